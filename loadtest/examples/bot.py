@@ -1,10 +1,17 @@
-"""Finds a match of tic-tac-toe, plays it at random, and comes back if the link drops.
+"""Plays one game under any rules, and comes back if the link drops. Replace `think` with your own.
 
-Usage: python bot.py [ws://127.0.0.1:8080/v1/ws]
+python bot.py                        finds a match of tic-tac-toe
+python bot.py --rules renju          or of any preset, or of rules as JSON
+python bot.py --rules renju --create opens a room and prints its code
+python bot.py --room CODE            joins a room
 """
 
+import argparse
+import itertools
 import json
+import os
 import random
+import secrets
 import sys
 import time
 from typing import Any
@@ -12,49 +19,180 @@ from typing import Any
 from websockets import ConnectionClosed, InvalidHandshake
 from websockets.sync.client import ClientConnection, connect
 
-CELLS = {(row, col) for row in range(3) for col in range(3)}
+Json = dict[str, Any]
+Cell = tuple[int, int]
+DIRECTIONS = [(0, 1), (1, 0), (1, 1), (1, -1)]
 
 
-def play(socket: ClientConnection, seat: dict[str, str]) -> Any:
-    """Plays to the end and gives the last status. `seat` outlives the connection."""
-    match = json.dumps({"type": "match", "rules": {"preset": "tic-tac-toe"}, "name": "Pybot"})
-    socket.send(json.dumps({"type": "join", **seat}) if seat else match)
+def think(game: "Game") -> Cell | int:
+    """Gives a cell to mark, or a side to choose. This one lengthens its lines and never blocks."""
+    if game.status.get("choose"):
+        return random.choice([1, 2])
+
+    def length(cell: Cell, down: int, right: int) -> int:
+        ahead = ((cell[0] + down * n, cell[1] + right * n) for n in itertools.count(1))
+        return next(n for n, other in enumerate(ahead) if game.board.get(other) != game.side)
+
+    def score(cell: Cell) -> float:
+        lines = (length(cell, d, r) + length(cell, -d, -r) for d, r in DIRECTIONS)
+        return max(lines) + random.random()
+
+    # A board can have 10**12 cells, so look only beside the latest marks and in the middle.
+    rows, cols = game.rules["rows"], game.rules["cols"]
+    latest = [*itertools.islice(reversed(game.board), 100), (rows // 2, cols // 2)]
+    near = {(row + d, col + r) for row, col in latest for d in (-1, 0, 1) for r in (-1, 0, 1)}
+    anywhere = ((row, col) for row in reversed(range(rows)) for col in range(cols))
+    best = max(filter(game.is_open, near), key=score, default=None)
+    return best or next(filter(game.is_open, anywhere))
+
+
+class Game:
+    """A room's game as one seat sees it, kept up to date by `apply`."""
+
+    def __init__(self, joined: Json) -> None:
+        state = joined["state"]
+        self.seat: int = joined["seat"]
+        self.seq: int = joined["seq"]
+        self.rules: Json = state["rules"]
+        self.status: Json = state["status"]
+        self.board: dict[Cell, int] = {}  # Each mark's side, oldest first.
+        self.to_come: int = state["move_count"]  # A large game arrives in parts.
+        me = next(seat for seat in state["seats"] if seat["seat"] == self.seat)
+        self.side: int = me["side"]
+        self.is_out: bool = me["out"]
+        self.apply({"type": "moves", "moves": state["moves"]})
+
+    def apply(self, message: Json) -> None:
+        self.seq, self.status = message.get("seq", self.seq), message.get("status", self.status)
+        if "sides" in message:
+            self.side = message["sides"][self.seat - 1]
+        match message["type"]:
+            case "started":
+                self.board, self.is_out = {}, False
+            case "moves":
+                self.to_come -= len(message["moves"])
+                for seat, row, col in message["moves"]:
+                    self.place(seat, row, col)
+            case "moved":
+                self.place(message["seat"], message["row"], message["col"])
+            case "undone":
+                for _ in range(message["count"]):
+                    self.board.popitem()
+            case "retired":
+                self.is_out |= message["seat"] == self.seat
+
+    def place(self, seat: int, row: int, col: int) -> None:
+        teams = enumerate(self.rules.get("teams") or [], 1)
+        side = next((number for number, team in teams if seat in team), seat)
+        # Under an opening the colours alternate, whoever places them.
+        self.board[row, col] = len(self.board) % 2 + 1 if "opening" in self.rules else side
+
+    def is_open(self, cell: Cell) -> bool:
+        """Whether the next mark may go there."""
+        (row, col), rows = cell, self.rules["rows"]
+        return (
+            (0 <= row < rows and 0 <= col < self.rules["cols"] and cell not in self.board)
+            and (not self.rules["gravity"] or row == rows - 1 or (row + 1, col) in self.board)
+            and all(ban[:2] != [row, col] for ban in self.status.get("forbidden", []))
+        )
+
+    def is_my_turn(self) -> bool:
+        is_set_up = not self.to_come and len(self.board) >= len(self.rules.get("start", []))
+        is_playing = self.status["state"] == "playing" and not self.is_out
+        return is_set_up and is_playing and self.status["turn"] in (self.seat, None)
+
+
+class Refused(Exception):
+    """The server said no, and asking again would not help."""
+
+
+def ask(socket: ClientConnection, request: Json, game: Game | None = None) -> Json:
+    """Sends a request and gives its answer. Events up to and including that go to `game`."""
+    socket.send(json.dumps({**request, "id": 1}))
     while True:
-        message = json.loads(socket.recv())
-        status = message.get("status")
-        if message["type"] == "joined":
-            seat.update(room=message["room"], token=message["token"])
-            me, status = message["seat"], message["state"]["status"]
-            empty = CELLS - {(row, col) for _, row, col in message["state"]["moves"]}
-        elif message["type"] == "moved":
-            empty.remove((message["row"], message["col"]))
-        elif message.get("code") in ("bad_token", "no_such_room"):
-            socket.send(match)  # Going offline before the start frees a match's seat.
-        elif message.get("code") in ("unavailable", "rate_limited", "limit"):
+        message: Json = json.loads(socket.recv())
+        if message.get("code") in ("unavailable", "rate_limited"):
+            time.sleep(message.get("retry_after_ms", 0) / 1000)
             raise ConnectionError(message["message"])
-
-        if status and status["state"] in ("won", "drawn"):
-            return status
-        if status and status.get("turn") == me:
-            row, col = random.choice(sorted(empty))
-            socket.send(
-                json.dumps({"type": "move", "row": row, "col": col, "seen": message["seq"]})
-            )
+        if game:
+            game.apply(message)
+        if "id" in message:
+            return message
 
 
-def main(url: str = "ws://127.0.0.1:8080/v1/ws") -> None:
-    seat: dict[str, str] = {}
+def play_seat(socket: ClientConnection, joined: Json, way_back: Json) -> Json:
+    """Plays until the game ends, and keeps in `way_back` the request that takes the seat again."""
+    message = joined
+    while True:
+        if message["type"] == "joined":  # A match that is still filling may move its players.
+            game = Game(message)
+            way_back.update(type="join", room=message["room"], token=message["token"])
+            print(f"room {message['room']}, seat {game.seat}", file=sys.stderr)
+        else:
+            game.apply(message)
+        while game.is_my_turn():
+            seen, choice = game.seq, think(game)
+            request: Json = {"type": "choose", "side": choice}
+            if not isinstance(choice, int):
+                request = {"type": "move", "row": choice[0], "col": choice[1]}
+            answer = ask(socket, {**request, "seen": seen}, game)
+            # If the game moved on meanwhile, a refusal only means thinking again.
+            if answer["type"] == "error" and game.seq == seen:
+                raise Refused(f"{choice}: {answer['message']}")
+        if game.status["state"] in ("won", "drawn"):
+            return game.status
+        message = json.loads(socket.recv())
+
+
+def play_game(url: str, entry: Json, credential: str | None = None) -> Json:
+    """Plays one game in the room that a `create`, `join` or `match` leads to, and gives its end."""
+    way_back: Json = {}
     while True:
         try:
             with connect(url) as socket:
-                return print(json.dumps(play(socket, seat)))
+                # A room with an opening seats only those who said hello. Older servers refuse it.
+                answer = ask(socket, {"type": "hello", "credential": credential})
+                if answer["type"] == "welcome" or not credential:
+                    answer = ask(socket, way_back or entry)
+                if answer["type"] == "joined":
+                    return play_seat(socket, answer, way_back)
+                if not way_back or entry["type"] != "match":
+                    raise Refused(answer["message"])
+                way_back.clear()  # Going offline before the start frees a match's seat.
         except (ConnectionClosed, InvalidHandshake, OSError) as error:
             close = error.rcvd if isinstance(error, ConnectionClosed) else None
-            if close and close.code in (1009, 4001, 4002):
-                sys.exit(close.reason)
+            if close and close.code in (1008, 1009, 4001, 4002):
+                raise Refused(close.reason) from error
             print(f"trying again: {error}", file=sys.stderr)
             time.sleep(random.uniform(0.2, 1))
 
 
+def rules(text: str) -> Any:
+    return json.loads(text) if text.lstrip().startswith("{") else {"preset": text}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Plays one game of inarow, and prints its end.")
+    parser.add_argument("url", nargs="?", default="ws://127.0.0.1:8080/v1/ws")
+    parser.add_argument("--rules", type=rules, help="a preset's name, or JSON")
+    way_in = parser.add_mutually_exclusive_group()
+    way_in.add_argument("--create", action="store_true", help="open a room in place of a match")
+    way_in.add_argument("--room", help="join this room in place of a match")
+    parser.add_argument("--token", help="with --room, take this token's seat")
+    parser.add_argument("--name", default="Pybot")
+    parser.add_argument("--credential", default=os.environ.get("INAROW_CREDENTIAL"))
+    args = parser.parse_args()
+
+    entry = {"type": "create" if args.create else "match", "rules": args.rules, "name": args.name}
+    if args.token:
+        entry = {"type": "join", "room": args.room, "token": args.token}
+    elif args.room:  # With a key, a join whose answer was lost can be repeated.
+        entry = {"type": "join", "room": args.room, "name": args.name, "key": secrets.token_hex()}
+    try:
+        print(json.dumps(play_game(args.url, entry, args.credential)))
+    except Refused as refusal:
+        sys.exit(f"refused: {refusal}")
+
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

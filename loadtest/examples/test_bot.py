@@ -1,4 +1,4 @@
-"""Plays the example bot against the real server, which is killed in the middle of the game."""
+"""Plays the example bot on the real server."""
 
 import json
 import os
@@ -7,7 +7,11 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from unittest.mock import patch
+from urllib.request import Request, urlopen
 
+import bot as example
+import tournament
 from websockets.sync.client import connect
 
 HERE = Path(__file__).parent
@@ -22,14 +26,93 @@ def until(socket, wanted):
 
 
 class ExampleBot(unittest.TestCase):
-    def start(self, *command):
-        process = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+    def start(self, *command, stderr=None):
+        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True)
+        self.enterContext(process)
         self.addCleanup(process.kill)
         return process
 
     def serve(self, address, store):
         server = self.start(SERVER, "serve", "--listen", address, "--store", store, "--log", "warn")
         return server, server.stdout.readline().strip().removeprefix("listening on http://")
+
+    def serve_in_memory(self):
+        return f"ws://{self.serve('127.0.0.1:0', 'memory')[1]}/v1/ws"
+
+    def bot(self, *arguments):
+        return self.start(sys.executable, HERE / "bot.py", *arguments, stderr=subprocess.PIPE)
+
+    def ending(self, bot):
+        status, log = bot.communicate(timeout=PATIENCE)
+        self.assertEqual(bot.returncode, 0, log)
+        return json.loads(status)
+
+    def test_it_plays_any_rules_in_a_room_that_it_creates_or_joins(self):
+        url = self.serve_in_memory()
+        # The cell that would make black's longest line is an overline.
+        banned = [[row, col] for col in (0, 1, 2, 4, 5) for row in (7, 9 + col % 2 * 2)]
+        for rules in [
+            {"preset": "four-in-a-row"},
+            {"preset": "connect6", "start": [[9, 9], [9, 10]]},
+            {"preset": "renju", "start": banned},
+            {"preset": "gomoku-swap2"},
+            {"preset": "renju", "opening": "swap2"},
+            {"preset": "gomoku", "players": 3, "teams": [[2], [1, 3]]},
+            {"preset": "gomoku", "players": 3, "turns": "free"},
+            {"preset": "gomoku", "size": 1_000_000},
+            {"preset": "gomoku", "size": 1_000_000, "gravity": True},
+            {"rows": 1, "cols": 40, "win_length": 40},
+        ]:
+            with self.subTest(rules):
+                creator = self.bot(url, "--create", "--rules", json.dumps(rules))
+                room = creator.stderr.readline().split()[1].rstrip(",")
+                others = [self.bot(url, "--room", room) for _ in range(1, rules.get("players", 2))]
+                ending = self.ending(creator)
+                self.assertIn(ending["reason"], ("line", "full"))
+                self.assertEqual([self.ending(other) for other in others], [ending] * len(others))
+
+    def test_it_takes_back_its_players_seat_and_must_choose_after_five_marks(self):
+        url, credential = self.serve_in_memory(), "g_" + "x" * 22
+        with connect(url) as opener, connect(url) as other:
+            example.ask(opener, {"type": "hello", "credential": credential})
+            example.ask(other, {"type": "hello"})
+            room = example.ask(opener, {"type": "create", "rules": {"preset": "gomoku-swap2"}})[
+                "room"
+            ]
+            example.ask(other, {"type": "join", "room": room})
+            for col, socket in enumerate([opener] * 3 + [other] * 2):
+                example.ask(socket, {"type": "move", "row": 0, "col": col})
+            bot = self.bot(url, "--room", room, "--credential", credential)
+            chose = until(other, lambda m: m["type"] == "chose")
+            example.ask(other, {"type": "resign"})
+        self.assertEqual(self.ending(bot)["winner"], chose["sides"][0])
+
+    def test_it_stops_at_a_refusal_that_would_only_repeat(self):
+        url = self.serve_in_memory()
+        for arguments in [("--room", "0000000000"), ("--rules", "chess"), ("--credential", "x")]:
+            bot = self.bot(url, *arguments)
+            self.assertRegex(bot.communicate(timeout=PATIENCE)[1], "^refused: ")
+            self.assertEqual(bot.returncode, 1)
+        with (
+            patch("bot.think", return_value=(0, 0)),
+            self.assertRaisesRegex(example.Refused, "taken"),
+        ):
+            example.play_game(url, {"type": "create", "rules": {"players": 1}})
+
+    def test_its_board_follows_a_game_in_parts_and_an_undo(self):
+        state = {
+            "rules": {"teams": [[2], [1, 3]]},
+            "status": {"state": "playing", "turn": 1},
+            "seats": [{"seat": 1, "side": 2, "out": False}],
+            "move_count": 3,
+            "moves": [[1, 0, 0]],
+        }
+        game = example.Game({"seat": 1, "seq": 9, "state": state})
+        self.assertFalse(game.is_my_turn())
+        game.apply({"type": "moves", "moves": [[2, 0, 1], [3, 0, 2]]})
+        self.assertTrue(game.is_my_turn())
+        game.apply({"type": "undone", "count": 1, "status": {"state": "playing", "turn": 3}})
+        self.assertEqual((game.board, game.is_my_turn()), ({(0, 0): 2, (0, 1): 1}, False))
 
     def test_it_finds_a_match_and_finishes_it_through_a_restart(self):
         store = Path(self.enterContext(tempfile.TemporaryDirectory())) / "inarow.db"
@@ -63,3 +146,62 @@ class ExampleBot(unittest.TestCase):
 
         self.assertEqual(bot.wait(PATIENCE), 0)
         self.assertEqual(json.loads(bot.stdout.read()), status)
+
+    def entrant(self, *arguments):
+        script = HERE / "tournament.py"
+        return self.start(sys.executable, script, *arguments, stderr=subprocess.PIPE)
+
+    def test_it_plays_a_whole_tournament_through_a_restart(self):
+        store = Path(self.enterContext(tempfile.TemporaryDirectory())) / "inarow.db"
+        server, address = self.serve("127.0.0.1:0", store)
+        url, organiser = f"ws://{address}/v1/ws", "g_" + "o" * 22
+
+        def http(path, method="GET", body=None):
+            headers = {"Authorization": f"Bearer {organiser}", "Content-Type": "application/json"}
+            data = body and json.dumps(body).encode()
+            request = Request(f"http://{address}/v1/{path}", data, headers, method=method)
+            with urlopen(request, timeout=PATIENCE) as response:
+                return json.loads(response.read() or "null")
+
+        def wait_for(wanted):
+            view = http(route)
+            while not wanted(view):
+                version = view["version"]
+                view = http(f"{route}?after={version}&wait=20s")
+                self.assertGreater(view["version"], version)
+            return view
+
+        rules = {"clock": {"initial_ms": 600_000}}
+        settings = {"name": "Cup", "system": "round-robin", "rules": rules, "break_ms": 0}
+        cup = http("tournaments", "POST", settings)["id"]
+        route = f"tournaments/{cup}"
+        bots = [self.entrant(cup, url, "--credential", "g_" + letter * 22) for letter in "ab"]
+        wait_for(lambda view: view["entrant_count"] == 2)
+        # The third entrant comes only after the restart, so the tournament cannot end before it.
+        late = "g_" + "c" * 22
+        tournament.call(
+            f"http://{address}/v1/{route}/players/{tournament.player_of(url, late)}",
+            late,
+            {"name": "Late"},
+        )
+        http(f"{route}/start", "POST")
+        wait_for(lambda view: view["rounds"])
+        server.kill()
+        server.wait()
+        self.serve(address, store)
+        bots.append(self.entrant(cup, url, "--credential", late))
+
+        standings = [self.ending(bot) for bot in bots]
+        view = http(route)
+        self.assertCountEqual(standings, view["standings"])
+        games = [game["game_id"] for played in view["rounds"] for game in played["games"]]
+        self.assertEqual(len(games), 3)
+        for game in games:
+            self.assertIn(http(f"games/{game}")["status"]["reason"], ("line", "full"))
+
+    def test_it_stops_if_it_cannot_enter_a_tournament(self):
+        url = self.serve_in_memory()
+        for credential in ["x", "g_" + "x" * 22]:
+            bot = self.entrant("nowhere", url, "--credential", credential)
+            self.assertRegex(bot.communicate(timeout=PATIENCE)[1], "^refused: ")
+            self.assertEqual(bot.returncode, 1)

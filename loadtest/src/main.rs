@@ -2,10 +2,13 @@
 //!
 //! The `options` become a `plan`, and `run` starts one task for each `room`. A room drives a
 //! `client` for each connection, and holds each `message` against what its `referee` says. The
-//! `meter` collects what the rooms measure, and the `report` sums it up.
+//! `meter` collects what the rooms measure and `incidents` the faults that they ride through. The
+//! `host` checks hosted games against the feed, and the `report` sums it all up.
 
 mod client;
 mod dialer;
+mod host;
+mod incidents;
 mod message;
 mod meter;
 mod options;
@@ -15,19 +18,23 @@ mod referee;
 mod report;
 mod room;
 mod run;
+mod steps;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
 use crate::options::Options;
 use crate::plan::Plan;
 use crate::report::{Outputs, Report};
+use crate::run::Stop;
 
 /// 1 is a failed run, and 2 a wrong command line.
 const MISSED_THRESHOLD: u8 = 3;
+/// As a shell reports Ctrl-C.
+const INTERRUPTED: u8 = 130;
 
 #[tokio::main]
 async fn main() -> ExitCode {
@@ -35,19 +42,26 @@ async fn main() -> ExitCode {
     let plan = Plan::new(&options).unwrap_or_else(|error| {
         Options::command().error(ErrorKind::ArgumentConflict, error).exit()
     });
-    match load_test(&options, &plan).await {
-        Ok(report) if report.missed_thresholds.is_empty() => ExitCode::SUCCESS,
-        Ok(_) => ExitCode::from(MISSED_THRESHOLD),
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    load_test(&options, &plan).await.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
 }
 
-async fn load_test(options: &Options, plan: &Plan) -> Result<Report> {
+async fn load_test(options: &Options, plan: &Plan) -> Result<ExitCode> {
     let outputs = Outputs::open(options.json.as_deref(), options.html.as_deref())?;
-    let report = Report::new(plan, run::run(plan).await?);
+    let results = run::run(plan).await;
+    let report = Report::new(plan, &results);
     outputs.write(&report)?;
-    Ok(report)
+    let has_missed = !report.missed_thresholds.is_empty();
+    if let Some(faults) = results.faults.as_ref().filter(|_| results.stop.is_none()) {
+        let (events, first) = (faults.lost_events, faults.losses.first());
+        ensure!(events == 0, "lost events: {events}; {}", first.map_or("", String::as_str));
+    }
+    match results.stop {
+        Some(Stop::Failed(error)) => Err(error),
+        Some(Stop::Interrupted) => Ok(INTERRUPTED.into()),
+        None if has_missed => Ok(MISSED_THRESHOLD.into()),
+        None => Ok(ExitCode::SUCCESS),
+    }
 }

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use inarow_protocol::{Mark, Phase, RoomCode, Seat, Seq, Token};
+use inarow_protocol::{
+    Cell, Mark, Phase, PlayerId, RoomCode, Seat, Seq, Side, Status, Timestamp, Token,
+};
 use serde::Deserialize;
 
 use crate::referee::Verdict;
@@ -16,30 +18,41 @@ pub(crate) struct Message {
     pub(crate) kind: Kind,
     pub(crate) id: Option<u64>,
     pub(crate) seq: Option<Seq>,
+    pub(crate) at: Option<Timestamp>,
+    pub(crate) since_at: Option<Timestamp>,
+    pub(crate) player: Option<PlayerId>,
     pub(crate) room: Option<RoomCode>,
     pub(crate) token: Option<Token>,
     pub(crate) seat: Option<Seat>,
     online: Option<bool>,
     row: Option<u32>,
     col: Option<u32>,
-    status: Option<Phase>,
-    state: Option<State>,
+    side: Option<Side>,
+    pub(crate) sides: Option<[Side; 2]>,
+    status: Option<Status>,
+    pub(crate) state: Option<State>,
     pub(crate) code: Option<String>,
+    pub(crate) field: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct State {
-    status: Phase,
-    move_count: usize,
+#[derive(Debug, Deserialize)]
+pub(crate) struct State {
+    status: Status,
+    pub(crate) move_count: usize,
+    /// The first of them, in a large game.
+    #[serde(default)]
+    pub(crate) moves: Vec<Mark>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Kind {
+    Welcome,
     Joined,
     Seated,
     Started,
     Moved,
+    Chose,
     Unseated,
     Presence,
     Left,
@@ -55,6 +68,10 @@ pub(crate) enum Kind {
 }
 
 impl Message {
+    pub(crate) fn cell(&self) -> Option<Cell> {
+        self.row.zip(self.col).map(Cell::from)
+    }
+
     /// Whether this is a refusal by one of the server's limits.
     pub(crate) fn is_about_limits(&self) -> bool {
         matches!(self.code.as_deref(), Some("rate_limited" | "limit"))
@@ -63,18 +80,24 @@ impl Message {
 
 /// The message that must come next.
 pub(crate) enum Expected<'a> {
+    Welcome,
     Joined(Seat),
-    /// A spectator's `joined`, in a game with no marks yet.
-    Watching(&'a Verdict),
-    /// The `joined` that answers a `token` with this `since`.
-    Resumed(Seat, Seq),
+    /// The `joined` that answers a `match`, in any seat.
+    Matched,
+    /// A spectator's `joined`, in a game with this many marks.
+    Watching(usize, &'a Verdict),
+    /// The `joined` that answers this `since`, with no seat for a spectator.
+    Resumed(Option<Seat>, Seq),
     Presence {
         seat: Seat,
         online: bool,
     },
     Seated(Seat),
-    Started(&'a Verdict),
-    Moved(Mark, &'a Verdict),
+    /// Under an opening, it has each seat's side.
+    Started(Option<[Side; 2]>, &'a Verdict),
+    /// Under an opening, it has the mark's side.
+    Moved(Mark, Option<Side>, &'a Verdict),
+    Chose(Seat, Option<[Side; 2]>, &'a Verdict),
     Unseated(Seat),
     Left,
     Pong,
@@ -83,31 +106,45 @@ pub(crate) enum Expected<'a> {
 impl Expected<'_> {
     pub(crate) fn matches(&self, message: &Message) -> bool {
         let is = |kind, seat| message.kind == kind && message.seat == Some(seat);
-        let shows = |verdict: &Verdict| message.status.is_some_and(|phase| verdict.allows(phase));
+        let shows =
+            |verdict: &Verdict| message.status.as_ref().is_some_and(|it| verdict.allows(it));
         match *self {
+            Self::Welcome => message.kind == Kind::Welcome,
             Self::Joined(seat) => {
                 is(Kind::Joined, seat)
-                    && message.state.as_ref().is_some_and(|state| state.status == Phase::Waiting)
+                    && message
+                        .state
+                        .as_ref()
+                        .is_some_and(|state| state.status.phase == Phase::Waiting)
             }
-            Self::Watching(verdict) => {
-                let is_new = |state: &State| state.move_count == 0 && verdict.allows(state.status);
+            Self::Matched => message.seat.is_some_and(|seat| Self::Joined(seat).matches(message)),
+            Self::Watching(marks, verdict) => {
+                let is_new =
+                    |state: &State| state.move_count == marks && verdict.allows(&state.status);
                 message.kind == Kind::Joined
                     && message.seat.is_none()
                     && message.token.is_none()
                     && message.state.as_ref().is_some_and(is_new)
             }
             Self::Resumed(seat, since) => {
-                is(Kind::Joined, seat) && message.seq == Some(since) && message.state.is_none()
+                (message.kind, message.seat, message.seq) == (Kind::Joined, seat, Some(since))
+                    && message.state.is_none()
             }
             Self::Presence { seat, online } => {
                 is(Kind::Presence, seat) && message.online == Some(online)
             }
             Self::Pong => message.kind == Kind::Pong,
             Self::Seated(seat) => is(Kind::Seated, seat),
-            Self::Started(verdict) => message.kind == Kind::Started && shows(verdict),
-            Self::Moved(Mark { seat, cell }, verdict) => {
+            Self::Started(sides, verdict) => {
+                message.kind == Kind::Started && message.sides == sides && shows(verdict)
+            }
+            Self::Chose(seat, sides, verdict) => {
+                is(Kind::Chose, seat) && message.sides == sides && shows(verdict)
+            }
+            Self::Moved(Mark { seat, cell }, side, verdict) => {
                 is(Kind::Moved, seat)
-                    && message.row.zip(message.col) == Some(cell.into())
+                    && message.side == side
+                    && message.cell() == Some(cell)
                     && shows(verdict)
             }
             Self::Unseated(seat) => is(Kind::Unseated, seat),
@@ -118,19 +155,36 @@ impl Expected<'_> {
 
 impl fmt::Display for Expected<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let describe = |sides: &Option<[Side; 2]>| {
+            sides.map(|[one, two]| format!("sides [{one},{two}] and ")).unwrap_or_default()
+        };
         match self {
+            Self::Welcome => write!(f, "`welcome`"),
             Self::Joined(seat) => write!(f, "`joined` in seat {seat} of a waiting room"),
-            Self::Watching(verdict) => write!(f, "`joined` with no seat, no marks and {verdict}"),
-            Self::Resumed(seat, since) => {
+            Self::Matched => write!(f, "`joined` in a waiting room"),
+            Self::Watching(0, verdict) => {
+                write!(f, "`joined` with no seat, no marks and {verdict}")
+            }
+            Self::Watching(marks, verdict) => {
+                write!(f, "`joined` with no seat, {marks} marks and {verdict}")
+            }
+            Self::Resumed(None, since) => write!(f, "`joined` at `seq` {since} with no state"),
+            Self::Resumed(Some(seat), since) => {
                 write!(f, "`joined` in seat {seat} at `seq` {since} with no state")
             }
             Self::Presence { seat, online: true } => write!(f, "seat {seat} to come online"),
             Self::Presence { seat, online: false } => write!(f, "seat {seat} to go offline"),
             Self::Pong => write!(f, "`pong`"),
             Self::Seated(seat) => write!(f, "`seated` for seat {seat}"),
-            Self::Started(verdict) => write!(f, "`started` with {verdict}"),
-            Self::Moved(Mark { seat, cell }, verdict) => {
-                write!(f, "`moved` by seat {seat} at {cell} with {verdict}")
+            Self::Started(sides, verdict) => {
+                write!(f, "`started` with {}{verdict}", describe(sides))
+            }
+            Self::Chose(seat, sides, verdict) => {
+                write!(f, "`chose` by seat {seat} with {}{verdict}", describe(sides))
+            }
+            Self::Moved(Mark { seat, cell }, side, verdict) => {
+                let side = side.map(|side| format!(" for side {side}")).unwrap_or_default();
+                write!(f, "`moved` by seat {seat}{side} at {cell} with {verdict}")
             }
             Self::Unseated(seat) => write!(f, "`unseated` for seat {seat}"),
             Self::Left => write!(f, "`left`"),

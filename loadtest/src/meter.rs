@@ -23,6 +23,7 @@ pub(crate) struct Counts {
     /// Moves that lost a race, and were rightly refused.
     pub(crate) refusals: u64,
     pub(crate) resumes: u64,
+    pub(crate) bot_moves: u64,
 }
 
 /// Percentiles, in milliseconds.
@@ -35,38 +36,57 @@ pub(crate) struct Latency {
     pub(crate) max: f64,
 }
 
+impl Latency {
+    fn of(micros: &Histogram<u64>) -> Option<Self> {
+        let [p50, p90, p99, p999, max] = [0.5, 0.9, 0.99, 0.999, 1.0]
+            .map(|quantile| micros.value_at_quantile(quantile) as f64 / 1000.0);
+        (!micros.is_empty()).then_some(Self { p50, p90, p99, p999, max })
+    }
+
+    /// Says so if the 99th percentile is above `most`.
+    pub(crate) fn misses(&self, most: Duration) -> Option<String> {
+        (self.p99 > most.as_micros() as f64 / 1000.0)
+            .then(|| format!("p99 was {:.2} ms, above the --max-p99 of {most:?}", self.p99))
+    }
+}
+
 pub(crate) struct Tally {
     pub(crate) counts: Counts,
-    micros: Histogram<u64>,
+    latencies: Histogram<u64>,
+    waits: Histogram<u64>,
 }
 
 impl Tally {
     fn new() -> Self {
-        let micros = Histogram::new(SIGNIFICANT_DIGITS).expect("the precision is valid");
-        Self { counts: Counts::default(), micros }
+        let micros = || Histogram::new(SIGNIFICANT_DIGITS).expect("the precision is valid");
+        Self { counts: Counts::default(), latencies: micros(), waits: micros() }
     }
 
     pub(crate) fn record_latency(&mut self, latency: Duration) {
-        self.micros.record(latency.as_micros() as u64).expect("the histogram grows to fit");
+        self.latencies.record(latency.as_micros() as u64).expect("the histogram grows to fit");
     }
 
-    fn latency(&self) -> Option<Latency> {
-        let [p50, p90, p99, p999, max] = [0.5, 0.9, 0.99, 0.999, 1.0]
-            .map(|quantile| self.micros.value_at_quantile(quantile) as f64 / 1000.0);
-        (!self.micros.is_empty()).then_some(Latency { p50, p90, p99, p999, max })
+    /// Records a wait for a match, a bot's move or a record.
+    pub(crate) fn record_wait(&mut self, wait: Duration) {
+        self.waits.record(wait.as_micros() as u64).expect("the histogram grows to fit");
     }
 
-    /// Moves everything in `other` to this tally.
-    fn drain(&mut self, other: &mut Self) {
-        let Counts { games, moves, deliveries, refusals, resumes } =
-            std::mem::take(&mut other.counts);
+    fn add(&mut self, other: &Self) {
+        let Counts { games, moves, deliveries, refusals, resumes, bot_moves } = other.counts;
         self.counts.games += games;
         self.counts.moves += moves;
         self.counts.deliveries += deliveries;
         self.counts.refusals += refusals;
         self.counts.resumes += resumes;
-        self.micros.add(&other.micros).expect("the histogram grows to fit");
-        other.micros.reset();
+        self.counts.bot_moves += bot_moves;
+        self.latencies.add(&other.latencies).expect("the histogram grows to fit");
+        self.waits.add(&other.waits).expect("the histogram grows to fit");
+    }
+
+    fn clear(&mut self) {
+        self.counts = Counts::default();
+        self.latencies.reset();
+        self.waits.reset();
     }
 }
 
@@ -85,7 +105,10 @@ impl Meter {
 
     fn take(&self) -> Tally {
         let mut sum = Tally::new();
-        (0..SHARDS).for_each(|shard| sum.drain(&mut self.tally(shard)));
+        for mut shard in (0..SHARDS).map(|shard| self.tally(shard)) {
+            sum.add(&shard);
+            shard.clear();
+        }
         sum
     }
 }
@@ -99,61 +122,113 @@ pub(crate) struct Sample {
     pub(crate) latency_ms: Option<Latency>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Measurement {
     pub(crate) seconds: f64,
     #[serde(flatten)]
     pub(crate) counts: Counts,
     pub(crate) moves_per_second: f64,
     pub(crate) latency_ms: Option<Latency>,
+    /// For a match, a bot's move or a record, in those scenarios.
+    pub(crate) wait_ms: Option<Latency>,
     /// The tester's own CPU time for each second.
     pub(crate) tester_cores: f64,
     pub(crate) timeline: Vec<Sample>,
 }
 
+/// The figures of some part of a run.
+pub(crate) struct Span {
+    pub(crate) seconds: f64,
+    pub(crate) moves_per_second: f64,
+    pub(crate) latency_ms: Option<Latency>,
+    pub(crate) tester_cores: f64,
+}
+
+/// All that was measured since some moment.
+struct Window {
+    start: Instant,
+    cpu: ProcessTime,
+    tally: Tally,
+}
+
+impl Window {
+    fn new(start: Instant) -> Self {
+        Self { start, cpu: ProcessTime::now(), tally: Tally::new() }
+    }
+
+    fn span(&self) -> Span {
+        let seconds = self.start.elapsed().as_secs_f64();
+        Span {
+            seconds,
+            moves_per_second: per_second(self.tally.counts.moves as f64, seconds),
+            latency_ms: Latency::of(&self.tally.latencies),
+            tester_cores: per_second(self.cpu.elapsed().as_secs_f64(), seconds),
+        }
+    }
+
+    fn restart(&mut self) -> Span {
+        std::mem::replace(self, Self::new(Instant::now())).span()
+    }
+}
+
+/// Zero for a run that stopped before it was measured.
+pub(crate) fn per_second(amount: f64, seconds: f64) -> f64 {
+    if seconds > 0.0 { amount / seconds } else { 0.0 }
+}
+
 /// A measurement in progress.
 pub(crate) struct Recording {
     meter: Meter,
-    start: Instant,
-    cpu: ProcessTime,
-    total: Tally,
+    total: Window,
+    step: Window,
+    slice: Window,
     timeline: Vec<Sample>,
 }
 
 impl Recording {
-    /// Starts afresh, leaving out whatever was played during a ramp-up.
-    pub(crate) fn start(meter: Meter) -> Self {
+    /// Counts time from `start`, and leaves out whatever was played during a ramp-up.
+    pub(crate) fn new(meter: Meter, start: Instant) -> Self {
         meter.take();
-        let (start, cpu) = (Instant::now(), ProcessTime::now());
-        Self { meter, start, cpu, total: Tally::new(), timeline: Vec::new() }
+        let [total, step, slice] = [start; 3].map(Window::new);
+        Self { meter, total, step, slice, timeline: Vec::new() }
     }
 
     pub(crate) fn counts(&self) -> Counts {
-        self.total.counts
+        self.total.tally.counts
     }
 
     /// Ends a slice of the timeline.
     pub(crate) fn sample(&mut self) -> Sample {
-        let mut slice = self.meter.take();
-        let seconds = self.start.elapsed().as_secs_f64();
-        let length = seconds - self.timeline.last().map_or(0.0, |last| last.seconds);
-        let moves_per_second = slice.counts.moves as f64 / length;
-        let latency_ms = slice.latency();
-        self.total.drain(&mut slice);
+        self.collect();
+        let Span { moves_per_second, latency_ms, .. } = self.slice.restart();
+        let seconds = self.total.start.elapsed().as_secs_f64();
         *self.timeline.push_mut(Sample { seconds, moves_per_second, latency_ms })
+    }
+
+    pub(crate) fn end_step(&mut self) -> Span {
+        self.collect();
+        self.step.restart()
     }
 
     /// The last, partial slice counts in the totals, but is too short to be a fair sample.
     pub(crate) fn finish(mut self) -> Measurement {
-        self.total.drain(&mut self.meter.take());
-        let seconds = self.start.elapsed().as_secs_f64();
+        self.collect();
+        let Span { seconds, moves_per_second, latency_ms, tester_cores } = self.total.span();
         Measurement {
             seconds,
-            counts: self.total.counts,
-            moves_per_second: self.total.counts.moves as f64 / seconds,
-            latency_ms: self.total.latency(),
-            tester_cores: self.cpu.elapsed().as_secs_f64() / seconds,
+            counts: self.counts(),
+            moves_per_second,
+            latency_ms,
+            wait_ms: Latency::of(&self.total.tally.waits),
+            tester_cores,
             timeline: self.timeline,
+        }
+    }
+
+    fn collect(&mut self) {
+        let fresh = self.meter.take();
+        for window in [&mut self.total, &mut self.step, &mut self.slice] {
+            window.tally.add(&fresh);
         }
     }
 }
@@ -172,7 +247,7 @@ mod tests {
     fn a_recording_sums_rooms_and_slices_but_not_the_ramp_up() {
         let meter = Meter::new();
         play(&meter, 0, 50, 9000);
-        let mut recording = Recording::start(meter.clone());
+        let mut recording = Recording::new(meter.clone(), Instant::now());
         play(&meter, 0, 90, 100);
         assert_eq!(recording.sample().latency_ms.unwrap().max, 0.1);
         assert!(recording.sample().latency_ms.is_none());

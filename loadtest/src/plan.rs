@@ -4,14 +4,18 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use inarow_protocol::{Preset, Rules, RulesSpec, Turns};
+use anyhow::{Context, Result, ensure};
+use inarow_protocol::{BotLevel, Preset, Rules, RulesSpec, Seat, TimeControl, Turns};
 use tokio_tungstenite::tungstenite::http::Uri;
 
-use crate::options::{Options, Scenario};
+use crate::options::{ApiKey, Options, Scenario};
+use crate::steps::Steps;
 
 /// Enough moves a second to show how a server full of idle players answers.
 const IDLE_RATE: u32 = 10;
+const GIVE_UP_AFTER: Duration = Duration::from_secs(60);
+/// A rated game needs a clock, and this one does not run out: an hour, and a minute for each turn.
+const RATED_CLOCK_MS: (u32, u32) = (3_600_000, 60_000);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Length {
@@ -26,12 +30,18 @@ pub(crate) struct Plan {
     pub(crate) urls: Vec<Uri>,
     pub(crate) ca_file: Option<PathBuf>,
     pub(crate) patience: Duration,
+    /// For how long a game may be held up, or none if the first fault ends the run.
+    pub(crate) ride_faults: Option<Duration>,
     pub(crate) scenario: Scenario,
+    /// Set in the hosted scenario, and only there.
+    pub(crate) api_key: Option<ApiKey>,
+    pub(crate) bot_level: Option<BotLevel>,
     pub(crate) rooms: u32,
     /// In each room.
     pub(crate) spectators: u32,
-    /// Moves a second over all rooms, or none for full speed.
+    /// Moves a second over all rooms, or none for full speed. With `steps`, the first rate.
     pub(crate) rate: Option<u32>,
+    pub(crate) steps: Option<Steps>,
     pub(crate) spec: RulesSpec,
     pub(crate) rules: Rules,
     pub(crate) seed: u64,
@@ -45,20 +55,37 @@ impl Plan {
     pub(crate) fn new(options: &Options) -> Result<Self> {
         let scenario = options.scenario;
         let (rooms, spectators, rate) = match scenario {
-            Scenario::Duel | Scenario::Churn => (100, 0, None),
             Scenario::Race => (1, 0, None),
             Scenario::Spectators => (1, 2000, None),
             Scenario::Idle => (100, 0, Some(IDLE_RATE)),
+            _ => (100, 0, None),
         };
-        let spec = options.rules.clone().unwrap_or_else(|| default_rules(scenario));
+        let step = options.step.map(NonZeroU32::get);
+        let rate = options.rate.or(step).or(rate);
+        let mut spec = options.rules.clone().unwrap_or_else(|| default_rules(scenario));
+        if scenario == Scenario::Hosted {
+            spec.rated = Some(true);
+            spec.clock.get_or_insert(TimeControl::new(RATED_CLOCK_MS.0, RATED_CLOCK_MS.1));
+        }
         let plan = Self {
             urls: options.urls.clone(),
             ca_file: options.ca_file.clone(),
             patience: options.timeout,
+            ride_faults: options
+                .ride_faults
+                .then(|| options.give_up_after.unwrap_or(GIVE_UP_AFTER)),
             scenario,
+            api_key: options.api_key.clone().filter(|_| scenario == Scenario::Hosted),
+            bot_level: options.bot_level,
             rooms: options.rooms.map_or(rooms, NonZeroU32::get),
             spectators: options.spectators.map_or(spectators, NonZeroU32::get),
-            rate: options.rate.map(NonZeroU32::get).or(rate),
+            rate,
+            steps: rate.zip(step).map(|(first, by)| Steps {
+                first,
+                by,
+                last: options.max_rate.unwrap_or(u32::MAX),
+                length: options.duration,
+            }),
             rules: Rules::new(spec.clone())?,
             spec,
             seed: options.seed,
@@ -78,7 +105,12 @@ impl Plan {
     }
 
     pub(crate) fn connections_per_room(&self) -> u64 {
-        u64::from(self.rules.players()) + u64::from(self.spectators)
+        self.people().count() as u64 + u64::from(self.spectators)
+    }
+
+    /// The seats that the tester plays.
+    pub(crate) fn people(&self) -> impl Iterator<Item = Seat> + use<> {
+        self.rules.seats().take(if self.scenario == Scenario::Bots { 1 } else { usize::MAX })
     }
 
     fn check(&self) -> Result<()> {
@@ -86,9 +118,41 @@ impl Plan {
             self.spectators == 0 || self.scenario == Scenario::Spectators,
             "`--spectators` needs `--scenario spectators`"
         );
+        ensure!(
+            self.bot_level.is_none() || self.scenario == Scenario::Bots,
+            "`--bot-level` needs `--scenario bots`"
+        );
+        ensure!(
+            self.ride_faults.is_none()
+                || !matches!(self.scenario, Scenario::Race | Scenario::Churn | Scenario::Match),
+            "`--ride-faults` does not work with `--scenario {}`",
+            self.scenario
+        );
+        ensure!(
+            self.rate != Some(0) || (self.scenario == Scenario::Idle && self.steps.is_none()),
+            "`--rate 0` needs `--scenario idle`, and takes no `--step`"
+        );
+        if let Some(Steps { first, last, length, .. }) = self.steps {
+            ensure!(first <= last, "`--max-rate` is below the first rate, {first}");
+            ensure!(!length.is_zero(), "`--step` needs a `--duration` above zero");
+        }
         match self.scenario {
+            Scenario::Bots => ensure!(
+                self.rules.players() > 1 && self.rules.turns() == Turns::Strict,
+                "bots need `--rules` with two players or more, who take turns"
+            ),
+            Scenario::Hosted => {
+                let ApiKey(key) = self.api_key.as_ref().context(
+                    "hosted games need the server's key, in INAROW_API_KEY or `--api-key`",
+                )?;
+                let fits = !key.is_empty() && !key.contains(char::is_control);
+                ensure!(fits, "the API key is empty or has a control character");
+            }
             Scenario::Race => {
-                ensure!(self.rate.is_none(), "a race runs at full speed, so it takes no `--rate`");
+                ensure!(
+                    self.rate.is_none(),
+                    "a race runs at full speed, so it takes no `--rate` or `--step`"
+                );
                 let is_free = self.rules.turns() == Turns::Free;
                 ensure!(is_free, r#"a race needs `--rules` with "turns":"free""#);
             }
@@ -99,7 +163,7 @@ impl Plan {
                 matches!(self.length, Length::Time(_)),
                 "idle players finish no games; use `--duration` in place of `--games`"
             ),
-            Scenario::Duel | Scenario::Spectators => {}
+            Scenario::Duel | Scenario::Spectators | Scenario::Match => {}
         }
         Ok(())
     }

@@ -42,7 +42,10 @@ impl Progress {
     pub(crate) fn show(&self, sample: &Sample, so_far: Counts) {
         self.bar.set_position(match self.length {
             Length::Games(_) => so_far.games,
-            Length::Time(_) => (sample.seconds * 1000.0) as u64,
+            // A stepped run fills the bar once for each step.
+            Length::Time(duration) => {
+                (sample.seconds * 1000.0) as u64 % (duration.as_millis() as u64).max(1)
+            }
         });
         let p99 = sample.latency_ms.map(|latency| format!(", p99 {:.1} ms", latency.p99));
         let rate = sample.moves_per_second;

@@ -1,4 +1,4 @@
-//! One run: open every room, measure them playing, and stop at the first failure.
+//! One run: open every room, measure them playing, and stop at the first failure or at Ctrl-C.
 
 use std::future::pending;
 use std::sync::Arc;
@@ -7,111 +7,207 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
+use tokio::signal::ctrl_c;
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep, sleep_until};
+use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep_until};
 
+use crate::dialer::CONNECTING_AT_ONCE;
+use crate::host::Host;
+use crate::incidents::FaultReport;
 use crate::meter::{Measurement, Recording};
 use crate::plan::{Length, Plan};
 use crate::progress::Progress;
-use crate::room::{CONNECTING_AT_ONCE, Room, Stage};
+use crate::room::{Room, Stage};
+use crate::steps::Step;
 
 /// For the standard streams, the runtime and name look-ups.
 const SPARE_FILES: u64 = 128;
 const SHORTEST_SLICE: Duration = Duration::from_millis(250);
 const MOST_SLICES: u32 = 240;
+/// What the tester is given to wake each room, before the first move at a fixed rate is due.
+const WAKING: Duration = Duration::from_micros(50);
 
-type Rooms = JoinSet<Result<Room>>;
-
-pub(crate) async fn run(plan: &Plan) -> Result<Measurement> {
-    make_room_for(plan.connections())?;
-    let stage = Arc::new(Stage::new(plan.clone())?);
-    let progress = Progress::new(plan);
-    let playing = open_rooms(&stage, &progress).await?;
-    let (measurement, finished) = measure(&stage, playing, &progress).await?;
-    for room in finished {
-        room.hang_up().await;
-    }
-    ensure!(measurement.counts.moves > 0, "no move was played in time; give a longer `--duration`");
-    Ok(measurement)
+/// Why a run ended early.
+pub(crate) enum Stop {
+    Failed(anyhow::Error),
+    Interrupted,
 }
 
-/// Ends when every room is seated. They play meanwhile only if there is a ramp-up.
-async fn open_rooms(stage: &Arc<Stage>, progress: &Progress) -> Result<Rooms> {
-    let plan = &stage.plan;
-    if !plan.ramp_up.is_zero() {
-        stage.go.cancel();
-    }
-    let mut seeds = SmallRng::seed_from_u64(plan.seed);
-    let permits = Arc::new(Semaphore::new(CONNECTING_AT_ONCE));
-    let (mut opening, mut playing) = (Rooms::new(), Rooms::new());
-    for index in 0..plan.rooms {
-        let due = stage.epoch + plan.ramp_up * (index + 1) / plan.rooms;
-        let (stage, permits, rng) =
-            (stage.clone(), permits.clone(), SmallRng::from_rng(&mut seeds));
-        opening.spawn(async move {
-            sleep_until(due).await;
-            let _permit = permits.acquire().await?;
-            Room::open(stage, index as usize, rng).await
-        });
-    }
-    loop {
-        tokio::select! {
-            opened = opening.join_next() => {
-                let Some(room) = opened else { return Ok(playing) };
-                playing.spawn(room??.play());
-                progress.room_opened();
-            }
-            // Only a failure ends a room this early.
-            Some(ended) = playing.join_next() => drop(ended??),
-        }
-    }
+/// All that a run found, however it ended.
+#[derive(Default)]
+pub(crate) struct Results {
+    pub(crate) measured: Measurement,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) faults: Option<FaultReport>,
+    pub(crate) records: Option<u64>,
+    pub(crate) stop: Option<Stop>,
 }
 
-async fn measure(
-    stage: &Stage,
-    mut playing: Rooms,
-    progress: &Progress,
-) -> Result<(Measurement, Vec<Room>)> {
-    let (duration, slice) = match stage.plan.length {
-        Length::Games(_) => (None, SHORTEST_SLICE),
-        Length::Time(duration) => (Some(duration), SHORTEST_SLICE.max(duration / MOST_SLICES)),
+pub(crate) async fn run(plan: &Plan) -> Results {
+    let stage = match make_room_for(plan.connections()).and_then(|()| Stage::new(plan.clone())) {
+        Ok(stage) => Arc::new(stage),
+        Err(error) => return Results { stop: Some(Stop::Failed(error)), ..Results::default() },
     };
-    let mut recording = Recording::start(stage.meter.clone());
-    let mut slices = interval_at(Instant::now() + slice, slice);
-    slices.set_missed_tick_behavior(MissedTickBehavior::Skip);
-    let end = time_up(duration);
-    tokio::pin!(end);
-    progress.measuring();
-    stage.go.cancel();
-
-    let mut finished = Vec::new();
-    loop {
-        let is_running = !stage.stop.is_cancelled();
-        tokio::select! {
-            biased;
-            _ = slices.tick(), if is_running => progress.show(&recording.sample(), recording.counts()),
-            () = &mut end, if is_running => stage.stop.cancel(),
-            ended = playing.join_next() => match ended {
-                Some(room) => finished.push(room??),
-                None => return Ok((recording.finish(), finished)),
-            },
-        }
+    let mut run = Run {
+        stage: stage.clone(),
+        progress: Progress::new(plan),
+        playing: JoinSet::new(),
+        finished: Vec::new(),
+        recording: None,
+        results: Results::default(),
+    };
+    let feed = async {
+        let Some(host) = &stage.host else { return pending().await };
+        host.follow_feed().await
+    };
+    let stop = tokio::select! {
+        biased;
+        Ok(()) = ctrl_c() => Some(Stop::Interrupted),
+        Err(error) = feed => Some(Stop::Failed(error)),
+        played = run.play() => played.err().map(Stop::Failed),
+    };
+    run.stop_recording();
+    // Dropping the rooms ends the outages that are still open.
+    run.playing.shutdown().await;
+    let start = *stage.start.get().unwrap_or(&stage.epoch);
+    Results {
+        faults: plan.ride_faults.map(|_| stage.incidents.report(start)),
+        records: stage.host.as_ref().map(Host::records_checked),
+        stop,
+        ..run.results
     }
 }
 
-async fn time_up(duration: Option<Duration>) {
-    match duration {
-        Some(duration) => sleep(duration).await,
-        None => pending().await,
+struct Run {
+    stage: Arc<Stage>,
+    progress: Progress,
+    playing: JoinSet<Result<Room>>,
+    finished: Vec<Room>,
+    recording: Option<Recording>,
+    results: Results,
+}
+
+impl Run {
+    async fn play(&mut self) -> Result<()> {
+        let stage = self.stage.clone();
+        self.open_rooms().await?;
+        self.measure().await?;
+        let _no_more_moves = self.beside_rooms(stage.in_play.write()).await?;
+        self.stop_recording();
+
+        stage.stop.cancel();
+        while let Some(room) = self.playing.join_next().await {
+            self.finished.push(room??);
+        }
+        for room in self.finished.drain(..) {
+            room.hang_up().await;
+        }
+        if let Some(host) = &stage.host {
+            host.settle().await?;
+        }
+        let has_moves = self.results.measured.counts.moves > 0 || stage.plan.rate == Some(0);
+        ensure!(has_moves, "no move was played in time; give a longer `--duration`");
+        Ok(())
+    }
+
+    /// Ends when every room is seated. They play meanwhile only if there is a ramp-up.
+    async fn open_rooms(&mut self) -> Result<()> {
+        let (stage, plan) = (&self.stage, &self.stage.plan);
+        if !plan.ramp_up.is_zero() {
+            stage.go.cancel();
+        }
+        let mut seeds = SmallRng::seed_from_u64(plan.seed);
+        let permits = Arc::new(Semaphore::new(CONNECTING_AT_ONCE));
+        let mut opening = JoinSet::new();
+        for index in 0..plan.rooms {
+            let due = stage.epoch + plan.ramp_up * (index + 1) / plan.rooms;
+            let (stage, permits, rng) =
+                (stage.clone(), permits.clone(), SmallRng::from_rng(&mut seeds));
+            opening.spawn(async move {
+                sleep_until(due).await;
+                let _permit = permits.acquire().await?;
+                Room::open(stage, index as usize, rng).await
+            });
+        }
+        loop {
+            tokio::select! {
+                opened = opening.join_next() => {
+                    let Some(room) = opened else { return Ok(()) };
+                    self.playing.spawn(room??.play());
+                    self.progress.room_opened();
+                }
+                // Only a failure ends a room this early.
+                Some(ended) = self.playing.join_next() => drop(ended??),
+            }
+        }
+    }
+
+    /// Ends when time is up, the last step is over, or every room has played its games.
+    async fn measure(&mut self) -> Result<()> {
+        let (stage, plan) = (&self.stage, &self.stage.plan);
+        let needs_waking = plan.rate.is_some() && plan.ramp_up.is_zero();
+        let lead = if needs_waking { WAKING * plan.rooms } else { Duration::ZERO };
+        let start = *stage.start.get_or_init(|| Instant::now() + lead);
+        let recording = self.recording.insert(Recording::new(stage.meter.clone(), start));
+        self.progress.measuring();
+        stage.go.cancel();
+
+        let duration = match plan.length {
+            Length::Games(_) => None,
+            Length::Time(duration) => Some(duration),
+        };
+        let slice = SHORTEST_SLICE.max(duration.unwrap_or_default() / MOST_SLICES);
+        let mut slices = interval_at(start + slice, slice);
+        slices.set_missed_tick_behavior(MissedTickBehavior::Skip);
+        let mut end = start + duration.unwrap_or_default();
+        loop {
+            tokio::select! {
+                biased;
+                _ = slices.tick() => self.progress.show(&recording.sample(), recording.counts()),
+                () = sleep_until(end), if duration.is_some() => {
+                    let (Some(steps), done) = (plan.steps, &mut self.results.steps) else {
+                        return Ok(());
+                    };
+                    let rate = steps.rate(done.len()).expect("this step was begun");
+                    let step = done.push_mut(Step::judge(rate, recording.end_step(), plan.max_p99));
+                    if step.missed.is_some() || steps.rate(done.len()).is_none() {
+                        return Ok(());
+                    }
+                    end += steps.length;
+                }
+                ended = self.playing.join_next() => match ended {
+                    Some(room) => self.finished.push(room??),
+                    None => return Ok(()),
+                },
+            }
+        }
+    }
+
+    /// Waits for `event`, unless a room fails first.
+    async fn beside_rooms<T>(&mut self, event: impl Future<Output = T>) -> Result<T> {
+        tokio::pin!(event);
+        loop {
+            tokio::select! {
+                value = &mut event => return Ok(value),
+                Some(room) = self.playing.join_next() => self.finished.push(room??),
+            }
+        }
+    }
+
+    fn stop_recording(&mut self) {
+        if let Some(recording) = self.recording.take() {
+            self.results.measured = recording.finish();
+        }
     }
 }
 
 /// Raises the limit on open files, which often starts at 1,024.
 fn make_room_for(connections: u64) -> Result<()> {
     let needed = connections + SPARE_FILES;
+    // Hosted rooms are opened over HTTP, on connections of their own.
     let limit =
-        rlimit::increase_nofile_limit(needed).context("cannot raise the open-file limit")?;
+        rlimit::increase_nofile_limit(needed * 2).context("cannot raise the open-file limit")?;
     ensure!(
         limit >= needed,
         "{connections} connections need {needed} open files, but the limit is {limit}; \

@@ -18,3 +18,11 @@ export function socketUrl(address) {
   url.hash = "";
   return url.href;
 }
+
+/**
+ * The address of `/v1/` at the server whose socket is at `socket`.
+ * @param {string} socket
+ */
+export function routesUrl(socket) {
+  return new URL(".", socket.replace("ws", "http"));
+}

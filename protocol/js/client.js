@@ -1,11 +1,17 @@
 // The client as its users see it.
 
 import { socketUrl } from "./address.js";
+import { RequestError } from "./error.js";
+import { randomKey } from "./key.js";
 import { Listeners } from "./listeners.js";
 import { Session } from "./session.js";
 
-/** @import { CloseReason, Connection, Notices } from './notices.js' */
+/** @import { Credential } from './credential.js' */
+/** @import { CloseReason, Connection, Notices, Snapshot } from './notices.js' */
 /** @import { BotLevel, OfferKind, RoomEvent, RulesSpec, State } from './types.js' */
+
+/** @type {(keyof Notices)[]} */
+const NOTICES = ["change", "event", "joined"];
 
 /**
  * A connection to an inarow server, which mends itself and keeps one room's state current.
@@ -15,23 +21,37 @@ import { Session } from "./session.js";
  */
 export class Client {
   /** @type {Listeners<Notices>} */
-  #listeners = new Listeners(["change", "event", "joined"]);
+  #listeners = new Listeners(NOTICES);
   #session;
   /** @type {string | null} Kept until a join works, so that trying again finds the same seat. */
   #key = null;
+  /** @type {Snapshot | null} */
+  #snapshot = null;
 
   /**
    * Starts connecting.
    * @param {string | URL} [url] The server's http(s) or ws(s) address, with any path prefix. By
    *   default, the server that served this module.
-   * @param {{ WebSocket?: new (url: string) => unknown }} [options] Node 20 has no `WebSocket` of
+   * @param {{ credential?: Credential, WebSocket?: new (url: string) => unknown }} [options] A
+   *   `credential` that is a function is called for each connection. Node 20 has no `WebSocket` of
    *   its own; pass the one from the `ws` package.
    */
-  constructor(url, { WebSocket = globalThis.WebSocket } = {}) {
+  constructor(url, { credential, WebSocket = globalThis.WebSocket } = {}) {
     if (!WebSocket)
       throw new TypeError("there is no WebSocket here: new Client(url, { WebSocket })");
     const Socket = /** @type {typeof globalThis.WebSocket} */ (WebSocket);
-    this.#session = new Session(socketUrl(url), Socket, this.#listeners);
+    this.#session = new Session(socketUrl(url), Socket, this.#listeners, credential);
+    // These listeners come first, so that those of the user find a fresh snapshot.
+    for (const name of NOTICES) this.on(name, () => (this.#snapshot = null));
+  }
+
+  /**
+   * The id of the player whom the credential proves. Null without one, and until the server has
+   * accepted it.
+   * @returns {string | null}
+   */
+  get player() {
+    return this.#session.greeting.player;
   }
 
   /**
@@ -83,7 +103,16 @@ export class Client {
   }
 
   /**
-   * Why the client has stopped for good: a close code, or the error that kept it out of its room.
+   * Whether an open connection has stopped answering for now, so that `state` and the countdowns
+   * may be behind. It is checked only during a game, in a browser's visible tab.
+   * @returns {boolean}
+   */
+  get stalled() {
+    return this.#session.pulse.isStalled;
+  }
+
+  /**
+   * Why the client has stopped for good: a close code, or the error that kept it out.
    * Null until then, and after `close()`.
    * @returns {CloseReason | null}
    */
@@ -92,11 +121,51 @@ export class Client {
   }
 
   /**
+   * A copy of all the properties that never changes. It is the same object until one of them does,
+   * which is what React's `useSyncExternalStore` and its like compare.
+   * @returns {Snapshot}
+   */
+  snapshot() {
+    const { connection, stalled, closeReason, player, room, seat, token, seq, state } = this;
+    this.#snapshot ??= {
+      connection,
+      stalled,
+      closeReason,
+      player,
+      room,
+      seat,
+      token,
+      seq,
+      state: state && copyOf(state),
+    };
+    return this.#snapshot;
+  }
+
+  /**
    * Each seat's milliseconds left right now, seat 1 first; null if there are no clocks.
    * @returns {number[] | null}
    */
   clocks() {
-    return this.#session.mirror?.clocks() ?? null;
+    return this.#session.mirror?.countdowns.clocks() ?? null;
+  }
+
+  /**
+   * The milliseconds left right now of the limit on the turn, which `first_turn_ms` or `turn_ms`
+   * sets; null if none applies. The seat's clock may run out sooner.
+   * @returns {number | null}
+   */
+  turnLeft() {
+    return this.#session.mirror?.countdowns.turnLeft() ?? null;
+  }
+
+  /**
+   * The milliseconds until an offline player's seat can be claimed or freed, and 0 once it can. Null
+   * if the seat is online, empty or reserved, or if the server does not say.
+   * @param {number} seat
+   * @returns {number | null}
+   */
+  graceLeft(seat) {
+    return this.#session.mirror?.countdowns.graceLeft(seat) ?? null;
   }
 
   /**
@@ -115,17 +184,19 @@ export class Client {
    * Opens a room and takes seat 1.
    * @param {{ rules?: RulesSpec, name?: string, public?: boolean }} [options]
    */
-  create({ rules, name, public: isPublic } = {}) {
+  async create({ rules, name, public: isPublic, ...unknown } = {}) {
+    refuseUnknown(unknown, "rules, name, public");
     return this.#session.ask({ type: "create", rules, name, public: isPublic });
   }
 
   /**
-   * Takes a room's lowest free seat.
-   * @param {{ room: string, name?: string }} options
+   * Takes the player's own seat in a room, or else the lowest free one.
+   * @param {{ room: string, name?: string, key?: string }} options `key` is a secret of your own
+   *   choosing. Joining again with the same one takes the same seat back.
    */
-  async join({ room, name }) {
-    this.#key ??= randomKey();
-    await this.#session.ask({ type: "join", room, name, key: this.#key });
+  async join({ room, name, key, ...unknown }) {
+    refuseUnknown(unknown, "room, name, key");
+    await this.#session.ask({ type: "join", room, name, key: key ?? (this.#key ??= randomKey()) });
     this.#key = null;
   }
 
@@ -150,7 +221,8 @@ export class Client {
    * Takes a seat among others who want equal rules. The game starts when they have all come.
    * @param {{ rules?: RulesSpec, name?: string }} [options]
    */
-  match({ rules, name } = {}) {
+  async match({ rules, name, ...unknown } = {}) {
+    refuseUnknown(unknown, "rules, name");
     return this.#session.ask({ type: "match", rules, name });
   }
 
@@ -160,6 +232,15 @@ export class Client {
    */
   move({ row, col }) {
     return this.#session.ask({ type: "move", row, col });
+  }
+
+  /**
+   * Takes a side in an opening, when `status.choose` is true on this seat's turn. Side 2 moves next.
+   * Like a move, it counts exactly once.
+   * @param {1 | 2} side
+   */
+  choose(side) {
+    return this.#session.ask({ type: "choose", side });
   }
 
   /**
@@ -228,8 +309,27 @@ export class Client {
   }
 }
 
-/** Unlike `crypto.randomUUID`, this works on a page served over plain http. */
-function randomKey() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+/**
+ * A mark never changes, so copies share them. That keeps a copy of a huge game cheap.
+ * @param {State} state
+ * @returns {State}
+ */
+function copyOf({ moves, ...rest }) {
+  return { ...structuredClone(rest), moves: [...moves] };
+}
+
+/** Programs pass one object to `create`, `join` and `match` alike, or a lobby's entry to `join`. */
+const HARMLESS = ["rules", "public", "room", "key", "game", "seats", "playing", "open"];
+
+/**
+ * A misspelt option would otherwise be dropped without a word.
+ * @param {object} options Those that are left once the known ones are taken out.
+ * @param {string} known
+ */
+function refuseUnknown(options, known) {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  const field = given.map(([name]) => name).find((name) => !HARMLESS.includes(name));
+  if (field === undefined) return;
+  const message = `\`${field}\` is not a known option; expected ${known}`;
+  throw new RequestError({ code: "bad_request", why: "unknown_field", field, message });
 }

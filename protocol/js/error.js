@@ -1,6 +1,6 @@
 // The error that every request rejects with.
 
-/** @import { ErrorCode } from './types.js' */
+/** @import { ErrorCode, RenjuBan, Why } from './types.js' */
 
 /** A request that the server refused, or that got no answer. */
 export class RequestError extends Error {
@@ -10,9 +10,11 @@ export class RequestError extends Error {
    *   message: string,
    *   field?: string | null,
    *   retry_after_ms?: number | null,
+   *   why?: Why | null,
+   *   ban?: RenjuBan | null,
    * }} refusal
    */
-  constructor({ code, message, field, retry_after_ms }) {
+  constructor({ code, message, field, retry_after_ms, why, ban }) {
     super(message);
     this.name = "RequestError";
     /**
@@ -20,9 +22,19 @@ export class RequestError extends Error {
      * @type {ErrorCode | 'disconnected'}
      */
     this.code = code;
+    /**
+     * The cause, where `code` has several.
+     * @type {Why | null}
+     */
+    this.why = why ?? null;
     /** The field at fault, such as `rules.win_length`. */
     this.field = field ?? null;
     /** How long to wait before asking again, if waiting would help. */
     this.retryAfterMs = retry_after_ms ?? null;
+    /**
+     * With `forbidden`, what the mark would have made.
+     * @type {RenjuBan | null}
+     */
+    this.ban = ban ?? null;
   }
 }

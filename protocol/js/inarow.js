@@ -2,7 +2,11 @@
 
 /** @typedef {import('./notices.js').CloseReason} CloseReason */
 /** @typedef {import('./notices.js').Connection} Connection */
+/** @typedef {import('./credential.js').Credential} Credential */
+/** @typedef {import('./notices.js').Snapshot} Snapshot */
 
+export { Api } from "./api.js";
 export { Client } from "./client.js";
+export { guestCredential } from "./credential.js";
 export { RequestError } from "./error.js";
 export { applyEvent } from "./state.js";

@@ -1,5 +1,9 @@
 // Keeps a WebSocket to the server open: reconnects when it closes, and notices when it dies.
 
+import { longestPause } from "./backoff.js";
+import { Scout } from "./scout.js";
+
+/** @import { CloseReason } from './notices.js' */
 /** @import { Request, ServerMessage } from './types.js' */
 
 /**
@@ -7,12 +11,9 @@
  * @property {() => void} opened
  * @property {(message: ServerMessage) => void} received
  * @property {() => void} lost The socket is gone, and another will be tried.
- * @property {(reason: { code: number, message: string }) => void} dismissed Trying again is futile.
+ * @property {(reason: CloseReason) => void} dismissed Trying again is futile.
  * @property {() => boolean} isLoading Whether a large message may be on its way.
  */
-
-const FIRST_RETRY_MS = 100;
-const LONGEST_RETRY_MS = 4000;
 
 // Silence is counted in beats of a timer, not in elapsed time. A tab that is throttled or asleep
 // has fewer beats, so it cannot mistake its own absence for the server's.
@@ -24,11 +25,13 @@ const BEATS_BEFORE_GIVING_UP_A_LOAD = 12;
 
 const CLOSING = 2;
 
-const FINAL_CLOSE_CODES = new Map([
-  [1009, "a request was too large"],
-  [4001, "a newer connection took the seat"],
-  [4002, "the room has expired"],
-]);
+/** @type {CloseReason[]} */
+const FINAL_CLOSES = [
+  { code: 1008, message: "the host has banned this player or address", why: "banned" },
+  { code: 1009, message: "a request was too large" },
+  { code: 4001, message: "a newer connection took the seat" },
+  { code: 4002, message: "the room has expired" },
+];
 
 export class Link {
   #url;
@@ -39,6 +42,8 @@ export class Link {
   /** Sockets lost since one last proved sound. Opening is no proof: a full server opens, too. */
   #failures = 0;
   #silentBeats = 0;
+  /** Only a browser needs one. */
+  #scout;
   /** @type {ReturnType<typeof setInterval> | undefined} */
   #heartbeat;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -53,8 +58,10 @@ export class Link {
     this.#url = url;
     this.#WebSocket = WebSocket;
     this.#owner = owner;
+    this.#scout = globalThis.location ? new Scout(url) : null;
     this.#connect();
     globalThis.addEventListener?.("online", this.#hurry);
+    globalThis.addEventListener?.("offline", this.#abandon);
   }
 
   /** @param {Request} request */
@@ -73,14 +80,15 @@ export class Link {
     // Node's `ws` would keep the process alive, waiting for a dead link to say goodbye.
     if (socket?.terminate) socket.terminate();
     else socket?.close();
-    const ceiling = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
+    const ceiling = longestPause(this.#failures++);
     const jittered = ceiling * (0.5 + Math.random() / 2);
-    this.#retry = setTimeout(() => this.#connect(), Math.max(jittered, atLeastMs));
+    this.#retry = setTimeout(() => this.#tryAgain(), Math.max(jittered, atLeastMs));
     this.#owner.lost();
   }
 
   close() {
     globalThis.removeEventListener?.("online", this.#hurry);
+    globalThis.removeEventListener?.("offline", this.#abandon);
     this.#release()?.close(1000);
   }
 
@@ -90,8 +98,11 @@ export class Link {
     this.#socket = socket;
     this.#silentBeats = 0;
     this.#heartbeat = setInterval(() => this.#beat(), BEAT_MS);
+    let hasOpened = false;
     socket.onopen = () => {
+      hasOpened = true;
       this.#silentBeats = 0;
+      if (!this.#scout?.hasReached) this.#scout?.ask();
       this.#owner.opened();
     };
     socket.onmessage = ({ data }) => {
@@ -99,18 +110,43 @@ export class Link {
       this.#owner.received(JSON.parse(data));
     };
     socket.onclose = ({ code }) => {
-      const message = FINAL_CLOSE_CODES.get(code);
-      if (message) this.#owner.dismissed({ code, message });
+      const reason = FINAL_CLOSES.find((final) => final.code === code);
+      if (reason) this.#owner.dismissed({ ...reason });
       else this.reconnect();
     };
-    // A close follows every error, but some sockets throw an error that has no listener.
-    socket.onerror = () => {};
+    // Node 22's own WebSocket fires no close when it fails to connect. On a socket that has opened,
+    // the close does follow, and has the code.
+    socket.onerror = () => {
+      if (hasOpened || socket !== this.#socket) return;
+      this.reconnect();
+      this.#ask();
+    };
+  }
+
+  /**
+   * Firefox holds back each new socket for longer after one fails, by up to a minute. So a browser
+   * waits until the server answers over HTTP.
+   */
+  async #tryAgain() {
+    const retry = this.#retry;
+    const mayOpen = this.#failures < 2 || !this.#scout?.hasReached || (await this.#ask());
+    if (retry !== this.#retry) return;
+    if (mayOpen) this.#connect();
+    else this.reconnect();
+  }
+
+  /** Says whether the server is up, and gives up for good if it refuses this page. */
+  async #ask() {
+    const { isUp, refusal } = (await this.#scout?.ask()) ?? {};
+    if (refusal) this.#owner.dismissed({ code: refusal.code, message: refusal.message });
+    return isUp;
   }
 
   /** Stops the timers and stops listening to the socket, which is returned. */
   #release() {
     clearInterval(this.#heartbeat);
     clearTimeout(this.#retry);
+    this.#retry = undefined;
     const socket = this.#socket;
     this.#socket = null;
     if (socket) socket.onopen = socket.onmessage = socket.onclose = null;
@@ -129,6 +165,11 @@ export class Link {
     else if (this.#silentBeats === BEATS_BEFORE_PING) this.send({ type: "ping" });
     else if (this.#silentBeats === 1 && this.#isOpen()) this.trust();
   }
+
+  /** The network is gone, which its socket would take long to notice. */
+  #abandon = () => {
+    if (this.#isOpen()) this.reconnect();
+  };
 
   /** The network is back. An open socket may be from the network before, which a write reveals. */
   #hurry = () => {

@@ -1,15 +1,15 @@
 // The client's copy of the room that it is in.
 
+import { Countdowns } from "./countdowns.js";
+import { isSettingUp } from "./opening.js";
 import { applyEvent } from "./state.js";
 
-/** @import { Mark, Reply, RoomEvent, State } from './types.js' */
-/** @typedef {Extract<Reply, { type: 'joined' }>} Joined */
+/** @import { Mark, RoomEvent, ServerMessage, State } from './types.js' */
+/** @typedef {Extract<ServerMessage, { type: 'joined' }>} Joined */
 
 export class Mirror {
-  /** The server's time at which the state's clocks were read. */
-  #clocksAt = 0;
-  /** The server's time less `performance.now()`. */
-  #timeOffset = 0;
+  /** @type {number | undefined} The `at` of event `seq`. A state from release 0.1.0 gives none. */
+  seqAt;
 
   /** @param {Joined} joined With a whole state. */
   constructor(joined) {
@@ -18,57 +18,48 @@ export class Mirror {
     this.token = joined.token;
     this.seq = joined.seq;
     this.state = /** @type {State} */ ({});
+    this.countdowns = new Countdowns(this.state);
     this.rejoin(joined);
   }
 
   /** @param {Joined} joined With a whole state, or none if the missed events are to follow. */
-  rejoin({ room, seat, token, seq, at, state }) {
+  rejoin({ room, seat, token, seq, at, since_at, state }) {
     Object.assign(this, { room, seat, token, seq });
-    this.#timeOffset = at - performance.now();
+    this.countdowns.setTime(at);
     if (state) {
-      Object.assign(this.state, state);
-      this.#clocksAt = at;
+      Object.assign(this.state, { lineup: [], reserved: [] }, state);
+      this.seqAt = since_at ?? undefined;
+      this.countdowns.noteState(at);
     }
   }
 
   /** @param {RoomEvent} event */
   apply(event) {
+    this.countdowns.noteEvent(event);
     applyEvent(this.state, event);
     this.seq = event.seq;
-    if ("status" in event || event.clocks_ms) this.#clocksAt = event.at;
-    this.noteTime(event.at);
+    this.seqAt = event.at;
   }
 
   /**
-   * Every message is somewhat late, so the one that puts the server's time latest is the truest.
-   * @param {number} at
+   * Whether `joined` takes back events or marks that this copy has, as after a restore from a backup.
+   * @param {Joined} joined
    */
-  noteTime(at) {
-    this.#timeOffset = Math.max(this.#timeOffset, at - performance.now());
+  isRewoundBy({ room, seq, state }) {
+    if (!state || room !== this.room) return false;
+    const isKept = (/** @type {Mark} */ mark, /** @type {number} */ index) =>
+      mark.every((part, place) => part === state.moves[index]?.[place]);
+    return seq < this.seq || state.game < this.state.game || !this.state.moves.every(isKept);
   }
 
-  /** The first game starts by itself, as soon as the seats are full. */
+  /**
+   * The first game starts by itself, as soon as the seats are full. Under `wait_for_all`, a player
+   * who is offline is not in `seats`, so this holds there too. A game with a start position is
+   * ready only once all of that is on the board.
+   */
   isAboutToStart() {
     const { game, seats, rules } = this.state;
-    return game === 0 && seats.length === rules.players;
-  }
-
-  /** @returns {number[] | null} */
-  clocks() {
-    const running = this.#runningSeat();
-    const elapsed = Math.max(0, Math.round(performance.now() + this.#timeOffset - this.#clocksAt));
-    const left = this.state.status.clocks_ms;
-    return (
-      left?.map((ms, index) => (index + 1 === running ? Math.max(0, ms - elapsed) : ms)) ?? null
-    );
-  }
-
-  /** A bot's time does not run while it waits for a person to come back. */
-  #runningSeat() {
-    const { status, seats } = this.state;
-    if (status.state !== "playing") return null;
-    const isBot = seats.some(({ seat, bot }) => seat === status.turn && bot);
-    return isBot && !seats.some(({ online, bot }) => online && !bot) ? null : status.turn;
+    return (game === 0 && seats.length === rules.players) || isSettingUp(this.state);
   }
 }
 

@@ -4,17 +4,19 @@
 // at most one outcome in doubt.
 
 import { RequestError } from "./error.js";
+import { isInOpening, isSettingUp, isStartMark } from "./opening.js";
 
 /** @import { Mirror } from './mirror.js' */
-/** @import { Request, RoomEvent } from './types.js' */
+/** @import { Request, RoomEvent, State } from './types.js' */
 
 /**
  * @typedef {object} Pending
  * @property {Request} request
  * @property {() => void} resolve
  * @property {(error: RequestError) => void} reject
- * @property {{ room: string, seq: number }} [seen] What its maker knew of the room.
- * @property {{ game: number, marks: number }} [firstSent] The board when a move first went out.
+ * @property {{ room: string, seq: number }} [seen] The last event after which it still stands.
+ * @property {boolean} [isEarly] Whether it was made with no game running, and so for the next.
+ * @property {{ game: number, marks: number }} [firstSent] The board when a play first went out.
  * @property {boolean} [hasLanded] Whether it is known to have worked, whatever happens next.
  * @property {ReturnType<typeof setTimeout>} [deadline]
  * @property {boolean} [isOverdue]
@@ -24,7 +26,7 @@ import { RequestError } from "./error.js";
 const PATIENCE_MS = 30_000;
 
 /** Requests that count once however often they are sent. */
-const REPEATABLE = new Set(["join", "move", "leave", "ping"]);
+const REPEATABLE = new Set(["join", "move", "choose", "leave", "ping"]);
 
 export class Requests {
   /** @type {Pending[]} */
@@ -36,12 +38,15 @@ export class Requests {
   #isPaused = true;
   #send;
   #mirror;
+  #mayGo;
 
   /**
    * @param {(request: Request) => number} send Sends a request, and gives its id.
    * @param {() => Mirror | null} mirror
+   * @param {(request: Request) => boolean} mayGo If it may not, it waits for `proceed`.
    */
-  constructor(send, mirror) {
+  constructor(send, mirror, mayGo) {
+    this.#mayGo = mayGo;
     this.#send = send;
     this.#mirror = mirror;
   }
@@ -62,6 +67,7 @@ export class Requests {
       const pending = { request: JSON.parse(JSON.stringify(request)), resolve, reject };
       const mirror = this.#mirror();
       if (mirror) pending.seen = { room: mirror.room, seq: mirror.seq };
+      pending.isEarly = mirror?.state.status.state !== "playing";
       this.#queue.push(pending);
       if (this.#isPaused) this.#startDeadline(pending);
       this.#sendNext();
@@ -94,6 +100,8 @@ export class Requests {
     // Whoever fills a room expects to find the game running, and `started` is a message behind.
     if (!refusal && this.#mirror()?.isAboutToStart()) {
       this.#queue[0].hasLanded = this.#awaitsStart = true;
+    } else if (refusal?.code === "stale" && this.#wasOvertakenHarmlessly()) {
+      this.#sendFirstAfresh();
     } else {
       this.#finishFirst(refusal);
     }
@@ -116,32 +124,58 @@ export class Requests {
   /**
    * Takes note of an event that has just been applied.
    * @param {RoomEvent} event
-   * @param {number | null} seat The client's own.
+   * @param {Mirror} mirror
    */
-  noteEvent(event, seat) {
+  noteEvent(event, { state, seat }) {
+    const isOfStart = event.type === "started" || isStartMark(event, state);
     for (const pending of this.#queue) {
-      const { request, seen, firstSent } = pending;
-      if (firstSent) {
-        // Only this client moves for its seat, and it has one move out at a time.
-        pending.hasLanded ||= event.type === "moved" && event.seat === seat;
-      } else if (seen?.seq === event.seq - 1 && stillStands(request, event, seat)) {
-        seen.seq = event.seq;
-      }
+      const { request, seen, firstSent, isEarly } = pending;
+      // Only this client plays for its seat, and it has one play out at a time.
+      if (firstSent && !isOfStart) pending.hasLanded ||= isOwnPlay(event, seat);
+      const stands = isOfStart ? isPlay(request) && isEarly : stillStands(request, event, seat);
+      if (seen?.seq === event.seq - 1 && stands) seen.seq = event.seq;
+      if (isOfStart && !isSettingUp(state)) pending.isEarly = false;
     }
     if (this.#awaitsStart && !this.#mirror()?.isAboutToStart()) this.#finishFirst();
   }
 
   /**
-   * Looks for a move in doubt in a state that came in place of the missed events.
+   * Looks for a play in doubt in a state that came in place of the missed events.
    * @param {Mirror} mirror
    */
   noteState({ state, seat }) {
     const first = this.#queue.at(0);
-    if (first?.request.type !== "move" || first.firstSent?.game !== state.game) return;
-    const { row, col } = first.request;
-    first.hasLanded ||= state.moves
-      .slice(first.firstSent.marks)
-      .some((mark) => mark[0] === seat && mark[1] === (row ?? mark[1]) && mark[2] === col);
+    if (first?.firstSent?.game !== state.game) return;
+    first.hasLanded ||= showsPlay(state, seat, first.request, first.firstSent.marks);
+  }
+
+  /**
+   * Gives up the plays and offers that were chosen in a position which the server no longer has. It
+   * could not tell by itself, because after a restore it uses the same `seq` for other events.
+   */
+  dropOutdated() {
+    const message = "the game has changed since the request was made";
+    for (const pending of this.#queue.filter(({ request }) => dependsOnPosition(request))) {
+      this.#settle(pending, new RequestError({ code: "stale", message }));
+    }
+  }
+
+  /**
+   * Whether the first request is a move that went out before some events arrived, and still stands
+   * after them all. That is so when a game has started and the client had not heard yet.
+   */
+  #wasOvertakenHarmlessly() {
+    const [{ request, seen, hasLanded }] = this.#queue;
+    if (request.type !== "move" || hasLanded || !seen) return false;
+    return seen.seq === this.#mirror()?.seq && seen.seq > (request.seen ?? Infinity);
+  }
+
+  #sendFirstAfresh() {
+    const [first] = this.#queue;
+    Object.assign(first.request, { seen: undefined });
+    first.firstSent = undefined;
+    this.#awaited = null;
+    this.#sendNext();
   }
 
   /** @param {RequestError} [refusal] */
@@ -162,11 +196,12 @@ export class Requests {
     const pending = this.#queue.at(0);
     if (!pending || this.#isPaused || this.#awaited !== null) return;
     const { request, seen } = pending;
+    if (!this.#mayGo(request)) return;
     const mirror = this.#mirror();
-    if (mirror && (request.type === "move" || request.type === "offer")) {
+    if (mirror && dependsOnPosition(request)) {
       request.seen ??= seen?.room === mirror.room ? seen.seq : mirror.seq;
     }
-    if (mirror && request.type === "move") {
+    if (mirror && isPlay(request)) {
       pending.firstSent ??= { game: mirror.state.game, marks: mirror.state.move_count };
     }
     this.#awaited = this.#send(request);
@@ -206,8 +241,48 @@ export class Requests {
 }
 
 /**
- * Whether someone who made `request` just before `event` would have made it just after, too. The
- * client's own earlier requests are no surprise to it. But a move does not carry over into the next
+ * A play is what a seat does with its turn: a move, or a choice of side.
+ * @param {Request} request
+ */
+function isPlay(request) {
+  return request.type === "move" || request.type === "choose";
+}
+
+/**
+ * @param {RoomEvent} event
+ * @param {number | null} seat
+ */
+function isOwnPlay(event, seat) {
+  return (event.type === "moved" || event.type === "chose") && event.seat === seat;
+}
+
+/**
+ * Whether `state` has the effect of a play that went out with `marks` on the board.
+ * @param {State} state
+ * @param {number | null} seat
+ * @param {Request} request
+ * @param {number} marks
+ */
+function showsPlay(state, seat, request, marks) {
+  const since = state.moves.slice(marks);
+  if (request.type === "choose") {
+    const wentOn = state.status.state === "playing" ? !isInOpening(state) : since.length > 0;
+    const hasSide = state.seats.some((at) => at.seat === seat && at.side === request.side);
+    return Boolean(state.rules.opening) && wentOn && hasSide;
+  }
+  if (request.type !== "move") return false;
+  const { row, col } = request;
+  return since.some((mark) => mark[0] === seat && mark[1] === (row ?? mark[1]) && mark[2] === col);
+}
+
+/** @param {Request} request */
+function dependsOnPosition(request) {
+  return isPlay(request) || request.type === "offer";
+}
+
+/**
+ * Whether someone who made a request just before `event` would have made it just after, too. The
+ * client's own earlier requests are no surprise to it. But a play does not carry over into the next
  * turn, or a double click would play two.
  * @param {Request} request
  * @param {RoomEvent} event
@@ -215,10 +290,9 @@ export class Requests {
  */
 function stillStands(request, event, seat) {
   if (event.type === "said" || event.type === "presence") return true;
-  const isOwn = "seat" in event && event.seat === seat;
-  if (request.type !== "move") return isOwn;
-  if (event.type === "moved" && isOwn) {
+  if (!isPlay(request)) return "seat" in event && event.seat === seat;
+  if ("status" in event && isOwnPlay(event, seat)) {
     return event.status.state === "playing" && (event.status.turn ?? seat) === seat;
   }
-  return event.type === "started" ? event.game === 1 : event.type !== "undone";
+  return event.type !== "undone";
 }

@@ -1,5 +1,24 @@
 // Generated from schema.json by `scripts/js/run format`.
 
+/** Someone who is kept out. */
+export type Ban =
+  /** A player. */
+  | {
+      player: PlayerId;
+    }
+  /** An address, or a network such as `192.0.2.0/24`. */
+  | {
+      address: string;
+    };
+
+/** One page of bans, oldest first. */
+export type BansPage = {
+  /** The bans. */
+  bans: Ban[];
+  /** The value of `after` that gives the next page; null on the last. */
+  next: string | null;
+};
+
 /** How well a computer player plays. */
 export type BotLevel =
   /** A child can beat it. */
@@ -17,6 +36,8 @@ export type Cell = [number, number];
 
 /** Something that a player said. */
 export type ChatLine = {
+  /** The name that its writer had. A server of release 0.1.0 gives none. */
+  author?: string | null;
   /** The player's seat. */
   seat: Seat;
   /** Plain text. */
@@ -25,14 +46,22 @@ export type ChatLine = {
 
 /** Why a game ended with no winner. */
 export type DrawReason =
-  /** No empty cell is left. */
+  /** No cell is left that the seat to move may mark. */
   | "full"
   /** The players agreed to it. */
   | "agreed"
-  /** The game reached the server's limit on marks. */
+  /** The game reached one of the server's limits. */
   | "limit"
   /** Every seat is out. */
-  | "forfeit";
+  | "forfeit"
+  /** A player missed their first turn, so the game does not count. */
+  | "aborted";
+
+/** Enters a tournament. */
+export type EntryRequest = {
+  /** The name to show; if left out, the player's latest. A JWT's name overrides it. */
+  name?: string | null;
+};
 
 /** The kinds of refusal. */
 export type ErrorCode =
@@ -44,7 +73,7 @@ export type ErrorCode =
   | "no_such_room"
   /** No seat can be taken. */
   | "room_full"
-  /** The token holds no seat in that room. */
+  /** The token holds no seat in that room, or the credential is not valid. */
   | "bad_token"
   /** The connection must leave its room first. */
   | "already_in_room"
@@ -71,7 +100,154 @@ export type ErrorCode =
   /** Too many requests; see `retry_after_ms`. */
   | "rate_limited"
   /** The store is failing. Nothing was stored. */
-  | "unavailable";
+  | "unavailable"
+  /** The request needs a credential, or a better one. */
+  | "unauthorized"
+  /** There is no such game or player. */
+  | "not_found"
+  /** The request contradicts an earlier one. */
+  | "conflict"
+  /** In renju, the cell is banned to black; see `ban`. */
+  | "forbidden";
+
+/** A cell that is banned to black. On the wire it is `[row, col, ban]`. */
+export type Forbidden = [number, number, RenjuBan];
+
+/** The name of an archived game: 24 random hex digits, which say nothing of its room. */
+export type GameId = string;
+
+/** A game that has ended. */
+export type GameRecord = {
+  /** When it ended. */
+  ended_at: Timestamp;
+  /** Its name in the archive; null for a game that is not archived. */
+  id: GameId | null;
+  /** How many marks were on the board. */
+  move_count: number;
+  /**
+   * The marks in the order placed. Null above 10,000, or if the room went first; left out of
+   * a player's list of games.
+   */
+  moves?: Mark[] | null;
+  /** Who played, in seat order. */
+  players: RecordedPlayer[];
+  /** For a rated game, the pool of ratings that it belongs to. */
+  pool?: string | null;
+  /** Where it was played. Only the host and its players see this. */
+  room?: RoomCode | null;
+  /** Its rules. */
+  rules: Rules;
+  /** When it started. */
+  started_at: Timestamp;
+  /** How it ended. */
+  status: Status;
+  /** The host's label for it. Only the host and its players see this. */
+  tag?: string | null;
+  /** The tournament that it was part of. Only the host and its players see a private one. */
+  tournament?: TournamentId | null;
+};
+
+/** One page of records. */
+export type GamesPage = {
+  /** The records. */
+  games: GameRecord[];
+  /** The cursor for the next page. It is null on a player's last page, and never in the feed. */
+  next: string | null;
+};
+
+/** Opens a room for one game, whose seats are all reserved. */
+export type HostRequest = {
+  /** Whether the lobby lists the room, and anyone sees the game among its players' games. */
+  public?: boolean | null;
+  /** The game to play; tic-tac-toe if left out. `undo` is always `off`. */
+  rules?: RulesSpec | null;
+  /** One for every seat, in order. At least one is a person. */
+  seats: HostedSeat[];
+  /** How long to wait for everyone: ten minutes if left out, and a day at most. */
+  start_within_ms?: number | null;
+  /** A label of up to 128 characters, by which the feed can be filtered. */
+  tag?: string | null;
+};
+
+/** A room that the host has opened. */
+export type HostedRoom = {
+  /** The id that its game's record will have. */
+  game_id: GameId;
+  /** The room's code. */
+  room: RoomCode;
+  /** Every seat, in order. */
+  seats: SeatToken[];
+};
+
+/** Who a seat of a hosted room is for. */
+export type HostedSeat = {
+  /** In place of a player, a computer player of this level. */
+  bot?: BotLevel | null;
+  /** The name to show. */
+  name?: string | null;
+  /** The player who may take it, and whose game it is. */
+  player?: PlayerId | null;
+};
+
+/** A server's version, and the settings that a client must know. */
+export type Info = {
+  /** How long a player must be offline before others may claim the game or free the seat. */
+  away_grace_ms: number;
+  /** Whether players may chat. */
+  chat: boolean;
+  /** Whether the lobby lists public rooms. */
+  lobby: boolean;
+  /** The most code points in a line of chat. */
+  max_chat: number;
+  /** The most that a turn is let off for its player's network delay. */
+  max_lag_ms: number;
+  /** The number of marks at which a game is drawn. */
+  max_marks: number;
+  /** The most code points in a name. */
+  max_name: number;
+  /** Each preset's rules, by its name. */
+  presets: Record<string, Rules>;
+  /** Whether taking a seat needs a JWT. */
+  require_jwt: boolean;
+  /** The server's release, such as `0.2.0`. */
+  version: string;
+};
+
+/** A player on a leaderboard. */
+export type Leader = {
+  /** How unsure it is. */
+  deviation: number;
+  /** How many games it rests on. */
+  games: number;
+  /** Their latest name. */
+  name: string;
+  /** Who they are. */
+  player: PlayerId;
+  /** The estimate. */
+  rating: number;
+};
+
+/** The best players of one pool. */
+export type Leaderboard = {
+  /** Up to 100 whose deviation is 110 or less, the best first. */
+  players: Leader[];
+};
+
+/** One of a game's players, whoever has their seat now. */
+export type LineupEntry = {
+  /** For a computer player, its level. */
+  bot?: BotLevel | null;
+  /** Their name. */
+  name: string;
+  /** Who they are, if they have said. */
+  player?: PlayerId | null;
+  /** If they went out of the game, why. */
+  retired?: RetireReason | null;
+  /** The seat that they played in. */
+  seat: Seat;
+  /** The side whose marks they placed. */
+  side: Side;
+};
 
 /** A public room, as the lobby shows it. */
 export type Listing = {
@@ -100,6 +276,12 @@ export type LobbyPage = {
 /** A mark on the board. On the wire it is `[seat, row, col]`. */
 export type Mark = [Seat, number, number];
 
+/** A tournament that has just been created. */
+export type NewTournament = {
+  /** Its id. */
+  id: TournamentId;
+};
+
 /** An offer that waits for consent. */
 export type Offer = {
   /** Who has consented, the first offerer first. */
@@ -117,6 +299,58 @@ export type OfferKind =
   /** Starting the next game. */
   | "rematch";
 
+/** A way to begin that makes up for the advantage of moving first. */
+export type Opening =
+  /**
+   * The opener places three marks. The other player chooses a side, or places two more and
+   * lets the opener choose.
+   */
+  "swap2";
+
+/** How a tournament pairs its entrants. */
+export type PairingSystem =
+  /** Each round pairs those with the nearest scores who have not met. */
+  | "swiss"
+  /** Everyone meets everyone. */
+  | "round-robin";
+
+/** Who a player is: `guest:` and 20 hex digits, or the `sub` of a site's JWT. */
+export type PlayerId = string;
+
+/** A room in which a player has a game that has not ended. */
+export type PlayerRoom = {
+  /** Who plays, in seat order. */
+  players: RecordedPlayer[];
+  /** The room's code. */
+  room: RoomCode;
+  /** The game's rules. */
+  rules: Rules;
+};
+
+/** One page of a player's rooms, newest first. */
+export type PlayerRoomsPage = {
+  /** The value of `after` that gives the next page; null on the last. */
+  next: string | null;
+  /** The rooms. */
+  rooms: PlayerRoom[];
+};
+
+/** Rules whose games are rated together, whatever their clocks. */
+export type Pool = {
+  /** Its name. */
+  pool: string;
+  /** The rules that its games share. */
+  rules: Rules;
+};
+
+/** One page of the pools in which a game has counted, in the order of their names. */
+export type PoolsPage = {
+  /** The value of `after` that gives the next page; null on the last. */
+  next: string | null;
+  /** The pools. */
+  pools: Pool[];
+};
+
 /** A well-known game. */
 export type Preset =
   /** 3×3, three in a row. */
@@ -128,10 +362,56 @@ export type Preset =
   /** 6 rows and 7 columns, four, with gravity. */
   | "four-in-a-row"
   /** 19×19, six or more, two marks a turn. */
-  | "connect6";
+  | "connect6"
+  /** 15×15, five, with black's bans. */
+  | "renju"
+  /** 15×15, exactly five, opened by swap2. */
+  | "gomoku-swap2";
+
+/** What anyone may know of a player. */
+export type Profile = {
+  /** The name that they had in their latest game or tournament. */
+  name: string;
+  /** Who they are. */
+  player: PlayerId;
+  /** Their rating in each pool in which they have one. */
+  ratings: Record<string, Rating>;
+};
+
+/** How strong a player is under one set of rules. */
+export type Rating = {
+  /** How unsure it is. */
+  deviation: number;
+  /** How many games it rests on. */
+  games: number;
+  /** The estimate. */
+  rating: number;
+};
+
+/** One of a game's players, as the archive has them. */
+export type RecordedPlayer = {
+  /** For a computer player, its level. */
+  bot?: BotLevel | null;
+  /** Their name, or `Deleted player`. */
+  name: string;
+  /** Who they are. Left out for a seat that had no player, and null for one who is erased. */
+  player?: PlayerId | null;
+  /** In a rated game, their rating before it. */
+  rating?: number | null;
+  /** In a rated game, what it added to that. */
+  rating_change?: number | null;
+  /** If they went out of the game, why. */
+  retired?: RetireReason | null;
+  /** The seat that they played in. */
+  seat: Seat;
+  /** The side whose marks they placed. */
+  side: Side;
+};
 
 /** A refused request. It changed nothing, and the connection stays open. */
 export type Refusal = {
+  /** With `forbidden`, what the mark would make. */
+  ban?: RenjuBan | null;
   /** The kind of refusal, for programs. */
   code: ErrorCode;
   /** The field at fault, such as `col` or `rules.win_length`. */
@@ -140,7 +420,18 @@ export type Refusal = {
   message: string;
   /** How long to wait before the same request can succeed. */
   retry_after_ms?: number | null;
+  /** The cause, for programs, where `code` has several. */
+  why?: Why | null;
 };
+
+/** What black may not make in renju, unless the same mark makes five. */
+export type RenjuBan =
+  /** Six or more in a row. */
+  | "overline"
+  /** Two fours at once. */
+  | "double_four"
+  /** Two threes at once. */
+  | "double_three";
 
 /** What the server sends to one connection alone. */
 export type Reply =
@@ -179,7 +470,23 @@ export type Reply =
   /** The request was refused. */
   | ({
       type: "error";
-    } & Refusal);
+    } & Refusal)
+  /** The answer to `clocks`. */
+  | {
+      type: "clocks";
+      /** The server's time. */
+      at: Timestamp;
+      /** Each seat's time left as of `at`; null if the room has no clocks yet. */
+      clocks_ms: number[] | null;
+      /** What is left of the limit on the turn, if one runs. */
+      turn_ms?: number | null;
+    }
+  /** The answer to `hello`. */
+  | {
+      type: "welcome";
+      /** Who the connection now speaks for; null without a credential. */
+      player: PlayerId | null;
+    };
 
 /** What a client asks. */
 export type Request =
@@ -209,6 +516,8 @@ export type Request =
       room: string;
       /** The last `seq` that the client has, to be sent only what it missed. */
       since?: Seq | null;
+      /** The `at` of event `since`. */
+      since_at?: number | null;
       /** Returns to this token's seat. */
       token?: Token | null;
       /** Watches without a seat. */
@@ -290,7 +599,43 @@ export type Request =
   | {
       type: "ping";
       id?: number | null;
+    }
+  /**
+   * Asks for the clocks as they stand, with any time that has been excused since the last
+   * event.
+   */
+  | {
+      type: "clocks";
+      id?: number | null;
+    }
+  /** Says who the connection speaks for, outside a room. */
+  | {
+      type: "hello";
+      /** A guest's secret or a site's JWT. Without one, the connection is nobody. */
+      credential?: Token | null;
+      id?: number | null;
+    }
+  /** Takes a side, when the status has `choose`. */
+  | {
+      type: "choose";
+      id?: number | null;
+      /** The last `seq` that the client had when it chose, which makes resending safe. */
+      seen?: Seq | null;
+      /** 1 or 2. Side 2 moves next. */
+      side: Side;
     };
+
+/** A seat that is kept for a player who is offline. */
+export type Reservation = {
+  /** The player's name. */
+  name: string;
+  /** Who they are, if they have said. */
+  player?: PlayerId | null;
+  /** Which seat. */
+  seat: Seat;
+  /** The side whose marks it places. */
+  side: Side;
+};
 
 /** Why a seat is out of the game. */
 export type RetireReason =
@@ -303,18 +648,40 @@ export type RetireReason =
 
 /**
  * The name of a room, such as `7KQ2M9XD4T`. Reading one forgives letter case, spaces and
- * hyphens, and takes O for 0 and I or L for 1.
+ * punctuation, and takes O for 0 and I or L for 1.
  */
 export type RoomCode = string;
 
-/** An event with its place and time in a room's history. */
+/** An event with its number and time in a room's history. */
 export type RoomEvent = {
   /** When it happened. */
   at: Timestamp;
+  /** On `said`, the name that its writer had. Events that release 0.1.0 stored have none. */
+  author?: string | null;
+  /**
+   * On a `presence` that is offline, how long until the seat can be claimed. On `started`,
+   * the same for every seat that is offline, if any is.
+   */
+  claim_in_ms?: number | null;
   /** While a clock runs, an event without a `status` has each seat's time left here. */
   clocks_ms?: number[] | null;
+  /**
+   * On `started`, and on an `undone` that reopens a game: the id of its record, if it will
+   * have one.
+   */
+  game_id?: GameId | null;
+  /** On `seated`, who took the seat, if they have said. */
+  player?: PlayerId | null;
+  /** On `unseated`, that the player has only gone offline, and the seat is kept for them. */
+  reserved?: boolean;
   /** One more than the event before. */
   seq: Seq;
+  /** Under an opening, on `moved`: the side that the mark belongs to, whoever placed it. */
+  side?: Side | null;
+  /** Under an opening, on `started` and `chose`: each seat's side, in seat order. */
+  sides?: Side[] | null;
+  /** While a limit on the turn runs, an event without a `status` has what is left of it here. */
+  turn_ms?: number | null;
 } &
   /** The room was opened. This is always `seq` 1, so only a history shows it. */
   (
@@ -401,7 +768,7 @@ export type RoomEvent = {
         /** How the game stands. */
         status: Status;
       }
-    /** Everyone still in the game agreed to a draw. */
+    /** The game was drawn without a move: by agreement, or at one of the server's limits. */
     | {
         type: "draw_agreed";
         /** How the game stands. */
@@ -415,7 +782,56 @@ export type RoomEvent = {
         /** Plain text. */
         text: string;
       }
+    /** A player chose a side, which ends the opening. Side 2 moves next. */
+    | {
+        type: "chose";
+        /** The player's seat. */
+        seat: Seat;
+        /** How the game stands. */
+        status: Status;
+      }
   );
+
+/** A room that is in memory, as the host sees it. */
+export type RoomReport = {
+  /**
+   * The addresses that are connected to it: its players', and then others up to 100 on each
+   * node.
+   */
+  addresses: string[];
+  /** The number of the latest game; 0 before the first. */
+  game: number;
+  /** Whether a game is running. */
+  playing: boolean;
+  /** Whether it was opened for the lobby. */
+  public: boolean;
+  /** The room's code. */
+  room: RoomCode;
+  /** The rules of every game in the room. */
+  rules: Rules;
+  /** The taken seats, reserved ones too, in order. */
+  seats: SeatState[];
+};
+
+/** One page of the rooms in memory, in the order of their codes. */
+export type RoomReportsPage = {
+  /** The value of `after` that gives the next page; null on the last. */
+  next: RoomCode | null;
+  /** The rooms. */
+  rooms: RoomReport[];
+};
+
+/** A room at one moment, with all its marks. */
+export type RoomSnapshot = {
+  /** The server's time. */
+  at: Timestamp;
+  /** The room's code. */
+  room: RoomCode;
+  /** The last event that `state` includes. */
+  seq: Seq;
+  /** The room. */
+  state: State;
+};
 
 /** Checked rules, with every field spelled out. */
 export type Rules = {
@@ -423,12 +839,17 @@ export type Rules = {
   cols: number;
   gravity: boolean;
   marks_per_turn: number;
+  opening?: Opening | null;
   overline: boolean;
   players: number;
+  rated?: boolean;
+  renju?: boolean;
   rows: number;
+  start?: Cell[] | null;
   teams: Seat[][] | null;
   turns: Turns;
   undo: UndoRule;
+  wait_for_all?: boolean;
   win_length: number;
 };
 
@@ -445,22 +866,41 @@ export type RulesSpec = {
   gravity?: boolean | null;
   /** 1 to 8; more than 1 needs strict turns. A game's first turn is always one mark. */
   marks_per_turn?: number | null;
+  /** How the players settle who has which side. */
+  opening?: Opening | null;
   /** Whether a run longer than `win_length` wins too. */
   overline?: boolean | null;
   /** 1 to 64 seats. */
   players?: number | null;
   /** A starting point that the other fields override. */
   preset?: Preset | null;
+  /**
+   * Whether games change their players' ratings. It needs a clock, two sides or more and no
+   * `start`, and sets `wait_for_all` and turns `undo` off.
+   */
+  rated?: boolean | null;
+  /**
+   * Whether black wins only with exactly five, and may make no overline, double four or
+   * double three.
+   */
+  renju?: boolean | null;
   /** 1 to 1,000,000. */
   rows?: number | null;
   /** Sets `rows` and `cols` together; refused beside either. */
   size?: number | null;
+  /**
+   * Up to 400 marks that a room plays in turn order at the start of each game. It needs
+   * strict turns and no teams.
+   */
+  start?: Cell[] | null;
   /** Groups of seats that share a mark, with each seat exactly once. */
   teams?: Seat[][] | null;
   /** Whether seats take turns. */
   turns?: Turns | null;
   /** When a room takes moves back. */
   undo?: UndoRule | null;
+  /** Whether a game starts only once every seat is online. */
+  wait_for_all?: boolean | null;
   /** How many marks in an unbroken line win: 1 to the longer edge. */
   win_length?: number | null;
 };
@@ -472,16 +912,33 @@ export type Seat = number;
 export type SeatState = {
   /** For a computer player, its level. */
   bot?: BotLevel | null;
+  /**
+   * For a player who is offline, how long until the seat can be claimed, as of the message's
+   * `at`.
+   */
+  claim_in_ms?: number | null;
   /** The player's name. */
   name: string;
   /** Whether the player is connected. A bot always is. */
   online: boolean;
   /** Whether the player went out of the latest game. */
   out: boolean;
+  /** Who they are, if they have said. */
+  player?: PlayerId | null;
   /** Which seat. */
   seat: Seat;
   /** The side whose marks it places. */
   side: Side;
+  /** The games that its side has won since a seat was last taken; absent if there are none. */
+  wins?: number | null;
+};
+
+/** The way into one seat of a hosted room. */
+export type SeatToken = {
+  /** Which seat. */
+  seat: Seat;
+  /** The secret that takes it; null for a bot. */
+  token: Token | null;
 };
 
 /** An event's place in its room's history, counted from 1. */
@@ -491,6 +948,11 @@ export type Seq = number;
 export type ServerMessage = {
   /** Chosen by the client, from 0 to 2⁵³−1, and repeated in that request's one answer. */
   id?: number | null;
+  /**
+   * In a `join`, the `at` of event `since`. In a `joined` with a state, the `at` of event
+   * `seq`.
+   */
+  since_at?: Timestamp | null;
 } &
   /** Sent to one connection. */
   (
@@ -505,12 +967,39 @@ export type ServerMessage = {
  */
 export type Side = number;
 
+/** How one entrant stands. */
+export type Standing = {
+  /** Their name, or `Deleted player`. */
+  name: string;
+  /** Who they are; null if they are erased. */
+  player: PlayerId | null;
+  /** 1 for each win, and a half for each draw. */
+  points: number;
+  /** From 1. Those with equal points and tiebreaks share one. */
+  rank: number;
+  /** Buchholz in a Swiss, and Sonneborn-Berger in a round robin. */
+  tiebreak: number;
+  /** Whether they are left out of later rounds. */
+  withdrawn: boolean;
+};
+
 /** Everything that a client needs to show a room. */
 export type State = {
   /** The latest lines of chat, oldest first. */
   chat: ChatLine[];
+  /** When retention will end the room, on a server where that can happen in mid-game. */
+  expires_at?: Timestamp | null;
   /** The number of the latest game; 0 before the first. */
   game: number;
+  /**
+   * The id of that game's record, if it has or will have one. A hosted room has it from the
+   * first.
+   */
+  game_id?: GameId | null;
+  /** Whether the host opened the room, for one game between reserved seats. */
+  hosted?: boolean;
+  /** The latest game's players as they were at its start, in seat order. */
+  lineup?: LineupEntry[];
   /** How many marks are on the board. */
   move_count: number;
   /**
@@ -520,18 +1009,36 @@ export type State = {
   moves: Mark[];
   /** The open offer. */
   offer: Offer | null;
+  /**
+   * Before the first game of a hosted or `wait_for_all` room, the seats kept for players who
+   * are offline.
+   */
+  reserved?: Reservation[];
   /** The rules of every game in the room. */
   rules: Rules;
   /** The taken seats, in order. */
   seats: SeatState[];
   /** How that game stands. */
   status: Status;
+  /** The tournament that the room's game is part of. */
+  tournament?: TournamentId | null;
 };
 
 /** How a game stands, with its clocks. */
 export type Status = {
+  /** In a running game of renju, the side that has the bans. */
+  black?: Side | null;
+  /**
+   * In an opening, whether the seat to move may choose its side now. If there is no
+   * `marks_left`, it must.
+   */
+  choose?: boolean;
   /** In a game with a clock, each seat's time left as of the message's `at`, in seat order. */
   clocks_ms?: number[] | null;
+  /** On black's turn in renju, the cells that it may not mark. */
+  forbidden?: Forbidden[];
+  /** While `first_turn_ms` or `turn_ms` limits the turn, what is left of it as of `at`. */
+  turn_ms?: number | null;
 } &
   /** The room's first game has not started. */
   (
@@ -540,7 +1047,7 @@ export type Status = {
       }
     /** The game is running. */
     | {
-        /** With several marks a turn, how many this turn has left. */
+        /** With several marks a turn, and in an opening, how many this turn has left. */
         marks_left?: number | null;
         state: "playing";
         /** The seat to move; null under free turns. */
@@ -566,17 +1073,155 @@ export type Status = {
 
 /** The time that each seat has. */
 export type TimeControl = {
+  /**
+   * A limit on each seat's first turn, which is then not charged and earns no increment: 1
+   * ms to a week.
+   */
+  first_turn_ms?: number | null;
   /** The time gained by finishing a turn: 0 to a week. */
   increment_ms?: number;
   /** The time at the start: 1 ms to a week. */
   initial_ms: number;
+  /** A limit on every turn, whatever the clock has: 1 ms to a week. */
+  turn_ms?: number | null;
 };
 
 /** The server's time, in Unix milliseconds. */
 export type Timestamp = number;
 
-/** The secret that holds a seat. */
+/** A secret: one that holds a seat, or a player's credential. */
 export type Token = string;
+
+/** A whole tournament. */
+export type Tournament = {
+  /** How many entrants it has. */
+  entrant_count: number;
+  /** Its id. */
+  id: TournamentId;
+  /** Its name. */
+  name: string;
+  /** In a break, when the next round is paired. */
+  next_round_at: Timestamp | null;
+  /** Who organises it; null for the host, or someone who is erased. */
+  organiser: PlayerId | null;
+  /** How many rounds it will have with these entrants, second games included. */
+  round_count: number;
+  /** The rounds so far. */
+  rounds: TournamentRound[];
+  /** What it was created with. */
+  settings: TournamentSettings;
+  /** Every entrant, the best first. */
+  standings: Standing[];
+  /** How far it has come. */
+  state: TournamentState;
+  /** A number that rises whenever anything shown of it changes. */
+  version: number;
+};
+
+/** One game of a round. */
+export type TournamentGame = {
+  /** The id of its record; null with `room`. */
+  game_id: GameId | null;
+  /** Who plays, in seat order; null for someone who is erased. */
+  players: [PlayerId | null, PlayerId | null];
+  /** What each of them scored; null until it has ended. */
+  points: [number, number] | null;
+  /** Where it is played; null if a player had withdrawn. */
+  room: RoomCode | null;
+};
+
+/** The name of a tournament: 24 random hex digits. */
+export type TournamentId = string;
+
+/** Creates a tournament. */
+export type TournamentRequest = {
+  /** The pause after a round's last result: 10 s if left out. */
+  break_ms?: number | null;
+  /** 1 if left out, or 2 for a second game with the seats swapped. */
+  games_per_pairing?: number | null;
+  /** Up to 64 characters. */
+  name: string;
+  /** Whether it is listed, with its games' rooms. */
+  public?: boolean | null;
+  /** How many times to pair a Swiss, which needs this. A round robin passes over it. */
+  rounds?: number | null;
+  /** The game to play, for two players and with a clock. `undo` is always `off`. */
+  rules: RulesSpec;
+  /**
+   * How long each game waits for its players: ten minutes if left out. Only the host may
+   * give less than 10 s.
+   */
+  start_within_ms?: number | null;
+  /** How it pairs its entrants. */
+  system: PairingSystem;
+};
+
+/** One round. */
+export type TournamentRound = {
+  /** Who has no opponent in it. */
+  bye: PlayerId | null;
+  /** Its games. */
+  games: TournamentGame[];
+};
+
+/** What a tournament was created with, defaults included. */
+export type TournamentSettings = {
+  /** The pause after a round's last result. */
+  break_ms: number;
+  /** 1, or 2 for a second game with the seats swapped. */
+  games_per_pairing: number;
+  /** Its name. */
+  name: string;
+  /** Whether it is listed, with its games' rooms. */
+  public: boolean;
+  /** How many times a Swiss is paired; null for a round robin. */
+  rounds: number | null;
+  /** The rules of every game. */
+  rules: Rules;
+  /** How long each game waits for its players. */
+  start_within_ms: number;
+  /** How it pairs its entrants. */
+  system: PairingSystem;
+};
+
+/** How far a tournament has come. */
+export type TournamentState =
+  /** It takes entries, and waits for its organiser to start it. */
+  | "open"
+  /** It is playing its rounds. */
+  | "running"
+  /** It has played them all, or its organiser has ended it. */
+  | "finished";
+
+/** A tournament, without its standings and rounds. */
+export type TournamentSummary = {
+  /** How many entrants it has. */
+  entrant_count: number;
+  /** Its id. */
+  id: TournamentId;
+  /** Its name. */
+  name: string;
+  /** In a break, when the next round is paired. */
+  next_round_at: Timestamp | null;
+  /** Who organises it; null for the host, or someone who is erased. */
+  organiser: PlayerId | null;
+  /** How many rounds it will have with these entrants, second games included. */
+  round_count: number;
+  /** What it was created with. */
+  settings: TournamentSettings;
+  /** How far it has come. */
+  state: TournamentState;
+  /** A number that rises whenever anything shown of it changes. */
+  version: number;
+};
+
+/** One page of tournaments, newest first. */
+export type TournamentsPage = {
+  /** The value of `after` that gives the next page; null on the last. */
+  next: string | null;
+  /** The tournaments. */
+  tournaments: TournamentSummary[];
+};
 
 /** Who may move. */
 export type Turns =
@@ -593,6 +1238,133 @@ export type UndoRule =
   | "free"
   /** Never. */
   | "off";
+
+/** The cause of a refusal, where its `code` has several. */
+export type Why =
+  /** The message is not one JSON object in UTF-8. */
+  | "not_json"
+  /** There is no such field. */
+  | "unknown_field"
+  /** The field is required. */
+  | "missing"
+  /** The field holds the wrong kind of value, or a word that is not known. */
+  | "wrong_value"
+  /** The field is given twice, or beside one that excludes it. */
+  | "conflicting"
+  /** The number, or the length of a key, is outside its range. */
+  | "out_of_range"
+  /** The text is too long. */
+  | "too_long"
+  /** The text holds a control character. */
+  | "control_character"
+  /** The text holds half of a surrogate pair, as cutting an emoji in two leaves. */
+  | "half_character"
+  /** The text has nothing visible. */
+  | "blank"
+  /** The rule cannot be used under free turns. */
+  | "needs_strict_turns"
+  /** No game is running. */
+  | "no_game"
+  /** It has to wait until a game is over. */
+  | "game_not_over"
+  /** Every seat is taken. */
+  | "seats_taken"
+  /** The room's seats are for those who asked for a match. */
+  | "match_only"
+  /** A seat that is needed, or named, is empty. */
+  | "seat_empty"
+  /** The seat is out of the game. */
+  | "seat_out"
+  /** The seat's player is online. */
+  | "seat_online"
+  /** The seat's player still has time to come back. */
+  | "in_grace"
+  /** The cell has a mark. */
+  | "cell_taken"
+  /** The column is full. */
+  | "column_full"
+  /** Under gravity, the cell has an empty one below it. */
+  | "would_fall"
+  /** There is no open offer. */
+  | "no_offer"
+  /** The seat has consented to this offer already. */
+  | "already_consented"
+  /** The rules allow no undo. */
+  | "undo_off"
+  /** The seat has no mark to take back. */
+  | "no_mark"
+  /** The game did not end on the board, so it cannot be reopened. */
+  | "result_final"
+  /** The seats have changed since the game ended, so it cannot be reopened. */
+  | "seats_changed"
+  /** The page's origin is not among the server's `--allowed-origins`. */
+  | "origin"
+  /** The room has as many events as the server allows. */
+  | "history_full"
+  /** The server has no memory for another room. */
+  | "server_full"
+  /** The server has no memory for a game this large. */
+  | "game_too_large"
+  /** Too many requests on this connection. */
+  | "too_many_requests"
+  /** Too many lines of chat from this seat. */
+  | "too_much_chat"
+  /** Too many offers from this seat. */
+  | "too_many_offers"
+  /** Too many new rooms from this address. */
+  | "too_many_rooms"
+  /** Too many joins and look-ups from this address. */
+  | "too_many_lookups"
+  /** Too many downloads at once to this address. */
+  | "too_many_downloads"
+  /** The server cannot store anything just now. */
+  | "store_failing"
+  /** The server cannot read or run this room just now. */
+  | "room_unreadable"
+  /** The room is hosted: it holds one game, and its seats never change. */
+  | "hosted"
+  /** The host has banned this player or address. */
+  | "banned"
+  /** The server allows no chat. */
+  | "chat_off"
+  /** The JWT is past its `exp`. */
+  | "expired"
+  /** It is for another player, or for the host. */
+  | "not_yours"
+  /** This address's rooms take all the memory that they may. */
+  | "address_full"
+  /** The store is too near its limit for a new room. */
+  | "store_full"
+  /** The server has as many bans as it allows. */
+  | "too_many_bans"
+  /** The rules have an opening, so taking a seat needs an earlier `hello`. */
+  | "needs_hello"
+  /** The seat must choose a side now. */
+  | "must_choose"
+  /** There is no side to choose just now. */
+  | "no_choice"
+  /** The marks of an opening or a start position stay. */
+  | "opening_stays"
+  /** The start position has a mark that is banned, or that ends the game. */
+  | "illegal_start"
+  /** That format cannot hold this game. */
+  | "does_not_fit"
+  /** The game is rated, so every seat needs a player. */
+  | "rated"
+  /** The organiser has as many unfinished tournaments as one may. */
+  | "too_many_tournaments"
+  /** The tournament has as many entrants as it can. */
+  | "tournament_full"
+  /** The tournament has started. */
+  | "tournament_started"
+  /** The tournament has finished. */
+  | "tournament_finished"
+  /** A tournament needs two entrants to start. */
+  | "too_few_entrants"
+  /** The organiser has removed this player from the tournament. */
+  | "removed"
+  /** The request was held up, and a later one has taken the seat at another node. */
+  | "overtaken";
 
 /** How a side won. */
 export type WinReason =

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::RulesError;
+use crate::{RenjuBan, RulesError, Why};
 
 /// A refused request. It changed nothing, and the connection stays open.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -14,6 +14,9 @@ use crate::RulesError;
 pub struct Refusal {
     /// The kind of refusal, for programs.
     pub code: ErrorCode,
+    /// The cause, for programs, where `code` has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why: Option<Why>,
     /// The cause, for people.
     pub message: String,
     /// The field at fault, such as `col` or `rules.win_length`.
@@ -22,17 +25,33 @@ pub struct Refusal {
     /// How long to wait before the same request can succeed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retry_after_ms: Option<u64>,
+    /// With `forbidden`, what the mark would make.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ban: Option<RenjuBan>,
 }
 
 impl Refusal {
     /// A refusal of the request as a whole.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), field: None, retry_after_ms: None }
+        Self {
+            code,
+            why: None,
+            message: message.into(),
+            field: None,
+            retry_after_ms: None,
+            ban: None,
+        }
     }
 
     /// A refusal of one field; `problem` follows the field's name in the message.
     pub fn of_field(code: ErrorCode, field: &str, problem: impl std::fmt::Display) -> Self {
         Self { field: Some(field.into()), ..Self::new(code, format!("`{field}` {problem}")) }
+    }
+
+    /// Names the cause.
+    #[must_use]
+    pub fn because(self, why: Why) -> Self {
+        Self { why: Some(why), ..self }
     }
 
     /// Says how long to wait, rounded up to a millisecond.
@@ -46,6 +65,7 @@ impl Refusal {
 impl From<RulesError> for Refusal {
     fn from(error: RulesError) -> Self {
         Self::of_field(ErrorCode::BadRules, &format!("rules.{}", error.field), error.problem)
+            .because(error.why)
     }
 }
 
@@ -63,7 +83,7 @@ pub enum ErrorCode {
     NoSuchRoom,
     /// No seat can be taken.
     RoomFull,
-    /// The token holds no seat in that room.
+    /// The token holds no seat in that room, or the credential is not valid.
     BadToken,
     /// The connection must leave its room first.
     AlreadyInRoom,
@@ -91,6 +111,14 @@ pub enum ErrorCode {
     RateLimited,
     /// The store is failing. Nothing was stored.
     Unavailable,
+    /// The request needs a credential, or a better one.
+    Unauthorized,
+    /// There is no such game or player.
+    NotFound,
+    /// The request contradicts an earlier one.
+    Conflict,
+    /// In renju, the cell is banned to black; see `ban`.
+    Forbidden,
     /// A code from a later release.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]
@@ -101,6 +129,8 @@ pub enum ErrorCode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CloseCode {
+    /// The host has banned this player or address. Do not reconnect.
+    Banned = 1008,
     /// A message was too large. Do not reconnect.
     TooLarge = 1009,
     /// The room had an internal fault. Reconnect.
@@ -111,7 +141,7 @@ pub enum CloseCode {
     TryLater = 1013,
     /// A newer connection took the seat over. Do not reconnect.
     TakenOver = 4001,
-    /// The room has expired. Do not reconnect.
+    /// The room has expired, or the host has closed it. Do not reconnect.
     Expired = 4002,
 }
 

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BotLevel, OfferKind, Rules, Seat, Seq, Status, Timestamp};
+use crate::{BotLevel, GameId, OfferKind, PlayerId, Rules, Seat, Seq, Side, Status, Timestamp};
 
-/// An event with its place and time in a room's history.
+/// An event with its number and time in a room's history.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -19,12 +19,52 @@ pub struct RoomEvent {
     /// While a clock runs, an event without a `status` has each seat's time left here.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clocks_ms: Option<Vec<u64>>,
+    /// While a limit on the turn runs, an event without a `status` has what is left of it here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn_ms: Option<u64>,
+    /// On a `presence` that is offline, how long until the seat can be claimed. On `started`, the
+    /// same for every seat that is offline, if any is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claim_in_ms: Option<u64>,
+    /// On `said`, the name that its writer had. Events that release 0.1.0 stored have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    /// On `unseated`, that the player has only gone offline, and the seat is kept for them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reserved: bool,
+    /// On `seated`, who took the seat, if they have said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player: Option<PlayerId>,
+    /// On `started`, and on an `undone` that reopens a game: the id of its record, if it will have one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_id: Option<GameId>,
+    /// Under an opening, on `started` and `chose`: each seat's side, in seat order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sides: Option<Vec<Side>>,
+    /// Under an opening, on `moved`: the side that the mark belongs to, whoever placed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<Side>,
 }
 
 impl RoomEvent {
-    /// An event with no `clocks_ms`.
+    /// An event with none of the optional fields.
     pub fn new(event: Event, seq: Seq, at: Timestamp) -> Self {
-        Self { event, seq, at, clocks_ms: None }
+        let (clocks_ms, turn_ms, claim_in_ms, author, reserved, player, game_id, sides, side) =
+            Default::default();
+        Self {
+            event,
+            seq,
+            at,
+            clocks_ms,
+            turn_ms,
+            claim_in_ms,
+            author,
+            reserved,
+            player,
+            game_id,
+            sides,
+            side,
+        }
     }
 }
 
@@ -109,7 +149,7 @@ pub enum Event {
         /// How the game stands.
         status: Status,
     },
-    /// Everyone still in the game agreed to a draw.
+    /// The game was drawn without a move: by agreement, or at one of the server's limits.
     DrawAgreed {
         /// How the game stands.
         status: Status,
@@ -120,6 +160,13 @@ pub enum Event {
         seat: Seat,
         /// Plain text.
         text: String,
+    },
+    /// A player chose a side, which ends the opening. Side 2 moves next.
+    Chose {
+        /// The player's seat.
+        seat: Seat,
+        /// How the game stands.
+        status: Status,
     },
     /// An event from a later release.
     #[serde(other)]
@@ -135,6 +182,20 @@ impl Event {
             | Self::Moved { status, .. }
             | Self::Undone { status, .. }
             | Self::Retired { status, .. }
+            | Self::Chose { status, .. }
+            | Self::DrawAgreed { status } => Some(status),
+            _ => None,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn status_mut(&mut self) -> Option<&mut Status> {
+        match self {
+            Self::Started { status, .. }
+            | Self::Moved { status, .. }
+            | Self::Undone { status, .. }
+            | Self::Retired { status, .. }
+            | Self::Chose { status, .. }
             | Self::DrawAgreed { status } => Some(status),
             _ => None,
         }

@@ -11,7 +11,7 @@ use serde::de::{DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::{ErrorCode, Refusal};
+use crate::{ErrorCode, Refusal, Why};
 
 /// The greatest integer that every JSON reader holds exactly.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
@@ -65,7 +65,7 @@ impl<'a> Fields<'a> {
                 true => "a request must be a JSON object".to_owned(),
                 false => format!("the request is not valid JSON: {error}"),
             };
-            Refusal::new(ErrorCode::BadRequest, message)
+            Refusal::new(ErrorCode::BadRequest, message).because(Why::NotJson)
         })?;
         Ok(Self { prefix: "", entries })
     }
@@ -79,10 +79,10 @@ impl<'a> Fields<'a> {
         for (Text(name), raw) in &self.entries.0 {
             let Some(field) = fields.iter_mut().find(|field| field.name == name) else {
                 let problem = format_args!("is not a known field; expected {}", names.join(", "));
-                return Err(refuse(self.prefix, &echo(name), problem));
+                return Err(refuse(self.prefix, &echo(name), Why::UnknownField, problem));
             };
             if field.raw.replace(raw).is_some() {
-                return Err(field.refuse("is given twice"));
+                return Err(field.refuse(Why::Conflicting, "is given twice"));
             }
         }
         Ok(fields)
@@ -95,11 +95,11 @@ impl<'a> Fields<'a> {
     }
 }
 
-fn refuse(prefix: &str, name: &str, problem: impl Display) -> Refusal {
+fn refuse(prefix: &str, name: &str, why: Why, problem: impl Display) -> Refusal {
     let field = format!("{prefix}{name}");
     let in_rules = field == "rules" || prefix.starts_with("rules.");
     let code = if in_rules { ErrorCode::BadRules } else { ErrorCode::BadRequest };
-    Refusal::of_field(code, &field, problem)
+    Refusal::of_field(code, &field, problem).because(why)
 }
 
 /// One field. Each reader gives `None` for a field that is missing or null.
@@ -114,19 +114,21 @@ pub(crate) struct Field<'a> {
 pub(crate) type Read<T> = Result<Option<T>, Refusal>;
 
 impl<'a> Field<'a> {
-    pub(crate) fn refuse(self, problem: impl Display) -> Refusal {
-        refuse(self.prefix, self.name, problem)
+    pub(crate) fn refuse(self, why: Why, problem: impl Display) -> Refusal {
+        refuse(self.prefix, self.name, why, problem)
     }
 
     /// The value that `reader` gives, which must be there.
     pub(crate) fn required<T>(self, reader: impl FnOnce(Self) -> Read<T>) -> Result<T, Refusal> {
-        reader(self)?.ok_or_else(|| self.refuse("is required"))
+        reader(self)?.ok_or_else(|| self.refuse(Why::Missing, "is required"))
     }
 
     fn read<T>(self, expected: &str, convert: impl FnOnce(&'a str) -> Option<T>) -> Read<T> {
         let json = self.raw.map(RawValue::get).filter(|json| *json != "null");
-        json.map(|json| convert(json).ok_or_else(|| self.refuse(format!("must be {expected}"))))
-            .transpose()
+        json.map(|json| {
+            convert(json).ok_or_else(|| self.refuse(Why::WrongValue, format!("must be {expected}")))
+        })
+        .transpose()
     }
 
     pub(crate) fn boolean(self) -> Read<bool> {
@@ -134,14 +136,27 @@ impl<'a> Field<'a> {
     }
 
     pub(crate) fn text(self) -> Read<Cow<'a, str>> {
-        self.read("a string", |json| serde_json::from_str(json).ok().map(|Text(text)| text))
+        let Some((json, inside)) =
+            self.read("a string", |json| Some((json, json.strip_prefix('"')?.strip_suffix('"')?)))?
+        else {
+            return Ok(None);
+        };
+        // The JSON is known to be well formed, so a string with no escape needs no second parse, and
+        // one with escapes can have only one fault.
+        if !inside.contains('\\') {
+            return Ok(Some(inside.into()));
+        }
+        serde_json::from_str(json).map(|Text(text)| Some(text)).map_err(|_| {
+            let problem = "holds half of a surrogate pair; was an emoji cut in two?";
+            self.refuse(Why::HalfCharacter, problem)
+        })
     }
 
     /// One of the words that name an enum's variants.
     pub(crate) fn word<T: DeserializeOwned>(self) -> Read<T> {
         let word = |text: Cow<'_, str>| {
             T::deserialize(StrDeserializer::<WordError>::new(&echo(&text)))
-                .map_err(|error| self.refuse(format_args!("has an {error}")))
+                .map_err(|error| self.refuse(Why::WrongValue, format_args!("has an {error}")))
         };
         self.text()?.map(word).transpose()
     }
@@ -169,7 +184,8 @@ impl<'a> Field<'a> {
         let items: Option<Vec<&RawValue>> =
             self.read("a list", |json| serde_json::from_str(json).ok())?;
         let item = |raw| {
-            reader(Self { raw: Some(raw), ..self })?.ok_or_else(|| self.refuse("cannot hold null"))
+            reader(Self { raw: Some(raw), ..self })?
+                .ok_or_else(|| self.refuse(Why::WrongValue, "cannot hold null"))
         };
         items.map(|items| items.into_iter().map(item).collect()).transpose()
     }

@@ -114,7 +114,7 @@ impl From<Mark> for (Seat, u32, u32) {
     }
 }
 
-/// The secret that holds a seat.
+/// A secret: one that holds a seat, or a player's credential.
 // `Debug` leaves the text out, so that it cannot slip into a log.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

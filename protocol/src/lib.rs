@@ -24,28 +24,38 @@
 mod error;
 mod event;
 mod fields;
+#[doc(hidden)]
+pub mod http;
 mod ids;
+mod info;
 #[cfg(feature = "js")]
 mod js;
 mod message;
 mod parse;
+mod player;
+mod random_id;
 mod request;
 mod room_code;
 mod rules;
 mod rules_spec;
 mod state;
 mod status;
+mod why;
 
 pub use error::{CloseCode, ErrorCode, Refusal};
 pub use event::{Event, RetireReason, RoomEvent};
 pub use ids::{Cell, Mark, Seat, Seq, Side, Timestamp, Token};
+pub use info::Info;
 #[cfg(feature = "js")]
 #[doc(hidden)]
 pub use js::JsClient;
 pub use message::{Envelope, Reply, ServerMessage};
+pub use player::{InvalidPlayerId, PlayerId};
+pub use random_id::{GameId, InvalidGameId, InvalidTournamentId, TournamentId};
 pub use request::{BotLevel, OfferKind, Request};
 pub use room_code::{InvalidRoomCode, RoomCode};
 pub use rules::{Rules, RulesError};
-pub use rules_spec::{Preset, RulesSpec, TimeControl, Turns, UndoRule};
-pub use state::{ChatLine, Listing, LobbyPage, Offer, SeatState, State};
-pub use status::{DrawReason, Phase, Status, WinReason};
+pub use rules_spec::{Opening, Preset, RulesSpec, TimeControl, Turns, UndoRule};
+pub use state::{ChatLine, LineupEntry, Listing, LobbyPage, Offer, Reservation, SeatState, State};
+pub use status::{DrawReason, Forbidden, Phase, RenjuBan, Status, WinReason};
+pub use why::Why;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Mark, Refusal, RoomCode, RoomEvent, Seat, Seq, State, Timestamp, Token};
+use crate::{Mark, PlayerId, Refusal, RoomCode, RoomEvent, Seat, Seq, State, Timestamp, Token};
 
 /// A message with its request's id.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,12 +15,15 @@ pub struct Envelope<T> {
     /// Chosen by the client, from 0 to 2⁵³−1, and repeated in that request's one answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<u64>,
+    /// In a `join`, the `at` of event `since`. In a `joined` with a state, the `at` of event `seq`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub since_at: Option<Timestamp>,
 }
 
 impl<T> Envelope<T> {
     /// `body`, with the `id` of the request that it is or answers.
     pub fn new(body: T, id: Option<u64>) -> Self {
-        Self { body, id }
+        Self { body, id, since_at: None }
     }
 }
 
@@ -74,4 +77,19 @@ pub enum Reply {
     },
     /// The request was refused.
     Error(Refusal),
+    /// The answer to `clocks`.
+    Clocks {
+        /// The server's time.
+        at: Timestamp,
+        /// Each seat's time left as of `at`; null if the room has no clocks yet.
+        clocks_ms: Option<Vec<u64>>,
+        /// What is left of the limit on the turn, if one runs.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        turn_ms: Option<u64>,
+    },
+    /// The answer to `hello`.
+    Welcome {
+        /// Who the connection now speaks for; null without a credential.
+        player: Option<PlayerId>,
+    },
 }

@@ -2,8 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use serde::Deserialize;
+
 use crate::fields::{Field, Fields, Read, echo};
-use crate::{Envelope, Refusal, Request, RulesSpec, Seat, Seq, TimeControl, Token};
+use crate::{
+    Cell, Envelope, Refusal, Request, RulesSpec, Seat, Seq, Side, TimeControl, Timestamp, Token,
+    Why,
+};
 
 const KEY_CHARS: RangeInclusive<usize> = 22..=128;
 /// Room codes and tokens are shorter than this, however they are typed.
@@ -13,16 +18,42 @@ impl Request {
     /// Reads one message. The `id` is kept even when the rest is refused, so that the refusal can
     /// carry it.
     pub fn parse(text: &str) -> Envelope<Result<Self, Refusal>> {
+        if let Some(message) = plain_move(text) {
+            return message;
+        }
         let opened = Fields::of_request(text)
             .and_then(|fields| Ok((fields.peek("id").safe_integer()?, fields)));
-        match opened {
-            Ok((id, fields)) => Envelope { id, body: request(&fields) },
-            Err(refusal) => Envelope { id: None, body: Err(refusal) },
-        }
+        let (id, fields) = match opened {
+            Ok(opened) => opened,
+            Err(refusal) => return Envelope::new(Err(refusal), None),
+        };
+        let mut since_at = None;
+        let body = request(&fields, &mut since_at);
+        Envelope { body, id, since_at }
     }
 }
 
-fn request(fields: &Fields<'_>) -> Result<Request, Refusal> {
+/// Reads the commonest request in one pass, if nothing in it is wrong or unusual.
+fn plain_move(text: &str) -> Option<Envelope<Result<Request, Refusal>>> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Move<'a> {
+        r#type: &'a str,
+        id: Option<u32>,
+        row: Option<i64>,
+        col: i64,
+        seen: Option<u32>,
+    }
+
+    // A derived parser would also take the fields as a list.
+    let Move { r#type, id, row, col, seen } =
+        serde_json::from_str(text.starts_with('{').then_some(text)?).ok()?;
+    let request = Request::Move { row, col, seen: seen.map(|seen| Seq(seen.into())) };
+    (r#type == "move").then(|| Envelope::new(Ok(request), id.map(u64::from)))
+}
+
+/// `since_at` is the envelope's field, since the released `Request::Join` can gain none.
+fn request(fields: &Fields<'_>, since_at: &mut Option<Timestamp>) -> Result<Request, Refusal> {
     let bare = |request| fields.exactly(["type", "id"]).map(|_| request);
     let target = || fields.exactly(["type", "id", "seat"]).and_then(|[.., of]| of.required(seat));
     let kind = fields.peek("type");
@@ -32,12 +63,16 @@ fn request(fields: &Fields<'_>) -> Result<Request, Refusal> {
             let (row, col) = (row.integer()?, col.required(Field::integer)?);
             Request::Move { row, col, seen: seq(seen)? }
         }
+        "choose" => {
+            let [.., chosen, seen] = fields.exactly(["type", "id", "side", "seen"])?;
+            Request::Choose { side: chosen.required(side)?, seen: seq(seen)? }
+        }
         "create" => {
             let [.., spec, name, public] =
                 fields.exactly(["type", "id", "rules", "name", "public"])?;
             Request::Create { rules: rules(spec)?, name: string(name)?, public: public.boolean()? }
         }
-        "join" => join(fields)?,
+        "join" => join(fields, since_at)?,
         "match" => {
             let [.., spec, name] = fields.exactly(["type", "id", "rules", "name"])?;
             Request::Match { rules: rules(spec)?, name: string(name)? }
@@ -54,29 +89,50 @@ fn request(fields: &Fields<'_>) -> Result<Request, Refusal> {
             let [.., text] = fields.exactly(["type", "id", "text"])?;
             Request::Chat { text: text.required(string)? }
         }
+        "hello" => {
+            let [.., credential] = fields.exactly(["type", "id", "credential"])?;
+            Request::Hello { credential: string(credential)?.map(Token) }
+        }
         "claim" => Request::Claim { seat: target()? },
         "unseat" => Request::Unseat { seat: target()? },
         "decline" => bare(Request::Decline)?,
         "resign" => bare(Request::Resign)?,
         "leave" => bare(Request::Leave)?,
         "ping" => bare(Request::Ping)?,
-        other => return Err(kind.refuse(format_args!("{:?} is not a known request", echo(other)))),
+        "clocks" => bare(Request::Clocks)?,
+        other => {
+            return Err(kind.refuse(
+                Why::WrongValue,
+                format_args!("{:?} is not a known request", echo(other)),
+            ));
+        }
     })
 }
 
-fn join(fields: &Fields<'_>) -> Result<Request, Refusal> {
-    let [.., room, name, key_field, token_field, watch, since] =
-        fields.exactly(["type", "id", "room", "name", "key", "token", "watch", "since"])?;
+fn join(fields: &Fields<'_>, since_at: &mut Option<Timestamp>) -> Result<Request, Refusal> {
+    let [.., room, name, key_field, token_field, watch, since, since_time] = fields
+        .exactly(["type", "id", "room", "name", "key", "token", "watch", "since", "since_at"])?;
     let room = room.required(handle)?;
+    *since_at = since_time.safe_integer()?.map(Timestamp);
+    if since_at.is_some() && seq(since)?.is_none() {
+        return Err(since.refuse(Why::Missing, "is required beside `since_at`"));
+    }
     let (key, token, watch) = (string(key_field)?, handle(token_field)?, watch.boolean()?);
     if key.as_ref().is_some_and(|key| !KEY_CHARS.contains(&key.chars().count())) {
         let (least, most) = KEY_CHARS.into_inner();
-        return Err(key_field.refuse(format_args!("must be {least} to {most} characters long")));
+        return Err(key_field
+            .refuse(Why::OutOfRange, format_args!("must be {least} to {most} characters long")));
     }
     match (&key, &token, watch) {
-        (Some(_), Some(_), _) => Err(key_field.refuse("cannot be given beside `token`")),
-        (Some(_), _, Some(true)) => Err(key_field.refuse("cannot be given beside `watch`")),
-        (_, Some(_), Some(true)) => Err(token_field.refuse("cannot be given beside `watch`")),
+        (Some(_), Some(_), _) => {
+            Err(key_field.refuse(Why::Conflicting, "cannot be given beside `token`"))
+        }
+        (Some(_), _, Some(true)) => {
+            Err(key_field.refuse(Why::Conflicting, "cannot be given beside `watch`"))
+        }
+        (_, Some(_), Some(true)) => {
+            Err(token_field.refuse(Why::Conflicting, "cannot be given beside `watch`"))
+        }
         _ => {
             let (key, token) = (key.map(Token), token.map(Token));
             Ok(Request::Join { room, name: string(name)?, key, token, watch, since: seq(since)? })
@@ -84,15 +140,16 @@ fn join(fields: &Fields<'_>) -> Result<Request, Refusal> {
     }
 }
 
-fn rules(field: Field<'_>) -> Read<Box<RulesSpec>> {
+pub(crate) fn rules(field: Field<'_>) -> Read<Box<RulesSpec>> {
     let Some(fields) = field.object("rules.")? else { return Ok(None) };
     #[rustfmt::skip]
     let [
         preset, size, rows, cols, players, win_length, turns, teams, overline, gravity,
-        marks_per_turn, undo, time,
+        marks_per_turn, undo, time, wait_for_all, start, renju, opening, rated,
     ] = fields.exactly([
         "preset", "size", "rows", "cols", "players", "win_length", "turns", "teams", "overline",
-        "gravity", "marks_per_turn", "undo", "clock",
+        "gravity", "marks_per_turn", "undo", "clock", "wait_for_all", "start", "renju", "opening",
+        "rated",
     ])?;
     Ok(Some(Box::new(RulesSpec {
         preset: preset.word()?,
@@ -108,40 +165,63 @@ fn rules(field: Field<'_>) -> Read<Box<RulesSpec>> {
         marks_per_turn: marks_per_turn.count()?,
         undo: undo.word()?,
         clock: clock(time)?,
+        wait_for_all: wait_for_all.boolean()?,
+        start: start.list(cell)?,
+        renju: renju.boolean()?,
+        opening: opening.word()?,
+        rated: rated.boolean()?,
     })))
 }
 
 fn clock(field: Field<'_>) -> Read<TimeControl> {
     let Some(fields) = field.object("rules.clock.")? else { return Ok(None) };
-    let [initial, increment] = fields.exactly(["initial_ms", "increment_ms"])?;
+    let [initial, increment, first_turn, turn] =
+        fields.exactly(["initial_ms", "increment_ms", "first_turn_ms", "turn_ms"])?;
     Ok(Some(TimeControl {
         initial_ms: initial.required(Field::count)?,
         increment_ms: increment.count()?.unwrap_or(0),
+        first_turn_ms: first_turn.count()?,
+        turn_ms: turn.count()?,
     }))
 }
 
 fn seat(field: Field<'_>) -> Read<Seat> {
     let seat = |number| match number {
         1..=64 => Ok(Seat(number as u8)),
-        _ => Err(field.refuse("takes seat numbers from 1 to 64")),
+        _ => Err(field.refuse(Why::OutOfRange, "takes seat numbers from 1 to 64")),
     };
     field.integer()?.map(seat).transpose()
+}
+
+fn side(field: Field<'_>) -> Read<Side> {
+    let side = |number| match number {
+        1 | 2 => Ok(Side(number as u8)),
+        _ => Err(field.refuse(Why::OutOfRange, "must be 1 or 2")),
+    };
+    field.integer()?.map(side).transpose()
+}
+
+fn cell(field: Field<'_>) -> Read<Cell> {
+    let cell = |numbers: Vec<u32>| match numbers[..] {
+        [row, col] => Ok(Cell { row, col }),
+        _ => Err(field.refuse(Why::WrongValue, "takes cells written as [row, col]")),
+    };
+    field.list(Field::count)?.map(cell).transpose()
 }
 
 fn seq(field: Field<'_>) -> Read<Seq> {
     Ok(field.safe_integer()?.map(Seq))
 }
 
-fn string(field: Field<'_>) -> Read<String> {
+pub(crate) fn string(field: Field<'_>) -> Read<String> {
     Ok(field.text()?.map(String::from))
 }
 
 /// A room code or a token. Whether it opens anything is the server's to say.
 fn handle(field: Field<'_>) -> Read<String> {
     match string(field)? {
-        Some(text) if text.chars().count() > MAX_HANDLE_CHARS => {
-            Err(field.refuse(format_args!("is longer than {MAX_HANDLE_CHARS} characters")))
-        }
+        Some(text) if text.chars().count() > MAX_HANDLE_CHARS => Err(field
+            .refuse(Why::TooLong, format_args!("is longer than {MAX_HANDLE_CHARS} characters"))),
         text => Ok(text),
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{RulesSpec, Seat, Seq, Token};
+use crate::{RulesSpec, Seat, Seq, Side, Token};
 
 /// What a client asks.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -86,6 +86,20 @@ pub enum Request {
     Leave,
     /// Asks for a `pong`.
     Ping,
+    /// Asks for the clocks as they stand, with any time that has been excused since the last event.
+    Clocks,
+    /// Says who the connection speaks for, outside a room.
+    Hello {
+        /// A guest's secret or a site's JWT. Without one, the connection is nobody.
+        credential: Option<Token>,
+    },
+    /// Takes a side, when the status has `choose`.
+    Choose {
+        /// 1 or 2. Side 2 moves next.
+        side: Side,
+        /// The last `seq` that the client had when it chose, which makes resending safe.
+        seen: Option<Seq>,
+    },
 }
 
 /// What players can agree to.

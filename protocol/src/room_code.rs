@@ -14,7 +14,7 @@ const RANDOM_BITS: usize = LENGTH * BITS_PER_CHARACTER;
 
 /// The name of a room, such as `7KQ2M9XD4T`.
 ///
-/// Reading one forgives letter case, spaces and hyphens, and takes O for 0 and I or L for 1.
+/// Reading one forgives letter case, spaces and punctuation, and takes O for 0 and I or L for 1.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "String", into = "String")]
@@ -65,7 +65,7 @@ impl FromStr for RoomCode {
 
     fn from_str(text: &str) -> Result<Self, InvalidRoomCode> {
         let (mut bits, mut length) = (0, 0);
-        for character in text.chars().filter(|c| *c != '-' && !c.is_whitespace()) {
+        for character in text.chars().filter(|c| c.is_alphanumeric()) {
             let meant = match character.to_ascii_uppercase() {
                 'O' => '0',
                 'I' | 'L' => '1',

@@ -1,15 +1,19 @@
 //! The rules of a game, once checked.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Preset, RulesSpec, Seat, Side, TimeControl, Turns, UndoRule};
+use crate::{Cell, Opening, Preset, RulesSpec, Seat, Side, TimeControl, Turns, UndoRule, Why};
 
 const MAX_EDGE: u32 = 1_000_000;
 const MAX_PLAYERS: u32 = 64;
 const MAX_MARKS_PER_TURN: u32 = 8;
+const MAX_START_MARKS: usize = 400;
+/// The edges of a board for renju or an opening. SGF can name no point beyond them.
+const COMPETITION_EDGES: RangeInclusive<u32> = 5..=52;
 const MAX_CLOCK_MS: u32 = 7 * 24 * 60 * 60 * 1000;
 
 /// Checked rules, with every field spelled out.
@@ -29,7 +33,18 @@ pub struct Rules {
     gravity: bool,
     marks_per_turn: u8,
     undo: UndoRule,
-    clock: Option<TimeControl>,
+    // Behind a pointer, because every game holds its rules and most have no clock.
+    clock: Option<Arc<TimeControl>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    wait_for_all: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    start: Option<Arc<Vec<Cell>>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    renju: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    opening: Option<Opening>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    rated: bool,
 }
 
 /// Why rules were refused.
@@ -41,28 +56,34 @@ pub struct RulesError {
     pub field: &'static str,
     /// What is wrong with it, in words that follow its name.
     pub problem: String,
+    /// What is wrong with it, for programs.
+    pub why: Why,
 }
 
-fn fault<T>(field: &'static str, problem: impl Into<String>) -> Result<T, RulesError> {
-    Err(RulesError { field, problem: problem.into() })
+fn fault<T>(field: &'static str, why: Why, problem: impl Into<String>) -> Result<T, RulesError> {
+    Err(RulesError { field, problem: problem.into(), why })
 }
 
 fn within(field: &'static str, value: u32, range: RangeInclusive<u32>) -> Result<u32, RulesError> {
     if range.contains(&value) {
         Ok(value)
     } else {
-        fault(field, format!("must be from {} to {}", range.start(), range.end()))
+        fault(field, Why::OutOfRange, format!("must be from {} to {}", range.start(), range.end()))
     }
 }
 
 fn check_teams(teams: &[Vec<Seat>], players: u8) -> Result<(), RulesError> {
     if teams.iter().any(Vec::is_empty) {
-        return fault("teams", "has a team with no seats");
+        return fault("teams", Why::WrongValue, "has a team with no seats");
     }
     let mut listed = teams.concat();
     listed.sort_unstable();
     if !listed.into_iter().eq((1..=players).map(Seat)) {
-        return fault("teams", format!("must list each seat from 1 to {players} exactly once"));
+        return fault(
+            "teams",
+            Why::WrongValue,
+            format!("must list each seat from 1 to {players} exactly once"),
+        );
     }
     Ok(())
 }
@@ -81,7 +102,9 @@ impl Rules {
         let base = spec.preset.map_or_else(Self::default, Self::from);
         let (rows, cols) = match (spec.size, spec.rows, spec.cols) {
             (Some(size), None, None) => (within("size", size, 1..=MAX_EDGE)?, size),
-            (Some(_), ..) => return fault("size", "cannot be given beside `rows` or `cols`"),
+            (Some(_), ..) => {
+                return fault("size", Why::Conflicting, "cannot be given beside `rows` or `cols`");
+            }
             (None, rows, cols) => (
                 within("rows", rows.unwrap_or(base.rows), 1..=MAX_EDGE)?,
                 within("cols", cols.unwrap_or(base.cols), 1..=MAX_EDGE)?,
@@ -90,6 +113,7 @@ impl Rules {
         let players = spec.players.unwrap_or(base.players.into());
         let win_length = spec.win_length.unwrap_or(base.win_length);
         let marks = spec.marks_per_turn.unwrap_or(base.marks_per_turn.into());
+        let rated = spec.rated.unwrap_or(base.rated);
         let rules = Self {
             rows,
             cols,
@@ -100,21 +124,97 @@ impl Rules {
             overline: spec.overline.unwrap_or(base.overline),
             gravity: spec.gravity.unwrap_or(base.gravity),
             marks_per_turn: within("marks_per_turn", marks, 1..=MAX_MARKS_PER_TURN)? as u8,
-            undo: spec.undo.unwrap_or(base.undo),
-            clock: spec.clock,
+            undo: if rated { UndoRule::Off } else { spec.undo.unwrap_or(base.undo) },
+            clock: spec.clock.map(Arc::new),
+            wait_for_all: rated || spec.wait_for_all.unwrap_or(base.wait_for_all),
+            start: spec.start.filter(|cells| !cells.is_empty()).map(Arc::new),
+            renju: spec.renju.unwrap_or(base.renju),
+            opening: spec.opening.or(base.opening),
+            rated,
         };
         if let Some(teams) = &rules.teams {
             check_teams(teams, rules.players)?;
         }
-        if let Some(clock) = rules.clock {
+        if let Some(clock) = rules.clock() {
             within("clock.initial_ms", clock.initial_ms, 1..=MAX_CLOCK_MS)?;
             within("clock.increment_ms", clock.increment_ms, 0..=MAX_CLOCK_MS)?;
+            within("clock.first_turn_ms", clock.first_turn_ms.unwrap_or(1), 1..=MAX_CLOCK_MS)?;
+            within("clock.turn_ms", clock.turn_ms.unwrap_or(1), 1..=MAX_CLOCK_MS)?;
         }
+        rules.check_start()?;
+        rules.check_competition()?;
+        rules.check_rated()?;
         match rules.turns {
-            Turns::Free if marks > 1 => fault("marks_per_turn", "must be 1 under free turns"),
-            Turns::Free if rules.clock.is_some() => fault("clock", "needs strict turns"),
+            Turns::Free if marks > 1 => {
+                fault("marks_per_turn", Why::NeedsStrictTurns, "must be 1 under free turns")
+            }
+            Turns::Free if rules.clock.is_some() => {
+                fault("clock", Why::NeedsStrictTurns, "needs strict turns")
+            }
             _ => Ok(rules),
         }
+    }
+
+    /// Whether the marks can be played, and leave the game running, is for the engine to say.
+    fn check_start(&self) -> Result<(), RulesError> {
+        let Some(cells) = &self.start else { return Ok(()) };
+        let mut seen = HashSet::new();
+        let is_off = |cell: &&Cell| cell.row >= self.rows || cell.col >= self.cols;
+        let (why, problem) = if cells.len() > MAX_START_MARKS {
+            (Why::TooLong, format!("has more than {MAX_START_MARKS} marks"))
+        } else if self.turns != Turns::Strict {
+            (Why::NeedsStrictTurns, "needs strict turns".into())
+        } else if self.teams.is_some() {
+            (Why::Conflicting, "cannot be given beside `teams`".into())
+        } else if self.opening.is_some() {
+            (Why::Conflicting, "cannot be given beside `opening`".into())
+        } else if let Some(cell) = cells.iter().find(is_off) {
+            (Why::OutOfRange, format!("has {cell}, which is off the board"))
+        } else if let Some(cell) = cells.iter().find(|cell| !seen.insert(**cell)) {
+            (Why::CellTaken, format!("has {cell} twice"))
+        } else {
+            return Ok(());
+        };
+        fault("start", why, problem)
+    }
+
+    /// Renju and the openings are defined only for plain five in a row.
+    fn check_competition(&self) -> Result<(), RulesError> {
+        let field = match (self.renju, self.opening) {
+            (true, _) => "renju",
+            (false, Some(_)) => "opening",
+            (false, None) => return Ok(()),
+        };
+        let fits = |edge| COMPETITION_EDGES.contains(&edge);
+        let needs = [
+            (self.turns == Turns::Strict, Why::NeedsStrictTurns, "strict turns"),
+            (self.players == 2, Why::Conflicting, "two players"),
+            (self.teams.is_none(), Why::Conflicting, "a game without teams"),
+            (self.marks_per_turn == 1, Why::Conflicting, "one mark a turn"),
+            (!self.gravity, Why::Conflicting, "a game without gravity"),
+            (self.win_length == 5, Why::Conflicting, "a `win_length` of 5"),
+            (fits(self.rows) && fits(self.cols), Why::Conflicting, "a board of 5×5 to 52×52"),
+            (
+                self.overline || !self.renju,
+                Why::Conflicting,
+                "`overline` left on: it has its own rule for them",
+            ),
+        ];
+        match needs.into_iter().find(|(is_met, ..)| !is_met) {
+            Some((_, why, need)) => fault(field, why, format!("needs {need}")),
+            None => Ok(()),
+        }
+    }
+
+    fn check_rated(&self) -> Result<(), RulesError> {
+        let problem = match self {
+            Self { rated: false, .. } => return Ok(()),
+            Self { clock: None, .. } => "needs a `clock`",
+            Self { start: Some(_), .. } => "cannot be given beside `start`",
+            _ if self.sides() < 2 => "needs two sides or more",
+            _ => return Ok(()),
+        };
+        fault("rated", Why::Conflicting, problem)
     }
 
     /// The board's height.
@@ -169,7 +269,46 @@ impl Rules {
 
     /// Each seat's time.
     pub fn clock(&self) -> Option<TimeControl> {
-        self.clock
+        self.clock.as_deref().copied()
+    }
+
+    /// Whether a game starts only once every seat is online.
+    pub fn wait_for_all(&self) -> bool {
+        self.wait_for_all
+    }
+
+    /// The cells that a room marks, in turn order, at the start of each game.
+    pub fn start(&self) -> &[Cell] {
+        self.start.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether black wins only with exactly five, and has bans.
+    pub fn renju(&self) -> bool {
+        self.renju
+    }
+
+    /// How the players settle who has which side.
+    pub fn opening(&self) -> Option<Opening> {
+        self.opening
+    }
+
+    /// Whether games change their players' ratings.
+    pub fn rated(&self) -> bool {
+        self.rated
+    }
+
+    /// How many sides there are.
+    #[doc(hidden)]
+    pub fn sides(&self) -> usize {
+        self.teams().map_or(self.players.into(), <[_]>::len)
+    }
+
+    /// Only the rules that shape the game on the board, in their standard spelling.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn on_the_board(&self) -> Self {
+        let Self { undo, clock, wait_for_all, rated, .. } = Self::default();
+        Self { undo, clock, wait_for_all, rated, ..self.canonical() }
     }
 
     /// Every seat, in order.
@@ -177,7 +316,8 @@ impl Rules {
         (1..=self.players).map(Seat)
     }
 
-    /// The side whose marks `seat` places, or `None` if there is no such seat.
+    /// The side whose marks `seat` places, or `None` if there is no such seat. Under an
+    /// [`opening`](Self::opening), each game has sides of its own.
     pub fn side_of(&self, seat: Seat) -> Option<Side> {
         match &self.teams {
             Some(teams) => {
@@ -216,6 +356,11 @@ impl Default for Rules {
             marks_per_turn: 1,
             undo: UndoRule::Agreed,
             clock: None,
+            wait_for_all: false,
+            start: None,
+            renju: false,
+            opening: None,
+            rated: false,
         }
     }
 }
@@ -229,6 +374,10 @@ impl From<Preset> for Rules {
             Preset::GomokuExact => Self { overline: false, ..board(15, 15, 5) },
             Preset::FourInARow => Self { gravity: true, ..board(6, 7, 4) },
             Preset::Connect6 => Self { marks_per_turn: 2, ..board(19, 19, 6) },
+            Preset::Renju => Self { renju: true, ..board(15, 15, 5) },
+            Preset::GomokuSwap2 => {
+                Self { opening: Some(Opening::Swap2), ..Preset::GomokuExact.into() }
+            }
         }
     }
 }
@@ -238,6 +387,7 @@ impl From<Preset> for Rules {
 #[derive(Deserialize)]
 struct Reported {
     clock: Option<ReportedClock>,
+    opening: Option<serde_json::Value>,
     #[serde(flatten)]
     spec: RulesSpec,
 }
@@ -251,7 +401,9 @@ struct ReportedClock {
 impl TryFrom<Reported> for Rules {
     type Error = RulesError;
 
-    fn try_from(Reported { clock, spec }: Reported) -> Result<Self, RulesError> {
-        Self::new(RulesSpec { clock: clock.map(|clock| clock.known), ..spec })
+    fn try_from(Reported { clock, opening, spec }: Reported) -> Result<Self, RulesError> {
+        // A later release's opening is passed over like any other new rule.
+        let opening = opening.and_then(|name| serde_json::from_value(name).ok());
+        Self::new(RulesSpec { clock: clock.map(|clock| clock.known), opening, ..spec })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Seat;
+use crate::{Cell, Seat};
 
 /// Rules as they are asked for. What is left out comes from the preset, or else is as in
 /// tic-tac-toe.
@@ -37,6 +37,24 @@ pub struct RulesSpec {
     pub undo: Option<UndoRule>,
     /// Each seat's time; needs strict turns.
     pub clock: Option<TimeControl>,
+    /// Whether a game starts only once every seat is online.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wait_for_all: Option<bool>,
+    /// Up to 400 marks that a room plays in turn order at the start of each game. It needs strict
+    /// turns and no teams.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Vec<Cell>>,
+    /// Whether black wins only with exactly five, and may make no overline, double four or double
+    /// three.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub renju: Option<bool>,
+    /// How the players settle who has which side.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Opening>,
+    /// Whether games change their players' ratings. It needs a clock, two sides or more and no `start`,
+    /// and sets `wait_for_all` and turns `undo` off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rated: Option<bool>,
 }
 
 macro_rules! setters {
@@ -53,7 +71,8 @@ macro_rules! setters {
 setters! {
     preset: Preset, size: u32, rows: u32, cols: u32, players: u32, win_length: u32, turns: Turns,
     teams: Vec<Vec<Seat>>, overline: bool, gravity: bool, marks_per_turn: u32, undo: UndoRule,
-    clock: TimeControl
+    clock: TimeControl, wait_for_all: bool, start: Vec<Cell>, renju: bool, opening: Opening,
+    rated: bool
 }
 
 /// A well-known game.
@@ -72,6 +91,34 @@ pub enum Preset {
     FourInARow,
     /// 19×19, six or more, two marks a turn.
     Connect6,
+    /// 15×15, five, with black's bans.
+    Renju,
+    /// 15×15, exactly five, opened by swap2.
+    GomokuSwap2,
+}
+
+impl Preset {
+    /// Every preset of this release.
+    pub const ALL: &[Self] = &[
+        Self::TicTacToe,
+        Self::Gomoku,
+        Self::GomokuExact,
+        Self::FourInARow,
+        Self::Connect6,
+        Self::Renju,
+        Self::GomokuSwap2,
+    ];
+}
+
+/// A way to begin that makes up for the advantage of moving first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Opening {
+    /// The opener places three marks. The other player chooses a side, or places two more and lets
+    /// the opener choose.
+    Swap2,
 }
 
 /// Who may move.
@@ -111,11 +158,18 @@ pub struct TimeControl {
     /// The time gained by finishing a turn: 0 to a week.
     #[serde(default)]
     pub increment_ms: u32,
+    /// A limit on each seat's first turn, which is then not charged and earns no increment: 1 ms to
+    /// a week.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_turn_ms: Option<u32>,
+    /// A limit on every turn, whatever the clock has: 1 ms to a week.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn_ms: Option<u32>,
 }
 
 impl TimeControl {
     /// A clock that starts at `initial_ms`, and gains `increment_ms` a turn.
     pub fn new(initial_ms: u32, increment_ms: u32) -> Self {
-        Self { initial_ms, increment_ms }
+        Self { initial_ms, increment_ms, first_turn_ms: None, turn_ms: None }
     }
 }

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BotLevel, Mark, OfferKind, Phase, RoomCode, Rules, Seat, Side, Status};
+use crate::{
+    BotLevel, GameId, Mark, OfferKind, Phase, PlayerId, RetireReason, RoomCode, Rules, Seat, Side,
+    Status, Timestamp, TournamentId,
+};
 
 /// Everything that a client needs to show a room.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,12 +16,30 @@ pub struct State {
     pub rules: Rules,
     /// The number of the latest game; 0 before the first.
     pub game: u32,
+    /// The id of that game's record, if it has or will have one. A hosted room has it from the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_id: Option<GameId>,
+    /// Whether the host opened the room, for one game between reserved seats.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hosted: bool,
+    /// The tournament that the room's game is part of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<TournamentId>,
+    /// When retention will end the room, on a server where that can happen in mid-game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Timestamp>,
     /// How that game stands.
     pub status: Status,
     /// The open offer.
     pub offer: Option<Offer>,
     /// The taken seats, in order.
     pub seats: Vec<SeatState>,
+    /// Before the first game of a hosted or `wait_for_all` room, the seats kept for players who are offline.
+    #[serde(default)]
+    pub reserved: Vec<Reservation>,
+    /// The latest game's players as they were at its start, in seat order.
+    #[serde(default)]
+    pub lineup: Vec<LineupEntry>,
     /// The latest lines of chat, oldest first.
     pub chat: Vec<ChatLine>,
     /// How many marks are on the board.
@@ -31,8 +52,23 @@ impl State {
     /// A room in which nobody has sat yet.
     pub fn new(rules: Rules) -> Self {
         let status = Status::new(Phase::Waiting, None);
-        let (seats, chat, moves) = Default::default();
-        Self { rules, game: 0, status, offer: None, seats, chat, move_count: 0, moves }
+        let (seats, reserved, lineup, chat, moves) = Default::default();
+        Self {
+            rules,
+            game: 0,
+            game_id: None,
+            hosted: false,
+            tournament: None,
+            expires_at: None,
+            status,
+            offer: None,
+            seats,
+            reserved,
+            lineup,
+            chat,
+            move_count: 0,
+            moves,
+        }
     }
 }
 
@@ -54,12 +90,83 @@ pub struct SeatState {
     /// For a computer player, its level.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bot: Option<BotLevel>,
+    /// For a player who is offline, how long until the seat can be claimed, as of the message's `at`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claim_in_ms: Option<u64>,
+    /// The games that its side has won since a seat was last taken; absent if there are none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wins: Option<u32>,
+    /// Who they are, if they have said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player: Option<PlayerId>,
 }
 
 impl SeatState {
     /// The seat of a person who has just taken it.
     pub fn new(seat: Seat, side: Side, name: String) -> Self {
-        Self { seat, side, name, online: true, out: false, bot: None }
+        Self {
+            seat,
+            side,
+            name,
+            online: true,
+            out: false,
+            bot: None,
+            claim_in_ms: None,
+            wins: None,
+            player: None,
+        }
+    }
+}
+
+/// A seat that is kept for a player who is offline.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Reservation {
+    /// Which seat.
+    pub seat: Seat,
+    /// The side whose marks it places.
+    pub side: Side,
+    /// The player's name.
+    pub name: String,
+    /// Who they are, if they have said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player: Option<PlayerId>,
+}
+
+impl Reservation {
+    /// `seat`, kept for `name`.
+    pub fn new(seat: Seat, side: Side, name: String) -> Self {
+        Self { seat, side, name, player: None }
+    }
+}
+
+/// One of a game's players, whoever has their seat now.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct LineupEntry {
+    /// The seat that they played in.
+    pub seat: Seat,
+    /// The side whose marks they placed.
+    pub side: Side,
+    /// Their name.
+    pub name: String,
+    /// For a computer player, its level.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot: Option<BotLevel>,
+    /// If they went out of the game, why.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retired: Option<RetireReason>,
+    /// Who they are, if they have said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player: Option<PlayerId>,
+}
+
+impl LineupEntry {
+    /// A person who is still in the game.
+    pub fn new(seat: Seat, side: Side, name: String) -> Self {
+        Self { seat, side, name, bot: None, retired: None, player: None }
     }
 }
 
@@ -90,12 +197,15 @@ pub struct ChatLine {
     pub seat: Seat,
     /// Plain text.
     pub text: String,
+    /// The name that its writer had. A server of release 0.1.0 gives none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
 }
 
 impl ChatLine {
     /// What `seat` said.
     pub fn new(seat: Seat, text: String) -> Self {
-        Self { seat, text }
+        Self { seat, text, author: None }
     }
 }
 

@@ -1,5 +1,7 @@
 //! How a game stands.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Cell, Seat, Side};
@@ -15,12 +17,71 @@ pub struct Status {
     /// In a game with a clock, each seat's time left as of the message's `at`, in seat order.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clocks_ms: Option<Vec<u64>>,
+    /// While `first_turn_ms` or `turn_ms` limits the turn, what is left of it as of `at`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn_ms: Option<u64>,
+    /// In an opening, whether the seat to move may choose its side now. If there is no `marks_left`,
+    /// it must.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub choose: bool,
+    /// In a running game of renju, the side that has the bans.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub black: Option<Side>,
+    /// On black's turn in renju, the cells that it may not mark.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forbidden: Vec<Forbidden>,
 }
 
 impl Status {
     /// `phase`, with the clocks if the game has any.
     pub fn new(phase: Phase, clocks_ms: Option<Vec<u64>>) -> Self {
-        Self { phase, clocks_ms }
+        Self { phase, clocks_ms, turn_ms: None, choose: false, black: None, forbidden: Vec::new() }
+    }
+}
+
+/// What black may not make in renju, unless the same mark makes five.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum RenjuBan {
+    /// Six or more in a row.
+    Overline,
+    /// Two fours at once.
+    DoubleFour,
+    /// Two threes at once.
+    DoubleThree,
+}
+
+impl fmt::Display for RenjuBan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Overline => "an overline",
+            Self::DoubleFour => "a double four",
+            Self::DoubleThree => "a double three",
+        })
+    }
+}
+
+/// A cell that is banned to black. On the wire it is `[row, col, ban]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(from = "(u32, u32, RenjuBan)", into = "(u32, u32, RenjuBan)")]
+pub struct Forbidden {
+    /// Where.
+    pub cell: Cell,
+    /// What a mark there would make.
+    pub ban: RenjuBan,
+}
+
+impl From<(u32, u32, RenjuBan)> for Forbidden {
+    fn from((row, col, ban): (u32, u32, RenjuBan)) -> Self {
+        Self { cell: Cell { row, col }, ban }
+    }
+}
+
+impl From<Forbidden> for (u32, u32, RenjuBan) {
+    fn from(Forbidden { cell, ban }: Forbidden) -> Self {
+        (cell.row, cell.col, ban)
     }
 }
 
@@ -35,7 +96,7 @@ pub enum Phase {
     Playing {
         /// The seat to move; null under free turns.
         turn: Option<Seat>,
-        /// With several marks a turn, how many this turn has left.
+        /// With several marks a turn, and in an opening, how many this turn has left.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         marks_left: Option<u8>,
     },
@@ -98,14 +159,16 @@ pub enum WinReason {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DrawReason {
-    /// No empty cell is left.
+    /// No cell is left that the seat to move may mark.
     Full,
     /// The players agreed to it.
     Agreed,
-    /// The game reached the server's limit on marks.
+    /// The game reached one of the server's limits.
     Limit,
     /// Every seat is out.
     Forfeit,
+    /// A player missed their first turn, so the game does not count.
+    Aborted,
     /// A reason from a later release.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]

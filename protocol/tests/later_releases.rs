@@ -1,8 +1,8 @@
 //! A program built on this release reads what a later server adds.
 
 use inarow_protocol::{
-    DrawReason, Envelope, ErrorCode, Event, Phase, Reply, Rules, RulesSpec, Seq, ServerMessage,
-    TimeControl,
+    DrawReason, Envelope, ErrorCode, Event, Opening, Phase, Reply, Rules, RulesSpec, Seq,
+    ServerMessage, TimeControl,
 };
 use serde_json::{Value, from_value, json};
 
@@ -38,6 +38,14 @@ fn so_is_a_new_field_of_the_clock() {
     let rules = json!({"clock": {"initial_ms": 5, "increment_ms": 6, "delay_ms": 7}});
     assert_eq!(from_value::<Rules>(rules.clone()).unwrap().clock(), Some(TimeControl::new(5, 6)));
     assert!(from_value::<RulesSpec>(rules).unwrap_err().to_string().contains("delay_ms"));
+}
+
+#[test]
+fn so_is_a_new_opening() {
+    let rules = |opening| json!({"preset": "gomoku", "opening": opening});
+    let reported = |opening| from_value::<Rules>(rules(opening)).unwrap().opening();
+    assert_eq!(["swap2", "soosyrv"].map(reported), [Some(Opening::Swap2), None]);
+    assert!(from_value::<RulesSpec>(rules("soosyrv")).is_err());
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Reading requests: what is accepted, and how each fault is named.
 
-use inarow_protocol::{ErrorCode, Preset, Refusal, Request, RoomCode, Rules, Token};
+use inarow_protocol::{
+    ErrorCode, Preset, Refusal, Request, RoomCode, Rules, Timestamp, Token, Why,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -12,10 +14,11 @@ fn rules(spec: Value) -> Result<Rules, Refusal> {
     }
 }
 
-const EVERY_REQUEST: [&str; 15] = [
+const EVERY_REQUEST: [&str; 16] = [
     r#"{"type":"create","name":"Ann","public":true,"rules":{"preset":"gomoku","rows":9,"cols":8,
         "players":2,"win_length":4,"turns":"strict","teams":[[2],[1]],"overline":false,
-        "gravity":true,"marks_per_turn":2,"undo":"off","clock":{"initial_ms":5,"increment_ms":6}}}"#,
+        "gravity":true,"marks_per_turn":2,"undo":"off","clock":{"initial_ms":5,"increment_ms":6,
+        "first_turn_ms":7,"turn_ms":8},"wait_for_all":true}}"#,
     r#"{"type":"join","room":"7KQ2M9XD4T","name":"Bo","key":"0123456789012345678901"}"#,
     r#"{"type":"join","room":"7KQ2M9XD4T","token":"t","since":4}"#,
     r#"{"type":"join","room":"7KQ2M9XD4T","watch":true}"#,
@@ -30,6 +33,7 @@ const EVERY_REQUEST: [&str; 15] = [
     r#"{"type":"chat","text":"h\u00e9 \"x\""}"#,
     r#"{"type":"leave"}"#,
     r#"{"type":"ping"}"#,
+    r#"{"type":"clocks"}"#,
 ];
 
 fn without_nulls(value: Value) -> Value {
@@ -85,6 +89,9 @@ fn a_malformed_request_is_refused_by_field_and_keeps_its_id() {
         (json!({"type": "join", "room": "x", "key": key, "token": key}), "key"),
         (json!({"type": "join", "room": "x", "key": key, "watch": true}), "key"),
         (json!({"type": "join", "room": "x", "token": key, "watch": true}), "token"),
+        (json!({"type": "join", "room": "x", "since_at": 1}), "since"),
+        (json!({"type": "join", "room": "x", "since": 1, "since_at": "1"}), "since_at"),
+        (json!({"type": "ping", "since_at": 1}), "since_at"),
         (json!({"type": "offer", "what": "tea"}), "what"),
         (json!({"type": "claim", "seat": 0}), "seat"),
         (json!({"type": "claim", "seat": 257}), "seat"),
@@ -94,7 +101,7 @@ fn a_malformed_request_is_refused_by_field_and_keeps_its_id() {
         let refusal = message.body.unwrap_err();
         assert_eq!((message.id, refusal.code), (Some(9), ErrorCode::BadRequest), "{request}");
         assert_eq!(refusal.field.as_deref(), Some(field), "{request}");
-        assert!(refusal.message.contains(field), "{refusal}");
+        assert!(refusal.message.contains(field) && refusal.why.is_some(), "{refusal:?}");
     }
 }
 
@@ -104,6 +111,7 @@ fn text_without_a_usable_id_is_refused_without_one() {
         ("", "not valid JSON"),
         (r#"{"type":"ping"} x"#, "not valid JSON"),
         ("[1]", "must be a JSON object"),
+        (r#"["move",1,1,1,1]"#, "must be a JSON object"),
         (r#"{"type":"ping","id":-1}"#, "`id`"),
         (r#"{"type":"ping","id":9007199254740992}"#, "`id`"),
         (r#"{"type":"move","col":1,"col":2}"#, "`col` is given twice"),
@@ -135,11 +143,64 @@ fn any_fault_inside_rules_is_bad_rules() {
         (json!({"clock": {"initial_ms": 1}, "turns": "free"}), "rules.clock"),
         (json!({"clock": {"initial_ms": 0}}), "rules.clock.initial_ms"),
         (json!({"clock": {"initial_ms": 1, "increment_ms": -1}}), "rules.clock.increment_ms"),
+        (json!({"clock": {"initial_ms": 1, "first_turn_ms": 0}}), "rules.clock.first_turn_ms"),
+        (json!({"clock": {"initial_ms": 1, "turn_ms": 604_800_001}}), "rules.clock.turn_ms"),
+        (json!({"wait_for_all": 1}), "rules.wait_for_all"),
     ] {
         let refusal = rules(spec.clone()).unwrap_err();
         assert_eq!(refusal.code, ErrorCode::BadRules, "{spec}");
         assert_eq!(refusal.field.as_deref(), Some(field), "{spec}");
     }
+}
+
+#[test]
+fn a_refusal_of_rules_says_why_in_a_word() {
+    for (spec, why) in [
+        (json!({"colour": 1}), Why::UnknownField),
+        (json!({"preset": "chess"}), Why::WrongValue),
+        (json!({"size": 4, "rows": 4}), Why::Conflicting),
+        (json!({"size": 0}), Why::OutOfRange),
+        (json!({"clock": {}}), Why::Missing),
+        (json!({"clock": {"initial_ms": 1}, "turns": "free"}), Why::NeedsStrictTurns),
+    ] {
+        assert_eq!(rules(spec.clone()).unwrap_err().why, Some(why), "{spec}");
+    }
+}
+
+#[test]
+fn half_of_a_surrogate_pair_is_refused_by_field_and_cause() {
+    for text in [r"\ud83d", r"a\ude00b", r"\ud83d\n"] {
+        let message = Request::parse(&format!(r#"{{"type":"chat","id":3,"text":"{text}"}}"#));
+        let refusal = message.body.unwrap_err();
+        assert_eq!((message.id, refusal.why), (Some(3), Some(Why::HalfCharacter)), "{text}");
+        assert_eq!(refusal.field.as_deref(), Some("text"));
+    }
+    let whole = Request::parse(r#"{"type":"chat","text":"\ud83d\ude00"}"#).body;
+    assert_eq!(whole, Ok(Request::Chat { text: "😀".into() }));
+}
+
+#[test]
+fn a_join_carries_since_at_in_its_envelope() {
+    let message =
+        Request::parse(r#"{"type":"join","room":"x","since":4,"since_at":1798000000000}"#);
+    assert_eq!(
+        (message.body.is_ok(), message.since_at),
+        (true, Some(Timestamp(1_798_000_000_000)))
+    );
+}
+
+#[test]
+fn a_new_rule_is_left_out_while_it_has_its_default() {
+    let plain = json!({"wait_for_all": false, "clock": {"initial_ms": 5, "turn_ms": null}});
+    let plain = serde_json::to_value(rules(plain).unwrap()).unwrap();
+    assert_eq!(plain.get("wait_for_all"), None);
+    assert_eq!(plain["clock"], json!({"initial_ms": 5, "increment_ms": 0}));
+
+    let clock = json!({"initial_ms": 5, "increment_ms": 0, "first_turn_ms": 6, "turn_ms": 7});
+    let full = rules(json!({"wait_for_all": true, "clock": clock})).unwrap();
+    let written = serde_json::to_value(&full).unwrap();
+    assert_eq!((&written["wait_for_all"], &written["clock"]), (&json!(true), &clock));
+    assert_eq!(serde_json::from_value::<Rules>(written).unwrap(), full);
 }
 
 #[test]
@@ -167,6 +228,10 @@ fn equal_games_have_one_canonical_spelling() {
 fn room_codes_forgive_how_they_are_typed() {
     let code: RoomCode = " 7kq2m-9xdol ".parse().unwrap();
     assert_eq!(code.to_string(), "7KQ2M9XD01");
+    for pasted in ["7KQ2M9XD01.", "(7KQ2M9XD01),", "7KQ2M\u{2013}9XD01", "“7KQ2M_9XD01”\u{200b}"]
+    {
+        assert_eq!(pasted.parse(), Ok(code), "{pasted}");
+    }
     assert_eq!(RoomCode::new(0, u64::MAX).to_string(), "ZZZZZZZZZZ");
     assert_eq!("2zzzzz-zzzzz".parse(), Ok(RoomCode::new(2, u64::MAX)));
     for wrong in
@@ -202,7 +267,11 @@ proptest! {
         let mut bytes = text.as_bytes().to_vec();
         let at = at.index(bytes.len());
         bytes.splice(at..bytes.len().min(at + cut), junk);
-        match Request::parse(&String::from_utf8_lossy(&bytes)).body {
+        let text = String::from_utf8_lossy(&bytes);
+        // A blank in front keeps a move off the parser's short path, and moves errors' columns.
+        let read = |text: &str| Request::parse(text).body.map_err(|refusal| (refusal.why, refusal.field));
+        prop_assert_eq!(read(&text), read(&format!(" {text}")));
+        match Request::parse(&text).body {
             Ok(request) => {
                 let written = serde_json::to_string(&request).unwrap();
                 prop_assert_eq!(Request::parse(&written).body, Ok(request));

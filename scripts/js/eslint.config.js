@@ -5,7 +5,7 @@ import js from "@eslint/js";
 import html from "@html-eslint/eslint-plugin";
 import globals from "globals";
 
-const SHIPPED = ["protocol/js/*.js", "server/web/**/*.js"];
+const SHIPPED = ["protocol/js/*.js", "protocol/js/board/*.js", "server/web/**/*.js"];
 
 /** Layout is Prettier's job. */
 const HTML_LAYOUT_RULES = [
@@ -19,7 +19,7 @@ const HTML_LAYOUT_RULES = [
 ];
 
 export default [
-  { ignores: ["target", ".tools"] },
+  { ignores: ["target", ".tools", "server/web/vendor"] },
   {
     files: ["**/*.js"],
     languageOptions: { globals: globals.browser },
@@ -50,8 +50,6 @@ export default [
       ...html.configs.recommended.rules,
       ...Object.fromEntries(HTML_LAYOUT_RULES.map((rule) => [`html/${rule}`, "off"])),
       "html/no-inline-styles": "error",
-      // Each screen's template has its own, and one shows at a time.
-      "html/no-multiple-h1": "off",
       "html/use-baseline": "off",
     },
   },

@@ -1,5 +1,5 @@
 // Writes the library's TypeScript files: `types.d.ts` from the schema, and `declarations/` from the
-// JSDoc. With `--check`, it fails instead if they have drifted.
+// JSDoc. Copies the page's libraries into `vendor/`. With `--check`, it fails instead if they have drifted.
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -11,13 +11,44 @@ import ts from "typescript";
 import { wireTypes } from "./wire-types.js";
 
 const LIBRARY = fileURLToPath(new URL("../../protocol/js", import.meta.url));
-const PUBLIC_MODULES = ["inarow.js", "client.js", "error.js", "notices.js", "state.js"];
+const PUBLIC_MODULES = [
+  "inarow.js",
+  "api.js",
+  "board.js",
+  "client.js",
+  "credential.js",
+  "error.js",
+  "notices.js",
+  "state.js",
+];
+const VENDOR = fileURLToPath(new URL("../../server/web/vendor", import.meta.url));
+const PACKAGES = fileURLToPath(new URL("node_modules", import.meta.url));
+const LIT_MODULES = [
+  "lit-html",
+  "directive",
+  "directive-helpers",
+  "directives/live",
+  "directives/repeat",
+];
+
+/** What JSDoc cannot say: the types of `querySelector` and `addEventListener` for the board. */
+const BOARD_GLOBALS = `
+type BoardEventMap = { [Name in keyof BoardEvents]: CustomEvent<BoardEvents[Name]> };
+declare global {
+  interface HTMLElementTagNameMap { "inarow-board": InarowBoard }
+  interface GlobalEventHandlersEventMap extends BoardEventMap {}
+}
+export {};
+`;
 
 async function publish(name, source, code) {
   const filepath = join(LIBRARY, name);
   const header = `// Generated from ${source} by \`scripts/js/run format\`.\n\n`;
   const style = await prettier.resolveConfig(filepath);
-  const text = await prettier.format(header + code, { ...style, filepath });
+  write(filepath, await prettier.format(header + code, { ...style, filepath }));
+}
+
+function write(filepath, text) {
   if (existsSync(filepath) && readFileSync(filepath, "utf8") === text) return;
   if (process.argv.includes("--check")) {
     console.error(`${filepath} has drifted; run scripts/js/run format`);
@@ -46,5 +77,21 @@ for (const path of paths) {
   program.emit(program.getSourceFile(path), (_, text) => (code = text));
   const name = basename(path, ".js");
   const moved = code.replaceAll("./types.js", "../types.js");
-  await publish(`declarations/${name}.d.ts`, `${name}.js`, moved);
+  const whole = name === "board" ? moved + BOARD_GLOBALS : moved;
+  await publish(`declarations/${name}.d.ts`, `${name}.js`, whole);
 }
+
+/** The source maps are not served, so the line that names one is left out. */
+function vendor(from, to = from) {
+  const text = readFileSync(join(PACKAGES, from), "utf8");
+  write(join(VENDOR, to), text.replace(/^\/\/# sourceMappingURL=.*\n?/m, ""));
+}
+
+for (const name of LIT_MODULES) {
+  vendor(`lit-html/${name}.js`);
+  write(join(VENDOR, `lit-html/${name}.d.ts`), `export * from "lit-html/${name}.js";\n`);
+}
+vendor("lit-html/LICENSE", "lit-html/LICENSE.txt");
+vendor("lean-qr/nano.mjs", "lean-qr/nano.js");
+write(join(VENDOR, "lean-qr/nano.d.ts"), 'export * from "lean-qr/nano";\n');
+vendor("lean-qr/LICENSE", "lean-qr/LICENSE.txt");

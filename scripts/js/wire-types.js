@@ -1,9 +1,18 @@
 // Translates the protocol's JSON Schema to TypeScript. It knows only the keywords that the schema
 // uses; any other shape is an error, never `any`.
 
+/**
+ * Fields that the server always sends, but release 0.1.0 does not. They are declared optional, so
+ * that a program which builds such a value in the shape of that release compiles.
+ */
+const ADDED_FIELDS = { State: ["lineup", "reserved"] };
+
 /** Gives one exported type for each of the schema's definitions. */
 export function wireTypes({ $defs }) {
-  const declare = ([name, schema]) => `${comment(schema)}export type ${name} = ${type(schema)};\n`;
+  const declare = ([name, schema]) => {
+    const required = schema.required?.filter((field) => !ADDED_FIELDS[name]?.includes(field));
+    return `${comment(schema)}export type ${name} = ${type({ ...schema, required })};\n`;
+  };
   return Object.entries($defs).map(declare).join("\n");
 }
 
@@ -40,6 +49,7 @@ function basic(name, schema) {
   switch (name) {
     case "boolean":
     case "null":
+    case "number":
     case "string":
       return name;
     case "integer":
@@ -59,7 +69,8 @@ function array({ prefixItems, items, minItems, maxItems }) {
   return members ? `[${members.map(type).join(", ")}]` : `(${type(items)})[]`;
 }
 
-function object({ properties, required = [] }) {
+function object({ properties, additionalProperties, required = [] }) {
+  if (!properties) return `Record<string, ${type(additionalProperties)}>`;
   const field = ([name, schema]) =>
     `${comment(schema)}${name}${required.includes(name) ? "" : "?"}: ${type(schema)};\n`;
   const typeFirst = { ...(properties.type && { type: null }), ...properties };

@@ -11,34 +11,33 @@
 //! # Ok(()) }
 //! ```
 
-mod app;
-mod backend;
-mod bot;
+// From the top down: each module imports only from those that follow it here.
 mod cli;
-mod config;
-mod frame;
-mod gate;
-mod http;
-mod limits;
-mod lobby;
-mod log;
-mod matchmaker;
-mod metrics;
-mod nats;
-mod outbox;
-mod peers;
-mod rate;
-mod record;
-mod registry;
-mod room;
+
+mod bridge;
+
 mod server;
-mod session;
-mod socket;
+
+mod edge;
+
+mod league;
+mod rooms;
+
+mod store;
+
+mod bot;
+
 mod table;
+
+mod wire;
+
+mod settings;
+
+mod base;
+
 #[cfg(test)]
 mod tests;
-mod time;
 
 #[doc(hidden)]
 pub use crate::cli::run_command_line;
-pub use crate::server::Server;
+pub use crate::server::{Server, Settings};

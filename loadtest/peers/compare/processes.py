@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import secrets
 import subprocess
 import tempfile
 import time
@@ -41,6 +42,7 @@ class Trial:
     def __init__(self, stack: ExitStack, server: Server) -> None:
         self._stack = stack
         self._server = server
+        self._api_key = secrets.token_hex(16)
         *_, self._server_core, self._driver_core = sorted(os.sched_getaffinity(0))
         # Not the system's temporary folder, which may be in memory, where fsync is free.
         install.TOOLS.mkdir(exist_ok=True)
@@ -87,7 +89,7 @@ class Trial:
             ["taskset", "--cpu-list", str(core), *command],
             bufsize=0,
             cwd=self._folder,
-            env=os.environ | {"NODE_ENV": "production"},
+            env=os.environ | {"NODE_ENV": "production", "INAROW_API_KEY": self._api_key},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )

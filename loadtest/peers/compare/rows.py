@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 
@@ -113,6 +113,9 @@ Row = Pair | Footprint
 def against_peers(program: Path | None) -> dict[str, Row]:
     memory = inarow("inarow", program, sqlite=False)
     sqlite = inarow("inarow", program, sqlite=True)
+    hosted, hosted_sqlite = (
+        replace(plain, name=f"hosted, {plain.name}", wire="hosted") for plain in (memory, sqlite)
+    )
     even = Target("within 5% of 1", lambda ratio: abs(ratio - 1) <= 0.05)
     lower = Target("below 1", lambda ratio: ratio < 1)
     return {
@@ -121,6 +124,8 @@ def against_peers(program: Path | None) -> dict[str, Row]:
         "floor": Pair(memory, FLOOR, at_least(0.7)),
         "colyseus": Pair(sqlite, COLYSEUS, at_least(2.5)),
         "boardgame": Pair(sqlite, BOARDGAME),
+        "hosted": Pair(hosted, memory, at_least(0.9)),
+        "hosted-sqlite": Pair(hosted_sqlite, sqlite, at_least(0.9)),
         "spectators": Pair(memory, FLOOR, at_least(0.85), (DELIVERIES,), CROWD),
         "latency": Pair(sqlite, COLYSEUS, lower, (P99, P50), PACED),
         "scale": Pair(memory, memory, None, (COST,), Load(rooms=5000), DUELS),

@@ -7,13 +7,12 @@ use tokio_tungstenite::tungstenite::http::Uri;
 
 use crate::meter::{Counts, Measurement};
 use crate::plan::Plan;
+use crate::steps::{Step, keeps_up};
 
 /// The share of its cores above which the tester is too busy to keep up.
 const BUSY: f64 = 0.8;
 /// The share of a machine above which the tester takes cores from a server beside it.
 const CROWDING: f64 = 0.3;
-/// The share of `--rate` below which the schedule was not kept.
-const ON_SCHEDULE: f64 = 0.95;
 /// Around the server's default `--address-rate`, which slows an address down without telling it.
 const THROTTLED_FRAMES_PER_SECOND: Range<f64> = 9_500.0..10_500.0;
 /// What the server charges an address for an upgrade and a `join`.
@@ -21,11 +20,7 @@ const FRAMES_PER_RESUME: u64 = 5;
 
 pub(super) fn missed_thresholds(plan: &Plan, measured: &Measurement) -> Vec<String> {
     let mut missed = Vec::new();
-    if let (Some(most), Some(latency)) = (plan.max_p99, measured.latency_ms)
-        && latency.p99 > most.as_micros() as f64 / 1000.0
-    {
-        missed.push(format!("p99 was {:.2} ms, above the --max-p99 of {most:?}", latency.p99));
-    }
+    missed.extend(measured.latency_ms.zip(plan.max_p99).and_then(|(it, most)| it.misses(most)));
     let rate = measured.moves_per_second;
     if let Some(least) = plan.min_rate.filter(|&least| rate < least.into()) {
         missed.push(format!("{rate:.1} moves a second is below the --min-rate of {least}"));
@@ -33,9 +28,28 @@ pub(super) fn missed_thresholds(plan: &Plan, measured: &Measurement) -> Vec<Stri
     missed
 }
 
-pub(super) fn warnings(plan: &Plan, measured: &Measurement, cores: usize) -> Vec<String> {
+/// A stepped run is meant to end in a miss. It falls short only if too low a rate held.
+pub(super) fn missed_steps(plan: &Plan, steps: &[Step], highest_rate: Option<u32>) -> Vec<String> {
+    let missed = match highest_rate {
+        None => steps.iter().find_map(|step| {
+            Some(format!("at the first rate, {}, {}", step.target_rate, step.missed.as_ref()?))
+        }),
+        Some(rate) => plan.min_rate.filter(|&least| rate < least).map(|least| {
+            format!("the highest rate that held, {rate}, is below the --min-rate of {least}")
+        }),
+    };
+    missed.into_iter().collect()
+}
+
+pub(super) fn warnings(
+    plan: &Plan,
+    measured: &Measurement,
+    last_step: Option<&Step>,
+    has_stalled: bool,
+    cores: usize,
+) -> Vec<String> {
     let mut warnings = Vec::new();
-    let used = measured.tester_cores;
+    let used = last_step.map_or(measured.tester_cores, |step| step.tester_cores);
     // A room is one task, so it runs on one core at a time.
     let usable = cores.min(plan.rooms as usize);
     if used > BUSY * usable as f64 {
@@ -51,14 +65,15 @@ pub(super) fn warnings(plan: &Plan, measured: &Measurement, cores: usize) -> Vec
     }
 
     let rate = measured.moves_per_second;
-    let unmet = plan.rate.filter(|&target| {
-        // Less one move, which may fall just outside a short run.
-        rate < ON_SCHEDULE * f64::from(target) - 1.0 / measured.seconds
-    });
+    let unmet = plan.rate.filter(|&target| !keeps_up(target, rate, measured.seconds));
     if let Some(target) = unmet {
+        let cause = match has_stalled {
+            true => "A stall held games up, so this may not be the server's limit",
+            false => "The server or the tester is full, or the rooms are too few for this rate",
+        };
         warnings.push(format!(
             "Only {rate:.0} of {target} moves a second were played, so latency includes a growing \
-             queue. The server or the tester is full, or the rooms are too few for this rate."
+             queue. {cause}."
         ));
     }
 
@@ -90,7 +105,7 @@ mod tests {
     use super::*;
     use crate::options::Options;
 
-    /// The warnings after a second's run on eight cores.
+    /// The warnings after a second's run on eight cores. One that rides faults has met a stall.
     fn warned(arguments: &str, moves: u64, tester_cores: f64) -> String {
         let options =
             Options::parse_from(["inarow-loadtest"].into_iter().chain(arguments.split(' ')));
@@ -98,11 +113,10 @@ mod tests {
             seconds: 1.0,
             counts: Counts { moves, ..Counts::default() },
             moves_per_second: moves as f64,
-            latency_ms: None,
             tester_cores,
-            timeline: Vec::new(),
+            ..Measurement::default()
         };
-        warnings(&Plan::new(&options).unwrap(), &measured, 8).concat()
+        warnings(&Plan::new(&options).unwrap(), &measured, None, options.ride_faults, 8).concat()
     }
 
     #[test]
@@ -117,6 +131,7 @@ mod tests {
     fn a_rate_that_was_not_kept_is_named() {
         assert_eq!(warned("host --rate 1000", 990, 0.1), "");
         assert!(warned("host --rate 1000", 800, 0.1).contains("Only 800 of 1000"));
+        assert!(warned("host --rate 1000 --ride-faults", 800, 0.1).contains("A stall"));
     }
 
     #[test]

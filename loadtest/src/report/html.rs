@@ -3,10 +3,11 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plotters::style::RGBColor;
 
-use super::plot::{self, Line};
+use super::plot::{self, Axis, Line};
 use super::{Report, text};
-use crate::meter::{Latency, Sample};
+use crate::meter::Latency;
 use crate::options::Scenario;
+use crate::steps::Step;
 
 const BLUE: RGBColor = RGBColor(0x1f, 0x6f, 0xd0);
 const TEAL: RGBColor = RGBColor(0x12, 0x9a, 0x8a);
@@ -28,6 +29,7 @@ pub(super) fn page(report: &Report) -> String {
                 p.quiet { (report.urls.join(", ")) }
                 (verdict(report))
                 (headline(report))
+                (latency_against_load(report.steps.unwrap_or_default()))
                 (plots(report))
                 (details(report))
                 footer.quiet { "inarow-loadtest " (report.version) }
@@ -39,7 +41,15 @@ pub(super) fn page(report: &Report) -> String {
 
 fn verdict(report: &Report) -> Markup {
     html! {
-        p.note.good { "Every message was checked, and none was wrong." }
+        @let lost = report.faults.map_or(0, |faults| faults.lost_events);
+        @if let Some(why) = &report.stopped {
+            p.note.bad { b { "Stopped early: " } (why) }
+        } @else if lost == 0 {
+            p.note.good { "Every message was checked, and none was wrong." }
+        }
+        @if lost > 0 {
+            p.note.bad { b { "Events lost: " } (lost) }
+        }
         @for missed in &report.missed_thresholds {
             p.note.bad { b { "Threshold missed: " } (missed) "." }
         }
@@ -50,17 +60,45 @@ fn verdict(report: &Report) -> Markup {
 }
 
 fn headline(report: &Report) -> Markup {
-    let measured = &report.measured;
+    let held = report.steps.and_then(|steps| steps.iter().rfind(|step| step.missed.is_none()));
+    let (label, rate, latency) = match held {
+        Some(step) => ("Highest rate that held", step.target_rate.into(), step.latency_ms),
+        None => ("Moves a second", report.measured.moves_per_second, report.measured.latency_ms),
+    };
+    let stalls = report.faults.iter().flat_map(|faults| &faults.stalls);
     html! {
         dl.headline {
-            div { dt { "Moves a second" } dd { (format!("{:.0}", measured.moves_per_second)) } }
-            @if let Some(Latency { p50, p99, .. }) = measured.latency_ms {
+            div { dt { (label) } dd { (format!("{rate:.0}")) } }
+            @if let Some(Latency { p50, p99, .. }) = latency {
                 div { dt { "Median latency" } dd { (format!("{p50:.2} ms")) } }
                 div { dt { "99th percentile" } dd { (format!("{p99:.2} ms")) } }
+            }
+            @if let Some(longest) = stalls.map(|stall| stall.seconds).reduce(f64::max) {
+                div { dt { "Longest stall" } dd { (format!("{longest:.2} s")) } }
             }
             div { dt { "Connections" } dd { (report.connections) } }
         }
     }
+}
+
+fn latency_against_load(steps: &[Step]) -> Markup {
+    let Some(last) = steps.last() else { return html! {} };
+    let points = steps.iter().map(|step| (step.target_rate.into(), step.latency_ms));
+    let caption = "Milliseconds at each step, by the moves a second asked for";
+    let axis = Axis::Load(last.target_rate.into());
+    figure("Latency against load", caption, &percentiles(points), &axis)
+}
+
+fn percentiles(points: impl Iterator<Item = (f64, Option<Latency>)> + Clone) -> [Line; 3] {
+    let line = |name, color, value: fn(Latency) -> f64| {
+        let points = points.clone().map(|(x, latency)| (x, latency.map_or(f64::NAN, value)));
+        Line { name, color, points: points.collect() }
+    };
+    [
+        line("p50", BLUE, |it| it.p50),
+        line("p90", TEAL, |it| it.p90),
+        line("p99", ORANGE, |it| it.p99),
+    ]
 }
 
 fn plots(report: &Report) -> Markup {
@@ -68,30 +106,28 @@ fn plots(report: &Report) -> Markup {
     if timeline.len() < 2 {
         return html! { section { p.quiet { "The run was too short to plot." } } };
     }
-    let line = |name, color, value: fn(&Sample) -> Option<f64>| {
-        let points = timeline.iter().filter_map(|sample| Some((sample.seconds, value(sample)?)));
-        Line { name, color, points: points.collect() }
-    };
-    let throughput = [line("moves", BLUE, |sample| Some(sample.moves_per_second))];
-    let latency = [
-        line("p50", BLUE, |sample| Some(sample.latency_ms?.p50)),
-        line("p90", TEAL, |sample| Some(sample.latency_ms?.p90)),
-        line("p99", ORANGE, |sample| Some(sample.latency_ms?.p99)),
-    ];
+    let points = timeline.iter().map(|sample| (sample.seconds, sample.moves_per_second)).collect();
+    let throughput = [Line { name: "moves", color: BLUE, points }];
+    let latency = percentiles(timeline.iter().map(|sample| (sample.seconds, sample.latency_ms)));
+    let stalls = report.faults.iter().flat_map(|faults| &faults.stalls);
+    let stalls: Vec<_> =
+        stalls.map(|it| (it.start_seconds, it.start_seconds + it.seconds)).collect();
+    let shaded = if stalls.is_empty() { "" } else { ". Stalls are shaded" };
+    let axis = Axis::Time(report.measured.seconds, stalls);
     let from = if report.target_rate.is_some() { "is due" } else { "is sent" };
     let to = match report.scenario {
-        Scenario::Race => "its sender has the answer",
+        Scenario::Race | Scenario::Bots => "its sender has the answer",
         Scenario::Spectators => "each spectator has it",
-        Scenario::Duel | Scenario::Idle | Scenario::Churn => "the next mover has it",
+        _ => "the next mover has it",
     };
     let timed = format!("Milliseconds from when a move {from} until {to}");
     html! {
-        (figure("Throughput", "Moves a second, over all rooms", &throughput, report))
-        (figure("Latency", &timed, &latency, report))
+        (figure("Throughput", &format!("Moves a second, over all rooms{shaded}"), &throughput, &axis))
+        (figure("Latency", &timed, &latency, &axis))
     }
 }
 
-fn figure(title: &str, caption: &str, lines: &[Line], report: &Report) -> Markup {
+fn figure(title: &str, caption: &str, lines: &[Line], axis: &Axis) -> Markup {
     html! {
         section {
             h2 { (title) }
@@ -102,7 +138,7 @@ fn figure(title: &str, caption: &str, lines: &[Line], report: &Report) -> Markup
                 }
             }
             div role="img" aria-label=(caption) {
-                (PreEscaped(plot::svg(lines, report.measured.seconds)))
+                (PreEscaped(plot::svg(lines, axis)))
             }
         }
     }

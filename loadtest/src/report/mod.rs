@@ -15,13 +15,16 @@ use anyhow::{Context, Result};
 use inarow_protocol::Rules;
 use serde::Serialize;
 
+use crate::incidents::FaultReport;
 use crate::meter::Measurement;
 use crate::options::Scenario;
 use crate::plan::Plan;
+use crate::run::{Results, Stop};
+use crate::steps::Step;
 
-/// A run in which every check held. Its fields are the JSON output, so they are only ever added to.
+/// A run, however it ended. Its fields are the JSON output, so they are only ever added to.
 #[derive(Serialize)]
-pub(crate) struct Report {
+pub(crate) struct Report<'a> {
     version: &'static str,
     scenario: Scenario,
     urls: Vec<String>,
@@ -31,13 +34,24 @@ pub(crate) struct Report {
     connections: u64,
     target_rate: Option<u32>,
     #[serde(flatten)]
-    measured: Measurement,
+    measured: &'a Measurement,
+    /// The rest are null in a run that has no use for them.
+    steps: Option<&'a [Step]>,
+    highest_rate: Option<u32>,
+    faults: Option<&'a FaultReport>,
+    records: Option<u64>,
+    /// Why it ended early.
+    stopped: Option<String>,
     warnings: Vec<String>,
     pub(crate) missed_thresholds: Vec<String>,
 }
 
-impl Report {
-    pub(crate) fn new(plan: &Plan, measured: Measurement) -> Self {
+impl<'a> Report<'a> {
+    pub(crate) fn new(plan: &Plan, results: &'a Results) -> Self {
+        let Results { measured, steps, faults, records, stop } = results;
+        let has_stalled = faults.as_ref().is_some_and(|faults| !faults.stalls.is_empty());
+        let held = steps.iter().filter(|step| step.missed.is_none());
+        let highest_rate = held.map(|step| step.target_rate).max();
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
         Self {
             version: env!("CARGO_PKG_VERSION"),
@@ -48,16 +62,28 @@ impl Report {
             rooms: plan.rooms,
             connections: plan.connections(),
             target_rate: plan.rate,
-            warnings: findings::warnings(plan, &measured, cores),
-            missed_thresholds: findings::missed_thresholds(plan, &measured),
             measured,
+            steps: plan.steps.map(|_| &steps[..]),
+            highest_rate,
+            faults: faults.as_ref(),
+            records: *records,
+            stopped: stop.as_ref().map(|stop| match stop {
+                Stop::Failed(error) => format!("{error:#}"),
+                Stop::Interrupted => "interrupted".into(),
+            }),
+            warnings: findings::warnings(plan, measured, steps.last(), has_stalled, cores),
+            missed_thresholds: match (stop, plan.steps) {
+                (Some(_), _) => Vec::new(),
+                (None, Some(_)) => findings::missed_steps(plan, steps, highest_rate),
+                (None, None) => findings::missed_thresholds(plan, measured),
+            },
         }
     }
 }
 
 type Render = fn(&Report) -> String;
 
-/// Opened before the run, so that a wrong path costs no time and a failed run leaves no old results.
+/// Opened before the run, so that a wrong path costs no time.
 pub(crate) struct Outputs(Vec<(Box<dyn Write>, Render)>);
 
 impl Outputs {

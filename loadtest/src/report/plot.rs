@@ -5,31 +5,43 @@ use plotters::prelude::*;
 const SIZE: (u32, u32) = (880, 260);
 const LABELS: RGBColor = RGBColor(0x5b, 0x64, 0x72);
 const GRID: RGBColor = RGBColor(0xe6, 0xe9, 0xee);
+const STALL: RGBColor = RGBColor(0xfb, 0xdf, 0xdd);
 
 pub(super) struct Line {
     pub(super) name: &'static str,
     pub(super) color: RGBColor,
-    /// Seconds, and the value then.
+    /// A value that is not a number leaves a gap.
     pub(super) points: Vec<(f64, f64)>,
 }
 
-/// Plots `lines` over a run of so many `seconds`, on an axis that starts at zero.
-pub(super) fn svg(lines: &[Line], seconds: f64) -> String {
+/// What a plot runs along, from zero.
+pub(super) enum Axis {
+    /// A run of so many seconds, with each stall from its start to its end.
+    Time(f64, Vec<(f64, f64)>),
+    /// Moves a second, up to this rate.
+    Load(f64),
+}
+
+pub(super) fn svg(lines: &[Line], axis: &Axis) -> String {
     let mut svg = String::new();
-    draw(&mut svg, lines, seconds).expect("drawing into a string cannot fail");
+    draw(&mut svg, lines, axis).expect("drawing into a string cannot fail");
     svg
 }
 
-fn draw(svg: &mut String, lines: &[Line], seconds: f64) -> anyhow::Result<()> {
+fn draw(svg: &mut String, lines: &[Line], axis: &Axis) -> anyhow::Result<()> {
+    let (right, unit, stalls) = match axis {
+        Axis::Time(seconds, stalls) => (*seconds, " s", &stalls[..]),
+        Axis::Load(rate) => (rate * 1.02, "/s", &[][..]),
+    };
     let values = lines.iter().flat_map(|line| &line.points).map(|&(_, value)| value);
     let top = values.fold(0.1, f64::max) * 1.1;
     let area = SVGBackend::with_string(svg, SIZE).into_drawing_area();
     let mut chart = ChartBuilder::on(&area)
         .margin_top(10)
-        .margin_right(20)
+        .margin_right(30)
         .x_label_area_size(28)
         .y_label_area_size(60)
-        .build_cartesian_2d(0.0..seconds, 0.0..top)?;
+        .build_cartesian_2d(0.0..right, 0.0..top)?;
     chart
         .configure_mesh()
         .disable_x_mesh()
@@ -38,11 +50,20 @@ fn draw(svg: &mut String, lines: &[Line], seconds: f64) -> anyhow::Result<()> {
         .axis_style(GRID)
         .label_style(("sans-serif", 16, &LABELS))
         .y_labels(6)
-        .x_label_formatter(&|&seconds| format!("{} s", tidy(seconds)))
+        .x_label_formatter(&|&value| format!("{}{unit}", tidy(value)))
         .y_label_formatter(&|&value| tidy(value).to_string())
         .draw()?;
+    let band = |&(from, to): &(f64, f64)| Rectangle::new([(from, 0.0), (to, top)], STALL.filled());
+    chart.draw_series(stalls.iter().map(band))?;
     for Line { color, points, .. } in lines {
-        chart.draw_series(LineSeries::new(points.iter().copied(), color.stroke_width(2)))?;
+        for unbroken in points.split(|(_, value)| value.is_nan()) {
+            chart.draw_series(LineSeries::new(unbroken.iter().copied(), color.stroke_width(2)))?;
+            if matches!(axis, Axis::Load(_)) || unbroken.len() == 1 {
+                chart.draw_series(
+                    unbroken.iter().map(|&point| Circle::new(point, 4, color.filled())),
+                )?;
+            }
+        }
     }
     Ok(area.present()?)
 }
@@ -50,4 +71,21 @@ fn draw(svg: &mut String, lines: &[Line], seconds: f64) -> anyhow::Result<()> {
 /// Rounds away the error that adding up tenths leaves in a tick's value.
 fn tidy(value: f64) -> f64 {
     (value * 1000.0).round() / 1000.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_line_is_drawn_across_a_gap() {
+        let strokes = |middle| {
+            let points = Vec::from_iter(
+                [0.0, 1.0, 2.0, 3.0, 4.0].into_iter().zip([1.0, 1.0, middle, 1.0, 1.0]),
+            );
+            let svg = svg(&[Line { name: "", color: RED, points }], &Axis::Time(4.0, Vec::new()));
+            svg.matches("#FF0000").count()
+        };
+        assert_eq!([1.0, f64::NAN].map(strokes), [1, 2]);
+    }
 }

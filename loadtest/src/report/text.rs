@@ -1,23 +1,30 @@
 //! The summary for a terminal.
 
 use super::Report;
-use crate::meter::{Latency, Measurement};
+use crate::incidents::{FaultReport, Faults, Stall};
+use crate::meter::{Latency, Measurement, per_second};
 use crate::options::Scenario;
+use crate::steps::Step;
 
 pub(super) fn summary(report: &Report) -> String {
     let warnings = report.warnings.iter().map(|text| ("warning", text.clone()));
     let missed = report.missed_thresholds.iter().map(|text| ("missed", text.clone()));
-    let rows = rows(report).into_iter().chain(warnings).chain(missed);
+    let stopped = report.stopped.iter().map(|text| ("stopped", text.clone()));
+    let rows = rows(report).into_iter().chain(warnings).chain(missed).chain(stopped);
     rows.map(|(name, value)| format!("{name:<12}{value}")).collect::<Vec<_>>().join("\n")
 }
 
 /// The figures that matter in the report's scenario, each with its name.
 pub(super) fn rows(report: &Report) -> Vec<(&'static str, String)> {
-    let Measurement { seconds, counts, latency_ms, tester_cores, .. } = report.measured;
-    let with_rate =
-        |count| format!("{count} in {seconds:.2} s, {:.0} a second", count as f64 / seconds);
-    let speed =
-        report.target_rate.map_or("full speed".into(), |rate| format!("{rate} moves a second"));
+    let Measurement { seconds, counts, latency_ms, wait_ms, tester_cores, .. } = *report.measured;
+    let with_rate = |count| {
+        format!("{count} in {seconds:.2} s, {:.0} a second", per_second(count as f64, seconds))
+    };
+    let speed = match (report.target_rate, report.steps) {
+        (None, _) => "full speed".into(),
+        (Some(rate), None) => format!("{rate} moves a second"),
+        (Some(rate), Some(_)) => format!("{rate} moves a second and rising"),
+    };
     let mut rows = vec![
         ("scenario", format!("{} at {speed}", report.scenario)),
         ("rooms", report.rooms.to_string()),
@@ -29,14 +36,60 @@ pub(super) fn rows(report: &Report) -> Vec<(&'static str, String)> {
     match report.scenario {
         Scenario::Race => rows.push(("refusals", format!("{}, all with cause", counts.refusals))),
         Scenario::Churn => rows.push(("resumes", with_rate(counts.resumes))),
-        Scenario::Duel | Scenario::Spectators | Scenario::Idle => {}
+        Scenario::Bots => rows.push(("bot moves", with_rate(counts.bot_moves))),
+        Scenario::Duel | Scenario::Spectators | Scenario::Idle | Scenario::Match => {}
+        Scenario::Hosted => {
+            rows.extend(report.records.map(|count| ("records", format!("{count} checked"))));
+        }
     }
-    if let Some(Latency { p50, p90, p99, p999, max }) = latency_ms {
-        let latency =
-            format!("p50 {p50:.2}, p90 {p90:.2}, p99 {p99:.2}, p99.9 {p999:.2}, max {max:.2}");
-        rows.push(("latency ms", latency));
-    }
+    rows.extend(latency_ms.map(|latency| ("latency ms", percentiles(latency))));
+    let awaited = match report.scenario {
+        Scenario::Match => "match ms",
+        Scenario::Bots => "bot ms",
+        _ => "feed ms",
+    };
+    rows.extend(wait_ms.map(|wait| (awaited, percentiles(wait))));
     rows.push(("tester CPU", format!("{tester_cores:.2} cores")));
-    rows.push(("mismatches", "0".into()));
+    if report.stopped.is_none() {
+        rows.push(("mismatches", "0".into()));
+    }
+    if let Some(steps) = report.steps {
+        rows.extend(steps.iter().map(|it| ("step", step(it))));
+        let highest = report.highest_rate.map(|rate| format!("{rate} moves a second held"));
+        let none = if steps.is_empty() { "no step was finished" } else { "no rate held" };
+        rows.push(("highest", highest.unwrap_or(none.into())));
+    }
+    rows.extend(report.faults.into_iter().flat_map(fault_rows));
     rows
+}
+
+fn percentiles(Latency { p50, p90, p99, p999, max }: Latency) -> String {
+    format!("p50 {p50:.2}, p90 {p90:.2}, p99 {p99:.2}, p99.9 {p999:.2}, max {max:.2}")
+}
+
+fn step(Step { target_rate, latency_ms, missed, .. }: &Step) -> String {
+    let latency = latency_ms.map(|it| format!("p50 {:.2} ms, p99 {:.2} ms; ", it.p50, it.p99));
+    let verdict = missed.as_deref().unwrap_or("held");
+    format!("{target_rate} a second: {}{verdict}", latency.unwrap_or_default())
+}
+
+fn fault_rows(faults: &FaultReport) -> Vec<(&'static str, String)> {
+    let mut rows = vec![("stalls", faults.stalls.len().to_string())];
+    for Stall { start_seconds, seconds, rooms, .. } in &faults.stalls {
+        rows.push(("stall", format!("at {start_seconds:.2} s for {seconds:.2} s; rooms: {rooms}")));
+    }
+    rows.extend(faults.servers.iter().map(|it| ("server", server(it))));
+    rows.push(("lost events", faults.lost_events.to_string()));
+    rows.extend(faults.losses.iter().map(|loss| ("loss", loss.clone())));
+    rows
+}
+
+fn server(faults: &Faults) -> String {
+    let Faults { url, broken, closed, silent, unavailable, resumed, failed_attempts } = faults;
+    let codes: Vec<_> = closed.iter().map(|(code, n)| format!("{n} closed with {code}")).collect();
+    let closed = if codes.is_empty() { "0 closed".into() } else { codes.join(", ") };
+    format!(
+        "{url}: {broken} broke, {closed}, {silent} silent, {unavailable} unavailable; \
+         {resumed} resumed here, {failed_attempts} tries failed"
+    )
 }

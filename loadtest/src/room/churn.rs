@@ -5,8 +5,8 @@ use inarow_protocol::{Seat, Seq};
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
-use super::table::{Entry, Game, Table, all_expect, join, position};
-use crate::client::Role;
+use super::table::{Game, Table, all_expect, position};
+use crate::client::{Client, Entry, Role, join};
 use crate::message::Expected;
 
 /// On average, one move in this many is missed by someone.
@@ -45,9 +45,10 @@ impl Absence {
     ) -> Result<()> {
         let Self { seat, since } = self;
         let server = rng.random_range(0..table.stage.plan.urls.len());
-        let mut player = table.dial(Role::Player(seat), server).await.context("resuming")?;
-        let entry = Entry::Resume(game.tokens[position(seat)].clone(), since);
-        player.ask(join(game.code, entry), &Expected::Resumed(seat, since)).await?;
+        let connect = Client::connect(table.stage.clone(), table.index, Role::Player(seat), server);
+        let mut player = connect.await.context("resuming")?;
+        let entry = Entry::Resume(Some(game.tokens[position(seat)].clone()), since);
+        player.ask(join(game.code, entry), &Expected::Resumed(Some(seat), since)).await?;
         player.expect(&Expected::Presence { seat, online: false }).await?;
         player.expect(missed).await?;
         table.clients.insert(position(seat), player);

@@ -11,22 +11,22 @@ use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 use tokio::task::coop::unconstrained;
 use tokio::time::Instant;
-use tokio_util::sync::CancellationToken;
 
 use super::stage::Stage;
-use super::table::{Outcome, Table, position, send_move};
+use super::table::{Outcome, Table, move_to, position};
 use crate::client::Client;
 use crate::message::{Expected, Kind, Message};
 use crate::referee::{Referee, Verdict};
 
 pub(super) async fn play(table: &mut Table, rng: &mut impl Rng) -> Result<Outcome> {
-    let Table { stage, index, clients, stop } = table;
+    let Table { stage, index, clients, .. } = table;
+    let Ok(_in_play) = stage.in_play.try_read() else { return Ok(Outcome::Stopped) };
     let ledger = Mutex::new(Ledger {
         referee: Referee::new(stage.plan.rules.clone()),
         moves: Vec::new(),
         aims: vec![None; clients.len()],
     });
-    let race = Race { stage, index: *index, stop, ledger };
+    let race = Race { stage, index: *index, ledger };
     let seats = clients.iter_mut().zip(stage.plan.rules.seats());
     let racers = seats.map(|(player, seat)| race.run(player, seat, SmallRng::from_rng(rng)));
     // The racers share one task's budget, which the first few would use up every time.
@@ -36,17 +36,17 @@ pub(super) async fn play(table: &mut Table, rng: &mut impl Rng) -> Result<Outcom
     let ledger = race.ledger.into_inner().expect("nothing panics while judging");
     for (player, heard) in clients.iter_mut().zip(heard) {
         for (mark, verdict) in &ledger.moves[heard..] {
-            player.expect(&Expected::Moved(*mark, verdict)).await?;
+            player.expect(&Expected::Moved(*mark, None, verdict)).await?;
         }
     }
-    table.tally().counts.deliveries += (ledger.moves.len() * table.clients.len()) as u64;
-    Ok(if ledger.is_over() { Outcome::Finished } else { Outcome::Stopped })
+    stage.meter.tally(*index).counts.deliveries += (ledger.moves.len() * clients.len()) as u64;
+    let ending = ledger.moves.last().filter(|_| ledger.is_over());
+    Ok(ending.map_or(Outcome::Stopped, |(_, verdict)| Outcome::Finished(verdict.clone())))
 }
 
 struct Race<'a> {
     stage: &'a Stage,
     index: usize,
-    stop: &'a CancellationToken,
     ledger: Mutex<Ledger>,
 }
 
@@ -54,10 +54,10 @@ impl Race<'_> {
     /// Moves again on each answer until the game or the run ends. Gives how many moves it heard.
     async fn run(&self, player: &mut Client, seat: Seat, mut rng: SmallRng) -> Result<usize> {
         let mut heard = 0;
-        while !self.stop.is_cancelled() {
+        while self.stage.in_play.try_read().is_ok() {
             let Some(cell) = self.ledger().aim(seat, &mut rng) else { break };
             let sent = Instant::now();
-            send_move(player, &self.stage.plan.rules, cell).await?;
+            player.send(move_to(cell, &self.stage.plan.rules, player.seen())).await?;
             let answer = loop {
                 let message = player
                     .receive(|message| self.ledger().judge(message, seat, &mut heard))
@@ -119,7 +119,7 @@ impl Ledger {
             self.enter(message)?;
         }
         let (mark, verdict) = &self.moves[*heard];
-        let expected = Expected::Moved(*mark, verdict);
+        let expected = Expected::Moved(*mark, None, verdict);
         ensure!(expected.matches(message), "expected {expected}: mismatch");
         *heard += 1;
         Ok(mark.seat == seat)

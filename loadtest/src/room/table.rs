@@ -1,32 +1,33 @@
-//! A room's connections, and all that they do between moves: sit down, wait and leave.
+//! A room's connections, and what they do outside a move: connect, wait and leave.
 
 use std::sync::{Arc, MutexGuard};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use futures::future::try_join_all;
 use futures::{StreamExt, TryStreamExt, stream};
-use inarow_protocol::{Cell, Request, RoomCode, Rules, Seat, Seq, Token};
+use inarow_protocol::{Cell, GameId, Request, RoomCode, Rules, Seat, Seq, Token};
 use tokio_util::sync::CancellationToken;
 
 use super::stage::Stage;
 use crate::client::{Client, Role};
+use crate::dialer::CONNECTING_AT_ONCE;
 use crate::message::Expected;
 use crate::meter::Tally;
-use crate::referee::Referee;
+use crate::options::Scenario;
+use crate::referee::{Referee, Verdict};
 
-/// Few enough to fit in any listener's backlog, where an overflow costs a second's wait.
-pub(crate) const CONNECTING_AT_ONCE: usize = 64;
-
-/// The way back into a running game.
+/// A running game, and the way back into it.
 pub(super) struct Game {
     pub(super) code: RoomCode,
+    /// If it is hosted.
+    pub(super) id: Option<GameId>,
     /// In seat order.
     pub(super) tokens: Vec<Token>,
+    pub(super) referee: Referee,
 }
 
-#[derive(PartialEq, Eq)]
 pub(super) enum Outcome {
-    Finished,
+    Finished(Verdict),
     /// Time was up first.
     Stopped,
 }
@@ -43,25 +44,24 @@ pub(super) struct Table {
 
 impl Table {
     pub(super) async fn connect(stage: Arc<Stage>, index: usize) -> Result<Self> {
-        let stop = stage.stop.child_token();
-        let mut table = Self { stage, index, clients: Vec::new(), stop };
-        for seat in table.rules().seats() {
-            let player = table.dial(Role::Player(seat), position(seat)).await?;
-            table.clients.push(player);
+        let connect = |role, nth| Client::connect(stage.clone(), index, role, nth);
+        let mut clients = Vec::new();
+        for seat in stage.plan.people() {
+            clients.push(connect(Role::Player(seat), position(seat)).await?);
         }
-        let spectators: Vec<_> = stream::iter(0..table.stage.plan.spectators as usize)
-            .map(|nth| table.dial(Role::Spectator, nth))
+        let spectators: Vec<_> = stream::iter(0..stage.plan.spectators as usize)
+            .map(|nth| connect(Role::Spectator, nth))
             .buffer_unordered(CONNECTING_AT_ONCE)
             .try_collect()
             .await?;
-        table.clients.extend(spectators);
-        Ok(table)
+        clients.extend(spectators);
+        Ok(Self { stop: stage.stop.child_token(), stage, index, clients })
     }
 
-    /// Each room starts at a different server, and goes round them as `nth` rises.
-    pub(super) async fn dial(&self, role: Role, nth: usize) -> Result<Client> {
-        let socket = self.stage.dialer.dial(self.index + nth).await?;
-        Ok(Client::new(socket, role, self.stage.plan.patience))
+    /// Gives up the room on the server, and gets everyone a new connection.
+    pub(super) async fn reconnect(&mut self) -> Result<()> {
+        try_join_all(self.clients.iter_mut().map(Client::reconnect)).await?;
+        Ok(())
     }
 
     pub(super) fn rules(&self) -> &Rules {
@@ -72,33 +72,20 @@ impl Table {
         self.stage.meter.tally(self.index)
     }
 
-    pub(super) async fn start_game(&mut self) -> Result<Game> {
-        let rules = Some(Box::new(self.stage.plan.spec.clone()));
-        let create = Request::Create { rules, name: None, public: None };
-        let joined = self.clients[0].ask(create, &Expected::Joined(Seat(1))).await?;
-        let code = joined.room.context("`joined` names no room")?;
-        let mut tokens = vec![joined.token];
-        for seat in self.rules().seats().skip(1) {
-            let (earlier, rest) = self.clients.split_at_mut(position(seat));
-            tokens.push(rest[0].ask(join(code, Entry::Sit), &Expected::Joined(seat)).await?.token);
-            all_expect(earlier, &Expected::Seated(seat)).await?;
-        }
-
-        let opening = Referee::new(self.rules().clone()).playing();
-        let (players, spectators) = self.clients.split_at_mut(tokens.len());
-        all_expect(players, &Expected::Started(&opening)).await?;
-        all_ask(spectators, join(code, Entry::Watch), &Expected::Watching(&opening)).await?;
-        let tokens = tokens.into_iter().collect::<Option<_>>().context("`joined` has no token")?;
-        Ok(Game { code, tokens })
-    }
-
     pub(super) async fn leave(&mut self) -> Result<()> {
-        let seats = self.rules().seats();
-        let (players, spectators) = self.clients.split_at_mut(seats.clone().count());
+        let plan = &self.stage.plan;
+        self.clients.iter_mut().for_each(|client| client.ticket = None);
+        let (players, spectators) = self.clients.split_at_mut(plan.people().count());
         all_ask(spectators, Request::Leave, &Expected::Left).await?;
-        for seat in seats {
+        for seat in plan.people() {
             players[position(seat)].ask(Request::Leave, &Expected::Left).await?;
-            all_expect(&mut players[position(seat) + 1..], &Expected::Unseated(seat)).await?;
+            let gone = match plan.scenario {
+                // A hosted room frees no seat, and clients that ride faults pass over presence.
+                Scenario::Hosted if plan.ride_faults.is_some() => continue,
+                Scenario::Hosted => Expected::Presence { seat, online: false },
+                _ => Expected::Unseated(seat),
+            };
+            all_expect(&mut players[position(seat) + 1..], &gone).await?;
         }
         Ok(())
     }
@@ -112,9 +99,13 @@ impl Table {
         }
     }
 
-    /// Shows that every connection is still served, and has been sent nothing more.
+    /// Once measuring is over, shows that everyone is still served, and has been sent nothing more.
     pub(super) async fn call_roll(&mut self) -> Result<()> {
-        all_ask(&mut self.clients, Request::Ping, &Expected::Pong).await
+        self.rest(self.stop.clone().cancelled_owned()).await?;
+        let pings =
+            self.clients.iter_mut().map(|client| client.ask(Request::Ping, &Expected::Pong));
+        try_join_all(pings).await?;
+        Ok(())
     }
 
     pub(super) async fn hang_up(self) {
@@ -124,25 +115,10 @@ impl Table {
     }
 }
 
-pub(super) enum Entry {
-    Sit,
-    Watch,
-    Resume(Token, Seq),
-}
-
-pub(super) fn join(code: RoomCode, entry: Entry) -> Request {
-    let (watch, token, since) = match entry {
-        Entry::Sit => (None, None, None),
-        Entry::Watch => (Some(true), None, None),
-        Entry::Resume(token, since) => (None, Some(token), Some(since)),
-    };
-    Request::Join { room: code.to_string(), name: None, key: None, token, watch, since }
-}
-
-pub(super) async fn send_move(player: &mut Client, rules: &Rules, cell: Cell) -> Result<()> {
+pub(super) fn move_to(cell: Cell, rules: &Rules, seen: Option<Seq>) -> Request {
     // Under gravity it is for the server to find the row.
     let row = (!rules.gravity()).then_some(cell.row.into());
-    player.send(Request::Move { row, col: cell.col.into(), seen: player.seen() }).await
+    Request::Move { row, col: cell.col.into(), seen }
 }
 
 pub(super) async fn all_expect(clients: &mut [Client], expected: &Expected<'_>) -> Result<()> {
@@ -152,7 +128,11 @@ pub(super) async fn all_expect(clients: &mut [Client], expected: &Expected<'_>) 
     Ok(())
 }
 
-async fn all_ask(clients: &mut [Client], request: Request, answer: &Expected<'_>) -> Result<()> {
+pub(super) async fn all_ask(
+    clients: &mut [Client],
+    request: Request,
+    answer: &Expected<'_>,
+) -> Result<()> {
     for client in &mut *clients {
         client.send(request.clone()).await?;
     }

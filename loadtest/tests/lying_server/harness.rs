@@ -11,15 +11,26 @@ pub(crate) const ONE_GAME: &str = "--games 1";
 const RULES: &str = r#"{"rows":1,"cols":2,"win_length":2}"#;
 
 /// Plays in one room. `arguments` are separated by spaces.
-pub(crate) fn run(url: &str, arguments: &str) -> Output {
+pub(crate) fn command(url: &str, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_inarow-loadtest"));
-    command.args([url, "--rooms", "1"]).args(arguments.split(' '));
+    command.env_remove("INAROW_API_KEY").args([url, "--rooms", "1"]).args(arguments.split(' '));
     for (flag, default) in [("--rules", RULES), ("--timeout", "30s")] {
         if !arguments.contains(flag) {
             command.args([flag, default]);
         }
     }
-    command.output().unwrap()
+    command
+}
+
+pub(crate) fn run(url: &str, arguments: &str) -> Output {
+    command(url, arguments).output().unwrap()
+}
+
+/// The results of a run with `--json -`, which must have ended with this exit status.
+#[track_caller]
+pub(crate) fn report(output: &Output, status: i32) -> Value {
+    assert_eq!(output.status.code(), Some(status), "{output:?}");
+    serde_json::from_slice(&output.stdout).unwrap()
 }
 
 pub(crate) fn load_test(arguments: &str, lie: impl Lie) -> Output {

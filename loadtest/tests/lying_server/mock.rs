@@ -1,16 +1,22 @@
-//! A server with one room of two seats and two cells. It is honest but for its `Lie`.
+//! A server with one room of two seats. It is honest but for its `Lie`.
 
 use std::collections::BTreeMap;
 use std::net::{TcpListener, TcpStream};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
 
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role};
 use tokio_tungstenite::tungstenite::{Message, WebSocket, accept};
 
+use crate::games::{self, Game};
+use crate::http;
+
 /// The seat that the one spectator goes by.
 pub(crate) const SPECTATOR: usize = 0;
+/// The seat that the host goes by, when a lie is shown a record.
+pub(crate) const HOST: usize = 9;
+const CODE: &str = "7KQ2M9XD4T";
 
 /// Rewrites each message on its way to a seat. Null sends nothing, a list sends each of its items,
 /// and a number closes with that code.
@@ -20,18 +26,23 @@ impl<F: Fn(usize, Value) -> Value + Send + 'static> Lie for F {}
 type Writer = Arc<Mutex<WebSocket<TcpStream>>>;
 
 #[derive(Clone)]
-pub(crate) struct Mock(Arc<Mutex<Room>>);
+pub(crate) struct Mock(Arc<Mutex<Room>>, Arc<Condvar>);
 
 impl Mock {
     pub(crate) fn new(lie: impl Lie) -> Self {
-        Self(Arc::new(Mutex::new(Room {
-            lie: Box::new(lie),
-            members: BTreeMap::new(),
-            events: Vec::new(),
-            cells: [None; 2],
-            has_turns: true,
-            ports: Vec::new(),
-        })))
+        Self(
+            Arc::new(Mutex::new(Room {
+                lie: Box::new(lie),
+                members: BTreeMap::new(),
+                events: Vec::new(),
+                game: games::under(&Value::Null),
+                ports: Vec::new(),
+                has_bot: false,
+                hosted: None,
+                records: Vec::new(),
+            })),
+            Arc::default(),
+        )
     }
 
     /// Opens one more way in, and gives its URL.
@@ -55,24 +66,53 @@ impl Mock {
 
     fn serve(&self, stream: TcpStream) {
         stream.set_nodelay(true).unwrap();
+        if http::is_api_call(&stream) {
+            return http::serve(stream, |target, body| self.answer_host(target, body));
+        }
         self.0.lock().unwrap().ports.push(stream.local_addr().unwrap().port());
         let writer = WebSocket::from_raw_socket(stream.try_clone().unwrap(), Role::Server, None);
         let writer = Arc::new(Mutex::new(writer));
         let Ok(mut reader) = accept(stream) else { return };
-        let mut seat = None;
+        let (mut seat, mut said_hello) = (None, false);
         while let Ok(Message::Text(text)) = reader.read() {
-            let request = serde_json::from_str(&text).unwrap();
+            let request: Value = serde_json::from_str(&text).unwrap();
             let mut room = self.0.lock().unwrap();
             seat = match seat {
-                None => Some(room.admit(&request, writer.clone())),
+                None if request["type"] == "hello" => {
+                    said_hello = true;
+                    let player = &request["credential"];
+                    let welcome = json!({"type": "welcome", "id": request["id"], "player": player});
+                    writer.lock().unwrap().send(welcome.to_string().into()).ok();
+                    None
+                }
+                None => Some(room.admit(&request, writer.clone(), said_hello)),
                 Some(seat) => room.answer(&request, seat),
             };
+            self.1.notify_all();
         }
-        if let Some(seat) = seat {
-            let mut room = self.0.lock().unwrap();
+        let mut room = self.0.lock().unwrap();
+        let is_held =
+            |seat: &usize| room.members.get(seat).is_some_and(|it| Arc::ptr_eq(it, &writer));
+        if let Some(seat) = seat.filter(is_held) {
             room.members.remove(&seat);
             room.publish(json!({"type": "presence", "seat": seat, "online": false}), None);
         }
+    }
+
+    /// Opens a hosted room, or gives the feed once it has something new.
+    fn answer_host(&self, target: &str, body: Value) -> Value {
+        let mut room = self.0.lock().unwrap();
+        if target == "/v1/rooms" {
+            let id = format!("{:024x}", room.records.len());
+            room.open(&body["rules"]);
+            room.hosted = Some((id.clone(), body["seats"].clone()));
+            return json!({"room": CODE, "game_id": id});
+        }
+        let after = target.split_once("after=").map_or(0, |(_, after)| after.parse().unwrap());
+        let room = self.1.wait_while(room, |room| room.records.len() <= after).unwrap();
+        let games: Vec<_> =
+            room.records[after..].iter().flat_map(|it| room.told(HOST, it.clone())).collect();
+        json!({"games": games, "next": room.records.len().to_string()})
     }
 }
 
@@ -80,23 +120,34 @@ struct Room {
     lie: Box<dyn Lie>,
     members: BTreeMap<usize, Writer>,
     events: Vec<Value>,
-    cells: [Option<usize>; 2],
-    has_turns: bool,
+    game: Box<dyn Game>,
     ports: Vec<u16>,
+    /// In seat 2.
+    has_bot: bool,
+    /// A hosted game's id and seats.
+    hosted: Option<(String, Value)>,
+    records: Vec<Value>,
 }
 
 impl Room {
-    /// Answers a `create` or a `join`, and gives the seat taken.
-    fn admit(&mut self, request: &Value, writer: Writer) -> usize {
-        let mut joined = json!({"type": "joined", "id": request["id"], "room": "7KQ2M9XD4T"});
+    fn open(&mut self, rules: &Value) {
+        self.game = games::under(rules);
+        self.events = vec![json!({"type": "created"}), json!({"type": "seated"})];
+        self.members.clear();
+    }
+
+    /// Answers a `create`, a `match` or a `join`, and gives the seat taken.
+    fn admit(&mut self, request: &Value, writer: Writer, said_hello: bool) -> usize {
+        let mut joined = json!({"type": "joined", "id": request["id"], "room": CODE});
         let mut status = json!({"state": "waiting"});
-        let seat = if request["type"] == "create" {
-            self.has_turns = request["rules"]["turns"] != "free";
-            self.cells = [None; 2];
-            self.events = vec![json!({"type": "created"}), json!({"type": "seated"})];
+        let is_first = self.members.is_empty() && request["since"].is_null();
+        let seat = if request["type"] == "create" || (request["type"] == "match" && is_first) {
+            self.open(&request["rules"]);
+            1
+        } else if self.hosted.is_some() && is_first {
             1
         } else if request["watch"] == true {
-            status = self.playing(1);
+            status = self.events[3]["status"].clone();
             SPECTATOR
         } else if let Some(token) = request["token"].as_str() {
             token.parse().unwrap()
@@ -105,6 +156,11 @@ impl Room {
             2
         };
         self.members.insert(seat, writer);
+        // An opening needs a `hello`, and a server too old for openings knows no such request.
+        if said_hello != (seat != SPECTATOR && (self.game.has_opening() || self.hosted.is_some())) {
+            self.send(seat, json!({"type": "error", "id": request["id"], "code": "not_allowed"}));
+            return seat;
+        }
         if seat != SPECTATOR {
             joined["seat"] = json!(seat);
             joined["token"] = json!(seat.to_string());
@@ -112,6 +168,8 @@ impl Room {
 
         if let Some(since) = request["since"].as_u64() {
             joined["seq"] = json!(since);
+            // The lie is shown it, so that it can check it or refuse it.
+            joined["asked_since_at"] = request["since_at"].clone();
             self.send(seat, joined);
             for mut missed in self.events[since as usize..].iter().cloned() {
                 missed["replayed"] = json!(true);
@@ -120,10 +178,11 @@ impl Room {
             self.publish(json!({"type": "presence", "seat": seat, "online": true}), None);
         } else {
             joined["seq"] = json!(self.events.len());
+            joined["since_at"] = json!(self.events.len() * 10);
             joined["state"] = json!({"status": status, "move_count": 0});
             self.send(seat, joined);
             if seat == 2 {
-                self.publish(json!({"type": "started", "status": self.playing(1)}), None);
+                self.game.start().into_iter().for_each(|event| self.publish(event, None));
             }
         }
         seat
@@ -133,12 +192,28 @@ impl Room {
     fn answer(&mut self, request: &Value, seat: usize) -> Option<usize> {
         let id = &request["id"];
         match request["type"].as_str().unwrap() {
-            "move" => self.place(seat, request["col"].as_u64().unwrap() as usize, id),
+            "move" | "choose" if self.is_stale(request, seat) => {
+                self.send(seat, json!({"type": "error", "id": id, "code": "stale"}));
+            }
+            "move" | "choose" => match self.game.play(seat, request) {
+                Ok(event) => {
+                    self.publish(event, Some((seat, id)));
+                    self.follow_move(request);
+                }
+                Err(code) => self.send(seat, json!({"type": "error", "id": id, "code": code})),
+            },
+            "add_bot" => {
+                self.has_bot = true;
+                self.publish(json!({"type": "seated", "seat": 2}), Some((seat, id)));
+                self.game.start().into_iter().for_each(|event| self.publish(event, None));
+            }
             "ping" => self.send(seat, json!({"type": "pong", "id": id})),
             _ => {
                 self.send(seat, json!({"type": "left", "id": id}));
                 self.members.remove(&seat);
-                if seat != SPECTATOR {
+                if self.hosted.is_some() {
+                    self.publish(json!({"type": "presence", "seat": seat, "online": false}), None);
+                } else if seat != SPECTATOR {
                     self.publish(json!({"type": "unseated", "seat": seat}), None);
                 }
                 return None;
@@ -147,30 +222,45 @@ impl Room {
         Some(seat)
     }
 
-    fn place(&mut self, seat: usize, col: usize, id: &Value) {
-        if self.cells[col].is_some() {
-            let code = if self.cells.contains(&None) { "occupied" } else { "game_over" };
-            return self.send(seat, json!({"type": "error", "id": id, "code": code}));
-        }
-        self.cells[col] = Some(seat);
-        let status = match self.cells {
-            [None, _] | [_, None] => self.playing(2),
-            [left, right] if left != right => json!({"state": "drawn", "reason": "full"}),
-            _ => {
-                json!({"state": "won", "winner": seat, "reason": "line", "line": [[0, 0], [0, 1]]})
-            }
-        };
-        let moved = json!({"type": "moved", "seat": seat, "row": 0, "col": col, "status": status});
-        self.publish(moved, Some((seat, id)));
+    fn is_stale(&self, request: &Value, seat: usize) -> bool {
+        let unseen = &self.events[request["seen"].as_u64().unwrap() as usize..];
+        unseen.iter().any(|event| event["type"] == "moved" && event["seat"] == seat)
     }
 
-    fn playing(&self, turn: usize) -> Value {
-        json!({"state": "playing", "turn": self.has_turns.then_some(turn)})
+    /// On a board of two cells, a bot takes the other one, and a hosted game is drawn by two moves.
+    fn follow_move(&mut self, request: &Value) {
+        if self.has_bot {
+            let reply = self.game.play(2, &json!({"col": u8::from(request["col"] == 0)}));
+            self.publish(reply.unwrap(), None);
+        }
+        let moves: Vec<_> = self.events.iter().filter(|event| event["type"] == "moved").collect();
+        if let (Some((id, seats)), [_, last]) = (&self.hosted, &moves[..]) {
+            let players = [1, 2].map(|seat| {
+                let player = &seats[seat - 1]["player"];
+                json!({"seat": seat, "side": seat, "player": player, "rating": 1500, "rating_change": 0})
+            });
+            let marks: Vec<_> =
+                moves.iter().map(|it| json!([it["seat"], it["row"], it["col"]])).collect();
+            self.records.push(json!({
+                "id": id, "room": CODE, "players": players,
+                "status": last["status"], "moves": marks, "move_count": 2,
+            }));
+        }
+    }
+
+    /// What the lie makes of a message.
+    fn told(&self, seat: usize, message: Value) -> Vec<Value> {
+        match (self.lie)(seat, message) {
+            Value::Null => Vec::new(),
+            Value::Array(messages) => messages,
+            message => vec![message],
+        }
     }
 
     /// Sends an event to everyone, with the `id` of its `cause` for that seat alone.
     fn publish(&mut self, mut event: Value, cause: Option<(usize, &Value)>) {
         event["seq"] = json!(self.events.len() + 1);
+        event["at"] = json!((self.events.len() + 1) * 10);
         for &seat in self.members.keys() {
             let mut copy = event.clone();
             if let Some((_, id)) = cause.filter(|&(asker, _)| asker == seat) {
@@ -184,18 +274,11 @@ impl Room {
     /// A failure to send means that the load tester has had its say and gone.
     fn send(&self, seat: usize, message: Value) {
         let mut socket = self.members[&seat].lock().unwrap();
-        let messages = match (self.lie)(seat, message) {
-            Value::Null => Vec::new(),
-            Value::Number(code) => {
-                let code = u16::try_from(code.as_u64().unwrap()).unwrap().into();
-                socket.close(Some(CloseFrame { code, reason: "busy".into() })).ok();
-                Vec::new()
-            }
-            Value::Array(messages) => messages,
-            message => vec![message],
-        };
-        for message in messages {
-            socket.write(message.to_string().into()).ok();
+        for message in self.told(seat, message) {
+            match message.as_u64().map(|code| u16::try_from(code).unwrap().into()) {
+                Some(code) => socket.close(Some(CloseFrame { code, reason: "busy".into() })).ok(),
+                None => socket.write(message.to_string().into()).ok(),
+            };
         }
         socket.flush().ok();
     }

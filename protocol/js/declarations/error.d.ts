@@ -1,6 +1,6 @@
 // Generated from error.js by `scripts/js/run format`.
 
-/** @import { ErrorCode } from '../types.js' */
+/** @import { ErrorCode, RenjuBan, Why } from '../types.js' */
 /** A request that the server refused, or that got no answer. */
 export class RequestError extends Error {
   /**
@@ -9,6 +9,8 @@ export class RequestError extends Error {
    *   message: string,
    *   field?: string | null,
    *   retry_after_ms?: number | null,
+   *   why?: Why | null,
+   *   ban?: RenjuBan | null,
    * }} refusal
    */
   constructor({
@@ -16,20 +18,36 @@ export class RequestError extends Error {
     message,
     field,
     retry_after_ms,
+    why,
+    ban,
   }: {
     code: ErrorCode | "disconnected";
     message: string;
     field?: string | null;
     retry_after_ms?: number | null;
+    why?: Why | null;
+    ban?: RenjuBan | null;
   });
   /**
    * The server's code, or `disconnected` if the outcome is unknown or the client is closed.
    * @type {ErrorCode | 'disconnected'}
    */
   code: ErrorCode | "disconnected";
+  /**
+   * The cause, where `code` has several.
+   * @type {Why | null}
+   */
+  why: Why | null;
   /** The field at fault, such as `rules.win_length`. */
   field: string | null;
   /** How long to wait before asking again, if waiting would help. */
   retryAfterMs: number | null;
+  /**
+   * With `forbidden`, what the mark would have made.
+   * @type {RenjuBan | null}
+   */
+  ban: RenjuBan | null;
 }
 import type { ErrorCode } from "../types.js";
+import type { Why } from "../types.js";
+import type { RenjuBan } from "../types.js";

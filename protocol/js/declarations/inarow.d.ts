@@ -1,7 +1,11 @@
 // Generated from inarow.js by `scripts/js/run format`.
 
+export { Api } from "./api.js";
 export { Client } from "./client.js";
+export { guestCredential } from "./credential.js";
 export { RequestError } from "./error.js";
 export { applyEvent } from "./state.js";
 export type CloseReason = import("./notices.js").CloseReason;
 export type Connection = import("./notices.js").Connection;
+export type Credential = import("./credential.js").Credential;
+export type Snapshot = import("./notices.js").Snapshot;

@@ -13,16 +13,37 @@ import { ROOT, Server } from "../../../scripts/js/harness/server.js";
 const TOOLS = join(ROOT, "scripts/js/node_modules");
 
 const TYPED_USE = `
-import { Client, RequestError, applyEvent } from "inarow";
-import type { CloseReason, Connection } from "inarow";
+import { Api, Client, RequestError, applyEvent, guestCredential } from "inarow";
+import type { CloseReason, Connection, Credential } from "inarow";
 import type { State } from "inarow/types";
+import "inarow/board";
 
-const client = new Client("http://127.0.0.1:8080", { WebSocket });
+const credential: Credential = async () => guestCredential();
+const client = new Client("http://127.0.0.1:8080", { WebSocket, credential });
+const api = new Api("http://127.0.0.1:8080", { credential });
+await api.hostRoom({ seats: [{ player: client.player }, { bot: "easy" }] }, { idempotencyKey: "1" });
+for await (const { game, cursor } of api.feed()) console.log(game.players[0].name, cursor.length);
+// @ts-expect-error
+api.ban({ name: "Ann" });
 await client.create({ rules: { preset: "gomoku" } });
 const state: State | null = client.state;
 const link: [Connection, CloseReason | null] = [client.connection, client.closeReason];
 client.on("event", (event) => state && applyEvent(state, event));
 await client.ping().catch((error) => error instanceof RequestError && error.code === "stale");
+await client.ping().catch((error) => error instanceof RequestError && error.why === "in_grace");
+await client.choose(2).catch((error) => error instanceof RequestError && error.ban === "overline");
+const file: string = await api.exportGame({ room: "7KQ2M9XD4T", game: 1 }, "sgf");
+// @ts-expect-error
+api.exportGame("id", "pgn");
+const times: (number | null)[] = [client.turnLeft(), client.graceLeft(2)];
+const board = document.createElement("inarow-board");
+board.client = client;
+board.addEventListener("inarow-moved", ({ detail }) => detail.row + detail.col);
+// A state with only the fields of release 0.1.0.
+const early: State = {
+  rules: state!.rules, game: 0, status: { state: "waiting" }, offer: null,
+  seats: [], chat: [{ seat: 1, text: "hello" }], moves: [], move_count: 0,
+};
 // @ts-expect-error
 client.offer("peace");
 // @ts-expect-error
@@ -52,6 +73,9 @@ test("the packed library installs, runs the manual's program and has types", asy
   const [, program] = manual.match(/```js\n(.*?)```/s);
   writeFileSync(join(cwd, "play.js"), program.replace("http://127.0.0.1:8080", server.url));
   assert.match(await run(process.execPath, "play.js"), /^(won|drawn)\n$/);
+
+  const onServer = 'console.log((await import("inarow/board")).InarowBoard.name)';
+  assert.equal(await run(process.execPath, "--input-type=module", "-e", onServer), "InarowBoard\n");
 
   writeFileSync(join(cwd, "use.ts"), TYPED_USE);
   await run(

@@ -3,7 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { WebSocket } from "../../../scripts/js/harness/packages.js";
 import { Server } from "../../../scripts/js/harness/server.js";
+import { Tap } from "../../../scripts/js/harness/tap.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
 
@@ -176,4 +178,94 @@ test("a client whose room is gone stops for good", async (t) => {
   await server.launch();
   await until(() => ann.connection === "closed");
   assert.equal(ann.closeReason.code, "no_such_room");
+});
+
+for (const how of ["an event", "a whole state"]) {
+  test(`a restore is noticed at a reused seq, by a client that last had ${how}`, async (t) => {
+    const { server, wire } = await setUp(t, { store: "inarow.db" });
+    const [ann] = await server.game();
+    const { room, token } = ann;
+    const restore = server.backUp();
+    const watcher = server.client(wire);
+    if (how === "an event") await watcher.watch({ room });
+    await ann.move({ row: 0, col: 0 });
+    if (how === "a whole state") await watcher.watch({ room });
+    await until(() => watcher.state.move_count === 1);
+
+    wire.isDown = true;
+    await restore();
+    const back = server.client();
+    await back.resume({ room, token });
+    await back.move({ row: 2, col: 2 });
+    assert.ok(back.seq >= watcher.seq);
+    wire.isDown = false;
+    await untilEqual(() => watcher.state.moves, [[1, 2, 2]]);
+  });
+}
+
+test("a move chosen in a position that a restore took back is stale", async (t) => {
+  const { server, wire } = await setUp(t, { store: "inarow.db" });
+  const [ann, bo] = await server.game({ turns: "free" }, wire);
+  const restore = server.backUp();
+  await bo.move({ row: 0, col: 0 });
+  await ann.ping();
+  wire.isDown = true;
+  await restore();
+  const move = ann.move({ row: 1, col: 1 });
+  wire.isDown = false;
+  await assert.rejects(move, { code: "stale" });
+  assert.deepEqual([ann.state.moves, (await server.snapshot(ann.room)).state.moves], [[], []]);
+});
+
+test("a client resumes without since_at at a server that does not know it", async (t) => {
+  const { server, wire } = await setUp(t);
+  const tap = new Tap(wire, ({ since_at }) => since_at && "since_at");
+  const [ann] = await server.game({}, tap);
+  wire.cut();
+  await ann.move({ row: 0, col: 0 });
+  assert.deepEqual(
+    tap.sent("join").map((join) => ["since" in join, "since_at" in join]),
+    [
+      [true, true],
+      [true, false],
+    ],
+  );
+});
+
+test("a move lands in a game whose start the client had not heard of yet", async (t) => {
+  const { server, wire } = await setUp(t);
+  const [ann, bo] = [server.client(wire), server.client()];
+  await ann.create();
+  const moveAfter = async (start) => {
+    wire.allow({ down: 0 });
+    await start();
+    const move = ann.move({ row: 1, col: 1 });
+    wire.allow({});
+    await move;
+    assert.deepEqual(ann.state.moves.at(-1), [1, 1, 1]);
+  };
+  await moveAfter(() => bo.join({ room: ann.room }));
+
+  await ann.resign();
+  await ann.offer("rematch");
+  await moveAfter(async () => {
+    await until(() => bo.state.offer);
+    await bo.offer("rematch");
+    await bo.move({ row: 0, col: 0 });
+  });
+});
+
+test("a socket that fails to open with an error and no close is tried again at once", async (t) => {
+  const server = await Server.start(t);
+  let attempts = 0;
+  // The first behaves as Node 22's own does. Only its error can lead to the second.
+  function Socket(url) {
+    if (attempts++ > 0) return new WebSocket(url);
+    queueMicrotask(() => this.onerror());
+    this.close = () => {};
+  }
+  Socket.OPEN = WebSocket.OPEN;
+  t.mock.timers.enable({ apis: ["setInterval"] });
+  await server.client({ url: server.url, WebSocket: Socket }).create();
+  assert.equal(attempts, 2);
 });

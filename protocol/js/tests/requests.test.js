@@ -31,7 +31,7 @@ test("requests made while connecting go out in order", async (t) => {
   assert.deepEqual(client.state.moves, [[1, 1, 2]]);
 });
 
-test("a refusal rejects with its code, field and time to wait", async (t) => {
+test("a refusal rejects with its code, cause, field and time to wait", async (t) => {
   const server = await Server.start(t);
   const error = await server
     .client()
@@ -49,7 +49,7 @@ test("a refusal rejects with its code, field and time to wait", async (t) => {
   await until(() => !ann.state.seats[1].online);
   await assert.rejects(
     ann.claim(2),
-    (error) => error.code === "not_allowed" && error.retryAfterMs > 0,
+    (error) => error.code === "not_allowed" && error.why === "in_grace" && error.retryAfterMs > 0,
   );
 });
 
@@ -69,7 +69,7 @@ test("listeners hear of an event after it is applied, until they unsubscribe", a
     "change open 0",
     "joined 1",
     "change open 2",
-    "type,seat,text,seq,at 1",
+    "type,seat,text,seq,at,author 1",
     "change open 3",
   ]);
   assert.deepEqual(
@@ -151,4 +151,68 @@ test("closing rejects what is waiting and what comes later", async (t) => {
   await assert.rejects(waiting, { code: "disconnected" });
   await assert.rejects(client.ping(), { code: "disconnected" });
   assert.deepEqual([client.connection, client.closeReason], ["closed", null]);
+});
+
+test("requests resolve although the game waits for someone who is offline", async (t) => {
+  const server = await Server.start(t);
+  const [ann, bo, back] = [server.client(), server.client(), server.client()];
+  await ann.create({ rules: { wait_for_all: true } });
+  const { room, token } = ann;
+  ann.close();
+  await until(async () => (await server.snapshot(room)).state.reserved.length);
+  await bo.join({ room });
+  assert.equal(bo.state.status.state, "waiting");
+  await back.resume({ room, token });
+  assert.equal(back.state.status.state, "playing");
+
+  await back.resign();
+  await back.offer("rematch");
+  back.close();
+  await until(() => !bo.state.seats[0].online);
+  await bo.offer("rematch");
+  assert.deepEqual([bo.state.game, bo.state.offer.seats], [1, [1, 2]]);
+  await server.client().resume({ room, token });
+  await until(() => bo.state.game === 2);
+});
+
+test("a lobby's entry, or another request's options, can be passed whole", async (t) => {
+  const server = await Server.start(t);
+  const [options, guest] = [{ rules: { size: 4 }, name: "Ann", public: true }, server.client()];
+  await server.client().create(options);
+  const { rooms } = await (await fetch(`${server.url}/v1/rooms`)).json();
+  await guest.join({ ...options, ...rooms[0] });
+  assert.equal(guest.seat, 2);
+  await server.client().match(options);
+});
+
+test("a misspelt option is rejected by name", async (t) => {
+  const client = (await Server.start(t)).client();
+  const refusal = (field) => ({ code: "bad_request", why: "unknown_field", field });
+  await assert.rejects(client.create({ rule: { size: 9 } }), refusal("rule"));
+  await assert.rejects(client.match({ Name: "Ann" }), refusal("Name"));
+  await assert.rejects(client.join({ room: "7KQ2M9XD4T", token: "t" }), refusal("token"));
+  await client.create({ name: "Ann", colour: undefined });
+  assert.equal(client.seat, 1);
+});
+
+test("half of an emoji is rejected by field and cause", async (t) => {
+  const [ann] = await (await Server.start(t)).game();
+  await assert.rejects(ann.chat("😀".slice(0, 1)), { field: "text", why: "half_character" });
+});
+
+test("a snapshot is the same value until something changes, and never changes itself", async (t) => {
+  const [ann] = await (await Server.start(t)).game();
+  const before = ann.snapshot();
+  const kept = structuredClone(before);
+  await ann.ping();
+  assert.equal(ann.snapshot(), before);
+
+  const counts = [];
+  ann.on("event", () => counts.push(ann.snapshot().state.move_count));
+  await ann.move({ row: 1, col: 1 });
+  await ann.resign();
+  assert.deepEqual([counts, before], [[1, 1], kept]);
+  assert.deepEqual([ann.snapshot().state, ann.snapshot().seq], [ann.state, ann.seq]);
+  ann.close();
+  assert.equal(ann.snapshot().connection, "closed");
 });

@@ -2,14 +2,16 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
-import { Client } from "../../../protocol/js/inarow.js";
+import { Api, Client } from "../../../protocol/js/inarow.js";
+import { KEYS } from "./keys.js";
 import { WebSocket } from "./packages.js";
+import { until } from "./waiting.js";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const BINARY = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/inarow");
@@ -18,17 +20,19 @@ export class Server {
   port = 0;
   #test;
   #env;
+  #binary;
   #directory = mkdtempSync(join(tmpdir(), "inarow-"));
   #process;
 
   /** A server on a spare port. `settings` are flags by name; the store is in memory by default. */
-  static async start(test, settings = {}) {
-    const server = new Server(test, settings);
+  static async start(test, settings = {}, binary = BINARY) {
+    const server = new Server(test, settings, binary);
     await server.launch();
     return server;
   }
 
-  constructor(test, settings) {
+  constructor(test, settings, binary = BINARY) {
+    this.#binary = binary;
     const all = Object.entries({ listen: "127.0.0.1:0", store: "memory", ...settings });
     this.#env = Object.fromEntries(all.map(([name, value]) => [variableFor(name), value]));
     this.#test = test;
@@ -44,7 +48,7 @@ export class Server {
 
   /** Starts the process, on a new port each time. A `Wire` follows it there. */
   async launch() {
-    this.#process = spawn(BINARY, ["serve"], { cwd: this.#directory, env: this.#env });
+    this.#process = spawn(this.#binary, ["serve"], { cwd: this.#directory, env: this.#env });
     let log = "";
     this.#process.stderr.on("data", (text) => (log += text));
     const banner = await new Promise((resolve, reject) => {
@@ -60,11 +64,62 @@ export class Server {
     if (this.#process.kill(signal)) await once(this.#process, "exit");
   }
 
-  /** A client that closes with the test. `via` is anything with a `url`, such as a `Wire`. */
-  client(via = this) {
-    const client = new Client(via.url, { WebSocket });
+  /** Runs `meanwhile` with the process frozen, as on a machine that is suspended. */
+  async frozen(meanwhile) {
+    this.#process.kill("SIGSTOP");
+    try {
+      return await meanwhile();
+    } finally {
+      this.#process.kill("SIGCONT");
+    }
+  }
+
+  /** Copies an idle server's store. Gives a function that kills it, and starts it on the copy. */
+  backUp() {
+    const copy = mkdtempSync(join(tmpdir(), "inarow-"));
+    this.#test.after(() => rmSync(copy, { recursive: true }));
+    cpSync(this.#directory, copy, { recursive: true });
+    return async () => {
+      await this.stop("SIGKILL");
+      rmSync(this.#directory, { recursive: true });
+      cpSync(copy, this.#directory, { recursive: true });
+      await this.launch();
+    };
+  }
+
+  /**
+   * A client that closes with the test. `via` is anything with a `url`, such as a `Wire`
+   * or a `Tap`.
+   */
+  client(via = this, credential = undefined) {
+    const client = new Client(via.url, { credential, WebSocket: via.WebSocket ?? WebSocket });
     this.#test.after(() => client.close());
     return client;
+  }
+
+  /** A client of the player whom `credential` proves. */
+  player(credential) {
+    return this.client(this, credential);
+  }
+
+  /** The host's calls, for a server that was started with `KEYS`. */
+  get host() {
+    return new Api(this.url, { credential: KEYS["api-key"] });
+  }
+
+  /** Opens a hosted room, and has its first seat resign. Gives the game's id once it is archived. */
+  async archiveGame(request = {}) {
+    const hosted = await this.host.hostRoom({
+      seats: [{ name: "Ann" }, { name: "Bo" }],
+      ...request,
+    });
+    const clients = hosted.seats.map(() => this.client());
+    for (const [index, { token }] of hosted.seats.entries()) {
+      await clients[index].resume({ room: hosted.room, token });
+    }
+    await clients[0].resign();
+    for (const client of clients) client.close();
+    return (await until(() => this.host.game(hosted.game_id))).id;
   }
 
   /** The two players of a game that has started. The first connects through `via`. */

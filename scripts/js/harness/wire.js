@@ -9,6 +9,8 @@ export class Wire {
   attempts = 0;
   /** While true, new connections are hung up on. */
   isDown = false;
+  /** How long bytes take each way, on connections that are made from now on. */
+  delayMs = 0;
   #server;
   /** The open connections. Each direction has an allowance of bytes, and holds back the rest. */
   #links = new Set();
@@ -56,9 +58,14 @@ export class Wire {
       near.destroySoon();
       far.destroySoon();
     };
-    const link = { up: new Valve(near, far), down: new Valve(far, near), end };
+    const link = {
+      up: new Valve(near, far, this.delayMs),
+      down: new Valve(far, near, this.delayMs),
+      end,
+    };
     this.#links.add(link);
-    for (const socket of [near, far]) socket.on("error", end).on("close", end);
+    const endInTurn = this.delayMs ? () => setTimeout(end, this.delayMs) : end;
+    for (const socket of [near, far]) socket.on("error", end).on("close", endInTurn);
   }
 }
 
@@ -67,12 +74,13 @@ class Valve {
   #allowance = Infinity;
   #to;
 
-  constructor(from, to) {
+  constructor(from, to, delayMs) {
     this.#to = to;
-    from.on("data", (bytes) => {
+    const arrive = (bytes) => {
       this.held = Buffer.concat([this.held, bytes]);
       this.allow(this.#allowance);
-    });
+    };
+    from.on("data", (bytes) => (delayMs ? setTimeout(arrive, delayMs, bytes) : arrive(bytes)));
   }
 
   allow(bytes) {

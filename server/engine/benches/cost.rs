@@ -1,14 +1,16 @@
 //! Shows what a game costs in memory, and that the time for a move or an undo follows neither the
-//! board's size nor the win length.
+//! board's size nor the win length. Then it times renju's bans.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use inarow_engine::Game;
 use inarow_protocol::{Rules, RulesSpec, Seat, Turns};
+use serde_json::{Value, from_value};
 
 const ROUNDS: usize = 200;
 const MARKS_PER_ROUND: usize = 20_000;
+const RENJU_ROUNDS: usize = 10;
 const MIB: f64 = (1 << 20) as f64;
 
 /// A seat, a row and a column.
@@ -26,6 +28,10 @@ fn main() {
         [5, 100, 10_000]
             .map(|length| Case::new(length.to_string(), 1_000_000, length, runs(length))),
     );
+
+    println!("\nRenju, median and worst\n  {:<22} {:>22} {:>22}", "", "one cell", "all cells");
+    report_renju("300 hard positions", include_str!("../tests/renju/renju-points.jsonl"));
+    report_renju("A tangle on 52×52", include_str!("../tests/renju/tangle.json"));
 }
 
 fn new_game(size: u32, win_length: u32) -> Game {
@@ -107,4 +113,41 @@ fn compare(title: &str, mut cases: [Case; 3]) {
         let (play_ratio, undo_ratio) = (play / first_move, undo / first_undo);
         println!("  {name:<16} {play:>5.0} ns {play_ratio:.2}× {undo:>5.0} ns {undo_ratio:.2}×");
     }
+}
+
+/// Times black's move on each empty cell of each position, and the list of all the banned ones.
+fn report_renju(name: &str, positions: &str) {
+    let (mut moves, mut lists) = (Vec::new(), Vec::new());
+    for line in positions.lines() {
+        let game = renju_position(line).expect("the position is readable");
+        let (rows, cols) = (game.rules().rows(), game.rules().cols());
+        let cells = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
+        for (row, col) in cells.filter(|&cell| game.is_open(cell.into())) {
+            moves.push(best_time(|| game.preview(Seat(1), Some(row.into()), col.into())));
+        }
+        lists.push(best_time(|| game.forbidden()));
+    }
+    let [one, all] = [moves, lists].map(|mut times| {
+        times.sort();
+        format!("{:.1?}, {:.1?}", times[times.len() / 2], times[times.len() - 1])
+    });
+    println!("  {name:<22} {one:>22} {all:>22}");
+}
+
+fn renju_position(json: &str) -> serde_json::Result<Game> {
+    let position: Value = serde_json::from_str(json)?;
+    let mut game = Game::new(from_value(position["rules"].clone())?);
+    let cells: Vec<(u32, u32)> = from_value(position["moves"].clone())?;
+    let seats = [Seat(1), Seat(2)].into_iter().cycle();
+    play(&mut game, seats.zip(cells).map(|(seat, (row, col))| (seat, row, col)));
+    Ok(game)
+}
+
+fn best_time<T>(work: impl Fn() -> T) -> Duration {
+    let time = |_| {
+        let start = Instant::now();
+        black_box(work());
+        start.elapsed()
+    };
+    (0..RENJU_ROUNDS).map(time).min().expect("there are rounds")
 }

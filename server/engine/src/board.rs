@@ -16,7 +16,7 @@ use inarow_protocol::{Cell, Mark, Rules, Seat, Side};
 use crate::grid::Grid;
 
 /// The ways a line can lie, in the order that wins are reported. Each points down, or else right.
-const AXES: [Axis; 4] = [
+pub(crate) const AXES: [Axis; 4] = [
     Axis { down: 0, right: 1 },
     Axis { down: 1, right: 0 },
     Axis { down: 1, right: 1 },
@@ -24,22 +24,26 @@ const AXES: [Axis; 4] = [
 ];
 
 #[derive(Clone, Copy)]
-struct Axis {
+pub(crate) struct Axis {
     down: i32,
     right: i32,
 }
 
 // A step off the top or the left wraps round to a cell that is off every board.
 impl Axis {
-    fn ahead(self, from: Cell, steps: u32) -> Cell {
+    pub(crate) fn along(self, from: Cell, steps: i32) -> Cell {
         Cell {
-            row: from.row.wrapping_add_signed(self.down * steps.cast_signed()),
-            col: from.col.wrapping_add_signed(self.right * steps.cast_signed()),
+            row: from.row.wrapping_add_signed(self.down * steps),
+            col: from.col.wrapping_add_signed(self.right * steps),
         }
     }
 
+    fn ahead(self, from: Cell, steps: u32) -> Cell {
+        self.along(from, steps.cast_signed())
+    }
+
     fn behind(self, from: Cell, steps: u32) -> Cell {
-        Self { down: -self.down, right: -self.right }.ahead(from, steps)
+        self.along(from, -steps.cast_signed())
     }
 }
 
@@ -58,7 +62,7 @@ impl Reach {
 }
 
 /// A mark, with what the game needs to take it back.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Stone {
     pub(crate) cell: Cell,
     pub(crate) seat: Seat,
@@ -101,8 +105,10 @@ pub(crate) struct Board {
     placed: Vec<Placed>,
     /// Each taken cell's place in `placed`, counted from 1.
     places: Grid,
-    /// Under gravity, a single row that counts each column's marks.
-    heights: Option<Grid>,
+    gravity: bool,
+    /// Under gravity, from the first mark on, a single row that counts each column's marks. The box
+    /// keeps other games small.
+    heights: Option<Box<Grid>>,
 }
 
 impl Board {
@@ -110,7 +116,8 @@ impl Board {
         Self {
             placed: Vec::new(),
             places: Grid::new(rules.rows(), rules.cols()),
-            heights: rules.gravity().then(|| Grid::new(1, rules.cols())),
+            gravity: rules.gravity(),
+            heights: None,
         }
     }
 
@@ -136,7 +143,10 @@ impl Board {
 
     /// Under gravity, the lowest empty cell of a column on the board.
     pub(crate) fn landing(&self, col: u32) -> Option<Cell> {
-        let height = self.heights.as_ref()?.get(Cell { row: 0, col });
+        if !self.gravity {
+            return None;
+        }
+        let height = self.heights.as_ref().map_or(0, |heights| heights.get(Cell { row: 0, col }));
         let cell = Cell { row: self.places.rows().checked_sub(height + 1)?, col };
         self.places.contains(cell).then_some(cell)
     }
@@ -154,6 +164,8 @@ impl Board {
     }
 
     /// Adds a stone. The board must not have changed since its survey.
+    // With two callers it would not be inlined, and a move would take a fifth longer.
+    #[inline(always)]
     pub(crate) fn push(&mut self, Placement { stone, reaches }: Placement) {
         let mut runs = [0; 4];
         for (at, (axis, reach)) in AXES.iter().zip(reaches).enumerate() {
@@ -199,7 +211,7 @@ impl Board {
     pub(crate) fn heap_bytes(&self) -> usize {
         self.placed.capacity() * size_of::<Placed>()
             + self.places.heap_bytes()
-            + self.heights.as_ref().map_or(0, Grid::heap_bytes)
+            + self.heights.as_ref().map_or(0, |heights| size_of::<Grid>() + heights.heap_bytes())
     }
 
     #[inline]
@@ -218,7 +230,9 @@ impl Board {
     }
 
     fn set_height(&mut self, col: u32, height: u32) {
-        if let Some(heights) = &mut self.heights {
+        if self.gravity {
+            let heights =
+                self.heights.get_or_insert_with(|| Grid::new(1, self.places.cols()).into());
             heights.set(Cell { row: 0, col }, height);
         }
     }

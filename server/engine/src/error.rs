@@ -1,8 +1,9 @@
 //! Why a move is refused.
 
-use inarow_protocol::{Cell, Seat};
+use inarow_protocol::{Cell, RenjuBan, Seat, Side};
 
-/// Why a move was refused, in words fit to show a player. The checks run in the order listed.
+/// Why a move was refused, in words fit to show a player. The checks run in the order listed,
+/// but for [`MustChoose`](Self::MustChoose), which comes before those of the cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MoveError {
@@ -48,4 +49,16 @@ pub enum MoveError {
         /// Where a mark in that column lands.
         to: Cell,
     },
+    /// In renju, the cell is banned to black.
+    #[error("black may not make {0}")]
+    Forbidden(RenjuBan),
+    /// In an opening, the seat has to choose a side before anyone moves.
+    #[error("you must choose a side first")]
+    MustChoose,
+    /// A side was chosen when there was none to choose.
+    #[error("there is no side to choose now")]
+    NoChoice,
+    /// A side was chosen that is neither 1 nor 2.
+    #[error("there is no side {0}")]
+    NoSuchSide(Side),
 }

@@ -1,24 +1,41 @@
 //! A game: who may move where, and how it ends.
 
-use inarow_protocol::{Cell, DrawReason, Mark, Phase, Rules, Seat, Side, Turns, WinReason};
+use inarow_protocol::{
+    Cell, DrawReason, Forbidden, Mark, Phase, Rules, Seat, Side, Turns, WinReason,
+};
 
 use crate::board::{Board, Placement, Stone};
 use crate::error::MoveError;
+use crate::renju::Referee;
 use crate::roster::Roster;
+use crate::swap2::Swap2;
 
 /// One game, from the empty board to its end and back.
 ///
 /// Each change has a twin that only says what would happen: [`preview`](Self::preview),
-/// [`phase_before`](Self::phase_before) and [`preview_retire`](Self::preview_retire). A caller can
-/// therefore record an outcome before it changes anything.
+/// [`phase_before`](Self::phase_before), [`preview_retire`](Self::preview_retire) and
+/// [`preview_choose`](Self::preview_choose). A caller can therefore record an outcome before it
+/// changes anything.
 ///
-/// The rules' `undo` and `clock` are for whoever hosts the game, and have no effect here.
+/// The rules' `undo`, `clock`, `wait_for_all` and `start` are for whoever hosts the game, and have no
+/// effect here.
 #[derive(Clone, Debug)]
 pub struct Game {
     rules: Rules,
     board: Board,
     roster: Roster,
     phase: Phase,
+    opener: Seat,
+    opening: Option<Swap2>,
+}
+
+/// Games are equal if they have the same rules, opener, sides, marks, retired seats and phase.
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.rules, self.roster, self.phase) == (&other.rules, other.roster, other.phase)
+            && (self.opener, self.opening) == (other.opener, other.opening)
+            && self.board.stones_from(0).eq(other.board.stones_from(0))
+    }
 }
 
 impl Game {
@@ -35,7 +52,10 @@ impl Game {
     pub fn opened_by(rules: Rules, opener: Seat) -> Self {
         let roster = Roster::full(rules.players());
         assert!(roster.contains(opener), "the opener, seat {opener}, must be one of the seats");
-        Self { board: Board::new(&rules), roster, phase: new_turn(&rules, opener, 0), rules }
+        let opening = rules.opening().map(|_| Swap2::opened_by(opener));
+        let phase = opening.and_then(|opening| opening.phase(0));
+        let phase = phase.unwrap_or_else(|| new_turn(&rules, opener, 0));
+        Self { board: Board::new(&rules), roster, phase, opener, opening, rules }
     }
 
     /// The rules it is played by.
@@ -51,6 +71,22 @@ impl Game {
         self.phase
     }
 
+    /// The side that `seat` has in this game, or `None` if there is no such seat. Under an opening,
+    /// the opener has side 1 until the choice.
+    pub fn side_of(&self, seat: Seat) -> Option<Side> {
+        let usual = self.rules.side_of(seat)?;
+        Some(self.opening.map_or(usual, |opening| opening.side_of(seat)))
+    }
+
+    /// The side that has the first mark, or is due to place it. In renju, it has the bans.
+    pub fn black(&self) -> Side {
+        match (self.board.stones_from(0).next(), self.opening) {
+            (Some(first), _) => first.side,
+            (None, Some(_)) => Swap2::side_of_mark(0),
+            (None, None) => self.rules.side_of(self.opener).expect("the opener has a seat"),
+        }
+    }
+
     /// What [`play`](Self::play) would give.
     pub fn preview(
         &self,
@@ -59,7 +95,8 @@ impl Game {
         col: i64,
     ) -> Result<(Cell, Phase), MoveError> {
         let placement = self.check(seat, row, col)?;
-        Ok((placement.stone.cell, self.phase_after(&placement)))
+        let leaves_no_cell = self.rules.renju() && self.check_renju(placement.stone)?;
+        Ok((placement.stone.cell, self.phase_after(&placement, leaves_no_cell)))
     }
 
     /// Places a mark, and gives its cell and the new phase. Under gravity `row` may be `None`.
@@ -86,18 +123,77 @@ impl Game {
     ) -> Result<(Cell, Phase), MoveError> {
         let placement = self.check(seat, row, col)?;
         let cell = placement.stone.cell;
-        self.phase = self.phase_after(&placement);
+        let leaves_no_cell = self.rules.renju() && self.check_renju(placement.stone)?;
+        self.phase = self.phase_after(&placement, leaves_no_cell);
         self.board.push(placement);
         Ok((cell, self.phase))
     }
 
+    /// Places a mark from a log. It was judged when it was made, so renju is not asked again, and a
+    /// draw for want of an allowed cell is the caller's to remember.
+    #[doc(hidden)]
+    pub fn replay(&mut self, Mark { seat, cell }: Mark) -> Result<(), MoveError> {
+        let placement = self.check(seat, Some(cell.row.into()), cell.col.into())?;
+        self.phase = self.phase_after(&placement, false);
+        self.board.push(placement);
+        Ok(())
+    }
+
+    /// Whether the game is in an opening, where marks alternate in colour whoever places them.
+    pub fn is_in_opening(&self) -> bool {
+        self.opening.is_some_and(|opening| opening.covers(self.mark_count()))
+    }
+
+    /// Whether the seat to move may [`choose`](Self::choose) now.
+    pub fn can_choose(&self) -> bool {
+        self.phase.is_playing()
+            && self.opening.is_some_and(|opening| opening.offers_choice(self.mark_count()))
+    }
+
+    /// What [`choose`](Self::choose) would give.
+    pub fn preview_choose(&self, seat: Seat, side: Side) -> Result<Phase, MoveError> {
+        self.check_choice(seat, side).map(|(_, phase)| phase)
+    }
+
+    /// Ends the opening by giving `seat` this side, and gives the new phase. Side 2 moves next.
+    ///
+    /// ```
+    /// use inarow_engine::Game;
+    /// use inarow_engine::protocol::{Preset, Seat, Side};
+    ///
+    /// let mut game = Game::new(Preset::GomokuSwap2.into());
+    /// for (row, col) in [(7, 7), (0, 0), (7, 8)] {
+    ///     game.play(Seat(1), Some(row), col)?;
+    /// }
+    /// assert_eq!(game.choose(Seat(2), Side(1))?.turn(), Some(Seat(1)));
+    /// assert_eq!(game.side_of(Seat(1)), Some(Side(2)));
+    /// # Ok::<(), inarow_engine::MoveError>(())
+    /// ```
+    pub fn choose(&mut self, seat: Seat, side: Side) -> Result<Phase, MoveError> {
+        let (opening, phase) = self.check_choice(seat, side)?;
+        (self.opening, self.phase) = (Some(opening), phase);
+        Ok(phase)
+    }
+
+    /// In renju, on black's turn, the cells that it may not mark, in reading order.
+    pub fn forbidden(&self) -> Vec<Forbidden> {
+        let is_blacks_turn = |seat| self.side_of_next_mark(seat) == Some(self.black());
+        match self.rules.renju() && self.phase.turn().is_some_and(is_blacks_turn) {
+            true => self.referee().forbidden(),
+            false => Vec::new(),
+        }
+    }
+
     /// The phase after undoing mark `index`, counted from 0, and every later one.
     ///
-    /// It is `None` if there is no such mark, or if the game ended by forfeit.
+    /// It is `None` if there is no such mark, if it is an opening's, or if the game ended by forfeit.
     pub fn phase_before(&self, index: usize) -> Option<Phase> {
         if let Phase::Won { reason: WinReason::Forfeit, .. }
         | Phase::Drawn { reason: DrawReason::Forfeit } = self.phase
         {
+            return None;
+        }
+        if self.opening.is_some_and(|opening| opening.covers(index)) {
             return None;
         }
         let Stone { seat, marks_left, .. } = self.board.stones_from(index).next()?;
@@ -111,7 +207,7 @@ impl Game {
     /// Takes back the last mark, even one that ended the game, and gives it.
     ///
     /// The turn returns to the seat that made it, or passes to the next if that seat has retired.
-    /// Nothing happens if the board is empty or the game ended by forfeit.
+    /// Nothing happens if the board is empty, the mark is an opening's, or the game ended by forfeit.
     pub fn undo(&mut self) -> Option<Mark> {
         self.phase = self.phase_before(self.mark_count().checked_sub(1)?)?;
         self.board.pop().map(Stone::mark)
@@ -123,12 +219,12 @@ impl Game {
             return self.phase;
         }
         let staying = self.rules.seats().filter(|&other| other != seat && !self.is_out(other));
-        let mut sides = staying.filter_map(|other| self.rules.side_of(other));
+        let mut sides = staying.filter_map(|other| self.side_of(other));
         let Some(first) = sides.next() else {
             return Phase::Drawn { reason: DrawReason::Forfeit };
         };
         // A side that has had no opponent from the start plays on.
-        if sides.all(|side| side == first) && self.rules.side_of(seat) != Some(first) {
+        if sides.all(|side| side == first) && self.side_of(seat) != Some(first) {
             Phase::Won { winner: first, reason: WinReason::Forfeit, line: None }
         } else if self.phase.turn() == Some(seat) {
             self.turn_after(seat, self.mark_count())
@@ -210,16 +306,41 @@ impl Game {
         self.board.heap_bytes()
     }
 
-    fn check(&self, seat: Seat, row: Option<i64>, col: i64) -> Result<Placement, MoveError> {
+    /// The side of a mark that `seat` would place now, or `None` if there is no such seat.
+    #[doc(hidden)]
+    pub fn side_of_next_mark(&self, seat: Seat) -> Option<Side> {
+        let usual = self.rules.side_of(seat)?;
+        Some(self.opening.map_or(usual, |_| Swap2::side_of_mark(self.mark_count())))
+    }
+
+    /// The side of the mark that `seat` is to place, and how many its turn has left.
+    fn check_turn(&self, seat: Seat) -> Result<(Side, Option<u8>), MoveError> {
         let Phase::Playing { turn, marks_left } = self.phase else {
             return Err(MoveError::GameOver);
         };
-        let side = self.rules.side_of(seat).ok_or(MoveError::NoSuchSeat(seat))?;
+        let side = self.side_of_next_mark(seat).ok_or(MoveError::NoSuchSeat(seat))?;
         if !self.roster.contains(seat) {
             return Err(MoveError::SeatIsOut(seat));
         }
         if let Some(turn) = turn.filter(|&turn| turn != seat) {
             return Err(MoveError::NotYourTurn { turn });
+        }
+        Ok((side, marks_left))
+    }
+
+    fn check_choice(&self, seat: Seat, side: Side) -> Result<(Swap2, Phase), MoveError> {
+        self.check_turn(seat)?;
+        match side {
+            _ if !self.can_choose() => Err(MoveError::NoChoice),
+            Side(1 | 2) => Ok(Swap2::chosen(seat, side, self.mark_count())),
+            _ => Err(MoveError::NoSuchSide(side)),
+        }
+    }
+
+    fn check(&self, seat: Seat, row: Option<i64>, col: i64) -> Result<Placement, MoveError> {
+        let (side, marks_left) = self.check_turn(seat)?;
+        if self.opening.is_some_and(|opening| opening.needs_choice(self.mark_count())) {
+            return Err(MoveError::MustChoose);
         }
         let cell = self.check_cell(row, col)?;
         Ok(self.board.survey(Stone { cell, seat, side, marks_left }))
@@ -246,18 +367,42 @@ impl Game {
         }
     }
 
+    #[inline]
     fn winning_line(&self, placement: &Placement) -> Option<[Cell; 2]> {
-        let (needed, overline) = (self.rules.win_length(), self.rules.overline());
+        let is_renju_black = self.rules.renju() && placement.stone.side == self.black();
+        let (needed, overline) =
+            (self.rules.win_length(), self.rules.overline() && !is_renju_black);
         placement.line(|run| run == needed || (overline && run > needed))
     }
 
-    fn phase_after(&self, placement: &Placement) -> Phase {
+    /// Applies renju to a mark, which may be banned if it is black's. Gives whether it leaves the next
+    /// mover no cell, as white's may.
+    #[inline(never)]
+    fn check_renju(&self, Stone { cell, side, .. }: Stone) -> Result<bool, MoveError> {
+        let mut referee = self.referee();
+        if side == self.black() {
+            return referee.ban(cell).map_or(Ok(false), |ban| Err(MoveError::Forbidden(ban)));
+        }
+        referee.place(cell, false);
+        Ok(!referee.has_allowed_cell())
+    }
+
+    fn referee(&self) -> Referee {
+        let (mut referee, black) =
+            (Referee::new(self.rules.rows(), self.rules.cols()), self.black());
+        self.board.stones_from(0).for_each(|stone| referee.place(stone.cell, stone.side == black));
+        referee
+    }
+
+    fn phase_after(&self, placement: &Placement, leaves_no_cell: bool) -> Phase {
         let Stone { seat, side, marks_left, .. } = placement.stone;
         let line = self.winning_line(placement);
         if line.is_some() {
             Phase::Won { winner: side, reason: WinReason::Line, line }
-        } else if self.board.empty_cells() == 1 {
+        } else if leaves_no_cell || self.board.empty_cells() == 1 {
             Phase::Drawn { reason: DrawReason::Full }
+        } else if let Some(phase) = self.opening.and_then(|o| o.phase(self.mark_count() + 1)) {
+            phase
         } else if let Some(left @ 2..) = marks_left {
             Phase::Playing { turn: Some(seat), marks_left: Some(left - 1) }
         } else {

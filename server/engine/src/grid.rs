@@ -35,6 +35,10 @@ impl Grid {
         self.rows
     }
 
+    pub(crate) fn cols(&self) -> u32 {
+        self.cols
+    }
+
     pub(crate) fn area(&self) -> u64 {
         u64::from(self.rows) * u64::from(self.cols)
     }

@@ -1,7 +1,8 @@
 //! One engine for every k-in-a-row game, configured by [`Rules`].
 //!
 //! A move and an undo take constant time whatever the board's size and the win length, and on a
-//! large board memory follows the marks placed. There is no I/O here, and no clock.
+//! large board memory follows the marks placed. Only renju looks at the whole board. There is no I/O
+//! here, and no clock.
 //!
 //! [`Game`] is the engine, and [`classic`] has three familiar interfaces over it.
 //!
@@ -27,9 +28,13 @@ pub mod classic;
 mod error;
 mod game;
 mod grid;
+mod renju;
 mod roster;
+mod swap2;
 
 pub use error::MoveError;
 pub use game::Game;
 /// The rules, seats and cells that the engine speaks of.
 pub use inarow_protocol as protocol;
+#[doc(hidden)]
+pub use renju::Referee;

@@ -3,7 +3,7 @@
 use inarow_protocol::Seat;
 
 /// A set of seats: bit 0 is seat 1.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Roster(u64);
 
 impl Roster {

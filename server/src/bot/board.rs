@@ -8,10 +8,11 @@ use std::cmp::Reverse;
 use std::iter;
 
 use foldhash::{HashMap, HashMapExt};
+use inarow_engine::Referee;
 use inarow_protocol::{Cell, Side};
 use rand::{Rng, RngExt};
 
-use super::position::Position;
+use super::position::{Position, Renju};
 use super::urgent::step;
 
 const AXES: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
@@ -26,6 +27,8 @@ pub(super) struct Board {
     length: usize,
     gravity: bool,
     marks_per_turn: usize,
+    /// Under renju, black and what judges its marks.
+    renju: Option<(Side, Referee)>,
     places: Vec<Place>,
     marks: Vec<Option<Side>>,
     windows: Vec<Window>,
@@ -99,6 +102,9 @@ impl Board {
             length: position.length,
             gravity: position.gravity,
             marks_per_turn: position.marks_per_turn,
+            renju: position
+                .renju
+                .map(|Renju { black, size }| (black, Referee::new(size.0, size.1))),
             marks: vec![None; places.len()],
             heat: places.iter().map(|_| rng.random_range(0..=MAX_CHANCE_HEAT)).collect(),
             places,
@@ -108,7 +114,7 @@ impl Board {
             key: 0,
             threats: Vec::new(),
         };
-        board.lay_windows(&points, position.exact);
+        board.lay_windows(&points, position.exact || position.renju.is_some());
         for spot in &position.spots {
             if let Some(side) = spot.side {
                 board.place(points[&spot.cell], side);
@@ -147,6 +153,18 @@ impl Board {
 
     pub(super) fn empty_points(&self) -> usize {
         self.marks.iter().filter(|mark| mark.is_none()).count()
+    }
+
+    pub(super) fn open_points(&self) -> impl Iterator<Item = Point> {
+        (0..self.len()).filter(|&point| self.is_open(point))
+    }
+
+    /// Removes from `points` those that are, or may be, banned to `side`.
+    pub(super) fn allowed(&mut self, side: Side, mut points: Vec<Point>) -> Vec<Point> {
+        if let Some((_, referee)) = self.renju.as_mut().filter(|(black, _)| *black == side) {
+            points.retain(|&point| referee.is_surely_allowed(self.places[point].cell));
+        }
+        points
     }
 
     pub(super) fn cell(&self, point: Point) -> Cell {
@@ -225,6 +243,9 @@ impl Board {
             }
         }
         self.marks[point] = Some(side);
+        if let Some((black, referee)) = &mut self.renju {
+            referee.place(self.places[point].cell, side == *black);
+        }
         self.settle(point, side, 1);
         threats
     }
@@ -238,6 +259,9 @@ impl Board {
                 false => window.foreign -= 1,
             }
             window.owner = window.owner.filter(|_| window.owned > 0);
+        }
+        if let Some((_, referee)) = &mut self.renju {
+            referee.clear(self.places[point].cell);
         }
         self.threats.truncate(threats);
         self.settle(point, side, -1);
@@ -258,7 +282,10 @@ impl Board {
 
     fn appraise(&mut self, id: usize) {
         let old = self.windows[id];
-        let is_spoiled = || old.flanks.iter().flatten().any(|&p| self.marks[p] == old.owner);
+        // Under renju, white may run on past five.
+        let is_exact = || self.renju.as_ref().is_none_or(|(black, _)| Some(*black) == old.owner);
+        let is_spoiled =
+            || old.flanks.iter().flatten().any(|&p| self.marks[p] == old.owner) && is_exact();
         let (worth, sign) = match old.owner {
             None => (1, 0),
             Some(_) if old.foreign > 0 || is_spoiled() => (0, 0),

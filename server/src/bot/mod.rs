@@ -4,6 +4,7 @@
 //! becomes a `Board` of counted windows, on which `search` looks ahead.
 
 mod board;
+mod opening;
 mod pool;
 mod position;
 mod search;
@@ -11,7 +12,7 @@ mod search;
 mod tests;
 mod urgent;
 
-use inarow_protocol::{BotLevel, Cell};
+use inarow_protocol::BotLevel;
 use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -19,7 +20,9 @@ use rand::{RngExt, SeedableRng};
 use self::board::Board;
 pub(crate) use self::pool::Pool;
 pub(crate) use self::position::Position;
+use self::position::Task;
 use self::search::Search;
+use crate::table::Play;
 
 /// How often `easy` notices that it is about to lose.
 const EASY_ALERTNESS: f64 = 0.5;
@@ -28,25 +31,29 @@ const EASY_CHOICES: usize = 5;
 /// `medium` looks this many marks ahead, and at what those force. Always two would never lose 3×3.
 const MEDIUM_DEPTHS: [usize; 3] = [1, 2, 2];
 
-/// A legal move. `should_stop` is asked at even intervals of work, so the same seed and the same
+/// A legal play. `should_stop` is asked at even intervals of work, so the same seed and the same
 /// answers give the same move.
 pub(crate) fn choose(
     position: &Position,
     level: BotLevel,
     seed: u64,
     should_stop: &mut dyn FnMut() -> bool,
-) -> Cell {
+) -> Play {
     let mut rng = SmallRng::seed_from_u64(seed);
     let is_alert = level != BotLevel::Easy || rng.random_bool(EASY_ALERTNESS);
     if let Some(cell) = position.urgent.win.or(position.urgent.block.filter(|_| is_alert)) {
-        return cell;
+        return Play::Mark(cell);
     }
     let mut search = Search::new(Board::new(position, &mut rng), position, should_stop);
+    if position.task == Task::Choose {
+        return Play::Choose(opening::side(&mut search));
+    }
     let choice = search.winning_move().or_else(|| match level {
+        _ if position.task == Task::Open => opening::mark(&mut search, position, &mut rng),
         BotLevel::Easy if is_alert && search.must_block() => search.best_move(0),
-        BotLevel::Easy => search.board().hottest(EASY_CHOICES).choose(&mut rng).copied(),
+        BotLevel::Easy => search.promising(0, EASY_CHOICES).choose(&mut rng).copied(),
         BotLevel::Medium => search.best_move(*MEDIUM_DEPTHS.choose(&mut rng)?),
         _ => search.best_move(usize::MAX),
     });
-    choice.map_or(position.any_move, |point| search.board().cell(point))
+    choice.map_or(position.any_play, |point| Play::Mark(search.board().cell(point)))
 }

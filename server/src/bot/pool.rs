@@ -1,9 +1,10 @@
 //! The threads that bots think on, and how their time is shared.
 //!
-//! The job that is due soonest goes first, and a running job is told to stop once it has had its
-//! share of the time before the next is due. So a crowd makes bots play worse, not later.
+//! Owners take turns, and of one owner's jobs the one that is due soonest goes first. A running job is
+//! told to stop once it has had its share of its owner's share of the time. So a crowd makes bots play
+//! worse and not later, and one address's crowd harms mostly its own bots.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
@@ -11,11 +12,15 @@ use std::thread;
 use std::time::Instant;
 
 use futures::channel::oneshot;
-use inarow_protocol::Cell;
 use parking_lot::{Condvar, Mutex};
 
+use crate::table::Play;
+
 /// Work that asks its argument now and then whether to stop.
-type Work = Box<dyn FnOnce(&mut dyn FnMut() -> bool) -> Cell + Send>;
+type Work = Box<dyn FnOnce(&mut dyn FnMut() -> bool) -> Play + Send>;
+
+/// Tells apart those who share the threads equally.
+pub(crate) type Owner = usize;
 
 /// Its threads end when it is dropped.
 pub(crate) struct Pool(Arc<Shared>);
@@ -28,15 +33,40 @@ struct Shared {
 
 #[derive(Default)]
 struct Queue {
-    /// By when they are due, and then by number.
-    jobs: BTreeMap<(Instant, u64), Job>,
+    /// Those with jobs waiting, in the order in which they are to be served.
+    owners: VecDeque<Owner>,
+    /// Each one's jobs, by when they are due and then by number.
+    jobs: HashMap<Owner, BTreeMap<(Instant, u64), Job>>,
     numbered: u64,
     is_closed: bool,
 }
 
+impl Queue {
+    fn push(&mut self, owner: Owner, due: Instant, job: Job) {
+        self.numbered += 1;
+        let own = self.jobs.entry(owner).or_default();
+        if own.is_empty() {
+            self.owners.push_back(owner);
+        }
+        own.insert((due, self.numbered), job);
+    }
+
+    fn pop(&mut self) -> Option<(Owner, Instant, Job)> {
+        let owner = self.owners.pop_front()?;
+        let own = self.jobs.get_mut(&owner)?;
+        let ((due, _), job) = own.pop_first()?;
+        if own.is_empty() {
+            self.jobs.remove(&owner);
+        } else {
+            self.owners.push_back(owner);
+        }
+        Some((owner, due, job))
+    }
+}
+
 struct Job {
     work: Work,
-    answer: oneshot::Sender<Cell>,
+    answer: oneshot::Sender<Play>,
 }
 
 impl Pool {
@@ -57,15 +87,12 @@ impl Pool {
     /// dropping it calls the work off.
     pub(crate) fn run(
         &self,
+        owner: Owner,
         due: Instant,
-        work: impl FnOnce(&mut dyn FnMut() -> bool) -> Cell + Send + 'static,
-    ) -> oneshot::Receiver<Cell> {
+        work: impl FnOnce(&mut dyn FnMut() -> bool) -> Play + Send + 'static,
+    ) -> oneshot::Receiver<Play> {
         let (answer, outcome) = oneshot::channel();
-        let mut queue = self.0.queue.lock();
-        queue.numbered += 1;
-        let place = (due, queue.numbered);
-        queue.jobs.insert(place, Job { work: Box::new(work), answer });
-        drop(queue);
+        self.0.queue.lock().push(owner, due, Job { work: Box::new(work), answer });
         self.0.changed.notify_one();
         outcome
     }
@@ -81,30 +108,33 @@ impl Drop for Pool {
 impl Shared {
     fn serve(&self) {
         give_way_to_people();
-        while let Some((due, Job { work, answer })) = self.next_job() {
+        while let Some((owner, due, Job { work, answer })) = self.next_job() {
             if answer.is_canceled() {
                 continue;
             }
             let began = Instant::now();
             let mut should_stop =
-                || answer.is_canceled() || Instant::now() >= self.end_of_share(began, due);
-            if let Ok(cell) = panic::catch_unwind(AssertUnwindSafe(|| work(&mut should_stop))) {
-                let _ = answer.send(cell);
+                || answer.is_canceled() || Instant::now() >= self.end_of_share(owner, began, due);
+            if let Ok(play) = panic::catch_unwind(AssertUnwindSafe(|| work(&mut should_stop))) {
+                let _ = answer.send(play);
             }
         }
     }
 
-    fn next_job(&self) -> Option<(Instant, Job)> {
+    fn next_job(&self) -> Option<(Owner, Instant, Job)> {
         let mut queue = self.queue.lock();
         self.changed.wait_while(&mut queue, |queue| queue.jobs.is_empty() && !queue.is_closed);
-        queue.jobs.pop_first().map(|((due, _), job)| (due, job))
+        queue.pop()
     }
 
-    fn end_of_share(&self, began: Instant, due: Instant) -> Instant {
+    fn end_of_share(&self, owner: Owner, began: Instant, due: Instant) -> Instant {
         let queue = self.queue.lock();
-        let Some((&(next_due, _), _)) = queue.jobs.first_key_value() else { return due };
-        let sharers = 1 + queue.jobs.len().div_ceil(self.threads);
-        due.min(began + next_due.saturating_duration_since(began) / sharers as u32)
+        let own = queue.jobs.get(&owner);
+        let next_due = own.and_then(BTreeMap::first_key_value).map_or(due, |(&(due, _), _)| due);
+        let sharers = |waiting: usize| 1 + waiting.div_ceil(self.threads) as u32;
+        let others = queue.owners.len() - usize::from(own.is_some());
+        let parts = sharers(others).saturating_mul(sharers(own.map_or(0, BTreeMap::len)));
+        began + due.min(next_due).saturating_duration_since(began) / parts
     }
 }
 
@@ -114,5 +144,76 @@ fn give_way_to_people() {
     #[cfg(target_os = "linux")]
     if let Err(error) = rustix::process::nice(5) {
         tracing::debug!("bots think at normal priority: {error}");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+    use std::time::Duration;
+
+    use futures::FutureExt;
+
+    use super::*;
+
+    fn mark(row: u32) -> Play {
+        Play::Mark((row, 0).into())
+    }
+
+    /// Work that says when it has begun, and goes on until it is told to stop.
+    fn endless(
+        begun: mpsc::Sender<u32>,
+        row: u32,
+    ) -> impl FnOnce(&mut dyn FnMut() -> bool) -> Play {
+        move |should_stop| {
+            begun.send(row).unwrap();
+            while !should_stop() {
+                std::thread::yield_now();
+            }
+            mark(row)
+        }
+    }
+
+    fn distant() -> Instant {
+        Instant::now() + Duration::from_secs(3600)
+    }
+
+    #[tokio::test]
+    async fn a_job_that_is_due_cuts_a_long_one_short_and_passes_the_queue() {
+        let (pool, (begun, order)) = (Pool::new(1.try_into().ok()), mpsc::channel());
+        let long = pool.run(0, distant(), endless(begun.clone(), 1));
+        assert_eq!(order.recv(), Ok(1));
+        let mut queued = pool.run(0, distant(), endless(begun.clone(), 2));
+        assert_eq!(pool.run(0, Instant::now(), endless(begun, 3)).await.unwrap(), mark(3));
+        assert_eq!(long.await.unwrap(), mark(1));
+        assert_eq!([order.recv(), order.recv()], [Ok(3), Ok(2)]);
+        assert_eq!((&mut queued).now_or_never(), None);
+    }
+
+    #[tokio::test]
+    async fn a_thread_outlives_work_that_panics_or_is_called_off() {
+        let (pool, (begun, order)) = (Pool::new(1.try_into().ok()), mpsc::channel());
+        assert!(pool.run(0, distant(), |_| panic!("on cue")).await.is_err());
+        let unwanted = pool.run(0, distant(), endless(begun, 1));
+        assert_eq!(order.recv(), Ok(1));
+        drop(unwanted);
+        assert!(pool.run(0, distant(), |_| mark(0)).await.is_ok());
+    }
+
+    #[tokio::test]
+    async fn one_owners_crowd_delays_another_owner_by_one_job() {
+        let (pool, (begun, order)) = (Pool::new(1.try_into().ok()), mpsc::channel());
+        let (go_on, held) = mpsc::channel();
+        let has_begun = begun.clone();
+        let holding = pool
+            .run(1, distant(), move |_| has_begun.send(0).map(|()| held.recv().unwrap()).unwrap());
+        assert_eq!(order.recv(), Ok(0));
+        let _crowd = Vec::from_iter(
+            (0..500).map(|_| pool.run(1, Instant::now(), endless(begun.clone(), 1))),
+        );
+        let _other = pool.run(2, distant(), endless(begun, 2));
+        go_on.send(mark(0)).unwrap();
+        holding.await.unwrap();
+        assert!(order.iter().take(2).any(|owner| owner == 2));
     }
 }

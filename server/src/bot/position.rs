@@ -7,6 +7,7 @@ use inarow_protocol::{Cell, Phase, Rules, Seat, Side};
 use rand::{Rng, RngExt};
 
 use super::urgent::Urgent;
+use crate::table::Play;
 
 /// The board is copied in square tiles of this edge.
 const TILE: u32 = 8;
@@ -19,14 +20,35 @@ const MAX_PARTIAL_LENGTH: u32 = 12;
 /// How many cells one search for an empty one tries.
 const PROBES: u64 = 4096;
 
+/// What a bot's turn is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Task {
+    Move,
+    /// Placing a mark of an opening, which may turn out to be either player's.
+    Open,
+    Choose,
+}
+
+/// Under renju, the side that has the bans and the board's rows and columns.
+#[derive(Clone, Copy)]
+pub(super) struct Renju {
+    pub(super) black: Side,
+    pub(super) size: (u32, u32),
+}
+
 pub(crate) struct Position {
+    pub(super) task: Task,
     /// The cells in view, from the bottom row up.
     pub(super) spots: Vec<Spot>,
     /// The length of line to play for.
     pub(super) length: usize,
     pub(super) exact: bool,
     pub(super) gravity: bool,
-    /// The side of each seat still in the game, in order of play from the bot's own.
+    pub(super) renju: Option<Renju>,
+    pub(super) middle: Cell,
+    /// Whether the next mark is its turn's last.
+    pub(super) ends_turn: bool,
+    /// The side of each seat still in the game, in order of play from that of the next mark.
     pub(super) order: Vec<Side>,
     pub(super) marks_per_turn: usize,
     /// What is left of the bot's turn.
@@ -34,8 +56,8 @@ pub(crate) struct Position {
     /// On the whole board, in view or not.
     empty_cells: u64,
     pub(super) urgent: Urgent,
-    /// A legal move, for want of a better.
-    pub(crate) any_move: Cell,
+    /// A legal play, for want of a better.
+    pub(crate) any_play: Play,
 }
 
 #[derive(Clone, Copy)]
@@ -53,11 +75,19 @@ impl Position {
         let rules = game.rules();
         let Phase::Playing { marks_left, .. } = game.phase() else { return None };
         let from_bot = rules.seats().cycle().skip_while(|&other| other != seat);
-        let order: Vec<_> = from_bot
+        let mut order: Vec<_> = from_bot
             .take(rules.players().into())
             .filter(|&seat| !game.is_out(seat))
-            .filter_map(|seat| rules.side_of(seat))
+            .filter_map(|seat| game.side_of(seat))
             .collect();
+        if game.side_of_next_mark(seat) != game.side_of(seat) {
+            order.reverse();
+        }
+        let task = match (game.can_choose(), game.is_in_opening()) {
+            (true, _) => Task::Choose,
+            (false, true) => Task::Open,
+            (false, false) => Task::Move,
+        };
 
         let tiles = u64::from(rules.rows().div_ceil(TILE)) * u64::from(rules.cols().div_ceil(TILE));
         let (length, reach, urgent) = if tiles <= MAX_TILES as u64 {
@@ -74,15 +104,26 @@ impl Position {
         if !spots.iter().any(|spot| spot.is_open) {
             spots = view(game, probe(game, rng), reach);
         }
+        let forbidden = game.forbidden();
+        let is_legal =
+            |spot: &&Spot| spot.is_open && forbidden.iter().all(|ban| ban.cell != spot.cell);
+        let size = (rules.rows(), rules.cols());
         Some(Self {
-            any_move: spots.iter().find(|spot| spot.is_open)?.cell,
+            any_play: match task {
+                Task::Choose => Play::Choose(Side(1)),
+                Task::Move | Task::Open => Play::Mark(spots.iter().find(is_legal)?.cell),
+            },
+            task,
+            renju: rules.renju().then(|| Renju { black: game.black(), size }),
+            middle,
+            ends_turn: marks_left.is_none_or(|left| left == 1),
             spots,
             length: length as usize,
             exact: !rules.overline() && length == rules.win_length(),
             gravity: rules.gravity(),
             order,
             marks_per_turn: rules.marks_per_turn().into(),
-            marks_left: marks_left.unwrap_or(1).into(),
+            marks_left: marks_left.unwrap_or(1).min(rules.marks_per_turn()).into(),
             empty_cells: area(rules) - game.mark_count() as u64,
             urgent,
         })

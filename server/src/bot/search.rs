@@ -59,8 +59,11 @@ impl<'a> Search<'a> {
 
     /// The best move found by the deepest search that there was time to finish.
     pub(super) fn best_move(&mut self, max_depth: usize) -> Option<Point> {
-        let moves = self.moves(self.danger(0));
-        let mut best = *moves.first()?;
+        let moves = self.moves(0, self.danger(0));
+        // Black may be unable to block, and has to play somewhere.
+        let Some(&(mut best)) = moves.first() else {
+            return self.promising(0, WIDTH).first().copied();
+        };
         if moves.len() == 1 {
             return Some(best);
         }
@@ -73,6 +76,26 @@ impl<'a> Search<'a> {
             }
         }
         Some(best)
+    }
+
+    /// How far ahead the bot's side is, `ply` marks on. Whoever moved last looks better than they are,
+    /// so this takes the mean of the two deepest searches that there was time for.
+    pub(super) fn estimate(&mut self, ply: usize, max_depth: usize) -> i32 {
+        self.known.clear();
+        let mut scores = [self.board.score(); 2];
+        for depth in 1..=max_depth {
+            let Ok(score) = self.score(ply, depth, -WIN, WIN) else { break };
+            scores = [scores[1], score];
+        }
+        scores[0].midpoint(scores[1])
+    }
+
+    /// The estimate once the bot's side has marked `point`.
+    pub(super) fn estimate_after(&mut self, point: Point, max_depth: usize) -> i32 {
+        let undo = self.board.place(point, self.position.order[0]);
+        let estimate = self.estimate(1, max_depth);
+        self.board.take_back(point, undo);
+        estimate
     }
 
     /// The worth to the bot of the position `ply` marks on, as far as it lies between the bounds.
@@ -97,11 +120,15 @@ impl<'a> Search<'a> {
             Some(Known { at_most, .. }) if at_most <= low => return Ok(at_most),
             _ => {}
         }
-        let mut moves = self.moves(danger);
+        let mut moves = self.moves(ply, danger);
         if let Some(index) = known.and_then(|known| moves.iter().position(|&p| p == known.best)) {
             moves[..=index].rotate_right(1);
         }
-        let Some(&(mut best)) = moves.first() else { return Ok(self.board.score()) };
+        let Some(&(mut best)) = moves.first() else {
+            // With a threat to answer, the only answer is banned.
+            let loss = WIN - (ply + 2) as i32;
+            return Ok(danger.map_or(self.board.score(), |_| if is_ours { -loss } else { loss }));
+        };
 
         // A forced move costs no depth, so a chain of threats is followed to its end.
         let next_depth = if danger.is_some() { depth } else { depth - 1 };
@@ -127,11 +154,18 @@ impl<'a> Search<'a> {
         Ok(best_score)
     }
 
-    fn moves(&self, danger: Option<Threat>) -> Vec<Point> {
+    fn moves(&mut self, ply: usize, danger: Option<Threat>) -> Vec<Point> {
         match danger {
-            Some(threat) => self.board.answers(threat),
-            None => self.board.hottest(WIDTH),
+            Some(threat) => {
+                self.board.allowed(self.position.turn(ply).0, self.board.answers(threat))
+            }
+            None => self.promising(ply, WIDTH),
         }
+    }
+
+    /// Those of the `count` points that matter most which the side on turn may mark.
+    pub(super) fn promising(&mut self, ply: usize, count: usize) -> Vec<Point> {
+        self.board.allowed(self.position.turn(ply).0, self.board.hottest(count))
     }
 
     /// The quickest line that the side on turn can finish in this turn.

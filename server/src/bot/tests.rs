@@ -1,13 +1,10 @@
 //! Bots against the engine. Searches are bounded by work and seeded, so every run is the same.
 
 use std::collections::HashSet;
-use std::sync::mpsc;
-use std::time::{Duration, Instant};
 
-use futures::FutureExt;
 use inarow_engine::Game;
 use inarow_protocol::BotLevel::{Easy, Hard, Medium};
-use inarow_protocol::{Phase, Preset, Rules, Seat, Side};
+use inarow_protocol::{Cell, Phase, Preset, Rules, Seat, Side};
 use rand::seq::IteratorRandom;
 use serde_json::{Value, json};
 
@@ -17,14 +14,21 @@ fn game(rules: Value) -> Game {
     Game::new(Rules::new(serde_json::from_value(rules).unwrap()).unwrap())
 }
 
-/// The move of a bot that is told to stop the `polls`th time that it asks.
-fn think(game: &Game, seat: Seat, level: BotLevel, seed: u64, mut polls: u32) -> Cell {
+/// The play of a bot that is told to stop the `polls`th time that it asks.
+fn decide(game: &Game, seat: Seat, level: BotLevel, seed: u64, mut polls: u32) -> Play {
     let mut rng = SmallRng::seed_from_u64(seed);
     let position = (0..10_000).find_map(|_| Position::of(game, seat, &mut rng)).unwrap();
     choose(&position, level, seed, &mut || {
         polls -= 1;
         polls == 0
     })
+}
+
+fn think(game: &Game, seat: Seat, level: BotLevel, seed: u64, polls: u32) -> Cell {
+    match decide(game, seat, level, seed, polls) {
+        Play::Mark(cell) => cell,
+        Play::Choose(side) => panic!("chose side {side}"),
+    }
 }
 
 /// The move of a bot with no time at all.
@@ -205,39 +209,73 @@ fn the_last_empty_cell_of_a_large_board_is_found() {
     assert_eq!(hurry(&game, 1, Hard), (0, 0));
 }
 
-/// Work that says when it has begun, and goes on until it is told to stop.
-fn endless(begun: mpsc::Sender<u32>, row: u32) -> impl FnOnce(&mut dyn FnMut() -> bool) -> Cell {
-    move |should_stop| {
-        begun.send(row).unwrap();
-        while !should_stop() {
-            std::thread::yield_now();
+#[test]
+fn every_level_plays_the_rules_for_competition_to_the_end() {
+    let rule_sets = [
+        json!({"size": 9, "win_length": 5, "renju": true,
+            "start": [[4, 2], [0, 0], [4, 3], [0, 8], [2, 4], [8, 0], [3, 4], [8, 8]]}),
+        json!({"rows": 6, "cols": 9, "win_length": 5, "renju": true, "opening": "swap2"}),
+        json!({"size": 5, "win_length": 5, "overline": false, "opening": "swap2"}),
+    ];
+    let mut turns_with_bans = 0;
+    for (rules, seed) in rule_sets.iter().flat_map(|rules| (0..9).map(move |seed| (rules, seed))) {
+        let mut game = Game::opened_by(game(rules.clone()).rules().clone(), Seat(1 + seed % 2));
+        for cell in game.rules().start().to_vec() {
+            let seat = game.phase().turn().unwrap();
+            play(&mut game, seat, cell);
         }
-        Cell { row, col: 0 }
+        let level = [Easy, Medium, Hard][usize::from(seed % 3)];
+        while let Some(seat) = game.phase().turn() {
+            turns_with_bans += usize::from(!game.forbidden().is_empty());
+            match decide(&game, seat, level, seed.into(), 1) {
+                Play::Mark(cell) => play(&mut game, seat, cell),
+                Play::Choose(side) => game.choose(seat, side).unwrap(),
+            };
+        }
+    }
+    assert!(turns_with_bans > 0);
+}
+
+/// A game with these marks played in turn.
+fn after(preset: Preset, cells: &[(u32, u32)]) -> Game {
+    let mut game = Game::new(preset.into());
+    for &cell in cells {
+        let seat = game.phase().turn().unwrap();
+        play(&mut game, seat, cell);
+    }
+    game
+}
+
+#[test]
+fn black_passes_over_a_tempting_ban_even_to_block() {
+    let double_three = [(7, 5), (0, 0), (7, 6), (0, 14), (5, 7), (14, 0), (6, 7), (14, 14)];
+    let blocked_by_it = [(3, 3), (4, 4), (0, 7), (5, 5), (14, 7), (6, 6), (7, 0), (8, 8)];
+    for cells in [double_three.to_vec(), [double_three, blocked_by_it].concat()] {
+        let game = after(Preset::Renju, &cells);
+        assert!(game.forbidden().iter().any(|ban| ban.cell == (7, 7).into()));
+        for (level, seed) in [Easy, Medium, Hard].into_iter().cycle().zip(0..30) {
+            let cell = think(&game, Seat(1), level, seed, 2);
+            assert!(game.preview(Seat(1), Some(cell.row.into()), cell.col.into()).is_ok());
+        }
     }
 }
 
-fn distant() -> Instant {
-    Instant::now() + Duration::from_secs(3600)
+#[test]
+fn white_wins_renju_by_an_overline() {
+    let cells =
+        [(0, 0), (7, 2), (0, 3), (7, 3), (0, 6), (7, 4), (0, 9), (7, 6), (0, 12), (7, 7), (14, 0)];
+    assert_eq!(hurry(&after(Preset::Renju, &cells), 2, Easy), (7, 5));
 }
 
-#[tokio::test]
-async fn a_job_that_is_due_cuts_a_long_one_short_and_passes_the_queue() {
-    let (pool, (begun, order)) = (Pool::new(1.try_into().ok()), mpsc::channel());
-    let long = pool.run(distant(), endless(begun.clone(), 1));
-    assert_eq!(order.recv(), Ok(1));
-    let mut queued = pool.run(distant(), endless(begun.clone(), 2));
-    assert_eq!(pool.run(Instant::now(), endless(begun, 3)).await.unwrap().row, 3);
-    assert_eq!(long.await.unwrap().row, 1);
-    assert_eq!([order.recv(), order.recv()], [Ok(3), Ok(2)]);
-    assert_eq!((&mut queued).now_or_never(), None);
-}
-
-#[tokio::test]
-async fn a_thread_outlives_work_that_panics_or_is_called_off() {
-    let (pool, (begun, order)) = (Pool::new(1.try_into().ok()), mpsc::channel());
-    assert!(pool.run(distant(), |_| panic!("on cue")).await.is_err());
-    let unwanted = pool.run(distant(), endless(begun, 1));
-    assert_eq!(order.recv(), Ok(1));
-    drop(unwanted);
-    assert!(pool.run(distant(), |_| Cell { row: 0, col: 0 }).await.is_ok());
+#[test]
+fn every_level_chooses_the_side_that_stands_better() {
+    let for_black = [(7, 7), (0, 0), (7, 8), (0, 14), (8, 8)];
+    let for_white = [(0, 0), (7, 7), (0, 14), (7, 8), (14, 0)];
+    for (cells, side) in [(for_black, Side(1)), (for_white, Side(2))] {
+        for (marks, level) in [3, 5].into_iter().flat_map(|n| [(n, Easy), (n, Medium), (n, Hard)]) {
+            let game = after(Preset::GomokuSwap2, &cells[..marks]);
+            let seat = game.phase().turn().unwrap();
+            assert_eq!(decide(&game, seat, level, 0, 50), Play::Choose(side), "{marks}, {level:?}");
+        }
+    }
 }

@@ -1,7 +1,11 @@
 //! The command line.
 
+mod backup;
+mod bridge;
 mod judge;
+mod migrate;
 mod serve;
+mod signal;
 
 use std::process::ExitCode;
 
@@ -13,6 +17,12 @@ use clap::Parser;
 enum Command {
     /// Run the server
     Serve(Box<serve::Serve>),
+    /// Seat a Gomocup engine as a player on a server
+    Bridge(Box<bridge::Bridge>),
+    /// Copy an SQLite store to a file, even while its server runs
+    Backup(backup::Backup),
+    /// Copy an SQLite store into a cluster
+    Migrate(Box<migrate::Migrate>),
     /// Give the result of each move of a game written in JSON
     Judge(judge::Judge),
 }
@@ -21,6 +31,9 @@ enum Command {
 pub fn run_command_line() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Serve(args) => serve::run(*args),
+        Command::Bridge(args) => bridge::run(*args),
+        Command::Backup(args) => backup::run(args),
+        Command::Migrate(args) => migrate::run(*args),
         Command::Judge(args) => judge::run(&args),
     };
     match outcome {

@@ -2,11 +2,17 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use tokio::runtime::Builder;
 use tracing::Dispatch;
 use tracing_subscriber::EnvFilter;
 
-use crate::config::Config;
+use super::signal::stop_signal;
 use crate::server::Server;
+use crate::settings::config::Config;
+
+/// One thread runs its tasks in the order woken. If it reads only this many sockets before their rooms
+/// decide and answer, the sockets are still in the processor's cache when they are written to.
+const SOCKETS_AT_ONCE: usize = 16;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,14 +49,25 @@ enum LogFormat {
     Json,
 }
 
-#[tokio::main]
-pub(crate) async fn run(args: Serve) -> anyhow::Result<()> {
+pub(crate) fn run(args: Serve) -> anyhow::Result<()> {
+    // With one core there is no work to share out, and a scheduler that could share it is slower.
+    let runtime = match std::thread::available_parallelism().map(usize::from) {
+        Ok(1) => Builder::new_current_thread()
+            .max_io_events_per_tick(SOCKETS_AT_ONCE)
+            .enable_all()
+            .build(),
+        _ => Builder::new_multi_thread().enable_all().build(),
+    };
+    runtime?.block_on(serve(args))
+}
+
+async fn serve(args: Serve) -> anyhow::Result<()> {
     start_logging(&args);
     let open_files = rlimit::increase_nofile_limit(u64::MAX).inspect_err(|error| {
         tracing::warn!("cannot raise the limit on open files: {error}");
     });
     let stop = stop_signal()?;
-    let server = Server::open(args.config).await?;
+    let server = Server::configured(args.config).await?;
 
     let address = server.address();
     // Nobody may be reading, and that is no reason to stop.
@@ -81,29 +98,4 @@ fn start_logging(args: &Serve) {
     std::panic::set_hook(Box::new(|panic| {
         tracing::error!(backtrace = %std::backtrace::Backtrace::capture(), "{panic}");
     }));
-}
-
-/// Listens from now on, so that a signal during start-up is not missed.
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    // With a handler installed, reaching a limit on file size is a failed write and not a death.
-    drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
-    let mut terminate = signal(SignalKind::terminate())?;
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }

@@ -1,15 +1,19 @@
 //! Applies events to a table. Their results and times are in them, so this decides nothing.
 
-use inarow_protocol::{ChatLine, Event, Offer, RoomEvent, Seat, Seq};
+use inarow_protocol::{
+    Cell, ChatLine, Event, Mark, Offer, Phase, RoomEvent, Seat, Seq, Side, Timestamp,
+};
 
-use super::seats::{Link, Occupant, Player};
+use super::clock::is_last_mark;
+use super::lineup::Lineup;
+use super::seats::{Account, Holder, Occupant, Presence};
+use super::stored::{Format, Private, StoredEvent};
 use super::{Setup, Table};
-use crate::record::{NodeId, Record};
 
 /// With the longest lines, names and first marks allowed, this many keep `joined` within a frame.
 const CHAT_LINES_KEPT: usize = 30;
 
-/// A record that cannot follow the ones before it, which means that the log is damaged.
+/// An event that cannot follow the ones before it, which means that the log is damaged.
 #[derive(Debug, thiserror::Error)]
 #[error("event {found} does not fit after event {after}")]
 pub(crate) struct Misfit {
@@ -18,77 +22,105 @@ pub(crate) struct Misfit {
 }
 
 impl Table {
-    /// The table that a room's first record sets up.
-    pub(crate) fn open(first: &Record, here: Option<NodeId>) -> Result<Self, Misfit> {
+    /// The table that a room's first event sets up.
+    pub(crate) fn open(first: &StoredEvent) -> Result<Self, Misfit> {
         let Event::Created { rules, public } = first.public.event.clone() else {
             return Err(Misfit { found: first.public.seq, after: Seq(0) });
         };
-        let mut table = Self::new(Setup { rules, public, matching: first.private.matching }, here);
+        let (matching, hosting) = (first.private.matching, first.private.hosting.clone());
+        let mut table = Self::new(Setup { rules, public, matching, hosting });
         table.apply(first).map(|()| table)
     }
 
-    pub(crate) fn apply(&mut self, record: &Record) -> Result<(), Misfit> {
-        let RoomEvent { ref event, seq, at, ref clocks_ms, .. } = record.public;
+    pub(crate) fn apply(&mut self, stored: &StoredEvent) -> Result<(), Misfit> {
+        let RoomEvent { ref event, seq, at, ref clocks_ms, .. } = stored.public;
         let status = event.status();
         let clocks_ms = status.map_or(clocks_ms, |status| &status.clocks_ms);
         let fits = seq == self.seq.next()
+            && status
+                .and_then(|s| s.phase.turn())
+                .is_none_or(|turn| self.seats.get(turn).is_some())
             && clocks_ms.as_ref().is_none_or(|left| left.len() == self.rules().seats().count());
-        if !fits || self.change(record).is_none() {
+        if !fits || self.change(stored).is_none() {
             return Err(Misfit { found: seq, after: self.seq });
         }
         (self.seq, self.at) = (seq, at);
-        if let Some(status) = status {
-            self.phase = status.phase;
-            self.close_offer(seq);
+        if let Some(shown_ms) = clocks_ms {
+            self.read_clocks(stored, shown_ms);
         }
-        if let Some(left_ms) = clocks_ms
-            && (status.is_some() || !self.knows_better(left_ms, at))
-        {
-            self.set_clocks(left_ms, at);
+        if let Some(status) = status {
+            self.keep_score(event, status.phase);
+            self.phase = status.phase;
+            self.ended_off_the_board =
+                self.phase.is_over() && !matches!(event, Event::Moved { .. });
+            self.close_offer(seq);
         }
         Ok(())
     }
 
     /// Makes the change that is particular to the event, or gives `None` if it cannot be made.
-    fn change(&mut self, record: &Record) -> Option<()> {
-        let RoomEvent { ref event, seq, at, .. } = record.public;
-        let online = Link::Online { node: record.private.node, since: at };
+    fn change(&mut self, stored: &StoredEvent) -> Option<()> {
+        let RoomEvent { ref event, seq, at, reserved, .. } = stored.public;
+        let online = Presence::Online { node: stored.private.node, since: at };
+        let offline = Presence::Offline { since: at, excused_until: stored.private.excused_until };
         match *event {
-            Event::Created { ref rules, .. } if seq == Seq(1) && rules == self.rules() => {}
+            Event::Created { ref rules, .. } if seq == Seq(1) && rules == self.rules() => {
+                self.started_at = at;
+            }
             Event::Seated { seat, ref name, bot } => {
-                let player = match bot {
-                    Some(level) => Player::Bot(level),
-                    None => Player::Person { token: record.private.token?, link: online },
+                let holder = match bot {
+                    Some(level) => Holder::Bot(level),
+                    None => Holder::Person { token: stored.private.token?, presence: online },
                 };
-                self.reseat(seat, Some(Occupant::new(name, player)), seq)?;
-            }
-            Event::Unseated { seat } => self.reseat(seat, None, seq)?,
-            Event::Presence { seat, online: is_online } => {
-                match &mut self.seats.get_mut(seat)?.player {
-                    Player::Person { link, .. } => {
-                        *link = if is_online { online } else { Link::Offline { since: at } };
-                    }
-                    Player::Bot(_) => return None,
+                // A seat that was reserved keeps its account.
+                let kept = self.seats.get_mut(seat).and_then(|occupant| occupant.account.take());
+                let new = |player| Box::new(Account { player, since: at, own_token: None });
+                let account = kept.or_else(|| stored.public.player.clone().map(new));
+                if account.is_some() {
+                    self.format = self.format.max(Format::PLAYERS);
                 }
+                self.reseat(seat, Some(Occupant::new(name, holder, account)), seq)?;
+                self.renew_tokens(seat, &stored.private, at);
+                if stored.private.no_show {
+                    self.no_shows.insert(seat);
+                }
+                self.seats.restart_score();
             }
+            Event::Unseated { seat } if reserved => self.set_presence(seat, offline)?,
+            Event::Unseated { seat } => self.reseat(seat, None, seq)?,
+            Event::Presence { seat, online: true } => {
+                self.set_presence(seat, online)?;
+                self.renew_tokens(seat, &stored.private, at);
+            }
+            Event::Presence { seat, online: false } => self.set_presence(seat, offline)?,
             Event::Started { game, .. } => {
-                self.game = self.next_game();
+                self.lineup = Lineup::of(&self.seats)?;
+                (self.game, self.clocks) = (self.next_game(), self.next_clocks().map(Box::new));
                 (self.number, self.started_at, self.reseated) = (game, at, false);
+                self.game_id = stored.public.game_id;
                 self.seats.start_game();
                 (self.changed.rewound, self.changed.board_or_offer) = (seq, seq);
             }
             Event::Moved { seat, row, col, .. } => {
+                let is_played = !self.is_setting_up();
+                let is_own = is_played && !self.game.is_in_opening();
                 let mover = self.seats.get_mut(seat)?;
-                self.game.play(seat, Some(row.into()), col.into()).ok()?;
-                (mover.marks, mover.last_moved) = (mover.marks + 1, seq);
+                self.game.replay(Mark { seat, cell: Cell { row, col } }).ok()?;
+                (mover.marks, mover.last_moved) = (mover.marks + usize::from(is_own), seq);
                 self.changed.board_or_offer = seq;
+                if is_played && is_last_mark(self.phase) {
+                    self.finish_turn(seat);
+                }
+            }
+            Event::Chose { seat, ref status } => {
+                let side = if status.phase.turn() == Some(seat) { Side(2) } else { Side(1) };
+                self.game.choose(seat, side).ok()?;
+                (self.seats.get_mut(seat)?.last_moved, self.changed.board_or_offer) = (seq, seq);
+                self.finish_turn(seat);
             }
             Event::Undone { count, .. } => {
-                for _ in 0..count {
-                    if let Some(mover) = self.seats.get_mut(self.game.undo()?.seat) {
-                        mover.marks = mover.marks.checked_sub(1)?;
-                    }
-                }
+                (0..count).try_for_each(|_| self.take_back_mark())?;
+                self.game_id = stored.public.game_id.or(self.game_id);
                 (self.changed.rewound, self.changed.board_or_offer) = (seq, seq);
             }
             Event::Offered { seat, what } => match &mut self.offer {
@@ -99,24 +131,75 @@ impl Table {
                 }
             },
             Event::Declined { .. } => self.close_offer(seq),
-            Event::Retired { seat, .. } => {
+            Event::Retired { seat, reason, .. } => {
                 self.seats.get_mut(seat)?.out = true;
+                self.lineup.retire(seat, reason)?;
                 self.game.retire(seat);
+                self.no_shows.remove(seat);
             }
             Event::DrawAgreed { .. } => {}
             Event::Said { seat, ref text } => {
+                let mut line = ChatLine::new(seat, text.clone());
+                line.author = Some(self.seats.get(seat)?.name.to_string());
                 if self.chat.len() == CHAT_LINES_KEPT {
                     self.chat.pop_front();
                 }
-                self.chat.push_back(ChatLine::new(seat, text.clone()));
+                self.chat.push_back(line);
             }
             _ => return None,
         }
         Some(())
     }
 
+    fn finish_turn(&mut self, seat: Seat) {
+        self.lineup.note_turn_finished(seat);
+        if let Some(clocks) = &mut self.clocks {
+            clocks.note_turn_finished(seat, self.game.mark_count() - 1);
+        }
+    }
+
+    /// A win counts when it happens, and stops counting if an undo reopens the game.
+    fn keep_score(&mut self, event: &Event, next: Phase) {
+        if let (Phase::Won { winner, .. }, Event::Undone { .. }) = (self.phase, event) {
+            self.seats.score(&self.game, winner, -1);
+        }
+        if let Phase::Won { winner, .. } = next {
+            self.seats.score(&self.game, winner, 1);
+        }
+    }
+
+    fn take_back_mark(&mut self) -> Option<()> {
+        let seat = self.game.undo()?.seat;
+        if let Some(mover) = self.seats.get_mut(seat) {
+            mover.marks = mover.marks.checked_sub(1)?;
+        }
+        if let Some(clocks) = &mut self.clocks {
+            clocks.note_undone(seat, self.game.mark_count());
+        }
+        Some(())
+    }
+
+    fn set_presence(&mut self, seat: Seat, new: Presence) -> Option<()> {
+        let Holder::Person { presence, .. } = &mut self.seats.get_mut(seat)?.holder else {
+            return None;
+        };
+        *presence = new;
+        Some(())
+    }
+
+    fn renew_tokens(&mut self, seat: Seat, private: &Private, at: Timestamp) {
+        let Some(Occupant { holder, account, .. }) = self.seats.get_mut(seat) else { return };
+        let mut is_renewed = private.own_token.is_some();
+        if let (Holder::Person { token, .. }, Some(new)) = (holder, private.token) {
+            is_renewed |= std::mem::replace(token, new) != new;
+        }
+        if let Some(account) = account.as_mut().filter(|_| is_renewed) {
+            (account.since, account.own_token) = (at, private.own_token);
+        }
+    }
+
     fn reseat(&mut self, seat: Seat, occupant: Option<Occupant>, seq: Seq) -> Option<()> {
-        *self.seats.place(seat)? = occupant;
+        *self.seats.slot(seat)? = occupant;
         self.reseated = self.phase.is_over();
         self.close_offer(seq);
         Some(())

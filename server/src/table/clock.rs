@@ -1,86 +1,160 @@
-//! Each seat's time.
+//! The clocks as the log has them. `timer.rs` works out what they show at a later time.
 
-use std::ops::Range;
 use std::time::Duration;
 
-use inarow_protocol::{Seat, Timestamp};
+use inarow_protocol::{Event, Phase, Seat, Seq, TimeControl, Timestamp};
+use smallvec::{SmallVec, smallvec};
 
 use super::Table;
-use super::seats::Link;
+use super::seats::{Presence, SeatSet, index};
+use super::stored::{NodeId, StoredEvent};
 
-/// The clocks as an event left them.
-#[derive(Clone)]
+/// Inline for two players, so that a move touches no memory beyond the clocks themselves.
+type PerSeat<T> = SmallVec<[T; 2]>;
+
+/// An undo leaves a clock at least this much, if it had that much.
+const LEAST_AFTER_UNDO_MS: u64 = 1000;
+
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Clocks {
-    left_ms: Vec<u64>,
-    as_of: Timestamp,
+    pub(super) control: TimeControl,
+    /// Each seat's time when the latest turn began, or when the game ended.
+    pub(super) left_ms: PerSeat<u64>,
+    first_turns: PerSeat<FirstTurn>,
+    pub(super) turn: Turn,
 }
 
-pub(super) fn index(seat: Seat) -> usize {
-    usize::from(seat.0) - 1
+/// Where a seat stands with the free first turn that `first_turn_ms` gives it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum FirstTurn {
+    Ahead,
+    /// It ended with the mark at this index, which earned no increment.
+    Played(usize),
+    /// The rules give none, or it was undone. It is not given twice, or move and undo would stop
+    /// the clock for ever.
+    Gone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Turn {
+    /// The event that began it, and that event's time.
+    pub(super) start: (Seq, Timestamp),
+    /// How much of it counted against its player, up to `as_of`.
+    pub(super) used: Duration,
+    pub(super) as_of: Timestamp,
+}
+
+impl Turn {
+    fn begun_by(seq: Seq, at: Timestamp) -> Self {
+        Self { start: (seq, at), used: Duration::ZERO, as_of: at }
+    }
+}
+
+impl Clocks {
+    pub(super) fn new(control: TimeControl, players: u8) -> Self {
+        let first = control.first_turn_ms.map_or(FirstTurn::Gone, |_| FirstTurn::Ahead);
+        Self {
+            control,
+            left_ms: smallvec![control.initial_ms.into(); players.into()],
+            first_turns: smallvec![first; players.into()],
+            turn: Turn::begun_by(Seq(0), Timestamp(0)),
+        }
+    }
+
+    pub(super) fn has_free_turn(&self, seat: Seat) -> bool {
+        self.control.first_turn_ms.is_some() && self.first_turns[index(seat)] == FirstTurn::Ahead
+    }
+
+    /// The limit on a turn, apart from the clock. Where two apply, the shorter does.
+    pub(super) fn limit_ms(&self, is_free: bool) -> Option<u64> {
+        let first = self.control.first_turn_ms.filter(|_| is_free);
+        first.into_iter().chain(self.control.turn_ms).min().map(u64::from)
+    }
+
+    /// Notes that `seat` has finished a turn, and that the last mark is the one at index `mark`.
+    pub(super) fn note_turn_finished(&mut self, seat: Seat, mark: usize) {
+        if self.has_free_turn(seat) {
+            self.first_turns[index(seat)] = FirstTurn::Played(mark);
+        }
+    }
+
+    /// Notes that the mark at index `mark`, which was `seat`'s, has been taken back.
+    pub(super) fn note_undone(&mut self, seat: Seat, mark: usize) {
+        let first = &mut self.first_turns[index(seat)];
+        if !matches!(*first, FirstTurn::Played(last) if last < mark) {
+            *first = FirstTurn::Gone;
+        }
+    }
+}
+
+/// Whether a mark placed in this phase is its turn's last.
+pub(super) fn is_last_mark(phase: Phase) -> bool {
+    matches!(phase, Phase::Playing { marks_left: None | Some(1), .. })
 }
 
 impl Table {
-    /// The seat whose time is running. A bot's is not while it waits for a person to come back.
-    fn running(&self) -> Option<Seat> {
-        let seat = self.phase.turn()?;
-        let is_bot = self.seats.get(seat)?.bot().is_some();
-        (!is_bot || self.seats.anyone_online()).then_some(seat)
+    pub(super) fn is_clock_running(&self) -> bool {
+        self.clocks.is_some() && self.phase.is_playing()
     }
 
-    pub(super) fn clocks_ms(&self, now: Timestamp) -> Option<Vec<u64>> {
-        let clocks = self.clocks.as_ref()?;
-        let mut left_ms = clocks.left_ms.clone();
-        if let Some(seat) = self.running() {
-            let used = self.outages.charged(clocks.as_of..now);
-            let left = &mut left_ms[index(seat)];
-            *left = left.saturating_sub(used.as_millis() as u64);
-        }
-        Some(left_ms)
+    /// The event that began the latest turn of a timed game, or ended the game, and its time.
+    pub(super) fn turn_start(&self) -> Option<(Seq, Timestamp)> {
+        self.clocks.as_ref().map(|clocks| clocks.turn.start)
     }
 
-    /// The seat whose time is running, and when it runs out.
-    pub(super) fn flag(&self) -> Option<(Seat, Timestamp)> {
-        let clocks = self.clocks.as_ref()?;
-        let seat = self.running()?;
-        let left = Duration::from_millis(clocks.left_ms[index(seat)]);
-        Some((seat, self.outages.run_down(clocks.as_of, left)))
-    }
-
-    /// The flag, if it is this node's to call. A move that was sent in time may be on its way
-    /// through the player's own node, so while there is one, no other calls it.
-    pub(crate) fn own_flag(&self) -> Option<(Seat, Timestamp)> {
-        self.flag().filter(|&(seat, _)| match self.seats.get(seat).and_then(|who| who.link()) {
-            Some(Link::Online { node, .. }) => node == self.here,
-            Some(Link::Offline { .. }) => true,
-            None => self.hosts_bots(),
-        })
-    }
-
-    /// The next time at which something is [`Table::due`] with no request to prompt it.
-    pub(crate) fn deadline(&self) -> Option<Timestamp> {
-        self.own_flag().map(|(_, at)| at)
-    }
-
-    /// Charges nobody for `outage`. Being told of outages twice, in any order, or before the event
-    /// that one held up, comes to the same.
-    pub(crate) fn excuse(&mut self, outage: Range<Timestamp>) {
-        let settled = self.clocks.as_ref().map_or(self.at, |clocks| clocks.as_of);
-        if self.rules().clock().is_some() && outage.end > outage.start.max(settled) {
-            self.outages.add(outage);
+    /// Whether the turn that is running would go on after `event`.
+    pub(super) fn turn_outlasts(&self, event: &Event) -> bool {
+        match event {
+            Event::Moved { status, .. } => status.phase.is_playing() && !is_last_mark(self.phase),
+            Event::Retired { status, .. } => status.phase.turn() == self.phase.turn(),
+            other => other.status().is_none(),
         }
     }
 
-    pub(super) fn set_clocks(&mut self, left_ms: &[u64], as_of: Timestamp) {
-        self.clocks = Some(Clocks { left_ms: left_ms.to_vec(), as_of });
-        self.outages.forget_before(as_of);
+    /// The one node whose reading of the turn counts at `event`, if it is not any node's. That is the
+    /// node of a person who is to move: it knows their lag and delays, and may hold a move that came
+    /// in time. Its count ends with the event that takes them offline or to another node.
+    pub(super) fn timekeeper(&self, event: &Event) -> Option<NodeId> {
+        let mover = self.phase.turn()?;
+        let is_handover = matches!(*event, Event::Presence { seat, .. } if seat == mover);
+        match self.seats.get(mover)?.presence()? {
+            Presence::Online { node, .. } if !is_handover => node,
+            _ => None,
+        }
     }
 
-    /// Whether the running clock is that of a player at this node, who by its count has at least
-    /// `left_ms` at `at`. Other nodes do not know what has held this one up.
-    pub(super) fn knows_better(&self, left_ms: &[u64], at: Timestamp) -> bool {
-        let is_here =
-            |&seat: &Seat| self.seats.get(seat).is_some_and(|p| p.is_online_at(self.here));
-        let Some(seat) = self.here.and(self.running()).filter(is_here) else { return false };
-        self.clocks_ms(at).is_some_and(|own| own[index(seat)] >= left_ms[index(seat)])
+    /// Takes in what an event says of the clocks. Call it before the event changes the phase.
+    pub(super) fn read_clocks(&mut self, stored: &StoredEvent, shown_ms: &[u64]) {
+        let (turn_goes_on, mover) = (self.turn_outlasts(&stored.public.event), self.phase.turn());
+        let is_estimate =
+            stored.private.used_ms.is_none() && self.timekeeper(&stored.public.event).is_some();
+        let Some(clocks) = &mut self.clocks else { return };
+        if !turn_goes_on {
+            clocks.left_ms.copy_from_slice(shown_ms);
+            clocks.turn = Turn::begun_by(stored.public.seq, stored.public.at);
+        } else if let Some(seat) = mover.filter(|_| !is_estimate) {
+            let fallen = clocks.left_ms[index(seat)].saturating_sub(shown_ms[index(seat)]);
+            clocks.turn.used = Duration::from_millis(stored.private.used_ms.unwrap_or(fallen));
+            clocks.turn.as_of = stored.public.at;
+        }
+    }
+
+    /// Takes from `clocks_ms` the increments that the marks from index `first` on earned, and says
+    /// whose marks they are. The clock of a seat that is out stays as it stopped.
+    pub(super) fn take_back_increments(&self, first: usize, clocks_ms: &mut [u64]) -> SeatSet {
+        let mut movers = SeatSet::default();
+        let Some(clocks) = &self.clocks else { return movers };
+        for (mark, seat) in (first..).zip(self.game.marks_from(first).map(|mark| mark.seat)) {
+            movers.insert(seat);
+            let has_earned = !self.game.is_out(seat)
+                && self.game.phase_before(mark).is_some_and(is_last_mark)
+                && clocks.first_turns[index(seat)] != FirstTurn::Played(mark);
+            if has_earned {
+                let left = &mut clocks_ms[index(seat)];
+                let least = LEAST_AFTER_UNDO_MS.min(*left);
+                *left = left.saturating_sub(clocks.control.increment_ms.into()).max(least);
+            }
+        }
+        movers
     }
 }

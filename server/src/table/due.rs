@@ -3,82 +3,99 @@
 use std::time::Duration;
 
 use inarow_engine::Game;
-use inarow_protocol::{Event, RetireReason, Seat, Seq, Status, Timestamp};
+use inarow_protocol::{DrawReason, Event, OfferKind, Phase, RetireReason, Seat, Seq, Status};
 
-use super::seats::Link;
-use super::{SeatSet, Table};
-use crate::record::NodeId;
+use super::clock::Clocks;
+use super::seats::Occupant;
+use super::stored::StoredEvent;
+use super::{Context, Table};
 
-/// A node that is silent for this long is taken for dead, and its players for offline. It is
-/// longer than a live node takes to notice a dead NATS server and move to another.
-const DEAD_NODE_SILENCE: Duration = Duration::from_secs(8);
-/// The same while a match is filling, where a mistake costs little and a ghost spoils a game.
-const DEAD_NODE_SILENCE_MATCHING: Duration = Duration::from_millis(1500);
-
-/// How long another node has been silent.
-pub(crate) type Silence<'a> = &'a dyn Fn(NodeId) -> Duration;
+/// A timed game is drawn once its move has been refused for lack of memory for this long. By then
+/// the server has had two tries at making room.
+const MAX_REFUSING: Duration = Duration::from_secs(20);
 
 impl Table {
-    /// The next event that needs no request, given which seats have a connection to this node.
-    /// Call it until it gives `None`, before deciding a request and after.
-    pub(crate) fn due(
-        &self,
-        connected: SeatSet,
-        silence: Silence<'_>,
-        now: Timestamp,
-    ) -> Option<Event> {
+    pub(crate) fn has_anything_due(&self, context: &Context<'_>) -> bool {
+        self.due(context).is_some()
+    }
+
+    /// The next event that needs no request. Call it until it gives `None`, before deciding a
+    /// request and after.
+    pub(super) fn due(&self, context: &Context<'_>) -> Option<StoredEvent> {
+        let stamp = |event| Some(self.stamp(event, context));
         if self.seq == Seq(0) {
-            return Some(Event::Created { rules: self.rules().clone(), public: self.public });
+            return stamp(Event::Created { rules: self.rules().clone(), public: self.public });
         }
-        self.time_out(now)
-            .or_else(|| self.presence(connected, silence, now))
-            .or_else(|| self.first_start())
-            .or_else(|| self.stranded_bot(now))
-            .or_else(|| self.bot_answer(now))
-    }
-
-    fn time_out(&self, now: Timestamp) -> Option<Event> {
-        let (seat, _) = self.own_flag().filter(|(_, falls_at)| *falls_at <= now)?;
-        self.retire(seat, RetireReason::Timeout, now).ok()
-    }
-
-    /// Puts right the first seat whose presence in the log is not the truth.
-    fn presence(&self, connected: SeatSet, silence: Silence<'_>, now: Timestamp) -> Option<Event> {
-        let limit = if self.is_matching() { DEAD_NODE_SILENCE_MATCHING } else { DEAD_NODE_SILENCE };
-        self.seats.taken().find_map(|(seat, occupant)| {
-            let is_gone = match occupant.link()? {
-                // Other nodes took this one for dead.
-                Link::Offline { .. } => {
-                    return connected
-                        .contains(seat)
-                        .then_some(Event::Presence { seat, online: true });
-                }
-                Link::Online { node, .. } if node == self.here => !connected.contains(seat),
-                Link::Online { node, since } => {
-                    now.since(since) >= limit && node.is_none_or(|node| silence(node) >= limit)
-                }
-            };
-            is_gone.then(|| match self.is_matching() {
-                true => Event::Unseated { seat },
-                false => Event::Presence { seat, online: false },
-            })
+        if let Some(event) = self.invitation(context) {
+            return Some(event);
+        }
+        if let Some(event) = self.start_mark() {
+            return stamp(event);
+        }
+        if self.is_clock_running()
+            && let Some(event) = self.draw_at_limit(context).or_else(|| self.time_out(context))
+        {
+            return stamp(event);
+        }
+        self.presence_change(context).or_else(|| self.late_start(context)).or_else(|| {
+            let event = self.awaited_start(context).or_else(|| self.abandoned_bot(context));
+            stamp(event.or_else(|| self.bot_answer(context))?)
         })
     }
 
-    fn first_start(&self) -> Option<Event> {
-        (!self.has_started() && self.seats.lowest_free().is_none()).then(|| self.start())
+    /// Nobody may lose on time because the server refuses their move, and the game has to end.
+    fn draw_at_limit(&self, context: &Context<'_>) -> Option<Event> {
+        let refused_for = context.delays.refused_for(self.turn_start()?.0, context.now);
+        (self.is_history_full(context) || refused_for >= MAX_REFUSING).then(|| {
+            let phase = Phase::Drawn { reason: DrawReason::Limit };
+            Event::DrawAgreed { status: self.status_cutting_turn(phase, context) }
+        })
+    }
+
+    fn time_out(&self, context: &Context<'_>) -> Option<Event> {
+        let timer = self.expired_timer(context)?;
+        let mut phase = self.game.preview_retire(timer.seat);
+        if timer.is_free() && phase.is_over() && !self.is_hosted() {
+            phase = Phase::Drawn { reason: DrawReason::Aborted };
+        }
+        let status = self.status_cutting_turn(phase, context);
+        Some(Event::Retired { seat: timer.seat, reason: RetireReason::Timeout, status })
+    }
+
+    /// The first game, or a rematch that all have consented to, once it has its players.
+    fn awaited_start(&self, context: &Context<'_>) -> Option<Event> {
+        let is_agreed = self.offer.as_ref().is_some_and(|offer| {
+            offer.what == OfferKind::Rematch
+                && offer.seats.len() == usize::from(self.rules().players())
+        });
+        ((is_agreed || !self.has_started()) && self.can_start(context)).then(|| self.start())
+    }
+
+    pub(super) fn can_start(&self, context: &Context<'_>) -> bool {
+        // The log lists the players of a failed node as online for some seconds more.
+        let is_away = |(_, who): (_, &Occupant)| {
+            who.is_offline() || who.presence().is_some_and(|at| context.stranded(at).is_some())
+        };
+        self.seats.lowest_free().is_none()
+            && !(self.waits_for_all() && self.seats.taken().any(is_away))
     }
 
     /// The start of the next game.
     pub(super) fn start(&self) -> Event {
-        let clock = self.rules().clock();
-        let clocks_ms = clock.map(|c| self.rules().seats().map(|_| c.initial_ms.into()).collect());
-        let status = Status::new(self.next_game().phase(), clocks_ms);
+        let mut status = Status::new(self.next_game().phase(), None);
+        if let Some(clocks) = self.next_clocks() {
+            (status.turn_ms, status.clocks_ms) =
+                (clocks.limit_ms(true), Some(clocks.left_ms.into_vec()));
+        }
         Event::Started { game: self.number + 1, status }
     }
 
     pub(super) fn next_game(&self) -> Game {
         let opener = self.number % u32::from(self.rules().players()) + 1;
         Game::opened_by(self.rules().clone(), Seat(opener as u8))
+    }
+
+    pub(super) fn next_clocks(&self) -> Option<Clocks> {
+        Some(Clocks::new(self.rules().clock()?, self.rules().players()))
     }
 }

@@ -1,44 +1,58 @@
 //! A room's state and rules, with no I/O, no clock and no randomness.
 //!
-//! Deciding ([`Table::decide`], [`Table::admit`], [`Table::due`]) reads the table and gives one
-//! event or a refusal. [`Table::apply`] is the only way that an event changes it, so replaying a
-//! room's log rebuilds the room.
+//! A [`Table`] is a fold of its room's log: [`Table::apply`] is the only way to change one, and it
+//! looks at nothing but the event. So equal logs give equal tables, on every node.
+//!
+//! Whatever else a decision depends on, such as the time, comes in a [`Context`]. The [`Planner`]
+//! puts commands to the table in that context, and gives the events to store.
 
+mod absence;
 mod apply;
 mod bots;
 mod clock;
+mod context;
 mod decide;
+mod delays;
+mod draft;
 mod due;
+mod entrance;
+mod hosting;
+mod lineup;
 mod offer;
-mod outages;
+mod opening;
+mod plain_move;
+mod plan;
+mod record;
 mod seats;
+mod stamp;
+pub(crate) mod stored;
 #[cfg(test)]
 mod tests;
+mod timer;
+mod view;
 
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::sync::Arc;
 
 use inarow_engine::Game;
 use inarow_protocol::{
-    ChatLine, ErrorCode, Event, Listing, Offer, Phase, Refusal, RoomCode, RoomEvent, Rules, Seq,
-    State, Status, Timestamp,
+    ChatLine, ErrorCode, GameId, Offer, Phase, PlayerId, Refusal, Rules, Seat, Seq, Timestamp, Why,
 };
 
-pub(crate) use self::bots::BotTurn;
+pub(crate) use self::bots::{BotMove, BotTurn, Play};
 use self::clock::Clocks;
-use self::outages::Outages;
+pub(crate) use self::context::{Context, Policy, Surroundings};
+pub(crate) use self::delays::Delays;
+pub(crate) use self::draft::Draft;
+pub(crate) use self::entrance::{Applicant, Entrance, banned};
+pub(crate) use self::hosting::{Hosting, Invitee};
+use self::lineup::Lineup;
+pub(crate) use self::opening::playable_rules;
+pub(crate) use self::plan::{Allowance, Command, Plan, Planner, Step};
+pub(crate) use self::record::{Beginning, Outcome};
 pub(crate) use self::seats::SeatSet;
 use self::seats::Seats;
-use crate::record::{NodeId, Private, Record};
-
-/// The server's settings that decisions depend on.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Policy {
-    pub(crate) away_grace: Duration,
-    pub(crate) max_marks: usize,
-    /// When the server, or the cluster, last started. Nobody is held to have been away before that.
-    pub(crate) awake_since: Timestamp,
-}
+use self::stored::{Format, NodeId};
 
 /// What is settled when a room is opened.
 #[derive(Clone, Debug)]
@@ -46,27 +60,35 @@ pub(crate) struct Setup {
     pub(crate) rules: Rules,
     pub(crate) public: bool,
     pub(crate) matching: bool,
+    pub(crate) hosting: Option<Arc<Hosting>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Table {
-    /// The node that runs this copy of the room. It decides what is due, and is in no event.
-    here: Option<NodeId>,
     public: bool,
     matching: bool,
-    /// The place and time of the last event.
+    hosting: Option<Arc<Hosting>>,
+    /// The seats whose players missed a hosted game's start, and have yet to go out.
+    no_shows: SeatSet,
+    format: Format,
+    /// The number and time of the last event.
     seq: Seq,
     at: Timestamp,
     seats: Seats,
     /// The latest game's number; 0 before the first.
     number: u32,
+    game_id: Option<GameId>,
+    /// When that game started; before the first, when the room was opened.
     started_at: Timestamp,
+    lineup: Lineup,
     game: Game,
-    /// The game's phase, or an ending that the engine does not know of: by agreement or by limit.
+    /// The game's phase, or an ending that the engine does not know of: agreed, aborted, at a limit, or
+    /// for want of a cell that renju allows.
     phase: Phase,
-    clocks: Option<Clocks>,
-    outages: Outages,
+    clocks: Option<Box<Clocks>>,
     offer: Option<Offer>,
+    /// Whether the game was ended by something other than a mark, which makes its result final.
+    ended_off_the_board: bool,
     /// Whether the seats have changed since the game ended, which makes its result final.
     reseated: bool,
     changed: Changes,
@@ -74,7 +96,7 @@ pub(crate) struct Table {
 }
 
 /// The last events that make a request with an earlier `seen` stale.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Changes {
     /// An undo or a start.
     rewound: Seq,
@@ -82,27 +104,31 @@ struct Changes {
     board_or_offer: Seq,
 }
 
-fn not_allowed(message: impl Into<String>) -> Refusal {
-    Refusal::new(ErrorCode::NotAllowed, message)
+fn not_allowed(why: Why, message: impl Into<String>) -> Refusal {
+    Refusal::new(ErrorCode::NotAllowed, message).because(why)
 }
 
 impl Table {
-    /// A table with no events yet. Its `created` is [`Table::due`].
-    pub(crate) fn new(setup: Setup, here: Option<NodeId>) -> Self {
+    /// A table with no events yet. Its `created` is the first thing due.
+    pub(crate) fn new(setup: Setup) -> Self {
         Self {
-            here,
             public: setup.public,
             matching: setup.matching,
+            format: Format::needed_for(&setup),
+            game_id: setup.hosting.as_ref().map(|hosting| hosting.game_id),
+            hosting: setup.hosting,
+            no_shows: SeatSet::default(),
             seq: Seq(0),
             at: Timestamp(0),
             seats: Seats::new(setup.rules.players()),
             number: 0,
             started_at: Timestamp(0),
+            lineup: Lineup::default(),
             game: Game::new(setup.rules),
             phase: Phase::Waiting,
             clocks: None,
-            outages: Outages::default(),
             offer: None,
+            ended_off_the_board: false,
             reseated: false,
             changed: Changes::default(),
             chat: VecDeque::new(),
@@ -122,7 +148,7 @@ impl Table {
         &self.game
     }
 
-    fn rules(&self) -> &Rules {
+    pub(crate) fn rules(&self) -> &Rules {
         self.game.rules()
     }
 
@@ -131,53 +157,70 @@ impl Table {
     }
 
     /// Whether `match` opened this room and is still filling it.
-    pub(crate) fn is_matching(&self) -> bool {
+    fn is_matching(&self) -> bool {
         self.matching && !self.has_started()
     }
 
-    /// Numbers and dates an event as the next in this room.
-    pub(crate) fn record(&self, event: Event, now: Timestamp) -> Record {
-        let matching = self.matching && matches!(event, Event::Created { .. });
-        let connects =
-            matches!(event, Event::Seated { bot: None, .. } | Event::Presence { online: true, .. });
-        // With the clocks on every event, time excused for an outage reaches both clients and log.
-        let carries_clocks = self.phase.is_playing() && event.status().is_none();
-        let mut public = RoomEvent::new(event, self.seq.next(), now);
-        public.clocks_ms = carries_clocks.then(|| self.clocks_ms(now)).flatten();
-        let private = Private { token: None, node: self.here.filter(|_| connects), matching };
-        Record { public, private }
+    /// Whether a game with clocks has started.
+    pub(crate) fn has_clocks(&self) -> bool {
+        self.clocks.is_some()
     }
 
-    fn status(&self, phase: Phase, now: Timestamp) -> Status {
-        Status::new(phase, self.clocks_ms(now))
+    /// Whether anything can come due in this room by time alone.
+    pub(crate) fn has_deadlines(&self) -> bool {
+        self.has_clocks() || (self.is_hosted() && !self.has_started())
     }
 
-    /// The room as a client needs it, with no more than its first `max_moves` marks.
-    pub(crate) fn state(&self, max_moves: usize, now: Timestamp) -> State {
-        let mut state = State::new(self.rules().clone());
-        state.game = self.number;
-        state.status = self.status(self.phase, now);
-        state.offer = self.offer.clone();
-        state.seats = self.seats.states(self.rules());
-        state.chat = self.chat.iter().cloned().collect();
-        state.move_count = self.game.mark_count();
-        state.moves = self.game.marks().take(max_moves).collect();
-        state
+    /// Whether a game starts only when everyone is online.
+    fn waits_for_all(&self) -> bool {
+        self.rules().wait_for_all() || self.is_hosted()
     }
 
-    /// The room as the lobby shows it, if it is public.
-    pub(crate) fn listing(&self, room: RoomCode) -> Option<Listing> {
-        let mut listing = self.public.then(|| Listing::new(room, self.rules().clone()))?;
-        listing.game = self.number;
-        listing.playing = self.phase.is_playing();
-        listing.open = self.free_seat().is_ok();
-        listing.seats = self.seats.states(self.rules());
-        Some(listing)
+    /// Whether nothing more will happen here unless somebody comes.
+    pub(crate) fn is_dormant(&self) -> bool {
+        !self.has_deadlines() && self.seats.first_online().is_none() && !self.has_bot_to_move()
+    }
+
+    pub(crate) fn player_in(&self, seat: Seat) -> Option<&PlayerId> {
+        self.seats.get(seat)?.player()
+    }
+
+    fn is_history_full(&self, context: &Context<'_>) -> bool {
+        self.seq.0 >= context.policy.max_events
+    }
+
+    fn check_history(&self, context: &Context<'_>) -> Result<(), Refusal> {
+        if self.is_history_full(context) {
+            let message = "this room's history is full; open another";
+            return Err(Refusal::new(ErrorCode::Limit, message).because(Why::HistoryFull));
+        }
+        Ok(())
+    }
+
+    /// Whether the log says that some player is connected to `node`.
+    pub(crate) fn has_player_at(&self, node: Option<NodeId>) -> bool {
+        let mut presences = self.seats.taken().filter_map(|(_, occupant)| occupant.presence());
+        presences.any(|presence| presence.is_online_at(node))
+    }
+
+    /// Whether an away grace is running, or the clock of a player who is not connected to `node`.
+    pub(crate) fn times_anyone_not_at(&self, node: Option<NodeId>) -> bool {
+        self.seats.anyone_offline() || (self.is_clock_running() && !self.is_mover_at(node))
+    }
+
+    pub(crate) fn format(&self) -> Format {
+        self.format
     }
 
     /// About how much memory the table takes.
     pub(crate) fn weight(&self) -> usize {
-        let chat = self.chat.iter().map(|line| size_of::<ChatLine>() + line.text.len());
-        size_of::<Self>() + self.game.heap_bytes() + self.seats.weight() + chat.sum::<usize>()
+        let chat = self.chat.iter().map(|line| {
+            size_of::<ChatLine>() + line.text.len() + line.author.as_ref().map_or(0, String::len)
+        });
+        size_of::<Self>()
+            + self.game.heap_bytes()
+            + self.seats.weight()
+            + self.lineup.weight()
+            + chat.sum::<usize>()
     }
 }

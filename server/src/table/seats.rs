@@ -1,8 +1,16 @@
 //! Who sits where.
 
-use inarow_protocol::{BotLevel, Rules, Seat, SeatState, Seq, Timestamp};
+use std::sync::Arc;
 
-use crate::record::{NodeId, TokenHash};
+use inarow_engine::Game;
+use inarow_protocol::{BotLevel, PlayerId, Seat, Seq, Side, Timestamp};
+
+use super::stored::{NodeId, TokenHash};
+
+/// Where a seat that exists is in a list of all the seats.
+pub(super) fn index(seat: Seat) -> usize {
+    usize::from(seat.0) - 1
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct SeatSet(u64);
@@ -16,6 +24,14 @@ impl SeatSet {
         self.0 & Self::bit(seat) != 0
     }
 
+    pub(crate) fn count(self) -> u8 {
+        self.0.count_ones() as u8
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub(crate) fn insert(&mut self, seat: Seat) {
         self.0 |= Self::bit(seat);
     }
@@ -25,59 +41,104 @@ impl SeatSet {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Player {
-    Person { token: TokenHash, link: Link },
+impl FromIterator<Seat> for SeatSet {
+    fn from_iter<I: IntoIterator<Item = Seat>>(seats: I) -> Self {
+        Self(seats.into_iter().map(Self::bit).fold(0, |all, bit| all | bit))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Holder {
+    Person { token: TokenHash, presence: Presence },
     Bot(BotLevel),
 }
 
 /// A person's connection, as the log last reported it.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Link {
-    Online { node: Option<NodeId>, since: Timestamp },
-    Offline { since: Timestamp },
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Presence {
+    Online {
+        node: Option<NodeId>,
+        since: Timestamp,
+    },
+    /// `excused_until` is set if the cause was their node's failure.
+    Offline {
+        since: Timestamp,
+        excused_until: Option<Timestamp>,
+    },
 }
 
-#[derive(Clone)]
+impl Presence {
+    pub(super) fn is_online_at(self, here: Option<NodeId>) -> bool {
+        matches!(self, Self::Online { node, .. } if node == here)
+    }
+}
+
+/// What a seat has if its holder has said who they are.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Account {
+    pub(super) player: PlayerId,
+    /// When the player took the seat, or last took it back by their credential.
+    pub(super) since: Timestamp,
+    /// In a hosted room, the token that the player got by joining. The host's stays good beside it.
+    pub(super) own_token: Option<TokenHash>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Occupant {
-    pub(super) name: Box<str>,
-    pub(super) player: Player,
+    pub(super) name: Arc<str>,
+    pub(super) holder: Holder,
+    pub(super) account: Option<Box<Account>>,
     /// Whether this player went out of the latest game.
     pub(super) out: bool,
-    /// How many of the marks on the board are this player's.
+    /// How many of the marks on the board are this player's, not counting a start position or an opening.
     pub(super) marks: usize,
     pub(super) last_moved: Seq,
+    /// The games that this player's side has won against those who are seated now.
+    pub(super) wins: u32,
 }
 
 impl Occupant {
-    pub(super) fn new(name: &str, player: Player) -> Self {
-        Self { name: name.into(), player, out: false, marks: 0, last_moved: Seq(0) }
-    }
-
-    pub(super) fn bot(&self) -> Option<BotLevel> {
-        match self.player {
-            Player::Bot(level) => Some(level),
-            Player::Person { .. } => None,
+    pub(super) fn new(name: &str, holder: Holder, account: Option<Box<Account>>) -> Self {
+        Self {
+            name: name.into(),
+            holder,
+            account,
+            out: false,
+            marks: 0,
+            last_moved: Seq(0),
+            wins: 0,
         }
     }
 
-    pub(super) fn is_person_online(&self) -> bool {
-        matches!(self.link(), Some(Link::Online { .. }))
+    pub(super) fn player(&self) -> Option<&PlayerId> {
+        self.account.as_ref().map(|account| &account.player)
     }
 
-    pub(super) fn is_online_at(&self, here: Option<NodeId>) -> bool {
-        matches!(self.link(), Some(Link::Online { node, .. }) if node == here)
+    fn is_held_by(&self, hash: TokenHash) -> bool {
+        matches!(self.holder, Holder::Person { token, .. } if token == hash)
+            || self.account.as_ref().is_some_and(|account| account.own_token == Some(hash))
     }
 
-    pub(super) fn link(&self) -> Option<Link> {
-        match self.player {
-            Player::Person { link, .. } => Some(link),
-            Player::Bot(_) => None,
+    pub(super) fn bot(&self) -> Option<BotLevel> {
+        match self.holder {
+            Holder::Bot(level) => Some(level),
+            Holder::Person { .. } => None,
+        }
+    }
+
+    pub(super) fn is_offline(&self) -> bool {
+        matches!(self.presence(), Some(Presence::Offline { .. }))
+    }
+
+    pub(super) fn presence(&self) -> Option<Presence> {
+        match self.holder {
+            Holder::Person { presence, .. } => Some(presence),
+            Holder::Bot(_) => None,
         }
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Seats(Box<[Option<Occupant>]>);
 
 impl Seats {
@@ -90,29 +151,38 @@ impl Seats {
     }
 
     pub(super) fn get_mut(&mut self, seat: Seat) -> Option<&mut Occupant> {
-        self.place(seat)?.as_mut()
+        self.slot(seat)?.as_mut()
     }
 
     /// The seat itself, taken or not; `None` if the room has no such seat.
-    pub(super) fn place(&mut self, seat: Seat) -> Option<&mut Option<Occupant>> {
+    pub(super) fn slot(&mut self, seat: Seat) -> Option<&mut Option<Occupant>> {
         self.0.get_mut(usize::from(seat.0).checked_sub(1)?)
     }
 
     pub(super) fn taken(&self) -> impl Iterator<Item = (Seat, &Occupant)> {
-        self.0.iter().zip(1..).filter_map(|(place, number)| Some((Seat(number), place.as_ref()?)))
+        self.0.iter().zip(1..).filter_map(|(slot, number)| Some((Seat(number), slot.as_ref()?)))
     }
 
     pub(super) fn lowest_free(&self) -> Option<Seat> {
         self.0.iter().position(Option::is_none).map(|index| Seat(index as u8 + 1))
     }
 
-    pub(super) fn holder_of(&self, hash: TokenHash) -> Option<Seat> {
-        let holds = |player| matches!(player, Player::Person { token, .. } if token == hash);
-        self.taken().find(|(_, occupant)| holds(occupant.player)).map(|(seat, _)| seat)
+    pub(super) fn held_by(&self, hash: TokenHash) -> Option<Seat> {
+        self.taken().find(|(_, occupant)| occupant.is_held_by(hash)).map(|(seat, _)| seat)
     }
 
-    pub(super) fn anyone_online(&self) -> bool {
-        self.taken().any(|(_, occupant)| occupant.is_person_online())
+    pub(super) fn seat_of(&self, player: &PlayerId) -> Option<Seat> {
+        self.taken().find(|(_, occupant)| occupant.player() == Some(player)).map(|(seat, _)| seat)
+    }
+
+    /// The first person who is online. The room's bots think on that person's node.
+    pub(super) fn first_online(&self) -> Option<(Seat, Presence)> {
+        let mut people = self.taken().filter_map(|(seat, who)| Some((seat, who.presence()?)));
+        people.find(|(_, presence)| matches!(presence, Presence::Online { .. }))
+    }
+
+    pub(super) fn anyone_offline(&self) -> bool {
+        self.taken().any(|(_, occupant)| occupant.is_offline())
     }
 
     pub(super) fn start_game(&mut self) {
@@ -121,15 +191,17 @@ impl Seats {
         }
     }
 
-    pub(super) fn states(&self, rules: &Rules) -> Vec<SeatState> {
-        let state = |(seat, occupant): (Seat, &Occupant)| {
-            let side = rules.side_of(seat).expect("the seats are the rules' seats");
-            let mut state = SeatState::new(seat, side, occupant.name.to_string());
-            state.online = occupant.is_person_online() || occupant.bot().is_some();
-            (state.out, state.bot) = (occupant.out, occupant.bot());
-            state
-        };
-        self.taken().map(state).collect()
+    pub(super) fn restart_score(&mut self) {
+        self.0.iter_mut().flatten().for_each(|occupant| occupant.wins = 0);
+    }
+
+    /// Gives a win to each of those seated on `side`, or with a `change` of -1 takes one back.
+    pub(super) fn score(&mut self, game: &Game, side: Side, change: i32) {
+        for seat in game.rules().seats().filter(|&seat| game.side_of(seat) == Some(side)) {
+            if let Some(occupant) = self.get_mut(seat) {
+                occupant.wins = occupant.wins.saturating_add_signed(change);
+            }
+        }
     }
 
     pub(super) fn weight(&self) -> usize {

@@ -5,22 +5,29 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use clap::Parser;
+use bytes::Bytes;
 use futures::{SinkExt, StreamExt};
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
-use tokio::sync::oneshot;
+use tokio::sync::{RwLock, oneshot};
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 
-use super::serve;
-use crate::app::App;
-use crate::backend::Backend;
-use crate::config::Config;
-use crate::log::{AppendError, Entry, InUse, Lines, Log, MemoryLog};
+use super::bind;
+use crate::base::downtime::{Downtime, Uptime};
+use crate::base::time::Time;
+use crate::edge::app::App;
+use crate::rooms::Backend;
+use crate::store::ledger::MemoryLedger;
+use crate::store::{AppendError, Entry, InUse, Lines, Log, MemoryLog};
+
+fn alone(log: Arc<dyn Log>) -> Backend {
+    Backend::alone(log, Arc::new(MemoryLedger::new(usize::MAX)), Time::start())
+}
 
 enum Fault {
     Panic,
@@ -35,6 +42,8 @@ enum Fault {
 struct FaultyLog {
     log: MemoryLog,
     next: Mutex<Option<Fault>>,
+    /// Reads wait while a test holds this for writing.
+    reads: Arc<RwLock<()>>,
 }
 
 #[async_trait]
@@ -60,11 +69,36 @@ impl Log for FaultyLog {
     }
 
     fn read(&self, room: RoomCode, after: Seq) -> Lines {
-        self.log.read(room, after)
+        let (reads, lines) = (self.reads.clone(), self.log.read(room, after));
+        let permitted = async move {
+            drop(reads.read().await);
+            lines
+        };
+        futures::stream::once(permitted).flatten().boxed()
+    }
+
+    async fn last_line(&self, room: RoomCode) -> anyhow::Result<Option<Bytes>> {
+        self.log.last_line(room).await
+    }
+
+    async fn uptime(&self) -> anyhow::Result<Uptime> {
+        self.log.uptime().await
+    }
+
+    async fn check_in(&self, downtime: &Downtime) {
+        self.log.check_in(downtime).await;
     }
 
     async fn expire(&self, now: Timestamp, in_use: InUse<'_>) -> Vec<RoomCode> {
         self.log.expire(now, in_use).await
+    }
+
+    async fn delete(&self, room: RoomCode) -> anyhow::Result<()> {
+        self.log.delete(room).await
+    }
+
+    async fn size(&self) -> anyhow::Result<u64> {
+        self.log.size().await
     }
 
     fn is_ready(&self) -> bool {
@@ -79,10 +113,16 @@ struct Stage {
 }
 
 impl Stage {
-    fn start() -> Self {
-        let log = Arc::new(FaultyLog { log: MemoryLog::new(None, usize::MAX), next: None.into() });
-        let app = Arc::new(App::new(Config::parse_from(["inarow"]), Backend::alone(log.clone())));
-        Self { address: serve(app.clone()), app, log }
+    async fn start(flags: &[&str]) -> Self {
+        let log = Arc::new(FaultyLog {
+            log: MemoryLog::new(None, usize::MAX),
+            next: None.into(),
+            reads: RwLock::new(()).into(),
+        });
+        let server = bind(flags, alone(log.clone())).await.unwrap();
+        let stage = Self { address: server.address(), app: server.app(), log };
+        tokio::spawn(server.run(std::future::pending()));
+        stage
     }
 
     fn cue(&self, fault: Fault) {
@@ -133,7 +173,7 @@ fn mark(col: u32) -> Value {
 
 #[tokio::test]
 async fn a_panic_ends_one_room_whose_players_can_come_back() {
-    let stage = Stage::start();
+    let stage = Stage::start(&[]).await;
     let ((mut unlucky, come_back), (mut other, _)) = (stage.solo().await, stage.solo().await);
     unlucky.ask(mark(0)).await;
     stage.cue(Fault::Panic);
@@ -148,7 +188,7 @@ async fn a_panic_ends_one_room_whose_players_can_come_back() {
 
 #[tokio::test]
 async fn a_store_in_doubt_closes_with_1013_and_the_log_settles_it() {
-    let stage = Stage::start();
+    let stage = Stage::start(&[]).await;
     for stored in [false, true] {
         let (mut player, come_back) = stage.solo().await;
         stage.cue(Fault::Doubt { stored });
@@ -161,7 +201,7 @@ async fn a_store_in_doubt_closes_with_1013_and_the_log_settles_it() {
 
 #[tokio::test]
 async fn a_refused_append_changes_nothing() {
-    let stage = Stage::start();
+    let stage = Stage::start(&[]).await;
     stage.cue(Fault::Refuse);
     assert_eq!(stage.enter(json!({"type": "create"})).await.1["code"], "unavailable");
 
@@ -176,7 +216,7 @@ async fn a_refused_append_changes_nothing() {
 
 #[tokio::test]
 async fn nothing_is_seen_until_it_is_stored() {
-    let stage = Stage::start();
+    let stage = Stage::start(&[]).await;
     let ((mut player, _), (mut other, _)) = (stage.solo().await, stage.solo().await);
     let ((in_hand, is_in_hand), (go_on, may_go_on)) = (oneshot::channel(), oneshot::channel());
     stage.cue(Fault::Hold(in_hand, may_go_on));
@@ -193,7 +233,7 @@ async fn nothing_is_seen_until_it_is_stored() {
 
 #[tokio::test]
 async fn a_bot_whose_move_could_not_be_stored_moves_again() {
-    let stage = Stage::start();
+    let stage = Stage::start(&[]).await;
     let (mut player, _) = stage.enter(json!({"type": "create"})).await;
     player.ask(json!({"type": "add_bot"})).await;
     assert_eq!(player.next().await["type"], "started");
@@ -207,4 +247,45 @@ async fn a_bot_whose_move_could_not_be_stored_moves_again() {
     assert_eq!(player.next().await["seat"], 1);
     assert_eq!(player.next().await["seat"], 2);
     assert!(stage.log.next.lock().is_none(), "the bot's first move should have met the fault");
+}
+
+#[tokio::test]
+async fn play_goes_on_while_a_returning_client_waits_for_the_events_that_it_missed() {
+    let stage = Stage::start(&["--limits=off"]).await;
+    for (lines, gets_state) in [(3, false), (600, true)] {
+        let (mut player, come_back) = stage.solo().await;
+        let (mut fan, _) = stage.enter(json!({"type": "ping"})).await;
+        player.ask(mark(0)).await;
+        let slow_store = stage.log.reads.write().await;
+        let readers = Arc::strong_count(&stage.log.reads);
+        fan.send(json!({"type": "join", "room": come_back["room"], "watch": true, "since": 3}))
+            .await;
+        while Arc::strong_count(&stage.log.reads) == readers {
+            tokio::task::yield_now().await;
+        }
+        for _ in 0..lines {
+            assert_eq!(player.ask(json!({"type": "chat", "text": "hi"})).await["type"], "said");
+        }
+
+        drop(slow_store);
+        let joined = fan.next().await;
+        assert_eq!(joined["state"].is_object(), gets_state, "{joined}");
+        for seq in joined["seq"].as_u64().unwrap() + 1..=4 + lines {
+            assert_eq!(fan.next().await["seq"], seq);
+        }
+        assert_eq!(fan.ask(json!({"type": "ping"})).await["type"], "pong");
+    }
+}
+
+#[tokio::test]
+async fn no_http_connection_outlives_the_server() {
+    let log = Arc::new(MemoryLog::new(None, usize::MAX));
+    let server = bind(&["--header-timeout=1h"], alone(log)).await.unwrap();
+    let mut stream = TcpStream::connect(server.address()).await.unwrap();
+    let answered = async {
+        stream.write_all(b"GET /healthz HTTP/1.1\r\nHost: inarow\r\n\r\n").await.unwrap();
+        stream.read_u8().await.unwrap();
+    };
+    server.run(answered).await;
+    timeout(Duration::from_secs(30), stream.read_to_end(&mut Vec::new())).await.unwrap().unwrap();
 }

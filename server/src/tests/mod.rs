@@ -1,18 +1,20 @@
-//! Real servers in this process, on stores that misbehave.
+//! Real servers in this process, on stores that misbehave; and the layers of the source.
 
-mod cluster;
 mod faults;
+mod layers;
+mod simulation;
 
 use std::net::SocketAddr;
-use std::sync::Arc;
 
-use crate::app::App;
+use clap::Parser;
+
+use crate::rooms::Backend;
 use crate::server::{Server, listen};
+use crate::settings::config::Config;
 
-/// Serves `app` on a free loopback port for the rest of the test.
-fn serve(app: Arc<App>) -> SocketAddr {
-    let server = Server::new(listen(([127, 0, 0, 1], 0).into()).unwrap(), app).unwrap();
-    let address = server.address();
-    tokio::spawn(server.run(std::future::pending()));
-    address
+/// A server with these flags, on a free loopback port. It keeps no file.
+async fn bind(flags: &[&str], backend: Backend) -> anyhow::Result<Server> {
+    let config = Config::parse_from(["inarow", "--store=memory"].iter().chain(flags));
+    let keys = config.keys.load()?;
+    Server::new(listen(SocketAddr::from(([127, 0, 0, 1], 0)))?, config, keys, backend).await
 }

@@ -2,28 +2,21 @@
 
 import assert from "node:assert/strict";
 
-import { axe } from "../../../scripts/js/harness/packages.js";
+import { KEYS, jwt } from "../../../scripts/js/harness/keys.js";
 import { Server } from "../../../scripts/js/harness/server.js";
-import { browserTest } from "./harness/browser.js";
-import { playTopRow } from "./harness/tab.js";
+import { until } from "../../../scripts/js/harness/waiting.js";
+import { seriousViolations } from "./harness/axe.js";
+import { PHONE, browserTest } from "./harness/browser.js";
+import { againstClient, playTopRow } from "./harness/tab.js";
+
+const hasFocus = (target) => target.evaluate((element) => element.matches(":focus"));
 
 async function tabTo(page, target) {
   for (let presses = 0; presses < 40; presses++) {
-    if (await target.evaluate((element) => element === document.activeElement)) return;
+    if (await hasFocus(target)) return;
     await page.keyboard.press("Tab");
   }
   assert.fail(`the Tab key does not reach ${target}`);
-}
-
-async function seriousViolations(page) {
-  // Evaluating, unlike a script element, is outside the page's content security policy.
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false }));
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) =>
-      nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`),
-    );
 }
 
 browserTest("a game is played by keyboard alone, and every move is announced", async (t, visit) => {
@@ -41,22 +34,74 @@ browserTest("a game is played by keyboard alone, and every move is announced", a
 
   await tabTo(ann.page, ann.board);
   for (const key of ["ArrowUp", "ArrowLeft"]) await keyboard.press(key);
-  await ann.announces("row 1, column 1: empty");
-  for (const col of [0, 1]) {
+  await ann.announces("a3: empty");
+  for (const [col, letter] of ["a", "b"].entries()) {
     await keyboard.press("Enter");
-    await ann.announces(`Ann played row 1, column ${col + 1}.`);
+    await ann.announces(`Ann played ${letter}3.`);
     await bo.move({ row: 2, col });
-    await ann.announces(`Bo played row 3, column ${col + 1}.`);
+    await ann.announces(`Bo played ${letter}1.`);
     await keyboard.press("ArrowRight");
   }
   await keyboard.press("Space");
-  await ann.announces("You win");
+  await ann.announces("You win. 3 in a row.");
 });
 
-for (const colorScheme of ["light", "dark"]) {
+browserTest("every kind of ending is announced with its reason", async (t, visit) => {
+  const server = await Server.start(t, { "away-grace": "0s" });
+  for (const [rules, end, words] of [
+    [{}, (ann) => ann.resign(), "You win. Ann resigned."],
+    [{ clock: { initial_ms: 1500 } }, () => {}, "You win. Ann ran out of time."],
+    [{}, (ann, bo) => ann.close() ?? bo.press("Claim: Ann"), "You win. Ann was away too long."],
+    [{}, (ann, bo) => ann.offer("draw").then(() => bo.press("Accept")), "Draw. The players agreed"],
+  ]) {
+    const [ann, bo] = await againstClient(server, visit, rules);
+    await end(ann, bo);
+    await bo.announces(words);
+    await bo.shows(words.split(". ")[1]);
+  }
+});
+
+browserTest("focus stays where it is through redraws, and is never lost", async (t, visit) => {
+  const server = await Server.start(t);
+  const [ann, bo] = await againstClient(server, visit, { clock: { initial_ms: 600_000 } });
+  await bo.button("Resign").focus();
+  await ann.move({ row: 1, col: 1 });
+  await ann.offer("draw");
+  await bo.button("Accept").waitFor();
+  assert.ok(await hasFocus(bo.button("Resign")));
+
+  await bo.button("Decline").focus();
+  await ann.decline();
+  await until(() => hasFocus(bo.board));
+  // That press was meant for the button, so it only shows the cursor.
+  await bo.page.keyboard.press("Enter");
+  await bo.announces("b2: Ann");
+  assert.equal((await server.snapshot(ann.room)).state.move_count, 1);
+});
+
+browserTest("the board is outlined for the keyboard, and not for the mouse", async (t, visit) => {
+  const server = await Server.start(t);
+  const ann = server.client();
+  await ann.create({ name: "Ann" });
+  const bo = await visit(`${server.url}/?room=${ann.room}`);
+  const outline = () => bo.board.evaluate((canvas) => getComputedStyle(canvas).outlineStyle);
+  await bo.field("Your name").press("Enter");
+  await bo.lists(2, "you");
+  await until(() => hasFocus(bo.board));
+  assert.equal(await outline(), "solid");
+  await bo.pick(1, 1);
+  assert.equal(await outline(), "none");
+  await bo.page.keyboard.press("ArrowUp");
+  assert.equal(await outline(), "solid");
+});
+
+for (const [colorScheme, device] of [
+  ["light", {}],
+  ["dark", PHONE],
+]) {
   browserTest(`axe finds nothing serious on any ${colorScheme} screen`, async (t, visit) => {
     const server = await Server.start(t);
-    const options = { colorScheme, reducedMotion: "reduce" };
+    const options = { ...device, colorScheme, reducedMotion: "reduce" };
     const found = [];
     const audit = async (screen, { page }) =>
       found.push(...(await seriousViolations(page)).map((violation) => `${screen}: ${violation}`));
@@ -78,11 +123,19 @@ for (const colorScheme of ["light", "dark"]) {
     await audit("invited", bo);
 
     await bo.join("Bo");
+    if (device.isMobile) await bo.press("Chat");
     await bo.say("Good luck");
+    await audit("chatting", bo);
+    if (device.isMobile) await bo.press("Close chat");
     await bo.press("Draw");
-    await ann.button("Accept").waitFor();
+    await until(() => ann.button("Accept").isEnabled());
     await audit("playing", ann);
+    await ann.press("Settings");
+    await ann.field("Sound").waitFor();
+    await audit("settings", ann);
+    await ann.answer("Close");
     await ann.press("Resign");
+    await ann.button("Keep playing").waitFor();
     await audit("confirming", ann);
     await ann.press("Keep playing");
     await playTopRow(ann, bo);
@@ -98,4 +151,40 @@ for (const colorScheme of ["light", "dark"]) {
     await audit("dead end", bo);
     assert.deepEqual(found, []);
   });
+
+  browserTest(
+    `axe finds nothing serious on a player's ${colorScheme} screens`,
+    async (t, visit) => {
+      const server = await Server.start(t, { ...KEYS, "require-jwt": "true" });
+      const seats = [{ player: "ann", name: "Ann" }, { name: "Bo" }];
+      const id = await server.archiveGame({ seats });
+      const { room } = await server.host.hostRoom({ seats });
+      const tab = await visit("about:blank", {
+        ...device,
+        colorScheme,
+        reducedMotion: "reduce",
+        expectedErrors: /404/,
+      });
+      const found = [];
+      for (const [address, text, press] of [
+        ["", "Sign in to play"],
+        ["?profile", "Keep it to yourself", "Use on another device"],
+        [`?game=${id}`, "Ann resigned"],
+        [`?game=${id}`, "Share this game", "Share"],
+        [`#guest=g_${"a".repeat(22)}`, "Use this profile here?"],
+        ["?profile", "What stays", "Keep mine"],
+        [`?profile#jwt=${jwt({ sub: "ann" })}`, "You lost"],
+        [`?room=${room}`, "Waiting for Bo"],
+      ]) {
+        await tab.page.goto(`${server.url}/${address}`);
+        if (press) await tab.press(press);
+        if (press === "Keep mine") await tab.press("Erase my profile");
+        await tab.page.getByText(text).first().waitFor();
+        found.push(
+          ...(await seriousViolations(tab.page)).map((violation) => `${text}: ${violation}`),
+        );
+      }
+      assert.deepEqual(found, []);
+    },
+  );
 }

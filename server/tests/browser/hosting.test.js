@@ -15,8 +15,10 @@ browserTest("everything works under a path prefix", async (t, visit) => {
   const [ann, bo] = await twoPlayers(visit, url);
   assert.equal(bo.page.url(), `${url}?room=${ann.room}`);
   await playTopRow(ann, bo);
+  await bo.press("Settings");
   const history = bo.page.getByRole("link", { name: "Download history" });
   assert.ok((await fetch(await history.evaluate((link) => link.href))).ok);
+  await bo.answer("Close");
   await bo.press("Leave");
   await bo.page.getByText("No public games").waitFor();
   assert.equal(bo.page.url(), url);
@@ -57,4 +59,18 @@ browserTest("the manual's ten-line page plays from another origin", async (t, vi
     await until(async () => (await isOver()) || (await cells.getByText("O").count()) === round);
   }
   assert.match(await page.getByRole("heading").textContent(), /^(won|drawn)$/);
+});
+
+browserTest("a page from an origin that is not allowed is told so", async (t, visit) => {
+  const server = await Server.start(t, { "allowed-origins": "https://friend.example" });
+  const site = await serveHtml(t, "<!doctype html><title>Another site</title>");
+  const { page } = await visit(site, { expectedErrors: /403/ });
+  const outcome = await page.evaluate(async (url) => {
+    const { Client } = await import(`${url}/v1/inarow.js`);
+    const client = new Client();
+    const { message } = await client.create().catch((error) => error);
+    return [client.connection, client.closeReason.code, message];
+  }, server.url);
+  const message = "this page's origin is not in the server's --allowed-origins";
+  assert.deepEqual(outcome, ["closed", "not_allowed", message]);
 });

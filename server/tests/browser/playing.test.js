@@ -24,14 +24,25 @@ browserTest("two people play by invite link, and then a rematch", async (t, visi
   await bo.press("Accept");
   await bo.says("Your turn");
   await bo.press("Resign");
-  await bo.page.getByRole("dialog").getByRole("button", { name: "Resign" }).click();
-  await ann.says("You win by forfeit");
+  await bo.answer("Resign");
+  await ann.shows("Bo resigned.");
+  await ann.page.reload();
+  const score = () => ann.players.getByRole("img").allTextContents();
+  await untilEqual(score, ["2", "0"]);
 });
 
 browserTest("four people play in two teams", async (t, visit) => {
   const server = await Server.start(t);
   const ann = await visit(server.url);
-  await ann.choose("Custom", { Rows: 5, Columns: 5, Players: 4, Teams: "1 3, 2 4" });
+  await ann.choose("Custom", { Rows: 5, Columns: 5, Players: 4 });
+  const select = (name, label) => ann.page.getByRole("combobox", { name }).selectOption({ label });
+  await select("Teams", "2 teams");
+  await select("Player 2", "Team 1");
+  await select("Player 4", "Team 1");
+  await ann.press("Invite friends");
+  await ann.alerts("Team 2 has no players.");
+  await select("Player 2", "Team 2");
+  await select("Player 4", "Team 2");
   const link = await ann.invite("Ann");
   const tabs = [ann];
   for (const name of ["Bo", "Cy", "Di"]) {
@@ -60,10 +71,17 @@ browserTest("a move is taken back only with consent", async (t, visit) => {
   await ann.play(1, 1);
   await ann.press("Undo");
   await bo.press("Decline");
-  await ann.alerts("Bo");
-  await ann.says("Bo to move");
-
+  await ann.alerts("Bo declined the undo.");
   await ann.press("Undo");
+  await ann.press("Withdraw");
+  await bo.alerts("Ann withdrew the undo offer.");
+
+  await bo.play(2, 2);
+  await bo.page.mouse.move(0, 0);
+  const before = await bo.steadyPicture();
+  await ann.press("Undo");
+  await bo.shows("Ann asks to take back 2 marks.");
+  await until(async () => (await bo.picture()) !== before);
   await bo.press("Accept");
   await ann.play(0, 0);
   await bo.play(1, 1);
@@ -85,7 +103,7 @@ browserTest("a finger plays four in a row against the computer on a phone", asyn
   await ann.press("Play the computer");
   await ann.says("Your turn");
   await ann.pick(0, 2, { rows: 6, cols: 7, how: "tap" });
-  await ann.announces("played row 6, column 3.");
+  await ann.announces("played c1.");
   await ann.announces("bot played");
   await ann.says("Your turn");
   assert.equal(await overflow(), 0);
@@ -98,8 +116,8 @@ browserTest("a quick match pairs strangers, with a clock", async (t, visit) => {
   await ann.says("Looking for a match");
   await bo.press("Quick match");
   await ann.play(1, 1);
-  await bo.says("Your turn");
-  const clock = bo.players.nth(1).getByRole("timer");
+  await bo.play(0, 0);
+  const clock = bo.players.first().getByRole("timer");
   const before = await clock.textContent();
   await until(async () => (await clock.textContent()) !== before);
 });
@@ -113,14 +131,20 @@ browserTest("a game is found in the lobby, and watched by its code", async (t, v
     .getByRole("region", { name: "Lobby" })
     .getByRole("button", { name: /^Join/ })
     .click();
+  await bo.join("Bo");
   await bo.says("Ann to move");
 
   await cy.field("Have a code").fill("nonsense");
   await cy.press("Go");
   await cy.alerts("no game with that code");
-  await cy.field("Have a code").fill(host.room.toLowerCase());
+  await cy.field("Have a code").fill(host.room.toLowerCase().replace(/.{5}/, "$&–"));
   await cy.press("Go");
   await cy.says("Ann to move");
+  for (const stray of [".", "),"]) {
+    await cy.page.goto(`${server.url}/?room=${host.room}${stray}`);
+    await cy.says("Ann to move");
+    assert.equal(cy.room, host.room);
+  }
 });
 
 browserTest("a mistake in the rules is explained at its field", async (t, visit) => {
@@ -136,18 +160,18 @@ browserTest("a finished game can be stepped through and downloaded", async (t, v
   const [ann, bo] = await twoPlayers(visit, server.url, { reducedMotion: "reduce" });
   await playTopRow(ann, bo);
   await bo.says("Ann wins");
-  const replay = bo.page.getByRole("region", { name: "Replay" });
   await bo.press("Previous move");
-  await bo.announces("Move 4: Bo, row 2, column 2.");
+  await bo.announces("Move 4: Bo, b2");
   const fourth = await bo.picture();
-  await replay.getByRole("slider").press("Home");
-  await replay.getByText("0 of 5").waitFor();
+  await bo.page.keyboard.press("Home");
+  await bo.announces("Empty board");
   await until(async () => (await bo.picture()) !== fourth);
   await bo.press("Next move");
-  await bo.announces("Move 1: Ann, row 1, column 1.");
+  await bo.announces("Move 1: Ann, a3");
 
   const download = bo.page.waitForEvent("download");
-  await replay.getByRole("link", { name: "Download history" }).click();
+  await bo.press("Settings");
+  await bo.page.getByRole("link", { name: "Download history" }).click();
   const lines = (await text(await (await download).createReadStream())).trim().split("\n");
   assert.equal(lines.filter((line) => JSON.parse(line).type === "moved").length, 5);
 });
@@ -165,6 +189,7 @@ browserTest("markup in names and chat stays text", async (t, visit) => {
   const lobby = bo.page.getByRole("region", { name: "Lobby" });
   await lobby.getByText(name).waitFor();
   await lobby.getByRole("button", { name: /^Join/ }).click();
+  await bo.join("Bo");
   await bo.says(`${name} to move`);
   for (const tab of [ann, bo]) {
     await tab.lists(1, name);

@@ -5,11 +5,8 @@ import assert from "node:assert/strict";
 import { Server } from "../../../scripts/js/harness/server.js";
 import { until } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
-import { browserTest } from "./harness/browser.js";
-import { playTopRow, twoPlayers } from "./harness/tab.js";
-
-/** The browser itself logs each attempt to connect that fails. */
-const OUTAGE = { expectedErrors: /^WebSocket connection to .* failed/ };
+import { OUTAGE, browserTest } from "./harness/browser.js";
+import { againstClient, playTopRow, twoPlayers } from "./harness/tab.js";
 
 browserTest(
   "a second tab joins as another player, and a reload keeps each seat",
@@ -72,6 +69,20 @@ browserTest("a game heals by itself after the server is killed", async (t, visit
   await bo.says("Ann wins");
 });
 
+browserTest("a page goes back with a server that is restored from a backup", async (t, visit) => {
+  const server = await Server.start(t, { store: "inarow.db" });
+  const [ann, bo] = await twoPlayers(visit, (await Wire.to(t, server)).url, OUTAGE);
+  await ann.play(0, 0);
+  const restore = server.backUp();
+  await bo.play(1, 1);
+  await ann.says("Your turn");
+
+  await restore();
+  await ann.says("Bo to move");
+  await bo.play(2, 2);
+  await ann.play(1, 1);
+});
+
 browserTest("a move shows before the server has it", async (t, visit) => {
   const server = await Server.start(t);
   const wire = await Wire.to(t, server);
@@ -85,3 +96,53 @@ browserTest("a move shows before the server has it", async (t, visit) => {
   wire.allow({});
   await bo.says("Your turn");
 });
+
+browserTest("a reload while Join is unanswered returns to the seat", async (t, visit) => {
+  const server = await Server.start(t);
+  const ann = server.client();
+  await ann.create({ name: "Ann" });
+  const bo = await visit("about:blank");
+  let isHeard = false;
+  await bo.page.routeWebSocket(/v1\/ws/, (near) => {
+    const far = near.connectToServer();
+    far.onMessage((text) => (isHeard || !text.includes('"token":"')) && near.send(text));
+  });
+  await bo.page.goto(`${server.url}/?room=${ann.room}`);
+  await bo.press("Join game");
+  await until(() => ann.state.status.state === "playing");
+  isHeard = true;
+  await bo.page.reload();
+  await bo.lists(2, "you");
+});
+
+browserTest("a second tab whose seat was freed leaves the first tab's alone", async (t, visit) => {
+  const server = await Server.start(t, { "away-grace": "0s" });
+  const ann = await visit(server.url);
+  await ann.choose("Custom", { Players: 3 });
+  const link = await ann.invite("Ann");
+  const bo = await ann.another(link);
+  await bo.join("Bo");
+  await bo.page.goto("about:blank");
+  await ann.press("Remove: Bo");
+  await ann.lists(2, "Open seat");
+  await bo.page.goto(link);
+  await bo.alerts("Your seat was given up");
+  await ann.lists(1, "you");
+});
+
+browserTest(
+  "a tab that was offline while another device took its seat is told",
+  async (t, visit) => {
+    const server = await Server.start(t);
+    const wire = await Wire.to(t, server);
+    const [ann, bo] = await againstClient(server, visit, {}, { via: wire, ...OUTAGE });
+    const guest = await bo.page.evaluate(() => JSON.parse(localStorage.getItem("inarow:/:guest")));
+    wire.isDown = true;
+    wire.cut();
+    await server.player(guest.credential).join({ room: ann.room });
+    wire.isDown = false;
+    await bo.shows("opened it on another device");
+    await bo.press("Back to the game");
+    await bo.lists(2, "you");
+  },
+);

@@ -6,10 +6,13 @@ mod harness;
 mod rig;
 
 mod access;
+mod archive;
 mod faults;
 mod finding;
+mod migrating;
 mod outages;
 mod playing;
 mod released;
 mod starting;
 mod streams;
+mod tournaments;

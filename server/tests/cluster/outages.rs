@@ -1,10 +1,10 @@
 //! What players and operators see of one failure. The times that are printed are for the manual.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::harness::{Server, Signal, assert_refused, mark, play, until};
+use crate::harness::{Server, Signal, assert_refused, let_pass, mark, play, until};
 use crate::rig::{Nats, Relay, game_across, nodes};
 
 #[test]
@@ -32,7 +32,10 @@ fn a_killed_nodes_seats_go_offline_and_can_be_claimed() {
     let [doomed, other] = nodes(&nats, &["--away-grace", "0s"]);
     let [_ann, mut bo] = game_across([&doomed, &other], json!({}));
     doomed.signal(Signal::KILL);
-    assert_eq!(bo.next(), json!({"type": "presence", "seq": 5, "seat": 1, "online": false}));
+    assert_eq!(
+        bo.next(),
+        json!({"type": "presence", "seq": 5, "seat": 1, "online": false, "claim_in_ms": 0})
+    );
     assert_eq!(bo.ask(json!({"type": "claim", "seat": 1}))["status"]["winner"], 2);
 }
 
@@ -110,4 +113,33 @@ fn a_node_leaves_a_nats_server_that_is_cut_off_from_the_rest() {
     until("the node notices", || node.log().contains("the store does not answer"));
     until("it has moved", || node.log().contains("the store answers again"));
     until("it serves", || node.get(&format!("/v1/rooms/{}", ann.room())).status() == 200);
+}
+
+#[test]
+fn a_frozen_nodes_player_is_not_charged_for_it_at_another() {
+    let nats = Nats::lone();
+    let [frozen, other] = nodes(&nats, &[]);
+    let [ann, mut bo] = game_across([&frozen, &other], json!({"clock": {"initial_ms": 5000}}));
+    frozen.freeze();
+    assert_eq!(bo.next_of("presence")["online"], false);
+    let mut ann = other.enter(ann.resumption());
+    ann.send(mark(0, 0));
+    assert_eq!(bo.next_of("moved")["seat"], 1);
+}
+
+#[test]
+fn a_restart_of_every_node_is_excused_but_brings_back_no_lost_game() {
+    let nats = Nats::lone();
+    let [mut node] = nodes(&nats, &["--room-idle", "10ms"]);
+    let abandon =
+        |ms: u32| node.game::<2>(json!({"clock": {"initial_ms": ms}}))[0].room().to_owned();
+    let (lost, running) = (abandon(1000), abandon(9000));
+    until("no room is left", || node.metric("inarow_rooms") == 0.0);
+    let_pass(Duration::from_secs(3));
+    node.signal(Signal::KILL);
+    let_pass(Duration::from_secs(7));
+    node.restart();
+    let states =
+        [running, lost].map(|room| node.snapshot(&room)["state"]["status"]["state"].take());
+    assert_eq!(states, ["playing", "won"]);
 }

@@ -1,6 +1,6 @@
 //! What a released version left in NATS keeps opening. Mend the server, never the sample.
 
-use crate::harness::Sample;
+use crate::harness::{KEYS, Sample};
 use crate::rig::{Nats, nodes};
 
 #[test]
@@ -9,12 +9,14 @@ fn released_streams_open_whole() {
         let nats = Nats::lone();
         let inspector = nats.inspect();
         for line in sample.lines("nats.jsonl") {
-            match line["subject"].as_str() {
-                Some(subject) => inspector.publish(subject, line["data"].as_str().unwrap()),
-                None => inspector.create_stream(&line["stream"]),
+            match (line["subject"].as_str(), line["erased"].as_u64()) {
+                (Some(subject), _) => inspector.publish(subject, line["data"].as_str().unwrap()),
+                (_, Some(position)) => inspector.leave_gap_in_ledger(position),
+                _ => inspector.create_stream(&line["stream"]),
             }
         }
-        let [node] = nodes(&nats, &[]);
+        let [node] = nodes(&nats, &KEYS);
+        sample.assert_routes_answer("nats-rooms.jsonl", &node, |_| true);
         sample.assert_rooms_open("nats-rooms.jsonl", &node);
     }
 }

@@ -1,9 +1,11 @@
 //! Creating the streams, adding to them, and what they keep.
 
+use std::time::Instant;
+
 use inarow_protocol::RoomCode;
 use serde_json::json;
 
-use crate::harness::{Server, assert_refused, mark, play};
+use crate::harness::{Server, assert_refused, mark, play, until};
 use crate::rig::{Nats, game_across, nodes};
 
 #[test]
@@ -40,6 +42,8 @@ fn a_room_past_its_retention_closes_on_every_node() {
     let [first, second] = nodes(&nats, &["--retention", "4s"]);
     let players = game_across([&first, &second], json!({}));
     let route = format!("/v1/rooms/{}", players[0].room());
+    let expiry = first.history(players[0].room())[0]["at"].as_u64().unwrap() + 4000;
+    assert!(players.iter().all(|player| player.state()["expires_at"] == expiry));
     players.into_iter().for_each(|player| player.expect_close(4002));
     assert_eq!([first, second].map(|node| node.get(&route).status()), [404; 2]);
 }
@@ -57,4 +61,49 @@ fn a_full_stream_refuses_moves_and_keeps_the_earlier_ones() {
     inspector.set_max_bytes(&room, -1);
     play(&mut players, &[(1, 1, 1)]);
     assert_eq!(inspector.log(&room).len(), 5);
+}
+
+#[test]
+fn codes_of_a_shard_that_does_not_exist_share_their_calls_to_nats() {
+    let nats = Nats::lone();
+    let [node] = nodes(&nats, &[]);
+    let mut askers = [(); 20].map(|()| node.connect());
+    let began = Instant::now();
+    let calls = nats.inspect().count_messages("$JS.API.STREAM.NAMES", || {
+        for asker in &mut askers {
+            asker.send(json!({"type": "join", "room": RoomCode::new(31, rand::random())}));
+        }
+        askers.iter_mut().for_each(|asker| assert_refused(&asker.next(), "no_such_room", None));
+    });
+    assert!(calls as u128 <= 2 + began.elapsed().as_millis() / 600, "{calls} calls");
+}
+
+#[test]
+fn a_server_out_of_storage_refuses_and_is_not_ready() {
+    let nats = Nats::lone_with("jetstream { store_dir: small, max_file_store: 100KB }");
+    let [node] = nodes(&nats, &["--limits", "off"]);
+    let mut player = node.create(json!({}));
+    let chat = json!({"type": "chat", "text": "x".repeat(500)});
+    let refusal =
+        (0..1000).map(|_| player.ask(chat.clone())).find(|answer| answer["type"] != "said");
+    assert_refused(&refusal.unwrap(), "unavailable", None);
+    until("it is not ready", || node.get("/readyz").status() == 503);
+    assert_eq!(node.metric("inarow_unknown_outcomes_total"), 0.0);
+}
+
+#[test]
+fn a_server_that_cannot_carry_an_entry_is_refused_at_start() {
+    let nats = Nats::lone_with("max_payload: 64KB");
+    assert!(Server::refusal(&["--store", &nats.store()]).contains("max_payload is 65536 bytes"));
+}
+
+#[test]
+fn an_entry_that_is_never_republished_is_found() {
+    let nats = Nats::lone();
+    nats.inspect().create_stream(
+        &json!({"name": "INAROW_LOG_1", "subjects": ["inarow.log.1.>"], "allow_direct": true}),
+    );
+    let [first, second] = nodes(&nats, &["--nats-shards", "1"]);
+    play(&mut game_across([&first, &second], json!({})), &[(1, 0, 0), (2, 1, 1)]);
+    assert!(first.metric("inarow_audited_entries_total") > 0.0);
 }

@@ -1,11 +1,13 @@
 //! Seeded nonsense, sent to the real server.
 
+use std::iter;
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::json;
 
-use crate::harness::Server;
+use crate::harness::{Client, Server};
 
 const REQUESTS: &[&str] = &[
     r#"{"type":"move","row":1,"col":1}"#,
@@ -15,6 +17,7 @@ const REQUESTS: &[&str] = &[
     r#"{"type":"offer","what":"draw"}"#,
     r#"{"type":"offer","what":"rematch"}"#,
     r#"{"type":"decline"}"#,
+    r#"{"type":"clocks"}"#,
     r#"{"type":"resign"}"#,
     r#"{"type":"claim","seat":2}"#,
     r#"{"type":"unseat","seat":1}"#,
@@ -23,11 +26,20 @@ const REQUESTS: &[&str] = &[
     r#"{"type":"join","room":"7KQ2M9XD4T","since":3,"watch":true}"#,
 ];
 
+/// Counts the answers to what `player` has sent, up to that of a last `ping`.
+fn count_answers(player: &mut Client) -> usize {
+    player.send(json!({"type": "ping"}));
+    let messages = iter::repeat_with(|| player.next()).take_while(|next| next["type"] != "pong");
+    messages.filter(|message| message["type"] == "error" || message["id"].is_u64()).count()
+}
+
+/// Every request has an id, so that an event which answers it can be told from any other. Damage
+/// that hides the id makes a field unknown or the JSON invalid, and gets an error.
 fn frame() -> impl Strategy<Value = Vec<u8>> {
     let byte = prop_oneof![any::<u8>(), b'0'..=b'9'];
     let damage = prop::collection::vec((any::<Index>(), byte), 0..2);
     let damaged = (select(REQUESTS), damage).prop_map(|(request, damage)| {
-        let mut bytes = request.as_bytes().to_vec();
+        let mut bytes = request.replacen('{', r#"{"id":7,"#, 1).into_bytes();
         damage.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
         bytes
     });
@@ -48,10 +60,13 @@ fn nonsense_harms_no_room_and_the_log_rebuilds_each() {
     let outcome = TestRunner::new(config).run(&games, |((gravity, free), frames)| {
         let turns = if free { "free" } else { "strict" };
         let mut players = server.game::<2>(json!({"size": 4, "gravity": gravity, "turns": turns}));
-        frames.into_iter().for_each(|(sender, frame)| players[sender].send_frame(frame));
-        for player in &mut players {
-            player.send(json!({"type": "ping"}));
-            while player.next()["type"] != "pong" {}
+        let mut sent = [0; 2];
+        for (sender, frame) in frames {
+            players[sender].send_frame(frame);
+            sent[sender] += 1;
+        }
+        for (player, sent) in players.iter_mut().zip(sent) {
+            assert_eq!(count_answers(player), sent, "each frame should get exactly one answer");
         }
         rooms.lock().unwrap().push((server.snapshot(players[0].room()), players));
         Ok(())
@@ -61,7 +76,9 @@ fn nonsense_harms_no_room_and_the_log_rebuilds_each() {
 
     server.restart();
     for (mut before, players) in rooms.into_inner().unwrap() {
-        (0..2).for_each(|index| before["state"]["seats"][index]["online"] = false.into());
+        for seat in before["state"]["seats"].as_array_mut().unwrap() {
+            (seat["online"], seat["claim_in_ms"]) = (false.into(), 60_000.into());
+        }
         assert_eq!(server.snapshot(players[0].room())["state"], before["state"]);
     }
 }

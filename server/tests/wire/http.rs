@@ -51,3 +51,23 @@ fn an_unknown_room_is_not_found() {
         assert_eq!(server.get(&format!("/v1/rooms/{path}")).status(), 404, "{path}");
     }
 }
+
+#[test]
+fn info_gives_the_version_the_presets_and_the_settings() {
+    let server = Server::with(&["--away-grace", "2m", "--max-lag", "0s", "--max-name", "9"]);
+    let mut info = server.get_json("/v1/info");
+    let presets = info["presets"].take();
+    assert_eq!(
+        info,
+        json!({"version": env!("CARGO_PKG_VERSION"), "presets": null, "chat": true, "lobby": true,
+            "require_jwt": false, "away_grace_ms": 120_000, "max_lag_ms": 0, "max_name": 9,
+            "max_chat": 500, "max_marks": 1_000_000})
+    );
+    assert_eq!(presets.as_object().unwrap().len(), 7);
+    for (name, rules) in presets.as_object().unwrap() {
+        let mut client = server.connect();
+        client.ask(json!({"type": "hello"}));
+        client.ask(json!({"type": "create", "rules": {"preset": name}}));
+        assert_eq!(client.state()["rules"], *rules);
+    }
+}

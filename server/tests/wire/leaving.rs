@@ -84,6 +84,9 @@ fn a_dropped_player_goes_offline_and_forfeits_nothing() {
     let server = Server::start();
     let [mut ann, bo] = server.game(json!({}));
     drop(bo);
-    assert_eq!(ann.next(), json!({"type": "presence", "seq": 5, "seat": 2, "online": false}));
+    assert_eq!(
+        ann.next(),
+        json!({"type": "presence", "seq": 5, "seat": 2, "online": false, "claim_in_ms": 60_000})
+    );
     assert_eq!(play(&mut [ann], &[(1, 0, 0)]), json!({"state": "playing", "turn": 2}));
 }

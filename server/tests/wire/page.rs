@@ -18,8 +18,8 @@ fn each_file_has_its_type_and_the_protective_headers() {
     for (path, content_type) in [
         ("/", "text/html; charset=utf-8"),
         ("/?room=7KQ2M9XD4T", "text/html; charset=utf-8"),
-        ("/base.css", "text/css; charset=utf-8"),
-        ("/board/board.js", "text/javascript; charset=utf-8"),
+        ("/ui/base.css", "text/css; charset=utf-8"),
+        ("/app/routes.js", "text/javascript; charset=utf-8"),
         ("/icon.svg", "image/svg+xml"),
         ("/v1/inarow.js", "text/javascript; charset=utf-8"),
     ] {
@@ -35,7 +35,23 @@ fn each_file_has_its_type_and_the_protective_headers() {
             "{policy}"
         );
     }
-    assert_eq!(server.get("/").body(), include_str!("../../web/index.html"));
+}
+
+#[test]
+fn the_page_loads_its_files_from_under_their_digest() {
+    let server = Server::start();
+    let page = server.get("/").into_body();
+    let digest = page.split("src=\"at/").nth(1).unwrap().split('/').next().unwrap();
+    assert_eq!(digest.len(), 16);
+    assert_eq!(page.replace(digest, "DIGEST"), include_str!("../../web/index.html"));
+    for (digest, path) in [(digest, "main.js"), (digest, "v1/inarow.js"), ("older", "main.js")] {
+        let kept = server.get(&format!("/at/{digest}/{path}"));
+        assert_eq!(
+            (kept.status().as_u16(), kept.body()),
+            (200, server.get(&format!("/{path}")).body())
+        );
+    }
+    assert_eq!(server.get("/at/older/main.js").headers()["cache-control"], "no-cache");
 }
 
 #[test]
@@ -58,7 +74,7 @@ fn a_file_is_sent_again_only_if_it_differs() {
 #[test]
 fn any_site_may_import_the_library() {
     let server = Server::with(&["--allowed-origins", "https://example.org"]);
-    for path in ["/v1/inarow.js", "/v1/client.js"] {
+    for path in ["/v1/inarow.js", "/v1/client.js", "/v1/board.js", "/v1/board/camera.js"] {
         let response = get_with(&server, path, ("origin", "https://example.com"));
         assert_eq!(response.headers()["access-control-allow-origin"], "*");
     }
@@ -66,14 +82,28 @@ fn any_site_may_import_the_library() {
 }
 
 #[test]
+fn only_named_sites_may_frame_the_page() {
+    let framers = |server: Server| {
+        let policy = server.get("/").headers()["content-security-policy"].clone();
+        policy.to_str().unwrap().split_once("frame-ancestors ").unwrap().1.to_owned()
+    };
+    assert_eq!(framers(Server::start()), "'none'");
+    let server = Server::with(&["--frame-ancestors", "https://Club.example/, http://b.example:81"]);
+    assert_eq!(framers(server), "https://club.example http://b.example:81");
+}
+
+#[test]
 fn nothing_else_is_served() {
     let server = Server::start();
     for path in [
         "/missing.js",
-        "/board",
-        "/board/",
+        "/app",
+        "/app/",
         "/v1/",
         "/v1/package.json",
+        "/v1/board/",
+        "/v1/tests/state.test.js",
+        "/v1/board/..%2Ftests%2Fstate.test.js",
         "/v1/tests%2Fstate.test.js",
         "/v1/..%2F..%2Fserver%2Fweb%2Fmain.js",
         "/..%2F..%2Fprotocol%2Fjs%2Finarow.js",

@@ -21,7 +21,7 @@ fn creating_a_room_takes_seat_one_and_spells_out_the_rules() {
                 },
                 "game": 0, "status": {"state": "waiting"}, "offer": null,
                 "seats": [{"seat": 1, "side": 1, "name": "Ann", "online": true, "out": false}],
-                "move_count": 0, "moves": [], "chat": [],
+                "move_count": 0, "moves": [], "chat": [], "lineup": [], "reserved": [],
             },
         })
     );

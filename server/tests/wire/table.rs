@@ -73,11 +73,11 @@ fn consent_to_an_undo_is_no_consent_to_the_draw_that_replaced_it() {
 }
 
 #[test]
-fn after_an_undo_to_the_empty_board_each_keeps_their_time_and_the_flag_falls_unprompted() {
+fn after_an_undo_to_the_empty_board_the_increment_is_gone_and_the_time_out_comes_unprompted() {
     let server = Server::start();
     let clock = json!({"initial_ms": 2000, "increment_ms": 500});
     let mut players = server.game::<2>(json!({"undo": "free", "clock": clock}));
-    let before = play(&mut players, &[(1, 0, 0)])["clocks_ms"][0].take();
+    let before = play(&mut players, &[(1, 0, 0)])["clocks_ms"][0].as_u64().unwrap() - 500;
     players[0].send(offer("undo"));
     let undone = players[1].next_of("undone");
     let clocks = &undone["status"]["clocks_ms"];
@@ -89,7 +89,7 @@ fn after_an_undo_to_the_empty_board_each_keeps_their_time_and_the_flag_falls_unp
         json!({"state": "won", "winner": 2, "reason": "forfeit", "clocks_ms": [0, clocks[1]]});
     assert_eq!((&retired["reason"], &retired["status"]), (&json!("timeout"), &won));
     let waited = retired["at"].as_u64().unwrap() - undone["at"].as_u64().unwrap();
-    assert!(Some(waited) >= before.as_u64(), "the flag fell early: {retired}");
+    assert!(waited >= before, "the time-out came early: {retired}");
 }
 
 #[test]
@@ -123,15 +123,15 @@ fn chat_is_trimmed_plain_text_within_its_limits() {
     let server = Server::start();
     let mut players = server.game::<2>(json!({}));
     let say = |text: &str| json!({"type": "chat", "text": text});
-    for text in ["", " \n", "a\nb", "a\u{7}", &"😀".repeat(501)] {
+    for text in ["", " \n", "\u{200B}\u{202E}", "a\nb", "a\u{7}", &"😀".repeat(501)] {
         assert_refused(&players[0].ask(say(text)), "bad_request", Some("text"));
     }
     let markup = r#"<b onclick="x">\t'hi'</b>"#;
-    let said = json!({"type": "said", "seq": 5, "seat": 2, "text": markup});
+    let said = json!({"type": "said", "seq": 5, "seat": 2, "text": markup, "author": "Player 2"});
     assert_eq!(act(&mut players, 2, say(&format!("  {markup}\n"))), said);
 
     let mut fan = server.watch(players[0].room());
-    assert_eq!(fan.state()["chat"], json!([{"seat": 2, "text": markup}]));
+    assert_eq!(fan.state()["chat"], json!([{"seat": 2, "text": markup, "author": "Player 2"}]));
     assert_refused(&fan.ask(say("hi")), "not_a_player", None);
 
     let long = say(&"😀".repeat(500));

@@ -1,6 +1,6 @@
 //! Seeded sequences of every request, from every seat, under every kind of rules.
 
-use inarow_protocol::{TimeControl, Turns, UndoRule};
+use inarow_protocol::{Opening, RulesSpec, TimeControl, Turns, UndoRule};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -8,13 +8,18 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 #[derive(Clone, Debug)]
-enum Step {
+enum Action {
     Join,
     Disconnect,
     ComeBack,
     Leave,
     Wait(u64),
     Restart,
+    /// The deciding node is frozen for this long.
+    Freeze(u64),
+    /// The other nodes have been silent for this long.
+    Silence(u64),
+    RoundTrip(u64),
     /// A move by whoever's turn it is, so that games get somewhere.
     Play(Index),
     /// Everyone connected makes this offer.
@@ -28,6 +33,7 @@ prop_compose! {
         (free, gravity, overline, timed) in any::<(bool, bool, bool, bool)>(),
         team_count in proptest::option::of(1..4u8),
         marks in 1..4u32,
+        (wait_for_all, has_first_turn, has_turn_limit) in any::<(bool, bool, bool)>(),
         undo in select(&[UndoRule::Agreed, UndoRule::Free, UndoRule::Off][..]),
     ) -> Rules {
         let team = |count: u8| move |first| (first..=players).step_by(count.into()).map(Seat).collect();
@@ -38,10 +44,27 @@ prop_compose! {
             .win_length(win_length.min(rows.max(cols)))
             .overline(overline)
             .gravity(gravity)
+            .wait_for_all(wait_for_all)
             .undo(undo);
         spec.teams = team_count.map(|count| (1..=count.min(players)).map(team(count)).collect());
-        spec.clock = (timed && !free).then_some(TimeControl::new(90_000, 10));
+        let mut clock = TimeControl::new(90_000, 10);
+        clock.first_turn_ms = has_first_turn.then_some(70_000);
+        clock.turn_ms = has_turn_limit.then_some(80_000);
+        spec.clock = (timed && !free).then_some(clock);
         Rules::new(if free { spec.turns(Turns::Free) } else { spec.marks_per_turn(marks) }).unwrap()
+    }
+}
+
+prop_compose! {
+    fn competition_rules()(
+        (renju, swap2, timed) in any::<(bool, bool, bool)>(),
+        start in proptest::sample::subsequence(vec![(0, 0), (4, 4), (2, 1), (3, 3)], 0..4),
+        undo in select(&[UndoRule::Agreed, UndoRule::Free][..]),
+    ) -> Rules {
+        let mut spec = RulesSpec::default().size(5).win_length(5).renju(renju).undo(undo);
+        spec.clock = timed.then(|| TimeControl::new(90_000, 10));
+        let start = start.into_iter().map(Into::into).collect();
+        Rules::new(if swap2 { spec.opening(Opening::Swap2) } else { spec.start(start) }).unwrap()
     }
 }
 
@@ -61,6 +84,8 @@ fn request() -> impl Strategy<Value = String> {
             .prop_map(|(kind, seat)| json!({"type": kind, "seat": seat})),
         select(&["decline", "resign", "add_bot", "add_bot"][..])
             .prop_map(|kind| json!({"type": kind})),
+        (0..4, seen())
+            .prop_map(|(side, seen)| json!({"type": "choose", "side": side, "seen": seen})),
         ".{0,8}".prop_map(|text| json!({"type": "chat", "text": text})),
     ];
     let damage = proptest::option::weighted(0.1, any::<(Index, u8)>());
@@ -73,52 +98,58 @@ fn request() -> impl Strategy<Value = String> {
     })
 }
 
-fn step() -> impl Strategy<Value = Step> {
+fn action() -> impl Strategy<Value = Action> {
     prop_oneof![
-        6 => Just(Step::Join),
-        2 => Just(Step::Disconnect),
-        5 => Just(Step::ComeBack),
-        1 => Just(Step::Leave),
-        2 => (0..2 * GRACE_MS).prop_map(Step::Wait),
-        1 => Just(Step::Restart),
-        8 => any::<Index>().prop_map(Step::Play),
-        3 => offer_kind().prop_map(Step::Agree),
-        14 => request().prop_map(Step::Ask),
+        6 => Just(Action::Join),
+        2 => Just(Action::Disconnect),
+        5 => Just(Action::ComeBack),
+        1 => Just(Action::Leave),
+        2 => (0..2 * GRACE_MS).prop_map(Action::Wait),
+        1 => Just(Action::Restart),
+        1 => (0..GRACE_MS).prop_map(Action::Freeze),
+        1 => (0..12_000u64).prop_map(Action::Silence),
+        1 => (0..900u64).prop_map(Action::RoundTrip),
+        8 => any::<Index>().prop_map(Action::Play),
+        3 => offer_kind().prop_map(Action::Agree),
+        14 => request().prop_map(Action::Ask),
     ]
 }
 
 impl Rig {
-    fn take(&mut self, seat: u8, step: &Step) {
-        let is_here = self.connected.contains(Seat(seat));
-        match step {
-            Step::Join => drop(self.join()),
-            Step::Disconnect => drop(self.disconnect(seat)),
-            Step::ComeBack => drop(self.come_back(seat)),
-            Step::Leave if is_here => drop(self.leave(seat)),
-            Step::Wait(ms) => drop(self.wait(*ms)),
-            Step::Restart => drop(self.restart_after(GRACE_MS)),
-            Step::Play(cell) => {
+    fn take(&mut self, seat: u8, action: &Action) {
+        let is_here = self.is_connected(Seat(seat));
+        match action {
+            Action::Join => drop(self.join()),
+            Action::Disconnect => drop(self.disconnect(seat)),
+            Action::ComeBack => drop(self.come_back(seat)),
+            Action::Leave if is_here => drop(self.leave(seat)),
+            Action::Wait(ms) => drop(self.wait(*ms)),
+            Action::Restart => drop(self.restart_after(GRACE_MS)),
+            Action::Freeze(ms) => self.go_down(*ms),
+            Action::Silence(ms) => self.silence = Duration::from_millis(*ms),
+            Action::RoundTrip(ms) => self.set_round_trip(*ms),
+            Action::Play(cell) => {
                 let seat = self.table.phase.turn().unwrap_or(Seat(seat));
-                if self.connected.contains(seat) || self.table.bots_to_move().any(|b| b.0 == seat) {
-                    self.play_somewhere(seat, cell.index(16));
+                if self.is_connected(seat) || self.table.bots_to_move().any(|b| b.0 == seat) {
+                    self.play_somewhere(seat, cell.index(25));
                 }
             }
-            Step::Agree(what) => self.all_offer(what),
-            Step::Ask(request) if is_here => drop(self.try_text(seat, request)),
-            Step::Leave | Step::Ask(_) => {}
+            Action::Agree(what) => self.all_offer(what),
+            Action::Ask(request) if is_here => drop(self.try_text(seat, request)),
+            Action::Leave | Action::Ask(_) => {}
         }
     }
 
     fn play_somewhere(&mut self, seat: Seat, first: usize) -> bool {
-        (first..first + 16).any(|cell| {
-            let request = json!({"type": "move", "row": cell / 4 % 4, "col": cell % 4});
-            self.try_text(seat.0, &request.to_string()).is_ok()
-        })
+        let mark = |cell| json!({"type": "move", "row": cell / 5 % 5, "col": cell % 5});
+        let choice = json!({"type": "choose", "side": 1 + first % 2});
+        let mut requests = (first..first + 25).map(mark).chain([choice]);
+        requests.any(|request| self.try_text(seat.0, &request.to_string()).is_ok())
     }
 
     fn all_offer(&mut self, what: &str) {
         for seat in self.table.rules().seats() {
-            if self.connected.contains(seat) {
+            if self.is_connected(seat) {
                 let _ = self.try_text(seat.0, &offer(what).to_string());
             }
         }
@@ -129,6 +160,7 @@ impl Rig {
     fn rescue(&mut self, first_choice: u8) {
         let seats = self.table.rules().players();
         self.restart_after(0);
+        self.wait(GRACE_MS);
         let survivor =
             (0..seats).map(|n| (first_choice + n) % seats + 1).find(|s| self.come_back(*s));
         let me = survivor.unwrap_or_else(|| self.join().expect("an empty room can be joined").0);
@@ -162,21 +194,23 @@ proptest! {
     })]
 
     #[test]
-    fn the_log_rebuilds_the_room_and_no_room_gets_stuck(
-        rules in rules(),
+    fn equal_logs_give_equal_tables_on_every_node_and_no_room_gets_stuck(
+        rules in prop_oneof![4 => rules(), 1 => competition_rules()],
         matching in proptest::bool::weighted(0.2),
-        steps in proptest::collection::vec((any::<Index>(), step()), 0..100),
+        nodes in 1..4usize,
+        actions in proptest::collection::vec((any::<[Index; 2]>(), action()), 0..100),
         survivor in 0..5u8,
     ) {
-        let mut rig = Rig::empty(rules.clone(), matching);
-        for (seat, step) in &steps {
-            rig.take(seat.index(rules.players().into()) as u8 + 1, step);
+        let mut rig = Rig::empty(rules.clone(), matching, nodes);
+        for ([seat, node], action) in &actions {
+            rig.at(node.index(nodes)).take(seat.index(rules.players().into()) as u8 + 1, action);
+            prop_assert!(rig.tables().all(|table| *table == rig.table));
             if let Some(turn) = rig.table.phase.turn() {
                 prop_assert!(rig.table.seats.get(turn).is_some_and(|occupant| !occupant.out));
                 prop_assert_eq!(rig.table.phase, rig.table.game.phase());
             }
         }
-        prop_assert_eq!(rig.replayed().state(usize::MAX, rig.now), rig.table.state(usize::MAX, rig.now));
+        prop_assert_eq!(&rig.replayed(), &rig.table);
         rig.rescue(survivor);
     }
 }

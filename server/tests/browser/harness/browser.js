@@ -7,6 +7,12 @@ import { chromium } from "../../../../scripts/js/harness/packages.js";
 import { PATIENCE_MS } from "../../../../scripts/js/harness/waiting.js";
 import { Tab } from "./tab.js";
 
+/** The browser itself logs each attempt to reach a server that is down. */
+export const OUTAGE = {
+  expectedErrors: /^WebSocket connection to .* failed|^Failed to load resource: net::/,
+};
+export const PHONE = { viewport: { width: 375, height: 553 }, hasTouch: true, isMobile: true };
+
 /** A name for the loopback address that a browser does not trust as it does `localhost`. */
 export const PLAIN_HOST = "lan.test";
 

@@ -1,8 +1,22 @@
 // The page as a person uses it. Only this file knows how a cell or a common control is found.
 
-import { MARGIN } from "../../../web/board/camera.js";
+import { Camera } from "../../../../protocol/js/board/camera.js";
+import { cellName, gutterFor } from "../../../../protocol/js/board/coordinates.js";
+import { REPEAT_MS, repeats } from "../../../../protocol/js/board/recogniser.js";
+import { until } from "../../../../scripts/js/harness/waiting.js";
+import { Fingers } from "./fingers.js";
+
+const MARGIN_MS = 30;
+
+export async function middleOf(element) {
+  await element.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await element.boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
 
 export class Tab {
+  #lastPress = null;
+
   static async open(context, url) {
     const page = await context.newPage();
     await page.goto(url);
@@ -11,6 +25,7 @@ export class Tab {
 
   constructor(page) {
     this.page = page;
+    this.fingers = new Fingers(page);
     this.board = page.getByRole("application", { name: "Board" });
     this.players = page.getByRole("region", { name: "Players" }).getByRole("listitem");
   }
@@ -29,8 +44,25 @@ export class Tab {
     return this.page.getByRole("button", { name, exact: true });
   }
 
-  press(name) {
-    return this.button(name).click();
+  /** Clicks the button with this name, or any locator. */
+  async press(name) {
+    const target = typeof name === "string" ? this.button(name) : name;
+    await this.#apart(await middleOf(target), () => target.click());
+  }
+
+  async pressTwice(name) {
+    const target = this.button(name);
+    await this.#apart(await middleOf(target), () => target.dblclick());
+  }
+
+  /** Presses a button in the open dialog. */
+  answer(name) {
+    return this.press(this.page.getByRole("dialog").getByRole("button", { name }));
+  }
+
+  /** Waits for `text` to be in view. */
+  shows(text) {
+    return this.page.getByRole("main").getByText(text).filter({ visible: true }).first().waitFor();
   }
 
   /** The control whose label starts with `label`. */
@@ -53,6 +85,7 @@ export class Tab {
     return this.page
       .locator("[aria-live]")
       .filter({ hasText: text })
+      .first()
       .waitFor({ state: "attached" });
   }
 
@@ -89,25 +122,108 @@ export class Tab {
     await this.press("Send");
   }
 
-  /** Clicks a cell, or with `how: "tap"` touches it, on a board that is shown whole. */
-  async pick(row, col, { rows = 3, cols = rows, how = "click" } = {}) {
-    const { width, height } = await this.board.boundingBox();
-    const cell = Math.min(width / (cols + 2 * MARGIN), height / (rows + 2 * MARGIN));
-    const x = width / 2 + (col + 0.5 - cols / 2) * cell;
-    const y = height / 2 + (row + 0.5 - rows / 2) * cell;
-    await this.board[how]({ position: { x, y } });
+  /** From now on, whatever appears stays new, however long a busy machine takes to press it. */
+  holdTime() {
+    return this.page.evaluate((held) => {
+      const start = setTimeout;
+      globalThis.setTimeout = (act, ms) => (ms === held ? 0 : start(act, ms));
+    }, REPEAT_MS);
+  }
+
+  /** Waits for the board to be drawn, and to take presses. */
+  async #boardIsReady() {
+    await until(() => this.board.evaluate((canvas) => canvas.width > 0 && canvas.width !== 300));
+    await this.page.locator(".shield").waitFor({ state: "detached" });
+  }
+
+  /** The middle of a cell in the window, on a board that is shown whole. */
+  async pointOf(row, col, { rows = 3, cols = rows } = {}) {
+    await this.#boardIsReady();
+    const { x, y, width, height } = await this.board.boundingBox();
+    const camera = new Camera({ rows, cols });
+    camera.resize(width, height, gutterFor({ rows }));
+    camera.zoom(0);
+    return { x: x + camera.x(col + 0.5), y: y + camera.y(row + 0.5) };
+  }
+
+  /** Clicks a cell, or with `how: "tap"` touches it. */
+  async pick(row, col, { how = "click", ...size } = {}) {
+    const point = await this.pointOf(row, col, size);
+    await this.#apart(point, () =>
+      how === "tap" ? this.fingers.tap(point) : this.page.mouse.click(point.x, point.y),
+    );
   }
 
   /** Waits for the turn, and plays a cell. */
-  async play(row, col, board) {
+  async play(row, col, { rows = 3, cols = rows, how } = {}) {
     await this.says("Your turn");
-    await this.pick(row, col, board);
-    await this.announces(`played row ${row + 1}, column ${col + 1}.`);
+    await this.pick(row, col, { rows, cols, how });
+    await this.announces(`played ${cellName({ rows, cols }, [row, col])}.`);
+  }
+
+  /** The page takes quick presses in one place as one. This makes a press that is meant by itself. */
+  async #apart(point, press) {
+    const isRepeat = () =>
+      repeats(this.#lastPress, { ...point, at: performance.now() - MARGIN_MS, isTouch: true });
+    await until(() => !isRepeat());
+    await press();
+    this.#lastPress = { ...point, at: performance.now() };
+  }
+
+  /** What each cell looks like: `black`, `white`, `red` or `wood`, with spaces between. */
+  async shades(cells, size) {
+    await this.steadyPicture();
+    const points = await Promise.all(cells.map((cell) => this.pointOf(...cell, size)));
+    const [next, own] = [await this.pointOf(1, 1, size), await this.pointOf(0, 0, size)];
+    // Off the grid's lines and the last move's dot, and on the arm of a cross.
+    const shift = (next.x - own.x) * 0.17;
+    const pixels = await this.board.evaluate(
+      (canvas, places) => {
+        const { left, top } = canvas.getBoundingClientRect();
+        const pen = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+        pen.drawImage(canvas, 0, 0);
+        return places.map(({ x, y }) => [
+          ...pen.getImageData((x - left) * devicePixelRatio, (y - top) * devicePixelRatio, 1, 1)
+            .data,
+        ]);
+      },
+      points.map(({ x, y }) => ({ x: x + shift, y: y + shift })),
+    );
+    const shade = ([red, green, blue]) =>
+      red < 90 ? "black" : green < 90 ? "red" : blue > 200 ? "white" : "wood";
+    return pixels.map(shade).join(" ");
+  }
+
+  /** From now on, notes the pitch of every tone for `tones`. */
+  noteTones() {
+    return this.page.evaluate(() => {
+      globalThis.tones = [];
+      const { start } = OscillatorNode.prototype;
+      OscillatorNode.prototype.start = function (when) {
+        globalThis.tones.push(this.frequency.value);
+        start.call(this, when);
+      };
+    });
+  }
+
+  tones() {
+    return this.page.evaluate(() => globalThis.tones.join(" "));
   }
 
   /** What the board has drawn, for comparing. */
   picture() {
     return this.board.evaluate((canvas) => canvas.toDataURL());
+  }
+
+  /** The same, once it has stopped changing from frame to frame. */
+  async steadyPicture() {
+    await this.#boardIsReady();
+    return until(async () => {
+      const before = await this.picture();
+      for (let frame = 0; frame < 3; frame++)
+        await this.page.evaluate(() => new Promise(requestAnimationFrame));
+      return (await this.picture()) === before && before;
+    });
   }
 }
 
@@ -126,4 +242,14 @@ export async function playTopRow(first, second) {
     await second.play(1, col);
   }
   await first.play(0, 2);
+}
+
+/** Ann, who is a bare client in seat 1, and Bo, who has taken seat 2 in a tab that `via` serves. */
+export async function againstClient(server, visit, rules, { via = server, ...options } = {}) {
+  const ann = server.client();
+  await ann.create({ rules, name: "Ann" });
+  const bo = await visit(`${via.url}/?room=${ann.room}`, options);
+  await bo.join("Bo");
+  await ann.ping();
+  return [ann, bo];
 }

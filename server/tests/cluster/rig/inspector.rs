@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use async_nats::ConnectOptions;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use futures::{FutureExt, StreamExt};
 use inarow_protocol::RoomCode;
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
@@ -62,12 +63,30 @@ impl Inspector {
         assert!(serde_json::from_slice::<Value>(&answer.payload).unwrap()["error"].is_null());
     }
 
+    /// Uses up the ledger's next position, as a fact that was erased did.
+    pub(crate) fn leave_gap_in_ledger(&self, position: u64) {
+        self.publish("inarow.ledger.gap", "");
+        let is_done = |answer: &Value| answer["success"] == true;
+        self.call("STREAM.MSG.DELETE.INAROW_LEDGER", &json!({"seq": position}), is_done);
+    }
+
     /// Gives the stream which holds `room` a limit on its size, or with -1 none.
     pub(crate) fn set_max_bytes(&self, room: &str, max_bytes: i64) {
         let mut config = self.stream(shard(room))["config"].take();
         config["max_bytes"] = max_bytes.into();
         let name = format!("STREAM.UPDATE.INAROW_LOG_{}", shard(room));
         self.call(&name, &config, |answer| answer["error"].is_null());
+    }
+
+    /// How many messages on `subject` NATS carries while `act` runs.
+    pub(crate) fn count_messages(&self, subject: &str, act: impl FnOnce()) -> usize {
+        let subscription = self.runtime.block_on(self.client.subscribe(subject.to_owned()));
+        // An answer shows that the server has taken in all that came before its request.
+        self.stream(1);
+        act();
+        self.stream(1);
+        let mut messages = subscription.unwrap();
+        std::iter::from_fn(|| messages.next().now_or_never().flatten()).count()
     }
 
     /// The number of the server that leads the stream which holds `room`.
@@ -91,7 +110,7 @@ impl Inspector {
             let public_parts = entry.lines().map(|line| line.split('\t').next().unwrap());
             let mut lines = public_parts.map(|line| serde_json::from_str::<Value>(line).unwrap());
             let header = lines.next().unwrap();
-            assert_eq!(header["format"], 1);
+            assert_eq!(header["format"], 1, "these rooms use nothing that needs a later format");
             assert_eq!(header["after"], events.len(), "room {room} forks at {position}");
             events.extend(lines);
             assert_eq!(header["last"], events.len());

@@ -19,6 +19,7 @@ fn a_plain_request_for_the_socket_is_told_what_it_is() {
     let answer = server.get("/v1/ws");
     assert_eq!(answer.status(), 400);
     assert!(answer.body().starts_with("this address takes WebSocket connections"), "{answer:?}");
+    assert_eq!(answer.headers()["sec-websocket-version"], "13");
 }
 
 #[test]
@@ -87,6 +88,18 @@ fn listed_origins_let_in_those_pages_the_servers_own_and_other_programs() {
         let answer = get_with(&server, path, &format!("Origin: {origin}"));
         assert_eq!(answer.split(' ').nth(1), Some(status), "for {origin}: {answer}");
     }
+}
+
+#[test]
+fn a_refused_origin_can_read_why_and_is_logged_but_cannot_flood_the_log() {
+    let server = Server::with(&["--allowed-origins", "https://friend.example"]);
+    for _ in 0..30 {
+        let answer = get_with(&server, "/v1/info", "Origin: https://other.example\t\"");
+        assert!(answer.contains("access-control-allow-origin: *"), "{answer}");
+        assert!(answer.contains(r#""code":"not_allowed","why":"origin""#), "{answer}");
+    }
+    let warnings = server.log().matches(r#"from "https://other.example\t\"", which"#).count();
+    assert!((10..12).contains(&warnings), "{}", server.log());
 }
 
 #[test]

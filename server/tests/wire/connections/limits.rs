@@ -168,3 +168,20 @@ fn a_connection_over_a_cap_is_upgraded_and_told_why_until_there_is_room() {
         server.connect().expect_nothing();
     }
 }
+
+#[test]
+fn reconnecting_cannot_grow_a_full_history() {
+    let server = Server::with(&["--max-events", "50", "--limits", "off"]);
+    let solo = endless_game(&server, 0);
+    let (room, request) = (solo.room().to_owned(), super::come_back(&solo));
+    drop(solo);
+    for _ in 0..300 {
+        until("the seat is offline", || {
+            server.snapshot(&room)["state"]["seats"][0]["online"] == false
+        });
+        server.enter(request.clone());
+    }
+    assert_eq!(server.history(&room).len(), 50);
+    assert_eq!(server.enter(request).ask(json!({"type": "leave"})), json!({"type": "left"}));
+    assert_eq!(server.snapshot(&room)["state"]["seats"], json!([]));
+}

@@ -1,10 +1,10 @@
 //! Bad links, greedy clients and what an operator relies on.
 
 mod deployment;
-mod heartbeats;
 mod large_games;
 mod limits;
 mod monitoring;
+mod pings;
 mod resuming;
 mod room_memory;
 mod seats;

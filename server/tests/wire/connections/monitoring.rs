@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{come_back, endless_game, mark};
-use crate::harness::{Server, Signal, assert_refused, play};
+use crate::harness::{KEYS, Server, Signal, assert_refused, play, until};
 
 #[test]
 fn a_working_server_is_alive_and_ready() {
@@ -24,6 +24,7 @@ fn a_server_whose_store_is_full_is_alive_but_not_ready() {
     assert_refused(&refusal, "unavailable", None);
     assert_eq!(server.get("/healthz").status(), 200);
     assert_eq!(server.get("/readyz").status(), 503);
+    assert_eq!(server.metric("inarow_ready"), 0.0);
 }
 
 #[test]
@@ -35,6 +36,7 @@ fn metrics_count_what_happened() {
         players[player].ask(json!({"type": "move", "row": 0, "col": 0}));
     }
     for (series, value) in [
+        ("inarow_ready", 1.0),
         ("inarow_connections", 2.0),
         ("inarow_rooms", 1.0),
         ("inarow_room_faults_total", 0.0),
@@ -49,6 +51,91 @@ fn metrics_count_what_happened() {
     let page = server.get("/metrics");
     assert_eq!(page.headers()["content-type"], "text/plain; version=0.0.4; charset=utf-8");
     assert!(page.body().contains("# TYPE inarow_moves_total counter\n"), "{page:?}");
+}
+
+#[test]
+fn games_are_counted_as_they_start_and_by_why_they_end() {
+    let server = Server::start();
+    play(&mut server.game::<2>(json!({"win_length": 1})), &[(1, 0, 0)]);
+    play(
+        &mut server.game::<2>(json!({"rows": 1, "cols": 2, "win_length": 2})),
+        &[(1, 0, 0), (2, 0, 1)],
+    );
+    for clock in [json!({"initial_ms": 1}), json!({"initial_ms": 1000, "first_turn_ms": 1})] {
+        server.game::<2>(json!({"clock": clock}))[0].next_of("retired");
+    }
+    let mut three = server.game::<3>(json!({}));
+    three[0].ask(json!({"type": "resign"}));
+    three[1].next_of("retired");
+    three[1].ask(json!({"type": "resign"}));
+    let _running = server.game::<2>(json!({}));
+
+    assert_eq!(server.metric("inarow_games_started_total"), 6.0);
+    let ended =
+        |reason| server.metric(&format!(r#"inarow_games_ended_total{{reason="{reason}"}}"#));
+    assert_eq!(["line", "full", "timeout", "aborted", "resigned"].map(ended), [1.0; 5]);
+    assert_eq!(["abandoned", "agreed", "limit"].map(ended), [0.0; 3]);
+}
+
+#[test]
+fn players_wait_until_their_game_starts_or_they_go() {
+    let server = Server::start();
+    let await_waiting =
+        |count| until("they are counted", || server.metric("inarow_players_waiting") == count);
+    let matching = || server.enter(json!({"type": "match", "rules": {"players": 3}}));
+    let (host, _first, _second) = (server.create(json!({})), matching(), matching());
+    let _spectator = server.watch(host.room());
+    await_waiting(3.0);
+    let _third = matching();
+    await_waiting(1.0);
+    drop(host);
+    await_waiting(0.0);
+}
+
+#[test]
+fn the_archive_and_the_store_are_measured_across_a_restart() {
+    let mut server = Server::with_sqlite(&[&KEYS[..], &["--max-store", "1GiB"]].concat());
+    let (mut ended, _) = server.game_of(["ann", "bo"], json!({}));
+    ended[0].ask(json!({"type": "resign"}));
+    let _running = [["cy", "di"], ["ed", "flo"]].map(|pair| server.game_of(pair, json!({})));
+    for _ in 0..2 {
+        server.archive(1);
+        let counts = ["inarow_archive_records", "inarow_archive_open_games"];
+        assert_eq!(counts.map(|name| server.metric(name)), [1.0, 2.0]);
+        until("it is measured", || (4096.0..1e6).contains(&server.metric("inarow_store_bytes")));
+        assert_eq!(server.metric("inarow_store_max_bytes"), f64::from(1 << 30));
+        server.restart();
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_process_is_measured() {
+    let now = || std::time::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
+    let (before, server) = (now(), Server::start());
+    // The kernel gives its own start in whole seconds.
+    assert!((before - 2.0..now() + 2.0).contains(&server.metric("process_start_time_seconds")));
+    assert!((1e6..1e9).contains(&server.metric("process_resident_memory_bytes")));
+    let files = server.metric("process_open_fds");
+    assert!(files < server.metric("process_max_fds"));
+    let _clients = [(); 20].map(|()| server.connect());
+    until("the sockets are counted", || server.metric("process_open_fds") > files + 15.0);
+    until("some time is used", || server.metric("process_cpu_seconds_total") > 0.0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_example_alerts_name_only_metrics_that_there_are() {
+    let page = Server::start().get("/metrics").into_body();
+    let rules = include_str!("../../../deploy/alerts.yml");
+    let words = rules.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let names = Vec::from_iter(
+        words.filter(|word| word.starts_with("inarow_") || word.starts_with("process_")),
+    );
+    assert!(names.len() > 10, "{names:?}");
+    for name in names {
+        assert!(page.lines().any(|line| line.split([' ', '{']).next() == Some(name)), "{name}");
+    }
 }
 
 #[test]

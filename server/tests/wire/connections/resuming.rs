@@ -58,7 +58,10 @@ fn since_and_seen_work_across_a_restart() {
         json!({"type": "moved", "seq": 4, "seat": 1, "row": 0, "col": 0,
             "status": {"state": "playing", "turn": 1}})
     );
-    assert_eq!(back.next(), json!({"type": "presence", "seq": 5, "seat": 1, "online": false}));
+    assert_eq!(
+        back.next(),
+        json!({"type": "presence", "seq": 5, "seat": 1, "online": false, "claim_in_ms": 60_000})
+    );
     assert_eq!(back.next(), json!({"type": "presence", "seq": 6, "seat": 1, "online": true}));
     let again = json!({"type": "move", "row": 0, "col": 0, "seen": 3});
     assert_refused(&back.ask(again), "stale", None);

@@ -4,7 +4,7 @@ use std::thread;
 
 use serde_json::json;
 
-use super::{come_back, endless_game, mark, watch};
+use super::{come_back, endless, endless_game, mark, place, watch};
 use crate::harness::{Client, Server, assert_refused, play, until};
 
 #[track_caller]
@@ -70,4 +70,20 @@ fn a_large_game_stops_growing_in_time_to_leave_memory_for_small_ones() {
     let refusal = answers.find(|answer| answer["type"] == "error").expect("a limit");
     assert_refused(&refusal, "limit", None);
     play(&mut server.game::<2>(json!({})), &[(1, 0, 0), (2, 1, 1)]);
+}
+
+#[test]
+fn a_timed_game_whose_move_is_refused_for_memory_is_drawn_and_not_lost() {
+    let server = Server::with(&["--max-room-memory", "64KiB", "--limits", "off"]);
+    let mut rules = endless();
+    rules["clock"] = json!({"initial_ms": 15_000});
+    let [mut solo] = server.game(rules);
+    place(&mut solo, 0..1000);
+    let refusal = solo.ask(json!({"type": "move", "row": 9, "col": 9}));
+    assert_eq!(json!([refusal["code"], refusal["why"]]), json!(["limit", "game_too_large"]));
+    let ending = solo.next();
+    assert_eq!(
+        json!([ending["type"], ending["status"]["reason"]]),
+        json!(["draw_agreed", "limit"])
+    );
 }

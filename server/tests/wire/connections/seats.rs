@@ -11,7 +11,10 @@ fn a_token_takes_its_seat_back_and_the_others_see_it_go_and_come() {
     let [mut ann, bo] = server.game(json!({}));
     let (request, token) = (come_back(&bo), bo.token().to_owned());
     drop(bo);
-    assert_eq!(ann.next(), json!({"type": "presence", "seq": 5, "seat": 2, "online": false}));
+    assert_eq!(
+        ann.next(),
+        json!({"type": "presence", "seq": 5, "seat": 2, "online": false, "claim_in_ms": 60_000})
+    );
 
     let bo = server.enter(request);
     assert_eq!(ann.next(), json!({"type": "presence", "seq": 6, "seat": 2, "online": true}));

@@ -18,6 +18,8 @@ pub(crate) struct Client {
     joined: Value,
     /// The latest `seq`, while in a room.
     seq: Option<u64>,
+    /// The `at` of that event.
+    since_at: Value,
     /// The id of the latest `ask`. They start high, clear of the ids that tests choose.
     asked: u64,
 }
@@ -40,7 +42,7 @@ impl Client {
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_write_timeout(Some(PATIENCE)).unwrap();
         let (socket, _) = tungstenite::client(request, stream).unwrap();
-        Self { socket, joined: Value::Null, seq: None, asked: 1_000_000 }
+        Self { socket, joined: Value::Null, seq: None, since_at: Value::Null, asked: 1_000_000 }
     }
 
     /// The code of the room last joined.
@@ -63,6 +65,14 @@ impl Client {
     #[track_caller]
     pub(crate) fn seq(&self) -> u64 {
         self.seq.expect("the client should be in a room")
+    }
+
+    /// The request that comes back to this client's room, and asks only for what it has missed.
+    #[track_caller]
+    pub(crate) fn resumption(&self) -> Value {
+        let token = &self.joined["token"];
+        json!({"type": "join", "room": self.room(), "token": token, "watch": token.is_null(),
+            "since": self.seq(), "since_at": self.since_at})
     }
 
     /// The socket itself, for frames that the checks here would refuse or hide.
@@ -97,11 +107,12 @@ impl Client {
         answer
     }
 
-    /// The next message, without its `at`, so that it can be compared with a literal.
+    /// The next message, without its `at` and `since_at`, so that it can be compared with a literal.
     #[track_caller]
     pub(crate) fn next(&mut self) -> Value {
         let mut message = self.next_with_time();
         take(&mut message, "at");
+        take(&mut message, "since_at");
         message
     }
 
@@ -128,13 +139,18 @@ impl Client {
             assert!(message["at"].is_u64(), "no `at` in {message}");
         }
         match message["type"].as_str() {
-            Some("joined") => (self.joined, self.seq) = (message.clone(), seq),
+            Some("joined") => {
+                (self.joined, self.seq) = (message.clone(), seq);
+                self.since_at = message["since_at"].clone();
+            }
             Some("left") => self.seq = None,
-            Some("error" | "pong" | "moves") => assert_eq!(seq, None, "in {message}"),
+            Some("error" | "pong" | "moves" | "clocks" | "welcome") => {
+                assert_eq!(seq, None, "in {message}")
+            }
             _ => {
                 let Some(last) = self.seq else { panic!("got {message} outside a room") };
                 assert_eq!(seq, Some(last + 1), "a gap before {message}");
-                self.seq = seq;
+                (self.seq, self.since_at) = (seq, message["at"].clone());
             }
         }
         message
@@ -192,14 +208,14 @@ impl Client {
         self.socket.flush().ok();
     }
 
-    /// The next frame that is not a heartbeat, unchecked.
+    /// The next frame that is not a ping, unchecked.
     #[track_caller]
     pub(crate) fn next_frame(&mut self) -> Message {
         let start = Instant::now();
         loop {
             match self.socket.read().expect("a frame should arrive") {
-                // Heartbeats would keep the socket's own time-out from ever passing.
-                Message::Ping(_) => assert!(start.elapsed() < PATIENCE, "only heartbeats arrived"),
+                // Pings would keep the socket's own time-out from ever passing.
+                Message::Ping(_) => assert!(start.elapsed() < PATIENCE, "only pings arrived"),
                 frame => return frame,
             }
         }

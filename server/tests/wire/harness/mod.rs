@@ -3,13 +3,17 @@
 //! Every call blocks until what it waits for has happened, and panics if that takes too long.
 
 mod client;
+mod cup;
+mod host;
 mod samples;
 mod server;
 
 use std::time::{Duration, Instant};
 
 pub(crate) use client::Client;
-pub(crate) use samples::{Sample, assert_says};
+pub(crate) use cup::Cup;
+pub(crate) use host::{API_KEY, JWT_KEY, KEYS, sign, user};
+pub(crate) use samples::{Sample, assert_says, says};
 use serde_json::{Value, json};
 pub(crate) use server::{Server, Signal};
 
@@ -24,6 +28,12 @@ pub(crate) fn until(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// Lets real time pass, for a test that is about what that does to a clock. To wait for the server,
+/// use [`until`].
+pub(crate) fn let_pass(time: Duration) {
+    std::thread::sleep(time);
 }
 
 /// Asserts that `answer` is an error with this code, a message, and this field or none at fault.

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::{array, thread};
 
 pub(crate) use rustix::process::Signal;
-use rustix::process::{Pid, kill_process};
+use rustix::process::{Pid, WaitOptions, kill_process, waitpid};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use ureq::http::Response;
@@ -16,6 +16,7 @@ use ureq::http::Response;
 use super::{Client, PATIENCE, all_see, take};
 
 const STDERR_FILE: &str = "stderr.log";
+const ANY_PORT: &str = "127.0.0.1:0";
 
 /// A server on a spare port, working in a temporary directory.
 ///
@@ -53,7 +54,7 @@ impl Server {
     pub(crate) fn refusal(flags: &[&str]) -> String {
         let dir = TempDir::new().unwrap();
         let flags: Vec<_> = flags.iter().map(|&flag| flag.to_owned()).collect();
-        let process = Process::spawn(dir.path(), &flags);
+        let process = Process::spawn(dir.path(), ANY_PORT, &flags);
         let mut server = Self { process, address: String::new(), flags, dir };
         assert_eq!(server.wait().code(), Some(1));
         server.log()
@@ -63,7 +64,7 @@ impl Server {
     pub(crate) fn launch(store: &str, flags: &[&str]) -> Self {
         let dir = TempDir::new().unwrap();
         let flags: Vec<_> = ["--store", store].iter().chain(flags).map(|&f| f.to_owned()).collect();
-        let process = Process::spawn(dir.path(), &flags);
+        let process = Process::spawn(dir.path(), ANY_PORT, &flags);
         let mut server = Self { process, address: String::new(), flags, dir };
         server.address = server.process.address();
         server
@@ -71,8 +72,12 @@ impl Server {
 
     /// Kills the server if it still runs, and starts it on the same store and a new port.
     pub(crate) fn restart(&mut self) {
+        self.restart_at(ANY_PORT);
+    }
+
+    pub(crate) fn restart_at(&mut self, address: &str) {
         self.process.kill();
-        self.process = Process::spawn(self.dir.path(), &self.flags);
+        self.process = Process::spawn(self.dir.path(), address, &self.flags);
         self.address = self.process.address();
     }
 
@@ -86,6 +91,12 @@ impl Server {
 
     pub(crate) fn signal(&self, signal: Signal) {
         kill_process(self.pid(), signal).unwrap();
+    }
+
+    /// Stops the process, as `kill -STOP` does, and waits until it has stopped.
+    pub(crate) fn freeze(&self) {
+        self.signal(Signal::STOP);
+        waitpid(Some(self.pid()), WaitOptions::UNTRACED).unwrap();
     }
 
     /// Waits for the server to exit.
@@ -218,12 +229,12 @@ struct Process {
 }
 
 impl Process {
-    fn spawn(dir: &Path, flags: &[String]) -> Self {
+    fn spawn(dir: &Path, address: &str, flags: &[String]) -> Self {
         let log = File::options().create(true).append(true).open(dir.join(STDERR_FILE)).unwrap();
         let inherited =
             std::env::vars_os().filter(|(name, _)| !name.to_string_lossy().starts_with("INAROW_"));
         let mut child = Command::new(env!("CARGO_BIN_EXE_inarow"))
-            .args(["serve", "--listen", "127.0.0.1:0"])
+            .args(["serve", "--listen", address])
             .args(flags)
             .env_clear()
             .envs(inherited)

@@ -7,6 +7,7 @@ mod outages;
 mod refusals;
 mod residence;
 mod store;
+mod upgrading;
 
 use serde_json::json;
 

@@ -49,9 +49,12 @@ fn play_waits_while_another_program_holds_the_write_lock() {
 /// process's limits.
 #[cfg(target_os = "linux")]
 mod full_disk {
+    use std::time::Duration;
+
     use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
 
     use super::*;
+    use crate::harness::let_pass;
     use crate::storage::NO_LIMITS;
 
     fn limit_files(server: &Server, bytes: Option<u64>) {
@@ -66,6 +69,48 @@ mod full_disk {
         let fill = |server: &Server| limit_files(server, Some(4096));
         let free = |server: &Server| limit_files(server, None);
         check_outage(&mut Server::with_sqlite(&[]), "disk I/O error", fill, free);
+    }
+
+    /// Keeps the disk full for `time` from when the server notices, as it must with nobody moving.
+    fn fill_disk_for(server: &Server, time: Duration) {
+        limit_files(server, Some(4096));
+        until("the server is unready", || server.get("/readyz").status() == 503);
+        let_pass(time);
+        limit_files(server, None);
+        until("the server is ready", || server.get("/readyz").status() == 200);
+    }
+
+    #[test]
+    fn no_room_is_charged_for_it_and_no_grace_runs() {
+        let server = Server::with_sqlite(&["--away-grace", "4s"]);
+        let timed = [(); 2].map(|()| server.game::<2>(json!({"clock": {"initial_ms": 4000}})));
+        let [mut stays, goes] = server.game(json!({}));
+        drop(goes);
+        stays.next_of("presence");
+
+        fill_disk_for(&server, Duration::from_secs(5));
+        let claim = json!({"type": "claim", "seat": 2});
+        assert_eq!(stays.ask(claim.clone())["why"], "in_grace");
+        for [mut first, _] in timed {
+            assert_eq!(first.ask(mark(0, 0))["type"], "moved");
+        }
+        until("the grace is over", || stays.ask(claim.clone())["type"] == "retired");
+    }
+
+    #[test]
+    fn rooms_that_everyone_has_left_leave_memory_and_work_afterwards() {
+        let server = Server::with_sqlite(&["--room-idle", "100ms"]);
+        let [player] = endless(&server);
+        let resumption = player.resumption();
+        limit_files(&server, Some(4096));
+        drop(player);
+        until("no room is left", || server.metric("inarow_rooms") == 0.0);
+
+        limit_files(&server, None);
+        until("the server is ready", || server.get("/readyz").status() == 200);
+        let mut player = server.enter(resumption);
+        player.send(mark(0, 0));
+        assert_eq!(player.next_of("moved")["seq"], 6);
     }
 
     #[test]

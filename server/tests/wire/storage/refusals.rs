@@ -140,7 +140,10 @@ fn a_file_that_another_server_uses_under_any_name() {
     let first = Server::with_file(&link, &[]);
     let [mut player] = endless(&first);
 
+    // A running server writes now and then, even with nobody moving.
+    first.freeze();
     assert_refused_untouched(&store, "in use by another inarow server");
+    first.signal(Signal::CONT);
     assert_path_refused(&link, "in use by another inarow server");
     fs::hard_link(store.path(), &hard_link).unwrap();
     assert_path_refused(&hard_link, "it has another hard link");

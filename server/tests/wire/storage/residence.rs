@@ -77,5 +77,21 @@ fn an_abandoned_room_does_not_stay_for_its_clock() {
     let route = format!("/v1/rooms/{}", quick.room());
     drop((slow, quick));
     until("no room is left", || server.metric("inarow_rooms") == 0.0);
-    until("the flag is called", || server.get_json(&route)["state"]["status"]["state"] == "drawn");
+    until("the time-out is found", || {
+        server.get_json(&route)["state"]["status"]["state"] == "drawn"
+    });
+}
+
+#[test]
+fn a_history_loads_its_room_only_if_a_time_out_may_be_due() {
+    let mut server = Server::with_sqlite(&[]);
+    let [mut untimed] = endless(&server);
+    fill_row(&mut untimed, 0, 3);
+    let [slow] = server.game(json!({"clock": {"initial_ms": 604_800_000}}));
+    let [quick] = server.game(json!({"clock": {"initial_ms": 2000}}));
+    server.restart();
+    assert_eq!([&untimed, &slow].map(|player| server.history(player.room()).len()), [6, 3]);
+    assert_eq!(server.metric("inarow_rooms"), 0.0);
+    let has_time_out = || server.history(quick.room()).iter().any(|e| e["reason"] == "timeout");
+    until("the history has the time-out", has_time_out);
 }

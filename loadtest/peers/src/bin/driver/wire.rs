@@ -2,6 +2,7 @@
 
 mod boardgame;
 mod colyseus;
+mod hosted;
 mod inarow;
 mod relay;
 
@@ -18,6 +19,8 @@ use crate::link::Link;
 pub(crate) enum Wire {
     /// Spoken by inarow and by the Bun server
     Inarow,
+    /// inarow, with a hosted room between two players for each game
+    Hosted,
     Relay,
     Colyseus,
     Boardgame,
@@ -37,6 +40,7 @@ impl Wire {
             Self::Inarow => Box::new(inarow::enter(server, room, member)?),
             Self::Relay => Box::new(relay::enter(server, room)?),
             _ if member >= 2 => bail!("this adapter has no spectators"),
+            Self::Hosted => Box::new(hosted::enter(server, room, member)?),
             Self::Colyseus => Box::new(colyseus::enter(server, room, member)?),
             Self::Boardgame => Box::new(boardgame::enter(server, room, member)?),
         })

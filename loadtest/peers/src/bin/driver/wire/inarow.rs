@@ -32,7 +32,7 @@ impl Message<'_> {
     }
 }
 
-pub(super) struct Inarow(Link);
+pub(super) struct Inarow(pub(super) Link);
 
 pub(super) fn enter(server: SocketAddr, room: &mut String, member: usize) -> Result<Inarow> {
     let request = match member {

@@ -1,0 +1,139 @@
+// A site whose users play each other on an inarow server, and whose database gets each result once.
+// docs/hosting.md explains it, and says how to run it.
+
+import { createHmac, randomUUID } from "node:crypto";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+
+import { Api } from "inarow";
+
+const { INAROW_API_KEY, INAROW_JWT_KEY } = process.env;
+const { INAROW_URL = "http://127.0.0.1:8080/", PORT = 3000, DATABASE = "site.json" } = process.env;
+if (!INAROW_API_KEY || !INAROW_JWT_KEY) throw new Error("set INAROW_API_KEY and INAROW_JWT_KEY");
+
+const USERS = new Map([
+  ["ann", "Ann"],
+  ["bo", "Bo"],
+  ["cy", "Cy"],
+]);
+const RULES = { preset: "four-in-a-row", clock: { initial_ms: 300_000, increment_ms: 3000 } };
+
+const api = new Api(INAROW_URL, { credential: INAROW_API_KEY });
+
+/**
+ * The database is one file.
+ * @type {{
+ *   matches: { id: string, users: string[], room?: string }[],
+ *   results: { game: string, users: string[], winner: string | null, reason: string }[],
+ *   cursor: string | null,
+ * }}
+ */
+const db = existsSync(DATABASE)
+  ? JSON.parse(readFileSync(DATABASE, "utf8"))
+  : { matches: [], results: [], cursor: null };
+
+/** A transaction: after a crash, the file has all the changes since the last commit, or none. */
+function commit() {
+  writeFileSync(`${DATABASE}.new`, JSON.stringify(db, null, 2), { flush: true });
+  renameSync(`${DATABASE}.new`, DATABASE);
+}
+
+/**
+ * Tells inarow who a user is.
+ * @param {string} user
+ */
+function jwtFor(user) {
+  const encode = (part) => Buffer.from(JSON.stringify(part)).toString("base64url");
+  const claims = { sub: user, name: USERS.get(user), exp: Math.floor(Date.now() / 1000) + 3600 };
+  const signed = `${encode({ alg: "HS256", typ: "JWT" })}.${encode(claims)}`;
+  return `${signed}.${createHmac("sha256", INAROW_JWT_KEY).update(signed).digest("base64url")}`;
+}
+
+/**
+ * The room of the unfinished match between two users, which is made if there is none.
+ * @param {string[]} users
+ */
+async function roomFor(users) {
+  let match = db.matches.find((open) => users.every((user) => open.users.includes(user)));
+  if (!match) {
+    db.matches.push((match = { id: randomUUID(), users }));
+    commit();
+  }
+  if (!match.room) {
+    // The match is stored first, so a second press or a crash here leads to the same room.
+    const seats = match.users.map((user) => ({ player: user, name: USERS.get(user) }));
+    const request = { rules: RULES, seats, tag: match.id };
+    match.room = (await api.hostRoom(request, { idempotencyKey: match.id })).room;
+    commit();
+  }
+  return match.room;
+}
+
+async function recordResults() {
+  for await (const { game, cursor } of api.feed({ after: db.cursor })) {
+    // The feed also has the games that people start by themselves.
+    const match = db.matches.find(({ id }) => id === game.tag);
+    if (match) {
+      const { state, winner, reason } = game.status;
+      const { users } = match;
+      db.results.push({
+        game: game.id,
+        users,
+        winner: state === "won" ? users[winner - 1] : null,
+        reason,
+      });
+      db.matches = db.matches.filter((open) => open !== match);
+    }
+    // The result and the cursor are committed together, so none is missed or counted twice.
+    db.cursor = cursor;
+    commit();
+  }
+}
+
+/** @param {string | null} user */
+function pageFor(user) {
+  const choices = [...USERS].map(([id, name]) =>
+    !user
+      ? `<p><a href="?user=${id}">Sign in as ${name}</a></p>`
+      : id === user
+        ? `<h1>Hello, ${name}</h1>`
+        : `<form method="post" action="?user=${user}&against=${id}"><button>Play ${name}</button></form>`,
+  );
+  const results = db.results.map(({ game, users, winner, reason }) => {
+    const names = users.map((id) => USERS.get(id)).join(" and ");
+    const result = winner ? `${USERS.get(winner)} won` : "no winner";
+    return `<li><a href="${INAROW_URL}?game=${game}">${names}: ${result} (${reason})</a></li>`;
+  });
+  return `<!doctype html><title>The club</title>${choices.join("")}<ol>${results.join("")}</ol>`;
+}
+
+const site = createServer(async (request, response) => {
+  // A real site knows its user from their session. This one believes the address.
+  const query = new URLSearchParams(request.url.split("?")[1]);
+  const [user, against] = ["user", "against"].map((name) =>
+    USERS.has(query.get(name)) ? query.get(name) : null,
+  );
+  if (request.method !== "POST") {
+    return response.writeHead(200, { "content-type": "text/html" }).end(pageFor(user));
+  }
+  if (!user || !against || user === against)
+    return response.writeHead(400).end("Choose two users.");
+  try {
+    const room = await roomFor([user, against]);
+    response.writeHead(303, { location: `${INAROW_URL}?room=${room}#jwt=${jwtFor(user)}` }).end();
+  } catch (error) {
+    console.error(error.message);
+    response.writeHead(503).end("The game could not be opened. Try again.");
+  }
+});
+site.listen(PORT, "127.0.0.1", () => console.log(`http://127.0.0.1:${site.address().port}`));
+
+for (;;) {
+  await recordResults().catch((error) => {
+    if (error.code !== "conflict") throw error;
+    // The server was restored from a backup. Read its feed again, which passes over matches that
+    // have a result, and ask again for the rooms of those that have none.
+    db.cursor = null;
+    for (const match of db.matches) delete match.room;
+  });
+}

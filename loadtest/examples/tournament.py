@@ -1,0 +1,94 @@
+"""Enters a tournament, plays all its games with `bot.py`, and prints its standing at the end.
+
+INAROW_CREDENTIAL=g_... python tournament.py ID ws://127.0.0.1:8080/v1/ws
+"""
+
+import argparse
+import json
+import os
+import random
+import sys
+import time
+from http.client import HTTPException
+from urllib.error import HTTPError
+from urllib.parse import quote
+from urllib.request import Request, urlopen
+
+from bot import Json, Refused, ask, play_game
+from websockets import WebSocketException
+from websockets.sync.client import connect
+
+
+def pause(error: object) -> None:
+    print(f"trying again: {error}", file=sys.stderr)
+    time.sleep(random.uniform(0.2, 1))
+
+
+def player_of(url: str, credential: str) -> str:
+    while True:
+        try:
+            with connect(url) as socket:
+                answer = ask(socket, {"type": "hello", "credential": credential})
+            if answer["type"] != "welcome":
+                raise Refused(answer["message"])
+            return str(answer["player"])
+        except (WebSocketException, OSError) as error:
+            pause(error)
+
+
+def call(url: str, credential: str, body: Json | None = None) -> Json:
+    """Sends a GET, or a PUT of `body`, again and again until the server accepts or refuses it."""
+    headers = {"Authorization": f"Bearer {credential}", "Content-Type": "application/json"}
+    data = json.dumps(body).encode() if body else None
+    while True:
+        try:
+            request = Request(url, data, headers, method="PUT" if body else "GET")
+            with urlopen(request, timeout=60) as response:
+                return dict(json.loads(response.read() or "{}"))
+        except HTTPError as error:
+            if error.code < 500 and error.code != 429:
+                raise Refused(error.read().decode()) from error
+            pause(error)
+        except (HTTPException, OSError) as error:
+            pause(error)
+
+
+def play_tournament(url: str, tournament: str, credential: str, name: str) -> Json | None:
+    """Gives the player's last standing, or none if the entry was removed before the start."""
+    me = player_of(url, credential)
+    route = f"http{url.removeprefix('ws').removesuffix('/ws')}/tournaments/{quote(tournament)}"
+
+    def standing(view: Json) -> Json | None:
+        return next((row for row in view["standings"] if row["player"] == me), None)
+
+    view = call(route, credential)
+    if (mine := standing(view)) is None or mine["withdrawn"]:
+        call(f"{route}/players/{quote(me)}", credential, {"name": name})
+    while view["state"] != "finished":
+        for game in view["rounds"][-1]["games"] if view["rounds"] else []:
+            if me in game["players"] and game["points"] is None:
+                # If the game has ended and is not scored yet, this returns at once.
+                play_game(url, {"type": "join", "room": game["room"]}, credential)
+        view = call(f"{route}?after={view['version']}&wait=30s", credential)
+    return standing(view)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Plays through a tournament of inarow.")
+    parser.add_argument("tournament", help="its id")
+    parser.add_argument("url", nargs="?", default="ws://127.0.0.1:8080/v1/ws")
+    parser.add_argument("--name", default="Pybot")
+    parser.add_argument("--credential", default=os.environ.get("INAROW_CREDENTIAL"))
+    args = parser.parse_args()
+    if not args.credential:
+        parser.error("a tournament needs --credential or INAROW_CREDENTIAL")
+    if not args.url.startswith(("ws://", "wss://")):
+        parser.error("the URL must begin with ws:// or wss://")
+    try:
+        print(json.dumps(play_tournament(args.url, args.tournament, args.credential, args.name)))
+    except Refused as refusal:
+        sys.exit(f"refused: {refusal}")
+
+
+if __name__ == "__main__":
+    main()

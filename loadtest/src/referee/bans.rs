@@ -1,0 +1,188 @@
+//! Black's bans in renju, found by reading the line through a cell in each direction.
+
+use inarow_protocol::{Cell, Forbidden, RenjuBan};
+
+use super::DIRECTIONS;
+
+/// How far a line is read each way: to the end of any five through its middle, and one cell more.
+const REACH: usize = 5;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Point {
+    Empty,
+    Black,
+    /// White's, or off the board.
+    Closed,
+}
+
+/// The points of a line, with a black mark in the middle.
+type Line = [Point; 2 * REACH + 1];
+
+/// A board with a closed border, so that every line can be read whole.
+pub(super) struct Bans {
+    rows: u32,
+    cols: u32,
+    points: Vec<Point>,
+}
+
+impl Bans {
+    pub(super) fn new(rows: u32, cols: u32) -> Self {
+        let area = (rows as usize + 2 * REACH) * (cols as usize + 2 * REACH);
+        let mut bans = Self { rows, cols, points: vec![Point::Closed; area] };
+        bans.cells().for_each(|cell| bans.set(cell, Point::Empty));
+        bans
+    }
+
+    pub(super) fn place(&mut self, cell: Cell, is_black: bool) {
+        self.set(cell, if is_black { Point::Black } else { Point::Closed });
+    }
+
+    /// In reading order.
+    pub(super) fn forbidden(&mut self) -> Vec<Forbidden> {
+        let cells = self.cells();
+        cells
+            .filter_map(|cell| Some(Forbidden { cell, ban: self.ban(self.index(cell))? }))
+            .collect()
+    }
+
+    fn ban(&mut self, at: usize) -> Option<RenjuBan> {
+        if self.points[at] != Point::Empty || self.makes_five(at) {
+            return None;
+        }
+        let lines = self.lines(at);
+        if lines.iter().any(|line| run(line) > 5) {
+            return Some(RenjuBan::Overline);
+        }
+        if lines.iter().map(fours).sum::<usize>() > 1 {
+            return Some(RenjuBan::DoubleFour);
+        }
+        if lines.iter().filter(|line| straight_fours(line).next().is_some()).count() < 2 {
+            return None;
+        }
+        self.points[at] = Point::Black;
+        let strides = strides(self.cols);
+        let is_three = |&(line, stride): &(&Line, usize)| {
+            straight_fours(line)
+                .map(|place| at + place * stride - REACH * stride)
+                .any(|next| !self.makes_five(next) && self.ban(next).is_none())
+        };
+        let threes = lines.iter().zip(strides).filter(is_three).count();
+        self.points[at] = Point::Empty;
+        (threes > 1).then_some(RenjuBan::DoubleThree)
+    }
+
+    fn makes_five(&self, at: usize) -> bool {
+        self.lines(at).iter().any(|line| run(line) == 5)
+    }
+
+    fn lines(&self, at: usize) -> [Line; 4] {
+        strides(self.cols).map(|stride| {
+            std::array::from_fn(|place| match place {
+                REACH => Point::Black,
+                _ => self.points[at + place * stride - REACH * stride],
+            })
+        })
+    }
+
+    fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let cols = self.cols;
+        (0..self.rows * cols).map(move |at| Cell { row: at / cols, col: at % cols })
+    }
+
+    fn set(&mut self, cell: Cell, point: Point) {
+        let at = self.index(cell);
+        self.points[at] = point;
+    }
+
+    fn index(&self, Cell { row, col }: Cell) -> usize {
+        (row as usize + REACH) * (self.cols as usize + 2 * REACH) + col as usize + REACH
+    }
+}
+
+/// How far apart the neighbours in each direction are stored.
+fn strides(cols: u32) -> [usize; 4] {
+    let width = cols.cast_signed() + 2 * REACH as i32;
+    DIRECTIONS.map(|(down, right)| (down * width + right) as usize)
+}
+
+/// The length of the black run through the middle.
+fn run(line: &Line) -> usize {
+    let is_black = |point: &&Point| **point == Point::Black;
+    line[..REACH].iter().rev().take_while(is_black).count()
+        + line[REACH..].iter().take_while(is_black).count()
+}
+
+/// Each place for one more mark, with the line that results, if the line has `least` marks already.
+fn next_marks(line: &Line, least: usize) -> impl Iterator<Item = (usize, Line)> {
+    let marks = line.iter().filter(|&&point| point == Point::Black).count();
+    let places = if marks >= least { 1..2 * REACH } else { 0..0 };
+    places.filter(|&place| line[place] == Point::Empty).map(|place| {
+        let mut next = *line;
+        next[place] = Point::Black;
+        (place, next)
+    })
+}
+
+fn ways_to_five(line: &Line) -> usize {
+    next_marks(line, 4).filter(|(_, next)| run(next) == 5).count()
+}
+
+fn is_straight_four(line: &Line) -> bool {
+    run(line) == 4 && ways_to_five(line) == 2
+}
+
+fn fours(line: &Line) -> usize {
+    if is_straight_four(line) { 1 } else { ways_to_five(line) }
+}
+
+/// The places where one more mark makes a straight four of a shorter run.
+fn straight_fours(line: &Line) -> impl Iterator<Item = usize> {
+    let makes_one = |(_, next): &(usize, Line)| run(line) < 4 && is_straight_four(next);
+    next_marks(line, 3).filter(makes_one).map(|(place, _)| place)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The ban at the `?` of a picture in which black is `X`.
+    fn ban(picture: &[&str]) -> Option<RenjuBan> {
+        let mut bans = Bans::new(picture.len() as u32, picture[0].len() as u32);
+        let points = picture.concat();
+        let mut asked = None;
+        for (cell, point) in bans.cells().zip(points.chars()) {
+            match point {
+                '.' => {}
+                '?' => asked = Some(cell),
+                _ => bans.place(cell, point == 'X'),
+            }
+        }
+        bans.forbidden().iter().find(|forbidden| forbidden.cell == asked.unwrap()).map(|it| it.ban)
+    }
+
+    #[test]
+    fn one_line_can_hold_an_overline_or_two_fours() {
+        assert_eq!(ban(&["XXX?XX"]), Some(RenjuBan::Overline));
+        assert_eq!(ban(&["X.X?X.X"]), Some(RenjuBan::DoubleFour));
+        assert_eq!(ban(&["XX.X?X.X"]), None);
+        assert_eq!(ban(&[".XX?X."]), None);
+        assert_eq!(ban(&["XX?XX"]), None);
+    }
+
+    #[test]
+    fn a_three_counts_only_if_it_can_be_made_a_straight_four() {
+        #[rustfmt::skip]
+        let mut picture = [
+            "......",
+            "...X..",
+            "...X..",
+            ".XX?..",
+            "......",
+            "......",
+        ];
+        assert_eq!(ban(&picture), Some(RenjuBan::DoubleThree));
+        // The one mark that would do so for the row is now an overline down its column.
+        picture = ["....X.", "...XX.", "...XX.", ".XX?..", "....X.", "....X."];
+        assert_eq!(ban(&picture), None);
+    }
+}

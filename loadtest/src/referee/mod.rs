@@ -1,0 +1,324 @@
+//! A second opinion on the rules, by walking the board.
+//!
+//! It shares no code with the server's engine, so that a fault there cannot hide itself.
+
+mod bans;
+mod verdict;
+
+use std::collections::HashMap;
+use std::iter;
+
+use inarow_protocol::{Cell, DrawReason, Forbidden, Mark, Rules, Seat, Side, Turns};
+use rand::{Rng, RngExt};
+
+use self::bans::Bans;
+pub(crate) use self::verdict::{Turn, Verdict};
+
+/// Steps of row and column, each leading away from a run's upper or else its left end.
+const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+/// The server draws a game that reaches this many marks.
+const MAX_MARKS: u64 = 1_000_000;
+/// A new room's first game is opened by side 1, with or without an opening.
+const BLACK: Side = Side(1);
+
+/// One game, in which every move is legal and nobody goes out.
+pub(crate) struct Referee {
+    rules: Rules,
+    board: HashMap<Cell, Side>,
+    marks: Vec<Mark>,
+    /// In renju.
+    bans: Option<Bans>,
+    /// The cells that the seat to move may not mark.
+    forbidden: Vec<Forbidden>,
+    /// Under an opening, the seat that took side 1, once the choice is made.
+    first_seat: Option<Seat>,
+}
+
+impl Referee {
+    /// The empty board, before any start position.
+    pub(crate) fn new(rules: Rules) -> Self {
+        let bans = rules.renju().then(|| Bans::new(rules.rows(), rules.cols()));
+        let (board, marks, forbidden) = Default::default();
+        Self { rules, board, marks, bans, forbidden, first_seat: None }
+    }
+
+    /// In the order placed.
+    pub(crate) fn marks(&self) -> &[Mark] {
+        &self.marks
+    }
+
+    pub(crate) fn side_of(&self, seat: Seat) -> Option<Side> {
+        let chosen = self.sides().map(|sides| sides[usize::from(seat == Seat(2))]);
+        chosen.or(self.rules.side_of(seat))
+    }
+
+    /// Whether the seat to move may choose a side.
+    pub(crate) fn allows_choice(&self) -> bool {
+        self.turn().choose
+    }
+
+    /// Whether the seat to move may mark `cell`.
+    pub(crate) fn allows_mark(&self, cell: Cell) -> bool {
+        let turn = self.turn();
+        (!turn.choose || turn.marks_left.is_some())
+            && (cell.row < self.rules.rows() && cell.col < self.rules.cols())
+            && self.landing(cell) == Some(cell)
+            && self.forbidden.iter().all(|ban| ban.cell != cell)
+    }
+
+    /// The next mark of the start position, if any is left.
+    pub(crate) fn start_mark(&self) -> Option<Mark> {
+        Some(Mark { cell: *self.rules.start().get(self.board.len())?, seat: self.turn().seat? })
+    }
+
+    /// Under an opening, each seat's side.
+    pub(crate) fn sides(&self) -> Option<[Side; 2]> {
+        let is_swapped = self.first_seat == Some(Seat(2));
+        self.rules.opening().map(|_| if is_swapped { [2, 1] } else { [1, 2] }.map(Side))
+    }
+
+    /// Under an opening, the side of the next mark, whoever places it.
+    pub(crate) fn next_side(&self) -> Option<Side> {
+        self.rules.opening().map(|_| Side(1 + (self.board.len() % 2) as u8))
+    }
+
+    /// A side to choose: always if the seat to move must, and half the time if it may.
+    pub(crate) fn random_choice(&self, rng: &mut impl Rng) -> Option<Side> {
+        let turn = self.opening_turn().filter(|turn| turn.choose)?;
+        (turn.marks_left.is_none() || rng.random()).then(|| Side(rng.random_range(1..=2)))
+    }
+
+    /// A cell where the next mark may go. The game must not be over.
+    pub(crate) fn random_open_cell(&self, rng: &mut impl Rng) -> Cell {
+        let is_allowed = |cell: &Cell| self.forbidden.iter().all(|ban| ban.cell != *cell);
+        loop {
+            let col = rng.random_range(0..self.rules.cols());
+            let row = rng.random_range(0..self.rules.rows());
+            if let Some(cell) = self.landing(Cell { row, col }).filter(is_allowed) {
+                return cell;
+            }
+        }
+    }
+
+    /// Where a mark aimed at `aim` comes to rest, unless its cell or column is taken.
+    pub(crate) fn landing(&self, aim: Cell) -> Option<Cell> {
+        let is_open = |cell: &Cell| !self.board.contains_key(cell);
+        match self.rules.gravity() {
+            true => (0..self.rules.rows()).rev().map(|row| Cell { row, ..aim }).find(is_open),
+            false => Some(aim).filter(is_open),
+        }
+    }
+
+    pub(crate) fn place(&mut self, Mark { seat, cell }: Mark) -> Verdict {
+        let side = self.next_side().or(self.rules.side_of(seat)).expect("the mover has a seat");
+        self.board.insert(cell, side);
+        self.marks.push(Mark { seat, cell });
+        if let Some(bans) = &mut self.bans {
+            bans.place(cell, side == BLACK);
+            // Nobody can move amid a start position, so no bans are listed there.
+            let black_can_move = side != BLACK && self.board.len() >= self.rules.start().len();
+            self.forbidden = if black_can_move { bans.forbidden() } else { Vec::new() };
+        }
+        let lines: Vec<_> =
+            DIRECTIONS.into_iter().filter_map(|step| self.winning_run(cell, side, step)).collect();
+        let area = u64::from(self.rules.rows()) * u64::from(self.rules.cols());
+        match self.board.len() as u64 {
+            _ if !lines.is_empty() => Verdict::Won { winner: side, lines },
+            marks if marks + self.forbidden.len() as u64 == area => {
+                Verdict::Drawn(DrawReason::Full)
+            }
+            MAX_MARKS => Verdict::Drawn(DrawReason::Limit),
+            _ => self.playing(),
+        }
+    }
+
+    pub(crate) fn choose(&mut self, seat: Seat, side: Side) -> Verdict {
+        self.first_seat = Some(if side == Side(1) { seat } else { Seat(3 - seat.0) });
+        self.playing()
+    }
+
+    /// How the game stands, if it is not over.
+    pub(crate) fn playing(&self) -> Verdict {
+        let black = self.rules.renju().then_some(BLACK);
+        Verdict::Playing(Turn { black, forbidden: self.forbidden.clone(), ..self.turn() })
+    }
+
+    /// Whose turn it is, which follows from the number of marks and any choice of sides.
+    fn turn(&self) -> Turn {
+        self.opening_turn().unwrap_or_else(|| {
+            let per_turn = usize::from(self.rules.marks_per_turn());
+            // The first turn is one mark, as if its other marks had been placed already.
+            let placed = self.board.len() + per_turn - 1;
+            let turns = placed / per_turn + usize::from(self.first_seat == Some(Seat(2)));
+            let seat = Seat((turns % usize::from(self.rules.players())) as u8 + 1);
+            Turn {
+                seat: (self.rules.turns() == Turns::Strict).then_some(seat),
+                marks_left: (per_turn > 1).then_some((per_turn - placed % per_turn) as u8),
+                ..Turn::default()
+            }
+        })
+    }
+
+    /// The turn in swap2, until the choice is made.
+    fn opening_turn(&self) -> Option<Turn> {
+        self.rules.opening().filter(|_| self.first_seat.is_none())?;
+        let (seat, marks_left, choose) = match self.board.len() {
+            0 => (1, Some(3), false),
+            1 => (1, Some(2), false),
+            2 => (1, Some(1), false),
+            3 => (2, Some(2), true),
+            4 => (2, Some(1), false),
+            _ => (1, None, true),
+        };
+        Some(Turn { seat: Some(Seat(seat)), marks_left, choose, ..Turn::default() })
+    }
+
+    /// The ends of the run through `cell`, if it is of a length that wins.
+    fn winning_run(&self, cell: Cell, side: Side, (down, right): (i32, i32)) -> Option<[Cell; 2]> {
+        let start = self.end_of_run(cell, side, (-down, -right));
+        let end = self.end_of_run(cell, side, (down, right));
+        let length = start.row.abs_diff(end.row).max(start.col.abs_diff(end.col)) + 1;
+        let needed = self.rules.win_length();
+        let overline = self.rules.overline() && !(self.rules.renju() && side == BLACK);
+        (length == needed || (length > needed && overline)).then_some([start, end])
+    }
+
+    fn end_of_run(&self, from: Cell, side: Side, (down, right): (i32, i32)) -> Cell {
+        let step = |cell: &Cell| {
+            let row = cell.row.checked_add_signed(down)?;
+            let next = Cell { row, col: cell.col.checked_add_signed(right)? };
+            (self.board.get(&next) == Some(&side)).then_some(next)
+        };
+        iter::successors(Some(from), step).last().unwrap_or(from)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::SmallRng;
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn referee(rules: Value) -> Referee {
+        Referee::new(serde_json::from_value(rules).unwrap())
+    }
+
+    /// The verdict after the last of `marks`, none of the others having ended the game.
+    fn play(rules: Value, marks: &[(u8, u32, u32)]) -> Verdict {
+        let mut referee = referee(rules);
+        marks.iter().fold(referee.playing(), |before, &(seat, row, col)| {
+            assert!(!before.is_over(), "ended early in {before}");
+            referee.place((Seat(seat), row, col).into())
+        })
+    }
+
+    fn allows(verdict: &Verdict, status: Value) -> bool {
+        verdict.allows(&serde_json::from_value(status).unwrap())
+    }
+
+    fn won(winner: u8, line: [[u32; 2]; 2]) -> Value {
+        json!({"state": "won", "winner": winner, "reason": "line", "line": line})
+    }
+
+    #[test]
+    fn tic_tac_toe_has_its_known_totals() {
+        /// Counts draws, wins for side 1 and wins for side 2.
+        fn explore(referee: &mut Referee, seat: Seat, totals: &mut [u32; 3]) {
+            for cell in (0..9).map(|at| Cell { row: at / 3, col: at % 3 }) {
+                if referee.board.contains_key(&cell) {
+                    continue;
+                }
+                match referee.place(Mark { seat, cell }) {
+                    Verdict::Playing(turn) => explore(referee, turn.seat.unwrap(), totals),
+                    Verdict::Won { winner, .. } => totals[usize::from(winner.0)] += 1,
+                    Verdict::Drawn(_) => totals[0] += 1,
+                }
+                referee.board.remove(&cell);
+            }
+        }
+        let mut totals = [0; 3];
+        explore(&mut referee(json!({})), Seat(1), &mut totals);
+        assert_eq!(totals, [46_080, 131_184, 77_904]);
+    }
+
+    #[test]
+    fn any_line_through_the_last_mark_is_right_and_no_other() {
+        let marks = [(1, 0, 0), (1, 0, 1), (1, 1, 1), (1, 2, 0), (1, 0, 2)];
+        let verdict = play(json!({"players": 1}), &marks);
+        assert!(allows(&verdict, won(1, [[0, 0], [0, 2]])));
+        assert!(allows(&verdict, won(1, [[0, 2], [2, 0]])));
+        assert!(!allows(&verdict, won(1, [[0, 0], [2, 2]])));
+        assert!(!allows(&verdict, won(2, [[0, 0], [0, 2]])));
+    }
+
+    #[test]
+    fn a_longer_run_wins_whole_unless_lines_are_exact() {
+        let marks = [(1, 0, 0), (1, 0, 1), (1, 0, 3), (1, 0, 2)];
+        let after = |overline| play(json!({"size": 5, "players": 1, "overline": overline}), &marks);
+        assert!(allows(&after(true), won(1, [[0, 0], [0, 3]])));
+        assert!(allows(&after(false), json!({"state": "playing", "turn": 1})));
+    }
+
+    #[test]
+    fn in_renju_an_overline_is_forbidden_to_black_and_wins_for_white() {
+        let rules = || json!({"preset": "renju"});
+        let mut marks = [0, 1, 2, 4, 5].map(|col| [(1, 0, col), (2, 9, col)]).concat();
+        let forbidden = json!([[0, 3, "overline"]]);
+        let status = json!({"state": "playing", "turn": 1, "black": 1, "forbidden": forbidden});
+        assert!(allows(&play(rules(), &marks), status));
+        marks.extend([(1, 5, 5), (2, 9, 3)]);
+        assert!(allows(&play(rules(), &marks), won(2, [[9, 0], [9, 5]])));
+    }
+
+    #[test]
+    fn a_turn_with_only_banned_cells_is_a_draw() {
+        let cells = ["XXX.XXO", "OOXOOXO", "XXOOXOO", "OOXXOOX", "XOOXXOX"].concat();
+        let marks_of = |seat, colour| {
+            cells.match_indices(colour).map(move |(at, _)| (seat, at as u32 / 7, at as u32 % 7))
+        };
+        let marks: Vec<_> =
+            marks_of(1, 'X').zip(marks_of(2, 'O')).flat_map(<[_; 2]>::from).collect();
+        let verdict = play(json!({"preset": "renju", "rows": 5, "cols": 7}), &marks);
+        assert_eq!(verdict, Verdict::Drawn(DrawReason::Full));
+    }
+
+    #[test]
+    fn team_mates_share_a_line() {
+        let rules = json!({"players": 3, "teams": [[2], [1, 3]], "win_length": 2});
+        assert!(allows(&play(rules, &[(1, 0, 0), (2, 2, 2), (3, 1, 0)]), won(2, [[0, 0], [1, 0]])));
+    }
+
+    #[test]
+    fn turns_after_the_first_have_several_marks() {
+        let marks = [(1, 0, 0), (2, 1, 0), (2, 2, 0), (1, 3, 0)];
+        for (placed, (turn, left)) in [(1, 1), (2, 2), (2, 1), (1, 2), (1, 1)].iter().enumerate() {
+            let verdict = play(json!({"preset": "connect6"}), &marks[..placed]);
+            assert!(allows(
+                &verdict,
+                json!({"state": "playing", "turn": turn, "marks_left": left})
+            ));
+        }
+    }
+
+    #[test]
+    fn free_turns_name_no_seat() {
+        let verdict = play(json!({"turns": "free"}), &[(2, 0, 0), (2, 0, 1)]);
+        assert_eq!(verdict, Verdict::Playing(Turn::default()));
+    }
+
+    #[test]
+    fn random_cells_fill_the_board_and_stack_up_under_gravity() {
+        for gravity in [false, true] {
+            let mut referee = referee(json!({"rows": 4, "cols": 5, "gravity": gravity}));
+            let mut rng = SmallRng::seed_from_u64(1);
+            for _ in 0..20 {
+                let cell @ Cell { row, col } = referee.random_open_cell(&mut rng);
+                let rests = row == 3 || referee.board.contains_key(&Cell { row: row + 1, col });
+                assert!(row < 4 && col < 5 && (rests || !gravity), "{cell}");
+                assert_eq!(referee.board.insert(cell, Side(1)), None);
+            }
+        }
+    }
+}

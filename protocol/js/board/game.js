@@ -1,0 +1,119 @@
+// Plain questions about a room's state.
+
+import { fixedMarks, isInOpening } from "../opening.js";
+
+/** @import { Cell, Rules, SeatState, State } from "../types.js" */
+
+/**
+ * Whether the rules speak of black and white. The first mark is then black, and drawn as side 1's,
+ * whichever seat or side placed it.
+ * @param {Rules} rules
+ */
+export const hasColours = (rules) => Boolean(rules.renju || rules.opening);
+
+/**
+ * The side that a mark is drawn as.
+ * @param {Rules} rules
+ * @param {number} seat The one that placed it.
+ * @param {number} index Its place in the game, from 0.
+ */
+export function sideOfMark(rules, seat, index) {
+  if (hasColours(rules)) return (index % 2) + 1;
+  return rules.teams ? rules.teams.findIndex((team) => team.includes(seat)) + 1 : seat;
+}
+
+/**
+ * The side that a seat's marks are drawn as; none until an opening has settled it.
+ * @param {State} state
+ * @param {number} seat
+ */
+export function sideOfSeat(state, seat) {
+  const { rules, status, moves, game, lineup = [] } = state;
+  if (rules.opening)
+    return isInOpening(state) ? undefined : lineup.find((entry) => entry.seat === seat)?.side;
+  if (!rules.renju) return sideOfMark(rules, seat, 0);
+  // The seats take it in turns to open.
+  const black = status.black ?? moves[0]?.[0] ?? (game > 0 && game % 2 === 0 ? 2 : 1);
+  return seat === black ? 1 : 2;
+}
+
+/**
+ * What bans a cell to black just now, if anything does.
+ * @param {State} state
+ * @param {Cell} cell
+ */
+export const banAt = ({ status }, [row, col]) =>
+  status.forbidden?.find((banned) => banned[0] === row && banned[1] === col)?.[2];
+
+/**
+ * Whether `seat` may choose its side now.
+ * @param {State} state
+ * @param {number | null} seat
+ */
+export const mayChoose = ({ status }, seat) =>
+  status.state === "playing" && Boolean(status.choose) && status.turn === seat;
+
+/**
+ * Whether `seat` has a mark that an undo could take back.
+ * @param {State} state
+ * @param {number | null} seat
+ */
+export const hasMarkToUndo = (state, seat) =>
+  state.moves.findLastIndex(([mover]) => mover === seat) >= fixedMarks(state);
+
+/** @param {Rules} rules */
+export const sideCount = (rules) => rules.teams?.length ?? rules.players;
+
+/**
+ * The seats that have an owner, in order. Before the first game of a room that waits for everyone,
+ * the server lists those who are offline apart, as reserved.
+ * @param {State} state
+ * @returns {SeatState[]}
+ */
+export function takenSeats({ seats, reserved = [] }) {
+  const away = reserved.map((kept) => ({ ...kept, online: false, out: false }));
+  return [...seats, ...away].sort((a, b) => a.seat - b.seat);
+}
+
+/**
+ * @param {State} state
+ * @param {string | null} player
+ */
+export const seatOf = (state, player) =>
+  player ? takenSeats(state).find((taken) => taken.player === player) : undefined;
+
+/** @param {State} state */
+export const isOver = ({ status }) => status.state === "won" || status.state === "drawn";
+
+/** @param {State} state */
+export const hasOpenSeat = (state) =>
+  state.status.state !== "playing" && takenSeats(state).length < state.rules.players;
+
+/**
+ * @param {State} state
+ * @param {number | null} seat
+ */
+export const isInGame = ({ status, seats }, seat) =>
+  status.state === "playing" && seats.some((taken) => taken.seat === seat && !taken.out);
+
+/**
+ * How many marks `seat` may place now.
+ * @param {State} state
+ * @param {number | null} seat
+ */
+export function marksAllowed(state, seat) {
+  const { status } = state;
+  if (status.state !== "playing" || !isInGame(state, seat)) return 0;
+  if (status.turn === null) return Infinity;
+  return status.turn === seat ? (status.marks_left ?? 1) : 0;
+}
+
+/**
+ * How many marks the open offer would take back.
+ * @param {State} state
+ */
+export function marksToUndo({ offer, moves }) {
+  if (offer?.what !== "undo") return 0;
+  const first = moves.findLastIndex(([seat]) => seat === offer.seats[0]);
+  return first < 0 ? 0 : moves.length - first;
+}

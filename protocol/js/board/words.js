@@ -1,0 +1,408 @@
+// Everything that the board says: states, events and refusals in plain words.
+
+import { isInOpening, isSettingUp, isStartMark } from "../opening.js";
+import { cellName, hasLetters } from "./coordinates.js";
+import {
+  hasColours,
+  isOver,
+  marksAllowed,
+  marksToUndo,
+  sideOfMark,
+  sideOfSeat,
+  takenSeats,
+} from "./game.js";
+
+/** @import { Cell, ErrorCode, LineupEntry, Mark, RenjuBan, RoomEvent, Rules, State, Why } from "../types.js" */
+
+export const BOARD = {
+  label: "Board",
+  help:
+    "Arrow keys choose a cell, ten at a time with Shift, and Enter places a mark. " +
+    "L goes to the last move, and M to your own. Plus and minus zoom.",
+  last: "Last move",
+  mine: "My move",
+  zoomIn: "Zoom in",
+  zoomOut: "Zoom out",
+  banned: "banned to black",
+  connecting: "Connecting…",
+  reconnecting: "Connection lost. Reconnecting…",
+  stalled: "The connection is not answering…",
+  /** @param {string} cell */
+  confirm: (cell) => `Press again to play ${cell}`,
+  /** @param {string} cell */
+  confirmAdding: (cell) => `Press again to add ${cell}, and let your opponent choose`,
+  /** @param {string} cell */
+  sending: (cell) => `Sending ${cell}…`,
+  /** @param {string} cell */
+  notSent: (cell) => `Your move ${cell} was not sent.`,
+};
+
+/** @type {{side: 1 | 2, label: string}[]} */
+export const SIDE_CHOICES = [
+  { side: 1, label: "Play black" },
+  { side: 2, label: "Play white" },
+];
+
+/** @param {number | undefined} side As it is drawn, under rules that have colours. */
+export const colourName = (side) => (side === 1 ? "black" : "white");
+
+/**
+ * The codes of the server, those of its closed connections, and the board's own.
+ * @typedef {ErrorCode | "disconnected" | "not_live" | "bad_server" | number} Code
+ */
+
+const BANNED = "You have been banned from this server.";
+const BAD_CREDENTIAL = "The server does not accept your sign-in.";
+
+/** @type {Partial<Record<Code, string>>} */
+const CODES = {
+  no_such_room: "There is no game with that code.",
+  room_full: "All the seats are taken.",
+  bad_token: "That seat is no longer yours.",
+  not_a_player: "You are only watching this game.",
+  not_started: "The game starts when everyone is here.",
+  stale: "The game has just changed. Have another look.",
+  game_over: "The game is over.",
+  not_your_turn: "It’s not your turn yet.",
+  out_of_bounds: "That is off the board.",
+  occupied: "That place is taken.",
+  not_allowed: "That can’t be done just now.",
+  bad_rules: "The server does not accept those rules.",
+  limit: "The server has reached one of its limits.",
+  rate_limited: "That was a little too fast. Try again in a moment.",
+  unavailable: "The server can’t save anything just now. Try again in a moment.",
+  unauthorized: "Only people who have signed in on this server’s site can play here.",
+  not_found: "The server has no record of that.",
+  conflict: "That contradicts something that was done before.",
+  forbidden: "Black can’t play there.",
+  disconnected: "The connection was lost. Try again when it is back.",
+  not_live: "That was an earlier position.",
+  bad_server: "The board’s server must be an http or https address.",
+  1008: BANNED,
+  4001: "This seat is now open in another tab, or on another device.",
+  4002: "This game has expired.",
+};
+
+/** @type {Partial<Record<Why, string>>} Causes that the words for their code would blur. */
+const CAUSES = {
+  too_long: "That is too long.",
+  blank: "That has nothing in it to show.",
+  control_character: "That has a character which can’t be shown.",
+  half_character: "That has a character which can’t be shown.",
+  column_full: "That column is full.",
+  game_not_over: "That has to wait until this game is over.",
+  no_game: "No game is being played just now.",
+  match_only: "The seats in this game are filled by Quick match.",
+  seat_empty: "That seat is already free.",
+  seat_out: "That player is out of this game.",
+  seat_online: "That player is back.",
+  in_grace: "That player still has time to come back.",
+  no_offer: "That offer is no longer open.",
+  already_consented: "You have already agreed.",
+  undo_off: "Moves can’t be taken back in this game.",
+  no_mark: "You have no move to take back.",
+  result_final: "This result can’t be taken back.",
+  seats_changed: "The players have changed, so the result stands.",
+  origin: "This server does not allow games from this site.",
+  history_full: "This room has reached its limit. Start a new game to play on.",
+  server_full: "The server is full just now. Try again later.",
+  game_too_large: "This game is too large for the server just now.",
+  too_much_chat: "That’s a lot of messages. Wait a moment before the next.",
+  too_many_offers: "That’s a lot of offers. Wait a moment before the next.",
+  too_many_rooms: "That’s a lot of new games. Wait a little before the next.",
+  room_unreadable: "The server can’t open this game just now. Try again in a moment.",
+  hosted: "This room is for one game, and its players can’t change.",
+  banned: BANNED,
+  chat_off: "This server has no chat.",
+  expired: "Your sign-in has expired.",
+  not_yours: "That belongs to another player.",
+  address_full: "Too many games are open from your network. Try again later.",
+  store_full: "The server has no room for a new game just now. Try again later.",
+  needs_hello: "This game has an opening that needs a newer page. Reload, and try again.",
+  must_choose: "Choose your colour first.",
+  no_choice: "There is no colour to choose just now.",
+  opening_stays: "The marks that open a game can’t be taken back.",
+  illegal_start: "That start position ends the game, or has a mark that these rules don’t allow.",
+  does_not_fit: "That format can’t hold this game.",
+  rated: "A rated game is only for people with a profile, one seat each.",
+  too_many_tournaments: "You have five unfinished tournaments. End one of them first.",
+  tournament_full: "This tournament is full.",
+  tournament_started: "This tournament has already started.",
+  tournament_finished: "This tournament is over.",
+  too_few_entrants: "A tournament needs at least two players.",
+  removed: "The organiser has removed you from this tournament.",
+  overtaken: "This seat has just been opened somewhere else.",
+};
+
+/** @type {Record<RenjuBan, string>} What a banned mark would make. */
+const BANS = {
+  overline: "six or more in a row (an overline)",
+  double_four: "two fours at once (a double four)",
+  double_three: "two open threes at once (a double three)",
+};
+
+/**
+ * Whether it is the credential that was refused, and not a seat's token or the lack of a credential.
+ * @param {{code: Code, why?: Why | null}} problem
+ */
+export const blamesCredential = ({ code, why }) =>
+  (code === "bad_token" || code === "unauthorized") && (why === "expired" || why === "wrong_value");
+
+/** @param {{code: Code, why?: Why | null, ban?: RenjuBan | null}} problem */
+export function explain({ code, why, ban }) {
+  if (ban && BANS[ban]) return `Black can’t play there: it would make ${BANS[ban]}.`;
+  const general = blamesCredential({ code, why }) ? BAD_CREDENTIAL : CODES[code];
+  return (why && CAUSES[why]) ?? general ?? "The server refused that.";
+}
+
+const RETIREMENTS = {
+  resigned: "resigned",
+  timeout: "ran out of time",
+  abandoned: "was away too long",
+};
+const DRAWS = {
+  full: ["Draw", "The board is full."],
+  agreed: ["Draw", "The players agreed to it."],
+  limit: ["Draw", "The server could not take any more moves."],
+  aborted: ["Game called off"],
+  forfeit: ["Game abandoned", "Nobody is left to play."],
+};
+
+/** @param {string[]} items */
+export const listed = (items) => new Intl.ListFormat("en").format(items);
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export const counted = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/**
+ * A cell's name, as it is best read aloud.
+ * @param {Rules} rules
+ * @param {Cell} cell
+ */
+export function place(rules, cell) {
+  const [row, col] = cell.map((index) => (index + 1).toLocaleString("en"));
+  return hasLetters(rules) ? cellName(rules, cell) : `row ${row}, column ${col}`;
+}
+
+/**
+ * A right-to-left name is isolated, so that it cannot reorder the sentence around it.
+ * @param {string} name
+ */
+export const isolated = (name) =>
+  /[\u0590-\u08ff\u200f-\u206f\ufb1d-\ufeff]/.test(name) ? `\u2068${name}\u2069` : name;
+
+/**
+ * @param {{seat: number, name: string}[]} people
+ * @param {number} seat
+ */
+const nameAmong = (people, seat) =>
+  isolated(people.find((person) => person.seat === seat)?.name ?? `Player ${seat}`);
+
+/**
+ * Who has the seat now.
+ * @param {State} state
+ * @param {number} seat
+ */
+export const nameOf = (state, seat) => nameAmong(takenSeats(state), seat);
+
+/**
+ * Who played the latest game in the seat, whoever has it now.
+ * @param {State} state
+ * @param {number} seat
+ */
+export const playedBy = (state, seat) => nameAmong(state.lineup ?? [], seat);
+
+/**
+ * What is in a cell. In an opening a player places both colours, so there a name would mislead.
+ * @param {State} state
+ * @param {Mark | undefined} mark
+ */
+export function contentOf(state, mark) {
+  if (!mark) return "empty";
+  const { rules, moves } = state;
+  const [seat] = mark;
+  if (!rules.opening) return playedBy(state, seat);
+  return colourName(sideOfMark(rules, seat, moves.indexOf(mark)));
+}
+
+/**
+ * The reader's colour in a running game whose rules have colours, once it is settled.
+ * @param {State} state
+ * @param {number | null} me
+ */
+export function ownColour(state, me) {
+  const isPlaying = hasColours(state.rules) && state.status.state === "playing";
+  const side = isPlaying && me && sideOfSeat(state, me);
+  return side ? `You play ${colourName(side)}` : "";
+}
+
+/**
+ * What happens at this step of swap2, for someone who has never met it; empty at any other time.
+ * @param {State} state
+ * @param {number | null} me
+ */
+export function guidance(state, me) {
+  const { status, moves } = state;
+  if (status.state !== "playing" || !status.turn || !isInOpening(state)) return "";
+  const waiting = 3 - status.turn;
+  const [mover, other] = [playedBy(state, status.turn), playedBy(state, waiting)];
+  const otherChooses = waiting === me ? "you choose" : `${other} chooses`;
+  // Each has a line for every number of marks that can be on the board.
+  const fairly = `Keep it even, as ${other} may then take either colour.`;
+  const mine = [
+    `Place three stones: black, white, black. ${fairly}`,
+    `Now a white stone, and then a black one. ${fairly}`,
+    `Now the third stone, a black one. ${fairly}`,
+    `Choose a colour; white moves next. Or add two stones, and let ${other} choose.`,
+    `Add one more stone, a black one. Then ${other} chooses a colour.`,
+    `${other} added two stones, so you choose a colour. White moves next.`,
+  ];
+  const placing = `${mover} places three stones: black, white, black. Then ${otherChooses} a colour.`;
+  const theirs = [
+    placing,
+    placing,
+    placing,
+    `${mover} chooses a colour, or adds two stones so that ${otherChooses}.`,
+    `${mover} adds one more stone, a black one. Then ${otherChooses} a colour.`,
+    `${mover} now chooses a colour. White moves next.`,
+  ];
+  return (status.turn === me ? mine : theirs)[moves.length] ?? "";
+}
+
+/**
+ * How the game stands, what that leaves unexplained, and the side that it is about.
+ * @param {State} state
+ * @param {number | null} me The reader's seat.
+ * @returns {{text: string, detail?: string, side?: number}}
+ */
+export function headline(state, me) {
+  const { rules, status, lineup = [], reserved = [] } = state;
+  switch (status.state) {
+    case "waiting": {
+      const open = rules.players - takenSeats(state).length;
+      const away = listed(reserved.map(({ name }) => isolated(name)));
+      const detail = state.hosted ? "The game starts when all are here." : "Their seat is kept.";
+      if (!open && away) return { text: `Waiting for ${away}`, detail };
+      return { text: `Waiting for ${open > 1 ? `${open} players` : "a player"}` };
+    }
+    case "playing": {
+      const seat = marksAllowed(state, me) ? me : status.turn;
+      if (!seat) return { text: "Anyone can move" };
+      if (status.choose)
+        return { text: seat === me ? "Your choice" : `${playedBy(state, seat)} to choose` };
+      const mine = status.turn ? "Your turn" : "Move at any time";
+      const left = status.marks_left && !rules.opening ? ` · ${status.marks_left} to place` : "";
+      const text = (seat === me ? mine : `${playedBy(state, seat)} to move`) + left;
+      return { text, side: sideOfMark(rules, seat, state.moves.length) };
+    }
+    case "won": {
+      const side = status.winner;
+      const seat = lineup.find((entry) => entry.side === side)?.seat ?? side;
+      // Someone who has sat down since the game has no wins, whatever they are called.
+      const isMine = state.seats.some((at) => at.seat === me && at.side === side && at.wins);
+      const [mine, theirs] = rules.teams
+        ? ["Your team wins", `Team ${side} wins`]
+        : ["You win", `${playedBy(state, seat)} wins`];
+      const exits = lineup.flatMap(({ name, retired, side: own }) =>
+        retired && own !== side ? [`${isolated(name)} ${RETIREMENTS[retired]}.`] : [],
+      );
+      const detail = status.reason === "line" ? `${rules.win_length} in a row.` : exits.join(" ");
+      return {
+        text: isMine ? mine : theirs,
+        detail,
+        side: hasColours(rules) ? sideOfSeat(state, seat) : side,
+      };
+    }
+    default: {
+      const [text, detail] = DRAWS[status.reason] ?? ["Draw"];
+      if (rules.renju && status.reason === "full" && state.move_count < rules.rows * rules.cols)
+        return { text, detail: "Every empty place is banned to black." };
+      return { text, detail: status.reason === "aborted" ? whyCalledOff(lineup) : detail };
+    }
+  }
+}
+
+/** @param {LineupEntry[]} lineup */
+function whyCalledOff(lineup) {
+  const late = lineup.filter(({ retired }) => retired === "timeout");
+  if (late.length === 1) return `${isolated(late[0].name)} made no first move in time.`;
+  if (late.length) return "A first move was not made in time.";
+  const isDeserted = lineup.every(({ bot, retired }) => bot || retired === "abandoned");
+  return isDeserted ? "Nobody came to play." : "Its room was closed before the end.";
+}
+
+/**
+ * The headline as one or two sentences.
+ * @param {State} state
+ * @param {number | null} me
+ */
+export function standing(state, me) {
+  const { text, detail } = headline(state, me);
+  return detail ? `${text}. ${detail}` : text;
+}
+
+/**
+ * The open offer, as its maker put it.
+ * @param {State} state
+ */
+export function proposal(state) {
+  if (!state.offer) return "";
+  const wishes = {
+    undo: `asks to take back ${counted(marksToUndo(state), "mark")}`,
+    draw: "offers a draw",
+    rematch: "would like a rematch",
+  };
+  return `${nameOf(state, state.offer.seats[0])} ${wishes[state.offer.what]}.`;
+}
+
+/**
+ * What happened; nothing for an event that speaks for itself.
+ * @param {RoomEvent} event
+ * @param {State} state As it is after the event.
+ * @param {State["offer"]} offer As it was before.
+ */
+export function happening(event, state, offer) {
+  const who = "seat" in event ? nameOf(state, event.seat) : "";
+  switch (event.type) {
+    case "seated":
+      return `${who} joined.`;
+    case "unseated":
+      return event.reserved ? `${who} is offline.` : `Seat ${event.seat} is free.`;
+    case "presence":
+      return `${who} is ${event.online ? "back" : "offline"}.`;
+    case "started":
+      return "The game has started.";
+    case "moved": {
+      if (isStartMark(event, state))
+        return isSettingUp(state)
+          ? ""
+          : `It begins with ${counted(state.moves.length, "mark")} on the board.`;
+      const colour = isInOpening(state) ? `${colourName(event.side ?? undefined)} at ` : "";
+      return `${who} played ${colour}${place(state.rules, [event.row, event.col])}.`;
+    }
+    case "chose": {
+      const other = 3 - event.seat;
+      const [own, left] = [event.seat, other].map((seat) => colourName(sideOfSeat(state, seat)));
+      return `${who} chose ${own}, so ${nameOf(state, other)} plays ${left}.`;
+    }
+    case "offered":
+      return state.offer?.seats[0] === event.seat ? proposal(state) : `${who} agrees.`;
+    case "declined": {
+      const what = offer?.what;
+      return offer?.seats[0] === event.seat
+        ? `${who} withdrew the ${what} offer.`
+        : `${who} declined the ${what ?? "offer"}.`;
+    }
+    case "undone":
+      return `${counted(event.count, "mark")} taken back.`;
+    case "retired":
+      // An ending has the reason in its own words.
+      return isOver(state) ? "" : `${playedBy(state, event.seat)} ${RETIREMENTS[event.reason]}.`;
+    default:
+      return "";
+  }
+}

@@ -1,0 +1,268 @@
+// Generated from api.js by `scripts/js/run format`.
+
+/** @import { Credential } from './credential.js' */
+/** @import { RequestError } from './error.js' */
+/** @import { EntryRequest, Leaderboard, NewTournament, PoolsPage, Tournament, TournamentRequest, TournamentsPage } from '../types.js' */
+/** @import { Ban, BansPage, GameRecord, GamesPage, HostRequest, HostedRoom, PlayerRoomsPage, Profile, RoomReportsPage } from '../types.js' */
+/**
+ * Each call is one request, and rejects with a `RequestError`. Only `feed` and `followTournament` try
+ * again by themselves.
+ */
+export class Api {
+  /**
+   * @param {string | URL} [url] As for a `Client`.
+   * @param {{ credential?: Credential }} [options] The host's API key, or a player's credential.
+   */
+  constructor(
+    url?: string | URL,
+    {
+      credential,
+    }?: {
+      credential?: Credential;
+    },
+  );
+  /**
+   * Opens a room for one game between reserved seats.
+   * @param {HostRequest} request
+   * @param {{ idempotencyKey?: string }} [options] A repeat with the same key gives the same room.
+   * @returns {Promise<HostedRoom>}
+   */
+  hostRoom(
+    request: HostRequest,
+    {
+      idempotencyKey,
+    }?: {
+      idempotencyKey?: string;
+    },
+  ): Promise<HostedRoom>;
+  /**
+   * Every record in the order archived, waiting for new ones and through outages until `signal` is
+   * aborted. A feed that is given a record's `cursor` as `after` begins with the record after it.
+   * @param {{ after?: string | null, tag?: string, signal?: AbortSignal }} [options]
+   * @returns {AsyncGenerator<{ game: GameRecord, cursor: string }, void, void>}
+   */
+  feed({
+    after,
+    tag,
+    signal,
+  }?: {
+    after?: string | null;
+    tag?: string;
+    signal?: AbortSignal;
+  }): AsyncGenerator<
+    {
+      game: GameRecord;
+      cursor: string;
+    },
+    void,
+    void
+  >;
+  /**
+   * An archived game.
+   * @param {string} id
+   * @returns {Promise<GameRecord>}
+   */
+  game(id: string): Promise<GameRecord>;
+  /**
+   * An ended game as the text of a file that other programs open. It rejects with `why`
+   * `does_not_fit` if the format cannot hold the game.
+   * @param {string | { room: string, game: number }} which An archived game's id, or a room's code
+   *   and the number of one of its games.
+   * @param {'sgf' | 'psq' | 'h8'} format
+   * @returns {Promise<string>}
+   */
+  exportGame(
+    which:
+      | string
+      | {
+          room: string;
+          game: number;
+        },
+    format: "sgf" | "psq" | "h8",
+  ): Promise<string>;
+  /**
+   * A player's profile.
+   * @param {string} player
+   * @returns {Promise<Profile>}
+   */
+  player(player: string): Promise<Profile>;
+  /**
+   * A page of a player's records, newest first and without their moves.
+   * @param {string} player
+   * @param {{ before?: string | null }} [page] The `next` of the page before.
+   * @returns {Promise<GamesPage>}
+   */
+  playerGames(
+    player: string,
+    {
+      before,
+    }?: {
+      before?: string | null;
+    },
+  ): Promise<GamesPage>;
+  /**
+   * A page of the rooms in which a player has a game that has not ended.
+   * @param {string} player
+   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @returns {Promise<PlayerRoomsPage>}
+   */
+  playerRooms(
+    player: string,
+    {
+      after,
+    }?: {
+      after?: string | null;
+    },
+  ): Promise<PlayerRoomsPage>;
+  /**
+   * Resigns a player's games, and erases them from the archive.
+   * @param {string} player
+   * @returns {Promise<void>}
+   */
+  erasePlayer(player: string): Promise<void>;
+  /**
+   * A page of the pools of ratings in which a game has counted.
+   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @returns {Promise<PoolsPage>}
+   */
+  pools({ after }?: { after?: string | null }): Promise<PoolsPage>;
+  /**
+   * The best players in a pool.
+   * @param {string} pool
+   * @returns {Promise<Leaderboard>}
+   */
+  leaderboard(pool: string): Promise<Leaderboard>;
+  /**
+   * Creates a tournament, which the caller then organises.
+   * @param {TournamentRequest} request
+   * @returns {Promise<NewTournament>}
+   */
+  createTournament(request: TournamentRequest): Promise<NewTournament>;
+  /**
+   * Enters a player in a tournament.
+   * @param {string} id
+   * @param {string} player
+   * @param {EntryRequest} [entry]
+   * @returns {Promise<void>}
+   */
+  enterTournament(id: string, player: string, entry?: EntryRequest): Promise<void>;
+  /**
+   * Leaves a player out of a tournament's later rounds.
+   * @param {string} id
+   * @param {string} player
+   * @returns {Promise<void>}
+   */
+  withdrawFromTournament(id: string, player: string): Promise<void>;
+  /**
+   * Pairs a tournament's first round.
+   * @param {string} id
+   * @returns {Promise<void>}
+   */
+  startTournament(id: string): Promise<void>;
+  /**
+   * Ends a tournament where it stands.
+   * @param {string} id
+   * @returns {Promise<void>}
+   */
+  endTournament(id: string): Promise<void>;
+  /**
+   * A tournament, with its standings and rounds.
+   * @param {string} id
+   * @returns {Promise<Tournament>}
+   */
+  tournament(id: string): Promise<Tournament>;
+  /**
+   * A tournament as it is now, and again after each change and each outage, until `signal` is
+   * aborted. It asks at most twice a second, so changes that come together are given as one.
+   * @param {string} id
+   * @param {{ signal?: AbortSignal, onRetry?: (error: RequestError) => void }} [options] `onRetry`
+   *   hears of each failure that will be tried again.
+   * @returns {AsyncGenerator<Tournament, void, void>}
+   */
+  followTournament(
+    id: string,
+    {
+      signal,
+      onRetry,
+    }?: {
+      signal?: AbortSignal;
+      onRetry?: (error: RequestError) => void;
+    },
+  ): AsyncGenerator<Tournament, void, void>;
+  /**
+   * A tournament's ended games, as the text of one SGF collection.
+   * @param {string} id
+   * @param {'sgf'} format
+   * @returns {Promise<string>}
+   */
+  exportTournament(id: string, format: "sgf"): Promise<string>;
+  /**
+   * A page of the public tournaments, newest first.
+   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @returns {Promise<TournamentsPage>}
+   */
+  tournaments({ after }?: { after?: string | null }): Promise<TournamentsPage>;
+  /**
+   * A page of the tournaments that a player organises or has entered, newest first.
+   * @param {string} player
+   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @returns {Promise<TournamentsPage>}
+   */
+  playerTournaments(
+    player: string,
+    {
+      after,
+    }?: {
+      after?: string | null;
+    },
+  ): Promise<TournamentsPage>;
+  /**
+   * A page of the rooms in memory, private ones too.
+   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @returns {Promise<RoomReportsPage>}
+   */
+  adminRooms({ after }?: { after?: string | null }): Promise<RoomReportsPage>;
+  /**
+   * Closes a room, and deletes its log.
+   * @param {string} room
+   * @returns {Promise<void>}
+   */
+  closeRoom(room: string): Promise<void>;
+  /**
+   * A page of the bans.
+   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @returns {Promise<BansPage>}
+   */
+  bans({ after }?: { after?: string | null }): Promise<BansPage>;
+  /**
+   * Keeps a player or an address out.
+   * @param {Ban} ban
+   * @returns {Promise<void>}
+   */
+  ban(ban: Ban): Promise<void>;
+  /**
+   * Lifts a ban.
+   * @param {Ban} ban
+   * @returns {Promise<void>}
+   */
+  unban(ban: Ban): Promise<void>;
+  #private;
+}
+import type { HostRequest } from "../types.js";
+import type { HostedRoom } from "../types.js";
+import type { GameRecord } from "../types.js";
+import type { Profile } from "../types.js";
+import type { GamesPage } from "../types.js";
+import type { PlayerRoomsPage } from "../types.js";
+import type { PoolsPage } from "../types.js";
+import type { Leaderboard } from "../types.js";
+import type { TournamentRequest } from "../types.js";
+import type { NewTournament } from "../types.js";
+import type { EntryRequest } from "../types.js";
+import type { Tournament } from "../types.js";
+import type { RequestError } from "./error.js";
+import type { TournamentsPage } from "../types.js";
+import type { RoomReportsPage } from "../types.js";
+import type { BansPage } from "../types.js";
+import type { Ban } from "../types.js";
+import type { Credential } from "./credential.js";

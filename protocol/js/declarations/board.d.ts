@@ -1,0 +1,61 @@
+// Generated from board.js by `scripts/js/run format`.
+
+export class InarowBoard extends HTMLElement {
+  /** @ignore */
+  static observedAttributes: string[];
+  set client(client: Client | null);
+  /**
+   * The connection, for offers, chat and all else. Set it to show a client of your own, which the
+   * board then neither takes into a room nor closes.
+   * @returns {Client | null}
+   */
+  get client(): Client | null;
+  set shown(count: number | null);
+  /**
+   * How many of the game's marks show; null for all of them.
+   * @returns {number | null}
+   */
+  get shown(): number | null;
+  /** @ignore */
+  connectedCallback(): void;
+  /** @ignore */
+  disconnectedCallback(): void;
+  /** @ignore */
+  attributeChangedCallback(): void;
+  #private;
+}
+/**
+ * The `detail` of each event that the board fires.
+ */
+export type BoardEvents = {
+  "inarow-joined": {
+    room: string;
+    seat: number | null;
+    token: string | null;
+  };
+  "inarow-moved": {
+    seat: number;
+    row: number;
+    col: number;
+  };
+  "inarow-ended": {
+    game: number;
+    winner: number | null;
+    reason: string;
+  };
+  "inarow-problem": {
+    code: string | number;
+    why: string | null;
+    text: string;
+  };
+};
+import { Client } from "./client.js";
+
+type BoardEventMap = { [Name in keyof BoardEvents]: CustomEvent<BoardEvents[Name]> };
+declare global {
+  interface HTMLElementTagNameMap {
+    "inarow-board": InarowBoard;
+  }
+  interface GlobalEventHandlersEventMap extends BoardEventMap {}
+}
+export {};

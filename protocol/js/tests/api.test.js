@@ -1,0 +1,129 @@
+// The HTTP routes, through `Api`.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { KEYS, jwt } from "../../../scripts/js/harness/keys.js";
+import { Server } from "../../../scripts/js/harness/server.js";
+import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
+import { Wire } from "../../../scripts/js/harness/wire.js";
+import { Api, RequestError } from "../inarow.js";
+
+const seats = [
+  { player: "site|ann@example.org", name: "Ann" },
+  { player: "bo", name: "Bo" },
+];
+const ANN = seats[0].player;
+
+async function take(feed, count) {
+  const entries = [];
+  for await (const entry of feed) if (entries.push(entry) === count) break;
+  return entries;
+}
+const idsOf = (entries) => entries.map(({ game }) => game.id);
+
+test("a room is hosted once for each key", async (t) => {
+  const { host } = await Server.start(t, KEYS);
+  const options = { idempotencyKey: "round-1" };
+  const first = await host.hostRoom({ seats }, options);
+  assert.deepEqual(await host.hostRoom({ seats }, options), first);
+  assert.notEqual((await host.hostRoom({ seats })).room, first.room);
+  await assert.rejects(host.hostRoom({ seats, tag: "other" }, options), { code: "conflict" });
+});
+
+test("every failure is a RequestError", async (t) => {
+  const server = await Server.start(t, KEYS);
+  const { host, url } = server;
+  const fails = (call, expected) => assert.rejects(call, { name: RequestError.name, ...expected });
+  await fails(host.hostRoom({ seats, rules: { win_length: 9 } }), { field: "rules.win_length" });
+  await fails(host.game("../info"), { code: "not_found" });
+  await fails(new Api(url).bans(), { code: "unauthorized" });
+  await fails(new Api(url, { credential: "new\nline" }).bans(), { code: "unauthorized" });
+  await fails(new Api(url, { credential: "wrong" }).feed().next(), { code: "unauthorized" });
+  await server.stop("SIGKILL");
+  await fails(host.bans(), { code: "disconnected" });
+});
+
+test("a feed goes on from any record's cursor with the very next record", async (t) => {
+  const server = await Server.start(t, KEYS);
+  const ids = [];
+  for (const tag of ["a", "b", "a", "a"]) ids.push(await server.archiveGame({ tag }));
+  const { host } = server;
+  const all = await take(host.feed(), 4);
+  assert.deepEqual(idsOf(all), ids);
+  ids.push(await server.archiveGame());
+  for (const [index, { cursor }] of all.entries()) {
+    const rest = await take(host.feed({ after: cursor }), 4 - index);
+    assert.deepEqual(idsOf(rest), ids.slice(index + 1));
+  }
+
+  let after;
+  for (const id of [ids[0], ids[2], ids[3]]) {
+    const [{ game, cursor }] = await take(host.feed({ after, tag: "a" }), 1);
+    assert.equal(game.id, id);
+    after = cursor;
+  }
+});
+
+test("a feed waits for records, rides out a crash, and ends when it is aborted", async (t) => {
+  const server = await Server.start(t, { ...KEYS, store: "inarow.db" });
+  const wire = await Wire.to(t, server);
+  const [stop, seen] = [new AbortController(), []];
+  t.after(() => stop.abort());
+  const feed = new Api(wire.url, { credential: KEYS["api-key"] }).feed({ signal: stop.signal });
+  const following = (async () => {
+    for await (const { game } of feed) seen.push(game.id);
+  })();
+  const ids = [await server.archiveGame()];
+  await untilEqual(() => seen, ids);
+
+  await server.stop("SIGKILL");
+  const { attempts } = wire;
+  await until(() => wire.attempts > attempts + 1);
+  await server.launch();
+  ids.push(await server.archiveGame());
+  await untilEqual(() => seen, ids);
+  stop.abort();
+  await following;
+});
+
+test("a cursor that a restore has cut off is a conflict", async (t) => {
+  const server = await Server.start(t, { ...KEYS, store: "inarow.db" });
+  const restore = server.backUp();
+  for (let count = 0; count < 2; count++) await server.archiveGame();
+  const entries = await take(server.host.feed(), 2);
+  await restore();
+  for (let round = 0; round < 2; round++) {
+    for (const { cursor } of entries) {
+      await assert.rejects(server.host.feed({ after: cursor }).next(), { code: "conflict" });
+    }
+    await server.archiveGame();
+  }
+});
+
+test("a player reads their games and rooms, and erases themselves", async (t) => {
+  const server = await Server.start(t, KEYS);
+  const id = await server.archiveGame({ seats });
+  const { room } = await server.host.hostRoom({ seats });
+  const ann = new Api(server.url, { credential: async () => jwt({ sub: ANN }) });
+  assert.equal((await ann.player(ANN)).name, "Ann");
+  assert.equal((await ann.playerGames(ANN)).games[0].id, id);
+  assert.equal((await ann.playerRooms(ANN)).rooms[0].room, room);
+  await assert.rejects(ann.erasePlayer("bo"), { code: "not_allowed", why: "not_yours" });
+  assert.equal(await ann.erasePlayer(ANN), undefined);
+  assert.equal((await ann.game(id)).players[0].name, "Deleted player");
+});
+
+test("the host lists and closes rooms, and bans and unbans", async (t) => {
+  const server = await Server.start(t, KEYS);
+  const { host } = server;
+  const [ann] = await server.game();
+  assert.equal((await host.adminRooms()).rooms[0].room, ann.room);
+  assert.deepEqual((await host.adminRooms({ after: ann.room })).rooms, []);
+  await host.closeRoom(ann.room);
+  await until(() => ann.closeReason?.code === 4002);
+  await host.ban({ player: "bo" });
+  assert.deepEqual((await host.bans()).bans, [{ player: "bo" }]);
+  await host.unban({ player: "bo" });
+  assert.deepEqual((await host.bans()).bans, []);
+});

@@ -1,0 +1,166 @@
+// The clocks, the turn's limit and the away grace, as a client counts them down.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { cellsOf, place } from "../../../scripts/js/harness/positions.js";
+import { Server } from "../../../scripts/js/harness/server.js";
+import { Tap } from "../../../scripts/js/harness/tap.js";
+import { until } from "../../../scripts/js/harness/waiting.js";
+import { Wire } from "../../../scripts/js/harness/wire.js";
+
+const HOUR = 3_600_000;
+const FIRST_TURN = { initial_ms: HOUR, first_turn_ms: 600_000 };
+/** Both limits are equal, so a turn's limit does not show whether the turn is free. */
+const BOTH_LIMITS = { ...FIRST_TURN, turn_ms: 600_000 };
+
+/** Waits until `read` has fallen by more than `ms`. */
+async function falls(read, ms = 20) {
+  const before = read();
+  await until(() => read() < before - ms);
+}
+
+async function assertFree(client) {
+  await falls(() => client.turnLeft());
+  assert.equal(client.clocks()[client.state.status.turn - 1], HOUR);
+}
+
+const assertCharged = (client) => falls(() => client.clocks()[client.state.status.turn - 1]);
+
+async function watcherOf(server, room, via) {
+  const watcher = server.client(via);
+  await watcher.watch({ room });
+  return watcher;
+}
+
+test("a clock stands still in its first turn, whose limit counts down", async (t) => {
+  const server = await Server.start(t);
+  const [ann, bo] = await server.game({ clock: FIRST_TURN });
+  await assertFree(ann);
+  await ann.move({ row: 0, col: 0 });
+  await assertFree(ann);
+  await bo.ping();
+  await bo.chat("thinking");
+  assert.ok(bo.state.status.turn_ms < FIRST_TURN.first_turn_ms);
+  await assertFree(bo);
+  await bo.move({ row: 1, col: 1 });
+  assert.equal(bo.turnLeft(), null);
+  await assertCharged(bo);
+});
+
+test("a start position is nobody's first turn, and swap2's placings are", async (t) => {
+  const server = await Server.start(t);
+  const [cy] = await server.game({ preset: "gomoku", start: cellsOf("h8 i9"), clock: BOTH_LIMITS });
+  await assertFree(cy);
+
+  const [ann, bo] = await server.game({ preset: "gomoku-swap2", clock: BOTH_LIMITS });
+  await place(ann, "h8 i9");
+  await assertFree(ann);
+  await place(ann, "j7");
+  await assertFree(ann);
+  await bo.ping();
+  await bo.choose(2);
+  await assertCharged(bo);
+});
+
+test("a first turn of two marks is free to its end, and the next is not", async (t) => {
+  const server = await Server.start(t);
+  const wire = await Wire.to(t, server);
+  const [ann, bo] = await server.game({ size: 9, marks_per_turn: 2, clock: BOTH_LIMITS }, wire);
+  await ann.move({ row: 0, col: 0 });
+  await bo.ping();
+  await bo.move({ row: 1, col: 1 });
+  await assertFree(bo);
+  await assertFree(await watcherOf(server, ann.room));
+  wire.allow({ up: 0 });
+  await bo.move({ row: 2, col: 2 });
+  await until(() => ann.state.move_count === 3);
+  await assertCharged(ann);
+});
+
+test("a first turn that was undone is not free again", async (t) => {
+  const server = await Server.start(t);
+  const wire = await Wire.to(t, server);
+  const [ann, bo] = await server.game({ undo: "free", clock: BOTH_LIMITS });
+  const witness = await watcherOf(server, ann.room, wire);
+  // It cannot ask for the clocks, so it has only the events to go by.
+  wire.allow({ up: 0 });
+  await ann.move({ row: 0, col: 0 });
+  await bo.ping();
+  await bo.move({ row: 1, col: 1 });
+  await ann.ping();
+  await ann.offer("undo");
+  await until(() => witness.seq === ann.seq);
+  await assertCharged(witness);
+
+  const latecomer = await watcherOf(server, ann.room);
+  await ann.move({ row: 0, col: 0 });
+  await until(() => witness.seq === ann.seq && latecomer.seq === ann.seq);
+  await assertCharged(witness);
+  await until(() => latecomer.clocks()[1] < HOUR);
+  assert.ok(latecomer.clocks()[1] > HOUR - 4000, "it should ask before the usual five seconds");
+});
+
+test("an offline player's grace counts down, and begins again with a game", async (t) => {
+  const server = await Server.start(t, { "away-grace": "1h" });
+  const [ann, bo] = await server.game();
+  assert.equal(ann.graceLeft(2), null);
+  await bo.resign();
+  await bo.offer("rematch");
+  bo.close();
+  await until(() => ann.graceLeft(2));
+  await falls(() => ann.graceLeft(2), 300);
+  const watcher = await watcherOf(server, ann.room);
+  await falls(() => watcher.graceLeft(2));
+  const before = ann.graceLeft(2);
+  assert.ok(Math.abs(watcher.graceLeft(2) - before) < 250);
+
+  await ann.offer("rematch");
+  assert.ok(ann.graceLeft(2) > before);
+  await server.client().resume({ room: ann.room, token: bo.token });
+  await until(() => ann.graceLeft(2) === null);
+});
+
+test("time that a frozen server excuses comes back to the clock, with no event", async (t) => {
+  const server = await Server.start(t);
+  const [ann] = await server.game({ clock: { initial_ms: HOUR } });
+  const watcher = await watcherOf(server, ann.room);
+  const { seq } = ann;
+  await server.frozen(() => falls(() => ann.clocks()[0], 4500));
+  const [low] = ann.clocks();
+  await until(() => [ann, watcher].every((client) => client.clocks()[0] > low + 500));
+  assert.equal(ann.seq, seq);
+});
+
+test("a limit that reaches zero with no time-out is read again, beside other requests", async (t) => {
+  const server = await Server.start(t);
+  const tap = new Tap(server);
+  const [ann] = await server.game({ clock: { initial_ms: HOUR, turn_ms: 2500 } }, tap);
+  const { move } = await server.frozen(async () => {
+    await until(() => tap.sent("clocks").length);
+    assert.equal(ann.turnLeft(), 0);
+    assert.ok(ann.clocks()[0] > HOUR - 5000, "it should ask before the usual five seconds");
+    const move = ann.move({ row: 0, col: 0 });
+    assert.equal(tap.sent("move").length, 1);
+    return { move };
+  });
+  await move;
+  assert.equal(tap.sent("clocks").length, 1);
+});
+
+test("the clocks are not asked for in an untimed game, or twice of a server that refuses", async (t) => {
+  const server = await Server.start(t);
+  const taps = [new Tap(server), new Tap(server, ({ type }) => type === "clocks" && "type")];
+  await server.game({}, taps[0]);
+  await server.game({ clock: { initial_ms: HOUR } }, taps[1]);
+  // This one asks as usual, and so shows when the others would have.
+  const usual = new Tap(server);
+  const [ann] = await server.game({ clock: { initial_ms: HOUR } }, usual);
+  await until(() => usual.sent("clocks").length === 2);
+  assert.ok(ann.clocks()[0] < HOUR - 9000, "two requests should take ten seconds");
+  await falls(() => ann.clocks()[0], 500);
+  assert.deepEqual(
+    taps.map((tap) => tap.sent("clocks").length),
+    [0, 1],
+  );
+});

@@ -1,0 +1,185 @@
+//! What the routes take, read so that every refusal names its field.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::PairingSystem;
+use crate::fields::{Field, Fields, Read};
+use crate::parse::{rules, string};
+use crate::{BotLevel, PlayerId, Refusal, RulesSpec, Why};
+
+const DAY_MS: u32 = 24 * 60 * 60 * 1000;
+const MAX_ROUNDS: u32 = 20;
+
+/// Opens a room for one game, whose seats are all reserved.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct HostRequest {
+    /// The game to play; tic-tac-toe if left out. `undo` is always `off`.
+    pub rules: Option<Box<RulesSpec>>,
+    /// One for every seat, in order. At least one is a person.
+    pub seats: Vec<HostedSeat>,
+    /// A label of up to 128 characters, by which the feed can be filtered.
+    pub tag: Option<String>,
+    /// How long to wait for everyone: ten minutes if left out, and a day at most.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = DAY_MS)))]
+    pub start_within_ms: Option<u32>,
+    /// Whether the lobby lists the room, and anyone sees the game among its players' games.
+    pub public: Option<bool>,
+}
+
+/// Who a seat of a hosted room is for.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct HostedSeat {
+    /// The player who may take it, and whose game it is.
+    pub player: Option<PlayerId>,
+    /// The name to show.
+    pub name: Option<String>,
+    /// In place of a player, a computer player of this level.
+    pub bot: Option<BotLevel>,
+}
+
+/// Someone who is kept out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Ban {
+    /// A player.
+    Player(PlayerId),
+    /// An address, or a network such as `192.0.2.0/24`.
+    Address(String),
+}
+
+/// Creates a tournament.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct TournamentRequest {
+    /// Up to 64 characters.
+    pub name: String,
+    /// How it pairs its entrants.
+    pub system: PairingSystem,
+    /// The game to play, for two players and with a clock. `undo` is always `off`.
+    pub rules: Box<RulesSpec>,
+    /// How many times to pair a Swiss, which needs this. A round robin passes over it.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = MAX_ROUNDS)))]
+    pub rounds: Option<u32>,
+    /// 1 if left out, or 2 for a second game with the seats swapped.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 2)))]
+    pub games_per_pairing: Option<u32>,
+    /// How long each game waits for its players: ten minutes if left out. Only the host may give less than 10 s.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = DAY_MS)))]
+    pub start_within_ms: Option<u32>,
+    /// The pause after a round's last result: 10 s if left out.
+    #[cfg_attr(feature = "schema", schemars(range(max = DAY_MS)))]
+    pub break_ms: Option<u32>,
+    /// Whether it is listed, with its games' rooms.
+    pub public: Option<bool>,
+}
+
+/// Enters a tournament.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct EntryRequest {
+    /// The name to show; if left out, the player's latest. A JWT's name overrides it.
+    pub name: Option<String>,
+}
+
+fn count_in(field: Field<'_>, range: RangeInclusive<u32>) -> Read<u32> {
+    match field.count()? {
+        Some(count) if !range.contains(&count) => {
+            let problem = format_args!("must be from {} to {}", range.start(), range.end());
+            Err(field.refuse(Why::OutOfRange, problem))
+        }
+        count => Ok(count),
+    }
+}
+
+impl TournamentRequest {
+    /// Reads a request's body.
+    pub fn parse(text: &str) -> Result<Self, Refusal> {
+        #[rustfmt::skip]
+        let [name, system, spec, rounds, games, within, pause, public] = Fields::of_request(text)?.exactly([
+            "name", "system", "rules", "rounds", "games_per_pairing", "start_within_ms", "break_ms", "public",
+        ])?;
+        let (name, system) = (name.required(string)?, system.required(Field::word)?);
+        Ok(Self {
+            name,
+            system,
+            rules: spec.required(rules)?,
+            rounds: match system {
+                PairingSystem::Swiss => {
+                    Some(rounds.required(|field| count_in(field, 1..=MAX_ROUNDS))?)
+                }
+                PairingSystem::RoundRobin => None,
+            },
+            games_per_pairing: count_in(games, 1..=2)?,
+            start_within_ms: count_in(within, 1..=DAY_MS)?,
+            break_ms: count_in(pause, 0..=DAY_MS)?,
+            public: public.boolean()?,
+        })
+    }
+}
+
+impl EntryRequest {
+    /// Reads a request's body, which may be empty.
+    pub fn parse(text: &str) -> Result<Self, Refusal> {
+        let [name] =
+            Fields::of_request(if text.is_empty() { "{}" } else { text })?.exactly(["name"])?;
+        Ok(Self { name: string(name)? })
+    }
+}
+
+impl HostRequest {
+    /// Reads a request's body.
+    pub fn parse(text: &str) -> Result<Self, Refusal> {
+        let [spec, seats, tag, within, public] = Fields::of_request(text)?.exactly([
+            "rules",
+            "seats",
+            "tag",
+            "start_within_ms",
+            "public",
+        ])?;
+        Ok(Self {
+            rules: rules(spec)?,
+            seats: seats.required(|seats| seats.list(seat))?,
+            tag: string(tag)?,
+            start_within_ms: count_in(within, 1..=DAY_MS)?,
+            public: public.boolean()?,
+        })
+    }
+}
+
+fn seat(field: Field<'_>) -> Read<HostedSeat> {
+    let Some(fields) = field.object("seats.")? else { return Ok(None) };
+    let [id, name, level] = fields.exactly(["player", "name", "bot"])?;
+    let seat = HostedSeat { player: player(id)?, name: string(name)?, bot: level.word()? };
+    if seat.player.is_some() && seat.bot.is_some() {
+        return Err(level.refuse(Why::Conflicting, "cannot be given beside `player`"));
+    }
+    Ok(Some(seat))
+}
+
+fn player(field: Field<'_>) -> Read<PlayerId> {
+    let parse =
+        |text: String| text.trim().parse().map_err(|why| field.refuse(Why::WrongValue, why));
+    string(field)?.map(parse).transpose()
+}
+
+impl Ban {
+    /// Reads a request's body. Whether an address is one is the server's to say.
+    pub fn parse(text: &str) -> Result<Self, Refusal> {
+        let [id, address] = Fields::of_request(text)?.exactly(["player", "address"])?;
+        match (player(id)?, string(address)?) {
+            (Some(player), None) => Ok(Self::Player(player)),
+            (None, Some(address)) => Ok(Self::Address(address)),
+            (None, None) => Err(id.refuse(Why::Missing, "or `address` is required")),
+            _ => Err(address.refuse(Why::Conflicting, "cannot be given beside `player`")),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The HTTP routes, as OpenAPI. Their bodies are the definitions of `schema.json`.
+
+use serde_json::{Value, json};
+
+#[derive(Clone, Copy, PartialEq)]
+enum For {
+    /// A credential makes no difference.
+    All,
+    /// A credential may show more.
+    Anyone,
+    ThePlayer,
+    TheHost,
+}
+
+/// Each parameter's name, place, schema and meaning. What follows a `=` tells apart two of one name.
+fn parameter(name: &str) -> Value {
+    let text = json!({"type": "string"});
+    let (place, schema, description) = match name {
+        "code" => ("path", named("RoomCode"), "The room's code."),
+        "number" => ("path", json!({"type": "integer", "minimum": 1}), "1 for its first game."),
+        "game" => ("path", named("GameId"), "The game's id."),
+        "player" => ("path", named("PlayerId"), "The player's id."),
+        "pool" => ("path", text, "The pool's name."),
+        "tournament" => ("path", named("TournamentId"), "The tournament's id."),
+        "after=version" => {
+            ("query", json!({"type": "integer", "minimum": 0}), "The `version` that you have.")
+        }
+        "format=sgf" => ("query", json!({"enum": ["json", "sgf"]}), "`sgf` gives its ended games."),
+        "after" | "before" => ("query", text, "The `next` of an earlier page."),
+        "tag" => ("query", text, "Gives only the games that were hosted with this tag."),
+        "wait" => {
+            ("query", text, "How long to hold the answer for news, such as `30s`; up to 50 s.")
+        }
+        "format" => ("query", json!({"enum": ["json", "sgf", "psq", "h8"]}), "The format to give."),
+        _ => ("header", text, "Up to 255 characters. A repeat with the same body is harmless."),
+    };
+    json!({"name": name.split('=').next(), "in": place, "required": place == "path", "schema": schema,
+        "description": description})
+}
+
+fn named(name: &str) -> Value {
+    json!({"$ref": format!("#/$defs/{name}")})
+}
+
+fn body(name: &str) -> Value {
+    match name {
+        "RoomEvent" => json!({"application/x-ndjson": {}}),
+        "GameRecord" | "Tournament" => json!({"application/json": {"schema": named(name)},
+            "application/x-go-sgf": {}, "text/plain": {}}),
+        _ => json!({"application/json": {"schema": named(name)}}),
+    }
+}
+
+/// The method and path with any other parameters, the id, who may ask, the bodies in and out, and a summary.
+#[rustfmt::skip]
+const ROUTES: &[(&str, &str, For, &str, &str, &str)] = &[
+    ("get /v1/info", "info", For::All, "", "Info", "The server's version and settings"),
+    ("get /v1/rooms after", "lobby", For::All, "", "LobbyPage", "The public rooms"),
+    ("post /v1/rooms Idempotency-Key", "hostRoom", For::TheHost, "HostRequest", "HostedRoom", "Opens a hosted room"),
+    ("get /v1/rooms/{code}", "room", For::All, "", "RoomSnapshot", "A room's state"),
+    ("delete /v1/rooms/{code}", "closeRoom", For::TheHost, "", "", "Closes a room and deletes its log"),
+    ("get /v1/rooms/{code}/events", "history", For::All, "", "RoomEvent", "A room's events, one to a line"),
+    ("get /v1/rooms/{code}/games/{number} format", "roomGame", For::Anyone, "", "GameRecord", "An ended game of a room, archived or not"),
+    ("get /v1/games after tag wait", "feed", For::TheHost, "", "GamesPage", "Every record, in the order archived and with no gap"),
+    ("get /v1/games/{game} format", "game", For::Anyone, "", "GameRecord", "An archived game"),
+    ("get /v1/players/{player}", "player", For::Anyone, "", "Profile", "A player's profile"),
+    ("delete /v1/players/{player}", "erasePlayer", For::ThePlayer, "", "", "Resigns a player's games and erases them from the archive"),
+    ("get /v1/players/{player}/games before", "playerGames", For::Anyone, "", "GamesPage", "A player's records, newest first"),
+    ("get /v1/players/{player}/rooms after", "playerRooms", For::ThePlayer, "", "PlayerRoomsPage", "A player's games that have not ended"),
+    ("get /v1/players/{player}/tournaments after", "playerTournaments", For::ThePlayer, "", "TournamentsPage", "The tournaments that a player organises or has entered"),
+    ("get /v1/leaderboards after", "pools", For::Anyone, "", "PoolsPage", "The pools of ratings"),
+    ("get /v1/leaderboards/{pool}", "leaderboard", For::Anyone, "", "Leaderboard", "A pool's best players"),
+    ("get /v1/tournaments after", "tournaments", For::Anyone, "", "TournamentsPage", "The public tournaments"),
+    ("post /v1/tournaments", "createTournament", For::ThePlayer, "TournamentRequest", "NewTournament", "Creates a tournament"),
+    ("get /v1/tournaments/{tournament} after=version wait format=sgf", "tournament", For::Anyone, "", "Tournament", "A tournament's standings and rounds"),
+    ("delete /v1/tournaments/{tournament}", "endTournament", For::ThePlayer, "", "", "Ends a tournament where it stands"),
+    ("post /v1/tournaments/{tournament}/start", "startTournament", For::ThePlayer, "", "", "Pairs a tournament's first round"),
+    ("put /v1/tournaments/{tournament}/players/{player}", "enterTournament", For::ThePlayer, "EntryRequest", "", "Enters a player"),
+    ("delete /v1/tournaments/{tournament}/players/{player}", "withdraw", For::ThePlayer, "", "", "Withdraws a player from later rounds"),
+    ("get /v1/admin/rooms after", "allRooms", For::TheHost, "", "RoomReportsPage", "The rooms in memory"),
+    ("get /v1/admin/bans after", "bans", For::TheHost, "", "BansPage", "Who is banned"),
+    ("put /v1/admin/bans", "ban", For::TheHost, "Ban", "", "Bans a player or an address"),
+    ("delete /v1/admin/bans", "unban", For::TheHost, "Ban", "", "Lifts a ban"),
+];
+
+pub(crate) fn document(definitions: &Value) -> Value {
+    let mut paths = json!({});
+    for &(route, id, who, takes, gives, summary) in ROUTES {
+        let [method, path, others @ ..] = &route.split(' ').collect::<Vec<_>>()[..] else {
+            panic!("{route} has no path")
+        };
+        let in_path = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
+        let parameters = Vec::from_iter(in_path.chain(others.iter().copied()).map(parameter));
+        let security = match who {
+            For::All => json!([]),
+            For::Anyone => json!([{}, {"player": []}, {"host": []}]),
+            For::ThePlayer => json!([{"player": []}, {"host": []}]),
+            For::TheHost => json!([{"host": []}]),
+        };
+        let refused = json!({"description": "A refusal.", "content": body("Refusal")});
+        let mut responses = json!({"4XX": refused, "503": refused});
+        match (gives, *method) {
+            ("", _) => responses["204"] = json!({"description": "It is done."}),
+            (_, method) => {
+                let status = if method == "post" { "201" } else { "200" };
+                responses[status] = json!({"description": summary, "content": body(gives)});
+            }
+        }
+        let operation = &mut paths[path][method];
+        *operation = json!({"operationId": id, "summary": summary, "parameters": parameters,
+            "security": security, "responses": responses});
+        if !takes.is_empty() {
+            operation["requestBody"] =
+                json!({"required": takes != "EntryRequest", "content": body(takes)});
+        }
+    }
+    let bearer = |what| json!({"type": "http", "scheme": "bearer", "description": what});
+    let document = json!({
+        "openapi": "3.1.0",
+        "info": {"title": "inarow", "version": "1",
+            "description": "The HTTP routes. Games are played over the WebSocket at `/v1/ws`."},
+        "paths": paths,
+        "components": {"schemas": definitions, "securitySchemes": {
+            "host": bearer("The server's `--api-key`."),
+            "player": bearer("A guest's credential, or a site's JWT."),
+        }},
+    });
+    serde_json::from_str(&document.to_string().replace("#/$defs/", "#/components/schemas/"))
+        .unwrap()
+}

@@ -1,0 +1,17 @@
+// The keys of a test's server, and JWTs that are signed as a site would sign them.
+
+import { createHmac } from "node:crypto";
+
+/** As settings for `Server.start`. */
+export const KEYS = {
+  "api-key": "an-api-key-for-tests-0123456789abcdef",
+  "jwt-key": "a-jwt-key-for-tests-0123456789abcdef",
+};
+
+/** It lasts an hour, unless `claims` has an `exp`. */
+export function jwt(claims, key = KEYS["jwt-key"]) {
+  const encode = (part) => Buffer.from(JSON.stringify(part)).toString("base64url");
+  const exp = Math.floor(Date.now() / 1000) + 3600;
+  const signed = `${encode({ alg: "HS256", typ: "JWT" })}.${encode({ exp, ...claims })}`;
+  return `${signed}.${createHmac("sha256", key).update(signed).digest("base64url")}`;
+}

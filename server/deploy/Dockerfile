@@ -1,0 +1,18 @@
+# From the top of the repository: docker build --file server/deploy/Dockerfile --tag inarow .
+
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN cargo build --release --locked --package inarow && strip target/release/inarow
+
+FROM debian:bookworm-slim
+# The certificates are for a cluster whose NATS servers use TLS.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+COPY --from=build /source/target/release/inarow /usr/local/bin/
+RUN install --directory --owner=10001 --group=10001 /data
+USER 10001:10001
+WORKDIR /data
+VOLUME /data
+ENV INAROW_LISTEN=0.0.0.0:8080
+EXPOSE 8080
+CMD ["inarow", "serve"]

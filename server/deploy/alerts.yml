@@ -1,0 +1,89 @@
+# Example alerts for Prometheus, which is to scrape the servers as the job "inarow".
+groups:
+  - name: inarow
+    rules:
+      - alert: InarowDown
+        expr: up{job="inarow"} == 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: The server does not answer.
+
+      - alert: InarowNotReady
+        expr: inarow_ready == 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: The store takes no moves. The log has the cause.
+
+      - alert: InarowRestarting
+        expr: changes(process_start_time_seconds{job="inarow"}[15m]) > 2
+        labels:
+          severity: warning
+        annotations:
+          summary: The server keeps restarting.
+
+      - alert: InarowRoomFault
+        expr: increase(inarow_room_faults_total[10m]) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: A room has panicked, which is always a bug. The log has the details.
+
+      - alert: InarowRefusing
+        expr: rate(inarow_refusals_total{code=~"limit|unavailable"}[5m]) > 0.1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Requests are being refused as {{ $labels.code }}.
+
+      - alert: InarowSlowMoves
+        expr: histogram_quantile(0.99, rate(inarow_move_seconds_bucket[5m])) > 0.25
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: One move in a hundred takes more than 250 ms.
+
+      - alert: InarowStoreFilling
+        expr: inarow_store_bytes / (inarow_store_max_bytes > 0) > 0.7
+        labels:
+          severity: warning
+        annotations:
+          summary: The store is at 70% of --max-store. New rooms stop at 80%.
+
+      - alert: InarowFewFilesLeft
+        expr: process_open_fds{job="inarow"} / process_max_fds > 0.8
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: The server is near its limit on open files.
+
+      - alert: InarowArchiveBehind
+        expr: inarow_ledger_lag_seconds > 60
+        labels:
+          severity: warning
+        annotations:
+          summary: The index is behind the ledger, so results and ratings are late.
+
+  - name: inarow-cluster
+    rules:
+      - alert: InarowNatsUnanswered
+        expr: rate(inarow_unknown_outcomes_total[1m]) > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: NATS keeps leaving appends unanswered.
+
+      - alert: InarowNatsOverloaded
+        expr: inarow_appends_waiting > 0 or inarow_loads_waiting > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Moves or loads are queuing for NATS.

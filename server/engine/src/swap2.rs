@@ -1,0 +1,69 @@
+//! The swap2 opening: who places its marks, who may choose, and who then has which side.
+//!
+//! | Marks on the board | The turn is | Who may |
+//! |---|---|---|
+//! | 0 to 2 | The opener's | Place a mark |
+//! | 3 | The other's | Choose, or place a mark |
+//! | 4 | The other's | Place a mark |
+//! | 5 | The opener's | Choose |
+
+use inarow_protocol::{Phase, Seat, Side};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Swap2 {
+    /// The seat with side 1. Until the choice, that is the opener.
+    first: Seat,
+    /// How many marks were on the board at the choice, once it is made.
+    chosen_at: Option<u8>,
+}
+
+/// The seat that is not `seat`, of two.
+fn other(seat: Seat) -> Seat {
+    Seat(3 - seat.0)
+}
+
+impl Swap2 {
+    pub(crate) fn opened_by(opener: Seat) -> Self {
+        Self { first: opener, chosen_at: None }
+    }
+
+    /// Colours alternate, whoever places them.
+    pub(crate) fn side_of_mark(index: usize) -> Side {
+        Side(1 + (index % 2) as u8)
+    }
+
+    pub(crate) fn side_of(self, seat: Seat) -> Side {
+        Side(if seat == self.first { 1 } else { 2 })
+    }
+
+    /// Whether the mark at `index` is, or would be, one of the opening's.
+    pub(crate) fn covers(self, index: usize) -> bool {
+        self.chosen_at.is_none_or(|marks| index < marks.into())
+    }
+
+    pub(crate) fn offers_choice(self, marks: usize) -> bool {
+        self.chosen_at.is_none() && matches!(marks, 3 | 5)
+    }
+
+    pub(crate) fn needs_choice(self, marks: usize) -> bool {
+        self.chosen_at.is_none() && marks == 5
+    }
+
+    /// The phase with `marks` on the board, until the choice is made.
+    pub(crate) fn phase(self, marks: usize) -> Option<Phase> {
+        let (seat, marks_left) = match (self.chosen_at, marks as u8) {
+            (Some(_), _) => return None,
+            (None, marks @ 0..=2) => (self.first, Some(3 - marks)),
+            (None, marks @ 3..=4) => (other(self.first), Some(5 - marks)),
+            (None, _) => (self.first, None),
+        };
+        Some(Phase::Playing { turn: Some(seat), marks_left })
+    }
+
+    /// How it stands once `seat` has chosen `side`, and the phase that follows.
+    pub(crate) fn chosen(seat: Seat, side: Side, marks: usize) -> (Self, Phase) {
+        let first = if side == Side(1) { seat } else { other(seat) };
+        let phase = Phase::Playing { turn: Some(other(first)), marks_left: None };
+        (Self { first, chosen_at: Some(marks as u8) }, phase)
+    }
+}

@@ -1,0 +1,322 @@
+//! When the server was not serving. This is the only place that knows.
+//!
+//! | Cause | How it is noticed |
+//! |---|---|
+//! | The process was frozen | A regular tick comes late |
+//! | The store was failing or stuck | A regular check of it fails or hangs, or a room's append fails |
+//! | There was no memory to load a room | The load says so. It stops only rooms that are not in memory |
+//! | The process was not running | The store holds the last time that it was: see [`Uptime`] |
+
+use std::time::Duration;
+
+use inarow_protocol::Timestamp;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use super::spans::{Span, Spans, clip};
+use super::time::{Time, earlier};
+
+const TICK: Duration = Duration::from_millis(100);
+/// A gap between two ticks that is this long is a freeze.
+const FREEZE: Duration = Duration::from_millis(250);
+/// A store that takes this long over a check is down.
+const STUCK: Duration = Duration::from_secs(1);
+
+/// An outage counts from the last check that passed, but from no earlier than this before the first
+/// sign of it. Nobody was refused before that sign, and a game that was lost by then stays lost.
+const MAX_BACKDATING: Duration = Duration::from_millis(600);
+/// Downtime up to this long is not worth holding a room up to place exactly.
+const NEGLIGIBLE: Duration = Duration::from_millis(500);
+/// How long after downtime a node may still be reading what arrived during it.
+const BACKLOG: Duration = Duration::from_secs(5);
+/// How long a refused load shows the server to be full for. Our client tries again within this.
+const FULL_AFTER_REFUSAL: Duration = Duration::from_secs(5);
+
+/// What the store keeps of the service's life, so that downtime is known after a restart.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Uptime {
+    /// The last time that any node stored this. It is 0 in a store that release 0.1.0 left.
+    pub(crate) serving_at: Timestamp,
+    /// The times before that in which no node was serving.
+    pub(crate) down: Spans,
+}
+
+pub(crate) struct Downtime {
+    time: Time,
+    state: Mutex<State>,
+}
+
+struct State {
+    /// This node's downtime that is over.
+    past: Spans,
+    /// When it could load no room.
+    full: Spans,
+    ticked_at: Timestamp,
+    store: Store,
+    store_worked_at: Timestamp,
+    stopped_at: Option<Timestamp>,
+    /// Since when some node has been running without a break.
+    awake_since: Timestamp,
+    stored: Uptime,
+    /// When that is known to have been the store's latest.
+    stored_as_of: Timestamp,
+}
+
+#[derive(Clone, Copy)]
+enum Store {
+    Working,
+    BeingChecked { since: Timestamp },
+    Failing,
+}
+
+impl State {
+    fn note_stored(&mut self, mut stored: Uptime, as_of: Timestamp) {
+        stored.down.add(stored.serving_at..self.awake_since);
+        (self.stored, self.stored_as_of) = (stored, as_of);
+    }
+
+    fn question_store(&mut self, now: Timestamp) {
+        if let Store::Working = self.store {
+            self.store = Store::BeingChecked { since: now };
+            self.store_worked_at = self.store_worked_at.max(earlier(now, MAX_BACKDATING));
+        }
+    }
+
+    fn freeze(&self, now: Timestamp) -> Option<Span> {
+        (now.since(self.ticked_at) >= FREEZE).then_some(self.ticked_at..now)
+    }
+
+    fn outage(&self, now: Timestamp) -> Option<Span> {
+        let is_down = match self.store {
+            Store::Working => false,
+            Store::BeingChecked { since } => now.since(since) >= STUCK,
+            Store::Failing => true,
+        };
+        is_down.then_some(self.store_worked_at..now)
+    }
+
+    /// Includes what is still going on. A room that wakes from a freeze before the tick does must
+    /// see that freeze too.
+    fn of_this_node(&self, period: &Span, now: Timestamp) -> Spans {
+        let stop = self.stopped_at.map(|at| at..now);
+        let current = [self.freeze(now), self.outage(now), stop].into_iter().flatten();
+        let mut spans = self.past.within(period);
+        spans.extend(current.map(|span| clip(&span, period)));
+        spans
+    }
+
+    /// Since the uptime was last stored, no other node is known to have served, so for that time
+    /// this node's downtime is the service's.
+    fn of_service(&self, period: &Span, now: Timestamp) -> Spans {
+        let since_stored = period.start.max(self.stored.serving_at)..period.end;
+        let mut spans = self.stored.down.within(period);
+        spans.extend(self.of_this_node(&since_stored, now));
+        spans
+    }
+}
+
+impl Downtime {
+    pub(crate) fn new(time: Time) -> Self {
+        let now = time.now();
+        let state = State {
+            past: Spans::default(),
+            full: Spans::default(),
+            ticked_at: now,
+            // A store that is stuck from the start must not pass for a working one meanwhile.
+            store: Store::Failing,
+            store_worked_at: now,
+            stopped_at: None,
+            awake_since: now,
+            stored: Uptime::default(),
+            stored_as_of: now,
+        };
+        Self { time, state: Mutex::new(state) }
+    }
+
+    /// Notes that this node starts serving. If other nodes are running, `others_since` is since
+    /// when they have been. They may be of release 0.1.0, which stores no uptime.
+    pub(crate) fn start(&self, stored: Uptime, others_since: Option<Timestamp>) {
+        let (mut state, now) = (self.state.lock(), self.time.now());
+        (state.ticked_at, state.store_worked_at) = (now, now);
+        state.awake_since = others_since.unwrap_or(now);
+        state.note_stored(stored, now);
+    }
+
+    /// Notes that this node stops serving.
+    pub(crate) fn stop(&self) {
+        self.state.lock().stopped_at = Some(self.time.now());
+    }
+
+    /// Ticks for ever, to notice freezes.
+    pub(crate) async fn watch_for_freezes(&self) {
+        loop {
+            tokio::time::sleep(TICK).await;
+            let (mut state, now) = (self.state.lock(), self.time.now());
+            let freeze = state.freeze(now);
+            state.past.extend(freeze);
+            state.ticked_at = now;
+        }
+    }
+
+    /// Runs `check`, which succeeds only if the store could take a move. If it fails or hangs, the
+    /// store counts as down from the last check that passed until the next.
+    pub(crate) async fn check_store<E>(
+        &self,
+        check: impl Future<Output = Result<(), E>>,
+    ) -> Result<(), E> {
+        self.state.lock().question_store(self.time.now());
+        check.await.inspect_err(|_| self.note_store_failure())?;
+        let (mut state, now) = (self.state.lock(), self.time.now());
+        let outage = state.outage(now);
+        state.past.extend(outage);
+        (state.store, state.store_worked_at) = (Store::Working, now);
+        Ok(())
+    }
+
+    pub(crate) fn note_store_failure(&self) {
+        let mut state = self.state.lock();
+        state.question_store(self.time.now());
+        state.store = Store::Failing;
+    }
+
+    pub(crate) fn is_store_failing(&self) -> bool {
+        matches!(self.state.lock().store, Store::Failing)
+    }
+
+    /// Notes that even a small room could not be loaded, for lack of memory.
+    pub(crate) fn note_full(&self) {
+        let now = self.time.now();
+        self.state.lock().full.add(now..now + FULL_AFTER_REFUSAL);
+    }
+
+    /// The times until now in which a room that was not in memory could not have been loaded.
+    pub(crate) fn of_unloaded_rooms(&self) -> Spans {
+        self.state.lock().full.within(&(Timestamp(0)..self.time.now()))
+    }
+
+    /// Takes in the uptime that the store held at `as_of` or later.
+    pub(crate) fn note_stored(&self, stored: Uptime, as_of: Timestamp) {
+        self.state.lock().note_stored(stored, as_of);
+    }
+
+    /// Whether this node has been down since it last read the uptime. Until it reads that again, it
+    /// cannot know whether other nodes were serving meanwhile.
+    pub(crate) fn needs_fresh_uptime(&self) -> bool {
+        let (state, now) = (self.state.lock(), self.time.now());
+        state.of_this_node(&(state.stored_as_of..now), now).total() > NEGLIGIBLE
+    }
+
+    /// The earliest that a request which is read now may have been sent, on a connection that was
+    /// opened at `opened_at`. What arrives during downtime is read some time after it.
+    pub(crate) fn earliest_sending(&self, opened_at: Timestamp) -> Timestamp {
+        let now = self.time.now();
+        let mut spans = self.of_this_node(&(opened_at..now)).into_iter();
+        spans.find(|span| now.since(span.end) < BACKLOG).map_or(now, |span| span.start)
+    }
+
+    pub(crate) fn stopped_at(&self) -> Option<Timestamp> {
+        self.state.lock().stopped_at
+    }
+
+    /// The uptime to store next.
+    pub(crate) fn uptime(&self) -> Uptime {
+        let now = self.time.now();
+        Uptime { serving_at: now, down: self.of_service(&(Timestamp(0)..now)) }
+    }
+
+    /// The parts of `period` in which this node could take no move.
+    pub(crate) fn of_this_node(&self, period: &Span) -> Spans {
+        self.state.lock().of_this_node(period, self.time.now())
+    }
+
+    /// The parts of `period` in which no node could take a move, in this run or an earlier one. In
+    /// a cluster, see [`Downtime::needs_fresh_uptime`] first.
+    pub(crate) fn of_service(&self, period: &Span) -> Spans {
+        self.state.lock().of_service(period, self.time.now())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use futures::FutureExt;
+    use serde_json::{Value, json};
+    use tokio::time::{advance, sleep};
+
+    use super::*;
+
+    fn start(stored: Value, others_since: Option<u64>) -> Arc<Downtime> {
+        let downtime = Arc::new(Downtime::new(Time::starting_at(Timestamp(10_000))));
+        downtime.start(serde_json::from_value(stored).unwrap(), others_since.map(Timestamp));
+        downtime.check_store(async { Ok::<_, ()>(()) }).now_or_never().unwrap().unwrap();
+        let watcher = downtime.clone();
+        tokio::spawn(async move { watcher.watch_for_freezes().await });
+        downtime
+    }
+
+    fn down(downtime: &Downtime) -> Value {
+        json!(downtime.uptime().down)
+    }
+
+    async fn check(downtime: &Downtime, takes_ms: u64, outcome: Result<(), ()>) {
+        let check = async {
+            sleep(Duration::from_millis(takes_ms)).await;
+            outcome
+        };
+        assert_eq!(downtime.check_store(check).await, outcome);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_service_was_down_from_its_stored_uptime_until_some_node_started() {
+        let stored = json!({"serving_at": 7000, "down": [[0, 1000]]});
+        assert_eq!(down(&start(stored.clone(), None)), json!([[0, 1000], [7000, 10_000]]));
+        assert_eq!(down(&start(stored, Some(1000))), json!([[0, 1000]]));
+        assert_eq!(down(&start(json!(Uptime::default()), None)), json!([[0, 10_000]]));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_freeze_is_known_before_the_tick_that_follows_it() {
+        let downtime = start(json!({"serving_at": 10_000, "down": []}), None);
+        sleep(Duration::from_millis(1050)).await;
+        assert_eq!(down(&downtime), json!([]));
+        advance(Duration::from_secs(7)).await;
+        assert_eq!(down(&downtime), json!([[11_000, 18_050]]));
+        sleep(Duration::from_secs(5)).await;
+        assert_eq!(down(&downtime), json!([[11_000, 18_050]]));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_store_is_down_around_a_check_that_fails_or_hangs_but_not_one_that_is_slow() {
+        let downtime = start(json!({"serving_at": 10_000, "down": []}), None);
+        check(&downtime, 900, Ok(())).await;
+        check(&downtime, 100, Err(())).await;
+        assert_eq!(down(&downtime), json!([[10_900, 11_000]]));
+        for takes_ms in [500, 500, 3000] {
+            check(&downtime, takes_ms, Ok(())).await;
+        }
+        assert_eq!(down(&downtime), json!([[10_900, 11_500], [12_000, 15_000]]));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn an_outage_does_not_reach_back_to_a_check_of_long_ago() {
+        let downtime = start(json!({"serving_at": 10_000, "down": []}), None);
+        sleep(Duration::from_secs(5)).await;
+        downtime.note_store_failure();
+        check(&downtime, 1000, Ok(())).await;
+        assert_eq!(down(&downtime), json!([[14_400, 16_000]]));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn one_nodes_freeze_is_not_the_services_if_another_served_meanwhile() {
+        let downtime = start(json!({"serving_at": 10_000, "down": []}), Some(0));
+        advance(Duration::from_secs(7)).await;
+        assert!(downtime.needs_fresh_uptime());
+        let now = Timestamp(17_000);
+        downtime.note_stored(Uptime { serving_at: now, down: Spans::default() }, now);
+        assert!(!downtime.needs_fresh_uptime());
+        assert_eq!(down(&downtime), json!([]));
+        let all = Timestamp(0)..Timestamp(17_000);
+        assert_eq!(json!(downtime.of_this_node(&all)), json!([[10_000, 17_000]]));
+    }
+}

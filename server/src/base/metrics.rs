@@ -1,0 +1,143 @@
+//! What `/metrics` reports.
+
+use std::sync::atomic::AtomicU64;
+
+use inarow_protocol::{DrawReason, ErrorCode, Event, Phase, WinReason};
+use prometheus_client::encoding::prometheus_text;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::{Metric, Registry};
+
+use super::word::word;
+
+/// A counter for each value of one label.
+type Counters = Family<[(&'static str, String); 1], Counter>;
+
+pub(crate) struct Metrics {
+    registry: Registry,
+    pub(crate) ready: Gauge,
+    pub(crate) connections: Gauge,
+    pub(crate) rooms: Gauge,
+    pub(crate) room_bytes: Gauge,
+    pub(crate) room_faults: Counter,
+    pub(crate) players_waiting: Gauge,
+    games_started: Counter,
+    games_ended: Counters,
+    pub(crate) moves: Counter,
+    refusals: Counters,
+    pub(crate) commit_seconds: Histogram,
+    pub(crate) move_seconds: Histogram,
+    pub(crate) store_bytes: Gauge,
+    pub(crate) store_max_bytes: Gauge,
+    pub(crate) records: Gauge,
+    pub(crate) open_games: Gauge,
+    pub(crate) ledger_lag: Gauge<f64, AtomicU64>,
+}
+
+/// What a cluster's store counts. On other stores they stay at 0.
+#[derive(Clone, Default)]
+pub(crate) struct StoreMetrics {
+    pub(crate) conflicts: Counter,
+    pub(crate) unknown_outcomes: Counter,
+    pub(crate) audited: Counter,
+    pub(crate) moves_waiting: Gauge,
+    pub(crate) loads_waiting: Gauge,
+}
+
+fn add<M: Metric + Clone + Default>(registry: &mut Registry, name: &str, help: &str) -> M {
+    let metric = M::default();
+    registry.register(name, help, metric.clone());
+    metric
+}
+
+fn add_latency(registry: &mut Registry, name: &str, help: &str) -> Histogram {
+    let metric = Histogram::new(exponential_buckets(0.000_062_5, 2.0, 18));
+    registry.register(name, help, metric.clone());
+    metric
+}
+
+fn series(counters: &Counters, label: &'static str, value: String) -> Counter {
+    counters.get_or_create_owned(&[(label, value)])
+}
+
+impl StoreMetrics {
+    fn register(self, r: &mut Registry) {
+        r.register("conflicts", "Appends that lost to another node's", self.conflicts);
+        r.register("unknown_outcomes", "Appends that got no answer", self.unknown_outcomes);
+        r.register("audited_entries", "Entries read in case they were missed", self.audited);
+        r.register("appends_waiting", "Appends waiting to call NATS", self.moves_waiting);
+        r.register("loads_waiting", "Loads of rooms waiting to call NATS", self.loads_waiting);
+    }
+}
+
+impl Metrics {
+    pub(crate) fn new(store: StoreMetrics) -> Self {
+        let mut registry = Registry::default();
+        #[cfg(target_os = "linux")]
+        registry.register_collector(Box::new(super::process::ProcessMetrics::default()));
+        let r = registry.sub_registry_with_prefix("inarow");
+        store.register(r);
+        let metrics = Self {
+            ready: add(r, "ready", "1 while /readyz passes"),
+            connections: add(r, "connections", "Open WebSocket connections"),
+            rooms: add(r, "rooms", "Rooms in memory"),
+            room_bytes: add(r, "room_memory_bytes", "Memory that rooms take"),
+            room_faults: add(r, "room_faults", "Rooms ended by a panic"),
+            players_waiting: add(r, "players_waiting", "Players whose first game has not begun"),
+            games_started: add(r, "games_started", "Games started"),
+            games_ended: add(r, "games_ended", "Games ended, by reason"),
+            moves: add(r, "moves", "Moves stored"),
+            refusals: add(r, "refusals", "Requests refused, by error code"),
+            commit_seconds: add_latency(r, "commit_seconds", "A room's wait for one append"),
+            move_seconds: add_latency(r, "move_seconds", "From reading a move to sending it"),
+            store_bytes: add(r, "store_bytes", "The size of the store"),
+            store_max_bytes: add(r, "store_max_bytes", "--max-store, or 0 if there is none"),
+            records: add(r, "archive_records", "Games in the archive"),
+            open_games: add(r, "archive_open_games", "Games that will be archived when they end"),
+            ledger_lag: add(r, "ledger_lag_seconds", "How long the index has been behind"),
+            registry,
+        };
+        // Prometheus sees no increase in a series that first appears at 1.
+        for reason in
+            ["line", "resigned", "timeout", "abandoned", "full", "agreed", "limit", "aborted"]
+        {
+            series(&metrics.games_ended, "reason", reason.into());
+        }
+        for code in [ErrorCode::Limit, ErrorCode::Unavailable] {
+            series(&metrics.refusals, "code", word(code));
+        }
+        metrics
+    }
+
+    pub(crate) fn count_refusal(&self, code: ErrorCode) {
+        series(&self.refusals, "code", word(code)).inc();
+    }
+
+    /// Counts a game that `event` starts or ends. A forfeit counts under its cause.
+    pub(crate) fn count_game(&self, event: &Event) {
+        let ended = |reason| series(&self.games_ended, "reason", reason).inc();
+        match (event, event.status().map(|status| status.phase)) {
+            (Event::Started { .. }, _) => self.games_started.inc(),
+            (
+                Event::Retired { reason, .. },
+                Some(
+                    Phase::Won { reason: WinReason::Forfeit, .. }
+                    | Phase::Drawn { reason: DrawReason::Forfeit },
+                ),
+            ) => ended(word(reason)),
+            (_, Some(Phase::Won { reason, .. })) => ended(word(reason)),
+            (_, Some(Phase::Drawn { reason })) => ended(word(reason)),
+            _ => return,
+        };
+    }
+
+    /// The page in Prometheus's own text format, which more tools read than OpenMetrics.
+    pub(crate) fn render(&self) -> String {
+        let mut page = String::new();
+        prometheus_text::encode(&mut page, &self.registry)
+            .expect("writing to a String cannot fail");
+        page
+    }
+}

@@ -1,0 +1,13 @@
+//! What every other layer may use: time, downtime, rates, metrics and the cleaning of text.
+
+pub(crate) mod blocking;
+pub(crate) mod downtime;
+pub(crate) mod metrics;
+#[cfg(target_os = "linux")]
+mod process;
+pub(crate) mod rate;
+pub(crate) mod spans;
+pub(crate) mod text;
+pub(crate) mod time;
+pub(crate) mod usage;
+pub(crate) mod word;

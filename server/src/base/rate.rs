@@ -1,0 +1,84 @@
+//! Token buckets that are told the time.
+//!
+//! A bucket is one number, so a room can copy its buckets and drop the copy when an append fails.
+
+use std::time::Duration;
+
+use inarow_protocol::{ErrorCode, Refusal, Timestamp, Why};
+
+/// How fast a bucket refills, and how much it holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rate {
+    nanos_per_token: u64,
+    burst: u64,
+}
+
+impl Rate {
+    pub(crate) const UNLIMITED: Self = Self { nanos_per_token: 0, burst: 0 };
+
+    pub(crate) fn new(tokens: u32, per: Duration, burst: u32) -> Self {
+        Self { nanos_per_token: (per / tokens).as_nanos() as u64, burst: burst.into() }
+    }
+}
+
+/// The time at which the bucket will be full again, in Unix nanoseconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Bucket(u64);
+
+fn nanos(at: Timestamp) -> u64 {
+    at.0.saturating_mul(1_000_000)
+}
+
+impl Bucket {
+    /// Takes `tokens` on credit, and says how long to wait until they have been earned.
+    pub(crate) fn borrow(&mut self, tokens: u64, rate: Rate, now: Timestamp) -> Duration {
+        self.0 = self.0.max(nanos(now)).saturating_add(tokens * rate.nanos_per_token);
+        let earned_at = self.0.saturating_sub(rate.burst.saturating_mul(rate.nanos_per_token));
+        Duration::from_nanos(earned_at.saturating_sub(nanos(now)))
+    }
+
+    /// Takes one token, or takes nothing and refuses with `why` and "too many `what`".
+    pub(crate) fn take(
+        &mut self,
+        rate: Rate,
+        now: Timestamp,
+        (why, what): (Why, &str),
+    ) -> Result<(), Refusal> {
+        self.try_take(rate, now).map_err(|wait| {
+            let refusal = Refusal::new(ErrorCode::RateLimited, format!("too many {what}"));
+            refusal.because(why).retry_after(wait)
+        })
+    }
+
+    /// Takes one token, or takes nothing and says how long until there is one.
+    pub(crate) fn try_take(&mut self, rate: Rate, now: Timestamp) -> Result<(), Duration> {
+        let mut after = *self;
+        let wait = after.borrow(1, rate, now);
+        wait.is_zero().then(|| *self = after).ok_or(wait)
+    }
+
+    pub(crate) fn is_full(self, now: Timestamp) -> bool {
+        self.0 <= nanos(now)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_burst_passes_and_then_the_rate_holds() {
+        let (rate, mut bucket) = (Rate::new(10, Duration::from_secs(1), 3), Bucket::default());
+        let mut wait =
+            |at| bucket.take(rate, Timestamp(at), (Why::TooManyRequests, "")).err()?.retry_after_ms;
+        assert_eq!([5000; 5].map(&mut wait), [None, None, None, Some(100), Some(100)]);
+        assert_eq!([5099, 5100, 5100].map(&mut wait), [Some(1), None, Some(100)]);
+    }
+
+    #[test]
+    fn borrowers_queue_up() {
+        let (rate, mut bucket) = (Rate::new(10, Duration::from_secs(1), 10), Bucket::default());
+        let waits = [10, 5, 5].map(|tokens| bucket.borrow(tokens, rate, Timestamp(5000)));
+        assert_eq!(waits, [0, 500, 1000].map(Duration::from_millis));
+    }
+}

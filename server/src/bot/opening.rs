@@ -1,0 +1,37 @@
+//! Swap2: placing marks that leave the sides even, and choosing the better side.
+
+use inarow_protocol::{Cell, Side};
+use rand::Rng;
+use rand::seq::SliceRandom;
+
+use super::board::Point;
+use super::position::Position;
+use super::search::Search;
+
+/// The opening's marks lie within this many cells of the middle.
+const SPREAD: u32 = 3;
+/// How many cells are tried for the mark after which the other player chooses.
+const TRIES: usize = 16;
+/// Looking further than this changes the estimate of a quiet position by little but noise.
+const DEPTH: usize = 4;
+
+/// The side that stands better. The search is for side 2, which moves next.
+pub(super) fn side(search: &mut Search<'_>) -> Side {
+    if search.estimate(0, DEPTH) > 0 { Side(2) } else { Side(1) }
+}
+
+/// Any cell near the middle; for the turn's last mark, the one that makes the choice hardest.
+pub(super) fn mark(
+    search: &mut Search<'_>,
+    position: &Position,
+    rng: &mut impl Rng,
+) -> Option<Point> {
+    let Cell { row, col } = position.middle;
+    let is_near = |cell: Cell| cell.row.abs_diff(row).max(cell.col.abs_diff(col)) <= SPREAD;
+    let board = search.board();
+    let mut points =
+        Vec::from_iter(board.open_points().filter(|&point| is_near(board.cell(point))));
+    points.shuffle(rng);
+    points.truncate(if position.ends_turn { TRIES } else { 1 });
+    points.into_iter().min_by_key(|&point| search.estimate_after(point, DEPTH - 2).abs())
+}

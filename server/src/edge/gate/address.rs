@@ -1,0 +1,78 @@
+//! What one client address has used of its limits.
+//!
+//! What a client asks for is refused over a limit. What it sends and is sent is charged afterwards,
+//! and paid for by waiting, so an address takes a bounded share however many connections it has.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use inarow_protocol::{ErrorCode, Refusal, Why};
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use super::permits::{Permit, Permits};
+use crate::base::rate::Bucket;
+use crate::base::time::Time;
+use crate::base::usage::Usage;
+use crate::settings::limits::Limits;
+
+/// Downloads of a state or a history under way to one address.
+const MAX_DOWNLOADS: u32 = 16;
+/// HTTP connections from one address, unless it is allowed more WebSockets than this.
+const MAX_HTTP: u32 = 1000;
+
+pub(crate) struct Address {
+    limits: Arc<Limits>,
+    time: Time,
+    pub(super) sockets: Permits,
+    pub(super) http: Permits,
+    pub(crate) usage: Arc<Usage>,
+    downloads: Permits,
+    new_rooms: Mutex<Bucket>,
+    lookups: Mutex<Bucket>,
+    input: Mutex<Bucket>,
+}
+
+impl Address {
+    pub(super) fn new(limits: Arc<Limits>, time: Time) -> Self {
+        let max_sockets = limits.connections_per_address();
+        let sockets = Permits::new(max_sockets);
+        let http = Permits::new(max_sockets.map(|sockets| sockets.max(MAX_HTTP)));
+        let downloads = Permits::new(max_sockets.map(|_| MAX_DOWNLOADS));
+        let (new_rooms, lookups, input) = Default::default();
+        let usage = Arc::new(Usage::new(limits.quota(), time));
+        Self { limits, time, usage, sockets, http, downloads, new_rooms, lookups, input }
+    }
+
+    pub(crate) fn allow_new_room(&self) -> Result<(), Refusal> {
+        let what = (Why::TooManyRooms, "new rooms from this address");
+        self.new_rooms.lock().take(self.limits.new_rooms(), self.time.now(), what)
+    }
+
+    pub(crate) fn allow_lookup(&self) -> Result<(), Refusal> {
+        let what = (Why::TooManyLookups, "joins and look-ups from this address");
+        self.lookups.lock().take(self.limits.lookups(), self.time.now(), what)
+    }
+
+    pub(crate) fn allow_download(&self) -> Result<Permit, Refusal> {
+        self.downloads.take().ok_or_else(|| {
+            Refusal::new(ErrorCode::RateLimited, "too many downloads at once from this address")
+                .because(Why::TooManyDownloads)
+                .retry_after(Duration::from_secs(1))
+        })
+    }
+
+    /// Charges for a frame or an HTTP request, once and once more for every 256 bytes, and
+    /// says how long its connection must wait.
+    pub(crate) fn charge_input(&self, bytes: usize, received: Instant) -> Duration {
+        let Some(rate) = self.limits.input() else { return Duration::ZERO };
+        self.input.lock().borrow(1 + bytes as u64 / 256, rate, self.time.at(received))
+    }
+
+    pub(super) fn is_at_rest(&self) -> bool {
+        let buckets = [&self.new_rooms, &self.lookups, &self.input];
+        [&self.sockets, &self.http, &self.downloads].iter().all(|permits| permits.is_unused())
+            && self.usage.is_at_rest()
+            && buckets.iter().all(|bucket| bucket.lock().is_full(self.time.now()))
+    }
+}

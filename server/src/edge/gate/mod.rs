@@ -1,0 +1,184 @@
+//! Who is connected: admission, pings and closing time.
+
+mod address;
+mod permits;
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use dashmap::DashMap;
+use inarow_protocol::CloseCode;
+use parking_lot::Mutex;
+use prometheus_client::metrics::gauge::Gauge;
+
+pub(crate) use self::address::Address;
+pub(crate) use self::permits::Permit;
+use self::permits::Permits;
+use crate::base::rate::{Bucket, Rate};
+use crate::base::time::Time;
+use crate::settings::limits::Limits;
+use crate::wire::caller::Caller;
+use crate::wire::frame;
+use crate::wire::outbox::Outbox;
+
+/// Connections that have not been upgraded to WebSocket.
+const MAX_HTTP: u32 = 10_000;
+/// Descriptors that WebSockets may not take, so that the store, health checks and refusals have some.
+const SPARE_DESCRIPTORS: u64 = 64;
+
+pub(crate) type HttpPermits = (Permit, Option<Permit>);
+
+pub(crate) struct Gate {
+    limits: Arc<Limits>,
+    time: Time,
+    gauge: Gauge,
+    max_sockets: usize,
+    addresses: DashMap<IpAddr, Arc<Address>>,
+    http: Permits,
+    sockets: Mutex<Sockets>,
+    origin_warnings: Mutex<Bucket>,
+}
+
+#[derive(Default)]
+struct Sockets {
+    /// Each open connection, with how long it has been silent.
+    open: HashMap<usize, (Arc<Outbox>, Duration)>,
+    closing: bool,
+}
+
+/// An admitted WebSocket connection, which counts against the limits until this is dropped.
+pub(crate) struct Pass<'a> {
+    gate: &'a Gate,
+    key: usize,
+    _permit: Permit,
+}
+
+impl Drop for Pass<'_> {
+    fn drop(&mut self) {
+        self.gate.sockets.lock().open.remove(&self.key);
+        self.gate.gauge.dec();
+    }
+}
+
+impl Gate {
+    pub(crate) fn new(limits: Arc<Limits>, time: Time, gauge: Gauge) -> Self {
+        let (addresses, sockets, origin_warnings) = Default::default();
+        let http = Permits::new(Some(MAX_HTTP));
+        let max_sockets = within_descriptors(limits.max_connections) as usize;
+        Self { limits, time, gauge, max_sockets, addresses, http, sockets, origin_warnings }
+    }
+
+    /// IPv6 addresses count by their /64, since one machine commonly has a whole one.
+    pub(crate) fn address(&self, ip: IpAddr) -> Arc<Address> {
+        let key = match ip.to_canonical() {
+            IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+            v4 => v4,
+        };
+        let new = || Arc::new(Address::new(self.limits.clone(), self.time));
+        self.addresses.entry(key).or_insert_with(new).clone()
+    }
+
+    /// The permits for a new TCP connection: the server's, and its address's. A trusted proxy speaks
+    /// for many addresses, so it needs only the first.
+    pub(crate) fn admit_http(&self, remote: IpAddr, is_proxy: bool) -> Option<HttpPermits> {
+        let own = if is_proxy { None } else { Some(self.address(remote).http.take()?) };
+        Some((self.http.take()?, own))
+    }
+
+    /// Admits a WebSocket connection, or closes it with the reason.
+    pub(crate) fn admit(&self, outbox: &Arc<Outbox>, address: &Address) -> Option<Pass<'_>> {
+        let mut sockets = self.sockets.lock();
+        if sockets.closing {
+            close_for_restart(outbox);
+        } else if sockets.open.len() >= self.max_sockets {
+            outbox.close(CloseCode::TryLater, "the server has too many connections");
+        } else if let Some(permit) = address.sockets.take() {
+            sockets.open.insert(outbox.key(), (outbox.clone(), Duration::ZERO));
+            self.gauge.inc();
+            return Some(Pass { gate: self, key: outbox.key(), _permit: permit });
+        } else {
+            outbox.close(CloseCode::TryLater, "too many connections from this address");
+        }
+        None
+    }
+
+    /// Pings silent connections and drops dead ones, for ever. One task does this for all, so that
+    /// a connection needs no timer and a message resets none.
+    pub(crate) async fn run_pings(&self) {
+        let (ping_after, drop_after) = (self.limits.ping_after(), self.limits.drop_after);
+        let tick = (ping_after / 4).min(Duration::from_secs(1));
+        loop {
+            tokio::time::sleep(tick).await;
+            let mut due = Vec::new();
+            for (outbox, silence) in self.sockets.lock().open.values_mut() {
+                let before = *silence;
+                *silence = if outbox.take_life() { Duration::ZERO } else { before + tick };
+                let pings = |silence: Duration| silence.as_nanos() / ping_after.as_nanos();
+                if *silence >= drop_after || pings(*silence) > pings(before) {
+                    due.push((outbox.clone(), *silence >= drop_after));
+                }
+            }
+            for (outbox, is_dead) in due {
+                if is_dead {
+                    outbox.abort()
+                } else {
+                    outbox.send(&frame::ping(&[]))
+                }
+                tokio::task::coop::consume_budget().await;
+            }
+        }
+    }
+
+    /// Whether a refused origin may be logged now. Anyone can send one, so few are.
+    pub(crate) fn may_warn_of_origin(&self) -> bool {
+        let rate = Rate::new(1, Duration::from_secs(60), 10);
+        self.origin_warnings.lock().try_take(rate, self.time.now()).is_ok()
+    }
+
+    pub(crate) fn forget_idle_addresses(&self) {
+        self.addresses.retain(|_, address| Arc::strong_count(address) > 1 || !address.is_at_rest());
+    }
+
+    /// Closes every connection, and any that comes later.
+    pub(crate) fn close(&self) {
+        let mut sockets = self.sockets.lock();
+        sockets.closing = true;
+        sockets.open.values().for_each(|(outbox, _)| close_for_restart(outbox));
+    }
+
+    /// Closes every connection whose caller `is_banned`.
+    pub(crate) fn expel(&self, is_banned: impl Fn(&Caller) -> bool) {
+        let sockets = self.sockets.lock();
+        for (outbox, _) in sockets.open.values().filter(|(outbox, _)| is_banned(&outbox.caller)) {
+            outbox.close(CloseCode::Banned, "the host has banned this player or address");
+        }
+    }
+
+    /// Cuts off every connection that is still open.
+    pub(crate) fn abort(&self) {
+        self.sockets.lock().open.values().for_each(|(outbox, _)| outbox.abort());
+    }
+
+    pub(crate) fn is_closing(&self) -> bool {
+        self.sockets.lock().closing
+    }
+}
+
+/// A connection that cannot be accepted cannot be told why, so the cap stays under that point.
+fn within_descriptors(wanted: u32) -> u64 {
+    #[cfg(unix)]
+    if let Ok(descriptors) = rlimit::Resource::NOFILE.get_soft() {
+        let possible = descriptors - SPARE_DESCRIPTORS.min(descriptors / 2);
+        if possible < wanted.into() {
+            tracing::info!("the limit on open files (ulimit -n) allows {possible} connections");
+            return possible;
+        }
+    }
+    wanted.into()
+}
+
+fn close_for_restart(outbox: &Outbox) {
+    outbox.close(CloseCode::Restarting, "the server is shutting down");
+}

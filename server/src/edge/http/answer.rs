@@ -1,0 +1,80 @@
+//! How the API answers: with JSON, or with a refusal and the status that fits it.
+
+use axum::Json;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
+use inarow_protocol::{ErrorCode, Refusal, Reply, Why};
+use serde::Serialize;
+
+use crate::edge::gate::Address;
+use crate::league::Export;
+use crate::rooms::registry::Failure;
+
+pub(super) type Answer = Result<Response, Failure>;
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let refusal = match self {
+            Self::Refused(refusal) => refusal,
+            Self::Lost => Refusal::new(ErrorCode::Unavailable, "the room had an internal fault")
+                .because(Why::RoomUnreadable),
+        };
+        let status = match refusal.code {
+            ErrorCode::BadRequest | ErrorCode::BadRules => StatusCode::BAD_REQUEST,
+            ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
+            ErrorCode::NotAllowed => StatusCode::FORBIDDEN,
+            ErrorCode::NoSuchRoom | ErrorCode::NotFound => StatusCode::NOT_FOUND,
+            ErrorCode::Conflict => StatusCode::CONFLICT,
+            // Unlike the other limits, this one does not pass by itself.
+            ErrorCode::Limit if refusal.why == Some(Why::TooManyTournaments) => {
+                StatusCode::TOO_MANY_REQUESTS
+            }
+            ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+            _ => StatusCode::SERVICE_UNAVAILABLE,
+        };
+        let wait = refusal.retry_after_ms.map(|ms| [(header::RETRY_AFTER, ms.div_ceil(1000))]);
+        let challenge =
+            (status == StatusCode::UNAUTHORIZED).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
+        (status, wait, challenge, Json(Reply::Error(refusal))).into_response()
+    }
+}
+
+/// Sends `body`, at no more than the address's download rate.
+pub(super) async fn json(address: &Address, body: impl Serialize) -> Answer {
+    written_json(address, serde_json::to_vec(&body).expect("an answer is valid JSON").into()).await
+}
+
+pub(super) async fn written_json(address: &Address, text: Bytes) -> Answer {
+    address.usage.pace(text.len()).await;
+    Ok(([(header::CONTENT_TYPE, "application/json")], text).into_response())
+}
+
+/// Sends a file that another program is to open. `name` must need no escaping.
+pub(super) async fn file(address: &Address, name: &str, format: Export, text: String) -> Answer {
+    let (kind, extension) = match format {
+        Export::Sgf => ("application/x-go-sgf; charset=utf-8", "sgf"),
+        Export::Psq => ("text/plain; charset=utf-8", "psq"),
+        Export::H8 => ("text/plain; charset=utf-8", "txt"),
+    };
+    address.usage.pace(text.len()).await;
+    let disposition = format!(r#"attachment; filename="{name}.{extension}""#);
+    let headers = [
+        (header::CONTENT_TYPE, kind),
+        (header::CONTENT_DISPOSITION, &disposition),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    Ok((headers, text).into_response())
+}
+
+pub(super) fn done() -> Answer {
+    Ok(StatusCode::NO_CONTENT.into_response())
+}
+
+/// Makes a change of several steps, and goes on with it even if the caller hangs up.
+pub(super) async fn see_through(
+    change: impl Future<Output = Result<(), Failure>> + Send + 'static,
+) -> Answer {
+    tokio::spawn(change).await.map_err(|_| Failure::Lost)??;
+    done()
+}

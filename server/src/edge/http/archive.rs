@@ -1,0 +1,119 @@
+//! `/v1/games`, `/v1/players` and `/v1/leaderboards`: records, the host's feed, players and ratings.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use inarow_protocol::Refusal;
+use inarow_protocol::http::GameRecord;
+
+use super::answer::{Answer, file, json, see_through};
+use super::extract::{self, Host, Names, Parameters, Visitor};
+use crate::base::text;
+use crate::edge::app::App;
+use crate::edge::gate::Address;
+use crate::league::{Export, FeedQuery, not_found};
+use crate::rooms::no_such_room;
+
+pub(super) async fn feed(
+    State(app): State<Arc<App>>,
+    Host(address): Host,
+    query: Parameters,
+) -> Answer {
+    let [after, tag, patience] = query.exactly(["after", "tag", "wait"])?;
+    let wait = extract::wait(patience)?;
+    let tag = tag.as_deref().map(text::clean);
+    json(&address, app.league.feed(FeedQuery { after, tag, wait }).await?).await
+}
+
+fn export(query: Parameters) -> Result<Option<Export>, Refusal> {
+    let [format] = query.exactly(["format"])?;
+    extract::format(format)
+}
+
+async fn send(address: &Address, record: GameRecord, format: Option<Export>) -> Answer {
+    let Some(format) = format else { return json(address, record).await };
+    let name = format!("game-{}", record.ended_at.0);
+    file(address, &name, format, format.write(&record)?).await
+}
+
+pub(super) async fn game(
+    State(app): State<Arc<App>>,
+    visitor: Visitor,
+    Names(id): Names,
+    query: Parameters,
+) -> Answer {
+    let format = export(query)?;
+    let id = id.parse().map_err(|_| not_found("game"))?;
+    send(&visitor.address, app.league.game(id, &visitor.viewer).await?, format).await
+}
+
+pub(super) async fn room_game(
+    State(app): State<Arc<App>>,
+    Visitor { viewer, address, .. }: Visitor,
+    Names((code, number)): Names<(String, String)>,
+    query: Parameters,
+) -> Answer {
+    let format = export(query)?;
+    let _download = address.allow_download()?;
+    let game = (
+        code.parse().map_err(|_| no_such_room())?,
+        number.parse().map_err(|_| not_found("ended game"))?,
+    );
+    send(&address, app.league.room_game(game, &viewer, &address.usage).await?, format).await
+}
+
+pub(super) async fn profile(
+    State(app): State<Arc<App>>,
+    visitor: Visitor,
+    Names(id): Names,
+) -> Answer {
+    json(&visitor.address, app.league.profile(extract::player(&id)?).await?).await
+}
+
+pub(super) async fn player_games(
+    State(app): State<Arc<App>>,
+    visitor: Visitor,
+    Names(id): Names,
+    query: Parameters,
+) -> Answer {
+    let [before] = query.exactly(["before"])?;
+    let page = app.league.player_games(extract::player(&id)?, before.as_deref(), &visitor.viewer);
+    json(&visitor.address, page.await?).await
+}
+
+pub(super) async fn player_rooms(
+    State(app): State<Arc<App>>,
+    visitor: Visitor,
+    Names(id): Names,
+    query: Parameters,
+) -> Answer {
+    let (player, [after]) = (visitor.as_player(&id)?, query.exactly(["after"])?);
+    json(&visitor.address, app.league.player_rooms(player, after.as_deref()).await?).await
+}
+
+pub(super) async fn erase(
+    State(app): State<Arc<App>>,
+    visitor: Visitor,
+    Names(id): Names,
+) -> Answer {
+    let player = visitor.as_player(&id)?;
+    see_through(async move { app.league.erase(player).await }).await
+}
+
+pub(super) async fn pools(
+    State(app): State<Arc<App>>,
+    visitor: Visitor,
+    query: Parameters,
+) -> Answer {
+    let [after] = query.exactly(["after"])?;
+    json(&visitor.address, app.league.pools(after).await?).await
+}
+
+pub(super) async fn leaderboard(
+    State(app): State<Arc<App>>,
+    visitor: Visitor,
+    Names(pool): Names,
+) -> Answer {
+    let shows_guests = !app.credentials.takes_jwts();
+    json(&visitor.address, app.league.leaderboard(&pool, shows_guests).await?).await
+}

@@ -1,0 +1,115 @@
+//! Who is asking: the client's address, seen through trusted proxies.
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::{Arc, Once};
+
+use axum::extract::{FromRequestParts, Request};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode};
+use axum::middleware::Next;
+use axum::response::Response;
+use ipnet::IpNet;
+use tokio::time::Instant;
+
+use crate::edge::app::App;
+use crate::edge::gate::{Address, HttpPermits};
+
+const FORWARDED_FOR: &str = "x-forwarded-for";
+
+/// The other end of a TCP connection, which counts against the limits while this exists.
+pub(super) struct Remote {
+    ip: IpAddr,
+    _permits: HttpPermits,
+}
+
+impl Remote {
+    pub(super) fn admit(app: &App, ip: IpAddr) -> Option<Self> {
+        let permits = app.gate.admit_http(ip, is_trusted(&app.config.trusted_proxies, ip))?;
+        Some(Self { ip, _permits: permits })
+    }
+}
+
+/// The address whose limits a request counts against.
+pub(super) struct Client {
+    pub(super) ip: IpAddr,
+    pub(super) address: Arc<Address>,
+}
+
+impl FromRequestParts<Arc<App>> for Client {
+    type Rejection = StatusCode;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, StatusCode> {
+        let remote =
+            parts.extensions.get::<Arc<Remote>>().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?.ip;
+        let proxies = &app.config.trusted_proxies;
+        if !is_trusted(proxies, remote) && parts.headers.contains_key(FORWARDED_FOR) {
+            static HINT: Once = Once::new();
+            HINT.call_once(|| {
+                tracing::warn!(
+                    "ignoring X-Forwarded-For from {remote}; if that is your proxy, name it in \
+                     --trusted-proxies, or all its clients will share one address's limits"
+                );
+            });
+        }
+        let ip = client_ip(proxies, remote, &parts.headers);
+        Ok(Self { ip, address: app.gate.address(ip) })
+    }
+}
+
+/// Makes an address that asks too fast wait, on every route. A request counts as a few frames.
+pub(super) async fn pace(Client { address, .. }: Client, request: Request, next: Next) -> Response {
+    const LEAST_BYTES: usize = 768;
+    let headers = request.headers().iter().map(|(name, value)| name.as_str().len() + value.len());
+    let wait = address.charge_input(LEAST_BYTES.max(headers.sum()), Instant::now());
+    if !wait.is_zero() {
+        tokio::time::sleep(wait).await;
+    }
+    next.run(request).await
+}
+
+fn is_trusted(proxies: &[IpNet], ip: IpAddr) -> bool {
+    proxies.iter().any(|network| network.contains(&ip.to_canonical()))
+}
+
+/// Each proxy adds its own remote on the right, so only entries up to the first stranger are true.
+fn client_ip(proxies: &[IpNet], remote: IpAddr, headers: &HeaderMap) -> IpAddr {
+    let lists = headers.get_all(FORWARDED_FOR).into_iter().rev();
+    let mut hops = lists.flat_map(|list| list.as_bytes().rsplit(|byte| *byte == b',')).map(|hop| {
+        let hop = str::from_utf8(hop).ok()?.trim();
+        let bare = hop.trim_start_matches('[').trim_end_matches(']');
+        bare.parse().or_else(|_| hop.parse::<SocketAddr>().map(|with_port| with_port.ip())).ok()
+    });
+    let mut client = remote;
+    while is_trusted(proxies, client)
+        && let Some(Some(hop)) = hops.next()
+    {
+        client = hop;
+    }
+    client
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::http::HeaderValue;
+
+    use super::*;
+
+    #[test]
+    fn forwarded_addresses_are_read_from_the_right_while_they_are_trusted() {
+        let proxies = ["10.0.0.0/8".parse().unwrap()];
+        for (remote, lists, client) in [
+            ("192.0.2.9", &["192.0.2.1"][..], "192.0.2.9"),
+            ("10.0.0.1", &[], "10.0.0.1"),
+            ("10.0.0.1", &["192.0.2.1, 192.0.2.2"], "192.0.2.2"),
+            ("::ffff:10.0.0.1", &["192.0.2.1", "192.0.2.2:4000 , 10.0.0.2"], "192.0.2.2"),
+            ("10.0.0.1", &["[2001:db8::1]", "[::ffff:10.0.0.2]:80"], "2001:db8::1"),
+            ("10.0.0.1", &["192.0.2.1, unknown"], "10.0.0.1"),
+        ] {
+            let mut headers = HeaderMap::new();
+            for list in lists {
+                headers.append(FORWARDED_FOR, HeaderValue::from_static(list));
+            }
+            assert_eq!(client_ip(&proxies, remote.parse().unwrap(), &headers).to_string(), client);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The routes for whoever runs the server: `/readyz` and `/metrics`.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use prometheus_client::encoding::prometheus_text;
+
+use crate::edge::app::App;
+use crate::rooms::Services;
+
+fn why_not_ready(app: &App) -> Option<&'static str> {
+    if app.gate.is_closing() {
+        Some("shutting down\n")
+    } else if app.services.capacity.is_full() {
+        Some("the store has reached --max-store\n")
+    } else if !app.services.log.is_ready() {
+        Some("the store is failing; the server's log has the cause\n")
+    } else {
+        None
+    }
+}
+
+pub(super) async fn readiness(State(app): State<Arc<App>>) -> (StatusCode, &'static str) {
+    why_not_ready(&app)
+        .map_or((StatusCode::OK, "ok\n"), |why| (StatusCode::SERVICE_UNAVAILABLE, why))
+}
+
+pub(super) async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
+    let (Services { metrics, budget, capacity, limits, .. }, books) =
+        (&*app.services, &app.league.books);
+    metrics.ready.set(why_not_ready(&app).is_none().into());
+    metrics.room_bytes.set(budget.used() as i64);
+    metrics.store_bytes.set(capacity.used() as i64);
+    metrics.store_max_bytes.set(limits.max_store.unwrap_or(0) as i64);
+    let tally = books.tally();
+    metrics.records.set(tally.records);
+    metrics.open_games.set(tally.open_games);
+    metrics.ledger_lag.set(books.lag().as_secs_f64());
+    ([(header::CONTENT_TYPE, prometheus_text::CONTENT_TYPE)], metrics.render())
+}

@@ -1,0 +1,121 @@
+//! `/v1/rooms`: the lobby, a room's state and a room's history.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::{Path, Query, State};
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
+use futures::stream::{self, BoxStream};
+use futures::{StreamExt, TryStreamExt};
+use inarow_protocol::{LobbyPage, Refusal, RoomCode};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::client::Client;
+use crate::edge::app::App;
+use crate::edge::gate::{Address, Permit};
+use crate::league::bad_cursor;
+use crate::rooms::registry::Failure;
+use crate::rooms::{Mail, Open, Snapshot, history, no_such_room};
+use crate::settings::limits::Switch;
+
+/// What a step of a download that finds nothing to send is charged as.
+const SEARCH_BYTES: usize = 64 * 1024;
+
+#[derive(Deserialize)]
+pub(super) struct PageQuery {
+    after: Option<String>,
+}
+
+pub(super) async fn lobby(
+    State(app): State<Arc<App>>,
+    Client { address, .. }: Client,
+    Query(query): Query<PageQuery>,
+) -> Result<Response, Failure> {
+    address.allow_lookup()?;
+    let after = query.after.filter(|code| !code.is_empty()).map(|code| code.parse()).transpose();
+    let after = after.map_err(|_| bad_cursor("after"))?;
+    if app.config.lobby == Switch::Off {
+        return Ok(Json(LobbyPage::new(Vec::new(), None)).into_response());
+    }
+    let mut pages = app.services.peers.lobbies(after).await;
+    pages.push(app.services.lobby.page(after));
+    Ok(Json(crate::rooms::lobby::merge(pages)).into_response())
+}
+
+pub(super) async fn state(
+    State(app): State<Arc<App>>,
+    Client { address, .. }: Client,
+    Path(code): Path<String>,
+) -> Result<Response, Failure> {
+    let (download, room) = Download::start(address, &code)?;
+    let mail = |done| Mail::Inspect { by: download.address.usage.clone(), done };
+    let (snapshot, _) = app.registry.ask(room, &Open::Existing, mail).await?;
+    Ok(download
+        .send("application/json", stream::iter(state_parts(room, *snapshot).map(Ok)).boxed()))
+}
+
+/// The answer's JSON, in parts. It is written out by hand around the list of marks, so that a huge
+/// game's pages can be sent as they are already encoded.
+fn state_parts(room: RoomCode, snapshot: Snapshot) -> impl Iterator<Item = Bytes> {
+    let Snapshot { seq, at, mut state, pages } = snapshot;
+    let marks =
+        Vec::from_iter(state.moves.drain(..).map(|mark| serde_json::json!(mark).to_string()));
+    let Value::Object(fields) = serde_json::json!(state) else {
+        unreachable!("a state is an object")
+    };
+    let others = fields.into_iter().filter(|(name, _)| name != "moves");
+    let others: String = others.map(|(name, value)| format!(r#""{name}":{value},"#)).collect();
+    let (at, marks) = (at.0, marks.join(","));
+    let start =
+        format!(r#"{{"room":"{room}","seq":{seq},"at":{at},"state":{{{others}"moves":[{marks}"#);
+    let more_marks = pages.into_iter().flat_map(|page| [Bytes::from(","), page.marks()]);
+    [start.into()].into_iter().chain(more_marks).chain([Bytes::from("]}}")])
+}
+
+pub(super) async fn history(
+    State(app): State<Arc<App>>,
+    Client { address, .. }: Client,
+    Path(code): Path<String>,
+) -> Result<Response, Failure> {
+    let (download, room) = Download::start(address, &code)?;
+    let events =
+        history::whole(&app.registry, &app.services, room, &download.address.usage).await?;
+    Ok(download.send("application/x-ndjson", events))
+}
+
+/// An answer that may be large, and so is counted and paced for its address.
+struct Download {
+    address: Arc<Address>,
+    _permit: Permit,
+}
+
+impl Download {
+    fn start(address: Arc<Address>, code: &str) -> Result<(Self, RoomCode), Refusal> {
+        address.allow_lookup()?;
+        let permit = address.allow_download()?;
+        let room = code.parse().map_err(|_| no_such_room())?;
+        Ok((Self { address, _permit: permit }, room))
+    }
+
+    fn send(
+        self,
+        format: &'static str,
+        parts: BoxStream<'static, anyhow::Result<Bytes>>,
+    ) -> Response {
+        let paced = stream::try_unfold((self, parts), async |(download, mut parts)| {
+            let Some(part) = parts.try_next().await? else { return anyhow::Ok(None) };
+            // A store that is still looking for the start gives empty parts, which are work too.
+            download
+                .address
+                .usage
+                .pace(if part.is_empty() { SEARCH_BYTES } else { part.len() })
+                .await;
+            Ok(Some((part, (download, parts))))
+        });
+        ([(header::CONTENT_TYPE, format)], Body::from_stream(paced)).into_response()
+    }
+}

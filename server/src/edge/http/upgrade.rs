@@ -1,0 +1,48 @@
+//! `/v1/ws`: the WebSocket handshake.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use hyper_util::rt::TokioIo;
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+
+use super::client::{Client, Remote};
+use super::tcp;
+use crate::edge::app::App;
+use crate::edge::socket::Socket;
+
+/// A connection over a limit is upgraded all the same and then closed with a code, because a
+/// browser cannot read an HTTP refusal.
+pub(super) async fn upgrade(
+    State(app): State<Arc<App>>,
+    Extension(remote): Extension<Arc<Remote>>,
+    Client { ip, address }: Client,
+    request: Request,
+) -> Response {
+    let response = match create_response_with_body(&request, Body::empty) {
+        Ok(response) => response,
+        Err(error) => {
+            let message = format!("this address takes WebSocket connections: {error}\n");
+            return (StatusCode::BAD_REQUEST, [(header::SEC_WEBSOCKET_VERSION, "13")], message)
+                .into_response();
+        }
+    };
+    let upgrade = hyper::upgrade::on(request);
+    tokio::spawn(async move {
+        let Ok(upgraded) = upgrade.await else { return };
+        // Taking the bare stream back frees the HTTP server's buffers.
+        let parts = upgraded.downcast::<TokioIo<TcpStream>>().expect("we serve only TCP streams");
+        let stream = parts.io.into_inner();
+        if tcp::tune_for_websocket(&stream).is_err() {
+            return;
+        }
+        let socket = Socket::new(&app, stream, parts.read_buf.to_vec(), ip, address);
+        app.sockets.spawn(socket.await.run(app.clone(), remote));
+    });
+    response
+}

@@ -1,0 +1,231 @@
+//! One WebSocket connection, from its upgrade to its close.
+//!
+//! tungstenite reads the frames. Everything that is written goes through the [`Outbox`].
+
+mod transport;
+
+use std::io;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::StreamExt;
+use inarow_protocol::{CloseCode, Envelope, ErrorCode, Refusal, Request, Why};
+use tokio::net::TcpStream;
+use tokio::task::yield_now;
+use tokio::time::{Instant, sleep_until, timeout};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::error::ProtocolError;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode as Standard;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+use tokio_tungstenite::tungstenite::{Error, Message};
+
+use self::transport::Transport;
+use crate::base::rate::Bucket;
+use crate::edge::app::App;
+use crate::edge::gate::Address;
+use crate::edge::session::Session;
+use crate::rooms::Services;
+use crate::wire::caller::Caller;
+use crate::wire::outbox::Outbox;
+
+/// tungstenite zero-fills its read buffer before every read, and the default one is 128 KiB.
+/// This holds several moves; a longer message takes several reads.
+const READ_BUFFER: usize = 320;
+/// How many frames a connection handles before other tasks get a turn.
+const FRAMES_PER_TURN: u32 = 32;
+/// The pause after a frame that is over the rate, so that a flood costs little.
+const FLOOD_PAUSE: Duration = Duration::from_millis(2);
+/// How long a connection that was not admitted has to read why.
+const REFUSAL_LINGER: Duration = Duration::from_secs(1);
+
+pub(crate) struct Socket {
+    frames: WebSocketStream<Transport>,
+    outbox: Arc<Outbox>,
+    address: Arc<Address>,
+}
+
+impl Socket {
+    /// `unread` is what the HTTP server read beyond the end of the upgrade request.
+    pub(crate) async fn new(
+        app: &App,
+        stream: TcpStream,
+        unread: Vec<u8>,
+        ip: IpAddr,
+        address: Arc<Address>,
+    ) -> Box<Self> {
+        let limits = &app.services.limits;
+        let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BUFFER)
+            .write_buffer_size(0)
+            .max_write_buffer_size(READ_BUFFER)
+            .max_frame_size(Some(limits.max_request))
+            .max_message_size(Some(limits.max_request));
+        let (reader, writer) = stream.into_split();
+        let outbox = Arc::new(Outbox::new(
+            writer,
+            limits.max_backlog,
+            Caller::new(ip, address.usage.clone()),
+        ));
+        let transport = Transport::new(reader, outbox.clone(), limits.max_request);
+        let frames =
+            WebSocketStream::from_partially_read(transport, unread, Role::Server, Some(config));
+        Box::new(Self { frames: frames.await, outbox, address })
+    }
+
+    /// Serves the connection. `permits` are those that it held as an HTTP connection: it keeps them
+    /// unless it is admitted, so that it is always counted somewhere.
+    pub(crate) async fn run(mut self: Box<Self>, app: Arc<App>, permits: impl Send) {
+        let Some(_pass) = app.gate.admit(&self.outbox, &self.address) else {
+            return Box::pin(self.linger(REFUSAL_LINGER)).await;
+        };
+        drop(permits);
+        self.serve(&app).await;
+        Box::pin(self.linger(app.services.limits.drop_after)).await;
+    }
+
+    async fn serve(&mut self, app: &App) {
+        let Self { frames, outbox, address } = self;
+        let mut session = Session::new(app, outbox, address);
+        let mut backlog = Backlog { outbox, address, not_before: None };
+        let (mut rate, mut handled) = (Bucket::default(), 0u32);
+        loop {
+            // What is alive across an `await` is part of every connection's task, so the message
+            // is gone before any, and whatever is seldom waited for is boxed.
+            let (unfinished, pause) = {
+                let Some(message) = next_message(frames, &mut backlog).await else { break };
+                let received = Instant::now();
+                let pause = address.charge_input(frames.get_mut().take_count(), received);
+                let allowed = count_request(app, &mut rate, &message, received);
+                let pause = if allowed.is_ok() { pause } else { pause.max(FLOOD_PAUSE) };
+                let unfinished = parse(&message).and_then(|mut request| {
+                    request.body = allowed.and(request.body);
+                    session.handle(request, received)
+                });
+                if let Message::Pong(payload) = &message
+                    && let Some(ping) = outbox.round_trip.note_pong(payload, received)
+                {
+                    outbox.send(&ping);
+                }
+                (unfinished, pause)
+            };
+            if let Some(request) = unfinished {
+                request.await;
+            }
+            handled = handled.wrapping_add(1);
+            let pause = pause.max(address.usage.write_debt());
+            if !pause.is_zero() {
+                Box::pin(outbox.hold(pause)).await;
+            } else if handled.is_multiple_of(FRAMES_PER_TURN) {
+                yield_now().await;
+            }
+        }
+        Box::pin(session.end()).await;
+    }
+
+    /// Sends the close frame and waits for the client to hang up. Hanging up first, with its data
+    /// unread, would reset the connection and could destroy the frame on its way.
+    async fn linger(&mut self, patience: Duration) {
+        let goodbye = async {
+            self.outbox.finish().await;
+            while let Some(bytes) = self.frames.get_mut().skip().await {
+                self.address.usage.pace(bytes).await;
+            }
+        };
+        let _ = timeout(patience, goodbye).await;
+    }
+}
+
+/// The client's next message, sending its backlog meanwhile; `None` once the outbox is closed.
+async fn next_message(
+    frames: &mut WebSocketStream<Transport>,
+    backlog: &mut Backlog<'_>,
+) -> Option<Message> {
+    let outbox = backlog.outbox;
+    let send_backlog = async { while backlog.send_some().await.is_some() {} };
+    let message = tokio::select! {
+        biased;
+        () = send_backlog => return None,
+        read = frames.next() => open(read, outbox)?,
+    };
+    outbox.note_life();
+    // A client that asks faster than it reads is slowed down, not dropped.
+    while (message.is_text() || message.is_binary()) && outbox.is_backed_up() {
+        backlog.send_some().await?;
+    }
+    Some(message)
+}
+
+/// The message that was read. Anything else ends the connection, with the close code that fits.
+fn open(read: Option<Result<Message, Error>>, outbox: &Outbox) -> Option<Message> {
+    match read {
+        Some(Ok(Message::Close(frame))) => {
+            outbox.close(frame.map_or(Standard::Normal, |frame| frame.code), "");
+        }
+        Some(Ok(message)) => return Some(message),
+        Some(Err(Error::Capacity(_))) => outbox.close(CloseCode::TooLarge, "message too large"),
+        Some(Err(Error::Io(error))) if error.kind() == io::ErrorKind::FileTooLarge => {
+            outbox.close(CloseCode::TooLarge, "message in too many fragments");
+        }
+        Some(Err(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake))) => outbox.abort(),
+        Some(Err(Error::Utf8(_))) => outbox.close(Standard::Invalid, "text must be UTF-8"),
+        Some(Err(Error::Protocol(_))) => outbox.close(Standard::Protocol, "malformed frame"),
+        Some(Err(_)) | None => outbox.abort(),
+    }
+    None
+}
+
+/// What the socket did not take at once, sent no faster than the address's download rate.
+struct Backlog<'a> {
+    outbox: &'a Outbox,
+    address: &'a Address,
+    /// When the last write has been paid for. Any message from the client cancels the wait, so it
+    /// is kept here: starting it afresh would charge twice.
+    not_before: Option<Instant>,
+}
+
+impl Backlog<'_> {
+    /// Waits for a backlog and sends a part of it; `None` once the outbox is closed.
+    async fn send_some(&mut self) -> Option<()> {
+        let outbox = self.outbox;
+        outbox.stalled().await?;
+        let send = async {
+            if let Some(instant) = self.not_before {
+                sleep_until(instant).await;
+            }
+            let wait = self.address.usage.charge_bulk(outbox.write_some().await);
+            self.not_before = (!wait.is_zero()).then(|| Instant::now() + wait);
+            yield_now().await;
+        };
+        Box::pin(outbox.unless_closed(send)).await
+    }
+}
+
+fn count_request(
+    app: &App,
+    rate: &mut Bucket,
+    message: &Message,
+    at: Instant,
+) -> Result<(), Refusal> {
+    let Services { time, limits, .. } = &*app.services;
+    match message {
+        // We ask for these, and a long load asks for many.
+        Message::Pong(_) => Ok(()),
+        _ => rate.take(
+            limits.requests(),
+            time.at(at),
+            (Why::TooManyRequests, "requests on this connection"),
+        ),
+    }
+}
+
+/// `None` for a control frame.
+fn parse(message: &Message) -> Option<Envelope<Result<Request, Refusal>>> {
+    (message.is_text() || message.is_binary()).then(|| match message.to_text() {
+        Ok(text) => Request::parse(text),
+        Err(_) => {
+            let refusal = Refusal::new(ErrorCode::BadRequest, "the request is not UTF-8 text");
+            Envelope::new(Err(refusal.because(Why::NotJson)), None)
+        }
+    })
+}

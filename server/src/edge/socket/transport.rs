@@ -1,0 +1,76 @@
+//! The stream that tungstenite sees: reads are counted, and writes go to the outbox.
+
+use std::io;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
+
+use bytes::Bytes;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, ReadBuf};
+use tokio::net::tcp::OwnedReadHalf;
+
+use crate::wire::outbox::Outbox;
+
+/// A message may come one byte to a fragment, which takes 7. The rest is for reading ahead.
+const MAX_EXPANSION: usize = 10;
+
+pub(super) struct Transport {
+    reader: OwnedReadHalf,
+    outbox: Arc<Outbox>,
+    /// Bytes read since the last whole message.
+    count: usize,
+    /// tungstenite would read empty fragments for ever, since they add nothing to their message.
+    max_count: usize,
+}
+
+impl Transport {
+    pub(super) fn new(reader: OwnedReadHalf, outbox: Arc<Outbox>, max_message: usize) -> Self {
+        Self { reader, outbox, count: 0, max_count: max_message.saturating_mul(MAX_EXPANSION) }
+    }
+
+    /// The bytes read since the last call. Call it after every message.
+    pub(super) fn take_count(&mut self) -> usize {
+        std::mem::take(&mut self.count)
+    }
+
+    /// Reads some bytes only to be rid of them, and says how many; `None` at the stream's end.
+    pub(super) async fn skip(&mut self) -> Option<usize> {
+        self.reader.read(&mut [0; 2048]).await.ok().filter(|count| *count > 0)
+    }
+}
+
+impl AsyncRead for Transport {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        if self.count > self.max_count {
+            return Poll::Ready(Err(io::ErrorKind::FileTooLarge.into()));
+        }
+        let before = buffer.filled().len();
+        ready!(Pin::new(&mut self.reader).poll_read(context, buffer))?;
+        self.count += buffer.filled().len() - before;
+        Poll::Ready(Ok(()))
+    }
+}
+
+/// All that tungstenite ever writes is a pong.
+impl AsyncWrite for Transport {
+    fn poll_write(
+        self: Pin<&mut Self>,
+        _: &mut Context<'_>,
+        frame: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        self.outbox.send_pong(Bytes::copy_from_slice(frame));
+        Poll::Ready(Ok(frame.len()))
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+}

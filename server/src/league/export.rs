@@ -1,0 +1,168 @@
+//! Records in the formats that other programs open: SGF, Piskvork's `.psq`, and `h8` notation.
+
+use std::fmt::Write;
+use std::str::FromStr;
+
+use inarow_protocol::http::GameRecord;
+use inarow_protocol::{
+    Cell, DrawReason, ErrorCode, Mark, Phase, Refusal, RetireReason, Rules, Side, Turns, Why,
+    WinReason,
+};
+
+/// A coordinate in SGF; `h8` has only the small ones.
+const LETTERS: &[u8; 52] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Export {
+    Sgf,
+    Psq,
+    H8,
+}
+
+impl FromStr for Export {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let name = text.trim_start_matches('.');
+        let is_named = |format: &Self| format.name().eq_ignore_ascii_case(name);
+        [Self::Sgf, Self::Psq, Self::H8].into_iter().find(is_named).ok_or_else(|| {
+            Refusal::of_field(ErrorCode::BadRequest, "format", "must be `sgf`, `psq` or `h8`")
+                .because(Why::WrongValue)
+        })
+    }
+}
+
+impl Export {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Sgf => "sgf",
+            Self::Psq => "psq",
+            Self::H8 => "h8",
+        }
+    }
+
+    /// The game in this format, or why the format cannot hold it.
+    pub(crate) fn write(self, record: &GameRecord) -> Result<String, Refusal> {
+        let text = TwoSided::of(record).and_then(|game| match self {
+            Self::Sgf => game.sgf(),
+            Self::Psq => game.psq(),
+            Self::H8 => game.h8(),
+        });
+        text.map_err(|cause| {
+            let problem = format_args!("{} cannot hold this game: {cause}", self.name());
+            Refusal::of_field(ErrorCode::BadRequest, "format", problem).because(Why::DoesNotFit)
+        })
+    }
+}
+
+/// Gomocup's number for the rules, which SGF's `RU` takes too, if they have one.
+pub(crate) fn gomocup_rule(rules: &Rules) -> Option<u8> {
+    let is_five_in_a_row = rules.win_length() == 5
+        && rules.marks_per_turn() == 1
+        && rules.turns() == Turns::Strict
+        && !rules.gravity();
+    is_five_in_a_row.then(|| if rules.renju() { 4 } else { u8::from(!rules.overline()) })
+}
+
+type Text = Result<String, &'static str>;
+
+/// A game between black, which had the first mark, and white.
+struct TwoSided<'a> {
+    record: &'a GameRecord,
+    black: Side,
+    moves: &'a [Mark],
+}
+
+impl<'a> TwoSided<'a> {
+    fn of(record: &'a GameRecord) -> Result<Self, &'static str> {
+        if record.players.iter().map(|player| player.side).max() != Some(Side(2)) {
+            return Err("it does not have two sides");
+        }
+        let moves = record.moves.as_ref().and_then(Option::as_deref);
+        let moves = moves.ok_or("its moves were not kept")?;
+        Ok(Self { record, black: record.black.unwrap_or(Side(1)), moves })
+    }
+
+    /// Each mark's cell, and whether it is black.
+    fn stones(&self) -> impl Iterator<Item = (Cell, bool)> {
+        let rules = &self.record.rules;
+        self.moves.iter().enumerate().map(|(index, mark)| match rules.opening() {
+            Some(_) => (mark.cell, index % 2 == 0),
+            None => (mark.cell, rules.side_of(mark.seat) == Some(self.black)),
+        })
+    }
+
+    /// The cells, for a format that has no way to say whose they are.
+    fn alternating(&self) -> Result<impl Iterator<Item = Cell>, &'static str> {
+        match self.stones().enumerate().all(|(index, (_, is_black))| is_black == (index % 2 == 0)) {
+            true => Ok(self.moves.iter().map(|mark| mark.cell)),
+            false => Err("its colours do not alternate"),
+        }
+    }
+
+    fn psq(&self) -> Text {
+        let rules = &self.record.rules;
+        let line = |Cell { row, col }| format!("{},{},0\r\n", col + 1, row + 1);
+        let marks: String = self.alternating()?.map(line).collect();
+        Ok(format!("Piskvorky {}x{}, 0:0, 0\r\n{marks}-1\r\n", rules.cols(), rules.rows()))
+    }
+
+    fn h8(&self) -> Text {
+        let rules = &self.record.rules;
+        if rules.cols() > 26 {
+            return Err("it has more than 26 columns");
+        }
+        let name = |Cell { row, col }| format!("{}{}", letter(col), rules.rows() - row);
+        Ok(self.alternating()?.map(name).collect())
+    }
+
+    fn sgf(&self) -> Text {
+        let rules = &self.record.rules;
+        let size = match (rules.cols(), rules.rows()) {
+            (53.., _) | (_, 53..) => return Err("its board is larger than 52×52"),
+            (cols, rows) if cols == rows => cols.to_string(),
+            (cols, rows) => format!("{cols}:{rows}"),
+        };
+        let rule = gomocup_rule(rules).map_or_else(String::new, |rule| format!("RU[{rule}]"));
+        let (black, white, result) = (self.names(true), self.names(false), self.result());
+        let mut text =
+            format!("(;FF[4]GM[4]CA[UTF-8]SZ[{size}]{rule}PB[{black}]PW[{white}]RE[{result}]");
+        for (Cell { row, col }, is_black) in self.stones() {
+            let _ = write!(text, ";{}[{}{}]", colour(is_black), letter(col), letter(row));
+        }
+        Ok(text + ")")
+    }
+
+    /// A side's names as an SGF value. RenLib cuts a file at every `;`, even inside a value.
+    fn names(&self, is_black: bool) -> String {
+        let side = self.record.players.iter().filter(|who| (who.side == self.black) == is_black);
+        let names = Vec::from_iter(side.map(|player| player.name.as_str())).join(", ");
+        names.replace('\\', r"\\").replace(']', r"\]").replace(';', ",")
+    }
+
+    fn result(&self) -> String {
+        let Phase::Won { winner, reason, .. } = self.record.status.phase else {
+            let is_void = self.record.status.phase == Phase::Drawn { reason: DrawReason::Aborted };
+            return if is_void { "Void" } else { "0" }.into();
+        };
+        let all_lost_by = |cause| {
+            let mut losers = self.record.players.iter().filter(|player| player.side != winner);
+            losers.all(|player| player.retired == Some(cause))
+        };
+        let how = match reason {
+            WinReason::Line => "",
+            _ if all_lost_by(RetireReason::Resigned) => "R",
+            _ if all_lost_by(RetireReason::Timeout) => "T",
+            _ => "F",
+        };
+        format!("{}+{how}", colour(winner == self.black))
+    }
+}
+
+fn letter(coordinate: u32) -> char {
+    LETTERS[coordinate as usize].into()
+}
+
+fn colour(is_black: bool) -> char {
+    if is_black { 'B' } else { 'W' }
+}

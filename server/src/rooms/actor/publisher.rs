@@ -1,0 +1,116 @@
+//! Everything that shows a room to the outside: its connections, its pages of marks, its line
+//! in the lobby, its records and its count of waiting players.
+
+use std::mem;
+use std::sync::Arc;
+
+use inarow_protocol::{Event, RoomCode, RoomEvent};
+
+use super::audience::{Announcement, Audience};
+use crate::base::usage::{Slot, Usage};
+use crate::rooms::services::Services;
+use crate::rooms::snapshot::Pages;
+use crate::table::Table;
+
+/// About what an archived game adds to the store: for itself, for each mark and for each seat.
+const RECORD_BYTES: usize = 1024;
+const MARK_BYTES: usize = 12;
+const SEAT_BYTES: usize = 400;
+
+pub(super) struct Publisher {
+    pub(super) audience: Audience,
+    pub(super) pages: Pages,
+    code: RoomCode,
+    services: Arc<Services>,
+    /// The address whose places in the lobby the room counts against, if any.
+    pub(super) opener: Option<Arc<Usage>>,
+    slot: Option<Slot>,
+    is_listed: bool,
+    /// What this room has added to the gauge of waiting players.
+    waiting: u8,
+}
+
+impl Publisher {
+    pub(super) fn new(code: RoomCode, services: Arc<Services>, opener: Option<Arc<Usage>>) -> Self {
+        Self {
+            audience: Audience::default(),
+            pages: Pages::default(),
+            code,
+            services,
+            opener,
+            slot: None,
+            is_listed: false,
+            waiting: 0,
+        }
+    }
+
+    /// Keeps the pages, the lobby and the archive true to `table`, to which `event` has just been
+    /// applied.
+    pub(super) fn update(&mut self, table: &Table, event: &RoomEvent) {
+        self.pages.trim(table.game());
+        if let Some(id) = table.game_id()
+            && let Some(outcome) = table.outcome(event)
+        {
+            let marks = outcome.moves.as_ref().map_or(0, Vec::len);
+            let seats = usize::from(table.rules().players());
+            self.audience.charge_players(RECORD_BYTES + marks * MARK_BYTES + seats * SEAT_BYTES);
+            self.services.archive.record(self.code, id, outcome);
+        }
+        match &event.event {
+            Event::Moved { status, .. } if status.phase.is_playing() => {}
+            Event::Said { .. } | Event::Offered { .. } | Event::Declined { .. } => {}
+            _ => self.list(table),
+        }
+    }
+
+    /// Queues an event that another node stored, and that has just been applied to `table`. If it
+    /// gives a seat to a newer connection or frees it, the connection that holds it here is closed.
+    pub(super) fn show_heard(&mut self, table: &Table, heard: &RoomEvent, json: &[u8]) {
+        match heard.event {
+            Event::Presence { seat, online: true } | Event::Seated { seat, .. } => {
+                self.audience.displace(seat);
+            }
+            Event::Unseated { seat } if !heard.reserved => self.audience.evict(seat),
+            _ => {}
+        }
+        self.update(table, heard);
+        self.audience.queue(&Announcement::new(json, None));
+    }
+
+    /// Counts the players who are connected here while the room's first game has yet to start.
+    pub(super) fn count_waiting(&mut self, table: &Table) {
+        let waiting = if table.has_started() { 0 } else { self.audience.connected().count() };
+        if waiting != self.waiting {
+            let change = i64::from(waiting) - i64::from(mem::replace(&mut self.waiting, waiting));
+            self.services.metrics.players_waiting.inc_by(change);
+        }
+    }
+
+    /// Lists a public room that has been loaded, and has had no event since.
+    pub(super) fn ensure_listed(&mut self, table: &Table) {
+        if !self.is_listed {
+            self.list(table);
+        }
+    }
+
+    fn list(&mut self, table: &Table) {
+        let Some(listing) = table.listing(self.code) else { return };
+        if !self.is_listed {
+            self.slot =
+                self.opener.as_ref().filter(|_| !table.is_hosted()).and_then(Usage::take_slot);
+            self.is_listed = self.slot.is_some() || table.is_hosted();
+        }
+        if self.is_listed {
+            self.services.lobby.list(listing);
+        }
+    }
+}
+
+impl Drop for Publisher {
+    fn drop(&mut self) {
+        self.services.metrics.players_waiting.dec_by(self.waiting.into());
+        if self.is_listed {
+            self.services.lobby.unlist(self.code);
+        }
+    }
+}

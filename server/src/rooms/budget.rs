@@ -1,0 +1,102 @@
+//! The memory that loaded rooms may take.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use inarow_protocol::{ErrorCode, Refusal, Why};
+
+use crate::base::usage::Usage;
+
+/// A room's task, mailbox and bookkeeping, beside its tables.
+const ROOM_OVERHEAD: usize = 3 * 1024;
+
+pub(crate) struct Budget {
+    used: Arc<AtomicUsize>,
+    max: usize,
+}
+
+impl Budget {
+    pub(super) fn new(max: usize) -> Self {
+        Self { used: Arc::default(), max }
+    }
+
+    pub(crate) fn used(&self) -> usize {
+        self.used.load(Ordering::Relaxed)
+    }
+
+    /// Whether idle rooms should make way, and large games stop growing.
+    pub(crate) fn is_tight(&self) -> bool {
+        self.used() > self.max / 2
+    }
+
+    /// Refuses if the rooms, with the one that is asking, take more than they may.
+    pub(super) fn allow_room(&self) -> Result<(), Refusal> {
+        if self.used() > self.max {
+            let message = "the server has no memory for another room just now";
+            return Err(Refusal::new(ErrorCode::Limit, message).because(Why::ServerFull));
+        }
+        Ok(())
+    }
+
+    /// The share of a room that has no table yet, and that `opener` is bringing into memory.
+    pub(super) fn share(&self, opener: Option<Arc<Usage>>) -> Share {
+        let mut share = Share { used: self.used.clone(), opener, bytes: 0 };
+        share.set(0);
+        share
+    }
+}
+
+/// One room's part of the budget, given back on drop.
+pub(super) struct Share {
+    used: Arc<AtomicUsize>,
+    pub(super) opener: Option<Arc<Usage>>,
+    bytes: usize,
+}
+
+impl Share {
+    /// Whether the room is no larger than a game under any preset.
+    pub(super) fn is_small(&self) -> bool {
+        self.bytes <= 64 * 1024
+    }
+
+    /// Refuses if the opener's other rooms take all that one address may.
+    pub(super) fn check_quota(&self) -> Result<(), Refusal> {
+        if self.opener.as_ref().is_some_and(|opener| !opener.has_space_beside(self.bytes)) {
+            let message = "this address's rooms take all the memory that they may";
+            return Err(Refusal::new(ErrorCode::Limit, message).because(Why::AddressFull));
+        }
+        Ok(())
+    }
+
+    /// A player must be able to return to an ordinary game, whatever their neighbours do.
+    pub(super) fn check_quota_for_entering(&self) -> Result<(), Refusal> {
+        if self.is_small() { Ok(()) } else { self.check_quota() }
+    }
+
+    /// Makes this the share of `opener`, if it has space for it.
+    pub(super) fn pass_to(&mut self, opener: &Arc<Usage>) -> Result<(), Refusal> {
+        let mut theirs = Self { used: self.used.clone(), opener: Some(opener.clone()), bytes: 0 };
+        theirs.resize(self.bytes);
+        theirs.check_quota_for_entering().map(|()| *self = theirs)
+    }
+
+    pub(super) fn set(&mut self, weight: usize) {
+        self.resize(ROOM_OVERHEAD + weight);
+    }
+
+    fn resize(&mut self, bytes: usize) {
+        if bytes != self.bytes {
+            // Atomic addition wraps, so this also lowers the total when the room has shrunk.
+            let change = bytes.wrapping_sub(self.bytes);
+            self.used.fetch_add(change, Ordering::Relaxed);
+            self.opener.iter().for_each(|opener| opener.change_room_bytes(change));
+            self.bytes = bytes;
+        }
+    }
+}
+
+impl Drop for Share {
+    fn drop(&mut self) {
+        self.resize(0);
+    }
+}

@@ -1,0 +1,44 @@
+//! The rooms in memory, as the host sees them.
+
+use std::collections::BTreeMap;
+
+use futures::future::join_all;
+use inarow_protocol::RoomCode;
+use inarow_protocol::http::{RoomReport, RoomReportsPage};
+
+use super::registry::Registry;
+use super::services::Services;
+
+const PAGE_ROOMS: usize = 50;
+
+/// The page of every node's rooms that follows `after`.
+pub(crate) async fn everywhere(
+    registry: &Registry,
+    services: &Services,
+    after: Option<RoomCode>,
+) -> RoomReportsPage {
+    let (mut pages, own) = tokio::join!(services.peers.room_reports(after), here(registry, after));
+    pages.push(own);
+    // Beyond the earliest end of a page, some node's rooms are missing.
+    let end = pages.iter().filter_map(|page| page.next).min();
+    let mut by_code = BTreeMap::<RoomCode, RoomReport>::new();
+    let reports = pages.into_iter().flat_map(|page| page.rooms);
+    for report in reports.filter(|report| end.is_none_or(|end| report.room <= end)) {
+        let addresses = &mut by_code.entry(report.room).or_insert_with(|| report.clone()).addresses;
+        addresses.extend(report.addresses);
+        addresses.sort_unstable();
+        addresses.dedup();
+    }
+    let next = by_code.keys().nth(PAGE_ROOMS - 1).filter(|_| by_code.len() > PAGE_ROOMS).copied();
+    RoomReportsPage { rooms: by_code.into_values().take(PAGE_ROOMS).collect(), next: next.or(end) }
+}
+
+/// The page of this node's rooms that follows `after`.
+pub(crate) async fn here(registry: &Registry, after: Option<RoomCode>) -> RoomReportsPage {
+    let mut codes = registry.codes();
+    codes.retain(|code| Some(*code) > after);
+    codes.sort_unstable();
+    let next = (codes.len() > PAGE_ROOMS).then(|| codes[PAGE_ROOMS - 1]);
+    let reports = join_all(codes.into_iter().take(PAGE_ROOMS).map(|code| registry.report(code)));
+    RoomReportsPage { rooms: reports.await.into_iter().flatten().collect(), next }
+}

@@ -1,0 +1,70 @@
+//! A room's state for someone who arrives, however large the game.
+
+use bytes::Bytes;
+use inarow_engine::Game;
+use inarow_protocol::{Mark, Seq, State, Timestamp};
+
+use crate::wire::frame;
+
+/// The marks in `joined`, and in each `moves` message after it.
+pub(super) const PAGE_MARKS: usize = 2000;
+const PAGE_OPENING: &[u8] = br#"{"type":"moves","moves":"#;
+
+pub(crate) struct Snapshot {
+    pub(crate) seq: Seq,
+    pub(crate) at: Timestamp,
+    /// With the first page of marks.
+    pub(crate) state: State,
+    /// The rest of the marks.
+    pub(crate) pages: Vec<Page>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Page {
+    /// A whole `moves` message.
+    pub(crate) frame: Bytes,
+    list_bytes: usize,
+}
+
+impl Page {
+    fn new(game: &Game, number: usize) -> Self {
+        let marks: Vec<Mark> = game.marks_from(number * PAGE_MARKS).take(PAGE_MARKS).collect();
+        let list = serde_json::to_vec(&marks).expect("marks are valid JSON");
+        Self { frame: frame::text(&[PAGE_OPENING, &list, b"}"]), list_bytes: list.len() }
+    }
+
+    /// The marks as JSON, separated by commas, without the brackets of their list.
+    pub(crate) fn marks(&self) -> Bytes {
+        let list_end = self.frame.len() - 1;
+        self.frame.slice(list_end - self.list_bytes + 1..list_end - 1)
+    }
+}
+
+/// The full pages after the first, each encoded once and shared by all who load it. A crowd that
+/// joins a huge game therefore costs neither time nor memory for each of its marks.
+#[derive(Default)]
+pub(super) struct Pages(Vec<Page>);
+
+impl Pages {
+    /// Every page but the first, which is part of the state.
+    pub(super) async fn after_first(&mut self, game: &Game) -> Vec<Page> {
+        for number in self.0.len() + 1..game.mark_count() / PAGE_MARKS {
+            self.0.push(Page::new(game, number));
+            tokio::task::yield_now().await;
+        }
+        let mut pages = self.0.clone();
+        if game.mark_count() > (pages.len() + 1) * PAGE_MARKS {
+            pages.push(Page::new(game, pages.len() + 1));
+        }
+        pages
+    }
+
+    /// Forgets pages that reach beyond the marks on the board. Call it after every event.
+    pub(super) fn trim(&mut self, game: &Game) {
+        self.0.truncate((game.mark_count() / PAGE_MARKS).saturating_sub(1));
+    }
+
+    pub(super) fn weight(&self) -> usize {
+        self.0.len() * self.0.last().map_or(0, |page| page.frame.len())
+    }
+}

@@ -1,0 +1,54 @@
+//! Opens what `--store` names.
+
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use crate::base::downtime::Downtime;
+use crate::base::time::Time;
+use crate::rooms::Backend;
+use crate::rooms::lobby::Lobby;
+use crate::settings::config::{Config, NatsServers, Store};
+use crate::store::ledger::MemoryLedger;
+use crate::store::nats::{self, Imports, NatsBroker, NatsLedger, NatsPeers};
+use crate::store::{MemoryLog, SharedLog, SqliteLog};
+
+pub(super) async fn open(config: &Config) -> anyhow::Result<Backend> {
+    let retention = config.retention;
+    match &config.store {
+        Store::Memory => Ok(Backend::alone(
+            Arc::new(MemoryLog::new(retention, config.limits.max_memory_store)),
+            Arc::new(MemoryLedger::new(config.limits.max_memory_store)),
+            Time::start(),
+        )),
+        Store::Sqlite(path) => {
+            let log = SqliteLog::open(path, retention)
+                .with_context(|| format!("cannot use {} as the store", path.display()))?;
+            let log = Arc::new(log);
+            Ok(Backend::alone(log.clone(), log, Time::start()))
+        }
+        Store::Nats(servers) => {
+            on_nats(servers, config).await.context("cannot use NATS as the store")
+        }
+    }
+}
+
+async fn on_nats(servers: &NatsServers, config: &Config) -> anyhow::Result<Backend> {
+    let api = nats::connect(servers, &config.nats).await?;
+    let broker =
+        NatsBroker::open(api.clone(), &config.nats, config.retention, Imports::IfPresent).await?;
+    let (time, lobby) = (Time::start(), Arc::<Lobby>::default());
+    let (own_lobby, downtime) = (lobby.clone(), Arc::new(Downtime::new(time)));
+    let peers = Arc::new(
+        NatsPeers::join(api.clone(), move |after| own_lobby.page(after), time, downtime.clone())
+            .await?,
+    );
+    Ok(Backend {
+        log: Arc::new(SharedLog::new(Arc::new(broker), time)),
+        ledger: Arc::new(NatsLedger::new(api)),
+        peers,
+        lobby,
+        time,
+        downtime,
+    })
+}

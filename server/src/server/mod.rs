@@ -1,0 +1,129 @@
+//! A server from its start to its stop.
+
+mod backend;
+mod chores;
+mod settings;
+
+use std::ffi::OsString;
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::Parser;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::time::timeout;
+
+pub use self::settings::Settings;
+use crate::edge::app::App;
+use crate::edge::http;
+use crate::rooms::{Backend, Services};
+use crate::settings::config::Config;
+use crate::settings::keys::Keys;
+
+/// How long stopping waits for clients to take their close frames, and then for rooms to end.
+const STOP_PATIENCE: Duration = Duration::from_secs(3);
+const LAST_CHECK_PATIENCE: Duration = Duration::from_secs(1);
+const INDEX_PATIENCE: Duration = Duration::from_millis(500);
+/// Connections that may wait to be accepted, as when everyone comes back after a restart.
+const LISTEN_BACKLOG: u32 = 4096;
+
+/// A server that has opened its store and its port.
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    app: Arc<App>,
+}
+
+impl Server {
+    /// Opens the port and the store, or says why it cannot.
+    ///
+    /// ```
+    /// # #[tokio::main] async fn main() -> anyhow::Result<()> {
+    /// let settings = inarow::Settings::default().listen("127.0.0.1:0".parse()?).in_memory();
+    /// let server = inarow::Server::open(settings).await?;
+    /// assert_ne!(server.address().port(), 0);
+    /// # Ok(()) }
+    /// ```
+    pub async fn open(settings: Settings) -> anyhow::Result<Self> {
+        Self::configured(settings.0).await
+    }
+
+    /// As [`Server::open`], with a command line for its settings.
+    ///
+    /// `flags` are those of `inarow serve`, and `INAROW_*` variables fill in the rest. `--log` and
+    /// `--log-format` are not among them: the server logs to the program's `tracing` subscriber.
+    pub async fn bind(flags: impl IntoIterator<Item: Into<OsString>>) -> anyhow::Result<Self> {
+        let command = ["inarow".into()].into_iter().chain(flags.into_iter().map(Into::into));
+        Self::configured(Config::try_parse_from(command)?).await
+    }
+
+    pub(crate) async fn configured(config: Config) -> anyhow::Result<Self> {
+        let keys = config.keys.load()?;
+        let listener = listen(config.listen)
+            .with_context(|| format!("cannot listen on {} (see --listen)", config.listen))?;
+        let backend = backend::open(&config).await?;
+        Self::new(listener, config, keys, backend).await
+    }
+
+    pub(crate) async fn new(
+        listener: TcpListener,
+        config: Config,
+        keys: Keys,
+        backend: Backend,
+    ) -> anyhow::Result<Self> {
+        let uptime = backend.log.uptime().await.context("cannot read the store")?;
+        backend.downtime.start(uptime, backend.peers.awake_since());
+        let app = Arc::new(App::new(config, keys, backend)?);
+        Ok(Self { address: listener.local_addr()?, listener, app })
+    }
+
+    #[cfg(test)]
+    pub(crate) fn app(&self) -> Arc<App> {
+        self.app.clone()
+    }
+
+    /// Where the server listens, with the real port if it was given port 0.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Serves until `stop` completes, then closes every connection with 1012 and closes the store.
+    pub async fn run(self, stop: impl Future<Output = ()>) {
+        let Self { listener, app, .. } = self;
+        let _stopped = app.stopped.clone().drop_guard();
+        let mut chores = chores::start(&app);
+        // Bans must hold from the first connection. An index that has to be made again takes longer,
+        // and games do not wait for that.
+        let _ = timeout(INDEX_PATIENCE, app.league.books.catch_up()).await;
+        let accepting = chores.spawn(http::accept(listener, app.clone()));
+        stop.await;
+
+        tracing::info!("stopping");
+        let Services { log, downtime, .. } = &*app.services;
+        downtime.stop();
+        accepting.abort();
+        app.gate.close();
+        app.sockets.close();
+        let _ = timeout(STOP_PATIENCE, app.sockets.wait()).await;
+        app.gate.abort();
+        if timeout(STOP_PATIENCE, app.registry.close()).await.is_err() {
+            tracing::warn!("stopping without waiting for every room");
+        }
+        chores.shutdown().await;
+        // The next run records whatever this leaves.
+        let _ = timeout(LAST_CHECK_PATIENCE, app.league.books.close()).await;
+        // Without this, the next run would count the server as down since the last check.
+        let _ = timeout(LAST_CHECK_PATIENCE, log.check_in(downtime)).await;
+        log.close().await;
+    }
+}
+
+pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    #[cfg(unix)]
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(LISTEN_BACKLOG)
+}

@@ -1,0 +1,53 @@
+//! Settings for a program that embeds the server, as typed values in place of flags.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::settings::config::{Config, NatsServers, Store};
+
+/// What [`Server::open`](super::Server::open) takes. It begins with the defaults of `inarow serve`,
+/// and reads no `INAROW_*` variable.
+///
+/// For a flag that has no method here, use [`Server::bind`](super::Server::bind).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Settings(pub(super) Config);
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self(Config::defaults())
+    }
+}
+
+impl Settings {
+    /// Where to accept connections. Port 0 takes a free one.
+    pub fn listen(self, listen: SocketAddr) -> Self {
+        Self(Config { listen, ..self.0 })
+    }
+
+    /// Keeps rooms only until the server stops.
+    pub fn in_memory(self) -> Self {
+        Self(Config { store: Store::Memory, ..self.0 })
+    }
+
+    /// Keeps rooms in this SQLite file, which is created if it is missing.
+    pub fn sqlite(self, path: impl Into<PathBuf>) -> Self {
+        Self(Config { store: Store::Sqlite(path.into()), ..self.0 })
+    }
+
+    /// Joins the cluster on these NATS servers, written as `nats://a:4222,nats://b:4222`.
+    pub fn nats(self, servers: impl Into<String>) -> Self {
+        Self(Config { store: Store::Nats(NatsServers(servers.into())), ..self.0 })
+    }
+
+    /// How long a player must be offline before others may claim the game or free the seat.
+    pub fn away_grace(self, away_grace: Duration) -> Self {
+        Self(Config { away_grace, ..self.0 })
+    }
+
+    /// The most that a turn is let off for its player's network delay.
+    pub fn max_lag(self, max_lag: Duration) -> Self {
+        Self(Config { max_lag, ..self.0 })
+    }
+}

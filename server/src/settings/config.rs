@@ -1,0 +1,240 @@
+//! The server's settings. Each is a flag and an `INAROW_*` variable.
+
+use std::convert::Infallible;
+use std::fmt;
+use std::net::{IpAddr, SocketAddr};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::{CommandFactory, FromArgMatches};
+use ipnet::IpNet;
+
+use crate::settings::keys::KeyOptions;
+use crate::settings::limits::{Limits, Switch, positive_duration};
+
+/// A server's settings, as `inarow serve` takes them.
+#[derive(Clone, Debug, clap::Parser)]
+#[command(about = None)]
+pub(crate) struct Config {
+    /// Where to accept connections; 0.0.0.0:8080 lets other machines in
+    #[arg(long, env = "INAROW_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:8080",
+          value_parser = socket_address)]
+    pub(crate) listen: SocketAddr,
+
+    /// An SQLite file, which is created if missing; `memory`; or nats://HOST:PORT,… for a cluster
+    #[arg(long, env = "INAROW_STORE", default_value = "inarow.db", hide_env_values = true)]
+    pub(crate) store: Store,
+
+    /// Delete a room this long after its last event, or on NATS its first [default: played rooms
+    /// stay for ever, or on NATS 7 days]
+    #[arg(long, env = "INAROW_RETENTION", value_name = "DURATION",
+          value_parser = positive_duration)]
+    pub(crate) retention: Option<Duration>,
+
+    /// How long a player must be offline before others may claim the game or free the seat
+    #[arg(long, env = "INAROW_AWAY_GRACE", value_name = "DURATION", default_value = "60s",
+          value_parser = humantime::parse_duration)]
+    pub(crate) away_grace: Duration,
+
+    /// The most that a turn is let off for its player's network delay
+    #[arg(long, env = "INAROW_MAX_LAG", value_name = "DURATION", default_value = "500ms",
+          value_parser = humantime::parse_duration)]
+    pub(crate) max_lag: Duration,
+
+    /// How long a room stays in memory with nobody in it
+    #[arg(long, env = "INAROW_ROOM_IDLE", value_name = "DURATION", default_value = "30s",
+          value_parser = humantime::parse_duration)]
+    pub(crate) room_idle: Duration,
+
+    /// How many threads bots think on [default: one for every two cores]
+    #[arg(long, env = "INAROW_BOT_THREADS", value_name = "COUNT")]
+    pub(crate) bot_threads: Option<NonZeroUsize>,
+
+    /// Proxies whose X-Forwarded-For is believed
+    #[arg(long, env = "INAROW_TRUSTED_PROXIES", value_name = "CIDR,…", value_delimiter = ',',
+          value_parser = network)]
+    pub(crate) trusted_proxies: Vec<IpNet>,
+
+    /// Other sites whose pages may connect, such as `https://example.org` [default: any]
+    #[arg(long, env = "INAROW_ALLOWED_ORIGINS", value_name = "ORIGIN,…", value_delimiter = ',',
+          value_parser = origin)]
+    pub(crate) allowed_origins: Vec<String>,
+
+    /// Sites that may show the page in a frame, such as `https://example.org` [default: none]
+    #[arg(long, env = "INAROW_FRAME_ANCESTORS", value_name = "ORIGIN,…", value_delimiter = ',',
+          value_parser = frame_ancestor)]
+    pub(crate) frame_ancestors: Vec<String>,
+
+    /// `off` refuses every line of chat
+    #[arg(long, env = "INAROW_CHAT", default_value = "on", ignore_case = true)]
+    pub(crate) chat: Switch,
+
+    /// `off` keeps the lobby empty
+    #[arg(long, env = "INAROW_LOBBY", default_value = "on", ignore_case = true)]
+    pub(crate) lobby: Switch,
+
+    /// Where to keep this server's index of the archive, which is made again if it is lost
+    /// [default: beside an SQLite store, and otherwise a temporary file]
+    #[arg(long, env = "INAROW_INDEX", value_name = "FILE")]
+    pub(crate) index: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) keys: KeyOptions,
+
+    #[command(flatten)]
+    pub(crate) limits: Limits,
+
+    #[command(flatten)]
+    pub(crate) nats: NatsOptions,
+}
+
+impl Config {
+    /// The defaults, whatever the environment says.
+    pub(crate) fn defaults() -> Self {
+        let flags = Self::command().mut_args(|flag| flag.env(None)).get_matches_from(["inarow"]);
+        Self::from_arg_matches(&flags).expect("every flag has a default or is optional")
+    }
+
+    pub(crate) fn index_file(&self) -> Option<PathBuf> {
+        match (&self.index, &self.store) {
+            (None, Store::Sqlite(path)) => {
+                let mut name = path.clone().into_os_string();
+                name.push("-index");
+                Some(name.into())
+            }
+            (given, _) => given.clone(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Cluster")]
+pub(crate) struct NatsOptions {
+    /// Streams to spread new rooms over, up to 31; the number can rise but never falls
+    #[arg(long, env = "INAROW_NATS_SHARDS", value_name = "N", default_value_t = 6,
+          value_parser = clap::value_parser!(u8).range(1..=31))]
+    pub(crate) nats_shards: u8,
+
+    /// Copies of each stream that this node creates [default: 3, or 1 on a lone NATS server]
+    #[arg(long, env = "INAROW_NATS_REPLICAS", value_name = "N",
+          value_parser = clap::value_parser!(u8).range(1..=5))]
+    pub(crate) nats_replicas: Option<u8>,
+
+    /// A NATS credentials file; a password or a token goes in the address instead
+    #[arg(long, env = "INAROW_NATS_CREDS", value_name = "FILE")]
+    pub(crate) nats_creds: Option<PathBuf>,
+
+    /// The PEM certificate of the authority that signed the NATS servers' own
+    #[arg(long, env = "INAROW_NATS_CA", value_name = "FILE")]
+    pub(crate) nats_ca: Option<PathBuf>,
+
+    /// A PEM certificate to show to NATS
+    #[arg(long, env = "INAROW_NATS_CERT", value_name = "FILE", requires = "nats_key")]
+    pub(crate) nats_cert: Option<PathBuf>,
+
+    /// That certificate's private key
+    #[arg(long, env = "INAROW_NATS_KEY", value_name = "FILE", requires = "nats_cert")]
+    pub(crate) nats_key: Option<PathBuf>,
+}
+
+/// Addresses as given, which may hold a password. They are parsed later, because a parser's error
+/// here would repeat them.
+#[derive(Clone)]
+pub(crate) struct NatsServers(pub(crate) String);
+
+impl fmt::Debug for NatsServers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("NatsServers(..)")
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Store {
+    Memory,
+    Sqlite(PathBuf),
+    Nats(NatsServers),
+}
+
+impl FromStr for Store {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(match text {
+            "memory" => Self::Memory,
+            urls if urls.contains("://") => Self::Nats(NatsServers(urls.into())),
+            path => Self::Sqlite(path.into()),
+        })
+    }
+}
+
+fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
+    let first = std::net::ToSocketAddrs::to_socket_addrs(text).ok().and_then(|mut all| all.next());
+    first.ok_or("expected an address and a port, such as 0.0.0.0:8080")
+}
+
+pub(crate) fn network(text: &str) -> Result<IpNet, &'static str> {
+    let text = text.trim();
+    let given = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+    let given = given.map_err(|_| "expected an address or a network, such as 10.0.0.0/8")?.trunc();
+    // An IPv4 address can be written as IPv6, as in `::ffff:192.0.2.1`.
+    let as_v4 = match (given.addr().to_canonical(), given.prefix_len().checked_sub(96)) {
+        (ip @ IpAddr::V4(_), Some(length)) => IpNet::new(ip, length).ok(),
+        _ => None,
+    };
+    Ok(as_v4.unwrap_or(given))
+}
+
+fn origin(text: &str) -> Result<String, &'static str> {
+    let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
+    match origin.split_once("://") {
+        Some((scheme, host)) if !host.is_empty() && !host.contains(['/', '*']) => {
+            Ok(format!("{scheme}://{}", without_usual_port(scheme, host)))
+        }
+        _ => Err("expected a scheme and a host with no path, such as https://example.org"),
+    }
+}
+
+/// A host as a browser writes it in an origin.
+pub(crate) fn without_usual_port<'a>(scheme: &str, host: &'a str) -> &'a str {
+    host.strip_suffix(if scheme == "https" { ":443" } else { ":80" }).unwrap_or(host)
+}
+
+/// It becomes part of a header, where any other character could add to the policy.
+fn frame_ancestor(text: &str) -> Result<String, &'static str> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-.:/".contains(c);
+    Some(origin(text)?).filter(|origin| origin.chars().all(is_plain)).ok_or(
+        "expected one origin in ASCII, such as https://example.org, with commas between several",
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn by_default_pings_come_well_within_a_proxys_minute() {
+        let limits = Config::defaults().limits;
+        assert_eq!([limits.ping_after(), limits.drop_after].map(|time| time.as_secs()), [15, 45]);
+    }
+
+    #[test]
+    fn origins_and_proxies_are_written_as_they_will_be_seen() {
+        let origins = ["https://a.example:443/", "http://a.example:80", "http://a.example:443"];
+        let expected = ["https://a.example", "http://a.example", "http://a.example:443"];
+        assert_eq!(origins.map(|text| origin(text).unwrap()), expected);
+        assert_eq!(network("::ffff:10.0.0.1"), network("10.0.0.1/32"));
+    }
+
+    #[test]
+    fn a_frame_ancestor_cannot_add_to_the_policy() {
+        assert_eq!(
+            frame_ancestor(" HTTPS://Club.example:8443/").unwrap(),
+            "https://club.example:8443"
+        );
+        for text in ["https://a.example; script-src data:", "https://a.example b.example", "*"] {
+            assert!(frame_ancestor(text).is_err(), "{text}");
+        }
+    }
+}

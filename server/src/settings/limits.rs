@@ -1,0 +1,277 @@
+//! Every limit that an operator can set.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::value_parser;
+use inarow_protocol::{ErrorCode, Refusal, Why};
+
+use crate::base::rate::Rate;
+use crate::base::text;
+use crate::base::usage::Quota;
+
+const SECOND: Duration = Duration::from_secs(1);
+const MINUTE: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub(crate) enum Switch {
+    On,
+    Off,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub(crate) struct Limits {
+    /// `off` lifts the rate and per-address limits, for load tests; size limits stay
+    #[arg(long, env = "INAROW_LIMITS", default_value = "on")]
+    limits: Switch,
+
+    /// The largest request
+    #[arg(long, env = "INAROW_MAX_REQUEST", value_name = "SIZE", default_value = "8KiB",
+          value_parser = size)]
+    pub(crate) max_request: usize,
+
+    /// Code points in a name, up to 100
+    #[arg(long, env = "INAROW_MAX_NAME", value_name = "N", default_value_t = 32,
+          value_parser = value_parser!(u32).range(1..=100))]
+    pub(crate) max_name: u32,
+
+    /// Code points in a line of chat, up to 1000
+    #[arg(long, env = "INAROW_MAX_CHAT", value_name = "N", default_value_t = 500,
+          value_parser = value_parser!(u32).range(1..=1000))]
+    pub(crate) max_chat: u32,
+
+    /// Marks in a game, at which it is drawn
+    #[arg(long, env = "INAROW_MAX_MARKS", value_name = "N", default_value_t = 1_000_000,
+          value_parser = positive)]
+    pub(crate) max_marks: u32,
+
+    /// Events in a room, after which its players can only leave
+    #[arg(long, env = "INAROW_MAX_EVENTS", value_name = "N", default_value_t = 5_000_000,
+          value_parser = positive)]
+    pub(crate) max_events: u32,
+
+    /// Unsent events for one connection, beyond which it is closed as too slow
+    #[arg(long, env = "INAROW_MAX_BACKLOG", value_name = "SIZE", default_value = "2MiB",
+          value_parser = size)]
+    pub(crate) max_backlog: usize,
+
+    /// Memory for loaded rooms; games of 1,000 marks or more stop growing at half of it
+    #[arg(long, env = "INAROW_MAX_ROOM_MEMORY", value_name = "SIZE", default_value = "2GiB",
+          value_parser = size)]
+    pub(crate) max_room_memory: usize,
+
+    /// Memory for the histories that `--store memory` keeps
+    #[arg(long, env = "INAROW_MAX_MEMORY_STORE", value_name = "SIZE", default_value = "4GiB",
+          value_parser = size)]
+    pub(crate) max_memory_store: usize,
+
+    /// The size at which the store takes no more moves; new rooms stop at four fifths of it
+    /// [default: none]
+    #[arg(long, env = "INAROW_MAX_STORE", value_name = "SIZE", value_parser = size)]
+    pub(crate) max_store: Option<usize>,
+
+    /// Public rooms of one address that the lobby lists [default: all]
+    #[arg(long, env = "INAROW_LISTED_PER_ADDRESS", value_name = "N")]
+    listed_per_address: Option<usize>,
+
+    /// Bytes a second that one address adds to the store, beyond which it is read more slowly
+    #[arg(long, env = "INAROW_WRITE_RATE", value_name = "SIZE", default_value = "200KiB",
+          value_parser = size)]
+    write_rate: usize,
+
+    /// WebSocket connections in all
+    #[arg(long, env = "INAROW_MAX_CONNECTIONS", value_name = "N", default_value_t = 100_000,
+          value_parser = positive)]
+    pub(crate) max_connections: u32,
+
+    /// WebSocket connections from one address
+    #[arg(long, env = "INAROW_MAX_CONNECTIONS_PER_ADDRESS", value_name = "N",
+          default_value_t = 1000, value_parser = positive)]
+    max_connections_per_address: u32,
+
+    /// Requests a second on one connection
+    #[arg(long, env = "INAROW_REQUEST_RATE", value_name = "N", default_value_t = 100,
+          value_parser = positive)]
+    request_rate: u32,
+
+    /// Requests at once on one connection
+    #[arg(long, env = "INAROW_REQUEST_BURST", value_name = "N", default_value_t = 500,
+          value_parser = positive)]
+    request_burst: u32,
+
+    /// Lines of chat a second from one seat
+    #[arg(long, env = "INAROW_CHAT_RATE", value_name = "N", default_value_t = 1,
+          value_parser = positive)]
+    chat_rate: u32,
+
+    /// Lines of chat at once from one seat
+    #[arg(long, env = "INAROW_CHAT_BURST", value_name = "N", default_value_t = 10,
+          value_parser = positive)]
+    chat_burst: u32,
+
+    /// Offers a second from one seat
+    #[arg(long, env = "INAROW_OFFER_RATE", value_name = "N", default_value_t = 1,
+          value_parser = positive)]
+    offer_rate: u32,
+
+    /// Offers at once from one seat
+    #[arg(long, env = "INAROW_OFFER_BURST", value_name = "N", default_value_t = 10,
+          value_parser = positive)]
+    offer_burst: u32,
+
+    /// New rooms a minute from one address
+    #[arg(long, env = "INAROW_ROOMS_PER_MINUTE", value_name = "N", default_value_t = 600,
+          value_parser = positive)]
+    rooms_per_minute: u32,
+
+    /// Joins and HTTP look-ups a second from one address, in bursts of ten times as many
+    #[arg(long, env = "INAROW_LOOKUP_RATE", value_name = "N", default_value_t = 200,
+          value_parser = positive)]
+    lookup_rate: u32,
+
+    /// Frames and HTTP requests a second from one address, beyond which it is read more slowly
+    #[arg(long, env = "INAROW_ADDRESS_RATE", value_name = "N", default_value_t = 10_000,
+          value_parser = positive)]
+    address_rate: u32,
+
+    /// Bytes a second of large states and histories to one address
+    #[arg(long, env = "INAROW_DOWNLOAD_RATE", value_name = "SIZE", default_value = "32MiB",
+          value_parser = size)]
+    download_rate: usize,
+
+    /// Silence after which a connection gets a ping frame
+    #[arg(long, env = "INAROW_PING_AFTER", value_name = "DURATION", default_value = "15s",
+          value_parser = positive_duration)]
+    ping_after: Duration,
+
+    /// Silence after which a connection is dropped
+    #[arg(long, env = "INAROW_DROP_AFTER", value_name = "DURATION", default_value = "45s",
+          value_parser = positive_duration)]
+    pub(crate) drop_after: Duration,
+
+    /// Time to send an HTTP request's headers
+    #[arg(long, env = "INAROW_HEADER_TIMEOUT", value_name = "DURATION", default_value = "10s",
+          value_parser = positive_duration)]
+    pub(crate) header_timeout: Duration,
+}
+
+impl Limits {
+    fn rate(&self, tokens: u32, per: Duration, burst: u32) -> Rate {
+        match self.limits {
+            Switch::On => Rate::new(tokens, per, burst),
+            Switch::Off => Rate::UNLIMITED,
+        }
+    }
+
+    pub(crate) fn requests(&self) -> Rate {
+        self.rate(self.request_rate, SECOND, self.request_burst)
+    }
+
+    pub(crate) fn chat(&self) -> Rate {
+        self.rate(self.chat_rate, SECOND, self.chat_burst)
+    }
+
+    pub(crate) fn offers(&self) -> Rate {
+        self.rate(self.offer_rate, SECOND, self.offer_burst)
+    }
+
+    pub(crate) fn new_rooms(&self) -> Rate {
+        self.rate(self.rooms_per_minute, MINUTE, self.rooms_per_minute)
+    }
+
+    pub(crate) fn lookups(&self) -> Rate {
+        self.rate(self.lookup_rate, SECOND, self.lookup_rate.saturating_mul(10))
+    }
+
+    /// With a tenth of a second's worth at once. `None` spares every frame a shared lock.
+    pub(crate) fn input(&self) -> Option<Rate> {
+        let rate = || Rate::new(self.address_rate, SECOND, self.address_rate / 10);
+        (self.limits == Switch::On).then(rate)
+    }
+
+    /// In KiB, with a tenth of a second's worth at once.
+    fn downloads(&self) -> Rate {
+        let kib = u32::try_from(self.download_rate / 1024).unwrap_or(u32::MAX);
+        self.rate(kib, SECOND, kib / 10)
+    }
+
+    /// An address may write two minutes' worth at once, and have a quarter of the rooms' memory.
+    pub(crate) fn quota(&self) -> Quota {
+        let (bytes, is_on) =
+            (u32::try_from(self.write_rate).unwrap_or(u32::MAX), self.limits == Switch::On);
+        Quota {
+            writes: is_on.then(|| Rate::new(bytes, SECOND, bytes.saturating_mul(120))),
+            downloads: self.downloads(),
+            room_bytes: is_on.then_some(self.max_room_memory / 4),
+            listed_rooms: self.listed_per_address,
+        }
+    }
+
+    pub(crate) fn connections_per_address(&self) -> Option<u32> {
+        (self.limits == Switch::On).then_some(self.max_connections_per_address)
+    }
+
+    /// Soon enough that a client which is alive has time to say so, whatever the flags say.
+    pub(crate) fn ping_after(&self) -> Duration {
+        self.ping_after.min(self.drop_after / 2)
+    }
+
+    /// A player's name, cleaned; `None` if there is none, or it has nothing visible.
+    fn name(&self, name: Option<&str>) -> Result<Option<String>, Refusal> {
+        name.map_or(Ok(None), |name| plain_text("name", name, self.max_name))
+    }
+
+    /// The name that someone's site vouches for, or else the one that they ask for.
+    pub(crate) fn name_of(
+        &self,
+        vouched: Option<&str>,
+        asked: Option<&str>,
+    ) -> Result<Option<String>, Refusal> {
+        vouched
+            .and_then(|name| self.vouched_name(name))
+            .map_or_else(|| self.name(asked), |name| Ok(Some(name)))
+    }
+
+    /// Its player cannot change it, so it is cut to fit.
+    fn vouched_name(&self, name: &str) -> Option<String> {
+        let cleaned = text::clean(name);
+        let fitting = cleaned.chars().filter(|c| !c.is_control()).take(self.max_name as usize);
+        self.name(Some(&String::from_iter(fitting))).ok().flatten()
+    }
+
+    /// A line of chat, cleaned.
+    pub(crate) fn chat_line(&self, text: &str) -> Result<String, Refusal> {
+        plain_text("text", text, self.max_chat)?.ok_or_else(|| {
+            Refusal::of_field(ErrorCode::BadRequest, "text", "is empty").because(Why::Blank)
+        })
+    }
+}
+
+pub(crate) fn plain_text(field: &str, given: &str, max: u32) -> Result<Option<String>, Refusal> {
+    let cleaned = text::clean(given);
+    let (why, problem) = if cleaned.chars().count() > max as usize {
+        (Why::TooLong, format!("is longer than {max} characters"))
+    } else if cleaned.contains(char::is_control) {
+        (Why::ControlCharacter, "holds a control character".to_owned())
+    } else {
+        return Ok((!text::is_blank(&cleaned)).then_some(cleaned));
+    };
+    Err(Refusal::of_field(ErrorCode::BadRequest, field, problem).because(why))
+}
+
+fn positive(text: &str) -> Result<u32, &'static str> {
+    text.parse().ok().filter(|n| *n > 0).ok_or("expected a whole number from 1 to 4294967295")
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let bytes = text.parse::<ByteSize>().ok().and_then(|size| isize::try_from(size.0).ok());
+    let bytes = bytes.map(isize::unsigned_abs).filter(|bytes| *bytes >= 1024);
+    bytes.ok_or("expected a size of 1KiB or more, such as 64MiB")
+}
+
+pub(crate) fn positive_duration(text: &str) -> Result<Duration, &'static str> {
+    let range = Duration::from_millis(1)..=Duration::from_secs(100 * 366 * 24 * 60 * 60);
+    let duration = humantime::parse_duration(text).ok().filter(|time| range.contains(time));
+    duration.ok_or("expected a duration from 1ms to 100years, such as 45s or 30days")
+}

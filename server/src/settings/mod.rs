@@ -1,0 +1,5 @@
+//! What an operator can set: flags and limits.
+
+pub(crate) mod config;
+pub(crate) mod keys;
+pub(crate) mod limits;

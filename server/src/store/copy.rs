@@ -1,0 +1,91 @@
+//! Copies one store into another and checks the copy. Whatever is there already is only checked.
+
+use anyhow::{Result, anyhow, ensure};
+use bytes::Bytes;
+use futures::TryStreamExt;
+use futures::future::try_join_all;
+use inarow_protocol::{RoomCode, Seq, Timestamp};
+
+use super::ledger::{Filed, Ledger, Position};
+use super::{CHUNK_BYTES, Entry, Log};
+use crate::table::stored::Format;
+
+async fn whole(log: &dyn Log, room: RoomCode) -> Result<Bytes> {
+    Ok(log.read(room, Seq(0)).try_collect::<Vec<_>>().await?.concat().into())
+}
+
+fn count_events(lines: &[u8]) -> u64 {
+    memchr::memchr_iter(b'\n', lines).count() as u64
+}
+
+/// Copies what `to` lacks of a room, as if it were stored `now`. Says whether it lacked anything.
+/// If `to` `is_in_use`, a room that it lacks may have been deleted, so it is not copied.
+pub(crate) async fn room(
+    from: &dyn Log,
+    to: &dyn Log,
+    room: RoomCode,
+    now: Timestamp,
+    is_in_use: bool,
+) -> Result<bool> {
+    let _following = to.follow(room).await?;
+    let (original, there) = (whole(from, room).await?, whole(to, room).await?);
+    // It may have been played on since.
+    if there.starts_with(&original) {
+        return Ok(false);
+    }
+    ensure!(!is_in_use, "the cluster lacks it, but has been in use, and so may have deleted it");
+    ensure!(original.starts_with(&there), "the cluster has other events under this code");
+    let (mut rest, mut after) = (original.slice(there.len()..), Seq(count_events(&there)));
+    while !rest.is_empty() {
+        let least = CHUNK_BYTES.min(rest.len() - 1);
+        let lines = rest.split_to(
+            memchr::memchr(b'\n', &rest[least..]).map_or(rest.len(), |end| least + end + 1),
+        );
+        let last = Seq(after.0 + count_events(&lines));
+        let entry =
+            Entry { room, after, last, at: now, played: true, format: Format::LATEST, lines };
+        to.append(entry)
+            .await
+            .map_err(|_| anyhow!("the cluster did not take the events after {after}"))?;
+        after = last;
+    }
+    ensure!(whole(to, room).await?.starts_with(&original), "its copy does not read back the same");
+    Ok(true)
+}
+
+/// The position in `from` of the last fact after `position` that `to` has too. All such must be equal.
+async fn compare(from: &dyn Ledger, to: &dyn Ledger, mut position: Position) -> Result<Position> {
+    let mut shared = position;
+    loop {
+        let facts = from.after(position).await?;
+        let Some(last) = facts.last() else { return Ok(shared) };
+        position = last.position;
+        let copies = try_join_all(facts.iter().map(|fact| to.get(&fact.key))).await?;
+        for (fact, copy) in facts.iter().zip(copies) {
+            let Some(Filed { body, .. }) = copy else { continue };
+            ensure!(
+                body == fact.body,
+                "the cluster has another fact under the key of fact {}",
+                fact.position
+            );
+            shared = fact.position;
+        }
+    }
+}
+
+/// Copies the facts in order, and says how many. One that is missing before the last that was copied
+/// has been erased since, and stays so.
+pub(crate) async fn ledger(from: &dyn Ledger, to: &dyn Ledger) -> Result<u64> {
+    let start = compare(from, to, 0).await?;
+    let (mut position, mut count) = (start, 0);
+    while let facts = from.after(position).await?
+        && !facts.is_empty()
+    {
+        for fact in facts {
+            to.insert(&fact.key, fact.body).await?;
+            (position, count) = (fact.position, count + 1);
+        }
+    }
+    ensure!(compare(from, to, start).await? == position, "its copy does not read back the same");
+    Ok(count)
+}

@@ -1,0 +1,69 @@
+//! A ledger that lasts as long as the process.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::ensure;
+use async_trait::async_trait;
+use bytes::Bytes;
+use parking_lot::Mutex;
+
+use super::{Filed, Ledger, Position, one_read};
+
+/// What a fact takes beside its key and its body.
+const FACT_OVERHEAD: usize = 200;
+
+pub(crate) struct MemoryLedger {
+    max_bytes: usize,
+    facts: Mutex<Facts>,
+}
+
+#[derive(Default)]
+struct Facts {
+    in_order: BTreeMap<Position, Filed>,
+    by_key: HashMap<String, Position>,
+    last: Position,
+    bytes: usize,
+}
+
+impl MemoryLedger {
+    pub(crate) fn new(max_bytes: usize) -> Self {
+        Self { max_bytes, facts: Mutex::default() }
+    }
+}
+
+#[async_trait]
+impl Ledger for MemoryLedger {
+    async fn insert(&self, key: &str, body: Bytes) -> anyhow::Result<()> {
+        let facts = &mut *self.facts.lock();
+        if !facts.by_key.contains_key(key) {
+            ensure!(facts.bytes < self.max_bytes, "the archive has reached --max-memory-store");
+            (facts.last, facts.bytes) = (facts.last + 1, facts.bytes + FACT_OVERHEAD + body.len());
+            facts.by_key.insert(key.into(), facts.last);
+            facts
+                .in_order
+                .insert(facts.last, Filed { position: facts.last, key: key.into(), body });
+        }
+        Ok(())
+    }
+
+    async fn get(&self, key: &str) -> anyhow::Result<Option<Filed>> {
+        let facts = self.facts.lock();
+        Ok(facts.by_key.get(key).map(|position| facts.in_order[position].clone()))
+    }
+
+    async fn after(&self, position: Position) -> anyhow::Result<Vec<Filed>> {
+        one_read(self.facts.lock().in_order.range(position + 1..).map(|(_, fact)| Ok(fact.clone())))
+    }
+
+    async fn end(&self) -> anyhow::Result<Position> {
+        Ok(self.facts.lock().in_order.last_key_value().map_or(0, |(position, _)| *position))
+    }
+
+    async fn erase(&self, keys: &[String]) -> anyhow::Result<()> {
+        let Facts { by_key, in_order, .. } = &mut *self.facts.lock();
+        for position in keys.iter().filter_map(|key| by_key.remove(key)) {
+            in_order.remove(&position);
+        }
+        Ok(())
+    }
+}

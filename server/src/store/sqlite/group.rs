@@ -1,0 +1,123 @@
+//! Group commit: the appends that arrive during one commit go together in the next, so an fsync is
+//! shared by as many rooms as are waiting for one.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use rusqlite::{ErrorCode, ffi};
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::MissedTickBehavior;
+
+use super::writer::{Write, Writer};
+use crate::base::blocking::Blocking;
+use crate::base::downtime::Uptime;
+use crate::store::AppendError;
+
+/// The most appends in one commit, and the most that wait for the next.
+const MAX_GROUP: usize = 4096;
+/// How often a failing file is tried again.
+const PROBE_EVERY: Duration = Duration::from_millis(500);
+
+type Append = (Write, oneshot::Sender<Result<(), AppendError>>);
+
+/// The way to the task that commits, which ends when this is dropped.
+pub(super) struct Committer {
+    appends: mpsc::Sender<Append>,
+    writer: Blocking<Writer>,
+    last_write: Arc<LastWrite>,
+}
+
+impl Committer {
+    pub(super) fn spawn(writer: Blocking<Writer>) -> Self {
+        let (appends, waiting) = mpsc::channel(MAX_GROUP);
+        let last_write = Arc::new(LastWrite::default());
+        tokio::spawn(commit_groups(waiting, writer.share(), last_write.clone()));
+        Self { appends, writer, last_write }
+    }
+
+    pub(super) async fn write(&self, write: Write) -> Result<(), AppendError> {
+        let (done, outcome) = oneshot::channel();
+        self.appends.send((write, done)).await.map_err(|_| AppendError::Refused)?;
+        outcome.await.unwrap_or(Err(AppendError::InDoubt))
+    }
+
+    /// Fails at once while the file is failing. This write is so small that it could succeed on a
+    /// disk where no commit would, so only a commit or a probe ends an outage.
+    pub(super) async fn write_uptime(&self, uptime: Uptime) -> anyhow::Result<()> {
+        anyhow::ensure!(!self.is_failing(), "the store is failing");
+        let outcome = self.writer.run(move |writer| writer.write_uptime(&uptime)).await;
+        if outcome.is_err() {
+            self.last_write.note(&outcome);
+        }
+        outcome
+    }
+
+    pub(super) fn is_failing(&self) -> bool {
+        self.last_write.is_failing()
+    }
+}
+
+/// Whether the latest write failed.
+#[derive(Default)]
+struct LastWrite(AtomicBool);
+
+impl LastWrite {
+    fn is_failing(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    /// Notes how a write went, and logs only a change.
+    fn note<T>(&self, outcome: &anyhow::Result<T>) {
+        let was_failing = self.0.swap(outcome.is_err(), Ordering::Relaxed);
+        match outcome {
+            Err(error) if !was_failing => tracing::error!("cannot write to the store: {error}"),
+            Ok(_) if was_failing => tracing::info!("the store can be written to again"),
+            _ => {}
+        }
+    }
+}
+
+async fn commit_groups(
+    mut waiting: mpsc::Receiver<Append>,
+    writer: Blocking<Writer>,
+    last_write: Arc<LastWrite>,
+) {
+    let mut group = Vec::new();
+    let mut probes = tokio::time::interval(PROBE_EVERY);
+    probes.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    loop {
+        tokio::select! {
+            count = waiting.recv_many(&mut group, MAX_GROUP) => if count == 0 { return },
+            _ = probes.tick() => {
+                if last_write.is_failing() {
+                    last_write.note(&writer.run(Writer::probe).await);
+                    probes.reset();
+                }
+                continue;
+            }
+        }
+        let (writes, rooms): (Vec<_>, Vec<_>) = group.drain(..).unzip();
+        let committed = writer.run(move |writer| writer.commit(&writes)).await;
+        last_write.note(&committed);
+        let outcomes = committed.unwrap_or_else(|error| vec![Err(classify(&error)); rooms.len()]);
+        for (room, outcome) in rooms.into_iter().zip(outcomes) {
+            let _ = room.send(outcome);
+        }
+    }
+}
+
+/// A commit counts only once its last WAL frame is whole, so a failure before or during the writes
+/// stored nothing. After them, as in a failed fsync or a damaged WAL index, the frames may yet be
+/// found by a restart.
+fn classify(error: &anyhow::Error) -> AppendError {
+    let Some(rusqlite::Error::SqliteFailure(error, _)) = error.downcast_ref() else {
+        return AppendError::InDoubt;
+    };
+    let stored_nothing =
+        matches!(error.code, ErrorCode::DiskFull | ErrorCode::DatabaseBusy | ErrorCode::ReadOnly);
+    match stored_nothing || error.extended_code == ffi::SQLITE_IOERR_WRITE {
+        true => AppendError::Refused,
+        false => AppendError::InDoubt,
+    }
+}

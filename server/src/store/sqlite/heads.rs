@@ -1,0 +1,77 @@
+//! Finds a room's newest entry.
+//!
+//! Keeping the `rooms` table current would cost a scattered write for every move. So recent heads
+//! stay in memory, go to the table now and then, and are found again after a crash by reading the
+//! few entries that the table does not cover.
+
+use foldhash::HashMap;
+use inarow_protocol::{RoomCode, Seq, Timestamp};
+use parking_lot::Mutex;
+use rusqlite::{Connection, OptionalExtension, Result, Row};
+
+use super::link::key;
+
+#[derive(Clone, Copy)]
+pub(super) struct Head {
+    pub(super) id: i64,
+    pub(super) last: Seq,
+    pub(super) at: Timestamp,
+    pub(super) played: bool,
+}
+
+impl Head {
+    fn from_row(row: &Row<'_>) -> Result<Self> {
+        let (id, last, at, played): (_, i64, i64, _) = row.try_into()?;
+        Ok(Self { id, last: Seq(last as u64), at: Timestamp(at as u64), played })
+    }
+}
+
+pub(super) fn indexed_through(db: &Connection) -> Result<i64> {
+    db.query_row("SELECT indexed_through FROM progress", [], |row| row.get(0))
+}
+
+/// The heads that are newer than the `rooms` table. Only the writer changes them, and only after
+/// a commit.
+pub(super) struct Heads(Mutex<HashMap<i64, Head>>);
+
+impl Heads {
+    pub(super) fn recover(db: &Connection) -> Result<Self> {
+        let mut tail = db.prepare(
+            "SELECT id, last_seq, at, played, room FROM entries WHERE id > ? ORDER BY id",
+        )?;
+        let heads =
+            tail.query_map([indexed_through(db)?], |row| Ok((row.get(4)?, Head::from_row(row)?)))?;
+        Ok(Self(Mutex::new(heads.collect::<Result<_>>()?)))
+    }
+
+    pub(super) fn get(&self, db: &Connection, room: RoomCode) -> Result<Option<Head>> {
+        if let Some(head) = self.0.lock().get(&key(room)) {
+            return Ok(Some(*head));
+        }
+        db.prepare_cached("SELECT head, last_seq, at, played FROM rooms WHERE room = ?")?
+            .query_row([key(room)], Head::from_row)
+            .optional()
+    }
+
+    pub(super) fn advance(&self, committed: impl IntoIterator<Item = (RoomCode, Head)>) {
+        self.0.lock().extend(committed.into_iter().map(|(room, head)| (key(room), head)));
+    }
+
+    /// Brings the `rooms` table up to date with every entry up to `through`.
+    pub(super) fn index(&self, db: &mut Connection, through: i64) -> Result<()> {
+        let mut heads = Vec::from_iter(self.0.lock().clone());
+        // In the table's order, each of its pages is read and written once.
+        heads.sort_unstable_by_key(|(room, _)| *room);
+        let transaction = db.transaction()?;
+        let mut replace =
+            transaction.prepare_cached("REPLACE INTO rooms VALUES (?, ?, ?, ?, ?)")?;
+        for (room, Head { id, last, at, played }) in heads {
+            replace.execute((room, id, last.0 as i64, at.0 as i64, played))?;
+        }
+        drop(replace);
+        transaction.execute("UPDATE progress SET indexed_through = ?", [through])?;
+        transaction.commit()?;
+        self.0.lock().clear();
+        Ok(())
+    }
+}

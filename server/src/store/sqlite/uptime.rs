@@ -1,0 +1,18 @@
+//! The one row of the `uptime` table. All of it blocks.
+
+use inarow_protocol::Timestamp;
+use rusqlite::{Connection, Result};
+
+use crate::base::downtime::Uptime;
+
+pub(super) fn read(db: &Connection) -> anyhow::Result<Uptime> {
+    let (serving_at, down): (i64, String) =
+        db.query_one("SELECT serving_at, down FROM uptime", [], |row| row.try_into())?;
+    Ok(Uptime { serving_at: Timestamp(serving_at as u64), down: serde_json::from_str(&down)? })
+}
+
+pub(super) fn write(db: &Connection, uptime: &Uptime) -> Result<()> {
+    let down = serde_json::to_string(&uptime.down).expect("spans are valid JSON");
+    let mut update = db.prepare_cached("UPDATE uptime SET serving_at = ?, down = ?")?;
+    update.execute((uptime.serving_at.0 as i64, down)).map(drop)
+}

@@ -1,0 +1,36 @@
+//! A table as it will be once the events that have been decided are stored.
+
+use std::ops::Deref;
+
+use super::Table;
+use super::stored::StoredEvent;
+
+/// It reads as the table itself until the first event is applied, and only then makes a copy.
+pub(crate) struct Draft<'a> {
+    table: &'a Table,
+    copy: &'a mut Option<Box<Table>>,
+}
+
+impl<'a> Draft<'a> {
+    /// If there is a `copy` already, it must equal `table`.
+    pub(crate) fn of(table: &'a Table, copy: &'a mut Option<Box<Table>>) -> Self {
+        Self { table, copy }
+    }
+
+    pub(super) fn has_copy(&self) -> bool {
+        self.copy.is_some()
+    }
+
+    pub(super) fn apply(&mut self, event: &StoredEvent) {
+        let copy = self.copy.get_or_insert_with(|| self.table.clone().into());
+        copy.apply(event).expect("a decided event fits the table that decided it");
+    }
+}
+
+impl Deref for Draft<'_> {
+    type Target = Table;
+
+    fn deref(&self) -> &Table {
+        self.copy.as_deref().unwrap_or(self.table)
+    }
+}

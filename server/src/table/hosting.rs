@@ -1,0 +1,115 @@
+//! Rooms that the host opens: one game, between reserved seats, with a deadline for no-shows.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use inarow_protocol::{
+    BotLevel, DrawReason, Event, GameId, Phase, PlayerId, Refusal, RetireReason, Seat, Timestamp,
+    TournamentId, Why,
+};
+use serde::{Deserialize, Serialize};
+
+use super::seats::Occupant;
+use super::stored::{StoredEvent, TokenHash};
+use super::{Context, Table, not_allowed};
+
+/// While time is being excused, a room looks at its deadline no more often than this.
+const LEAST_WAIT: Duration = Duration::from_millis(100);
+
+/// What the host asked for. It is kept beside `created`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Hosting {
+    pub(crate) game_id: GameId,
+    pub(crate) tag: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) tournament: Option<TournamentId>,
+    pub(crate) start_within_ms: u32,
+    pub(crate) seats: Vec<Invitee>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Invitee {
+    Person { name: Option<String>, player: Option<PlayerId>, token: TokenHash },
+    Bot { name: Option<String>, level: BotLevel },
+}
+
+impl Table {
+    pub(crate) fn is_hosted(&self) -> bool {
+        self.hosting.is_some()
+    }
+
+    pub(super) fn tournament(&self) -> Option<TournamentId> {
+        self.hosting.as_ref()?.tournament
+    }
+
+    pub(super) fn check_not_hosted(&self, problem: &str) -> Result<(), Refusal> {
+        if self.is_hosted() { Err(not_allowed(Why::Hosted, problem)) } else { Ok(()) }
+    }
+
+    /// The events that follow `created`: one to fill each seat. Nobody is connected yet, so each
+    /// person then goes offline, which shows their seat as reserved.
+    pub(super) fn invitation(&self, context: &Context<'_>) -> Option<StoredEvent> {
+        let invitee = self.hosting.as_ref()?.seats.get(self.seq.0 as usize - 1)?;
+        let seat = Seat(self.seq.0 as u8);
+        Some(match invitee.clone() {
+            Invitee::Person { name, player, token } => {
+                self.seating(seat, name, player, token, context)
+            }
+            Invitee::Bot { name, level } => {
+                self.stamp(Self::bot_seating(seat, name, level), context)
+            }
+        })
+    }
+
+    /// How much longer a hosted room waits for its players. Time in which the server could not have
+    /// let them in does not count.
+    fn start_left(&self, context: &Context<'_>) -> Option<Duration> {
+        let hosting = self.hosting.as_ref().filter(|_| !self.has_started())?;
+        let excused = context.excused_anywhere(self.started_at).total();
+        let waited = context.now.since(self.started_at).saturating_sub(excused);
+        Some(Duration::from_millis(hosting.start_within_ms.into()).saturating_sub(waited))
+    }
+
+    pub(super) fn start_deadline(&self, context: &Context<'_>) -> Option<Timestamp> {
+        Some(context.now + self.start_left(context)?.max(LEAST_WAIT))
+    }
+
+    /// The next event of starting without everyone. Those who are absent are shown as seated for the
+    /// moment, since clients take a game's lineup from the seats. Once it has started, they go out.
+    pub(super) fn late_start(&self, context: &Context<'_>) -> Option<StoredEvent> {
+        if self.has_started() {
+            return self.no_show_retirement(context).map(|event| self.stamp(event, context));
+        }
+        self.start_left(context).filter(Duration::is_zero)?;
+        let Some((seat, _)) = self.seats.taken().find(|(_, occupant)| occupant.is_offline()) else {
+            return Some(self.stamp(self.start(), context));
+        };
+        let mut stored = self.reseating(seat, context)?;
+        stored.private.no_show = true;
+        Some(stored)
+    }
+
+    fn no_show_retirement(&self, context: &Context<'_>) -> Option<Event> {
+        if self.no_shows.is_empty() || !self.phase.is_playing() {
+            return None;
+        }
+        let side = |seat| self.rules().side_of(seat);
+        let absent = || self.rules().seats().filter(|seat| self.no_shows.contains(*seat));
+        let is_present = |&(seat, occupant): &(Seat, &Occupant)| {
+            !occupant.out && occupant.bot().is_none() && !self.no_shows.contains(seat)
+        };
+        let present = || self.seats.taken().filter(is_present).map(|(seat, _)| seat);
+        // A side that will win loses its absentees first, or the game would end with them still in.
+        let seat = absent().max_by_key(|&seat| {
+            (present().any(|other| side(other) == side(seat)), Reverse(seat))
+        })?;
+        if present().next().is_some() {
+            return self.retire(seat, RetireReason::Abandoned, context).ok();
+        }
+        let aborted = Phase::Drawn { reason: DrawReason::Aborted };
+        let phase = if absent().count() == 1 { aborted } else { self.phase };
+        let status = self.status_in_turn(phase, None);
+        Some(Event::Retired { seat, reason: RetireReason::Abandoned, status })
+    }
+}

@@ -1,0 +1,72 @@
+//! Who played the latest game. Seats change hands afterwards, and its result does not.
+
+use std::sync::Arc;
+
+use inarow_engine::Game;
+use inarow_protocol::{BotLevel, LineupEntry, PlayerId, RetireReason, Seat};
+
+use super::seats::{Seats, index};
+
+#[derive(Clone, Debug, PartialEq)]
+struct Participant {
+    name: Arc<str>,
+    player: Option<PlayerId>,
+    bot: Option<BotLevel>,
+    retired: Option<RetireReason>,
+    has_had_turn: bool,
+}
+
+/// One participant for each seat, or none before the first game.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Lineup(Box<[Participant]>);
+
+impl Lineup {
+    /// Those who are seated now; `None` if a seat is empty.
+    pub(super) fn of(seats: &Seats) -> Option<Self> {
+        let participants = seats.taken().map(|(_, occupant)| Participant {
+            name: occupant.name.clone(),
+            player: occupant.player().cloned(),
+            bot: occupant.bot(),
+            retired: None,
+            has_had_turn: false,
+        });
+        seats.lowest_free().is_none().then(|| Self(participants.collect()))
+    }
+
+    /// `None` if nobody played in `seat`.
+    pub(super) fn retire(&mut self, seat: Seat, reason: RetireReason) -> Option<()> {
+        self.0.get_mut(index(seat))?.retired = Some(reason);
+        Some(())
+    }
+
+    pub(super) fn note_turn_finished(&mut self, seat: Seat) {
+        if let Some(participant) = self.0.get_mut(index(seat)) {
+            participant.has_had_turn = true;
+        }
+    }
+
+    /// The seats that have never finished a turn.
+    pub(super) fn unplayed(&self) -> Vec<Seat> {
+        (1..)
+            .map(Seat)
+            .zip(&self.0)
+            .filter(|(_, who)| !who.has_had_turn)
+            .map(|(seat, _)| seat)
+            .collect()
+    }
+
+    pub(super) fn entries(&self, game: &Game) -> Vec<LineupEntry> {
+        let entry = |(seat, participant): (Seat, &Participant)| {
+            let side = game.side_of(seat).expect("the seats are the rules' seats");
+            let mut entry = LineupEntry::new(seat, side, participant.name.to_string());
+            (entry.bot, entry.retired) = (participant.bot, participant.retired);
+            entry.player.clone_from(&participant.player);
+            entry
+        };
+        game.rules().seats().zip(&self.0).map(entry).collect()
+    }
+
+    pub(super) fn weight(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+}

@@ -1,0 +1,127 @@
+//! What the archive needs of a game: who began it, and how it ended.
+
+use inarow_protocol::{
+    DrawReason, Event, GameId, LineupEntry, Mark, Phase, RetireReason, RoomEvent, Rules, Seat,
+    Side, Status, Timestamp, TournamentId,
+};
+use serde::{Deserialize, Serialize};
+
+use super::lineup::Lineup;
+use super::seats::index;
+use super::{Context, Table};
+
+/// A larger game is recorded without its moves.
+const MAX_RECORDED_MARKS: usize = 10_000;
+
+/// A game that is about to start, or to be reopened.
+#[derive(Clone, Debug)]
+pub(crate) struct Beginning {
+    pub(crate) id: Option<GameId>,
+    pub(crate) rules: Rules,
+    pub(crate) players: Vec<LineupEntry>,
+    /// For each seat that has a player, when they last took it by their credential.
+    pub(crate) claimed_at: Vec<Option<Timestamp>>,
+    pub(crate) public: bool,
+    pub(crate) tag: Option<String>,
+    pub(crate) tournament: Option<TournamentId>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub(crate) status: Status,
+    /// For each seat that went out, why.
+    pub(crate) retired: Vec<Option<RetireReason>>,
+    /// The seats that never finished a turn.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) unplayed: Vec<Seat>,
+    /// Each seat's side, if an opening settled them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) sides: Option<Vec<Side>>,
+    /// The side that had the first mark, or would have; unknown if the room went first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) black: Option<Side>,
+    pub(crate) moves: Option<Vec<Mark>>,
+    pub(crate) move_count: usize,
+    pub(crate) started_at: Timestamp,
+    pub(crate) ended_at: Timestamp,
+}
+
+impl Outcome {
+    pub(crate) fn side_of(&self, seat: Seat, rules: &Rules) -> Option<Side> {
+        self.sides.as_ref().map_or(rules.side_of(seat), |sides| sides.get(index(seat)).copied())
+    }
+
+    pub(crate) fn retirement(&self, seat: Seat) -> Option<RetireReason> {
+        *self.retired.get(index(seat))?
+    }
+
+    pub(crate) fn is_aborted(&self) -> bool {
+        self.status.phase == Phase::Drawn { reason: DrawReason::Aborted }
+    }
+}
+
+impl Table {
+    /// The id of the latest game's record, if it has or will have one.
+    pub(crate) fn game_id(&self) -> Option<GameId> {
+        self.game_id
+    }
+
+    /// The id of a game that is to be archived and has not ended.
+    pub(crate) fn open_game(&self) -> Option<GameId> {
+        self.game_id.filter(|_| !self.phase.is_over())
+    }
+
+    pub(crate) fn game_number(&self) -> u32 {
+        self.number
+    }
+
+    /// The id that goes on `event`, if it starts or reopens a game for the archive.
+    pub(super) fn game_id_for(&self, event: &Event, context: &Context<'_>) -> Option<GameId> {
+        let is_archived = match event {
+            Event::Started { .. } if self.is_hosted() => return self.game_id,
+            Event::Started { .. } => {
+                !self.has_bots() && self.seats.taken().any(|(_, who)| who.player().is_some())
+            }
+            Event::Undone { .. } => self.phase.is_over() && self.game_id.is_some(),
+            _ => false,
+        };
+        is_archived.then(|| context.surroundings.new_game_id())
+    }
+
+    /// The latest game, or a hosted one that has yet to start.
+    pub(crate) fn beginning(&self) -> Beginning {
+        let invited = (!self.has_started()).then(|| Lineup::of(&self.seats)).flatten();
+        let claimed_at = |seat| Some(self.seats.get(seat)?.account.as_ref()?.since);
+        Beginning {
+            id: self.game_id,
+            rules: self.rules().clone(),
+            players: invited.as_ref().unwrap_or(&self.lineup).entries(&self.game),
+            claimed_at: self.rules().seats().map(claimed_at).collect(),
+            public: self.public,
+            tag: self.hosting.as_ref().and_then(|hosting| hosting.tag.clone()),
+            tournament: self.tournament(),
+        }
+    }
+
+    /// How the latest game ended, if `event`, which has just been applied, ended it.
+    pub(crate) fn outcome(&self, event: &RoomEvent) -> Option<Outcome> {
+        let status = event.event.status().filter(|status| status.phase.is_over())?;
+        Some(self.outcome_as(status.clone(), event.at))
+    }
+
+    /// The latest game, if it were to end like this.
+    pub(crate) fn outcome_as(&self, status: Status, ended_at: Timestamp) -> Outcome {
+        let move_count = self.game.mark_count();
+        Outcome {
+            status,
+            retired: self.lineup.entries(&self.game).iter().map(|entry| entry.retired).collect(),
+            unplayed: self.lineup.unplayed(),
+            sides: self.sides(),
+            black: Some(self.game.black()),
+            moves: (move_count <= MAX_RECORDED_MARKS).then(|| self.game.marks().collect()),
+            move_count,
+            started_at: self.started_at,
+            ended_at,
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! A table as clients and the lobby see it.
+
+use inarow_protocol::http::RoomReport;
+use inarow_protocol::{Listing, Reservation, RoomCode, Seat, SeatState, State};
+
+use super::seats::Occupant;
+use super::{Context, Table};
+
+impl Table {
+    /// The room as a client needs it, with no more than its first `max_moves` marks.
+    pub(crate) fn state(&self, max_moves: usize, context: &Context<'_>) -> State {
+        let mut state = State::new(self.rules().clone());
+        (state.game, state.game_id, state.hosted) = (self.number, self.game_id, self.is_hosted());
+        state.tournament = self.tournament();
+        state.status = self.status(context);
+        self.explain_status(&mut state.status);
+        state.offer = self.offer.clone();
+        for (seat, occupant) in self.seats.taken() {
+            let mut shown = self.seat_state(seat, occupant);
+            if self.is_reserved(occupant) {
+                let mut reservation = Reservation::new(seat, shown.side, shown.name);
+                reservation.player = shown.player;
+                state.reserved.push(reservation);
+            } else {
+                let grace = self.grace_left(occupant, context);
+                shown.claim_in_ms = grace.map(|left| left.as_millis() as u64);
+                state.seats.push(shown);
+            }
+        }
+        state.lineup = self.lineup.entries(&self.game);
+        state.chat = self.chat.iter().cloned().collect();
+        state.move_count = self.game.mark_count();
+        state.moves = self.game.marks().take(max_moves).collect();
+        state
+    }
+
+    /// The room as the lobby shows it, if it is public.
+    pub(crate) fn listing(&self, room: RoomCode) -> Option<Listing> {
+        let mut listing = self.public.then(|| Listing::new(room, self.rules().clone()))?;
+        listing.game = self.number;
+        listing.playing = self.phase.is_playing();
+        listing.open = self.free_seat().is_ok();
+        let shown = self.seats.taken().filter(|(_, occupant)| !self.is_reserved(occupant));
+        listing.seats = shown.map(|(seat, occupant)| self.seat_state(seat, occupant)).collect();
+        Some(listing)
+    }
+
+    /// The room as the host sees it, with these addresses connected.
+    pub(crate) fn report(&self, room: RoomCode, addresses: Vec<String>) -> RoomReport {
+        RoomReport {
+            room,
+            rules: self.rules().clone(),
+            game: self.number,
+            playing: self.phase.is_playing(),
+            public: self.public,
+            seats: self.seats.taken().map(|(seat, who)| self.seat_state(seat, who)).collect(),
+            addresses,
+        }
+    }
+
+    fn is_reserved(&self, occupant: &Occupant) -> bool {
+        self.reserves_seats() && occupant.is_offline()
+    }
+
+    fn seat_state(&self, seat: Seat, occupant: &Occupant) -> SeatState {
+        let side = self.game.side_of(seat).expect("the seats are the rules' seats");
+        let mut state = SeatState::new(seat, side, occupant.name.to_string());
+        (state.online, state.out, state.bot) =
+            (!occupant.is_offline(), occupant.out, occupant.bot());
+        state.player = occupant.player().cloned();
+        state.wins = Some(occupant.wins).filter(|&wins| wins > 0);
+        state
+    }
+}

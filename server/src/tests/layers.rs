@@ -1,0 +1,62 @@
+//! Holds the imports between the top-level modules to one direction.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// From the top down. Each may import only from those that follow it.
+const LAYERS: [&str; 12] = [
+    "cli", "bridge", "server", "edge", "league", "rooms", "store", "bot", "table", "wire",
+    "settings", "base",
+];
+
+fn source() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
+fn rust_files(path: PathBuf) -> Vec<PathBuf> {
+    match path.is_dir() {
+        true => entries(&path).flat_map(rust_files).collect(),
+        false => Vec::from_iter(path.extension().is_some_and(|kind| kind == "rs").then_some(path)),
+    }
+}
+
+/// The paths in `code` that do not lead into one of `allowed`. `depth` is how many modules down
+/// from the crate's root the code is, so that many `super`s are the same as `crate`.
+fn forbidden_imports<'a>(code: &'a str, depth: usize, allowed: &[&str]) -> Vec<&'a str> {
+    let roots = ["crate::".to_owned(), "super::".repeat(depth)];
+    let paths = roots.iter().flat_map(|root| code.split(root.as_str()).skip(1));
+    let first_names = paths.filter_map(|path| path.split(|c: char| !c.is_alphanumeric()).next());
+    first_names.filter(|name| !allowed.contains(name)).collect()
+}
+
+#[test]
+fn each_layer_imports_only_from_those_below_it() {
+    for (index, layer) in LAYERS.iter().enumerate() {
+        for file in rust_files(source().join(layer)) {
+            let modules = file.strip_prefix(source()).unwrap().components().count();
+            let depth = modules - usize::from(file.ends_with("mod.rs"));
+            let code = fs::read_to_string(&file).unwrap();
+            let found = forbidden_imports(&code, depth, &LAYERS[index..]);
+            assert!(found.is_empty(), "{} imports from {found:?}", file.display());
+        }
+    }
+}
+
+#[test]
+fn nothing_lies_outside_the_layers() {
+    let names = entries(&source()).map(|path| path.file_name().unwrap().display().to_string());
+    let expected = LAYERS.into_iter().chain(["lib.rs", "main.rs", "tests"]).map(String::from);
+    assert_eq!(BTreeSet::from_iter(names), BTreeSet::from_iter(expected));
+}
+
+#[test]
+fn an_import_from_above_is_found_however_it_is_spelled() {
+    let code = "use crate::base::a; use crate::edge::b; use super::c; use super::super::cli::d;";
+    assert_eq!(forbidden_imports(code, 2, &["base"]), ["edge", "cli"]);
+    assert_eq!(forbidden_imports("use crate::{edge, base};", 2, &["base"]), [""]);
+}

@@ -1,0 +1,82 @@
+//! One server's store, which outlives the process, and can be full or stuck.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use bytes::Bytes;
+use inarow_protocol::{RoomCode, Seq, Timestamp};
+use tokio::time::sleep;
+
+use super::world::Fault;
+use super::{Sim, TICK, step_in};
+use crate::base::downtime::{Downtime, Uptime};
+use crate::store::{AppendError, Entry, InUse, Lines, Log, MemoryLog};
+
+pub(super) struct Disk {
+    sim: Sim,
+    log: Arc<MemoryLog>,
+}
+
+impl Disk {
+    pub(super) fn new(sim: Sim) -> Self {
+        let log = sim.world().disk.clone();
+        Self { sim, log }
+    }
+
+    async fn write(&self) -> Result<(), AppendError> {
+        let delay = self.sim.world().delay();
+        sleep(delay).await;
+        while self.sim.world().has(Fault::StoreStuck) {
+            sleep(TICK).await;
+        }
+        self.is_ready().then_some(()).ok_or(AppendError::Refused)
+    }
+}
+
+#[async_trait]
+impl Log for Disk {
+    async fn append(&self, entry: Entry) -> Result<(), AppendError> {
+        self.write().await?;
+        let (room, lines) = (entry.room, entry.lines.clone());
+        self.sim.pass(0, step_in(&lines), false).await.map_err(|_| AppendError::Refused)?;
+        self.log.append(entry).await.inspect(|()| self.sim.world().note_lines(room, &lines))?;
+        self.sim.pass(0, step_in(&lines), true).await.map_err(|_| AppendError::InDoubt)
+    }
+
+    fn read(&self, room: RoomCode, after: Seq) -> Lines {
+        self.log.read(room, after)
+    }
+
+    async fn last_line(&self, room: RoomCode) -> anyhow::Result<Option<Bytes>> {
+        self.log.last_line(room).await
+    }
+
+    async fn uptime(&self) -> anyhow::Result<Uptime> {
+        Ok(self.sim.world().disk_uptime.clone())
+    }
+
+    async fn check_in(&self, downtime: &Downtime) {
+        let uptime = downtime.uptime();
+        if downtime.check_store(self.write()).await.is_ok() {
+            self.sim.world().disk_uptime = uptime.clone();
+            let as_of = uptime.serving_at;
+            downtime.note_stored(uptime, as_of);
+        }
+    }
+
+    async fn expire(&self, _: Timestamp, _: InUse<'_>) -> Vec<RoomCode> {
+        Vec::new()
+    }
+
+    async fn delete(&self, room: RoomCode) -> anyhow::Result<()> {
+        self.log.delete(room).await
+    }
+
+    async fn size(&self) -> anyhow::Result<u64> {
+        self.log.size().await
+    }
+
+    fn is_ready(&self) -> bool {
+        !self.sim.world().has(Fault::DiskFull)
+    }
+}

@@ -1,0 +1,173 @@
+//! Players race through random faults, and everything that they saw is then held against the log.
+
+use std::time::Duration;
+
+use futures::future::join_all;
+use inarow_protocol::RoomCode;
+use rand::prelude::*;
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
+
+use super::audit::Truth;
+use super::client::{Client, Exchange};
+use super::world::Fault;
+use super::{Sim, is_online, seeds, simulate};
+
+const NODES: usize = 3;
+const STORM: Duration = Duration::from_secs(40);
+const PLAYERS: usize = 4;
+/// What lost and late messages can hold a turn up by.
+const NOISE_MS: u64 = 8000;
+
+#[test]
+fn no_storm_forks_a_room_or_loses_doubles_or_strands_anything() {
+    for seed in seeds(0..6) {
+        let rules = match seed % 2 {
+            0 => json!({"size": 100_000, "turns": "free"}),
+            _ => json!({"size": 100_000, "clock": {"initial_ms": 600_000, "increment_ms": 1000}}),
+        };
+        simulate(seed, NODES, &[], async |sim| storm(sim, rules).await);
+    }
+}
+
+async fn storm(sim: Sim, rules: Value) {
+    let is_timed = rules["clock"].is_object();
+    let (room, mut players) = sim.game::<PLAYERS>(rules).await;
+
+    let end = Instant::now() + STORM;
+    let playing = join_all(players.iter_mut().map(|player| play(&sim, player, end)));
+    tokio::join!(playing, make_trouble(&sim, end));
+
+    let is_deserted = |events: &[Value]| !(1..=PLAYERS).any(|seat| is_online(events, seat));
+    sim.await_log(room, "that everyone has gone", is_deserted).await;
+    play_on(&sim, room, &mut players).await;
+    check_states(&sim, room).await;
+
+    let log = sim.events(room);
+    assert!(log.iter().zip(1..).all(|(event, seq)| event["seq"] == seq), "the log has forked");
+    players.iter().for_each(|player| check_history(player, &log));
+    if is_timed {
+        let world = sim.world();
+        Truth::of(&world, NOISE_MS).assert_fair(world.log(room));
+    }
+}
+
+/// Returns once the last trouble is over.
+async fn make_trouble(sim: &Sim, end: Instant) {
+    let rate = sim.world().rng.random_range(0.01..0.2);
+    sim.world().fault_rate = rate;
+    while Instant::now() < end {
+        let pause = sim.world().millis(2000..15_000);
+        sleep(pause.min(end - Instant::now())).await;
+        let mut world = sim.world();
+        let (node, time) = (world.rng.random_range(0..NODES), world.millis(100..18_000));
+        match world.rng.random_range(0..3) {
+            0 => world.cause(Fault::StoreStuck, time / 2),
+            1 => world.cause(Fault::CutOff(node), time),
+            _ => world.nodes[node].cut_after_append = Some(time),
+        }
+    }
+    sim.world().fault_rate = 0.0;
+    sim.world().nodes.iter_mut().for_each(|node| node.cut_after_append = None);
+    // Long enough for the nodes to notice, and for the last late append to land.
+    let rest = sim.world().until_calm();
+    sleep(rest + Duration::from_secs(5)).await;
+}
+
+async fn play(sim: &Sim, player: &mut Client, end: Instant) {
+    let mut rng = StdRng::seed_from_u64(sim.world().rng.random());
+    while Instant::now() < end {
+        let pause = Duration::from_millis(rng.random_range(0..500));
+        if !player.is_connected() {
+            sleep(pause).await;
+            resume(sim, player, &mut rng).await;
+            continue;
+        }
+        for _ in 0..rng.random_range(1..4) {
+            let text = format!("line {}", player.exchanges.len());
+            let request = match rng.random_range(0..10) {
+                0..6 => player.fresh_move(&player.seq.into()),
+                6..8 => json!({"type": "chat", "text": text}),
+                8 => json!({"type": "offer", "what": "undo", "seen": player.seq}),
+                _ => json!({"type": "ping"}),
+            };
+            player.send(request).await;
+        }
+        if rng.random_bool(0.1) {
+            player.hang_up();
+        }
+        player.await_answers().await;
+        player.idle(pause).await;
+    }
+    player.hang_up();
+}
+
+/// Comes back at any node, and repeats a move whose answer was lost. The repeat names another
+/// cell, so that only its `seen` can keep it from counting twice.
+async fn resume(sim: &Sim, player: &mut Client, rng: &mut StdRng) {
+    let last_move = player.exchanges.iter().rfind(|asked| asked.request["type"] == "move");
+    let lost = last_move.filter(|asked| asked.answer.is_null());
+    let seen = lost.map(|asked| asked.request["seen"].clone());
+    let answer = player.resume(*sim.addresses().choose(rng).unwrap()).await;
+    assert!(answer["type"] != "error" || answer["code"] == "unavailable", "{answer}");
+    if let Some(seen) = seen {
+        player.ask(player.fresh_move(&seen)).await;
+    }
+}
+
+/// With the trouble over, everyone comes back and gets to move.
+async fn play_on(sim: &Sim, room: RoomCode, players: &mut [Client]) {
+    for (player, node) in players.iter_mut().zip(sim.addresses().iter().cycle()) {
+        assert_eq!(player.resume(*node).await["type"], "joined");
+    }
+    let mut have_moved = [false; PLAYERS];
+    for index in (0..PLAYERS).cycle().take(2 * PLAYERS) {
+        sim.await_all_events(room, players).await;
+        let player = &mut players[index];
+        let answer = player.ask(player.fresh_move(&player.seq.into())).await;
+        have_moved[index] |= answer["type"] == "moved";
+    }
+    assert_eq!(have_moved, [true; PLAYERS]);
+    sim.await_all_events(room, players).await;
+}
+
+async fn check_states(sim: &Sim, room: RoomCode) {
+    let mut states = Vec::new();
+    for node in sim.addresses() {
+        let watch = json!({"type": "join", "room": room, "watch": true});
+        let mut joined = Client::default().enter(node, watch).await;
+        assert_eq!(joined["seq"], sim.events(room).len());
+        // The running clock moves on between one answer and the next.
+        joined["state"]["status"]["clocks_ms"].take();
+        states.push(joined["state"].take());
+    }
+    assert!(states.iter().all(|state| *state == states[0]), "the nodes disagree: {states:?}");
+}
+
+fn check_history(player: &Client, log: &[Value]) {
+    for event in &player.events {
+        assert_eq!(*event, log[event["seq"].as_u64().unwrap() as usize - 1]);
+    }
+    assert!(player.close_codes.iter().all(|&code| code == 1013), "{:?}", player.close_codes);
+
+    let own: Vec<_> = log.iter().filter(|event| event["seat"] == player.joined["seat"]).collect();
+    for Exchange { request, answer } in &player.exchanges {
+        let mark = match request["type"].as_str().unwrap() {
+            "move" => "col",
+            "chat" => "text",
+            _ => continue,
+        };
+        let stored: Vec<_> = own.iter().filter(|event| event[mark] == request[mark]).collect();
+        match answer["type"].as_str() {
+            Some("error") => assert!(stored.is_empty(), "{request} got {answer}, yet is stored"),
+            Some(_) => assert_eq!(stored, [&answer], "{request} should be stored once"),
+            None => assert!(stored.len() <= 1, "{request} is stored twice"),
+        }
+    }
+
+    let moves: Vec<_> = own.iter().filter(|event| event["type"] == "moved").collect();
+    for pair in moves.windows(2) {
+        let request = &player.exchanges[pair[1]["col"].as_u64().unwrap() as usize / 2].request;
+        assert!(request["seen"].as_u64() >= pair[0]["seq"].as_u64(), "{request} was stale");
+    }
+}

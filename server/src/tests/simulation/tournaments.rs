@@ -1,0 +1,162 @@
+//! A tournament runs to its end by itself, with one pairing for each round and one result for each game.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use futures::future::join_all;
+use rand::prelude::*;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use tokio::time::{Instant, sleep};
+
+use super::archive::{FLAGS, cause_faults, with_every_trap};
+use super::client::Client;
+use super::{PATIENCE, Sim, seeds, simulate};
+
+fn credential(number: usize) -> String {
+    format!("g_{number:022}")
+}
+
+fn player(number: usize) -> String {
+    format!("guest:{}", hex::encode(&Sha256::digest(credential(number))[..10]))
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+impl Sim {
+    /// Starts a tournament, and gives its route.
+    async fn tournament(&self, entrants: usize, mut body: Value) -> String {
+        body["name"] = "Cup".into();
+        body["rules"] = json!({"clock": {"initial_ms": 8000}, "rated": true});
+        let (_, created) = self.as_host("POST /v1/tournaments", &body).await;
+        let route = format!("/v1/tournaments/{}", created["id"].as_str().unwrap());
+        for number in 0..entrants {
+            assert_eq!(
+                self.as_host(&format!("PUT {route}/players/{}", player(number)), &json!({}))
+                    .await
+                    .0,
+                204
+            );
+        }
+        // An earlier try may have started it.
+        assert!(
+            [204, 409]
+                .contains(&self.as_host(&format!("POST {route}/start"), &Value::Null).await.0)
+        );
+        route
+    }
+
+    async fn look_at(&self, route: &str) -> Value {
+        self.as_host(&format!("GET {route}"), &Value::Null).await.1
+    }
+
+    /// Waits for the end, and compares what is shown with the rooms' logs. Gives the number of games.
+    async fn assert_finishes(&self, route: &str) -> usize {
+        let deadline = Instant::now() + PATIENCE;
+        while self.look_at(route).await["state"] != "finished" {
+            assert!(Instant::now() < deadline, "stuck at {}", self.look_at(route).await);
+            sleep(Duration::from_secs(2)).await;
+        }
+        let (shown, mut rooms) = (self.look_at(route).await, HashSet::new());
+        let games = list(&shown["rounds"]).iter().flat_map(|round| list(&round["games"]));
+        for game in games.filter(|game| !game["room"].is_null()) {
+            let room = game["room"].as_str().unwrap().parse().unwrap();
+            assert!(rooms.insert(room));
+            let events = self.events(room);
+            let seated = events.iter().filter(|event| event["type"] == "seated").take(2);
+            assert!(seated.map(|event| &event["player"]).eq(list(&game["players"])));
+            let ending =
+                &events.iter().rfind(|event| event["status"].is_object()).unwrap()["status"];
+            let points = |seat: u8| match ending["state"].as_str().unwrap() {
+                "won" => f64::from(ending["winner"] == seat),
+                "drawn" => 0.5 * f64::from(ending["reason"] != "aborted"),
+                _ => panic!("a game that has not ended is scored"),
+            };
+            assert_eq!(game["points"], json!([points(1), points(2)]));
+        }
+        assert_eq!(HashSet::from_iter(self.world().rooms()), rooms, "a room belongs to no round");
+        for _ in 0..6 {
+            assert_eq!(self.look_at(route).await, shown, "the nodes disagree");
+        }
+        rooms.len()
+    }
+}
+
+#[test]
+fn a_tournament_that_nobody_comes_to_finishes_through_a_fault_at_any_step() {
+    with_every_trap(&["step", "round", "other", "game", "end", "record"], 4, async |sim| {
+        let body =
+            json!({"system": "swiss", "rounds": 3, "start_within_ms": 1000, "break_ms": 500});
+        let route = sim.tournament(4, body).await;
+        assert_eq!(sim.assert_finishes(&route).await, 4);
+    });
+}
+
+/// Follows a tournament as its page does, and plays at random. Nothing that it has seen may change.
+async fn take_part(sim: &Sim, route: &str, number: usize) {
+    let mut last = sim.look_at(route).await;
+    while last["state"] != "finished" {
+        let shown = sim.look_at(route).await;
+        assert!(shown["version"].as_u64() >= last["version"].as_u64());
+        assert!(list(&shown["rounds"]).len() >= list(&last["rounds"]).len());
+        let games = |it: &Value| {
+            Vec::from_iter(
+                list(&it["rounds"]).iter().flat_map(|round| list(&round["games"]).to_vec()),
+            )
+        };
+        for (before, now) in games(&last).iter().zip(games(&shown)) {
+            assert!(
+                *before == now || (before["points"].is_null() && before["room"] == now["room"])
+            );
+        }
+        let is_mine = |game: &Value| {
+            game["points"].is_null() && list(&game["players"]).contains(&player(number).into())
+        };
+        match games(&shown).into_iter().find(is_mine) {
+            Some(game) => play(sim, &game["room"], number).await,
+            None => sleep(Duration::from_millis(700)).await,
+        }
+        last = shown;
+    }
+}
+
+/// Plays for a while, or until the connection ends.
+async fn play(sim: &Sim, room: &Value, number: usize) {
+    let mut client = Client::greeting_as(credential(number));
+    let node = sim.addresses().into_iter().choose(&mut sim.world().rng);
+    if let Some(node) = node {
+        let answer = client.enter(node, json!({"type": "join", "room": room})).await;
+        assert_ne!(answer["code"], "no_such_room", "a round was shown before its rooms");
+    }
+    for _ in 0..30 {
+        let cell = sim.world().rng.random_range(0..9);
+        let answer = client.ask(json!({"type": "move", "row": cell / 3, "col": cell % 3})).await;
+        client.idle(Duration::from_millis(100)).await;
+        if answer.is_null() || answer["code"] == "game_over" {
+            return;
+        }
+    }
+}
+
+#[test]
+fn a_tournament_finishes_through_a_storm() {
+    let mut total = 0;
+    for (seed, nodes) in seeds(0..2).flat_map(|seed| [(seed, 1), (seed, 3)]) {
+        total += simulate(seed, nodes, &FLAGS, async |sim| {
+            let system = if seed % 2 == 0 { "swiss" } else { "round-robin" };
+            let body =
+                json!({"system": system, "rounds": 4, "start_within_ms": 10_000, "break_ms": 2000});
+            let route = sim.tournament(5, body).await;
+            sim.world().fault_rate = 0.03;
+            let faults = cause_faults(&sim, Instant::now() + Duration::from_secs(45));
+            tokio::join!(join_all((0..5).map(|number| take_part(&sim, &route, number))), faults);
+            let games = sim.assert_finishes(&route).await;
+            assert_eq!(sim.assert_all_archived(Duration::ZERO).await, games);
+            games
+        });
+    }
+    println!("{total} games");
+    assert!(total > 20, "only {total} games were played");
+}

@@ -1,0 +1,41 @@
+//! Whole WebSocket frames, ready for the socket.
+//!
+//! A server's frames are not masked, so one encoding serves every member of a room.
+
+use bytes::Bytes;
+use inarow_protocol::{Envelope, Reply};
+use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Control, Data, OpCode};
+
+fn frame(opcode: OpCode, parts: &[&[u8]]) -> Bytes {
+    let header = FrameHeader { opcode, ..FrameHeader::default() };
+    let length: usize = parts.iter().map(|part| part.len()).sum();
+    let mut frame = Vec::with_capacity(header.len(length as u64) + length);
+    header.format(length as u64, &mut frame).expect("writing to a Vec cannot fail");
+    parts.iter().for_each(|part| frame.extend_from_slice(part));
+    frame.into()
+}
+
+/// A text frame holding `parts`, one after another.
+pub(crate) fn text(parts: &[&[u8]]) -> Bytes {
+    frame(OpCode::Data(Data::Text), parts)
+}
+
+/// The sender's copy of an event: the same JSON object, with the request's id added.
+pub(crate) fn answer(event: &[u8], id: u64) -> Bytes {
+    let unclosed = &event[..event.len() - 1];
+    text(&[unclosed, b",\"id\":", itoa::Buffer::new().format(id).as_bytes(), b"}"])
+}
+
+pub(crate) fn reply(message: &Envelope<Reply>) -> Bytes {
+    text(&[&serde_json::to_vec(message).expect("a reply is valid JSON")])
+}
+
+pub(crate) fn ping(payload: &[u8]) -> Bytes {
+    frame(OpCode::Control(Control::Ping), &[payload])
+}
+
+/// `reason` must fit a control frame, which leaves it 123 bytes.
+pub(crate) fn close(code: u16, reason: &str) -> Bytes {
+    frame(OpCode::Control(Control::Close), &[&code.to_be_bytes(), reason.as_bytes()])
+}

@@ -1,0 +1,327 @@
+//! The sending half of a connection: a queue of frames, bounded in bytes, and the socket it feeds.
+//!
+//! Whoever queues frames also offers them to the socket, without waiting. Nearly always the socket
+//! takes them, and the connection's own task never wakes. What it does not take is that task's to
+//! send, at the reader's pace.
+
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::io::{self, IoSlice};
+use std::net::Shutdown;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Poll, Waker};
+use std::time::Duration;
+
+use bytes::{Buf, Bytes};
+use inarow_protocol::CloseCode;
+use parking_lot::Mutex;
+use socket2::SockRef;
+use tokio::net::tcp::OwnedWriteHalf;
+use tokio::time::{Instant, sleep_until};
+
+use super::caller::Caller;
+use super::frame;
+use super::round_trip::RoundTrip;
+
+/// One system call takes frames until it has this many bytes, which bounds a room's time in it.
+const WRITE_BYTES: usize = 64 * 1024;
+/// The most buffers that a system call takes (`IOV_MAX`).
+const WRITE_FRAMES: usize = 1024;
+/// An emptied queue keeps room for this many frames.
+const IDLE_CAPACITY: usize = 8;
+
+pub(crate) struct Outbox {
+    socket: OwnedWriteHalf,
+    max_backlog: usize,
+    /// Whether the client has shown a sign of life since the gate last asked.
+    alive: AtomicBool,
+    queue: Mutex<Queue>,
+    pub(crate) round_trip: RoundTrip,
+    pub(crate) caller: Caller,
+}
+
+#[derive(Default)]
+struct Queue {
+    frames: VecDeque<Bytes>,
+    bytes: usize,
+    /// What may be queued beyond the usual bound until the queue next empties.
+    allowance: usize,
+    /// Whether the first frame is partly sent, so that nothing may go before it.
+    mid_frame: bool,
+    /// A pong that goes before the backlog. Only the latest ping needs one.
+    pong: Option<Bytes>,
+    /// Whether the socket has left something for the connection's task to send.
+    stalled: bool,
+    closed: bool,
+    task: Option<Waker>,
+}
+
+impl Queue {
+    fn push(&mut self, frame: Bytes) {
+        self.bytes += frame.len();
+        self.frames.push_back(frame);
+    }
+
+    fn push_within(&mut self, max_backlog: usize, frame: Bytes) {
+        if self.closed {
+            return;
+        }
+        if self.stalled && self.bytes + frame.len() > max_backlog + self.allowance {
+            self.drop_backlog();
+            return self.close(frame::close(CloseCode::TryLater.into(), "too slow a reader"));
+        }
+        self.push(frame);
+    }
+
+    fn flush(&mut self, socket: &OwnedWriteHalf) {
+        if !self.stalled {
+            self.write(socket);
+            if self.stalled {
+                self.wake();
+            }
+        }
+    }
+
+    /// Drops every frame that has not begun to be sent.
+    fn drop_backlog(&mut self) {
+        self.frames.truncate(self.mid_frame.into());
+        self.bytes = self.frames.front().map_or(0, Bytes::len);
+    }
+
+    fn close(&mut self, last: Bytes) {
+        // Closing does not wait for a state that the client will have to load again anyway.
+        if self.allowance > WRITE_BYTES {
+            self.drop_backlog();
+        }
+        self.push(last);
+        self.closed = true;
+        self.wake();
+    }
+
+    fn abort(&mut self) {
+        (self.mid_frame, self.pong, self.closed) = (false, None, true);
+        self.drop_backlog();
+        self.wake();
+    }
+
+    fn remember(&mut self, task: &Waker) {
+        if !self.task.as_ref().is_some_and(|known| known.will_wake(task)) {
+            self.task = Some(task.clone());
+        }
+    }
+
+    fn wake(&mut self) {
+        if let Some(task) = self.task.take() {
+            task.wake();
+        }
+    }
+
+    /// Makes one attempt to write, and says how many bytes the socket took.
+    fn write(&mut self, socket: &OwnedWriteHalf) -> usize {
+        if let Some(pong) = self.pong.take() {
+            self.bytes += pong.len();
+            self.frames.insert(self.mid_frame.into(), pong);
+        }
+        let written = match self.frames.len() {
+            0 => Ok(0),
+            1 => socket.try_write(&self.frames[0]),
+            _ => socket.try_write_vectored(&self.next_slices()),
+        };
+        match written {
+            Ok(count) => self.advance(count),
+            Err(ref error) if error.kind() == io::ErrorKind::WouldBlock => {}
+            Err(_) => self.abort(),
+        }
+        self.stalled = !self.frames.is_empty();
+        if !self.stalled {
+            self.allowance = 0;
+            self.frames.shrink_to(IDLE_CAPACITY);
+        }
+        written.unwrap_or(0)
+    }
+
+    fn next_slices(&self) -> Vec<IoSlice<'_>> {
+        let mut total = 0;
+        let within_bound = |frame: &&Bytes| {
+            total += frame.len();
+            total - frame.len() < WRITE_BYTES
+        };
+        let frames = self.frames.iter().take(WRITE_FRAMES).take_while(within_bound);
+        frames.map(|frame| IoSlice::new(frame)).collect()
+    }
+
+    fn advance(&mut self, mut count: usize) {
+        self.bytes -= count;
+        while let Some(first) = self.frames.front_mut().filter(|_| count > 0) {
+            self.mid_frame = count < first.len();
+            if self.mid_frame {
+                return first.advance(count);
+            }
+            count -= first.len();
+            self.frames.pop_front();
+        }
+    }
+}
+
+impl Outbox {
+    pub(crate) fn new(socket: OwnedWriteHalf, max_backlog: usize, caller: Caller) -> Self {
+        Self {
+            caller,
+            socket,
+            max_backlog,
+            alive: AtomicBool::new(true),
+            queue: Mutex::default(),
+            round_trip: RoundTrip::default(),
+        }
+    }
+
+    /// Tells this connection from every other, for as long as the outbox exists.
+    pub(crate) fn key(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
+    /// Queues a frame for the next [`Outbox::flush`]. A client that is too far behind is closed
+    /// instead, and can resume from the last event that it got.
+    pub(crate) fn push(&self, frame: Bytes) {
+        self.queue.lock().push_within(self.max_backlog, frame);
+    }
+
+    /// Queues a part of what a joining client must load. It does not count as backlog, and it
+    /// makes room for as much again in events, so any link that is faster than the play catches up.
+    pub(crate) fn push_to_load(&self, frame: Bytes) {
+        let mut queue = self.queue.lock();
+        // What is left of an earlier load counts only while it is queued, or rejoining would add up.
+        queue.allowance = queue.allowance.min(2 * queue.bytes) + 2 * frame.len();
+        queue.push_within(self.max_backlog, frame);
+    }
+
+    /// Offers the queue to the socket, without waiting.
+    pub(crate) fn flush(&self) {
+        self.queue.lock().flush(&self.socket);
+    }
+
+    /// Queues a frame and flushes. With nothing before it, it nearly always skips the queue.
+    pub(crate) fn send(&self, frame: &Bytes) {
+        let mut queue = self.queue.lock();
+        if queue.frames.is_empty()
+            && !queue.closed
+            && let Ok(count) = self.socket.try_write(frame)
+        {
+            if count == frame.len() {
+                return;
+            }
+            queue.push(frame.clone());
+            queue.advance(count);
+        } else {
+            queue.push_within(self.max_backlog, frame.clone());
+        }
+        queue.flush(&self.socket);
+    }
+
+    /// Sends a pong ahead of any backlog, so that a client's own pings are answered during a long load.
+    pub(crate) fn send_pong(&self, pong: Bytes) {
+        let mut queue = self.queue.lock();
+        if !queue.closed {
+            queue.pong = Some(pong);
+        }
+        queue.flush(&self.socket);
+    }
+
+    /// Ends the connection once what is queued has been sent. The first reason given stands.
+    pub(crate) fn close(&self, code: impl Into<u16>, reason: &str) {
+        let mut queue = self.queue.lock();
+        if !queue.closed {
+            queue.close(frame::close(code.into(), reason));
+        }
+    }
+
+    /// Ends the connection at once, in both directions.
+    pub(crate) fn abort(&self) {
+        self.queue.lock().abort();
+        self.shut_down(Shutdown::Both);
+    }
+
+    fn shut_down(&self, how: Shutdown) {
+        // This fails only if the connection has already gone.
+        let _ = SockRef::from(self.socket.as_ref()).shutdown(how);
+    }
+
+    pub(crate) fn note_life(&self) {
+        self.alive.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn take_life(&self) -> bool {
+        self.alive.swap(false, Ordering::Relaxed)
+    }
+
+    /// Whether the client should read before it is allowed to ask for more.
+    pub(crate) fn is_backed_up(&self) -> bool {
+        let queue = self.queue.lock();
+        queue.stalled && queue.bytes > WRITE_BYTES
+    }
+
+    /// Waits until the connection's task has something to send; `None` once the outbox is closed.
+    pub(crate) async fn stalled(&self) -> Option<()> {
+        poll_fn(|context| {
+            let mut queue = self.queue.lock();
+            if queue.closed || queue.stalled {
+                return Poll::Ready((!queue.closed).then_some(()));
+            }
+            queue.remember(context.waker());
+            Poll::Pending
+        })
+        .await
+    }
+
+    /// Waits for `time`, unless the outbox closes first. The connection is not being read meanwhile,
+    /// so it does not count as silent.
+    pub(crate) async fn hold(&self, time: Duration) {
+        let end = Instant::now() + time;
+        let waiting = async {
+            while Instant::now() < end {
+                self.note_life();
+                sleep_until(end.min(Instant::now() + Duration::from_secs(1))).await;
+            }
+        };
+        self.unless_closed(waiting).await;
+    }
+
+    /// Lets the connection's task wait for `work`, and gives `None` if the outbox is closed first.
+    pub(crate) async fn unless_closed<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        let closed = poll_fn(|context| {
+            let mut queue = self.queue.lock();
+            queue.remember(context.waker());
+            if queue.closed { Poll::Ready(()) } else { Poll::Pending }
+        });
+        tokio::select! {
+            biased;
+            () = closed => None,
+            outcome = work => Some(outcome),
+        }
+    }
+
+    /// Waits for the socket to take some of the queue, and says how many bytes it took.
+    pub(crate) async fn write_some(&self) -> usize {
+        loop {
+            let ready = self.socket.writable().await;
+            let mut queue = self.queue.lock();
+            if ready.is_err() {
+                queue.abort();
+            }
+            let written = queue.write(&self.socket);
+            if written > 0 || queue.frames.is_empty() {
+                // A socket that was full has room again only because the client is reading.
+                self.note_life();
+                return written;
+            }
+        }
+    }
+
+    /// Sends the rest of a closed outbox, and then the end of the stream.
+    pub(crate) async fn finish(&self) {
+        while !self.queue.lock().frames.is_empty() {
+            self.write_some().await;
+        }
+        self.shut_down(Shutdown::Write);
+    }
+}

@@ -1,0 +1,224 @@
+// `<inarow-board>` and the framed page, on another site. The examples are the manual's.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { KEYS, jwt } from "../../../scripts/js/harness/keys.js";
+import { build } from "../../../scripts/js/harness/packages.js";
+import { ROOT, Server } from "../../../scripts/js/harness/server.js";
+import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
+import { browserTest } from "./harness/browser.js";
+import { serveHtml } from "./harness/sites.js";
+
+const MANUAL = readFileSync(join(ROOT, "docs/embedding.md"), "utf8");
+
+/** The manual's first example in a language, pointed at a real server and room. */
+const example = (language, server, room) =>
+  MANUAL.match(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "s"))[1]
+    .replaceAll("https://games.example.org", server.url)
+    .replaceAll("7KQ2M9XD4T", room);
+
+const status = (tab, text) => tab.page.locator("[part=status]").filter({ hasText: text }).waitFor();
+
+async function openRoom(t, settings) {
+  const server = await Server.start(t, settings);
+  const ann = server.client();
+  await ann.create({ name: "Ann" });
+  return [server, ann];
+}
+
+/** Bo, in the tab, takes the middle row. */
+async function playToBosWin(ann, bo) {
+  for (const [col, cell] of [
+    [0, 0],
+    [0, 2],
+    [2, 1],
+  ].entries()) {
+    await until(() => ann.state.status.turn === 1);
+    await ann.move({ row: cell[0], col: cell[1] });
+    await status(bo, "Your turn");
+    await bo.pick(1, col);
+    await until(() => ann.state.move_count === 2 * col + 2);
+  }
+  await status(bo, "You win");
+}
+
+/** A site with the board's script and `body`, which notes every event in `globalThis.heard`. */
+function siteWith(t, server, body) {
+  return serveHtml(
+    t,
+    `<!doctype html><meta charset="utf-8"><style>inarow-board { width: 400px }</style>${body}<script>
+      heard = [];
+      for (const name of ["joined", "moved", "ended", "problem"])
+        addEventListener("inarow-" + name, ({ detail }) => heard.push({ name, ...detail }));
+    </script><script type="module" src="${server.url}/v1/board.js"></script>`,
+  );
+}
+const heard = (tab, name) =>
+  tab.page.evaluate((wanted) => globalThis.heard.filter((event) => event.name === wanted), name);
+
+browserTest("the manual's HTML plays a game, and keeps its seat on a reload", async (t, visit) => {
+  const [server, ann] = await openRoom(t);
+  const bo = await visit(await serveHtml(t, example("html", server, ann.room)));
+  await status(bo, "Ann to move");
+  await bo.page.reload();
+  await status(bo, "Ann to move");
+  await playToBosWin(ann, bo);
+  await bo.page.getByText("Side 2 won").waitFor();
+});
+
+browserTest("the manual's React component plays a game in strict mode", async (t, visit) => {
+  const [server, ann] = await openRoom(t);
+  const mount = `
+    import { StrictMode } from "react";
+    import { createRoot } from "react-dom/client";
+    createRoot(document.querySelector("main")).render(<StrictMode><Game room="${ann.room}" name="Bo" /></StrictMode>);`;
+  const { outputFiles } = await build({
+    stdin: {
+      contents: example("jsx", server, ann.room) + mount,
+      loader: "jsx",
+      resolveDir: join(ROOT, "scripts/js"),
+    },
+    alias: { "inarow/board": join(ROOT, "protocol/js/board.js") },
+    bundle: true,
+    write: false,
+    format: "esm",
+    jsx: "automatic",
+  });
+  const script = outputFiles[0].text.replaceAll("</script", "<\\/script");
+  const bo = await visit(
+    await serveHtml(t, `<!doctype html><main></main><script type="module">${script}</script>`),
+  );
+  await playToBosWin(ann, bo);
+  await bo.page.getByText("Side 2 won").waitFor();
+  assert.deepEqual(
+    ann.state.seats.map(({ name }) => name),
+    ["Ann", "Bo"],
+  );
+});
+
+browserTest("a double tap on a page that is scrolling only shows the cell", async (t, visit) => {
+  const [server, ann] = await openRoom(t);
+  const body = `<inarow-board room="${ann.room}" play></inarow-board><p style="height: 300vh">`;
+  const bo = await visit(await siteWith(t, server, body), { hasTouch: true });
+  await status(bo, "Ann to move");
+  await ann.move({ row: 0, col: 0 });
+  await status(bo, "Your turn");
+  const [{ x, y }, at] = [await bo.pointOf(1, 1), Date.now()];
+  await bo.page.evaluate(
+    () => new Promise((resolve) => addEventListener("scroll", () => resolve()) ?? scrollBy(0, 20)),
+  );
+  for (const gap of [0, 120]) await bo.fingers.tap({ x, y }, at + gap);
+  await bo.page.locator("inarow-board").evaluate((board) => board.client.ping());
+  assert.equal((await server.snapshot(ann.room)).state.move_count, 1);
+  await bo.page.locator("[part=hint]").getByText("Press again to play b2").waitFor();
+});
+
+browserTest("a board that watches reports moves, the end and refusals", async (t, visit) => {
+  const [server, ann] = await openRoom(t);
+  await ann.addBot("easy");
+  const tab = await visit(
+    await siteWith(t, server, `<inarow-board room="${ann.room}" play></inarow-board>`),
+  );
+  await status(tab, "Ann to move");
+  assert.deepEqual(await heard(tab, "joined"), [
+    { name: "joined", room: ann.room, seat: null, token: null },
+  ]);
+  await tab.pick(1, 1);
+  await tab.page.locator("[part=hint]").getByText("only watching").waitFor();
+  assert.deepEqual(
+    (await heard(tab, "problem")).map(({ code }) => code),
+    ["room_full", "not_a_player"],
+  );
+  await ann.move({ row: 0, col: 2 });
+  await ann.resign();
+  await untilEqual(
+    () => heard(tab, "ended"),
+    [{ name: "ended", game: 1, winner: 2, reason: "forfeit" }],
+  );
+  assert.deepEqual((await heard(tab, "moved"))[0], { name: "moved", seat: 1, row: 0, col: 2 });
+});
+
+browserTest(
+  "a board follows its attributes and its theme, and leaves with its element",
+  async (t, visit) => {
+    const [server, ann] = await openRoom(t);
+    const tab = await visit(
+      await siteWith(t, server, '<inarow-board room="nonsense"></inarow-board>'),
+    );
+    const board = tab.page.locator("inarow-board");
+    await status(tab, "There is no game with that code.");
+    ann.close();
+    await board.evaluate(
+      (element, { room, token }) => {
+        element.setAttribute("room", room);
+        element.setAttribute("token", token);
+      },
+      { room: ann.room, token: ann.token },
+    );
+    await status(tab, "Waiting for a player");
+    const isOnline = async () => (await server.snapshot(ann.room)).state.seats[0].online;
+    assert.ok(await isOnline());
+
+    await board.evaluate((element) =>
+      element.style.setProperty("--inarow-paper", "hsl(0 100% 50%)"),
+    );
+    const middle = () =>
+      tab.board.evaluate((canvas) => [
+        ...canvas.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data,
+      ]);
+    await untilEqual(middle, [255, 0, 0, 255]);
+    await board.evaluate((element) => element.remove());
+    await untilEqual(isOnline, false);
+  },
+);
+
+browserTest("a board on a site that is not allowed says so", async (t, visit) => {
+  const [server, ann] = await openRoom(t, { "allowed-origins": "https://friend.example" });
+  const site = await siteWith(t, server, `<inarow-board room="${ann.room}"></inarow-board>`);
+  await status(await visit(site, { expectedErrors: /403/ }), "does not allow games from this site");
+});
+
+browserTest("only a named site can frame the page", async (t, visit) => {
+  const blank = "<!doctype html><title>A club</title>";
+  const [club, stranger] = [await serveHtml(t, blank), await serveHtml(t, blank)];
+  const server = await Server.start(t, { "frame-ancestors": club });
+  const frameOn = async (site) => {
+    const { page } = await visit(site, { expectedErrors: /frame-ancestors/ });
+    await page.setContent(`<iframe src="${server.url}/" width="900" height="700"></iframe>`);
+    return page.frames()[1];
+  };
+  const framed = await frameOn(club);
+  await framed.getByRole("button", { name: "Play the computer" }).click();
+  await framed.getByRole("heading", { name: "Your turn" }).waitFor();
+  assert.notEqual((await frameOn(stranger)).url(), `${server.url}/`);
+});
+
+browserTest(
+  "a board with a credential takes that player's seat, and no other's",
+  async (t, visit) => {
+    const [server, ann] = await openRoom(t, KEYS);
+    const board = `<inarow-board room="${ann.room}" play credential="${jwt({ sub: "bo" })}"></inarow-board>`;
+    const site = await siteWith(t, server, board);
+    const seatsOf = async (tab) => (await heard(tab, "joined")).map(({ seat }) => seat);
+    const earlier = await visit(site);
+    await untilEqual(() => seatsOf(earlier), [2]);
+    const tab = await visit(site);
+    await untilEqual(() => seatsOf(tab), [2]);
+
+    const become = (credential) =>
+      tab.page
+        .locator("inarow-board")
+        .evaluate((element, text) => element.setAttribute("credential", text), credential);
+    await become(jwt({ sub: "cy" }));
+    await untilEqual(() => seatsOf(tab), [2, null]);
+    await become(jwt({ sub: "bo", exp: 1 }));
+    await status(tab, "Your sign-in has expired.");
+    await become("nonsense");
+    await status(tab, "The server does not accept your sign-in.");
+    await server.host.ban({ player: "bo" });
+    await become(jwt({ sub: "bo" }));
+    await status(tab, "You have been banned");
+  },
+);

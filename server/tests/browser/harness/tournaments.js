@@ -1,0 +1,45 @@
+// Tournaments as their players use them.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+
+import { seriousViolations } from "./axe.js";
+
+export const NARROW = { viewport: { width: 320, height: 568 } };
+/** The browser logs each refusal, and each look for a record that has yet to appear. */
+export const REFUSALS = { expectedErrors: /status of 40[49]/ };
+
+export const link = (tab, name) => tab.page.getByRole("link", { name }).first();
+
+export async function enter(tab, name) {
+  await tab.field("Your name").fill(name);
+  await tab.press("Enter");
+}
+
+/** Each row of the table, as its cells with a bar between. */
+export const rowsOf = (tab) =>
+  tab.page
+    .locator("tbody tr")
+    .evaluateAll((rows) =>
+      rows.map(({ cells }) =>
+        [...cells].map((cell) => cell.innerText.trim().replace(/\s+/g, " ")).join("|"),
+      ),
+    );
+
+/** Opens an address as one of the scripted `people`. */
+export function visitAs(visit, { credential, player }, url, options) {
+  const localStorage = [{ name: "inarow:/:guest", value: JSON.stringify({ credential, player }) }];
+  const origins = [{ origin: new URL(url).origin, localStorage }];
+  return visit(url, { storageState: { cookies: [], origins }, ...options });
+}
+
+export async function download(tab, button) {
+  const [file] = await Promise.all([tab.page.waitForEvent("download"), tab.press(button)]);
+  return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
+}
+
+/** Axe has nothing serious to say, and the page does not scroll sideways. */
+export async function assertSound({ page }) {
+  assert.deepEqual(await seriousViolations(page), []);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+}

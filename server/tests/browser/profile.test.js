@@ -1,0 +1,171 @@
+// A guest's games, their replays, and moving or erasing the guest.
+
+import assert from "node:assert/strict";
+
+import { KEYS } from "../../../scripts/js/harness/keys.js";
+import { readQr } from "../../../scripts/js/harness/packages.js";
+import { Server } from "../../../scripts/js/harness/server.js";
+import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
+import { PHONE, browserTest } from "./harness/browser.js";
+import { againstClient, playTopRow, twoPlayers } from "./harness/tab.js";
+
+/** The browser logs the server's answer about someone who has no game yet. */
+const NEWCOMER = { expectedErrors: /404/ };
+
+const link = (tab, name) => tab.page.getByRole("link", { name, exact: true });
+const historyOf = (tab) =>
+  tab.page.getByRole("region", { name: "Finished games" }).getByRole("listitem");
+const guestOf = (tab) =>
+  until(async () => {
+    const guest = await tab.page.evaluate(() => JSON.parse(localStorage.getItem("inarow:/:guest")));
+    return guest.player && guest;
+  });
+
+async function carryingLink(tab, server) {
+  await tab.page.goto(`${server.url}/?profile`);
+  await tab.press("Use on another device");
+  return tab.field("Profile link").inputValue();
+}
+
+browserTest("a finished game has a replay, for anyone with its link", async (t, visit) => {
+  const server = await Server.start(t);
+  const [ann, bo] = await twoPlayers(visit, server.url);
+  await playTopRow(ann, bo);
+  await ann.press("Share");
+  const shared = await ann.field("Replay link").inputValue();
+  await ann.answer("Copy");
+  await ann.page
+    .getByRole("dialog")
+    .getByRole("alert")
+    .filter({ hasText: /copied|selected/ })
+    .waitFor();
+  await until(async () => (await fetch(shared.replace("?game=", "v1/games/"))).ok);
+  await ann.press(link(ann, "Open the replay"));
+  await ann.says("Ann wins");
+
+  const stranger = await visit(shared, PHONE);
+  await stranger.says("Ann wins");
+  await stranger.lists(2, "Bo");
+  const ending = await stranger.steadyPicture();
+  await stranger.press("Previous move");
+  await stranger.announces("Move 4: Bo, b2");
+  await until(async () => (await stranger.picture()) !== ending);
+  await stranger.press("Latest move");
+  await until(async () => (await stranger.picture()) === ending);
+
+  await bo.page.goto(server.url);
+  await bo.press(link(bo, "Profile"));
+  await bo.shows("You lost");
+  await bo.press(link(bo, "Replay: With Ann"));
+  await bo.says("Ann wins");
+  assert.equal(bo.page.url(), shared);
+  await bo.page.goBack();
+  await bo.says("Your profile");
+});
+
+browserTest("a replay that is missing, or has no moves, says so", async (t, visit) => {
+  const server = await Server.start(t, KEYS);
+  const tab = await visit(`${server.url}/?game=nonsense`, NEWCOMER);
+  await tab.says("There is no such replay");
+  const id = await server.archiveGame();
+  const record = { ...(await server.host.game(id)), moves: null, move_count: 10_001 };
+  await tab.page.route(`**/v1/games/${id}`, (route) => route.fulfill({ json: record }));
+  await tab.page.goto(`${server.url}/?game=${id}`);
+  await tab.shows("moves were not kept");
+});
+
+browserTest("the history comes a page at a time, and names stay text", async (t, visit) => {
+  const server = await Server.start(t, { ...KEYS, limits: "off" });
+  const tab = await visit(`${server.url}/?profile`, NEWCOMER);
+  await tab.shows("None yet");
+  const { player } = await guestOf(tab);
+  const names = Array.from({ length: 22 }, (_, index) => `<b>${index}</b>`);
+  for (const name of names) await server.archiveGame({ seats: [{ name }, { player }] });
+  await tab.page.reload();
+  await untilEqual(() => historyOf(tab).count(), 20);
+  await tab.button("Show more").dblclick();
+  await untilEqual(
+    () => historyOf(tab).locator(".who").allInnerTexts(),
+    names.map((name) => `With ${name}`).reverse(),
+  );
+  assert.equal(await tab.button("Show more").count(), 0);
+});
+
+browserTest("a guest moves to another device, and plays on there", async (t, visit) => {
+  const server = await Server.start(t);
+  const [ann, bo] = await againstClient(server, visit, {});
+  const room = bo.page.url();
+  const carried = await carryingLink(bo, server);
+  const { data, width, height } = await bo.page.locator("dialog canvas").evaluate((source) => {
+    const context = new OffscreenCanvas(300, 300).getContext("2d");
+    context.imageSmoothingEnabled = false;
+    context.drawImage(source, 0, 0, 300, 300);
+    return { data: [...context.getImageData(0, 0, 300, 300).data], width: 300, height: 300 };
+  });
+  assert.equal(readQr(new Uint8ClampedArray(data), width, height).data, carried);
+
+  const phone = await visit(server.url, PHONE);
+  const before = await guestOf(phone);
+  await phone.page.goto(carried);
+  await phone.says("Use this profile here?");
+  assert.equal(phone.page.url(), `${server.url}/`);
+  await phone.press("Keep mine");
+  await phone.says("What shall we play?");
+  assert.deepEqual(await guestOf(phone), before);
+
+  await phone.page.goto(carried);
+  await phone.says("Use this profile here?");
+  await phone.page.reload();
+  await phone.button("Use this profile").dblclick();
+  await phone.press("Open: With Ann");
+  await phone.lists(2, "you");
+  await ann.move({ row: 0, col: 0 });
+  await phone.play(1, 1);
+
+  await bo.page.goto(room);
+  await bo.lists(2, "you");
+  await phone.says("another device");
+  await phone.press("Play here");
+  await bo.says("another device");
+  const third = await phone.another(carried);
+  await third.says("What shall we play?");
+  assert.equal(await third.field("Your name").inputValue(), "Bo");
+});
+
+browserTest("a link that is cut short replaces nobody", async (t, visit) => {
+  const server = await Server.start(t);
+  const tab = await visit(server.url);
+  const before = await guestOf(tab);
+  await tab.page.goto(`${server.url}/#guest=g_cut`);
+  await tab.press("Use this profile");
+  await tab.alerts("not complete");
+  assert.deepEqual(await guestOf(tab), before);
+});
+
+browserTest("erasing resigns, removes the name, and makes a new guest", async (t, visit) => {
+  const server = await Server.start(t, KEYS);
+  const [ann, bo] = await againstClient(server, visit, {}, NEWCOMER);
+  await bo.page.goto(`${server.url}/?profile`);
+  const before = await guestOf(bo);
+  await bo.press("Erase my profile");
+  await bo.answer("Keep it");
+  assert.equal((await server.host.player(before.player)).name, "Bo");
+
+  await bo.press("Erase my profile");
+  await bo.button("Erase for good").dblclick();
+  await bo.alerts("You are now a new guest");
+  await until(() => ann.state.status.state === "won");
+  await assert.rejects(server.host.player(before.player), { code: "not_found" });
+  assert.notEqual((await guestOf(bo)).player, before.player);
+  assert.equal(await bo.field("Your name").inputValue(), "");
+  assert.equal(await bo.page.evaluate(() => localStorage.getItem("inarow:/:seats")), "[]");
+  await until(() => server.host.game(ann.state.game_id));
+  await bo.page.goto(`${server.url}/?game=${ann.state.game_id}`);
+  await bo.lists(2, "Deleted player");
+
+  // Someone who has never played has nothing to erase, and is not told of an error.
+  await bo.page.goto(`${server.url}/?profile`);
+  await bo.press("Erase my profile");
+  await bo.answer("Erase for good");
+  await bo.alerts("You are now a new guest");
+});

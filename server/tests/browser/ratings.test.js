@@ -1,0 +1,67 @@
+// Rated games, and the screens that show ratings.
+
+import assert from "node:assert/strict";
+
+import { Server } from "../../../scripts/js/harness/server.js";
+import { FRIDAY, concede, people } from "../../../scripts/js/harness/tournaments.js";
+import { until } from "../../../scripts/js/harness/waiting.js";
+import { browserTest } from "./harness/browser.js";
+import { playTopRow } from "./harness/tab.js";
+import { NARROW, REFUSALS, assertSound, link, rowsOf } from "./harness/tournaments.js";
+
+browserTest("a rated quick match ends with each rating’s change", async (t, visit) => {
+  const server = await Server.start(t);
+  const [ann, bo] = [
+    await visit(server.url, { ...NARROW, ...REFUSALS }),
+    await visit(server.url, REFUSALS),
+  ];
+  for (const tab of [ann, bo]) await tab.field("Rated").check();
+  await ann.press("Quick match");
+  await ann.says("Looking for a match");
+  await bo.press("Quick match");
+  await playTopRow(ann, bo);
+  await ann.announces("Rating 1662, +162");
+  await bo.lists(2, /1338\s+−162/);
+  await assertSound(ann);
+  await ann.page.goto(`${server.url}/?profile`);
+  await ann.shows("Over 1 game, from 1500 to 1662");
+  await ann.shows("You won (+162)");
+
+  await ann.page.goto(server.url);
+  await ann.press("Play the computer");
+  await ann.says("Your turn");
+  assert.ok(!(await server.snapshot(ann.room)).state.rules.rated);
+  await bo.page.goto(server.url);
+  await bo.press("Invite friends");
+  await bo.shows("5 min + 3 s · rated");
+  assert.equal(await bo.button("Add computer").count(), 0);
+});
+
+browserTest("a leaderboard leads to each player’s ratings", async (t, visit) => {
+  const server = await Server.start(t);
+  const [ann, bo] = await people(server, ["Ann", "Bo"]);
+  const rules = { ...FRIDAY.rules, size: 4, rated: true };
+  for (let game = 0; game < 22; game++) {
+    await ann.client.create({ rules, name: "Ann" });
+    await bo.client.join({ room: ann.client.room, name: "Bo" });
+    await (game % 2 ? concede(bo.client, ann.client) : concede(ann.client, bo.client));
+    for (const { client } of [ann, bo]) await client.leave();
+  }
+  const { rating } = await until(async () =>
+    Object.values((await ann.api.player(ann.player)).ratings).find(({ games }) => games === 22),
+  );
+
+  const tab = await visit(server.url, { ...NARROW, ...REFUSALS });
+  await tab.press(link(tab, "Leaderboards"));
+  await until(async () => (await rowsOf(tab))[0] === `1|Ann|${rating}|22`);
+  await assertSound(tab);
+  await tab.press(link(tab, "Ann"));
+  await tab.shows(`Over 22 games, from 1500 to ${rating}`);
+  await tab.shows("3 in a row on 4×4");
+  await assertSound(tab);
+  await tab.press(link(tab, "Leaderboard"));
+  await tab.field("Game").selectOption("renju");
+  await tab.shows("Nobody is listed for this game yet.");
+  await tab.page.goto(`${server.url}/?player=nobody`);
+  await tab.says("There is no such player");
+});

@@ -1,0 +1,177 @@
+// The tournament screen, when things do not go in the plainest way.
+
+import assert from "node:assert/strict";
+
+import { KEYS } from "../../../scripts/js/harness/keys.js";
+import { Server } from "../../../scripts/js/harness/server.js";
+import { FRIDAY, people, playOut, roundOf } from "../../../scripts/js/harness/tournaments.js";
+import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
+import { OUTAGE, browserTest } from "./harness/browser.js";
+import {
+  NARROW,
+  REFUSALS,
+  assertSound,
+  download,
+  enter,
+  link,
+  rowsOf,
+  visitAs,
+} from "./harness/tournaments.js";
+
+/** A tournament of the host's, which these people have entered. */
+async function hosted(t, names, request = {}) {
+  const server = await Server.start(t, { ...KEYS, limits: "off" });
+  const everyone = await people(server, names);
+  const { id } = await server.host.createTournament({ ...FRIDAY, ...request });
+  for (const person of everyone) await person.enter(id);
+  return { server, host: server.host, id, everyone, url: `${server.url}/?tournament=${id}` };
+}
+
+browserTest("an organiser removes an entrant, and ends the tournament", async (t, visit) => {
+  const server = await Server.start(t, { lobby: "off" });
+  const [ann, bo, cy, dee] = await people(server, ["Ann", "007", 'C;=A1"', "Dee"]);
+  const { id } = await ann.api.createTournament({ ...FRIDAY, system: "round-robin" });
+  for (const person of [bo, cy, dee]) await person.enter(id);
+  const tab = await visitAs(visit, ann, server.url, { ...NARROW, ...REFUSALS });
+  await tab.shows("Not started · 3 players · You organise it");
+  await assertSound(tab);
+  await tab.press(link(tab, "Open: Friday"));
+  await tab.press("Remove Dee");
+  await tab.answer("Remove");
+  await untilEqual(() => rowsOf(tab), ["1|007|", '2|C;=A1"|']);
+  await assertSound(tab);
+
+  await tab.press("Start round 1");
+  await tab.shows("Round 1 of 1");
+  await tab.press("End tournament");
+  await tab.answer("Cancel");
+  assert.equal((await ann.api.tournament(id)).state, "running");
+  await tab.press("End tournament");
+  await tab.answer("End it");
+  await tab.shows("Ended without a result");
+  const { text } = await download(tab, "Standings (CSV)");
+  assert.deepEqual(text.split("\r\n").slice(1), [`1,"'007",0,0,,`, `1,"C;'=A1""",0,0,,`, ""]);
+
+  await tab.page.goto(`${server.url}/?organise`);
+  await tab.says("Organise a tournament");
+  assert.equal(await tab.field("List it").count(), 0);
+  await assertSound(tab);
+  await tab.page.goto(`${server.url}/?tournament=nonsense`);
+  await tab.says("There is no such tournament");
+});
+
+browserTest("a late entry, a withdrawal and a removal are said plainly", async (t, visit) => {
+  const { host, id, url } = await hosted(t, ["Ann", "Bo", "Cy"]);
+  await host.startTournament(id);
+  const tab = await visit(url, { ...NARROW, ...REFUSALS, colorScheme: "dark" });
+  await tab.shows("no points for the rounds that you missed");
+  await enter(tab, " ");
+  await tab.alerts("Give a name");
+  await enter(tab, "Bo");
+  await tab.alerts("Someone has entered under that name");
+  await enter(tab, "Dee");
+  await tab.shows("This round was paired before you entered");
+  await tab.press("Cross-table");
+  await assertSound(tab);
+
+  await tab.press("Withdraw");
+  await tab.answer("Withdraw");
+  await tab.shows("You have withdrawn");
+  await tab.press("Enter again");
+  await tab.shows("You’re in from the next pairing");
+  const { player } = (await host.tournament(id)).standings.find(({ name }) => name === "Dee");
+  await host.withdrawFromTournament(id, player);
+  await tab.shows("You are out of the later rounds");
+  await tab.press("Enter again");
+  await tab.alerts("The organiser has removed you");
+});
+
+browserTest("someone who missed two games is told why they are out", async (t, visit) => {
+  const request = { start_within_ms: 200, games_per_pairing: 2, break_ms: 1500 };
+  const { host, id, url, everyone, server } = await hosted(t, ["Ann", "Bo", "Cy"], request);
+  await host.startTournament(id);
+  const out = await until(async () =>
+    (await host.tournament(id)).standings.find((at) => at.withdrawn),
+  );
+  const absent = everyone.find(({ player }) => player === out.player);
+  await until(async () => (await host.tournament(id)).state === "finished");
+  const tab = await visitAs(visit, absent, url);
+  await tab.shows("You missed two games in a row");
+
+  await tab.page.goto(`${server.url}/?profile`);
+  await tab.press("Erase my profile");
+  await tab.page.getByRole("dialog").getByText("Your place in tournaments").waitFor();
+  await tab.answer("Erase for good");
+  await tab.says("What shall we play?");
+  await tab.page.goto(url);
+  await tab.shows("Deleted player");
+  assert.equal(await tab.page.getByRole("region", { name: "Your entry" }).count(), 0);
+});
+
+browserTest(
+  "a player is fetched after an outage, but not out of a timed game",
+  async (t, visit) => {
+    const { server, host, id, url, everyone } = await hosted(t, ["Ann", "Bo"], {
+      games_per_pairing: 2,
+    });
+    const [ann, bo] = everyone;
+    const tab = await visitAs(visit, ann, url, OUTAGE);
+    await tab.shows("You’re in, as Ann");
+    const rival = server.client();
+    await rival.create({ rules: FRIDAY.rules, name: "Cy" });
+    await tab.page.goto(`${server.url}/?room=${rival.room}`);
+    await tab.join("Ann");
+    await host.startTournament(id);
+    await tab.shows("Your tournament game is waiting for you.");
+    assert.equal(tab.room, rival.room);
+    await rival.resign();
+    await tab.says("Waiting for Bo");
+
+    await tab.page.goto(url);
+    await tab.says("Waiting for Bo");
+    await tab.page.goBack();
+    await tab.shows("You are playing Bo");
+    await tab.page.context().setOffline(true);
+    await tab.page.getByRole("status").getByText("Connection lost").waitFor();
+    await playOut((await roundOf(host, id, 1)).games[0], [ann, bo]);
+    const [second] = (await roundOf(host, id, 2)).games;
+    await tab.page.context().setOffline(false);
+    await until(() => tab.room === second.room);
+    await tab.lists(second.players.indexOf(ann.player) + 1, "you");
+  },
+);
+
+browserTest(
+  "a full field is paged, with a few live boards, and its break counts down",
+  async (t, visit) => {
+    const { server, host, id, url, everyone } = await hosted(t, ["Ann", "Bo", "Cy"], {
+      break_ms: 600_000,
+    });
+    await host.startTournament(id);
+    const [game] = (await roundOf(host, id, 1)).games;
+    const tab = await visit(url, NARROW);
+    const picture = () =>
+      tab.page.locator(".position canvas").evaluate((canvas) => canvas.toDataURL());
+    const empty = await picture();
+    await playOut(game, everyone);
+    await until(async () => (await picture()) !== empty);
+    await tab.shows(/Round 2 starts in 9:[0-5]\d/);
+
+    const big = (await host.createTournament(FRIDAY)).id;
+    const entries = Array.from({ length: 256 }, (_, index) => `u${index}`);
+    await Promise.all(entries.map((name) => host.enterTournament(big, name, { name })));
+    await host.startTournament(big);
+    await tab.page.goto(`${server.url}/?tournament=${big}`);
+    await tab.shows("Round 1 of 3");
+    await tab.press("Standings: next page");
+    await tab.shows("17–32 of 256");
+    assert.equal(await tab.page.locator(".position").count(), 2);
+    await assertSound(tab);
+
+    await tab.page.setViewportSize({ width: 1920, height: 1080 });
+    await tab.press(link(tab, "Big screen"));
+    await tab.shows("Scan to enter");
+    await assertSound(tab);
+    assert.ok(await tab.page.evaluate(() => document.documentElement.scrollHeight <= innerHeight));
+  },
+);

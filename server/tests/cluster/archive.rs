@@ -1,0 +1,67 @@
+//! Hosted rooms, the archive and moderation, across nodes.
+
+use serde_json::{Value, json};
+
+use crate::harness::{API_KEY, KEYS, Server, Signal, until, user};
+use crate::rig::{Nats, nodes};
+
+#[test]
+fn every_game_is_archived_once_and_in_one_order_though_a_node_and_a_broker_die() {
+    let mut nats = Nats::cluster();
+    let [doomed, first, second] = nodes(&nats, &KEYS);
+    let timed = json!({"rules": {"clock": {"initial_ms": 2000}}});
+    let mut games = Vec::from_iter((0..12).map(|_| doomed.game_of(["ann", "bo"], timed.clone())));
+    let body = json!({"seats": [{"player": "ann"}, {}], "start_within_ms": 2000}).to_string();
+    let post = |node: &Server| {
+        let bearer = format!("Bearer {API_KEY}");
+        node.call("POST /v1/rooms", &[("authorization", &bearer), ("idempotency-key", "k")], &body)
+    };
+    let hosted = post(&doomed);
+    games.iter_mut().step_by(2).for_each(|(players, _)| players[0].send(json!({"type": "resign"})));
+    doomed.signal(Signal::KILL);
+
+    let records = first.archive(13);
+    let mut expected = Vec::from_iter(games.iter().map(|(_, id)| id).chain([&hosted.1["game_id"]]));
+    expected.retain(|id| !records.iter().any(|record| record["id"] == **id));
+    assert!(expected.is_empty(), "{expected:?}");
+    assert_eq!((second.archive(13), post(&second)), (records.clone(), hosted));
+
+    nats.kill(0);
+    let feed = || second.call_as(API_KEY, "GET /v1/games", Value::Null).1;
+    until("the archive is read without that broker", || feed()["games"] == json!(records));
+}
+
+#[test]
+fn what_the_host_does_at_one_node_holds_at_another_and_at_a_new_one() {
+    let nats = Nats::lone();
+    let [here, there] = nodes(&nats, &KEYS);
+    let ([_ann, mut bo], _) = there.game_of(["ann", "bo"], json!({}));
+    let (closed, banned) = (there.create(json!({})), there.greet(&user("eve")));
+    let listed = here.as_host("GET /v1/admin/rooms", Value::Null);
+    assert_eq!(
+        (listed["rooms"].as_array().unwrap().len(), &listed["rooms"][0]["addresses"][0]),
+        (2, &json!("127.0.0.1"))
+    );
+
+    let room = closed.room().to_owned();
+    here.as_host(&format!("DELETE /v1/rooms/{room}"), Value::Null);
+    closed.expect_close(4002);
+    here.as_host("PUT /v1/admin/bans", json!({"player": "eve"}));
+    banned.expect_close(1008);
+    here.as_host("DELETE /v1/players/ann", Value::Null);
+    assert_eq!(bo.next_of("retired")["seat"], 1);
+
+    let [fresh] = nodes(&nats, &KEYS);
+    for node in [&there, &fresh] {
+        assert_eq!(node.archive(1)[0]["players"][0]["name"], "Deleted player");
+        assert_eq!(
+            ["/v1/players/ann", "/v1/players/bo"].map(|path| node.get(path).status()),
+            [404, 200]
+        );
+        assert_eq!(node.get(&format!("/v1/rooms/{room}")).status(), 404);
+        assert_eq!(
+            node.connect().ask(json!({"type": "hello", "credential": user("eve")}))["why"],
+            "banned"
+        );
+    }
+}

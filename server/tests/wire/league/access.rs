@@ -1,0 +1,83 @@
+//! Who may use each route. The routes are taken from the server's own description of them.
+
+use serde_json::{Value, json};
+
+use crate::harness::{API_KEY, KEYS, Server, user};
+
+/// Each route, aimed at Ann and a tournament of hers, with the kinds of credential that it takes; `anyone` for none.
+fn routes(server: &Server) -> Vec<(String, Vec<String>)> {
+    let mut routes = Vec::new();
+    let cup =
+        json!({"name": "Cup", "system": "round-robin", "rules": {"clock": {"initial_ms": 1000}}});
+    let cup = server.call_as(&user("ann"), "POST /v1/tournaments", cup).1;
+    let cup = cup["id"].as_str().map_or("0".repeat(24), String::from);
+    for (path, methods) in server.get_json("/v1/openapi.json")["paths"].as_object().unwrap() {
+        let path = path.replace("{player}", "ann").replace("{code}", "7KQ2M9XD4T");
+        let path = path.replace("{number}", "1").replace("{game}", &"0".repeat(24));
+        let path = path.replace("{tournament}", &cup).replace("{pool}", "gomoku");
+        for (method, operation) in methods.as_object().unwrap() {
+            let kind = |one: &Value| {
+                one.as_object().unwrap().keys().next().map_or("anyone".into(), String::clone)
+            };
+            let kinds = operation["security"].as_array().unwrap().iter().map(kind).collect();
+            routes.push((format!("{} {path}", method.to_uppercase()), kinds));
+        }
+    }
+    routes.retain(|(_, kinds): &(_, Vec<_>)| !kinds.is_empty());
+    assert_eq!(routes.len(), 23);
+    // Erasing Ann would take her tournament from her.
+    routes.sort_by_key(|(route, _)| route == "DELETE /v1/players/ann");
+    routes
+}
+
+#[test]
+fn each_route_refuses_those_it_is_not_for() {
+    let server = Server::with(&KEYS);
+    for (route, kinds) in routes(&server) {
+        let takes = |kind: &str| kinds.iter().any(|taken| taken == kind);
+        let refusal = |(status, answer): (u16, Value)| {
+            matches!(status, 401 | 403).then(|| (status, answer["code"].clone()))
+        };
+        let with = |credential: &str| refusal(server.call_as(credential, &route, Value::Null));
+        let unauthorized = Some((401, json!("unauthorized")));
+        let expected = match (takes("anyone"), takes("player")) {
+            (true, _) => [None, None, None],
+            _ if route == "POST /v1/tournaments" => [unauthorized.clone(), None, None],
+            (_, true) => [unauthorized.clone(), Some((403, json!("not_allowed"))), None],
+            _ => [(); 3].map(|()| unauthorized.clone()),
+        };
+        assert_eq!(
+            [refusal(server.call(&route, &[], "")), with(&user("bo")), with(&user("ann"))],
+            expected,
+            "{route}"
+        );
+        assert_eq!([with(&API_KEY[1..]), with(API_KEY)], [unauthorized, None], "{route}");
+    }
+}
+
+#[test]
+fn without_a_key_nobody_is_the_host() {
+    let server = Server::start();
+    for (route, _) in routes(&server).into_iter().filter(|(_, kinds)| kinds == &["host"]) {
+        assert_eq!(
+            ["", API_KEY].map(|key| server.call_as(key, &route, Value::Null).0),
+            [401; 2],
+            "{route}"
+        );
+    }
+}
+
+#[test]
+fn each_route_counts_against_its_addresss_rate() {
+    let server = Server::with(&[&KEYS[..], &["--lookup-rate", "1"]].concat());
+    for (route, _) in routes(&server) {
+        assert!((0..20).any(|_| server.call_as(API_KEY, &route, Value::Null).0 == 429), "{route}");
+    }
+}
+
+#[test]
+fn a_page_on_an_allowed_site_may_send_a_credential() {
+    let server = Server::with(&["--allowed-origins", "https://friend.example"]);
+    let preflight = |origin| server.call("OPTIONS /v1/players/ann", &[("origin", origin)], "").0;
+    assert_eq!(["https://friend.example", "https://other.example"].map(preflight), [204, 403]);
+}

@@ -1,0 +1,210 @@
+//! Listing, closing, banning and erasing.
+
+use std::fs;
+use std::io::Write;
+use std::net::TcpStream;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::{TOP_ROW, expect_close_in_the_end, join, text};
+use crate::harness::{KEYS, Server, Signal, assert_refused, let_pass, play, until, user};
+
+#[test]
+fn the_host_sees_every_room_in_memory_with_its_addresses() {
+    let server = Server::with(&KEYS);
+    let mut clients =
+        Vec::from_iter((0..55).map(|_| server.enter_as("ann", json!({"type": "create"}))));
+    clients.sort_by(|a, b| a.room().cmp(b.room()));
+    let first = server.as_host("GET /v1/admin/rooms", Value::Null);
+    let second =
+        server.as_host(&format!("GET /v1/admin/rooms?after={}", text(&first["next"])), Value::Null);
+    let rooms = [&first, &second].map(|page| page["rooms"].as_array().unwrap().clone()).concat();
+    assert!(
+        rooms.iter().map(|room| text(&room["room"])).eq(clients.iter().map(|client| client.room()))
+    );
+    assert_eq!(second["next"], Value::Null);
+    assert_eq!(
+        (&rooms[0]["addresses"], &rooms[0]["seats"][0]["player"]),
+        (&json!(["127.0.0.1"]), &json!("ann"))
+    );
+}
+
+#[test]
+fn closing_a_room_ends_its_connections_its_log_and_its_game() {
+    let mut server = Server::with_sqlite(&KEYS);
+    let (mut players, id) = server.game_of(["ann", "bo"], json!({}));
+    play(&mut players, &TOP_ROW[..2]);
+    let route = format!("DELETE /v1/rooms/{}", players[0].room());
+    let room = players[0].room().to_owned();
+    server.as_host(&route, Value::Null);
+    players.into_iter().for_each(|player| expect_close_in_the_end(player, 4002));
+    server.restart();
+    assert_refused(&server.connect().ask(join(&room)), "no_such_room", None);
+    assert_eq!(server.call_as(KEYS[1], &route, Value::Null).0, 404);
+    let record = &server.archive(1)[0];
+    assert_eq!((&record["id"], &record["status"]["reason"]), (&id, &json!("aborted")));
+    assert_eq!(record["moves"], json!(TOP_ROW[..2]));
+}
+
+#[test]
+fn a_room_is_closed_whole_or_not_at_all_if_the_host_hangs_up() {
+    let server = Server::with_sqlite(&KEYS);
+    let games = [(); 12].map(|()| server.game_of(["ann", "bo"], json!({})).0);
+    for (players, delay) in games.iter().zip(0..) {
+        let path = format!("/v1/rooms/{}", players[0].room());
+        let mut stream = TcpStream::connect(server.address()).unwrap();
+        write!(stream, "DELETE {path} HTTP/1.1\r\nAuthorization: Bearer {}\r\n\r\n", KEYS[1])
+            .unwrap();
+        let_pass(Duration::from_millis(delay));
+        drop(stream);
+        server.call_as(KEYS[1], &format!("DELETE {path}"), Value::Null);
+    }
+    server.archive(games.len());
+}
+
+#[test]
+fn a_closed_match_is_not_filled_again() {
+    let server = Server::with(&KEYS);
+    let closed = server.enter(json!({"type": "match"}));
+    server.as_host(&format!("DELETE /v1/rooms/{}", closed.room()), Value::Null);
+    assert_ne!(server.enter(json!({"type": "match"})).room(), closed.room());
+}
+
+#[test]
+fn only_an_erased_player_can_bring_their_profile_back() {
+    let server = Server::with(&KEYS);
+    let (mut ended, _) = server.game_of(["ann", "bo"], json!({"rules": {"undo": "free"}}));
+    play(&mut ended, &TOP_ROW);
+    server.archive(1);
+    let waiting = server.enter_as("ann", json!({"type": "create"}));
+    server.as_host("DELETE /v1/players/ann", Value::Null);
+
+    assert_eq!(ended[1].ask(json!({"type": "offer", "what": "undo"}))["type"], "undone");
+    let mut stranger = server.join(waiting.room());
+    stranger.next_of("started");
+    stranger.ask(json!({"type": "resign"}));
+    assert_eq!(server.archive(2)[1]["players"][0]["name"], "Deleted player");
+    assert_eq!(server.get("/v1/players/ann").status(), 404);
+
+    server.game_of(["ann", "bo"], json!({}));
+    assert_eq!(server.as_host("GET /v1/players/ann/games", Value::Null)["games"], json!([]));
+}
+
+#[test]
+fn a_room_that_the_server_loads_is_listed_only_as_someones_own() {
+    let server =
+        Server::with(&[&KEYS[..], &["--listed-per-address", "1", "--room-idle", "1s"]].concat());
+    let timed = json!({"public": true, "rules": {"clock": {"initial_ms": 2500}}});
+    let rooms =
+        [(); 3].map(|()| server.game_of(["ann", "bo"], timed.clone()).0[0].room().to_owned());
+    server.archive(3);
+    let _watchers = rooms.map(|room| server.watch(&room));
+    let hosted = server.as_host("POST /v1/rooms", json!({"seats": [{}, {}], "public": true}));
+    let _watcher = server.watch(text(&hosted["room"]));
+    assert_eq!(server.get_json("/v1/rooms")["rooms"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_banned_player_is_kept_out_by_credential_and_by_token_until_it_is_lifted() {
+    let mut server = Server::with_sqlite(&KEYS);
+    let ([ann, mut bo], _) = server.game_of(["ann", "bo"], json!({}));
+    let (by_token, idle) = (server.rejoin(ann.room(), ann.token()), server.greet(&user("ann")));
+    server.as_host("PUT /v1/admin/bans", json!({"player": "ann"}));
+    [by_token, idle].into_iter().for_each(|client| expect_close_in_the_end(client, 1008));
+    assert_eq!(bo.next_of("presence")["seat"], 1);
+
+    server.restart();
+    let hello = json!({"type": "hello", "credential": user("ann")});
+    for request in [hello, json!({"type": "join", "room": ann.room(), "token": ann.token()})] {
+        let answer = server.connect().ask(request);
+        assert_eq!((&answer["code"], &answer["why"]), (&json!("not_allowed"), &json!("banned")));
+    }
+    assert_eq!(
+        server.as_host("GET /v1/admin/bans", Value::Null),
+        json!({"bans": [{"player": "ann"}], "next": null})
+    );
+    server.as_host("DELETE /v1/admin/bans", json!({"player": "ann"}));
+    assert_eq!(server.rejoin(ann.room(), ann.token()).seat(), 1);
+}
+
+#[test]
+fn a_banned_network_is_kept_out_however_it_is_spelt() {
+    let server = Server::with(&KEYS);
+    let mut ann = server.create(json!({}));
+    server.as_host("PUT /v1/admin/bans", json!({"address": "192.0.2.0/24"}));
+    ann.expect_nothing();
+    server.as_host("PUT /v1/admin/bans", json!({"address": " ::FFFF:127.0.0.9/104 "}));
+    let room = ann.room().to_owned();
+    ann.expect_close(1008);
+    for request in
+        [json!({"type": "hello"}), json!({"type": "create"}), json!({"type": "match"}), join(&room)]
+    {
+        assert_refused(&server.connect().ask(request), "not_allowed", None);
+    }
+    server.as_host("DELETE /v1/admin/bans", json!({"address": "127.0.0.0/8"}));
+    server.watch(&room);
+
+    for (body, field) in [(json!({"address": "here"}), "address"), (json!({}), "player")] {
+        let (status, refusal) = server.call_as(KEYS[1], "PUT /v1/admin/bans", body);
+        assert_eq!((status, &refusal["field"]), (400, &json!(field)));
+    }
+}
+
+#[test]
+fn erasure_resigns_hides_and_with_the_rooms_gone_leaves_no_trace_on_disk() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let mut server = Server::with_file(&folder.path().join("a.db"), &KEYS);
+    let (mut finished, _) = server.game_of(["zacharias", "bo"], json!({}));
+    play(&mut finished, &TOP_ROW);
+    server.archive(1);
+    let (mut running, _) = server.game_of(["zacharias", "bo"], json!({}));
+
+    assert_eq!(
+        server.call_as(&user("zacharias"), "DELETE /v1/players/zacharias", Value::Null).0,
+        204
+    );
+    assert_eq!(running[1].next_of("retired")["status"]["winner"], 2);
+    for record in server.archive(2) {
+        let gone = &record["players"][0];
+        assert_eq!(
+            (&gone["name"], gone.get("player")),
+            (&json!("Deleted player"), Some(&Value::Null))
+        );
+    }
+    assert_eq!(server.get("/v1/players/zacharias").status(), 404);
+    assert_eq!(
+        server.as_host("GET /v1/players/bo/games", Value::Null)["games"][1]["move_count"],
+        5
+    );
+
+    for room in [finished[0].room(), running[0].room()] {
+        server.as_host(&format!("DELETE /v1/rooms/{room}"), Value::Null);
+    }
+    drop((finished, running));
+    server.signal(Signal::TERM);
+    server.wait();
+    let files =
+        fs::read_dir(folder.path()).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap());
+    let stored = String::from_utf8_lossy(&Vec::from_iter(files.flatten())).to_lowercase();
+    assert!(stored.contains(r#""player":"bo""#) && !stored.contains("zacharias"));
+}
+
+#[test]
+fn chat_and_the_lobby_can_be_turned_off_or_rationed() {
+    let public = json!({"type": "create", "public": true});
+    let listed = |server: &Server| server.get_json("/v1/rooms")["rooms"].as_array().unwrap().len();
+    let server = Server::with(&["--chat", "off", "--lobby", "OFF"]);
+    let mut ann = server.enter(public.clone());
+    assert_refused(&ann.ask(json!({"type": "chat", "text": "hello"})), "not_allowed", None);
+    assert_eq!(listed(&server), 0);
+    assert_eq!(["chat", "lobby"].map(|name| server.get_json("/v1/info")[name].clone()), [false; 2]);
+
+    let server = Server::with(&["--listed-per-address", "2", "--room-idle", "0s"]);
+    let rooms = [(); 3].map(|()| server.enter(public.clone()));
+    assert_eq!(listed(&server), 2);
+    drop(rooms);
+    until("the rooms have left memory", || server.metric("inarow_rooms") == 0.0);
+    let _again = server.enter(public);
+    assert_eq!(listed(&server), 1);
+}

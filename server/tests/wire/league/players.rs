@@ -1,0 +1,118 @@
+//! Credentials, and the seats of those who have one.
+
+use serde_json::{Value, json};
+
+use super::{expect_close_in_the_end, join};
+use crate::harness::{API_KEY, JWT_KEY, KEYS, Server, assert_refused, sign, user};
+
+const GUEST: &str = "g_0123456789012345678901";
+
+fn hello(credential: impl Into<Value>) -> Value {
+    json!({"type": "hello", "credential": credential.into()})
+}
+
+#[test]
+fn a_guest_needs_no_flag_and_is_known_by_a_digest() {
+    let server = Server::start();
+    let mut client = server.connect();
+    let welcome = |player: Value| json!({"type": "welcome", "player": player});
+    assert_eq!(client.ask(hello(GUEST)), welcome("guest:c70b6e080fcb92b231dc".into()));
+    assert_eq!(client.ask(json!({"type": "hello"})), welcome(Value::Null));
+    for wrong in ["g_short", "g_012345678901234567890!", "", &user("ann")] {
+        assert_refused(&client.ask(hello(wrong)), "bad_token", Some("credential"));
+    }
+    client.ask(json!({"type": "create"}));
+    assert_refused(&client.ask(hello(GUEST)), "already_in_room", None);
+}
+
+#[test]
+fn a_jwt_is_refused_with_its_fault() {
+    let server = Server::with(&KEYS);
+    let (mut client, later) = (server.connect(), 4_000_000_000u64);
+    let signed = |claims| sign("HS256", &claims, JWT_KEY);
+    let good = json!({"sub": "ann", "exp": later});
+    for (jwt, cause) in [
+        (sign("HS256", &good, API_KEY), "this server's key"),
+        (sign("HS512", &good, JWT_KEY), "HS256"),
+        (sign("none", &good, JWT_KEY), "HS256"),
+        (signed(json!({"sub": "ann"})), "`exp`"),
+        (signed(json!({"sub": "ann", "exp": 1000})), "expired"),
+        (signed(json!({"sub": "ann", "exp": later, "nbf": later})), "`nbf`"),
+        (signed(json!({"sub": 17, "exp": later})), "`sub`"),
+        (signed(json!({"sub": "ann smith", "exp": later})), "`sub`"),
+        (signed(json!({"sub": "guest:ann", "exp": later})), "guest:"),
+    ] {
+        let answer = client.ask(hello(jwt.clone()));
+        assert_refused(&answer, "bad_token", Some("credential"));
+        assert!(answer["message"].as_str().unwrap().contains(cause), "{cause}: {answer}");
+        assert!(!server.log().contains(&jwt));
+    }
+    let long = json!({"sub": "auth0|a@b.c", "exp": later, "aud": "x", "name": "n".repeat(40)});
+    assert_eq!(client.ask(hello(signed(long)))["player"], "auth0|a@b.c");
+    let seat = &client.ask(json!({"type": "create", "name": "Other"}))["state"]["seats"][0];
+    assert_eq!((&seat["name"], &seat["player"]), (&json!("n".repeat(32)), &json!("auth0|a@b.c")));
+}
+
+#[test]
+fn a_player_has_one_seat_and_each_join_voids_their_last_token() {
+    let mut server = Server::with_sqlite(&KEYS);
+    let ([ann, bo], id) = server.game_of(["ann", "bo"], json!({}));
+    let (room, old_token) = (ann.room().to_owned(), ann.token().to_owned());
+    let again = server.enter_as("ann", join(&room));
+    expect_close_in_the_end(ann, 4001);
+    assert_eq!((again.seat(), &again.state()["game_id"]), (1, &id));
+    assert_eq!(again.state()["lineup"][1]["player"], "bo");
+
+    server.restart();
+    let with = |token: &str| json!({"type": "join", "room": room, "token": token});
+    assert_refused(&server.connect().ask(with(&old_token)), "bad_token", None);
+    assert_eq!(server.enter(with(again.token())).seat(), 1);
+    assert_eq!(server.enter_as("ann", with(bo.token())).seat(), 2);
+}
+
+#[test]
+fn nobody_is_matched_with_themselves() {
+    let server = Server::with(&KEYS);
+    let first = server.enter_as("ann", json!({"type": "match"}));
+    let second = server.enter_as("ann", json!({"type": "match"}));
+    assert_eq!((second.room(), second.seat()), (first.room(), 1));
+    expect_close_in_the_end(first, 4001);
+    assert_eq!(server.enter_as("bo", json!({"type": "match"})).seat(), 2);
+}
+
+#[test]
+fn with_require_jwt_others_can_only_watch_and_use_tokens() {
+    let server = Server::with(&[&KEYS[..], &["--require-jwt"]].concat());
+    assert_eq!(server.get_json("/v1/info")["require_jwt"], true);
+    let ann = server.enter_as("ann", json!({"type": "create"}));
+    for mut stranger in [server.connect(), server.greet(GUEST)] {
+        for request in [json!({"type": "create"}), json!({"type": "match"}), join(ann.room())] {
+            assert_refused(&stranger.ask(request), "unauthorized", None);
+        }
+    }
+    server.watch(ann.room());
+    assert_eq!(server.rejoin(ann.room(), ann.token()).seat(), 1);
+}
+
+#[test]
+fn a_key_can_come_from_a_file_and_is_never_shown() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let file = folder.path().join("key");
+    std::fs::write(&file, format!("\u{feff}{API_KEY}\r\n")).unwrap();
+    let server = Server::with(&["--api-key-file", file.to_str().unwrap(), "--log", "trace"]);
+    assert_eq!(server.archive(0).len(), 0);
+    assert!(!server.log().contains(API_KEY));
+
+    for (flags, cause) in [
+        (&["--api-key", "hunter2"][..], "--api-key is shorter"),
+        (&["--jwt-key-file", "hunter2"], "cannot read --jwt-key-file"),
+        (&["--require-jwt"], "needs --jwt-key"),
+    ] {
+        let error = Server::refusal(flags);
+        assert!(error.contains(cause) && !error.contains("hunter2"), "{error}");
+    }
+    let mut help = std::process::Command::new(env!("CARGO_BIN_EXE_inarow"));
+    help.args(["serve", "--help"]).envs([("INAROW_API_KEY", API_KEY), ("INAROW_JWT_KEY", API_KEY)]);
+    let help = String::from_utf8(help.output().unwrap().stdout).unwrap();
+    assert!(help.contains("INAROW_API_KEY") && !help.contains(API_KEY));
+}

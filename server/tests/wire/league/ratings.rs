@@ -1,0 +1,140 @@
+//! Rated games, pools and leaderboards.
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::{TOP_ROW, join, text};
+use crate::harness::{API_KEY, KEYS, Server, assert_refused, play, user};
+
+fn rated() -> Value {
+    json!({"rated": true, "clock": {"initial_ms": 600_000}})
+}
+
+/// The first beats the second.
+fn beat(server: &Server, ids: [&str; 2]) {
+    play(&mut server.game_of(ids, json!({"rules": rated()})).0, &TOP_ROW);
+}
+
+fn changes(record: &Value) -> Value {
+    record["players"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| json!([it["rating"], it["rating_change"]]))
+        .collect()
+}
+
+#[test]
+fn a_rated_game_needs_a_clock_and_players_and_has_no_bots_or_undo() {
+    let server = Server::with(&KEYS);
+    let clock = json!({"initial_ms": 1000});
+    for rules in [
+        json!({"rated": true}),
+        json!({"rated": true, "clock": clock, "players": 1}),
+        json!({"rated": true, "clock": clock, "teams": [[1, 2]]}),
+        json!({"rated": true, "clock": clock, "start": [[0, 0]]}),
+    ] {
+        let answer = server.greet(&user("ann")).ask(json!({"type": "create", "rules": rules}));
+        assert_refused(&answer, "bad_rules", Some("rules.rated"));
+    }
+    let mut ann = server.enter_as("ann", json!({"type": "create", "rules": rated()}));
+    assert_eq!(
+        json!([ann.state()["rules"]["undo"], ann.state()["rules"]["wait_for_all"]]),
+        json!(["off", true])
+    );
+    assert_eq!(ann.ask(json!({"type": "add_bot"}))["why"], "rated");
+    for request in [
+        join(ann.room()),
+        json!({"type": "create", "rules": rated()}),
+        json!({"type": "match", "rules": rated()}),
+    ] {
+        assert_refused(&server.connect().ask(request), "unauthorized", None);
+    }
+    for other in [json!({"name": "Bo"}), json!({"bot": "easy"})] {
+        let body = json!({"rules": rated(), "seats": [{"player": "ann"}, other]});
+        assert_refused(
+            &server.call_as(API_KEY, "POST /v1/rooms", body).1,
+            "bad_request",
+            Some("seats.player"),
+        );
+    }
+}
+
+#[test]
+fn a_game_counts_once_every_seat_has_had_a_turn() {
+    let server = Server::with(&KEYS);
+    let (mut players, _) = server.game_of(["ann", "bo"], json!({"rules": rated()}));
+    play(&mut players, &TOP_ROW[..1]);
+    players[1].ask(json!({"type": "resign"}));
+    assert_eq!(changes(&server.archive(1)[0]), json!([[1500, 0], [1500, 0]]));
+    assert_eq!(server.get_json("/v1/players/ann")["ratings"], json!({}));
+
+    let (mut players, _) = server.game_of(["ann", "bo"], json!({"rules": rated()}));
+    play(&mut players, &TOP_ROW);
+    let record = server.get_json(&format!("/v1/rooms/{}/games/1", players[0].room()));
+    assert_eq!(
+        (changes(&record), text(&record["pool"])),
+        (json!([[1500, 162], [1500, -162]]), "tic-tac-toe")
+    );
+    let rating = json!({"tic-tac-toe": {"rating": 1338, "deviation": 290, "games": 1}});
+    assert_eq!(server.get_json("/v1/players/bo")["ratings"], rating);
+    assert_eq!(changes(&server.get_json("/v1/players/bo/games")["games"][0]), changes(&record));
+    assert_eq!(server.get_json("/v1/leaderboards")["pools"][0]["rules"]["clock"], Value::Null);
+}
+
+#[test]
+fn a_leaderboard_has_those_whose_ratings_are_sure_and_no_guests_beside_a_sites_users() {
+    let server = Server::with(&KEYS);
+    let leaders = |pool| server.get_json(&format!("/v1/leaderboards/{pool}"))["players"].clone();
+    assert_eq!(
+        (leaders("renju"), server.get("/v1/leaderboards/chess").status().as_u16()),
+        (json!([]), 404)
+    );
+    beat(&server, ["cy", "di"]);
+    for game in 0..20 {
+        let mut players =
+            [user("ann"), format!("g_{:022}", 1)].map(|credential| server.greet(&credential));
+        players.rotate_left(game % 2);
+        let room = players[0].ask(json!({"type": "create", "rules": rated()}))["room"].take();
+        players[1].ask(join(text(&room)));
+        players.iter_mut().for_each(|player| drop(player.next_of("started")));
+        play(&mut players, &TOP_ROW);
+    }
+    server.archive(21);
+    let mut ann = server.get_json("/v1/players/ann")["ratings"]["tic-tac-toe"].take();
+    (ann["player"], ann["name"]) = ("ann".into(), "ANN".into());
+    assert_eq!(leaders("Tic_Tac_Toe"), json!([ann]));
+}
+
+#[test]
+fn ratings_are_the_same_from_a_new_index_after_an_erasure() {
+    let folder = TempDir::new().unwrap();
+    let open = |index: &str| {
+        let index = folder.path().join(index);
+        Server::with_file(
+            &folder.path().join("games.db"),
+            &[&KEYS[..], &["--index", index.to_str().unwrap()]].concat(),
+        )
+    };
+    let server = open("first");
+    for (count, ids) in (1..).zip([["ann", "bo"], ["ann", "cy"], ["bo", "ann"]]) {
+        beat(&server, ids);
+        server.archive(count);
+    }
+    let (mut running, _) = server.game_of(["ann", "bo"], json!({"rules": rated()}));
+    play(&mut running, &TOP_ROW[..2]);
+    let before = server.get_json("/v1/players/ann")["ratings"]["tic-tac-toe"]["rating"].take();
+    server.as_host("DELETE /v1/players/ann", Value::Null);
+    beat(&server, ["ann", "bo"]);
+
+    let everything = |server: &Server| {
+        (
+            server.archive(5),
+            ["ann", "bo", "cy"].map(|id| server.get_json(&format!("/v1/players/{id}"))),
+        )
+    };
+    let shown = everything(&server);
+    assert_eq!([&changes(&shown.0[3])[0][0], &changes(&shown.0[4])[0][0]], [&before, &json!(1500)]);
+    drop(server);
+    assert_eq!(everything(&open("second")), shown);
+}

@@ -1,0 +1,85 @@
+//! What one address can take of memory and of the store, and the store's own limit.
+
+use std::net::TcpStream;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::harness::{Client, KEYS, Server, mark, until};
+
+const BEHIND_A_PROXY: [&str; 2] = ["--trusted-proxies", "127.0.0.1"];
+
+fn connect_from(server: &Server, address: &str) -> Client {
+    Client::upgrade(TcpStream::connect(server.address()).unwrap(), &[("x-forwarded-for", address)])
+}
+
+fn create() -> Value {
+    json!({"type": "create", "rules": {"players": 1, "size": 1000, "win_length": 1000}})
+}
+
+#[test]
+fn one_address_gets_a_quarter_of_the_rooms_memory() {
+    let flags = ["--max-room-memory", "1MiB", "--room-idle", "0s", "--request-burst", "9999"];
+    let server = Server::with(&[&BEHIND_A_PROXY[..], &flags].concat());
+    let mut large = Vec::new();
+    for _ in 0..12 {
+        let mut player = connect_from(&server, "192.0.2.9");
+        large.push(player.ask(create())["room"].clone());
+        (0..900).for_each(|col| player.send(mark(0, col)));
+        player.send(json!({"type": "ping"}));
+        player.next_of("pong");
+        drop(player);
+        until("the room has left memory", || server.metric("inarow_rooms") == 0.0);
+    }
+
+    let mut held = Vec::new();
+    let mut refused = |request: Value| {
+        held.push(connect_from(&server, "192.0.2.1"));
+        held.last_mut().unwrap().ask(request)["why"] == "address_full"
+    };
+    assert!(large.iter().any(|room| refused(json!({"type": "join", "room": room, "watch": true}))));
+    assert!(refused(create()));
+    assert!(server.metric("inarow_room_memory_bytes") < 0.5 * 1024.0 * 1024.0);
+    for request in [create(), json!({"type": "join", "room": large[11], "watch": true})] {
+        assert_eq!(connect_from(&server, "192.0.2.2").ask(request)["type"], "joined");
+    }
+}
+
+#[test]
+fn an_address_that_writes_much_is_slowed_and_no_other_is() {
+    let flags = ["--write-rate", "1KiB", "--chat-burst", "999", "--max-chat", "1000"];
+    let server = Server::with(&[&BEHIND_A_PROXY[..], &flags].concat());
+    let (mut greedy, start) = (connect_from(&server, "192.0.2.1"), Instant::now());
+    greedy.ask(json!({"type": "create"}));
+    // Each is stored as more than 3 KiB, and 120 KiB may come at once.
+    for _ in 0..41 {
+        assert_eq!(greedy.ask(json!({"type": "chat", "text": "語".repeat(1000)}))["type"], "said");
+    }
+    assert!(start.elapsed() > Duration::from_secs(2));
+
+    greedy.send(json!({"type": "chat", "text": "more"}));
+    let mut other = connect_from(&server, "192.0.2.2");
+    let state = &other.ask(json!({"type": "join", "room": greedy.room()}))["state"];
+    assert_ne!(state["chat"][29]["text"], "more");
+    assert_eq!(greedy.next_of("said")["text"], "more");
+}
+
+#[test]
+fn a_store_near_its_limit_takes_no_new_room_but_lets_games_go_on_until_it_is_full() {
+    let flags = ["--max-store", "400KiB", "--limits", "off", "--max-chat", "1000"];
+    let server = Server::with_sqlite(&[&KEYS[..], &flags].concat());
+    let (mut players, mut filler): ([_; 2], _) = (server.game(json!({})), server.create(json!({})));
+    let mut fill = || filler.ask(json!({"type": "chat", "text": "a".repeat(1000)}));
+    until("new rooms are refused", || {
+        fill();
+        server.connect().ask(json!({"type": "create"}))["why"] == "store_full"
+    });
+    assert_eq!(players[0].ask(mark(0, 0))["type"], "moved");
+    until("the store is full", || fill()["code"] == "unavailable");
+    assert_eq!(server.get("/readyz").status(), 503);
+
+    server.as_host(&format!("DELETE /v1/rooms/{}", filler.room()), Value::Null);
+    until("there is space again", || server.get("/readyz").status() == 200);
+    players[1].next_of("moved");
+    assert_eq!(players[1].ask(mark(1, 1))["type"], "moved");
+}

@@ -1,0 +1,84 @@
+// Enters the room that a link names: in the player's own seat if they have one, or else to watch.
+
+import { PAGE } from "../text/words.js";
+import { seatOf, takenSeats } from "../v1/board/game.js";
+import { RequestError } from "../v1/inarow.js";
+import { randomKey } from "../v1/key.js";
+import {
+  forgetSeat,
+  joiningKey,
+  linkedToken,
+  rememberJoining,
+  rememberLinkedToken,
+  search,
+  seatsIn,
+  thisTabsToken,
+} from "./memory.js";
+
+/** @import { Client } from "../v1/inarow.js" */
+
+/**
+ * Says whether the seat was still there. One that is gone is forgotten.
+ * @param {Client} client
+ * @param {{room: string, token: string}} held
+ */
+export async function resume(client, { room, token }) {
+  try {
+    await client.resume({ room, token });
+    return true;
+  } catch (error) {
+    if (!(error instanceof RequestError && /bad_token|no_such_room/.test(error.code))) throw error;
+    forgetSeat({ room, token });
+    return false;
+  }
+}
+
+/**
+ * Takes the player's seat or a new one, which a reload or a second try finds even if the answer never comes.
+ * @param {Client} client
+ * @param {{room: string, name?: string}} wish
+ */
+export function join(client, { room, name }) {
+  const key = joiningKey(room) ?? randomKey();
+  rememberJoining(room, key);
+  return client.join({ room, name, key });
+}
+
+/**
+ * @param {Client} client
+ * @param {string} code As it was typed.
+ * @returns {Promise<string | undefined>} A word about a seat that was expected, and is not to be had.
+ */
+export async function visit(client, code) {
+  const waiting = search();
+  if (waiting?.room === code) {
+    const { rules, name } = waiting;
+    if (!(await resume(client, waiting))) await client.match({ rules, name });
+    return;
+  }
+  const linked = linkedToken(code);
+  const isLinkGood = linked && (await resume(client, { room: code, token: linked }));
+  rememberLinkedToken(code, null);
+  if (isLinkGood) return;
+  const token = thisTabsToken(code);
+  const formerSeat = seatsIn(code).find((held) => held.token === token)?.seat;
+  for (const secret of [token, joiningKey(code)]) {
+    if (secret && (await resume(client, { room: code, token: secret }))) return;
+  }
+
+  await client.watch({ room: code });
+  const [room, taken] = [client.room ?? code, client.state ? takenSeats(client.state) : []];
+  // A seat of this browser's that is online is being played in another tab.
+  const held = seatsIn(room).find(({ seat }) => !taken.some((at) => at.seat === seat && at.online));
+  const own = client.state && seatOf(client.state, client.player);
+  // The player's seat is taken from another device only by a tab that has had it before.
+  const wantsOwn = own && (!own.online || own.seat === formerSeat);
+  if (held || wantsOwn) {
+    await client.leave();
+    if (held && (await resume(client, held))) return;
+    if (wantsOwn) return void (await join(client, { room, name: own.name }));
+    await client.watch({ room });
+  }
+  if (linked) return PAGE.badLink;
+  return held || token ? PAGE.lostSeat : undefined;
+}

@@ -1,0 +1,70 @@
+// The choice of game: the server's presets, and custom rules.
+
+import { GAMES, NEW_GAME } from "../../text/words.js";
+import { html, live } from "../../ui/lit.js";
+import { boardPicture } from "../../ui/picture.js";
+
+/** @import { Cell, Mark, Rules } from "../../v1/types.js" */
+
+/** @type {Record<string, string>} A picture's rows, with a digit for each seat's mark and x for a ban. */
+const SAMPLES = {
+  "tic-tac-toe": "12. .12 2.1",
+  "four-in-a-row": "..... ...1. ..12. .1212 12212",
+  gomoku: "....... ..2..1. ..221.. ..212.. ..1.... .1..... .......",
+  "gomoku-exact": "....... ....2.. ..2.1.. .11111. ..22... ...2... .......",
+  "gomoku-swap2": "....... ....... ....1.. ..2.... ...1... ....... .......",
+  renju: "....... ....2.. .11x... ...12.. ..21... ....2.. .......",
+  connect6: "....... .21.2.. .1221.. .11212. ..2112. ..12... .......",
+  custom: "1..4. .3.2. .7.5. 2.3.. ..814",
+};
+const CROWD = /** @type {Rules} */ ({ players: 8 });
+
+/**
+ * @param {Rules} game
+ * @param {string} sample
+ */
+function samplePicture(game, sample) {
+  const rows = sample.split(" ");
+  const cells = rows.flatMap((text, row) => [...text].map((sign, col) => ({ sign, row, col })));
+  /** @type {Mark[]} */
+  const moves = cells.flatMap(({ sign, row, col }) => (+sign ? [[+sign, row, col]] : []));
+  /** @type {Cell[]} */
+  const banned = cells.flatMap(({ sign, row, col }) => (sign === "x" ? [[row, col]] : []));
+  // A sample's marks are in no order, so their colours must come from their seats.
+  const rules = { ...game, rows: rows.length, cols: rows.length, renju: false, opening: undefined };
+  return boardPicture(rules, moves, banned);
+}
+
+/**
+ * @param {Record<string, Rules>} presets
+ * @param {string} chosen
+ * @param {(game: string) => void} choose
+ */
+export function gamesView(presets, chosen, choose) {
+  /** @type {Record<string, Rules>} */
+  const all = { ...presets, custom: CROWD };
+  const tile = (/** @type {string} */ game) => html`
+    <label class="game">
+      <input
+        type="radio"
+        name="game"
+        .checked=${live(game === chosen)}
+        @input=${() => choose(game)}
+      />
+      <span class="tile">
+        ${samplePicture(all[game], SAMPLES[game])}
+        <span
+          ><strong>${GAMES[game].name}</strong><span class="muted">${GAMES[game].blurb}</span></span
+        >
+      </span>
+    </label>
+  `;
+  return html`
+    <fieldset class="games">
+      <legend class="unseen">${NEW_GAME.game}</legend>
+      ${Object.keys(GAMES)
+        .filter((game) => game in all)
+        .map(tile)}
+    </fieldset>
+  `;
+}

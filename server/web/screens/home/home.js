@@ -1,0 +1,93 @@
+// The home screen: start a game, or find one.
+
+import { mayOnlyWatch } from "../../app/identity.js";
+import { rememberLinkedToken } from "../../app/memory.js";
+import { ENTERING } from "../../app/routes.js";
+import { info } from "../../app/server.js";
+import { tournamentQuery } from "../../app/tournament.js";
+import { LEADERBOARD } from "../../text/ratings.js";
+import { LISTS, MEMBERS_ONLY, PROFILE } from "../../text/words.js";
+import { controlOf, mistakeNote } from "../../ui/fields.js";
+import { pageLink } from "../../ui/link.js";
+import { html, nothing } from "../../ui/lit.js";
+import { masthead } from "../../ui/masthead.js";
+import { once } from "../../ui/once.js";
+import { redraw } from "../../ui/redraw.js";
+import { explain } from "../../v1/board/words.js";
+import { lobby, myGames } from "./lists.js";
+import { newGame } from "./new-game.js";
+import { tournamentList } from "./tournaments.js";
+
+/** @import { Navigation, Screens } from "../../app/routes.js" */
+
+const LONGEST_CODE = 100;
+
+/** @type {Screens["home"]} */
+export function homeScreen(navigation, signal) {
+  const [form, mine] = [newGame(navigation), myGames(navigation, signal)];
+  const [code, publicGames] = [byCode(navigation), lobby(navigation, signal)];
+  const tournaments = tournamentList(navigation, signal);
+  const links = () =>
+    html`<nav>
+      ${pageLink(LEADERBOARD.link, "?leaderboard", navigation, { look: "button" })}
+      ${pageLink(PROFILE.link, "?profile", navigation, { look: "button" })}
+    </nav>`;
+  return {
+    view: () => html`
+      ${masthead(navigation, links())}
+      <main class="home" tabindex="-1" data-takes-focus>
+        ${
+          info.isSettled
+            ? html`${mayOnlyWatch() ? membersOnlyView() : form()}
+                <div class="elsewhere">
+                  ${mine()}${code()}${info.lobby === false ? null : publicGames()}${tournaments()}
+                </div>`
+            : null
+        }
+      </main>
+    `,
+  };
+}
+
+const membersOnlyView = () => html`
+  <div class="new-game">
+    <h1>${MEMBERS_ONLY.title}</h1>
+    <p class="card">${MEMBERS_ONLY.detail}</p>
+  </div>
+`;
+
+/** @param {Navigation} navigation */
+function byCode(navigation) {
+  let [typed, mistake] = ["", ""];
+  const type = (/** @type {Event} */ event) => {
+    [typed, mistake] = [controlOf(event).value, ""];
+    redraw();
+  };
+  // People paste whole links here too.
+  const code = () => typed.replace(/.*[?&]room=([^&#]*).*/i, "$1").slice(0, LONGEST_CODE);
+  const go = () => {
+    const [, tournament] = typed.match(/[?&]tournament=([\w-]+)/) ?? [];
+    if (tournament) return navigation.go(tournamentQuery(tournament));
+    rememberLinkedToken(code(), typed.match(/[#&]token=([\w-]+)/)?.[1] ?? null);
+    return navigation.visit(code()).catch((error) => (mistake = explain(error)));
+  };
+  return () => html`
+    <form class="card" novalidate @submit=${once(ENTERING, go)}>
+      <h2><label for="code">${LISTS.byCode}</label></h2>
+      <div class="joined-up">
+        <input
+          id="code"
+          placeholder="7KQ2M-9XD4T"
+          autocomplete="off"
+          autocapitalize="characters"
+          spellcheck="false"
+          aria-invalid=${Boolean(mistake)}
+          aria-describedby=${mistake ? "code-mistake" : nothing}
+          @input=${type}
+        />
+        <button>${LISTS.go}</button>
+      </div>
+      ${mistakeNote(mistake, "code")}
+    </form>
+  `;
+}

@@ -1,0 +1,103 @@
+// A player's finished games, a page at a time.
+
+import { ifUnknown, myApi, whoAmI } from "../../app/identity.js";
+import { stateOf } from "../../app/record.js";
+import { SERVER, info } from "../../app/server.js";
+import { describeMoment, describeRules } from "../../text/describe.js";
+import { signed } from "../../text/ratings.js";
+import { HISTORY, LISTS, PAGE, REPLAY } from "../../text/words.js";
+import { button } from "../../ui/button.js";
+import { pageLink } from "../../ui/link.js";
+import { html } from "../../ui/lit.js";
+import { redraw } from "../../ui/redraw.js";
+import { blamesCredential, explain, headline, isolated } from "../../v1/board/words.js";
+import { Api, RequestError } from "../../v1/inarow.js";
+import { asGuestButton } from "../dead-end.js";
+
+/** @import { Navigation } from "../../app/routes.js" */
+/** @import { GameRecord } from "../../v1/types.js" */
+
+/**
+ * @param {GameRecord} record
+ * @param {string} me
+ * @param {Navigation} navigation
+ * @param {typeof HISTORY.theirs} words
+ */
+function rowView(record, me, navigation, words) {
+  const { id, rules, players, status, ended_at } = record;
+  const mine = players.find(({ player }) => player === me);
+  const others = players.filter((player) => player !== mine).map(({ name }) => isolated(name));
+  const who = others.length ? LISTS.against(others) : HISTORY.alone;
+  const result =
+    status.state === "won"
+      ? words[status.winner === mine?.side ? "won" : "lost"]
+      : headline(stateOf(record), null).text;
+  const change = mine?.rating_change ? ` (${signed(mine.rating_change)})` : "";
+  return html`
+    <li>
+      <div>
+        <p class="who">${who}</p>
+        <p class="muted">${describeRules(rules, info.presets)}</p>
+        <p class="muted">${result}${change} · ${describeMoment(ended_at)}</p>
+      </div>
+      ${pageLink(REPLAY.title, `?game=${id}`, navigation, {
+        look: "button",
+        name: `${REPLAY.title}: ${who}`,
+      })}
+    </li>
+  `;
+}
+
+/**
+ * @param {Navigation} navigation
+ * @param {AbortSignal} signal
+ * @param {string} [other] Whose public games to list, in place of all the player's own.
+ */
+export function history(navigation, signal, other) {
+  const [api, words] = other ? [new Api(SERVER), HISTORY.theirs] : [myApi(), HISTORY];
+  /** @type {GameRecord[]} */
+  const games = [];
+  /** @type {string | null | undefined} Undefined until the first page has come. */
+  let next;
+  /** @type {RequestError | null} */
+  let failure = null;
+  let me = other ?? "";
+
+  async function readOn() {
+    try {
+      me ||= await whoAmI(signal);
+      const page = await api.playerGames(me, { before: next }).catch(ifUnknown);
+      games.push(...(page?.games ?? []));
+      [next, failure] = [page?.next ?? null, null];
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      failure = error;
+    }
+    redraw();
+  }
+  readOn();
+
+  function footView() {
+    if (failure)
+      return html`<p class="mistake" role="alert">${explain(failure)}</p>
+        ${blamesCredential(failure) ? asGuestButton(navigation) : button(PAGE.retry, readOn)}`;
+    if (next) return button(LISTS.more, readOn);
+    return games.length
+      ? null
+      : html`<p class="muted">${next === null ? words.none : LISTS.looking}</p>`;
+  }
+
+  return () => html`
+    <section class="card" aria-labelledby="history-title">
+      <h2 id="history-title">${HISTORY.title}</h2>
+      ${
+        games.length
+          ? html`<ul class="rooms">
+              ${games.map((game) => rowView(game, me, navigation, words))}
+            </ul>`
+          : null
+      }
+      ${footView()}
+    </section>
+  `;
+}

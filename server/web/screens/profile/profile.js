@@ -1,0 +1,44 @@
+// The player's own screen: their ratings and finished games, and what they can do with their identity.
+
+import { ifUnknown, myApi, whoAmI } from "../../app/identity.js";
+import { siteUser } from "../../app/memory.js";
+import { RATINGS } from "../../text/ratings.js";
+import { PROFILE } from "../../text/words.js";
+import { button } from "../../ui/button.js";
+import { html } from "../../ui/lit.js";
+import { masthead } from "../../ui/masthead.js";
+import { redraw } from "../../ui/redraw.js";
+import { isolated } from "../../v1/board/words.js";
+import { openCarrying } from "./carrying.js";
+import { confirmErasing } from "./erasing.js";
+import { history } from "./history.js";
+import { ratings } from "./ratings.js";
+
+/** @type {import("../../app/routes.js").Screens["profile"]} */
+export function profileScreen(navigation, signal) {
+  const [user, historyView] = [siteUser(), history(navigation, signal)];
+  /** @type {() => unknown} */
+  let ratingsView = () => null;
+  // The list of games says if the server refuses, or is out of reach.
+  whoAmI(signal)
+    .then((me) => myApi().player(me).catch(ifUnknown))
+    .then((profile) => (ratingsView = ratings(navigation, signal, profile, RATINGS.howTo)))
+    .then(redraw, () => {});
+  return {
+    title: () => PROFILE.title,
+    view: () => html`
+      ${masthead(navigation)}
+      <main class="narrow" tabindex="-1" data-takes-focus>
+        <h1>${PROFILE.title}</h1>
+        <div class="card">
+          <p>${user ? PROFILE.user(isolated(user.name || user.player)) : PROFILE.guest}</p>
+          <div class="buttons">
+            ${user ? null : button(PROFILE.carry, openCarrying, { icon: "qr" })}
+            ${button(PROFILE.erase, () => confirmErasing(navigation, signal))}
+          </div>
+        </div>
+        ${ratingsView()} ${historyView()}
+      </main>
+    `,
+  };
+}

@@ -1,0 +1,58 @@
+// An archived game, to step through and to share.
+
+import { settings } from "../app/memory.js";
+import { viewpointOf } from "../app/record.js";
+import { info } from "../app/server.js";
+import { describeMoment, describeRules } from "../text/describe.js";
+import { REPLAY } from "../text/words.js";
+import { button } from "../ui/button.js";
+import { html } from "../ui/lit.js";
+import "../v1/board.js";
+import { headline } from "../v1/board/words.js";
+import { downloadsButton } from "./room/downloads.js";
+import { headlineView } from "./room/heading.js";
+import { moveList } from "./room/moves.js";
+import { playersView } from "./room/players.js";
+import { openReplayLink } from "./room/replay-link.js";
+
+/** @type {import("../app/routes.js").Screens["replay"]} */
+export function replayScreen(navigation, signal, record) {
+  const client = viewpointOf(record);
+  const { state } = client;
+  const moves = moveList({ client, state, signal });
+  const ending = headline(state, null);
+  const facts = () => [describeRules(state.rules, info.presets), describeMoment(record.ended_at)];
+
+  const boardView = () => html`
+    <inarow-board
+      data-takes-focus
+      .client=${client}
+      .shown=${moves.shown()}
+      ?numbers=${settings.values.numbers}
+      @inarow-problem=${(/** @type {Event} */ event) => event.preventDefault()}
+    ></inarow-board>
+    ${moves.view()}
+  `;
+  const noMovesView = () =>
+    html`<div class="over-board"><p class="card">${REPLAY.noMoves}</p></div>`;
+
+  return {
+    title: () => `${REPLAY.title}: ${ending.text}`,
+    view: () => html`
+      <main class="room replay">
+        <header class="heading">
+          ${headlineView(navigation, state.rules, ending)}
+          ${record.moves && downloadsButton(state, record.id ?? "")}
+        </header>
+        ${playersView({ client, state }, record.players)}
+        ${record.moves ? boardView() : noMovesView()}
+        <section class="toolbar" aria-label=${REPLAY.title}>
+          <p class="muted">${facts().map((fact) => html`<span>${fact}</span>`)}</p>
+          ${button(REPLAY.share, () => openReplayLink(record.id ?? ""), { icon: "share" })}
+          ${button(REPLAY.newGame, () => navigation.home(), { icon: "plus" })}
+        </section>
+      </main>
+    `,
+    drawn: moves.drawn,
+  };
+}

@@ -1,0 +1,94 @@
+// The room's chat. On a small screen it is a drawer over the board.
+
+import { info } from "../../app/server.js";
+import { CHAT } from "../../text/words.js";
+import { button } from "../../ui/button.js";
+import { controlOf } from "../../ui/fields.js";
+import { icon } from "../../ui/icons.js";
+import { html, live, nothing, repeat } from "../../ui/lit.js";
+import { announce } from "../../ui/notices.js";
+import { once } from "../../ui/once.js";
+
+/** @import { ChatLine } from "../../v1/types.js" */
+/** @import { Room } from "./context.js" */
+
+const LINES_KEPT = 200;
+
+/** @param {Room} room */
+export function chat({ client, state }) {
+  /** More than the state has, which keeps only the latest. */
+  let lines = [...state.chat];
+  let [isOpen, unread, typed, sent] = [false, 0, "", 0];
+
+  client.on("joined", () => {
+    if (state.chat.at(-1) !== lines.at(-1)) lines = [...state.chat];
+  });
+  client.on("event", (event) => {
+    if (event.type !== "said") return;
+    lines = [...lines, ...state.chat.slice(-1)].slice(-LINES_KEPT);
+    if (isOpen || event.seat === client.seat) return;
+    unread++;
+    if (!document.querySelector(".chat")?.clientWidth) announce(CHAT.unread(unread));
+  });
+
+  async function send() {
+    const text = typed.replaceAll("\t", " ").trim();
+    typed = "";
+    // The next line is another action, and need not wait for this one's answer.
+    sent++;
+    try {
+      if (text) await client.chat(text);
+    } catch (error) {
+      typed ||= text;
+      throw error;
+    }
+  }
+  const toggle = () => ([isOpen, unread] = [!isOpen, 0]);
+
+  const lineView = (/** @type {ChatLine} */ { seat, author, text }) =>
+    html`<p>
+      <strong><bdi>${author ?? CHAT.unnamed(seat)}</bdi></strong> <bdi>${text}</bdi>
+    </p>`;
+
+  const formView = () => html`
+    <form class="joined-up" @submit=${once(`line ${sent}`, send)}>
+      <input
+        aria-label=${CHAT.message}
+        placeholder=${CHAT.prompt}
+        maxlength=${info.max_chat ?? nothing}
+        autocomplete="off"
+        enterkeyhint="send"
+        .value=${live(typed)}
+        @input=${(/** @type {Event} */ event) => (typed = controlOf(event).value)}
+      />
+      <button>${CHAT.send}</button>
+    </form>
+  `;
+
+  return {
+    opener: () => html`
+      <button
+        class="open-chat"
+        aria-label=${unread ? CHAT.unread(unread) : CHAT.title}
+        aria-expanded=${isOpen}
+        @click=${once(CHAT.title, toggle)}
+      >
+        ${icon("chat")}<span>${CHAT.title}</span>
+        ${unread ? html`<span class="unread" aria-hidden="true">${Math.min(unread, 99)}</span>` : null}
+      </button>
+    `,
+    view: () =>
+      info.chat === false
+        ? null
+        : html`
+            <section class="chat card ${isOpen ? "open" : ""}" aria-labelledby="chat-title">
+              <h2 id="chat-title">${CHAT.title}</h2>
+              ${button("", toggle, { name: CHAT.close, icon: "close", look: "bare close-chat" })}
+              <div class="lines" role="log" aria-labelledby="chat-title" tabindex="0">
+                <div>${repeat(lines, (line) => line, lineView)}</div>
+              </div>
+              ${client.seat ? formView() : html`<p class="muted">${CHAT.playersOnly}</p>`}
+            </section>
+          `,
+  };
+}

@@ -1,0 +1,61 @@
+// The ways to fill an open seat: a link, a QR code, a code to say aloud, or the computer.
+
+import { info } from "../../app/server.js";
+import { describeRules } from "../../text/describe.js";
+import { INVITE, PAGE } from "../../text/words.js";
+import { button } from "../../ui/button.js";
+import { closeDialog, openDialog } from "../../ui/dialog.js";
+import { selectField } from "../../ui/fields.js";
+import { linkField } from "../../ui/link.js";
+import { html } from "../../ui/lit.js";
+import { qrPicture } from "../../ui/picture.js";
+import { loopbackHint, shareButton } from "../../ui/sharing.js";
+import { hasOpenSeat } from "../../v1/board/game.js";
+
+/** @import { BotLevel } from "../../v1/types.js" */
+/** @import { Room } from "./context.js" */
+
+/** @param {Room} room */
+export function invitation({ client, state, code }) {
+  /** @type {BotLevel} */
+  let level = "medium";
+  const link = () => new URL(`?room=${code()}`, location.href).href;
+
+  const message = () => ({
+    text: INVITE.shared(describeRules(state.rules, info.presets)),
+    url: link(),
+  });
+  const showQr = () =>
+    openDialog({
+      title: INVITE.scan,
+      applies: () => hasOpenSeat(state),
+      body: () => [qrPicture(link()), button(PAGE.close, closeDialog)],
+    });
+  const levelField = () => ({
+    name: "level",
+    label: INVITE.level,
+    look: "unlabelled",
+    value: level,
+    change: (/** @type {BotLevel} */ chosen) => (level = chosen),
+  });
+
+  const computerView = () => html`
+    <div class="joined-up">
+      ${selectField(levelField(), Object.entries(PAGE.levels))}
+      ${button(INVITE.addBot, () => client.addBot(level))}
+    </div>
+  `;
+
+  return () => html`
+    <h2>${INVITE.title}</h2>
+    ${qrPicture(link())} ${linkField("link", INVITE.link, link())}
+    <div class="buttons">
+      ${shareButton(message(), "link")}
+      ${button(INVITE.qr, showQr, { icon: "qr", look: "show-qr" })}
+    </div>
+    <p class="muted">
+      ${INVITE.code} <strong class="code">${code().slice(0, 5)}-${code().slice(5)}</strong>
+    </p>
+    ${state.rules.rated ? null : computerView()} ${loopbackHint()}
+  `;
+}

@@ -1,0 +1,134 @@
+// The list of moves, which steps through the game.
+
+import { MOVES } from "../../text/words.js";
+import { icon } from "../../ui/icons.js";
+import { html, repeat } from "../../ui/lit.js";
+import { announce } from "../../ui/notices.js";
+import { redraw } from "../../ui/redraw.js";
+import { cellName, hasLetters } from "../../v1/board/coordinates.js";
+import { contentOf, place, playedBy } from "../../v1/board/words.js";
+import { startLength } from "../../v1/opening.js";
+
+/** @import { Scene } from "./context.js" */
+
+/** A game can have a million moves, so the list holds only those near the one that shows. */
+const PAGE_LENGTH = 120;
+
+/** @param {Scene & {signal: AbortSignal}} scene */
+export function moveList({ client, state, signal }) {
+  /** @type {number | null} Null follows the game. */
+  let chosen = null;
+  let scrolledTo = -1;
+  const count = () => Math.min(chosen ?? Infinity, state.moves.length);
+
+  /** @param {number} number */
+  function author(number) {
+    if (number <= startLength(state)) return MOVES.start;
+    const mark = state.moves[number - 1];
+    const name = playedBy(state, mark[0]);
+    return state.rules.opening ? MOVES.withColour(name, contentOf(state, mark)) : name;
+  }
+
+  /** @param {number} number */
+  function describe(number) {
+    const [, row, col] = state.moves[number - 1];
+    return MOVES.one(number, author(number), place(state.rules, [row, col]));
+  }
+
+  /** @param {number} number */
+  function goTo(number) {
+    chosen = number < state.moves.length ? Math.max(0, number) : null;
+    announce(count() ? describe(count()) : MOVES.first);
+    redraw();
+  }
+
+  /** Where each step leads. Steps are meant to be pressed again and again, so `once` is not used. */
+  const steps = {
+    first: () => 0,
+    previous: () => count() - 1,
+    next: () => count() + 1,
+    latest: () => Infinity,
+  };
+  /** @type {Record<string, keyof steps>} */
+  const keys = { Home: "first", ArrowLeft: "previous", ArrowRight: "next", End: "latest" };
+  const onKey = (/** @type {KeyboardEvent} */ event) => {
+    const isTaken = /** @type {Element} */ (event.target).closest("input, select, dialog");
+    const isChord = event.altKey || event.ctrlKey || event.metaKey;
+    if (isTaken || isChord || event.defaultPrevented || !Object.hasOwn(keys, event.key)) return;
+    event.preventDefault();
+    goTo(steps[keys[event.key]]());
+  };
+  document.addEventListener("keydown", onKey, { signal });
+
+  client.on("event", (event) => {
+    // A player must not miss a move while looking back. A spectator may look for as long as they like.
+    const isRewritten = event.type === "started" || event.type === "undone";
+    if (isRewritten || (client.seat && "status" in event)) chosen = null;
+  });
+
+  const stepButton = (/** @type {keyof steps} */ name, /** @type {boolean} */ isOff) => html`
+    <button
+      class="bare ${name}"
+      aria-label=${MOVES[name]}
+      aria-disabled=${isOff}
+      @click=${() => goTo(steps[name]())}
+    >
+      ${icon(name)}
+    </button>
+  `;
+
+  /** @param {number} number */
+  function entry(number) {
+    const [, row, col] = state.moves[number - 1];
+    const cell = cellName(state.rules, [row, col]);
+    const isCurrent = number === count();
+    return html`
+      <li>
+        <button
+          aria-label=${MOVES.entry(number, cell, author(number))}
+          aria-current=${isCurrent}
+          tabindex=${number === (count() || 1) ? 0 : -1}
+          @click=${() => goTo(number)}
+        >
+          <span class="muted">${number}</span> ${cell}
+        </button>
+      </li>
+    `;
+  }
+
+  function view() {
+    const first = Math.max(0, Math.floor(count() / PAGE_LENGTH - 0.5)) * PAGE_LENGTH + 1;
+    const length = Math.min(2 * PAGE_LENGTH, state.moves.length - first + 1);
+    const numbers = Array.from({ length }, (_, index) => first + index);
+    const [isAtStart, isAtEnd] = [count() === 0, count() === state.moves.length];
+    return html`
+      <section
+        class="moves ${isAtEnd ? "" : "past"} ${hasLetters(state.rules) ? "" : "long"}"
+        aria-label=${MOVES.title}
+      >
+        ${stepButton("first", isAtStart)} ${stepButton("previous", isAtStart)}
+        ${
+          length
+            ? html`<ol>
+                ${repeat(numbers, (number) => number, entry)}
+              </ol>`
+            : html`<p class="muted">${MOVES.none}</p>`
+        }
+        ${stepButton("next", isAtEnd)} ${stepButton("latest", isAtEnd)}
+      </section>
+    `;
+  }
+
+  function drawn() {
+    const list = document.querySelector(".moves ol");
+    // A list that gives way to a prompt loses its place.
+    if (!list?.clientWidth) scrolledTo = -1;
+    if (!list?.clientWidth || scrolledTo === count()) return;
+    scrolledTo = count();
+    const current = /** @type {HTMLElement} */ (list.querySelector("[tabindex='0']"));
+    const left = current.offsetLeft - (list.clientWidth - current.offsetWidth) / 2;
+    list.scrollTo(left, current.offsetTop - (list.clientHeight - current.offsetHeight) / 2);
+  }
+
+  return { shown: () => chosen, goTo, view, drawn };
+}

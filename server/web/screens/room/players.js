@@ -1,0 +1,116 @@
+// The seats, with their clocks, the score and any change of rating.
+
+import { clockFace } from "../../text/describe.js";
+import { RATINGS, signed } from "../../text/ratings.js";
+import { PLAYERS } from "../../text/words.js";
+import { html, nothing } from "../../ui/lit.js";
+import { markPicture } from "../../ui/picture.js";
+import { hasColours, sideOfSeat, takenSeats } from "../../v1/board/game.js";
+import { colourName } from "../../v1/board/words.js";
+
+/** @import { RecordedPlayer } from "../../v1/types.js" */
+/** @import { Scene } from "./context.js" */
+
+export const LOW_CLOCK_MS = 15_000;
+
+/**
+ * @param {number} before
+ * @param {number} change
+ */
+const ratingView = (before, change) => html`
+  <span class="rating" role="img" aria-label=${RATINGS.changed(before + change, change)}>
+    ${before + change}
+    <small class=${change > 0 ? "gain" : change < 0 ? "loss" : ""}>${signed(change)}</small>
+  </span>
+`;
+
+/**
+ * @param {Scene} scene
+ * @param {RecordedPlayer[]} recorded Those of a game that has ended. Their ratings take the clocks' place.
+ */
+export function playersView({ client, state }, recorded) {
+  const { rules, status, lineup = [] } = state;
+  const [taken, clocks] = [takenSeats(state), client.clocks()];
+  const isPlaying = status.state === "playing";
+  const isUnsure = isPlaying && (client.connection !== "open" || client.stalled);
+  const hasScore = taken.some(({ wins }) => wins);
+
+  const clockView = (/** @type {number} */ ms) => html`
+    <span
+      class="clock ${ms < LOW_CLOCK_MS ? "low" : ""} ${isUnsure ? "unsure" : ""}"
+      role="timer"
+      title=${isUnsure ? PLAYERS.unsure : nothing}
+      >${isUnsure ? "~" : ""}${clockFace(ms)}</span
+    >
+  `;
+
+  const seatView = (/** @type {number} */ seat) => {
+    const player = taken.find((at) => at.seat === seat);
+    const leaver = isPlaying && !player ? lineup[seat - 1] : undefined;
+    const side = sideOfSeat(state, seat);
+    const notes = [
+      seat === client.seat && PLAYERS.you,
+      side && rules.teams && PLAYERS.team(side),
+      side && hasColours(rules) && colourName(side),
+      isPlaying && player?.out && PLAYERS.out,
+      leaver && PLAYERS.left,
+    ];
+    const { rating, rating_change } =
+      recorded.find((at) => at.seat === seat && at.player === player?.player) ?? {};
+    const wins = player?.wins ?? 0;
+    return html`
+      <li
+        class=${player && !(isPlaying && player.out) ? "" : "absent"}
+        aria-current=${status.state === "playing" && status.turn === seat}
+      >
+        ${side ? markPicture(rules, side) : html`<span class="mark undecided"></span>`}
+        <bdi class="name">${(player ?? leaver)?.name ?? PLAYERS.open}</bdi>
+        <span class="notes">
+          ${
+            player?.online === false
+              ? html`<span class="offline">${PLAYERS.offline}</span>`
+              : notes.filter(Boolean).join(" · ")
+          }
+        </span>
+        ${
+          hasScore && player
+            ? html`<span
+                class="score"
+                role="img"
+                aria-label=${PLAYERS.wins(wins)}
+                title=${PLAYERS.wins(wins)}
+                >${wins}</span
+              >`
+            : null
+        }
+        ${rating == null ? rules.clock && clockView(clocks?.[seat - 1] ?? rules.clock.initial_ms) : ratingView(rating, rating_change ?? 0)}
+      </li>
+    `;
+  };
+
+  return html`
+    <section
+      class="players"
+      aria-label=${PLAYERS.title}
+      tabindex=${rules.players > 2 ? 0 : nothing}
+    >
+      <ul>
+        ${Array.from({ length: rules.players }, (_, index) => seatView(index + 1))}
+      </ul>
+    </section>
+  `;
+}
+
+/** @type {Element | null} */
+let lastTurn = null;
+
+/** With many seats, the list scrolls. */
+export function keepTurnInView() {
+  const turn = document.querySelector(".players [aria-current=true]");
+  const list = turn?.closest(".players");
+  if (turn instanceof HTMLElement && list && turn !== lastTurn) {
+    const left = turn.offsetLeft - (list.clientWidth - turn.offsetWidth) / 2;
+    list.scrollTo(left, turn.offsetTop - (list.clientHeight - turn.offsetHeight) / 2);
+  }
+  lastTurn = turn;
+}

@@ -1,0 +1,46 @@
+// The dialog with the player's preferences, and what is seldom needed.
+
+import { settings } from "../../app/memory.js";
+import { info } from "../../app/server.js";
+import { describeRules } from "../../text/describe.js";
+import { PAGE, SETTINGS } from "../../text/words.js";
+import { button } from "../../ui/button.js";
+import { closeDialog, openDialog } from "../../ui/dialog.js";
+import { checkField } from "../../ui/fields.js";
+import { html } from "../../ui/lit.js";
+import { redraw } from "../../ui/redraw.js";
+import { removalsView } from "./removals.js";
+
+/** @import { Room } from "./context.js" */
+
+/** @param {keyof typeof settings.values} name */
+const setting = (name) =>
+  checkField({
+    name,
+    label: SETTINGS[name],
+    value: settings.values[name],
+    change: (value) => {
+      settings.change({ [name]: value });
+      redraw();
+    },
+  });
+
+/** @param {Room} room */
+export const openSettings = (room) =>
+  openDialog({
+    title: SETTINGS.title,
+    body: () => html`
+      <div>${setting("sound")}${setting("confirm")}${setting("numbers")}</div>
+      ${removalsView(room)}
+      <p class="muted">${describeRules(room.state.rules, info.presets)}</p>
+      <div class="buttons">
+        <a
+          class="button"
+          href="v1/rooms/${room.code()}/events"
+          download="inarow-${room.code()}.jsonl"
+          >${SETTINGS.download}</a
+        >
+        ${button(PAGE.close, closeDialog, { look: "primary" })}
+      </div>
+    `,
+  });

@@ -1,0 +1,62 @@
+// The columns that show who scored what against whom: by round in a Swiss, and by opponent in a
+// round robin.
+
+import { gameQuery, isSwiss } from "../../app/tournament.js";
+import { STANDINGS, pointsText } from "../../text/tournaments.js";
+import { pageLink } from "../../ui/link.js";
+import { html } from "../../ui/lit.js";
+import { resultsOf } from "./results.js";
+
+/** @import { Standing } from "../../v1/types.js" */
+/** @import { Moment, Setting } from "./context.js" */
+/** @import { Result } from "./results.js" */
+
+/** @param {number | undefined} points */
+const lookOf = (points) => (points === undefined ? "live" : points === 1 ? "won" : "");
+
+/**
+ * @param {Setting} setting
+ * @param {Moment} moment
+ * @returns {{headings: (string | number)[], cells: (entrant: Standing) => unknown}}
+ */
+export function crossTable({ navigation }, { tournament, nameOf }) {
+  const { standings, rounds } = tournament;
+  const numbers = new Map(standings.map(({ player }, index) => [player, player && index + 1]));
+
+  /** @type {(entrant: Standing, result: Result, note?: unknown) => unknown} */
+  const resultView = ({ name }, { game, opponent, points }, note) => {
+    const content = html`${points === undefined ? "•" : pointsText(points)}${note}`;
+    const [query, look] = [gameQuery(game), `result ${lookOf(points)}`];
+    if (!query) return html`<span class=${look}>${content}</span>`;
+    const label = STANDINGS.result(name, nameOf(opponent), points);
+    const both = html`<span aria-hidden="true">${content}</span
+      ><span class="unseen">${label}</span>`;
+    return pageLink(both, query, navigation, { look });
+  };
+
+  const byRound = (/** @type {Standing} */ entrant) =>
+    resultsOf(tournament, entrant.player).map((result) => {
+      if (result === "bye")
+        return html`<td>
+          <span class="result">1<small>${STANDINGS.bye}</small></span>
+        </td>`;
+      const note = html`<small>${result && numbers.get(result.opponent)}</small>`;
+      return html`<td>${result && resultView(entrant, result, note)}</td>`;
+    });
+
+  const byOpponent = (/** @type {Standing} */ entrant) => {
+    const results = resultsOf(tournament, entrant.player).flatMap((result) =>
+      result && result !== "bye" ? [result] : [],
+    );
+    return standings.map((other) => {
+      const games = results.filter(({ opponent }) => opponent && opponent === other.player);
+      return html`<td class=${other === entrant ? "self" : ""}>
+        <div>${games.map((result) => resultView(entrant, result))}</div>
+      </td>`;
+    });
+  };
+
+  return isSwiss(tournament)
+    ? { headings: rounds.map((_, index) => STANDINGS.round(index + 1)), cells: byRound }
+    : { headings: standings.map((_, index) => index + 1), cells: byOpponent };
+}

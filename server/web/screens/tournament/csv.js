@@ -1,0 +1,41 @@
+// The standings as a file for spreadsheets.
+
+import { isSwiss } from "../../app/tournament.js";
+import { STANDINGS } from "../../text/tournaments.js";
+import { resultsOf } from "./results.js";
+
+/** @import { Tournament } from "../../v1/types.js" */
+
+/** Without this, Excel takes the file for the computer's own legacy encoding. */
+const BYTE_ORDER_MARK = "\ufeff";
+/** Where a decimal is written with a comma, a semicolon begins a cell too. */
+const FORMULA = /(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g;
+const NUMBER_OR_DATE = /^(?=[\s$€£(.]*\d|(true|false)$)/i;
+
+/**
+ * An apostrophe keeps a spreadsheet from working out or converting what follows.
+ * @param {string | number} value
+ */
+function cell(value) {
+  if (typeof value === "number" || !value) return value;
+  const text = value.replace(FORMULA, "$1'").replace(NUMBER_OR_DATE, "'");
+  return `"${text.replaceAll('"', '""')}"`;
+}
+
+/** @param {Tournament} tournament */
+export function standingsCsv(tournament) {
+  const { rank, name, points, tiebreak, withdrawnColumn, roundColumn, yes } = STANDINGS;
+  const rounds = tournament.rounds.map((_, index) => roundColumn(index + 1));
+  const rows = tournament.standings.map((entrant) => [
+    entrant.rank,
+    entrant.name,
+    entrant.points,
+    entrant.tiebreak,
+    entrant.withdrawn ? yes : "",
+    ...resultsOf(tournament, entrant.player).map((result) =>
+      result === "bye" ? Number(isSwiss(tournament)) : (result?.points ?? ""),
+    ),
+  ]);
+  const lines = [[rank, name, points, tiebreak, withdrawnColumn, ...rounds], ...rows];
+  return BYTE_ORDER_MARK + lines.map((line) => `${line.map(cell).join(",")}\r\n`).join("");
+}

@@ -1,0 +1,90 @@
+// Rules and times, in words.
+
+import { counted } from "../v1/board/words.js";
+import { SYSTEMS, TOURNAMENT } from "./tournaments.js";
+import { GAMES } from "./words.js";
+
+/** @import { Rules, Tournament } from "../v1/types.js" */
+
+/** @type {(keyof Rules)[]} */
+const DEFINING = ["rows", "cols", "win_length", "overline", "gravity", "marks_per_turn", "renju"];
+
+/** @type {(minutes: number, seconds: number) => string} */
+export const describeClock = (minutes, seconds) => `${+minutes.toFixed(2)} min + ${seconds} s`;
+
+/**
+ * @param {Rules} rules
+ * @param {Record<string, Rules>} [presets] The server's.
+ */
+export function describeRules(rules, presets = {}) {
+  const isLike = (/** @type {Rules | undefined} */ preset) =>
+    DEFINING.every((key) => preset?.[key] === rules[key]);
+  const alike = Object.keys(GAMES).filter((name) => isLike(presets[name]));
+  const exact = alike.find((name) => presets[name].opening === rules.opening);
+  const known = exact ?? alike.find((name) => !presets[name].opening);
+  const [rows, cols] = [rules.rows, rules.cols].map((length) => length.toLocaleString("en"));
+  const line = `${rules.overline ? "" : "Exactly "}${rules.win_length} in a row`;
+  const board = [
+    `${rules.renju ? GAMES.renju.name : line} on ${cols}×${rows}`,
+    rules.gravity && "marks fall",
+    rules.marks_per_turn > 1 && `${rules.marks_per_turn} marks a turn`,
+  ];
+  const { clock } = rules;
+  return [
+    ...(known ? [GAMES[known].name] : board),
+    rules.opening && !exact && `${rules.opening} opening`,
+    rules.start && `starts from ${counted(rules.start.length, "mark")}`,
+    rules.players > 2 && `${rules.players} players`,
+    rules.teams && rules.teams.length > 1 && `${rules.teams.length} teams`,
+    rules.turns === "free" && "no turns",
+    clock && describeClock(clock.initial_ms / 60_000, (clock.increment_ms ?? 0) / 1000),
+    clock?.turn_ms && `at most ${clock.turn_ms / 1000} s a turn`,
+    rules.rated && "rated",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/**
+ * @param {Tournament} tournament
+ * @param {Record<string, Rules>} [presets] The server's.
+ */
+export function describeTournament({ settings, state, round_count, rounds: played }, presets) {
+  const { system, rounds, games_per_pairing, rules } = settings;
+  // Until the start, the number of rounds that can be played grows with each entry.
+  const open = (rounds ?? 0) * games_per_pairing;
+  const count = { open, running: round_count, finished: played.length }[state];
+  return [
+    SYSTEMS[system],
+    count && TOURNAMENT.rounds(count),
+    games_per_pairing > 1 && TOURNAMENT.twoGames,
+    describeRules(rules, presets),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** @param {number} at */
+export const describeDay = (at) =>
+  new Date(at).toLocaleDateString(undefined, { dateStyle: "medium" });
+
+/** @param {number} at */
+export const describeMoment = (at) =>
+  new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/**
+ * A wait in whole seconds, or in minutes if it is long.
+ * @param {number} ms
+ */
+export const roughly = (ms) =>
+  ms > 120_000 ? `${Math.ceil(ms / 60_000)} min` : `${Math.ceil(ms / 1000)} s`;
+
+/** @param {number} ms */
+export function clockFace(ms) {
+  if (ms < 10_000) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;
+  const [hours, minutes, seconds] = [ms / 3_600_000, (ms / 60_000) % 60, (ms / 1000) % 60].map(
+    Math.floor,
+  );
+  const two = (/** @type {number} */ number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds)}`;
+}

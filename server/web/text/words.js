@@ -1,0 +1,426 @@
+// What the page says, beside its words for ratings and tournaments and what the board says itself
+// (`v1/board/words.js`).
+
+import { counted, isolated, listed } from "../v1/board/words.js";
+
+const SIGN_IN_AGAIN = "Go back to the site that sent you here, and open the game from there.";
+
+export const PAGE = {
+  name: "inarow",
+  lostSeat: "Your seat was given up while you were away.",
+  badLink: "That link has no seat in this game, so you are watching.",
+  newGame: "Start a new game",
+  retry: "Try again",
+  asGuest: "Continue as a guest",
+  copy: "Copy",
+  copied: "Link copied.",
+  selected: "The link is selected, ready to copy.",
+  signInAgain: SIGN_IN_AGAIN,
+  yourName: "Your name",
+  close: "Close",
+  cancel: "Cancel",
+  levels: { easy: "Easy", medium: "Medium", hard: "Hard" },
+};
+
+export const PAGER = {
+  /** @param {string} list */
+  previous: (list) => `${list}: previous page`,
+  /** @param {string} list */
+  next: (list) => `${list}: next page`,
+  /** @type {(first: number, last: number, count: number) => string} */
+  range: (first, last, count) => `${first}–${last} of ${count}`,
+};
+
+/**
+ * @typedef {object} DeadEnd
+ * @property {string} title
+ * @property {string} [detail]
+ * @property {string} [retry]
+ * @property {"home" | "guest" | "none"} [way] The other way on; by default, home.
+ */
+
+/** @satisfies {Record<string, DeadEnd>} */
+export const DEAD_ENDS = {
+  missing: {
+    title: "There is no such game",
+    detail: "The link may be mistyped, or the game may have expired.",
+  },
+  expired: { title: "This game has expired", detail: "The server no longer keeps it." },
+  elsewhere: {
+    title: "You’re playing in another tab or on another device",
+    detail: "A seat can be open in one place at a time.",
+    retry: "Play here",
+  },
+  freed: {
+    title: "Your seat was given up",
+    detail: "You were away, and another player freed it.",
+    retry: "Back to the game",
+  },
+  displaced: {
+    title: "You lost this seat while you were away",
+    detail: "You have opened it on another device, or another player has freed it.",
+    retry: "Back to the game",
+  },
+  unrecorded: {
+    title: "There is no such replay",
+    detail: "The link may be mistyped, or the game may not be over yet.",
+    retry: PAGE.retry,
+  },
+  banned: {
+    title: "You are banned from this server",
+    detail: "Whoever runs it has banned you or your network. Only they can lift that.",
+    way: "none",
+  },
+  signedOut: { title: "Sign in again", detail: SIGN_IN_AGAIN, way: "guest" },
+  failed: { title: "This can’t be opened", retry: PAGE.retry },
+};
+
+/** @type {Record<string, {name: string, blurb: string}>} By the server's name for each preset. */
+export const GAMES = {
+  "tic-tac-toe": { name: "Tic-tac-toe", blurb: "Three in a row on 3×3" },
+  "four-in-a-row": { name: "Four in a row", blurb: "Discs drop down a 7×6 frame" },
+  gomoku: { name: "Gomoku", blurb: "Five or more on 15×15" },
+  "gomoku-exact": { name: "Exact gomoku", blurb: "Five wins, but six does not" },
+  "gomoku-swap2": { name: "Swap2 gomoku", blurb: "One sets up, one picks a colour" },
+  renju: { name: "Renju", blurb: "Five, with bans on black" },
+  connect6: { name: "Connect6", blurb: "Six, with two stones a turn" },
+  custom: { name: "Custom", blurb: "Any board, players and teams" },
+};
+
+export const NEW_GAME = {
+  title: "What shall we play?",
+  game: "Game",
+  customRules: "Custom rules",
+  optional: "Optional",
+  invite: "Invite friends",
+  computer: "Play the computer",
+  match: "Quick match",
+  /** By the name of each control. */
+  fields: {
+    rows: "Rows",
+    cols: "Columns",
+    win_length: "Line to win",
+    players: "Players",
+    marks_per_turn: "Marks a turn",
+    teams: "Teams",
+    turns: "Turns",
+    undo: "Undo",
+    gravity: "Marks fall down",
+    overline: "Longer lines win too",
+    renju: "Renju: bans on black",
+    swap2: "Swap2 opening",
+    start: "Start position",
+    clock: "Clock",
+    minutes: "Minutes each",
+    seconds: "Seconds gained a turn",
+    level: "Computer",
+    isRated: "Rated, when I play people",
+    isPublic: "Show my game in the lobby",
+  },
+  turns: { strict: "In order", free: "Any time" },
+  undo: { agreed: "If all agree", free: "Always", off: "Never" },
+  none: "None",
+  other: "Other…",
+  /** @param {number} count */
+  teamCount: (count) => counted(count, "team"),
+  /** @param {number} side */
+  team: (side) => `Team ${side}`,
+  /** @param {number} seat */
+  player: (seat) => `Player ${seat}`,
+  /** @type {(label: string, least: number, most: number, isWhole: boolean) => string} */
+  outOfRange: (label, least, most, isWhole) =>
+    `${label} must be a ${isWhole ? "whole " : ""}number from ${least} to ${most.toLocaleString("en")}.`,
+  /** @param {number} side */
+  emptyTeam: (side) => `Team ${side} has no players.`,
+  clockNeedsTurns: "A game with a clock needs turns in order.",
+  matchNeedsTurns: "A quick match has a clock, so it needs turns in order.",
+  ratedNeedsTurns: "A rated game has a clock, so it needs turns in order.",
+  ratedNeedsPlayers: "A rated game needs at least two players.",
+  marksNeedTurns: "Several marks a turn need turns in order.",
+  computerNeedsPlayers: "Playing the computer needs at least two players.",
+  /** What renju and swap2 need, by the name of the control that is at odds with them. */
+  needs: {
+    rows: "5 to 52 rows",
+    cols: "5 to 52 columns",
+    win_length: "a line of 5 to win",
+    players: "two players",
+    marks_per_turn: "one mark a turn",
+    turns: "turns in order",
+    gravity: "marks that do not fall",
+  },
+  /** @type {(isRenju: boolean, need: string) => string} */
+  competitionNeeds: (isRenju, need) => `${isRenju ? "Renju" : "Swap2"} needs ${need}.`,
+};
+
+export const START = {
+  example: "Optional, such as h8 i9 j7",
+  /** @param {number} count */
+  read: (count) => `Each game begins with ${counted(count, "mark")} on the board.`,
+  /** @param {string} piece */
+  unreadable: (piece) =>
+    `“${isolated(piece)}” is not a move. Write each as a column’s letter and a row’s number, such as h8.`,
+  /** @type {(cell: string, corner: string) => string} */
+  offBoard: (cell, corner) => `${cell} is off this board, which runs from a1 to ${corner}.`,
+  /** @param {string} cell */
+  twice: (cell) => `${cell} is in the start position twice.`,
+  /** @param {number} most */
+  tooLong: (most) => `A start position can have at most ${most} marks.`,
+  tooWide: "A start position needs at most 26 columns, one for each letter.",
+  needsTurns: "A start position needs turns in order.",
+  noTeams: "A game with teams can’t have a start position.",
+  notRated: "A rated game can’t have a start position.",
+  noOpening: "Swap2 begins on an empty board. Clear the start position, or turn swap2 off.",
+};
+
+export const MEMBERS_ONLY = {
+  title: "Sign in to play",
+  detail:
+    "Only people who have signed in on this server’s site can play here. " +
+    "Sign in there, and open the game from that site. Anyone may watch.",
+};
+
+export const LISTS = {
+  mine: "Your games",
+  byCode: "Have a code?",
+  go: "Go",
+  lobby: "Lobby",
+  looking: "Looking for games…",
+  emptyLobby: "No public games right now. Start one, and it shows here.",
+  nothingToWatch: "No public games right now.",
+  noLobby: "The lobby can’t be reached just now.",
+  more: "Show more",
+  open: "Open",
+  join: "Join",
+  watch: "Watch",
+  review: "Review",
+  finished: "Finished",
+  playing: "Playing",
+  awaited: "Your seat is ready",
+  alone: "Only you so far",
+  /** @param {string[]} names */
+  against: (names) => `With ${listed(names)}`,
+  /** @type {(taken: number, all: number) => string} */
+  filled: (taken, all) => `${taken} of ${all} seats taken`,
+};
+
+export const ROOM = {
+  home: "Home",
+  watching: "Watching",
+  searching: "Looking for a match…",
+  searchingDetail: "Keep this tab open. The game starts when someone else wants the same one.",
+  turnLimit: "Time for this turn",
+  undo: "Undo",
+  draw: "Draw",
+  resign: "Resign",
+  rematch: "Rematch",
+  leave: "Leave",
+  cancel: "Cancel",
+  invite: "Invite",
+  join: "Join",
+  actions: "Actions",
+  resignQuestion: "Resign this game?",
+  keepPlaying: "Keep playing",
+};
+
+export const PLAYERS = {
+  title: "Players",
+  open: "Open seat",
+  you: "you",
+  out: "out",
+  left: "left the game",
+  offline: "offline",
+  unsure: "This time may be out of date",
+  /** @param {number} side */
+  team: (side) => `team ${side}`,
+  /** @param {number} count */
+  wins: (count) => counted(count, "win"),
+  remove: "Remove",
+  /** @param {string} name */
+  removeWho: (name) => `Remove: ${name}`,
+  /** @type {(name: string, wait: string) => string} */
+  inGrace: (name, wait) => `${name} has ${wait} more to come back.`,
+};
+
+export const PROMPTS = {
+  title: "Messages about the game",
+  accept: "Accept",
+  decline: "Decline",
+  withdraw: "Withdraw",
+  claim: "Claim",
+  /** @param {string} name */
+  claimWho: (name) => `Claim: ${name}`,
+  asked: {
+    undo: (/** @type {number} */ count) => `You asked to take back ${counted(count, "mark")}.`,
+    draw: () => "You offered a draw.",
+    rematch: () => "You offered a rematch.",
+  },
+  /** @param {string[]} names */
+  waitingFor: (names) =>
+    `Waiting for ${listed(names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} more`] : names)}.`,
+  /** @param {string[]} names */
+  agreed: (names) =>
+    `The rematch is agreed. It starts when ${names.length === 1 ? names[0] : "everyone"} is back.`,
+  /** @type {(name: string, wait: string) => string} */
+  away: (name, wait) => `${name} is offline, and has ${wait} to come back.`,
+  /** @param {string} name */
+  gone: (name) => `${name} has been away too long.`,
+};
+
+export const EXPIRY = {
+  /** @param {string} moment */
+  at: (moment) => `on ${moment}`,
+  /** @param {string} wait */
+  in: (wait) => `in ${wait}`,
+  /** @type {(when: string, isPlaying: boolean) => string} */
+  warning: (when, isPlaying) =>
+    `This room expires ${when}${isPlaying ? ", even in mid-game" : ""}.`,
+  seen: "OK",
+};
+
+export const MOVES = {
+  title: "Moves",
+  none: "No moves yet",
+  first: "Empty board",
+  previous: "Previous move",
+  next: "Next move",
+  latest: "Latest move",
+  start: "the start position",
+  /** @type {(name: string, colour: string) => string} */
+  withColour: (name, colour) => `${name}, ${colour}`,
+  /** @type {(number: number, name: string, place: string) => string} */
+  one: (number, name, place) => `Move ${number}: ${name}, ${place}`,
+  /** @type {(number: number, cell: string, name: string) => string} */
+  entry: (number, cell, name) => `${number} ${cell}, by ${name}`,
+};
+
+export const INVITE = {
+  title: "Invite a friend",
+  link: "Invite link",
+  share: "Share",
+  /** @param {string} game */
+  shared: (game) => `Play with me: ${game}`,
+  qr: "QR code",
+  scan: "Scan to join",
+  code: "Or tell them the code",
+  level: "Computer level",
+  addBot: "Add computer",
+  loopback:
+    "This link opens only on this computer. For friends elsewhere, start the server with " +
+    "--listen 0.0.0.0:8080 and open it by this computer’s network address.",
+};
+
+export const DOOR = {
+  open: "There’s a seat for you",
+  held: "You have a seat in this game",
+  join: "Join game",
+  watch: "Just watch",
+  /** @param {string} name */
+  resume: (name) => `Continue as ${name}`,
+};
+
+export const CHAT = {
+  title: "Chat",
+  /** @param {number} count */
+  unread: (count) => `Chat, ${count} unread`,
+  close: "Close chat",
+  message: "Message",
+  prompt: "Say something",
+  send: "Send",
+  playersOnly: "Only players can write here.",
+  unnamed: NEW_GAME.player,
+};
+
+export const SETTINGS = {
+  title: "Settings",
+  sound: "Sound",
+  confirm: "Confirm every move",
+  numbers: "Move numbers on the board",
+  download: "Download history",
+};
+
+export const REPLAY = {
+  title: "Replay",
+  newGame: "New game",
+  share: "Share",
+  shareTitle: "Share this game",
+  shareDetail:
+    "Anyone with this link can see the players’ names and replay the moves, but not read the chat.",
+  link: "Replay link",
+  open: "Open the replay",
+  noMoves: "This game’s moves were not kept.",
+};
+
+export const DOWNLOADS = {
+  title: "Download this game",
+  formats: {
+    sgf: { name: "SGF", detail: "Moves, names and result, for RenLib and other viewers" },
+    psq: { name: ".psq", detail: "For Piskvork and other Gomocup tools" },
+    h8: { name: "h8", detail: "The moves as one line of text, such as h8i9j7" },
+  },
+};
+
+export const PROFILE = {
+  link: "Profile",
+  title: "Your profile",
+  guest:
+    "You play as a guest, with no account. Only this browser knows that these games are yours, so clearing its data loses them.",
+  /** @param {string} name */
+  user: (name) => `You are signed in as ${name}, by the site that sent you here.`,
+  carry: "Use on another device",
+  erase: "Erase my profile",
+};
+
+export const HISTORY = {
+  title: "Finished games",
+  none: "None yet. Your games with other people show here once they end.",
+  alone: "By yourself",
+  won: "You won",
+  lost: "You lost",
+  theirs: { none: "None that others can see.", won: "Won", lost: "Lost" },
+};
+
+export const CARRYING = {
+  title: "Scan or open this on your other device",
+  warning:
+    "Keep it to yourself. Anyone who has it can play as you, see your games and erase your profile, and it never expires.",
+  link: "Profile link",
+};
+
+export const ARRIVAL = {
+  title: "Use this profile here?",
+  detail:
+    "This link brings a profile from another device. Go on only if you made the link yourself.",
+  warning:
+    "It replaces the profile that this browser has now. You lose that one’s list of games, unless it is on another device too.",
+  accept: "Use this profile",
+  decline: "Keep mine",
+  done: "This browser now has your profile.",
+  broken: "That link is not complete. Copy it again.",
+};
+
+export const ERASING = {
+  title: "Erase your profile for good?",
+  goes: {
+    title: "What goes",
+    points: [
+      "Your profile, your ratings, and your lists of games and tournaments, on every device.",
+      "Your name in finished games and in standings, which then show “Deleted player”.",
+      "Your running games with other people: you resign them.",
+      "Your place in tournaments: you are withdrawn, and one of yours that has not started ends.",
+      "The name and the seats that this browser remembers.",
+    ],
+  },
+  stays: {
+    title: "What stays",
+    points: [
+      "The games and their moves, for your opponents and anyone with a link.",
+      "Your opponents’ ratings, and the results of tournaments.",
+      "Your name and chat in each room, until it expires or is deleted.",
+      "Any ban.",
+    ],
+  },
+  keep: "Keep it",
+  confirm: "Erase for good",
+  done: "Your profile is erased. You are now a new guest.",
+  doneForUser: "Your profile is erased. You are now a guest here.",
+};

@@ -1,0 +1,30 @@
+// Line drawings in a square of 24, in the colour of the text around them.
+
+import { html } from "./lit.js";
+
+const OUTLINES = {
+  undo: "M9 5 4 10l5 5M4 10h10.5a4.5 4.5 0 0 1 0 9H11",
+  draw: "M5 9h14M5 15h14",
+  resign: "M6 21V4M6 5h12l-3 4 3 4H6",
+  chat: "M4 5h16v11H10l-4.5 4v-4H4Z",
+  leave: "M10 4H5v16h5M15 8l4 4-4 4M19 12H9",
+  rematch: "M19.5 12a7.5 7.5 0 1 1-2.5-5.600L19.5 9M19.5 4v5h-5",
+  person: "M9 5a3.5 3.5 0 1 0 .01 0ZM3 20c0-6 12-6 12 0M19 8v6M16 11h6",
+  settings: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 .01 0ZM9 15a2 2 0 1 0 .01 0Z",
+  plus: "M12 5v14M5 12h14",
+  close: "M6 6l12 12M18 6 6 18",
+  first: "M7 6v12M17 6l-6 6 6 6",
+  previous: "M15 6l-6 6 6 6",
+  next: "M9 6l6 6-6 6",
+  latest: "M17 6v12M7 6l6 6-6 6",
+  share: "M12 15V4M8 8l4-4 4 4M5 12v8h14v-8",
+  download: "M12 4v11M8 11l4 4 4-4M5 16v4h14v-4",
+  standings: "M9 20V5h6v15M9 11H3v9h18v-6h-6",
+  qr: "M4 4h6v6H4ZM14 4h6v6h-6ZM4 14h6v6H4ZM14 14h2.5v3H20v3M14 20h2M20 14v.01",
+};
+
+/** @typedef {keyof OUTLINES} IconName */
+
+/** @param {IconName} name */
+export const icon = (name) =>
+  html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${OUTLINES[name]} /></svg>`;

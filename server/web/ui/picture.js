@@ -1,0 +1,102 @@
+// Small pictures: one side's mark and a board, in the board's own style, and a QR code.
+
+import { Camera } from "../v1/board/camera.js";
+import { lookOf, sprite } from "../v1/board/looks.js";
+import { Marks } from "../v1/board/marks.js";
+import { Painter } from "../v1/board/painter.js";
+import { watchPalette } from "../v1/board/palette.js";
+import { generate } from "../vendor/lean-qr/nano.js";
+import { html } from "./lit.js";
+import { redraw } from "./redraw.js";
+
+/** @import { Cell, Mark, Rules, State } from "../v1/types.js" */
+
+const MARK_PIXELS = 96;
+const [PREVIEW_PIXELS, GAME_PIXELS] = [104, 360];
+
+/** Counts changes of theme, each of which outdates every picture. */
+let theme = 0;
+const palette = watchPalette(document.body, () => {
+  theme++;
+  redraw();
+});
+
+/** A canvas that is painted again only when its subject's key changes. */
+class Picture extends HTMLElement {
+  #canvas = document.createElement("canvas");
+  #key = "";
+
+  /** @param {{key: string, paint: (canvas: HTMLCanvasElement) => void}} subject */
+  set subject({ key, paint }) {
+    if (key === this.#key) return;
+    this.#key = key;
+    paint(this.#canvas);
+    this.replaceChildren(this.#canvas);
+  }
+}
+customElements.define("small-picture", Picture);
+
+/**
+ * @param {string} look
+ * @param {unknown[]} parts Everything that the picture depends on.
+ * @param {(canvas: HTMLCanvasElement) => void} paint
+ */
+function picture(look, parts, paint) {
+  const subject = { key: JSON.stringify([theme, ...parts]), paint };
+  return html`<small-picture class=${look} aria-hidden="true" .subject=${subject}></small-picture>`;
+}
+
+/**
+ * @param {Rules} rules
+ * @param {number} side
+ */
+export const markPicture = (rules, side) =>
+  picture("mark", [lookOf(rules), side], (canvas) => {
+    canvas.width = canvas.height = MARK_PIXELS;
+    canvas.getContext("2d")?.drawImage(sprite(lookOf(rules), palette(), side, MARK_PIXELS), 0, 0);
+  });
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {{rules: Rules, moves: Mark[], pixels: number}} board
+ * @param {import("../v1/board/painter.js").Overlay} overlay
+ */
+function paintBoard(canvas, { rules, moves, pixels }, overlay) {
+  const [camera, marks] = [new Camera(rules), new Marks()];
+  camera.resize(pixels, pixels);
+  camera.zoom(0);
+  marks.sync(moves, moves.length);
+  new Painter(canvas, { rules, camera, marks, palette: palette() }).paint(
+    [pixels, pixels],
+    overlay,
+  );
+}
+
+/**
+ * @param {Rules} rules
+ * @param {Mark[]} moves
+ * @param {Cell[]} [banned]
+ */
+export const boardPicture = (rules, moves, banned) =>
+  picture("preview", [rules, moves, banned], (canvas) =>
+    paintBoard(canvas, { rules, moves, pixels: PREVIEW_PIXELS }, { banned }),
+  );
+
+/**
+ * A game as it stands, with its last mark or its winning line.
+ * @param {Rules} rules
+ * @param {State | null | undefined} state An empty board until there is one.
+ */
+export function gamePicture(rules, state) {
+  const moves = state?.moves ?? [];
+  const line = state?.status.state === "won" ? state.status.line : null;
+  return picture("position", [rules, moves.length, moves.at(-1), line], (canvas) =>
+    paintBoard(canvas, { rules, moves, pixels: GAME_PIXELS }, { line, showsLast: !line }),
+  );
+}
+
+/** @param {string} text */
+export const qrPicture = (text) =>
+  picture("qr", [text], (canvas) =>
+    generate(text).toCanvas(canvas, { on: [0, 0, 0], off: [255, 255, 255], pad: 4 }),
+  );

@@ -1,0 +1,60 @@
+// Short sounds, made on the spot, so that there are no files to fetch.
+
+/** Each note is when it starts and how long it fades, in seconds, then its pitch and its volume. */
+const SOUNDS = {
+  move: [
+    [0, 0.07, 330, 0.5],
+    [0, 0.03, 1250, 0.12],
+  ],
+  start: [
+    [0, 0.18, 523, 0.2],
+    [0.11, 0.3, 784, 0.2],
+  ],
+  round: [
+    [0, 0.25, 659, 0.25],
+    [0.16, 0.25, 880, 0.25],
+    [0.32, 0.6, 1047, 0.25],
+  ],
+  lowTime: [
+    [0, 0.1, 988, 0.2],
+    [0.16, 0.1, 988, 0.2],
+    [0.32, 0.1, 988, 0.2],
+  ],
+  end: [
+    [0.1, 0.3, 784, 0.2],
+    [0.22, 0.3, 659, 0.2],
+    [0.34, 0.6, 523, 0.2],
+  ],
+};
+/** A flood of moves should not be a buzz. */
+const LEAST_GAP_MS = 60;
+
+/** @type {AudioContext | undefined} */
+let context;
+/** @type {Partial<Record<keyof SOUNDS, number>>} */
+const playedAt = {};
+
+// A browser allows sound only once the user has done something, and can withdraw that.
+for (const name of ["pointerup", "keydown"]) {
+  addEventListener(name, () => {
+    context ??= new AudioContext();
+    if (context.state !== "running") context.resume().catch(() => {});
+  });
+}
+
+/** @param {keyof SOUNDS} name */
+export function play(name) {
+  const now = performance.now();
+  if (context?.state !== "running" || now - (playedAt[name] ?? 0) < LEAST_GAP_MS) return;
+  playedAt[name] = now;
+  for (const [delay, length, frequency, volume] of SOUNDS[name]) {
+    const start = context.currentTime + delay;
+    const tone = new OscillatorNode(context, { type: "triangle", frequency });
+    const envelope = new GainNode(context, { gain: 0 });
+    envelope.gain.setValueAtTime(0, start).linearRampToValueAtTime(volume, start + 0.003);
+    envelope.gain.exponentialRampToValueAtTime(0.001, start + length);
+    tone.connect(envelope).connect(context.destination);
+    tone.start(start);
+    tone.stop(start + length);
+  }
+}
