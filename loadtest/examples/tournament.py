@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import random
+import re
 import sys
 import time
 from http.client import HTTPException
@@ -55,8 +56,11 @@ def call(url: str, credential: str, body: Json | None = None) -> Json:
 
 def play_tournament(url: str, tournament: str, credential: str, name: str) -> Json | None:
     """Gives the player's last standing, or none if the entry was removed before the start."""
+    tournament = tournament.strip()
+    if not re.fullmatch("[0-9a-fA-F]{24}", tournament):
+        raise Refused("a tournament's id is 24 hex digits")
     me = player_of(url, credential)
-    route = f"http{url.removeprefix('ws').removesuffix('/ws')}/tournaments/{quote(tournament)}"
+    route = f"http{url.removeprefix('ws').removesuffix('/ws')}/tournaments/{tournament}"
 
     def standing(view: Json) -> Json | None:
         return next((row for row in view["standings"] if row["player"] == me), None)

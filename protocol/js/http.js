@@ -1,6 +1,7 @@
 // One call to a server's HTTP routes.
 
 import { RequestError } from "./error.js";
+import { Scout } from "./scout.js";
 
 /** @import { Credential } from './credential.js' */
 
@@ -25,6 +26,11 @@ const PATIENCE_MS = 45_000;
  * @returns {Promise<any>}
  */
 export async function send({ base, credential }, method, path, call = {}) {
+  // A URL drops these parts, escaped or not, which would take the credential to another route.
+  const lost = path.find((part) => /^\.{0,2}$/.test(part));
+  if (lost !== undefined) {
+    throw new RequestError({ code: "not_found", message: `"${lost}" is not an id` });
+  }
   const url = new URL(path.map(encodeURIComponent).join("/"), base);
   for (const [name, value] of Object.entries(call.query ?? {})) {
     if (value != null) url.searchParams.set(name, value);
@@ -41,7 +47,11 @@ export async function send({ base, credential }, method, path, call = {}) {
   }
   if (call.body) headers.set("Content-Type", "application/json");
   const body = call.body && JSON.stringify(call.body);
-  const { status, type, text } = await exchange(url, { method, headers, body }, call.signal);
+  const { status, type, text } = await exchange(url, { method, headers, body }, call.signal).catch(
+    async (error) => {
+      throw (!call.signal?.aborted && (await originRefusal(base))) || error;
+    },
+  );
   if (status === 204) return;
   if (status < 300 && call.isFile && !type?.includes("html")) return text;
   const answer = parse(text);
@@ -51,6 +61,16 @@ export async function send({ base, credential }, method, path, call = {}) {
   const isPassing = status >= 500 || status === 408 || status === 429;
   const message = `${url.origin} gave status ${status}, and no answer of inarow's`;
   throw new RequestError({ code: isPassing ? "disconnected" : "bad_request", message });
+}
+
+/**
+ * A browser hides a refused preflight from the page, so a request that needs none asks why.
+ * @param {URL} base
+ */
+async function originRefusal(base) {
+  if (!globalThis.location || globalThis.origin === base.origin) return null;
+  const { refusal } = await new Scout(base).ask();
+  return refusal && new RequestError(refusal);
 }
 
 /**

@@ -1,5 +1,6 @@
 // Keeps a WebSocket to the server open: reconnects when it closes, and notices when it dies.
 
+import { routesUrl } from "./address.js";
 import { longestPause } from "./backoff.js";
 import { Scout } from "./scout.js";
 
@@ -58,7 +59,7 @@ export class Link {
     this.#url = url;
     this.#WebSocket = WebSocket;
     this.#owner = owner;
-    this.#scout = globalThis.location ? new Scout(url) : null;
+    this.#scout = globalThis.location ? new Scout(routesUrl(url)) : null;
     this.#connect();
     globalThis.addEventListener?.("online", this.#hurry);
     globalThis.addEventListener?.("offline", this.#abandon);

@@ -27,6 +27,8 @@ export class Mirror {
     Object.assign(this, { room, seat, token, seq });
     this.countdowns.setTime(at);
     if (state) {
+      // The object must stay the same one, and a state leaves out the fields that it has no use for.
+      for (const field of Object.keys(this.state)) Reflect.deleteProperty(this.state, field);
       Object.assign(this.state, { lineup: [], reserved: [] }, state);
       this.seqAt = since_at ?? undefined;
       this.countdowns.noteState(at);

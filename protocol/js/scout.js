@@ -1,8 +1,6 @@
 // Asks over HTTP what a browser's WebSocket cannot tell: whether the server is there, and why it
 // refuses.
 
-import { routesUrl } from "./address.js";
-
 /** @import { Refusal } from './types.js' */
 /** @typedef {{ isUp: boolean, refusal?: Refusal }} Report */
 
@@ -15,9 +13,9 @@ export class Scout {
   #asking = null;
   #url;
 
-  /** @param {string} socketUrl */
-  constructor(socketUrl) {
-    this.#url = new URL("info", routesUrl(socketUrl));
+  /** @param {URL} routes The address of the server's `/v1/`. */
+  constructor(routes) {
+    this.#url = new URL("info", routes);
   }
 
   /** @returns {Promise<Report>} */

@@ -17,11 +17,17 @@ pub struct PlayerId(Arc<str>);
 
 /// Text that is not a player's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("must be 1 to 128 characters from A-Z, a-z, 0-9 and _.:@|-")]
+#[error("must be 1 to 128 characters from A-Z, a-z, 0-9 and _.:@|-, and not `.` or `..`")]
 #[non_exhaustive]
 pub struct InvalidPlayerId;
 
 impl PlayerId {
+    /// Reads the id that someone is to play under. Unlike `parse`, which must read every id that has
+    /// been stored, this refuses `.` and `..`: in a URL they would lead to another route.
+    pub fn parse_new(text: &str) -> Result<Self, InvalidPlayerId> {
+        if matches!(text, "." | "..") { Err(InvalidPlayerId) } else { text.parse() }
+    }
+
     /// The id as it is written.
     pub fn as_str(&self) -> &str {
         &self.0

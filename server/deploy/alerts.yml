@@ -1,4 +1,5 @@
 # Example alerts for Prometheus, which is to scrape the servers as the job "inarow".
+# Unless it is on the same machine, name its address in each server's --metrics-from.
 groups:
   - name: inarow
     rules:

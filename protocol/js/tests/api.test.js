@@ -44,6 +44,24 @@ test("every failure is a RequestError", async (t) => {
   await fails(host.bans(), { code: "disconnected" });
 });
 
+test("an id cannot lead a call to another route", async (t) => {
+  const server = await Server.start(t, KEYS);
+  const { host } = server;
+  await server.archiveGame();
+  const rules = { clock: { initial_ms: 60_000 } };
+  const cup = await host.createTournament({ name: "Cup", system: "round-robin", rules });
+  for (const id of ["..", ".", "", "%2e%2e", "../games?"]) {
+    for (const call of [
+      () => host.playerGames(id),
+      () => host.playerRooms(id),
+      () => host.tournament(id),
+      () => host.withdrawFromTournament(cup.id, id),
+    ]) {
+      await assert.rejects(call, { name: RequestError.name, code: "not_found" });
+    }
+  }
+});
+
 test("a feed goes on from any record's cursor with the very next record", async (t) => {
   const server = await Server.start(t, KEYS);
   const ids = [];

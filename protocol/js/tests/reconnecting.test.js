@@ -8,6 +8,7 @@ import { Server } from "../../../scripts/js/harness/server.js";
 import { Tap } from "../../../scripts/js/harness/tap.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
+import { guestCredential } from "../inarow.js";
 
 async function setUp(t, settings) {
   const server = await Server.start(t, settings);
@@ -89,6 +90,27 @@ test("a move whose answer was lost is found in a whole new state", async (t) => 
   await move;
   assert.equal(ann.state, state);
   assert.deepEqual([moves, state.moves], [[], [[1, 1, 1]]]);
+});
+
+test("a whole new state keeps nothing of the one before", async (t) => {
+  const { server, wire } = await setUp(t, { limits: "off" });
+  const [ann, bo, fan] = [server.player(guestCredential()), server.client(), server.client(wire)];
+  await ann.create();
+  await bo.join({ room: ann.room });
+  await fan.watch({ room: ann.room });
+  assert.ok(fan.state.game_id);
+
+  wire.isDown = true;
+  wire.cut();
+  await bo.leave();
+  await ann.addBot();
+  await ann.offer("rematch");
+  await until(() => ann.state.game === 2);
+  for (let line = 0; line < 520; line++) await ann.chat(`${line}`);
+  wire.isDown = false;
+  await until(() => fan.state.game === 2);
+  assert.deepEqual(Object.keys(fan.state).sort(), Object.keys(ann.state).sort());
+  assert.equal(fan.state.game_id, undefined);
 });
 
 test("a move that was overtaken by an undo is stale", async (t) => {

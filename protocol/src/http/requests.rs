@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::PairingSystem;
 use crate::fields::{Field, Fields, Read};
 use crate::parse::{rules, string};
-use crate::{BotLevel, PlayerId, Refusal, RulesSpec, Why};
+use crate::{BotLevel, InvalidPlayerId, PlayerId, Refusal, RulesSpec, Why};
 
 const DAY_MS: u32 = 24 * 60 * 60 * 1000;
 const MAX_ROUNDS: u32 = 20;
@@ -158,16 +158,19 @@ impl HostRequest {
 fn seat(field: Field<'_>) -> Read<HostedSeat> {
     let Some(fields) = field.object("seats.")? else { return Ok(None) };
     let [id, name, level] = fields.exactly(["player", "name", "bot"])?;
-    let seat = HostedSeat { player: player(id)?, name: string(name)?, bot: level.word()? };
+    let player = player(id, PlayerId::parse_new)?;
+    let seat = HostedSeat { player, name: string(name)?, bot: level.word()? };
     if seat.player.is_some() && seat.bot.is_some() {
         return Err(level.refuse(Why::Conflicting, "cannot be given beside `player`"));
     }
     Ok(Some(seat))
 }
 
-fn player(field: Field<'_>) -> Read<PlayerId> {
-    let parse =
-        |text: String| text.trim().parse().map_err(|why| field.refuse(Why::WrongValue, why));
+fn player(
+    field: Field<'_>,
+    parse: fn(&str) -> Result<PlayerId, InvalidPlayerId>,
+) -> Read<PlayerId> {
+    let parse = |text: String| parse(text.trim()).map_err(|why| field.refuse(Why::WrongValue, why));
     string(field)?.map(parse).transpose()
 }
 
@@ -175,7 +178,7 @@ impl Ban {
     /// Reads a request's body. Whether an address is one is the server's to say.
     pub fn parse(text: &str) -> Result<Self, Refusal> {
         let [id, address] = Fields::of_request(text)?.exactly(["player", "address"])?;
-        match (player(id)?, string(address)?) {
+        match (player(id, str::parse)?, string(address)?) {
             (Some(player), None) => Ok(Self::Player(player)),
             (None, Some(address)) => Ok(Self::Address(address)),
             (None, None) => Err(id.refuse(Why::Missing, "or `address` is required")),

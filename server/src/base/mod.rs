@@ -2,6 +2,7 @@
 
 pub(crate) mod blocking;
 pub(crate) mod downtime;
+pub(crate) mod limit_log;
 pub(crate) mod metrics;
 #[cfg(target_os = "linux")]
 mod process;

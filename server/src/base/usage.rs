@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use super::limit_log;
 use super::rate::{Bucket, Rate};
 use super::time::Time;
 
@@ -48,7 +49,8 @@ impl Usage {
     /// Charges for bytes that have gone to the store, and says how long until they are paid for.
     pub(crate) fn charge_write(&self, bytes: usize) -> Duration {
         let charge = |rate| self.writes.lock().borrow(bytes as u64, rate, self.time.now());
-        self.quota.writes.map_or(Duration::ZERO, charge)
+        let wait = self.quota.writes.map_or(Duration::ZERO, charge);
+        limit_log::delayed(wait, "what an address adds to the store (--write-rate)")
     }
 
     /// How long the address must wait before it causes another write.
@@ -59,7 +61,8 @@ impl Usage {
     /// Charges for bytes moved in bulk, and says how long their connection must wait.
     pub(crate) fn charge_bulk(&self, bytes: usize) -> Duration {
         let kib = bytes.div_ceil(1024) as u64;
-        self.downloads.lock().borrow(kib, self.quota.downloads, self.time.now())
+        let wait = self.downloads.lock().borrow(kib, self.quota.downloads, self.time.now());
+        limit_log::delayed(wait, "downloads to an address (--download-rate)")
     }
 
     /// Charges for bytes moved in bulk, and waits. Other tasks get a turn in any case.
@@ -83,7 +86,11 @@ impl Usage {
 
     pub(crate) fn take_slot(self: &Arc<Self>) -> Option<Slot> {
         let (before, slot) = (self.listed_rooms.fetch_add(1, Relaxed), Slot(self.clone()));
-        self.quota.listed_rooms.is_none_or(|most| before < most).then_some(slot)
+        if self.quota.listed_rooms.is_some_and(|most| before >= most) {
+            limit_log::reached("an address's rooms in the lobby (--listed-per-address)");
+            return None;
+        }
+        Some(slot)
     }
 
     /// Whether forgetting this would change nothing.

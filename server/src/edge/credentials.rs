@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use inarow_protocol::{ErrorCode, PlayerId, Refusal, Timestamp, Why};
+use inarow_protocol::{ErrorCode, PlayerId, Refusal, Why};
 use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::{Algorithm, DecodingKey, Validation};
 use serde::Deserialize;
@@ -10,13 +10,17 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-use crate::settings::keys::{Keys, Secret};
+use crate::settings::keys::{JwtSettings, Keys, Secret};
 
 const GUEST_CHARS: RangeInclusive<usize> = 22..=128;
+/// How far a site's date may be from this machine's.
+const LEEWAY_SECONDS: u64 = 60;
+/// In seconds this is the year 5138, and in milliseconds 1973.
+const MAX_EXP: f64 = 1e11;
 
 pub(crate) struct Credentials {
     pub(crate) api_key: Option<Secret>,
-    jwt_key: Option<DecodingKey>,
+    jwts: Option<JwtVerifier>,
 }
 
 pub(crate) struct Identity {
@@ -33,8 +37,6 @@ struct Claims {
     #[serde(default)]
     exp: Value,
     #[serde(default)]
-    nbf: Value,
-    #[serde(default)]
     name: Value,
 }
 
@@ -42,14 +44,17 @@ fn refuse(why: Why, problem: impl std::fmt::Display) -> Refusal {
     Refusal::of_field(ErrorCode::BadToken, "credential", problem).because(why)
 }
 
+fn wrong(problem: impl std::fmt::Display) -> Refusal {
+    refuse(Why::WrongValue, problem)
+}
+
 impl Credentials {
     pub(crate) fn new(Keys { api, jwt }: Keys) -> anyhow::Result<Self> {
-        let jwt_key = jwt.map(|key| DecodingKey::from_secret(&key.0)).transpose()?;
-        Ok(Self { api_key: api, jwt_key })
+        Ok(Self { api_key: api, jwts: jwt.map(JwtVerifier::new).transpose()? })
     }
 
     pub(crate) fn takes_jwts(&self) -> bool {
-        self.jwt_key.is_some()
+        self.jwts.is_some()
     }
 
     /// Comparing digests in constant time gives away neither the key nor its length.
@@ -59,51 +64,74 @@ impl Credentials {
         self.api_key.as_ref().is_some_and(|key| is_key(key).into())
     }
 
-    pub(crate) fn identify(&self, credential: &str, now: Timestamp) -> Result<Identity, Refusal> {
+    pub(crate) fn identify(&self, credential: &str) -> Result<Identity, Refusal> {
         let credential = credential.trim();
         let Some(secret) = credential.strip_prefix("g_") else {
-            return self.site_user(credential, now);
+            let no_key = || wrong("is not a guest's, and this server takes no JWTs");
+            return self.jwts.as_ref().ok_or_else(no_key)?.identify(credential);
         };
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
         if !GUEST_CHARS.contains(&secret.len()) || !secret.bytes().all(is_allowed) {
             let problem = "must be `g_` and 22 to 128 characters from A-Z, a-z, 0-9, _ and -";
-            return Err(refuse(Why::WrongValue, problem));
+            return Err(wrong(problem));
         }
         let id = format!("guest:{}", hex::encode(&Sha256::digest(credential)[..10]));
         Ok(Identity { player: id.parse().expect("hex digits are allowed in an id"), name: None })
     }
+}
 
-    fn site_user(&self, jwt: &str, now: Timestamp) -> Result<Identity, Refusal> {
-        let wrong = |problem: &str| refuse(Why::WrongValue, problem);
-        let key = self
-            .jwt_key
-            .as_ref()
-            .ok_or_else(|| wrong("is not a guest's, and this server takes no JWTs"))?;
-        // Times are checked below, by the server's own clock.
-        let mut only_signature = Validation::new(Algorithm::HS256);
-        only_signature.required_spec_claims.clear();
-        (only_signature.validate_exp, only_signature.validate_aud) = (false, false);
-        let decoded =
-            jsonwebtoken::decode(jwt, key, &only_signature).map_err(|error| match error.kind() {
-                ErrorKind::InvalidSignature => wrong("is not signed with this server's key"),
-                ErrorKind::InvalidAlgorithm => wrong("must be signed with HS256"),
-                _ => wrong("is neither a guest's nor a JWT signed with HS256"),
-            });
-        let Claims { sub, exp, nbf, name } = decoded?.claims;
+struct JwtVerifier {
+    key: DecodingKey,
+    /// Checks times against the system's date, which is what the site that signs goes by.
+    validation: Validation,
+}
 
-        let now = now.0 as f64 / 1000.0;
-        if exp.as_f64().ok_or_else(|| wrong("needs an `exp`, in seconds since 1970"))? <= now {
-            return Err(refuse(Why::Expired, "has expired"));
+impl JwtVerifier {
+    fn new(JwtSettings { key, audience, issuer }: JwtSettings) -> anyhow::Result<Self> {
+        let mut validation = Validation::new(Algorithm::HS256);
+        validation.leeway = LEEWAY_SECONDS;
+        validation.validate_nbf = true;
+        validation.set_audience(&[audience]);
+        if let Some(issuer) = issuer {
+            validation.set_issuer(&[issuer]);
+            validation.required_spec_claims.insert("iss".into());
         }
-        if !nbf.is_null() && nbf.as_f64().is_none_or(|nbf| nbf > now) {
-            return Err(wrong("is not valid before its `nbf`"));
+        Ok(Self { key: DecodingKey::from_secret(&key.0)?, validation })
+    }
+
+    fn identify(&self, jwt: &str) -> Result<Identity, Refusal> {
+        let decoded = jsonwebtoken::decode(jwt, &self.key, &self.validation);
+        let Claims { sub, exp, name } = decoded.map_err(|error| explain(error.kind()))?.claims;
+        if exp.as_f64().is_some_and(|exp| exp > MAX_EXP) {
+            return Err(wrong("has an `exp` in milliseconds; it must be in seconds since 1970"));
         }
         let sub = sub.as_str().ok_or_else(|| wrong("needs a `sub`, which is a string"))?;
-        let player: PlayerId =
-            sub.parse().map_err(|error| wrong(&format!("has a `sub` that {error}")))?;
+        let player = PlayerId::parse_new(sub)
+            .map_err(|error| wrong(format_args!("has a `sub` that {error}")))?;
         if player.is_guest() {
             return Err(wrong("has a `sub` that begins with `guest:`"));
         }
         Ok(Identity { player, name: name.as_str().map(String::from) })
+    }
+}
+
+fn explain(error: &ErrorKind) -> Refusal {
+    match error {
+        ErrorKind::ExpiredSignature => refuse(Why::Expired, "has expired"),
+        ErrorKind::ImmatureSignature => wrong("is not valid before its `nbf`"),
+        ErrorKind::InvalidSignature => wrong("is not signed with this server's key"),
+        ErrorKind::InvalidAlgorithm => wrong("must be signed with HS256"),
+        ErrorKind::InvalidAudience => {
+            wrong("has an `aud` that does not name this server's --jwt-audience")
+        }
+        ErrorKind::InvalidIssuer => wrong("has an `iss` that is not this server's --jwt-issuer"),
+        ErrorKind::MissingRequiredClaim(claim) | ErrorKind::InvalidClaimFormat(claim) => {
+            match claim.as_str() {
+                "exp" | "nbf" => wrong(format_args!("needs an `{claim}` in seconds since 1970")),
+                "iss" => wrong("needs an `iss`, which is this server's --jwt-issuer"),
+                _ => wrong(format_args!("has an `{claim}` that is not text")),
+            }
+        }
+        _ => wrong("is neither a guest's nor a JWT signed with HS256"),
     }
 }

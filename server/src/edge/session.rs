@@ -94,9 +94,8 @@ impl<'a> Session<'a> {
     /// A `hello` that is refused leaves the connection as it was.
     fn greet(&mut self, credential: Option<Token>) -> Result<Option<PlayerId>, Refusal> {
         self.check_outside()?;
-        let App { credentials, league, services, .. } = self.app;
-        let identify = |Token(text)| credentials.identify(&text, services.time.now());
-        let identity = credential.map(identify).transpose()?;
+        let App { credentials, league, .. } = self.app;
+        let identity = credential.map(|Token(text)| credentials.identify(&text)).transpose()?;
         let player = identity.as_ref().map(|identity| identity.player.clone());
         if league.books.has_banned(&self.outbox.caller)
             || player.iter().any(|player| league.books.is_banned(player))
@@ -133,7 +132,7 @@ impl<'a> Session<'a> {
         let spec = *spec.unwrap_or_default();
         // Trying out a start position is work, even if it is then refused.
         if spec.start.is_some() {
-            self.address.allow_lookup()?;
+            self.address.allow_join()?;
         }
         playable_rules(spec, self.app.services.limits.max_marks)
     }
@@ -239,7 +238,7 @@ impl<'a> Session<'a> {
             }
             Request::Join { room, name, key, token, watch, since } => {
                 let applicant = self.applicant(name, key.unwrap_or_else(new_token))?;
-                self.address.allow_lookup()?;
+                self.address.allow_join()?;
                 let entrance = match (token, watch) {
                     (Some(token), _) => Entrance::Return { token, has_greeted: self.has_greeted },
                     (None, Some(true)) => Entrance::Watch,
@@ -271,7 +270,7 @@ impl<'a> Session<'a> {
         asked_at: Timestamp,
     ) -> Result<(), Failure> {
         applicant.check_eligible(rules)?;
-        self.address.allow_lookup()?;
+        self.address.allow_join()?;
         let entrance = (Entrance::Match(applicant), asked_at);
         let allow_new_room = || self.address.allow_new_room();
         let mail = |done| self.join_mail(&entrance, None, done);

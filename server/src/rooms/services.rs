@@ -10,6 +10,7 @@ use super::budget::{Budget, Share};
 use super::capacity::Capacity;
 use super::mail::Asker;
 use crate::base::downtime::Downtime;
+use crate::base::limit_log;
 use crate::base::metrics::Metrics;
 use crate::base::time::Time;
 use crate::bot::Pool;
@@ -117,6 +118,7 @@ impl Services {
     pub(crate) fn reply(&self, to: &Asker, reply: Reply) {
         if let Reply::Error(refusal) = &reply {
             self.metrics.count_refusal(refusal.code);
+            limit_log::refused(refusal);
         }
         to.outbox.send(&frame::reply(&Envelope::new(reply, to.id)));
     }

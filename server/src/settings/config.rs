@@ -57,9 +57,15 @@ pub(crate) struct Config {
           value_parser = network)]
     pub(crate) trusted_proxies: Vec<IpNet>,
 
-    /// Other sites whose pages may connect, such as `https://example.org` [default: any]
+    /// Who may read /metrics; a request that a proxy has passed on never may
+    #[arg(long, env = "INAROW_METRICS_FROM", value_name = "CIDR,…", value_delimiter = ',',
+          default_value = "127.0.0.0/8,::1", value_parser = network)]
+    pub(crate) metrics_from: Vec<IpNet>,
+
+    /// Other sites whose pages may connect, such as `https://example.org`, or `null` for a page
+    /// opened from a file [default: any, but only local pages at a local address]
     #[arg(long, env = "INAROW_ALLOWED_ORIGINS", value_name = "ORIGIN,…", value_delimiter = ',',
-          value_parser = origin)]
+          value_parser = allowed_origin)]
     pub(crate) allowed_origins: Vec<String>,
 
     /// Sites that may show the page in a frame, such as `https://example.org` [default: none]
@@ -196,6 +202,10 @@ fn origin(text: &str) -> Result<String, &'static str> {
     }
 }
 
+fn allowed_origin(text: &str) -> Result<String, &'static str> {
+    if text.trim().eq_ignore_ascii_case("null") { Ok("null".into()) } else { origin(text) }
+}
+
 /// A host as a browser writes it in an origin.
 pub(crate) fn without_usual_port<'a>(scheme: &str, host: &'a str) -> &'a str {
     host.strip_suffix(if scheme == "https" { ":443" } else { ":80" }).unwrap_or(host)
@@ -233,7 +243,9 @@ mod tests {
             frame_ancestor(" HTTPS://Club.example:8443/").unwrap(),
             "https://club.example:8443"
         );
-        for text in ["https://a.example; script-src data:", "https://a.example b.example", "*"] {
+        for text in
+            ["https://a.example; script-src data:", "https://a.example b.example", "*", "null"]
+        {
             assert!(frame_ancestor(text).is_err(), "{text}");
         }
     }

@@ -5,7 +5,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
 
 const MIN_KEY_BYTES: usize = 32;
 
@@ -58,6 +59,15 @@ pub(crate) struct KeyOptions {
     #[arg(long, env = "INAROW_JWT_KEY_FILE", value_name = "FILE", conflicts_with = "jwt_key")]
     jwt_key_file: Option<PathBuf>,
 
+    /// What a JWT's `aud` must name, if it has one
+    #[arg(long, env = "INAROW_JWT_AUDIENCE", value_name = "NAME", default_value = "inarow",
+          value_parser = claim)]
+    jwt_audience: String,
+
+    /// The `iss` that every JWT must have [default: any, or none]
+    #[arg(long, env = "INAROW_JWT_ISSUER", value_name = "NAME", value_parser = claim)]
+    jwt_issuer: Option<String>,
+
     /// Let only your site's users create, match or take a new seat
     #[arg(long, env = "INAROW_REQUIRE_JWT", value_parser = clap::builder::BoolishValueParser::new())]
     pub(crate) require_jwt: bool,
@@ -65,7 +75,13 @@ pub(crate) struct KeyOptions {
 
 pub(crate) struct Keys {
     pub(crate) api: Option<Secret>,
-    pub(crate) jwt: Option<Secret>,
+    pub(crate) jwt: Option<JwtSettings>,
+}
+
+pub(crate) struct JwtSettings {
+    pub(crate) key: Secret,
+    pub(crate) audience: String,
+    pub(crate) issuer: Option<String>,
 }
 
 impl KeyOptions {
@@ -75,6 +91,17 @@ impl KeyOptions {
         ensure!(jwt.is_some() || !self.require_jwt, "--require-jwt needs --jwt-key");
         let fits_a_header = |key: &Secret| key.0.iter().all(|byte| (b' '..=b'~').contains(byte));
         ensure!(api.iter().all(fits_a_header), "--api-key must be one line of ASCII");
+        if let Some(format) = jwt.as_ref().and_then(|key| key_file_format(&key.0)) {
+            bail!(
+                "--jwt-key is {format}, but HS256 takes a shared secret: anyone who has seen a \
+                 public key could sign with its text. Make one with `openssl rand -hex 32`"
+            );
+        }
+        let jwt = jwt.map(|key| JwtSettings {
+            key,
+            audience: self.jwt_audience.clone(),
+            issuer: self.jwt_issuer.clone(),
+        });
         Ok(Keys { api, jwt })
     }
 }
@@ -96,4 +123,41 @@ fn load(
     let key = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
     ensure!(key.len() >= MIN_KEY_BYTES, "{flag} is shorter than {MIN_KEY_BYTES} bytes");
     Ok(Some(Secret(key.into())))
+}
+
+fn claim(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("expected some text")
+}
+
+/// Which of the formats that public keys come in `key` has, as it is or in base64.
+fn key_file_format(key: &[u8]) -> Option<&'static str> {
+    let text = String::from_utf8_lossy(key);
+    let words = Vec::from_iter(text.split_whitespace());
+    let is_ssh_type = |word: &str| ["ssh-", "ecdsa-", "sk-"].iter().any(|it| word.starts_with(it));
+    if text.contains("-----BEGIN ") {
+        Some("a PEM key or certificate")
+    } else if text.contains("---- BEGIN SSH2 ")
+        || words.windows(2).any(|pair| is_ssh_type(pair[0]) && pair[1].starts_with("AAAA"))
+    {
+        Some("an SSH key")
+    } else if text.contains(r#""kty""#) {
+        Some("a JWK")
+    } else if is_der(key) {
+        Some("a DER key or certificate")
+    } else {
+        let decoded = BASE64_STANDARD.decode(words.concat()).ok()?;
+        (!decoded.is_empty()).then(|| key_file_format(&decoded))?
+    }
+}
+
+/// Whether `bytes` is exactly one ASN.1 sequence that begins with a sequence or an integer.
+fn is_der(bytes: &[u8]) -> bool {
+    let (length, content) = match bytes {
+        [0x30, 0x82, high, low, content @ ..] => (u16::from_be_bytes([*high, *low]), content),
+        [0x30, 0x81, length, content @ ..] | [0x30, length, content @ ..] => {
+            (u16::from(*length), content)
+        }
+        _ => return false,
+    };
+    content.len() == usize::from(length) && matches!(content, [0x30 | 0x02, ..])
 }

@@ -7,8 +7,8 @@ use clap::value_parser;
 use inarow_protocol::{ErrorCode, Refusal, Why};
 
 use crate::base::rate::Rate;
-use crate::base::text;
 use crate::base::usage::Quota;
+use crate::base::{limit_log, text};
 
 const SECOND: Duration = Duration::from_secs(1);
 const MINUTE: Duration = Duration::from_secs(60);
@@ -125,7 +125,8 @@ pub(crate) struct Limits {
           value_parser = positive)]
     rooms_per_minute: u32,
 
-    /// Joins and HTTP look-ups a second from one address, in bursts of ten times as many
+    /// HTTP look-ups a second from one address, and apart from those its joins, in bursts of ten
+    /// times as many
     #[arg(long, env = "INAROW_LOOKUP_RATE", value_name = "N", default_value_t = 200,
           value_parser = positive)]
     lookup_rate: u32,
@@ -220,6 +221,7 @@ impl Limits {
     /// A player's name, cleaned; `None` if there is none, or it has nothing visible.
     fn name(&self, name: Option<&str>) -> Result<Option<String>, Refusal> {
         name.map_or(Ok(None), |name| plain_text("name", name, self.max_name))
+            .inspect_err(log_if_too_long("the length of a name (--max-name)"))
     }
 
     /// The name that someone's site vouches for, or else the one that they ask for.
@@ -242,9 +244,19 @@ impl Limits {
 
     /// A line of chat, cleaned.
     pub(crate) fn chat_line(&self, text: &str) -> Result<String, Refusal> {
-        plain_text("text", text, self.max_chat)?.ok_or_else(|| {
+        let line = plain_text("text", text, self.max_chat)
+            .inspect_err(log_if_too_long("the length of a line of chat (--max-chat)"))?;
+        line.ok_or_else(|| {
             Refusal::of_field(ErrorCode::BadRequest, "text", "is empty").because(Why::Blank)
         })
+    }
+}
+
+fn log_if_too_long(limit: &'static str) -> impl FnOnce(&Refusal) {
+    move |refusal| {
+        if refusal.why == Some(Why::TooLong) {
+            limit_log::reached(limit);
+        }
     }
 }
 

@@ -22,6 +22,7 @@ use tokio::time::{Instant, sleep_until};
 use super::caller::Caller;
 use super::frame;
 use super::round_trip::RoundTrip;
+use crate::base::limit_log;
 
 /// One system call takes frames until it has this many bytes, which bounds a room's time in it.
 const WRITE_BYTES: usize = 64 * 1024;
@@ -67,6 +68,7 @@ impl Queue {
             return;
         }
         if self.stalled && self.bytes + frame.len() > max_backlog + self.allowance {
+            limit_log::reached("unsent events for a connection (--max-backlog)");
             self.drop_backlog();
             return self.close(frame::close(CloseCode::TryLater.into(), "too slow a reader"));
         }

@@ -74,3 +74,24 @@ browserTest("a page from an origin that is not allowed is told so", async (t, vi
   const message = "this page's origin is not in the server's --allowed-origins";
   assert.deepEqual(outcome, ["closed", "not_allowed", message]);
 });
+
+browserTest(
+  "a public site cannot use a server on this machine, and is told so",
+  async (t, visit) => {
+    const server = await Server.start(t);
+    const site = await serveHtml(t, "<!doctype html><title>Another site</title>");
+    const outcomesAt = async (address) => {
+      const { page } = await visit(address, { expectedErrors: /403|CORS|ERR_FAILED/ });
+      return page.evaluate(async (url) => {
+        const { Api, Client, guestCredential } = await import(`${url}/v1/inarow.js`);
+        const client = new Client();
+        const api = new Api(url, { credential: guestCredential() });
+        const [created, listed] = await Promise.allSettled([client.create(), api.tournaments()]);
+        return [created.status, client.closeReason?.code, listed.reason?.why];
+      }, server.url);
+    };
+    assert.deepEqual(await outcomesAt(site), ["fulfilled", undefined, undefined]);
+    const elsewhere = site.replace("127.0.0.1", PLAIN_HOST);
+    assert.deepEqual(await outcomesAt(elsewhere), ["rejected", "not_allowed", "origin"]);
+  },
+);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Server, play};
+use crate::harness::{Server, assert_refused, play};
 
 #[test]
 fn a_room_reads_as_a_spectator_would_see_it() {
@@ -49,6 +49,36 @@ fn an_unknown_room_is_not_found() {
     let server = Server::start();
     for path in ["7KQ2M9XD4T", "7KQ2M9XD4T/events", "nonsense", "nonsense/events"] {
         assert_eq!(server.get(&format!("/v1/rooms/{path}")).status(), 404, "{path}");
+    }
+}
+
+#[test]
+fn every_refusal_under_v1_is_json() {
+    let server = Server::start();
+    for (route, status, code, field) in [
+        ("GET /v1/rooms?after=a&after=b", 400, "bad_request", Some("after")),
+        ("GET /v1/rooms?after=%ff", 400, "bad_request", Some("after")),
+        ("GET /v1/ws", 400, "bad_request", None),
+        ("GET /v1/rooms/%ff", 404, "not_found", None),
+        ("GET /v1/rooms/%ff/events", 404, "not_found", None),
+        ("GET /v1/%ff", 404, "not_found", None),
+        ("GET /v1/games/", 404, "not_found", None),
+        ("GET /v1/", 404, "not_found", None),
+        ("GET /v1", 404, "not_found", None),
+        ("GET /v1/missing.js", 404, "not_found", None),
+        ("POST /v1/missing", 404, "not_found", None),
+        ("PUT /v1/rooms", 405, "bad_request", None),
+        ("POST /v1/ws", 405, "bad_request", None),
+        ("POST /v1/inarow.js", 405, "bad_request", None),
+    ] {
+        let (given, refusal) = server.call(route, &[], "");
+        assert_eq!(given, status, "{route}");
+        assert_refused(&refusal, code, field);
+    }
+    let (unknown, wrong) = (server.get("/v1/missing"), server.get("/v1/tournaments/a/start"));
+    assert_eq!(wrong.headers()["allow"], "POST");
+    for answer in [unknown, wrong] {
+        assert_eq!(answer.headers()["access-control-allow-origin"], "*");
     }
 }
 

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use super::permits::{Permit, Permits};
+use crate::base::limit_log;
 use crate::base::rate::Bucket;
 use crate::base::time::Time;
 use crate::base::usage::Usage;
@@ -30,6 +31,7 @@ pub(crate) struct Address {
     downloads: Permits,
     new_rooms: Mutex<Bucket>,
     lookups: Mutex<Bucket>,
+    joins: Mutex<Bucket>,
     input: Mutex<Bucket>,
 }
 
@@ -39,9 +41,9 @@ impl Address {
         let sockets = Permits::new(max_sockets);
         let http = Permits::new(max_sockets.map(|sockets| sockets.max(MAX_HTTP)));
         let downloads = Permits::new(max_sockets.map(|_| MAX_DOWNLOADS));
-        let (new_rooms, lookups, input) = Default::default();
+        let (new_rooms, lookups, joins, input) = Default::default();
         let usage = Arc::new(Usage::new(limits.quota(), time));
-        Self { limits, time, usage, sockets, http, downloads, new_rooms, lookups, input }
+        Self { limits, time, usage, sockets, http, downloads, new_rooms, lookups, joins, input }
     }
 
     pub(crate) fn allow_new_room(&self) -> Result<(), Refusal> {
@@ -49,9 +51,21 @@ impl Address {
         self.new_rooms.lock().take(self.limits.new_rooms(), self.time.now(), what)
     }
 
+    /// Counts a read over HTTP.
     pub(crate) fn allow_lookup(&self) -> Result<(), Refusal> {
-        let what = (Why::TooManyLookups, "joins and look-ups from this address");
-        self.lookups.lock().take(self.limits.lookups(), self.time.now(), what)
+        let what = (Why::TooManyLookups, "look-ups from this address");
+        let taken = self.lookups.lock().take(self.limits.lookups(), self.time.now(), what);
+        taken.inspect_err(|_| limit_log::reached("look-ups from an address (--lookup-rate)"))
+    }
+
+    /// Counts a join, a match or a change over HTTP. These have a bucket of their own, so that pages
+    /// which poll cannot keep others at their address from playing.
+    pub(crate) fn allow_join(&self) -> Result<(), Refusal> {
+        let what = (Why::TooManyLookups, "joins and changes from this address");
+        let taken = self.joins.lock().take(self.limits.lookups(), self.time.now(), what);
+        taken.inspect_err(|_| {
+            limit_log::reached("joins and changes from an address (--lookup-rate)");
+        })
     }
 
     pub(crate) fn allow_download(&self) -> Result<Permit, Refusal> {
@@ -66,11 +80,12 @@ impl Address {
     /// says how long its connection must wait.
     pub(crate) fn charge_input(&self, bytes: usize, received: Instant) -> Duration {
         let Some(rate) = self.limits.input() else { return Duration::ZERO };
-        self.input.lock().borrow(1 + bytes as u64 / 256, rate, self.time.at(received))
+        let wait = self.input.lock().borrow(1 + bytes as u64 / 256, rate, self.time.at(received));
+        limit_log::delayed(wait, "frames and requests from an address (--address-rate)")
     }
 
     pub(super) fn is_at_rest(&self) -> bool {
-        let buckets = [&self.new_rooms, &self.lookups, &self.input];
+        let buckets = [&self.new_rooms, &self.lookups, &self.joins, &self.input];
         [&self.sockets, &self.http, &self.downloads].iter().all(|permits| permits.is_unused())
             && self.usage.is_at_rest()
             && buckets.iter().all(|bucket| bucket.lock().is_full(self.time.now()))

@@ -16,6 +16,7 @@ use prometheus_client::metrics::gauge::Gauge;
 pub(crate) use self::address::Address;
 pub(crate) use self::permits::Permit;
 use self::permits::Permits;
+use crate::base::limit_log;
 use crate::base::rate::{Bucket, Rate};
 use crate::base::time::Time;
 use crate::settings::limits::Limits;
@@ -28,7 +29,14 @@ const MAX_HTTP: u32 = 10_000;
 /// Descriptors that WebSockets may not take, so that the store, health checks and refusals have some.
 const SPARE_DESCRIPTORS: u64 = 64;
 
-pub(crate) type HttpPermits = (Permit, Option<Permit>);
+/// An admitted HTTP connection, which counts against the limits until this is dropped.
+pub(crate) struct HttpPermits {
+    /// Whether it may stay open between requests. Only half of the permits go to those that may,
+    /// since pages that poll would otherwise hold them all, and a WebSocket needs one to open.
+    pub(crate) may_idle: bool,
+    _servers: Permit,
+    _addresses: Option<Permit>,
+}
 
 pub(crate) struct Gate {
     limits: Arc<Limits>,
@@ -83,8 +91,19 @@ impl Gate {
     /// The permits for a new TCP connection: the server's, and its address's. A trusted proxy speaks
     /// for many addresses, so it needs only the first.
     pub(crate) fn admit_http(&self, remote: IpAddr, is_proxy: bool) -> Option<HttpPermits> {
-        let own = if is_proxy { None } else { Some(self.address(remote).http.take()?) };
-        Some((self.http.take()?, own))
+        let mut may_idle = true;
+        let mut take = |permits: &Permits, limit| {
+            let permit = permits.take();
+            may_idle &= !permits.is_over_half_used();
+            if permit.is_none() {
+                limit_log::reached(limit);
+            }
+            permit
+        };
+        let limit = "HTTP connections from an address (--max-connections-per-address)";
+        let own = if is_proxy { None } else { Some(take(&self.address(remote).http, limit)?) };
+        let servers = take(&self.http, "HTTP connections in all")?;
+        Some(HttpPermits { may_idle, _servers: servers, _addresses: own })
     }
 
     /// Admits a WebSocket connection, or closes it with the reason.
@@ -93,12 +112,14 @@ impl Gate {
         if sockets.closing {
             close_for_restart(outbox);
         } else if sockets.open.len() >= self.max_sockets {
+            limit_log::reached("WebSockets in all (--max-connections, or ulimit -n)");
             outbox.close(CloseCode::TryLater, "the server has too many connections");
         } else if let Some(permit) = address.sockets.take() {
             sockets.open.insert(outbox.key(), (outbox.clone(), Duration::ZERO));
             self.gauge.inc();
             return Some(Pass { gate: self, key: outbox.key(), _permit: permit });
         } else {
+            limit_log::reached("WebSockets from an address (--max-connections-per-address)");
             outbox.close(CloseCode::TryLater, "too many connections from this address");
         }
         None

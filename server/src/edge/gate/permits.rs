@@ -7,20 +7,26 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 /// Counts as one until it is dropped.
 pub(crate) type Permit = OwnedSemaphorePermit;
 
-pub(super) struct Permits(Arc<Semaphore>);
+pub(super) struct Permits {
+    semaphore: Arc<Semaphore>,
+    max: usize,
+}
 
 impl Permits {
     pub(super) fn new(max: Option<u32>) -> Self {
-        let max = max.map_or(usize::MAX, |max| max as usize);
-        Self(Arc::new(Semaphore::new(max.min(Semaphore::MAX_PERMITS))))
+        let max = max.map_or(usize::MAX, |max| max as usize).min(Semaphore::MAX_PERMITS);
+        Self { semaphore: Arc::new(Semaphore::new(max)), max }
     }
 
     pub(super) fn take(&self) -> Option<Permit> {
-        self.0.clone().try_acquire_owned().ok()
+        self.semaphore.clone().try_acquire_owned().ok()
     }
 
-    /// Each permit holds a reference to the semaphore, so the count of references tells.
     pub(super) fn is_unused(&self) -> bool {
-        Arc::strong_count(&self.0) == 1
+        self.semaphore.available_permits() == self.max
+    }
+
+    pub(super) fn is_over_half_used(&self) -> bool {
+        self.semaphore.available_permits() < self.max / 2
     }
 }

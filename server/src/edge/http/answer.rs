@@ -1,14 +1,15 @@
 //! How the API answers: with JSON, or with a refusal and the status that fits it.
 
 use axum::Json;
-use axum::http::{StatusCode, header};
+use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use inarow_protocol::{ErrorCode, Refusal, Reply, Why};
 use serde::Serialize;
 
+use crate::base::limit_log;
 use crate::edge::gate::Address;
-use crate::league::Export;
+use crate::league::{Export, not_found};
 use crate::rooms::registry::Failure;
 
 pub(super) type Answer = Result<Response, Failure>;
@@ -20,6 +21,7 @@ impl IntoResponse for Failure {
             Self::Lost => Refusal::new(ErrorCode::Unavailable, "the room had an internal fault")
                 .because(Why::RoomUnreadable),
         };
+        limit_log::refused(&refusal);
         let status = match refusal.code {
             ErrorCode::BadRequest | ErrorCode::BadRules => StatusCode::BAD_REQUEST,
             ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
@@ -38,6 +40,17 @@ impl IntoResponse for Failure {
             (status == StatusCode::UNAUTHORIZED).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
         (status, wait, challenge, Json(Reply::Error(refusal))).into_response()
     }
+}
+
+pub(super) async fn no_such_route() -> Failure {
+    not_found("route; /v1/openapi.json lists them").into()
+}
+
+pub(super) async fn wrong_method(method: Method) -> impl IntoResponse {
+    let message =
+        format!("this route does not take {:.20}; see the `Allow` header", method.as_str());
+    let refusal = Refusal::new(ErrorCode::BadRequest, message);
+    (StatusCode::METHOD_NOT_ALLOWED, Failure::from(refusal))
 }
 
 /// Sends `body`, at no more than the address's download rate.

@@ -7,7 +7,7 @@ use inarow_protocol::Refusal;
 use inarow_protocol::http::GameRecord;
 
 use super::answer::{Answer, file, json, see_through};
-use super::extract::{self, Host, Names, Parameters, Visitor};
+use super::extract::{self, Host, Names, NoParameters, Parameters, Visitor};
 use crate::base::text;
 use crate::edge::app::App;
 use crate::edge::gate::Address;
@@ -66,6 +66,7 @@ pub(super) async fn profile(
     State(app): State<Arc<App>>,
     visitor: Visitor,
     Names(id): Names,
+    _: NoParameters,
 ) -> Answer {
     json(&visitor.address, app.league.profile(extract::player(&id)?).await?).await
 }
@@ -95,6 +96,7 @@ pub(super) async fn erase(
     State(app): State<Arc<App>>,
     visitor: Visitor,
     Names(id): Names,
+    _: NoParameters,
 ) -> Answer {
     let player = visitor.as_player(&id)?;
     see_through(async move { app.league.erase(player).await }).await
@@ -113,6 +115,7 @@ pub(super) async fn leaderboard(
     State(app): State<Arc<App>>,
     visitor: Visitor,
     Names(pool): Names,
+    _: NoParameters,
 ) -> Answer {
     let shows_guests = !app.credentials.takes_jwts();
     json(&visitor.address, app.league.leaderboard(&pool, shows_guests).await?).await

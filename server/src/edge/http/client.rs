@@ -4,8 +4,8 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Once};
 
 use axum::extract::{FromRequestParts, Request};
+use axum::http::HeaderMap;
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
 use ipnet::IpNet;
@@ -13,19 +13,26 @@ use tokio::time::Instant;
 
 use crate::edge::app::App;
 use crate::edge::gate::{Address, HttpPermits};
+use crate::rooms::registry::Failure;
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 
 /// The other end of a TCP connection, which counts against the limits while this exists.
 pub(super) struct Remote {
     ip: IpAddr,
-    _permits: HttpPermits,
+    pub(super) permits: HttpPermits,
 }
 
 impl Remote {
     pub(super) fn admit(app: &App, ip: IpAddr) -> Option<Self> {
         let permits = app.gate.admit_http(ip, is_trusted(&app.config.trusted_proxies, ip))?;
-        Some(Self { ip, _permits: permits })
+        Some(Self { ip, permits })
+    }
+
+    /// Whether a request is from one of `networks`, and not passed on by a proxy that is in one.
+    pub(super) fn is_direct_from(&self, networks: &[IpNet], headers: &HeaderMap) -> bool {
+        let of_proxies = [FORWARDED_FOR, "forwarded", "x-real-ip"];
+        is_trusted(networks, self.ip) && !of_proxies.iter().any(|name| headers.contains_key(*name))
     }
 }
 
@@ -36,11 +43,10 @@ pub(super) struct Client {
 }
 
 impl FromRequestParts<Arc<App>> for Client {
-    type Rejection = StatusCode;
+    type Rejection = Failure;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, StatusCode> {
-        let remote =
-            parts.extensions.get::<Arc<Remote>>().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?.ip;
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
+        let remote = parts.extensions.get::<Arc<Remote>>().ok_or(Failure::Lost)?.ip;
         let proxies = &app.config.trusted_proxies;
         if !is_trusted(proxies, remote) && parts.headers.contains_key(FORWARDED_FOR) {
             static HINT: Once = Once::new();
@@ -67,8 +73,8 @@ pub(super) async fn pace(Client { address, .. }: Client, request: Request, next:
     next.run(request).await
 }
 
-fn is_trusted(proxies: &[IpNet], ip: IpAddr) -> bool {
-    proxies.iter().any(|network| network.contains(&ip.to_canonical()))
+fn is_trusted(networks: &[IpNet], ip: IpAddr) -> bool {
+    networks.iter().any(|network| network.contains(&ip.to_canonical()))
 }
 
 /// Each proxy adds its own remote on the right, so only entries up to the first stranger are true.

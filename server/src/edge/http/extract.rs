@@ -23,7 +23,7 @@ pub(super) fn unauthorized(message: impl Into<String>) -> Refusal {
     Refusal::new(ErrorCode::Unauthorized, message)
 }
 
-/// Whoever is asking, with or without a credential. The request counts as a look-up by their address.
+/// Whoever is asking, with or without a credential. The request counts against their address's rate.
 pub(super) struct Visitor {
     pub(super) viewer: Viewer,
     /// The name that their site gives them.
@@ -31,14 +31,25 @@ pub(super) struct Visitor {
     pub(super) address: Arc<Address>,
 }
 
+/// The address of a request, which is counted against its rate. Any credential is passed over.
+pub(super) struct Counted(pub(super) Arc<Address>);
+
+impl FromRequestParts<Arc<App>> for Counted {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
+        let Client { address, .. } = Client::from_request_parts(parts, app).await?;
+        if parts.method.is_safe() { address.allow_lookup() } else { address.allow_join() }?;
+        Ok(Self(address))
+    }
+}
+
 /// The address of a request, which is counted, and the credential that it has.
 async fn open<'a>(
     parts: &'a mut Parts,
     app: &Arc<App>,
 ) -> Result<(Arc<Address>, Option<&'a str>), Failure> {
-    let Client { address, .. } =
-        Client::from_request_parts(parts, app).await.map_err(|_| Failure::Lost)?;
-    address.allow_lookup()?;
+    let Counted(address) = Counted::from_request_parts(parts, app).await?;
     let Some(value) = parts.headers.get(header::AUTHORIZATION) else { return Ok((address, None)) };
     match value.to_str().ok().and_then(|value| value.trim().split_once(' ')) {
         Some((scheme, credential)) if scheme.eq_ignore_ascii_case("bearer") => {
@@ -56,8 +67,7 @@ impl FromRequestParts<Arc<App>> for Visitor {
         let (viewer, name) = match credential {
             None => (Viewer::Anyone, None),
             Some(credential) if app.credentials.is_host(credential) => (Viewer::Host, None),
-            Some(credential) => match app.credentials.identify(credential, app.services.time.now())
-            {
+            Some(credential) => match app.credentials.identify(credential) {
                 Ok(identity) => (Viewer::Player(identity.player), identity.name),
                 Err(mut refusal) => {
                     refusal.code = ErrorCode::Unauthorized;
@@ -136,8 +146,9 @@ impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Names<T
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
-        let Path(names) =
-            Path::from_request_parts(parts, state).await.map_err(|_| not_found("thing"))?;
+        let Path(names) = Path::from_request_parts(parts, state)
+            .await
+            .map_err(|_| not_found("name: the path is not UTF-8"))?;
         Ok(Self(names))
     }
 }
@@ -174,6 +185,18 @@ impl Parameters {
             }
         }
         Ok(names.map(|name| given.remove(name).filter(|value| !value.is_empty())))
+    }
+}
+
+/// Refuses any parameter. Every route of the API takes either this or [`Parameters`].
+pub(super) struct NoParameters;
+
+impl<S: Send + Sync> FromRequestParts<S> for NoParameters {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        let [] = Parameters::from_request_parts(parts, state).await?.exactly([])?;
+        Ok(Self)
     }
 }
 

@@ -10,7 +10,7 @@ use inarow_protocol::http::{Ban, HostRequest};
 use inarow_protocol::{ErrorCode, Refusal, Why};
 
 use super::answer::{Answer, done, json, see_through};
-use super::extract::{Host, Names, Parameters, Text};
+use super::extract::{Host, Names, NoParameters, Parameters, Text};
 use crate::edge::app::App;
 use crate::league::bad_cursor;
 use crate::rooms::{no_such_room, reports};
@@ -22,6 +22,7 @@ pub(super) async fn open_room(
     State(app): State<Arc<App>>,
     _: Host,
     headers: HeaderMap,
+    _: NoParameters,
     Text(body): Text,
 ) -> Answer {
     let idempotency_key = headers.get(IDEMPOTENCY_KEY).map(|key| key.as_bytes());
@@ -36,7 +37,12 @@ pub(super) async fn open_room(
     Ok((StatusCode::CREATED, Json(room)).into_response())
 }
 
-pub(super) async fn close_room(State(app): State<Arc<App>>, _: Host, Names(code): Names) -> Answer {
+pub(super) async fn close_room(
+    State(app): State<Arc<App>>,
+    _: Host,
+    Names(code): Names,
+    _: NoParameters,
+) -> Answer {
     let room = code.parse().map_err(|_| no_such_room())?;
     see_through(async move { app.league.close_room(room).await }).await
 }
@@ -60,12 +66,22 @@ pub(super) async fn bans(
     json(&address, app.league.bans(after.as_deref()).await?).await
 }
 
-pub(super) async fn ban(State(app): State<Arc<App>>, _: Host, Text(body): Text) -> Answer {
+pub(super) async fn ban(
+    State(app): State<Arc<App>>,
+    _: Host,
+    _: NoParameters,
+    Text(body): Text,
+) -> Answer {
     app.league.ban(Ban::parse(&body)?).await?;
     done()
 }
 
-pub(super) async fn unban(State(app): State<Arc<App>>, _: Host, Text(body): Text) -> Answer {
+pub(super) async fn unban(
+    State(app): State<Arc<App>>,
+    _: Host,
+    _: NoParameters,
+    Text(body): Text,
+) -> Answer {
     app.league.unban(Ban::parse(&body)?).await?;
     done()
 }

@@ -1,15 +1,19 @@
-//! `/v1/info`: what a client must know about this server.
+//! `/v1/info` and `/v1/openapi.json`: what a client must know about this server.
 
 use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
+use axum::http::header;
+use axum::response::IntoResponse;
+use inarow_protocol::http::OPENAPI;
 use inarow_protocol::{Info, Preset};
 
+use super::extract::NoParameters;
 use crate::edge::app::App;
 use crate::settings::limits::Switch;
 
-pub(super) async fn info(State(app): State<Arc<App>>) -> Json<Info> {
+pub(super) async fn info(State(app): State<Arc<App>>, _: NoParameters) -> Json<Info> {
     let name_and_rules = |&preset: &Preset| {
         let name = serde_json::to_value(preset).ok()?.as_str()?.to_owned();
         Some((name, preset.into()))
@@ -25,4 +29,8 @@ pub(super) async fn info(State(app): State<Arc<App>>) -> Json<Info> {
     (info.max_name, info.max_chat) = (limits.max_name, limits.max_chat);
     info.max_marks = limits.max_marks;
     Json(info)
+}
+
+pub(super) async fn openapi(_: NoParameters) -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, "application/json")], OPENAPI)
 }

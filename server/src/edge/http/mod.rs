@@ -19,13 +19,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::header;
-use axum::routing::{get, post, put};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::routing::{any, get, post, put};
+use futures::TryFutureExt;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use inarow_protocol::http::OPENAPI;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::Instant;
 
@@ -66,9 +66,16 @@ fn routes(app: Arc<App>) -> Router {
         )
         .route("/v1/admin/rooms", get(host::rooms))
         .route("/v1/admin/bans", get(host::bans).put(host::ban).delete(host::unban))
-        .route("/v1/openapi.json", get(([(header::CONTENT_TYPE, "application/json")], OPENAPI)))
+        .route("/v1/openapi.json", get(info::openapi))
+        .route("/v1", any(answer::no_such_route))
+        .route("/v1/", any(answer::no_such_route))
+        .route("/v1/{*unknown}", any(answer::no_such_route))
+        .method_not_allowed_fallback(answer::wrong_method)
         .layer(axum::middleware::from_fn_with_state(app.clone(), origin::check))
-        .merge(page::routes(&app.config.frame_ancestors))
+        .merge(
+            page::routes(&app.config.frame_ancestors)
+                .method_not_allowed_fallback(answer::wrong_method),
+        )
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(monitoring::readiness))
         .route("/metrics", get(monitoring::metrics))
@@ -105,7 +112,15 @@ async fn serve(stream: TcpStream, from: SocketAddr, app: Arc<App>, routes: Route
     let routes = TowerToHyperService::new(routes);
     let service = service_fn(move |mut request: hyper::Request<_>| {
         request.extensions_mut().insert(remote.clone());
-        routes.call(request)
+        let may_idle = remote.permits.may_idle;
+        routes.call(request).map_ok(move |mut response| {
+            if !may_idle && response.status() != StatusCode::SWITCHING_PROTOCOLS {
+                response
+                    .headers_mut()
+                    .insert(header::CONNECTION, HeaderValue::from_static("close"));
+            }
+            response
+        })
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())

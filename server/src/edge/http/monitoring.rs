@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::extract::State;
-use axum::http::{StatusCode, header};
-use axum::response::IntoResponse;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
 use prometheus_client::encoding::prometheus_text;
 
+use super::client::Remote;
 use crate::edge::app::App;
 use crate::rooms::Services;
 
@@ -27,7 +29,15 @@ pub(super) async fn readiness(State(app): State<Arc<App>>) -> (StatusCode, &'sta
         .map_or((StatusCode::OK, "ok\n"), |why| (StatusCode::SERVICE_UNAVAILABLE, why))
 }
 
-pub(super) async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
+pub(super) async fn metrics(
+    State(app): State<Arc<App>>,
+    Extension(remote): Extension<Arc<Remote>>,
+    headers: HeaderMap,
+) -> Response {
+    if !remote.is_direct_from(&app.config.metrics_from, &headers) {
+        let why = "only an address in --metrics-from may read this, and not through a proxy\n";
+        return (StatusCode::FORBIDDEN, why).into_response();
+    }
     let (Services { metrics, budget, capacity, limits, .. }, books) =
         (&*app.services, &app.league.books);
     metrics.ready.set(why_not_ready(&app).is_none().into());
@@ -38,5 +48,5 @@ pub(super) async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
     metrics.records.set(tally.records);
     metrics.open_games.set(tally.open_games);
     metrics.ledger_lag.set(books.lag().as_secs_f64());
-    ([(header::CONTENT_TYPE, prometheus_text::CONTENT_TYPE)], metrics.render())
+    ([(header::CONTENT_TYPE, prometheus_text::CONTENT_TYPE)], metrics.render()).into_response()
 }

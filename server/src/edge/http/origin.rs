@@ -1,5 +1,6 @@
 //! Which sites' pages may use the server.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::Json;
@@ -8,6 +9,7 @@ use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use inarow_protocol::{ErrorCode, Refusal, Reply, Why};
+use url::{Host, Url};
 
 use crate::edge::app::App;
 use crate::settings::config::without_usual_port;
@@ -54,8 +56,95 @@ fn refuse(app: &App, headers: &HeaderMap) -> Response {
 fn is_allowed(allowed: &[String], headers: &HeaderMap) -> bool {
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let Some(origin) = text(header::ORIGIN) else { return true };
-    let is_own_page = origin.split_once("://").is_some_and(|(scheme, at)| {
-        text(header::HOST).is_some_and(|host| without_usual_port(scheme, host) == at)
-    });
-    allowed.is_empty() || is_own_page || allowed.iter().any(|o| o.eq_ignore_ascii_case(origin))
+    let host = text(header::HOST).unwrap_or_default();
+    let is_own_page =
+        origin.split_once("://").is_some_and(|(scheme, at)| without_usual_port(scheme, host) == at);
+    if is_own_page || allowed.iter().any(|named| named.eq_ignore_ascii_case(origin)) {
+        return true;
+    }
+    // Any site that someone visits can have their browser call a server on their own network.
+    allowed.is_empty() && (is_local(origin) || !is_local(&format!("http://{host}")))
+}
+
+/// Whether an origin is off the public web. `null` is not, since any site can get it from a frame.
+fn is_local(origin: &str) -> bool {
+    const LOCAL_DOMAINS: [&str; 5] = [".localhost", ".local", ".lan", ".internal", ".home.arpa"];
+    let Ok(url) = Url::parse(origin) else { return false };
+    match (url.scheme(), url.host()) {
+        ("http" | "https", Some(Host::Domain(name))) => {
+            let name = name.trim_end_matches('.');
+            !name.contains('.') || LOCAL_DOMAINS.iter().any(|domain| name.ends_with(domain))
+        }
+        ("http" | "https", Some(Host::Ipv4(ip))) => is_private(ip.into()),
+        ("http" | "https", Some(Host::Ipv6(ip))) => is_private(ip.to_canonical()),
+        // An app or a browser's extension, which its user has installed.
+        _ => true,
+    }
+}
+
+fn is_private(ip: IpAddr) -> bool {
+    let is_on_a_lan = match ip {
+        // VPNs such as Tailscale use 100.64.0.0/10.
+        IpAddr::V4(ip) => {
+            ip.is_private() || ip.is_link_local() || matches!(ip.octets(), [100, 64..128, ..])
+        }
+        IpAddr::V6(ip) => ip.is_unique_local() || ip.is_unicast_link_local(),
+    };
+    is_on_a_lan || ip.is_loopback() || ip.is_unspecified()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LOCAL: [&str; 14] = [
+        "localhost:8080",
+        "LOCALHOST.",
+        "app.localhost",
+        "127.0.0.1:8080",
+        "0.0.0.0:8080",
+        "[::1]:8080",
+        "[::ffff:10.0.0.1]",
+        "[fd00::1]",
+        "192.168.1.20",
+        "172.16.0.1",
+        "169.254.1.1",
+        "100.100.1.1",
+        "club.local:8080",
+        "laptop:8080",
+    ];
+    const PUBLIC: [&str; 6] = [
+        "games.example.org",
+        "localhost.example.org",
+        "10.0.0.1.example.org",
+        "192.0.2.1:8080",
+        "172.32.0.1",
+        "[2001:db8::1]",
+    ];
+
+    fn allows(allowed: &[&str], host: &str, origin: &str) -> bool {
+        let headers = [(header::HOST, host), (header::ORIGIN, origin)];
+        let headers = headers.map(|(name, value)| (name, value.parse().unwrap()));
+        let allowed = Vec::from_iter(allowed.iter().map(|origin| origin.to_string()));
+        is_allowed(&allowed, &HeaderMap::from_iter(headers))
+    }
+
+    #[test]
+    fn by_default_only_a_public_page_at_a_local_address_is_refused() {
+        for host in LOCAL.into_iter().chain(PUBLIC) {
+            for site in LOCAL.into_iter().chain(PUBLIC) {
+                let expected = LOCAL.contains(&site) || PUBLIC.contains(&host);
+                assert_eq!(allows(&[], host, &format!("http://{site}")), expected, "{site} {host}");
+            }
+            assert_eq!(allows(&[], host, "null"), PUBLIC.contains(&host), "{host}");
+            assert!(allows(&[], host, "chrome-extension://abcdef"), "{host}");
+        }
+    }
+
+    #[test]
+    fn a_list_lets_in_what_it_names_and_the_servers_own_page() {
+        let allows = |origin| allows(&["null", "https://a.example"], "localhost:8080", origin);
+        assert!(["null", "https://a.example", "http://localhost:8080"].into_iter().all(allows));
+        assert!(!["https://b.example", "http://localhost:3000"].into_iter().any(allows));
+    }
 }

@@ -32,11 +32,15 @@ struct Site {
 }
 
 pub(super) fn routes<S: Clone + Send + Sync + 'static>(frame_ancestors: &[String]) -> Router<S> {
-    Router::new()
+    // Each module has its own route, so that any other path under `/v1/` is the API's to refuse.
+    let modules = JsClient::iter().fold(Router::new(), |routes, module| {
+        let path = format!("v1/{module}");
+        routes.route(&format!("/{path}"), get(|site, headers| library(site, path, headers)))
+    });
+    modules
         .route("/", get(|site, headers| page(site, Path(INDEX.into()), headers)))
         .route("/{*path}", get(page))
         .route("/at/{digest}/{*path}", get(kept))
-        .route("/v1/{*path}", get(library))
         .with_state(Arc::new(Site { policy: policy(frame_ancestors), digest: digest() }))
 }
 
@@ -70,12 +74,8 @@ async fn kept(
 }
 
 /// Any site may import the library. `--allowed-origins` decides which may then connect.
-async fn library(
-    site: State<Arc<Site>>,
-    Path(path): Path<String>,
-    request: HeaderMap,
-) -> impl IntoResponse {
-    let file = site.serve(&format!("v1/{path}"), ASK_EACH_TIME, &request);
+async fn library(site: State<Arc<Site>>, path: String, request: HeaderMap) -> impl IntoResponse {
+    let file = site.serve(&path, ASK_EACH_TIME, &request);
     ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], file)
 }
 

@@ -2,55 +2,48 @@
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::body::Body;
-use axum::extract::{Path, Query, State};
+use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};
 use inarow_protocol::{LobbyPage, Refusal, RoomCode};
-use serde::Deserialize;
 use serde_json::Value;
 
-use super::client::Client;
+use super::answer::{Answer, json};
+use super::extract::{Counted, Names, NoParameters, Parameters};
 use crate::edge::app::App;
 use crate::edge::gate::{Address, Permit};
 use crate::league::bad_cursor;
-use crate::rooms::registry::Failure;
 use crate::rooms::{Mail, Open, Snapshot, history, no_such_room};
 use crate::settings::limits::Switch;
 
 /// What a step of a download that finds nothing to send is charged as.
 const SEARCH_BYTES: usize = 64 * 1024;
 
-#[derive(Deserialize)]
-pub(super) struct PageQuery {
-    after: Option<String>,
-}
-
 pub(super) async fn lobby(
     State(app): State<Arc<App>>,
-    Client { address, .. }: Client,
-    Query(query): Query<PageQuery>,
-) -> Result<Response, Failure> {
-    address.allow_lookup()?;
-    let after = query.after.filter(|code| !code.is_empty()).map(|code| code.parse()).transpose();
-    let after = after.map_err(|_| bad_cursor("after"))?;
+    Counted(address): Counted,
+    query: Parameters,
+) -> Answer {
+    let [after] = query.exactly(["after"])?;
+    let after = after.map(|code| code.parse()).transpose().map_err(|_| bad_cursor("after"))?;
     if app.config.lobby == Switch::Off {
-        return Ok(Json(LobbyPage::new(Vec::new(), None)).into_response());
+        return json(&address, LobbyPage::new(Vec::new(), None)).await;
     }
     let mut pages = app.services.peers.lobbies(after).await;
     pages.push(app.services.lobby.page(after));
-    Ok(Json(crate::rooms::lobby::merge(pages)).into_response())
+    json(&address, crate::rooms::lobby::merge(pages)).await
 }
 
 pub(super) async fn state(
     State(app): State<Arc<App>>,
-    Client { address, .. }: Client,
-    Path(code): Path<String>,
-) -> Result<Response, Failure> {
+    Counted(address): Counted,
+    Names(code): Names,
+    _: NoParameters,
+) -> Answer {
     let (download, room) = Download::start(address, &code)?;
     let mail = |done| Mail::Inspect { by: download.address.usage.clone(), done };
     let (snapshot, _) = app.registry.ask(room, &Open::Existing, mail).await?;
@@ -78,9 +71,10 @@ fn state_parts(room: RoomCode, snapshot: Snapshot) -> impl Iterator<Item = Bytes
 
 pub(super) async fn history(
     State(app): State<Arc<App>>,
-    Client { address, .. }: Client,
-    Path(code): Path<String>,
-) -> Result<Response, Failure> {
+    Counted(address): Counted,
+    Names(code): Names,
+    _: NoParameters,
+) -> Answer {
     let (download, room) = Download::start(address, &code)?;
     let events =
         history::whole(&app.registry, &app.services, room, &download.address.usage).await?;
@@ -95,7 +89,6 @@ struct Download {
 
 impl Download {
     fn start(address: Arc<Address>, code: &str) -> Result<(Self, RoomCode), Refusal> {
-        address.allow_lookup()?;
         let permit = address.allow_download()?;
         let room = code.parse().map_err(|_| no_such_room())?;
         Ok((Self { address, _permit: permit }, room))

@@ -12,7 +12,7 @@ use inarow_protocol::{ErrorCode, PlayerId, Refusal, TournamentId, Why};
 
 use super::answer::{Answer, done, file, json, written_json};
 use super::client::Client;
-use super::extract::{self, Names, Parameters, Text, Visitor, unauthorized};
+use super::extract::{self, Names, NoParameters, Parameters, Text, Visitor, unauthorized};
 use crate::edge::app::App;
 use crate::edge::gate::Address;
 use crate::league::{Export, Viewer, not_found};
@@ -41,8 +41,7 @@ impl FromRequestParts<Arc<App>> for Agent {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
-        let Client { ip, .. } =
-            Client::from_request_parts(parts, app).await.map_err(|_| Failure::Lost)?;
+        let Client { ip, .. } = Client::from_request_parts(parts, app).await?;
         let (visitor, books) = (Visitor::from_request_parts(parts, app).await?, &app.league.books);
         match &visitor.viewer {
             Viewer::Anyone => {
@@ -80,7 +79,12 @@ impl Agent {
     }
 }
 
-pub(super) async fn create(State(app): State<Arc<App>>, agent: Agent, Text(body): Text) -> Answer {
+pub(super) async fn create(
+    State(app): State<Arc<App>>,
+    agent: Agent,
+    _: NoParameters,
+    Text(body): Text,
+) -> Answer {
     agent.check_may_play(&app)?;
     let id = app.league.organise(TournamentRequest::parse(&body)?, agent.player().cloned()).await?;
     Ok((StatusCode::CREATED, Json(NewTournament { id })).into_response())
@@ -90,10 +94,14 @@ pub(super) async fn enter(
     State(app): State<Arc<App>>,
     agent: Agent,
     Names((id, player)): Names<(String, String)>,
+    _: NoParameters,
     Text(body): Text,
 ) -> Answer {
     let (Agent(visitor), limits) = (&agent, &app.services.limits);
     let (player, request) = (visitor.as_player(&player)?, EntryRequest::parse(&body)?);
+    PlayerId::parse_new(player.as_str()).map_err(|error| {
+        Refusal::of_field(ErrorCode::BadRequest, "player", error).because(Why::WrongValue)
+    })?;
     agent.check_may_play(&app)?;
     let name = limits.name_of(visitor.name.as_deref(), request.name.as_deref())?;
     app.league
@@ -111,6 +119,7 @@ pub(super) async fn withdraw(
     State(app): State<Arc<App>>,
     Agent(visitor): Agent,
     Names((id, player)): Names<(String, String)>,
+    _: NoParameters,
 ) -> Answer {
     app.league
         .withdraw(
@@ -126,6 +135,7 @@ pub(super) async fn start(
     State(app): State<Arc<App>>,
     Agent(visitor): Agent,
     Names(id): Names,
+    _: NoParameters,
 ) -> Answer {
     app.league.start(paced(&app, &id, &visitor.address).await?, &visitor.viewer).await?;
     done()
@@ -135,6 +145,7 @@ pub(super) async fn end(
     State(app): State<Arc<App>>,
     Agent(visitor): Agent,
     Names(id): Names,
+    _: NoParameters,
 ) -> Answer {
     app.league.end(paced(&app, &id, &visitor.address).await?, &visitor.viewer).await?;
     done()

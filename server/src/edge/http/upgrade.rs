@@ -5,9 +5,10 @@ use std::sync::Arc;
 use axum::Extension;
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use hyper_util::rt::TokioIo;
+use inarow_protocol::{ErrorCode, Refusal};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
@@ -15,6 +16,7 @@ use super::client::{Client, Remote};
 use super::tcp;
 use crate::edge::app::App;
 use crate::edge::socket::Socket;
+use crate::rooms::registry::Failure;
 
 /// A connection over a limit is upgraded all the same and then closed with a code, because a
 /// browser cannot read an HTTP refusal.
@@ -27,9 +29,9 @@ pub(super) async fn upgrade(
     let response = match create_response_with_body(&request, Body::empty) {
         Ok(response) => response,
         Err(error) => {
-            let message = format!("this address takes WebSocket connections: {error}\n");
-            return (StatusCode::BAD_REQUEST, [(header::SEC_WEBSOCKET_VERSION, "13")], message)
-                .into_response();
+            let message = format!("this address takes WebSocket connections: {error}");
+            let refusal = Failure::from(Refusal::new(ErrorCode::BadRequest, message));
+            return ([(header::SEC_WEBSOCKET_VERSION, "13")], refusal).into_response();
         }
     };
     let upgrade = hyper::upgrade::on(request);

@@ -21,6 +21,7 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 use self::transport::Transport;
+use crate::base::limit_log;
 use crate::base::rate::Bucket;
 use crate::edge::app::App;
 use crate::edge::gate::Address;
@@ -163,9 +164,9 @@ fn open(read: Option<Result<Message, Error>>, outbox: &Outbox) -> Option<Message
             outbox.close(frame.map_or(Standard::Normal, |frame| frame.code), "");
         }
         Some(Ok(message)) => return Some(message),
-        Some(Err(Error::Capacity(_))) => outbox.close(CloseCode::TooLarge, "message too large"),
+        Some(Err(Error::Capacity(_))) => close_as_too_large(outbox, "message too large"),
         Some(Err(Error::Io(error))) if error.kind() == io::ErrorKind::FileTooLarge => {
-            outbox.close(CloseCode::TooLarge, "message in too many fragments");
+            close_as_too_large(outbox, "message in too many fragments");
         }
         Some(Err(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake))) => outbox.abort(),
         Some(Err(Error::Utf8(_))) => outbox.close(Standard::Invalid, "text must be UTF-8"),
@@ -173,6 +174,11 @@ fn open(read: Option<Result<Message, Error>>, outbox: &Outbox) -> Option<Message
         Some(Err(_)) | None => outbox.abort(),
     }
     None
+}
+
+fn close_as_too_large(outbox: &Outbox, reason: &str) {
+    limit_log::reached("the size of a request (--max-request)");
+    outbox.close(CloseCode::TooLarge, reason);
 }
 
 /// What the socket did not take at once, sent no faster than the address's download rate.

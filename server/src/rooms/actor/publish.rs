@@ -4,6 +4,7 @@ use inarow_protocol::{Event, Refusal, Reply, Seat, Timestamp, Why};
 
 use super::Room;
 use super::audience::Announcement;
+use crate::base::limit_log;
 use crate::rooms::mail::{Bounce, Mail, Standing};
 use crate::table::stored::StoredEvent;
 use crate::table::{Plan, Step};
@@ -70,6 +71,7 @@ impl Room {
         };
         let metrics = &self.services.metrics;
         metrics.count_game(&stored.public.event);
+        limit_log::note_event(&stored.public.event);
         if let Event::Moved { .. } = stored.public.event {
             metrics.moves.inc();
             if let Some(received) = received {

@@ -14,7 +14,7 @@ export const OUTAGE = {
 export const PHONE = { viewport: { width: 375, height: 553 }, hasTouch: true, isMobile: true };
 
 /** A name for the loopback address that a browser does not trust as it does `localhost`. */
-export const PLAIN_HOST = "lan.test";
+export const PLAIN_HOST = "site.example";
 
 assert.ok(process.env.CHROMIUM, "run these tests with scripts/js/run browser, or set CHROMIUM");
 const browser = await chromium.launch({

@@ -18,7 +18,7 @@ fn a_plain_request_for_the_socket_is_told_what_it_is() {
     let server = Server::start();
     let answer = server.get("/v1/ws");
     assert_eq!(answer.status(), 400);
-    assert!(answer.body().starts_with("this address takes WebSocket connections"), "{answer:?}");
+    assert!(answer.body().contains("this address takes WebSocket connections"), "{answer:?}");
     assert_eq!(answer.headers()["sec-websocket-version"], "13");
 }
 
@@ -65,9 +65,38 @@ fn behind_a_trusted_proxy_each_client_has_its_own_limits() {
 }
 
 #[test]
-fn any_page_may_connect_unless_origins_are_listed() {
+fn at_a_local_address_only_local_and_named_pages_may_connect() {
     let server = Server::start();
-    Client::upgrade(tcp(&server), &[("origin", "https://any.example")]).expect_nothing();
+    for origin in ["http://localhost:3000", "http://192.168.1.20:8000"] {
+        Client::upgrade(tcp(&server), &[("origin", origin)]).expect_nothing();
+    }
+    for route in ["GET /v1/ws", "GET /v1/rooms", "POST /v1/tournaments"] {
+        for origin in ["https://any.example", "null"] {
+            let (status, refusal) = server.call(route, &[("origin", origin)], "");
+            assert_eq!((status, &refusal["why"]), (403, &json!("origin")), "{route} {origin}");
+        }
+    }
+    let server = Server::with(&["--allowed-origins", "https://any.example, NULL"]);
+    for origin in ["https://any.example", "null"] {
+        Client::upgrade(tcp(&server), &[("origin", origin)]).expect_nothing();
+    }
+}
+
+#[test]
+fn metrics_are_only_for_the_named_peers_and_never_through_a_proxy() {
+    let status = |server: &Server, headers: &[_]| server.call("GET /metrics", headers, "").0;
+    let server = Server::with(&["--trusted-proxies", "127.0.0.1"]);
+    assert_eq!(status(&server, &[]), 200);
+    for header in ["x-forwarded-for", "forwarded", "x-real-ip"] {
+        assert_eq!(status(&server, &[(header, "127.0.0.1")]), 403, "{header}");
+    }
+    assert_eq!(status(&Server::with(&["--metrics-from", "10.0.0.0/8"]), &[]), 403);
+    assert_eq!(status(&Server::with(&["--metrics-from", "10.0.0.0/8, 127.0.0.1"]), &[]), 200);
+}
+
+#[test]
+fn at_a_public_address_any_page_may_connect_unless_origins_are_listed() {
+    let server = Server::start();
     let answer = get_with(&server, "/v1/rooms", "Origin: https://any.example");
     assert!(answer.contains("\r\naccess-control-allow-origin: *\r\n"), "{answer}");
 }

@@ -1,12 +1,13 @@
 //! Each limit, set low by its flag.
 
+use std::io::{Read, Write};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
-use super::{come_back, endless_game, load, watch};
-use crate::harness::{Client, Server, assert_refused, play, until};
+use super::{come_back, endless_game, load, tcp, watch};
+use crate::harness::{Client, KEYS, Server, assert_refused, play, until};
 
 /// Asserts that `ask` works `burst` times, is refused soon after, and says when to try again.
 #[track_caller]
@@ -53,7 +54,7 @@ fn new_rooms_are_limited_for_the_address() {
 }
 
 #[test]
-fn joins_and_http_look_ups_share_a_limit() {
+fn joins_are_limited_and_so_are_http_look_ups() {
     let server = Server::with(&["--lookup-rate", "1"]);
     let ann = server.create(json!({}));
     assert_limited(10, || server.connect().ask(watch(ann.room())));
@@ -61,6 +62,34 @@ fn joins_and_http_look_ups_share_a_limit() {
     let refusal = answers.find(|answer| answer.status() == 429).expect("a limit");
     assert_eq!(refusal.headers()["retry-after"], "1");
     assert_refused(&serde_json::from_str(refusal.body()).unwrap(), "rate_limited", None);
+}
+
+#[test]
+fn polling_keeps_nobody_at_its_address_from_playing() {
+    let server = Server::with(&[&KEYS[..], &["--lookup-rate", "1"]].concat());
+    let ann = server.create(json!({}));
+    let use_up_look_ups = || assert!((0..50).any(|_| server.get("/v1/rooms").status() == 429));
+    for request in [come_back(&ann), watch(ann.room()), json!({"type": "match"})] {
+        use_up_look_ups();
+        server.enter(request);
+    }
+    use_up_look_ups();
+    server.as_host("POST /v1/rooms", json!({"seats": [{}, {}]}));
+}
+
+#[test]
+fn idle_http_connections_leave_an_address_room_for_its_sockets() {
+    rlimit::increase_nofile_limit(2048).unwrap();
+    let server = Server::with(&["--header-timeout", "1h", "--address-rate", "1000000"]);
+    let poll = |_| {
+        let (mut stream, mut answer) = (tcp(&server), [0; 512]);
+        stream.write_all(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+        let length = stream.read(&mut answer).unwrap();
+        assert!(answer[..length].starts_with(b"HTTP/1.1 200"));
+        stream
+    };
+    let _pages = Vec::from_iter((0..1010).map(poll));
+    server.create(json!({}));
 }
 
 /// A limit that slows a client sets the least time that something takes, on any machine.
@@ -184,4 +213,41 @@ fn reconnecting_cannot_grow_a_full_history() {
     assert_eq!(server.history(&room).len(), 50);
     assert_eq!(server.enter(request).ask(json!({"type": "leave"})), json!({"type": "left"}));
     assert_eq!(server.snapshot(&room)["state"]["seats"], json!([]));
+}
+
+#[test]
+fn a_limit_that_is_reached_is_logged_once_with_its_flag() {
+    fn chat(server: &Server) {
+        let mut ann = server.create(json!({}));
+        (0..5).for_each(|_| drop(ann.ask(json!({"type": "chat", "text": "hi"}))));
+    }
+    type Reach = fn(&Server);
+    let cases: [(&str, Reach); 11] = [
+        ("--request-burst=1", |server| {
+            let mut ann = server.connect();
+            (0..500).for_each(|_| ann.send_frame(r#"{"type":"ping"}"#));
+        }),
+        ("--chat-burst=1", chat),
+        ("--max-chat=1", chat),
+        ("--max-events=2", chat),
+        ("--rooms-per-minute=1", |server| drop(server.connect().ask(json!({"type": "create"})))),
+        ("--lookup-rate=1", |server| (0..20).for_each(|_| drop(server.get("/v1/rooms")))),
+        ("--address-rate=30", |server| drop(server.get("/healthz"))),
+        ("--download-rate=1KiB", |server| drop(server.get("/v1/rooms"))),
+        ("--max-request=1KiB", |server| server.connect().send_frame(" ".repeat(1025))),
+        ("--max-connections=1", |server| drop([(); 3].map(|()| server.connect()))),
+        ("--max-marks=1", |server| drop(play(&mut server.game::<2>(json!({})), &[(1, 0, 0)]))),
+    ];
+    for (setting, reach) in cases {
+        let (server, (flag, _)) = (Server::with(&[setting]), setting.split_once('=').unwrap());
+        let is_about_it = |line: &&str| line.contains("a limit was reached") && line.contains(flag);
+        let count = || server.log().lines().filter(is_about_it).count();
+        assert_eq!(count(), 0);
+        until(flag, || {
+            reach(&server);
+            count() > 0
+        });
+        reach(&server);
+        assert_eq!(count(), 1, "{flag}");
+    }
 }

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{API_KEY, KEYS, Server, user};
+use crate::harness::{API_KEY, KEYS, Server, assert_refused, user};
 
 /// Each route, aimed at Ann and a tournament of hers, with the kinds of credential that it takes; `anyone` for none.
-fn routes(server: &Server) -> Vec<(String, Vec<String>)> {
+fn all_routes(server: &Server) -> Vec<(String, Vec<String>)> {
     let mut routes = Vec::new();
     let cup =
         json!({"name": "Cup", "system": "round-robin", "rules": {"clock": {"initial_ms": 1000}}});
@@ -23,7 +23,13 @@ fn routes(server: &Server) -> Vec<(String, Vec<String>)> {
             routes.push((format!("{} {path}", method.to_uppercase()), kinds));
         }
     }
-    routes.retain(|(_, kinds): &(_, Vec<_>)| !kinds.is_empty());
+    routes
+}
+
+/// The routes at which a credential makes a difference.
+fn routes(server: &Server) -> Vec<(String, Vec<String>)> {
+    let mut routes = all_routes(server);
+    routes.retain(|(_, kinds)| !kinds.is_empty());
     assert_eq!(routes.len(), 23);
     // Erasing Ann would take her tournament from her.
     routes.sort_by_key(|(route, _)| route == "DELETE /v1/players/ann");
@@ -80,4 +86,15 @@ fn a_page_on_an_allowed_site_may_send_a_credential() {
     let server = Server::with(&["--allowed-origins", "https://friend.example"]);
     let preflight = |origin| server.call("OPTIONS /v1/players/ann", &[("origin", origin)], "").0;
     assert_eq!(["https://friend.example", "https://other.example"].map(preflight), [204, 403]);
+}
+
+#[test]
+fn each_route_refuses_a_parameter_that_it_does_not_know() {
+    let server = Server::with(&KEYS);
+    let routes = all_routes(&server).into_iter().map(|(route, _)| route);
+    for route in routes.chain(["GET /v1/openapi.json".into()]) {
+        let (status, refusal) = server.call_as(API_KEY, &format!("{route}?afer=a"), Value::Null);
+        assert_eq!(status, 400, "{route}");
+        assert_refused(&refusal, "bad_request", Some("afer"));
+    }
 }

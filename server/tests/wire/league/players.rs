@@ -1,5 +1,8 @@
 //! Credentials, and the seats of those who have one.
 
+use std::time::SystemTime;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{expect_close_in_the_end, join};
@@ -41,16 +44,108 @@ fn a_jwt_is_refused_with_its_fault() {
         (signed(json!({"sub": 17, "exp": later})), "`sub`"),
         (signed(json!({"sub": "ann smith", "exp": later})), "`sub`"),
         (signed(json!({"sub": "guest:ann", "exp": later})), "guest:"),
+        (signed(json!({"sub": "..", "exp": later})), "not `.` or `..`"),
+        (signed(json!({"sub": "ann", "exp": "tomorrow"})), "`exp` in seconds"),
+        (signed(json!({"sub": "ann", "exp": later * 1000})), "milliseconds"),
+        (signed(json!({"sub": "ann", "exp": later, "nbf": "now"})), "`nbf` in seconds"),
+        (signed(json!({"sub": "ann", "exp": later, "aud": "password-reset"})), "--jwt-audience"),
+        (signed(json!({"sub": "ann", "exp": later, "aud": []})), "--jwt-audience"),
+        (signed(json!({"sub": "ann", "exp": later, "aud": 7})), "`aud`"),
     ] {
         let answer = client.ask(hello(jwt.clone()));
         assert_refused(&answer, "bad_token", Some("credential"));
         assert!(answer["message"].as_str().unwrap().contains(cause), "{cause}: {answer}");
         assert!(!server.log().contains(&jwt));
     }
-    let long = json!({"sub": "auth0|a@b.c", "exp": later, "aud": "x", "name": "n".repeat(40)});
+    let long = json!({"sub": "auth0|a@b.c", "exp": later, "aud": "inarow", "name": "n".repeat(40)});
     assert_eq!(client.ask(hello(signed(long)))["player"], "auth0|a@b.c");
     let seat = &client.ask(json!({"type": "create", "name": "Other"}))["state"]["seats"][0];
     assert_eq!((&seat["name"], &seat["player"]), (&json!("n".repeat(32)), &json!("auth0|a@b.c")));
+}
+
+/// The message with which a JWT of Ann's with these claims is refused, alike by the socket and over HTTP.
+fn objection(server: &Server, mut claims: Value) -> Option<String> {
+    claims["sub"] = "ann".into();
+    let jwt = sign("HS256", &claims, JWT_KEY);
+    let answer = server.connect().ask(hello(jwt.clone()));
+    let (status, over_http) = server.call_as(&jwt, "GET /v1/players/ann/rooms", Value::Null);
+    assert_eq!(status, if answer["type"] == "welcome" { 200 } else { 401 }, "{over_http}");
+    assert_eq!(answer["message"], over_http["message"]);
+    answer["message"].as_str().map(String::from)
+}
+
+#[test]
+fn a_jwts_times_have_a_minute_of_leeway() {
+    let server = Server::with(&KEYS);
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    for (claims, is_good) in [
+        (json!({"exp": now - 30}), true),
+        (json!({"exp": now - 62}), false),
+        (json!({"exp": now + 600, "nbf": now + 58}), true),
+        (json!({"exp": now + 600, "nbf": now + 90}), false),
+        (json!({"exp": now as f64 + 0.5}), true),
+        (json!({"exp": 100_000_000_000u64}), true),
+        (json!({"exp": 100_000_000_001u64}), false),
+    ] {
+        assert_eq!(objection(&server, claims.clone()).is_none(), is_good, "{claims} at {now}");
+    }
+}
+
+#[test]
+fn a_jwt_must_have_the_issuer_and_may_have_the_audience_that_the_flags_name() {
+    let flags = ["--jwt-audience", "games", "--jwt-issuer", "https://site.example"];
+    let server = Server::with(&[&KEYS[..], &flags].concat());
+    let with = |mut claims: Value| {
+        claims["exp"] = 4_000_000_000u64.into();
+        objection(&server, claims).unwrap_or_default()
+    };
+    assert_eq!(with(json!({"iss": flags[3]})), "");
+    assert_eq!(with(json!({"iss": flags[3], "aud": ["shop", "games"]})), "");
+    assert!(with(json!({"iss": flags[3], "aud": "inarow"})).contains("--jwt-audience"));
+    assert!(with(json!({"iss": "https://other.example"})).contains("--jwt-issuer"));
+    assert!(with(json!({})).contains("needs an `iss`"));
+}
+
+#[test]
+fn a_public_key_is_not_taken_for_a_shared_secret() {
+    let body = "MCowBQYDK2VwAyEAGb9ECWmEzf6FQbrBZ9w7lshQhqowtrbLDFw4rXAxZuE=";
+    let pem = format!("-----BEGIN PUBLIC KEY-----\n{body}\n-----END PUBLIC KEY-----");
+    let ssh = "AAAAC3NzaC1lZDI1NTE5AAAAIBm/RAlphM3+hUG6wWfcO5bIUIaqMLa2ywxcOK1wMWbh";
+    let jwk = r#"{"kty":"OKP","crv":"Ed25519","x":"Gb9ECWmEzf6FQbrBZ9w7lshQhqowtrbLDFw4rXAxZuE"}"#;
+    for (key, format) in [
+        (BASE64_STANDARD.encode(&pem), "a PEM"),
+        (pem, "a PEM"),
+        (body.into(), "a DER"),
+        (format!("ssh-ed25519 {ssh} ann@laptop"), "an SSH"),
+        (format!("---- BEGIN SSH2 PUBLIC KEY ----\n{ssh}"), "an SSH"),
+        (jwk.into(), "a JWK"),
+        (format!(r#"{{"keys":[{jwk}]}}"#), "a JWK"),
+    ] {
+        let error = Server::refusal(&["--jwt-key", &key]);
+        assert!(error.contains(&format!("--jwt-key is {format}")), "{error}");
+        assert!(!error.contains(&key), "{error}");
+    }
+    for secret in [BASE64_STANDARD.encode(JWT_KEY), "30".repeat(32)] {
+        let jwt = sign("HS256", &json!({"sub": "ann", "exp": 4_000_000_000u64}), &secret);
+        Server::with(&["--jwt-key", &secret]).greet(&jwt);
+    }
+}
+
+#[test]
+fn nobody_is_given_an_id_that_a_url_would_lose() {
+    let server = Server::with(&KEYS);
+    let cup =
+        json!({"name": "Cup", "system": "round-robin", "rules": {"clock": {"initial_ms": 1000}}});
+    let cup = server.as_host("POST /v1/tournaments", cup)["id"].take();
+    for id in [".", ".."] {
+        let request = json!({"seats": [{"player": id}, {}]});
+        let (_, refusal) = server.call_as(API_KEY, "POST /v1/rooms", request);
+        assert_refused(&refusal, "bad_request", Some("seats.player"));
+        let entry = format!("PUT /v1/tournaments/{}/players/{id}", cup.as_str().unwrap());
+        let (_, refusal) = server.call_as(API_KEY, &entry, json!({"name": "Dot"}));
+        assert_refused(&refusal, "bad_request", Some("player"));
+    }
+    server.greet(&user("..."));
 }
 
 #[test]

@@ -1,0 +1,57 @@
+//! Tells the operator which limits are being reached, with one line a minute at most for each.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use inarow_protocol::{DrawReason, Event, Phase, Refusal, Why};
+use parking_lot::Mutex;
+
+const LOG_EVERY: Duration = Duration::from_secs(60);
+
+/// When each limit was last logged. The log is the process's, so this is too.
+static LOGGED: Mutex<BTreeMap<&str, Instant>> = Mutex::new(BTreeMap::new());
+
+/// `limit` says what is limited, and names the flag if there is one.
+pub(crate) fn reached(limit: &'static str) {
+    let mut logged = LOGGED.lock();
+    if logged.get(limit).is_none_or(|then| then.elapsed() >= LOG_EVERY) {
+        logged.insert(limit, Instant::now());
+        drop(logged);
+        tracing::warn!("a limit was reached: {limit}");
+    }
+}
+
+/// Gives back a `wait` that `limit` has imposed, which is logged unless it is zero.
+pub(crate) fn delayed(wait: Duration, limit: &'static str) -> Duration {
+    if !wait.is_zero() {
+        reached(limit);
+    }
+    wait
+}
+
+/// Logs the limit that caused `refusal`, if one did. A store that fills up logs that itself.
+pub(crate) fn refused(refusal: &Refusal) {
+    reached(match refusal.why {
+        Some(Why::TooManyRequests) => "requests on a connection (--request-rate, --request-burst)",
+        Some(Why::TooMuchChat) => "chat from a seat (--chat-rate, --chat-burst)",
+        Some(Why::TooManyOffers) => "offers from a seat (--offer-rate, --offer-burst)",
+        Some(Why::TooManyRooms) => "new rooms from an address (--rooms-per-minute)",
+        Some(Why::TooManyDownloads) => "downloads at once to an address",
+        Some(Why::HistoryFull) => "events in a room (--max-events)",
+        Some(Why::ServerFull) => "memory for rooms (--max-room-memory)",
+        Some(Why::GameTooLarge) => "memory for large games (half of --max-room-memory)",
+        Some(Why::AddressFull) => "memory for an address's rooms (a quarter of --max-room-memory)",
+        Some(Why::TooManyBans) => "bans",
+        Some(Why::TooManyTournaments) => "unfinished tournaments of one organiser",
+        Some(Why::TournamentFull) => "entrants of a tournament",
+        _ => return,
+    });
+}
+
+/// Logs a game that `event` draws because it may grow no more.
+pub(crate) fn note_event(event: &Event) {
+    let phase = event.status().map(|status| status.phase);
+    if matches!(phase, Some(Phase::Drawn { reason: DrawReason::Limit })) {
+        reached("the size of a game (--max-marks, --max-events or --max-room-memory)");
+    }
+}
