@@ -1,51 +1,71 @@
 //! The process's own metrics, under the names that Prometheus's clients give them.
 
-use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
+use std::{fmt, fs, io};
 
 use parking_lot::Mutex;
-use procfs::process::{LimitValue, Process};
-use procfs::{ProcResult, WithCurrentSystemInfo};
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric};
 use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
+use rustix::process::{Resource, getrlimit};
+use rustix::time::{ClockId, clock_gettime};
 use tokio::time::Instant;
 
 /// Counting open files can mean listing them all, and anyone who reaches the port can ask.
 const READ_EVERY: Duration = Duration::from_secs(1);
 
-#[derive(Debug, Default)]
-pub(super) struct ProcessMetrics(Mutex<Option<(Instant, Reading)>>);
+#[derive(Debug)]
+pub(super) struct ProcessMetrics {
+    /// Seconds since 1970. Taken once, so that a correction of the date does not look like a restart.
+    started_at: f64,
+    latest: Mutex<Option<(Instant, Reading)>>,
+}
+
+impl Default for ProcessMetrics {
+    fn default() -> Self {
+        let started_at = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
+        Self { started_at, latest: Mutex::default() }
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 struct Reading {
     cpu_seconds: f64,
-    started_at: f64,
     resident_bytes: f64,
     open_files: f64,
     max_files: f64,
 }
 
-fn read() -> ProcResult<Reading> {
-    let process = Process::myself()?;
-    let stat = process.stat()?;
-    let seconds = |ticks: u64| ticks as f64 / procfs::ticks_per_second() as f64;
+fn read() -> io::Result<Reading> {
+    let cpu = clock_gettime(ClockId::ProcessCPUTime);
     Ok(Reading {
-        cpu_seconds: seconds(stat.utime + stat.stime),
-        started_at: procfs::boot_time_secs()? as f64 + seconds(stat.starttime),
-        resident_bytes: stat.rss_bytes().get() as f64,
-        open_files: process.fd_count()? as f64,
-        max_files: match process.limits()?.max_open_files.soft_limit {
-            LimitValue::Value(count) => count as f64,
-            LimitValue::Unlimited => f64::MAX,
-        },
+        cpu_seconds: cpu.tv_sec as f64 + cpu.tv_nsec as f64 / 1e9,
+        resident_bytes: resident_bytes()? as f64,
+        open_files: open_files()? as f64,
+        max_files: getrlimit(Resource::Nofile).current.map_or(f64::MAX, |limit| limit as f64),
     })
+}
+
+fn resident_bytes() -> io::Result<u64> {
+    let status = fs::read_to_string("/proc/self/status")?;
+    let field = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"));
+    let kibibytes = field.and_then(|field| field.trim().parse::<u64>().ok());
+    Ok(kibibytes.ok_or(io::ErrorKind::InvalidData)? * 1024)
+}
+
+fn open_files() -> io::Result<u64> {
+    const FOLDER: &str = "/proc/self/fd";
+    // Since Linux 6.2 the folder's size is the count. Before that, it is 0.
+    match fs::metadata(FOLDER)?.len() {
+        0 => Ok(fs::read_dir(FOLDER)?.count() as u64),
+        count => Ok(count),
+    }
 }
 
 impl Collector for ProcessMetrics {
     fn encode(&self, mut page: DescriptorEncoder) -> fmt::Result {
-        let mut latest = self.0.lock();
+        let mut latest = self.latest.lock();
         // Reading needs a free descriptor. Without one, the last reading stands.
         if latest.is_none_or(|(at, _)| at.elapsed() >= READ_EVERY)
             && let Ok(reading) = read()
@@ -58,7 +78,7 @@ impl Collector for ProcessMetrics {
         };
         add("process_cpu_seconds", "CPU time used.", &ConstCounter::new(reading.cpu_seconds))?;
         [
-            ("process_start_time_seconds", "When the process started.", reading.started_at),
+            ("process_start_time_seconds", "When the process started.", self.started_at),
             ("process_resident_memory_bytes", "Resident memory.", reading.resident_bytes),
             ("process_open_fds", "Open files and sockets.", reading.open_files),
             ("process_max_fds", "The limit on open files and sockets.", reading.max_files),

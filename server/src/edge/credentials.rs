@@ -88,6 +88,7 @@ struct JwtVerifier {
 
 impl JwtVerifier {
     fn new(JwtSettings { key, audience, issuer }: JwtSettings) -> anyhow::Result<Self> {
+        super::jwt_crypto::install();
         let mut validation = Validation::new(Algorithm::HS256);
         validation.leeway = LEEWAY_SECONDS;
         validation.validate_nbf = true;

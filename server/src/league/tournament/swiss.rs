@@ -1,10 +1,8 @@
 //! Pairs a round of a Swiss, as the cheapest way to match everyone with someone.
 
 use std::cmp::Reverse;
-use std::convert::Infallible;
 
-use rustworkx_core::max_weight_matching::max_weight_matching;
-use rustworkx_core::petgraph::graph::UnGraph;
+use integer_blossom::min_weight_perfect_matching;
 
 use super::schedule::Pairs;
 
@@ -61,7 +59,7 @@ impl Cost {
 
     fn weight(self) -> i128 {
         let [repeats, gap, unevenness] = [self.repeats, self.gap, self.unevenness].map(i128::from);
-        TIER.pow(3) - ((repeats * TIER + gap) * TIER + unevenness)
+        (repeats * TIER + gap) * TIER + unevenness
     }
 }
 
@@ -69,19 +67,21 @@ impl Cost {
 pub(super) fn pair(field: &[Player]) -> Pairs {
     // In an odd field, one more node stands for the bye.
     let nodes = field.len().next_multiple_of(2);
-    let cost = |a: usize, b: usize| match field.get(b) {
-        Some(b) => Cost::of_game(&field[a], b),
-        None => Cost::of_bye(&field[a], field),
+    let weight = |a: usize, b: usize| match field.get(b) {
+        Some(b) => Cost::of_game(&field[a], b).weight() * TIER,
+        // Where all else is equal, the bye goes to the latest entrant.
+        None => Cost::of_bye(&field[a], field).weight() * TIER + (b - a) as i128,
     };
-    let edges =
-        (0..nodes).flat_map(|b| (0..b).map(move |a| (a as u32, b as u32, cost(a, b).weight())));
-    let graph = UnGraph::<(), i128>::from_edges(edges);
-    let Ok(matching) =
-        max_weight_matching(&graph, true, |edge| Ok::<_, Infallible>(*edge.weight()), false);
+    // A square matrix, of which only the part above the diagonal is read.
+    let mut weights = vec![0; nodes * nodes];
+    for (a, b) in (0..nodes).flat_map(|b| (0..b).map(move |a| (a, b))) {
+        weights[a * nodes + b] = weight(a, b);
+    }
+    let partners = min_weight_perfect_matching(&weights, nodes);
 
     let (mut games, mut bye) = (Vec::new(), None);
-    for (a, b) in matching {
-        match (&field[a.min(b)], field.get(a.max(b))) {
+    for (a, b) in partners.into_iter().enumerate().filter(|(a, b)| a < b) {
+        match (&field[a], field.get(b)) {
             (a, Some(b)) => games.push(in_seat_order(a, b)),
             (alone, None) => bye = Some(alone.entrant),
         }
