@@ -899,7 +899,10 @@ export type RulesSpec = {
   turns?: Turns | null;
   /** When a room takes moves back. */
   undo?: UndoRule | null;
-  /** Whether a game starts only once every seat is online. */
+  /**
+   * Whether a game starts only once every seat is online. By default it does if there is a
+   * `clock`.
+   */
   wait_for_all?: boolean | null;
   /** How many marks in an unbroken line win: 1 to the longer edge. */
   win_length?: number | null;

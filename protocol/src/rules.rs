@@ -35,8 +35,11 @@ pub struct Rules {
     undo: UndoRule,
     // Behind a pointer, because every game holds its rules and most have no clock.
     clock: Option<Arc<TimeControl>>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    wait_for_all: bool,
+    // `None` is false with no clock. Beside a clock `false` is spelled out, because a request that
+    // leaves it out means `true`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "bool"))]
+    wait_for_all: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     start: Option<Arc<Vec<Cell>>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -114,6 +117,8 @@ impl Rules {
         let win_length = spec.win_length.unwrap_or(base.win_length);
         let marks = spec.marks_per_turn.unwrap_or(base.marks_per_turn.into());
         let rated = spec.rated.unwrap_or(base.rated);
+        let is_timed = spec.clock.is_some();
+        let wait_for_all = rated || spec.wait_for_all.unwrap_or(is_timed);
         let rules = Self {
             rows,
             cols,
@@ -126,7 +131,7 @@ impl Rules {
             marks_per_turn: within("marks_per_turn", marks, 1..=MAX_MARKS_PER_TURN)? as u8,
             undo: if rated { UndoRule::Off } else { spec.undo.unwrap_or(base.undo) },
             clock: spec.clock.map(Arc::new),
-            wait_for_all: rated || spec.wait_for_all.unwrap_or(base.wait_for_all),
+            wait_for_all: (wait_for_all || is_timed).then_some(wait_for_all),
             start: spec.start.filter(|cells| !cells.is_empty()).map(Arc::new),
             renju: spec.renju.unwrap_or(base.renju),
             opening: spec.opening.or(base.opening),
@@ -274,7 +279,7 @@ impl Rules {
 
     /// Whether a game starts only once every seat is online.
     pub fn wait_for_all(&self) -> bool {
-        self.wait_for_all
+        self.wait_for_all == Some(true)
     }
 
     /// The cells that a room marks, in turn order, at the start of each game.
@@ -356,7 +361,7 @@ impl Default for Rules {
             marks_per_turn: 1,
             undo: UndoRule::Agreed,
             clock: None,
-            wait_for_all: false,
+            wait_for_all: None,
             start: None,
             renju: false,
             opening: None,
@@ -404,6 +409,9 @@ impl TryFrom<Reported> for Rules {
     fn try_from(Reported { clock, opening, spec }: Reported) -> Result<Self, RulesError> {
         // A later release's opening is passed over like any other new rule.
         let opening = opening.and_then(|name| serde_json::from_value(name).ok());
-        Self::new(RulesSpec { clock: clock.map(|clock| clock.known), opening, ..spec })
+        // Releases 0.1.0 and 0.2.0 stored `false` by leaving it out, even beside a clock.
+        let wait_for_all = spec.wait_for_all.or(Some(false));
+        let clock = clock.map(|clock| clock.known);
+        Self::new(RulesSpec { clock, opening, wait_for_all, ..spec })
     }
 }

@@ -37,7 +37,8 @@ pub struct RulesSpec {
     pub undo: Option<UndoRule>,
     /// Each seat's time; needs strict turns.
     pub clock: Option<TimeControl>,
-    /// Whether a game starts only once every seat is online.
+    /// Whether a game starts only once every seat is online. By default it does if there is a
+    /// `clock`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wait_for_all: Option<bool>,
     /// Up to 400 marks that a room plays in turn order at the start of each game. It needs strict

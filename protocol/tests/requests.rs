@@ -191,9 +191,8 @@ fn a_join_carries_since_at_in_its_envelope() {
 
 #[test]
 fn a_new_rule_is_left_out_while_it_has_its_default() {
-    let plain = json!({"wait_for_all": false, "clock": {"initial_ms": 5, "turn_ms": null}});
-    let plain = serde_json::to_value(rules(plain).unwrap()).unwrap();
-    assert_eq!(plain.get("wait_for_all"), None);
+    assert_eq!(json!(rules(json!({"wait_for_all": false})).unwrap()).get("wait_for_all"), None);
+    let plain = json!(rules(json!({"clock": {"initial_ms": 5, "turn_ms": null}})).unwrap());
     assert_eq!(plain["clock"], json!({"initial_ms": 5, "increment_ms": 0}));
 
     let clock = json!({"initial_ms": 5, "increment_ms": 0, "first_turn_ms": 6, "turn_ms": 7});
@@ -201,6 +200,32 @@ fn a_new_rule_is_left_out_while_it_has_its_default() {
     let written = serde_json::to_value(&full).unwrap();
     assert_eq!((&written["wait_for_all"], &written["clock"]), (&json!(true), &clock));
     assert_eq!(serde_json::from_value::<Rules>(written).unwrap(), full);
+}
+
+#[test]
+fn timed_rules_wait_for_all_unless_they_say_not_to_and_mean_the_same_when_sent_back() {
+    let clock = json!({"initial_ms": 5});
+    for (spec, waits) in [
+        (json!({}), false),
+        (json!({"wait_for_all": true}), true),
+        (json!({"clock": clock}), true),
+        (json!({"clock": clock, "wait_for_all": null}), true),
+        (json!({"clock": clock, "wait_for_all": false}), false),
+        (json!({"clock": clock, "wait_for_all": false, "rated": true}), true),
+    ] {
+        let checked = rules(spec.clone()).unwrap();
+        assert_eq!(checked.wait_for_all(), waits, "{spec}");
+        assert_eq!(rules(json!(checked)).unwrap(), checked);
+        assert_eq!(serde_json::from_value::<Rules>(json!(checked)).unwrap(), checked);
+        assert_eq!(checked.on_the_board(), Rules::default());
+    }
+}
+
+#[test]
+fn timed_rules_that_were_stored_without_wait_for_all_do_not_wait() {
+    let stored: Rules = serde_json::from_value(json!({"clock": {"initial_ms": 5}})).unwrap();
+    assert!(!stored.wait_for_all());
+    assert_eq!(json!(stored)["wait_for_all"], false);
 }
 
 #[test]

@@ -189,7 +189,9 @@ mod tests {
         let kinds = bodies.query_map([], |row| row.get::<_, String>(0)).unwrap().map(|body| {
             let stored: Value = serde_json::from_str(&body.unwrap()).unwrap();
             let fact = Fact::deserialize(&stored).unwrap();
-            assert_eq!(json!(fact), stored);
+            // Timed rules now spell out what the release left out.
+            let written = json!(fact).to_string().replace(r#""wait_for_all":false,"#, "");
+            assert_eq!(written, stored.to_string());
             number_of(&fact)
         });
         assert_eq!(BTreeSet::from_iter(kinds), BTreeSet::from_iter(0..=15));

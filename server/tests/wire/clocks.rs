@@ -113,10 +113,10 @@ fn a_turn_is_not_charged_its_round_trip_but_is_charged_its_thinking() {
 }
 
 #[test]
-fn a_game_that_waits_for_all_starts_when_its_host_is_back_and_is_aborted_if_nobody_moves() {
+fn a_timed_game_starts_when_its_host_is_back_and_is_aborted_if_nobody_moves() {
     let server = Server::start();
     let clock = json!({"initial_ms": 1, "first_turn_ms": 500});
-    let host = server.create(json!({"wait_for_all": true, "clock": clock}));
+    let host = server.create(json!({"clock": clock}));
     let (room, token) = (host.room().to_owned(), host.token().to_owned());
     let mut fan = server.watch(&room);
     drop(host);

@@ -1,6 +1,7 @@
 //! The two promises: a released version's clients keep working, and its files keep opening.
 //!
-//! A failure here is a broken promise. Mend the server, never the sample.
+//! A failure here is a broken promise. Mend the server, never the sample. A deliberate break is
+//! listed in `harness/breaks.rs`.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;

@@ -5,7 +5,9 @@ use super::*;
 /// A timed room, with a person seated at each of `nodes`.
 fn seated_at(players: u8, matching: bool, nodes: &[usize]) -> Rig {
     let clock = json!({"initial_ms": 10_000});
-    let rules = Rig::rules(json!({"players": players, "size": 9, "clock": clock, "undo": "free"}));
+    let rules = Rig::rules(
+        json!({"players": players, "wait_for_all": false, "size": 9, "clock": clock, "undo": "free"}),
+    );
     let mut rig = Rig::empty(rules, matching, 2);
     nodes.iter().for_each(|&node| assert!(rig.at(node).join().is_ok()));
     rig

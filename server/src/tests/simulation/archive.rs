@@ -163,7 +163,8 @@ pub(super) fn with_every_trap(steps: &[&'static str], games: usize, story: impl 
 fn a_game_that_everyone_leaves_is_archived_through_a_fault_at_any_step() {
     with_every_trap(&["alias", "game", "start", "end", "record"], 1, async |sim| {
         let mut players = [guest(1), guest(2)];
-        let create = json!({"type": "create", "rules": {"clock": {"initial_ms": 5000}}});
+        let rules = json!({"clock": {"initial_ms": 5000}, "wait_for_all": false});
+        let create = json!({"type": "create", "rules": rules});
         sim.enter_somewhere(&mut players[0], &create).await;
         let join = json!({"type": "join", "room": players[0].joined["room"]});
         sim.enter_somewhere(&mut players[1], &join).await;

@@ -2,6 +2,7 @@
 //!
 //! Every call blocks until what it waits for has happened, and panics if that takes too long.
 
+mod breaks;
 mod client;
 mod cup;
 mod host;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::Server;
+use super::{Server, breaks};
 
 /// Fields whose kind is promised when a conversation is held again, but not their value.
 const UNSTEADY: &[&str] = &[
@@ -43,10 +43,14 @@ impl Sample {
         self.0.join(name)
     }
 
+    /// The recorded lines, as the listed breaks have altered them.
     pub(crate) fn lines(&self, name: &str) -> Vec<Value> {
         let text = fs::read_to_string(self.file(name)).unwrap();
         assert_ne!(text, "", "{name}");
-        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        let mut lines =
+            Vec::from_iter(text.lines().map(|line| serde_json::from_str(line).unwrap()));
+        breaks::apply(self.0.file_name().unwrap().to_str().unwrap(), name, &mut lines);
+        lines
     }
 
     /// Asserts that `server` answers as in the list `name`, on each route that is `wanted`.

@@ -261,12 +261,11 @@ export function rulesOf(draft, custom, start) {
   const rated = isRated(draft, start);
   const choice = draft.clock || (start === "match" || rated ? MATCH_CLOCK : "");
   if (!choice) return board;
-  // Nobody should lose on time before they have seen the board. So a timed game waits until
-  // everyone is online, and each first move is off the clock.
+  // Each first move is off the clock, so that a player who has looked away loses no time.
   const isSwap2 = draft.game === "custom" ? custom.swap2 : draft.game === "gomoku-swap2";
   const clock = {
     ...clockOf(choice, draft),
     first_turn_ms: isSwap2 ? FIRST_SWAP2_TURN_MS : FIRST_TURN_MS,
   };
-  return { ...board, clock, wait_for_all: true, ...(rated && { rated, undo: "off" }) };
+  return { ...board, clock, ...(rated && { rated, undo: "off" }) };
 }
