@@ -3,6 +3,7 @@
 //! | Cause | How it is noticed |
 //! |---|---|
 //! | The process was frozen | A regular tick comes late |
+//! | The machine slept while other nodes served | The steady time leaps to theirs, so a tick comes late |
 //! | The store was failing or stuck | A regular check of it fails or hangs, or a room's append fails |
 //! | There was no memory to load a room | The load says so. It stops only rooms that are not in memory |
 //! | The process was not running | The store holds the last time that it was: see [`Uptime`] |
@@ -134,8 +135,9 @@ impl Downtime {
     }
 
     /// Notes that this node starts serving. If other nodes are running, `others_since` is since
-    /// when they have been. They may be of release 0.1.0, which stores no uptime.
+    /// when they have been.
     pub(crate) fn start(&self, stored: Uptime, others_since: Option<Timestamp>) {
+        self.time.settle(stored.serving_at);
         let (mut state, now) = (self.state.lock(), self.time.now());
         (state.ticked_at, state.store_worked_at) = (now, now);
         state.awake_since = others_since.unwrap_or(now);
@@ -196,6 +198,7 @@ impl Downtime {
 
     /// Takes in the uptime that the store held at `as_of` or later.
     pub(crate) fn note_stored(&self, stored: Uptime, as_of: Timestamp) {
+        self.time.catch_up(stored.serving_at);
         self.state.lock().note_stored(stored, as_of);
     }
 
@@ -242,12 +245,14 @@ mod tests {
 
     use futures::FutureExt;
     use serde_json::{Value, json};
-    use tokio::time::{advance, sleep};
+    use tokio::time::{Instant, advance, sleep};
 
     use super::*;
 
     fn start(stored: Value, others_since: Option<u64>) -> Arc<Downtime> {
-        let downtime = Arc::new(Downtime::new(Time::starting_at(Timestamp(10_000))));
+        let began = Instant::now();
+        let time = Time::following(move || Timestamp(10_000) + began.elapsed());
+        let downtime = Arc::new(Downtime::new(time));
         downtime.start(serde_json::from_value(stored).unwrap(), others_since.map(Timestamp));
         downtime.check_store(async { Ok::<_, ()>(()) }).now_or_never().unwrap().unwrap();
         let watcher = downtime.clone();

@@ -21,7 +21,7 @@ impl Rate {
     }
 }
 
-/// The time at which the bucket will be full again, in Unix nanoseconds.
+/// The time at which the bucket will be full again, in nanoseconds of steady time.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bucket(u64);
 

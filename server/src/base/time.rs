@@ -1,46 +1,194 @@
-//! The server's one source of time.
+//! The server's two kinds of time.
+//!
+//! *Steady time* measures everything: clocks, deadlines, downtime and rates. It runs on the monotonic
+//! clock, so neither setting the date nor a sleep of the machine moves it. It never goes back, even
+//! across a restart, and all nodes of a cluster share it. *The date* is the system's, and is what
+//! clients are shown. The two are equal until the date steps.
 
+use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use inarow_protocol::Timestamp;
 use tokio::time::Instant;
 
-/// Unix time, read once at the start and then counted on a monotonic clock, so that setting the
-/// machine's date changes nobody's clock.
-#[derive(Clone, Copy)]
-pub(crate) struct Time {
-    started: Timestamp,
+/// Two clocks that differ by no more than this count as agreeing.
+const TOLERANCE_MS: u64 = 50;
+
+/// One instant, in both kinds of time.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Moment {
+    pub(crate) steady: Timestamp,
+    pub(crate) date: Timestamp,
+}
+
+impl Moment {
+    /// The steady time if it is not the date, which is all of it that needs storing.
+    pub(crate) fn steady_if_different(self) -> Option<Timestamp> {
+        (self.steady != self.date).then_some(self.steady)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Time(Arc<Clocks>);
+
+struct Clocks {
     base: Instant,
+    /// The steady time at `base`, in milliseconds.
+    origin: AtomicU64,
+    /// The steady time at which it was settled. Until then it is only this machine's guess.
+    settled_at: OnceLock<Timestamp>,
+    /// The date less the steady time, in milliseconds, as last measured.
+    date_offset: AtomicI64,
+    read_date: Box<dyn Fn() -> Timestamp + Send + Sync>,
 }
 
 impl Time {
     pub(crate) fn start() -> Self {
-        let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or(Duration::ZERO);
-        Self::starting_at(Timestamp(0) + since_epoch)
+        Self::following(|| Timestamp(0) + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default())
     }
 
-    pub(crate) fn starting_at(started: Timestamp) -> Self {
-        Self { started, base: Instant::now() }
+    /// Starts at the date that `read_date` gives.
+    pub(crate) fn following(read_date: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
+        Self(Arc::new(Clocks {
+            origin: read_date().0.into(),
+            base: Instant::now(),
+            settled_at: OnceLock::new(),
+            date_offset: AtomicI64::new(0),
+            read_date: Box::new(read_date),
+        }))
     }
 
-    pub(crate) fn started(self) -> Timestamp {
-        self.started
-    }
-
-    pub(crate) fn now(self) -> Timestamp {
+    /// The steady time.
+    pub(crate) fn now(&self) -> Timestamp {
         self.at(Instant::now())
     }
 
-    pub(crate) fn at(self, instant: Instant) -> Timestamp {
-        self.started + instant.duration_since(self.base)
+    pub(crate) fn at(&self, instant: Instant) -> Timestamp {
+        Timestamp(self.0.origin.load(Relaxed)) + instant.duration_since(self.0.base)
     }
 
-    pub(crate) fn instant(self, at: Timestamp) -> Instant {
-        self.base + at.since(self.started)
+    pub(crate) fn instant(&self, at: Timestamp) -> Instant {
+        self.0.base + at.since(Timestamp(self.0.origin.load(Relaxed)))
+    }
+
+    pub(crate) fn date(&self) -> Timestamp {
+        self.date_of(self.now())
+    }
+
+    pub(crate) fn moment(&self) -> Moment {
+        let steady = self.now();
+        Moment { steady, date: self.date_of(steady) }
+    }
+
+    /// The date of a steady time, by the system's date as it is now. For a time that is about now,
+    /// which is the usual case, this reads one clock.
+    pub(crate) fn date_of(&self, steady: Timestamp) -> Timestamp {
+        let shifted = |offset| Timestamp(steady.0.saturating_add_signed(offset));
+        let expected = shifted(self.0.date_offset.load(Relaxed));
+        if expected.0.abs_diff((self.0.read_date)().0) <= TOLERANCE_MS {
+            return expected;
+        }
+        shifted(self.measure_date_offset())
+    }
+
+    /// Keeps to an offset of zero, or else to the known one, while a reading allows it. Two readings
+    /// of the steady time enclose the date's, so that a thread which is held up sees no step.
+    fn measure_date_offset(&self) -> i64 {
+        let [before, date, after] =
+            [self.now(), (self.0.read_date)(), self.now()].map(|time| time.0.cast_signed());
+        let tolerance = TOLERANCE_MS.cast_signed();
+        let possible = date - after - tolerance..=date - before + tolerance;
+        let preferred = [0, self.0.date_offset.load(Relaxed)];
+        let offset = preferred.into_iter().find(|offset| possible.contains(offset));
+        let offset = offset.unwrap_or(date - before);
+        self.0.date_offset.store(offset, Relaxed);
+        offset
+    }
+
+    /// Settles the steady time, at no earlier than the last run `reached`.
+    pub(crate) fn settle(&self, reached: Timestamp) {
+        self.0.origin.fetch_max(self.origin_for(reached), Relaxed);
+        self.0.settled_at.get_or_init(|| self.now());
+    }
+
+    pub(crate) fn settled_at(&self) -> Option<Timestamp> {
+        self.0.settled_at.get().copied()
+    }
+
+    /// Takes in another node's settled time. A node that is starting takes it as its own, even
+    /// if that means going back, so that a machine with the wrong date disturbs no others.
+    pub(crate) fn agree_with(&self, theirs: Timestamp) {
+        self.0.settled_at.get_or_init(|| {
+            if self.now().0.abs_diff(theirs.0) > TOLERANCE_MS {
+                self.0.origin.store(self.origin_for(theirs), Relaxed);
+            }
+            self.now()
+        });
+        self.catch_up(theirs);
+    }
+
+    /// Leaps to a time that another node or run has `reached`, if this one is behind, as after it
+    /// alone has slept. To `Downtime` the leap is a freeze, so no clock is charged for it.
+    pub(crate) fn catch_up(&self, reached: Timestamp) {
+        let origin = self.origin_for(reached);
+        if origin > self.0.origin.load(Relaxed) + TOLERANCE_MS {
+            self.0.origin.fetch_max(origin, Relaxed);
+        }
+    }
+
+    fn origin_for(&self, now: Timestamp) -> u64 {
+        earlier(now, self.0.base.elapsed()).0
     }
 }
 
 /// The time that is `by` before `time`, or 0 if there is none.
 pub(crate) fn earlier(time: Timestamp, by: Duration) -> Timestamp {
     Timestamp(0) + time.since(Timestamp(0) + by)
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::time::advance;
+
+    use super::*;
+
+    /// A time that starts at 10 s, and its machine's date to set.
+    fn start() -> (Time, Arc<AtomicU64>) {
+        let date = Arc::new(AtomicU64::new(10_000));
+        let read = date.clone();
+        (Time::following(move || Timestamp(read.load(Relaxed))), date)
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_date_follows_each_step_but_no_jitter_and_the_steady_time_neither() {
+        let (time, date) = start();
+        advance(Duration::from_secs(1)).await;
+        for (set, shown) in
+            [(11_003, 11_000), (90_000, 90_000), (90_003, 90_000), (2000, 2000), (10_998, 11_000)]
+        {
+            date.store(set, Relaxed);
+            assert_eq!(time.date_of(Timestamp(16_000)), Timestamp(shown + 5000));
+            assert_eq!(time.moment(), Moment { steady: Timestamp(11_000), date: Timestamp(shown) });
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn only_a_node_that_is_starting_goes_back_to_anothers_time() {
+        let (time, _) = start();
+        for (theirs, ours) in [(4000, 4000), (3000, 4000), (4010, 4000), (7000, 7000)] {
+            time.agree_with(Timestamp(theirs));
+            assert_eq!((time.now(), time.date()), (Timestamp(ours), Timestamp(10_000)));
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_run_starts_no_earlier_than_the_last_ended() {
+        for (reached, now) in [(9000, 10_000), (10_001, 10_001), (50_000, 50_000)] {
+            let (time, _) = start();
+            time.settle(Timestamp(reached));
+            time.agree_with(Timestamp(1000));
+            assert_eq!(time.now(), Timestamp(now));
+        }
+    }
 }

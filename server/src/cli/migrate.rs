@@ -49,10 +49,11 @@ async fn copy_all(from: &SqliteLog, args: Migrate) -> Result<()> {
     let broker =
         Arc::new(NatsBroker::open(api.clone(), &args.nats, args.retention, Imports::Needed).await?);
     let time = Time::start();
-    let to = &SharedLog::new(broker.clone(), time);
+    let to = &SharedLog::new(broker.clone(), time.clone());
 
     // With this, the time from the server's stop to the first node's start is excused.
     let uptime = from.uptime().await?;
+    time.settle(uptime.serving_at);
     match broker.store_uptime(0, serde_json::to_vec(&uptime)?.into()).await {
         Ok(_) | Err(Rejection::Mismatch) => {}
         Err(rejection) => return Err(rejection.into()),

@@ -31,7 +31,7 @@ pub(crate) struct App {
 
 impl App {
     pub(crate) fn new(config: Config, keys: Keys, backend: Backend) -> anyhow::Result<Self> {
-        let books = Books::new(backend.ledger.clone(), config.index_file(), backend.time)?;
+        let books = Books::new(backend.ledger.clone(), config.index_file(), backend.time.clone())?;
         let services = Arc::new(Services::new(&config, backend, books.clone()));
         let connections = services.metrics.connections.clone();
         let registry = Registry::new(services.clone());
@@ -42,7 +42,7 @@ impl App {
             matchmaker: Matchmaker::new(registry.clone(), services.clone()),
             registry,
             stopped: CancellationToken::new(),
-            gate: Gate::new(services.limits.clone(), services.time, connections),
+            gate: Gate::new(services.limits.clone(), services.time.clone(), connections),
             sockets: TaskTracker::new(),
             services,
         })

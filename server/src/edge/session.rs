@@ -71,7 +71,8 @@ impl<'a> Session<'a> {
                 self.relay(player.map_or_else(Reply::Error, |player| Reply::Welcome { player }))
             }
             Ok(Request::Ping) => {
-                self.relay(Reply::Pong { at: self.app.services.time.at(received) })
+                let time = &self.app.services.time;
+                self.relay(Reply::Pong { at: time.date_of(time.at(received)) })
             }
             Ok(request) => match self.check(request) {
                 Ok(Request::Clocks) => Mail::Clocks { from: self.asker() },

@@ -28,7 +28,7 @@ impl League {
         shows_guests: bool,
     ) -> Result<Leaderboard, Refusal> {
         let (pool, now) =
-            (pool.trim().to_lowercase().replace([' ', '_'], "-"), self.services.time.now());
+            (pool.trim().to_lowercase().replace([' ', '_'], "-"), self.services.time.date());
         let is_preset = Preset::ALL.iter().any(|&preset| pool_name(&preset.into()) == pool);
         let read = self.books.ask_afresh(move |index| {
             (is_preset || index.has_pool(&pool)?)

@@ -73,8 +73,9 @@ impl League {
         self.registry.expel(room);
         let _ = self.look(room, false).await;
         let table = rerun(room, &self.services, None, |_, _| ControlFlow::Continue(())).await.ok();
-        let running = table
-            .and_then(|table| Some((table.open_game()?, table.outcome_as(aborted(), time.now()))));
+        let running = table.and_then(|table| {
+            Some((table.open_game()?, table.outcome_as(aborted(), time.moment())))
+        });
         log.delete(room).await.map_err(unavailable)?;
         // This stands in for what follows, if that fails.
         self.look_in(room, Duration::from_secs(1));

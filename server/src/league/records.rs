@@ -202,7 +202,7 @@ impl League {
     pub(crate) async fn profile(&self, player: PlayerId) -> Result<Profile, Refusal> {
         self.books.catch_up().await.map_err(unavailable)?;
         let asked = player.clone();
-        let now = self.services.time.now();
+        let now = self.services.time.date();
         let read = self.books.ask(move |index| Ok((index.name(&asked)?, index.ratings(&asked)?)));
         let (name, ratings) = read.await.map_err(unavailable)?;
         let ratings = ratings.into_iter().map(|(pool, rating)| (pool, rating.shown(now))).collect();

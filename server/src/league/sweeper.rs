@@ -190,8 +190,9 @@ impl League {
                 black: None,
                 moves: None,
                 move_count: 0,
-                started_at: game.at,
-                ended_at: now,
+                started_at: self.services.time.date_of(game.at),
+                ended_at: self.services.time.date_of(now),
+                steady_ended_at: Some(now),
             };
             self.books.write_record(game, outcome).await.map_err(unavailable)?;
         }

@@ -97,7 +97,7 @@ async fn may_be_overdue(services: &Services, room: RoomCode) -> bool {
         None => (&last.public.clocks_ms, last.public.turn_ms),
     };
     let least_ms = clocks_ms.iter().flatten().copied().chain(turn_ms).min();
-    least_ms.is_some_and(|ms| last.public.at + Duration::from_millis(ms) <= services.time.now())
+    least_ms.is_some_and(|ms| last.at().steady + Duration::from_millis(ms) <= services.time.now())
 }
 
 fn public_lines(chunk: &[u8]) -> Bytes {

@@ -36,7 +36,7 @@ pub(crate) struct Backend {
 
 impl Backend {
     pub(crate) fn alone(log: Arc<dyn Log>, ledger: Arc<dyn Ledger>, time: Time) -> Self {
-        let downtime = Arc::new(Downtime::new(time));
+        let downtime = Arc::new(Downtime::new(time.clone()));
         Self { log, ledger, peers: Arc::new(Alone), lobby: Arc::default(), time, downtime }
     }
 }

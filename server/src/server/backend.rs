@@ -38,13 +38,18 @@ async fn on_nats(servers: &NatsServers, config: &Config) -> anyhow::Result<Backe
     let broker =
         NatsBroker::open(api.clone(), &config.nats, config.retention, Imports::IfPresent).await?;
     let (time, lobby) = (Time::start(), Arc::<Lobby>::default());
-    let (own_lobby, downtime) = (lobby.clone(), Arc::new(Downtime::new(time)));
+    let (own_lobby, downtime) = (lobby.clone(), Arc::new(Downtime::new(time.clone())));
     let peers = Arc::new(
-        NatsPeers::join(api.clone(), move |after| own_lobby.page(after), time, downtime.clone())
-            .await?,
+        NatsPeers::join(
+            api.clone(),
+            move |after| own_lobby.page(after),
+            time.clone(),
+            downtime.clone(),
+        )
+        .await?,
     );
     Ok(Backend {
-        log: Arc::new(SharedLog::new(Arc::new(broker), time)),
+        log: Arc::new(SharedLog::new(Arc::new(broker), time.clone())),
         ledger: Arc::new(NatsLedger::new(api)),
         peers,
         lobby,

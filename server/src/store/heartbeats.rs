@@ -29,10 +29,19 @@ const SPANS_TOLD: usize = 16;
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Heartbeat {
     node: NodeId,
-    awake_since: Timestamp,
+    /// `None` while the node is starting, and has yet to settle its time.
+    clock: Option<Clock>,
     /// The node's own latest downtime. Release 0.1.0 sends none.
     #[serde(default)]
     down: Spans,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Clock {
+    /// The sender's steady time.
+    now: Timestamp,
+    /// Since when some node has been running without a break.
+    awake_since: Timestamp,
 }
 
 pub(crate) struct Heartbeats {
@@ -49,7 +58,7 @@ struct Heard {
     /// The number of the connection that they came over. An earlier one's server may have been cut
     /// off from the others, and echoed this node's heartbeats alone.
     connection: u64,
-    awake_since: Timestamp,
+    awake_since: Option<Timestamp>,
     /// How many times a node has been found missing.
     losses: u64,
 }
@@ -65,13 +74,7 @@ struct Other {
 impl Heartbeats {
     pub(crate) fn new(time: Time, downtime: Arc<Downtime>, connection: u64) -> Self {
         let (others, now) = (Default::default(), Instant::now());
-        let heard = Heard {
-            others,
-            hearing: (now, now),
-            connection,
-            awake_since: time.started(),
-            losses: 0,
-        };
+        let heard = Heard { others, hearing: (now, now), connection, awake_since: None, losses: 0 };
         Self { here: NodeId::random(), time, downtime, heard: Mutex::new(heard) }
     }
 
@@ -83,13 +86,18 @@ impl Heartbeats {
     pub(crate) fn next(&self) -> Heartbeat {
         let all = self.downtime.of_this_node(&(Timestamp(0)..Timestamp(u64::MAX)));
         let down = all.into_iter().rev().take(SPANS_TOLD).collect();
-        Heartbeat { node: self.here, awake_since: self.heard.lock().awake_since, down }
+        let awake_since = self.awake_since().or(self.time.settled_at());
+        let clock = awake_since.map(|awake_since| Clock { now: self.time.now(), awake_since });
+        Heartbeat { node: self.here, clock, down }
     }
 
     /// Takes in any node's heartbeat, this one's included.
-    pub(crate) fn note(&self, Heartbeat { node, awake_since, down }: Heartbeat, connection: u64) {
+    pub(crate) fn note(&self, Heartbeat { node, clock, down }: Heartbeat, connection: u64) {
         let (mut heard, now) = (self.heard.lock(), Instant::now());
-        heard.awake_since = heard.awake_since.min(awake_since);
+        if let Some(Clock { now, awake_since }) = clock {
+            self.time.agree_with(now);
+            heard.awake_since = heard.awake_since.into_iter().chain([awake_since]).min();
+        }
         if node != self.here {
             heard.others.insert(node, Other { heard_at: now, down, is_missing: false });
             return;
@@ -118,7 +126,7 @@ impl Heartbeats {
     }
 
     pub(crate) fn awake_since(&self) -> Option<Timestamp> {
-        Some(self.heard.lock().awake_since).filter(|since| *since < self.time.started())
+        self.heard.lock().awake_since
     }
 
     pub(crate) fn silence(&self, node: NodeId, connection: u64) -> Duration {
@@ -135,7 +143,7 @@ impl Heartbeats {
     pub(crate) fn missing_since(&self, node: NodeId) -> Option<Timestamp> {
         match self.heard.lock().others.get(&node) {
             Some(other) => other.is_missing.then(|| self.time.at(other.heard_at)),
-            None => Some(self.time.started()),
+            None => self.time.settled_at(),
         }
     }
 

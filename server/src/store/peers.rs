@@ -19,8 +19,7 @@ pub(crate) trait Peers: Send + Sync {
     /// This node's name, if there can be others.
     fn here(&self) -> Option<NodeId>;
 
-    /// Since when some node has been running without a break, if that is known to be before this
-    /// one started.
+    /// Since when some node has been running without a break, if one has been heard.
     fn awake_since(&self) -> Option<Timestamp>;
 
     /// How long `node` has certainly said nothing. Time in which this node could not have heard it

@@ -101,7 +101,7 @@ impl Table {
         context: &Context<'_>,
     ) -> Option<Duration> {
         let presence @ Presence::Offline { since, .. } = occupant.presence()? else { return None };
-        let start = since.max(self.started_at);
+        let start = since.max(self.started_at.steady);
         let away =
             context.now.since(start).saturating_sub(context.excused(presence, start).total());
         Some(context.policy.away_grace.saturating_sub(away))

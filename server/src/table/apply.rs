@@ -33,7 +33,7 @@ impl Table {
     }
 
     pub(crate) fn apply(&mut self, stored: &StoredEvent) -> Result<(), Misfit> {
-        let RoomEvent { ref event, seq, at, ref clocks_ms, .. } = stored.public;
+        let RoomEvent { ref event, seq, ref clocks_ms, .. } = stored.public;
         let status = event.status();
         let clocks_ms = status.map_or(clocks_ms, |status| &status.clocks_ms);
         let fits = seq == self.seq.next()
@@ -44,7 +44,7 @@ impl Table {
         if !fits || self.change(stored).is_none() {
             return Err(Misfit { found: seq, after: self.seq });
         }
-        (self.seq, self.at) = (seq, at);
+        (self.seq, self.at) = (seq, stored.at());
         if let Some(shown_ms) = clocks_ms {
             self.read_clocks(stored, shown_ms);
         }
@@ -60,12 +60,13 @@ impl Table {
 
     /// Makes the change that is particular to the event, or gives `None` if it cannot be made.
     fn change(&mut self, stored: &StoredEvent) -> Option<()> {
-        let RoomEvent { ref event, seq, at, reserved, .. } = stored.public;
+        let RoomEvent { ref event, seq, reserved, .. } = stored.public;
+        let at = stored.at().steady;
         let online = Presence::Online { node: stored.private.node, since: at };
         let offline = Presence::Offline { since: at, excused_until: stored.private.excused_until };
         match *event {
             Event::Created { ref rules, .. } if seq == Seq(1) && rules == self.rules() => {
-                self.started_at = at;
+                self.started_at = stored.at();
             }
             Event::Seated { seat, ref name, bot } => {
                 let holder = match bot {
@@ -96,7 +97,7 @@ impl Table {
             Event::Started { game, .. } => {
                 self.lineup = Lineup::of(&self.seats)?;
                 (self.game, self.clocks) = (self.next_game(), self.next_clocks().map(Box::new));
-                (self.number, self.started_at, self.reseated) = (game, at, false);
+                (self.number, self.started_at, self.reseated) = (game, stored.at(), false);
                 self.game_id = stored.public.game_id;
                 self.seats.start_game();
                 (self.changed.rewound, self.changed.board_or_offer) = (seq, seq);

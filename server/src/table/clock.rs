@@ -102,6 +102,11 @@ impl Table {
         self.clocks.as_ref().map(|clocks| clocks.turn.start)
     }
 
+    /// The seat whose timed turn the last event began, if it began one.
+    pub(crate) fn turn_just_begun(&self) -> Option<Seat> {
+        self.turn_start().filter(|(seq, _)| *seq == self.seq).and(self.phase.turn())
+    }
+
     /// Whether the turn that is running would go on after `event`.
     pub(super) fn turn_outlasts(&self, event: &Event) -> bool {
         match event {
@@ -131,11 +136,11 @@ impl Table {
         let Some(clocks) = &mut self.clocks else { return };
         if !turn_goes_on {
             clocks.left_ms.copy_from_slice(shown_ms);
-            clocks.turn = Turn::begun_by(stored.public.seq, stored.public.at);
+            clocks.turn = Turn::begun_by(stored.public.seq, stored.at().steady);
         } else if let Some(seat) = mover.filter(|_| !is_estimate) {
             let fallen = clocks.left_ms[index(seat)].saturating_sub(shown_ms[index(seat)]);
             clocks.turn.used = Duration::from_millis(stored.private.used_ms.unwrap_or(fallen));
-            clocks.turn.as_of = stored.public.at;
+            clocks.turn.as_of = stored.at().steady;
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use inarow_protocol::{GameId, PlayerId, Seat, Timestamp};
+use inarow_protocol::{GameId, PlayerId, Seat, TimeControl, Timestamp};
 
 use super::delays::Delays;
 use super::seats::{Presence, SeatSet};
@@ -12,6 +12,13 @@ use crate::base::spans::{Span, Spans, clip};
 
 /// How long the players of a missing node are excused while they find another.
 const MAX_STRANDED: Duration = Duration::from_secs(20);
+
+/// A client can feign lag by answering pings late, so a short game allows less of it. This is
+/// lichess's scale: 150 ms, and 4 ms for each second that a seat has for a game of 40 turns.
+fn max_lag_for(control: TimeControl) -> Duration {
+    let game_ms = u64::from(control.initial_ms) + 40 * u64::from(control.increment_ms);
+    Duration::from_millis(150 + game_ms / 250)
+}
 
 /// The server's settings that decisions depend on.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +33,10 @@ pub(crate) struct Policy {
 
 /// What a node can observe. These are questions and not fields because most moves need none.
 pub(crate) trait Surroundings {
-    /// The least round trip measured on the connection that holds `seat` at this node.
+    /// The date of a steady time.
+    fn date_of(&self, time: Timestamp) -> Timestamp;
+
+    /// The round trip lately measured on the connection that holds `seat` at this node.
     fn round_trip(&self, seat: Seat) -> Duration;
 
     /// How long another node has certainly been silent.
@@ -52,6 +62,7 @@ pub(crate) trait Surroundings {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
+    /// In steady time, as is every time that a table measures.
     pub(crate) now: Timestamp,
     /// The node that is deciding; `None` on a server that is not in a cluster.
     pub(crate) here: Option<NodeId>,
@@ -108,9 +119,10 @@ impl Context<'_> {
     }
 
     /// How much of a turn the player in `seat` is let off for their network's delay.
-    pub(super) fn lag(&self, seat: Seat) -> Duration {
+    pub(super) fn lag(&self, seat: Seat, control: TimeControl) -> Duration {
+        let most = self.policy.max_lag.min(max_lag_for(control));
         match self.connected.contains(seat) {
-            true => self.surroundings.round_trip(seat).min(self.policy.max_lag),
+            true => self.surroundings.round_trip(seat).min(most),
             false => Duration::ZERO,
         }
     }

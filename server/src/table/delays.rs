@@ -42,7 +42,7 @@ impl Delays {
         let turn = table.turn_start().map_or(Seq(0), |(turn, _)| turn);
         Self {
             turn,
-            unloadable: unloadable.within(&(table.at..Timestamp(u64::MAX))),
+            unloadable: unloadable.within(&(table.at.steady..Timestamp(u64::MAX))),
             ..Self::default()
         }
     }

@@ -66,8 +66,8 @@ impl Table {
     /// let them in does not count.
     fn start_left(&self, context: &Context<'_>) -> Option<Duration> {
         let hosting = self.hosting.as_ref().filter(|_| !self.has_started())?;
-        let excused = context.excused_anywhere(self.started_at).total();
-        let waited = context.now.since(self.started_at).saturating_sub(excused);
+        let excused = context.excused_anywhere(self.started_at.steady).total();
+        let waited = context.now.since(self.started_at.steady).saturating_sub(excused);
         Some(Duration::from_millis(hosting.start_within_ms.into()).saturating_sub(waited))
     }
 

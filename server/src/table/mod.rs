@@ -36,7 +36,7 @@ use std::sync::Arc;
 
 use inarow_engine::Game;
 use inarow_protocol::{
-    ChatLine, ErrorCode, GameId, Offer, Phase, PlayerId, Refusal, Rules, Seat, Seq, Timestamp, Why,
+    ChatLine, ErrorCode, GameId, Offer, Phase, PlayerId, Refusal, Rules, Seat, Seq, Why,
 };
 
 pub(crate) use self::bots::{BotMove, BotTurn, Play};
@@ -53,6 +53,7 @@ pub(crate) use self::record::{Beginning, Outcome};
 pub(crate) use self::seats::SeatSet;
 use self::seats::Seats;
 use self::stored::{Format, NodeId};
+use crate::base::time::Moment;
 
 /// What is settled when a room is opened.
 #[derive(Clone, Debug)]
@@ -73,13 +74,13 @@ pub(crate) struct Table {
     format: Format,
     /// The number and time of the last event.
     seq: Seq,
-    at: Timestamp,
+    at: Moment,
     seats: Seats,
     /// The latest game's number; 0 before the first.
     number: u32,
     game_id: Option<GameId>,
     /// When that game started; before the first, when the room was opened.
-    started_at: Timestamp,
+    started_at: Moment,
     lineup: Lineup,
     game: Game,
     /// The game's phase, or an ending that the engine does not know of: agreed, aborted, at a limit, or
@@ -119,10 +120,10 @@ impl Table {
             hosting: setup.hosting,
             no_shows: SeatSet::default(),
             seq: Seq(0),
-            at: Timestamp(0),
+            at: Moment::default(),
             seats: Seats::new(setup.rules.players()),
             number: 0,
-            started_at: Timestamp(0),
+            started_at: Moment::default(),
             lineup: Lineup::default(),
             game: Game::new(setup.rules),
             phase: Phase::Waiting,
@@ -139,8 +140,8 @@ impl Table {
         self.seq
     }
 
-    /// The time of the last event. No later event may be dated before it.
-    pub(crate) fn at(&self) -> Timestamp {
+    /// The time of the last event. No later event may have an earlier steady time.
+    pub(crate) fn at(&self) -> Moment {
         self.at
     }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::lineup::Lineup;
 use super::seats::index;
 use super::{Context, Table};
+use crate::base::time::Moment;
 
 /// A larger game is recorded without its moves.
 const MAX_RECORDED_MARKS: usize = 10_000;
@@ -42,11 +43,20 @@ pub(crate) struct Outcome {
     pub(crate) black: Option<Side>,
     pub(crate) moves: Option<Vec<Mark>>,
     pub(crate) move_count: usize,
+    /// The dates of its start and its end.
     pub(crate) started_at: Timestamp,
     pub(crate) ended_at: Timestamp,
+    /// The steady time of its end, if that differs from the date.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) steady_ended_at: Option<Timestamp>,
 }
 
 impl Outcome {
+    /// When it ended, in steady time.
+    pub(crate) fn steady_end(&self) -> Timestamp {
+        self.steady_ended_at.unwrap_or(self.ended_at)
+    }
+
     pub(crate) fn side_of(&self, seat: Seat, rules: &Rules) -> Option<Side> {
         self.sides.as_ref().map_or(rules.side_of(seat), |sides| sides.get(index(seat)).copied())
     }
@@ -106,11 +116,11 @@ impl Table {
     /// How the latest game ended, if `event`, which has just been applied, ended it.
     pub(crate) fn outcome(&self, event: &RoomEvent) -> Option<Outcome> {
         let status = event.event.status().filter(|status| status.phase.is_over())?;
-        Some(self.outcome_as(status.clone(), event.at))
+        Some(self.outcome_as(status.clone(), self.at))
     }
 
     /// The latest game, if it were to end like this.
-    pub(crate) fn outcome_as(&self, status: Status, ended_at: Timestamp) -> Outcome {
+    pub(crate) fn outcome_as(&self, status: Status, ended_at: Moment) -> Outcome {
         let move_count = self.game.mark_count();
         Outcome {
             status,
@@ -120,8 +130,9 @@ impl Table {
             black: Some(self.game.black()),
             moves: (move_count <= MAX_RECORDED_MARKS).then(|| self.game.marks().collect()),
             move_count,
-            started_at: self.started_at,
-            ended_at,
+            started_at: self.started_at.date,
+            ended_at: ended_at.date,
+            steady_ended_at: ended_at.steady_if_different(),
         }
     }
 }

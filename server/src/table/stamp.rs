@@ -6,12 +6,14 @@ use super::seats::Holder;
 use super::stored::{Private, StoredEvent, TokenHash};
 use super::timer::Timer;
 use super::{Context, Table};
+use crate::base::time::Moment;
 
 impl Table {
     /// `event` as the next in this room.
     pub(super) fn stamp(&self, event: Event, context: &Context<'_>) -> StoredEvent {
-        let mut public = RoomEvent::new(event, self.seq.next(), context.now);
-        let mut private = Private::default();
+        let at = Moment { steady: context.now, date: context.surroundings.date_of(context.now) };
+        let mut public = RoomEvent::new(event, self.seq.next(), at.date);
+        let mut private = Private { steady_at: at.steady_if_different(), ..Private::default() };
         public.game_id = self.game_id_for(&public.event, context);
         match public.event {
             Event::Created { .. } => {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Hosting, Setup, plain_move};
+use crate::base::time::Moment;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StoredEvent {
@@ -51,6 +52,9 @@ pub(crate) struct Private {
     /// On going offline because the player's node fell silent: until when they are excused.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) excused_until: Option<Timestamp>,
+    /// The event's steady time, if that differs from its date.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) steady_at: Option<Timestamp>,
 }
 
 /// What a reader of a room's log must understand. Fields that it can pass over need no new format.
@@ -114,6 +118,10 @@ impl From<&Token> for TokenHash {
 }
 
 impl StoredEvent {
+    pub(crate) fn at(&self) -> Moment {
+        Moment { steady: self.private.steady_at.unwrap_or(self.public.at), date: self.public.at }
+    }
+
     /// Adds this event's line to `lines`, and says where its public part lies.
     pub(crate) fn write(&self, lines: &mut Vec<u8>) -> Range<usize> {
         let start = lines.len();

@@ -105,9 +105,9 @@ impl Table {
     }
 
     pub(super) fn timer(&self, context: &Context<'_>) -> Option<Timer> {
-        let (turn, logged) = (self.clocks.as_ref()?.turn, self.logged_timer()?);
-        let (used, is_paused) = self.used_by(logged.seat, turn, context);
-        let lag = context.lag(logged.seat).as_millis() as u64;
+        let (clocks, logged) = (self.clocks.as_ref()?, self.logged_timer()?);
+        let (used, is_paused) = self.used_by(logged.seat, clocks.turn, context);
+        let lag = context.lag(logged.seat, clocks.control).as_millis() as u64;
         let mut timer = Timer { lag, used: used.as_millis() as u64, is_paused, ..logged };
         // A bot is charged no more than it was given to think, so it never loses by our slowness.
         if self.seats.get(timer.seat).is_some_and(|mover| mover.bot().is_some()) {

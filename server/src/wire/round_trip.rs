@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use bytes::Bytes;
+use inarow_protocol::Timestamp;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
@@ -11,8 +12,10 @@ use super::frame;
 
 /// Tells the pongs that answer these pings from any others.
 const PAYLOAD: &[u8] = b"rtt";
-/// How many pings make one measurement. They go one after another, and the quickest counts.
-const PINGS: u8 = 4;
+/// The quickest of this many latest round trips counts. The first are measured one after another.
+const SAMPLES: usize = 4;
+/// After those, a connection is measured no more often than this.
+const REPEAT_AFTER: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(crate) struct RoundTrip {
@@ -25,27 +28,41 @@ pub(crate) struct RoundTrip {
 struct Measurement {
     /// When the ping that awaits its pong was sent.
     sent: Option<Instant>,
-    pings_left: u8,
-    least: Duration,
+    repeat_at: Timestamp,
+    /// Newest first.
+    samples_ms: [Option<u32>; SAMPLES],
 }
 
 impl Measurement {
-    fn next_ping(&mut self) -> Option<Bytes> {
-        self.pings_left = self.pings_left.checked_sub(1)?;
+    fn ping(&mut self) -> Bytes {
         self.sent = Some(Instant::now());
-        Some(frame::ping(PAYLOAD))
+        frame::ping(PAYLOAD)
     }
 }
 
 impl RoundTrip {
-    /// Starts the connection's one measurement and gives the ping to send, unless it has started before.
-    pub(crate) fn start(&self) -> Option<Bytes> {
+    /// Starts measuring and gives the ping to send, unless it has started before.
+    pub(crate) fn start(&self, now: Timestamp) -> Option<Bytes> {
         let mut measurement = self.measurement.lock();
         if measurement.is_some() {
             return None;
         }
-        let new = Measurement { sent: None, pings_left: PINGS, least: Duration::MAX };
-        measurement.insert(Box::new(new)).next_ping()
+        let new =
+            Measurement { sent: None, repeat_at: now + REPEAT_AFTER, samples_ms: [None; SAMPLES] };
+        Some(measurement.insert(Box::new(new)).ping())
+    }
+
+    /// Gives a ping to send, if another is due. A client that has not answered the last one loses
+    /// its result, or it could keep a slow one by never answering again.
+    pub(crate) fn repeat(&self, now: Timestamp) -> Option<Bytes> {
+        let mut guard = self.measurement.lock();
+        let measurement = guard.as_mut().filter(|measurement| now >= measurement.repeat_at)?;
+        measurement.repeat_at = now + REPEAT_AFTER;
+        if measurement.sent.is_some() {
+            self.least_ms.store(0, Ordering::Relaxed);
+            return None;
+        }
+        Some(measurement.ping())
     }
 
     /// Takes in a pong, and gives the next ping to send, if any.
@@ -53,13 +70,14 @@ impl RoundTrip {
         let mut guard = self.measurement.lock();
         let measurement = guard.as_mut()?;
         let sent = measurement.sent.take_if(|_| payload == PAYLOAD)?;
-        measurement.least = measurement.least.min(received - sent);
-        let least_ms = u32::try_from(measurement.least.as_millis()).unwrap_or(u32::MAX);
-        self.least_ms.store(least_ms, Ordering::Relaxed);
-        measurement.next_ping()
+        let samples = &mut measurement.samples_ms;
+        samples.rotate_right(1);
+        samples[0] = Some(u32::try_from((received - sent).as_millis()).unwrap_or(u32::MAX));
+        self.least_ms.store(*samples.iter().flatten().min()?, Ordering::Relaxed);
+        samples.contains(&None).then(|| measurement.ping())
     }
 
-    /// The least that has been measured; zero before the first pong.
+    /// The least of the latest round trips; zero before the first pong.
     pub(crate) fn least(&self) -> Duration {
         Duration::from_millis(self.least_ms.load(Ordering::Relaxed).into())
     }
@@ -69,16 +87,47 @@ impl RoundTrip {
 mod tests {
     use super::*;
 
+    /// Says whether another ping follows at once.
+    fn pong(round_trip: &RoundTrip, payload: &[u8], ms: u64) -> bool {
+        round_trip.note_pong(payload, Instant::now() + Duration::from_millis(ms)).is_some()
+    }
+
+    fn measured_at(ms: u64) -> RoundTrip {
+        let round_trip = RoundTrip::default();
+        round_trip.start(Timestamp(0));
+        while pong(&round_trip, PAYLOAD, ms) {}
+        round_trip
+    }
+
     #[tokio::test(start_paused = true)]
     async fn the_quickest_answer_counts_and_pongs_that_nobody_asked_for_do_not() {
-        let round_trip = RoundTrip::default();
-        let pong = |payload, ms| {
-            round_trip.note_pong(payload, Instant::now() + Duration::from_millis(ms)).is_some()
-        };
-        assert!(!pong(PAYLOAD, 900) && round_trip.start().is_some() && !pong(b"", 900));
+        let (round_trip, now) = (RoundTrip::default(), Timestamp(0));
+        let pong = |payload, ms| pong(&round_trip, payload, ms);
+        assert!(!pong(PAYLOAD, 900) && round_trip.start(now).is_some() && !pong(b"", 900));
         assert_eq!(round_trip.least(), Duration::ZERO);
         assert_eq!([400, 300, 350, 310].map(|ms| pong(PAYLOAD, ms)), [true, true, true, false]);
         assert_eq!(round_trip.least(), Duration::from_millis(300));
-        assert_eq!(round_trip.start(), None);
+        assert_eq!(round_trip.start(now), None);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_quicker_link_counts_at_once_and_a_slower_one_after_four_pings() {
+        let round_trip = measured_at(500);
+        for (second, (ms, least)) in (1..).zip([(20, 20), (90, 20), (80, 20), (70, 20), (99, 70)]) {
+            assert_eq!(round_trip.repeat(Timestamp(1000 * second - 1)), None);
+            assert!(round_trip.repeat(Timestamp(1000 * second)).is_some());
+            assert!(!pong(&round_trip, PAYLOAD, ms));
+            assert_eq!(round_trip.least(), Duration::from_millis(least));
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_client_that_stops_answering_has_no_lag_until_it_answers() {
+        let round_trip = measured_at(500);
+        assert!(round_trip.repeat(Timestamp(1000)).is_some());
+        assert_eq!(round_trip.repeat(Timestamp(2000)), None);
+        assert_eq!(round_trip.least(), Duration::ZERO);
+        pong(&round_trip, PAYLOAD, 1200);
+        assert_eq!(round_trip.least(), Duration::from_millis(500));
     }
 }

@@ -63,7 +63,17 @@ fn a_crash_does_not_bring_back_a_game_that_was_lost_in_an_unloaded_room() {
     assert_eq!(server.snapshot(&room)["state"]["status"], lost);
 }
 
-/// The only player of a game, who takes `round_trip` to answer each ping.
+/// The next message. Each ping before it is answered after `round_trip`.
+fn next_over_slow_link(player: &mut Client, round_trip: Duration) -> Value {
+    loop {
+        match player.socket().read().unwrap() {
+            Message::Ping(_) => let_pass(round_trip),
+            message => return serde_json::from_slice(&message.into_data()).unwrap(),
+        }
+    }
+}
+
+/// The only player of a game, who has taken `round_trip` to answer each of the first four pings.
 fn slow_player(server: &Server, round_trip: Duration) -> Client {
     let mut player = server.connect();
     let rules = json!({"players": 1, "size": 100, "clock": {"initial_ms": 600_000}});
@@ -83,10 +93,10 @@ fn slow_player(server: &Server, round_trip: Duration) -> Client {
 }
 
 /// What a turn that took `time` or more was charged, and how long it took by the server's clock.
-fn charge_for_turn(player: &mut Client, col: u32, time: Duration) -> (u64, u64) {
+fn charge_for_turn(player: &mut Client, col: u32, time: Duration, lag: Duration) -> (u64, u64) {
     let mut play = |col| {
         player.send(mark(0, 2 * col));
-        let moved: Value = serde_json::from_slice(&player.next_frame().into_data()).unwrap();
+        let moved = next_over_slow_link(player, lag);
         (moved["status"]["clocks_ms"][0].as_u64().unwrap(), moved["at"].as_u64().unwrap())
     };
     let (clock_before, began) = play(2 * col);
@@ -97,19 +107,31 @@ fn charge_for_turn(player: &mut Client, col: u32, time: Duration) -> (u64, u64) 
 
 #[test]
 fn a_turn_is_not_charged_its_round_trip_but_is_charged_its_thinking() {
-    let round_trip = Duration::from_millis(300);
+    let lag = Duration::from_millis(300);
     let server = Server::start();
-    let mut player = slow_player(&server, round_trip);
+    let mut player = slow_player(&server, lag);
     for turn in 0..3 {
-        let (charged, took) = charge_for_turn(&mut player, turn, round_trip);
+        let (charged, took) = charge_for_turn(&mut player, turn, lag, lag);
         assert!(charged <= took - 300, "{charged} of {took}");
     }
-    assert!(charge_for_turn(&mut player, 3, Duration::from_secs(2)).0 >= 500);
+    assert!(charge_for_turn(&mut player, 3, Duration::from_secs(2), lag).0 >= 500);
 
     let strict = Server::with(&["--max-lag", "0s"]);
-    let mut player = slow_player(&strict, round_trip);
-    let total: u64 = (0..3).map(|turn| charge_for_turn(&mut player, turn, round_trip).0).sum();
+    let mut player = slow_player(&strict, lag);
+    let total: u64 = (0..3).map(|turn| charge_for_turn(&mut player, turn, lag, lag).0).sum();
     assert!(total >= 300, "{total}");
+}
+
+#[test]
+fn answering_only_the_first_pings_late_gains_nothing_afterwards() {
+    let server = Server::start();
+    let late = Duration::from_millis(500);
+    let (mut player, mut turn) = (slow_player(&server, late), 0);
+    until("a turn is charged nearly in full", || {
+        turn += 1;
+        let (charged, took) = charge_for_turn(&mut player, turn, late, Duration::ZERO);
+        took - charged < 150
+    });
 }
 
 #[test]

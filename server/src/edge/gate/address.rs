@@ -42,7 +42,7 @@ impl Address {
         let http = Permits::new(max_sockets.map(|sockets| sockets.max(MAX_HTTP)));
         let downloads = Permits::new(max_sockets.map(|_| MAX_DOWNLOADS));
         let (new_rooms, lookups, joins, input) = Default::default();
-        let usage = Arc::new(Usage::new(limits.quota(), time));
+        let usage = Arc::new(Usage::new(limits.quota(), time.clone()));
         Self { limits, time, usage, sockets, http, downloads, new_rooms, lookups, joins, input }
     }
 

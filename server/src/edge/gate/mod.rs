@@ -84,7 +84,7 @@ impl Gate {
             IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
             v4 => v4,
         };
-        let new = || Arc::new(Address::new(self.limits.clone(), self.time));
+        let new = || Arc::new(Address::new(self.limits.clone(), self.time.clone()));
         self.addresses.entry(key).or_insert_with(new).clone()
     }
 

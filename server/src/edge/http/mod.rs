@@ -80,7 +80,15 @@ fn routes(app: Arc<App>) -> Router {
         .route("/readyz", get(monitoring::readiness))
         .route("/metrics", get(monitoring::metrics))
         .layer(axum::middleware::from_fn_with_state(app.clone(), client::pace))
+        .layer(axum::middleware::map_response(with_date))
         .with_state(app)
+}
+
+/// hyper's own `Date` stands still once the system's date has been set back.
+async fn with_date(mut response: axum::response::Response) -> axum::response::Response {
+    let date = httpdate::fmt_http_date(std::time::SystemTime::now());
+    response.headers_mut().insert(header::DATE, date.parse().expect("a date is a valid header"));
+    response
 }
 
 /// Accepts connections for ever.

@@ -375,7 +375,7 @@ impl Tournament {
                 entrant.status = Status::Withdrawn;
             }
         }
-        self.at = self.at.max(outcome.ended_at);
+        self.at = self.at.max(outcome.steady_end());
         self.note_change();
     }
 

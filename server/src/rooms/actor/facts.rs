@@ -37,6 +37,10 @@ impl Facts<'_> {
 }
 
 impl Surroundings for Facts<'_> {
+    fn date_of(&self, time: Timestamp) -> Timestamp {
+        self.services.time.date_of(time)
+    }
+
     fn round_trip(&self, seat: Seat) -> Duration {
         self.audience.holder_of(seat).map_or(Duration::ZERO, |outbox| outbox.round_trip.least())
     }

@@ -41,5 +41,6 @@ pub(super) async fn open(
             Table::new(*setup)
         }
     };
+    services.time.catch_up(table.at().steady);
     Ok(Replica::new(room, services.clone(), table, feed))
 }

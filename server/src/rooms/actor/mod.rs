@@ -136,29 +136,32 @@ impl Room {
 
     /// When to look at the table again, if no mail comes.
     fn next_look(&self) -> Option<Timestamp> {
-        let (table, time) = (self.replica.table(), self.services.time);
+        let (table, time) = (self.replica.table(), &self.services.time);
         let is_waiting = self.replica.is_shared()
             && (self.replica.is_behind()
-                || table.has_player_at_missing_node(&self.facts().at(table.at())));
+                || table.has_player_at_missing_node(&self.facts().at(table.at().steady)));
         if !self.replica.is_sound() || self.delays.is_refusing() || is_waiting {
             return Some(time.now() + RETRY_EVERY);
         }
-        let now = table.has_deadlines().then(|| time.now().max(table.at()))?;
+        let now = table.has_deadlines().then(|| time.now().max(table.at().steady))?;
         table.deadline(&self.facts().at(now))
     }
 
     /// Waits for mail, news or the next deadline. Says `false` if the room is to leave memory.
     async fn collect_mail(&mut self, inbox: &mut Inbox) -> bool {
         if self.batch.is_empty() {
-            let (time, leave_at) = (self.services.time, self.may_leave_at());
-            let input = match self.next_look().into_iter().chain(leave_at).min() {
-                Some(at) => tokio::time::timeout_at(time.instant(at), self.input(inbox)).await.ok(),
+            let leave_at = self.may_leave_at();
+            let wake_at = self.next_look().into_iter().chain(leave_at).min();
+            let input = match wake_at.map(|at| self.services.time.instant(at)) {
+                Some(at) => tokio::time::timeout_at(at, self.input(inbox)).await.ok(),
                 None => Some(self.input(inbox).await),
             };
             match input {
                 Some(Input::Mail(Some(mail))) => self.batch.push_back(mail),
                 Some(Input::Mail(None)) => return false,
-                Some(Input::News(_)) | None if leave_at.is_some_and(|at| time.now() >= at) => {
+                Some(Input::News(_)) | None
+                    if leave_at.is_some_and(|at| self.services.time.now() >= at) =>
+                {
                     return false;
                 }
                 Some(Input::News(news)) => Box::pin(self.hear(news)).await,
@@ -226,7 +229,7 @@ impl Room {
             return;
         }
         let began = Instant::now();
-        let now = self.services.time.at(began).max(self.replica.table().at());
+        let now = self.services.time.at(began).max(self.replica.table().at().steady);
         if self.batch.iter().any(|mail| !matches!(**mail, Mail::Report { .. } | Mail::Wake)) {
             self.idle_at = now + self.services.room_idle;
         }
@@ -291,7 +294,7 @@ impl Room {
         if error != AppendError::Conflict {
             self.services.downtime.note_store_failure();
         }
-        let now = self.services.time.now().max(self.replica.table().at());
+        let now = self.services.time.now().max(self.replica.table().at().steady);
         self.note_delays(now);
         if error == AppendError::InDoubt {
             return self.on_unknown_outcome();

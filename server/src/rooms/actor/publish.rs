@@ -104,7 +104,8 @@ impl Room {
             Mail::Clocks { from } => {
                 let status = self.replica.table().status(&self.facts().at(now));
                 let (clocks_ms, turn_ms) = (status.clocks_ms, status.turn_ms);
-                self.services.reply(&from, Reply::Clocks { at: now, clocks_ms, turn_ms });
+                let at = self.services.time.date_of(now);
+                self.services.reply(&from, Reply::Clocks { at, clocks_ms, turn_ms });
             }
             Mail::Inspect { done, .. } => drop(done.send(Ok(self.snapshot(now).await.into()))),
             Mail::Settle { done, .. } => {

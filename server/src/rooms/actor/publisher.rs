@@ -45,9 +45,15 @@ impl Publisher {
     }
 
     /// Keeps the pages, the lobby and the archive true to `table`, to which `event` has just been
-    /// applied.
+    /// applied. Call it before the event is queued.
     pub(super) fn update(&mut self, table: &Table, event: &RoomEvent) {
         self.pages.trim(table.game());
+        // The ping shares the event's write and goes before it, so its pong includes no thinking.
+        if let Some(mover) = table.turn_just_begun().and_then(|seat| self.audience.holder_of(seat))
+            && let Some(ping) = mover.round_trip.repeat(table.at().steady)
+        {
+            mover.push(ping);
+        }
         if let Some(id) = table.game_id()
             && let Some(outcome) = table.outcome(event)
         {

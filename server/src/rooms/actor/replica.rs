@@ -254,6 +254,7 @@ impl Replica {
                 table.apply(&event).map_err(Unusable::new)?;
             }
             self.health = Health::Sound;
+            self.services.time.catch_up(self.table.at().steady);
             publisher.show_heard(&self.table, &event.public, stored::public_part(line));
         }
         Ok(())

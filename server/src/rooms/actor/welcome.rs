@@ -14,6 +14,7 @@ use super::Room;
 use super::audience::{MAX_REPLAY, Resuming};
 use crate::rooms::history::{self, Since};
 use crate::rooms::mail::{Join, Mail};
+use crate::rooms::services::Services;
 use crate::rooms::snapshot::{PAGE_MARKS, Snapshot};
 use crate::table::{Applicant, Entrance};
 use crate::wire::frame;
@@ -28,7 +29,7 @@ impl Room {
             join.from.outbox.caller.players.lock().seated = table.player_in(seat).cloned();
             // The ping goes before `joined`, so that its pong comes before the player's first move.
             let round_trip = table.rules().clock().map(|_| &join.from.outbox.round_trip);
-            round_trip.and_then(|it| it.start()).inspect(|ping| join.from.outbox.send(ping));
+            round_trip.and_then(|it| it.start(now)).inspect(|ping| join.from.outbox.send(ping));
         }
         let missed = |since: &Since| table.seq().0.saturating_sub(since.seq.0) as usize;
         match join.since.filter(|since| since.seq > Seq(0) && missed(since) <= MAX_REPLAY) {
@@ -36,7 +37,7 @@ impl Room {
                 let reading = self.read_missed(join.from.outbox.clone(), since);
                 self.publisher.audience.add_resuming(Resuming::new(join, seat, reading));
             }
-            Some(since) if since.at.is_none_or(|at| at == table.at()) => {
+            Some(since) if since.at.is_none_or(|at| at == table.at().date) => {
                 self.admit(join, seat, Some(Vec::new()), now).await;
             }
             _ => self.admit(join, seat, None, now).await,
@@ -87,9 +88,10 @@ impl Room {
             | Entrance::Match(Applicant { token, .. })
             | Entrance::Return { token, .. } => Some(token),
         };
+        let at = self.services.time.date_of(now);
         let joined = |seq, state: Option<State>| {
             let state = state.map(Box::new);
-            Envelope::new(Reply::Joined { room, seat, token, seq, at: now, state }, from.id)
+            Envelope::new(Reply::Joined { room, seat, token, seq, at, state }, from.id)
         };
         // It is a member before the state is taken, so that the clocks there count it as connected.
         self.publisher.audience.add(outbox.clone(), seat);
@@ -99,7 +101,7 @@ impl Room {
         } else {
             let snapshot = self.snapshot(now).await;
             let mut joined = joined(snapshot.seq, Some(snapshot.state));
-            joined.since_at = Some(self.replica.table().at());
+            joined.since_at = Some(self.replica.table().at().date);
             outbox.push(frame::reply(&joined));
             for page in snapshot.pages {
                 outbox.push_to_load(page.frame);
@@ -114,8 +116,10 @@ impl Room {
     pub(super) async fn snapshot(&mut self, now: Timestamp) -> Snapshot {
         let table = self.replica.table();
         let mut state = table.state(PAGE_MARKS, &self.facts().at(now));
-        state.expires_at = self.services.log.expires_at(self.replica.code());
+        let Services { log, time, .. } = &*self.services;
+        state.expires_at = log.expires_at(self.replica.code()).map(|at| time.date_of(at));
+        let at = time.date_of(now);
         let pages = self.publisher.pages.after_first(table.game()).await;
-        Snapshot { seq: table.seq(), at: now, state, pages }
+        Snapshot { seq: table.seq(), at, state, pages }
     }
 }

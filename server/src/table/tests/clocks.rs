@@ -149,7 +149,7 @@ fn an_undo_leaves_a_clock_a_second_or_what_it_had() {
 #[test]
 fn a_turn_is_let_off_its_round_trip_once_and_up_to_the_limit() {
     for (round_trip_ms, turn_ms, charged_ms) in
-        [(300, 300, 0), (300, 100, 0), (300, 2300, 2000), (900, 900, 400)]
+        [(300, 300, 0), (300, 100, 0), (300, 2300, 2000), (900, 900, 550)]
     {
         let mut rig = timed(json!({"preset": "connect6"}));
         rig.play(&[(1, 0, 0)]);
@@ -159,6 +159,20 @@ fn a_turn_is_let_off_its_round_trip_once_and_up_to_the_limit() {
         rig.play(&[(2, 1, 0)]);
         rig.wait(turn_ms / 2);
         assert_eq!(rig.play(&[(2, 1, 1)])["clocks_ms"][1], 11_000 - charged_ms);
+    }
+}
+
+#[test]
+fn a_shorter_game_allows_less_lag() {
+    for (initial_ms, increment_ms, allowed_ms) in
+        [(10_000, 0, 190), (60_000, 0, 390), (20_000, 1000, 390), (300_000, 3000, 500)]
+    {
+        let clock = json!({"initial_ms": initial_ms, "increment_ms": increment_ms});
+        let mut rig = Rig::playing(json!({"clock": clock}));
+        rig.set_round_trip(900);
+        rig.wait(2000);
+        let left_ms = initial_ms - 2000 + allowed_ms + increment_ms;
+        assert_eq!(rig.play(&[(1, 0, 0)])["clocks_ms"][0], left_ms);
     }
 }
 

@@ -50,6 +50,11 @@ struct Node {
 type Outcome = Result<(Option<Seat>, Vec<Value>), Refusal>;
 
 impl Surroundings for Rig {
+    /// The date steps all the time, so every test shows that no decision depends on it.
+    fn date_of(&self, time: Timestamp) -> Timestamp {
+        Timestamp(time.0 % 7 * 1_000_000)
+    }
+
     fn round_trip(&self, _: Seat) -> Duration {
         self.round_trip
     }

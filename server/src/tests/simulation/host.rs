@@ -1,9 +1,11 @@
 //! The machine that one node runs on, which can freeze, crash and start again.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use inarow_protocol::Timestamp;
 use tokio::runtime::Runtime;
-use tokio::time::{advance, sleep, sleep_until};
+use tokio::time::{Instant, advance, sleep};
 
 use super::broker::NodeBroker;
 use super::disk::Disk;
@@ -21,7 +23,21 @@ pub(super) struct Host {
     sim: Sim,
     node: usize,
     flags: Vec<String>,
-    process: Option<(Runtime, Time)>,
+    process: Option<(Runtime, Monotonic)>,
+}
+
+/// A machine's monotonic clock, which is its runtime's.
+#[derive(Clone)]
+struct Monotonic {
+    zero: Instant,
+    /// The world's time at `zero`, in milliseconds. A sleep moves it on.
+    origin: Arc<AtomicU64>,
+}
+
+impl Monotonic {
+    fn world_time(&self) -> Timestamp {
+        Timestamp(self.origin.load(Relaxed)) + self.zero.elapsed()
+    }
 }
 
 impl Host {
@@ -43,16 +59,26 @@ impl Host {
         if self.sim.world().has(Fault::Frozen(self.node)) {
             return;
         }
-        let (runtime, time) = self.process.get_or_insert_with(|| {
+        let (runtime, clock) = self.process.get_or_insert_with(|| {
             let runtime = paused_runtime();
-            let time = runtime.block_on(async { Time::starting_at(now) });
+            let _context = runtime.enter();
+            let clock = Monotonic { zero: Instant::now(), origin: Arc::new(now.0.into()) };
+            let (truth, error) =
+                (clock.clone(), self.sim.world().nodes[self.node].date_error_ms.clone());
+            let time = Time::following(move || {
+                Timestamp(truth.world_time().0.strict_add_signed(error.load(Relaxed)))
+            });
             runtime.spawn(serve(self.sim.clone(), self.node, self.flags.clone(), time));
-            (runtime, time)
+            (runtime, clock)
         });
+        if self.sim.world().has(Fault::Asleep(self.node)) {
+            clock.origin.fetch_add(TICK.as_millis() as u64, Relaxed);
+            return;
+        }
         runtime.block_on(async {
             // After a freeze, time has leapt.
-            advance(now.since(time.now() + TICK)).await;
-            sleep_until(time.instant(now)).await;
+            advance(now.since(clock.world_time() + TICK)).await;
+            sleep(now.since(clock.world_time())).await;
         });
     }
 }
@@ -61,7 +87,7 @@ impl Host {
 async fn serve(sim: Sim, node: usize, flags: Vec<String>, time: Time) {
     let flags = Vec::from_iter(flags.iter().map(String::as_str));
     let server = loop {
-        match bind(&flags, backend(&sim, node, time).await).await {
+        match bind(&flags, backend(&sim, node, time.clone()).await).await {
             Ok(server) => break server,
             Err(_) => sleep(TICK).await,
         }
@@ -77,11 +103,11 @@ async fn backend(sim: &Sim, node: usize, time: Time) -> Backend {
     if sim.world().nodes.len() == 1 {
         return Backend::alone(Arc::new(Disk::new(sim.clone())), ledger, time);
     }
-    let downtime = Arc::new(Downtime::new(time));
+    let downtime = Arc::new(Downtime::new(time.clone()));
     let broker = Arc::new(NodeBroker { sim: sim.clone(), node });
-    let peers = Arc::new(NodePeers::join(broker.clone(), time, downtime.clone()).await);
+    let peers = Arc::new(NodePeers::join(broker.clone(), time.clone(), downtime.clone()).await);
     Backend {
-        log: Arc::new(SharedLog::new(broker, time)),
+        log: Arc::new(SharedLog::new(broker, time.clone())),
         ledger,
         peers,
         lobby: Arc::default(),

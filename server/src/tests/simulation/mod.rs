@@ -11,6 +11,7 @@ mod audit;
 mod broker;
 mod cases;
 mod client;
+mod dates;
 mod disk;
 mod host;
 mod ledger;

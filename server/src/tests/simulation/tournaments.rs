@@ -7,7 +7,7 @@ use futures::future::join_all;
 use rand::prelude::*;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use super::archive::{FLAGS, cause_faults, with_every_trap};
 use super::client::Client;
@@ -159,4 +159,29 @@ fn a_tournament_finishes_through_a_storm() {
     }
     println!("{total} games");
     assert!(total > 20, "only {total} games were played");
+}
+
+#[test]
+fn a_step_of_the_date_neither_shortens_nor_lengthens_a_deadline_or_a_break() {
+    for (nodes, step_ms) in [(1, 3_600_000), (1, -3_600_000), (3, 3_600_000), (3, -3_600_000)] {
+        simulate(0, nodes, &FLAGS, async |sim| {
+            let body = json!({"system": "swiss", "rounds": 2, "start_within_ms": 10_000, "break_ms": 10_000});
+            let route = sim.tournament(4, body).await;
+            let began = Instant::now();
+            // The date is wrong from the middle of the wait for players to the middle of the break.
+            for (second, error_ms) in [(5, step_ms), (15, 0)] {
+                sleep_until(began + Duration::from_secs(second)).await;
+                sim.set_date_error(0..nodes, error_ms);
+            }
+            sim.until("round 2 has opened", || sim.world().rooms().len() > 2).await;
+            assert!((19..=21).contains(&began.elapsed().as_secs()), "{:?}", began.elapsed());
+
+            let id = sim.look_at(&route).await["rounds"][0]["games"][0]["game_id"].take();
+            let record = sim.look_at(&format!("/v1/games/{}", id.as_str().unwrap())).await;
+            let ended_at = (sim.world().now.0 - 10_000).strict_add_signed(step_ms);
+            for field in ["started_at", "ended_at"] {
+                assert!(record[field].as_u64().unwrap().abs_diff(ended_at) < 2000, "{record}");
+            }
+        });
+    }
 }

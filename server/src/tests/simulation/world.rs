@@ -5,6 +5,7 @@ use std::mem;
 use std::net::SocketAddr;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -29,6 +30,8 @@ pub(super) enum Fault {
     /// The store does not answer: a disk hangs, or a cluster elects a leader.
     StoreStuck,
     Frozen(usize),
+    /// As frozen, but the machine's monotonic clock stops too.
+    Asleep(usize),
     Killed(usize),
     /// The node can reach nothing but its clients.
     CutOff(usize),
@@ -79,6 +82,8 @@ pub(super) struct World {
 pub(super) struct Node {
     pub(super) address: Option<SocketAddr>,
     pub(super) app: Option<Arc<App>>,
+    /// How far its machine's date is ahead of the world's time, in milliseconds.
+    pub(super) date_error_ms: Arc<AtomicI64>,
     /// How much longer than usual its calls take.
     pub(super) lag: Duration,
     /// Whether to cut it off for this long as soon as its next append is stored.
