@@ -1,23 +1,24 @@
 // Counts down from the server's latest readings: the clocks, the turn's limit and the away graces.
+// Each reading is kept with its `performance.now()`, so a later step of the date does not age it.
 
 import { isInOpening, startLength } from "./opening.js";
+import { ServerTime } from "./server-time.js";
 
 /** @import { RoomEvent, State } from './types.js' */
-/** @typedef {{ at: number, clocks_ms?: number[] | null, turn_ms?: number | null }} Reading */
+/** @typedef {{ clocks_ms?: number[] | null, turn_ms?: number | null }} Reading */
 
 export class Countdowns {
+  time = new ServerTime();
   #state;
-  /** The server's time less `performance.now()`. */
-  #timeOffset = 0;
-  /** @type {Reading} */
-  #reading = { at: 0 };
+  /** @type {Reading & { at: number, isUntimely: boolean }} Untimely if its age is a guess. */
+  #reading = { at: 0, isUntimely: false };
   /** Whether that reading came with a status, so that the turn may have used no time yet. */
   #mayBeginTurn = false;
   /** @type {Set<number>} The seats that are known to have had a mark undone in this game. */
   #undone = new Set();
   /** Whether every event of this game has been seen, so that `#undone` is complete. */
   #hasSeenStart = false;
-  /** @type {Map<number, number>} For each seat, the server's time of its `claim_in_ms`. */
+  /** @type {Map<number, number>} For each seat, the time of its `claim_in_ms`. */
   #graceReadAt = new Map();
 
   /** @param {State} state The room's, which its owner keeps current. */
@@ -26,35 +27,20 @@ export class Countdowns {
   }
 
   /**
-   * Takes the server's time afresh, as on a new connection.
-   * @param {number} at
-   */
-  setTime(at) {
-    this.#timeOffset = at - performance.now();
-  }
-
-  /**
-   * Every message is somewhat late, so the one that puts the server's time latest is the truest.
-   * @param {number} at
-   */
-  noteTime(at) {
-    this.#timeOffset = Math.max(this.#timeOffset, at - performance.now());
-  }
-
-  /**
    * Starts again from a state that has just been replaced whole.
-   * @param {number} at
+   * @param {number} date
    */
-  noteState(at) {
+  noteState(date) {
     this.#undone.clear();
     this.#hasSeenStart = false;
+    const at = this.time.note(date);
     this.#restartGraces(at);
-    this.noteReading({ ...this.#state.status, at });
+    this.#read(this.#state.status, at);
   }
 
   /** @param {RoomEvent} event One that is about to be applied to the state. */
   noteEvent(event) {
-    const { at } = event;
+    const at = this.time.note(event.at);
     if (event.type === "started") {
       this.#undone.clear();
       this.#hasSeenStart = true;
@@ -64,20 +50,26 @@ export class Countdowns {
     } else if (event.type === "presence") {
       this.#graceReadAt.set(event.seat, at);
     }
-    this.noteTime(at);
     if ("status" in event) {
-      this.noteReading({ ...event.status, at });
+      this.#read(event.status, at);
       this.#mayBeginTurn = true;
     } else if (event.clocks_ms) {
-      this.noteReading(event);
+      this.#read(event, at);
     }
   }
 
-  /** @param {Reading} reading */
-  noteReading({ at, clocks_ms, turn_ms }) {
-    this.#reading = { at, clocks_ms, turn_ms };
+  /** @param {Reading & { at: number }} answer The answer to `clocks`. */
+  noteReading(answer) {
+    this.#read(answer, this.time.note(answer.at));
+  }
+
+  /**
+   * @param {Reading} reading
+   * @param {number} at
+   */
+  #read({ clocks_ms, turn_ms }, at) {
+    this.#reading = { at, clocks_ms, turn_ms, isUntimely: this.time.isInDoubt };
     this.#mayBeginTurn = false;
-    this.noteTime(at);
   }
 
   /** @returns {number[] | null} */
@@ -106,17 +98,17 @@ export class Countdowns {
   /**
    * How far the latest reading can be trusted; null while no turn is being timed.
    * @returns {{ ageMs: number, allowedMs: number, isInDoubt: boolean } | null} `allowedMs` is what
-   *   the turn had left when it was read. `isInDoubt` says that the turn is taken to be free,
-   *   although an undo that this client never saw may have used that up.
+   *   the turn had left when it was read. `isInDoubt` says that its age is a guess, or that the turn
+   *   is taken to be free, although an undo that this client never saw may have used that up.
    */
   outlook() {
-    const { at, clocks_ms, turn_ms } = this.#reading;
+    const { at, clocks_ms, turn_ms, isUntimely } = this.#reading;
     if (!clocks_ms || !this.#timedSeat()) return null;
     const charged = this.#chargedSeat();
     const allowedMs = Math.min(turn_ms ?? Infinity, charged ? clocks_ms[charged - 1] : Infinity);
     const hasOneLimit = !this.#state.rules.clock?.turn_ms;
-    const isInDoubt = !charged && !hasOneLimit && !this.#hasSeenStart && this.#mayBeginTurn;
-    return { ageMs: this.#since(at), allowedMs, isInDoubt };
+    const mayBeCharged = !charged && !hasOneLimit && !this.#hasSeenStart && this.#mayBeginTurn;
+    return { ageMs: this.#since(at), allowedMs, isInDoubt: isUntimely || mayBeCharged };
   }
 
   /** @param {number} at */
@@ -126,11 +118,11 @@ export class Countdowns {
 
   /** @param {number} at */
   #since(at) {
-    return Math.max(0, Math.round(performance.now() + this.#timeOffset - at));
+    return Math.max(0, Math.round(performance.now() - at));
   }
 
   /**
-   * What is left now of a time that stood at `ms` at the server's time `at`.
+   * What is left now of a time that stood at `ms` at `at`.
    * @param {number} ms
    * @param {number} at
    */

@@ -25,7 +25,7 @@ export class Mirror {
   /** @param {Joined} joined With a whole state, or none if the missed events are to follow. */
   rejoin({ room, seat, token, seq, at, since_at, state }) {
     Object.assign(this, { room, seat, token, seq });
-    this.countdowns.setTime(at);
+    this.countdowns.time.reset(at, !state);
     if (state) {
       // The object must stay the same one, and a state leaves out the fields that it has no use for.
       for (const field of Object.keys(this.state)) Reflect.deleteProperty(this.state, field);

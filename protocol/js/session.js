@@ -176,7 +176,7 @@ export class Session {
         this.#answered(id);
         return this.#listeners.call("change");
       case "pong":
-        this.mirror?.countdowns.noteTime(message.at);
+        this.mirror?.countdowns.time.note(message.at);
         return this.#answered(id);
       case "clocks":
         this.mirror?.countdowns.noteReading(message);

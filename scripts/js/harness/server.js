@@ -1,8 +1,8 @@
 // The debug binary as a child process, which ends with its test.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -62,6 +62,24 @@ export class Server {
   async stop(signal) {
     this.port = 0;
     if (this.#process.kill(signal)) await once(this.#process, "exit");
+  }
+
+  /**
+   * Puts the process's date `seconds` ahead of the true one, by libfaketime. The first call must come
+   * before `launch`.
+   * @param {number} seconds
+   */
+  setDateError(seconds) {
+    const file = join(this.#directory, "faketime");
+    writeFileSync(`${file}.new`, seconds < 0 ? `${seconds}` : `+${seconds}`);
+    renameSync(`${file}.new`, file);
+    const library = execFileSync("faketime", ["-m", "-f", "+0", "printenv", "LD_PRELOAD"]);
+    Object.assign(this.#env, {
+      LD_PRELOAD: library.toString().trim(),
+      FAKETIME_TIMESTAMP_FILE: file,
+      FAKETIME_NO_CACHE: "1",
+      FAKETIME_DONT_FAKE_MONOTONIC: "1",
+    });
   }
 
   /** Runs `meanwhile` with the process frozen, as on a machine that is suspended. */

@@ -3,7 +3,7 @@
 import { redraw } from "../ui/redraw.js";
 import { Api, RequestError } from "../v1/inarow.js";
 import { whoAmI } from "./identity.js";
-import { SERVER } from "./server.js";
+import { SERVER, localTimeOf } from "./server.js";
 
 /** @import { Tournament } from "../v1/types.js" */
 
@@ -13,6 +13,8 @@ const followed = new Map();
 export class Followed {
   /** @type {Tournament | null} */
   tournament = null;
+  /** In a break, the `performance.now()` at which the next round is due; otherwise 0. */
+  nextRoundDue = 0;
   /** @type {string | null} The player's id, if the server accepts them. */
   me = null;
   /** @type {RequestError | null} Why it can no longer be followed. */
@@ -59,8 +61,10 @@ export class Followed {
       for await (const tournament of updates) {
         // Another tab can make the browser someone else at any time.
         const me = await whoAmI(signal).catch(() => null);
+        const { next_round_at } = tournament;
+        const nextRoundDue = next_round_at ? await localTimeOf(next_round_at, signal) : 0;
         if (signal.aborted) return;
-        this.#change({ tournament, me, isStale: false, refusal: null });
+        this.#change({ tournament, nextRoundDue, me, isStale: false, refusal: null });
         await this.rest;
       }
     } catch (error) {

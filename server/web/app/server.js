@@ -34,6 +34,18 @@ async function get(path, signal) {
   return response.json();
 }
 
+/**
+ * The `performance.now()` of a date that the server has just given. A countdown to that is right
+ * whatever then happens to the server's date or this device's.
+ * @param {number} date
+ * @param {AbortSignal} signal
+ */
+export async function localTimeOf(date, signal) {
+  // The server's date may have stepped since the last answer showed it.
+  await get("info", signal).catch(() => null);
+  return performance.now() + date - serverNow();
+}
+
 export async function loadInfo() {
   Object.assign(info, await get("info").catch(() => null), { isSettled: true });
   if (!info.presets) setTimeout(loadInfo, RETRY_MS);

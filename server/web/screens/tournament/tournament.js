@@ -2,7 +2,7 @@
 
 import { attendIfEntered, stopAttending } from "../../app/escort.js";
 import { follow } from "../../app/following.js";
-import { info, serverNow } from "../../app/server.js";
+import { info } from "../../app/server.js";
 import { tournamentQuery } from "../../app/tournament.js";
 import { clockFace, describeTournament } from "../../text/describe.js";
 import { ROUND, SHARING, TOURNAMENT } from "../../text/tournaments.js";
@@ -25,8 +25,11 @@ import { standings } from "./standings.js";
 
 const TICK_MS = 250;
 
-/** @param {Tournament} tournament */
-function stageOf({ state, standings, rounds, round_count, next_round_at }) {
+/**
+ * @param {Tournament} tournament
+ * @param {number} nextRoundDue
+ */
+function stageOf({ state, standings, rounds, round_count }, nextRoundDue) {
   if (state === "open") return TOURNAMENT.open;
   if (state === "finished") {
     const winners = standings.filter(({ rank, points }) => rank === 1 && points);
@@ -35,7 +38,7 @@ function stageOf({ state, standings, rounds, round_count, next_round_at }) {
   }
   const isBetween = rounds.at(-1)?.games.every(({ points }) => points) ?? true;
   if (!isBetween) return TOURNAMENT.round(rounds.length, round_count);
-  const seconds = Math.ceil(((next_round_at ?? 0) - serverNow()) / 1000);
+  const seconds = Math.ceil((nextRoundDue - performance.now()) / 1000);
   if (seconds <= 0) return TOURNAMENT.pairing(rounds.length + 1);
   const wait = seconds < 60 ? `${seconds} s` : clockFace(seconds * 1000);
   return TOURNAMENT.nextIn(rounds.length + 1, wait);
@@ -88,7 +91,7 @@ export function tournamentScreen(navigation, signal, id) {
             <h1><bdi>${tournament.name}</bdi></h1>
             <p class="muted">${describeTournament(tournament, info.presets)}</p>
           </div>
-          <p class="stage ${tournament.state}">${stageOf(tournament)}</p>
+          <p class="stage ${tournament.state}">${stageOf(tournament, followed.nextRoundDue)}</p>
         </header>
         <div class="column">${isProjected ? null : entryView(moment)}${standingsView(moment)}</div>
         <div class="column">
@@ -111,7 +114,9 @@ export function tournamentScreen(navigation, signal, id) {
   return {
     title() {
       const { tournament } = followed;
-      const own = tournament ? `${stageOf(tournament)} · ${isolated(tournament.name)}` : "";
+      const own = tournament
+        ? `${stageOf(tournament, followed.nextRoundDue)} · ${isolated(tournament.name)}`
+        : "";
       return refusalWords()?.title ?? own;
     },
     view() {
