@@ -18,6 +18,7 @@ function watch(t) {
     status: { state: "playing", turn: 1, clocks_ms: [60_000, 60_000] },
     seats: [{ seat: 1, online: false, claim_in_ms: 60_000 }, { seat: 2 }],
     chat: [],
+    moves: [],
   };
   const mirror = new Mirror({ seq: 5, at: START, state });
   const say = (at, left) =>
