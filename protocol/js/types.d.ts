@@ -990,8 +990,6 @@ export type Standing = {
 export type State = {
   /** The latest lines of chat, oldest first. */
   chat: ChatLine[];
-  /** When retention will end the room, on a server where that can happen in mid-game. */
-  expires_at?: Timestamp | null;
   /** The number of the latest game; 0 before the first. */
   game: number;
   /**

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     BotLevel, GameId, Mark, OfferKind, Phase, PlayerId, RetireReason, RoomCode, Rules, Seat, Side,
-    Status, Timestamp, TournamentId,
+    Status, TournamentId,
 };
 
 /// Everything that a client needs to show a room.
@@ -25,9 +25,6 @@ pub struct State {
     /// The tournament that the room's game is part of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament: Option<TournamentId>,
-    /// When retention will end the room, on a server where that can happen in mid-game.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub expires_at: Option<Timestamp>,
     /// How that game stands.
     pub status: Status,
     /// The open offer.
@@ -59,7 +56,6 @@ impl State {
             game_id: None,
             hosted: false,
             tournament: None,
-            expires_at: None,
             status,
             offer: None,
             seats,

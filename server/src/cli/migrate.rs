@@ -26,7 +26,7 @@ pub(crate) struct Migrate {
     #[arg(env = "INAROW_STORE", hide_env_values = true)]
     cluster: String,
 
-    /// Delete a room this long after it was copied or created [default: the streams' own; at first 7 days]
+    /// Delete a room this long after its last event, as for `inarow serve`
     #[arg(long, env = "INAROW_RETENTION", value_name = "DURATION", value_parser = positive_duration)]
     retention: Option<Duration>,
 
@@ -89,12 +89,5 @@ async fn copy_all(from: &SqliteLog, args: Migrate) -> Result<()> {
         "copied {copied} rooms and {facts} facts; all {} rooms and the ledger read back the same",
         rooms.len()
     );
-    match broker.max_room_age() {
-        Duration::MAX => {}
-        age => println!(
-            "the cluster deletes a room {:.1} days after it was copied; see --retention",
-            age.div_duration_f64(Duration::from_hours(24))
-        ),
-    }
     Ok(())
 }

@@ -76,7 +76,7 @@ impl League {
         let running = table.and_then(|table| {
             Some((table.open_game()?, table.outcome_as(aborted(), time.moment())))
         });
-        log.delete(room).await.map_err(unavailable)?;
+        log.delete(&[room]).await.map_err(unavailable)?;
         // This stands in for what follows, if that fails.
         self.look_in(room, Duration::from_secs(1));
         if let Some((id, outcome)) = running {

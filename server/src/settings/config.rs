@@ -27,8 +27,8 @@ pub(crate) struct Config {
     #[arg(long, env = "INAROW_STORE", default_value = "inarow.db", hide_env_values = true)]
     pub(crate) store: Store,
 
-    /// Delete a room this long after its last event, or on NATS its first [default: played rooms
-    /// stay for ever, or on NATS 7 days]
+    /// Delete a room this long after its last event [default: played rooms stay for ever; a
+    /// cluster keeps what it was last given]
     #[arg(long, env = "INAROW_RETENTION", value_name = "DURATION",
           value_parser = positive_duration)]
     pub(crate) retention: Option<Duration>,

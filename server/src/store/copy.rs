@@ -7,15 +7,10 @@ use futures::future::try_join_all;
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 
 use super::ledger::{Filed, Ledger, Position};
-use super::{CHUNK_BYTES, Entry, Log};
-use crate::table::stored::Format;
+use super::{CHUNK_BYTES, Entry, Log, count_events};
 
 async fn whole(log: &dyn Log, room: RoomCode) -> Result<Bytes> {
     Ok(log.read(room, Seq(0)).try_collect::<Vec<_>>().await?.concat().into())
-}
-
-fn count_events(lines: &[u8]) -> u64 {
-    memchr::memchr_iter(b'\n', lines).count() as u64
 }
 
 /// Copies what `to` lacks of a room, as if it were stored `now`. Says whether it lacked anything.
@@ -42,8 +37,7 @@ pub(crate) async fn room(
             memchr::memchr(b'\n', &rest[least..]).map_or(rest.len(), |end| least + end + 1),
         );
         let last = Seq(after.0 + count_events(&lines));
-        let entry =
-            Entry { room, after, last, at: now, played: true, format: Format::LATEST, lines };
+        let entry = Entry { room, after, last, at: now, played: true, lines };
         to.append(entry)
             .await
             .map_err(|_| anyhow!("the cluster did not take the events after {after}"))?;

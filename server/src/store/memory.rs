@@ -10,14 +10,18 @@ use dashmap::DashMap;
 use futures::{StreamExt, stream};
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 
-use super::{AppendError, CHUNK_BYTES, Entry, InUse, Lines, Log, last_of};
+use super::{
+    AppendError, CHUNK_BYTES, EXPIRY_BATCH, Edit, Entry, InUse, Lines, Log, Scan, edited, last_of,
+};
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::time::earlier;
 
 const KEEP_EMPTY_ROOMS: Duration = Duration::from_secs(60 * 60);
 
+type Rooms = DashMap<RoomCode, History, foldhash::fast::RandomState>;
+
 pub(crate) struct MemoryLog {
-    rooms: Arc<DashMap<RoomCode, History, foldhash::fast::RandomState>>,
+    rooms: Arc<Rooms>,
     retention: Option<Duration>,
     max_bytes: usize,
     bytes: AtomicUsize,
@@ -26,32 +30,51 @@ pub(crate) struct MemoryLog {
 
 #[derive(Default)]
 struct History {
-    lines: Vec<u8>,
-    last: Seq,
+    chunks: Vec<Chunk>,
     at: Timestamp,
 }
 
+/// Whole entries, joined until they pass [`CHUNK_BYTES`].
+#[derive(Default)]
+struct Chunk {
+    lines: Vec<u8>,
+    last: Seq,
+}
+
 impl History {
-    /// Where the event after `after` begins.
-    fn offset(&self, after: Seq) -> usize {
-        if after == Seq(0) {
-            return 0;
-        }
-        let later = self.last.0.saturating_sub(after.0) as usize;
-        memchr::memrchr_iter(b'\n', &self.lines).nth(later).map_or(0, |end| end + 1)
+    fn last(&self) -> Seq {
+        self.chunks.last().map_or(Seq(0), |chunk| chunk.last)
     }
 
-    fn chunk(&self, offset: usize) -> Option<Bytes> {
-        let rest = self.lines.get(offset..).filter(|rest| !rest.is_empty())?;
-        let least = CHUNK_BYTES.min(rest.len() - 1);
-        let end = least + memchr::memchr(b'\n', &rest[least..])?;
-        Some(Bytes::copy_from_slice(&rest[..=end]))
+    /// The events from the one after `after` to the end of its chunk, and the last of them.
+    fn read(&self, after: Seq) -> Option<(Bytes, Seq)> {
+        let Chunk { lines, last } =
+            self.chunks.get(self.chunks.partition_point(|chunk| chunk.last <= after))?;
+        let wanted = (last.0 - after.0) as usize;
+        let start = memchr::memrchr_iter(b'\n', lines).nth(wanted).map_or(0, |end| end + 1);
+        Some((Bytes::copy_from_slice(&lines[start..]), *last))
     }
+}
+
+fn read(rooms: Arc<Rooms>, room: RoomCode, mut after: Seq) -> impl Iterator<Item = Bytes> {
+    std::iter::from_fn(move || {
+        let (lines, last) = rooms.get(&room)?.read(after)?;
+        after = last;
+        Some(lines)
+    })
 }
 
 impl MemoryLog {
     pub(crate) fn new(retention: Option<Duration>, max_bytes: usize) -> Self {
         Self { rooms: Arc::default(), retention, max_bytes, bytes: 0.into(), full: false.into() }
+    }
+
+    fn note_resized(&self, before: usize, after: usize) {
+        if after > before {
+            self.bytes.fetch_add(after - before, Ordering::Relaxed);
+        } else if after < before {
+            self.bytes.fetch_sub(before - after, Ordering::Relaxed);
+        }
     }
 }
 
@@ -68,29 +91,29 @@ impl Log for MemoryLog {
             Seq(0) => Some(self.rooms.entry(entry.room).or_default()),
             _ => self.rooms.get_mut(&entry.room),
         };
-        let mut history = history.filter(|h| h.last == entry.after).ok_or(AppendError::Conflict)?;
-        let before = history.lines.capacity();
-        history.lines.extend_from_slice(&entry.lines);
-        (history.last, history.at) = (entry.last, entry.at);
-        if history.lines.capacity() > before {
-            self.bytes.fetch_add(history.lines.capacity() - before, Ordering::Relaxed);
+        let mut history =
+            history.filter(|history| history.last() == entry.after).ok_or(AppendError::Conflict)?;
+        history.at = entry.at;
+        if history.chunks.last().is_none_or(|chunk| chunk.lines.len() >= CHUNK_BYTES) {
+            history.chunks.push(Chunk::default());
         }
+        let chunk = history.chunks.last_mut().expect("it has just been given one");
+        let before = chunk.lines.capacity();
+        chunk.lines.extend_from_slice(&entry.lines);
+        chunk.last = entry.last;
+        if chunk.lines.len() >= CHUNK_BYTES {
+            chunk.lines.shrink_to_fit();
+        }
+        self.note_resized(before, chunk.lines.capacity());
         Ok(())
     }
 
     fn read(&self, room: RoomCode, after: Seq) -> Lines {
-        let rooms = self.rooms.clone();
-        let mut offset = rooms.get(&room).map_or(0, |history| history.offset(after));
-        let chunks = std::iter::from_fn(move || {
-            let chunk = rooms.get(&room)?.chunk(offset)?;
-            offset += chunk.len();
-            Some(Ok(chunk))
-        });
-        stream::iter(chunks).boxed()
+        stream::iter(read(self.rooms.clone(), room, after)).map(Ok).boxed()
     }
 
     async fn last_line(&self, room: RoomCode) -> anyhow::Result<Option<Bytes>> {
-        Ok(self.rooms.get(&room).and_then(|history| last_of(&history.lines)))
+        Ok(self.rooms.get(&room).and_then(|history| last_of(&history.chunks.last()?.lines)))
     }
 
     async fn uptime(&self) -> anyhow::Result<Uptime> {
@@ -102,29 +125,58 @@ impl Log for MemoryLog {
         let _ = downtime.check_store(async { self.is_ready().then_some(()).ok_or(()) }).await;
     }
 
-    async fn expire(&self, now: Timestamp, in_use: InUse<'_>) -> Vec<RoomCode> {
-        let any_room = self.retention.map(|retention| earlier(now, retention));
-        let empty_room = earlier(now, KEEP_EMPTY_ROOMS);
-        let mut expired = Vec::new();
-        self.rooms.retain(|room, history| {
-            let over = match any_room {
-                Some(cutoff) => history.at <= cutoff,
-                None => history.at <= empty_room && !in_use(*room),
-            };
-            if over {
-                self.bytes.fetch_sub(history.lines.capacity(), Ordering::Relaxed);
-                self.full.store(false, Ordering::Relaxed);
-                expired.push(*room);
-            }
-            !over
-        });
-        expired
+    async fn past_retention(&self, now: Timestamp, in_use: InUse<'_>) -> Vec<RoomCode> {
+        let cutoff = earlier(now, self.retention.unwrap_or(KEEP_EMPTY_ROOMS));
+        let old = self.rooms.iter().filter(|history| history.at <= cutoff).map(|it| *it.key());
+        old.filter(|room| self.retention.is_some() || !in_use(*room)).take(EXPIRY_BATCH).collect()
     }
 
-    async fn delete(&self, room: RoomCode) -> anyhow::Result<()> {
-        if let Some((_, history)) = self.rooms.remove(&room) {
-            self.bytes.fetch_sub(history.lines.capacity(), Ordering::Relaxed);
+    async fn delete(&self, rooms: &[RoomCode]) -> anyhow::Result<()> {
+        for (_, history) in rooms.iter().filter_map(|room| self.rooms.remove(room)) {
+            self.note_resized(history.chunks.iter().map(|chunk| chunk.lines.capacity()).sum(), 0);
+            self.full.store(false, Ordering::Relaxed);
         }
+        Ok(())
+    }
+
+    fn scan(&self) -> Scan {
+        let rooms = self.rooms.clone();
+        let codes = Vec::from_iter(rooms.iter().map(|history| *history.key()));
+        let mut chunks = codes
+            .into_iter()
+            .flat_map(move |room| read(rooms.clone(), room, Seq(0)).map(move |it| (room, it)));
+        let steps = std::iter::from_fn(move || {
+            let (mut step, mut bytes) = (Vec::new(), 0);
+            while bytes < CHUNK_BYTES
+                && let Some((room, lines)) = chunks.next()
+            {
+                bytes += lines.len();
+                step.push((room, lines));
+            }
+            (!step.is_empty()).then_some(Ok(step))
+        });
+        stream::iter(steps).boxed()
+    }
+
+    async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> anyhow::Result<()> {
+        for index in 0.. {
+            {
+                let mut history = self.rooms.get_mut(&room);
+                let Some(chunk) = history.as_mut().and_then(|it| it.chunks.get_mut(index)) else {
+                    break;
+                };
+                if let Some(lines) = edited(edit, &chunk.lines)? {
+                    let old = std::mem::replace(&mut chunk.lines, lines.into());
+                    self.note_resized(old.capacity(), chunk.lines.capacity());
+                }
+            }
+            tokio::task::yield_now().await;
+        }
+        Ok(())
+    }
+
+    /// There are no files.
+    async fn wipe(&self) -> anyhow::Result<()> {
         Ok(())
     }
 

@@ -6,6 +6,7 @@ pub(crate) mod ledger;
 mod memory;
 pub(crate) mod nats;
 pub(crate) mod peers;
+mod retention;
 mod shared;
 mod sqlite;
 #[cfg(test)]
@@ -13,17 +14,18 @@ mod tests;
 
 use std::time::Duration;
 
+use anyhow::ensure;
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures::stream::BoxStream;
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 
 pub(crate) use self::memory::MemoryLog;
+pub(crate) use self::retention::Retention;
 pub(crate) use self::shared::{Broker, Offset, Rejection, SharedLog, Stored};
 pub(crate) use self::sqlite::{SqliteLog, back_up};
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::metrics::StoreMetrics;
-use crate::table::stored::Format;
 
 /// An append whose outcome is unknown is given up as lost once the store has worked for this long.
 pub(crate) const LATEST_ARRIVAL: Duration = Duration::from_secs(30);
@@ -37,7 +39,6 @@ pub(crate) struct Entry {
     pub(crate) at: Timestamp,
     /// Whether a game has ever started in the room, which retention depends on.
     pub(crate) played: bool,
-    pub(crate) format: Format,
     pub(crate) lines: Bytes,
 }
 
@@ -64,6 +65,11 @@ impl Unusable {
     }
 }
 
+/// The last item of a [`NewsFeed`], when the room has been deleted.
+#[derive(Debug, thiserror::Error)]
+#[error("the room has been deleted")]
+pub(crate) struct Deleted;
+
 /// Whole lines of events, in order, in chunks of up to about [`CHUNK_BYTES`]. A chunk may be empty.
 pub(crate) type Lines = BoxStream<'static, anyhow::Result<Bytes>>;
 
@@ -82,6 +88,15 @@ pub(crate) type NewsFeed = BoxStream<'static, anyhow::Result<News>>;
 
 /// Tells whether a room is in memory.
 pub(crate) type InUse<'a> = &'a (dyn Fn(RoomCode) -> bool + Sync);
+
+/// Entries' lines, each with its room, a few at a time. A step may be empty.
+pub(crate) type Scan = BoxStream<'static, anyhow::Result<Vec<(RoomCode, Bytes)>>>;
+
+/// Gives new lines for an entry, with the same events' numbers, or `None` to leave it as it is.
+pub(crate) type Edit<'a> = &'a mut (dyn FnMut(&[u8]) -> Option<Vec<u8>> + Send + 'a);
+
+/// About the most rooms that [`Log::past_retention`] names at once.
+const EXPIRY_BATCH: usize = 500;
 
 #[async_trait]
 pub(crate) trait Log: Send + Sync {
@@ -105,11 +120,6 @@ pub(crate) trait Log: Send + Sync {
         Ok(None)
     }
 
-    /// When retention will end a room that is being followed, if it can in mid-game.
-    fn expires_at(&self, _room: RoomCode) -> Option<Timestamp> {
-        None
-    }
-
     /// The counts that this store keeps up to date.
     fn metrics(&self) -> StoreMetrics {
         StoreMetrics::default()
@@ -126,11 +136,28 @@ pub(crate) trait Log: Send + Sync {
     /// Checks that a move could be stored, and stores the uptime. `downtime` is told of both.
     async fn check_in(&self, downtime: &Downtime);
 
-    /// Removes rooms that are past their retention, and names them.
-    async fn expire(&self, now: Timestamp, in_use: InUse<'_>) -> Vec<RoomCode>;
+    /// Names some of the rooms that are past their retention. They stay readable, and are named again,
+    /// until they are deleted.
+    async fn past_retention(&self, now: Timestamp, in_use: InUse<'_>) -> Vec<RoomCode>;
 
-    /// Removes a room at once, if there is one.
-    async fn delete(&self, room: RoomCode) -> anyhow::Result<()>;
+    /// Removes those of these rooms that exist. Their text has left the files after the next [`Log::wipe`].
+    async fn delete(&self, rooms: &[RoomCode]) -> anyhow::Result<()>;
+
+    /// The lines of every entry that was stored before the call, in any order, and unchecked. A store
+    /// may have joined entries of one room, and may still give those of a deleted one.
+    #[cfg_attr(not(test), expect(dead_code, reason = "nothing erases from rooms yet"))]
+    fn scan(&self) -> Scan;
+
+    /// Shows `edit` each of a room's entries, once and in order, and stores what it gives in their place.
+    /// The room may be in play, and keeps its age. After a failure or a kill some entries are
+    /// rewritten, and a repeat does the rest. A damaged room gives [`Unusable`], after all that can
+    /// be reached has been rewritten.
+    #[cfg_attr(not(test), expect(dead_code, reason = "nothing erases from rooms yet"))]
+    async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> anyhow::Result<()>;
+
+    /// Returns once nothing that was removed or replaced before the call is left in the store's files.
+    #[cfg_attr(not(test), expect(dead_code, reason = "nothing erases from rooms yet"))]
+    async fn wipe(&self) -> anyhow::Result<()>;
 
     /// About how many bytes the store holds.
     async fn size(&self) -> anyhow::Result<u64>;
@@ -140,6 +167,20 @@ pub(crate) trait Log: Send + Sync {
 
     /// Leaves the store tidy for the next start.
     async fn close(&self) {}
+}
+
+fn count_events(lines: &[u8]) -> u64 {
+    memchr::memchr_iter(b'\n', lines).count() as u64
+}
+
+/// What `edit` makes of an entry's lines, if that differs from them.
+fn edited(
+    edit: &mut dyn FnMut(&[u8]) -> Option<Vec<u8>>,
+    lines: &[u8],
+) -> anyhow::Result<Option<Bytes>> {
+    let Some(new) = edit(lines).filter(|new| new != lines) else { return Ok(None) };
+    ensure!(count_events(&new) == count_events(lines), "an edit has added or dropped an event");
+    Ok(Some(new.into()))
 }
 
 /// The last of `lines`, without its newline.

@@ -7,7 +7,7 @@ use inarow_protocol::{
 use super::clock::is_last_mark;
 use super::lineup::Lineup;
 use super::seats::{Account, Holder, Occupant, Presence};
-use super::stored::{Format, Private, StoredEvent};
+use super::stored::{Private, StoredEvent};
 use super::{Setup, Table};
 
 /// With the longest lines, names and first marks allowed, this many keep `joined` within a frame.
@@ -77,9 +77,6 @@ impl Table {
                 let kept = self.seats.get_mut(seat).and_then(|occupant| occupant.account.take());
                 let new = |player| Box::new(Account { player, since: at, own_token: None });
                 let account = kept.or_else(|| stored.public.player.clone().map(new));
-                if account.is_some() {
-                    self.format = self.format.max(Format::PLAYERS);
-                }
                 self.reseat(seat, Some(Occupant::new(name, holder, account)), seq)?;
                 self.renew_tokens(seat, &stored.private, at);
                 if stored.private.no_show {

@@ -52,7 +52,7 @@ pub(crate) use self::plan::{Allowance, Command, Plan, Planner, Step};
 pub(crate) use self::record::{Beginning, Outcome};
 pub(crate) use self::seats::SeatSet;
 use self::seats::Seats;
-use self::stored::{Format, NodeId};
+use self::stored::NodeId;
 use crate::base::time::Moment;
 
 /// What is settled when a room is opened.
@@ -71,7 +71,6 @@ pub(crate) struct Table {
     hosting: Option<Arc<Hosting>>,
     /// The seats whose players missed a hosted game's start, and have yet to go out.
     no_shows: SeatSet,
-    format: Format,
     /// The number and time of the last event.
     seq: Seq,
     at: Moment,
@@ -115,7 +114,6 @@ impl Table {
         Self {
             public: setup.public,
             matching: setup.matching,
-            format: Format::needed_for(&setup),
             game_id: setup.hosting.as_ref().map(|hosting| hosting.game_id),
             hosting: setup.hosting,
             no_shows: SeatSet::default(),
@@ -207,10 +205,6 @@ impl Table {
     /// Whether an away grace is running, or the clock of a player who is not connected to `node`.
     pub(crate) fn times_anyone_not_at(&self, node: Option<NodeId>) -> bool {
         self.seats.anyone_offline() || (self.is_clock_running() && !self.is_mover_at(node))
-    }
-
-    pub(crate) fn format(&self) -> Format {
-        self.format
     }
 
     /// About how much memory the table takes.

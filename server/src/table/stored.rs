@@ -8,11 +8,11 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use inarow_protocol::{RoomEvent, Timestamp, Token};
+use inarow_protocol::{Event, RoomEvent, Timestamp, Token};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Hosting, Setup, plain_move};
+use super::{Hosting, plain_move};
 use crate::base::time::Moment;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,35 +55,6 @@ pub(crate) struct Private {
     /// The event's steady time, if that differs from its date.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) steady_at: Option<Timestamp>,
-}
-
-/// What a reader of a room's log must understand. Fields that it can pass over need no new format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Format(pub(crate) u32);
-
-impl Format {
-    pub(crate) const FIRST: Self = Self(1);
-    /// Adds the rules `wait_for_all`, `clock.first_turn_ms` and `clock.turn_ms`.
-    pub(crate) const TURN_LIMITS: Self = Self(2);
-    /// Adds hosted rooms and players, whose games a reader must archive.
-    pub(crate) const PLAYERS: Self = Self(3);
-    /// Adds the rules `start`, `renju`, `opening` and `rated`, and tournaments' rooms.
-    pub(crate) const COMPETITION: Self = Self(4);
-    pub(crate) const LATEST: Self = Self::COMPETITION;
-
-    /// The oldest format whose readers would run such a room, until a player sits down in it.
-    pub(super) fn needed_for(Setup { rules, hosting, .. }: &Setup) -> Self {
-        let is_in_tournament = hosting.as_ref().is_some_and(|hosting| hosting.tournament.is_some());
-        let has_opening = rules.opening().is_some() || !rules.start().is_empty();
-        if rules.renju() || has_opening || rules.rated() || is_in_tournament {
-            return Self::COMPETITION;
-        }
-        if hosting.is_some() {
-            return Self::PLAYERS;
-        }
-        let limits_turns = rules.clock().is_some_and(|c| c.first_turn_ms.or(c.turn_ms).is_some());
-        if limits_turns || rules.wait_for_all() { Self::TURN_LIMITS } else { Self::FIRST }
-    }
 }
 
 /// One run of one server in a cluster.
@@ -155,6 +126,18 @@ pub(crate) fn lines(chunk: &[u8]) -> impl Iterator<Item = &[u8]> {
         start = end + 1;
         line
     })
+}
+
+/// Whether a game starts in `chunk`.
+pub(crate) fn starts_game(chunk: &[u8]) -> bool {
+    let mut events = lines(chunk).filter_map(|line| StoredEvent::read(line).ok());
+    events.any(|stored| matches!(stored.public.event, Event::Started { .. }))
+}
+
+/// Whether `chunk` may hold someone's name, id or chat. Most entries hold only moves.
+pub(crate) fn may_be_personal(chunk: &[u8]) -> bool {
+    let keys = ["\"name\":", "\"player\":", "\"text\":", "\"hosting\":"];
+    keys.iter().any(|key| memchr::memmem::find(chunk, key.as_bytes()).is_some())
 }
 
 pub(crate) fn public_part(line: &[u8]) -> &[u8] {

@@ -23,7 +23,7 @@ use crate::base::time::Time;
 use crate::edge::app::App;
 use crate::rooms::Backend;
 use crate::store::ledger::MemoryLedger;
-use crate::store::{AppendError, Entry, InUse, Lines, Log, MemoryLog};
+use crate::store::{AppendError, Edit, Entry, InUse, Lines, Log, MemoryLog, Scan};
 
 fn alone(log: Arc<dyn Log>) -> Backend {
     Backend::alone(log, Arc::new(MemoryLedger::new(usize::MAX)), Time::start())
@@ -89,12 +89,24 @@ impl Log for FaultyLog {
         self.log.check_in(downtime).await;
     }
 
-    async fn expire(&self, now: Timestamp, in_use: InUse<'_>) -> Vec<RoomCode> {
-        self.log.expire(now, in_use).await
+    async fn past_retention(&self, now: Timestamp, in_use: InUse<'_>) -> Vec<RoomCode> {
+        self.log.past_retention(now, in_use).await
     }
 
-    async fn delete(&self, room: RoomCode) -> anyhow::Result<()> {
-        self.log.delete(room).await
+    async fn delete(&self, rooms: &[RoomCode]) -> anyhow::Result<()> {
+        self.log.delete(rooms).await
+    }
+
+    fn scan(&self) -> Scan {
+        self.log.scan()
+    }
+
+    async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> anyhow::Result<()> {
+        self.log.rewrite(room, edit).await
+    }
+
+    async fn wipe(&self) -> anyhow::Result<()> {
+        self.log.wipe().await
     }
 
     async fn size(&self) -> anyhow::Result<u64> {

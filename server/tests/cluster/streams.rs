@@ -1,9 +1,9 @@
 //! Creating the streams, adding to them, and what they keep.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use inarow_protocol::RoomCode;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::{Server, assert_refused, mark, play, until};
 use crate::rig::{Nats, game_across, nodes};
@@ -18,7 +18,7 @@ fn nodes_that_start_at_once_create_the_streams_between_them() {
     for shard in [1, 2] {
         let config = &nats.inspect().stream(shard)["config"];
         assert_eq!(json!([config["num_replicas"], config["storage"]]), json!([3, "file"]));
-        assert_eq!(config["max_age"], (7 * 24 * 60 + 10) * 60 * 1_000_000_000_u64);
+        assert_eq!(config["max_age"], 0);
     }
 }
 
@@ -37,15 +37,35 @@ fn a_shard_is_added_while_games_go_on() {
 }
 
 #[test]
-fn a_room_past_its_retention_closes_on_every_node() {
+fn a_room_outlives_its_retention_while_it_is_played_and_then_closes_on_every_node() {
     let nats = Nats::lone();
-    let [first, second] = nodes(&nats, &["--retention", "4s"]);
-    let players = game_across([&first, &second], json!({}));
-    let route = format!("/v1/rooms/{}", players[0].room());
-    let expiry = first.history(players[0].room())[0]["at"].as_u64().unwrap() + 4000;
-    assert!(players.iter().all(|player| player.state()["expires_at"] == expiry));
+    let [first, second] = nodes(&nats, &["--retention", "3s", "--limits", "off"]);
+    let mut players = game_across([&first, &second], json!({"size": 100_000}));
+    let (route, began) = (format!("/v1/rooms/{}", players[0].room()), Instant::now());
+    for col in (0..).step_by(2).take_while(|_| began.elapsed() < Duration::from_secs(5)) {
+        play(&mut players, &[(1, 0, col), (2, 2, col)]);
+    }
     players.into_iter().for_each(|player| player.expect_close(4002));
     assert_eq!([first, second].map(|node| node.get(&route).status()), [404; 2]);
+    let inspector = nats.inspect();
+    until("it is purged", || (1..=6).all(|n| inspector.stream(n)["state"]["messages"] == 0));
+}
+
+#[test]
+fn an_earlier_releases_retention_is_kept_unless_it_was_the_default() {
+    for (days, kept) in [(7, Value::Null), (3, json!("3days"))] {
+        let nats = Nats::lone();
+        let max_age = (days * 24 * 60 + 10) * 60 * 1_000_000_000_u64;
+        nats.inspect().create_stream(
+            &json!({"name": "INAROW_LOG_1", "subjects": ["inarow.log.1.>"], "max_age": max_age}),
+        );
+        for _restart in 0..2 {
+            let [_node] = nodes(&nats, &[]);
+            let config = &nats.inspect().stream(1)["config"];
+            assert_eq!(config["max_age"], 0);
+            assert_eq!(config["metadata"]["inarow.retention"], kept);
+        }
+    }
 }
 
 #[test]

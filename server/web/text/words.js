@@ -266,17 +266,6 @@ export const PROMPTS = {
   gone: (name) => `${name} has been away too long.`,
 };
 
-export const EXPIRY = {
-  /** @param {string} moment */
-  at: (moment) => `on ${moment}`,
-  /** @param {string} wait */
-  in: (wait) => `in ${wait}`,
-  /** @type {(when: string, isPlaying: boolean) => string} */
-  warning: (when, isPlaying) =>
-    `This room expires ${when}${isPlaying ? ", even in mid-game" : ""}.`,
-  seen: "OK",
-};
-
 export const MOVES = {
   title: "Moves",
   none: "No moves yet",

@@ -10,7 +10,7 @@ use inarow_protocol::{RoomCode, Seq, Timestamp};
 
 use super::publisher::Publisher;
 use crate::rooms::services::Services;
-use crate::store::{AppendError, Entry, LATEST_ARRIVAL, News, NewsFeed, Unusable};
+use crate::store::{AppendError, Deleted, Entry, LATEST_ARRIVAL, News, NewsFeed, Unusable};
 use crate::table::stored::{self, StoredEvent};
 use crate::table::{Draft, Plan, Table};
 
@@ -127,8 +127,7 @@ impl Replica {
     ) -> Result<(), AppendError> {
         let draft = self.draft.as_deref().unwrap_or(&self.table);
         let (after, last) = (self.table.seq(), Seq(draft.seq().0 + u64::from(plan.is_lone_move)));
-        let (played, format) = (draft.has_started(), draft.format());
-        let entry = Entry { room: self.code, after, last, at, played, format, lines };
+        let entry = Entry { room: self.code, after, last, at, played: draft.has_started(), lines };
         let outcome = match &plan.beginnings[..] {
             _ if self.services.capacity.is_full() => Err(AppendError::Refused),
             [] => self.services.log.append(entry).await,
@@ -185,6 +184,10 @@ impl Replica {
             Ok(News { last, .. }) => {
                 self.heard_of = last;
                 self.read_on(publisher).await
+            }
+            Err(error) if error.is::<Deleted>() => {
+                self.expire();
+                Ok(())
             }
             Err(error) => Err(error),
         };

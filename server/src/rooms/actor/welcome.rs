@@ -14,7 +14,6 @@ use super::Room;
 use super::audience::{MAX_REPLAY, Resuming};
 use crate::rooms::history::{self, Since};
 use crate::rooms::mail::{Join, Mail};
-use crate::rooms::services::Services;
 use crate::rooms::snapshot::{PAGE_MARKS, Snapshot};
 use crate::table::{Applicant, Entrance};
 use crate::wire::frame;
@@ -115,10 +114,8 @@ impl Room {
 
     pub(super) async fn snapshot(&mut self, now: Timestamp) -> Snapshot {
         let table = self.replica.table();
-        let mut state = table.state(PAGE_MARKS, &self.facts().at(now));
-        let Services { log, time, .. } = &*self.services;
-        state.expires_at = log.expires_at(self.replica.code()).map(|at| time.date_of(at));
-        let at = time.date_of(now);
+        let state = table.state(PAGE_MARKS, &self.facts().at(now));
+        let at = self.services.time.date_of(now);
         let pages = self.publisher.pages.after_first(table.game()).await;
         Snapshot { seq: table.seq(), at, state, pages }
     }

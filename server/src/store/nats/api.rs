@@ -217,6 +217,32 @@ impl Api {
         }
     }
 
+    /// Removes a message if it is there, and overwrites it. NATS writes its whole block again, of up to 8 MB.
+    pub(super) async fn erase(&self, stream: &str, offset: Offset) -> anyhow::Result<()> {
+        let which = json!({"seq": offset});
+        match self.call::<Value>(&format!("STREAM.MSG.DELETE.{stream}"), &which).await {
+            // NATS has several errors for a message that has gone.
+            Err(error) if self.get(stream, &which).await?.is_some() => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// Removes the messages that match `filter`: all, or those up to `through`.
+    pub(super) async fn purge(
+        &self,
+        stream: &str,
+        filter: &str,
+        through: Option<Offset>,
+    ) -> anyhow::Result<()> {
+        let first_kept = match through {
+            // NATS would take a first of 1 to mean that there is no limit.
+            Some(0) => return Ok(()),
+            through => through.map(|offset| offset + 1),
+        };
+        let which = json!({"filter": filter, "seq": first_kept});
+        self.call::<Value>(&format!("STREAM.PURGE.{stream}"), &which).await.map(drop)
+    }
+
     /// The messages that a batched direct get gives, from any replica. If they stop coming or one
     /// is lost, those before are the answer.
     pub(super) async fn batch(&self, stream: &str, query: &Value) -> anyhow::Result<Vec<Message>> {

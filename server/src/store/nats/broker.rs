@@ -20,12 +20,12 @@ use tokio::time::Instant;
 use super::api::{Api, EVERY_SUBJECT, in_time, stored};
 use super::connect::check_server;
 use super::streams::{
-    Imports, LEDGER_STREAM, Layout, UPTIME_STREAM, UPTIME_SUBJECT, Wanted, feed_subject,
-    log_stream, log_subject,
+    Imports, LEDGER_STREAM, Layout, NOTES_PREFIX, NOTES_STREAM, UPTIME_STREAM, UPTIME_SUBJECT,
+    Wanted, feed_subject, log_stream, log_subject, note_subject,
 };
 use crate::settings::config::NatsOptions;
 use crate::store::heartbeats::JOINING;
-use crate::store::{Broker, Offset, Rejection, Stored};
+use crate::store::{Broker, Offset, Rejection, Retention, Stored};
 
 const RECEIPTS: &str = "inarow.receipts";
 /// The most messages, and about the most bytes, that one read asks for.
@@ -57,7 +57,7 @@ impl NatsBroker {
     ) -> anyhow::Result<Self> {
         let is_clustered = api.client.server_info().cluster.is_some();
         let replicas = flags.nats_replicas.unwrap_or(if is_clustered { 3 } else { 1 });
-        let wanted = Wanted { shards: flags.nats_shards, imports, replicas, room_age: retention };
+        let wanted = Wanted { shards: flags.nats_shards, imports, replicas, retention };
         let now = Instant::now();
         let layout = wanted.provide(&api).await?;
         Ok(Self {
@@ -209,13 +209,51 @@ impl Broker for NatsBroker {
         self.api.append(UPTIME_SUBJECT.into(), expected, payload).await
     }
 
-    async fn purge(&self, room: RoomCode) -> anyhow::Result<()> {
-        let call = format!("STREAM.PURGE.{}", log_stream(room.shard()));
-        self.api.call::<Value>(&call, &json!({"filter": log_subject(room)})).await.map(drop)
+    async fn purge(&self, room: RoomCode, through: Offset) -> anyhow::Result<()> {
+        self.api.purge(&log_stream(room.shard()), &log_subject(room), Some(through)).await
+    }
+
+    async fn erase(&self, room: RoomCode, offset: Offset) -> anyhow::Result<()> {
+        self.api.erase(&log_stream(room.shard()), offset).await
+    }
+
+    async fn add_note(
+        &self,
+        key: &str,
+        expected: Offset,
+        payload: Bytes,
+    ) -> Result<Offset, Rejection> {
+        self.api.append(note_subject(key), expected, payload).await
+    }
+
+    async fn note(&self, key: &str) -> anyhow::Result<Option<Stored>> {
+        self.api.last(NOTES_STREAM, &note_subject(key)).await
+    }
+
+    async fn next_note(
+        &self,
+        filter: &str,
+        offset: Offset,
+    ) -> anyhow::Result<Option<(String, Stored)>> {
+        let query = json!({"next_by_subj": note_subject(filter), "seq": offset + 1});
+        let found = self.api.get(NOTES_STREAM, &query).await?;
+        Ok(found.map(|(subject, note)| (subject.replacen(NOTES_PREFIX, "", 1), note)))
+    }
+
+    async fn purge_notes(&self, filter: &str, through: Option<Offset>) -> anyhow::Result<()> {
+        self.api.purge(NOTES_STREAM, &note_subject(filter), through).await
+    }
+
+    async fn erase_note(&self, offset: Offset) -> anyhow::Result<()> {
+        self.api.erase(NOTES_STREAM, offset).await
     }
 
     async fn size(&self) -> anyhow::Result<u64> {
-        let streams = self.layout().all_shards().map(log_stream).chain([LEDGER_STREAM.into()]);
+        let streams = self
+            .layout()
+            .all_shards()
+            .map(log_stream)
+            .chain([LEDGER_STREAM, NOTES_STREAM].map(String::from));
         let size = async |stream: String| self.count(&stream, "bytes").await;
         Ok(try_join_all(streams.map(size)).await?.into_iter().sum())
     }
@@ -233,8 +271,8 @@ impl Broker for NatsBroker {
         self.api.is_connected()
     }
 
-    fn max_room_age(&self) -> Duration {
-        self.layout().room_age
+    fn retention(&self) -> Retention {
+        self.layout().retention
     }
 
     fn new_code(&self) -> RoomCode {

@@ -1,11 +1,11 @@
 //! What a shared log needs from the system that replicates it, and how little it may trust it.
 
-use std::time::Duration;
-
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures::stream::BoxStream;
 use inarow_protocol::RoomCode;
+
+use crate::store::Retention;
 
 /// A message's number in a shard, which many rooms share. A room's offsets rise, with gaps; 0 is before all.
 pub(crate) type Offset = u64;
@@ -79,8 +79,37 @@ pub(crate) trait Broker: Send + Sync {
     /// Replaces that message, only if it is at `expected`.
     async fn store_uptime(&self, expected: Offset, payload: Bytes) -> Result<Offset, Rejection>;
 
-    /// Removes all of a room's messages.
-    async fn purge(&self, room: RoomCode) -> anyhow::Result<()>;
+    /// Removes a room's messages up to `through`, and may leave their bytes in the files.
+    async fn purge(&self, room: RoomCode, through: Offset) -> anyhow::Result<()>;
+
+    /// Removes one of a room's messages if it is there, and overwrites it. That is costly.
+    async fn erase(&self, room: RoomCode, offset: Offset) -> anyhow::Result<()>;
+
+    /// Stores a *note*, which is a message beside the shards, only if its key's last is at `expected`.
+    /// A key is words joined by dots.
+    async fn add_note(
+        &self,
+        key: &str,
+        expected: Offset,
+        payload: Bytes,
+    ) -> Result<Offset, Rejection>;
+
+    /// The last note with this key.
+    async fn note(&self, key: &str) -> anyhow::Result<Option<Stored>>;
+
+    /// The first note after `offset` whose key matches `filter`, and that key. A filter is a key, or
+    /// ends in `*` for any one word, or in `>` for any words.
+    async fn next_note(
+        &self,
+        filter: &str,
+        offset: Offset,
+    ) -> anyhow::Result<Option<(String, Stored)>>;
+
+    /// As [`Broker::purge`], for the notes that match `filter`: all, or those up to `through`.
+    async fn purge_notes(&self, filter: &str, through: Option<Offset>) -> anyhow::Result<()>;
+
+    /// As [`Broker::erase`], for a note.
+    async fn erase_note(&self, offset: Offset) -> anyhow::Result<()>;
 
     /// The bytes in one copy of everything that the cluster keeps.
     async fn size(&self) -> anyhow::Result<u64>;
@@ -91,8 +120,8 @@ pub(crate) trait Broker: Send + Sync {
     /// Whether there is a connection, as there is during an election.
     fn is_connected(&self) -> bool;
 
-    /// How long after its creation a room is kept whole.
-    fn max_room_age(&self) -> Duration;
+    /// What the cluster was last given.
+    fn retention(&self) -> Retention;
 
     fn new_code(&self) -> RoomCode;
 }

@@ -6,22 +6,28 @@ use serde::{Deserialize, Serialize};
 
 use super::broker::{Offset, Stored};
 use crate::store::{Entry, Unusable};
-use crate::table::stored::Format;
 
+/// What a reader must understand. We write this one, and read all up to it. Fields that a reader can
+/// pass over need no new format.
+const FORMAT: u32 = 5;
 /// Enough for any header line.
-const HEADER_BYTES: usize = 96;
+const HEADER_BYTES: usize = 128;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Header {
-    /// The oldest that can read the room, so that during an upgrade older nodes still serve the
-    /// rooms that use nothing new.
-    format: Format,
+    format: u32,
     /// Random, so that a writer can tell its own entry from an equal one of another's.
     #[serde(with = "hex")]
-    id: [u8; 8],
+    pub(super) id: [u8; 8],
     pub(super) after: Seq,
     pub(super) last: Seq,
     pub(super) at: Timestamp,
+    /// Whether a game has ever started in the room. Formats 1 to 4 do not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) played: Option<bool>,
+    /// Marks a *tombstone*: a message with no events, which ends a deleted room until it is purged.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) deleted: bool,
 }
 
 #[derive(Clone)]
@@ -32,8 +38,29 @@ pub(super) struct Message {
 }
 
 impl Header {
-    pub(super) fn of(&Entry { after, last, at, format, .. }: &Entry) -> Self {
-        Self { format, id: rand::random(), after, last, at }
+    pub(super) fn of(&Entry { after, last, at, played, .. }: &Entry) -> Self {
+        Self { after, last, played: Some(played), deleted: false, ..Self::tombstone(at) }
+    }
+
+    pub(super) fn tombstone(at: Timestamp) -> Self {
+        let (after, last) = (Seq(0), Seq(0));
+        Self { format: FORMAT, id: rand::random(), after, last, at, played: None, deleted: true }
+    }
+
+    /// For a *spacer*: a message with no events, which follows this one so that this can be removed.
+    pub(super) fn spacer(&self) -> Self {
+        Self { format: FORMAT, id: rand::random(), after: self.last, ..*self }
+    }
+
+    /// For other lines in place of this entry's.
+    pub(super) fn replacement(&self) -> Self {
+        Self { format: FORMAT, ..*self }
+    }
+
+    /// Whether the broker may have deleted the room's first entries by their age, as it did under the
+    /// releases that wrote formats 1 to 4.
+    pub(super) fn may_have_aged_out(&self) -> bool {
+        self.played.is_none()
     }
 
     pub(super) fn seal(&self, lines: &[u8]) -> Bytes {
@@ -45,10 +72,19 @@ impl Header {
     }
 }
 
+/// A message's events, unchecked.
+pub(super) fn lines_of(payload: &Bytes) -> Bytes {
+    payload.slice(memchr::memchr(b'\n', payload).map_or(0, |end| end + 1)..)
+}
+
+pub(super) fn is_tombstone(stored: &Stored) -> bool {
+    decode(stored.clone()).is_ok_and(|message| message.header.deleted)
+}
+
 pub(super) fn decode(Stored { offset, payload }: Stored) -> Result<Message, Unusable> {
     #[derive(Deserialize)]
     struct Version {
-        format: Format,
+        format: u32,
     }
 
     let damaged = || Unusable::new(format_args!("message {offset} is damaged"));
@@ -60,8 +96,8 @@ pub(super) fn decode(Stored { offset, payload }: Stored) -> Result<Message, Unus
         .as_ref()
         .map_or_else(|_| version(), |header| Ok(header.format))
         .map_err(|_| damaged())?;
-    if format > Format::LATEST {
-        let cause = format!("message {offset} has format {}, from a newer release", format.0);
+    if format > FORMAT {
+        let cause = format!("message {offset} has format {format}, from a newer release");
         return Err(Unusable::new(cause));
     }
     Ok(Message { offset, header: header.map_err(|_| damaged())?, lines: payload.slice(end + 1..) })

@@ -6,9 +6,12 @@
 mod audit;
 mod broker;
 mod cursor;
+mod deleting;
+mod expiry;
 mod lane;
 mod message;
 mod readiness;
+mod rewriting;
 mod tracks;
 
 use std::ops::Range;
@@ -33,10 +36,10 @@ use self::lane::Lane;
 use self::message::{Header, Message};
 use self::readiness::Readiness;
 use self::tracks::Tracks;
-use super::{AppendError, Entry, InUse, Lines, Log, News, NewsFeed, last_of};
+use super::{AppendError, Deleted, Edit, Entry, InUse, Lines, Log, News, NewsFeed, Scan, last_of};
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::metrics::StoreMetrics;
-use crate::base::time::{Time, earlier};
+use crate::base::time::Time;
 
 /// How long one append or read keeps trying. An election takes up to about ten seconds.
 const PATIENCE: Duration = Duration::from_secs(15);
@@ -46,6 +49,7 @@ const PAUSES: Range<Duration> = Duration::from_millis(2)..Duration::from_millis(
 /// A crowd that reconnects thus waits here, where nothing times out, and not in front of running games.
 const MOVES_AT_ONCE: usize = 256;
 const LOADS_AT_ONCE: usize = 32;
+const DELETES_AT_ONCE: usize = 8;
 /// A node leaves the stored uptime alone if another has stored it this recently.
 const UPTIME_FRESH: Duration = Duration::from_millis(400);
 
@@ -62,6 +66,10 @@ struct Shared {
     loads: Lane,
     metrics: StoreMetrics,
     readiness: Mutex<Readiness>,
+    /// Held while deleted rooms are being cleared away.
+    clearing: tokio::sync::Mutex<()>,
+    /// When this node may next erase a message.
+    next_erasure: tokio::sync::Mutex<Instant>,
     time: Time,
 }
 
@@ -90,13 +98,24 @@ impl SharedLog {
         let (tracks, audit, metrics): (_, _, StoreMetrics) = Default::default();
         let moves = Lane::new(MOVES_AT_ONCE, metrics.moves_waiting.clone());
         let loads = Lane::new(LOADS_AT_ONCE, metrics.loads_waiting.clone());
-        let shared =
-            Arc::new(Shared { broker, tracks, audit, moves, loads, metrics, readiness, time });
+        let shared = Arc::new(Shared {
+            broker,
+            tracks,
+            audit,
+            moves,
+            loads,
+            metrics,
+            readiness,
+            clearing: Default::default(),
+            next_erasure: Instant::now().into(),
+            time,
+        });
         let mut chores = JoinSet::new();
         chores.spawn(shared.clone().keep_auditing());
         chores.spawn(shared.clone().keep_settling_doubts());
         chores.spawn(shared.clone().keep_sending_receipts());
         chores.spawn(shared.clone().keep_taking_receipts());
+        chores.spawn(shared.clone().keep_clearing());
         Self { shared, _chores: chores }
     }
 }
@@ -111,6 +130,7 @@ impl Shared {
         self.audit.account_for(room, stored.offset);
         self.tracks.hear(room, stored.offset).then(|| {
             let Message { offset, header, lines } = message::decode(stored)?;
+            ensure!(!header.deleted, Deleted);
             self.tracks.note(room, &header, offset);
             Ok(News { after: header.after, last: header.last, lines })
         })
@@ -152,8 +172,10 @@ impl Shared {
         &self,
         room: RoomCode,
         expected: Offset,
-        payload: Bytes,
+        header: &Header,
+        lines: &[u8],
     ) -> Result<Offset, AppendError> {
+        let payload = header.seal(lines);
         let (mut retries, mut may_be_stored) = (None, false);
         loop {
             let attempt = async {
@@ -176,10 +198,20 @@ impl Shared {
             may_be_stored |= matches!(rejection, Rejection::Unknown(_));
             if may_be_stored
                 && let Ok(later) = self.moves.call(self.broker.after(room, expected)).await
-                && let Some(holder) = later.first()
+                && let Some(next) = later.into_iter().next()
             {
-                let is_ours = holder.payload == payload;
-                return is_ours.then_some(holder.offset).ok_or(AppendError::Conflict);
+                if next.payload == payload {
+                    return Ok(next.offset);
+                }
+                if !message::decode(next).is_ok_and(|next| next.header.after > header.after) {
+                    return Err(AppendError::Conflict);
+                }
+                // The entry in that place has been rewritten since. Its offset is lost, so the next
+                // append will conflict, and read on from the one before.
+                if let Ok(holder) = self.replacement(room, header.after).await {
+                    let is_ours = holder.is_some_and(|holder| holder.header.id == header.id);
+                    return is_ours.then_some(expected).ok_or(AppendError::Conflict);
+                }
             }
             if !retries.get_or_insert_with(Retries::new).again(self).await {
                 tracing::error!("cannot append: {rejection}");
@@ -190,6 +222,29 @@ impl Shared {
                 });
             }
         }
+    }
+
+    async fn last(&self, room: RoomCode) -> anyhow::Result<Option<Stored>> {
+        self.persist(&self.loads, || self.broker.last(room)).await
+    }
+
+    /// At least one more message of a room that has one after `offset`, unless it is [`Deleted`].
+    async fn messages_after(&self, room: RoomCode, offset: Offset) -> anyhow::Result<Vec<Stored>> {
+        let later = self.persist(&self.loads, || async {
+            let later = self.broker.after(room, offset).await?;
+            let is_behind = later.is_empty() && self.broker.last(room).await?.is_some();
+            ensure!(!is_behind, "the store's replicas are behind its leader");
+            Ok(later)
+        });
+        Ok(Some(later.await?).filter(|later| !later.is_empty()).ok_or(Deleted)?)
+    }
+
+    async fn next_note(
+        &self,
+        filter: &str,
+        offset: Offset,
+    ) -> anyhow::Result<Option<(String, Stored)>> {
+        self.persist(&self.loads, || self.broker.next_note(filter, offset)).await
     }
 
     async fn persist<T, F>(&self, lane: &Lane, attempt: impl Fn() -> F) -> anyhow::Result<T>
@@ -220,9 +275,7 @@ impl Log for SharedLog {
             (newest, _) if newest != entry.after => Err(AppendError::Conflict),
             _ if !self.shared.is_ready() => Err(AppendError::Refused),
             (_, expected) => {
-                self.shared
-                    .append_until_known(entry.room, expected, header.seal(&entry.lines))
-                    .await
+                self.shared.append_until_known(entry.room, expected, &header, &entry.lines).await
             }
         };
         if outcome == Err(AppendError::Conflict) {
@@ -243,9 +296,15 @@ impl Log for SharedLog {
     }
 
     async fn last_line(&self, room: RoomCode) -> anyhow::Result<Option<Bytes>> {
-        let last =
-            self.shared.persist(&self.shared.loads, || self.shared.broker.last(room)).await?;
-        Ok(last.map(message::decode).transpose()?.and_then(|message| last_of(&message.lines)))
+        let last = self.shared.last(room).await?.map(message::decode).transpose()?;
+        let Some(last) = last.filter(|last| !last.header.deleted) else { return Ok(None) };
+        if !last.lines.is_empty() {
+            return Ok(last_of(&last.lines));
+        }
+        // A spacer has no events.
+        let wanted = Seq(last.header.last.0.saturating_sub(1))..last.header.last;
+        let chunks = Cursor::lines(self.shared.clone(), room, wanted, Some(last));
+        chunks.try_fold(None, |line, chunk| ready(Ok(last_of(&chunk).or(line)))).await
     }
 
     async fn follow(&self, room: RoomCode) -> anyhow::Result<Option<NewsFeed>> {
@@ -260,22 +319,30 @@ impl Log for SharedLog {
         Ok(Some(news.boxed()))
     }
 
-    fn expires_at(&self, room: RoomCode) -> Option<Timestamp> {
-        let age = Some(self.shared.broker.max_room_age()).filter(|age| *age < Duration::MAX);
-        Some(self.shared.tracks.created_at(room)? + age?)
-    }
-
     fn metrics(&self) -> StoreMetrics {
         self.shared.metrics.clone()
     }
 
-    /// The broker deletes by age on its own, somewhat later.
-    async fn expire(&self, now: Timestamp, _: InUse<'_>) -> Vec<RoomCode> {
-        self.shared.tracks.created_by(earlier(now, self.shared.broker.max_room_age()))
+    async fn past_retention(&self, now: Timestamp, _: InUse<'_>) -> Vec<RoomCode> {
+        self.shared.past_retention(now).await
     }
 
-    async fn delete(&self, room: RoomCode) -> anyhow::Result<()> {
-        self.shared.persist(&self.shared.loads, || self.shared.broker.purge(room)).await
+    async fn delete(&self, rooms: &[RoomCode]) -> anyhow::Result<()> {
+        let rooms = stream::iter(rooms.to_vec()).map(Ok);
+        rooms.try_for_each_concurrent(DELETES_AT_ONCE, |room| self.shared.delete(room)).await
+    }
+
+    fn scan(&self) -> Scan {
+        rewriting::scan(self.shared.clone())
+    }
+
+    async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> anyhow::Result<()> {
+        self.shared.rewrite(room, edit).await
+    }
+
+    /// What was replaced, and the ledger's facts, were overwritten as they went.
+    async fn wipe(&self) -> anyhow::Result<()> {
+        self.shared.clear_deleted().await
     }
 
     async fn size(&self) -> anyhow::Result<u64> {

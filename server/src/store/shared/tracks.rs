@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use dashmap::DashMap;
 use futures::task::AtomicWaker;
-use inarow_protocol::{RoomCode, Seq, Timestamp};
+use inarow_protocol::{RoomCode, Seq};
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
@@ -27,7 +27,6 @@ pub(super) struct Tracks(Arc<DashMap<RoomCode, Track, foldhash::fast::RandomStat
 struct Track {
     /// The last event and the offset of recent entries, oldest first.
     offsets: VecDeque<(Seq, Offset)>,
-    created_at: Option<Timestamp>,
     /// The newest message that the room itself has appended or been given.
     heard: Offset,
     /// When to read the room's last entry, if it may lack one that no audit would find.
@@ -63,11 +62,9 @@ impl Drop for Tracking {
 }
 
 impl Track {
-    fn note(&mut self, &Header { after, last, at, .. }: &Header, offset: Offset) {
-        if after == Seq(0) {
-            self.created_at = Some(at);
-        }
-        if self.offsets.back().is_none_or(|&(newest, _)| newest < last) {
+    fn note(&mut self, &Header { last, .. }: &Header, offset: Offset) {
+        // A spacer ends at the same event as the entry before it.
+        if self.offsets.back().is_none_or(|&newest| newest < (last, offset)) {
             if self.offsets.len() == OFFSETS_KEPT {
                 self.offsets.pop_front();
             }
@@ -148,14 +145,5 @@ impl Tracks {
             .iter_mut()
             .filter_map(|mut track| track.doubted_at.take_if(|at| *at <= now).map(|_| *track.key()))
             .collect()
-    }
-
-    pub(super) fn created_at(&self, room: RoomCode) -> Option<Timestamp> {
-        self.0.get(&room)?.created_at
-    }
-
-    pub(super) fn created_by(&self, cutoff: Timestamp) -> Vec<RoomCode> {
-        let old = self.0.iter().filter(|track| track.created_at.is_some_and(|at| at <= cutoff));
-        old.map(|track| *track.key()).collect()
     }
 }

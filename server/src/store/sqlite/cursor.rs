@@ -5,12 +5,21 @@ use bytes::Bytes;
 use inarow_protocol::{RoomCode, Seq};
 use rusqlite::Connection;
 
+use super::entries::is_damage;
 use super::heads::Heads;
 use super::link::{self, Link};
-use crate::store::CHUNK_BYTES;
+use crate::store::{CHUNK_BYTES, Deleted, Unusable, count_events};
 
 /// The most links of a room's chain that one step follows.
 const LINKS_PER_STEP: usize = 2000;
+
+/// Makes an error in reading a room [`Unusable`], unless it is one that may pass.
+pub(super) fn mark_damage(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(cause) if is_damage(cause) => Unusable::new(format_args!("{error:#}")).into(),
+        _ => error,
+    }
+}
 
 /// Entries link backwards, so the cursor first collects their ids and then reads them forwards.
 pub(super) struct Cursor {
@@ -36,6 +45,13 @@ impl Cursor {
 
     /// Does a bounded amount of work, and gives the lines that it reached, which may be none.
     pub(super) fn step(&mut self, db: &mut Connection, heads: &Heads) -> anyhow::Result<Bytes> {
+        self.try_step(db, heads).map_err(|error| match heads.get(db, self.room) {
+            Ok(None) => Deleted.into(),
+            _ => mark_damage(error),
+        })
+    }
+
+    fn try_step(&mut self, db: &mut Connection, heads: &Heads) -> anyhow::Result<Bytes> {
         if self.end.is_none() {
             let head = heads.get(db, self.room)?;
             self.end = Some(head.map_or(self.after, |head| head.last.max(self.after)));
@@ -54,7 +70,10 @@ impl Cursor {
         {
             self.read(&db, id, &mut chunk).with_context(|| format!("at entry {id}"))?;
         }
-        ensure!(!self.is_done() || self.end == Some(self.after), "the room's head is damaged");
+        ensure!(
+            !self.is_done() || self.end == Some(self.after),
+            Unusable::new("the room's head is damaged")
+        );
         Ok(chunk.into())
     }
 
@@ -62,7 +81,10 @@ impl Cursor {
         let Link { room, previous, last } = db
             .prepare_cached("SELECT room, previous, last_seq FROM entries WHERE id = ?")?
             .query_one([id], Link::from_row)?;
-        ensure!(room == link::key(self.room) && previous < Some(id), "the room's chain is broken");
+        ensure!(
+            room == link::key(self.room) && previous < Some(id),
+            Unusable::new("the room's chain is broken")
+        );
         self.unvisited = None;
         if last > self.after {
             self.ids.push(id);
@@ -76,14 +98,18 @@ impl Cursor {
             "SELECT room, previous, last_seq, checksum, lines FROM entries WHERE id = ?",
         )?;
         let mut rows = select.query([id])?;
-        let row = rows.next()?.context("the room has expired")?;
+        let row = rows.next()?.ok_or_else(|| Unusable::new("it is missing"))?;
         let (link, checksum) = (Link::from_row(row)?, row.get::<_, i32>(3)?);
-        let lines = row.get_ref(4)?.as_bytes()?;
-        ensure!(link.checksum(lines) == checksum, "its checksum is wrong");
+        let lines = row.get_ref(4)?.as_bytes().map_err(Unusable::new)?;
+        ensure!(link.checksum(lines) == checksum, Unusable::new("its checksum is wrong"));
 
         // The oldest entry may begin with events that were not asked for.
-        let before = link.last.0.saturating_sub(memchr::memchr_iter(b'\n', lines).count() as u64);
-        let skip = self.after.0.checked_sub(before).context("events are missing before it")?;
+        let before = link.last.0.saturating_sub(count_events(lines));
+        let skip = self
+            .after
+            .0
+            .checked_sub(before)
+            .ok_or_else(|| Unusable::new("events are missing before it"))?;
         let skipped = memchr::memchr_iter(b'\n', lines).take(skip as usize);
         chunk.extend_from_slice(&lines[skipped.last().map_or(0, |end| end + 1)..]);
         self.after = link.last;

@@ -8,6 +8,11 @@ pub(super) fn key(room: RoomCode) -> i64 {
     room.to_bits() as i64
 }
 
+/// From a row that begins with `room`.
+pub(super) fn room_in(row: &Row<'_>) -> Result<RoomCode> {
+    row.get(0).map(i64::cast_unsigned).map(RoomCode::from_bits)
+}
+
 pub(super) struct Link {
     pub(super) room: i64,
     /// The id of the room's entry before this one.

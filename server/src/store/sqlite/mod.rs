@@ -4,12 +4,15 @@
 
 mod backup;
 mod cursor;
+mod entries;
+mod erasing;
 mod group;
 mod heads;
 mod ledger;
 mod link;
 mod lock;
 mod open;
+mod scrub;
 mod uptime;
 mod writer;
 
@@ -27,55 +30,72 @@ use rusqlite::Connection;
 pub(crate) use self::backup::back_up;
 use self::cursor::Cursor;
 use self::group::Committer;
-use self::heads::Heads;
+use self::heads::{Head, Heads};
 use self::open::Opened;
-use self::writer::{Cutoffs, Write, Writer};
-use super::{AppendError, Entry, InUse, Lines, Log, last_of};
+use self::writer::{Write, Writer};
+use super::{AppendError, EXPIRY_BATCH, Edit, Entry, InUse, Lines, Log, Retention, Scan, last_of};
 use crate::base::blocking::Blocking;
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::time::earlier;
-
-const KEEP_UNPLAYED_ROOMS: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 pub(crate) struct SqliteLog {
     committer: Committer,
     writer: Blocking<Writer>,
     reader: Blocking<Connection>,
+    /// Reads for retention and erasure, so that no room waits behind them.
+    background: Blocking<Connection>,
+    /// Held from reading entries to changing them.
+    erasing: tokio::sync::Mutex<()>,
     heads: Arc<Heads>,
-    retention: Option<Duration>,
+    retention: Retention,
     lock: File,
 }
 
 impl SqliteLog {
     pub(crate) fn open(path: &Path, retention: Option<Duration>) -> anyhow::Result<Self> {
         let file = lock::lock_file(path)?;
-        let Opened { writer, reader, heads } = open::open(&file)?;
+        let Opened { writer, reader, background, heads } = open::open(&file)?;
         let (writer, reader) = (Blocking::new(writer), Blocking::new(reader));
         let committer = Committer::spawn(writer.share());
-        Ok(Self { committer, writer, reader, heads, retention, lock: file.lock })
+        Ok(Self {
+            committer,
+            writer,
+            reader,
+            background: Blocking::new(background),
+            erasing: Default::default(),
+            heads,
+            retention: Retention(retention),
+            lock: file.lock,
+        })
     }
 
     /// The code of every room.
     pub(crate) async fn rooms(&self) -> anyhow::Result<Vec<RoomCode>> {
         self.writer.run(Writer::index).await?;
         let all = |db: &mut Connection| -> rusqlite::Result<_> {
-            let code = |row: &rusqlite::Row<'_>| {
-                row.get(0).map(i64::cast_unsigned).map(RoomCode::from_bits)
-            };
-            db.prepare("SELECT room FROM rooms")?.query_map([], code)?.collect()
+            db.prepare("SELECT room FROM rooms")?.query_map([], link::room_in)?.collect()
         };
         self.reader.run(all).await
     }
 
-    async fn expire_into(&self, cutoffs: Cutoffs, all: &mut Vec<RoomCode>) -> anyhow::Result<()> {
-        loop {
-            let some = self.writer.run(move |writer| writer.expire_some(cutoffs)).await?;
-            all.extend(&some);
-            while self.writer.run(Writer::sweep_some).await? {}
-            if some.is_empty() {
-                return Ok(());
-            }
-        }
+    async fn head_of(&self, room: RoomCode) -> anyhow::Result<Option<Head>> {
+        let heads = self.heads.clone();
+        self.reader.run(move |db| heads.get(db, room)).await.map_err(cursor::mark_damage)
+    }
+
+    async fn old_rooms(&self, now: Timestamp) -> anyhow::Result<Vec<RoomCode>> {
+        const OLD: &str = "SELECT room FROM rooms WHERE played = 0 AND at <= ?
+            UNION ALL SELECT room FROM rooms WHERE played = 1 AND at <= ? LIMIT ?";
+        self.writer.run(Writer::index).await?;
+        // A kill may have cut a deletion short.
+        self.sweep().await?;
+        let unplayed = earlier(now, self.retention.unplayed());
+        let played = self.retention.played().map_or(Timestamp(0), |kept| earlier(now, kept));
+        let values = [unplayed.0 as i64, played.0 as i64, EXPIRY_BATCH as i64];
+        let old = move |db: &mut Connection| -> rusqlite::Result<_> {
+            db.prepare_cached(OLD)?.query_map(values, link::room_in)?.collect()
+        };
+        self.background.run(old).await
     }
 }
 
@@ -100,10 +120,7 @@ impl Log for SqliteLog {
     }
 
     async fn last_line(&self, room: RoomCode) -> anyhow::Result<Option<Bytes>> {
-        let heads = self.heads.clone();
-        let Some(head) = self.reader.run(move |db| heads.get(db, room)).await? else {
-            return Ok(None);
-        };
+        let Some(head) = self.head_of(room).await? else { return Ok(None) };
         let mut chunks = self.read(room, Seq(head.last.0.saturating_sub(1)));
         Ok(chunks.try_next().await?.and_then(|chunk| last_of(&chunk)))
     }
@@ -121,21 +138,29 @@ impl Log for SqliteLog {
         }
     }
 
-    async fn expire(&self, now: Timestamp, _: InUse<'_>) -> Vec<RoomCode> {
-        let unplayed = self.retention.map_or(KEEP_UNPLAYED_ROOMS, |r| r.min(KEEP_UNPLAYED_ROOMS));
-        let played = self.retention.map_or(Timestamp(0), |retention| earlier(now, retention));
-        let cutoffs = Cutoffs { unplayed: earlier(now, unplayed), played };
-        let mut expired = Vec::new();
-        if let Err(error) = self.expire_into(cutoffs, &mut expired).await {
-            tracing::warn!("cannot tidy the store: {error}");
-        }
-        expired
+    async fn past_retention(&self, now: Timestamp, _: InUse<'_>) -> Vec<RoomCode> {
+        let rooms = self.old_rooms(now).await;
+        rooms
+            .inspect_err(|error| tracing::warn!("cannot tidy the store: {error}"))
+            .unwrap_or_default()
     }
 
-    async fn delete(&self, room: RoomCode) -> anyhow::Result<()> {
-        self.writer.run(move |writer| writer.expire(room)).await?;
-        while self.writer.run(|writer| writer.shredding(Writer::sweep_some)).await? {}
-        Ok(())
+    async fn delete(&self, rooms: &[RoomCode]) -> anyhow::Result<()> {
+        let rooms = rooms.to_vec();
+        self.writer.run(move |writer| writer.delete(&rooms)).await?;
+        self.sweep().await
+    }
+
+    fn scan(&self) -> Scan {
+        self.scan_entries()
+    }
+
+    async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> anyhow::Result<()> {
+        self.rewrite_entries(room, edit).await
+    }
+
+    async fn wipe(&self) -> anyhow::Result<()> {
+        self.wipe_files().await
     }
 
     /// Pages that have been freed are used again, so they do not count.
@@ -155,6 +180,7 @@ impl Log for SqliteLog {
         }
         // The last connection to close folds the WAL into the main file, and must be able to write.
         self.reader.close().await;
+        self.background.close().await;
         self.writer.close().await;
         let _ = self.lock.unlock();
     }

@@ -1,21 +1,28 @@
 //! Opens a locked file, or refuses it with the cause and leaves it as it was.
 
+use std::fs::File;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
+use bytesize::ByteSize;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
 use super::heads::{self, Heads};
 use super::lock::LockedFile;
-use super::uptime;
 use super::writer::Writer;
+use super::{scrub, uptime};
 
 /// One step for each version of the schema. A released step never changes.
-const MIGRATIONS: &[M<'_>] =
-    &[M::up(include_str!("v1.sql")), M::up(include_str!("v2.sql")), M::up(include_str!("v3.sql"))];
+const MIGRATIONS: &[M<'_>] = &[
+    M::up(include_str!("v1.sql")),
+    M::up(include_str!("v2.sql")),
+    M::up(include_str!("v3.sql")),
+    M::up(include_str!("v4.sql")),
+];
 /// A file up to this size is checked whole at start. In a larger one, damage is found when the
 /// damaged room is read, so that starting takes the same time however many games are stored.
 const MAX_BYTES_CHECKED: u64 = 16 << 20;
@@ -27,6 +34,7 @@ const WAL_BYTES_KEPT: i64 = 16 << 20;
 pub(super) struct Opened {
     pub(super) writer: Writer,
     pub(super) reader: Connection,
+    pub(super) background: Connection,
     pub(super) heads: Arc<Heads>,
 }
 
@@ -44,6 +52,8 @@ fn connect(file: &LockedFile) -> anyhow::Result<Opened> {
 
     // `fullfsync` matters on macOS, where a plain fsync stops at the drive's cache.
     db.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
+    // Always, since a page that splits would otherwise keep copies of rows that are erased later.
+    db.pragma_update(None, "secure_delete", true)?;
     // Before the switch to WAL, so that a new file's own header says that it is ours.
     Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
     let heads = Arc::new(Heads::recover(&db)?);
@@ -53,13 +63,37 @@ fn connect(file: &LockedFile) -> anyhow::Result<Opened> {
     ensure!(mode == "wal", "its file system does not support SQLite's WAL");
     db.pragma_update(None, "journal_size_limit", WAL_BYTES_KEPT)?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-    let writer = Writer::new(db, heads.clone())?;
+    if let Err(error) = vacuum_once(&db, file) {
+        tracing::warn!(
+            "text that an earlier release deleted may still be in the store; \
+             the next start tries again to remove it: {error:#}"
+        );
+    }
+    let raw = File::options().read(true).write(true).open(&file.path)?;
+    let writer = Writer::new(db, raw, heads.clone())?;
+    Ok(Opened { writer, reader: reader(&file.path)?, background: reader(&file.path)?, heads })
+}
 
-    let reader = Connection::open_with_flags(&file.path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+pub(super) fn reader(path: &Path) -> rusqlite::Result<Connection> {
+    let reader = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     reader.busy_timeout(BUSY_TIMEOUT)?;
     // The first read opens the WAL, which must not wait until descriptors have run out.
     heads::indexed_through(&reader)?;
-    Ok(Opened { writer, reader, heads })
+    Ok(reader)
+}
+
+/// Rebuilds a file that an earlier release wrote, which leaves out its stale text.
+fn vacuum_once(db: &Connection, file: &LockedFile) -> anyhow::Result<()> {
+    if !db.query_one("SELECT needs_vacuum FROM progress", [], |row| row.get::<_, bool>(0))? {
+        return Ok(());
+    }
+    // One copy is a temporary file, and another goes through the WAL.
+    let needed = 2 * (file.file_bytes + file.wal_bytes);
+    ensure!(fs4::available_space(&file.path)? >= needed, "that needs {} free", ByteSize(needed));
+    tracing::info!("rebuilding the store once, to remove text that an earlier release deleted");
+    let outcome = db.execute_batch("VACUUM; UPDATE progress SET needs_vacuum = 0");
+    scrub::empty_wal(db)?;
+    Ok(outcome?)
 }
 
 fn check(db: &mut Connection, file: &LockedFile) -> anyhow::Result<()> {

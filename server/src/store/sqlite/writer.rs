@@ -1,23 +1,24 @@
 //! Everything that writes to the file. All of it blocks.
 
+use std::fs::File;
 use std::sync::Arc;
 
 use bytes::Bytes;
 use foldhash::{HashMap, HashMapExt};
-use inarow_protocol::{RoomCode, Seq, Timestamp};
+use inarow_protocol::{RoomCode, Seq};
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Result};
 
+use super::entries::{self, StoredEntry, Sweep, is_damage};
 use super::heads::{self, Head, Heads};
 use super::link::{self, Link};
+use super::scrub::{self, Scrubbed};
 use super::{ledger, uptime};
 use crate::base::downtime::Uptime;
 use crate::store::{AppendError, Entry};
 
 /// The most entries that start-up has to read, give or take a commit.
 const MAX_UNINDEXED: i64 = 50_000;
-/// The most rooms, and the most entries, that one step of expiry removes while appends wait.
-const EXPIRY_STEP: u32 = 500;
 /// As large as a big commit, so that a disk with a few bytes free does not pass for a healthy one.
 const PROBE_BYTES: u32 = 256 * 1024;
 
@@ -30,25 +31,19 @@ pub(super) enum Write {
 
 pub(super) struct Writer {
     db: Connection,
+    /// The database's file. Closing it drops SQLite's locks too, so it is dropped after `db`.
+    file: File,
     heads: Arc<Heads>,
     /// We number entries ourselves, because SQLite would reuse the ids of deleted ones.
     last_id: i64,
     indexed_through: i64,
 }
 
-/// The time of the last event at or before which a room has expired.
-#[derive(Clone, Copy)]
-pub(super) struct Cutoffs {
-    pub(super) unplayed: Timestamp,
-    pub(super) played: Timestamp,
-}
-
 impl Writer {
-    pub(super) fn new(db: Connection, heads: Arc<Heads>) -> Result<Self> {
+    pub(super) fn new(db: Connection, file: File, heads: Arc<Heads>) -> Result<Self> {
         let indexed_through = heads::indexed_through(&db)?;
-        let newest: Option<i64> = db.query_row("SELECT max(id) FROM entries", [], |r| r.get(0))?;
-        let last_id = indexed_through.max(newest.unwrap_or(0));
-        let writer = Self { db, heads, last_id, indexed_through };
+        let last_id = indexed_through.max(entries::last_id(&db)?);
+        let writer = Self { db, file, heads, last_id, indexed_through };
         // A killed server may have written a commit without syncing it, and clients are about to
         // see it. A checkpoint begins by syncing the WAL, even if it then finds the disk full.
         if let Err(error) = writer.checkpoint() {
@@ -123,82 +118,67 @@ impl Writer {
         Ok(())
     }
 
-    /// Expires some of the rooms that are past their cutoff, and names them.
-    pub(super) fn expire_some(&mut self, cutoffs: Cutoffs) -> Result<Vec<RoomCode>> {
+    /// Makes these rooms unknown, and leaves their entries to be swept.
+    pub(super) fn delete(&mut self, rooms: &[RoomCode]) -> Result<()> {
+        const REMOVE: &str = "DELETE FROM rooms WHERE room = ? RETURNING head";
         self.index()?;
         let transaction = self.db.transaction()?;
-        let mut remove = transaction.prepare_cached(
-            "DELETE FROM rooms WHERE room IN
-                 (SELECT room FROM rooms WHERE played = ? AND at <= ? LIMIT ?)
-             RETURNING room, head",
-        )?;
-        let mut rooms = Vec::new();
-        for (played, cutoff) in [(false, cutoffs.unplayed), (true, cutoffs.played)] {
-            let mut removed = remove.query((played, cutoff.0 as i64, EXPIRY_STEP))?;
-            while let Some(row) = removed.next()? {
-                let (room, head): (i64, i64) = row.try_into()?;
-                transaction.execute(LEAVE_TO_SWEEP, [head, room])?;
-                rooms.push(RoomCode::from_bits(room as u64));
+        for room in rooms.iter().copied().map(link::key) {
+            let head = transaction.prepare_cached(REMOVE)?.query_one([room], |row| row.get(0));
+            if let Some(head) = head.optional()? {
+                transaction.prepare_cached(LEAVE_TO_SWEEP)?.execute([head, room])?;
             }
         }
-        drop(remove);
-        transaction.commit().map(|()| rooms)
+        transaction.commit()
     }
 
-    /// Expires one room, whatever its age.
-    pub(super) fn expire(&mut self, room: RoomCode) -> Result<()> {
-        self.index()?;
-        let (transaction, room) = (self.db.transaction()?, link::key(room));
-        const REMOVE: &str = "DELETE FROM rooms WHERE room = ? RETURNING head";
-        if let Some(head) = transaction.query_one(REMOVE, [room], |row| row.get(0)).optional()? {
-            transaction.execute(LEAVE_TO_SWEEP, [head, room])?;
+    pub(super) fn sweep(&mut self, Sweep { ids, walks }: &Sweep) -> Result<()> {
+        let mut commit = |ids: &[i64]| {
+            let transaction = self.db.transaction()?;
+            for id in ids {
+                transaction.prepare_cached("DELETE FROM entries WHERE id = ?")?.execute([id])?;
+            }
+            for (head, walk) in walks {
+                transaction
+                    .prepare_cached("DELETE FROM expired WHERE head = ?")?
+                    .execute([head])?;
+                if let Some(rest) = walk.next {
+                    transaction.execute(LEAVE_TO_SWEEP, [rest, walk.room])?;
+                }
+            }
+            transaction.commit()
+        };
+        match commit(ids) {
+            // A damaged page beside them must not stop all later deletions.
+            Err(error) if is_damage(&error) => {
+                tracing::error!("cannot delete {} entries of deleted rooms: {error}", ids.len());
+                commit(&[])
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Stores these entries' lines and checksums.
+    pub(super) fn replace(&mut self, entries: &[StoredEntry]) -> Result<()> {
+        const REPLACE: &str = "UPDATE entries SET lines = ?, checksum = ? WHERE id = ?";
+        let transaction = self.db.transaction()?;
+        for StoredEntry { id, checksum, lines, .. } in entries {
+            let lines = ToSqlOutput::Borrowed(ValueRef::Text(lines));
+            transaction.prepare_cached(REPLACE)?.execute((lines, checksum, id))?;
         }
         transaction.commit()
     }
 
     pub(super) fn erase_facts(&mut self, keys: &[String]) -> Result<()> {
-        self.shredding(|writer| {
-            let transaction = writer.db.transaction()?;
-            for key in keys {
-                transaction.prepare_cached("DELETE FROM ledger WHERE key = ?")?.execute([key])?;
-            }
-            transaction.commit()
-        })
-    }
-
-    /// Runs `deleting` so that what it deletes is overwritten, and not just forgotten.
-    pub(super) fn shredding<T>(
-        &mut self,
-        deleting: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        self.db.pragma_update(None, "secure_delete", true)?;
-        let outcome = deleting(self);
-        self.db.pragma_update(None, "secure_delete", false).and(outcome)
-    }
-
-    /// Deletes some entries of expired rooms, and says whether there may be more.
-    pub(super) fn sweep_some(&mut self) -> Result<bool> {
-        const TAKE: &str =
-            "DELETE FROM expired WHERE head = (SELECT min(head) FROM expired) RETURNING head, room";
-        // Naming the room keeps a damaged link from leading the sweep into another room's chain.
-        const DELETE: &str = "DELETE FROM entries WHERE id = ? AND room = ? RETURNING previous";
-
         let transaction = self.db.transaction()?;
-        let mut next: Option<(i64, i64)> = None;
-        for _ in 0..EXPIRY_STEP {
-            if next.is_none() {
-                let mut take = transaction.prepare_cached(TAKE)?;
-                next = take.query_one([], |row| row.try_into()).optional()?;
-            }
-            let Some((id, room)) = next else { return transaction.commit().map(|()| false) };
-            let previous = transaction.prepare_cached(DELETE)?.query_one([id, room], |r| r.get(0));
-            let previous: Option<i64> = previous.optional()?.flatten();
-            next = previous.map(|id| (id, room));
+        for key in keys {
+            transaction.prepare_cached("DELETE FROM ledger WHERE key = ?")?.execute([key])?;
         }
-        if let Some(rest) = next {
-            transaction.execute(LEAVE_TO_SWEEP, rest)?;
-        }
-        transaction.commit().map(|()| true)
+        transaction.commit()
+    }
+
+    pub(super) fn scrub(&mut self, first_page: u64) -> anyhow::Result<Scrubbed> {
+        scrub::scrub(&self.db, &self.file, first_page)
     }
 
     /// Succeeds if a commit would.

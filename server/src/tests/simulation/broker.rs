@@ -14,7 +14,7 @@ use tokio::time::sleep;
 
 use super::Sim;
 use super::world::{Fault, Feed, World};
-use crate::store::{Broker, Offset, Rejection, Stored};
+use crate::store::{Broker, Offset, Rejection, Retention, Stored};
 
 /// How long a call waits for an answer that does not come.
 const TIMEOUT: Duration = Duration::from_secs(1);
@@ -197,8 +197,43 @@ impl Broker for NodeBroker {
         stored.await.map_err(Rejection::Unknown)?.ok_or(Rejection::Mismatch)
     }
 
-    async fn purge(&self, _: RoomCode) -> anyhow::Result<()> {
-        bail!("no simulation deletes a room")
+    async fn purge(&self, room: RoomCode, through: Offset) -> anyhow::Result<()> {
+        self.call(|world| world.remove(room, |offset| offset <= through)).await
+    }
+
+    async fn erase(&self, room: RoomCode, offset: Offset) -> anyhow::Result<()> {
+        self.call(|world| world.remove(room, |other| other == offset)).await
+    }
+
+    async fn add_note(
+        &self,
+        key: &str,
+        expected: Offset,
+        payload: Bytes,
+    ) -> Result<Offset, Rejection> {
+        self.check_space()?;
+        let stored = self.call(|world| world.notes.add(key, expected, payload));
+        stored.await.map_err(Rejection::Unknown)?.ok_or(Rejection::Mismatch)
+    }
+
+    async fn note(&self, key: &str) -> anyhow::Result<Option<Stored>> {
+        self.call(|world| world.notes.last(key)).await
+    }
+
+    async fn next_note(
+        &self,
+        filter: &str,
+        offset: Offset,
+    ) -> anyhow::Result<Option<(String, Stored)>> {
+        self.call(|world| world.notes.next(filter, offset)).await
+    }
+
+    async fn purge_notes(&self, filter: &str, through: Option<Offset>) -> anyhow::Result<()> {
+        self.call(|world| world.notes.purge(filter, through)).await
+    }
+
+    async fn erase_note(&self, offset: Offset) -> anyhow::Result<()> {
+        self.call(|world| world.notes.erase(offset)).await
     }
 
     async fn size(&self) -> anyhow::Result<u64> {
@@ -216,8 +251,8 @@ impl Broker for NodeBroker {
         !self.sim.world().has(Fault::CutOff(self.node))
     }
 
-    fn max_room_age(&self) -> Duration {
-        Duration::from_secs(86_400)
+    fn retention(&self) -> Retention {
+        Retention(None)
     }
 
     fn new_code(&self) -> RoomCode {

@@ -211,20 +211,6 @@ fn a_room_that_gets_an_entry_of_a_newer_format_leaves_memory() {
 }
 
 #[test]
-fn an_entry_has_the_oldest_format_that_can_read_its_room() {
-    simulate(0, 3, &[], async |sim| {
-        let limited = json!({"clock": {"initial_ms": 3000, "turn_ms": 2000}});
-        for (rules, format) in [(json!({}), 1), (limited, 2), (json!({"wait_for_all": true}), 2)] {
-            let (room, _players) = sim.game::<2>(rules).await;
-            let header = format!("{{\"format\":{format},");
-            assert!(
-                sim.world().messages(room).iter().all(|m| m.payload.starts_with(header.as_bytes()))
-            );
-        }
-    });
-}
-
-#[test]
 fn a_move_is_counted_only_by_the_node_that_stored_it() {
     simulate(0, 3, &[], async |sim| {
         let (room, mut players) = sim.game::<2>(json!({})).await;

@@ -10,7 +10,7 @@ use tokio::time::sleep;
 use super::world::Fault;
 use super::{Sim, TICK, step_in};
 use crate::base::downtime::{Downtime, Uptime};
-use crate::store::{AppendError, Entry, InUse, Lines, Log, MemoryLog};
+use crate::store::{AppendError, Edit, Entry, InUse, Lines, Log, MemoryLog, Scan};
 
 pub(super) struct Disk {
     sim: Sim,
@@ -64,12 +64,24 @@ impl Log for Disk {
         }
     }
 
-    async fn expire(&self, _: Timestamp, _: InUse<'_>) -> Vec<RoomCode> {
+    async fn past_retention(&self, _: Timestamp, _: InUse<'_>) -> Vec<RoomCode> {
         Vec::new()
     }
 
-    async fn delete(&self, room: RoomCode) -> anyhow::Result<()> {
-        self.log.delete(room).await
+    async fn delete(&self, rooms: &[RoomCode]) -> anyhow::Result<()> {
+        self.log.delete(rooms).await
+    }
+
+    fn scan(&self) -> Scan {
+        self.log.scan()
+    }
+
+    async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> anyhow::Result<()> {
+        self.log.rewrite(room, edit).await
+    }
+
+    async fn wipe(&self) -> anyhow::Result<()> {
+        self.log.wipe().await
     }
 
     async fn size(&self) -> anyhow::Result<u64> {

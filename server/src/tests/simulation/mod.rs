@@ -15,6 +15,7 @@ mod dates;
 mod disk;
 mod host;
 mod ledger;
+mod notes;
 mod peers;
 mod storm;
 mod timed;

@@ -15,6 +15,7 @@ use rand::prelude::*;
 use tokio_util::sync::CancellationToken;
 
 use super::TICK;
+use super::notes::Notes;
 use crate::base::downtime::Uptime;
 use crate::base::spans::Span;
 use crate::edge::app::App;
@@ -69,6 +70,7 @@ pub(super) struct World {
     pub(super) waiting_rooms: HashMap<Rules, RoomCode>,
     pub(super) feeds: Vec<Feed>,
     messages: HashMap<RoomCode, Vec<Stored>>,
+    pub(super) notes: Notes,
     pub(super) receipts: Vec<UnboundedSender<Bytes>>,
     /// How many times any node has read a room or a shard.
     pub(super) reads: usize,
@@ -117,6 +119,7 @@ impl World {
             waiting_rooms: HashMap::new(),
             feeds: Vec::new(),
             messages: HashMap::new(),
+            notes: Notes::default(),
             receipts: Vec::new(),
             reads: 0,
             offset: 0,
@@ -211,6 +214,10 @@ impl World {
         self.messages.entry(room).or_default().push(stored.clone());
         self.republish(room, &stored);
         Some(stored.offset)
+    }
+
+    pub(super) fn remove(&mut self, room: RoomCode, goes: impl Fn(Offset) -> bool) {
+        self.messages.entry(room).or_default().retain(|stored| !goes(stored.offset));
     }
 
     fn republish(&mut self, room: RoomCode, stored: &Stored) {

@@ -110,7 +110,7 @@ impl Inspector {
             let public_parts = entry.lines().map(|line| line.split('\t').next().unwrap());
             let mut lines = public_parts.map(|line| serde_json::from_str::<Value>(line).unwrap());
             let header = lines.next().unwrap();
-            assert_eq!(header["format"], 1, "these rooms use nothing that needs a later format");
+            assert_eq!(header["format"], 5);
             assert_eq!(header["after"], events.len(), "room {room} forks at {position}");
             events.extend(lines);
             assert_eq!(header["last"], events.len());

@@ -17,6 +17,13 @@ const STORES: &[&str] = &["sqlite-rooms.jsonl", "nats-rooms.jsonl"];
 
 /// `docs/changelog.md` has the upgrade step for each.
 const BREAKS: &[Break] = &[
+    // No room of a cluster expires in mid-game, so no state says when it will.
+    Break {
+        release: "0.2.0",
+        files: &["nats-rooms.jsonl"],
+        lines: &[13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28],
+        alter: |line| drop(line["state"].as_object_mut().unwrap().remove("expires_at")),
+    },
     // A new timed room waits for everyone.
     Break {
         release: "0.1.0",

@@ -10,7 +10,6 @@ import { html, repeat } from "../../ui/lit.js";
 import { novelty } from "../../ui/novelty.js";
 import { isInGame, marksToUndo, mayChoose } from "../../v1/board/game.js";
 import { SIDE_CHOICES, guidance, isolated, proposal } from "../../v1/board/words.js";
-import { expiryPrompt } from "./expiry.js";
 import { mindingGrace } from "./removals.js";
 
 /** @import { SeatState } from "../../v1/types.js" */
@@ -104,7 +103,7 @@ function summonsPrompt({ navigation }) {
 
 /** @param {Room} room */
 export function prompts(room) {
-  const [isNew, expiry] = [novelty(), expiryPrompt(room)];
+  const isNew = novelty();
   /** @type {(prompt: Prompt, isOff: boolean) => unknown} */
   const view = ({ text, answers, look = "" }, isOff) => html`
     <div class="prompt ${look}">
@@ -121,7 +120,6 @@ export function prompts(room) {
       ...absencePrompt(room),
       ...summonsPrompt(room),
       ...(room.tournament?.prompts() ?? []),
-      ...expiry(),
     ];
     // When one comes or goes, the others change places.
     const isOff = isNew(all.map(({ key }) => key).join());

@@ -1,5 +1,8 @@
 //! What every log promises, and SQLite's recovery and retention.
 
+mod erasing;
+mod nats;
+
 use std::time::Duration;
 
 use futures::TryStreamExt;
@@ -15,15 +18,7 @@ fn lines(after: u64, last: u64) -> String {
 
 fn entry(room: u64, after: u64, last: u64) -> Entry {
     let (room, lines) = (RoomCode::from_bits(room), lines(after, last).into());
-    Entry {
-        room,
-        after: Seq(after),
-        last: Seq(last),
-        at: START,
-        played: true,
-        format: Format::FIRST,
-        lines,
-    }
+    Entry { room, after: Seq(after), last: Seq(last), at: START, played: true, lines }
 }
 
 async fn read(log: &dyn Log, room: u64, after: u64) -> String {
@@ -32,7 +27,11 @@ async fn read(log: &dyn Log, room: u64, after: u64) -> String {
 }
 
 async fn expire(log: &dyn Log, later: Duration, in_use: u64) -> Vec<u64> {
-    let expired = log.expire(START + later, &|room| room.to_bits() == in_use).await;
+    let expired = log.past_retention(START + later, &|room| room.to_bits() == in_use).await;
+    for room in &expired {
+        assert_ne!(read(log, room.to_bits(), 0).await, "", "it stays until it is deleted");
+    }
+    log.delete(&expired).await.unwrap();
     expired.into_iter().map(RoomCode::to_bits).collect()
 }
 
