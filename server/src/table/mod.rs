@@ -51,7 +51,7 @@ pub(crate) use self::opening::playable_rules;
 pub(crate) use self::plan::{Allowance, Command, Plan, Planner, Step};
 pub(crate) use self::record::{Beginning, Outcome};
 pub(crate) use self::seats::SeatSet;
-use self::seats::Seats;
+use self::seats::{Presence, Seats};
 use self::stored::NodeId;
 use crate::base::time::Moment;
 
@@ -200,6 +200,14 @@ impl Table {
     pub(crate) fn has_player_at(&self, node: Option<NodeId>) -> bool {
         let mut presences = self.seats.taken().filter_map(|(_, occupant)| occupant.presence());
         presences.any(|presence| presence.is_online_at(node))
+    }
+
+    /// The nodes of a cluster at which the log has players online.
+    pub(crate) fn nodes_of_players(&self) -> impl Iterator<Item = NodeId> {
+        self.seats.taken().filter_map(|(_, occupant)| match occupant.presence()? {
+            Presence::Online { node, .. } => node,
+            Presence::Offline { .. } => None,
+        })
     }
 
     /// Whether an away grace is running, or the clock of a player who is not connected to `node`.

@@ -15,7 +15,9 @@ use crate::table::{Context, Delays, Surroundings};
 
 /// As long as an append keeps trying.
 const UPTIME_PATIENCE: Duration = Duration::from_secs(15);
-const UPTIME_POLL: Duration = Duration::from_millis(20);
+/// Long enough for a node that hears heartbeats again to find another missing.
+const HEARTBEAT_PATIENCE: Duration = Duration::from_secs(2);
+const POLL: Duration = Duration::from_millis(20);
 
 pub(super) struct Facts<'a> {
     pub(super) services: &'a Services,
@@ -98,7 +100,22 @@ impl Room {
             && log.is_ready()
             && Instant::now() < deadline
         {
-            sleep(UPTIME_POLL).await;
+            sleep(POLL).await;
+        }
+    }
+
+    /// A player who comes from a failed node is excused only if that node is known to be missing,
+    /// and a node that was cut off itself does not know yet. So the room waits until it does.
+    pub(super) async fn await_heartbeats(&mut self) {
+        let (Services { peers, here, .. }, table) = (&*self.services, self.replica.table());
+        let is_in_doubt = |node| {
+            Some(node) != *here
+                && peers.missing_since(node).is_none()
+                && !peers.alive().contains(&node)
+        };
+        let deadline = Instant::now() + HEARTBEAT_PATIENCE;
+        while table.nodes_of_players().any(is_in_doubt) && Instant::now() < deadline {
+            sleep(POLL).await;
         }
     }
 

@@ -223,6 +223,9 @@ impl Room {
         }
         if self.replica.is_shared() && self.replica.table().times_anyone_not_at(self.services.here)
         {
+            if self.batch.iter().any(|mail| matches!(**mail, Mail::Join(_))) {
+                Box::pin(self.await_heartbeats()).await;
+            }
             Box::pin(self.await_fresh_uptime()).await;
         }
         if self.replica.ending().is_some() {

@@ -358,3 +358,16 @@ fn a_join_that_was_given_up_at_a_failing_node_does_not_close_the_newer_connectio
         });
     }
 }
+
+#[test]
+fn a_stranded_player_is_excused_at_a_node_that_has_only_just_stopped_being_cut_off() {
+    simulate(0, 3, &[], async |sim| {
+        let (_, [mut first, _second]) = sim.game(json!({"clock": {"initial_ms": 10_000}})).await;
+        sim.world().cause(Fault::CutOff(1), CUT);
+        sim.world().cause(Fault::Killed(0), 10 * CUT);
+        sleep(CUT).await;
+        while first.resume(sim.address(1)).await["type"] != "joined" {}
+        let moved = first.ask(mark(0)).await;
+        assert!(moved["status"]["clocks_ms"][0].as_u64() > Some(9000), "{moved}");
+    });
+}
