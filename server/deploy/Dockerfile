@@ -3,12 +3,12 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN cargo build --release --locked --package inarow && strip target/release/inarow
+RUN cargo build --profile dist --locked --package inarow && strip target/dist/inarow
 
 FROM debian:bookworm-slim
 # The certificates are for a cluster whose NATS servers use TLS.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
-COPY --from=build /source/target/release/inarow /usr/local/bin/
+COPY --from=build /source/target/dist/inarow /usr/local/bin/
 RUN install --directory --owner=10001 --group=10001 /data
 USER 10001:10001
 WORKDIR /data

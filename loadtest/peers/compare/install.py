@@ -24,9 +24,9 @@ def run(*command: str | Path, env: dict[str, str] | None = None) -> None:
 
 @cache
 def built(package: str) -> Path:
-    """Builds a crate in release mode, and gives the folder that its programs are in."""
-    run("cargo", "build", "--release", "--locked", "--package", package)
-    return ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release"
+    """Builds a crate with the `dist` profile, and gives the folder that its programs are in."""
+    run("cargo", "build", "--profile", "dist", "--locked", "--package", package)
+    return ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "dist"
 
 
 @cache
