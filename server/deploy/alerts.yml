@@ -56,6 +56,13 @@ groups:
         annotations:
           summary: The store is at 70% of --max-store. New rooms stop at 80%.
 
+      - alert: InarowSpaceLow
+        expr: inarow_store_space_low == 1
+        labels:
+          severity: critical
+        annotations:
+          summary: The store has little free space, so new rooms are refused. Running games go on until it is full.
+
       - alert: InarowFewFilesLeft
         expr: process_open_fds{job="inarow"} / process_max_fds > 0.8
         for: 5m

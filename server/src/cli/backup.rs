@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use bytesize::ByteSize;
 
 use crate::settings::config::Store;
@@ -22,7 +22,14 @@ pub(crate) fn run(Backup { store, copy }: Backup) -> Result<()> {
         bail!("only an SQLite file can be backed up; for a cluster, use NATS's own tools");
     };
     let (from, to) = (store.display(), copy.display());
-    let bytes = back_up(&store, &copy).with_context(|| format!("cannot back up {from} to {to}"))?;
+    let (bytes, damage) =
+        back_up(&store, &copy).with_context(|| format!("cannot back up {from} to {to}"))?;
     println!("copied {from} to {to} ({})", ByteSize(bytes));
+    damage.described.iter().for_each(|finding| eprintln!("{finding}"));
+    ensure!(
+        damage.count == 0,
+        "the store is damaged, with {} faults found, and so is this copy; keep your earlier backups",
+        damage.count
+    );
     Ok(())
 }

@@ -4,18 +4,20 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use futures::{StreamExt, stream};
+use sha2::{Digest, Sha256};
 
 use crate::base::time::Time;
 use crate::settings::config::{NatsOptions, NatsServers};
 use crate::settings::limits::positive_duration;
+use crate::store::ledger::Ledger;
 use crate::store::nats::{self, Imports, NatsBroker, NatsLedger};
-use crate::store::{Broker, Log, Rejection, SharedLog, SqliteLog, copy};
+use crate::store::{Broker, Log, Migration, RoomSummary, SharedLog, SqliteLog, Unusable, copy};
 
 const ROOMS_AT_ONCE: usize = 32;
-/// After this many failures, the cause is more likely the cluster than the rooms.
-const MAX_FAILURES: usize = 100;
+const WAY_OUT: &str = "copy into another NATS account, or, to lose all that this one holds, \
+    first delete its streams whose names begin with INAROW_";
 
 #[derive(clap::Args)]
 pub(crate) struct Migrate {
@@ -41,53 +43,94 @@ pub(crate) async fn run(args: Migrate) -> Result<()> {
     let from = SqliteLog::open(&args.file, None).with_context(|| format!("cannot read {name}"))?;
     let outcome = copy_all(&from, args).await;
     from.close().await;
-    outcome.context("the copy has not finished")
+    outcome
 }
 
 async fn copy_all(from: &SqliteLog, args: Migrate) -> Result<()> {
     let api = nats::connect(&NatsServers(args.cluster), &args.nats).await?;
-    let broker =
-        Arc::new(NatsBroker::open(api.clone(), &args.nats, args.retention, Imports::Needed).await?);
-    let time = Time::start();
-    let to = &SharedLog::new(broker.clone(), time.clone());
-
-    // With this, the time from the server's stop to the first node's start is excused.
-    let uptime = from.uptime().await?;
-    time.settle(uptime.serving_at);
-    match broker.store_uptime(0, serde_json::to_vec(&uptime)?.into()).await {
-        Ok(_) | Err(Rejection::Mismatch) => {}
-        Err(rejection) => return Err(rejection.into()),
-    }
-    let is_in_use = to.uptime().await? != uptime;
-    if is_in_use {
-        eprintln!(
-            "a node has run on this cluster, or another file is in it, so rooms are only checked"
-        );
-    }
-
     let rooms = from.rooms().await?;
-    let copying = stream::iter(&rooms)
-        .map(async |&room| (room, copy::room(from, to, room, time.now(), is_in_use).await));
-    let (mut copying, mut copied, mut failures) = (copying.buffer_unordered(ROOMS_AT_ONCE), 0, 0);
-    while failures < MAX_FAILURES
-        && let Some((room, outcome)) = copying.next().await
-    {
-        match outcome {
-            Ok(was_lacking) => copied += usize::from(was_lacking),
-            Err(error) => {
-                eprintln!("room {room}: {error:#}");
-                failures += 1;
-            }
-        }
+    let fingerprint = fingerprint(from, &rooms).await?;
+    // A cluster that refuses the copy keeps its retention, and gets no shard for it.
+    let broker = NatsBroker::open(api.clone(), &args.nats, None, Imports::IfPresent).await?;
+    if !prepare(Arc::new(broker), &fingerprint).await? {
+        println!("the cluster has all of this file already");
+        return Ok(());
     }
-    ensure!(failures < MAX_FAILURES, "{failures} rooms have failed");
-    ensure!(failures == 0 || !is_in_use, "copy into a cluster that no node has run on");
-    let facts =
-        copy::ledger(from, &NatsLedger::new(api)).await.context("cannot copy the ledger")?;
-    ensure!(failures == 0, "all is copied but the rooms above");
+
+    let broker = NatsBroker::open(api.clone(), &args.nats, args.retention, Imports::Needed).await?;
+    let broker = Arc::new(broker);
+    let to = SharedLog::new(broker.clone(), Time::start());
+    let mut damaged = Vec::new();
+    let copy = async {
+        let room_count = copy_rooms(from, &to, &rooms, &mut damaged).await?;
+        let fact_count = copy::ledger(from, &NatsLedger::new(api), &mut damaged).await?;
+        // With this, the time from the server's stop to the first node's start is excused.
+        let expected = broker.uptime().await?.map_or(0, |stored| stored.offset);
+        broker.store_uptime(expected, serde_json::to_vec(&from.uptime().await?)?.into()).await?;
+        to.note_migration(&Migration { fingerprint, is_finished: true }).await?;
+        anyhow::Ok((room_count, fact_count))
+    };
+    let (copied, facts) = copy.await.context("the copy has not finished; run this again")?;
+    damaged.iter().for_each(|name| eprintln!("{name} is damaged"));
+    ensure!(damaged.is_empty(), "all is copied but the above, and nodes can start without it");
     println!(
         "copied {copied} rooms and {facts} facts; all {} rooms and the ledger read back the same",
         rooms.len()
     );
     Ok(())
+}
+
+/// A server that runs on a file changes its uptime, whatever else it does.
+async fn fingerprint(file: &SqliteLog, rooms: &[RoomSummary]) -> Result<String> {
+    let mut hash = Sha256::new();
+    hash.update(serde_json::to_vec(&(file.uptime().await?, file.end().await?))?);
+    for room in rooms {
+        hash.update([room.code.to_bits(), room.at.0].map(u64::to_le_bytes).as_flattened());
+    }
+    Ok(hex::encode(hash.finalize()))
+}
+
+/// Marks the cluster as being filled from this file, unless that has been finished already.
+async fn prepare(broker: Arc<NatsBroker>, fingerprint: &str) -> Result<bool> {
+    let cluster = SharedLog::new(broker.clone(), Time::start());
+    match cluster.migration().await? {
+        Some(earlier) if earlier.fingerprint == fingerprint => return Ok(!earlier.is_finished),
+        Some(Migration { is_finished: true, .. }) => bail!(
+            "the cluster holds a finished copy of another file, or of this one before a server \
+             used it again; {WAY_OUT}"
+        ),
+        // No node can have run on it, so nothing is lost.
+        Some(_) => {
+            eprintln!(
+                "the file has changed since a copy was interrupted, or is another, so that copy \
+                 is deleted and this one starts afresh"
+            );
+            broker.delete_imports().await?;
+        }
+        None => ensure!(
+            broker.uptime().await?.is_none(),
+            "a node has run on this cluster, or an earlier release has copied into it; {WAY_OUT}"
+        ),
+    }
+    let begun = Migration { fingerprint: fingerprint.into(), is_finished: false };
+    cluster.note_migration(&begun).await.map(|()| true)
+}
+
+/// Says how many rooms the cluster lacked. Those that cannot be read are added to `damaged`.
+async fn copy_rooms(
+    from: &SqliteLog,
+    to: &SharedLog,
+    rooms: &[RoomSummary],
+    damaged: &mut Vec<String>,
+) -> Result<usize> {
+    let copying =
+        stream::iter(rooms).map(async |room| (room.code, copy::room(from, to, room).await));
+    let (mut copying, mut copied) = (copying.buffer_unordered(ROOMS_AT_ONCE), 0);
+    while let Some((room, outcome)) = copying.next().await {
+        match outcome {
+            Err(error) if error.is::<Unusable>() => damaged.push(format!("room {room}")),
+            outcome => copied += usize::from(outcome.with_context(|| format!("room {room}"))?),
+        }
+    }
+    Ok(copied)
 }

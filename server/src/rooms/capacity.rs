@@ -1,20 +1,27 @@
-//! How near the store is to `--max-store`.
+//! Whether the store has space: under `--max-store`, and on its disk.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
+use bytesize::ByteSize;
 use inarow_protocol::{ErrorCode, Refusal, Why};
 
-/// New rooms stop at this many fifths of the limit, which leaves running games space to finish.
+use crate::store::Space;
+
+/// New rooms stop at this many fifths of a limit, which leaves running games space to finish.
 const FIFTHS_FOR_NEW_ROOMS: u64 = 4;
+/// On a large disk they go on until this much is free, which is over a million moves.
+const MAX_RESERVE: u64 = 256 << 20;
 
 pub(crate) struct Capacity {
     max: u64,
     used: AtomicU64,
+    is_space_low: AtomicBool,
 }
 
 impl Capacity {
     pub(super) fn new(max: Option<usize>) -> Self {
-        Self { max: max.map_or(u64::MAX, |max| max as u64), used: 0.into() }
+        let max = max.map_or(u64::MAX, |max| max as u64);
+        Self { max, used: 0.into(), is_space_low: false.into() }
     }
 
     pub(crate) fn note(&self, used: u64) {
@@ -24,7 +31,23 @@ impl Capacity {
             level if level == before => {}
             (_, true) => tracing::error!("the store has reached --max-store, and takes no moves"),
             (true, _) => tracing::warn!("the store is near --max-store, and takes no new rooms"),
-            _ => tracing::info!("the store has space for new rooms again"),
+            _ => tracing::info!("the store is well under --max-store again"),
+        }
+    }
+
+    pub(crate) fn note_space(&self, space: Option<Space>) {
+        let low = space.filter(|Space { free, total }| {
+            *free < MAX_RESERVE.min(total / 5 * (5 - FIFTHS_FOR_NEW_ROOMS))
+        });
+        match (self.is_space_low.swap(low.is_some(), Ordering::Relaxed), low) {
+            (false, Some(Space { free, .. })) => {
+                tracing::warn!(
+                    "the store has only {} free, and takes no new rooms",
+                    ByteSize(free)
+                );
+            }
+            (true, None) => tracing::info!("the store has enough free space again"),
+            _ => {}
         }
     }
 
@@ -32,7 +55,11 @@ impl Capacity {
         self.used.load(Ordering::Relaxed)
     }
 
-    /// Whether it is nearly full, and whether it is full.
+    pub(crate) fn is_space_low(&self) -> bool {
+        self.is_space_low.load(Ordering::Relaxed)
+    }
+
+    /// Whether it is near `--max-store`, and whether it has reached that.
     fn level(&self) -> (bool, bool) {
         let used = self.used();
         (used >= self.max / 5 * FIFTHS_FOR_NEW_ROOMS, used >= self.max)
@@ -43,10 +70,27 @@ impl Capacity {
     }
 
     pub(crate) fn allow_room(&self) -> Result<(), Refusal> {
-        if self.level().0 {
+        if self.level().0 || self.is_space_low() {
             let message = "the server's store has no space for another room";
             return Err(Refusal::new(ErrorCode::Limit, message).because(Why::StoreFull));
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn new_rooms_stop_with_a_fifth_of_a_small_disk_free_or_256_mib_of_a_large_one() {
+        let capacity = Capacity::new(None);
+        for (free, total, is_allowed) in
+            [(19, 100, false), (21, 100, true), (255, 500_000, false), (257, 500_000, true)]
+        {
+            capacity.note_space(Some(Space { free: free << 20, total: total << 20 }));
+            assert_eq!(capacity.allow_room().is_ok(), is_allowed, "{free} of {total} MiB");
+            assert!(!capacity.is_full());
+        }
     }
 }

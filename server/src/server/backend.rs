@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use crate::base::downtime::Downtime;
 use crate::base::time::Time;
@@ -38,6 +38,11 @@ async fn on_nats(servers: &NatsServers, config: &Config) -> anyhow::Result<Backe
     let broker =
         NatsBroker::open(api.clone(), &config.nats, config.retention, Imports::IfPresent).await?;
     let (time, lobby) = (Time::start(), Arc::<Lobby>::default());
+    let log = Arc::new(SharedLog::new(Arc::new(broker), time.clone()));
+    ensure!(
+        log.migration().await?.is_none_or(|migration| migration.is_finished),
+        "`inarow migrate` has not finished copying into this cluster; run it to its end first"
+    );
     let (own_lobby, downtime) = (lobby.clone(), Arc::new(Downtime::new(time.clone())));
     let peers = Arc::new(
         NatsPeers::join(
@@ -48,12 +53,5 @@ async fn on_nats(servers: &NatsServers, config: &Config) -> anyhow::Result<Backe
         )
         .await?,
     );
-    Ok(Backend {
-        log: Arc::new(SharedLog::new(Arc::new(broker), time.clone())),
-        ledger: Arc::new(NatsLedger::new(api)),
-        peers,
-        lobby,
-        time,
-        downtime,
-    })
+    Ok(Backend { log, ledger: Arc::new(NatsLedger::new(api)), peers, lobby, time, downtime })
 }

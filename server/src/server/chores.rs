@@ -71,13 +71,17 @@ async fn watch_peers(app: Arc<App>) {
     }
 }
 
-/// Only `--max-store` needs this often. Otherwise it is just for the metrics.
+/// Measuring a cluster takes several calls, so only `--max-store` has that done often.
 async fn measure_store(app: Arc<App>) {
-    let period = if app.config.limits.max_store.is_some() { CHECK_EVERY } else { TIDY_EVERY };
+    let is_urgent = app.config.limits.max_store.is_some() || app.services.here.is_none();
+    let period = if is_urgent { CHECK_EVERY } else { TIDY_EVERY };
     loop {
         // A store that cannot be asked is for `check_store` to report.
         if let Ok(bytes) = app.services.log.size().await {
             app.services.capacity.note(bytes);
+        }
+        if let Ok(space) = app.services.log.space().await {
+            app.services.capacity.note_space(space);
         }
         sleep(period).await;
     }

@@ -4,31 +4,26 @@ use anyhow::{Result, anyhow, ensure};
 use bytes::Bytes;
 use futures::TryStreamExt;
 use futures::future::try_join_all;
-use inarow_protocol::{RoomCode, Seq, Timestamp};
+use inarow_protocol::{RoomCode, Seq};
+use serde::de::IgnoredAny;
 
 use super::ledger::{Filed, Ledger, Position};
-use super::{CHUNK_BYTES, Entry, Log, count_events};
+use super::{CHUNK_BYTES, Entry, Log, RoomSummary, count_events};
 
 async fn whole(log: &dyn Log, room: RoomCode) -> Result<Bytes> {
     Ok(log.read(room, Seq(0)).try_collect::<Vec<_>>().await?.concat().into())
 }
 
-/// Copies what `to` lacks of a room, as if it were stored `now`. Says whether it lacked anything.
-/// If `to` `is_in_use`, a room that it lacks may have been deleted, so it is not copied.
-pub(crate) async fn room(
-    from: &dyn Log,
-    to: &dyn Log,
-    room: RoomCode,
-    now: Timestamp,
-    is_in_use: bool,
-) -> Result<bool> {
+/// Copies what `to` lacks of a room, which keeps its age. Says whether it lacked anything.
+pub(crate) async fn room(from: &dyn Log, to: &dyn Log, summary: &RoomSummary) -> Result<bool> {
+    let &RoomSummary { code: room, at, played } = summary;
     let _following = to.follow(room).await?;
-    let (original, there) = (whole(from, room).await?, whole(to, room).await?);
-    // It may have been played on since.
-    if there.starts_with(&original) {
+    // Only damage in the original is `Unusable`.
+    let copy = async || whole(to, room).await.map_err(|error| anyhow!("{error:#}"));
+    let (original, there) = (whole(from, room).await?, copy().await?);
+    if there == original {
         return Ok(false);
     }
-    ensure!(!is_in_use, "the cluster lacks it, but has been in use, and so may have deleted it");
     ensure!(original.starts_with(&there), "the cluster has other events under this code");
     let (mut rest, mut after) = (original.slice(there.len()..), Seq(count_events(&there)));
     while !rest.is_empty() {
@@ -37,13 +32,13 @@ pub(crate) async fn room(
             memchr::memchr(b'\n', &rest[least..]).map_or(rest.len(), |end| least + end + 1),
         );
         let last = Seq(after.0 + count_events(&lines));
-        let entry = Entry { room, after, last, at: now, played: true, lines };
+        let entry = Entry { room, after, last, at, played, lines };
         to.append(entry)
             .await
             .map_err(|_| anyhow!("the cluster did not take the events after {after}"))?;
         after = last;
     }
-    ensure!(whole(to, room).await?.starts_with(&original), "its copy does not read back the same");
+    ensure!(copy().await? == original, "its copy does not read back the same");
     Ok(true)
 }
 
@@ -67,15 +62,22 @@ async fn compare(from: &dyn Ledger, to: &dyn Ledger, mut position: Position) -> 
     }
 }
 
-/// Copies the facts in order, and says how many. One that is missing before the last that was copied
-/// has been erased since, and stays so.
-pub(crate) async fn ledger(from: &dyn Ledger, to: &dyn Ledger) -> Result<u64> {
+/// Copies in order the facts that `to` lacks, and says how many. A damaged one is copied as such, and
+/// is named in `damaged`.
+pub(crate) async fn ledger(
+    from: &dyn Ledger,
+    to: &dyn Ledger,
+    damaged: &mut Vec<String>,
+) -> Result<u64> {
     let start = compare(from, to, 0).await?;
     let (mut position, mut count) = (start, 0);
     while let facts = from.after(position).await?
         && !facts.is_empty()
     {
         for fact in facts {
+            if serde_json::from_slice::<IgnoredAny>(&fact.body).is_err() {
+                damaged.push(format!("fact {}", fact.key));
+            }
             to.insert(&fact.key, fact.body).await?;
             (position, count) = (fact.position, count + 1);
         }

@@ -11,7 +11,8 @@ use futures::{StreamExt, stream};
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 
 use super::{
-    AppendError, CHUNK_BYTES, EXPIRY_BATCH, Edit, Entry, InUse, Lines, Log, Scan, edited, last_of,
+    AppendError, CHUNK_BYTES, EXPIRY_BATCH, Edit, Entry, InUse, Lines, Log, Scan, Space, edited,
+    last_of,
 };
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::time::earlier;
@@ -182,6 +183,11 @@ impl Log for MemoryLog {
 
     async fn size(&self) -> anyhow::Result<u64> {
         Ok(self.bytes.load(Ordering::Relaxed) as u64)
+    }
+
+    async fn space(&self) -> anyhow::Result<Option<Space>> {
+        let total = self.max_bytes as u64;
+        Ok(Some(Space { free: total.saturating_sub(self.size().await?), total }))
     }
 
     fn is_ready(&self) -> bool {

@@ -22,8 +22,8 @@ use inarow_protocol::{RoomCode, Seq, Timestamp};
 
 pub(crate) use self::memory::MemoryLog;
 pub(crate) use self::retention::Retention;
-pub(crate) use self::shared::{Broker, Offset, Rejection, SharedLog, Stored};
-pub(crate) use self::sqlite::{SqliteLog, back_up};
+pub(crate) use self::shared::{Broker, Migration, Offset, Rejection, SharedLog, Stored};
+pub(crate) use self::sqlite::{RoomSummary, SqliteLog, back_up};
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::metrics::StoreMetrics;
 
@@ -95,6 +95,13 @@ pub(crate) type Scan = BoxStream<'static, anyhow::Result<Vec<(RoomCode, Bytes)>>
 /// Gives new lines for an entry, with the same events' numbers, or `None` to leave it as it is.
 pub(crate) type Edit<'a> = &'a mut (dyn FnMut(&[u8]) -> Option<Vec<u8>> + Send + 'a);
 
+/// The space that a store can grow into, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Space {
+    pub(crate) free: u64,
+    pub(crate) total: u64,
+}
+
 /// About the most rooms that [`Log::past_retention`] names at once.
 const EXPIRY_BATCH: usize = 500;
 
@@ -161,6 +168,11 @@ pub(crate) trait Log: Send + Sync {
 
     /// About how many bytes the store holds.
     async fn size(&self) -> anyhow::Result<u64>;
+
+    /// `None` if the store cannot tell.
+    async fn space(&self) -> anyhow::Result<Option<Space>> {
+        Ok(None)
+    }
 
     /// Whether appends are expected to succeed.
     fn is_ready(&self) -> bool;

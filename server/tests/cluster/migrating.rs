@@ -35,7 +35,7 @@ fn every_released_file_opens_whole_in_a_cluster() {
         // The copy closes the gaps that erasure left, so cursors are not kept.
         sample.assert_routes_answer("sqlite-rooms.jsonl", &node, |route| !route.contains("after="));
         sample.assert_rooms_open("sqlite-rooms.jsonl", &node);
-        assert!(migrate(&file, &nats, 0).contains("copied 0 rooms and 0 facts"));
+        assert!(migrate(&file, &nats, 0).contains("all of this file already"));
     }
 }
 
@@ -78,8 +78,64 @@ fn a_copy_that_is_killed_goes_on_and_games_and_tournaments_play_on() {
     );
 
     first.as_host("DELETE /v1/players/ann", Value::Null);
-    assert!(migrate(&file, &nats, 0).contains("0 facts"));
+    assert!(migrate(&file, &nats, 0).contains("all of this file already"));
     assert_eq!(second.get("/v1/players/ann").status(), 404);
     first.as_host(&format!("DELETE /v1/rooms/{}", long.room()), Value::Null);
-    assert!(migrate(&file, &nats, 1).contains("may have deleted it"));
+    assert!(migrate(&file, &nats, 0).contains("all of this file already"));
+    assert_eq!(second.get(&format!("/v1/rooms/{}", long.room())).status(), 404);
+}
+
+#[test]
+fn a_copy_starts_afresh_if_the_file_was_used_after_it_was_interrupted() {
+    let (nats, folder) = (Nats::lone(), TempDir::new().unwrap());
+    let file = folder.path().join("games.db");
+    let serve = || Server::with_file(&file, &KEYS);
+    let server = serve();
+    let [kept, deleted] = [(); 2].map(|()| server.create(json!({})).room().to_owned());
+    drop(server);
+
+    // The copy takes the rooms, and then finds no space for the uptime.
+    let full = json!({
+        "name": "INAROW_UPTIME", "subjects": ["inarow.uptime"], "max_bytes": 1, "discard": "new",
+    });
+    let inspector = nats.inspect();
+    inspector.create_stream(&full);
+    assert!(migrate(&file, &nats, 1).contains("run this again"));
+    assert_ne!(inspector.log(&deleted), [Value::Null; 0]);
+    assert!(Server::refusal(&["--store", &nats.store()]).contains("has not finished copying"));
+    inspector.delete_stream("INAROW_UPTIME");
+
+    let server = serve();
+    server.as_host(&format!("DELETE /v1/rooms/{deleted}"), Value::Null);
+    let _joined = server.join(&kept);
+    let history = server.history(&kept);
+    drop(server);
+    assert!(migrate(&file, &nats, 0).contains("starts afresh"));
+    let [node] = nodes(&nats, &[]);
+    assert!(node.history(&kept).starts_with(&history));
+    assert_eq!(node.get(&format!("/v1/rooms/{deleted}")).status(), 404);
+
+    let server = serve();
+    server.create(json!({}));
+    drop(server);
+    let refusal = migrate(&file, &nats, 1);
+    assert!(refusal.contains("a finished copy") && refusal.lines().count() == 1, "{refusal}");
+}
+
+#[test]
+fn a_damaged_room_is_named_and_the_rest_is_copied_but_not_into_a_cluster_in_use() {
+    let (nats, used, folder) = (Nats::lone(), Nats::lone(), TempDir::new().unwrap());
+    let file = folder.path().join("games.db");
+    let server = Server::with_file(&file, &[]);
+    let [damaged, sound] = [(); 2].map(|()| server.create(json!({})).room().to_owned());
+    drop(server);
+    let db = rusqlite::Connection::open(&file).unwrap();
+    db.execute("UPDATE entries SET checksum = 0 WHERE id = 1", []).unwrap();
+
+    assert!(migrate(&file, &nats, 1).contains(&format!("room {damaged} is damaged")));
+    let [[node], [other]] = [&nats, &used].map(|nats| nodes(nats, &[]));
+    assert_eq!(node.get(&format!("/v1/rooms/{sound}")).status(), 200);
+    until("the node has stored its uptime", || used.inspect().count("INAROW_UPTIME") > 0);
+    assert!(migrate(&file, &used, 1).contains("a node has run on this cluster"));
+    assert_eq!(other.get(&format!("/v1/rooms/{sound}")).status(), 404);
 }

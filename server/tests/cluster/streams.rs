@@ -46,7 +46,7 @@ fn a_room_outlives_its_retention_while_it_is_played_and_then_closes_on_every_nod
         play(&mut players, &[(1, 0, col), (2, 2, col)]);
     }
     players.into_iter().for_each(|player| player.expect_close(4002));
-    assert_eq!([first, second].map(|node| node.get(&route).status()), [404; 2]);
+    assert_eq!([&first, &second].map(|node| node.get(&route).status()), [404; 2]);
     let inspector = nats.inspect();
     until("it is purged", || (1..=6).all(|n| inspector.stream(n)["state"]["messages"] == 0));
 }
@@ -109,6 +109,25 @@ fn a_server_out_of_storage_refuses_and_is_not_ready() {
     assert_refused(&refusal.unwrap(), "unavailable", None);
     until("it is not ready", || node.get("/readyz").status() == 503);
     assert_eq!(node.metric("inarow_unknown_outcomes_total"), 0.0);
+}
+
+#[test]
+fn an_account_that_is_low_on_space_takes_moves_but_no_new_room() {
+    let nats = Nats::lone_with(
+        "accounts { games { jetstream { max_file: 200KB }, users: [{ user: inarow }] } }
+         no_auth_user: inarow",
+    );
+    let [node] = nodes(&nats, &["--limits", "off", "--max-store", "1GiB"]);
+    let mut players = node.game::<2>(json!({}));
+    let mut talker = node.create(json!({}));
+    let inspector = nats.inspect();
+    let shard = talker.room().parse::<RoomCode>().unwrap().shard();
+    while inspector.stream(shard)["state"]["bytes"].as_u64() < Some(170_000) {
+        assert_eq!(talker.ask(json!({"type": "chat", "text": "x".repeat(500)}))["type"], "said");
+    }
+    until("space is low", || node.metric("inarow_store_space_low") == 1.0);
+    assert_eq!(node.connect().ask(json!({"type": "create"}))["why"], "store_full");
+    play(&mut players, &[(1, 0, 0)]);
 }
 
 #[test]

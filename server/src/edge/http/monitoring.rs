@@ -43,6 +43,7 @@ pub(super) async fn metrics(
     metrics.ready.set(why_not_ready(&app).is_none().into());
     metrics.room_bytes.set(budget.used() as i64);
     metrics.store_bytes.set(capacity.used() as i64);
+    metrics.store_space_low.set(capacity.is_space_low().into());
     metrics.store_max_bytes.set(limits.max_store.unwrap_or(0) as i64);
     let tally = books.tally();
     metrics.records.set(tally.records);

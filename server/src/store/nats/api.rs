@@ -147,8 +147,9 @@ impl Api {
     ) -> anyhow::Result<T> {
         let _place = self.place().await;
         self.check_connected()?;
-        let request =
-            self.requests.ask(format!("$JS.API.{name}"), HeaderMap::new(), body.to_string().into());
+        // Some calls refuse any body.
+        let body = if body.is_null() { Bytes::new() } else { body.to_string().into() };
+        let request = self.requests.ask(format!("$JS.API.{name}"), HeaderMap::new(), body);
         let answer = in_time(request).await??;
         ensure!(answer.status != Some(StatusCode::NO_RESPONDERS), "JetStream does not answer");
         read_answer(&answer)

@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::api::{Api, EVERY_SUBJECT, in_time, stored};
+use super::api::{Api, EVERY_SUBJECT, NO_STREAM, code_of, in_time, stored};
 use super::connect::check_server;
 use super::streams::{
     Imports, LEDGER_STREAM, Layout, NOTES_PREFIX, NOTES_STREAM, UPTIME_STREAM, UPTIME_SUBJECT,
@@ -25,7 +25,7 @@ use super::streams::{
 };
 use crate::settings::config::NatsOptions;
 use crate::store::heartbeats::JOINING;
-use crate::store::{Broker, Offset, Rejection, Retention, Stored};
+use crate::store::{Broker, Offset, Rejection, Retention, Space, Stored};
 
 const RECEIPTS: &str = "inarow.receipts";
 /// The most messages, and about the most bytes, that one read asks for.
@@ -66,6 +66,17 @@ impl NatsBroker {
             reading_layout: Default::default(),
             move_at: Mutex::new(Instant::now() + MOVE_AFTER),
         })
+    }
+
+    /// Deletes the streams that `inarow migrate` fills. Opening the broker again creates them anew.
+    pub(crate) async fn delete_imports(&self) -> anyhow::Result<()> {
+        for stream in [&*log_stream(0), LEDGER_STREAM] {
+            match self.api.call::<Value>(&format!("STREAM.DELETE.{stream}"), &Value::Null).await {
+                Err(error) if code_of(&error) != Some(NO_STREAM) => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     fn layout(&self) -> Layout {
@@ -256,6 +267,18 @@ impl Broker for NatsBroker {
             .chain([LEDGER_STREAM, NOTES_STREAM].map(String::from));
         let size = async |stream: String| self.count(&stream, "bytes").await;
         Ok(try_join_all(streams.map(size)).await?.into_iter().sum())
+    }
+
+    /// NATS shows a client its account's limits, but not a server's limit or disk. An account has one
+    /// limit, or one for each number of replicas.
+    async fn space(&self) -> anyhow::Result<Option<Space>> {
+        let account: Value = self.api.call("INFO", &json!({})).await?;
+        let tiers = account["tiers"].as_object().into_iter().flat_map(|tiers| tiers.values());
+        let limited = tiers.chain([&account]).filter_map(|tier| {
+            let total = tier["limits"]["max_storage"].as_u64().filter(|total| *total > 0)?;
+            Some(Space { free: total.saturating_sub(tier["storage"].as_u64()?), total })
+        });
+        Ok(limited.min_by_key(|space| space.free))
     }
 
     async fn check(&self) -> anyhow::Result<()> {

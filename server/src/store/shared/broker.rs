@@ -5,7 +5,7 @@ use bytes::Bytes;
 use futures::stream::BoxStream;
 use inarow_protocol::RoomCode;
 
-use crate::store::Retention;
+use crate::store::{Retention, Space};
 
 /// A message's number in a shard, which many rooms share. A room's offsets rise, with gaps; 0 is before all.
 pub(crate) type Offset = u64;
@@ -113,6 +113,9 @@ pub(crate) trait Broker: Send + Sync {
 
     /// The bytes in one copy of everything that the cluster keeps.
     async fn size(&self) -> anyhow::Result<u64>;
+
+    /// `None` if it has no limit that we can see.
+    async fn space(&self) -> anyhow::Result<Option<Space>>;
 
     /// Succeeds if appends should.
     async fn check(&self) -> anyhow::Result<()>;

@@ -22,8 +22,8 @@ use crate::table::stored::starts_game;
 const MAX_SCAN: u64 = 256;
 
 /// The rooms that one reading of a shard looks for.
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
     Any,
     Unplayed,
 }
@@ -53,19 +53,22 @@ impl Shared {
         cutoff: Timestamp,
         found: &mut HashSet<RoomCode>,
     ) -> Result<()> {
+        if self.next_to_age.lock().get(&(shard, kind)).is_some_and(|at| *at > cutoff) {
+            return Ok(());
+        }
         let key = format!("checked.{shard}.{}", if kind == Kind::Any { "any" } else { "unplayed" });
         let note = self.loads.call(self.broker.note(&key)).await?;
         let start = note.as_ref().and_then(|note| serde_json::from_slice(&note.payload).ok());
         let start: Offset = start.unwrap_or(0);
         // The next reading begins at the first room that this one names, in case it is not deleted.
         let (mut reached, mut first_named) = (start, None);
-        // Usually the first message is too young, and no other is needed.
-        let mut count = 1;
-        while found.len() < EXPIRY_BATCH {
-            let messages = self.loads.call(self.broker.scan(shard, reached, count)).await?;
+        let mut too_young = None;
+        while found.len() < EXPIRY_BATCH && too_young.is_none() {
+            let messages = self.loads.call(self.broker.scan(shard, reached, MAX_SCAN)).await?;
             let old = messages.into_iter().map(|(room, it)| (room, it.offset, message::decode(it)));
             let old = Vec::from_iter(old.take_while(|(.., message)| {
-                !message.as_ref().is_ok_and(|message| message.header.at > cutoff)
+                too_young = message.as_ref().ok().map(|it| it.header.at).filter(|at| *at > cutoff);
+                too_young.is_none()
             }));
             let Some(&(_, through, _)) = old.last() else { break };
             let mut asked = HashSet::default();
@@ -81,7 +84,10 @@ impl Shared {
                     first_named.get_or_insert(offset);
                 }
             }
-            (reached, count) = (through, MAX_SCAN);
+            reached = through;
+        }
+        if let (Some(at), None) = (too_young, first_named) {
+            self.next_to_age.lock().insert((shard, kind), at);
         }
         let checked = first_named.map_or(reached, |offset| offset - 1);
         let expected = note.map_or(0, |note| note.offset);

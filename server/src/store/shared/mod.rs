@@ -10,6 +10,7 @@ mod deleting;
 mod expiry;
 mod lane;
 mod message;
+mod migration;
 mod readiness;
 mod rewriting;
 mod tracks;
@@ -34,9 +35,12 @@ pub(crate) use self::broker::{Broker, Offset, Rejection, Stored};
 use self::cursor::Cursor;
 use self::lane::Lane;
 use self::message::{Header, Message};
+pub(crate) use self::migration::Migration;
 use self::readiness::Readiness;
 use self::tracks::Tracks;
-use super::{AppendError, Deleted, Edit, Entry, InUse, Lines, Log, News, NewsFeed, Scan, last_of};
+use super::{
+    AppendError, Deleted, Edit, Entry, InUse, Lines, Log, News, NewsFeed, Scan, Space, last_of,
+};
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::metrics::StoreMetrics;
 use crate::base::time::Time;
@@ -66,6 +70,8 @@ struct Shared {
     loads: Lane,
     metrics: StoreMetrics,
     readiness: Mutex<Readiness>,
+    /// The time of the first message that retention has yet to look at, in each shard.
+    next_to_age: Mutex<foldhash::HashMap<(u8, expiry::Kind), Timestamp>>,
     /// Held while deleted rooms are being cleared away.
     clearing: tokio::sync::Mutex<()>,
     /// When this node may next erase a message.
@@ -106,6 +112,7 @@ impl SharedLog {
             loads,
             metrics,
             readiness,
+            next_to_age: Default::default(),
             clearing: Default::default(),
             next_erasure: Instant::now().into(),
             time,
@@ -347,6 +354,10 @@ impl Log for SharedLog {
 
     async fn size(&self) -> anyhow::Result<u64> {
         self.shared.broker.size().await
+    }
+
+    async fn space(&self) -> anyhow::Result<Option<Space>> {
+        self.shared.broker.space().await
     }
 
     fn is_ready(&self) -> bool {

@@ -47,7 +47,14 @@ impl Shared {
     pub(super) async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> Result<()> {
         match self.rewrite_entries(room, edit).await {
             // A replacement may have been stored just after the deletion took the others.
-            Err(error) if error.is::<Deleted>() => self.erase_replacements(room, None).await,
+            Err(error) if error.is::<Deleted>() => {
+                // They are all that is left of some entries, so one answer is not enough.
+                let first = self.persist(&self.loads, || self.broker.after(room, 0)).await?;
+                let last = self.last(room).await?;
+                let is_gone = last.map_or(first.is_empty(), |last| is_tombstone(&last));
+                ensure!(is_gone, "the store's leader is behind");
+                self.erase_replacements(room, None).await
+            }
             outcome => outcome,
         }
     }

@@ -10,7 +10,7 @@ use super::SqliteLog;
 use super::writer::Write;
 use crate::store::ledger::{Filed, Ledger, Position, one_read};
 
-fn checksum(key: &str, body: &[u8]) -> i32 {
+pub(super) fn checksum(key: &str, body: &[u8]) -> i32 {
     let mut crc = crc32fast::Hasher::new();
     crc.update(key.as_bytes());
     crc.update(body);

@@ -3,7 +3,7 @@
 //! These checks read the file directly, because SQLite may write to a database, or delete its WAL,
 //! merely by opening it.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -33,7 +33,7 @@ pub(super) fn lock_file(path: &Path) -> anyhow::Result<LockedFile> {
     if !path.exists() {
         check_wal(path, &[])?;
         // Only a file that exists has a real name, and so one lock however it is reached.
-        File::options().create(true).append(true).open(path).context("cannot create it")?;
+        private_file().append(true).open(path).context("cannot create it")?;
     }
     let path = path.canonicalize()?;
     let lock_path = beside(&path, "-lock");
@@ -44,6 +44,31 @@ pub(super) fn lock_file(path: &Path) -> anyhow::Result<LockedFile> {
     check_is_writable(&path)?;
     let lock = early_lock.map_or_else(|| lock(&lock_path), Ok)?;
     Ok(LockedFile { file_bytes, wal_bytes: wal_bytes(&path), path, lock })
+}
+
+impl LockedFile {
+    /// Takes away any access that other users have. SQLite gives new files the database's mode.
+    pub(super) fn make_private(&self) {
+        #[cfg(unix)]
+        for path in ["", "-wal", "-shm", "-lock"].map(|suffix| beside(&self.path, suffix)) {
+            use std::os::unix::fs::PermissionsExt;
+            if path.metadata().is_ok_and(|file| file.permissions().mode() & 0o077 != 0)
+                && let Err(error) =
+                    std::fs::set_permissions(&path, PermissionsExt::from_mode(0o600))
+            {
+                tracing::warn!("cannot keep other users out of {}: {error}", path.display());
+            }
+        }
+    }
+}
+
+/// Creates a missing file so that only its owner can use it.
+fn private_file() -> OpenOptions {
+    let mut options = File::options();
+    options.create(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
 }
 
 pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
@@ -58,7 +83,7 @@ fn wal_bytes(path: &Path) -> u64 {
 
 fn lock(path: &Path) -> anyhow::Result<File> {
     // Windows locks no file that is open only for appending.
-    let file = File::options().create(true).read(true).append(true).open(path);
+    let file = private_file().read(true).append(true).open(path);
     let file = file.with_context(|| format!("cannot create {}", path.display()))?;
     match file.try_lock() {
         Ok(()) => Ok(file),

@@ -14,10 +14,11 @@ mod lock;
 mod open;
 mod scrub;
 mod uptime;
+mod verify;
 mod writer;
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -33,7 +34,9 @@ use self::group::Committer;
 use self::heads::{Head, Heads};
 use self::open::Opened;
 use self::writer::{Write, Writer};
-use super::{AppendError, EXPIRY_BATCH, Edit, Entry, InUse, Lines, Log, Retention, Scan, last_of};
+use super::{
+    AppendError, EXPIRY_BATCH, Edit, Entry, InUse, Lines, Log, Retention, Scan, Space, last_of,
+};
 use crate::base::blocking::Blocking;
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::time::earlier;
@@ -48,13 +51,25 @@ pub(crate) struct SqliteLog {
     erasing: tokio::sync::Mutex<()>,
     heads: Arc<Heads>,
     retention: Retention,
+    path: PathBuf,
     lock: File,
+}
+
+pub(crate) struct RoomSummary {
+    pub(crate) code: RoomCode,
+    /// When its last event was.
+    pub(crate) at: Timestamp,
+    pub(crate) played: bool,
 }
 
 impl SqliteLog {
     pub(crate) fn open(path: &Path, retention: Option<Duration>) -> anyhow::Result<Self> {
         let file = lock::lock_file(path)?;
         let Opened { writer, reader, background, heads } = open::open(&file)?;
+        match file.file_bytes {
+            0 => tracing::info!("created a new, empty store at {}", file.path.display()),
+            _ => tracing::info!("opened the store at {}", file.path.display()),
+        }
         let (writer, reader) = (Blocking::new(writer), Blocking::new(reader));
         let committer = Committer::spawn(writer.share());
         Ok(Self {
@@ -65,15 +80,21 @@ impl SqliteLog {
             erasing: Default::default(),
             heads,
             retention: Retention(retention),
+            path: file.path,
             lock: file.lock,
         })
     }
 
-    /// The code of every room.
-    pub(crate) async fn rooms(&self) -> anyhow::Result<Vec<RoomCode>> {
+    /// Every room, oldest first.
+    pub(crate) async fn rooms(&self) -> anyhow::Result<Vec<RoomSummary>> {
         self.writer.run(Writer::index).await?;
-        let all = |db: &mut Connection| -> rusqlite::Result<_> {
-            db.prepare("SELECT room FROM rooms")?.query_map([], link::room_in)?.collect()
+        let summary = |row: &rusqlite::Row<'_>| {
+            let at = Timestamp(row.get(1).map(i64::cast_unsigned)?);
+            Ok(RoomSummary { code: link::room_in(row)?, at, played: row.get(2)? })
+        };
+        let all = move |db: &mut Connection| -> rusqlite::Result<_> {
+            let mut select = db.prepare("SELECT room, at, played FROM rooms ORDER BY at, room")?;
+            select.query_map([], summary)?.collect()
         };
         self.reader.run(all).await
     }
@@ -168,6 +189,20 @@ impl Log for SqliteLog {
         const USED: &str = "SELECT (page_count - freelist_count) * page_size
             FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
         self.reader.run(|db| db.query_one(USED, [], |row| row.get(0).map(i64::cast_unsigned))).await
+    }
+
+    /// Pages that have been freed count as free, so that deleting rooms makes space.
+    async fn space(&self) -> anyhow::Result<Option<Space>> {
+        const REUSABLE: &str =
+            "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size";
+        let path = self.path.clone();
+        let measure = move |db: &mut Connection| {
+            let reusable = db.query_one(REUSABLE, [], |row| row.get(0).map(i64::cast_unsigned))?;
+            let disk = fs4::statvfs(path)?;
+            let free = disk.available_space() + reusable;
+            anyhow::Ok(Some(Space { free, total: disk.total_space() }))
+        };
+        self.background.run(measure).await
     }
 
     fn is_ready(&self) -> bool {

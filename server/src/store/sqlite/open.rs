@@ -49,6 +49,7 @@ fn connect(file: &LockedFile) -> anyhow::Result<Opened> {
     db.busy_timeout(BUSY_TIMEOUT)?;
     db.set_transaction_behavior(TransactionBehavior::Immediate);
     check(&mut db, file)?;
+    file.make_private();
 
     // `fullfsync` matters on macOS, where a plain fsync stops at the drive's cache.
     db.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
@@ -74,7 +75,7 @@ fn connect(file: &LockedFile) -> anyhow::Result<Opened> {
     Ok(Opened { writer, reader: reader(&file.path)?, background: reader(&file.path)?, heads })
 }
 
-pub(super) fn reader(path: &Path) -> rusqlite::Result<Connection> {
+fn reader(path: &Path) -> rusqlite::Result<Connection> {
     let reader = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     reader.busy_timeout(BUSY_TIMEOUT)?;
     // The first read opens the WAL, which must not wait until descriptors have run out.

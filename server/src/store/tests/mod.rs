@@ -115,6 +115,14 @@ async fn by_default_memory_keeps_empty_rooms_an_hour_and_sqlite_unplayed_ones_a_
 }
 
 #[tokio::test]
+async fn sqlite_measures_its_disk() {
+    let folder = tempfile::tempdir().unwrap();
+    let [_, sqlite] = both(&folder, None);
+    let Space { free, total } = sqlite.space().await.unwrap().unwrap();
+    assert!(0 < free && free < total && total == fs4::total_space(folder.path()).unwrap());
+}
+
+#[tokio::test]
 async fn a_full_memory_store_refuses_until_rooms_expire() {
     let log = MemoryLog::new(Some(DAY), 1000);
     log.append(entry(1, 0, 10)).await.unwrap();

@@ -14,7 +14,7 @@ use tokio::time::sleep;
 
 use super::Sim;
 use super::world::{Fault, Feed, World};
-use crate::store::{Broker, Offset, Rejection, Retention, Stored};
+use crate::store::{Broker, Offset, Rejection, Retention, Space, Stored};
 
 /// How long a call waits for an answer that does not come.
 const TIMEOUT: Duration = Duration::from_secs(1);
@@ -238,6 +238,10 @@ impl Broker for NodeBroker {
 
     async fn size(&self) -> anyhow::Result<u64> {
         bail!("no simulation limits the store")
+    }
+
+    async fn space(&self) -> anyhow::Result<Option<Space>> {
+        Ok(None)
     }
 
     async fn check(&self) -> anyhow::Result<()> {

@@ -1,17 +1,21 @@
 //! Players race through random faults, and everything that they saw is then held against the log.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use futures::future::join_all;
+use futures::future::{OptionFuture, join_all};
 use inarow_protocol::RoomCode;
 use rand::prelude::*;
 use serde_json::{Value, json};
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout_at};
 
 use super::audit::Truth;
+use super::broker::NodeBroker;
 use super::client::{Client, Exchange};
 use super::world::Fault;
 use super::{Sim, is_online, seeds, simulate};
+use crate::base::time::Time;
+use crate::store::{Log, SharedLog, Unusable};
 
 const NODES: usize = 3;
 const STORM: Duration = Duration::from_secs(40);
@@ -26,17 +30,18 @@ fn no_storm_forks_a_room_or_loses_doubles_or_strands_anything() {
             0 => json!({"size": 100_000, "turns": "free"}),
             _ => json!({"size": 100_000, "clock": {"initial_ms": 600_000, "increment_ms": 1000}}),
         };
-        simulate(seed, NODES, &[], async |sim| storm(sim, rules).await);
+        simulate(seed, NODES, &[], async |sim| storm(sim, rules, seed % 3 == 2).await);
     }
 }
 
-async fn storm(sim: Sim, rules: Value) {
+async fn storm(sim: Sim, rules: Value, is_rewritten: bool) {
     let is_timed = rules["clock"].is_object();
     let (room, mut players) = sim.game::<PLAYERS>(rules).await;
 
     let end = Instant::now() + STORM;
     let playing = join_all(players.iter_mut().map(|player| play(&sim, player, end)));
-    tokio::join!(playing, make_trouble(&sim, end));
+    let rewriting = OptionFuture::from(is_rewritten.then(|| keep_rewriting(&sim, room, end)));
+    tokio::join!(playing, make_trouble(&sim, end), rewriting);
 
     let is_deserted = |events: &[Value]| !(1..=PLAYERS).any(|seat| is_online(events, seat));
     sim.await_log(room, "that everyone has gone", is_deserted).await;
@@ -50,6 +55,24 @@ async fn storm(sim: Sim, rules: Value) {
         let world = sim.world();
         Truth::of(&world, NOISE_MS).assert_fair(world.log(room));
     }
+}
+
+/// Rewrites each entry with chat or a move, as erasure would, but only by adding a blank to its JSON.
+async fn keep_rewriting(sim: &Sim, room: RoomCode, end: Instant) {
+    let log = SharedLog::new(Arc::new(NodeBroker { sim: sim.clone(), node: 0 }), Time::start());
+    let mut edit = |lines: &[u8]| {
+        let is_wanted = [&br#"{"type":"said""#[..], br#"{"type":"moved""#]
+            .iter()
+            .any(|start| lines.starts_with(start));
+        is_wanted.then(|| [b" ", lines].concat())
+    };
+    while Instant::now() < end {
+        if let Ok(Err(error)) = timeout_at(end, log.rewrite(room, &mut edit)).await {
+            assert!(!error.is::<Unusable>(), "{error}");
+        }
+        sleep(Duration::from_millis(100)).await;
+    }
+    assert!(sim.world().notes.all.len() > 3, "hardly anything was rewritten");
 }
 
 /// Returns once the last trouble is over.

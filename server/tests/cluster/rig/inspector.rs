@@ -55,6 +55,17 @@ impl Inspector {
         self.call(&name, config, |answer| answer["error"].is_null());
     }
 
+    pub(crate) fn delete_stream(&self, name: &str) {
+        self.call(&format!("STREAM.DELETE.{name}"), &json!({}), |answer| answer["success"] == true);
+    }
+
+    /// How many messages a stream holds.
+    pub(crate) fn count(&self, stream: &str) -> u64 {
+        let name = format!("STREAM.INFO.{stream}");
+        let info = self.call(&name, &json!({}), |answer| answer["error"].is_null());
+        info["state"]["messages"].as_u64().unwrap()
+    }
+
     /// Returns once a stream has stored `data`.
     pub(crate) fn publish(&self, subject: &str, data: &str) {
         let request = async_nats::Request::new().payload(data.to_owned().into());

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::store::Store;
 use super::{endless, fill_row};
-use crate::harness::{KEYS, Server, Signal, mark, play, until};
+use crate::harness::{KEYS, Sample, Server, Signal, mark, play, until};
 
 /// What it prints, having exited with `code`.
 #[track_caller]
@@ -109,9 +109,7 @@ fn a_stores_name_is_never_read_as_one_of_sqlites_special_ones() {
 
 #[test]
 fn a_backup_that_cannot_be_made_says_why_and_leaves_nothing() {
-    let (store, damaged, other) =
-        (Store::left_by(Signal::TERM), Store::left_by(Signal::TERM), Store::new());
-    damaged.edit(|bytes| bytes[4096..8192].fill(0xAA));
+    let (store, other) = (Store::left_by(Signal::TERM), Store::new());
     fs::write(other.file("notes"), "milk, eggs\n").unwrap();
     let (before, copy) = (other.files(), other.path());
     for (from, to, cause) in [
@@ -123,12 +121,47 @@ fn a_backup_that_cannot_be_made_says_why_and_leaves_nothing() {
         (store.path(), other.file("missing/copy.db"), "directory does not exist"),
         (store.file("typo.db"), copy.clone(), "no such store"),
         (other.file("notes"), copy.clone(), "it is not a database"),
-        (damaged.path(), copy.clone(), "it is corrupt"),
         ("nats://ann:secret@127.0.0.1".into(), copy, "only an SQLite file"),
     ] {
         let error = back_up(from, to, 1);
         assert!(error.contains(cause) && !error.contains("secret"), "no {cause:?} in {error:?}");
         assert!(other.files() == before, "after {error:?}");
+    }
+}
+
+#[test]
+fn a_damaged_store_is_copied_all_the_same_and_what_fails_is_named() {
+    let sample = fs::read(Sample::of("0.2.0").file("sqlite.db")).unwrap();
+    let first_room = "(SELECT room FROM entries WHERE id = 1)";
+    let lose_room = format!("DELETE FROM rooms WHERE room = {first_room}");
+    for (damage, finding) in [
+        ("UPDATE entries SET lines = upper(lines) WHERE id = 1", "entry 1 is damaged"),
+        ("DELETE FROM entries WHERE id = 1", "entry 1 is missing"),
+        ("UPDATE rooms SET last_seq = 0", "should be its newest"),
+        (&lose_room, "the list of rooms lacks it"),
+        ("UPDATE ledger SET body = upper(body) WHERE position = 2", "fact 2 (alias."),
+        ("", "it is corrupt"),
+    ] {
+        let (store, backup) = (Store::new(), Store::new());
+        fs::write(store.path(), &sample).unwrap();
+        match damage {
+            "" => store.edit(|bytes| bytes[4096..8192].fill(0xAA)),
+            sql => assert_ne!(store.connect().execute(sql, []).unwrap(), 0),
+        }
+        let report = back_up(store.path(), backup.path(), 1);
+        assert!(report.contains(finding), "no {finding:?} in {report}");
+        assert_eq!(Vec::from_iter(backup.files().into_keys()), ["inarow.db"]);
+        let facts = "SELECT count(*) > 0 FROM ledger";
+        assert_eq!(backup.connect().query_one(facts, [], |row| row.get(0)), Ok(true));
+    }
+}
+
+#[test]
+fn every_released_file_is_backed_up_as_sound() {
+    for sample in Sample::all() {
+        let (store, backup) = (Store::new(), Store::new());
+        fs::copy(sample.file("sqlite.db"), store.path()).unwrap();
+        back_up(store.path(), backup.path(), 0);
     }
 }
 

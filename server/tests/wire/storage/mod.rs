@@ -3,6 +3,7 @@
 mod backup;
 mod crashes;
 mod damage;
+mod files;
 mod outages;
 mod refusals;
 mod residence;
