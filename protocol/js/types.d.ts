@@ -133,6 +133,8 @@ export type GameRecord = {
   players: RecordedPlayer[];
   /** For a rated game, the pool of ratings that it belongs to. */
   pool?: string | null;
+  /** If an undo reopened the game, the record of the ending that was taken back. */
+  replaces?: GameId | null;
   /** Where it was played. Only the host and its players see this. */
   room?: RoomCode | null;
   /** Its rules. */
@@ -143,6 +145,8 @@ export type GameRecord = {
   status: Status;
   /** The host's label for it. Only the host and its players see this. */
   tag?: string | null;
+  /** Whether an undo has reopened the game, so that this result no longer counts. */
+  taken_back?: boolean;
   /** The tournament that it was part of. Only the host and its players see a private one. */
   tournament?: TournamentId | null;
 };
@@ -402,6 +406,11 @@ export type RecordedPlayer = {
   rating_change?: number | null;
   /** If they went out of the game, why. */
   retired?: RetireReason | null;
+  /**
+   * 1 for a win, 0.5 for a draw, and 0 for a loss or for going out. Null in an aborted game,
+   * and left out of one that has not ended.
+   */
+  score?: number | null;
   /** The seat that they played in. */
   seat: Seat;
   /** The side whose marks they placed. */
@@ -1365,7 +1374,11 @@ export type Why =
   /** The organiser has removed this player from the tournament. */
   | "removed"
   /** The request was held up, and a later one has taken the seat at another node. */
-  | "overtaken";
+  | "overtaken"
+  /** The guest whose credential this is has been erased. */
+  | "erased"
+  /** The player has used as many different names as one may. */
+  | "too_many_names";
 
 /** How a side won. */
 export type WinReason =

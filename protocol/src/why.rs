@@ -132,6 +132,10 @@ pub enum Why {
     Removed,
     /// The request was held up, and a later one has taken the seat at another node.
     Overtaken,
+    /// The guest whose credential this is has been erased.
+    Erased,
+    /// The player has used as many different names as one may.
+    TooManyNames,
     /// A cause from a later release.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]

@@ -71,6 +71,13 @@ groups:
         annotations:
           summary: The server is near its limit on open files.
 
+      - alert: InarowDamage
+        expr: inarow_damage_total > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: A fact, a room's entry or the index was found damaged. The log names it. Check the disk.
+
       - alert: InarowArchiveBehind
         expr: inarow_ledger_lag_seconds > 60
         labels:

@@ -126,6 +126,7 @@ const CAUSES = {
   does_not_fit: "That format can’t hold this game.",
   rated: "A rated game is only for people with a profile, one seat each.",
   too_many_tournaments: "You have five unfinished tournaments. End one of them first.",
+  too_many_names: "You have used a hundred different names. Choose one of those.",
   tournament_full: "This tournament is full.",
   tournament_started: "This tournament has already started.",
   tournament_finished: "This tournament is over.",

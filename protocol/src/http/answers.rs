@@ -80,6 +80,12 @@ pub struct GameRecord {
     /// For a rated game, the pool of ratings that it belongs to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pool: Option<String>,
+    /// Whether an undo has reopened the game, so that this result no longer counts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub taken_back: bool,
+    /// If an undo reopened the game, the record of the ending that was taken back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<GameId>,
     /// The side that had the first mark, or would have. It is for the export formats.
     #[serde(skip)]
     pub black: Option<Side>,
@@ -104,6 +110,10 @@ pub struct RecordedPlayer {
     /// If they went out of the game, why.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retired: Option<RetireReason>,
+    /// 1 for a win, 0.5 for a draw, and 0 for a loss or for going out. Null in an aborted game, and left
+    /// out of one that has not ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Option<f64>>,
     /// In a rated game, their rating before it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rating: Option<i32>,
@@ -121,6 +131,7 @@ impl From<LineupEntry> for RecordedPlayer {
             player: player.map(Some),
             bot,
             retired,
+            score: None,
             rating: None,
             rating_change: None,
         }

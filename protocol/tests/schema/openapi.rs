@@ -64,7 +64,7 @@ const ROUTES: &[(&str, &str, For, &str, &str, &str)] = &[
     ("get /v1/games after tag wait", "feed", For::TheHost, "", "GamesPage", "Every record, in the order archived and with no gap"),
     ("get /v1/games/{game} format", "game", For::Anyone, "", "GameRecord", "An archived game"),
     ("get /v1/players/{player}", "player", For::Anyone, "", "Profile", "A player's profile"),
-    ("delete /v1/players/{player}", "erasePlayer", For::ThePlayer, "", "", "Resigns a player's games and erases them from the archive"),
+    ("delete /v1/players/{player}", "erasePlayer", For::ThePlayer, "", "", "Resigns a player's games, and erases their name, id and chat"),
     ("get /v1/players/{player}/games before", "playerGames", For::Anyone, "", "GamesPage", "A player's records, newest first"),
     ("get /v1/players/{player}/rooms after", "playerRooms", For::ThePlayer, "", "PlayerRoomsPage", "A player's games that have not ended"),
     ("get /v1/players/{player}/tournaments after", "playerTournaments", For::ThePlayer, "", "TournamentsPage", "The tournaments that a player organises or has entered"),

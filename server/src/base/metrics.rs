@@ -10,6 +10,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
 
+use super::damage::Damage;
 use super::word::word;
 
 /// A counter for each value of one label.
@@ -74,12 +75,17 @@ impl StoreMetrics {
 }
 
 impl Metrics {
-    pub(crate) fn new(store: StoreMetrics) -> Self {
+    pub(crate) fn new(store: StoreMetrics, damage: &Damage) -> Self {
         let mut registry = Registry::default();
         #[cfg(target_os = "linux")]
         registry.register_collector(Box::new(super::process::ProcessMetrics::default()));
         let r = registry.sub_registry_with_prefix("inarow");
         store.register(r);
+        r.register(
+            "damage",
+            "Facts, rooms' entries and indexes found damaged",
+            damage.counts.clone(),
+        );
         let metrics = Self {
             ready: add(r, "ready", "1 while /readyz passes"),
             connections: add(r, "connections", "Open WebSocket connections"),

@@ -1,6 +1,7 @@
 //! What every other layer may use: time, downtime, rates, metrics and the cleaning of text.
 
 pub(crate) mod blocking;
+pub(crate) mod damage;
 pub(crate) mod downtime;
 pub(crate) mod limit_log;
 pub(crate) mod metrics;

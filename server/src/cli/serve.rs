@@ -77,8 +77,7 @@ async fn serve(args: Serve) -> anyhow::Result<()> {
         let port = address.port();
         tracing::info!("only this machine can connect; to let others in: --listen 0.0.0.0:{port}");
     }
-    server.run(stop).await;
-    Ok(())
+    server.serve(stop).await
 }
 
 fn start_logging(args: &Serve) {

@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
+use anyhow::Context;
+use inarow_protocol::Refusal;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::edge::credentials::Credentials;
+use crate::base::damage::Damage;
+use crate::edge::credentials::{Credentials, Identity};
 use crate::edge::gate::Gate;
-use crate::league::{Books, League};
+use crate::league::{Index, IndexFile, League, Registrar};
 use crate::rooms::Backend;
 use crate::rooms::Services;
 use crate::rooms::matching::Matchmaker;
 use crate::rooms::registry::Registry;
-use crate::settings::config::Config;
+use crate::settings::config::{Config, Store};
 use crate::settings::keys::Keys;
 
 pub(crate) struct App {
@@ -29,16 +32,31 @@ pub(crate) struct App {
     pub(crate) stopped: CancellationToken,
 }
 
+/// `None` for a temporary index.
+fn index_file(config: &Config) -> anyhow::Result<Option<IndexFile>> {
+    match (&config.index, &config.store) {
+        (Some(path), _) => IndexFile::claim(path)
+            .map(Some)
+            .with_context(|| format!("cannot use {} as the index (see --index)", path.display())),
+        (None, Store::Sqlite(store)) => Ok(Some(IndexFile::of_store(store))),
+        (None, _) => Ok(None),
+    }
+}
+
 impl App {
-    pub(crate) fn new(config: Config, keys: Keys, backend: Backend) -> anyhow::Result<Self> {
-        let books = Books::new(backend.ledger.clone(), config.index_file(), backend.time.clone())?;
-        let services = Arc::new(Services::new(&config, backend, books.clone()));
+    pub(crate) async fn new(config: Config, keys: Keys, backend: Backend) -> anyhow::Result<Self> {
+        let (time, damage) = (backend.time.clone(), Damage::new());
+        let index =
+            Index::open(backend.ledger.clone(), index_file(&config)?, time.clone(), damage.clone());
+        let index = index.await.context("cannot read the store's ledger")?;
+        let registrar = Registrar::new(index.clone(), time);
+        let services = Arc::new(Services::new(&config, backend, registrar.clone(), damage));
         let connections = services.metrics.connections.clone();
         let registry = Registry::new(services.clone());
         Ok(Self {
             config,
             credentials: Credentials::new(keys)?,
-            league: League::new(books, registry.clone(), services.clone()),
+            league: League::new(index, registrar, registry.clone(), services.clone()),
             matchmaker: Matchmaker::new(registry.clone(), services.clone()),
             registry,
             stopped: CancellationToken::new(),
@@ -46,5 +64,11 @@ impl App {
             sockets: TaskTracker::new(),
             services,
         })
+    }
+
+    /// Who a credential proves someone to be, unless it is an erased guest's.
+    pub(crate) async fn identify(&self, credential: &str) -> Result<Identity, Refusal> {
+        let identity = self.credentials.identify(credential)?;
+        self.league.erasures.check_credential(&identity.player).await.map(|()| identity)
     }
 }

@@ -16,7 +16,7 @@ use super::credentials::Identity;
 use super::gate::Address;
 use crate::rooms::history::Since;
 use crate::rooms::registry::Failure;
-use crate::rooms::{Archive, Asker, Bounce, Done, Join, Mail, Mailbox, Open, no_such_room};
+use crate::rooms::{Asker, Bounce, Done, Join, Mail, Mailbox, Open, no_such_room};
 use crate::settings::limits::Switch;
 use crate::table::{Applicant, Entrance, Setup, banned, playable_rules};
 use crate::wire::outbox::Outbox;
@@ -66,10 +66,7 @@ impl<'a> Session<'a> {
                 | Request::Match { .. }
                 | Request::Leave),
             ) => return Some(self.change_room(request, since_at).boxed()),
-            Ok(Request::Hello { credential }) => {
-                let player = self.greet(credential);
-                self.relay(player.map_or_else(Reply::Error, |player| Reply::Welcome { player }))
-            }
+            Ok(Request::Hello { credential }) => return Some(self.hello(credential).boxed()),
             Ok(Request::Ping) => {
                 let time = &self.app.services.time;
                 self.relay(Reply::Pong { at: time.date_of(time.at(received)) })
@@ -92,15 +89,20 @@ impl<'a> Session<'a> {
         }
     }
 
+    async fn hello(&mut self, credential: Option<Token>) {
+        let player = self.greet(credential).await;
+        self.answer(player.map_or_else(Reply::Error, |player| Reply::Welcome { player })).await;
+    }
+
     /// A `hello` that is refused leaves the connection as it was.
-    fn greet(&mut self, credential: Option<Token>) -> Result<Option<PlayerId>, Refusal> {
+    async fn greet(&mut self, credential: Option<Token>) -> Result<Option<PlayerId>, Refusal> {
         self.check_outside()?;
-        let App { credentials, league, .. } = self.app;
-        let identity = credential.map(|Token(text)| credentials.identify(&text)).transpose()?;
+        let identity = match credential {
+            Some(Token(text)) => Some(self.app.identify(&text).await?),
+            None => None,
+        };
         let player = identity.as_ref().map(|identity| identity.player.clone());
-        if league.books.has_banned(&self.outbox.caller)
-            || player.iter().any(|player| league.books.is_banned(player))
-        {
+        if self.app.league.index.restrictions().bans(self.outbox.caller.ip, player.as_ref()) {
             return Err(banned());
         }
         self.outbox.caller.players.lock().greeted.clone_from(&player);
@@ -171,6 +173,12 @@ impl<'a> Session<'a> {
         Some(room.send(mail).unwrap_or_else(|_| self.lose_room()).boxed())
     }
 
+    async fn answer(&self, reply: Reply) {
+        if let Some(posted) = self.post(self.relay(reply)) {
+            posted.await;
+        }
+    }
+
     fn lose_room(&self) {
         self.outbox.close(CloseCode::Fault, "internal fault in this room");
     }
@@ -183,11 +191,7 @@ impl<'a> Session<'a> {
         match outcome {
             Ok(()) => {}
             Err(Failure::Lost) => self.lose_room(),
-            Err(Failure::Refused(refusal)) => {
-                if let Some(posted) = self.post(self.relay(Reply::Error(refusal))) {
-                    posted.await;
-                }
-            }
+            Err(Failure::Refused(refusal)) => self.answer(Reply::Error(refusal)).await,
         }
     }
 
@@ -212,8 +216,11 @@ impl<'a> Session<'a> {
         since_at: Option<Timestamp>,
     ) -> Result<(), Failure> {
         self.check_outside()?;
-        if self.app.league.books.has_banned(&self.outbox.caller) {
+        if self.app.league.index.restrictions().bans_caller(&self.outbox.caller) {
             return Err(banned().into());
+        }
+        if let Some(identity) = &self.identity {
+            self.app.league.erasures.check_credential(&identity.player).await?;
         }
         let asked_at = self.app.services.downtime.earliest_sending(self.opened_at);
         // Entering is stored too, and a new connection has not yet waited for its address's writes.

@@ -13,7 +13,7 @@ use super::registry::{Failure, Registry, room_span};
 use super::replay::unreadable;
 use super::services::Services;
 use crate::base::usage::Usage;
-use crate::store::{Lines, Log};
+use crate::store::{Lines, Log, Unusable};
 use crate::table::stored::{self, StoredEvent};
 use crate::wire::frame;
 
@@ -71,13 +71,23 @@ pub(crate) async fn whole(
     // Reading the first events here lets a fault or an unknown room be refused by name.
     let mut chunks = services.log.read(room, Seq(0));
     let first = first_events(&mut chunks).await;
-    let first = first.map_err(|error| room_span(room).in_scope(|| unreadable(&error)))?;
+    let first =
+        first.map_err(|error| room_span(room).in_scope(|| unreadable(services, room, &error)))?;
     if first.is_none() {
         // In a cluster the read may have been out of date. The room's task checks again.
         registry.settle(room, Some(reader)).await?;
         chunks = services.log.read(room, Seq(0));
     }
-    Ok(stream::iter(first.map(Ok)).chain(chunks).map_ok(|chunk| public_lines(&chunk)).boxed())
+    let (mut redactor, damage) = (services.redactor(), services.damage.clone());
+    let show = move |chunk: Bytes| {
+        public_lines(redactor.redact_all_in(&chunk).as_deref().unwrap_or(&chunk))
+    };
+    let report = move |error: &anyhow::Error| {
+        if error.is::<Unusable>() {
+            damage.note_room(room, error);
+        }
+    };
+    Ok(stream::iter(first.map(Ok)).chain(chunks).map_ok(show).inspect_err(report).boxed())
 }
 
 async fn first_events(chunks: &mut Lines) -> anyhow::Result<Option<Bytes>> {

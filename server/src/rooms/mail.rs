@@ -106,8 +106,6 @@ pub(crate) struct Standing {
     pub(crate) game: u32,
     /// The game that is to be archived and has not ended, if there is one.
     pub(crate) open_game: Option<Beginning>,
-    /// Whether nothing more will happen in the room unless somebody comes.
-    pub(crate) is_dormant: bool,
 }
 
 pub(crate) type Done<T> = oneshot::Sender<Result<T, Bounce>>;

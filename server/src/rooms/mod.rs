@@ -17,6 +17,6 @@ mod snapshot;
 pub(crate) use self::actor::Open;
 pub(crate) use self::archive::Archive;
 pub(crate) use self::mail::{Asker, Bounce, Done, Join, Mail, Mailbox};
-pub(crate) use self::replay::{no_such_room, rerun};
+pub(crate) use self::replay::{SEARCH_BYTES, Salvage, no_such_room, rerun, salvage};
 pub(crate) use self::services::{Backend, Services};
 pub(crate) use self::snapshot::Snapshot;

@@ -211,24 +211,6 @@ impl Registry {
         self.rooms.contains_key(&code)
     }
 
-    /// Removes rooms that are past their retention, closes those that are in memory, and names them.
-    pub(crate) async fn expire(&self) -> Vec<RoomCode> {
-        let in_use = |code| self.is_loaded(code);
-        let Services { log, time, .. } = &*self.services;
-        let mut expired = Vec::new();
-        while let some = log.past_retention(time.now(), &in_use).await
-            && !some.is_empty()
-        {
-            if let Err(error) = log.delete(&some).await {
-                tracing::warn!("cannot delete expired rooms: {error:#}");
-                break;
-            }
-            some.iter().for_each(|code| self.expel(*code));
-            expired.extend(some);
-        }
-        expired
-    }
-
     /// Asks every room with nobody in it to leave memory.
     pub(crate) fn unload_idle(&self) {
         self.tell_idle(|| Mail::Unload);

@@ -1,56 +1,118 @@
-//! Rebuilds a room's table from its log.
+//! Rebuilds a room's table from its log, with erased players hidden.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use anyhow::Context;
 use futures::TryStreamExt;
-use inarow_protocol::{ErrorCode, Refusal, RoomCode, RoomEvent, Seq, Why};
+use inarow_protocol::{ErrorCode, Refusal, RoomCode, Seq, Why};
 
 use super::budget::Share;
 use super::services::Services;
 use crate::base::usage::Usage;
+use crate::store::Unusable;
 use crate::table::Table;
 use crate::table::stored::{self, StoredEvent};
+
+/// What a step of a read counts as downloading if the store is still looking for the room's start. With
+/// the next, it holds an address to about a tenth of a core.
+pub(crate) const SEARCH_BYTES: usize = 512 * 1024;
+/// Replaying a byte of a log counts as downloading this many.
+const REPLAY_COST: usize = 6;
 
 pub(crate) fn no_such_room() -> Refusal {
     Refusal::new(ErrorCode::NoSuchRoom, "no room has that code")
 }
 
-pub(super) fn unreadable(error: &anyhow::Error) -> Refusal {
-    tracing::error!("cannot read the room: {error:#}");
-    Refusal::new(ErrorCode::Unavailable, "the server cannot read this room just now")
-        .because(Why::RoomUnreadable)
+/// Logs why a room cannot be read, and gives the refusal for that.
+pub(super) fn unreadable(services: &Services, room: RoomCode, error: &anyhow::Error) -> Refusal {
+    let message = if error.is::<Unusable>() {
+        services.damage.note_room(room, error);
+        format!("room {room} is damaged in the server's store")
+    } else {
+        tracing::error!("cannot read room {room}: {error:#}");
+        format!("the server cannot read room {room} just now")
+    };
+    Refusal::new(ErrorCode::Unavailable, message).because(Why::RoomUnreadable)
 }
 
-/// Shows `watch` each of a room's events with the table after it, until it has seen enough. Gives the
-/// table as of then. The memory and the reading count against `reader`.
+/// Is shown each event with the table after it, until it has seen enough.
+pub(crate) trait Watch: FnMut(&Table, &StoredEvent) -> ControlFlow<()> {}
+impl<F: FnMut(&Table, &StoredEvent) -> ControlFlow<()>> Watch for F {}
+
+/// Replays a room for a client. The memory and the work count against `reader`.
 pub(crate) async fn rerun(
     room: RoomCode,
     services: &Services,
-    reader: Option<&Arc<Usage>>,
-    watch: impl FnMut(&Table, &RoomEvent) -> ControlFlow<()>,
-) -> Result<Table, Refusal> {
-    let mut share = services.budget.share(reader.cloned());
-    load(room, services, &mut share, reader, watch).await?.ok_or_else(no_such_room)
+    reader: &Arc<Usage>,
+    watch: impl Watch,
+) -> Result<(), Refusal> {
+    let mut share = services.budget.share(Some(reader.clone()));
+    let replayed = replay(room, services, &mut share, Some(reader), watch).await?;
+    replayed.whole(room, services)?.map(drop).ok_or_else(no_such_room)
 }
 
-/// A room that cannot be read whole is an error, never an empty or a shorter room.
+/// As much of a room as can ever be read.
+pub(crate) struct Salvage {
+    pub(crate) table: Option<Table>,
+    /// What is wrong with the event after that table's last, if the log has one.
+    damage: Option<anyhow::Error>,
+}
+
+impl Salvage {
+    pub(crate) fn is_whole(&self) -> bool {
+        self.damage.is_none()
+    }
+
+    /// A room that cannot be read whole is an error, never an empty or a shorter room.
+    fn whole(self, room: RoomCode, services: &Services) -> Result<Option<Table>, Refusal> {
+        self.damage.map_or(Ok(self.table), |damage| Err(unreadable(services, room, &damage)))
+    }
+}
+
+/// Replays a room for the server itself, as far as any damage.
+pub(crate) async fn salvage(
+    room: RoomCode,
+    services: &Services,
+    watch: impl Watch,
+) -> Result<Salvage, Refusal> {
+    let replayed = replay(room, services, &mut services.budget.share(None), None, watch).await?;
+    replayed.damage.as_ref().inspect(|damage| services.damage.note_room(room, damage));
+    Ok(replayed)
+}
+
 pub(super) async fn load(
     room: RoomCode,
     services: &Services,
     share: &mut Share,
-    paced_by: Option<&Arc<Usage>>,
-    mut watch: impl FnMut(&Table, &RoomEvent) -> ControlFlow<()>,
 ) -> Result<Option<Table>, Refusal> {
-    let unreadable = |error| unreadable(&error);
-    let mut table = None;
+    let replayed = replay(room, services, share, None, |_, _| ControlFlow::Continue(())).await?;
+    replayed.whole(room, services)
+}
+
+async fn replay(
+    room: RoomCode,
+    services: &Services,
+    share: &mut Share,
+    paced_by: Option<&Arc<Usage>>,
+    mut watch: impl Watch,
+) -> Result<Salvage, Refusal> {
+    let (mut table, mut redactor) = (None, services.redactor());
     let mut chunks = services.log.read(room, Seq(0));
-    while let Some(chunk) = chunks.try_next().await.map_err(unreadable)? {
+    loop {
+        let chunk = match chunks.try_next().await {
+            Ok(Some(chunk)) => chunk,
+            Err(error) if !error.is::<Unusable>() => {
+                return Err(unreadable(services, room, &error));
+            }
+            end => return Ok(Salvage { table, damage: end.err() }),
+        };
         for line in stored::lines(&chunk) {
-            let (after, event) = apply(&mut table, line).map_err(unreadable)?;
-            if watch(after, &event).is_break() {
-                return Ok(table);
+            match apply(&mut table, line, |event| redactor.redact(event)) {
+                Ok((after, event)) if watch(after, &event).is_continue() => {}
+                end => {
+                    let damage = end.err().map(Into::into);
+                    return Ok(Salvage { table, damage });
+                }
             }
         }
         if let Some(table) = &table {
@@ -64,19 +126,26 @@ pub(super) async fn load(
             share.check_quota_for_entering()?;
         }
         match paced_by {
-            Some(reader) => reader.pace(chunk.len()).await,
+            Some(reader) if chunk.is_empty() => reader.pace(SEARCH_BYTES).await,
+            Some(reader) => reader.pace(REPLAY_COST * chunk.len()).await,
             None => tokio::task::yield_now().await,
         }
     }
-    Ok(table)
 }
 
-fn apply<'a>(table: &'a mut Option<Table>, line: &[u8]) -> anyhow::Result<(&'a Table, RoomEvent)> {
+fn apply<'a>(
+    table: &'a mut Option<Table>,
+    line: &[u8],
+    redact: impl FnOnce(&mut StoredEvent),
+) -> Result<(&'a Table, StoredEvent), Unusable> {
     let seq = table.as_ref().map_or(Seq(0), Table::seq).next();
-    let event = StoredEvent::read(line).with_context(|| format!("event {seq} is damaged"))?;
+    // The parser's own error is left out, since it could quote a name.
+    let damaged = |_| Unusable::new(format_args!("event {seq} is damaged"));
+    let mut event = StoredEvent::read(line).map_err(damaged)?;
+    redact(&mut event);
     let table = match table {
-        Some(table) => table.apply(&event).map(|()| table)?,
-        None => table.insert(Table::open(&event)?),
+        Some(table) => table.apply(&event).map(|()| table).map_err(Unusable::new)?,
+        None => table.insert(Table::open(&event).map_err(Unusable::new)?),
     };
-    Ok((table, event.public))
+    Ok((table, event))
 }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use inarow_protocol::{Envelope, Refusal, Reply};
+use inarow_protocol::{Envelope, PlayerId, Refusal, Reply, Timestamp};
 
 use super::archive::Archive;
 use super::budget::{Budget, Share};
 use super::capacity::Capacity;
 use super::mail::Asker;
+use crate::base::damage::Damage;
 use crate::base::downtime::Downtime;
 use crate::base::limit_log;
 use crate::base::metrics::Metrics;
@@ -21,7 +22,7 @@ use crate::store::ledger::Ledger;
 use crate::store::peers::{Alone, Peers};
 use crate::store::{AppendError, Entry, Log};
 use crate::table::stored::NodeId;
-use crate::table::{Beginning, Policy};
+use crate::table::{Beginning, Policy, Redactor};
 use crate::wire::frame;
 
 /// The parts that differ between one server and a cluster.
@@ -50,6 +51,7 @@ pub(crate) struct Services {
     pub(crate) here: Option<NodeId>,
     pub(crate) limits: Arc<Limits>,
     pub(crate) metrics: Metrics,
+    pub(crate) damage: Damage,
     pub(crate) lobby: Arc<Lobby>,
     pub(crate) budget: Budget,
     pub(crate) capacity: Capacity,
@@ -60,12 +62,18 @@ pub(crate) struct Services {
 }
 
 impl Services {
-    pub(crate) fn new(config: &Config, backend: Backend, archive: Arc<dyn Archive>) -> Self {
+    pub(crate) fn new(
+        config: &Config,
+        backend: Backend,
+        archive: Arc<dyn Archive>,
+        damage: Damage,
+    ) -> Self {
         let Backend { log, peers, lobby, time, downtime, .. } = backend;
         Self {
             archive,
             capacity: Capacity::new(config.limits.max_store),
-            metrics: Metrics::new(log.metrics()),
+            metrics: Metrics::new(log.metrics(), &damage),
+            damage,
             log,
             time,
             downtime,
@@ -103,15 +111,21 @@ impl Services {
         let Entry { room, after, .. } = entry;
         let both = async {
             for game in games {
-                self.archive.register(room, after, game).await.map_err(|error| {
-                    tracing::error!("cannot register a game: {error:#}");
+                self.archive.register(room, after, game).await.map_err(|refusal| {
+                    tracing::error!("cannot register a game: {refusal}");
                     AppendError::Refused
                 })?;
             }
             self.log.append(entry).await
         };
         // A game may now be registered that never starts, which the archive must find out.
-        both.await.inspect_err(|_| self.archive.look_at(room, self.time.now()))
+        both.await.inspect_err(|_| self.archive.schedule_check(room, self.time.now()))
+    }
+
+    /// Hides erased players in one room's events.
+    pub(crate) fn redactor(&self) -> Redactor<impl Fn(&PlayerId, Timestamp) -> bool + use<>> {
+        let archive = self.archive.clone();
+        Redactor::new(move |player, since| archive.is_erased(player, since))
     }
 
     /// Answers a request directly.

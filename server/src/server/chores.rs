@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::FutureExt;
+use inarow_protocol::CloseCode;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
 use crate::edge::app::App;
-use crate::league::Notice;
 use crate::rooms::{Services, reports};
 
 const TIDY_EVERY: Duration = Duration::from_secs(10);
@@ -22,6 +22,8 @@ const CHECK_EVERY_FAILING: Duration = Duration::from_millis(100);
 const IDLE_AFTER: Duration = Duration::from_secs(60 * 60);
 /// How often an idle server checks its store. It spares the disk.
 const CHECK_EVERY_IDLE: Duration = Duration::from_secs(5);
+/// Each erasure concerns every room and connection, so those within this time are dealt with together.
+const ERASURES_EVERY: Duration = Duration::from_secs(1);
 
 /// Chores are tasks, since the future that a runtime blocks on is slow to wake workers.
 pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
@@ -32,11 +34,13 @@ pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
     chores.spawn(check_store(app.clone()));
     chores.spawn(measure_store(app.clone()));
     chores.spawn(tidy(app.clone()));
-    chores.spawn(follow_ledger(app.clone()));
-    let [looks, sweeps, directing, reporting] = std::array::from_fn(|_| app.clone());
-    chores.spawn(async move { directing.league.keep_directing().await });
-    chores.spawn(async move { looks.league.keep_looking().await });
-    chores.spawn(async move { sweeps.league.keep_sweeping(sweeps.config.retention).await });
+    chores.spawn(enforce_bans(app.clone()));
+    chores.spawn(enforce_erasures(app.clone()));
+    let [checks, sweeps, directing, scrubbing, reporting] = std::array::from_fn(|_| app.clone());
+    chores.spawn(async move { checks.league.checker.run_scheduled_checks().await });
+    chores.spawn(async move { sweeps.league.checker.run_sweeps().await });
+    chores.spawn(async move { directing.league.director.run().await });
+    chores.spawn(async move { scrubbing.league.scrubber.run().await });
     chores.spawn(async move {
         let page = |after| reports::here(&reporting.registry, after).boxed();
         reporting.services.peers.give_room_reports(&page).await;
@@ -47,16 +51,40 @@ pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
     chores
 }
 
-async fn follow_ledger(app: Arc<App>) {
-    let books = &app.league.books;
-    let act = |notice| match notice {
-        Notice::BansChanged => app.gate.expel(|caller| books.has_banned(caller)),
-        Notice::Closed(room) => {
-            app.matchmaker.abandon(room);
-            app.registry.expel(room);
-        }
+/// Ends only if the server cannot go on, and gives the cause.
+pub(super) async fn follow_ledger(app: Arc<App>) -> anyhow::Error {
+    let on_closed = |room| {
+        app.matchmaker.abandon(room);
+        app.registry.expel(room);
     };
-    books.follow(app.services.here.is_some(), &act).await;
+    app.league.index.follow(app.services.here.is_some(), &on_closed).await
+}
+
+async fn enforce_bans(app: Arc<App>) {
+    let (index, reason) = (&app.league.index, "the host has banned this player or address");
+    let (mut changes, mut enforced) = (index.subscribe(), 0);
+    while let Ok(last) = changes.wait_for(|it| it.last_ban != enforced).await.map(|it| it.last_ban)
+    {
+        enforced = last;
+        app.gate.expel(CloseCode::Banned, reason, |it| index.restrictions().bans_caller(it));
+    }
+}
+
+/// Rooms hide erased players whenever they wake. An erased guest's other devices reconnect, and find out.
+async fn enforce_erasures(app: Arc<App>) {
+    let (index, reason) = (&app.league.index, "this player has been erased");
+    let (mut changes, mut enforced) = (index.subscribe(), 0);
+    while let Ok(last) =
+        changes.wait_for(|it| it.last_erasure != enforced).await.map(|it| it.last_erasure)
+    {
+        enforced = last;
+        app.registry.wake_all();
+        app.gate.expel(CloseCode::TryLater, reason, |caller| {
+            let greeted = caller.players.lock().greeted.clone();
+            greeted.is_some_and(|player| index.restrictions().is_erased_for_good(&player))
+        });
+        sleep(ERASURES_EVERY).await;
+    }
 }
 
 /// A quiet room does not know that a node with one of its players has gone, until it is told.
@@ -109,8 +137,8 @@ async fn check_store(app: Arc<App>) {
 async fn tidy(app: Arc<App>) {
     let period = app.config.retention.map_or(TIDY_EVERY, |time| TIDY_EVERY.min(time / 4));
     loop {
-        for room in app.registry.expire().await {
-            app.league.look_in(room, Duration::ZERO);
+        if let Err(refusal) = app.league.checker.expire_rooms().await {
+            tracing::debug!("expired rooms have to wait: {refusal}");
         }
         sleep(period).await;
         if app.services.budget.is_tight() {

@@ -14,6 +14,7 @@ use anyhow::Context;
 use clap::Parser;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::time::timeout;
+use tokio_util::task::AbortOnDropHandle;
 
 pub use self::settings::Settings;
 use crate::edge::app::App;
@@ -25,7 +26,7 @@ use crate::settings::keys::Keys;
 /// How long stopping waits for clients to take their close frames, and then for rooms to end.
 const STOP_PATIENCE: Duration = Duration::from_secs(3);
 const LAST_CHECK_PATIENCE: Duration = Duration::from_secs(1);
-const INDEX_PATIENCE: Duration = Duration::from_millis(500);
+const SCRUB_PATIENCE: Duration = Duration::from_secs(2);
 /// Connections that may wait to be accepted, as when everyone comes back after a restart.
 const LISTEN_BACKLOG: u32 = 4096;
 
@@ -75,7 +76,7 @@ impl Server {
     ) -> anyhow::Result<Self> {
         let uptime = backend.log.uptime().await.context("cannot read the store")?;
         backend.downtime.start(uptime, backend.peers.awake_since());
-        let app = Arc::new(App::new(config, keys, backend)?);
+        let app = Arc::new(App::new(config, keys, backend).await?);
         Ok(Self { address: listener.local_addr()?, listener, app })
     }
 
@@ -90,15 +91,24 @@ impl Server {
     }
 
     /// Serves until `stop` completes, then closes every connection with 1012 and closes the store.
+    /// It also stops, and logs why, if a newer release has written to its store.
     pub async fn run(self, stop: impl Future<Output = ()>) {
+        if let Err(error) = self.serve(stop).await {
+            tracing::error!("{error:#}");
+        }
+    }
+
+    pub(crate) async fn serve(self, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
         let Self { listener, app, .. } = self;
         let _stopped = app.stopped.clone().drop_guard();
         let mut chores = chores::start(&app);
-        // Bans must hold from the first connection. An index that has to be made again takes longer,
-        // and games do not wait for that.
-        let _ = timeout(INDEX_PATIENCE, app.league.books.catch_up()).await;
+        let mut following =
+            AbortOnDropHandle::new(tokio::spawn(chores::follow_ledger(app.clone())));
         let accepting = chores.spawn(http::accept(listener, app.clone()));
-        stop.await;
+        let outcome = tokio::select! {
+            () = stop => Ok(()),
+            cause = &mut following => Err(cause.unwrap_or_else(Into::into)),
+        };
 
         tracing::info!("stopping");
         let Services { log, downtime, .. } = &*app.services;
@@ -108,15 +118,19 @@ impl Server {
         app.sockets.close();
         let _ = timeout(STOP_PATIENCE, app.sockets.wait()).await;
         app.gate.abort();
+        app.league.scrubber.finish(SCRUB_PATIENCE).await;
         if timeout(STOP_PATIENCE, app.registry.close()).await.is_err() {
             tracing::warn!("stopping without waiting for every room");
         }
         chores.shutdown().await;
+        drop(following);
         // The next run records whatever this leaves.
-        let _ = timeout(LAST_CHECK_PATIENCE, app.league.books.close()).await;
+        let _ = timeout(LAST_CHECK_PATIENCE, app.league.registrar.close()).await;
+        let _ = timeout(LAST_CHECK_PATIENCE, app.league.index.close()).await;
         // Without this, the next run would count the server as down since the last check.
         let _ = timeout(LAST_CHECK_PATIENCE, log.check_in(downtime)).await;
         log.close().await;
+        outcome
     }
 }
 

@@ -102,17 +102,6 @@ impl Config {
         let flags = Self::command().mut_args(|flag| flag.env(None)).get_matches_from(["inarow"]);
         Self::from_arg_matches(&flags).expect("every flag has a default or is optional")
     }
-
-    pub(crate) fn index_file(&self) -> Option<PathBuf> {
-        match (&self.index, &self.store) {
-            (None, Store::Sqlite(path)) => {
-                let mut name = path.clone().into_os_string();
-                name.push("-index");
-                Some(name.into())
-            }
-            (given, _) => given.clone(),
-        }
-    }
 }
 
 #[derive(Clone, Debug, clap::Args)]

@@ -152,18 +152,15 @@ pub(crate) trait Log: Send + Sync {
 
     /// The lines of every entry that was stored before the call, in any order, and unchecked. A store
     /// may have joined entries of one room, and may still give those of a deleted one.
-    #[cfg_attr(not(test), expect(dead_code, reason = "nothing erases from rooms yet"))]
     fn scan(&self) -> Scan;
 
     /// Shows `edit` each of a room's entries, once and in order, and stores what it gives in their place.
     /// The room may be in play, and keeps its age. After a failure or a kill some entries are
     /// rewritten, and a repeat does the rest. A damaged room gives [`Unusable`], after all that can
     /// be reached has been rewritten.
-    #[cfg_attr(not(test), expect(dead_code, reason = "nothing erases from rooms yet"))]
     async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> anyhow::Result<()>;
 
     /// Returns once nothing that was removed or replaced before the call is left in the store's files.
-    #[cfg_attr(not(test), expect(dead_code, reason = "nothing erases from rooms yet"))]
     async fn wipe(&self) -> anyhow::Result<()>;
 
     /// About how many bytes the store holds.

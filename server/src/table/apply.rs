@@ -1,8 +1,6 @@
 //! Applies events to a table. Their results and times are in them, so this decides nothing.
 
-use inarow_protocol::{
-    Cell, ChatLine, Event, Mark, Offer, Phase, RoomEvent, Seat, Seq, Side, Timestamp,
-};
+use inarow_protocol::{Cell, ChatLine, Event, Mark, Offer, Phase, RoomEvent, Seat, Seq, Side};
 
 use super::clock::is_last_mark;
 use super::lineup::Lineup;
@@ -73,22 +71,38 @@ impl Table {
                     Some(level) => Holder::Bot(level),
                     None => Holder::Person { token: stored.private.token?, presence: online },
                 };
-                // A seat that was reserved keeps its account.
-                let kept = self.seats.get_mut(seat).and_then(|occupant| occupant.account.take());
-                let new = |player| Box::new(Account { player, since: at, own_token: None });
-                let account = kept.or_else(|| stored.public.player.clone().map(new));
-                self.reseat(seat, Some(Occupant::new(name, holder, account)), seq)?;
-                self.renew_tokens(seat, &stored.private, at);
+                let account = match (self.seats.get(seat), &stored.public.player) {
+                    _ if stored.private.erased => Account::Erased,
+                    // A seat that was reserved keeps its account.
+                    (Some(reserved), _) if reserved.account != Account::None => {
+                        reserved.account.clone()
+                    }
+                    (_, Some(player)) => Account::Player { player: player.clone(), since: at },
+                    (_, None) => Account::None,
+                };
+                if account == Account::Erased {
+                    self.redacted_through = seq;
+                }
+                let own_token = self.seats.get_mut(seat).and_then(|it| it.own_token.take());
+                self.reseat(
+                    seat,
+                    Some(Occupant { own_token, ..Occupant::new(name, holder, account) }),
+                    seq,
+                )?;
+                self.renew_tokens(seat, &stored.private);
                 if stored.private.no_show {
                     self.no_shows.insert(seat);
                 }
                 self.seats.restart_score();
             }
             Event::Unseated { seat } if reserved => self.set_presence(seat, offline)?,
-            Event::Unseated { seat } => self.reseat(seat, None, seq)?,
+            Event::Unseated { seat } => {
+                self.has_lost_player |= self.player_in(seat).is_some();
+                self.reseat(seat, None, seq)?;
+            }
             Event::Presence { seat, online: true } => {
                 self.set_presence(seat, online)?;
-                self.renew_tokens(seat, &stored.private, at);
+                self.renew_tokens(seat, &stored.private);
             }
             Event::Presence { seat, online: false } => self.set_presence(seat, offline)?,
             Event::Started { game, .. } => {
@@ -96,6 +110,7 @@ impl Table {
                 (self.game, self.clocks) = (self.next_game(), self.next_clocks().map(Box::new));
                 (self.number, self.started_at, self.reseated) = (game, stored.at(), false);
                 self.game_id = stored.public.game_id;
+                self.replaces = None;
                 self.seats.start_game();
                 (self.changed.rewound, self.changed.board_or_offer) = (seq, seq);
             }
@@ -118,7 +133,9 @@ impl Table {
             }
             Event::Undone { count, .. } => {
                 (0..count).try_for_each(|_| self.take_back_mark())?;
-                self.game_id = stored.public.game_id.or(self.game_id);
+                if let Some(id) = stored.public.game_id {
+                    self.replaces = self.game_id.replace(id);
+                }
                 (self.changed.rewound, self.changed.board_or_offer) = (seq, seq);
             }
             Event::Offered { seat, what } => match &mut self.offer {
@@ -136,13 +153,16 @@ impl Table {
                 self.no_shows.remove(seat);
             }
             Event::DrawAgreed { .. } => {}
+            Event::Said { seat, .. } if self.seats.get(seat)?.account == Account::Erased => {
+                self.redacted_through = seq;
+            }
             Event::Said { seat, ref text } => {
-                let mut line = ChatLine::new(seat, text.clone());
-                line.author = Some(self.seats.get(seat)?.name.to_string());
+                let (mut line, author) = (ChatLine::new(seat, text.clone()), self.seats.get(seat)?);
+                line.author = Some(author.name.to_string());
                 if self.chat.len() == CHAT_LINES_KEPT {
                     self.chat.pop_front();
                 }
-                self.chat.push_back(line);
+                self.chat.push_back((line, author.account.clone()));
             }
             _ => return None,
         }
@@ -185,14 +205,14 @@ impl Table {
         Some(())
     }
 
-    fn renew_tokens(&mut self, seat: Seat, private: &Private, at: Timestamp) {
-        let Some(Occupant { holder, account, .. }) = self.seats.get_mut(seat) else { return };
+    fn renew_tokens(&mut self, seat: Seat, private: &Private) {
+        let Some(Occupant { holder, own_token, .. }) = self.seats.get_mut(seat) else { return };
         let mut is_renewed = private.own_token.is_some();
         if let (Holder::Person { token, .. }, Some(new)) = (holder, private.token) {
             is_renewed |= std::mem::replace(token, new) != new;
         }
-        if let Some(account) = account.as_mut().filter(|_| is_renewed) {
-            (account.since, account.own_token) = (at, private.own_token);
+        if is_renewed {
+            *own_token = private.own_token.map(Box::new);
         }
     }
 

@@ -66,10 +66,6 @@ pub(super) fn thinking_time(clock: Option<u64>, limit: Option<u64>) -> Duration 
 }
 
 impl Table {
-    pub(super) fn has_bot_to_move(&self) -> bool {
-        self.bots_to_move().next().is_some()
-    }
-
     pub(crate) fn has_bots(&self) -> bool {
         self.seats.taken().any(|(_, occupant)| occupant.bot().is_some())
     }

@@ -51,6 +51,9 @@ pub(crate) trait Surroundings {
     /// The parts of `period` in which no node could take a move.
     fn service_downtime(&self, period: &Span) -> Spans;
 
+    /// The latest time in which the archive could not tell players where their games are.
+    fn archive_downtime(&self) -> Span;
+
     /// Whether memory is so short that large games must stop growing.
     fn is_memory_tight(&self) -> bool;
 

@@ -37,6 +37,9 @@ impl Table {
         {
             return stamp(event);
         }
+        if let Some(event) = self.erased_players_leaving(context) {
+            return stamp(event);
+        }
         self.presence_change(context).or_else(|| self.late_start(context)).or_else(|| {
             let event = self.awaited_start(context).or_else(|| self.abandoned_bot(context));
             stamp(event.or_else(|| self.bot_answer(context))?)

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::seats::Occupant;
 use super::stored::{StoredEvent, TokenHash};
 use super::{Context, Table, not_allowed};
+use crate::base::spans::clip;
 
 /// While time is being excused, a room looks at its deadline no more often than this.
 const LEAST_WAIT: Duration = Duration::from_millis(100);
@@ -63,11 +64,13 @@ impl Table {
     }
 
     /// How much longer a hosted room waits for its players. Time in which the server could not have
-    /// let them in does not count.
+    /// let them in, or told them of the room, does not count.
     fn start_left(&self, context: &Context<'_>) -> Option<Duration> {
         let hosting = self.hosting.as_ref().filter(|_| !self.has_started())?;
-        let excused = context.excused_anywhere(self.started_at.steady).total();
-        let waited = context.now.since(self.started_at.steady).saturating_sub(excused);
+        let (mut excused, period) =
+            (context.excused_anywhere(self.started_at.steady), self.started_at.steady..context.now);
+        excused.add(clip(&context.surroundings.archive_downtime(), &period));
+        let waited = context.now.since(self.started_at.steady).saturating_sub(excused.total());
         Some(Duration::from_millis(hosting.start_within_ms.into()).saturating_sub(waited))
     }
 

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use inarow_engine::Game;
-use inarow_protocol::{BotLevel, LineupEntry, PlayerId, RetireReason, Seat};
+use inarow_protocol::{BotLevel, LineupEntry, RetireReason, Seat};
 
-use super::seats::{Seats, index};
+use super::seats::{Account, Seats, index};
 
 #[derive(Clone, Debug, PartialEq)]
 struct Participant {
     name: Arc<str>,
-    player: Option<PlayerId>,
+    account: Account,
     bot: Option<BotLevel>,
     retired: Option<RetireReason>,
     has_had_turn: bool,
@@ -25,7 +25,7 @@ impl Lineup {
     pub(super) fn of(seats: &Seats) -> Option<Self> {
         let participants = seats.taken().map(|(_, occupant)| Participant {
             name: occupant.name.clone(),
-            player: occupant.player().cloned(),
+            account: occupant.account.clone(),
             bot: occupant.bot(),
             retired: None,
             has_had_turn: false,
@@ -60,10 +60,18 @@ impl Lineup {
             let side = game.side_of(seat).expect("the seats are the rules' seats");
             let mut entry = LineupEntry::new(seat, side, participant.name.to_string());
             (entry.bot, entry.retired) = (participant.bot, participant.retired);
-            entry.player.clone_from(&participant.player);
+            entry.player = participant.account.player().cloned();
             entry
         };
         game.rules().seats().zip(&self.0).map(entry).collect()
+    }
+
+    pub(super) fn accounts(&self) -> Vec<Account> {
+        self.0.iter().map(|participant| participant.account.clone()).collect()
+    }
+
+    pub(super) fn people(&mut self) -> impl Iterator<Item = (&mut Arc<str>, &mut Account)> {
+        self.0.iter_mut().map(|participant| (&mut participant.name, &mut participant.account))
     }
 
     pub(super) fn weight(&self) -> usize {

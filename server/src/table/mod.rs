@@ -1,7 +1,7 @@
 //! A room's state and rules, with no I/O, no clock and no randomness.
 //!
-//! A [`Table`] is a fold of its room's log: [`Table::apply`] is the only way to change one, and it
-//! looks at nothing but the event. So equal logs give equal tables, on every node.
+//! A [`Table`] is a fold of its room's log: [`Table::apply`] changes it, and looks at nothing but the
+//! event. So equal logs give equal tables, on every node. Only an erasure changes what is in the past.
 //!
 //! Whatever else a decision depends on, such as the time, comes in a [`Context`]. The [`Planner`]
 //! puts commands to the table in that context, and gives the events to store.
@@ -16,6 +16,7 @@ mod delays;
 mod draft;
 mod due;
 mod entrance;
+mod erasure;
 mod hosting;
 mod lineup;
 mod offer;
@@ -45,12 +46,13 @@ pub(crate) use self::context::{Context, Policy, Surroundings};
 pub(crate) use self::delays::Delays;
 pub(crate) use self::draft::Draft;
 pub(crate) use self::entrance::{Applicant, Entrance, banned};
+pub(crate) use self::erasure::{ERASED_NAME, Redactor};
 pub(crate) use self::hosting::{Hosting, Invitee};
 use self::lineup::Lineup;
 pub(crate) use self::opening::playable_rules;
 pub(crate) use self::plan::{Allowance, Command, Plan, Planner, Step};
 pub(crate) use self::record::{Beginning, Outcome};
-pub(crate) use self::seats::SeatSet;
+pub(crate) use self::seats::{Account, SeatSet};
 use self::seats::{Presence, Seats};
 use self::stored::NodeId;
 use crate::base::time::Moment;
@@ -78,6 +80,8 @@ pub(crate) struct Table {
     /// The latest game's number; 0 before the first.
     number: u32,
     game_id: Option<GameId>,
+    /// The id that the game had before an undo reopened it.
+    replaces: Option<GameId>,
     /// When that game started; before the first, when the room was opened.
     started_at: Moment,
     lineup: Lineup,
@@ -92,7 +96,11 @@ pub(crate) struct Table {
     /// Whether the seats have changed since the game ended, which makes its result final.
     reseated: bool,
     changed: Changes,
-    chat: VecDeque<ChatLine>,
+    /// Each line with its author.
+    chat: VecDeque<(ChatLine, Account)>,
+    /// Whether someone who had said who they are has left their seat.
+    has_lost_player: bool,
+    redacted_through: Seq,
 }
 
 /// The last events that make a request with an earlier `seen` stale.
@@ -115,6 +123,7 @@ impl Table {
             public: setup.public,
             matching: setup.matching,
             game_id: setup.hosting.as_ref().map(|hosting| hosting.game_id),
+            replaces: None,
             hosting: setup.hosting,
             no_shows: SeatSet::default(),
             seq: Seq(0),
@@ -131,6 +140,8 @@ impl Table {
             reseated: false,
             changed: Changes::default(),
             chat: VecDeque::new(),
+            has_lost_player: false,
+            redacted_through: Seq(0),
         }
     }
 
@@ -175,11 +186,6 @@ impl Table {
         self.rules().wait_for_all() || self.is_hosted()
     }
 
-    /// Whether nothing more will happen here unless somebody comes.
-    pub(crate) fn is_dormant(&self) -> bool {
-        !self.has_deadlines() && self.seats.first_online().is_none() && !self.has_bot_to_move()
-    }
-
     pub(crate) fn player_in(&self, seat: Seat) -> Option<&PlayerId> {
         self.seats.get(seat)?.player()
     }
@@ -217,8 +223,8 @@ impl Table {
 
     /// About how much memory the table takes.
     pub(crate) fn weight(&self) -> usize {
-        let chat = self.chat.iter().map(|line| {
-            size_of::<ChatLine>() + line.text.len() + line.author.as_ref().map_or(0, String::len)
+        let chat = self.chat.iter().map(|entry @ (line, _)| {
+            size_of_val(entry) + line.text.len() + line.author.as_ref().map_or(0, String::len)
         });
         size_of::<Self>()
             + self.game.heap_bytes()

@@ -7,7 +7,7 @@ use inarow_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::lineup::Lineup;
-use super::seats::index;
+use super::seats::{Account, index};
 use super::{Context, Table};
 use crate::base::time::Moment;
 
@@ -20,8 +20,10 @@ pub(crate) struct Beginning {
     pub(crate) id: Option<GameId>,
     pub(crate) rules: Rules,
     pub(crate) players: Vec<LineupEntry>,
-    /// For each seat that has a player, when they last took it by their credential.
-    pub(crate) claimed_at: Vec<Option<Timestamp>>,
+    pub(crate) accounts: Vec<Account>,
+    /// The ended game that an undo reopened as this one.
+    pub(crate) replaces: Option<GameId>,
+    pub(crate) is_hosted: bool,
     pub(crate) public: bool,
     pub(crate) tag: Option<String>,
     pub(crate) tournament: Option<TournamentId>,
@@ -101,12 +103,14 @@ impl Table {
     /// The latest game, or a hosted one that has yet to start.
     pub(crate) fn beginning(&self) -> Beginning {
         let invited = (!self.has_started()).then(|| Lineup::of(&self.seats)).flatten();
-        let claimed_at = |seat| Some(self.seats.get(seat)?.account.as_ref()?.since);
+        let lineup = invited.as_ref().unwrap_or(&self.lineup);
         Beginning {
             id: self.game_id,
             rules: self.rules().clone(),
-            players: invited.as_ref().unwrap_or(&self.lineup).entries(&self.game),
-            claimed_at: self.rules().seats().map(claimed_at).collect(),
+            players: lineup.entries(&self.game),
+            accounts: lineup.accounts(),
+            replaces: self.replaces,
+            is_hosted: self.is_hosted(),
             public: self.public,
             tag: self.hosting.as_ref().and_then(|hosting| hosting.tag.clone()),
             tournament: self.tournament(),

@@ -73,21 +73,34 @@ impl Presence {
     }
 }
 
-/// What a seat has if its holder has said who they are.
+/// Who the holder of a seat has said that they are.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Account {
-    pub(super) player: PlayerId,
-    /// When the player took the seat, or last took it back by their credential.
-    pub(super) since: Timestamp,
-    /// In a hosted room, the token that the player got by joining. The host's stays good beside it.
-    pub(super) own_token: Option<TokenHash>,
+pub(crate) enum Account {
+    None,
+    /// `since` is when they took the seat.
+    Player {
+        player: PlayerId,
+        since: Timestamp,
+    },
+    Erased,
+}
+
+impl Account {
+    pub(super) fn player(&self) -> Option<&PlayerId> {
+        match self {
+            Self::Player { player, .. } => Some(player),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Occupant {
     pub(super) name: Arc<str>,
     pub(super) holder: Holder,
-    pub(super) account: Option<Box<Account>>,
+    pub(super) account: Account,
+    /// In a hosted room, the token that the player got by joining. The host's stays good beside it.
+    pub(super) own_token: Option<Box<TokenHash>>,
     /// Whether this player went out of the latest game.
     pub(super) out: bool,
     /// How many of the marks on the board are this player's, not counting a start position or an opening.
@@ -98,11 +111,12 @@ pub(super) struct Occupant {
 }
 
 impl Occupant {
-    pub(super) fn new(name: &str, holder: Holder, account: Option<Box<Account>>) -> Self {
+    pub(super) fn new(name: &str, holder: Holder, account: Account) -> Self {
         Self {
             name: name.into(),
             holder,
             account,
+            own_token: None,
             out: false,
             marks: 0,
             last_moved: Seq(0),
@@ -111,12 +125,13 @@ impl Occupant {
     }
 
     pub(super) fn player(&self) -> Option<&PlayerId> {
-        self.account.as_ref().map(|account| &account.player)
+        self.account.player()
     }
 
     fn is_held_by(&self, hash: TokenHash) -> bool {
-        matches!(self.holder, Holder::Person { token, .. } if token == hash)
-            || self.account.as_ref().is_some_and(|account| account.own_token == Some(hash))
+        let is_theirs = matches!(self.holder, Holder::Person { token, .. } if token == hash)
+            || self.own_token.as_deref() == Some(&hash);
+        is_theirs && self.account != Account::Erased
     }
 
     pub(super) fn bot(&self) -> Option<BotLevel> {
@@ -161,6 +176,10 @@ impl Seats {
 
     pub(super) fn taken(&self) -> impl Iterator<Item = (Seat, &Occupant)> {
         self.0.iter().zip(1..).filter_map(|(slot, number)| Some((Seat(number), slot.as_ref()?)))
+    }
+
+    pub(super) fn people(&mut self) -> impl Iterator<Item = (&mut Arc<str>, &mut Account)> {
+        self.0.iter_mut().flatten().map(|occupant| (&mut occupant.name, &mut occupant.account))
     }
 
     pub(super) fn lowest_free(&self) -> Option<Seat> {

@@ -36,6 +36,9 @@ pub(crate) struct Private {
     /// On `seated`, for someone whose hosted game is starting without them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) no_show: bool,
+    /// On `seated`, for a player who has since been erased.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) erased: bool,
     /// In a cluster, on `seated` and on a `presence` that is online: where the player is connected.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) node: Option<NodeId>,
@@ -58,7 +61,7 @@ pub(crate) struct Private {
 }
 
 /// One run of one server in a cluster.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct NodeId(#[serde(with = "hex")] [u8; 8]);
 
 impl NodeId {

@@ -28,7 +28,7 @@ impl Table {
             }
         }
         state.lineup = self.lineup.entries(&self.game);
-        state.chat = self.chat.iter().cloned().collect();
+        state.chat = self.chat.iter().map(|(line, _)| line.clone()).collect();
         state.move_count = self.game.mark_count();
         state.moves = self.game.marks().take(max_moves).collect();
         state

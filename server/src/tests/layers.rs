@@ -10,6 +10,9 @@ const LAYERS: [&str; 12] = [
     "settings", "base",
 ];
 
+/// The same for the folders of `league`. Its single files, such as `refusals.rs`, are below them all.
+const LEAGUE: [&str; 6] = ["moderation", "tournaments", "ratings", "archive", "index", "model"];
+
 fn source() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
 }
@@ -43,6 +46,21 @@ fn each_layer_imports_only_from_those_below_it() {
             let code = fs::read_to_string(&file).unwrap();
             let found = forbidden_imports(&code, depth, &LAYERS[index..]);
             assert!(found.is_empty(), "{} imports from {found:?}", file.display());
+        }
+    }
+}
+
+#[test]
+fn each_part_of_the_league_imports_only_from_those_below_it() {
+    for (index, part) in LEAGUE.iter().enumerate() {
+        for file in rust_files(source().join("league").join(part)) {
+            let modules = file.strip_prefix(source().join("league")).unwrap().components().count();
+            let up = "super::".repeat(modules - usize::from(file.ends_with("mod.rs")));
+            let code = fs::read_to_string(&file).unwrap();
+            let roots = ["crate::league::", &up];
+            let mut paths =
+                LEAGUE[..index].iter().flat_map(|it| roots.map(|root| format!("{root}{it}")));
+            assert_eq!(paths.find(|path| code.contains(path)), None, "in {}", file.display());
         }
     }
 }

@@ -7,6 +7,7 @@ mod rig;
 
 mod access;
 mod archive;
+mod erasure;
 mod faults;
 mod finding;
 mod migrating;

@@ -169,11 +169,11 @@ impl Gate {
         sockets.open.values().for_each(|(outbox, _)| close_for_restart(outbox));
     }
 
-    /// Closes every connection whose caller `is_banned`.
-    pub(crate) fn expel(&self, is_banned: impl Fn(&Caller) -> bool) {
+    /// Closes every connection whose caller `is_meant`.
+    pub(crate) fn expel(&self, code: CloseCode, reason: &str, is_meant: impl Fn(&Caller) -> bool) {
         let sockets = self.sockets.lock();
-        for (outbox, _) in sockets.open.values().filter(|(outbox, _)| is_banned(&outbox.caller)) {
-            outbox.close(CloseCode::Banned, "the host has banned this player or address");
+        for (outbox, _) in sockets.open.values().filter(|(outbox, _)| is_meant(&outbox.caller)) {
+            outbox.close(code, reason);
         }
     }
 

@@ -86,7 +86,7 @@ pub(super) fn done() -> Answer {
 
 /// Makes a change of several steps, and goes on with it even if the caller hangs up.
 pub(super) async fn see_through(
-    change: impl Future<Output = Result<(), Failure>> + Send + 'static,
+    change: impl Future<Output = Result<(), Refusal>> + Send + 'static,
 ) -> Answer {
     tokio::spawn(change).await.map_err(|_| Failure::Lost)??;
     done()

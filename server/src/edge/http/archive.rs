@@ -22,7 +22,7 @@ pub(super) async fn feed(
     let [after, tag, patience] = query.exactly(["after", "tag", "wait"])?;
     let wait = extract::wait(patience)?;
     let tag = tag.as_deref().map(text::clean);
-    json(&address, app.league.feed(FeedQuery { after, tag, wait }).await?).await
+    json(&address, app.league.records.feed(FeedQuery { after, tag, wait }).await?).await
 }
 
 fn export(query: Parameters) -> Result<Option<Export>, Refusal> {
@@ -44,7 +44,7 @@ pub(super) async fn game(
 ) -> Answer {
     let format = export(query)?;
     let id = id.parse().map_err(|_| not_found("game"))?;
-    send(&visitor.address, app.league.game(id, &visitor.viewer).await?, format).await
+    send(&visitor.address, app.league.records.game(id, &visitor.viewer).await?, format).await
 }
 
 pub(super) async fn room_game(
@@ -59,7 +59,7 @@ pub(super) async fn room_game(
         code.parse().map_err(|_| no_such_room())?,
         number.parse().map_err(|_| not_found("ended game"))?,
     );
-    send(&address, app.league.room_game(game, &viewer, &address.usage).await?, format).await
+    send(&address, app.league.records.room_game(game, &viewer, &address.usage).await?, format).await
 }
 
 pub(super) async fn profile(
@@ -68,7 +68,7 @@ pub(super) async fn profile(
     Names(id): Names,
     _: NoParameters,
 ) -> Answer {
-    json(&visitor.address, app.league.profile(extract::player(&id)?).await?).await
+    json(&visitor.address, app.league.records.profile(extract::player(&id)?).await?).await
 }
 
 pub(super) async fn player_games(
@@ -78,7 +78,8 @@ pub(super) async fn player_games(
     query: Parameters,
 ) -> Answer {
     let [before] = query.exactly(["before"])?;
-    let page = app.league.player_games(extract::player(&id)?, before.as_deref(), &visitor.viewer);
+    let page =
+        app.league.records.player_games(extract::player(&id)?, before.as_deref(), &visitor.viewer);
     json(&visitor.address, page.await?).await
 }
 
@@ -89,7 +90,7 @@ pub(super) async fn player_rooms(
     query: Parameters,
 ) -> Answer {
     let (player, [after]) = (visitor.as_player(&id)?, query.exactly(["after"])?);
-    json(&visitor.address, app.league.player_rooms(player, after.as_deref()).await?).await
+    json(&visitor.address, app.league.records.player_rooms(player, after.as_deref()).await?).await
 }
 
 pub(super) async fn erase(
@@ -99,7 +100,9 @@ pub(super) async fn erase(
     _: NoParameters,
 ) -> Answer {
     let player = visitor.as_player(&id)?;
-    see_through(async move { app.league.erase(player).await }).await
+    let Visitor { viewer, address, .. } = visitor;
+    see_through(async move { app.league.erasures.erase(player, &viewer, &address.usage).await })
+        .await
 }
 
 pub(super) async fn pools(
@@ -108,7 +111,7 @@ pub(super) async fn pools(
     query: Parameters,
 ) -> Answer {
     let [after] = query.exactly(["after"])?;
-    json(&visitor.address, app.league.pools(after).await?).await
+    json(&visitor.address, app.league.ratings.pools(after).await?).await
 }
 
 pub(super) async fn leaderboard(
@@ -118,5 +121,5 @@ pub(super) async fn leaderboard(
     _: NoParameters,
 ) -> Answer {
     let shows_guests = !app.credentials.takes_jwts();
-    json(&visitor.address, app.league.leaderboard(&pool, shows_guests).await?).await
+    json(&visitor.address, app.league.ratings.leaderboard(&pool, shows_guests).await?).await
 }

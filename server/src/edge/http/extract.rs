@@ -67,13 +67,15 @@ impl FromRequestParts<Arc<App>> for Visitor {
         let (viewer, name) = match credential {
             None => (Viewer::Anyone, None),
             Some(credential) if app.credentials.is_host(credential) => (Viewer::Host, None),
-            Some(credential) => match app.credentials.identify(credential) {
-                Ok(identity) => (Viewer::Player(identity.player), identity.name),
-                Err(mut refusal) => {
-                    refusal.code = ErrorCode::Unauthorized;
-                    return Err(refusal.into());
-                }
-            },
+            Some(credential) => {
+                let identity = app.identify(credential).await.map_err(|mut refusal| {
+                    if refusal.code == ErrorCode::BadToken {
+                        refusal.code = ErrorCode::Unauthorized;
+                    }
+                    refusal
+                })?;
+                (Viewer::Player(identity.player), identity.name)
+            }
         };
         Ok(Self { viewer, name, address })
     }

@@ -33,7 +33,8 @@ pub(super) async fn open_room(
             .into());
     }
     let key = app.credentials.api_key.as_ref().expect("only the key's holder is the host");
-    let room = app.league.host(key, HostRequest::parse(&body)?, idempotency_key).await?;
+    let room =
+        app.league.hosted_rooms.host(key, HostRequest::parse(&body)?, idempotency_key).await?;
     Ok((StatusCode::CREATED, Json(room)).into_response())
 }
 
@@ -44,7 +45,7 @@ pub(super) async fn close_room(
     _: NoParameters,
 ) -> Answer {
     let room = code.parse().map_err(|_| no_such_room())?;
-    see_through(async move { app.league.close_room(room).await }).await
+    see_through(async move { app.league.checker.close_room(room).await }).await
 }
 
 pub(super) async fn rooms(
@@ -63,7 +64,7 @@ pub(super) async fn bans(
     query: Parameters,
 ) -> Answer {
     let [after] = query.exactly(["after"])?;
-    json(&address, app.league.bans(after.as_deref()).await?).await
+    json(&address, app.league.bans.page(after.as_deref()).await?).await
 }
 
 pub(super) async fn ban(
@@ -72,7 +73,7 @@ pub(super) async fn ban(
     _: NoParameters,
     Text(body): Text,
 ) -> Answer {
-    app.league.ban(Ban::parse(&body)?).await?;
+    app.league.bans.add(Ban::parse(&body)?).await?;
     done()
 }
 
@@ -82,6 +83,6 @@ pub(super) async fn unban(
     _: NoParameters,
     Text(body): Text,
 ) -> Answer {
-    app.league.unban(Ban::parse(&body)?).await?;
+    app.league.bans.lift(Ban::parse(&body)?).await?;
     done()
 }

@@ -19,6 +19,8 @@ fn why_not_ready(app: &App) -> Option<&'static str> {
         Some("the store has reached --max-store\n")
     } else if !app.services.log.is_ready() {
         Some("the store is failing; the server's log has the cause\n")
+    } else if !app.league.index.is_ready() {
+        Some("the archive's index is being built, or is behind; the server's log has the cause\n")
     } else {
         None
     }
@@ -38,16 +40,16 @@ pub(super) async fn metrics(
         let why = "only an address in --metrics-from may read this, and not through a proxy\n";
         return (StatusCode::FORBIDDEN, why).into_response();
     }
-    let (Services { metrics, budget, capacity, limits, .. }, books) =
-        (&*app.services, &app.league.books);
+    let (Services { metrics, budget, capacity, limits, .. }, index) =
+        (&*app.services, &app.league.index);
     metrics.ready.set(why_not_ready(&app).is_none().into());
     metrics.room_bytes.set(budget.used() as i64);
     metrics.store_bytes.set(capacity.used() as i64);
     metrics.store_space_low.set(capacity.is_space_low().into());
     metrics.store_max_bytes.set(limits.max_store.unwrap_or(0) as i64);
-    let tally = books.tally();
-    metrics.records.set(tally.records);
-    metrics.open_games.set(tally.open_games);
-    metrics.ledger_lag.set(books.lag().as_secs_f64());
+    let progress = index.progress();
+    metrics.records.set(progress.records);
+    metrics.open_games.set(progress.open_games);
+    metrics.ledger_lag.set(index.lag().as_secs_f64());
     ([(header::CONTENT_TYPE, prometheus_text::CONTENT_TYPE)], metrics.render()).into_response()
 }

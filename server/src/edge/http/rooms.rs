@@ -17,11 +17,8 @@ use super::extract::{Counted, Names, NoParameters, Parameters};
 use crate::edge::app::App;
 use crate::edge::gate::{Address, Permit};
 use crate::league::bad_cursor;
-use crate::rooms::{Mail, Open, Snapshot, history, no_such_room};
+use crate::rooms::{Mail, Open, SEARCH_BYTES, Snapshot, history, no_such_room};
 use crate::settings::limits::Switch;
-
-/// What a step of a download that finds nothing to send is charged as.
-const SEARCH_BYTES: usize = 64 * 1024;
 
 pub(super) async fn lobby(
     State(app): State<Arc<App>>,

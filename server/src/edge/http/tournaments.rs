@@ -14,9 +14,7 @@ use super::answer::{Answer, done, file, json, written_json};
 use super::client::Client;
 use super::extract::{self, Names, NoParameters, Parameters, Text, Visitor, unauthorized};
 use crate::edge::app::App;
-use crate::edge::gate::Address;
 use crate::league::{Export, Viewer, not_found};
-use crate::rooms::Archive;
 use crate::rooms::registry::Failure;
 use crate::settings::limits::Switch;
 use crate::table::banned;
@@ -28,12 +26,6 @@ fn tournament(id: &str) -> Result<TournamentId, Refusal> {
     id.parse().map_err(|_| not_found("tournament"))
 }
 
-/// The tournament that a change is for, once its address may have it read.
-async fn paced(app: &App, id: &str, address: &Address) -> Result<TournamentId, Refusal> {
-    let id = tournament(id)?;
-    app.league.pace_reading(id, &address.usage).await.map(|()| id)
-}
-
 /// The host, or a player who is not banned, asking for a change.
 pub(super) struct Agent(Visitor);
 
@@ -42,14 +34,14 @@ impl FromRequestParts<Arc<App>> for Agent {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
         let Client { ip, .. } = Client::from_request_parts(parts, app).await?;
-        let (visitor, books) = (Visitor::from_request_parts(parts, app).await?, &app.league.books);
+        let (visitor, index) = (Visitor::from_request_parts(parts, app).await?, &app.league.index);
         match &visitor.viewer {
             Viewer::Anyone => {
                 return Err(
                     unauthorized("this needs a player's credential, or the host's key").into()
                 );
             }
-            Viewer::Player(player) if books.is_banned(player) || books.has_banned_address(ip) => {
+            Viewer::Player(player) if index.restrictions().bans(ip, Some(player)) => {
                 return Err(banned().into());
             }
             _ => {}
@@ -86,7 +78,11 @@ pub(super) async fn create(
     Text(body): Text,
 ) -> Answer {
     agent.check_may_play(&app)?;
-    let id = app.league.organise(TournamentRequest::parse(&body)?, agent.player().cloned()).await?;
+    let id = app
+        .league
+        .tournaments
+        .organise(TournamentRequest::parse(&body)?, agent.player().cloned())
+        .await?;
     Ok((StatusCode::CREATED, Json(NewTournament { id })).into_response())
 }
 
@@ -105,12 +101,8 @@ pub(super) async fn enter(
     agent.check_may_play(&app)?;
     let name = limits.name_of(visitor.name.as_deref(), request.name.as_deref())?;
     app.league
-        .enter(
-            paced(&app, &id, &visitor.address).await?,
-            player,
-            name,
-            (&visitor.viewer, &visitor.address.usage),
-        )
+        .tournaments
+        .enter(tournament(&id)?, player, name, (&visitor.viewer, &visitor.address.usage))
         .await?;
     done()
 }
@@ -122,11 +114,8 @@ pub(super) async fn withdraw(
     _: NoParameters,
 ) -> Answer {
     app.league
-        .withdraw(
-            paced(&app, &id, &visitor.address).await?,
-            &extract::player(&player)?,
-            &visitor.viewer,
-        )
+        .tournaments
+        .withdraw(tournament(&id)?, &extract::player(&player)?, &visitor.viewer)
         .await?;
     done()
 }
@@ -137,7 +126,7 @@ pub(super) async fn start(
     Names(id): Names,
     _: NoParameters,
 ) -> Answer {
-    app.league.start(paced(&app, &id, &visitor.address).await?, &visitor.viewer).await?;
+    app.league.tournaments.start(tournament(&id)?, &visitor.viewer).await?;
     done()
 }
 
@@ -147,7 +136,7 @@ pub(super) async fn end(
     Names(id): Names,
     _: NoParameters,
 ) -> Answer {
-    app.league.end(paced(&app, &id, &visitor.address).await?, &visitor.viewer).await?;
+    app.league.tournaments.end(tournament(&id)?, &visitor.viewer).await?;
     done()
 }
 
@@ -169,18 +158,17 @@ pub(super) async fn show(
         Ok(None) => {
             written_json(
                 &address,
-                app.league.show_tournament(id, after, extract::wait(wait)?).await?,
+                app.league.tournaments.show(id, after, extract::wait(wait)?).await?,
             )
             .await
         }
         Ok(Some(Export::Sgf)) => {
             let _download = address.allow_download()?;
-            app.league.pace_reading(id, &address.usage).await?;
             file(
                 &address,
                 "tournament",
                 Export::Sgf,
-                app.league.tournament_sgf(id, &address.usage).await?,
+                app.league.tournaments.sgf(id, &address.usage).await?,
             )
             .await
         }
@@ -195,7 +183,7 @@ pub(super) async fn public(
 ) -> Answer {
     let [after] = query.exactly(["after"])?;
     let page = match app.config.lobby {
-        Switch::On => app.league.tournaments(None, after.as_deref()).await?,
+        Switch::On => app.league.tournaments.list(None, after.as_deref()).await?,
         Switch::Off => TournamentsPage { tournaments: Vec::new(), next: None },
     };
     json(&visitor.address, page).await
@@ -208,5 +196,6 @@ pub(super) async fn of_player(
     query: Parameters,
 ) -> Answer {
     let (player, [after]) = (visitor.as_player(&id)?, query.exactly(["after"])?);
-    json(&visitor.address, app.league.tournaments(Some(&player), after.as_deref()).await?).await
+    json(&visitor.address, app.league.tournaments.list(Some(&player), after.as_deref()).await?)
+        .await
 }

@@ -1,131 +1,182 @@
-//! One node's index of the ledger: an SQLite file that holds nothing which cannot be made again.
-//! All of it blocks.
+//! The ledger and this node's index of it, as one thing to write facts to, to read and to subscribe to.
+//!
+//! The index is an SQLite file that holds nothing which cannot be made again. One task, the
+//! follower, folds the ledger into it.
 
-mod fold;
-mod queries;
-mod ratings;
-mod tournaments;
+mod database;
+mod file;
+mod follower;
+mod in_use;
+mod reader;
+mod restrictions;
+mod tables;
 
-use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::{Context, ensure};
-use rusqlite::config::DbConfig;
-use rusqlite::{Connection, Params};
+use anyhow::Context;
+use inarow_protocol::{GameId, Refusal, Seq, Timestamp, TournamentId};
+use parking_lot::{Mutex, RwLock, RwLockReadGuard};
+use tokio::sync::{Semaphore, watch};
 
-pub(super) use self::queries::{OpenGame, People};
-use crate::store::ledger::Position;
+use self::database::{Database, Lane};
+pub(crate) use self::file::IndexFile;
+use self::in_use::InUse;
+use self::reader::Reader;
+use self::restrictions::Restrictions;
+use self::tables::Progress;
+pub(super) use self::tables::{MAX_NAMES, OpenGame, Tables, Unscrubbed};
+use super::model::facts::Fact;
+use super::refusals::unavailable;
+use crate::base::damage::Damage;
+use crate::base::spans::Span;
+use crate::base::time::Time;
+use crate::store::ledger::{Ledger, Position};
 
-/// An index of any other version is made again. Raise it when the schema or the fold changes.
-const VERSION: i32 = 3;
-const APPLICATION_ID: i32 = 1_768_843_640;
+/// How long a read waits for the index to have all that the ledger had when it was asked.
+const SYNC_TIMEOUT: Duration = Duration::from_secs(5);
+/// How many calls to the ledger clients' reads may have under way. The rest wait here, and not in
+/// front of the server's own.
+const PUBLIC_CALLS: usize = 8;
 
-pub(super) struct Index(Connection);
-
-fn run(db: &Connection, sql: &str, params: impl Params) -> anyhow::Result<()> {
-    Ok(db.prepare_cached(sql)?.execute(params).map(drop)?)
+pub(crate) struct Index {
+    ledger: Arc<dyn Ledger>,
+    /// `None` for a temporary index.
+    file: Option<Arc<IndexFile>>,
+    time: Time,
+    damage: Damage,
+    /// `None` until the follower has opened it.
+    database: Mutex<Option<Arc<Database>>>,
+    restrictions: RwLock<Restrictions>,
+    in_use: Arc<Mutex<InUse>>,
+    state: watch::Sender<State>,
+    /// The furthest position that a reader has waited for. Any change wakes the follower.
+    wanted: watch::Sender<Position>,
+    /// Since when the follower has been reading, or trying to, without reaching the end.
+    behind_since: Mutex<Option<Timestamp>>,
+    public_calls: Semaphore,
 }
 
-/// How far an index has come.
-#[derive(Clone, Default)]
-pub(super) struct Progress {
-    pub(super) position: Position,
-    /// The position and key of the last fact that can never be erased.
-    pub(super) anchor: Option<(Position, String)>,
-    pub(super) tally: Tally,
-}
-
-/// How many games an index has.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Tally {
-    pub(crate) records: i64,
-    pub(crate) open_games: i64,
+/// What subscribers are told.
+#[derive(Clone)]
+pub(crate) struct State {
+    pub(crate) progress: Progress,
+    /// The last fact that the restrictions have. While the tables are being built, it is ahead of them.
+    restricted_through: Position,
+    pub(crate) last_ban: Position,
+    pub(crate) last_erasure: Position,
 }
 
 impl Index {
-    /// An index in a file that SQLite removes when it is closed.
-    pub(super) fn temporary() -> anyhow::Result<Self> {
-        let mut index = Self(Connection::open("")?);
-        index.clear()?;
-        Ok(index)
+    /// Reads the bans and erasures, and as much of the rest as is quickly done.
+    pub(crate) async fn open(
+        ledger: Arc<dyn Ledger>,
+        file: Option<IndexFile>,
+        time: Time,
+        damage: Damage,
+    ) -> anyhow::Result<Arc<Self>> {
+        let progress = Progress::unbuilt(time.now());
+        let state = State { progress, restricted_through: 0, last_ban: 0, last_erasure: 0 };
+        let index = Self {
+            ledger,
+            file: file.map(Arc::new),
+            time,
+            damage,
+            database: Mutex::default(),
+            restrictions: RwLock::default(),
+            in_use: Arc::new(Mutex::new(InUse::new())),
+            state: watch::Sender::new(state),
+            wanted: watch::Sender::new(0),
+            behind_since: Mutex::default(),
+            public_calls: Semaphore::new(PUBLIC_CALLS),
+        };
+        index.start().await?;
+        Ok(Arc::new(index))
     }
 
-    pub(super) fn open(path: &Path) -> anyhow::Result<Self> {
-        let mut index = Self(Connection::open(path)?);
-        let pragma = |name| index.0.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
-        let owner = pragma("application_id").context("delete it, and it is made again")?;
-        // A kill in the middle of `clear` leaves a file with no owner and no tables.
-        let has_tables = index.0.prepare("SELECT 1 FROM sqlite_schema")?.exists([])?;
-        ensure!(owner == APPLICATION_ID || !has_tables, "it is some other database");
-        if pragma("user_version")? == VERSION {
-            index.configure()?;
-        } else {
-            index.clear()?;
+    /// Returns once a fact with this key is stored, whether this one or an earlier.
+    pub(super) async fn write(&self, key: &str, fact: &Fact) -> Result<(), Refusal> {
+        let outcome = self.ledger.insert(key, fact.write()).await;
+        self.wake_follower();
+        outcome.map_err(unavailable)
+    }
+
+    /// Removes facts that the index has let go of. If they `hold_text`, their bytes are overwritten.
+    pub(super) async fn remove(&self, keys: &[String], hold_text: bool) -> Result<(), Refusal> {
+        self.ledger.remove(keys, hold_text).await.map_err(unavailable)
+    }
+
+    /// For answering clients.
+    pub(super) fn public(&self) -> Reader<'_> {
+        Reader::new(self, Lane::Public)
+    }
+
+    /// For the server's own work, such as starting a game.
+    pub(super) fn own(&self) -> Reader<'_> {
+        Reader::new(self, Lane::Own)
+    }
+
+    pub(crate) fn restrictions(&self) -> RwLockReadGuard<'_, Restrictions> {
+        self.restrictions.read()
+    }
+
+    /// Tells of every change from now on. Subscribe before reading, and none can be missed.
+    pub(crate) fn subscribe(&self) -> watch::Receiver<State> {
+        self.state.subscribe()
+    }
+
+    /// The same, for one tournament's changes.
+    pub(super) fn subscribe_to(&self, id: TournamentId) -> watch::Receiver<()> {
+        self.in_use.lock().watch(id)
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        self.state.borrow().progress.clone()
+    }
+
+    /// The time in which the tables were last being built, and so could answer nobody.
+    pub(super) fn building(&self) -> Span {
+        let Progress { built_from, built_until, .. } = self.state.borrow().progress;
+        built_from..built_until.unwrap_or_else(|| self.time.now())
+    }
+
+    pub(crate) fn lag(&self) -> Duration {
+        self.behind_since.lock().map_or(Duration::ZERO, |since| self.time.now().since(since))
+    }
+
+    /// Whether reads are expected to succeed.
+    pub(crate) fn is_ready(&self) -> bool {
+        self.state.borrow().progress.built_until.is_some() && self.lag() < SYNC_TIMEOUT
+    }
+
+    /// Notes that these open games were running after these events, to spare reading them again.
+    pub(super) async fn note_running(&self, games: Vec<(GameId, Seq)>) -> Result<(), Refusal> {
+        let note = move |tables: &Tables<'_>| {
+            games.into_iter().try_for_each(|(id, at)| tables.note_running(id, at))
+        };
+        self.database().map_err(unavailable)?.write(note).await.map_err(unavailable)
+    }
+
+    /// A server whose archive nobody has used leaves no file for it.
+    pub(crate) async fn close(&self) {
+        self.close_database().await;
+        if let Some(file) = self.file.as_ref().filter(|_| self.progress().position == 0) {
+            let _ = file.remove();
         }
-        Ok(index)
     }
 
-    /// Facts that a crash loses from here are read from the ledger again, so a commit needs no fsync.
-    fn configure(&self) -> rusqlite::Result<()> {
-        self.0.set_prepared_statement_cache_capacity(64);
-        self.0.execute_batch(
-            "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-             PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON",
-        )
-    }
-
-    pub(super) fn clear(&mut self) -> rusqlite::Result<()> {
-        self.0.set_db_config(DbConfig::SQLITE_DBCONFIG_RESET_DATABASE, true)?;
-        let emptied = self.0.execute_batch("VACUUM");
-        self.0.set_db_config(DbConfig::SQLITE_DBCONFIG_RESET_DATABASE, false).and(emptied)?;
-        let transaction = self.0.transaction()?;
-        transaction.execute_batch(include_str!("schema.sql"))?;
-        transaction.pragma_update(None, "user_version", VERSION)?;
-        transaction.commit()?;
-        self.configure()
-    }
-
-    pub(super) fn progress(&self) -> rusqlite::Result<Progress> {
-        self.0.prepare_cached("SELECT * FROM progress")?.query_one([], |row| {
-            let (position, anchor, key, records, open_games): (i64, i64, Option<String>, _, _) =
-                row.try_into()?;
-            Ok(Progress {
-                position: position as Position,
-                anchor: key.map(|key| (anchor as Position, key)),
-                tally: Tally { records, open_games },
-            })
-        })
-    }
-
-    /// Forgets the aliases after the anchor, which the ledger may have lost to a restore.
-    pub(super) fn rewind(&mut self) -> rusqlite::Result<()> {
-        let transaction = self.0.transaction()?;
-        if transaction
-            .execute("UPDATE progress SET position = anchor WHERE position > anchor", [])?
-            > 0
-        {
-            transaction.execute(
-                "DELETE FROM aliases WHERE position > (SELECT anchor FROM progress)",
-                [],
-            )?;
+    async fn close_database(&self) {
+        let database = self.database.lock().take();
+        if let Some(database) = database {
+            database.close().await;
         }
-        transaction.commit()
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    fn database(&self) -> anyhow::Result<Arc<Database>> {
+        self.database.lock().clone().context("the index is not open")
+    }
 
-    #[test]
-    fn a_file_that_was_half_made_is_taken_and_another_programs_is_not() {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, sql, is_taken) in
-            [("half", "VACUUM", true), ("other", "CREATE TABLE t (c)", false)]
-        {
-            let path = folder.path().join(name);
-            Connection::open(&path).unwrap().execute_batch(sql).unwrap();
-            assert_ne!(path.metadata().unwrap().len(), 0);
-            assert_eq!(Index::open(&path).is_ok(), is_taken);
-        }
+    fn wake_follower(&self) {
+        self.wanted.send_modify(|_| ());
     }
 }

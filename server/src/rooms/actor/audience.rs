@@ -201,7 +201,7 @@ impl Audience {
         self.dismiss(seat, CloseCode::TryLater, "the seat was freed while this node was cut off");
     }
 
-    fn dismiss(&mut self, seat: Seat, code: CloseCode, reason: &str) {
+    pub(super) fn dismiss(&mut self, seat: Seat, code: CloseCode, reason: &str) {
         self.holder_of(seat).inspect(|outbox| outbox.close(code, reason));
         self.players.retain(|(held, _)| *held != seat);
         self.resuming.retain(|one| one.seat != Some(seat));

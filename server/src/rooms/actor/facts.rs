@@ -72,6 +72,10 @@ impl Surroundings for Facts<'_> {
         self.services.downtime.of_service(period)
     }
 
+    fn archive_downtime(&self) -> Span {
+        self.services.archive.downtime()
+    }
+
     fn is_memory_tight(&self) -> bool {
         self.services.budget.is_tight()
     }

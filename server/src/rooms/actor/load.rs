@@ -1,6 +1,5 @@
 //! Brings a room into memory: creates its table, or rebuilds it from the log.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use inarow_protocol::{Refusal, RoomCode};
@@ -28,10 +27,12 @@ pub(super) async fn open(
     services: &Arc<Services>,
     share: &mut Share,
 ) -> Result<Replica, Refusal> {
-    let feed = services.log.follow(room).await.map_err(|error| unreadable(&error))?;
+    let feed =
+        services.log.follow(room).await.map_err(|error| unreadable(services, room, &error))?;
+    let last_erasure = services.archive.last_erasure();
     let stored = match open {
         Open::New(_) => None,
-        _ => replay::load(room, services, share, None, |_, _| ControlFlow::Continue(())).await?,
+        _ => replay::load(room, services, share).await?,
     };
     let table = match (stored, open) {
         (Some(table), _) => table,
@@ -42,5 +43,5 @@ pub(super) async fn open(
         }
     };
     services.time.catch_up(table.at().steady);
-    Ok(Replica::new(room, services.clone(), table, feed))
+    Ok(Replica::new(room, services.clone(), table, feed, last_erasure))
 }

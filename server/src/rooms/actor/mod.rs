@@ -118,7 +118,7 @@ impl Room {
         if self.replica.table().open_game().is_some()
             && let Some(deadline) = self.next_look()
         {
-            self.services.archive.look_at(self.replica.code(), deadline);
+            self.services.archive.schedule_check(self.replica.code(), deadline);
         }
     }
 
@@ -231,6 +231,7 @@ impl Room {
         if self.replica.ending().is_some() {
             return;
         }
+        self.hide_erased();
         let began = Instant::now();
         let now = self.services.time.at(began).max(self.replica.table().at().steady);
         if self.batch.iter().any(|mail| !matches!(**mail, Mail::Report { .. } | Mail::Wake)) {
@@ -331,7 +332,7 @@ impl Room {
     /// If the log cannot be read, mail from outside is refused, since its sender may have seen more.
     async fn catch_up(&mut self) {
         if let Err(error) = self.replica.catch_up(&mut self.publisher).await {
-            let why = Bounce::Refused(unreadable(&error));
+            let why = Bounce::Refused(unreadable(&self.services, self.replica.code(), &error));
             let (outsiders, rest) = self.batch.drain(..).partition(|mail| mail.is_from_outside());
             self.batch = rest;
             outsiders.into_iter().for_each(|mail| mail.bounce(why.clone()));
@@ -351,7 +352,7 @@ impl Drop for Room {
     /// After a fault, the log may hold an ending or a deadline that the archive has not heard of.
     fn drop(&mut self) {
         if !self.has_signed_off && self.replica.table().game_id().is_some() {
-            self.services.archive.look_at(self.replica.code(), self.services.time.now());
+            self.services.archive.schedule_check(self.replica.code(), self.services.time.now());
         }
     }
 }

@@ -52,6 +52,13 @@ impl Room {
         None
     }
 
+    /// Hides players who have been erased since the room last looked, and closes their connections.
+    pub(super) fn hide_erased(&mut self) {
+        if self.replica.forget_erased() {
+            self.publisher.hide_erased(self.replica.table());
+        }
+    }
+
     /// Sends everyone what is queued for them, and then `last`.
     pub(super) async fn flush(&mut self, last: Option<&Announcement>) {
         let table = self.replica.table();
@@ -111,12 +118,7 @@ impl Room {
             Mail::Settle { done, .. } => {
                 let table = self.replica.table();
                 let open_game = table.open_game().map(|_| table.beginning());
-                let standing = Standing {
-                    seq: table.seq(),
-                    game: table.game_number(),
-                    open_game,
-                    is_dormant: table.is_dormant(),
-                };
+                let standing = Standing { seq: table.seq(), game: table.game_number(), open_game };
                 drop(done.send(Ok(standing.into())));
             }
             Mail::Resign { done, .. } => drop(done.send(Ok(()))),

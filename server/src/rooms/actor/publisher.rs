@@ -4,7 +4,7 @@
 use std::mem;
 use std::sync::Arc;
 
-use inarow_protocol::{Event, RoomCode, RoomEvent};
+use inarow_protocol::{CloseCode, Event, RoomCode, RoomEvent};
 
 use super::audience::{Announcement, Audience};
 use crate::base::usage::{Slot, Usage};
@@ -81,6 +81,16 @@ impl Publisher {
         }
         self.update(table, heard);
         self.audience.queue(&Announcement::new(json, None));
+    }
+
+    /// Keeps the connections and the lobby true to `table`, from which a player has just been erased.
+    pub(super) fn hide_erased(&mut self, table: &Table) {
+        for seat in table.erased_seats() {
+            self.audience.dismiss(seat, CloseCode::TryLater, "this player has been erased");
+        }
+        if self.is_listed {
+            self.list(table);
+        }
     }
 
     /// Counts the players who are connected here while the room's first game has yet to start.

@@ -1,6 +1,7 @@
 //! This node's copy of a room, kept equal to the log: it commits this node's events, and hears
 //! those of other nodes.
 
+use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -34,6 +35,9 @@ pub(super) struct Replica {
     /// The last event that the feed has told of.
     heard_of: Seq,
     health: Health,
+    /// The last erasure that the table has been checked for, and whether anyone has sat down since.
+    last_erasure: u64,
+    has_newcomer: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,8 +68,19 @@ impl Replica {
         services: Arc<Services>,
         table: Table,
         feed: Option<NewsFeed>,
+        last_erasure: u64,
     ) -> Self {
-        Self { code, services, draft: None, table, feed, heard_of: Seq(0), health: Health::Sound }
+        Self {
+            code,
+            services,
+            draft: None,
+            table,
+            feed,
+            heard_of: Seq(0),
+            health: Health::Sound,
+            last_erasure,
+            has_newcomer: false,
+        }
     }
 
     pub(super) fn code(&self) -> RoomCode {
@@ -148,6 +163,22 @@ impl Replica {
     /// Applies a committed event to the table.
     pub(super) fn confirm(&mut self, event: &StoredEvent) {
         self.table.apply(event).expect("a decided event fits the table that decided it");
+        self.has_newcomer |= event.public.player.is_some();
+    }
+
+    /// Takes erased players out of the table, and says whether there were any.
+    pub(super) fn forget_erased(&mut self) -> bool {
+        let (archive, last) = (&self.services.archive, self.services.archive.last_erasure());
+        let is_new = mem::replace(&mut self.last_erasure, last) != last;
+        // A guest's request for a seat may have crossed their erasure.
+        if !(mem::take(&mut self.has_newcomer) || is_new) {
+            return false;
+        }
+        self.draft = None;
+        if is_new {
+            self.table.note_erasure();
+        }
+        self.table.forget(|player, since| archive.is_erased(player, since))
     }
 
     /// Notes that the table is up to date with the time and the connections, and needs no append.
@@ -256,6 +287,7 @@ impl Replica {
             for table in self.draft.as_deref_mut().into_iter().chain([&mut self.table]) {
                 table.apply(&event).map_err(Unusable::new)?;
             }
+            self.has_newcomer |= event.public.player.is_some();
             self.health = Health::Sound;
             self.services.time.catch_up(self.table.at().steady);
             publisher.show_heard(&self.table, &event.public, stored::public_part(line));

@@ -31,7 +31,8 @@ impl Room {
             round_trip.and_then(|it| it.start(now)).inspect(|ping| join.from.outbox.send(ping));
         }
         let missed = |since: &Since| table.seq().0.saturating_sub(since.seq.0) as usize;
-        match join.since.filter(|since| since.seq > Seq(0) && missed(since) <= MAX_REPLAY) {
+        let earliest = table.redacted_through().max(Seq(1));
+        match join.since.filter(|since| since.seq >= earliest && missed(since) <= MAX_REPLAY) {
             Some(since) if missed(&since) > 0 => {
                 let reading = self.read_missed(join.from.outbox.clone(), since);
                 self.publisher.audience.add_resuming(Resuming::new(join, seat, reading));

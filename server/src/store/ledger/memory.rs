@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::ensure;
 use async_trait::async_trait;
 use bytes::Bytes;
+use futures::{StreamExt, stream};
 use parking_lot::Mutex;
 
-use super::{Filed, Ledger, Position, one_read};
+use super::{Filed, Ledger, Pages, Position, one_read};
 
 /// What a fact takes beside its key and its body.
 const FACT_OVERHEAD: usize = 200;
@@ -55,14 +56,20 @@ impl Ledger for MemoryLedger {
         one_read(self.facts.lock().in_order.range(position + 1..).map(|(_, fact)| Ok(fact.clone())))
     }
 
+    fn of_kind(&self, kind: &'static str) -> Pages {
+        let (facts, prefix) = (self.facts.lock(), format!("{kind}."));
+        let found = facts.in_order.values().filter(|fact| fact.key.starts_with(&prefix));
+        stream::iter([Ok(found.cloned().collect())]).boxed()
+    }
+
     async fn end(&self) -> anyhow::Result<Position> {
         Ok(self.facts.lock().in_order.last_key_value().map_or(0, |(position, _)| *position))
     }
 
-    async fn erase(&self, keys: &[String]) -> anyhow::Result<()> {
-        let Facts { by_key, in_order, .. } = &mut *self.facts.lock();
+    async fn remove(&self, keys: &[String], _: bool) -> anyhow::Result<()> {
+        let Facts { by_key, in_order, bytes, .. } = &mut *self.facts.lock();
         for position in keys.iter().filter_map(|key| by_key.remove(key)) {
-            in_order.remove(&position);
+            *bytes -= in_order.remove(&position).map_or(0, |fact| FACT_OVERHEAD + fact.body.len());
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ mod memory;
 
 use async_trait::async_trait;
 use bytes::Bytes;
+use futures::stream::BoxStream;
 
 pub(crate) use self::memory::MemoryLedger;
 
@@ -21,8 +22,14 @@ pub(super) const READ_BYTES: usize = 1 << 20;
 pub(crate) struct Filed {
     pub(crate) position: Position,
     pub(crate) key: String,
+    /// [`DAMAGED`] in place of one whose checksum is wrong, so that damage stops no read.
     pub(crate) body: Bytes,
 }
+
+/// This is no JSON, so it stays damaged when it is copied to another store.
+pub(super) const DAMAGED: &str = "damaged";
+
+pub(crate) type Pages = BoxStream<'static, anyhow::Result<Vec<Filed>>>;
 
 /// Keys are letters, digits and dots.
 #[async_trait]
@@ -36,12 +43,15 @@ pub(crate) trait Ledger: Send + Sync {
     /// Some of the facts after `position`, in order and with none skipped. The newest may be missing.
     async fn after(&self, position: Position) -> anyhow::Result<Vec<Filed>>;
 
+    /// Every fact that was stored before the call and whose key is `kind`, a dot and one more word, in any order.
+    fn of_kind(&self, kind: &'static str) -> Pages;
+
     /// The position of the last fact.
     async fn end(&self) -> anyhow::Result<Position>;
 
-    /// Removes these facts, and overwrites their bytes. Their keys can then be used again, so no
-    /// agreement may depend on them.
-    async fn erase(&self, keys: &[String]) -> anyhow::Result<()>;
+    /// Removes these facts in order. If they `hold_text` of a user's, their bytes are overwritten, which
+    /// can be slow. Their keys can then be used again, so no agreement may depend on them.
+    async fn remove(&self, keys: &[String], hold_text: bool) -> anyhow::Result<()>;
 }
 
 /// The first of `facts` that fit in one read.

@@ -7,17 +7,21 @@ use async_nats::Message;
 use async_nats::header::NATS_SUBJECT;
 use async_trait::async_trait;
 use bytes::Bytes;
+use futures::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use super::api::{Api, EVERY_SUBJECT, stored};
 use super::streams::{LEDGER_PREFIX, LEDGER_STREAM};
-use crate::store::ledger::{Filed, Ledger, Position, READ_BYTES, READ_FACTS};
+use crate::store::ledger::{Filed, Ledger, Pages, Position, READ_BYTES, READ_FACTS};
 use crate::store::{Rejection, Stored};
 
 /// How long an insert keeps trying, which covers an election.
 const PATIENCE: Duration = Duration::from_secs(15);
 const PAUSE: Duration = Duration::from_millis(50);
+
+/// Overwriting a fact makes NATS write a block of megabytes again, so the next waits this long.
+const OVERWRITE_PAUSE: Duration = Duration::from_millis(100);
 
 const CALLS_AT_ONCE: usize = 64;
 
@@ -44,12 +48,24 @@ impl NatsLedger {
 
 fn filed(message: &Message) -> Option<Filed> {
     let subject = message.headers.as_ref()?.get_last(NATS_SUBJECT)?.as_str();
-    let Stored { offset, payload } = stored(message)?;
+    under(subject, stored(message)?)
+}
+
+fn under(subject: &str, Stored { offset, payload }: Stored) -> Option<Filed> {
     Some(Filed {
         position: offset,
         key: subject.strip_prefix(LEDGER_PREFIX)?.into(),
         body: payload,
     })
+}
+
+/// Some of the facts after `position` whose subjects fit `filter`, from any replica.
+async fn read_after(api: &Api, filter: &str, position: Position) -> anyhow::Result<Vec<Filed>> {
+    let query = json!({
+        "next_by_subj": filter, "seq": position + 1, "batch": READ_FACTS, "max_bytes": READ_BYTES,
+    });
+    let messages = api.batch(LEDGER_STREAM, &query).await?;
+    messages.iter().map(|message| filed(message).context("a fact has no key")).collect()
 }
 
 #[async_trait]
@@ -74,12 +90,23 @@ impl Ledger for NatsLedger {
     }
 
     async fn after(&self, position: Position) -> anyhow::Result<Vec<Filed>> {
-        let query = json!({
-            "next_by_subj": EVERY_SUBJECT, "seq": position + 1,
-            "batch": READ_FACTS, "max_bytes": READ_BYTES,
+        read_after(&self.0, EVERY_SUBJECT, position).await
+    }
+
+    fn of_kind(&self, kind: &'static str) -> Pages {
+        let pages = stream::try_unfold((self.0.clone(), 0), move |(api, after)| async move {
+            let filter = format!("{LEDGER_PREFIX}{kind}.*");
+            let mut page = read_after(&api, &filter, after).await?;
+            if page.is_empty() {
+                // The replica may be behind, so the leader has the last word.
+                let query = json!({"next_by_subj": filter, "seq": after + 1});
+                page.extend(
+                    api.get(LEDGER_STREAM, &query).await?.and_then(|(at, it)| under(&at, it)),
+                );
+            }
+            Ok(page.last().map(|last| last.position).map(|last| (page, (api, last))))
         });
-        let messages = self.0.batch(LEDGER_STREAM, &query).await?;
-        messages.iter().map(|message| filed(message).context("a fact has no key")).collect()
+        pages.boxed()
     }
 
     async fn end(&self) -> anyhow::Result<Position> {
@@ -91,16 +118,21 @@ impl Ledger for NatsLedger {
         Ok(last.map_or(0, |last| last.offset))
     }
 
-    async fn erase(&self, keys: &[String]) -> anyhow::Result<()> {
+    async fn remove(&self, keys: &[String], hold_text: bool) -> anyhow::Result<()> {
         for key in keys {
             let Some(Stored { offset, .. }) = self.last(key).await? else { continue };
-            let (call, which) =
-                (format!("STREAM.MSG.DELETE.{LEDGER_STREAM}"), json!({"seq": offset}));
+            let (call, which) = (
+                format!("STREAM.MSG.DELETE.{LEDGER_STREAM}"),
+                json!({"seq": offset, "no_erase": !hold_text}),
+            );
             // Another node may have erased it just now.
             if let Err(error) = self.0.call::<Value>(&call, &which).await
                 && self.last(key).await?.is_some()
             {
                 return Err(error);
+            }
+            if hold_text {
+                sleep(OVERWRITE_PAUSE).await;
             }
         }
         Ok(())

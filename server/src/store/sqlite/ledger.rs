@@ -1,14 +1,15 @@
 //! The ledger, as a table in the log's file. Its facts share the log's commits.
 
-use anyhow::{anyhow, ensure};
+use anyhow::anyhow;
 use async_trait::async_trait;
 use bytes::Bytes;
+use futures::{StreamExt, stream};
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, Row};
 
 use super::SqliteLog;
 use super::writer::Write;
-use crate::store::ledger::{Filed, Ledger, Position, one_read};
+use crate::store::ledger::{DAMAGED, Filed, Ledger, Pages, Position, one_read};
 
 pub(super) fn checksum(key: &str, body: &[u8]) -> i32 {
     let mut crc = crc32fast::Hasher::new();
@@ -25,9 +26,12 @@ pub(super) fn insert(db: &Connection, key: &str, body: &[u8]) -> rusqlite::Resul
 }
 
 fn read(row: &Row<'_>) -> anyhow::Result<Filed> {
-    let (position, key, stored, body): (i64, String, i32, String) = row.try_into()?;
-    ensure!(stored == checksum(&key, body.as_bytes()), "fact {position} is damaged");
-    Ok(Filed { position: position as Position, key, body: body.into() })
+    // Damage can leave any bytes, so only the position is taken for granted.
+    let bytes = |column| row.get_ref(column).map(|value| value.as_bytes().unwrap_or_default());
+    let (key, body) = (String::from_utf8_lossy(bytes(1)?).into_owned(), bytes(3)?);
+    let is_sound = row.get(2).ok() == Some(checksum(&key, body));
+    let body = if is_sound { Bytes::copy_from_slice(body) } else { DAMAGED.into() };
+    Ok(Filed { position: row.get::<_, i64>(0)? as Position, key, body })
 }
 
 #[async_trait]
@@ -55,6 +59,20 @@ impl Ledger for SqliteLog {
         self.reader.run(after).await
     }
 
+    fn of_kind(&self, kind: &'static str) -> Pages {
+        // `/` is the character after the dot.
+        const SQL: &str = "SELECT * FROM ledger WHERE key > ? AND key < ? || '/' ORDER BY key";
+        let start = (self.reader.share(), format!("{kind}."));
+        let pages = stream::try_unfold(start, move |(reader, after)| async move {
+            let page = reader.run(move |db| {
+                one_read(db.prepare_cached(SQL)?.query_and_then((after, kind), read)?)
+            });
+            let page = page.await?;
+            Ok(page.last().map(|last| last.key.clone()).map(|last| (page, (reader, last))))
+        });
+        pages.boxed()
+    }
+
     async fn end(&self) -> anyhow::Result<Position> {
         let end = |db: &mut Connection| {
             let mut select = db.prepare_cached("SELECT ifnull(max(position), 0) FROM ledger")?;
@@ -63,7 +81,7 @@ impl Ledger for SqliteLog {
         self.reader.run(end).await
     }
 
-    async fn erase(&self, keys: &[String]) -> anyhow::Result<()> {
+    async fn remove(&self, keys: &[String], _: bool) -> anyhow::Result<()> {
         let keys = keys.to_vec();
         self.writer.run(move |writer| writer.erase_facts(&keys)).await
     }

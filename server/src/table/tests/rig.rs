@@ -77,6 +77,10 @@ impl Surroundings for Rig {
         self.service_downtime.within(period)
     }
 
+    fn archive_downtime(&self) -> Span {
+        Span::default()
+    }
+
     fn is_memory_tight(&self) -> bool {
         self.is_memory_tight
     }

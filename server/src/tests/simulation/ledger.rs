@@ -11,7 +11,7 @@ use tokio::time::sleep;
 
 use super::world::Fault;
 use super::{Sim, TICK};
-use crate::store::ledger::{Filed, Ledger, MemoryLedger, Position};
+use crate::store::ledger::{Filed, Ledger, MemoryLedger, Pages, Position};
 
 pub(super) struct NodeLedger {
     pub(super) sim: Sim,
@@ -70,11 +70,15 @@ impl Ledger for NodeLedger {
         Ok(facts)
     }
 
+    fn of_kind(&self, kind: &'static str) -> Pages {
+        self.sim.world().ledger.of_kind(kind)
+    }
+
     async fn end(&self) -> anyhow::Result<Position> {
         self.reach().await?.end().await
     }
 
-    async fn erase(&self, keys: &[String]) -> anyhow::Result<()> {
-        self.reach().await?.erase(keys).await
+    async fn remove(&self, keys: &[String], hold_text: bool) -> anyhow::Result<()> {
+        self.reach().await?.remove(keys, hold_text).await
     }
 }

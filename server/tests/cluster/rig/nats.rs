@@ -88,6 +88,11 @@ impl Nats {
         nats
     }
 
+    /// Where the servers keep their files.
+    pub(crate) fn folder(&self) -> &Path {
+        self.dir.path()
+    }
+
     fn log_file(&self, n: usize) -> PathBuf {
         self.dir.path().join(format!("{n}.log"))
     }

@@ -1,6 +1,6 @@
 //! The answers in the released samples that a break has altered. The samples themselves never change.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// A break's effect on some lines of one release's sample.
 struct Break {
@@ -53,6 +53,8 @@ const BREAKS: &[Break] = &[
         lines: &[1, 2, 9, 11, 12, 13, 16, 17, 19, 21, 26],
         alter: |line| spell_out_waiting(line, false),
     },
+    // A player whom that release erased leaves their room too.
+    Break { release: "0.2.0", files: STORES, lines: &[14], alter: erase_fay },
 ];
 
 /// Alters the `lines` of a release's `file` as every break since then has.
@@ -65,6 +67,16 @@ pub(super) fn apply(release: &str, file: &str, lines: &mut [Value]) {
             assert_ne!(*line, before, "line {number} of {release}/{file} is listed in vain");
         }
     }
+}
+
+fn erase_fay(room: &mut Value) {
+    for pointer in ["/events/2", "/state/lineup/1"] {
+        let fay = room.pointer_mut(pointer).unwrap().as_object_mut().unwrap();
+        assert_eq!(fay.remove("player"), Some("fay".into()));
+        fay["name"] = "Deleted player".into();
+    }
+    room["tokens"] = json!([]);
+    room["state"]["seats"] = json!([]);
 }
 
 /// Adds `wait_for_all` to timed rules that lack it. A request's `body` and stored `events` stay.

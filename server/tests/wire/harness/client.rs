@@ -107,6 +107,17 @@ impl Client {
         answer
     }
 
+    /// As [`Client::ask`], passing over any events that come before the answer, which must be no error.
+    #[track_caller]
+    pub(crate) fn act(&mut self, mut request: Value) -> Value {
+        self.asked += 1;
+        request["id"] = self.asked.into();
+        self.send(request);
+        let id = self.asked;
+        let answer = std::iter::repeat_with(|| self.next()).find(|it| it["id"] == id);
+        answer.inspect(|answer| assert_ne!(answer["type"], "error", "{answer}")).unwrap()
+    }
+
     /// The next message, without its `at` and `since_at`, so that it can be compared with a literal.
     #[track_caller]
     pub(crate) fn next(&mut self) -> Value {

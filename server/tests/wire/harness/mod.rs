@@ -5,6 +5,7 @@
 mod breaks;
 mod client;
 mod cup;
+mod erasure;
 mod host;
 mod samples;
 mod server;
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 
 pub(crate) use client::Client;
 pub(crate) use cup::Cup;
+pub(crate) use erasure::{Traces, files_hold, guest};
 pub(crate) use host::{API_KEY, JWT_KEY, KEYS, sign, user};
 pub(crate) use samples::{Sample, assert_says, says};
 use serde_json::{Value, json};

@@ -193,14 +193,14 @@ fn a_cursor_outlasts_a_restart_and_the_index_but_not_a_restore() {
 }
 
 #[test]
-fn records_outlive_their_rooms_and_a_game_whose_room_expires_is_aborted() {
+fn records_outlive_their_rooms_and_a_game_whose_room_expires_is_aborted_with_its_moves() {
     let server = Server::with_sqlite(&[&KEYS[..], &["--retention", "2s"]].concat());
     quick_game(&server, ["ann", "bo"], json!({}));
-    server.game_of(["ann", "bo"], json!({}));
+    play(&mut server.game_of(["ann", "bo"], json!({})).0, &TOP_ROW[..2]);
     let [finished, expired] = server.archive(2).try_into().unwrap();
     assert_eq!((&finished["status"]["winner"], &finished["moves"]), (&json!(1), &json!([])));
     assert_eq!(
         (&expired["status"]["reason"], &expired["moves"]),
-        (&json!("aborted"), &Value::Null)
+        (&json!("aborted"), &json!(TOP_ROW[..2]))
     );
 }

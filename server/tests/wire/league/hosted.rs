@@ -50,7 +50,8 @@ fn a_hosted_game_waits_for_its_players_and_its_result_is_final() {
     assert_eq!(sit(&server, &hosted, 2).seat(), 2);
 
     let record = &server.archive(1)[0];
-    let lineup = json!([{"seat": 1, "side": 1, "name": "Ann", "player": "ann"}, {"seat": 2, "side": 2, "name": "Bo"}]);
+    let lineup = json!([{"seat": 1, "side": 1, "name": "Ann", "player": "ann", "score": 1.0},
+        {"seat": 2, "side": 2, "name": "Bo", "score": 0.0}]);
     assert_eq!(
         [&record["id"], &record["tag"], &record["players"]],
         [&hosted["game_id"], &json!("friday"), &lineup]

@@ -2,10 +2,15 @@
 
 mod access;
 mod archive;
+mod damage;
+mod erasure;
 mod hosted;
 mod moderation;
 mod players;
 mod ratings;
+mod restarts;
+mod results;
+mod site;
 mod tournaments;
 
 use serde_json::{Value, json};

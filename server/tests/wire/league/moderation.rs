@@ -1,6 +1,5 @@
-//! Listing, closing, banning and erasing.
+//! Listing, closing, and banning.
 
-use std::fs;
 use std::io::Write;
 use std::net::TcpStream;
 use std::time::Duration;
@@ -8,7 +7,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::{TOP_ROW, expect_close_in_the_end, join, text};
-use crate::harness::{KEYS, Server, Signal, assert_refused, let_pass, play, until, user};
+use crate::harness::{KEYS, Server, assert_refused, let_pass, play, until, user};
 
 #[test]
 fn the_host_sees_every_room_in_memory_with_its_addresses() {
@@ -72,26 +71,6 @@ fn a_closed_match_is_not_filled_again() {
 }
 
 #[test]
-fn only_an_erased_player_can_bring_their_profile_back() {
-    let server = Server::with(&KEYS);
-    let (mut ended, _) = server.game_of(["ann", "bo"], json!({"rules": {"undo": "free"}}));
-    play(&mut ended, &TOP_ROW);
-    server.archive(1);
-    let waiting = server.enter_as("ann", json!({"type": "create"}));
-    server.as_host("DELETE /v1/players/ann", Value::Null);
-
-    assert_eq!(ended[1].ask(json!({"type": "offer", "what": "undo"}))["type"], "undone");
-    let mut stranger = server.join(waiting.room());
-    stranger.next_of("started");
-    stranger.ask(json!({"type": "resign"}));
-    assert_eq!(server.archive(2)[1]["players"][0]["name"], "Deleted player");
-    assert_eq!(server.get("/v1/players/ann").status(), 404);
-
-    server.game_of(["ann", "bo"], json!({}));
-    assert_eq!(server.as_host("GET /v1/players/ann/games", Value::Null)["games"], json!([]));
-}
-
-#[test]
 fn a_room_that_the_server_loads_is_listed_only_as_someones_own() {
     let server =
         Server::with(&[&KEYS[..], &["--listed-per-address", "1", "--room-idle", "1s"]].concat());
@@ -149,45 +128,6 @@ fn a_banned_network_is_kept_out_however_it_is_spelt() {
         let (status, refusal) = server.call_as(KEYS[1], "PUT /v1/admin/bans", body);
         assert_eq!((status, &refusal["field"]), (400, &json!(field)));
     }
-}
-
-#[test]
-fn erasure_resigns_hides_and_with_the_rooms_gone_leaves_no_trace_on_disk() {
-    let folder = tempfile::TempDir::new().unwrap();
-    let mut server = Server::with_file(&folder.path().join("a.db"), &KEYS);
-    let (mut finished, _) = server.game_of(["zacharias", "bo"], json!({}));
-    play(&mut finished, &TOP_ROW);
-    server.archive(1);
-    let (mut running, _) = server.game_of(["zacharias", "bo"], json!({}));
-
-    assert_eq!(
-        server.call_as(&user("zacharias"), "DELETE /v1/players/zacharias", Value::Null).0,
-        204
-    );
-    assert_eq!(running[1].next_of("retired")["status"]["winner"], 2);
-    for record in server.archive(2) {
-        let gone = &record["players"][0];
-        assert_eq!(
-            (&gone["name"], gone.get("player")),
-            (&json!("Deleted player"), Some(&Value::Null))
-        );
-    }
-    assert_eq!(server.get("/v1/players/zacharias").status(), 404);
-    assert_eq!(
-        server.as_host("GET /v1/players/bo/games", Value::Null)["games"][1]["move_count"],
-        5
-    );
-
-    for room in [finished[0].room(), running[0].room()] {
-        server.as_host(&format!("DELETE /v1/rooms/{room}"), Value::Null);
-    }
-    drop((finished, running));
-    server.signal(Signal::TERM);
-    server.wait();
-    let files =
-        fs::read_dir(folder.path()).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap());
-    let stored = String::from_utf8_lossy(&Vec::from_iter(files.flatten())).to_lowercase();
-    assert!(stored.contains(r#""player":"bo""#) && !stored.contains("zacharias"));
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn a_damaged_room_is_an_error_and_other_rooms_work() {
         }
         let answer = server.connect().ask(json!({"type": "join", "room": room, "token": token}));
         assert_refused(&answer, "unavailable", None);
-        assert!(server.log().contains("cannot read the room") && server.log().contains(&room));
+        assert!(server.log().contains(&format!("room {room} is damaged")), "{damage}");
 
         let [mut other] = endless(&server);
         fill_row(&mut other, 0, 2);

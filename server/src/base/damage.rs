@@ -1,0 +1,55 @@
+//! Reports what is found damaged in the store: once in the log, and in a metric.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use inarow_protocol::RoomCode;
+use parking_lot::Mutex;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+
+/// Beyond this many damaged things, no more are reported.
+const MAX_REPORTED: usize = 10_000;
+
+#[derive(Clone)]
+pub(crate) struct Damage {
+    pub(super) counts: Family<[(&'static str, &'static str); 1], Counter>,
+    reported: Arc<Mutex<HashSet<String>>>,
+}
+
+impl Damage {
+    pub(crate) fn new() -> Self {
+        let damage = Self { counts: Family::default(), reported: Arc::default() };
+        // Prometheus sees no increase in a series that first appears at 1.
+        ["fact", "entry", "index"].into_iter().for_each(|what| drop(damage.count(what)));
+        damage
+    }
+
+    pub(crate) fn note_fact(&self, key: &str) {
+        if self.is_new(key.into()) {
+            self.count("fact").inc();
+            tracing::error!("the ledger's fact {key:?} is damaged, and is passed over");
+        }
+    }
+
+    pub(crate) fn note_room(&self, room: RoomCode, cause: &anyhow::Error) {
+        if self.is_new(room.to_string()) {
+            self.count("entry").inc();
+            tracing::error!("room {room} is damaged: {cause:#}");
+        }
+    }
+
+    pub(crate) fn note_index(&self, name: &str, cause: &str) {
+        self.count("index").inc();
+        tracing::error!("{name} is damaged, so it is being built again: {cause}");
+    }
+
+    fn count(&self, what: &'static str) -> Counter {
+        self.counts.get_or_create_owned(&[("what", what)])
+    }
+
+    fn is_new(&self, name: String) -> bool {
+        let mut reported = self.reported.lock();
+        reported.len() < MAX_REPORTED && reported.insert(name)
+    }
+}

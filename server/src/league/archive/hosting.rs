@@ -1,0 +1,175 @@
+//! Opens a room for the host. Each step can be repeated, so a repeat of the request finishes it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use hmac::{Hmac, KeyInit, Mac};
+use inarow_protocol::http::{HostRequest, HostedRoom, HostedSeat, SeatToken};
+use inarow_protocol::{ErrorCode, GameId, Refusal, RoomCode, Rules, Seat, Token, UndoRule, Why};
+use sha2::{Digest, Sha256};
+
+use super::Registrar;
+use crate::league::index::Index;
+use crate::league::model::facts::{Fact, game_key};
+use crate::league::refusals::unavailable;
+use crate::rooms::registry::{Failure, Registry};
+use crate::rooms::{Archive, Mail, Open, Services};
+use crate::settings::keys::Secret;
+use crate::settings::limits::plain_text;
+use crate::table::{Hosting, Invitee, Setup, playable_rules};
+
+pub(crate) const DEFAULT_START_WITHIN_MS: u32 = 10 * 60 * 1000;
+const MAX_TAG_CHARS: u32 = 128;
+
+/// 128 bits that only a holder of `key` can work out from `text`.
+fn derive(key: &Secret, text: &str) -> String {
+    let mac = Hmac::<Sha256>::new_from_slice(&key.0).expect("HMAC takes a key of any length");
+    hex::encode(&mac.chain_update(text).finalize().into_bytes()[..16])
+}
+
+/// Derived and not stored, so that a repeat gets the same on any node.
+fn token(key: &Secret, room: RoomCode, seat: Seat) -> Token {
+    Token(derive(key, &format!("seat {seat} of {room}")))
+}
+
+fn check_seats(seats: &[HostedSeat], rules: &Rules) -> Result<(), Refusal> {
+    let mut players = HashSet::new();
+    let (field, why, problem) = if seats.len() != usize::from(rules.players()) {
+        ("seats", Why::OutOfRange, format!("must list all {} seats", rules.players()))
+    } else if seats.iter().all(|seat| seat.bot.is_some()) {
+        ("seats", Why::WrongValue, "must have at least one person".into())
+    } else if rules.rated() && seats.iter().any(|seat| seat.player.is_none()) {
+        ("seats.player", Why::Rated, "is needed for every seat of a rated game".into())
+    } else if let Some(twice) =
+        seats.iter().flat_map(|seat| &seat.player).find(|id| !players.insert(*id))
+    {
+        ("seats.player", Why::Conflicting, format!("has {twice} in two seats"))
+    } else {
+        return Ok(());
+    };
+    Err(Refusal::of_field(ErrorCode::BadRequest, field, problem).because(why))
+}
+
+#[derive(Clone)]
+pub(crate) struct HostedRooms {
+    index: Arc<Index>,
+    registrar: Arc<Registrar>,
+    registry: Registry,
+    services: Arc<Services>,
+}
+
+impl HostedRooms {
+    pub(crate) fn new(
+        index: Arc<Index>,
+        registrar: Arc<Registrar>,
+        registry: Registry,
+        services: Arc<Services>,
+    ) -> Self {
+        Self { index, registrar, registry, services }
+    }
+
+    pub(crate) async fn host(
+        &self,
+        key: &Secret,
+        mut request: HostRequest,
+        idempotency_key: Option<&[u8]>,
+    ) -> Result<HostedRoom, Failure> {
+        let spec = request.rules.clone().unwrap_or_default().undo(UndoRule::Off);
+        let rules = playable_rules(spec, self.services.limits.max_marks)?;
+        check_seats(&request.seats, &rules)?;
+        for HostedSeat { name, .. } in &mut request.seats {
+            let clean = |name: &str| plain_text("seats.name", name, self.services.limits.max_name);
+            *name = name.as_deref().map_or(Ok(None), clean)?;
+        }
+        request.tag =
+            request.tag.as_deref().map_or(Ok(None), |tag| plain_text("tag", tag, MAX_TAG_CHARS))?;
+
+        let mut names = (self.services.log.new_code(), GameId::new(rand::random()));
+        let mut is_open = false;
+        if let Some(idempotency_key) = idempotency_key {
+            (names, is_open) = self
+                .agree_on(
+                    names,
+                    idempotency_key,
+                    derive(key, &serde_json::json!(request).to_string()),
+                )
+                .await?;
+        }
+        let (room, game_id) = names;
+        let seat_token = |(seat, asked): (Seat, &HostedSeat)| SeatToken {
+            seat,
+            token: asked.bot.is_none().then(|| token(key, room, seat)),
+        };
+        let seats = rules.seats().zip(&request.seats).map(seat_token).collect();
+        if !is_open {
+            self.open(room, setup(key, names, rules, request)).await?;
+        }
+        Ok(HostedRoom { room, game_id, seats })
+    }
+
+    /// The room and the game that the first request with this key was given, and whether that room
+    /// was opened. It may have gone since, and must not be opened again.
+    async fn agree_on(
+        &self,
+        (room, id): (RoomCode, GameId),
+        idempotency_key: &[u8],
+        digest: String,
+    ) -> Result<((RoomCode, GameId), bool), Refusal> {
+        let key = format!("hosted.{}", hex::encode(&Sha256::digest(idempotency_key)[..16]));
+        self.index.write(&key, &Fact::Hosted { request: digest.clone(), room, id }).await?;
+        let Some(Fact::Hosted { request, room, id: first }) = self.index.own().fact(&key).await?
+        else {
+            return Err(unavailable(anyhow!("a fact that was just stored cannot be found")));
+        };
+        if request != digest {
+            let problem = "was used for another request";
+            return Err(Refusal::of_field(ErrorCode::Conflict, "Idempotency-Key", problem));
+        }
+        let is_open = first != id && self.index.own().fact(&game_key(first)).await?.is_some();
+        Ok(((room, first), is_open))
+    }
+
+    /// The room comes first. One that a crash leaves unregistered was promised to nobody.
+    pub(crate) async fn open(&self, room: RoomCode, setup: Setup) -> Result<(), Failure> {
+        let settle = |done| Mail::Settle { by: None, done };
+        let (standing, _) = self.registry.ask(room, &Open::OrCreate(setup.into()), settle).await?;
+        if standing.seq.0 == 0 {
+            return Err(unavailable(anyhow!("a hosted room could not be stored")).into());
+        }
+        // A game that is over was registered when it started.
+        if let Some(game) = &standing.open_game {
+            self.registrar.register(room, standing.seq, game).await?;
+            // The room may have left memory, and asked for a check, before there was anything to find.
+            if !self.registry.is_loaded(room) {
+                self.registrar.schedule_check(room, self.services.time.now());
+            }
+        }
+        Ok(())
+    }
+}
+
+fn setup(
+    key: &Secret,
+    (room, game_id): (RoomCode, GameId),
+    rules: Rules,
+    request: HostRequest,
+) -> Setup {
+    let invitee = |(seat, HostedSeat { player, name, bot })| match bot {
+        Some(level) => Invitee::Bot { name, level },
+        None => Invitee::Person { name, player, token: (&token(key, room, seat)).into() },
+    };
+    let hosting = Hosting {
+        game_id,
+        tag: request.tag,
+        tournament: None,
+        start_within_ms: request.start_within_ms.unwrap_or(DEFAULT_START_WITHIN_MS),
+        seats: rules.seats().zip(request.seats).map(invitee).collect(),
+    };
+    Setup {
+        rules,
+        public: request.public.unwrap_or(false),
+        matching: false,
+        hosting: Some(Arc::new(hosting)),
+    }
+}

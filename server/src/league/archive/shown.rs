@@ -1,0 +1,133 @@
+//! A game's record as the routes show it.
+
+use inarow_protocol::http::{GameRecord, RecordedPlayer};
+use inarow_protocol::{LineupEntry, Phase, RoomCode, Rules};
+
+use crate::league::index::Tables;
+use crate::league::model::People;
+use crate::league::model::facts::{Entrant, Game};
+use crate::league::model::glicko::pool_name;
+use crate::league::viewer::Viewer;
+use crate::table::{Account, Beginning, ERASED_NAME, Outcome};
+
+pub(super) fn players_of(game: &Game, people: &People) -> Vec<RecordedPlayer> {
+    let player = |(seat, entrant): (_, &Entrant)| {
+        let side = game.rules.side_of(seat).expect("the seats are the rules' seats");
+        let (name, player, bot) = match entrant {
+            Entrant::Alias(alias) => match people.get(alias) {
+                Some((player, name)) => (name.as_str(), Some(Some(player.clone())), None),
+                None => (ERASED_NAME, Some(None), None),
+            },
+            Entrant::Name(name) => (name.as_str(), None, None),
+            Entrant::Bot { name, level } => (name.as_str(), None, Some(*level)),
+        };
+        RecordedPlayer { player, bot, ..LineupEntry::new(seat, side, name.into()).into() }
+    };
+    game.rules.seats().zip(&game.players).map(player).collect()
+}
+
+/// A record from the ledger, as `viewer` may see it.
+pub(super) fn archived(
+    tables: &Tables<'_>,
+    game: Game,
+    outcome: Outcome,
+    viewer: &Viewer,
+) -> anyhow::Result<GameRecord> {
+    let players = players_of(&game, &tables.people(game.aliases())?);
+    let record = GameRecord {
+        id: Some(game.id),
+        room: Some(game.room),
+        tag: game.tag,
+        tournament: game.tournament,
+        replaces: tables.replaced_by(game.id)?,
+        taken_back: tables.is_taken_back(game.id)?,
+        ..result(game.rules, players, outcome)
+    };
+    Ok(shown_to(viewer, with_ratings(record, tables)?, game.public))
+}
+
+/// A record from its room's log, without ratings, as `viewer` may see it.
+pub(super) fn from_log(
+    room: RoomCode,
+    game: Beginning,
+    outcome: Outcome,
+    viewer: &Viewer,
+) -> GameRecord {
+    let player = |(entry, account): (LineupEntry, Account)| match account {
+        Account::Erased => RecordedPlayer { player: Some(None), ..entry.into() },
+        _ => entry.into(),
+    };
+    let players = game.players.into_iter().zip(game.accounts).map(player).collect();
+    let record = GameRecord {
+        id: game.id,
+        room: Some(room),
+        tag: game.tag,
+        tournament: game.tournament,
+        replaces: game.replaces,
+        ..result(game.rules, players, outcome)
+    };
+    shown_to(viewer, record, game.public)
+}
+
+fn score(player: &RecordedPlayer, outcome: &Outcome) -> Option<f64> {
+    match outcome.status.phase {
+        _ if outcome.is_aborted() => None,
+        _ if player.retired.is_some() => Some(0.0),
+        Phase::Won { winner, .. } => Some(f64::from(winner == player.side)),
+        _ => Some(0.5),
+    }
+}
+
+/// The part of a record that tells how the game went.
+fn result(rules: Rules, mut players: Vec<RecordedPlayer>, outcome: Outcome) -> GameRecord {
+    for player in &mut players {
+        player.retired = outcome.retirement(player.seat);
+        player.side = outcome.side_of(player.seat, &rules).unwrap_or(player.side);
+        player.score = Some(score(player, &outcome));
+    }
+    GameRecord {
+        id: None,
+        pool: rules.rated().then(|| pool_name(&rules)),
+        rules,
+        players,
+        status: outcome.status,
+        moves: Some(outcome.moves),
+        move_count: outcome.move_count,
+        started_at: outcome.started_at,
+        ended_at: outcome.ended_at,
+        tag: None,
+        room: None,
+        tournament: None,
+        taken_back: false,
+        replaces: None,
+        black: outcome.black,
+    }
+}
+
+/// Adds what the game did to its players' ratings, once the index has it.
+pub(super) fn with_ratings(
+    mut record: GameRecord,
+    tables: &Tables<'_>,
+) -> anyhow::Result<GameRecord> {
+    if let Some(id) = record.id.filter(|_| record.rules.rated()) {
+        for (player, (before, after)) in record.players.iter_mut().zip(tables.rating_changes(id)?) {
+            player.rating = Some(before);
+            player.rating_change = Some(after - before);
+        }
+    }
+    Ok(record)
+}
+
+/// Leaves out what is only for the host and the game's own players.
+fn shown_to(viewer: &Viewer, record: GameRecord, is_public: bool) -> GameRecord {
+    let mut players = record.players.iter().filter_map(|entry| entry.player.as_ref()?.as_ref());
+    if *viewer == Viewer::Host || players.any(|player| viewer.speaks_for(player)) {
+        return record;
+    }
+    GameRecord {
+        room: None,
+        tag: None,
+        tournament: record.tournament.filter(|_| is_public),
+        ..record
+    }
+}

@@ -1,0 +1,229 @@
+//! Glicko-2 ratings, as a pure function of each game in turn.
+
+use std::time::Duration;
+
+use inarow_protocol::{Phase, Preset, Rules, Seat, Timestamp, http};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use skillratings::Outcomes;
+use skillratings::glicko2::{Glicko2Config, Glicko2Rating, decay_deviation, glicko2_rating_period};
+
+use crate::base::word::word;
+use crate::table::Outcome;
+
+const LEAST_DEVIATION: f64 = 45.0;
+const MOST_DEVIATION: f64 = 350.0;
+const CONFIG: Glicko2Config = Glicko2Config { tau: 0.5, convergence_tolerance: 0.000_001 };
+/// A deviation grows as in one rating period for each of these without a game.
+const IDLE_PERIOD: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+/// One player's strength in one pool, as their last game left it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rating {
+    pub(crate) glicko: Glicko2Rating,
+    pub(crate) games: u32,
+    pub(crate) at: Timestamp,
+}
+
+impl Rating {
+    pub(crate) fn new(at: Timestamp) -> Self {
+        let glicko = Glicko2Rating { rating: 1500.0, deviation: MOST_DEVIATION, volatility: 0.06 };
+        Self { glicko, games: 0, at }
+    }
+
+    fn as_of(self, now: Timestamp) -> Glicko2Rating {
+        let periods = now.since(self.at).as_millis() / IDLE_PERIOD.as_millis();
+        (0..periods).fold(self.glicko, |glicko, _| decay_deviation(&glicko))
+    }
+
+    pub(crate) fn whole(self) -> i32 {
+        self.glicko.rating.round() as i32
+    }
+
+    pub(crate) fn shown(self, now: Timestamp) -> http::Rating {
+        let deviation = self.as_of(now).deviation.round() as u32;
+        http::Rating { rating: self.whole(), deviation, games: self.games }
+    }
+}
+
+/// Each seat's rating after a game, or `None` if the game does not count.
+pub(crate) fn rate(before: &[Rating], rules: &Rules, outcome: &Outcome) -> Option<Vec<Rating>> {
+    if !outcome.unplayed.is_empty() || outcome.is_aborted() {
+        return None;
+    }
+    let at = outcome.ended_at;
+    let seats = Vec::from_iter(rules.seats().zip(before.iter().map(|rating| rating.as_of(at))));
+    let after = |(&(seat, own), rating): (_, &Rating)| {
+        let result = |&(other, theirs)| Some((theirs, score(seat, other, rules, outcome)?));
+        let glicko = update(own, &Vec::from_iter(seats.iter().filter_map(result)));
+        Rating { glicko, games: rating.games + 1, at: at.max(rating.at) }
+    };
+    Some(seats.iter().zip(before).map(after).collect())
+}
+
+fn update(own: Glicko2Rating, results: &[(Glicko2Rating, Outcomes)]) -> Glicko2Rating {
+    let new = glicko2_rating_period(&own, results, &CONFIG);
+    // Between ratings that are thousands apart, the arithmetic divides by zero.
+    if !(new.rating + new.deviation + new.volatility).is_finite() {
+        return own;
+    }
+    Glicko2Rating { deviation: new.deviation.clamp(LEAST_DEVIATION, MOST_DEVIATION), ..new }
+}
+
+/// How `seat` did against `other`, unless they are of one side, or both lost.
+fn score(seat: Seat, other: Seat, rules: &Rules, outcome: &Outcome) -> Option<Outcomes> {
+    let [own, theirs] = [seat, other].map(|seat| outcome.side_of(seat, rules));
+    match ([seat, other].map(|seat| outcome.retirement(seat).is_some()), outcome.status.phase) {
+        _ if own == theirs => None,
+        ([false, true], _) => Some(Outcomes::WIN),
+        ([true, false], _) => Some(Outcomes::LOSS),
+        (_, Phase::Won { winner, .. }) if own == Some(winner) => Some(Outcomes::WIN),
+        (_, Phase::Won { winner, .. }) => (theirs == Some(winner)).then_some(Outcomes::LOSS),
+        _ => Some(Outcomes::DRAW),
+    }
+}
+
+/// The presets whose pools bear their names. A later one is not added, or its rules' pool would be renamed.
+const NAMED_POOLS: [Preset; 7] = [
+    Preset::TicTacToe,
+    Preset::Gomoku,
+    Preset::GomokuExact,
+    Preset::FourInARow,
+    Preset::Connect6,
+    Preset::Renju,
+    Preset::GomokuSwap2,
+];
+
+/// The name of the pool that games by these rules are rated in. Ratings are kept by it, so it never changes.
+pub(crate) fn pool_name(rules: &Rules) -> String {
+    let rules = rules.on_the_board();
+    if let Some(preset) = NAMED_POOLS.into_iter().find(|&preset| Rules::from(preset) == rules) {
+        return word(preset);
+    }
+    let teams = rules.teams().map(|teams| Sha256::digest(json!(teams).to_string()));
+    let parts = [
+        Some(format!("{}x{}-k{}", rules.rows(), rules.cols(), rules.win_length())),
+        (rules.players() != 2).then(|| format!("p{}", rules.players())),
+        (rules.marks_per_turn() != 1).then(|| format!("m{}", rules.marks_per_turn())),
+        (!rules.overline()).then(|| "exact".into()),
+        rules.gravity().then(|| "gravity".into()),
+        rules.renju().then(|| "renju".into()),
+        rules.opening().map(word),
+        teams.map(|digest| format!("t{}", hex::encode(&digest[..6]))),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join("-")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+
+    fn rules(spec: Value) -> Rules {
+        Rules::new(serde_json::from_value(spec).unwrap()).unwrap()
+    }
+
+    fn outcome(status: Value, retired: Value) -> Outcome {
+        let fields = json!({"status": status, "retired": retired, "moves": null, "move_count": 9,
+            "started_at": 0, "ended_at": 0});
+        serde_json::from_value(fields).unwrap()
+    }
+
+    fn won_by(side: u8) -> Value {
+        json!({"state": "won", "winner": side, "reason": "line"})
+    }
+
+    fn rating(rating: f64, deviation: f64) -> Rating {
+        Rating {
+            glicko: Glicko2Rating { rating, deviation, volatility: 0.06 },
+            games: 0,
+            at: Timestamp(0),
+        }
+    }
+
+    /// From Glickman's "Example of the Glicko-2 system", which rounds its steps to four places.
+    #[test]
+    fn the_worked_example_comes_out() {
+        let before = [(1500.0, 200.0), (1400.0, 30.0), (1550.0, 100.0), (1700.0, 300.0)]
+            .map(|(r, d)| rating(r, d));
+        let rules = rules(json!({"players": 4, "teams": [[1], [2], [3, 4]]}));
+        let after =
+            rate(&before, &rules, &outcome(won_by(3), json!([null, "timeout", null, null])))
+                .unwrap();
+        let Glicko2Rating { rating, deviation, volatility } = after[0].glicko;
+        assert!((rating - 1464.06).abs() < 0.01, "{rating}");
+        assert!((deviation - 151.52).abs() < 0.01, "{deviation}");
+        assert!((volatility - 0.05999).abs() < 0.00001, "{volatility}");
+    }
+
+    #[test]
+    fn staying_beats_going_out_and_two_losers_are_not_compared() {
+        use Outcomes::{DRAW, LOSS, WIN};
+        let rules = rules(json!({"players": 5, "teams": [[1, 2], [3], [4], [5]]}));
+        let retired = json!([null, "resigned", null, null, "timeout"]);
+        for (status, seat, expected) in [
+            (won_by(1), 1, [None, None, Some(WIN), Some(WIN), Some(WIN)]),
+            (won_by(1), 2, [None, None, Some(LOSS), Some(LOSS), Some(WIN)]),
+            (won_by(1), 3, [Some(LOSS), Some(WIN), None, None, Some(WIN)]),
+            (
+                json!({"state": "drawn", "reason": "full"}),
+                3,
+                [Some(DRAW), Some(WIN), None, Some(DRAW), Some(WIN)],
+            ),
+        ] {
+            let outcome = outcome(status, retired.clone());
+            assert_eq!(
+                [1, 2, 3, 4, 5].map(|other| score(Seat(seat), Seat(other), &rules, &outcome)),
+                expected
+            );
+        }
+    }
+
+    #[test]
+    fn a_deviation_grows_by_whole_weeks_and_stays_in_its_range() {
+        let after = |weeks: f64| {
+            rating(1500.0, 50.0).shown(Timestamp(0) + IDLE_PERIOD.mul_f64(weeks)).deviation
+        };
+        assert_eq!([0.99, 1.0, 52.5, 5000.0].map(after), [50, 51, 90, 350]);
+
+        let drawn = outcome(json!({"state": "drawn", "reason": "full"}), json!([]));
+        let mut pair = vec![Rating::new(Timestamp(0)); 2];
+        pair[0].glicko.volatility = 0.01;
+        (0..500).for_each(|_| pair = rate(&pair, &Rules::default(), &drawn).unwrap());
+        assert_eq!((pair[0].glicko.deviation, pair[0].games), (LEAST_DEVIATION, 500));
+    }
+
+    #[test]
+    fn ratings_stay_numbers_however_far_apart() {
+        for (gap, winner) in [5e3, 1e4, 1e6].into_iter().flat_map(|gap| [(gap, 1), (gap, 2)]) {
+            let before = [rating(gap, 45.0), rating(0.0, 45.0)];
+            let after =
+                rate(&before, &Rules::default(), &outcome(won_by(winner), json!([]))).unwrap();
+            assert!(
+                after
+                    .iter()
+                    .all(|it| it.glicko.rating.is_finite() && it.glicko.volatility.is_finite())
+            );
+        }
+    }
+
+    #[test]
+    fn a_pool_is_named_by_the_game_on_the_board() {
+        let clock = json!({"initial_ms": 1000});
+        for (spec, name) in [
+            (json!({"size": 15, "win_length": 5, "rated": true, "clock": clock}), "gomoku"),
+            (json!({"preset": "connect6", "teams": [[2], [1]], "undo": "free"}), "connect6"),
+            (json!({"preset": "renju", "opening": "swap2"}), "15x15-k5-renju-swap2"),
+            (
+                json!({"preset": "four-in-a-row", "players": 3, "overline": false}),
+                "6x7-k4-p3-exact-gravity",
+            ),
+        ] {
+            assert_eq!(pool_name(&rules(spec)), name);
+        }
+        let teams = |teams| pool_name(&rules(json!({"players": 4, "teams": teams})));
+        assert_eq!(teams(json!([[1, 3], [2, 4]])), teams(json!([[4, 2], [3, 1]])));
+        assert_ne!(teams(json!([[1, 3], [2, 4]])), teams(json!([[1, 2], [3, 4]])));
+    }
+}

@@ -1,0 +1,373 @@
+//! Whole tournaments with seeded results, checked against brute force and a second count of the points.
+
+use std::collections::HashMap;
+
+use inarow_protocol::http;
+use rand::prelude::*;
+use serde_json::{Value, json};
+
+use super::schedule::Pairs;
+use super::swiss::{Cost, Player};
+use super::*;
+use crate::league::model::People;
+
+fn member(number: usize) -> Member {
+    Member { digest: number.to_string(), alias: number.to_string() }
+}
+
+fn enter(number: usize) -> Step {
+    Step::Enter { member: member(number), by_host: false }
+}
+
+fn withdraw(number: usize, is_removal: bool) -> Step {
+    Step::Withdraw { digest: number.to_string(), is_removal }
+}
+
+/// An open tournament of `entrants`: a Swiss if it has `rounds`.
+fn open(entrants: usize, rounds: Option<u32>, games_per_pairing: u32) -> Tournament {
+    let settings = json!({"name": "Cup", "system": if rounds.is_some() { "swiss" } else { "round-robin" },
+        "rules": {}, "rounds": rounds, "games_per_pairing": games_per_pairing,
+        "start_within_ms": 1, "break_ms": 500, "public": false});
+    let settings = serde_json::from_value(settings).unwrap();
+    let mut tournament =
+        Tournament::new(Charter { id: TournamentId::new([0; 12]), organiser: None, settings });
+    (0..entrants).for_each(|number| assert_eq!(tournament.take(&enter(number)), Ok(true)));
+    tournament
+}
+
+fn started(entrants: usize, rounds: Option<u32>, games_per_pairing: u32) -> Tournament {
+    let mut tournament = open(entrants, rounds, games_per_pairing);
+    tournament.take(&Step::Start { at: Timestamp(1) }).unwrap();
+    tournament
+}
+
+#[derive(Clone, Copy)]
+enum Ending {
+    Win(u8),
+    Draw,
+    Absent([bool; 2]),
+}
+
+fn outcome(ending: Ending) -> Outcome {
+    let won = |side| json!({"state": "won", "winner": side, "reason": "forfeit"});
+    let (status, absent) = match ending {
+        Ending::Win(side) => (won(side), [false; 2]),
+        Ending::Draw => (json!({"state": "drawn", "reason": "full"}), [false; 2]),
+        Ending::Absent([true, true]) => (json!({"state": "drawn", "reason": "aborted"}), [true; 2]),
+        Ending::Absent(absent) => (won(1 + u8::from(absent[0])), absent),
+    };
+    let unplayed: &[u8] = if absent == [false; 2] { &[] } else { &[1, 2] };
+    let fields = json!({"status": status, "retired": absent.map(|is| is.then_some("abandoned")),
+        "unplayed": unplayed, "moves": null, "move_count": 0, "started_at": 1, "ended_at": 1000});
+    serde_json::from_value(fields).unwrap()
+}
+
+impl Tournament {
+    fn pairing_step(&self) -> Step {
+        self.pair(self.at, || Venue {
+            room: RoomCode::new(0, rand::random()),
+            game: GameId::new(rand::random()),
+        })
+    }
+
+    /// Pairs a round and opens its rooms. Gives each game with its entrants' numbers.
+    fn next_round(&mut self) -> Vec<(GameId, [usize; 2])> {
+        assert!(matches!(self.duty(Timestamp(u64::MAX)), Some(Duty::Pair)));
+        assert_eq!(self.take(&self.pairing_step()), Ok(true));
+        let Some(Duty::Open(rooms)) = self.duty(Timestamp(0)) else { return Vec::new() };
+        let game = |(venue, members): (Venue, [Member; 2])| {
+            (venue.game, members.map(|it| it.alias.parse().unwrap()))
+        };
+        let games = Vec::from_iter(rooms.into_iter().map(game));
+        games.iter().for_each(|(game, _)| self.note_room(*game));
+        games
+    }
+
+    fn play_round(&mut self, mut ending: impl FnMut([usize; 2]) -> Ending) {
+        for (game, entrants) in self.next_round() {
+            self.note_result(game, &outcome(ending(entrants)));
+        }
+    }
+
+    fn view(&self) -> http::Tournament {
+        let person = |alias: &str| (alias.to_owned(), (alias.parse().unwrap(), alias.to_owned()));
+        self.shown(&People::from_iter(self.aliases().map(person)), |time| time)
+    }
+
+    /// Each standing as its name, rank, points and tiebreak.
+    fn table(&self) -> Value {
+        self.view()
+            .standings
+            .iter()
+            .map(|it| json!([it.name, it.rank, it.points, it.tiebreak]))
+            .collect()
+    }
+}
+
+fn lower_number_wins([first, second]: [usize; 2]) -> Ending {
+    Ending::Win(if first < second { 1 } else { 2 })
+}
+
+fn total(costs: impl IntoIterator<Item = Cost>) -> [u32; 3] {
+    costs
+        .into_iter()
+        .fold([0; 3], |[a, b, c], cost| [a + cost.repeats, b + cost.gap, c + cost.unevenness])
+}
+
+/// The least total cost of all the ways to pair `rest`.
+fn brute_force(rest: &[&Player], field: &[Player]) -> [u32; 3] {
+    let Some((first, others)) = rest.split_first() else { return [0; 3] };
+    let plus = |cost, rest: &[&Player]| {
+        let (own, others) = (total([cost]), brute_force(rest, field));
+        [0, 1, 2].map(|kind| own[kind] + others[kind])
+    };
+    let with = |index| {
+        plus(
+            Cost::of_game(first, others[index]),
+            &[&others[..index], &others[index + 1..]].concat(),
+        )
+    };
+    let alone = (rest.len() % 2 == 1).then(|| plus(Cost::of_bye(first, field), others));
+    (0..others.len()).map(with).chain(alone).min().unwrap()
+}
+
+fn cost_of((games, bye): &Pairs, field: &[Player]) -> [u32; 3] {
+    let find = |entrant| field.iter().find(|player| player.entrant == entrant).unwrap();
+    let games = games.iter().map(|&[a, b]| Cost::of_game(find(a), find(b)));
+    total(games.chain(bye.map(|entrant| Cost::of_bye(find(entrant), field))))
+}
+
+/// Whether all of `rest` can be paired with no meeting in `met`, where meeting oneself is a bye.
+fn can_avoid_repeats(rest: &[usize], met: &[[usize; 2]]) -> bool {
+    let Some((&first, others)) = rest.split_first() else { return true };
+    let works = |other: usize| {
+        let left = Vec::from_iter(others.iter().copied().filter(|&it| it != other));
+        !met.contains(&[first, other])
+            && !met.contains(&[other, first])
+            && can_avoid_repeats(&left, met)
+    };
+    others.iter().copied().chain((rest.len() % 2 == 1).then_some(first)).any(works)
+}
+
+fn meetings(round: &Pairing) -> Vec<[usize; 2]> {
+    round.boards.iter().map(|board| board.entrants).chain(round.bye.map(|it| [it, it])).collect()
+}
+
+/// Counts the points, tiebreaks and ranks again from the rounds as they are shown.
+fn assert_adds_up(view: &http::Tournament, is_swiss: bool) {
+    let mut points = HashMap::<_, f64>::new();
+    let mut results = Vec::new();
+    for round in &view.rounds {
+        *points.entry(&round.bye).or_default() += f64::from(is_swiss);
+        for game in &round.games {
+            let ([a, b], [for_a, for_b]) = (&game.players, game.points.unwrap());
+            assert!([0.0, 1.0].contains(&(for_a + for_b)));
+            results.extend([(a, b, for_a), (b, a, for_b)]);
+        }
+    }
+    results.iter().for_each(|&(own, _, scored)| *points.entry(own).or_default() += scored);
+    for standing in &view.standings {
+        let own = results.iter().filter(|(own, ..)| **own == standing.player);
+        let tiebreak: f64 = own
+            .map(|(_, other, scored)| points[other] * if is_swiss { 1.0 } else { *scored })
+            .sum();
+        let merit = (points.get(&standing.player).copied().unwrap_or_default(), tiebreak);
+        assert_eq!((standing.points, standing.tiebreak), merit);
+        assert_eq!(
+            standing.rank,
+            1 + view.standings.iter().filter(|it| (it.points, it.tiebreak) > merit).count()
+        );
+    }
+    assert!(view.standings.is_sorted_by_key(|standing| standing.rank));
+}
+
+#[test]
+fn any_tournament_ends_with_the_best_pairings_and_points_that_add_up() {
+    let (mut forced_repeats, mut swiss_rounds) = (0, 0);
+    for seed in 0..400 {
+        let rng = &mut SmallRng::seed_from_u64(seed);
+        let (mut count, rounds) =
+            (rng.random_range(2..9), rng.random_ratio(3, 4).then(|| rng.random_range(1..8)));
+        let games_per_pairing = rng.random_range(1..=2);
+        let mut tournament = started(count, rounds, games_per_pairing);
+        while tournament.state == TournamentState::Running {
+            let (field, earlier) = (
+                tournament.swiss_field(),
+                Vec::from_iter(tournament.rounds.iter().flat_map(|round| meetings(round))),
+            );
+            let is_paired_anew = rounds.is_some()
+                && tournament.rounds.len().is_multiple_of(games_per_pairing as usize);
+            let mut games = tournament.next_round();
+            let round = tournament.rounds.last().unwrap();
+            let places = |player: &Player| {
+                meetings(round).iter().filter(|it| it.contains(&player.entrant)).count()
+            };
+            // Someone who comes between the two games of a pairing waits for the next.
+            let least = usize::from(is_paired_anew || rounds.is_none());
+            assert!(
+                field.iter().all(|player| (least..=1).contains(&places(player))),
+                "seed {seed}"
+            );
+            if is_paired_anew {
+                let pairs = (round.boards.iter().map(|board| board.entrants).collect(), round.bye);
+                assert_eq!(
+                    cost_of(&pairs, &field),
+                    brute_force(&Vec::from_iter(&field), &field),
+                    "seed {seed}"
+                );
+                let repeats = meetings(round)
+                    .iter()
+                    .any(|&[a, b]| earlier.contains(&[a, b]) || earlier.contains(&[b, a]));
+                let active = Vec::from_iter(field.iter().map(|player| player.entrant));
+                assert_eq!(repeats, !can_avoid_repeats(&active, &earlier), "seed {seed}");
+                (forced_repeats, swiss_rounds) =
+                    (forced_repeats + u32::from(repeats), swiss_rounds + 1);
+            }
+            games.shuffle(rng);
+            for (game, _) in games {
+                match rng.random_range(0..24) {
+                    0 if count < 10 => count += usize::from(tournament.take(&enter(count)).is_ok()),
+                    1 => drop(tournament.take(&withdraw(rng.random_range(0..count), rng.random()))),
+                    2 => drop(tournament.take(&enter(rng.random_range(0..count)))),
+                    _ => {}
+                }
+                let absent = Ending::Absent(
+                    *[[true, false], [false, true], [true, true]].choose(rng).unwrap(),
+                );
+                let ending =
+                    *[Ending::Win(1), Ending::Win(1), Ending::Win(2), Ending::Draw, absent]
+                        .choose(rng)
+                        .unwrap();
+                tournament.note_result(game, &outcome(ending));
+            }
+        }
+        assert!(
+            tournament.rounds.len() <= tournament.round_count() && tournament.due_at().is_none()
+        );
+        assert_adds_up(&tournament.view(), rounds.is_some());
+    }
+    assert!(forced_repeats > 0 && swiss_rounds > 500, "{forced_repeats} in {swiss_rounds}");
+}
+
+#[test]
+fn in_a_round_robin_everyone_meets_once_and_opens_half_the_time() {
+    for count in (2..14).chain([63, 64]) {
+        let rounds = Vec::from_iter(
+            (0..round_robin::round_count(count)).map(|round| round_robin::pair(count, round)),
+        );
+        let games = Vec::from_iter(rounds.iter().flat_map(|(games, _)| games.iter().copied()));
+        for own in 0..count {
+            let mut opponents = Vec::from_iter(
+                games.iter().filter(|game| game.contains(&own)).map(|[a, b]| a + b - own),
+            );
+            opponents.sort_unstable();
+            assert!(opponents.into_iter().eq((0..count).filter(|&other| other != own)));
+            assert!(
+                (2 * games.iter().filter(|game| game[0] == own).count()).abs_diff(count - 1) <= 1
+            );
+            assert_eq!(rounds.iter().filter(|(_, bye)| *bye == Some(own)).count(), count % 2);
+        }
+    }
+}
+
+#[test]
+fn a_swiss_pairs_winners_with_winners_and_lets_the_other_open() {
+    let mut tournament = started(16, Some(4), 1);
+    for _ in 0..4 {
+        let points = tournament.points();
+        tournament.play_round(|[a, b]| {
+            assert_eq!(points[a], points[b]);
+            lower_number_wins([a, b])
+        });
+    }
+    assert_eq!(
+        (tournament.state, &tournament.table()[0][2]),
+        (TournamentState::Finished, &json!(4.0))
+    );
+
+    let mut tournament = started(16, Some(2), 1);
+    (0..2).for_each(|_| tournament.play_round(|_| Ending::Draw));
+    assert!(tournament.swiss_field().iter().all(|player| player.openings == 0));
+}
+
+#[test]
+fn equals_share_a_rank_and_a_withdrawn_players_opponents_win_without_playing() {
+    let mut tournament = started(4, None, 1);
+    tournament.take(&withdraw(3, false)).unwrap();
+    for _ in 0..3 {
+        tournament.play_round(|entrants| {
+            if entrants.contains(&0) { lower_number_wins(entrants) } else { Ending::Draw }
+        });
+    }
+    let expected =
+        json!([["0", 1, 3.0, 3.0], ["1", 2, 1.5, 0.75], ["2", 2, 1.5, 0.75], ["3", 4, 0.0, 0.0]]);
+    assert_eq!((tournament.table(), tournament.ended_games().len()), (expected, 3));
+}
+
+#[test]
+fn a_second_game_swaps_the_seats_and_keeps_the_bye() {
+    let mut tournament = started(3, Some(20), 2);
+    (0..2).for_each(|_| tournament.play_round(|_| Ending::Win(1)));
+    let view = tournament.view();
+    let ([a, b], [c, d]) = (&view.rounds[0].games[0].players, &view.rounds[1].games[0].players);
+    assert_eq!(([a, b], &view.rounds[0].bye), ([d, c], &view.rounds[1].bye));
+    assert_eq!((&view.standings[0].player, view.standings[0].points), (&view.rounds[0].bye, 2.0));
+    assert_eq!((view.summary.round_count, view.summary.next_round_at), (4, Some(Timestamp(1500))));
+}
+
+#[test]
+fn only_two_absences_running_withdraw_someone() {
+    let mut tournament = started(6, None, 1);
+    for (is_absent, is_withdrawn) in [(true, false), (false, false), (true, false), (true, true)] {
+        tournament.play_round(|entrants| match is_absent && entrants.contains(&0) {
+            true => Ending::Absent(entrants.map(|it| it == 0)),
+            false => Ending::Draw,
+        });
+        assert_eq!(tournament.active().count(), 6 - usize::from(is_withdrawn));
+    }
+}
+
+#[test]
+fn a_round_is_paired_once_shown_when_its_rooms_are_open_and_scored_once() {
+    let mut tournament = started(4, Some(2), 1);
+    let [first, second] = [(); 2].map(|()| tournament.pairing_step());
+    assert_eq!([tournament.take(&first), tournament.take(&second)], [Ok(true), Ok(false)]);
+    let Some(Duty::Open(rooms)) = tournament.duty(Timestamp(0)) else { panic!("no rooms to open") };
+    for (venue, _) in &rooms {
+        assert_eq!(tournament.view().rounds, []);
+        tournament.note_room(venue.game);
+    }
+    let game = rooms[0].0.game;
+    tournament.note_result(game, &outcome(Ending::Win(1)));
+    let before = tournament.clone();
+    tournament.note_result(game, &outcome(Ending::Win(2)));
+    tournament.note_room(game);
+    assert_eq!(tournament, before);
+
+    tournament.take(&Step::End).unwrap();
+    tournament.note_result(rooms[1].0.game, &outcome(Ending::Draw));
+    assert_eq!(tournament.view().rounds, before.view().rounds);
+}
+
+#[test]
+fn a_step_that_the_state_forbids_is_refused_with_its_cause() {
+    let mut removed = started(3, Some(2), 1);
+    removed.take(&withdraw(0, true)).unwrap();
+    assert_eq!(removed.take(&withdraw(0, false)), Ok(false));
+    let mut ended = open(2, None, 1);
+    ended.take(&Step::End).unwrap();
+    let start = || Step::Start { at: Timestamp(1) };
+    for (tournament, step, why) in [
+        (open(1, None, 1), start(), Why::TooFewEntrants),
+        (started(2, None, 1), start(), Why::TournamentStarted),
+        (started(2, None, 1), enter(2), Why::TournamentStarted),
+        (open(64, None, 1), enter(64), Why::TournamentFull),
+        (open(256, Some(1), 1), enter(256), Why::TournamentFull),
+        (removed.clone(), enter(0), Why::Removed),
+        (ended, enter(0), Why::TournamentFinished),
+    ] {
+        let mut tried = tournament.clone();
+        assert_eq!((tried.take(&step).unwrap_err().why, tried), (Some(why), tournament));
+    }
+    assert_eq!(removed.take(&Step::Enter { member: member(0), by_host: true }), Ok(true));
+}

@@ -1,0 +1,19 @@
+//! The refusals that every part of the league gives.
+
+use inarow_protocol::{ErrorCode, Refusal, Why};
+
+pub(super) fn unavailable(error: anyhow::Error) -> Refusal {
+    // The store and the follower each log a fault once. This would for every request.
+    tracing::debug!("cannot use the archive: {error:#}");
+    Refusal::new(ErrorCode::Unavailable, "the server cannot use its archive just now")
+        .because(Why::StoreFailing)
+}
+
+pub(crate) fn not_found(what: &str) -> Refusal {
+    Refusal::new(ErrorCode::NotFound, format!("there is no such {what}"))
+}
+
+pub(crate) fn bad_cursor(field: &str) -> Refusal {
+    Refusal::of_field(ErrorCode::BadRequest, field, "must be the `next` of an earlier page")
+        .because(Why::WrongValue)
+}

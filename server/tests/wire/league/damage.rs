@@ -1,0 +1,164 @@
+//! Damage to the ledger, to a room or to the index costs only what is damaged.
+
+use std::fs;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::site::{PAGE_BYTES, Site};
+use super::{TOP_ROW, join, text};
+use crate::harness::{API_KEY, Cup, KEYS, Server, Signal, let_pass, play, until, user};
+
+fn is_banned(server: &Server, id: &str) -> bool {
+    server.connect().ask(json!({"type": "hello", "credential": user(id)}))["why"] == "banned"
+}
+
+/// Adds facts to a stopped server's ledger, with the checksums that a release would give them.
+fn add_facts(site: &Site, facts: impl IntoIterator<Item = (String, Value)>) {
+    let mut store = rusqlite::Connection::open(site.store()).unwrap();
+    let transaction = store.transaction().unwrap();
+    let mut insert =
+        transaction.prepare("INSERT INTO ledger (key, checksum, body) VALUES (?, ?, ?)").unwrap();
+    for (key, body) in facts {
+        let checksum = crc32fast::hash(format!("{key}{body}").as_bytes()).cast_signed();
+        insert.execute((key, checksum, body.to_string())).unwrap();
+    }
+    drop(insert);
+    transaction.commit().unwrap();
+}
+
+#[test]
+fn a_damaged_record_is_named_and_passed_over_with_the_index_and_without() {
+    let mut site = Site::with(&[]);
+    let ids = [(); 3].map(|()| site.quick_game(["ann", "bo"]));
+    site.archive(3);
+    site.as_host("PUT /v1/admin/bans", json!({"player": "eve"}));
+    let key = format!("record.{}", text(&ids[1]));
+    let sql = format!("UPDATE ledger SET body = replace(body, 'won', 'wan') WHERE key = '{key}'");
+    for meanwhile in [&(|site: &Site| site.edit_store(&sql)) as &dyn Fn(&Site), &Site::remove_index]
+    {
+        site.restart(Signal::TERM, meanwhile);
+        assert!(site.archive(2).iter().all(|record| record["id"] != ids[1]));
+        assert_eq!(
+            site.as_host("GET /v1/players/ann/games", Value::Null)["games"][1]["move_count"],
+            0
+        );
+        assert!(site.log().contains(&key) && is_banned(&site, "eve"));
+        assert_eq!([site.damage("fact"), site.metric("inarow_archive_open_games")], [1.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_tournament_goes_on_past_a_damaged_result() {
+    let mut site = Site::with(&[]);
+    let cup = Cup::of(&site, &["ann", "bo"], json!({"games_per_pairing": 2})).start(&site);
+    Cup::play(&site, &cup.round(&site, 0)[0]);
+    let second = cup.round(&site, 1).remove(0);
+    site.restart(Signal::TERM, |site| {
+        site.edit_store("UPDATE ledger SET checksum = checksum + 1 WHERE key LIKE 'record.%'");
+        site.remove_index();
+    });
+    Cup::play(&site, &second);
+    let shown = cup.until(&site, |shown| shown["state"] == "finished");
+    assert_eq!([0, 1].map(|n| shown["standings"][n]["points"].clone()), [1.0, 0.0]);
+}
+
+#[test]
+fn a_fact_from_a_newer_release_stops_the_server() {
+    let mut site = Site::with(&[]);
+    site.stop(Signal::TERM);
+    add_facts(&site, [("medal.1".into(), json!({"type": "medal"}))]);
+    let log = Server::refusal(&["--store", site.store().to_str().unwrap()]);
+    assert!(log.contains("newer release"), "{log}");
+
+    let mut running = Site::with(&[]);
+    add_facts(&running, [("medal.1".into(), json!({"type": "medal"}))]);
+    // Writing a fact of its own makes it read on.
+    running.enter_as("ann", json!({"type": "create", "rules": {"players": 1}}));
+    assert_eq!(running.wait().code(), Some(1));
+    assert!(running.log().contains("newer release"));
+}
+
+#[test]
+fn a_damaged_room_ends_its_game_and_does_not_stop_an_erasure() {
+    let mut site = Site::with(&[]);
+    let (mut players, id) = site.game_of(["zacharias", "bo"], json!({}));
+    play(&mut players, &TOP_ROW[..3]);
+    let room = players[0].room().to_owned();
+    drop(players);
+    site.restart(Signal::TERM, |site| {
+        site.edit_store(r#"UPDATE entries SET checksum = 0 WHERE lines LIKE '%"row":0,"col":1%'"#);
+    });
+    let refusal = site.connect().ask(join(&room));
+    assert!(refusal["code"] == "unavailable" && text(&refusal["message"]).contains(&room));
+    assert!(site.log().contains(&format!("room {room} is damaged")));
+    assert_eq!(site.damage("entry"), 1.0);
+
+    site.as_host("DELETE /v1/players/zacharias", Value::Null);
+    let record = site.archive(1).remove(0);
+    assert_eq!((&record["id"], &record["status"]["reason"]), (&id, &json!("aborted")));
+    until("the name has left the files", || !super::erasure::is_in_files(&site, "zacharias"));
+}
+
+#[test]
+fn an_index_that_is_damaged_while_it_is_open_is_built_again() {
+    let mut site = Site::with(&[]);
+    site.quick_game(["ann", "bo"]);
+    let records = site.archive(1);
+    site.as_host("PUT /v1/admin/bans", json!({"player": "eve"}));
+    site.restart(Signal::TERM, |_| {});
+    let length = fs::metadata(site.index()).unwrap().len() as usize;
+    let mut file = fs::File::options().write(true).open(site.index()).unwrap();
+    std::io::Seek::seek(&mut file, std::io::SeekFrom::Start(PAGE_BYTES as u64)).unwrap();
+    std::io::Write::write_all(&mut file, &vec![0; length - PAGE_BYTES]).unwrap();
+
+    site.quick_game(["ann", "bo"]);
+    assert!(is_banned(&site, "eve"));
+    until("the index is mended", || {
+        let (status, page) = site.call_as(API_KEY, "GET /v1/games", Value::Null);
+        status == 200 && page["games"][1].is_object()
+    });
+    assert_eq!(site.archive(2)[..1], records);
+    assert!(site.log().contains(&format!("{} is damaged", site.index().display())));
+}
+
+#[test]
+fn while_the_index_is_built_bans_and_erasures_hold_and_no_game_is_missed() {
+    const WAIT: Duration = Duration::from_millis(1500);
+    let mut site = Site::with(&[]);
+    let room = site.enter_as("zacharias", json!({"type": "create"})).room().to_owned();
+    site.as_host("PUT /v1/admin/bans", json!({"player": "eve"}));
+    let body = json!({"start_within_ms": WAIT.as_millis() as u64});
+    let cup = Cup::of(&site, &["ann", "bo"], body).start(&site);
+    let game = cup.round(&site, 0).remove(0);
+    site.stop(Signal::KILL);
+
+    // An index that cannot be made is one that takes as long to build as the test likes.
+    site.remove_index();
+    fs::create_dir(site.index()).unwrap();
+    let digest = hex::encode(&<sha2::Sha256 as sha2::Digest>::digest("zacharias")[..16]);
+    let erased = json!({"type": "erased", "digest": digest, "at": 4_000_000_000_000u64});
+    add_facts(&site, [("erased.1".into(), erased)]);
+    site.start();
+    let _watcher = site.watch(text(&game["room"]));
+    assert_eq!(site.get("/readyz").status(), 503);
+    assert!(is_banned(&site, "eve"));
+    assert!(!json!(site.history(&room)).to_string().to_lowercase().contains("zacharias"));
+    site.quick_game(["cy", "di"]);
+    let_pass(WAIT);
+
+    fs::remove_dir(site.index()).unwrap();
+    site.wait_until_ready();
+    Cup::play(&site, &game);
+    let shown = cup.until(&site, |shown| shown["state"] == "finished");
+    assert_eq!(shown["standings"][0]["points"], 1.0);
+    site.archive(2);
+}
+
+#[test]
+fn a_file_that_is_no_index_is_not_overwritten() {
+    let notes = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&notes, "my notes").unwrap();
+    let log = Server::refusal(&[&KEYS[..], &["--index", notes.path().to_str().unwrap()]].concat());
+    assert!(log.contains("--index") && fs::read(&notes).unwrap() == b"my notes", "{log}");
+}
