@@ -24,7 +24,7 @@ const api = new Api(INAROW_URL, { credential: INAROW_API_KEY });
  * The database is one file.
  * @type {{
  *   matches: { id: string, users: string[], room?: string }[],
- *   results: { game: string, users: string[], winner: string | null, reason: string }[],
+ *   results: { match: string, game: string, users: string[], winner: string | null, reason: string }[],
  *   cursor: string | null,
  * }}
  */
@@ -69,21 +69,28 @@ async function roomFor(users) {
   return match.room;
 }
 
+/**
+ * Stores a record as its match's result, in place of any that the match has. That also covers a
+ * record which `replaces` another, since both have the match's tag.
+ * @param {import("inarow/types").GameRecord} game
+ */
+function saveResult({ id, tag, players, status }) {
+  const earlier = db.results.find(({ match }) => match === tag);
+  const { users } = earlier ?? db.matches.find((match) => match.id === tag) ?? {};
+  // The feed also has the games that people start by themselves.
+  if (!tag || !users) return;
+  // `status.winner` is a side, which under swap2 or in teams is not the seat.
+  const seat = players.find(({ score }) => score === 1)?.seat;
+  const winner = seat ? users[seat - 1] : null;
+  const result = { match: tag, game: id, users, winner, reason: status.reason };
+  if (earlier) Object.assign(earlier, result);
+  else db.results.push(result);
+  db.matches = db.matches.filter((match) => match.id !== tag);
+}
+
 async function recordResults() {
   for await (const { game, cursor } of api.feed({ after: db.cursor })) {
-    // The feed also has the games that people start by themselves.
-    const match = db.matches.find(({ id }) => id === game.tag);
-    if (match) {
-      const { state, winner, reason } = game.status;
-      const { users } = match;
-      db.results.push({
-        game: game.id,
-        users,
-        winner: state === "won" ? users[winner - 1] : null,
-        reason,
-      });
-      db.matches = db.matches.filter((open) => open !== match);
-    }
+    saveResult(game);
     // The result and the cursor are committed together, so none is missed or counted twice.
     db.cursor = cursor;
     commit();
@@ -131,8 +138,8 @@ site.listen(PORT, "127.0.0.1", () => console.log(`http://127.0.0.1:${site.addres
 for (;;) {
   await recordResults().catch((error) => {
     if (error.code !== "conflict") throw error;
-    // The server was restored from a backup. Read its feed again, which passes over matches that
-    // have a result, and ask again for the rooms of those that have none.
+    // The server was restored from a backup, so a game may have ended another way. Read its feed
+    // again, which overwrites the results, and ask again for the rooms of matches that have none.
     db.cursor = null;
     for (const match of db.matches) delete match.room;
   });

@@ -19,10 +19,11 @@ export class Api {
 
   /**
    * @param {string | URL} [url] As for a `Client`.
-   * @param {{ credential?: Credential }} [options] The host's API key, or a player's credential.
+   * @param {{ credential?: Credential, onError?: (error: RequestError) => void }} [options]
+   *   `credential` is the host's API key or a player's. `onError` hears of every request that fails.
    */
-  constructor(url, { credential } = {}) {
-    this.#server = { base: routesUrl(socketUrl(url)), credential };
+  constructor(url, { credential, onError } = {}) {
+    this.#server = { base: routesUrl(socketUrl(url)), credential, onError };
   }
 
   /**

@@ -1,7 +1,8 @@
 // Follows the archive's feed, one record at a time.
 //
 // The server has a cursor only for the end of each page. A place inside a page is written
-// `COUNT~ID~START`: so many records after the server's cursor START, the last of them with this id.
+// `ID~START~END`: after the record with this id, in the page between those two cursors of the
+// server's. Sites have also stored it as `COUNT~ID~START`.
 
 import { RequestError } from "./error.js";
 import { WAIT, persist } from "./polling.js";
@@ -15,22 +16,22 @@ import { WAIT, persist } from "./polling.js";
  * @returns {AsyncGenerator<{ game: GameRecord, cursor: string }, void, void>}
  */
 export async function* follow(read, cursor, signal) {
-  const [, count = 0, lastSeen, start = cursor] = cursor?.match(/^(\d+)~(\w+)~(.*)$/) ?? [];
-  let [after, toSkip] = [start || null, Number(count)];
+  const [, id, start = cursor, end] = cursor?.match(/^(?:\d+~)?(\w{24})~([^~]*)~?(.*)$/) ?? [];
+  // Only the server can tell whether a restore has changed the records that were read after START.
+  if (end && !(await persist(() => read({ after: end }), signal))) return;
+  let [after, lastSeen] = [start || null, id];
   for (;;) {
-    const page = await persist(() => read({ after, wait: toSkip ? undefined : WAIT }), signal);
+    const page = await persist(() => read({ after, wait: lastSeen ? undefined : WAIT }), signal);
     if (!page) return;
-    if (toSkip && !page.games.length) throw cutOff();
-    for (const [index, game] of page.games.entries()) {
-      if (toSkip) {
-        if (--toSkip === 0 && game.id !== lastSeen) throw cutOff();
-        continue;
-      }
-      const end = index === page.games.length - 1 ? page.next : null;
-      yield { game, cursor: end ?? `${index + 1}~${game.id}~${after ?? ""}` };
+    const skipped = page.games.findIndex((game) => game.id === lastSeen) + 1;
+    // With END sound, only an erasure can have taken the record away. Repeating the page misses none.
+    if (lastSeen && !skipped && !end) throw cutOff();
+    for (const game of page.games.slice(skipped)) {
+      const isLast = game === page.games.at(-1);
+      yield { game, cursor: isLast ? `${page.next}` : `${game.id}~${after ?? ""}~${page.next}` };
       if (signal?.aborted) return;
     }
-    after = page.next;
+    [after, lastSeen] = [page.next, ""];
   }
 }
 

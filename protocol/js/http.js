@@ -14,18 +14,35 @@ import { Scout } from "./scout.js";
  * @property {boolean} [isFile] Whether the answer is a file, which is given as its text.
  */
 
+/** @typedef {{ base: URL, credential?: Credential, onError?: (error: RequestError) => void }} Server */
+
 /** Longer than the feed ever waits, so that only a dead link runs into it. */
 const PATIENCE_MS = 45_000;
 
 /**
  * Gives the answer's JSON, if it has any.
- * @param {{ base: URL, credential?: Credential }} server
+ * @param {Server} server
  * @param {string} method
  * @param {string[]} path
  * @param {Call} [call]
  * @returns {Promise<any>}
  */
-export async function send({ base, credential }, method, path, call = {}) {
+export async function send(server, method, path, call = {}) {
+  try {
+    return await request(server, method, path, call);
+  } catch (error) {
+    if (error instanceof RequestError) server.onError?.(error);
+    throw error;
+  }
+}
+
+/**
+ * @param {Server} server
+ * @param {string} method
+ * @param {string[]} path
+ * @param {Call} call
+ */
+async function request({ base, credential }, method, path, call) {
   // A URL drops these parts, escaped or not, which would take the credential to another route.
   const lost = path.find((part) => /^\.{0,2}$/.test(part));
   if (lost !== undefined) {

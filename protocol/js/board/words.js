@@ -115,6 +115,7 @@ const CAUSES = {
   banned: BANNED,
   chat_off: "This server has no chat.",
   expired: "Your sign-in has expired.",
+  erased: "That profile has been erased.",
   not_yours: "That belongs to another player.",
   address_full: "Too many games are open from your network. Try again later.",
   store_full: "The server has no room for a new game just now. Try again later.",
@@ -147,7 +148,8 @@ const BANS = {
  * @param {{code: Code, why?: Why | null}} problem
  */
 export const blamesCredential = ({ code, why }) =>
-  (code === "bad_token" || code === "unauthorized") && (why === "expired" || why === "wrong_value");
+  (code === "bad_token" || code === "unauthorized") &&
+  (why === "expired" || why === "erased" || why === "wrong_value");
 
 /** @param {{code: Code, why?: Why | null, ban?: RenjuBan | null}} problem */
 export function explain({ code, why, ban }) {

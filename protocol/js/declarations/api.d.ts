@@ -11,14 +11,17 @@
 export class Api {
   /**
    * @param {string | URL} [url] As for a `Client`.
-   * @param {{ credential?: Credential }} [options] The host's API key, or a player's credential.
+   * @param {{ credential?: Credential, onError?: (error: RequestError) => void }} [options]
+   *   `credential` is the host's API key or a player's. `onError` hears of every request that fails.
    */
   constructor(
     url?: string | URL,
     {
       credential,
+      onError,
     }?: {
       credential?: Credential;
+      onError?: (error: RequestError) => void;
     },
   );
   /**

@@ -119,6 +119,43 @@ test("a cursor that a restore has cut off is a conflict", async (t) => {
   }
 });
 
+test("a cursor inside a page is a conflict once a restore has changed its record", async (t) => {
+  const server = await Server.start(t, { ...KEYS, store: "inarow.db" });
+  const { room, game_id, seats: tokens } = await server.host.hostRoom({ seats });
+  const finish = async (loser) => {
+    const clients = tokens.map(() => server.client());
+    await Promise.all(clients.map((one, at) => one.resume({ room, token: tokens[at].token })));
+    await until(() => clients[loser].state.game === 1);
+    await clients[loser].resign();
+    clients.forEach((one) => one.close());
+    await until(() => server.host.game(game_id));
+    await server.archiveGame();
+  };
+  const restore = await server.frozen(() => server.backUp());
+  await finish(0);
+  const [{ cursor }] = await take(server.host.feed(), 1);
+  await restore();
+  await finish(1);
+  await assert.rejects(server.host.feed({ after: cursor }).next(), { code: "conflict" });
+});
+
+test("a cursor inside a page misses nothing when an erasure deletes records", async (t) => {
+  const server = await Server.start(t, KEYS);
+  const playAlone = async (player) => {
+    const solo = server.player(jwt({ sub: player }));
+    await solo.create({ rules: { players: 1, win_length: 1 } });
+    await solo.move({ row: 0, col: 0 });
+    return (await until(() => server.host.game(solo.state.game_id))).id;
+  };
+  const ids = [await playAlone("ann"), await playAlone("bo"), await playAlone("cy")];
+  const cursors = (await take(server.host.feed(), 2)).map(({ cursor }) => cursor);
+  const next = async (after) => idsOf(await take(server.host.feed({ after }), 1))[0];
+  assert.equal(await next(`2~${ids[1]}~`), ids[2]);
+  await server.host.erasePlayer("ann");
+  await untilEqual(() => next(null), ids[1]);
+  assert.deepEqual([await next(cursors[0]), await next(cursors[1])], ids.slice(1));
+});
+
 test("a player reads their games and rooms, and erases themselves", async (t) => {
   const server = await Server.start(t, KEYS);
   const id = await server.archiveGame({ seats });

@@ -3,24 +3,26 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 
-import { KEYS } from "../../../scripts/js/harness/keys.js";
+import { KEYS, jwt } from "../../../scripts/js/harness/keys.js";
 import { ROOT, Server } from "../../../scripts/js/harness/server.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
 
-test("the example site gets each result once, whichever side is killed or restored", async (t) => {
+/** Starts a server and the site, which hosts games of `preset`. */
+async function setUp(t, preset = "four-in-a-row") {
   const server = await Server.start(t, { ...KEYS, store: "inarow.db", "require-jwt": "true" });
   const wire = await Wire.to(t, server);
   const cwd = mkdtempSync(join(tmpdir(), "inarow-"));
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(join(ROOT, "protocol/js"), join(cwd, "node_modules/inarow"));
-  cpSync(join(ROOT, "docs/examples/site.js"), join(cwd, "site.mjs"));
+  const source = readFileSync(join(ROOT, "docs/examples/site.js"), "utf8");
+  writeFileSync(join(cwd, "site.mjs"), source.replace("four-in-a-row", preset));
   const env = {
     INAROW_API_KEY: KEYS["api-key"],
     INAROW_JWT_KEY: KEYS["jwt-key"],
@@ -62,8 +64,14 @@ test("the example site gets each result once, whichever side is killed or restor
   }
   const winners = () =>
     JSON.parse(readFileSync(join(cwd, "site.json"), "utf8")).results.map(({ winner }) => winner);
+  const page = async () => (await fetch(url)).text();
 
   await launch();
+  return { server, launch, kill, sit, start, winners, page };
+}
+
+test("the example site gets each result once, whichever side is killed or restored", async (t) => {
+  const { server, launch, kill, start, winners, page } = await setUp(t);
   await (await start("ann", "bo")).resign();
   await untilEqual(winners, ["bo"]);
 
@@ -87,7 +95,7 @@ test("the example site gets each result once, whichever side is killed or restor
   await launch();
   await (await start("bo", "cy")).resign();
   await untilEqual(winners, ["bo", "ann", "cy", "bo", "cy"]);
-  assert.match(await (await fetch(url)).text(), /Cy won \(forfeit\)/);
+  assert.match(await page(), /Cy won \(forfeit\)/);
 
   const restore = await server.frozen(() => server.backUp());
   await (await start("bo", "cy")).resign();
@@ -97,4 +105,29 @@ test("the example site gets each result once, whichever side is killed or restor
   await launch();
   await (await start("ann", "bo")).resign();
   await untilEqual(winners, ["bo", "ann", "cy", "bo", "cy", "cy", "bo"]);
+});
+
+test("the example site credits the winner of a swap2 game whose sides were swapped", async (t) => {
+  const { sit, winners } = await setUp(t, "gomoku-swap2");
+  const [ann, bo] = [await sit("ann", "bo"), await sit("bo", "ann")];
+  await until(() => ann.state.game === 1);
+  for (const col of [0, 1, 2]) await ann.move({ row: 7, col });
+  await until(() => bo.state.status.choose);
+  await bo.choose(1);
+  await ann.resign();
+  assert.deepEqual([bo.seat, ann.state.status.winner], [2, 1]);
+  await untilEqual(winners, ["bo"]);
+});
+
+test("the example site takes the new result of a game that a restore has reopened", async (t) => {
+  const { server, start, winners } = await setUp(t);
+  const ann = await start("ann", "bo");
+  const restore = await server.frozen(() => server.backUp());
+  await ann.resign();
+  await untilEqual(winners, ["bo"]);
+  await restore();
+  const bo = server.player(jwt({ sub: "bo" }));
+  await bo.join({ room: ann.room });
+  await bo.resign();
+  await untilEqual(winners, ["ann"]);
 });

@@ -143,3 +143,20 @@ browserTest("someone whose seat was freed is told so", async (t, visit) => {
   await ann.alerts("Your seat was given up");
   await ann.join("Ann");
 });
+
+browserTest("finished games do not push an unfinished one out of the list", async (t, visit) => {
+  const server = await Server.start(t);
+  const seats = [];
+  for (let count = 0; count < 40; count++) {
+    const [ann, bo] = await server.game();
+    if (count > 0) await bo.resign();
+    seats.unshift({ room: ann.room, seat: 1, token: ann.token });
+  }
+  const tab = await visit(server.url);
+  await tab.page.evaluate((all) => (localStorage["inarow:/:seats"] = JSON.stringify(all)), seats);
+  await tab.page.reload();
+  await tab.shows("Your turn");
+  await tab.invite("Ann");
+  const held = await tab.page.evaluate(() => JSON.parse(localStorage["inarow:/:seats"]));
+  assert.deepEqual([held.length, held.at(-1).token], [40, seats.at(-1).token]);
+});

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 
+import { Api, guestCredential } from "../../../protocol/js/inarow.js";
 import { KEYS } from "../../../scripts/js/harness/keys.js";
 import { readQr } from "../../../scripts/js/harness/packages.js";
 import { Server } from "../../../scripts/js/harness/server.js";
@@ -11,6 +12,9 @@ import { againstClient, playTopRow, twoPlayers } from "./harness/tab.js";
 
 /** The browser logs the server's answer about someone who has no game yet. */
 const NEWCOMER = { expectedErrors: /404/ };
+
+/** It also logs the answer to an erased guest. */
+const ERASED = { expectedErrors: /40[14]/ };
 
 const link = (tab, name) => tab.page.getByRole("link", { name, exact: true });
 const historyOf = (tab) =>
@@ -168,4 +172,77 @@ browserTest("erasing resigns, removes the name, and makes a new guest", async (t
   await bo.press("Erase my profile");
   await bo.answer("Erase for good");
   await bo.alerts("You are now a new guest");
+});
+
+const eraseElsewhere = (server, guest) => new Api(server.url, guest).erasePlayer(guest.player);
+const remembered = (tab) =>
+  tab.page.evaluate(() => JSON.stringify([{ ...localStorage }, { ...sessionStorage }]));
+
+browserTest(
+  "a guest who is erased elsewhere is forgotten, and a new one plays on",
+  async (t, visit) => {
+    const server = await Server.start(t);
+    const [, bo] = await againstClient(server, visit, {}, ERASED);
+    const room = bo.page.url();
+    await bo.page.goto(server.url);
+    const before = await guestOf(bo);
+    const [{ token }] = await bo.page.evaluate(() => JSON.parse(localStorage["inarow:/:seats"]));
+    await bo.page.goto(room);
+    await bo.lists(2, "you");
+
+    await eraseElsewhere(server, before);
+    await bo.alerts("erased in another tab or on another device");
+    await bo.lists(2, "Deleted player");
+    for (const trace of [before.credential, before.player, token, "Bo"]) {
+      assert.ok(!(await remembered(bo)).includes(trace), trace);
+    }
+
+    await bo.page.goto(server.url);
+    await bo.invite("Cy");
+    await bo.page.goto(server.url);
+    const second = await guestOf(bo);
+    assert.notEqual(second.player, before.player);
+    await bo.page.goto("about:blank");
+    await eraseElsewhere(server, second);
+    await bo.page.goto(server.url);
+    await bo.alerts("You are now a new guest");
+    assert.equal(await bo.field("Your name").inputValue(), "");
+
+    const third = await guestOf(bo);
+    await bo.page.goto(`${server.url}/#guest=${before.credential}`);
+    await bo.press("Use this profile");
+    await bo.alerts("profile has been erased");
+    assert.deepEqual(await guestOf(bo), third);
+  },
+);
+
+browserTest("someone who resigns has lost, though their team wins", async (t, visit) => {
+  const server = await Server.start(t, KEYS);
+  const tab = await visit(`${server.url}/?profile`, NEWCOMER);
+  const { player } = await guestOf(tab);
+  const { room, seats, game_id } = await server.host.hostRoom({
+    rules: { players: 3, teams: [[1, 2], [3]] },
+    seats: [{ player }, { name: "Mate" }, { name: "Rival" }],
+  });
+  const [me, mate, rival] = seats.map(() => server.client());
+  await Promise.all(
+    [me, mate, rival].map((one, at) => one.resume({ room, token: seats[at].token })),
+  );
+  await until(() => me.state.game === 1);
+  await me.resign();
+  await rival.resign();
+  assert.equal((await until(() => server.host.game(game_id))).status.winner, 1);
+  await tab.page.reload();
+  await tab.shows("You lost");
+});
+
+browserTest("the replay of a result that was undone says so", async (t, visit) => {
+  const server = await Server.start(t);
+  const solo = server.player(guestCredential());
+  await solo.create({ rules: { players: 1, win_length: 1, undo: "free" } });
+  const id = solo.state.game_id;
+  await solo.move({ row: 0, col: 0 });
+  await solo.offer("undo");
+  await until(async () => (await new Api(server.url).game(id)).taken_back);
+  await (await visit(`${server.url}/?game=${id}`)).shows("taken back");
 });

@@ -3,6 +3,7 @@
 import { Api, Client, RequestError, guestCredential } from "../v1/inarow.js";
 import {
   forgetSeat,
+  forgetThisTab,
   heldSeats,
   rememberGuest,
   rememberJwt,
@@ -11,6 +12,10 @@ import {
   siteUser,
 } from "./memory.js";
 import { SERVER, info } from "./server.js";
+
+/** @type {string | undefined} The last credential that this tab has stopped using as erased. */
+let erasedCredential;
+let erasedListener = () => {};
 
 /** The browser becomes a guest the first time that it needs to be someone. */
 export function guest() {
@@ -26,15 +31,53 @@ export const credential = () => siteUser()?.jwt ?? guest().credential;
 /** Whether the server would refuse this player any new seat. */
 export const mayOnlyWatch = () => Boolean(info.require_jwt) && !siteUser();
 
-export const myApi = () => new Api(SERVER, { credential });
+/** @param {() => void} listener Called once a guest who was erased elsewhere has been forgotten. */
+export function whenErased(listener) {
+  erasedListener = listener;
+}
+
+/**
+ * Forgets an erased player in this tab and, if the browser is still that player, in the others.
+ * @param {string} erased Their credential.
+ */
+function forget(erased) {
+  erasedCredential = erased;
+  if (erased === (siteUser()?.jwt ?? savedGuest()?.credential)) {
+    heldSeats().forEach(forgetSeat);
+    saveName("");
+    if (!siteUser()) rememberGuest(null);
+  }
+  forgetThisTab();
+}
+
+/**
+ * @param {string} used The credential that was sent.
+ * @param {{why?: string | null} | null} refusal
+ */
+function noteIfErased(used, refusal) {
+  if (refusal?.why !== "erased" || used === erasedCredential) return;
+  forget(used);
+  erasedListener();
+}
+
+export function myApi() {
+  const used = credential();
+  return new Api(SERVER, { credential: used, onError: (error) => noteIfErased(used, error) });
+}
+
+export function myClient() {
+  const used = credential();
+  const client = new Client(SERVER, { credential: used });
+  client.on("change", () => noteIfErased(used, client.closeReason));
+  return client;
+}
 
 /**
  * A guest's id is a hash that a page on plain http cannot work out, so the server is asked.
- * @param {string} secret
+ * @param {Client} client A new one, which is closed afterwards.
  * @param {AbortSignal} signal
  */
-async function identify(secret, signal) {
-  const client = new Client(SERVER, { credential: secret });
+async function identify(client, signal) {
   signal.addEventListener("abort", () => client.close());
   try {
     await client.ping();
@@ -57,10 +100,10 @@ async function identify(secret, signal) {
  */
 export async function whoAmI(signal) {
   const user = siteUser();
-  if (user) return user.player || identify(user.jwt, signal);
+  if (user) return user.player || identify(myClient(), signal);
   const { credential, player } = guest();
   if (player) return player;
-  const found = await identify(credential, signal);
+  const found = await identify(myClient(), signal);
   // Another tab may have become someone else meanwhile.
   if (savedGuest()?.credential === credential) rememberGuest({ credential, player: found });
   return found;
@@ -81,7 +124,7 @@ export function ifUnknown(error) {
  * @param {AbortSignal} signal
  */
 export async function becomeGuest(credential, signal) {
-  const player = await identify(credential, signal);
+  const player = await identify(new Client(SERVER, { credential }), signal);
   const profile = await new Api(SERVER).player(player).catch(ifUnknown);
   rememberJwt(null);
   rememberGuest({ credential, player });
@@ -93,10 +136,11 @@ export async function becomeGuest(credential, signal) {
  * @param {{player: string, credential: string}} who
  */
 export async function erase(who) {
-  await new Api(SERVER, who).erasePlayer(who.player).catch(ifUnknown);
-  if (who.credential !== credential()) return;
-  heldSeats().forEach(forgetSeat);
-  saveName("");
-  if (siteUser()) rememberJwt(null);
-  else rememberGuest(null);
+  try {
+    await new Api(SERVER, who).erasePlayer(who.player).catch(ifUnknown);
+  } catch (error) {
+    // Another device got there first, or the answer to an earlier try was lost.
+    if (!(error instanceof RequestError && error.why === "erased")) throw error;
+  }
+  forget(who.credential);
 }

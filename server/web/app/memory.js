@@ -9,15 +9,15 @@ import { claimsOf } from "./claims.js";
 
 /** @import { RulesSpec, State } from "../v1/types.js" */
 /** @typedef {{credential: string, player?: string}} Guest */
-/** @typedef {{room: string, seat: number, token: string, name?: string}} HeldSeat */
+/** @typedef {{room: string, seat: number, token: string, name?: string, isOver?: boolean}} HeldSeat */
 /** @typedef {{room: string, token: string, rules: RulesSpec, name: string}} Search */
 
 const MAX_SEATS = 40;
 /** Servers under different paths of one site keep apart. */
 const PREFIX = `inarow:${new URL(".", location.href).pathname}:`;
 
-/** @type {Map<string, string>} Storage can be full or forbidden. This then lasts until a reload. */
-const unstored = new Map();
+/** Storage can be full or forbidden. What is written then lasts until a reload. */
+const unstored = { localStorage: new Map(), sessionStorage: new Map() };
 
 /**
  * @param {"localStorage" | "sessionStorage"} storage
@@ -25,7 +25,9 @@ const unstored = new Map();
  */
 function read(storage, key) {
   try {
-    return JSON.parse(unstored.get(key) ?? window[storage].getItem(PREFIX + key) ?? "null");
+    return JSON.parse(
+      unstored[storage].get(key) ?? window[storage].getItem(PREFIX + key) ?? "null",
+    );
   } catch {
     return null;
   }
@@ -39,10 +41,22 @@ function read(storage, key) {
 function write(storage, key, value) {
   try {
     window[storage].setItem(PREFIX + key, JSON.stringify(value));
-    unstored.delete(key);
+    unstored[storage].delete(key);
   } catch {
-    unstored.set(key, JSON.stringify(value));
+    unstored[storage].set(key, JSON.stringify(value));
   }
+}
+
+/** Forgets whom this tab is signed in as and where it plays, but not what a link has just brought. */
+export function forgetThisTab() {
+  const keys = [...unstored.sessionStorage.keys()];
+  try {
+    const stored = Object.keys(sessionStorage).filter((key) => key.startsWith(PREFIX));
+    keys.push(...stored.map((key) => key.slice(PREFIX.length)));
+  } catch {
+    // Storage is forbidden, so nothing is in it.
+  }
+  for (const key of keys) if (!/^(linked|offered) /.test(key)) write("sessionStorage", key, null);
 }
 
 /**
@@ -120,9 +134,24 @@ export const thisTabsToken = (room) => read("sessionStorage", own(room));
 /** @param {HeldSeat} held */
 export function rememberSeat(held) {
   const others = heldSeats().filter(({ room, seat }) => room !== held.room || seat !== held.seat);
-  write("localStorage", own("seats"), [held, ...others].slice(0, MAX_SEATS));
+  if (others.length >= MAX_SEATS) {
+    const finished = others.filter(({ isOver }) => isOver).at(-1);
+    others.splice(finished ? others.indexOf(finished) : -1, 1);
+  }
+  write("localStorage", own("seats"), [held, ...others]);
   write("sessionStorage", own(held.room), held.token);
   rememberJoining(held.room, null);
+}
+
+/**
+ * Notes whether a room's game has ended. When the list is full, such a seat is the first to go.
+ * @param {string} room
+ * @param {boolean} isOver
+ */
+export function noteWhetherOver(room, isOver) {
+  const seats = heldSeats().map((held) => (held.room === room ? { ...held, isOver } : held));
+  if (seatsIn(room).some((held) => Boolean(held.isOver) !== isOver))
+    write("localStorage", own("seats"), seats);
 }
 
 /** @param {{room: string, token: string}} held */

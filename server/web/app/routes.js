@@ -3,13 +3,13 @@
 // Anything else is home.
 
 import { PLAYER } from "../text/ratings.js";
-import { DEAD_ENDS } from "../text/words.js";
+import { DEAD_ENDS, ERASING } from "../text/words.js";
 import { banner, toast } from "../ui/notices.js";
 import { seatOf } from "../v1/board/game.js";
 import { BOARD, blamesCredential, explain } from "../v1/board/words.js";
 import { Api, Client } from "../v1/inarow.js";
 import { refreshFollowed } from "./following.js";
-import { credential } from "./identity.js";
+import { credential, myClient, whenErased } from "./identity.js";
 import {
   offeredGuest,
   rememberOfferedGuest,
@@ -57,6 +57,8 @@ import { visit } from "./visit.js";
 export const ENTERING = "entering";
 /** How long connecting may take before the page mentions it. */
 const PATIENCE_MS = 1500;
+/** Nobody expects this notice, so it stays longer than others. */
+const ERASED_NOTICE_MS = 10_000;
 
 /** @param {string} name */
 const inAddress = (name) => new URLSearchParams(location.search).get(name);
@@ -104,16 +106,15 @@ class Router {
   /** @param {(client: Client) => Promise<unknown>} knock */
   async enter(knock, { isNobody } = { isNobody: false }) {
     this.#entering?.close();
-    const client = (this.#entering = new Client(SERVER, {
-      credential: isNobody ? null : credential(),
-    }));
+    const client = (this.#entering = isNobody ? new Client(SERVER) : myClient());
     const slow = setTimeout(() => banner(BOARD.connecting), PATIENCE_MS);
     try {
       await knock(client);
     } catch (error) {
       const wasOvertaken = client.connection === "closed" && !client.closeReason;
       client.close();
-      if (wasOvertaken) return;
+      // An erased guest's screen has been opened afresh already.
+      if (wasOvertaken || client.closeReason?.why === "erased") return;
       if (client.closeReason && isPersonal(client.closeReason))
         return this.#fail(client.closeReason);
       banner("");
@@ -284,6 +285,10 @@ export function startRouting(screens, show) {
   addEventListener("popstate", () => router.reopen());
   // A page restored from the back-forward cache has lost its socket.
   addEventListener("pageshow", (event) => event.persisted && router.reopen());
+  whenErased(() => {
+    router.reopen();
+    toast(ERASING.doneElsewhere, ERASED_NOTICE_MS);
+  });
   router.reopen();
   return router;
 }

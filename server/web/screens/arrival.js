@@ -19,8 +19,9 @@ export function arrivalScreen(navigation, signal, credential) {
       await becomeGuest(credential, signal);
       toast(ARRIVAL.done);
     } catch (error) {
-      if (/** @type {{code?: string}} */ (error).code !== "bad_token") throw error;
-      toast(ARRIVAL.broken);
+      const { code, why } = /** @type {{code?: string, why?: string}} */ (error);
+      if (code !== "bad_token") throw error;
+      toast(why === "erased" ? ARRIVAL.erased : ARRIVAL.broken);
     }
     moveOn();
   };

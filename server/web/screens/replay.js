@@ -20,7 +20,8 @@ export function replayScreen(navigation, signal, record) {
   const client = viewpointOf(record);
   const { state } = client;
   const moves = moveList({ client, state, signal });
-  const ending = headline(state, null);
+  const shown = headline(state, null);
+  const ending = record.taken_back ? { ...shown, detail: REPLAY.takenBack } : shown;
   const facts = () => [describeRules(state.rules, info.presets), describeMoment(record.ended_at)];
 
   const boardView = () => html`

@@ -336,6 +336,7 @@ export const REPLAY = {
     "Anyone with this link can see the players’ names and replay the moves, but not read the chat.",
   link: "Replay link",
   open: "Open the replay",
+  takenBack: "This result was taken back by an undo.",
   noMoves: "This game’s moves were not kept.",
 };
 
@@ -385,6 +386,7 @@ export const ARRIVAL = {
   decline: "Keep mine",
   done: "This browser now has your profile.",
   broken: "That link is not complete. Copy it again.",
+  erased: "That link’s profile has been erased, so this browser keeps its own.",
 };
 
 export const ERASING = {
@@ -393,23 +395,25 @@ export const ERASING = {
     title: "What goes",
     points: [
       "Your profile, your ratings, and your lists of games and tournaments, on every device.",
-      "Your name in finished games and in standings, which then show “Deleted player”.",
+      "Your name, id and chat in every room, game and tournament. Others then see “Deleted player”.",
+      "Games in which nobody else played, and invitations that are still open.",
       "Your running games with other people: you resign them.",
       "Your place in tournaments: you are withdrawn, and one of yours that has not started ends.",
-      "The name and the seats that this browser remembers.",
+      "The name and the seats that your browsers remember.",
     ],
   },
   stays: {
     title: "What stays",
     points: [
-      "The games and their moves, for your opponents and anyone with a link.",
+      "The moves of your games with others, for your opponents and anyone with a link.",
       "Your opponents’ ratings, and the results of tournaments.",
-      "Your name and chat in each room, until it expires or is deleted.",
       "Any ban.",
     ],
   },
   keep: "Keep it",
   confirm: "Erase for good",
   done: "Your profile is erased. You are now a new guest.",
+  doneElsewhere:
+    "Your profile was erased in another tab or on another device. You are now a new guest.",
   doneForUser: "Your profile is erased. You are now a guest here.",
 };

@@ -16,11 +16,15 @@ function say(kind, text) {
   redraw();
 }
 
-/** @param {string} text Shown for a few seconds. */
-export function toast(text) {
+/**
+ * @param {string} text
+ * @param {number} [ms] How long it shows. It does not go while the tab is hidden.
+ */
+export function toast(text, ms = TOAST_MS) {
   say("toast", text);
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => say("toast", ""), TOAST_MS);
+  const expire = () => (document.hidden ? toast(text, ms) : say("toast", ""));
+  toastTimer = setTimeout(expire, ms);
 }
 
 /** @param {string} text Shown until it is replaced; empty for none. */

@@ -1,7 +1,7 @@
 // The two lists of rooms: the player's own, and the lobby.
 
 import { mayOnlyWatch, myApi, whoAmI } from "../../app/identity.js";
-import { forgetSeat, heldSeats, isStillHeld, seatsIn } from "../../app/memory.js";
+import { forgetSeat, heldSeats, isStillHeld, noteWhetherOver, seatsIn } from "../../app/memory.js";
 import { ENTERING } from "../../app/routes.js";
 import { fetchLobby, fetchState, info } from "../../app/server.js";
 import { describeRules } from "../../text/describe.js";
@@ -107,7 +107,8 @@ export function myGames(navigation, signal) {
   const rooms = () => [...new Set([...heldSeats().map(({ room }) => room), ...own.rooms])];
   const look = async (/** @type {string} */ room) => {
     const state = await fetchState(room, signal);
-    if (!state) seatsIn(room).forEach(forgetSeat);
+    if (state) noteWhetherOver(room, isOver(state));
+    else seatsIn(room).forEach(forgetSeat);
     found.set(room, state ? myRow(room, state, own.player) : []);
     redraw();
   };

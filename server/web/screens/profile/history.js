@@ -24,13 +24,13 @@ import { asGuestButton } from "../dead-end.js";
  * @param {typeof HISTORY.theirs} words
  */
 function rowView(record, me, navigation, words) {
-  const { id, rules, players, status, ended_at } = record;
+  const { id, rules, players, ended_at } = record;
   const mine = players.find(({ player }) => player === me);
   const others = players.filter((player) => player !== mine).map(({ name }) => isolated(name));
   const who = others.length ? LISTS.against(others) : HISTORY.alone;
   const result =
-    status.state === "won"
-      ? words[status.winner === mine?.side ? "won" : "lost"]
+    mine?.score === 1 || mine?.score === 0
+      ? words[mine.score ? "won" : "lost"]
       : headline(stateOf(record), null).text;
   const change = mine?.rating_change ? ` (${signed(mine.rating_change)})` : "";
   return html`
