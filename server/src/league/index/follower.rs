@@ -56,9 +56,11 @@ impl Index {
                 Ok(true) => {
                     (*self.behind_since.lock(), was_failing) = (None, false);
                     let is_wiped = self.wipe(&mut wiped).await;
+                    let Progress { position, has_unforgotten, .. } = self.progress();
                     let period = if is_shared || !is_wiped { POLL_EVERY } else { Duration::MAX };
-                    let _ = timeout(period, wanted.changed()).await;
-                    let position = self.state.borrow().progress.position;
+                    if !has_unforgotten {
+                        let _ = timeout(period, wanted.changed()).await;
+                    }
                     let _ = timeout(GATHER_FOR, wanted.wait_for(|it| *it > position)).await;
                 }
                 Err(error) if error.is::<NewerFact>() => return error,
@@ -85,7 +87,7 @@ impl Index {
         if folded != restricted {
             facts = self.read(folded, end).await?;
         }
-        if !facts.is_empty() {
+        if !facts.is_empty() || self.progress().has_unforgotten {
             self.fold(&database, facts).await?;
         }
         let Progress { position, built_from, built_until, .. } = self.progress();

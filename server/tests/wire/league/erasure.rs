@@ -162,3 +162,39 @@ fn a_player_has_only_so_many_names_and_can_still_play() {
     player.act(json!({"type": "resign"}));
     assert_eq!(server.archive(1)[0]["players"][0]["name"], "N7");
 }
+
+#[test]
+fn many_tournaments_forget_their_organiser_a_few_at_a_time_and_end_as_a_rebuilt_index_has_them() {
+    let mut site = Site::with(&["--limits", "off"]);
+    let ann = user("ann");
+    let organise = |site: &Site| {
+        let rules = json!({"clock": {"initial_ms": 60_000}});
+        let body = json!({"name": "Cup", "system": "round-robin", "public": true, "rules": rules});
+        let (status, created) = site.call_as(&ann, "POST /v1/tournaments", body);
+        assert_eq!(status, 201);
+        format!("/v1/tournaments/{}", text(&created["id"]))
+    };
+    // The oldest are the last to forget her, and must not count against her new profile meanwhile.
+    let mut routes = Vec::from_iter((0..4).map(|_| organise(&site)));
+    for _ in 0..80 {
+        routes.push(organise(&site));
+        site.call_as(&ann, &format!("DELETE {}", routes.last().unwrap()), Value::Null);
+    }
+    routes.push(organise(&site));
+
+    assert_eq!(site.call_as(&ann, "DELETE /v1/players/ann", Value::Null).0, 204);
+    (0..5).for_each(|_| drop(organise(&site)));
+    let show = |site: &Site| Vec::from_iter(routes.iter().map(|route| site.get_json(route)));
+    let is_forgotten = |cup: &Value| cup["state"] == "finished" && cup["organiser"].is_null();
+    until("all have forgotten her", || {
+        let cups = show(&site);
+        cups.iter().all(is_forgotten)
+            && cups[4..84].iter().all(|it| it["version"] == cups[83]["version"])
+    });
+    let (before, own) = (show(&site), site.as_host("GET /v1/players/ann/tournaments", Value::Null));
+    assert_eq!(own["tournaments"].as_array().unwrap().len(), 5);
+
+    site.restart(Signal::KILL, Site::remove_index);
+    until("the new index agrees", || show(&site) == before);
+    assert_eq!(site.get_json("/v1/tournaments")["tournaments"], own["tournaments"]);
+}

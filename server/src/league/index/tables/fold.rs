@@ -26,6 +26,7 @@ impl Tables<'_> {
                 None => self.apply_damaged(filed, &mut tournaments)?,
             }
         }
+        tournaments.forget_some()?;
         facts.last().map_or(Ok(()), |(last, _)| self.advance_to(last))?;
         tournaments.save()
     }
@@ -54,7 +55,7 @@ impl Tables<'_> {
             Fact::Void { id } => self.void_game(*id),
             Fact::Erased { aliases, digest, .. } => {
                 self.erase(filed, digest, fact.erases_until(), aliases)?;
-                tournaments.forget(digest)
+                tournaments.forget_some()
             }
             Fact::Purged { alias, erasure, records } => self.purge(alias, *erasure, records),
             Fact::Scrubbed { erasures } => self.note_scrubbed(erasures),

@@ -8,7 +8,7 @@ use rusqlite::Row;
 use serde_json::json;
 
 use super::{Rows, Tables, json_in, or_end};
-use crate::league::model::facts::{Cursor, Game, digest};
+use crate::league::model::facts::{Cursor, Game};
 use crate::store::ledger::Position;
 use crate::table::Outcome;
 
@@ -35,7 +35,7 @@ fn open_game(row: &Row<'_>) -> Result<OpenGame> {
 impl Tables<'_> {
     pub(super) fn open_game(&self, position: i64, game: &Game) -> Result<()> {
         const PLAYING: &str =
-            "INSERT OR IGNORE INTO playing SELECT digest, ? FROM aliases WHERE alias = ?";
+            "INSERT OR IGNORE INTO playing SELECT profile, ? FROM aliases WHERE alias = ?";
         let (id, room) = (game.id.to_string(), game.room.to_bits() as i64);
         let row = (position, id, room, json!(game).to_string());
         if self.run("INSERT OR IGNORE INTO open_games VALUES (?, ?, ?, ?, NULL)", row)? == 0 {
@@ -106,9 +106,9 @@ impl Tables<'_> {
     /// Puts a record in the lists of `game`'s players, or takes it out if it is taken back.
     fn list(&self, position: i64, id: GameId, game: &Game) -> Result<()> {
         const ADD: &str =
-            "INSERT OR IGNORE INTO played SELECT digest, ?, ? FROM aliases WHERE alias = ?";
+            "INSERT OR IGNORE INTO played SELECT profile, ?, ? FROM aliases WHERE alias = ?";
         const REMOVE: &str = "DELETE FROM played WHERE public = ? AND position = ?
-            AND digest = (SELECT digest FROM aliases WHERE alias = ?)";
+            AND profile = (SELECT profile FROM aliases WHERE alias = ?)";
         let sql = if self.is_taken_back(id)? { REMOVE } else { ADD };
         game.aliases()
             .try_for_each(|alias| self.run(sql, (game.is_public(), position, alias)).map(drop))
@@ -193,12 +193,12 @@ impl Tables<'_> {
         count: usize,
     ) -> Rows<GameId> {
         const SQL: &str = "SELECT position, id FROM records JOIN (
-                SELECT position FROM played WHERE digest = ?1 AND public = 1 AND position < ?3
+                SELECT position FROM played WHERE profile = ?1 AND public = 1 AND position < ?3
                 UNION ALL
-                SELECT position FROM played WHERE ?2 AND digest = ?1 AND public = 0 AND position < ?3
+                SELECT position FROM played WHERE ?2 AND profile = ?1 AND public = 0 AND position < ?3
                 ORDER BY position DESC LIMIT ?4
             ) USING (position) ORDER BY position DESC";
-        self.rows(SQL, (digest(player), shows_private, or_end(before), count as i64), id)
+        self.rows(SQL, (self.profile_of(player)?, shows_private, or_end(before), count as i64), id)
     }
 
     /// Newest first.
@@ -210,8 +210,8 @@ impl Tables<'_> {
     ) -> Rows<OpenGame> {
         const SQL: &str =
             "SELECT position, game, running_at FROM playing JOIN open_games USING (position)
-            WHERE digest = ? AND playing.position < ? ORDER BY playing.position DESC LIMIT ?";
-        self.rows(SQL, (digest(player), or_end(before), count as i64), open_game)
+            WHERE profile = ? AND playing.position < ? ORDER BY playing.position DESC LIMIT ?";
+        self.rows(SQL, (self.profile_of(player)?, or_end(before), count as i64), open_game)
     }
 
     /// Newest first.

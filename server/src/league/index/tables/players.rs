@@ -26,6 +26,16 @@ fn person(row: &Row<'_>) -> Result<(PlayerId, String)> {
 }
 
 impl Tables<'_> {
+    /// The key of the rows of the player with this digest.
+    pub(super) fn profile(&self, digest: &str) -> Result<String> {
+        let found = self.texts("SELECT profile FROM erased WHERE digest = ?", [digest])?.pop();
+        Ok(found.unwrap_or_else(|| digest.into()))
+    }
+
+    pub(super) fn profile_of(&self, player: &PlayerId) -> Result<String> {
+        self.profile(&digest(player))
+    }
+
     pub(super) fn add_alias(
         &self,
         filed: &Filed,
@@ -40,8 +50,8 @@ impl Tables<'_> {
         }
         let person = format!("{player} {name}");
         self.run("INSERT INTO people VALUES (?, ?)", (position, person.as_bytes()))?;
-        self.run("REPLACE INTO aliases VALUES (?, ?, ?, 0)", (&filed.key, digest, position))
-            .map(drop)
+        let row = (&filed.key, self.profile(&digest)?, position);
+        self.run("REPLACE INTO aliases VALUES (?, ?, ?, 0)", row).map(drop)
     }
 
     pub(super) fn note_use(&self, position: i64, alias: &str) -> Result<()> {
@@ -57,13 +67,15 @@ impl Tables<'_> {
         removed: &[String],
     ) -> Result<()> {
         const OVERWRITE: &str = "UPDATE people SET person = zeroblob(length(person))
-            WHERE position IN (SELECT position FROM aliases WHERE digest = ?)";
-        self.run("REPLACE INTO erased VALUES (?, ?)", (digest, until.0 as i64))?;
-        self.run(OVERWRITE, [digest])?;
-        for table in ["ratings", "playing", "played"] {
-            self.run(&format!("DELETE FROM {table} WHERE digest = ?"), [digest])?;
-        }
-        let found = self.texts("DELETE FROM aliases WHERE digest = ? RETURNING alias", [digest])?;
+            WHERE position IN (SELECT position FROM aliases WHERE profile = ?)";
+        let (old, new) = (self.profile(digest)?, format!("{digest}.{}", filed.position));
+        self.run("REPLACE INTO erased VALUES (?, ?, ?)", (digest, until.0 as i64, new))?;
+        self.run(
+            "INSERT INTO unforgotten VALUES (?, ?, ?)",
+            (filed.position as i64, digest, &old),
+        )?;
+        self.run(OVERWRITE, [&old])?;
+        let found = self.texts("DELETE FROM aliases WHERE profile = ? RETURNING alias", [&old])?;
         self.leave_to_scrub(filed, &[&found, removed].concat())
     }
 
@@ -94,8 +106,8 @@ impl Tables<'_> {
     /// A player's aliases with their names, the last used first.
     pub(crate) fn aliases(&self, player: &PlayerId) -> Result<Vec<(String, String)>> {
         const SQL: &str = "SELECT alias, person FROM aliases JOIN people USING (position)
-            WHERE digest = ? ORDER BY used DESC LIMIT ?";
-        self.select(SQL, (digest(player), MAX_NAMES as i64), |row| {
+            WHERE profile = ? ORDER BY used DESC LIMIT ?";
+        self.select(SQL, (self.profile_of(player)?, MAX_NAMES as i64), |row| {
             Ok((row.get(0)?, person(row)?.1))
         })
     }
@@ -110,14 +122,14 @@ impl Tables<'_> {
         Ok(people)
     }
 
-    /// The player with this digest, under the name in their latest game or tournament, if they have had one.
-    pub(super) fn latest_person(&self, digest: &str) -> Result<Option<(PlayerId, String)>> {
+    /// The player with this profile, under the name in their latest game or tournament, if they have had one.
+    pub(super) fn latest_person(&self, profile: &str) -> Result<Option<(PlayerId, String)>> {
         const SQL: &str = "SELECT person FROM aliases JOIN people USING (position)
-            WHERE digest = ? AND used > 0 ORDER BY used DESC LIMIT 1";
-        Ok(self.select(SQL, [digest], person)?.pop())
+            WHERE profile = ? AND used > 0 ORDER BY used DESC LIMIT 1";
+        Ok(self.select(SQL, [profile], person)?.pop())
     }
 
     pub(crate) fn name(&self, player: &PlayerId) -> Result<Option<String>> {
-        Ok(self.latest_person(&digest(player))?.map(|(_, name)| name))
+        Ok(self.latest_person(&self.profile_of(player)?)?.map(|(_, name)| name))
     }
 }

@@ -16,6 +16,8 @@ pub(crate) struct Progress {
     pub(crate) open_games: i64,
     /// Whether an erased player's text may still be in the store.
     pub(crate) has_unscrubbed: bool,
+    /// Whether some tournament has yet to forget an erased player. Each fold gets further with that.
+    pub(crate) has_unforgotten: bool,
     /// When building the index began, and when it first reached the ledger's end.
     pub(crate) built_from: Timestamp,
     pub(crate) built_until: Option<Timestamp>,
@@ -54,6 +56,7 @@ impl Tables<'_> {
     pub(crate) fn progress(&self) -> Result<Progress> {
         let time = |ms: i64| Timestamp(ms as u64);
         let has_unscrubbed = self.exists("SELECT 1 FROM unscrubbed", [])?;
+        let has_unforgotten = self.exists("SELECT 1 FROM unforgotten", [])?;
         let mut rows = self.select("SELECT * FROM progress", [], |row| {
             Ok(Progress {
                 position: row.get::<_, i64>("position")? as Position,
@@ -62,6 +65,7 @@ impl Tables<'_> {
                 records: row.get("records")?,
                 open_games: row.get("open_games")?,
                 has_unscrubbed,
+                has_unforgotten,
                 built_from: time(row.get("built_from")?),
                 built_until: row.get::<_, Option<i64>>("built_until")?.map(time),
             })

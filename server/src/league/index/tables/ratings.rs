@@ -8,7 +8,7 @@ use serde_json::json;
 use skillratings::glicko2::Glicko2Rating;
 
 use super::{Tables, json_in};
-use crate::league::model::facts::{Game, digest};
+use crate::league::model::facts::Game;
 use crate::league::model::glicko::{Rating, pool_name, rate};
 use crate::table::Outcome;
 
@@ -29,10 +29,12 @@ impl Tables<'_> {
         for digest in &game.digests {
             // Someone who was erased during the game counts as a newcomer, and keeps nothing of it.
             let owner = match digest {
-                Some(digest) if !self.is_erased_since(digest, game.at)? => Some(digest),
+                Some(digest) if !self.is_erased_since(digest, game.at)? => {
+                    Some(self.profile(digest)?)
+                }
                 _ => None,
             };
-            let known = owner.map(|digest| self.rating(digest, &pool)).transpose()?.flatten();
+            let known = owner.as_ref().map(|it| self.rating(it, &pool)).transpose()?.flatten();
             before.push(known.unwrap_or(Rating::new(outcome.ended_at)));
             owners.push(owner);
         }
@@ -48,23 +50,23 @@ impl Tables<'_> {
         let rules = json!(game.rules.on_the_board()).to_string();
         self.run("INSERT OR IGNORE INTO pools VALUES (?, ?)", [&pool, &rules])?;
         for (owner, Rating { glicko, games, at }) in owners.into_iter().zip(after) {
-            let Some(digest) = owner else { continue };
+            let Some(profile) = owner else { continue };
             let Glicko2Rating { rating, deviation, volatility } = glicko;
-            let row = (digest, &pool, rating, deviation, volatility, games, at.0 as i64);
+            let row = (profile, &pool, rating, deviation, volatility, games, at.0 as i64);
             self.run("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
         }
         Ok(())
     }
 
-    fn rating(&self, digest: &str, pool: &str) -> Result<Option<Rating>> {
-        let sql = "SELECT * FROM ratings WHERE digest = ? AND pool = ?";
-        Ok(self.select(sql, [digest, pool], rating)?.pop())
+    fn rating(&self, profile: &str, pool: &str) -> Result<Option<Rating>> {
+        let sql = "SELECT * FROM ratings WHERE profile = ? AND pool = ?";
+        Ok(self.select(sql, [profile, pool], rating)?.pop())
     }
 
     /// A player's ratings, in the pools that they have played in most lately.
     pub(crate) fn ratings(&self, player: &PlayerId) -> Result<Vec<(String, Rating)>> {
-        let sql = "SELECT * FROM ratings WHERE digest = ? ORDER BY at DESC LIMIT 100";
-        self.select(sql, [digest(player)], |row| Ok((row.get("pool")?, rating(row)?)))
+        let sql = "SELECT * FROM ratings WHERE profile = ? ORDER BY at DESC LIMIT 100";
+        self.select(sql, [self.profile_of(player)?], |row| Ok((row.get("pool")?, rating(row)?)))
     }
 
     /// Each seat's rating before and after a game; none until its record is folded in.
@@ -89,7 +91,7 @@ impl Tables<'_> {
         now: Timestamp,
     ) -> Result<Vec<Leader>> {
         const SQL: &str = "SELECT * FROM ratings
-            WHERE pool = ? AND deviation < 110.5 ORDER BY rating DESC, digest";
+            WHERE pool = ? AND deviation < 110.5 ORDER BY rating DESC, profile";
         let (mut select, mut leaders) = (self.0.prepare_cached(SQL)?, Vec::new());
         let mut rows = select.query([pool])?;
         while leaders.len() < LEADERS
@@ -98,7 +100,7 @@ impl Tables<'_> {
             let rating = rating(row)?.shown(now);
             if rating.deviation <= LEADERS_DEVIATION
                 && let Some((player, name)) =
-                    self.latest_person(row.get_ref("digest")?.as_str()?)?
+                    self.latest_person(row.get_ref("profile")?.as_str()?)?
                 && (shows_guests || !player.is_guest())
             {
                 leaders.push(Leader { player, name, rating });

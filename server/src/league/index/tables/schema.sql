@@ -13,7 +13,7 @@ CREATE TABLE progress (
     built_until INTEGER
 ) STRICT;
 
--- The only table with players' ids and names; the others have digests. Its rows are only appended,
+-- The only table with players' ids and names; the others have profiles. Its rows are only appended,
 -- and overwritten in place, so SQLite never moves one and leaves a copy behind.
 CREATE TABLE people (
     position INTEGER PRIMARY KEY,
@@ -22,13 +22,26 @@ CREATE TABLE people (
 
 CREATE TABLE aliases (
     alias    TEXT PRIMARY KEY,
-    digest   TEXT NOT NULL,
+    profile  TEXT NOT NULL,
     position INTEGER NOT NULL,
     used     INTEGER NOT NULL -- the position of the latest game or entry under it, or 0
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX aliases_by_use ON aliases (digest, used);
+CREATE INDEX aliases_by_use ON aliases (profile, used);
 
-CREATE TABLE erased (digest TEXT PRIMARY KEY, until INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+-- A player's rows are under their profile, which at first is their digest. An erasure gives them a new
+-- one, so it takes the same time however many rows they had.
+CREATE TABLE erased (
+    digest  TEXT PRIMARY KEY,
+    until   INTEGER NOT NULL,
+    profile TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- Erasures whose old profile is still a member of some tournament.
+CREATE TABLE unforgotten (
+    position INTEGER PRIMARY KEY,
+    digest   TEXT NOT NULL,
+    profile  TEXT NOT NULL
+) STRICT;
 
 -- Erasures whose text may still be in the store, with their aliases as JSON.
 CREATE TABLE unscrubbed (
@@ -48,9 +61,9 @@ CREATE TABLE open_games (
 CREATE INDEX open_games_by_room ON open_games (room);
 
 CREATE TABLE playing (
-    digest   TEXT NOT NULL,
+    profile  TEXT NOT NULL,
     position INTEGER NOT NULL REFERENCES open_games ON DELETE CASCADE,
-    PRIMARY KEY (digest, position)
+    PRIMARY KEY (profile, position)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX playing_by_game ON playing (position);
 
@@ -87,25 +100,25 @@ CREATE TABLE replacements (id TEXT PRIMARY KEY, replaces TEXT NOT NULL) STRICT, 
 CREATE INDEX replaced ON replacements (replaces);
 
 CREATE TABLE played (
-    digest   TEXT NOT NULL,
+    profile  TEXT NOT NULL,
     public   INTEGER NOT NULL,
     position INTEGER NOT NULL,
-    PRIMARY KEY (digest, public, position)
+    PRIMARY KEY (profile, public, position)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE pools (pool TEXT PRIMARY KEY, rules TEXT NOT NULL) STRICT, WITHOUT ROWID;
 
 CREATE TABLE ratings (
-    digest     TEXT NOT NULL,
+    profile    TEXT NOT NULL,
     pool       TEXT NOT NULL,
     rating     REAL NOT NULL,
     deviation  REAL NOT NULL,
     volatility REAL NOT NULL,
     games      INTEGER NOT NULL,
     at         INTEGER NOT NULL,
-    PRIMARY KEY (digest, pool)
+    PRIMARY KEY (profile, pool)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX latest_ratings ON ratings (digest, at);
+CREATE INDEX latest_ratings ON ratings (profile, at);
 CREATE INDEX leaders ON ratings (pool, rating DESC) WHERE deviation < 110.5;
 
 -- Each seat's whole rating before and after a rated game, as JSON.
@@ -133,7 +146,7 @@ CREATE TABLE rounds (
 
 -- Who organises or has entered which tournament.
 CREATE TABLE members (
-    digest   TEXT NOT NULL,
+    profile  TEXT NOT NULL,
     position INTEGER NOT NULL,
-    PRIMARY KEY (digest, position)
+    PRIMARY KEY (profile, position)
 ) STRICT, WITHOUT ROWID;

@@ -14,6 +14,11 @@ use super::{Rows, Tables, json_in, or_end};
 use crate::league::model::tournament::{Charter, Head, MAX_UNFINISHED, Pairing, Tournament};
 use crate::store::ledger::Position;
 
+/// How many tournaments forget erased players in one go. A player may have any number.
+const FORGOTTEN_AT_ONCE: i64 = 16;
+const ADD_MEMBER: &str = "INSERT OR IGNORE INTO members VALUES (?, ?)";
+const REMOVE_MEMBER: &str = "DELETE FROM members WHERE profile = ? AND position = ?";
+
 fn id(row: &Row<'_>) -> Result<TournamentId> {
     Ok(row.get_ref("id")?.as_str()?.parse()?)
 }
@@ -43,13 +48,15 @@ impl<'a> TournamentBatch<'a> {
     pub(super) fn organise(&mut self, position: i64, charter: &Charter) -> Result<()> {
         let organiser = charter.organiser.as_ref().map(|member| member.digest.as_str());
         if let Some(digest) = organiser {
-            // Their count must not depend on where a batch happens to end.
-            let mut theirs = self.changed.values_mut();
-            theirs.try_for_each(|it| match it.tournament.state() {
-                TournamentState::Finished => self.tables.free_organiser(it.position),
-                _ => Ok(()),
-            })?;
-            if !self.tables.may_organise(digest)? {
+            // Their count must not depend on what has been saved, or forgotten, so far.
+            let mut unfinished = 0;
+            for id in self.tables.organised_by(digest)? {
+                let theirs = self.load(id)?.map(|it| &it.tournament);
+                unfinished += usize::from(theirs.is_some_and(|it| {
+                    it.is_organised_by(digest) && it.state() != TournamentState::Finished
+                }));
+            }
+            if unfinished >= MAX_UNFINISHED {
                 return Ok(());
             }
         }
@@ -67,8 +74,36 @@ impl<'a> TournamentBatch<'a> {
         member: Option<&str>,
         change: impl FnOnce(&mut Tournament),
     ) -> Result<()> {
-        let Some(id) = id else { return Ok(()) };
-        let Changed { position, tournament, .. } = match self.changed.entry(id) {
+        let tables = self.tables;
+        let Some(Changed { position, tournament, .. }) = id.map_or(Ok(None), |id| self.load(id))?
+        else {
+            return Ok(());
+        };
+        change(tournament);
+        let Some(digest) = member else { return Ok(()) };
+        let sql = if tournament.involves(digest) { ADD_MEMBER } else { REMOVE_MEMBER };
+        tables.run(sql, (tables.profile(digest)?, *position)).map(drop)
+    }
+
+    /// Takes erased players out of a few of their tournaments, the newest first.
+    pub(super) fn forget_some(&mut self) -> Result<()> {
+        const SOME: &str = "SELECT id FROM members JOIN tournaments USING (position)
+            WHERE profile = (SELECT profile FROM unforgotten ORDER BY position DESC LIMIT 1)
+            ORDER BY members.position DESC LIMIT ?";
+        const DONE: &str = "DELETE FROM unforgotten
+            WHERE NOT EXISTS (SELECT 1 FROM members WHERE profile = unforgotten.profile)";
+        for id in self.tables.select(SOME, [FORGOTTEN_AT_ONCE], id)? {
+            self.load(id)?;
+        }
+        self.tables.run(DONE, []).map(drop)
+    }
+
+    /// A tournament, once it has forgotten all who have been erased. So no later fact can tell how soon
+    /// that was done.
+    fn load(&mut self, id: TournamentId) -> Result<Option<&mut Changed>> {
+        const ERASED: &str = "SELECT digest, profile FROM unforgotten CROSS JOIN members
+            USING (profile) WHERE members.position = ? ORDER BY unforgotten.position";
+        let changed = match self.changed.entry(id) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 let found = match (self.in_memory)(id) {
@@ -76,26 +111,18 @@ impl<'a> TournamentBatch<'a> {
                     None => self.tables.tournament(id)?,
                 };
                 let Some((position, tournament)) = self.tables.position_of(id)?.zip(found) else {
-                    return Ok(());
+                    return Ok(None);
                 };
                 let saved_rounds = tournament.rounds().to_vec();
                 entry.insert(Changed { position, tournament, saved_rounds })
             }
         };
-        change(tournament);
-        let Some(digest) = member else { return Ok(()) };
-        let sql = match tournament.involves(digest) {
-            true => "INSERT OR IGNORE INTO members VALUES (?, ?)",
-            false => "DELETE FROM members WHERE digest = ? AND position = ?",
-        };
-        self.tables.run(sql, (digest, *position)).map(drop)
-    }
-
-    /// Takes an erased player out of their tournaments.
-    pub(super) fn forget(&mut self, digest: &str) -> Result<()> {
-        let sql = "SELECT id FROM members JOIN tournaments USING (position) WHERE digest = ?";
-        let mut theirs = self.tables.select(sql, [digest], id)?.into_iter();
-        theirs.try_for_each(|id| self.change(Some(id), Some(digest), |it| it.forget(digest)))
+        let texts = |row: &Row<'_>| Ok(<(String, String)>::try_from(row)?);
+        for (digest, profile) in self.tables.select(ERASED, [changed.position], texts)? {
+            changed.tournament.forget(&digest);
+            self.tables.run(REMOVE_MEMBER, (profile, changed.position))?;
+        }
+        Ok(Some(changed))
     }
 
     /// Writes the changed tournaments, and gives them.
@@ -133,15 +160,12 @@ impl Tables<'_> {
         self.run("DELETE FROM rounds WHERE tournament = ? AND number >= ?", beyond).map(drop)
     }
 
-    fn free_organiser(&self, position: i64) -> Result<()> {
-        const SQL: &str =
-            "UPDATE tournaments SET organiser = NULL WHERE position = ? AND organiser IS NOT NULL";
-        self.run(SQL, [position]).map(drop)
+    fn organised_by(&self, digest: &str) -> Result<Vec<TournamentId>> {
+        self.select("SELECT id FROM tournaments WHERE organiser = ?", [digest], id)
     }
 
     pub(crate) fn may_organise(&self, digest: &str) -> Result<bool> {
-        let unfinished = self.texts("SELECT id FROM tournaments WHERE organiser = ?", [digest])?;
-        Ok(unfinished.len() < MAX_UNFINISHED)
+        Ok(self.organised_by(digest)?.len() < MAX_UNFINISHED)
     }
 
     fn position_of(&self, id: TournamentId) -> Result<Option<i64>> {
@@ -176,10 +200,12 @@ impl Tables<'_> {
         const PUBLIC: &str = "SELECT position, head FROM tournaments
             WHERE public AND position < ? ORDER BY position DESC LIMIT ?";
         const OWN: &str = "SELECT position, head FROM members JOIN tournaments USING (position)
-            WHERE digest = ? AND members.position < ? ORDER BY members.position DESC LIMIT ?";
+            WHERE profile = ? AND members.position < ? ORDER BY members.position DESC LIMIT ?";
         let head = |row: &Row<'_>| json_in(row, 1);
         match member {
-            Some(digest) => self.rows(OWN, (digest, or_end(before), count as i64), head),
+            Some(digest) => {
+                self.rows(OWN, (self.profile(digest)?, or_end(before), count as i64), head)
+            }
             None => self.rows(PUBLIC, (or_end(before), count as i64), head),
         }
     }
