@@ -72,9 +72,10 @@ fn a_fact_from_a_newer_release_stops_the_server() {
     assert!(log.contains("newer release"), "{log}");
 
     let mut running = Site::with(&[]);
+    let mut ann = running.greet(&user("ann"));
     add_facts(&running, [("medal.1".into(), json!({"type": "medal"}))]);
-    // Writing a fact of its own makes it read on.
-    running.enter_as("ann", json!({"type": "create", "rules": {"players": 1}}));
+    // Writing a fact of its own makes it read on. It may stop before it answers.
+    ann.send(json!({"type": "create", "rules": {"players": 1}}));
     assert_eq!(running.wait().code(), Some(1));
     assert!(running.log().contains("newer release"));
 }
