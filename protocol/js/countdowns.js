@@ -38,6 +38,11 @@ export class Countdowns {
     this.#read(this.#state.status, at);
   }
 
+  /** @param {number} date When the server gave the state's seats afresh. */
+  noteSeats(date) {
+    this.#restartGraces(this.time.note(date));
+  }
+
   /** @param {RoomEvent} event One that is about to be applied to the state. */
   noteEvent(event) {
     const at = this.time.note(event.at);

@@ -43,6 +43,12 @@ export class Mirror {
     this.seqAt = event.at;
   }
 
+  /** @param {Extract<ServerMessage, { type: 'redacted' }>} notice */
+  redact({ at, seats, reserved, lineup, chat }) {
+    Object.assign(this.state, { seats, reserved, lineup, chat });
+    this.countdowns.noteSeats(at);
+  }
+
   /**
    * Whether `joined` takes back events or marks that this copy has, as after a restore from a backup.
    * @param {Joined} joined

@@ -171,6 +171,9 @@ export class Session {
       case "moves":
         this.#arrival?.add(message.moves);
         return this.#enterIfWhole();
+      case "redacted":
+        this.mirror?.redact(message);
+        return this.#listeners.call("change");
       case "left":
         this.mirror = null;
         this.#answered(id);

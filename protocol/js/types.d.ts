@@ -466,6 +466,20 @@ export type Reply =
       /** The next marks, in the order placed. */
       moves: Mark[];
     }
+  /** A player has been erased. These replace the same fields of the state. */
+  | {
+      type: "redacted";
+      /** The server's time. */
+      at: Timestamp;
+      /** The latest lines of chat. */
+      chat: ChatLine[];
+      /** The latest game's players. */
+      lineup: LineupEntry[];
+      /** The seats that are kept for players who are offline. */
+      reserved: Reservation[];
+      /** The taken seats. */
+      seats: SeatState[];
+    }
   /** The connection is out of its room. */
   | {
       type: "left";

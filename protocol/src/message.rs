@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::{ChatLine, LineupEntry, Reservation, SeatState};
 use crate::{Mark, PlayerId, Refusal, RoomCode, RoomEvent, Seat, Seq, State, Timestamp, Token};
 
 /// A message with its request's id.
@@ -67,6 +68,19 @@ pub enum Reply {
     Moves {
         /// The next marks, in the order placed.
         moves: Vec<Mark>,
+    },
+    /// A player has been erased. These replace the same fields of the state.
+    Redacted {
+        /// The server's time.
+        at: Timestamp,
+        /// The taken seats.
+        seats: Vec<SeatState>,
+        /// The seats that are kept for players who are offline.
+        reserved: Vec<Reservation>,
+        /// The latest game's players.
+        lineup: Vec<LineupEntry>,
+        /// The latest lines of chat.
+        chat: Vec<ChatLine>,
     },
     /// The connection is out of its room.
     Left,

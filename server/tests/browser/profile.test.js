@@ -192,7 +192,6 @@ browserTest(
 
     await eraseElsewhere(server, before);
     await bo.alerts("erased in another tab or on another device");
-    await bo.lists(2, "Deleted player");
     for (const trace of [before.credential, before.player, token, "Bo"]) {
       assert.ok(!(await remembered(bo)).includes(trace), trace);
     }
@@ -215,6 +214,23 @@ browserTest(
     assert.deepEqual(await guestOf(bo), third);
   },
 );
+
+browserTest("an opponent's open page loses an erased player's name and chat", async (t, visit) => {
+  const server = await Server.start(t);
+  const credential = guestCredential();
+  const zach = server.player(credential);
+  await zach.create({ name: "Zacharias" });
+  const bo = await visit(`${server.url}/?room=${zach.room}`);
+  await zach.chat("my phone is 555 0100");
+  await server.client().join({ room: zach.room, name: "Cy" });
+  await zach.chat("call me");
+  const text = () => bo.page.locator("main").innerText();
+  await until(async () => /Zacharias[^]*call me/.test(await text()));
+
+  await eraseElsewhere(server, { credential, player: zach.player });
+  await until(async () => !/Zacharias|0100|call me/.test(await text()));
+  assert.match(await text(), /Deleted player resigned/);
+});
 
 browserTest("someone who resigns has lost, though their team wins", async (t, visit) => {
   const server = await Server.start(t, KEYS);

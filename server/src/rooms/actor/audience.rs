@@ -32,6 +32,10 @@ impl Announcement {
         Self { event: frame::text(&[json]), answer }
     }
 
+    pub(super) fn of_frame(event: Bytes) -> Self {
+        Self { event, answer: None }
+    }
+
     fn copy_for(&self, member: &Outbox) -> &Bytes {
         match &self.answer {
             Some((asker, answer)) if *asker == member.key() => answer,

@@ -231,7 +231,9 @@ impl Room {
         if self.replica.ending().is_some() {
             return;
         }
-        self.hide_erased();
+        if self.replica.forget_erased() {
+            Box::pin(self.hide_erased()).await;
+        }
         let began = Instant::now();
         let now = self.services.time.at(began).max(self.replica.table().at().steady);
         if self.batch.iter().any(|mail| !matches!(**mail, Mail::Report { .. } | Mail::Wake)) {

@@ -52,11 +52,12 @@ impl Room {
         None
     }
 
-    /// Hides players who have been erased since the room last looked, and closes their connections.
-    pub(super) fn hide_erased(&mut self) {
-        if self.replica.forget_erased() {
-            self.publisher.hide_erased(self.replica.table());
-        }
+    /// Hides players whom the table has just forgotten, and closes their connections.
+    /// Everyone else is told what to show in their place.
+    pub(super) async fn hide_erased(&mut self) {
+        self.publisher.hide_erased(self.replica.table());
+        let notice = Announcement::of_frame(self.redaction(self.services.time.now()));
+        self.publisher.audience.flush(Some(&notice)).await;
     }
 
     /// Sends everyone what is queued for them, and then `last`.

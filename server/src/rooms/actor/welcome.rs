@@ -98,6 +98,9 @@ impl Room {
         if let Some((since, events)) = since.zip(events) {
             outbox.push(frame::reply(&joined(since.seq, None)));
             events.into_iter().for_each(|event| outbox.push(event));
+            if self.replica.table().redacted_through() > Seq(0) {
+                outbox.push(self.redaction(now));
+            }
         } else {
             let snapshot = self.snapshot(now).await;
             let mut joined = joined(snapshot.seq, Some(snapshot.state));
@@ -111,6 +114,14 @@ impl Room {
         }
         outbox.flush();
         let _ = done.send(Ok(()));
+    }
+
+    /// The frame that takes erased players out of a client's copy of the state.
+    pub(super) fn redaction(&self, now: Timestamp) -> Bytes {
+        let State { seats, reserved, lineup, chat, .. } =
+            self.replica.table().state(0, &self.facts().at(now));
+        let at = self.services.time.date_of(now);
+        frame::reply(&Envelope::new(Reply::Redacted { at, seats, reserved, lineup, chat }, None))
     }
 
     pub(super) async fn snapshot(&mut self, now: Timestamp) -> Snapshot {

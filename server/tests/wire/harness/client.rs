@@ -155,7 +155,7 @@ impl Client {
                 self.since_at = message["since_at"].clone();
             }
             Some("left") => self.seq = None,
-            Some("error" | "pong" | "moves" | "clocks" | "welcome") => {
+            Some("error" | "pong" | "moves" | "clocks" | "welcome" | "redacted") => {
                 assert_eq!(seq, None, "in {message}")
             }
             _ => {

@@ -86,7 +86,12 @@ fn opponents_keep_their_games_and_a_sites_user_comes_back_as_someone_new() {
     server.archive(1);
     assert_eq!(server.call_as(&user("ann"), "DELETE /v1/players/ann", Value::Null).0, 204);
     let [ann, mut bo] = ended;
+    assert_eq!(bo.next_of("redacted")["lineup"][0]["name"], "Deleted player");
     assert_eq!(bo.next_of("unseated")["seat"], 1);
+    let resume = json!({"type": "join", "room": bo.room(), "watch": true, "since": bo.seq()});
+    let mut was_offline = server.connect();
+    assert_eq!(was_offline.ask(resume)["state"], Value::Null);
+    assert_eq!(was_offline.next_of("redacted")["lineup"][0]["name"], "Deleted player");
     let back = json!({"type": "join", "room": ann.room(), "token": ann.token()});
     assert_eq!(server.connect().ask(back)["code"], "bad_token");
     assert_eq!(server.get("/v1/players/ann").status(), 404);

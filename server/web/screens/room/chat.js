@@ -20,8 +20,10 @@ export function chat({ client, state }) {
   let lines = [...state.chat];
   let [isOpen, unread, typed, sent] = [false, 0, "", 0];
 
-  client.on("joined", () => {
-    if (state.chat.at(-1) !== lines.at(-1)) lines = [...state.chat];
+  // The server replaces the chat with a whole state, and when a player is erased.
+  let source = state.chat;
+  client.on("change", () => {
+    if (state.chat !== source) lines = [...(source = state.chat)];
   });
   client.on("event", (event) => {
     if (event.type !== "said") return;
