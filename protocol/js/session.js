@@ -172,8 +172,7 @@ export class Session {
         this.#arrival?.add(message.moves);
         return this.#enterIfWhole();
       case "redacted":
-        this.mirror?.redact(message);
-        return this.#listeners.call("change");
+        return this.#redact(message);
       case "left":
         this.mirror = null;
         this.#answered(id);
@@ -200,6 +199,18 @@ export class Session {
    */
   #answered(id, refusal) {
     if (this.#requests.answer(id, refusal)) this.#link.trust();
+  }
+
+  /** @param {Extract<ServerMessage, { type: 'redacted' }>} notice */
+  #redact(notice) {
+    const { player } = this.greeting;
+    const isSeated = () => this.mirror?.state.seats.some((taken) => taken.player === player);
+    const wasSeated = isSeated();
+    this.mirror?.redact(notice);
+    // A site's user may come back as someone new, but not merely by reconnecting.
+    if (wasSeated && !isSeated() && this.mirror?.seat)
+      this.close({ code: "bad_token", why: "erased", message: "this player has been erased" });
+    else this.#listeners.call("change");
   }
 
   #enterIfWhole() {

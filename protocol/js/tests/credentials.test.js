@@ -122,3 +122,13 @@ test("a server of release 0.1.0 is used without a player", async (t) => {
     assert.deepEqual([client.player, client.seat, client.connection], [null, 1, "open"]);
   }
 });
+
+test("an erased user's search for a match ends, and does not seat them again", async (t) => {
+  const server = await Server.start(t, KEYS);
+  const ann = server.player(jwt({ sub: "ann" }));
+  ann.match().catch(() => {});
+  await until(() => ann.seat === 1);
+  await assert.rejects(server.host.erasePlayer("ann"), { code: "not_found" });
+  await until(() => ann.connection === "closed");
+  assert.deepEqual(reasonOf(ann), ["bad_token", "erased"]);
+});

@@ -1,7 +1,7 @@
 //! What rooms need of whatever keeps their games once they have ended, and knows their players.
 
 use async_trait::async_trait;
-use inarow_protocol::{GameId, PlayerId, Refusal, RoomCode, Seq, Timestamp};
+use inarow_protocol::{PlayerId, Refusal, RoomCode, Seq, Timestamp};
 
 use crate::base::spans::Span;
 use crate::table::{Beginning, Outcome};
@@ -13,7 +13,7 @@ pub(crate) trait Archive: Send + Sync {
     async fn register(&self, room: RoomCode, after: Seq, game: &Beginning) -> Result<(), Refusal>;
 
     /// Tells of an ending that is in the log. The archive would find it without this, but later.
-    fn record(&self, room: RoomCode, id: GameId, outcome: Outcome);
+    fn record(&self, room: RoomCode, game: Beginning, outcome: Outcome);
 
     /// Asks for a room with a registered game to be loaded and checked, no sooner than `at`.
     fn schedule_check(&self, room: RoomCode, at: Timestamp);

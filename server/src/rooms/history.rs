@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use futures::stream::{self, BoxStream};
+use futures::stream::{self, BoxStream, Fuse};
 use futures::{StreamExt, TryStreamExt};
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 use tracing::Instrument;
@@ -13,7 +13,7 @@ use super::registry::{Failure, Registry, room_span};
 use super::replay::unreadable;
 use super::services::Services;
 use crate::base::usage::Usage;
-use crate::store::{Lines, Log, Unusable};
+use crate::store::{CHUNK_BYTES, Lines, Log, Unusable};
 use crate::table::stored::{self, StoredEvent};
 use crate::wire::frame;
 
@@ -69,14 +69,14 @@ pub(crate) async fn whole(
         registry.settle(room, Some(reader)).await?;
     }
     // Reading the first events here lets a fault or an unknown room be refused by name.
-    let mut chunks = services.log.read(room, Seq(0));
+    let mut chunks = services.log.read(room, Seq(0)).fuse();
     let first = first_events(&mut chunks).await;
     let first =
         first.map_err(|error| room_span(room).in_scope(|| unreadable(services, room, &error)))?;
     if first.is_none() {
         // In a cluster the read may have been out of date. The room's task checks again.
         registry.settle(room, Some(reader)).await?;
-        chunks = services.log.read(room, Seq(0));
+        chunks = services.log.read(room, Seq(0)).fuse();
     }
     let (mut redactor, damage) = (services.redactor(), services.damage.clone());
     let show = move |chunk: Bytes| {
@@ -90,8 +90,15 @@ pub(crate) async fn whole(
     Ok(stream::iter(first.map(Ok)).chain(chunks).map_ok(show).inspect_err(report).boxed())
 }
 
-async fn first_events(chunks: &mut Lines) -> anyhow::Result<Option<Bytes>> {
-    chunks.try_skip_while(|chunk| std::future::ready(Ok(chunk.is_empty()))).try_next().await
+/// At least a full chunk, or all of a short history.
+async fn first_events(chunks: &mut Fuse<Lines>) -> anyhow::Result<Option<Bytes>> {
+    let mut lines = Vec::new();
+    while lines.len() < CHUNK_BYTES
+        && let Some(chunk) = chunks.try_next().await?
+    {
+        lines.extend_from_slice(&chunk);
+    }
+    Ok((!lines.is_empty()).then(|| lines.into()))
 }
 
 /// Whether the room's last event shows a clock or a limit that can have run out by now.

@@ -57,7 +57,7 @@ pub(super) async fn follow_ledger(app: Arc<App>) -> anyhow::Error {
         app.matchmaker.abandon(room);
         app.registry.expel(room);
     };
-    app.league.index.follow(app.services.here.is_some(), &on_closed).await
+    app.league.index.follow(&on_closed).await
 }
 
 async fn enforce_bans(app: Arc<App>) {

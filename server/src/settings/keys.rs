@@ -131,7 +131,7 @@ fn claim(text: &str) -> Result<String, &'static str> {
 
 /// Which of the formats that public keys come in `key` has, as it is or in base64.
 fn key_file_format(key: &[u8]) -> Option<&'static str> {
-    let text = String::from_utf8_lossy(key);
+    let (text, ..) = encoding_rs::UTF_8.decode(key);
     let words = Vec::from_iter(text.split_whitespace());
     let is_ssh_type = |word: &str| ["ssh-", "ecdsa-", "sk-"].iter().any(|it| word.starts_with(it));
     if text.contains("-----BEGIN ") {

@@ -74,7 +74,7 @@ pub(crate) struct Deleted;
 pub(crate) type Lines = BoxStream<'static, anyhow::Result<Bytes>>;
 
 /// Small enough that parsing a chunk does not hold up other tasks.
-const CHUNK_BYTES: usize = 64 * 1024;
+pub(crate) const CHUNK_BYTES: usize = 64 * 1024;
 
 /// An entry that is in the log, whoever appended it.
 pub(crate) struct News {

@@ -1,6 +1,8 @@
 //! Erasing a player at one node of a cluster.
 
-use crate::harness::{KEYS, Signal, Traces, until};
+use serde_json::{Value, json};
+
+use crate::harness::{KEYS, Signal, Traces, guest, until};
 use crate::rig::{Nats, nodes};
 
 #[test]
@@ -18,4 +20,25 @@ fn no_node_shows_an_erased_guest_and_another_node_clears_the_brokers_files() {
     until("the files are clear", || traces.in_files(nats.folder()) == [false; 3]);
     let [fresh] = nodes(&nats, &KEYS);
     assert_eq!(traces.shown_by(&fresh), [false; 3]);
+}
+
+#[test]
+fn a_node_that_was_away_does_not_bring_back_a_record_that_an_erasure_removed() {
+    let (nats, folder, (credential, id)) = (Nats::lone(), tempfile::tempdir().unwrap(), guest(1));
+    let index = folder.path().join("index");
+    let [here] = nodes(&nats, &KEYS);
+    let [mut away] = nodes(&nats, &[&KEYS[..], &["--index", index.to_str().unwrap()]].concat());
+    let mut player = here.greet(&credential);
+    player.act(json!({"type": "create", "rules": {"players": 1}}));
+    until("it knows of the game", || away.metric("inarow_archive_open_games") == 1.0);
+    away.signal(Signal::TERM);
+    away.wait();
+
+    player.act(json!({"type": "resign"}));
+    let record = format!("/v1/games/{}", here.archive(1)[0]["id"].as_str().unwrap());
+    here.as_host(&format!("DELETE /v1/players/{id}"), Value::Null);
+    until("the record has gone", || here.get(&record).status() == 404);
+    away.restart();
+    until("it has no open game", || away.metric("inarow_archive_open_games") == 0.0);
+    assert_eq!(away.as_host("GET /v1/games", Value::Null)["games"], json!([]));
 }

@@ -396,7 +396,7 @@ export const ERASING = {
     points: [
       "Your profile, your ratings, and your lists of games and tournaments, on every device.",
       "Your name, id and chat in every room, game and tournament. Others then see “Deleted player”.",
-      "Games in which nobody else played, and invitations that are still open.",
+      "Replays of games that you played alone, and invitations that are still open.",
       "Your running games with other people: you resign them.",
       "Your place in tournaments: you are withdrawn, and one of yours that has not started ends.",
       "The name and the seats that your browsers remember.",
@@ -406,7 +406,7 @@ export const ERASING = {
     title: "What stays",
     points: [
       "The moves of your games with others, for your opponents and anyone with a link.",
-      "Your opponents’ ratings, and the results of tournaments.",
+      "Your opponents’ ratings, and the names and results of tournaments.",
       "Any ban.",
     ],
   },

@@ -237,6 +237,8 @@ impl Checker {
     pub(crate) async fn expire_rooms(&self) -> Result<(), Refusal> {
         let Services { log, time, .. } = &*self.services;
         loop {
+            // Any wait for the index comes first, or a room could be played in after it is named.
+            self.index.own().sync().await?;
             let rooms = log.past_retention(time.now(), &|room| self.registry.is_loaded(room)).await;
             if rooms.is_empty() {
                 return Ok(());

@@ -103,6 +103,9 @@ impl HostedRooms {
         };
         let seats = rules.seats().zip(&request.seats).map(seat_token).collect();
         if !is_open {
+            for player in request.seats.iter().flat_map(|seat| &seat.player) {
+                self.index.restrictions().refuse_erased("seats.player", player)?;
+            }
             self.open(room, setup(key, names, rules, request)).await?;
         }
         Ok(HostedRoom { room, game_id, seats })

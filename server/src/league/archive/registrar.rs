@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::future::try_join_all;
-use inarow_protocol::{GameId, LineupEntry, PlayerId, Refusal, RoomCode, Seq, Timestamp};
+use inarow_protocol::{LineupEntry, PlayerId, Refusal, RoomCode, Seq, Timestamp};
 use tokio_util::task::TaskTracker;
 
 use super::schedule::Schedule;
@@ -92,59 +92,68 @@ impl Registrar {
         self.index.write(&key, &Fact::Recorded { game, outcome, nonce }).await
     }
 
-    async fn record_by_id(&self, id: GameId, outcome: Outcome) -> Result<(), Refusal> {
-        match self.index.own().fact(&game_key(id)).await? {
-            Some(Fact::Registered { game }) => self.write_record(game, outcome).await,
-            _ => Err(not_found("registered game")),
-        }
+    /// A game as the ledger is to hold it.
+    async fn describe(&self, room: RoomCode, after: Seq, game: Beginning) -> Result<Game, Refusal> {
+        let people = game.players.into_iter().zip(game.accounts);
+        let entrants = people.map(|(player, account)| self.entrant(player, account));
+        let (players, digests) = try_join_all(entrants).await?.into_iter().unzip();
+        Ok(Game {
+            id: game.id.expect("only a game with an id is archived"),
+            room,
+            after,
+            at: self.time.now(),
+            digests: if game.rules.rated() { digests } else { Vec::new() },
+            rules: game.rules,
+            players,
+            public: game.public,
+            tag: game.tag,
+            tournament: game.tournament,
+            replaces: game.replaces,
+            hosted: Some(game.is_hosted),
+        })
+    }
+
+    async fn record_ending(
+        &self,
+        room: RoomCode,
+        game: Beginning,
+        outcome: Outcome,
+    ) -> Result<(), Refusal> {
+        let key = game_key(game.id.expect("only a game with an id is archived"));
+        let game = match self.index.own().fact(&key).await? {
+            Some(Fact::Registered { game }) => game,
+            _ if self.index.own().is_damaged(&key).await? => {
+                self.describe(room, Seq(0), game).await?
+            }
+            _ => return Err(not_found("registered game")),
+        };
+        self.write_record(game, outcome).await
     }
 }
 
 #[async_trait]
 impl Archive for Registrar {
     async fn register(&self, room: RoomCode, after: Seq, game: &Beginning) -> Result<(), Refusal> {
-        let Beginning {
-            id,
-            rules,
-            players,
-            accounts,
-            public,
-            tag,
-            tournament,
-            replaces,
-            is_hosted,
-        } = game.clone();
-        let id = id.expect("only a game with an id is registered");
+        let id = game.id.expect("only a game with an id is archived");
         // A hosted game is registered when its room is opened.
         let is_open = self.index.own().peek(move |tables| Ok(tables.registered(id)?.is_some()));
-        if is_hosted && is_open.await.unwrap_or(false) {
+        if game.is_hosted && is_open.await.unwrap_or(false) {
             return Ok(());
         }
-        let entrants =
-            players.into_iter().zip(accounts).map(|(it, account)| self.entrant(it, account));
-        let (players, digests) = try_join_all(entrants).await?.into_iter().unzip();
-        let game = Game {
-            id,
-            room,
-            after,
-            at: self.time.now(),
-            digests: if rules.rated() { digests } else { Vec::new() },
-            rules,
-            players,
-            public,
-            tag,
-            tournament,
-            replaces,
-            hosted: Some(is_hosted),
-        };
-        self.index.write(&game_key(id), &Fact::Registered { game }).await
+        let mut key = game_key(id);
+        // A round waits until all its games are registered, and a damaged fact keeps its key.
+        if game.tournament.is_some() && self.index.own().is_damaged(&key).await? {
+            key += ".again";
+        }
+        let game = self.describe(room, after, game.clone()).await?;
+        self.index.write(&key, &Fact::Registered { game }).await
     }
 
-    fn record(&self, room: RoomCode, id: GameId, outcome: Outcome) {
+    fn record(&self, room: RoomCode, game: Beginning, outcome: Outcome) {
         let Some(this) = self.this.upgrade() else { return };
         self.recording.spawn(async move {
-            if let Err(refusal) = this.record_by_id(id, outcome).await {
-                tracing::warn!("cannot record game {id} yet: {refusal}");
+            if let Err(refusal) = this.record_ending(room, game, outcome).await {
+                tracing::warn!("cannot record a game of room {room} yet: {refusal}");
                 this.schedule.add_in(room, Duration::ZERO);
             }
         });

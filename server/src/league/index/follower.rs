@@ -16,7 +16,7 @@ use crate::store::ledger::{Filed, Position};
 
 /// How long a server reads the ledger before it starts to serve. Games do not wait for the rest.
 const START_TIMEOUT: Duration = Duration::from_secs(1);
-/// How often a node of a cluster looks for the others' facts.
+/// How often it looks for facts of which it was not told: other nodes', and any whose writer gave up waiting.
 const POLL_EVERY: Duration = Duration::from_secs(1);
 /// New facts wait this long to be folded in together, unless someone needs them sooner.
 const GATHER_FOR: Duration = Duration::from_millis(50);
@@ -45,8 +45,7 @@ impl Index {
     }
 
     /// Keeps the index up with the ledger, until it meets a fact that it cannot go on without knowing.
-    /// If the ledger `is_shared`, others write to it too.
-    pub(crate) async fn follow(&self, is_shared: bool, on_closed: OnClosed<'_>) -> anyhow::Error {
+    pub(crate) async fn follow(&self, on_closed: OnClosed<'_>) -> anyhow::Error {
         let (mut wanted, mut was_failing, mut wiped) = (self.wanted.subscribe(), false, 0);
         loop {
             wanted.mark_unchanged();
@@ -55,11 +54,10 @@ impl Index {
                 Ok(false) => {}
                 Ok(true) => {
                     (*self.behind_since.lock(), was_failing) = (None, false);
-                    let is_wiped = self.wipe(&mut wiped).await;
+                    self.wipe(&mut wiped).await;
                     let Progress { position, has_unforgotten, .. } = self.progress();
-                    let period = if is_shared || !is_wiped { POLL_EVERY } else { Duration::MAX };
                     if !has_unforgotten {
-                        let _ = timeout(period, wanted.changed()).await;
+                        let _ = timeout(POLL_EVERY, wanted.changed()).await;
                     }
                     let _ = timeout(GATHER_FOR, wanted.wait_for(|it| *it > position)).await;
                 }
@@ -77,13 +75,12 @@ impl Index {
     /// Folds in one read of the ledger. Says whether the index is then at the ledger's end.
     async fn step(&self, on_closed: OnClosed<'_>) -> Result<bool> {
         let end = self.ledger.end().await?;
-        let database = self.sound_database(end).await?;
-        let (folded, restricted) = {
-            let state = self.state.borrow();
-            (state.progress.position, state.restricted_through)
-        };
+        // Bans and erasures come first, since they need no file.
+        let restricted = self.state.borrow().restricted_through;
         let mut facts = self.read(restricted, end).await?;
         self.restrict(&facts, on_closed);
+        let database = self.sound_database(end).await?;
+        let folded = self.state.borrow().progress.position;
         if folded != restricted {
             facts = self.read(folded, end).await?;
         }
@@ -163,7 +160,7 @@ impl Index {
     }
 
     /// Drops the WAL's copies of erased names. `wiped` is the last erasure for which that was done.
-    async fn wipe(&self, wiped: &mut Position) -> bool {
+    async fn wipe(&self, wiped: &mut Position) {
         let last_erasure = self.state.borrow().last_erasure;
         if last_erasure != *wiped
             && let Ok(database) = self.database()
@@ -171,7 +168,6 @@ impl Index {
         {
             *wiped = last_erasure;
         }
-        last_erasure == *wiped
     }
 
     /// The database, once it is open, undamaged and of this ledger.

@@ -82,6 +82,12 @@ impl<'a> Reader<'a> {
         Ok(read.transpose().map_err(unavailable)?.flatten())
     }
 
+    /// Whether this key is taken by a fact that cannot be read.
+    pub(crate) async fn is_damaged(self, key: &str) -> Result<bool, Refusal> {
+        let filed = self.call_ledger(self.index.ledger.get(key)).await.map_err(unavailable)?;
+        Ok(filed.is_some_and(|filed| matches!(Fact::read(&filed), Ok(None))))
+    }
+
     /// A tournament, with all that any node has stored of it.
     pub(crate) async fn tournament(self, id: TournamentId) -> Result<Version, Refusal> {
         self.sync().await?;

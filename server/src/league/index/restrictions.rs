@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::net::IpAddr;
 
 use futures::TryStreamExt;
-use inarow_protocol::{PlayerId, Timestamp};
+use inarow_protocol::{ErrorCode, PlayerId, Refusal, Timestamp, Why};
 use ipnet::IpNet;
 
 use crate::base::damage::Damage;
@@ -136,5 +136,14 @@ impl Restrictions {
 
     pub(crate) fn is_erased_for_good(&self, player: &PlayerId) -> bool {
         self.is_erased(player, FOR_GOOD)
+    }
+
+    /// Keeps the host from storing an erased guest's id, which `field` holds, all over again.
+    pub(crate) fn refuse_erased(&self, field: &str, player: &PlayerId) -> Result<(), Refusal> {
+        if !self.is_erased_for_good(player) {
+            return Ok(());
+        }
+        let problem = "is a guest who has been erased";
+        Err(Refusal::of_field(ErrorCode::BadRequest, field, problem).because(Why::Erased))
     }
 }

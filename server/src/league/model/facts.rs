@@ -192,9 +192,10 @@ pub(crate) fn game_of_record(key: &str) -> Option<GameId> {
     key.strip_prefix("record.")?.parse().ok()
 }
 
-/// The tournament that has a round with this key.
-pub(crate) fn tournament_of_round(key: &str) -> Option<TournamentId> {
-    key.strip_prefix("round.")?.split_once('.')?.0.parse().ok()
+/// The tournament and the index of the round that has this key.
+pub(crate) fn round_of(key: &str) -> Option<(TournamentId, usize)> {
+    let (id, index) = key.strip_prefix("round.")?.split_once('.')?;
+    id.parse().ok().zip(index.parse().ok())
 }
 
 /// Nodes that each pair a round store only one of their pairings.

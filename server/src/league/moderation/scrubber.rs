@@ -24,6 +24,8 @@ use crate::table::Redactor;
 const STEP: usize = 500;
 /// After each step the scrubber rests for this many times as long, which leaves the store to the games.
 const REST: u32 = 3;
+/// Anyone can ask for a pass, so the next waits this many times as long as reading the log took.
+const REST_BETWEEN_PASSES: u32 = 4;
 /// Erasures that come within this time share a pass.
 const GATHER_FOR: Duration = Duration::from_millis(200);
 /// By then every node of a cluster has stopped taking an erased player's chat.
@@ -61,13 +63,13 @@ impl Scrubber {
                 continue;
             }
             let outcome = self.scrub(through).await;
-            if let Err(refusal) = &outcome {
-                if !was_failing {
-                    tracing::warn!("cannot take erased players out of the store yet: {refusal}");
-                }
-                sleep(AFTER_FAILURE).await;
+            if let Err(refusal) = &outcome
+                && !was_failing
+            {
+                tracing::warn!("cannot take erased players out of the store yet: {refusal}");
             }
             was_failing = outcome.is_err();
+            sleep(outcome.map_or(AFTER_FAILURE, |reading| REST_BETWEEN_PASSES * reading)).await;
         }
     }
 
@@ -84,13 +86,16 @@ impl Scrubber {
         self.services.peers.alive().into_iter().all(|other| self.services.here < Some(other))
     }
 
-    /// Clears the store of the erasures up to position `through`.
-    async fn scrub(&self, through: Position) -> Result<(), Refusal> {
+    /// Clears the store of the erasures up to position `through`. Gives the time that reading the log took.
+    async fn scrub(&self, through: Position) -> Result<Duration, Refusal> {
         let unscrubbed = || self.index.own().read(move |it| it.unscrubbed(through, STEP));
         if unscrubbed().await?.is_empty() {
-            return Ok(());
+            return Ok(Duration::ZERO);
         }
-        for room in self.find_rooms().await.map_err(unavailable)? {
+        let began = Instant::now();
+        let rooms = self.find_rooms().await.map_err(unavailable)?;
+        let reading = began.elapsed();
+        for room in rooms {
             paced(self.scrub_room(room)).await?;
         }
         while let page = unscrubbed().await?
@@ -111,7 +116,7 @@ impl Scrubber {
             self.services.log.wipe().await.map_err(unavailable)?;
             self.index.write(&fresh_key("scrubbed"), &Fact::Scrubbed { erasures }).await?;
         }
-        Ok(())
+        Ok(reading)
     }
 
     /// Reads the whole log, since nothing lists the rooms in which a player had no archived game.

@@ -138,6 +138,7 @@ impl Tournaments {
     ) -> Result<(), Refusal> {
         let (tournament, by_host) = (self.latest(id).await?, *viewer == Viewer::Host);
         self.services.capacity.allow_room()?;
+        self.index.restrictions().refuse_erased("player", &player)?;
         // A refused entry stores no name.
         let nameless = Member { digest: digest(&player), alias: String::new() };
         if !tournament.clone().take(&Step::Enter { member: nameless, by_host })? {

@@ -52,12 +52,11 @@ impl Room {
         None
     }
 
-    /// Hides players whom the table has just forgotten, and closes their connections.
-    /// Everyone else is told what to show in their place.
+    /// Tells everyone of players whom the table has just forgotten, and closes those players' connections.
     pub(super) async fn hide_erased(&mut self) {
-        self.publisher.hide_erased(self.replica.table());
         let notice = Announcement::of_frame(self.redaction(self.services.time.now()));
         self.publisher.audience.flush(Some(&notice)).await;
+        self.publisher.hide_erased(self.replica.table());
     }
 
     /// Sends everyone what is queued for them, and then `last`.

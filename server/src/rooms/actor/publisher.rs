@@ -54,13 +54,13 @@ impl Publisher {
         {
             mover.push(ping);
         }
-        if let Some(id) = table.game_id()
+        if table.game_id().is_some()
             && let Some(outcome) = table.outcome(event)
         {
             let marks = outcome.moves.as_ref().map_or(0, Vec::len);
             let seats = usize::from(table.rules().players());
             self.audience.charge_players(RECORD_BYTES + marks * MARK_BYTES + seats * SEAT_BYTES);
-            self.services.archive.record(self.code, id, outcome);
+            self.services.archive.record(self.code, table.beginning(), outcome);
         }
         match &event.event {
             Event::Moved { status, .. } if status.phase.is_playing() => {}

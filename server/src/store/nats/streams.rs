@@ -180,6 +180,8 @@ impl Wanted {
         self.ensure(api, UPTIME_STREAM, config, for_ever).await?;
         let config = json!({"subjects": [format!("{LEDGER_PREFIX}>")], "allow_direct": true, "discard": "new"});
         self.ensure(api, LEDGER_STREAM, config, for_ever).await?;
+        let kept = retention.0.map_or("ever".into(), |kept| format_duration(kept).to_string());
+        tracing::info!("the cluster keeps played rooms for {kept}");
         Layout::read(api).await
     }
 

@@ -68,7 +68,14 @@ impl Cursor {
             && chunk.len() < CHUNK_BYTES
             && let Some(id) = self.ids.pop()
         {
-            self.read(&db, id, &mut chunk).with_context(|| format!("at entry {id}"))?;
+            match self.read(&db, id, &mut chunk) {
+                // What comes before the damage is given out first.
+                Err(_) if !chunk.is_empty() => {
+                    self.ids.push(id);
+                    break;
+                }
+                outcome => outcome.with_context(|| format!("at entry {id}"))?,
+            }
         }
         ensure!(
             !self.is_done() || self.end == Some(self.after),

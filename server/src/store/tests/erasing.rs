@@ -181,9 +181,12 @@ async fn after_a_wipe_sqlites_files_hold_nothing_that_was_deleted_or_replaced() 
         }
     }
     let db = Connection::open(folder.path().join("db")).unwrap();
-    db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
-    let stale = marks_in(&files(folder.path())).len() - kept.len();
-    assert!(stale > 0, "`secure_delete` alone was enough, so this tests no scrubbing");
+    // Whether SQLite has left a copy in the middle of a page is a matter of chance, so this makes one.
+    let leave_copy =
+        "PRAGMA secure_delete = OFF; INSERT INTO ledger VALUES (1, 'k', 0, 'old <1000>');
+        DELETE FROM ledger WHERE position = 1; PRAGMA wal_checkpoint(TRUNCATE)";
+    db.execute_batch(leave_copy).unwrap();
+    assert!(marks_in(&files(folder.path())).contains(&ROOMS));
     replace(&log, kept[0], "x", "z").await.unwrap();
     log.delete(&[code(kept[0])]).await.unwrap();
     let kept = &kept[1..];

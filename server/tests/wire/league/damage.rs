@@ -63,6 +63,124 @@ fn a_tournament_goes_on_past_a_damaged_result() {
     assert_eq!([0, 1].map(|n| shown["standings"][n]["points"].clone()), [1.0, 0.0]);
 }
 
+/// Spoils the checksum of the first fact that is `like` this, and has the index built without it.
+fn damage_fact(site: &mut Site, like: &str) {
+    site.restart(Signal::TERM, |site| {
+        site.edit_store(&format!(
+            "UPDATE ledger SET checksum = checksum + 1
+            WHERE position = (SELECT min(position) FROM ledger WHERE key || body LIKE '{like}')"
+        ));
+        site.remove_index();
+    });
+}
+
+fn points(shown: &Value) -> Vec<(Value, Value)> {
+    let standings = shown["standings"].as_array().unwrap().iter();
+    standings.map(|row| (row["player"].clone(), row["points"].clone())).collect()
+}
+
+#[test]
+fn a_game_whose_registration_is_damaged_is_still_recorded_and_scored() {
+    let mut site = Site::with(&[]);
+    let cup = Cup::of(&site, &["ann", "bo"], json!({})).start(&site);
+    let game = cup.round(&site, 0).remove(0);
+    damage_fact(&mut site, "game.%");
+    assert_eq!(cup.round(&site, 0)[0], game);
+    Cup::play(&site, &game);
+    assert_eq!(points(&cup.until(&site, |it| it["state"] == "finished"))[0].1, 1.0);
+
+    let (players, id) = site.game_of(["cy", "di"], json!({}));
+    damage_fact(&mut site, &format!("game.{}%", text(&id)));
+    site.enter_as("di", join(players[1].room())).act(json!({"type": "resign"}));
+    let record = site.archive(2).remove(1);
+    let winner = &record["players"][0];
+    assert_eq!(
+        [&record["id"], &winner["player"], &winner["score"]],
+        [&id, &json!("cy"), &json!(1.0)]
+    );
+}
+
+#[test]
+fn a_damaged_step_gives_nobody_anothers_points() {
+    for like in [r#"%"withdraw"%"#, r#"%"start"%"#, r#"%"enter"%"#, "erased.%"] {
+        let mut site = Site::with(&[]);
+        let cup = Cup::of(&site, &["bo", "ann", "di", "cy"], json!({}));
+        site.as_host(&cup.route("DELETE", "/players/ann"), Value::Null);
+        site.as_host("DELETE /v1/players/di", Value::Null);
+        let cup = cup.start(&site);
+        Cup::play(&site, &cup.round(&site, 0)[0]);
+        let before = points(&cup.until(&site, |it| it["state"] == "finished"));
+        damage_fact(&mut site, like);
+        let after = cup.until(&site, |_| true);
+        assert_eq!((&after["state"], points(&after)), (&json!("finished"), before), "{like}");
+    }
+}
+
+#[test]
+fn a_damaged_round_costs_only_its_own_games() {
+    let mut site = Site::with(&[]);
+    let cup = Cup::of(&site, &["ann", "bo", "cy"], json!({})).start(&site);
+    (0..2).for_each(|round| Cup::play(&site, &cup.round(&site, round)[0]));
+    let last = cup.round(&site, 2).remove(0);
+    damage_fact(&mut site, "round.%");
+    Cup::play(&site, &last);
+    let points = points(&cup.until(&site, |it| it["state"] == "finished"));
+    assert_eq!(points.iter().map(|(_, points)| points.as_f64().unwrap()).sum::<f64>(), 2.0);
+}
+
+#[test]
+fn a_damaged_page_of_a_large_ledger_costs_only_its_facts() {
+    let mut site = Site::with(&["--limits", "off"]);
+    let ids = Vec::from_iter((0..30).map(|_| site.quick_game(["ann", "bo"])));
+    site.archive(30);
+    site.stop(Signal::TERM);
+    // A small store would be checked whole, and refused.
+    site.edit_store(
+        "INSERT INTO ledger (key, checksum, body) VALUES ('a.b', 0, printf('%17000000s', ''))",
+    );
+    let mut bytes = fs::read(site.store()).unwrap();
+    let record = format!(r#""recorded","game":{{"id":{}"#, ids[15]);
+    let has_record = |page: &&mut [u8]| memchr::memmem::find(page, record.as_bytes()).is_some();
+    bytes.chunks_mut(PAGE_BYTES).filter(has_record).for_each(|page| page.fill(0));
+    fs::write(site.store(), bytes).unwrap();
+
+    for meanwhile in [&(|_: &Site| ()) as &dyn Fn(&Site), &Site::remove_index] {
+        meanwhile(&site);
+        site.start();
+        site.wait_until_ready();
+        let feed = site.as_host("GET /v1/games", Value::Null);
+        let found = Vec::from_iter(feed["games"].as_array().unwrap().iter().map(|it| &it["id"]));
+        assert!(found.len() > 20 && !found.contains(&&ids[15]) && found.contains(&&ids[29]));
+        assert!(site.log().contains(text(&ids[15])) && site.damage("fact") > 1.0);
+        site.stop(Signal::TERM);
+    }
+}
+
+#[test]
+fn a_changed_value_in_the_index_is_never_shown() {
+    let mut site = Site::with(&[]);
+    let cup = Cup::of(&site, &["ann", "bo"], json!({})).start(&site);
+    Cup::play(&site, &cup.round(&site, 0)[0]);
+    let before = cup.until(&site, |it| it["state"] == "finished");
+    site.restart(Signal::TERM, |site| {
+        site.edit_index(|bytes| {
+            let at = memchr::memmem::find(bytes, br#""ended":["#).unwrap() + 9;
+            bytes[at] += 1;
+        });
+    });
+    let show = || site.call_as(API_KEY, &cup.route("GET", ""), Value::Null);
+    assert_eq!(show().0, 503);
+    until("the index is mended", || show() == (200, before.clone()));
+    assert_eq!(site.damage("index"), 1.0);
+}
+
+#[test]
+fn a_ban_holds_even_if_nobody_waits_for_it() {
+    let site = Site::with(&[]);
+    add_facts(&site, [("ban.1".into(), json!({"type": "banned", "ban": {"player": "eve"}}))]);
+    until("the ban holds", || is_banned(&site, "eve"));
+}
+
 #[test]
 fn a_fact_from_a_newer_release_stops_the_server() {
     let mut site = Site::with(&[]);
@@ -72,10 +190,7 @@ fn a_fact_from_a_newer_release_stops_the_server() {
     assert!(log.contains("newer release"), "{log}");
 
     let mut running = Site::with(&[]);
-    let mut ann = running.greet(&user("ann"));
     add_facts(&running, [("medal.1".into(), json!({"type": "medal"}))]);
-    // Writing a fact of its own makes it read on. It may stop before it answers.
-    ann.send(json!({"type": "create", "rules": {"players": 1}}));
     assert_eq!(running.wait().code(), Some(1));
     assert!(running.log().contains("newer release"));
 }
@@ -98,6 +213,7 @@ fn a_damaged_room_ends_its_game_and_does_not_stop_an_erasure() {
     site.as_host("DELETE /v1/players/zacharias", Value::Null);
     let record = site.archive(1).remove(0);
     assert_eq!((&record["id"], &record["status"]["reason"]), (&id, &json!("aborted")));
+    assert_eq!(record["moves"], json!([[1, 0, 0], [2, 1, 0]]));
     until("the name has left the files", || !super::erasure::is_in_files(&site, "zacharias"));
 }
 
@@ -145,6 +261,8 @@ fn while_the_index_is_built_bans_and_erasures_hold_and_no_game_is_missed() {
     assert_eq!(site.get("/readyz").status(), 503);
     assert!(is_banned(&site, "eve"));
     assert!(!json!(site.history(&room)).to_string().to_lowercase().contains("zacharias"));
+    site.as_host("PUT /v1/admin/bans", json!({"player": "mal"}));
+    assert!(is_banned(&site, "mal"));
     site.quick_game(["cy", "di"]);
     let_pass(WAIT);
 

@@ -37,6 +37,12 @@ fn nothing_shows_an_erased_guest_and_no_file_keeps_them() {
     assert_eq!((&hello["code"], &hello["why"]), (&json!("bad_token"), &json!("erased")));
     let (status, refusal) = site.call_as(&traces.credential, "GET /v1/tournaments", Value::Null);
     assert_eq!((status, &refusal["why"]), (401, &json!("erased")));
+    let entry = Cup::of(&site, &[], json!({})).route("PUT", &format!("/players/{}", traces.id));
+    let seats = json!({"seats": [{"player": traces.id}, {}]});
+    for (route, body) in [(entry.as_str(), json!({})), ("POST /v1/rooms", seats)] {
+        let (status, refusal) = site.call_as(API_KEY, route, body);
+        assert_eq!((status, &refusal["why"]), (400, &json!("erased")), "{route}");
+    }
 }
 
 #[test]

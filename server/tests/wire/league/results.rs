@@ -70,18 +70,21 @@ fn a_win_that_is_undone_is_taken_back_in_new_ledgers_and_in_old() {
     );
 
     drop(players);
-    site.restart(Signal::TERM, |site| {
-        let store = rusqlite::Connection::open(site.store()).unwrap();
-        let sql = "SELECT key, json_remove(body, '$.nonce', '$.game.replaces') FROM ledger";
-        let mut select = store.prepare(sql).unwrap();
-        let facts = select.query_map([], |row| <(String, String)>::try_from(row)).unwrap();
-        for (key, body) in Vec::from_iter(facts.map(Result::unwrap)) {
-            let checksum = crc32fast::hash(format!("{key}{body}").as_bytes()).cast_signed();
-            let sql = "UPDATE ledger SET body = ?, checksum = ? WHERE key = ?";
-            store.execute(sql, (body, checksum, key)).unwrap();
-        }
-    });
-    assert_eq!((site.archive(2), listed(&site)), (records, json!([[0.0, 1.0]])));
+    // First as if the upgrade came between the undo and the second ending, and then after both.
+    for field in ["$.game.replaces", "$.nonce"] {
+        site.restart(Signal::TERM, |site| {
+            let store = rusqlite::Connection::open(site.store()).unwrap();
+            let sql = "SELECT key, json_remove(body, '$.game.hosted', ?) FROM ledger";
+            let mut select = store.prepare(sql).unwrap();
+            let facts = select.query_map([field], |row| <(String, String)>::try_from(row)).unwrap();
+            for (key, body) in Vec::from_iter(facts.map(Result::unwrap)) {
+                let checksum = crc32fast::hash(format!("{key}{body}").as_bytes()).cast_signed();
+                let sql = "UPDATE ledger SET body = ?, checksum = ? WHERE key = ?";
+                store.execute(sql, (body, checksum, key)).unwrap();
+            }
+        });
+        assert_eq!((&site.archive(2), listed(&site)), (&records, json!([[0.0, 1.0]])));
+    }
 }
 
 #[test]

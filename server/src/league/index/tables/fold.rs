@@ -7,7 +7,7 @@ use inarow_protocol::TournamentId;
 
 use super::Tables;
 use super::tournaments::TournamentBatch;
-use crate::league::model::facts::{Fact, game_of_record, tournament_of_round};
+use crate::league::model::facts::{Fact, game_of_record, round_of};
 use crate::league::model::tournament::{Step, Tournament};
 use crate::store::ledger::Filed;
 
@@ -77,11 +77,15 @@ impl Tables<'_> {
     /// The key is still taken, so nothing may go on waiting for the fact to be written.
     fn apply_damaged(&self, filed: &Filed, tournaments: &mut TournamentBatch<'_>) -> Result<()> {
         if let Some(id) = game_of_record(&filed.key) {
-            let tournament = self.registered(id)?.and_then(|game| game.tournament);
+            let tournament = match self.registered(id)? {
+                Some(game) => game.tournament,
+                None => tournaments.awaiting(id)?,
+            };
             self.close_game(id)?;
             self.add_damaged_record(filed.position as i64, id)?;
             return tournaments.change(tournament, None, |it| it.note_lost_result(id));
         }
-        tournaments.change(tournament_of_round(&filed.key), None, |it| drop(it.take(&Step::End)))
+        let Some((id, index)) = round_of(&filed.key) else { return Ok(()) };
+        tournaments.change(Some(id), None, |it| it.note_lost_round(index))
     }
 }

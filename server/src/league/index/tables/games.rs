@@ -5,9 +5,8 @@
 use anyhow::Result;
 use inarow_protocol::{GameId, PlayerId, RoomCode, Seq, UndoRule};
 use rusqlite::Row;
-use serde_json::json;
 
-use super::{Rows, Tables, json_in, or_end};
+use super::{Rows, Tables, checked_json, json_in, or_end};
 use crate::league::model::facts::{Cursor, Game};
 use crate::store::ledger::Position;
 use crate::table::Outcome;
@@ -37,7 +36,7 @@ impl Tables<'_> {
         const PLAYING: &str =
             "INSERT OR IGNORE INTO playing SELECT profile, ? FROM aliases WHERE alias = ?";
         let (id, room) = (game.id.to_string(), game.room.to_bits() as i64);
-        let row = (position, id, room, json!(game).to_string());
+        let row = (position, id, room, checked_json(game)?);
         if self.run("INSERT OR IGNORE INTO open_games VALUES (?, ?, ?, ?, NULL)", row)? == 0 {
             return Ok(());
         }
@@ -78,7 +77,7 @@ impl Tables<'_> {
         self.run("INSERT INTO records VALUES (?, ?, ?, ?, ?)", row)?;
         if game.rules.undo() != UndoRule::Off {
             // Release 0.2.0 did not say which game replaces which, but a reopened one keeps its start.
-            let started_at = nonce.is_empty().then_some(outcome.started_at.0 as i64);
+            let started_at = game.hosted.is_none().then_some(outcome.started_at.0 as i64);
             let room = game.room.to_bits() as i64;
             if let Some(earlier) = self.select(SAME_START, (room, started_at), id)?.pop() {
                 self.replace(earlier, game)?;
@@ -124,6 +123,8 @@ impl Tables<'_> {
         let is_in_place =
             self.exists("SELECT 1 FROM unscrubbed WHERE position = ?", [erasure as i64])?;
         for Cursor { position, id, nonce } in records {
+            // A node that was away may have seen the game start, and never its record.
+            self.close_game(*id)?;
             let (position, id) = (*position as i64, id.to_string());
             let removed =
                 self.run("DELETE FROM records WHERE position = ? AND id = ?", (position, &id))?;

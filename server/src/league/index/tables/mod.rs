@@ -7,8 +7,9 @@ mod progress;
 mod ratings;
 mod tournaments;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, Params, Row};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::games::OpenGame;
@@ -31,8 +32,18 @@ fn or_end(before: Option<Position>) -> i64 {
     before.map_or(i64::MAX, |position| position as i64)
 }
 
+/// `value` as JSON after its checksum, since SQLite does not notice a changed value.
+fn checked_json(value: &impl Serialize) -> Result<String> {
+    let json = serde_json::to_string(value)?;
+    Ok(format!("{} {json}", crc32fast::hash(json.as_bytes())))
+}
+
+/// Reads what [`checked_json`] wrote.
 fn json_in<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> Result<T> {
-    Ok(serde_json::from_str(row.get_ref(column)?.as_str()?)?)
+    let text = str::from_utf8(row.get_ref(column)?.as_bytes()?)?;
+    let (checksum, json) = text.split_once(' ').context("a value has no checksum")?;
+    ensure!(checksum.parse() == Ok(crc32fast::hash(json.as_bytes())), "a value has changed");
+    Ok(serde_json::from_str(json)?)
 }
 
 impl Tables<'_> {

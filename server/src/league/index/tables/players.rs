@@ -1,11 +1,10 @@
 //! Players' names, and their erasure.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use inarow_protocol::{PlayerId, Timestamp};
 use rusqlite::Row;
-use serde_json::json;
 
-use super::{Rows, Tables, json_in};
+use super::{Rows, Tables, checked_json, json_in};
 use crate::league::model::People;
 use crate::league::model::facts::digest;
 use crate::store::ledger::{Filed, Position};
@@ -20,9 +19,7 @@ pub(crate) struct Unscrubbed {
 }
 
 fn person(row: &Row<'_>) -> Result<(PlayerId, String)> {
-    let text = str::from_utf8(row.get_ref("person")?.as_blob()?)?;
-    let (player, name) = text.split_once(' ').context("a person has no name")?;
-    Ok((player.parse()?, name.into()))
+    json_in(row, 0)
 }
 
 impl Tables<'_> {
@@ -48,7 +45,7 @@ impl Tables<'_> {
         if at.map_or(Ok(false), |at| self.is_erased_since(&digest, at))? {
             return self.leave_to_scrub(filed, std::slice::from_ref(&filed.key));
         }
-        let person = format!("{player} {name}");
+        let person = checked_json(&(player, name))?;
         self.run("INSERT INTO people VALUES (?, ?)", (position, person.as_bytes()))?;
         let row = (&filed.key, self.profile(&digest)?, position);
         self.run("REPLACE INTO aliases VALUES (?, ?, ?, 0)", row).map(drop)
@@ -80,7 +77,7 @@ impl Tables<'_> {
     }
 
     fn leave_to_scrub(&self, filed: &Filed, aliases: &[String]) -> Result<()> {
-        let row = (filed.position as i64, &filed.key, json!(aliases).to_string());
+        let row = (filed.position as i64, &filed.key, checked_json(&aliases)?);
         self.run("REPLACE INTO unscrubbed VALUES (?, ?, ?)", row).map(drop)
     }
 
@@ -105,10 +102,10 @@ impl Tables<'_> {
 
     /// A player's aliases with their names, the last used first.
     pub(crate) fn aliases(&self, player: &PlayerId) -> Result<Vec<(String, String)>> {
-        const SQL: &str = "SELECT alias, person FROM aliases JOIN people USING (position)
+        const SQL: &str = "SELECT person, alias FROM aliases JOIN people USING (position)
             WHERE profile = ? ORDER BY used DESC LIMIT ?";
         self.select(SQL, (self.profile_of(player)?, MAX_NAMES as i64), |row| {
-            Ok((row.get(0)?, person(row)?.1))
+            Ok((row.get(1)?, person(row)?.1))
         })
     }
 

@@ -4,10 +4,9 @@ use anyhow::Result;
 use inarow_protocol::http::Leader;
 use inarow_protocol::{GameId, PlayerId, Rules, Timestamp};
 use rusqlite::Row;
-use serde_json::json;
 use skillratings::glicko2::Glicko2Rating;
 
-use super::{Tables, json_in};
+use super::{Tables, checked_json, json_in};
 use crate::league::model::facts::Game;
 use crate::league::model::glicko::{Rating, pool_name, rate};
 use crate::table::Outcome;
@@ -17,9 +16,9 @@ const LEADERS: usize = 100;
 const LEADERS_DEVIATION: u32 = 110;
 
 fn rating(row: &Row<'_>) -> Result<Rating> {
-    let (rating, deviation) = (row.get("rating")?, row.get("deviation")?);
-    let glicko = Glicko2Rating { rating, deviation, volatility: row.get("volatility")? };
-    Ok(Rating { glicko, games: row.get("games")?, at: Timestamp(row.get::<_, i64>("at")? as u64) })
+    let (bits, games, at): ([u64; 3], _, _) = json_in(row, 5)?;
+    let [rating, deviation, volatility] = bits.map(f64::from_bits);
+    Ok(Rating { glicko: Glicko2Rating { rating, deviation, volatility }, games, at })
 }
 
 impl Tables<'_> {
@@ -44,16 +43,18 @@ impl Tables<'_> {
         let changes = Vec::from_iter(pairs.map(|(before, after)| [before.whole(), after.whole()]));
         self.run(
             "REPLACE INTO rating_changes VALUES (?, ?)",
-            [game.id.to_string(), json!(changes).to_string()],
+            [game.id.to_string(), checked_json(&changes)?],
         )?;
         let Some(after) = after else { return Ok(()) };
-        let rules = json!(game.rules.on_the_board()).to_string();
+        let rules = checked_json(&game.rules.on_the_board())?;
         self.run("INSERT OR IGNORE INTO pools VALUES (?, ?)", [&pool, &rules])?;
         for (owner, Rating { glicko, games, at }) in owners.into_iter().zip(after) {
             let Some(profile) = owner else { continue };
             let Glicko2Rating { rating, deviation, volatility } = glicko;
-            let row = (profile, &pool, rating, deviation, volatility, games, at.0 as i64);
-            self.run("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
+            let exact =
+                checked_json(&([rating, deviation, volatility].map(f64::to_bits), games, at))?;
+            let row = (profile, &pool, rating, deviation, at.0 as i64, exact);
+            self.run("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?)", row)?;
         }
         Ok(())
     }

@@ -1,6 +1,8 @@
 -- "inix" in ASCII marks the file as ours.
 PRAGMA application_id = 1768843640;
 
+-- All JSON here follows its checksum.
+
 -- The last fact that is folded in, by which the index knows its ledger again; the number of rows in
 -- two tables, which would be slow to count; and when the index was being built.
 CREATE TABLE progress (
@@ -17,7 +19,7 @@ CREATE TABLE progress (
 -- and overwritten in place, so SQLite never moves one and leaves a copy behind.
 CREATE TABLE people (
     position INTEGER PRIMARY KEY,
-    person   BLOB NOT NULL -- an id, a blank and a name, or zeros once they are erased
+    person   BLOB NOT NULL -- an id and a name as JSON, or zeros once they are erased
 ) STRICT;
 
 CREATE TABLE aliases (
@@ -109,13 +111,12 @@ CREATE TABLE played (
 CREATE TABLE pools (pool TEXT PRIMARY KEY, rules TEXT NOT NULL) STRICT, WITHOUT ROWID;
 
 CREATE TABLE ratings (
-    profile    TEXT NOT NULL,
-    pool       TEXT NOT NULL,
-    rating     REAL NOT NULL,
-    deviation  REAL NOT NULL,
-    volatility REAL NOT NULL,
-    games      INTEGER NOT NULL,
-    at         INTEGER NOT NULL,
+    profile   TEXT NOT NULL,
+    pool      TEXT NOT NULL,
+    rating    REAL NOT NULL,
+    deviation REAL NOT NULL,
+    at        INTEGER NOT NULL,
+    exact     TEXT NOT NULL, -- the whole rating, as JSON; the three above are only for searching
     PRIMARY KEY (profile, pool)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX latest_ratings ON ratings (profile, at);

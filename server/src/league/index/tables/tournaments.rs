@@ -6,11 +6,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use inarow_protocol::http::TournamentState;
-use inarow_protocol::{Timestamp, TournamentId};
+use inarow_protocol::{GameId, Timestamp, TournamentId};
 use rusqlite::Row;
-use serde_json::{json, to_string};
 
-use super::{Rows, Tables, json_in, or_end};
+use super::{Rows, Tables, checked_json, json_in, or_end};
 use crate::league::model::tournament::{Charter, Head, MAX_UNFINISHED, Pairing, Tournament};
 use crate::store::ledger::Position;
 
@@ -85,6 +84,18 @@ impl<'a> TournamentBatch<'a> {
         tables.run(sql, (tables.profile(digest)?, *position)).map(drop)
     }
 
+    /// The tournament that is waiting for this game to be registered.
+    pub(super) fn awaiting(&mut self, game: GameId) -> Result<Option<TournamentId>> {
+        let saved =
+            self.tables.select("SELECT id FROM tournaments WHERE due_at IS NOT NULL", [], id)?;
+        for id in [saved, Vec::from_iter(self.changed.keys().copied())].concat() {
+            if self.load(id)?.is_some_and(|it| it.tournament.awaits(game)) {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
+    }
+
     /// Takes erased players out of a few of their tournaments, the newest first.
     pub(super) fn forget_some(&mut self) -> Result<()> {
         const SOME: &str = "SELECT id FROM members JOIN tournaments USING (position)
@@ -146,13 +157,13 @@ impl Tables<'_> {
             tournament.is_listed(),
             organiser.map(|member| &member.digest),
             tournament.due_at().map(|at| at.0 as i64),
-            json!(head).to_string(),
-            to_string(tournament)?,
+            checked_json(&head)?,
+            checked_json(tournament)?,
         );
         self.run("REPLACE INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
         for (number, round) in tournament.rounds().iter().enumerate() {
             if saved_rounds.get(number).is_none_or(|saved| !Arc::ptr_eq(saved, round)) {
-                let row = (position, number as i64, to_string(round)?);
+                let row = (position, number as i64, checked_json(round)?);
                 self.run("REPLACE INTO rounds VALUES (?, ?, ?)", row)?;
             }
         }

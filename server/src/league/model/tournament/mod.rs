@@ -3,6 +3,7 @@
 //! A [`Tournament`] is a fold of the ledger: of its own [`Step`]s, and of its games' registrations and
 //! records. The fold itself refuses a step that comes too late, so nodes need no other agreement.
 
+mod damage;
 mod round_robin;
 mod schedule;
 mod swiss;
@@ -91,14 +92,25 @@ pub(crate) enum Step {
         index: usize,
         pairing: Pairing,
         at: Timestamp,
+        /// Release 0.2.0 did not name them.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        newcomers: Option<Newcomers>,
     },
     End,
     /// The host ends a player's tournament, if it has not finished, and takes it off the public list.
     TakeDown,
 }
 
-/// One round's games and bye. Entrants go by the order in which they entered, from 0.
+/// The entrants whom no earlier pairing has named, and the number of the first. With these, a pairing
+/// means the same people even if an entry or a withdrawal is lost to damage.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Newcomers {
+    first: usize,
+    members: Vec<Member>,
+}
+
+/// One round's games and bye. Entrants go by the order in which they entered, from 0.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pairing {
     boards: Vec<Board>,
     bye: Option<usize>,
@@ -152,6 +164,8 @@ pub(crate) struct Tournament {
     is_listed: bool,
     version: u64,
     entrants: Vec<Entrant>,
+    /// How many of them the pairings have named.
+    named: usize,
     /// Copies of a tournament share its rounds, and the index keeps each in a row of its own.
     #[serde(skip)]
     rounds: Vec<Arc<Pairing>>,
@@ -206,6 +220,10 @@ impl Pairing {
 }
 
 impl Entrant {
+    fn new(member: &Member) -> Self {
+        Self { member: member.clone(), status: Status::Active, absences: 0 }
+    }
+
     fn is_active(&self) -> bool {
         self.status == Status::Active
     }
@@ -213,9 +231,10 @@ impl Entrant {
 
 impl Tournament {
     pub(crate) fn new(charter: Charter) -> Self {
-        let (entrants, rounds, at) = Default::default();
+        let (entrants, named, rounds, at) = Default::default();
         let is_listed = charter.settings.public;
-        Self { charter, state: TournamentState::Open, is_listed, version: 1, entrants, rounds, at }
+        let state = TournamentState::Open;
+        Self { charter, state, is_listed, version: 1, entrants, named, rounds, at }
     }
 
     pub(crate) fn id(&self) -> TournamentId {
@@ -294,11 +313,10 @@ impl Tournament {
                 self.withdraw(index, if *is_removal { Status::Removed } else { Status::Withdrawn })
             }
             Step::Start { at } => self.start(*at).map(|()| true)?,
-            // An entry was lost to damage, so the pairing's numbers mean other people.
-            Step::Pair { pairing, .. } if pairing.entrants().any(|n| n >= self.entrants.len()) => {
-                return self.take(&Step::End);
-            }
-            Step::Pair { index, pairing, at } => {
+            Step::Pair { index, pairing, at, newcomers } => {
+                if !self.agree_with(pairing, newcomers.as_ref(), *index) {
+                    return self.take(&Step::End);
+                }
                 let is_next = *index == self.rounds.len() && self.next_round_at().is_some();
                 if is_next {
                     self.rounds.push(Arc::new(pairing.clone()));
@@ -323,7 +341,7 @@ impl Tournament {
     fn enter(&mut self, member: &Member, by_host: bool) -> Result<bool, Refusal> {
         let is_open = self.state == TournamentState::Open;
         let most = if self.is_swiss() { MAX_SWISS_ENTRANTS } else { MAX_ROUND_ROBIN_ENTRANTS };
-        let entrant = Entrant { member: member.clone(), status: Status::Active, absences: 0 };
+        let entrant = Entrant::new(member);
         match self.find(&member.digest).map(|index| (index, &self.entrants[index])) {
             // A name can change only before the start.
             Some((_, known)) if known.is_active() && (known.member == *member || !is_open) => {
@@ -431,14 +449,6 @@ impl Tournament {
         }
         self.at = self.at.max(outcome.steady_end());
         self.note_change();
-    }
-
-    /// A game's record is damaged. It scores for nobody, so that the tournament can go on.
-    pub(crate) fn note_lost_result(&mut self, game: GameId) {
-        if let Some(board) = self.running_board(game) {
-            board.progress = Progress::Ended([0, 0]);
-            self.note_change();
-        }
     }
 
     fn note_change(&mut self) {

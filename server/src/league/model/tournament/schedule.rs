@@ -5,7 +5,9 @@ use std::time::Duration;
 use inarow_protocol::Timestamp;
 use inarow_protocol::http::TournamentState;
 
-use super::{Board, Member, Pairing, Progress, Step, Tournament, Venue, WIN, round_robin, swiss};
+use super::{
+    Board, Member, Newcomers, Pairing, Progress, Step, Tournament, Venue, WIN, round_robin, swiss,
+};
 
 /// The games of a round in seat order, and its bye.
 pub(super) type Pairs = (Vec<[usize; 2]>, Option<usize>);
@@ -98,10 +100,13 @@ impl Tournament {
             },
         };
         let boards = pairs.into_iter().map(board).collect();
+        let members =
+            Vec::from_iter(self.entrants[self.named..].iter().map(|it| it.member.clone()));
         Step::Pair {
             index,
             pairing: Pairing { boards, bye: bye.filter(|&index| is_active(index)) },
             at,
+            newcomers: (!members.is_empty()).then_some(Newcomers { first: self.named, members }),
         }
     }
 
