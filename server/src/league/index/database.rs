@@ -100,7 +100,8 @@ impl Database {
     }
 
     fn with_writer(writer: Connection, path: &Path) -> Result<(Self, Progress)> {
-        writer.execute_batch("PRAGMA journal_mode = WAL")?;
+        // Up to 16 MB of cache, so that a large commit writes each page once.
+        writer.execute_batch("PRAGMA journal_mode = WAL; PRAGMA cache_size = -16000")?;
         let [public, own] = [connect(path)?, connect(path)?];
         // A connection opens the WAL at its first read, which must not wait until descriptors have run out.
         let [progress, a, b] = [&writer, &public, &own].map(|db| Tables(db).progress());

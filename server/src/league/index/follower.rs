@@ -20,6 +20,8 @@ const START_TIMEOUT: Duration = Duration::from_secs(1);
 const POLL_EVERY: Duration = Duration::from_secs(1);
 /// New facts wait this long to be folded in together, unless someone needs them sooner.
 const GATHER_FOR: Duration = Duration::from_millis(50);
+/// A commit rewrites most of the pages that change at all, so building folds this many reads in each.
+const READS_PER_COMMIT: usize = 16;
 const RETRY_EVERY: Duration = Duration::from_millis(500);
 /// A replica that has none of the newest facts is asked again, this often and this many times.
 const LAG_PAUSE: Duration = Duration::from_millis(10);
@@ -72,7 +74,7 @@ impl Index {
         }
     }
 
-    /// Folds in one read of the ledger. Says whether the index is then at the ledger's end.
+    /// Folds in some more of the ledger. Says whether the index is then at the ledger's end.
     async fn step(&self, on_closed: OnClosed<'_>) -> Result<bool> {
         let end = self.ledger.end().await?;
         // Bans and erasures come first, since they need no file.
@@ -82,7 +84,7 @@ impl Index {
         let database = self.sound_database(end).await?;
         let folded = self.state.borrow().progress.position;
         if folded != restricted {
-            facts = self.read(folded, end).await?;
+            facts = self.read_many(folded, end).await?;
         }
         if !facts.is_empty() || self.progress().has_unforgotten {
             self.fold(&database, facts).await?;
@@ -110,6 +112,15 @@ impl Index {
             (facts, tries) = (self.ledger.after(position).await?, tries + 1);
         }
         facts.into_iter().map(|filed| Ok(self.parse(&filed).map(|fact| (filed, fact))?)).collect()
+    }
+
+    async fn read_many(&self, position: Position, end: Position) -> Result<Facts> {
+        let mut facts = Facts::new();
+        for _ in 0..READS_PER_COMMIT {
+            let reached = facts.last().map_or(position, |(last, _)| last.position);
+            facts.extend(self.read(reached, end).await?);
+        }
+        Ok(facts)
     }
 
     pub(super) fn parse(&self, filed: &Filed) -> Result<Option<Fact>, NewerFact> {
