@@ -40,6 +40,9 @@ pub(crate) struct Uptime {
     pub(crate) serving_at: Timestamp,
     /// The times before that in which no node was serving.
     pub(crate) down: Spans,
+    /// How many milliseconds that node's date was ahead of `serving_at`.
+    #[serde(default)]
+    pub(crate) date_offset: i64,
 }
 
 pub(crate) struct Downtime {
@@ -137,7 +140,7 @@ impl Downtime {
     /// Notes that this node starts serving. If other nodes are running, `others_since` is since
     /// when they have been.
     pub(crate) fn start(&self, stored: Uptime, others_since: Option<Timestamp>) {
-        self.time.settle(stored.serving_at);
+        self.time.settle(stored.serving_at, stored.date_offset);
         let (mut state, now) = (self.state.lock(), self.time.now());
         (state.ticked_at, state.store_worked_at) = (now, now);
         state.awake_since = others_since.unwrap_or(now);
@@ -224,7 +227,8 @@ impl Downtime {
     /// The uptime to store next.
     pub(crate) fn uptime(&self) -> Uptime {
         let now = self.time.now();
-        Uptime { serving_at: now, down: self.of_service(&(Timestamp(0)..now)) }
+        let down = self.of_service(&(Timestamp(0)..now));
+        Uptime { serving_at: now, down, date_offset: self.time.date_offset() }
     }
 
     /// The parts of `period` in which this node could take no move.
@@ -318,7 +322,7 @@ mod tests {
         advance(Duration::from_secs(7)).await;
         assert!(downtime.needs_fresh_uptime());
         let now = Timestamp(17_000);
-        downtime.note_stored(Uptime { serving_at: now, down: Spans::default() }, now);
+        downtime.note_stored(Uptime { serving_at: now, ..Uptime::default() }, now);
         assert!(!downtime.needs_fresh_uptime());
         assert_eq!(down(&downtime), json!([]));
         let all = Timestamp(0)..Timestamp(17_000);

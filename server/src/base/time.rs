@@ -14,6 +14,8 @@ use tokio::time::Instant;
 
 /// Two clocks that differ by no more than this count as agreeing.
 const TOLERANCE_MS: u64 = 50;
+/// A restart drops an offset up to this, since with any offset each event must store both times.
+const SMALL_OFFSET_MS: u64 = 60_000;
 
 /// One instant, in both kinds of time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -106,8 +108,18 @@ impl Time {
         offset
     }
 
-    /// Settles the steady time, at no earlier than the last run `reached`.
-    pub(crate) fn settle(&self, reached: Timestamp) {
+    /// How many milliseconds the date is ahead of the steady time.
+    pub(crate) fn date_offset(&self) -> i64 {
+        self.measure_date_offset()
+    }
+
+    /// Settles the steady time, at no earlier than the last run `reached`. That run's `date_offset` carries
+    /// over, or its steps of the date would count as time that has passed since.
+    pub(crate) fn settle(&self, reached: Timestamp, date_offset: i64) {
+        if self.settled_at().is_none() && date_offset.unsigned_abs() > SMALL_OFFSET_MS {
+            let now = Timestamp(self.now().0.saturating_sub_signed(date_offset));
+            self.0.origin.store(self.origin_for(now), Relaxed);
+        }
         self.0.origin.fetch_max(self.origin_for(reached), Relaxed);
         self.0.settled_at.get_or_init(|| self.now());
     }
@@ -183,10 +195,19 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
+    async fn a_run_keeps_the_last_ones_offset_unless_that_is_small() {
+        for (offset, now) in [(100_000, 400_000), (-100_000, 600_000), (1000, 500_000)] {
+            let time = Time::following(|| Timestamp(500_000));
+            time.settle(Timestamp(1), offset);
+            assert_eq!(time.moment(), Moment { steady: Timestamp(now), date: Timestamp(500_000) });
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
     async fn a_run_starts_no_earlier_than_the_last_ended() {
         for (reached, now) in [(9000, 10_000), (10_001, 10_001), (50_000, 50_000)] {
             let (time, _) = start();
-            time.settle(Timestamp(reached));
+            time.settle(Timestamp(reached), 0);
             time.agree_with(Timestamp(1000));
             assert_eq!(time.now(), Timestamp(now));
         }

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 
+import { KEYS } from "../../../scripts/js/harness/keys.js";
 import { Server } from "../../../scripts/js/harness/server.js";
 import { until } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
@@ -13,7 +14,7 @@ const CLOCK_MS = 600_000;
 const SLACK_MS = 60_000;
 
 async function start(t, errorSeconds) {
-  const server = new Server(t, { store: "inarow.db", "away-grace": "10m" });
+  const server = new Server(t, { ...KEYS, store: "inarow.db", "away-grace": "10m" });
   server.setDateError(errorSeconds);
   await server.launch();
   return server;
@@ -59,3 +60,29 @@ browserTest("a game's clocks run on through steps of the date and restarts", asy
     await tab.shows(/\b9:[0-5]\d\b/);
   }
 });
+
+browserTest(
+  "a break keeps its length through a correction of the date and a restart",
+  async (t) => {
+    if (process.platform !== "linux") return t.skip("libfaketime is set up only for Linux");
+    const server = await start(t, -3 * HOUR_S);
+    const { id } = await server.host.createTournament({
+      name: "Cup",
+      system: "round-robin",
+      rules: { clock: { initial_ms: CLOCK_MS } },
+      games_per_pairing: 2,
+      start_within_ms: 1,
+      break_ms: 1000 * HOUR_S,
+    });
+    for (const player of ["ann", "bo"]) await server.host.enterTournament(id, player);
+    await server.host.startTournament(id);
+    const nextRoundAt = async () => (await server.host.tournament(id)).next_round_at;
+    await until(nextRoundAt);
+
+    server.setDateError(0);
+    assertDated(await nextRoundAt(), HOUR_S);
+    await server.stop("SIGTERM");
+    await server.launch();
+    assertDated(await nextRoundAt(), HOUR_S);
+  },
+);

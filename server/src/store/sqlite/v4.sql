@@ -4,3 +4,5 @@
 ALTER TABLE progress ADD COLUMN needs_vacuum INTEGER NOT NULL DEFAULT 0;
 UPDATE progress SET needs_vacuum =
     indexed_through > 0 OR EXISTS (SELECT 1 FROM entries) OR EXISTS (SELECT 1 FROM ledger);
+-- How many milliseconds the date was ahead of `serving_at`.
+ALTER TABLE uptime ADD COLUMN date_offset INTEGER NOT NULL DEFAULT 0;
