@@ -25,8 +25,11 @@ pub(super) async fn play(
     turn_time: Duration,
 ) -> Result<()> {
     let mut chair = Chair { link, engine, turn_time };
-    for _ in 0..games {
-        chair.await_game().await?;
+    for played in 0..games {
+        // The first game counts even if it has ended before this looks.
+        if played > 0 || !chair.wait_for(|_| true).await?.has_played {
+            chair.await_game().await?;
+        }
         let end = chair.play_game().await?;
         if chair.engine.is_thinking() && end.has_lost_on_time() {
             warn("the engine hangs or is too slow: it was still thinking when its time ran out");

@@ -22,6 +22,8 @@ pub(super) struct View {
     side: Option<Side>,
     /// Why a seat went out of the latest game, if one did.
     forfeit: Option<RetireReason>,
+    /// Whether a game has been running since the seat was taken.
+    pub(super) has_played: bool,
 }
 
 impl View {
@@ -29,7 +31,8 @@ impl View {
         let own = state.lineup.iter().find(|entry| entry.seat == seat);
         let side = own.map(|entry| entry.side).or(state.rules.side_of(seat));
         let forfeit = state.lineup.iter().find_map(|entry| entry.retired);
-        Self { room, seat, seq, state, heard_at: Instant::now(), side, forfeit }
+        let has_played = state.status.phase.is_playing();
+        Self { room, seat, seq, state, heard_at: Instant::now(), side, forfeit, has_played }
     }
 
     pub(super) fn add_marks(&mut self, marks: Vec<Mark>) {
@@ -52,6 +55,7 @@ impl View {
         }
         match event {
             Event::Started { game, .. } => {
+                self.has_played = true;
                 (state.game, state.moves, state.move_count, self.forfeit) =
                     (game, Vec::new(), 0, None);
             }
