@@ -6,6 +6,7 @@
 mod damage;
 mod round_robin;
 mod schedule;
+mod stored;
 mod swiss;
 #[cfg(test)]
 mod tests;
@@ -15,12 +16,13 @@ use std::sync::Arc;
 
 use inarow_protocol::http::TournamentState;
 use inarow_protocol::{
-    ErrorCode, GameId, Phase, Refusal, RetireReason, RoomCode, Rules, Seat, Timestamp,
-    TournamentId, Why,
+    ErrorCode, GameId, Phase, Refusal, RetireReason, Seat, Timestamp, TournamentId, Why,
 };
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::schedule::Duty;
+use self::stored::{Board, Newcomers, Progress};
+pub(crate) use self::stored::{Charter, Member, Pairing, Settings, Step, System, Venue};
 use crate::league::refusals::not_found;
 use crate::table::Outcome;
 
@@ -33,112 +35,6 @@ const MAX_ABSENCES: u8 = 2;
 /// Points are counted in halves.
 const WIN: u32 = 2;
 const DRAW: u32 = 1;
-
-/// A player, by the digest of their id and one of their aliases. This is a stored format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Member {
-    pub(crate) digest: String,
-    pub(crate) alias: String,
-}
-
-/// What is settled when a tournament is created. This is a stored format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Charter {
-    pub(crate) id: TournamentId,
-    /// `None` for the host.
-    pub(crate) organiser: Option<Member>,
-    pub(crate) settings: Settings,
-}
-
-/// This is a stored format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Settings {
-    pub(crate) name: String,
-    pub(crate) system: System,
-    pub(crate) rules: Rules,
-    /// `None` for a round robin.
-    pub(crate) rounds: Option<u32>,
-    pub(crate) games_per_pairing: u32,
-    pub(crate) start_within_ms: u32,
-    pub(crate) break_ms: u32,
-    pub(crate) public: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum System {
-    Swiss,
-    RoundRobin,
-}
-
-/// This is a stored format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub(crate) enum Step {
-    Enter {
-        member: Member,
-        by_host: bool,
-    },
-    /// It is a removal unless the entrant asked for it.
-    Withdraw {
-        digest: String,
-        is_removal: bool,
-    },
-    Start {
-        at: Timestamp,
-    },
-    /// The round at `index` is paired. It is shown once all its rooms are open.
-    Pair {
-        index: usize,
-        pairing: Pairing,
-        at: Timestamp,
-        /// Release 0.2.0 did not name them.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        newcomers: Option<Newcomers>,
-    },
-    End,
-    /// The host ends a player's tournament, if it has not finished, and takes it off the public list.
-    TakeDown,
-}
-
-/// The entrants whom no earlier pairing has named, and the number of the first. With these, a pairing
-/// means the same people even if an entry or a withdrawal is lost to damage.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Newcomers {
-    first: usize,
-    members: Vec<Member>,
-}
-
-/// One round's games and bye. Entrants go by the order in which they entered, from 0.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Pairing {
-    boards: Vec<Board>,
-    bye: Option<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Board {
-    /// In seat order.
-    entrants: [usize; 2],
-    /// `None` if one of them has withdrawn.
-    venue: Option<Venue>,
-    progress: Progress,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Venue {
-    pub(crate) room: RoomCode,
-    pub(crate) game: GameId,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Progress {
-    AwaitingRoom,
-    Open,
-    /// With each seat's points.
-    Ended([u32; 2]),
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Entrant {
@@ -186,37 +82,6 @@ pub(crate) struct Head {
 
 fn conflict<T>(why: Why, message: impl Into<String>) -> Result<T, Refusal> {
     Err(Refusal::new(ErrorCode::Conflict, message).because(why))
-}
-
-impl Step {
-    /// The digest of the player whom it enters or withdraws.
-    pub(crate) fn digest(&self) -> Option<&str> {
-        match self {
-            Self::Enter { member: Member { digest, .. }, .. } | Self::Withdraw { digest, .. } => {
-                Some(digest)
-            }
-            _ => None,
-        }
-    }
-}
-
-impl Board {
-    fn points(self) -> Option<[u32; 2]> {
-        match self.progress {
-            Progress::Ended(points) => Some(points),
-            _ => None,
-        }
-    }
-}
-
-impl Pairing {
-    fn entrants(&self) -> impl Iterator<Item = usize> {
-        self.boards.iter().flat_map(|board| board.entrants).chain(self.bye)
-    }
-
-    fn is_shown(&self) -> bool {
-        self.boards.iter().all(|board| board.progress != Progress::AwaitingRoom)
-    }
 }
 
 impl Entrant {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use inarow_protocol::http;
+use inarow_protocol::{RoomCode, http};
 use rand::prelude::*;
 use serde_json::{Value, json};
 
