@@ -228,7 +228,7 @@ impl Downtime {
     pub(crate) fn uptime(&self) -> Uptime {
         let now = self.time.now();
         let down = self.of_service(&(Timestamp(0)..now));
-        Uptime { serving_at: now, down, date_offset: self.time.date_offset() }
+        Uptime { serving_at: now, down, date_offset: self.time.measure_date_offset() }
     }
 
     /// The parts of `period` in which this node could take no move.

@@ -3,6 +3,7 @@
 pub(crate) mod blocking;
 pub(crate) mod damage;
 pub(crate) mod downtime;
+pub(crate) mod files;
 pub(crate) mod limit_log;
 pub(crate) mod metrics;
 #[cfg(target_os = "linux")]

@@ -94,9 +94,11 @@ impl Time {
         shifted(self.measure_date_offset())
     }
 
+    /// How many milliseconds the date is ahead of the steady time.
+    ///
     /// Keeps to an offset of zero, or else to the known one, while a reading allows it. Two readings
     /// of the steady time enclose the date's, so that a thread which is held up sees no step.
-    fn measure_date_offset(&self) -> i64 {
+    pub(crate) fn measure_date_offset(&self) -> i64 {
         let [before, date, after] =
             [self.now(), (self.0.read_date)(), self.now()].map(|time| time.0.cast_signed());
         let tolerance = TOLERANCE_MS.cast_signed();
@@ -106,11 +108,6 @@ impl Time {
         let offset = offset.unwrap_or(date - before);
         self.0.date_offset.store(offset, Relaxed);
         offset
-    }
-
-    /// How many milliseconds the date is ahead of the steady time.
-    pub(crate) fn date_offset(&self) -> i64 {
-        self.measure_date_offset()
     }
 
     /// Settles the steady time, at no earlier than the last run `reached`. That run's `date_offset` carries

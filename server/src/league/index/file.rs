@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 
+use crate::base::files::{beside, private_file};
+
 /// Where SQLite's header has the id that `schema.sql` sets.
 const APPLICATION_ID_AT: usize = 68;
 
@@ -14,17 +16,8 @@ pub(crate) struct IndexFile {
     _lock: Option<File>,
 }
 
-fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
 fn create(path: &Path) -> io::Result<File> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).read(true).append(true).open(path)
+    private_file().read(true).append(true).open(path)
 }
 
 impl IndexFile {

@@ -218,10 +218,15 @@ impl Api {
         }
     }
 
-    /// Removes a message if it is there, and overwrites it. NATS writes its whole block again, of up to 8 MB.
-    pub(super) async fn erase(&self, stream: &str, offset: Offset) -> anyhow::Result<()> {
-        let which = json!({"seq": offset});
-        match self.call::<Value>(&format!("STREAM.MSG.DELETE.{stream}"), &which).await {
+    /// Removes a message if it is there. To `overwrite` it, NATS writes its whole block again, of up to 8 MB.
+    pub(super) async fn remove(
+        &self,
+        stream: &str,
+        offset: Offset,
+        overwrite: bool,
+    ) -> anyhow::Result<()> {
+        let (which, how) = (json!({"seq": offset}), json!({"seq": offset, "no_erase": !overwrite}));
+        match self.call::<Value>(&format!("STREAM.MSG.DELETE.{stream}"), &how).await {
             // NATS has several errors for a message that has gone.
             Err(error) if self.get(stream, &which).await?.is_some() => Err(error),
             _ => Ok(()),

@@ -225,7 +225,7 @@ impl Broker for NatsBroker {
     }
 
     async fn erase(&self, room: RoomCode, offset: Offset) -> anyhow::Result<()> {
-        self.api.erase(&log_stream(room.shard()), offset).await
+        self.api.remove(&log_stream(room.shard()), offset, true).await
     }
 
     async fn add_note(
@@ -256,7 +256,7 @@ impl Broker for NatsBroker {
     }
 
     async fn erase_note(&self, offset: Offset) -> anyhow::Result<()> {
-        self.api.erase(NOTES_STREAM, offset).await
+        self.api.remove(NOTES_STREAM, offset, true).await
     }
 
     async fn size(&self) -> anyhow::Result<u64> {

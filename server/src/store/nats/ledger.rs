@@ -8,7 +8,7 @@ use async_nats::header::NATS_SUBJECT;
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures::{StreamExt, stream};
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::time::{Instant, sleep};
 
 use super::api::{Api, EVERY_SUBJECT, stored};
@@ -121,16 +121,7 @@ impl Ledger for NatsLedger {
     async fn remove(&self, keys: &[String], hold_text: bool) -> anyhow::Result<()> {
         for key in keys {
             let Some(Stored { offset, .. }) = self.last(key).await? else { continue };
-            let (call, which) = (
-                format!("STREAM.MSG.DELETE.{LEDGER_STREAM}"),
-                json!({"seq": offset, "no_erase": !hold_text}),
-            );
-            // Another node may have erased it just now.
-            if let Err(error) = self.0.call::<Value>(&call, &which).await
-                && self.last(key).await?.is_some()
-            {
-                return Err(error);
-            }
+            self.0.remove(LEDGER_STREAM, offset, hold_text).await?;
             if hold_text {
                 sleep(OVERWRITE_PAUSE).await;
             }

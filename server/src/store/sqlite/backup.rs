@@ -9,9 +9,10 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use url::Url;
 
 use super::entries::is_damage;
-use super::lock::{beside, check_is_a_store};
+use super::lock::check_is_a_store;
 use super::open::{BUSY_TIMEOUT, explain};
 use super::verify::Damage;
+use crate::base::files::beside;
 
 /// What SQLite and the server add to a store's name, for the files that they keep beside it.
 const COMPANIONS: [&str; 6] = ["-wal", "-shm", "-journal", "-lock", "-index", "-index-wal"];

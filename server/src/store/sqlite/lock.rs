@@ -3,11 +3,13 @@
 //! These checks read the file directly, because SQLite may write to a database, or delete its WAL,
 //! merely by opening it.
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+
+use crate::base::files::{beside, private_file};
 
 // Offsets in SQLite's file header.
 const HEADER_BYTES: usize = 100;
@@ -60,21 +62,6 @@ impl LockedFile {
             }
         }
     }
-}
-
-/// Creates a missing file so that only its owner can use it.
-fn private_file() -> OpenOptions {
-    let mut options = File::options();
-    options.create(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
-}
-
-pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }
 
 fn wal_bytes(path: &Path) -> u64 {
