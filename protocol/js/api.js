@@ -77,6 +77,14 @@ export class Api {
   }
 
   /**
+   * The id of the player that the credential identifies.
+   * @returns {Promise<{ player: string }>}
+   */
+  me() {
+    return send(this.#server, "GET", ["me"]);
+  }
+
+  /**
    * A player's profile.
    * @param {string} player
    * @returns {Promise<Profile>}

@@ -84,6 +84,13 @@ export class Api {
     format: "sgf" | "psq" | "h8",
   ): Promise<string>;
   /**
+   * The id of the player that the credential identifies.
+   * @returns {Promise<{ player: string }>}
+   */
+  me(): Promise<{
+    player: string;
+  }>;
+  /**
    * A player's profile.
    * @param {string} player
    * @returns {Promise<Profile>}
