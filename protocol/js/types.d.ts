@@ -57,6 +57,17 @@ export type DrawReason =
   /** A player missed their first turn, so the game does not count. */
   | "aborted";
 
+/** Whether an entrant is still in a tournament, and if not, why. */
+export type EntrantStatus =
+  /** They are still in, or stayed to the end. */
+  | "playing"
+  /** They withdrew, or their account was erased. */
+  | "withdrawn"
+  /** The organiser or the host removed them. */
+  | "removed"
+  /** They missed two games in a row. */
+  | "absent";
+
 /** Enters a tournament. */
 export type EntryRequest = {
   /** The name to show; if left out, the player's latest. A JWT's name overrides it. */
@@ -118,6 +129,13 @@ export type GameId = string;
 
 /** A game that has ended. */
 export type GameRecord = {
+  /**
+   * For a rated game, whether it changed ratings. It did if every seat finished a turn and
+   * the game was not aborted.
+   */
+  counted?: boolean | null;
+  /** Only in the feed: the value of `after` that continues just after this record. */
+  cursor?: string | null;
   /** When it ended. */
   ended_at: Timestamp;
   /** Its name in the archive; null for a game that is not archived. */
@@ -1003,9 +1021,11 @@ export type Standing = {
   points: number;
   /** From 1. Those with equal points and tiebreaks share one. */
   rank: number;
+  /** Whether they are still in the tournament, and if not, why. */
+  status: EntrantStatus;
   /** Buchholz in a Swiss, and Sonneborn-Berger in a round robin. */
   tiebreak: number;
-  /** Whether they are left out of later rounds. */
+  /** Whether they are left out of later rounds, which is any `status` but `playing`. */
   withdrawn: boolean;
 };
 

@@ -80,12 +80,19 @@ pub struct GameRecord {
     /// For a rated game, the pool of ratings that it belongs to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pool: Option<String>,
+    /// For a rated game, whether it changed ratings. It did if every seat finished a turn and the game
+    /// was not aborted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counted: Option<bool>,
     /// Whether an undo has reopened the game, so that this result no longer counts.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub taken_back: bool,
     /// If an undo reopened the game, the record of the ending that was taken back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replaces: Option<GameId>,
+    /// Only in the feed: the value of `after` that continues just after this record.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cursor: Option<String>,
     /// The side that had the first mark, or would have. It is for the export formats.
     #[serde(skip)]
     pub black: Option<Side>,

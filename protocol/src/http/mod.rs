@@ -13,8 +13,8 @@ pub use answers::{
 pub use ratings::{Leader, Leaderboard, Pool, PoolsPage, Rating};
 pub use requests::{Ban, EntryRequest, HostRequest, HostedSeat, TournamentRequest};
 pub use tournaments::{
-    NewTournament, PairingSystem, Standing, Tournament, TournamentGame, TournamentRound,
-    TournamentSettings, TournamentState, TournamentSummary, TournamentsPage,
+    EntrantStatus, NewTournament, PairingSystem, Standing, Tournament, TournamentGame,
+    TournamentRound, TournamentSettings, TournamentState, TournamentSummary, TournamentsPage,
 };
 
 /// The description of every route.

@@ -110,8 +110,25 @@ pub struct Standing {
     pub points: f64,
     /// Buchholz in a Swiss, and Sonneborn-Berger in a round robin.
     pub tiebreak: f64,
-    /// Whether they are left out of later rounds.
+    /// Whether they are left out of later rounds, which is any `status` but `playing`.
     pub withdrawn: bool,
+    /// Whether they are still in the tournament, and if not, why.
+    pub status: EntrantStatus,
+}
+
+/// Whether an entrant is still in a tournament, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum EntrantStatus {
+    /// They are still in, or stayed to the end.
+    Playing,
+    /// They withdrew, or their account was erased.
+    Withdrawn,
+    /// The organiser or the host removed them.
+    Removed,
+    /// They missed two games in a row.
+    Absent,
 }
 
 /// One round.

@@ -125,8 +125,12 @@ impl Records {
             };
             if !rows.is_empty() || timeout_at(deadline, changes.changed()).await.is_err() {
                 let next = Some(write_cursor(rows.last().or(cursor.as_ref())));
-                let games =
+                let mut games =
                     self.all(rows.iter().map(|row| row.id).collect(), &Viewer::Host).await?;
+                for game in &mut games {
+                    game.cursor =
+                        Some(write_cursor(rows.iter().find(|row| Some(row.id) == game.id)));
+                }
                 return Ok(GamesPage { games, next });
             }
         }

@@ -6,7 +6,7 @@ use inarow_protocol::{LineupEntry, Phase, RoomCode, Rules};
 use crate::league::index::Tables;
 use crate::league::model::People;
 use crate::league::model::facts::{Entrant, Game};
-use crate::league::model::glicko::pool_name;
+use crate::league::model::glicko::{counts, pool_name};
 use crate::league::viewer::Viewer;
 use crate::table::{Account, Beginning, ERASED_NAME, Outcome};
 
@@ -88,6 +88,7 @@ fn result(rules: Rules, mut players: Vec<RecordedPlayer>, outcome: Outcome) -> G
     GameRecord {
         id: None,
         pool: rules.rated().then(|| pool_name(&rules)),
+        counted: rules.rated().then(|| counts(&outcome)),
         rules,
         players,
         status: outcome.status,
@@ -100,6 +101,7 @@ fn result(rules: Rules, mut players: Vec<RecordedPlayer>, outcome: Outcome) -> G
         tournament: None,
         taken_back: false,
         replaces: None,
+        cursor: None,
         black: outcome.black,
     }
 }

@@ -46,9 +46,14 @@ impl Rating {
     }
 }
 
+/// Whether a rated game with this outcome changes ratings.
+pub(crate) fn counts(outcome: &Outcome) -> bool {
+    outcome.unplayed.is_empty() && !outcome.is_aborted()
+}
+
 /// Each seat's rating after a game, or `None` if the game does not count.
 pub(crate) fn rate(before: &[Rating], rules: &Rules, outcome: &Outcome) -> Option<Vec<Rating>> {
-    if !outcome.unplayed.is_empty() || outcome.is_aborted() {
+    if !counts(outcome) {
         return None;
     }
     let at = outcome.ended_at;

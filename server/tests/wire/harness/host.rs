@@ -84,7 +84,11 @@ impl Server {
                 assert_eq!(games.len(), count, "{games:?}");
                 return games;
             }
-            games.extend(page["games"].as_array().unwrap().clone());
+            for mut record in page["games"].as_array().unwrap().clone() {
+                // Without its cursor, a record equals what the other routes return.
+                record.as_object_mut().unwrap().remove("cursor");
+                games.push(record);
+            }
             next = page["next"].clone();
         }
     }

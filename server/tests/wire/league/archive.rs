@@ -29,6 +29,7 @@ fn a_record_shows_its_room_only_to_its_players_and_the_host() {
     let mut record = server.archive(1).remove(0);
     assert_eq!((&record["status"], &record["moves"]), (&last, &json!(TOP_ROW)));
     assert_eq!(record["room"], players[0].room());
+    assert_eq!(record.get("counted"), None);
     assert_eq!(server.call_as(&user("bo"), &route, Value::Null).1, record);
 
     record.as_object_mut().unwrap().remove("room");
@@ -135,6 +136,21 @@ fn the_feed_filters_by_tag_and_refuses_what_it_cannot_read() {
 }
 
 #[test]
+fn each_record_of_the_feed_has_the_cursor_that_continues_after_it() {
+    let server = Server::with(&KEYS);
+    for _ in 0..3 {
+        quick_game(&server, ["ann", "bo"], json!({}));
+    }
+    let all = ids(&server.archive(3));
+    let feed = |after: &str| {
+        let page = server.as_host(&format!("GET /v1/games?after={after}"), Value::Null);
+        page["games"].as_array().unwrap().clone()
+    };
+    let rest = feed("").into_iter().map(|record| ids(&feed(text(&record["cursor"]))));
+    assert_eq!(Vec::from_iter(rest), [&all[1..], &all[2..], &[]]);
+}
+
+#[test]
 fn every_game_is_archived_once_through_kills_though_nobody_returns() {
     let mut server = Server::with_sqlite(&KEYS);
     let (mut started, timed) = (Vec::new(), json!({"rules": {"clock": {"initial_ms": 1500}}}));
@@ -176,6 +192,7 @@ fn a_cursor_outlasts_a_restart_and_the_index_but_not_a_restore() {
         let id = quick_game(server, ["ann", "bo"], json!({}));
         let page = feed(server, cursors.last().unwrap()).1;
         assert_eq!(ids(page["games"].as_array().unwrap()), [id]);
+        assert_eq!(page["games"][0]["cursor"], page["next"]);
         cursors.push(page["next"].clone());
     };
     run(&mut add_a_game);

@@ -66,7 +66,9 @@ fn a_game_counts_once_every_seat_has_had_a_turn() {
     let (mut players, _) = server.game_of(["ann", "bo"], json!({"rules": rated()}));
     play(&mut players, &TOP_ROW[..1]);
     players[1].ask(json!({"type": "resign"}));
-    assert_eq!(changes(&server.archive(1)[0]), json!([[1500, 0], [1500, 0]]));
+    let record = server.archive(1).remove(0);
+    assert_eq!(changes(&record), json!([[1500, 0], [1500, 0]]));
+    assert_eq!(record["counted"], false);
     assert_eq!(server.get_json("/v1/players/ann")["ratings"], json!({}));
 
     let (mut players, _) = server.game_of(["ann", "bo"], json!({"rules": rated()}));
@@ -76,6 +78,7 @@ fn a_game_counts_once_every_seat_has_had_a_turn() {
         (changes(&record), text(&record["pool"])),
         (json!([[1500, 162], [1500, -162]]), "tic-tac-toe")
     );
+    assert_eq!([&record["counted"], &server.archive(2)[1]["counted"]], [true, true]);
     let rating = json!({"tic-tac-toe": {"rating": 1338, "deviation": 290, "games": 1}});
     assert_eq!(server.get_json("/v1/players/bo")["ratings"], rating);
     assert_eq!(changes(&server.get_json("/v1/players/bo/games")["games"][0]), changes(&record));

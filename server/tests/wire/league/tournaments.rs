@@ -182,6 +182,32 @@ fn an_erased_entrant_is_withdrawn_and_loses_their_name() {
 }
 
 #[test]
+fn a_standing_says_why_its_entrant_is_out() {
+    let server = Server::with(&KEYS);
+    let settings = json!({"start_within_ms": 1, "break_ms": 0});
+    let statuses = |shown: &Value| -> Value {
+        let standings = shown["standings"].as_array().unwrap().iter();
+        standings.map(|it| json!([it["player"], it["status"], it["withdrawn"]])).collect()
+    };
+    let missed = Cup::of(&server, &["ann", "bo", "cy", "di"], settings).start(&server);
+    let absent = ["ann", "bo", "cy", "di"].map(|id| json!([id, "absent", true]));
+    assert_eq!(statuses(&missed.until(&server, is_finished)), json!(absent));
+
+    let cup = Cup::of(&server, &["ann", "bo", "cy", "di"], json!({})).start(&server);
+    server.call_as(&user("bo"), &cup.route("DELETE", "/players/bo"), Value::Null);
+    server.as_host(&cup.route("DELETE", "/players/cy"), Value::Null);
+    assert_eq!(
+        statuses(&cup.until(&server, |_| true)),
+        json!([
+            ["ann", "playing", false],
+            ["bo", "withdrawn", true],
+            ["cy", "removed", true],
+            ["di", "playing", false]
+        ])
+    );
+}
+
+#[test]
 fn a_tournament_goes_on_through_kills_in_and_between_its_rounds() {
     let mut server = Server::with_sqlite(&KEYS);
     let cup = Cup::of(&server, &["ann", "bo", "cy", "di"], json!({"break_ms": 300})).start(&server);

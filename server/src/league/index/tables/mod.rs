@@ -18,7 +18,7 @@ pub(crate) use self::progress::Progress;
 use crate::store::ledger::Position;
 
 /// An index of any other version is made again. Raise it when the schema or the fold changes.
-pub(super) const VERSION: i32 = 4;
+pub(super) const VERSION: i32 = 5;
 pub(super) const SCHEMA: &str = include_str!("schema.sql");
 
 /// The tables, within one transaction.

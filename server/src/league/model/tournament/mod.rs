@@ -49,6 +49,8 @@ enum Status {
     Active,
     Withdrawn,
     Removed,
+    /// Withdrawn automatically, for missing games.
+    Absent,
     /// If the same player enters again, that is someone new.
     Erased,
 }
@@ -240,7 +242,7 @@ impl Tournament {
     fn withdraw(&mut self, index: usize, status: Status) -> bool {
         match (self.entrants[index].status, status) {
             _ if self.state == TournamentState::Open => drop(self.entrants.remove(index)),
-            (Status::Withdrawn, Status::Withdrawn)
+            (Status::Withdrawn | Status::Absent, Status::Withdrawn)
             | (Status::Removed, Status::Withdrawn | Status::Removed) => return false,
             _ => self.entrants[index].status = status,
         }
@@ -309,7 +311,7 @@ impl Tournament {
                 && outcome.unplayed.contains(&seat);
             entrant.absences = if was_absent { entrant.absences + 1 } else { 0 };
             if entrant.absences >= MAX_ABSENCES && entrant.is_active() {
-                entrant.status = Status::Withdrawn;
+                entrant.status = Status::Absent;
             }
         }
         self.at = self.at.max(outcome.steady_end());

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use inarow_protocol::http::{
-    self, PairingSystem, Standing, TournamentGame, TournamentRound, TournamentSettings,
-    TournamentSummary,
+    self, EntrantStatus, PairingSystem, Standing, TournamentGame, TournamentRound,
+    TournamentSettings, TournamentSummary,
 };
 use inarow_protocol::{GameId, Timestamp};
 
-use super::{Board, Head, Member, Pairing, Settings, System, Tournament, WIN};
+use super::{Board, Head, Member, Pairing, Settings, Status, System, Tournament, WIN};
 use crate::league::model::People;
 use crate::table::ERASED_NAME;
 
@@ -136,6 +136,12 @@ impl Tournament {
             points: in_points(points[index]),
             tiebreak: in_points(tiebreaks[index]) / f64::from(WIN),
             withdrawn: !self.entrants[index].is_active(),
+            status: match self.entrants[index].status {
+                Status::Active => EntrantStatus::Playing,
+                Status::Withdrawn | Status::Erased => EntrantStatus::Withdrawn,
+                Status::Removed => EntrantStatus::Removed,
+                Status::Absent => EntrantStatus::Absent,
+            },
         };
         let game = |board: &Board| TournamentGame {
             room: board.venue.map(|venue| venue.room),
