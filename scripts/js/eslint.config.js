@@ -5,6 +5,8 @@ import js from "@eslint/js";
 import html from "@html-eslint/eslint-plugin";
 import globals from "globals";
 
+import { onlyPackageExports } from "./only-package-exports.js";
+
 const SHIPPED = ["protocol/js/*.js", "protocol/js/board/*.js", "server/web/**/*.js"];
 
 /** Layout is Prettier's job. */
@@ -31,6 +33,11 @@ export default [
     },
   },
   { files: ["**/*.js"], ignores: SHIPPED, languageOptions: { globals: globals.nodeBuiltin } },
+  {
+    files: ["server/web/**/*.js"],
+    plugins: { inarow: { rules: { "only-package-exports": onlyPackageExports } } },
+    rules: { "inarow/only-package-exports": "error" },
+  },
   {
     files: ["**/*.css"],
     plugins: { css },

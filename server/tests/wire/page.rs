@@ -18,8 +18,8 @@ fn each_file_has_its_type_and_the_protective_headers() {
     for (path, content_type) in [
         ("/", "text/html; charset=utf-8"),
         ("/?room=7KQ2M9XD4T", "text/html; charset=utf-8"),
-        ("/ui/base.css", "text/css; charset=utf-8"),
-        ("/app/routes.js", "text/javascript; charset=utf-8"),
+        ("/at/any/server/web/ui/base.css", "text/css; charset=utf-8"),
+        ("/at/any/server/web/main.js", "text/javascript; charset=utf-8"),
         ("/icon.svg", "image/svg+xml"),
         ("/v1/inarow.js", "text/javascript; charset=utf-8"),
     ] {
@@ -44,14 +44,15 @@ fn the_page_loads_its_files_from_under_their_digest() {
     let digest = page.split("src=\"at/").nth(1).unwrap().split('/').next().unwrap();
     assert_eq!(digest.len(), 16);
     assert_eq!(page.replace(digest, "DIGEST"), include_str!("../../web/index.html"));
-    for (digest, path) in [(digest, "main.js"), (digest, "v1/inarow.js"), ("older", "main.js")] {
-        let kept = server.get(&format!("/at/{digest}/{path}"));
-        assert_eq!(
-            (kept.status().as_u16(), kept.body()),
-            (200, server.get(&format!("/{path}")).body())
-        );
+    for (path, on_disk) in [
+        ("server/web/main.js", include_str!("../../web/main.js")),
+        ("protocol/js/inarow.js", include_str!("../../../protocol/js/inarow.js")),
+    ] {
+        assert_eq!(server.get(&format!("/at/{digest}/{path}")).body(), on_disk);
+        let older = server.get(&format!("/at/older/{path}"));
+        assert_eq!(older.body(), on_disk);
+        assert_eq!(older.headers()["cache-control"], "no-cache");
     }
-    assert_eq!(server.get("/at/older/main.js").headers()["cache-control"], "no-cache");
 }
 
 #[test]
@@ -66,7 +67,7 @@ fn a_file_is_sent_again_only_if_it_differs() {
             assert_eq!((again.status().as_u16(), again.body().as_str()), (304, ""));
             assert_eq!(again.headers()["etag"], tag);
         }
-        let other = server.get("/main.js").headers()["etag"].to_str().unwrap().to_owned();
+        let other = server.get("/icon.svg").headers()["etag"].to_str().unwrap().to_owned();
         assert_eq!(get_with(&server, path, ("if-none-match", &other)).body(), first.body());
     }
 }
@@ -97,8 +98,11 @@ fn nothing_else_is_served() {
     let server = Server::start();
     for path in [
         "/missing.js",
-        "/app",
-        "/app/",
+        "/at/any/main.js",
+        "/at/any/server/web/app",
+        "/at/any/server/web/app/",
+        "/at/any/protocol/js/tests/state.test.js",
+        "/at/any/protocol/js/board/..%2Ftests%2Fstate.test.js",
         "/v1/",
         "/v1/package.json",
         "/v1/board/",
@@ -106,7 +110,7 @@ fn nothing_else_is_served() {
         "/v1/board/..%2Ftests%2Fstate.test.js",
         "/v1/tests%2Fstate.test.js",
         "/v1/..%2F..%2Fserver%2Fweb%2Fmain.js",
-        "/..%2F..%2Fprotocol%2Fjs%2Finarow.js",
+        "/at/any/server/web/..%2F..%2Fprotocol%2Fjs%2Finarow.js",
     ] {
         assert_eq!(server.get(path).status(), 404, "{path}");
     }

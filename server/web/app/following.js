@@ -1,11 +1,11 @@
 // Tournaments as they change. Each is followed once, however many parts of the page want it.
 
 import { redraw } from "../ui/redraw.js";
-import { Api, RequestError } from "../v1/inarow.js";
+import { Api, RequestError } from "../../../protocol/js/inarow.js";
 import { whoAmI } from "./identity.js";
 import { SERVER, localTimeOf } from "./server.js";
 
-/** @import { Tournament } from "../v1/types.js" */
+/** @import { Tournament } from "../../../protocol/js/types.js" */
 
 /** @type {Map<string, Followed>} */
 const followed = new Map();

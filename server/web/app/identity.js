@@ -1,6 +1,6 @@
 // Who is playing: the site's user whose JWT this tab was given, or else the browser's guest.
 
-import { Api, Client, RequestError, guestCredential } from "../v1/inarow.js";
+import { Api, Client, RequestError, guestCredential } from "../../../protocol/js/inarow.js";
 import {
   forgetSeat,
   forgetThisTab,

@@ -4,10 +4,10 @@
 // tab's, so that two tabs can be two players. A site's JWT lasts only as long as its tab, and each
 // of a site's users has seats of their own.
 
-import { takenSeats } from "../v1/board/game.js";
+import { takenSeats } from "../../../protocol/js/board/internals.js";
 import { claimsOf } from "./claims.js";
 
-/** @import { RulesSpec, State } from "../v1/types.js" */
+/** @import { RulesSpec, State } from "../../../protocol/js/types.js" */
 /** @typedef {{credential: string, player?: string}} Guest */
 /** @typedef {{room: string, seat: number, token: string, name?: string, isOver?: boolean}} HeldSeat */
 /** @typedef {{room: string, token: string, rules: RulesSpec, name: string}} Search */

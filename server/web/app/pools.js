@@ -3,10 +3,10 @@
 import { describeRules } from "../text/describe.js";
 import { GAMES } from "../text/words.js";
 import { redraw } from "../ui/redraw.js";
-import { Api } from "../v1/inarow.js";
+import { Api } from "../../../protocol/js/inarow.js";
 import { SERVER, info } from "./server.js";
 
-/** @import { Rules } from "../v1/types.js" */
+/** @import { Rules } from "../../../protocol/js/types.js" */
 
 const MAX_PAGES = 3;
 

@@ -1,7 +1,7 @@
 // An archived game, in the shapes that the parts of a room are drawn from.
 
-/** @import { Client } from "../v1/inarow.js" */
-/** @import { GameRecord, State } from "../v1/types.js" */
+/** @import { Client } from "../../../protocol/js/inarow.js" */
+/** @import { GameRecord, State } from "../../../protocol/js/types.js" */
 
 /**
  * What the board, the list of moves and the list of players read from a client.

@@ -5,9 +5,8 @@
 import { PLAYER } from "../text/ratings.js";
 import { DEAD_ENDS, ERASING } from "../text/words.js";
 import { banner, toast } from "../ui/notices.js";
-import { seatOf } from "../v1/board/game.js";
-import { BOARD, blamesCredential, explain } from "../v1/board/words.js";
-import { Api, Client } from "../v1/inarow.js";
+import { BOARD, blamesCredential, explain, seatOf } from "../../../protocol/js/board/internals.js";
+import { Api, Client } from "../../../protocol/js/inarow.js";
 import { refreshFollowed } from "./following.js";
 import { credential, myClient, whenErased } from "./identity.js";
 import {
@@ -23,8 +22,8 @@ import { visit } from "./visit.js";
 
 /** @import { DeadEnd } from "../text/words.js" */
 /** @import { Screen } from "../ui/frame.js" */
-/** @import { Problem } from "../v1/board/hand.js" */
-/** @import { GameRecord, Profile, RulesSpec } from "../v1/types.js" */
+/** @import { Problem } from "../../../protocol/js/board/internals.js" */
+/** @import { GameRecord, Profile, RulesSpec } from "../../../protocol/js/types.js" */
 
 /**
  * How a screen asks for another. If entering fails, the screen stays.

@@ -2,7 +2,7 @@
 
 import { redraw } from "../ui/redraw.js";
 
-/** @import { Info, Listing, LobbyPage, State } from "../v1/types.js" */
+/** @import { Info, Listing, LobbyPage, State } from "../../../protocol/js/types.js" */
 
 export const SERVER = new URL(".", location.href);
 

@@ -1,6 +1,6 @@
 // Plain questions about a tournament.
 
-/** @import { Tournament, TournamentGame, TournamentSummary } from "../v1/types.js" */
+/** @import { Tournament, TournamentGame, TournamentSummary } from "../../../protocol/js/types.js" */
 
 /** @param {string} id */
 export const tournamentQuery = (id) => `?tournament=${encodeURIComponent(id)}`;

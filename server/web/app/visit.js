@@ -1,9 +1,8 @@
 // Enters the room that a link names: in the player's own seat if they have one, or else to watch.
 
 import { PAGE } from "../text/words.js";
-import { seatOf, takenSeats } from "../v1/board/game.js";
-import { RequestError } from "../v1/inarow.js";
-import { randomKey } from "../v1/key.js";
+import { randomKey, seatOf, takenSeats } from "../../../protocol/js/board/internals.js";
+import { RequestError } from "../../../protocol/js/inarow.js";
 import {
   forgetSeat,
   joiningKey,
@@ -15,7 +14,7 @@ import {
   thisTabsToken,
 } from "./memory.js";
 
-/** @import { Client } from "../v1/inarow.js" */
+/** @import { Client } from "../../../protocol/js/inarow.js" */
 
 /**
  * Says whether the seat was still there. One that is gone is forgotten.

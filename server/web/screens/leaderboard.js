@@ -12,10 +12,10 @@ import { pageLink } from "../ui/link.js";
 import { html } from "../ui/lit.js";
 import { masthead } from "../ui/masthead.js";
 import { redraw } from "../ui/redraw.js";
-import { explain } from "../v1/board/words.js";
-import { Api, RequestError } from "../v1/inarow.js";
+import { explain } from "../../../protocol/js/board/internals.js";
+import { Api, RequestError } from "../../../protocol/js/inarow.js";
 
-/** @import { Leader } from "../v1/types.js" */
+/** @import { Leader } from "../../../protocol/js/types.js" */
 
 const USUAL_POOL = "gomoku";
 

@@ -1,10 +1,10 @@
 // Rules and times, in words.
 
-import { counted } from "../v1/board/words.js";
+import { counted } from "../../../protocol/js/board/internals.js";
 import { SYSTEMS, TOURNAMENT } from "./tournaments.js";
 import { GAMES } from "./words.js";
 
-/** @import { Rules, Tournament } from "../v1/types.js" */
+/** @import { Rules, Tournament } from "../../../protocol/js/types.js" */
 
 /** @type {(keyof Rules)[]} */
 const DEFINING = ["rows", "cols", "win_length", "overline", "gravity", "marks_per_turn", "renju"];

@@ -1,6 +1,6 @@
 // Everything that the page says about ratings.
 
-import { counted } from "../v1/board/words.js";
+import { counted } from "../../../protocol/js/board/internals.js";
 
 /** @param {number} change */
 export const signed = (change) => `${change > 0 ? "+" : change < 0 ? "−" : "±"}${Math.abs(change)}`;

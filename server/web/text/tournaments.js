@@ -1,6 +1,6 @@
 // Everything that the page says about tournaments.
 
-import { counted, listed } from "../v1/board/words.js";
+import { counted, listed } from "../../../protocol/js/board/internals.js";
 
 /** @param {number} points Such as 2.5, which is written 2½. */
 export function pointsText(points) {

@@ -1,7 +1,7 @@
 // What the page says, beside its words for ratings and tournaments and what the board says itself
 // (`v1/board/words.js`).
 
-import { counted, isolated, listed } from "../v1/board/words.js";
+import { counted, isolated, listed } from "../../../protocol/js/board/internals.js";
 
 const SIGN_IN_AGAIN = "Go back to the site that sent you here, and open the game from there.";
 

@@ -1,6 +1,6 @@
 // A press on something that has only just appeared was meant for what it replaced.
 
-import { REPEAT_MS } from "../v1/board/recogniser.js";
+import { REPEAT_MS } from "../../../protocol/js/board/internals.js";
 import { redraw } from "./redraw.js";
 
 /**

@@ -3,13 +3,12 @@
 // An action cannot start while it is running. And a press that repeats the one which started an
 // action reaches nothing at all, since by then something else may lie under the finger.
 
-import { REPEAT_MS, repeats } from "../v1/board/recogniser.js";
-import { explain } from "../v1/board/words.js";
-import { RequestError } from "../v1/inarow.js";
+import { REPEAT_MS, explain, repeats } from "../../../protocol/js/board/internals.js";
+import { RequestError } from "../../../protocol/js/inarow.js";
 import { toast } from "./notices.js";
 import { redraw } from "./redraw.js";
 
-/** @import { Press } from "../v1/board/recogniser.js" */
+/** @import { Press } from "../../../protocol/js/board/internals.js" */
 
 /** A key's presses all count as being in one place, which no pointer can reach. */
 const KEYBOARD = { x: -1000, y: -1000, isTouch: false };

@@ -1,15 +1,18 @@
 // Small pictures: one side's mark and a board, in the board's own style, and a QR code.
 
-import { Camera } from "../v1/board/camera.js";
-import { lookOf, sprite } from "../v1/board/looks.js";
-import { Marks } from "../v1/board/marks.js";
-import { Painter } from "../v1/board/painter.js";
-import { watchPalette } from "../v1/board/palette.js";
+import {
+  Camera,
+  Marks,
+  Painter,
+  lookOf,
+  sprite,
+  watchPalette,
+} from "../../../protocol/js/board/internals.js";
 import { generate } from "../vendor/lean-qr/nano.js";
 import { html } from "./lit.js";
 import { redraw } from "./redraw.js";
 
-/** @import { Cell, Mark, Rules, State } from "../v1/types.js" */
+/** @import { Cell, Mark, Rules, State } from "../../../protocol/js/types.js" */
 
 const MARK_PIXELS = 96;
 const [PREVIEW_PIXELS, GAME_PIXELS] = [104, 360];
@@ -59,7 +62,7 @@ export const markPicture = (rules, side) =>
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {{rules: Rules, moves: Mark[], pixels: number}} board
- * @param {import("../v1/board/painter.js").Overlay} overlay
+ * @param {import("../../../protocol/js/board/internals.js").Overlay} overlay
  */
 function paintBoard(canvas, { rules, moves, pixels }, overlay) {
   const [camera, marks] = [new Camera(rules), new Marks()];

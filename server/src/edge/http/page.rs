@@ -2,6 +2,8 @@
 //!
 //! The page is some ninety small files. It loads them from under `at/DIGEST/`, where the digest is
 //! of them all, so that a browser can keep them without asking about each one on every visit.
+//! Below that prefix each file has its path in the repository, so the page's relative imports of
+//! the library work both on disk and in a browser.
 
 use std::sync::Arc;
 
@@ -14,7 +16,10 @@ use inarow_protocol::JsClient;
 use rust_embed::{Embed, EmbeddedFile};
 use sha2::{Digest, Sha256};
 
-const INDEX: &str = "index.html";
+const PAGE_FOLDER: &str = "server/web/";
+const LIBRARY_FOLDER: &str = "protocol/js/";
+const INDEX: &str = "server/web/index.html";
+const ICON: &str = "server/web/icon.svg";
 /// What `index.html` has in place of the digest.
 const ANY_DIGEST: &str = "at/DIGEST/";
 const ASK_EACH_TIME: &str = "no-cache";
@@ -34,12 +39,13 @@ struct Site {
 pub(super) fn routes<S: Clone + Send + Sync + 'static>(frame_ancestors: &[String]) -> Router<S> {
     // Each module has its own route, so that any other path under `/v1/` is the API's to refuse.
     let modules = JsClient::iter().fold(Router::new(), |routes, module| {
-        let path = format!("v1/{module}");
-        routes.route(&format!("/{path}"), get(|site, headers| library(site, path, headers)))
+        let path = format!("{LIBRARY_FOLDER}{module}");
+        routes.route(&format!("/v1/{module}"), get(|site, headers| library(site, path, headers)))
     });
     modules
-        .route("/", get(|site, headers| page(site, Path(INDEX.into()), headers)))
-        .route("/{*path}", get(page))
+        .route("/", get(|site, headers| page(site, INDEX, headers)))
+        .route("/index.html", get(|site, headers| page(site, INDEX, headers)))
+        .route("/icon.svg", get(|site, headers| page(site, ICON, headers)))
         .route("/at/{digest}/{*path}", get(kept))
         .with_state(Arc::new(Site { policy: policy(frame_ancestors), digest: digest() }))
 }
@@ -60,8 +66,8 @@ fn digest() -> String {
     hex::encode(&all.finalize()[..8])
 }
 
-async fn page(site: State<Arc<Site>>, Path(path): Path<String>, request: HeaderMap) -> Response {
-    site.serve(&path, ASK_EACH_TIME, &request)
+async fn page(site: State<Arc<Site>>, path: &str, request: HeaderMap) -> Response {
+    site.serve(path, ASK_EACH_TIME, &request)
 }
 
 /// During an upgrade, the page can come from one release and ask another for its files.
@@ -107,11 +113,11 @@ impl Site {
 }
 
 fn find(path: &str) -> Option<EmbeddedFile> {
-    match path.strip_prefix("v1/") {
+    match path.strip_prefix(LIBRARY_FOLDER) {
         // A debug build looks on disk, where this would lead to files that a release leaves out.
         _ if path.contains("..") => None,
         Some(module) => JsClient::get(module),
-        None => Page::get(path),
+        None => Page::get(path.strip_prefix(PAGE_FOLDER)?),
     }
 }
 

@@ -14,7 +14,7 @@ import {
   teamCounts,
 } from "./draft.js";
 
-/** @import { Mark, Rules } from "../../v1/types.js" */
+/** @import { Mark, Rules } from "../../../../protocol/js/types.js" */
 /** @import { Custom, Mistake } from "./draft.js" */
 
 /**

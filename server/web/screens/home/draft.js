@@ -4,7 +4,7 @@ import { describeClock } from "../../text/describe.js";
 import { NEW_GAME, START } from "../../text/words.js";
 import { readStart } from "./start-position.js";
 
-/** @import { BotLevel, Rules, RulesSpec, Turns, UndoRule } from "../../v1/types.js" */
+/** @import { BotLevel, Rules, RulesSpec, Turns, UndoRule } from "../../../../protocol/js/types.js" */
 
 /**
  * Numbers are kept as they were typed.

@@ -4,7 +4,7 @@ import { GAMES, NEW_GAME } from "../../text/words.js";
 import { html, live } from "../../ui/lit.js";
 import { boardPicture } from "../../ui/picture.js";
 
-/** @import { Cell, Mark, Rules } from "../../v1/types.js" */
+/** @import { Cell, Mark, Rules } from "../../../../protocol/js/types.js" */
 
 /** @type {Record<string, string>} A picture's rows, with a digit for each seat's mark and x for a ban. */
 const SAMPLES = {

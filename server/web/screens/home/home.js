@@ -13,7 +13,7 @@ import { html, nothing } from "../../ui/lit.js";
 import { masthead } from "../../ui/masthead.js";
 import { once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
-import { explain } from "../../v1/board/words.js";
+import { explain } from "../../../../protocol/js/board/internals.js";
 import { lobby, myGames } from "./lists.js";
 import { newGame } from "./new-game.js";
 import { tournamentList } from "./tournaments.js";

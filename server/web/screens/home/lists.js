@@ -9,12 +9,21 @@ import { LISTS, PAGE } from "../../text/words.js";
 import { button } from "../../ui/button.js";
 import { html, repeat } from "../../ui/lit.js";
 import { every, redraw } from "../../ui/redraw.js";
-import { isOver, marksAllowed, seatOf, takenSeats } from "../../v1/board/game.js";
-import { blamesCredential, explain, headline, isolated, listed } from "../../v1/board/words.js";
+import {
+  blamesCredential,
+  explain,
+  headline,
+  isOver,
+  isolated,
+  listed,
+  marksAllowed,
+  seatOf,
+  takenSeats,
+} from "../../../../protocol/js/board/internals.js";
 import { asGuestButton } from "../dead-end.js";
 
 /** @import { Navigation } from "../../app/routes.js" */
-/** @import { Listing, Rules, State } from "../../v1/types.js" */
+/** @import { Listing, Rules, State } from "../../../../protocol/js/types.js" */
 
 /**
  * @typedef {object} Row

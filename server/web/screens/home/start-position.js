@@ -1,9 +1,9 @@
 // Reads a start position in `h8` notation.
 
 import { START } from "../../text/words.js";
-import { cellName, cellNamed, hasLetters } from "../../v1/board/coordinates.js";
+import { cellName, cellNamed, hasLetters } from "../../../../protocol/js/board/internals.js";
 
-/** @import { Cell } from "../../v1/types.js" */
+/** @import { Cell } from "../../../../protocol/js/types.js" */
 
 const MAX_MARKS = 400;
 /** How much of what cannot be read is quoted. */

@@ -11,10 +11,10 @@ import { button } from "../../ui/button.js";
 import { pageLink } from "../../ui/link.js";
 import { html, repeat } from "../../ui/lit.js";
 import { every, redraw } from "../../ui/redraw.js";
-import { Api } from "../../v1/inarow.js";
+import { Api } from "../../../../protocol/js/inarow.js";
 
 /** @import { Navigation } from "../../app/routes.js" */
-/** @import { TournamentSummary } from "../../v1/types.js" */
+/** @import { TournamentSummary } from "../../../../protocol/js/types.js" */
 
 const REFRESH_MS = 10_000;
 const FIRST_SHOWN = 3;

@@ -7,8 +7,8 @@ import { button } from "../../ui/button.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
-import { explain } from "../../v1/board/words.js";
-import { RequestError } from "../../v1/inarow.js";
+import { explain } from "../../../../protocol/js/board/internals.js";
+import { RequestError } from "../../../../protocol/js/inarow.js";
 
 /** @param {{title: string, points: string[]}} list */
 const listView = ({ title, points }) => html`

@@ -10,12 +10,17 @@ import { button } from "../../ui/button.js";
 import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { redraw } from "../../ui/redraw.js";
-import { blamesCredential, explain, headline, isolated } from "../../v1/board/words.js";
-import { Api, RequestError } from "../../v1/inarow.js";
+import {
+  blamesCredential,
+  explain,
+  headline,
+  isolated,
+} from "../../../../protocol/js/board/internals.js";
+import { Api, RequestError } from "../../../../protocol/js/inarow.js";
 import { asGuestButton } from "../dead-end.js";
 
 /** @import { Navigation } from "../../app/routes.js" */
-/** @import { GameRecord } from "../../v1/types.js" */
+/** @import { GameRecord } from "../../../../protocol/js/types.js" */
 
 /**
  * @param {GameRecord} record

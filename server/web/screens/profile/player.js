@@ -3,7 +3,7 @@
 import { RATINGS } from "../../text/ratings.js";
 import { html } from "../../ui/lit.js";
 import { masthead } from "../../ui/masthead.js";
-import { isolated } from "../../v1/board/words.js";
+import { isolated } from "../../../../protocol/js/board/internals.js";
 import { history } from "./history.js";
 import { ratings } from "./ratings.js";
 

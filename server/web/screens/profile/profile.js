@@ -8,7 +8,7 @@ import { button } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
 import { masthead } from "../../ui/masthead.js";
 import { redraw } from "../../ui/redraw.js";
-import { isolated } from "../../v1/board/words.js";
+import { isolated } from "../../../../protocol/js/board/internals.js";
 import { openCarrying } from "./carrying.js";
 import { confirmErasing } from "./erasing.js";
 import { history } from "./history.js";

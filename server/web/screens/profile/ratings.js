@@ -7,11 +7,11 @@ import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
-import { Api } from "../../v1/inarow.js";
+import { Api } from "../../../../protocol/js/inarow.js";
 import { chartView } from "./chart.js";
 
 /** @import { Navigation } from "../../app/routes.js" */
-/** @import { Profile, Rating } from "../../v1/types.js" */
+/** @import { Profile, Rating } from "../../../../protocol/js/types.js" */
 /** @import { Step } from "./chart.js" */
 
 /** The chart is of the rated games among so many pages of the latest. */

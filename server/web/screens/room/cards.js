@@ -4,7 +4,7 @@ import { PAGE, ROOM } from "../../text/words.js";
 import { button } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
 import { novelty } from "../../ui/novelty.js";
-import { hasOpenSeat } from "../../v1/board/game.js";
+import { hasOpenSeat } from "../../../../protocol/js/board/internals.js";
 import { door } from "./door.js";
 import { invitation } from "./invite.js";
 import { removalsView } from "./removals.js";

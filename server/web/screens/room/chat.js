@@ -9,7 +9,7 @@ import { html, live, nothing, repeat } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
 import { once } from "../../ui/once.js";
 
-/** @import { ChatLine } from "../../v1/types.js" */
+/** @import { ChatLine } from "../../../../protocol/js/types.js" */
 /** @import { Room } from "./context.js" */
 
 const LINES_KEPT = 200;

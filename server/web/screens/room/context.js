@@ -2,8 +2,8 @@
 
 /**
  * @typedef {object} Room
- * @property {import("../../v1/inarow.js").Client} client
- * @property {import("../../v1/types.js").State} state
+ * @property {import("../../../../protocol/js/inarow.js").Client} client
+ * @property {import("../../../../protocol/js/types.js").State} state
  * @property {import("../../app/routes.js").Navigation} navigation
  * @property {AbortSignal} signal Ends the screen.
  * @property {() => string} code

@@ -3,9 +3,7 @@
 import { settings } from "../../app/memory.js";
 import { toast } from "../../ui/notices.js";
 import { play } from "../../ui/sound.js";
-import { isOver } from "../../v1/board/game.js";
-import { happening } from "../../v1/board/words.js";
-import { isStartMark } from "../../v1/opening.js";
+import { happening, isOver, isStartMark } from "../../../../protocol/js/board/internals.js";
 import { LOW_CLOCK_MS } from "./players.js";
 
 /** @import { Room } from "./context.js" */

@@ -10,9 +10,8 @@ import { button } from "../../ui/button.js";
 import { inputField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
 import { isRunning, once } from "../../ui/once.js";
-import { hasOpenSeat, seatOf } from "../../v1/board/game.js";
-import { nameOf } from "../../v1/board/words.js";
-import { RequestError } from "../../v1/inarow.js";
+import { hasOpenSeat, nameOf, seatOf } from "../../../../protocol/js/board/internals.js";
+import { RequestError } from "../../../../protocol/js/inarow.js";
 
 /** @import { Room } from "./context.js" */
 

@@ -6,11 +6,15 @@ import { button } from "../../ui/button.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { saveFile } from "../../ui/file.js";
 import { html } from "../../ui/lit.js";
-import { hasLetters } from "../../v1/board/coordinates.js";
-import { isOver, sideCount, sideOfMark } from "../../v1/board/game.js";
-import { Api } from "../../v1/inarow.js";
+import {
+  hasLetters,
+  isOver,
+  sideCount,
+  sideOfMark,
+} from "../../../../protocol/js/board/internals.js";
+import { Api } from "../../../../protocol/js/inarow.js";
 
-/** @import { State } from "../../v1/types.js" */
+/** @import { State } from "../../../../protocol/js/types.js" */
 /** @typedef {Parameters<Api["exportGame"]>[0]} Which */
 /** @typedef {Parameters<Api["exportGame"]>[1]} Format */
 

@@ -7,7 +7,7 @@ import { button } from "../../ui/button.js";
 import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { markPicture } from "../../ui/picture.js";
-import { headline } from "../../v1/board/words.js";
+import { headline } from "../../../../protocol/js/board/internals.js";
 import { downloadsButton } from "./downloads.js";
 import { openSettings } from "./settings.js";
 

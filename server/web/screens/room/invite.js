@@ -10,9 +10,9 @@ import { linkField } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { qrPicture } from "../../ui/picture.js";
 import { loopbackHint, shareButton } from "../../ui/sharing.js";
-import { hasOpenSeat } from "../../v1/board/game.js";
+import { hasOpenSeat } from "../../../../protocol/js/board/internals.js";
 
-/** @import { BotLevel } from "../../v1/types.js" */
+/** @import { BotLevel } from "../../../../protocol/js/types.js" */
 /** @import { Room } from "./context.js" */
 
 /** @param {Room} room */

@@ -5,9 +5,14 @@ import { icon } from "../../ui/icons.js";
 import { html, repeat } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
 import { redraw } from "../../ui/redraw.js";
-import { cellName, hasLetters } from "../../v1/board/coordinates.js";
-import { contentOf, place, playedBy } from "../../v1/board/words.js";
-import { startLength } from "../../v1/opening.js";
+import {
+  cellName,
+  contentOf,
+  hasLetters,
+  place,
+  playedBy,
+  startLength,
+} from "../../../../protocol/js/board/internals.js";
 
 /** @import { Scene } from "./context.js" */
 

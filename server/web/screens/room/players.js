@@ -5,10 +5,14 @@ import { RATINGS, signed } from "../../text/ratings.js";
 import { PLAYERS } from "../../text/words.js";
 import { html, nothing } from "../../ui/lit.js";
 import { markPicture } from "../../ui/picture.js";
-import { hasColours, sideOfSeat, takenSeats } from "../../v1/board/game.js";
-import { colourName } from "../../v1/board/words.js";
+import {
+  colourName,
+  hasColours,
+  sideOfSeat,
+  takenSeats,
+} from "../../../../protocol/js/board/internals.js";
 
-/** @import { RecordedPlayer } from "../../v1/types.js" */
+/** @import { RecordedPlayer } from "../../../../protocol/js/types.js" */
 /** @import { Scene } from "./context.js" */
 
 export const LOW_CLOCK_MS = 15_000;

@@ -8,11 +8,18 @@ import { PROMPTS } from "../../text/words.js";
 import { button } from "../../ui/button.js";
 import { html, repeat } from "../../ui/lit.js";
 import { novelty } from "../../ui/novelty.js";
-import { isInGame, marksToUndo, mayChoose } from "../../v1/board/game.js";
-import { SIDE_CHOICES, guidance, isolated, proposal } from "../../v1/board/words.js";
+import {
+  SIDE_CHOICES,
+  guidance,
+  isInGame,
+  isolated,
+  marksToUndo,
+  mayChoose,
+  proposal,
+} from "../../../../protocol/js/board/internals.js";
 import { mindingGrace } from "./removals.js";
 
-/** @import { SeatState } from "../../v1/types.js" */
+/** @import { SeatState } from "../../../../protocol/js/types.js" */
 /** @import { Room } from "./context.js" */
 
 /**

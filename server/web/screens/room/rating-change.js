@@ -4,11 +4,10 @@ import { SERVER } from "../../app/server.js";
 import { RATINGS } from "../../text/ratings.js";
 import { announce } from "../../ui/notices.js";
 import { redraw } from "../../ui/redraw.js";
-import { isOver } from "../../v1/board/game.js";
-import { Api } from "../../v1/inarow.js";
-import { pause } from "../../v1/polling.js";
+import { isOver, pause } from "../../../../protocol/js/board/internals.js";
+import { Api } from "../../../../protocol/js/inarow.js";
 
-/** @import { GameRecord } from "../../v1/types.js" */
+/** @import { GameRecord } from "../../../../protocol/js/types.js" */
 /** @import { Room } from "./context.js" */
 
 /** The waits before each look. A record takes a moment to appear, or a minute after a crash. */

@@ -5,10 +5,9 @@ import { PLAYERS } from "../../text/words.js";
 import { button } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
-import { takenSeats } from "../../v1/board/game.js";
-import { isolated } from "../../v1/board/words.js";
+import { isolated, takenSeats } from "../../../../protocol/js/board/internals.js";
 
-/** @import { SeatState } from "../../v1/types.js" */
+/** @import { SeatState } from "../../../../protocol/js/types.js" */
 /** @import { Room } from "./context.js" */
 
 /**

@@ -4,8 +4,8 @@ import { search, settings } from "../../app/memory.js";
 import { toast } from "../../ui/notices.js";
 import { html } from "../../ui/lit.js";
 import { every, redraw } from "../../ui/redraw.js";
-import "../../v1/board.js";
-import { marksAllowed } from "../../v1/board/game.js";
+import "../../../../protocol/js/board.js";
+import { marksAllowed } from "../../../../protocol/js/board/internals.js";
 import { cards } from "./cards.js";
 import { chat } from "./chat.js";
 import { giveCues } from "./cues.js";
@@ -18,7 +18,7 @@ import { toolbar } from "./toolbar.js";
 import { tournamentPart } from "./tournament.js";
 
 /** @import { Screens } from "../../app/routes.js" */
-/** @import { BoardEvents } from "../../v1/board.js" */
+/** @import { BoardEvents } from "../../../../protocol/js/board.js" */
 /** @import { Room } from "./context.js" */
 
 const TICK_MS = 100;

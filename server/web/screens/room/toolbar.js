@@ -7,11 +7,16 @@ import { button } from "../../ui/button.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { html, repeat } from "../../ui/lit.js";
 import { novelty } from "../../ui/novelty.js";
-import { hasMarkToUndo, isInGame, isOver } from "../../v1/board/game.js";
-import { nameOf, playedBy } from "../../v1/board/words.js";
+import {
+  hasMarkToUndo,
+  isInGame,
+  isOver,
+  nameOf,
+  playedBy,
+} from "../../../../protocol/js/board/internals.js";
 import { openReplayLink } from "./replay-link.js";
 
-/** @import { State } from "../../v1/types.js" */
+/** @import { State } from "../../../../protocol/js/types.js" */
 /** @import { Room } from "./context.js" */
 
 /**

@@ -8,8 +8,7 @@ import { ESCORT } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { hasDialog } from "../../ui/dialog.js";
 import { every, redraw } from "../../ui/redraw.js";
-import { isInGame, isOver } from "../../v1/board/game.js";
-import { isolated } from "../../v1/board/words.js";
+import { isInGame, isOver, isolated } from "../../../../protocol/js/board/internals.js";
 
 /** @import { Room } from "./context.js" */
 /** @import { Prompt } from "./prompts.js" */

@@ -12,7 +12,7 @@
 /**
  * What each redraw shows.
  * @typedef {object} Moment
- * @property {import("../../v1/types.js").Tournament} tournament
+ * @property {import("../../../../protocol/js/types.js").Tournament} tournament
  * @property {string | null} me
  * @property {boolean} isOrganiser
  * @property {(player: string | null) => string} nameOf

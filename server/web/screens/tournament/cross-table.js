@@ -7,7 +7,7 @@ import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { resultsOf } from "./results.js";
 
-/** @import { Standing } from "../../v1/types.js" */
+/** @import { Standing } from "../../../../protocol/js/types.js" */
 /** @import { Moment, Setting } from "./context.js" */
 /** @import { Result } from "./results.js" */
 

@@ -4,7 +4,7 @@ import { isSwiss } from "../../app/tournament.js";
 import { STANDINGS } from "../../text/tournaments.js";
 import { resultsOf } from "./results.js";
 
-/** @import { Tournament } from "../../v1/types.js" */
+/** @import { Tournament } from "../../../../protocol/js/types.js" */
 
 /** Without this, Excel takes the file for the computer's own legacy encoding. */
 const BYTE_ORDER_MARK = "\ufeff";

@@ -14,11 +14,11 @@ import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
 import { isRunning, once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
-import { blamesCredential, explain, isolated } from "../../v1/board/words.js";
-import { Api, RequestError } from "../../v1/inarow.js";
+import { blamesCredential, explain, isolated } from "../../../../protocol/js/board/internals.js";
+import { Api, RequestError } from "../../../../protocol/js/inarow.js";
 import { asGuestButton } from "../dead-end.js";
 
-/** @import { Standing, Tournament } from "../../v1/types.js" */
+/** @import { Standing, Tournament } from "../../../../protocol/js/types.js" */
 /** @import { Moment, Setting } from "./context.js" */
 /** @typedef {{title: string, detail?: string}} Words */
 

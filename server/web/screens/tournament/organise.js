@@ -11,12 +11,12 @@ import { html } from "../../ui/lit.js";
 import { masthead } from "../../ui/masthead.js";
 import { isRunning, once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
-import { explain } from "../../v1/board/words.js";
-import { RequestError } from "../../v1/inarow.js";
+import { explain } from "../../../../protocol/js/board/internals.js";
+import { RequestError } from "../../../../protocol/js/inarow.js";
 import { deadEndScreen } from "../dead-end.js";
 import { CLOCKS, CLOCK_RANGES, clockMistake, clockOf } from "../home/draft.js";
 
-/** @import { PairingSystem, Preset, TournamentRequest } from "../../v1/types.js" */
+/** @import { PairingSystem, Preset, TournamentRequest } from "../../../../protocol/js/types.js" */
 /** @import { Mistake } from "../home/draft.js" */
 
 const BLANK = {

@@ -5,9 +5,9 @@ import { ORGANISER } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { confirmFirst } from "../../ui/confirm.js";
 import { html } from "../../ui/lit.js";
-import { isolated } from "../../v1/board/words.js";
+import { isolated } from "../../../../protocol/js/board/internals.js";
 
-/** @import { Standing } from "../../v1/types.js" */
+/** @import { Standing } from "../../../../protocol/js/types.js" */
 /** @import { Moment, Setting } from "./context.js" */
 
 /** @param {Moment} moment */

@@ -3,10 +3,10 @@
 import { stateOf } from "../../app/record.js";
 import { SERVER } from "../../app/server.js";
 import { redraw } from "../../ui/redraw.js";
-import { isOver } from "../../v1/board/game.js";
-import { Api, Client } from "../../v1/inarow.js";
+import { isOver } from "../../../../protocol/js/board/internals.js";
+import { Api, Client } from "../../../../protocol/js/inarow.js";
 
-/** @import { State, TournamentGame } from "../../v1/types.js" */
+/** @import { State, TournamentGame } from "../../../../protocol/js/types.js" */
 /** @typedef {{state?: State | null, client?: Client, isFetched?: boolean}} Source */
 
 /** @param {Source} source */

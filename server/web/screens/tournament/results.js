@@ -1,6 +1,6 @@
 // A tournament's games, from each player's side.
 
-/** @import { Tournament, TournamentGame } from "../../v1/types.js" */
+/** @import { Tournament, TournamentGame } from "../../../../protocol/js/types.js" */
 
 /**
  * @typedef {object} Result

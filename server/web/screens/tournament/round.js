@@ -8,11 +8,10 @@ import { html, repeat } from "../../ui/lit.js";
 import { pager } from "../../ui/pager.js";
 import { gamePicture, markPicture } from "../../ui/picture.js";
 import { redraw } from "../../ui/redraw.js";
-import { sideOfSeat } from "../../v1/board/game.js";
-import { isolated } from "../../v1/board/words.js";
+import { isolated, sideOfSeat } from "../../../../protocol/js/board/internals.js";
 import { positions } from "./positions.js";
 
-/** @import { State, TournamentGame } from "../../v1/types.js" */
+/** @import { State, TournamentGame } from "../../../../protocol/js/types.js" */
 /** @import { Moment, Setting } from "./context.js" */
 
 /** Each live board is a connection, and a hall's phones may all have one address. */

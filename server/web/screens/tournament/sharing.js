@@ -11,11 +11,11 @@ import { linkField, pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { qrPicture } from "../../ui/picture.js";
 import { loopbackHint, shareButton } from "../../ui/sharing.js";
-import { Api } from "../../v1/inarow.js";
+import { Api } from "../../../../protocol/js/inarow.js";
 import { MAX_SGF_EDGE } from "../room/downloads.js";
 import { standingsCsv } from "./csv.js";
 
-/** @import { Tournament } from "../../v1/types.js" */
+/** @import { Tournament } from "../../../../protocol/js/types.js" */
 /** @import { Moment, Setting } from "./context.js" */
 
 /** @param {Tournament} tournament */

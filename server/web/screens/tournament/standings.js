@@ -10,7 +10,7 @@ import { pager } from "../../ui/pager.js";
 import { crossTable } from "./cross-table.js";
 import { mayOrganise, removeButton } from "./organiser.js";
 
-/** @import { Standing } from "../../v1/types.js" */
+/** @import { Standing } from "../../../../protocol/js/types.js" */
 /** @import { Moment, Setting } from "./context.js" */
 
 const [ROWS, PROJECTED_ROWS] = [16, 14];

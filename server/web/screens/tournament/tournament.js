@@ -12,7 +12,7 @@ import { html } from "../../ui/lit.js";
 import { masthead } from "../../ui/masthead.js";
 import { banner } from "../../ui/notices.js";
 import { every, redraw } from "../../ui/redraw.js";
-import { BOARD, explain, isolated } from "../../v1/board/words.js";
+import { BOARD, explain, isolated } from "../../../../protocol/js/board/internals.js";
 import { deadEndScreen } from "../dead-end.js";
 import { entry } from "./entry.js";
 import { organiserView } from "./organiser.js";
@@ -20,7 +20,7 @@ import { round } from "./round.js";
 import { posterView, sharingView } from "./sharing.js";
 import { standings } from "./standings.js";
 
-/** @import { Tournament } from "../../v1/types.js" */
+/** @import { Tournament } from "../../../../protocol/js/types.js" */
 /** @import { Moment, Setting } from "./context.js" */
 
 const TICK_MS = 250;
