@@ -2,14 +2,13 @@
 // from there to `app/`, `ui/` and `text/`.
 
 import { resumeAttending } from "./app/escort.js";
-import { startRouting } from "./app/routes.js";
+import { Navigation } from "./app/navigation.js";
 import { loadInfo } from "./app/server.js";
-import { arrivalScreen } from "./screens/arrival.js";
 import { deadEndScreen } from "./screens/dead-end.js";
 import { homeScreen } from "./screens/home/home.js";
 import { leaderboardScreen } from "./screens/leaderboard.js";
-import { playerScreen } from "./screens/profile/player.js";
-import { profileScreen } from "./screens/profile/profile.js";
+import { playerScreen, profileScreen } from "./screens/profile/profile.js";
+import { arrivalScreen } from "./screens/profile/transfer.js";
 import { replayScreen } from "./screens/replay.js";
 import { roomScreen } from "./screens/room/room.js";
 import { organiseScreen } from "./screens/tournament/organise.js";
@@ -17,19 +16,18 @@ import { tournamentScreen } from "./screens/tournament/tournament.js";
 import { show } from "./ui/frame.js";
 
 loadInfo();
-const navigation = startRouting(
-  {
-    home: homeScreen,
-    room: roomScreen,
-    replay: replayScreen,
-    profile: profileScreen,
-    player: playerScreen,
-    leaderboard: leaderboardScreen,
-    organise: organiseScreen,
-    tournament: tournamentScreen,
-    arrival: arrivalScreen,
-    deadEnd: deadEndScreen,
-  },
-  show,
-);
+const screens = {
+  home: homeScreen,
+  room: roomScreen,
+  replay: replayScreen,
+  profile: profileScreen,
+  player: playerScreen,
+  leaderboard: leaderboardScreen,
+  organise: organiseScreen,
+  tournament: tournamentScreen,
+  arrival: arrivalScreen,
+  deadEnd: deadEndScreen,
+};
+const navigation = new Navigation(screens, show);
+navigation.reopen();
 resumeAttending(navigation);

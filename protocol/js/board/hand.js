@@ -4,9 +4,8 @@ import { RequestError } from "../error.js";
 import { isInGame, marksAllowed, mayChoose } from "./game.js";
 
 /** @import { Client } from "../client.js" */
-/** @import { Cell, RenjuBan, State, Why } from "../types.js" */
-/** @import { Code } from "./words.js" */
-/** @typedef {{code: Code, why?: Why | null, ban?: RenjuBan | null}} Problem */
+/** @import { Cell, State } from "../types.js" */
+/** @import { Problem } from "./words.js" */
 
 /** A move that takes longer than this is said to be on its way. */
 const PROMPT_MS = 800;

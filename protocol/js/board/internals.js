@@ -1,6 +1,6 @@
 // What the server's own page shares with `<inarow-board>`. Any release may change these exports.
 
-/** @typedef {import("./hand.js").Problem} Problem */
+/** @typedef {import("./words.js").Problem} Problem */
 /** @typedef {import("./painter.js").Overlay} Overlay */
 /** @typedef {import("./recogniser.js").Press} Press */
 
@@ -33,7 +33,7 @@ export {
   colourName,
   contentOf,
   counted,
-  explain,
+  explain as explainBoardError,
   guidance,
   happening,
   headline,

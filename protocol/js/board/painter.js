@@ -19,11 +19,13 @@ import { drawSurface } from "./surface.js";
  * @property {number} [doomed] How many of the latest marks may be taken back.
  * @property {boolean} [isNumbered]
  * @property {Cell[] | null} [line]
- * @property {{cell: Cell, side: number, opacity: number}[]} [ghosts]
+ * @property {DrawnMark[]} [ghosts]
  * @property {Cell[]} [banned]
  * @property {Cell | null} [cursor]
  * @property {Cell | null} [aim]
  */
+
+/** @typedef {{side: number, cell: Cell, opacity?: number, isNumbered?: boolean}} DrawnMark */
 
 /** The smallest dot. Each stands for a block of cells, so their number is bounded by the view. */
 const SMALLEST_DOT = 3;
@@ -83,7 +85,7 @@ export class Painter {
       if (aim) this.#crosshair(aim);
       this.#eachMark(overlay);
       for (const cell of banned) this.#cross(cell);
-      for (const { cell, side, opacity } of ghosts) this.#mark(side, cell, opacity);
+      for (const ghost of ghosts) this.#mark(ghost);
     }
     if (line && last && arrival === 1) this.#line(line);
     for (const cell of [cursor, aim]) if (cell) this.#ring(cell, Math.max(camera.scale * 0.46, 6));
@@ -103,29 +105,28 @@ export class Painter {
       for (let col = left; col <= right; col++) {
         const number = numberAt(row, col);
         if (!number) continue;
-        const side = this.#sideOf(number);
-        /** @type {Cell} */
-        const cell = [row, col];
+        /** @type {DrawnMark} */
+        const mark = { side: this.#sideOf(number), cell: [row, col], isNumbered };
         const isLast = number === placed.length;
-        if (number > placed.length - doomed) this.#doomed(side, cell, isNumbered);
-        else if (isLast && showsLast) this.#last(side, cell, arrival, isNumbered);
-        else this.#mark(side, cell, 1, isNumbered);
-        if (isNumbered && (arrival === 1 || !isLast)) this.#number(side, cell, number);
+        if (number > placed.length - doomed) this.#doomed(mark);
+        else if (isLast && showsLast) this.#last(mark, arrival);
+        else this.#mark(mark);
+        if (isNumbered && (arrival === 1 || !isLast)) this.#number(mark, number);
       }
     }
   }
 
   /**
-   * @param {number} side
-   * @param {Cell} cell
+   * @param {DrawnMark} mark
    * @param {number} arrival
-   * @param {boolean} isNumbered
    */
-  #last(side, [row, col], arrival, isNumbered) {
-    const [pen, camera, { scale }] = [this.#pen, this.#camera, this.#camera];
+  #last(mark, arrival) {
+    const [pen, camera] = [this.#pen, this.#camera];
+    const { scale } = camera;
+    const [row, col] = mark.cell;
     if (this.#look === "discs") {
       const height = (row - camera.visible().top + 1) * (1 - arrival ** 2);
-      this.#mark(side, [row - height, col], 1, isNumbered);
+      this.#mark({ ...mark, cell: [row - height, col] });
       if (arrival === 1) this.#ring([row, col], scale * 0.43, "#ffffff");
       return;
     }
@@ -136,31 +137,23 @@ export class Painter {
       pen.roundRect(x, y, scale * 0.88, scale * 0.88, scale * 0.09);
       pen.fill();
     }
-    this.#mark(side, [row, col], 0.5 + arrival / 2, isNumbered);
+    this.#mark({ ...mark, opacity: 0.5 + arrival / 2 });
     if (this.#look !== "stones") return;
-    if (isNumbered) this.#ring([row, col], scale * 0.44, RED);
+    if (mark.isNumbered) this.#ring([row, col], scale * 0.44, RED);
     else disc(pen, camera.x(col + 0.5), camera.y(row + 0.5), scale * 0.14, RED);
   }
 
-  /**
-   * @param {number} side
-   * @param {Cell} cell
-   * @param {boolean} isNumbered
-   */
-  #doomed(side, cell, isNumbered) {
+  /** @param {DrawnMark} mark */
+  #doomed(mark) {
     const { scale } = this.#camera;
-    this.#mark(side, cell, 0.45, isNumbered);
+    this.#mark({ ...mark, opacity: 0.45 });
     this.#pen.setLineDash([scale / 9, scale / 6]);
-    this.#ring(cell, scale * 0.45, RED);
+    this.#ring(mark.cell, scale * 0.45, RED);
     this.#pen.setLineDash([]);
   }
 
-  /**
-   * @param {number} side
-   * @param {Cell} cell
-   * @param {number} opacity
-   */
-  #mark(side, [row, col], opacity, isNumbered = false) {
+  /** @param {DrawnMark} mark */
+  #mark({ side, cell: [row, col], opacity = 1, isNumbered = false }) {
     const pen = this.#pen;
     const camera = this.#camera;
     const ratio = this.#ratio;
@@ -182,11 +175,10 @@ export class Painter {
 
   /**
    * A stone or a disc carries its number. On paper it goes in the cell's corner.
-   * @param {number} side
-   * @param {Cell} cell
+   * @param {DrawnMark} mark
    * @param {number} number
    */
-  #number(side, [row, col], number) {
+  #number({ side, cell: [row, col] }, number) {
     const [pen, camera, text] = [this.#pen, this.#camera, `${number}`];
     const onPaper = this.#look === "paper";
     const fitting = camera.scale * Math.min(onPaper ? 0.3 : 0.52, 1.2 / text.length);

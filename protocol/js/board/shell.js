@@ -8,7 +8,7 @@ const ANNOUNCEMENTS_KEPT = 6;
 const STYLE = `
   :host { display: block; position: relative; aspect-ratio: 1; max-width: 100%; }
   :host([hidden]), [hidden] { display: none !important; }
-  .all { position: absolute; inset: 0; display: flex; flex-direction: column; gap: 4px; }
+  .column { position: absolute; inset: 0; display: flex; flex-direction: column; gap: 4px; }
   .stage { position: relative; flex: 1; min-height: 0; }
   p { margin: 0; }
   canvas {
@@ -98,11 +98,15 @@ export class Shell {
     root.adoptedStyleSheets = [sheet];
     const stage = make("div", { class: "stage" }, this.canvas, this.#hint);
     const help = make("p", { id: "help", hidden: "" }, BOARD.help);
-    root.append(
-      make("div", { class: "all" }, stage, this.controls, this.#status, this.#guide),
-      help,
+    const column = make(
+      "div",
+      { class: "column" },
+      stage,
+      this.controls,
+      this.#status,
+      this.#guide,
     );
-    root.append(this.#announcer);
+    root.append(column, help, this.#announcer);
     // A browser keeps the outline of a focus that came by keyboard, however the mouse is used after.
     const isPointed = { focus: false, keydown: false, pointerdown: true, pointermove: true };
     for (const [type, is] of Object.entries(isPointed))

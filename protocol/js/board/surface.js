@@ -5,6 +5,7 @@ import { disc } from "./looks.js";
 /** @import { Camera } from "./camera.js" */
 /** @import { Look } from "./looks.js" */
 /** @import { Palette } from "./palette.js" */
+/** @typedef {(pen: CanvasRenderingContext2D, camera: Camera, colour: string) => void} DrawLayer */
 
 /**
  * Fills the board, and clips what is drawn next to it.
@@ -32,11 +33,7 @@ export function drawSurface(pen, camera, look, palette) {
   }
 }
 
-/**
- * @param {CanvasRenderingContext2D} pen
- * @param {Camera} camera
- * @param {string} colour
- */
+/** @type {DrawLayer} */
 function drawHoles(pen, camera, colour) {
   const { top, left, bottom, right } = camera.visible();
   for (let row = top; row <= bottom; row++) {
@@ -76,11 +73,7 @@ function drawGrid(pen, camera, onCrossings, colour) {
   pen.stroke();
 }
 
-/**
- * @param {CanvasRenderingContext2D} pen
- * @param {Camera} camera
- * @param {string} colour
- */
+/** @type {DrawLayer} */
 function drawStars(pen, camera, colour) {
   const stars = (/** @type {number} */ cells) =>
     cells >= 13 && cells % 2 ? [3.5, cells / 2, cells - 3.5] : [];

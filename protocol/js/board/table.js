@@ -19,9 +19,9 @@ import {
 
 /** @import { Client } from "../client.js" */
 /** @import { Cell, RoomEvent, State } from "../types.js" */
-/** @import { Problem } from "./hand.js" */
 /** @import { Palette } from "./palette.js" */
 /** @import { Shell } from "./shell.js" */
+/** @import { Problem } from "./words.js" */
 
 /**
  * @typedef {object} Host

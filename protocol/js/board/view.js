@@ -144,10 +144,11 @@ export class View {
     this.#scene = scene;
     this.marks.sync(scene.moves, scene.count);
     const { last } = this.marks;
-    if (last?.join() !== lastBefore?.join()) this.#touched = null;
+    const isLastNew = last?.join() !== lastBefore?.join();
+    if (isLastNew) this.#touched = null;
     if (last && !before) {
       this.#cursor = [last[1], last[2]];
-    } else if (last && before && last.join() !== lastBefore?.join()) {
+    } else if (last && before && isLastNew) {
       const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
       if (scene.count === before.count + 1 && !isStill) this.#arrivedAt = performance.now();
       // Under free turns, a view that followed the play would never hold still.
@@ -287,7 +288,7 @@ export class View {
 
   #paint() {
     if (!this.#scene || !this.#size) return;
-    const { line, doomed, pending, banned, seat, count, isPlayable, isNumbered } = this.#scene;
+    const { line, pending, seat, count, isPlayable } = this.#scene;
     const { aim } = this.#intent;
     const cursor = this.#showsCursor ? this.#cursor : this.queried?.cell;
     const pointed = isPlayable && !aim && !this.queried && (this.#hovered ?? cursor);
@@ -302,8 +303,7 @@ export class View {
     const duration = this.#rules.gravity ? FALL_MS : APPEAR_MS;
     const arrival = Math.min(1, (performance.now() - this.#arrivedAt) / duration);
     const showsLast = !line || arrival < 1;
-    const overlay = { showsLast, arrival, doomed, isNumbered, line, ghosts, banned, cursor, aim };
-    this.#painter.paint(this.#size, overlay);
+    this.#painter.paint(this.#size, { ...this.#scene, showsLast, arrival, ghosts, cursor, aim });
     this.#canvas.classList.toggle("zoomed", !this.#camera.isWhole);
     this.#canvas.classList.toggle("playable", isPlayable);
     if (arrival < 1) this.#redraw();

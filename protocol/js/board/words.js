@@ -49,6 +49,7 @@ export const colourName = (side) => (side === 1 ? "black" : "white");
 /**
  * The codes of the server, those of its closed connections, and the board's own.
  * @typedef {ErrorCode | "disconnected" | "not_live" | "bad_server" | number} Code
+ * @typedef {{code: Code, why?: Why | null, ban?: RenjuBan | null}} Problem
  */
 
 const BANNED = "You have been banned from this server.";
@@ -67,13 +68,10 @@ const CODES = {
   out_of_bounds: "That is off the board.",
   occupied: "That place is taken.",
   not_allowed: "That can’t be done just now.",
-  bad_rules: "The server does not accept those rules.",
   limit: "The server has reached one of its limits.",
   rate_limited: "That was a little too fast. Try again in a moment.",
   unavailable: "The server can’t save anything just now. Try again in a moment.",
   unauthorized: "Only people who have signed in on this server’s site can play here.",
-  not_found: "The server has no record of that.",
-  conflict: "That contradicts something that was done before.",
   forbidden: "Black can’t play there.",
   disconnected: "The connection was lost. Try again when it is back.",
   not_live: "That was an earlier position.",
@@ -90,49 +88,23 @@ const CAUSES = {
   control_character: "That has a character which can’t be shown.",
   half_character: "That has a character which can’t be shown.",
   column_full: "That column is full.",
-  game_not_over: "That has to wait until this game is over.",
-  no_game: "No game is being played just now.",
   match_only: "The seats in this game are filled by Quick match.",
-  seat_empty: "That seat is already free.",
   seat_out: "That player is out of this game.",
-  seat_online: "That player is back.",
-  in_grace: "That player still has time to come back.",
-  no_offer: "That offer is no longer open.",
-  already_consented: "You have already agreed.",
-  undo_off: "Moves can’t be taken back in this game.",
-  no_mark: "You have no move to take back.",
-  result_final: "This result can’t be taken back.",
-  seats_changed: "The players have changed, so the result stands.",
   origin: "This server does not allow games from this site.",
   history_full: "This room has reached its limit. Start a new game to play on.",
   server_full: "The server is full just now. Try again later.",
   game_too_large: "This game is too large for the server just now.",
-  too_much_chat: "That’s a lot of messages. Wait a moment before the next.",
-  too_many_offers: "That’s a lot of offers. Wait a moment before the next.",
-  too_many_rooms: "That’s a lot of new games. Wait a little before the next.",
   room_unreadable: "The server can’t open this game just now. Try again in a moment.",
   hosted: "This room is for one game, and its players can’t change.",
   banned: BANNED,
-  chat_off: "This server has no chat.",
   expired: "Your sign-in has expired.",
   erased: "That profile has been erased.",
-  not_yours: "That belongs to another player.",
   address_full: "Too many games are open from your network. Try again later.",
   store_full: "The server has no room for a new game just now. Try again later.",
-  needs_hello: "This game has an opening that needs a newer page. Reload, and try again.",
   must_choose: "Choose your colour first.",
   no_choice: "There is no colour to choose just now.",
-  opening_stays: "The marks that open a game can’t be taken back.",
-  illegal_start: "That start position ends the game, or has a mark that these rules don’t allow.",
-  does_not_fit: "That format can’t hold this game.",
   rated: "A rated game is only for people with a profile, one seat each.",
-  too_many_tournaments: "You have five unfinished tournaments. End one of them first.",
   too_many_names: "You have used a hundred different names. Choose one of those.",
-  tournament_full: "This tournament is full.",
-  tournament_started: "This tournament has already started.",
-  tournament_finished: "This tournament is over.",
-  too_few_entrants: "A tournament needs at least two players.",
-  removed: "The organiser has removed you from this tournament.",
   overtaken: "This seat has just been opened somewhere else.",
 };
 
@@ -145,17 +117,20 @@ const BANS = {
 
 /**
  * Whether it is the credential that was refused, and not a seat's token or the lack of a credential.
- * @param {{code: Code, why?: Why | null}} problem
+ * @param {Problem} problem
  */
 export const blamesCredential = ({ code, why }) =>
   (code === "bad_token" || code === "unauthorized") &&
   (why === "expired" || why === "erased" || why === "wrong_value");
 
-/** @param {{code: Code, why?: Why | null, ban?: RenjuBan | null}} problem */
-export function explain({ code, why, ban }) {
+/**
+ * @param {Problem} problem
+ * @param {string} [fallback] The message for a code that the board has none for.
+ */
+export function explain({ code, why, ban }, fallback = "The server refused that.") {
   if (ban && BANS[ban]) return `Black can’t play there: it would make ${BANS[ban]}.`;
   const general = blamesCredential({ code, why }) ? BAD_CREDENTIAL : CODES[code];
-  return (why && CAUSES[why]) ?? general ?? "The server refused that.";
+  return (why && CAUSES[why]) ?? general ?? fallback;
 }
 
 const RETIREMENTS = {

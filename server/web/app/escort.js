@@ -1,17 +1,18 @@
 // Takes an entrant to each of their games, whichever screen they are on when it is paired.
 
+import { isInGame, isOver, pause, seatOf } from "../../../protocol/js/board/internals.js";
 import { ESCORT } from "../text/tournaments.js";
 import { announce } from "../ui/notices.js";
 import { redraw } from "../ui/redraw.js";
 import { play } from "../ui/sound.js";
-import { isInGame, isOver, pause, seatOf } from "../../../protocol/js/board/internals.js";
 import { follow } from "./following.js";
-import { attendedTournament, rememberAttended, settings } from "./memory.js";
+import { attendedTournament, settings } from "./memory.js";
+import { parseRoute } from "./routes.js";
 import { fetchState } from "./server.js";
 import { dueRoom, isPlayingIn } from "./tournament.js";
 
 /** @import { Followed } from "./following.js" */
-/** @import { Navigation } from "./routes.js" */
+/** @import { Navigation } from "./navigation.js" */
 
 /** However short the break, a game's result shows for this long. */
 const RESULT_MS = 2500;
@@ -45,7 +46,7 @@ function isBusy(navigation) {
  * @param {AbortSignal} signal
  */
 async function takeTo(navigation, followed, room, signal) {
-  const isThere = () => new URLSearchParams(location.search).get("room") === room;
+  const isThere = () => parseRoute(location.search).id === room;
   const isDue = () =>
     !signal.aborted && followed.tournament && dueRoom(followed.tournament, followed.me) === room;
   const { state, seat } = navigation.client ?? {};
@@ -68,7 +69,7 @@ async function takeTo(navigation, followed, room, signal) {
 export function stopAttending() {
   attended?.end.abort();
   attended = null;
-  rememberAttended(null);
+  attendedTournament.set(null);
 }
 
 /**
@@ -97,7 +98,7 @@ export function attend(navigation, id) {
     takeTo(navigation, followed, room, end.signal);
   });
   attended = { followed, end };
-  rememberAttended(id);
+  attendedTournament.set(id);
 }
 
 /**
@@ -117,6 +118,6 @@ export function attendIfEntered(navigation, { id, tournament, me }) {
  * @param {Navigation} navigation
  */
 export function resumeAttending(navigation) {
-  const id = attendedTournament();
+  const id = attendedTournament.get();
   if (id) attend(navigation, id);
 }

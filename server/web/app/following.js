@@ -1,9 +1,9 @@
 // Tournaments as they change. Each is followed once, however many parts of the page want it.
 
+import { RequestError } from "../../../protocol/js/inarow.js";
 import { redraw } from "../ui/redraw.js";
-import { Api, RequestError } from "../../../protocol/js/inarow.js";
 import { whoAmI } from "./identity.js";
-import { SERVER, localTimeOf } from "./server.js";
+import { localTimeOf, publicApi } from "./server.js";
 
 /** @import { Tournament } from "../../../protocol/js/types.js" */
 
@@ -56,7 +56,7 @@ export class Followed {
     this.#attempt.abort();
     const { signal } = (this.#attempt = new AbortController());
     const onRetry = () => this.#change({ isStale: true });
-    const updates = new Api(SERVER).followTournament(this.id, { signal, onRetry });
+    const updates = publicApi.followTournament(this.id, { signal, onRetry });
     try {
       for await (const tournament of updates) {
         // Another tab can make the browser someone else at any time.

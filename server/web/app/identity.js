@@ -1,17 +1,17 @@
 // Who is playing: the site's user whose JWT this tab was given, or else the browser's guest.
 
 import { Api, Client, RequestError, guestCredential } from "../../../protocol/js/inarow.js";
+import { info } from "../info.js";
 import {
   forgetSeat,
   forgetThisTab,
   heldSeats,
-  rememberGuest,
   rememberJwt,
   saveName,
   savedGuest,
   siteUser,
 } from "./memory.js";
-import { SERVER, info } from "./server.js";
+import { SERVER, publicApi } from "./server.js";
 
 /** @type {string | undefined} The last credential that this tab has stopped using as erased. */
 let erasedCredential;
@@ -19,10 +19,10 @@ let erasedListener = () => {};
 
 /** The browser becomes a guest the first time that it needs to be someone. */
 export function guest() {
-  const known = savedGuest();
+  const known = savedGuest.get();
   if (known) return known;
   const credential = guestCredential();
-  rememberGuest({ credential });
+  savedGuest.set({ credential });
   return { credential, player: undefined };
 }
 
@@ -42,10 +42,10 @@ export function whenErased(listener) {
  */
 function forget(erased) {
   erasedCredential = erased;
-  if (erased === (siteUser()?.jwt ?? savedGuest()?.credential)) {
+  if (erased === (siteUser()?.jwt ?? savedGuest.get()?.credential)) {
     heldSeats().forEach(forgetSeat);
     saveName("");
-    if (!siteUser()) rememberGuest(null);
+    if (!siteUser()) savedGuest.set(null);
   }
   forgetThisTab();
 }
@@ -105,7 +105,7 @@ export async function whoAmI(signal) {
   if (player) return player;
   const found = await identify(myClient(), signal);
   // Another tab may have become someone else meanwhile.
-  if (savedGuest()?.credential === credential) rememberGuest({ credential, player: found });
+  if (savedGuest.get()?.credential === credential) savedGuest.set({ credential, player: found });
   return found;
 }
 
@@ -125,9 +125,9 @@ export function ifUnknown(error) {
  */
 export async function becomeGuest(credential, signal) {
   const player = await identify(new Client(SERVER, { credential }), signal);
-  const profile = await new Api(SERVER).player(player).catch(ifUnknown);
+  const profile = await publicApi.player(player).catch(ifUnknown);
   rememberJwt(null);
-  rememberGuest({ credential, player });
+  savedGuest.set({ credential, player });
   saveName(profile?.name ?? "");
 }
 

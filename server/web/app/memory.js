@@ -11,6 +11,10 @@ import { claimsOf } from "./claims.js";
 /** @typedef {{credential: string, player?: string}} Guest */
 /** @typedef {{room: string, seat: number, token: string, name?: string, isOver?: boolean}} HeldSeat */
 /** @typedef {{room: string, token: string, rules: RulesSpec, name: string}} Search */
+/**
+ * @template Value
+ * @typedef {{get: () => Value | null, set: (value: Value | null) => void}} Item
+ */
 
 const MAX_SEATS = 40;
 /** Servers under different paths of one site keep apart. */
@@ -47,6 +51,12 @@ function write(storage, key, value) {
   }
 }
 
+/** @type {(storage: "localStorage" | "sessionStorage", key: () => string) => Item<any>} */
+const item = (storage, key) => ({
+  get: () => read(storage, key()),
+  set: (value) => write(storage, key(), value),
+});
+
 /** Forgets whom this tab is signed in as and where it plays, but not what a link has just brought. */
 export function forgetThisTab() {
   const keys = [...unstored.sessionStorage.keys()];
@@ -75,21 +85,11 @@ export function kept(key, defaults) {
 
 export const settings = kept("settings", { sound: true, confirm: false, numbers: false });
 
-/** @returns {Guest | null} */
-export const savedGuest = () => read("localStorage", "guest");
+/** @type {Item<Guest>} */
+export const savedGuest = item("localStorage", () => "guest");
 
-/** @param {Guest | null} guest */
-export const rememberGuest = (guest) => write("localStorage", "guest", guest);
-
-/**
- * The credential that a link has brought from another device, until it is accepted or declined.
- * @returns {string | null}
- */
-export const offeredGuest = () => read("sessionStorage", "offered guest");
-
-/** @param {string | null} credential */
-export const rememberOfferedGuest = (credential) =>
-  write("sessionStorage", "offered guest", credential);
+/** @type {Item<string>} A credential from a transfer link, until the user accepts or declines it. */
+export const offeredGuest = item("sessionStorage", () => "offered guest");
 
 /** @returns {{jwt: string, player: string, name: string} | null} */
 export const siteUser = () => read("sessionStorage", "site user");
@@ -140,7 +140,7 @@ export function rememberSeat(held) {
   }
   write("localStorage", own("seats"), [held, ...others]);
   write("sessionStorage", own(held.room), held.token);
-  rememberJoining(held.room, null);
+  joiningKey(held.room).set(null);
 }
 
 /**
@@ -164,40 +164,19 @@ export function forgetSeat({ room, token }) {
 /**
  * The quick match that this tab is waiting for. Its seat is freed as soon as the tab goes, so it is
  * not among the held ones.
- * @returns {Search | null}
+ * @type {Item<Search>}
  */
-export const search = () => read("sessionStorage", own("search"));
+export const search = item("sessionStorage", () => own("search"));
 
-/** @param {Search | null} waiting */
-export const rememberSearch = (waiting) => write("sessionStorage", own("search"), waiting);
+/** @type {Item<string>} The id of the tournament whose games this tab joins automatically. */
+export const attendedTournament = item("sessionStorage", () => own("tournament"));
 
 /**
- * The tournament whose games this tab is taken to.
- * @returns {string | null}
+ * The key of a `join` that has had no reply yet. The key becomes the seat's token, so the tab can
+ * resume the seat even if the reply is lost.
+ * @type {(room: string) => Item<string>}
  */
-export const attendedTournament = () => read("sessionStorage", own("tournament"));
+export const joiningKey = (room) => item("sessionStorage", () => own(`joining ${room}`));
 
-/** @param {string | null} id */
-export const rememberAttended = (id) => write("sessionStorage", own("tournament"), id);
-
-/**
- * The key that this tab has asked to join a room with, until it hears the answer. A key becomes its
- * seat's token, so a seat whose answer was lost is found again by it.
- * @param {string} room
- * @returns {string | null}
- */
-export const joiningKey = (room) => read("sessionStorage", own(`joining ${room}`));
-
-/** @type {(room: string, key: string | null) => void} */
-export const rememberJoining = (room, key) => write("sessionStorage", own(`joining ${room}`), key);
-
-/**
- * The token that a link has brought for a room, until the server has been asked about it.
- * @param {string} room
- * @returns {string | null}
- */
-export const linkedToken = (room) => read("sessionStorage", `linked ${room}`);
-
-/** @type {(room: string, token: string | null) => void} */
-export const rememberLinkedToken = (room, token) =>
-  write("sessionStorage", `linked ${room}`, token);
+/** @type {(room: string) => Item<string>} A seat token from a link, until it has been tried. */
+export const linkedToken = (room) => item("sessionStorage", () => `linked ${room}`);

@@ -3,8 +3,7 @@
 import { describeRules } from "../text/describe.js";
 import { GAMES } from "../text/words.js";
 import { redraw } from "../ui/redraw.js";
-import { Api } from "../../../protocol/js/inarow.js";
-import { SERVER, info } from "./server.js";
+import { pages, publicApi } from "./server.js";
 
 /** @import { Rules } from "../../../protocol/js/types.js" */
 
@@ -14,13 +13,8 @@ const MAX_PAGES = 3;
 export const pools = new Map();
 
 export async function loadPools() {
-  /** @type {string | null | undefined} */
-  let after;
-  for (let count = 0; after !== null && count < MAX_PAGES; count++) {
-    const page = await new Api(SERVER).pools({ after });
+  for await (const page of pages(MAX_PAGES, (after) => publicApi.pools({ after })))
     for (const { pool, rules } of page.pools) pools.set(pool, rules);
-    after = page.next;
-  }
   redraw();
 }
 
@@ -28,8 +22,5 @@ export async function loadPools() {
 export function poolName(pool) {
   if (Object.hasOwn(GAMES, pool)) return GAMES[pool].name;
   const rules = pools.get(pool);
-  return rules ? describeRules(rules, info.presets) : pool;
+  return rules ? describeRules(rules) : pool;
 }
-
-/** @param {string} pool */
-export const leaderboardQuery = (pool) => `?leaderboard=${encodeURIComponent(pool)}`;

@@ -1,293 +1,31 @@
-// Decides which screen shows, and owns the connection. The address names the screen: `?room=CODE`,
-// `?game=ID`, `?tournament=ID`, `?organise`, `?player=ID`, `?leaderboard=POOL` or `?profile`.
-// Anything else is home.
+// The page's URLs. The query string names the screen, such as `?room=CODE` or `?profile`.
 
-import { PLAYER } from "../text/ratings.js";
-import { DEAD_ENDS, ERASING } from "../text/words.js";
-import { banner, toast } from "../ui/notices.js";
-import { BOARD, blamesCredential, explain, seatOf } from "../../../protocol/js/board/internals.js";
-import { Api, Client } from "../../../protocol/js/inarow.js";
-import { refreshFollowed } from "./following.js";
-import { credential, myClient, whenErased } from "./identity.js";
-import {
-  offeredGuest,
-  rememberOfferedGuest,
-  rememberSearch,
-  rememberSeat,
-  search,
-} from "./memory.js";
-import { takeSecrets } from "./secrets.js";
-import { SERVER } from "./server.js";
-import { visit } from "./visit.js";
-
-/** @import { DeadEnd } from "../text/words.js" */
-/** @import { Screen } from "../ui/frame.js" */
-/** @import { Problem } from "../../../protocol/js/board/internals.js" */
-/** @import { GameRecord, Profile, RulesSpec } from "../../../protocol/js/types.js" */
+/** The first of these that a query has wins. A query with none of them is the home screen. */
+const SCREENS_WITH_ID = /** @type {const} */ (["room", "game", "player", "tournament"]);
+const SCREENS_WITHOUT_ID = /** @type {const} */ (["leaderboard", "organise", "profile"]);
+const MAX_CODE_LENGTH = 100;
 
 /**
- * How a screen asks for another. If entering fails, the screen stays.
- * @typedef {object} Navigation
- * @property {(knock: (client: Client) => Promise<unknown>, as?: {isNobody: boolean}) => Promise<void>} enter
- *   Shows the room that `knock` takes a new connection into.
- * @property {(code: string) => Promise<void>} visit
- * @property {(wish: {rules: RulesSpec, name: string}) => Promise<void>} match
- * @property {Client | null} client The connection of the room that shows.
- * @property {(query: string, how?: "pushState" | "replaceState") => void} go
- * @property {() => void} home
- * @property {() => void} reopen Follows the address afresh.
- */
-
-/**
- * @typedef {object} Screens
- * @property {(navigation: Navigation, signal: AbortSignal) => Screen} home
- * @property {(navigation: Navigation, signal: AbortSignal, client: Client) => Screen} room
- * @property {(navigation: Navigation, signal: AbortSignal, record: GameRecord) => Screen} replay
- * @property {(navigation: Navigation, signal: AbortSignal) => Screen} profile
- * @property {(navigation: Navigation, signal: AbortSignal, profile: Profile) => Screen} player
- * @property {(navigation: Navigation, signal: AbortSignal, pool: string) => Screen} leaderboard
- * @property {(navigation: Navigation, signal: AbortSignal) => Screen} organise
- * @property {(navigation: Navigation, signal: AbortSignal, id: string) => Screen} tournament
- * @property {(navigation: Navigation, signal: AbortSignal, credential: string) => Screen} arrival
- * @property {(navigation: Navigation, words: DeadEnd) => Screen} deadEnd
- */
-
-/** The key that every action which enters a room shares, so that only one can be under way. */
-export const ENTERING = "entering";
-/** How long connecting may take before the page mentions it. */
-const PATIENCE_MS = 1500;
-/** Nobody expects this notice, so it stays longer than others. */
-const ERASED_NOTICE_MS = 10_000;
-
-/** @param {string} name */
-const inAddress = (name) => new URLSearchParams(location.search).get(name);
-
-/** @param {Client} client */
-const queryOf = ({ room }) => (room ? `?room=${room}` : "");
-
-/**
- * Whether it is the player who is refused, whatever room they ask for.
- * @param {Problem} problem
- */
-const isPersonal = (problem) => problem.why === "banned" || blamesCredential(problem);
-
-/**
+ * Returns the screen that a query string names, and the id of what the screen shows.
  * @param {string} query
- * @param {"pushState" | "replaceState"} how
  */
-function setAddress(query, how) {
-  const address = new URL(query, SERVER);
-  if (address.href !== location.href) history[how](null, "", address);
+export function parseRoute(query) {
+  const params = new URLSearchParams(query);
+  const screen =
+    SCREENS_WITH_ID.find((name) => params.get(name)) ??
+    SCREENS_WITHOUT_ID.find((name) => params.has(name));
+  return { screen, id: params.get(screen ?? "") ?? "" };
 }
 
-/** @implements {Navigation} */
-class Router {
-  /** @type {Client | null} */
-  client = null;
-  /** Aborted to end the current screen's timers, listeners and connection. */
-  #screen = new AbortController();
-  /** @type {Client | undefined} The connection that is trying to enter a room. */
-  #entering;
-  /** Who the player was when the address was last followed. */
-  #credential = "";
-  #screens;
-  #show;
-
-  /**
-   * @param {Screens} screens
-   * @param {(screen: Screen) => void} show
-   */
-  constructor(screens, show) {
-    this.#screens = screens;
-    this.#show = show;
-  }
-
-  /** @param {(client: Client) => Promise<unknown>} knock */
-  async enter(knock, { isNobody } = { isNobody: false }) {
-    this.#entering?.close();
-    const client = (this.#entering = isNobody ? new Client(SERVER) : myClient());
-    const slow = setTimeout(() => banner(BOARD.connecting), PATIENCE_MS);
-    try {
-      await knock(client);
-    } catch (error) {
-      const wasOvertaken = client.connection === "closed" && !client.closeReason;
-      client.close();
-      // An erased guest's screen has been opened afresh already.
-      if (wasOvertaken || client.closeReason?.why === "erased") return;
-      if (client.closeReason && isPersonal(client.closeReason))
-        return this.#fail(client.closeReason);
-      banner("");
-      throw error;
-    } finally {
-      clearTimeout(slow);
-    }
-    this.#entering = undefined;
-    setAddress(queryOf(client), inAddress("room") ? "replaceState" : "pushState");
-    const signal = this.#endScreen();
-    signal.addEventListener("abort", () => client.close());
-    this.client = client;
-    this.#follow(client, signal);
-    this.#show(this.#screens.room(this, signal, client));
-  }
-
-  /** @param {string} code */
-  visit(code) {
-    return this.enter(async (client) => {
-      const regret = await visit(client, code);
-      if (regret) toast(regret);
-      const waiting = search();
-      if (waiting?.room === code) rememberSearch({ ...waiting, room: client.room ?? "" });
-    });
-  }
-
-  /** @param {{rules: RulesSpec, name: string}} wish */
-  match(wish) {
-    return this.enter(async (client) => {
-      await client.match(wish);
-      rememberSearch({ ...wish, room: client.room ?? "", token: client.token ?? "" });
-    });
-  }
-
-  /** @type {Navigation["go"]} */
-  go(query, how = "pushState") {
-    setAddress(query, how);
-    this.reopen();
-  }
-
-  home() {
-    this.go("");
-  }
-
-  reopen() {
-    const signal = this.#endScreen();
-    takeSecrets();
-    if (offeredGuest() === credential()) rememberOfferedGuest(null);
-    if (this.#credential !== credential()) refreshFollowed();
-    this.#credential = credential();
-    const [offered, room] = [offeredGuest(), inAddress("room")];
-    if (offered) return this.#show(this.#screens.arrival(this, signal, offered));
-    if (!room) {
-      rememberSearch(null);
-      return this.#openOutsideRoom(signal);
-    }
-    this.#show({ view: () => null });
-    this.visit(room).catch((error) =>
-      error.code === "no_such_room" ? this.#deadEnd(DEAD_ENDS.missing) : this.#fail(error),
-    );
-  }
-
-  /** @param {AbortSignal} signal */
-  #openOutsideRoom(signal) {
-    const [screens, api] = [this.#screens, new Api(SERVER)];
-    const [game, player, id, pool] = ["game", "player", "tournament", "leaderboard"].map(inAddress);
-    if (game)
-      return this.#showFetched(api.game(game), screens.replay, signal, DEAD_ENDS.unrecorded);
-    if (player)
-      return this.#showFetched(api.player(player), screens.player, signal, PLAYER.missing);
-    if (id) return this.#show(screens.tournament(this, signal, id));
-    if (pool !== null) return this.#show(screens.leaderboard(this, signal, pool));
-    if (inAddress("organise") !== null) return this.#show(screens.organise(this, signal));
-    this.#show((inAddress("profile") === null ? screens.home : screens.profile)(this, signal));
-  }
-
-  /**
-   * @template Subject
-   * @param {Promise<Subject>} fetching
-   * @param {(navigation: Navigation, signal: AbortSignal, subject: Subject) => Screen} screen
-   * @param {AbortSignal} signal
-   * @param {DeadEnd} missing
-   */
-  #showFetched(fetching, screen, signal, missing) {
-    this.#show({ view: () => null });
-    fetching.then(
-      (subject) => signal.aborted || this.#show(screen(this, signal, subject)),
-      (error) => {
-        if (signal.aborted) return;
-        if (error.code === "not_found") this.#deadEnd(missing);
-        else this.#fail(error);
-      },
-    );
-  }
-
-  #endScreen() {
-    this.#entering?.close();
-    this.client = null;
-    this.#screen.abort();
-    this.#screen = new AbortController();
-    banner("");
-    return this.#screen.signal;
-  }
-
-  /**
-   * Keeps the address, the remembered seat and the banner true to the connection.
-   * @param {Client} client
-   * @param {AbortSignal} signal
-   */
-  #follow(client, signal) {
-    let waiting = search()?.room === client.room ? search() : null;
-    const remember = () => {
-      const { room, seat, token, state } = client;
-      setAddress(queryOf(client), "replaceState");
-      if (!(room && seat && token)) return;
-      waiting = waiting && state?.game === 0 ? { ...waiting, room, token } : null;
-      rememberSearch(waiting);
-      const name = state?.seats.find((at) => at.seat === seat)?.name;
-      if (!waiting) rememberSeat({ room, seat, token, name });
-    };
-    remember();
-    client.on("joined", remember);
-    client.on("event", ({ type }) => type === "started" && waiting && remember());
-    client.on("change", () => {
-      if (signal.aborted) return;
-      const { connection, stalled, closeReason } = client;
-      banner(connection === "reconnecting" ? BOARD.reconnecting : stalled ? BOARD.stalled : "");
-      if (!closeReason) return;
-      // Another device that takes the player's seat voids this one's token.
-      const wasTakenOver =
-        client.state && seatOf(client.state, client.player)?.seat === client.seat;
-      if (waiting && closeReason.code !== 4001) this.reopen();
-      else if (closeReason.code === "bad_token" && wasTakenOver && !isPersonal(closeReason))
-        this.#deadEnd(DEAD_ENDS.displaced);
-      else this.#fail(closeReason);
-    });
-  }
-
-  /** @param {Problem} problem */
-  #fail(problem) {
-    const { banned, signedOut, elsewhere, expired, freed, failed } = DEAD_ENDS;
-    if (problem.why === "banned") return this.#deadEnd(banned);
-    if (blamesCredential(problem))
-      return this.#deadEnd({ ...signedOut, detail: `${explain(problem)} ${signedOut.detail}` });
-    /** @type {Record<string, DeadEnd>} */
-    const known = {
-      4001: elsewhere,
-      4002: expired,
-      no_such_room: expired,
-      bad_token: freed,
-    };
-    this.#deadEnd(known[problem.code] ?? { ...failed, detail: explain(problem) });
-  }
-
-  /** @param {DeadEnd} words */
-  #deadEnd(words) {
-    this.#endScreen();
-    this.#show(this.#screens.deadEnd(this, words));
-  }
-}
+/** @type {(screen: typeof SCREENS_WITH_ID[number] | "leaderboard", id: string) => string} */
+export const routeTo = (screen, id) => `?${screen}=${encodeURIComponent(id)}`;
 
 /**
- * @param {Screens} screens
- * @param {(screen: Screen) => void} show
+ * Reads what was typed into the code field: a room's code, or a whole pasted link.
+ * @param {string} text
  */
-export function startRouting(screens, show) {
-  const router = new Router(screens, show);
-  addEventListener("popstate", () => router.reopen());
-  // A page restored from the back-forward cache has lost its socket.
-  addEventListener("pageshow", (event) => event.persisted && router.reopen());
-  whenErased(() => {
-    router.reopen();
-    toast(ERASING.doneElsewhere, ERASED_NOTICE_MS);
-  });
-  router.reopen();
-  return router;
-}
+export const parseInvitation = (text) => ({
+  room: text.replace(/.*[?&]room=([^&#]*).*/i, "$1").slice(0, MAX_CODE_LENGTH),
+  token: text.match(/[#&]token=([\w-]+)/)?.[1] ?? null,
+  tournament: text.match(/[?&]tournament=([\w-]+)/)?.[1] ?? null,
+});

@@ -1,6 +1,6 @@
 // The secrets that a link can bring in its fragment, which no server ever sees.
 
-import { rememberJwt, rememberLinkedToken, rememberOfferedGuest } from "./memory.js";
+import { linkedToken, offeredGuest, rememberJwt } from "./memory.js";
 
 /** Moves them from the address to the tab's own storage, where a reload finds them. */
 export function takeSecrets() {
@@ -9,12 +9,6 @@ export function takeSecrets() {
   const room = new URLSearchParams(location.search).get("room");
   if (location.hash) history.replaceState(null, "", location.pathname + location.search);
   if (jwt) rememberJwt(jwt);
-  if (token && room) rememberLinkedToken(room, token);
-  if (guest) rememberOfferedGuest(guest);
+  if (token && room) linkedToken(room).set(token);
+  if (guest) offeredGuest.set(guest);
 }
-
-/**
- * The link that makes another device this guest.
- * @param {string} credential
- */
-export const guestLink = (credential) => new URL(`.#guest=${credential}`, location.href).href;

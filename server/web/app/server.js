@@ -1,24 +1,22 @@
 // What the page asks the server over HTTP.
 
+import { Api } from "../../../protocol/js/inarow.js";
+import { info } from "../info.js";
 import { redraw } from "../ui/redraw.js";
 
-/** @import { Info, Listing, LobbyPage, State } from "../../../protocol/js/types.js" */
+/** @import { Listing, LobbyPage, State } from "../../../protocol/js/types.js" */
 
 export const SERVER = new URL(".", location.href);
+/** For the requests that need no credential. */
+export const publicApi = new Api(SERVER);
 
 const RETRY_MS = 3000;
 /** The most pages that one look at the lobby reads, while it finds too little to show. */
 const MAX_LOBBY_PAGES = 20;
 
-/** @type {Partial<Info> & {isSettled: boolean}} Settled once the first attempt has ended. */
-export const info = { isSettled: false };
-
 /** A `Date` header is in whole seconds and takes time to come, so a small difference means nothing. */
 const LEAST_SKEW_MS = 3000;
 let skewMs = 0;
-
-/** The time by the server's clock, for a device whose own is wrong. */
-export const serverNow = () => Date.now() + skewMs;
 
 /**
  * @param {string} path
@@ -43,7 +41,7 @@ async function get(path, signal) {
 export async function localTimeOf(date, signal) {
   // The server's date may have stepped since the last answer showed it.
   await get("info", signal).catch(() => null);
-  return performance.now() + date - serverNow();
+  return performance.now() + date - (Date.now() + skewMs);
 }
 
 export async function loadInfo() {
@@ -61,6 +59,22 @@ export const fetchState = async (room, signal) =>
   (await get(`rooms/${room}`, signal))?.state ?? null;
 
 /**
+ * Yields the pages of a paged list, up to `maxPages`.
+ * @template {{next?: string | null}} Page
+ * @param {number} maxPages
+ * @param {(cursor?: string) => Promise<Page>} fetchPage
+ */
+export async function* pages(maxPages, fetchPage) {
+  let cursor;
+  for (let count = 0; count < maxPages; count++) {
+    const page = await fetchPage(cursor);
+    yield page;
+    if (!page.next) return;
+    cursor = page.next;
+  }
+}
+
+/**
  * The public rooms that have a person in them: more than `wanted`, if there are that many.
  * @param {number} wanted
  * @param {AbortSignal} signal
@@ -68,12 +82,11 @@ export const fetchState = async (room, signal) =>
 export async function fetchLobby(wanted, signal) {
   /** @type {Listing[]} */
   const rooms = [];
-  let path = "rooms";
-  for (let count = 0; path && count < MAX_LOBBY_PAGES && rooms.length <= wanted; count++) {
-    /** @type {LobbyPage} */
-    const page = await get(path, signal);
+  /** @type {(after?: string) => Promise<LobbyPage>} */
+  const fetchPage = (after) => get(after ? `rooms?after=${after}` : "rooms", signal);
+  for await (const page of pages(MAX_LOBBY_PAGES, fetchPage)) {
     rooms.push(...page.rooms.filter(({ seats }) => seats.some((seat) => seat.online && !seat.bot)));
-    path = page.next ? `rooms?after=${page.next}` : "";
+    if (rooms.length > wanted) break;
   }
   return rooms;
 }

@@ -2,12 +2,6 @@
 
 /** @import { Tournament, TournamentGame, TournamentSummary } from "../../../protocol/js/types.js" */
 
-/** @param {string} id */
-export const tournamentQuery = (id) => `?tournament=${encodeURIComponent(id)}`;
-
-/** @param {string} player */
-export const playerQuery = (player) => `?player=${encodeURIComponent(player)}`;
-
 /** @param {TournamentSummary} tournament */
 export const isSwiss = ({ settings }) => settings.system === "swiss";
 
@@ -63,3 +57,25 @@ export const gameQuery = ({ room, game_id, points }) =>
  */
 export const roundOfRoom = ({ rounds }, room) =>
   rounds.findIndex(({ games }) => games.some((game) => game.room === room)) + 1;
+
+/**
+ * @typedef {object} Result
+ * @property {TournamentGame} game
+ * @property {string | null} opponent
+ * @property {number | undefined} points None until the game has ended.
+ */
+
+/**
+ * What each round held for a player: a game, a bye, or nothing.
+ * @param {Tournament} tournament
+ * @param {string | null} player
+ * @returns {(Result | "bye" | null)[]}
+ */
+export const resultsOf = ({ rounds }, player) =>
+  rounds.map(({ games, bye }) => {
+    if (!player) return null;
+    const game = games.find(({ players }) => players.includes(player));
+    if (!game) return bye === player ? "bye" : null;
+    const own = game.players.indexOf(player);
+    return { game, opponent: game.players[1 - own], points: game.points?.[own] };
+  });

@@ -1,18 +1,9 @@
 // Enters the room that a link names: in the player's own seat if they have one, or else to watch.
 
-import { PAGE } from "../text/words.js";
 import { randomKey, seatOf, takenSeats } from "../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../protocol/js/inarow.js";
-import {
-  forgetSeat,
-  joiningKey,
-  linkedToken,
-  rememberJoining,
-  rememberLinkedToken,
-  search,
-  seatsIn,
-  thisTabsToken,
-} from "./memory.js";
+import { PAGE } from "../text/words.js";
+import { forgetSeat, joiningKey, linkedToken, search, seatsIn, thisTabsToken } from "./memory.js";
 
 /** @import { Client } from "../../../protocol/js/inarow.js" */
 
@@ -38,8 +29,8 @@ export async function resume(client, { room, token }) {
  * @param {{room: string, name?: string}} wish
  */
 export function join(client, { room, name }) {
-  const key = joiningKey(room) ?? randomKey();
-  rememberJoining(room, key);
+  const key = joiningKey(room).get() ?? randomKey();
+  joiningKey(room).set(key);
   return client.join({ room, name, key });
 }
 
@@ -49,19 +40,19 @@ export function join(client, { room, name }) {
  * @returns {Promise<string | undefined>} A word about a seat that was expected, and is not to be had.
  */
 export async function visit(client, code) {
-  const waiting = search();
+  const waiting = search.get();
   if (waiting?.room === code) {
     const { rules, name } = waiting;
     if (!(await resume(client, waiting))) await client.match({ rules, name });
     return;
   }
-  const linked = linkedToken(code);
+  const linked = linkedToken(code).get();
   const isLinkGood = linked && (await resume(client, { room: code, token: linked }));
-  rememberLinkedToken(code, null);
+  linkedToken(code).set(null);
   if (isLinkGood) return;
   const token = thisTabsToken(code);
   const formerSeat = seatsIn(code).find((held) => held.token === token)?.seat;
-  for (const secret of [token, joiningKey(code)]) {
+  for (const secret of [token, joiningKey(code).get()]) {
     if (secret && (await resume(client, { room: code, token: secret }))) return;
   }
 

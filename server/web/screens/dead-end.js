@@ -6,7 +6,7 @@ import { button } from "../ui/button.js";
 import { html } from "../ui/lit.js";
 import { masthead } from "../ui/masthead.js";
 
-/** @import { Navigation, Screens } from "../app/routes.js" */
+/** @import { Navigation, Screens } from "../app/navigation.js" */
 
 /**
  * The way on for someone whose site's JWT is refused.

@@ -1,9 +1,12 @@
 // The best players in one pool of ratings.
 
+import { RequestError } from "../../../protocol/js/inarow.js";
 import { ifUnknown, whoAmI } from "../app/identity.js";
-import { leaderboardQuery, loadPools, poolName, pools } from "../app/pools.js";
-import { SERVER, info } from "../app/server.js";
-import { playerQuery } from "../app/tournament.js";
+import { loadPools, poolName, pools } from "../app/pools.js";
+import { routeTo } from "../app/routes.js";
+import { publicApi } from "../app/server.js";
+import { info } from "../info.js";
+import { explain } from "../text/errors.js";
 import { LEADERBOARD } from "../text/ratings.js";
 import { GAMES, PAGE, PLAYERS } from "../text/words.js";
 import { button } from "../ui/button.js";
@@ -12,14 +15,12 @@ import { pageLink } from "../ui/link.js";
 import { html } from "../ui/lit.js";
 import { masthead } from "../ui/masthead.js";
 import { redraw } from "../ui/redraw.js";
-import { explain } from "../../../protocol/js/board/internals.js";
-import { Api, RequestError } from "../../../protocol/js/inarow.js";
 
 /** @import { Leader } from "../../../protocol/js/types.js" */
 
 const USUAL_POOL = "gomoku";
 
-/** @type {import("../app/routes.js").Screens["leaderboard"]} */
+/** @type {import("../app/navigation.js").Screens["leaderboard"]} */
 export function leaderboardScreen(navigation, signal, pool) {
   /** @type {Leader[] | null} */
   let leaders = null;
@@ -32,7 +33,7 @@ export function leaderboardScreen(navigation, signal, pool) {
     try {
       await loadPools();
       wanted ||= pool ||= pools.has(USUAL_POOL) ? USUAL_POOL : ([...pools.keys()][0] ?? USUAL_POOL);
-      const board = await new Api(SERVER).leaderboard(wanted).catch(ifUnknown);
+      const board = await publicApi.leaderboard(wanted).catch(ifUnknown);
       if (pool === wanted) leaders = board?.players ?? [];
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
@@ -49,7 +50,7 @@ export function leaderboardScreen(navigation, signal, pool) {
     const presets = Object.keys(GAMES).filter((game) => info.presets?.[game]);
     const all = new Set([...presets, ...pools.keys(), pool].filter(Boolean));
     const change = (/** @type {string} */ chosen) => {
-      window.history.replaceState(null, "", leaderboardQuery(chosen));
+      window.history.replaceState(null, "", routeTo("leaderboard", chosen));
       load(chosen);
     };
     return selectField(
@@ -64,7 +65,7 @@ export function leaderboardScreen(navigation, signal, pool) {
       <td class="rank">${index + 1}</td>
       <th scope="row" class="who">
         <div class="entrant">
-          ${pageLink(html`<bdi>${name}</bdi>`, playerQuery(player), navigation)}
+          ${pageLink(html`<bdi>${name}</bdi>`, routeTo("player", player), navigation)}
           ${player === me ? html`<small>${PLAYERS.you}</small>` : null}
         </div>
       </th>

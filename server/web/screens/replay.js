@@ -1,28 +1,27 @@
 // An archived game, to step through and to share.
 
+import "../../../protocol/js/board.js";
+import { headline } from "../../../protocol/js/board/internals.js";
 import { settings } from "../app/memory.js";
 import { viewpointOf } from "../app/record.js";
-import { info } from "../app/server.js";
 import { describeMoment, describeRules } from "../text/describe.js";
 import { REPLAY } from "../text/words.js";
 import { button } from "../ui/button.js";
 import { html } from "../ui/lit.js";
-import "../../../protocol/js/board.js";
-import { headline } from "../../../protocol/js/board/internals.js";
 import { downloadsButton } from "./room/downloads.js";
 import { headlineView } from "./room/heading.js";
 import { moveList } from "./room/moves.js";
 import { playersView } from "./room/players.js";
 import { openReplayLink } from "./room/replay-link.js";
 
-/** @type {import("../app/routes.js").Screens["replay"]} */
+/** @type {import("../app/navigation.js").Screens["replay"]} */
 export function replayScreen(navigation, signal, record) {
   const client = viewpointOf(record);
   const { state } = client;
   const moves = moveList({ client, state, signal });
   const shown = headline(state, null);
   const ending = record.taken_back ? { ...shown, detail: REPLAY.takenBack } : shown;
-  const facts = () => [describeRules(state.rules, info.presets), describeMoment(record.ended_at)];
+  const facts = () => [describeRules(state.rules), describeMoment(record.ended_at)];
 
   const boardView = () => html`
     <inarow-board

@@ -1,6 +1,7 @@
 // Rules and times, in words.
 
 import { counted } from "../../../protocol/js/board/internals.js";
+import { info } from "../info.js";
 import { SYSTEMS, TOURNAMENT } from "./tournaments.js";
 import { GAMES } from "./words.js";
 
@@ -12,11 +13,9 @@ const DEFINING = ["rows", "cols", "win_length", "overline", "gravity", "marks_pe
 /** @type {(minutes: number, seconds: number) => string} */
 export const describeClock = (minutes, seconds) => `${+minutes.toFixed(2)} min + ${seconds} s`;
 
-/**
- * @param {Rules} rules
- * @param {Record<string, Rules>} [presets] The server's.
- */
-export function describeRules(rules, presets = {}) {
+/** @param {Rules} rules */
+export function describeRules(rules) {
+  const { presets = {} } = info;
   const isLike = (/** @type {Rules | undefined} */ preset) =>
     DEFINING.every((key) => preset?.[key] === rules[key]);
   const alike = Object.keys(GAMES).filter((name) => isLike(presets[name]));
@@ -45,11 +44,8 @@ export function describeRules(rules, presets = {}) {
     .join(" · ");
 }
 
-/**
- * @param {Tournament} tournament
- * @param {Record<string, Rules>} [presets] The server's.
- */
-export function describeTournament({ settings, state, round_count, rounds: played }, presets) {
+/** @param {Tournament} tournament */
+export function describeTournament({ settings, state, round_count, rounds: played }) {
   const { system, rounds, games_per_pairing, rules } = settings;
   // Until the start, the number of rounds that can be played grows with each entry.
   const open = (rounds ?? 0) * games_per_pairing;
@@ -58,7 +54,7 @@ export function describeTournament({ settings, state, round_count, rounds: playe
     SYSTEMS[system],
     count && TOURNAMENT.rounds(count),
     games_per_pairing > 1 && TOURNAMENT.twoGames,
-    describeRules(rules, presets),
+    describeRules(rules),
   ]
     .filter(Boolean)
     .join(" · ");

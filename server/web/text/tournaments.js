@@ -1,6 +1,7 @@
 // Everything that the page says about tournaments.
 
 import { counted, listed } from "../../../protocol/js/board/internals.js";
+import { NEW_GAME } from "./words.js";
 
 /** @param {number} points Such as 2.5, which is written 2½. */
 export function pointsText(points) {
@@ -40,10 +41,8 @@ export const ORGANISING = {
   /** By the name of each control. */
   fields: {
     title: "Tournament name",
-    game: "Game",
-    clock: "Clock",
-    minutes: "Minutes each",
-    seconds: "Seconds gained a turn",
+    ...NEW_GAME.fields,
+    game: NEW_GAME.game,
     system: "System",
     rounds: "Rounds",
     games: "Games a pairing",
@@ -86,8 +85,6 @@ export const TOURNAMENT = {
 export const ESCORT = {
   /** @param {number} number */
   begun: (number) => `Round ${number} has begun.`,
-  /** @param {number} number */
-  round: (number) => `Round ${number}`,
   waiting: "Your tournament game is waiting for you.",
   go: "Go",
   standings: "Standings",
@@ -173,7 +170,6 @@ export const STANDINGS = {
   name: "Name",
   points: "Points",
   tiebreak: "Tiebreak",
-  you: "you",
   withdrawn: "withdrawn",
   bye: "bye",
   /** @param {number} number */
@@ -192,8 +188,6 @@ export const STANDINGS = {
     points === undefined
       ? `${name} is playing ${other}`
       : `${name}: ${scored(points)} against ${other}`,
-  /** @param {number} number */
-  roundColumn: (number) => `Round ${number}`,
   withdrawnColumn: "Withdrawn",
   yes: "yes",
 };

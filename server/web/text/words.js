@@ -218,8 +218,7 @@ export const ROOM = {
   invite: "Invite",
   join: "Join",
   actions: "Actions",
-  resignQuestion: "Resign this game?",
-  keepPlaying: "Keep playing",
+  resigning: { title: "Resign this game?", confirm: "Resign", cancel: "Keep playing" },
 };
 
 export const PLAYERS = {

@@ -1,5 +1,7 @@
 // Labelled controls, each of which shows a value and reports a new one.
 
+import { info } from "../info.js";
+import { PAGE } from "../text/words.js";
 import { html, live, nothing } from "./lit.js";
 
 /**
@@ -53,6 +55,17 @@ export function inputField({ name, label, value, change, mistake, look = "" }, o
     ${mistakeNote(mistake, name)}
   `;
 }
+
+/**
+ * The field for the player's name.
+ * @param {Omit<Field<string>, "name" | "label">} field
+ * @param {string} [placeholder]
+ */
+export const nameField = (field, placeholder) =>
+  inputField(
+    { ...field, name: "name", label: PAGE.yourName },
+    { maxLength: info.max_name, placeholder },
+  );
 
 /**
  * @param {Field<string>} field

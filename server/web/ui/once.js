@@ -3,8 +3,9 @@
 // An action cannot start while it is running. And a press that repeats the one which started an
 // action reaches nothing at all, since by then something else may lie under the finger.
 
-import { REPEAT_MS, explain, repeats } from "../../../protocol/js/board/internals.js";
+import { REPEAT_MS, repeats } from "../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../protocol/js/inarow.js";
+import { explain } from "../text/errors.js";
 import { toast } from "./notices.js";
 import { redraw } from "./redraw.js";
 
@@ -39,32 +40,29 @@ function notePress(event, place, isHeld) {
   if (isEcho) swallow(event);
 }
 
-addEventListener(
-  "pointerdown",
-  (event) => {
-    const { clientX: x, clientY: y, pointerType } = event;
-    notePress(event, { x, y, isTouch: pointerType === "touch" }, false);
-  },
-  true,
-);
-addEventListener(
-  "keydown",
-  (event) => {
-    if (event.key === "Enter" || event.key === " ") notePress(event, KEYBOARD, event.repeat);
-    else isEcho = isSpent = false;
-  },
-  true,
-);
-addEventListener(
-  "click",
-  (event) => {
-    // A screen reader clicks with no press before it.
-    const isOfLastPress = event.detail > 0 || event.timeStamp - (lastPress?.at ?? 0) < REPEAT_MS;
-    if (isEcho && isOfLastPress) swallow(event);
-    if (lastPress && isOfLastPress) lastPress = { ...lastPress, at: event.timeStamp };
-  },
-  true,
-);
+/** @param {PointerEvent} event */
+function onPointerDown(event) {
+  const { clientX: x, clientY: y, pointerType } = event;
+  notePress(event, { x, y, isTouch: pointerType === "touch" }, false);
+}
+
+/** @param {KeyboardEvent} event */
+function onKeyDown(event) {
+  if (event.key === "Enter" || event.key === " ") notePress(event, KEYBOARD, event.repeat);
+  else isEcho = isSpent = false;
+}
+
+/** @param {MouseEvent} event */
+function onClick(event) {
+  // A screen reader clicks with no press before it.
+  const isOfLastPress = event.detail > 0 || event.timeStamp - (lastPress?.at ?? 0) < REPEAT_MS;
+  if (isEcho && isOfLastPress) swallow(event);
+  if (lastPress && isOfLastPress) lastPress = { ...lastPress, at: event.timeStamp };
+}
+
+addEventListener("pointerdown", onPointerDown, { capture: true });
+addEventListener("keydown", onKeyDown, { capture: true });
+addEventListener("click", onClick, { capture: true });
 
 /** @param {string} key */
 export const isRunning = (key) => running.has(key);

@@ -69,10 +69,8 @@ function paintBoard(canvas, { rules, moves, pixels }, overlay) {
   camera.resize(pixels, pixels);
   camera.zoom(0);
   marks.sync(moves, moves.length);
-  new Painter(canvas, { rules, camera, marks, palette: palette() }).paint(
-    [pixels, pixels],
-    overlay,
-  );
+  const painter = new Painter(canvas, { rules, camera, marks, palette: palette() });
+  painter.paint([pixels, pixels], overlay);
 }
 
 /**

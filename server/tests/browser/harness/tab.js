@@ -112,6 +112,8 @@ export class Tab {
 
   /** Takes a seat in the room that is being watched. */
   async join(name) {
+    // The home screen has a name field too, and may still be showing.
+    await this.button("Join game").waitFor();
     await this.field("Your name").fill(name);
     await this.press("Join game");
     await this.players.filter({ hasText: name }).filter({ hasText: /you/i }).waitFor();

@@ -1,5 +1,6 @@
 // The choice of game: the server's presets, and custom rules.
 
+import { info } from "../../info.js";
 import { GAMES, NEW_GAME } from "../../text/words.js";
 import { html, live } from "../../ui/lit.js";
 import { boardPicture } from "../../ui/picture.js";
@@ -36,13 +37,12 @@ function samplePicture(game, sample) {
 }
 
 /**
- * @param {Record<string, Rules>} presets
  * @param {string} chosen
  * @param {(game: string) => void} choose
  */
-export function gamesView(presets, chosen, choose) {
+export function gamesView(chosen, choose) {
   /** @type {Record<string, Rules>} */
-  const all = { ...presets, custom: CROWD };
+  const all = { ...info.presets, custom: CROWD };
   const tile = (/** @type {string} */ game) => html`
     <label class="game">
       <input

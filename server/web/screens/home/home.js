@@ -1,10 +1,11 @@
 // The home screen: start a game, or find one.
 
 import { mayOnlyWatch } from "../../app/identity.js";
-import { rememberLinkedToken } from "../../app/memory.js";
-import { ENTERING } from "../../app/routes.js";
-import { info } from "../../app/server.js";
-import { tournamentQuery } from "../../app/tournament.js";
+import { linkedToken } from "../../app/memory.js";
+import { ENTERING } from "../../app/navigation.js";
+import { parseInvitation, routeTo } from "../../app/routes.js";
+import { info } from "../../info.js";
+import { explain } from "../../text/errors.js";
 import { LEADERBOARD } from "../../text/ratings.js";
 import { LISTS, MEMBERS_ONLY, PROFILE } from "../../text/words.js";
 import { controlOf, mistakeNote } from "../../ui/fields.js";
@@ -13,14 +14,11 @@ import { html, nothing } from "../../ui/lit.js";
 import { masthead } from "../../ui/masthead.js";
 import { once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
-import { explain } from "../../../../protocol/js/board/internals.js";
 import { lobby, myGames } from "./lists.js";
 import { newGame } from "./new-game.js";
 import { tournamentList } from "./tournaments.js";
 
-/** @import { Navigation, Screens } from "../../app/routes.js" */
-
-const LONGEST_CODE = 100;
+/** @import { Navigation, Screens } from "../../app/navigation.js" */
 
 /** @type {Screens["home"]} */
 export function homeScreen(navigation, signal) {
@@ -63,13 +61,11 @@ function byCode(navigation) {
     [typed, mistake] = [controlOf(event).value, ""];
     redraw();
   };
-  // People paste whole links here too.
-  const code = () => typed.replace(/.*[?&]room=([^&#]*).*/i, "$1").slice(0, LONGEST_CODE);
   const go = () => {
-    const [, tournament] = typed.match(/[?&]tournament=([\w-]+)/) ?? [];
-    if (tournament) return navigation.go(tournamentQuery(tournament));
-    rememberLinkedToken(code(), typed.match(/[#&]token=([\w-]+)/)?.[1] ?? null);
-    return navigation.visit(code()).catch((error) => (mistake = explain(error)));
+    const { room, token, tournament } = parseInvitation(typed);
+    if (tournament) return navigation.go(routeTo("tournament", tournament));
+    linkedToken(room).set(token);
+    return navigation.visit(room).catch((error) => (mistake = explain(error)));
   };
   return () => html`
     <form class="card" novalidate @submit=${once(ENTERING, go)}>

@@ -1,17 +1,7 @@
 // The two lists of rooms: the player's own, and the lobby.
 
-import { mayOnlyWatch, myApi, whoAmI } from "../../app/identity.js";
-import { forgetSeat, heldSeats, isStillHeld, noteWhetherOver, seatsIn } from "../../app/memory.js";
-import { ENTERING } from "../../app/routes.js";
-import { fetchLobby, fetchState, info } from "../../app/server.js";
-import { describeRules } from "../../text/describe.js";
-import { LISTS, PAGE } from "../../text/words.js";
-import { button } from "../../ui/button.js";
-import { html, repeat } from "../../ui/lit.js";
-import { every, redraw } from "../../ui/redraw.js";
 import {
   blamesCredential,
-  explain,
   headline,
   isOver,
   isolated,
@@ -20,9 +10,20 @@ import {
   seatOf,
   takenSeats,
 } from "../../../../protocol/js/board/internals.js";
+import { mayOnlyWatch, myApi, whoAmI } from "../../app/identity.js";
+import { forgetSeat, heldSeats, isStillHeld, noteWhetherOver, seatsIn } from "../../app/memory.js";
+import { ENTERING } from "../../app/navigation.js";
+import { fetchLobby, fetchState, pages } from "../../app/server.js";
+import { describeRules } from "../../text/describe.js";
+import { explain } from "../../text/errors.js";
+import { LISTS, PAGE } from "../../text/words.js";
+import { button } from "../../ui/button.js";
+import { gameList } from "../../ui/game-list.js";
+import { html } from "../../ui/lit.js";
+import { every, redraw } from "../../ui/redraw.js";
 import { asGuestButton } from "../dead-end.js";
 
-/** @import { Navigation } from "../../app/routes.js" */
+/** @import { Navigation } from "../../app/navigation.js" */
 /** @import { Listing, Rules, State } from "../../../../protocol/js/types.js" */
 
 /**
@@ -46,26 +47,21 @@ const RANKS = { urgent: 0, ordinary: 1, finished: 2 };
  * @param {Navigation} navigation
  */
 function listView(rows, navigation) {
-  const view = (/** @type {Row} */ { room, who, rules, standing, action, rank }) => html`
-    <li>
-      <div>
-        <p class="who">${who}</p>
-        <p class="muted">${describeRules(rules, info.presets)}</p>
-        <p class="muted ${rank === RANKS.urgent ? "urgent" : ""}">${standing}</p>
-      </div>
-      ${button(action, () => navigation.visit(room), {
+  const sorted = rows.toSorted((a, b) => a.rank - b.rank);
+  return gameList(
+    sorted.map(({ room, who, rules, standing, action, rank }) => ({
+      key: room,
+      title: who,
+      rules: describeRules(rules),
+      status: standing,
+      isUrgent: rank === RANKS.urgent,
+      button: button(action, () => navigation.visit(room), {
         key: ENTERING,
         name: `${action}: ${who}`,
         look: rank === RANKS.urgent ? "primary" : "",
-      })}
-    </li>
-  `;
-  const sorted = [...rows].sort((a, b) => a.rank - b.rank);
-  return rows.length
-    ? html`<ul class="rooms">
-        ${repeat(sorted, ({ room }) => room, view)}
-      </ul>`
-    : null;
+      }),
+    })),
+  );
 }
 
 /**
@@ -92,15 +88,9 @@ function myRow(room, state, player) {
  * @param {string} player
  */
 async function fetchOwnRooms(player) {
-  /** @type {string[]} */
   const rooms = [];
-  /** @type {string | null | undefined} */
-  let after;
-  for (let count = 0; after !== null && count < MAX_OWN_PAGES; count++) {
-    const page = await myApi().playerRooms(player, { after });
+  for await (const page of pages(MAX_OWN_PAGES, (after) => myApi().playerRooms(player, { after })))
     rooms.push(...page.rooms.map(({ room }) => room));
-    after = page.next;
-  }
   return rooms;
 }
 
@@ -145,6 +135,7 @@ export function myGames(navigation, signal) {
   return () => {
     const rows = rooms().flatMap((room) => found.get(room) ?? []);
     const old = rows.filter(({ rank }) => rank === RANKS.finished).slice(FINISHED_SHOWN);
+    const shown = rows.filter((row) => !old.includes(row));
     if (!rows.length && !own.refusal) return null;
     return html`
       <section class="card mine" aria-labelledby="mine-title">
@@ -154,10 +145,7 @@ export function myGames(navigation, signal) {
           html`<p class="hint">${own.refusal}</p>
             ${asGuestButton(navigation)}`
         }
-        ${listView(
-          rows.filter((row) => !old.includes(row)),
-          navigation,
-        )}
+        ${listView(shown, navigation)}
       </section>
     `;
   };

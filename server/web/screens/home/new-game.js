@@ -1,21 +1,21 @@
 // The form that starts a game.
 
+import { RequestError } from "../../../../protocol/js/inarow.js";
 import { kept, saveName, savedName, siteUser } from "../../app/memory.js";
-import { ENTERING } from "../../app/routes.js";
-import { info } from "../../app/server.js";
+import { ENTERING } from "../../app/navigation.js";
+import { info } from "../../info.js";
+import { explain } from "../../text/errors.js";
 import { NEW_GAME, PAGE } from "../../text/words.js";
 import { button } from "../../ui/button.js";
-import { checkField, inputField, selectField } from "../../ui/fields.js";
+import { checkField, inputField, nameField, selectField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
 import { isRunning, once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
-import { explain } from "../../../../protocol/js/board/internals.js";
-import { RequestError } from "../../../../protocol/js/inarow.js";
 import { customRulesView } from "./custom-rules.js";
 import { BLANK_DRAFT, CLOCKS, CLOCK_RANGES, customFrom, findMistake, rulesOf } from "./draft.js";
 import { gamesView } from "./games.js";
 
-/** @import { Navigation } from "../../app/routes.js" */
+/** @import { Navigation } from "../../app/navigation.js" */
 /** @import { Draft, Mistake, Start } from "./draft.js" */
 
 /** @param {Navigation} navigation */
@@ -71,9 +71,7 @@ export function newGame(navigation) {
     mistake: mistake?.field === name ? mistake.text : undefined,
   });
 
-  const nameField = () => ({
-    name: "name",
-    label: PAGE.yourName,
+  const playerName = () => ({
     look: "wide",
     value: savedName(),
     change: (/** @type {string} */ name) => {
@@ -91,7 +89,7 @@ export function newGame(navigation) {
   return () => html`
     <form class="new-game" novalidate @submit=${once(ENTERING, () => start("invite"))}>
       <h1>${NEW_GAME.title}</h1>
-      ${gamesView(info.presets ?? {}, draft.game, (game) => edit({ game }))}
+      ${gamesView(draft.game, (game) => edit({ game }))}
       ${
         draft.game === "custom"
           ? customRulesView(custom(), (edited) => edit({ custom: edited }), mistake)
@@ -99,7 +97,7 @@ export function newGame(navigation) {
       }
       <div class="card">
         <div class="fields">
-          ${siteUser()?.name ? null : inputField(nameField(), { maxLength: info.max_name, placeholder: NEW_GAME.optional })}
+          ${siteUser()?.name ? null : nameField(playerName(), NEW_GAME.optional)}
           ${selectField(field("clock"), [["", NEW_GAME.none], ...CLOCKS, ["other", NEW_GAME.other]])}
           ${selectField(field("level"), Object.entries(PAGE.levels))}
           ${draft.clock === "other" ? otherClock() : null}

@@ -1,7 +1,7 @@
 // Reads a start position in `h8` notation.
 
-import { START } from "../../text/words.js";
 import { cellName, cellNamed, hasLetters } from "../../../../protocol/js/board/internals.js";
+import { START } from "../../text/words.js";
 
 /** @import { Cell } from "../../../../protocol/js/types.js" */
 

@@ -2,18 +2,19 @@
 
 import { attend, isAttending } from "../../app/escort.js";
 import { mayOnlyWatch, myApi, whoAmI } from "../../app/identity.js";
-import { SERVER, info } from "../../app/server.js";
-import { tournamentQuery } from "../../app/tournament.js";
+import { routeTo } from "../../app/routes.js";
+import { publicApi } from "../../app/server.js";
+import { info } from "../../info.js";
 import { describeRules } from "../../text/describe.js";
 import { TOURNAMENTS } from "../../text/tournaments.js";
 import { LISTS } from "../../text/words.js";
 import { button } from "../../ui/button.js";
+import { gameList } from "../../ui/game-list.js";
 import { pageLink } from "../../ui/link.js";
-import { html, repeat } from "../../ui/lit.js";
+import { html } from "../../ui/lit.js";
 import { every, redraw } from "../../ui/redraw.js";
-import { Api } from "../../../../protocol/js/inarow.js";
 
-/** @import { Navigation } from "../../app/routes.js" */
+/** @import { Navigation } from "../../app/navigation.js" */
 /** @import { TournamentSummary } from "../../../../protocol/js/types.js" */
 
 const REFRESH_MS = 10_000;
@@ -43,7 +44,7 @@ export function tournamentList(navigation, signal) {
     attend(navigation, next.id);
   }
   async function readListed() {
-    if (info.lobby !== false) found.listed = (await new Api(SERVER).tournaments()).tournaments;
+    if (info.lobby !== false) found.listed = (await publicApi.tournaments()).tournaments;
   }
   // A list that cannot be read stays as it was. The lobby says when the server is out of reach.
   const refresh = () => [readMine, readListed].map((read) => read().then(redraw, () => {}));
@@ -54,25 +55,21 @@ export function tournamentList(navigation, signal) {
     found.mine.some((one) => one.id === id);
 
   /** @param {TournamentSummary} tournament */
-  function rowView(tournament) {
+  function rowOf(tournament) {
     const { id, name, state, settings, entrant_count, organiser } = tournament;
     const part = isMine(tournament) && TOURNAMENTS[organiser === me ? "organising" : "entered"];
     const facts = [TOURNAMENTS.states[state], TOURNAMENTS.players(entrant_count), part];
-    return html`
-      <li>
-        <div>
-          <p class="who"><bdi>${name}</bdi></p>
-          <p class="muted">${describeRules(settings.rules, info.presets)}</p>
-          <p class="muted ${part && isLive(tournament) ? "urgent" : ""}">
-            ${facts.filter(Boolean).join(" · ")}
-          </p>
-        </div>
-        ${pageLink(LISTS.open, tournamentQuery(id), navigation, {
-          look: "button",
-          name: `${LISTS.open}: ${name}`,
-        })}
-      </li>
-    `;
+    return {
+      key: id,
+      title: html`<bdi>${name}</bdi>`,
+      rules: describeRules(settings.rules),
+      status: facts.filter(Boolean).join(" · "),
+      isUrgent: Boolean(part) && isLive(tournament),
+      button: pageLink(LISTS.open, routeTo("tournament", id), navigation, {
+        look: "button",
+        name: `${LISTS.open}: ${name}`,
+      }),
+    };
   }
 
   return () => {
@@ -86,13 +83,7 @@ export function tournamentList(navigation, signal) {
         aria-labelledby="tournaments-title"
       >
         <h2 id="tournaments-title">${TOURNAMENTS.title}</h2>
-        ${
-          shown.length
-            ? html`<ul class="rooms">
-                ${repeat(shown, ({ id }) => id, rowView)}
-              </ul>`
-            : null
-        }
+        ${gameList(shown.map(rowOf))}
         ${all.length > shown.length ? button(TOURNAMENTS.more, () => (showsAll = true)) : null}
         ${mayOnlyWatch() ? null : pageLink(TOURNAMENTS.organise, "?organise", navigation, { look: "button" })}
       </section>

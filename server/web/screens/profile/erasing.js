@@ -1,14 +1,14 @@
 // The dialog that says what erasing a profile does, and then does it.
 
+import { RequestError } from "../../../../protocol/js/inarow.js";
 import { credential, erase, whoAmI } from "../../app/identity.js";
 import { siteUser } from "../../app/memory.js";
+import { explain } from "../../text/errors.js";
 import { ERASING } from "../../text/words.js";
 import { button } from "../../ui/button.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
-import { explain } from "../../../../protocol/js/board/internals.js";
-import { RequestError } from "../../../../protocol/js/inarow.js";
 
 /** @param {{title: string, points: string[]}} list */
 const listView = ({ title, points }) => html`
@@ -19,7 +19,7 @@ const listView = ({ title, points }) => html`
 `;
 
 /**
- * @param {import("../../app/routes.js").Navigation} navigation
+ * @param {import("../../app/navigation.js").Navigation} navigation
  * @param {AbortSignal} signal
  */
 export async function confirmErasing(navigation, signal) {

@@ -1,25 +1,22 @@
 // A player's finished games, a page at a time.
 
+import { blamesCredential, headline, isolated } from "../../../../protocol/js/board/internals.js";
+import { RequestError } from "../../../../protocol/js/inarow.js";
 import { ifUnknown, myApi, whoAmI } from "../../app/identity.js";
 import { stateOf } from "../../app/record.js";
-import { SERVER, info } from "../../app/server.js";
+import { publicApi } from "../../app/server.js";
 import { describeMoment, describeRules } from "../../text/describe.js";
+import { explain } from "../../text/errors.js";
 import { signed } from "../../text/ratings.js";
 import { HISTORY, LISTS, PAGE, REPLAY } from "../../text/words.js";
 import { button } from "../../ui/button.js";
+import { gameList } from "../../ui/game-list.js";
 import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { redraw } from "../../ui/redraw.js";
-import {
-  blamesCredential,
-  explain,
-  headline,
-  isolated,
-} from "../../../../protocol/js/board/internals.js";
-import { Api, RequestError } from "../../../../protocol/js/inarow.js";
 import { asGuestButton } from "../dead-end.js";
 
-/** @import { Navigation } from "../../app/routes.js" */
+/** @import { Navigation } from "../../app/navigation.js" */
 /** @import { GameRecord } from "../../../../protocol/js/types.js" */
 
 /**
@@ -28,7 +25,7 @@ import { asGuestButton } from "../dead-end.js";
  * @param {Navigation} navigation
  * @param {typeof HISTORY.theirs} words
  */
-function rowView(record, me, navigation, words) {
+function rowOf(record, me, navigation, words) {
   const { id, rules, players, ended_at } = record;
   const mine = players.find(({ player }) => player === me);
   const others = players.filter((player) => player !== mine).map(({ name }) => isolated(name));
@@ -38,19 +35,16 @@ function rowView(record, me, navigation, words) {
       ? words[mine.score ? "won" : "lost"]
       : headline(stateOf(record), null).text;
   const change = mine?.rating_change ? ` (${signed(mine.rating_change)})` : "";
-  return html`
-    <li>
-      <div>
-        <p class="who">${who}</p>
-        <p class="muted">${describeRules(rules, info.presets)}</p>
-        <p class="muted">${result}${change} · ${describeMoment(ended_at)}</p>
-      </div>
-      ${pageLink(REPLAY.title, `?game=${id}`, navigation, {
-        look: "button",
-        name: `${REPLAY.title}: ${who}`,
-      })}
-    </li>
-  `;
+  return {
+    key: record,
+    title: who,
+    rules: describeRules(rules),
+    status: `${result}${change} · ${describeMoment(ended_at)}`,
+    button: pageLink(REPLAY.title, `?game=${id}`, navigation, {
+      look: "button",
+      name: `${REPLAY.title}: ${who}`,
+    }),
+  };
 }
 
 /**
@@ -59,7 +53,7 @@ function rowView(record, me, navigation, words) {
  * @param {string} [other] Whose public games to list, in place of all the player's own.
  */
 export function history(navigation, signal, other) {
-  const [api, words] = other ? [new Api(SERVER), HISTORY.theirs] : [myApi(), HISTORY];
+  const [api, words] = other ? [publicApi, HISTORY.theirs] : [myApi(), HISTORY];
   /** @type {GameRecord[]} */
   const games = [];
   /** @type {string | null | undefined} Undefined until the first page has come. */
@@ -95,14 +89,7 @@ export function history(navigation, signal, other) {
   return () => html`
     <section class="card" aria-labelledby="history-title">
       <h2 id="history-title">${HISTORY.title}</h2>
-      ${
-        games.length
-          ? html`<ul class="rooms">
-              ${games.map((game) => rowView(game, me, navigation, words))}
-            </ul>`
-          : null
-      }
-      ${footView()}
+      ${gameList(games.map((game) => rowOf(game, me, navigation, words)))} ${footView()}
     </section>
   `;
 }

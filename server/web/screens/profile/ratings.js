@@ -1,16 +1,16 @@
 // A player's rating in each pool, and how one of them has moved.
 
-import { leaderboardQuery, loadPools, poolName } from "../../app/pools.js";
-import { SERVER } from "../../app/server.js";
+import { loadPools, poolName } from "../../app/pools.js";
+import { routeTo } from "../../app/routes.js";
+import { pages, publicApi } from "../../app/server.js";
 import { RATINGS } from "../../text/ratings.js";
 import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
-import { Api } from "../../../../protocol/js/inarow.js";
 import { chartView } from "./chart.js";
 
-/** @import { Navigation } from "../../app/routes.js" */
+/** @import { Navigation } from "../../app/navigation.js" */
 /** @import { Profile, Rating } from "../../../../protocol/js/types.js" */
 /** @import { Step } from "./chart.js" */
 
@@ -26,10 +26,10 @@ const SURE = 110;
 async function fetchSteps({ player }, signal) {
   /** @type {Map<string, Step[]>} By pool, oldest first. */
   const steps = new Map();
-  /** @type {string | null | undefined} */
-  let before;
-  for (let count = 0; before !== null && count < MAX_PAGES && !signal.aborted; count++) {
-    const page = await new Api(SERVER).playerGames(player, { before });
+  for await (const page of pages(MAX_PAGES, (before) =>
+    publicApi.playerGames(player, { before }),
+  )) {
+    if (signal.aborted) break;
     for (const { pool, players, ended_at, status, move_count } of page.games) {
       const { rating, rating_change } = players.find((at) => at.player === player) ?? {};
       const isVoid =
@@ -38,7 +38,6 @@ async function fetchSteps({ player }, signal) {
       const step = { at: ended_at, before: rating, after: rating + (rating_change ?? 0) };
       steps.set(pool, [step, ...(steps.get(pool) ?? [])]);
     }
-    before = page.next;
   }
   return steps;
 }
@@ -83,7 +82,7 @@ export function ratings(navigation, signal, profile, ifNone) {
           chosen
             ? html`<div class="pools">${all.map(poolView)}</div>
                 ${plotted && chartView(plotted)}
-                ${pageLink(RATINGS.leaderboard, leaderboardQuery(chosen), navigation, { look: "button" })}`
+                ${pageLink(RATINGS.leaderboard, routeTo("leaderboard", chosen), navigation, { look: "button" })}`
             : html`<p class="muted">${ifNone}</p>`
         }
       </section>

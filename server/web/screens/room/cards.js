@@ -1,10 +1,10 @@
 // The card that lies over the board while there are seats to fill or to take.
 
+import { hasOpenSeat } from "../../../../protocol/js/board/internals.js";
 import { PAGE, ROOM } from "../../text/words.js";
 import { button } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
 import { novelty } from "../../ui/novelty.js";
-import { hasOpenSeat } from "../../../../protocol/js/board/internals.js";
 import { door } from "./door.js";
 import { invitation } from "./invite.js";
 import { removalsView } from "./removals.js";

@@ -1,6 +1,6 @@
 // The room's chat. On a small screen it is a drawer over the board.
 
-import { info } from "../../app/server.js";
+import { info } from "../../info.js";
 import { CHAT } from "../../text/words.js";
 import { button } from "../../ui/button.js";
 import { controlOf } from "../../ui/fields.js";

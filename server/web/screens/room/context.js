@@ -4,7 +4,7 @@
  * @typedef {object} Room
  * @property {import("../../../../protocol/js/inarow.js").Client} client
  * @property {import("../../../../protocol/js/types.js").State} state
- * @property {import("../../app/routes.js").Navigation} navigation
+ * @property {import("../../app/navigation.js").Navigation} navigation
  * @property {AbortSignal} signal Ends the screen.
  * @property {() => string} code
  * @property {() => boolean} isSearching Whether this is a quick match that has yet to start.

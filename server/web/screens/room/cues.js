@@ -1,9 +1,9 @@
 // Sounds, and a word about events whose effect on the screen would not explain itself.
 
+import { happening, isOver, isStartMark } from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/memory.js";
 import { toast } from "../../ui/notices.js";
 import { play } from "../../ui/sound.js";
-import { happening, isOver, isStartMark } from "../../../../protocol/js/board/internals.js";
 import { LOW_CLOCK_MS } from "./players.js";
 
 /** @import { Room } from "./context.js" */

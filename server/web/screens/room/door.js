@@ -1,17 +1,17 @@
 // The way from watching to playing: a new seat, or one that is the player's already.
 
-import { mayOnlyWatch } from "../../app/identity.js";
-import { isStillHeld, saveName, savedName, seatsIn, siteUser } from "../../app/memory.js";
-import { ENTERING } from "../../app/routes.js";
-import { info } from "../../app/server.js";
-import { join, resume } from "../../app/visit.js";
-import { DOOR, MEMBERS_ONLY, PAGE } from "../../text/words.js";
-import { button } from "../../ui/button.js";
-import { inputField } from "../../ui/fields.js";
-import { html } from "../../ui/lit.js";
-import { isRunning, once } from "../../ui/once.js";
 import { hasOpenSeat, nameOf, seatOf } from "../../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../../protocol/js/inarow.js";
+import { mayOnlyWatch } from "../../app/identity.js";
+import { isStillHeld, saveName, savedName, seatsIn, siteUser } from "../../app/memory.js";
+import { ENTERING } from "../../app/navigation.js";
+import { join, resume } from "../../app/visit.js";
+import { info } from "../../info.js";
+import { DOOR, MEMBERS_ONLY } from "../../text/words.js";
+import { button } from "../../ui/button.js";
+import { nameField } from "../../ui/fields.js";
+import { html } from "../../ui/lit.js";
+import { isRunning, once } from "../../ui/once.js";
 
 /** @import { Room } from "./context.js" */
 
@@ -46,12 +46,7 @@ export function door({ client: watcher, state, navigation, code }, dismiss) {
       if (own()?.seat === seat) return join(client, { room: code() });
       throw new RequestError({ code: "bad_token", message: "the seat was freed" });
     });
-  const nameField = () => ({
-    name: "name",
-    label: PAGE.yourName,
-    value: name,
-    change: (/** @type {string} */ typed) => (name = typed),
-  });
+  const change = (/** @type {string} */ typed) => (name = typed);
 
   return {
     isOpen: () => hasOpenSeat(state) || held().length > 0,
@@ -62,7 +57,7 @@ export function door({ client: watcher, state, navigation, code }, dismiss) {
         maySit()
           ? html`
               <form @submit=${once(ENTERING, sitDown)}>
-                ${siteUser()?.name && !own() ? null : inputField(nameField(), { maxLength: info.max_name })}
+                ${siteUser()?.name && !own() ? null : nameField({ value: name, change })}
                 <button class="primary" aria-disabled=${isRunning(ENTERING)}>${DOOR.join}</button>
               </form>
             `

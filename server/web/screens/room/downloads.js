@@ -1,19 +1,19 @@
 // A finished game as a file that other programs open.
 
-import { SERVER } from "../../app/server.js";
-import { DOWNLOADS, PAGE } from "../../text/words.js";
-import { button } from "../../ui/button.js";
-import { closeDialog, openDialog } from "../../ui/dialog.js";
-import { saveFile } from "../../ui/file.js";
-import { html } from "../../ui/lit.js";
 import {
   hasLetters,
   isOver,
   sideCount,
   sideOfMark,
 } from "../../../../protocol/js/board/internals.js";
-import { Api } from "../../../../protocol/js/inarow.js";
+import { publicApi } from "../../app/server.js";
+import { DOWNLOADS } from "../../text/words.js";
+import { button } from "../../ui/button.js";
+import { closeButton, openDialog } from "../../ui/dialog.js";
+import { saveFile } from "../../ui/file.js";
+import { html } from "../../ui/lit.js";
 
+/** @import { Api } from "../../../../protocol/js/inarow.js" */
 /** @import { State } from "../../../../protocol/js/types.js" */
 /** @typedef {Parameters<Api["exportGame"]>[0]} Which */
 /** @typedef {Parameters<Api["exportGame"]>[1]} Format */
@@ -48,7 +48,7 @@ function formatsFor(state) {
  * @param {Format} format
  */
 async function download(which, format) {
-  const text = await new Api(SERVER).exportGame(which, format);
+  const text = await publicApi.exportGame(which, format);
   const name = typeof which === "string" ? which : `game-${which.game}`;
   saveFile(`inarow-${name}.${EXTENSIONS[format]}`, text);
 }
@@ -73,7 +73,7 @@ function openDownloads(state, which) {
       <ul class="downloads">
         ${formatsFor(state).map(rowView)}
       </ul>
-      ${button(PAGE.close, closeDialog)}
+      ${closeButton()}
     `,
   });
 }

@@ -1,13 +1,12 @@
 // The top of the room: the way home, how the game stands, and the settings.
 
-import { info } from "../../app/server.js";
+import { headline } from "../../../../protocol/js/board/internals.js";
 import { describeRules, roughly } from "../../text/describe.js";
 import { ROOM, SETTINGS } from "../../text/words.js";
 import { button } from "../../ui/button.js";
 import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { markPicture } from "../../ui/picture.js";
-import { headline } from "../../../../protocol/js/board/internals.js";
 import { downloadsButton } from "./downloads.js";
 import { openSettings } from "./settings.js";
 
@@ -39,7 +38,7 @@ export const headlineView = (navigation, rules, { text, detail, side }, aside) =
 /** @param {Room} room */
 export function headingView(room) {
   const { state, client, navigation } = room;
-  const about = room.tournament?.label() || describeRules(state.rules, info.presets);
+  const about = room.tournament?.label() || describeRules(state.rules);
   const aside = client.seat ? about : `${ROOM.watching} · ${about}`;
   const turnMs = client.turnLeft();
   return html`

@@ -1,16 +1,14 @@
 // The ways to fill an open seat: a link, a QR code, a code to say aloud, or the computer.
 
-import { info } from "../../app/server.js";
+import { hasOpenSeat } from "../../../../protocol/js/board/internals.js";
 import { describeRules } from "../../text/describe.js";
 import { INVITE, PAGE } from "../../text/words.js";
 import { button } from "../../ui/button.js";
-import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { selectField } from "../../ui/fields.js";
 import { linkField } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { qrPicture } from "../../ui/picture.js";
-import { loopbackHint, shareButton } from "../../ui/sharing.js";
-import { hasOpenSeat } from "../../../../protocol/js/board/internals.js";
+import { loopbackHint, qrButton, shareButton } from "../../ui/sharing.js";
 
 /** @import { BotLevel } from "../../../../protocol/js/types.js" */
 /** @import { Room } from "./context.js" */
@@ -22,15 +20,9 @@ export function invitation({ client, state, code }) {
   const link = () => new URL(`?room=${code()}`, location.href).href;
 
   const message = () => ({
-    text: INVITE.shared(describeRules(state.rules, info.presets)),
+    text: INVITE.shared(describeRules(state.rules)),
     url: link(),
   });
-  const showQr = () =>
-    openDialog({
-      title: INVITE.scan,
-      applies: () => hasOpenSeat(state),
-      body: () => [qrPicture(link()), button(PAGE.close, closeDialog)],
-    });
   const levelField = () => ({
     name: "level",
     label: INVITE.level,
@@ -51,7 +43,7 @@ export function invitation({ client, state, code }) {
     ${qrPicture(link())} ${linkField("link", INVITE.link, link())}
     <div class="buttons">
       ${shareButton(message(), "link")}
-      ${button(INVITE.qr, showQr, { icon: "qr", look: "show-qr" })}
+      ${qrButton({ title: INVITE.scan, url: link(), applies: () => hasOpenSeat(state) })}
     </div>
     <p class="muted">
       ${INVITE.code} <strong class="code">${code().slice(0, 5)}-${code().slice(5)}</strong>

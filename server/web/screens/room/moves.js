@@ -1,10 +1,5 @@
 // The list of moves, which steps through the game.
 
-import { MOVES } from "../../text/words.js";
-import { icon } from "../../ui/icons.js";
-import { html, repeat } from "../../ui/lit.js";
-import { announce } from "../../ui/notices.js";
-import { redraw } from "../../ui/redraw.js";
 import {
   cellName,
   contentOf,
@@ -13,6 +8,11 @@ import {
   playedBy,
   startLength,
 } from "../../../../protocol/js/board/internals.js";
+import { MOVES } from "../../text/words.js";
+import { icon } from "../../ui/icons.js";
+import { html, repeat } from "../../ui/lit.js";
+import { announce } from "../../ui/notices.js";
+import { redraw } from "../../ui/redraw.js";
 
 /** @import { Scene } from "./context.js" */
 

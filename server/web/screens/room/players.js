@@ -1,16 +1,16 @@
 // The seats, with their clocks, the score and any change of rating.
 
-import { clockFace } from "../../text/describe.js";
-import { RATINGS, signed } from "../../text/ratings.js";
-import { PLAYERS } from "../../text/words.js";
-import { html, nothing } from "../../ui/lit.js";
-import { markPicture } from "../../ui/picture.js";
 import {
   colourName,
   hasColours,
   sideOfSeat,
   takenSeats,
 } from "../../../../protocol/js/board/internals.js";
+import { clockFace } from "../../text/describe.js";
+import { RATINGS, signed } from "../../text/ratings.js";
+import { PLAYERS } from "../../text/words.js";
+import { html, nothing } from "../../ui/lit.js";
+import { markPicture } from "../../ui/picture.js";
 
 /** @import { RecordedPlayer } from "../../../../protocol/js/types.js" */
 /** @import { Scene } from "./context.js" */

@@ -1,13 +1,6 @@
 // What wants a player's answer: a step of the opening, an offer, an opponent who has gone away, a
 // tournament that goes on, and a room that will expire.
 
-import { postponedRoom } from "../../app/escort.js";
-import { roughly } from "../../text/describe.js";
-import { ESCORT } from "../../text/tournaments.js";
-import { PROMPTS } from "../../text/words.js";
-import { button } from "../../ui/button.js";
-import { html, repeat } from "../../ui/lit.js";
-import { novelty } from "../../ui/novelty.js";
 import {
   SIDE_CHOICES,
   guidance,
@@ -17,6 +10,13 @@ import {
   mayChoose,
   proposal,
 } from "../../../../protocol/js/board/internals.js";
+import { postponedRoom } from "../../app/escort.js";
+import { roughly } from "../../text/describe.js";
+import { ESCORT } from "../../text/tournaments.js";
+import { PROMPTS } from "../../text/words.js";
+import { button } from "../../ui/button.js";
+import { html, repeat } from "../../ui/lit.js";
+import { novelty } from "../../ui/novelty.js";
 import { mindingGrace } from "./removals.js";
 
 /** @import { SeatState } from "../../../../protocol/js/types.js" */
@@ -30,13 +30,12 @@ import { mindingGrace } from "./removals.js";
  * @property {{label: string, act: () => unknown, look?: string, name?: string}[]} answers
  */
 
+/** @typedef {(room: Room) => Prompt[]} PromptSource Returns one prompt or none. */
+
 /** @param {SeatState[]} seats */
 const namesOf = (seats) => seats.map(({ name }) => isolated(name));
 
-/**
- * @param {Room} room
- * @returns {Prompt[]}
- */
+/** @type {PromptSource} */
 function openingPrompt({ client, state }) {
   const text = guidance(state, client.seat);
   if (!text) return [];
@@ -48,10 +47,7 @@ function openingPrompt({ client, state }) {
   return [{ key: answers.length ? "choice" : "opening", text, look: "guide", answers }];
 }
 
-/**
- * @param {Room} room
- * @returns {Prompt[]}
- */
+/** @type {PromptSource} */
 function offerPrompt({ client, state }) {
   const { offer, seats } = state;
   if (!offer) return [];
@@ -80,8 +76,7 @@ function offerPrompt({ client, state }) {
 
 /**
  * Of several who are away, it is about the one with the least time left.
- * @param {Room} room
- * @returns {Prompt[]}
+ * @type {PromptSource}
  */
 function absencePrompt({ client, state }) {
   if (!isInGame(state, client.seat) || client.connection !== "open") return [];
@@ -97,10 +92,7 @@ function absencePrompt({ client, state }) {
   return [{ key: `gone ${seat}`, text: PROMPTS.gone(isolated(name)), answers: [claim] }];
 }
 
-/**
- * @param {Room} room
- * @returns {Prompt[]}
- */
+/** @type {PromptSource} */
 function summonsPrompt({ navigation }) {
   const room = postponedRoom();
   if (!room) return [];

@@ -1,11 +1,10 @@
 // What a rated game did to its players' ratings, which only its record says.
 
-import { SERVER } from "../../app/server.js";
+import { isOver, pause } from "../../../../protocol/js/board/internals.js";
+import { publicApi } from "../../app/server.js";
 import { RATINGS } from "../../text/ratings.js";
 import { announce } from "../../ui/notices.js";
 import { redraw } from "../../ui/redraw.js";
-import { isOver, pause } from "../../../../protocol/js/board/internals.js";
-import { Api } from "../../../../protocol/js/inarow.js";
 
 /** @import { GameRecord } from "../../../../protocol/js/types.js" */
 /** @import { Room } from "./context.js" */
@@ -28,7 +27,7 @@ export function ratingChanges({ client, state, signal }) {
     for (const ms of WAITS_MS) {
       await pause(ms, signal);
       if (signal.aborted || state.game_id !== id) return;
-      const found = await new Api(SERVER).game(id).catch(() => null);
+      const found = await publicApi.game(id).catch(() => null);
       if (!found) continue;
       record = found;
       const { rating, rating_change } =

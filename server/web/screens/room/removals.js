@@ -1,11 +1,11 @@
 // Freeing the seat of a bot or of an absent player, between games.
 
+import { isolated, takenSeats } from "../../../../protocol/js/board/internals.js";
 import { roughly } from "../../text/describe.js";
 import { PLAYERS } from "../../text/words.js";
 import { button } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
-import { isolated, takenSeats } from "../../../../protocol/js/board/internals.js";
 
 /** @import { SeatState } from "../../../../protocol/js/types.js" */
 /** @import { Room } from "./context.js" */

@@ -1,8 +1,7 @@
 // The dialog with the lasting link to a finished game.
 
-import { PAGE, REPLAY } from "../../text/words.js";
-import { button } from "../../ui/button.js";
-import { closeDialog, openDialog } from "../../ui/dialog.js";
+import { REPLAY } from "../../text/words.js";
+import { closeButton, openDialog } from "../../ui/dialog.js";
 import { linkField, pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 
@@ -22,7 +21,7 @@ export function openReplayLink(id, room) {
       ${linkField("replay-link", REPLAY.link, new URL(query, location.href).href)}
       <div class="buttons">
         ${room && pageLink(REPLAY.open, query, room.navigation, { look: "button" })}
-        ${button(PAGE.close, closeDialog)}
+        ${closeButton()}
       </div>
     `,
   });

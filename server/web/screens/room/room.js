@@ -1,11 +1,11 @@
 // The room screen. The client keeps the game's state, and each part is drawn from it.
 
-import { search, settings } from "../../app/memory.js";
-import { toast } from "../../ui/notices.js";
-import { html } from "../../ui/lit.js";
-import { every, redraw } from "../../ui/redraw.js";
 import "../../../../protocol/js/board.js";
 import { marksAllowed } from "../../../../protocol/js/board/internals.js";
+import { search, settings } from "../../app/memory.js";
+import { html } from "../../ui/lit.js";
+import { toast } from "../../ui/notices.js";
+import { every, redraw } from "../../ui/redraw.js";
 import { cards } from "./cards.js";
 import { chat } from "./chat.js";
 import { giveCues } from "./cues.js";
@@ -17,7 +17,7 @@ import { ratingChanges } from "./rating-change.js";
 import { toolbar } from "./toolbar.js";
 import { tournamentPart } from "./tournament.js";
 
-/** @import { Screens } from "../../app/routes.js" */
+/** @import { Screens } from "../../app/navigation.js" */
 /** @import { BoardEvents } from "../../../../protocol/js/board.js" */
 /** @import { Room } from "./context.js" */
 
@@ -32,7 +32,7 @@ export function roomScreen(navigation, signal, client) {
     // A client keeps one state object for as long as it is in a room, and this outlasts its leaving.
     state: /** @type {Room["state"]} */ (client.state),
     code: () => client.room ?? "",
-    isSearching: () => search()?.room === client.room,
+    isSearching: () => search.get()?.room === client.room,
   };
   /** @type {Room} */
   const room = { ...basics, tournament: tournamentPart(basics) };

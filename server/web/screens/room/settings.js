@@ -1,7 +1,6 @@
 // The dialog with the player's preferences, and what is seldom needed.
 
 import { settings } from "../../app/memory.js";
-import { info } from "../../app/server.js";
 import { describeRules } from "../../text/describe.js";
 import { PAGE, SETTINGS } from "../../text/words.js";
 import { button } from "../../ui/button.js";
@@ -32,7 +31,7 @@ export const openSettings = (room) =>
     body: () => html`
       <div>${setting("sound")}${setting("confirm")}${setting("numbers")}</div>
       ${removalsView(room)}
-      <p class="muted">${describeRules(room.state.rules, info.presets)}</p>
+      <p class="muted">${describeRules(room.state.rules)}</p>
       <div class="buttons">
         <a
           class="button"

@@ -1,12 +1,5 @@
 // What a player can do beside moving.
 
-import { forgetSeat } from "../../app/memory.js";
-import { info } from "../../app/server.js";
-import { REPLAY, ROOM } from "../../text/words.js";
-import { button } from "../../ui/button.js";
-import { closeDialog, openDialog } from "../../ui/dialog.js";
-import { html, repeat } from "../../ui/lit.js";
-import { novelty } from "../../ui/novelty.js";
 import {
   hasMarkToUndo,
   isInGame,
@@ -14,6 +7,13 @@ import {
   nameOf,
   playedBy,
 } from "../../../../protocol/js/board/internals.js";
+import { forgetSeat } from "../../app/memory.js";
+import { info } from "../../info.js";
+import { REPLAY, ROOM } from "../../text/words.js";
+import { button } from "../../ui/button.js";
+import { closeDialog, confirmFirst } from "../../ui/dialog.js";
+import { html, repeat } from "../../ui/lit.js";
+import { novelty } from "../../ui/novelty.js";
 import { openReplayLink } from "./replay-link.js";
 
 /** @import { State } from "../../../../protocol/js/types.js" */
@@ -39,15 +39,7 @@ function confirmResigning({ client, state }) {
     closeDialog();
     return client.resign();
   };
-  openDialog({
-    title: ROOM.resignQuestion,
-    applies: () => state.game === game && isInGame(state, client.seat),
-    body: () => html`
-      <div class="buttons">
-        ${button(ROOM.keepPlaying, closeDialog)} ${button(ROOM.resign, resign, { look: "danger" })}
-      </div>
-    `,
-  });
+  confirmFirst(ROOM.resigning, resign, () => state.game === game && isInGame(state, client.seat));
 }
 
 /** @param {Room} room */

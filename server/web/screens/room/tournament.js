@@ -1,14 +1,15 @@
 // A room's place in its tournament: which round it is, and the way back to the standings.
 
+import { isInGame, isOver, isolated } from "../../../../protocol/js/board/internals.js";
 import { attendIfEntered } from "../../app/escort.js";
 import { follow } from "../../app/following.js";
-import { roundOfRoom, tournamentQuery } from "../../app/tournament.js";
+import { routeTo } from "../../app/routes.js";
+import { roundOfRoom } from "../../app/tournament.js";
 import { roughly } from "../../text/describe.js";
-import { ESCORT } from "../../text/tournaments.js";
+import { ESCORT, ROUND } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { hasDialog } from "../../ui/dialog.js";
 import { every, redraw } from "../../ui/redraw.js";
-import { isInGame, isOver, isolated } from "../../../../protocol/js/board/internals.js";
 
 /** @import { Room } from "./context.js" */
 /** @import { Prompt } from "./prompts.js" */
@@ -23,7 +24,7 @@ const TICK_MS = 250;
 export function tournamentPart({ client, state, navigation, signal, code }) {
   if (!state.tournament) return null;
   const followed = follow(state.tournament, signal, () => attendIfEntered(navigation, followed));
-  const goBack = () => navigation.go(tournamentQuery(followed.id));
+  const goBack = () => navigation.go(routeTo("tournament", followed.id));
   /** @type {number | null} When the player is taken back to the standings. */
   let leavesAt = null;
   let wasOver = isOver(state);
@@ -48,7 +49,7 @@ export function tournamentPart({ client, state, navigation, signal, code }) {
 
   const round = () => {
     const number = followed.tournament && roundOfRoom(followed.tournament, code());
-    return number ? ESCORT.round(number) : "";
+    return number ? ROUND.title(number) : "";
   };
 
   return {

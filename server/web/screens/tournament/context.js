@@ -1,21 +1,22 @@
 // What every part of the tournament screen is given.
 
 /**
- * What lasts as long as the screen.
+ * The values that stay the same while the screen is open.
  * @typedef {object} Setting
- * @property {import("../../app/routes.js").Navigation} navigation
- * @property {AbortSignal} signal Ends the screen.
+ * @property {import("../../app/navigation.js").Navigation} navigation
+ * @property {AbortSignal} signal Aborted when the screen closes.
  * @property {import("../../app/following.js").Followed} followed
- * @property {boolean} isProjected Whether the screen is for a whole room to look at.
+ * @property {boolean} isProjected Whether this is the big screen, for a projector.
  */
 
 /**
- * What each redraw shows.
- * @typedef {object} Moment
- * @property {import("../../../../protocol/js/types.js").Tournament} tournament
- * @property {string | null} me
- * @property {boolean} isOrganiser
- * @property {(player: string | null) => string} nameOf
+ * Those values, and the data for one redraw.
+ * @typedef {Setting & {
+ *   tournament: import("../../../../protocol/js/types.js").Tournament,
+ *   me: string | null,
+ *   isOrganiser: boolean,
+ *   nameOf: (player: string | null) => string,
+ * }} Moment
  */
 
 export {};

@@ -1,25 +1,23 @@
 // The columns that show who scored what against whom: by round in a Swiss, and by opponent in a
 // round robin.
 
-import { gameQuery, isSwiss } from "../../app/tournament.js";
+import { gameQuery, isSwiss, resultsOf } from "../../app/tournament.js";
 import { STANDINGS, pointsText } from "../../text/tournaments.js";
 import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
-import { resultsOf } from "./results.js";
 
 /** @import { Standing } from "../../../../protocol/js/types.js" */
-/** @import { Moment, Setting } from "./context.js" */
-/** @import { Result } from "./results.js" */
+/** @import { Moment } from "./context.js" */
+/** @import { Result } from "../../app/tournament.js" */
 
 /** @param {number | undefined} points */
 const lookOf = (points) => (points === undefined ? "live" : points === 1 ? "won" : "");
 
 /**
- * @param {Setting} setting
  * @param {Moment} moment
  * @returns {{headings: (string | number)[], cells: (entrant: Standing) => unknown}}
  */
-export function crossTable({ navigation }, { tournament, nameOf }) {
+export function crossTable({ navigation, tournament, nameOf }) {
   const { standings, rounds } = tournament;
   const numbers = new Map(standings.map(({ player }, index) => [player, player && index + 1]));
 

@@ -1,8 +1,7 @@
 // The standings as a file for spreadsheets.
 
-import { isSwiss } from "../../app/tournament.js";
-import { STANDINGS } from "../../text/tournaments.js";
-import { resultsOf } from "./results.js";
+import { isSwiss, resultsOf } from "../../app/tournament.js";
+import { ROUND, STANDINGS } from "../../text/tournaments.js";
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */
 
@@ -24,8 +23,8 @@ function cell(value) {
 
 /** @param {Tournament} tournament */
 export function standingsCsv(tournament) {
-  const { rank, name, points, tiebreak, withdrawnColumn, roundColumn, yes } = STANDINGS;
-  const rounds = tournament.rounds.map((_, index) => roundColumn(index + 1));
+  const { rank, name, points, tiebreak, withdrawnColumn, yes } = STANDINGS;
+  const rounds = tournament.rounds.map((_, index) => ROUND.title(index + 1));
   const rows = tournament.standings.map((entrant) => [
     entrant.rank,
     entrant.name,

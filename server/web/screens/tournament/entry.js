@@ -1,21 +1,22 @@
 // The player's own part in a tournament: entering, what comes next for them, and withdrawing.
 
+import { blamesCredential, isolated } from "../../../../protocol/js/board/internals.js";
+import { RequestError } from "../../../../protocol/js/inarow.js";
 import { mayOnlyWatch, myApi, whoAmI } from "../../app/identity.js";
 import { saveName, savedName, siteUser } from "../../app/memory.js";
-import { ENTERING } from "../../app/routes.js";
-import { SERVER, info } from "../../app/server.js";
+import { ENTERING } from "../../app/navigation.js";
+import { publicApi } from "../../app/server.js";
 import { dueRoom, entryOf, isSwiss, latestGame, takesEntries } from "../../app/tournament.js";
+import { explain } from "../../text/errors.js";
 import { ENTRY } from "../../text/tournaments.js";
-import { MEMBERS_ONLY, PAGE } from "../../text/words.js";
+import { MEMBERS_ONLY } from "../../text/words.js";
 import { button } from "../../ui/button.js";
-import { confirmFirst } from "../../ui/confirm.js";
-import { inputField, mistakeNote } from "../../ui/fields.js";
+import { confirmFirst } from "../../ui/dialog.js";
+import { mistakeNote, nameField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
 import { isRunning, once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
-import { blamesCredential, explain, isolated } from "../../../../protocol/js/board/internals.js";
-import { Api, RequestError } from "../../../../protocol/js/inarow.js";
 import { asGuestButton } from "../dead-end.js";
 
 /** @import { Standing, Tournament } from "../../../../protocol/js/types.js" */
@@ -34,7 +35,7 @@ async function wasAbsent({ rounds }, me) {
   const mine = rounds.flatMap(({ games }) => games.filter(({ players }) => players.includes(me)));
   const ids = mine.flatMap(({ game_id, points }) => (points && game_id) ?? []);
   if (ids.length < ABSENCES_ALLOWED) return false;
-  const api = new Api(SERVER);
+  const api = publicApi;
   const records = await Promise.all(ids.slice(-ABSENCES_ALLOWED).map((id) => api.game(id)));
   return records.every(({ players }) =>
     players.some(({ player, retired }) => player === me && retired === "abandoned"),
@@ -127,17 +128,10 @@ export function entry({ navigation, signal, followed }) {
       [name, mistake] = [typed, undefined];
       redraw();
     };
-    const field = {
-      name: "name",
-      label: PAGE.yourName,
-      value: name,
-      change,
-      mistake: mistake?.text,
-    };
     const isAsked = !siteUser()?.name && !entryOf(moment.tournament, moment.me);
     return html`
       <form novalidate @submit=${once(CHANGING, () => enter(moment))}>
-        ${isAsked ? inputField(field, { maxLength: info.max_name }) : mistakeNote(mistake?.text, "entry")}
+        ${isAsked ? nameField({ value: name, change, mistake: mistake?.text }) : mistakeNote(mistake?.text, "entry")}
         <button class="primary" aria-disabled=${isRunning(CHANGING)}>
           ${entryOf(moment.tournament, moment.me) ? ENTRY.again : ENTRY.enter}
         </button>

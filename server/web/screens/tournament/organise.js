@@ -1,9 +1,11 @@
 // The form that creates a tournament.
 
+import { RequestError } from "../../../../protocol/js/inarow.js";
 import { mayOnlyWatch, myApi } from "../../app/identity.js";
 import { kept } from "../../app/memory.js";
-import { info } from "../../app/server.js";
-import { tournamentQuery } from "../../app/tournament.js";
+import { routeTo } from "../../app/routes.js";
+import { info } from "../../info.js";
+import { explain } from "../../text/errors.js";
 import { ORGANISING, SYSTEMS } from "../../text/tournaments.js";
 import { GAMES, MEMBERS_ONLY, NEW_GAME } from "../../text/words.js";
 import { checkField, inputField, selectField } from "../../ui/fields.js";
@@ -11,8 +13,6 @@ import { html } from "../../ui/lit.js";
 import { masthead } from "../../ui/masthead.js";
 import { isRunning, once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
-import { explain } from "../../../../protocol/js/board/internals.js";
-import { RequestError } from "../../../../protocol/js/inarow.js";
 import { deadEndScreen } from "../dead-end.js";
 import { CLOCKS, CLOCK_RANGES, clockMistake, clockOf } from "../home/draft.js";
 
@@ -58,7 +58,7 @@ const requestOf = (draft) => ({
   public: draft.isPublic && info.lobby !== false,
 });
 
-/** @type {import("../../app/routes.js").Screens["organise"]} */
+/** @type {import("../../app/navigation.js").Screens["organise"]} */
 export function organiseScreen(navigation, signal) {
   const { values: draft, change: keep } = kept("tournament draft", BLANK);
   /** @type {Mistake | undefined} */
@@ -72,7 +72,7 @@ export function organiseScreen(navigation, signal) {
       if (!mistake) {
         const { id } = await myApi().createTournament(requestOf(draft));
         keep({ title: "" });
-        return signal.aborted || navigation.go(tournamentQuery(id), "replaceState");
+        return signal.aborted || navigation.go(routeTo("tournament", id), "replaceState");
       }
     } catch (error) {
       if (!(error instanceof RequestError && error.field === "name")) throw error;

@@ -1,25 +1,24 @@
 // What only the organiser can do: start, remove an entrant, and end.
 
+import { isolated } from "../../../../protocol/js/board/internals.js";
 import { myApi } from "../../app/identity.js";
 import { ORGANISER } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
-import { confirmFirst } from "../../ui/confirm.js";
+import { confirmFirst } from "../../ui/dialog.js";
 import { html } from "../../ui/lit.js";
-import { isolated } from "../../../../protocol/js/board/internals.js";
 
 /** @import { Standing } from "../../../../protocol/js/types.js" */
-/** @import { Moment, Setting } from "./context.js" */
+/** @import { Moment } from "./context.js" */
 
 /** @param {Moment} moment */
 export const mayOrganise = ({ tournament, isOrganiser }) =>
   isOrganiser && tournament.state !== "finished";
 
 /**
- * @param {Setting} setting
  * @param {Moment} moment
  * @param {Standing} entrant
  */
-export function removeButton({ followed }, { tournament }, { player, name, withdrawn }) {
+export function removeButton({ followed, tournament }, { player, name, withdrawn }) {
   if (!player || withdrawn) return null;
   const ask = () =>
     confirmFirst(
@@ -30,11 +29,8 @@ export function removeButton({ followed }, { tournament }, { player, name, withd
   return button("", ask, { name: ORGANISER.remove(name), icon: "close", look: "bare" });
 }
 
-/**
- * @param {Setting} setting
- * @param {Moment} moment
- */
-export function organiserView({ followed }, moment) {
+/** @param {Moment} moment */
+export function organiserView(moment) {
   if (!mayOrganise(moment)) return null;
   const { id, state, entrant_count, round_count } = moment.tournament;
   const isTooFew = entrant_count < 2;
@@ -49,7 +45,7 @@ export function organiserView({ followed }, moment) {
     confirmFirst(
       ORGANISER.ending,
       () => myApi().endTournament(id),
-      () => followed.tournament?.state !== "finished",
+      () => moment.followed.tournament?.state !== "finished",
     );
   return html`
     <section class="card organiser" aria-labelledby="organiser-title">

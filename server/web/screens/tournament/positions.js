@@ -1,10 +1,10 @@
 // The positions on the small boards. Only a running game that is in view holds a connection.
 
-import { stateOf } from "../../app/record.js";
-import { SERVER } from "../../app/server.js";
-import { redraw } from "../../ui/redraw.js";
 import { isOver } from "../../../../protocol/js/board/internals.js";
-import { Api, Client } from "../../../../protocol/js/inarow.js";
+import { Client } from "../../../../protocol/js/inarow.js";
+import { stateOf } from "../../app/record.js";
+import { SERVER, publicApi } from "../../app/server.js";
+import { redraw } from "../../ui/redraw.js";
 
 /** @import { State, TournamentGame } from "../../../../protocol/js/types.js" */
 /** @typedef {{state?: State | null, client?: Client, isFetched?: boolean}} Source */
@@ -39,7 +39,7 @@ function watch(source, room) {
  */
 async function fetchEnding(source, id) {
   source.isFetched = true;
-  const record = await new Api(SERVER).game(id).catch(() => null);
+  const record = await publicApi.game(id).catch(() => null);
   if (record) source.state = stateOf(record);
   redraw();
 }

@@ -1,5 +1,6 @@
 // One round's games: a few as small boards, and the rest as a list.
 
+import { isolated, sideOfSeat } from "../../../../protocol/js/board/internals.js";
 import { gameQuery } from "../../app/tournament.js";
 import { ROUND, pointsText } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
@@ -8,7 +9,6 @@ import { html, repeat } from "../../ui/lit.js";
 import { pager } from "../../ui/pager.js";
 import { gamePicture, markPicture } from "../../ui/picture.js";
 import { redraw } from "../../ui/redraw.js";
-import { isolated, sideOfSeat } from "../../../../protocol/js/board/internals.js";
 import { positions } from "./positions.js";
 
 /** @import { State, TournamentGame } from "../../../../protocol/js/types.js" */

@@ -1,25 +1,23 @@
 // The ways that a tournament leaves the screen: its link, a QR code, a projector, and files.
 
-import { SERVER } from "../../app/server.js";
-import { takesEntries, tournamentQuery } from "../../app/tournament.js";
+import { routeTo } from "../../app/routes.js";
+import { SERVER, publicApi } from "../../app/server.js";
+import { takesEntries } from "../../app/tournament.js";
 import { SHARING } from "../../text/tournaments.js";
-import { INVITE, PAGE } from "../../text/words.js";
 import { button } from "../../ui/button.js";
-import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { saveFile } from "../../ui/file.js";
 import { linkField, pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { qrPicture } from "../../ui/picture.js";
-import { loopbackHint, shareButton } from "../../ui/sharing.js";
-import { Api } from "../../../../protocol/js/inarow.js";
+import { loopbackHint, qrButton, shareButton } from "../../ui/sharing.js";
 import { MAX_SGF_EDGE } from "../room/downloads.js";
 import { standingsCsv } from "./csv.js";
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */
-/** @import { Moment, Setting } from "./context.js" */
+/** @import { Moment } from "./context.js" */
 
 /** @param {Tournament} tournament */
-const linkOf = ({ id }) => new URL(tournamentQuery(id), SERVER).href;
+const linkOf = ({ id }) => new URL(routeTo("tournament", id), SERVER).href;
 
 /** @param {Tournament} tournament */
 const scanWords = (tournament) => (takesEntries(tournament) ? SHARING.scan : SHARING.scanToWatch);
@@ -40,33 +38,24 @@ function downloadsView(tournament) {
     rounds.some(({ games }) => games.some(({ game_id, points }) => game_id && points));
   const name = fileNameOf(tournament);
   const csv = () => saveFile(`${name}.csv`, standingsCsv(tournament));
-  const sgf = async () =>
-    saveFile(`${name}.sgf`, await new Api(SERVER).exportTournament(id, "sgf"));
+  const sgf = async () => saveFile(`${name}.sgf`, await publicApi.exportTournament(id, "sgf"));
   return html`<div class="buttons">
     ${button(SHARING.csv, csv, { icon: "download" })}
     ${hasGames ? button(SHARING.sgf, sgf, { icon: "download" }) : null}
   </div>`;
 }
 
-/**
- * @param {Setting} setting
- * @param {Moment} moment
- */
-export function sharingView({ navigation }, { tournament }) {
+/** @param {Moment} moment */
+export function sharingView({ navigation, tournament }) {
   const [url, isOpen] = [linkOf(tournament), tournament.state === "open"];
-  const showQr = () =>
-    openDialog({
-      title: scanWords(tournament),
-      body: () => [qrPicture(url), button(PAGE.close, closeDialog)],
-    });
-  const projector = `${tournamentQuery(tournament.id)}&projector`;
+  const projector = `${routeTo("tournament", tournament.id)}&projector`;
   return html`
     <section class="card sharing" aria-labelledby="sharing-title">
       <h2 id="sharing-title">${isOpen ? SHARING.invite : SHARING.title}</h2>
       ${isOpen ? qrPicture(url) : null} ${linkField("link", SHARING.link, url)}
       <div class="buttons">
         ${shareButton({ text: tournament.name, url }, "link")}
-        ${isOpen ? null : button(INVITE.qr, showQr, { icon: "qr" })}
+        ${isOpen ? null : qrButton({ title: scanWords(tournament), url })}
         ${pageLink(SHARING.projector, projector, navigation, { look: "button" })}
       </div>
       ${downloadsView(tournament)} ${isOpen ? loopbackHint() : null}

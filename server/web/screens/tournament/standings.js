@@ -1,6 +1,7 @@
 // The entrants in order, as plain standings or as a cross-table.
 
-import { entryOf, playerQuery } from "../../app/tournament.js";
+import { routeTo } from "../../app/routes.js";
+import { entryOf } from "../../app/tournament.js";
 import { STANDINGS, TOURNAMENTS, pointsText } from "../../text/tournaments.js";
 import { PLAYERS } from "../../text/words.js";
 import { pageLink } from "../../ui/link.js";
@@ -17,8 +18,7 @@ const [ROWS, PROJECTED_ROWS] = [16, 14];
 const FEW = 8;
 
 /** @param {Setting} setting */
-export function standings(setting) {
-  const { navigation, isProjected } = setting;
+export function standings({ navigation, isProjected }) {
   const paged = pager(isProjected);
   let isCrossed = false;
 
@@ -35,9 +35,9 @@ export function standings(setting) {
   /** @type {(entrant: Standing, isMe: boolean) => unknown} */
   const nameView = ({ player, name, withdrawn }, isMe) => {
     const own = html`<bdi>${name}</bdi>`;
-    const notes = [isMe && STANDINGS.you, withdrawn && STANDINGS.withdrawn].filter(Boolean);
+    const notes = [isMe && PLAYERS.you, withdrawn && STANDINGS.withdrawn].filter(Boolean);
     return html`<div class="entrant">
-      ${player ? pageLink(own, playerQuery(player), navigation) : own}
+      ${player ? pageLink(own, routeTo("player", player), navigation) : own}
       ${notes.length ? html`<small>${notes.join(" · ")}</small>` : null}
     </div>`;
   };
@@ -49,7 +49,7 @@ export function standings(setting) {
   function tableView(moment, rows) {
     const { tournament, me } = moment;
     const isScored = tournament.rounds.length > 0;
-    const cross = isScored && isCrossed ? crossTable(setting, moment) : null;
+    const cross = isScored && isCrossed ? crossTable(moment) : null;
     const removes = mayOrganise(moment) && !cross;
     const rowView = (/** @type {Standing} */ entrant) => {
       const isMe = me !== null && entrant.player === me;
@@ -61,7 +61,7 @@ export function standings(setting) {
           ${isScored ? html`<td class="figure">${pointsText(entrant.points)}</td>` : null}
           ${cross?.cells(entrant)}
           ${isScored && !cross ? html`<td class="aside">${pointsText(entrant.tiebreak)}</td>` : null}
-          ${removes ? html`<td class="action">${removeButton(setting, moment, entrant)}</td>` : null}
+          ${removes ? html`<td class="action">${removeButton(moment, entrant)}</td>` : null}
         </tr>
       `;
     };

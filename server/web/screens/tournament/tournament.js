@@ -1,10 +1,11 @@
 // The tournament screen: how it stands, the player's part in it, and its rounds.
 
+import { BOARD, isolated } from "../../../../protocol/js/board/internals.js";
 import { attendIfEntered, stopAttending } from "../../app/escort.js";
 import { follow } from "../../app/following.js";
-import { info } from "../../app/server.js";
-import { tournamentQuery } from "../../app/tournament.js";
+import { routeTo } from "../../app/routes.js";
 import { clockFace, describeTournament } from "../../text/describe.js";
+import { explain } from "../../text/errors.js";
 import { ROUND, SHARING, TOURNAMENT } from "../../text/tournaments.js";
 import { PAGE } from "../../text/words.js";
 import { pageLink } from "../../ui/link.js";
@@ -12,7 +13,6 @@ import { html } from "../../ui/lit.js";
 import { masthead } from "../../ui/masthead.js";
 import { banner } from "../../ui/notices.js";
 import { every, redraw } from "../../ui/redraw.js";
-import { BOARD, explain, isolated } from "../../../../protocol/js/board/internals.js";
 import { deadEndScreen } from "../dead-end.js";
 import { entry } from "./entry.js";
 import { organiserView } from "./organiser.js";
@@ -44,7 +44,7 @@ function stageOf({ state, standings, rounds, round_count }, nextRoundDue) {
   return TOURNAMENT.nextIn(rounds.length + 1, wait);
 }
 
-/** @type {import("../../app/routes.js").Screens["tournament"]} */
+/** @type {import("../../app/navigation.js").Screens["tournament"]} */
 export function tournamentScreen(navigation, signal, id) {
   const isProjected = new URLSearchParams(location.search).has("projector");
   // An organiser who plays does so on another screen.
@@ -55,25 +55,22 @@ export function tournamentScreen(navigation, signal, id) {
   });
   /** @type {Setting} */
   const setting = { navigation, signal, followed, isProjected };
-  const [entryView, standingsView, roundView] = [
-    entry(setting),
-    standings(setting),
-    round(setting),
-  ];
+  const entryView = entry(setting);
+  const standingsView = standings(setting);
+  const roundView = round(setting);
   every(TICK_MS, signal, () => (isProjected || followed.tournament?.next_round_at) && redraw());
 
-  /** @param {Tournament} tournament */
+  /** @type {(tournament: Tournament) => Moment} */
   function momentOf(tournament) {
     const me = isProjected ? null : followed.me;
     const names = new Map(tournament.standings.map(({ player, name }) => [player, name]));
-    /** @type {Moment} */
-    const moment = {
+    return {
+      ...setting,
       tournament,
       me,
       isOrganiser: me !== null && tournament.organiser === me,
       nameOf: (player) => names.get(player) ?? ROUND.erased,
     };
-    return moment;
   }
 
   /** @param {Moment} moment */
@@ -89,14 +86,14 @@ export function tournamentScreen(navigation, signal, id) {
         <header>
           <div>
             <h1><bdi>${tournament.name}</bdi></h1>
-            <p class="muted">${describeTournament(tournament, info.presets)}</p>
+            <p class="muted">${describeTournament(tournament)}</p>
           </div>
           <p class="stage ${tournament.state}">${stageOf(tournament, followed.nextRoundDue)}</p>
         </header>
         <div class="column">${isProjected ? null : entryView(moment)}${standingsView(moment)}</div>
         <div class="column">
-          ${roundView(moment)}${organiserView(setting, moment)}
-          ${isProjected ? posterView(moment) : sharingView(setting, moment)}
+          ${roundView(moment)}${organiserView(moment)}
+          ${isProjected ? posterView(moment) : sharingView(moment)}
         </div>
       </main>
     `;
@@ -109,7 +106,7 @@ export function tournamentScreen(navigation, signal, id) {
   }
 
   const wayBack = () =>
-    pageLink(SHARING.leaveProjector, tournamentQuery(id), navigation, { look: "button" });
+    pageLink(SHARING.leaveProjector, routeTo("tournament", id), navigation, { look: "button" });
 
   return {
     title() {

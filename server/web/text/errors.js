@@ -1,0 +1,47 @@
+// Messages for the errors that only the page's requests can get. The board has the messages for
+// joining and playing.
+
+import { explainBoardError } from "../../../protocol/js/board/internals.js";
+
+/** @import { Problem } from "../../../protocol/js/board/internals.js" */
+/** @import { Why } from "../../../protocol/js/types.js" */
+
+/** @type {Partial<Record<Problem["code"], string>>} */
+const BY_CODE = {
+  bad_rules: "The server does not accept those rules.",
+  not_found: "The server has no record of that.",
+  conflict: "That contradicts something that was done before.",
+};
+
+/** @type {Partial<Record<Why, string>>} */
+const BY_CAUSE = {
+  game_not_over: "That has to wait until this game is over.",
+  no_game: "No game is being played just now.",
+  seat_empty: "That seat is already free.",
+  seat_online: "That player is back.",
+  in_grace: "That player still has time to come back.",
+  no_offer: "That offer is no longer open.",
+  already_consented: "You have already agreed.",
+  undo_off: "Moves can’t be taken back in this game.",
+  no_mark: "You have no move to take back.",
+  result_final: "This result can’t be taken back.",
+  seats_changed: "The players have changed, so the result stands.",
+  opening_stays: "The marks that open a game can’t be taken back.",
+  too_much_chat: "That’s a lot of messages. Wait a moment before the next.",
+  too_many_offers: "That’s a lot of offers. Wait a moment before the next.",
+  too_many_rooms: "That’s a lot of new games. Wait a little before the next.",
+  chat_off: "This server has no chat.",
+  not_yours: "That belongs to another player.",
+  illegal_start: "That start position ends the game, or has a mark that these rules don’t allow.",
+  does_not_fit: "That format can’t hold this game.",
+  too_many_tournaments: "You have five unfinished tournaments. End one of them first.",
+  tournament_full: "This tournament is full.",
+  tournament_started: "This tournament has already started.",
+  tournament_finished: "This tournament is over.",
+  too_few_entrants: "A tournament needs at least two players.",
+  removed: "The organiser has removed you from this tournament.",
+};
+
+/** @param {Problem} problem */
+export const explain = (problem) =>
+  (problem.why && BY_CAUSE[problem.why]) ?? explainBoardError(problem, BY_CODE[problem.code]);

@@ -1,0 +1,33 @@
+// A list of games or tournaments, each with a button that opens it.
+
+import { html, repeat } from "./lit.js";
+
+/**
+ * @typedef {object} ListRow
+ * @property {unknown} key
+ * @property {unknown} title
+ * @property {string} rules
+ * @property {string} status
+ * @property {boolean} [isUrgent] Highlights the status.
+ * @property {unknown} button
+ */
+
+/** @param {ListRow} row */
+const rowView = ({ title, rules, status, isUrgent, button }) => html`
+  <li>
+    <div>
+      <p class="who">${title}</p>
+      <p class="muted">${rules}</p>
+      <p class="muted ${isUrgent ? "urgent" : ""}">${status}</p>
+    </div>
+    ${button}
+  </li>
+`;
+
+/** @param {ListRow[]} rows */
+export const gameList = (rows) =>
+  rows.length
+    ? html`<ul class="rooms">
+        ${repeat(rows, ({ key }) => key, rowView)}
+      </ul>`
+    : null;
