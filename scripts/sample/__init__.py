@@ -1,1 +1,1 @@
-"""The parts of scripts/record-release."""
+"""The scenarios that scripts/record-release plays, and the recorder that they use."""

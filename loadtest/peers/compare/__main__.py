@@ -1,29 +1,29 @@
 """Compares inarow with its peers on loopback, and prints a Markdown table.
 
-It installs and builds what it lacks, and needs Linux with two cores. Two servers run at once on one
-core, with their drivers on another. Each figure is the median of the windows after a warm-up.
+Builds or installs any missing program, and needs Linux with two cores. Two servers run at once on
+one core, with their drivers on another. Each figure is the median of the windows after a warm-up.
 """
 
 import argparse
 import os
 import resource
-import signal
 import sys
 from pathlib import Path
 
-from . import install, rows
-from .install import Failure
+from launcher import run_script
+
+from . import rows, servers
 from .measure import Timing
 
 
-def program(text: str) -> Path:
+def executable_path(text: str) -> Path:
     path = Path(text).resolve()
     if not (path.is_file() and os.access(path, os.X_OK)):
         raise argparse.ArgumentTypeError(f"{text} is not a program")
     return path
 
 
-def parse_options() -> tuple[list[tuple[str, rows.Row]], Timing]:
+def parse_options() -> tuple[dict[str, rows.Row], Timing]:
     parser = argparse.ArgumentParser(
         prog="scripts/compare",
         description=__doc__,
@@ -32,8 +32,8 @@ def parse_options() -> tuple[list[tuple[str, rows.Row]], Timing]:
     )
     add = parser.add_argument
     add("rows", nargs="*", metavar="ROW", help="what to measure (default: all)")
-    add("--inarow", type=program, metavar="PATH", help="measure this instead of a fresh build")
-    add("--against", type=program, metavar="PATH", help="compare with this build, not the peers")
+    add("--inarow", type=executable_path, metavar="PATH", help="measure this, not a fresh build")
+    add("--against", type=executable_path, metavar="PATH", help="compare with this, not the peers")
     add("--warm-up", type=float, default=4, metavar="SECONDS", help="default: %(default)s")
     add("--duration", type=float, default=4, metavar="SECONDS", help="of a window; default: 4")
     add("--repeats", type=int, default=3, metavar="N", help="windows; default: %(default)s")
@@ -48,41 +48,26 @@ def parse_options() -> tuple[list[tuple[str, rows.Row]], Timing]:
     if unknown := [name for name in names if name not in known]:
         parser.error(f"no row is called {unknown[0]}; choose from {', '.join(known)}")
     timing = Timing(options.warm_up, options.duration, options.repeats)
-    return [(name, known[name]) for name in names], timing
-
-
-def prepare(chosen: list[rows.Row]) -> None:
-    """Does all the building first, so that none of it disturbs a measurement."""
-    if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
-        raise Failure("the comparison needs Linux and two cores")
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    install.built("inarow-peers")
-    for row in chosen:
-        for server in row.servers:
-            server.command()
-
-
-def print_line(cells: list[str]) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
+    return {name: known[name] for name in names}, timing
 
 
 def main() -> None:
     chosen, timing = parse_options()
-    # Leave by way of the clean-up, so that no server outlives the script.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        prepare([row for _, row in chosen])
-        print_line(rows.HEADINGS)
-        print_line(["---"] * len(rows.HEADINGS))
-        for name, row in chosen:
-            for cells in row.lines(timing):
-                print_line([f"`{name}`", *cells])
-    except Failure as failure:
-        sys.exit(f"error: {failure}")
-    except KeyboardInterrupt:
-        sys.exit(130)
+    if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
+        sys.exit("error: the comparison needs Linux and two cores")
+    _, max_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max_files, max_files))
+    # Build and install everything first, so that no build disturbs a measurement.
+    servers.build_peers()
+    for row in chosen.values():
+        for server in row.servers:
+            server.command()
+
+    print("| Row | Measure | inarow | Against | Ratio (range) | Target |")
+    print("| --- | --- | --- | --- | --- | --- |")
+    for name, row in chosen.items():
+        for cells in row.measure(timing):
+            print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
 
 
-if __name__ == "__main__":
-    main()
+run_script(lambda _: main())

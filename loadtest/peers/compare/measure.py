@@ -1,13 +1,19 @@
-"""The two kinds of measurement: servers side by side under load, and one server's memory."""
+"""Runs servers and their drivers, each pinned to a core, and measures CPU time or memory."""
 
+import json
+import os
+import secrets
+import sys
 import time
-from collections.abc import Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from subprocess import PIPE
 
-from .install import Failure
-from .processes import Load, Trial, Window
-from .servers import Server
+from launcher import Launcher
+
+from . import servers
+from .servers import TOOLS, ServerSpec
 
 SETTLE_SECONDS = 2
 
@@ -19,38 +25,101 @@ class Timing:
     repeats: int
 
 
-def side_by_side(entrants: Sequence[tuple[Server, Load]], timing: Timing) -> list[list[Window]]:
-    """Gives each entrant's windows.
+@dataclass(frozen=True)
+class Load:
+    rooms: int = 500
+    spectators: int = 0
+    rate: int | None = None
+    """Moves a second over all rooms, or None for full speed."""
 
-    The servers run at once on one core, so whatever else disturbs the machine disturbs them alike.
-    """
-    with ExitStack() as stack:
-        trials = [Trial(stack, server) for server, _ in entrants]
-        for trial, (_, load) in zip(trials, entrants, strict=True):
-            trial.connect(load)
+
+@dataclass(frozen=True)
+class Window:
+    """What one server did in one interval of a measurement."""
+
+    cpu_seconds: float
+    moves: int
+    deliveries: int
+    latencies_ms: list[float]
+
+
+class Trial:
+    """One running server, and the driver that puts load on it."""
+
+    def __init__(self, launcher: Launcher, spec: ServerSpec) -> None:
+        self._launcher = launcher
+        self._spec = spec
+        self._env = os.environ | {"NODE_ENV": "production", "INAROW_API_KEY": secrets.token_hex(16)}
+        *_, server_core, self._driver_core = map(str, sorted(os.sched_getaffinity(0)))
+        # The system's temporary folder may be in memory, where fsync costs nothing.
+        TOOLS.mkdir(exist_ok=True)
+        folder = launcher.temporary_folder(TOOLS)
+        command = ["taskset", "-c", server_core, *spec.command()]
+        self._server = launcher.start_server(command, cwd=folder, env=self._env)
+        self._cpu_seconds = self._server.cpu_seconds()
+
+    def fill_rooms(self, load: Load) -> None:
+        """Starts the driver, and waits until its clients have joined. They do not move yet."""
+        address = self._server.url.removeprefix("http://")
+        options = json.dumps({"protocol": self._spec.protocol, "server": address, **asdict(load)})
+        command = ["taskset", "-c", self._driver_core, str(servers.build_peers() / "driver")]
+        self._driver = self._launcher.spawn(
+            [*command, options], stdin=PIPE, stdout=PIPE, env=self._env
+        )
+        self._read_line()
+
+    def send_command(self, command: str) -> None:
+        assert self._driver.stdin
+        # If the driver has stopped, the next read reports it.
+        with suppress(BrokenPipeError):
+            os.write(self._driver.stdin.fileno(), f"{command}\n".encode())
+
+    def end_window(self) -> Window:
+        """Returns what has happened since the last call. Exits if the driver saw an error."""
+        self.send_command("report")
+        report = json.loads(self._read_line())
+        before, self._cpu_seconds = self._cpu_seconds, self._server.cpu_seconds()
+        return Window(cpu_seconds=self._cpu_seconds - before, **report)
+
+    def resident_bytes(self) -> int:
+        rollup = Path(f"/proc/{self._server.process.pid}/smaps_rollup").read_text()
+        return int(rollup.split("Rss:")[1].split()[0]) * 1024
+
+    def _read_line(self) -> str:
+        assert self._driver.stdout
+        failure = f"error: {self._spec.name} or its driver stopped; the reason should be above"
+        return self._driver.stdout.readline() or sys.exit(failure)
+
+
+def side_by_side(runs: list[tuple[ServerSpec, Load]], timing: Timing) -> list[list[Window]]:
+    """Returns each server's windows. The servers share one core, so noise affects them equally."""
+    with Launcher() as launcher:
+        trials = [Trial(launcher, spec) for spec, _ in runs]
+        for trial, (_, load) in zip(trials, runs, strict=True):
+            trial.fill_rooms(load)
         for trial in trials:
-            trial.play()
+            trial.send_command("play")
         time.sleep(timing.warm_up)
         for trial in trials:
-            trial.window()
+            trial.end_window()
         results: list[list[Window]] = [[] for _ in trials]
         for _ in range(timing.repeats):
             time.sleep(timing.duration)
             for trial, windows in zip(trials, results, strict=True):
-                windows.append(trial.window())
+                windows.append(trial.end_window())
     if not all(window.moves and window.cpu_seconds for windows in results for window in windows):
-        raise Failure("a server did too little to measure; raise --duration")
+        sys.exit("error: a server did too little to measure; raise --duration")
     return results
 
 
-def bytes_per_connection(server: Server, connections: int) -> float:
-    """How much the resident set grows for each idle player of a started game."""
-    with ExitStack() as stack:
-        trial = Trial(stack, server)
+def bytes_per_connection(spec: ServerSpec, connections: int) -> float:
+    """Returns how much the resident set grows for each idle player of a started game."""
+    with Launcher() as launcher:
+        trial = Trial(launcher, spec)
         time.sleep(SETTLE_SECONDS)
         empty = trial.resident_bytes()
-        trial.connect(Load(rooms=connections // 2))
+        trial.fill_rooms(Load(rooms=connections // 2))
         time.sleep(SETTLE_SECONDS)
         full = trial.resident_bytes()
-        trial.window()  # Fails if a connection has been lost.
+        trial.end_window()  # Fails if a connection has been lost.
     return (full - empty) / connections

@@ -16,38 +16,38 @@ const DIRECTIONS = [
 const inBounds = (index) => Number.isInteger(index) && index >= 0 && index < SIZE;
 
 /**
- * Says why a mark cannot go in a cell, if it cannot.
+ * Returns the error code for a move to a cell, or null if the move is legal.
  * @param {Cells} cells
  * @param {number} row
  * @param {number} col
  */
-export function obstacle(cells, row, col) {
+export function moveError(cells, row, col) {
   if (!inBounds(row) || !inBounds(col)) return "out_of_bounds";
   return cells[row * SIZE + col] === EMPTY ? null : "occupied";
 }
 
 /**
- * Says whether the mark in a cell is part of a winning line.
+ * Returns whether the mark in a cell is part of a winning line.
  * @param {Cells} cells
  * @param {number} row
  * @param {number} col
  */
 export function wins(cells, row, col) {
-  return DIRECTIONS.some(
-    ([down, right]) =>
-      run(cells, row, col, down, right) + 1 + run(cells, row, col, -down, -right) >= WIN_LENGTH,
-  );
+  return DIRECTIONS.some(([down, right]) => {
+    const ahead = runLength(cells, row, col, down, right);
+    return ahead + 1 + runLength(cells, row, col, -down, -right) >= WIN_LENGTH;
+  });
 }
 
 /**
- * Counts the marks like this cell's that follow it in one direction.
+ * Counts the same player's consecutive marks beyond a cell, in one direction.
  * @param {Cells} cells
  * @param {number} row
  * @param {number} col
  * @param {number} down
  * @param {number} right
  */
-function run(cells, row, col, down, right) {
+function runLength(cells, row, col, down, right) {
   const seat = cells[row * SIZE + col];
   for (let count = 0; ; count++) {
     row += down;

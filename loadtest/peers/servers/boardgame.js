@@ -3,7 +3,7 @@
 import { INVALID_MOVE } from "boardgame.io/dist/cjs/core.js";
 import { Server } from "boardgame.io/dist/cjs/server.js";
 
-import { EMPTY, SIZE, obstacle, wins } from "./board.js";
+import { EMPTY, SIZE, moveError, wins } from "./board.js";
 
 /**
  * @typedef {{ cells: number[], last: { row: number, col: number } | null }} State
@@ -27,7 +27,7 @@ const gomoku = {
      * @param {number} col
      */
     place({ G, ctx }, row, col) {
-      if (obstacle(G.cells, row, col)) return INVALID_MOVE;
+      if (moveError(G.cells, row, col)) return INVALID_MOVE;
       G.cells[row * SIZE + col] = ctx.playOrderPos + 1;
       G.last = { row, col };
       return undefined;
@@ -44,6 +44,6 @@ const gomoku = {
 };
 
 const server = Server({ games: [gomoku], origins: false });
-// `port` goes unchanged to Node's `listen`, which is the only way to name a host.
+// `port` goes unchanged to Node's `listen`, which is the only way to set the bind address.
 const { appServer } = await server.run({ port: { host: "127.0.0.1", port: 0 } });
 console.log(`listening on http://127.0.0.1:${appServer.address().port}`);

@@ -2,10 +2,10 @@
 
 import { serve } from "bun";
 
-import { Table } from "./table.js";
+import { Game } from "./game.js";
 
 /**
- * @typedef {{ code: string, table: Table, online: number }} Room
+ * @typedef {{ code: string, game: Game, online: number }} Room
  * @typedef {import("bun").ServerWebSocket<{ room: Room | null, seat: number }>} Socket
  */
 
@@ -14,8 +14,8 @@ const rooms = new Map();
 
 function createRoom() {
   const code = crypto.randomUUID();
-  const table = new Table((event) => server.publish(code, JSON.stringify(event)));
-  const room = { code, table, online: 0 };
+  const game = new Game((event) => server.publish(code, JSON.stringify(event)));
+  const room = { code, game, online: 0 };
   rooms.set(code, room);
   return room;
 }
@@ -24,20 +24,20 @@ function createRoom() {
  * @param {Socket} socket
  * @param {Room | undefined} room
  */
-function enter(socket, room) {
+function joinRoom(socket, room) {
   if (!room) return "no_such_room";
-  if (room.table.isFull) return "room_full";
-  const seat = room.table.sit();
+  if (room.game.isFull) return "room_full";
+  const seat = room.game.takeSeat();
   room.online++;
   socket.data = { room, seat };
   socket.subscribe(room.code);
   socket.send(JSON.stringify({ type: "joined", room: room.code, seat }));
-  if (room.table.isFull) room.table.start();
+  if (room.game.isFull) room.game.start();
   return null;
 }
 
 /**
- * Carries out a request, or gives the code of a refusal.
+ * Handles a request. Returns an error code, or null on success.
  * @param {Socket} socket
  * @param {string} text
  */
@@ -51,13 +51,13 @@ function handle(socket, text) {
   const { room, seat } = socket.data;
   switch (request?.type) {
     case "move":
-      return room ? room.table.move(seat, request.row, request.col) : "not_in_room";
+      return room ? room.game.move(seat, request.row, request.col) : "not_in_room";
     case "offer":
-      return room ? room.table.rematch(seat) : "not_in_room";
+      return room ? room.game.rematch(seat) : "not_in_room";
     case "create":
-      return room ? "already_in_room" : enter(socket, createRoom());
+      return room ? "already_in_room" : joinRoom(socket, createRoom());
     case "join":
-      return room ? "already_in_room" : enter(socket, rooms.get(request.room));
+      return room ? "already_in_room" : joinRoom(socket, rooms.get(request.room));
     default:
       return "bad_request";
   }

@@ -4,30 +4,30 @@
 import { Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 
-import { Table } from "./table.js";
+import { Game } from "./game.js";
 
 /** @typedef {import("@colyseus/core").Client} Client */
 
 class Gomoku extends Room {
   maxClients = 2;
-  #table = new Table(({ type, ...fields }) => this.broadcast(type, fields));
+  #game = new Game(({ type, ...fields }) => this.broadcast(type, fields));
 
   onCreate() {
     // There is no state to patch, but turning patches off would start a 60 Hz timer instead.
     this.patchRate = 1000;
     this.onMessage("move", (client, cell) => {
-      refuse(client, this.#table.move(client.userData.seat, cell?.row, cell?.col));
+      sendAnyError(client, this.#game.move(client.userData.seat, cell?.row, cell?.col));
     });
     this.onMessage("rematch", (client) => {
-      refuse(client, this.#table.rematch(client.userData.seat));
+      sendAnyError(client, this.#game.rematch(client.userData.seat));
     });
   }
 
   /** @param {Client} client */
   async onJoin(client) {
-    client.userData = { seat: this.#table.sit() };
-    if (this.#table.isFull) {
-      this.#table.start();
+    client.userData = { seat: this.#game.takeSeat() };
+    if (this.#game.isFull) {
+      this.#game.start();
       await this.lock();
     }
   }
@@ -37,7 +37,7 @@ class Gomoku extends Room {
  * @param {Client} client
  * @param {string | null} code
  */
-function refuse(client, code) {
+function sendAnyError(client, code) {
   if (code) client.send("error", { code });
 }
 

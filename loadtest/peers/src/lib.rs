@@ -1,7 +1,7 @@
-//! What the relay and the driver share: as little WebSocket as will carry a game.
+//! The minimal WebSocket code that the relay and the driver share.
 //!
-//! Both must cost next to nothing beyond their system calls, so they do without a full library.
-//! They are for benchmarks on loopback, and trust the other end.
+//! A full library would add CPU time beyond the system calls, and distort the comparison.
+//! This code is only for benchmarks on loopback, and trusts the other end.
 
 pub mod frame;
 pub mod socket;

@@ -2,19 +2,23 @@
 
 use std::io::{self, ErrorKind, Read};
 
-/// A good size for the scratch buffer that all sockets share.
-pub const SCRATCH_SIZE: usize = 64 * 1024;
+/// The size of the read buffer that all sockets share.
+pub const READ_BUFFER_SIZE: usize = 64 * 1024;
 
-/// Appends whatever has arrived to `inbox`. A closed connection is an error.
+/// Appends all available bytes to `received`. A closed connection is an error.
 ///
 /// On Linux a short read means that the socket is empty, which saves the read that would block.
-pub fn drain(mut socket: impl Read, scratch: &mut [u8], inbox: &mut Vec<u8>) -> io::Result<()> {
+pub fn read_available(
+    mut socket: impl Read,
+    buffer: &mut [u8],
+    received: &mut Vec<u8>,
+) -> io::Result<()> {
     loop {
-        match socket.read(scratch) {
+        match socket.read(buffer) {
             Ok(0) => return Err(io::Error::other("the connection was closed")),
             Ok(count) => {
-                inbox.extend(&scratch[..count]);
-                if count < scratch.len() {
+                received.extend(&buffer[..count]);
+                if count < buffer.len() {
                     return Ok(());
                 }
             }
@@ -24,8 +28,8 @@ pub fn drain(mut socket: impl Read, scratch: &mut [u8], inbox: &mut Vec<u8>) -> 
     }
 }
 
-/// The length of the HTTP head at the front of `bytes`, if all of it is there.
-pub fn head_length(bytes: &[u8]) -> Option<usize> {
+/// Returns the length of the HTTP headers that start `bytes`, or `None` if they are incomplete.
+pub fn headers_length(bytes: &[u8]) -> Option<usize> {
     const END: &[u8] = b"\r\n\r\n";
     bytes.windows(END.len()).position(|window| window == END).map(|at| at + END.len())
 }

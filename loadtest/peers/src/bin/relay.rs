@@ -1,4 +1,4 @@
-//! The floor: what the kernel charges for a game, with no JSON, rules or storage.
+//! The `floor` benchmark: a relay with no JSON, rules or storage, which measures the kernel's cost.
 //!
 //! A client opens a WebSocket to `/N` to be in room N. Each frame that it sends goes to everyone in
 //! that room, padded to the size of inarow's event: one read, and one write for each recipient.
@@ -11,25 +11,26 @@ use anyhow::{Context, Result};
 use inarow_peers::{frame, socket};
 use mio::net::{TcpListener, TcpStream};
 use mio::{Events, Interest, Poll, Token};
-use tungstenite::handshake::derive_accept_key;
 
 const LISTENER: Token = Token(usize::MAX);
 /// How much longer inarow's `moved` is than the `move` that caused it, with a three-digit `seq`.
 const PADDING: [u8; 77] = [b' '; 77];
+/// Has no `Sec-WebSocket-Accept`, because the driver is the only client and does not check it.
+const UPGRADE_RESPONSE: &[u8] = b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n\r\n";
 
-struct Member {
+struct Client {
     stream: TcpStream,
     /// `None` until the handshake is over.
     room: Option<u32>,
-    /// The start of a frame or request whose rest has yet to arrive.
+    /// The bytes so far of an incomplete frame or upgrade request.
     partial: Vec<u8>,
 }
 
 #[derive(Default)]
 struct Relay {
-    members: Vec<Option<Member>>,
+    clients: Vec<Option<Client>>,
     rooms: HashMap<u32, Vec<usize>>,
-    inbox: Vec<u8>,
+    received: Vec<u8>,
     payload: Vec<u8>,
     outgoing: Vec<u8>,
 }
@@ -42,7 +43,7 @@ fn main() -> Result<()> {
 
     let mut relay = Relay::default();
     let mut events = Events::with_capacity(1024);
-    let mut scratch = vec![0; socket::SCRATCH_SIZE];
+    let mut read_buffer = vec![0; socket::READ_BUFFER_SIZE];
     loop {
         match poll.poll(&mut events, None) {
             Err(error) if error.kind() == ErrorKind::Interrupted => continue,
@@ -52,8 +53,8 @@ fn main() -> Result<()> {
             match event.token() {
                 LISTENER => relay.accept(&listener, &poll)?,
                 Token(index) => {
-                    if relay.serve(index, &mut scratch).is_err() {
-                        relay.members[index] = None;
+                    if relay.handle_input(index, &mut read_buffer).is_err() {
+                        relay.clients[index] = None;
                     }
                 }
             }
@@ -69,64 +70,48 @@ impl Relay {
                 result => result?,
             };
             stream.set_nodelay(true)?;
-            poll.registry().register(&mut stream, Token(self.members.len()), Interest::READABLE)?;
-            self.members.push(Some(Member { stream, room: None, partial: Vec::new() }));
+            poll.registry().register(&mut stream, Token(self.clients.len()), Interest::READABLE)?;
+            self.clients.push(Some(Client { stream, room: None, partial: Vec::new() }));
         }
     }
 
-    fn serve(&mut self, index: usize, scratch: &mut [u8]) -> Result<()> {
-        let member = self.members[index].as_mut().context("the member has left")?;
-        self.inbox.clear();
-        self.inbox.extend(mem::take(&mut member.partial));
-        socket::drain(&member.stream, scratch, &mut self.inbox)?;
+    fn handle_input(&mut self, index: usize, read_buffer: &mut [u8]) -> Result<()> {
+        let client = self.clients[index].as_mut().context("the client has left")?;
+        self.received.clear();
+        self.received.extend(mem::take(&mut client.partial));
+        socket::read_available(&client.stream, read_buffer, &mut self.received)?;
 
-        let Some(room) = member.room else {
-            if socket::head_length(&self.inbox).is_none() {
-                member.partial = self.inbox.clone();
+        let Some(room) = client.room else {
+            if socket::headers_length(&self.received).is_none() {
+                client.partial = self.received.clone();
                 return Ok(());
             }
-            let room = shake_hands(&mut member.stream, str::from_utf8(&self.inbox)?)?;
-            member.room = Some(room);
+            let path = str::from_utf8(&self.received)?.split(' ').nth(1).context("no path")?;
+            let room = path.trim_start_matches('/').parse()?;
+            client.stream.write_all(UPGRADE_RESPONSE)?;
+            client.room = Some(room);
             self.rooms.entry(room).or_default().push(index);
             return Ok(());
         };
 
         let mut used = 0;
         self.outgoing.clear();
-        while let Some(frame) = frame::decode(&mut self.inbox[used..])? {
+        while let Some(frame) = frame::decode(&mut self.received[used..])? {
             used += frame.size;
             self.payload.clear();
             self.payload.extend(frame.payload);
             self.payload.extend(PADDING);
             frame::encode(&mut self.outgoing, frame.opcode, None, &self.payload);
         }
-        member.partial = self.inbox[used..].to_vec();
+        client.partial = self.received[used..].to_vec();
         self.broadcast(room);
         Ok(())
     }
 
-    /// Drops anyone whose socket is full, which a driver that awaits each move never lets happen.
+    /// Disconnects any client whose send buffer is full, which the driver never causes.
     fn broadcast(&mut self, room: u32) {
         for &index in &self.rooms[&room] {
-            self.members[index].take_if(|member| member.stream.write_all(&self.outgoing).is_err());
+            self.clients[index].take_if(|client| client.stream.write_all(&self.outgoing).is_err());
         }
     }
-}
-
-/// Answers an upgrade request, and gives the room that it names.
-fn shake_hands(stream: &mut TcpStream, request: &str) -> Result<u32> {
-    let path = request.split(' ').nth(1).context("no path")?;
-    let room = path.trim_start_matches('/').parse()?;
-    let (_, key) = request
-        .lines()
-        .filter_map(|line| line.split_once(": "))
-        .find(|(name, _)| name.eq_ignore_ascii_case("Sec-WebSocket-Key"))
-        .context("no key")?;
-    let response = format!(
-        "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n\
-         Sec-WebSocket-Accept: {}\r\n\r\n",
-        derive_accept_key(key.as_bytes())
-    );
-    stream.write_all(response.as_bytes())?;
-    Ok(room)
 }

@@ -1,68 +1,58 @@
 //! Puts the same load on any of the compared servers, and checks every move that comes back.
 //!
-//! It fills the rooms, prints `ready`, and then obeys lines on standard input until that closes:
-//! `play` starts the games, and `report` prints, as JSON, what has happened since the last report.
+//! The only argument is [`Options`] as JSON. The driver fills the rooms, prints `ready`, and then
+//! reads commands from standard input until that closes: `play` starts the games, and `report`
+//! prints the statistics since the last report, as JSON.
 
+mod adapter;
+mod connection;
+mod event_loop;
 mod games;
-mod link;
-mod load;
-mod pace;
 mod room;
-mod tally;
-mod wire;
+mod schedule;
 
 use std::net::SocketAddr;
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::{io, thread};
+use std::sync::{Arc, LazyLock};
+use std::{env, io, thread};
 
-use anyhow::{Result, bail};
-use clap::Parser;
+use anyhow::{Context, Result, bail};
 use mio::Waker;
+use serde::Deserialize;
 
-use crate::games::Games;
-use crate::load::Load;
-use crate::wire::Wire;
+use crate::adapter::Protocol;
+use crate::event_loop::EventLoop;
 
-/// Plays gomoku on a server on loopback, for scripts/compare
-#[derive(Parser)]
+#[derive(Deserialize)]
 struct Options {
-    /// The protocol that the server speaks
-    wire: Wire,
-    /// The server's port on 127.0.0.1
-    port: u16,
-    /// Rooms of two players
-    #[arg(long, default_value = "500")]
+    protocol: Protocol,
+    server: SocketAddr,
     rooms: NonZeroUsize,
-    /// Spectators in each room
-    #[arg(long, default_value_t = 0)]
+    /// How many spectators each room has.
     spectators: usize,
-    /// Moves a second over all rooms [default: as many as the server allows]
-    #[arg(long)]
+    /// Moves a second over all rooms, or `None` for full speed.
     rate: Option<NonZeroU32>,
-    /// Chooses the games
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
 }
 
 fn main() -> Result<()> {
-    let options = Options::parse();
-    let server = SocketAddr::from(([127, 0, 0, 1], options.port));
-    let games = Games::generate(options.seed);
-    let mut load = Load::new(&games)?;
-    for _ in 0..options.rooms.get() {
-        load.add_room(options.wire, server, options.spectators)?;
+    let argument = env::args().nth(1).context("run this through scripts/compare")?;
+    let Options { protocol, server, rooms, spectators, rate } = serde_json::from_str(&argument)?;
+    LazyLock::force(&games::GAMES);
+    let mut event_loop = EventLoop::new()?;
+    for room in 0..rooms.get() {
+        let clients = protocol.connect_room(server, room, spectators);
+        event_loop.add_room(clients.with_context(|| format!("cannot fill room {room}"))?)?;
     }
     println!("ready");
 
-    let commands = read_commands(load.waker());
+    let commands = read_commands(Arc::clone(&event_loop.waker));
     loop {
         match commands.try_recv().as_deref() {
-            Ok("play") => load.play(options.rate)?,
-            Ok("report") => println!("{}", serde_json::to_string(&load.report()?)?),
+            Ok("play") => event_loop.play(rate)?,
+            Ok("report") => println!("{}", serde_json::to_string(&event_loop.take_stats()?)?),
             Ok(other) => bail!("unknown command {other:?}"),
-            Err(TryRecvError::Empty) => load.step(None)?,
+            Err(TryRecvError::Empty) => event_loop.poll_once(None)?,
             Err(TryRecvError::Disconnected) => return Ok(()),
         }
     }

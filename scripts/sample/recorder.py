@@ -1,4 +1,4 @@
-"""Talks to a server, and writes down all that passes."""
+"""Sends requests to a server, and records every message in both directions."""
 
 import json
 import time
@@ -17,37 +17,38 @@ API_KEY = "the-hosts-key-0123456789-0123456789"
 JWT_KEY = "the-sites-key-0123456789-0123456789"
 FLAGS = ["--away-grace", "0s", "--max-marks", "6", "--retention", "100years"]
 FLAGS += ["--api-key", API_KEY, "--jwt-key", JWT_KEY]
-PATIENCE = 10
+TIMEOUT_SECONDS = 10
 WEEK_MS = 7 * 24 * 60 * 60 * 1000
 
 
-def until(what: str, holds: Callable[[], object]) -> None:
-    deadline = time.monotonic() + PATIENCE
-    while not holds():
+def wait_until(what: str, condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    while not condition():
         if time.monotonic() > deadline:
-            raise SystemExit(f"gave up waiting for {what}")
+            raise SystemExit(f"timed out waiting for {what}")
         time.sleep(0.02)
 
 
-class Talk:
-    """Named clients of one server, and a transcript of all that passes."""
+class Recorder:
+    """Named clients of one server, with a transcript of everything that they send and receive."""
 
     def __init__(self, url: str, stack: ExitStack) -> None:
         self.transcript: list[list[Any]] = [["the server", "has flags", FLAGS]]
         self.tokens: dict[str, dict[int, str]] = {}
-        self.lasting_routes: list[str] = []
-        self._url, self._stack = url, stack
+        self.routes_to_save: list[str] = []
+        self._url = url
+        self._stack = stack
         self._sockets: dict[str, ClientConnection] = {}
 
     def ask(self, who: str, kind: str, **fields: object) -> Json:
-        """Gives the answer to a request, once everyone has read all that it caused."""
+        """Sends a request from the client `who`, reads all clients' events, and returns the reply."""
         if who not in self._sockets:
             url = self._url.replace("http", "ws") + "/v1/ws"
             self._sockets[who] = self._stack.enter_context(connect(url, proxy=None))
         request = {"type": kind, "id": len(self.transcript), **fields}
         self.transcript.append([who, "sends", request])
         self._sockets[who].send(json.dumps(request))
-        answer = self._hear(who)
+        answer = self._receive(who)
         if answer.get("token"):
             self.tokens.setdefault(answer["room"], {})[answer["seat"]] = answer["token"]
         self._drain()
@@ -58,18 +59,18 @@ class Talk:
             self.ask(who, "move", row=row, col=col)
 
     def await_event(self, who: str, kind: str) -> None:
-        """For what comes in its own time."""
-        while self._hear(who)["type"] != kind:
+        """Waits until the client `who` receives an event of the type `kind`."""
+        while self._receive(who)["type"] != kind:
             pass
         self._drain()
 
-    def hang_up(self, who: str, witness: str, event: str = "presence") -> None:
+    def disconnect(self, who: str, observer: str, event: str = "presence") -> None:
         self.transcript.append([who, "hangs up", None])
         self._sockets.pop(who).close()
-        self.await_event(witness, event)
+        self.await_event(observer, event)
 
     def get(self, route: str) -> Any:
-        with urllib.request.urlopen(self._url + route, timeout=PATIENCE) as response:
+        with urllib.request.urlopen(self._url + route, timeout=TIMEOUT_SECONDS) as response:
             lines = [json.loads(line) for line in response]
         self.transcript.append([route, "gives", lines])
         return lines
@@ -77,22 +78,22 @@ class Talk:
     def call(
         self, route: str, credential: str | None = API_KEY, body: object = None, key: str = ""
     ) -> Any:
-        """Gives the answer to a route such as `GET /v1/games`. The key is an Idempotency-Key."""
-        exchange = self._exchange(route, credential, body, key)
+        """Returns the body from a route such as `GET /v1/games`. `key` is an Idempotency-Key."""
+        exchange = self._fetch(route, credential, body, key)
         self.transcript.append([route, "answers", exchange])
         self._drain()
         return exchange["answer"]
 
     def await_answer(self, route: str, is_ready: Callable[[Any], object]) -> Any:
-        """For a GET that comes to have its answer in its own time."""
-        until(route, lambda: is_ready(self._exchange(route, API_KEY)["answer"]))
+        """Polls a GET route until `is_ready` accepts its body, and records only one final call."""
+        wait_until(route, lambda: is_ready(self._fetch(route, API_KEY)["answer"]))
         return self.call(route)
 
-    def answers(self) -> list[Json]:
-        """What the host is told on the routes whose answers the store must keep."""
-        return [{"route": route, **self._exchange(route, API_KEY)} for route in self.lasting_routes]
+    def answers_to_save(self) -> list[Json]:
+        """Calls each route whose answer must be the same after the store is reopened."""
+        return [{"route": route, **self._fetch(route, API_KEY)} for route in self.routes_to_save]
 
-    def _exchange(
+    def _fetch(
         self, route: str, credential: str | None, body: object = None, key: str = ""
     ) -> Json:
         method, path = route.split()
@@ -101,17 +102,17 @@ class Talk:
         data = None if body is None else json.dumps(body).encode()
         request = urllib.request.Request(self._url + path, data, headers, method=method)
         try:
-            response = urllib.request.urlopen(request, timeout=PATIENCE)
-        except urllib.error.HTTPError as refusal:
-            response = refusal
+            response = urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS)
+        except urllib.error.HTTPError as error:
+            response = error
         with response:
             text = response.read().decode()
         is_json = response.headers.get_content_type() == "application/json"
         answer = json.loads(text) if is_json else text or None
         return {"headers": headers, "body": body, "status": response.status, "answer": answer}
 
-    def rooms(self) -> list[Json]:
-        """Every room as it stands once nobody is in it. Those with no game would soon expire."""
+    def final_rooms(self) -> list[Json]:
+        """Disconnects everyone, and returns the state of each room that has had a game."""
         for client in self._sockets.values():
             client.close()
         rooms = []
@@ -119,24 +120,24 @@ class Talk:
             state: Json = {"seats": [{"online": True}]}
             while any(seat["online"] and "bot" not in seat for seat in state["seats"]):
                 state = self.get(f"/v1/rooms/{room}")[0]["state"]
-            if state["game"] == 0:
+            if state["game"] == 0:  # A room with no game soon expires.
                 continue
-            held = [[s["seat"], tokens[s["seat"]]] for s in state["seats"] if "bot" not in s]
+            seat_tokens = [[s["seat"], tokens[s["seat"]]] for s in state["seats"] if "bot" not in s]
             events = self.get(f"/v1/rooms/{room}/events")
-            rooms.append({"room": room, "tokens": held, "state": state, "events": events})
+            rooms.append({"room": room, "tokens": seat_tokens, "state": state, "events": events})
         return rooms
 
-    def _hear(self, who: str) -> Json:
-        message: Json = json.loads(self._sockets[who].recv(PATIENCE))
+    def _receive(self, who: str) -> Json:
+        message: Json = json.loads(self._sockets[who].recv(TIMEOUT_SECONDS))
         self.transcript.append([who, "gets", message])
         return message
 
     def _drain(self) -> None:
-        """A pong follows all that its room has sent. These pings are left out of the transcript."""
+        """Reads each client's pending events, up to the answer to an unrecorded ping."""
         for who, client in list(self._sockets.items()):
             try:
                 client.send('{"type":"ping"}')
-                while self._hear(who)["type"] != "pong":
+                while self._receive(who)["type"] != "pong":
                     pass
                 self.transcript.pop()
             except ConnectionClosed as closed:

@@ -1,4 +1,4 @@
-//! The timetable for moves at a fixed rate.
+//! Schedules moves at a fixed rate.
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 
 use mio::Waker;
 
-pub(crate) struct Pace {
+pub(crate) struct Schedule {
     interval: Duration,
     next: Instant,
-    issued: usize,
+    moves_taken: usize,
 }
 
-impl Pace {
-    /// Starts now. A thread calls `waker` as each move falls due, because epoll's own timeout is in
-    /// whole milliseconds and its lateness would be charged to the server.
+impl Schedule {
+    /// Starts a thread that calls `waker` whenever a move is due. epoll's own timeout is in whole
+    /// milliseconds, and that rounding error would count as the server's latency.
     pub(crate) fn start(rate: NonZeroU32, waker: Arc<Waker>) -> Self {
         let interval = Duration::from_secs(1) / rate.get();
         let start = Instant::now();
@@ -26,16 +26,16 @@ impl Pace {
                 thread::sleep(next.saturating_duration_since(Instant::now()));
             }
         });
-        Self { interval, next: start, issued: 0 }
+        Self { interval, next: start, moves_taken: 0 }
     }
 
-    /// The number and intended time of the next move, if that time has come.
+    /// Returns the next move's number and scheduled time, if that time has come.
     pub(crate) fn take_due(&mut self) -> Option<(usize, Instant)> {
         if self.next > Instant::now() {
             return None;
         }
-        let due = (self.issued, self.next);
-        self.issued += 1;
+        let due = (self.moves_taken, self.next);
+        self.moves_taken += 1;
         self.next += self.interval;
         Some(due)
     }

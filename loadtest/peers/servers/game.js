@@ -1,6 +1,6 @@
 // Seats, turns and rematches, for the peers whose framework has none of its own.
 
-import { EMPTY, SIZE, obstacle, wins } from "./board.js";
+import { EMPTY, SIZE, moveError, wins } from "./board.js";
 
 /**
  * @typedef {{ state: "waiting" | "drawn" }
@@ -9,12 +9,12 @@ import { EMPTY, SIZE, obstacle, wins } from "./board.js";
  * @typedef {{ type: string, [field: string]: unknown }} Event
  */
 
-/** Each request's method publishes an event, or gives the code of a refusal. */
-export class Table {
+/** One room's game. `move` and `rematch` return an error code, or null on success. */
+export class Game {
   #cells = new Uint8Array(SIZE * SIZE);
   #marks = 0;
   #seats = 0;
-  #game = 0;
+  #games = 0;
   #seq = 0;
   /** @type {number | null} */
   #offerer = null;
@@ -31,8 +31,8 @@ export class Table {
     return this.#seats === 2;
   }
 
-  /** Takes the next seat, and gives its number. */
-  sit() {
+  /** Takes the next seat, and returns its number. */
+  takeSeat() {
     return ++this.#seats;
   }
 
@@ -40,8 +40,8 @@ export class Table {
     this.#cells.fill(EMPTY);
     this.#marks = 0;
     this.#offerer = null;
-    const status = (this.#status = { state: "playing", turn: (this.#game++ % 2) + 1 });
-    this.#publish({ type: "started", game: this.#game, status, seq: ++this.#seq, at: Date.now() });
+    const status = (this.#status = { state: "playing", turn: (this.#games++ % 2) + 1 });
+    this.#publish({ type: "started", game: this.#games, status, seq: ++this.#seq, at: Date.now() });
   }
 
   /**
@@ -53,8 +53,8 @@ export class Table {
     if (this.#status.state === "waiting") return "not_started";
     if (this.#status.state !== "playing") return "game_over";
     if (this.#status.turn !== seat) return "not_your_turn";
-    const refusal = obstacle(this.#cells, row, col);
-    if (refusal) return refusal;
+    const error = moveError(this.#cells, row, col);
+    if (error) return error;
 
     this.#cells[row * SIZE + col] = seat;
     if (wins(this.#cells, row, col)) this.#status = { state: "won", winner: seat };
