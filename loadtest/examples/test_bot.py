@@ -1,7 +1,6 @@
 """Plays the example bot on the real server."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -12,10 +11,11 @@ from urllib.request import Request, urlopen
 
 import bot as example
 import tournament
+from launcher import TARGET, Launcher, serve_command
 from websockets.sync.client import connect
 
 HERE = Path(__file__).parent
-SERVER = Path(os.environ.get("CARGO_TARGET_DIR", HERE / "../../target")) / "debug/inarow"
+SERVER = TARGET / "debug/inarow"
 PATIENCE = 30
 
 
@@ -33,8 +33,9 @@ class ExampleBot(unittest.TestCase):
         return process
 
     def serve(self, address, store):
-        server = self.start(SERVER, "serve", "--listen", address, "--store", store, "--log", "warn")
-        return server, server.stdout.readline().strip().removeprefix("listening on http://")
+        command = serve_command(SERVER, store, "--log=warn", port=int(address.split(":")[1]))
+        server = self.enterContext(Launcher()).start_server(command)
+        return server.process, server.url.removeprefix("http://")
 
     def serve_in_memory(self):
         return f"ws://{self.serve('127.0.0.1:0', 'memory')[1]}/v1/ws"
