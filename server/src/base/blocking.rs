@@ -1,4 +1,5 @@
-//! Something that blocks, used off the async threads by one caller at a time, in order of asking.
+//! Runs blocking work on a value, off the async threads. Callers take turns in the order that they
+//! asked.
 
 use std::sync::Arc;
 
@@ -7,13 +8,15 @@ use tokio::sync::Mutex;
 
 pub(crate) struct Blocking<T>(Arc<Mutex<Option<T>>>);
 
+impl<T> Clone for Blocking<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
 impl<T: Send + 'static> Blocking<T> {
     pub(crate) fn new(value: T) -> Self {
         Self(Arc::new(Mutex::new(Some(value))))
-    }
-
-    pub(crate) fn share(&self) -> Self {
-        Self(self.0.clone())
     }
 
     pub(crate) async fn run<R: Send + 'static, E: Into<anyhow::Error>>(
@@ -25,7 +28,7 @@ impl<T: Send + 'static> Blocking<T> {
         tokio::task::spawn_blocking(work).await?
     }
 
-    /// Drops the value, once those who asked earlier are done with it.
+    /// Drops the value, after the work that is already queued.
     pub(crate) async fn close(&self) {
         let value = self.0.lock().await.take();
         let _ = tokio::task::spawn_blocking(|| drop(value)).await;

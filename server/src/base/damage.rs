@@ -1,6 +1,7 @@
-//! Reports what is found damaged in the store: once in the log, and in a metric.
+//! Reports damage found in the store. Each item is logged once, and counted in a metric.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use inarow_protocol::RoomCode;
@@ -8,7 +9,7 @@ use parking_lot::Mutex;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 
-/// Beyond this many damaged things, no more are reported.
+/// The most damaged items that are reported, which bounds the set that remembers them.
 const MAX_REPORTED: usize = 10_000;
 
 #[derive(Clone)]
@@ -20,7 +21,7 @@ pub(crate) struct Damage {
 impl Damage {
     pub(crate) fn new() -> Self {
         let damage = Self { counts: Family::default(), reported: Arc::default() };
-        // Prometheus sees no increase in a series that first appears at 1.
+        // Create each series at 0, because Prometheus sees no increase in one that first appears at 1.
         ["fact", "entry", "index"].into_iter().for_each(|what| drop(damage.count(what)));
         damage
     }
@@ -39,9 +40,9 @@ impl Damage {
         }
     }
 
-    pub(crate) fn note_index(&self, name: &str, cause: &str) {
+    pub(crate) fn note_index(&self, name: &str, cause: impl Display) {
         self.count("index").inc();
-        tracing::error!("{name} is damaged, so it is being built again: {cause}");
+        tracing::error!("{name} is damaged, so it is being built again: {cause:#}");
     }
 
     fn count(&self, what: &'static str) -> Counter {

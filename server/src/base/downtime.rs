@@ -1,4 +1,4 @@
-//! When the server was not serving. This is the only place that knows.
+//! Tracks when the server was not serving, so that no player's clock is charged for that time.
 //!
 //! | Cause | How it is noticed |
 //! |---|---|
@@ -18,25 +18,25 @@ use super::spans::{Span, Spans, clip};
 use super::time::{Time, earlier};
 
 const TICK: Duration = Duration::from_millis(100);
-/// A gap between two ticks that is this long is a freeze.
-const FREEZE: Duration = Duration::from_millis(250);
-/// A store that takes this long over a check is down.
-const STUCK: Duration = Duration::from_secs(1);
+/// A gap this long between two ticks counts as a freeze.
+const FREEZE_THRESHOLD: Duration = Duration::from_millis(250);
+/// The store counts as down once a health check has taken this long.
+const STORE_CHECK_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// An outage counts from the last check that passed, but from no earlier than this before the first
-/// sign of it. Nobody was refused before that sign, and a game that was lost by then stays lost.
+/// An outage starts at the last check that passed, but at most this long before the first sign of
+/// trouble. No move was refused before that sign, so a game that was already lost on time stays lost.
 const MAX_BACKDATING: Duration = Duration::from_millis(600);
-/// Downtime up to this long is not worth holding a room up to place exactly.
-const NEGLIGIBLE: Duration = Duration::from_millis(500);
+/// Downtime this short is not worth making a room wait for the stored uptime.
+const NEGLIGIBLE_DOWNTIME: Duration = Duration::from_millis(500);
 /// How long after downtime a node may still be reading what arrived during it.
-const BACKLOG: Duration = Duration::from_secs(5);
-/// How long a refused load shows the server to be full for. Our client tries again within this.
+const BACKLOG_TIME: Duration = Duration::from_secs(5);
+/// How long the server counts as full after it refuses to load a room. Our client retries sooner.
 const FULL_AFTER_REFUSAL: Duration = Duration::from_secs(5);
 
-/// What the store keeps of the service's life, so that downtime is known after a restart.
+/// The stored record of when the service was running, so that downtime is known after a restart.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Uptime {
-    /// The last time that any node stored this. It is 0 in a store that release 0.1.0 left.
+    /// When any node last saved this record. It is 0 in a store from release 0.1.0.
     pub(crate) serving_at: Timestamp,
     /// The times before that in which no node was serving.
     pub(crate) down: Spans,
@@ -51,23 +51,23 @@ pub(crate) struct Downtime {
 }
 
 struct State {
-    /// This node's downtime that is over.
+    /// This node's past downtime.
     past: Spans,
-    /// When it could load no room.
+    /// When this node had no memory to load a room.
     full: Spans,
     ticked_at: Timestamp,
-    store: Store,
+    store: StoreHealth,
     store_worked_at: Timestamp,
     stopped_at: Option<Timestamp>,
-    /// Since when some node has been running without a break.
-    awake_since: Timestamp,
+    /// Since when at least one node has been running without a break.
+    running_since: Timestamp,
     stored: Uptime,
-    /// When that is known to have been the store's latest.
+    /// When `stored` was last known to be current.
     stored_as_of: Timestamp,
 }
 
 #[derive(Clone, Copy)]
-enum Store {
+enum StoreHealth {
     Working,
     BeingChecked { since: Timestamp },
     Failing,
@@ -75,32 +75,33 @@ enum Store {
 
 impl State {
     fn note_stored(&mut self, mut stored: Uptime, as_of: Timestamp) {
-        stored.down.add(stored.serving_at..self.awake_since);
-        (self.stored, self.stored_as_of) = (stored, as_of);
+        stored.down.add(stored.serving_at..self.running_since);
+        self.stored = stored;
+        self.stored_as_of = as_of;
     }
 
-    fn question_store(&mut self, now: Timestamp) {
-        if let Store::Working = self.store {
-            self.store = Store::BeingChecked { since: now };
+    fn begin_store_check(&mut self, now: Timestamp) {
+        if let StoreHealth::Working = self.store {
+            self.store = StoreHealth::BeingChecked { since: now };
             self.store_worked_at = self.store_worked_at.max(earlier(now, MAX_BACKDATING));
         }
     }
 
     fn freeze(&self, now: Timestamp) -> Option<Span> {
-        (now.since(self.ticked_at) >= FREEZE).then_some(self.ticked_at..now)
+        (now.since(self.ticked_at) >= FREEZE_THRESHOLD).then_some(self.ticked_at..now)
     }
 
     fn outage(&self, now: Timestamp) -> Option<Span> {
         let is_down = match self.store {
-            Store::Working => false,
-            Store::BeingChecked { since } => now.since(since) >= STUCK,
-            Store::Failing => true,
+            StoreHealth::Working => false,
+            StoreHealth::BeingChecked { since } => now.since(since) >= STORE_CHECK_TIMEOUT,
+            StoreHealth::Failing => true,
         };
         is_down.then_some(self.store_worked_at..now)
     }
 
-    /// Includes what is still going on. A room that wakes from a freeze before the tick does must
-    /// see that freeze too.
+    /// This node's downtime, including any that is ongoing: a room may wake from a freeze before the
+    /// tick has recorded it.
     fn of_this_node(&self, period: &Span, now: Timestamp) -> Spans {
         let stop = self.stopped_at.map(|at| at..now);
         let current = [self.freeze(now), self.outage(now), stop].into_iter().flatten();
@@ -109,8 +110,8 @@ impl State {
         spans
     }
 
-    /// Since the uptime was last stored, no other node is known to have served, so for that time
-    /// this node's downtime is the service's.
+    /// The whole service's downtime. No other node is known to have served since the uptime was last
+    /// saved, so from then on this node's downtime counts as the service's.
     fn of_service(&self, period: &Span, now: Timestamp) -> Spans {
         let since_stored = period.start.max(self.stored.serving_at)..period.end;
         let mut spans = self.stored.down.within(period);
@@ -126,33 +127,34 @@ impl Downtime {
             past: Spans::default(),
             full: Spans::default(),
             ticked_at: now,
-            // A store that is stuck from the start must not pass for a working one meanwhile.
-            store: Store::Failing,
+            // Failing until the first check passes, in case the store is stuck from the start.
+            store: StoreHealth::Failing,
             store_worked_at: now,
             stopped_at: None,
-            awake_since: now,
+            running_since: now,
             stored: Uptime::default(),
             stored_as_of: now,
         };
         Self { time, state: Mutex::new(state) }
     }
 
-    /// Notes that this node starts serving. If other nodes are running, `others_since` is since
-    /// when they have been.
+    /// Records that this node starts serving. `others_since` is since when other nodes, if any, have
+    /// run.
     pub(crate) fn start(&self, stored: Uptime, others_since: Option<Timestamp>) {
         self.time.settle(stored.serving_at, stored.date_offset);
         let (mut state, now) = (self.state.lock(), self.time.now());
-        (state.ticked_at, state.store_worked_at) = (now, now);
-        state.awake_since = others_since.unwrap_or(now);
+        state.ticked_at = now;
+        state.store_worked_at = now;
+        state.running_since = others_since.unwrap_or(now);
         state.note_stored(stored, now);
     }
 
-    /// Notes that this node stops serving.
+    /// Records that this node stops serving.
     pub(crate) fn stop(&self) {
         self.state.lock().stopped_at = Some(self.time.now());
     }
 
-    /// Ticks for ever, to notice freezes.
+    /// Detects freezes by ticking regularly. Never returns.
     pub(crate) async fn watch_for_freezes(&self) {
         loop {
             tokio::time::sleep(TICK).await;
@@ -169,37 +171,38 @@ impl Downtime {
         &self,
         check: impl Future<Output = Result<(), E>>,
     ) -> Result<(), E> {
-        self.state.lock().question_store(self.time.now());
+        self.state.lock().begin_store_check(self.time.now());
         check.await.inspect_err(|_| self.note_store_failure())?;
         let (mut state, now) = (self.state.lock(), self.time.now());
         let outage = state.outage(now);
         state.past.extend(outage);
-        (state.store, state.store_worked_at) = (Store::Working, now);
+        state.store = StoreHealth::Working;
+        state.store_worked_at = now;
         Ok(())
     }
 
     pub(crate) fn note_store_failure(&self) {
         let mut state = self.state.lock();
-        state.question_store(self.time.now());
-        state.store = Store::Failing;
+        state.begin_store_check(self.time.now());
+        state.store = StoreHealth::Failing;
     }
 
     pub(crate) fn is_store_failing(&self) -> bool {
-        matches!(self.state.lock().store, Store::Failing)
+        matches!(self.state.lock().store, StoreHealth::Failing)
     }
 
-    /// Notes that even a small room could not be loaded, for lack of memory.
+    /// Records that even a small room could not be loaded, for lack of memory.
     pub(crate) fn note_full(&self) {
         let now = self.time.now();
         self.state.lock().full.add(now..now + FULL_AFTER_REFUSAL);
     }
 
-    /// The times until now in which a room that was not in memory could not have been loaded.
+    /// The periods in which the server had no memory to load a room.
     pub(crate) fn of_unloaded_rooms(&self) -> Spans {
         self.state.lock().full.within(&(Timestamp(0)..self.time.now()))
     }
 
-    /// Takes in the uptime that the store held at `as_of` or later.
+    /// Records the uptime that was read from, or written to, the store at `as_of` or later.
     pub(crate) fn note_stored(&self, stored: Uptime, as_of: Timestamp) {
         self.time.catch_up(stored.serving_at);
         self.state.lock().note_stored(stored, as_of);
@@ -209,15 +212,15 @@ impl Downtime {
     /// cannot know whether other nodes were serving meanwhile.
     pub(crate) fn needs_fresh_uptime(&self) -> bool {
         let (state, now) = (self.state.lock(), self.time.now());
-        state.of_this_node(&(state.stored_as_of..now), now).total() > NEGLIGIBLE
+        state.of_this_node(&(state.stored_as_of..now), now).total() > NEGLIGIBLE_DOWNTIME
     }
 
-    /// The earliest that a request which is read now may have been sent, on a connection that was
-    /// opened at `opened_at`. What arrives during downtime is read some time after it.
+    /// The earliest time at which a request that is read now may have been sent, on a connection
+    /// opened at `opened_at`. Requests that arrive during downtime are read only after it.
     pub(crate) fn earliest_sending(&self, opened_at: Timestamp) -> Timestamp {
         let now = self.time.now();
         let mut spans = self.of_this_node(&(opened_at..now)).into_iter();
-        spans.find(|span| now.since(span.end) < BACKLOG).map_or(now, |span| span.start)
+        spans.find(|span| now.since(span.end) < BACKLOG_TIME).map_or(now, |span| span.start)
     }
 
     pub(crate) fn stopped_at(&self) -> Option<Timestamp> {

@@ -6,22 +6,22 @@ use std::time::{Duration, Instant};
 use inarow_protocol::{DrawReason, Event, Phase, Refusal, Why};
 use parking_lot::Mutex;
 
-const LOG_EVERY: Duration = Duration::from_secs(60);
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
 
-/// When each limit was last logged. The log is the process's, so this is too.
+/// When each limit was last logged. This is a static because the whole process shares one log.
 static LOGGED: Mutex<BTreeMap<&str, Instant>> = Mutex::new(BTreeMap::new());
 
-/// `limit` says what is limited, and names the flag if there is one.
+/// Logs that a limit was reached. `limit` describes it, and names its flag if it has one.
 pub(crate) fn reached(limit: &'static str) {
     let mut logged = LOGGED.lock();
-    if logged.get(limit).is_none_or(|then| then.elapsed() >= LOG_EVERY) {
+    if logged.get(limit).is_none_or(|then| then.elapsed() >= LOG_INTERVAL) {
         logged.insert(limit, Instant::now());
         drop(logged);
         tracing::warn!("a limit was reached: {limit}");
     }
 }
 
-/// Gives back a `wait` that `limit` has imposed, which is logged unless it is zero.
+/// Logs `limit` if it caused a non-zero `wait`, and returns `wait`.
 pub(crate) fn delayed(wait: Duration, limit: &'static str) -> Duration {
     if !wait.is_zero() {
         reached(limit);
@@ -48,7 +48,7 @@ pub(crate) fn refused(refusal: &Refusal) {
     });
 }
 
-/// Logs a game that `event` draws because it may grow no more.
+/// Logs `event` if it draws a game for reaching a size limit.
 pub(crate) fn note_event(event: &Event) {
     let phase = event.status().map(|status| status.phase);
     if matches!(phase, Some(Phase::Drawn { reason: DrawReason::Limit })) {

@@ -38,7 +38,7 @@ pub(crate) struct Metrics {
     pub(crate) ledger_lag: Gauge<f64, AtomicU64>,
 }
 
-/// What a cluster's store counts. On other stores they stay at 0.
+/// The metrics of a cluster's store. On other stores they stay at 0.
 #[derive(Clone, Default)]
 pub(crate) struct StoreMetrics {
     pub(crate) conflicts: Counter,
@@ -81,11 +81,8 @@ impl Metrics {
         registry.register_collector(Box::new(super::process::ProcessMetrics::default()));
         let r = registry.sub_registry_with_prefix("inarow");
         store.register(r);
-        r.register(
-            "damage",
-            "Facts, rooms' entries and indexes found damaged",
-            damage.counts.clone(),
-        );
+        let damage = damage.counts.clone();
+        r.register("damage", "Facts, rooms' entries and indexes found damaged", damage);
         let metrics = Self {
             ready: add(r, "ready", "1 while /readyz passes"),
             connections: add(r, "connections", "Open WebSocket connections"),
@@ -107,7 +104,7 @@ impl Metrics {
             ledger_lag: add(r, "ledger_lag_seconds", "How long the index has been behind"),
             registry,
         };
-        // Prometheus sees no increase in a series that first appears at 1.
+        // Create each series at 0, because Prometheus sees no increase in one that first appears at 1.
         for reason in
             ["line", "resigned", "timeout", "abandoned", "full", "agreed", "limit", "aborted"]
         {
@@ -141,7 +138,7 @@ impl Metrics {
         };
     }
 
-    /// The page in Prometheus's own text format, which more tools read than OpenMetrics.
+    /// Renders the metrics in Prometheus's text format, which more tools read than OpenMetrics.
     pub(crate) fn render(&self) -> String {
         let mut page = String::new();
         prometheus_text::encode(&mut page, &self.registry)

@@ -1,4 +1,4 @@
-//! What every other layer may use: time, downtime, rates, metrics and the cleaning of text.
+//! Building blocks for every other layer: time, downtime, rate limits, metrics and text cleaning.
 
 pub(crate) mod blocking;
 pub(crate) mod damage;
@@ -10,6 +10,7 @@ pub(crate) mod metrics;
 mod process;
 pub(crate) mod rate;
 pub(crate) mod spans;
+pub(crate) mod sqlite;
 pub(crate) mod text;
 pub(crate) mod time;
 pub(crate) mod usage;

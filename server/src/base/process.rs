@@ -1,4 +1,4 @@
-//! The process's own metrics, under the names that Prometheus's clients give them.
+//! The process's CPU, memory and file metrics, under Prometheus's standard names.
 
 use std::time::{Duration, UNIX_EPOCH};
 use std::{fmt, fs, io};
@@ -12,8 +12,8 @@ use rustix::process::{Resource, getrlimit};
 use rustix::time::{ClockId, clock_gettime};
 use tokio::time::Instant;
 
-/// Counting open files can mean listing them all, and anyone who reaches the port can ask.
-const READ_EVERY: Duration = Duration::from_secs(1);
+/// How long a reading is cached. Counting open files can mean listing them all, which is slow.
+const CACHE_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub(super) struct ProcessMetrics {
@@ -66,8 +66,8 @@ fn open_files() -> io::Result<u64> {
 impl Collector for ProcessMetrics {
     fn encode(&self, mut page: DescriptorEncoder) -> fmt::Result {
         let mut latest = self.latest.lock();
-        // Reading needs a free descriptor. Without one, the last reading stands.
-        if latest.is_none_or(|(at, _)| at.elapsed() >= READ_EVERY)
+        // A reading needs a free file descriptor. If it fails, the previous one is reported.
+        if latest.is_none_or(|(at, _)| at.elapsed() >= CACHE_TIME)
             && let Ok(reading) = read()
         {
             *latest = Some((Instant::now(), reading));

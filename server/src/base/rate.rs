@@ -1,4 +1,4 @@
-//! Token buckets that are told the time.
+//! Token buckets that take the current time as an argument.
 //!
 //! A bucket is one number, so a room can copy its buckets and drop the copy when an append fails.
 
@@ -21,7 +21,7 @@ impl Rate {
     }
 }
 
-/// The time at which the bucket will be full again, in nanoseconds of steady time.
+/// A token bucket, stored as the time at which it will be full again, in nanoseconds of steady time.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bucket(u64);
 
@@ -30,7 +30,8 @@ fn nanos(at: Timestamp) -> u64 {
 }
 
 impl Bucket {
-    /// Takes `tokens` on credit, and says how long to wait until they have been earned.
+    /// Takes `tokens` even if that overdraws the bucket, and returns how long it takes to refill the
+    /// debt.
     pub(crate) fn borrow(&mut self, tokens: u64, rate: Rate, now: Timestamp) -> Duration {
         self.0 = self.0.max(nanos(now)).saturating_add(tokens * rate.nanos_per_token);
         let earned_at = self.0.saturating_sub(rate.burst.saturating_mul(rate.nanos_per_token));
@@ -50,7 +51,7 @@ impl Bucket {
         })
     }
 
-    /// Takes one token, or takes nothing and says how long until there is one.
+    /// Takes one token, or takes nothing and returns how long until one is available.
     pub(crate) fn try_take(&mut self, rate: Rate, now: Timestamp) -> Result<(), Duration> {
         let mut after = *self;
         let wait = after.borrow(1, rate, now);

@@ -1,4 +1,4 @@
-//! Sets of stretches of time.
+//! Sets of time intervals.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) type Span = Range<Timestamp>;
 
-const MAX_KEPT: usize = 128;
+const MAX_SPANS: usize = 128;
 
-/// Spans in order, of which none touches another. As JSON it is `[[start, end], …]`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// Sorted intervals that neither overlap nor touch. The JSON form is `[[start, end], …]`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, derive_more::IntoIterator)]
 #[serde(from = "Vec<[Timestamp; 2]>", into = "Vec<[Timestamp; 2]>")]
 pub(crate) struct Spans(Vec<Span>);
 
@@ -25,7 +25,7 @@ pub(crate) fn clip(span: &Span, period: &Span) -> Span {
 }
 
 impl Spans {
-    /// Time that is in the set already is not counted again.
+    /// Adds a span, merging it with any that it overlaps or touches.
     pub(crate) fn add(&mut self, mut span: Span) {
         if span.is_empty() {
             return;
@@ -36,15 +36,16 @@ impl Spans {
             span = span.start.min(touched.start)..span.end.max(touched.end);
         }
         self.0.insert(first, span);
-        if self.0.len() > MAX_KEPT {
+        if self.0.len() > MAX_SPANS {
             self.compact();
         }
     }
 
-    /// Moves the shortest of the older spans forward until it joins the next. The total stays the
-    /// same, so the only error is for a period that begins between the two, which gains that span.
+    /// Bounds the list by shifting the shortest of the older spans forward until it joins the next.
+    /// The total is unchanged. Only a period that starts between those two is affected: it gains that
+    /// span.
     fn compact(&mut self) {
-        let shortest = (0..MAX_KEPT / 2).min_by_key(|&index| length(&self.0[index])).unwrap_or(0);
+        let shortest = (0..MAX_SPANS / 2).min_by_key(|&index| length(&self.0[index])).unwrap_or(0);
         let moved = self.0.remove(shortest);
         let next = &mut self.0[shortest];
         next.start = moved.start + next.start.since(moved.end);
@@ -80,15 +81,6 @@ impl FromIterator<Span> for Spans {
         let mut all = Self::default();
         all.extend(spans);
         all
-    }
-}
-
-impl IntoIterator for Spans {
-    type Item = Span;
-    type IntoIter = std::vec::IntoIter<Span>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
     }
 }
 
@@ -135,7 +127,7 @@ mod tests {
     #[test]
     fn a_great_many_spans_keep_their_total_and_the_latest_stay_exact() {
         let spans = Spans::from_iter((0..1000).map(|n| span((100 * n, 100 * n + 10))));
-        assert_eq!(spans.0.len(), MAX_KEPT);
+        assert_eq!(spans.0.len(), MAX_SPANS);
         assert_eq!(total_ms(&spans, (0, 100_000)), 10_000);
         assert_eq!(total_ms(&spans, (94_050, 100_000)), 590);
         for start in (0..94_000).step_by(1000) {

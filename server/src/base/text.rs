@@ -1,4 +1,4 @@
-//! Cleans names and chat, so that they can neither hide nor disturb the text around them.
+//! Cleans names and chat, so that they cannot be invisible or disturb the text around them.
 
 use icu_properties::props::{BidiControl, DefaultIgnorableCodePoint, GeneralCategory};
 use icu_properties::{CodePointMapData, CodePointSetData};

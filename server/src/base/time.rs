@@ -14,7 +14,7 @@ use tokio::time::Instant;
 
 /// Two clocks that differ by no more than this count as agreeing.
 const TOLERANCE_MS: u64 = 50;
-/// A restart drops an offset up to this, since with any offset each event must store both times.
+/// A restart discards a date offset up to this size, since any offset makes each event store two times.
 const SMALL_OFFSET_MS: u64 = 60_000;
 
 /// One instant, in both kinds of time.
@@ -25,7 +25,7 @@ pub(crate) struct Moment {
 }
 
 impl Moment {
-    /// The steady time if it is not the date, which is all of it that needs storing.
+    /// The steady time, only if it differs from the date. Otherwise it need not be stored.
     pub(crate) fn steady_if_different(self) -> Option<Timestamp> {
         (self.steady != self.date).then_some(self.steady)
     }
@@ -38,9 +38,9 @@ struct Clocks {
     base: Instant,
     /// The steady time at `base`, in milliseconds.
     origin: AtomicU64,
-    /// The steady time at which it was settled. Until then it is only this machine's guess.
+    /// When the steady time was synchronised with the store or the cluster. Until then it is a guess.
     settled_at: OnceLock<Timestamp>,
-    /// The date less the steady time, in milliseconds, as last measured.
+    /// The date minus the steady time, in milliseconds, as last measured.
     date_offset: AtomicI64,
     read_date: Box<dyn Fn() -> Timestamp + Send + Sync>,
 }
@@ -50,7 +50,7 @@ impl Time {
         Self::following(|| Timestamp(0) + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default())
     }
 
-    /// Starts at the date that `read_date` gives.
+    /// Starts at the date that `read_date` returns, and uses that function as the system clock.
     pub(crate) fn following(read_date: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
         Self(Arc::new(Clocks {
             origin: read_date().0.into(),
@@ -83,8 +83,7 @@ impl Time {
         Moment { steady, date: self.date_of(steady) }
     }
 
-    /// The date of a steady time, by the system's date as it is now. For a time that is about now,
-    /// which is the usual case, this reads one clock.
+    /// Converts a steady time to a date, by the system clock's current setting.
     pub(crate) fn date_of(&self, steady: Timestamp) -> Timestamp {
         let shifted = |offset| Timestamp(steady.0.saturating_add_signed(offset));
         let expected = shifted(self.0.date_offset.load(Relaxed));
@@ -96,8 +95,8 @@ impl Time {
 
     /// How many milliseconds the date is ahead of the steady time.
     ///
-    /// Keeps to an offset of zero, or else to the known one, while a reading allows it. Two readings
-    /// of the steady time enclose the date's, so that a thread which is held up sees no step.
+    /// Prefers an offset of zero, or else the previous one, as long as it is within the tolerance. The
+    /// steady time is read before and after the date, so that a preempted thread does not see a jump.
     pub(crate) fn measure_date_offset(&self) -> i64 {
         let [before, date, after] =
             [self.now(), (self.0.read_date)(), self.now()].map(|time| time.0.cast_signed());
@@ -110,8 +109,9 @@ impl Time {
         offset
     }
 
-    /// Settles the steady time, at no earlier than the last run `reached`. That run's `date_offset` carries
-    /// over, or its steps of the date would count as time that has passed since.
+    /// Fixes the steady time at start-up, no earlier than the time that the previous run `reached`.
+    /// That run's `date_offset` carries over, or earlier changes to the system clock would count as
+    /// elapsed time.
     pub(crate) fn settle(&self, reached: Timestamp, date_offset: i64) {
         if self.settled_at().is_none() && date_offset.unsigned_abs() > SMALL_OFFSET_MS {
             let now = Timestamp(self.now().0.saturating_sub_signed(date_offset));
@@ -125,8 +125,8 @@ impl Time {
         self.0.settled_at.get().copied()
     }
 
-    /// Takes in another node's settled time. A node that is starting takes it as its own, even
-    /// if that means going back, so that a machine with the wrong date disturbs no others.
+    /// Synchronises with another node's steady time. A starting node adopts it even if that means
+    /// going back, so that a machine with the wrong date does not disturb the others.
     pub(crate) fn agree_with(&self, theirs: Timestamp) {
         self.0.settled_at.get_or_init(|| {
             if self.now().0.abs_diff(theirs.0) > TOLERANCE_MS {
@@ -137,8 +137,8 @@ impl Time {
         self.catch_up(theirs);
     }
 
-    /// Leaps to a time that another node or run has `reached`, if this one is behind, as after it
-    /// alone has slept. To `Downtime` the leap is a freeze, so no clock is charged for it.
+    /// Jumps forward to a time that another node or run has `reached`, as after this machine has
+    /// slept. `Downtime` sees the jump as a freeze, so no clock is charged for it.
     pub(crate) fn catch_up(&self, reached: Timestamp) {
         let origin = self.origin_for(reached);
         if origin > self.0.origin.load(Relaxed) + TOLERANCE_MS {

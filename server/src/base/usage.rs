@@ -1,5 +1,4 @@
-//! What one client address takes of the things that rooms use: the store, its logs, memory and
-//! the lobby.
+//! Tracks one client address's use of shared resources: store writes, downloads, memory and the lobby.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -11,12 +10,12 @@ use super::limit_log;
 use super::rate::{Bucket, Rate};
 use super::time::Time;
 
-/// What any one address may take. `None` is no limit.
+/// The limits for each address. `None` means no limit.
 #[derive(Clone, Copy)]
 pub(crate) struct Quota {
-    /// In bytes.
+    /// Bytes written to the store.
     pub(crate) writes: Option<Rate>,
-    /// In KiB.
+    /// KiB of large states and histories sent.
     pub(crate) downloads: Rate,
     pub(crate) room_bytes: Option<usize>,
     pub(crate) listed_rooms: Option<usize>,
@@ -31,7 +30,7 @@ pub(crate) struct Usage {
     listed_rooms: AtomicUsize,
 }
 
-/// One of an address's places in the lobby, given back on drop.
+/// One of the rooms that an address may list in the lobby. Dropping it frees the slot.
 pub(crate) struct Slot(Arc<Usage>);
 
 impl Drop for Slot {
@@ -46,7 +45,7 @@ impl Usage {
         Self { quota, time, writes, downloads, room_bytes, listed_rooms }
     }
 
-    /// Charges for bytes that have gone to the store, and says how long until they are paid for.
+    /// Charges for bytes written to the store, and returns how long the address must now wait.
     pub(crate) fn charge_write(&self, bytes: usize) -> Duration {
         let charge = |rate| self.writes.lock().borrow(bytes as u64, rate, self.time.now());
         let wait = self.quota.writes.map_or(Duration::ZERO, charge);
@@ -58,14 +57,14 @@ impl Usage {
         self.charge_write(0)
     }
 
-    /// Charges for bytes moved in bulk, and says how long their connection must wait.
+    /// Charges for a large download, and returns how long its connection must wait.
     pub(crate) fn charge_bulk(&self, bytes: usize) -> Duration {
         let kib = bytes.div_ceil(1024) as u64;
         let wait = self.downloads.lock().borrow(kib, self.quota.downloads, self.time.now());
         limit_log::delayed(wait, "downloads to an address (--download-rate)")
     }
 
-    /// Charges for bytes moved in bulk, and waits. Other tasks get a turn in any case.
+    /// Charges for a large download and waits as needed. Always yields to other tasks.
     pub(crate) async fn pace(&self, bytes: usize) {
         match self.charge_bulk(bytes) {
             Duration::ZERO => tokio::task::yield_now().await,
@@ -73,27 +72,28 @@ impl Usage {
         }
     }
 
-    /// Atomic addition wraps, so a `change` that has wrapped lowers the total.
+    /// Adjusts the memory that the address's rooms use. To lower it, pass the result of `wrapping_sub`.
     pub(crate) fn change_room_bytes(&self, change: usize) {
         self.room_bytes.fetch_add(change, Relaxed);
     }
 
-    /// Whether its rooms, apart from one that takes `own` bytes, leave it space for that one.
+    /// Whether the address is within its memory limit, not counting one room of `own` bytes.
     pub(crate) fn has_space_beside(&self, own: usize) -> bool {
         let others = self.room_bytes.load(Relaxed).saturating_sub(own);
-        self.quota.room_bytes.is_none_or(|most| others < most)
+        self.quota.room_bytes.is_none_or(|max| others < max)
     }
 
     pub(crate) fn take_slot(self: &Arc<Self>) -> Option<Slot> {
-        let (before, slot) = (self.listed_rooms.fetch_add(1, Relaxed), Slot(self.clone()));
-        if self.quota.listed_rooms.is_some_and(|most| before >= most) {
+        let before = self.listed_rooms.fetch_add(1, Relaxed);
+        let slot = Slot(self.clone());
+        if self.quota.listed_rooms.is_some_and(|max| before >= max) {
             limit_log::reached("an address's rooms in the lobby (--listed-per-address)");
             return None;
         }
         Some(slot)
     }
 
-    /// Whether forgetting this would change nothing.
+    /// Whether nothing holds this usage and its buckets are full, so that dropping it loses nothing.
     pub(crate) fn is_at_rest(self: &Arc<Self>) -> bool {
         let is_full = |bucket: &Mutex<Bucket>| bucket.lock().is_full(self.time.now());
         Arc::strong_count(self) == 1 && is_full(&self.writes) && is_full(&self.downloads)

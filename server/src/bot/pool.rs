@@ -1,8 +1,9 @@
 //! The threads that bots think on, and how their time is shared.
 //!
-//! Owners take turns, and of one owner's jobs the one that is due soonest goes first. A running job is
-//! told to stop once it has had its share of its owner's share of the time. So a crowd makes bots play
-//! worse and not later, and one address's crowd harms mostly its own bots.
+//! Each job has an owner, which stands for a client address. Owners are served round robin, and each
+//! owner's jobs in order of deadline. A running job is told to stop once it has used its fair share of
+//! the time. So under load bots play worse instead of later, and a busy address mostly slows its own
+//! bots.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::num::NonZeroUsize;
@@ -16,13 +17,13 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::table::Play;
 
-/// Work that asks its argument now and then whether to stop.
+/// A search, which regularly calls its argument to ask whether to stop.
 type Work = Box<dyn FnOnce(&mut dyn FnMut() -> bool) -> Play + Send>;
 
-/// Tells apart those who share the threads equally.
+/// Identifies a group of jobs. Each group gets an equal share of the threads' time.
 pub(crate) type Owner = usize;
 
-/// Its threads end when it is dropped.
+/// A pool of threads for bots' searches. Dropping it ends the threads.
 pub(crate) struct Pool(Arc<Shared>);
 
 struct Shared {
@@ -33,22 +34,22 @@ struct Shared {
 
 #[derive(Default)]
 struct Queue {
-    /// Those with jobs waiting, in the order in which they are to be served.
+    /// The owners with queued jobs, in the order in which they will be served.
     owners: VecDeque<Owner>,
-    /// Each one's jobs, by when they are due and then by number.
+    /// Each owner's jobs, ordered by deadline and then by arrival.
     jobs: HashMap<Owner, BTreeMap<(Instant, u64), Job>>,
-    numbered: u64,
+    jobs_queued: u64,
     is_closed: bool,
 }
 
 impl Queue {
     fn push(&mut self, owner: Owner, due: Instant, job: Job) {
-        self.numbered += 1;
+        self.jobs_queued += 1;
         let own = self.jobs.entry(owner).or_default();
         if own.is_empty() {
             self.owners.push_back(owner);
         }
-        own.insert((due, self.numbered), job);
+        own.insert((due, self.jobs_queued), job);
     }
 
     fn pop(&mut self) -> Option<(Owner, Instant, Job)> {
@@ -77,14 +78,14 @@ impl Pool {
         let shared = Arc::new(Shared { threads, queue: Mutex::default(), changed: Condvar::new() });
         for _ in 0..threads {
             let shared = shared.clone();
-            let thread = thread::Builder::new().name("bot".into()).spawn(move || shared.serve());
+            let thread = thread::Builder::new().name("bot".into()).spawn(move || shared.run_jobs());
             thread.expect("a server that is starting can start a thread");
         }
         Self(shared)
     }
 
-    /// Queues `work`, to be finished by `due`. The answer is an error if the work panics, and
-    /// dropping it calls the work off.
+    /// Queues `work`, to be finished by `due`. The receiver gets an error if the work panics, and
+    /// dropping the receiver cancels the work.
     pub(crate) fn run(
         &self,
         owner: Owner,
@@ -106,15 +107,15 @@ impl Drop for Pool {
 }
 
 impl Shared {
-    fn serve(&self) {
-        give_way_to_people();
+    fn run_jobs(&self) {
+        lower_priority();
         while let Some((owner, due, Job { work, answer })) = self.next_job() {
             if answer.is_canceled() {
                 continue;
             }
             let began = Instant::now();
             let mut should_stop =
-                || answer.is_canceled() || Instant::now() >= self.end_of_share(owner, began, due);
+                || answer.is_canceled() || Instant::now() >= self.time_slice_end(owner, began, due);
             if let Ok(play) = panic::catch_unwind(AssertUnwindSafe(|| work(&mut should_stop))) {
                 let _ = answer.send(play);
             }
@@ -127,7 +128,8 @@ impl Shared {
         queue.pop()
     }
 
-    fn end_of_share(&self, owner: Owner, began: Instant, due: Instant) -> Instant {
+    /// When a running job must stop, so that the queued jobs can also finish on time.
+    fn time_slice_end(&self, owner: Owner, began: Instant, due: Instant) -> Instant {
         let queue = self.queue.lock();
         let own = queue.jobs.get(&owner);
         let next_due = own.and_then(BTreeMap::first_key_value).map_or(due, |(&(due, _), _)| due);
@@ -140,7 +142,7 @@ impl Shared {
 
 /// Lowers this thread's priority, though not so far that a busy machine would starve it. Only Linux
 /// keeps a niceness for each thread.
-fn give_way_to_people() {
+fn lower_priority() {
     #[cfg(target_os = "linux")]
     if let Err(error) = rustix::process::nice(5) {
         tracing::debug!("bots think at normal priority: {error}");
@@ -160,7 +162,7 @@ mod tests {
         Play::Mark((row, 0).into())
     }
 
-    /// Work that says when it has begun, and goes on until it is told to stop.
+    /// Work that reports when it has begun, and runs until it is told to stop.
     fn endless(
         begun: mpsc::Sender<u32>,
         row: u32,

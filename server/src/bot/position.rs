@@ -1,4 +1,4 @@
-//! What a bot is shown of a game. Taking it costs a bounded time, whatever the game's size.
+//! The part of a game that a bot sees. Copying it takes bounded time, whatever the size of the game.
 
 use std::ops::RangeInclusive;
 
@@ -6,30 +6,30 @@ use inarow_engine::Game;
 use inarow_protocol::{Cell, Phase, Rules, Seat, Side};
 use rand::{Rng, RngExt};
 
-use super::urgent::Urgent;
+use super::immediate_wins::ImmediateWins;
 use crate::table::Play;
 
-/// The board is copied in square tiles of this edge.
-const TILE: u32 = 8;
-/// A board of more tiles is seen only around its latest marks.
+/// The board is copied in square tiles of this many cells a side.
+const TILE_SIZE: u32 = 8;
+/// On a board with more tiles than this, the bot sees only the tiles around the latest marks.
 const MAX_TILES: usize = 64;
 /// How many of the latest marks may bring tiles into view.
-const FOCUS_MARKS: usize = 128;
+const RECENT_MARKS: usize = 128;
 /// Longer lines would not fit in a partial view, so the bot builds and blocks stretches this long.
 const MAX_PARTIAL_LENGTH: u32 = 12;
-/// How many cells one search for an empty one tries.
-const PROBES: u64 = 4096;
+/// How many cells to try when searching a huge board for an empty one.
+const MAX_PROBES: u64 = 4096;
 
 /// What a bot's turn is for.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Task {
+pub(super) enum TurnKind {
     Move,
     /// Placing a mark of an opening, which may turn out to be either player's.
     Open,
     Choose,
 }
 
-/// Under renju, the side that has the bans and the board's rows and columns.
+/// In renju, the side that the bans apply to, and the board's rows and columns.
 #[derive(Clone, Copy)]
 pub(super) struct Renju {
     pub(super) black: Side,
@@ -37,10 +37,10 @@ pub(super) struct Renju {
 }
 
 pub(crate) struct Position {
-    pub(super) task: Task,
+    pub(super) kind: TurnKind,
     /// The cells in view, from the bottom row up.
-    pub(super) spots: Vec<Spot>,
-    /// The length of line to play for.
+    pub(super) cells: Vec<VisibleCell>,
+    /// The line length that the bot aims for.
     pub(super) length: usize,
     pub(super) exact: bool,
     pub(super) gravity: bool,
@@ -48,20 +48,20 @@ pub(crate) struct Position {
     pub(super) middle: Cell,
     /// Whether the next mark is its turn's last.
     pub(super) ends_turn: bool,
-    /// The side of each seat still in the game, in order of play from that of the next mark.
+    /// The side of each seat still in the game, in order of play, starting with the next mark's side.
     pub(super) order: Vec<Side>,
     pub(super) marks_per_turn: usize,
-    /// What is left of the bot's turn.
+    /// How many marks the bot has left in this turn.
     marks_left: usize,
-    /// On the whole board, in view or not.
+    /// The number of empty cells on the whole board, not only those in view.
     empty_cells: u64,
-    pub(super) urgent: Urgent,
-    /// A legal play, for want of a better.
+    pub(super) immediate_wins: ImmediateWins,
+    /// A legal play to fall back on if the search finds none.
     pub(crate) any_play: Play,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Spot {
+pub(super) struct VisibleCell {
     pub(super) cell: Cell,
     pub(super) side: Option<Side>,
     /// Whether a mark may be placed here now.
@@ -69,8 +69,8 @@ pub(super) struct Spot {
 }
 
 impl Position {
-    /// A running game as `seat` sees it. On a huge board that is nearly full this may find no
-    /// empty cell, and gives `None`; another try looks elsewhere.
+    /// Copies a running game as `seat` sees it. Returns `None` if it finds no empty cell on a huge,
+    /// nearly full board; another call searches elsewhere.
     pub(crate) fn of(game: &Game, seat: Seat, rng: &mut impl Rng) -> Option<Self> {
         let rules = game.rules();
         let Phase::Playing { marks_left, .. } = game.phase() else { return None };
@@ -83,41 +83,42 @@ impl Position {
         if game.side_of_next_mark(seat) != game.side_of(seat) {
             order.reverse();
         }
-        let task = match (game.can_choose(), game.is_in_opening()) {
-            (true, _) => Task::Choose,
-            (false, true) => Task::Open,
-            (false, false) => Task::Move,
+        let kind = match (game.can_choose(), game.is_in_opening()) {
+            (true, _) => TurnKind::Choose,
+            (false, true) => TurnKind::Open,
+            (false, false) => TurnKind::Move,
         };
 
-        let tiles = u64::from(rules.rows().div_ceil(TILE)) * u64::from(rules.cols().div_ceil(TILE));
-        let (length, reach, urgent) = if tiles <= MAX_TILES as u64 {
-            (rules.win_length(), u32::MAX, Urgent::default())
+        let tiles = u64::from(rules.rows().div_ceil(TILE_SIZE))
+            * u64::from(rules.cols().div_ceil(TILE_SIZE));
+        let (length, reach, immediate_wins) = if tiles <= MAX_TILES as u64 {
+            (rules.win_length(), u32::MAX, ImmediateWins::default())
         } else {
             let length = rules.win_length().min(MAX_PARTIAL_LENGTH);
-            (length, length, Urgent::find(game, &order))
+            (length, length, ImmediateWins::find(game, &order))
         };
 
-        let latest = game.marks().rev().take(FOCUS_MARKS).map(|mark| mark.cell);
+        let latest = game.marks().rev().take(RECENT_MARKS).map(|mark| mark.cell);
         let middle = Cell { row: rules.rows() / 2, col: rules.cols() / 2 };
         let opening = (game.mark_count() == 0).then(|| game.landing(middle.col).unwrap_or(middle));
-        let mut spots = view(game, latest.chain(opening), reach);
-        if !spots.iter().any(|spot| spot.is_open) {
-            spots = view(game, probe(game, rng), reach);
+        let mut cells = visible_cells(game, latest.chain(opening), reach);
+        if !cells.iter().any(|seen| seen.is_open) {
+            cells = visible_cells(game, find_open_cell(game, rng), reach);
         }
         let forbidden = game.forbidden();
         let is_legal =
-            |spot: &&Spot| spot.is_open && forbidden.iter().all(|ban| ban.cell != spot.cell);
+            |seen: &&VisibleCell| seen.is_open && forbidden.iter().all(|ban| ban.cell != seen.cell);
         let size = (rules.rows(), rules.cols());
         Some(Self {
-            any_play: match task {
-                Task::Choose => Play::Choose(Side(1)),
-                Task::Move | Task::Open => Play::Mark(spots.iter().find(is_legal)?.cell),
+            any_play: match kind {
+                TurnKind::Choose => Play::Choose(Side(1)),
+                TurnKind::Move | TurnKind::Open => Play::Mark(cells.iter().find(is_legal)?.cell),
             },
-            task,
+            kind,
             renju: rules.renju().then(|| Renju { black: game.black(), size }),
             middle,
             ends_turn: marks_left.is_none_or(|left| left == 1),
-            spots,
+            cells,
             length: length as usize,
             exact: !rules.overline() && length == rules.win_length(),
             gravity: rules.gravity(),
@@ -125,20 +126,21 @@ impl Position {
             marks_per_turn: rules.marks_per_turn().into(),
             marks_left: marks_left.unwrap_or(1).min(rules.marks_per_turn()).into(),
             empty_cells: area(rules) - game.mark_count() as u64,
-            urgent,
+            immediate_wins,
         })
     }
 
-    /// Who places the mark `ply` marks from now, and how many their turn has left by then. Free
-    /// turns count as strict.
+    /// The side that places the mark `ply` marks from now, and how many marks its turn then has left.
+    /// Free turns are treated as strict.
     pub(super) fn turn(&self, ply: usize) -> (Side, usize) {
         let mark = ply + self.marks_per_turn - self.marks_left;
         let side = self.order[mark / self.marks_per_turn % self.order.len()];
         (side, self.marks_per_turn - mark % self.marks_per_turn)
     }
 
-    /// Under gravity, who gets an empty cell if everyone shuns it until they have no other choice.
-    pub(super) fn heir(&self, cell: Cell) -> Option<Side> {
+    /// Under gravity, the side that gets an empty cell if everyone avoids its column for as long as
+    /// possible.
+    pub(super) fn side_by_parity(&self, cell: Cell) -> Option<Side> {
         let ply = self.empty_cells.checked_sub(u64::from(cell.row) + 1)?;
         let round = (self.order.len() * self.marks_per_turn) as u64;
         self.gravity.then(|| self.turn((ply % round) as usize).0)
@@ -149,11 +151,15 @@ fn area(rules: &Rules) -> u64 {
     u64::from(rules.rows()) * u64::from(rules.cols())
 }
 
-/// The cells of the tiles within `reach` of each focus, for as many foci as fit.
-fn view(game: &Game, foci: impl IntoIterator<Item = Cell>, reach: u32) -> Vec<Spot> {
+/// The cells of the tiles within `reach` of each of `centres`, up to `MAX_TILES` tiles.
+fn visible_cells(
+    game: &Game,
+    centres: impl IntoIterator<Item = Cell>,
+    reach: u32,
+) -> Vec<VisibleCell> {
     let rules = game.rules();
     let mut tiles = Vec::new();
-    for tile in foci.into_iter().flat_map(|focus| tiles_near(rules, focus, reach)) {
+    for tile in centres.into_iter().flat_map(|centre| tiles_near(rules, centre, reach)) {
         if tiles.len() == MAX_TILES {
             break;
         }
@@ -161,35 +167,37 @@ fn view(game: &Game, foci: impl IntoIterator<Item = Cell>, reach: u32) -> Vec<Sp
             tiles.insert(place, tile);
         }
     }
-    let span = |tile: u32, edge: u32| tile * TILE..edge.min((tile + 1) * TILE);
-    let mut spots = Vec::new();
+    let span = |tile: u32, edge: u32| tile * TILE_SIZE..edge.min((tile + 1) * TILE_SIZE);
+    let mut cells = Vec::new();
     for &(down, across) in tiles.iter().rev() {
         for row in span(down, rules.rows()).rev() {
-            spots.extend(span(across, rules.cols()).map(|col| Spot::of(game, Cell { row, col })));
+            cells.extend(
+                span(across, rules.cols()).map(|col| VisibleCell::of(game, Cell { row, col })),
+            );
         }
     }
-    spots
+    cells
 }
 
-fn tiles_near(rules: &Rules, focus: Cell, reach: u32) -> impl Iterator<Item = (u32, u32)> {
+fn tiles_near(rules: &Rules, centre: Cell, reach: u32) -> impl Iterator<Item = (u32, u32)> {
     let near = |at: u32, edge: u32| -> RangeInclusive<u32> {
-        at.saturating_sub(reach) / TILE..=at.saturating_add(reach).min(edge - 1) / TILE
+        at.saturating_sub(reach) / TILE_SIZE..=at.saturating_add(reach).min(edge - 1) / TILE_SIZE
     };
-    let across = near(focus.col, rules.cols());
-    near(focus.row, rules.rows()).flat_map(move |down| across.clone().map(move |col| (down, col)))
+    let across = near(centre.col, rules.cols());
+    near(centre.row, rules.rows()).flat_map(move |down| across.clone().map(move |col| (down, col)))
 }
 
-/// An open cell in a random stretch of the board.
-fn probe(game: &Game, rng: &mut impl Rng) -> Option<Cell> {
+/// Looks for an open cell, starting at a random place on the board.
+fn find_open_cell(game: &Game, rng: &mut impl Rng) -> Option<Cell> {
     let (area, cols) = (area(game.rules()), u64::from(game.rules().cols()));
     let start = rng.random_range(0..area);
-    (start..start + PROBES)
+    (start..start + MAX_PROBES)
         .map(|index| Cell { row: (index % area / cols) as u32, col: (index % cols) as u32 })
         .map(|cell| game.landing(cell.col).unwrap_or(cell))
         .find(|&cell| game.is_open(cell))
 }
 
-impl Spot {
+impl VisibleCell {
     fn of(game: &Game, cell: Cell) -> Self {
         Self { cell, side: game.side_at(cell), is_open: game.is_open(cell) }
     }

@@ -1,32 +1,32 @@
-//! Looks ahead: alpha-beta, a mark deeper each time, with the bot's side against all the others.
+//! The search: alpha-beta with iterative deepening, with the bot's side against all the others.
 
 use foldhash::{HashMap, HashMapExt};
 
 use super::board::{Board, Point, Threat};
 use super::position::Position;
 
-/// The score of a win, less the marks that it takes. Those of windows stay far below half of it.
+/// A win scores this, minus the marks needed to reach it. Heuristic scores stay far below half of it.
 const WIN: i32 = 1 << 30;
 /// How many moves are tried in a position.
-const WIDTH: usize = 12;
+const MOVES_PER_NODE: usize = 12;
 /// Forced moves are followed no further than this many marks from the start.
 const MAX_PLY: usize = 64;
-/// The work between two questions whether to stop, counted as the points in view for each position.
-/// It is enough to solve 3×3, so no hurry makes a bot lose there.
+/// The work between polls of `should_stop`, where each position costs the board's size. It is enough
+/// to solve 3×3, so a bot never loses there for lack of time.
 const WORK_PER_POLL: usize = 1 << 15;
 
 pub(super) struct Search<'a> {
     board: Board,
     position: &'a Position,
-    /// The transposition table. The marks tell whose turn it is, so they are the whole key.
-    known: HashMap<u64, Known>,
+    /// The transposition table, keyed by the hash of the marks, which also determine whose turn it is.
+    transpositions: HashMap<u64, Transposition>,
     work: usize,
     should_stop: &'a mut dyn FnMut() -> bool,
 }
 
-/// What a search of `depth` marks found out about a position.
+/// The score bounds and the best move that a search to `depth` found for a position.
 #[derive(Clone, Copy)]
-struct Known {
+struct Transposition {
     depth: usize,
     at_least: i32,
     at_most: i32,
@@ -41,7 +41,7 @@ impl<'a> Search<'a> {
         position: &'a Position,
         should_stop: &'a mut dyn FnMut() -> bool,
     ) -> Self {
-        Self { board, position, known: HashMap::new(), work: 0, should_stop }
+        Self { board, position, transpositions: HashMap::new(), work: 0, should_stop }
     }
 
     pub(super) fn board(&self) -> &Board {
@@ -50,27 +50,27 @@ impl<'a> Search<'a> {
 
     /// A mark that wins, or leads to a win later in this turn.
     pub(super) fn winning_move(&self) -> Option<Point> {
-        self.board.answers(self.win(0)?).first().copied()
+        self.board.points_to_fill(self.win(0)?).first().copied()
     }
 
     pub(super) fn must_block(&self) -> bool {
-        self.danger(0).is_some()
+        self.threat_to_block(0).is_some()
     }
 
     /// The best move found by the deepest search that there was time to finish.
     pub(super) fn best_move(&mut self, max_depth: usize) -> Option<Point> {
-        let moves = self.moves(0, self.danger(0));
-        // Black may be unable to block, and has to play somewhere.
+        let moves = self.moves(0, self.threat_to_block(0));
+        // In renju every blocking cell may be banned to black, who must still play somewhere.
         let Some(&(mut best)) = moves.first() else {
-            return self.promising(0, WIDTH).first().copied();
+            return self.candidates(0, MOVES_PER_NODE).first().copied();
         };
         if moves.len() == 1 {
             return Some(best);
         }
         for depth in 1..=max_depth.min(self.board.empty_points()).min(MAX_PLY) {
             let Ok(score) = self.score(0, depth, -WIN, WIN) else { break };
-            // If all is lost, this is the move that holds out longest.
-            best = self.known.get(&self.board.key()).map_or(best, |known| known.best);
+            // If every move loses, this is the one that loses latest.
+            best = self.transpositions.get(&self.board.key()).map_or(best, |known| known.best);
             if score.abs() > WIN / 2 {
                 break;
             }
@@ -78,10 +78,10 @@ impl<'a> Search<'a> {
         Some(best)
     }
 
-    /// How far ahead the bot's side is, `ply` marks on. Whoever moved last looks better than they are,
-    /// so this takes the mean of the two deepest searches that there was time for.
+    /// Evaluates the position at `ply` for the bot's side. A search favours whoever moved last, so
+    /// this averages the two deepest searches that finished.
     pub(super) fn estimate(&mut self, ply: usize, max_depth: usize) -> i32 {
-        self.known.clear();
+        self.transpositions.clear();
         let mut scores = [self.board.score(); 2];
         for depth in 1..=max_depth {
             let Ok(score) = self.score(ply, depth, -WIN, WIN) else { break };
@@ -98,7 +98,7 @@ impl<'a> Search<'a> {
         estimate
     }
 
-    /// The worth to the bot of the position `ply` marks on, as far as it lies between the bounds.
+    /// Alpha-beta: the bot's score for the position at `ply`. It is exact only between `low` and `high`.
     fn score(&mut self, ply: usize, depth: usize, low: i32, high: i32) -> Result<i32, Stopped> {
         self.count_work()?;
         let (side, _) = self.position.turn(ply);
@@ -107,31 +107,33 @@ impl<'a> Search<'a> {
             let score = WIN - (ply + win.cost) as i32;
             return Ok(if is_ours { score } else { -score });
         }
-        let danger = self.danger(ply);
-        if (depth == 0 && danger.is_none()) || ply == MAX_PLY {
+        let threat = self.threat_to_block(ply);
+        if (depth == 0 && threat.is_none()) || ply == MAX_PLY {
             return Ok(self.board.score());
         }
 
-        let known = self.known.get(&self.board.key()).copied();
+        let known = self.transpositions.get(&self.board.key()).copied();
         match known.filter(|known| known.depth >= depth) {
-            Some(Known { at_least, at_most, .. }) if at_least >= high || at_least == at_most => {
+            Some(Transposition { at_least, at_most, .. })
+                if at_least >= high || at_least == at_most =>
+            {
                 return Ok(at_least);
             }
-            Some(Known { at_most, .. }) if at_most <= low => return Ok(at_most),
+            Some(Transposition { at_most, .. }) if at_most <= low => return Ok(at_most),
             _ => {}
         }
-        let mut moves = self.moves(ply, danger);
+        let mut moves = self.moves(ply, threat);
         if let Some(index) = known.and_then(|known| moves.iter().position(|&p| p == known.best)) {
             moves[..=index].rotate_right(1);
         }
         let Some(&(mut best)) = moves.first() else {
-            // With a threat to answer, the only answer is banned.
+            // No moves: if there is a threat, every block is banned, and the side to move loses.
             let loss = WIN - (ply + 2) as i32;
-            return Ok(danger.map_or(self.board.score(), |_| if is_ours { -loss } else { loss }));
+            return Ok(threat.map_or(self.board.score(), |_| if is_ours { -loss } else { loss }));
         };
 
         // A forced move costs no depth, so a chain of threats is followed to its end.
-        let next_depth = if danger.is_some() { depth } else { depth - 1 };
+        let next_depth = if threat.is_some() { depth } else { depth - 1 };
         let (mut alpha, mut beta) = (low, high);
         let mut best_score = if is_ours { -WIN } else { WIN };
         for point in moves {
@@ -139,10 +141,14 @@ impl<'a> Search<'a> {
             let score = self.score(ply + 1, next_depth, alpha, beta);
             self.board.take_back(point, undo);
             let score = score?;
-            if is_ours && score > best_score {
-                (best, best_score, alpha) = (point, score, alpha.max(score));
-            } else if !is_ours && score < best_score {
-                (best, best_score, beta) = (point, score, beta.min(score));
+            if is_ours {
+                alpha = alpha.max(score);
+            } else {
+                beta = beta.min(score);
+            }
+            if (is_ours && score > best_score) || (!is_ours && score < best_score) {
+                best = point;
+                best_score = score;
             }
             if alpha >= beta {
                 break;
@@ -150,33 +156,34 @@ impl<'a> Search<'a> {
         }
         let at_least = if best_score > low { best_score } else { -WIN };
         let at_most = if best_score < high { best_score } else { WIN };
-        self.known.insert(self.board.key(), Known { depth, at_least, at_most, best });
+        self.transpositions
+            .insert(self.board.key(), Transposition { depth, at_least, at_most, best });
         Ok(best_score)
     }
 
-    fn moves(&mut self, ply: usize, danger: Option<Threat>) -> Vec<Point> {
-        match danger {
+    fn moves(&mut self, ply: usize, threat: Option<Threat>) -> Vec<Point> {
+        match threat {
             Some(threat) => {
-                self.board.allowed(self.position.turn(ply).0, self.board.answers(threat))
+                self.board.allowed(self.position.turn(ply).0, self.board.points_to_fill(threat))
             }
-            None => self.promising(ply, WIDTH),
+            None => self.candidates(ply, MOVES_PER_NODE),
         }
     }
 
-    /// Those of the `count` points that matter most which the side on turn may mark.
-    pub(super) fn promising(&mut self, ply: usize, count: usize) -> Vec<Point> {
-        self.board.allowed(self.position.turn(ply).0, self.board.hottest(count))
+    /// The `count` highest-priority points, without those that are banned to the side to move.
+    pub(super) fn candidates(&mut self, ply: usize, count: usize) -> Vec<Point> {
+        self.board.allowed(self.position.turn(ply).0, self.board.top_points(count))
     }
 
-    /// The quickest line that the side on turn can finish in this turn.
+    /// The quickest line that the side to move can finish in this turn.
     fn win(&self, ply: usize) -> Option<Threat> {
         let (side, marks_left) = self.position.turn(ply);
         let wins = self.board.threats().filter(|t| t.side == side && t.cost <= marks_left);
         wins.min_by_key(|threat| threat.cost)
     }
 
-    /// The line that the side on turn must stop first. The others never stand in each other's way.
-    fn danger(&self, ply: usize) -> Option<Threat> {
+    /// The threat that the side to move must block first. The bot's opponents never block each other.
+    fn threat_to_block(&self, ply: usize) -> Option<Threat> {
         let (order, (side, _)) = (&self.position.order, self.position.turn(ply));
         let against = self.board.threats().filter(|t| (t.side == order[0]) != (side == order[0]));
         // A side that is out has no place in the order, and threatens nobody.

@@ -14,7 +14,7 @@ fn game(rules: Value) -> Game {
     Game::new(Rules::new(serde_json::from_value(rules).unwrap()).unwrap())
 }
 
-/// The play of a bot that is told to stop the `polls`th time that it asks.
+/// The play of a bot that is told to stop on its `polls`th poll.
 fn decide(game: &Game, seat: Seat, level: BotLevel, seed: u64, mut polls: u32) -> Play {
     let mut rng = SmallRng::seed_from_u64(seed);
     let position = (0..10_000).find_map(|_| Position::of(game, seat, &mut rng)).unwrap();
@@ -32,7 +32,7 @@ fn think(game: &Game, seat: Seat, level: BotLevel, seed: u64, polls: u32) -> Cel
 }
 
 /// The move of a bot with no time at all.
-fn hurry(game: &Game, seat: u8, level: BotLevel) -> (u32, u32) {
+fn instant_move(game: &Game, seat: u8, level: BotLevel) -> (u32, u32) {
     think(game, Seat(seat), level, 0, 1).into()
 }
 
@@ -163,7 +163,7 @@ fn a_turn_of_two_marks_finishes_a_line_or_closes_both_its_ends() {
     play_all(&mut careless, 2, [(1, 9), (17, 9)]);
     for (mut game, expected) in [(game, None), (careless, Some(Side(1)))] {
         while let Some(seat) = game.phase().turn().filter(|_| game.mark_count() < 13) {
-            let cell = hurry(&game, seat.0, Medium);
+            let cell = instant_move(&game, seat.0, Medium);
             play(&mut game, seat, cell);
         }
         assert_eq!(winner(&game), expected);
@@ -175,9 +175,9 @@ fn the_next_player_is_blocked_first_and_one_who_is_out_not_at_all() {
     let mut game = game(json!({"size": 9, "players": 4, "turns": "free"}));
     play_all(&mut game, 2, [(0, 0), (0, 1)]);
     play_all(&mut game, 3, [(8, 0), (8, 1)]);
-    assert_eq!(hurry(&game, 1, Medium), (0, 2));
+    assert_eq!(instant_move(&game, 1, Medium), (0, 2));
     game.retire(Seat(2));
-    assert_eq!(hurry(&game, 1, Medium), (8, 2));
+    assert_eq!(instant_move(&game, 1, Medium), (8, 2));
 }
 
 #[test]
@@ -185,8 +185,8 @@ fn a_long_line_on_a_huge_board_is_finished_or_blocked_at_its_far_end() {
     let mut game = game(json!({"size": 1_000_000, "win_length": 2000, "turns": "free"}));
     play_all(&mut game, 2, [(7000, 7000)]);
     play_all(&mut game, 1, (5001..7000).map(|index| (index, index)));
-    assert_eq!(hurry(&game, 1, Easy), (5000, 5000));
-    assert_eq!(hurry(&game, 2, Medium), (5000, 5000));
+    assert_eq!(instant_move(&game, 1, Easy), (5000, 5000));
+    assert_eq!(instant_move(&game, 2, Medium), (5000, 5000));
 }
 
 #[test]
@@ -195,7 +195,7 @@ fn a_bot_sees_a_bounded_part_of_a_crowded_board_and_plays_well_in_it() {
     play_all(&mut game, 1, (0..20_000).map(|index| (index * 37, index * 41)));
     play_all(&mut game, 1, [(500, 90_001), (500, 90_002), (500, 90_003)]);
     let position = Position::of(&game, Seat(2), &mut SmallRng::seed_from_u64(0)).unwrap();
-    assert_eq!(position.spots.len(), 64 * 64);
+    assert_eq!(position.cells.len(), 64 * 64);
     let cell = think(&game, Seat(2), Medium, 0, 100).into();
     assert!([(500, 90_000), (500, 90_004)].contains(&cell), "{cell:?}");
 }
@@ -206,7 +206,7 @@ fn the_last_empty_cell_of_a_large_board_is_found() {
     for (row, col) in (1..200 * 200).map(|index| (index / 200, index % 200)) {
         play(&mut game, Seat(1 + (row + col / 2) as u8 % 2), (row, col));
     }
-    assert_eq!(hurry(&game, 1, Hard), (0, 0));
+    assert_eq!(instant_move(&game, 1, Hard), (0, 0));
 }
 
 #[test]
@@ -264,7 +264,7 @@ fn black_passes_over_a_tempting_ban_even_to_block() {
 fn white_wins_renju_by_an_overline() {
     let cells =
         [(0, 0), (7, 2), (0, 3), (7, 3), (0, 6), (7, 4), (0, 9), (7, 6), (0, 12), (7, 7), (14, 0)];
-    assert_eq!(hurry(&after(Preset::Renju, &cells), 2, Easy), (7, 5));
+    assert_eq!(instant_move(&after(Preset::Renju, &cells), 2, Easy), (7, 5));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! `inarow judge`: the three classic interfaces, from one JSON object to one JSON array.
+//! `inarow judge`: runs a JSON list of moves through one of the engine's three classic interfaces.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -11,7 +11,7 @@ use inarow_protocol::Seat;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-/// The limit on the input, and also on the output, since a short call can ask for a large board.
+/// The size limit for the input, and for the output too, since a short call can ask for a large board.
 const MAX_MIB: usize = 64;
 const MAX_BYTES: usize = MAX_MIB << 20;
 
@@ -84,7 +84,7 @@ fn judge_game_status(text: &str) -> Result<Results> {
         [("k", k), ("n", n), ("moves", moves)].map(|(name, raw)| Value::field(text, name, raw));
     let moves = moves.each(|item| item.integers("[player, row, col]"))?;
     let results = get_game_status(k.count()?, n.count()?, &moves);
-    Results::of_words(results.map_err(|error| locate(error, &fields))?)
+    Results::of_strings(results.map_err(|error| locate(error, &fields))?)
 }
 
 fn judge_classic(text: &str) -> Result<Results> {
@@ -99,7 +99,7 @@ fn judge_classic(text: &str) -> Result<Results> {
     let fields @ [n, moves] =
         [("n", n), ("moves", moves)].map(|(name, raw)| Value::field(text, name, raw));
     let results = play_tic_tac_toe(n.count()?, &moves.each(|item| item.integers("[row, col]"))?);
-    Results::of_words(results.map_err(|error| locate(error, &fields))?)
+    Results::of_strings(results.map_err(|error| locate(error, &fields))?)
 }
 
 fn judge_multiplayer(text: &str) -> Result<Results> {
@@ -130,12 +130,12 @@ fn judge_multiplayer(text: &str) -> Result<Results> {
     let mut game = game.map_err(|error| locate(error, &fields))?;
     let mut results = Results::new();
     for call in Value::field(text, "calls", calls).items()? {
-        answer(call, &mut game, &mut results)?;
+        run_call(call, &mut game, &mut results)?;
     }
     Ok(results)
 }
 
-fn answer(call: Value<'_>, game: &mut TicTacToeGame, results: &mut Results) -> Result<()> {
+fn run_call(call: Value<'_>, game: &mut TicTacToeGame, results: &mut Results) -> Result<()> {
     const CALLS: &str = r#"must be ["move", row, col, player], ["undo"], ["board"] or ["marks"]"#;
     let mut parts = call.items().map_err(|_| call.error(CALLS))?;
     let name = parts.next().and_then(|name| name.parse::<String>());
@@ -155,7 +155,7 @@ fn answer(call: Value<'_>, game: &mut TicTacToeGame, results: &mut Results) -> R
     answered.map_err(|error| call.error(format_args!("cannot be answered: {error}")))
 }
 
-/// `error`, with the line and column of the field or move that it is about.
+/// Adds to `error` the line and column of the field or move that it is about.
 fn locate(error: classic::Error, fields: &[Value<'_>]) -> anyhow::Error {
     let field = |name| fields.iter().copied().find(|value| value.field == name);
     let located = match &error {
@@ -168,14 +168,14 @@ fn locate(error: classic::Error, fields: &[Value<'_>]) -> anyhow::Error {
     located.map(|(value, problem)| value.error(problem)).unwrap_or_else(|| error.into())
 }
 
-/// A JSON value that knows its place in the input, so that a fault found after parsing has one too.
+/// A JSON value with its location in the input, so that errors found after parsing can point to it.
 #[derive(Clone, Copy)]
 struct Value<'a> {
     input: &'a str,
     /// A slice of `input`.
     json: &'a str,
     field: &'static str,
-    /// Which item of the field it is, or lies within.
+    /// If the field is a list, the index of the item that holds this value.
     index: Option<usize>,
 }
 
@@ -222,7 +222,7 @@ impl<'a> Value<'a> {
         integers.try_into().map_err(|_| self.error(format_args!("must be {shape}")))
     }
 
-    /// The nearest `u32`, so that the engine refuses a number out of range with the true limits.
+    /// Clamps the number to a `u32`, so that the engine reports an out-of-range one with its own limits.
     fn count(self) -> Result<u32> {
         Ok(self.integer()?.clamp(0, u32::MAX.into()) as u32)
     }
@@ -232,7 +232,7 @@ impl<'a> Value<'a> {
     }
 }
 
-/// A JSON array that is still open.
+/// The output: a JSON array that is encoded item by item, so that its size can be limited.
 struct Results(Vec<u8>);
 
 impl Results {
@@ -240,7 +240,7 @@ impl Results {
         Self(vec![b'['])
     }
 
-    fn of_words(words: Vec<impl Display>) -> Result<Self> {
+    fn of_strings(words: Vec<impl Display>) -> Result<Self> {
         let mut results = Self::new();
         words.iter().try_for_each(|word| results.push(format_args!("{word}")))?;
         Ok(results)

@@ -15,8 +15,8 @@ use crate::store::ledger::Ledger;
 use crate::store::nats::{self, Imports, NatsBroker, NatsLedger};
 use crate::store::{Broker, Log, Migration, RoomSummary, SharedLog, SqliteLog, Unusable, copy};
 
-const ROOMS_AT_ONCE: usize = 32;
-const WAY_OUT: &str = "copy into another NATS account, or, to lose all that this one holds, \
+const CONCURRENT_ROOMS: usize = 32;
+const REMEDY: &str = "copy into another NATS account, or, to lose all that this one holds, \
     first delete its streams whose names begin with INAROW_";
 
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ async fn copy_all(from: &SqliteLog, args: Migrate) -> Result<()> {
     let api = nats::connect(&NatsServers(args.cluster), &args.nats).await?;
     let rooms = from.rooms().await?;
     let fingerprint = fingerprint(from, &rooms).await?;
-    // A cluster that refuses the copy keeps its retention, and gets no shard for it.
+    // Open without changing anything first, so that a cluster that refuses the copy stays as it was.
     let broker = NatsBroker::open(api.clone(), &args.nats, None, Imports::IfPresent).await?;
     if !prepare(Arc::new(broker), &fingerprint).await? {
         println!("the cluster has all of this file already");
@@ -64,7 +64,7 @@ async fn copy_all(from: &SqliteLog, args: Migrate) -> Result<()> {
     let copy = async {
         let room_count = copy_rooms(from, &to, &rooms, &mut damaged).await?;
         let fact_count = copy::ledger(from, &NatsLedger::new(api), &mut damaged).await?;
-        // With this, the time from the server's stop to the first node's start is excused.
+        // Copy the uptime too, so that no clock is charged for the time until the first node starts.
         let expected = broker.uptime().await?.map_or(0, |stored| stored.offset);
         broker.store_uptime(expected, serde_json::to_vec(&from.uptime().await?)?.into()).await?;
         to.note_migration(&Migration { fingerprint, is_finished: true }).await?;
@@ -80,7 +80,7 @@ async fn copy_all(from: &SqliteLog, args: Migrate) -> Result<()> {
     Ok(())
 }
 
-/// A server that runs on a file changes its uptime, whatever else it does.
+/// A hash of the file's state. It includes the uptime, which changes whenever a server runs on the file.
 async fn fingerprint(file: &SqliteLog, rooms: &[RoomSummary]) -> Result<String> {
     let mut hash = Sha256::new();
     hash.update(serde_json::to_vec(&(file.uptime().await?, file.end().await?))?);
@@ -90,16 +90,16 @@ async fn fingerprint(file: &SqliteLog, rooms: &[RoomSummary]) -> Result<String> 
     Ok(hex::encode(hash.finalize()))
 }
 
-/// Marks the cluster as being filled from this file, unless that has been finished already.
+/// Marks the cluster as being filled from this file. Returns `false` if that copy has already finished.
 async fn prepare(broker: Arc<NatsBroker>, fingerprint: &str) -> Result<bool> {
     let cluster = SharedLog::new(broker.clone(), Time::start());
     match cluster.migration().await? {
         Some(earlier) if earlier.fingerprint == fingerprint => return Ok(!earlier.is_finished),
         Some(Migration { is_finished: true, .. }) => bail!(
             "the cluster holds a finished copy of another file, or of this one before a server \
-             used it again; {WAY_OUT}"
+             used it again; {REMEDY}"
         ),
-        // No node can have run on it, so nothing is lost.
+        // The earlier copy never finished, so no node has run on it, and deleting it loses nothing.
         Some(_) => {
             eprintln!(
                 "the file has changed since a copy was interrupted, or is another, so that copy \
@@ -109,14 +109,14 @@ async fn prepare(broker: Arc<NatsBroker>, fingerprint: &str) -> Result<bool> {
         }
         None => ensure!(
             broker.uptime().await?.is_none(),
-            "a node has run on this cluster, or an earlier release has copied into it; {WAY_OUT}"
+            "a node has run on this cluster, or an earlier release has copied into it; {REMEDY}"
         ),
     }
     let begun = Migration { fingerprint: fingerprint.into(), is_finished: false };
     cluster.note_migration(&begun).await.map(|()| true)
 }
 
-/// Says how many rooms the cluster lacked. Those that cannot be read are added to `damaged`.
+/// Returns how many rooms were copied. Rooms that cannot be read are added to `damaged`.
 async fn copy_rooms(
     from: &SqliteLog,
     to: &SharedLog,
@@ -125,7 +125,8 @@ async fn copy_rooms(
 ) -> Result<usize> {
     let copying =
         stream::iter(rooms).map(async |room| (room.code, copy::room(from, to, room).await));
-    let (mut copying, mut copied) = (copying.buffer_unordered(ROOMS_AT_ONCE), 0);
+    let mut copying = copying.buffer_unordered(CONCURRENT_ROOMS);
+    let mut copied = 0;
     while let Some((room, outcome)) = copying.next().await {
         match outcome {
             Err(error) if error.is::<Unusable>() => damaged.push(format!("room {room}")),

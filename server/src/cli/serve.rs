@@ -1,4 +1,4 @@
-//! `inarow serve`: what belongs to the process rather than the server: logs, signals, descriptors.
+//! `inarow serve`: sets up the process (runtime, logging, signals, file limit), and runs the server.
 
 use std::io::{self, IsTerminal, Write};
 
@@ -10,9 +10,9 @@ use super::signal::stop_signal;
 use crate::server::Server;
 use crate::settings::config::Config;
 
-/// One thread runs its tasks in the order woken. If it reads only this many sockets before their rooms
-/// decide and answer, the sockets are still in the processor's cache when they are written to.
-const SOCKETS_AT_ONCE: usize = 16;
+/// On one core, the most sockets read before their rooms get to run. With so few, the sockets are
+/// still in the CPU's cache when the rooms write their answers.
+const MAX_IO_EVENTS_PER_TICK: usize = 16;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,10 +50,10 @@ enum LogFormat {
 }
 
 pub(crate) fn run(args: Serve) -> anyhow::Result<()> {
-    // With one core there is no work to share out, and a scheduler that could share it is slower.
+    // On one core, the single-threaded scheduler is faster.
     let runtime = match std::thread::available_parallelism().map(usize::from) {
         Ok(1) => Builder::new_current_thread()
-            .max_io_events_per_tick(SOCKETS_AT_ONCE)
+            .max_io_events_per_tick(MAX_IO_EVENTS_PER_TICK)
             .enable_all()
             .build(),
         _ => Builder::new_multi_thread().enable_all().build(),
@@ -70,7 +70,7 @@ async fn serve(args: Serve) -> anyhow::Result<()> {
     let server = Server::configured(args.config).await?;
 
     let address = server.address();
-    // Nobody may be reading, and that is no reason to stop.
+    // Standard output may be closed, which is no reason to stop.
     let _ = writeln!(io::stdout(), "listening on http://{address}");
     tracing::info!(open_files = open_files.ok(), "inarow {} is ready", env!("CARGO_PKG_VERSION"));
     if address.ip().is_loopback() {
@@ -91,8 +91,8 @@ fn start_logging(args: &Serve) {
         LogFormat::Text => Dispatch::new(logs.with_ansi(io::stderr().is_terminal()).finish()),
         LogFormat::Json => Dispatch::new(logs.json().with_span_list(false).finish()),
     };
-    // Not `init`, which also takes in the `log` crate: tungstenite traces whole messages to it,
-    // and with them tokens.
+    // Avoid `init`, which also captures the `log` crate: tungstenite logs whole messages there,
+    // including tokens.
     tracing::dispatcher::set_global_default(logs).expect("logging starts once");
     std::panic::set_hook(Box::new(|panic| {
         tracing::error!(backtrace = %std::backtrace::Backtrace::capture(), "{panic}");

@@ -2,12 +2,12 @@
 
 use std::io;
 
-/// Listens from now on, so that a signal during start-up is not missed.
+/// Installs the handlers immediately, so that a signal during start-up is not missed.
 #[cfg(unix)]
 pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
 
-    // With a handler installed, reaching a limit on file size is a failed write and not a death.
+    // With a handler for SIGXFSZ, reaching a file size limit fails the write instead of killing us.
     drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;

@@ -1,7 +1,8 @@
 //! What outlives rooms: the archive, ratings, tournaments and moderation.
 //!
-//! All of it is facts in the ledger. Each node folds those into an [`Index`] of its own, which answers
-//! queries and can be made again. So there is one implementation for every store, and nodes agree.
+//! All of these are stored as facts in the ledger. Each node applies the facts to its own [`Index`],
+//! which answers queries and can be rebuilt. So every store shares one implementation, and nodes
+//! agree.
 
 mod archive;
 mod index;
@@ -15,7 +16,7 @@ mod viewer;
 
 use std::sync::Arc;
 
-use self::archive::{Checker, HostedRooms, Records};
+use self::archive::{Archiver, HostedRooms, Records};
 pub(crate) use self::archive::{Export, FeedQuery, Registrar, gomocup_rule};
 pub(crate) use self::index::{Index, IndexFile};
 use self::moderation::{Bans, Erasures, Scrubber};
@@ -36,7 +37,7 @@ pub(crate) struct League {
     pub(crate) bans: Bans,
     pub(crate) erasures: Erasures,
     // These three work in the background.
-    pub(crate) checker: Checker,
+    pub(crate) checker: Archiver,
     pub(crate) director: Director,
     pub(crate) scrubber: Scrubber,
 }
@@ -49,7 +50,7 @@ impl League {
         services: Arc<Services>,
     ) -> Self {
         let checker =
-            Checker::new(index.clone(), registrar.clone(), registry.clone(), services.clone());
+            Archiver::new(index.clone(), registrar.clone(), registry.clone(), services.clone());
         let records =
             Records::new(index.clone(), checker.clone(), registry.clone(), services.clone());
         let hosted_rooms =

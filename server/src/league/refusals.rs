@@ -1,9 +1,9 @@
-//! The refusals that every part of the league gives.
+//! Refusals that the league's modules share.
 
 use inarow_protocol::{ErrorCode, Refusal, Why};
 
 pub(super) fn unavailable(error: anyhow::Error) -> Refusal {
-    // The store and the follower each log a fault once. This would for every request.
+    // Only at debug level: this runs for every request, and the fault's source has already logged it.
     tracing::debug!("cannot use the archive: {error:#}");
     Refusal::new(ErrorCode::Unavailable, "the server cannot use its archive just now")
         .because(Why::StoreFailing)

@@ -1,4 +1,4 @@
-//! Who is asking.
+//! Who made a request, which decides what they may see.
 
 use inarow_protocol::PlayerId;
 
@@ -10,7 +10,7 @@ pub(crate) enum Viewer {
 }
 
 impl Viewer {
-    /// Whether they may see what is private to `player`.
+    /// Whether the viewer is `player` or the host.
     pub(crate) fn speaks_for(&self, player: &PlayerId) -> bool {
         matches!(self, Self::Player(own) if own == player) || *self == Self::Host
     }

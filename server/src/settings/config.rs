@@ -1,7 +1,6 @@
 //! The server's settings. Each is a flag and an `INAROW_*` variable.
 
 use std::convert::Infallible;
-use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -38,7 +37,7 @@ pub(crate) struct Config {
           value_parser = humantime::parse_duration)]
     pub(crate) away_grace: Duration,
 
-    /// The most that a turn is let off for its player's network delay
+    /// The most time that a turn is credited for its player's network delay
     #[arg(long, env = "INAROW_MAX_LAG", value_name = "DURATION", default_value = "500ms",
           value_parser = humantime::parse_duration)]
     pub(crate) max_lag: Duration,
@@ -52,12 +51,12 @@ pub(crate) struct Config {
     #[arg(long, env = "INAROW_BOT_THREADS", value_name = "COUNT")]
     pub(crate) bot_threads: Option<NonZeroUsize>,
 
-    /// Proxies whose X-Forwarded-For is believed
+    /// Proxies whose X-Forwarded-For is trusted
     #[arg(long, env = "INAROW_TRUSTED_PROXIES", value_name = "CIDR,…", value_delimiter = ',',
           value_parser = network)]
     pub(crate) trusted_proxies: Vec<IpNet>,
 
-    /// Who may read /metrics; a request that a proxy has passed on never may
+    /// Who may read /metrics; requests that come through a proxy are always refused
     #[arg(long, env = "INAROW_METRICS_FROM", value_name = "CIDR,…", value_delimiter = ',',
           default_value = "127.0.0.0/8,::1", value_parser = network)]
     pub(crate) metrics_from: Vec<IpNet>,
@@ -81,8 +80,8 @@ pub(crate) struct Config {
     #[arg(long, env = "INAROW_LOBBY", default_value = "on", ignore_case = true)]
     pub(crate) lobby: Switch,
 
-    /// Where to keep this server's index of the archive, which is made again if it is lost
-    /// [default: beside an SQLite store, and otherwise a temporary file]
+    /// Where to keep this server's index of the archive, which is rebuilt if it is lost [default:
+    /// beside an SQLite store, and otherwise a temporary file]
     #[arg(long, env = "INAROW_INDEX", value_name = "FILE")]
     pub(crate) index: Option<PathBuf>,
 
@@ -121,29 +120,22 @@ pub(crate) struct NatsOptions {
     #[arg(long, env = "INAROW_NATS_CREDS", value_name = "FILE")]
     pub(crate) nats_creds: Option<PathBuf>,
 
-    /// The PEM certificate of the authority that signed the NATS servers' own
+    /// The PEM certificate of the authority that signed the NATS servers' certificates
     #[arg(long, env = "INAROW_NATS_CA", value_name = "FILE")]
     pub(crate) nats_ca: Option<PathBuf>,
 
-    /// A PEM certificate to show to NATS
+    /// A PEM client certificate for NATS
     #[arg(long, env = "INAROW_NATS_CERT", value_name = "FILE", requires = "nats_key")]
     pub(crate) nats_cert: Option<PathBuf>,
 
-    /// That certificate's private key
+    /// The private key for --nats-cert
     #[arg(long, env = "INAROW_NATS_KEY", value_name = "FILE", requires = "nats_cert")]
     pub(crate) nats_key: Option<PathBuf>,
 }
 
-/// Addresses as given, which may hold a password. They are parsed later, because a parser's error
-/// here would repeat them.
-#[derive(Clone)]
-pub(crate) struct NatsServers(pub(crate) String);
-
-impl fmt::Debug for NatsServers {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("NatsServers(..)")
-    }
-}
+/// The NATS addresses, unparsed. They may hold a password, which clap would repeat in a parse error.
+#[derive(Clone, derive_more::Debug)]
+pub(crate) struct NatsServers(#[debug(skip)] pub(crate) String);
 
 #[derive(Clone, Debug)]
 pub(crate) enum Store {
@@ -195,12 +187,12 @@ fn allowed_origin(text: &str) -> Result<String, &'static str> {
     if text.trim().eq_ignore_ascii_case("null") { Ok("null".into()) } else { origin(text) }
 }
 
-/// A host as a browser writes it in an origin.
+/// Strips the scheme's default port from `host`, as a browser does in an origin.
 pub(crate) fn without_usual_port<'a>(scheme: &str, host: &'a str) -> &'a str {
     host.strip_suffix(if scheme == "https" { ":443" } else { ":80" }).unwrap_or(host)
 }
 
-/// It becomes part of a header, where any other character could add to the policy.
+/// Parses an origin for the `Content-Security-Policy` header, where other characters could add rules.
 fn frame_ancestor(text: &str) -> Result<String, &'static str> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-.:/".contains(c);
     Some(origin(text)?).filter(|origin| origin.chars().all(is_plain)).ok_or(

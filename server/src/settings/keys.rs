@@ -1,7 +1,6 @@
 //! The server's secrets. None is ever shown: not in `--help`, a log or an error.
 
 use std::convert::Infallible;
-use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -10,16 +9,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 const MIN_KEY_BYTES: usize = 32;
 
-#[derive(Clone)]
-pub(crate) struct Secret(pub(crate) Vec<u8>);
+#[derive(Clone, derive_more::Debug)]
+pub(crate) struct Secret(#[debug(skip)] pub(crate) Vec<u8>);
 
-impl fmt::Debug for Secret {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Secret(..)")
-    }
-}
-
-/// A key is checked later, because a parser's error would repeat it.
+/// Accepts anything, because clap would repeat the key in a parse error. It is validated on loading.
 impl FromStr for Secret {
     type Err = Infallible;
 
@@ -41,7 +34,7 @@ pub(crate) struct KeyOptions {
     )]
     api_key: Option<Secret>,
 
-    /// A file that holds that key
+    /// A file that holds the API key
     #[arg(long, env = "INAROW_API_KEY_FILE", value_name = "FILE", conflicts_with = "api_key")]
     api_key_file: Option<PathBuf>,
 
@@ -55,17 +48,17 @@ pub(crate) struct KeyOptions {
     )]
     jwt_key: Option<Secret>,
 
-    /// A file that holds that key
+    /// A file that holds the JWT key
     #[arg(long, env = "INAROW_JWT_KEY_FILE", value_name = "FILE", conflicts_with = "jwt_key")]
     jwt_key_file: Option<PathBuf>,
 
     /// What a JWT's `aud` must name, if it has one
     #[arg(long, env = "INAROW_JWT_AUDIENCE", value_name = "NAME", default_value = "inarow",
-          value_parser = claim)]
+          value_parser = non_empty)]
     jwt_audience: String,
 
     /// The `iss` that every JWT must have [default: any, or none]
-    #[arg(long, env = "INAROW_JWT_ISSUER", value_name = "NAME", value_parser = claim)]
+    #[arg(long, env = "INAROW_JWT_ISSUER", value_name = "NAME", value_parser = non_empty)]
     jwt_issuer: Option<String>,
 
     /// Let only your site's users create, match or take a new seat
@@ -106,7 +99,7 @@ impl KeyOptions {
     }
 }
 
-/// Blanks around a key, such as the newline that ends a file, are not part of it.
+/// Reads a key from its flag or its file, without any byte-order mark or surrounding whitespace.
 fn load(
     flag: &str,
     given: &Option<Secret>,
@@ -120,16 +113,17 @@ fn load(
         }
         _ => return Ok(None),
     };
-    let key = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+    let (text, is_binary) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
+    let key = if is_binary { &bytes } else { text.as_bytes() }.trim_ascii();
     ensure!(key.len() >= MIN_KEY_BYTES, "{flag} is shorter than {MIN_KEY_BYTES} bytes");
     Ok(Some(Secret(key.into())))
 }
 
-fn claim(text: &str) -> Result<String, &'static str> {
+fn non_empty(text: &str) -> Result<String, &'static str> {
     Some(text.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("expected some text")
 }
 
-/// Which of the formats that public keys come in `key` has, as it is or in base64.
+/// Detects a key in a public-key format, possibly wrapped in base64, and returns the format's name.
 fn key_file_format(key: &[u8]) -> Option<&'static str> {
     let (text, ..) = encoding_rs::UTF_8.decode(key);
     let words = Vec::from_iter(text.split_whitespace());

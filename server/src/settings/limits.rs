@@ -185,13 +185,14 @@ impl Limits {
         self.rate(self.lookup_rate, SECOND, self.lookup_rate.saturating_mul(10))
     }
 
-    /// With a tenth of a second's worth at once. `None` spares every frame a shared lock.
+    /// The rate of frames and requests from one address. `None` if limits are off, which saves taking
+    /// a lock.
     pub(crate) fn input(&self) -> Option<Rate> {
         let rate = || Rate::new(self.address_rate, SECOND, self.address_rate / 10);
         (self.limits == Switch::On).then(rate)
     }
 
-    /// In KiB, with a tenth of a second's worth at once.
+    /// The download rate in KiB, with a burst of a tenth of a second's worth.
     fn downloads(&self) -> Rate {
         let kib = u32::try_from(self.download_rate / 1024).unwrap_or(u32::MAX);
         self.rate(kib, SECOND, kib / 10)
@@ -199,8 +200,8 @@ impl Limits {
 
     /// An address may write two minutes' worth at once, and have a quarter of the rooms' memory.
     pub(crate) fn quota(&self) -> Quota {
-        let (bytes, is_on) =
-            (u32::try_from(self.write_rate).unwrap_or(u32::MAX), self.limits == Switch::On);
+        let bytes = u32::try_from(self.write_rate).unwrap_or(u32::MAX);
+        let is_on = self.limits == Switch::On;
         Quota {
             writes: is_on.then(|| Rate::new(bytes, SECOND, bytes.saturating_mul(120))),
             downloads: self.downloads(),
@@ -213,7 +214,7 @@ impl Limits {
         (self.limits == Switch::On).then_some(self.max_connections_per_address)
     }
 
-    /// Soon enough that a client which is alive has time to say so, whatever the flags say.
+    /// At most half of `--drop-after`, so that a live client always has time to answer the ping.
     pub(crate) fn ping_after(&self) -> Duration {
         self.ping_after.min(self.drop_after / 2)
     }
@@ -224,19 +225,19 @@ impl Limits {
             .inspect_err(log_if_too_long("the length of a name (--max-name)"))
     }
 
-    /// The name that someone's site vouches for, or else the one that they ask for.
+    /// The name from the player's JWT, or else the one that they asked for.
     pub(crate) fn name_of(
         &self,
-        vouched: Option<&str>,
+        from_jwt: Option<&str>,
         asked: Option<&str>,
     ) -> Result<Option<String>, Refusal> {
-        vouched
-            .and_then(|name| self.vouched_name(name))
+        from_jwt
+            .and_then(|name| self.jwt_name(name))
             .map_or_else(|| self.name(asked), |name| Ok(Some(name)))
     }
 
-    /// Its player cannot change it, so it is cut to fit.
-    fn vouched_name(&self, name: &str) -> Option<String> {
+    /// Truncates a JWT's name instead of refusing it, because the player cannot change it.
+    fn jwt_name(&self, name: &str) -> Option<String> {
         let cleaned = text::clean(name);
         let fitting = cleaned.chars().filter(|c| !c.is_control()).take(self.max_name as usize);
         self.name(Some(&String::from_iter(fitting))).ok().flatten()
@@ -260,6 +261,7 @@ fn log_if_too_long(limit: &'static str) -> impl FnOnce(&Refusal) {
     }
 }
 
+/// Cleans and validates a name or other short text. Returns `None` if nothing in it is visible.
 pub(crate) fn plain_text(field: &str, given: &str, max: u32) -> Result<Option<String>, Refusal> {
     let cleaned = text::clean(given);
     let (why, problem) = if cleaned.chars().count() > max as usize {

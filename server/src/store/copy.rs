@@ -1,4 +1,4 @@
-//! Copies one store into another and checks the copy. Whatever is there already is only checked.
+//! Copies one store into another, and verifies the copy. Data that is already there is only verified.
 
 use anyhow::{Result, anyhow, ensure};
 use bytes::Bytes;
@@ -10,22 +10,23 @@ use serde::de::IgnoredAny;
 use super::ledger::{Filed, Ledger, Position};
 use super::{CHUNK_BYTES, Entry, Log, RoomSummary, count_events};
 
-async fn whole(log: &dyn Log, room: RoomCode) -> Result<Bytes> {
+async fn read_all(log: &dyn Log, room: RoomCode) -> Result<Bytes> {
     Ok(log.read(room, Seq(0)).try_collect::<Vec<_>>().await?.concat().into())
 }
 
-/// Copies what `to` lacks of a room, which keeps its age. Says whether it lacked anything.
+/// Copies the events of a room that `to` lacks, and returns whether there were any. The room keeps its
+/// age.
 pub(crate) async fn room(from: &dyn Log, to: &dyn Log, summary: &RoomSummary) -> Result<bool> {
     let &RoomSummary { code: room, at, played } = summary;
     let _following = to.follow(room).await?;
-    // Only damage in the original is `Unusable`.
-    let copy = async || whole(to, room).await.map_err(|error| anyhow!("{error:#}"));
-    let (original, there) = (whole(from, room).await?, copy().await?);
-    if there == original {
+    // Drop the error's type: to the caller, `Unusable` means that the original is damaged.
+    let copy = async || read_all(to, room).await.map_err(|error| anyhow!("{error:#}"));
+    let (original, copied) = (read_all(from, room).await?, copy().await?);
+    if copied == original {
         return Ok(false);
     }
-    ensure!(original.starts_with(&there), "the cluster has other events under this code");
-    let (mut rest, mut after) = (original.slice(there.len()..), Seq(count_events(&there)));
+    ensure!(original.starts_with(&copied), "the cluster has other events under this code");
+    let (mut rest, mut after) = (original.slice(copied.len()..), Seq(count_events(&copied)));
     while !rest.is_empty() {
         let least = CHUNK_BYTES.min(rest.len() - 1);
         let lines = rest.split_to(
@@ -42,7 +43,8 @@ pub(crate) async fn room(from: &dyn Log, to: &dyn Log, summary: &RoomSummary) ->
     Ok(true)
 }
 
-/// The position in `from` of the last fact after `position` that `to` has too. All such must be equal.
+/// Verifies every fact after `position` that both ledgers have, and returns the last one's number in
+/// `from`.
 async fn compare(from: &dyn Ledger, to: &dyn Ledger, mut position: Position) -> Result<Position> {
     let mut shared = position;
     loop {
@@ -62,8 +64,8 @@ async fn compare(from: &dyn Ledger, to: &dyn Ledger, mut position: Position) -> 
     }
 }
 
-/// Copies in order the facts that `to` lacks, and says how many. A damaged one is copied as such, and
-/// is named in `damaged`.
+/// Copies the facts that `to` lacks, in order, and returns how many. Damaged facts are copied too, and
+/// added to `damaged`.
 pub(crate) async fn ledger(
     from: &dyn Ledger,
     to: &dyn Ledger,
@@ -79,7 +81,8 @@ pub(crate) async fn ledger(
                 damaged.push(format!("fact {}", fact.key));
             }
             to.insert(&fact.key, fact.body).await?;
-            (position, count) = (fact.position, count + 1);
+            position = fact.position;
+            count += 1;
         }
     }
     ensure!(compare(from, to, start).await? == position, "its copy does not read back the same");

@@ -1,4 +1,4 @@
-//! A log that lasts as long as the process.
+//! A log in memory, which is lost when the process ends.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -11,13 +11,14 @@ use futures::{StreamExt, stream};
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 
 use super::{
-    AppendError, CHUNK_BYTES, EXPIRY_BATCH, Edit, Entry, InUse, Lines, Log, Scan, Space, edited,
-    last_of,
+    AppendError, CHUNK_BYTES, EXPIRY_BATCH, Edit, Entry, InUse, Lines, Log, Scan, Space,
+    apply_edit, last_line_of,
 };
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::time::earlier;
 
 const KEEP_EMPTY_ROOMS: Duration = Duration::from_secs(60 * 60);
+const CHUNKS_PER_SCAN_BATCH: usize = 32;
 
 type Rooms = DashMap<RoomCode, History, foldhash::fast::RandomState>;
 
@@ -26,7 +27,7 @@ pub(crate) struct MemoryLog {
     retention: Option<Duration>,
     max_bytes: usize,
     bytes: AtomicUsize,
-    full: AtomicBool,
+    has_logged_full: AtomicBool,
 }
 
 #[derive(Default)]
@@ -47,7 +48,7 @@ impl History {
         self.chunks.last().map_or(Seq(0), |chunk| chunk.last)
     }
 
-    /// The events from the one after `after` to the end of its chunk, and the last of them.
+    /// Returns the events from just after `after` to the end of that chunk, and the last one's number.
     fn read(&self, after: Seq) -> Option<(Bytes, Seq)> {
         let Chunk { lines, last } =
             self.chunks.get(self.chunks.partition_point(|chunk| chunk.last <= after))?;
@@ -67,14 +68,19 @@ fn read(rooms: Arc<Rooms>, room: RoomCode, mut after: Seq) -> impl Iterator<Item
 
 impl MemoryLog {
     pub(crate) fn new(retention: Option<Duration>, max_bytes: usize) -> Self {
-        Self { rooms: Arc::default(), retention, max_bytes, bytes: 0.into(), full: false.into() }
+        Self {
+            rooms: Arc::default(),
+            retention,
+            max_bytes,
+            bytes: 0.into(),
+            has_logged_full: false.into(),
+        }
     }
 
-    fn note_resized(&self, before: usize, after: usize) {
-        if after > before {
-            self.bytes.fetch_add(after - before, Ordering::Relaxed);
-        } else if after < before {
-            self.bytes.fetch_sub(before - after, Ordering::Relaxed);
+    fn track_resize(&self, before: usize, after: usize) {
+        if after != before {
+            // Atomic addition wraps, so this subtracts if the size has shrunk.
+            self.bytes.fetch_add(after.wrapping_sub(before), Ordering::Relaxed);
         }
     }
 }
@@ -83,7 +89,7 @@ impl MemoryLog {
 impl Log for MemoryLog {
     async fn append(&self, entry: Entry) -> Result<(), AppendError> {
         if self.bytes.load(Ordering::Relaxed) >= self.max_bytes {
-            if !self.full.swap(true, Ordering::Relaxed) {
+            if !self.has_logged_full.swap(true, Ordering::Relaxed) {
                 tracing::error!("the memory store has reached --max-memory-store");
             }
             return Err(AppendError::Refused);
@@ -105,7 +111,7 @@ impl Log for MemoryLog {
         if chunk.lines.len() >= CHUNK_BYTES {
             chunk.lines.shrink_to_fit();
         }
-        self.note_resized(before, chunk.lines.capacity());
+        self.track_resize(before, chunk.lines.capacity());
         Ok(())
     }
 
@@ -114,7 +120,7 @@ impl Log for MemoryLog {
     }
 
     async fn last_line(&self, room: RoomCode) -> anyhow::Result<Option<Bytes>> {
-        Ok(self.rooms.get(&room).and_then(|history| last_of(&history.chunks.last()?.lines)))
+        Ok(self.rooms.get(&room).and_then(|history| last_line_of(&history.chunks.last()?.lines)))
     }
 
     async fn uptime(&self) -> anyhow::Result<Uptime> {
@@ -134,8 +140,8 @@ impl Log for MemoryLog {
 
     async fn delete(&self, rooms: &[RoomCode]) -> anyhow::Result<()> {
         for (_, history) in rooms.iter().filter_map(|room| self.rooms.remove(room)) {
-            self.note_resized(history.chunks.iter().map(|chunk| chunk.lines.capacity()).sum(), 0);
-            self.full.store(false, Ordering::Relaxed);
+            self.track_resize(history.chunks.iter().map(|chunk| chunk.lines.capacity()).sum(), 0);
+            self.has_logged_full.store(false, Ordering::Relaxed);
         }
         Ok(())
     }
@@ -143,20 +149,10 @@ impl Log for MemoryLog {
     fn scan(&self) -> Scan {
         let rooms = self.rooms.clone();
         let codes = Vec::from_iter(rooms.iter().map(|history| *history.key()));
-        let mut chunks = codes
+        let chunks = codes
             .into_iter()
             .flat_map(move |room| read(rooms.clone(), room, Seq(0)).map(move |it| (room, it)));
-        let steps = std::iter::from_fn(move || {
-            let (mut step, mut bytes) = (Vec::new(), 0);
-            while bytes < CHUNK_BYTES
-                && let Some((room, lines)) = chunks.next()
-            {
-                bytes += lines.len();
-                step.push((room, lines));
-            }
-            (!step.is_empty()).then_some(Ok(step))
-        });
-        stream::iter(steps).boxed()
+        stream::iter(chunks).chunks(CHUNKS_PER_SCAN_BATCH).map(Ok).boxed()
     }
 
     async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> anyhow::Result<()> {
@@ -166,9 +162,9 @@ impl Log for MemoryLog {
                 let Some(chunk) = history.as_mut().and_then(|it| it.chunks.get_mut(index)) else {
                     break;
                 };
-                if let Some(lines) = edited(edit, &chunk.lines)? {
+                if let Some(lines) = apply_edit(edit, &chunk.lines)? {
                     let old = std::mem::replace(&mut chunk.lines, lines.into());
-                    self.note_resized(old.capacity(), chunk.lines.capacity());
+                    self.track_resize(old.capacity(), chunk.lines.capacity());
                 }
             }
             tokio::task::yield_now().await;
@@ -176,7 +172,6 @@ impl Log for MemoryLog {
         Ok(())
     }
 
-    /// There are no files.
     async fn wipe(&self) -> anyhow::Result<()> {
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Where rooms' events and the ledger are kept: a trait for each, and a module for each store.
+//! Storage for rooms' events and for the ledger: a trait for each, and a module for each kind of store.
 
 pub(crate) mod copy;
 pub(crate) mod heartbeats;
@@ -27,13 +27,13 @@ pub(crate) use self::sqlite::{RoomSummary, SqliteLog, back_up};
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::metrics::StoreMetrics;
 
-/// An append whose outcome is unknown is given up as lost once the store has worked for this long.
+/// An append with an unknown outcome counts as lost once the store has been working for this long.
 pub(crate) const LATEST_ARRIVAL: Duration = Duration::from_secs(30);
 
 /// Events that are stored together or not at all.
 pub(crate) struct Entry {
     pub(crate) room: RoomCode,
-    /// The event that must be the room's last for this entry to be stored; 0 for a new room.
+    /// The entry is stored only if this is the room's last event. It is 0 for a new room.
     pub(crate) after: Seq,
     pub(crate) last: Seq,
     pub(crate) at: Timestamp,
@@ -42,7 +42,7 @@ pub(crate) struct Entry {
     pub(crate) lines: Bytes,
 }
 
-/// Why an entry is not known to be stored. The log has already reported the cause.
+/// Why an append failed. The store has already logged the cause.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum AppendError {
     /// The room's last event is not `after`: another writer came first, or the room has expired.
@@ -53,8 +53,7 @@ pub(crate) enum AppendError {
     InDoubt,
 }
 
-/// An entry that this release can never use, because it is damaged or of a newer format. Any other
-/// error in reading may pass.
+/// The error for an entry that is damaged, or in a newer format. Other read errors may be temporary.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct Unusable(String);
@@ -70,6 +69,11 @@ impl Unusable {
 #[error("the room has been deleted")]
 pub(crate) struct Deleted;
 
+/// A replica answered a read without the newest messages, so the read should be retried.
+#[derive(Debug, thiserror::Error)]
+#[error("the store's replicas are behind its leader")]
+pub(crate) struct ReplicaBehind;
+
 /// Whole lines of events, in order, in chunks of up to about [`CHUNK_BYTES`]. A chunk may be empty.
 pub(crate) type Lines = BoxStream<'static, anyhow::Result<Bytes>>;
 
@@ -83,16 +87,16 @@ pub(crate) struct News {
     pub(crate) lines: Bytes,
 }
 
-/// A room's entries as they are stored. Some never come, but its last one always does, if some seconds late.
+/// A room's new entries. Some may be skipped, but the latest always arrives, at worst seconds late.
 pub(crate) type NewsFeed = BoxStream<'static, anyhow::Result<News>>;
 
-/// Tells whether a room is in memory.
+/// Returns whether a room is loaded in memory.
 pub(crate) type InUse<'a> = &'a (dyn Fn(RoomCode) -> bool + Sync);
 
-/// Entries' lines, each with its room, a few at a time. A step may be empty.
+/// Batches of entries, each as its room and its lines. A batch may be empty.
 pub(crate) type Scan = BoxStream<'static, anyhow::Result<Vec<(RoomCode, Bytes)>>>;
 
-/// Gives new lines for an entry, with the same events' numbers, or `None` to leave it as it is.
+/// Returns replacement lines for an entry, with the same event numbers, or `None` to keep it.
 pub(crate) type Edit<'a> = &'a mut (dyn FnMut(&[u8]) -> Option<Vec<u8>> + Send + 'a);
 
 /// The space that a store can grow into, in bytes.
@@ -102,18 +106,19 @@ pub(crate) struct Space {
     pub(crate) total: u64,
 }
 
-/// About the most rooms that [`Log::past_retention`] names at once.
+/// Roughly the most rooms that one call of [`Log::past_retention`] returns.
 const EXPIRY_BATCH: usize = 500;
 
+/// The events of every room.
 #[async_trait]
 pub(crate) trait Log: Send + Sync {
-    /// Returns once the entry is as safe as this store can make it.
+    /// Returns once the entry is as durable as this store can make it.
     async fn append(&self, entry: Entry) -> Result<(), AppendError>;
 
-    /// A room's events from the one after `after`; none for an unknown room.
+    /// Reads a room's events after `after`. An unknown room has none.
     fn read(&self, room: RoomCode, after: Seq) -> Lines;
 
-    /// The same, as far as `last` at least, which the caller knows to be stored. It may wait for other reads.
+    /// Like [`Log::read`], when the events up to `last` are known to be stored. Has a lower priority.
     fn reread(&self, room: RoomCode, after: Seq, _last: Seq) -> Lines {
         self.read(room, after)
     }
@@ -121,13 +126,13 @@ pub(crate) trait Log: Send + Sync {
     /// A room's last event, without its newline; `None` for an unknown room.
     async fn last_line(&self, room: RoomCode) -> anyhow::Result<Option<Bytes>>;
 
-    /// If others can append too, the way to hear of it. A writer must follow a room before it
-    /// reads it, and for as long as it appends to it.
+    /// Subscribes to other nodes' appends; `None` outside a cluster. A writer must subscribe before it
+    /// reads a room, and stay subscribed for as long as it appends.
     async fn follow(&self, _room: RoomCode) -> anyhow::Result<Option<NewsFeed>> {
         Ok(None)
     }
 
-    /// The counts that this store keeps up to date.
+    /// The metrics that this store updates.
     fn metrics(&self) -> StoreMetrics {
         StoreMetrics::default()
     }
@@ -140,24 +145,22 @@ pub(crate) trait Log: Send + Sync {
     /// The uptime that was last stored.
     async fn uptime(&self) -> anyhow::Result<Uptime>;
 
-    /// Checks that a move could be stored, and stores the uptime. `downtime` is told of both.
+    /// Checks that the store accepts writes, and saves the uptime. Reports both results to `downtime`.
     async fn check_in(&self, downtime: &Downtime);
 
-    /// Names some of the rooms that are past their retention. They stay readable, and are named again,
-    /// until they are deleted.
+    /// Returns some of the rooms that are past their retention. They stay readable until deleted.
     async fn past_retention(&self, now: Timestamp, in_use: InUse<'_>) -> Vec<RoomCode>;
 
     /// Removes those of these rooms that exist. Their text has left the files after the next [`Log::wipe`].
     async fn delete(&self, rooms: &[RoomCode]) -> anyhow::Result<()>;
 
-    /// The lines of every entry that was stored before the call, in any order, and unchecked. A store
-    /// may have joined entries of one room, and may still give those of a deleted one.
+    /// Reads every entry stored before the call, in any order, without verifying checksums. One room's
+    /// entries may be merged, and a deleted room's may still appear.
     fn scan(&self) -> Scan;
 
-    /// Shows `edit` each of a room's entries, once and in order, and stores what it gives in their place.
-    /// The room may be in play, and keeps its age. After a failure or a kill some entries are
-    /// rewritten, and a repeat does the rest. A damaged room gives [`Unusable`], after all that can
-    /// be reached has been rewritten.
+    /// Passes each of a room's entries to `edit`, once and in order, and stores the replacements. The
+    /// room may be in play, and its age does not change. After a failure, calling this again finishes
+    /// the job. A damaged room returns [`Unusable`], once every reachable entry has been rewritten.
     async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> anyhow::Result<()>;
 
     /// Returns once nothing that was removed or replaced before the call is left in the store's files.
@@ -174,7 +177,7 @@ pub(crate) trait Log: Send + Sync {
     /// Whether appends are expected to succeed.
     fn is_ready(&self) -> bool;
 
-    /// Leaves the store tidy for the next start.
+    /// Flushes and closes the store.
     async fn close(&self) {}
 }
 
@@ -182,8 +185,8 @@ fn count_events(lines: &[u8]) -> u64 {
     memchr::memchr_iter(b'\n', lines).count() as u64
 }
 
-/// What `edit` makes of an entry's lines, if that differs from them.
-fn edited(
+/// Applies `edit` to an entry's lines, and returns the result if it differs.
+fn apply_edit(
     edit: &mut dyn FnMut(&[u8]) -> Option<Vec<u8>>,
     lines: &[u8],
 ) -> anyhow::Result<Option<Bytes>> {
@@ -193,7 +196,7 @@ fn edited(
 }
 
 /// The last of `lines`, without its newline.
-fn last_of(lines: &[u8]) -> Option<Bytes> {
+fn last_line_of(lines: &[u8]) -> Option<Bytes> {
     let lines = lines.strip_suffix(b"\n")?;
     let start = memchr::memrchr(b'\n', lines).map_or(0, |end| end + 1);
     Some(Bytes::copy_from_slice(&lines[start..]))

@@ -1,15 +1,15 @@
-//! How long a store that outlives the process keeps a room after its last event.
+//! How long SQLite and NATS keep a room after its last event.
 
 use std::time::Duration;
 
 const KEEP_UNPLAYED_ROOMS: Duration = Duration::from_hours(7 * 24);
 
-/// What `--retention` says, if anything.
+/// The value of `--retention`, if it was given.
 #[derive(Clone, Copy)]
 pub(crate) struct Retention(pub(crate) Option<Duration>);
 
 impl Retention {
-    /// For a room in which a game has started. `None` is for ever.
+    /// The retention of a room in which a game has started. `None` means for ever.
     pub(crate) fn played(self) -> Option<Duration> {
         self.0
     }

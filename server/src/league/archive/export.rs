@@ -1,4 +1,4 @@
-//! Records in the formats that other programs open: SGF, Piskvork's `.psq`, and `h8` notation.
+//! Exports records in formats that other programs read: SGF, Piskvork's `.psq`, and `h8` notation.
 
 use std::fmt::Write;
 use std::str::FromStr;
@@ -9,7 +9,7 @@ use inarow_protocol::{
     WinReason,
 };
 
-/// A coordinate in SGF; `h8` has only the small ones.
+/// The letter for each coordinate in SGF. `h8` uses only the lower-case ones.
 const LETTERS: &[u8; 52] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +41,7 @@ impl Export {
         }
     }
 
-    /// The game in this format, or why the format cannot hold it.
+    /// Writes the game in this format, or refuses if the format cannot represent it.
     pub(crate) fn write(self, record: &GameRecord) -> Result<String, Refusal> {
         let text = TwoSided::of(record).and_then(|game| match self {
             Self::Sgf => game.sgf(),
@@ -55,7 +55,7 @@ impl Export {
     }
 }
 
-/// Gomocup's number for the rules, which SGF's `RU` takes too, if they have one.
+/// Gomocup's number for these rules, if there is one. SGF's `RU` property uses the same numbers.
 pub(crate) fn gomocup_rule(rules: &Rules) -> Option<u8> {
     let is_five_in_a_row = rules.win_length() == 5
         && rules.marks_per_turn() == 1
@@ -64,7 +64,8 @@ pub(crate) fn gomocup_rule(rules: &Rules) -> Option<u8> {
     is_five_in_a_row.then(|| if rules.renju() { 4 } else { u8::from(!rules.overline()) })
 }
 
-type Text = Result<String, &'static str>;
+/// The exported text, or why the format cannot represent the game.
+type Exported = Result<String, &'static str>;
 
 /// A game between black, which had the first mark, and white.
 struct TwoSided<'a> {
@@ -92,7 +93,7 @@ impl<'a> TwoSided<'a> {
         })
     }
 
-    /// The cells, for a format that has no way to say whose they are.
+    /// The cells in order, for formats that assume that black and white alternate.
     fn alternating(&self) -> Result<impl Iterator<Item = Cell>, &'static str> {
         match self.stones().enumerate().all(|(index, (_, is_black))| is_black == (index % 2 == 0)) {
             true => Ok(self.moves.iter().map(|mark| mark.cell)),
@@ -100,14 +101,14 @@ impl<'a> TwoSided<'a> {
         }
     }
 
-    fn psq(&self) -> Text {
+    fn psq(&self) -> Exported {
         let rules = &self.record.rules;
         let line = |Cell { row, col }| format!("{},{},0\r\n", col + 1, row + 1);
         let marks: String = self.alternating()?.map(line).collect();
         Ok(format!("Piskvorky {}x{}, 0:0, 0\r\n{marks}-1\r\n", rules.cols(), rules.rows()))
     }
 
-    fn h8(&self) -> Text {
+    fn h8(&self) -> Exported {
         let rules = &self.record.rules;
         if rules.cols() > 26 {
             return Err("it has more than 26 columns");
@@ -116,7 +117,7 @@ impl<'a> TwoSided<'a> {
         Ok(self.alternating()?.map(name).collect())
     }
 
-    fn sgf(&self) -> Text {
+    fn sgf(&self) -> Exported {
         let rules = &self.record.rules;
         let size = match (rules.cols(), rules.rows()) {
             (53.., _) | (_, 53..) => return Err("its board is larger than 52×52"),

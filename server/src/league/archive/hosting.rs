@@ -1,4 +1,4 @@
-//! Opens a room for the host. Each step can be repeated, so a repeat of the request finishes it.
+//! Opens a room for the host. Every stage is idempotent, so retrying a failed request completes it.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -22,15 +22,15 @@ use crate::table::{Hosting, Invitee, Setup, playable_rules};
 pub(crate) const DEFAULT_START_WITHIN_MS: u32 = 10 * 60 * 1000;
 const MAX_TAG_CHARS: u32 = 128;
 
-/// 128 bits that only a holder of `key` can work out from `text`.
-fn derive(key: &Secret, text: &str) -> String {
+/// The first 128 bits of the HMAC of `text`, in hex.
+fn hmac_hex(key: &Secret, text: &str) -> String {
     let mac = Hmac::<Sha256>::new_from_slice(&key.0).expect("HMAC takes a key of any length");
     hex::encode(&mac.chain_update(text).finalize().into_bytes()[..16])
 }
 
-/// Derived and not stored, so that a repeat gets the same on any node.
+/// A seat's token. It is derived from the API key, so a retry gets the same token on any node.
 fn token(key: &Secret, room: RoomCode, seat: Seat) -> Token {
-    Token(derive(key, &format!("seat {seat} of {room}")))
+    Token(hmac_hex(key, &format!("seat {seat} of {room}")))
 }
 
 fn check_seats(seats: &[HostedSeat], rules: &Rules) -> Result<(), Refusal> {
@@ -51,7 +51,7 @@ fn check_seats(seats: &[HostedSeat], rules: &Rules) -> Result<(), Refusal> {
     Err(Refusal::of_field(ErrorCode::BadRequest, field, problem).because(why))
 }
 
-#[derive(Clone)]
+#[derive(Clone, derive_more::Constructor)]
 pub(crate) struct HostedRooms {
     index: Arc<Index>,
     registrar: Arc<Registrar>,
@@ -60,15 +60,6 @@ pub(crate) struct HostedRooms {
 }
 
 impl HostedRooms {
-    pub(crate) fn new(
-        index: Arc<Index>,
-        registrar: Arc<Registrar>,
-        registry: Registry,
-        services: Arc<Services>,
-    ) -> Self {
-        Self { index, registrar, registry, services }
-    }
-
     pub(crate) async fn host(
         &self,
         key: &Secret,
@@ -85,18 +76,13 @@ impl HostedRooms {
         request.tag =
             request.tag.as_deref().map_or(Ok(None), |tag| plain_text("tag", tag, MAX_TAG_CHARS))?;
 
-        let mut names = (self.services.log.new_code(), GameId::new(rand::random()));
+        let mut ids = (self.services.log.new_code(), GameId::new(rand::random()));
         let mut is_open = false;
         if let Some(idempotency_key) = idempotency_key {
-            (names, is_open) = self
-                .agree_on(
-                    names,
-                    idempotency_key,
-                    derive(key, &serde_json::json!(request).to_string()),
-                )
-                .await?;
+            let request_hash = hmac_hex(key, &serde_json::json!(request).to_string());
+            (ids, is_open) = self.claim_idempotency_key(ids, idempotency_key, request_hash).await?;
         }
-        let (room, game_id) = names;
+        let (room, game_id) = ids;
         let seat_token = |(seat, asked): (Seat, &HostedSeat)| SeatToken {
             seat,
             token: asked.bot.is_none().then(|| token(key, room, seat)),
@@ -106,14 +92,15 @@ impl HostedRooms {
             for player in request.seats.iter().flat_map(|seat| &seat.player) {
                 self.index.restrictions().refuse_erased("seats.player", player)?;
             }
-            self.open(room, setup(key, names, rules, request)).await?;
+            self.open(room, setup(key, ids, rules, request)).await?;
         }
         Ok(HostedRoom { room, game_id, seats })
     }
 
-    /// The room and the game that the first request with this key was given, and whether that room
-    /// was opened. It may have gone since, and must not be opened again.
-    async fn agree_on(
+    /// Returns the room and game ids that the first request with this idempotency key got, and whether
+    /// that room was opened. If it was, it must not be opened again, even if it has since been
+    /// deleted.
+    async fn claim_idempotency_key(
         &self,
         (room, id): (RoomCode, GameId),
         idempotency_key: &[u8],
@@ -121,7 +108,8 @@ impl HostedRooms {
     ) -> Result<((RoomCode, GameId), bool), Refusal> {
         let key = format!("hosted.{}", hex::encode(&Sha256::digest(idempotency_key)[..16]));
         self.index.write(&key, &Fact::Hosted { request: digest.clone(), room, id }).await?;
-        let Some(Fact::Hosted { request, room, id: first }) = self.index.own().fact(&key).await?
+        let Some(Fact::Hosted { request, room, id: first }) =
+            self.index.internal().fact(&key).await?
         else {
             return Err(unavailable(anyhow!("a fact that was just stored cannot be found")));
         };
@@ -129,11 +117,12 @@ impl HostedRooms {
             let problem = "was used for another request";
             return Err(Refusal::of_field(ErrorCode::Conflict, "Idempotency-Key", problem));
         }
-        let is_open = first != id && self.index.own().fact(&game_key(first)).await?.is_some();
+        let is_open = first != id && self.index.internal().fact(&game_key(first)).await?.is_some();
         Ok(((room, first), is_open))
     }
 
-    /// The room comes first. One that a crash leaves unregistered was promised to nobody.
+    /// Stores the room, and then registers its game. A crash in between is harmless, because nobody
+    /// has been told of the room yet.
     pub(crate) async fn open(&self, room: RoomCode, setup: Setup) -> Result<(), Failure> {
         let settle = |done| Mail::Settle { by: None, done };
         let (standing, _) = self.registry.ask(room, &Open::OrCreate(setup.into()), settle).await?;
@@ -143,7 +132,8 @@ impl HostedRooms {
         // A game that is over was registered when it started.
         if let Some(game) = &standing.open_game {
             self.registrar.register(room, standing.seq, game).await?;
-            // The room may have left memory, and asked for a check, before there was anything to find.
+            // The room may have been unloaded and checked before the game was registered, so check
+            // again.
             if !self.registry.is_loaded(room) {
                 self.registrar.schedule_check(room, self.services.time.now());
             }

@@ -1,14 +1,14 @@
-//! The archive: seeing each game from its registration to its record, and reading the records.
+//! The archive: registers each game, records how it ended, and serves the records.
 
-mod checker;
+mod archiver;
 mod export;
 mod hosting;
 mod records;
 mod registrar;
+mod response;
 mod schedule;
-mod shown;
 
-pub(crate) use self::checker::Checker;
+pub(crate) use self::archiver::Archiver;
 pub(crate) use self::export::{Export, gomocup_rule};
 pub(crate) use self::hosting::{DEFAULT_START_WITHIN_MS, HostedRooms};
 pub(crate) use self::records::{FeedQuery, Records};

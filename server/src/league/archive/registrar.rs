@@ -1,4 +1,4 @@
-//! Writes games to the ledger as rooms start and end them. Nothing here waits for a client's read.
+//! Writes games to the ledger as rooms start and end them. Clients' reads never delay these writes.
 
 use std::sync::{Arc, Weak};
 use std::time::Duration;
@@ -12,7 +12,9 @@ use super::schedule::Schedule;
 use crate::base::spans::Span;
 use crate::base::time::Time;
 use crate::league::index::{Index, MAX_NAMES};
-use crate::league::model::facts::{Entrant, Fact, Game, digest, fresh_key, game_key, record_key};
+use crate::league::model::facts::{
+    Fact, Game, Participant, digest, game_key, random_key, record_key,
+};
 use crate::league::refusals::not_found;
 use crate::rooms::Archive;
 use crate::table::{Account, Beginning, Outcome};
@@ -21,40 +23,47 @@ pub(crate) struct Registrar {
     index: Arc<Index>,
     time: Time,
     pub(super) schedule: Schedule,
-    recording: TaskTracker,
+    record_writes: TaskTracker,
     this: Weak<Self>,
 }
 
-/// The key of a fact that holds a player under a name.
+/// The key of the alias fact to use for a player's name.
 pub(crate) enum Alias {
     Exact(String),
-    /// They have as many names as one may, so this is the last that they used.
+    /// The player has reached the limit on names, so this is the alias that they used last.
     Latest(String),
 }
 
 impl Registrar {
     pub(crate) fn new(index: Arc<Index>, time: Time) -> Arc<Self> {
-        let (schedule, recording) = (Schedule::new(time.clone()), TaskTracker::new());
-        Arc::new_cyclic(|this| Self { index, time, schedule, recording, this: this.clone() })
+        let schedule = Schedule::new(time.clone());
+        let record_writes = TaskTracker::new();
+        Arc::new_cyclic(|this| Self { index, time, schedule, record_writes, this: this.clone() })
     }
 
     /// Waits for the records that are being written.
     pub(crate) async fn close(&self) {
-        self.recording.close();
-        self.recording.wait().await;
+        self.record_writes.close();
+        self.record_writes.wait().await;
     }
 
-    /// The alias for a `name` that `player` gave at `at`, which is stored if it is new.
+    /// Finds the alias for a `name` that `player` gave at time `at`, and stores it if it is new.
     pub(crate) async fn alias(
         &self,
         player: PlayerId,
         name: String,
         at: Timestamp,
     ) -> Result<Alias, Refusal> {
-        // Games start even if the index cannot say. The name is then stored once more.
-        let (asked, mut known) = (player.clone(), Vec::new());
+        // A game must start even if the index is unavailable. The name is then stored a second time.
+        let mut known = Vec::new();
         if self.index.progress().built_until.is_some() {
-            known = self.index.own().peek(move |it| it.aliases(&asked)).await.unwrap_or_default();
+            let asked = player.clone();
+            known = self
+                .index
+                .internal()
+                .read_stale(move |tx| tx.aliases(&asked))
+                .await
+                .unwrap_or_default();
         }
         if let Some((alias, _)) = known.iter().find(|(_, known)| *known == name) {
             return Ok(Alias::Exact(alias.clone()));
@@ -62,41 +71,46 @@ impl Registrar {
         if known.len() >= MAX_NAMES {
             return Ok(Alias::Latest(known.swap_remove(0).0));
         }
-        let alias = fresh_key("alias");
+        let alias = random_key("alias");
         self.index.write(&alias, &Fact::Alias { player, name, at: Some(at) }).await?;
         Ok(Alias::Exact(alias))
     }
 
-    /// How the archive is to name one of a game's players, and the digest that their rating goes by.
-    async fn entrant(
+    /// Returns one of a game's players as the ledger stores them, and the id hash for their rating.
+    async fn participant(
         &self,
         LineupEntry { name, bot, .. }: LineupEntry,
         account: Account,
-    ) -> Result<(Entrant, Option<String>), Refusal> {
+    ) -> Result<(Participant, Option<String>), Refusal> {
         Ok(match (account, bot) {
-            (Account::None, Some(level)) => (Entrant::Bot { name, level }, None),
-            (Account::None, None) => (Entrant::Name(name), None),
+            (Account::None, Some(level)) => (Participant::Bot { name, level }, None),
+            (Account::None, None) => (Participant::Name(name), None),
             (Account::Player { player, since }, _) if !self.is_erased(&player, since) => {
                 let digest = digest(&player);
                 let (Alias::Exact(key) | Alias::Latest(key)) =
                     self.alias(player, name, since).await?;
-                (Entrant::Alias(key), Some(digest))
+                (Participant::Alias(key), Some(digest))
             }
-            // An alias that was never stored reads as one that has been erased.
-            _ => (Entrant::Alias(fresh_key("alias")), None),
+            // The player is erased. A key that was never stored reads the same as an erased alias.
+            _ => (Participant::Alias(random_key("alias")), None),
         })
     }
 
     pub(super) async fn write_record(&self, game: Game, outcome: Outcome) -> Result<(), Refusal> {
-        let (key, nonce) = (record_key(game.id), hex::encode(rand::random::<[u8; 4]>()));
-        self.index.write(&key, &Fact::Recorded { game, outcome, nonce }).await
+        let nonce = hex::encode(rand::random::<[u8; 4]>());
+        self.index.write(&record_key(game.id), &Fact::Recorded { game, outcome, nonce }).await
     }
 
-    /// A game as the ledger is to hold it.
-    async fn describe(&self, room: RoomCode, after: Seq, game: Beginning) -> Result<Game, Refusal> {
+    /// Converts a room's game to its stored form, which stores any new aliases.
+    async fn to_stored_game(
+        &self,
+        room: RoomCode,
+        after: Seq,
+        game: Beginning,
+    ) -> Result<Game, Refusal> {
         let people = game.players.into_iter().zip(game.accounts);
-        let entrants = people.map(|(player, account)| self.entrant(player, account));
-        let (players, digests) = try_join_all(entrants).await?.into_iter().unzip();
+        let participants = people.map(|(player, account)| self.participant(player, account));
+        let (players, digests) = try_join_all(participants).await?.into_iter().unzip();
         Ok(Game {
             id: game.id.expect("only a game with an id is archived"),
             room,
@@ -120,10 +134,10 @@ impl Registrar {
         outcome: Outcome,
     ) -> Result<(), Refusal> {
         let key = game_key(game.id.expect("only a game with an id is archived"));
-        let game = match self.index.own().fact(&key).await? {
+        let game = match self.index.internal().fact(&key).await? {
             Some(Fact::Registered { game }) => game,
-            _ if self.index.own().is_damaged(&key).await? => {
-                self.describe(room, Seq(0), game).await?
+            _ if self.index.internal().is_damaged(&key).await? => {
+                self.to_stored_game(room, Seq(0), game).await?
             }
             _ => return Err(not_found("registered game")),
         };
@@ -136,22 +150,22 @@ impl Archive for Registrar {
     async fn register(&self, room: RoomCode, after: Seq, game: &Beginning) -> Result<(), Refusal> {
         let id = game.id.expect("only a game with an id is archived");
         // A hosted game is registered when its room is opened.
-        let is_open = self.index.own().peek(move |tables| Ok(tables.registered(id)?.is_some()));
+        let is_open = self.index.internal().read_stale(move |tx| Ok(tx.registered(id)?.is_some()));
         if game.is_hosted && is_open.await.unwrap_or(false) {
             return Ok(());
         }
         let mut key = game_key(id);
-        // A round waits until all its games are registered, and a damaged fact keeps its key.
-        if game.tournament.is_some() && self.index.own().is_damaged(&key).await? {
+        // A damaged fact still occupies its key, and the round waits for this game, so use a second key.
+        if game.tournament.is_some() && self.index.internal().is_damaged(&key).await? {
             key += ".again";
         }
-        let game = self.describe(room, after, game.clone()).await?;
+        let game = self.to_stored_game(room, after, game.clone()).await?;
         self.index.write(&key, &Fact::Registered { game }).await
     }
 
     fn record(&self, room: RoomCode, game: Beginning, outcome: Outcome) {
         let Some(this) = self.this.upgrade() else { return };
-        self.recording.spawn(async move {
+        self.record_writes.spawn(async move {
             if let Err(refusal) = this.record_ending(room, game, outcome).await {
                 tracing::warn!("cannot record a game of room {room} yet: {refusal}");
                 this.schedule.add_in(room, Duration::ZERO);
@@ -164,7 +178,7 @@ impl Archive for Registrar {
     }
 
     fn downtime(&self) -> Span {
-        self.index.building()
+        self.index.rebuild_period()
     }
 
     fn is_banned(&self, player: &PlayerId) -> bool {

@@ -1,32 +1,35 @@
-//! When to check which room.
+//! The queue of rooms to check for ended games, each with the time at which it is due.
 
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use inarow_protocol::{RoomCode, Timestamp};
 use parking_lot::Mutex;
 
 use crate::base::time::Time;
 
-const TICK: Duration = Duration::from_millis(250);
-/// The pause after a room's check has failed doubles from the first of these to the second.
-const FIRST_PAUSE: Duration = Duration::from_secs(2);
-const LONGEST_PAUSE: Duration = Duration::from_secs(32);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+/// The delays before a failed check is retried.
+const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_secs(2))
+    .with_max_delay(Duration::from_secs(32))
+    .without_max_times();
 
 pub(super) struct Schedule {
     time: Time,
     due: Mutex<BTreeSet<(Timestamp, RoomCode)>>,
-    /// The latest pause of each room whose last check failed.
-    pauses: Mutex<HashMap<RoomCode, Duration>>,
+    /// The retry delays of each room whose last check failed.
+    backoffs: Mutex<HashMap<RoomCode, ExponentialBackoff>>,
 }
 
 impl Schedule {
     pub(super) fn new(time: Time) -> Self {
-        Self { time, due: Mutex::default(), pauses: Mutex::default() }
+        Self { time, due: Mutex::default(), backoffs: Mutex::default() }
     }
 
     pub(super) fn add(&self, room: RoomCode, at: Timestamp) {
-        // Whole seconds, so that a room which comes and goes is not listed many times for one deadline.
+        // Round up to whole seconds, so that repeated requests for one deadline share an item.
         let at = if at > self.time.now() { Timestamp(at.0.next_multiple_of(1000)) } else { at };
         self.due.lock().insert((at, room));
     }
@@ -35,13 +38,12 @@ impl Schedule {
         self.add(room, self.time.now() + wait);
     }
 
-    pub(super) fn note_outcome(&self, room: RoomCode, has_failed: bool) {
-        let mut pauses = self.pauses.lock();
-        let last = pauses.remove(&room);
-        if has_failed {
-            let pause = last.map_or(FIRST_PAUSE, |last| LONGEST_PAUSE.min(2 * last));
-            pauses.insert(room, pause);
-            self.add_in(room, pause);
+    pub(super) fn retry_if_failed(&self, room: RoomCode, has_failed: bool) {
+        let mut backoffs = self.backoffs.lock();
+        if !has_failed {
+            backoffs.remove(&room);
+        } else if let Some(delay) = backoffs.entry(room).or_insert_with(|| BACKOFF.build()).next() {
+            self.add_in(room, delay);
         }
     }
 
@@ -55,7 +57,7 @@ impl Schedule {
         loop {
             match take_due() {
                 Some((_, room)) => return room,
-                None => tokio::time::sleep(TICK).await,
+                None => tokio::time::sleep(POLL_INTERVAL).await,
             }
         }
     }
@@ -70,7 +72,7 @@ mod tests {
         let (time, room) = (Time::following(|| Timestamp(0)), RoomCode::new(0, 1));
         let (schedule, mut tries) = (Schedule::new(time.clone()), Vec::new());
         for _ in 0..7 {
-            schedule.note_outcome(room, true);
+            schedule.retry_if_failed(room, true);
             schedule.next().await;
             tries.push(time.now().0 / 1000);
         }

@@ -1,52 +1,42 @@
-//! The connections to the index's SQLite file, and noticing that the file is damaged.
+//! The connections to the index's SQLite file. They also detect damage to the file.
 
 use std::path::Path;
 use std::sync::OnceLock;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use inarow_protocol::Timestamp;
-use rusqlite::{Connection, ErrorCode};
+use rusqlite::Connection;
 
 use super::file::IndexFile;
-use super::tables::{Progress, SCHEMA, Tables, VERSION};
+use super::sql::{IndexTransaction, Progress, SCHEMA, VERSION};
 use crate::base::blocking::Blocking;
+use crate::base::sqlite::{self, BUSY_TIMEOUT, MAX_BYTES_CHECKED, truncate_wal};
 
-/// A file up to this size is checked whole when it is opened. In a larger one, damage is found when
-/// it is reached, so that starting takes the same time however many games are stored.
-const MAX_BYTES_CHECKED: u64 = 16 << 20;
-const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
-
-/// Whose queue a read waits in, so that what strangers ask for holds up nothing of the server's own.
+/// Which connection a read uses. Clients have their own, so they cannot delay the server's work.
 #[derive(Clone, Copy)]
-pub(super) enum Lane {
-    Public,
-    Own,
+pub(super) enum ReadQueue {
+    Client,
+    Internal,
 }
 
 pub(super) struct Database {
     writer: Blocking<Connection>,
     readers: [Blocking<Connection>; 2],
-    /// The first sign that the file is damaged.
+    /// The first error that showed the file to be damaged.
     damage: OnceLock<String>,
 }
 
-/// Whether `error` shows that the file does not hold what was written to it. A full or failing disk
-/// is not mended by building again.
+/// Whether `error` means that the file is damaged. A full or failing disk does not count, because a
+/// rebuild would not help.
 pub(super) fn is_damage(error: &anyhow::Error) -> bool {
-    match error.downcast_ref() {
-        Some(rusqlite::Error::SqliteFailure(error, _)) => {
-            matches!(error.code, ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
-        }
-        _ => true,
-    }
+    error.downcast_ref().is_none_or(sqlite::is_damage)
 }
 
 fn connect(path: &Path) -> Result<Connection> {
     let db = Connection::open(path)?;
     db.busy_timeout(BUSY_TIMEOUT)?;
     db.set_prepared_statement_cache_capacity(96);
-    // Facts that a crash loses from here are read from the ledger again, so a commit needs no fsync.
+    // Commits need no fsync: any facts that a crash loses here are read from the ledger again.
     db.execute_batch(
         "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON",
     )?;
@@ -55,23 +45,23 @@ fn connect(path: &Path) -> Result<Connection> {
 
 fn in_transaction<T>(
     db: &mut Connection,
-    work: impl FnOnce(&Tables<'_>) -> Result<T>,
+    work: impl FnOnce(&IndexTransaction<'_>) -> Result<T>,
 ) -> Result<T> {
     let transaction = db.transaction()?;
-    let outcome = work(&Tables(&transaction))?;
+    let outcome = work(&IndexTransaction(&transaction))?;
     transaction.commit()?;
     Ok(outcome)
 }
 
 impl Database {
-    /// The index that is in `file`, unless there is none of this version. This blocks.
+    /// Opens `file`, or returns `None` if it is missing or has another schema version. Blocks.
     pub(super) fn open(file: &IndexFile) -> Result<Option<(Self, Progress)>> {
         let Ok(metadata) = file.path.metadata() else { return Ok(None) };
         let db = connect(&file.path)?;
         if db.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? != VERSION {
             return Ok(None);
         }
-        // SQLite takes what is cut from the last page for zeros.
+        // SQLite would read a truncated last page as zeros, and report no error.
         let page_size: i64 = db.pragma_query_value(None, "page_size", |row| row.get(0))?;
         ensure!(metadata.len().is_multiple_of(page_size as u64), "it is cut short");
         if metadata.len() <= MAX_BYTES_CHECKED {
@@ -82,19 +72,20 @@ impl Database {
         Self::with_writer(db, &file.path).map(Some)
     }
 
-    /// An empty index, in place of whatever `file` holds. This blocks.
+    /// Creates an empty index, replacing whatever `file` holds. Blocks.
     pub(super) fn create(file: Option<&IndexFile>, now: Timestamp) -> Result<(Self, Progress)> {
         let Some(file) = file else {
-            // Its files are unlinked as soon as they are open, so not even a kill leaves them behind.
+            // The folder is deleted as soon as the files are open, so not even a kill leaves them
+            // behind.
             let folder = tempfile::tempdir()?;
             return Self::create(Some(&IndexFile::of_store(&folder.path().join("inarow"))), now);
         };
         file.make_empty()?;
         let mut db = connect(&file.path)?;
-        in_transaction(&mut db, |tables| {
-            tables.0.execute_batch(SCHEMA)?;
-            tables.0.pragma_update(None, "user_version", VERSION)?;
-            tables.start_building(now)
+        in_transaction(&mut db, |tx| {
+            tx.0.execute_batch(SCHEMA)?;
+            tx.0.pragma_update(None, "user_version", VERSION)?;
+            tx.start_building(now)
         })?;
         Self::with_writer(db, &file.path)
     }
@@ -102,12 +93,14 @@ impl Database {
     fn with_writer(writer: Connection, path: &Path) -> Result<(Self, Progress)> {
         // Up to 16 MB of cache, so that a large commit writes each page once.
         writer.execute_batch("PRAGMA journal_mode = WAL; PRAGMA cache_size = -16000")?;
-        let [public, own] = [connect(path)?, connect(path)?];
-        // A connection opens the WAL at its first read, which must not wait until descriptors have run out.
-        let [progress, a, b] = [&writer, &public, &own].map(|db| Tables(db).progress());
-        a.and(b)?;
-        let (writer, readers) = (Blocking::new(writer), [public, own].map(Blocking::new));
-        Ok((Self { writer, readers, damage: OnceLock::new() }, progress?))
+        let readers = [connect(path)?, connect(path)?];
+        // Read once now, so that each connection opens the WAL before file descriptors can run out.
+        for reader in &readers {
+            IndexTransaction(reader).progress()?;
+        }
+        let progress = IndexTransaction(&writer).progress()?;
+        let readers = readers.map(Blocking::new);
+        Ok((Self { writer: Blocking::new(writer), readers, damage: OnceLock::new() }, progress))
     }
 
     pub(super) fn damage(&self) -> Option<&str> {
@@ -116,23 +109,22 @@ impl Database {
 
     pub(super) async fn read<T: Send + 'static>(
         &self,
-        lane: Lane,
-        query: impl FnOnce(&Tables<'_>) -> Result<T> + Send + 'static,
+        queue: ReadQueue,
+        query: impl FnOnce(&IndexTransaction<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.run(&self.readers[lane as usize], |db| in_transaction(db, query)).await
+        self.run(&self.readers[queue as usize], |db| in_transaction(db, query)).await
     }
 
     pub(super) async fn write<T: Send + 'static>(
         &self,
-        change: impl FnOnce(&Tables<'_>) -> Result<T> + Send + 'static,
+        change: impl FnOnce(&IndexTransaction<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.run(&self.writer, |db| in_transaction(db, change)).await
     }
 
-    /// Empties the WAL, which has old copies of pages. Says `false` if a reader was in the way.
+    /// Empties the WAL, which holds old copies of pages. Returns `false` if a reader prevented it.
     pub(super) async fn truncate_wal(&self) -> Result<bool> {
-        const SQL: &str = "PRAGMA wal_checkpoint(TRUNCATE)";
-        self.run(&self.writer, |db| Ok(!db.query_one(SQL, [], |row| row.get::<_, bool>(0))?)).await
+        self.run(&self.writer, |db| Ok(truncate_wal(db)?)).await
     }
 
     async fn run<T: Send + 'static>(
@@ -149,7 +141,7 @@ impl Database {
         outcome
     }
 
-    /// The last connection to close folds the WAL into the file.
+    /// Closes the writer last, so that it can checkpoint the WAL into the file.
     pub(super) async fn close(&self) {
         for connection in self.readers.iter().chain([&self.writer]) {
             connection.close().await;

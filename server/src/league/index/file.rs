@@ -1,51 +1,40 @@
-//! Where the index is kept, and that the place is ours to overwrite.
+//! Locates the index's file, and makes sure that it is safe to overwrite.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::ensure;
 
-use crate::base::files::{beside, private_file};
-
-/// Where SQLite's header has the id that `schema.sql` sets.
-const APPLICATION_ID_AT: usize = 68;
+use crate::base::files::{beside, lock, private_file};
+use crate::base::sqlite::APPLICATION_ID_OFFSET;
 
 pub(crate) struct IndexFile {
     pub(super) path: PathBuf,
     _lock: Option<File>,
 }
 
-fn create(path: &Path) -> io::Result<File> {
-    private_file().read(true).append(true).open(path)
-}
-
 impl IndexFile {
-    /// The file beside an SQLite store, whose lock covers it.
+    /// The default file beside an SQLite store. The store's lock protects it too.
     pub(crate) fn of_store(store: &Path) -> Self {
         Self { path: beside(store, "-index"), _lock: None }
     }
 
-    /// A file that the operator has named. A damaged index is deleted, so nothing else may be there.
+    /// Locks the file that `--index` names. Refuses any other kind of file, since a rebuild deletes it.
     pub(crate) fn claim(path: &Path) -> anyhow::Result<Self> {
         let mut header = Vec::new();
         if path.exists() {
-            File::open(path)?.take(APPLICATION_ID_AT as u64 + 4).read_to_end(&mut header)?;
+            File::open(path)?.take(APPLICATION_ID_OFFSET as u64 + 4).read_to_end(&mut header)?;
         }
         let is_blank = header.iter().all(|byte| *byte == 0);
         ensure!(is_blank || header.ends_with(b"inix"), "it is some other file");
-        let lock = create(&beside(path, "-lock")).context("cannot write in its directory")?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Self { path: path.into(), _lock: Some(lock) }),
-            Err(TryLockError::WouldBlock) => bail!("it is in use by another inarow server"),
-            Err(TryLockError::Error(error)) => Err(error).context("cannot lock it"),
-        }
+        Ok(Self { path: path.into(), _lock: Some(lock(&beside(path, "-lock"))?) })
     }
 
     /// Makes an empty file that only its owner can read. SQLite gives the WAL the same mode.
     pub(super) fn make_empty(&self) -> io::Result<()> {
         self.remove()?;
-        create(&self.path).map(drop)
+        private_file().append(true).open(&self.path).map(drop)
     }
 
     pub(super) fn remove(&self) -> io::Result<()> {

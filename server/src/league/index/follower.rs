@@ -1,35 +1,37 @@
-//! The one task that reads the ledger into the index, and that builds the index again if it must.
+//! The background task that applies new facts to the index, and rebuilds the index when needed.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use backon::{ConstantBuilder, Retryable};
 use inarow_protocol::RoomCode;
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::database::{Database, is_damage};
 use super::restrictions::Restrictions;
-use super::{Index, Progress, Tables};
+use super::{Index, IndexTransaction, Progress};
 use crate::league::model::facts::{Fact, NewerFact};
+use crate::store::ReplicaBehind;
 use crate::store::ledger::{Filed, Position};
 
-/// How long a server reads the ledger before it starts to serve. Games do not wait for the rest.
+/// How long start-up spends catching up. The follower does the rest while games are served.
 const START_TIMEOUT: Duration = Duration::from_secs(1);
-/// How often it looks for facts of which it was not told: other nodes', and any whose writer gave up waiting.
-const POLL_EVERY: Duration = Duration::from_secs(1);
-/// New facts wait this long to be folded in together, unless someone needs them sooner.
-const GATHER_FOR: Duration = Duration::from_millis(50);
-/// A commit rewrites most of the pages that change at all, so building folds this many reads in each.
+/// How often to poll for facts that other nodes wrote, or whose writer timed out.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
+/// How long to wait for more facts to apply in one commit, unless a reader is waiting.
+const BATCH_DELAY: Duration = Duration::from_millis(50);
+/// Large commits are cheaper for each fact, so a rebuild applies this many ledger reads in each.
 const READS_PER_COMMIT: usize = 16;
-const RETRY_EVERY: Duration = Duration::from_millis(500);
-/// A replica that has none of the newest facts is asked again, this often and this many times.
-const LAG_PAUSE: Duration = Duration::from_millis(10);
-const LAG_TRIES: usize = 100;
+const RETRY_DELAY: Duration = Duration::from_millis(500);
+/// How to retry a read when the replica that answered does not have the newest facts yet.
+const REPLICA_RETRIES: ConstantBuilder =
+    ConstantBuilder::new().with_delay(Duration::from_millis(10)).with_max_times(100);
 
-/// Facts in order, each with what it says unless it is damaged.
-type Facts = Vec<(Filed, Option<Fact>)>;
-/// Is told of each room that the host deletes.
+/// Stored facts in order, each with its parsed form, or `None` if it is damaged.
+type FactBatch = Vec<(Filed, Option<Fact>)>;
+/// A callback for each room that the host deletes.
 type OnClosed<'a> = &'a (dyn Fn(RoomCode) + Sync);
 
 impl Index {
@@ -37,85 +39,89 @@ impl Index {
         self.load_restrictions().await?;
         let deadline = Instant::now() + START_TIMEOUT;
         loop {
-            match self.step(&|_| ()).await {
+            match self.apply_next_batch(&|_| ()).await {
                 Ok(false) if Instant::now() < deadline => {}
                 Err(error) if error.is::<NewerFact>() => return Err(error),
-                // The follower tries again, and reports it.
+                // After any other error, the follower retries and logs it.
                 _ => return Ok(()),
             }
         }
     }
 
-    /// Keeps the index up with the ledger, until it meets a fact that it cannot go on without knowing.
+    /// Keeps the index up to date. Returns only on finding a fact from a newer release.
     pub(crate) async fn follow(&self, on_closed: OnClosed<'_>) -> anyhow::Error {
-        let (mut wanted, mut was_failing, mut wiped) = (self.wanted.subscribe(), false, 0);
+        let mut sync_target = self.sync_target.subscribe();
+        let mut was_failing = false;
+        let mut wiped = 0;
         loop {
-            wanted.mark_unchanged();
+            sync_target.mark_unchanged();
             self.behind_since.lock().get_or_insert(self.time.now());
-            match self.step(on_closed).await {
+            match self.apply_next_batch(on_closed).await {
                 Ok(false) => {}
                 Ok(true) => {
-                    (*self.behind_since.lock(), was_failing) = (None, false);
-                    self.wipe(&mut wiped).await;
-                    let Progress { position, has_unforgotten, .. } = self.progress();
-                    if !has_unforgotten {
-                        let _ = timeout(POLL_EVERY, wanted.changed()).await;
+                    *self.behind_since.lock() = None;
+                    was_failing = false;
+                    self.wipe_erased_names(&mut wiped).await;
+                    let Progress { position, has_pending_cleanups, .. } = self.progress();
+                    if !has_pending_cleanups {
+                        let _ = timeout(POLL_INTERVAL, sync_target.changed()).await;
                     }
-                    let _ = timeout(GATHER_FOR, wanted.wait_for(|it| *it > position)).await;
+                    let _ = timeout(BATCH_DELAY, sync_target.wait_for(|it| *it > position)).await;
                 }
                 Err(error) if error.is::<NewerFact>() => return error,
                 Err(error) => {
                     if !std::mem::replace(&mut was_failing, true) {
                         tracing::warn!("cannot follow the ledger: {error:#}");
                     }
-                    sleep(RETRY_EVERY).await;
+                    sleep(RETRY_DELAY).await;
                 }
             }
         }
     }
 
-    /// Folds in some more of the ledger. Says whether the index is then at the ledger's end.
-    async fn step(&self, on_closed: OnClosed<'_>) -> Result<bool> {
+    /// Applies the next batch of facts, and returns whether the index has reached the ledger's end.
+    async fn apply_next_batch(&self, on_closed: OnClosed<'_>) -> Result<bool> {
         let end = self.ledger.end().await?;
-        // Bans and erasures come first, since they need no file.
-        let restricted = self.state.borrow().restricted_through;
+        // Bans and erasures are applied first, so that they hold even if the file cannot be opened.
+        let restricted = self.state.borrow().restrictions_through;
         let mut facts = self.read(restricted, end).await?;
-        self.restrict(&facts, on_closed);
-        let database = self.sound_database(end).await?;
-        let folded = self.state.borrow().progress.position;
-        if folded != restricted {
-            facts = self.read_many(folded, end).await?;
+        self.update_restrictions(&facts, on_closed);
+        let database = self.usable_database(end).await?;
+        let applied = self.state.borrow().progress.position;
+        if applied != restricted {
+            facts = self.read_many(applied, end).await?;
         }
-        if !facts.is_empty() || self.progress().has_unforgotten {
-            self.fold(&database, facts).await?;
+        if !facts.is_empty() || self.progress().has_pending_cleanups {
+            self.commit_facts(&database, facts).await?;
         }
         let Progress { position, built_from, built_until, .. } = self.progress();
         if position >= end && built_until.is_none() {
             let now = self.time.now();
-            let progress = database.write(move |tables| tables.finish_building(now)).await?;
+            let progress = database.write(move |tx| tx.finish_building(now)).await?;
             self.state.send_modify(|state| state.progress = progress);
             if end > 0 {
                 tracing::info!("the index is built, after {:.1?}", now.since(built_from));
             }
         }
-        Ok(position >= end && self.state.borrow().restricted_through >= end)
+        Ok(position >= end && self.state.borrow().restrictions_through >= end)
     }
 
-    /// Some of the facts after `position`, and at least one unless that is the `end`.
-    async fn read(&self, position: Position, end: Position) -> Result<Facts> {
-        let (mut facts, mut tries) = (Vec::new(), 0);
-        while position < end && facts.is_empty() {
-            ensure!(tries < LAG_TRIES, "the store's replicas are behind its leader");
-            if tries > 0 {
-                sleep(LAG_PAUSE).await;
-            }
-            (facts, tries) = (self.ledger.after(position).await?, tries + 1);
+    /// Reads the next facts after `position`: at least one, unless it is already at `end`.
+    async fn read(&self, position: Position, end: Position) -> Result<FactBatch> {
+        if position >= end {
+            return Ok(Vec::new());
         }
+        let read = || async {
+            let facts = self.ledger.after(position).await?;
+            ensure!(!facts.is_empty(), ReplicaBehind);
+            Ok(facts)
+        };
+        let facts = read.retry(REPLICA_RETRIES).when(|error| error.is::<ReplicaBehind>()).await?;
         facts.into_iter().map(|filed| Ok(self.parse(&filed).map(|fact| (filed, fact))?)).collect()
     }
 
-    async fn read_many(&self, position: Position, end: Position) -> Result<Facts> {
-        let mut facts = Facts::new();
+    async fn read_many(&self, position: Position, end: Position) -> Result<FactBatch> {
+        let mut facts = FactBatch::new();
         for _ in 0..READS_PER_COMMIT {
             let reached = facts.last().map_or(position, |(last, _)| last.position);
             facts.extend(self.read(reached, end).await?);
@@ -124,7 +130,7 @@ impl Index {
     }
 
     pub(super) fn parse(&self, filed: &Filed) -> Result<Option<Fact>, NewerFact> {
-        Fact::read(filed).inspect(|fact| {
+        Fact::parse(filed).inspect(|fact| {
             if fact.is_none() {
                 self.damage.note_fact(&filed.key);
             }
@@ -138,7 +144,7 @@ impl Index {
         Ok(())
     }
 
-    fn restrict(&self, facts: &Facts, on_closed: OnClosed<'_>) {
+    fn update_restrictions(&self, facts: &FactBatch, on_closed: OnClosed<'_>) {
         for (filed, fact) in facts {
             match fact {
                 Some(Fact::Closed { room }) => on_closed(*room),
@@ -152,26 +158,30 @@ impl Index {
     fn announce_restrictions(&self, through: Position) {
         let Restrictions { last_ban, last_erasure, .. } = *self.restrictions();
         self.state.send_modify(|state| {
-            state.restricted_through = through;
+            state.restrictions_through = through;
             state.last_ban = last_ban;
             state.last_erasure = last_erasure;
         });
     }
 
-    async fn fold(&self, database: &Database, facts: Facts) -> Result<()> {
-        let in_use = self.in_use.clone();
-        let fold = move |tables: &Tables<'_>| {
-            let in_memory = |id| in_use.lock().get(id).ok().map(|version| version.tournament);
-            Ok((tables.fold(&facts, &in_memory)?, tables.progress()?))
+    async fn commit_facts(&self, database: &Database, facts: FactBatch) -> Result<()> {
+        let tournament_cache = self.tournament_cache.clone();
+        let apply = move |tx: &IndexTransaction<'_>| {
+            let in_memory =
+                |id| tournament_cache.lock().get(id).ok().map(|version| version.tournament);
+            Ok((tx.apply_facts(&facts, &in_memory)?, tx.progress()?))
         };
-        let (tournaments, progress) = database.write(fold).await?;
-        tournaments.into_iter().for_each(|tournament| self.in_use.lock().publish(tournament));
+        let (tournaments, progress) = database.write(apply).await?;
+        tournaments
+            .into_iter()
+            .for_each(|tournament| self.tournament_cache.lock().publish(tournament));
         self.state.send_modify(|state| state.progress = progress);
         Ok(())
     }
 
-    /// Drops the WAL's copies of erased names. `wiped` is the last erasure for which that was done.
-    async fn wipe(&self, wiped: &mut Position) {
+    /// Truncates the WAL after a new erasure, because it holds old copies of the erased names. `wiped`
+    /// is the last erasure for which that succeeded.
+    async fn wipe_erased_names(&self, wiped: &mut Position) {
         let last_erasure = self.state.borrow().last_erasure;
         if last_erasure != *wiped
             && let Ok(database) = self.database()
@@ -181,17 +191,18 @@ impl Index {
         }
     }
 
-    /// The database, once it is open, undamaged and of this ledger.
-    async fn sound_database(&self, end: Position) -> Result<Arc<Database>> {
+    /// Returns the database, after opening or recreating it if it is closed, damaged or from another
+    /// ledger.
+    async fn usable_database(&self, end: Position) -> Result<Arc<Database>> {
         let (database, progress) = match self.database() {
             Ok(database) => match database.damage() {
                 Some(cause) => {
-                    self.note_damage(cause);
+                    self.damage.note_index(&self.name(), cause);
                     self.create_database().await?
                 }
                 None if self.state.borrow().progress.position <= end => return Ok(database),
                 // While a cluster replaces a leader, the end can be out of date.
-                None if self.is_of_this_ledger(&self.progress()).await? => return Ok(database),
+                None if self.matches_ledger(&self.progress()).await? => return Ok(database),
                 // The store has been restored under a running node.
                 None => {
                     self.load_restrictions().await?;
@@ -200,12 +211,12 @@ impl Index {
             },
             Err(_) => self.open_database().await?,
         };
-        self.in_use.lock().clear();
+        self.tournament_cache.lock().clear();
         self.state.send_modify(|state| state.progress = progress);
         Ok(self.database.lock().insert(Arc::new(database)).clone())
     }
 
-    async fn is_of_this_ledger(&self, progress: &Progress) -> Result<bool> {
+    async fn matches_ledger(&self, progress: &Progress) -> Result<bool> {
         if progress.position == 0 {
             return Ok(true);
         }
@@ -217,14 +228,14 @@ impl Index {
         let Some(file) = self.file.clone() else { return self.create_database().await };
         match spawn_blocking(move || Database::open(&file)).await? {
             Ok(Some((database, progress))) => {
-                if self.is_of_this_ledger(&progress).await? {
+                if self.matches_ledger(&progress).await? {
                     return Ok((database, progress));
                 }
                 tracing::info!("the index is not of this ledger, so it is being built again");
                 database.close().await;
             }
             Ok(None) => {}
-            Err(error) if is_damage(&error) => self.note_damage(&format!("{error:#}")),
+            Err(error) if is_damage(&error) => self.damage.note_index(&self.name(), &error),
             Err(error) => return Err(error.context(format!("cannot open {}", self.name()))),
         }
         self.create_database().await
@@ -238,10 +249,6 @@ impl Index {
         let file = self.file.clone();
         let created = spawn_blocking(move || Database::create(file.as_deref(), since)).await?;
         created.with_context(|| format!("cannot create {}", self.name()))
-    }
-
-    fn note_damage(&self, cause: &str) {
-        self.damage.note_index(&self.name(), cause);
     }
 
     fn name(&self) -> String {

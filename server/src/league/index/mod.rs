@@ -1,15 +1,15 @@
-//! The ledger and this node's index of it, as one thing to write facts to, to read and to subscribe to.
+//! The league's one way to the ledger: it writes facts, answers queries and announces changes.
 //!
-//! The index is an SQLite file that holds nothing which cannot be made again. One task, the
-//! follower, folds the ledger into it.
+//! Queries are answered from a local SQLite file, which can always be rebuilt from the ledger. One
+//! task, the follower, applies new facts to that file.
 
 mod database;
 mod file;
 mod follower;
-mod in_use;
 mod reader;
 mod restrictions;
-mod tables;
+mod sql;
+mod tournament_cache;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,13 +19,13 @@ use inarow_protocol::{GameId, Refusal, Seq, Timestamp, TournamentId};
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use tokio::sync::{Semaphore, watch};
 
-use self::database::{Database, Lane};
+use self::database::{Database, ReadQueue};
 pub(crate) use self::file::IndexFile;
-use self::in_use::InUse;
 use self::reader::Reader;
 use self::restrictions::Restrictions;
-use self::tables::Progress;
-pub(super) use self::tables::{MAX_NAMES, OpenGame, Tables, Unscrubbed};
+use self::sql::Progress;
+pub(super) use self::sql::{IndexTransaction, MAX_NAMES, OpenGame, PendingScrub};
+use self::tournament_cache::TournamentCache;
 use super::model::facts::Fact;
 use super::refusals::unavailable;
 use crate::base::damage::Damage;
@@ -33,11 +33,10 @@ use crate::base::spans::Span;
 use crate::base::time::Time;
 use crate::store::ledger::{Ledger, Position};
 
-/// How long a read waits for the index to have all that the ledger had when it was asked.
+/// How long a read waits for the index to catch up with the ledger.
 const SYNC_TIMEOUT: Duration = Duration::from_secs(5);
-/// How many calls to the ledger clients' reads may have under way. The rest wait here, and not in
-/// front of the server's own.
-const PUBLIC_CALLS: usize = 8;
+/// The most ledger calls in flight for clients, so that they cannot delay the server's own calls.
+const MAX_CLIENT_CALLS: usize = 8;
 
 pub(crate) struct Index {
     ledger: Arc<dyn Ledger>,
@@ -45,30 +44,30 @@ pub(crate) struct Index {
     file: Option<Arc<IndexFile>>,
     time: Time,
     damage: Damage,
-    /// `None` until the follower has opened it.
+    /// `None` until the follower has opened the file.
     database: Mutex<Option<Arc<Database>>>,
     restrictions: RwLock<Restrictions>,
-    in_use: Arc<Mutex<InUse>>,
+    tournament_cache: Arc<Mutex<TournamentCache>>,
     state: watch::Sender<State>,
-    /// The furthest position that a reader has waited for. Any change wakes the follower.
-    wanted: watch::Sender<Position>,
-    /// Since when the follower has been reading, or trying to, without reaching the end.
+    /// The highest fact number that a reader has waited for. Any send wakes the follower.
+    sync_target: watch::Sender<Position>,
+    /// When the follower fell behind the ledger; `None` while it is up to date.
     behind_since: Mutex<Option<Timestamp>>,
-    public_calls: Semaphore,
+    client_call_permits: Semaphore,
 }
 
-/// What subscribers are told.
+/// How far the index has read, as announced to subscribers.
 #[derive(Clone)]
 pub(crate) struct State {
     pub(crate) progress: Progress,
-    /// The last fact that the restrictions have. While the tables are being built, it is ahead of them.
-    restricted_through: Position,
+    /// The last fact applied to the bans and erasures. During a rebuild it is ahead of `progress`.
+    restrictions_through: Position,
     pub(crate) last_ban: Position,
     pub(crate) last_erasure: Position,
 }
 
 impl Index {
-    /// Reads the bans and erasures, and as much of the rest as is quickly done.
+    /// Loads all bans and erasures, and then applies other facts for up to a second.
     pub(crate) async fn open(
         ledger: Arc<dyn Ledger>,
         file: Option<IndexFile>,
@@ -76,7 +75,7 @@ impl Index {
         damage: Damage,
     ) -> anyhow::Result<Arc<Self>> {
         let progress = Progress::unbuilt(time.now());
-        let state = State { progress, restricted_through: 0, last_ban: 0, last_erasure: 0 };
+        let state = State { progress, restrictions_through: 0, last_ban: 0, last_erasure: 0 };
         let index = Self {
             ledger,
             file: file.map(Arc::new),
@@ -84,58 +83,58 @@ impl Index {
             damage,
             database: Mutex::default(),
             restrictions: RwLock::default(),
-            in_use: Arc::new(Mutex::new(InUse::new())),
+            tournament_cache: Arc::new(Mutex::new(TournamentCache::new())),
             state: watch::Sender::new(state),
-            wanted: watch::Sender::new(0),
+            sync_target: watch::Sender::new(0),
             behind_since: Mutex::default(),
-            public_calls: Semaphore::new(PUBLIC_CALLS),
+            client_call_permits: Semaphore::new(MAX_CLIENT_CALLS),
         };
         index.start().await?;
         Ok(Arc::new(index))
     }
 
-    /// Returns once a fact with this key is stored, whether this one or an earlier.
+    /// Returns once a fact with this key is stored. If the key was taken, the earlier fact stays.
     pub(super) async fn write(&self, key: &str, fact: &Fact) -> Result<(), Refusal> {
-        let outcome = self.ledger.insert(key, fact.write()).await;
+        let outcome = self.ledger.insert(key, fact.to_bytes()).await;
         self.wake_follower();
         outcome.map_err(unavailable)
     }
 
-    /// Removes facts that the index has let go of. If they `hold_text`, their bytes are overwritten.
-    pub(super) async fn remove(&self, keys: &[String], hold_text: bool) -> Result<(), Refusal> {
-        self.ledger.remove(keys, hold_text).await.map_err(unavailable)
+    /// Removes facts that the index no longer uses. `overwrite` also clears their bytes from the files.
+    pub(super) async fn remove(&self, keys: &[String], overwrite: bool) -> Result<(), Refusal> {
+        self.ledger.remove(keys, overwrite).await.map_err(unavailable)
     }
 
-    /// For answering clients.
-    pub(super) fn public(&self) -> Reader<'_> {
-        Reader::new(self, Lane::Public)
+    /// A reader for answering clients' requests.
+    pub(super) fn client(&self) -> Reader<'_> {
+        Reader { index: self, queue: ReadQueue::Client }
     }
 
-    /// For the server's own work, such as starting a game.
-    pub(super) fn own(&self) -> Reader<'_> {
-        Reader::new(self, Lane::Own)
+    /// A reader for the server's own work, such as starting a game.
+    pub(super) fn internal(&self) -> Reader<'_> {
+        Reader { index: self, queue: ReadQueue::Internal }
     }
 
     pub(crate) fn restrictions(&self) -> RwLockReadGuard<'_, Restrictions> {
         self.restrictions.read()
     }
 
-    /// Tells of every change from now on. Subscribe before reading, and none can be missed.
+    /// Subscribes to changes. Subscribe before reading, so that no change is missed.
     pub(crate) fn subscribe(&self) -> watch::Receiver<State> {
         self.state.subscribe()
     }
 
-    /// The same, for one tournament's changes.
-    pub(super) fn subscribe_to(&self, id: TournamentId) -> watch::Receiver<()> {
-        self.in_use.lock().watch(id)
+    /// Subscribes to one tournament's changes.
+    pub(super) fn subscribe_to_tournament(&self, id: TournamentId) -> watch::Receiver<()> {
+        self.tournament_cache.lock().watch(id)
     }
 
     pub(crate) fn progress(&self) -> Progress {
         self.state.borrow().progress.clone()
     }
 
-    /// The time in which the tables were last being built, and so could answer nobody.
-    pub(super) fn building(&self) -> Span {
+    /// The period of the latest rebuild, during which the index answered no queries.
+    pub(super) fn rebuild_period(&self) -> Span {
         let Progress { built_from, built_until, .. } = self.state.borrow().progress;
         built_from..built_until.unwrap_or_else(|| self.time.now())
     }
@@ -149,15 +148,15 @@ impl Index {
         self.state.borrow().progress.built_until.is_some() && self.lag() < SYNC_TIMEOUT
     }
 
-    /// Notes that these open games were running after these events, to spare reading them again.
-    pub(super) async fn note_running(&self, games: Vec<(GameId, Seq)>) -> Result<(), Refusal> {
-        let note = move |tables: &Tables<'_>| {
-            games.into_iter().try_for_each(|(id, at)| tables.note_running(id, at))
+    /// Caches that each game was still running after the given event, so that its log is not read again.
+    pub(super) async fn cache_running_at(&self, games: Vec<(GameId, Seq)>) -> Result<(), Refusal> {
+        let note = move |tx: &IndexTransaction<'_>| {
+            games.into_iter().try_for_each(|(id, at)| tx.cache_running_at(id, at))
         };
         self.database().map_err(unavailable)?.write(note).await.map_err(unavailable)
     }
 
-    /// A server whose archive nobody has used leaves no file for it.
+    /// Closes the file, and deletes it if the ledger is empty.
     pub(crate) async fn close(&self) {
         self.close_database().await;
         if let Some(file) = self.file.as_ref().filter(|_| self.progress().position == 0) {
@@ -177,6 +176,6 @@ impl Index {
     }
 
     fn wake_follower(&self) {
-        self.wanted.send_modify(|_| ());
+        self.sync_target.send_modify(|_| ());
     }
 }

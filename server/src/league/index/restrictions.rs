@@ -1,7 +1,7 @@
 //! Who is banned and who is erased.
 //!
-//! These are asked about on every join and must hold from the first connection, even while the
-//! index's tables are being built. So they are in memory, and are read straight from the ledger.
+//! Every join checks these, and they must be enforced from the first connection, even while the index
+//! is being rebuilt. So they are kept in memory, and loaded directly from the ledger.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::net::IpAddr;
@@ -11,7 +11,7 @@ use inarow_protocol::{ErrorCode, PlayerId, Refusal, Timestamp, Why};
 use ipnet::IpNet;
 
 use crate::base::damage::Damage;
-use crate::league::model::facts::{BAN, Ban, ERASED, FOR_GOOD, Fact, digest};
+use crate::league::model::facts::{BAN, Ban, ERASED, FOREVER, Fact, digest};
 use crate::store::ledger::{Ledger, Position};
 use crate::wire::caller::Caller;
 
@@ -20,21 +20,21 @@ pub(crate) struct Restrictions {
     bans: BTreeMap<Position, Ban>,
     players: HashMap<String, Position>,
     networks: HashMap<IpNet, Position>,
-    /// The lengths of those networks' prefixes, so that an address is looked up once for each.
-    lengths: BTreeSet<u8>,
-    /// By a player's digest, the last time at which a seat that they took is erased.
+    /// The prefix lengths in `networks`. An address is looked up once for each length.
+    prefix_lengths: BTreeSet<u8>,
+    /// Maps a player's id hash to the time up to which their seats are erased.
     erased: HashMap<u128, Timestamp>,
-    /// The position of the latest ban, and of the latest erasure.
+    /// The fact numbers of the latest ban and the latest erasure.
     pub(super) last_ban: Position,
     pub(super) last_erasure: Position,
 }
 
-fn as_number(digest: &str) -> Option<u128> {
+fn parse_digest(digest: &str) -> Option<u128> {
     u128::from_str_radix(digest, 16).ok()
 }
 
 impl Restrictions {
-    /// The restrictions as of `end`, from only the facts that concern them.
+    /// Loads the bans and erasures up to fact `end`, without reading any other kind of fact.
     pub(super) async fn load(
         ledger: &dyn Ledger,
         end: Position,
@@ -45,8 +45,8 @@ impl Restrictions {
             let mut pages = ledger.of_kind(kind);
             while let Some(page) = pages.try_next().await? {
                 for filed in page.iter().filter(|filed| filed.position <= end) {
-                    match Fact::read(filed)? {
-                        // Only the order of bans and their liftings matters.
+                    match Fact::parse(filed)? {
+                        // Pages come in any order, and bans and unbans must be applied in the ledger's.
                         Some(fact) if kind == BAN => drop(bans.insert(filed.position, fact)),
                         Some(fact) => restrictions.apply(filed.position, &fact),
                         None => damage.note_fact(&filed.key),
@@ -71,9 +71,9 @@ impl Restrictions {
                 lifted.and_then(|position| self.bans.remove(&position));
             }
             Fact::Erased { digest, .. } => {
-                let Some(digest) = as_number(digest) else { return };
+                let Some(digest) = parse_digest(digest) else { return };
                 let until = self.erased.entry(digest).or_default();
-                *until = fact.erases_until().max(*until);
+                *until = fact.erased_until().max(*until);
                 self.last_erasure = self.last_erasure.max(position);
             }
             _ => {}
@@ -85,7 +85,7 @@ impl Restrictions {
             Ban::Player(player) => self.players.entry(player.clone()).or_insert(position),
             Ban::Address(text) => {
                 let Ok(network) = text.parse::<IpNet>() else { return };
-                self.lengths.insert(network.prefix_len());
+                self.prefix_lengths.insert(network.prefix_len());
                 self.networks.entry(network).or_insert(position)
             }
         };
@@ -97,7 +97,7 @@ impl Restrictions {
         self.bans.len()
     }
 
-    /// Oldest first.
+    /// Up to `count` bans after fact `after`, oldest first.
     pub(crate) fn bans_after(&self, after: Position, count: usize) -> Vec<(Position, Ban)> {
         self.bans.range(after + 1..).take(count).map(|(at, ban)| (*at, ban.clone())).collect()
     }
@@ -108,7 +108,8 @@ impl Restrictions {
 
     fn bans_address(&self, ip: IpAddr) -> bool {
         let ip = ip.to_canonical();
-        let mut networks = self.lengths.iter().filter_map(|length| IpNet::new(ip, *length).ok());
+        let mut networks =
+            self.prefix_lengths.iter().filter_map(|length| IpNet::new(ip, *length).ok());
         networks.any(|network| self.networks.contains_key(&network.trunc()))
     }
 
@@ -116,7 +117,7 @@ impl Restrictions {
         self.bans_address(ip) || player.is_some_and(|player| self.bans_player(player))
     }
 
-    /// Whether a connection's address is banned, or a player that it speaks for.
+    /// Whether a connection's address is banned, or any player who is using it.
     pub(crate) fn bans_caller(&self, caller: &Caller) -> bool {
         let players = caller.players.lock();
         self.bans_address(caller.ip)
@@ -130,15 +131,15 @@ impl Restrictions {
 
     /// Whether a seat that `player` took at `since` is erased.
     pub(crate) fn is_erased(&self, player: &PlayerId, since: Timestamp) -> bool {
-        let until = || self.erased.get(&as_number(&digest(player))?);
+        let until = || self.erased.get(&parse_digest(&digest(player))?);
         !self.erased.is_empty() && until().is_some_and(|until| since <= *until)
     }
 
     pub(crate) fn is_erased_for_good(&self, player: &PlayerId) -> bool {
-        self.is_erased(player, FOR_GOOD)
+        self.is_erased(player, FOREVER)
     }
 
-    /// Keeps the host from storing an erased guest's id, which `field` holds, all over again.
+    /// Refuses an erased guest's id in `field`, so that the host cannot store it again.
     pub(crate) fn refuse_erased(&self, field: &str, player: &PlayerId) -> Result<(), Refusal> {
         if !self.is_erased_for_good(player) {
             return Ok(());

@@ -1,5 +1,7 @@
-//! The facts in the ledger, and their keys. This is a stored format, so its types are its own: a
-//! change to a route, or a stricter rule for requests, must leave old facts readable.
+//! The facts in the ledger, and their keys.
+//!
+//! Facts are a stored format, so they do not reuse the HTTP types: a change to a route, or stricter
+//! validation of requests, must not make old facts unreadable.
 
 use bytes::Bytes;
 use inarow_protocol::{
@@ -8,26 +10,27 @@ use inarow_protocol::{
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::tournament::{Charter, Step};
+use super::tournament::{Action, TournamentSpec};
 use crate::store::ledger::{Filed, Position};
 use crate::table::Outcome;
 
-/// The first parts of the keys of bans and their liftings, and of erasures.
+/// The key prefix of bans and unbans.
 pub(crate) const BAN: &str = "ban";
+/// The key prefix of erasures.
 pub(crate) const ERASED: &str = "erased";
-/// A time that is after every seat and every alias.
-pub(crate) const FOR_GOOD: Timestamp = Timestamp(i64::MAX as u64);
+/// The end time of a permanent erasure.
+pub(crate) const FOREVER: Timestamp = Timestamp(i64::MAX as u64);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[expect(clippy::large_enum_variant, reason = "the large one is the usual one")]
 pub(crate) enum Fact {
-    /// A player under one of their names. Games name their players only by such facts' keys, so
-    /// erasing these leaves the games and their order whole.
+    /// A player's id with one of their names. Games refer to players only by these facts' keys, so
+    /// erasing a player does not rewrite any game.
     Alias {
         player: PlayerId,
         name: String,
-        /// When they gave the name. If they have been erased since, the alias is erased too.
+        /// When the player gave the name. Any erasure after that time covers this alias.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         at: Option<Timestamp>,
     },
@@ -35,20 +38,20 @@ pub(crate) enum Fact {
     Registered {
         game: Game,
     },
-    /// It has ended. This has the same key as `Void`, so a game gets only one of the two.
+    /// A game has ended. `Recorded` and `Void` share a key, so a game gets only one of the two.
     Recorded {
         game: Game,
         outcome: Outcome,
-        /// Random, and part of the feed's cursor. A record that is written again after a restore thus
-        /// has another cursor, even with the same id at the same position. Release 0.2.0 wrote none.
+        /// A random part of the feed cursor, so that a record which is written again after a restore
+        /// gets a new cursor. Empty in records from release 0.2.0.
         #[serde(default, skip_serializing_if = "String::is_empty")]
         nonce: String,
     },
-    /// It never started after all.
+    /// A registered game never started.
     Void {
         id: GameId,
     },
-    /// What the host was answered for an `Idempotency-Key`, and a digest of what it asked.
+    /// The room and game created for an `Idempotency-Key`, and a hash of the request.
     Hosted {
         request: String,
         room: RoomCode,
@@ -60,25 +63,26 @@ pub(crate) enum Fact {
     Unbanned {
         ban: Ban,
     },
-    /// The player with this digest is erased: their aliases, and every seat that they took until `at`.
+    /// Erases the player with this id hash: their aliases, and every seat that they took until `at`.
     Erased {
-        /// Release 0.2.0 listed the aliases, and removed them at once.
+        /// Only release 0.2.0 listed the aliases here. It deleted them immediately.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         aliases: Vec<String>,
         digest: String,
         at: Timestamp,
-        /// Whether they can never come back, so that later seats are erased too.
-        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-        for_good: bool,
+        /// Whether seats taken after `at` are erased too. True for a guest, who cannot come back.
+        #[serde(rename = "for_good", default, skip_serializing_if = "std::ops::Not::not")]
+        is_permanent: bool,
     },
-    /// These records of an erased player's games alone leave the archive. Their cursors stay good.
+    /// Removes the records of games that an erased player played alone. Their feed cursors stay valid.
     Purged {
         alias: String,
-        /// Where the erasure is. `inarow migrate` changes positions, which ends every cursor.
+        /// The erasure's fact number. If it no longer matches, `inarow migrate` has renumbered the
+        /// facts.
         erasure: Position,
-        records: Vec<Cursor>,
+        records: Vec<FeedCursor>,
     },
-    /// Nothing of the erasures with these keys is left in the store's files.
+    /// The erasures with these keys are complete: none of their text is left in the store's files.
     Scrubbed {
         erasures: Vec<String>,
     },
@@ -86,14 +90,16 @@ pub(crate) enum Fact {
     Closed {
         room: RoomCode,
     },
-    /// A tournament is created, unless its organiser has too many.
+    /// Creates a tournament, unless its organiser has too many unfinished ones.
     Organised {
-        charter: Charter,
+        #[serde(rename = "charter")]
+        spec: TournamentSpec,
     },
-    /// A tournament takes this step, if it can when the fact's turn comes.
+    /// Applies an action to a tournament, if the action is still valid at this point in the ledger.
     Tournament {
         id: TournamentId,
-        step: Step,
+        #[serde(rename = "step")]
+        action: Action,
     },
 }
 
@@ -106,48 +112,50 @@ pub(crate) enum Ban {
 
 /// A record's place in the feed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Cursor {
+pub(crate) struct FeedCursor {
     pub(crate) position: Position,
     pub(crate) id: GameId,
     pub(crate) nonce: String,
 }
 
-/// A sound fact that this release does not know. Skipping it could give wrong ratings and standings.
+/// An undamaged fact of a type that this release does not know. Skipping it could give wrong ratings.
 #[derive(Debug, thiserror::Error)]
 #[error("fact {0} of the ledger is from a newer release of inarow; upgrade this server")]
 pub(crate) struct NewerFact(Position);
 
+/// A game as it was registered, just before its start.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Game {
     pub(crate) id: GameId,
     pub(crate) room: RoomCode,
-    /// The append that starts the game is conditional on this being the room's last event.
+    /// The room's last event before the start. The game can start only directly after this event.
     pub(crate) after: Seq,
     pub(crate) at: Timestamp,
     pub(crate) rules: Rules,
     /// In seat order.
-    pub(crate) players: Vec<Entrant>,
+    pub(crate) players: Vec<Participant>,
     pub(crate) public: bool,
     pub(crate) tag: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) tournament: Option<TournamentId>,
-    /// In a rated game, the digest of each seat's player, unless they were erased before it. Ratings go by
-    /// these, so that a fold gives the same ones after an alias has gone.
+    /// In a rated game, each player's id hash, or `None` for one who was already erased. Ratings are
+    /// keyed by these, so rebuilding the index gives the same ratings after an alias is deleted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) digests: Vec<Option<String>>,
     /// The ended game that an undo reopened as this one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) replaces: Option<GameId>,
-    /// Whether the host opened its room. Release 0.2.0 did not say.
+    /// Whether the host opened the room. Missing in facts from release 0.2.0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) hosted: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Entrant {
+pub(crate) enum Participant {
+    /// The key of a [`Fact::Alias`].
     Alias(String),
-    /// Someone who has not said who they are.
+    /// A person who showed no credential.
     Name(String),
     Bot {
         name: String,
@@ -158,22 +166,22 @@ pub(crate) enum Entrant {
 impl Game {
     pub(crate) fn aliases(&self) -> impl Iterator<Item = &str> {
         self.players.iter().filter_map(|entrant| match entrant {
-            Entrant::Alias(alias) => Some(alias.as_str()),
+            Participant::Alias(alias) => Some(alias.as_str()),
             _ => None,
         })
     }
 
-    /// Whether anyone may see it in its players' lists.
+    /// Whether strangers may see this game in its players' lists.
     pub(crate) fn is_public(&self) -> bool {
         self.public || self.rules.rated() || self.tournament.is_some()
     }
 
-    /// The alias of its only player, if the game is nobody else's, not even the host's.
-    pub(crate) fn sole_owner(&self) -> Option<&str> {
+    /// The player's alias, if this is a one-player game that the host did not open.
+    pub(crate) fn solo_player_alias(&self) -> Option<&str> {
         // A hosted room allows no undo, and has events before its game is registered.
         let may_be_hosted = self.rules.undo() == UndoRule::Off && self.after > Seq(0);
         match &self.players[..] {
-            [Entrant::Alias(alias)] if !self.hosted.unwrap_or(may_be_hosted) => Some(alias),
+            [Participant::Alias(alias)] if !self.hosted.unwrap_or(may_be_hosted) => Some(alias),
             _ => None,
         }
     }
@@ -198,38 +206,39 @@ pub(crate) fn round_of(key: &str) -> Option<(TournamentId, usize)> {
     id.parse().ok().zip(index.parse().ok())
 }
 
-/// Nodes that each pair a round store only one of their pairings.
+/// A round has one key, so if several nodes pair it, only one pairing is stored.
 pub(crate) fn round_key(id: TournamentId, index: usize) -> String {
     format!("round.{id}.{index}")
 }
 
+/// A hash of the player's id, which stands in for the id wherever it must survive erasure.
 pub(crate) fn digest(player: &PlayerId) -> String {
     hex::encode(&Sha256::digest(player.as_str())[..16])
 }
 
-/// The key of a fact that no other can contest.
-pub(crate) fn fresh_key(kind: &str) -> String {
+/// A unique key, for a fact that needs no agreement between nodes.
+pub(crate) fn random_key(kind: &str) -> String {
     format!("{kind}.{}", hex::encode(rand::random::<[u8; 12]>()))
 }
 
 impl Fact {
-    /// For an erasure, the last time at which a seat or an alias of its player is erased.
-    pub(crate) fn erases_until(&self) -> Timestamp {
+    /// For an erasure: seats and aliases up to this time are erased.
+    pub(crate) fn erased_until(&self) -> Timestamp {
         match self {
-            Self::Erased { at, for_good: false, .. } => *at,
-            _ => FOR_GOOD,
+            Self::Erased { at, is_permanent: false, .. } => *at,
+            _ => FOREVER,
         }
     }
 
-    pub(crate) fn write(&self) -> Bytes {
+    pub(crate) fn to_bytes(&self) -> Bytes {
         serde_json::to_vec(self).expect("a fact is valid JSON").into()
     }
 
     /// `None` if the fact is damaged.
-    pub(crate) fn read(filed: &Filed) -> Result<Option<Self>, NewerFact> {
+    pub(crate) fn parse(filed: &Filed) -> Result<Option<Self>, NewerFact> {
         match serde_json::from_slice(&filed.body) {
             Ok(fact) => Ok(Some(fact)),
-            // The store's checksum has passed, so a word that is not known was written as it stands.
+            // The store's checksum matched, so an unknown variant is not the result of damage.
             Err(error) if error.to_string().starts_with("unknown variant") => {
                 Err(NewerFact(filed.position))
             }
@@ -250,13 +259,13 @@ mod tests {
     /// A new kind of fact does not compile here until it has a number, and then needs a sample.
     fn number_of(fact: &Fact) -> usize {
         match fact {
-            Fact::Tournament { step, .. } => match step {
-                Step::Enter { .. } => 0,
-                Step::Withdraw { .. } => 1,
-                Step::Start { .. } => 2,
-                Step::Pair { .. } => 3,
-                Step::End => 4,
-                Step::TakeDown => 5,
+            Fact::Tournament { action, .. } => match action {
+                Action::Enter { .. } => 0,
+                Action::Withdraw { .. } => 1,
+                Action::Start { .. } => 2,
+                Action::Pair { .. } => 3,
+                Action::End => 4,
+                Action::TakeDown => 5,
             },
             Fact::Alias { .. } => 6,
             Fact::Registered { .. } => 7,
@@ -305,12 +314,12 @@ mod tests {
     fn a_fact_of_an_unknown_type_is_told_from_a_damaged_one() {
         let read = |body: String| {
             let filed = Filed { position: 1, key: "a.b".into(), body: body.into() };
-            Fact::read(&filed).map(|fact| fact.is_some()).ok()
+            Fact::parse(&filed).map(|fact| fact.is_some()).ok()
         };
-        let step =
+        let action =
             |kind| json!({"type": "tournament", "id": "0".repeat(24), "step": {"type": kind}});
-        assert_eq!(read(step("end").to_string()), Some(true));
-        assert_eq!(read(step("pause").to_string()), None);
+        assert_eq!(read(action("end").to_string()), Some(true));
+        assert_eq!(read(action("pause").to_string()), None);
         assert_eq!(read(json!({"type": "medal"}).to_string()), None);
         assert_eq!(read(json!({"type": "void"}).to_string()), Some(false));
         assert_eq!(read(r#"{"type": "vo"#.into()), Some(false));

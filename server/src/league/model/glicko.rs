@@ -11,13 +11,13 @@ use skillratings::glicko2::{Glicko2Config, Glicko2Rating, decay_deviation, glick
 use crate::base::word::word;
 use crate::table::Outcome;
 
-const LEAST_DEVIATION: f64 = 45.0;
-const MOST_DEVIATION: f64 = 350.0;
+const MIN_DEVIATION: f64 = 45.0;
+const MAX_DEVIATION: f64 = 350.0;
 const CONFIG: Glicko2Config = Glicko2Config { tau: 0.5, convergence_tolerance: 0.000_001 };
-/// A deviation grows as in one rating period for each of these without a game.
+/// Each whole period without a game raises a player's deviation, as one Glicko rating period does.
 const IDLE_PERIOD: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
-/// One player's strength in one pool, as their last game left it.
+/// One player's rating in one pool, as of their last game.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rating {
     pub(crate) glicko: Glicko2Rating,
@@ -27,22 +27,22 @@ pub(crate) struct Rating {
 
 impl Rating {
     pub(crate) fn new(at: Timestamp) -> Self {
-        let glicko = Glicko2Rating { rating: 1500.0, deviation: MOST_DEVIATION, volatility: 0.06 };
+        let glicko = Glicko2Rating { rating: 1500.0, deviation: MAX_DEVIATION, volatility: 0.06 };
         Self { glicko, games: 0, at }
     }
 
-    fn as_of(self, now: Timestamp) -> Glicko2Rating {
+    fn decayed_to(self, now: Timestamp) -> Glicko2Rating {
         let periods = now.since(self.at).as_millis() / IDLE_PERIOD.as_millis();
         (0..periods).fold(self.glicko, |glicko, _| decay_deviation(&glicko))
     }
 
-    pub(crate) fn whole(self) -> i32 {
+    pub(crate) fn rounded(self) -> i32 {
         self.glicko.rating.round() as i32
     }
 
-    pub(crate) fn shown(self, now: Timestamp) -> http::Rating {
-        let deviation = self.as_of(now).deviation.round() as u32;
-        http::Rating { rating: self.whole(), deviation, games: self.games }
+    pub(crate) fn to_response(self, now: Timestamp) -> http::Rating {
+        let deviation = self.decayed_to(now).deviation.round() as u32;
+        http::Rating { rating: self.rounded(), deviation, games: self.games }
     }
 }
 
@@ -57,7 +57,8 @@ pub(crate) fn rate(before: &[Rating], rules: &Rules, outcome: &Outcome) -> Optio
         return None;
     }
     let at = outcome.ended_at;
-    let seats = Vec::from_iter(rules.seats().zip(before.iter().map(|rating| rating.as_of(at))));
+    let seats =
+        Vec::from_iter(rules.seats().zip(before.iter().map(|rating| rating.decayed_to(at))));
     let after = |(&(seat, own), rating): (_, &Rating)| {
         let result = |&(other, theirs)| Some((theirs, score(seat, other, rules, outcome)?));
         let glicko = update(own, &Vec::from_iter(seats.iter().filter_map(result)));
@@ -72,10 +73,10 @@ fn update(own: Glicko2Rating, results: &[(Glicko2Rating, Outcomes)]) -> Glicko2R
     if !(new.rating + new.deviation + new.volatility).is_finite() {
         return own;
     }
-    Glicko2Rating { deviation: new.deviation.clamp(LEAST_DEVIATION, MOST_DEVIATION), ..new }
+    Glicko2Rating { deviation: new.deviation.clamp(MIN_DEVIATION, MAX_DEVIATION), ..new }
 }
 
-/// How `seat` did against `other`, unless they are of one side, or both lost.
+/// The result of `seat` against `other`. `None` if they are teammates, or both lost.
 fn score(seat: Seat, other: Seat, rules: &Rules, outcome: &Outcome) -> Option<Outcomes> {
     let [own, theirs] = [seat, other].map(|seat| outcome.side_of(seat, rules));
     match ([seat, other].map(|seat| outcome.retirement(seat).is_some()), outcome.status.phase) {
@@ -88,7 +89,7 @@ fn score(seat: Seat, other: Seat, rules: &Rules, outcome: &Outcome) -> Option<Ou
     }
 }
 
-/// The presets whose pools bear their names. A later one is not added, or its rules' pool would be renamed.
+/// The presets whose pools are named after them. Do not add to this list: that would rename a pool.
 const NAMED_POOLS: [Preset; 7] = [
     Preset::TicTacToe,
     Preset::Gomoku,
@@ -99,7 +100,7 @@ const NAMED_POOLS: [Preset; 7] = [
     Preset::GomokuSwap2,
 ];
 
-/// The name of the pool that games by these rules are rated in. Ratings are kept by it, so it never changes.
+/// The name of the rating pool for these rules. Ratings are keyed by it, so it must never change.
 pub(crate) fn pool_name(rules: &Rules) -> String {
     let rules = rules.on_the_board();
     if let Some(preset) = NAMED_POOLS.into_iter().find(|&preset| Rules::from(preset) == rules) {
@@ -188,7 +189,7 @@ mod tests {
     #[test]
     fn a_deviation_grows_by_whole_weeks_and_stays_in_its_range() {
         let after = |weeks: f64| {
-            rating(1500.0, 50.0).shown(Timestamp(0) + IDLE_PERIOD.mul_f64(weeks)).deviation
+            rating(1500.0, 50.0).to_response(Timestamp(0) + IDLE_PERIOD.mul_f64(weeks)).deviation
         };
         assert_eq!([0.99, 1.0, 52.5, 5000.0].map(after), [50, 51, 90, 350]);
 
@@ -196,7 +197,7 @@ mod tests {
         let mut pair = vec![Rating::new(Timestamp(0)); 2];
         pair[0].glicko.volatility = 0.01;
         (0..500).for_each(|_| pair = rate(&pair, &Rules::default(), &drawn).unwrap());
-        assert_eq!((pair[0].glicko.deviation, pair[0].games), (LEAST_DEVIATION, 500));
+        assert_eq!((pair[0].glicko.deviation, pair[0].games), (MIN_DEVIATION, 500));
     }
 
     #[test]

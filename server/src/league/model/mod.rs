@@ -8,5 +8,5 @@ use std::collections::HashMap;
 
 use inarow_protocol::PlayerId;
 
-/// The player and the name behind each alias that has not been erased.
-pub(super) type People = HashMap<String, (PlayerId, String)>;
+/// Maps alias keys to each one's player and name. Erased aliases are missing.
+pub(super) type PeopleByAlias = HashMap<String, (PlayerId, String)>;

@@ -1,4 +1,4 @@
-//! Banning players and addresses. None of it needs the index's tables.
+//! Bans players and addresses. This works even while the index is being rebuilt.
 
 use std::sync::Arc;
 
@@ -6,14 +6,14 @@ use inarow_protocol::http::{self, BansPage};
 use inarow_protocol::{ErrorCode, Refusal, Why};
 
 use crate::league::index::Index;
-use crate::league::model::facts::{BAN, Ban, Fact, fresh_key};
-use crate::league::paging::{cut_page, position_in};
+use crate::league::model::facts::{BAN, Ban, Fact, random_key};
+use crate::league::paging::{parse_page_cursor, truncate_to_page};
 use crate::settings::config::network;
 
 const MAX_BANS: usize = 100_000;
-const PAGE: usize = 100;
+const PAGE_SIZE: usize = 100;
 
-/// The one way to write a ban, so that it is lifted however it is spelt.
+/// Normalises a ban, so that an unban matches it however the address is written.
 fn canonical(ban: http::Ban) -> Result<Ban, Refusal> {
     let problem = "must be an address or a network, such as 192.0.2.0/24";
     let refuse =
@@ -24,20 +24,17 @@ fn canonical(ban: http::Ban) -> Result<Ban, Refusal> {
     })
 }
 
-fn shown(ban: Ban) -> Option<http::Ban> {
+fn to_response(ban: Ban) -> Option<http::Ban> {
     match ban {
         Ban::Player(player) => player.parse().ok().map(http::Ban::Player),
         Ban::Address(network) => Some(http::Ban::Address(network)),
     }
 }
 
+#[derive(derive_more::Constructor)]
 pub(crate) struct Bans(Arc<Index>);
 
 impl Bans {
-    pub(crate) fn new(index: Arc<Index>) -> Self {
-        Self(index)
-    }
-
     pub(crate) async fn add(&self, ban: http::Ban) -> Result<(), Refusal> {
         if self.0.restrictions().ban_count() >= MAX_BANS {
             let message =
@@ -51,17 +48,20 @@ impl Bans {
         self.store(Fact::Unbanned { ban: canonical(ban)? }).await
     }
 
-    /// Returns once the fact holds at this node.
+    /// Stores a ban or an unban, and returns once this node enforces it.
     async fn store(&self, fact: Fact) -> Result<(), Refusal> {
-        self.0.write(&fresh_key(BAN), &fact).await?;
-        self.0.own().sync_restrictions().await
+        self.0.write(&random_key(BAN), &fact).await?;
+        self.0.internal().sync_restrictions().await
     }
 
     pub(crate) async fn page(&self, after: Option<&str>) -> Result<BansPage, Refusal> {
-        let after = position_in("after", after)?.unwrap_or(0);
-        self.0.own().sync_restrictions().await?;
-        let mut rows = self.0.restrictions().bans_after(after, PAGE + 1);
-        let next = cut_page(&mut rows, PAGE);
-        Ok(BansPage { bans: rows.into_iter().filter_map(|(_, ban)| shown(ban)).collect(), next })
+        let after = parse_page_cursor("after", after)?.unwrap_or(0);
+        self.0.internal().sync_restrictions().await?;
+        let mut rows = self.0.restrictions().bans_after(after, PAGE_SIZE + 1);
+        let next = truncate_to_page(&mut rows, PAGE_SIZE);
+        Ok(BansPage {
+            bans: rows.into_iter().filter_map(|(_, ban)| to_response(ban)).collect(),
+            next,
+        })
     }
 }

@@ -1,5 +1,5 @@
-//! Erasing a player, which is one small fact. Every node hides them as soon as it reads that, and
-//! the scrubber then takes their text out of the store.
+//! Erases a player by storing one small fact. Every node hides the player as soon as it reads that
+//! fact, and the scrubber later removes their text from the store.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,41 +9,33 @@ use inarow_protocol::{ErrorCode, PlayerId, Refusal, RoomCode, Timestamp, Why};
 use tokio::time::timeout;
 
 use crate::base::usage::Usage;
-use crate::league::archive::Checker;
+use crate::league::archive::Archiver;
 use crate::league::index::Index;
-use crate::league::model::facts::{ERASED, Fact, digest, fresh_key};
+use crate::league::model::facts::{ERASED, Fact, digest, random_key};
 use crate::league::refusals::not_found;
 use crate::league::viewer::Viewer;
 use crate::rooms::registry::Registry;
 use crate::rooms::{Mail, Open, Services};
 
-/// How many of a player's games are resigned before the erasure, and for how long. Any others are
-/// resigned when their rooms are next loaded, which the scrubber sees to.
+/// The most games to resign before storing the erasure. The rest are resigned when the scrubber loads
+/// their rooms.
 const MAX_RESIGNED_FIRST: usize = 500;
 const RESIGN_TIMEOUT: Duration = Duration::from_secs(2);
-const ROOMS_AT_ONCE: usize = 16;
-/// What an erasure, and each name that it overwrites, counts as against its address's writes.
+const CONCURRENT_ROOMS: usize = 16;
+/// The bytes charged to an address's write limit for an erasure, and for each name that it erases.
 const OVERWRITE_BYTES: usize = 16 * 1024;
 
+#[derive(derive_more::Constructor)]
 pub(crate) struct Erasures {
     index: Arc<Index>,
-    checker: Checker,
+    archiver: Archiver,
     registry: Registry,
     services: Arc<Services>,
 }
 
 impl Erasures {
-    pub(crate) fn new(
-        index: Arc<Index>,
-        checker: Checker,
-        registry: Registry,
-        services: Arc<Services>,
-    ) -> Self {
-        Self { index, checker, registry, services }
-    }
-
-    /// Someone whom the archive does not know may still have sat in rooms, so they are erased too. The
-    /// host is told of that case, which is usually a mistake in the id.
+    /// Erases a player, even an unknown one, who may still have had seats in rooms. For an unknown
+    /// player the host then gets `not_found`, because the id is probably mistyped.
     pub(crate) async fn erase(
         &self,
         player: PlayerId,
@@ -51,8 +43,8 @@ impl Erasures {
         usage: &Usage,
     ) -> Result<(), Refusal> {
         let asked = player.clone();
-        let read = self.index.public().read(move |tables| {
-            Ok((tables.aliases(&asked)?.len(), tables.playing(&asked, None, MAX_RESIGNED_FIRST)?))
+        let read = self.index.client().read(move |tx| {
+            Ok((tx.aliases(&asked)?.len(), tx.open_games_of(&asked, None, MAX_RESIGNED_FIRST)?))
         });
         let (names, games) = read.await?;
         if *viewer != Viewer::Host {
@@ -62,26 +54,27 @@ impl Erasures {
         }
         let rooms =
             stream::iter(games.into_iter().map(|(_, open)| open.game.room).collect::<Vec<_>>());
-        let resigning = rooms.for_each_concurrent(ROOMS_AT_ONCE, |room| self.resign(&player, room));
+        let resigning =
+            rooms.for_each_concurrent(CONCURRENT_ROOMS, |room| self.resign(&player, room));
         let _ = timeout(RESIGN_TIMEOUT, resigning).await;
 
         let fact = Fact::Erased {
             aliases: Vec::new(),
             digest: digest(&player),
             at: self.services.time.now(),
-            for_good: player.is_guest(),
+            is_permanent: player.is_guest(),
         };
-        self.index.write(&fresh_key(ERASED), &fact).await?;
-        self.index.own().sync().await?;
+        self.index.write(&random_key(ERASED), &fact).await?;
+        self.index.internal().sync().await?;
         if names == 0 && *viewer == Viewer::Host { Err(not_found("player")) } else { Ok(()) }
     }
 
-    /// The record comes before the erasure, so that opponents are rated against a real rating. A room
-    /// that is damaged or busy must not stop the erasure.
+    /// Resigns and records a game before the erasure, so that opponents are rated against the player's
+    /// real rating. Errors are ignored: a damaged or busy room must not stop the erasure.
     async fn resign(&self, player: &PlayerId, room: RoomCode) {
         let mail = |done| Mail::Resign { player: player.clone(), done };
         let _ = self.registry.ask(room, &Open::Existing, mail).await;
-        let _ = self.checker.check(room).await;
+        let _ = self.archiver.archive_ended_games(room).await;
     }
 
     /// Refuses an erased guest's credential, which is how their other devices find out.
@@ -92,7 +85,7 @@ impl Erasures {
         // Release 0.2.0 let an erased guest start a new profile, and one who did keeps it.
         let (asked, may_be_back) =
             (player.clone(), !self.index.restrictions().is_erased_for_good(player));
-        if may_be_back && self.index.public().read(move |it| it.name(&asked)).await?.is_some() {
+        if may_be_back && self.index.client().read(move |tx| tx.name(&asked)).await?.is_some() {
             return Ok(());
         }
         let problem = "is of a guest who has been erased; make a new one";

@@ -1,4 +1,4 @@
-//! What can be done about people: banning them, erasing them, and clearing the store of the erased.
+//! Moderation: bans, erasing players, and removing erased players' text from the store.
 
 mod bans;
 mod erasures;

@@ -1,4 +1,4 @@
-//! Reading the pools of ratings, and their best players.
+//! Lists the rating pools, and their leaderboards.
 
 use std::sync::Arc;
 
@@ -7,44 +7,42 @@ use inarow_protocol::{Preset, Refusal};
 
 use super::index::Index;
 use super::model::glicko::pool_name;
-use super::paging::cut_page;
+use super::paging::truncate_to_page;
 use super::refusals::not_found;
 use crate::rooms::Services;
 
-const POOLS_PAGE: usize = 100;
+const PAGE_SIZE: usize = 100;
 
+#[derive(derive_more::Constructor)]
 pub(crate) struct Ratings {
     index: Arc<Index>,
     services: Arc<Services>,
 }
 
 impl Ratings {
-    pub(super) fn new(index: Arc<Index>, services: Arc<Services>) -> Self {
-        Self { index, services }
-    }
-
     pub(crate) async fn pools(&self, after: Option<String>) -> Result<PoolsPage, Refusal> {
         let after = after.unwrap_or_default();
-        let mut rows = self.index.public().read(move |it| it.pools(&after, POOLS_PAGE + 1)).await?;
-        let next = cut_page(&mut rows, POOLS_PAGE);
+        let mut rows = self.index.client().read(move |tx| tx.pools(&after, PAGE_SIZE + 1)).await?;
+        let next = truncate_to_page(&mut rows, PAGE_SIZE);
         Ok(PoolsPage {
             pools: rows.into_iter().map(|(pool, rules)| Pool { pool, rules }).collect(),
             next,
         })
     }
 
-    /// A preset's pool is there before its first game.
+    /// A preset's pool has an empty leaderboard before its first game. Other unknown pools are not
+    /// found.
     pub(crate) async fn leaderboard(
         &self,
         pool: &str,
         shows_guests: bool,
     ) -> Result<Leaderboard, Refusal> {
-        let (pool, now) =
-            (pool.trim().to_lowercase().replace([' ', '_'], "-"), self.services.time.date());
+        let pool = pool.trim().to_lowercase().replace([' ', '_'], "-");
+        let now = self.services.time.date();
         let is_preset = Preset::ALL.iter().any(|&preset| pool_name(&preset.into()) == pool);
-        let read = self.index.public().read(move |tables| {
-            (is_preset || tables.has_pool(&pool)?)
-                .then(|| tables.leaders(&pool, shows_guests, now))
+        let read = self.index.client().read(move |tx| {
+            (is_preset || tx.has_pool(&pool)?)
+                .then(|| tx.leaders(&pool, shows_guests, now))
                 .transpose()
         });
         Ok(Leaderboard { players: read.await?.ok_or_else(|| not_found("pool"))? })

@@ -1,7 +1,7 @@
-//! Moves every running tournament on: pairs each round when it is due, and opens its rooms.
+//! Runs the tournaments: pairs each round when it is due, and opens its rooms.
 //!
-//! Every node does this, from its own index. Only one pairing of a round can be stored, that pairing
-//! names the rooms, and opening a room twice changes nothing. So any node can finish what another began.
+//! Every node runs a director. That is safe because only one pairing of a round can be stored, the
+//! pairing names the rooms, and opening a room twice changes nothing.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,47 +16,49 @@ use tokio::time::sleep;
 use crate::league::archive::HostedRooms;
 use crate::league::index::Index;
 use crate::league::model::facts::{Fact, round_key};
-use crate::league::model::tournament::{Duty, Member, Step, Tournament, Venue};
+use crate::league::model::tournament::{Action, GameRoom, Member, PendingWork, Tournament};
 use crate::rooms::Services;
 use crate::rooms::registry::Failure;
 use crate::table::stored::TokenHash;
 use crate::table::{ERASED_NAME, Hosting, Invitee, Setup};
 
-const TOURNAMENTS_AT_ONCE: usize = 8;
-const ROOMS_AT_ONCE: usize = 32;
-const AFTER_FAILURE: Duration = Duration::from_secs(1);
-/// Nodes wait up to this long at random, so that one usually does the work alone.
-const STAGGER: Duration = Duration::from_millis(500);
+const CONCURRENT_TOURNAMENTS: usize = 8;
+const CONCURRENT_ROOMS: usize = 32;
+const RETRY_DELAY: Duration = Duration::from_secs(1);
+/// In a cluster each node first waits a random time up to this, so that usually only one does the work.
+const MAX_JITTER: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
 pub(crate) struct Director {
     index: Arc<Index>,
     rooms: HostedRooms,
     services: Arc<Services>,
-    /// A tournament that is waiting to try again holds none, and so holds up no other.
+    /// Limits concurrent work. A tournament that is waiting to retry holds no permit.
     permits: Arc<Semaphore>,
 }
 
 impl Director {
     pub(crate) fn new(index: Arc<Index>, rooms: HostedRooms, services: Arc<Services>) -> Self {
-        Self { index, rooms, services, permits: Arc::new(Semaphore::new(TOURNAMENTS_AT_ONCE)) }
+        Self { index, rooms, services, permits: Arc::new(Semaphore::new(CONCURRENT_TOURNAMENTS)) }
     }
 
-    /// Does each tournament's duties as they come due, for ever.
+    /// Starts a task for each tournament when it has work due. Never returns.
     pub(crate) async fn run(&self) {
-        let (mut tasks, mut in_hand) = (JoinSet::new(), HashMap::new());
+        let mut tasks = JoinSet::new();
+        let mut tournament_by_task = HashMap::new();
         let mut changes = self.index.subscribe();
         loop {
-            let (mut wait, count) = (Duration::MAX, in_hand.len() + TOURNAMENTS_AT_ONCE);
+            let mut wait = Duration::MAX;
+            let count = tournament_by_task.len() + CONCURRENT_TOURNAMENTS;
             let mut due = Ok(Vec::new());
             if changes.borrow_and_update().progress.built_until.is_some() {
-                due = self.index.own().peek(move |tables| tables.due_tournaments(count)).await;
+                due = self.index.internal().read_stale(move |tx| tx.due_tournaments(count)).await;
             }
-            for (at, id) in due.inspect_err(|_| wait = AFTER_FAILURE).unwrap_or_default() {
+            for (at, id) in due.inspect_err(|_| wait = RETRY_DELAY).unwrap_or_default() {
                 match at.since(self.services.time.now()) {
-                    _ if in_hand.values().any(|held| *held == id) => {}
+                    _ if tournament_by_task.values().any(|held| *held == id) => {}
                     Duration::ZERO => {
-                        in_hand.insert(tasks.spawn(self.clone().direct(id)).id(), id);
+                        tournament_by_task.insert(tasks.spawn(self.clone().advance(id)).id(), id);
                     }
                     left => wait = wait.min(left),
                 }
@@ -64,9 +66,9 @@ impl Director {
             tokio::select! {
                 Some(done) = tasks.join_next_with_id() => {
                     if done.is_err() {
-                        sleep(AFTER_FAILURE).await;
+                        sleep(RETRY_DELAY).await;
                     }
-                    in_hand.remove(&done.map_or_else(|panic| panic.id(), |(task, ())| task));
+                    tournament_by_task.remove(&done.map_or_else(|panic| panic.id(), |(task, ())| task));
                 }
                 _ = changes.changed() => {}
                 () = sleep(wait) => {}
@@ -74,50 +76,56 @@ impl Director {
         }
     }
 
-    async fn direct(self, id: TournamentId) {
+    async fn advance(self, id: TournamentId) {
         if self.services.here.is_some() {
-            sleep(STAGGER.mul_f64(rand::random())).await;
+            sleep(MAX_JITTER.mul_f64(rand::random())).await;
         }
-        if let Err(failure) = self.do_duties(id).await {
+        if let Err(failure) = self.do_pending_work(id).await {
             if let Failure::Refused(refusal) = failure {
                 tracing::debug!("a tournament has to wait: {refusal}");
             }
-            sleep(AFTER_FAILURE).await;
+            sleep(RETRY_DELAY).await;
         }
     }
 
-    async fn do_duties(&self, id: TournamentId) -> Result<(), Failure> {
-        let (_permit, mut before) = (self.permits.acquire().await, None);
+    async fn do_pending_work(&self, id: TournamentId) -> Result<(), Failure> {
+        let _permit = self.permits.acquire().await;
+        let mut before = None;
         loop {
-            let tournament = self.index.own().tournament(id).await?.tournament;
-            match tournament.duty(self.services.time.now()) {
+            let tournament = self.index.internal().tournament(id).await?.tournament;
+            match tournament.pending_work(self.services.time.now()) {
                 None => return Ok(()),
-                // The last duty changed nothing, as when the key of its fact holds a damaged one.
+                // The last attempt changed nothing, for example because a damaged fact occupies its key.
                 Some(_) if before.as_ref() == Some(&tournament) => return Err(Failure::Lost),
-                Some(Duty::Pair) => self.pair(id, tournament.clone()).await?,
-                Some(Duty::Open(rooms)) => self.open_rooms(id, &tournament, rooms).await?,
+                Some(PendingWork::PairRound) => self.pair(id, tournament.clone()).await?,
+                Some(PendingWork::OpenRooms(rooms)) => {
+                    self.open_rooms(id, &tournament, rooms).await?
+                }
             }
             before = Some(tournament);
         }
     }
 
     async fn pair(&self, id: TournamentId, tournament: Arc<Tournament>) -> Result<(), Failure> {
-        let (log, now) = (self.services.log.clone(), self.services.time.now());
-        let venue = move || Venue { room: log.new_code(), game: GameId::new(rand::random()) };
-        let step =
-            spawn_blocking(move || tournament.pair(now, venue)).await.map_err(|_| Failure::Lost)?;
-        let Step::Pair { index, .. } = step else { unreachable!("pairing gives a pairing") };
-        Ok(self.index.write(&round_key(id, index), &Fact::Tournament { id, step }).await?)
+        let log = self.services.log.clone();
+        let now = self.services.time.now();
+        let game_room =
+            move || GameRoom { room: log.new_code(), game: GameId::new(rand::random()) };
+        let action = spawn_blocking(move || tournament.pair(now, game_room))
+            .await
+            .map_err(|_| Failure::Lost)?;
+        let Action::Pair { index, .. } = action else { unreachable!("pairing gives a pairing") };
+        Ok(self.index.write(&round_key(id, index), &Fact::Tournament { id, action }).await?)
     }
 
     async fn open_rooms(
         &self,
         id: TournamentId,
         tournament: &Tournament,
-        rooms: Vec<(Venue, [Member; 2])>,
+        rooms: Vec<(GameRoom, [Member; 2])>,
     ) -> Result<(), Failure> {
         let aliases = Vec::from_iter(tournament.aliases().map(String::from));
-        let people = self.index.own().peek(|tables| tables.people(aliases)).await?;
+        let people = self.index.internal().read_stale(|tx| tx.people(aliases)).await?;
         let invitee = |member: Member| {
             let (player, name) = people.get(&member.alias).cloned().unzip();
             Invitee::Person {
@@ -127,7 +135,7 @@ impl Director {
             }
         };
         let settings = tournament.settings();
-        let open = |(Venue { room, game }, members): (_, [Member; 2])| {
+        let open = |(GameRoom { room, game }, members): (_, [Member; 2])| {
             let hosting = Hosting {
                 game_id: game,
                 tag: None,
@@ -135,10 +143,11 @@ impl Director {
                 start_within_ms: settings.start_within_ms,
                 seats: members.map(invitee).into(),
             };
-            let (rules, hosting) = (settings.rules.clone(), Some(Arc::new(hosting)));
+            let rules = settings.rules.clone();
+            let hosting = Some(Arc::new(hosting));
             self.rooms
                 .open(room, Setup { rules, public: settings.public, matching: false, hosting })
         };
-        stream::iter(rooms).map(Ok).try_for_each_concurrent(ROOMS_AT_ONCE, open).await
+        stream::iter(rooms).map(Ok).try_for_each_concurrent(CONCURRENT_ROOMS, open).await
     }
 }

@@ -1,4 +1,4 @@
-//! Tournaments: what people ask of them, how they are shown, and the director that moves them on.
+//! Tournaments: the requests that change and read them, and the director that runs their rounds.
 
 mod director;
 mod organising;
@@ -11,20 +11,10 @@ use super::archive::{Records, Registrar};
 use super::index::Index;
 use crate::rooms::Services;
 
+#[derive(derive_more::Constructor)]
 pub(crate) struct Tournaments {
     index: Arc<Index>,
     registrar: Arc<Registrar>,
     records: Records,
     services: Arc<Services>,
-}
-
-impl Tournaments {
-    pub(super) fn new(
-        index: Arc<Index>,
-        registrar: Arc<Registrar>,
-        records: Records,
-        services: Arc<Services>,
-    ) -> Self {
-        Self { index, registrar, records, services }
-    }
 }

@@ -1,83 +1,82 @@
-//! What people ask of a tournament: creating, entering, withdrawing, starting and ending.
+//! The requests that change a tournament: create, enter, withdraw, start and end.
 //!
-//! A step is tried on this node's copy, stored, and then looked for in the fold, which has the last word.
+//! An action is validated on a copy of the tournament, and then stored. The answer depends on the
+//! state afterwards, because another node's action may have been stored first.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use inarow_protocol::http::{PairingSystem, TournamentRequest, TournamentState};
-use inarow_protocol::{ErrorCode, PlayerId, Refusal, TournamentId, UndoRule, Why};
+use inarow_protocol::{ErrorCode, PlayerId, Refusal, Rules, TournamentId, UndoRule, Why};
 use tokio::time::timeout;
 
 use super::Tournaments;
 use crate::base::usage::Usage;
 use crate::league::archive::{Alias, DEFAULT_START_WITHIN_MS};
 use crate::league::index::MAX_NAMES;
-use crate::league::model::facts::{Fact, digest, fresh_key};
+use crate::league::model::facts::{Fact, digest, random_key};
 use crate::league::model::tournament::{
-    Charter, MAX_UNFINISHED, Member, Settings, Step, System, Tournament,
+    Action, MAX_UNFINISHED, Member, Settings, System, Tournament, TournamentSpec,
 };
 use crate::league::viewer::Viewer;
 use crate::settings::limits::plain_text;
 use crate::table::playable_rules;
 
 const MAX_NAME_CHARS: u32 = 64;
-const LEAST_START_WITHIN_MS: u32 = 10_000;
+const MIN_START_WITHIN_MS: u32 = 10_000;
 const DEFAULT_BREAK_MS: u32 = 10_000;
-/// About what one mark of a start position adds to each game's log and record.
+/// Roughly the bytes that one mark of a start position adds to each game's log and record.
 const START_MARK_BYTES: usize = 200;
-/// How long a start waits for its first round before it answers anyway.
-const FIRST_ROUND_PATIENCE: Duration = Duration::from_secs(10);
+/// How long a start request waits for round 1 before it answers anyway.
+const FIRST_ROUND_TIMEOUT: Duration = Duration::from_secs(10);
 
-fn settings(
-    request: TournamentRequest,
-    is_hosts: bool,
-    max_marks: u32,
-) -> Result<Settings, Refusal> {
-    let refuse =
-        |code, field, why, problem: &str| Err(Refusal::of_field(code, field, problem).because(why));
-    let Some(name) = plain_text("name", &request.name, MAX_NAME_CHARS)? else {
-        return refuse(ErrorCode::BadRequest, "name", Why::Blank, "is empty");
-    };
-    let rules = playable_rules(request.rules.undo(UndoRule::Off), max_marks)?;
-    let start_within_ms = request.start_within_ms.unwrap_or(DEFAULT_START_WITHIN_MS);
-    if rules.players() != 2 {
-        refuse(ErrorCode::BadRules, "rules.players", Why::OutOfRange, "must be 2 in a tournament")
+fn check_rules(rules: &Rules) -> Result<(), Refusal> {
+    let (field, why, problem) = if rules.players() != 2 {
+        ("rules.players", Why::OutOfRange, "must be 2 in a tournament")
     } else if rules.sides() != 2 {
-        refuse(
-            ErrorCode::BadRules,
-            "rules.teams",
-            Why::WrongValue,
-            "must leave two sides in a tournament",
-        )
+        ("rules.teams", Why::WrongValue, "must leave two sides in a tournament")
     } else if rules.clock().is_none() {
-        refuse(
-            ErrorCode::BadRules,
-            "rules.clock",
-            Why::Missing,
-            "is needed, so that every round ends",
-        )
-    } else if start_within_ms < LEAST_START_WITHIN_MS && !is_hosts {
-        let problem = format!("must be {LEAST_START_WITHIN_MS} or more");
-        refuse(ErrorCode::BadRequest, "start_within_ms", Why::OutOfRange, &problem)
+        ("rules.clock", Why::Missing, "is needed, so that every round ends")
     } else {
-        Ok(Settings {
-            name,
-            system: match request.system {
-                PairingSystem::Swiss => System::Swiss,
-                PairingSystem::RoundRobin => System::RoundRobin,
-            },
-            rules,
-            rounds: request.rounds,
-            games_per_pairing: request.games_per_pairing.unwrap_or(1),
-            start_within_ms,
-            break_ms: request.break_ms.unwrap_or(DEFAULT_BREAK_MS),
-            public: request.public.unwrap_or(false),
-        })
-    }
+        return Ok(());
+    };
+    Err(Refusal::of_field(ErrorCode::BadRules, field, problem).because(why))
 }
 
-fn too_many() -> Refusal {
+fn validate_settings(
+    request: TournamentRequest,
+    by_host: bool,
+    max_marks: u32,
+) -> Result<Settings, Refusal> {
+    let bad_request = |field, why, problem: &str| {
+        Err(Refusal::of_field(ErrorCode::BadRequest, field, problem).because(why))
+    };
+    let Some(name) = plain_text("name", &request.name, MAX_NAME_CHARS)? else {
+        return bad_request("name", Why::Blank, "is empty");
+    };
+    let rules = playable_rules(request.rules.undo(UndoRule::Off), max_marks)?;
+    check_rules(&rules)?;
+    let start_within_ms = request.start_within_ms.unwrap_or(DEFAULT_START_WITHIN_MS);
+    if start_within_ms < MIN_START_WITHIN_MS && !by_host {
+        let problem = format!("must be {MIN_START_WITHIN_MS} or more");
+        return bad_request("start_within_ms", Why::OutOfRange, &problem);
+    }
+    Ok(Settings {
+        name,
+        system: match request.system {
+            PairingSystem::Swiss => System::Swiss,
+            PairingSystem::RoundRobin => System::RoundRobin,
+        },
+        rules,
+        rounds: request.rounds,
+        games_per_pairing: request.games_per_pairing.unwrap_or(1),
+        start_within_ms,
+        break_ms: request.break_ms.unwrap_or(DEFAULT_BREAK_MS),
+        public: request.public.unwrap_or(false),
+    })
+}
+
+fn too_many_tournaments() -> Refusal {
     let message = format!("you organise {MAX_UNFINISHED} unfinished tournaments; end one first");
     Refusal::new(ErrorCode::Limit, message).because(Why::TooManyTournaments)
 }
@@ -92,39 +91,40 @@ fn check_organiser(tournament: &Tournament, viewer: &Viewer) -> Result<(), Refus
 }
 
 impl Tournaments {
-    /// A copy of the tournament to try a step on, with all that any node has stored of it.
+    /// Returns an up-to-date copy of the tournament, to validate an action on.
     async fn latest(&self, id: TournamentId) -> Result<Tournament, Refusal> {
-        Ok(Arc::unwrap_or_clone(self.index.public().tournament(id).await?.tournament))
+        Ok(Arc::unwrap_or_clone(self.index.client().tournament(id).await?.tournament))
     }
 
     async fn alias(&self, player: &PlayerId, name: String) -> Result<Alias, Refusal> {
         self.registrar.alias(player.clone(), name, self.services.time.now()).await
     }
 
-    /// Creates a tournament, for a player or else for the host.
+    /// Creates a tournament that `player` organises, or the host if that is `None`.
     pub(crate) async fn organise(
         &self,
         request: TournamentRequest,
         player: Option<PlayerId>,
     ) -> Result<TournamentId, Refusal> {
-        let settings = settings(request, player.is_none(), self.services.limits.max_marks)?;
+        let settings =
+            validate_settings(request, player.is_none(), self.services.limits.max_marks)?;
         self.services.capacity.allow_room()?;
         let mut organiser = None;
         if let Some(player) = player {
             let asked = digest(&player);
-            if !self.index.public().read(move |tables| tables.may_organise(&asked)).await? {
-                return Err(too_many());
+            if !self.index.client().read(move |tx| tx.may_organise(&asked)).await? {
+                return Err(too_many_tournaments());
             }
-            // An organiser is shown by id alone.
+            // The alias needs no name, because only the organiser's id is shown.
             let (Alias::Exact(alias) | Alias::Latest(alias)) =
                 self.alias(&player, String::new()).await?;
             organiser = Some(Member { digest: digest(&player), alias });
         }
         let id = TournamentId::new(rand::random());
-        let fact = Fact::Organised { charter: Charter { id, organiser, settings } };
+        let fact = Fact::Organised { spec: TournamentSpec { id, organiser, settings } };
         self.index.write(&format!("tournament.{id}"), &fact).await?;
         match self.latest(id).await {
-            Err(refusal) if refusal.code == ErrorCode::NotFound => Err(too_many()),
+            Err(refusal) if refusal.code == ErrorCode::NotFound => Err(too_many_tournaments()),
             outcome => outcome.map(|_| id),
         }
     }
@@ -136,17 +136,18 @@ impl Tournaments {
         name: Option<String>,
         (viewer, usage): (&Viewer, &Usage),
     ) -> Result<(), Refusal> {
-        let (tournament, by_host) = (self.latest(id).await?, *viewer == Viewer::Host);
+        let tournament = self.latest(id).await?;
+        let by_host = *viewer == Viewer::Host;
         self.services.capacity.allow_room()?;
         self.index.restrictions().refuse_erased("player", &player)?;
-        // A refused entry stores no name.
+        // Validate first, so that a refused entry stores no name.
         let nameless = Member { digest: digest(&player), alias: String::new() };
-        if !tournament.clone().take(&Step::Enter { member: nameless, by_host })? {
+        if !tournament.clone().apply(&Action::Enter { member: nameless, by_host })? {
             return Ok(());
         }
         usage.charge_write(START_MARK_BYTES * tournament.settings().rules.start().len());
         let asked = player.clone();
-        let latest = self.index.public().peek(move |tables| tables.name(&asked)).await?;
+        let latest = self.index.client().read_stale(move |tx| tx.name(&asked)).await?;
         let name = name.or(latest).unwrap_or_else(|| format!("Player {}", &digest(&player)[..4]));
         let Alias::Exact(alias) = self.alias(&player, name).await? else {
             let problem =
@@ -156,7 +157,7 @@ impl Tournaments {
             );
         };
         let member = Member { digest: digest(&player), alias };
-        self.take(id, tournament, Step::Enter { member, by_host }).await
+        self.submit(id, tournament, Action::Enter { member, by_host }).await
     }
 
     pub(crate) async fn withdraw(
@@ -170,44 +171,46 @@ impl Tournaments {
         if is_removal {
             check_organiser(&tournament, viewer)?;
         }
-        self.take(id, tournament, Step::Withdraw { digest: digest(player), is_removal }).await
+        self.submit(id, tournament, Action::Withdraw { digest: digest(player), is_removal }).await
     }
 
-    /// Returns once the first round is shown, unless its rooms cannot be opened just now.
+    /// Starts the tournament, and waits for the first round's rooms to open.
     pub(crate) async fn start(&self, id: TournamentId, viewer: &Viewer) -> Result<(), Refusal> {
-        let (mut changes, tournament) = (self.index.subscribe_to(id), self.latest(id).await?);
+        let mut changes = self.index.subscribe_to_tournament(id);
+        let tournament = self.latest(id).await?;
         check_organiser(&tournament, viewer)?;
-        self.take(id, tournament, Step::Start { at: self.services.time.now() }).await?;
+        self.submit(id, tournament, Action::Start { at: self.services.time.now() }).await?;
         let is_unpaired = |it: Tournament| {
-            it.state() == TournamentState::Running && it.shown_rounds().next().is_none()
+            it.state() == TournamentState::Running && it.visible_rounds().next().is_none()
         };
         let first_round = async {
             while changes.changed().await.is_ok() && self.latest(id).await.is_ok_and(is_unpaired) {}
         };
-        let _ = timeout(FIRST_ROUND_PATIENCE, first_round).await;
+        let _ = timeout(FIRST_ROUND_TIMEOUT, first_round).await;
         Ok(())
     }
 
     pub(crate) async fn end(&self, id: TournamentId, viewer: &Viewer) -> Result<(), Refusal> {
         let tournament = self.latest(id).await?;
         check_organiser(&tournament, viewer)?;
-        let step = if *viewer == Viewer::Host { tournament.hosts_ending() } else { Step::End };
-        self.take(id, tournament, step).await
+        let action =
+            if *viewer == Viewer::Host { tournament.ending_by_host() } else { Action::End };
+        self.submit(id, tournament, action).await
     }
 
-    async fn take(
+    async fn submit(
         &self,
         id: TournamentId,
         mut tournament: Tournament,
-        step: Step,
+        action: Action,
     ) -> Result<(), Refusal> {
-        if !tournament.take(&step)? {
+        if !tournament.apply(&action)? {
             return Ok(());
         }
-        let fact = Fact::Tournament { id, step: step.clone() };
-        self.index.write(&fresh_key("step"), &fact).await?;
+        let fact = Fact::Tournament { id, action: action.clone() };
+        self.index.write(&random_key("step"), &fact).await?;
         let mut after = self.latest(id).await?;
-        // Another step may have come first, and trying again gives the reason for the refusal.
-        if after.has_taken(&step) { Ok(()) } else { after.take(&step).map(drop) }
+        // If another action came first, applying ours again yields the reason for the refusal.
+        if after.is_applied(&action) { Ok(()) } else { after.apply(&action).map(drop) }
     }
 }

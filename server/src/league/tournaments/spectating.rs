@@ -1,4 +1,4 @@
-//! Reading tournaments: one as it changes, its games as SGF, and the lists.
+//! The requests that read tournaments: long polling for one, its games as SGF, and the lists.
 
 use std::time::Duration;
 
@@ -11,11 +11,12 @@ use super::Tournaments;
 use crate::base::usage::Usage;
 use crate::league::archive::Export;
 use crate::league::model::facts::digest;
-use crate::league::paging::{cut_page, position_in};
+use crate::league::model::tournament::Summary;
+use crate::league::paging::{parse_page_cursor, truncate_to_page};
 use crate::league::viewer::Viewer;
 
-const PAGE: usize = 20;
-const RECORDS_AT_ONCE: usize = 32;
+const PAGE_SIZE: usize = 20;
+const RECORD_BATCH_SIZE: usize = 32;
 
 impl Tournaments {
     /// A tournament's JSON, once its version has passed `after` or the wait is over.
@@ -25,34 +26,36 @@ impl Tournaments {
         after: u64,
         wait: Duration,
     ) -> Result<Bytes, Refusal> {
-        let (mut changes, deadline) = (self.index.subscribe_to(id), Instant::now() + wait);
-        let mut latest = self.index.public().tournament(id).await?;
+        let mut changes = self.index.subscribe_to_tournament(id);
+        let deadline = Instant::now() + wait;
+        let mut latest = self.index.client().tournament(id).await?;
         while latest.tournament.version() <= after && Instant::now() < deadline {
             let _ = timeout_at(deadline, changes.changed()).await;
-            latest = self.index.public().tournament(id).await?;
+            latest = self.index.client().tournament(id).await?;
         }
         let (tournament, time) = (latest.tournament.clone(), self.services.time.clone());
         let write = || {
-            self.index.public().peek(move |tables| {
-                let people = tables.people(tournament.aliases())?;
-                Ok(serde_json::to_vec(&tournament.shown(&people, |at| time.date_of(at)))?.into())
+            self.index.client().read_stale(move |tx| {
+                let people = tx.people(tournament.aliases())?;
+                Ok(serde_json::to_vec(&tournament.to_response(&people, |at| time.date_of(at)))?
+                    .into())
             })
         };
-        // A break's end is shown as a date, which may be corrected while the version lasts.
+        // The JSON holds the next round's date, which changes if the system clock is set.
         let date = latest.tournament.due_at().map(|at| self.services.time.date_of(at));
-        let mut kept = latest.json.lock().await;
-        match &*kept {
+        let mut cached = latest.json.lock().await;
+        match &*cached {
             Some((written_for, json)) if *written_for == date => Ok(json.clone()),
-            _ => Ok(kept.insert((date, write().await?)).1.clone()),
+            _ => Ok(cached.insert((date, write().await?)).1.clone()),
         }
     }
 
-    /// A tournament's ended games as one SGF collection, but for any whose moves were not kept.
+    /// A tournament's ended games as one SGF collection, leaving out any whose moves were not kept.
     pub(crate) async fn sgf(&self, id: TournamentId, reader: &Usage) -> Result<String, Refusal> {
-        let games = self.index.public().tournament(id).await?.tournament.ended_games();
+        let games = self.index.client().tournament(id).await?.tournament.ended_games();
         let mut collection = String::new();
-        for some in games.chunks(RECORDS_AT_ONCE) {
-            let records = self.records.all(some.to_vec(), &Viewer::Anyone).await?;
+        for batch in games.chunks(RECORD_BATCH_SIZE) {
+            let records = self.records.by_ids(batch.to_vec(), &Viewer::Anyone).await?;
             for record in records.iter().filter(|record| matches!(record.moves, Some(Some(_)))) {
                 let game = Export::Sgf.write(record)?;
                 reader.pace(game.len()).await;
@@ -68,19 +71,16 @@ impl Tournaments {
         player: Option<&PlayerId>,
         after: Option<&str>,
     ) -> Result<TournamentsPage, Refusal> {
-        let (member, before) = (player.map(digest), position_in("after", after)?);
+        let member = player.map(digest);
+        let before = parse_page_cursor("after", after)?;
         let time = self.services.time.clone();
-        let read = self.index.public().read(move |tables| {
-            let mut rows = tables.tournaments(member.as_deref(), before, PAGE + 1)?;
-            let next = cut_page(&mut rows, PAGE);
-            let people = tables.people(rows.iter().flat_map(|(_, head)| head.aliases()))?;
-            Ok(TournamentsPage {
-                tournaments: rows
-                    .into_iter()
-                    .map(|(_, head)| head.shown(&people, |at| time.date_of(at)))
-                    .collect(),
-                next,
-            })
+        let read = self.index.client().read(move |tx| {
+            let mut rows = tx.tournaments(member.as_deref(), before, PAGE_SIZE + 1)?;
+            let next = truncate_to_page(&mut rows, PAGE_SIZE);
+            let people = tx.people(rows.iter().flat_map(|(_, summary)| summary.aliases()))?;
+            let show =
+                |(_, summary): (_, Summary)| summary.to_response(&people, |at| time.date_of(at));
+            Ok(TournamentsPage { tournaments: rows.into_iter().map(show).collect(), next })
         });
         read.await
     }

@@ -1,4 +1,4 @@
-//! A ledger that lasts as long as the process.
+//! A ledger in memory, which is lost when the process ends.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -8,9 +8,9 @@ use bytes::Bytes;
 use futures::{StreamExt, stream};
 use parking_lot::Mutex;
 
-use super::{Filed, Ledger, Pages, Position, one_read};
+use super::{Filed, Ledger, Pages, Position, take_page};
 
-/// What a fact takes beside its key and its body.
+/// The estimated memory for one fact, apart from its body.
 const FACT_OVERHEAD: usize = 200;
 
 pub(crate) struct MemoryLedger {
@@ -38,11 +38,11 @@ impl Ledger for MemoryLedger {
         let facts = &mut *self.facts.lock();
         if !facts.by_key.contains_key(key) {
             ensure!(facts.bytes < self.max_bytes, "the archive has reached --max-memory-store");
-            (facts.last, facts.bytes) = (facts.last + 1, facts.bytes + FACT_OVERHEAD + body.len());
-            facts.by_key.insert(key.into(), facts.last);
-            facts
-                .in_order
-                .insert(facts.last, Filed { position: facts.last, key: key.into(), body });
+            let position = facts.last + 1;
+            facts.last = position;
+            facts.bytes += FACT_OVERHEAD + body.len();
+            facts.by_key.insert(key.into(), position);
+            facts.in_order.insert(position, Filed { position, key: key.into(), body });
         }
         Ok(())
     }
@@ -53,7 +53,9 @@ impl Ledger for MemoryLedger {
     }
 
     async fn after(&self, position: Position) -> anyhow::Result<Vec<Filed>> {
-        one_read(self.facts.lock().in_order.range(position + 1..).map(|(_, fact)| Ok(fact.clone())))
+        take_page(
+            self.facts.lock().in_order.range(position + 1..).map(|(_, fact)| Ok(fact.clone())),
+        )
     }
 
     fn of_kind(&self, kind: &'static str) -> Pages {

@@ -1,7 +1,7 @@
 //! The ledger: one ordered list of facts that outlive rooms, such as records and bans.
 //!
-//! Each fact has a key, and is stored only if no other has that key. That is all the agreement that
-//! nodes need: any of them may try any step, and a repeat changes nothing.
+//! Each fact has a key, and is stored only if that key is unused. Nodes need no other coordination:
+//! any node may try to write any fact, and writing it twice changes nothing.
 
 mod memory;
 
@@ -11,51 +11,52 @@ use futures::stream::BoxStream;
 
 pub(crate) use self::memory::MemoryLedger;
 
-/// A fact's place in the order. Positions rise, with gaps; 0 is before all.
+/// A fact's place in the ledger. Numbers rise, with gaps, and 0 comes before the first fact.
 pub(crate) type Position = u64;
 
-/// The most facts, and about the most bytes, that one read gives.
-pub(super) const READ_FACTS: usize = 500;
-pub(super) const READ_BYTES: usize = 1 << 20;
+/// The most facts, and roughly the most bytes, that one read returns.
+const READ_FACTS: usize = 500;
+const READ_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Filed {
     pub(crate) position: Position,
     pub(crate) key: String,
-    /// [`DAMAGED`] in place of one whose checksum is wrong, so that damage stops no read.
+    /// If the checksum is wrong, this is [`DAMAGED`], so that one damaged fact does not fail a read.
     pub(crate) body: Bytes,
 }
 
-/// This is no JSON, so it stays damaged when it is copied to another store.
+/// The body of a damaged fact. It is not valid JSON, so it still reads as damaged in a copy.
 pub(super) const DAMAGED: &str = "damaged";
 
 pub(crate) type Pages = BoxStream<'static, anyhow::Result<Vec<Filed>>>;
 
-/// Keys are letters, digits and dots.
+/// An ordered list of facts with unique keys. A key consists of letters, digits and dots.
 #[async_trait]
 pub(crate) trait Ledger: Send + Sync {
-    /// Returns once a fact with this key is stored, whether this one or an earlier. After an error,
-    /// it may or may not be.
+    /// Returns once a fact with this key is stored. If the key was taken, the earlier fact stays.
+    /// After an error, the fact may or may not be stored.
     async fn insert(&self, key: &str, body: Bytes) -> anyhow::Result<()>;
 
     async fn get(&self, key: &str) -> anyhow::Result<Option<Filed>>;
 
-    /// Some of the facts after `position`, in order and with none skipped. The newest may be missing.
+    /// The next facts after `position`, in order and without gaps. A lagging replica may lack the
+    /// newest.
     async fn after(&self, position: Position) -> anyhow::Result<Vec<Filed>>;
 
-    /// Every fact that was stored before the call and whose key is `kind`, a dot and one more word, in any order.
+    /// Every fact with a key of the form `KIND.WORD` that was stored before the call, in any order.
     fn of_kind(&self, kind: &'static str) -> Pages;
 
-    /// The position of the last fact.
+    /// The number of the last fact, or 0.
     async fn end(&self) -> anyhow::Result<Position>;
 
-    /// Removes these facts in order. If they `hold_text` of a user's, their bytes are overwritten, which
-    /// can be slow. Their keys can then be used again, so no agreement may depend on them.
-    async fn remove(&self, keys: &[String], hold_text: bool) -> anyhow::Result<()>;
+    /// Removes these facts in order, which frees their keys. `overwrite` also clears their bytes from
+    /// the files, which can be slow.
+    async fn remove(&self, keys: &[String], overwrite: bool) -> anyhow::Result<()>;
 }
 
-/// The first of `facts` that fit in one read.
-pub(super) fn one_read<E>(facts: impl Iterator<Item = Result<Filed, E>>) -> Result<Vec<Filed>, E> {
+/// Takes as many of `facts` as fit in one read.
+pub(super) fn take_page<E>(facts: impl Iterator<Item = Result<Filed, E>>) -> Result<Vec<Filed>, E> {
     let mut bytes = 0;
     let fits = |fact: &Result<Filed, E>| {
         let had_space = bytes < READ_BYTES;

@@ -8,9 +8,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use async_nats::connection::State;
-use async_nats::header::{NATS_EXPECTED_LAST_SUBJECT_SEQUENCE, NATS_LAST_SEQUENCE, NATS_SEQUENCE};
+use async_nats::header::{
+    NATS_EXPECTED_LAST_SUBJECT_SEQUENCE, NATS_LAST_SEQUENCE, NATS_SEQUENCE, NATS_SUBJECT,
+};
 use async_nats::{Client, HeaderMap, HeaderName, Message, StatusCode};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bytes::Bytes;
@@ -26,22 +28,28 @@ use crate::store::{Offset, Rejection, Stored};
 /// How long one request waits for its answer.
 pub(super) const TIMEOUT: Duration = Duration::from_secs(1);
 
-/// Every subject of a stream. NATS answers for this from sequence numbers. For any other wildcard it
-/// walks the stream's subjects or blocks, and holds up writes meanwhile.
+/// The filter for every subject of a stream. NATS answers it from sequence numbers alone. Any other
+/// wildcard makes it walk the stream's subjects or blocks, which delays writes.
 pub(super) const EVERY_SUBJECT: &str = ">";
 
-pub(super) const NO_MESSAGE: u32 = 10037;
+/// The usual number of messages, and roughly the most bytes, that one read asks for.
+pub(super) const BATCH_MESSAGES: u64 = 500;
+const BATCH_BYTES: usize = 1 << 20;
+
+const NO_MESSAGE: u32 = 10037;
 pub(super) const NO_STREAM: u32 = 10059;
-/// Refusals to create a stream that waiting does not mend: too many streams, bad settings, no
-/// JetStream, too little storage, subjects in use, replicas on a lone server, a size required, and no
-/// limits for it.
+/// Errors in creating a stream that a retry cannot fix: too many streams, bad settings, no JetStream,
+/// too little storage, subjects in use, replicas on a lone server, a size required, and no limits set.
 pub(super) const MISCONFIGURED: [u32; 8] = [10027, 10052, 10039, 10047, 10065, 10074, 10113, 10120];
 /// The subject's last message is not the expected one, or another append to it is under way.
 const MISMATCH: [u32; 2] = [10071, 10164];
 /// The account's space is used up, or the server's.
 const NO_SPACE: [u32; 2] = [10002, 10023];
-/// Any failure to store. A leader can report one after its followers have the message.
+/// A general failure to store. The message may still have reached the leader's followers.
 const STORE_FAILED: u32 = 10077;
+
+/// A message's subject, and the message.
+pub(super) type WithSubject = (String, Stored);
 
 #[derive(Debug, Deserialize, thiserror::Error)]
 #[error("{description} (JetStream error {err_code})")]
@@ -52,7 +60,8 @@ pub(super) struct ApiError {
 }
 
 impl ApiError {
-    /// Whether a limit on size turned the message away, which is checked before it is replicated.
+    /// Whether a size limit rejected the message. That check precedes replication, so nothing was
+    /// stored.
     fn is_full(&self) -> bool {
         NO_SPACE.contains(&self.err_code)
             || (self.err_code == STORE_FAILED && self.description == "maximum bytes exceeded")
@@ -69,17 +78,17 @@ impl ApiError {
     }
 }
 
-pub(super) fn code_of(error: &anyhow::Error) -> Option<u32> {
+pub(super) fn error_code(error: &anyhow::Error) -> Option<u32> {
     error.downcast_ref::<ApiError>().map(|error| error.err_code)
 }
 
-/// Bounds a call to the client. Its own time-out starts only once a command is in its queue, which
-/// fills and then blocks while the connection is stalled or lost.
-pub(super) async fn in_time<T>(call: impl Future<Output = T>) -> anyhow::Result<T> {
+/// Adds a timeout to a client call. The client's own starts only once the command is in its queue, and
+/// that queue fills up and blocks while the connection is stalled.
+pub(super) async fn with_timeout<T>(call: impl Future<Output = T>) -> Result<T> {
     tokio::time::timeout(TIMEOUT, call).await.ok().context("NATS did not answer in time")
 }
 
-fn read_answer<T: DeserializeOwned>(answer: &Message) -> anyhow::Result<T> {
+fn read_answer<T: DeserializeOwned>(answer: &Message) -> Result<T> {
     #[derive(Deserialize)]
     struct Outcome {
         error: Option<ApiError>,
@@ -90,9 +99,13 @@ fn read_answer<T: DeserializeOwned>(answer: &Message) -> anyhow::Result<T> {
     }
 }
 
-/// A message from a direct get or a republish, which give its offset in a header.
+/// Converts a message from a direct get or a republish, both of which carry the offset in a header.
 pub(super) fn stored(message: &Message) -> Option<Stored> {
     Some(Stored { offset: offset(message, NATS_SEQUENCE)?, payload: message.payload.clone() })
+}
+
+fn with_subject(message: &Message) -> Option<WithSubject> {
+    Some((message.headers.as_ref()?.get_last(NATS_SUBJECT)?.to_string(), stored(message)?))
 }
 
 fn offset(message: &Message, header: HeaderName) -> Option<Offset> {
@@ -100,30 +113,29 @@ fn offset(message: &Message, header: HeaderName) -> Option<Offset> {
 }
 
 /// Whether `next` comes straight after `batch`. Core NATS drops messages when a connection breaks.
-fn continues(batch: &[Message], next: &Message) -> bool {
-    let previous = batch.last().map_or(Some(0), |last| offset(last, NATS_SEQUENCE));
-    offset(next, NATS_LAST_SEQUENCE) == previous
+fn continues(batch: &[WithSubject], next: &Message) -> bool {
+    offset(next, NATS_LAST_SEQUENCE) == Some(batch.last().map_or(0, |(_, last)| last.offset))
 }
 
 #[derive(Clone)]
 pub(crate) struct Api {
     pub(super) client: Client,
     requests: Arc<Requests>,
-    places: Option<Arc<Semaphore>>,
+    permits: Option<Arc<Semaphore>>,
 }
 
 impl Api {
-    pub(super) async fn new(client: Client) -> anyhow::Result<Self> {
-        Ok(Self { requests: Arc::new(Requests::new(client.clone()).await?), client, places: None })
+    pub(super) async fn new(client: Client) -> Result<Self> {
+        Ok(Self { requests: Arc::new(Requests::new(client.clone()).await?), client, permits: None })
     }
 
-    /// The same connection, for a user who may have only `width` calls under way.
-    pub(super) fn limited_to(self, width: usize) -> Self {
-        Self { places: Some(Arc::new(Semaphore::new(width))), ..self }
+    /// Returns a handle to the same connection that allows at most `limit` calls in flight.
+    pub(super) fn limited_to(self, limit: usize) -> Self {
+        Self { permits: Some(Arc::new(Semaphore::new(limit))), ..self }
     }
 
-    async fn place(&self) -> Option<SemaphorePermit<'_>> {
-        self.places.as_ref()?.acquire().await.ok()
+    async fn permit(&self) -> Option<SemaphorePermit<'_>> {
+        self.permits.as_ref()?.acquire().await.ok()
     }
 
     pub(super) fn is_connected(&self) -> bool {
@@ -135,22 +147,18 @@ impl Api {
         self.client.statistics().connects.load(Ordering::Relaxed)
     }
 
-    /// The client would otherwise keep a request and send it whenever it reconnects.
-    pub(super) fn check_connected(&self) -> anyhow::Result<()> {
+    /// Fails while disconnected. The client would otherwise queue a request, and send it much later.
+    pub(super) fn check_connected(&self) -> Result<()> {
         self.is_connected().then_some(()).context("NATS is unreachable")
     }
 
-    pub(super) async fn call<T: DeserializeOwned>(
-        &self,
-        name: &str,
-        body: &Value,
-    ) -> anyhow::Result<T> {
-        let _place = self.place().await;
+    pub(super) async fn call<T: DeserializeOwned>(&self, name: &str, body: &Value) -> Result<T> {
+        let _permit = self.permit().await;
         self.check_connected()?;
         // Some calls refuse any body.
         let body = if body.is_null() { Bytes::new() } else { body.to_string().into() };
         let request = self.requests.ask(format!("$JS.API.{name}"), HeaderMap::new(), body);
-        let answer = in_time(request).await??;
+        let answer = with_timeout(request).await??;
         ensure!(answer.status != Some(StatusCode::NO_RESPONDERS), "JetStream does not answer");
         read_answer(&answer)
     }
@@ -168,11 +176,11 @@ impl Api {
             error: Option<ApiError>,
         }
 
-        let _place = self.place().await;
+        let _permit = self.permit().await;
         self.check_connected().map_err(Rejection::NotStored)?;
         let mut headers = HeaderMap::new();
         headers.insert(NATS_EXPECTED_LAST_SUBJECT_SEQUENCE, expected.to_string());
-        let answer = in_time(self.requests.ask(subject, headers, payload))
+        let answer = with_timeout(self.requests.ask(subject, headers, payload))
             .await
             .map_err(Rejection::Unknown)?;
         let answer = answer.map_err(|error| Rejection::NotStored(error.into()))?;
@@ -187,16 +195,12 @@ impl Api {
     }
 
     /// A subject's last message, from the stream's leader.
-    pub(super) async fn last(&self, stream: &str, subject: &str) -> anyhow::Result<Option<Stored>> {
+    pub(super) async fn last(&self, stream: &str, subject: &str) -> Result<Option<Stored>> {
         Ok(self.get(stream, &json!({"last_by_subj": subject})).await?.map(|(_, stored)| stored))
     }
 
     /// One message and its subject, from the stream's leader.
-    pub(super) async fn get(
-        &self,
-        stream: &str,
-        query: &Value,
-    ) -> anyhow::Result<Option<(String, Stored)>> {
+    async fn get(&self, stream: &str, query: &Value) -> Result<Option<WithSubject>> {
         #[derive(Deserialize)]
         struct Answer {
             message: Found,
@@ -209,26 +213,21 @@ impl Api {
         }
 
         match self.call(&format!("STREAM.MSG.GET.{stream}"), query).await {
-            Ok(Answer { message: Found { subject, seq, data } }) => Ok(Some((
-                subject,
-                Stored { offset: seq, payload: BASE64_STANDARD.decode(data)?.into() },
-            ))),
-            Err(error) if code_of(&error) == Some(NO_MESSAGE) => Ok(None),
+            Ok(Answer { message: Found { subject, seq, data } }) => {
+                let payload = BASE64_STANDARD.decode(data)?.into();
+                Ok(Some((subject, Stored { offset: seq, payload })))
+            }
+            Err(error) if error_code(&error) == Some(NO_MESSAGE) => Ok(None),
             Err(error) => Err(error),
         }
     }
 
-    /// Removes a message if it is there. To `overwrite` it, NATS writes its whole block again, of up to 8 MB.
-    pub(super) async fn remove(
-        &self,
-        stream: &str,
-        offset: Offset,
-        overwrite: bool,
-    ) -> anyhow::Result<()> {
-        let (which, how) = (json!({"seq": offset}), json!({"seq": offset, "no_erase": !overwrite}));
-        match self.call::<Value>(&format!("STREAM.MSG.DELETE.{stream}"), &how).await {
-            // NATS has several errors for a message that has gone.
-            Err(error) if self.get(stream, &which).await?.is_some() => Err(error),
+    /// Removes a message if it exists. `overwrite` makes NATS rewrite the whole block, of up to 8 MB.
+    pub(super) async fn remove(&self, stream: &str, offset: Offset, overwrite: bool) -> Result<()> {
+        let request = json!({"seq": offset, "no_erase": !overwrite});
+        match self.call::<Value>(&format!("STREAM.MSG.DELETE.{stream}"), &request).await {
+            // NATS has several errors for a missing message, so check whether it still exists.
+            Err(error) if self.get(stream, &json!({"seq": offset})).await?.is_some() => Err(error),
             _ => Ok(()),
         }
     }
@@ -239,29 +238,66 @@ impl Api {
         stream: &str,
         filter: &str,
         through: Option<Offset>,
-    ) -> anyhow::Result<()> {
+    ) -> Result<()> {
         let first_kept = match through {
-            // NATS would take a first of 1 to mean that there is no limit.
+            // NATS would read `"seq": 1` as no limit, and purge everything.
             Some(0) => return Ok(()),
             through => through.map(|offset| offset + 1),
         };
-        let which = json!({"filter": filter, "seq": first_kept});
-        self.call::<Value>(&format!("STREAM.PURGE.{stream}"), &which).await.map(drop)
+        let request = json!({"filter": filter, "seq": first_kept});
+        self.call::<Value>(&format!("STREAM.PURGE.{stream}"), &request).await.map(drop)
     }
 
-    /// The messages that a batched direct get gives, from any replica. If they stop coming or one
-    /// is lost, those before are the answer.
-    pub(super) async fn batch(&self, stream: &str, query: &Value) -> anyhow::Result<Vec<Message>> {
-        let _place = self.place().await;
+    /// The first message after `after` that matches `filter`, from the stream's leader.
+    pub(super) async fn next(
+        &self,
+        stream: &str,
+        filter: &str,
+        after: Offset,
+    ) -> Result<Option<WithSubject>> {
+        self.get(stream, &json!({"next_by_subj": filter, "seq": after + 1})).await
+    }
+
+    /// Like [`Self::batch`], but asks the leader if the replica has nothing, in case it is behind.
+    pub(super) async fn scan(
+        &self,
+        stream: &str,
+        filter: &str,
+        after: Offset,
+        count: u64,
+    ) -> Result<Vec<WithSubject>> {
+        let mut messages = self.batch(stream, filter, after, count).await?;
+        if messages.is_empty() {
+            messages.extend(self.next(stream, filter, after).await?);
+        }
+        Ok(messages)
+    }
+
+    /// Up to `count` messages after `after` that match `filter`, from any replica. If one is lost or
+    /// they stop coming, returns those before it.
+    pub(super) async fn batch(
+        &self,
+        stream: &str,
+        filter: &str,
+        after: Offset,
+        count: u64,
+    ) -> Result<Vec<WithSubject>> {
+        let query = json!({
+            "next_by_subj": filter, "seq": after + 1, "batch": count, "max_bytes": BATCH_BYTES,
+        });
+        let _permit = self.permit().await;
         self.check_connected()?;
         let inbox = self.client.new_inbox();
-        let mut answers = in_time(self.client.subscribe(inbox.clone())).await??;
+        let mut answers = with_timeout(self.client.subscribe(inbox.clone())).await??;
         let subject = format!("$JS.API.DIRECT.GET.{stream}");
-        in_time(self.client.publish_with_reply(subject, inbox, query.to_string().into())).await??;
+        with_timeout(self.client.publish_with_reply(subject, inbox, query.to_string().into()))
+            .await??;
         let mut messages = Vec::new();
-        while let Ok(Some(answer)) = in_time(answers.next()).await {
+        while let Ok(Some(answer)) = with_timeout(answers.next()).await {
             match answer.status {
-                None if continues(&messages, &answer) => messages.push(answer),
+                None if continues(&messages, &answer) => {
+                    messages.push(with_subject(&answer).context("a message lacks its headers")?);
+                }
                 None => break,
                 Some(status) if status.is_success() || status == StatusCode::NOT_FOUND => {
                     return Ok(messages);

@@ -1,13 +1,11 @@
 //! JetStream as the shared log's broker: a stream for each shard, and a subject for each room.
 //!
-//! No room has a consumer, because those are heavy. Rooms are followed through the streams'
-//! republishing, and read with direct gets.
+//! Rooms do not use JetStream consumers, which are expensive. A room's new messages arrive by the
+//! stream's republishing, and older ones are read with direct gets.
 
 use std::time::Duration;
 
-use anyhow::anyhow;
-use async_nats::Message;
-use async_nats::header::NATS_SUBJECT;
+use anyhow::{Result, anyhow};
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures::future::{ready, try_join_all};
@@ -17,35 +15,34 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::api::{Api, EVERY_SUBJECT, NO_STREAM, code_of, in_time, stored};
+use super::api::{
+    Api, BATCH_MESSAGES, EVERY_SUBJECT, NO_STREAM, WithSubject, error_code, stored, with_timeout,
+};
 use super::connect::check_server;
 use super::streams::{
-    Imports, LEDGER_STREAM, Layout, NOTES_PREFIX, NOTES_STREAM, UPTIME_STREAM, UPTIME_SUBJECT,
-    Wanted, feed_subject, log_stream, log_subject, note_subject,
+    Imports, LEDGER_STREAM, Layout, NOTES_PREFIX, NOTES_STREAM, StreamOptions, UPTIME_STREAM,
+    UPTIME_SUBJECT, feed_subject, log_stream, log_subject, note_subject,
 };
 use crate::settings::config::NatsOptions;
 use crate::store::heartbeats::JOINING;
 use crate::store::{Broker, Offset, Rejection, Retention, Space, Stored};
 
-const RECEIPTS: &str = "inarow.receipts";
-/// The most messages, and about the most bytes, that one read asks for.
-const BATCH_MESSAGES: usize = 500;
-const BATCH_BYTES: usize = 1 << 20;
-const LAYOUT_LIFETIME: Duration = Duration::from_secs(10);
-/// A server that reaches no leader for longer than an election may be cut off from its cluster.
-/// It still answers pings, so the client would stay with it for ever.
-const MOVE_AFTER: Duration = Duration::from_secs(12);
-/// The next server may be no better.
-const MOVE_AGAIN_AFTER: Duration = Duration::from_secs(2);
+const APPEND_NOTICES_SUBJECT: &str = "inarow.receipts";
+const LAYOUT_MAX_AGE: Duration = Duration::from_secs(10);
+/// Switch to another NATS server after reaching no leader for this long, which exceeds an election. A
+/// server that is cut off from its cluster still answers pings, so the client would never leave it.
+const SWITCH_SERVER_AFTER: Duration = Duration::from_secs(12);
+/// How soon to switch again if the next server reaches no leader either.
+const SWITCH_AGAIN_AFTER: Duration = Duration::from_secs(2);
 
 pub(crate) struct NatsBroker {
     api: Api,
-    /// With the time at which reading it began.
+    /// The cached layout, and when the read that fetched it began.
     layout: Mutex<(Layout, Instant)>,
-    /// Held while the layout is read, so that those who need it at once share one read.
+    /// Held while the layout is being read, so that concurrent callers share one read.
     reading_layout: tokio::sync::Mutex<()>,
-    /// When to try another server, unless the leaders answer first.
-    move_at: Mutex<Instant>,
+    /// When to switch to another NATS server, unless the leaders answer first.
+    switch_server_at: Mutex<Instant>,
 }
 
 impl NatsBroker {
@@ -54,25 +51,25 @@ impl NatsBroker {
         flags: &NatsOptions,
         retention: Option<Duration>,
         imports: Imports,
-    ) -> anyhow::Result<Self> {
+    ) -> Result<Self> {
         let is_clustered = api.client.server_info().cluster.is_some();
         let replicas = flags.nats_replicas.unwrap_or(if is_clustered { 3 } else { 1 });
-        let wanted = Wanted { shards: flags.nats_shards, imports, replicas, retention };
+        let options = StreamOptions { shards: flags.nats_shards, imports, replicas, retention };
         let now = Instant::now();
-        let layout = wanted.provide(&api).await?;
+        let layout = options.set_up(&api).await?;
         Ok(Self {
             api,
             layout: Mutex::new((layout, now)),
             reading_layout: Default::default(),
-            move_at: Mutex::new(Instant::now() + MOVE_AFTER),
+            switch_server_at: Mutex::new(Instant::now() + SWITCH_SERVER_AFTER),
         })
     }
 
     /// Deletes the streams that `inarow migrate` fills. Opening the broker again creates them anew.
-    pub(crate) async fn delete_imports(&self) -> anyhow::Result<()> {
+    pub(crate) async fn delete_imports(&self) -> Result<()> {
         for stream in [&*log_stream(0), LEDGER_STREAM] {
             match self.api.call::<Value>(&format!("STREAM.DELETE.{stream}"), &Value::Null).await {
-                Err(error) if code_of(&error) != Some(NO_STREAM) => return Err(error),
+                Err(error) if error_code(&error) != Some(NO_STREAM) => return Err(error),
                 _ => {}
             }
         }
@@ -84,9 +81,9 @@ impl NatsBroker {
     }
 
     /// Reads the layout again, unless the one that is known is younger than `max_age`.
-    async fn refresh_layout(&self, max_age: Duration) -> anyhow::Result<()> {
+    async fn refresh_layout(&self, max_age: Duration) -> Result<()> {
         let asked = Instant::now();
-        let _turn = in_time(self.reading_layout.lock()).await?;
+        let _guard = with_timeout(self.reading_layout.lock()).await?;
         if asked.saturating_duration_since(self.layout.lock().1) >= max_age {
             let began = Instant::now();
             *self.layout.lock() = (Layout::read(&self.api).await?, began);
@@ -94,17 +91,17 @@ impl NatsBroker {
         Ok(())
     }
 
-    async fn reach_leaders(&self) -> anyhow::Result<()> {
+    async fn ping_leaders(&self) -> Result<()> {
         let ask_leader = async |shard| {
             self.api.last(&log_stream(shard), &format!("inarow.log.{shard}.none")).await
         };
         let answers = try_join_all(self.layout().all_shards().map(ask_leader)).await;
         let now = Instant::now();
         if answers.is_ok() {
-            *self.move_at.lock() = now + MOVE_AFTER;
-        } else if now >= *self.move_at.lock() {
-            *self.move_at.lock() = now + MOVE_AGAIN_AFTER;
-            in_time(self.api.client.force_reconnect()).await??;
+            *self.switch_server_at.lock() = now + SWITCH_SERVER_AFTER;
+        } else if now >= *self.switch_server_at.lock() {
+            *self.switch_server_at.lock() = now + SWITCH_AGAIN_AFTER;
+            with_timeout(self.api.client.force_reconnect()).await??;
         }
         answers.map(drop)
     }
@@ -113,15 +110,11 @@ impl NatsBroker {
         self.layout().all_shards().contains(&room.shard())
     }
 
-    /// One of the numbers in a stream's state.
-    async fn count(&self, stream: &str, name: &str) -> anyhow::Result<u64> {
+    /// Reads one numeric field of a stream's state.
+    async fn stream_stat(&self, stream: &str, name: &str) -> Result<u64> {
         let info: Value = self.api.call(&format!("STREAM.INFO.{stream}"), &json!({})).await?;
         info["state"][name].as_u64().ok_or_else(|| anyhow!("{stream} has no `{name}`"))
     }
-}
-
-fn stored_or_error(message: &Message) -> anyhow::Result<Stored> {
-    stored(message).ok_or_else(|| anyhow!("a message from NATS has no offset"))
 }
 
 #[async_trait]
@@ -135,9 +128,10 @@ impl Broker for NatsBroker {
         self.api.append(log_subject(room), expected, payload).await
     }
 
-    async fn last(&self, room: RoomCode) -> anyhow::Result<Option<Stored>> {
+    async fn last(&self, room: RoomCode) -> Result<Option<Stored>> {
         if !self.has_shard_of(room) {
-            // A new node may have added the shard, but then waited this long before it used it.
+            // A new node may have added the shard. It waits `JOINING` before using one, so this is
+            // fresh enough.
             self.refresh_layout(JOINING).await?;
         }
         if !self.has_shard_of(room) {
@@ -146,73 +140,46 @@ impl Broker for NatsBroker {
         self.api.last(&log_stream(room.shard()), &log_subject(room)).await
     }
 
-    async fn after(&self, room: RoomCode, offset: Offset) -> anyhow::Result<Vec<Stored>> {
-        let query = json!({
-            "next_by_subj": log_subject(room), "seq": offset + 1,
-            "batch": BATCH_MESSAGES, "max_bytes": BATCH_BYTES,
-        });
-        self.api
-            .batch(&log_stream(room.shard()), &query)
-            .await?
-            .iter()
-            .map(stored_or_error)
-            .collect()
+    async fn after(&self, room: RoomCode, offset: Offset) -> Result<Vec<Stored>> {
+        let (stream, subject) = (log_stream(room.shard()), log_subject(room));
+        let messages = self.api.batch(&stream, &subject, offset, BATCH_MESSAGES).await?;
+        Ok(messages.into_iter().map(|(_, stored)| stored).collect())
     }
 
     fn shards(&self) -> Vec<u8> {
         self.layout().all_shards().collect()
     }
 
-    async fn end(&self, shard: u8) -> anyhow::Result<Offset> {
-        self.count(&log_stream(shard), "last_seq").await
+    async fn end(&self, shard: u8) -> Result<Offset> {
+        self.stream_stat(&log_stream(shard), "last_seq").await
     }
 
-    /// A read that names its offset loads no old block from disk, unlike one for a subject's last message.
-    async fn scan(
-        &self,
-        shard: u8,
-        offset: Offset,
-        count: u64,
-    ) -> anyhow::Result<Vec<(RoomCode, Stored)>> {
-        let (stream, first) =
-            (log_stream(shard), json!({"next_by_subj": EVERY_SUBJECT, "seq": offset + 1}));
-        let mut many = first.clone();
-        (many["batch"], many["max_bytes"]) = (count.into(), BATCH_BYTES.into());
-        let with_subject = |message: &Message| {
-            Some((message.headers.as_ref()?.get_last(NATS_SUBJECT)?.to_string(), stored(message)?))
+    /// Reads by offset, which unlike asking for a subject's last message loads no old block from disk.
+    async fn scan(&self, shard: u8, offset: Offset, count: u64) -> Result<Vec<(RoomCode, Stored)>> {
+        let messages = self.api.scan(&log_stream(shard), EVERY_SUBJECT, offset, count).await?;
+        let with_room = |(subject, stored): WithSubject| {
+            Some((subject.rsplit('.').next()?.parse().ok()?, stored))
         };
-        let mut found =
-            Vec::from_iter(self.api.batch(&stream, &many).await?.iter().filter_map(with_subject));
-        if found.is_empty() {
-            // The replica is behind, or the messages have been deleted.
-            found.extend(self.api.get(&stream, &first).await?);
-        }
-        let room_in = |subject: &str| subject.rsplit('.').next()?.parse().ok();
-        Ok(found
-            .into_iter()
-            .filter_map(|(subject, stored)| Some((room_in(&subject)?, stored)))
-            .collect())
+        Ok(messages.into_iter().filter_map(with_room).collect())
     }
 
     async fn send_receipts(&self, receipts: Bytes) {
         if self.is_connected() {
-            let _ = in_time(self.api.client.publish(RECEIPTS, receipts)).await;
+            let _ = with_timeout(self.api.client.publish(APPEND_NOTICES_SUBJECT, receipts)).await;
         }
     }
 
-    async fn receipts(&self) -> anyhow::Result<BoxStream<'static, Bytes>> {
-        Ok(in_time(self.api.client.subscribe(RECEIPTS))
-            .await??
-            .map(|message| message.payload)
-            .boxed())
+    async fn receipts(&self) -> Result<BoxStream<'static, Bytes>> {
+        let messages = with_timeout(self.api.client.subscribe(APPEND_NOTICES_SUBJECT)).await??;
+        Ok(messages.map(|message| message.payload).boxed())
     }
 
-    async fn feed(&self, room: RoomCode) -> anyhow::Result<BoxStream<'static, Stored>> {
-        let messages = in_time(self.api.client.subscribe(feed_subject(room))).await??;
+    async fn feed(&self, room: RoomCode) -> Result<BoxStream<'static, Stored>> {
+        let messages = with_timeout(self.api.client.subscribe(feed_subject(room))).await??;
         Ok(messages.filter_map(|message| ready(stored(&message))).boxed())
     }
 
-    async fn uptime(&self) -> anyhow::Result<Option<Stored>> {
+    async fn uptime(&self) -> Result<Option<Stored>> {
         self.api.last(UPTIME_STREAM, UPTIME_SUBJECT).await
     }
 
@@ -220,11 +187,11 @@ impl Broker for NatsBroker {
         self.api.append(UPTIME_SUBJECT.into(), expected, payload).await
     }
 
-    async fn purge(&self, room: RoomCode, through: Offset) -> anyhow::Result<()> {
+    async fn purge(&self, room: RoomCode, through: Offset) -> Result<()> {
         self.api.purge(&log_stream(room.shard()), &log_subject(room), Some(through)).await
     }
 
-    async fn erase(&self, room: RoomCode, offset: Offset) -> anyhow::Result<()> {
+    async fn erase(&self, room: RoomCode, offset: Offset) -> Result<()> {
         self.api.remove(&log_stream(room.shard()), offset, true).await
     }
 
@@ -237,41 +204,33 @@ impl Broker for NatsBroker {
         self.api.append(note_subject(key), expected, payload).await
     }
 
-    async fn note(&self, key: &str) -> anyhow::Result<Option<Stored>> {
+    async fn note(&self, key: &str) -> Result<Option<Stored>> {
         self.api.last(NOTES_STREAM, &note_subject(key)).await
     }
 
-    async fn next_note(
-        &self,
-        filter: &str,
-        offset: Offset,
-    ) -> anyhow::Result<Option<(String, Stored)>> {
-        let query = json!({"next_by_subj": note_subject(filter), "seq": offset + 1});
-        let found = self.api.get(NOTES_STREAM, &query).await?;
+    async fn next_note(&self, filter: &str, offset: Offset) -> Result<Option<(String, Stored)>> {
+        let found = self.api.next(NOTES_STREAM, &note_subject(filter), offset).await?;
         Ok(found.map(|(subject, note)| (subject.replacen(NOTES_PREFIX, "", 1), note)))
     }
 
-    async fn purge_notes(&self, filter: &str, through: Option<Offset>) -> anyhow::Result<()> {
+    async fn purge_notes(&self, filter: &str, through: Option<Offset>) -> Result<()> {
         self.api.purge(NOTES_STREAM, &note_subject(filter), through).await
     }
 
-    async fn erase_note(&self, offset: Offset) -> anyhow::Result<()> {
+    async fn erase_note(&self, offset: Offset) -> Result<()> {
         self.api.remove(NOTES_STREAM, offset, true).await
     }
 
-    async fn size(&self) -> anyhow::Result<u64> {
-        let streams = self
-            .layout()
-            .all_shards()
-            .map(log_stream)
-            .chain([LEDGER_STREAM, NOTES_STREAM].map(String::from));
-        let size = async |stream: String| self.count(&stream, "bytes").await;
+    async fn size(&self) -> Result<u64> {
+        let shards = self.layout().all_shards().map(log_stream);
+        let streams = shards.chain([LEDGER_STREAM, NOTES_STREAM].map(String::from));
+        let size = async |stream: String| self.stream_stat(&stream, "bytes").await;
         Ok(try_join_all(streams.map(size)).await?.into_iter().sum())
     }
 
-    /// NATS shows a client its account's limits, but not a server's limit or disk. An account has one
-    /// limit, or one for each number of replicas.
-    async fn space(&self) -> anyhow::Result<Option<Space>> {
+    /// Reads the account's limits, since NATS does not reveal a server's limit or disk to clients. An
+    /// account has either one limit, or one for each replica count.
+    async fn space(&self) -> Result<Option<Space>> {
         let account: Value = self.api.call("INFO", &json!({})).await?;
         let tiers = account["tiers"].as_object().into_iter().flat_map(|tiers| tiers.values());
         let limited = tiers.chain([&account]).filter_map(|tier| {
@@ -281,12 +240,12 @@ impl Broker for NatsBroker {
         Ok(limited.min_by_key(|space| space.free))
     }
 
-    async fn check(&self) -> anyhow::Result<()> {
+    async fn check(&self) -> Result<()> {
         self.api.check_connected()?;
         check_server(&self.api.client.server_info())?;
-        self.reach_leaders().await?;
-        // The layout that is known will do until the next check.
-        let _ = self.refresh_layout(LAYOUT_LIFETIME).await;
+        self.ping_leaders().await?;
+        // If this fails, the cached layout serves until the next check.
+        let _ = self.refresh_layout(LAYOUT_MAX_AGE).await;
         Ok(())
     }
 

@@ -1,28 +1,33 @@
-//! Connects to NATS, and refuses servers that would not keep our promises.
+//! Connects to NATS, and refuses servers that are too old or misconfigured to store games safely.
 
+use std::iter::repeat;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use async_nats::{
-    ConnectErrorKind, ConnectOptions, ReconnectToServer, Server, ServerAddr, ServerInfo,
+    ConnectError, ConnectErrorKind, ConnectOptions, ReconnectToServer, Server, ServerAddr,
+    ServerInfo,
 };
+use backon::Retryable;
 use futures::future::{join_all, ready};
 use percent_encoding::percent_decode_str;
-use tokio::time::{Instant, sleep};
+use tokio::time::Instant;
 
 use super::api::{Api, TIMEOUT};
 use crate::settings::config::{NatsOptions, NatsServers};
 
-/// Fixes to conditional appends go up to this version. On 2.9.10 two racing ones can both succeed.
-const OLDEST_SOUND: [u32; 3] = [2, 12, 5];
-const QUICK_TO_RESUME: [u32; 2] = [2, 15];
-/// The largest entry is a full batch, and then a start position with 64 clocks in each event.
-const LEAST_PAYLOAD: usize = 512 * 1024;
+/// The oldest version with all the fixes to conditional appends. On 2.9.10 two racing ones can both
+/// succeed.
+const MIN_VERSION: [u32; 3] = [2, 12, 5];
+/// The oldest version that can resume a room without reading much of its stream.
+const RECOMMENDED_VERSION: [u32; 2] = [2, 15];
+/// The `max_payload` that our largest entry needs: a full batch, then a start position with 64 clocks.
+const MIN_MAX_PAYLOAD: usize = 512 * 1024;
 /// How long start-up waits for a first server, which may be starting too.
-const START_PATIENCE: Duration = Duration::from_secs(10);
+const START_TIMEOUT: Duration = Duration::from_secs(10);
 const RECONNECT_PAUSE: Duration = Duration::from_millis(100);
-/// Messages that wait for one subscriber. A room whose feed overflows catches up by reading.
+/// How many messages can queue for one subscriber. A room that loses some catches up by reading.
 const SUBSCRIPTION_CAPACITY: usize = 2048;
 
 pub(crate) async fn connect(servers: &NatsServers, flags: &NatsOptions) -> anyhow::Result<Api> {
@@ -31,38 +36,35 @@ pub(crate) async fn connect(servers: &NatsServers, flags: &NatsOptions) -> anyho
          percent-encode punctuation",
     )?;
     let login = given.iter().find(|address| address.has_user_pass());
-    // Only these reach the client and our messages, so neither can show a password.
+    // Only addresses without credentials go to the client and into messages, so no password can leak.
     let bare = given.iter().map(without_login).collect::<anyhow::Result<Vec<_>>>()?;
     let names = bare.iter().map(ServerAddr::as_url_str).collect::<Vec<_>>().join(", ");
 
-    // One `tls://` speaks for all, also when a server is tried by itself below.
+    // One `tls://` address requires TLS for all of them, including in the per-server checks below.
     let needs_tls = given.iter().any(ServerAddr::tls_required)
         || flags.nats_ca.is_some()
         || flags.nats_cert.is_some();
-    let options = || options(login, needs_tls, flags);
+    let options = options(login, needs_tls, flags).await?;
 
-    let deadline = Instant::now() + START_PATIENCE;
-    let client = loop {
-        let error = match options().await?.connect(&bare).await {
-            Ok(client) => break client,
-            Err(error) => error,
-        };
-        let may_pass = matches!(
-            error.kind(),
-            ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns
-        );
-        ensure!(may_pass && Instant::now() < deadline, "cannot connect to {names}: {error}");
-        sleep(RECONNECT_PAUSE).await;
+    let deadline = Instant::now() + START_TIMEOUT;
+    let may_retry = |error: &ConnectError| {
+        use ConnectErrorKind::{Dns, Io, TimedOut};
+        matches!(error.kind(), Io | TimedOut | Dns) && Instant::now() < deadline
     };
+    let client = (|| options.clone().connect(&bare))
+        .retry(repeat(RECONNECT_PAUSE))
+        .when(may_retry)
+        .await
+        .map_err(|error| anyhow!("cannot connect to {names}: {error}"))?;
 
     check_server(&client.server_info())?;
-    // Any of them may come to lead a stream, so each that is listed and up is checked.
+    // Any server may become a stream's leader, so check each listed server that is up.
     let checks = bare.iter().map(async |address| {
-        let Ok(one) = options().await?.connect(address).await else { return Ok(()) };
+        let Ok(one) = options.clone().connect(address).await else { return Ok(()) };
         check_server(&one.server_info()).with_context(|| address.as_url_str().to_owned())
     });
     join_all(checks).await.into_iter().collect::<anyhow::Result<()>>()?;
-    if version(&client.server_info()).lt(QUICK_TO_RESUME) {
+    if version(&client.server_info()).lt(RECOMMENDED_VERSION) {
         tracing::warn!(
             "nats-server before 2.15 can read half a stream to resume one room; upgrade it"
         );
@@ -70,8 +72,8 @@ pub(crate) async fn connect(servers: &NatsServers, flags: &NatsOptions) -> anyho
     Api::new(client).await
 }
 
-/// Stray punctuation in a password makes part of it look like a host, a path or a second address,
-/// which messages would show. So nothing may be left over, and the parser's own error is dropped.
+/// Parses an address strictly, and drops the parser's error. Unescaped punctuation can make part of a
+/// password look like a host or a path, which error messages would then show.
 fn parse(text: &str) -> Option<ServerAddr> {
     let (_, authority) = text.trim().trim_end_matches('/').split_once("://")?;
     text.trim().parse().ok().filter(|_| !authority.contains(['/', '?', '#']))
@@ -89,7 +91,7 @@ async fn options(
     needs_tls: bool,
     flags: &NatsOptions,
 ) -> anyhow::Result<ConnectOptions> {
-    // Each node starts somewhere else, so that they do not all move to one server.
+    // Start at a random server, so that the nodes do not all reconnect to the same one.
     let turn = AtomicUsize::new(rand::random::<u16>().into());
     let mut options = ConnectOptions::new()
         .name("inarow")
@@ -98,7 +100,7 @@ async fn options(
         .ping_interval(Duration::from_secs(1))
         .connection_timeout(2 * TIMEOUT)
         .subscription_capacity(SUBSCRIPTION_CAPACITY)
-        .reconnect_to_server_callback(move |servers, _| ready(next_in_turn(&servers, &turn)))
+        .reconnect_to_server_callback(move |servers, _| ready(next_server(&servers, &turn)))
         .reconnect_delay_callback(|attempts| RECONNECT_PAUSE * u32::from(attempts > 1));
     let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
     options = match login.map(|address| (address.username(), address.password())) {
@@ -119,16 +121,17 @@ async fn options(
     Ok(options)
 }
 
-/// The server to reconnect to. Left to itself the client prefers those that never refused it, and
-/// so would keep returning to one that is cut off from its cluster.
+/// Picks the server to reconnect to, round robin. By default the client prefers servers that never
+/// refused it, and so would keep returning to one that is cut off from its cluster.
 ///
-/// Servers advertise addresses that a node may not reach, and each try at one can take seconds. So if
-/// several were given, the others are tried only once all of those have failed.
-fn next_in_turn(servers: &[Server], turn: &AtomicUsize) -> Option<ReconnectToServer> {
+/// Addresses that the servers advertise may be unreachable, and each attempt can take seconds. So if
+/// the operator listed several servers, advertised ones are tried only after all of those have failed.
+fn next_server(servers: &[Server], turn: &AtomicUsize) -> Option<ReconnectToServer> {
     servers.iter().any(|server| server.did_connect).then(|| {
         let given = Vec::from_iter(servers.iter().filter(|server| !server.is_discovered));
-        let will_do = given.len() > 1 && given.iter().any(|server| server.failed_attempts == 0);
-        let servers = if will_do { given } else { Vec::from_iter(servers) };
+        let prefers_given =
+            given.len() > 1 && given.iter().any(|server| server.failed_attempts == 0);
+        let servers = if prefers_given { given } else { Vec::from_iter(servers) };
         let next = servers[turn.fetch_add(1, Ordering::Relaxed) % servers.len()];
         ReconnectToServer { addr: next.addr.clone(), delay: None }
     })
@@ -139,17 +142,17 @@ fn version(info: &ServerInfo) -> impl Iterator<Item = u32> {
 }
 
 pub(super) fn check_server(info: &ServerInfo) -> anyhow::Result<()> {
-    let [major, minor, patch] = OLDEST_SOUND;
+    let [major, minor, patch] = MIN_VERSION;
     ensure!(
-        version(info).ge(OLDEST_SOUND),
+        version(info).ge(MIN_VERSION),
         "nats-server {} is too old: before {major}.{minor}.{patch}, it may accept two different \
          moves for one place in a game",
         info.version
     );
     ensure!(info.jetstream, "this nats-server does not have JetStream enabled; start it with -js");
     ensure!(
-        info.max_payload >= LEAST_PAYLOAD,
-        "this nats-server's max_payload is {} bytes, and an entry can take {LEAST_PAYLOAD}",
+        info.max_payload >= MIN_MAX_PAYLOAD,
+        "this nats-server's max_payload is {} bytes, and an entry can take {MIN_MAX_PAYLOAD}",
         info.max_payload
     );
     Ok(())
@@ -173,7 +176,7 @@ mod tests {
         };
         let tried = |servers: &[Server]| {
             let turn = AtomicUsize::new(0);
-            [(); 3].map(|()| next_in_turn(servers, &turn).unwrap().addr.port())
+            [(); 3].map(|()| next_server(servers, &turn).unwrap().addr.port())
         };
         assert_eq!(tried(&[server(1, 1), server(2, 0), server(3, 0)]), [1, 2, 1]);
         assert_eq!(tried(&[server(1, 1), server(2, 1), server(3, 0)]), [1, 2, 3]);
@@ -182,17 +185,17 @@ mod tests {
 
     #[test]
     fn versions_are_compared_as_numbers() {
-        let is_sound = |version: &str| {
+        let is_accepted = |version: &str| {
             let version = version.to_owned();
             check_server(&ServerInfo {
                 version,
                 jetstream: true,
-                max_payload: LEAST_PAYLOAD,
+                max_payload: MIN_MAX_PAYLOAD,
                 ..ServerInfo::default()
             })
             .is_ok()
         };
-        assert_eq!(["2.9.10", "2.12.4", "1.99.9", ""].map(is_sound), [false; 4]);
-        assert_eq!(["2.12.5", "2.12.10", "2.15.1-beta", "3.0.0"].map(is_sound), [true; 4]);
+        assert_eq!(["2.9.10", "2.12.4", "1.99.9", ""].map(is_accepted), [false; 4]);
+        assert_eq!(["2.12.5", "2.12.10", "2.15.1-beta", "3.0.0"].map(is_accepted), [true; 4]);
     }
 }

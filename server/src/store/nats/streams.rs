@@ -1,16 +1,18 @@
 //! The streams that we keep in JetStream: their names, their settings, and creating them.
 
+use std::iter::repeat;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use backon::Retryable;
 use humantime::format_duration;
 use inarow_protocol::RoomCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::time::{Instant, sleep};
+use tokio::time::Instant;
 
-use super::api::{Api, MISCONFIGURED, NO_STREAM, code_of};
+use super::api::{Api, MISCONFIGURED, NO_STREAM, error_code};
 use crate::store::Retention;
 
 pub(super) const LEDGER_STREAM: &str = "INAROW_LEDGER";
@@ -20,14 +22,15 @@ pub(super) const NOTES_STREAM: &str = "INAROW_NOTES";
 pub(super) const NOTES_PREFIX: &str = "inarow.note.";
 pub(super) const UPTIME_STREAM: &str = "INAROW_UPTIME";
 pub(super) const UPTIME_SUBJECT: &str = "inarow.uptime";
-/// Where a shard's metadata holds `--retention`.
+/// The key under which a shard's metadata holds `--retention`.
 const RETENTION_KEY: &str = "inarow.retention";
-/// Earlier releases had NATS delete messages by age: this long after the retention, whose default follows.
+/// Earlier releases set each stream's `max_age` to the retention plus this margin.
 const OLD_AGE_MARGIN: Duration = Duration::from_mins(10);
-const OLD_DEFAULT: Duration = Duration::from_hours(7 * 24);
+/// The default retention of earlier releases, which now means for ever.
+const OLD_DEFAULT_RETENTION: Duration = Duration::from_hours(7 * 24);
 /// How long start-up waits for a new NATS cluster to choose its leaders.
-const START_PATIENCE: Duration = Duration::from_secs(30);
-const START_PAUSE: Duration = Duration::from_millis(200);
+const START_TIMEOUT: Duration = Duration::from_secs(30);
+const RETRY_DELAY: Duration = Duration::from_millis(200);
 
 pub(super) fn log_stream(shard: u8) -> String {
     format!("INAROW_LOG_{shard}")
@@ -57,7 +60,7 @@ struct Info {
 async fn settings(api: &Api, stream: &str) -> anyhow::Result<Option<Value>> {
     match api.call(&format!("STREAM.INFO.{stream}"), &json!({})).await {
         Ok(Info { config }) => Ok(Some(config)),
-        Err(error) if code_of(&error) == Some(NO_STREAM) => Ok(None),
+        Err(error) if error_code(&error) == Some(NO_STREAM) => Ok(None),
         Err(error) => Err(error),
     }
 }
@@ -66,14 +69,16 @@ async fn settings(api: &Api, stream: &str) -> anyhow::Result<Option<Value>> {
 fn retention_in(config: &Value) -> Retention {
     let max_age = config["max_age"].as_u64().filter(|nanos| *nanos > 0).map(Duration::from_nanos);
     Retention(match max_age {
-        Some(age) => Some(age.saturating_sub(OLD_AGE_MARGIN)).filter(|kept| *kept != OLD_DEFAULT),
+        Some(age) => {
+            Some(age.saturating_sub(OLD_AGE_MARGIN)).filter(|kept| *kept != OLD_DEFAULT_RETENTION)
+        }
         None => config["metadata"][RETENTION_KEY]
             .as_str()
             .and_then(|text| humantime::parse_duration(text).ok()),
     })
 }
 
-/// What the streams are like now. Another node may have changed that since this one started.
+/// The streams' current configuration, which another node can change at any time.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub(super) shards: u8,
@@ -107,44 +112,39 @@ impl Layout {
     }
 }
 
-/// To JetStream, an age of 0 is no limit.
-fn for_ever(config: &mut Value) {
+/// In JetStream, a `max_age` of 0 means no limit.
+fn remove_max_age(config: &mut Value) {
     config["max_age"] = 0.into();
 }
 
-/// Whether to have a shard for rooms from SQLite.
+/// Whether to create shard 0, which holds rooms copied from SQLite.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Imports {
     IfPresent,
     Needed,
 }
 
-/// What a node's flags ask of the streams.
-pub(super) struct Wanted {
+/// The stream configuration that this node's flags ask for.
+pub(super) struct StreamOptions {
     pub(super) shards: u8,
     pub(super) imports: Imports,
     pub(super) replicas: u8,
     pub(super) retention: Option<Duration>,
 }
 
-impl Wanted {
-    /// Creates the streams that are missing. Nodes that do this at once ask for the same thing.
-    pub(super) async fn provide(&self, api: &Api) -> anyhow::Result<Layout> {
-        let deadline = Instant::now() + START_PATIENCE;
-        loop {
-            match self.try_provide(api).await {
-                Err(error)
-                    if !code_of(&error).is_some_and(|code| MISCONFIGURED.contains(&code))
-                        && Instant::now() < deadline =>
-                {
-                    sleep(START_PAUSE).await
-                }
-                outcome => return outcome.context("cannot set up the streams"),
-            }
-        }
+impl StreamOptions {
+    /// Creates or updates the streams. Several nodes can safely do this at once.
+    pub(super) async fn set_up(&self, api: &Api) -> anyhow::Result<Layout> {
+        let deadline = Instant::now() + START_TIMEOUT;
+        let may_retry = |error: &anyhow::Error| {
+            !error_code(error).is_some_and(|code| MISCONFIGURED.contains(&code))
+                && Instant::now() < deadline
+        };
+        let outcome = (|| self.try_set_up(api)).retry(repeat(RETRY_DELAY)).when(may_retry).await;
+        outcome.context("cannot set up the streams")
     }
 
-    async fn try_provide(&self, api: &Api) -> anyhow::Result<Layout> {
+    async fn try_set_up(&self, api: &Api) -> anyhow::Result<Layout> {
         let existing = match settings(api, &log_stream(1)).await? {
             Some(_) => Some(Layout::read(api).await?),
             None => None,
@@ -152,9 +152,8 @@ impl Wanted {
         let retention = Retention(self.retention.or(existing.and_then(|it| it.retention.0)));
         let has_imports =
             self.imports == Imports::Needed || existing.is_some_and(|it| it.has_imports);
-        for shard in
-            u8::from(!has_imports)..=self.shards.max(existing.map_or(0, |layout| layout.shards))
-        {
+        let shards = self.shards.max(existing.map_or(0, |layout| layout.shards));
+        for shard in (Layout { shards, has_imports, retention }).all_shards() {
             let all = format!("inarow.log.{shard}.>");
             let config = json!({
                 "subjects": [all],
@@ -163,37 +162,39 @@ impl Wanted {
                 // If an operator bounds the stream's size, new moves are refused, not old ones lost.
                 "discard": "new",
             });
-            let note_retention = |config: &mut Value| {
-                for_ever(config);
+            let store_retention = |config: &mut Value| {
+                remove_max_age(config);
                 if let Some(kept) = retention.0 {
                     config["metadata"][RETENTION_KEY] = format_duration(kept).to_string().into();
                 }
             };
-            self.ensure(api, &log_stream(shard), config, note_retention).await?;
+            self.create_or_update(api, &log_stream(shard), config, store_retention).await?;
         }
         let config = json!({"subjects": [match_subject("*")], "max_msgs_per_subject": 1});
         let nanos = retention.unplayed().as_nanos() as u64;
-        self.ensure(api, MATCH_STREAM, config, |config| config["max_age"] = nanos.into()).await?;
+        self.create_or_update(api, MATCH_STREAM, config, |config| config["max_age"] = nanos.into())
+            .await?;
         let config = json!({"subjects": [note_subject(">")], "discard": "new"});
-        self.ensure(api, NOTES_STREAM, config, for_ever).await?;
+        self.create_or_update(api, NOTES_STREAM, config, remove_max_age).await?;
         let config = json!({"subjects": [UPTIME_SUBJECT], "max_msgs_per_subject": 1});
-        self.ensure(api, UPTIME_STREAM, config, for_ever).await?;
+        self.create_or_update(api, UPTIME_STREAM, config, remove_max_age).await?;
         let config = json!({"subjects": [format!("{LEDGER_PREFIX}>")], "allow_direct": true, "discard": "new"});
-        self.ensure(api, LEDGER_STREAM, config, for_ever).await?;
+        self.create_or_update(api, LEDGER_STREAM, config, remove_max_age).await?;
         let kept = retention.0.map_or("ever".into(), |kept| format_duration(kept).to_string());
         tracing::info!("the cluster keeps played rooms for {kept}");
         Layout::read(api).await
     }
 
-    /// Creates a stream from `new`, or takes the one that exists, and has `adjust` change its settings.
-    async fn ensure(
+    /// Creates the stream from `new` if it is missing, and applies `adjust` to its settings either way.
+    async fn create_or_update(
         &self,
         api: &Api,
         name: &str,
         mut new: Value,
         adjust: impl Fn(&mut Value),
     ) -> anyhow::Result<()> {
-        (new["name"], new["num_replicas"]) = (name.into(), self.replicas.into());
+        new["name"] = name.into();
+        new["num_replicas"] = self.replicas.into();
         let existing = settings(api, name).await?;
         let verb = if existing.is_some() { "UPDATE" } else { "CREATE" };
         let mut config = existing.clone().unwrap_or(new);
@@ -201,7 +202,7 @@ impl Wanted {
         if existing.as_ref() == Some(&config) {
             return Ok(());
         }
-        // A window longer than the age would be refused, and with 0 NATS picks one that fits.
+        // NATS refuses a window longer than `max_age`. With 0 it picks a valid one.
         config["duplicate_window"] = 0.into();
         let Info { config } = api.call(&format!("STREAM.{verb}.{name}"), &config).await?;
         ensure!(config["storage"] == "file", "stream {name} is not kept on disk");

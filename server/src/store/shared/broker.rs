@@ -1,4 +1,4 @@
-//! What a shared log needs from the system that replicates it, and how little it may trust it.
+//! What the shared log needs from a message broker such as NATS, and which guarantees it cannot assume.
 
 use async_trait::async_trait;
 use bytes::Bytes;
@@ -7,7 +7,7 @@ use inarow_protocol::RoomCode;
 
 use crate::store::{Retention, Space};
 
-/// A message's number in a shard, which many rooms share. A room's offsets rise, with gaps; 0 is before all.
+/// A message's sequence number in its shard. Rooms share a shard, so one room's offsets have gaps.
 pub(crate) type Offset = u64;
 
 #[derive(Clone)]
@@ -19,21 +19,21 @@ pub(crate) struct Stored {
 /// Why one attempt to append was not acknowledged.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Rejection {
-    /// This attempt stored nothing, because another message follows the expected one, or is about to.
+    /// Nothing was stored, because another message follows the expected one, or is about to.
     #[error("another writer came first")]
     Mismatch,
-    /// This attempt stored nothing.
+    /// Nothing was stored.
     #[error("{0:#}")]
     NotStored(anyhow::Error),
-    /// This attempt stored nothing, because the store has no space.
+    /// Nothing was stored, because the store is full.
     #[error("{0:#}")]
     Full(anyhow::Error),
-    /// This attempt may have been stored, or may be yet.
+    /// The message may have been stored, or may still be.
     #[error("{0:#}")]
     Unknown(anyhow::Error),
 }
 
-/// Every call gives up within a second or two.
+/// A replicated message store. Every call times out within a second or two.
 #[async_trait]
 pub(crate) trait Broker: Send + Sync {
     /// Stores `payload` only if the room's last message is at `expected`.
@@ -44,20 +44,20 @@ pub(crate) trait Broker: Send + Sync {
         payload: Bytes,
     ) -> Result<Offset, Rejection>;
 
-    /// The room's last message. It is out of date only while a leader is being replaced.
+    /// The room's last message, from the leader. It can be stale only during a change of leader.
     async fn last(&self, room: RoomCode) -> anyhow::Result<Option<Stored>>;
 
-    /// Some of the room's messages after `offset`, in order and with none skipped. A replica
-    /// answers, so the newest are often missing.
+    /// The room's next messages after `offset`, in order and without gaps. A replica answers, so the
+    /// newest are often missing.
     async fn after(&self, room: RoomCode, offset: Offset) -> anyhow::Result<Vec<Stored>>;
 
     fn shards(&self) -> Vec<u8>;
 
-    /// The last offset that a shard has given out, or an earlier one while it has no leader.
+    /// A shard's latest offset. It can be stale while the shard has no leader.
     async fn end(&self, shard: u8) -> anyhow::Result<Offset>;
 
-    /// Up to `count` of a shard's messages after `offset`, in order and with none skipped. There are
-    /// none only if the shard has none, or while a leader is being replaced.
+    /// Up to `count` of a shard's messages after `offset`, in order and without gaps. Empty only if
+    /// there are none, or during a change of leader.
     async fn scan(
         &self,
         shard: u8,
@@ -65,28 +65,28 @@ pub(crate) trait Broker: Send + Sync {
         count: u64,
     ) -> anyhow::Result<Vec<(RoomCode, Stored)>>;
 
-    /// Sends receipts to every node. They may be lost.
+    /// Tells every node which rooms this node has appended to, and at which offsets. Delivery may fail.
     async fn send_receipts(&self, receipts: Bytes);
 
     async fn receipts(&self) -> anyhow::Result<BoxStream<'static, Bytes>>;
 
-    /// The room's messages as they are stored. Any of them may be lost.
+    /// Subscribes to the room's new messages. Any of them may be lost.
     async fn feed(&self, room: RoomCode) -> anyhow::Result<BoxStream<'static, Stored>>;
 
     /// The one message that holds the cluster's uptime, if any node has stored it.
     async fn uptime(&self) -> anyhow::Result<Option<Stored>>;
 
-    /// Replaces that message, only if it is at `expected`.
+    /// Replaces the uptime message, only if its offset is `expected`.
     async fn store_uptime(&self, expected: Offset, payload: Bytes) -> Result<Offset, Rejection>;
 
     /// Removes a room's messages up to `through`, and may leave their bytes in the files.
     async fn purge(&self, room: RoomCode, through: Offset) -> anyhow::Result<()>;
 
-    /// Removes one of a room's messages if it is there, and overwrites it. That is costly.
+    /// Removes one of a room's messages if it exists, and overwrites its bytes, which is expensive.
     async fn erase(&self, room: RoomCode, offset: Offset) -> anyhow::Result<()>;
 
-    /// Stores a *note*, which is a message beside the shards, only if its key's last is at `expected`.
-    /// A key is words joined by dots.
+    /// Stores a note, which is a keyed message of the log's own bookkeeping, kept outside the shards.
+    /// Succeeds only if the key's last note is at `expected`. A key is words joined by dots.
     async fn add_note(
         &self,
         key: &str,
@@ -105,25 +105,25 @@ pub(crate) trait Broker: Send + Sync {
         offset: Offset,
     ) -> anyhow::Result<Option<(String, Stored)>>;
 
-    /// As [`Broker::purge`], for the notes that match `filter`: all, or those up to `through`.
+    /// Like [`Broker::purge`], for the notes that match `filter`: all, or those up to `through`.
     async fn purge_notes(&self, filter: &str, through: Option<Offset>) -> anyhow::Result<()>;
 
-    /// As [`Broker::erase`], for a note.
+    /// Like [`Broker::erase`], for a note.
     async fn erase_note(&self, offset: Offset) -> anyhow::Result<()>;
 
     /// The bytes in one copy of everything that the cluster keeps.
     async fn size(&self) -> anyhow::Result<u64>;
 
-    /// `None` if it has no limit that we can see.
+    /// The free and total space, or `None` if the broker reports no limit.
     async fn space(&self) -> anyhow::Result<Option<Space>>;
 
-    /// Succeeds if appends should.
+    /// A health check, which succeeds if appends are expected to.
     async fn check(&self) -> anyhow::Result<()>;
 
-    /// Whether there is a connection, as there is during an election.
+    /// Whether the connection to the broker is up. It stays up during an election.
     fn is_connected(&self) -> bool;
 
-    /// What the cluster was last given.
+    /// The retention that is stored in the cluster's settings.
     fn retention(&self) -> Retention;
 
     fn new_code(&self) -> RoomCode;

@@ -9,50 +9,45 @@ use bytes::Bytes;
 use futures::{StreamExt, TryStreamExt, stream};
 use inarow_protocol::{RoomCode, Seq};
 
-use super::lane::Lane;
+use super::call_limiter::CallLimiter;
 use super::message::{self, Message, is_tombstone};
 use super::rewriting::missing_after;
 use super::{Offset, Shared};
-use crate::store::{Deleted, Lines};
+use crate::store::{Deleted, Lines, ReplicaBehind};
 
 pub(super) struct Cursor {
     shared: Arc<Shared>,
     room: RoomCode,
-    /// The events up to this one are not wanted.
+    /// Only events after this one are returned.
     after: Seq,
     /// The last event that was read, and the offset of the last message.
     reached: (Seq, Offset),
     end: Seq,
-    /// The entry that ends there, if the leader was asked for it.
+    /// The entry that ends at `end`, if it has already been fetched from the leader.
     head: Option<Message>,
-    /// Messages that wait while the replacements before them are read.
+    /// Messages that are fetched but not yet returned, because a rewritten entry comes before them.
     fetched: VecDeque<Message>,
 }
 
 impl Shared {
-    /// Only a room that is in memory reads on from an event, and its players may be waiting.
-    fn lane_for(&self, after: Seq) -> &Lane {
+    /// A read from mid-log is for a loaded room whose players may be waiting, so it counts as a move.
+    fn limiter_for(&self, after: Seq) -> &CallLimiter {
         if after == Seq(0) { &self.loads } else { &self.moves }
     }
 }
 
 impl Cursor {
-    /// Reads up to what the leader says is the last entry.
+    /// Reads from `after` up to the room's last entry, as the leader reports it.
     pub(super) async fn start(
         shared: Arc<Shared>,
         room: RoomCode,
         after: Seq,
     ) -> anyhow::Result<Lines> {
-        let Some(head) =
-            shared.persist(shared.lane_for(after), || shared.broker.last(room)).await?
-        else {
-            return Ok(stream::empty().boxed());
-        };
-        let head = message::decode(head)?;
-        if head.header.deleted {
-            return Ok(stream::empty().boxed());
-        }
-        Ok(Self::lines(shared, room, after..head.header.last, Some(head)))
+        let last = shared.retry_in(shared.limiter_for(after), || shared.broker.last(room)).await?;
+        Ok(match last.map(message::decode).transpose()?.filter(|last| !last.header.deleted) {
+            Some(last) => Self::lines(shared, room, after..last.header.last, Some(last)),
+            None => stream::empty().boxed(),
+        })
     }
 
     pub(super) fn lines(
@@ -61,17 +56,17 @@ impl Cursor {
         Range { start: after, end }: Range<Seq>,
         head: Option<Message>,
     ) -> Lines {
-        let reached = shared.tracks.at_or_before(room, after);
+        let reached = shared.rooms.at_or_before(room, after);
         let start = Self { shared, room, after, reached, end, head, fetched: VecDeque::new() };
-        let chunks = stream::try_unfold(start, Self::step);
+        let chunks = stream::try_unfold(start, Self::next_chunks);
         chunks.map_ok(|lines| stream::iter(lines).map(Ok)).try_flatten().boxed()
     }
 
-    async fn step(mut self) -> anyhow::Result<Option<(Vec<Bytes>, Self)>> {
+    async fn next_chunks(mut self) -> anyhow::Result<Option<(Vec<Bytes>, Self)>> {
         if self.reached.0.max(self.after) >= self.end {
-            // If it is a spacer it has not been read, and yet the next append must name it.
+            // A final spacer is never read, but the next append must be conditional on its offset.
             if let Some(Message { offset, header, .. }) = &self.head {
-                self.shared.tracks.note(self.room, header, *offset);
+                self.shared.rooms.add_offset(self.room, header, *offset);
             }
             return Ok(None);
         }
@@ -82,7 +77,7 @@ impl Cursor {
         while let Some(message) = self.fetched.pop_front_if(|it| it.header.after == self.reached.0)
         {
             ensure!(!message.header.deleted, Deleted);
-            self.shared.tracks.note(self.room, &message.header, message.offset);
+            self.shared.rooms.add_offset(self.room, &message.header, message.offset);
             self.reached.1 = message.offset;
             chunks.push(self.take(message));
         }
@@ -101,7 +96,7 @@ impl Cursor {
         Ok(Some((chunks, self)))
     }
 
-    /// The wanted lines of the entry that comes next.
+    /// Advances past an entry, and returns those of its lines that come after `self.after`.
     fn take(&mut self, Message { header, lines, .. }: Message) -> Bytes {
         self.reached.0 = header.last;
         let unwanted = self.after.0.saturating_sub(header.after.0) as usize;
@@ -109,16 +104,17 @@ impl Cursor {
         lines.slice(skipped.map_or(0, |end| end + 1)..)
     }
 
-    /// At least one more entry. A replica that has none is behind, and is asked again.
+    /// Fetches at least one more entry. An empty answer means that the replica is behind, so it is
+    /// retried.
     async fn fetch(&self) -> anyhow::Result<Vec<Message>> {
-        let lane = match &self.head {
+        let limiter = match &self.head {
             Some(head) if head.header.after == self.reached.0 => return Ok(vec![head.clone()]),
-            Some(_) => self.shared.lane_for(self.after),
+            Some(_) => self.shared.limiter_for(self.after),
             None => &self.shared.loads,
         };
-        let later = self.shared.persist(lane, || async {
+        let later = self.shared.retry_in(limiter, || async {
             let later = self.shared.broker.after(self.room, self.reached.1).await?;
-            ensure!(!later.is_empty(), "the store's replicas are behind its leader");
+            ensure!(!later.is_empty(), ReplicaBehind);
             Ok(later)
         });
         Ok(later.await?.into_iter().map(message::decode).collect::<Result<_, _>>()?)

@@ -1,4 +1,4 @@
-//! An entry as the broker holds it: one line of JSON that describes it, and then its events.
+//! The format of an entry in the broker: a JSON header line, followed by the events.
 
 use bytes::Bytes;
 use inarow_protocol::{Seq, Timestamp};
@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::broker::{Offset, Stored};
 use crate::store::{Entry, Unusable};
 
-/// What a reader must understand. We write this one, and read all up to it. Fields that a reader can
-/// pass over need no new format.
+/// The format version that we write. We read all up to it. Adding an optional field needs no new
+/// version.
 const FORMAT: u32 = 5;
 /// Enough for any header line.
 const HEADER_BYTES: usize = 128;
@@ -16,16 +16,16 @@ const HEADER_BYTES: usize = 128;
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Header {
     format: u32,
-    /// Random, so that a writer can tell its own entry from an equal one of another's.
+    /// Random, so that a writer can tell its own entry from an identical one by another node.
     #[serde(with = "hex")]
     pub(super) id: [u8; 8],
     pub(super) after: Seq,
     pub(super) last: Seq,
     pub(super) at: Timestamp,
-    /// Whether a game has ever started in the room. Formats 1 to 4 do not say.
+    /// Whether a game has ever started in the room. Missing in formats 1 to 4.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) played: Option<bool>,
-    /// Marks a *tombstone*: a message with no events, which ends a deleted room until it is purged.
+    /// True for a tombstone: an empty message that marks the room as deleted until it is purged.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) deleted: bool,
 }
@@ -38,7 +38,7 @@ pub(super) struct Message {
 }
 
 impl Header {
-    pub(super) fn of(&Entry { after, last, at, played, .. }: &Entry) -> Self {
+    pub(super) fn for_entry(&Entry { after, last, at, played, .. }: &Entry) -> Self {
         Self { after, last, played: Some(played), deleted: false, ..Self::tombstone(at) }
     }
 
@@ -47,23 +47,23 @@ impl Header {
         Self { format: FORMAT, id: rand::random(), after, last, at, played: None, deleted: true }
     }
 
-    /// For a *spacer*: a message with no events, which follows this one so that this can be removed.
+    /// The header of a spacer: an empty message that is appended after this entry, so that this entry
+    /// is no longer the room's last and can be removed.
     pub(super) fn spacer(&self) -> Self {
         Self { format: FORMAT, id: rand::random(), after: self.last, ..*self }
     }
 
-    /// For other lines in place of this entry's.
+    /// The header for a rewritten version of this entry.
     pub(super) fn replacement(&self) -> Self {
         Self { format: FORMAT, ..*self }
     }
 
-    /// Whether the broker may have deleted the room's first entries by their age, as it did under the
-    /// releases that wrote formats 1 to 4.
+    /// Whether NATS may have deleted the room's first entries by age, as it did for formats 1 to 4.
     pub(super) fn may_have_aged_out(&self) -> bool {
         self.played.is_none()
     }
 
-    pub(super) fn seal(&self, lines: &[u8]) -> Bytes {
+    pub(super) fn encode(&self, lines: &[u8]) -> Bytes {
         let mut message = Vec::with_capacity(HEADER_BYTES + lines.len());
         serde_json::to_writer(&mut message, self).expect("a header is valid JSON");
         message.push(b'\n');
@@ -72,7 +72,7 @@ impl Header {
     }
 }
 
-/// A message's events, unchecked.
+/// Returns a message's events, without validating its header.
 pub(super) fn lines_of(payload: &Bytes) -> Bytes {
     payload.slice(memchr::memchr(b'\n', payload).map_or(0, |end| end + 1)..)
 }
@@ -90,7 +90,7 @@ pub(super) fn decode(Stored { offset, payload }: Stored) -> Result<Message, Unus
     let damaged = || Unusable::new(format_args!("message {offset} is damaged"));
     let end = memchr::memchr(b'\n', &payload).ok_or_else(damaged)?;
     let header = serde_json::from_slice::<Header>(&payload[..end]);
-    // A newer release may have changed everything else.
+    // If the header does not parse, read the version alone: a newer format may change everything else.
     let version = || serde_json::from_slice(&payload[..end]).map(|Version { format }| format);
     let format = header
         .as_ref()

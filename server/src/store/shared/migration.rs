@@ -1,4 +1,4 @@
-//! The note that `inarow migrate` leaves in a cluster.
+//! Records in the cluster which file `inarow migrate` is copying, and whether it has finished.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -9,15 +9,15 @@ const KEY: &str = "migration";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Migration {
-    /// Differs between files, and once a file has been used again.
+    /// Identifies the file. It changes if a server runs on the file again.
     pub(crate) fingerprint: String,
-    /// Until then the cluster holds only part of the file, and no node starts on it.
+    /// Until the copy is finished, nodes refuse to start on this cluster.
     pub(crate) is_finished: bool,
 }
 
 impl SharedLog {
     pub(crate) async fn migration(&self) -> Result<Option<Migration>> {
-        let note = self.shared.persist(&self.shared.loads, || self.shared.broker.note(KEY)).await?;
+        let note = self.shared.retry(|| self.shared.broker.note(KEY)).await?;
         Ok(note.map(|note| serde_json::from_slice(&note.payload)).transpose()?)
     }
 
@@ -28,6 +28,6 @@ impl SharedLog {
             broker.add_note(KEY, expected, payload.clone().into()).await?;
             Ok(())
         };
-        self.shared.persist(&self.shared.loads, replace).await
+        self.shared.retry(replace).await
     }
 }

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use inarow_protocol::Timestamp;
 
-/// Longer than an election. Every node sees the same one, and they must not all turn unready for it.
-const PATIENCE: Duration = Duration::from_secs(12);
-/// Longer than moving to another of the broker's servers.
-const PATIENCE_DISCONNECTED: Duration = Duration::from_secs(2);
+/// How long health checks may fail before this node turns unready. It is longer than a leader
+/// election, which would otherwise make every node unready at once.
+const FAILURE_TIMEOUT: Duration = Duration::from_secs(12);
+/// The same timeout while disconnected: long enough to reconnect to another of the broker's servers.
+const DISCONNECTED_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// A store that has no space counts as full for this long. A node finds out again sooner.
+/// How long the store counts as full after a write fails for lack of space. The next check comes sooner.
 const FULL_FOR: Duration = Duration::from_secs(2);
 
 pub(super) struct Readiness {
@@ -33,14 +34,19 @@ impl Readiness {
         now < self.full_until
     }
 
-    pub(super) fn note_full(&mut self, cause: &impl Display, now: Timestamp) {
+    pub(super) fn mark_full(&mut self, cause: &impl Display, now: Timestamp) {
         if !self.is_full(now) {
             tracing::error!("the store has no space: {cause}");
         }
         self.full_until = now + FULL_FOR;
     }
 
-    pub(super) fn note(&mut self, check: &anyhow::Result<()>, is_connected: bool, now: Timestamp) {
+    pub(super) fn record_check(
+        &mut self,
+        check: &anyhow::Result<()>,
+        is_connected: bool,
+        now: Timestamp,
+    ) {
         let Err(error) = check else {
             if self.first_failure.is_some() {
                 let lasted = now.since(self.last_success);
@@ -53,8 +59,8 @@ impl Readiness {
             tracing::warn!("the store does not answer: {error:#}");
         }
         let failing_for = now.since(*self.first_failure.get_or_insert(now));
-        let patience = if is_connected { PATIENCE } else { PATIENCE_DISCONNECTED };
-        if self.is_ready && failing_for >= patience {
+        let timeout = if is_connected { FAILURE_TIMEOUT } else { DISCONNECTED_TIMEOUT };
+        if self.is_ready && failing_for >= timeout {
             tracing::error!("refusing requests until the store answers: {error:#}");
             self.is_ready = false;
         }

@@ -1,4 +1,4 @@
-//! Copies a store as it is at one moment, without holding up a server that is using it.
+//! Takes a consistent copy of a store, without delaying a server that is using it.
 
 use std::path::{Path, is_separator};
 use std::time::SystemTime;
@@ -8,18 +8,18 @@ use rusqlite::backup::{Backup, StepResult};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use url::Url;
 
-use super::entries::is_damage;
 use super::lock::check_is_a_store;
-use super::open::{BUSY_TIMEOUT, explain};
-use super::verify::Damage;
+use super::open::explain;
+use super::verify::DamageReport;
 use crate::base::files::beside;
+use crate::base::sqlite::{BUSY_TIMEOUT, is_damage};
 
-/// What SQLite and the server add to a store's name, for the files that they keep beside it.
-const COMPANIONS: [&str; 6] = ["-wal", "-shm", "-journal", "-lock", "-index", "-index-wal"];
+/// The suffixes of the files that SQLite and the server keep beside a store.
+const SIDE_FILE_SUFFIXES: [&str; 6] = ["-wal", "-shm", "-journal", "-lock", "-index", "-index-wal"];
 
-/// Gives the copy's size, and what is damaged in it. The copy gets its name only once it is whole and on
-/// disk, and replaces nothing.
-pub(crate) fn back_up(store: &Path, copy: &Path) -> anyhow::Result<(u64, Damage)> {
+/// Returns the copy's size, and any damage found in it. The copy gets its final name only once it is
+/// complete and synced, and never replaces a file.
+pub(crate) fn back_up(store: &Path, copy: &Path) -> anyhow::Result<(u64, DamageReport)> {
     ensure!(store.exists(), "there is no such store");
     let store = store.canonicalize()?;
     ensure!(check_is_a_store(&store)? > 0, "the store is an empty file");
@@ -36,7 +36,7 @@ pub(crate) fn back_up(store: &Path, copy: &Path) -> anyhow::Result<(u64, Damage)
     let copy = folder.join(name);
     ensure!(copy.symlink_metadata().is_err(), "a file of the copy's name exists already");
     ensure!(
-        COMPANIONS.iter().all(|suffix| beside(&store, suffix) != copy),
+        SIDE_FILE_SUFFIXES.iter().all(|suffix| beside(&store, suffix) != copy),
         "the store needs that name for a file of its own"
     );
 
@@ -45,21 +45,21 @@ pub(crate) fn back_up(store: &Path, copy: &Path) -> anyhow::Result<(u64, Damage)
     let damage = write_copy(&store, partial.path()).map_err(explain)?;
     partial.as_file().sync_all()?;
     let file = partial.persist_noclobber(&copy).map_err(|failure| failure.error)?;
-    // The new name is on disk only once its directory is.
+    // The rename is durable only once the directory is synced.
     #[cfg(unix)]
     std::fs::File::open(folder)?.sync_all()?;
     Ok((file.metadata()?.len(), damage))
 }
 
-/// When the store was last changed, if it was closed cleanly and so is whole in its one file.
+/// The store's modification time, if it was closed cleanly, with no WAL or journal left.
 fn closed_since(store: &Path) -> Option<SystemTime> {
     let is_closed = ["-wal", "-journal"].iter().all(|suffix| !beside(store, suffix).exists());
     store.metadata().ok().filter(|_| is_closed)?.modified().ok()
 }
 
-fn write_copy(store: &Path, empty: &Path) -> anyhow::Result<Damage> {
-    // Even a reader leaves a WAL beside a closed store, and the server cannot use another user's. So
-    // such a store is read as a file that never changes, and afterwards we check that it has not.
+fn write_copy(store: &Path, empty: &Path) -> anyhow::Result<DamageReport> {
+    // Even a reader would create a WAL beside a closed store, and the server could not use one that
+    // another user owns. So a closed store is opened as immutable, and checked afterwards for changes.
     let closed = closed_since(store);
     let mut url =
         Url::from_file_path(store).map_err(|()| anyhow!("SQLite cannot open such a path"))?;
@@ -71,7 +71,9 @@ fn write_copy(store: &Path, empty: &Path) -> anyhow::Result<Damage> {
     db.busy_timeout(BUSY_TIMEOUT)?;
     let name = empty.to_str().context("the copy's path is not Unicode")?;
     let copied = match db.execute("VACUUM INTO ?", [name]) {
-        Err(error) if is_damage(&error) || is_constraint(&error) => copy_pages(&db, empty),
+        Err(error) if is_damage(&error) || is_constraint_violation(&error) => {
+            copy_pages(&db, empty)
+        }
         outcome => outcome.map(drop).map_err(Into::into),
     };
     ensure!(
@@ -79,20 +81,20 @@ fn write_copy(store: &Path, empty: &Path) -> anyhow::Result<Damage> {
         "a server has started meanwhile; try again"
     );
     copied?;
-    Ok(Damage::find(&Connection::open_with_flags(empty, OpenFlags::SQLITE_OPEN_READ_ONLY)?))
+    Ok(DamageReport::find(&Connection::open_with_flags(empty, OpenFlags::SQLITE_OPEN_READ_ONLY)?))
 }
 
 /// Damage can make two rows equal, or give a value the wrong type.
-fn is_constraint(error: &rusqlite::Error) -> bool {
+fn is_constraint_violation(error: &rusqlite::Error) -> bool {
     error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation)
 }
 
-/// Copies a store whose rows cannot all be read, damage and all.
+/// Copies a damaged store page by page, including the damage.
 fn copy_pages(db: &Connection, copy: &Path) -> anyhow::Result<()> {
     std::fs::write(copy, [])?;
     let mut copy = Connection::open(copy)?;
     let outcome = Backup::new(db, &mut copy)?.step(-1)?;
     ensure!(outcome == StepResult::Done, "it is locked by another program");
-    // As after `VACUUM INTO`, so that the copy is one file.
+    // Leave WAL mode, as `VACUUM INTO` does, so that the copy is a single file.
     Ok(copy.pragma_update(None, "journal_mode", "DELETE")?)
 }

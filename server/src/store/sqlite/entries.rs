@@ -1,21 +1,22 @@
-//! Finds entries for erasing and deleting, which must reach whatever damage has left. All of it blocks.
+//! Finds entries to erase or delete, even in a damaged file. Every function blocks.
 
 use bytes::Bytes;
 use inarow_protocol::RoomCode;
-use rusqlite::{Connection, ErrorCode, OptionalExtension, Result, Row};
+use rusqlite::{Connection, OptionalExtension, Result, Row};
 
-use super::link::Link;
+use super::entry_header::EntryHeader;
+use crate::base::sqlite::is_damage;
 use crate::store::CHUNK_BYTES;
 
-/// The most entries that one step reads or changes.
-pub(super) const STEP: usize = 500;
-/// How many ids one query looks through for a room whose chain is broken.
+/// The most entries that one batch reads or changes.
+pub(super) const BATCH_SIZE: usize = 500;
+/// How many ids one query searches when a room's chain is broken.
 const SEARCH_WIDTH: i64 = 64;
 
-/// An entry as it is stored, whether or not it is sound.
+/// An entry's row, which may be damaged.
 pub(super) struct StoredEntry {
     pub(super) id: i64,
-    pub(super) link: Link,
+    pub(super) header: EntryHeader,
     pub(super) checksum: i32,
     pub(super) lines: Bytes,
 }
@@ -25,24 +26,21 @@ impl StoredEntry {
 
     pub(super) fn from_row(row: &Row<'_>) -> Result<Self> {
         let lines = Bytes::copy_from_slice(row.get_ref(4)?.as_bytes()?);
-        Ok(Self { link: Link::from_row(row)?, checksum: row.get(3)?, lines, id: row.get(5)? })
+        Ok(Self {
+            header: EntryHeader::from_row(row)?,
+            checksum: row.get(3)?,
+            lines,
+            id: row.get(5)?,
+        })
     }
 
     pub(super) fn room(&self) -> RoomCode {
-        RoomCode::from_bits(self.link.room.cast_unsigned())
+        RoomCode::from_bits(self.header.room.cast_unsigned())
     }
 
-    pub(super) fn is_sound(&self) -> bool {
-        self.link.checksum(&self.lines) == self.checksum
+    pub(super) fn is_intact(&self) -> bool {
+        self.header.checksum(&self.lines) == self.checksum
     }
-}
-
-/// Whether an error comes from what the file holds, and so will not pass.
-pub(super) fn is_damage(error: &rusqlite::Error) -> bool {
-    matches!(
-        error.sqlite_error_code(),
-        None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
-    )
 }
 
 /// The first entry that `condition` selects.
@@ -52,27 +50,27 @@ fn select(db: &Connection, condition: &str, values: &[i64]) -> Result<Option<Sto
     db.prepare_cached(&sql)?.query_row(values, StoredEntry::from_row).optional()
 }
 
-/// A way back through one room's entries. Where the chain is broken, it searches the table.
-pub(super) struct Walk {
+/// Walks one room's entries from newest to oldest. Where the chain is broken, it searches by id.
+pub(super) struct ChainWalk {
     pub(super) room: i64,
-    /// The room's entries up to this id are still to be found.
+    /// The highest id that is still to be visited, or `None` at the end.
     pub(super) next: Option<i64>,
     pub(super) met_damage: bool,
 }
 
-impl Walk {
+impl ChainWalk {
     pub(super) fn new(room: i64, head: i64) -> Self {
         Self { room, next: Some(head), met_damage: false }
     }
 
-    /// Makes one query, and gives the id of the entry that it found, if any.
-    pub(super) fn step(&mut self, db: &Connection) -> Result<Option<i64>> {
+    /// Makes one query, and returns the id of the entry that it found, if any.
+    pub(super) fn advance(&mut self, db: &Connection) -> Result<Option<i64>> {
         let Some(at) = self.next else { return Ok(None) };
         let condition = "id > ? AND id <= ? AND room = ? ORDER BY id DESC";
         let (found, next) = match select(db, condition, &[at - SEARCH_WIDTH, at, self.room]) {
-            Ok(Some(entry)) if entry.is_sound() => {
+            Ok(Some(entry)) if entry.is_intact() => {
                 self.met_damage |= entry.id != at;
-                self.next = entry.link.previous;
+                self.next = entry.header.previous;
                 return Ok(Some(entry.id));
             }
             Ok(Some(entry)) => (Some(entry.id), entry.id - 1),
@@ -86,10 +84,11 @@ impl Walk {
     }
 }
 
-/// One step's worth of the entries whose ids are at the end of `ids`, from which they are taken.
-pub(super) fn take(db: &Connection, ids: &mut Vec<i64>) -> Result<Vec<StoredEntry>> {
-    let (mut entries, mut bytes) = (Vec::new(), 0);
-    while entries.len() < STEP
+/// Pops one batch of ids from `ids`, and reads their entries.
+pub(super) fn read_batch(db: &Connection, ids: &mut Vec<i64>) -> Result<Vec<StoredEntry>> {
+    let mut entries = Vec::new();
+    let mut bytes = 0;
+    while entries.len() < BATCH_SIZE
         && bytes < CHUNK_BYTES
         && let Some(id) = ids.pop()
     {
@@ -105,17 +104,20 @@ pub(super) fn last_id(db: &Connection) -> Result<i64> {
     db.query_one("SELECT ifnull(max(id), 0) FROM entries", [], |row| row.get(0))
 }
 
-/// One step's worth of the entries with ids above `after` and up to `end`, and the id that it reached.
-/// It passes over what cannot be read.
+/// Reads one batch of the entries with ids in `after + 1..=end`, skipping any that cannot be read.
+/// Also returns the last id reached.
 pub(super) fn scan(db: &Connection, after: i64, end: i64) -> Result<(Vec<StoredEntry>, i64)> {
-    let (mut entries, mut reached, mut bytes) = (Vec::new(), after, 0);
+    let mut entries = Vec::new();
+    let mut reached = after;
+    let mut bytes = 0;
     let mut read = || {
         let sql = format!("SELECT {} FROM entries WHERE id BETWEEN ? AND ?", StoredEntry::COLUMNS);
         for entry in db.prepare_cached(&sql)?.query_map([after + 1, end], StoredEntry::from_row)? {
             let entry = entry?;
-            (reached, bytes) = (entry.id.max(reached + 1), bytes + entry.lines.len());
+            reached = entry.id.max(reached + 1);
+            bytes += entry.lines.len();
             entries.push(entry);
-            if entries.len() == STEP || bytes >= CHUNK_BYTES {
+            if entries.len() == BATCH_SIZE || bytes >= CHUNK_BYTES {
                 return Ok(reached);
             }
         }
@@ -128,29 +130,30 @@ pub(super) fn scan(db: &Connection, after: i64, end: i64) -> Result<(Vec<StoredE
     }
 }
 
-/// One step's worth of the entries of deleted rooms.
+/// One batch of the entries of deleted rooms.
 #[derive(Default)]
-pub(super) struct Sweep {
+pub(super) struct DeletionBatch {
     pub(super) ids: Vec<i64>,
-    /// The rows of `expired` that it began from, and how far it came from each.
-    pub(super) walks: Vec<(i64, Walk)>,
+    /// Each row of `expired` that the batch covers: its `head`, and how far the walk from it got.
+    pub(super) walks: Vec<(i64, ChainWalk)>,
 }
 
-impl Sweep {
+impl DeletionBatch {
     pub(super) fn find(db: &Connection) -> Result<Self> {
         let mut rooms = db.prepare_cached("SELECT head, room FROM expired LIMIT ?")?;
-        let rooms = rooms.query_map([STEP as i64], |row| row.try_into())?;
-        let (mut sweep, mut queries) = (Self::default(), 0..STEP);
+        let rooms = rooms.query_map([BATCH_SIZE as i64], |row| row.try_into())?;
+        let mut batch = Self::default();
+        let mut queries = 0..BATCH_SIZE;
         for (head, room) in rooms.collect::<Result<Vec<(i64, i64)>>>()? {
-            let mut walk = Walk::new(room, head);
+            let mut walk = ChainWalk::new(room, head);
             while walk.next.is_some() && queries.next().is_some() {
-                sweep.ids.extend(walk.step(db)?);
+                batch.ids.extend(walk.advance(db)?);
             }
-            sweep.walks.push((head, walk));
+            batch.walks.push((head, walk));
             if queries.is_empty() {
                 break;
             }
         }
-        Ok(sweep)
+        Ok(batch)
     }
 }

@@ -1,57 +1,39 @@
-//! Rewrites and deletes entries, in steps between which moves are committed.
+//! Rewrites and deletes entries in small batches, so that moves are committed in between.
 
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-use futures::{StreamExt, stream};
+use anyhow::{Result, ensure};
+use backon::{ConstantBuilder, Retryable};
 use inarow_protocol::RoomCode;
 use rusqlite::Connection;
 use tokio::time::sleep;
 
-use super::entries::{self, STEP, StoredEntry, Sweep, Walk};
-use super::scrub::Scrubbed;
-use super::{SqliteLog, link};
-use crate::store::{Edit, Scan, Unusable, edited};
+use super::entries::{self, BATCH_SIZE, ChainWalk, DeletionBatch, StoredEntry};
+use super::scrub::WalInUse;
+use super::{SqliteLog, entry_header};
+use crate::store::{Edit, Unusable, apply_edit};
 
-/// Leaves the file to moves between two steps of a wipe.
+/// The pause between two batches of a wipe, which lets moves be committed.
 const WIPE_PAUSE: Duration = Duration::from_millis(2);
-/// How long a wipe waits for a reader of the WAL, such as a backup, and how many times.
-const READER_PAUSE: Duration = Duration::from_millis(200);
-const READER_TRIES: u32 = 25;
+/// How a wipe retries while a reader, such as a backup, is using the WAL.
+const BLOCKED_RETRIES: ConstantBuilder =
+    ConstantBuilder::new().with_delay(Duration::from_millis(200)).with_max_times(25);
 
 impl SqliteLog {
-    pub(super) fn scan_entries(&self) -> Scan {
-        let start = (self.background.share(), 0, None);
-        let steps =
-            stream::try_unfold(start, async |(reader, after, end): (_, i64, Option<i64>)| {
-                if end.is_some_and(|end| after >= end) {
-                    return Ok(None);
-                }
-                let step = move |db: &mut Connection| {
-                    let end = end.map_or_else(|| entries::last_id(db), Ok)?;
-                    entries::scan(db, after, end).map(|found| (found, end))
-                };
-                let ((entries, reached), end) = reader.run(step).await?;
-                let entries =
-                    entries.into_iter().map(|entry| (entry.room(), entry.lines)).collect();
-                Ok(Some((entries, (reader, reached, Some(end)))))
-            });
-        steps.boxed()
-    }
-
-    /// A damaged entry is edited too, and stays damaged.
+    /// A damaged entry is edited too, but keeps its wrong checksum.
     pub(super) async fn rewrite_entries(&self, room: RoomCode, edit: Edit<'_>) -> Result<()> {
         let (mut ids, is_damaged) = self.ids_of(room).await?;
         while !ids.is_empty() {
-            let _turn = self.erasing.lock().await;
-            let take = move |db: &mut Connection| entries::take(db, &mut ids).map(|it| (it, ids));
-            let (entries, rest) = self.background.run(take).await?;
+            let _guard = self.erase_lock.lock().await;
+            let read =
+                move |db: &mut Connection| entries::read_batch(db, &mut ids).map(|it| (it, ids));
+            let (entries, rest) = self.background.run(read).await?;
             ids = rest;
             let mut changed = Vec::new();
             for entry in entries {
-                let Some(lines) = edited(edit, &entry.lines)? else { continue };
+                let Some(lines) = apply_edit(edit, &entry.lines)? else { continue };
                 let checksum =
-                    if entry.is_sound() { entry.link.checksum(&lines) } else { entry.checksum };
+                    if entry.is_intact() { entry.header.checksum(&lines) } else { entry.checksum };
                 changed.push(StoredEntry { lines, checksum, ..entry });
             }
             if !changed.is_empty() {
@@ -69,47 +51,40 @@ impl SqliteLog {
     /// The ids of a room's entries, newest first, and whether any is damaged or missing.
     async fn ids_of(&self, room: RoomCode) -> Result<(Vec<i64>, bool)> {
         let Some(head) = self.head_of(room).await? else { return Ok((Vec::new(), false)) };
-        let (mut walk, mut ids) = (Walk::new(link::key(room), head.id), Vec::new());
+        let mut walk = ChainWalk::new(entry_header::room_key(room), head.id);
+        let mut ids = Vec::new();
         while walk.next.is_some() {
-            let step = move |db: &mut Connection| {
-                for _ in 0..STEP {
-                    ids.extend(walk.step(db)?);
+            let walk_batch = move |db: &mut Connection| {
+                for _ in 0..BATCH_SIZE {
+                    ids.extend(walk.advance(db)?);
                 }
                 anyhow::Ok((walk, ids))
             };
-            (walk, ids) = self.background.run(step).await?;
+            (walk, ids) = self.background.run(walk_batch).await?;
         }
         Ok((ids, walk.met_damage))
     }
 
     /// Deletes the entries of every room that has been deleted, in this run or an earlier one.
-    pub(super) async fn sweep(&self) -> Result<()> {
+    pub(super) async fn remove_deleted_entries(&self) -> Result<()> {
         loop {
-            let _turn = self.erasing.lock().await;
-            let sweep = self.background.run(|db| Sweep::find(db)).await?;
-            if sweep.walks.is_empty() {
+            let _guard = self.erase_lock.lock().await;
+            let batch = self.background.run(|db| DeletionBatch::find(db)).await?;
+            if batch.walks.is_empty() {
                 return Ok(());
             }
-            self.writer.run(move |writer| writer.sweep(&sweep)).await?;
+            self.writer.run(move |writer| writer.delete_entries(&batch)).await?;
         }
     }
 
     pub(super) async fn wipe_files(&self) -> Result<()> {
-        self.sweep().await?;
-        let (mut page, mut tries) = (0, 0);
-        while tries < READER_TRIES {
-            match self.writer.run(move |writer| writer.scrub(page)).await? {
-                Scrubbed::All => return Ok(()),
-                Scrubbed::Before(next) => {
-                    (page, tries) = (next, 0);
-                    sleep(WIPE_PAUSE).await;
-                }
-                Scrubbed::Blocked => {
-                    tries += 1;
-                    sleep(READER_PAUSE).await;
-                }
-            }
+        self.remove_deleted_entries().await?;
+        let mut next_page = Some(0);
+        while let Some(page) = next_page {
+            let scrub = || self.writer.run(move |writer| writer.scrub(page));
+            next_page = scrub.retry(BLOCKED_RETRIES).when(|error| error.is::<WalInUse>()).await?;
+            sleep(WIPE_PAUSE).await;
         }
-        bail!("the WAL cannot be emptied while another program reads the store")
+        Ok(())
     }
 }

@@ -1,15 +1,15 @@
-//! Finds a room's newest entry.
+//! Tracks each room's head, which is its newest entry.
 //!
-//! Keeping the `rooms` table current would cost a scattered write for every move. So recent heads
-//! stay in memory, go to the table now and then, and are found again after a crash by reading the
-//! few entries that the table does not cover.
+//! Updating the `rooms` table on every move would cost a random write each time. So recent heads stay
+//! in memory, and are flushed to it now and then. After a crash they are recovered from the entries
+//! written since the last flush.
 
 use foldhash::HashMap;
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
-use super::link::key;
+use super::entry_header::room_key;
 
 #[derive(Clone, Copy)]
 pub(super) struct Head {
@@ -26,6 +26,7 @@ impl Head {
     }
 }
 
+/// The id of the last entry that the `rooms` table reflects.
 pub(super) fn indexed_through(db: &Connection) -> Result<i64> {
     db.query_row("SELECT indexed_through FROM progress", [], |row| row.get(0))
 }
@@ -45,22 +46,22 @@ impl Heads {
     }
 
     pub(super) fn get(&self, db: &Connection, room: RoomCode) -> Result<Option<Head>> {
-        if let Some(head) = self.0.lock().get(&key(room)) {
+        if let Some(head) = self.0.lock().get(&room_key(room)) {
             return Ok(Some(*head));
         }
         db.prepare_cached("SELECT head, last_seq, at, played FROM rooms WHERE room = ?")?
-            .query_row([key(room)], Head::from_row)
+            .query_row([room_key(room)], Head::from_row)
             .optional()
     }
 
     pub(super) fn advance(&self, committed: impl IntoIterator<Item = (RoomCode, Head)>) {
-        self.0.lock().extend(committed.into_iter().map(|(room, head)| (key(room), head)));
+        self.0.lock().extend(committed.into_iter().map(|(room, head)| (room_key(room), head)));
     }
 
-    /// Brings the `rooms` table up to date with every entry up to `through`.
-    pub(super) fn index(&self, db: &mut Connection, through: i64) -> Result<()> {
+    /// Writes the heads to the `rooms` table, which then reflects every entry up to `through`.
+    pub(super) fn flush(&self, db: &mut Connection, through: i64) -> Result<()> {
         let mut heads = Vec::from_iter(self.0.lock().clone());
-        // In the table's order, each of its pages is read and written once.
+        // Sorted by key, so that each page is read and written only once.
         heads.sort_unstable_by_key(|(room, _)| *room);
         let transaction = db.transaction()?;
         let mut replace =

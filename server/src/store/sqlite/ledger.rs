@@ -1,16 +1,16 @@
-//! The ledger, as a table in the log's file. Its facts share the log's commits.
+//! The ledger, stored in the same file as the log. Facts and entries share commits.
 
 use anyhow::anyhow;
+use async_stream::try_stream;
 use async_trait::async_trait;
 use bytes::Bytes;
-use futures::{StreamExt, stream};
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
 use super::SqliteLog;
-use super::entries::is_damage;
 use super::writer::Write;
-use crate::store::ledger::{DAMAGED, Filed, Ledger, Pages, Position, one_read};
+use crate::base::sqlite::is_damage;
+use crate::store::ledger::{DAMAGED, Filed, Ledger, Pages, Position, take_page};
 
 pub(super) fn checksum(key: &str, body: &[u8]) -> i32 {
     let mut crc = crc32fast::Hasher::new();
@@ -27,17 +27,18 @@ pub(super) fn insert(db: &Connection, key: &str, body: &[u8]) -> Result<()> {
 }
 
 fn read(row: &Row<'_>) -> Result<Filed> {
-    // Damage can leave any bytes, so only the position is taken for granted.
+    // Any column but the rowid may be damaged, so none is trusted to have its type.
     let bytes = |column| row.get_ref(column).map(|value| value.as_bytes().unwrap_or_default());
     let (key, body) = (String::from_utf8_lossy(bytes(1)?).into_owned(), bytes(3)?);
-    let is_sound = row.get(2).ok() == Some(checksum(&key, body));
-    let body = if is_sound { Bytes::copy_from_slice(body) } else { DAMAGED.into() };
+    let is_intact = row.get(2).ok() == Some(checksum(&key, body));
+    let body = if is_intact { Bytes::copy_from_slice(body) } else { DAMAGED.into() };
     Ok(Filed { position: row.get::<_, i64>(0)? as Position, key, body })
 }
 
-/// The fact that a row of the index of keys leads to. That index outlasts a damaged page of the table.
-fn follow(db: &Connection, listed: &Row<'_>) -> Result<Filed> {
-    let (position, key): (i64, String) = listed.try_into()?;
+/// Reads the fact that a row of the key index points to. If its page is damaged, the index still
+/// supplies the key.
+fn read_via_index(db: &Connection, index_row: &Row<'_>) -> Result<Filed> {
+    let (position, key): (i64, String) = index_row.try_into()?;
     match db.prepare_cached("SELECT * FROM ledger WHERE position = ?")?.query_one([position], read)
     {
         Err(error) if is_damage(&error) => {
@@ -50,22 +51,23 @@ fn follow(db: &Connection, listed: &Row<'_>) -> Result<Filed> {
 fn get(db: &Connection, key: &str) -> Result<Option<Filed>> {
     const SEARCH: &str = "SELECT * FROM ledger NOT INDEXED WHERE key = ?";
     let mut select = db.prepare_cached("SELECT position, key FROM ledger WHERE key = ?")?;
-    match select.query_row([key], |listed| follow(db, listed)).optional() {
+    match select.query_row([key], |index_row| read_via_index(db, index_row)).optional() {
         Err(error) if is_damage(&error) => db.query_row(SEARCH, [key], read).optional(),
         outcome => outcome,
     }
 }
 
 fn after(db: &Connection, position: i64) -> Result<Vec<Filed>> {
-    // This reads all the keys, and none of the table.
+    // The fallback for a damaged page: a query that reads only the key index.
     const BY_KEYS: &str = "SELECT position, key FROM ledger INDEXED BY sqlite_autoindex_ledger_1
         WHERE +position > ? ORDER BY +position";
     let mut select =
         db.prepare_cached("SELECT * FROM ledger WHERE position > ? ORDER BY position")?;
-    match select.query_map([position], read).and_then(one_read) {
-        Err(error) if is_damage(&error) => {
-            one_read(db.prepare(BY_KEYS)?.query_map([position], |listed| follow(db, listed))?)
-        }
+    match select.query_map([position], read).and_then(take_page) {
+        Err(error) if is_damage(&error) => take_page(
+            db.prepare(BY_KEYS)?
+                .query_map([position], |index_row| read_via_index(db, index_row))?,
+        ),
         outcome => outcome,
     }
 }
@@ -87,26 +89,27 @@ impl Ledger for SqliteLog {
     }
 
     fn of_kind(&self, kind: &'static str) -> Pages {
-        // `/` is the character after the dot.
+        // `/` is the character after `.` in ASCII, so this selects the keys that start with `KIND.`.
         const SQL: &str =
             "SELECT position, key FROM ledger WHERE key > ? AND key < ? || '/' ORDER BY key";
-        let start = (self.reader.share(), format!("{kind}."));
-        let pages = stream::try_unfold(start, move |(reader, after)| async move {
-            let page = reader.run(move |db| {
-                one_read(db.prepare_cached(SQL)?.query_map((after, kind), |it| follow(db, it))?)
-            });
-            let page = page.await?;
-            Ok(page.last().map(|last| last.key.clone()).map(|last| (page, (reader, last))))
-        });
-        pages.boxed()
+        let reader = self.reader.clone();
+        Box::pin(try_stream! {
+            let mut after = format!("{kind}.");
+            loop {
+                let page = reader.run(move |db| {
+                    take_page(db.prepare_cached(SQL)?.query_map((after, kind), |it| read_via_index(db, it))?)
+                }).await?;
+                let Some(last) = page.last() else { break };
+                after = last.key.clone();
+                yield page;
+            }
+        })
     }
 
     async fn end(&self) -> anyhow::Result<Position> {
-        let end = |db: &mut Connection| {
-            let mut select = db.prepare_cached("SELECT ifnull(max(position), 0) FROM ledger")?;
-            select.query_one([], |row| row.get(0).map(i64::cast_unsigned))
-        };
-        self.reader.run(end).await
+        const SQL: &str = "SELECT ifnull(max(position), 0) FROM ledger";
+        let end = self.reader.run(|db| db.prepare_cached(SQL)?.query_one([], |row| row.get(0)));
+        end.await.map(i64::cast_unsigned)
     }
 
     async fn remove(&self, keys: &[String], _: bool) -> anyhow::Result<()> {

@@ -1,28 +1,27 @@
-//! Makes the file this server's alone, or refuses it, before SQLite sees it.
+//! Locks the store's file and checks that it is ours, before SQLite opens it.
 //!
 //! These checks read the file directly, because SQLite may write to a database, or delete its WAL,
 //! merely by opening it.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 
-use crate::base::files::{beside, private_file};
+use crate::base::files::{beside, lock, private_file};
+use crate::base::sqlite::APPLICATION_ID_OFFSET;
 
-// Offsets in SQLite's file header.
 const HEADER_BYTES: usize = 100;
 const MAGIC: &[u8] = b"SQLite format 3\0";
-/// 2 in a database that uses a WAL.
-const WRITE_VERSION_AT: usize = 18;
-const APPLICATION_ID_AT: usize = 68;
+/// The byte at this offset is 2 in a database that uses a WAL.
+const WRITE_VERSION_OFFSET: usize = 18;
 
-/// As `v1.sql` sets it.
+/// The application id that `v1.sql` sets.
 const APPLICATION_ID: &[u8] = b"inar";
 
 pub(super) struct LockedFile {
-    /// With no symbolic link in it.
+    /// The canonical path, with symbolic links resolved.
     pub(super) path: PathBuf,
     pub(super) file_bytes: u64,
     pub(super) wal_bytes: u64,
@@ -34,13 +33,14 @@ pub(super) struct LockedFile {
 pub(super) fn lock_file(path: &Path) -> anyhow::Result<LockedFile> {
     if !path.exists() {
         check_wal(path, &[])?;
-        // Only a file that exists has a real name, and so one lock however it is reached.
+        // Only an existing file has a canonical path, which gives it one lock however it is named.
         private_file().append(true).open(path).context("cannot create it")?;
     }
     let path = path.canonicalize()?;
     let lock_path = beside(&path, "-lock");
-    // Closing a file drops all of the process's SQLite locks on it, so one that another server of
-    // this process has open must not be read. But a stranger's file should get no lock beside it.
+    // Lock first if a lock file exists: opening and closing the database here would release the SQLite
+    // locks of another server in this process. Otherwise check first, so as to leave no lock file
+    // beside a file that is not ours.
     let early_lock = lock_path.exists().then(|| lock(&lock_path)).transpose()?;
     let file_bytes = check_is_a_store(&path)?;
     check_is_writable(&path)?;
@@ -68,18 +68,7 @@ fn wal_bytes(path: &Path) -> u64 {
     beside(path, "-wal").metadata().map_or(0, |wal| wal.len())
 }
 
-fn lock(path: &Path) -> anyhow::Result<File> {
-    // Windows locks no file that is open only for appending.
-    let file = private_file().read(true).append(true).open(path);
-    let file = file.with_context(|| format!("cannot create {}", path.display()))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => bail!("it is in use by another inarow server"),
-        Err(TryLockError::Error(error)) => Err(error).context("cannot lock it"),
-    }
-}
-
-/// Gives the file's size. An empty file passes, since it can become a store.
+/// Checks the file's header, and returns its size. An empty file passes, since it can become a store.
 pub(super) fn check_is_a_store(path: &Path) -> anyhow::Result<u64> {
     let metadata = path.metadata()?;
     ensure!(metadata.is_file(), "it is not a file");
@@ -88,7 +77,7 @@ pub(super) fn check_is_a_store(path: &Path) -> anyhow::Result<u64> {
     if !header.is_empty() {
         ensure!(header.starts_with(MAGIC), "it is not a database");
         ensure!(header.len() == HEADER_BYTES, "it is corrupt: its header is cut short");
-        let is_ours = header[APPLICATION_ID_AT..].starts_with(APPLICATION_ID);
+        let is_ours = header[APPLICATION_ID_OFFSET..].starts_with(APPLICATION_ID);
         ensure!(is_ours, "it is another program's database");
     }
     check_wal(path, &header)?;
@@ -97,19 +86,19 @@ pub(super) fn check_is_a_store(path: &Path) -> anyhow::Result<u64> {
 
 fn check_is_writable(path: &Path) -> anyhow::Result<()> {
     let metadata = path.metadata()?;
-    // The system would let root write to it all the same.
+    // Check the mode ourselves, because the system would let root write anyway.
     ensure!(!metadata.permissions().readonly(), "it is read-only");
-    // Each name would have a lock and a WAL of its own.
+    // Each hard link would get its own lock and WAL.
     #[cfg(unix)]
     ensure!(std::os::unix::fs::MetadataExt::nlink(&metadata) == 1, "it has another hard link");
     Ok(())
 }
 
-/// SQLite would delete a WAL beside an empty file, and replay one into a restored backup. A backup
-/// from `VACUUM INTO` can be told by its header; a plain copy cannot.
+/// Refuses a WAL that another database left. SQLite would delete it beside an empty file, and replay
+/// it into a restored backup. The header reveals a backup made by `VACUUM INTO`, but not a plain copy.
 fn check_wal(path: &Path, header: &[u8]) -> anyhow::Result<()> {
     ensure!(
-        header.get(WRITE_VERSION_AT) == Some(&2) || wal_bytes(path) == 0,
+        header.get(WRITE_VERSION_OFFSET) == Some(&2) || wal_bytes(path) == 0,
         "{} is left from an earlier database; put that database back, or delete the leftover",
         beside(path, "-wal").display()
     );

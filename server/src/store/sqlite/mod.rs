@@ -5,11 +5,11 @@
 mod backup;
 mod cursor;
 mod entries;
+mod entry_header;
 mod erasing;
-mod group;
+mod group_commit;
 mod heads;
 mod ledger;
-mod link;
 mod lock;
 mod open;
 mod scrub;
@@ -18,24 +18,23 @@ mod verify;
 mod writer;
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
+use async_stream::try_stream;
 use async_trait::async_trait;
 use bytes::Bytes;
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::TryStreamExt;
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 use rusqlite::Connection;
 
 pub(crate) use self::backup::back_up;
 use self::cursor::Cursor;
-use self::group::Committer;
+use self::group_commit::Committer;
 use self::heads::{Head, Heads};
-use self::open::Opened;
 use self::writer::{Write, Writer};
 use super::{
-    AppendError, EXPIRY_BATCH, Edit, Entry, InUse, Lines, Log, Retention, Scan, Space, last_of,
+    AppendError, EXPIRY_BATCH, Edit, Entry, InUse, Lines, Log, Retention, Scan, Space, last_line_of,
 };
 use crate::base::blocking::Blocking;
 use crate::base::downtime::{Downtime, Uptime};
@@ -45,10 +44,10 @@ pub(crate) struct SqliteLog {
     committer: Committer,
     writer: Blocking<Writer>,
     reader: Blocking<Connection>,
-    /// Reads for retention and erasure, so that no room waits behind them.
+    /// A second reader, for retention and erasure, so that rooms do not queue behind those.
     background: Blocking<Connection>,
-    /// Held from reading entries to changing them.
-    erasing: tokio::sync::Mutex<()>,
+    /// Held across each read and write of an erasure or deletion, so that two cannot interleave.
+    erase_lock: tokio::sync::Mutex<()>,
     heads: Arc<Heads>,
     retention: Retention,
     path: PathBuf,
@@ -57,40 +56,18 @@ pub(crate) struct SqliteLog {
 
 pub(crate) struct RoomSummary {
     pub(crate) code: RoomCode,
-    /// When its last event was.
+    /// The time of the room's last event.
     pub(crate) at: Timestamp,
     pub(crate) played: bool,
 }
 
 impl SqliteLog {
-    pub(crate) fn open(path: &Path, retention: Option<Duration>) -> anyhow::Result<Self> {
-        let file = lock::lock_file(path)?;
-        let Opened { writer, reader, background, heads } = open::open(&file)?;
-        match file.file_bytes {
-            0 => tracing::info!("created a new, empty store at {}", file.path.display()),
-            _ => tracing::info!("opened the store at {}", file.path.display()),
-        }
-        let (writer, reader) = (Blocking::new(writer), Blocking::new(reader));
-        let committer = Committer::spawn(writer.share());
-        Ok(Self {
-            committer,
-            writer,
-            reader,
-            background: Blocking::new(background),
-            erasing: Default::default(),
-            heads,
-            retention: Retention(retention),
-            path: file.path,
-            lock: file.lock,
-        })
-    }
-
     /// Every room, oldest first.
     pub(crate) async fn rooms(&self) -> anyhow::Result<Vec<RoomSummary>> {
-        self.writer.run(Writer::index).await?;
+        self.writer.run(Writer::flush_heads).await?;
         let summary = |row: &rusqlite::Row<'_>| {
             let at = Timestamp(row.get(1).map(i64::cast_unsigned)?);
-            Ok(RoomSummary { code: link::room_in(row)?, at, played: row.get(2)? })
+            Ok(RoomSummary { code: entry_header::read_room(row)?, at, played: row.get(2)? })
         };
         let all = move |db: &mut Connection| -> rusqlite::Result<_> {
             let mut select = db.prepare("SELECT room, at, played FROM rooms ORDER BY at, room")?;
@@ -104,17 +81,17 @@ impl SqliteLog {
         self.reader.run(move |db| heads.get(db, room)).await.map_err(cursor::mark_damage)
     }
 
-    async fn old_rooms(&self, now: Timestamp) -> anyhow::Result<Vec<RoomCode>> {
-        const OLD: &str = "SELECT room FROM rooms WHERE played = 0 AND at <= ?
+    async fn expired_rooms(&self, now: Timestamp) -> anyhow::Result<Vec<RoomCode>> {
+        const EXPIRED: &str = "SELECT room FROM rooms WHERE played = 0 AND at <= ?
             UNION ALL SELECT room FROM rooms WHERE played = 1 AND at <= ? LIMIT ?";
-        self.writer.run(Writer::index).await?;
-        // A kill may have cut a deletion short.
-        self.sweep().await?;
+        self.writer.run(Writer::flush_heads).await?;
+        // Finish any deletion that a crash interrupted.
+        self.remove_deleted_entries().await?;
         let unplayed = earlier(now, self.retention.unplayed());
         let played = self.retention.played().map_or(Timestamp(0), |kept| earlier(now, kept));
         let values = [unplayed.0 as i64, played.0 as i64, EXPIRY_BATCH as i64];
         let old = move |db: &mut Connection| -> rusqlite::Result<_> {
-            db.prepare_cached(OLD)?.query_map(values, link::room_in)?.collect()
+            db.prepare_cached(EXPIRED)?.query_map(values, entry_header::read_room)?.collect()
         };
         self.background.run(old).await
     }
@@ -127,30 +104,28 @@ impl Log for SqliteLog {
     }
 
     fn read(&self, room: RoomCode, after: Seq) -> Lines {
-        let start = (Cursor::new(room, after), self.reader.share(), self.heads.clone());
-        let chunks = stream::try_unfold(start, async |(mut cursor, reader, heads)| {
-            if cursor.is_done() {
-                return Ok(None);
+        let reader = self.reader.clone();
+        let mut cursor = Cursor::new(room, after, self.heads.clone());
+        Box::pin(try_stream! {
+            while !cursor.is_done() {
+                let chunk;
+                (chunk, cursor) = reader.run(move |db| cursor.next_chunk(db).map(|it| (it, cursor))).await?;
+                yield chunk;
             }
-            let step =
-                move |db: &mut _| cursor.step(db, &heads).map(|chunk| (chunk, cursor, heads));
-            let (chunk, cursor, heads) = reader.run(step).await?;
-            Ok(Some((chunk, (cursor, reader, heads))))
-        });
-        chunks.boxed()
+        })
     }
 
     async fn last_line(&self, room: RoomCode) -> anyhow::Result<Option<Bytes>> {
         let Some(head) = self.head_of(room).await? else { return Ok(None) };
         let mut chunks = self.read(room, Seq(head.last.0.saturating_sub(1)));
-        Ok(chunks.try_next().await?.and_then(|chunk| last_of(&chunk)))
+        Ok(chunks.try_next().await?.and_then(|chunk| last_line_of(&chunk)))
     }
 
     async fn uptime(&self) -> anyhow::Result<Uptime> {
         self.reader.run(|db| uptime::read(db)).await
     }
 
-    /// Writing the uptime is the check.
+    /// Saving the uptime doubles as the health check.
     async fn check_in(&self, downtime: &Downtime) {
         let uptime = downtime.uptime();
         if downtime.check_store(self.committer.write_uptime(uptime.clone())).await.is_ok() {
@@ -160,20 +135,27 @@ impl Log for SqliteLog {
     }
 
     async fn past_retention(&self, now: Timestamp, _: InUse<'_>) -> Vec<RoomCode> {
-        let rooms = self.old_rooms(now).await;
-        rooms
-            .inspect_err(|error| tracing::warn!("cannot tidy the store: {error}"))
-            .unwrap_or_default()
+        let warn = |error: &_| tracing::warn!("cannot tidy the store: {error}");
+        self.expired_rooms(now).await.inspect_err(warn).unwrap_or_default()
     }
 
     async fn delete(&self, rooms: &[RoomCode]) -> anyhow::Result<()> {
         let rooms = rooms.to_vec();
-        self.writer.run(move |writer| writer.delete(&rooms)).await?;
-        self.sweep().await
+        self.writer.run(move |writer| writer.delete_rooms(&rooms)).await?;
+        self.remove_deleted_entries().await
     }
 
     fn scan(&self) -> Scan {
-        self.scan_entries()
+        let reader = self.background.clone();
+        Box::pin(try_stream! {
+            let end = reader.run(|db| entries::last_id(db)).await?;
+            let mut after = 0;
+            while after < end {
+                let (batch, reached) = reader.run(move |db| entries::scan(db, after, end)).await?;
+                after = reached;
+                yield batch.into_iter().map(|entry| (entry.room(), entry.lines)).collect();
+            }
+        })
     }
 
     async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> anyhow::Result<()> {
@@ -184,11 +166,11 @@ impl Log for SqliteLog {
         self.wipe_files().await
     }
 
-    /// Pages that have been freed are used again, so they do not count.
+    /// Counts only the pages in use, because SQLite reuses freed ones.
     async fn size(&self) -> anyhow::Result<u64> {
         const USED: &str = "SELECT (page_count - freelist_count) * page_size
             FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
-        self.reader.run(|db| db.query_one(USED, [], |row| row.get(0).map(i64::cast_unsigned))).await
+        self.reader.run(|db| db.query_one(USED, [], |row| row.get(0))).await
     }
 
     /// Pages that have been freed count as free, so that deleting rooms makes space.
@@ -197,7 +179,7 @@ impl Log for SqliteLog {
             "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size";
         let path = self.path.clone();
         let measure = move |db: &mut Connection| {
-            let reusable = db.query_one(REUSABLE, [], |row| row.get(0).map(i64::cast_unsigned))?;
+            let reusable: u64 = db.query_one(REUSABLE, [], |row| row.get(0))?;
             let disk = fs4::statvfs(path)?;
             let free = disk.available_space() + reusable;
             anyhow::Ok(Some(Space { free, total: disk.total_space() }))
@@ -210,10 +192,10 @@ impl Log for SqliteLog {
     }
 
     async fn close(&self) {
-        if let Err(error) = self.writer.run(Writer::index).await {
+        if let Err(error) = self.writer.run(Writer::flush_heads).await {
             tracing::warn!("cannot tidy the store: {error}");
         }
-        // The last connection to close folds the WAL into the main file, and must be able to write.
+        // Close the writer last, so that it can checkpoint the WAL into the main file.
         self.reader.close().await;
         self.background.close().await;
         self.writer.close().await;

@@ -1,4 +1,4 @@
-//! Removes the copies of old rows that `secure_delete` leaves in the files. All of it blocks.
+//! Removes the copies of old rows that `secure_delete` leaves in the files. Every function blocks.
 //!
 //! Old pages stay in the WAL. And when SQLite moves rows between pages, it may leave copies of them in
 //! the unused middle of a page, where no later change to those rows reaches. No SQL short of `VACUUM`
@@ -13,52 +13,47 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use rusqlite::Connection;
 
-use super::open::BUSY_TIMEOUT;
+use crate::base::sqlite::{BUSY_TIMEOUT, truncate_wal};
 
-const PAGES_PER_STEP: u64 = 128;
-/// How long moves may wait for readers to leave the WAL.
+const PAGES_PER_BATCH: u64 = 128;
+/// How long a checkpoint waits for readers of the WAL. Moves wait meanwhile.
 const READER_TIMEOUT: Duration = Duration::from_millis(20);
 /// The first byte of a page that holds a table's rows, and the size of its header.
 const TABLE_LEAF: u8 = 13;
 const LEAF_HEADER_BYTES: usize = 8;
-/// Overflow and free pages begin with a page's number, which below this cannot look like a leaf's header.
+/// Overflow and free pages start with a page number. Below this limit its first byte is not
+/// `TABLE_LEAF`.
 const MAX_PAGES: u64 = (TABLE_LEAF as u64) << 24;
 
-pub(super) enum Scrubbed {
-    All,
-    /// The pages before this one, counted from 0.
-    Before(u64),
-    /// Nothing, since a reader is using the WAL.
-    Blocked,
-}
+#[derive(Debug, thiserror::Error)]
+#[error("the WAL cannot be emptied while another program reads the store")]
+pub(super) struct WalInUse;
 
-/// Moves the whole WAL into the main file and cuts it to nothing. Says whether readers allowed that.
+/// Truncates the WAL, waiting only briefly for readers. Returns `false` if one prevented it.
 pub(super) fn empty_wal(db: &Connection) -> rusqlite::Result<bool> {
     db.busy_timeout(READER_TIMEOUT)?;
-    let is_blocked = db.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
+    let outcome = truncate_wal(db);
     db.busy_timeout(BUSY_TIMEOUT)?;
-    is_blocked.map(|is_blocked: bool| !is_blocked)
+    outcome
 }
 
-/// Scrubs some pages from `first` on. `db` must be the only connection that writes to `file`.
-pub(super) fn scrub(db: &Connection, mut file: &File, first: u64) -> Result<Scrubbed> {
+/// Scrubs one batch of pages from `first`, counted from 0, and returns where to continue, or `None` at
+/// the end. `db` must be the only connection that writes to `file`.
+pub(super) fn scrub(db: &Connection, mut file: &File, first: u64) -> Result<Option<u64>> {
     let page_bytes: u32 = db.pragma_query_value(None, "page_size", |row| row.get(0))?;
     let page_bytes = u64::from(page_bytes);
-    if first == 0 && !empty_wal(db)? {
-        return Ok(Scrubbed::Blocked);
-    }
+    ensure!(first > 0 || empty_wal(db)?, WalInUse);
     let page_count = file.metadata()?.len() / page_bytes;
     ensure!(page_count < MAX_PAGES, "the store is too large to be wiped");
     if first >= page_count {
-        // A page that was changed before its turn took its stale bytes into the WAL.
-        return Ok(if empty_wal(db)? { Scrubbed::All } else { Scrubbed::Blocked });
+        // A page that changed before it was scrubbed has copied its stale bytes into the WAL.
+        ensure!(empty_wal(db)?, WalInUse);
+        return Ok(None);
     }
     if !stale_ranges(file, first, page_bytes)?.is_empty() {
-        // Otherwise a later checkpoint could bring the bytes back.
-        if !empty_wal(db)? {
-            return Ok(Scrubbed::Blocked);
-        }
-        // So could the connection's cache.
+        // Empty the WAL first, or a later checkpoint could bring the stale bytes back.
+        ensure!(empty_wal(db)?, WalInUse);
+        // Drop the page cache, for the same reason.
         db.execute_batch("PRAGMA shrink_memory")?;
         let write_lock = db.unchecked_transaction()?;
         for range in stale_ranges(file, first, page_bytes)? {
@@ -68,14 +63,14 @@ pub(super) fn scrub(db: &Connection, mut file: &File, first: u64) -> Result<Scru
         file.sync_data()?;
         write_lock.rollback()?;
     }
-    Ok(Scrubbed::Before(first + PAGES_PER_STEP))
+    Ok(Some(first + PAGES_PER_BATCH))
 }
 
-/// The unused parts of one step's pages that are not zero, as offsets in the file.
+/// The file offsets of the unused parts of one batch of pages that are not all zeros.
 fn stale_ranges(mut file: &File, first: u64, page_bytes: u64) -> Result<Vec<Range<u64>>> {
-    let mut pages = Vec::with_capacity((PAGES_PER_STEP * page_bytes) as usize);
+    let mut pages = Vec::with_capacity((PAGES_PER_BATCH * page_bytes) as usize);
     file.seek(SeekFrom::Start(first * page_bytes))?;
-    file.take(PAGES_PER_STEP * page_bytes).read_to_end(&mut pages)?;
+    file.take(PAGES_PER_BATCH * page_bytes).read_to_end(&mut pages)?;
     let stale =
         pages.chunks_exact(page_bytes as usize).zip(first..).filter_map(|(page, number)| {
             let gap = unused_part(page)?;
@@ -86,7 +81,7 @@ fn stale_ranges(mut file: &File, first: u64, page_bytes: u64) -> Result<Vec<Rang
     Ok(stale.collect())
 }
 
-/// The space between a leaf's list of rows and the rows themselves. A page that makes no sense has none.
+/// The gap between a leaf page's row pointers and its rows. `None` for any other page, or a damaged one.
 fn unused_part(page: &[u8]) -> Option<Range<usize>> {
     if page[0] != TABLE_LEAF {
         return None;

@@ -1,4 +1,4 @@
-//! The one row of the `uptime` table. All of it blocks.
+//! Reads and writes the single row of the `uptime` table. Both functions block.
 
 use inarow_protocol::Timestamp;
 use rusqlite::{Connection, Result};

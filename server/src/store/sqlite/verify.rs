@@ -1,19 +1,20 @@
-//! Finds the damage in a store that SQLite itself does not notice. All of it blocks.
+//! Checks a whole store for damage, including what SQLite itself does not detect. Every method blocks.
 
 use anyhow::Result;
 use inarow_protocol::RoomCode;
 use rusqlite::{Connection, Row};
 
 use super::entries::StoredEntry;
+use super::entry_header::read_room;
 use super::ledger;
-use super::link::room_in;
 use super::open::check_structure;
 
-/// The most findings that are described. The rest are only counted.
+/// The most problems that are described. The rest are only counted.
 const MAX_DESCRIBED: usize = 100;
 
-/// Each gives a room and an entry's id.
-const MISSING_LINKS: &str = "SELECT room, previous FROM entries AS later WHERE previous IS NOT NULL
+/// Queries for broken chains. Each row is a room and an entry's id.
+const MISSING_PREVIOUS: &str =
+    "SELECT room, previous FROM entries AS later WHERE previous IS NOT NULL
     AND NOT EXISTS (SELECT 1 FROM entries WHERE id = later.previous)";
 const MISSING_HEADS: &str = "SELECT room, head FROM rooms WHERE NOT EXISTS
     (SELECT 1 FROM entries WHERE id = head AND room = rooms.room AND last_seq = rooms.last_seq)";
@@ -22,26 +23,25 @@ const LOST_ROOMS: &str = "SELECT room, id FROM entries, progress
     AND room NOT IN (SELECT room FROM rooms) AND room NOT IN (SELECT room FROM expired)";
 
 #[derive(Default)]
-pub(crate) struct Damage {
+pub(crate) struct DamageReport {
     pub(crate) count: usize,
     pub(crate) described: Vec<String>,
 }
 
-impl Damage {
-    /// Checks a file of any format.
+impl DamageReport {
+    /// Checks a file of any schema version.
     pub(super) fn find(db: &Connection) -> Self {
-        let mut damage = Self::default();
-        let checks =
-            [Self::check_structure, Self::check_entries, Self::check_links, Self::check_facts];
-        for check in checks {
-            if let Err(error) = check(&mut damage, db) {
-                damage.note(format!("{error:#}"));
+        let mut report = Self::default();
+        let structure = |_: &mut Self, db: &Connection| check_structure(db);
+        for check in [structure, Self::check_entries, Self::check_chains, Self::check_facts] {
+            if let Err(error) = check(&mut report, db) {
+                report.add(format!("{error:#}"));
             }
         }
-        damage
+        report
     }
 
-    fn note(&mut self, finding: String) {
+    fn add(&mut self, finding: String) {
         if self.described.contains(&finding) {
             return;
         }
@@ -51,26 +51,22 @@ impl Damage {
         }
     }
 
-    fn check_structure(&mut self, db: &Connection) -> Result<()> {
-        check_structure(db)
-    }
-
     fn check_entries(&mut self, db: &Connection) -> Result<()> {
         self.check_rows(db, &format!("SELECT {} FROM entries", StoredEntry::COLUMNS), |row| {
             let entry = StoredEntry::from_row(row)?;
             let describe = || format!("room {}: entry {} is damaged", entry.room(), entry.id);
-            Ok((!entry.is_sound()).then(describe))
+            Ok((!entry.is_intact()).then(describe))
         })
     }
 
-    fn check_links(&mut self, db: &Connection) -> Result<()> {
+    fn check_chains(&mut self, db: &Connection) -> Result<()> {
         for (sql, problem) in [
-            (MISSING_LINKS, "is missing"),
+            (MISSING_PREVIOUS, "is missing"),
             (MISSING_HEADS, "should be its newest, and is not"),
             (LOST_ROOMS, "begins it, but the list of rooms lacks it"),
         ] {
             self.check_rows(db, sql, |row| {
-                let (room, id): (RoomCode, i64) = (room_in(row)?, row.get(1)?);
+                let (room, id): (RoomCode, i64) = (read_room(row)?, row.get(1)?);
                 Ok(Some(format!("room {room}: entry {id} {problem}")))
             })?;
         }
@@ -83,10 +79,10 @@ impl Damage {
         }
         self.check_rows(db, "SELECT position, key, checksum, body FROM ledger", |row| {
             let key = String::from_utf8_lossy(row.get_ref(1)?.as_bytes()?);
-            let is_sound =
+            let is_intact =
                 ledger::checksum(&key, row.get_ref(3)?.as_bytes()?) == row.get::<_, i64>(2)? as i32;
             let position: i64 = row.get(0)?;
-            Ok((!is_sound).then(|| format!("fact {position} ({key}) is damaged")))
+            Ok((!is_intact).then(|| format!("fact {position} ({key}) is damaged")))
         })
     }
 
@@ -101,8 +97,8 @@ impl Damage {
         while let Some(row) = rows.next()? {
             match check(row) {
                 Ok(None) => {}
-                Ok(Some(finding)) => self.note(finding),
-                Err(error) => self.note(format!("a row cannot be read: {error}")),
+                Ok(Some(finding)) => self.add(finding),
+                Err(error) => self.add(format!("a row cannot be read: {error}")),
             }
         }
         Ok(())

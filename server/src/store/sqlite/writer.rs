@@ -1,4 +1,4 @@
-//! Everything that writes to the file. All of it blocks.
+//! Every write to the store's file. Every method blocks.
 
 use std::fs::File;
 use std::sync::Arc;
@@ -9,20 +9,20 @@ use inarow_protocol::{RoomCode, Seq};
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Result};
 
-use super::entries::{self, StoredEntry, Sweep, is_damage};
+use super::entries::{self, DeletionBatch, StoredEntry};
+use super::entry_header::{self, EntryHeader};
 use super::heads::{self, Head, Heads};
-use super::link::{self, Link};
-use super::scrub::{self, Scrubbed};
-use super::{ledger, uptime};
+use super::{ledger, scrub, uptime};
 use crate::base::downtime::Uptime;
+use crate::base::sqlite::is_damage;
 use crate::store::{AppendError, Entry};
 
-/// The most entries that start-up has to read, give or take a commit.
-const MAX_UNINDEXED: i64 = 50_000;
-/// As large as a big commit, so that a disk with a few bytes free does not pass for a healthy one.
+/// Heads are flushed after this many entries, which bounds what start-up reads after a crash.
+const MAX_UNFLUSHED_ENTRIES: i64 = 50_000;
+/// The size of a test write: as large as a big commit, so that a nearly full disk fails it too.
 const PROBE_BYTES: u32 = 256 * 1024;
 
-const LEAVE_TO_SWEEP: &str = "INSERT OR IGNORE INTO expired (head, room) VALUES (?, ?)";
+const QUEUE_DELETION: &str = "INSERT OR IGNORE INTO expired (head, room) VALUES (?, ?)";
 
 pub(super) enum Write {
     Entry(Entry),
@@ -31,7 +31,8 @@ pub(super) enum Write {
 
 pub(super) struct Writer {
     db: Connection,
-    /// The database's file. Closing it drops SQLite's locks too, so it is dropped after `db`.
+    /// The database's file, for scrubbing. Closing it releases SQLite's locks, so it must drop after
+    /// `db`.
     file: File,
     heads: Arc<Heads>,
     /// We number entries ourselves, because SQLite would reuse the ids of deleted ones.
@@ -52,9 +53,9 @@ impl Writer {
         Ok(writer)
     }
 
-    /// Stores them all with one fsync, and says what became of each.
+    /// Stores all of `writes` with one fsync, and returns the outcome of each.
     pub(super) fn commit(&mut self, writes: &[Write]) -> Result<Vec<Result<(), AppendError>>> {
-        self.index_if_due()?;
+        self.flush_heads_if_due()?;
         let transaction = self.db.transaction()?;
         let mut insert =
             transaction.prepare_cached("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
@@ -78,15 +79,19 @@ impl Writer {
                 continue;
             }
             id += 1;
-            let link = Link { room: link::key(room), previous: head.map(|head| head.id), last };
+            let header = EntryHeader {
+                room: entry_header::room_key(room),
+                previous: head.map(|head| head.id),
+                last,
+            };
             insert.execute((
                 id,
-                link.room,
-                link.previous,
+                header.room,
+                header.previous,
                 last.0 as i64,
                 at.0 as i64,
                 played,
-                link.checksum(lines),
+                header.checksum(lines),
                 ToSqlOutput::Borrowed(ValueRef::Text(lines)),
             ))?;
             stored.insert(room, Head { id, last, at, played });
@@ -103,36 +108,39 @@ impl Writer {
         uptime::write(&self.db, uptime)
     }
 
-    fn index_if_due(&mut self) -> Result<()> {
-        if self.last_id - self.indexed_through >= MAX_UNINDEXED {
-            self.index()?;
+    fn flush_heads_if_due(&mut self) -> Result<()> {
+        if self.last_id - self.indexed_through >= MAX_UNFLUSHED_ENTRIES {
+            self.flush_heads()?;
         }
         Ok(())
     }
 
-    pub(super) fn index(&mut self) -> Result<()> {
+    pub(super) fn flush_heads(&mut self) -> Result<()> {
         if self.indexed_through < self.last_id {
-            self.heads.index(&mut self.db, self.last_id)?;
+            self.heads.flush(&mut self.db, self.last_id)?;
             self.indexed_through = self.last_id;
         }
         Ok(())
     }
 
-    /// Makes these rooms unknown, and leaves their entries to be swept.
-    pub(super) fn delete(&mut self, rooms: &[RoomCode]) -> Result<()> {
+    /// Removes these rooms from `rooms`, and queues their entries for deletion.
+    pub(super) fn delete_rooms(&mut self, rooms: &[RoomCode]) -> Result<()> {
         const REMOVE: &str = "DELETE FROM rooms WHERE room = ? RETURNING head";
-        self.index()?;
+        self.flush_heads()?;
         let transaction = self.db.transaction()?;
-        for room in rooms.iter().copied().map(link::key) {
+        for room in rooms.iter().copied().map(entry_header::room_key) {
             let head = transaction.prepare_cached(REMOVE)?.query_one([room], |row| row.get(0));
             if let Some(head) = head.optional()? {
-                transaction.prepare_cached(LEAVE_TO_SWEEP)?.execute([head, room])?;
+                transaction.prepare_cached(QUEUE_DELETION)?.execute([head, room])?;
             }
         }
         transaction.commit()
     }
 
-    pub(super) fn sweep(&mut self, Sweep { ids, walks }: &Sweep) -> Result<()> {
+    pub(super) fn delete_entries(
+        &mut self,
+        DeletionBatch { ids, walks }: &DeletionBatch,
+    ) -> Result<()> {
         let mut commit = |ids: &[i64]| {
             let transaction = self.db.transaction()?;
             for id in ids {
@@ -143,13 +151,13 @@ impl Writer {
                     .prepare_cached("DELETE FROM expired WHERE head = ?")?
                     .execute([head])?;
                 if let Some(rest) = walk.next {
-                    transaction.execute(LEAVE_TO_SWEEP, [rest, walk.room])?;
+                    transaction.execute(QUEUE_DELETION, [rest, walk.room])?;
                 }
             }
             transaction.commit()
         };
         match commit(ids) {
-            // A damaged page beside them must not stop all later deletions.
+            // Skip these entries, so that one damaged page does not block all later deletions.
             Err(error) if is_damage(&error) => {
                 tracing::error!("cannot delete {} entries of deleted rooms: {error}", ids.len());
                 commit(&[])
@@ -158,7 +166,7 @@ impl Writer {
         }
     }
 
-    /// Stores these entries' lines and checksums.
+    /// Overwrites these entries' lines and checksums.
     pub(super) fn replace(&mut self, entries: &[StoredEntry]) -> Result<()> {
         const REPLACE: &str = "UPDATE entries SET lines = ?, checksum = ? WHERE id = ?";
         let transaction = self.db.transaction()?;
@@ -177,15 +185,15 @@ impl Writer {
         transaction.commit()
     }
 
-    pub(super) fn scrub(&mut self, first_page: u64) -> anyhow::Result<Scrubbed> {
+    pub(super) fn scrub(&mut self, first_page: u64) -> anyhow::Result<Option<u64>> {
         scrub::scrub(&self.db, &self.file, first_page)
     }
 
-    /// Succeeds if a commit would.
+    /// Makes a test write, to find out whether a failing store works again.
     pub(super) fn probe(&mut self) -> Result<()> {
-        // A WAL that cannot grow can still be reused from its start, once it is in the main file.
+        // After a checkpoint the WAL is reused from its start, which works even on a full disk.
         self.checkpoint()?;
-        self.index_if_due()?;
+        self.flush_heads_if_due()?;
         self.db.execute("UPDATE progress SET probe = randomblob(?)", [PROBE_BYTES])?;
         self.db.execute("UPDATE progress SET probe = NULL", []).map(drop)
     }

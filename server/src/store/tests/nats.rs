@@ -108,7 +108,7 @@ async fn a_rewrite_that_is_cut_short_anywhere_keeps_the_room_whole_and_can_be_re
     for room in 1.. {
         let [first, second] = ["Ann", "Bo"].map(|name| format!("{name}<{room}>"));
         fill(&log, room, &[&*format!("{first} {second}"); 2]).await;
-        // Each poll takes it one answer further.
+        // Each poll advances the rewrite by one answer from NATS.
         let (dying, mut polls) = (nats.node(None).await, 0..room);
         let mut work = Box::pin(async {
             replace(&dying, room, &first, "?").await.unwrap();

@@ -1,32 +1,33 @@
-//! How a tournament goes on when some of its facts are lost to damage.
+//! Keeps a tournament going when some of its facts are damaged.
 
 use inarow_protocol::GameId;
 use inarow_protocol::http::TournamentState;
 
-use super::{Entrant, Newcomers, Pairing, Progress, Step, Tournament};
+use super::{Action, Entrant, GameProgress, Newcomers, Pairing, Tournament};
 
 impl Tournament {
-    pub(crate) fn awaits(&mut self, game: GameId) -> bool {
-        self.running_board(game).is_some()
+    pub(crate) fn is_waiting_for(&mut self, game: GameId) -> bool {
+        self.running_game(game).is_some()
     }
 
-    /// A game's record is damaged. It scores for nobody.
-    pub(crate) fn note_lost_result(&mut self, game: GameId) {
-        if let Some(board) = self.running_board(game) {
-            board.progress = Progress::Ended([0, 0]);
-            self.note_change();
+    /// Ends a game whose record is damaged, with no points for either player.
+    pub(crate) fn skip_damaged_result(&mut self, game: GameId) {
+        if let Some(paired) = self.running_game(game) {
+            paired.progress = GameProgress::Ended([0, 0]);
+            self.bump_version();
         }
     }
 
-    /// A round's pairing is damaged. The round then has no games.
-    pub(crate) fn note_lost_round(&mut self, index: usize) {
-        let (pairing, at) = (Pairing::default(), self.at);
-        let _ = self.take(&Step::Pair { index, pairing, at, newcomers: None });
+    /// Replaces a round whose pairing is damaged with a round that has no games.
+    pub(crate) fn skip_damaged_round(&mut self, index: usize) {
+        let pairing = Pairing::default();
+        let _ =
+            self.apply(&Action::Pair { index, pairing, at: self.last_activity, newcomers: None });
     }
 
-    /// Makes up for any lost step that the pairing of round `index` shows to have been taken. Says whether
-    /// all its numbers are then entrants.
-    pub(super) fn agree_with(
+    /// Repairs the entrant list from the pairing of round `index`, in case an entry, a withdrawal or
+    /// the start was damaged. Returns whether every index in the pairing then refers to an entrant.
+    pub(super) fn reconcile_entrants(
         &mut self,
         pairing: &Pairing,
         newcomers: Option<&Newcomers>,
@@ -46,7 +47,7 @@ impl Tournament {
                 self.entrants
                     .push(known.map_or_else(|| Entrant::new(member), |at| others.remove(at)));
             }
-            self.named = self.entrants.len();
+            self.listed_entrants = self.entrants.len();
             // Someone may have entered a Swiss while it was being paired.
             if self.is_swiss() {
                 self.entrants.extend(others);

@@ -1,7 +1,8 @@
 //! A tournament's state and rules, with no I/O, no clock and no randomness.
 //!
-//! A [`Tournament`] is a fold of the ledger: of its own [`Step`]s, and of its games' registrations and
-//! records. The fold itself refuses a step that comes too late, so nodes need no other agreement.
+//! A [`Tournament`] is built by applying facts in the ledger's order: its own [`Action`]s, and its
+//! games' registrations and records. An action that comes too late is refused when it is applied, so
+//! all nodes reach the same state without coordinating.
 
 mod damage;
 mod round_robin;
@@ -20,9 +21,11 @@ use inarow_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::schedule::Duty;
-use self::stored::{Board, Newcomers, Progress};
-pub(crate) use self::stored::{Charter, Member, Pairing, Settings, Step, System, Venue};
+pub(crate) use self::schedule::PendingWork;
+pub(crate) use self::stored::{
+    Action, GameRoom, Member, Pairing, Settings, System, TournamentSpec,
+};
+use self::stored::{GameProgress, Newcomers, PairedGame};
 use crate::league::refusals::not_found;
 use crate::table::Outcome;
 
@@ -30,9 +33,9 @@ use crate::table::Outcome;
 pub(crate) const MAX_UNFINISHED: usize = 5;
 const MAX_SWISS_ENTRANTS: usize = 256;
 const MAX_ROUND_ROBIN_ENTRANTS: usize = 64;
-/// Someone who misses this many of their games running is withdrawn.
+/// An entrant who misses this many games in a row is withdrawn.
 const MAX_ABSENCES: u8 = 2;
-/// Points are counted in halves.
+/// The score of a win. Scores are kept in half points, so that they are integers.
 const WIN: u32 = 2;
 const DRAW: u32 = 1;
 
@@ -40,7 +43,7 @@ const DRAW: u32 = 1;
 struct Entrant {
     member: Member,
     status: Status,
-    /// How many of their latest games they have missed.
+    /// How many games in a row the entrant has just missed.
     absences: u8,
 }
 
@@ -51,30 +54,30 @@ enum Status {
     Removed,
     /// Withdrawn automatically, for missing games.
     Absent,
-    /// If the same player enters again, that is someone new.
+    /// The player was erased. If they enter again, they become a new entrant.
     Erased,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tournament {
-    charter: Charter,
+    spec: TournamentSpec,
     state: TournamentState,
     is_listed: bool,
     version: u64,
     entrants: Vec<Entrant>,
-    /// How many of them the pairings have named.
-    named: usize,
-    /// Copies of a tournament share its rounds, and the index keeps each in a row of its own.
+    /// How many entrants the stored pairings have listed so far. See [`Newcomers`].
+    listed_entrants: usize,
+    /// Skipped because the index stores each round in its own row. Clones share the rounds.
     #[serde(skip)]
     rounds: Vec<Arc<Pairing>>,
     /// The time of the latest start, pairing or result.
-    at: Timestamp,
+    last_activity: Timestamp,
 }
 
-/// What a list needs of a tournament.
+/// The part of a tournament that lists show.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Head {
-    pub(crate) charter: Charter,
+pub(crate) struct Summary {
+    pub(crate) spec: TournamentSpec,
     pub(crate) state: TournamentState,
     pub(crate) version: u64,
     entrant_count: usize,
@@ -97,19 +100,25 @@ impl Entrant {
 }
 
 impl Tournament {
-    pub(crate) fn new(charter: Charter) -> Self {
-        let (entrants, named, rounds, at) = Default::default();
-        let is_listed = charter.settings.public;
-        let state = TournamentState::Open;
-        Self { charter, state, is_listed, version: 1, entrants, named, rounds, at }
+    pub(crate) fn new(spec: TournamentSpec) -> Self {
+        Self {
+            is_listed: spec.settings.public,
+            spec,
+            state: TournamentState::Open,
+            version: 1,
+            entrants: Vec::new(),
+            listed_entrants: 0,
+            rounds: Vec::new(),
+            last_activity: Timestamp(0),
+        }
     }
 
     pub(crate) fn id(&self) -> TournamentId {
-        self.charter.id
+        self.spec.id
     }
 
     pub(crate) fn settings(&self) -> &Settings {
-        &self.charter.settings
+        &self.spec.settings
     }
 
     pub(crate) fn with_rounds(self, rounds: Vec<Arc<Pairing>>) -> Self {
@@ -132,13 +141,13 @@ impl Tournament {
         self.is_listed
     }
 
-    /// The step by which the host ends it.
-    pub(crate) fn hosts_ending(&self) -> Step {
-        if self.is_listed && self.charter.organiser.is_some() { Step::TakeDown } else { Step::End }
+    /// The action to store when the host ends the tournament.
+    pub(crate) fn ending_by_host(&self) -> Action {
+        if self.is_listed && self.spec.organiser.is_some() { Action::TakeDown } else { Action::End }
     }
 
     pub(crate) fn is_organised_by(&self, digest: &str) -> bool {
-        self.charter.organiser.as_ref().is_some_and(|member| member.digest == digest)
+        self.spec.organiser.as_ref().is_some_and(|member| member.digest == digest)
     }
 
     pub(crate) fn involves(&self, digest: &str) -> bool {
@@ -155,59 +164,59 @@ impl Tournament {
         self.settings().system == System::Swiss
     }
 
-    /// Whether things are as `step` would leave them, whoever has made them so.
-    pub(crate) fn has_taken(&self, step: &Step) -> bool {
+    /// Whether the tournament is already in the state that `action` asks for.
+    pub(crate) fn is_applied(&self, action: &Action) -> bool {
         let is_active =
             |digest| self.find(digest).is_some_and(|index| self.entrants[index].is_active());
-        match step {
-            Step::Enter { member, .. } => is_active(&member.digest),
-            Step::Withdraw { digest, .. } => !is_active(digest),
-            Step::Start { .. } => self.at > Timestamp(0),
-            Step::Pair { index, .. } => *index < self.rounds.len(),
-            Step::End | Step::TakeDown => self.state == TournamentState::Finished,
+        match action {
+            Action::Enter { member, .. } => is_active(&member.digest),
+            Action::Withdraw { digest, .. } => !is_active(digest),
+            Action::Start { .. } => self.last_activity > Timestamp(0),
+            Action::Pair { index, .. } => *index < self.rounds.len(),
+            Action::End | Action::TakeDown => self.state == TournamentState::Finished,
         }
     }
 
-    /// Takes a step, and says whether it changed anything. A refusal changes nothing.
-    pub(crate) fn take(&mut self, step: &Step) -> Result<bool, Refusal> {
-        if self.state == TournamentState::Finished && *step != Step::TakeDown {
+    /// Applies an action, and returns whether it changed anything. A refused action changes nothing.
+    pub(crate) fn apply(&mut self, action: &Action) -> Result<bool, Refusal> {
+        if self.state == TournamentState::Finished && *action != Action::TakeDown {
             return conflict(Why::TournamentFinished, "the tournament has finished");
         }
-        let has_changed = match step {
-            Step::Enter { member, by_host } => self.enter(member, *by_host)?,
-            Step::Withdraw { digest, is_removal } => {
+        let has_changed = match action {
+            Action::Enter { member, by_host } => self.enter(member, *by_host)?,
+            Action::Withdraw { digest, is_removal } => {
                 let index = self.find(digest).ok_or_else(|| not_found("entrant"))?;
                 self.withdraw(index, if *is_removal { Status::Removed } else { Status::Withdrawn })
             }
-            Step::Start { at } => self.start(*at).map(|()| true)?,
-            Step::Pair { index, pairing, at, newcomers } => {
-                if !self.agree_with(pairing, newcomers.as_ref(), *index) {
-                    return self.take(&Step::End);
+            Action::Start { at } => self.start(*at).map(|()| true)?,
+            Action::Pair { index, pairing, at, newcomers } => {
+                if !self.reconcile_entrants(pairing, newcomers.as_ref(), *index) {
+                    return self.apply(&Action::End);
                 }
                 let is_next = *index == self.rounds.len() && self.next_round_at().is_some();
                 if is_next {
                     self.rounds.push(Arc::new(pairing.clone()));
-                    self.at = *at;
+                    self.last_activity = *at;
                 }
                 is_next
             }
-            Step::End | Step::TakeDown => {
-                // One that never started has nothing to show.
-                self.is_listed &= *step == Step::End && self.state != TournamentState::Open;
-                self.rounds.pop_if(|round| !round.is_shown());
+            Action::End | Action::TakeDown => {
+                // A tournament that never started has nothing to show, so it leaves the public list.
+                self.is_listed &= *action == Action::End && self.state != TournamentState::Open;
+                self.rounds.pop_if(|round| !round.is_visible());
                 self.state = TournamentState::Finished;
                 true
             }
         };
         if has_changed {
-            self.note_change();
+            self.bump_version();
         }
         Ok(has_changed)
     }
 
     fn enter(&mut self, member: &Member, by_host: bool) -> Result<bool, Refusal> {
         let is_open = self.state == TournamentState::Open;
-        let most = if self.is_swiss() { MAX_SWISS_ENTRANTS } else { MAX_ROUND_ROBIN_ENTRANTS };
+        let capacity = if self.is_swiss() { MAX_SWISS_ENTRANTS } else { MAX_ROUND_ROBIN_ENTRANTS };
         let entrant = Entrant::new(member);
         match self.find(&member.digest).map(|index| (index, &self.entrants[index])) {
             // A name can change only before the start.
@@ -215,10 +224,8 @@ impl Tournament {
                 return Ok(false);
             }
             _ if !is_open && !self.is_swiss() => {
-                return conflict(
-                    Why::TournamentStarted,
-                    "nobody can enter a round robin that has started",
-                );
+                let message = "nobody can enter a round robin that has started";
+                return conflict(Why::TournamentStarted, message);
             }
             Some((_, known)) if known.status == Status::Removed && !by_host => {
                 return conflict(Why::Removed, "the organiser has removed this player");
@@ -227,18 +234,16 @@ impl Tournament {
             Some((index, known)) => {
                 self.entrants[index] = Entrant { member: known.member.clone(), ..entrant }
             }
-            None if self.entrants.len() >= most => {
-                return conflict(
-                    Why::TournamentFull,
-                    format!("the tournament has its {most} entrants"),
-                );
+            None if self.entrants.len() >= capacity => {
+                let message = format!("the tournament has its {capacity} entrants");
+                return conflict(Why::TournamentFull, message);
             }
             None => self.entrants.push(entrant),
         }
         Ok(true)
     }
 
-    /// Before the start, someone who goes leaves no trace.
+    /// Returns whether anything changed. Before the start, the entry is deleted altogether.
     fn withdraw(&mut self, index: usize, status: Status) -> bool {
         match (self.entrants[index].status, status) {
             _ if self.state == TournamentState::Open => drop(self.entrants.remove(index)),
@@ -256,43 +261,46 @@ impl Tournament {
         if self.entrants.len() < 2 {
             return conflict(Why::TooFewEntrants, "a tournament needs two entrants to start");
         }
-        (self.state, self.at) = (TournamentState::Running, at);
+        self.state = TournamentState::Running;
+        self.last_activity = at;
         Ok(())
     }
 
-    /// A player has been erased. A tournament that they would have had to start is over.
-    pub(crate) fn forget(&mut self, digest: &str) {
+    /// Withdraws an erased player. If they were the organiser and had not started the tournament, it
+    /// ends.
+    pub(crate) fn erase_player(&mut self, digest: &str) {
         if let Some(index) = self.find(digest) {
             self.withdraw(index, Status::Erased);
         }
         if self.is_organised_by(digest) {
-            (self.charter.organiser, self.is_listed) = (None, false);
+            self.spec.organiser = None;
+            self.is_listed = false;
             if self.state == TournamentState::Open {
                 self.state = TournamentState::Finished;
             }
         }
-        self.note_change();
+        self.bump_version();
     }
 
-    /// The board of a game that has not ended, unless the tournament has.
-    fn running_board(&mut self, game: GameId) -> Option<&mut Board> {
+    /// Finds `game` in the current round, if both it and the tournament are still running.
+    fn running_game(&mut self, game: GameId) -> Option<&mut PairedGame> {
         let round = self.rounds.last_mut().filter(|_| self.state == TournamentState::Running)?;
-        let mut boards = Arc::make_mut(round).boards.iter_mut();
-        let board = boards.find(|board| board.venue.is_some_and(|it| it.game == game));
-        board.filter(|board| board.points().is_none())
+        let mut games = Arc::make_mut(round).games.iter_mut();
+        let paired = games.find(|paired| paired.game_room.is_some_and(|it| it.game == game));
+        paired.filter(|paired| paired.points().is_none())
     }
 
-    /// A game is registered, so its room can be joined.
-    pub(crate) fn note_room(&mut self, game: GameId) {
-        if let Some(board) = self.running_board(game) {
-            board.progress = Progress::Open;
-            if self.rounds.last().is_some_and(|round| round.is_shown()) {
-                self.note_change();
+    /// Records that a game has been registered, which means that its room can be joined.
+    pub(crate) fn mark_room_open(&mut self, game: GameId) {
+        if let Some(paired) = self.running_game(game) {
+            paired.progress = GameProgress::Open;
+            if self.rounds.last().is_some_and(|round| round.is_visible()) {
+                self.bump_version();
             }
         }
     }
 
-    pub(crate) fn note_result(&mut self, game: GameId, outcome: &Outcome) {
+    pub(crate) fn record_result(&mut self, game: GameId, outcome: &Outcome) {
         let seats = [Seat(1), Seat(2)];
         let points = seats.map(|seat| match outcome.status.phase {
             Phase::Won { winner, .. }
@@ -303,9 +311,9 @@ impl Tournament {
             Phase::Drawn { .. } if !outcome.is_aborted() => DRAW,
             _ => 0,
         });
-        let Some(board) = self.running_board(game) else { return };
-        board.progress = Progress::Ended(points);
-        for (seat, index) in seats.into_iter().zip(board.entrants) {
+        let Some(paired) = self.running_game(game) else { return };
+        paired.progress = GameProgress::Ended(points);
+        for (seat, index) in seats.into_iter().zip(paired.entrants) {
             let entrant = &mut self.entrants[index];
             let was_absent = outcome.retirement(seat) == Some(RetireReason::Abandoned)
                 && outcome.unplayed.contains(&seat);
@@ -314,11 +322,12 @@ impl Tournament {
                 entrant.status = Status::Absent;
             }
         }
-        self.at = self.at.max(outcome.steady_end());
-        self.note_change();
+        self.last_activity = self.last_activity.max(outcome.steady_end());
+        self.bump_version();
     }
 
-    fn note_change(&mut self) {
+    /// Raises the version, and finishes the tournament if no round is left to play.
+    fn bump_version(&mut self) {
         self.version += 1;
         if self.is_between_rounds() && !self.has_another_round() {
             self.state = TournamentState::Finished;

@@ -1,4 +1,4 @@
-//! Round robins by the circle method: everyone meets once, and opens as near half the time as can be.
+//! Pairs a round robin by the circle method. Everyone meets once, and moves first about half the time.
 
 use super::schedule::Pairs;
 
@@ -7,8 +7,9 @@ pub(super) fn round_count(entrants: usize) -> usize {
     entrants.next_multiple_of(2) - 1
 }
 
-/// All but the last of an even field stand in a circle. Each round's pivot meets that last one, or
-/// has the bye, and those at equal distances on its two sides meet each other.
+/// The entrants stand in a circle, except for the last one if their number is even. The entrant at
+/// `pivot` plays that last one, or has the bye. Entrants at equal distances on either side of the
+/// pivot play each other.
 pub(super) fn pair(entrants: usize, pivot: usize) -> Pairs {
     let circle = round_count(entrants);
     let ordered =

@@ -6,47 +6,52 @@ use inarow_protocol::Timestamp;
 use inarow_protocol::http::TournamentState;
 
 use super::{
-    Board, Member, Newcomers, Pairing, Progress, Step, Tournament, Venue, WIN, round_robin, swiss,
+    Action, GameProgress, GameRoom, Member, Newcomers, PairedGame, Pairing, Tournament, WIN,
+    round_robin, swiss,
 };
 
-/// The games of a round in seat order, and its bye.
+/// A round's games, each as two entrants in seat order, and the entrant who has the bye.
 pub(super) type Pairs = (Vec<[usize; 2]>, Option<usize>);
 
-pub(crate) enum Duty {
-    Pair,
-    /// These rooms are to be opened, each for two members in seat order.
-    Open(Vec<(Venue, [Member; 2])>),
+pub(crate) enum PendingWork {
+    PairRound,
+    /// The rooms to open, each with its two players in seat order.
+    OpenRooms(Vec<(GameRoom, [Member; 2])>),
 }
 
 impl Tournament {
-    /// When it next has a duty, if that does not depend on anyone.
+    /// When the director next has work to do here. `None` while waiting for people or results.
     pub(crate) fn due_at(&self) -> Option<Timestamp> {
-        let is_opening = self.rounds.last().is_some_and(|round| !round.is_shown());
-        if is_opening { Some(self.at) } else { self.next_round_at() }
+        let is_opening = self.rounds.last().is_some_and(|round| !round.is_visible());
+        if is_opening { Some(self.last_activity) } else { self.next_round_at() }
     }
 
-    pub(crate) fn duty(&self, now: Timestamp) -> Option<Duty> {
-        let Some(round) = self.rounds.last().filter(|round| !round.is_shown()) else {
-            return self.next_round_at().filter(|at| *at <= now).map(|_| Duty::Pair);
+    pub(crate) fn pending_work(&self, now: Timestamp) -> Option<PendingWork> {
+        let Some(round) = self.rounds.last().filter(|round| !round.is_visible()) else {
+            return self.next_round_at().filter(|at| *at <= now).map(|_| PendingWork::PairRound);
         };
-        let room = |board: &Board| {
-            Some((board.venue?, board.entrants.map(|index| self.entrants[index].member.clone())))
+        let room = |paired: &PairedGame| {
+            Some((
+                paired.game_room?,
+                paired.entrants.map(|index| self.entrants[index].member.clone()),
+            ))
         };
-        let awaited = round.boards.iter().filter(|board| board.progress == Progress::AwaitingRoom);
-        Some(Duty::Open(awaited.filter_map(room).collect()))
+        let awaited =
+            round.games.iter().filter(|paired| paired.progress == GameProgress::AwaitingRoom);
+        Some(PendingWork::OpenRooms(awaited.filter_map(room).collect()))
     }
 
-    /// Nobody waits for the first round, or for one in which nobody can play.
+    /// When to pair the next round. There is no break before round 1, or if nobody is left to play.
     pub(super) fn next_round_at(&self) -> Option<Timestamp> {
         let has_break = !self.rounds.is_empty() && self.active().count() >= 2;
         let pause =
             Duration::from_millis(if has_break { self.settings().break_ms.into() } else { 0 });
-        self.is_between_rounds().then(|| self.at + pause)
+        self.is_between_rounds().then(|| self.last_activity + pause)
     }
 
     pub(super) fn is_between_rounds(&self) -> bool {
-        let mut boards = self.rounds.last().into_iter().flat_map(|round| &round.boards);
-        self.state == TournamentState::Running && boards.all(|board| board.points().is_some())
+        let mut games = self.rounds.last().into_iter().flat_map(|round| &round.games);
+        self.state == TournamentState::Running && games.all(|paired| paired.points().is_some())
     }
 
     pub(super) fn round_count(&self) -> usize {
@@ -60,7 +65,7 @@ impl Tournament {
     }
 
     pub(super) fn has_another_round(&self) -> bool {
-        // One who is left alone still gets the points of pairings that are already fixed.
+        // If the pairings are already fixed, the last entrant left still gets their wins by forfeit.
         let needed = if self.is_swiss() && !self.is_second_game_next() { 2 } else { 1 };
         self.rounds.len() < self.round_count() && self.active().count() >= needed
     }
@@ -77,57 +82,60 @@ impl Tournament {
         (0..self.entrants.len()).filter(|&index| self.entrants[index].is_active())
     }
 
-    /// The step that pairs the next round. For a large Swiss this is long work.
-    pub(crate) fn pair(&self, at: Timestamp, mut new_venue: impl FnMut() -> Venue) -> Step {
+    /// Computes the next round's pairing, which is slow for a large Swiss.
+    pub(crate) fn pair(&self, at: Timestamp, mut new_room: impl FnMut() -> GameRoom) -> Action {
         let index = self.rounds.len();
         let (pairs, bye) = match self.rounds.last().filter(|_| self.is_second_game_next()) {
-            Some(first) => (
-                first.boards.iter().map(|it| [it.entrants[1], it.entrants[0]]).collect(),
-                first.bye,
-            ),
-            None if self.is_swiss() => swiss::pair(&self.swiss_field()),
+            Some(first) => {
+                (first.games.iter().map(|it| [it.entrants[1], it.entrants[0]]).collect(), first.bye)
+            }
+            None if self.is_swiss() => swiss::pair(&self.swiss_players()),
             None => round_robin::pair(self.entrants.len(), index / self.games_per_pairing()),
         };
         let is_active = |index: usize| self.entrants[index].is_active();
-        let board = |entrants: [usize; 2]| match entrants.map(is_active) {
-            [true, true] => {
-                Board { entrants, venue: Some(new_venue()), progress: Progress::AwaitingRoom }
-            }
-            present => Board {
+        let paired = |entrants: [usize; 2]| match entrants.map(is_active) {
+            [true, true] => PairedGame {
                 entrants,
-                venue: None,
-                progress: Progress::Ended(present.map(|is| WIN * u32::from(is))),
+                game_room: Some(new_room()),
+                progress: GameProgress::AwaitingRoom,
+            },
+            present => PairedGame {
+                entrants,
+                game_room: None,
+                progress: GameProgress::Ended(present.map(|is| WIN * u32::from(is))),
             },
         };
-        let boards = pairs.into_iter().map(board).collect();
-        let members =
-            Vec::from_iter(self.entrants[self.named..].iter().map(|it| it.member.clone()));
-        Step::Pair {
+        let games = pairs.into_iter().map(paired).collect();
+        let members = Vec::from_iter(
+            self.entrants[self.listed_entrants..].iter().map(|it| it.member.clone()),
+        );
+        Action::Pair {
             index,
-            pairing: Pairing { boards, bye: bye.filter(|&index| is_active(index)) },
+            pairing: Pairing { games, bye: bye.filter(|&index| is_active(index)) },
             at,
-            newcomers: (!members.is_empty()).then_some(Newcomers { first: self.named, members }),
+            newcomers: (!members.is_empty())
+                .then_some(Newcomers { first: self.listed_entrants, members }),
         }
     }
 
-    pub(super) fn swiss_field(&self) -> Vec<swiss::Player> {
+    pub(super) fn swiss_players(&self) -> Vec<swiss::Player> {
         let player = |(entrant, points)| swiss::Player { entrant, points, ..Default::default() };
-        let mut field = Vec::from_iter(self.points().into_iter().enumerate().map(player));
+        let mut players = Vec::from_iter(self.points().into_iter().enumerate().map(player));
         for round in &self.rounds {
             if let Some(index) = round.bye {
-                field[index].byes += 1;
+                players[index].byes += 1;
             }
-            for &Board { entrants: [first, second], venue, .. } in &round.boards {
-                for (own, other, opened) in [(first, second, 1), (second, first, -1)] {
-                    field[own].opponents.push(other);
-                    if venue.is_some() {
-                        (field[own].openings, field[own].last_opening) =
-                            (field[own].openings + opened, opened);
+            for &PairedGame { entrants: [first, second], game_room, .. } in &round.games {
+                for (own, other, colour) in [(first, second, 1), (second, first, -1)] {
+                    players[own].opponents.push(other);
+                    if game_room.is_some() {
+                        players[own].colour_balance += colour;
+                        players[own].last_colour = colour;
                     }
                 }
             }
         }
-        field.retain(|player| self.entrants[player.entrant].is_active());
-        field
+        players.retain(|player| self.entrants[player.entrant].is_active());
+        players
     }
 }

@@ -1,20 +1,20 @@
-//! What the ledger holds of a tournament. All of it is a stored format.
+//! The tournament types that are stored in the ledger. Their JSON must not change.
 
 use inarow_protocol::{GameId, RoomCode, Rules, Timestamp, TournamentId};
 use serde::{Deserialize, Serialize};
 
-/// A player, by the digest of their id and one of their aliases.
+/// An organiser or entrant: the hash of their id, and the key of the fact that holds their name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Member {
     pub(crate) digest: String,
     pub(crate) alias: String,
 }
 
-/// What is settled when a tournament is created.
+/// The parts of a tournament that are fixed when it is created.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Charter {
+pub(crate) struct TournamentSpec {
     pub(crate) id: TournamentId,
-    /// `None` for the host.
+    /// `None` if the host created the tournament.
     pub(crate) organiser: Option<Member>,
     pub(crate) settings: Settings,
 }
@@ -39,14 +39,15 @@ pub(crate) enum System {
     RoundRobin,
 }
 
+/// A change to a tournament, by a person or by the director.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub(crate) enum Step {
+pub(crate) enum Action {
     Enter {
         member: Member,
         by_host: bool,
     },
-    /// It is a removal unless the entrant asked for it.
+    /// `is_removal` is true if the organiser or the host asked for it, and false if the entrant did.
     Withdraw {
         digest: String,
         is_removal: bool,
@@ -54,12 +55,12 @@ pub(crate) enum Step {
     Start {
         at: Timestamp,
     },
-    /// The round at `index` is paired. It is shown once all its rooms are open.
+    /// Pairs the round at `index`. The round becomes visible once all its rooms are open.
     Pair {
         index: usize,
         pairing: Pairing,
         at: Timestamp,
-        /// Release 0.2.0 did not name them.
+        /// Missing in pairings that release 0.2.0 stored.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         newcomers: Option<Newcomers>,
     },
@@ -68,47 +69,50 @@ pub(crate) enum Step {
     TakeDown,
 }
 
-/// The entrants whom no earlier pairing has named, and the number of the first. With these, a pairing
-/// means the same people even if an entry or a withdrawal is lost to damage.
+/// The entrants who are new since the previous pairing, and the index of the first of them. A pairing
+/// refers to entrants by index, so this list keeps it correct even if an earlier entry or withdrawal
+/// is damaged.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Newcomers {
     pub(super) first: usize,
     pub(super) members: Vec<Member>,
 }
 
-/// One round's games and bye. Entrants go by the order in which they entered, from 0.
+/// One round's games and bye. Entrants are numbered from 0, in the order in which they entered.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pairing {
-    pub(super) boards: Vec<Board>,
+    #[serde(rename = "boards")]
+    pub(super) games: Vec<PairedGame>,
     pub(super) bye: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Board {
-    /// In seat order.
+pub(super) struct PairedGame {
+    /// The two entrants' indexes, in seat order.
     pub(super) entrants: [usize; 2],
-    /// `None` if one of them has withdrawn.
-    pub(super) venue: Option<Venue>,
-    pub(super) progress: Progress,
+    /// `None` if either entrant had withdrawn, so that the game is not played.
+    #[serde(rename = "venue")]
+    pub(super) game_room: Option<GameRoom>,
+    pub(super) progress: GameProgress,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Venue {
+pub(crate) struct GameRoom {
     pub(crate) room: RoomCode,
     pub(crate) game: GameId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Progress {
+pub(super) enum GameProgress {
     AwaitingRoom,
     Open,
-    /// With each seat's points.
+    /// Holds each seat's score, in half points.
     Ended([u32; 2]),
 }
 
-impl Step {
-    /// The digest of the player whom it enters or withdraws.
+impl Action {
+    /// The id hash of the player whom this action enters or withdraws.
     pub(crate) fn digest(&self) -> Option<&str> {
         match self {
             Self::Enter { member: Member { digest, .. }, .. } | Self::Withdraw { digest, .. } => {
@@ -119,10 +123,10 @@ impl Step {
     }
 }
 
-impl Board {
+impl PairedGame {
     pub(super) fn points(self) -> Option<[u32; 2]> {
         match self.progress {
-            Progress::Ended(points) => Some(points),
+            GameProgress::Ended(points) => Some(points),
             _ => None,
         }
     }
@@ -130,10 +134,11 @@ impl Board {
 
 impl Pairing {
     pub(super) fn entrants(&self) -> impl Iterator<Item = usize> {
-        self.boards.iter().flat_map(|board| board.entrants).chain(self.bye)
+        self.games.iter().flat_map(|paired| paired.entrants).chain(self.bye)
     }
 
-    pub(super) fn is_shown(&self) -> bool {
-        self.boards.iter().all(|board| board.progress != Progress::AwaitingRoom)
+    /// Whether clients may see the round, which they may once all its rooms are open.
+    pub(super) fn is_visible(&self) -> bool {
+        self.games.iter().all(|paired| paired.progress != GameProgress::AwaitingRoom)
     }
 }

@@ -1,4 +1,4 @@
-//! Pairs a round of a Swiss, as the cheapest way to match everyone with someone.
+//! Pairs a Swiss round, as a minimum-cost perfect matching of the players.
 
 use std::cmp::Reverse;
 
@@ -6,35 +6,36 @@ use integer_blossom::min_weight_perfect_matching;
 
 use super::schedule::Pairs;
 
-/// Each kind of cost outweighs any round's total of the next kind.
-const TIER: i128 = 1 << 32;
+/// Large enough that each kind of cost outweighs a whole round's total of the next kind.
+const COST_SCALE: i128 = 1 << 32;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Player {
     pub(super) entrant: usize,
     pub(super) points: u32,
-    /// One for each game.
+    /// The opponent in each game so far.
     pub(super) opponents: Vec<usize>,
     pub(super) byes: u32,
-    /// How many more games they have opened than not, and 1 or -1 for their last.
-    pub(super) openings: i32,
-    pub(super) last_opening: i32,
+    /// The games in which the player moved first, minus those in which they moved second.
+    pub(super) colour_balance: i32,
+    /// 1 if the player moved first in their last game, and -1 if second.
+    pub(super) last_colour: i32,
 }
 
-/// What is bad about a game or a bye, the worst kind first.
+/// The penalties for a proposed game or bye, the most important first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Cost {
     pub(super) repeats: u32,
-    /// Squared, so that two small gaps are better than one large one.
-    pub(super) gap: u32,
-    pub(super) unevenness: u32,
+    /// The difference in score, squared so that two small gaps are better than one large one.
+    pub(super) score_gap: u32,
+    pub(super) colour_imbalance: u32,
 }
 
 fn in_seat_order<'a>(a: &'a Player, b: &'a Player) -> [&'a Player; 2] {
-    let claim = |player: &Player| {
-        (player.openings, player.last_opening, Reverse(player.points), player.entrant)
+    let priority = |player: &Player| {
+        (player.colour_balance, player.last_colour, Reverse(player.points), player.entrant)
     };
-    if claim(a) <= claim(b) { [a, b] } else { [b, a] }
+    if priority(a) <= priority(b) { [a, b] } else { [b, a] }
 }
 
 impl Cost {
@@ -42,35 +43,38 @@ impl Cost {
         let [first, second] = in_seat_order(a, b);
         Self {
             repeats: a.opponents.iter().filter(|&&other| other == b.entrant).count() as u32,
-            gap: a.points.abs_diff(b.points).pow(2),
-            unevenness: ((first.openings + 1).pow(2) + (second.openings - 1).pow(2)).unsigned_abs(),
+            score_gap: a.points.abs_diff(b.points).pow(2),
+            colour_imbalance: ((first.colour_balance + 1).pow(2)
+                + (second.colour_balance - 1).pow(2))
+            .unsigned_abs(),
         }
     }
 
-    /// A bye is like a game against the lowest score.
-    pub(super) fn of_bye(player: &Player, field: &[Player]) -> Self {
-        let lowest = field.iter().map(|other| other.points).fold(player.points, u32::min);
+    /// A bye costs the same as a game against the player with the lowest score.
+    pub(super) fn of_bye(player: &Player, players: &[Player]) -> Self {
+        let lowest = players.iter().map(|other| other.points).fold(player.points, u32::min);
         Self {
             repeats: player.byes,
-            gap: (player.points - lowest).pow(2),
-            unevenness: player.openings.pow(2).unsigned_abs(),
+            score_gap: (player.points - lowest).pow(2),
+            colour_imbalance: player.colour_balance.pow(2).unsigned_abs(),
         }
     }
 
     fn weight(self) -> i128 {
-        let [repeats, gap, unevenness] = [self.repeats, self.gap, self.unevenness].map(i128::from);
-        (repeats * TIER + gap) * TIER + unevenness
+        let [repeats, score_gap, colour_imbalance] =
+            [self.repeats, self.score_gap, self.colour_imbalance].map(i128::from);
+        (repeats * COST_SCALE + score_gap) * COST_SCALE + colour_imbalance
     }
 }
 
-/// The games come with the highest scores first.
-pub(super) fn pair(field: &[Player]) -> Pairs {
-    // In an odd field, one more node stands for the bye.
-    let nodes = field.len().next_multiple_of(2);
-    let weight = |a: usize, b: usize| match field.get(b) {
-        Some(b) => Cost::of_game(&field[a], b).weight() * TIER,
+/// Returns the games with the highest scores first.
+pub(super) fn pair(players: &[Player]) -> Pairs {
+    // With an odd number of players, one extra node stands for the bye.
+    let nodes = players.len().next_multiple_of(2);
+    let weight = |a: usize, b: usize| match players.get(b) {
+        Some(b) => Cost::of_game(&players[a], b).weight() * COST_SCALE,
         // Where all else is equal, the bye goes to the latest entrant.
-        None => Cost::of_bye(&field[a], field).weight() * TIER + (b - a) as i128,
+        None => Cost::of_bye(&players[a], players).weight() * COST_SCALE + (b - a) as i128,
     };
     // A square matrix, of which only the part above the diagonal is read.
     let mut weights = vec![0; nodes * nodes];
@@ -81,7 +85,7 @@ pub(super) fn pair(field: &[Player]) -> Pairs {
 
     let (mut games, mut bye) = (Vec::new(), None);
     for (a, b) in partners.into_iter().enumerate().filter(|(a, b)| a < b) {
-        match (&field[a], field.get(b)) {
+        match (&players[a], players.get(b)) {
             (a, Some(b)) => games.push(in_seat_order(a, b)),
             (alone, None) => bye = Some(alone.entrant),
         }

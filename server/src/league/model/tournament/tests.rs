@@ -9,18 +9,18 @@ use serde_json::{Value, json};
 use super::schedule::Pairs;
 use super::swiss::{Cost, Player};
 use super::*;
-use crate::league::model::People;
+use crate::league::model::PeopleByAlias;
 
 fn member(number: usize) -> Member {
     Member { digest: number.to_string(), alias: number.to_string() }
 }
 
-fn enter(number: usize) -> Step {
-    Step::Enter { member: member(number), by_host: false }
+fn enter(number: usize) -> Action {
+    Action::Enter { member: member(number), by_host: false }
 }
 
-fn withdraw(number: usize, is_removal: bool) -> Step {
-    Step::Withdraw { digest: number.to_string(), is_removal }
+fn withdraw(number: usize, is_removal: bool) -> Action {
+    Action::Withdraw { digest: number.to_string(), is_removal }
 }
 
 /// An open tournament of `entrants`: a Swiss if it has `rounds`.
@@ -29,15 +29,18 @@ fn open(entrants: usize, rounds: Option<u32>, games_per_pairing: u32) -> Tournam
         "rules": {}, "rounds": rounds, "games_per_pairing": games_per_pairing,
         "start_within_ms": 1, "break_ms": 500, "public": false});
     let settings = serde_json::from_value(settings).unwrap();
-    let mut tournament =
-        Tournament::new(Charter { id: TournamentId::new([0; 12]), organiser: None, settings });
-    (0..entrants).for_each(|number| assert_eq!(tournament.take(&enter(number)), Ok(true)));
+    let mut tournament = Tournament::new(TournamentSpec {
+        id: TournamentId::new([0; 12]),
+        organiser: None,
+        settings,
+    });
+    (0..entrants).for_each(|number| assert_eq!(tournament.apply(&enter(number)), Ok(true)));
     tournament
 }
 
 fn started(entrants: usize, rounds: Option<u32>, games_per_pairing: u32) -> Tournament {
     let mut tournament = open(entrants, rounds, games_per_pairing);
-    tournament.take(&Step::Start { at: Timestamp(1) }).unwrap();
+    tournament.apply(&Action::Start { at: Timestamp(1) }).unwrap();
     tournament
 }
 
@@ -63,39 +66,41 @@ fn outcome(ending: Ending) -> Outcome {
 }
 
 impl Tournament {
-    fn pairing_step(&self) -> Step {
-        self.pair(self.at, || Venue {
+    fn pairing_action(&self) -> Action {
+        self.pair(self.last_activity, || GameRoom {
             room: RoomCode::new(0, rand::random()),
             game: GameId::new(rand::random()),
         })
     }
 
-    /// Pairs a round and opens its rooms. Gives each game with its entrants' numbers.
+    /// Pairs a round and opens its rooms. Returns each game with its entrants' numbers.
     fn next_round(&mut self) -> Vec<(GameId, [usize; 2])> {
-        assert!(matches!(self.duty(Timestamp(u64::MAX)), Some(Duty::Pair)));
-        assert_eq!(self.take(&self.pairing_step()), Ok(true));
-        let Some(Duty::Open(rooms)) = self.duty(Timestamp(0)) else { return Vec::new() };
-        let game = |(venue, members): (Venue, [Member; 2])| {
-            (venue.game, members.map(|it| it.alias.parse().unwrap()))
+        assert!(matches!(self.pending_work(Timestamp(u64::MAX)), Some(PendingWork::PairRound)));
+        assert_eq!(self.apply(&self.pairing_action()), Ok(true));
+        let Some(PendingWork::OpenRooms(rooms)) = self.pending_work(Timestamp(0)) else {
+            return Vec::new();
+        };
+        let game = |(game_room, members): (GameRoom, [Member; 2])| {
+            (game_room.game, members.map(|it| it.alias.parse().unwrap()))
         };
         let games = Vec::from_iter(rooms.into_iter().map(game));
-        games.iter().for_each(|(game, _)| self.note_room(*game));
+        games.iter().for_each(|(game, _)| self.mark_room_open(*game));
         games
     }
 
     fn play_round(&mut self, mut ending: impl FnMut([usize; 2]) -> Ending) {
         for (game, entrants) in self.next_round() {
-            self.note_result(game, &outcome(ending(entrants)));
+            self.record_result(game, &outcome(ending(entrants)));
         }
     }
 
     fn view(&self) -> http::Tournament {
         let person = |alias: &str| (alias.to_owned(), (alias.parse().unwrap(), alias.to_owned()));
-        self.shown(&People::from_iter(self.aliases().map(person)), |time| time)
+        self.to_response(&PeopleByAlias::from_iter(self.aliases().map(person)), |time| time)
     }
 
     /// Each standing as its name, rank, points and tiebreak.
-    fn table(&self) -> Value {
+    fn standing_rows(&self) -> Value {
         self.view()
             .standings
             .iter()
@@ -109,16 +114,16 @@ fn lower_number_wins([first, second]: [usize; 2]) -> Ending {
 }
 
 fn total(costs: impl IntoIterator<Item = Cost>) -> [u32; 3] {
-    costs
-        .into_iter()
-        .fold([0; 3], |[a, b, c], cost| [a + cost.repeats, b + cost.gap, c + cost.unevenness])
+    costs.into_iter().fold([0; 3], |[a, b, c], cost| {
+        [a + cost.repeats, b + cost.score_gap, c + cost.colour_imbalance]
+    })
 }
 
 /// The least total cost of all the ways to pair `rest`.
-fn brute_force(rest: &[&Player], field: &[Player]) -> [u32; 3] {
+fn brute_force(rest: &[&Player], players: &[Player]) -> [u32; 3] {
     let Some((first, others)) = rest.split_first() else { return [0; 3] };
     let plus = |cost, rest: &[&Player]| {
-        let (own, others) = (total([cost]), brute_force(rest, field));
+        let (own, others) = (total([cost]), brute_force(rest, players));
         [0, 1, 2].map(|kind| own[kind] + others[kind])
     };
     let with = |index| {
@@ -127,14 +132,14 @@ fn brute_force(rest: &[&Player], field: &[Player]) -> [u32; 3] {
             &[&others[..index], &others[index + 1..]].concat(),
         )
     };
-    let alone = (rest.len() % 2 == 1).then(|| plus(Cost::of_bye(first, field), others));
+    let alone = (rest.len() % 2 == 1).then(|| plus(Cost::of_bye(first, players), others));
     (0..others.len()).map(with).chain(alone).min().unwrap()
 }
 
-fn cost_of((games, bye): &Pairs, field: &[Player]) -> [u32; 3] {
-    let find = |entrant| field.iter().find(|player| player.entrant == entrant).unwrap();
+fn cost_of((games, bye): &Pairs, players: &[Player]) -> [u32; 3] {
+    let find = |entrant| players.iter().find(|player| player.entrant == entrant).unwrap();
     let games = games.iter().map(|&[a, b]| Cost::of_game(find(a), find(b)));
-    total(games.chain(bye.map(|entrant| Cost::of_bye(find(entrant), field))))
+    total(games.chain(bye.map(|entrant| Cost::of_bye(find(entrant), players))))
 }
 
 /// Whether all of `rest` can be paired with no meeting in `met`, where meeting oneself is a bye.
@@ -150,7 +155,7 @@ fn can_avoid_repeats(rest: &[usize], met: &[[usize; 2]]) -> bool {
 }
 
 fn meetings(round: &Pairing) -> Vec<[usize; 2]> {
-    round.boards.iter().map(|board| board.entrants).chain(round.bye.map(|it| [it, it])).collect()
+    round.games.iter().map(|paired| paired.entrants).chain(round.bye.map(|it| [it, it])).collect()
 }
 
 /// Counts the points, tiebreaks and ranks again from the rounds as they are shown.
@@ -191,8 +196,8 @@ fn any_tournament_ends_with_the_best_pairings_and_points_that_add_up() {
         let games_per_pairing = rng.random_range(1..=2);
         let mut tournament = started(count, rounds, games_per_pairing);
         while tournament.state == TournamentState::Running {
-            let (field, earlier) = (
-                tournament.swiss_field(),
+            let (players, earlier) = (
+                tournament.swiss_players(),
                 Vec::from_iter(tournament.rounds.iter().flat_map(|round| meetings(round))),
             );
             let is_paired_anew = rounds.is_some()
@@ -205,20 +210,20 @@ fn any_tournament_ends_with_the_best_pairings_and_points_that_add_up() {
             // Someone who comes between the two games of a pairing waits for the next.
             let least = usize::from(is_paired_anew || rounds.is_none());
             assert!(
-                field.iter().all(|player| (least..=1).contains(&places(player))),
+                players.iter().all(|player| (least..=1).contains(&places(player))),
                 "seed {seed}"
             );
             if is_paired_anew {
-                let pairs = (round.boards.iter().map(|board| board.entrants).collect(), round.bye);
+                let pairs = (round.games.iter().map(|paired| paired.entrants).collect(), round.bye);
                 assert_eq!(
-                    cost_of(&pairs, &field),
-                    brute_force(&Vec::from_iter(&field), &field),
+                    cost_of(&pairs, &players),
+                    brute_force(&Vec::from_iter(&players), &players),
                     "seed {seed}"
                 );
                 let repeats = meetings(round)
                     .iter()
                     .any(|&[a, b]| earlier.contains(&[a, b]) || earlier.contains(&[b, a]));
-                let active = Vec::from_iter(field.iter().map(|player| player.entrant));
+                let active = Vec::from_iter(players.iter().map(|player| player.entrant));
                 assert_eq!(repeats, !can_avoid_repeats(&active, &earlier), "seed {seed}");
                 (forced_repeats, swiss_rounds) =
                     (forced_repeats + u32::from(repeats), swiss_rounds + 1);
@@ -226,9 +231,13 @@ fn any_tournament_ends_with_the_best_pairings_and_points_that_add_up() {
             games.shuffle(rng);
             for (game, _) in games {
                 match rng.random_range(0..24) {
-                    0 if count < 10 => count += usize::from(tournament.take(&enter(count)).is_ok()),
-                    1 => drop(tournament.take(&withdraw(rng.random_range(0..count), rng.random()))),
-                    2 => drop(tournament.take(&enter(rng.random_range(0..count)))),
+                    0 if count < 10 => {
+                        count += usize::from(tournament.apply(&enter(count)).is_ok())
+                    }
+                    1 => {
+                        drop(tournament.apply(&withdraw(rng.random_range(0..count), rng.random())))
+                    }
+                    2 => drop(tournament.apply(&enter(rng.random_range(0..count)))),
                     _ => {}
                 }
                 let absent = Ending::Absent(
@@ -238,7 +247,7 @@ fn any_tournament_ends_with_the_best_pairings_and_points_that_add_up() {
                     *[Ending::Win(1), Ending::Win(1), Ending::Win(2), Ending::Draw, absent]
                         .choose(rng)
                         .unwrap();
-                tournament.note_result(game, &outcome(ending));
+                tournament.record_result(game, &outcome(ending));
             }
         }
         assert!(
@@ -281,19 +290,19 @@ fn a_swiss_pairs_winners_with_winners_and_lets_the_other_open() {
         });
     }
     assert_eq!(
-        (tournament.state, &tournament.table()[0][2]),
+        (tournament.state, &tournament.standing_rows()[0][2]),
         (TournamentState::Finished, &json!(4.0))
     );
 
     let mut tournament = started(16, Some(2), 1);
     (0..2).for_each(|_| tournament.play_round(|_| Ending::Draw));
-    assert!(tournament.swiss_field().iter().all(|player| player.openings == 0));
+    assert!(tournament.swiss_players().iter().all(|player| player.colour_balance == 0));
 }
 
 #[test]
 fn equals_share_a_rank_and_a_withdrawn_players_opponents_win_without_playing() {
     let mut tournament = started(4, None, 1);
-    tournament.take(&withdraw(3, false)).unwrap();
+    tournament.apply(&withdraw(3, false)).unwrap();
     for _ in 0..3 {
         tournament.play_round(|entrants| {
             if entrants.contains(&0) { lower_number_wins(entrants) } else { Ending::Draw }
@@ -301,7 +310,7 @@ fn equals_share_a_rank_and_a_withdrawn_players_opponents_win_without_playing() {
     }
     let expected =
         json!([["0", 1, 3.0, 3.0], ["1", 2, 1.5, 0.75], ["2", 2, 1.5, 0.75], ["3", 4, 0.0, 0.0]]);
-    assert_eq!((tournament.table(), tournament.ended_games().len()), (expected, 3));
+    assert_eq!((tournament.standing_rows(), tournament.ended_games().len()), (expected, 3));
 }
 
 #[test]
@@ -316,7 +325,7 @@ fn a_second_game_swaps_the_seats_and_keeps_the_bye() {
 }
 
 #[test]
-fn only_two_absences_running_withdraw_someone() {
+fn only_two_absences_in_a_row_withdraw_someone() {
     let mut tournament = started(6, None, 1);
     for (is_absent, is_withdrawn) in [(true, false), (false, false), (true, false), (true, true)] {
         tournament.play_round(|entrants| match is_absent && entrants.contains(&0) {
@@ -330,34 +339,36 @@ fn only_two_absences_running_withdraw_someone() {
 #[test]
 fn a_round_is_paired_once_shown_when_its_rooms_are_open_and_scored_once() {
     let mut tournament = started(4, Some(2), 1);
-    let [first, second] = [(); 2].map(|()| tournament.pairing_step());
-    assert_eq!([tournament.take(&first), tournament.take(&second)], [Ok(true), Ok(false)]);
-    let Some(Duty::Open(rooms)) = tournament.duty(Timestamp(0)) else { panic!("no rooms to open") };
-    for (venue, _) in &rooms {
+    let [first, second] = [(); 2].map(|()| tournament.pairing_action());
+    assert_eq!([tournament.apply(&first), tournament.apply(&second)], [Ok(true), Ok(false)]);
+    let Some(PendingWork::OpenRooms(rooms)) = tournament.pending_work(Timestamp(0)) else {
+        panic!("no rooms to open")
+    };
+    for (game_room, _) in &rooms {
         assert_eq!(tournament.view().rounds, []);
-        tournament.note_room(venue.game);
+        tournament.mark_room_open(game_room.game);
     }
     let game = rooms[0].0.game;
-    tournament.note_result(game, &outcome(Ending::Win(1)));
+    tournament.record_result(game, &outcome(Ending::Win(1)));
     let before = tournament.clone();
-    tournament.note_result(game, &outcome(Ending::Win(2)));
-    tournament.note_room(game);
+    tournament.record_result(game, &outcome(Ending::Win(2)));
+    tournament.mark_room_open(game);
     assert_eq!(tournament, before);
 
-    tournament.take(&Step::End).unwrap();
-    tournament.note_result(rooms[1].0.game, &outcome(Ending::Draw));
+    tournament.apply(&Action::End).unwrap();
+    tournament.record_result(rooms[1].0.game, &outcome(Ending::Draw));
     assert_eq!(tournament.view().rounds, before.view().rounds);
 }
 
 #[test]
-fn a_step_that_the_state_forbids_is_refused_with_its_cause() {
+fn an_action_that_the_state_forbids_is_refused_with_its_cause() {
     let mut removed = started(3, Some(2), 1);
-    removed.take(&withdraw(0, true)).unwrap();
-    assert_eq!(removed.take(&withdraw(0, false)), Ok(false));
+    removed.apply(&withdraw(0, true)).unwrap();
+    assert_eq!(removed.apply(&withdraw(0, false)), Ok(false));
     let mut ended = open(2, None, 1);
-    ended.take(&Step::End).unwrap();
-    let start = || Step::Start { at: Timestamp(1) };
-    for (tournament, step, why) in [
+    ended.apply(&Action::End).unwrap();
+    let start = || Action::Start { at: Timestamp(1) };
+    for (tournament, action, why) in [
         (open(1, None, 1), start(), Why::TooFewEntrants),
         (started(2, None, 1), start(), Why::TournamentStarted),
         (started(2, None, 1), enter(2), Why::TournamentStarted),
@@ -367,7 +378,7 @@ fn a_step_that_the_state_forbids_is_refused_with_its_cause() {
         (ended, enter(0), Why::TournamentFinished),
     ] {
         let mut tried = tournament.clone();
-        assert_eq!((tried.take(&step).unwrap_err().why, tried), (Some(why), tournament));
+        assert_eq!((tried.apply(&action).unwrap_err().why, tried), (Some(why), tournament));
     }
-    assert_eq!(removed.take(&Step::Enter { member: member(0), by_host: true }), Ok(true));
+    assert_eq!(removed.apply(&Action::Enter { member: member(0), by_host: true }), Ok(true));
 }

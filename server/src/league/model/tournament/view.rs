@@ -1,4 +1,4 @@
-//! A tournament's standings, and how the routes show it.
+//! Computes a tournament's standings, and builds its HTTP response.
 
 use std::cmp::Reverse;
 
@@ -8,11 +8,11 @@ use inarow_protocol::http::{
 };
 use inarow_protocol::{GameId, Timestamp};
 
-use super::{Board, Head, Member, Pairing, Settings, Status, System, Tournament, WIN};
-use crate::league::model::People;
+use super::{Member, PairedGame, Pairing, Settings, Status, Summary, System, Tournament, WIN};
+use crate::league::model::PeopleByAlias;
 use crate::table::ERASED_NAME;
 
-fn in_points(halves: u32) -> f64 {
+fn to_points(halves: u32) -> f64 {
     f64::from(halves) / f64::from(WIN)
 }
 
@@ -34,26 +34,26 @@ impl From<Settings> for TournamentSettings {
     }
 }
 
-impl Head {
+impl Summary {
     pub(crate) fn aliases(&self) -> impl Iterator<Item = &str> {
-        self.charter.organiser.iter().map(|member| member.alias.as_str())
+        self.spec.organiser.iter().map(|member| member.alias.as_str())
     }
 
-    pub(crate) fn shown(
+    pub(crate) fn to_response(
         self,
-        people: &People,
+        people: &PeopleByAlias,
         date_of: impl Fn(Timestamp) -> Timestamp,
     ) -> TournamentSummary {
-        let Self { charter, state, version, entrant_count, round_count, next_round_at } = self;
+        let Self { spec, state, version, entrant_count, round_count, next_round_at } = self;
         let organiser =
-            charter.organiser.and_then(|member| Some(people.get(&member.alias)?.0.clone()));
+            spec.organiser.and_then(|member| Some(people.get(&member.alias)?.0.clone()));
         TournamentSummary {
-            id: charter.id,
-            name: charter.settings.name.clone(),
+            id: spec.id,
+            name: spec.settings.name.clone(),
             state,
             version,
             organiser,
-            settings: charter.settings.into(),
+            settings: spec.settings.into(),
             entrant_count,
             round_count,
             next_round_at: next_round_at.map(date_of),
@@ -62,9 +62,9 @@ impl Head {
 }
 
 impl Tournament {
-    pub(crate) fn head(&self) -> Head {
-        Head {
-            charter: self.charter.clone(),
+    pub(crate) fn summary(&self) -> Summary {
+        Summary {
+            spec: self.spec.clone(),
             state: self.state,
             version: self.version,
             entrant_count: self.entrants.len(),
@@ -75,40 +75,42 @@ impl Tournament {
 
     pub(crate) fn aliases(&self) -> impl Iterator<Item = &str> {
         let entrants = self.entrants.iter().map(|entrant| &entrant.member);
-        self.charter.organiser.iter().chain(entrants).map(|Member { alias, .. }| alias.as_str())
+        self.spec.organiser.iter().chain(entrants).map(|Member { alias, .. }| alias.as_str())
     }
 
-    pub(crate) fn shown_rounds(&self) -> impl Iterator<Item = &Pairing> {
-        self.rounds.iter().map(|round| &**round).filter(|round| round.is_shown())
+    pub(crate) fn visible_rounds(&self) -> impl Iterator<Item = &Pairing> {
+        self.rounds.iter().map(|round| &**round).filter(|round| round.is_visible())
     }
 
-    fn boards(&self) -> impl Iterator<Item = &Board> {
-        self.shown_rounds().flat_map(|round| &round.boards)
+    fn games(&self) -> impl Iterator<Item = &PairedGame> {
+        self.visible_rounds().flat_map(|round| &round.games)
     }
 
     pub(crate) fn ended_games(&self) -> Vec<GameId> {
-        self.boards()
-            .filter_map(|board| board.points().and(board.venue))
-            .map(|venue| venue.game)
+        self.games()
+            .filter_map(|paired| paired.points().and(paired.game_room))
+            .map(|game_room| game_room.game)
             .collect()
     }
 
     /// Each result from both sides: the entrant, their opponent, and what the entrant scored.
     fn results(&self) -> impl Iterator<Item = (usize, usize, u32)> {
-        let ended = self.boards().filter_map(|board| Some((board.entrants, board.points()?)));
+        let ended = self.games().filter_map(|paired| Some((paired.entrants, paired.points()?)));
         ended.flat_map(|([a, b], [for_a, for_b])| [(a, b, for_a), (b, a, for_b)])
     }
 
-    /// Each entrant's points, in halves.
+    /// Each entrant's score, in half points.
     pub(super) fn points(&self) -> Vec<u32> {
         let mut points = vec![0; self.entrants.len()];
         self.results().for_each(|(own, _, scored)| points[own] += scored);
-        let byes = self.shown_rounds().filter_map(|round| round.bye).filter(|_| self.is_swiss());
+        let byes = self.visible_rounds().filter_map(|round| round.bye).filter(|_| self.is_swiss());
         byes.for_each(|index| points[index] += WIN);
         points
     }
 
-    /// Each entrant's tiebreak, in quarters. Buchholz is Sonneborn-Berger as if every game were won.
+    /// Each entrant's tiebreak, in quarter points: the sum of their opponents' scores. In a round
+    /// robin each is weighted by the game's result (Sonneborn-Berger); in a Swiss it is not
+    /// (Buchholz).
     fn tiebreaks(&self, points: &[u32]) -> Vec<u32> {
         let mut tiebreaks = vec![0; points.len()];
         for (own, other, scored) in self.results() {
@@ -117,24 +119,24 @@ impl Tournament {
         tiebreaks
     }
 
-    pub(crate) fn shown(
+    pub(crate) fn to_response(
         &self,
-        people: &People,
+        people: &PeopleByAlias,
         date_of: impl Fn(Timestamp) -> Timestamp,
     ) -> http::Tournament {
         let person = |index: usize| people.get(&self.entrants[index].member.alias);
         let player = |index| person(index).map(|(player, _)| player.clone());
         let points = self.points();
         let tiebreaks = self.tiebreaks(&points);
-        let merit = |index: usize| Reverse((points[index], tiebreaks[index]));
+        let sort_key = |index: usize| Reverse((points[index], tiebreaks[index]));
         let mut order = Vec::from_iter(0..points.len());
-        order.sort_by_key(|&index| merit(index));
+        order.sort_by_key(|&index| sort_key(index));
         let standing = |&index: &usize| Standing {
             player: player(index),
             name: person(index).map_or(ERASED_NAME, |(_, name)| name).into(),
-            rank: 1 + order.partition_point(|&other| merit(other) < merit(index)),
-            points: in_points(points[index]),
-            tiebreak: in_points(tiebreaks[index]) / f64::from(WIN),
+            rank: 1 + order.partition_point(|&other| sort_key(other) < sort_key(index)),
+            points: to_points(points[index]),
+            tiebreak: to_points(tiebreaks[index]) / f64::from(WIN),
             withdrawn: !self.entrants[index].is_active(),
             status: match self.entrants[index].status {
                 Status::Active => EntrantStatus::Playing,
@@ -143,20 +145,20 @@ impl Tournament {
                 Status::Absent => EntrantStatus::Absent,
             },
         };
-        let game = |board: &Board| TournamentGame {
-            room: board.venue.map(|venue| venue.room),
-            game_id: board.venue.map(|venue| venue.game),
-            players: board.entrants.map(player),
-            points: board.points().map(|points| points.map(in_points)),
+        let game = |paired: &PairedGame| TournamentGame {
+            room: paired.game_room.map(|game_room| game_room.room),
+            game_id: paired.game_room.map(|game_room| game_room.game),
+            players: paired.entrants.map(player),
+            points: paired.points().map(|points| points.map(to_points)),
         };
         let round = |round: &Pairing| TournamentRound {
             bye: round.bye.and_then(player),
-            games: round.boards.iter().map(game).collect(),
+            games: round.games.iter().map(game).collect(),
         };
         http::Tournament {
-            summary: self.head().shown(people, date_of),
+            summary: self.summary().to_response(people, date_of),
             standings: order.iter().map(standing).collect(),
-            rounds: self.shown_rounds().map(round).collect(),
+            rounds: self.visible_rounds().map(round).collect(),
         }
     }
 }

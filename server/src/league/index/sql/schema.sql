@@ -1,10 +1,10 @@
 -- "inix" in ASCII marks the file as ours.
 PRAGMA application_id = 1768843640;
 
--- All JSON here follows its checksum.
+-- Every JSON value is preceded by its checksum.
 
--- The last fact that is folded in, by which the index knows its ledger again; the number of rows in
--- two tables, which would be slow to count; and when the index was being built.
+-- One row: the last fact applied, which identifies the ledger; two row counts that would be slow to
+-- compute; and when the latest rebuild ran.
 CREATE TABLE progress (
     position    INTEGER NOT NULL,
     key         TEXT NOT NULL,
@@ -15,8 +15,8 @@ CREATE TABLE progress (
     built_until INTEGER
 ) STRICT;
 
--- The only table with players' ids and names; the others have profiles. Its rows are only appended,
--- and overwritten in place, so SQLite never moves one and leaves a copy behind.
+-- The only place with players' ids and names; other rows use a `player_key`. Rows are only appended,
+-- or overwritten in place, so SQLite never moves one and leaves a copy behind.
 CREATE TABLE people (
     position INTEGER PRIMARY KEY,
     person   BLOB NOT NULL -- an id and a name as JSON, or zeros once they are erased
@@ -24,29 +24,29 @@ CREATE TABLE people (
 
 CREATE TABLE aliases (
     alias    TEXT PRIMARY KEY,
-    profile  TEXT NOT NULL,
+    player_key TEXT NOT NULL,
     position INTEGER NOT NULL,
-    used     INTEGER NOT NULL -- the position of the latest game or entry under it, or 0
+    used     INTEGER NOT NULL -- the position of the latest game or entry that used this alias, or 0
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX aliases_by_use ON aliases (profile, used);
+CREATE INDEX aliases_by_use ON aliases (player_key, used);
 
--- A player's rows are under their profile, which at first is their digest. An erasure gives them a new
--- one, so it takes the same time however many rows they had.
+-- A player's key starts as the hash of their id. An erasure assigns a new key, which orphans all their
+-- rows in constant time.
 CREATE TABLE erased (
     digest  TEXT PRIMARY KEY,
     until   INTEGER NOT NULL,
-    profile TEXT NOT NULL
+    player_key TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
 
--- Erasures whose old profile is still a member of some tournament.
-CREATE TABLE unforgotten (
+-- Erased players whose old key is still a member of some tournament.
+CREATE TABLE pending_cleanups (
     position INTEGER PRIMARY KEY,
     digest   TEXT NOT NULL,
-    profile  TEXT NOT NULL
+    player_key TEXT NOT NULL
 ) STRICT;
 
 -- Erasures whose text may still be in the store, with their aliases as JSON.
-CREATE TABLE unscrubbed (
+CREATE TABLE pending_scrubs (
     position INTEGER PRIMARY KEY,
     key      TEXT NOT NULL UNIQUE,
     aliases  TEXT NOT NULL
@@ -58,16 +58,16 @@ CREATE TABLE open_games (
     id         TEXT NOT NULL UNIQUE,
     room       INTEGER NOT NULL,
     game       TEXT NOT NULL,
-    running_at INTEGER -- an event after which this node saw that the game was running
+    running_at INTEGER -- the room's last event when this node last saw the game running
 ) STRICT;
 CREATE INDEX open_games_by_room ON open_games (room);
 
-CREATE TABLE playing (
-    profile  TEXT NOT NULL,
+CREATE TABLE player_games (
+    player_key TEXT NOT NULL,
     position INTEGER NOT NULL REFERENCES open_games ON DELETE CASCADE,
-    PRIMARY KEY (profile, position)
+    PRIMARY KEY (player_key, position)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX playing_by_game ON playing (position);
+CREATE INDEX player_games_by_game ON player_games (position);
 
 -- The records themselves stay in the ledger.
 CREATE TABLE records (
@@ -75,63 +75,63 @@ CREATE TABLE records (
     id       TEXT NOT NULL,
     nonce    TEXT NOT NULL,
     tag      TEXT,
-    owner    TEXT -- the alias of its only player, if it goes when they are erased
+    owner    TEXT -- for a game played alone, the player's alias
 ) STRICT;
 CREATE INDEX records_by_tag ON records (tag) WHERE tag IS NOT NULL;
 CREATE INDEX records_by_owner ON records (owner) WHERE owner IS NOT NULL;
 
--- Records that are purged or damaged, whose cursors stay good. A null stands for any value.
-CREATE TABLE gone_records (
+-- Purged or damaged records, kept so that their feed cursors stay valid. A null nonce matches any.
+CREATE TABLE removed_records (
     position INTEGER PRIMARY KEY,
     id       TEXT NOT NULL,
     nonce    TEXT,
     owner    TEXT
 ) STRICT;
-CREATE INDEX gone_records_by_owner ON gone_records (owner);
+CREATE INDEX removed_records_by_owner ON removed_records (owner);
 
 -- The records that an undo could take back.
 CREATE TABLE undoable (
     id         TEXT PRIMARY KEY,
     position   INTEGER NOT NULL,
     room       INTEGER NOT NULL,
-    started_at INTEGER -- only if the release that wrote it did not say which game replaces which
+    started_at INTEGER -- only for records from release 0.2.0, which lack `replaces`
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX undoable_by_start ON undoable (room, started_at, position) WHERE started_at IS NOT NULL;
 
 CREATE TABLE replacements (id TEXT PRIMARY KEY, replaces TEXT NOT NULL) STRICT, WITHOUT ROWID;
 CREATE INDEX replaced ON replacements (replaces);
 
-CREATE TABLE played (
-    profile  TEXT NOT NULL,
+CREATE TABLE player_records (
+    player_key TEXT NOT NULL,
     public   INTEGER NOT NULL,
     position INTEGER NOT NULL,
-    PRIMARY KEY (profile, public, position)
+    PRIMARY KEY (player_key, public, position)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE pools (pool TEXT PRIMARY KEY, rules TEXT NOT NULL) STRICT, WITHOUT ROWID;
 
 CREATE TABLE ratings (
-    profile   TEXT NOT NULL,
+    player_key TEXT NOT NULL,
     pool      TEXT NOT NULL,
     rating    REAL NOT NULL,
     deviation REAL NOT NULL,
     at        INTEGER NOT NULL,
-    exact     TEXT NOT NULL, -- the whole rating, as JSON; the three above are only for searching
-    PRIMARY KEY (profile, pool)
+    exact     TEXT NOT NULL, -- the full rating as JSON; the three columns above are only for searching
+    PRIMARY KEY (player_key, pool)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX latest_ratings ON ratings (profile, at);
+CREATE INDEX latest_ratings ON ratings (player_key, at);
 CREATE INDEX leaders ON ratings (pool, rating DESC) WHERE deviation < 110.5;
 
--- Each seat's whole rating before and after a rated game, as JSON.
+-- Each seat's rounded rating before and after a rated game, as JSON.
 CREATE TABLE rating_changes (id TEXT PRIMARY KEY, seats TEXT NOT NULL) STRICT, WITHOUT ROWID;
 
 CREATE TABLE tournaments (
     position  INTEGER PRIMARY KEY,
     id        TEXT NOT NULL UNIQUE,
     public    INTEGER NOT NULL,
-    organiser TEXT,          -- a digest, until the tournament has finished
+    organiser TEXT,          -- the organiser's id hash, until the tournament has finished
     due_at    INTEGER,       -- when it next needs the director
-    head      TEXT NOT NULL, -- all that a list needs, as JSON
+    summary   TEXT NOT NULL, -- all that a list needs, as JSON
     body      TEXT NOT NULL  -- all but its rounds, as JSON
 ) STRICT;
 CREATE INDEX public_tournaments ON tournaments (position) WHERE public;
@@ -147,7 +147,7 @@ CREATE TABLE rounds (
 
 -- Who organises or has entered which tournament.
 CREATE TABLE members (
-    profile  TEXT NOT NULL,
+    player_key TEXT NOT NULL,
     position INTEGER NOT NULL,
-    PRIMARY KEY (profile, position)
+    PRIMARY KEY (player_key, position)
 ) STRICT, WITHOUT ROWID;

@@ -16,12 +16,12 @@ use crate::store::AppendError;
 
 /// The most appends in one commit, and the most that wait for the next.
 const MAX_GROUP: usize = 4096;
-/// How often a failing file is tried again.
-const PROBE_EVERY: Duration = Duration::from_millis(500);
+/// How often a test write is tried while the store is failing.
+const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 
 type Append = (Write, oneshot::Sender<Result<(), AppendError>>);
 
-/// The way to the task that commits, which ends when this is dropped.
+/// A handle to the task that commits. Dropping it ends the task.
 pub(super) struct Committer {
     appends: mpsc::Sender<Append>,
     writer: Blocking<Writer>,
@@ -32,7 +32,7 @@ impl Committer {
     pub(super) fn spawn(writer: Blocking<Writer>) -> Self {
         let (appends, waiting) = mpsc::channel(MAX_GROUP);
         let last_write = Arc::new(LastWrite::default());
-        tokio::spawn(commit_groups(waiting, writer.share(), last_write.clone()));
+        tokio::spawn(commit_groups(waiting, writer.clone(), last_write.clone()));
         Self { appends, writer, last_write }
     }
 
@@ -42,13 +42,13 @@ impl Committer {
         outcome.await.unwrap_or(Err(AppendError::InDoubt))
     }
 
-    /// Fails at once while the file is failing. This write is so small that it could succeed on a
-    /// disk where no commit would, so only a commit or a probe ends an outage.
+    /// Saves the uptime, unless the store is failing. This write is so small that it could succeed
+    /// where no commit would, so only a commit or a test write ends an outage.
     pub(super) async fn write_uptime(&self, uptime: Uptime) -> anyhow::Result<()> {
         anyhow::ensure!(!self.is_failing(), "the store is failing");
         let outcome = self.writer.run(move |writer| writer.write_uptime(&uptime)).await;
         if outcome.is_err() {
-            self.last_write.note(&outcome);
+            self.last_write.record(&outcome);
         }
         outcome
     }
@@ -67,8 +67,8 @@ impl LastWrite {
         self.0.load(Ordering::Relaxed)
     }
 
-    /// Notes how a write went, and logs only a change.
-    fn note<T>(&self, outcome: &anyhow::Result<T>) {
+    /// Records a write's outcome, and logs when writes start or stop failing.
+    fn record<T>(&self, outcome: &anyhow::Result<T>) {
         let was_failing = self.0.swap(outcome.is_err(), Ordering::Relaxed);
         match outcome {
             Err(error) if !was_failing => tracing::error!("cannot write to the store: {error}"),
@@ -84,32 +84,32 @@ async fn commit_groups(
     last_write: Arc<LastWrite>,
 ) {
     let mut group = Vec::new();
-    let mut probes = tokio::time::interval(PROBE_EVERY);
+    let mut probes = tokio::time::interval(PROBE_INTERVAL);
     probes.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         tokio::select! {
             count = waiting.recv_many(&mut group, MAX_GROUP) => if count == 0 { return },
             _ = probes.tick() => {
                 if last_write.is_failing() {
-                    last_write.note(&writer.run(Writer::probe).await);
+                    last_write.record(&writer.run(Writer::probe).await);
                     probes.reset();
                 }
                 continue;
             }
         }
-        let (writes, rooms): (Vec<_>, Vec<_>) = group.drain(..).unzip();
+        let (writes, senders): (Vec<_>, Vec<_>) = group.drain(..).unzip();
         let committed = writer.run(move |writer| writer.commit(&writes)).await;
-        last_write.note(&committed);
-        let outcomes = committed.unwrap_or_else(|error| vec![Err(classify(&error)); rooms.len()]);
-        for (room, outcome) in rooms.into_iter().zip(outcomes) {
-            let _ = room.send(outcome);
+        last_write.record(&committed);
+        let outcomes = committed.unwrap_or_else(|error| vec![Err(classify(&error)); senders.len()]);
+        for (sender, outcome) in senders.into_iter().zip(outcomes) {
+            let _ = sender.send(outcome);
         }
     }
 }
 
-/// A commit counts only once its last WAL frame is whole, so a failure before or during the writes
-/// stored nothing. After them, as in a failed fsync or a damaged WAL index, the frames may yet be
-/// found by a restart.
+/// Decides whether a failed commit may have been stored. A commit counts only once its last WAL frame
+/// is complete, so a failure before or during the writes stored nothing. After a later failure, such
+/// as of the fsync, a restart may still find the frames.
 fn classify(error: &anyhow::Error) -> AppendError {
     let Some(rusqlite::Error::SqliteFailure(error, _)) = error.downcast_ref() else {
         return AppendError::InDoubt;

@@ -1,52 +1,52 @@
-//! A game's record as the routes show it.
+//! Builds the `GameRecord` that the HTTP routes return.
 
 use inarow_protocol::http::{GameRecord, RecordedPlayer};
 use inarow_protocol::{LineupEntry, Phase, RoomCode, Rules};
 
-use crate::league::index::Tables;
-use crate::league::model::People;
-use crate::league::model::facts::{Entrant, Game};
+use crate::league::index::IndexTransaction;
+use crate::league::model::PeopleByAlias;
+use crate::league::model::facts::{Game, Participant};
 use crate::league::model::glicko::{counts, pool_name};
 use crate::league::viewer::Viewer;
 use crate::table::{Account, Beginning, ERASED_NAME, Outcome};
 
-pub(super) fn players_of(game: &Game, people: &People) -> Vec<RecordedPlayer> {
-    let player = |(seat, entrant): (_, &Entrant)| {
+pub(super) fn players_of(game: &Game, people: &PeopleByAlias) -> Vec<RecordedPlayer> {
+    let player = |(seat, entrant): (_, &Participant)| {
         let side = game.rules.side_of(seat).expect("the seats are the rules' seats");
         let (name, player, bot) = match entrant {
-            Entrant::Alias(alias) => match people.get(alias) {
+            Participant::Alias(alias) => match people.get(alias) {
                 Some((player, name)) => (name.as_str(), Some(Some(player.clone())), None),
                 None => (ERASED_NAME, Some(None), None),
             },
-            Entrant::Name(name) => (name.as_str(), None, None),
-            Entrant::Bot { name, level } => (name.as_str(), None, Some(*level)),
+            Participant::Name(name) => (name.as_str(), None, None),
+            Participant::Bot { name, level } => (name.as_str(), None, Some(*level)),
         };
         RecordedPlayer { player, bot, ..LineupEntry::new(seat, side, name.into()).into() }
     };
     game.rules.seats().zip(&game.players).map(player).collect()
 }
 
-/// A record from the ledger, as `viewer` may see it.
-pub(super) fn archived(
-    tables: &Tables<'_>,
+/// Builds a record from the ledger, with only what `viewer` may see.
+pub(super) fn from_ledger(
+    tx: &IndexTransaction<'_>,
     game: Game,
     outcome: Outcome,
     viewer: &Viewer,
 ) -> anyhow::Result<GameRecord> {
-    let players = players_of(&game, &tables.people(game.aliases())?);
+    let players = players_of(&game, &tx.people(game.aliases())?);
     let record = GameRecord {
         id: Some(game.id),
         room: Some(game.room),
         tag: game.tag,
         tournament: game.tournament,
-        replaces: tables.replaced_by(game.id)?,
-        taken_back: tables.is_taken_back(game.id)?,
-        ..result(game.rules, players, outcome)
+        replaces: tx.replaced_by(game.id)?,
+        taken_back: tx.is_taken_back(game.id)?,
+        ..base_record(game.rules, players, outcome)
     };
-    Ok(shown_to(viewer, with_ratings(record, tables)?, game.public))
+    Ok(hide_private_fields(viewer, with_ratings(record, tx)?, game.public))
 }
 
-/// A record from its room's log, without ratings, as `viewer` may see it.
+/// Builds a record from a room's log, without ratings, and with only what `viewer` may see.
 pub(super) fn from_log(
     room: RoomCode,
     game: Beginning,
@@ -64,9 +64,9 @@ pub(super) fn from_log(
         tag: game.tag,
         tournament: game.tournament,
         replaces: game.replaces,
-        ..result(game.rules, players, outcome)
+        ..base_record(game.rules, players, outcome)
     };
-    shown_to(viewer, record, game.public)
+    hide_private_fields(viewer, record, game.public)
 }
 
 fn score(player: &RecordedPlayer, outcome: &Outcome) -> Option<f64> {
@@ -78,8 +78,8 @@ fn score(player: &RecordedPlayer, outcome: &Outcome) -> Option<f64> {
     }
 }
 
-/// The part of a record that tells how the game went.
-fn result(rules: Rules, mut players: Vec<RecordedPlayer>, outcome: Outcome) -> GameRecord {
+/// Builds the part of a record that follows from the rules and the outcome.
+fn base_record(rules: Rules, mut players: Vec<RecordedPlayer>, outcome: Outcome) -> GameRecord {
     for player in &mut players {
         player.retired = outcome.retirement(player.seat);
         player.side = outcome.side_of(player.seat, &rules).unwrap_or(player.side);
@@ -106,13 +106,13 @@ fn result(rules: Rules, mut players: Vec<RecordedPlayer>, outcome: Outcome) -> G
     }
 }
 
-/// Adds what the game did to its players' ratings, once the index has it.
+/// Adds each player's rating and rating change, if the game is indexed.
 pub(super) fn with_ratings(
     mut record: GameRecord,
-    tables: &Tables<'_>,
+    tx: &IndexTransaction<'_>,
 ) -> anyhow::Result<GameRecord> {
     if let Some(id) = record.id.filter(|_| record.rules.rated()) {
-        for (player, (before, after)) in record.players.iter_mut().zip(tables.rating_changes(id)?) {
+        for (player, (before, after)) in record.players.iter_mut().zip(tx.rating_changes(id)?) {
             player.rating = Some(before);
             player.rating_change = Some(after - before);
         }
@@ -120,8 +120,8 @@ pub(super) fn with_ratings(
     Ok(record)
 }
 
-/// Leaves out what is only for the host and the game's own players.
-fn shown_to(viewer: &Viewer, record: GameRecord, is_public: bool) -> GameRecord {
+/// Removes the fields that only the host and the game's own players may see.
+fn hide_private_fields(viewer: &Viewer, record: GameRecord, is_public: bool) -> GameRecord {
     let mut players = record.players.iter().filter_map(|entry| entry.player.as_ref()?.as_ref());
     if *viewer == Viewer::Host || players.any(|player| viewer.speaks_for(player)) {
         return record;

@@ -1,27 +1,28 @@
-//! Finds the cells that win at once on a board too large to be seen whole.
+//! Finds the cells that win immediately, on a board too large to copy whole.
 //!
-//! A cell comes to be winning only when a mark lengthens a run beside it or, under gravity, lands
-//! beneath it. So it is enough to look past the ends of the latest marks' runs.
+//! A cell becomes a winning one only when a mark lengthens a run next to it or, under gravity, lands
+//! below it. So it is enough to test the cells at the ends of the latest marks' runs.
 
 use inarow_engine::Game;
 use inarow_protocol::{Cell, Side};
 
 const DIRECTIONS: [(i32, i32); 8] =
     [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
-/// The latest round of marks is looked at, and this many before it.
+/// How many marks to examine beyond the latest round.
 const EXTRA_MARKS: usize = 32;
-/// The most steps taken along runs. After them only each mark's own neighbours are tried.
-const MAX_STEPS: usize = 8192;
+/// The most cells walked along runs. After that, only each mark's direct neighbours are tested.
+const MAX_CELLS_WALKED: usize = 8192;
 
 #[derive(Default)]
-pub(super) struct Urgent {
+pub(super) struct ImmediateWins {
+    /// A winning cell for the bot.
     pub(super) win: Option<Cell>,
-    /// Where the soonest opponent to move would win.
+    /// A winning cell for the opponent who moves soonest.
     pub(super) block: Option<Cell>,
 }
 
-impl Urgent {
-    /// `order` is the sides in order of play, from the bot's own.
+impl ImmediateWins {
+    /// `order` lists the sides in order of play, starting with the bot's.
     pub(super) fn find(game: &Game, order: &[Side]) -> Self {
         let wins = winning_cells(game, order);
         let win_for = |side| wins.iter().find(|win| win.0 == side).map(|win| win.1);
@@ -32,26 +33,26 @@ impl Urgent {
 
 fn winning_cells(game: &Game, order: &[Side]) -> Vec<(Side, Cell)> {
     let round = order.len() * usize::from(game.rules().marks_per_turn());
-    let mut steps = 0..MAX_STEPS;
+    let mut steps = 0..MAX_CELLS_WALKED;
     let mut wins = Vec::new();
     for mark in game.marks().rev().take(round + EXTRA_MARKS) {
         let side = game.side_at(mark.cell);
         for direction in DIRECTIONS {
-            let mut end = step(mark.cell, direction);
+            let mut end = neighbour(mark.cell, direction);
             while game.side_at(end) == side && steps.next().is_some() {
-                end = step(end, direction);
+                end = neighbour(end, direction);
             }
             wins.extend(side.filter(|&side| game.would_win(side, end)).map(|side| (side, end)));
         }
         if let Some(top) = game.landing(mark.cell.col) {
-            let beside = DIRECTIONS.iter().filter_map(|&to| game.side_at(step(top, to)));
+            let beside = DIRECTIONS.iter().filter_map(|&to| game.side_at(neighbour(top, to)));
             wins.extend(beside.filter(|&side| game.would_win(side, top)).map(|side| (side, top)));
         }
     }
     wins
 }
 
-/// A step off the top or the left wraps round to a cell that is off every board.
-pub(super) fn step(from: Cell, (down, right): (i32, i32)) -> Cell {
+/// The next cell in a direction. Past the top or left edge it wraps to a cell that is off every board.
+pub(super) fn neighbour(from: Cell, (down, right): (i32, i32)) -> Cell {
     Cell { row: from.row.wrapping_add_signed(down), col: from.col.wrapping_add_signed(right) }
 }

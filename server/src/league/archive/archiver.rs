@@ -1,8 +1,8 @@
-//! Sees every registered game through to its record, whatever has crashed, expired or been deleted.
+//! Makes sure that every registered game gets a record, even after a crash, an expiry or a deletion.
 //!
-//! A room reports its own endings, so this usually finds nothing. It *checks* a room by loading it,
-//! which stores any time-out, and then reading how each of its open games ended. It does so when a
-//! room asks, and *sweeps* all open games when this server starts or another node goes.
+//! A room normally records its own games. This module is the fallback: it checks a room by loading it,
+//! which stores any time-out, and then reads from the log how each open game ended. Rooms can schedule
+//! such a check, and all open games get one when this server starts or another node dies.
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
@@ -15,7 +15,7 @@ use tokio::time::{Instant, sleep};
 
 use super::Registrar;
 use crate::league::index::{Index, OpenGame};
-use crate::league::model::facts::{Entrant, Fact, Game, fresh_key, record_key};
+use crate::league::model::facts::{Fact, Game, Participant, random_key, record_key};
 use crate::league::refusals::unavailable;
 use crate::rooms::registry::{Failure, Registry};
 use crate::rooms::{Salvage, Services, no_such_room, salvage};
@@ -23,87 +23,84 @@ use crate::store::LATEST_ARRIVAL;
 use crate::table::stored::{self, StoredEvent};
 use crate::table::{Outcome, Table};
 
-const AT_ONCE: usize = 16;
-const SWEEP_PAGE: usize = 500;
-const PEERS_EVERY: Duration = Duration::from_millis(250);
-/// The pause before a sweep that failed is repeated, and a check that could not tell yet.
-const AFTER_FAILURE: Duration = Duration::from_secs(2);
-const AFTER_DOUBT: Duration = Duration::from_secs(10);
-/// By then rooms have taken a missing node for dead.
-const AFTER_NODE_LOSS: Duration = Duration::from_secs(10);
+const CONCURRENT_CHECKS: usize = 16;
+const OPEN_GAMES_PAGE_SIZE: usize = 500;
+const PEER_POLL_INTERVAL: Duration = Duration::from_millis(250);
+const RETRY_DELAY: Duration = Duration::from_secs(2);
+/// The delay before checking again on a game that has not started, but still could.
+const RECHECK_DELAY: Duration = Duration::from_secs(10);
+/// How long to wait after a node disappears, so that rooms already treat it as dead.
+const NODE_LOSS_DELAY: Duration = Duration::from_secs(10);
 
-#[derive(Clone)]
-pub(crate) struct Checker {
+#[derive(Clone, derive_more::Constructor)]
+pub(crate) struct Archiver {
     index: Arc<Index>,
     registrar: Arc<Registrar>,
     registry: Registry,
     services: Arc<Services>,
 }
 
-impl Checker {
-    pub(crate) fn new(
-        index: Arc<Index>,
-        registrar: Arc<Registrar>,
-        registry: Registry,
-        services: Arc<Services>,
-    ) -> Self {
-        Self { index, registrar, registry, services }
-    }
-
-    /// Checks each room when its check is due, for ever.
+impl Archiver {
+    /// Loads each room when its check is due, and archives any game that has ended. Never returns.
     pub(crate) async fn run_scheduled_checks(&self) {
         let schedule = &self.registrar.schedule;
         let due = stream::repeat(()).then(|()| schedule.next());
-        let check = async |room| schedule.note_outcome(room, self.check(room).await.is_err());
-        due.for_each_concurrent(AT_ONCE, check).await;
+        let check = async |room| {
+            schedule.retry_if_failed(room, self.archive_ended_games(room).await.is_err())
+        };
+        due.for_each_concurrent(CONCURRENT_CHECKS, check).await;
     }
 
-    /// Sweeps at the start, and in a cluster whenever a node has gone, for ever.
+    /// Schedules checks of the open games at start-up, and in a cluster whenever a node dies.
     pub(crate) async fn run_sweeps(&self) {
         // The node that this one replaces may have died a moment ago.
-        let (mut due, mut others) =
-            (vec![Instant::now() + AFTER_NODE_LOSS], self.services.peers.alive());
+        let mut due = vec![Instant::now() + NODE_LOSS_DELAY];
+        let mut others = self.services.peers.alive();
         loop {
-            while self.sweep().await.is_err() {
-                sleep(AFTER_FAILURE).await;
+            while self.schedule_open_games().await.is_err() {
+                sleep(RETRY_DELAY).await;
             }
             if self.services.here.is_none() {
                 return;
             }
             while due.pop_if(|at| *at <= Instant::now()).is_none() {
-                sleep(PEERS_EVERY).await;
+                sleep(PEER_POLL_INTERVAL).await;
                 let before = std::mem::replace(&mut others, self.services.peers.alive());
                 if !before.is_subset(&others) {
-                    due.insert(0, Instant::now() + AFTER_NODE_LOSS);
+                    due.insert(0, Instant::now() + NODE_LOSS_DELAY);
                 }
             }
         }
     }
 
-    /// Schedules a check of every open game, but for those that are waiting for a move without a deadline.
-    async fn sweep(&self) -> Result<(), Refusal> {
+    /// Schedules a check of every open game, except those that are waiting for a move with no deadline.
+    async fn schedule_open_games(&self) -> Result<(), Refusal> {
         let mut before = None;
         loop {
-            let page = self.index.own().read(move |it| it.open_games(before, SWEEP_PAGE)).await?;
+            let page = self
+                .index
+                .internal()
+                .read(move |tx| tx.open_games(before, OPEN_GAMES_PAGE_SIZE))
+                .await?;
             let Some((last, _)) = page.last() else { return Ok(()) };
             before = Some(*last);
             let examine = async |(_, open): (_, OpenGame)| {
-                let at = self.idle_at(&open).await;
+                let at = self.last_event_if_idle(&open).await;
                 if at.is_none() {
                     self.registrar.schedule.add_in(open.game.room, Duration::ZERO);
                 }
                 at.filter(|_| at != open.running_at).map(|at| (open.game.id, at))
             };
-            let found = stream::iter(page).map(examine).buffer_unordered(AT_ONCE);
+            let found = stream::iter(page).map(examine).buffer_unordered(CONCURRENT_CHECKS);
             let found: Vec<_> = found.collect().await;
-            self.index.note_running(found.into_iter().flatten().collect()).await?;
+            self.index.cache_running_at(found.into_iter().flatten().collect()).await?;
         }
     }
 
-    /// The room's last event, if the game is running and only a person can end it. This reads only the
-    /// game's events that no earlier sweep has, and loads no room.
-    async fn idle_at(&self, OpenGame { game, running_at }: &OpenGame) -> Option<Seq> {
-        let has_bot = game.players.iter().any(|entrant| matches!(entrant, Entrant::Bot { .. }));
+    /// Returns the room's last event if the game is running and only a person's move can end it. Reads
+    /// only the events after `running_at`, and does not load the room.
+    async fn last_event_if_idle(&self, OpenGame { game, running_at }: &OpenGame) -> Option<Seq> {
+        let has_bot = game.players.iter().any(|entrant| matches!(entrant, Participant::Bot { .. }));
         if has_bot || game.rules.clock().is_some() {
             return None;
         }
@@ -125,9 +122,9 @@ impl Checker {
         has_started.then_some(last)
     }
 
-    /// Records those of a room's open games that have ended.
-    pub(crate) async fn check(&self, room: RoomCode) -> Result<(), Failure> {
-        let mut games = self.open_in(room).await?;
+    /// Writes a record for each of the room's open games that has ended.
+    pub(crate) async fn archive_ended_games(&self, room: RoomCode) -> Result<(), Failure> {
+        let mut games = self.open_games_in(room).await?;
         if games.is_empty() {
             return Ok(());
         }
@@ -139,18 +136,18 @@ impl Checker {
             Err(Failure::Refused(refusal)) if refusal.code == ErrorCode::NoSuchRoom => {
                 return Ok(self.abort_missing(games).await?);
             }
-            // If it is damaged, its games end with what can be read.
+            // A damaged room's games are recorded with whatever can be read.
             Err(Failure::Refused(refusal)) if refusal.why == Some(Why::RoomUnreadable) => {}
             Err(failure) => return Err(failure),
         }
-        if games.is_empty() { Ok(()) } else { Ok(self.conclude(room, games).await?) }
+        if games.is_empty() { Ok(()) } else { Ok(self.resolve_games(room, games).await?) }
     }
 
-    async fn open_in(&self, room: RoomCode) -> Result<Vec<Game>, Refusal> {
-        self.index.own().read(move |tables| tables.open_in(room)).await
+    async fn open_games_in(&self, room: RoomCode) -> Result<Vec<Game>, Refusal> {
+        self.index.internal().read(move |tx| tx.open_games_in(room)).await
     }
 
-    /// Reads the room's log, and gives the outcome of each of `games` that has ended in it.
+    /// Replays the room's log. The map has each of `games` that started, with its outcome if it ended.
     async fn replay(
         &self,
         room: RoomCode,
@@ -167,25 +164,26 @@ impl Checker {
         Ok((read.await?, found))
     }
 
-    /// Finds in the room's log what became of games that are not its running one.
-    async fn conclude(&self, room: RoomCode, games: Vec<Game>) -> Result<(), Refusal> {
+    /// Records, aborts or voids games that are not running in the room, according to its log.
+    async fn resolve_games(&self, room: RoomCode, games: Vec<Game>) -> Result<(), Refusal> {
         let (read, mut found) = self.replay(room, &games).await?;
-        let (is_whole, table) = (read.is_whole(), read.table);
+        let is_whole = read.is_whole();
+        let table = read.table;
         for game in games {
             match found.remove(&game.id) {
                 Some(Some(outcome)) => self.registrar.write_record(game, outcome).await?,
                 _ if !is_whole => self.abort(game, table.as_ref()).await?,
-                // Another append has taken the place of the one that would have started it.
+                // Another event was stored where the start would have been, so the game can never start.
                 None if table.as_ref().is_some_and(|table| table.seq() > game.after) => {
                     self.index.write(&record_key(game.id), &Fact::Void { id: game.id }).await?;
                 }
-                _ => self.registrar.schedule.add_in(room, AFTER_DOUBT),
+                _ => self.registrar.schedule.add_in(room, RECHECK_DELAY),
             }
         }
         Ok(())
     }
 
-    /// Records games whose room cannot be found, once it is certain not to turn up.
+    /// Aborts games whose room cannot be found, once it is too late for the room to be stored.
     async fn abort_missing(&self, games: Vec<Game>) -> Result<(), Refusal> {
         for game in games {
             let may_yet_appear = game.after == Seq(0) || self.services.here.is_some();
@@ -220,7 +218,7 @@ impl Checker {
         self.registrar.write_record(game, outcome).await
     }
 
-    /// Deletes a room for the host. A repeat finishes whatever a failure has left.
+    /// Deletes a room at the host's request. After a failure, repeating the request completes it.
     pub(crate) async fn close_room(&self, room: RoomCode) -> Result<(), Refusal> {
         // A room whose log is damaged can be deleted too.
         let is_gone = matches!(self.services.log.last_line(room).await, Ok(None))
@@ -229,16 +227,17 @@ impl Checker {
         if is_gone {
             return Err(no_such_room());
         }
-        self.index.write(&fresh_key("closed"), &Fact::Closed { room }).await?;
-        self.index.own().sync().await
+        self.index.write(&random_key("closed"), &Fact::Closed { room }).await?;
+        self.index.internal().sync().await
     }
 
     /// Removes the rooms that are past their retention.
     pub(crate) async fn expire_rooms(&self) -> Result<(), Refusal> {
         let Services { log, time, .. } = &*self.services;
         loop {
-            // Any wait for the index comes first, or a room could be played in after it is named.
-            self.index.own().sync().await?;
+            // Catch up first. Waiting after the rooms are listed would give players time to move in
+            // them.
+            self.index.internal().sync().await?;
             let rooms = log.past_retention(time.now(), &|room| self.registry.is_loaded(room)).await;
             if rooms.is_empty() {
                 return Ok(());
@@ -247,21 +246,22 @@ impl Checker {
         }
     }
 
-    /// Deletes rooms, and records their open games: one that has ended keeps its result, and a running one
-    /// its moves. The log goes before that record is written, so that no game goes on after its record.
+    /// Deletes rooms, and records their open games: an ended game with its result, and a running one
+    /// as aborted. The log is deleted before the record is written, so no game continues after its
+    /// record.
     pub(crate) async fn remove(&self, rooms: &[RoomCode]) -> Result<(), Refusal> {
         let asked = rooms.to_vec();
-        let with_games = self.index.own().read(move |tables| {
-            let open = asked.into_iter().map(|room| Ok((room, tables.open_in(room)?)));
+        let with_games = self.index.internal().read(move |tx| {
+            let open = asked.into_iter().map(|room| Ok((room, tx.open_games_in(room)?)));
             open.collect::<anyhow::Result<Vec<_>>>()
         });
         let (idle, busy): (Vec<_>, _) =
             with_games.await?.into_iter().partition(|it| it.1.is_empty());
         self.delete(&Vec::from_iter(idle.into_iter().map(|(room, _)| room))).await?;
         for (room, games) in busy {
-            // Its players go first, so that no game ends after the log is read. The check stores a time-out.
+            // Disconnect the players first, so that no game ends after the log is read.
             self.registry.expel(room);
-            let _ = self.check(room).await;
+            let _ = self.archive_ended_games(room).await;
             let (Salvage { table, .. }, mut found) = self.replay(room, &games).await?;
             self.delete(&[room]).await?;
             // If a step below fails, this scheduled check still records the room's games.

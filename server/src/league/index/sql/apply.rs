@@ -1,0 +1,90 @@
+//! Applies each kind of fact to the index.
+
+use anyhow::Result;
+
+use super::IndexTransaction;
+use super::tournaments::{CacheLookup, TournamentBatch};
+use crate::league::model::facts::{Fact, game_of_record, round_of};
+use crate::league::model::tournament::{Action, Tournament};
+use crate::store::ledger::Filed;
+
+impl IndexTransaction<'_> {
+    /// Applies `facts`, where `None` stands for a damaged one, and returns the tournaments that they
+    /// touched. `cached` looks a tournament up in the cache, which saves reading its rows.
+    pub(crate) fn apply_facts(
+        &self,
+        facts: &[(Filed, Option<Fact>)],
+        cached: CacheLookup<'_>,
+    ) -> Result<Vec<Tournament>> {
+        let mut tournaments = TournamentBatch::new(self, cached);
+        for (filed, fact) in facts {
+            match fact {
+                Some(fact) => self.apply(filed, fact, &mut tournaments)?,
+                None => self.apply_damaged(filed, &mut tournaments)?,
+            }
+        }
+        tournaments.clean_up_erased_players()?;
+        facts.last().map_or(Ok(()), |(last, _)| self.advance_to(last))?;
+        tournaments.save()
+    }
+
+    fn apply(
+        &self,
+        filed: &Filed,
+        fact: &Fact,
+        tournaments: &mut TournamentBatch<'_>,
+    ) -> Result<()> {
+        let position = filed.position;
+        match fact {
+            Fact::Alias { player, name, at } => self.add_alias(filed, player, name, *at),
+            Fact::Registered { game } => {
+                self.add_open_game(position, game)?;
+                tournaments.change(game.tournament, None, |it| it.mark_room_open(game.id))
+            }
+            Fact::Recorded { game, outcome, nonce } => {
+                self.remove_open_game(game.id)?;
+                self.add_record(position, game, outcome, nonce)?;
+                if game.rules.rated() {
+                    self.rate(game, outcome)?;
+                }
+                tournaments.change(game.tournament, None, |it| it.record_result(game.id, outcome))
+            }
+            Fact::Void { id } => self.void_game(*id),
+            Fact::Erased { aliases, digest, .. } => {
+                self.erase(filed, digest, fact.erased_until(), aliases)?;
+                tournaments.clean_up_erased_players()
+            }
+            Fact::Purged { alias, erasure, records } => self.purge(alias, *erasure, records),
+            Fact::Scrubbed { erasures } => self.mark_scrubbed(erasures),
+            Fact::Organised { spec } => tournaments.organise(position, spec),
+            Fact::Tournament { id, action } => {
+                if let Action::Enter { member, .. } = action {
+                    self.mark_alias_used(position, &member.alias)?;
+                }
+                // A refusal is dropped here: the requester reads the tournament afterwards, and finds
+                // out.
+                tournaments.change(Some(*id), action.digest(), |it| drop(it.apply(action)))
+            }
+            Fact::Hosted { .. }
+            | Fact::Closed { .. }
+            | Fact::Banned { .. }
+            | Fact::Unbanned { .. } => Ok(()),
+        }
+    }
+
+    /// Handles a damaged record or pairing. Its key is taken, so it can never be written again, and
+    /// nothing may keep waiting for it.
+    fn apply_damaged(&self, filed: &Filed, tournaments: &mut TournamentBatch<'_>) -> Result<()> {
+        if let Some(id) = game_of_record(&filed.key) {
+            let tournament = match self.registered(id)? {
+                Some(game) => game.tournament,
+                None => tournaments.waiting_for(id)?,
+            };
+            self.remove_open_game(id)?;
+            self.add_damaged_record(filed.position, id)?;
+            return tournaments.change(tournament, None, |it| it.skip_damaged_result(id));
+        }
+        let Some((id, index)) = round_of(&filed.key) else { return Ok(()) };
+        tournaments.change(Some(id), None, |it| it.skip_damaged_round(index))
+    }
+}

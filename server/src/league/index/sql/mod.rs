@@ -1,0 +1,94 @@
+//! The index's SQL: how each fact changes the rows, and the queries on them. Every function blocks.
+
+mod apply;
+mod games;
+mod players;
+mod progress;
+mod ratings;
+mod tournaments;
+
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+use rusqlite::types::FromSql;
+use rusqlite::{Connection, Params, Row};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) use self::games::OpenGame;
+pub(crate) use self::players::{MAX_NAMES, PendingScrub};
+pub(crate) use self::progress::Progress;
+use crate::store::ledger::Position;
+
+/// An index of any other version is rebuilt. Raise this when the schema or a fact's effect changes.
+pub(super) const VERSION: i32 = 5;
+pub(super) const SCHEMA: &str = include_str!("schema.sql");
+
+/// One transaction on the index. Each submodule adds the methods for its subject.
+pub(crate) struct IndexTransaction<'a>(pub(super) &'a Connection);
+
+/// Query results, each with its fact number, which serves as a paging cursor.
+type NumberedRows<T> = Result<Vec<(Position, T)>>;
+
+/// The upper bound for a page: `before`, or else a number above every fact's.
+fn upper_bound(before: Option<Position>) -> Position {
+    before.unwrap_or(i64::MAX as Position)
+}
+
+/// Encodes `value` as a checksum followed by JSON, because SQLite does not detect a corrupted value.
+fn checked_json(value: &impl Serialize) -> Result<String> {
+    let json = serde_json::to_string(value)?;
+    Ok(format!("{} {json}", crc32fast::hash(json.as_bytes())))
+}
+
+/// Decodes a column that [`checked_json`] wrote, and verifies its checksum.
+fn read_json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> Result<T> {
+    let text = str::from_utf8(row.get_ref(column)?.as_bytes()?)?;
+    let (checksum, json) = text.split_once(' ').context("a value has no checksum")?;
+    ensure!(checksum.parse() == Ok(crc32fast::hash(json.as_bytes())), "a value has changed");
+    Ok(serde_json::from_str(json)?)
+}
+
+/// Parses the row's `id` column.
+fn read_id<T: FromStr<Err: Into<anyhow::Error>>>(row: &Row<'_>) -> Result<T> {
+    row.get_ref("id")?.as_str()?.parse().map_err(Into::into)
+}
+
+impl IndexTransaction<'_> {
+    fn execute(&self, sql: &str, params: impl Params) -> Result<()> {
+        self.count_changes(sql, params).map(drop)
+    }
+
+    /// Executes a statement, and returns how many rows it changed.
+    fn count_changes(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.0.prepare_cached(sql)?.execute(params)?)
+    }
+
+    fn exists(&self, sql: &str, params: impl Params) -> Result<bool> {
+        Ok(self.0.prepare_cached(sql)?.exists(params)?)
+    }
+
+    fn select<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.0.prepare_cached(sql)?.query_and_then(params, read)?.collect()
+    }
+
+    /// Like [`Self::select`], for a query whose first column is a fact number.
+    fn select_numbered<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl Fn(&Row<'_>) -> Result<T>,
+    ) -> NumberedRows<T> {
+        self.select(sql, params, |row| Ok((row.get(0)?, read(row)?)))
+    }
+
+    /// Returns the first column of each row.
+    fn select_values<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
+        self.select(sql, params, |row| Ok(row.get(0)?))
+    }
+}

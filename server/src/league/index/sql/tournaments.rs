@@ -1,0 +1,223 @@
+//! Saves and loads tournaments. A change rewrites the entrants and the current round, not earlier
+//! rounds.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use anyhow::Result;
+use inarow_protocol::http::TournamentState;
+use inarow_protocol::{GameId, Timestamp, TournamentId};
+use rusqlite::Row;
+
+use super::{IndexTransaction, NumberedRows, checked_json, read_id, read_json, upper_bound};
+use crate::league::model::tournament::{
+    MAX_UNFINISHED, Pairing, Summary, Tournament, TournamentSpec,
+};
+use crate::store::ledger::Position;
+
+/// How many tournaments one batch removes erased players from. A player can be in any number.
+const CLEANUP_BATCH_SIZE: usize = 16;
+const ADD_MEMBER: &str = "INSERT OR IGNORE INTO members VALUES (?, ?)";
+const REMOVE_MEMBER: &str = "DELETE FROM members WHERE player_key = ? AND position = ?";
+
+pub(super) type CacheLookup<'a> = &'a dyn Fn(TournamentId) -> Option<Arc<Tournament>>;
+
+struct Changed {
+    position: Position,
+    tournament: Tournament,
+    /// The rounds as last saved, so that unchanged ones are not written again.
+    saved_rounds: Vec<Arc<Pairing>>,
+}
+
+/// Collects the tournaments that a batch of facts changes, so that each is written once.
+pub(super) struct TournamentBatch<'a> {
+    tx: &'a IndexTransaction<'a>,
+    cached: CacheLookup<'a>,
+    changed: HashMap<TournamentId, Changed>,
+}
+
+impl<'a> TournamentBatch<'a> {
+    pub(super) fn new(tx: &'a IndexTransaction<'a>, cached: CacheLookup<'a>) -> Self {
+        Self { tx, cached, changed: HashMap::new() }
+    }
+
+    pub(super) fn organise(&mut self, position: Position, spec: &TournamentSpec) -> Result<()> {
+        let organiser = spec.organiser.as_ref().map(|member| member.digest.as_str());
+        if let Some(digest) = organiser {
+            // Count from the loaded tournaments, because their rows may lag behind this batch.
+            let mut unfinished = 0;
+            for id in self.tx.organised_by(digest)? {
+                let theirs = self.load(id)?.map(|it| &it.tournament);
+                unfinished += usize::from(theirs.is_some_and(|it| {
+                    it.is_organised_by(digest) && it.state() != TournamentState::Finished
+                }));
+            }
+            if unfinished >= MAX_UNFINISHED {
+                return Ok(());
+            }
+        }
+        let tournament = Tournament::new(spec.clone());
+        let new = Changed { position, tournament, saved_rounds: Vec::new() };
+        self.tx.save_tournament(&new)?;
+        self.changed.insert(spec.id, new);
+        self.change(Some(spec.id), organiser, |_| ())
+    }
+
+    /// Applies `change` to a tournament. `member` is the id hash of a player whom it may add or remove.
+    pub(super) fn change(
+        &mut self,
+        id: Option<TournamentId>,
+        member: Option<&str>,
+        change: impl FnOnce(&mut Tournament),
+    ) -> Result<()> {
+        let tx = self.tx;
+        let Some(Changed { position, tournament, .. }) = id.map_or(Ok(None), |id| self.load(id))?
+        else {
+            return Ok(());
+        };
+        change(tournament);
+        let Some(digest) = member else { return Ok(()) };
+        let sql = if tournament.involves(digest) { ADD_MEMBER } else { REMOVE_MEMBER };
+        tx.execute(sql, (tx.player_key(digest)?, *position))
+    }
+
+    /// The tournament that is waiting for this game to be registered.
+    pub(super) fn waiting_for(&mut self, game: GameId) -> Result<Option<TournamentId>> {
+        let saved =
+            self.tx.select("SELECT id FROM tournaments WHERE due_at IS NOT NULL", [], read_id)?;
+        for id in [saved, Vec::from_iter(self.changed.keys().copied())].concat() {
+            if self.load(id)?.is_some_and(|it| it.tournament.is_waiting_for(game)) {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Removes erased players from a few of their tournaments, the newest first.
+    pub(super) fn clean_up_erased_players(&mut self) -> Result<()> {
+        const SOME: &str = "SELECT id FROM members JOIN tournaments USING (position)
+            WHERE player_key = (SELECT player_key FROM pending_cleanups ORDER BY position DESC LIMIT 1)
+            ORDER BY members.position DESC LIMIT ?";
+        const DONE: &str = "DELETE FROM pending_cleanups
+            WHERE NOT EXISTS (SELECT 1 FROM members WHERE player_key = pending_cleanups.player_key)";
+        for id in self.tx.select(SOME, [CLEANUP_BATCH_SIZE], read_id)? {
+            self.load(id)?;
+        }
+        self.tx.execute(DONE, [])
+    }
+
+    /// Loads a tournament, and first removes any erased players from it. So later facts have the same
+    /// effect whether or not the background cleanup has reached this tournament.
+    fn load(&mut self, id: TournamentId) -> Result<Option<&mut Changed>> {
+        const ERASED: &str = "SELECT digest, player_key FROM pending_cleanups CROSS JOIN members
+            USING (player_key) WHERE members.position = ? ORDER BY pending_cleanups.position";
+        let changed = match self.changed.entry(id) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let found = match (self.cached)(id) {
+                    Some(tournament) => Some(Arc::unwrap_or_clone(tournament)),
+                    None => self.tx.tournament(id)?,
+                };
+                let Some((position, tournament)) = self.tx.position_of(id)?.zip(found) else {
+                    return Ok(None);
+                };
+                let saved_rounds = tournament.rounds().to_vec();
+                entry.insert(Changed { position, tournament, saved_rounds })
+            }
+        };
+        let texts = |row: &Row<'_>| Ok(<(String, String)>::try_from(row)?);
+        for (digest, player_key) in self.tx.select(ERASED, [changed.position], texts)? {
+            changed.tournament.erase_player(&digest);
+            self.tx.execute(REMOVE_MEMBER, (player_key, changed.position))?;
+        }
+        Ok(Some(changed))
+    }
+
+    /// Writes the changed tournaments, and returns them.
+    pub(super) fn save(self) -> Result<Vec<Tournament>> {
+        let save = |it: Changed| self.tx.save_tournament(&it).map(|()| it.tournament);
+        self.changed.into_values().map(save).collect()
+    }
+}
+
+impl IndexTransaction<'_> {
+    fn save_tournament(&self, changed: &Changed) -> Result<()> {
+        let Changed { position, tournament, saved_rounds } = changed;
+        let summary = tournament.summary();
+        let organiser =
+            summary.spec.organiser.as_ref().filter(|_| summary.state != TournamentState::Finished);
+        let row = (
+            position,
+            summary.spec.id.to_string(),
+            tournament.is_listed(),
+            organiser.map(|member| &member.digest),
+            tournament.due_at().map(|at| at.0),
+            checked_json(&summary)?,
+            checked_json(tournament)?,
+        );
+        self.execute("REPLACE INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
+        for (number, round) in tournament.rounds().iter().enumerate() {
+            if saved_rounds.get(number).is_none_or(|saved| !Arc::ptr_eq(saved, round)) {
+                let row = (position, number, checked_json(round)?);
+                self.execute("REPLACE INTO rounds VALUES (?, ?, ?)", row)?;
+            }
+        }
+        let beyond = (position, tournament.rounds().len());
+        self.execute("DELETE FROM rounds WHERE tournament = ? AND number >= ?", beyond)
+    }
+
+    fn organised_by(&self, digest: &str) -> Result<Vec<TournamentId>> {
+        self.select("SELECT id FROM tournaments WHERE organiser = ?", [digest], read_id)
+    }
+
+    pub(crate) fn may_organise(&self, digest: &str) -> Result<bool> {
+        Ok(self.organised_by(digest)?.len() < MAX_UNFINISHED)
+    }
+
+    fn position_of(&self, id: TournamentId) -> Result<Option<Position>> {
+        let sql = "SELECT position FROM tournaments WHERE id = ?";
+        Ok(self.select_values(sql, [id.to_string()])?.pop())
+    }
+
+    pub(crate) fn tournament(&self, id: TournamentId) -> Result<Option<Tournament>> {
+        let sql = "SELECT position, body FROM tournaments WHERE id = ?";
+        let found = self
+            .select_numbered(sql, [id.to_string()], |row| read_json::<Tournament>(row, 1))?
+            .pop();
+        let Some((position, tournament)) = found else { return Ok(None) };
+        let sql = "SELECT pairing FROM rounds WHERE tournament = ? ORDER BY number";
+        let rounds = self.select(sql, [position], |row| read_json(row, 0))?;
+        Ok(Some(tournament.with_rounds(rounds)))
+    }
+
+    /// The tournaments that need the director soonest, and when.
+    pub(crate) fn due_tournaments(&self, count: usize) -> Result<Vec<(Timestamp, TournamentId)>> {
+        const SQL: &str =
+            "SELECT due_at, id FROM tournaments WHERE due_at IS NOT NULL ORDER BY due_at LIMIT ?";
+        let read = |row: &Row<'_>| Ok((Timestamp(row.get(0)?), read_id(row)?));
+        self.select(SQL, [count], read)
+    }
+
+    /// The public tournaments, or those of one member, newest first.
+    pub(crate) fn tournaments(
+        &self,
+        member: Option<&str>,
+        before: Option<Position>,
+        count: usize,
+    ) -> NumberedRows<Summary> {
+        const PUBLIC: &str = "SELECT position, summary FROM tournaments
+            WHERE public AND position < ? ORDER BY position DESC LIMIT ?";
+        const OWN: &str = "SELECT position, summary FROM members JOIN tournaments USING (position)
+            WHERE player_key = ? AND members.position < ? ORDER BY members.position DESC LIMIT ?";
+        let summary = |row: &Row<'_>| read_json(row, 1);
+        match member {
+            Some(digest) => self.select_numbered(
+                OWN,
+                (self.player_key(digest)?, upper_bound(before), count),
+                summary,
+            ),
+            None => self.select_numbered(PUBLIC, (upper_bound(before), count), summary),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Caches recently used tournaments, and notifies subscribers when one changes.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use hashlink::LruCache;
+use inarow_protocol::{Timestamp, TournamentId};
+use tokio::sync::{Mutex, watch};
+
+use crate::league::model::tournament::Tournament;
+
+const CAPACITY: usize = 256;
+
+/// A tournament's JSON response, and the date of the next round that was written into it.
+type Json = (Option<Timestamp>, Bytes);
+
+#[derive(Clone)]
+pub(crate) struct CachedTournament {
+    pub(crate) tournament: Arc<Tournament>,
+    /// The encoded response, cached because every follower of a tournament fetches each version.
+    pub(crate) json: Arc<Mutex<Option<Json>>>,
+}
+
+impl CachedTournament {
+    pub(super) fn new(tournament: Tournament) -> Self {
+        Self { tournament: Arc::new(tournament), json: Arc::default() }
+    }
+}
+
+pub(super) struct TournamentCache {
+    cached: LruCache<TournamentId, CachedTournament>,
+    /// Rises whenever any tournament changes.
+    generation: u64,
+    subscribers: HashMap<TournamentId, watch::Sender<()>>,
+}
+
+impl TournamentCache {
+    pub(super) fn new() -> Self {
+        Self { cached: LruCache::new(CAPACITY), generation: 0, subscribers: HashMap::new() }
+    }
+
+    /// Returns the cached tournament, or else the generation to pass to [`Self::insert_if_unchanged`].
+    pub(super) fn get(&mut self, id: TournamentId) -> Result<CachedTournament, u64> {
+        self.cached.get(&id).cloned().ok_or(self.generation)
+    }
+
+    /// Caches a tournament that was read from the file, unless any has changed since `generation`.
+    pub(super) fn insert_if_unchanged(
+        &mut self,
+        id: TournamentId,
+        version: &CachedTournament,
+        generation: u64,
+    ) {
+        if generation == self.generation {
+            self.cached.insert(id, version.clone());
+        }
+    }
+
+    /// Caches a tournament that has just been committed, and notifies its subscribers.
+    pub(super) fn publish(&mut self, tournament: Tournament) {
+        let id = tournament.id();
+        self.generation += 1;
+        self.cached.insert(id, CachedTournament::new(tournament));
+        self.subscribers.get(&id).inspect(|sender| sender.send_replace(()));
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.generation += 1;
+        self.cached.clear();
+    }
+
+    pub(super) fn watch(&mut self, id: TournamentId) -> watch::Receiver<()> {
+        if self.subscribers.len() == self.subscribers.capacity() {
+            self.subscribers.retain(|_, sender| !sender.is_closed());
+        }
+        self.subscribers.entry(id).or_default().subscribe()
+    }
+}

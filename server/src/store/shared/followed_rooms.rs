@@ -1,0 +1,159 @@
+//! The rooms that this node is subscribed to, and the offsets of their recent entries.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::Duration;
+
+use dashmap::DashMap;
+use futures::task::AtomicWaker;
+use inarow_protocol::{RoomCode, Seq};
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use super::broker::{Offset, Stored};
+use super::message::Header;
+
+/// How many offsets to keep for each room: enough to resume a client without reading from the start.
+const OFFSETS_KEPT: usize = 600;
+/// A room's last entry is read again after this delay, in case a stale leader answered the first read.
+/// If the second read is stale too, the room's next entry reveals the gap.
+const RECHECK_DELAY: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Default)]
+pub(super) struct FollowedRooms(Arc<DashMap<RoomCode, FollowedRoom, foldhash::fast::RandomState>>);
+
+#[derive(Default)]
+struct FollowedRoom {
+    /// The last event and the offset of recent entries, oldest first.
+    offsets: VecDeque<(Seq, Offset)>,
+    /// The offset of the newest message that the room has appended or received.
+    last_seen: Offset,
+    /// When to read the room's last entry again, if it may have missed one that gap detection cannot
+    /// find.
+    recheck_at: Option<Instant>,
+    recovered: Arc<Recovered>,
+}
+
+/// Holds the newest message that the subscription lost and a read recovered, until the room takes it.
+#[derive(Default)]
+struct Recovered {
+    message: Mutex<Option<Stored>>,
+    waker: AtomicWaker,
+}
+
+/// Keeps a room in [`FollowedRooms`] until dropped.
+pub(super) struct FollowGuard {
+    rooms: FollowedRooms,
+    room: RoomCode,
+    recovered: Arc<Recovered>,
+}
+
+impl FollowGuard {
+    pub(super) fn poll_recovered(&self, context: &Context<'_>) -> Poll<Stored> {
+        self.recovered.waker.register(context.waker());
+        self.recovered.message.lock().take().map_or(Poll::Pending, Poll::Ready)
+    }
+}
+
+impl Drop for FollowGuard {
+    fn drop(&mut self) {
+        self.rooms.0.remove(&self.room);
+    }
+}
+
+impl FollowedRoom {
+    fn add_offset(&mut self, &Header { last, .. }: &Header, offset: Offset) {
+        // Compare the offset too, because a spacer has the same last event as the entry before it.
+        if self.offsets.back().is_none_or(|&newest| newest < (last, offset)) {
+            if self.offsets.len() == OFFSETS_KEPT {
+                self.offsets.pop_front();
+            }
+            self.offsets.push_back((last, offset));
+        }
+    }
+}
+
+impl FollowedRooms {
+    pub(super) fn follow(&self, room: RoomCode) -> FollowGuard {
+        let followed = FollowedRoom {
+            recheck_at: Some(Instant::now() + RECHECK_DELAY),
+            ..FollowedRoom::default()
+        };
+        let recovered = followed.recovered.clone();
+        self.0.insert(room, followed);
+        FollowGuard { rooms: self.clone(), room, recovered }
+    }
+
+    /// Whether this node follows the room, and has had neither this message nor a later one.
+    pub(super) fn may_be_missing(&self, room: RoomCode, offset: Offset) -> bool {
+        self.0.get(&room).is_some_and(|followed| followed.last_seen < offset)
+    }
+
+    pub(super) fn add_offset(&self, room: RoomCode, header: &Header, offset: Offset) {
+        if let Some(mut followed) = self.0.get_mut(&room) {
+            followed.add_offset(header, offset);
+        }
+    }
+
+    /// Records this node's own append. It succeeded, so nothing was missed, and no recheck is needed.
+    pub(super) fn record_append(&self, room: RoomCode, header: &Header, offset: Offset) {
+        if let Some(mut followed) = self.0.get_mut(&room) {
+            followed.add_offset(header, offset);
+            followed.last_seen = offset;
+            followed.recheck_at = None;
+        }
+    }
+
+    /// Records that the room is receiving a message, and returns whether it is newer than all before.
+    pub(super) fn mark_seen(&self, room: RoomCode, offset: Offset) -> bool {
+        let newer = self.0.get_mut(&room).filter(|followed| followed.last_seen < offset);
+        newer.map(|mut followed| followed.last_seen = offset).is_some()
+    }
+
+    /// The newest known entry that ends at or before `seq`, or else the room's start.
+    pub(super) fn at_or_before(&self, room: RoomCode, seq: Seq) -> (Seq, Offset) {
+        let followed = self.0.get(&room);
+        let known =
+            followed.and_then(|t| t.offsets.iter().rfind(|(last, _)| *last <= seq).copied());
+        known.unwrap_or((Seq(0), 0))
+    }
+
+    pub(super) fn newest(&self, room: RoomCode) -> (Seq, Offset) {
+        self.at_or_before(room, Seq(u64::MAX))
+    }
+
+    /// Hands a recovered message to its room, if this node follows the room and has not seen it.
+    pub(super) fn deliver(&self, room: RoomCode, message: Stored) {
+        let Some(followed) =
+            self.0.get(&room).filter(|followed| followed.last_seen < message.offset)
+        else {
+            return;
+        };
+        let mut waiting = followed.recovered.message.lock();
+        if waiting.as_ref().is_none_or(|waiting| waiting.offset < message.offset) {
+            *waiting = Some(message);
+            followed.recovered.waker.wake();
+        }
+    }
+
+    pub(super) fn recheck_now(&self, room: RoomCode) {
+        self.0.entry(room).and_modify(|followed| followed.recheck_at = Some(Instant::now()));
+    }
+
+    pub(super) fn recheck_shard(&self, shard: u8) {
+        for mut followed in self.0.iter_mut().filter(|followed| followed.key().shard() == shard) {
+            followed.recheck_at.get_or_insert_with(|| Instant::now() + RECHECK_DELAY);
+        }
+    }
+
+    pub(super) fn take_due_rechecks(&self) -> Vec<RoomCode> {
+        let now = Instant::now();
+        self.0
+            .iter_mut()
+            .filter_map(|mut followed| {
+                followed.recheck_at.take_if(|at| *at <= now).map(|_| *followed.key())
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,185 @@
+//! Detects messages that a room's subscription has lost, for a whole shard at once.
+//!
+//! A shard's offsets have no gaps, so this node can account for each one. Either it appended that
+//! message, or a room here received it, or the node that appended it sent an *append notice* naming a
+//! room that does not need it. Any other offset is read from the shard. An idle shard thus costs one
+//! request now and then, and a busy one 16 bytes for each entry that other nodes append.
+
+use std::collections::BTreeSet;
+use std::mem;
+use std::sync::Arc;
+use std::time::Duration;
+
+use backon::Retryable;
+use bytes::Bytes;
+use futures::future::join_all;
+use futures::{StreamExt, stream};
+use inarow_protocol::RoomCode;
+use parking_lot::Mutex;
+use tokio::time::sleep;
+
+use super::{Offset, Shared};
+
+/// An offset that is not accounted for is read one to two of these intervals after it was stored.
+const DETECTION_INTERVAL: Duration = Duration::from_millis(1500);
+const NOTICE_INTERVAL: Duration = Duration::from_millis(500);
+/// The size of an append notice: a room's code and an offset, each as 8 big-endian bytes.
+const NOTICE_BYTES: usize = 16;
+const NOTICES_PER_MESSAGE: usize = 8192;
+/// With more offsets than this to read, as after a long freeze, each room is rechecked instead.
+const MAX_UNREAD: u64 = 50_000;
+const MAX_SCAN: u64 = 256;
+const CONCURRENT_RECHECKS: usize = 8;
+
+#[derive(Default)]
+pub(super) struct GapDetector {
+    shards: Mutex<foldhash::HashMap<u8, ShardOffsets>>,
+    /// Encoded notices of this node's appends, waiting to be published.
+    notices: Mutex<Vec<u8>>,
+}
+
+/// Which of one shard's offsets are accounted for.
+#[derive(Default)]
+struct ShardOffsets {
+    /// Every offset up to this one is accounted for, and so are those in `known`.
+    accounted_through: Offset,
+    known: BTreeSet<Offset>,
+    /// The shard's end at the previous pass. The next pass accounts for every offset up to it.
+    target: Offset,
+}
+
+impl ShardOffsets {
+    fn account_through(&mut self, offset: Offset) {
+        self.accounted_through = self.accounted_through.max(offset);
+        self.known = self.known.split_off(&(self.accounted_through + 1));
+        while self.known.remove(&(self.accounted_through + 1)) {
+            self.accounted_through += 1;
+        }
+    }
+
+    /// The next range to read, as the offset before it and its length.
+    fn next_gap(&mut self) -> Option<(Offset, u64)> {
+        self.account_through(0);
+        let reach = self.accounted_through + 1..=self.target.min(self.accounted_through + MAX_SCAN);
+        let last = reach.rev().find(|offset| !self.known.contains(offset))?;
+        Some((self.accounted_through, last - self.accounted_through))
+    }
+
+    fn unread(&self) -> u64 {
+        self.target.saturating_sub(
+            self.accounted_through + self.known.range(..=self.target).count() as u64,
+        )
+    }
+}
+
+impl GapDetector {
+    /// Records that no room at this node is missing the message at `offset`.
+    pub(super) fn account_for(&self, room: RoomCode, offset: Offset) {
+        self.with_shard(room.shard(), |offsets| offsets.known.insert(offset));
+    }
+
+    pub(super) fn record_append(&self, room: RoomCode, offset: Offset) {
+        self.account_for(room, offset);
+        self.notices.lock().extend([room.to_bits(), offset].map(u64::to_be_bytes).as_flattened());
+    }
+
+    fn with_shard<T>(&self, shard: u8, action: impl FnOnce(&mut ShardOffsets) -> T) -> Option<T> {
+        self.shards.lock().get_mut(&shard).map(action)
+    }
+}
+
+impl Shared {
+    pub(super) async fn run_gap_detection(self: Arc<Self>) {
+        loop {
+            // The regular health check reports failures of the broker.
+            join_all(self.broker.shards().into_iter().map(|shard| self.fill_gaps(shard))).await;
+            sleep(DETECTION_INTERVAL).await;
+        }
+    }
+
+    async fn fill_gaps(&self, shard: u8) -> anyhow::Result<()> {
+        let end = self.broker.end(shard).await?;
+        let unread = self.gaps.with_shard(shard, |offsets| offsets.unread());
+        if unread.is_none_or(|unread| unread > MAX_UNREAD) {
+            self.gaps
+                .shards
+                .lock()
+                .insert(shard, ShardOffsets { accounted_through: end, ..ShardOffsets::default() });
+            self.rooms.recheck_shard(shard);
+        }
+        while let Some((after, count)) =
+            self.gaps.with_shard(shard, ShardOffsets::next_gap).flatten()
+        {
+            let messages = self.broker.scan(shard, after, count).await?;
+            if messages.is_empty() {
+                // Either the messages were deleted, or a stale leader answered.
+                self.rooms.recheck_shard(shard);
+            }
+            let through = messages.last().map_or(after + count, |(_, last)| last.offset);
+            messages.into_iter().for_each(|(room, message)| self.rooms.deliver(room, message));
+            self.metrics.audited.inc_by(count);
+            self.gaps.with_shard(shard, |offsets| offsets.account_through(through));
+        }
+        self.gaps.with_shard(shard, |offsets| offsets.target = end);
+        Ok(())
+    }
+
+    /// Reads the last entry of each room that is due a recheck, in case gap detection skipped its
+    /// message.
+    pub(super) async fn run_rechecks(self: Arc<Self>) {
+        let recheck = async |room| match self.loads.run(self.broker.last(room)).await {
+            Ok(last) => last.into_iter().for_each(|last| self.rooms.deliver(room, last)),
+            Err(_) => self.rooms.recheck_now(room),
+        };
+        loop {
+            sleep(DETECTION_INTERVAL).await;
+            let rooms = stream::iter(self.rooms.take_due_rechecks());
+            rooms.for_each_concurrent(CONCURRENT_RECHECKS, recheck).await;
+        }
+    }
+
+    pub(super) async fn publish_append_notices(self: Arc<Self>) {
+        loop {
+            sleep(NOTICE_INTERVAL).await;
+            let notices = Bytes::from(mem::take(&mut *self.gaps.notices.lock()));
+            for some in notices.chunks(NOTICES_PER_MESSAGE * NOTICE_BYTES) {
+                self.broker.send_receipts(notices.slice_ref(some)).await;
+            }
+        }
+    }
+
+    pub(super) async fn receive_append_notices(self: Arc<Self>) {
+        let subscribe = || self.broker.receipts();
+        let Ok(mut messages) = subscribe.retry(std::iter::repeat(NOTICE_INTERVAL)).await else {
+            return;
+        };
+        while let Some(notices) = messages.next().await {
+            for &[room, offset] in notices.as_chunks::<8>().0.as_chunks::<2>().0 {
+                let room = RoomCode::from_bits(u64::from_be_bytes(room));
+                let offset = u64::from_be_bytes(offset);
+                if !self.rooms.may_be_missing(room, offset) {
+                    self.gaps.account_for(room, offset);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_due_and_unknown_is_read() {
+        let mut offsets = ShardOffsets {
+            accounted_through: 10,
+            known: [3, 11, 12, 14, 16, 17, 20].into(),
+            target: 17,
+        };
+        assert_eq!((offsets.next_gap(), offsets.unread()), (Some((12, 3)), 2));
+        offsets.account_through(15);
+        assert_eq!((offsets.next_gap(), offsets.accounted_through), (None, 17));
+        offsets.target = 1000;
+        assert_eq!(offsets.next_gap(), Some((17, MAX_SCAN)));
+    }
+}
