@@ -32,7 +32,6 @@ pub(crate) struct Message {
     status: Option<Status>,
     pub(crate) state: Option<State>,
     pub(crate) code: Option<String>,
-    pub(crate) field: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]

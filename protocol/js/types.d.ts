@@ -21,11 +21,11 @@ export type BansPage = {
 
 /** How well a computer player plays. */
 export type BotLevel =
-  /** A child can beat it. */
+  /** A bot that a child can beat. */
   | "easy"
-  /** It takes a win and blocks a loss. */
+  /** A bot that takes a win and blocks a loss. */
   | "medium"
-  /** It searches ahead. */
+  /** A bot that searches several moves ahead. */
   | "hard";
 
 /**
@@ -36,7 +36,7 @@ export type Cell = [number, number];
 
 /** Something that a player said. */
 export type ChatLine = {
-  /** The name that its writer had. A server of release 0.1.0 gives none. */
+  /** The writer's name at the time. The server always sends it. */
   author?: string | null;
   /** The player's seat. */
   seat: Seat;
@@ -221,12 +221,20 @@ export type Info = {
   lobby: boolean;
   /** The most code points in a line of chat. */
   max_chat: number;
-  /** The most that a turn is let off for its player's network delay. */
+  /** The most rows, or columns, of a board. */
+  max_edge: number;
+  /** The most time that a turn gets back for its player's network delay. */
   max_lag_ms: number;
   /** The number of marks at which a game is drawn. */
   max_marks: number;
   /** The most code points in a name. */
   max_name: number;
+  /** The most marks of a game whose record has its moves. */
+  max_recorded_marks: number;
+  /** The most marks in a start position. */
+  max_start: number;
+  /** The most code points in a tournament's name. */
+  max_tournament_name: number;
   /** Each preset's rules, by its name. */
   presets: Record<string, Rules>;
   /** Whether taking a seat needs a JWT. */
@@ -261,7 +269,7 @@ export type LineupEntry = {
   bot?: BotLevel | null;
   /** Their name. */
   name: string;
-  /** Who they are, if they have said. */
+  /** The player's id, if they showed a credential. */
   player?: PlayerId | null;
   /** If they went out of the game, why. */
   retired?: RetireReason | null;
@@ -297,6 +305,12 @@ export type LobbyPage = {
 
 /** A mark on the board. On the wire it is `[seat, row, col]`. */
 export type Mark = [Seat, number, number];
+
+/** The player that a request's credential belongs to. */
+export type Me = {
+  /** The player's id. */
+  player: PlayerId;
+};
 
 /** A tournament that has just been created. */
 export type NewTournament = {
@@ -473,7 +487,9 @@ export type Reply =
       seat: Seat | null;
       /** The last event that `state` includes. */
       seq: Seq;
-      /** The room; null when the client's own state as of `since` stands in for it. */
+      /** Beside a `state`, the `at` of event `seq`, to send as `since_at` when resuming. */
+      since_at?: Timestamp | null;
+      /** The room's state; null if the client resumes from the state that it had at `since`. */
       state: State | null;
       /** The secret that takes the seat back; null for a spectator. */
       token: Token | null;
@@ -484,7 +500,10 @@ export type Reply =
       /** The next marks, in the order placed. */
       moves: Mark[];
     }
-  /** A player has been erased. These replace the same fields of the state. */
+  /**
+   * A player has been erased. Each field but `at` replaces the state's field of the same
+   * name.
+   */
   | {
       type: "redacted";
       /** The server's time. */
@@ -519,13 +538,17 @@ export type Reply =
       at: Timestamp;
       /** Each seat's time left as of `at`; null if the room has no clocks yet. */
       clocks_ms: number[] | null;
+      /** Whether the clocks and `turn_ms` stand still. */
+      paused?: boolean;
+      /** The seat whose clock is counting down. */
+      running?: Seat | null;
       /** What is left of the limit on the turn, if one runs. */
       turn_ms?: number | null;
     }
   /** The answer to `hello`. */
   | {
       type: "welcome";
-      /** Who the connection now speaks for; null without a credential. */
+      /** The player whose credential it was; null without a credential. */
       player: PlayerId | null;
     };
 
@@ -557,11 +580,14 @@ export type Request =
       room: string;
       /** The last `seq` that the client has, to be sent only what it missed. */
       since?: Seq | null;
-      /** The `at` of event `since`. */
-      since_at?: number | null;
+      /**
+       * The `at` of event `since`, by which the server notices if a restore has changed the
+       * history.
+       */
+      since_at?: Timestamp | null;
       /** Returns to this token's seat. */
       token?: Token | null;
-      /** Watches without a seat. */
+      /** Whether to watch without taking a seat. */
       watch?: boolean | null;
     }
   /** Takes a seat among others who ask for equal rules. */
@@ -577,7 +603,7 @@ export type Request =
   | {
       type: "add_bot";
       id?: number | null;
-      /** How well it plays; `medium` if left out. */
+      /** How well the bot plays; `medium` if left out. */
       level?: BotLevel | null;
     }
   /** Places a mark. */
@@ -649,10 +675,10 @@ export type Request =
       type: "clocks";
       id?: number | null;
     }
-  /** Says who the connection speaks for, outside a room. */
+  /** Signs the connection in as a player. Send it before entering a room. */
   | {
       type: "hello";
-      /** A guest's secret or a site's JWT. Without one, the connection is nobody. */
+      /** A guest's secret or a site's JWT. Without one, the connection is anonymous. */
       credential?: Token | null;
       id?: number | null;
     }
@@ -670,21 +696,21 @@ export type Request =
 export type Reservation = {
   /** The player's name. */
   name: string;
-  /** Who they are, if they have said. */
+  /** The player's id, if they showed a credential. */
   player?: PlayerId | null;
-  /** Which seat. */
+  /** The seat's number. */
   seat: Seat;
-  /** The side whose marks it places. */
+  /** The side that the seat plays for. */
   side: Side;
 };
 
 /** Why a seat is out of the game. */
 export type RetireReason =
-  /** Its player resigned or left. */
+  /** The seat's player resigned or left. */
   | "resigned"
-  /** Its time ran out. */
+  /** The seat's time ran out. */
   | "timeout"
-  /** Its player was away, and another claimed it. */
+  /** The seat's player was offline for too long, and another player claimed the game. */
   | "abandoned";
 
 /**
@@ -697,32 +723,8 @@ export type RoomCode = string;
 export type RoomEvent = {
   /** When it happened. */
   at: Timestamp;
-  /** On `said`, the name that its writer had. Events that release 0.1.0 stored have none. */
-  author?: string | null;
-  /**
-   * On a `presence` that is offline, how long until the seat can be claimed. On `started`,
-   * the same for every seat that is offline, if any is.
-   */
-  claim_in_ms?: number | null;
-  /** While a clock runs, an event without a `status` has each seat's time left here. */
-  clocks_ms?: number[] | null;
-  /**
-   * On `started`, and on an `undone` that reopens a game: the id of its record, if it will
-   * have one.
-   */
-  game_id?: GameId | null;
-  /** On `seated`, who took the seat, if they have said. */
-  player?: PlayerId | null;
-  /** On `unseated`, that the player has only gone offline, and the seat is kept for them. */
-  reserved?: boolean;
-  /** One more than the event before. */
+  /** The event's number, which is one more than that of the event before. */
   seq: Seq;
-  /** Under an opening, on `moved`: the side that the mark belongs to, whoever placed it. */
-  side?: Side | null;
-  /** Under an opening, on `started` and `chose`: each seat's side, in seat order. */
-  sides?: Side[] | null;
-  /** While a limit on the turn runs, an event without a `status` has what is left of it here. */
-  turn_ms?: number | null;
 } &
   /** The room was opened. This is always `seq` 1, so only a history shows it. */
   (
@@ -740,69 +742,117 @@ export type RoomEvent = {
         bot?: BotLevel | null;
         /** The player's name. */
         name: string;
+        /** The player's id, if they showed a credential. */
+        player?: PlayerId | null;
         /** The seat taken. */
         seat: Seat;
       }
-    /** A seat was freed. */
+    /** A seat was freed, or reserved. */
     | {
         type: "unseated";
-        /** The seat freed. */
+        /** While a timed game is running, each seat's time left, in seat order. */
+        clocks_ms?: number[] | null;
+        /** Whether the clocks and `turn_ms` stand still. */
+        paused?: boolean;
+        /** Whether the player has only gone offline, and the seat is kept for them. */
+        reserved?: boolean;
+        /** The seat whose clock is counting down. */
+        running?: Seat | null;
+        /** The seat. */
         seat: Seat;
+        /** What is left of the limit on the turn, if there is one. */
+        turn_ms?: number | null;
       }
     /** A player lost or regained their connection. */
     | {
         type: "presence";
+        /** If they are offline, how long until the seat can be claimed. */
+        claim_in_ms?: number | null;
+        /** While a timed game is running, each seat's time left, in seat order. */
+        clocks_ms?: number[] | null;
         /** Whether they are connected now. */
         online: boolean;
+        /** Whether the clocks and `turn_ms` stand still. */
+        paused?: boolean;
+        /** The seat whose clock is counting down. */
+        running?: Seat | null;
         /** The player's seat. */
         seat: Seat;
+        /** What is left of the limit on the turn, if there is one. */
+        turn_ms?: number | null;
       }
     /** A game began on an empty board. */
     | {
         type: "started";
+        /** If any player is offline, how long until their seat can be claimed. */
+        claim_in_ms?: number | null;
         /** 1 for the room's first game, and one more for each rematch. */
         game: number;
+        /** The id of the game's record in the archive, if it will have one. */
+        game_id?: GameId | null;
+        /** If the rules have an opening, each seat's side, in seat order. */
+        sides?: Side[] | null;
         /** How the game stands. */
         status: Status;
       }
     /** A mark was placed. */
     | {
         type: "moved";
-        /** Its column. */
+        /** The mark's column. */
         col: number;
-        /** Its row. */
+        /** The mark's row. */
         row: number;
-        /** Who placed it. */
+        /** Who placed the mark. */
         seat: Seat;
+        /** If the rules have an opening, the side that the mark belongs to, whoever placed it. */
+        side?: Side | null;
         /** How the game stands. */
         status: Status;
       }
     /** A player made an offer, or consented to one that still needs others. */
     | {
         type: "offered";
+        /** While a timed game is running, each seat's time left, in seat order. */
+        clocks_ms?: number[] | null;
+        /** Whether the clocks and `turn_ms` stand still. */
+        paused?: boolean;
+        /** The seat whose clock is counting down. */
+        running?: Seat | null;
         /** The player's seat. */
         seat: Seat;
+        /** What is left of the limit on the turn, if there is one. */
+        turn_ms?: number | null;
         /** What is offered. */
         what: OfferKind;
       }
     /** A player closed the open offer. */
     | {
         type: "declined";
+        /** While a timed game is running, each seat's time left, in seat order. */
+        clocks_ms?: number[] | null;
+        /** Whether the clocks and `turn_ms` stand still. */
+        paused?: boolean;
+        /** The seat whose clock is counting down. */
+        running?: Seat | null;
         /** The player's seat. */
         seat: Seat;
+        /** What is left of the limit on the turn, if there is one. */
+        turn_ms?: number | null;
       }
     /** The latest marks were taken back. */
     | {
         type: "undone";
-        /** How many. */
+        /** How many marks. */
         count: number;
+        /** If this reopens an archived game, the id of the game's new record. */
+        game_id?: GameId | null;
         /** How the game stands. */
         status: Status;
       }
     /** A seat went out of the game. */
     | {
         type: "retired";
-        /** Why it is out. */
+        /** Why the seat is out. */
         reason: RetireReason;
         /** The seat that is out. */
         seat: Seat;
@@ -815,19 +865,31 @@ export type RoomEvent = {
         /** How the game stands. */
         status: Status;
       }
-    /** A player said something. */
+    /** A player wrote a line of chat. */
     | {
         type: "said";
+        /** The player's name at the time. Events that release 0.1.0 stored have none. */
+        author?: string | null;
+        /** While a timed game is running, each seat's time left, in seat order. */
+        clocks_ms?: number[] | null;
+        /** Whether the clocks and `turn_ms` stand still. */
+        paused?: boolean;
+        /** The seat whose clock is counting down. */
+        running?: Seat | null;
         /** The player's seat. */
         seat: Seat;
-        /** Plain text. */
+        /** The line, as plain text. */
         text: string;
+        /** What is left of the limit on the turn, if there is one. */
+        turn_ms?: number | null;
       }
     /** A player chose a side, which ends the opening. Side 2 moves next. */
     | {
         type: "chose";
         /** The player's seat. */
         seat: Seat;
+        /** Each seat's side from now on, in seat order. */
+        sides: Side[];
         /** How the game stands. */
         status: Status;
       }
@@ -967,13 +1029,16 @@ export type SeatState = {
   online: boolean;
   /** Whether the player went out of the latest game. */
   out: boolean;
-  /** Who they are, if they have said. */
+  /** The player's id, if they showed a credential. */
   player?: PlayerId | null;
-  /** Which seat. */
+  /** The seat's number. */
   seat: Seat;
-  /** The side whose marks it places. */
+  /** The side that the seat plays for. */
   side: Side;
-  /** The games that its side has won since a seat was last taken; absent if there are none. */
+  /**
+   * How many games the seat's side has won since a seat was last taken; absent if there are
+   * none.
+   */
   wins?: number | null;
 };
 
@@ -992,11 +1057,6 @@ export type Seq = number;
 export type ServerMessage = {
   /** Chosen by the client, from 0 to 2⁵³−1, and repeated in that request's one answer. */
   id?: number | null;
-  /**
-   * In a `join`, the `at` of event `since`. In a `joined` with a state, the `at` of event
-   * `seq`.
-   */
-  since_at?: Timestamp | null;
 } &
   /** Sent to one connection. */
   (
@@ -1036,8 +1096,8 @@ export type State = {
   /** The number of the latest game; 0 before the first. */
   game: number;
   /**
-   * The id of that game's record, if it has or will have one. A hosted room has it from the
-   * first.
+   * The id of that game's record, if it has or will have one. A hosted room has it before
+   * the game starts.
    */
   game_id?: GameId | null;
   /** Whether the host opened the room, for one game between reserved seats. */
@@ -1079,8 +1139,25 @@ export type Status = {
   choose?: boolean;
   /** In a game with a clock, each seat's time left as of the message's `at`, in seat order. */
   clocks_ms?: number[] | null;
+  /** Whether the game is over, and no undo can reopen it. */
+  final?: boolean;
+  /**
+   * How many of the first marks belong to the start position or the opening, and cannot be
+   * undone.
+   */
+  fixed_marks?: number;
   /** On black's turn in renju, the cells that it may not mark. */
   forbidden?: Forbidden[];
+  /**
+   * Whether the clocks and `turn_ms` stand still, because a bot waits for a person to come
+   * back.
+   */
+  paused?: boolean;
+  /**
+   * The seat whose clock is counting down. There is none in a free first turn, or while
+   * `paused`.
+   */
+  running?: Seat | null;
   /** While `first_turn_ms` or `turn_ms` limits the turn, what is left of it as of `at`. */
   turn_ms?: number | null;
 } &
@@ -1099,9 +1176,12 @@ export type Status = {
       }
     /** A side has won. */
     | {
-        /** After a win by a line, the two ends of the whole run, the upper or else the left first. */
+        /**
+         * After a win by a line, the two ends of that line. The upper end is first, or the left
+         * end of a row.
+         */
         line?: [Cell, Cell] | null;
-        /** How it won. */
+        /** How the side won. */
         reason: WinReason;
         state: "won";
         /** The side that won. */
@@ -1109,7 +1189,7 @@ export type Status = {
       }
     /** The game ended with no winner. */
     | {
-        /** Why it ended. */
+        /** Why the game ended. */
         reason: DrawReason;
         state: "drawn";
       }
@@ -1309,7 +1389,7 @@ export type Why =
   | "needs_strict_turns"
   /** No game is running. */
   | "no_game"
-  /** It has to wait until a game is over. */
+  /** The request has to wait until a game is over. */
   | "game_not_over"
   /** Every seat is taken. */
   | "seats_taken"
@@ -1373,7 +1453,7 @@ export type Why =
   | "chat_off"
   /** The JWT is past its `exp`. */
   | "expired"
-  /** It is for another player, or for the host. */
+  /** Only another player, or the host, may do that. */
   | "not_yours"
   /** This address's rooms take all the memory that they may. */
   | "address_full"
@@ -1381,13 +1461,11 @@ export type Why =
   | "store_full"
   /** The server has as many bans as it allows. */
   | "too_many_bans"
-  /** The rules have an opening, so taking a seat needs an earlier `hello`. */
-  | "needs_hello"
   /** The seat must choose a side now. */
   | "must_choose"
   /** There is no side to choose just now. */
   | "no_choice"
-  /** The marks of an opening or a start position stay. */
+  /** The marks of an opening or a start position cannot be undone. */
   | "opening_stays"
   /** The start position has a mark that is banned, or that ends the game. */
   | "illegal_start"
@@ -1416,7 +1494,7 @@ export type Why =
 
 /** How a side won. */
 export type WinReason =
-  /** It completed a line. */
+  /** The side completed a line. */
   | "line"
   /** Every other side is out. */
   | "forfeit";

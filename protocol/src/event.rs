@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BotLevel, GameId, OfferKind, PlayerId, Rules, Seat, Seq, Side, Status, Timestamp};
+use crate::{
+    BotLevel, ClockReading, GameId, OfferKind, PlayerId, Rules, Seat, Seq, Side, Status, Timestamp,
+};
 
 /// An event with its number and time in a room's history.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,63 +14,20 @@ pub struct RoomEvent {
     /// What happened.
     #[serde(flatten)]
     pub event: Event,
-    /// One more than the event before.
+    /// The event's number, which is one more than that of the event before.
     pub seq: Seq,
     /// When it happened.
     pub at: Timestamp,
-    /// While a clock runs, an event without a `status` has each seat's time left here.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub clocks_ms: Option<Vec<u64>>,
-    /// While a limit on the turn runs, an event without a `status` has what is left of it here.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub turn_ms: Option<u64>,
-    /// On a `presence` that is offline, how long until the seat can be claimed. On `started`, the
-    /// same for every seat that is offline, if any is.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub claim_in_ms: Option<u64>,
-    /// On `said`, the name that its writer had. Events that release 0.1.0 stored have none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub author: Option<String>,
-    /// On `unseated`, that the player has only gone offline, and the seat is kept for them.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub reserved: bool,
-    /// On `seated`, who took the seat, if they have said.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub player: Option<PlayerId>,
-    /// On `started`, and on an `undone` that reopens a game: the id of its record, if it will have one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub game_id: Option<GameId>,
-    /// Under an opening, on `started` and `chose`: each seat's side, in seat order.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub sides: Option<Vec<Side>>,
-    /// Under an opening, on `moved`: the side that the mark belongs to, whoever placed it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub side: Option<Side>,
 }
 
 impl RoomEvent {
-    /// An event with none of the optional fields.
+    /// Gives `event` its number and time.
     pub fn new(event: Event, seq: Seq, at: Timestamp) -> Self {
-        let (clocks_ms, turn_ms, claim_in_ms, author, reserved, player, game_id, sides, side) =
-            Default::default();
-        Self {
-            event,
-            seq,
-            at,
-            clocks_ms,
-            turn_ms,
-            claim_in_ms,
-            author,
-            reserved,
-            player,
-            game_id,
-            sides,
-            side,
-        }
+        Self { event, seq, at }
     }
 }
 
-/// What happened in a room.
+/// What happened in a room. A later release may add fields to a variant, so end each pattern with `..`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -90,11 +49,20 @@ pub enum Event {
         /// For a computer player, its level.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         bot: Option<BotLevel>,
+        /// The player's id, if they showed a credential.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        player: Option<PlayerId>,
     },
-    /// A seat was freed.
+    /// A seat was freed, or reserved.
     Unseated {
-        /// The seat freed.
+        /// The seat.
         seat: Seat,
+        /// Whether the player has only gone offline, and the seat is kept for them.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        reserved: bool,
+        /// The clocks, if a timed game is running.
+        #[serde(flatten)]
+        clocks: ClockReading,
     },
     /// A player lost or regained their connection.
     Presence {
@@ -102,6 +70,12 @@ pub enum Event {
         seat: Seat,
         /// Whether they are connected now.
         online: bool,
+        /// If they are offline, how long until the seat can be claimed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        claim_in_ms: Option<u64>,
+        /// The clocks, if a timed game is running.
+        #[serde(flatten)]
+        clocks: ClockReading,
     },
     /// A game began on an empty board.
     Started {
@@ -109,17 +83,29 @@ pub enum Event {
         game: u32,
         /// How the game stands.
         status: Status,
+        /// If any player is offline, how long until their seat can be claimed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        claim_in_ms: Option<u64>,
+        /// The id of the game's record in the archive, if it will have one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        game_id: Option<GameId>,
+        /// If the rules have an opening, each seat's side, in seat order.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        sides: Option<Vec<Side>>,
     },
     /// A mark was placed.
     Moved {
-        /// Who placed it.
+        /// Who placed the mark.
         seat: Seat,
-        /// Its row.
+        /// The mark's row.
         row: u32,
-        /// Its column.
+        /// The mark's column.
         col: u32,
         /// How the game stands.
         status: Status,
+        /// If the rules have an opening, the side that the mark belongs to, whoever placed it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        side: Option<Side>,
     },
     /// A player made an offer, or consented to one that still needs others.
     Offered {
@@ -127,24 +113,33 @@ pub enum Event {
         seat: Seat,
         /// What is offered.
         what: OfferKind,
+        /// The clocks, if a timed game is running.
+        #[serde(flatten)]
+        clocks: ClockReading,
     },
     /// A player closed the open offer.
     Declined {
         /// The player's seat.
         seat: Seat,
+        /// The clocks, if a timed game is running.
+        #[serde(flatten)]
+        clocks: ClockReading,
     },
     /// The latest marks were taken back.
     Undone {
-        /// How many.
+        /// How many marks.
         count: usize,
         /// How the game stands.
         status: Status,
+        /// If this reopens an archived game, the id of the game's new record.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        game_id: Option<GameId>,
     },
     /// A seat went out of the game.
     Retired {
         /// The seat that is out.
         seat: Seat,
-        /// Why it is out.
+        /// Why the seat is out.
         reason: RetireReason,
         /// How the game stands.
         status: Status,
@@ -154,12 +149,18 @@ pub enum Event {
         /// How the game stands.
         status: Status,
     },
-    /// A player said something.
+    /// A player wrote a line of chat.
     Said {
         /// The player's seat.
         seat: Seat,
-        /// Plain text.
+        /// The line, as plain text.
         text: String,
+        /// The player's name at the time. Events that release 0.1.0 stored have none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        author: Option<String>,
+        /// The clocks, if a timed game is running.
+        #[serde(flatten)]
+        clocks: ClockReading,
     },
     /// A player chose a side, which ends the opening. Side 2 moves next.
     Chose {
@@ -167,6 +168,8 @@ pub enum Event {
         seat: Seat,
         /// How the game stands.
         status: Status,
+        /// Each seat's side from now on, in seat order.
+        sides: Vec<Side>,
     },
     /// An event from a later release.
     #[serde(other)]
@@ -175,7 +178,7 @@ pub enum Event {
 }
 
 impl Event {
-    /// How the game stands after this event, if the event changed it.
+    /// How the game stands after this event, if the event changed that.
     pub fn status(&self) -> Option<&Status> {
         match self {
             Self::Started { status, .. }
@@ -188,15 +191,22 @@ impl Event {
         }
     }
 
-    #[doc(hidden)]
-    pub fn status_mut(&mut self) -> Option<&mut Status> {
+    /// The clocks of an event that has no status, if a timed game is running.
+    pub fn clocks(&self) -> Option<&ClockReading> {
         match self {
-            Self::Started { status, .. }
-            | Self::Moved { status, .. }
-            | Self::Undone { status, .. }
-            | Self::Retired { status, .. }
-            | Self::Chose { status, .. }
-            | Self::DrawAgreed { status } => Some(status),
+            Self::Unseated { clocks, .. }
+            | Self::Presence { clocks, .. }
+            | Self::Offered { clocks, .. }
+            | Self::Declined { clocks, .. }
+            | Self::Said { clocks, .. } => clocks.clocks_ms.is_some().then_some(clocks),
+            _ => None,
+        }
+    }
+
+    /// The id of the record of the game that this event starts or reopens, if it will have one.
+    pub fn game_id(&self) -> Option<GameId> {
+        match self {
+            Self::Started { game_id, .. } | Self::Undone { game_id, .. } => *game_id,
             _ => None,
         }
     }
@@ -208,11 +218,11 @@ impl Event {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum RetireReason {
-    /// Its player resigned or left.
+    /// The seat's player resigned or left.
     Resigned,
-    /// Its time ran out.
+    /// The seat's time ran out.
     Timeout,
-    /// Its player was away, and another claimed it.
+    /// The seat's player was offline for too long, and another player claimed the game.
     Abandoned,
     /// A reason from a later release.
     #[serde(other)]

@@ -16,8 +16,8 @@
 //!
 //! # Later releases
 //!
-//! They may add variants and fields wherever a type is `#[non_exhaustive]`, but no field to an
-//! existing variant. Reading a later server's messages passes over new fields, and gives `Unknown`
+//! A later release may add variants and fields wherever a type is `#[non_exhaustive]`, and fields to
+//! the variants of messages. Reading a later server's messages ignores new fields, and gives `Unknown`
 //! for a new kind of message, error or ending. What this documentation does not show is for
 //! inarow's own crates, and may change.
 
@@ -45,7 +45,7 @@ mod why;
 pub use error::{CloseCode, ErrorCode, Refusal};
 pub use event::{Event, RetireReason, RoomEvent};
 pub use ids::{Cell, Mark, Seat, Seq, Side, Timestamp, Token};
-pub use info::Info;
+pub use info::{Info, Me};
 #[cfg(feature = "js")]
 #[doc(hidden)]
 pub use js::JsClient;
@@ -57,5 +57,5 @@ pub use room_code::{InvalidRoomCode, RoomCode};
 pub use rules::{Rules, RulesError};
 pub use rules_spec::{Opening, Preset, RulesSpec, TimeControl, Turns, UndoRule};
 pub use state::{ChatLine, LineupEntry, Listing, LobbyPage, Offer, Reservation, SeatState, State};
-pub use status::{DrawReason, Forbidden, Phase, RenjuBan, Status, WinReason};
+pub use status::{ClockReading, DrawReason, Forbidden, Phase, RenjuBan, Status, WinReason};
 pub use why::Why;

@@ -16,15 +16,12 @@ pub struct Envelope<T> {
     /// Chosen by the client, from 0 to 2⁵³−1, and repeated in that request's one answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<u64>,
-    /// In a `join`, the `at` of event `since`. In a `joined` with a state, the `at` of event `seq`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub since_at: Option<Timestamp>,
 }
 
 impl<T> Envelope<T> {
-    /// `body`, with the `id` of the request that it is or answers.
+    /// Pairs `body` with the `id` of the request that it is or answers.
     pub fn new(body: T, id: Option<u64>) -> Self {
-        Self { body, id, since_at: None }
+        Self { body, id }
     }
 }
 
@@ -38,7 +35,7 @@ pub enum ServerMessage {
     Reply(Reply),
     /// Sent to everyone in the room.
     Event(RoomEvent),
-    /// Anything else, as from a later release.
+    /// A kind of message from a later release.
     #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown {},
 }
@@ -61,15 +58,18 @@ pub enum Reply {
         seq: Seq,
         /// The server's time.
         at: Timestamp,
-        /// The room; null when the client's own state as of `since` stands in for it.
+        /// The room's state; null if the client resumes from the state that it had at `since`.
         state: Option<Box<State>>,
+        /// Beside a `state`, the `at` of event `seq`, to send as `since_at` when resuming.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        since_at: Option<Timestamp>,
     },
     /// More of the marks of the state in `joined`.
     Moves {
         /// The next marks, in the order placed.
         moves: Vec<Mark>,
     },
-    /// A player has been erased. These replace the same fields of the state.
+    /// A player has been erased. Each field but `at` replaces the state's field of the same name.
     Redacted {
         /// The server's time.
         at: Timestamp,
@@ -100,10 +100,16 @@ pub enum Reply {
         /// What is left of the limit on the turn, if one runs.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         turn_ms: Option<u64>,
+        /// The seat whose clock is counting down.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        running: Option<Seat>,
+        /// Whether the clocks and `turn_ms` stand still.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        paused: bool,
     },
     /// The answer to `hello`.
     Welcome {
-        /// Who the connection now speaks for; null without a credential.
+        /// The player whose credential it was; null without a credential.
         player: Option<PlayerId>,
     },
 }

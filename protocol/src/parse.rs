@@ -2,8 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use serde::Deserialize;
-
 use crate::fields::{Field, Fields, Read, echo};
 use crate::{
     Cell, Envelope, Refusal, Request, RulesSpec, Seat, Seq, Side, TimeControl, Timestamp, Token,
@@ -12,50 +10,25 @@ use crate::{
 
 const KEY_CHARS: RangeInclusive<usize> = 22..=128;
 /// Room codes and tokens are shorter than this, however they are typed.
-const MAX_HANDLE_CHARS: usize = 128;
+const MAX_CODE_CHARS: usize = 128;
 
 impl Request {
     /// Reads one message. The `id` is kept even when the rest is refused, so that the refusal can
     /// carry it.
     pub fn parse(text: &str) -> Envelope<Result<Self, Refusal>> {
-        if let Some(message) = plain_move(text) {
-            return message;
-        }
         let opened = Fields::of_request(text)
             .and_then(|fields| Ok((fields.peek("id").safe_integer()?, fields)));
-        let (id, fields) = match opened {
-            Ok(opened) => opened,
-            Err(refusal) => return Envelope::new(Err(refusal), None),
-        };
-        let mut since_at = None;
-        let body = request(&fields, &mut since_at);
-        Envelope { body, id, since_at }
+        match opened {
+            Ok((id, fields)) => Envelope::new(request(&fields), id),
+            Err(refusal) => Envelope::new(Err(refusal), None),
+        }
     }
 }
 
-/// Reads the commonest request in one pass, if nothing in it is wrong or unusual.
-fn plain_move(text: &str) -> Option<Envelope<Result<Request, Refusal>>> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Move<'a> {
-        r#type: &'a str,
-        id: Option<u32>,
-        row: Option<i64>,
-        col: i64,
-        seen: Option<u32>,
-    }
-
-    // A derived parser would also take the fields as a list.
-    let Move { r#type, id, row, col, seen } =
-        serde_json::from_str(text.starts_with('{').then_some(text)?).ok()?;
-    let request = Request::Move { row, col, seen: seen.map(|seen| Seq(seen.into())) };
-    (r#type == "move").then(|| Envelope::new(Ok(request), id.map(u64::from)))
-}
-
-/// `since_at` is the envelope's field, since the released `Request::Join` can gain none.
-fn request(fields: &Fields<'_>, since_at: &mut Option<Timestamp>) -> Result<Request, Refusal> {
-    let bare = |request| fields.exactly(["type", "id"]).map(|_| request);
-    let target = || fields.exactly(["type", "id", "seat"]).and_then(|[.., of]| of.required(seat));
+fn request(fields: &Fields<'_>) -> Result<Request, Refusal> {
+    let without_fields = |request| fields.exactly(["type", "id"]).map(|_| request);
+    let named_seat =
+        || fields.exactly(["type", "id", "seat"]).and_then(|[.., of]| of.required(seat));
     let kind = fields.peek("type");
     Ok(match &*kind.required(Field::text)? {
         "move" => {
@@ -72,7 +45,7 @@ fn request(fields: &Fields<'_>, since_at: &mut Option<Timestamp>) -> Result<Requ
                 fields.exactly(["type", "id", "rules", "name", "public"])?;
             Request::Create { rules: rules(spec)?, name: string(name)?, public: public.boolean()? }
         }
-        "join" => join(fields, since_at)?,
+        "join" => join(fields)?,
         "match" => {
             let [.., spec, name] = fields.exactly(["type", "id", "rules", "name"])?;
             Request::Match { rules: rules(spec)?, name: string(name)? }
@@ -93,13 +66,13 @@ fn request(fields: &Fields<'_>, since_at: &mut Option<Timestamp>) -> Result<Requ
             let [.., credential] = fields.exactly(["type", "id", "credential"])?;
             Request::Hello { credential: string(credential)?.map(Token) }
         }
-        "claim" => Request::Claim { seat: target()? },
-        "unseat" => Request::Unseat { seat: target()? },
-        "decline" => bare(Request::Decline)?,
-        "resign" => bare(Request::Resign)?,
-        "leave" => bare(Request::Leave)?,
-        "ping" => bare(Request::Ping)?,
-        "clocks" => bare(Request::Clocks)?,
+        "claim" => Request::Claim { seat: named_seat()? },
+        "unseat" => Request::Unseat { seat: named_seat()? },
+        "decline" => without_fields(Request::Decline)?,
+        "resign" => without_fields(Request::Resign)?,
+        "leave" => without_fields(Request::Leave)?,
+        "ping" => without_fields(Request::Ping)?,
+        "clocks" => without_fields(Request::Clocks)?,
         other => {
             return Err(kind.refuse(
                 Why::WrongValue,
@@ -109,15 +82,15 @@ fn request(fields: &Fields<'_>, since_at: &mut Option<Timestamp>) -> Result<Requ
     })
 }
 
-fn join(fields: &Fields<'_>, since_at: &mut Option<Timestamp>) -> Result<Request, Refusal> {
+fn join(fields: &Fields<'_>) -> Result<Request, Refusal> {
     let [.., room, name, key_field, token_field, watch, since, since_time] = fields
         .exactly(["type", "id", "room", "name", "key", "token", "watch", "since", "since_at"])?;
-    let room = room.required(handle)?;
-    *since_at = since_time.safe_integer()?.map(Timestamp);
+    let room = room.required(code_or_token)?;
+    let since_at = since_time.safe_integer()?.map(Timestamp);
     if since_at.is_some() && seq(since)?.is_none() {
         return Err(since.refuse(Why::Missing, "is required beside `since_at`"));
     }
-    let (key, token, watch) = (string(key_field)?, handle(token_field)?, watch.boolean()?);
+    let (key, token, watch) = (string(key_field)?, code_or_token(token_field)?, watch.boolean()?);
     if key.as_ref().is_some_and(|key| !KEY_CHARS.contains(&key.chars().count())) {
         let (least, most) = KEY_CHARS.into_inner();
         return Err(key_field
@@ -135,7 +108,8 @@ fn join(fields: &Fields<'_>, since_at: &mut Option<Timestamp>) -> Result<Request
         }
         _ => {
             let (key, token) = (key.map(Token), token.map(Token));
-            Ok(Request::Join { room, name: string(name)?, key, token, watch, since: seq(since)? })
+            let (name, since) = (string(name)?, seq(since)?);
+            Ok(Request::Join { room, name, key, token, watch, since, since_at })
         }
     }
 }
@@ -217,11 +191,13 @@ pub(crate) fn string(field: Field<'_>) -> Read<String> {
     Ok(field.text()?.map(String::from))
 }
 
-/// A room code or a token. Whether it opens anything is the server's to say.
-fn handle(field: Field<'_>) -> Read<String> {
+/// Checks only the length. The server decides whether such a room or token exists.
+fn code_or_token(field: Field<'_>) -> Read<String> {
     match string(field)? {
-        Some(text) if text.chars().count() > MAX_HANDLE_CHARS => Err(field
-            .refuse(Why::TooLong, format_args!("is longer than {MAX_HANDLE_CHARS} characters"))),
+        Some(text) if text.chars().count() > MAX_CODE_CHARS => {
+            Err(field
+                .refuse(Why::TooLong, format_args!("is longer than {MAX_CODE_CHARS} characters")))
+        }
         text => Ok(text),
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{RulesSpec, Seat, Seq, Side, Token};
+use crate::{RulesSpec, Seat, Seq, Side, Timestamp, Token};
 
 /// What a client asks.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -30,10 +30,13 @@ pub enum Request {
         key: Option<Token>,
         /// Returns to this token's seat.
         token: Option<Token>,
-        /// Watches without a seat.
+        /// Whether to watch without taking a seat.
         watch: Option<bool>,
         /// The last `seq` that the client has, to be sent only what it missed.
         since: Option<Seq>,
+        /// The `at` of event `since`, by which the server notices if a restore has changed the history.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        since_at: Option<Timestamp>,
     },
     /// Takes a seat among others who ask for equal rules.
     Match {
@@ -44,7 +47,7 @@ pub enum Request {
     },
     /// Seats a computer player.
     AddBot {
-        /// How well it plays; `medium` if left out.
+        /// How well the bot plays; `medium` if left out.
         level: Option<BotLevel>,
     },
     /// Places a mark.
@@ -88,9 +91,9 @@ pub enum Request {
     Ping,
     /// Asks for the clocks as they stand, with any time that has been excused since the last event.
     Clocks,
-    /// Says who the connection speaks for, outside a room.
+    /// Signs the connection in as a player. Send it before entering a room.
     Hello {
-        /// A guest's secret or a site's JWT. Without one, the connection is nobody.
+        /// A guest's secret or a site's JWT. Without one, the connection is anonymous.
         credential: Option<Token>,
     },
     /// Takes a side, when the status has `choose`.
@@ -122,11 +125,11 @@ pub enum OfferKind {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum BotLevel {
-    /// A child can beat it.
+    /// A bot that a child can beat.
     Easy,
-    /// It takes a win and blocks a loss.
+    /// A bot that takes a win and blocks a loss.
     #[default]
     Medium,
-    /// It searches ahead.
+    /// A bot that searches several moves ahead.
     Hard,
 }

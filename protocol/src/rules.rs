@@ -8,10 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Cell, Opening, Preset, RulesSpec, Seat, Side, TimeControl, Turns, UndoRule, Why};
 
-const MAX_EDGE: u32 = 1_000_000;
 const MAX_PLAYERS: u32 = 64;
 const MAX_MARKS_PER_TURN: u32 = 8;
-const MAX_START_MARKS: usize = 400;
 /// The edges of a board for renju or an opening. SGF can name no point beyond them.
 const COMPETITION_EDGES: RangeInclusive<u32> = 5..=52;
 const MAX_CLOCK_MS: u32 = 7 * 24 * 60 * 60 * 1000;
@@ -92,6 +90,11 @@ fn check_teams(teams: &[Vec<Seat>], players: u8) -> Result<(), RulesError> {
 }
 
 impl Rules {
+    /// The most rows, or columns, of a board.
+    pub const MAX_EDGE: u32 = 1_000_000;
+    /// The most marks in a start position.
+    pub const MAX_START_MARKS: usize = 400;
+
     /// Checks `spec`, and fills in what it leaves out.
     ///
     /// ```
@@ -104,13 +107,13 @@ impl Rules {
     pub fn new(spec: RulesSpec) -> Result<Self, RulesError> {
         let base = spec.preset.map_or_else(Self::default, Self::from);
         let (rows, cols) = match (spec.size, spec.rows, spec.cols) {
-            (Some(size), None, None) => (within("size", size, 1..=MAX_EDGE)?, size),
+            (Some(size), None, None) => (within("size", size, 1..=Rules::MAX_EDGE)?, size),
             (Some(_), ..) => {
                 return fault("size", Why::Conflicting, "cannot be given beside `rows` or `cols`");
             }
             (None, rows, cols) => (
-                within("rows", rows.unwrap_or(base.rows), 1..=MAX_EDGE)?,
-                within("cols", cols.unwrap_or(base.cols), 1..=MAX_EDGE)?,
+                within("rows", rows.unwrap_or(base.rows), 1..=Rules::MAX_EDGE)?,
+                within("cols", cols.unwrap_or(base.cols), 1..=Rules::MAX_EDGE)?,
             ),
         };
         let players = spec.players.unwrap_or(base.players.into());
@@ -165,8 +168,8 @@ impl Rules {
         let Some(cells) = &self.start else { return Ok(()) };
         let mut seen = HashSet::new();
         let is_off = |cell: &&Cell| cell.row >= self.rows || cell.col >= self.cols;
-        let (why, problem) = if cells.len() > MAX_START_MARKS {
-            (Why::TooLong, format!("has more than {MAX_START_MARKS} marks"))
+        let (why, problem) = if cells.len() > Rules::MAX_START_MARKS {
+            (Why::TooLong, format!("has more than {} marks", Self::MAX_START_MARKS))
         } else if self.turns != Turns::Strict {
             (Why::NeedsStrictTurns, "needs strict turns".into())
         } else if self.teams.is_some() {

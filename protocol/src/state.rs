@@ -16,7 +16,7 @@ pub struct State {
     pub rules: Rules,
     /// The number of the latest game; 0 before the first.
     pub game: u32,
-    /// The id of that game's record, if it has or will have one. A hosted room has it from the first.
+    /// The id of that game's record, if it has or will have one. A hosted room has it before the game starts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_id: Option<GameId>,
     /// Whether the host opened the room, for one game between reserved seats.
@@ -32,10 +32,8 @@ pub struct State {
     /// The taken seats, in order.
     pub seats: Vec<SeatState>,
     /// Before the first game of a hosted or `wait_for_all` room, the seats kept for players who are offline.
-    #[serde(default)]
     pub reserved: Vec<Reservation>,
     /// The latest game's players as they were at its start, in seat order.
-    #[serde(default)]
     pub lineup: Vec<LineupEntry>,
     /// The latest lines of chat, oldest first.
     pub chat: Vec<ChatLine>,
@@ -48,22 +46,20 @@ pub struct State {
 impl State {
     /// A room in which nobody has sat yet.
     pub fn new(rules: Rules) -> Self {
-        let status = Status::new(Phase::Waiting, None);
-        let (seats, reserved, lineup, chat, moves) = Default::default();
         Self {
             rules,
             game: 0,
             game_id: None,
             hosted: false,
             tournament: None,
-            status,
+            status: Status::new(Phase::Waiting, None),
             offer: None,
-            seats,
-            reserved,
-            lineup,
-            chat,
+            seats: Vec::new(),
+            reserved: Vec::new(),
+            lineup: Vec::new(),
+            chat: Vec::new(),
             move_count: 0,
-            moves,
+            moves: Vec::new(),
         }
     }
 }
@@ -73,9 +69,9 @@ impl State {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SeatState {
-    /// Which seat.
+    /// The seat's number.
     pub seat: Seat,
-    /// The side whose marks it places.
+    /// The side that the seat plays for.
     pub side: Side,
     /// The player's name.
     pub name: String,
@@ -89,10 +85,10 @@ pub struct SeatState {
     /// For a player who is offline, how long until the seat can be claimed, as of the message's `at`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claim_in_ms: Option<u64>,
-    /// The games that its side has won since a seat was last taken; absent if there are none.
+    /// How many games the seat's side has won since a seat was last taken; absent if there are none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wins: Option<u32>,
-    /// Who they are, if they have said.
+    /// The player's id, if they showed a credential.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<PlayerId>,
 }
@@ -119,19 +115,19 @@ impl SeatState {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Reservation {
-    /// Which seat.
+    /// The seat's number.
     pub seat: Seat,
-    /// The side whose marks it places.
+    /// The side that the seat plays for.
     pub side: Side,
     /// The player's name.
     pub name: String,
-    /// Who they are, if they have said.
+    /// The player's id, if they showed a credential.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<PlayerId>,
 }
 
 impl Reservation {
-    /// `seat`, kept for `name`.
+    /// A reservation of `seat` for the player called `name`.
     pub fn new(seat: Seat, side: Side, name: String) -> Self {
         Self { seat, side, name, player: None }
     }
@@ -154,7 +150,7 @@ pub struct LineupEntry {
     /// If they went out of the game, why.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retired: Option<RetireReason>,
-    /// Who they are, if they have said.
+    /// The player's id, if they showed a credential.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<PlayerId>,
 }
@@ -193,13 +189,13 @@ pub struct ChatLine {
     pub seat: Seat,
     /// Plain text.
     pub text: String,
-    /// The name that its writer had. A server of release 0.1.0 gives none.
+    /// The writer's name at the time. The server always sends it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
 }
 
 impl ChatLine {
-    /// What `seat` said.
+    /// A line that the player in `seat` wrote.
     pub fn new(seat: Seat, text: String) -> Self {
         Self { seat, text, author: None }
     }
@@ -243,7 +239,7 @@ pub struct LobbyPage {
 }
 
 impl LobbyPage {
-    /// `rooms`, with the way to the page after them.
+    /// A page of `rooms`, with the cursor of the next page.
     pub fn new(rooms: Vec<Listing>, next: Option<RoomCode>) -> Self {
         Self { rooms, next }
     }

@@ -20,6 +20,18 @@ pub struct Status {
     /// While `first_turn_ms` or `turn_ms` limits the turn, what is left of it as of `at`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub turn_ms: Option<u64>,
+    /// The seat whose clock is counting down. There is none in a free first turn, or while `paused`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub running: Option<Seat>,
+    /// Whether the clocks and `turn_ms` stand still, because a bot waits for a person to come back.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub paused: bool,
+    /// Whether the game is over, and no undo can reopen it.
+    #[serde(rename = "final", default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_final: bool,
+    /// How many of the first marks belong to the start position or the opening, and cannot be undone.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub fixed_marks: usize,
     /// In an opening, whether the seat to move may choose its side now. If there is no `marks_left`,
     /// it must.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -32,11 +44,53 @@ pub struct Status {
     pub forbidden: Vec<Forbidden>,
 }
 
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
 impl Status {
-    /// `phase`, with the clocks if the game has any.
+    /// A status with `phase`, and with the clocks if the game has any.
     pub fn new(phase: Phase, clocks_ms: Option<Vec<u64>>) -> Self {
-        Self { phase, clocks_ms, turn_ms: None, choose: false, black: None, forbidden: Vec::new() }
+        Self {
+            phase,
+            clocks_ms,
+            turn_ms: None,
+            running: None,
+            paused: false,
+            is_final: false,
+            fixed_marks: 0,
+            choose: false,
+            black: None,
+            forbidden: Vec::new(),
+        }
     }
+
+    /// Replaces the clocks with a newer reading.
+    pub fn set_clocks(&mut self, reading: ClockReading) {
+        self.clocks_ms = reading.clocks_ms;
+        self.turn_ms = reading.turn_ms;
+        self.running = reading.running;
+        self.paused = reading.paused;
+    }
+}
+
+/// The clocks as of a message's `at`. The fields mean what they do in a status, and replace those.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct ClockReading {
+    /// While a timed game is running, each seat's time left, in seat order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clocks_ms: Option<Vec<u64>>,
+    /// What is left of the limit on the turn, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn_ms: Option<u64>,
+    /// The seat whose clock is counting down.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub running: Option<Seat>,
+    /// Whether the clocks and `turn_ms` stand still.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub paused: bool,
 }
 
 /// What black may not make in renju, unless the same mark makes five.
@@ -67,7 +121,7 @@ impl fmt::Display for RenjuBan {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(from = "(u32, u32, RenjuBan)", into = "(u32, u32, RenjuBan)")]
 pub struct Forbidden {
-    /// Where.
+    /// The banned cell.
     pub cell: Cell,
     /// What a mark there would make.
     pub ban: RenjuBan,
@@ -104,15 +158,15 @@ pub enum Phase {
     Won {
         /// The side that won.
         winner: Side,
-        /// How it won.
+        /// How the side won.
         reason: WinReason,
-        /// After a win by a line, the two ends of the whole run, the upper or else the left first.
+        /// After a win by a line, the two ends of that line. The upper end is first, or the left end of a row.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         line: Option<[Cell; 2]>,
     },
     /// The game ended with no winner.
     Drawn {
-        /// Why it ended.
+        /// Why the game ended.
         reason: DrawReason,
     },
 }
@@ -143,7 +197,7 @@ impl Phase {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum WinReason {
-    /// It completed a line.
+    /// The side completed a line.
     Line,
     /// Every other side is out.
     Forfeit,

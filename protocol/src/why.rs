@@ -32,7 +32,7 @@ pub enum Why {
     NeedsStrictTurns,
     /// No game is running.
     NoGame,
-    /// It has to wait until a game is over.
+    /// The request has to wait until a game is over.
     GameNotOver,
     /// Every seat is taken.
     SeatsTaken,
@@ -96,7 +96,7 @@ pub enum Why {
     ChatOff,
     /// The JWT is past its `exp`.
     Expired,
-    /// It is for another player, or for the host.
+    /// Only another player, or the host, may do that.
     NotYours,
     /// This address's rooms take all the memory that they may.
     AddressFull,
@@ -104,13 +104,11 @@ pub enum Why {
     StoreFull,
     /// The server has as many bans as it allows.
     TooManyBans,
-    /// The rules have an opening, so taking a seat needs an earlier `hello`.
-    NeedsHello,
     /// The seat must choose a side now.
     MustChoose,
     /// There is no side to choose just now.
     NoChoice,
-    /// The marks of an opening or a start position stay.
+    /// The marks of an opening or a start position cannot be undone.
     OpeningStays,
     /// The start position has a mark that is banned, or that ends the game.
     IllegalStart,

@@ -180,13 +180,11 @@ fn half_of_a_surrogate_pair_is_refused_by_field_and_cause() {
 }
 
 #[test]
-fn a_join_carries_since_at_in_its_envelope() {
+fn a_join_carries_since_at() {
     let message =
         Request::parse(r#"{"type":"join","room":"x","since":4,"since_at":1798000000000}"#);
-    assert_eq!(
-        (message.body.is_ok(), message.since_at),
-        (true, Some(Timestamp(1_798_000_000_000)))
-    );
+    let Ok(Request::Join { since_at, .. }) = message.body else { panic!("{message:?}") };
+    assert_eq!(since_at, Some(Timestamp(1_798_000_000_000)));
 }
 
 #[test]

@@ -23,6 +23,8 @@ mod edge;
 mod league;
 mod rooms;
 
+mod cluster;
+
 mod store;
 
 mod bot;

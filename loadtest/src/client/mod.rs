@@ -66,7 +66,15 @@ pub(crate) fn join(code: RoomCode, entry: Entry) -> Request {
         Entry::Watch => (Some(true), None, None),
         Entry::Resume(token, since) => (token.is_none().then_some(true), token, Some(since)),
     };
-    Request::Join { room: code.to_string(), name: None, key: None, token, watch, since }
+    Request::Join {
+        room: code.to_string(),
+        name: None,
+        key: None,
+        token,
+        watch,
+        since,
+        since_at: None,
+    }
 }
 
 enum Link {

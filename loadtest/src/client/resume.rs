@@ -121,14 +121,11 @@ impl Return {
 
     async fn rejoin(&self, connection: &mut Connection, ticket: &Ticket, seen: Seen) -> Result<()> {
         let entry = Entry::Resume(ticket.token.clone(), seen.seq);
-        let mut request = Envelope::new(join(ticket.room, entry), None);
-        request.since_at = seen.at;
-        let (mut answer, mut text) = self.ask(connection, request.clone()).await?;
-        // Release 0.1.0 does not know the field.
-        if answer.field.as_deref() == Some("since_at") {
-            request.since_at = None;
-            (answer, text) = self.ask(connection, request).await?;
+        let mut request = join(ticket.room, entry);
+        if let inarow_protocol::Request::Join { since_at, .. } = &mut request {
+            *since_at = seen.at;
         }
+        let (answer, text) = self.ask(connection, Envelope::new(request, None)).await?;
 
         let expected = Expected::Resumed(self.role.seat(), seen.seq);
         if expected.matches(&answer) {

@@ -4,7 +4,7 @@
 
 mod openapi;
 
-use inarow_protocol::{Envelope, Info, LobbyPage, Request, ServerMessage, http};
+use inarow_protocol::{Envelope, Info, LobbyPage, Me, Request, ServerMessage, http};
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
@@ -18,6 +18,7 @@ fn schema() -> Value {
     let server_message = outgoing.subschema_for::<Envelope<ServerMessage>>();
     outgoing.subschema_for::<LobbyPage>();
     outgoing.subschema_for::<Info>();
+    outgoing.subschema_for::<Me>();
     outgoing.subschema_for::<http::BansPage>();
     outgoing.subschema_for::<http::GamesPage>();
     outgoing.subschema_for::<http::HostedRoom>();
@@ -31,14 +32,10 @@ fn schema() -> Value {
     outgoing.subschema_for::<http::Tournament>();
     outgoing.subschema_for::<http::TournamentsPage>();
 
-    // A closed object must list all its fields in one place, so the envelope's go into the requests.
+    // A closed object must list all its fields in one place, so the envelope's `id` goes into each request.
     let id = json!({"type": ["integer", "null"], "minimum": 0, "maximum": (1u64 << 53) - 1});
     for variant in request["oneOf"].as_array_mut().unwrap() {
         variant["properties"]["id"] = id.clone();
-        if variant["properties"]["type"]["const"] == "join" {
-            variant["properties"]["since_at"] = id.clone();
-            variant["properties"]["since_at"]["description"] = "The `at` of event `since`.".into();
-        }
     }
     let mut definitions = outgoing.take_definitions(true);
     definitions.extend(request["$defs"].as_object().unwrap().clone());

@@ -8,7 +8,9 @@ enum For {
     All,
     /// A credential may show more.
     Anyone,
+    /// A player, or the host on their behalf.
     ThePlayer,
+    OnlyAPlayer,
     TheHost,
 }
 
@@ -55,6 +57,7 @@ fn body(name: &str) -> Value {
 #[rustfmt::skip]
 const ROUTES: &[(&str, &str, For, &str, &str, &str)] = &[
     ("get /v1/info", "info", For::All, "", "Info", "The server's version and settings"),
+    ("get /v1/me", "me", For::OnlyAPlayer, "", "Me", "The id of the player whose credential the request has"),
     ("get /v1/rooms after", "lobby", For::All, "", "LobbyPage", "The public rooms"),
     ("post /v1/rooms Idempotency-Key", "hostRoom", For::TheHost, "HostRequest", "HostedRoom", "Opens a hosted room"),
     ("get /v1/rooms/{code}", "room", For::All, "", "RoomSnapshot", "A room's state"),
@@ -95,6 +98,7 @@ pub(crate) fn document(definitions: &Value) -> Value {
             For::All => json!([]),
             For::Anyone => json!([{}, {"player": []}, {"host": []}]),
             For::ThePlayer => json!([{"player": []}, {"host": []}]),
+            For::OnlyAPlayer => json!([{"player": []}]),
             For::TheHost => json!([{"host": []}]),
         };
         let refused = json!({"description": "A refusal.", "content": body("Refusal")});

@@ -144,6 +144,11 @@ impl Game {
         self.opening.is_some_and(|opening| opening.covers(self.mark_count()))
     }
 
+    /// How many of the first marks on the board belong to an opening, and so cannot be undone.
+    pub fn opening_marks(&self) -> usize {
+        self.opening.map_or(0, |opening| opening.marks_among(self.mark_count()))
+    }
+
     /// Whether the seat to move may [`choose`](Self::choose) now.
     pub fn can_choose(&self) -> bool {
         self.phase.is_playing()

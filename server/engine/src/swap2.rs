@@ -41,6 +41,11 @@ impl Swap2 {
         self.chosen_at.is_none_or(|marks| index < marks.into())
     }
 
+    /// How many of the `marks` on the board belong to the opening.
+    pub(crate) fn marks_among(self, marks: usize) -> usize {
+        self.chosen_at.map_or(marks, usize::from)
+    }
+
     pub(crate) fn offers_choice(self, marks: usize) -> bool {
         self.chosen_at.is_none() && matches!(marks, 3 | 5)
     }

@@ -215,6 +215,7 @@ impl Holder {
             token,
             watch: None,
             since: None,
+            since_at: None,
         };
         if let Some((room, token)) = self.seat.clone() {
             // A match frees the seat of someone who goes offline before its game.

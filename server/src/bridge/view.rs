@@ -39,13 +39,15 @@ impl View {
         self.state.moves.extend(marks);
     }
 
-    pub(super) fn apply(&mut self, RoomEvent { event, seq, sides, .. }: RoomEvent) {
+    pub(super) fn apply(&mut self, RoomEvent { event, seq, .. }: RoomEvent) {
         let state = &mut self.state;
         self.seq = seq;
         if let Some(status) = event.status() {
             (state.status, state.offer, self.heard_at) = (status.clone(), None, Instant::now());
         }
-        if let Some(sides) = sides {
+        if let Event::Started { sides: Some(sides), .. } | Event::Chose { sides, .. } =
+            event.clone()
+        {
             self.side = state
                 .rules
                 .seats()
@@ -68,7 +70,7 @@ impl View {
                 state.moves.truncate(state.move_count);
             }
             Event::Retired { reason, .. } => self.forfeit = Some(reason),
-            Event::Offered { seat, what } => state.offer = Some(Offer::new(what, seat)),
+            Event::Offered { seat, what, .. } => state.offer = Some(Offer::new(what, seat)),
             Event::Declined { .. } | Event::Seated { .. } | Event::Unseated { .. } => {
                 state.offer = None
             }

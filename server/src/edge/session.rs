@@ -1,12 +1,12 @@
-//! One client's requests: which room they go to, and the answers that need no room.
+//! Sends one client's requests to its room, and answers those that need no room.
 
 use std::sync::Arc;
 
 use futures::future::BoxFuture;
 use futures::{FutureExt, TryFutureExt};
 use inarow_protocol::{
-    CloseCode, Envelope, ErrorCode, PlayerId, Refusal, Reply, Request, RoomCode, Rules, RulesSpec,
-    Timestamp, Token, Why,
+    CloseCode, Envelope, ErrorCode, PlayerId, Refusal, Reply, Request, Rules, RulesSpec, Timestamp,
+    Token, Why,
 };
 use tokio::sync::oneshot;
 use tokio::time::Instant;
@@ -14,89 +14,108 @@ use tokio::time::Instant;
 use super::app::App;
 use super::credentials::Identity;
 use super::gate::Address;
-use crate::rooms::history::Since;
 use crate::rooms::registry::Failure;
-use crate::rooms::{Asker, Bounce, Done, Join, Mail, Mailbox, Open, no_such_room};
+use crate::rooms::{Command, Join, MailError, Open, Requester, RoomHandle, Since, no_such_room};
 use crate::settings::limits::Switch;
-use crate::table::{Applicant, Entrance, Setup, banned, playable_rules};
+use crate::table::{JoinKind, SeatRequest, Setup, banned, playable_rules};
+use crate::wire::frame::type_of;
 use crate::wire::outbox::Outbox;
 
 pub(crate) struct Session<'a> {
     app: &'a App,
     outbox: &'a Arc<Outbox>,
     address: &'a Address,
-    room: Option<Mailbox>,
-    /// Who the connection has said that it is.
+    room: Option<RoomHandle>,
+    /// The player that the connection has signed in as, with `hello`.
     identity: Option<Box<Identity>>,
-    has_greeted: bool,
-    /// The id of the request in hand.
+    /// The id of the request that is being handled.
     id: Option<u64>,
     opened_at: Timestamp,
 }
 
 impl<'a> Session<'a> {
     pub(crate) fn new(app: &'a App, outbox: &'a Arc<Outbox>, address: &'a Address) -> Self {
-        Self {
-            app,
-            outbox,
-            address,
-            room: None,
-            identity: None,
-            has_greeted: false,
-            id: None,
-            opened_at: app.services.time.now(),
-        }
+        let opened_at = app.services.time.now();
+        Self { app, outbox, address, room: None, identity: None, id: None, opened_at }
     }
 
-    /// Sees to it that a request gets its one answer, after the answers to those before it.
+    /// Makes sure that a request gets exactly one answer, after the answers to earlier requests.
     ///
-    /// Nearly every request goes straight into the room's mailbox. The few that must wait give a
-    /// future, which has to finish before the next request. It is boxed so that they do not set the
-    /// size of every connection's task.
+    /// Nearly every request goes straight into the room's mailbox. For the few that must wait, this
+    /// returns a future, which has to finish before the next request. The future is boxed so that
+    /// it does not add to the size of every connection's task.
     pub(crate) fn handle(
         &mut self,
-        Envelope { id, since_at, body: request, .. }: Envelope<Result<Request, Refusal>>,
+        Envelope { id, body: request, .. }: Envelope<Result<Request, Refusal>>,
         received: Instant,
     ) -> Option<BoxFuture<'_, ()>> {
         self.id = id;
-        let mail = match request {
+        match request {
             Ok(
                 request @ (Request::Create { .. }
                 | Request::Join { .. }
                 | Request::Match { .. }
+                | Request::Hello { .. }
                 | Request::Leave),
-            ) => return Some(self.change_room(request, since_at).boxed()),
-            Ok(Request::Hello { credential }) => return Some(self.hello(credential).boxed()),
-            Ok(Request::Ping) => {
-                let time = &self.app.services.time;
-                self.relay(Reply::Pong { at: time.date_of(time.at(received)) })
-            }
-            Ok(request) => match self.check(request) {
-                Ok(Request::Clocks) => Mail::Clocks { from: self.asker() },
-                Ok(request) => Mail::Request { from: self.asker(), request, received },
-                Err(refusal) => self.relay(Reply::Error(refusal)),
-            },
-            Err(refusal) => self.relay(Reply::Error(refusal)),
+            ) => Some(self.handle_waiting(request).boxed()),
+            request => self.send_to_room(request.and_then(|it| self.check_chat(it)), received),
+        }
+    }
+
+    /// Sends a request, or its refusal, to the room to be answered in order. Returns a future if the
+    /// mailbox is full. Outside a room no earlier answer is pending, so the answer is sent at once.
+    fn send_to_room(
+        &self,
+        request: Result<Request, Refusal>,
+        received: Instant,
+    ) -> Option<BoxFuture<'_, ()>> {
+        let (from, time) = (self.requester(), &self.app.services.time);
+        let Some(RoomHandle { code, mailbox }) = &self.room else {
+            let reply = match request {
+                Ok(Request::Ping) => Reply::Pong { at: time.date_of(time.at(received)) },
+                Ok(_) => Reply::Error(not_in_room()),
+                Err(refusal) => Reply::Error(refusal),
+            };
+            self.app.services.reply(&from, reply);
+            return None;
         };
-        self.post(mail)
+        if let Ok(request) = &request {
+            tracing::trace!(room = %code, request = %type_of(request), "sent to the mailbox");
+        }
+        let mail = mailbox.try_send(Command::Request { from, request, received }.into());
+        let sending = mailbox.send(mail.err()?.into_inner());
+        Some(sending.unwrap_or_else(|_| self.close_after_room_fault()).boxed())
     }
 
     /// Tells the room that this connection has ended.
     pub(crate) async fn end(self) {
         if let Some(room) = self.room {
             // A room that has ended need not be told.
-            let _ = room.send(Box::new(Mail::Gone { outbox: self.outbox.clone() })).await;
+            let _ = room.mailbox.send(Command::Disconnected(self.outbox.clone()).into()).await;
         }
     }
 
-    async fn hello(&mut self, credential: Option<Token>) {
-        let player = self.greet(credential).await;
-        self.answer(player.map_or_else(Reply::Error, |player| Reply::Welcome { player })).await;
+    /// Handles a request that changes the connection's player or room.
+    async fn handle_waiting(&mut self, request: Request) {
+        let outcome = match request {
+            Request::Hello { credential } => self.hello(credential).await.map_err(Failure::from),
+            Request::Leave => self.leave().await,
+            request => self.enter(request).await,
+        };
+        match outcome {
+            Ok(()) => {}
+            Err(Failure::Lost) => self.close_after_room_fault(),
+            Err(Failure::Refused(refusal)) => {
+                if let Some(sending) = self.send_to_room(Err(refusal), Instant::now()) {
+                    sending.await;
+                }
+            }
+        }
     }
 
     /// A `hello` that is refused leaves the connection as it was.
-    async fn greet(&mut self, credential: Option<Token>) -> Result<Option<PlayerId>, Refusal> {
-        self.check_outside()?;
+    async fn hello(&mut self, credential: Option<Token>) -> Result<(), Refusal> {
+        self.check_not_in_room()?;
         let identity = match credential {
             Some(Token(text)) => Some(self.app.identify(&text).await?),
             None => None,
@@ -106,42 +125,117 @@ impl<'a> Session<'a> {
             return Err(banned());
         }
         self.outbox.caller.players.lock().greeted.clone_from(&player);
-        (self.identity, self.has_greeted) = (identity.map(Box::new), true);
-        Ok(player)
+        self.identity = identity.map(Box::new);
+        self.app.services.reply(&self.requester(), Reply::Welcome { player });
+        Ok(())
     }
 
-    fn check_outside(&self) -> Result<(), Refusal> {
+    async fn leave(&mut self) -> Result<(), Failure> {
+        let room = self.room.as_ref().ok_or_else(not_in_room)?;
+        let (respond, response) = oneshot::channel();
+        let leave = Command::Leave { from: self.requester(), respond };
+        room.mailbox.send(leave.into()).await.map_err(|_| Failure::Lost)?;
+        match response.await {
+            Ok(Ok(())) => {
+                self.room = None;
+                self.outbox.caller.players.lock().seated = None;
+                Ok(())
+            }
+            Ok(Err(MailError::Refused(refusal))) => Err(refusal.into()),
+            Ok(Err(MailError::Unread)) | Err(_) => Err(Failure::Lost),
+        }
+    }
+
+    /// Handles `create`, `join` and `match`.
+    async fn enter(&mut self, request: Request) -> Result<(), Failure> {
+        let App { league, services, registry, matchmaker, .. } = self.app;
+        self.check_not_in_room()?;
+        if league.index.restrictions().bans_caller(&self.outbox.caller) {
+            return Err(banned().into());
+        }
+        if let Some(identity) = &self.identity {
+            league.erasures.check_credential(&identity.player).await?;
+        }
+        let asked_at = services.downtime.earliest_sending(self.opened_at);
+        // Joining writes to the store, so it waits if the address is over its rate of writes.
+        let debt = self.address.usage.write_debt();
+        if !debt.is_zero() {
+            self.outbox.hold(debt).await;
+        }
+        let join = |kind: &JoinKind, since, respond| {
+            let (from, kind) = (self.requester(), kind.clone());
+            Command::Join(Box::new(Join { from, kind, since, asked_at, respond }))
+        };
+        let room = match request {
+            Request::Create { rules, name, public } => {
+                let (rules, seat) = (self.rules(rules)?, self.seat_request(name, new_token())?);
+                seat.check_eligible(&rules)?;
+                self.address.allow_new_room()?;
+                let public = public.unwrap_or(false);
+                let open =
+                    Open::New(Setup { rules, public, matching: false, hosting: None }.into());
+                let kind = JoinKind::Sit(seat);
+                registry.ask(services.log.new_code(), &open, |it| join(&kind, None, it)).await?.1
+            }
+            Request::Join { room, name, key, token, watch, since, since_at } => {
+                let seat = self.seat_request(name, key.unwrap_or_else(new_token))?;
+                self.address.allow_join()?;
+                let kind = &match (token, watch) {
+                    (Some(token), _) => JoinKind::Return(token),
+                    (None, Some(true)) => JoinKind::Watch,
+                    (None, _) => JoinKind::Sit(seat),
+                };
+                let code = room.parse().map_err(|_| no_such_room())?;
+                let ask =
+                    |since| registry.ask(code, &Open::Existing, move |it| join(kind, since, it));
+                match ask(since.map(|seq| Since { seq, at: since_at })).await {
+                    // The client has events that the log does not, as after restoring a backup.
+                    Err(Failure::Refused(it)) if it.code == ErrorCode::Stale => ask(None).await?.1,
+                    outcome => outcome?.1,
+                }
+            }
+            Request::Match { rules, name } => {
+                let (rules, seat) = (self.rules(rules)?, self.seat_request(name, new_token())?);
+                seat.check_eligible(&rules)?;
+                self.address.allow_join()?;
+                let (kind, allow_new_room) =
+                    (JoinKind::Match(seat), || self.address.allow_new_room());
+                matchmaker.seat(&rules, allow_new_room, |it| join(&kind, None, it)).await?
+            }
+            _ => unreachable!("only create, join and match enter a room"),
+        };
+        self.room = Some(room);
+        Ok(())
+    }
+
+    fn check_not_in_room(&self) -> Result<(), Refusal> {
         match self.room {
             Some(_) => Err(Refusal::new(ErrorCode::AlreadyInRoom, "leave this room first")),
             None => Ok(()),
         }
     }
 
-    /// Someone who asks for a seat under `name`. A name from their site comes first.
-    fn applicant(&self, name: Option<String>, token: Token) -> Result<Applicant, Refusal> {
+    /// A name in the player's JWT takes the place of `name`.
+    fn seat_request(&self, name: Option<String>, token: Token) -> Result<SeatRequest, Refusal> {
         let (limits, identity) = (&self.app.services.limits, self.identity.as_deref());
         let name = limits.name_of(identity.and_then(|it| it.name.as_deref()), name.as_deref())?;
         let player = identity.map(|identity| identity.player.clone());
-        let is_stranger =
+        let lacks_required_jwt =
             self.app.config.keys.require_jwt && player.as_ref().is_none_or(PlayerId::is_guest);
-        let objection = is_stranger.then(|| {
-            let message = "only this site's users may play here; say `hello` with a JWT first";
-            Box::new(Refusal::new(ErrorCode::Unauthorized, message))
-        });
-        Ok(Applicant { token, name, player, has_greeted: self.has_greeted, objection })
+        Ok(SeatRequest { token, name, player, lacks_required_jwt })
     }
 
     fn rules(&self, spec: Option<Box<RulesSpec>>) -> Result<Rules, Refusal> {
         let spec = *spec.unwrap_or_default();
-        // Trying out a start position is work, even if it is then refused.
+        // Checking a start position is work, so it counts against the rate even if it is refused.
         if spec.start.is_some() {
             self.address.allow_join()?;
         }
         playable_rules(spec, self.app.services.limits.max_marks)
     }
 
-    /// A request that is fit to send to the room.
-    fn check(&self, mut request: Request) -> Result<Request, Refusal> {
+    /// Cleans the text of a `chat` request, or refuses it. Other requests pass unchanged.
+    fn check_chat(&self, mut request: Request) -> Result<Request, Refusal> {
         if let Request::Chat { text } = &mut request {
             if self.app.config.chat == Switch::Off {
                 let refusal = Refusal::new(ErrorCode::NotAllowed, "this server allows no chat");
@@ -149,169 +243,15 @@ impl<'a> Session<'a> {
             }
             *text = self.app.services.limits.chat_line(text)?;
         }
-        self.room.as_ref().map(|_| request).ok_or_else(not_in_room)
+        Ok(request)
     }
 
-    fn asker(&self) -> Asker {
-        Asker { outbox: self.outbox.clone(), id: self.id }
+    fn requester(&self) -> Requester {
+        Requester { outbox: self.outbox.clone(), id: self.id }
     }
 
-    fn relay(&self, reply: Reply) -> Mail {
-        Mail::Relay { to: self.asker(), reply }
-    }
-
-    /// Gives a future if the mailbox is full. Outside a room no earlier answer is awaited, so a
-    /// reply goes out at once.
-    fn post(&self, mail: Mail) -> Option<BoxFuture<'_, ()>> {
-        let Some(room) = &self.room else {
-            if let Mail::Relay { to, reply } = mail {
-                self.app.services.reply(&to, reply);
-            }
-            return None;
-        };
-        let mail = room.try_send(Box::new(mail)).err()?.into_inner();
-        Some(room.send(mail).unwrap_or_else(|_| self.lose_room()).boxed())
-    }
-
-    async fn answer(&self, reply: Reply) {
-        if let Some(posted) = self.post(self.relay(reply)) {
-            posted.await;
-        }
-    }
-
-    fn lose_room(&self) {
+    fn close_after_room_fault(&self) {
         self.outbox.close(CloseCode::Fault, "internal fault in this room");
-    }
-
-    async fn change_room(&mut self, request: Request, since_at: Option<Timestamp>) {
-        let outcome = match request {
-            Request::Leave => self.leave().await,
-            request => self.enter(request, since_at).await,
-        };
-        match outcome {
-            Ok(()) => {}
-            Err(Failure::Lost) => self.lose_room(),
-            Err(Failure::Refused(refusal)) => self.answer(Reply::Error(refusal)).await,
-        }
-    }
-
-    async fn leave(&mut self) -> Result<(), Failure> {
-        let (done, outcome) = oneshot::channel();
-        let mail = Box::new(Mail::Leave { from: self.asker(), done });
-        self.room.as_ref().ok_or_else(not_in_room)?.send(mail).await.map_err(|_| Failure::Lost)?;
-        match outcome.await {
-            Ok(Ok(())) => {
-                self.room = None;
-                self.outbox.caller.players.lock().seated = None;
-            }
-            Ok(Err(Bounce::Refused(refusal))) => return Err(refusal.into()),
-            Ok(Err(Bounce::Unread)) | Err(_) => return Err(Failure::Lost),
-        }
-        Ok(())
-    }
-
-    async fn enter(
-        &mut self,
-        request: Request,
-        since_at: Option<Timestamp>,
-    ) -> Result<(), Failure> {
-        self.check_outside()?;
-        if self.app.league.index.restrictions().bans_caller(&self.outbox.caller) {
-            return Err(banned().into());
-        }
-        if let Some(identity) = &self.identity {
-            self.app.league.erasures.check_credential(&identity.player).await?;
-        }
-        let asked_at = self.app.services.downtime.earliest_sending(self.opened_at);
-        // Entering is stored too, and a new connection has not yet waited for its address's writes.
-        let debt = self.address.usage.write_debt();
-        if !debt.is_zero() {
-            self.outbox.hold(debt).await;
-        }
-        match request {
-            Request::Create { rules, name, public } => {
-                let (rules, applicant) = (self.rules(rules)?, self.applicant(name, new_token())?);
-                applicant.check_eligible(&rules)?;
-                let public = public.unwrap_or(false);
-                let setup = Setup { rules, public, matching: false, hosting: None };
-                self.address.allow_new_room()?;
-                let entrance = (Entrance::Sit(applicant), asked_at);
-                self.join(
-                    self.app.services.log.new_code(),
-                    &Open::New(setup.into()),
-                    &entrance,
-                    None,
-                )
-                .await
-            }
-            Request::Join { room, name, key, token, watch, since } => {
-                let applicant = self.applicant(name, key.unwrap_or_else(new_token))?;
-                self.address.allow_join()?;
-                let entrance = match (token, watch) {
-                    (Some(token), _) => Entrance::Return { token, has_greeted: self.has_greeted },
-                    (None, Some(true)) => Entrance::Watch,
-                    (None, _) => Entrance::Sit(applicant),
-                };
-                let entrance = (entrance, asked_at);
-                let room = room.parse().map_err(|_| no_such_room())?;
-                let since = since.map(|seq| Since { seq, at: since_at });
-                match self.join(room, &Open::Existing, &entrance, since).await {
-                    // The client has events that the log does not, as after restoring a backup.
-                    Err(Failure::Refused(refusal)) if refusal.code == ErrorCode::Stale => {
-                        self.join(room, &Open::Existing, &entrance, None).await
-                    }
-                    outcome => outcome,
-                }
-            }
-            Request::Match { rules, name } => {
-                self.find_match(&self.rules(rules)?, self.applicant(name, new_token())?, asked_at)
-                    .await
-            }
-            _ => unreachable!("only create, join and match enter a room"),
-        }
-    }
-
-    async fn find_match(
-        &mut self,
-        rules: &Rules,
-        applicant: Applicant,
-        asked_at: Timestamp,
-    ) -> Result<(), Failure> {
-        applicant.check_eligible(rules)?;
-        self.address.allow_join()?;
-        let entrance = (Entrance::Match(applicant), asked_at);
-        let allow_new_room = || self.address.allow_new_room();
-        let mail = |done| self.join_mail(&entrance, None, done);
-        self.room = Some(self.app.matchmaker.seat(rules, allow_new_room, mail).await?);
-        Ok(())
-    }
-
-    async fn join(
-        &mut self,
-        room: RoomCode,
-        open: &Open,
-        entrance: &(Entrance, Timestamp),
-        since: Option<Since>,
-    ) -> Result<(), Failure> {
-        let mail = |done| self.join_mail(entrance, since, done);
-        let ((), mailbox) = self.app.registry.ask(room, open, mail).await?;
-        self.room = Some(mailbox);
-        Ok(())
-    }
-
-    fn join_mail(
-        &self,
-        (entrance, asked_at): &(Entrance, Timestamp),
-        since: Option<Since>,
-        done: Done<()>,
-    ) -> Mail {
-        Mail::Join(Join {
-            from: self.asker(),
-            entrance: entrance.clone(),
-            since,
-            asked_at: *asked_at,
-            done,
-        })
     }
 }
 

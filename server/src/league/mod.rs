@@ -22,6 +22,7 @@ pub(crate) use self::index::{Index, IndexFile};
 use self::moderation::{Bans, Erasures, Scrubber};
 use self::ratings::Ratings;
 pub(crate) use self::refusals::{bad_cursor, not_found};
+pub(crate) use self::tournaments::MAX_TOURNAMENT_NAME;
 use self::tournaments::{Director, Tournaments};
 pub(crate) use self::viewer::Viewer;
 use crate::rooms::Services;

@@ -1,4 +1,4 @@
-//! What rooms need of whatever keeps their games once they have ended, and knows their players.
+//! What rooms need from the league: archiving their games, and looking up bans and erasures.
 
 use async_trait::async_trait;
 use inarow_protocol::{PlayerId, Refusal, RoomCode, Seq, Timestamp};
@@ -8,17 +8,17 @@ use crate::table::{Beginning, Outcome};
 
 #[async_trait]
 pub(crate) trait Archive: Send + Sync {
-    /// Stores the intent to play a game, in an append that is to follow event `after`. From then on
-    /// the archive looks for the game's end itself, so no crash can lose it.
+    /// Records that a game is about to start, in the entry that follows event `after`. From then on the
+    /// archive checks for the game's end by itself, so a crash cannot lose the result.
     async fn register(&self, room: RoomCode, after: Seq, game: &Beginning) -> Result<(), Refusal>;
 
-    /// Tells of an ending that is in the log. The archive would find it without this, but later.
+    /// Archives a game whose ending is in the log. A later check would find the ending too.
     fn record(&self, room: RoomCode, game: Beginning, outcome: Outcome);
 
     /// Asks for a room with a registered game to be loaded and checked, no sooner than `at`.
     fn schedule_check(&self, room: RoomCode, at: Timestamp);
 
-    /// The latest time in which the archive could not tell players where their games are.
+    /// The latest period in which the archive could not tell players where their games are.
     fn downtime(&self) -> Span;
 
     fn is_banned(&self, player: &PlayerId) -> bool;

@@ -1,4 +1,4 @@
-//! The memory that loaded rooms may take.
+//! Counts the memory of the loaded rooms against `--max-room-memory`, and against each address's quota.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -7,7 +7,7 @@ use inarow_protocol::{ErrorCode, Refusal, Why};
 
 use crate::base::usage::Usage;
 
-/// A room's task, mailbox and bookkeeping, beside its tables.
+/// The bytes of a room's task, mailbox and bookkeeping, apart from its table.
 const ROOM_OVERHEAD: usize = 3 * 1024;
 
 pub(crate) struct Budget {
@@ -24,12 +24,12 @@ impl Budget {
         self.used.load(Ordering::Relaxed)
     }
 
-    /// Whether idle rooms should make way, and large games stop growing.
+    /// Whether idle rooms should be unloaded, and large games stop growing.
     pub(crate) fn is_tight(&self) -> bool {
         self.used() > self.max / 2
     }
 
-    /// Refuses if the rooms, with the one that is asking, take more than they may.
+    /// Refuses if the loaded rooms take more than the limit. The caller's room is already counted.
     pub(super) fn allow_room(&self) -> Result<(), Refusal> {
         if self.used() > self.max {
             let message = "the server has no memory for another room just now";
@@ -38,7 +38,7 @@ impl Budget {
         Ok(())
     }
 
-    /// The share of a room that has no table yet, and that `opener` is bringing into memory.
+    /// A share for a room that has no table yet. `opener` is the address that is loading the room.
     pub(super) fn share(&self, opener: Option<Arc<Usage>>) -> Share {
         let mut share = Share { used: self.used.clone(), opener, bytes: 0 };
         share.set(0);
@@ -68,20 +68,20 @@ impl Share {
         Ok(())
     }
 
-    /// A player must be able to return to an ordinary game, whatever their neighbours do.
+    /// Only a large room is refused, so that others at the same address cannot keep a player from their game.
     pub(super) fn check_quota_for_entering(&self) -> Result<(), Refusal> {
         if self.is_small() { Ok(()) } else { self.check_quota() }
     }
 
-    /// Makes this the share of `opener`, if it has space for it.
-    pub(super) fn pass_to(&mut self, opener: &Arc<Usage>) -> Result<(), Refusal> {
+    /// Counts the room against `opener` from now on, unless that address has too little memory left.
+    pub(super) fn transfer_to(&mut self, opener: &Arc<Usage>) -> Result<(), Refusal> {
         let mut theirs = Self { used: self.used.clone(), opener: Some(opener.clone()), bytes: 0 };
         theirs.resize(self.bytes);
         theirs.check_quota_for_entering().map(|()| *self = theirs)
     }
 
-    pub(super) fn set(&mut self, weight: usize) {
-        self.resize(ROOM_OVERHEAD + weight);
+    pub(super) fn set(&mut self, table_bytes: usize) {
+        self.resize(ROOM_OVERHEAD + table_bytes);
     }
 
     fn resize(&mut self, bytes: usize) {

@@ -7,9 +7,9 @@ use inarow_protocol::{ErrorCode, Refusal, Why};
 
 use crate::store::Space;
 
-/// New rooms stop at this many fifths of a limit, which leaves running games space to finish.
-const FIFTHS_FOR_NEW_ROOMS: u64 = 4;
-/// On a large disk they go on until this much is free, which is over a million moves.
+/// New rooms are refused once a limit is this full, which leaves running games space to finish.
+const PERCENT_FOR_NEW_ROOMS: u64 = 80;
+/// On a large disk, new rooms are allowed until only this much is free, which is over a million moves.
 const MAX_RESERVE: u64 = 256 << 20;
 
 pub(crate) struct Capacity {
@@ -24,7 +24,7 @@ impl Capacity {
         Self { max, used: 0.into(), is_space_low: false.into() }
     }
 
-    pub(crate) fn note(&self, used: u64) {
+    pub(crate) fn set_used(&self, used: u64) {
         let before = self.level();
         self.used.store(used, Ordering::Relaxed);
         match self.level() {
@@ -35,9 +35,9 @@ impl Capacity {
         }
     }
 
-    pub(crate) fn note_space(&self, space: Option<Space>) {
+    pub(crate) fn set_space(&self, space: Option<Space>) {
         let low = space.filter(|Space { free, total }| {
-            *free < MAX_RESERVE.min(total / 5 * (5 - FIFTHS_FOR_NEW_ROOMS))
+            *free < MAX_RESERVE.min(total / 100 * (100 - PERCENT_FOR_NEW_ROOMS))
         });
         match (self.is_space_low.swap(low.is_some(), Ordering::Relaxed), low) {
             (false, Some(Space { free, .. })) => {
@@ -59,10 +59,10 @@ impl Capacity {
         self.is_space_low.load(Ordering::Relaxed)
     }
 
-    /// Whether it is near `--max-store`, and whether it has reached that.
+    /// Whether the store is near `--max-store`, and whether it has reached that.
     fn level(&self) -> (bool, bool) {
         let used = self.used();
-        (used >= self.max / 5 * FIFTHS_FOR_NEW_ROOMS, used >= self.max)
+        (used >= self.max / 100 * PERCENT_FOR_NEW_ROOMS, used >= self.max)
     }
 
     pub(crate) fn is_full(&self) -> bool {
@@ -88,7 +88,7 @@ mod tests {
         for (free, total, is_allowed) in
             [(19, 100, false), (21, 100, true), (255, 500_000, false), (257, 500_000, true)]
         {
-            capacity.note_space(Some(Space { free: free << 20, total: total << 20 }));
+            capacity.set_space(Some(Space { free: free << 20, total: total << 20 }));
             assert_eq!(capacity.allow_room().is_ok(), is_allowed, "{free} of {total} MiB");
             assert!(!capacity.is_full());
         }

@@ -6,59 +6,21 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures::stream::{self, BoxStream, Fuse};
 use futures::{StreamExt, TryStreamExt};
-use inarow_protocol::{RoomCode, Seq, Timestamp};
+use inarow_protocol::{RoomCode, Seq};
 use tracing::Instrument;
 
-use super::registry::{Failure, Registry, room_span};
+use super::registry::{Failure, Registry};
 use super::replay::unreadable;
-use super::services::Services;
+use super::services::{Services, room_span};
 use crate::base::usage::Usage;
-use crate::store::{CHUNK_BYTES, Lines, Log, Unusable};
+use crate::store::{CHUNK_BYTES, Lines, Unusable};
 use crate::table::stored::{self, StoredEvent};
-use crate::wire::frame;
 
 /// Events as JSON Lines, in parts. A part is empty while the store is still looking for the start.
 pub(crate) type History = BoxStream<'static, anyhow::Result<Bytes>>;
 
-/// The last event that a returning client has.
-#[derive(Clone, Copy)]
-pub(crate) struct Since {
-    pub(crate) seq: Seq,
-    /// That event's time, if the client gave it. After a restore the log can hold another event
-    /// with the same number.
-    pub(crate) at: Option<Timestamp>,
-}
-
-/// The frames of the events after `since`, up to `last`. `None` if the log has another history than
-/// the client, or cannot be read.
-pub(super) async fn missed(
-    log: &dyn Log,
-    room: RoomCode,
-    since: Since,
-    last: Seq,
-) -> Option<Vec<Bytes>> {
-    // With a time to check, the read begins one event earlier, at the client's last.
-    let after = since.seq.0 - u64::from(since.at.is_some());
-    let (mut chunks, mut left) = (log.reread(room, Seq(after), last), (last.0 - after) as usize);
-    let (mut frames, mut unchecked) = (Vec::new(), since.at);
-    while left > 0 {
-        let chunk = chunks.try_next().await.inspect_err(|error| {
-            tracing::warn!("cannot read missed events, so sending the state: {error:#}");
-        });
-        for line in stored::lines(&chunk.ok()??).take(left) {
-            match unchecked.take() {
-                Some(at) if StoredEvent::read(line).ok()?.public.at != at => return None,
-                Some(_) => {}
-                None => frames.push(frame::text(&[stored::public_part(line)])),
-            }
-            left -= 1;
-        }
-    }
-    Some(frames)
-}
-
-/// A room's whole history. The room is loaded only if a time-out may be due in it, so that the
-/// history ends with that.
+/// A room's whole history. If a time-out may be due, the room is loaded first, so that the history
+/// includes the time-out.
 pub(crate) async fn whole(
     registry: &Registry,
     services: &Services,
@@ -66,16 +28,16 @@ pub(crate) async fn whole(
     reader: &Arc<Usage>,
 ) -> Result<History, Failure> {
     if registry.is_loaded(room) || may_be_overdue(services, room).await {
-        registry.settle(room, Some(reader)).await?;
+        registry.progress(room, Some(reader)).await?;
     }
-    // Reading the first events here lets a fault or an unknown room be refused by name.
+    // The first events are read before the answer begins, so that a fault or an unknown room gets a refusal.
     let mut chunks = services.log.read(room, Seq(0)).fuse();
     let first = first_events(&mut chunks).await;
     let first =
         first.map_err(|error| room_span(room).in_scope(|| unreadable(services, room, &error)))?;
     if first.is_none() {
         // In a cluster the read may have been out of date. The room's task checks again.
-        registry.settle(room, Some(reader)).await?;
+        registry.progress(room, Some(reader)).await?;
         chunks = services.log.read(room, Seq(0)).fuse();
     }
     let (mut redactor, damage) = (services.redactor(), services.damage.clone());
@@ -90,7 +52,7 @@ pub(crate) async fn whole(
     Ok(stream::iter(first.map(Ok)).chain(chunks).map_ok(show).inspect_err(report).boxed())
 }
 
-/// At least a full chunk, or all of a short history.
+/// Reads at least a full chunk, or all of a short history.
 async fn first_events(chunks: &mut Fuse<Lines>) -> anyhow::Result<Option<Bytes>> {
     let mut lines = Vec::new();
     while lines.len() < CHUNK_BYTES
@@ -104,16 +66,15 @@ async fn first_events(chunks: &mut Fuse<Lines>) -> anyhow::Result<Option<Bytes>>
 /// Whether the room's last event shows a clock or a limit that can have run out by now.
 async fn may_be_overdue(services: &Services, room: RoomCode) -> bool {
     let last = services.log.last_line(room).instrument(room_span(room)).await;
-    // A fault shows again when the history is read.
+    // Any fault is reported when the history itself is read.
     let Ok(Some(Ok(last))) = last.map(|line| line.map(|line| StoredEvent::read(&line))) else {
         return false;
     };
-    let (clocks_ms, turn_ms) = match last.public.event.status() {
-        Some(status) if status.phase.is_playing() => (&status.clocks_ms, status.turn_ms),
-        Some(_) => return false,
-        None => (&last.public.clocks_ms, last.public.turn_ms),
-    };
-    let least_ms = clocks_ms.iter().flatten().copied().chain(turn_ms).min();
+    if last.public.event.status().is_some_and(|status| status.phase.is_over()) {
+        return false;
+    }
+    let (clocks_ms, turn_ms) = last.clocks();
+    let least_ms = clocks_ms.into_iter().flatten().copied().chain(turn_ms).min();
     least_ms.is_some_and(|ms| last.at().steady + Duration::from_millis(ms) <= services.time.now())
 }
 

@@ -1,4 +1,4 @@
-//! The public rooms that are in memory. Private rooms never touch it.
+//! The public rooms that are in memory. Private rooms are never listed.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -29,7 +29,7 @@ impl Lobby {
     }
 }
 
-/// One page out of several nodes' pages that all start at the same place.
+/// Merges several nodes' pages, which all follow the same code, into one.
 pub(crate) fn merge(pages: Vec<LobbyPage>) -> LobbyPage {
     let has_more = pages.iter().any(|page| page.next.is_some());
     let listings = pages.into_iter().flat_map(|page| page.rooms);

@@ -1,163 +1,189 @@
-//! What can be sent to a room.
+//! The messages that a room's task receives.
 
 use std::sync::Arc;
 
 use bytes::Bytes;
 use inarow_protocol::http::RoomReport;
-use inarow_protocol::{PlayerId, Refusal, Reply, Request, Seq, Timestamp};
+use inarow_protocol::{PlayerId, Refusal, Request, Seq, Timestamp};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
-use super::history::Since;
 use super::snapshot::Snapshot;
 use crate::base::usage::Usage;
-use crate::table::{Beginning, BotMove, Entrance};
+use crate::table::{Beginning, BotMove, JoinKind};
 use crate::wire::outbox::Outbox;
 
-/// Senders wait when this many are queued.
-pub(super) const MAILBOX_CAPACITY: usize = 1024;
-
-/// Mail is boxed because a channel keeps 32 slots or more allocated even in an idle room.
-pub(crate) type Mailbox = mpsc::Sender<Box<Mail>>;
+/// Lets a room's helper tasks send it their results, without keeping its channel open.
 pub(super) type WeakMailbox = mpsc::WeakSender<Box<Mail>>;
-pub(super) type Inbox = mpsc::Receiver<Box<Mail>>;
+
+pub(crate) enum Mail {
+    Command(Command),
+    Control(Control),
+}
+
+/// Mail that the table decides, in the order received.
+pub(crate) enum Command {
+    /// A request from a connection in the room. One that the session has already refused comes this
+    /// way too, so that a client's answers stay in the order of its requests.
+    Request {
+        from: Requester,
+        request: Result<Request, Refusal>,
+        received: Instant,
+    },
+    BotMove(BotMove),
+    Join(Box<Join>),
+    /// Responds once the connection is out of the room and has been sent `left`.
+    Leave {
+        from: Requester,
+        respond: Responder<()>,
+    },
+    Disconnected(Arc<Outbox>),
+    /// Responds once this player is in no running game in the room.
+    Resign {
+        player: PlayerId,
+        respond: Responder<()>,
+    },
+}
+
+/// Mail that needs no decision. The room handles it after the commands of the same batch.
+pub(crate) enum Control {
+    GetSnapshot {
+        by: Arc<Usage>,
+        respond: Responder<Box<Snapshot>>,
+    },
+    /// Responds once every event that is due has been stored.
+    GetProgress {
+        by: Option<Arc<Usage>>,
+        respond: Responder<Box<Progress>>,
+    },
+    /// Asks for the host's view of the room, and does not count as activity.
+    GetReport(oneshot::Sender<RoomReport>),
+    /// The events that a resuming connection missed; `None` if they could not be read.
+    MissedEvents {
+        outbox: Arc<Outbox>,
+        frames: Option<Vec<Bytes>>,
+    },
+    /// Has the room check whether any event is due.
+    Wake,
+    /// Has the room leave memory without waiting for `--room-idle`, if nothing else keeps it there.
+    Unload,
+    /// The room has been deleted from the log.
+    Deleted,
+}
 
 /// A connection, and the id of the request that it is making.
-pub(crate) struct Asker {
+pub(crate) struct Requester {
     pub(crate) outbox: Arc<Outbox>,
     pub(crate) id: Option<u64>,
 }
 
-pub(crate) enum Mail {
-    /// A member's request that is the table's to decide.
-    Request {
-        from: Asker,
-        request: Request,
-        received: Instant,
-    },
-    /// What one of the room's bots has chosen.
-    Bot(BotMove),
-    /// An answer that the session already has. It passes through the room so that it follows the
-    /// answers to earlier requests.
-    Relay {
-        to: Asker,
-        reply: Reply,
-    },
-    /// A member's `clocks` request.
-    Clocks {
-        from: Asker,
-    },
-    Join(Join),
-    /// The events that a returning connection missed have been read, or could not be.
-    Missed {
-        outbox: Arc<Outbox>,
-        frames: Option<Vec<Bytes>>,
-    },
-    /// Gives `Ok` once the connection is out of the room and has been told.
-    Leave {
-        from: Asker,
-        done: Done<()>,
-    },
-    /// The connection has ended.
-    Gone {
-        outbox: Arc<Outbox>,
-    },
-    /// Asks for the room's state.
-    Inspect {
-        by: Arc<Usage>,
-        done: Done<Box<Snapshot>>,
-    },
-    /// Gives `Ok` once whatever is due in the room has been stored.
-    Settle {
-        by: Option<Arc<Usage>>,
-        done: Done<Box<Standing>>,
-    },
-    /// Gives `Ok` once this player is in no running game here.
-    Resign {
-        player: PlayerId,
-        done: Done<()>,
-    },
-    /// Asks what the host may know of the room. This alone does not keep a room in memory.
-    Report {
-        done: oneshot::Sender<RoomReport>,
-    },
-    /// Something may have come due.
-    Wake,
-    /// Leave memory without waiting out `--room-idle`, if nothing else keeps the room.
-    Unload,
-    /// The log no longer has this room.
-    Expire,
-}
-
 pub(crate) struct Join {
-    pub(crate) from: Asker,
-    pub(crate) entrance: Entrance,
+    pub(crate) from: Requester,
+    pub(crate) kind: JoinKind,
     pub(crate) since: Option<Since>,
     /// The earliest that the client may have sent the request.
     pub(crate) asked_at: Timestamp,
-    /// Gives `Ok` once the connection has been sent `joined`.
-    pub(crate) done: Done<()>,
+    /// Responds once the connection has been sent `joined`.
+    pub(crate) respond: Responder<()>,
 }
 
-/// How a room stands, for the archive.
-pub(crate) struct Standing {
+/// The last event that a resuming client has.
+#[derive(Clone, Copy)]
+pub(crate) struct Since {
+    pub(crate) seq: Seq,
+    /// That event's time, if the client gave it. After a restore the log can hold another event
+    /// with the same number.
+    pub(crate) at: Option<Timestamp>,
+}
+
+/// How far a room has got.
+pub(crate) struct Progress {
     pub(crate) seq: Seq,
     /// The latest game's number.
     pub(crate) game: u32,
-    /// The game that is to be archived and has not ended, if there is one.
-    pub(crate) open_game: Option<Beginning>,
+    /// The latest game, if it is to be archived and has not ended.
+    pub(crate) unfinished_game: Option<Beginning>,
 }
 
-pub(crate) type Done<T> = oneshot::Sender<Result<T, Bounce>>;
+pub(crate) type Responder<T> = oneshot::Sender<Result<T, MailError>>;
 
-/// Why a room sent mail back. The sender tells the client.
+/// Why a room did not do what its mail asked.
 #[derive(Clone, Debug)]
-pub(crate) enum Bounce {
+pub(crate) enum MailError {
     Refused(Refusal),
-    /// The room left memory without acting on it, so it is safe to send again.
+    /// The room left memory without acting on the mail, so it is safe to send again.
     Unread,
 }
 
 impl Mail {
-    pub(super) fn bounce(self, why: Bounce) {
+    pub(super) fn fail(self, error: MailError) {
         match self {
-            Self::Join(Join { done, .. })
-            | Self::Leave { done, .. }
-            | Self::Resign { done, .. } => {
-                drop(done.send(Err(why)));
-            }
-            Self::Inspect { done, .. } => drop(done.send(Err(why))),
-            Self::Settle { done, .. } => drop(done.send(Err(why))),
+            Self::Command(command) => command.fail(error),
+            Self::Control(control) => control.fail(error),
+        }
+    }
+
+    /// The address that a room's memory counts against, if this is the mail that loads the room.
+    pub(super) fn opener(&self) -> Option<&Arc<Usage>> {
+        match self {
+            Self::Command(command) => command.payer(),
+            Self::Control(control) => control.opener(),
+        }
+    }
+}
+
+impl Command {
+    /// Sends `error` to whoever is waiting for a response, if anyone is.
+    pub(super) fn fail(self, error: MailError) {
+        let respond = match self {
+            Self::Join(join) => join.respond,
+            Self::Leave { respond, .. } | Self::Resign { respond, .. } => respond,
+            Self::Request { .. } | Self::BotMove(_) | Self::Disconnected(_) => return,
+        };
+        let _ = respond.send(Err(error));
+    }
+
+    /// The address that is charged for whatever the command makes the room store.
+    pub(super) fn payer(&self) -> Option<&Arc<Usage>> {
+        let outbox = match self {
+            Self::Request { request: Err(_) | Ok(Request::Ping | Request::Clocks), .. }
+            | Self::BotMove(_)
+            | Self::Resign { .. } => return None,
+            Self::Request { from, .. } | Self::Leave { from, .. } => &from.outbox,
+            Self::Join(join) => &join.from.outbox,
+            Self::Disconnected(outbox) => outbox,
+        };
+        Some(&outbox.caller.usage)
+    }
+}
+
+impl Control {
+    /// Sends `error` to whoever is waiting for a response, if anyone is.
+    pub(super) fn fail(self, error: MailError) {
+        match self {
+            Self::GetSnapshot { respond, .. } => drop(respond.send(Err(error))),
+            Self::GetProgress { respond, .. } => drop(respond.send(Err(error))),
             _ => {}
         }
     }
 
-    /// Whether it comes from outside the room, and so from someone who may have seen newer events
-    /// at another node.
-    pub(super) fn is_from_outside(&self) -> bool {
-        matches!(
-            self,
-            Self::Join(_) | Self::Inspect { .. } | Self::Settle { .. } | Self::Resign { .. }
-        )
-    }
-
-    /// The address that pays for whatever this mail makes the room do.
-    pub(super) fn sender(&self) -> Option<&Arc<Usage>> {
+    pub(super) fn opener(&self) -> Option<&Arc<Usage>> {
         match self {
-            Self::Request { from, .. }
-            | Self::Join(Join { from, .. })
-            | Self::Leave { from, .. } => Some(&from.outbox.caller.usage),
-            Self::Gone { outbox } => Some(&outbox.caller.usage),
+            Self::GetSnapshot { by, .. } => Some(by),
+            Self::GetProgress { by, .. } => by.as_ref(),
             _ => None,
         }
     }
+}
 
-    /// The address whose share of memory a room takes, if this mail is what loads it.
-    pub(super) fn opener(&self) -> Option<&Arc<Usage>> {
-        match self {
-            Self::Inspect { by, .. } => Some(by),
-            Self::Settle { by, .. } => by.as_ref(),
-            other => other.sender(),
-        }
+impl From<Command> for Box<Mail> {
+    fn from(command: Command) -> Self {
+        Self::new(Mail::Command(command))
+    }
+}
+
+impl From<Control> for Box<Mail> {
+    fn from(control: Control) -> Self {
+        Self::new(Mail::Control(control))
     }
 }

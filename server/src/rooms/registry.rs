@@ -1,49 +1,40 @@
-//! Finds a room's mailbox by its code, and starts and ends rooms' tasks.
+//! Finds a room's task by the room's code, and starts it if the room is not in memory.
 
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
 use dashmap::{DashMap, DashSet};
-use futures::FutureExt;
 use inarow_protocol::http::RoomReport;
 use inarow_protocol::{ErrorCode, Refusal, RoomCode, Why};
-use tokio::sync::{mpsc, oneshot};
-use tokio_util::task::TaskTracker;
-use tracing::Instrument;
+use tokio::sync::oneshot;
 
-use super::actor::{Open, Room};
-use super::budget::Share;
-use super::mail::{Bounce, Done, Inbox, MAILBOX_CAPACITY, Mail, Mailbox, Standing, WeakMailbox};
+use super::actor::{self, RoomHandle};
+use super::mail::{Control, Mail, MailError, Progress, Responder};
+use super::room::Open;
 use super::services::Services;
 use crate::base::usage::Usage;
 
-/// How many times mail follows a room that is leaving memory. Once is nearly always enough.
+/// How many times mail is sent to a room that keeps leaving memory. Twice is nearly always enough.
 const MAX_DELIVERIES: usize = 20;
-/// In a cluster no read is certainly fresh, so a refusal that an old read would explain is checked again.
-const RECHECKS: usize = 2;
-const RECHECK_PAUSE: Duration = Duration::from_millis(100);
-/// Less than other nodes wait for a page of reports.
-const REPORT_PATIENCE: Duration = Duration::from_millis(400);
-/// The pause before each try at loading a room that a fault has ended.
-const RELOAD_PAUSES: [Duration; 3] =
+/// In a cluster any read may be out of date, so a refusal that an old read would explain is retried.
+const STALE_READ_RETRIES: usize = 2;
+const STALE_READ_DELAY: Duration = Duration::from_millis(100);
+/// Shorter than the time that other nodes wait for a page of reports.
+const REPORT_TIMEOUT: Duration = Duration::from_millis(400);
+/// The delay before each try at loading a room that a fault has ended.
+const RELOAD_DELAYS: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_secs(10), Duration::from_secs(60)];
 
-fn may_be_out_of_date(refusal: &Refusal) -> bool {
+fn may_be_stale_read(refusal: &Refusal) -> bool {
     matches!(refusal.code, ErrorCode::NoSuchRoom | ErrorCode::BadToken | ErrorCode::Stale)
-}
-
-/// Names a room in the log. It has the highest level, so that `--log warn` still says which room.
-pub(super) fn room_span(code: RoomCode) -> tracing::Span {
-    tracing::error_span!("room", room = %code)
 }
 
 #[derive(Clone)]
 pub(crate) struct Registry {
-    rooms: Arc<DashMap<RoomCode, Mailbox>>,
+    /// A room leaves this map before its mailbox closes, so a code leads to a working room or to none.
+    rooms: Arc<DashMap<RoomCode, RoomHandle>>,
     /// The rooms that a fault has ended, and that are to be loaded again.
     reloading: Arc<DashSet<RoomCode>>,
-    tasks: TaskTracker,
     services: Arc<Services>,
 }
 
@@ -62,109 +53,64 @@ impl From<Refusal> for Failure {
 
 impl Registry {
     pub(crate) fn new(services: Arc<Services>) -> Self {
-        Self {
-            rooms: Arc::default(),
-            reloading: Arc::default(),
-            tasks: TaskTracker::new(),
-            services,
-        }
+        Self { rooms: Arc::default(), reloading: Arc::default(), services }
     }
 
-    /// Sends the mail that `write` makes to room `code` and waits for the outcome. `open` says
-    /// what to do if the room is not in memory.
-    pub(crate) async fn ask<T>(
+    /// Sends mail to room `code` and waits for the response. `open` says what to do if the room is not
+    /// in memory. The mail may have to be sent again, so `make_mail` is called for each try.
+    pub(crate) async fn ask<T, M: Into<Box<Mail>>>(
         &self,
         code: RoomCode,
         open: &Open,
-        write: impl Fn(Done<T>) -> Mail,
-    ) -> Result<(T, Mailbox), Failure> {
-        let mut rechecks = if self.services.here.is_some() { RECHECKS } else { 0 };
+        make_mail: impl Fn(Responder<T>) -> M,
+    ) -> Result<(T, RoomHandle), Failure> {
+        let mut retries = if self.services.cluster.is_some() { STALE_READ_RETRIES } else { 0 };
         for _ in 0..MAX_DELIVERIES {
-            let (done, outcome) = oneshot::channel();
-            let Some(mailbox) = self.deliver(code, open, Box::new(write(done))).await else {
+            let (respond, response) = oneshot::channel();
+            let Some(room) = self.deliver(code, open, make_mail(respond).into()).await else {
                 continue;
             };
-            match outcome.await.map_err(|_| Failure::Lost)? {
-                Ok(value) => return Ok((value, mailbox)),
-                Err(Bounce::Refused(refusal)) if rechecks > 0 && may_be_out_of_date(&refusal) => {
-                    rechecks -= 1;
-                    tokio::time::sleep(RECHECK_PAUSE).await;
+            match response.await.map_err(|_| Failure::Lost)? {
+                Ok(value) => return Ok((value, room)),
+                Err(MailError::Refused(refusal)) if retries > 0 && may_be_stale_read(&refusal) => {
+                    retries -= 1;
+                    tokio::time::sleep(STALE_READ_DELAY).await;
                 }
-                Err(Bounce::Refused(refusal)) => return Err(refusal.into()),
-                Err(Bounce::Unread) => {}
+                Err(MailError::Refused(refusal)) => return Err(refusal.into()),
+                Err(MailError::Unread) => {}
             }
         }
         let refusal = Refusal::new(ErrorCode::Unavailable, "the room keeps leaving memory");
         Err(refusal.because(Why::RoomUnreadable).into())
     }
 
-    async fn deliver(&self, code: RoomCode, open: &Open, mail: Box<Mail>) -> Option<Mailbox> {
-        let mailbox = match self.rooms.entry(code) {
+    /// Returns `None` if the room's mailbox has just closed.
+    async fn deliver(&self, code: RoomCode, open: &Open, mail: Box<Mail>) -> Option<RoomHandle> {
+        let room = match self.rooms.entry(code) {
             dashmap::Entry::Occupied(room) => room.get().clone(),
             dashmap::Entry::Vacant(slot) => {
-                let (mailbox, inbox) = mpsc::channel(MAILBOX_CAPACITY);
-                // The mail goes in before the task starts, so the room cannot go idle without it.
-                let share = self.services.budget.share(mail.opener().cloned());
-                mailbox.try_send(mail).ok()?;
-                slot.insert(mailbox.clone());
-                let host = self.clone().host(code, open.clone(), share, inbox, mailbox.downgrade());
-                self.tasks.spawn(host.instrument(room_span(code)));
-                return Some(mailbox);
+                let registry = self.clone();
+                let on_exit = move |needs_reload| registry.remove(code, needs_reload);
+                self.services.metrics.rooms.inc();
+                let room = actor::spawn(code, open.clone(), mail, self.services.clone(), on_exit);
+                return Some(slot.insert(room).clone());
             }
         };
-        mailbox.send(mail).await.ok().map(|()| mailbox)
+        room.mailbox.send(mail).await.ok().map(|()| room)
     }
 
-    /// A room's task. However the room ends, it leaves the map before its mailbox closes, and all
-    /// mail that got in is answered: so a code always leads to a working room or to none.
-    async fn host(
-        self,
-        code: RoomCode,
-        open: Open,
-        share: Share,
-        mut inbox: Inbox,
-        own: WeakMailbox,
-    ) {
-        let metrics = &self.services.metrics;
-        metrics.rooms.inc();
-        let life = async {
-            let mut room =
-                Box::pin(Room::open(code, open, share, self.services.clone(), own)).await?;
-            tracing::debug!("the room is in memory");
-            let left_in_order = room.run(&mut inbox).await;
-            tracing::debug!("the room has left memory");
-            Ok(left_in_order)
-        };
-        let (why, left_in_order) = match AssertUnwindSafe(life).catch_unwind().await {
-            Ok(Ok(left_in_order)) => (Bounce::Unread, left_in_order),
-            Ok(Err(refusal)) => (Bounce::Refused(refusal), true),
-            Err(_) => {
-                tracing::error!("the room's task panicked; its clients will reconnect");
-                metrics.room_faults.inc();
-                (Bounce::Unread, self.services.here.is_none())
-            }
-        };
+    /// Forgets a room whose task is ending. In a cluster, a room that a fault has ended `needs_reload`:
+    /// its log may show players as online at this node, and no other node will report them gone.
+    fn remove(self, code: RoomCode, needs_reload: bool) {
         self.rooms.remove(&code);
-        metrics.rooms.dec();
-        inbox.close();
-        while let Some(mail) = inbox.recv().await {
-            mail.bounce(why.clone());
-        }
-        if !left_in_order {
-            self.reload_later(code);
-        }
-    }
-
-    /// Loads a room again after a fault has ended it. Its log may list players as online at this
-    /// node, and no other node will report them gone or out of time.
-    fn reload_later(self, code: RoomCode) {
-        if !self.reloading.insert(code) {
+        self.services.metrics.rooms.dec();
+        if !needs_reload || !self.reloading.insert(code) {
             return;
         }
         tokio::spawn(async move {
-            for pause in RELOAD_PAUSES {
-                tokio::time::sleep(pause).await;
-                if self.tasks.is_closed() || self.settle(code, None).await.is_ok() {
+            for delay in RELOAD_DELAYS {
+                tokio::time::sleep(delay).await;
+                if self.services.room_tasks.is_closed() || self.progress(code, None).await.is_ok() {
                     break;
                 }
             }
@@ -172,13 +118,13 @@ impl Registry {
         });
     }
 
-    /// Has a room store whatever is due in it, loading it if need be.
-    pub(crate) async fn settle(
+    /// Has a room store any events that are due, loading it if need be, and returns how far it has got.
+    pub(crate) async fn progress(
         &self,
         code: RoomCode,
         by: Option<&Arc<Usage>>,
-    ) -> Result<Box<Standing>, Failure> {
-        let mail = |done| Mail::Settle { by: by.cloned(), done };
+    ) -> Result<Box<Progress>, Failure> {
+        let mail = |respond| Control::GetProgress { by: by.cloned(), respond };
         Ok(self.ask(code, &Open::Existing, mail).await?.0)
     }
 
@@ -186,21 +132,21 @@ impl Registry {
         self.rooms.iter().map(|room| *room.key()).collect()
     }
 
-    /// `None` if the room is not in memory, or too busy to say.
+    /// Returns `None` if the room is not in memory, or is too busy to answer in time.
     pub(super) async fn report(&self, code: RoomCode) -> Option<RoomReport> {
-        let (done, report) = oneshot::channel();
-        let mailbox = self.rooms.get(&code)?.clone();
+        let (respond, report) = oneshot::channel();
+        let room = self.rooms.get(&code)?.clone();
         let asking = async {
-            mailbox.send(Box::new(Mail::Report { done })).await.ok()?;
+            room.mailbox.send(Control::GetReport(respond).into()).await.ok()?;
             report.await.ok()
         };
-        tokio::time::timeout(REPORT_PATIENCE, asking).await.ok()?
+        tokio::time::timeout(REPORT_TIMEOUT, asking).await.ok()?
     }
 
-    /// Closes a room that the log no longer has, if it is in memory.
-    pub(crate) fn expel(&self, code: RoomCode) {
+    /// Closes a room that has been deleted from the log, if it is in memory.
+    pub(crate) fn close_deleted(&self, code: RoomCode) {
         // A room with a full mailbox finds out from its next append.
-        self.rooms.get(&code).map(|room| room.try_send(Box::new(Mail::Expire)));
+        self.rooms.get(&code).map(|room| room.mailbox.try_send(Control::Deleted.into()));
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -213,25 +159,25 @@ impl Registry {
 
     /// Asks every room with nobody in it to leave memory.
     pub(crate) fn unload_idle(&self) {
-        self.tell_idle(|| Mail::Unload);
+        self.send_to_all(|| Control::Unload);
     }
 
-    /// Has every room look at what is due.
+    /// Has every room check whether any event is due.
     pub(crate) fn wake_all(&self) {
-        self.tell_idle(|| Mail::Wake);
+        self.send_to_all(|| Control::Wake);
     }
 
-    fn tell_idle(&self, mail: impl Fn() -> Mail) {
+    fn send_to_all(&self, control: impl Fn() -> Control) {
         for room in self.rooms.iter() {
-            // A room with a full mailbox is not idle.
-            let _ = room.try_send(Box::new(mail()));
+            // A room with a full mailbox is awake and not idle, so it needs neither.
+            let _ = room.mailbox.try_send(control().into());
         }
     }
 
     /// Returns when every room has ended, which each does once its connections have.
     pub(crate) async fn close(&self) {
-        self.tasks.close();
+        self.services.room_tasks.close();
         self.unload_idle();
-        self.tasks.wait().await;
+        self.services.room_tasks.wait().await;
     }
 }

@@ -13,8 +13,8 @@ use crate::store::Unusable;
 use crate::table::Table;
 use crate::table::stored::{self, StoredEvent};
 
-/// What a step of a read counts as downloading if the store is still looking for the room's start. With
-/// the next, it holds an address to about a tenth of a core.
+/// An empty chunk, which a store returns while it looks for a room's start, counts as a download of this
+/// many bytes. Together with [`REPLAY_COST`], that limits one address to about a tenth of a core.
 pub(crate) const SEARCH_BYTES: usize = 512 * 1024;
 /// Replaying a byte of a log counts as downloading this many.
 const REPLAY_COST: usize = 6;
@@ -23,7 +23,7 @@ pub(crate) fn no_such_room() -> Refusal {
     Refusal::new(ErrorCode::NoSuchRoom, "no room has that code")
 }
 
-/// Logs why a room cannot be read, and gives the refusal for that.
+/// Logs why a room cannot be read, and returns the refusal for that.
 pub(super) fn unreadable(services: &Services, room: RoomCode, error: &anyhow::Error) -> Refusal {
     let message = if error.is::<Unusable>() {
         services.damage.note_room(room, error);
@@ -35,26 +35,26 @@ pub(super) fn unreadable(services: &Services, room: RoomCode, error: &anyhow::Er
     Refusal::new(ErrorCode::Unavailable, message).because(Why::RoomUnreadable)
 }
 
-/// Is shown each event with the table after it, until it has seen enough.
-pub(crate) trait Watch: FnMut(&Table, &StoredEvent) -> ControlFlow<()> {}
-impl<F: FnMut(&Table, &StoredEvent) -> ControlFlow<()>> Watch for F {}
+/// A function that is called with each event and the table after it, and can stop the replay.
+pub(crate) trait OnEvent: FnMut(&Table, &StoredEvent) -> ControlFlow<()> {}
+impl<F: FnMut(&Table, &StoredEvent) -> ControlFlow<()>> OnEvent for F {}
 
 /// Replays a room for a client. The memory and the work count against `reader`.
 pub(crate) async fn rerun(
     room: RoomCode,
     services: &Services,
     reader: &Arc<Usage>,
-    watch: impl Watch,
+    on_event: impl OnEvent,
 ) -> Result<(), Refusal> {
     let mut share = services.budget.share(Some(reader.clone()));
-    let replayed = replay(room, services, &mut share, Some(reader), watch).await?;
+    let replayed = replay(room, services, &mut share, Some(reader), on_event).await?;
     replayed.whole(room, services)?.map(drop).ok_or_else(no_such_room)
 }
 
-/// As much of a room as can ever be read.
+/// The result of replaying a room as far as any damage.
 pub(crate) struct Salvage {
     pub(crate) table: Option<Table>,
-    /// What is wrong with the event after that table's last, if the log has one.
+    /// What is wrong with the next event, if the replay stopped at damage.
     damage: Option<anyhow::Error>,
 }
 
@@ -73,9 +73,9 @@ impl Salvage {
 pub(crate) async fn salvage(
     room: RoomCode,
     services: &Services,
-    watch: impl Watch,
+    on_event: impl OnEvent,
 ) -> Result<Salvage, Refusal> {
-    let replayed = replay(room, services, &mut services.budget.share(None), None, watch).await?;
+    let replayed = replay(room, services, &mut services.budget.share(None), None, on_event).await?;
     replayed.damage.as_ref().inspect(|damage| services.damage.note_room(room, damage));
     Ok(replayed)
 }
@@ -94,7 +94,7 @@ async fn replay(
     services: &Services,
     share: &mut Share,
     paced_by: Option<&Arc<Usage>>,
-    mut watch: impl Watch,
+    mut on_event: impl OnEvent,
 ) -> Result<Salvage, Refusal> {
     let (mut table, mut redactor) = (None, services.redactor());
     let mut chunks = services.log.read(room, Seq(0));
@@ -108,7 +108,7 @@ async fn replay(
         };
         for line in stored::lines(&chunk) {
             match apply(&mut table, line, |event| redactor.redact(event)) {
-                Ok((after, event)) if watch(after, &event).is_continue() => {}
+                Ok((after, event)) if on_event(after, &event).is_continue() => {}
                 end => {
                     let damage = end.err().map(Into::into);
                     return Ok(Salvage { table, damage });
@@ -116,9 +116,9 @@ async fn replay(
             }
         }
         if let Some(table) = &table {
-            share.set(2 * table.weight());
+            share.set(2 * table.memory_bytes());
             services.budget.allow_room().inspect_err(|_| {
-                // That a huge room does not fit says nothing about the others.
+                // Only if a small room does not fit is the server too full to load rooms at all.
                 if share.is_small() {
                     services.downtime.note_full();
                 }

@@ -12,14 +12,16 @@ use super::services::Services;
 const PAGE_ROOMS: usize = 50;
 
 /// The page of every node's rooms that follows `after`.
-pub(crate) async fn everywhere(
+pub(crate) async fn of_all_nodes(
     registry: &Registry,
     services: &Services,
     after: Option<RoomCode>,
 ) -> RoomReportsPage {
-    let (mut pages, own) = tokio::join!(services.peers.room_reports(after), here(registry, after));
+    let Some(cluster) = &services.cluster else { return of_this_node(registry, after).await };
+    let (mut pages, own) =
+        tokio::join!(cluster.peers.room_reports(after), of_this_node(registry, after));
     pages.push(own);
-    // Beyond the earliest end of a page, some node's rooms are missing.
+    // Rooms after the first page to end are left out, since that page's node may have more before them.
     let end = pages.iter().filter_map(|page| page.next).min();
     let mut by_code = BTreeMap::<RoomCode, RoomReport>::new();
     let reports = pages.into_iter().flat_map(|page| page.rooms);
@@ -34,7 +36,7 @@ pub(crate) async fn everywhere(
 }
 
 /// The page of this node's rooms that follows `after`.
-pub(crate) async fn here(registry: &Registry, after: Option<RoomCode>) -> RoomReportsPage {
+pub(crate) async fn of_this_node(registry: &Registry, after: Option<RoomCode>) -> RoomReportsPage {
     let mut codes = registry.codes();
     codes.retain(|code| Some(*code) > after);
     codes.sort_unstable();

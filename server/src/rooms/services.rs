@@ -3,52 +3,57 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use inarow_protocol::{Envelope, PlayerId, Refusal, Reply, Timestamp};
+use inarow_protocol::{Envelope, PlayerId, Refusal, Reply, RoomCode, Timestamp};
+use tokio_util::task::TaskTracker;
 
 use super::archive::Archive;
 use super::budget::{Budget, Share};
 use super::capacity::Capacity;
-use super::mail::Asker;
+use super::lobby::Lobby;
+use super::mail::Requester;
 use crate::base::damage::Damage;
 use crate::base::downtime::Downtime;
 use crate::base::limit_log;
 use crate::base::metrics::Metrics;
 use crate::base::time::Time;
 use crate::bot::Pool;
-use crate::rooms::lobby::Lobby;
+use crate::cluster::Cluster;
 use crate::settings::config::Config;
 use crate::settings::limits::Limits;
 use crate::store::ledger::Ledger;
-use crate::store::peers::{Alone, Peers};
 use crate::store::{AppendError, Entry, Log};
 use crate::table::stored::NodeId;
 use crate::table::{Beginning, Policy, Redactor};
 use crate::wire::frame;
 
-/// The parts that differ between one server and a cluster.
+/// The span that names a room in the log. It has the highest level, so that `--log warn` shows it too.
+pub(super) fn room_span(code: RoomCode) -> tracing::Span {
+    tracing::error_span!("room", room = %code)
+}
+
+/// The parts of a server that depend on `--store`.
 pub(crate) struct Backend {
     pub(crate) log: Arc<dyn Log>,
     pub(crate) ledger: Arc<dyn Ledger>,
-    pub(crate) peers: Arc<dyn Peers>,
+    pub(crate) cluster: Option<Arc<Cluster>>,
     pub(crate) lobby: Arc<Lobby>,
     pub(crate) time: Time,
     pub(crate) downtime: Arc<Downtime>,
 }
 
 impl Backend {
-    pub(crate) fn alone(log: Arc<dyn Log>, ledger: Arc<dyn Ledger>, time: Time) -> Self {
+    pub(crate) fn single_server(log: Arc<dyn Log>, ledger: Arc<dyn Ledger>, time: Time) -> Self {
         let downtime = Arc::new(Downtime::new(time.clone()));
-        Self { log, ledger, peers: Arc::new(Alone), lobby: Arc::default(), time, downtime }
+        Self { log, ledger, cluster: None, lobby: Arc::default(), time, downtime }
     }
 }
 
 pub(crate) struct Services {
     pub(crate) log: Arc<dyn Log>,
-    pub(crate) peers: Arc<dyn Peers>,
+    /// `None` on a single server.
+    pub(crate) cluster: Option<Arc<Cluster>>,
     pub(crate) time: Time,
     pub(crate) downtime: Arc<Downtime>,
-    /// This node's name, if it is one of a cluster.
-    pub(crate) here: Option<NodeId>,
     pub(crate) limits: Arc<Limits>,
     pub(crate) metrics: Metrics,
     pub(crate) damage: Damage,
@@ -59,6 +64,7 @@ pub(crate) struct Services {
     pub(super) bots: Pool,
     pub(super) policy: Policy,
     pub(super) room_idle: Duration,
+    pub(super) room_tasks: TaskTracker,
 }
 
 impl Services {
@@ -68,7 +74,7 @@ impl Services {
         archive: Arc<dyn Archive>,
         damage: Damage,
     ) -> Self {
-        let Backend { log, peers, lobby, time, downtime, .. } = backend;
+        let Backend { log, cluster, lobby, time, downtime, .. } = backend;
         Self {
             archive,
             capacity: Capacity::new(config.limits.max_store),
@@ -77,7 +83,6 @@ impl Services {
             log,
             time,
             downtime,
-            here: peers.here(),
             limits: Arc::new(config.limits.clone()),
             budget: Budget::new(config.limits.max_room_memory),
             lobby,
@@ -91,8 +96,21 @@ impl Services {
                 offer_rate: config.limits.offers(),
             },
             room_idle: config.room_idle,
-            peers,
+            room_tasks: TaskTracker::new(),
+            cluster,
         }
+    }
+
+    /// This node's id, if it is one of a cluster.
+    pub(super) fn this_node(&self) -> Option<NodeId> {
+        self.cluster.as_deref().map(Cluster::this_node)
+    }
+
+    /// Logs and counts a panic in a room's task. Returns whether the room has to be loaded again.
+    pub(super) fn note_room_panic(&self) -> bool {
+        tracing::error!("the room's task panicked; its clients will reconnect");
+        self.metrics.room_faults.inc();
+        self.cluster.is_some()
     }
 
     /// Refuses if there is no memory or no space for the new room that `share` is for.
@@ -102,7 +120,7 @@ impl Services {
         self.capacity.allow_room()
     }
 
-    /// Registers the games that `entry` begins, and only then appends it.
+    /// Registers with the archive the games that `entry` starts, and only then appends the entry.
     pub(super) async fn register_and_append(
         &self,
         games: &[Beginning],
@@ -118,7 +136,7 @@ impl Services {
             }
             self.log.append(entry).await
         };
-        // A game may now be registered that never starts, which the archive must find out.
+        // After a failure, a game may be registered that never starts. The check lets the archive drop it.
         both.await.inspect_err(|_| self.archive.schedule_check(room, self.time.now()))
     }
 
@@ -128,8 +146,8 @@ impl Services {
         Redactor::new(move |player, since| archive.is_erased(player, since))
     }
 
-    /// Answers a request directly.
-    pub(crate) fn reply(&self, to: &Asker, reply: Reply) {
+    /// Sends a reply to one connection.
+    pub(crate) fn reply(&self, to: &Requester, reply: Reply) {
         if let Reply::Error(refusal) = &reply {
             self.metrics.count_refusal(refusal.code);
             limit_log::refused(refusal);

@@ -1,4 +1,4 @@
-//! A room's state for someone who arrives, however large the game.
+//! A room's whole state for a client, with a large game's marks split into pages.
 
 use bytes::Bytes;
 use inarow_engine::Game;
@@ -6,14 +6,14 @@ use inarow_protocol::{Mark, Seq, State, Timestamp};
 
 use crate::wire::frame;
 
-/// The marks in `joined`, and in each `moves` message after it.
+/// How many marks `joined` holds, and each `moves` message after it.
 pub(super) const PAGE_MARKS: usize = 2000;
 const PAGE_OPENING: &[u8] = br#"{"type":"moves","moves":"#;
 
 pub(crate) struct Snapshot {
     pub(crate) seq: Seq,
     pub(crate) at: Timestamp,
-    /// With the first page of marks.
+    /// The state, with only the first page of marks.
     pub(crate) state: State,
     /// The rest of the marks.
     pub(crate) pages: Vec<Page>,
@@ -59,12 +59,12 @@ impl Pages {
         pages
     }
 
-    /// Forgets pages that reach beyond the marks on the board. Call it after every event.
+    /// Forgets pages that reach beyond the marks on the board. Call this after every event.
     pub(super) fn trim(&mut self, game: &Game) {
         self.0.truncate((game.mark_count() / PAGE_MARKS).saturating_sub(1));
     }
 
-    pub(super) fn weight(&self) -> usize {
+    pub(super) fn memory_bytes(&self) -> usize {
         self.0.len() * self.0.last().map_or(0, |page| page.frame.len())
     }
 }

@@ -6,17 +6,18 @@ use anyhow::{Context, ensure};
 
 use crate::base::downtime::Downtime;
 use crate::base::time::Time;
+use crate::cluster;
 use crate::rooms::Backend;
 use crate::rooms::lobby::Lobby;
 use crate::settings::config::{Config, NatsServers, Store};
 use crate::store::ledger::MemoryLedger;
-use crate::store::nats::{self, Imports, NatsBroker, NatsLedger, NatsPeers};
+use crate::store::nats::{self, Imports, NatsBroker, NatsLedger};
 use crate::store::{MemoryLog, SharedLog, SqliteLog};
 
 pub(super) async fn open(config: &Config) -> anyhow::Result<Backend> {
     let retention = config.retention;
     match &config.store {
-        Store::Memory => Ok(Backend::alone(
+        Store::Memory => Ok(Backend::single_server(
             Arc::new(MemoryLog::new(retention, config.limits.max_memory_store)),
             Arc::new(MemoryLedger::new(config.limits.max_memory_store)),
             Time::start(),
@@ -25,7 +26,7 @@ pub(super) async fn open(config: &Config) -> anyhow::Result<Backend> {
             let log = SqliteLog::open(path, retention)
                 .with_context(|| format!("cannot use {} as the store", path.display()))?;
             let log = Arc::new(log);
-            Ok(Backend::alone(log.clone(), log, Time::start()))
+            Ok(Backend::single_server(log.clone(), log, Time::start()))
         }
         Store::Nats(servers) => {
             on_nats(servers, config).await.context("cannot use NATS as the store")
@@ -44,14 +45,8 @@ async fn on_nats(servers: &NatsServers, config: &Config) -> anyhow::Result<Backe
         "`inarow migrate` has not finished copying into this cluster; run it to its end first"
     );
     let (own_lobby, downtime) = (lobby.clone(), Arc::new(Downtime::new(time.clone())));
-    let peers = Arc::new(
-        NatsPeers::join(
-            api.clone(),
-            move |after| own_lobby.page(after),
-            time.clone(),
-            downtime.clone(),
-        )
-        .await?,
-    );
-    Ok(Backend { log, ledger: Arc::new(NatsLedger::new(api)), peers, lobby, time, downtime })
+    let lobby_page = move |after| own_lobby.page(after);
+    let cluster = cluster::nats::join(api.clone(), lobby_page, time.clone(), downtime.clone());
+    let cluster = Some(Arc::new(cluster.await?));
+    Ok(Backend { log, ledger: Arc::new(NatsLedger::new(api)), cluster, lobby, time, downtime })
 }

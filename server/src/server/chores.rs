@@ -8,6 +8,7 @@ use inarow_protocol::CloseCode;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
+use crate::cluster::Cluster;
 use crate::edge::app::App;
 use crate::rooms::{Services, reports};
 
@@ -36,17 +37,14 @@ pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
     chores.spawn(tidy(app.clone()));
     chores.spawn(enforce_bans(app.clone()));
     chores.spawn(enforce_erasures(app.clone()));
-    let [checks, sweeps, directing, scrubbing, reporting] = std::array::from_fn(|_| app.clone());
+    let [checks, sweeps, directing, scrubbing] = std::array::from_fn(|_| app.clone());
     chores.spawn(async move { checks.league.checker.run_scheduled_checks().await });
     chores.spawn(async move { sweeps.league.checker.run_sweeps().await });
     chores.spawn(async move { directing.league.director.run().await });
     chores.spawn(async move { scrubbing.league.scrubber.run().await });
-    chores.spawn(async move {
-        let page = |after| reports::here(&reporting.registry, after).boxed();
-        reporting.services.peers.give_room_reports(&page).await;
-    });
-    if app.services.here.is_some() {
-        chores.spawn(watch_peers(app.clone()));
+    if let Some(cluster) = &app.services.cluster {
+        chores.spawn(serve_room_reports(app.clone(), cluster.clone()));
+        chores.spawn(watch_peers(app.clone(), cluster.clone()));
     }
     chores
 }
@@ -54,8 +52,8 @@ pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
 /// Ends only if the server cannot go on, and gives the cause.
 pub(super) async fn follow_ledger(app: Arc<App>) -> anyhow::Error {
     let on_closed = |room| {
-        app.matchmaker.abandon(room);
-        app.registry.expel(room);
+        app.matchmaker.forget_room(room);
+        app.registry.close_deleted(room);
     };
     app.league.index.follow(&on_closed).await
 }
@@ -87,12 +85,17 @@ async fn enforce_erasures(app: Arc<App>) {
     }
 }
 
-/// A quiet room does not know that a node with one of its players has gone, until it is told.
-async fn watch_peers(app: Arc<App>) {
+async fn serve_room_reports(app: Arc<App>, cluster: Arc<Cluster>) {
+    let page = |after| reports::of_this_node(&app.registry, after).boxed();
+    cluster.peers.serve_room_reports(&page).await;
+}
+
+/// Wakes the rooms whenever a node goes missing, since one of their players may have been there.
+async fn watch_peers(app: Arc<App>, cluster: Arc<Cluster>) {
     let mut known = 0;
     loop {
         sleep(PEERS_EVERY).await;
-        let losses = app.services.peers.losses();
+        let losses = cluster.heartbeats.losses();
         if std::mem::replace(&mut known, losses) != losses {
             app.registry.wake_all();
         }
@@ -101,25 +104,25 @@ async fn watch_peers(app: Arc<App>) {
 
 /// Measuring a cluster takes several calls, so only `--max-store` has that done often.
 async fn measure_store(app: Arc<App>) {
-    let is_urgent = app.config.limits.max_store.is_some() || app.services.here.is_none();
+    let is_urgent = app.config.limits.max_store.is_some() || app.services.cluster.is_none();
     let period = if is_urgent { CHECK_EVERY } else { TIDY_EVERY };
     loop {
         // A store that cannot be asked is for `check_store` to report.
         if let Ok(bytes) = app.services.log.size().await {
-            app.services.capacity.note(bytes);
+            app.services.capacity.set_used(bytes);
         }
         if let Ok(space) = app.services.log.space().await {
-            app.services.capacity.note_space(space);
+            app.services.capacity.set_space(space);
         }
         sleep(period).await;
     }
 }
 
 async fn check_store(app: Arc<App>) {
-    let Services { log, downtime, here, capacity, .. } = &*app.services;
+    let Services { log, downtime, cluster, capacity, .. } = &*app.services;
     let (mut last_busy, mut last_checked) = (Instant::now(), Instant::now());
     loop {
-        if here.is_some() || !app.registry.is_empty() || downtime.is_store_failing() {
+        if cluster.is_some() || !app.registry.is_empty() || downtime.is_store_failing() {
             last_busy = Instant::now();
         }
         if capacity.is_full() {
@@ -145,6 +148,6 @@ async fn tidy(app: Arc<App>) {
             app.registry.unload_idle();
         }
         app.gate.forget_idle_addresses();
-        app.matchmaker.tidy();
+        app.matchmaker.forget_unused_rules();
     }
 }

@@ -75,7 +75,8 @@ impl Server {
         backend: Backend,
     ) -> anyhow::Result<Self> {
         let uptime = backend.log.uptime().await.context("cannot read the store")?;
-        backend.downtime.start(uptime, backend.peers.awake_since());
+        let awake_since = backend.cluster.as_ref().and_then(|it| it.heartbeats.awake_since());
+        backend.downtime.start(uptime, awake_since);
         let app = Arc::new(App::new(config, keys, backend).await?);
         Ok(Self { address: listener.local_addr()?, listener, app })
     }

@@ -1,11 +1,9 @@
 //! Storage for rooms' events and for the ledger: a trait for each, and a module for each kind of store.
 
 pub(crate) mod copy;
-pub(crate) mod heartbeats;
 pub(crate) mod ledger;
 mod memory;
 pub(crate) mod nats;
-pub(crate) mod peers;
 mod retention;
 mod shared;
 mod sqlite;
@@ -29,6 +27,9 @@ use crate::base::metrics::StoreMetrics;
 
 /// An append with an unknown outcome counts as lost once the store has been working for this long.
 pub(crate) const LATEST_ARRIVAL: Duration = Duration::from_secs(30);
+
+/// How long a new node of a cluster waits before it serves, so that it and the others notice each other.
+pub(crate) const JOIN_DELAY: Duration = Duration::from_millis(600);
 
 /// Events that are stored together or not at all.
 pub(crate) struct Entry {

@@ -8,47 +8,40 @@ use super::seats::{Occupant, Presence};
 use super::stored::StoredEvent;
 use super::{Context, Table, not_allowed};
 
-/// A node that is silent for this long is taken for dead, and its players for offline. It is
-/// longer than a live node takes to notice a dead NATS server and move to another.
+/// A node that is silent for this long is taken for dead, and its players for offline. A live node
+/// needs less time than this to notice a dead NATS server and move to another.
 const DEAD_NODE_SILENCE: Duration = Duration::from_secs(8);
 /// While a match is filling, a node is taken for dead after this much silence. A mistake then costs
 /// little, and an absent player would spoil a game.
 const DEAD_NODE_SILENCE_MATCHING: Duration = Duration::from_millis(1500);
 
 impl Table {
-    /// Whether a player who is offline is shown as a reserved seat, and not as a taken one. Clients
-    /// of release 0.1.0 expect the first game to start as soon as every seat is taken.
-    pub(super) fn reserves_seats(&self) -> bool {
-        self.waits_for_all() && !self.has_started()
-    }
-
-    /// The event that says that the person in `seat` is online at this node. A full history gets
-    /// none, or reconnecting could make it grow for ever; the player then stays listed as offline.
+    /// The event that shows the person in `seat` as online at this node. There is none once the history
+    /// is full, or reconnecting could make the history grow for ever; the person then stays offline.
     pub(super) fn arrival(&self, seat: Seat, context: &Context<'_>) -> Option<StoredEvent> {
-        let occupant = self.seats.get(seat).filter(|_| !self.is_history_full(context))?;
-        match occupant.presence()? {
-            Presence::Offline { .. } if self.reserves_seats() => self.reseating(seat, context),
-            _ => Some(self.stamp(Event::Presence { seat, online: true }, context)),
-        }
+        self.seats.get(seat)?.presence().filter(|_| !self.is_history_full(context))?;
+        self.end_reservation(seat, context)
+            .or_else(|| Some(self.next_event(self.presence(seat, true, context), context)))
     }
 
+    /// The event for a person who has lost their connection. While a match is filling, it frees their seat.
     fn departure(&self, seat: Seat, presence: Presence, context: &Context<'_>) -> StoredEvent {
         if self.is_matching() {
-            return self.stamp(Event::Unseated { seat }, context);
+            return self.next_event(self.free(seat, context), context);
         }
-        let mut stored;
-        if self.reserves_seats() {
-            stored = self.stamp(Event::Unseated { seat }, context);
-            stored.public.reserved = true;
-        } else {
-            stored = self.stamp(Event::Presence { seat, online: false }, context);
-            stored.public.claim_in_ms = Some(context.policy.away_grace.as_millis() as u64);
-        }
-        stored.private.excused_until = context.stranded(presence).map(|span| span.end);
+        let event = self.reserve(seat).unwrap_or_else(|| self.presence(seat, false, context));
+        let mut stored = self.next_event(event, context);
+        stored.private.excused_until = context.failover(presence).map(|span| span.end);
         stored
     }
 
-    /// The event that corrects the first seat whose presence in the log is not the truth.
+    fn presence(&self, seat: Seat, online: bool, context: &Context<'_>) -> Event {
+        let claim_in_ms = (!online).then(|| context.policy.away_grace_ms());
+        let clocks = self.clocks_after_presence(seat, online, context);
+        Event::Presence { seat, online, claim_in_ms, clocks }
+    }
+
+    /// The event that corrects the first seat whose presence in the log is out of date.
     pub(super) fn presence_change(&self, context: &Context<'_>) -> Option<StoredEvent> {
         let limit = if self.is_matching() { DEAD_NODE_SILENCE_MATCHING } else { DEAD_NODE_SILENCE };
         self.seats.taken().find_map(|(seat, occupant)| {
@@ -59,7 +52,7 @@ impl Table {
                 Presence::Offline { .. } => false,
                 // A no-show is shown as seated until the game has started.
                 Presence::Online { .. } if self.no_shows.contains(seat) => self.has_started(),
-                Presence::Online { node, .. } if node == context.here => !is_connected,
+                Presence::Online { node, .. } if node == context.this_node => !is_connected,
                 Presence::Online { .. } => context.silence_of(presence) >= limit,
             };
             is_gone.then(|| self.departure(seat, presence, context))
@@ -69,15 +62,15 @@ impl Table {
     /// Whether the log lists a player as online at another node, and that node is missing.
     pub(crate) fn has_player_at_missing_node(&self, context: &Context<'_>) -> bool {
         self.seats.taken().any(|(_, occupant)| match occupant.presence() {
-            Some(Presence::Online { node, .. }) if node != context.here => {
-                node.is_none_or(|node| context.surroundings.missing_since(node).is_some())
+            Some(Presence::Online { node, .. }) if node != context.this_node => {
+                node.is_none_or(|node| context.environment.missing_since(node).is_some())
             }
             _ => false,
         })
     }
 
-    /// Refuses a request for a seat that its player has taken at another node since asking here. They gave
-    /// this node up while it was frozen or cut off, and must not lose their newer connection to it.
+    /// Refuses a join if the player has joined at another node since `asked_at`. That happens when this
+    /// node was frozen or cut off, and the old request must not close the player's newer connection.
     pub(super) fn check_not_overtaken(
         &self,
         seat: Seat,
@@ -85,7 +78,9 @@ impl Table {
         context: &Context<'_>,
     ) -> Result<(), Refusal> {
         match self.seats.get(seat).and_then(Occupant::presence) {
-            Some(Presence::Online { node, since }) if node != context.here && since > asked_at => {
+            Some(Presence::Online { node, since })
+                if node != context.this_node && since > asked_at =>
+            {
                 let message = "a later request has taken this seat while this one was held up";
                 Err(Refusal::new(ErrorCode::Unavailable, message).because(Why::Overtaken))
             }
@@ -93,8 +88,8 @@ impl Table {
         }
     }
 
-    /// How much longer an occupant who is offline has to come back. The grace begins again with
-    /// each game, and does not run while the server could not have let them in.
+    /// How much longer an occupant who is offline has to come back. This away grace begins again
+    /// with each game, and does not run while the server could not have let them in.
     pub(super) fn grace_left(
         &self,
         occupant: &Occupant,
@@ -108,28 +103,26 @@ impl Table {
     }
 
     pub(super) fn claim(&self, absent: Seat, context: &Context<'_>) -> Result<Event, Refusal> {
-        let occupant = self.named(absent)?;
+        let occupant = self.named_occupant(absent)?;
         let event = self.retire(absent, RetireReason::Abandoned, context)?;
         self.check_away(absent, occupant, context).map(|()| event)
     }
 
     pub(super) fn unseat(&self, absent: Seat, context: &Context<'_>) -> Result<Event, Refusal> {
-        let occupant = self.named(absent)?;
+        let occupant = self.named_occupant(absent)?;
         self.check_not_hosted("no seat of a hosted room is ever freed")?;
         if self.phase.is_playing() {
-            return Err(not_allowed(
-                Why::GameNotOver,
-                "no seat can be freed while a game is running",
-            ));
+            let message = "no seat can be freed while a game is running";
+            return Err(not_allowed(Why::GameNotOver, message));
         }
         if occupant.bot().is_none() {
             self.check_away(absent, occupant, context)?;
         }
-        Ok(Event::Unseated { seat: absent })
+        Ok(self.free(absent, context))
     }
 
-    /// The player in a seat that a request names.
-    fn named(&self, seat: Seat) -> Result<&Occupant, Refusal> {
+    /// The occupant of a seat that a request names, or the refusal if there is none.
+    fn named_occupant(&self, seat: Seat) -> Result<&Occupant, Refusal> {
         if self.rules().side_of(seat).is_none() {
             let problem = format_args!("must be from 1 to {}", self.rules().players());
             let refusal = Refusal::of_field(ErrorCode::BadRequest, "seat", problem);
@@ -139,6 +132,7 @@ impl Table {
         self.seats.get(seat).ok_or_else(is_empty)
     }
 
+    /// Refuses unless the occupant has been offline for the whole away grace.
     fn check_away(
         &self,
         seat: Seat,

@@ -1,4 +1,4 @@
-//! Applies events to a table. Their results and times are in them, so this decides nothing.
+//! Applies events to a table. Each event carries its result and its time, so nothing is decided here.
 
 use inarow_protocol::{Cell, ChatLine, Event, Mark, Offer, Phase, RoomEvent, Seat, Seq, Side};
 
@@ -6,139 +6,138 @@ use super::clock::is_last_mark;
 use super::lineup::Lineup;
 use super::seats::{Account, Holder, Occupant, Presence};
 use super::stored::{Private, StoredEvent};
-use super::{Setup, Table};
+use super::{FinalBecause, Setup, Table};
 
-/// With the longest lines, names and first marks allowed, this many keep `joined` within a frame.
+/// Few enough that `joined` fits in a frame, even with the longest lines and names and a page of marks.
 const CHAT_LINES_KEPT: usize = 30;
 
 /// An event that cannot follow the ones before it, which means that the log is damaged.
 #[derive(Debug, thiserror::Error)]
 #[error("event {found} does not fit after event {after}")]
-pub(crate) struct Misfit {
+pub(crate) struct InvalidEvent {
     found: Seq,
     after: Seq,
 }
 
 impl Table {
-    /// The table that a room's first event sets up.
-    pub(crate) fn open(first: &StoredEvent) -> Result<Self, Misfit> {
+    /// The table after a room's first event.
+    pub(crate) fn open(first: &StoredEvent) -> Result<Self, InvalidEvent> {
         let Event::Created { rules, public } = first.public.event.clone() else {
-            return Err(Misfit { found: first.public.seq, after: Seq(0) });
+            return Err(InvalidEvent { found: first.public.seq, after: Seq(0) });
         };
         let (matching, hosting) = (first.private.matching, first.private.hosting.clone());
         let mut table = Self::new(Setup { rules, public, matching, hosting });
         table.apply(first).map(|()| table)
     }
 
-    pub(crate) fn apply(&mut self, stored: &StoredEvent) -> Result<(), Misfit> {
-        let RoomEvent { ref event, seq, ref clocks_ms, .. } = stored.public;
-        let status = event.status();
-        let clocks_ms = status.map_or(clocks_ms, |status| &status.clocks_ms);
+    pub(crate) fn apply(&mut self, stored: &StoredEvent) -> Result<(), InvalidEvent> {
+        let RoomEvent { ref event, seq, .. } = stored.public;
+        let (status, clocks_ms) = (event.status(), stored.clocks().0);
         let fits = seq == self.seq.next()
             && status
-                .and_then(|s| s.phase.turn())
+                .and_then(|status| status.phase.turn())
                 .is_none_or(|turn| self.seats.get(turn).is_some())
-            && clocks_ms.as_ref().is_none_or(|left| left.len() == self.rules().seats().count());
-        if !fits || self.change(stored).is_none() {
-            return Err(Misfit { found: seq, after: self.seq });
+            && clocks_ms.is_none_or(|left| left.len() == self.rules().seats().count());
+        if !fits || self.apply_by_kind(stored).is_none() {
+            return Err(InvalidEvent { found: seq, after: self.seq });
         }
-        (self.seq, self.at) = (seq, stored.at());
-        if let Some(shown_ms) = clocks_ms {
-            self.read_clocks(stored, shown_ms);
+        self.seq = seq;
+        self.at = stored.at();
+        if let Some(clocks_ms) = clocks_ms {
+            self.update_clocks(stored, clocks_ms);
         }
         if let Some(status) = status {
-            self.keep_score(event, status.phase);
+            self.update_wins(event, status.phase);
             self.phase = status.phase;
-            self.ended_off_the_board =
-                self.phase.is_over() && !matches!(event, Event::Moved { .. });
+            let is_final = self.phase.is_over() && !matches!(event, Event::Moved { .. });
+            self.final_because = is_final.then_some(FinalBecause::NotEndedByMark);
             self.close_offer(seq);
         }
         Ok(())
     }
 
-    /// Makes the change that is particular to the event, or gives `None` if it cannot be made.
-    fn change(&mut self, stored: &StoredEvent) -> Option<()> {
-        let RoomEvent { ref event, seq, reserved, .. } = stored.public;
+    /// Makes the change that is particular to this kind of event. Returns `None` if that is impossible.
+    fn apply_by_kind(&mut self, stored: &StoredEvent) -> Option<()> {
+        let StoredEvent { public: RoomEvent { ref event, seq, .. }, ref private } = *stored;
         let at = stored.at().steady;
-        let online = Presence::Online { node: stored.private.node, since: at };
-        let offline = Presence::Offline { since: at, excused_until: stored.private.excused_until };
+        let online = Presence::Online { node: private.node, since: at };
+        let offline = Presence::Offline { since: at, excused_until: private.excused_until };
         match *event {
             Event::Created { ref rules, .. } if seq == Seq(1) && rules == self.rules() => {
                 self.started_at = stored.at();
             }
-            Event::Seated { seat, ref name, bot } => {
+            Event::Seated { seat, ref name, bot, ref player } => {
                 let holder = match bot {
                     Some(level) => Holder::Bot(level),
-                    None => Holder::Person { token: stored.private.token?, presence: online },
+                    None => Holder::Person { token: private.token?, presence: online },
                 };
-                let account = match (self.seats.get(seat), &stored.public.player) {
-                    _ if stored.private.erased => Account::Erased,
-                    // A seat that was reserved keeps its account.
-                    (Some(reserved), _) if reserved.account != Account::None => {
-                        reserved.account.clone()
-                    }
-                    (_, Some(player)) => Account::Player { player: player.clone(), since: at },
-                    (_, None) => Account::None,
+                let account = match player {
+                    _ if private.erased => Account::Erased,
+                    Some(player) => Account::Player { player: player.clone(), since: at },
+                    None => Account::None,
                 };
-                if account == Account::Erased {
+                let mut occupant = Occupant::new(name, holder, account);
+                self.restore_reserved(seat, &mut occupant);
+                if occupant.account == Account::Erased {
                     self.redacted_through = seq;
                 }
-                let own_token = self.seats.get_mut(seat).and_then(|it| it.own_token.take());
-                self.reseat(
-                    seat,
-                    Some(Occupant { own_token, ..Occupant::new(name, holder, account) }),
-                    seq,
-                )?;
-                self.renew_tokens(seat, &stored.private);
-                if stored.private.no_show {
+                self.set_occupant(seat, Some(occupant), seq)?;
+                self.renew_tokens(seat, private);
+                if private.no_show {
                     self.no_shows.insert(seat);
                 }
-                self.seats.restart_score();
+                self.seats.reset_wins();
             }
-            Event::Unseated { seat } if reserved => self.set_presence(seat, offline)?,
-            Event::Unseated { seat } => {
-                self.has_lost_player |= self.player_in(seat).is_some();
-                self.reseat(seat, None, seq)?;
+            Event::Unseated { seat, reserved: true, .. }
+            | Event::Presence { seat, online: false, .. } => self.set_presence(seat, offline)?,
+            Event::Unseated { seat, .. } => {
+                self.has_former_player |= self.player_in(seat).is_some();
+                self.set_occupant(seat, None, seq)?;
             }
-            Event::Presence { seat, online: true } => {
+            Event::Presence { seat, .. } => {
                 self.set_presence(seat, online)?;
-                self.renew_tokens(seat, &stored.private);
+                self.renew_tokens(seat, private);
             }
-            Event::Presence { seat, online: false } => self.set_presence(seat, offline)?,
-            Event::Started { game, .. } => {
+            Event::Started { game, game_id, .. } => {
                 self.lineup = Lineup::of(&self.seats)?;
-                (self.game, self.clocks) = (self.next_game(), self.next_clocks().map(Box::new));
-                (self.number, self.started_at, self.reseated) = (game, stored.at(), false);
-                self.game_id = stored.public.game_id;
+                self.game = self.next_game();
+                self.clocks = self.next_clocks().map(Box::new);
+                self.game_number = game;
+                self.started_at = stored.at();
+                self.game_id = game_id;
                 self.replaces = None;
                 self.seats.start_game();
-                (self.changed.rewound, self.changed.board_or_offer) = (seq, seq);
+                self.last_rewind = seq;
+                self.last_change = seq;
             }
             Event::Moved { seat, row, col, .. } => {
-                let is_played = !self.is_setting_up();
-                let is_own = is_played && !self.game.is_in_opening();
+                let is_players_move = self.next_start_cell().is_none();
+                let can_be_undone = is_players_move && !self.game.is_in_opening();
                 let mover = self.seats.get_mut(seat)?;
                 self.game.replay(Mark { seat, cell: Cell { row, col } }).ok()?;
-                (mover.marks, mover.last_moved) = (mover.marks + usize::from(is_own), seq);
-                self.changed.board_or_offer = seq;
-                if is_played && is_last_mark(self.phase) {
+                mover.marks += usize::from(can_be_undone);
+                mover.last_moved = seq;
+                self.last_change = seq;
+                if is_players_move && is_last_mark(self.phase) {
                     self.finish_turn(seat);
                 }
             }
-            Event::Chose { seat, ref status } => {
+            Event::Chose { seat, ref status, .. } => {
                 let side = if status.phase.turn() == Some(seat) { Side(2) } else { Side(1) };
                 self.game.choose(seat, side).ok()?;
-                (self.seats.get_mut(seat)?.last_moved, self.changed.board_or_offer) = (seq, seq);
+                self.seats.get_mut(seat)?.last_moved = seq;
+                self.last_change = seq;
                 self.finish_turn(seat);
             }
-            Event::Undone { count, .. } => {
+            Event::Undone { count, game_id, .. } => {
                 (0..count).try_for_each(|_| self.take_back_mark())?;
-                if let Some(id) = stored.public.game_id {
-                    self.replaces = self.game_id.replace(id);
+                if game_id.is_some() {
+                    self.replaces = std::mem::replace(&mut self.game_id, game_id);
                 }
-                (self.changed.rewound, self.changed.board_or_offer) = (seq, seq);
+                self.last_rewind = seq;
+                self.last_change = seq;
             }
-            Event::Offered { seat, what } => match &mut self.offer {
+            Event::Offered { seat, what, .. } => match &mut self.offer {
                 Some(open) if open.what == what => open.seats.push(seat),
                 _ => {
                     self.close_offer(seq);
@@ -147,7 +146,7 @@ impl Table {
             },
             Event::Declined { .. } => self.close_offer(seq),
             Event::Retired { seat, reason, .. } => {
-                self.seats.get_mut(seat)?.out = true;
+                self.seats.get(seat)?;
                 self.lineup.retire(seat, reason)?;
                 self.game.retire(seat);
                 self.no_shows.remove(seat);
@@ -156,8 +155,9 @@ impl Table {
             Event::Said { seat, .. } if self.seats.get(seat)?.account == Account::Erased => {
                 self.redacted_through = seq;
             }
-            Event::Said { seat, ref text } => {
-                let (mut line, author) = (ChatLine::new(seat, text.clone()), self.seats.get(seat)?);
+            Event::Said { seat, ref text, .. } => {
+                let author = self.seats.get(seat)?;
+                let mut line = ChatLine::new(seat, text.clone());
                 line.author = Some(author.name.to_string());
                 if self.chat.len() == CHAT_LINES_KEPT {
                     self.chat.pop_front();
@@ -177,12 +177,12 @@ impl Table {
     }
 
     /// A win counts when it happens, and stops counting if an undo reopens the game.
-    fn keep_score(&mut self, event: &Event, next: Phase) {
+    fn update_wins(&mut self, event: &Event, next: Phase) {
         if let (Phase::Won { winner, .. }, Event::Undone { .. }) = (self.phase, event) {
-            self.seats.score(&self.game, winner, -1);
+            self.seats.add_wins(&self.game, winner, -1);
         }
         if let Phase::Won { winner, .. } = next {
-            self.seats.score(&self.game, winner, 1);
+            self.seats.add_wins(&self.game, winner, 1);
         }
     }
 
@@ -216,16 +216,18 @@ impl Table {
         }
     }
 
-    fn reseat(&mut self, seat: Seat, occupant: Option<Occupant>, seq: Seq) -> Option<()> {
+    fn set_occupant(&mut self, seat: Seat, occupant: Option<Occupant>, seq: Seq) -> Option<()> {
         *self.seats.slot(seat)? = occupant;
-        self.reseated = self.phase.is_over();
+        if self.phase.is_over() {
+            self.final_because.get_or_insert(FinalBecause::SeatsChanged);
+        }
         self.close_offer(seq);
         Some(())
     }
 
     fn close_offer(&mut self, seq: Seq) {
         if self.offer.take().is_some() {
-            self.changed.board_or_offer = seq;
+            self.last_change = seq;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The manners of computer players: when they move, how they answer offers, and when they give up.
+//! When a bot moves, how long it may think, how it answers offers, and when it gives up.
 
 use std::time::Duration;
 
@@ -9,19 +9,19 @@ use inarow_protocol::{
 use super::timer::Timer;
 use super::{Context, Table};
 
-/// The longest that a bot takes over a turn, which leaves room to answer within a second.
+/// The longest that a bot takes over a turn, so that its move arrives within a second.
 const MAX_THINKING: Duration = Duration::from_millis(700);
-/// The part of its clock that a bot keeps for what it cannot hurry, such as storing its moves.
+/// The part of its clock that a bot keeps for overheads, such as storing its moves.
 const CLOCK_RESERVE: Duration = Duration::from_secs(1);
-/// A bot spends one part in this many of the rest on a turn.
-const CLOCK_PARTS: u32 = 20;
+/// A bot divides the rest of its clock as if it had this many turns left.
+const EXPECTED_TURNS: u32 = 20;
 
-/// A mark, or a choice of side, that a bot owes.
+/// A bot that has to place a mark or choose a side.
 #[derive(Clone, Copy)]
 pub(crate) struct BotTurn {
     pub(crate) seat: Seat,
     pub(crate) level: BotLevel,
-    /// How long it may take to choose.
+    /// How long the bot may think.
     pub(crate) time: Duration,
 }
 
@@ -49,7 +49,7 @@ impl Play {
 pub(crate) struct BotMove {
     pub(crate) seat: Seat,
     pub(crate) seen: Seq,
-    /// `None` if it found no empty cell this time.
+    /// `None` if the bot found no empty cell this time.
     pub(crate) play: Option<Play>,
 }
 
@@ -62,20 +62,35 @@ impl BotMove {
 /// How long a bot may take over a turn, with these milliseconds on its clock and as the turn's limit.
 pub(super) fn thinking_time(clock: Option<u64>, limit: Option<u64>) -> Duration {
     let [clock, limit] = [clock, limit].map(|ms| ms.map_or(Duration::MAX, Duration::from_millis));
-    MAX_THINKING.min(clock.saturating_sub(CLOCK_RESERVE) / CLOCK_PARTS).min(limit / 2)
+    MAX_THINKING.min(clock.saturating_sub(CLOCK_RESERVE) / EXPECTED_TURNS).min(limit / 2)
+}
+
+/// The event that seats a bot.
+pub(super) fn seat_bot(seat: Seat, name: Option<String>, level: BotLevel) -> Event {
+    let default_name = match level {
+        BotLevel::Easy => "Easy bot",
+        BotLevel::Medium => "Medium bot",
+        _ => "Hard bot",
+    };
+    let name = name.unwrap_or_else(|| default_name.into());
+    Event::Seated { seat, name, bot: Some(level), player: None }
 }
 
 impl Table {
+    pub(super) fn is_bot(&self, seat: Seat) -> bool {
+        self.seats.get(seat).is_some_and(|occupant| occupant.bot().is_some())
+    }
+
     pub(crate) fn has_bots(&self) -> bool {
         self.seats.taken().any(|(_, occupant)| occupant.bot().is_some())
     }
 
-    /// The bot to think next at this node: of those that owe a move, the one that has waited longest.
+    /// The bot to think next at this node: of those that have to move, the one that has waited longest.
     pub(crate) fn bot_turn(&self, context: &Context<'_>) -> Option<BotTurn> {
         let last_moved = |seat| self.seats.get(seat).map(|bot| bot.last_moved);
         let (seat, level) = self.bots_to_move().min_by_key(|&(seat, _)| last_moved(seat))?;
-        // With nobody online, as a hosted game may be, any node that has the room will do.
-        if self.seats.first_online().is_some_and(|(_, at)| !at.is_online_at(context.here)) {
+        // A hosted game may have nobody online. Its bots then think on any node that has the room.
+        if self.seats.online().next().is_some_and(|(_, at)| !at.is_online_at(context.this_node)) {
             return None;
         }
         let timer = self.timer(context);
@@ -88,46 +103,47 @@ impl Table {
 
     /// Whether a move that the bot in `seat` chose at event `seen` is still wanted.
     pub(crate) fn awaits_bot(&self, seat: Seat, seen: Seq) -> bool {
-        self.bots_to_move().any(|(owing, _)| owing == seat)
+        self.bots_to_move().any(|(bot, _)| bot == seat)
             && self.check_move_seen(seat, Some(seen)).is_ok()
     }
 
-    /// The bots that owe a move. Unless the room is hosted, they pause while no person is online. Under
+    /// The bots that have to move. Unless the room is hosted, they pause while no person is online. Under
     /// free turns each places one mark for each mark of a person's.
     pub(super) fn bots_to_move(&self) -> impl Iterator<Item = (Seat, BotLevel)> {
         let bots = || self.seats.taken().filter_map(|(seat, who)| Some((seat, who, who.bot()?)));
         let peoples_marks =
             self.game.mark_count().saturating_sub(bots().map(|(_, bot, _)| bot.marks).sum());
-        let is_on =
-            self.phase.is_playing() && (self.is_hosted() || self.seats.first_online().is_some());
-        let owing = bots().filter(move |(seat, bot, _)| match self.phase.turn() {
-            Some(turn) => is_on && turn == *seat,
-            None => is_on && !bot.out && bot.marks < peoples_marks,
+        let are_bots_playing =
+            self.phase.is_playing() && (self.is_hosted() || self.seats.online().next().is_some());
+        let to_move = bots().filter(move |(seat, bot, _)| match self.phase.turn() {
+            Some(turn) => are_bots_playing && turn == *seat,
+            None => are_bots_playing && !self.is_out(*seat) && bot.marks < peoples_marks,
         });
-        owing.map(|(seat, _, level)| (seat, level))
+        to_move.map(|(seat, _, level)| (seat, level))
     }
 
-    /// Bots wait for people. With no person left to wait for they go out, or the game would never
-    /// end and its seats never open.
+    /// Puts a bot out of a game that has no person left. Bots pause without a person, so the game would
+    /// otherwise never end, and its seats never be freed.
     pub(super) fn abandoned_bot(&self, context: &Context<'_>) -> Option<Event> {
         let strict = self.rules().turns() == Turns::Strict;
         let mut people = self.seats.taken().filter(|(_, occupant)| occupant.bot().is_none());
-        if people.any(|(_, person)| strict || !person.out) {
+        if people.any(|(seat, _)| strict || !self.is_out(seat)) {
             return None;
         }
-        let (seat, _) = self.seats.taken().find(|(_, occupant)| !occupant.out)?;
+        let (seat, _) = self.seats.taken().find(|(seat, _)| !self.is_out(*seat))?;
         self.retire(seat, RetireReason::Abandoned, context).ok()
     }
 
+    /// Bots decline draws, and consent to undos and rematches.
     pub(super) fn bot_answer(&self, context: &Context<'_>) -> Option<Event> {
         let offer = self.offer.as_ref()?;
         let (seat, _) = self.seats.taken().find(|(seat, occupant)| {
             occupant.bot().is_some()
-                && self.counts(*seat, offer.what)
+                && self.has_vote(*seat, offer.what)
                 && !offer.seats.contains(seat)
         })?;
         match offer.what {
-            OfferKind::Draw => self.decline(seat).ok(),
+            OfferKind::Draw => self.decline(seat, context).ok(),
             what => self.offer(seat, what, None, context).ok(),
         }
     }

@@ -1,4 +1,4 @@
-//! The clocks as the log has them. `timer.rs` works out what they show at a later time.
+//! The clocks as of the log's last event. `timer.rs` works out what they show at a later time.
 
 use std::time::Duration;
 
@@ -9,11 +9,11 @@ use super::Table;
 use super::seats::{Presence, SeatSet, index};
 use super::stored::{NodeId, StoredEvent};
 
-/// Inline for two players, so that a move touches no memory beyond the clocks themselves.
+/// A value for each seat, which needs no allocation in a game of two.
 type PerSeat<T> = SmallVec<[T; 2]>;
 
-/// An undo leaves a clock at least this much, if it had that much.
-const LEAST_AFTER_UNDO_MS: u64 = 1000;
+/// Taking back an increment does not bring a clock below this.
+const MIN_AFTER_UNDO_MS: u64 = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Clocks {
@@ -24,22 +24,22 @@ pub(super) struct Clocks {
     pub(super) turn: Turn,
 }
 
-/// Where a seat stands with the free first turn that `first_turn_ms` gives it.
+/// Whether a seat has used the first turn that `first_turn_ms` makes free of charge.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum FirstTurn {
-    Ahead,
-    /// It ended with the mark at this index, which earned no increment.
+    Unused,
+    /// The turn ended with the mark at this index, which earned no increment.
     Played(usize),
-    /// The rules give none, or it was undone. It is not given twice, or move and undo would stop
-    /// the clock for ever.
-    Gone,
+    /// The rules give no free turn, or it was undone. A seat gets only one, or moving and undoing
+    /// would stop the clock for ever.
+    Unavailable,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Turn {
-    /// The event that began it, and that event's time.
+    /// The event that began the turn, and that event's time.
     pub(super) start: (Seq, Timestamp),
-    /// How much of it counted against its player, up to `as_of`.
+    /// How much of the turn counted against its player, up to `as_of`.
     pub(super) used: Duration,
     pub(super) as_of: Timestamp,
 }
@@ -52,7 +52,7 @@ impl Turn {
 
 impl Clocks {
     pub(super) fn new(control: TimeControl, players: u8) -> Self {
-        let first = control.first_turn_ms.map_or(FirstTurn::Gone, |_| FirstTurn::Ahead);
+        let first = control.first_turn_ms.map_or(FirstTurn::Unavailable, |_| FirstTurn::Unused);
         Self {
             control,
             left_ms: smallvec![control.initial_ms.into(); players.into()],
@@ -62,7 +62,7 @@ impl Clocks {
     }
 
     pub(super) fn has_free_turn(&self, seat: Seat) -> bool {
-        self.control.first_turn_ms.is_some() && self.first_turns[index(seat)] == FirstTurn::Ahead
+        self.control.first_turn_ms.is_some() && self.first_turns[index(seat)] == FirstTurn::Unused
     }
 
     /// The limit on a turn, apart from the clock. Where two apply, the shorter does.
@@ -82,7 +82,7 @@ impl Clocks {
     pub(super) fn note_undone(&mut self, seat: Seat, mark: usize) {
         let first = &mut self.first_turns[index(seat)];
         if !matches!(*first, FirstTurn::Played(last) if last < mark) {
-            *first = FirstTurn::Gone;
+            *first = FirstTurn::Unavailable;
         }
     }
 }
@@ -108,7 +108,7 @@ impl Table {
     }
 
     /// Whether the turn that is running would go on after `event`.
-    pub(super) fn turn_outlasts(&self, event: &Event) -> bool {
+    pub(super) fn turn_continues_after(&self, event: &Event) -> bool {
         match event {
             Event::Moved { status, .. } => status.phase.is_playing() && !is_last_mark(self.phase),
             Event::Retired { status, .. } => status.phase.turn() == self.phase.turn(),
@@ -116,9 +116,10 @@ impl Table {
         }
     }
 
-    /// The one node whose reading of the turn counts at `event`, if it is not any node's. That is the
-    /// node of a person who is to move: it knows their lag and delays, and may hold a move that came
-    /// in time. Its count ends with the event that takes them offline or to another node.
+    /// The only node that may charge time to the running turn in `event`, or `None` if any node may.
+    ///
+    /// While a person who is to move is online, only their node knows their lag and delays, and whether
+    /// their move has arrived in time. The event that takes them offline or to another node ends that.
     pub(super) fn timekeeper(&self, event: &Event) -> Option<NodeId> {
         let mover = self.phase.turn()?;
         let is_handover = matches!(*event, Event::Presence { seat, .. } if seat == mover);
@@ -128,9 +129,10 @@ impl Table {
         }
     }
 
-    /// Takes in what an event says of the clocks. Call it before the event changes the phase.
-    pub(super) fn read_clocks(&mut self, stored: &StoredEvent, shown_ms: &[u64]) {
-        let (turn_goes_on, mover) = (self.turn_outlasts(&stored.public.event), self.phase.turn());
+    /// Updates the clocks from an event that shows `shown_ms`. Call this before the phase is changed.
+    pub(super) fn update_clocks(&mut self, stored: &StoredEvent, shown_ms: &[u64]) {
+        let (turn_goes_on, mover) =
+            (self.turn_continues_after(&stored.public.event), self.phase.turn());
         let is_estimate =
             stored.private.used_ms.is_none() && self.timekeeper(&stored.public.event).is_some();
         let Some(clocks) = &mut self.clocks else { return };
@@ -144,19 +146,23 @@ impl Table {
         }
     }
 
-    /// Takes from `clocks_ms` the increments that the marks from index `first` on earned, and says
-    /// whose marks they are. The clock of a seat that is out stays as it stopped.
-    pub(super) fn take_back_increments(&self, first: usize, clocks_ms: &mut [u64]) -> SeatSet {
+    /// Takes from `clocks_ms` the increments that the marks from index `first` on earned, and returns
+    /// the seats that placed those marks. The clock of a seat that is out stays as it stopped.
+    pub(super) fn take_back_increments(
+        &self,
+        clocks: &Clocks,
+        first: usize,
+        clocks_ms: &mut [u64],
+    ) -> SeatSet {
         let mut movers = SeatSet::default();
-        let Some(clocks) = &self.clocks else { return movers };
         for (mark, seat) in (first..).zip(self.game.marks_from(first).map(|mark| mark.seat)) {
             movers.insert(seat);
-            let has_earned = !self.game.is_out(seat)
+            let has_earned = !self.is_out(seat)
                 && self.game.phase_before(mark).is_some_and(is_last_mark)
                 && clocks.first_turns[index(seat)] != FirstTurn::Played(mark);
             if has_earned {
                 let left = &mut clocks_ms[index(seat)];
-                let least = LEAST_AFTER_UNDO_MS.min(*left);
+                let least = MIN_AFTER_UNDO_MS.min(*left);
                 *left = left.saturating_sub(clocks.control.increment_ms.into()).max(least);
             }
         }

@@ -1,4 +1,6 @@
-//! All that a decision depends on, other than the table.
+//! Everything that a decision depends on, other than the table.
+//!
+//! Time is *excused* if the server could not have taken a player's move in it. No clock is charged for it.
 
 use std::time::Duration;
 
@@ -11,10 +13,10 @@ use crate::base::rate::Rate;
 use crate::base::spans::{Span, Spans, clip};
 
 /// How long the players of a missing node are excused while they find another.
-const MAX_STRANDED: Duration = Duration::from_secs(20);
+const MAX_FAILOVER: Duration = Duration::from_secs(20);
 
-/// A client can feign lag by answering pings late, so a short game allows less of it. This is
-/// lichess's scale: 150 ms, and 4 ms for each second that a seat has for a game of 40 turns.
+/// A client can fake lag by answering pings late, so a short game allows less lag. The scale is
+/// lichess's: 150 ms, and 4 ms for each second that a seat has for a game of 40 turns.
 fn max_lag_for(control: TimeControl) -> Duration {
     let game_ms = u64::from(control.initial_ms) + 40 * u64::from(control.increment_ms);
     Duration::from_millis(150 + game_ms / 250)
@@ -31,9 +33,15 @@ pub(crate) struct Policy {
     pub(crate) offer_rate: Rate,
 }
 
-/// What a node can observe. These are questions and not fields because most moves need none.
-pub(crate) trait Surroundings {
-    /// The date of a steady time.
+impl Policy {
+    pub(super) fn away_grace_ms(&self) -> u64 {
+        self.away_grace.as_millis() as u64
+    }
+}
+
+/// What a decision can ask about the server. These are methods and not fields because most moves need none.
+pub(crate) trait Environment {
+    /// Converts a steady time to the system's date.
     fn date_of(&self, time: Timestamp) -> Timestamp;
 
     /// The round trip lately measured on the connection that holds `seat` at this node.
@@ -51,7 +59,7 @@ pub(crate) trait Surroundings {
     /// The parts of `period` in which no node could take a move.
     fn service_downtime(&self, period: &Span) -> Spans;
 
-    /// The latest time in which the archive could not tell players where their games are.
+    /// The latest period in which the archive could not tell players where their games are.
     fn archive_downtime(&self) -> Span;
 
     /// Whether memory is so short that large games must stop growing.
@@ -65,15 +73,15 @@ pub(crate) trait Surroundings {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
-    /// In steady time, as is every time that a table measures.
+    /// The steady time, which never jumps. Every time that a table measures is a steady time.
     pub(crate) now: Timestamp,
     /// The node that is deciding; `None` on a server that is not in a cluster.
-    pub(crate) here: Option<NodeId>,
+    pub(crate) this_node: Option<NodeId>,
     /// The seats that have a connection to this node.
     pub(crate) connected: SeatSet,
     pub(crate) policy: &'a Policy,
     pub(crate) delays: &'a Delays,
-    pub(crate) surroundings: &'a dyn Surroundings,
+    pub(crate) environment: &'a dyn Environment,
 }
 
 impl Context<'_> {
@@ -83,12 +91,12 @@ impl Context<'_> {
         let period = start..self.now;
         let mut spans = match presence {
             Presence::Online { node: Some(node), .. } => {
-                self.surroundings.node_downtime(node, &period)
+                self.environment.node_downtime(node, &period)
             }
             // This player could have used any node.
-            _ => self.surroundings.service_downtime(&period),
+            _ => self.environment.service_downtime(&period),
         };
-        spans.extend(self.stranded(presence).map(|span| clip(&span, &period)));
+        spans.extend(self.failover(presence).map(|span| clip(&span, &period)));
         spans.extend(self.delays.unloadable.within(&period));
         spans
     }
@@ -98,13 +106,13 @@ impl Context<'_> {
         self.excused(Presence::Offline { since: start, excused_until: None }, start)
     }
 
-    /// The time for which a player is excused because their node is missing.
-    pub(super) fn stranded(&self, presence: Presence) -> Option<Span> {
+    /// The period in which a player is excused because their node has failed.
+    pub(super) fn failover(&self, presence: Presence) -> Option<Span> {
         match presence {
             Presence::Offline { since, excused_until } => Some(since..excused_until?),
             Presence::Online { node, since } => {
-                let start = self.surroundings.missing_since(node?)?.max(since);
-                Some(start..start + MAX_STRANDED)
+                let start = self.environment.missing_since(node?)?.max(since);
+                Some(start..start + MAX_FAILOVER)
             }
         }
     }
@@ -113,19 +121,19 @@ impl Context<'_> {
     /// event that put them online counts as hearing from that node.
     pub(super) fn silence_of(&self, presence: Presence) -> Duration {
         match presence {
-            Presence::Online { node, since } if node != self.here => {
-                let silence = node.map_or(Duration::MAX, |node| self.surroundings.silence(node));
+            Presence::Online { node, since } if node != self.this_node => {
+                let silence = node.map_or(Duration::MAX, |node| self.environment.silence(node));
                 silence.min(self.now.since(since))
             }
             _ => Duration::ZERO,
         }
     }
 
-    /// How much of a turn the player in `seat` is let off for their network's delay.
+    /// How much time the player in `seat` gets back on each turn for their network's delay.
     pub(super) fn lag(&self, seat: Seat, control: TimeControl) -> Duration {
         let most = self.policy.max_lag.min(max_lag_for(control));
         match self.connected.contains(seat) {
-            true => self.surroundings.round_trip(seat).min(most),
+            true => self.environment.round_trip(seat).min(most),
             false => Duration::ZERO,
         }
     }

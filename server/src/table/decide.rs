@@ -1,30 +1,35 @@
-//! Decides requests: each gives one event or a refusal.
+//! Decides a player's request, which results in one event or a refusal.
 
 use inarow_engine::MoveError;
 use inarow_protocol::{
-    BotLevel, DrawReason, ErrorCode, Event, Phase, Refusal, Request, RetireReason, Seat, Seq,
-    Status, Why,
+    BotLevel, Cell, ClockReading, DrawReason, ErrorCode, Event, Mark, Phase, Refusal, Request,
+    RetireReason, Seat, Seq, UndoRule, Why,
 };
 
+use super::bots::seat_bot;
 use super::clock::is_last_mark;
-use super::seats::index;
 use super::{Context, Table, not_allowed};
 
 type Decision = Result<Event, Refusal>;
 
 impl Table {
-    /// What follows if the player in `seat` makes `request`.
+    /// The event that follows if the player in `seat` makes `request`.
     pub(super) fn decide(&self, seat: Seat, request: &Request, context: &Context<'_>) -> Decision {
         match *request {
             Request::Move { row, col, seen } => self.decide_move(seat, row, col, seen, context),
             Request::Choose { side, seen } => self.decide_choice(seat, side, seen, context),
             Request::Offer { what, seen } => self.offer(seat, what, seen, context),
-            Request::Decline => self.decline(seat),
+            Request::Decline => self.decline(seat, context),
             Request::Resign => self.retire(seat, RetireReason::Resigned, context),
             Request::Claim { seat: absent } => self.claim(absent, context),
             Request::Unseat { seat: absent } => self.unseat(absent, context),
             Request::AddBot { level } => self.add_bot(level.unwrap_or_default()),
-            Request::Chat { ref text } => Ok(Event::Said { seat, text: text.clone() }),
+            Request::Chat { ref text } => Ok(Event::Said {
+                seat,
+                text: text.clone(),
+                author: self.seats.get(seat).map(|writer| writer.name.to_string()),
+                clocks: self.running_clocks(context),
+            }),
             _ => Err(Refusal::new(ErrorCode::NotAllowed, "that is not something to ask of a room")),
         }
     }
@@ -32,18 +37,14 @@ impl Table {
     /// The next event of a player's leaving: going out of a running game, then freeing the seat.
     pub(super) fn leave(&self, seat: Seat, context: &Context<'_>) -> Option<Event> {
         self.seats.get(seat)?;
-        let freeing = (!self.is_hosted()).then_some(Event::Unseated { seat });
-        self.retire(seat, RetireReason::Resigned, context).ok().or(freeing)
+        let resignation = self.retire(seat, RetireReason::Resigned, context).ok();
+        resignation.or_else(|| (!self.is_hosted()).then(|| self.free(seat, context)))
     }
 
-    /// The seat for a newcomer.
-    pub(super) fn free_seat(&self) -> Result<Seat, Refusal> {
-        let (why, message) = match self.seats.lowest_free() {
-            Some(seat) if !self.phase.is_playing() => return Ok(seat),
-            Some(_) => (Why::GameNotOver, "no seat can be taken until this game is over"),
-            None => (Why::SeatsTaken, "every seat is taken"),
-        };
-        Err(Refusal::new(ErrorCode::RoomFull, message).because(why))
+    /// The event that frees `seat`.
+    pub(super) fn free(&self, seat: Seat, context: &Context<'_>) -> Event {
+        let clocks = self.clocks_after_presence(seat, false, context);
+        Event::Unseated { seat, reserved: false, clocks }
     }
 
     fn add_bot(&self, level: BotLevel) -> Decision {
@@ -51,24 +52,13 @@ impl Table {
             return Err(not_allowed(Why::Rated, "a rated game has no bots"));
         }
         if self.is_matching() {
-            return Err(not_allowed(
-                Why::MatchOnly,
-                "this room's seats are for those who asked for a match",
-            ));
+            let message = "this room's seats are for those who asked for a match";
+            return Err(not_allowed(Why::MatchOnly, message));
         }
-        Ok(Self::bot_seating(self.free_seat()?, None, level))
+        Ok(seat_bot(self.free_seat()?, None, level))
     }
 
-    pub(super) fn bot_seating(seat: Seat, name: Option<String>, level: BotLevel) -> Event {
-        let usual = match level {
-            BotLevel::Easy => "Easy bot",
-            BotLevel::Medium => "Medium bot",
-            _ => "Hard bot",
-        };
-        Event::Seated { seat, name: name.unwrap_or_else(|| usual.into()), bot: Some(level) }
-    }
-
-    /// Refuses a request that was chosen before the event at `changed`.
+    /// Refuses a request whose sender had not yet seen event `changed`.
     pub(super) fn check_seen(&self, seen: Option<Seq>, changed: Seq) -> Result<(), Refusal> {
         match seen {
             Some(seen) if seen > self.seq => {
@@ -84,10 +74,10 @@ impl Table {
         }
     }
 
-    /// Refuses a move that was chosen before the seat's last, or before an undo or a start.
+    /// Refuses a move whose sender had not yet seen their own last move, or the last undo or start.
     pub(super) fn check_move_seen(&self, seat: Seat, seen: Option<Seq>) -> Result<(), Refusal> {
         let last_moved = self.seats.get(seat).map_or(Seq(0), |occupant| occupant.last_moved);
-        self.check_seen(seen, last_moved.max(self.changed.rewound))
+        self.check_seen(seen, last_moved.max(self.last_rewind))
     }
 
     fn decide_move(
@@ -116,36 +106,29 @@ impl Table {
         if phase.is_playing() && self.game.mark_count() + 1 >= context.policy.max_marks {
             phase = Phase::Drawn { reason: DrawReason::Limit };
         }
-        let status = self.status_after_move(seat, phase, context);
-        Ok(Event::Moved { seat, row: cell.row, col: cell.col, status })
-    }
-
-    fn status_after_move(&self, seat: Seat, phase: Phase, context: &Context<'_>) -> Status {
-        if is_last_mark(self.phase) {
-            self.status_finishing_turn(seat, phase, context)
+        let clocks = if is_last_mark(self.phase) {
+            self.clocks_after_turn(seat, phase, context)
         } else if phase.is_playing() {
-            self.status_in_turn(phase, self.timer(context))
+            self.clocks_in_turn(context)
         } else {
-            self.status_cutting_turn(phase, context)
-        }
+            self.clocks_after_interruption(phase, context)
+        };
+        Ok(self.moved(seat, cell, phase, clocks))
     }
 
-    /// A status that ends `seat`'s turn, with its increment earned.
-    pub(super) fn status_finishing_turn(
+    /// The event for a legal mark, after which the game has `phase` and `clocks`.
+    pub(super) fn moved(
         &self,
         seat: Seat,
+        cell: Cell,
         phase: Phase,
-        context: &Context<'_>,
-    ) -> Status {
-        let Some(clocks) = &self.clocks else { return Status::new(phase, None) };
-        let timer = self.timer(context);
-        let mut clocks_ms = self.clocks_after_turn(timer);
-        if let (Some(clocks_ms), Some(timer)) = (&mut clocks_ms, timer)
-            && !timer.is_free()
-        {
-            clocks_ms[index(seat)] += u64::from(clocks.control.increment_ms);
-        }
-        self.status_after_turn(phase, clocks_ms, [seat].into_iter().collect())
+        clocks: ClockReading,
+    ) -> Event {
+        let game = self.game_after(|game| game.replay(Mark { seat, cell }).is_ok());
+        let mut status = self.status_of(&game, phase, clocks);
+        status.is_final &= self.rules().undo() == UndoRule::Off;
+        let side = self.rules().opening().and_then(|_| game.side_at(cell));
+        Event::Moved { seat, row: cell.row, col: cell.col, status, side }
     }
 
     pub(super) fn retire(
@@ -157,8 +140,8 @@ impl Table {
         self.check_in_game(seat)?;
         let phase = self.game.preview_retire(seat);
         let status = match phase.turn() == self.phase.turn() {
-            true => self.status_in_turn(phase, self.timer(context)),
-            false => self.status_cutting_turn(phase, context),
+            true => self.status_of(&self.game, phase, self.clocks_in_turn(context)),
+            false => self.status_after_interruption(phase, context),
         };
         Ok(Event::Retired { seat, reason, status })
     }
@@ -167,7 +150,7 @@ impl Table {
         if !self.phase.is_playing() {
             return Err(not_allowed(Why::NoGame, "no game is running"));
         }
-        if self.game.is_out(seat) {
+        if self.is_out(seat) {
             return Err(refuse_move(MoveError::SeatIsOut(seat)));
         }
         Ok(())
@@ -191,7 +174,8 @@ pub(super) fn refuse_move(error: MoveError) -> Refusal {
         _ => (ErrorCode::NotAllowed, None, None),
     };
     let mut refusal = Refusal::new(code, error.to_string());
-    (refusal.why, refusal.field) = (why, field.map(String::from));
+    refusal.why = why;
+    refusal.field = field.map(String::from);
     if let MoveError::Forbidden(ban) = error {
         refusal.ban = Some(ban);
     }

@@ -1,7 +1,7 @@
-//! The time by which this node has held up the running turn of one room.
+//! Measures how long this node has held up one room's running turn, so that no clock is charged for it.
 //!
-//! Downtime stops every room. These delays are a single room's: the turn was announced late, its
-//! move waited in the mailbox, or there was no memory for its move or to load it. None is charged.
+//! Downtime stops every room, but a delay affects only one: the turn was announced late, the move waited
+//! in the mailbox, or there was no memory for the move or for loading the room.
 
 use std::time::Duration;
 
@@ -13,12 +13,12 @@ use crate::base::spans::{Span, Spans, clip};
 
 #[derive(Clone, Default)]
 pub(crate) struct Delays {
-    /// The event that began the turn which these are about.
+    /// The event that began the turn that was delayed.
     turn: Seq,
-    /// From that event until the player to move was sent it.
+    /// From the start of the turn until the player to move was told of it.
     unannounced: Span,
-    /// When its move was waiting, or was being refused.
-    past: Spans,
+    /// The periods in which the turn's move waited in the mailbox, or was being refused.
+    waiting: Spans,
     /// Since when the turn's move is being refused for lack of memory.
     refused_since: Option<Timestamp>,
     /// When the room could not be loaded. Nobody could come back, so the away grace stops for it too.
@@ -27,13 +27,20 @@ pub(crate) struct Delays {
 
 impl Delays {
     /// Notes that this node's clients have just been sent every event in `table`. If a turn began
-    /// among them, a player who is here could not have moved until now.
-    pub(crate) fn note_announced(&mut self, table: &Table, here: Option<NodeId>, now: Timestamp) {
+    /// among them, a player at this node could not have moved until now.
+    pub(crate) fn note_announced(
+        &mut self,
+        table: &Table,
+        this_node: Option<NodeId>,
+        now: Timestamp,
+    ) {
         if let Some((turn, began)) = table.turn_start()
             && turn != self.turn
         {
-            self.unannounced = began..if table.is_mover_at(here) { now } else { began };
-            (self.turn, self.past, self.refused_since) = (turn, Spans::default(), None);
+            self.unannounced = began..if table.is_mover_at(this_node) { now } else { began };
+            self.turn = turn;
+            self.waiting = Spans::default();
+            self.refused_since = None;
         }
     }
 
@@ -47,8 +54,8 @@ impl Delays {
         }
     }
 
-    /// Notes that `request` has waited since it was `received`. That counts only for a legal move
-    /// or choice, or a player could stop their clock by sending nonsense.
+    /// Notes that `request` has waited since it was `received`. Only a legal move or choice
+    /// counts, or a player could stop their clock by sending nonsense.
     pub(crate) fn note_waiting(
         &mut self,
         table: &Table,
@@ -68,7 +75,7 @@ impl Delays {
             _ => false,
         };
         if received < now && is_legal() {
-            self.past.add(received..now);
+            self.waiting.add(received..now);
         }
     }
 
@@ -79,25 +86,25 @@ impl Delays {
         }
     }
 
-    /// Notes that a move would be accepted again.
-    pub(crate) fn note_relief(&mut self, now: Timestamp) {
-        self.past.extend(self.refused_since.take().map(|since| since..now));
+    /// Notes that there is memory for a move again.
+    pub(crate) fn note_enough_memory(&mut self, now: Timestamp) {
+        self.waiting.extend(self.refused_since.take().map(|since| since..now));
     }
 
     pub(crate) fn is_refusing(&self) -> bool {
         self.refused_since.is_some()
     }
 
-    /// How long the move of the turn that event `turn` began has been refused.
+    /// How long moves have been refused in the turn that began with event `turn`.
     pub(super) fn refused_for(&self, turn: Seq, now: Timestamp) -> Duration {
         self.refused_since.filter(|_| turn == self.turn).map_or(Duration::ZERO, |at| now.since(at))
     }
 
-    /// Adds to `excused` the delays in `period` to the turn that event `turn` began.
+    /// Adds to `excused` the delays within `period` of the turn that began with event `turn`.
     pub(super) fn add_to(&self, excused: &mut Spans, turn: Seq, period: &Span) {
         if turn == self.turn {
             excused.add(clip(&self.unannounced, period));
-            excused.extend(self.past.within(period));
+            excused.extend(self.waiting.within(period));
             excused.extend(self.refused_since.map(|since| since.max(period.start)..period.end));
         }
     }

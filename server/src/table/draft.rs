@@ -5,7 +5,7 @@ use std::ops::Deref;
 use super::Table;
 use super::stored::StoredEvent;
 
-/// It reads as the table itself until the first event is applied, and only then makes a copy.
+/// A copy-on-write view of a table. The table is copied when the first event is applied.
 pub(crate) struct Draft<'a> {
     table: &'a Table,
     copy: &'a mut Option<Box<Table>>,
@@ -17,7 +17,7 @@ impl<'a> Draft<'a> {
         Self { table, copy }
     }
 
-    pub(super) fn has_copy(&self) -> bool {
+    pub(super) fn is_copy(&self) -> bool {
         self.copy.is_some()
     }
 

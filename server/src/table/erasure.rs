@@ -13,7 +13,8 @@ use super::{Context, Invitee, Table};
 
 pub(crate) const ERASED_NAME: &str = "Deleted player";
 
-/// How the events that can hold a player's name, id or chat begin, and the one that frees a seat.
+/// The first bytes of the events that a redactor must parse: those that can hold a player's name, id or
+/// chat, and the one that frees a seat.
 const REDACTED_TYPES: [&[u8]; 4] = [
     br#"{"type":"created""#,
     br#"{"type":"seated""#,
@@ -46,34 +47,35 @@ impl<E: Fn(&PlayerId, Timestamp) -> bool> Redactor<E> {
                     if let Invitee::Person { name, player, .. } = invitee
                         && is_erased(player)
                     {
-                        (*name, *player) = (Some(ERASED_NAME.into()), None);
+                        *name = Some(ERASED_NAME.into());
+                        *player = None;
                     }
                 }
             }
             // A seat that was reserved is seated again, and is still the same person's.
-            Event::Seated { seat, name, .. }
-                if private.erased || self.seats.contains(*seat) || is_erased(&public.player) =>
+            Event::Seated { seat, name, player, .. }
+                if private.erased || self.seats.contains(*seat) || is_erased(player) =>
             {
                 self.seats.insert(*seat);
                 *name = ERASED_NAME.into();
-                public.player = None;
+                *player = None;
                 private.erased = true;
             }
-            Event::Unseated { seat } if !public.reserved => self.seats.remove(*seat),
-            Event::Said { seat, text } if self.seats.contains(*seat) => {
+            Event::Unseated { seat, reserved: false, .. } => self.seats.remove(*seat),
+            Event::Said { seat, text, author, .. } if self.seats.contains(*seat) => {
                 text.clear();
-                public.author = Some(ERASED_NAME.into());
+                *author = Some(ERASED_NAME.into());
             }
             _ => {}
         }
     }
 
-    /// `lines` as they are once redacted, if that changes them.
+    /// Returns `lines` with erased players' names, ids and chat removed, or `None` if there are none.
     pub(crate) fn redact_all_in(&mut self, lines: &[u8]) -> Option<Vec<u8>> {
         self.redact_lines(lines, |_| true)
     }
 
-    /// The same, but for the events that say who the players are.
+    /// Returns `lines` with only erased players' chat removed, or `None` if there is none.
     pub(crate) fn redact_chat_in(&mut self, lines: &[u8]) -> Option<Vec<u8>> {
         self.redact_lines(lines, |event| matches!(event, Event::Said { .. }))
     }
@@ -115,15 +117,22 @@ impl<E: Fn(&PlayerId, Timestamp) -> bool> Redactor<E> {
 }
 
 impl Table {
-    /// Makes the table what its log gives once it is redacted. Says whether that changed it.
-    pub(crate) fn forget(&mut self, is_erased: impl Fn(&PlayerId, Timestamp) -> bool) -> bool {
-        let is_erased = |account: &Account| matches!(account, Account::Player { player, since } if is_erased(player, *since));
+    /// Removes erased players' names, ids and chat, as replaying the redacted log would. Returns whether
+    /// there were any.
+    pub(crate) fn redact(&mut self, is_erased: impl Fn(&PlayerId, Timestamp) -> bool) -> bool {
+        let is_erased = |account: &Account| match account {
+            Account::Player { player, since } => is_erased(player, *since),
+            _ => false,
+        };
         let lines = self.chat.len();
         self.chat.retain(|(_, author)| !is_erased(author));
         let mut has_changed = self.chat.len() < lines;
-        for (name, account) in self.seats.people().chain(self.lineup.people()) {
+        for (name, account) in
+            self.seats.names_and_accounts().chain(self.lineup.names_and_accounts())
+        {
             if is_erased(account) {
-                (*name, *account) = (ERASED_NAME.into(), Account::Erased);
+                *name = ERASED_NAME.into();
+                *account = Account::Erased;
                 has_changed = true;
             }
         }
@@ -133,9 +142,9 @@ impl Table {
         has_changed
     }
 
-    /// Notes that someone has just been erased, who may be a player that the table no longer holds.
+    /// Call this after any erasure. The erased player may have left this room earlier, and still be in its log.
     pub(crate) fn note_erasure(&mut self) {
-        if self.has_lost_player {
+        if self.has_former_player {
             self.redacted_through = self.seq;
         }
     }
@@ -150,8 +159,8 @@ impl Table {
         self.seats.taken().filter(|(_, who)| who.account == Account::Erased).map(|(seat, _)| seat)
     }
 
-    /// An erased player leaves: they resign, and their seat is freed, which ends an open invitation.
-    pub(super) fn erased_players_leaving(&self, context: &Context<'_>) -> Option<Event> {
+    /// The next event of making an erased player leave: they resign, and then their seat is freed.
+    pub(super) fn remove_erased_player(&self, context: &Context<'_>) -> Option<Event> {
         self.erased_seats().find_map(|seat| self.leave(seat, context))
     }
 }

@@ -9,15 +9,16 @@ use inarow_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::bots::seat_bot;
 use super::seats::Occupant;
 use super::stored::{StoredEvent, TokenHash};
 use super::{Context, Table, not_allowed};
 use crate::base::spans::clip;
 
-/// While time is being excused, a room looks at its deadline no more often than this.
-const LEAST_WAIT: Duration = Duration::from_millis(100);
+/// The shortest time between two checks of the deadline, which stands still while the server is down.
+const MIN_WAIT: Duration = Duration::from_millis(100);
 
-/// What the host asked for. It is kept beside `created`.
+/// What the host asked for when opening a room. The log keeps it with the `created` event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hosting {
     pub(crate) game_id: GameId,
@@ -48,47 +49,45 @@ impl Table {
         if self.is_hosted() { Err(not_allowed(Why::Hosted, problem)) } else { Ok(()) }
     }
 
-    /// The events that follow `created`: one to fill each seat. Nobody is connected yet, so each
-    /// person then goes offline, which shows their seat as reserved.
-    pub(super) fn invitation(&self, context: &Context<'_>) -> Option<StoredEvent> {
+    /// The next of the events that follow `created`, each of which seats one invitee. Nobody is connected
+    /// yet, so each person then goes offline, which shows their seat as reserved.
+    pub(super) fn seat_invitee(&self, context: &Context<'_>) -> Option<StoredEvent> {
         let invitee = self.hosting.as_ref()?.seats.get(self.seq.0 as usize - 1)?;
         let seat = Seat(self.seq.0 as u8);
         Some(match invitee.clone() {
             Invitee::Person { name, player, token } => {
-                self.seating(seat, name, player, token, context)
+                self.seat_person(seat, name, player, token, context)
             }
-            Invitee::Bot { name, level } => {
-                self.stamp(Self::bot_seating(seat, name, level), context)
-            }
+            Invitee::Bot { name, level } => self.next_event(seat_bot(seat, name, level), context),
         })
     }
 
     /// How much longer a hosted room waits for its players. Time in which the server could not have
     /// let them in, or told them of the room, does not count.
-    fn start_left(&self, context: &Context<'_>) -> Option<Duration> {
+    fn time_to_start(&self, context: &Context<'_>) -> Option<Duration> {
         let hosting = self.hosting.as_ref().filter(|_| !self.has_started())?;
-        let (mut excused, period) =
-            (context.excused_anywhere(self.started_at.steady), self.started_at.steady..context.now);
-        excused.add(clip(&context.surroundings.archive_downtime(), &period));
+        let period = self.started_at.steady..context.now;
+        let mut excused = context.excused_anywhere(period.start);
+        excused.add(clip(&context.environment.archive_downtime(), &period));
         let waited = context.now.since(self.started_at.steady).saturating_sub(excused.total());
         Some(Duration::from_millis(hosting.start_within_ms.into()).saturating_sub(waited))
     }
 
     pub(super) fn start_deadline(&self, context: &Context<'_>) -> Option<Timestamp> {
-        Some(context.now + self.start_left(context)?.max(LEAST_WAIT))
+        Some(context.now + self.time_to_start(context)?.max(MIN_WAIT))
     }
 
-    /// The next event of starting without everyone. Those who are absent are shown as seated for the
-    /// moment, since clients take a game's lineup from the seats. Once it has started, they go out.
-    pub(super) fn late_start(&self, context: &Context<'_>) -> Option<StoredEvent> {
+    /// The next event of starting a game whose deadline has passed. Absent players are first shown as
+    /// seated, since clients take a game's lineup from the seats. Once the game has started, they go out.
+    pub(super) fn start_at_deadline(&self, context: &Context<'_>) -> Option<StoredEvent> {
         if self.has_started() {
-            return self.no_show_retirement(context).map(|event| self.stamp(event, context));
+            return self.no_show_retirement(context).map(|event| self.next_event(event, context));
         }
-        self.start_left(context).filter(Duration::is_zero)?;
+        self.time_to_start(context).filter(Duration::is_zero)?;
         let Some((seat, _)) = self.seats.taken().find(|(_, occupant)| occupant.is_offline()) else {
-            return Some(self.stamp(self.start(), context));
+            return Some(self.next_event(self.start(context), context));
         };
-        let mut stored = self.reseating(seat, context)?;
+        let mut stored = self.end_reservation(seat, context)?;
         stored.private.no_show = true;
         Some(stored)
     }
@@ -100,10 +99,10 @@ impl Table {
         let side = |seat| self.rules().side_of(seat);
         let absent = || self.rules().seats().filter(|seat| self.no_shows.contains(*seat));
         let is_present = |&(seat, occupant): &(Seat, &Occupant)| {
-            !occupant.out && occupant.bot().is_none() && !self.no_shows.contains(seat)
+            !self.is_out(seat) && occupant.bot().is_none() && !self.no_shows.contains(seat)
         };
         let present = || self.seats.taken().filter(is_present).map(|(seat, _)| seat);
-        // A side that will win loses its absentees first, or the game would end with them still in.
+        // Absent players of the side that will win go out first, or the game would end with them in it.
         let seat = absent().max_by_key(|&seat| {
             (present().any(|other| side(other) == side(seat)), Reverse(seat))
         })?;
@@ -112,7 +111,7 @@ impl Table {
         }
         let aborted = Phase::Drawn { reason: DrawReason::Aborted };
         let phase = if absent().count() == 1 { aborted } else { self.phase };
-        let status = self.status_in_turn(phase, None);
+        let status = self.status_of(&self.game, phase, self.stopped_clocks());
         Some(Event::Retired { seat, reason: RetireReason::Abandoned, status })
     }
 }

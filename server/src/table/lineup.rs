@@ -1,4 +1,4 @@
-//! Who played the latest game. Seats change hands afterwards, and its result does not.
+//! Who played the latest game. It is kept apart from the seats, which others may take afterwards.
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ struct Participant {
 pub(super) struct Lineup(Box<[Participant]>);
 
 impl Lineup {
-    /// Those who are seated now; `None` if a seat is empty.
+    /// A lineup of those who are seated now; `None` if a seat is empty.
     pub(super) fn of(seats: &Seats) -> Option<Self> {
         let participants = seats.taken().map(|(_, occupant)| Participant {
             name: occupant.name.clone(),
@@ -33,7 +33,11 @@ impl Lineup {
         seats.lowest_free().is_none().then(|| Self(participants.collect()))
     }
 
-    /// `None` if nobody played in `seat`.
+    pub(super) fn has_retired(&self, seat: Seat) -> bool {
+        self.0.get(index(seat)).is_some_and(|participant| participant.retired.is_some())
+    }
+
+    /// Records that `seat` is out of the game. Returns `None` if nobody played in it.
     pub(super) fn retire(&mut self, seat: Seat, reason: RetireReason) -> Option<()> {
         self.0.get_mut(index(seat))?.retired = Some(reason);
         Some(())
@@ -59,7 +63,8 @@ impl Lineup {
         let entry = |(seat, participant): (Seat, &Participant)| {
             let side = game.side_of(seat).expect("the seats are the rules' seats");
             let mut entry = LineupEntry::new(seat, side, participant.name.to_string());
-            (entry.bot, entry.retired) = (participant.bot, participant.retired);
+            entry.bot = participant.bot;
+            entry.retired = participant.retired;
             entry.player = participant.account.player().cloned();
             entry
         };
@@ -70,11 +75,13 @@ impl Lineup {
         self.0.iter().map(|participant| participant.account.clone()).collect()
     }
 
-    pub(super) fn people(&mut self) -> impl Iterator<Item = (&mut Arc<str>, &mut Account)> {
+    pub(super) fn names_and_accounts(
+        &mut self,
+    ) -> impl Iterator<Item = (&mut Arc<str>, &mut Account)> {
         self.0.iter_mut().map(|participant| (&mut participant.name, &mut participant.account))
     }
 
-    pub(super) fn weight(&self) -> usize {
+    pub(super) fn memory_bytes(&self) -> usize {
         size_of_val(&*self.0)
     }
 }

@@ -1,31 +1,32 @@
 //! A room's state and rules, with no I/O, no clock and no randomness.
 //!
-//! A [`Table`] is a fold of its room's log: [`Table::apply`] changes it, and looks at nothing but the
-//! event. So equal logs give equal tables, on every node. Only an erasure changes what is in the past.
+//! A [`Table`] is built by applying its room's events in order. [`Table::apply`] reads nothing but the
+//! event, so equal logs give equal tables on every node. Only an erasure changes past events.
 //!
-//! Whatever else a decision depends on, such as the time, comes in a [`Context`]. The [`Planner`]
-//! puts commands to the table in that context, and gives the events to store.
+//! Whatever else a decision depends on, such as the time, is passed in a [`Context`]. The [`Planner`]
+//! decides a batch of actions in that context, and returns the events to store.
 
 mod absence;
 mod apply;
 mod bots;
 mod clock;
+mod clock_reading;
 mod context;
 mod decide;
 mod delays;
 mod draft;
 mod due;
-mod entrance;
 mod erasure;
 mod hosting;
+mod joining;
 mod lineup;
 mod offer;
 mod opening;
-mod plain_move;
 mod plan;
 mod record;
+mod reservation;
 mod seats;
-mod stamp;
+mod status;
 pub(crate) mod stored;
 #[cfg(test)]
 mod tests;
@@ -37,79 +38,82 @@ use std::sync::Arc;
 
 use inarow_engine::Game;
 use inarow_protocol::{
-    ChatLine, ErrorCode, GameId, Offer, Phase, PlayerId, Refusal, Rules, Seat, Seq, Why,
+    ChatLine, ErrorCode, Event, GameId, Offer, Phase, PlayerId, Refusal, RoomEvent, Rules, Seat,
+    Seq, Why,
 };
 
+pub(crate) use self::apply::InvalidEvent;
 pub(crate) use self::bots::{BotMove, BotTurn, Play};
 use self::clock::Clocks;
-pub(crate) use self::context::{Context, Policy, Surroundings};
+pub(crate) use self::context::{Context, Environment, Policy};
 pub(crate) use self::delays::Delays;
 pub(crate) use self::draft::Draft;
-pub(crate) use self::entrance::{Applicant, Entrance, banned};
 pub(crate) use self::erasure::{ERASED_NAME, Redactor};
 pub(crate) use self::hosting::{Hosting, Invitee};
+pub(crate) use self::joining::{JoinKind, SeatRequest, banned};
 use self::lineup::Lineup;
 pub(crate) use self::opening::playable_rules;
-pub(crate) use self::plan::{Allowance, Command, Plan, Planner, Step};
-pub(crate) use self::record::{Beginning, Outcome};
+pub(crate) use self::plan::{Action, Effect, Plan, Planner, SeatRates};
+pub(crate) use self::record::{Beginning, MAX_RECORDED_MARKS, Outcome};
 pub(crate) use self::seats::{Account, SeatSet};
 use self::seats::{Presence, Seats};
-use self::stored::NodeId;
+use self::stored::{NodeId, Private, StoredEvent};
 use crate::base::time::Moment;
 
-/// What is settled when a room is opened.
+/// The settings that a room is opened with, which never change.
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {
     pub(crate) rules: Rules,
     pub(crate) public: bool,
+    /// Whether a `match` request opened the room.
     pub(crate) matching: bool,
     pub(crate) hosting: Option<Arc<Hosting>>,
 }
 
+/// The state of one room: its seats, game, clocks, open offer and chat.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Table {
     public: bool,
     matching: bool,
     hosting: Option<Arc<Hosting>>,
-    /// The seats whose players missed a hosted game's start, and have yet to go out.
+    /// The seats whose players missed a hosted game's start, and have not been put out yet.
     no_shows: SeatSet,
-    /// The number and time of the last event.
+    /// The number of the last event.
     seq: Seq,
+    /// The time of the last event.
     at: Moment,
     seats: Seats,
     /// The latest game's number; 0 before the first.
-    number: u32,
+    game_number: u32,
     game_id: Option<GameId>,
     /// The id that the game had before an undo reopened it.
     replaces: Option<GameId>,
-    /// When that game started; before the first, when the room was opened.
+    /// When the latest game started; before the first, when the room was opened.
     started_at: Moment,
     lineup: Lineup,
     game: Game,
-    /// The game's phase, or an ending that the engine does not know of: agreed, aborted, at a limit, or
-    /// for want of a cell that renju allows.
+    /// The engine's phase, or an ending that the engine does not know of: agreed, aborted, at a limit,
+    /// or with no cell left that renju allows.
     phase: Phase,
     clocks: Option<Box<Clocks>>,
     offer: Option<Offer>,
-    /// Whether the game was ended by something other than a mark, which makes its result final.
-    ended_off_the_board: bool,
-    /// Whether the seats have changed since the game ended, which makes its result final.
-    reseated: bool,
-    changed: Changes,
-    /// Each line with its author.
+    final_because: Option<FinalBecause>,
+    /// The last undo or start. A move whose `seen` is earlier is stale.
+    last_rewind: Seq,
+    /// The last event that changed the board or closed an offer. An offer whose `seen` is earlier is stale.
+    last_change: Seq,
+    /// The latest lines, each with its author's account, by which an erasure finds them.
     chat: VecDeque<(ChatLine, Account)>,
-    /// Whether someone who had said who they are has left their seat.
-    has_lost_player: bool,
+    /// Whether a signed-in player has left their seat, so that the log names someone whom the table does not.
+    has_former_player: bool,
     redacted_through: Seq,
 }
 
-/// The last events that make a request with an earlier `seen` stale.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Changes {
-    /// An undo or a start.
-    rewound: Seq,
-    /// Any change to the board, or the closing of an offer.
-    board_or_offer: Seq,
+/// Why an undo cannot reopen a game that has ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum FinalBecause {
+    NotEndedByMark,
+    SeatsChanged,
 }
 
 fn not_allowed(why: Why, message: impl Into<String>) -> Refusal {
@@ -117,7 +121,7 @@ fn not_allowed(why: Why, message: impl Into<String>) -> Refusal {
 }
 
 impl Table {
-    /// A table with no events yet. Its `created` is the first thing due.
+    /// A table with no events yet. Its `created` event is due at once.
     pub(crate) fn new(setup: Setup) -> Self {
         Self {
             public: setup.public,
@@ -129,18 +133,18 @@ impl Table {
             seq: Seq(0),
             at: Moment::default(),
             seats: Seats::new(setup.rules.players()),
-            number: 0,
+            game_number: 0,
             started_at: Moment::default(),
             lineup: Lineup::default(),
             game: Game::new(setup.rules),
             phase: Phase::Waiting,
             clocks: None,
             offer: None,
-            ended_off_the_board: false,
-            reseated: false,
-            changed: Changes::default(),
+            final_because: None,
+            last_rewind: Seq(0),
+            last_change: Seq(0),
             chat: VecDeque::new(),
-            has_lost_player: false,
+            has_former_player: false,
             redacted_through: Seq(0),
         }
     }
@@ -163,7 +167,7 @@ impl Table {
     }
 
     pub(crate) fn has_started(&self) -> bool {
-        self.number > 0
+        self.game_number > 0
     }
 
     /// Whether `match` opened this room and is still filling it.
@@ -176,18 +180,18 @@ impl Table {
         self.clocks.is_some()
     }
 
-    /// Whether anything can come due in this room by time alone.
+    /// Whether the passing of time alone can cause an event in this room.
     pub(crate) fn has_deadlines(&self) -> bool {
         self.has_clocks() || (self.is_hosted() && !self.has_started())
     }
 
-    /// Whether a game starts only when everyone is online.
-    fn waits_for_all(&self) -> bool {
-        self.rules().wait_for_all() || self.is_hosted()
-    }
-
     pub(crate) fn player_in(&self, seat: Seat) -> Option<&PlayerId> {
         self.seats.get(seat)?.player()
+    }
+
+    /// Whether the player who is in `seat` now went out of the latest game.
+    fn is_out(&self, seat: Seat) -> bool {
+        self.lineup.has_retired(seat) && self.seats.get(seat).is_some_and(|it| it.is_in_lineup)
     }
 
     fn is_history_full(&self, context: &Context<'_>) -> bool {
@@ -202,34 +206,49 @@ impl Table {
         Ok(())
     }
 
-    /// Whether the log says that some player is connected to `node`.
-    pub(crate) fn has_player_at(&self, node: Option<NodeId>) -> bool {
-        let mut presences = self.seats.taken().filter_map(|(_, occupant)| occupant.presence());
-        presences.any(|presence| presence.is_online_at(node))
+    /// Makes `event` the room's next, by adding its number, its time and the server's private fields.
+    fn next_event(&self, event: Event, context: &Context<'_>) -> StoredEvent {
+        let at = Moment { steady: context.now, date: context.environment.date_of(context.now) };
+        let mut private = Private {
+            steady_at: at.steady_if_different(),
+            used_ms: self.used_ms_to_store(&event, context),
+            ..Private::default()
+        };
+        match event {
+            Event::Created { .. } => {
+                private.matching = self.matching;
+                private.hosting = self.hosting.clone();
+            }
+            Event::Seated { bot: None, .. } | Event::Presence { online: true, .. } => {
+                private.node = context.this_node;
+            }
+            _ => {}
+        }
+        StoredEvent { public: RoomEvent::new(event, self.seq.next(), at.date), private }
     }
 
-    /// The nodes of a cluster at which the log has players online.
+    /// The nodes of a cluster at which the log shows players as online.
     pub(crate) fn nodes_of_players(&self) -> impl Iterator<Item = NodeId> {
-        self.seats.taken().filter_map(|(_, occupant)| match occupant.presence()? {
+        self.seats.online().filter_map(|(_, presence)| match presence {
             Presence::Online { node, .. } => node,
             Presence::Offline { .. } => None,
         })
     }
 
-    /// Whether an away grace is running, or the clock of a player who is not connected to `node`.
-    pub(crate) fn times_anyone_not_at(&self, node: Option<NodeId>) -> bool {
-        self.seats.anyone_offline() || (self.is_clock_running() && !self.is_mover_at(node))
+    /// Whether time is running out for anyone who is not connected to `node`: an away grace, or a clock.
+    pub(crate) fn is_timing_anyone_not_at(&self, node: NodeId) -> bool {
+        self.seats.anyone_offline() || (self.is_clock_running() && !self.is_mover_at(Some(node)))
     }
 
-    /// About how much memory the table takes.
-    pub(crate) fn weight(&self) -> usize {
+    /// Estimates the table's size in memory.
+    pub(crate) fn memory_bytes(&self) -> usize {
         let chat = self.chat.iter().map(|entry @ (line, _)| {
             size_of_val(entry) + line.text.len() + line.author.as_ref().map_or(0, String::len)
         });
         size_of::<Self>()
             + self.game.heap_bytes()
-            + self.seats.weight()
-            + self.lineup.weight()
+            + self.seats.memory_bytes()
+            + self.lineup.memory_bytes()
             + chat.sum::<usize>()
     }
 }

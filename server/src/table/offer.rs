@@ -1,13 +1,13 @@
-//! Offers: undo, draw and rematch all take effect once every seat that counts has consented.
+//! Offers: undo, draw and rematch each take effect once everyone with a vote has consented.
 
 use inarow_protocol::{DrawReason, Event, OfferKind, Phase, Refusal, Seat, Seq, UndoRule, Why};
 
-use super::{Context, Table, not_allowed};
+use super::{Context, FinalBecause, Table, not_allowed};
 
 impl Table {
-    /// Whether `seat` has a say in an offer of this kind.
-    pub(super) fn counts(&self, seat: Seat, what: OfferKind) -> bool {
-        what == OfferKind::Rematch || !self.game.is_out(seat)
+    /// Whether an offer of this kind needs the consent of `seat`.
+    pub(super) fn has_vote(&self, seat: Seat, what: OfferKind) -> bool {
+        what == OfferKind::Rematch || !self.is_out(seat)
     }
 
     pub(super) fn offer(
@@ -17,7 +17,7 @@ impl Table {
         seen: Option<Seq>,
         context: &Context<'_>,
     ) -> Result<Event, Refusal> {
-        self.check_seen(seen, self.changed.board_or_offer)?;
+        self.check_seen(seen, self.last_change)?;
         let open = self.offer.as_ref().filter(|offer| offer.what == what);
         let earlier = open.map_or(&[][..], |offer| &offer.seats);
         if earlier.contains(&seat) {
@@ -32,24 +32,30 @@ impl Table {
 
         let needs_consent = what != OfferKind::Undo || self.rules().undo() != UndoRule::Free;
         let awaited =
-            |other| other != seat && self.counts(other, what) && !earlier.contains(&other);
+            |other| other != seat && self.has_vote(other, what) && !earlier.contains(&other);
         let awaits_players = what == OfferKind::Rematch && !self.can_start(context);
         if awaits_players || (needs_consent && self.rules().seats().any(awaited)) {
-            return Ok(Event::Offered { seat, what });
+            return Ok(Event::Offered { seat, what, clocks: self.running_clocks(context) });
         }
         Ok(match what {
             OfferKind::Undo => self.undo(first, context),
-            OfferKind::Rematch => self.start(),
-            _ => Event::DrawAgreed {
-                status: self
-                    .status_cutting_turn(Phase::Drawn { reason: DrawReason::Agreed }, context),
-            },
+            OfferKind::Rematch => self.start(context),
+            _ => self.draw(DrawReason::Agreed, context),
         })
     }
 
-    pub(super) fn decline(&self, seat: Seat) -> Result<Event, Refusal> {
+    /// The event that ends the game as a draw, without a move.
+    pub(super) fn draw(&self, reason: DrawReason, context: &Context<'_>) -> Event {
+        Event::DrawAgreed {
+            status: self.status_after_interruption(Phase::Drawn { reason }, context),
+        }
+    }
+
+    pub(super) fn decline(&self, seat: Seat, context: &Context<'_>) -> Result<Event, Refusal> {
         match &self.offer {
-            Some(offer) if self.counts(seat, offer.what) => Ok(Event::Declined { seat }),
+            Some(offer) if self.has_vote(seat, offer.what) => {
+                Ok(Event::Declined { seat, clocks: self.running_clocks(context) })
+            }
             Some(_) => {
                 Err(not_allowed(Why::SeatOut, "a seat that is out has no say in this offer"))
             }
@@ -57,14 +63,15 @@ impl Table {
         }
     }
 
+    /// Refuses `seat`'s consent to an undo, which `first` was the first to offer, if it is not possible.
     fn check_undo(&self, seat: Seat, first: Seat) -> Result<(), Refusal> {
         let (why, problem) = if self.rules().undo() == UndoRule::Off {
             (Why::UndoOff, "this room's rules allow no undo")
-        } else if self.ended_off_the_board {
+        } else if self.final_because == Some(FinalBecause::NotEndedByMark) {
             (Why::ResultFinal, "only a game that a mark ended can be reopened")
-        } else if self.reseated {
+        } else if self.final_because == Some(FinalBecause::SeatsChanged) {
             (Why::SeatsChanged, "the result stands, because the seats have changed")
-        } else if self.game.is_out(seat) {
+        } else if self.is_out(seat) {
             (Why::SeatOut, "a seat that is out has no say in an undo")
         } else if self.seats.get(first).is_none_or(|occupant| occupant.marks == 0) {
             match self.game.is_in_opening() || self.game.marks().any(|mark| mark.seat == first) {
@@ -95,10 +102,11 @@ impl Table {
         let index = self.game.marks().rposition(|mark| mark.seat == seat);
         let index = index.expect("the first offerer has a mark");
         let phase = self.game.phase_before(index).expect("the game did not end by forfeit");
-        let mut clocks_ms = self.clocks_after_turn(self.timer(context));
-        let movers =
-            clocks_ms.as_mut().map(|clocks_ms| self.take_back_increments(index, clocks_ms));
-        let status = self.status_after_turn(phase, clocks_ms, movers.unwrap_or_default());
-        Event::Undone { count: self.game.mark_count() - index, status }
+        let count = self.game.mark_count() - index;
+        let game = self.game_after(|game| (0..count).all(|_| game.undo().is_some()));
+        let status = self.status_of(&game, phase, self.clocks_after_undo(index, phase, context));
+        let reopens_record = self.phase.is_over() && self.game_id.is_some();
+        let game_id = reopens_record.then(|| context.environment.new_game_id());
+        Event::Undone { count, status, game_id }
     }
 }

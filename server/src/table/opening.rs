@@ -1,16 +1,12 @@
-//! How games begin under the rules for competition: start positions and choices of side. Also what
-//! events say of those rules, so that no client has to know them.
+//! How a game can begin other than on an empty board: with a start position, or a choice of sides.
 
 use inarow_engine::{Game, MoveError};
-use inarow_protocol::{
-    Cell, ErrorCode, Event, Refusal, RoomEvent, Rules, RulesSpec, Seat, Seq, Side, Status, Why,
-};
+use inarow_protocol::{Cell, ErrorCode, Event, Refusal, Rules, RulesSpec, Seat, Seq, Side, Why};
 
 use super::decide::refuse_move;
-use super::seats::SeatSet;
 use super::{Context, Table};
 
-/// Rules that a room can be opened with, where a game has at most `max_marks`.
+/// Validates rules for a new room, which includes playing through any start position.
 pub(crate) fn playable_rules(spec: RulesSpec, max_marks: u32) -> Result<Rules, Refusal> {
     let rules = Rules::new(spec)?;
     let mut game = Game::new(rules.clone());
@@ -29,28 +25,25 @@ pub(crate) fn playable_rules(spec: RulesSpec, max_marks: u32) -> Result<Rules, R
     Ok(rules)
 }
 
+/// Each seat's side in `game`, if its rules have an opening. Without one, the rules fix the sides.
+pub(super) fn chosen_sides(game: &Game) -> Option<Vec<Side>> {
+    game.rules().opening()?;
+    game.rules().seats().map(|seat| game.side_of(seat)).collect()
+}
+
 impl Table {
     /// The cell of the start position that has to be marked next, if any has.
-    fn start_cell(&self) -> Option<Cell> {
-        self.rules()
-            .start()
-            .get(self.game.mark_count())
-            .copied()
-            .filter(|_| self.phase.is_playing())
+    pub(super) fn next_start_cell(&self) -> Option<Cell> {
+        let cell = self.rules().start().get(self.game.mark_count())?;
+        self.phase.is_playing().then_some(*cell)
     }
 
-    /// Whether the next mark is one that the room places itself.
-    pub(super) fn is_setting_up(&self) -> bool {
-        self.start_cell().is_some()
-    }
-
-    /// The next mark of the start position. The clocks stay as they began.
-    pub(super) fn start_mark(&self) -> Option<Event> {
-        let (Cell { row, col }, seat) = (self.start_cell()?, self.phase.turn()?);
-        let (_, phase) = self.game.preview(seat, Some(row.into()), col.into()).ok()?;
-        let status =
-            self.status_after_turn(phase, self.clocks_after_turn(None), SeatSet::default());
-        Some(Event::Moved { seat, row, col, status })
+    /// The event that places the next mark of the start position. No clock is charged for it.
+    pub(super) fn next_start_mark(&self) -> Option<Event> {
+        let (Cell { row, col }, seat) = (self.next_start_cell()?, self.phase.turn()?);
+        let (cell, phase) = self.game.preview(seat, Some(row.into()), col.into()).ok()?;
+        let clocks = self.unused_clocks(self.clocks.as_deref(), phase);
+        Some(self.moved(seat, cell, phase, clocks))
     }
 
     pub(super) fn decide_choice(
@@ -61,50 +54,12 @@ impl Table {
         context: &Context<'_>,
     ) -> Result<Event, Refusal> {
         self.check_move_seen(seat, seen)?;
-        let outcome = match self.phase.is_playing() {
-            true => self.game.preview_choose(seat, side),
-            false => Err(MoveError::NoChoice),
-        };
-        let status = self.status_finishing_turn(seat, outcome.map_err(refuse_move)?, context);
-        Ok(Event::Chose { seat, status })
-    }
-
-    /// Each seat's side, if they depend on the game.
-    pub(super) fn sides(&self) -> Option<Vec<Side>> {
-        self.rules().opening()?;
-        self.rules().seats().map(|seat| self.game.side_of(seat)).collect()
-    }
-
-    /// Whether [`Table::explain`] can add anything under these rules.
-    pub(super) fn needs_explaining(&self) -> bool {
-        self.rules().renju() || self.rules().opening().is_some()
-    }
-
-    /// Adds to an event that has just been applied what follows from the game as it now stands.
-    pub(super) fn explain(&self, public: &mut RoomEvent) {
-        match public.event {
-            Event::Started { .. } | Event::Chose { .. } => public.sides = self.sides(),
-            Event::Moved { row, col, .. } if self.rules().opening().is_some() => {
-                public.side = self.game.side_at(Cell { row, col });
-            }
-            _ => {}
-        }
-        if let Some(status) = public.event.status_mut() {
-            self.explain_status(status);
-        }
-    }
-
-    pub(super) fn explain_status(&self, status: &mut Status) {
         if !self.phase.is_playing() {
-            return;
+            return Err(refuse_move(MoveError::NoChoice));
         }
-        status.choose = self.game.can_choose();
-        if self.rules().renju() {
-            status.black = Some(self.game.black());
-            // Nobody can move amid a start position, and hundreds of lists might not fit in one append.
-            if !self.is_setting_up() {
-                status.forbidden = self.game.forbidden();
-            }
-        }
+        let phase = self.game.preview_choose(seat, side).map_err(refuse_move)?;
+        let game = self.game_after(|game| game.choose(seat, side).is_ok());
+        let status = self.status_of(&game, phase, self.clocks_after_turn(seat, phase, context));
+        Ok(Event::Chose { seat, status, sides: chosen_sides(&game).unwrap_or_default() })
     }
 }

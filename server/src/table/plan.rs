@@ -1,203 +1,219 @@
-//! Decides a batch of commands, without sending or storing anything.
+//! Decides a batch of actions, without sending or storing anything.
 //!
-//! Each command must see what the ones before it did, before any of that is stored. So decisions
-//! are applied to a draft of the table, which is thrown away if the append fails. Most batches are one
-//! move, which no other command has to see, so they need no draft.
+//! Each action must see what the ones before it did, before any of that is stored. So their events
+//! are applied to a draft of the table, which is thrown away if the append fails. Most batches are a
+//! single move, which no later action has to see, so they need no draft.
 
 use std::ops::Range;
 
+use bytes::Bytes;
 use inarow_protocol::{
     ErrorCode, Event, PlayerId, Refusal, Request, RetireReason, Seat, Seq, Timestamp, Why,
 };
+use tracing::trace;
 
 use super::bots::BotMove;
 use super::seats::index;
 use super::stored::StoredEvent;
-use super::{Beginning, Context, Draft, Entrance};
+use super::{Beginning, Context, Draft, JoinKind};
 use crate::base::rate::Bucket;
+use crate::wire::frame::type_of;
 
-/// A batch ends once its events take this much.
+/// A batch ends once its events take this many bytes.
 const MAX_BATCH_BYTES: usize = 128 * 1024;
-/// Games with fewer marks go on however short memory is: no preset's board holds this many.
+/// Games with fewer marks go on however short memory is. No preset's board holds this many.
 const LARGE_GAME_MARKS: usize = 1000;
 
-/// What is asked of a table. A seat of `None` is a spectator's.
+/// What is asked of a table. A seat of `None` stands for a spectator.
 #[derive(Clone, Copy)]
-pub(crate) enum Command<'a> {
-    /// `since` is the last event that the client has, if it has any.
-    Enter {
-        entrance: &'a Entrance,
+pub(crate) enum Action<'a> {
+    Join {
+        kind: &'a JoinKind,
+        /// The last event that the client has, if it has any.
         since: Option<Seq>,
         asked_at: Timestamp,
     },
-    Act(Option<Seat>, &'a Request),
-    Bot(BotMove),
-    /// Puts this player out of a running game, if they are in one.
+    Request(Option<Seat>, &'a Request),
+    BotMove(BotMove),
+    /// Puts this player out of the running game, if they are in it.
     Resign(&'a PlayerId),
     Leave(Option<Seat>),
     Disconnect(Option<Seat>),
-    /// Changes nothing, but keeps its order among the others.
-    Pass,
 }
 
-/// What to store, and what to tell everyone once it is stored. `M` is the mail that a command came in.
-pub(crate) struct Plan<M> {
-    pub(crate) lines: Vec<u8>,
-    /// In order. Each piece of mail is in exactly one.
-    pub(crate) steps: Vec<Step<M>>,
-    pub(crate) allowances: Vec<Allowance>,
+/// What to store, and what to do once it is stored. `C` is the caller's command that holds an action.
+pub(crate) struct Plan<C> {
+    /// The time of the decisions.
+    pub(crate) at: Timestamp,
+    /// The events, as lines for the log.
+    pub(crate) lines: Bytes,
+    /// What to do, in order. Each command is in exactly one effect.
+    pub(crate) effects: Vec<Effect<C>>,
+    /// The seats' rate limits, with this plan's requests counted.
+    pub(crate) rates: Vec<SeatRates>,
     /// The games that must be registered with the archive before the lines are stored.
-    pub(crate) beginnings: Vec<Beginning>,
-    /// Whether its one event is a move that is not in the draft. Anything that this makes due needs
-    /// another plan.
-    pub(crate) is_lone_move: bool,
+    pub(crate) new_games: Vec<Beginning>,
+    /// Whether the only event is a move that was not applied to the draft. Any event that the move
+    /// makes due then needs another plan.
+    pub(crate) is_single_move: bool,
 }
 
-#[expect(clippy::large_enum_variant, reason = "the large one is the usual one")]
-pub(crate) enum Step<M> {
-    /// Broadcasts an event, whose public part is `json` within the plan's lines. If it `answers`
-    /// mail, the sender's copy carries the request's id.
-    Publish {
+#[expect(clippy::large_enum_variant, reason = "the large variant is the usual one")]
+pub(crate) enum Effect<C> {
+    /// Send an event to everyone in the room.
+    Broadcast {
         event: StoredEvent,
+        /// Where the event's public JSON is within the plan's lines.
         json: Range<usize>,
-        answers: Option<M>,
+        /// The command that caused the event. Its sender's copy carries the request's id.
+        answers: Option<C>,
     },
-    /// Does what the mail asks; a join gets this seat.
-    Grant(M, Option<Seat>),
-    Refuse(M, Refusal),
+    /// Do what the command asks. A join gets this seat.
+    Accept(C, Option<Seat>),
+    Refuse(C, Refusal),
 }
 
-impl<M> Step<M> {
-    pub(crate) fn into_mail(self) -> Option<M> {
+impl<C> Effect<C> {
+    pub(crate) fn into_command(self) -> Option<C> {
         match self {
-            Self::Publish { answers, .. } => answers,
-            Self::Grant(mail, _) | Self::Refuse(mail, _) => Some(mail),
+            Self::Broadcast { answers, .. } => answers,
+            Self::Accept(command, _) | Self::Refuse(command, _) => Some(command),
         }
     }
 }
 
-/// What one seat has used of its rates. It stays with the seat, so reconnecting gains nothing.
+/// One seat's rate limits. They stay with the seat, so reconnecting does not reset them.
 #[derive(Clone, Default)]
-pub(crate) struct Allowance {
+pub(crate) struct SeatRates {
     chat: Bucket,
     offers: Bucket,
 }
 
-/// What a command that is not refused comes to.
-#[expect(clippy::large_enum_variant, reason = "the large one is the usual one")]
-enum Verdict {
-    Event(StoredEvent),
-    Enters(Option<Seat>),
+/// The result of an action that is not refused.
+#[expect(clippy::large_enum_variant, reason = "the large variant is the usual one")]
+enum Decision {
+    Event(Event),
+    Joins(Option<Seat>),
     Leaves(Seat),
-    Nothing,
+    NoEvent,
 }
 
-pub(crate) struct Planner<'a, M> {
+pub(crate) struct Planner<'a, C> {
     draft: Draft<'a>,
-    /// Its `connected` is kept as it will be once the steps so far are taken.
+    /// `context.connected` is kept as it will be after the effects so far.
     context: Context<'a>,
-    /// False after an append has failed: what needs the store is then refused, and the rest goes on.
+    /// False after an append has failed. Actions that need the store are then refused.
     can_store: bool,
     has_given_seat: bool,
-    plan: Plan<M>,
+    lines: Vec<u8>,
+    plan: Plan<C>,
 }
 
-impl<'a, M> Planner<'a, M> {
-    /// Begins a plan with whatever is due.
+impl<'a, C> Planner<'a, C> {
+    /// Begins a plan with whatever events are due.
     pub(crate) fn new(
         draft: Draft<'a>,
         context: Context<'a>,
-        allowances: Vec<Allowance>,
+        rates: Vec<SeatRates>,
         can_store: bool,
     ) -> Self {
-        // Most batches are one move.
-        let steps = Vec::with_capacity(1);
         let plan = Plan {
-            lines: Vec::new(),
-            steps,
-            allowances,
-            beginnings: Vec::new(),
-            is_lone_move: false,
+            at: context.now,
+            lines: Bytes::new(),
+            // Most batches are one move.
+            effects: Vec::with_capacity(1),
+            rates,
+            new_games: Vec::new(),
+            is_single_move: false,
         };
-        let mut planner = Self { draft, context, can_store, has_given_seat: false, plan };
-        planner.announce_due();
+        let mut planner =
+            Self { draft, context, can_store, has_given_seat: false, lines: Vec::new(), plan };
+        planner.add_due_events();
         planner
     }
 
-    /// Whether later mail must wait for the next plan. After a seat is given it must, because the
-    /// room learns which connection holds that seat only when it carries the plan out.
+    /// Whether later commands must wait for the next plan. They must once a seat has been given, because
+    /// the room learns which connection holds that seat only when it carries the plan out.
     pub(crate) fn is_full(&self) -> bool {
-        self.has_given_seat || self.plan.lines.len() >= MAX_BATCH_BYTES
+        self.has_given_seat || self.lines.len() >= MAX_BATCH_BYTES
     }
 
-    /// Decides the command that `read` finds in `mail`, and then whatever that makes due. Nothing may
-    /// be added after the mail that `is_last`.
-    pub(crate) fn add(&mut self, mail: M, is_last: bool, read: impl FnOnce(&M) -> Command<'_>) {
-        match self.decide(read(&mail)) {
-            Err(refusal) => self.plan.steps.push(Step::Refuse(mail, refusal)),
-            Ok(Verdict::Event(event)) if is_last && self.needs_no_draft(&event) => {
-                self.plan.is_lone_move = true;
-                return self.write(event, Some(mail));
+    /// Decides the action that `action_of` finds in `command`, and then adds whatever that makes due.
+    /// Nothing may be added after the command that `is_last`.
+    pub(crate) fn add(
+        &mut self,
+        command: C,
+        is_last: bool,
+        action_of: impl FnOnce(&C) -> Result<Action<'_>, Refusal>,
+    ) {
+        match action_of(&command).and_then(|action| self.decide(action)) {
+            Err(refusal) => {
+                trace!(code = ?refusal.code, "refused");
+                self.plan.effects.push(Effect::Refuse(command, refusal));
             }
-            Ok(Verdict::Event(event)) => self.publish(event, Some(mail)),
-            Ok(Verdict::Nothing) => self.plan.steps.push(Step::Grant(mail, None)),
-            Ok(Verdict::Enters(seat)) => {
+            Ok(Decision::Event(event @ Event::Moved { .. }))
+                if is_last && !self.draft.is_copy() =>
+            {
+                self.plan.is_single_move = true;
+                return self.write(self.draft.next_event(event, &self.context), Some(command));
+            }
+            Ok(Decision::Event(event)) => self.add_event(event, Some(command)),
+            Ok(Decision::NoEvent) => self.plan.effects.push(Effect::Accept(command, None)),
+            Ok(Decision::Joins(seat)) => {
                 seat.into_iter().for_each(|seat| self.context.connected.insert(seat));
                 self.has_given_seat |= seat.is_some();
-                self.plan.steps.push(Step::Grant(mail, seat));
+                self.plan.effects.push(Effect::Accept(command, seat));
             }
-            // The leaver goes first, and so does not get the events of their own leaving.
-            Ok(Verdict::Leaves(seat)) => {
-                self.plan.steps.push(Step::Grant(mail, None));
+            // The leaver is removed first, and so is not sent the events of their own leaving.
+            Ok(Decision::Leaves(seat)) => {
+                self.plan.effects.push(Effect::Accept(command, None));
                 while let Some(event) = self.draft.leave(seat, &self.context) {
-                    self.publish(self.draft.stamp(event, &self.context), None);
+                    self.add_event(event, None);
                 }
                 self.context.connected.remove(seat);
             }
         }
-        self.announce_due();
+        self.add_due_events();
     }
 
-    /// How many bytes the plan would store as it stands.
+    /// How many bytes the plan would store so far.
     pub(crate) fn bytes(&self) -> usize {
-        self.plan.lines.len()
+        self.lines.len()
     }
 
-    pub(crate) fn finish(self) -> Plan<M> {
-        self.plan
+    pub(crate) fn finish(self) -> Plan<C> {
+        Plan { lines: self.lines.into(), ..self.plan }
     }
 
-    fn decide(&mut self, command: Command<'_>) -> Result<Verdict, Refusal> {
-        match command {
-            Command::Act(Some(seat), request) => self.act(seat, request),
-            Command::Act(None, _) => {
+    fn decide(&mut self, action: Action<'_>) -> Result<Decision, Refusal> {
+        match action {
+            // These change nothing, and are in the plan only to be answered in order.
+            Action::Request(_, Request::Ping | Request::Clocks) => Ok(Decision::NoEvent),
+            Action::Request(Some(seat), request) => self.decide_request(seat, request),
+            Action::Request(None, _) => {
                 Err(Refusal::new(ErrorCode::NotAPlayer, "a spectator can only watch and leave"))
             }
-            Command::Bot(choice) => match choice.request() {
+            Action::BotMove(choice) => match choice.request() {
                 Some(request) if self.draft.awaits_bot(choice.seat, choice.seen) => {
-                    self.act(choice.seat, &request)
+                    self.decide_request(choice.seat, &request)
                 }
                 _ => Err(Refusal::new(ErrorCode::Stale, "the bot must think again")),
             },
-            Command::Enter { since: Some(since), .. } if since > self.draft.seq() => {
+            Action::Join { since: Some(since), .. } if since > self.draft.seq() => {
                 Err(Refusal::new(ErrorCode::Stale, "the client is ahead of this node"))
             }
-            Command::Enter { entrance, asked_at, .. } => {
-                self.enter(entrance, asked_at).map(Verdict::Enters)
-            }
-            Command::Resign(player) => self.resign(player),
-            Command::Leave(Some(seat)) => self.check_store().map(|()| Verdict::Leaves(seat)),
-            Command::Disconnect(Some(seat)) => {
+            Action::Join { kind, asked_at, .. } => self.join(kind, asked_at).map(Decision::Joins),
+            Action::Resign(player) => self.resign(player).map(|()| Decision::NoEvent),
+            Action::Leave(Some(seat)) => self.check_store().map(|()| Decision::Leaves(seat)),
+            Action::Disconnect(Some(seat)) => {
                 self.context.connected.remove(seat);
-                Ok(Verdict::Nothing)
+                Ok(Decision::NoEvent)
             }
-            Command::Leave(None) | Command::Disconnect(None) | Command::Pass => {
-                Ok(Verdict::Nothing)
-            }
+            Action::Leave(None) | Action::Disconnect(None) => Ok(Decision::NoEvent),
         }
     }
 
-    fn act(&mut self, seat: Seat, request: &Request) -> Result<Verdict, Refusal> {
+    fn decide_request(&mut self, seat: Seat, request: &Request) -> Result<Decision, Refusal> {
         let event = self.draft.decide(seat, request, &self.context)?;
         self.check_space()?;
         let Context { now, policy, .. } = self.context;
@@ -205,41 +221,41 @@ impl<'a, M> Planner<'a, M> {
             Request::Move { .. } => self.check_memory()?,
             Request::Chat { .. } => {
                 let what = (Why::TooMuchChat, "lines of chat");
-                self.allowance(seat).chat.take(policy.chat_rate, now, what)?;
+                self.rates_of(seat).chat.take(policy.chat_rate, now, what)?;
             }
             Request::Offer { .. } => {
                 let what = (Why::TooManyOffers, "offers");
-                self.allowance(seat).offers.take(policy.offer_rate, now, what)?;
+                self.rates_of(seat).offers.take(policy.offer_rate, now, what)?;
             }
             _ => {}
         }
-        Ok(Verdict::Event(self.draft.stamp(event, &self.context)))
+        Ok(Decision::Event(event))
     }
 
-    fn enter(&mut self, entrance: &Entrance, asked_at: Timestamp) -> Result<Option<Seat>, Refusal> {
-        let (seat, event) = self.draft.admit(entrance, &self.context)?;
+    fn join(&mut self, kind: &JoinKind, asked_at: Timestamp) -> Result<Option<Seat>, Refusal> {
+        let (seat, event) = self.draft.admit(kind, &self.context)?;
         seat.map_or(Ok(()), |seat| self.draft.check_not_overtaken(seat, asked_at, &self.context))?;
         if let Some(event) = event {
             self.check_space()?;
-            self.publish(event, None);
+            self.add_stored_event(event, None);
         }
         Ok(seat)
     }
 
-    fn resign(&mut self, player: &PlayerId) -> Result<Verdict, Refusal> {
+    fn resign(&mut self, player: &PlayerId) -> Result<(), Refusal> {
         let resigning = |seat| self.draft.retire(seat, RetireReason::Resigned, &self.context).ok();
         if let Some(event) = self.draft.seats.seat_of(player).and_then(resigning) {
             self.check_store()?;
-            self.publish(self.draft.stamp(event, &self.context), None);
+            self.add_event(event, None);
         }
-        Ok(Verdict::Nothing)
+        Ok(())
     }
 
-    fn announce_due(&mut self) {
+    fn add_due_events(&mut self) {
         while self.can_store
             && let Some(event) = self.draft.due(&self.context)
         {
-            self.publish(event, None);
+            self.add_stored_event(event, None);
         }
     }
 
@@ -256,10 +272,10 @@ impl<'a, M> Planner<'a, M> {
         self.check_store()
     }
 
-    /// Large games stop growing first, so that they cannot keep ordinary ones out.
+    /// When memory is short, large games stop growing first, so that ordinary games can go on.
     fn check_memory(&self) -> Result<(), Refusal> {
         if self.draft.game.mark_count() >= LARGE_GAME_MARKS
-            && self.context.surroundings.is_memory_tight()
+            && self.context.environment.is_memory_tight()
         {
             let message = "the server has no memory for a game this large just now";
             return Err(Refusal::new(ErrorCode::Limit, message).because(Why::GameTooLarge));
@@ -267,31 +283,36 @@ impl<'a, M> Planner<'a, M> {
         Ok(())
     }
 
-    fn allowance(&mut self, seat: Seat) -> &mut Allowance {
-        let allowances = &mut self.plan.allowances;
-        allowances.resize_with(allowances.len().max(seat.0.into()), Allowance::default);
-        &mut allowances[index(seat)]
+    fn rates_of(&mut self, seat: Seat) -> &mut SeatRates {
+        let rates = &mut self.plan.rates;
+        rates.resize_with(rates.len().max(seat.0.into()), SeatRates::default);
+        &mut rates[index(seat)]
     }
 
-    fn needs_no_draft(&self, event: &StoredEvent) -> bool {
-        matches!(event.public.event, Event::Moved { .. })
-            && !self.draft.has_copy()
-            && !self.draft.needs_explaining()
+    fn add_event(&mut self, event: Event, answers: Option<C>) {
+        self.add_stored_event(self.draft.next_event(event, &self.context), answers);
     }
 
-    fn publish(&mut self, mut event: StoredEvent, answers: Option<M>) {
+    fn add_stored_event(&mut self, event: StoredEvent, answers: Option<C>) {
         self.draft.apply(&event);
-        self.draft.explain(&mut event.public);
-        if event.public.game_id.is_some() {
-            self.plan.beginnings.push(self.draft.beginning());
+        if event.public.event.game_id().is_some() {
+            self.plan.new_games.push(self.draft.beginning());
         }
         self.write(event, answers);
     }
 
-    fn write(&mut self, event: StoredEvent, answers: Option<M>) {
-        const TYPICAL_LINE: usize = 160;
-        self.plan.lines.reserve(TYPICAL_LINE);
-        let json = event.write(&mut self.plan.lines);
-        self.plan.steps.push(Step::Publish { event, json, answers });
+    fn write(&mut self, event: StoredEvent, answers: Option<C>) {
+        const TYPICAL_LINE_BYTES: usize = 192;
+        self.lines.reserve(TYPICAL_LINE_BYTES);
+        let json = event.write(&mut self.lines);
+        // Only a move is shown whole, since other events can hold a name or a line of chat.
+        match event.public.event {
+            Event::Moved { seat, row, col, ref status, .. } => {
+                let status = || serde_json::json!(status);
+                trace!(seq = event.public.seq.0, %seat, row, col, status = %status(), "decided");
+            }
+            ref other => trace!(seq = event.public.seq.0, event = %type_of(other), "decided"),
+        }
+        self.plan.effects.push(Effect::Broadcast { event, json, answers });
     }
 }

@@ -1,18 +1,19 @@
-//! What the archive needs of a game: who began it, and how it ended.
+//! What the archive needs to know about a game: its players and rules, and how it ended.
 
 use inarow_protocol::{
-    DrawReason, Event, GameId, LineupEntry, Mark, Phase, RetireReason, RoomEvent, Rules, Seat,
-    Side, Status, Timestamp, TournamentId,
+    DrawReason, GameId, LineupEntry, Mark, Phase, RetireReason, RoomEvent, Rules, Seat, Side,
+    Status, Timestamp, TournamentId,
 };
 use serde::{Deserialize, Serialize};
 
 use super::lineup::Lineup;
+use super::opening::chosen_sides;
 use super::seats::{Account, index};
 use super::{Context, Table};
 use crate::base::time::Moment;
 
 /// A larger game is recorded without its moves.
-const MAX_RECORDED_MARKS: usize = 10_000;
+pub(crate) const MAX_RECORDED_MARKS: usize = 10_000;
 
 /// A game that is about to start, or to be reopened.
 #[derive(Clone, Debug)]
@@ -40,21 +41,21 @@ pub(crate) struct Outcome {
     /// Each seat's side, if an opening settled them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) sides: Option<Vec<Side>>,
-    /// The side that had the first mark, or would have; unknown if the room went first.
+    /// The side that had the first mark, or would have; unknown if the room was deleted before the game was archived.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) black: Option<Side>,
     pub(crate) moves: Option<Vec<Mark>>,
     pub(crate) move_count: usize,
-    /// The dates of its start and its end.
+    /// The dates of the game's start and end.
     pub(crate) started_at: Timestamp,
     pub(crate) ended_at: Timestamp,
-    /// The steady time of its end, if that differs from the date.
+    /// The steady time of the game's end, if that differs from the date.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) steady_ended_at: Option<Timestamp>,
 }
 
 impl Outcome {
-    /// When it ended, in steady time.
+    /// When the game ended, in steady time.
     pub(crate) fn steady_end(&self) -> Timestamp {
         self.steady_ended_at.unwrap_or(self.ended_at)
     }
@@ -78,26 +79,23 @@ impl Table {
         self.game_id
     }
 
-    /// The id of a game that is to be archived and has not ended.
-    pub(crate) fn open_game(&self) -> Option<GameId> {
+    /// The id of the latest game, if it is to be archived and has not ended.
+    pub(crate) fn unfinished_game_id(&self) -> Option<GameId> {
         self.game_id.filter(|_| !self.phase.is_over())
     }
 
     pub(crate) fn game_number(&self) -> u32 {
-        self.number
+        self.game_number
     }
 
-    /// The id that goes on `event`, if it starts or reopens a game for the archive.
-    pub(super) fn game_id_for(&self, event: &Event, context: &Context<'_>) -> Option<GameId> {
-        let is_archived = match event {
-            Event::Started { .. } if self.is_hosted() => return self.game_id,
-            Event::Started { .. } => {
-                !self.has_bots() && self.seats.taken().any(|(_, who)| who.player().is_some())
-            }
-            Event::Undone { .. } => self.phase.is_over() && self.game_id.is_some(),
-            _ => false,
-        };
-        is_archived.then(|| context.surroundings.new_game_id())
+    /// The id for the next game's record. A game that is not hosted is archived only if it has a
+    /// signed-in player and no bot.
+    pub(super) fn next_game_id(&self, context: &Context<'_>) -> Option<GameId> {
+        if self.is_hosted() {
+            return self.game_id;
+        }
+        let has_player = self.seats.taken().any(|(_, occupant)| occupant.player().is_some());
+        (has_player && !self.has_bots()).then(|| context.environment.new_game_id())
     }
 
     /// The latest game, or a hosted one that has yet to start.
@@ -123,14 +121,14 @@ impl Table {
         Some(self.outcome_as(status.clone(), self.at))
     }
 
-    /// The latest game, if it were to end like this.
+    /// The outcome of the latest game, if it were to end with `status`.
     pub(crate) fn outcome_as(&self, status: Status, ended_at: Moment) -> Outcome {
         let move_count = self.game.mark_count();
         Outcome {
             status,
             retired: self.lineup.entries(&self.game).iter().map(|entry| entry.retired).collect(),
             unplayed: self.lineup.unplayed(),
-            sides: self.sides(),
+            sides: chosen_sides(&self.game),
             black: Some(self.game.black()),
             moves: (move_count <= MAX_RECORDED_MARKS).then(|| self.game.marks().collect()),
             move_count,

@@ -7,7 +7,7 @@ use inarow_protocol::{BotLevel, PlayerId, Seat, Seq, Side, Timestamp};
 
 use super::stored::{NodeId, TokenHash};
 
-/// Where a seat that exists is in a list of all the seats.
+/// The index of `seat` in a list of all the seats. Seats are numbered from 1.
 pub(super) fn index(seat: Seat) -> usize {
     usize::from(seat.0) - 1
 }
@@ -60,7 +60,7 @@ pub(super) enum Presence {
         node: Option<NodeId>,
         since: Timestamp,
     },
-    /// `excused_until` is set if the cause was their node's failure.
+    /// If the person's node failed, they are charged no time until `excused_until`.
     Offline {
         since: Timestamp,
         excused_until: Option<Timestamp>,
@@ -68,12 +68,12 @@ pub(super) enum Presence {
 }
 
 impl Presence {
-    pub(super) fn is_online_at(self, here: Option<NodeId>) -> bool {
-        matches!(self, Self::Online { node, .. } if node == here)
+    pub(super) fn is_online_at(self, wanted: Option<NodeId>) -> bool {
+        matches!(self, Self::Online { node, .. } if node == wanted)
     }
 }
 
-/// Who the holder of a seat has said that they are.
+/// The signed-in player who holds a seat, if there is one.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Account {
     None,
@@ -99,14 +99,14 @@ pub(super) struct Occupant {
     pub(super) name: Arc<str>,
     pub(super) holder: Holder,
     pub(super) account: Account,
-    /// In a hosted room, the token that the player got by joining. The host's stays good beside it.
+    /// In a hosted room, the token that the player got by joining. The host's token stays valid too.
     pub(super) own_token: Option<Box<TokenHash>>,
-    /// Whether this player went out of the latest game.
-    pub(super) out: bool,
+    /// Whether this occupant was seated when the latest game started.
+    pub(super) is_in_lineup: bool,
     /// How many of the marks on the board are this player's, not counting a start position or an opening.
     pub(super) marks: usize,
     pub(super) last_moved: Seq,
-    /// The games that this player's side has won against those who are seated now.
+    /// How many games this player's side has won against those who are seated now.
     pub(super) wins: u32,
 }
 
@@ -117,7 +117,7 @@ impl Occupant {
             holder,
             account,
             own_token: None,
-            out: false,
+            is_in_lineup: false,
             marks: 0,
             last_moved: Seq(0),
             wins: 0,
@@ -178,7 +178,9 @@ impl Seats {
         self.0.iter().zip(1..).filter_map(|(slot, number)| Some((Seat(number), slot.as_ref()?)))
     }
 
-    pub(super) fn people(&mut self) -> impl Iterator<Item = (&mut Arc<str>, &mut Account)> {
+    pub(super) fn names_and_accounts(
+        &mut self,
+    ) -> impl Iterator<Item = (&mut Arc<str>, &mut Account)> {
         self.0.iter_mut().flatten().map(|occupant| (&mut occupant.name, &mut occupant.account))
     }
 
@@ -194,10 +196,10 @@ impl Seats {
         self.taken().find(|(_, occupant)| occupant.player() == Some(player)).map(|(seat, _)| seat)
     }
 
-    /// The first person who is online. The room's bots think on that person's node.
-    pub(super) fn first_online(&self) -> Option<(Seat, Presence)> {
-        let mut people = self.taken().filter_map(|(seat, who)| Some((seat, who.presence()?)));
-        people.find(|(_, presence)| matches!(presence, Presence::Online { .. }))
+    /// The people who are online, in seat order. The room's bots think on the first one's node.
+    pub(super) fn online(&self) -> impl Iterator<Item = (Seat, Presence)> {
+        let people = self.taken().filter_map(|(seat, who)| Some((seat, who.presence()?)));
+        people.filter(|(_, presence)| matches!(presence, Presence::Online { .. }))
     }
 
     pub(super) fn anyone_offline(&self) -> bool {
@@ -206,16 +208,17 @@ impl Seats {
 
     pub(super) fn start_game(&mut self) {
         for occupant in self.0.iter_mut().flatten() {
-            (occupant.out, occupant.marks) = (false, 0);
+            occupant.is_in_lineup = true;
+            occupant.marks = 0;
         }
     }
 
-    pub(super) fn restart_score(&mut self) {
+    pub(super) fn reset_wins(&mut self) {
         self.0.iter_mut().flatten().for_each(|occupant| occupant.wins = 0);
     }
 
-    /// Gives a win to each of those seated on `side`, or with a `change` of -1 takes one back.
-    pub(super) fn score(&mut self, game: &Game, side: Side, change: i32) {
+    /// Adds `change`, which is 1 or -1, to the wins of everyone who is seated on `side`.
+    pub(super) fn add_wins(&mut self, game: &Game, side: Side, change: i32) {
         for seat in game.rules().seats().filter(|&seat| game.side_of(seat) == Some(side)) {
             if let Some(occupant) = self.get_mut(seat) {
                 occupant.wins = occupant.wins.saturating_add_signed(change);
@@ -223,8 +226,8 @@ impl Seats {
         }
     }
 
-    pub(super) fn weight(&self) -> usize {
-        const TYPICAL_NAME: usize = 32;
-        self.0.len() * (size_of::<Option<Occupant>>() + TYPICAL_NAME)
+    pub(super) fn memory_bytes(&self) -> usize {
+        const TYPICAL_NAME_BYTES: usize = 32;
+        self.0.len() * (size_of::<Option<Occupant>>() + TYPICAL_NAME_BYTES)
     }
 }

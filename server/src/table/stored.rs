@@ -12,7 +12,7 @@ use inarow_protocol::{Event, RoomEvent, Timestamp, Token};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Hosting, plain_move};
+use super::Hosting;
 use crate::base::time::Moment;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,32 +24,32 @@ pub(crate) struct StoredEvent {
 /// What the log keeps beside an event, and no client sees.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Private {
-    /// On `seated`, for a person. On a `presence` that is online, a token that replaces theirs.
+    /// On `seated`, the token of a person. On a `presence` that is online, a token that replaces theirs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) token: Option<TokenHash>,
-    /// On the same events in a hosted room, a player's token beside the host's.
+    /// In a hosted room, a token that the player got by joining, which is valid beside the host's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) own_token: Option<TokenHash>,
-    /// On `created`, for a room that the host opened.
+    /// On `created`, what the host asked for, if the host opened the room.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) hosting: Option<Arc<Hosting>>,
-    /// On `seated`, for someone whose hosted game is starting without them.
+    /// On `seated`, whether the hosted game is starting without this player.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) no_show: bool,
-    /// On `seated`, for a player who has since been erased.
+    /// On `seated`, whether the player has since been erased.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) erased: bool,
     /// In a cluster, on `seated` and on a `presence` that is online: where the player is connected.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) node: Option<NodeId>,
-    /// On `created`, for a room that `match` opened.
+    /// On `created`, whether `match` opened the room.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) matching: bool,
     /// On an event in the middle of a timed turn: how much of the turn has counted against its
-    /// player. A server on its own leaves it out if that is just what their clock has fallen by.
+    /// player. A single server leaves the field out if the event's clocks show the same amount.
     ///
-    /// While that player is online at a node of a cluster, only that node writes it. The clocks of an
-    /// event without it are then another node's estimate, and change no count.
+    /// While that player is online at a node of a cluster, only that node writes the field. An event
+    /// without the field then has another node's estimate of the clocks, which is shown but not charged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) used_ms: Option<u64>,
     /// On going offline because the player's node fell silent: until when they are excused.
@@ -60,7 +60,7 @@ pub(crate) struct Private {
     pub(crate) steady_at: Option<Timestamp>,
 }
 
-/// One run of one server in a cluster.
+/// Identifies a server in a cluster, from its start until it stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct NodeId(#[serde(with = "hex")] [u8; 8]);
 
@@ -81,7 +81,7 @@ impl fmt::Display for NodeId {
 pub(crate) struct TokenHash(#[serde(with = "hex")] [u8; 32]);
 
 impl TokenHash {
-    /// For a seat that only its player can take.
+    /// Matches no token, for a seat that can be taken only with its player's credential.
     pub(crate) const OF_NO_TOKEN: Self = Self([0; 32]);
 }
 
@@ -96,17 +96,23 @@ impl StoredEvent {
         Moment { steady: self.private.steady_at.unwrap_or(self.public.at), date: self.public.at }
     }
 
-    /// Adds this event's line to `lines`, and says where its public part lies.
+    /// The event's `clocks_ms` and `turn_ms`, whether they are in its status or beside its other fields.
+    pub(crate) fn clocks(&self) -> (Option<&[u64]>, Option<u64>) {
+        match (self.public.event.status(), self.public.event.clocks()) {
+            (Some(status), _) => (status.clocks_ms.as_deref(), status.turn_ms),
+            (_, Some(reading)) => (reading.clocks_ms.as_deref(), reading.turn_ms),
+            (None, None) => (None, None),
+        }
+    }
+
+    /// Adds this event's line to `lines`, and returns where in `lines` its public part is.
     pub(crate) fn write(&self, lines: &mut Vec<u8>) -> Range<usize> {
         let start = lines.len();
-        if plain_move::write(&self.public, lines).is_none() {
-            serde_json::to_writer(&mut *lines, &self.public).expect("an event is valid JSON");
-        }
+        serde_json::to_writer(&mut *lines, &self.public).expect("an event is valid JSON");
         let public = start..lines.len();
-        debug_assert_eq!(lines[public.clone()], serde_json::to_vec(&self.public).unwrap());
         if self.private != Private::default() {
             lines.push(b'\t');
-            serde_json::to_writer(&mut *lines, &self.private).expect("a note is valid JSON");
+            serde_json::to_writer(&mut *lines, &self.private).expect("these fields are valid JSON");
         }
         lines.push(b'\n');
         public
@@ -115,9 +121,7 @@ impl StoredEvent {
     pub(crate) fn read(line: &[u8]) -> serde_json::Result<Self> {
         let json = public_part(line);
         let private = line.get(json.len() + 1..).map(serde_json::from_slice).transpose()?;
-        let public = plain_move::read(json).map_or_else(|| serde_json::from_slice(json), Ok)?;
-        debug_assert_eq!(public, serde_json::from_slice(json).unwrap());
-        Ok(Self { public, private: private.unwrap_or_default() })
+        Ok(Self { public: serde_json::from_slice(json)?, private: private.unwrap_or_default() })
     }
 }
 

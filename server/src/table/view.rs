@@ -1,7 +1,7 @@
 //! A table as clients and the lobby see it.
 
 use inarow_protocol::http::RoomReport;
-use inarow_protocol::{Listing, Reservation, RoomCode, Seat, SeatState, State};
+use inarow_protocol::{Listing, RoomCode, Seat, SeatState, Side, State};
 
 use super::seats::Occupant;
 use super::{Context, Table};
@@ -10,23 +10,18 @@ impl Table {
     /// The room as a client needs it, with no more than its first `max_moves` marks.
     pub(crate) fn state(&self, max_moves: usize, context: &Context<'_>) -> State {
         let mut state = State::new(self.rules().clone());
-        (state.game, state.game_id, state.hosted) = (self.number, self.game_id, self.is_hosted());
+        state.game = self.game_number;
+        state.game_id = self.game_id;
+        state.hosted = self.is_hosted();
         state.tournament = self.tournament();
         state.status = self.status(context);
-        self.explain_status(&mut state.status);
         state.offer = self.offer.clone();
-        for (seat, occupant) in self.seats.taken() {
+        for (seat, occupant) in self.seats.taken().filter(|(_, it)| !self.is_reserved(it)) {
             let mut shown = self.seat_state(seat, occupant);
-            if self.is_reserved(occupant) {
-                let mut reservation = Reservation::new(seat, shown.side, shown.name);
-                reservation.player = shown.player;
-                state.reserved.push(reservation);
-            } else {
-                let grace = self.grace_left(occupant, context);
-                shown.claim_in_ms = grace.map(|left| left.as_millis() as u64);
-                state.seats.push(shown);
-            }
+            shown.claim_in_ms = self.grace_left(occupant, context).map(|it| it.as_millis() as u64);
+            state.seats.push(shown);
         }
+        state.reserved = self.reservations();
         state.lineup = self.lineup.entries(&self.game);
         state.chat = self.chat.iter().map(|(line, _)| line.clone()).collect();
         state.move_count = self.game.mark_count();
@@ -37,7 +32,7 @@ impl Table {
     /// The room as the lobby shows it, if it is public.
     pub(crate) fn listing(&self, room: RoomCode) -> Option<Listing> {
         let mut listing = self.public.then(|| Listing::new(room, self.rules().clone()))?;
-        listing.game = self.number;
+        listing.game = self.game_number;
         listing.playing = self.phase.is_playing();
         listing.open = self.free_seat().is_ok();
         let shown = self.seats.taken().filter(|(_, occupant)| !self.is_reserved(occupant));
@@ -50,7 +45,7 @@ impl Table {
         RoomReport {
             room,
             rules: self.rules().clone(),
-            game: self.number,
+            game: self.game_number,
             playing: self.phase.is_playing(),
             public: self.public,
             seats: self.seats.taken().map(|(seat, who)| self.seat_state(seat, who)).collect(),
@@ -58,15 +53,15 @@ impl Table {
         }
     }
 
-    fn is_reserved(&self, occupant: &Occupant) -> bool {
-        self.reserves_seats() && occupant.is_offline()
+    pub(super) fn side_of(&self, seat: Seat) -> Side {
+        self.game.side_of(seat).expect("the table has the seats that its rules have")
     }
 
     fn seat_state(&self, seat: Seat, occupant: &Occupant) -> SeatState {
-        let side = self.game.side_of(seat).expect("the seats are the rules' seats");
-        let mut state = SeatState::new(seat, side, occupant.name.to_string());
-        (state.online, state.out, state.bot) =
-            (!occupant.is_offline(), occupant.out, occupant.bot());
+        let mut state = SeatState::new(seat, self.side_of(seat), occupant.name.to_string());
+        state.online = !occupant.is_offline();
+        state.out = self.is_out(seat);
+        state.bot = occupant.bot();
         state.player = occupant.player().cloned();
         state.wins = Some(occupant.wins).filter(|&wins| wins > 0);
         state

@@ -26,7 +26,7 @@ use crate::store::ledger::MemoryLedger;
 use crate::store::{AppendError, Edit, Entry, InUse, Lines, Log, MemoryLog, Scan};
 
 fn alone(log: Arc<dyn Log>) -> Backend {
-    Backend::alone(log, Arc::new(MemoryLedger::new(usize::MAX)), Time::start())
+    Backend::single_server(log, Arc::new(MemoryLedger::new(usize::MAX)), Time::start())
 }
 
 enum Fault {

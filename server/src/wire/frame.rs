@@ -4,6 +4,7 @@
 
 use bytes::Bytes;
 use inarow_protocol::{Envelope, Reply};
+use serde::Serialize;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Control, Data, OpCode};
 
@@ -29,6 +30,11 @@ pub(crate) fn answer(event: &[u8], id: u64) -> Bytes {
 
 pub(crate) fn reply(message: &Envelope<Reply>) -> Bytes {
     text(&[&serde_json::to_vec(message).expect("a reply is valid JSON")])
+}
+
+/// The `type` of a request or an event. It is for the log, which must not show names, chat or secrets.
+pub(crate) fn type_of(message: &impl Serialize) -> String {
+    serde_json::json!(message)["type"].as_str().unwrap_or_default().to_owned()
 }
 
 pub(crate) fn ping(payload: &[u8]) -> Bytes {

@@ -59,7 +59,7 @@ fn a_crash_does_not_bring_back_a_game_that_was_lost_in_an_unloaded_room() {
     until("no room is left", || server.metric("inarow_rooms") == 0.0);
     let_pass(Duration::from_secs(4));
     server.restart();
-    let lost = json!({"state": "won", "winner": 2, "reason": "forfeit", "clocks_ms": [0, 1000]});
+    let lost = json!({"state": "won", "winner": 2, "reason": "forfeit", "final": true, "clocks_ms": [0, 1000]});
     assert_eq!(server.snapshot(&room)["state"]["status"], lost);
 }
 
@@ -151,7 +151,8 @@ fn a_timed_game_starts_when_its_host_is_back_and_is_aborted_if_nobody_moves() {
     assert_eq!(guest.next(), json!({"type": "seated", "seq": 5, "seat": 1, "name": "Player 1"}));
     let status = json!({"state": "playing", "turn": 1, "clocks_ms": [1, 1], "turn_ms": 500});
     assert_eq!(guest.next()["status"], status);
-    let aborted = json!({"state": "drawn", "reason": "aborted", "clocks_ms": [1, 1]});
+    let aborted =
+        json!({"state": "drawn", "reason": "aborted", "final": true, "clocks_ms": [1, 1]});
     assert_eq!(guest.next()["status"], aborted);
 }
 

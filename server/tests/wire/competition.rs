@@ -15,22 +15,18 @@ fn export(server: &Server, room: &str, game: u32, format: &str) -> String {
 }
 
 #[test]
-fn a_seat_under_an_opening_needs_hello_however_it_is_asked_for() {
+fn a_seat_under_an_opening_needs_no_hello() {
     let server = Server::start();
     let rules = json!({"preset": "gomoku-swap2"});
     let mut ann = server.connect();
-    ann.ask(json!({"type": "hello"}));
     assert_eq!(ann.ask(json!({"type": "create", "rules": rules}))["type"], "joined");
     for request in [
-        json!({"type": "create", "rules": rules}),
         json!({"type": "match", "rules": rules}),
         json!({"type": "join", "room": ann.room()}),
         json!({"type": "join", "room": ann.room(), "token": ann.token()}),
     ] {
-        let answer = server.connect().ask(request);
-        assert_eq!([&answer["code"], &answer["why"]], ["not_allowed", "needs_hello"]);
+        assert_eq!(server.connect().ask(request)["state"]["rules"]["opening"], "swap2");
     }
-    assert_eq!(server.watch(ann.room()).state()["rules"]["opening"], "swap2");
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn resigning_forfeits_a_game_of_two() {
     let server = Server::start();
     let [mut ann, mut bo] = server.game(json!({}));
     let retired = json!({"type": "retired", "seq": 5, "seat": 2, "reason": "resigned",
-        "status": {"state": "won", "winner": 1, "reason": "forfeit"}});
+        "status": {"state": "won", "winner": 1, "reason": "forfeit", "final": true}});
     assert_eq!(bo.ask(json!({"type": "resign"})), retired);
     assert_eq!(ann.next(), retired);
     assert_refused(&ann.ask(json!({"type": "resign"})), "not_allowed", None);
@@ -38,7 +38,7 @@ fn leaving_a_running_game_resigns_and_then_frees_the_seat() {
     assert_eq!(
         bo.next(),
         json!({"type": "retired", "seq": 5, "seat": 1, "reason": "resigned",
-            "status": {"state": "won", "winner": 2, "reason": "forfeit"}})
+            "status": {"state": "won", "winner": 2, "reason": "forfeit", "final": true}})
     );
     assert_eq!(bo.next(), json!({"type": "unseated", "seq": 6, "seat": 1}));
     assert_refused(&ann.ask(json!({"type": "resign"})), "not_in_room", None);

@@ -85,8 +85,7 @@ fn after_an_undo_to_the_empty_board_the_increment_is_gone_and_the_time_out_comes
     assert!(clocks[1].as_u64().unwrap() <= 2000, "{undone}");
 
     let retired = players[1].next_with_time();
-    let won =
-        json!({"state": "won", "winner": 2, "reason": "forfeit", "clocks_ms": [0, clocks[1]]});
+    let won = json!({"state": "won", "winner": 2, "reason": "forfeit", "final": true, "clocks_ms": [0, clocks[1]]});
     assert_eq!((&retired["reason"], &retired["status"]), (&json!("timeout"), &won));
     let waited = retired["at"].as_u64().unwrap() - undone["at"].as_u64().unwrap();
     assert!(waited >= before, "the time-out came early: {retired}");
@@ -109,7 +108,7 @@ fn an_absent_player_can_be_claimed_and_unseated_only_after_the_grace() {
     let come_back = json!({"type": "join", "room": bo.room(), "token": bo.token()});
     drop(bo);
     ann.next_of("presence");
-    let status = json!({"state": "won", "winner": 1, "reason": "forfeit"});
+    let status = json!({"state": "won", "winner": 1, "reason": "forfeit", "final": true});
     let retired =
         json!({"type": "retired", "seq": 6, "seat": 2, "reason": "abandoned", "status": status});
     assert_eq!(ann.ask(claim), retired);
@@ -177,7 +176,7 @@ fn a_team_game_of_ten_with_clocks_comes_through_a_kill() {
     let status = play(&mut players, &[(10, 1, 4)]);
     assert_eq!((&status["winner"], &status["line"]), (&json!(2), &json!([[1, 0], [1, 4]])));
 
-    let status = json!({"state": "playing", "turn": 2, "clocks_ms": vec![5000; 10]});
+    let status = json!({"state": "playing", "turn": 2, "running": 2, "clocks_ms": vec![5000; 10]});
     let started = agree(&mut players, 1..=10, "rematch");
     assert_eq!((&started["game"], &started["status"]), (&json!(2), &status));
 

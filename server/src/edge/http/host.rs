@@ -55,7 +55,7 @@ pub(super) async fn rooms(
 ) -> Answer {
     let [after] = query.exactly(["after"])?;
     let after = after.map(|code| code.parse()).transpose().map_err(|_| bad_cursor("after"))?;
-    json(&address, reports::everywhere(&app.registry, &app.services, after).await).await
+    json(&address, reports::of_all_nodes(&app.registry, &app.services, after).await).await
 }
 
 pub(super) async fn bans(

@@ -1,4 +1,4 @@
-//! `/v1/info` and `/v1/openapi.json`: what a client must know about this server.
+//! `/v1/info`, `/v1/me` and `/v1/openapi.json`: what a client must know about this server and itself.
 
 use std::sync::Arc;
 
@@ -7,11 +7,14 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
 use inarow_protocol::http::OPENAPI;
-use inarow_protocol::{Info, Preset};
+use inarow_protocol::{Info, Me, Preset, Rules};
 
-use super::extract::NoParameters;
+use super::answer::{Answer, json};
+use super::extract::{NoParameters, Visitor, unauthorized};
 use crate::edge::app::App;
+use crate::league::{MAX_TOURNAMENT_NAME, Viewer};
 use crate::settings::limits::Switch;
+use crate::table::MAX_RECORDED_MARKS;
 
 pub(super) async fn info(State(app): State<Arc<App>>, _: NoParameters) -> Json<Info> {
     let name_and_rules = |&preset: &Preset| {
@@ -22,13 +25,27 @@ pub(super) async fn info(State(app): State<Arc<App>>, _: NoParameters) -> Json<I
     let mut info = Info::default();
     info.version = env!("CARGO_PKG_VERSION").into();
     info.presets = Preset::ALL.iter().filter_map(name_and_rules).collect();
-    (info.chat, info.require_jwt) = (config.chat == Switch::On, config.keys.require_jwt);
+    info.chat = config.chat == Switch::On;
+    info.require_jwt = config.keys.require_jwt;
     info.lobby = config.lobby == Switch::On;
     info.away_grace_ms = config.away_grace.as_millis() as u64;
     info.max_lag_ms = config.max_lag.as_millis() as u64;
-    (info.max_name, info.max_chat) = (limits.max_name, limits.max_chat);
+    info.max_name = limits.max_name;
+    info.max_chat = limits.max_chat;
     info.max_marks = limits.max_marks;
+    info.max_tournament_name = MAX_TOURNAMENT_NAME;
+    info.max_edge = Rules::MAX_EDGE;
+    info.max_start = Rules::MAX_START_MARKS as u32;
+    info.max_recorded_marks = MAX_RECORDED_MARKS as u32;
     Json(info)
+}
+
+pub(super) async fn me(visitor: Visitor, _: NoParameters) -> Answer {
+    match visitor.viewer {
+        Viewer::Player(player) => json(&visitor.address, Me::new(player)).await,
+        Viewer::Host => Err(unauthorized("the API key is not a player's credential").into()),
+        Viewer::Anyone => Err(unauthorized("this needs a player's credential").into()),
+    }
 }
 
 pub(super) async fn openapi(_: NoParameters) -> impl IntoResponse {

@@ -45,6 +45,7 @@ fn routes(app: Arc<App>) -> Router {
     Router::new()
         .route("/v1/ws", get(upgrade::upgrade))
         .route("/v1/info", get(info::info))
+        .route("/v1/me", get(info::me))
         .route("/v1/rooms", get(rooms::lobby).post(host::open_room))
         .route("/v1/rooms/{code}", get(rooms::state).delete(host::close_room))
         .route("/v1/rooms/{code}/events", get(rooms::history))

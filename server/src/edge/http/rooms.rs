@@ -17,7 +17,7 @@ use super::extract::{Counted, Names, NoParameters, Parameters};
 use crate::edge::app::App;
 use crate::edge::gate::{Address, Permit};
 use crate::league::bad_cursor;
-use crate::rooms::{Mail, Open, SEARCH_BYTES, Snapshot, history, no_such_room};
+use crate::rooms::{Control, Open, SEARCH_BYTES, Snapshot, history, no_such_room};
 use crate::settings::limits::Switch;
 
 pub(super) async fn lobby(
@@ -30,8 +30,10 @@ pub(super) async fn lobby(
     if app.config.lobby == Switch::Off {
         return json(&address, LobbyPage::new(Vec::new(), None)).await;
     }
-    let mut pages = app.services.peers.lobbies(after).await;
-    pages.push(app.services.lobby.page(after));
+    let mut pages = vec![app.services.lobby.page(after)];
+    if let Some(cluster) = &app.services.cluster {
+        pages.splice(..0, cluster.peers.lobbies(after).await);
+    }
     json(&address, crate::rooms::lobby::merge(pages)).await
 }
 
@@ -42,7 +44,7 @@ pub(super) async fn state(
     _: NoParameters,
 ) -> Answer {
     let (download, room) = Download::start(address, &code)?;
-    let mail = |done| Mail::Inspect { by: download.address.usage.clone(), done };
+    let mail = |respond| Control::GetSnapshot { by: download.address.usage.clone(), respond };
     let (snapshot, _) = app.registry.ask(room, &Open::Existing, mail).await?;
     Ok(download
         .send("application/json", stream::iter(state_parts(room, *snapshot).map(Ok)).boxed()))

@@ -55,17 +55,16 @@ impl Archiver {
     pub(crate) async fn run_sweeps(&self) {
         // The node that this one replaces may have died a moment ago.
         let mut due = vec![Instant::now() + NODE_LOSS_DELAY];
-        let mut others = self.services.peers.alive();
+        let cluster = self.services.cluster.as_ref();
+        let mut others = cluster.map(|it| it.heartbeats.alive()).unwrap_or_default();
         loop {
             while self.schedule_open_games().await.is_err() {
                 sleep(RETRY_DELAY).await;
             }
-            if self.services.here.is_none() {
-                return;
-            }
+            let Some(cluster) = cluster else { return };
             while due.pop_if(|at| *at <= Instant::now()).is_none() {
                 sleep(PEER_POLL_INTERVAL).await;
-                let before = std::mem::replace(&mut others, self.services.peers.alive());
+                let before = std::mem::replace(&mut others, cluster.heartbeats.alive());
                 if !before.is_subset(&others) {
                     due.insert(0, Instant::now() + NODE_LOSS_DELAY);
                 }
@@ -112,7 +111,7 @@ impl Archiver {
             while let Some(chunk) = chunks.try_next().await.ok()? {
                 for line in stored::lines(&chunk) {
                     let event = StoredEvent::read(line).ok()?.public;
-                    has_started |= event.game_id == Some(game.id);
+                    has_started |= event.event.game_id() == Some(game.id);
                     if has_started && event.event.status().is_some_and(|it| it.phase.is_over()) {
                         return None;
                     }
@@ -128,9 +127,9 @@ impl Archiver {
         if games.is_empty() {
             return Ok(());
         }
-        match self.registry.settle(room, None).await {
-            Ok(standing) => {
-                let running = standing.open_game.and_then(|game| game.id);
+        match self.registry.progress(room, None).await {
+            Ok(progress) => {
+                let running = progress.unfinished_game.and_then(|game| game.id);
                 games.retain(|game| Some(game.id) != running);
             }
             Err(Failure::Refused(refusal)) if refusal.code == ErrorCode::NoSuchRoom => {
@@ -186,7 +185,7 @@ impl Archiver {
     /// Aborts games whose room cannot be found, once it is too late for the room to be stored.
     async fn abort_missing(&self, games: Vec<Game>) -> Result<(), Refusal> {
         for game in games {
-            let may_yet_appear = game.after == Seq(0) || self.services.here.is_some();
+            let may_yet_appear = game.after == Seq(0) || self.services.cluster.is_some();
             if may_yet_appear && self.services.time.now() < game.at + LATEST_ARRIVAL {
                 self.registrar.schedule.add(game.room, game.at + LATEST_ARRIVAL);
             } else {
@@ -260,7 +259,7 @@ impl Archiver {
         self.delete(&Vec::from_iter(idle.into_iter().map(|(room, _)| room))).await?;
         for (room, games) in busy {
             // Disconnect the players first, so that no game ends after the log is read.
-            self.registry.expel(room);
+            self.registry.close_deleted(room);
             let _ = self.archive_ended_games(room).await;
             let (Salvage { table, .. }, mut found) = self.replay(room, &games).await?;
             self.delete(&[room]).await?;
@@ -278,7 +277,7 @@ impl Archiver {
 
     async fn delete(&self, rooms: &[RoomCode]) -> Result<(), Refusal> {
         self.services.log.delete(rooms).await.map_err(unavailable)?;
-        rooms.iter().for_each(|room| self.registry.expel(*room));
+        rooms.iter().for_each(|room| self.registry.close_deleted(*room));
         Ok(())
     }
 }

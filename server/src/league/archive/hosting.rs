@@ -14,7 +14,7 @@ use crate::league::index::Index;
 use crate::league::model::facts::{Fact, game_key};
 use crate::league::refusals::unavailable;
 use crate::rooms::registry::{Failure, Registry};
-use crate::rooms::{Archive, Mail, Open, Services};
+use crate::rooms::{Archive, Control, Open, Services};
 use crate::settings::keys::Secret;
 use crate::settings::limits::plain_text;
 use crate::table::{Hosting, Invitee, Setup, playable_rules};
@@ -124,14 +124,14 @@ impl HostedRooms {
     /// Stores the room, and then registers its game. A crash in between is harmless, because nobody
     /// has been told of the room yet.
     pub(crate) async fn open(&self, room: RoomCode, setup: Setup) -> Result<(), Failure> {
-        let settle = |done| Mail::Settle { by: None, done };
-        let (standing, _) = self.registry.ask(room, &Open::OrCreate(setup.into()), settle).await?;
-        if standing.seq.0 == 0 {
+        let mail = |respond| Control::GetProgress { by: None, respond };
+        let (progress, _) = self.registry.ask(room, &Open::OrCreate(setup.into()), mail).await?;
+        if progress.seq.0 == 0 {
             return Err(unavailable(anyhow!("a hosted room could not be stored")).into());
         }
         // A game that is over was registered when it started.
-        if let Some(game) = &standing.open_game {
-            self.registrar.register(room, standing.seq, game).await?;
+        if let Some(game) = &progress.unfinished_game {
+            self.registrar.register(room, progress.seq, game).await?;
             // The room may have been unloaded and checked before the game was registered, so check
             // again.
             if !self.registry.is_loaded(room) {

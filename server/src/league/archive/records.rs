@@ -72,7 +72,7 @@ impl Records {
         viewer: &Viewer,
         reader: &Arc<Usage>,
     ) -> Result<GameRecord, Failure> {
-        if !(1..=self.registry.settle(room, Some(reader)).await?.game).contains(&number) {
+        if !(1..=self.registry.progress(room, Some(reader)).await?.game).contains(&number) {
             return Err(not_found("ended game").into());
         }
         let mut ended = None;

@@ -15,7 +15,7 @@ use crate::league::model::facts::{ERASED, Fact, digest, random_key};
 use crate::league::refusals::not_found;
 use crate::league::viewer::Viewer;
 use crate::rooms::registry::Registry;
-use crate::rooms::{Mail, Open, Services};
+use crate::rooms::{Command, Open, Services};
 
 /// The most games to resign before storing the erasure. The rest are resigned when the scrubber loads
 /// their rooms.
@@ -72,7 +72,7 @@ impl Erasures {
     /// Resigns and records a game before the erasure, so that opponents are rated against the player's
     /// real rating. Errors are ignored: a damaged or busy room must not stop the erasure.
     async fn resign(&self, player: &PlayerId, room: RoomCode) {
-        let mail = |done| Mail::Resign { player: player.clone(), done };
+        let mail = |respond| Command::Resign { player: player.clone(), respond };
         let _ = self.registry.ask(room, &Open::Existing, mail).await;
         let _ = self.archiver.archive_ended_games(room).await;
     }

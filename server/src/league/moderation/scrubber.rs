@@ -52,7 +52,8 @@ impl Scrubber {
     pub(crate) async fn run(&self) {
         let mut changes = self.index.subscribe();
         let mut was_failing = false;
-        let batch_delay = self.services.here.map_or(BATCH_DELAY, |_| CLUSTER_BATCH_DELAY);
+        let batch_delay =
+            self.services.cluster.as_ref().map_or(BATCH_DELAY, |_| CLUSTER_BATCH_DELAY);
         loop {
             let _ = changes.wait_for(|state| state.progress.has_pending_scrubs).await;
             let through = self.index.progress().position;
@@ -74,14 +75,16 @@ impl Scrubber {
     /// At shutdown, waits up to `limit` for pending erasures. In a cluster, another node finishes them.
     pub(crate) async fn finish(&self, limit: Duration) {
         let mut changes = self.index.subscribe();
-        if self.services.here.is_none() {
+        if self.services.cluster.is_none() {
             let _ = timeout(limit, changes.wait_for(|it| !it.progress.has_pending_scrubs)).await;
         }
     }
 
     /// Only the live node with the lowest id scrubs. Two at once would be safe, but wasteful.
     fn is_this_nodes_job(&self) -> bool {
-        self.services.peers.alive().into_iter().all(|other| self.services.here < Some(other))
+        self.services.cluster.as_ref().is_none_or(|cluster| {
+            cluster.heartbeats.alive().into_iter().all(|other| cluster.this_node() < other)
+        })
     }
 
     /// Scrubs the erasures up to fact `through`, and returns how long the log scan took.

@@ -77,7 +77,7 @@ impl Director {
     }
 
     async fn advance(self, id: TournamentId) {
-        if self.services.here.is_some() {
+        if self.services.cluster.is_some() {
             sleep(MAX_JITTER.mul_f64(rand::random())).await;
         }
         if let Err(failure) = self.do_pending_work(id).await {

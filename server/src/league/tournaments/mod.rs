@@ -7,6 +7,7 @@ mod spectating;
 use std::sync::Arc;
 
 pub(crate) use self::director::Director;
+pub(crate) use self::organising::MAX_TOURNAMENT_NAME;
 use super::archive::{Records, Registrar};
 use super::index::Index;
 use crate::rooms::Services;

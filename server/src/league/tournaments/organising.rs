@@ -22,7 +22,7 @@ use crate::league::viewer::Viewer;
 use crate::settings::limits::plain_text;
 use crate::table::playable_rules;
 
-const MAX_NAME_CHARS: u32 = 64;
+pub(crate) const MAX_TOURNAMENT_NAME: u32 = 64;
 const MIN_START_WITHIN_MS: u32 = 10_000;
 const DEFAULT_BREAK_MS: u32 = 10_000;
 /// Roughly the bytes that one mark of a start position adds to each game's log and record.
@@ -51,7 +51,7 @@ fn validate_settings(
     let bad_request = |field, why, problem: &str| {
         Err(Refusal::of_field(ErrorCode::BadRequest, field, problem).because(why))
     };
-    let Some(name) = plain_text("name", &request.name, MAX_NAME_CHARS)? else {
+    let Some(name) = plain_text("name", &request.name, MAX_TOURNAMENT_NAME)? else {
         return bad_request("name", Why::Blank, "is empty");
     };
     let rules = playable_rules(request.rules.undo(UndoRule::Off), max_marks)?;

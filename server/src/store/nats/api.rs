@@ -119,7 +119,7 @@ fn continues(batch: &[WithSubject], next: &Message) -> bool {
 
 #[derive(Clone)]
 pub(crate) struct Api {
-    pub(super) client: Client,
+    pub(crate) client: Client,
     requests: Arc<Requests>,
     permits: Option<Arc<Semaphore>>,
 }
@@ -130,7 +130,7 @@ impl Api {
     }
 
     /// Returns a handle to the same connection that allows at most `limit` calls in flight.
-    pub(super) fn limited_to(self, limit: usize) -> Self {
+    pub(crate) fn limited_to(self, limit: usize) -> Self {
         Self { permits: Some(Arc::new(Semaphore::new(limit))), ..self }
     }
 
@@ -138,12 +138,12 @@ impl Api {
         self.permits.as_ref()?.acquire().await.ok()
     }
 
-    pub(super) fn is_connected(&self) -> bool {
+    pub(crate) fn is_connected(&self) -> bool {
         self.client.connection_state() == State::Connected
     }
 
     /// How many connections there have been, so that a change of server can be noticed.
-    pub(super) fn connections(&self) -> u64 {
+    pub(crate) fn connections(&self) -> u64 {
         self.client.statistics().connects.load(Ordering::Relaxed)
     }
 
@@ -164,7 +164,7 @@ impl Api {
     }
 
     /// Stores `payload` only if the subject's last message is at `expected`.
-    pub(super) async fn append(
+    pub(crate) async fn append(
         &self,
         subject: String,
         expected: Offset,
@@ -195,7 +195,7 @@ impl Api {
     }
 
     /// A subject's last message, from the stream's leader.
-    pub(super) async fn last(&self, stream: &str, subject: &str) -> Result<Option<Stored>> {
+    pub(crate) async fn last(&self, stream: &str, subject: &str) -> Result<Option<Stored>> {
         Ok(self.get(stream, &json!({"last_by_subj": subject})).await?.map(|(_, stored)| stored))
     }
 

@@ -24,8 +24,7 @@ use super::streams::{
     UPTIME_SUBJECT, feed_subject, log_stream, log_subject, note_subject,
 };
 use crate::settings::config::NatsOptions;
-use crate::store::heartbeats::JOINING;
-use crate::store::{Broker, Offset, Rejection, Retention, Space, Stored};
+use crate::store::{Broker, JOIN_DELAY, Offset, Rejection, Retention, Space, Stored};
 
 const APPEND_NOTICES_SUBJECT: &str = "inarow.receipts";
 const LAYOUT_MAX_AGE: Duration = Duration::from_secs(10);
@@ -130,9 +129,9 @@ impl Broker for NatsBroker {
 
     async fn last(&self, room: RoomCode) -> Result<Option<Stored>> {
         if !self.has_shard_of(room) {
-            // A new node may have added the shard. It waits `JOINING` before using one, so this is
+            // A new node may have added the shard. It waits `JOIN_DELAY` before using one, so this is
             // fresh enough.
-            self.refresh_layout(JOINING).await?;
+            self.refresh_layout(JOIN_DELAY).await?;
         }
         if !self.has_shard_of(room) {
             return Ok(None);

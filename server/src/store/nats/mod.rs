@@ -4,12 +4,11 @@ mod api;
 mod broker;
 mod connect;
 mod ledger;
-mod peers;
 mod requests;
 mod streams;
 
+pub(crate) use self::api::Api;
 pub(crate) use self::broker::NatsBroker;
 pub(crate) use self::connect::connect;
 pub(crate) use self::ledger::NatsLedger;
-pub(crate) use self::peers::NatsPeers;
-pub(crate) use self::streams::Imports;
+pub(crate) use self::streams::{Imports, MATCH_STREAM, match_subject};

@@ -17,7 +17,7 @@ use crate::store::Retention;
 
 pub(super) const LEDGER_STREAM: &str = "INAROW_LEDGER";
 pub(super) const LEDGER_PREFIX: &str = "inarow.ledger.";
-pub(super) const MATCH_STREAM: &str = "INAROW_MATCH";
+pub(crate) const MATCH_STREAM: &str = "INAROW_MATCH";
 pub(super) const NOTES_STREAM: &str = "INAROW_NOTES";
 pub(super) const NOTES_PREFIX: &str = "inarow.note.";
 pub(super) const UPTIME_STREAM: &str = "INAROW_UPTIME";
@@ -48,7 +48,7 @@ pub(super) fn note_subject(key: &str) -> String {
     format!("{NOTES_PREFIX}{key}")
 }
 
-pub(super) fn match_subject(key: &str) -> String {
+pub(crate) fn match_subject(key: &str) -> String {
     format!("inarow.match.{key}")
 }
 

@@ -59,7 +59,7 @@ fn bots_that_are_left_alone_go_out_so_that_the_seats_open() {
     rig.ask(1, json!({"type": "add_bot"}));
     assert_eq!(
         rig.leave(1).last().unwrap()["status"],
-        json!({"state": "won", "winner": 3, "reason": "forfeit"})
+        json!({"state": "won", "winner": 3, "reason": "forfeit", "final": true})
     );
     assert_eq!(rig.join(), Ok(Seat(1)));
     assert_eq!(rig.ask(1, json!({"type": "unseat", "seat": 3}))[0]["type"], "unseated");

@@ -25,11 +25,11 @@ fn a_time_out_comes_on_time_and_the_others_play_on() {
     let mut rig = timed(json!({"players": 3}));
     assert_eq!(rig.deadline(), Some(rig.now + Duration::from_secs(10)));
     assert_eq!(rig.wait(9999), NOTHING);
-    let status = json!({"state": "playing", "turn": 2, "clocks_ms": [0, 10_000, 10_000]});
+    let status =
+        json!({"state": "playing", "turn": 2, "running": 2, "clocks_ms": [0, 10_000, 10_000]});
     let retired = json!({"type": "retired", "seat": 1, "reason": "timeout", "status": status});
     assert_eq!(rig.wait(1), [retired]);
-    let won =
-        json!({"state": "won", "winner": 3, "reason": "forfeit", "clocks_ms": [0, 0, 10_000]});
+    let won = json!({"state": "won", "winner": 3, "reason": "forfeit", "final": true, "clocks_ms": [0, 0, 10_000]});
     assert_eq!(rig.wait(10_000)[0]["status"], won);
     assert_eq!(rig.deadline(), None);
 }
@@ -222,7 +222,7 @@ fn a_move_that_is_refused_for_memory_stops_the_clock_and_in_the_end_draws_the_ga
     let mut rig = too_large();
     let before = clocks(&rig);
     assert_eq!(rig.wait(19_999), NOTHING);
-    let status = json!({"state": "drawn", "reason": "limit", "clocks_ms": before});
+    let status = json!({"state": "drawn", "reason": "limit", "final": true, "clocks_ms": before});
     assert_eq!(rig.wait(1), [json!({"type": "draw_agreed", "status": status})]);
     assert_eq!(rig.refused(2, offer("undo")).why, Some(Why::ResultFinal));
 

@@ -8,6 +8,7 @@ mod offers;
 mod openings;
 mod properties;
 mod rig;
+mod statuses;
 mod turn_limits;
 mod waiting;
 

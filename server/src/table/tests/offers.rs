@@ -70,7 +70,7 @@ fn chat_and_other_consents_leave_an_offer_fresh() {
     rig.ask(1, draw.clone());
     rig.ask(2, json!({"type": "chat", "text": "well…"}));
     rig.ask(2, draw.clone());
-    let status = json!({"state": "drawn", "reason": "agreed"});
+    let status = json!({"state": "drawn", "reason": "agreed", "final": true});
     assert_eq!(rig.ask(3, draw), [json!({"type": "draw_agreed", "status": status})]);
     assert_eq!(rig.refused(1, offer("undo")).code, ErrorCode::NotAllowed);
 }

@@ -28,7 +28,8 @@ fn a_start_position_is_played_in_every_game_at_no_cost_and_stays() {
     let mut rig =
         Rig::playing(json!({"start": [[1, 1], [0, 0], [2, 2]], "undo": "free", "clock": clock}));
     assert_eq!(rig.state()["moves"], json!([[1, 1, 1], [2, 0, 0], [1, 2, 2]]));
-    let status = json!({"state": "playing", "turn": 2, "clocks_ms": [5000, 5000], "turn_ms": 9000});
+    let status = json!({"state": "playing", "turn": 2, "clocks_ms": [5000, 5000], "turn_ms": 9000,
+        "fixed_marks": 3});
     assert_eq!(rig.last_event()["status"], status);
     assert_eq!(rig.refused(1, offer("undo")).why, Some(Why::OpeningStays));
 
@@ -91,11 +92,11 @@ fn the_second_player_may_take_either_side() {
         let mut rig = swap2();
         assert_eq!(rig.last_event()["sides"], json!([1, 2]));
         assert_eq!(rig.refused(1, choose(1)).why, Some(Why::NoChoice));
-        let status = json!({"state": "playing", "turn": 2, "marks_left": 2, "choose": true});
+        let status = json!({"state": "playing", "turn": 2, "marks_left": 2, "choose": true, "fixed_marks": 3});
         assert_eq!(rig.play(&THREE), status);
         assert_eq!(rig.refused(1, choose(1)).code, ErrorCode::NotYourTurn);
 
-        let status = json!({"state": "playing", "turn": turn});
+        let status = json!({"state": "playing", "turn": turn, "fixed_marks": 3});
         let chose = json!({"type": "chose", "seat": 2, "sides": sides_after, "status": status});
         assert_eq!(rig.ask(2, choose(side)), [chose]);
         assert_eq!([sides(&rig, "seats"), sides(&rig, "lineup")], [sides_after; 2]);
@@ -108,9 +109,15 @@ fn the_second_player_may_take_either_side() {
 fn after_two_more_marks_the_opener_must_choose() {
     let mut rig = swap2();
     rig.play(&THREE);
-    assert_eq!(rig.play(&[(2, 0, 0)]), json!({"state": "playing", "turn": 2, "marks_left": 1}));
+    assert_eq!(
+        rig.play(&[(2, 0, 0)]),
+        json!({"state": "playing", "turn": 2, "marks_left": 1, "fixed_marks": 4})
+    );
     assert_eq!(rig.refused(2, choose(1)).why, Some(Why::NoChoice));
-    assert_eq!(rig.play(&[(2, 0, 1)]), json!({"state": "playing", "turn": 1, "choose": true}));
+    assert_eq!(
+        rig.play(&[(2, 0, 1)]),
+        json!({"state": "playing", "turn": 1, "choose": true, "fixed_marks": 5})
+    );
     assert_eq!(rig.last_event()["side"], 1);
     assert_eq!(rig.refused(1, mark(3, 3)).why, Some(Why::MustChoose));
 
@@ -131,7 +138,10 @@ fn no_undo_reaches_into_the_opening() {
     rig.ask(2, choose(2));
     rig.play(&[(2, 0, 0)]);
     assert_eq!(rig.refused(1, offer("undo")).why, Some(Why::OpeningStays));
-    assert_eq!(rig.ask(2, offer("undo"))[0]["status"], json!({"state": "playing", "turn": 2}));
+    assert_eq!(
+        rig.ask(2, offer("undo"))[0]["status"],
+        json!({"state": "playing", "turn": 2, "fixed_marks": 3})
+    );
 }
 
 #[test]

@@ -176,11 +176,11 @@ impl Rig {
             let (bot, _) = self.table.bots_to_move().next().expect("only bots can be left in");
             assert!(self.play_somewhere(bot, 0));
         }
-        let games = self.table.number;
+        let games = self.table.game_number;
         ask_about_all(self, "unseat");
         while self.join().is_ok() {}
         self.all_offer("rematch");
-        assert_eq!(self.table.number, games + 1);
+        assert_eq!(self.table.game_number, games + 1);
         assert!(self.play_somewhere(self.table.phase.turn().unwrap_or(Seat(me)), 0));
     }
 }
@@ -205,8 +205,13 @@ proptest! {
         for ([seat, node], action) in &actions {
             rig.at(node.index(nodes)).take(seat.index(rules.players().into()) as u8 + 1, action);
             prop_assert!(rig.tables().all(|table| *table == rig.table));
+            // Only the times change between events.
+            let mut status = rig.table.status(&rig.context());
+            status.clocks_ms.clone_from(&rig.client_status.clocks_ms);
+            status.turn_ms = rig.client_status.turn_ms;
+            prop_assert_eq!(&status, &rig.client_status);
             if let Some(turn) = rig.table.phase.turn() {
-                prop_assert!(rig.table.seats.get(turn).is_some_and(|occupant| !occupant.out));
+                prop_assert!(rig.table.seats.get(turn).is_some() && !rig.table.is_out(turn));
                 prop_assert_eq!(rig.table.phase, rig.table.game.phase());
             }
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use inarow_protocol::{
-    Event, GameId, PlayerId, Refusal, Request, Rules, Seat, Timestamp, Token, Why,
+    Event, GameId, Phase, PlayerId, Refusal, Request, Rules, Seat, Status, Timestamp, Token, Why,
 };
 use serde_json::{Value, json};
 
@@ -12,8 +12,8 @@ use crate::base::spans::{Span, Spans};
 use crate::base::time::earlier;
 use crate::table::stored::{self, NodeId, StoredEvent};
 use crate::table::{
-    Applicant, Command, Context, Delays, Draft, Entrance, Planner, Policy, SeatSet, Setup, Step,
-    Surroundings, Table,
+    Action, Context, Delays, Draft, Effect, Environment, JoinKind, Planner, Policy, SeatRequest,
+    SeatSet, Setup, Table,
 };
 
 pub(super) const GRACE_MS: u64 = 60_000;
@@ -34,6 +34,8 @@ pub(super) struct Rig {
     /// The node that acts.
     here: usize,
     log: Vec<u8>,
+    /// The status as a client has it that applies every event.
+    pub(super) client_status: Status,
     tokens: Vec<(Seat, Token)>,
 }
 
@@ -46,10 +48,10 @@ struct Node {
     downtime: Spans,
 }
 
-/// What one command came to: the seat that it gave, and the events that it caused.
+/// What one action came to: the seat that it gave, and the events that it caused.
 type Outcome = Result<(Option<Seat>, Vec<Value>), Refusal>;
 
-impl Surroundings for Rig {
+impl Environment for Rig {
     /// The date steps all the time, so every test shows that no decision depends on it.
     fn date_of(&self, time: Timestamp) -> Timestamp {
         Timestamp(time.0 % 7 * 1_000_000)
@@ -117,6 +119,7 @@ impl Rig {
             service_downtime: Spans::default(),
             here: 0,
             log: Vec::new(),
+            client_status: Status::new(Phase::Waiting, None),
             tokens: Vec::new(),
         };
         rig.wait(0);
@@ -154,11 +157,11 @@ impl Rig {
         let Node { id, connected, ref delays, .. } = self.nodes[self.here];
         Context {
             now: self.now,
-            here: id,
+            this_node: id,
             connected,
             policy: &self.policy,
             delays,
-            surroundings: self,
+            environment: self,
         }
     }
 
@@ -170,30 +173,31 @@ impl Rig {
         self.nodes[self.here].connected.contains(seat)
     }
 
-    /// Plans one command, and stores and publishes its events.
-    fn run(&mut self, command: Command<'_>) -> Outcome {
+    /// Plans one action, and stores and publishes its events.
+    fn run(&mut self, action: Action<'_>) -> Outcome {
         if !self.is_memory_tight {
-            self.nodes[self.here].delays.note_relief(self.now);
+            self.nodes[self.here].delays.note_enough_memory(self.now);
         }
         let (mut table, mut copy) = (self.nodes[self.here].table.clone(), None);
         let mut planner =
             Planner::new(Draft::of(&table, &mut copy), self.context(), Vec::new(), true);
-        planner.add(command, true, |command| *command);
+        planner.add(action, true, |action| Ok(*action));
         let plan = planner.finish();
 
         let (mut outcome, mut events) = (Ok(None), Vec::new());
-        for step in plan.steps {
-            match step {
-                Step::Publish { json, event, .. } => {
+        for effect in plan.effects {
+            match effect {
+                Effect::Broadcast { json, event, .. } => {
                     table.apply(&event).unwrap();
+                    self.apply_as_client(&event.public.event);
                     events.push(without_number_and_time(&plan.lines[json]))
                 }
-                Step::Grant(_, seat) => outcome = Ok(seat),
-                Step::Refuse(_, refusal) => outcome = Err(refusal),
+                Effect::Accept(_, seat) => outcome = Ok(seat),
+                Effect::Refuse(_, refusal) => outcome = Err(refusal),
             }
         }
         assert!(copy.is_none_or(|copy| *copy == table));
-        let has_more = plan.is_lone_move && table.has_anything_due(&self.context());
+        let has_more = plan.is_single_move && table.has_anything_due(&self.context());
         self.store(table, &plan.lines);
         if has_more {
             events.extend(self.wait(0));
@@ -202,6 +206,18 @@ impl Rig {
             self.nodes[self.here].delays.note_refusal(&self.table, self.now);
         }
         outcome.map(|seat| (seat, events))
+    }
+
+    fn apply_as_client(&mut self, event: &Event) {
+        let status = &mut self.client_status;
+        match (event.status(), event.clocks()) {
+            (Some(new), _) => *status = new.clone(),
+            (_, Some(clocks)) => status.set_clocks(clocks.clone()),
+            _ => {}
+        }
+        if let Event::Seated { .. } | Event::Unseated { reserved: false, .. } = event {
+            status.is_final = status.phase.is_over();
+        }
     }
 
     fn store(&mut self, draft: Table, lines: &[u8]) {
@@ -214,12 +230,10 @@ impl Rig {
                 let heard = StoredEvent::read(line).unwrap();
                 node.table.apply(&heard).unwrap();
                 match heard.public.event {
-                    Event::Presence { seat, online: true } | Event::Seated { seat, .. } => {
+                    Event::Presence { seat, online: true, .. } | Event::Seated { seat, .. } => {
                         node.connected.remove(seat);
                     }
-                    Event::Unseated { seat } if !heard.public.reserved => {
-                        node.connected.remove(seat)
-                    }
+                    Event::Unseated { seat, reserved: false, .. } => node.connected.remove(seat),
                     _ => {}
                 }
             }
@@ -227,9 +241,8 @@ impl Rig {
         }
     }
 
-    fn enter(&mut self, entrance: &Entrance) -> Result<Seat, Refusal> {
-        let seat =
-            self.run(Command::Enter { entrance, since: None, asked_at: self.now })?.0.unwrap();
+    fn enter(&mut self, kind: &JoinKind) -> Result<Seat, Refusal> {
+        let seat = self.run(Action::Join { kind, since: None, asked_at: self.now })?.0.unwrap();
         self.nodes[self.here].connected.insert(seat);
         Ok(seat)
     }
@@ -237,14 +250,9 @@ impl Rig {
     pub(super) fn join_as(&mut self, name: Option<&str>) -> Result<Seat, Refusal> {
         let token = Token(self.table.seq.to_string());
         let name = name.map(String::from);
-        let applicant = Applicant {
-            token: token.clone(),
-            name,
-            player: None,
-            has_greeted: true,
-            objection: None,
-        };
-        let seat = self.enter(&Entrance::Sit(applicant))?;
+        let request =
+            SeatRequest { token: token.clone(), name, player: None, lacks_required_jwt: false };
+        let seat = self.enter(&JoinKind::Sit(request))?;
         self.tokens.retain(|(held, _)| *held != seat);
         self.tokens.push((seat, token));
         Ok(seat)
@@ -257,20 +265,18 @@ impl Rig {
     /// Says whether the last person to take `seat` still held it.
     pub(super) fn come_back(&mut self, seat: u8) -> bool {
         let token = self.tokens.iter().find(|(held, _)| held.0 == seat).cloned();
-        token.is_some_and(|(_, token)| {
-            self.enter(&Entrance::Return { token, has_greeted: true }).is_ok()
-        })
+        token.is_some_and(|(_, token)| self.enter(&JoinKind::Return(token)).is_ok())
     }
 
     pub(super) fn disconnect(&mut self, seat: u8) -> Vec<Value> {
-        self.let_go(seat, Command::Disconnect)
+        self.let_go(seat, Action::Disconnect)
     }
 
     pub(super) fn leave(&mut self, seat: u8) -> Vec<Value> {
-        self.let_go(seat, Command::Leave)
+        self.let_go(seat, Action::Leave)
     }
 
-    fn let_go(&mut self, seat: u8, how: fn(Option<Seat>) -> Command<'static>) -> Vec<Value> {
+    fn let_go(&mut self, seat: u8, how: fn(Option<Seat>) -> Action<'static>) -> Vec<Value> {
         let events = self.run(how(Some(Seat(seat)))).unwrap().1;
         self.nodes[self.here].connected.remove(Seat(seat));
         events
@@ -284,7 +290,7 @@ impl Rig {
     /// Lets time pass, and gives what is then due.
     pub(super) fn wait(&mut self, ms: u64) -> Vec<Value> {
         self.pass(ms);
-        self.run(Command::Pass).unwrap().1
+        self.run(Action::Request(None, &Request::Ping)).unwrap().1
     }
 
     /// Lets time pass in which the node that acts is down.
@@ -322,7 +328,7 @@ impl Rig {
     /// The events that a request causes.
     pub(super) fn try_text(&mut self, seat: u8, request: &str) -> Result<Vec<Value>, Refusal> {
         let request = Request::parse(request).body?;
-        Ok(self.run(Command::Act(Some(Seat(seat)), &request))?.1)
+        Ok(self.run(Action::Request(Some(Seat(seat)), &request))?.1)
     }
 
     /// The events that a request causes after it has waited `ms` in the mailbox.

@@ -34,8 +34,7 @@ fn a_missed_first_turn_puts_the_seat_out_and_aborts_a_game_that_it_ends() {
     rig.play(&[(1, 0, 0)]);
     assert_eq!(rig.wait(2999), NOTHING);
     assert_eq!(rig.wait(1)[0]["status"]["turn"], 3);
-    let status =
-        json!({"state": "drawn", "reason": "aborted", "clocks_ms": [10_000, 10_000, 10_000]});
+    let status = json!({"state": "drawn", "reason": "aborted", "final": true, "clocks_ms": [10_000, 10_000, 10_000]});
     let retired = json!({"type": "retired", "seat": 3, "reason": "timeout", "status": status});
     assert_eq!(rig.wait(3000), [retired]);
     assert_eq!(rig.refused(1, offer("undo")).why, Some(Why::ResultFinal));
@@ -63,7 +62,7 @@ fn no_turn_outlasts_its_limit_whatever_the_clock_has() {
     rig.wait(1000);
     let resigned = rig.ask(3, json!({"type": "resign"}));
     assert_eq!(times(&resigned[0]["status"]), json!([[8000, 9000, 10_000], 3000]));
-    let won = json!({"state": "won", "winner": 1, "reason": "forfeit", "clocks_ms": [8000, 6000, 10_000]});
+    let won = json!({"state": "won", "winner": 1, "reason": "forfeit", "final": true, "clocks_ms": [8000, 6000, 10_000]});
     assert_eq!(rig.wait(99_000)[0]["status"], won);
 }
 

@@ -188,10 +188,10 @@ impl Truth {
             // What the event adds to each clock: an increment, or less those that it takes back.
             let mut gains = HashMap::<Seat, i64>::new();
             match *event {
-                Event::Seated { seat, .. } | Event::Presence { seat, online: true } => {
+                Event::Seated { seat, .. } | Event::Presence { seat, online: true, .. } => {
                     whereabouts.insert(seat, Whereabouts::At(private.node));
                 }
-                Event::Unseated { seat } | Event::Presence { seat, .. } => {
+                Event::Unseated { seat, .. } | Event::Presence { seat, .. } => {
                     let excused_until = private.excused_until.map_or(0, |until| until.0);
                     let before =
                         whereabouts.insert(seat, Whereabouts::Offline { since: at, excused_until });

@@ -10,7 +10,7 @@ use tokio::time::{Instant, advance, sleep};
 use super::broker::NodeBroker;
 use super::disk::Disk;
 use super::ledger::NodeLedger;
-use super::peers::NodePeers;
+use super::peers;
 use super::world::Fault;
 use super::{Sim, TICK, paused_runtime};
 use crate::base::downtime::Downtime;
@@ -101,15 +101,15 @@ async fn serve(sim: Sim, node: usize, flags: Vec<String>, time: Time) {
 async fn backend(sim: &Sim, node: usize, time: Time) -> Backend {
     let ledger = Arc::new(NodeLedger { sim: sim.clone(), node });
     if sim.world().nodes.len() == 1 {
-        return Backend::alone(Arc::new(Disk::new(sim.clone())), ledger, time);
+        return Backend::single_server(Arc::new(Disk::new(sim.clone())), ledger, time);
     }
     let downtime = Arc::new(Downtime::new(time.clone()));
     let broker = Arc::new(NodeBroker { sim: sim.clone(), node });
-    let peers = Arc::new(NodePeers::join(broker.clone(), time.clone(), downtime.clone()).await);
+    let cluster = Arc::new(peers::join(broker.clone(), time.clone(), downtime.clone()).await);
     Backend {
         log: Arc::new(SharedLog::new(broker, time.clone())),
         ledger,
-        peers,
+        cluster: Some(cluster),
         lobby: Arc::default(),
         time,
         downtime,

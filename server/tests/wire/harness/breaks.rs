@@ -55,6 +55,19 @@ const BREAKS: &[Break] = &[
     },
     // A player whom that release erased leaves their room too.
     Break { release: "0.2.0", files: STORES, lines: &[14], alter: erase_fay },
+    // swap2 needs no `hello`. The request now succeeds, so it moves to a connection of its own.
+    Break {
+        release: "0.2.0",
+        files: CONVERSATION,
+        lines: &[480, 481],
+        alter: |line| line[0] = "new".into(),
+    },
+    Break {
+        release: "0.2.0",
+        files: CONVERSATION,
+        lines: &[481],
+        alter: |line| line[2] = json!({"type": "joined", "id": 479}),
+    },
 ];
 
 /// Alters the `lines` of a release's `file` as every break since then has.

@@ -30,7 +30,7 @@ fn all_routes(server: &Server) -> Vec<(String, Vec<String>)> {
 fn routes(server: &Server) -> Vec<(String, Vec<String>)> {
     let mut routes = all_routes(server);
     routes.retain(|(_, kinds)| !kinds.is_empty());
-    assert_eq!(routes.len(), 23);
+    assert_eq!(routes.len(), 24);
     // Erasing Ann would take her tournament from her.
     routes.sort_by_key(|(route, _)| route == "DELETE /v1/players/ann");
     routes
@@ -48,7 +48,9 @@ fn each_route_refuses_those_it_is_not_for() {
         let unauthorized = Some((401, json!("unauthorized")));
         let expected = match (takes("anyone"), takes("player")) {
             (true, _) => [None, None, None],
-            _ if route == "POST /v1/tournaments" => [unauthorized.clone(), None, None],
+            _ if ["POST /v1/tournaments", "GET /v1/me"].contains(&&*route) => {
+                [unauthorized.clone(), None, None]
+            }
             (_, true) => [unauthorized.clone(), Some((403, json!("not_allowed"))), None],
             _ => [(); 3].map(|()| unauthorized.clone()),
         };
@@ -57,8 +59,19 @@ fn each_route_refuses_those_it_is_not_for() {
             expected,
             "{route}"
         );
-        assert_eq!([with(&API_KEY[1..]), with(API_KEY)], [unauthorized, None], "{route}");
+        let for_host = unauthorized.clone().filter(|_| !takes("host"));
+        assert_eq!([with(&API_KEY[1..]), with(API_KEY)], [unauthorized, for_host], "{route}");
     }
+}
+
+#[test]
+fn a_credential_can_ask_for_its_players_id() {
+    let server = Server::with(&KEYS);
+    let me = |credential: &str| server.call_as(credential, "GET /v1/me", Value::Null);
+    assert_eq!(me(&user("ann")), (200, json!({"player": "ann"})));
+    let guest = "a-guests-credential-of-enough-characters";
+    let welcome = server.connect().ask(json!({"type": "hello", "credential": guest}));
+    assert_eq!(me(guest), (200, json!({"player": welcome["player"].as_str().unwrap()})));
 }
 
 #[test]

@@ -1,5 +1,5 @@
-//! Everything that shows a room to the outside: its connections, its pages of marks, its line
-//! in the lobby, its records and its count of waiting players.
+//! Keeps everything that shows a room up to date: its connections, its encoded marks, its listing in
+//! the lobby, its records in the archive and the metric of waiting players.
 
 use std::mem;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::rooms::services::Services;
 use crate::rooms::snapshot::Pages;
 use crate::table::Table;
 
-/// About what an archived game adds to the store: for itself, for each mark and for each seat.
+/// About how many bytes an archived game adds to the store: a fixed part, each mark and each seat.
 const RECORD_BYTES: usize = 1024;
 const MARK_BYTES: usize = 12;
 const SEAT_BYTES: usize = 400;
@@ -22,7 +22,7 @@ pub(super) struct Publisher {
     pub(super) pages: Pages,
     code: RoomCode,
     services: Arc<Services>,
-    /// The address whose places in the lobby the room counts against, if any.
+    /// The address whose limit on listed rooms this room counts against, if any.
     pub(super) opener: Option<Arc<Usage>>,
     slot: Option<Slot>,
     is_listed: bool,
@@ -44,11 +44,11 @@ impl Publisher {
         }
     }
 
-    /// Keeps the pages, the lobby and the archive true to `table`, to which `event` has just been
-    /// applied. Call it before the event is queued.
+    /// Updates the pages, the lobby and the archive after `event` has been applied to `table`. Call this
+    /// before the event is queued.
     pub(super) fn update(&mut self, table: &Table, event: &RoomEvent) {
         self.pages.trim(table.game());
-        // The ping shares the event's write and goes before it, so its pong includes no thinking.
+        // The ping is sent just before the event, so the lag that it measures includes no thinking time.
         if let Some(mover) = table.turn_just_begun().and_then(|seat| self.audience.holder_of(seat))
             && let Some(ping) = mover.round_trip.repeat(table.at().steady)
         {
@@ -71,22 +71,22 @@ impl Publisher {
 
     /// Queues an event that another node stored, and that has just been applied to `table`. If it
     /// gives a seat to a newer connection or frees it, the connection that holds it here is closed.
-    pub(super) fn show_heard(&mut self, table: &Table, heard: &RoomEvent, json: &[u8]) {
-        match heard.event {
-            Event::Presence { seat, online: true } | Event::Seated { seat, .. } => {
-                self.audience.displace(seat);
+    pub(super) fn queue_foreign(&mut self, table: &Table, event: &RoomEvent, json: &[u8]) {
+        match event.event {
+            Event::Presence { seat, online: true, .. } | Event::Seated { seat, .. } => {
+                self.audience.close_replaced(seat);
             }
-            Event::Unseated { seat } if !heard.reserved => self.audience.evict(seat),
+            Event::Unseated { seat, reserved: false, .. } => self.audience.close_unseated(seat),
             _ => {}
         }
-        self.update(table, heard);
+        self.update(table, event);
         self.audience.queue(&Announcement::new(json, None));
     }
 
-    /// Keeps the connections and the lobby true to `table`, from which a player has just been erased.
+    /// Updates the connections and the lobby after a player has been erased from `table`.
     pub(super) fn hide_erased(&mut self, table: &Table) {
         for seat in table.erased_seats() {
-            self.audience.dismiss(seat, CloseCode::TryLater, "this player has been erased");
+            self.audience.close_seat(seat, CloseCode::TryLater, "this player has been erased");
         }
         if self.is_listed {
             self.list(table);
@@ -102,7 +102,7 @@ impl Publisher {
         }
     }
 
-    /// Lists a public room that has been loaded, and has had no event since.
+    /// Lists a public room in the lobby if it is not there yet, as after it has been loaded.
     pub(super) fn ensure_listed(&mut self, table: &Table) {
         if !self.is_listed {
             self.list(table);

@@ -1,32 +1,34 @@
 //! Brings a connection that joins up to date: with the room's state, or with the events it missed.
 //!
 //! Missed events come from the log, so that a room keeps none in memory and resuming works the same
-//! across a restart. A task of its own reads them, so that play goes on meanwhile.
+//! across a restart. A separate task reads them, so that play goes on meanwhile.
 
 use std::sync::Arc;
 
 use bytes::Bytes;
-use inarow_protocol::{Envelope, Reply, Seat, Seq, State, Timestamp};
+use futures::TryStreamExt;
+use inarow_protocol::{Envelope, Reply, RoomCode, Seat, Seq, State, Timestamp};
 use tokio_util::task::AbortOnDropHandle;
 use tracing::Instrument;
 
-use super::Room;
 use super::audience::{MAX_REPLAY, Resuming};
-use crate::rooms::history::{self, Since};
-use crate::rooms::mail::{Join, Mail};
+use super::state::Room;
+use crate::rooms::mail::{Control, Join, Since};
 use crate::rooms::snapshot::{PAGE_MARKS, Snapshot};
-use crate::table::{Applicant, Entrance};
+use crate::store::Log;
+use crate::table::stored::{self, StoredEvent};
+use crate::table::{JoinKind, SeatRequest};
 use crate::wire::frame;
 use crate::wire::outbox::Outbox;
 
 impl Room {
     pub(super) async fn welcome(&mut self, join: Join, seat: Option<Seat>, now: Timestamp) {
-        let table = self.replica.table();
+        let table = &self.table;
         self.publisher.ensure_listed(table);
         if let Some(seat) = seat {
-            self.publisher.audience.displace(seat);
+            self.publisher.audience.close_replaced(seat);
             join.from.outbox.caller.players.lock().seated = table.player_in(seat).cloned();
-            // The ping goes before `joined`, so that its pong comes before the player's first move.
+            // A ping is sent before `joined`, so that the player's lag is known before their first move.
             let round_trip = table.rules().clock().map(|_| &join.from.outbox.round_trip);
             round_trip.and_then(|it| it.start(now)).inspect(|ping| join.from.outbox.send(ping));
         }
@@ -45,12 +47,12 @@ impl Room {
     }
 
     fn read_missed(&self, outbox: Arc<Outbox>, since: Since) -> AbortOnDropHandle<()> {
-        let (room, last) = (self.replica.code(), self.replica.table().seq());
+        let (room, last) = (self.code, self.table.seq());
         let (log, mailbox) = (self.services.log.clone(), self.mailbox.clone());
         let task = async move {
-            let frames = history::missed(&*log, room, since, last).await;
+            let frames = missed_frames(&*log, room, since, last).await;
             if let Some(mailbox) = mailbox.upgrade() {
-                let _ = mailbox.send(Box::new(Mail::Missed { outbox, frames })).await;
+                let _ = mailbox.send(Control::MissedEvents { outbox, frames }.into()).await;
             }
         };
         AbortOnDropHandle::new(tokio::spawn(task.in_current_span()))
@@ -71,8 +73,8 @@ impl Room {
         }
     }
 
-    /// Sends `joined` and makes the connection a member. `events` are all those after its `since`;
-    /// without them it gets the whole state.
+    /// Sends `joined`, and adds the connection to the audience. `events` are all those after its `since`.
+    /// Without them, the connection gets the whole state.
     async fn admit(
         &mut self,
         join: Join,
@@ -80,55 +82,83 @@ impl Room {
         events: Option<Vec<Bytes>>,
         now: Timestamp,
     ) {
-        let Join { from, entrance, since, done, .. } = join;
-        let (room, outbox) = (self.replica.code(), from.outbox);
-        let token = match entrance {
-            Entrance::Watch => None,
-            Entrance::Sit(Applicant { token, .. })
-            | Entrance::Match(Applicant { token, .. })
-            | Entrance::Return { token, .. } => Some(token),
+        let Join { from, kind, since, respond, .. } = join;
+        let (room, outbox) = (self.code, from.outbox);
+        let token = match kind {
+            JoinKind::Watch => None,
+            JoinKind::Sit(SeatRequest { token, .. })
+            | JoinKind::Match(SeatRequest { token, .. })
+            | JoinKind::Return(token) => Some(token),
         };
         let at = self.services.time.date_of(now);
+        let last_event_at = self.table.at().date;
         let joined = |seq, state: Option<State>| {
+            let since_at = state.is_some().then_some(last_event_at);
             let state = state.map(Box::new);
-            Envelope::new(Reply::Joined { room, seat, token, seq, at, state }, from.id)
+            Envelope::new(Reply::Joined { room, seat, token, seq, at, state, since_at }, from.id)
         };
-        // It is a member before the state is taken, so that the clocks there count it as connected.
+        // The connection is added before the state is taken, so that the state's clocks count it as connected.
         self.publisher.audience.add(outbox.clone(), seat);
         if let Some((since, events)) = since.zip(events) {
             outbox.push(frame::reply(&joined(since.seq, None)));
             events.into_iter().for_each(|event| outbox.push(event));
-            if self.replica.table().redacted_through() > Seq(0) {
-                outbox.push(self.redaction(now));
+            if self.table.redacted_through() > Seq(0) {
+                outbox.push(self.redacted_frame(now));
             }
         } else {
             let snapshot = self.snapshot(now).await;
-            let mut joined = joined(snapshot.seq, Some(snapshot.state));
-            joined.since_at = Some(self.replica.table().at().date);
-            outbox.push(frame::reply(&joined));
+            outbox.push(frame::reply(&joined(snapshot.seq, Some(snapshot.state))));
             for page in snapshot.pages {
                 outbox.push_to_load(page.frame);
-                // Its pong shows that the client is reading, however much the network buffers.
+                // The pong to this shows that the client is reading, however much the network buffers.
                 outbox.push_to_load(frame::ping(&[]));
             }
         }
         outbox.flush();
-        let _ = done.send(Ok(()));
+        let _ = respond.send(Ok(()));
     }
 
     /// The frame that takes erased players out of a client's copy of the state.
-    pub(super) fn redaction(&self, now: Timestamp) -> Bytes {
+    pub(super) fn redacted_frame(&self, now: Timestamp) -> Bytes {
         let State { seats, reserved, lineup, chat, .. } =
-            self.replica.table().state(0, &self.facts().at(now));
+            self.table.state(0, &self.environment().context(now));
         let at = self.services.time.date_of(now);
         frame::reply(&Envelope::new(Reply::Redacted { at, seats, reserved, lineup, chat }, None))
     }
 
     pub(super) async fn snapshot(&mut self, now: Timestamp) -> Snapshot {
-        let table = self.replica.table();
-        let state = table.state(PAGE_MARKS, &self.facts().at(now));
+        let table = &self.table;
+        let state = table.state(PAGE_MARKS, &self.environment().context(now));
         let at = self.services.time.date_of(now);
         let pages = self.publisher.pages.after_first(table.game()).await;
         Snapshot { seq: table.seq(), at, state, pages }
     }
+}
+
+/// The frames of the events after `since`, up to `last`. Returns `None` if the log's history
+/// differs from the client's, or cannot be read.
+async fn missed_frames(
+    log: &dyn Log,
+    room: RoomCode,
+    since: Since,
+    last: Seq,
+) -> Option<Vec<Bytes>> {
+    // With a time to check, the read begins one event earlier, at the client's last.
+    let after = since.seq.0 - u64::from(since.at.is_some());
+    let (mut chunks, mut left) = (log.reread(room, Seq(after), last), (last.0 - after) as usize);
+    let (mut frames, mut unchecked) = (Vec::new(), since.at);
+    while left > 0 {
+        let chunk = chunks.try_next().await.inspect_err(|error| {
+            tracing::warn!("cannot read missed events, so sending the state: {error:#}");
+        });
+        for line in stored::lines(&chunk.ok()??).take(left) {
+            match unchecked.take() {
+                Some(at) if StoredEvent::read(line).ok()?.public.at != at => return None,
+                Some(_) => {}
+                None => frames.push(frame::text(&[stored::public_part(line)])),
+            }
+            left -= 1;
+        }
+    }
+    Some(frames)
 }

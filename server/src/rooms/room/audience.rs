@@ -7,28 +7,28 @@ use bytes::Bytes;
 use inarow_protocol::{CloseCode, Seat};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::rooms::mail::{Asker, Join, Mail};
-use crate::table::{Command, SeatSet};
+use crate::rooms::mail::{Join, Requester};
+use crate::table::SeatSet;
 use crate::wire::frame;
 use crate::wire::outbox::Outbox;
 
 /// A client that missed more events than this gets the whole state instead.
 pub(super) const MAX_REPLAY: usize = 512;
 const MAX_ADDRESSES: usize = 100;
-/// How many sockets a room writes to before other tasks get a turn.
-const WRITES_PER_TURN: usize = 32;
+/// How many sockets a room writes to before it yields to other tasks.
+const WRITES_PER_YIELD: usize = 32;
 
 /// An event, encoded once for all who get it.
 pub(super) struct Announcement {
     event: Bytes,
-    /// The connection that asked for it, and that one's copy, which has its request's id.
+    /// The key of the connection that made the request, and its own copy, which has the request's id.
     answer: Option<(usize, Bytes)>,
 }
 
 impl Announcement {
-    pub(super) fn new(json: &[u8], asker: Option<&Asker>) -> Self {
+    pub(super) fn new(json: &[u8], requester: Option<&Requester>) -> Self {
         let answer =
-            asker.and_then(|from| Some((from.outbox.key(), frame::answer(json, from.id?))));
+            requester.and_then(|from| Some((from.outbox.key(), frame::answer(json, from.id?))));
         Self { event: frame::text(&[json]), answer }
     }
 
@@ -38,7 +38,7 @@ impl Announcement {
 
     fn copy_for(&self, member: &Outbox) -> &Bytes {
         match &self.answer {
-            Some((asker, answer)) if *asker == member.key() => answer,
+            Some((key, answer)) if *key == member.key() => answer,
             _ => &self.event,
         }
     }
@@ -48,7 +48,7 @@ impl Announcement {
 pub(super) struct Resuming {
     pub(super) join: Join,
     pub(super) seat: Option<Seat>,
-    /// The events since it joined; `None` once there have been too many.
+    /// The events since the connection joined; `None` once there have been too many.
     pub(super) held: Option<Vec<Bytes>>,
     _reading: AbortOnDropHandle<()>,
 }
@@ -76,7 +76,7 @@ pub(super) struct Audience {
 }
 
 impl Audience {
-    /// Players first, so that a crowd does not delay them.
+    /// Players come first, so that a crowd of spectators does not delay them.
     fn members(&self) -> impl Iterator<Item = &Arc<Outbox>> {
         self.players.iter().map(|(_, outbox)| outbox).chain(self.spectators.values())
     }
@@ -93,14 +93,14 @@ impl Audience {
         self.members().for_each(|member| member.push(announcement.copy_for(member).clone()));
     }
 
-    /// Offers everyone what is queued for them, and then `last`. A write is a system call, so a
-    /// crowd takes turns.
+    /// Writes to everyone what is queued for them, and then `last`. Each write is a system call, so with
+    /// a large audience this yields to other tasks now and then.
     pub(super) async fn flush(&mut self, last: Option<&Announcement>) {
         if let Some(announcement) = last {
             self.resuming.iter_mut().for_each(|one| one.hold(announcement));
         }
         for (written, outbox) in self.members().enumerate() {
-            if written > 0 && written.is_multiple_of(WRITES_PER_TURN) {
+            if written > 0 && written.is_multiple_of(WRITES_PER_YIELD) {
                 tokio::task::yield_now().await;
             }
             match last {
@@ -110,8 +110,13 @@ impl Audience {
         }
     }
 
+    /// How many connections a broadcast goes to.
+    pub(super) fn len(&self) -> usize {
+        self.players.len() + self.spectators.len()
+    }
+
     pub(super) fn is_empty(&self) -> bool {
-        self.players.is_empty() && self.spectators.is_empty() && self.resuming.is_empty()
+        self.len() == 0 && self.resuming.is_empty()
     }
 
     pub(super) fn seat_of(&self, outbox: &Outbox) -> Option<Seat> {
@@ -122,7 +127,7 @@ impl Audience {
         self.seated().find(|(held, _)| *held == seat).map(|(_, outbox)| outbox)
     }
 
-    /// The addresses of its players, and then of some of its spectators.
+    /// The players' addresses, and as many of the spectators' as fit in the limit.
     pub(super) fn addresses(&self) -> Vec<String> {
         let mut distinct = BTreeSet::new();
         let mut members = self.members();
@@ -143,33 +148,6 @@ impl Audience {
 
     pub(super) fn connected(&self) -> SeatSet {
         self.seated().map(|(seat, _)| seat).collect()
-    }
-
-    /// What `mail` asks of the table, given the seat that its sender holds.
-    pub(super) fn command_in<'m>(&self, mail: &'m Mail) -> Command<'m> {
-        match mail {
-            Mail::Request { from, request, .. } => {
-                Command::Act(self.seat_of(&from.outbox), request)
-            }
-            Mail::Bot(choice) => Command::Bot(*choice),
-            Mail::Join(Join { entrance, since, asked_at, .. }) => Command::Enter {
-                entrance,
-                since: since.map(|since| since.seq),
-                asked_at: *asked_at,
-            },
-            Mail::Leave { from, .. } => Command::Leave(self.seat_of(&from.outbox)),
-            Mail::Resign { player, .. } => Command::Resign(player),
-            Mail::Gone { outbox } => Command::Disconnect(self.seat_of(outbox)),
-            Mail::Relay { .. }
-            | Mail::Clocks { .. }
-            | Mail::Missed { .. }
-            | Mail::Inspect { .. }
-            | Mail::Settle { .. }
-            | Mail::Report { .. }
-            | Mail::Wake
-            | Mail::Unload
-            | Mail::Expire => Command::Pass,
-        }
     }
 
     pub(super) fn add_resuming(&mut self, resuming: Resuming) {
@@ -196,16 +174,24 @@ impl Audience {
     }
 
     /// Closes the connection that holds `seat`, if there is one, for a newer one.
-    pub(super) fn displace(&mut self, seat: Seat) {
-        self.dismiss(seat, CloseCode::TakenOver, "the seat was taken over by a newer connection");
+    pub(super) fn close_replaced(&mut self, seat: Seat) {
+        self.close_seat(
+            seat,
+            CloseCode::TakenOver,
+            "the seat was taken over by a newer connection",
+        );
     }
 
     /// Closes the connection that holds `seat`, if there is one, because the seat has been freed.
-    pub(super) fn evict(&mut self, seat: Seat) {
-        self.dismiss(seat, CloseCode::TryLater, "the seat was freed while this node was cut off");
+    pub(super) fn close_unseated(&mut self, seat: Seat) {
+        self.close_seat(
+            seat,
+            CloseCode::TryLater,
+            "the seat was freed while this node was cut off",
+        );
     }
 
-    pub(super) fn dismiss(&mut self, seat: Seat, code: CloseCode, reason: &str) {
+    pub(super) fn close_seat(&mut self, seat: Seat, code: CloseCode, reason: &str) {
         self.holder_of(seat).inspect(|outbox| outbox.close(code, reason));
         self.players.retain(|(held, _)| *held != seat);
         self.resuming.retain(|one| one.seat != Some(seat));
@@ -218,7 +204,7 @@ impl Audience {
 }
 
 impl Drop for Audience {
-    /// A room that ends in good order has closed its connections already, so this is for a panic.
+    /// Closes the connections after a panic. A room that ends normally has closed them already.
     fn drop(&mut self) {
         self.close(CloseCode::Fault, "internal fault in this room");
     }

@@ -1,0 +1,180 @@
+//! Works out from heartbeats which other nodes are alive. The caller sends and receives them.
+//!
+//! A node also receives its own heartbeats. While those do not come back, it is the one that is cut
+//! off, so it counts no other node as silent.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use inarow_protocol::Timestamp;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+
+use crate::base::downtime::Downtime;
+use crate::base::spans::{Span, Spans};
+use crate::base::time::Time;
+use crate::table::stored::NodeId;
+
+pub(crate) const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(400);
+/// A node that has not received its own heartbeat for this long takes itself to be cut off.
+const CUT_OFF_AFTER: Duration = Duration::from_millis(1200);
+/// A node that has been silent for this long is missing: dead, frozen or cut off.
+const MISSING_AFTER: Duration = Duration::from_secs(1);
+/// A missing node is remembered this long, because rooms may still list players at it.
+const FORGET_AFTER: Duration = Duration::from_secs(60 * 60);
+/// How many of its latest spans of downtime a node puts in a heartbeat.
+const MAX_SPANS_SENT: usize = 16;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Heartbeat {
+    node: NodeId,
+    /// `None` while the sender is starting, and has yet to agree its steady time with the others.
+    clock: Option<Clock>,
+    /// The sender's latest downtime.
+    down: Spans,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Clock {
+    /// The sender's steady time.
+    now: Timestamp,
+    /// Since when at least one node has always been running.
+    awake_since: Timestamp,
+}
+
+pub(crate) struct Heartbeats {
+    this_node: NodeId,
+    time: Time,
+    downtime: Arc<Downtime>,
+    /// Returns a number that changes whenever this node connects to the network again.
+    current_connection: Box<dyn Fn() -> u64 + Send + Sync>,
+    received: Mutex<Received>,
+}
+
+struct Received {
+    others: foldhash::HashMap<NodeId, OtherNode>,
+    /// This node's own heartbeats have come back without a gap from `echoes_since` to `last_echo`.
+    echoes_since: Instant,
+    last_echo: Instant,
+    /// The connection that they came over. An earlier connection's NATS server may have been cut off
+    /// from the others, and have echoed this node's heartbeats all the same.
+    connection: u64,
+    awake_since: Option<Timestamp>,
+    losses: u64,
+}
+
+struct OtherNode {
+    heard_at: Instant,
+    down: Spans,
+    /// Stays set until the node is heard again, even if this node is cut off meanwhile.
+    is_missing: bool,
+}
+
+impl Heartbeats {
+    pub(crate) fn new(
+        time: Time,
+        downtime: Arc<Downtime>,
+        current_connection: impl Fn() -> u64 + Send + Sync + 'static,
+    ) -> Self {
+        let received = Received {
+            others: Default::default(),
+            echoes_since: Instant::now(),
+            last_echo: Instant::now(),
+            connection: current_connection(),
+            awake_since: None,
+            losses: 0,
+        };
+        Self {
+            this_node: NodeId::random(),
+            time,
+            downtime,
+            current_connection: Box::new(current_connection),
+            received: Mutex::new(received),
+        }
+    }
+
+    pub(crate) fn this_node(&self) -> NodeId {
+        self.this_node
+    }
+
+    /// This node's heartbeat, to send now.
+    pub(crate) fn next(&self) -> Heartbeat {
+        let all = self.downtime.of_this_node(&(Timestamp(0)..Timestamp(u64::MAX)));
+        let down = all.into_iter().rev().take(MAX_SPANS_SENT).collect();
+        let awake_since = self.awake_since().or(self.time.settled_at());
+        let clock = awake_since.map(|awake_since| Clock { now: self.time.now(), awake_since });
+        Heartbeat { node: self.this_node, clock, down }
+    }
+
+    /// Records a heartbeat from any node, this one included.
+    pub(crate) fn receive(&self, Heartbeat { node, clock, down }: Heartbeat) {
+        let (received, now) = (&mut *self.received.lock(), Instant::now());
+        if let Some(Clock { now, awake_since }) = clock {
+            self.time.agree_with(now);
+            received.awake_since = received.awake_since.into_iter().chain([awake_since]).min();
+        }
+        if node != self.this_node {
+            received.others.insert(node, OtherNode { heard_at: now, down, is_missing: false });
+            return;
+        }
+        if self.is_cut_off(received) {
+            received.echoes_since = now;
+            received.connection = (self.current_connection)();
+        }
+        received.last_echo = now;
+        for other in received.others.values_mut().filter(|other| !other.is_missing) {
+            other.is_missing = now - received.echoes_since.max(other.heard_at) >= MISSING_AFTER;
+            received.losses += u64::from(other.is_missing);
+        }
+        received.others.retain(|_, other| other.heard_at.elapsed() < FORGET_AFTER);
+    }
+
+    fn is_cut_off(&self, received: &Received) -> bool {
+        received.last_echo.elapsed() > CUT_OFF_AFTER
+            || received.connection != (self.current_connection)()
+    }
+
+    /// The other nodes that were heard a moment ago.
+    pub(crate) fn alive(&self) -> HashSet<NodeId> {
+        let others = &self.received.lock().others;
+        let alive = others.iter().filter(|(_, other)| other.heard_at.elapsed() < CUT_OFF_AFTER);
+        alive.map(|(node, _)| *node).collect()
+    }
+
+    /// How many times a node has been found missing.
+    pub(crate) fn losses(&self) -> u64 {
+        self.received.lock().losses
+    }
+
+    /// Since when at least one node has always been running, if any has been heard.
+    pub(crate) fn awake_since(&self) -> Option<Timestamp> {
+        self.received.lock().awake_since
+    }
+
+    /// How long `node` has been silent, not counting time in which this node was cut off.
+    pub(crate) fn silence(&self, node: NodeId) -> Duration {
+        let received = self.received.lock();
+        if self.is_cut_off(&received) {
+            return Duration::ZERO;
+        }
+        let since = received.echoes_since;
+        let last = received.others.get(&node).map_or(since, |other| since.max(other.heard_at));
+        received.last_echo.saturating_duration_since(last)
+    }
+
+    /// If `node` is missing, when it was last heard. One that was never heard left before this one started.
+    pub(crate) fn missing_since(&self, node: NodeId) -> Option<Timestamp> {
+        match self.received.lock().others.get(&node) {
+            Some(other) => other.is_missing.then(|| self.time.at(other.heard_at)),
+            None => self.time.settled_at(),
+        }
+    }
+
+    /// The parts of `period` in which `node` has reported that it could take no move.
+    pub(crate) fn downtime(&self, node: NodeId, period: &Span) -> Spans {
+        let others = &self.received.lock().others;
+        others.get(&node).map(|other| other.down.within(period)).unwrap_or_default()
+    }
+}

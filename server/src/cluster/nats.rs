@@ -1,0 +1,179 @@
+//! Carries heartbeats and requests between nodes over NATS.
+
+use std::future::ready;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_nats::{Client, Subscriber};
+use async_trait::async_trait;
+use backon::{ConstantBuilder, Retryable};
+use futures::StreamExt;
+use inarow_protocol::http::RoomReportsPage;
+use inarow_protocol::{LobbyPage, RoomCode, Rules};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep, timeout};
+
+use super::heartbeats::{HEARTBEAT_INTERVAL, Heartbeats};
+use super::{Cluster, Peers, ReportPager};
+use crate::base::downtime::Downtime;
+use crate::base::time::Time;
+use crate::store::JOIN_DELAY;
+use crate::store::nats::{Api, MATCH_STREAM, match_subject};
+use crate::table::stored::NodeId;
+
+const HEARTBEAT_SUBJECT: &str = "inarow.nodes";
+const LOBBY_SUBJECT: &str = "inarow.lobby";
+const ROOM_REPORTS_SUBJECT: &str = "inarow.rooms";
+/// How long to wait for the page of a node that was alive a moment ago.
+const PAGE_TIMEOUT: Duration = Duration::from_millis(500);
+/// How long to keep trying to agree on a room for a match. That is longer than an election in NATS.
+const MATCH_TIMEOUT: Duration = Duration::from_secs(15);
+const MATCH_RETRY_DELAY: Duration = Duration::from_millis(20);
+const MAX_CONCURRENT_MATCH_CALLS: usize = 32;
+
+/// One node's answer to a request for a page.
+#[derive(Serialize, Deserialize)]
+struct NodePage<P> {
+    node: NodeId,
+    page: P,
+}
+
+struct NatsPeers {
+    api: Api,
+    heartbeats: Arc<Heartbeats>,
+}
+
+fn json(value: &impl Serialize) -> bytes::Bytes {
+    serde_json::to_vec(value).expect("messages between nodes are valid JSON").into()
+}
+
+/// Joins the cluster. `lobby` returns this node's own page of the lobby, for the other nodes.
+pub(crate) async fn join(
+    api: Api,
+    lobby: impl Fn(Option<RoomCode>) -> LobbyPage + Send + 'static,
+    time: Time,
+    downtime: Arc<Downtime>,
+) -> anyhow::Result<Cluster> {
+    let connected = api.clone();
+    let heartbeats = Arc::new(Heartbeats::new(time, downtime, move || connected.connections()));
+    let (node, client, mut tasks) = (heartbeats.this_node(), &api.client, JoinSet::new());
+    tasks.spawn(receive_heartbeats(client.subscribe(HEARTBEAT_SUBJECT).await?, heartbeats.clone()));
+    let lobby = move |after| ready(lobby(after));
+    tasks.spawn(serve_pages(client.subscribe(LOBBY_SUBJECT).await?, client.clone(), node, lobby));
+    tasks.spawn(send_heartbeats(api.clone(), heartbeats.clone()));
+    sleep(JOIN_DELAY).await;
+    tracing::info!(%node, others = heartbeats.alive().len(), "joined the cluster");
+    let api = api.limited_to(MAX_CONCURRENT_MATCH_CALLS);
+    let peers = Box::new(NatsPeers { api, heartbeats: heartbeats.clone() });
+    Ok(Cluster { heartbeats, peers, _tasks: tasks })
+}
+
+async fn send_heartbeats(api: Api, heartbeats: Arc<Heartbeats>) {
+    loop {
+        if api.is_connected() {
+            // A heartbeat that fails needs no retry, since the next one follows soon.
+            let _ = api.client.publish(HEARTBEAT_SUBJECT, json(&heartbeats.next())).await;
+        }
+        sleep(HEARTBEAT_INTERVAL).await;
+    }
+}
+
+async fn receive_heartbeats(mut messages: Subscriber, heartbeats: Arc<Heartbeats>) {
+    while let Some(message) = messages.next().await {
+        if let Ok(heartbeat) = serde_json::from_slice(&message.payload) {
+            heartbeats.receive(heartbeat);
+        }
+    }
+}
+
+/// Answers each request, which holds a room's code, with this node's page that follows that code.
+async fn serve_pages<P: Serialize, F: Future<Output = P>>(
+    mut requests: Subscriber,
+    client: Client,
+    node: NodeId,
+    page_after: impl Fn(Option<RoomCode>) -> F,
+) {
+    while let Some(request) = requests.next().await {
+        if let (Some(inbox), Ok(after)) = (request.reply, serde_json::from_slice(&request.payload))
+        {
+            let answer = json(&NodePage { node, page: page_after(after).await });
+            // If this fails, the node that asked goes on without the page.
+            let _ = client.publish(inbox, answer).await;
+        }
+    }
+}
+
+impl NatsPeers {
+    /// Asks the other nodes for their pages. A node that does not answer in time is left out.
+    async fn pages<P: DeserializeOwned>(
+        &self,
+        subject: &'static str,
+        after: Option<RoomCode>,
+    ) -> Vec<P> {
+        let (mut pages, mut awaited) = (Vec::new(), self.heartbeats.alive());
+        let gather = async {
+            let inbox = self.api.client.new_inbox();
+            let mut answers = self.api.client.subscribe(inbox.clone()).await?;
+            self.api.client.publish_with_reply(subject, inbox, json(&after)).await?;
+            while !awaited.is_empty()
+                && let Some(answer) = answers.next().await
+            {
+                if let Ok(NodePage { node, page }) = serde_json::from_slice(&answer.payload)
+                    && awaited.remove(&node)
+                {
+                    pages.push(page);
+                }
+            }
+            anyhow::Ok(())
+        };
+        let _ = timeout(PAGE_TIMEOUT, gather).await;
+        pages
+    }
+}
+
+#[async_trait]
+impl Peers for NatsPeers {
+    async fn lobbies(&self, after: Option<RoomCode>) -> Vec<LobbyPage> {
+        self.pages(LOBBY_SUBJECT, after).await
+    }
+
+    async fn room_reports(&self, after: Option<RoomCode>) -> Vec<RoomReportsPage> {
+        self.pages(ROOM_REPORTS_SUBJECT, after).await
+    }
+
+    async fn serve_room_reports(&self, page: &ReportPager<'_>) {
+        let client = self.api.client.clone();
+        match client.subscribe(ROOM_REPORTS_SUBJECT).await {
+            Ok(requests) => serve_pages(requests, client, self.heartbeats.this_node(), page).await,
+            Err(error) => tracing::error!("other nodes cannot list this one's rooms: {error}"),
+        }
+    }
+
+    /// Each set of rules has a subject whose last message names its room. That changes only by a
+    /// conditional append, so all nodes agree on one room, and no player ever has to be moved.
+    async fn match_room(
+        &self,
+        rules: &Rules,
+        full: Option<RoomCode>,
+        new: RoomCode,
+    ) -> anyhow::Result<RoomCode> {
+        let subject = match_subject(&hex::encode(Sha256::digest(json(rules))));
+        let agree = || async {
+            let last = self.api.last(MATCH_STREAM, &subject).await?;
+            let current = last.as_ref().and_then(|last| serde_json::from_slice(&last.payload).ok());
+            if let Some(room) = current.filter(|_| current != full) {
+                return Ok(room);
+            }
+            self.api
+                .append(subject.clone(), last.map_or(0, |last| last.offset), json(&new))
+                .await?;
+            Ok(new)
+        };
+        let deadline = Instant::now() + MATCH_TIMEOUT;
+        let delays = ConstantBuilder::new().with_delay(MATCH_RETRY_DELAY).without_max_times();
+        agree.retry(delays).when(|_| Instant::now() <= deadline && self.api.is_connected()).await
+    }
+}

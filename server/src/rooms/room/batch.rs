@@ -1,0 +1,242 @@
+//! The steps of serving one batch of mail, up to storing its events, and what follows if that fails.
+
+use std::mem;
+use std::sync::Arc;
+
+use inarow_protocol::{CloseCode, Refusal, Seq, Timestamp};
+use tokio::time::Instant;
+use tracing::trace;
+
+use super::audience::Audience;
+use super::bots::Bots;
+use super::environment::RoomEnvironment;
+use super::state::{Ending, Room};
+use crate::base::usage::Usage;
+use crate::rooms::mail::{Command, Control, Mail, MailError};
+use crate::store::{AppendError, Entry};
+use crate::table::{Action, Draft, Effect, Plan, Planner};
+
+/// About how many bytes a store keeps for an append, apart from its events.
+const APPEND_OVERHEAD: usize = 128;
+/// A draft this large is kept for the next batch, because copying the table again would cost more.
+const KEPT_DRAFT_BYTES: usize = 16 * 1024;
+
+impl Room {
+    pub(in crate::rooms) fn batch_size(&self) -> usize {
+        self.commands.len() + self.controls.len()
+    }
+
+    pub(in crate::rooms) fn add_to_batch(&mut self, mail: Mail) {
+        if self.memory.opener.is_none()
+            && let Some(opener) = mail.opener()
+            && let Err(refusal) = self.charge_memory_to(opener)
+        {
+            return mail.fail(MailError::Refused(refusal));
+        }
+        match mail {
+            Mail::Command(command) => self.commands.push_back(command),
+            Mail::Control(control) => self.controls.push(control),
+        }
+    }
+
+    /// A room that the server has loaded for itself counts against the first address to use it.
+    fn charge_memory_to(&mut self, opener: &Arc<Usage>) -> Result<(), Refusal> {
+        self.memory.transfer_to(opener)?;
+        self.publisher.opener = Some(opener.clone());
+        Ok(())
+    }
+
+    /// Brings the room up to date. Returns the time at which to decide, or `None` if the room has ended.
+    pub(in crate::rooms) async fn prepare(&mut self) -> Option<Timestamp> {
+        if self.follower.is_some() {
+            Box::pin(self.follow_other_nodes()).await;
+            if self.has_ended() {
+                return None;
+            }
+        }
+        if self.redact_erased_players() {
+            Box::pin(self.announce_erasure()).await;
+        }
+        let now = self.now();
+        let is_activity = |control| !matches!(control, &Control::GetReport(_) | &Control::Wake);
+        if !self.commands.is_empty() || self.controls.iter().any(is_activity) {
+            self.idle_at = now + self.services.room_idle;
+        }
+        self.note_delays(now);
+        Some(now)
+    }
+
+    /// Takes erased players out of the table. Returns whether there were any.
+    fn redact_erased_players(&mut self) -> bool {
+        let archive = &self.services.archive;
+        let last = archive.last_erasure();
+        let is_new_erasure = mem::replace(&mut self.last_erasure, last) != last;
+        // A guest may have asked for a seat just before being erased, and been given it just after.
+        if !(mem::take(&mut self.has_new_player) || is_new_erasure) {
+            return false;
+        }
+        self.draft = None;
+        if is_new_erasure {
+            self.table.note_erasure();
+        }
+        self.table.redact(|player, since| archive.is_erased(player, since))
+    }
+
+    /// Decides the commands one at a time, as many as fit in one append. Nothing is sent or stored yet.
+    pub(in crate::rooms) fn decide(&mut self, now: Timestamp) -> Plan<Command> {
+        self.plan(now, true)
+    }
+
+    fn plan(&mut self, now: Timestamp, can_store: bool) -> Plan<Command> {
+        let Self { services, delays, commands, payer, .. } = self;
+        let audience = &self.publisher.audience;
+        let environment = RoomEnvironment { services, audience, delays };
+        let draft = Draft::of(&self.table, &mut self.draft);
+        let mut planner =
+            Planner::new(draft, environment.context(now), self.rates.clone(), can_store);
+        let mut charged_bytes = 0;
+        while let Some(command) = commands.pop_front() {
+            if let Some(new) = command.payer()
+                && payer.as_ref().is_none_or(|payer| !Arc::ptr_eq(payer, new))
+            {
+                *payer = Some(new.clone());
+            }
+            let is_last = commands.is_empty() && self.controls.is_empty();
+            planner.add(command, is_last, |command| action_of(command, audience));
+            let added = planner.bytes() - mem::replace(&mut charged_bytes, planner.bytes());
+            if let Some(payer) = payer.as_ref().filter(|_| added > 0) {
+                payer.charge_write(added + APPEND_OVERHEAD);
+            }
+            if planner.is_full() {
+                break;
+            }
+        }
+        planner.finish()
+    }
+
+    /// Appends a plan's events to the log, as one entry. If that fails, the draft is dropped.
+    pub(in crate::rooms) async fn store(
+        &mut self,
+        plan: &Plan<Command>,
+    ) -> Result<(), AppendError> {
+        if plan.lines.is_empty() {
+            self.last_append_failed = false;
+            self.review_doubt(plan.at);
+            return Ok(());
+        }
+        let draft = self.draft.as_deref().unwrap_or(&self.table);
+        let last = Seq(draft.seq().0 + u64::from(plan.is_single_move));
+        let entry = Entry {
+            room: self.code,
+            after: self.table.seq(),
+            last,
+            at: plan.at,
+            played: draft.has_started(),
+            lines: plan.lines.clone(),
+        };
+        let began = Instant::now();
+        let outcome = match &plan.new_games[..] {
+            _ if self.services.capacity.is_full() => Err(AppendError::Refused),
+            [] => self.services.log.append(entry).await,
+            games => Box::pin(self.services.register_and_append(games, entry)).await,
+        };
+        self.services.metrics.commit_seconds.observe(began.elapsed().as_secs_f64());
+        self.draft.take_if(|draft| outcome.is_err() || draft.memory_bytes() < KEPT_DRAFT_BYTES);
+        outcome.inspect_err(|error| trace!(?error, "not stored"))?;
+        trace!(seq = last.0, bytes = plan.lines.len(), "stored");
+        self.note_in_sync();
+        Ok(())
+    }
+
+    /// Handles a plan that is not known to be stored. Its commands go back into the batch.
+    pub(in crate::rooms) async fn recover(&mut self, error: AppendError, plan: Plan<Command>) {
+        for command in plan.effects.into_iter().rev().filter_map(Effect::into_command) {
+            self.commands.push_front(command);
+        }
+        Box::pin(self.recover_from(error)).await;
+        // Whatever was due is still due, and only a room with store trouble retries by itself.
+        if !self.has_store_trouble() {
+            self.controls.push(Control::Wake);
+        }
+    }
+
+    async fn recover_from(&mut self, error: AppendError) {
+        match (error, &self.follower) {
+            // On a single server, only deleting a room changes its log from outside.
+            (AppendError::Conflict, None) => return self.ending = Some(Ending::Deleted),
+            (AppendError::Conflict, Some(_)) => {
+                if self.catch_up_after_conflict().await.is_ok() {
+                    // The next batch decides the commands again.
+                    return;
+                }
+            }
+            (AppendError::Refused, _) if self.table.seq() > Seq(0) || self.has_store_trouble() => {
+                self.last_append_failed = true;
+            }
+            (AppendError::InDoubt, Some(_)) => self.start_doubt(0),
+            (AppendError::Refused | AppendError::InDoubt, _) => {
+                self.ending = Some(Ending::OutOfSync);
+            }
+        }
+        if error != AppendError::Conflict {
+            self.services.downtime.note_store_failure();
+        }
+        let now = self.now();
+        self.note_delays(now);
+        if error == AppendError::InDoubt {
+            return self.disconnect_everyone();
+        }
+        let refusals = self.plan(now, false);
+        self.broadcast(refusals).await;
+    }
+
+    /// If an append may or may not have been stored, the room can neither confirm nor refuse. So its
+    /// clients reconnect, and read the outcome from the log.
+    fn disconnect_everyone(&mut self) {
+        const REASON: &str = "the store is in doubt";
+        for command in self.commands.drain(..) {
+            if let Command::Join(join) = command {
+                join.from.outbox.close(CloseCode::TryLater, REASON);
+            }
+        }
+        self.controls.clear();
+        mem::take(&mut self.publisher.audience).close(CloseCode::TryLater, REASON);
+        self.bots = Bots::Idle;
+    }
+
+    /// Starts any bot that is to move, and updates the room's metrics and memory.
+    pub(in crate::rooms) fn finish_batch(&mut self) {
+        if self.table.has_bots() {
+            let turn = self.table.bot_turn(&self.environment().context(self.now()));
+            self.bots.update(turn, &self.table, self.payer.as_ref(), &self.services, &self.mailbox);
+        } else {
+            self.bots = Bots::Idle;
+        }
+        if self.batch_size() == 0 {
+            // An idle room keeps no memory for its batch.
+            self.commands.shrink_to_fit();
+            self.controls.shrink_to_fit();
+        }
+        self.publisher.count_waiting(&self.table);
+        // The table counts twice, because the next batch may copy it.
+        self.memory.set(2 * self.table.memory_bytes() + self.publisher.pages.memory_bytes());
+    }
+}
+
+/// What `command` asks of the table, given the seat that its sender holds.
+fn action_of<'a>(command: &'a Command, audience: &Audience) -> Result<Action<'a>, Refusal> {
+    Ok(match command {
+        Command::Request { from, request, .. } => {
+            Action::Request(audience.seat_of(&from.outbox), request.as_ref().map_err(Clone::clone)?)
+        }
+        Command::BotMove(choice) => Action::BotMove(*choice),
+        Command::Join(join) => Action::Join {
+            kind: &join.kind,
+            since: join.since.map(|since| since.seq),
+            asked_at: join.asked_at,
+        },
+        Command::Leave { from, .. } => Action::Leave(audience.seat_of(&from.outbox)),
+        Command::Disconnected(outbox) => Action::Disconnect(audience.seat_of(outbox)),
+        Command::Resign { player, .. } => Action::Resign(player),
+    })
+}

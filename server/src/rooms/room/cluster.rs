@@ -1,0 +1,251 @@
+//! Keeps a room's table equal to a log that other nodes append to as well. A single server runs none of this.
+//!
+//! No node owns a room. When two append at once, the log takes one entry and refuses the other with a
+//! conflict. The node that lost reads the winner's events, and decides its batch again.
+
+use std::future::pending;
+use std::time::Duration;
+
+use futures::{FutureExt, StreamExt, TryStreamExt};
+use inarow_protocol::Timestamp;
+use tokio::time::{Instant, sleep};
+
+use super::follower::{Doubt, Follower};
+use super::state::{Ending, Room};
+use crate::rooms::mail::{Command, Control, MailError};
+use crate::rooms::replay::unreadable;
+use crate::store::{Deleted, LATEST_ARRIVAL, News, Unusable};
+use crate::table::JoinKind;
+use crate::table::stored::{self, StoredEvent};
+
+/// While the entry that caused a conflict cannot be read yet, each delay is this much longer than the last.
+const CONFLICT_DELAY: Duration = Duration::from_millis(5);
+/// This many delays outlast an election in NATS, during which reads can be out of date.
+const MAX_CONFLICTS: u32 = 80;
+/// As long as an append keeps trying.
+const UPTIME_TIMEOUT: Duration = Duration::from_secs(15);
+/// Long enough for a node that was cut off to find out which others are missing.
+const HEARTBEAT_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// Waits until `is_done` or `timeout`, whichever comes first.
+async fn poll_until(timeout: Duration, is_done: impl Fn() -> bool) {
+    let deadline = Instant::now() + timeout;
+    while !is_done() && Instant::now() < deadline {
+        sleep(Duration::from_millis(20)).await;
+    }
+}
+
+/// Whether a command's sender is not in the room yet, and so may have seen newer events at another node.
+fn is_from_outside(command: &Command) -> bool {
+    matches!(command, Command::Join(_) | Command::Resign { .. })
+}
+
+fn is_query(control: &Control) -> bool {
+    matches!(control, Control::GetSnapshot { .. } | Control::GetProgress { .. })
+}
+
+impl Room {
+    fn follower(&mut self) -> &mut Follower {
+        self.follower.as_mut().expect("only a room in a cluster follows other nodes")
+    }
+
+    /// Waits until the feed announces an entry, which on a single server is never. It is cancel-safe.
+    pub(super) async fn next_announcement(&mut self) {
+        if let Some(follower) = &mut self.follower
+            && let Some(news) = follower.feed.next().await
+        {
+            return follower.unread = Some(news);
+        }
+        pending().await
+    }
+
+    fn is_behind(&self) -> bool {
+        self.follower.as_ref().is_some_and(|follower| follower.announced > self.table.seq())
+    }
+
+    /// Whether an announced entry has yet to be read, or a player's node is missing.
+    pub(super) fn is_waiting_for_other_node(&self) -> bool {
+        let is_node_missing = || {
+            self.table
+                .has_player_at_missing_node(&self.environment().context(self.table.at().steady))
+        };
+        self.follower.is_some() && (self.is_behind() || is_node_missing())
+    }
+
+    /// Whether the log shows, or may yet show, a player as online at this node. While this node lives,
+    /// no other will report that player gone or out of time.
+    pub(super) fn is_needed_by_other_nodes(&self) -> bool {
+        self.follower.as_ref().is_some_and(|follower| {
+            let this_node = follower.cluster.this_node();
+            follower.doubt.is_some() || self.table.nodes_of_players().any(|node| node == this_node)
+        })
+    }
+
+    /// Applies other nodes' events, and waits for whatever else the batch needs to know about those nodes.
+    pub(super) async fn follow_other_nodes(&mut self) {
+        if let Some(news) = self.follower().unread.take() {
+            // After a failure the room is still behind, so it tries again.
+            if let Err(error) = self.apply_news(news).await {
+                tracing::warn!("cannot follow the room: {error:#}");
+            }
+            self.flush(None).await;
+        }
+        let needs_latest = self.controls.iter().any(is_query)
+            || self.commands.iter().any(|command| self.needs_latest(command));
+        if needs_latest || self.is_behind() {
+            if let Err(error) = self.catch_up().await {
+                self.refuse_outsiders(&error);
+            }
+            self.flush(None).await;
+        }
+        let this_node = self.follower().cluster.this_node();
+        if self.table.is_timing_anyone_not_at(this_node) {
+            if self.commands.iter().any(|command| matches!(command, Command::Join(_))) {
+                self.wait_for_heartbeats().await;
+            }
+            self.wait_for_uptime().await;
+        }
+    }
+
+    /// Whether the log must be read to its end before `command` is decided. A player's return need not
+    /// wait for that, because it is appended, and an append fails if the table is behind.
+    fn needs_latest(&self, command: &Command) -> bool {
+        match command {
+            Command::Join(join) if let JoinKind::Return(token) = &join.kind => {
+                !self.table.has_seat_for(token)
+                    || join.since.is_some_and(|since| since.seq > self.table.seq())
+            }
+            _ => is_from_outside(command),
+        }
+    }
+
+    /// The log cannot be read, so the room refuses whoever may have seen more than it has.
+    fn refuse_outsiders(&mut self, cause: &anyhow::Error) {
+        let error = MailError::Refused(unreadable(&self.services, self.code, cause));
+        let (outsiders, others) = self.commands.drain(..).partition(is_from_outside);
+        self.commands = others;
+        outsiders.into_iter().for_each(|command| command.fail(error.clone()));
+        self.controls.extract_if(.., |it| is_query(it)).for_each(|query| query.fail(error.clone()));
+    }
+
+    /// A player who comes from a failed node is excused only if that node is known to be missing. If
+    /// this node was cut off itself, it does not know yet, so the room waits until it does.
+    async fn wait_for_heartbeats(&mut self) {
+        let heartbeats = self.follower().cluster.heartbeats.clone();
+        let is_known = |node| {
+            node == heartbeats.this_node()
+                || heartbeats.missing_since(node).is_some()
+                || heartbeats.alive().contains(&node)
+        };
+        let table = &self.table;
+        poll_until(HEARTBEAT_TIMEOUT, || table.nodes_of_players().all(is_known)).await;
+    }
+
+    /// This node's downtime excuses a player who is not connected to it only if no other node was
+    /// serving. So the room waits until that is known, unless it could store nothing anyway.
+    async fn wait_for_uptime(&mut self) {
+        let (downtime, log) = (&self.services.downtime, &self.services.log);
+        let is_done =
+            || !downtime.needs_fresh_uptime() || downtime.stopped_at().is_some() || !log.is_ready();
+        poll_until(UPTIME_TIMEOUT, is_done).await;
+    }
+
+    /// Reads the entry that this node's append conflicted with. If that cannot be found yet, it only waits.
+    pub(super) async fn catch_up_after_conflict(&mut self) -> anyhow::Result<()> {
+        let outcome = self.find_conflicting_entry().await;
+        self.flush(None).await;
+        outcome.inspect_err(|error| tracing::warn!("cannot follow the room: {error:#}"))
+    }
+
+    async fn find_conflicting_entry(&mut self) -> anyhow::Result<()> {
+        let before = self.table.seq();
+        while let Some(Some(news)) = self.follower().feed.next().now_or_never() {
+            self.apply_news(news).await?;
+        }
+        if self.table.seq() > before || self.ending.is_some() {
+            return Ok(());
+        }
+        let conflicts = self.follower().doubt.map_or(0, |doubt| doubt.conflicts) + 1;
+        self.start_doubt(conflicts);
+        self.catch_up().await?;
+        if self.table.seq() > before {
+            return Ok(());
+        }
+        if conflicts > MAX_CONFLICTS {
+            self.ending = Some(Ending::OutOfSync);
+            anyhow::bail!("the store refuses appends, and has nothing newer to read");
+        }
+        sleep(CONFLICT_DELAY * conflicts).await;
+        Ok(())
+    }
+
+    pub(super) fn start_doubt(&mut self, conflicts: u32) {
+        let until = self.services.time.now() + LATEST_ARRIVAL;
+        self.follower().doubt = Some(Doubt { until, conflicts });
+    }
+
+    /// Ends a doubt that has lasted long enough. Time in which the store is failing does not count.
+    pub(super) fn review_doubt(&mut self, now: Timestamp) {
+        match self.follower.as_ref().and_then(|follower| follower.doubt) {
+            Some(_) if !self.services.log.is_ready() => self.start_doubt(0),
+            Some(doubt) if now >= doubt.until => self.follower().doubt = None,
+            _ => {}
+        }
+    }
+
+    /// Notes that a new entry has been appended or read, which settles any earlier trouble.
+    pub(super) fn note_in_sync(&mut self) {
+        self.last_append_failed = false;
+        self.follower.iter_mut().for_each(|follower| follower.doubt = None);
+    }
+
+    async fn apply_news(&mut self, news: anyhow::Result<News>) -> anyhow::Result<()> {
+        let outcome = match news {
+            Ok(News { last, .. }) if last <= self.table.seq() => Ok(()),
+            Ok(News { after, lines, .. }) if after == self.table.seq() => self.apply_lines(&lines),
+            Ok(News { last, .. }) => {
+                self.follower().announced = last;
+                self.catch_up().await
+            }
+            Err(error) if error.is::<Deleted>() => {
+                self.ending = Some(Ending::Deleted);
+                Ok(())
+            }
+            Err(error) => Err(error),
+        };
+        outcome.inspect_err(|error| self.end_if_unusable(error))
+    }
+
+    /// Reads and applies whatever the log has beyond the table.
+    async fn catch_up(&mut self) -> anyhow::Result<()> {
+        let mut chunks = self.services.log.read(self.code, self.table.seq());
+        let reading = async {
+            while let Some(chunk) = chunks.try_next().await? {
+                self.apply_lines(&chunk)?;
+            }
+            anyhow::Ok(())
+        };
+        reading.await.inspect_err(|error| self.end_if_unusable(error))
+    }
+
+    fn end_if_unusable(&mut self, error: &anyhow::Error) {
+        if error.is::<Unusable>() {
+            self.ending = Some(Ending::OutOfSync);
+        }
+    }
+
+    /// Applies other nodes' events, and queues them for this node's clients.
+    fn apply_lines(&mut self, lines: &[u8]) -> anyhow::Result<()> {
+        for line in stored::lines(lines) {
+            let event = StoredEvent::read(line).map_err(Unusable::new)?;
+            if let Some(draft) = &mut self.draft {
+                draft.apply(&event).map_err(Unusable::new)?;
+            }
+            self.apply(&event).map_err(Unusable::new)?;
+            self.note_in_sync();
+            self.services.time.catch_up(self.table.at().steady);
+            self.publisher.queue_foreign(&self.table, &event.public, stored::public_part(line));
+        }
+        Ok(())
+    }
+}

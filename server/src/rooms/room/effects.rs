@@ -1,0 +1,168 @@
+//! Carries out a plan whose events are stored: applies them, broadcasts them and answers the mail.
+
+use std::mem;
+
+use inarow_protocol::{Event, Refusal, Reply, Request, Seat, Status, Timestamp, Why};
+use tracing::trace;
+
+use super::audience::Announcement;
+use super::state::{Ending, Room};
+use crate::base::limit_log;
+use crate::rooms::mail::{Command, Control, Join, MailError, Progress};
+use crate::table::stored::StoredEvent;
+use crate::table::{Effect, Plan};
+
+impl Room {
+    pub(in crate::rooms) async fn broadcast(&mut self, plan: Plan<Command>) {
+        let Plan { lines, effects, rates, at: now, is_single_move, .. } = plan;
+        self.rates = rates;
+        // The last event, which is usually the only one, is written to the sockets without being queued.
+        let (mut effects, mut last) = (effects.into_iter(), None);
+        while let Some((join, seat)) = self.run_until_join(&mut effects, &mut last, &lines, now) {
+            Box::pin(self.welcome(*join, seat, now)).await;
+        }
+        if !lines.is_empty() {
+            self.flush(last.as_ref()).await;
+            trace!(seq = self.table.seq().0, to = self.publisher.audience.len(), "broadcast");
+        }
+        if !self.controls.is_empty() {
+            Box::pin(self.handle_controls(now)).await;
+        }
+        if is_single_move && self.table.has_anything_due(&self.environment().context(now)) {
+            self.controls.push(Control::Wake);
+        }
+    }
+
+    /// Carries out effects up to the next accepted join, and returns that, since only a join may wait.
+    /// This keeps the effects, which are large, out of the future.
+    fn run_until_join(
+        &mut self,
+        effects: &mut impl Iterator<Item = Effect<Command>>,
+        last: &mut Option<Announcement>,
+        lines: &[u8],
+        now: Timestamp,
+    ) -> Option<(Box<Join>, Option<Seat>)> {
+        for effect in effects {
+            if let Some(earlier) = last.take() {
+                self.publisher.audience.queue(&earlier);
+            }
+            match effect {
+                Effect::Broadcast { event, json, answers } => {
+                    *last = Some(self.apply_own(&event, &lines[json], answers.as_ref()));
+                }
+                Effect::Accept(Command::Join(join), seat) => return Some((join, seat)),
+                Effect::Accept(command, _) => self.accept(command, now),
+                Effect::Refuse(command, refusal) => self.refuse(command, refusal, now),
+            }
+        }
+        None
+    }
+
+    /// Applies an event that this node has stored, and returns it as frames to send.
+    fn apply_own(
+        &mut self,
+        stored: &StoredEvent,
+        json: &[u8],
+        cause: Option<&Command>,
+    ) -> Announcement {
+        self.apply(stored).expect("a decided event fits the table that decided it");
+        self.publisher.update(&self.table, &stored.public);
+        let (requester, received) = match cause {
+            Some(Command::Request { from, received, .. }) => (Some(from), Some(received)),
+            _ => (None, None),
+        };
+        let metrics = &self.services.metrics;
+        metrics.count_game(&stored.public.event);
+        limit_log::note_event(&stored.public.event);
+        if let Event::Moved { .. } = stored.public.event {
+            metrics.moves.inc();
+            if let Some(received) = received {
+                metrics.move_seconds.observe(received.elapsed().as_secs_f64());
+            }
+        }
+        Announcement::new(json, requester)
+    }
+
+    /// Answers a command that has no event as its answer.
+    fn accept(&mut self, command: Command, now: Timestamp) {
+        let time = &self.services.time;
+        match command {
+            Command::Request { from, request: Ok(Request::Ping), received } => {
+                self.services.reply(&from, Reply::Pong { at: time.date_of(time.at(received)) });
+            }
+            Command::Request { from, request: Ok(Request::Clocks), .. } => {
+                let Status { clocks_ms, turn_ms, running, paused, .. } =
+                    self.table.status(&self.environment().context(now));
+                let at = time.date_of(now);
+                self.services
+                    .reply(&from, Reply::Clocks { at, clocks_ms, turn_ms, running, paused });
+            }
+            Command::Leave { from, respond } => {
+                self.publisher.audience.remove(&from.outbox);
+                self.services.reply(&from, Reply::Left);
+                let _ = respond.send(Ok(()));
+            }
+            Command::Disconnected(outbox) => self.publisher.audience.remove(&outbox),
+            Command::Resign { respond, .. } => drop(respond.send(Ok(()))),
+            _ => unreachable!("any other command is answered by an event, `joined` or a refusal"),
+        }
+    }
+
+    fn refuse(&mut self, command: Command, refusal: Refusal, now: Timestamp) {
+        if refusal.why == Some(Why::GameTooLarge) {
+            self.delays.note_refusal(&self.table, now);
+        }
+        match command {
+            Command::Request { from, .. } => self.services.reply(&from, Reply::Error(refusal)),
+            Command::BotMove(choice) => self.bots.note_refused(choice, self.table.seq()),
+            other => other.fail(MailError::Refused(refusal)),
+        }
+    }
+
+    async fn handle_controls(&mut self, now: Timestamp) {
+        for control in mem::take(&mut self.controls) {
+            match control {
+                Control::GetSnapshot { respond, .. } => {
+                    let _ = respond.send(Ok(self.snapshot(now).await.into()));
+                }
+                Control::GetProgress { respond, .. } => {
+                    let progress = Progress {
+                        seq: self.table.seq(),
+                        game: self.table.game_number(),
+                        unfinished_game: self
+                            .table
+                            .unfinished_game_id()
+                            .map(|_| self.table.beginning()),
+                    };
+                    let _ = respond.send(Ok(progress.into()));
+                }
+                Control::GetReport(respond) => {
+                    let addresses = self.publisher.audience.addresses();
+                    let _ = respond.send(self.table.report(self.code, addresses));
+                }
+                Control::MissedEvents { outbox, frames } => {
+                    self.finish_resume(&outbox, frames, now).await;
+                }
+                Control::Wake => {}
+                Control::Unload => self.idle_at = now,
+                Control::Deleted => self.ending = Some(Ending::Deleted),
+            }
+        }
+    }
+
+    /// Tells everyone that players have been erased from the table, and closes those players' connections.
+    pub(super) async fn announce_erasure(&mut self) {
+        let notice = Announcement::of_frame(self.redacted_frame(self.services.time.now()));
+        self.publisher.audience.flush(Some(&notice)).await;
+        self.publisher.hide_erased(&self.table);
+    }
+
+    /// Sends everyone what is queued for them, and then `last`.
+    pub(super) async fn flush(&mut self, last: Option<&Announcement>) {
+        if self.table.has_clocks() {
+            let (this_node, now) = (self.services.this_node(), self.services.time.now());
+            self.delays.note_announced(&self.table, this_node, now);
+        }
+        self.publisher.audience.flush(last).await;
+    }
+}

@@ -1,0 +1,127 @@
+//! Works out the clocks that an event or a state shows.
+
+use inarow_protocol::{ClockReading, Phase, Seat};
+
+use super::clock::Clocks;
+use super::seats::{SeatSet, index};
+use super::timer::Timer;
+use super::{Context, Table};
+
+impl Table {
+    /// The clocks now, with any running turn going on.
+    pub(super) fn clocks_in_turn(&self, context: &Context<'_>) -> ClockReading {
+        let timer = self.timer(context);
+        self.reading(self.left_ms(timer), timer)
+    }
+
+    /// The clocks for an event that has no status. They are empty unless a timed game is running.
+    pub(super) fn running_clocks(&self, context: &Context<'_>) -> ClockReading {
+        if self.is_clock_running() { self.clocks_in_turn(context) } else { ClockReading::default() }
+    }
+
+    /// As [`Table::running_clocks`], for an event that takes the person in `seat` online or offline.
+    pub(super) fn clocks_after_presence(
+        &self,
+        seat: Seat,
+        online: bool,
+        context: &Context<'_>,
+    ) -> ClockReading {
+        let Some(timer) = self.timer(context) else { return ClockReading::default() };
+        let is_anyone_online = online || self.seats.online().any(|(other, _)| other != seat);
+        self.reading_if(is_anyone_online, self.left_ms(Some(timer)), Some(timer))
+    }
+
+    /// The clocks as the last event left them, with none running.
+    pub(super) fn stopped_clocks(&self) -> ClockReading {
+        self.reading(self.left_ms(None), None)
+    }
+
+    /// The clocks of a game in which no time has been used yet.
+    pub(super) fn unused_clocks(&self, clocks: Option<&Clocks>, phase: Phase) -> ClockReading {
+        let timer = |(clocks, seat)| Timer::unused(clocks, seat, clocks.has_free_turn(seat));
+        self.reading(clocks.map(|it| it.left_ms.to_vec()), clocks.zip(phase.turn()).map(timer))
+    }
+
+    /// The clocks once `seat` has finished its turn and earned its increment.
+    pub(super) fn clocks_after_turn(
+        &self,
+        seat: Seat,
+        phase: Phase,
+        context: &Context<'_>,
+    ) -> ClockReading {
+        self.end_turn(phase, context, |clocks, left_ms| {
+            if !clocks.has_free_turn(seat) {
+                left_ms[index(seat)] += u64::from(clocks.control.increment_ms);
+            }
+            [seat].into_iter().collect()
+        })
+    }
+
+    /// The clocks once the running turn has ended without earning an increment.
+    pub(super) fn clocks_after_interruption(
+        &self,
+        phase: Phase,
+        context: &Context<'_>,
+    ) -> ClockReading {
+        self.end_turn(phase, context, |_, _| SeatSet::default())
+    }
+
+    /// The clocks once the marks from index `first` on have been undone.
+    pub(super) fn clocks_after_undo(
+        &self,
+        first: usize,
+        phase: Phase,
+        context: &Context<'_>,
+    ) -> ClockReading {
+        self.end_turn(phase, context, |clocks, left_ms| {
+            self.take_back_increments(clocks, first, left_ms)
+        })
+    }
+
+    /// Charges the running turn, less its player's lag, and begins the turn of `phase`. `adjust` may
+    /// change the seats' times in between, and returns the seats that have used up their free first turn.
+    fn end_turn(
+        &self,
+        phase: Phase,
+        context: &Context<'_>,
+        adjust: impl FnOnce(&Clocks, &mut [u64]) -> SeatSet,
+    ) -> ClockReading {
+        let left_ms = self.left_ms(self.timer(context).map(Timer::less_lag));
+        let Some((clocks, mut left_ms)) = self.clocks.as_deref().zip(left_ms) else {
+            return ClockReading::default();
+        };
+        let have_moved = adjust(clocks, &mut left_ms);
+        let is_free = |seat| clocks.has_free_turn(seat) && !have_moved.contains(seat);
+        let next = phase.turn().map(|seat| Timer::unused(clocks, seat, is_free(seat)));
+        self.reading(Some(left_ms), next)
+    }
+
+    /// Each seat's time, less what `timer` has used.
+    fn left_ms(&self, timer: Option<Timer>) -> Option<Vec<u64>> {
+        let mut left_ms = self.clocks.as_ref()?.left_ms.to_vec();
+        if let Some((timer, left)) = timer.and_then(|timer| Some((timer, timer.clock_left()?))) {
+            left_ms[index(timer.seat)] = left;
+        }
+        Some(left_ms)
+    }
+
+    fn reading(&self, left_ms: Option<Vec<u64>>, timer: Option<Timer>) -> ClockReading {
+        self.reading_if(self.seats.online().next().is_some(), left_ms, timer)
+    }
+
+    fn reading_if(
+        &self,
+        is_anyone_online: bool,
+        left_ms: Option<Vec<u64>>,
+        timer: Option<Timer>,
+    ) -> ClockReading {
+        let mut reading = ClockReading::default();
+        reading.clocks_ms = left_ms;
+        if let Some(timer) = timer {
+            reading.turn_ms = timer.limit_left();
+            reading.paused = !is_anyone_online && self.is_bot(timer.seat);
+            reading.running = (!reading.paused && !timer.is_free()).then_some(timer.seat);
+        }
+        reading
+    }
+}

@@ -1,0 +1,130 @@
+//! Decides which seat a connection gets when it joins a room.
+
+use inarow_protocol::{ErrorCode, Event, PlayerId, Refusal, Rules, Seat, Token, Why};
+
+use super::stored::{StoredEvent, TokenHash};
+use super::{Context, Table, not_allowed};
+
+/// The ways to join a room.
+#[derive(Clone)]
+pub(crate) enum JoinKind {
+    Watch,
+    /// Takes the seat that the token holds, or else the player's own, or else a free one.
+    Sit(SeatRequest),
+    /// As `Sit`, in a room that `match` is still filling.
+    Match(SeatRequest),
+    /// Returns to the seat that the token holds.
+    Return(Token),
+}
+
+#[derive(Clone)]
+pub(crate) struct SeatRequest {
+    /// The token that is to hold the seat from now on.
+    pub(crate) token: Token,
+    pub(crate) name: Option<String>,
+    pub(crate) player: Option<PlayerId>,
+    /// Whether the server has `--require-jwt`, and this connection has shown no JWT.
+    pub(crate) lacks_required_jwt: bool,
+}
+
+impl SeatRequest {
+    /// Refuses someone who may not take a new seat under these rules.
+    pub(crate) fn check_eligible(&self, rules: &Rules) -> Result<(), Refusal> {
+        if self.lacks_required_jwt {
+            let message = "only this site's users may play here; say `hello` with a JWT first";
+            return Err(Refusal::new(ErrorCode::Unauthorized, message));
+        }
+        if rules.rated() && self.player.is_none() {
+            let message = "a rated game needs a player; say `hello` with a credential first";
+            return Err(Refusal::new(ErrorCode::Unauthorized, message).because(Why::Rated));
+        }
+        Ok(())
+    }
+}
+
+/// The seat that a join gets, and the event that must be stored first.
+type Admission = Result<(Option<Seat>, Option<StoredEvent>), Refusal>;
+
+pub(crate) fn banned() -> Refusal {
+    not_allowed(Why::Banned, "the host has banned this player or address")
+}
+
+impl Table {
+    pub(crate) fn has_seat_for(&self, token: &Token) -> bool {
+        self.seats.held_by(token.into()).is_some()
+    }
+
+    pub(super) fn admit(&self, kind: &JoinKind, context: &Context<'_>) -> Admission {
+        match kind {
+            JoinKind::Watch => Ok((None, None)),
+            JoinKind::Match(_) if !self.is_matching() => {
+                Err(Refusal::new(ErrorCode::RoomFull, "this match has started")
+                    .because(Why::SeatsTaken))
+            }
+            JoinKind::Sit(request) | JoinKind::Match(request) => self.find_seat(request, context),
+            JoinKind::Return(token) => {
+                let no_seat =
+                    || Refusal::new(ErrorCode::BadToken, "that token holds no seat in this room");
+                self.return_to(self.seats.held_by(token.into()).ok_or_else(no_seat)?, context)
+            }
+        }
+    }
+
+    fn find_seat(&self, request: &SeatRequest, context: &Context<'_>) -> Admission {
+        let SeatRequest { token, name, player, .. } = request.clone();
+        let token = (&token).into();
+        if let Some(seat) = self.seats.held_by(token) {
+            return self.return_to(seat, context);
+        }
+        if let Some(seat) = player.as_ref().and_then(|player| self.seats.seat_of(player)) {
+            self.check_history(context)?;
+            let mut arrival = self.arrival(seat, context);
+            if let Some(StoredEvent { private, .. }) = &mut arrival {
+                let replaced =
+                    if self.is_hosted() { &mut private.own_token } else { &mut private.token };
+                *replaced = Some(token);
+            }
+            return Ok((Some(seat), arrival));
+        }
+        request.check_eligible(self.rules())?;
+        let seat = self.free_seat()?;
+        Ok((Some(seat), Some(self.seat_person(seat, name, player, token, context))))
+    }
+
+    /// In a cluster a return is always logged: the player may have been at another node a moment
+    /// ago, which only an append can rule out.
+    fn return_to(&self, seat: Seat, context: &Context<'_>) -> Admission {
+        if self.player_in(seat).is_some_and(|player| context.environment.is_banned(player)) {
+            return Err(banned());
+        }
+        let presence = self.seats.get(seat).and_then(|occupant| occupant.presence());
+        let is_logged_as_online =
+            context.this_node.is_none() && presence.is_some_and(|it| it.is_online_at(None));
+        Ok((Some(seat), if is_logged_as_online { None } else { self.arrival(seat, context) }))
+    }
+
+    /// The seat for a newcomer.
+    pub(super) fn free_seat(&self) -> Result<Seat, Refusal> {
+        let (why, message) = match self.seats.lowest_free() {
+            Some(seat) if !self.phase.is_playing() => return Ok(seat),
+            Some(_) => (Why::GameNotOver, "no seat can be taken until this game is over"),
+            None => (Why::SeatsTaken, "every seat is taken"),
+        };
+        Err(Refusal::new(ErrorCode::RoomFull, message).because(why))
+    }
+
+    /// The event that seats a person who is connected to this node.
+    pub(super) fn seat_person(
+        &self,
+        seat: Seat,
+        name: Option<String>,
+        player: Option<PlayerId>,
+        token: TokenHash,
+        context: &Context<'_>,
+    ) -> StoredEvent {
+        let name = name.unwrap_or_else(|| format!("Player {seat}"));
+        let mut stored = self.next_event(Event::Seated { seat, name, bot: None, player }, context);
+        stored.private.token = Some(token);
+        stored
+    }
+}

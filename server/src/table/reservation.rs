@@ -1,0 +1,60 @@
+//! Reserved seats.
+//!
+//! Some rooms start their first game only when every player is online. Until then, a player who is
+//! offline keeps their seat in the table, but clients see it as reserved and not as taken. So for a
+//! client, the first game always starts as soon as every seat is taken.
+
+use inarow_protocol::{ClockReading, Event, Reservation, Seat};
+
+use super::seats::{Account, Holder, Occupant};
+use super::stored::StoredEvent;
+use super::{Context, Table};
+
+impl Table {
+    /// Whether a game starts only when everyone is online.
+    pub(super) fn waits_for_all(&self) -> bool {
+        self.rules().wait_for_all() || self.is_hosted()
+    }
+
+    fn reserves_seats(&self) -> bool {
+        self.waits_for_all() && !self.has_started()
+    }
+
+    pub(super) fn is_reserved(&self, occupant: &Occupant) -> bool {
+        self.reserves_seats() && occupant.is_offline()
+    }
+
+    /// The reserved seats, as clients see them.
+    pub(super) fn reservations(&self) -> Vec<Reservation> {
+        let reserved = self.seats.taken().filter(|(_, occupant)| self.is_reserved(occupant));
+        let reservation = |(seat, occupant): (Seat, &Occupant)| {
+            let mut shown = Reservation::new(seat, self.side_of(seat), occupant.name.to_string());
+            shown.player = occupant.player().cloned();
+            shown
+        };
+        reserved.map(reservation).collect()
+    }
+
+    /// The event that reserves the seat of a player who has gone offline, if this room reserves seats.
+    pub(super) fn reserve(&self, seat: Seat) -> Option<Event> {
+        let clocks = ClockReading::default();
+        self.reserves_seats().then_some(Event::Unseated { seat, reserved: true, clocks })
+    }
+
+    /// The event that shows `seat` as taken again, if it is reserved.
+    pub(super) fn end_reservation(&self, seat: Seat, context: &Context<'_>) -> Option<StoredEvent> {
+        let occupant = self.seats.get(seat).filter(|occupant| self.is_reserved(occupant))?;
+        let Holder::Person { token, .. } = occupant.holder else { return None };
+        let name = Some(occupant.name.to_string());
+        Some(self.seat_person(seat, name, occupant.player().cloned(), token, context))
+    }
+
+    /// If `seat` was reserved, copies to its `new` occupant what a `seated` event does not repeat.
+    pub(super) fn restore_reserved(&self, seat: Seat, new: &mut Occupant) {
+        let Some(reserved) = self.seats.get(seat) else { return };
+        new.own_token = reserved.own_token.clone();
+        if reserved.account != Account::None && new.account != Account::Erased {
+            new.account = reserved.account.clone();
+        }
+    }
+}
