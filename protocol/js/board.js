@@ -1,10 +1,10 @@
 // `<inarow-board>`: a room's board, to play on or to watch, in any page.
 
+import { Controller } from "./board/controller.js";
+import { BoardDom } from "./board/dom.js";
+import { enterRoom } from "./board/enter-room.js";
 import { watchPalette } from "./board/palette.js";
-import { enter } from "./board/seat.js";
-import { Shell } from "./board/shell.js";
-import { Table } from "./board/table.js";
-import { explain } from "./board/words.js";
+import { explainError } from "./board/text.js";
 import { Client } from "./client.js";
 import { RequestError } from "./error.js";
 
@@ -21,7 +21,7 @@ import { RequestError } from "./error.js";
 const ROOM_ATTRIBUTES = ["server", "room", "play", "name", "token", "credential"];
 
 /**
- * Frameworks import their components on the server too, where there are no elements.
+ * Frameworks also import components on the server, where `HTMLElement` does not exist.
  * @type {typeof HTMLElement}
  */
 const Base = globalThis.HTMLElement ?? Object;
@@ -31,35 +31,35 @@ export class InarowBoard extends Base {
   static observedAttributes = [...ROOM_ATTRIBUTES, "confirm", "numbers"];
 
   #root = this.attachShadow({ mode: "open", delegatesFocus: true });
-  #shell = new Shell(this.#root);
-  #palette = watchPalette(this.#root, () => this.#table?.recolour());
+  #dom = new BoardDom(this.#root);
+  #palette = watchPalette(this.#root, () => this.#controller?.recolour());
   /** @type {Client | null} */
-  #given = null;
-  /** @type {Client | null} The one that the attributes led to. */
-  #own = null;
-  /** @type {Table | null} */
-  #table = null;
+  #suppliedClient = null;
+  /** @type {Client | null} The client that the element opened from its attributes. */
+  #ownClient = null;
+  /** @type {Controller | null} */
+  #controller = null;
   /** @type {number | null} */
   #shown = null;
-  /** @type {unknown[]} What the table was set up from. */
-  #source = [];
+  /** @type {unknown[]} The inputs of the current connection, to detect a change. */
+  #connectionInputs = [];
 
   /**
-   * The connection, for offers, chat and all else. Set it to show a client of your own, which the
-   * board then neither takes into a room nor closes.
+   * The board's client, for offers, chat and other requests. Set it to show a client of your own,
+   * which the board then neither takes into a room nor closes.
    * @returns {Client | null}
    */
   get client() {
-    return this.#given ?? this.#own;
+    return this.#suppliedClient ?? this.#ownClient;
   }
 
   set client(client) {
-    this.#given = client ?? null;
-    this.#settleSoon();
+    this.#suppliedClient = client ?? null;
+    this.#scheduleUpdate();
   }
 
   /**
-   * How many of the game's marks show; null for all of them.
+   * How many of the game's marks are shown; null for all of them.
    * @returns {number | null}
    */
   get shown() {
@@ -68,83 +68,91 @@ export class InarowBoard extends Base {
 
   set shown(count) {
     this.#shown = count == null ? null : Math.max(0, Math.floor(count) || 0);
-    this.#table?.show();
+    this.#controller?.show();
   }
 
   /** @ignore */
   connectedCallback() {
-    // What a page set before this module had loaded would hide the accessors.
+    // A property that was set before this module loaded would hide the accessor of that name.
     for (const name of /** @type {const} */ (["client", "shown"])) {
-      const early = Object.getOwnPropertyDescriptor(this, name);
-      if (early && delete this[name]) this[name] = early.value;
+      const ownProperty = Object.getOwnPropertyDescriptor(this, name);
+      if (ownProperty && delete this[name]) this[name] = ownProperty.value;
     }
-    this.#settleSoon();
+    this.#scheduleUpdate();
   }
 
   /** @ignore */
   disconnectedCallback() {
-    this.#settleSoon();
+    this.#scheduleUpdate();
   }
 
   /** @ignore */
   attributeChangedCallback() {
-    this.#settleSoon();
+    this.#scheduleUpdate();
   }
 
-  /** Waiting lets several attributes change together, and the element move, on one connection. */
-  #settleSoon() {
-    queueMicrotask(() => this.#settle());
+  /** Defers the update, so that several attribute changes or a move cause at most one reconnect. */
+  #scheduleUpdate() {
+    queueMicrotask(() => this.#update());
   }
 
-  #settle() {
-    const wish = this.#given ?? JSON.stringify(ROOM_ATTRIBUTES.map((name) => this.#text(name)));
-    const source = [this.isConnected, wish, this.#isOn("play")];
-    if (source.every((part, index) => part === this.#source[index])) return this.#table?.show();
-    this.#source = source;
-    this.#table?.close();
-    this.#own?.close();
-    this.#table = this.#own = null;
+  #update() {
+    const target =
+      this.#suppliedClient ?? JSON.stringify(ROOM_ATTRIBUTES.map((name) => this.#attribute(name)));
+    const inputs = [this.isConnected, target, this.#hasFlag("play")];
+    if (inputs.every((part, index) => part === this.#connectionInputs[index]))
+      return this.#controller?.show();
+    this.#connectionInputs = inputs;
+    this.#controller?.close();
+    this.#ownClient?.close();
+    this.#controller = this.#ownClient = null;
     if (!this.isConnected) return;
-    const room = this.#text("room");
-    if (this.#given) this.#open(this.#given);
+    const room = this.#attribute("room");
+    if (this.#suppliedClient) this.#attach(this.#suppliedClient);
     else if (room) this.#connect(room);
-    else this.#shell.clear();
+    else this.#dom.clear();
   }
 
   /** @param {string} room */
   #connect(room) {
-    const credential = this.#text("credential");
+    const credential = this.#attribute("credential");
     try {
-      this.#own = new Client(this.#text("server"), { credential });
+      this.#ownClient = new Client(this.#attribute("server"), { credential });
     } catch {
-      const text = explain({ code: "bad_server" });
-      this.#shell.status(text);
-      this.#report("problem", { code: "bad_server", why: null, text });
+      const text = explainError({ code: "bad_server" });
+      this.#dom.setStatus(text);
+      this.#fire("problem", { code: "bad_server", why: null, text });
       return;
     }
-    const [client, table] = [this.#own, this.#open(this.#own)];
-    const [name, token] = [this.#text("name"), this.#text("token")];
-    const wish = { room, name, token, plays: this.#isOn("play"), isKnown: Boolean(credential) };
-    const knock = () =>
-      enter(client, wish, (error) => table.refuse(error)).catch((error) => {
+    const client = this.#ownClient;
+    const controller = this.#attach(client);
+    const target = {
+      room,
+      name: this.#attribute("name"),
+      token: this.#attribute("token"),
+      wantsSeat: this.#hasFlag("play"),
+      hasCredential: Boolean(credential),
+    };
+    const tryToEnter = () =>
+      enterRoom(client, target, (error) => controller.showError(error)).catch((error) => {
         if (!(error instanceof RequestError)) throw error;
-        if (error.code === "disconnected" && client.connection !== "closed") knock();
-        else table.fail(error);
+        if (error.code === "disconnected" && client.connection !== "closed") tryToEnter();
+        else controller.fail(error);
       });
-    knock();
+    tryToEnter();
   }
 
   /** @param {Client} client */
-  #open(client) {
-    return (this.#table = new Table(client, {
-      shell: this.#shell,
+  #attach(client) {
+    return (this.#controller = new Controller(client, {
+      dom: this.#dom,
       palette: this.#palette,
       settings: () => ({
         shown: this.#shown,
-        isNumbered: this.#isOn("numbers"),
-        confirms: this.#isOn("confirm"),
+        isNumbered: this.#hasFlag("numbers"),
+        needsConfirming: this.#hasFlag("confirm"),
       }),
-      report: (name, detail) => this.#report(name, detail),
+      fire: (name, detail) => this.#fire(name, detail),
     }));
   }
 
@@ -152,22 +160,22 @@ export class InarowBoard extends Base {
    * @param {string} name
    * @param {object} detail
    */
-  #report(name, detail) {
+  #fire(name, detail) {
     const options = { detail, bubbles: true, composed: true, cancelable: name === "problem" };
     return this.dispatchEvent(new CustomEvent(`inarow-${name}`, options));
   }
 
   /** @param {string} name */
-  #text(name) {
+  #attribute(name) {
     return this.getAttribute(name)?.trim() || undefined;
   }
 
   /**
-   * React 18 writes a false value out as a word.
+   * Reads a boolean attribute. React 18 writes a false value as the text "false".
    * @param {string} name
    */
-  #isOn(name) {
-    return this.hasAttribute(name) && this.#text(name)?.toLowerCase() !== "false";
+  #hasFlag(name) {
+    return this.hasAttribute(name) && this.#attribute(name)?.toLowerCase() !== "false";
   }
 }
 

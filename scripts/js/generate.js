@@ -1,5 +1,6 @@
-// Writes the library's TypeScript files: `types.d.ts` from the schema, and `declarations/` from the
-// JSDoc. Copies the page's libraries into `vendor/`. With `--check`, it fails instead if they have drifted.
+// Generates the library's `types.d.ts` from the schema and `declarations/` from its JSDoc, and
+// copies the page's dependencies into `vendor/`. With `--check`, fails if any of those is out of
+// date.
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -31,7 +32,7 @@ const LIT_MODULES = [
   "directives/repeat",
 ];
 
-/** What JSDoc cannot say: the types of `querySelector` and `addEventListener` for the board. */
+/** The board's types for `querySelector` and `addEventListener`, which JSDoc cannot express. */
 const BOARD_GLOBALS = `
 type BoardEventMap = { [Name in keyof BoardEvents]: CustomEvent<BoardEvents[Name]> };
 declare global {
@@ -81,7 +82,7 @@ for (const path of paths) {
   await publish(`declarations/${name}.d.ts`, `${name}.js`, whole);
 }
 
-/** The source maps are not served, so the line that names one is left out. */
+/** Copies a package's file into `vendor/`, without its source map comment: maps are not served. */
 function vendor(from, to = from) {
   const text = readFileSync(join(PACKAGES, from), "utf8");
   write(join(VENDOR, to), text.replace(/^\/\/# sourceMappingURL=.*\n?/m, ""));

@@ -1,5 +1,5 @@
-// Translates the protocol's JSON Schema to TypeScript. It knows only the keywords that the schema
-// uses; any other shape is an error, never `any`.
+// Translates the protocol's JSON Schema to TypeScript. Supports only the keywords that the schema
+// uses, and throws on any other shape instead of emitting `any`.
 
 /**
  * Fields that the server always sends, but release 0.1.0 does not. They are declared optional, so
@@ -7,7 +7,7 @@
  */
 const ADDED_FIELDS = { State: ["lineup", "reserved"] };
 
-/** Gives one exported type for each of the schema's definitions. */
+/** Returns one exported type for each of the schema's definitions. */
 export function wireTypes({ $defs }) {
   const declare = ([name, schema]) => {
     const required = schema.required?.filter((field) => !ADDED_FIELDS[name]?.includes(field));
@@ -24,7 +24,7 @@ function comment({ description }) {
   return `/**\n${lines.map((line) => ` * ${line}\n`).join("")} */\n`;
 }
 
-/** A value must match every part of a schema, so the parts intersect. */
+/** A value must match every keyword of a schema, so the result is an intersection type. */
 function type(schema) {
   const choices = schema.oneOf ?? schema.anyOf;
   const parts = [

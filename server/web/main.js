@@ -1,19 +1,19 @@
-// The page: one screen at a time, drawn from its state. Imports run from here to `screens/`, and
-// from there to `app/`, `ui/` and `text/`.
+// The page's entry point. One screen shows at a time, drawn from its state. This file imports
+// `screens/`, which imports `app/`, `ui/` and `text/`.
 
-import { resumeAttending } from "./app/escort.js";
+import { resumeAutoJoin } from "./app/auto-join.js";
 import { Navigation } from "./app/navigation.js";
 import { loadInfo } from "./app/server.js";
-import { deadEndScreen } from "./screens/dead-end.js";
+import { errorScreen } from "./screens/error.js";
 import { homeScreen } from "./screens/home/home.js";
 import { leaderboardScreen } from "./screens/leaderboard.js";
 import { playerScreen, profileScreen } from "./screens/profile/profile.js";
-import { arrivalScreen } from "./screens/profile/transfer.js";
+import { transferScreen } from "./screens/profile/transfer.js";
 import { replayScreen } from "./screens/replay.js";
 import { roomScreen } from "./screens/room/room.js";
-import { organiseScreen } from "./screens/tournament/organise.js";
+import { organiseScreen } from "./screens/tournament/create.js";
 import { tournamentScreen } from "./screens/tournament/tournament.js";
-import { show } from "./ui/frame.js";
+import { show } from "./ui/render.js";
 
 loadInfo();
 const screens = {
@@ -25,9 +25,9 @@ const screens = {
   leaderboard: leaderboardScreen,
   organise: organiseScreen,
   tournament: tournamentScreen,
-  arrival: arrivalScreen,
-  deadEnd: deadEndScreen,
+  transfer: transferScreen,
+  error: errorScreen,
 };
 const navigation = new Navigation(screens, show);
 navigation.reopen();
-resumeAttending(navigation);
+resumeAutoJoin(navigation);

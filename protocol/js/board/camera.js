@@ -4,18 +4,18 @@
 
 /** The border around the board, in cells. */
 const MARGIN = 0.2;
-/** Boards up to this many cells a side start whole, and are drawn in full at any size. */
-const MAX_COMPACT = 20;
-const COMFORTABLE_CELL = 40;
-const LARGEST_CELL = 96;
-/** On a roaming board, cells smaller than this show marks as dots. */
-const DETAILED_CELL = 12;
-/** Smaller cells than this do too, if more are in view than can be drawn in full in one frame. */
-export const SMALL_CELL = 20;
+/** Boards up to this many cells a side start fully visible, and never show marks as dots. */
+const MAX_SMALL_BOARD_EDGE = 20;
+const DEFAULT_CELL_PIXELS = 40;
+const MAX_CELL_PIXELS = 96;
+/** On a large board, marks are drawn as dots when cells are smaller than this. */
+const MIN_DETAILED_PIXELS = 12;
+/** The same threshold when over `MAX_DETAILED_CELLS` are visible, too many to draw in one frame. */
+export const SMALL_CELL_PIXELS = 20;
 const MAX_DETAILED_CELLS = 2500;
 
 export class Camera {
-  /** The view leaves room for coordinates on its left and below it. */
+  /** The width of the row labels, to the left of the view. */
   left = 0;
   width = 1;
   height = 1;
@@ -26,39 +26,41 @@ export class Camera {
   constructor({ rows, cols, gravity }) {
     this.rows = rows;
     this.cols = cols;
-    /** Whether the board is too large to play on whole. */
-    this.roams = Math.max(rows, cols) > MAX_COMPACT;
-    this.scale = this.roams ? COMFORTABLE_CELL : this.#wholeScale;
+    /** Whether the board is too large to play on without zooming and panning. */
+    this.isLarge = Math.max(rows, cols) > MAX_SMALL_BOARD_EDGE;
+    this.scale = this.isLarge ? DEFAULT_CELL_PIXELS : this.#fitScale;
     /** The point of the board, in cells, that is in the middle of the view. */
     this.row = gravity ? rows : rows / 2;
     this.col = cols / 2;
   }
 
-  get #wholeScale() {
+  get #fitScale() {
     return Math.min(this.width / (this.cols + 2 * MARGIN), this.height / (this.rows + 2 * MARGIN));
   }
 
-  get isWhole() {
-    return this.scale <= this.#wholeScale;
+  get showsWholeBoard() {
+    return this.scale <= this.#fitScale;
   }
 
-  get isFarOut() {
+  get isZoomedOut() {
     const { scale } = this;
     const count =
       Math.min(this.cols, this.width / scale) * Math.min(this.rows, this.height / scale);
-    return this.roams && scale < (count > MAX_DETAILED_CELLS ? SMALL_CELL : DETAILED_CELL);
+    return (
+      this.isLarge && scale < (count > MAX_DETAILED_CELLS ? SMALL_CELL_PIXELS : MIN_DETAILED_PIXELS)
+    );
   }
 
   /**
-   * @param {number} width Of the canvas.
+   * @param {number} width The canvas's width.
    * @param {number} height
    * @param {{left: number, bottom: number}} gutter
    */
   resize(width, height, { left, bottom } = { left: 0, bottom: 0 }) {
-    const staysWhole = this.isWhole && !this.roams;
+    const keepsFit = this.showsWholeBoard && !this.isLarge;
     this.left = left;
     [this.width, this.height] = [Math.max(1, width - left), Math.max(1, height - bottom)];
-    if (staysWhole) this.scale = this.#wholeScale;
+    if (keepsFit) this.scale = this.#fitScale;
     this.zoom(1);
   }
 
@@ -67,9 +69,9 @@ export class Camera {
    * @param {number} factor
    */
   zoom(factor, x = this.left + this.width / 2, y = this.height / 2) {
-    const whole = this.#wholeScale;
-    const largest = !this.roams && whole >= COMFORTABLE_CELL ? whole : LARGEST_CELL;
-    const scale = Math.max(Math.min(this.scale * factor, largest), whole);
+    const fitScale = this.#fitScale;
+    const largest = !this.isLarge && fitScale >= DEFAULT_CELL_PIXELS ? fitScale : MAX_CELL_PIXELS;
+    const scale = Math.max(Math.min(this.scale * factor, largest), fitScale);
     const growth = scale / this.scale - 1;
     this.scale = scale;
     this.pan((this.left + this.width / 2 - x) * growth, (this.height / 2 - y) * growth);
@@ -82,33 +84,33 @@ export class Camera {
    */
   pan(dx, dy) {
     /** @type {(middle: number, cells: number, pixels: number) => number} */
-    const within = (middle, cells, pixels) => {
+    const clampCentre = (middle, cells, pixels) => {
       const reach = Math.max(0, cells / 2 + MARGIN - pixels / this.scale / 2);
       return Math.max(cells / 2 - reach, Math.min(middle, cells / 2 + reach));
     };
-    this.col = within(this.col - dx / this.scale, this.cols, this.width);
-    this.row = within(this.row - dy / this.scale, this.rows, this.height);
+    this.col = clampCentre(this.col - dx / this.scale, this.cols, this.width);
+    this.row = clampCentre(this.row - dy / this.scale, this.rows, this.height);
   }
 
   /**
-   * Puts a cell in the middle and, on a roaming board, comes close enough to play.
+   * Centres a cell and, on a large board, zooms in far enough to play.
    * @param {Cell} cell
    */
   centre([row, col]) {
-    if (this.roams) this.zoom(Math.max(1, COMFORTABLE_CELL / this.scale));
+    if (this.isLarge) this.zoom(Math.max(1, DEFAULT_CELL_PIXELS / this.scale));
     [this.row, this.col] = [row + 0.5, col + 0.5];
     this.pan(0, 0);
   }
 
   /**
-   * If a cell is not wholly in view, pans to show it with a little around it. Says whether it did.
+   * Pans to show a cell with a margin, unless it is fully visible. Returns whether the view moved.
    * @param {Cell} cell
    */
   reveal([row, col]) {
     /** @type {(at: number, pixels: number) => number} */
     const shift = (at, pixels) => {
       if (at >= this.scale / 2 && at <= pixels - this.scale / 2) return 0;
-      const border = Math.min(Math.max(2.5 * this.scale, COMFORTABLE_CELL), pixels / 2);
+      const border = Math.min(Math.max(2.5 * this.scale, DEFAULT_CELL_PIXELS), pixels / 2);
       return Math.max(border, Math.min(at, pixels - border)) - at;
     };
     const dx = shift(this.x(col + 0.5) - this.left, this.width);
@@ -133,7 +135,7 @@ export class Camera {
    * @param {number} y
    */
   cellAt(x, y) {
-    const cell = this.#locate(x, y);
+    const cell = this.#unclampedCellAt(x, y);
     const isInView = x >= this.left && y <= this.height;
     return isInView && cell.join() === this.clamp(cell).join() ? cell : null;
   }
@@ -149,8 +151,8 @@ export class Camera {
 
   /** The first and last rows and columns in view. */
   visible() {
-    const [top, left] = this.clamp(this.#locate(this.left, 0));
-    const [bottom, right] = this.clamp(this.#locate(this.left + this.width, this.height));
+    const [top, left] = this.clamp(this.#unclampedCellAt(this.left, 0));
+    const [bottom, right] = this.clamp(this.#unclampedCellAt(this.left + this.width, this.height));
     return { top, left, bottom, right };
   }
 
@@ -165,9 +167,9 @@ export class Camera {
   /**
    * @param {number} x
    * @param {number} y
-   * @returns {Cell} It may be off the board.
+   * @returns {Cell} The cell at the point, which may be off the board.
    */
-  #locate(x, y) {
+  #unclampedCellAt(x, y) {
     const row = (y - this.height / 2) / this.scale + this.row;
     const col = (x - this.left - this.width / 2) / this.scale + this.col;
     return [Math.floor(row), Math.floor(col)];

@@ -1,21 +1,21 @@
-// Plain questions about a room's state.
+// Queries on a room's state.
 
 import { fixedMarks, isInOpening } from "../opening.js";
 
 /** @import { Cell, Rules, SeatState, State } from "../types.js" */
 
 /**
- * Whether the rules speak of black and white. The first mark is then black, and drawn as side 1's,
- * whichever seat or side placed it.
+ * Whether the rules have black and white. If so, the first mark is black and is drawn as side 1,
+ * whichever seat placed it.
  * @param {Rules} rules
  */
 export const hasColours = (rules) => Boolean(rules.renju || rules.opening);
 
 /**
- * The side that a mark is drawn as.
+ * Returns the side whose colour a mark is drawn in.
  * @param {Rules} rules
- * @param {number} seat The one that placed it.
- * @param {number} index Its place in the game, from 0.
+ * @param {number} seat The seat that placed the mark.
+ * @param {number} index The mark's index in the game's moves.
  */
 export function sideOfMark(rules, seat, index) {
   if (hasColours(rules)) return (index % 2) + 1;
@@ -23,7 +23,7 @@ export function sideOfMark(rules, seat, index) {
 }
 
 /**
- * The side that a seat's marks are drawn as; none until an opening has settled it.
+ * Returns the side whose colour a seat's marks are drawn in; undefined during a swap2 opening.
  * @param {State} state
  * @param {number} seat
  */
@@ -32,13 +32,13 @@ export function sideOfSeat(state, seat) {
   if (rules.opening)
     return isInOpening(state) ? undefined : lineup.find((entry) => entry.seat === seat)?.side;
   if (!rules.renju) return sideOfMark(rules, seat, 0);
-  // The seats take it in turns to open.
+  // The seats alternate as black from game to game.
   const black = status.black ?? moves[0]?.[0] ?? (game > 0 && game % 2 === 0 ? 2 : 1);
   return seat === black ? 1 : 2;
 }
 
 /**
- * What bans a cell to black just now, if anything does.
+ * Returns the renju rule that currently forbids a cell to black, if any.
  * @param {State} state
  * @param {Cell} cell
  */
@@ -65,14 +65,14 @@ export const hasMarkToUndo = (state, seat) =>
 export const sideCount = (rules) => rules.teams?.length ?? rules.players;
 
 /**
- * The seats that have an owner, in order. Before the first game of a room that waits for everyone,
- * the server lists those who are offline apart, as reserved.
+ * Returns the occupied and the reserved seats, in seat order. A reserved seat belongs to a player
+ * who went offline before the room's first game.
  * @param {State} state
  * @returns {SeatState[]}
  */
 export function takenSeats({ seats, reserved = [] }) {
-  const away = reserved.map((kept) => ({ ...kept, online: false, out: false }));
-  return [...seats, ...away].sort((a, b) => a.seat - b.seat);
+  const offline = reserved.map((reservation) => ({ ...reservation, online: false, out: false }));
+  return [...seats, ...offline].sort((a, b) => a.seat - b.seat);
 }
 
 /**

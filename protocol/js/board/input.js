@@ -1,20 +1,20 @@
-// Feeds an element's events to a recogniser.
+// Passes an element's pointer, wheel and key events to a `Recogniser`.
 
 /** @import { Gesture, Input, Recogniser } from "./recogniser.js" */
 
 const PIXELS_PER_LINE = 30;
-/** A pinch on a trackpad arrives as small steps of the wheel, with the control key. */
+/** A trackpad pinch arrives as small wheel events with `ctrlKey` set, which need amplifying. */
 const TRACKPAD_GAIN = 5;
 
 /**
  * @param {HTMLElement} element
  * @param {Recogniser} recogniser
  * @param {object} options
- * @param {boolean} options.takesWheel Otherwise the wheel scrolls the page.
+ * @param {boolean} options.wheelZooms If false, the wheel scrolls the page.
  * @param {(gestures: Gesture[]) => void} options.handle Called after every input.
  * @param {AbortSignal} options.signal
  */
-export function listen(element, recogniser, { takesWheel, handle, signal }) {
+export function listenForInput(element, recogniser, { wheelZooms, handle, signal }) {
   const feed = (/** @type {Input} */ input) => {
     const gestures = recogniser.feed(input);
     handle(gestures);
@@ -33,7 +33,7 @@ export function listen(element, recogniser, { takesWheel, handle, signal }) {
   const on = (name, listener) => element.addEventListener(name, listener, { signal });
 
   on("pointerdown", (event) => {
-    // On a Mac, control and a click asks for the menu.
+    // On a Mac, control-click opens the context menu.
     if (event.button !== 0 || event.ctrlKey) return;
     element.setPointerCapture(event.pointerId);
     pointer("down")(event);
@@ -48,7 +48,7 @@ export function listen(element, recogniser, { takesWheel, handle, signal }) {
     const { key, timeStamp: at, shiftKey: isShifted, repeat: isHeld } = event;
     if (feed({ type: "key", key, at, isShifted, isHeld }).length) event.preventDefault();
   });
-  if (!takesWheel) return;
+  if (!wheelZooms) return;
   on("wheel", (event) => {
     event.preventDefault();
     const gain = (event.deltaMode ? PIXELS_PER_LINE : 1) * (event.ctrlKey ? TRACKPAD_GAIN : 1);

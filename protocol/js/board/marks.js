@@ -1,15 +1,15 @@
-// The marks on the board, indexed so that drawing costs what is visible and not what is placed.
+// The marks on the board, indexed so that drawing time depends only on the visible area.
 
 /** @import { Cell, Mark } from "../types.js" */
 
-/** @typedef {Map<number, Map<number, number>>} Blocks Marks' numbers, by row and then by column. */
+/** @typedef {Map<number, Map<number, number>>} Blocks Mark numbers, by row and then by column. */
 
 export class Marks {
-  /** @type {Mark[]} A mark's number, from 1, is its place here. */
+  /** @type {Mark[]} In the order played. A mark's number is its index plus 1. */
   placed = [];
   /**
-   * For each size of square block that has been asked about, the first mark in each block. Marks
-   * go in the reverse of the order that they came, so a block is empty once its first has gone.
+   * For each block size requested so far, the first mark placed in each square block of cells.
+   * Marks are removed last first, so a block is empty once its first mark is removed.
    * @type {Map<number, Blocks>}
    */
   #blocks = new Map([[1, new Map()]]);
@@ -21,7 +21,7 @@ export class Marks {
   }
 
   /**
-   * Catches up with the first `count` of `moves`, in time that follows the change.
+   * Updates to the first `count` of `moves`, in time proportional to the number of changes.
    * @param {Mark[]} moves
    * @param {number} count
    */
@@ -30,20 +30,20 @@ export class Marks {
     while (placed.length > count || placed.at(-1) !== moves[placed.length - 1]) {
       const mark = /** @type {Mark} */ (placed.pop());
       for (const [size, blocks] of this.#blocks) {
-        const [row, col] = [rowOf(blocks, mark, size), Math.floor(mark[2] / size)];
+        const [row, col] = [blockRowOf(blocks, mark, size), Math.floor(mark[2] / size)];
         if (row.get(col) === placed.length + 1) row.delete(col);
       }
-      this.#columnCounts.set(mark[2], this.inColumn(mark[2]) - 1);
+      this.#columnCounts.set(mark[2], this.countInColumn(mark[2]) - 1);
     }
     for (const mark of moves.slice(placed.length, count)) {
       placed.push(mark);
-      for (const [size, blocks] of this.#blocks) add(blocks, mark, placed.length, size);
-      this.#columnCounts.set(mark[2], this.inColumn(mark[2]) + 1);
+      for (const [size, blocks] of this.#blocks) addToBlock(blocks, mark, placed.length, size);
+      this.#columnCounts.set(mark[2], this.countInColumn(mark[2]) + 1);
     }
   }
 
   /** @param {number} col */
-  inColumn(col) {
+  countInColumn(col) {
     return this.#columnCounts.get(col) ?? 0;
   }
 
@@ -52,19 +52,19 @@ export class Marks {
    * @returns {Mark | undefined}
    */
   at([row, col]) {
-    return this.placed[(this.finder(1)(row, col) ?? 0) - 1];
+    return this.placed[(this.blockLookup(1)(row, col) ?? 0) - 1];
   }
 
   /**
-   * A way to find the number of a mark in each block of `size` by `size` cells. Blocks are counted
-   * as cells are.
+   * Returns a function from a block's row and column to the number of a mark in that block. Blocks
+   * are `size` by `size` cells.
    * @param {number} size
    * @returns {(row: number, col: number) => number | undefined}
    */
-  finder(size) {
+  blockLookup(size) {
     const blocks = this.#blocks.get(size) ?? new Map();
     if (!this.#blocks.has(size)) {
-      this.placed.forEach((mark, index) => add(blocks, mark, index + 1, size));
+      this.placed.forEach((mark, index) => addToBlock(blocks, mark, index + 1, size));
       this.#blocks.set(size, blocks);
     }
     return (row, col) => blocks.get(row)?.get(col);
@@ -76,7 +76,7 @@ export class Marks {
  * @param {Mark} mark
  * @param {number} size
  */
-function rowOf(blocks, mark, size) {
+function blockRowOf(blocks, mark, size) {
   const number = Math.floor(mark[1] / size);
   const row = blocks.get(number) ?? new Map();
   blocks.set(number, row);
@@ -89,7 +89,7 @@ function rowOf(blocks, mark, size) {
  * @param {number} number
  * @param {number} size
  */
-function add(blocks, mark, number, size) {
-  const [row, col] = [rowOf(blocks, mark, size), Math.floor(mark[2] / size)];
+function addToBlock(blocks, mark, number, size) {
+  const [row, col] = [blockRowOf(blocks, mark, size), Math.floor(mark[2] / size)];
   if (!row.has(col)) row.set(col, number);
 }

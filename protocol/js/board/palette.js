@@ -1,7 +1,8 @@
 // The board's colours, which a page sets with `--inarow-*` properties.
 //
-// A canvas cannot use a property, and nothing reports that one has changed. So each colours a hidden
-// probe: the browser resolves it there, and ends a transition whenever it changes.
+// A canvas cannot use CSS properties, and no event reports a change to one. So each property is
+// applied to a hidden element with a transition. Its computed style gives the value, and
+// `transitionend` reports a change.
 
 const DEFAULTS = {
   paper: "#fffefb",
@@ -21,17 +22,17 @@ const UNSET = "rgba(0, 0, 0, 0)";
 /** @typedef {Record<keyof DEFAULTS, string> & { sides: (string | null)[], radius: number }} Palette */
 
 /**
- * Reads the palette that applies inside `parent`.
+ * Returns a function that reads the palette in effect inside `parent`.
  * @param {ParentNode} parent
- * @param {() => void} changed Called when it should be read again.
+ * @param {() => void} onChange Called when a colour has changed.
  * @returns {() => Palette}
  */
-export function watchPalette(parent, changed) {
+export function watchPalette(parent, onChange) {
   const holder = document.createElement("div");
   holder.style.cssText = "position: absolute; visibility: hidden";
   holder.addEventListener("transitionend", (event) => {
     event.stopPropagation();
-    changed();
+    onChange();
   });
   parent.append(holder);
   /** @type {(property: string, name: string, fallback: string) => () => string} */
@@ -59,21 +60,21 @@ export function watchPalette(parent, changed) {
 }
 
 /** @type {Map<string, Uint8ClampedArray>} */
-const known = new Map();
+const channelCache = new Map();
 
 /**
- * The red, green and blue of a colour in any notation.
+ * Returns the red, green and blue of any CSS colour.
  * @param {string} colour
  */
 export function channelsOf(colour) {
-  let channels = known.get(colour);
+  let channels = channelCache.get(colour);
   if (!channels) {
-    const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    const ctx = /** @type {OffscreenCanvasRenderingContext2D} */ (
       new OffscreenCanvas(1, 1).getContext("2d")
     );
-    pen.fillStyle = colour;
-    pen.fillRect(0, 0, 1, 1);
-    known.set(colour, (channels = pen.getImageData(0, 0, 1, 1).data));
+    ctx.fillStyle = colour;
+    ctx.fillRect(0, 0, 1, 1);
+    channelCache.set(colour, (channels = ctx.getImageData(0, 0, 1, 1).data));
   }
   return channels;
 }

@@ -1,5 +1,5 @@
-// Turns pointers, the wheel and keys into gestures. It touches neither the page nor a clock, so any
-// sequence of input can be tested. Points are CSS pixels, and times are milliseconds.
+// Turns pointer, wheel and key input into gestures. Uses neither the DOM nor a clock, so any input
+// sequence can be tested. Points are in CSS pixels, and times in milliseconds.
 
 /** @typedef {{ x: number, y: number, at: number, isTouch: boolean }} Press */
 
@@ -11,7 +11,7 @@
  */
 
 /**
- * `isRepeat` marks the second and later presses of a burst: a double tap, or a key held down.
+ * `isRepeat` is true for the second and later presses of a double tap or a held key.
  * @typedef {({ type: "tap", isRepeat: boolean } & Press)
  *   | { type: "enter", isRepeat: boolean }
  *   | { type: "hover", point: [number, number] | null }
@@ -22,10 +22,10 @@
  *   | { type: "escape" }} Gesture
  */
 
-/** How far a press may wander and still be a tap. */
-const SLOP = 10;
+/** How far a pointer may move, in pixels, and still count as a tap. */
+const TAP_TOLERANCE = 10;
 export const REPEAT_MS = 400;
-const REPEAT_REACH = { touch: 30, mouse: 8 };
+const REPEAT_DISTANCE = { touch: 30, mouse: 8 };
 export const ZOOM_STEP = 1.6;
 
 /** @type {Record<string, [number, number]>} */
@@ -44,25 +44,27 @@ const COMMANDS = {
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 /**
- * Whether `press` comes so soon after `earlier`, and so near it, that the two are one intention.
+ * Whether `press` is close enough to `earlier`, in time and position, to form a double press.
  * @param {Press | null} earlier
  * @param {Press} press
  */
-export function repeats(earlier, press) {
-  const reach = press.isTouch ? REPEAT_REACH.touch : REPEAT_REACH.mouse;
-  return earlier !== null && press.at - earlier.at < REPEAT_MS && distance(earlier, press) <= reach;
+export function isRepeatOf(earlier, press) {
+  const maxDistance = press.isTouch ? REPEAT_DISTANCE.touch : REPEAT_DISTANCE.mouse;
+  return (
+    earlier !== null && press.at - earlier.at < REPEAT_MS && distance(earlier, press) <= maxDistance
+  );
 }
 
 export class Recogniser {
   /** @type {Map<number, Press>} Where each pointer that is down was last seen. */
   #pointers = new Map();
-  /** @type {Press | null} The press that is still a tap: alone so far, and hardly moved. */
-  #candidate = null;
-  /** @type {Press | null} Timed from when it lifted. */
+  /** @type {Press | null} The press that may become a tap: the only pointer, hardly moved. */
+  #possibleTap = null;
+  /** @type {Press | null} The last tap, with the time of its release. */
   #lastTap = null;
   #lastEnterAt = -Infinity;
 
-  /** Whether anything is pressing on the board. */
+  /** Whether any pointer is down. */
   get isHeld() {
     return this.#pointers.size > 0;
   }
@@ -74,21 +76,21 @@ export class Recogniser {
   feed(input) {
     switch (input.type) {
       case "down":
-        this.#candidate = this.isHeld ? null : input;
+        this.#possibleTap = this.isHeld ? null : input;
         this.#pointers.set(input.id, input);
         return [];
       case "move":
         return this.#move(input);
       case "up":
-        return this.#lift(input);
+        return this.#release(input);
       case "cancel":
-        if (this.#pointers.delete(input.id)) this.#candidate = null;
+        if (this.#pointers.delete(input.id)) this.#possibleTap = null;
         return [];
       case "leave":
         return [{ type: "hover", point: null }];
       case "wheel": {
         const { x, y, pixels } = input;
-        this.#candidate = null;
+        this.#possibleTap = null;
         return [{ type: "zoom", factor: Math.exp(-Math.max(-1, Math.min(pixels / 500, 1))), x, y }];
       }
       case "key":
@@ -103,8 +105,8 @@ export class Recogniser {
   #move(now) {
     const before = this.#pointers.get(now.id);
     if (!before) return [{ type: "hover", point: now.isTouch ? null : [now.x, now.y] }];
-    if (this.#candidate && distance(this.#candidate, now) <= SLOP) return [];
-    this.#candidate = null;
+    if (this.#possibleTap && distance(this.#possibleTap, now) <= TAP_TOLERANCE) return [];
+    this.#possibleTap = null;
     this.#pointers.set(now.id, now);
     const count = this.#pointers.size;
     /** @type {Gesture} */
@@ -116,24 +118,24 @@ export class Recogniser {
   }
 
   /**
-   * A finger rolls as it lifts, so a tap is where it came down.
-   * @param {Press & { id: number }} lift
+   * A tap is placed where the pointer went down, because a finger rolls as it lifts.
+   * @param {Press & { id: number }} release
    * @returns {Gesture[]}
    */
-  #lift(lift) {
-    if (!this.#pointers.delete(lift.id)) return [];
-    const press = this.#candidate;
-    this.#candidate = null;
-    if (!press || distance(press, lift) > SLOP) return [];
+  #release(release) {
+    if (!this.#pointers.delete(release.id)) return [];
+    const press = this.#possibleTap;
+    this.#possibleTap = null;
+    if (!press || distance(press, release) > TAP_TOLERANCE) return [];
     const { x, y, at, isTouch } = press;
-    const isRepeat = repeats(this.#lastTap, press);
-    this.#lastTap = { x, y, at: lift.at, isTouch };
+    const isRepeat = isRepeatOf(this.#lastTap, press);
+    this.#lastTap = { x, y, at: release.at, isTouch };
     return [{ type: "tap", x, y, at, isTouch, isRepeat }];
   }
 
   /**
    * @param {Extract<Input, { type: "key" }>} input
-   * @returns {Gesture[]} Nothing for a key that is not the board's.
+   * @returns {Gesture[]} Empty for a key that the board does not use.
    */
   #key({ key, at, isShifted, isHeld }) {
     const name = key.toLowerCase();

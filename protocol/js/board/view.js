@@ -1,13 +1,13 @@
-// The board as a control: it shows a scene, and reports the cell that its user means to play.
-// It knows how marks fall, to show where one would land, and no other rule.
+// The interactive canvas: draws a scene, and reports the cell that the user wants to play. The only
+// rule it knows is gravity, to show where a mark would land.
 
-import { Camera, SMALL_CELL } from "./camera.js";
+import { Camera, SMALL_CELL_PIXELS } from "./camera.js";
 import { gutterFor } from "./coordinates.js";
 import { sideOfMark } from "./game.js";
-import { listen } from "./input.js";
-import { Intent } from "./intent.js";
+import { listenForInput } from "./input.js";
 import { Marks } from "./marks.js";
 import { Painter } from "./painter.js";
+import { PressInterpreter } from "./press-interpreter.js";
 import { Recogniser } from "./recogniser.js";
 
 /** @import { Cell, Mark, Rules } from "../types.js" */
@@ -19,55 +19,56 @@ import { Recogniser } from "./recogniser.js";
  * @property {Mark[]} moves
  * @property {number} count How many of `moves` to show.
  * @property {Cell[] | null} line
- * @property {number} doomed How many of the latest marks may be taken back.
- * @property {Cell[]} pending Marks that are sent, and not yet answered.
- * @property {number | null} seat The viewer's.
+ * @property {number} undoCount How many of the latest marks an open undo offer would remove.
+ * @property {Cell[]} pending Moves that have been sent and have no reply yet.
+ * @property {number | null} seat The viewer's seat.
  * @property {Cell[]} banned
  * @property {boolean} isPlayable
  * @property {boolean} isNumbered
- * @property {boolean} confirms Whether every move takes a second press.
+ * @property {boolean} needsConfirming Whether every move takes a second press.
  */
 
 /**
- * @typedef {object} Owner
- * @property {(cell: Cell) => boolean} admits Whether a cell can be played. If not, it says why.
+ * @typedef {object} ViewCallbacks
+ * @property {(cell: Cell) => boolean} canPlay Whether a cell can be played. If not, reports why.
  * @property {(cell: Cell) => void} play
  * @property {(cell: Cell) => void} describe Called when the keyboard reaches a cell.
- * @property {() => void} aimed Called when `aim` or `queried` may have changed.
- * @property {AbortSignal} signal Ends the view.
+ * @property {() => void} onTargetChange Called when `selected` or `pointedBan` may have changed.
+ * @property {AbortSignal} signal Aborted to remove the view's listeners.
  */
 
-/** A touch on a smaller cell than this may have been meant for its neighbour. */
-const FINGERTIP = 40;
-/** A press this soon after the view has moved by itself was aimed at what was there before. */
+/** A touch on a cell smaller than this many pixels may have been meant for a neighbour. */
+const FINGERTIP_PIXELS = 40;
+/** A press this soon after the view moved by itself was probably meant for another cell. */
 const REACTION_MS = 350;
-/** The least that an arrow key moves the cursor, in pixels, when the view is far out. */
-const FAR_STRIDE = 12;
-const [FALL_MS, APPEAR_MS] = [260, 100];
+/** When zoomed far out, an arrow key moves the cursor by at least this many pixels. */
+const MIN_CURSOR_STEP_PIXELS = 12;
+const FALL_MS = 260;
+const APPEAR_MS = 100;
 
 export class View {
   marks = new Marks();
   #recogniser = new Recogniser();
-  #intent = new Intent();
+  #interpreter = new PressInterpreter();
   /** @type {Scene | null} */
   #scene = null;
-  /** @type {[number, number] | null} The canvas's, once it is laid out. */
+  /** @type {[number, number] | null} The canvas's size, once it has been laid out. */
   #size = null;
   /** @type {Cell | null} */
   #hovered = null;
-  /** @type {Cell | null} A finger cannot hover, so its last touch stands in until the next mark. */
+  /** @type {Cell | null} The last cell touched, which counts as hovered until the next mark. */
   #touched = null;
-  /** @type {Cell | null} A new mark that the view will turn to once nothing holds it still. */
-  #unseen = null;
+  /** @type {Cell | null} A new mark to scroll to, once the user is not pressing or selecting. */
+  #markToReveal = null;
   #showsCursor = false;
-  #shiftedAt = -Infinity;
-  #arrivedAt = -Infinity;
+  #viewMovedAt = -Infinity;
+  #animationStart = -Infinity;
   #frame = 0;
   /** @type {Cell} */
   #cursor;
   #canvas;
   #rules;
-  #owner;
+  #callbacks;
   #camera;
   #painter;
 
@@ -75,24 +76,25 @@ export class View {
    * @param {HTMLCanvasElement} canvas
    * @param {Rules} rules
    * @param {Palette} palette
-   * @param {Owner} owner
+   * @param {ViewCallbacks} callbacks
    */
-  constructor(canvas, rules, palette, owner) {
-    const [camera, { signal }] = [new Camera(rules), owner];
+  constructor(canvas, rules, palette, callbacks) {
+    const camera = new Camera(rules);
+    const { signal } = callbacks;
     this.#canvas = canvas;
     this.#rules = rules;
-    this.#owner = owner;
+    this.#callbacks = callbacks;
     this.#camera = camera;
     this.#painter = new Painter(canvas, { rules, camera, marks: this.marks, palette });
     this.#cursor = camera.clamp([Math.floor(camera.row), Math.floor(camera.col)]);
 
     const handle = (/** @type {Gesture[]} */ gestures) => this.handle(gestures);
-    listen(canvas, this.#recogniser, { takesWheel: camera.roams, handle, signal });
+    listenForInput(canvas, this.#recogniser, { wheelZooms: camera.isLarge, handle, signal });
     canvas.addEventListener("blur", () => handle([{ type: "escape" }]), { signal });
-    // A touch that stops a page from scrolling lands wherever the board has got to.
+    // A touch that stops the page scrolling lands on an arbitrary cell, so note when it scrolls.
     const { host } = /** @type {ShadowRoot} */ (canvas.getRootNode());
     const noteScroll = (/** @type {Event} */ { target }) => {
-      if (target instanceof Node && target.contains(host)) this.#shiftedAt = performance.now();
+      if (target instanceof Node && target.contains(host)) this.#viewMovedAt = performance.now();
     };
     document.addEventListener("scroll", noteScroll, { capture: true, signal });
     const observer = new ResizeObserver(() => this.#resize());
@@ -103,19 +105,19 @@ export class View {
     });
   }
 
-  get roams() {
-    return this.#camera.roams;
+  get isLarge() {
+    return this.#camera.isLarge;
   }
 
-  /** The cell that waits for a second press. */
-  get aim() {
-    return this.#located(this.#intent.aim);
+  /** The selected cell, which a second press will play. */
+  get selected() {
+    return this.#withPosition(this.#interpreter.selected);
   }
 
   /** The banned cell that the mouse, the keyboard or a finger is on. */
-  get queried() {
+  get pointedBan() {
     const cell = this.#hovered ?? (this.#showsCursor ? this.#cursor : this.#touched);
-    return this.#located(cell && this.#isBanned(cell) ? cell : null);
+    return this.#withPosition(cell && this.#isBanned(cell) ? cell : null);
   }
 
   /** @param {Cell} cell */
@@ -124,148 +126,159 @@ export class View {
   }
 
   /**
-   * A cell, and whether it is in the upper half of the view.
+   * Returns the cell, and whether it is in the upper half of the view.
    * @param {Cell | null} cell
    */
-  #located(cell) {
-    return cell && { cell, isHigh: this.#camera.y(cell[0] + 0.5) < this.#camera.height / 2 };
+  #withPosition(cell) {
+    return cell && { cell, isInUpperHalf: this.#camera.y(cell[0] + 0.5) < this.#camera.height / 2 };
   }
 
   /** @param {Palette} palette */
   recolour(palette) {
-    const subject = { rules: this.#rules, camera: this.#camera, marks: this.marks, palette };
-    this.#painter = new Painter(this.#canvas, subject);
+    const options = { rules: this.#rules, camera: this.#camera, marks: this.marks, palette };
+    this.#painter = new Painter(this.#canvas, options);
     this.#redraw();
   }
 
   /** @param {Scene} scene */
   show(scene) {
-    const [before, lastBefore] = [this.#scene, this.marks.last];
+    const before = this.#scene;
+    const lastBefore = this.marks.last;
     this.#scene = scene;
     this.marks.sync(scene.moves, scene.count);
     const { last } = this.marks;
-    const isLastNew = last?.join() !== lastBefore?.join();
-    if (isLastNew) this.#touched = null;
+    const hasLastChanged = last?.join() !== lastBefore?.join();
+    if (hasLastChanged) this.#touched = null;
     if (last && !before) {
       this.#cursor = [last[1], last[2]];
-    } else if (last && before && isLastNew) {
-      const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
-      if (scene.count === before.count + 1 && !isStill) this.#arrivedAt = performance.now();
-      // Under free turns, a view that followed the play would never hold still.
+    } else if (last && before && hasLastChanged) {
+      const reducesMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
+      if (scene.count === before.count + 1 && !reducesMotion)
+        this.#animationStart = performance.now();
+      // With free turns, following every new mark would keep the view moving all the time.
       const follows = this.#rules.turns === "strict" || scene.count < scene.moves.length;
-      if (follows) this.#unseen = [last[1], last[2]];
+      if (follows) this.#markToReveal = [last[1], last[2]];
     }
-    const { aim } = this.#intent;
-    if (aim && (!scene.isPlayable || this.marks.at(aim))) this.#intent.drop();
-    this.#follow();
+    const { selected } = this.#interpreter;
+    if (selected && (!scene.isPlayable || this.marks.at(selected))) this.#interpreter.reset();
+    this.#revealNewMark();
     this.#redraw();
   }
 
   /** @param {Gesture[]} gestures */
   handle(gestures) {
-    const [aimBefore, queriedBefore] = [this.#intent.aim, this.queried?.cell.join()];
-    for (const gesture of gestures) this.#obey(gesture);
-    if (this.#intent.aim !== aimBefore || this.queried?.cell.join() !== queriedBefore)
-      this.#owner.aimed();
-    this.#follow();
+    const selectedBefore = this.#interpreter.selected;
+    const banBefore = this.pointedBan?.cell.join();
+    for (const gesture of gestures) this.#applyGesture(gesture);
+    if (this.#interpreter.selected !== selectedBefore || this.pointedBan?.cell.join() !== banBefore)
+      this.#callbacks.onTargetChange();
+    this.#revealNewMark();
     this.#redraw();
   }
 
   /** @param {Gesture} gesture */
-  #obey(gesture) {
+  #applyGesture(gesture) {
     const camera = this.#camera;
     switch (gesture.type) {
       case "tap": {
         const cell = camera.cellAt(gesture.x, gesture.y);
         this.#showsCursor = false;
         this.#touched = gesture.isTouch ? cell : null;
-        if (!cell) return this.#intent.drop();
-        const isCramped = gesture.isTouch && camera.scale < FINGERTIP;
-        const hasShifted = gesture.at - this.#shiftedAt < REACTION_MS;
-        const invitesZoom = camera.roams && (isCramped || camera.scale < SMALL_CELL);
+        if (!cell) return this.#interpreter.reset();
         this.#cursor = cell;
-        return this.#choose(cell, {
-          isRepeat: gesture.isRepeat,
-          isCramped,
-          hasShifted,
-          invitesZoom,
-        });
+        const hasViewMoved = gesture.at - this.#viewMovedAt < REACTION_MS;
+        return this.#pressCell(cell, { ...gesture, hasViewMoved });
       }
       case "enter":
-        // Focus can come unasked, and the view can turn away, so only a cursor in sight plays.
-        if (!this.#showsCursor || camera.reveal(this.#cursor)) return this.#point(this.#cursor);
-        return gesture.isRepeat ? undefined : this.#choose(this.#cursor);
+        // Enter plays only if the cursor was already visible. Otherwise it just shows the cursor.
+        if (!this.#showsCursor || camera.reveal(this.#cursor))
+          return this.#moveCursor(this.#cursor);
+        return gesture.isRepeat ? undefined : this.#pressCell(this.#cursor);
       case "step": {
-        const stride = camera.isFarOut ? Math.ceil(FAR_STRIDE / camera.scale) : 1;
+        const stride = camera.isZoomedOut ? Math.ceil(MIN_CURSOR_STEP_PIXELS / camera.scale) : 1;
         const [row, col] = this.#cursor;
-        return this.#point([row + gesture.rows * stride, col + gesture.cols * stride]);
+        return this.#moveCursor([row + gesture.rows * stride, col + gesture.cols * stride]);
       }
       case "find":
-        return this.#find(gesture.whose);
+        return this.#goToLastMark(gesture.whose);
       case "hover":
         this.#hovered = gesture.point && camera.cellAt(...gesture.point);
         return;
       case "pan":
-        this.#hovered = this.#unseen = null;
+        this.#hovered = this.#markToReveal = null;
         return camera.pan(gesture.dx, gesture.dy);
       case "zoom":
         this.#hovered = null;
         return camera.zoom(gesture.factor, gesture.x, gesture.y);
       case "escape":
-        [this.#showsCursor, this.#touched] = [false, null];
-        return this.#intent.drop();
+        this.#showsCursor = false;
+        this.#touched = null;
+        return this.#interpreter.reset();
     }
   }
 
   /**
    * @param {Cell} pressed
-   * @param {{isRepeat?: boolean, isCramped?: boolean, hasShifted?: boolean, invitesZoom?: boolean}} how
+   * @param {{isTouch: boolean, isRepeat: boolean, hasViewMoved: boolean}} [tap] Absent for Enter.
    */
-  #choose(pressed, { isRepeat = false, isCramped = false, ...doubts } = {}) {
-    const [cell, { isFarOut }] = [this.#landing(pressed), this.#camera];
-    const isDoubtful = isCramped || Boolean(this.#scene?.confirms);
-    const verdict = this.#intent.judge({ cell, isRepeat, isFarOut, isDoubtful, ...doubts });
-    if (verdict === "nothing") return;
-    if (verdict === "zoom") return this.#camera.centre(pressed);
-    if (!this.#owner.admits(cell)) return this.#intent.drop();
-    if (verdict !== "play") return;
-    this.#unseen = null;
-    this.#owner.play(cell);
+  #pressCell(pressed, tap) {
+    const cell = this.#landingCell(pressed);
+    const { scale, isLarge, isZoomedOut } = this.#camera;
+    const isTooSmallToTouch = Boolean(tap?.isTouch) && scale < FINGERTIP_PIXELS;
+    const outcome = this.#interpreter.interpret({
+      cell,
+      isZoomedOut,
+      isRepeat: tap?.isRepeat,
+      hasViewMoved: tap?.hasViewMoved,
+      needsConfirming: isTooSmallToTouch || this.#scene?.needsConfirming,
+      doublePressZooms: tap && isLarge && (isTooSmallToTouch || scale < SMALL_CELL_PIXELS),
+    });
+    if (outcome === "nothing") return;
+    if (outcome === "zoom") return this.#camera.centre(pressed);
+    if (!this.#callbacks.canPlay(cell)) return this.#interpreter.reset();
+    if (outcome !== "play") return;
+    this.#markToReveal = null;
+    this.#callbacks.play(cell);
   }
 
   /** @param {Cell} cell Where the keyboard's cursor goes. */
-  #point(cell) {
+  #moveCursor(cell) {
     this.#cursor = this.#camera.clamp(cell);
-    [this.#showsCursor, this.#hovered, this.#unseen] = [true, null, null];
-    this.#intent.drop();
+    this.#showsCursor = true;
+    this.#hovered = null;
+    this.#markToReveal = null;
+    this.#interpreter.reset();
     this.#camera.reveal(this.#cursor);
-    this.#owner.describe(this.#cursor);
+    this.#callbacks.describe(this.#cursor);
   }
 
   /** @param {"anyone" | "mine"} whose */
-  #find(whose) {
+  #goToLastMark(whose) {
     const isWanted = (/** @type {Mark} */ [seat]) => whose !== "mine" || seat === this.#scene?.seat;
     const mark = this.marks.placed.findLast(isWanted);
     if (!mark) return;
     this.#camera.centre([mark[1], mark[2]]);
-    this.#point([mark[1], mark[2]]);
+    this.#moveCursor([mark[1], mark[2]]);
   }
 
-  #follow() {
-    if (!this.#unseen || !this.#size || this.#recogniser.isHeld || this.#intent.aim) return;
-    const hasShifted = this.#camera.reveal(this.#unseen);
-    if (hasShifted) [this.#shiftedAt, this.#hovered] = [performance.now(), null];
-    this.#unseen = null;
+  #revealNewMark() {
+    if (!this.#markToReveal || !this.#size || this.#recogniser.isHeld || this.#interpreter.selected)
+      return;
+    if (this.#camera.reveal(this.#markToReveal)) {
+      this.#viewMovedAt = performance.now();
+      this.#hovered = null;
+    }
+    this.#markToReveal = null;
   }
 
   /**
    * @param {Cell} cell
    * @returns {Cell}
    */
-  #landing([row, col]) {
+  #landingCell([row, col]) {
     if (!this.#rules.gravity) return [row, col];
     const falling = this.#scene?.pending.filter((cell) => cell[1] === col && !this.marks.at(cell));
-    const height = this.marks.inColumn(col) + (falling?.length ?? 0);
+    const height = this.marks.countInColumn(col) + (falling?.length ?? 0);
     return [Math.max(0, this.#rules.rows - 1 - height), col];
   }
 
@@ -273,7 +286,7 @@ export class View {
     const { clientWidth, clientHeight } = this.#canvas;
     if (!clientWidth || !clientHeight) return;
     this.#camera.resize(clientWidth, clientHeight, gutterFor(this.#rules));
-    if (this.#size) this.#shiftedAt = performance.now();
+    if (this.#size) this.#viewMovedAt = performance.now();
     else this.#camera.centre(this.#cursor);
     this.#size = [clientWidth, clientHeight];
     this.#paint();
@@ -289,23 +302,24 @@ export class View {
   #paint() {
     if (!this.#scene || !this.#size) return;
     const { line, pending, seat, count, isPlayable } = this.#scene;
-    const { aim } = this.#intent;
-    const cursor = this.#showsCursor ? this.#cursor : this.queried?.cell;
-    const pointed = isPlayable && !aim && !this.queried && (this.#hovered ?? cursor);
-    const ghosts = [...pending, ...(aim ? [aim] : [])]
+    const { selected } = this.#interpreter;
+    const cursor = this.#showsCursor ? this.#cursor : this.pointedBan?.cell;
+    const pointed = isPlayable && !selected && !this.pointedBan && (this.#hovered ?? cursor);
+    const previews = [...pending, ...(selected ? [selected] : [])]
       .map((cell) => ({ cell, opacity: 0.6 }))
-      .concat(pointed ? [{ cell: this.#landing(pointed), opacity: 0.28 }] : [])
+      .concat(pointed ? [{ cell: this.#landingCell(pointed), opacity: 0.28 }] : [])
       .filter(({ cell }) => !this.marks.at(cell))
-      .map((ghost, ahead) => ({
-        ...ghost,
+      .map((preview, ahead) => ({
+        ...preview,
         side: sideOfMark(this.#rules, seat ?? 1, count + ahead),
       }));
     const duration = this.#rules.gravity ? FALL_MS : APPEAR_MS;
-    const arrival = Math.min(1, (performance.now() - this.#arrivedAt) / duration);
-    const showsLast = !line || arrival < 1;
-    this.#painter.paint(this.#size, { ...this.#scene, showsLast, arrival, ghosts, cursor, aim });
-    this.#canvas.classList.toggle("zoomed", !this.#camera.isWhole);
+    const progress = Math.min(1, (performance.now() - this.#animationStart) / duration);
+    const showsLast = !line || progress < 1;
+    const overlay = { ...this.#scene, showsLast, progress, previews, cursor, selected };
+    this.#painter.paint(this.#size, overlay);
+    this.#canvas.classList.toggle("zoomed", !this.#camera.showsWholeBoard);
     this.#canvas.classList.toggle("playable", isPlayable);
-    if (arrival < 1) this.#redraw();
+    if (progress < 1) this.#redraw();
   }
 }

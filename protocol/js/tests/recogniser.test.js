@@ -1,10 +1,10 @@
-// What input is taken to mean.
+// How pointer and key input is turned into gestures and moves.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { seeded } from "../../../scripts/js/harness/seeded.js";
-import { Intent } from "../board/intent.js";
+import { PressInterpreter } from "../board/press-interpreter.js";
 import { Recogniser } from "../board/recogniser.js";
 
 /** Each step is a type, a pointer, a point and a time. */
@@ -116,19 +116,19 @@ test("in any input, a tap is one pointer alone that stays where it came down", (
   assert.ok(taps > 500);
 });
 
-test("a burst has one effect, and a doubtful press needs another on the same cell", () => {
-  const verdicts = (...choices) => {
-    const intent = new Intent();
-    return choices.map((choice) => intent.judge({ cell: [0, 0], ...choice })).join(" ");
+test("a double press has one effect, and a press that needs confirming only selects", () => {
+  const outcomes = (...presses) => {
+    const interpreter = new PressInterpreter();
+    return presses.map((press) => interpreter.interpret({ cell: [0, 0], ...press })).join(" ");
   };
-  const [again, doubtful] = [{ isRepeat: true }, { isDoubtful: true }];
+  const [again, doubtful] = [{ isRepeat: true }, { needsConfirming: true }];
   const both = { ...again, ...doubtful };
-  assert.equal(verdicts({}, again, again, {}), "play nothing nothing play");
-  assert.equal(verdicts({ isFarOut: true }, again), "zoom nothing");
-  assert.equal(verdicts(doubtful, both, both), "aim play nothing");
-  assert.equal(verdicts(doubtful, { ...both, cell: [0, 1] }, doubtful), "aim aim aim");
-  const [small, shifted] = [{ invitesZoom: true }, { hasShifted: true }];
-  assert.equal(verdicts(small, { ...small, ...again }, again), "aim zoom nothing");
-  assert.equal(verdicts(small, small), "aim play");
-  assert.equal(verdicts(shifted, again, {}), "aim nothing play");
+  assert.equal(outcomes({}, again, again, {}), "play nothing nothing play");
+  assert.equal(outcomes({ isZoomedOut: true }, again), "zoom nothing");
+  assert.equal(outcomes(doubtful, both, both), "select play nothing");
+  assert.equal(outcomes(doubtful, { ...both, cell: [0, 1] }, doubtful), "select select select");
+  const [small, shifted] = [{ doublePressZooms: true }, { hasViewMoved: true }];
+  assert.equal(outcomes(small, { ...small, ...again }, again), "select zoom nothing");
+  assert.equal(outcomes(small, small), "select play");
+  assert.equal(outcomes(shifted, again, {}), "select nothing play");
 });

@@ -2,13 +2,13 @@
 
 import { createHmac } from "node:crypto";
 
-/** As settings for `Server.start`. */
+/** The keys, as settings for `Server.start`. */
 export const KEYS = {
   "api-key": "an-api-key-for-tests-0123456789abcdef",
   "jwt-key": "a-jwt-key-for-tests-0123456789abcdef",
 };
 
-/** It lasts an hour, unless `claims` has an `exp`. */
+/** Returns a signed JWT that expires in an hour, unless `claims` has an `exp`. */
 export function jwt(claims, key = KEYS["jwt-key"]) {
   const encode = (part) => Buffer.from(JSON.stringify(part)).toString("base64url");
   const exp = Math.floor(Date.now() / 1000) + 3600;

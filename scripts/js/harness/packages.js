@@ -1,4 +1,4 @@
-// The packages that tests use. Tests live beside what they test, where Node would not find these.
+// Re-exports the packages that tests use, which Node cannot resolve from the tests' own folders.
 
 export { default as axe } from "axe-core";
 export { build } from "esbuild";

@@ -1,4 +1,4 @@
-// The debug binary as a child process, which ends with its test.
+// Runs the debug server as a child process, and stops it when the test ends.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -65,7 +65,7 @@ export class Server {
   }
 
   /**
-   * Puts the process's date `seconds` ahead of the true one, by libfaketime. The first call must come
+   * Sets the server's system clock `seconds` ahead, using libfaketime. The first call must come
    * before `launch`.
    * @param {number} seconds
    */
@@ -92,7 +92,7 @@ export class Server {
     }
   }
 
-  /** Copies an idle server's store. Gives a function that kills it, and starts it on the copy. */
+  /** Copies an idle server's store. Returns a function that restarts the server on the copy. */
   backUp() {
     const copy = mkdtempSync(join(tmpdir(), "inarow-"));
     this.#test.after(() => rmSync(copy, { recursive: true }));
@@ -115,17 +115,17 @@ export class Server {
     return client;
   }
 
-  /** A client of the player whom `credential` proves. */
+  /** A client that authenticates with `credential`. */
   player(credential) {
     return this.client(this, credential);
   }
 
-  /** The host's calls, for a server that was started with `KEYS`. */
+  /** An `Api` with the API key, for a server that was started with `KEYS`. */
   get host() {
     return new Api(this.url, { credential: KEYS["api-key"] });
   }
 
-  /** Opens a hosted room, and has its first seat resign. Gives the game's id once it is archived. */
+  /** Opens a hosted room in which seat 1 resigns. Returns the game's id once it is archived. */
   async archiveGame(request = {}) {
     const hosted = await this.host.hostRoom({
       seats: [{ name: "Ann" }, { name: "Bo" }],
@@ -156,8 +156,8 @@ export class Server {
   }
 
   /**
-   * Takes a seat in `room` and plays all of `cells` without waiting for answers, which the library
-   * would not do. It needs free turns, and `limits` off.
+   * Joins `room` and plays all of `cells` without waiting for replies, which the library cannot do.
+   * The room needs free turns, and the server needs `limits` off.
    */
   async flood(room, cells) {
     const socket = new WebSocket(`ws://127.0.0.1:${this.port}/v1/ws`);

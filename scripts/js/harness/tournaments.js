@@ -3,7 +3,7 @@
 import { Api, guestCredential } from "../../../protocol/js/inarow.js";
 import { until } from "./waiting.js";
 
-/** Its clock is long enough for the busiest machine. */
+/** A tournament request, with a clock long enough for a busy test machine. */
 export const FRIDAY = {
   name: "Friday",
   system: "swiss",
@@ -24,7 +24,7 @@ export function people(server, names) {
   return Promise.all(names.map(person));
 }
 
-/** Waits for a round to be paired, and gives it. Rounds count from 1. */
+/** Waits for a round to be paired, and returns it. Rounds count from 1. */
 export const roundOf = (api, id, number) =>
   until(async () => (await api.tournament(id)).rounds[number - 1]);
 

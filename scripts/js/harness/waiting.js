@@ -3,14 +3,14 @@
 import assert from "node:assert/strict";
 
 /** Only a failing test waits this long, so it can be generous to a busy machine. */
-export const PATIENCE_MS = 60_000;
+export const TIMEOUT_MS = 60_000;
 
-// Taken now, so that waiting still works in a test that mocks the timers.
+// Captured at import, so that waiting still works in a test that mocks the timers.
 const { setTimeout } = globalThis;
 
-/** Calls `check` until it neither throws nor gives a false value, and gives what it gave. */
+/** Calls `check` until it returns a truthy value without throwing, and returns that value. */
 export async function until(check) {
-  const deadline = performance.now() + PATIENCE_MS;
+  const deadline = performance.now() + TIMEOUT_MS;
   for (;;) {
     try {
       const value = await check();
@@ -23,7 +23,7 @@ export async function until(check) {
   }
 }
 
-/** Waits until `read` gives `expected`, and shows the difference if it never does. */
+/** Waits until `read` returns `expected`, and shows the difference if it never does. */
 export function untilEqual(read, expected) {
   return until(async () => assert.deepEqual(await read(), expected) ?? true);
 }

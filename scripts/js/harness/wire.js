@@ -1,4 +1,5 @@
-// A TCP proxy to a test's server, which can fail as networks do. Its address outlasts a restart.
+// A TCP proxy to a test's server, for simulating network faults. Its address stays the same when
+// the server restarts.
 
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
@@ -7,12 +8,12 @@ export class Wire {
   url = "";
   /** How many connections have been tried. */
   attempts = 0;
-  /** While true, new connections are hung up on. */
+  /** While true, new connections are closed at once. */
   isDown = false;
   /** How long bytes take each way, on connections that are made from now on. */
   delayMs = 0;
   #server;
-  /** The open connections. Each direction has an allowance of bytes, and holds back the rest. */
+  /** The open connections. Each direction passes a set number of bytes, and buffers the rest. */
   #links = new Set();
 
   static async to(test, server) {

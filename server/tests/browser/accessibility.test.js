@@ -73,7 +73,7 @@ browserTest("focus stays where it is through redraws, and is never lost", async 
   await bo.button("Decline").focus();
   await ann.decline();
   await until(() => hasFocus(bo.board));
-  // That press was meant for the button, so it only shows the cursor.
+  // The key press was meant for the button that has gone, so it only shows the cursor.
   await bo.page.keyboard.press("Enter");
   await bo.announces("b2: Ann");
   assert.equal((await server.snapshot(ann.room)).state.move_count, 1);

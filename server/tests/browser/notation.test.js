@@ -62,7 +62,7 @@ browserTest("start marks are told once, make no sound, and cannot be undone", as
   const ann = await visit(server.url);
   await ann.choose("Custom", { "Start position": "h8 i9 j7 a1" });
   await ann.invite("Ann");
-  await ann.noteTones();
+  await ann.recordTones();
   await server.client().join({ room: ann.room, name: "Bo" });
   await ann.announces("It begins with 4 marks on the board.");
   await ann.button("1 h8, by the start position").waitFor();

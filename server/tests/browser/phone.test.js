@@ -55,7 +55,7 @@ browserTest("the board, both clocks and an offer are in view at every size", asy
 
   for (const [width, height] of SIZES) {
     await bo.page.setViewportSize({ width, height });
-    await bo.steadyPicture();
+    await bo.settledPicture();
     const buttons = ["Accept", "Decline", "Resign", "Chat"].map((name) => bo.button(name));
     for (const part of [bo.board, ...clocks, ...buttons])
       assert.ok(await part.evaluate(isInView), `${part} at ${width}×${height}`);
@@ -85,7 +85,7 @@ browserTest(
     const advice = bo.page.locator(".prompt p");
     for (const [width, height] of SIZES) {
       await bo.page.setViewportSize({ width, height });
-      await bo.steadyPicture();
+      await bo.settledPicture();
       const buttons = ["Play black", "Play white", "Resign"].map((name) => bo.button(name));
       for (const part of [bo.board, advice, ...buttons])
         assert.ok(await part.evaluate(isInView), `${part} at ${width}×${height}`);
@@ -167,7 +167,7 @@ browserTest(
       [844, 340],
     ]) {
       await bo.page.setViewportSize({ width, height });
-      await bo.steadyPicture();
+      await bo.settledPicture();
       for (const part of [...(await bo.players.getByRole("timer").all()), bo.button("Accept")])
         assert.ok(await part.evaluate(isInView), `${part} at ${width}×${height}`);
     }

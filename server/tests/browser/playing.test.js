@@ -78,7 +78,7 @@ browserTest("a move is taken back only with consent", async (t, visit) => {
 
   await bo.play(2, 2);
   await bo.page.mouse.move(0, 0);
-  const before = await bo.steadyPicture();
+  const before = await bo.settledPicture();
   await ann.press("Undo");
   await bo.shows("Ann asks to take back 2 marks.");
   await until(async () => (await bo.picture()) !== before);

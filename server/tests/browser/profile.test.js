@@ -10,10 +10,10 @@ import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { PHONE, browserTest } from "./harness/browser.js";
 import { againstClient, playTopRow, twoPlayers } from "./harness/tab.js";
 
-/** The browser logs the server's answer about someone who has no game yet. */
+/** The browser logs the 404 for a player who has no games yet. */
 const NEWCOMER = { expectedErrors: /404/ };
 
-/** It also logs the answer to an erased guest. */
+/** The browser also logs the 401 for an erased guest. */
 const ERASED = { expectedErrors: /40[14]/ };
 
 const link = (tab, name) => tab.page.getByRole("link", { name, exact: true });
@@ -25,7 +25,7 @@ const guestOf = (tab) =>
     return guest.player && guest;
   });
 
-async function carryingLink(tab, server) {
+async function transferLink(tab, server) {
   await tab.page.goto(`${server.url}/?profile`);
   await tab.press("Use on another device");
   return tab.field("Profile link").inputValue();
@@ -50,7 +50,7 @@ browserTest("a finished game has a replay, for anyone with its link", async (t, 
   const stranger = await visit(shared, PHONE);
   await stranger.says("Ann wins");
   await stranger.lists(2, "Bo");
-  const ending = await stranger.steadyPicture();
+  const ending = await stranger.settledPicture();
   await stranger.press("Previous move");
   await stranger.announces("Move 4: Bo, b2");
   await until(async () => (await stranger.picture()) !== ending);
@@ -99,7 +99,7 @@ browserTest("a guest moves to another device, and plays on there", async (t, vis
   const server = await Server.start(t);
   const [ann, bo] = await againstClient(server, visit, {});
   const room = bo.page.url();
-  const carried = await carryingLink(bo, server);
+  const carried = await transferLink(bo, server);
   const { data, width, height } = await bo.page.locator("dialog canvas").evaluate((source) => {
     const context = new OffscreenCanvas(300, 300).getContext("2d");
     context.imageSmoothingEnabled = false;

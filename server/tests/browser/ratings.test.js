@@ -7,13 +7,13 @@ import { FRIDAY, concede, people } from "../../../scripts/js/harness/tournaments
 import { until } from "../../../scripts/js/harness/waiting.js";
 import { browserTest } from "./harness/browser.js";
 import { playTopRow } from "./harness/tab.js";
-import { NARROW, REFUSALS, assertSound, link, rowsOf } from "./harness/tournaments.js";
+import { NARROW, EXPECTED_4XX, assertAccessible, link, rowsOf } from "./harness/tournaments.js";
 
 browserTest("a rated quick match ends with each rating’s change", async (t, visit) => {
   const server = await Server.start(t);
   const [ann, bo] = [
-    await visit(server.url, { ...NARROW, ...REFUSALS }),
-    await visit(server.url, REFUSALS),
+    await visit(server.url, { ...NARROW, ...EXPECTED_4XX }),
+    await visit(server.url, EXPECTED_4XX),
   ];
   for (const tab of [ann, bo]) await tab.field("Rated").check();
   await ann.press("Quick match");
@@ -22,7 +22,7 @@ browserTest("a rated quick match ends with each rating’s change", async (t, vi
   await playTopRow(ann, bo);
   await ann.announces("Rating 1662, +162");
   await bo.lists(2, /1338\s+−162/);
-  await assertSound(ann);
+  await assertAccessible(ann);
   await ann.page.goto(`${server.url}/?profile`);
   await ann.shows("Over 1 game, from 1500 to 1662");
   await ann.shows("You won (+162)");
@@ -51,14 +51,14 @@ browserTest("a leaderboard leads to each player’s ratings", async (t, visit) =
     Object.values((await ann.api.player(ann.player)).ratings).find(({ games }) => games === 22),
   );
 
-  const tab = await visit(server.url, { ...NARROW, ...REFUSALS });
+  const tab = await visit(server.url, { ...NARROW, ...EXPECTED_4XX });
   await tab.press(link(tab, "Leaderboards"));
   await until(async () => (await rowsOf(tab))[0] === `1|Ann|${rating}|22`);
-  await assertSound(tab);
+  await assertAccessible(tab);
   await tab.press(link(tab, "Ann"));
   await tab.shows(`Over 22 games, from 1500 to ${rating}`);
   await tab.shows("3 in a row on 4×4");
-  await assertSound(tab);
+  await assertAccessible(tab);
   await tab.press(link(tab, "Leaderboard"));
   await tab.field("Game").selectOption("renju");
   await tab.shows("Nobody is listed for this game yet.");

@@ -28,7 +28,7 @@ browserTest(
   async (t, visit) => {
     const [ann, bo] = await asBlack(t, visit, "double_three");
     await bo.lists(2, "black");
-    assert.equal(await bo.shades(cellsOf("f8 a1 h8"), BOARD), "black white red");
+    assert.equal(await bo.coloursAt(cellsOf("f8 a1 h8"), BOARD), "black white red");
     const { x, y } = await bo.pointOf(...H8, BOARD);
     await bo.page.mouse.move(x, y);
     await bo.shows(
@@ -39,7 +39,7 @@ browserTest(
     await untilEqual(() => hint(bo), "");
 
     await bo.play(0, 0, BOARD);
-    assert.equal(await bo.shades([H8], BOARD), "wood");
+    assert.equal(await bo.coloursAt([H8], BOARD), "wood");
     await place(ann, "h8");
   },
 );

@@ -1,4 +1,4 @@
-// Coming back to a seat: from another tab, after a reload, and after the link or the server fails.
+// Returning to a seat: from another tab, after a reload, and after a network or server failure.
 
 import assert from "node:assert/strict";
 

@@ -56,7 +56,7 @@ browserTest("both players and a spectator are led through every step", async (t,
   await untilEqual(() => ann.button("Undo").getAttribute("aria-disabled"), "false");
   assert.equal(await bo.button("Undo").getAttribute("aria-disabled"), "true");
   assert.equal(
-    await watcher.shades(cellsOf("h8 i9 j7 a1 c1 a15"), BOARD),
+    await watcher.coloursAt(cellsOf("h8 i9 j7 a1 c1 a15"), BOARD),
     "black white black white black white",
   );
 });
@@ -77,7 +77,7 @@ browserTest("the winner and the replay go by the colours as chosen", async (t, v
   await replay.says("Bo wins");
   await replay.lists(2, "black");
   await replay.button("3 j7, by Ann, black").waitFor();
-  assert.equal(await replay.shades(cellsOf("h8 i9 j7 a1"), BOARD), "black white black white");
+  assert.equal(await replay.coloursAt(cellsOf("h8 i9 j7 a1"), BOARD), "black white black white");
 });
 
 browserTest("the computer chooses, in a game with a long first turn", async (t, visit) => {
@@ -94,7 +94,7 @@ browserTest("the computer chooses, in a game with a long first turn", async (t, 
   await ann.play(0, 0, BOARD);
 });
 
-browserTest("a choice that is made offline lands when the link is back", async (t, visit) => {
+browserTest("a choice that is made offline lands when the connection is back", async (t, visit) => {
   const server = await Server.start(t);
   const via = await Wire.to(t, server);
   const [ann, bo] = await againstClient(server, visit, SWAP2, { via, ...OUTAGE });
@@ -120,7 +120,7 @@ browserTest("a bare board on another site has the guide and the buttons", async 
   await place(ann, "h8 i9 j7");
   await bo.announces("Choose a colour; white moves next.");
   assert.deepEqual(await seriousViolations(bo.page), []);
-  // The buttons take no press while they are new.
+  // The buttons ignore presses just after they appear.
   await until(async () => {
     if (await bo.button("Play white").isVisible()) await bo.button("Play white").press("Enter");
     await ann.ping();

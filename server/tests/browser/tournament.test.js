@@ -1,4 +1,4 @@
-// The tournament screen, when things do not go in the plainest way.
+// The tournament screen's less common paths: removals, late entries, outages and large fields.
 
 import assert from "node:assert/strict";
 
@@ -9,8 +9,8 @@ import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { OUTAGE, browserTest } from "./harness/browser.js";
 import {
   NARROW,
-  REFUSALS,
-  assertSound,
+  EXPECTED_4XX,
+  assertAccessible,
   download,
   enter,
   link,
@@ -18,7 +18,7 @@ import {
   visitAs,
 } from "./harness/tournaments.js";
 
-/** A tournament of the host's, which these people have entered. */
+/** Creates a tournament with the API key, and enters the named players. */
 async function hosted(t, names, request = {}) {
   const server = await Server.start(t, { ...KEYS, limits: "off" });
   const everyone = await people(server, names);
@@ -32,14 +32,14 @@ browserTest("an organiser removes an entrant, and ends the tournament", async (t
   const [ann, bo, cy, dee] = await people(server, ["Ann", "007", 'C;=A1"', "Dee"]);
   const { id } = await ann.api.createTournament({ ...FRIDAY, system: "round-robin" });
   for (const person of [bo, cy, dee]) await person.enter(id);
-  const tab = await visitAs(visit, ann, server.url, { ...NARROW, ...REFUSALS });
+  const tab = await visitAs(visit, ann, server.url, { ...NARROW, ...EXPECTED_4XX });
   await tab.shows("Not started · 3 players · You organise it");
-  await assertSound(tab);
+  await assertAccessible(tab);
   await tab.press(link(tab, "Open: Friday"));
   await tab.press("Remove Dee");
   await tab.answer("Remove");
   await untilEqual(() => rowsOf(tab), ["1|007|", '2|C;=A1"|']);
-  await assertSound(tab);
+  await assertAccessible(tab);
 
   await tab.press("Start round 1");
   await tab.shows("Round 1 of 1");
@@ -55,7 +55,7 @@ browserTest("an organiser removes an entrant, and ends the tournament", async (t
   await tab.page.goto(`${server.url}/?organise`);
   await tab.says("Organise a tournament");
   assert.equal(await tab.field("List it").count(), 0);
-  await assertSound(tab);
+  await assertAccessible(tab);
   await tab.page.goto(`${server.url}/?tournament=nonsense`);
   await tab.says("There is no such tournament");
 });
@@ -63,7 +63,7 @@ browserTest("an organiser removes an entrant, and ends the tournament", async (t
 browserTest("a late entry, a withdrawal and a removal are said plainly", async (t, visit) => {
   const { host, id, url } = await hosted(t, ["Ann", "Bo", "Cy"]);
   await host.startTournament(id);
-  const tab = await visit(url, { ...NARROW, ...REFUSALS, colorScheme: "dark" });
+  const tab = await visit(url, { ...NARROW, ...EXPECTED_4XX, colorScheme: "dark" });
   await tab.shows("no points for the rounds that you missed");
   await enter(tab, " ");
   await tab.alerts("Give a name");
@@ -72,7 +72,7 @@ browserTest("a late entry, a withdrawal and a removal are said plainly", async (
   await enter(tab, "Dee");
   await tab.shows("This round was paired before you entered");
   await tab.press("Cross-table");
-  await assertSound(tab);
+  await assertAccessible(tab);
 
   await tab.press("Withdraw");
   await tab.answer("Withdraw");
@@ -109,7 +109,7 @@ browserTest("someone who missed two games is told why they are out", async (t, v
 });
 
 browserTest(
-  "a player is fetched after an outage, but not out of a timed game",
+  "a player is taken to their game after an outage, but not out of a timed game",
   async (t, visit) => {
     const { server, host, id, url, everyone } = await hosted(t, ["Ann", "Bo"], {
       games_per_pairing: 2,
@@ -166,12 +166,12 @@ browserTest(
     await tab.press("Standings: next page");
     await tab.shows("17–32 of 256");
     assert.equal(await tab.page.locator(".position").count(), 2);
-    await assertSound(tab);
+    await assertAccessible(tab);
 
     await tab.page.setViewportSize({ width: 1920, height: 1080 });
     await tab.press(link(tab, "Big screen"));
     await tab.shows("Scan to enter");
-    await assertSound(tab);
+    await assertAccessible(tab);
     assert.ok(await tab.page.evaluate(() => document.documentElement.scrollHeight <= innerHeight));
   },
 );

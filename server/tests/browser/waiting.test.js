@@ -34,7 +34,7 @@ browserTest("every timed game waits for all, and has a free first turn", async (
   }
 });
 
-browserTest("a timed game waits for its host, whose seat is kept", async (t, visit) => {
+browserTest("a timed game waits for its creator, whose seat is kept", async (t, visit) => {
   const server = await Server.start(t);
   const ann = await visit(server.url);
   await ann.page.getByRole("combobox", { name: /^Clock/ }).selectOption("3+2");

@@ -1,24 +1,24 @@
-// Who is playing: the site's user whose JWT this tab was given, or else the browser's guest.
+// The current player: the user in this tab's JWT if it has one, or else the browser's guest.
 
 import { Api, Client, RequestError, guestCredential } from "../../../protocol/js/inarow.js";
 import { info } from "../info.js";
+import { SERVER, publicApi } from "./server.js";
 import {
+  clearTabStorage,
   forgetSeat,
-  forgetThisTab,
   heldSeats,
-  rememberJwt,
+  saveJwt,
   saveName,
   savedGuest,
   siteUser,
-} from "./memory.js";
-import { SERVER, publicApi } from "./server.js";
+} from "./storage.js";
 
-/** @type {string | undefined} The last credential that this tab has stopped using as erased. */
+/** @type {string | undefined} The last erased credential that this tab has handled. */
 let erasedCredential;
 let erasedListener = () => {};
 
-/** The browser becomes a guest the first time that it needs to be someone. */
-export function guest() {
+/** Returns the browser's guest, creating one on first use. */
+export function currentGuest() {
   const known = savedGuest.get();
   if (known) return known;
   const credential = guestCredential();
@@ -26,49 +26,49 @@ export function guest() {
   return { credential, player: undefined };
 }
 
-export const credential = () => siteUser()?.jwt ?? guest().credential;
+export const credential = () => siteUser()?.jwt ?? currentGuest().credential;
 
-/** Whether the server would refuse this player any new seat. */
-export const mayOnlyWatch = () => Boolean(info.require_jwt) && !siteUser();
+/** Whether the server requires a JWT to play, and this tab has none. */
+export const isWatchOnly = () => Boolean(info.require_jwt) && !siteUser();
 
-/** @param {() => void} listener Called once a guest who was erased elsewhere has been forgotten. */
-export function whenErased(listener) {
+/** @param {() => void} listener Called after a player who was erased elsewhere has been cleared. */
+export function onErased(listener) {
   erasedListener = listener;
 }
 
 /**
- * Forgets an erased player in this tab and, if the browser is still that player, in the others.
- * @param {string} erased Their credential.
+ * Clears an erased player from this tab, and from localStorage if they are still the current one.
+ * @param {string} erased The erased player's credential.
  */
-function forget(erased) {
+function clearErased(erased) {
   erasedCredential = erased;
   if (erased === (siteUser()?.jwt ?? savedGuest.get()?.credential)) {
     heldSeats().forEach(forgetSeat);
     saveName("");
     if (!siteUser()) savedGuest.set(null);
   }
-  forgetThisTab();
+  clearTabStorage();
 }
 
 /**
  * @param {string} used The credential that was sent.
- * @param {{why?: string | null} | null} refusal
+ * @param {{why?: string | null} | null} error
  */
-function noteIfErased(used, refusal) {
-  if (refusal?.why !== "erased" || used === erasedCredential) return;
-  forget(used);
+function handleErased(used, error) {
+  if (error?.why !== "erased" || used === erasedCredential) return;
+  clearErased(used);
   erasedListener();
 }
 
 export function myApi() {
   const used = credential();
-  return new Api(SERVER, { credential: used, onError: (error) => noteIfErased(used, error) });
+  return new Api(SERVER, { credential: used, onError: (error) => handleErased(used, error) });
 }
 
 export function myClient() {
   const used = credential();
   const client = new Client(SERVER, { credential: used });
-  client.on("change", () => noteIfErased(used, client.closeReason));
+  client.on("change", () => handleErased(used, client.closeReason));
   return client;
 }
 
@@ -98,49 +98,49 @@ async function identify(client, signal) {
  * The player's id.
  * @param {AbortSignal} signal
  */
-export async function whoAmI(signal) {
+export async function myPlayerId(signal) {
   const user = siteUser();
   if (user) return user.player || identify(myClient(), signal);
-  const { credential, player } = guest();
+  const { credential, player } = currentGuest();
   if (player) return player;
   const found = await identify(myClient(), signal);
-  // Another tab may have become someone else meanwhile.
+  // Another tab may have changed the guest during the request.
   if (savedGuest.get()?.credential === credential) savedGuest.set({ credential, player: found });
   return found;
 }
 
 /**
- * Takes `not_found` for the answer that it is: the player has had no game yet.
+ * A `catch` handler that turns `not_found` into null, as for a player who has no games yet.
  * @param {unknown} error
  */
-export function ifUnknown(error) {
+export function nullIfNotFound(error) {
   if (error instanceof RequestError && error.code === "not_found") return null;
   throw error;
 }
 
 /**
- * Makes this browser the guest who came from another device.
+ * Replaces this browser's guest with one from another device.
  * @param {string} credential
  * @param {AbortSignal} signal
  */
-export async function becomeGuest(credential, signal) {
+export async function switchToGuest(credential, signal) {
   const player = await identify(new Client(SERVER, { credential }), signal);
-  const profile = await publicApi.player(player).catch(ifUnknown);
-  rememberJwt(null);
+  const profile = await publicApi.player(player).catch(nullIfNotFound);
+  saveJwt(null);
   savedGuest.set({ credential, player });
   saveName(profile?.name ?? "");
 }
 
 /**
- * Erases a player at the server and, if the browser is still that player, here.
+ * Erases a player on the server, and then from the browser's storage.
  * @param {{player: string, credential: string}} who
  */
 export async function erase(who) {
   try {
-    await new Api(SERVER, who).erasePlayer(who.player).catch(ifUnknown);
+    await new Api(SERVER, who).erasePlayer(who.player).catch(nullIfNotFound);
   } catch (error) {
-    // Another device got there first, or the answer to an earlier try was lost.
+    // The player is already erased: by another device, or by an earlier try whose reply was lost.
     if (!(error instanceof RequestError && error.why === "erased")) throw error;
   }
-  forget(who.credential);
+  clearErased(who.credential);
 }

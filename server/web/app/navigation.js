@@ -1,21 +1,22 @@
 // Shows the screen that the URL names, and owns the connection to the current room.
 
-import { BOARD, blamesCredential, seatOf } from "../../../protocol/js/board/internals.js";
+import { BOARD, isCredentialError, seatOf } from "../../../protocol/js/board/internals.js";
 import { Client } from "../../../protocol/js/inarow.js";
-import { explain } from "../text/errors.js";
+import { errorMessage } from "../text/errors.js";
+import { ERASING, ERROR_SCREENS } from "../text/general.js";
 import { PLAYER } from "../text/ratings.js";
-import { DEAD_ENDS, ERASING } from "../text/words.js";
 import { banner, toast } from "../ui/notices.js";
-import { refreshFollowed } from "./following.js";
-import { credential, myClient, whenErased } from "./identity.js";
-import { offeredGuest, rememberSeat, search } from "./memory.js";
+import { once } from "../ui/once.js";
+import { credential, myClient, onErased } from "./identity.js";
 import { parseRoute } from "./routes.js";
-import { takeSecrets } from "./secrets.js";
 import { SERVER, publicApi } from "./server.js";
+import { offeredGuest, pendingMatch, saveSeat } from "./storage.js";
+import { restartSubscriptions } from "./tournament-updates.js";
+import { storeUrlSecrets } from "./url-secrets.js";
 import { visit } from "./visit.js";
 
-/** @import { DeadEnd } from "../text/words.js" */
-/** @import { Screen } from "../ui/frame.js" */
+/** @import { ErrorText } from "../text/general.js" */
+/** @import { Screen } from "../ui/render.js" */
 /** @import { Problem } from "../../../protocol/js/board/internals.js" */
 /** @import { GameRecord, Profile, RulesSpec } from "../../../protocol/js/types.js" */
 
@@ -29,44 +30,44 @@ import { visit } from "./visit.js";
  * @property {(navigation: Navigation, signal: AbortSignal, pool: string) => Screen} leaderboard
  * @property {(navigation: Navigation, signal: AbortSignal) => Screen} organise
  * @property {(navigation: Navigation, signal: AbortSignal, id: string) => Screen} tournament
- * @property {(navigation: Navigation, signal: AbortSignal, credential: string) => Screen} arrival
- * @property {(navigation: Navigation, words: DeadEnd) => Screen} deadEnd
+ * @property {(navigation: Navigation, signal: AbortSignal, credential: string) => Screen} transfer
+ * @property {(navigation: Navigation, text: ErrorText) => Screen} error
  */
 
-/** The key that every action which enters a room shares, so that only one can be under way. */
-export const ENTERING = "entering";
-/** How long connecting may take before the page mentions it. */
-const PATIENCE_MS = 1500;
-/** Nobody expects this notice, so it stays longer than others. */
+/** The `once` key of every action that enters a room, so that only one runs at a time. */
+export const ENTER_ROOM = "entering";
+/** "Connecting…" is shown if connecting takes longer than this. */
+const SLOW_CONNECT_MS = 1500;
+/** How long the unexpected notice that the profile was erased elsewhere is shown. */
 const ERASED_NOTICE_MS = 10_000;
 
 /** @param {Client} client */
 const queryOf = ({ room }) => (room ? `?room=${room}` : "");
 
 /**
- * Whether it is the player who is refused, whatever room they ask for.
+ * Whether an error is about the player (a ban or a bad credential) and not about the room.
  * @param {Problem} problem
  */
-const isPersonal = (problem) => problem.why === "banned" || blamesCredential(problem);
+const isAboutPlayer = (problem) => problem.why === "banned" || isCredentialError(problem);
 
 /**
  * @param {string} query
  * @param {"pushState" | "replaceState"} how
  */
-function setAddress(query, how) {
-  const address = new URL(query, SERVER);
-  if (address.href !== location.href) history[how](null, "", address);
+function setUrl(query, how) {
+  const url = new URL(query, SERVER);
+  if (url.href !== location.href) history[how](null, "", url);
 }
 
-/** Screens use this to open other screens. */
+/** The router, which screens call to open another screen or enter a room. */
 export class Navigation {
   /** @type {Client | null} The connection to the room on screen. */
   client = null;
   /** Aborted to end the current screen's timers, listeners and connection. */
-  #screen = new AbortController();
+  #screenAbort = new AbortController();
   /** @type {Client | undefined} The connection that is trying to enter a room. */
   #entering;
-  /** Who the player was when the address was last followed. */
+  /** The player's credential when `reopen` last ran. */
   #credential = "";
   #screens;
   #show;
@@ -78,33 +79,39 @@ export class Navigation {
   constructor(screens, show) {
     this.#screens = screens;
     this.#show = show;
+    addEventListener("click", (event) => {
+      const link = /** @type {Element} */ (event.target).closest("a[href^='./']");
+      // With a modifier key, let the browser open the link in a new tab or window.
+      if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      once("link", () => this.go(link.getAttribute("href") ?? ""))(event);
+    });
     addEventListener("popstate", () => this.reopen());
     // A page restored from the back-forward cache has lost its socket.
     addEventListener("pageshow", (event) => event.persisted && this.reopen());
-    whenErased(() => {
+    onErased(() => {
       this.reopen();
       toast(ERASING.doneElsewhere, ERASED_NOTICE_MS);
     });
   }
 
   /**
-   * Opens a connection, lets `knock` take it into a room, and shows that room. If `knock` fails,
+   * Opens a connection, lets `enterRoom` take it into a room, and shows that room. If that fails,
    * the current screen stays.
-   * @param {(client: Client) => Promise<unknown>} knock
+   * @param {(client: Client) => Promise<unknown>} enterRoom
    */
-  async enter(knock, { isNobody } = { isNobody: false }) {
+  async enter(enterRoom, { isAnonymous } = { isAnonymous: false }) {
     this.#entering?.close();
-    const client = (this.#entering = isNobody ? new Client(SERVER) : myClient());
-    const slow = setTimeout(() => banner(BOARD.connecting), PATIENCE_MS);
+    const client = (this.#entering = isAnonymous ? new Client(SERVER) : myClient());
+    const slow = setTimeout(() => banner(BOARD.connecting), SLOW_CONNECT_MS);
     try {
-      await knock(client);
+      await enterRoom(client);
     } catch (error) {
-      const wasOvertaken = client.connection === "closed" && !client.closeReason;
+      const wasCancelled = client.connection === "closed" && !client.closeReason;
       client.close();
-      // An erased guest's screen has been opened afresh already.
-      if (wasOvertaken || client.closeReason?.why === "erased") return;
-      if (client.closeReason && isPersonal(client.closeReason))
-        return this.#fail(client.closeReason);
+      // For an erased guest, the `onErased` listener has already reopened the screen.
+      if (wasCancelled || client.closeReason?.why === "erased") return;
+      if (client.closeReason && isAboutPlayer(client.closeReason))
+        return this.#showProblem(client.closeReason);
       banner("");
       throw error;
     } finally {
@@ -112,35 +119,37 @@ export class Navigation {
     }
     this.#entering = undefined;
     const isAtRoom = parseRoute(location.search).screen === "room";
-    setAddress(queryOf(client), isAtRoom ? "replaceState" : "pushState");
+    setUrl(queryOf(client), isAtRoom ? "replaceState" : "pushState");
     const signal = this.#endScreen();
     signal.addEventListener("abort", () => client.close());
     this.client = client;
-    this.#follow(client, signal);
+    this.#trackConnection(client, signal);
     this.#show(this.#screens.room(this, signal, client));
   }
 
   /** @param {string} code */
   visit(code) {
     return this.enter(async (client) => {
-      const regret = await visit(client, code);
-      if (regret) toast(regret);
-      const waiting = search.get();
-      if (waiting?.room === code) search.set({ ...waiting, room: client.room ?? "" });
+      const notice = await visit(client, code);
+      if (notice) toast(notice);
+      const match = pendingMatch.get();
+      if (match?.room === code) pendingMatch.set({ ...match, room: client.room ?? "" });
     });
   }
 
-  /** @param {{rules: RulesSpec, name: string}} wish */
-  match(wish) {
+  /** @param {{rules: RulesSpec, name: string}} request */
+  match(request) {
     return this.enter(async (client) => {
-      await client.match(wish);
-      search.set({ ...wish, room: client.room ?? "", token: client.token ?? "" });
+      await client.match(request);
+      pendingMatch.set({ ...request, room: client.room ?? "", token: client.token ?? "" });
     });
   }
 
   /** @type {(query: string, how?: "pushState" | "replaceState") => void} */
   go(query, how = "pushState") {
-    setAddress(query, how);
+    // Leaving the transfer screen declines its offer.
+    offeredGuest.set(null);
+    setUrl(query, how);
     this.reopen();
   }
 
@@ -151,23 +160,25 @@ export class Navigation {
   /** Opens the screen that the URL names, from scratch. */
   reopen() {
     const signal = this.#endScreen();
-    takeSecrets();
+    storeUrlSecrets();
     if (offeredGuest.get() === credential()) offeredGuest.set(null);
-    if (this.#credential !== credential()) refreshFollowed();
+    if (this.#credential !== credential()) restartSubscriptions();
     this.#credential = credential();
     const screens = this.#screens;
     const offered = offeredGuest.get();
-    if (offered) return this.#show(screens.arrival(this, signal, offered));
+    if (offered) return this.#show(screens.transfer(this, signal, offered));
     const { screen = "home", id } = parseRoute(location.search);
-    if (screen !== "room") search.set(null);
+    if (screen !== "room") pendingMatch.set(null);
     switch (screen) {
       case "room":
         this.#show({ view: () => null });
         return void this.visit(id).catch((error) =>
-          error.code === "no_such_room" ? this.#deadEnd(DEAD_ENDS.missing) : this.#fail(error),
+          error.code === "no_such_room"
+            ? this.#showError(ERROR_SCREENS.missing)
+            : this.#showProblem(error),
         );
       case "game":
-        return this.#showFetched(publicApi.game(id), screens.replay, DEAD_ENDS.unrecorded);
+        return this.#showFetched(publicApi.game(id), screens.replay, ERROR_SCREENS.unrecorded);
       case "player":
         return this.#showFetched(publicApi.player(id), screens.player, PLAYER.missing);
       default:
@@ -179,17 +190,17 @@ export class Navigation {
    * @template Subject
    * @param {Promise<Subject>} fetching
    * @param {(navigation: Navigation, signal: AbortSignal, subject: Subject) => Screen} screen
-   * @param {DeadEnd} missing
+   * @param {ErrorText} missing
    */
   #showFetched(fetching, screen, missing) {
-    const { signal } = this.#screen;
+    const { signal } = this.#screenAbort;
     this.#show({ view: () => null });
     fetching.then(
       (subject) => signal.aborted || this.#show(screen(this, signal, subject)),
       (error) => {
         if (signal.aborted) return;
-        if (error.code === "not_found") this.#deadEnd(missing);
-        else this.#fail(error);
+        if (error.code === "not_found") this.#showError(missing);
+        else this.#showProblem(error);
       },
     );
   }
@@ -197,65 +208,63 @@ export class Navigation {
   #endScreen() {
     this.#entering?.close();
     this.client = null;
-    this.#screen.abort();
-    this.#screen = new AbortController();
+    this.#screenAbort.abort();
+    this.#screenAbort = new AbortController();
     banner("");
-    return this.#screen.signal;
+    return this.#screenAbort.signal;
   }
 
   /**
-   * Keeps the address, the remembered seat and the banner true to the connection.
+   * Keeps the URL, the stored seat and the banner in step with the connection.
    * @param {Client} client
    * @param {AbortSignal} signal
    */
-  #follow(client, signal) {
-    let waiting = search.get()?.room === client.room ? search.get() : null;
-    const remember = () => {
+  #trackConnection(client, signal) {
+    let match = pendingMatch.get()?.room === client.room ? pendingMatch.get() : null;
+    const sync = () => {
       const { room, seat, token, state } = client;
-      setAddress(queryOf(client), "replaceState");
+      setUrl(queryOf(client), "replaceState");
       if (!(room && seat && token)) return;
-      waiting = waiting && state?.game === 0 ? { ...waiting, room, token } : null;
-      search.set(waiting);
+      match = match && state?.game === 0 ? { ...match, room, token } : null;
+      pendingMatch.set(match);
       const name = state?.seats.find((at) => at.seat === seat)?.name;
-      if (!waiting) rememberSeat({ room, seat, token, name });
+      if (!match) saveSeat({ room, seat, token, name });
     };
-    remember();
-    client.on("joined", remember);
-    client.on("event", ({ type }) => type === "started" && waiting && remember());
+    sync();
+    client.on("joined", sync);
+    client.on("event", ({ type }) => type === "started" && match && sync());
     client.on("change", () => {
       if (signal.aborted) return;
       const { connection, stalled, closeReason } = client;
       banner(connection === "reconnecting" ? BOARD.reconnecting : stalled ? BOARD.stalled : "");
       if (!closeReason) return;
-      // Another device that takes the player's seat voids this one's token.
+      // When another device takes the player's seat, this device's token becomes invalid.
       const wasTakenOver =
         client.state && seatOf(client.state, client.player)?.seat === client.seat;
-      if (waiting && closeReason.code !== 4001) this.reopen();
-      else if (closeReason.code === "bad_token" && wasTakenOver && !isPersonal(closeReason))
-        this.#deadEnd(DEAD_ENDS.displaced);
-      else this.#fail(closeReason);
+      if (match && closeReason.code !== 4001) this.reopen();
+      else if (closeReason.code === "bad_token" && wasTakenOver && !isAboutPlayer(closeReason))
+        this.#showError(ERROR_SCREENS.displaced);
+      else this.#showProblem(closeReason);
     });
   }
 
   /** @param {Problem} problem */
-  #fail(problem) {
-    const { banned, signedOut, elsewhere, expired, freed, failed } = DEAD_ENDS;
-    if (problem.why === "banned") return this.#deadEnd(banned);
-    if (blamesCredential(problem))
-      return this.#deadEnd({ ...signedOut, detail: `${explain(problem)} ${signedOut.detail}` });
-    /** @type {Record<string, DeadEnd>} */
-    const known = {
-      4001: elsewhere,
-      4002: expired,
-      no_such_room: expired,
-      bad_token: freed,
-    };
-    this.#deadEnd(known[problem.code] ?? { ...failed, detail: explain(problem) });
+  #showProblem(problem) {
+    const { banned, signedOut, elsewhere, expired, freed, failed } = ERROR_SCREENS;
+    if (problem.why === "banned") return this.#showError(banned);
+    if (isCredentialError(problem))
+      return this.#showError({
+        ...signedOut,
+        detail: `${errorMessage(problem)} ${signedOut.detail}`,
+      });
+    /** @type {Record<string, ErrorText>} By error code or WebSocket close code. */
+    const known = { 4001: elsewhere, 4002: expired, no_such_room: expired, bad_token: freed };
+    this.#showError(known[problem.code] ?? { ...failed, detail: errorMessage(problem) });
   }
 
-  /** @param {DeadEnd} words */
-  #deadEnd(words) {
+  /** @param {ErrorText} text */
+  #showError(text) {
     this.#endScreen();
-    this.#show(this.#screens.deadEnd(this, words));
+    this.#show(this.#screens.error(this, text));
   }
 }

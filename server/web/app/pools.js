@@ -1,7 +1,7 @@
-// The pools of ratings that the server has, and what each is called.
+// The server's rating pools (one for each set of rules), and their display names.
 
 import { describeRules } from "../text/describe.js";
-import { GAMES } from "../text/words.js";
+import { GAMES } from "../text/general.js";
 import { redraw } from "../ui/redraw.js";
 import { pages, publicApi } from "./server.js";
 
@@ -9,7 +9,7 @@ import { pages, publicApi } from "./server.js";
 
 const MAX_PAGES = 3;
 
-/** @type {Map<string, Rules>} Those in which a game has counted. */
+/** @type {Map<string, Rules>} The pools that have at least one counted game. */
 export const pools = new Map();
 
 export async function loadPools() {

@@ -1,19 +1,19 @@
-// An archived game, in the shapes that the parts of a room are drawn from.
+// Adapts an archived game to the interfaces that the room's components use.
 
 /** @import { Client } from "../../../protocol/js/inarow.js" */
 /** @import { GameRecord, State } from "../../../protocol/js/types.js" */
 
 /**
- * What the board, the list of moves and the list of players read from a client.
+ * The part of `Client` that the board, the move list and the player list use.
  * @typedef {Pick<Client, "room" | "seat" | "token" | "connection" | "stalled" | "clocks" | "on">
- *   & {state: State}} Viewpoint
+ *   & {state: State}} ReadOnlyClient
  */
 
 /**
  * @param {GameRecord} record
  * @returns {State}
  */
-export const stateOf = ({ rules, status, players, moves, move_count }) => ({
+export const stateOfRecord = ({ rules, status, players, moves, move_count }) => ({
   rules,
   status,
   game: 1,
@@ -26,12 +26,12 @@ export const stateOf = ({ rules, status, players, moves, move_count }) => ({
 });
 
 /**
- * A spectator's, of a game in which nothing more will happen.
+ * Returns a stand-in for a spectator's client, whose game never changes.
  * @param {GameRecord} record
- * @returns {Viewpoint}
+ * @returns {ReadOnlyClient}
  */
-export const viewpointOf = (record) => ({
-  state: stateOf(record),
+export const replayClient = (record) => ({
+  state: stateOfRecord(record),
   room: null,
   seat: null,
   token: null,

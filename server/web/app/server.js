@@ -1,4 +1,4 @@
-// What the page asks the server over HTTP.
+// The page's HTTP requests that need no credential.
 
 import { Api } from "../../../protocol/js/inarow.js";
 import { info } from "../info.js";
@@ -11,35 +11,35 @@ export const SERVER = new URL(".", location.href);
 export const publicApi = new Api(SERVER);
 
 const RETRY_MS = 3000;
-/** The most pages that one look at the lobby reads, while it finds too little to show. */
+/** The most lobby pages that one refresh reads while looking for enough rooms to show. */
 const MAX_LOBBY_PAGES = 20;
 
-/** A `Date` header is in whole seconds and takes time to come, so a small difference means nothing. */
-const LEAST_SKEW_MS = 3000;
+/** Smaller clock differences are ignored, since a `Date` header is in whole seconds and delayed. */
+const MIN_SKEW_MS = 3000;
 let skewMs = 0;
 
 /**
  * @param {string} path
  * @param {AbortSignal} [signal]
- * @returns {Promise<any>} Null if there is no such thing.
+ * @returns {Promise<any>} The JSON, or null on a 404.
  */
 async function get(path, signal) {
   const response = await fetch(`v1/${path}`, { signal, cache: "no-store" });
   const skew = Date.parse(response.headers.get("Date") ?? "") + 500 - Date.now();
-  skewMs = Math.abs(skew) > LEAST_SKEW_MS ? skew : 0;
+  skewMs = Math.abs(skew) > MIN_SKEW_MS ? skew : 0;
   if (response.status === 404) return null;
   if (!response.ok) throw new Error(`${path}: ${response.status}`);
   return response.json();
 }
 
 /**
- * The `performance.now()` of a date that the server has just given. A countdown to that is right
- * whatever then happens to the server's date or this device's.
+ * Converts a timestamp just received from the server to the `performance.now()` scale, so that a
+ * countdown to it is unaffected by later changes to either system clock.
  * @param {number} date
  * @param {AbortSignal} signal
  */
 export async function localTimeOf(date, signal) {
-  // The server's date may have stepped since the last answer showed it.
+  // Measure the clock difference again, in case the server's clock has jumped.
   await get("info", signal).catch(() => null);
   return performance.now() + date - (Date.now() + skewMs);
 }
@@ -75,7 +75,7 @@ export async function* pages(maxPages, fetchPage) {
 }
 
 /**
- * The public rooms that have a person in them: more than `wanted`, if there are that many.
+ * Returns the public rooms with a person online: more than `wanted`, if there are that many.
  * @param {number} wanted
  * @param {AbortSignal} signal
  */

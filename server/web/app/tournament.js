@@ -1,4 +1,4 @@
-// Plain questions about a tournament.
+// Queries on a tournament.
 
 /** @import { Tournament, TournamentGame, TournamentSummary } from "../../../protocol/js/types.js" */
 
@@ -6,7 +6,7 @@
 export const isSwiss = ({ settings }) => settings.system === "swiss";
 
 /** @param {TournamentSummary} tournament */
-export const takesEntries = (tournament) =>
+export const acceptsEntries = (tournament) =>
   tournament.state === "open" || (tournament.state === "running" && isSwiss(tournament));
 
 /**
@@ -25,11 +25,11 @@ export const latestGame = ({ rounds }, player) =>
   player ? rounds.at(-1)?.games.find(({ players }) => players.includes(player)) : undefined;
 
 /**
- * The room in which a player has a game that will score.
+ * Returns the room of the player's current unfinished game, or null.
  * @param {Tournament} tournament
  * @param {string | null} player
  */
-export function dueRoom(tournament, player) {
+export function currentRoom(tournament, player) {
   const game = latestGame(tournament, player);
   return tournament.state === "running" && game && !game.points ? game.room : null;
 }
@@ -40,18 +40,18 @@ export function dueRoom(tournament, player) {
  * @param {string | null} player
  */
 export const isPlayingIn = (tournament, player) =>
-  Boolean(dueRoom(tournament, player)) ||
+  Boolean(currentRoom(tournament, player)) ||
   (tournament.state !== "finished" && entryOf(tournament, player)?.withdrawn === false);
 
 /**
- * The address at which a game is watched or replayed; none if it was not played.
+ * Returns the query string for watching or replaying a game; null if it was not played.
  * @param {TournamentGame} game
  */
 export const gameQuery = ({ room, game_id, points }) =>
   room && (points ? `?game=${game_id}` : `?room=${room}`);
 
 /**
- * The number of the round that has a room's game; 0 if none has.
+ * Returns the number of the round that a room belongs to; 0 if there is none.
  * @param {Tournament} tournament
  * @param {string} room
  */
@@ -62,11 +62,11 @@ export const roundOfRoom = ({ rounds }, room) =>
  * @typedef {object} Result
  * @property {TournamentGame} game
  * @property {string | null} opponent
- * @property {number | undefined} points None until the game has ended.
+ * @property {number | undefined} points Undefined until the game has ended.
  */
 
 /**
- * What each round held for a player: a game, a bye, or nothing.
+ * Returns a player's result in each round: a game, a bye, or null if they were not paired.
  * @param {Tournament} tournament
  * @param {string | null} player
  * @returns {(Result | "bye" | null)[]}

@@ -2,13 +2,20 @@
 
 import { randomKey, seatOf, takenSeats } from "../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../protocol/js/inarow.js";
-import { PAGE } from "../text/words.js";
-import { forgetSeat, joiningKey, linkedToken, search, seatsIn, thisTabsToken } from "./memory.js";
+import { PAGE } from "../text/general.js";
+import {
+  forgetSeat,
+  joinKey,
+  linkedToken,
+  pendingMatch,
+  seatsIn,
+  thisTabsToken,
+} from "./storage.js";
 
 /** @import { Client } from "../../../protocol/js/inarow.js" */
 
 /**
- * Says whether the seat was still there. One that is gone is forgotten.
+ * Resumes a seat, and returns whether that worked. An invalid token is removed from storage.
  * @param {Client} client
  * @param {{room: string, token: string}} held
  */
@@ -24,44 +31,45 @@ export async function resume(client, { room, token }) {
 }
 
 /**
- * Takes the player's seat or a new one, which a reload or a second try finds even if the answer never comes.
+ * Joins with a stored key, so that a retry or a reload gets the same seat if the reply is lost.
  * @param {Client} client
- * @param {{room: string, name?: string}} wish
+ * @param {{room: string, name?: string}} request
  */
 export function join(client, { room, name }) {
-  const key = joiningKey(room).get() ?? randomKey();
-  joiningKey(room).set(key);
+  const key = joinKey(room).get() ?? randomKey();
+  joinKey(room).set(key);
   return client.join({ room, name, key });
 }
 
 /**
  * @param {Client} client
- * @param {string} code As it was typed.
- * @returns {Promise<string | undefined>} A word about a seat that was expected, and is not to be had.
+ * @param {string} code The room's code, as the user typed it.
+ * @returns {Promise<string | undefined>} A notice to show if an expected seat is gone.
  */
 export async function visit(client, code) {
-  const waiting = search.get();
-  if (waiting?.room === code) {
-    const { rules, name } = waiting;
-    if (!(await resume(client, waiting))) await client.match({ rules, name });
+  const match = pendingMatch.get();
+  if (match?.room === code) {
+    const { rules, name } = match;
+    if (!(await resume(client, match))) await client.match({ rules, name });
     return;
   }
   const linked = linkedToken(code).get();
-  const isLinkGood = linked && (await resume(client, { room: code, token: linked }));
+  const hasResumed = linked && (await resume(client, { room: code, token: linked }));
   linkedToken(code).set(null);
-  if (isLinkGood) return;
+  if (hasResumed) return;
   const token = thisTabsToken(code);
   const formerSeat = seatsIn(code).find((held) => held.token === token)?.seat;
-  for (const secret of [token, joiningKey(code).get()]) {
+  for (const secret of [token, joinKey(code).get()]) {
     if (secret && (await resume(client, { room: code, token: secret }))) return;
   }
 
   await client.watch({ room: code });
-  const [room, taken] = [client.room ?? code, client.state ? takenSeats(client.state) : []];
-  // A seat of this browser's that is online is being played in another tab.
+  const room = client.room ?? code;
+  const taken = client.state ? takenSeats(client.state) : [];
+  // Skip stored seats that are online: another tab is using them.
   const held = seatsIn(room).find(({ seat }) => !taken.some((at) => at.seat === seat && at.online));
   const own = client.state && seatOf(client.state, client.player);
-  // The player's seat is taken from another device only by a tab that has had it before.
+  // Take the player's seat from another device only if this tab held it before.
   const wantsOwn = own && (!own.online || own.seat === formerSeat);
   if (held || wantsOwn) {
     await client.leave();

@@ -1,14 +1,14 @@
-// The best players in one pool of ratings.
+// The leaderboard of one rating pool.
 
 import { RequestError } from "../../../protocol/js/inarow.js";
-import { ifUnknown, whoAmI } from "../app/identity.js";
+import { myPlayerId, nullIfNotFound } from "../app/identity.js";
 import { loadPools, poolName, pools } from "../app/pools.js";
 import { routeTo } from "../app/routes.js";
 import { publicApi } from "../app/server.js";
 import { info } from "../info.js";
-import { explain } from "../text/errors.js";
+import { errorMessage } from "../text/errors.js";
+import { GAMES, PAGE, PLAYERS } from "../text/general.js";
 import { LEADERBOARD } from "../text/ratings.js";
-import { GAMES, PAGE, PLAYERS } from "../text/words.js";
 import { button } from "../ui/button.js";
 import { selectField } from "../ui/fields.js";
 import { pageLink } from "../ui/link.js";
@@ -18,31 +18,36 @@ import { redraw } from "../ui/redraw.js";
 
 /** @import { Leader } from "../../../protocol/js/types.js" */
 
-const USUAL_POOL = "gomoku";
+const DEFAULT_POOL = "gomoku";
 
 /** @type {import("../app/navigation.js").Screens["leaderboard"]} */
 export function leaderboardScreen(navigation, signal, pool) {
   /** @type {Leader[] | null} */
   let leaders = null;
-  let [me, failure] = ["", ""];
+  let me = "";
+  let failure = "";
 
-  /** @param {string} wanted Empty for one that has been played in. */
+  /** @param {string} wanted The pool to show, or "" to pick one that has games. */
   async function load(wanted) {
-    [pool, leaders, failure] = [wanted, null, ""];
+    pool = wanted;
+    leaders = null;
+    failure = "";
     redraw();
     try {
       await loadPools();
-      wanted ||= pool ||= pools.has(USUAL_POOL) ? USUAL_POOL : ([...pools.keys()][0] ?? USUAL_POOL);
-      const board = await publicApi.leaderboard(wanted).catch(ifUnknown);
+      wanted ||= pool ||= pools.has(DEFAULT_POOL)
+        ? DEFAULT_POOL
+        : ([...pools.keys()][0] ?? DEFAULT_POOL);
+      const board = await publicApi.leaderboard(wanted).catch(nullIfNotFound);
       if (pool === wanted) leaders = board?.players ?? [];
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      if (pool === wanted) failure = explain(error);
+      if (pool === wanted) failure = errorMessage(error);
     }
     redraw();
   }
   load(pool);
-  whoAmI(signal)
+  myPlayerId(signal)
     .then((player) => (me = player))
     .then(redraw, () => {});
 
@@ -65,18 +70,18 @@ export function leaderboardScreen(navigation, signal, pool) {
       <td class="rank">${index + 1}</td>
       <th scope="row" class="who">
         <div class="entrant">
-          ${pageLink(html`<bdi>${name}</bdi>`, routeTo("player", player), navigation)}
+          ${pageLink(html`<bdi>${name}</bdi>`, routeTo("player", player))}
           ${player === me ? html`<small>${PLAYERS.you}</small>` : null}
         </div>
       </th>
-      <td class="figure">${rating}</td>
-      <td class="aside">${games}</td>
+      <td class="main-number">${rating}</td>
+      <td class="secondary">${games}</td>
     </tr>
   `;
 
   function leadersView() {
     if (failure)
-      return html`<p class="mistake" role="alert">${failure}</p>
+      return html`<p class="error" role="alert">${failure}</p>
         ${button(PAGE.retry, () => load(pool))}`;
     if (!leaders?.length) return html`<p>${leaders ? LEADERBOARD.empty : LEADERBOARD.loading}</p>`;
     return html`
@@ -85,8 +90,8 @@ export function leaderboardScreen(navigation, signal, pool) {
           <tr>
             <th class="rank">${LEADERBOARD.rank}</th>
             <th class="who">${LEADERBOARD.name}</th>
-            <th class="figure">${LEADERBOARD.rating}</th>
-            <th class="aside">${LEADERBOARD.games}</th>
+            <th class="main-number">${LEADERBOARD.rating}</th>
+            <th class="secondary">${LEADERBOARD.games}</th>
           </tr>
         </thead>
         <tbody>
@@ -99,7 +104,7 @@ export function leaderboardScreen(navigation, signal, pool) {
   return {
     title: () => LEADERBOARD.title,
     view: () => html`
-      ${masthead(navigation)}
+      ${masthead()}
       <main class="narrow" tabindex="-1" data-takes-focus>
         <h1>${LEADERBOARD.title}</h1>
         <div class="card">

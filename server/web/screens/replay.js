@@ -1,11 +1,11 @@
-// An archived game, to step through and to share.
+// The replay screen, for stepping through and sharing an archived game.
 
 import "../../../protocol/js/board.js";
 import { headline } from "../../../protocol/js/board/internals.js";
-import { settings } from "../app/memory.js";
-import { viewpointOf } from "../app/record.js";
-import { describeMoment, describeRules } from "../text/describe.js";
-import { REPLAY } from "../text/words.js";
+import { replayClient } from "../app/record.js";
+import { settings } from "../app/storage.js";
+import { describeRules, formatDateTime } from "../text/describe.js";
+import { REPLAY } from "../text/general.js";
 import { button } from "../ui/button.js";
 import { html } from "../ui/lit.js";
 import { downloadsButton } from "./room/downloads.js";
@@ -16,12 +16,12 @@ import { openReplayLink } from "./room/replay-link.js";
 
 /** @type {import("../app/navigation.js").Screens["replay"]} */
 export function replayScreen(navigation, signal, record) {
-  const client = viewpointOf(record);
+  const client = replayClient(record);
   const { state } = client;
   const moves = moveList({ client, state, signal });
   const shown = headline(state, null);
-  const ending = record.taken_back ? { ...shown, detail: REPLAY.takenBack } : shown;
-  const facts = () => [describeRules(state.rules), describeMoment(record.ended_at)];
+  const result = record.taken_back ? { ...shown, detail: REPLAY.takenBack } : shown;
+  const details = () => [describeRules(state.rules), formatDateTime(record.ended_at)];
 
   const boardView = () => html`
     <inarow-board
@@ -37,22 +37,22 @@ export function replayScreen(navigation, signal, record) {
     html`<div class="over-board"><p class="card">${REPLAY.noMoves}</p></div>`;
 
   return {
-    title: () => `${REPLAY.title}: ${ending.text}`,
+    title: () => `${REPLAY.title}: ${result.text}`,
     view: () => html`
       <main class="room replay">
         <header class="heading">
-          ${headlineView(navigation, state.rules, ending)}
+          ${headlineView(state.rules, result)}
           ${record.moves && downloadsButton(state, record.id ?? "")}
         </header>
         ${playersView({ client, state }, record.players)}
         ${record.moves ? boardView() : noMovesView()}
         <section class="toolbar" aria-label=${REPLAY.title}>
-          <p class="muted">${facts().map((fact) => html`<span>${fact}</span>`)}</p>
+          <p class="muted">${details().map((detail) => html`<span>${detail}</span>`)}</p>
           ${button(REPLAY.share, () => openReplayLink(record.id ?? ""), { icon: "share" })}
           ${button(REPLAY.newGame, () => navigation.home(), { icon: "plus" })}
         </section>
       </main>
     `,
-    drawn: moves.drawn,
+    afterRender: moves.afterRender,
   };
 }

@@ -1,14 +1,22 @@
-// Rules and times, in words.
+// Formats rules, dates and durations as text.
 
-import { counted } from "../../../protocol/js/board/internals.js";
+import { formatCount } from "../../../protocol/js/board/internals.js";
 import { info } from "../info.js";
+import { GAMES } from "./general.js";
 import { SYSTEMS, TOURNAMENT } from "./tournaments.js";
-import { GAMES } from "./words.js";
 
 /** @import { Rules, Tournament } from "../../../protocol/js/types.js" */
 
 /** @type {(keyof Rules)[]} */
-const DEFINING = ["rows", "cols", "win_length", "overline", "gravity", "marks_per_turn", "renju"];
+const PRESET_FIELDS = [
+  "rows",
+  "cols",
+  "win_length",
+  "overline",
+  "gravity",
+  "marks_per_turn",
+  "renju",
+];
 
 /** @type {(minutes: number, seconds: number) => string} */
 export const describeClock = (minutes, seconds) => `${+minutes.toFixed(2)} min + ${seconds} s`;
@@ -16,11 +24,11 @@ export const describeClock = (minutes, seconds) => `${+minutes.toFixed(2)} min +
 /** @param {Rules} rules */
 export function describeRules(rules) {
   const { presets = {} } = info;
-  const isLike = (/** @type {Rules | undefined} */ preset) =>
-    DEFINING.every((key) => preset?.[key] === rules[key]);
-  const alike = Object.keys(GAMES).filter((name) => isLike(presets[name]));
-  const exact = alike.find((name) => presets[name].opening === rules.opening);
-  const known = exact ?? alike.find((name) => !presets[name].opening);
+  const matches = (/** @type {Rules | undefined} */ preset) =>
+    PRESET_FIELDS.every((key) => preset?.[key] === rules[key]);
+  const matching = Object.keys(GAMES).filter((name) => matches(presets[name]));
+  const exact = matching.find((name) => presets[name].opening === rules.opening);
+  const known = exact ?? matching.find((name) => !presets[name].opening);
   const [rows, cols] = [rules.rows, rules.cols].map((length) => length.toLocaleString("en"));
   const line = `${rules.overline ? "" : "Exactly "}${rules.win_length} in a row`;
   const board = [
@@ -32,7 +40,7 @@ export function describeRules(rules) {
   return [
     ...(known ? [GAMES[known].name] : board),
     rules.opening && !exact && `${rules.opening} opening`,
-    rules.start && `starts from ${counted(rules.start.length, "mark")}`,
+    rules.start && `starts from ${formatCount(rules.start.length, "mark")}`,
     rules.players > 2 && `${rules.players} players`,
     rules.teams && rules.teams.length > 1 && `${rules.teams.length} teams`,
     rules.turns === "free" && "no turns",
@@ -47,7 +55,7 @@ export function describeRules(rules) {
 /** @param {Tournament} tournament */
 export function describeTournament({ settings, state, round_count, rounds: played }) {
   const { system, rounds, games_per_pairing, rules } = settings;
-  // Until the start, the number of rounds that can be played grows with each entry.
+  // Before the start, show the planned rounds: `round_count` still grows as players enter.
   const open = (rounds ?? 0) * games_per_pairing;
   const count = { open, running: round_count, finished: played.length }[state];
   return [
@@ -61,26 +69,26 @@ export function describeTournament({ settings, state, round_count, rounds: playe
 }
 
 /** @param {number} at */
-export const describeDay = (at) =>
+export const formatDate = (at) =>
   new Date(at).toLocaleDateString(undefined, { dateStyle: "medium" });
 
 /** @param {number} at */
-export const describeMoment = (at) =>
+export const formatDateTime = (at) =>
   new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /**
- * A wait in whole seconds, or in minutes if it is long.
+ * Formats a duration in whole seconds, or in minutes if it is over two minutes.
  * @param {number} ms
  */
-export const roughly = (ms) =>
+export const formatWait = (ms) =>
   ms > 120_000 ? `${Math.ceil(ms / 60_000)} min` : `${Math.ceil(ms / 1000)} s`;
 
 /** @param {number} ms */
-export function clockFace(ms) {
+export function formatClock(ms) {
   if (ms < 10_000) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;
   const [hours, minutes, seconds] = [ms / 3_600_000, (ms / 60_000) % 60, (ms / 1000) % 60].map(
     Math.floor,
   );
-  const two = (/** @type {number} */ number) => String(number).padStart(2, "0");
-  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds)}`;
+  const twoDigits = (/** @type {number} */ number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${twoDigits(minutes)}` : minutes}:${twoDigits(seconds)}`;
 }

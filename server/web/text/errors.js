@@ -1,7 +1,7 @@
 // Messages for the errors that only the page's requests can get. The board has the messages for
 // joining and playing.
 
-import { explainBoardError } from "../../../protocol/js/board/internals.js";
+import { explainError } from "../../../protocol/js/board/internals.js";
 
 /** @import { Problem } from "../../../protocol/js/board/internals.js" */
 /** @import { Why } from "../../../protocol/js/types.js" */
@@ -43,5 +43,5 @@ const BY_CAUSE = {
 };
 
 /** @param {Problem} problem */
-export const explain = (problem) =>
-  (problem.why && BY_CAUSE[problem.why]) ?? explainBoardError(problem, BY_CODE[problem.code]);
+export const errorMessage = (problem) =>
+  (problem.why && BY_CAUSE[problem.why]) ?? explainError(problem, BY_CODE[problem.code]);

@@ -1,6 +1,6 @@
-// Everything that the page says about ratings.
+// The page's text about ratings.
 
-import { counted } from "../../../protocol/js/board/internals.js";
+import { formatCount } from "../../../protocol/js/board/internals.js";
 
 /** @param {number} change */
 export const signed = (change) => `${change > 0 ? "+" : change < 0 ? "−" : "±"}${Math.abs(change)}`;
@@ -12,11 +12,11 @@ export const RATINGS = {
   provisional: "provisional",
   leaderboard: "Leaderboard",
   /** @param {number} count */
-  games: (count) => counted(count, "game"),
+  games: (count) => formatCount(count, "game"),
   /** @type {(rating: number, change: number) => string} */
   changed: (rating, change) => `Rating ${rating}, ${change ? signed(change) : "unchanged"}`,
   /** @type {(count: number, from: number, to: number) => string} */
-  chart: (count, from, to) => `Over ${counted(count, "game")}, from ${from} to ${to}`,
+  chart: (count, from, to) => `Over ${formatCount(count, "game")}, from ${from} to ${to}`,
 };
 
 export const LEADERBOARD = {

@@ -1,7 +1,7 @@
-// Everything that the page says about tournaments.
+// The page's text about tournaments.
 
-import { counted, listed } from "../../../protocol/js/board/internals.js";
-import { NEW_GAME } from "./words.js";
+import { formatCount, formatList } from "../../../protocol/js/board/internals.js";
+import { NEW_GAME } from "./general.js";
 
 /** @param {number} points Such as 2.5, which is written 2½. */
 export function pointsText(points) {
@@ -10,7 +10,7 @@ export function pointsText(points) {
 }
 
 /** @param {number} points */
-const scored = (points) => `${pointsText(points)} point${points && points <= 1 ? "" : "s"}`;
+const describePoints = (points) => `${pointsText(points)} point${points && points <= 1 ? "" : "s"}`;
 
 /** @param {number} rank */
 function ordinal(rank) {
@@ -29,16 +29,16 @@ export const TOURNAMENTS = {
   entered: "You entered",
   states: { open: "Not started", running: "In play", finished: "Finished" },
   /** @param {number} count */
-  players: (count) => counted(count, "player"),
+  players: (count) => formatCount(count, "player"),
 };
 
-export const ORGANISING = {
+export const NEW_TOURNAMENT = {
   title: "Organise a tournament",
   intro: "You get a link to share. People enter with a name, and the rounds run by themselves.",
   example: "Friday club night",
   create: "Create tournament",
   unnamed: "Give the tournament a name.",
-  /** By the name of each control. */
+  /** Labels, by field name. */
   fields: {
     title: "Tournament name",
     ...NEW_GAME.fields,
@@ -65,7 +65,7 @@ export const TOURNAMENT = {
   },
   failed: "The tournament can’t be opened",
   /** @param {number} count */
-  rounds: (count) => counted(count, "round"),
+  rounds: (count) => formatCount(count, "round"),
   twoGames: "two games a pairing",
   open: "Open for entries",
   /** @type {(number: number, count: number) => string} */
@@ -79,10 +79,10 @@ export const TOURNAMENT = {
   won: (names) =>
     names.length === 1
       ? `${names[0]} wins`
-      : `${names.length > 3 ? counted(names.length, "player") : listed(names)} share first place`,
+      : `${names.length > 3 ? formatCount(names.length, "player") : formatList(names)} share first place`,
 };
 
-export const ESCORT = {
+export const AUTO_JOIN = {
   /** @param {number} number */
   begun: (number) => `Round ${number} has begun.`,
   waiting: "Your tournament game is waiting for you.",
@@ -150,7 +150,7 @@ export const ENTRY = {
   },
   /** @type {(rank: number, count: number, points: number) => {title: string}} */
   placed: (rank, count, points) => ({
-    title: `You finished ${ordinal(rank)} of ${count}, with ${scored(points)}`,
+    title: `You finished ${ordinal(rank)} of ${count}, with ${describePoints(points)}`,
   }),
   /** @param {boolean} mayReturn */
   withdrawing: (mayReturn) => ({
@@ -187,7 +187,7 @@ export const STANDINGS = {
   result: (name, other, points) =>
     points === undefined
       ? `${name} is playing ${other}`
-      : `${name}: ${scored(points)} against ${other}`,
+      : `${name}: ${describePoints(points)} against ${other}`,
   withdrawnColumn: "Withdrawn",
   yes: "yes",
 };
@@ -212,7 +212,8 @@ export const ORGANISER = {
   start: "Start round 1",
   tooFew: "It can start once two players have entered.",
   /** @type {(players: number, rounds: number) => string} */
-  ready: (players, rounds) => `${counted(players, "player")}, so ${counted(rounds, "round")}.`,
+  ready: (players, rounds) =>
+    `${formatCount(players, "player")}, so ${formatCount(rounds, "round")}.`,
   running: "Each round follows the last by itself.",
   end: "End tournament",
   ending: {

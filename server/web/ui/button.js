@@ -1,4 +1,4 @@
-// Buttons, all of which act under the rule in `once.js`.
+// Buttons. Each runs its action through `once`, so a double click acts once.
 
 import { icon } from "./icons.js";
 import { html, nothing } from "./lit.js";
@@ -8,23 +8,23 @@ import { isRunning, once } from "./once.js";
 
 /**
  * @param {string} label
- * @param {() => unknown} act
+ * @param {() => unknown} action
  * @param {object} [options]
- * @param {string} [options.key] Shared by buttons that must not act together. By default, the label.
- * @param {string} [options.look] Classes.
- * @param {string} [options.name] What a screen reader says, if the label is not enough.
+ * @param {string} [options.key] Buttons with the same key cannot run at once. Default: the label.
+ * @param {string} [options.classes] CSS classes.
+ * @param {string} [options.name] The name for screen readers, if the label is not enough.
  * @param {IconName} [options.icon]
- * @param {boolean} [options.isOff] Unlike a disabled button, it keeps the keyboard's focus.
+ * @param {boolean} [options.isDisabled] Uses `aria-disabled`, so the button keeps keyboard focus.
  */
-export function button(label, act, options = {}) {
-  const { name, key = name ?? label, look = "", isOff = false } = options;
+export function button(label, action, options = {}) {
+  const { name, key = name ?? label, classes = "", isDisabled = false } = options;
   return html`
     <button
       type="button"
-      class=${look}
+      class=${classes}
       aria-label=${name ?? nothing}
-      aria-disabled=${isOff || isRunning(key)}
-      @click=${isOff ? null : once(key, act)}
+      aria-disabled=${isDisabled || isRunning(key)}
+      @click=${isDisabled ? null : once(key, action)}
     >
       ${options.icon && icon(options.icon)}${label && html`<span>${label}</span>`}
     </button>

@@ -1,6 +1,6 @@
-// The page's one dialog. It closes by itself when what it is about has passed.
+// The page's single modal dialog, which closes by itself once its `isRelevant` returns false.
 
-import { PAGE } from "../text/words.js";
+import { PAGE } from "../text/general.js";
 import { button } from "./button.js";
 import { html } from "./lit.js";
 import { toastView } from "./notices.js";
@@ -11,7 +11,7 @@ import { redraw } from "./redraw.js";
  * @typedef {object} Dialog
  * @property {string} title
  * @property {() => unknown} body
- * @property {() => boolean} [applies]
+ * @property {() => boolean} [isRelevant]
  */
 
 /** @type {Dialog | null} */
@@ -29,7 +29,7 @@ export function closeDialog() {
 }
 
 export function hasDialog() {
-  if (current?.applies?.() === false) current = null;
+  if (current?.isRelevant?.() === false) current = null;
   return current !== null;
 }
 
@@ -50,7 +50,7 @@ export function dialogView() {
   `;
 }
 
-/** Opens or closes the element, which only a call can do. */
+/** Opens or closes the <dialog> element, which a template cannot do. */
 export function syncDialog() {
   const element = document.querySelector("dialog");
   if (current && !element?.open) element?.showModal();
@@ -61,24 +61,24 @@ export const closeButton = () => button(PAGE.close, closeDialog);
 
 /**
  * Asks for confirmation of an action that cannot be undone.
- * @param {{title: string, detail?: string, confirm: string, cancel?: string}} words
- * @param {() => Promise<unknown>} act If it is refused, the question stays.
- * @param {() => boolean} applies
+ * @param {{title: string, detail?: string, confirm: string, cancel?: string}} text
+ * @param {() => Promise<unknown>} action If it fails, the dialog stays open.
+ * @param {() => boolean} isRelevant
  */
-export function confirmFirst({ title, detail, confirm, cancel = PAGE.cancel }, act, applies) {
-  const go = async () => {
+export function confirmFirst({ title, detail, confirm, cancel = PAGE.cancel }, action, isRelevant) {
+  const onConfirm = async () => {
     const dialog = current;
-    await act();
+    await action();
     if (current === dialog) closeDialog();
   };
   openDialog({
     title,
-    applies,
+    isRelevant,
     body: () => html`
       ${detail && html`<p class="muted">${detail}</p>`}
       <div class="buttons">
         ${button(cancel, closeDialog, { key: "confirming" })}
-        ${button(confirm, go, { key: "confirming", look: "danger" })}
+        ${button(confirm, onConfirm, { key: "confirming", classes: "danger" })}
       </div>
     `,
   });

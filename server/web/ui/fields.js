@@ -1,7 +1,7 @@
-// Labelled controls, each of which shows a value and reports a new one.
+// Labelled form controls. Each shows a value and reports changes.
 
 import { info } from "../info.js";
-import { PAGE } from "../text/words.js";
+import { PAGE } from "../text/general.js";
 import { html, live, nothing } from "./lit.js";
 
 /**
@@ -11,29 +11,29 @@ import { html, live, nothing } from "./lit.js";
  * @property {string} label
  * @property {Value} value
  * @property {(value: any) => void} change
- * @property {string} [mistake]
- * @property {string} [look] Classes.
+ * @property {string} [error]
+ * @property {string} [classes] CSS classes.
  */
 
 /** @param {Event} event */
-export const controlOf = (event) => /** @type {HTMLInputElement} */ (event.target);
+export const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target);
 
 /**
  * @param {string | undefined} text
- * @param {string} name Of the control that it is about.
+ * @param {string} name The name of the control that has the error.
  */
-export const mistakeNote = (text, name) =>
-  text && html`<p id="${name}-mistake" class="mistake" role="alert">${text}</p>`;
+export const errorNote = (text, name) =>
+  text && html`<p id="${name}-error" class="error" role="alert">${text}</p>`;
 
 /**
  * @param {Field<string>} field
  * @param {{range?: number[], step?: string, maxLength?: number, placeholder?: string, isCode?: boolean}} options
- *   With a range, it takes a number. A code is not to be corrected as words are.
+ * `range` makes it a number input. `isCode` turns off spell checking and capitalising.
  */
-export function inputField({ name, label, value, change, mistake, look = "" }, options) {
+export function inputField({ name, label, value, change, error, classes = "" }, options) {
   const { range, step, maxLength, placeholder, isCode } = options;
   return html`
-    <label class="field ${look}">
+    <label class="field ${classes}">
       ${label}
       <input
         name=${name}
@@ -46,13 +46,13 @@ export function inputField({ name, label, value, change, mistake, look = "" }, o
         autocomplete=${name === "name" ? "nickname" : "off"}
         autocapitalize=${isCode ? "none" : nothing}
         spellcheck=${isCode ? "false" : nothing}
-        aria-invalid=${Boolean(mistake)}
-        aria-describedby=${mistake ? `${name}-mistake` : nothing}
+        aria-invalid=${Boolean(error)}
+        aria-describedby=${error ? `${name}-error` : nothing}
         .value=${live(value)}
-        @input=${(/** @type {Event} */ event) => change(controlOf(event).value)}
+        @input=${(/** @type {Event} */ event) => change(inputOf(event).value)}
       />
     </label>
-    ${mistakeNote(mistake, name)}
+    ${errorNote(error, name)}
   `;
 }
 
@@ -69,37 +69,37 @@ export const nameField = (field, placeholder) =>
 
 /**
  * @param {Field<string>} field
- * @param {[string | number, string][]} choices Each value, with its words.
+ * @param {[string | number, string][]} choices Each option's value and label.
  */
-export const selectField = ({ name, label, value, change, mistake, look = "" }, choices) => html`
-  <label class="field ${look}">
+export const selectField = ({ name, label, value, change, error, classes = "" }, choices) => html`
+  <label class="field ${classes}">
     <span>${label}</span>
     <select
       name=${name}
-      aria-invalid=${Boolean(mistake)}
-      aria-describedby=${mistake ? `${name}-mistake` : nothing}
-      @input=${(/** @type {Event} */ event) => change(controlOf(event).value)}
+      aria-invalid=${Boolean(error)}
+      aria-describedby=${error ? `${name}-error` : nothing}
+      @input=${(/** @type {Event} */ event) => change(inputOf(event).value)}
     >
       ${choices.map(
-        ([own, words]) =>
-          html`<option value=${own} .selected=${live(`${own}` === value)}>${words}</option>`,
+        ([option, text]) =>
+          html`<option value=${option} .selected=${live(`${option}` === value)}>${text}</option>`,
       )}
     </select>
   </label>
-  ${mistakeNote(mistake, name)}
+  ${errorNote(error, name)}
 `;
 
 /** @param {Field<boolean>} field */
-export const checkField = ({ name, label, value, change, mistake }) => html`
+export const checkField = ({ name, label, value, change, error }) => html`
   <label class="check">
     <input
       name=${name}
       type="checkbox"
-      aria-describedby=${mistake ? `${name}-mistake` : nothing}
+      aria-describedby=${error ? `${name}-error` : nothing}
       .checked=${live(value)}
-      @input=${(/** @type {Event} */ event) => change(controlOf(event).checked)}
+      @input=${(/** @type {Event} */ event) => change(inputOf(event).checked)}
     />
     ${label}
   </label>
-  ${mistakeNote(mistake, name)}
+  ${errorNote(error, name)}
 `;

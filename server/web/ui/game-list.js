@@ -27,7 +27,7 @@ const rowView = ({ title, rules, status, isUrgent, button }) => html`
 /** @param {ListRow[]} rows */
 export const gameList = (rows) =>
   rows.length
-    ? html`<ul class="rooms">
+    ? html`<ul class="game-list">
         ${repeat(rows, ({ key }) => key, rowView)}
       </ul>`
     : null;

@@ -1,4 +1,4 @@
-// Line drawings in a square of 24, in the colour of the text around them.
+// SVG icons on a 24 by 24 grid, drawn in the colour of the surrounding text.
 
 import { html } from "./lit.js";
 

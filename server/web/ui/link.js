@@ -1,36 +1,28 @@
-// Links: one to a screen of this page, and one that is there to be copied.
+// Links to the page's screens, and a field that shows a link for copying.
 
-import { PAGE } from "../text/words.js";
+import { PAGE } from "../text/general.js";
 import { button } from "./button.js";
-import { controlOf } from "./fields.js";
+import { inputOf } from "./fields.js";
 import { html, nothing } from "./lit.js";
 import { toast } from "./notices.js";
-import { once } from "./once.js";
 
 /**
+ * A link to one of the page's screens, which `Navigation` opens without a reload.
  * @param {unknown} content
  * @param {string} query
- * @param {{go: (query: string) => void}} navigation
- * @param {{look?: string, name?: string}} [options] As for a button.
+ * @param {{classes?: string, name?: string}} [options] As for `button`.
  */
-export function pageLink(content, query, navigation, { look = "", name } = {}) {
-  const follow = once("link", () => navigation.go(query));
-  // With one of these keys, the browser opens another tab.
-  const onClick = (/** @type {MouseEvent} */ event) =>
-    event.ctrlKey || event.metaKey || event.shiftKey || follow(event);
-  return html`<a class=${look} href="./${query}" aria-label=${name ?? nothing} @click=${onClick}
-    >${content}</a
-  >`;
-}
+export const pageLink = (content, query, { classes = "", name } = {}) =>
+  html`<a class=${classes} href="./${query}" aria-label=${name ?? nothing}>${content}</a>`;
 
-/** @param {string} id Of a `linkField`. */
+/** @param {string} id The id of a `linkField`. */
 export async function copyLink(id) {
   const input = /** @type {HTMLInputElement} */ (document.getElementById(id));
   try {
     await navigator.clipboard.writeText(input.value);
     toast(PAGE.copied);
   } catch {
-    // Plain http has no clipboard API, and only this older way.
+    // The clipboard API is unavailable over plain HTTP, so fall back to `execCommand`.
     input.focus();
     input.select();
     toast(document.execCommand("copy") ? PAGE.copied : PAGE.selected);
@@ -39,14 +31,14 @@ export async function copyLink(id) {
 
 /** @type {(id: string, label: string, link: string) => unknown} */
 export const linkField = (id, label, link) => html`
-  <div class="joined-up">
+  <div class="input-row">
     <input
       id=${id}
       aria-label=${label}
       readonly
       .value=${link}
-      @focus=${(/** @type {Event} */ event) => controlOf(event).select()}
+      @focus=${(/** @type {Event} */ event) => inputOf(event).select()}
     />
-    ${button(PAGE.copy, () => copyLink(id), { look: "primary" })}
+    ${button(PAGE.copy, () => copyLink(id), { classes: "primary" })}
   </div>
 `;

@@ -1,16 +1,13 @@
-// The top of every screen but a game's.
+// The header of every screen except a room or a replay.
 
-import { PAGE } from "../text/words.js";
+import { PAGE } from "../text/general.js";
 import { pageLink } from "./link.js";
 import { html } from "./lit.js";
 
-/**
- * @param {{go: (query: string) => void}} navigation
- * @param {unknown} [extra] What goes at the far end.
- */
-export const masthead = (navigation, extra) => html`
+/** @param {unknown} [extra] Content for the right-hand end. */
+export const masthead = (extra) => html`
   <header class="masthead">
-    ${pageLink(html`<img src="icon.svg" alt="" />${PAGE.name}`, "", navigation, { look: "wordmark" })}
+    ${pageLink(html`<img src="icon.svg" alt="" />${PAGE.name}`, "", { classes: "wordmark" })}
     ${extra}
   </header>
 `;

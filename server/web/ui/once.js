@@ -1,62 +1,62 @@
-// The rule that makes an action count once, however often it is pressed.
+// Makes an action run once, however many times it is pressed.
 //
-// An action cannot start while it is running. And a press that repeats the one which started an
-// action reaches nothing at all, since by then something else may lie under the finger.
+// An action cannot start while it is already running. The second half of a double press is also
+// discarded, since by then a different control may be under the pointer.
 
-import { REPEAT_MS, repeats } from "../../../protocol/js/board/internals.js";
+import { REPEAT_MS, isRepeatOf } from "../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../protocol/js/inarow.js";
-import { explain } from "../text/errors.js";
+import { errorMessage } from "../text/errors.js";
 import { toast } from "./notices.js";
 import { redraw } from "./redraw.js";
 
 /** @import { Press } from "../../../protocol/js/board/internals.js" */
 
-/** A key's presses all count as being in one place, which no pointer can reach. */
+/** The position given to key presses, which no pointer can have. */
 const KEYBOARD = { x: -1000, y: -1000, isTouch: false };
 
 /** @type {Set<string>} */
 const running = new Set();
 /** @type {Press | null} */
 let lastPress = null;
-/** Whether the last press, or one that it repeats, started an action. */
-let isSpent = false;
-let isEcho = false;
+/** Whether the last press, or an earlier one of the same double press, started an action. */
+let hasStartedAction = false;
+let isDuplicate = false;
 
 /** @param {Event} event */
-function swallow(event) {
+function discard(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
 /**
  * @param {Event} event
- * @param {Omit<Press, "at">} place
+ * @param {Omit<Press, "at">} point
  * @param {boolean} isHeld
  */
-function notePress(event, place, isHeld) {
-  const press = { ...place, at: event.timeStamp };
-  isEcho = isSpent &&= isHeld || repeats(lastPress, press);
+function recordPress(event, point, isHeld) {
+  const press = { ...point, at: event.timeStamp };
+  isDuplicate = hasStartedAction &&= isHeld || isRepeatOf(lastPress, press);
   lastPress = press;
-  if (isEcho) swallow(event);
+  if (isDuplicate) discard(event);
 }
 
 /** @param {PointerEvent} event */
 function onPointerDown(event) {
   const { clientX: x, clientY: y, pointerType } = event;
-  notePress(event, { x, y, isTouch: pointerType === "touch" }, false);
+  recordPress(event, { x, y, isTouch: pointerType === "touch" }, false);
 }
 
 /** @param {KeyboardEvent} event */
 function onKeyDown(event) {
-  if (event.key === "Enter" || event.key === " ") notePress(event, KEYBOARD, event.repeat);
-  else isEcho = isSpent = false;
+  if (event.key === "Enter" || event.key === " ") recordPress(event, KEYBOARD, event.repeat);
+  else isDuplicate = hasStartedAction = false;
 }
 
 /** @param {MouseEvent} event */
 function onClick(event) {
-  // A screen reader clicks with no press before it.
+  // A screen reader's click has no press before it, and must not be discarded.
   const isOfLastPress = event.detail > 0 || event.timeStamp - (lastPress?.at ?? 0) < REPEAT_MS;
-  if (isEcho && isOfLastPress) swallow(event);
+  if (isDuplicate && isOfLastPress) discard(event);
   if (lastPress && isOfLastPress) lastPress = { ...lastPress, at: event.timeStamp };
 }
 
@@ -68,23 +68,23 @@ addEventListener("click", onClick, { capture: true });
 export const isRunning = (key) => running.has(key);
 
 /**
- * A listener that runs `act` under the rule, and explains any refusal.
- * @param {string} key Actions with one key are one action.
- * @param {(event: Event) => unknown} act
+ * Returns a listener that runs `action` unless it is running, and shows any error as a toast.
+ * @param {string} key Actions with the same key cannot run at the same time.
+ * @param {(event: Event) => unknown} action
  * @returns {(event: Event) => Promise<void>}
  */
-export function once(key, act) {
+export function once(key, action) {
   return async (event) => {
     event.preventDefault();
-    isSpent = true;
+    hasStartedAction = true;
     if (running.has(key)) return;
     running.add(key);
     redraw();
     try {
-      await act(event);
+      await action(event);
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      toast(explain(error));
+      toast(errorMessage(error));
     } finally {
       running.delete(key);
       redraw();

@@ -1,11 +1,11 @@
-// Small pictures: one side's mark and a board, in the board's own style, and a QR code.
+// Small canvas pictures: a side's mark, a board, and a QR code.
 
 import {
   Camera,
   Marks,
   Painter,
-  lookOf,
-  sprite,
+  drawSprite,
+  styleOf,
   watchPalette,
 } from "../../../protocol/js/board/internals.js";
 import { generate } from "../vendor/lean-qr/nano.js";
@@ -15,12 +15,13 @@ import { redraw } from "./redraw.js";
 /** @import { Cell, Mark, Rules, State } from "../../../protocol/js/types.js" */
 
 const MARK_PIXELS = 96;
-const [PREVIEW_PIXELS, GAME_PIXELS] = [104, 360];
+const PREVIEW_PIXELS = 104;
+const GAME_PIXELS = 360;
 
-/** Counts changes of theme, each of which outdates every picture. */
-let theme = 0;
+/** Incremented when the palette changes, so that every picture is repainted. */
+let paletteVersion = 0;
 const palette = watchPalette(document.body, () => {
-  theme++;
+  paletteVersion++;
   redraw();
 });
 
@@ -40,13 +41,17 @@ class Picture extends HTMLElement {
 customElements.define("small-picture", Picture);
 
 /**
- * @param {string} look
+ * @param {string} classes
  * @param {unknown[]} parts Everything that the picture depends on.
  * @param {(canvas: HTMLCanvasElement) => void} paint
  */
-function picture(look, parts, paint) {
-  const subject = { key: JSON.stringify([theme, ...parts]), paint };
-  return html`<small-picture class=${look} aria-hidden="true" .subject=${subject}></small-picture>`;
+function picture(classes, parts, paint) {
+  const subject = { key: JSON.stringify([paletteVersion, ...parts]), paint };
+  return html`<small-picture
+    class=${classes}
+    aria-hidden="true"
+    .subject=${subject}
+  ></small-picture>`;
 }
 
 /**
@@ -54,9 +59,11 @@ function picture(look, parts, paint) {
  * @param {number} side
  */
 export const markPicture = (rules, side) =>
-  picture("mark", [lookOf(rules), side], (canvas) => {
+  picture("mark", [styleOf(rules), side], (canvas) => {
     canvas.width = canvas.height = MARK_PIXELS;
-    canvas.getContext("2d")?.drawImage(sprite(lookOf(rules), palette(), side, MARK_PIXELS), 0, 0);
+    canvas
+      .getContext("2d")
+      ?.drawImage(drawSprite(styleOf(rules), palette(), side, MARK_PIXELS), 0, 0);
   });
 
 /**
@@ -65,7 +72,8 @@ export const markPicture = (rules, side) =>
  * @param {import("../../../protocol/js/board/internals.js").Overlay} overlay
  */
 function paintBoard(canvas, { rules, moves, pixels }, overlay) {
-  const [camera, marks] = [new Camera(rules), new Marks()];
+  const camera = new Camera(rules);
+  const marks = new Marks();
   camera.resize(pixels, pixels);
   camera.zoom(0);
   marks.sync(moves, moves.length);
@@ -84,9 +92,9 @@ export const boardPicture = (rules, moves, banned) =>
   );
 
 /**
- * A game as it stands, with its last mark or its winning line.
+ * A game's current position, with its last mark or winning line highlighted.
  * @param {Rules} rules
- * @param {State | null | undefined} state An empty board until there is one.
+ * @param {State | null | undefined} state Without a state, the board is empty.
  */
 export function gamePicture(rules, state) {
   const moves = state?.moves ?? [];

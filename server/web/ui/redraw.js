@@ -1,31 +1,31 @@
-// Whatever changes some state calls `redraw`. Changes that come together are drawn once.
+// Call `redraw` after changing any state. Calls made together are batched into one render.
 
 let draw = () => {};
-let isDue = false;
+let isScheduled = false;
 
-/** @param {() => void} drawing */
-export function drawWith(drawing) {
-  draw = drawing;
+/** @param {() => void} renderer */
+export function setRenderer(renderer) {
+  draw = renderer;
 }
 
 export function redraw() {
-  if (isDue) return;
-  isDue = true;
-  // A hidden tab gets no animation frames, and its title must still say whose turn it is.
+  if (isScheduled) return;
+  isScheduled = true;
+  // Use a timer: a hidden tab gets no animation frames, but its title must still update.
   setTimeout(() => {
-    isDue = false;
+    isScheduled = false;
     draw();
   });
 }
 
 /**
- * Calls `act` at intervals while the page is in view, until `signal` ends it.
+ * Calls `action` every `ms` while the tab is visible, until `signal` is aborted.
  * @param {number} ms
  * @param {AbortSignal} signal
- * @param {() => unknown} act
+ * @param {() => unknown} action
  */
-export function every(ms, signal, act) {
-  const tick = () => document.hidden || act();
+export function every(ms, signal, action) {
+  const tick = () => document.hidden || action();
   const timer = setInterval(tick, ms);
   document.addEventListener("visibilitychange", tick, { signal });
   signal.addEventListener("abort", () => clearInterval(timer));

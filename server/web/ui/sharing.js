@@ -1,6 +1,6 @@
-// Giving a link to other people.
+// Controls for sharing a link.
 
-import { INVITE } from "../text/words.js";
+import { INVITE } from "../text/general.js";
 import { button } from "./button.js";
 import { closeButton, openDialog } from "./dialog.js";
 import { copyLink } from "./link.js";
@@ -10,12 +10,12 @@ import { qrPicture } from "./picture.js";
 const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 
 /**
- * Opens the device's share sheet, if it has one.
+ * A button that opens the device's share sheet; null if the device has none.
  * @param {{text: string, url: string}} message
  * @param {string} field The id of the `linkField` that has the link.
  */
 export function shareButton(message, field) {
-  // Closing the sheet is an error too. One that would not open leaves the link to be copied.
+  // `AbortError` means the user closed the sheet. After any other error, copy the link instead.
   const share = () =>
     navigator
       .share(message)
@@ -25,11 +25,11 @@ export function shareButton(message, field) {
 
 /**
  * A button that shows a link as a QR code in a dialog.
- * @param {{title: string, url: string, applies?: () => boolean}} dialog
+ * @param {{title: string, url: string, isRelevant?: () => boolean}} dialog
  */
-export function qrButton({ title, url, applies }) {
-  const open = () => openDialog({ title, applies, body: () => [qrPicture(url), closeButton()] });
-  return button(INVITE.qr, open, { icon: "qr", look: "show-qr" });
+export function qrButton({ title, url, isRelevant }) {
+  const open = () => openDialog({ title, isRelevant, body: () => [qrPicture(url), closeButton()] });
+  return button(INVITE.qr, open, { icon: "qr", classes: "show-qr" });
 }
 
 export const loopbackHint = () =>

@@ -1,6 +1,6 @@
-// Short sounds, made on the spot, so that there are no files to fetch.
+// Short synthesised sounds, so that there are no audio files to fetch.
 
-/** Each note is when it starts and how long it fades, in seconds, then its pitch and its volume. */
+/** Each note is [start in seconds, length in seconds, frequency in Hz, volume]. */
 const SOUNDS = {
   move: [
     [0, 0.07, 330, 0.5],
@@ -26,15 +26,15 @@ const SOUNDS = {
     [0.34, 0.6, 523, 0.2],
   ],
 };
-/** A flood of moves should not be a buzz. */
-const LEAST_GAP_MS = 60;
+/** A sound is skipped if it played this recently, so that rapid moves do not buzz. */
+const MIN_GAP_MS = 60;
 
 /** @type {AudioContext | undefined} */
 let context;
 /** @type {Partial<Record<keyof SOUNDS, number>>} */
 const playedAt = {};
 
-// A browser allows sound only once the user has done something, and can withdraw that.
+// Browsers allow audio only after a user gesture, and may suspend it again later.
 for (const name of ["pointerup", "keydown"]) {
   addEventListener(name, () => {
     context ??= new AudioContext();
@@ -43,9 +43,9 @@ for (const name of ["pointerup", "keydown"]) {
 }
 
 /** @param {keyof SOUNDS} name */
-export function play(name) {
+export function playSound(name) {
   const now = performance.now();
-  if (context?.state !== "running" || now - (playedAt[name] ?? 0) < LEAST_GAP_MS) return;
+  if (context?.state !== "running" || now - (playedAt[name] ?? 0) < MIN_GAP_MS) return;
   playedAt[name] = now;
   for (const [delay, length, frequency, volume] of SOUNDS[name]) {
     const start = context.currentTime + delay;

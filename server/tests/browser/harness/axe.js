@@ -1,8 +1,8 @@
-// What axe finds wrong with a screen.
+// Accessibility checks with axe-core.
 
 import { axe } from "../../../../scripts/js/harness/packages.js";
 
-async function look(page) {
+async function runAxe(page) {
   const { violations } = await page.evaluate(async () => {
     const fading = document.getAnimations().filter((it) => "transitionProperty" in it);
     await Promise.allSettled(fading.map(({ finished }) => finished));
@@ -16,9 +16,9 @@ async function look(page) {
 }
 
 export async function seriousViolations(page) {
-  // Evaluating, unlike a script element, is outside the page's content security policy.
+  // `evaluate` bypasses the page's content security policy, which would block a script element.
   await page.evaluate(axe.source);
-  const found = await look(page);
-  // A new button may have begun to fade in just as axe looked. A real fault is still there afterwards.
-  return found.length ? look(page) : found;
+  const found = await runAxe(page);
+  // Check again, since a button that is fading in briefly has too little contrast.
+  return found.length ? runAxe(page) : found;
 }

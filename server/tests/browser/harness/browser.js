@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
 import { chromium } from "../../../../scripts/js/harness/packages.js";
-import { PATIENCE_MS } from "../../../../scripts/js/harness/waiting.js";
+import { TIMEOUT_MS } from "../../../../scripts/js/harness/waiting.js";
 import { Tab } from "./tab.js";
 
 /** The browser itself logs each attempt to reach a server that is down. */
@@ -13,7 +13,7 @@ export const OUTAGE = {
 };
 export const PHONE = { viewport: { width: 375, height: 553 }, hasTouch: true, isMobile: true };
 
-/** A name for the loopback address that a browser does not trust as it does `localhost`. */
+/** A host name for 127.0.0.1 that, unlike `localhost`, is not a secure context. */
 export const PLAIN_HOST = "site.example";
 
 assert.ok(process.env.CHROMIUM, "run these tests with scripts/js/run browser, or set CHROMIUM");
@@ -37,7 +37,7 @@ export function browserTest(name, body) {
     const errors = [];
     const visit = async (url, { expectedErrors, ...options } = {}) => {
       const context = await browser.newContext(options);
-      context.setDefaultTimeout(PATIENCE_MS);
+      context.setDefaultTimeout(TIMEOUT_MS);
       const note = (text) => expectedErrors?.test(text) || errors.push(text);
       context.on("console", (message) => message.type() === "error" && note(message.text()));
       context.on("weberror", (failure) => note(failure.error().stack));

@@ -1,4 +1,4 @@
-// Touches as the browser gets them from a screen, so that they go through its own handling.
+// Sends raw touch events through the DevTools protocol, so that the browser handles them normally.
 
 export class Fingers {
   #page;
@@ -33,7 +33,7 @@ export class Fingers {
     await this.#send("touchEnd", [], at && at + 30);
   }
 
-  /** The same with the mouse. */
+  /** A mouse click at an exact time. */
   async click(point, at) {
     this.#session ??= await this.#page.context().newCDPSession(this.#page);
     const press = { ...point, button: "left", clickCount: 1, timestamp: at / 1000 };

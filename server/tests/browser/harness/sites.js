@@ -1,4 +1,4 @@
-// Other web servers that a browser meets on its way to inarow.
+// Third-party web servers for tests: a site with one page, and a reverse proxy.
 
 import { once } from "node:events";
 import { createServer, request } from "node:http";
@@ -10,7 +10,7 @@ async function listen(test, site) {
   return `http://127.0.0.1:${site.address().port}`;
 }
 
-/** A site with one page. Gives its address. */
+/** Serves one HTML page, and returns its URL. */
 export function serveHtml(test, html) {
   const site = createServer((_, response) =>
     response.setHeader("content-type", "text/html").end(html),
@@ -18,7 +18,7 @@ export function serveHtml(test, html) {
   return listen(test, site);
 }
 
-/** A reverse proxy that has `server` under `prefix`, and nothing anywhere else. Gives its address. */
+/** Starts a reverse proxy that serves `server` only under `prefix`, and returns its URL. */
 export async function serveUnder(test, prefix, server) {
   const target = { host: "127.0.0.1", port: server.port };
   const strip = (url) => (url.startsWith(`${prefix}/`) ? url.slice(prefix.length) : null);

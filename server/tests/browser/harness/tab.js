@@ -1,8 +1,8 @@
-// The page as a person uses it. Only this file knows how a cell or a common control is found.
+// A page object for the tests. Only this file knows how to locate a cell or a common control.
 
 import { Camera } from "../../../../protocol/js/board/camera.js";
 import { cellName, gutterFor } from "../../../../protocol/js/board/coordinates.js";
-import { REPEAT_MS, repeats } from "../../../../protocol/js/board/recogniser.js";
+import { REPEAT_MS, isRepeatOf } from "../../../../protocol/js/board/recogniser.js";
 import { until } from "../../../../scripts/js/harness/waiting.js";
 import { Fingers } from "./fingers.js";
 
@@ -47,12 +47,12 @@ export class Tab {
   /** Clicks the button with this name, or any locator. */
   async press(name) {
     const target = typeof name === "string" ? this.button(name) : name;
-    await this.#apart(await middleOf(target), () => target.click());
+    await this.#pressSeparately(await middleOf(target), () => target.click());
   }
 
   async pressTwice(name) {
     const target = this.button(name);
-    await this.#apart(await middleOf(target), () => target.dblclick());
+    await this.#pressSeparately(await middleOf(target), () => target.dblclick());
   }
 
   /** Presses a button in the open dialog. */
@@ -80,7 +80,7 @@ export class Tab {
     return this.page.getByRole("alert").filter({ hasText: text }).waitFor();
   }
 
-  /** Waits for `text` to be told to a screen reader. */
+  /** Waits for `text` to be announced to screen readers. */
   announces(text) {
     return this.page
       .locator("[aria-live]")
@@ -124,8 +124,10 @@ export class Tab {
     await this.press("Send");
   }
 
-  /** From now on, whatever appears stays new, however long a busy machine takes to press it. */
-  holdTime() {
+  /**
+   * Stops click guards from expiring, so that a slow test machine cannot miss the guarded period.
+   */
+  freezeClickGuards() {
     return this.page.evaluate((held) => {
       const start = setTimeout;
       globalThis.setTimeout = (act, ms) => (ms === held ? 0 : start(act, ms));
@@ -135,7 +137,7 @@ export class Tab {
   /** Waits for the board to be drawn, and to take presses. */
   async #boardIsReady() {
     await until(() => this.board.evaluate((canvas) => canvas.width > 0 && canvas.width !== 300));
-    await this.page.locator(".shield").waitFor({ state: "detached" });
+    await this.page.locator(".click-guard").waitFor({ state: "detached" });
   }
 
   /** The middle of a cell in the window, on a board that is shown whole. */
@@ -151,7 +153,7 @@ export class Tab {
   /** Clicks a cell, or with `how: "tap"` touches it. */
   async pick(row, col, { how = "click", ...size } = {}) {
     const point = await this.pointOf(row, col, size);
-    await this.#apart(point, () =>
+    await this.#pressSeparately(point, () =>
       how === "tap" ? this.fingers.tap(point) : this.page.mouse.click(point.x, point.y),
     );
   }
@@ -163,21 +165,21 @@ export class Tab {
     await this.announces(`played ${cellName({ rows, cols }, [row, col])}.`);
   }
 
-  /** The page takes quick presses in one place as one. This makes a press that is meant by itself. */
-  async #apart(point, press) {
+  /** Presses, after waiting until the page would not treat the press as a double press. */
+  async #pressSeparately(point, press) {
     const isRepeat = () =>
-      repeats(this.#lastPress, { ...point, at: performance.now() - MARGIN_MS, isTouch: true });
+      isRepeatOf(this.#lastPress, { ...point, at: performance.now() - MARGIN_MS, isTouch: true });
     await until(() => !isRepeat());
     await press();
     this.#lastPress = { ...point, at: performance.now() };
   }
 
-  /** What each cell looks like: `black`, `white`, `red` or `wood`, with spaces between. */
-  async shades(cells, size) {
-    await this.steadyPicture();
+  /** Returns each cell's colour (`black`, `white`, `red` or `wood`), separated by spaces. */
+  async coloursAt(cells, size) {
+    await this.settledPicture();
     const points = await Promise.all(cells.map((cell) => this.pointOf(...cell, size)));
     const [next, own] = [await this.pointOf(1, 1, size), await this.pointOf(0, 0, size)];
-    // Off the grid's lines and the last move's dot, and on the arm of a cross.
+    // Sample off centre: clear of the grid and the last move's dot, but on a ban's cross.
     const shift = (next.x - own.x) * 0.17;
     const pixels = await this.board.evaluate(
       (canvas, places) => {
@@ -196,8 +198,8 @@ export class Tab {
     return pixels.map(shade).join(" ");
   }
 
-  /** From now on, notes the pitch of every tone for `tones`. */
-  noteTones() {
+  /** Starts recording the pitch of every tone, for `tones`. */
+  recordTones() {
     return this.page.evaluate(() => {
       globalThis.tones = [];
       const { start } = OscillatorNode.prototype;
@@ -212,13 +214,13 @@ export class Tab {
     return this.page.evaluate(() => globalThis.tones.join(" "));
   }
 
-  /** What the board has drawn, for comparing. */
+  /** Returns the board's canvas as a data URL. */
   picture() {
     return this.board.evaluate((canvas) => canvas.toDataURL());
   }
 
-  /** The same, once it has stopped changing from frame to frame. */
-  async steadyPicture() {
+  /** Returns `picture` once it has stopped changing between frames. */
+  async settledPicture() {
     await this.#boardIsReady();
     return until(async () => {
       const before = await this.picture();

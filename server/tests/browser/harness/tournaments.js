@@ -1,4 +1,4 @@
-// Tournaments as their players use them.
+// Helpers for testing the tournament screens.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
@@ -6,8 +6,8 @@ import { readFile } from "node:fs/promises";
 import { seriousViolations } from "./axe.js";
 
 export const NARROW = { viewport: { width: 320, height: 568 } };
-/** The browser logs each refusal, and each look for a record that has yet to appear. */
-export const REFUSALS = { expectedErrors: /status of 40[49]/ };
+/** The browser logs each rejected request, and each poll for a record that does not exist yet. */
+export const EXPECTED_4XX = { expectedErrors: /status of 40[49]/ };
 
 export const link = (tab, name) => tab.page.getByRole("link", { name }).first();
 
@@ -38,8 +38,8 @@ export async function download(tab, button) {
   return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
 }
 
-/** Axe has nothing serious to say, and the page does not scroll sideways. */
-export async function assertSound({ page }) {
+/** Asserts that axe finds nothing serious, and that the page does not scroll sideways. */
+export async function assertAccessible({ page }) {
   assert.deepEqual(await seriousViolations(page), []);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 }

@@ -1,27 +1,27 @@
-// The game that the form describes, and the rules that follow from it.
+// The values of the new game form: validating them, and converting them to rules.
 
 import { describeClock } from "../../text/describe.js";
-import { NEW_GAME, START } from "../../text/words.js";
-import { readStart } from "./start-position.js";
+import { NEW_GAME, START } from "../../text/general.js";
+import { parseStartPosition } from "./start-position.js";
 
 /** @import { BotLevel, Rules, RulesSpec, Turns, UndoRule } from "../../../../protocol/js/types.js" */
+/** @import { FieldError } from "../../ui/form.js" */
 
 /**
- * Numbers are kept as they were typed.
+ * The custom rules' fields. Numbers are kept as the text that was typed.
  * @typedef {Record<"rows" | "cols" | "win_length" | "players" | "marks_per_turn", string> & {
  *   turns: Turns, undo: UndoRule, gravity: boolean, overline: boolean,
  *   renju: boolean, swap2: boolean, start: string,
  *   teams: string, sides: Record<number, string>,
- * }} Custom `sides` has the team of each seat for which one was picked.
+ * }} CustomRules `sides` maps a seat to its team, where the user picked one.
  */
 /** @typedef {typeof BLANK_DRAFT} Draft */
-/** @typedef {"invite" | "computer" | "match"} Start */
-/** @typedef {{field: string, text: string}} Mistake */
+/** @typedef {"invite" | "computer" | "match"} StartMode */
 
 export const BLANK_DRAFT = {
   game: "tic-tac-toe",
-  /** Null until it is edited. Until then, custom rules start from the game that was chosen last. */
-  custom: /** @type {Custom | null} */ (null),
+  /** Null until edited. Until then, custom rules copy the preset that was chosen last. */
+  custom: /** @type {CustomRules | null} */ (null),
   /** Empty, `other`, or minutes and seconds such as `3+2`. */
   clock: "",
   minutes: "10",
@@ -41,17 +41,17 @@ export const CLOCKS = [
 
 const MAX_EDGE = 1_000_000;
 const WEEK_SECONDS = 604_800;
-/** Strangers must not be able to keep each other waiting for ever, and a rated game needs a clock. */
-const MATCH_CLOCK = "5+3";
+/** The default clock for quick matches, so that a stranger cannot stall, and for rated games. */
+const DEFAULT_CLOCK = "5+3";
 const FIRST_TURN_MS = 30_000;
-/** A first turn in swap2 is up to three marks, and a newcomer has the guide to read. */
+/** Longer, since a first turn in swap2 places up to three marks and has instructions to read. */
 const FIRST_SWAP2_TURN_MS = 90_000;
-/** The board that renju, swap2 and `h8` notation are usually for. */
+/** The usual board for renju, swap2 and `h8` notation. */
 const GOMOKU = { rows: "15", cols: "15", win_length: "5" };
 
 /**
  * @param {Partial<Rules>} [rules]
- * @returns {Custom}
+ * @returns {CustomRules}
  */
 export const customFrom = (rules = {}) => ({
   rows: `${rules.rows ?? 3}`,
@@ -70,16 +70,16 @@ export const customFrom = (rules = {}) => ({
   sides: {},
 });
 
-/** @param {Custom} custom */
+/** @param {CustomRules} custom */
 export const startOf = ({ start, rows, cols }) =>
-  readStart(start, { rows: Number(rows), cols: Number(cols) });
+  parseStartPosition(start, { rows: Number(rows), cols: Number(cols) });
 
 /**
- * The settings that renju and swap2 rule out, each with a value that would do.
- * @param {Custom} custom
- * @returns {Partial<Pick<Custom, keyof typeof NEW_GAME.needs>>}
+ * Returns the fields that conflict with renju or swap2, each with a valid value.
+ * @param {CustomRules} custom
+ * @returns {Partial<Pick<CustomRules, keyof typeof NEW_GAME.needs>>}
  */
-function atOdds(custom) {
+function conflicts(custom) {
   if (!custom.renju && !custom.swap2) return {};
   const fits = (/** @type {string} */ edge) => Number(edge) >= 5 && Number(edge) <= 52;
   return {
@@ -94,26 +94,26 @@ function atOdds(custom) {
 }
 
 /**
- * The rules after one field is edited. Turning on renju or swap2 sets what they need, and a gomoku
- * position that is given to a board for tic-tac-toe brings its own board.
- * @param {Custom} before
- * @param {keyof Custom} name
+ * Returns the custom rules with one field changed. Turning on renju or swap2 corrects conflicting
+ * fields. A start position that fits 15×15 but not the default 3×3 switches the board to 15×15.
+ * @param {CustomRules} before
+ * @param {keyof CustomRules} name
  * @param {unknown} value
- * @returns {Custom}
+ * @returns {CustomRules}
  */
-export function edited(before, name, value) {
+export function withField(before, name, value) {
   const custom = { ...before, [name]: value };
-  if ((name === "renju" || name === "swap2") && value) return { ...custom, ...atOdds(custom) };
+  if ((name === "renju" || name === "swap2") && value) return { ...custom, ...conflicts(custom) };
   const isTicTacToe = [custom.rows, custom.cols, custom.win_length].every((text) => text === "3");
-  const grown = { ...custom, ...GOMOKU };
-  const outgrows =
-    name === "start" && isTicTacToe && startOf(custom).fault && !startOf(grown).fault;
-  return outgrows ? grown : custom;
+  const enlarged = { ...custom, ...GOMOKU };
+  const needsLargerBoard =
+    name === "start" && isTicTacToe && startOf(custom).startError && !startOf(enlarged).startError;
+  return needsLargerBoard ? enlarged : custom;
 }
 
 /**
- * The least and the most that each of the custom numbers may be.
- * @param {Custom} custom
+ * Returns the minimum and maximum of each numeric field.
+ * @param {CustomRules} custom
  */
 export const rangesOf = ({ rows, cols }) => ({
   rows: [1, MAX_EDGE],
@@ -125,8 +125,8 @@ export const rangesOf = ({ rows, cols }) => ({
 export const CLOCK_RANGES = { minutes: [0.05, WEEK_SECONDS / 60], seconds: [0, WEEK_SECONDS] };
 
 /**
- * The numbers of teams to choose from. With as many teams as players, there are none.
- * @param {Custom} custom
+ * Returns the team counts to offer: from 2 to one less than the number of players.
+ * @param {CustomRules} custom
  */
 export function teamCounts(custom) {
   const players = Math.min(Number(custom.players), rangesOf(custom).players[1]);
@@ -134,8 +134,8 @@ export function teamCounts(custom) {
 }
 
 /**
- * Each seat's team, seat 1 first; empty without teams. Unless picked, seats go round the teams.
- * @param {Custom} custom
+ * Returns each seat's team, or [] without teams. By default, seats are dealt to teams in turn.
+ * @param {CustomRules} custom
  */
 export function sidesOf(custom) {
   const count = Number(custom.teams);
@@ -146,7 +146,7 @@ export function sidesOf(custom) {
   });
 }
 
-/** @param {Custom} custom */
+/** @param {CustomRules} custom */
 function teamsOf(custom) {
   const sides = sidesOf(custom);
   const seatsOn = (/** @type {number} */ side) =>
@@ -159,23 +159,23 @@ function teamsOf(custom) {
  * @param {Record<string, number[]>} ranges
  * @param {Record<string, unknown>} values
  * @param {boolean} isWhole
- * @returns {Mistake | undefined}
+ * @returns {FieldError | undefined}
  */
-function firstOutside(ranges, values, isWhole) {
-  for (const [field, [least, most]] of Object.entries(ranges)) {
+function findOutOfRange(ranges, values, isWhole) {
+  for (const [field, [min, max]] of Object.entries(ranges)) {
     const number = values[field] === "" ? NaN : Number(values[field]);
-    if (number >= least && number <= most && (!isWhole || Number.isInteger(number))) continue;
+    if (number >= min && number <= max && (!isWhole || Number.isInteger(number))) continue;
     const label = NEW_GAME.fields[/** @type {keyof typeof NEW_GAME.fields} */ (field)];
-    return { field, text: NEW_GAME.outOfRange(label, least, most, isWhole) };
+    return { field, text: NEW_GAME.outOfRange(label, min, max, isWhole) };
   }
 }
 
-/** @param {Custom} custom */
-export const numberOutside = (custom) => firstOutside(rangesOf(custom), custom, true);
+/** @param {CustomRules} custom */
+export const numberError = (custom) => findOutOfRange(rangesOf(custom), custom, true);
 
 /** @param {Pick<Draft, "clock" | "minutes" | "seconds">} draft */
-export const clockMistake = (draft) =>
-  draft.clock === "other" ? firstOutside(CLOCK_RANGES, draft, false) : undefined;
+export const clockError = (draft) =>
+  draft.clock === "other" ? findOutOfRange(CLOCK_RANGES, draft, false) : undefined;
 
 /**
  * @param {string} choice One of `CLOCKS`, or `other` for the numbers that were typed.
@@ -190,25 +190,30 @@ export function clockOf(choice, typed) {
   };
 }
 
-/** @type {(draft: Draft, start: Start) => boolean} */
+/** @param {CustomRules} custom */
+function conflictError(custom) {
+  const [field] = /** @type {(keyof typeof NEW_GAME.needs)[]} */ (Object.keys(conflicts(custom)));
+  return field && { field, text: NEW_GAME.competitionNeeds(custom.renju, NEW_GAME.needs[field]) };
+}
+
+/** @type {(draft: Draft, start: StartMode) => boolean} */
 const isRated = (draft, start) => draft.isRated && start !== "computer";
 
 /**
  * @param {Draft} draft
- * @param {Custom} custom
- * @param {Start} start
- * @returns {Mistake | undefined}
+ * @param {CustomRules} custom
+ * @param {StartMode} start
+ * @returns {FieldError | undefined}
  */
-export function findMistake(draft, custom, start) {
-  const [inClock, rated] = [clockMistake(draft), isRated(draft, start)];
-  if (draft.game !== "custom") return inClock;
-  const [isFree, empty] = [custom.turns === "free", teamsOf(custom)?.findIndex((team) => !team[0])];
-  const [odd] = /** @type {(keyof typeof NEW_GAME.needs)[]} */ (Object.keys(atOdds(custom)));
-  const { cells, fault } = startOf(custom);
+export function validateDraft(draft, custom, start) {
+  if (draft.game !== "custom") return clockError(draft);
+  const rated = isRated(draft, start);
+  const isFree = custom.turns === "free";
+  const empty = teamsOf(custom)?.findIndex((team) => !team[0]);
+  const { cells, startError } = startOf(custom);
   /** @type {[unknown, string, string | undefined][]} */
-  const faults = [
-    [odd, odd, odd && NEW_GAME.competitionNeeds(custom.renju, NEW_GAME.needs[odd])],
-    [fault, "start", fault],
+  const checks = [
+    [startError, "start", startError],
     [cells.length && custom.swap2, "start", START.noOpening],
     [cells.length && isFree, "turns", START.needsTurns],
     [cells.length && teamsOf(custom), "teams", START.noTeams],
@@ -221,19 +226,20 @@ export function findMistake(draft, custom, start) {
     [isFree && draft.clock, "turns", NEW_GAME.clockNeedsTurns],
     [start === "computer" && Number(custom.players) < 2, "players", NEW_GAME.computerNeedsPlayers],
   ];
-  const [, field, text = ""] = faults.find(([holds]) => holds) ?? [];
-  return numberOutside(custom) ?? (field ? { field, text } : inClock);
+  const [, field, text = ""] = checks.find(([fails]) => fails) ?? [];
+  const combinationError = field ? { field, text } : undefined;
+  return numberError(custom) ?? conflictError(custom) ?? combinationError ?? clockError(draft);
 }
 
 /**
- * @param {Custom} custom
+ * @param {CustomRules} custom
  * @returns {RulesSpec}
  */
 export function customRules(custom) {
   const { turns, undo, gravity, overline, renju, swap2 } = custom;
   const numbers = Object.keys(rangesOf(custom)).map((field) => [
     field,
-    Number(custom[/** @type {keyof Custom} */ (field)]),
+    Number(custom[/** @type {keyof CustomRules} */ (field)]),
   ]);
   const { cells } = startOf(custom);
   return {
@@ -242,7 +248,7 @@ export function customRules(custom) {
     undo,
     gravity,
     teams: teamsOf(custom),
-    // Renju has its own rule for longer lines.
+    // Renju has its own overline rule.
     ...(renju ? { renju } : { overline }),
     ...(swap2 && { opening: "swap2" }),
     ...(cells.length && { start: cells }),
@@ -250,18 +256,18 @@ export function customRules(custom) {
 }
 
 /**
- * @param {Draft} draft One with no mistake.
- * @param {Custom} custom
- * @param {Start} start
+ * @param {Draft} draft A draft that has passed validation.
+ * @param {CustomRules} custom
+ * @param {StartMode} start
  * @returns {RulesSpec}
  */
 export function rulesOf(draft, custom, start) {
   const preset = /** @type {RulesSpec["preset"]} */ (draft.game);
   const board = draft.game === "custom" ? customRules(custom) : { preset };
   const rated = isRated(draft, start);
-  const choice = draft.clock || (start === "match" || rated ? MATCH_CLOCK : "");
+  const choice = draft.clock || (start === "match" || rated ? DEFAULT_CLOCK : "");
   if (!choice) return board;
-  // Each first move is off the clock, so that a player who has looked away loses no time.
+  // First moves do not use the clock, so a player who misses the start loses no time.
   const isSwap2 = draft.game === "custom" ? custom.swap2 : draft.game === "gomoku-swap2";
   const clock = {
     ...clockOf(choice, draft),

@@ -1,13 +1,13 @@
-// The choice of game: the server's presets, and custom rules.
+// The game picker: the server's presets, and custom rules.
 
 import { info } from "../../info.js";
-import { GAMES, NEW_GAME } from "../../text/words.js";
+import { GAMES, NEW_GAME } from "../../text/general.js";
 import { html, live } from "../../ui/lit.js";
 import { boardPicture } from "../../ui/picture.js";
 
 /** @import { Cell, Mark, Rules } from "../../../../protocol/js/types.js" */
 
-/** @type {Record<string, string>} A picture's rows, with a digit for each seat's mark and x for a ban. */
+/** @type {Record<string, string>} Each preview's rows: a digit is a seat's mark, and x is a ban. */
 const SAMPLES = {
   "tic-tac-toe": "12. .12 2.1",
   "four-in-a-row": "..... ...1. ..12. .1212 12212",
@@ -18,7 +18,7 @@ const SAMPLES = {
   connect6: "....... .21.2.. .1221.. .11212. ..2112. ..12... .......",
   custom: "1..4. .3.2. .7.5. 2.3.. ..814",
 };
-const CROWD = /** @type {Rules} */ ({ players: 8 });
+const CUSTOM_SAMPLE_RULES = /** @type {Rules} */ ({ players: 8 });
 
 /**
  * @param {Rules} game
@@ -31,7 +31,7 @@ function samplePicture(game, sample) {
   const moves = cells.flatMap(({ sign, row, col }) => (+sign ? [[+sign, row, col]] : []));
   /** @type {Cell[]} */
   const banned = cells.flatMap(({ sign, row, col }) => (sign === "x" ? [[row, col]] : []));
-  // A sample's marks are in no order, so their colours must come from their seats.
+  // Samples are not in move order, so drop the rules that colour marks by move number.
   const rules = { ...game, rows: rows.length, cols: rows.length, renju: false, opening: undefined };
   return boardPicture(rules, moves, banned);
 }
@@ -42,7 +42,7 @@ function samplePicture(game, sample) {
  */
 export function gamesView(chosen, choose) {
   /** @type {Record<string, Rules>} */
-  const all = { ...info.presets, custom: CROWD };
+  const all = { ...info.presets, custom: CUSTOM_SAMPLE_RULES };
   const tile = (/** @type {string} */ game) => html`
     <label class="game">
       <input
@@ -54,14 +54,15 @@ export function gamesView(chosen, choose) {
       <span class="tile">
         ${samplePicture(all[game], SAMPLES[game])}
         <span
-          ><strong>${GAMES[game].name}</strong><span class="muted">${GAMES[game].blurb}</span></span
+          ><strong>${GAMES[game].name}</strong
+          ><span class="muted">${GAMES[game].summary}</span></span
         >
       </span>
     </label>
   `;
   return html`
     <fieldset class="games">
-      <legend class="unseen">${NEW_GAME.game}</legend>
+      <legend class="visually-hidden">${NEW_GAME.game}</legend>
       ${Object.keys(GAMES)
         .filter((game) => game in all)
         .map(tile)}

@@ -1,14 +1,14 @@
 // The home screen: start a game, or find one.
 
-import { mayOnlyWatch } from "../../app/identity.js";
-import { linkedToken } from "../../app/memory.js";
-import { ENTERING } from "../../app/navigation.js";
+import { isWatchOnly } from "../../app/identity.js";
+import { ENTER_ROOM } from "../../app/navigation.js";
 import { parseInvitation, routeTo } from "../../app/routes.js";
+import { linkedToken } from "../../app/storage.js";
 import { info } from "../../info.js";
-import { explain } from "../../text/errors.js";
+import { errorMessage } from "../../text/errors.js";
+import { LISTS, MEMBERS_ONLY, PROFILE } from "../../text/general.js";
 import { LEADERBOARD } from "../../text/ratings.js";
-import { LISTS, MEMBERS_ONLY, PROFILE } from "../../text/words.js";
-import { controlOf, mistakeNote } from "../../ui/fields.js";
+import { errorNote, inputOf } from "../../ui/fields.js";
 import { pageLink } from "../../ui/link.js";
 import { html, nothing } from "../../ui/lit.js";
 import { masthead } from "../../ui/masthead.js";
@@ -22,22 +22,24 @@ import { tournamentList } from "./tournaments.js";
 
 /** @type {Screens["home"]} */
 export function homeScreen(navigation, signal) {
-  const [form, mine] = [newGame(navigation), myGames(navigation, signal)];
-  const [code, publicGames] = [byCode(navigation), lobby(navigation, signal)];
+  const form = newGame(navigation);
+  const mine = myGames(navigation, signal);
+  const code = codeForm(navigation);
+  const publicGames = lobby(navigation, signal);
   const tournaments = tournamentList(navigation, signal);
   const links = () =>
     html`<nav>
-      ${pageLink(LEADERBOARD.link, "?leaderboard", navigation, { look: "button" })}
-      ${pageLink(PROFILE.link, "?profile", navigation, { look: "button" })}
+      ${pageLink(LEADERBOARD.link, "?leaderboard", { classes: "button" })}
+      ${pageLink(PROFILE.link, "?profile", { classes: "button" })}
     </nav>`;
   return {
     view: () => html`
-      ${masthead(navigation, links())}
+      ${masthead(links())}
       <main class="home" tabindex="-1" data-takes-focus>
         ${
           info.isSettled
-            ? html`${mayOnlyWatch() ? membersOnlyView() : form()}
-                <div class="elsewhere">
+            ? html`${isWatchOnly() ? membersOnlyView() : form()}
+                <div class="sidebar">
                   ${mine()}${code()}${info.lobby === false ? null : publicGames()}${tournaments()}
                 </div>`
             : null
@@ -55,35 +57,37 @@ const membersOnlyView = () => html`
 `;
 
 /** @param {Navigation} navigation */
-function byCode(navigation) {
-  let [typed, mistake] = ["", ""];
-  const type = (/** @type {Event} */ event) => {
-    [typed, mistake] = [controlOf(event).value, ""];
+function codeForm(navigation) {
+  let typed = "";
+  let error = "";
+  const onInput = (/** @type {Event} */ event) => {
+    typed = inputOf(event).value;
+    error = "";
     redraw();
   };
   const go = () => {
     const { room, token, tournament } = parseInvitation(typed);
     if (tournament) return navigation.go(routeTo("tournament", tournament));
     linkedToken(room).set(token);
-    return navigation.visit(room).catch((error) => (mistake = explain(error)));
+    return navigation.visit(room).catch((failure) => (error = errorMessage(failure)));
   };
   return () => html`
-    <form class="card" novalidate @submit=${once(ENTERING, go)}>
-      <h2><label for="code">${LISTS.byCode}</label></h2>
-      <div class="joined-up">
+    <form class="card" novalidate @submit=${once(ENTER_ROOM, go)}>
+      <h2><label for="code">${LISTS.enterCode}</label></h2>
+      <div class="input-row">
         <input
           id="code"
           placeholder="7KQ2M-9XD4T"
           autocomplete="off"
           autocapitalize="characters"
           spellcheck="false"
-          aria-invalid=${Boolean(mistake)}
-          aria-describedby=${mistake ? "code-mistake" : nothing}
-          @input=${type}
+          aria-invalid=${Boolean(error)}
+          aria-describedby=${error ? "code-error" : nothing}
+          @input=${onInput}
         />
         <button>${LISTS.go}</button>
       </div>
-      ${mistakeNote(mistake, "code")}
+      ${errorNote(error, "code")}
     </form>
   `;
 }

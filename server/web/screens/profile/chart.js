@@ -1,41 +1,41 @@
-// A rating, plotted over the games that changed it.
+// A line chart of a rating, game by game.
 
-import { describeDay } from "../../text/describe.js";
+import { formatDate } from "../../text/describe.js";
 import { RATINGS } from "../../text/ratings.js";
 import { html } from "../../ui/lit.js";
 
-/** @typedef {{at: number, before: number, after: number}} Step One game's. */
+/** @typedef {{at: number, before: number, after: number}} RatingChange The effect of one game. */
 
 const [WIDTH, HEIGHT] = [600, 200];
-/** More games than this are a line with no dots. */
+/** With more games than this, only the last point gets a dot. */
 const MAX_DOTS = 40;
 const SPACINGS = [10, 25, 50, 100, 250, 500, 1000];
 
 /**
- * Round numbers, from above the highest rating to below the lowest.
+ * Returns the ratings at which to draw grid lines: round numbers, from highest to lowest.
  * @param {number[]} ratings
  */
 function gridOf(ratings) {
-  const [least, most] = [Math.min(...ratings), Math.max(...ratings)];
-  const spacing = SPACINGS.find((one) => most - least <= one * 3) ?? 2000;
-  const bottom = Math.floor(least / spacing);
-  const top = Math.max(Math.ceil(most / spacing), bottom + 1);
+  const [min, max] = [Math.min(...ratings), Math.max(...ratings)];
+  const spacing = SPACINGS.find((one) => max - min <= one * 3) ?? 2000;
+  const bottom = Math.floor(min / spacing);
+  const top = Math.max(Math.ceil(max / spacing), bottom + 1);
   return Array.from({ length: top - bottom + 1 }, (_, index) => (top - index) * spacing);
 }
 
-/** @param {Step[]} steps Oldest first, and at least one. */
-export function chartView(steps) {
-  const ratings = [steps[0].before, ...steps.map(({ after }) => after)];
+/** @param {RatingChange[]} changes Oldest first, and at least one. */
+export function chartView(changes) {
+  const ratings = [changes[0].before, ...changes.map(({ after }) => after)];
   const grid = gridOf(ratings);
   const [top, bottom] = [grid[0], grid[grid.length - 1]];
   const y = (/** @type {number} */ rating) =>
     (((top - rating) / (top - bottom)) * HEIGHT).toFixed(1);
   const points = ratings.map(
-    (rating, index) => `${((index / steps.length) * WIDTH).toFixed(1)},${y(rating)}`,
+    (rating, index) => `${((index / changes.length) * WIDTH).toFixed(1)},${y(rating)}`,
   );
-  const dots = steps.length > MAX_DOTS ? points.slice(-1) : points;
-  const summary = RATINGS.chart(steps.length, ratings[0], ratings[steps.length]);
-  const [first, last] = [steps[0], steps[steps.length - 1]].map(({ at }) => describeDay(at));
+  const dots = changes.length > MAX_DOTS ? points.slice(-1) : points;
+  const summary = RATINGS.chart(changes.length, ratings[0], ratings[changes.length]);
+  const [first, last] = [changes[0], changes[changes.length - 1]].map(({ at }) => formatDate(at));
   return html`
     <figure class="chart">
       <div class="scale" aria-hidden="true">

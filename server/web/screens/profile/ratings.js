@@ -1,4 +1,4 @@
-// A player's rating in each pool, and how one of them has moved.
+// A player's rating in each pool, with a chart of the selected one.
 
 import { loadPools, poolName } from "../../app/pools.js";
 import { routeTo } from "../../app/routes.js";
@@ -10,54 +10,51 @@ import { once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
 import { chartView } from "./chart.js";
 
-/** @import { Navigation } from "../../app/navigation.js" */
 /** @import { Profile, Rating } from "../../../../protocol/js/types.js" */
-/** @import { Step } from "./chart.js" */
+/** @import { RatingChange } from "./chart.js" */
 
-/** The chart is of the rated games among so many pages of the latest. */
+/** The chart covers the rated games in this many pages of the latest games. */
 const MAX_PAGES = 10;
-/** Above this deviation, a rating is not on the leaderboard. */
-const SURE = 110;
+/** Above this deviation a rating is provisional, and is not on the leaderboard. */
+const MAX_LISTED_DEVIATION = 110;
 
 /**
  * @param {Profile} profile
  * @param {AbortSignal} signal
  */
-async function fetchSteps({ player }, signal) {
-  /** @type {Map<string, Step[]>} By pool, oldest first. */
-  const steps = new Map();
-  for await (const page of pages(MAX_PAGES, (before) =>
-    publicApi.playerGames(player, { before }),
-  )) {
+async function fetchRatingChanges({ player }, signal) {
+  /** @type {Map<string, RatingChange[]>} By pool, oldest first. */
+  const changes = new Map();
+  const fetchPage = (/** @type {string=} */ before) => publicApi.playerGames(player, { before });
+  for await (const page of pages(MAX_PAGES, fetchPage)) {
     if (signal.aborted) break;
     for (const { pool, players, ended_at, status, move_count } of page.games) {
       const { rating, rating_change } = players.find((at) => at.player === player) ?? {};
       const isVoid =
         move_count < players.length || (status.state === "drawn" && status.reason === "aborted");
       if (!pool || rating == null || isVoid) continue;
-      const step = { at: ended_at, before: rating, after: rating + (rating_change ?? 0) };
-      steps.set(pool, [step, ...(steps.get(pool) ?? [])]);
+      const change = { at: ended_at, before: rating, after: rating + (rating_change ?? 0) };
+      changes.set(pool, [change, ...(changes.get(pool) ?? [])]);
     }
   }
-  return steps;
+  return changes;
 }
 
 /**
- * @param {Navigation} navigation
  * @param {AbortSignal} signal
  * @param {Profile | null} profile Null for someone who has never played.
- * @param {string} ifNone What to say if they have no rating.
+ * @param {string} emptyText The text to show if the player has no rating.
  */
-export function ratings(navigation, signal, profile, ifNone) {
+export function ratings(signal, profile, emptyText) {
   const all = Object.entries(profile?.ratings ?? {}).sort(([, a], [, b]) => b.games - a.games);
   let chosen = all[0]?.[0];
-  /** @type {Map<string, Step[]>} */
-  let steps = new Map();
-  // The ratings stand without the chart, and the list of games says if the server is out of reach.
-  if (profile && chosen)
-    Promise.all([fetchSteps(profile, signal).then((found) => (steps = found)), loadPools()])
-      .catch(() => {})
-      .then(redraw);
+  /** @type {Map<string, RatingChange[]>} */
+  let changes = new Map();
+  // On an error, show the ratings without the chart. The list of games reports the error.
+  if (profile && chosen) {
+    const loading = fetchRatingChanges(profile, signal).then((found) => (changes = found));
+    Promise.allSettled([loading, loadPools()]).then(redraw);
+  }
 
   const poolView = (/** @type {[string, Rating]} */ [pool, { rating, deviation, games }]) => html`
     <button
@@ -68,13 +65,13 @@ export function ratings(navigation, signal, profile, ifNone) {
       <span>${poolName(pool)}</span>
       <strong>${rating}</strong>
       <span class="muted"
-        >${RATINGS.games(games)}${deviation > SURE ? ` · ${RATINGS.provisional}` : ""}</span
+        >${RATINGS.games(games)}${deviation > MAX_LISTED_DEVIATION ? ` · ${RATINGS.provisional}` : ""}</span
       >
     </button>
   `;
 
   return () => {
-    const plotted = steps.get(chosen);
+    const plotted = changes.get(chosen);
     return html`
       <section class="card" aria-labelledby="ratings-title">
         <h2 id="ratings-title">${RATINGS.title}</h2>
@@ -82,8 +79,8 @@ export function ratings(navigation, signal, profile, ifNone) {
           chosen
             ? html`<div class="pools">${all.map(poolView)}</div>
                 ${plotted && chartView(plotted)}
-                ${pageLink(RATINGS.leaderboard, routeTo("leaderboard", chosen), navigation, { look: "button" })}`
-            : html`<p class="muted">${ifNone}</p>`
+                ${pageLink(RATINGS.leaderboard, routeTo("leaderboard", chosen), { classes: "button" })}`
+            : html`<p class="muted">${emptyText}</p>`
         }
       </section>
     `;

@@ -1,8 +1,8 @@
 // Moving a guest to another device: the dialog with the link, and the screen that the link opens.
 
-import { becomeGuest, guest } from "../../app/identity.js";
-import { offeredGuest } from "../../app/memory.js";
-import { ARRIVAL, CARRYING } from "../../text/words.js";
+import { currentGuest, switchToGuest } from "../../app/identity.js";
+import { offeredGuest } from "../../app/storage.js";
+import { TRANSFER, TRANSFER_LINK } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { closeButton, openDialog } from "../../ui/dialog.js";
 import { linkField } from "../../ui/link.js";
@@ -11,46 +11,46 @@ import { masthead } from "../../ui/masthead.js";
 import { toast } from "../../ui/notices.js";
 import { qrPicture } from "../../ui/picture.js";
 
-export function openCarrying() {
-  const link = new URL(`.#guest=${guest().credential}`, location.href).href;
+export function openTransferLink() {
+  const link = new URL(`.#guest=${currentGuest().credential}`, location.href).href;
   openDialog({
-    title: CARRYING.title,
+    title: TRANSFER_LINK.title,
     body: () => html`
-      <p class="hint">${CARRYING.warning}</p>
-      <div class="carried">${qrPicture(link)}</div>
-      ${linkField("guest-link", CARRYING.link, link)} ${closeButton()}
+      <p class="hint">${TRANSFER_LINK.warning}</p>
+      <div class="transfer">${qrPicture(link)}</div>
+      ${linkField("guest-link", TRANSFER_LINK.link, link)} ${closeButton()}
     `,
   });
 }
 
-/** @type {import("../../app/navigation.js").Screens["arrival"]} */
-export function arrivalScreen(navigation, signal, credential) {
-  const moveOn = () => {
+/** @type {import("../../app/navigation.js").Screens["transfer"]} */
+export function transferScreen(navigation, signal, credential) {
+  const finish = () => {
     offeredGuest.set(null);
     navigation.reopen();
   };
   const accept = async () => {
     try {
-      await becomeGuest(credential, signal);
-      toast(ARRIVAL.done);
+      await switchToGuest(credential, signal);
+      toast(TRANSFER.done);
     } catch (error) {
       const { code, why } = /** @type {{code?: string, why?: string}} */ (error);
       if (code !== "bad_token") throw error;
-      toast(why === "erased" ? ARRIVAL.erased : ARRIVAL.broken);
+      toast(why === "erased" ? TRANSFER.erased : TRANSFER.broken);
     }
-    moveOn();
+    finish();
   };
   return {
-    title: () => ARRIVAL.title,
+    title: () => TRANSFER.title,
     view: () => html`
-      ${masthead({ go: moveOn })}
-      <main class="dead-end" tabindex="-1" data-takes-focus>
-        <h1>${ARRIVAL.title}</h1>
-        <p>${ARRIVAL.detail}</p>
-        <p class="hint">${ARRIVAL.warning}</p>
+      ${masthead()}
+      <main class="message-page" tabindex="-1" data-takes-focus>
+        <h1>${TRANSFER.title}</h1>
+        <p>${TRANSFER.detail}</p>
+        <p class="hint">${TRANSFER.warning}</p>
         <div class="buttons">
-          ${button(ARRIVAL.decline, moveOn, { key: "arrival" })}
-          ${button(ARRIVAL.accept, accept, { key: "arrival", look: "primary" })}
+          ${button(TRANSFER.decline, finish, { key: "transfer" })}
+          ${button(TRANSFER.accept, accept, { key: "transfer", classes: "primary" })}
         </div>
       </main>
     `,

@@ -1,53 +1,54 @@
-// The card that lies over the board while there are seats to fill or to take.
+// The card shown over the board for inviting players, joining, or waiting for a match.
 
 import { hasOpenSeat } from "../../../../protocol/js/board/internals.js";
-import { PAGE, ROOM } from "../../text/words.js";
+import { PAGE, ROOM } from "../../text/general.js";
 import { button } from "../../ui/button.js";
+import { clickGuard } from "../../ui/click-guard.js";
 import { html } from "../../ui/lit.js";
-import { novelty } from "../../ui/novelty.js";
-import { door } from "./door.js";
 import { invitation } from "./invite.js";
-import { removalsView } from "./removals.js";
+import { joinCard } from "./join-card.js";
+import { removalsView } from "./remove-player.js";
 
-/** @import { Room } from "./context.js" */
+/** @import { RoomContext } from "./context.js" */
 
-/** @param {Room} room */
+/** @param {RoomContext} room */
 export function cards(room) {
   const { client, state } = room;
-  const [entrance, inviteView] = [door(room, () => (isWanted = false)), invitation(room)];
+  const join = joinCard(room, () => (isOpened = false));
+  const inviteView = invitation(room);
   /**
-   * A card that someone can do without shows only on arriving, or when it is asked for.
+   * Whether an optional card is open: at first for a spectator who can join, and later on request.
    * @type {boolean}
    */
-  let isWanted = !client.seat && entrance.isOpen();
-  const isNew = novelty();
+  let isOpened = !client.seat && join.isOpen();
+  const isNew = clickGuard();
   const isWaiting = () => state.status.state === "waiting";
-  const isOptional = () => (client.seat ? hasOpenSeat(state) && !isWaiting() : entrance.isOpen());
+  const isOptional = () => (client.seat ? hasOpenSeat(state) && !isWaiting() : join.isOpen());
 
   function content() {
-    isWanted &&= isOptional();
-    if (!client.seat) return isWanted ? entrance.view() : null;
+    isOpened &&= isOptional();
+    if (!client.seat) return isOpened ? join.view() : null;
     if (room.isSearching())
       return html`<div class="searching" aria-hidden="true"><i></i><i></i><i></i></div>
         <p>${ROOM.searchingDetail}</p>`;
     if (isWaiting() && hasOpenSeat(state)) return [inviteView(), removalsView(room)];
     if (isWaiting()) return state.reserved?.length ? removalsView(room) : null;
-    return isWanted ? [inviteView(), button(PAGE.close, () => (isWanted = false))] : null;
+    return isOpened ? [inviteView(), button(PAGE.close, () => (isOpened = false))] : null;
   }
 
   return {
     view() {
-      const inside = content();
-      // A press meant for the card, or for the screen before this one, must not reach the board.
-      if (isNew(inside ? "card" : "board") && !inside) return html`<div class="shield"></div>`;
-      return inside && html`<div class="over-board"><div class="card">${inside}</div></div>`;
+      const body = content();
+      // Block clicks on the board just after a card or the previous screen has gone.
+      if (isNew(body ? "card" : "board") && !body) return html`<div class="click-guard"></div>`;
+      return body && html`<div class="over-board"><div class="card">${body}</div></div>`;
     },
-    opener: () =>
+    openButton: () =>
       isOptional() &&
-      !isWanted &&
-      button(client.seat ? ROOM.invite : ROOM.join, () => (isWanted = true), {
+      !isOpened &&
+      button(client.seat ? ROOM.invite : ROOM.join, () => (isOpened = true), {
         icon: "person",
-        look: "primary",
+        classes: "primary",
       }),
   };
 }

@@ -1,33 +1,36 @@
 // The room's chat. On a small screen it is a drawer over the board.
 
 import { info } from "../../info.js";
-import { CHAT } from "../../text/words.js";
+import { CHAT } from "../../text/general.js";
 import { button } from "../../ui/button.js";
-import { controlOf } from "../../ui/fields.js";
+import { inputOf } from "../../ui/fields.js";
 import { icon } from "../../ui/icons.js";
 import { html, live, nothing, repeat } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
 import { once } from "../../ui/once.js";
 
 /** @import { ChatLine } from "../../../../protocol/js/types.js" */
-/** @import { Room } from "./context.js" */
+/** @import { RoomContext } from "./context.js" */
 
-const LINES_KEPT = 200;
+const MAX_LINES = 200;
 
-/** @param {Room} room */
+/** @param {RoomContext} room */
 export function chat({ client, state }) {
-  /** More than the state has, which keeps only the latest. */
+  /** Kept here, because `state.chat` holds only the last few lines. */
   let lines = [...state.chat];
-  let [isOpen, unread, typed, sent] = [false, 0, "", 0];
+  let isOpen = false;
+  let unread = 0;
+  let typed = "";
+  let sent = 0;
 
-  // The server replaces the chat with a whole state, and when a player is erased.
+  // `state.chat` is replaced when the server sends a whole state or erases a player.
   let source = state.chat;
   client.on("change", () => {
     if (state.chat !== source) lines = [...(source = state.chat)];
   });
   client.on("event", (event) => {
     if (event.type !== "said") return;
-    lines = [...lines, ...state.chat.slice(-1)].slice(-LINES_KEPT);
+    lines = [...lines, ...state.chat.slice(-1)].slice(-MAX_LINES);
     if (isOpen || event.seat === client.seat) return;
     unread++;
     if (!document.querySelector(".chat")?.clientWidth) announce(CHAT.unread(unread));
@@ -36,7 +39,7 @@ export function chat({ client, state }) {
   async function send() {
     const text = typed.replaceAll("\t", " ").trim();
     typed = "";
-    // The next line is another action, and need not wait for this one's answer.
+    // Change the `once` key, so that the next message need not wait for this one's reply.
     sent++;
     try {
       if (text) await client.chat(text);
@@ -53,7 +56,7 @@ export function chat({ client, state }) {
     </p>`;
 
   const formView = () => html`
-    <form class="joined-up" @submit=${once(`line ${sent}`, send)}>
+    <form class="input-row" @submit=${once(`line ${sent}`, send)}>
       <input
         aria-label=${CHAT.message}
         placeholder=${CHAT.prompt}
@@ -61,14 +64,14 @@ export function chat({ client, state }) {
         autocomplete="off"
         enterkeyhint="send"
         .value=${live(typed)}
-        @input=${(/** @type {Event} */ event) => (typed = controlOf(event).value)}
+        @input=${(/** @type {Event} */ event) => (typed = inputOf(event).value)}
       />
       <button>${CHAT.send}</button>
     </form>
   `;
 
   return {
-    opener: () => html`
+    openButton: () => html`
       <button
         class="open-chat"
         aria-label=${unread ? CHAT.unread(unread) : CHAT.title}
@@ -85,7 +88,7 @@ export function chat({ client, state }) {
         : html`
             <section class="chat card ${isOpen ? "open" : ""}" aria-labelledby="chat-title">
               <h2 id="chat-title">${CHAT.title}</h2>
-              ${button("", toggle, { name: CHAT.close, icon: "close", look: "bare close-chat" })}
+              ${button("", toggle, { name: CHAT.close, icon: "close", classes: "borderless close-chat" })}
               <div class="lines" role="log" aria-labelledby="chat-title" tabindex="0">
                 <div>${repeat(lines, (line) => line, lineView)}</div>
               </div>

@@ -1,4 +1,4 @@
-// A finished game as a file that other programs open.
+// Downloading a finished game as SGF, .psq or h8 text.
 
 import {
   hasLetters,
@@ -7,15 +7,15 @@ import {
   sideOfMark,
 } from "../../../../protocol/js/board/internals.js";
 import { publicApi } from "../../app/server.js";
-import { DOWNLOADS } from "../../text/words.js";
+import { DOWNLOADS } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { closeButton, openDialog } from "../../ui/dialog.js";
-import { saveFile } from "../../ui/file.js";
 import { html } from "../../ui/lit.js";
+import { saveFile } from "../../ui/save-file.js";
 
 /** @import { Api } from "../../../../protocol/js/inarow.js" */
 /** @import { State } from "../../../../protocol/js/types.js" */
-/** @typedef {Parameters<Api["exportGame"]>[0]} Which */
+/** @typedef {Parameters<Api["exportGame"]>[0]} GameRef */
 /** @typedef {Parameters<Api["exportGame"]>[1]} Format */
 
 /** A record of a longer game has no moves. */
@@ -24,7 +24,7 @@ export const MAX_SGF_EDGE = 52;
 const EXTENSIONS = { sgf: "sgf", psq: "psq", h8: "txt" };
 
 /**
- * The formats that can hold the game; none until it is over.
+ * Returns the formats that can represent the game; none until it is over.
  * @param {State} state
  * @returns {Format[]}
  */
@@ -42,33 +42,33 @@ function formatsFor(state) {
 }
 
 /**
- * Unlike a plain link, this can say why a download failed. A room's code lets anyone in, so it is
- * kept out of the name of a file that may be passed on.
- * @param {Which} which
+ * Fetches the file, so that an error can be shown. The file's name omits the room's code, which
+ * would let anyone who is sent the file into the room.
+ * @param {GameRef} gameRef
  * @param {Format} format
  */
-async function download(which, format) {
-  const text = await publicApi.exportGame(which, format);
-  const name = typeof which === "string" ? which : `game-${which.game}`;
+async function download(gameRef, format) {
+  const text = await publicApi.exportGame(gameRef, format);
+  const name = typeof gameRef === "string" ? gameRef : `game-${gameRef.game}`;
   saveFile(`inarow-${name}.${EXTENSIONS[format]}`, text);
 }
 
 /**
  * @param {State} state
- * @param {Which} which
+ * @param {GameRef} gameRef
  */
-function openDownloads(state, which) {
+function openDownloads(state, gameRef) {
   const { game } = state;
   const rowView = (/** @type {Format} */ format) => {
     const { name, detail } = DOWNLOADS.formats[format];
     return html`<li>
-      ${button(name, () => download(which, format), { icon: "download" })}
+      ${button(name, () => download(gameRef, format), { icon: "download" })}
       <p class="muted">${detail}</p>
     </li>`;
   };
   openDialog({
     title: DOWNLOADS.title,
-    applies: () => state.game === game && isOver(state),
+    isRelevant: () => state.game === game && isOver(state),
     body: () => html`
       <ul class="downloads">
         ${formatsFor(state).map(rowView)}
@@ -79,15 +79,15 @@ function openDownloads(state, which) {
 }
 
 /**
- * The button that offers the files, if there are any.
+ * The button that opens the downloads dialog; null if no format fits.
  * @param {State} state
- * @param {Which} which
+ * @param {GameRef} gameRef
  */
-export const downloadsButton = (state, which) =>
+export const downloadsButton = (state, gameRef) =>
   formatsFor(state).length
-    ? button("", () => openDownloads(state, which), {
+    ? button("", () => openDownloads(state, gameRef), {
         name: DOWNLOADS.title,
         icon: "download",
-        look: "bare",
+        classes: "borderless",
       })
     : null;

@@ -1,8 +1,8 @@
-// The top of the room: the way home, how the game stands, and the settings.
+// The room's header: the home link, the game's status, and the settings button.
 
 import { headline } from "../../../../protocol/js/board/internals.js";
-import { describeRules, roughly } from "../../text/describe.js";
-import { ROOM, SETTINGS } from "../../text/words.js";
+import { describeRules, formatWait } from "../../text/describe.js";
+import { ROOM, SETTINGS } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
@@ -10,40 +10,39 @@ import { markPicture } from "../../ui/picture.js";
 import { downloadsButton } from "./downloads.js";
 import { openSettings } from "./settings.js";
 
-/** @import { Room } from "./context.js" */
+/** @import { RoomContext } from "./context.js" */
 
 const LOW_MS = 10_000;
 
 /**
- * @param {Room} room
+ * @param {RoomContext} room
  * @returns {ReturnType<typeof headline>}
  */
 export const headlineOf = ({ state, client, isSearching }) =>
   isSearching() ? { text: ROOM.searching } : headline(state, client.seat);
 
 /**
- * @param {Room["navigation"]} navigation
- * @param {Room["state"]["rules"]} rules
+ * @param {RoomContext["state"]["rules"]} rules
  * @param {ReturnType<typeof headline>} headline
- * @param {string} [aside] What shows if there is no detail.
+ * @param {string} [subtitle] Shown if the headline has no detail.
  */
-export const headlineView = (navigation, rules, { text, detail, side }, aside) => html`
-  ${pageLink(html`<img src="icon.svg" alt="" />`, "", navigation, { name: ROOM.home })}
+export const headlineView = (rules, { text, detail, side }, subtitle) => html`
+  ${pageLink(html`<img src="icon.svg" alt="" />`, "", { name: ROOM.home })}
   <div class="headline">
     <h1>${side && markPicture(rules, side)}<span>${text}</span></h1>
-    <p class=${detail ? "" : "muted"}>${detail || aside}</p>
+    <p class=${detail ? "" : "muted"}>${detail || subtitle}</p>
   </div>
 `;
 
-/** @param {Room} room */
+/** @param {RoomContext} room */
 export function headingView(room) {
-  const { state, client, navigation } = room;
+  const { state, client } = room;
   const about = room.tournament?.label() || describeRules(state.rules);
-  const aside = client.seat ? about : `${ROOM.watching} · ${about}`;
+  const subtitle = client.seat ? about : `${ROOM.watching} · ${about}`;
   const turnMs = client.turnLeft();
   return html`
     <header class="heading">
-      ${headlineView(navigation, state.rules, headlineOf(room), aside)}
+      ${headlineView(state.rules, headlineOf(room), subtitle)}
       ${
         turnMs === null
           ? null
@@ -52,11 +51,11 @@ export function headingView(room) {
               role="timer"
               aria-label=${ROOM.turnLimit}
             >
-              ${roughly(turnMs)}
+              ${formatWait(turnMs)}
             </p>`
       }
       ${downloadsButton(state, { room: room.code(), game: state.game })}
-      ${button("", () => openSettings(room), { name: SETTINGS.title, icon: "settings", look: "bare" })}
+      ${button("", () => openSettings(room), { name: SETTINGS.title, icon: "settings", classes: "borderless" })}
     </header>
   `;
 }

@@ -1,8 +1,8 @@
-// The ways to fill an open seat: a link, a QR code, a code to say aloud, or the computer.
+// The invitation card: a link, a QR code, the room's code, and a button to add the computer.
 
 import { hasOpenSeat } from "../../../../protocol/js/board/internals.js";
 import { describeRules } from "../../text/describe.js";
-import { INVITE, PAGE } from "../../text/words.js";
+import { INVITE, PAGE } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { selectField } from "../../ui/fields.js";
 import { linkField } from "../../ui/link.js";
@@ -11,9 +11,9 @@ import { qrPicture } from "../../ui/picture.js";
 import { loopbackHint, qrButton, shareButton } from "../../ui/sharing.js";
 
 /** @import { BotLevel } from "../../../../protocol/js/types.js" */
-/** @import { Room } from "./context.js" */
+/** @import { RoomContext } from "./context.js" */
 
-/** @param {Room} room */
+/** @param {RoomContext} room */
 export function invitation({ client, state, code }) {
   /** @type {BotLevel} */
   let level = "medium";
@@ -26,13 +26,13 @@ export function invitation({ client, state, code }) {
   const levelField = () => ({
     name: "level",
     label: INVITE.level,
-    look: "unlabelled",
+    classes: "hidden-label",
     value: level,
     change: (/** @type {BotLevel} */ chosen) => (level = chosen),
   });
 
   const computerView = () => html`
-    <div class="joined-up">
+    <div class="input-row">
       ${selectField(levelField(), Object.entries(PAGE.levels))}
       ${button(INVITE.addBot, () => client.addBot(level))}
     </div>
@@ -43,7 +43,7 @@ export function invitation({ client, state, code }) {
     ${qrPicture(link())} ${linkField("link", INVITE.link, link())}
     <div class="buttons">
       ${shareButton(message(), "link")}
-      ${qrButton({ title: INVITE.scan, url: link(), applies: () => hasOpenSeat(state) })}
+      ${qrButton({ title: INVITE.scan, url: link(), isRelevant: () => hasOpenSeat(state) })}
     </div>
     <p class="muted">
       ${INVITE.code} <strong class="code">${code().slice(0, 5)}-${code().slice(5)}</strong>

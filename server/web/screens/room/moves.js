@@ -1,27 +1,27 @@
-// The list of moves, which steps through the game.
+// The move list, with controls for stepping through the game.
 
 import {
   cellName,
-  contentOf,
+  describeCell,
   hasLetters,
-  place,
-  playedBy,
+  lineupName,
+  spokenCellName,
   startLength,
 } from "../../../../protocol/js/board/internals.js";
-import { MOVES } from "../../text/words.js";
+import { MOVES } from "../../text/general.js";
 import { icon } from "../../ui/icons.js";
 import { html, repeat } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
 import { redraw } from "../../ui/redraw.js";
 
-/** @import { Scene } from "./context.js" */
+/** @import { GameContext } from "./context.js" */
 
-/** A game can have a million moves, so the list holds only those near the one that shows. */
+/** A game can have a million moves, so only two pages around the current move are rendered. */
 const PAGE_LENGTH = 120;
 
-/** @param {Scene & {signal: AbortSignal}} scene */
+/** @param {GameContext & {signal: AbortSignal}} context */
 export function moveList({ client, state, signal }) {
-  /** @type {number | null} Null follows the game. */
+  /** @type {number | null} The move being viewed; null for the latest. */
   let chosen = null;
   let scrolledTo = -1;
   const count = () => Math.min(chosen ?? Infinity, state.moves.length);
@@ -30,14 +30,14 @@ export function moveList({ client, state, signal }) {
   function author(number) {
     if (number <= startLength(state)) return MOVES.start;
     const mark = state.moves[number - 1];
-    const name = playedBy(state, mark[0]);
-    return state.rules.opening ? MOVES.withColour(name, contentOf(state, mark)) : name;
+    const name = lineupName(state, mark[0]);
+    return state.rules.opening ? MOVES.withColour(name, describeCell(state, mark)) : name;
   }
 
   /** @param {number} number */
   function describe(number) {
     const [, row, col] = state.moves[number - 1];
-    return MOVES.one(number, author(number), place(state.rules, [row, col]));
+    return MOVES.one(number, author(number), spokenCellName(state.rules, [row, col]));
   }
 
   /** @param {number} number */
@@ -47,7 +47,9 @@ export function moveList({ client, state, signal }) {
     redraw();
   }
 
-  /** Where each step leads. Steps are meant to be pressed again and again, so `once` is not used. */
+  /**
+   * The move that each button goes to. These buttons skip `once`, so they can be pressed rapidly.
+   */
   const steps = {
     first: () => 0,
     previous: () => count() - 1,
@@ -57,25 +59,26 @@ export function moveList({ client, state, signal }) {
   /** @type {Record<string, keyof steps>} */
   const keys = { Home: "first", ArrowLeft: "previous", ArrowRight: "next", End: "latest" };
   const onKey = (/** @type {KeyboardEvent} */ event) => {
-    const isTaken = /** @type {Element} */ (event.target).closest("input, select, dialog");
-    const isChord = event.altKey || event.ctrlKey || event.metaKey;
-    if (isTaken || isChord || event.defaultPrevented || !Object.hasOwn(keys, event.key)) return;
+    const isInControl = /** @type {Element} */ (event.target).closest("input, select, dialog");
+    const hasModifier = event.altKey || event.ctrlKey || event.metaKey;
+    if (isInControl || hasModifier || event.defaultPrevented || !Object.hasOwn(keys, event.key))
+      return;
     event.preventDefault();
     goTo(steps[keys[event.key]]());
   };
   document.addEventListener("keydown", onKey, { signal });
 
   client.on("event", (event) => {
-    // A player must not miss a move while looking back. A spectator may look for as long as they like.
+    // Return a player to the latest move on any change, so they miss none. A spectator stays put.
     const isRewritten = event.type === "started" || event.type === "undone";
     if (isRewritten || (client.seat && "status" in event)) chosen = null;
   });
 
-  const stepButton = (/** @type {keyof steps} */ name, /** @type {boolean} */ isOff) => html`
+  const stepButton = (/** @type {keyof steps} */ name, /** @type {boolean} */ isDisabled) => html`
     <button
-      class="bare ${name}"
+      class="borderless ${name}"
       aria-label=${MOVES[name]}
-      aria-disabled=${isOff}
+      aria-disabled=${isDisabled}
       @click=${() => goTo(steps[name]())}
     >
       ${icon(name)}
@@ -108,7 +111,7 @@ export function moveList({ client, state, signal }) {
     const [isAtStart, isAtEnd] = [count() === 0, count() === state.moves.length];
     return html`
       <section
-        class="moves ${isAtEnd ? "" : "past"} ${hasLetters(state.rules) ? "" : "long"}"
+        class="moves ${isAtEnd ? "" : "reviewing"} ${hasLetters(state.rules) ? "" : "long-names"}"
         aria-label=${MOVES.title}
       >
         ${stepButton("first", isAtStart)} ${stepButton("previous", isAtStart)}
@@ -124,9 +127,9 @@ export function moveList({ client, state, signal }) {
     `;
   }
 
-  function drawn() {
+  function afterRender() {
     const list = document.querySelector(".moves ol");
-    // A list that gives way to a prompt loses its place.
+    // A list that was hidden by a prompt has lost its scroll position.
     if (!list?.clientWidth) scrolledTo = -1;
     if (!list?.clientWidth || scrolledTo === count()) return;
     scrolledTo = count();
@@ -135,5 +138,5 @@ export function moveList({ client, state, signal }) {
     list.scrollTo(left, current.offsetTop - (list.clientHeight - current.offsetHeight) / 2);
   }
 
-  return { shown: () => chosen, goTo, view, drawn };
+  return { shown: () => chosen, goTo, view, afterRender };
 }

@@ -6,14 +6,14 @@ import {
   sideOfSeat,
   takenSeats,
 } from "../../../../protocol/js/board/internals.js";
-import { clockFace } from "../../text/describe.js";
+import { formatClock } from "../../text/describe.js";
+import { PLAYERS } from "../../text/general.js";
 import { RATINGS, signed } from "../../text/ratings.js";
-import { PLAYERS } from "../../text/words.js";
 import { html, nothing } from "../../ui/lit.js";
 import { markPicture } from "../../ui/picture.js";
 
 /** @import { RecordedPlayer } from "../../../../protocol/js/types.js" */
-/** @import { Scene } from "./context.js" */
+/** @import { GameContext } from "./context.js" */
 
 export const LOW_CLOCK_MS = 15_000;
 
@@ -29,22 +29,23 @@ const ratingView = (before, change) => html`
 `;
 
 /**
- * @param {Scene} scene
- * @param {RecordedPlayer[]} recorded Those of a game that has ended. Their ratings take the clocks' place.
+ * @param {GameContext} scene
+ * @param {RecordedPlayer[]} recorded From a finished game's record. Ratings replace the clocks.
  */
 export function playersView({ client, state }, recorded) {
   const { rules, status, lineup = [] } = state;
-  const [taken, clocks] = [takenSeats(state), client.clocks()];
+  const taken = takenSeats(state);
+  const clocks = client.clocks();
   const isPlaying = status.state === "playing";
-  const isUnsure = isPlaying && (client.connection !== "open" || client.stalled);
+  const isStale = isPlaying && (client.connection !== "open" || client.stalled);
   const hasScore = taken.some(({ wins }) => wins);
 
   const clockView = (/** @type {number} */ ms) => html`
     <span
-      class="clock ${ms < LOW_CLOCK_MS ? "low" : ""} ${isUnsure ? "unsure" : ""}"
+      class="clock ${ms < LOW_CLOCK_MS ? "low" : ""} ${isStale ? "stale" : ""}"
       role="timer"
-      title=${isUnsure ? PLAYERS.unsure : nothing}
-      >${isUnsure ? "~" : ""}${clockFace(ms)}</span
+      title=${isStale ? PLAYERS.stale : nothing}
+      >${isStale ? "~" : ""}${formatClock(ms)}</span
     >
   `;
 
@@ -108,7 +109,7 @@ export function playersView({ client, state }, recorded) {
 /** @type {Element | null} */
 let lastTurn = null;
 
-/** With many seats, the list scrolls. */
+/** Scrolls a long list of seats to the one whose turn it is. */
 export function keepTurnInView() {
   const turn = document.querySelector(".players [aria-current=true]");
   const list = turn?.closest(".players");

@@ -1,50 +1,50 @@
-// What wants a player's answer: a step of the opening, an offer, an opponent who has gone away, a
-// tournament that goes on, and a room that will expire.
+// Messages with buttons under the board: the opening's instructions, an offer, an absent opponent,
+// and tournament notices.
 
 import {
   SIDE_CHOICES,
-  guidance,
+  bidiIsolate,
+  describeOffer,
   isInGame,
-  isolated,
   marksToUndo,
   mayChoose,
-  proposal,
+  openingInstructions,
 } from "../../../../protocol/js/board/internals.js";
-import { postponedRoom } from "../../app/escort.js";
-import { roughly } from "../../text/describe.js";
-import { ESCORT } from "../../text/tournaments.js";
-import { PROMPTS } from "../../text/words.js";
+import { postponedRoom } from "../../app/auto-join.js";
+import { formatWait } from "../../text/describe.js";
+import { PROMPTS } from "../../text/general.js";
+import { AUTO_JOIN } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
+import { clickGuard } from "../../ui/click-guard.js";
 import { html, repeat } from "../../ui/lit.js";
-import { novelty } from "../../ui/novelty.js";
-import { mindingGrace } from "./removals.js";
+import { reportGracePeriod } from "./remove-player.js";
 
 /** @import { SeatState } from "../../../../protocol/js/types.js" */
-/** @import { Room } from "./context.js" */
+/** @import { RoomContext } from "./context.js" */
 
 /**
  * @typedef {object} Prompt
- * @property {string} key It changes whenever the answers would mean something else.
+ * @property {string} key Changes whenever the buttons' meaning does.
  * @property {string} text
- * @property {string} [look] Classes.
- * @property {{label: string, act: () => unknown, look?: string, name?: string}[]} answers
+ * @property {string} [classes] CSS classes.
+ * @property {{label: string, action: () => unknown, classes?: string, name?: string}[]} answers
  */
 
-/** @typedef {(room: Room) => Prompt[]} PromptSource Returns one prompt or none. */
+/** @typedef {(room: RoomContext) => Prompt[]} PromptSource Returns one prompt or none. */
 
 /** @param {SeatState[]} seats */
-const namesOf = (seats) => seats.map(({ name }) => isolated(name));
+const namesOf = (seats) => seats.map(({ name }) => bidiIsolate(name));
 
 /** @type {PromptSource} */
 function openingPrompt({ client, state }) {
-  const text = guidance(state, client.seat);
+  const text = openingInstructions(state, client.seat);
   if (!text) return [];
   const answers = (mayChoose(state, client.seat) ? SIDE_CHOICES : []).map(({ side, label }) => ({
     label,
-    act: () => client.choose(side),
-    look: `side-${side}`,
+    action: () => client.choose(side),
+    classes: `side-${side}`,
   }));
-  return [{ key: answers.length ? "choice" : "opening", text, look: "guide", answers }];
+  return [{ key: answers.length ? "choice" : "opening", text, classes: "guide", answers }];
 }
 
 /** @type {PromptSource} */
@@ -57,25 +57,33 @@ function offerPrompt({ client, state }) {
   const others = namesOf(undecided.filter(({ seat }) => seat !== client.seat));
   const decline = () => client.decline();
   if (!deciders.some(({ seat }) => seat === client.seat))
-    return [{ key, text: proposal(state), answers: [] }];
+    return [{ key, text: describeOffer(state), answers: [] }];
   if (undecided.length > others.length) {
-    const accept = { label: PROMPTS.accept, act: () => client.offer(offer.what), look: "primary" };
+    const accept = {
+      label: PROMPTS.accept,
+      action: () => client.offer(offer.what),
+      classes: "primary",
+    };
     return [
-      { key, text: proposal(state), answers: [{ label: PROMPTS.decline, act: decline }, accept] },
+      {
+        key,
+        text: describeOffer(state),
+        answers: [{ label: PROMPTS.decline, action: decline }, accept],
+      },
     ];
   }
   const asked =
     offer.seats[0] === client.seat
       ? PROMPTS.asked[offer.what](marksToUndo(state))
-      : proposal(state);
+      : describeOffer(state);
   const text = others.length
     ? `${asked} ${PROMPTS.waitingFor(others)}`
     : PROMPTS.agreed(namesOf(seats.filter(({ online }) => !online)));
-  return [{ key: `${key} agreed`, text, answers: [{ label: PROMPTS.withdraw, act: decline }] }];
+  return [{ key: `${key} agreed`, text, answers: [{ label: PROMPTS.withdraw, action: decline }] }];
 }
 
 /**
- * Of several who are away, it is about the one with the least time left.
+ * If several opponents are offline, the prompt is about the one with the least time left.
  * @type {PromptSource}
  */
 function absencePrompt({ client, state }) {
@@ -86,29 +94,30 @@ function absencePrompt({ client, state }) {
     .sort((a, b) => a.ms - b.ms);
   if (!away) return [];
   const { seat, name, ms } = away;
-  if (ms) return [{ key: "away", text: PROMPTS.away(isolated(name), roughly(ms)), answers: [] }];
-  const act = () => mindingGrace(client.claim(seat), name);
-  const claim = { label: PROMPTS.claim, name: PROMPTS.claimWho(name), act, look: "primary" };
-  return [{ key: `gone ${seat}`, text: PROMPTS.gone(isolated(name)), answers: [claim] }];
+  if (ms)
+    return [{ key: "away", text: PROMPTS.away(bidiIsolate(name), formatWait(ms)), answers: [] }];
+  const action = () => reportGracePeriod(client.claim(seat), name);
+  const claim = { label: PROMPTS.claim, name: PROMPTS.claimWho(name), action, classes: "primary" };
+  return [{ key: `gone ${seat}`, text: PROMPTS.gone(bidiIsolate(name)), answers: [claim] }];
 }
 
 /** @type {PromptSource} */
-function summonsPrompt({ navigation }) {
+function tournamentGamePrompt({ navigation }) {
   const room = postponedRoom();
   if (!room) return [];
-  const go = { label: ESCORT.go, act: () => navigation.visit(room), look: "primary" };
-  return [{ key: "summons", text: ESCORT.waiting, answers: [go] }];
+  const go = { label: AUTO_JOIN.go, action: () => navigation.visit(room), classes: "primary" };
+  return [{ key: "summons", text: AUTO_JOIN.waiting, answers: [go] }];
 }
 
-/** @param {Room} room */
+/** @param {RoomContext} room */
 export function prompts(room) {
-  const isNew = novelty();
-  /** @type {(prompt: Prompt, isOff: boolean) => unknown} */
-  const view = ({ text, answers, look = "" }, isOff) => html`
-    <div class="prompt ${look}">
+  const isNew = clickGuard();
+  /** @type {(prompt: Prompt, isDisabled: boolean) => unknown} */
+  const view = ({ text, answers, classes = "" }, isDisabled) => html`
+    <div class="prompt ${classes}">
       <p>${text}</p>
-      ${answers.map(({ label, act, look, name }) =>
-        button(label, act, { look, name, key: "answer", isOff }),
+      ${answers.map(({ label, action, classes, name }) =>
+        button(label, action, { classes, name, key: "answer", isDisabled }),
       )}
     </div>
   `;
@@ -117,17 +126,17 @@ export function prompts(room) {
       ...openingPrompt(room),
       ...offerPrompt(room),
       ...absencePrompt(room),
-      ...summonsPrompt(room),
+      ...tournamentGamePrompt(room),
       ...(room.tournament?.prompts() ?? []),
     ];
-    // When one comes or goes, the others change places.
-    const isOff = isNew(all.map(({ key }) => key).join());
+    // Prompts shift when one is added or removed, so disable their buttons briefly.
+    const isDisabled = isNew(all.map(({ key }) => key).join());
     if (!all.length) return null;
     return html`<section class="prompts" aria-label=${PROMPTS.title}>
       ${repeat(
         all,
         ({ key }) => key,
-        (prompt) => view(prompt, isOff),
+        (prompt) => view(prompt, isDisabled),
       )}
     </section>`;
   };

@@ -1,4 +1,4 @@
-// What a rated game did to its players' ratings, which only its record says.
+// Fetches the rating changes of a finished game, which only its archived record has.
 
 import { isOver, pause } from "../../../../protocol/js/board/internals.js";
 import { publicApi } from "../../app/server.js";
@@ -7,24 +7,24 @@ import { announce } from "../../ui/notices.js";
 import { redraw } from "../../ui/redraw.js";
 
 /** @import { GameRecord } from "../../../../protocol/js/types.js" */
-/** @import { Room } from "./context.js" */
+/** @import { RoomContext } from "./context.js" */
 
-/** The waits before each look. A record takes a moment to appear, or a minute after a crash. */
-const WAITS_MS = [300, 700, 1500, 3000, 5000, 10_000, 20_000, 40_000];
+/** The delay before each try. A record normally appears at once, or a minute after a crash. */
+const RETRY_DELAYS_MS = [300, 700, 1500, 3000, 5000, 10_000, 20_000, 40_000];
 
 /**
- * Gives a function for the players of the game that has ended, once its record has come.
- * @param {Room} room
+ * Returns a getter for the finished game's recorded players, empty until the record arrives.
+ * @param {RoomContext} room
  */
 export function ratingChanges({ client, state, signal }) {
   /** @type {GameRecord | null} */
   let record = null;
   /** @type {string | undefined} */
-  let sought;
+  let polledGameId;
 
   /** @param {string} id */
-  async function seek(id) {
-    for (const ms of WAITS_MS) {
+  async function pollForRecord(id) {
+    for (const ms of RETRY_DELAYS_MS) {
       await pause(ms, signal);
       if (signal.aborted || state.game_id !== id) return;
       const found = await publicApi.game(id).catch(() => null);
@@ -39,8 +39,8 @@ export function ratingChanges({ client, state, signal }) {
   }
 
   const check = () => {
-    if (state.rules.rated && isOver(state) && state.game_id && state.game_id !== sought)
-      seek((sought = state.game_id));
+    if (state.rules.rated && isOver(state) && state.game_id && state.game_id !== polledGameId)
+      pollForRecord((polledGameId = state.game_id));
   };
   check();
   client.on("change", check);

@@ -2,15 +2,15 @@
 
 import "../../../../protocol/js/board.js";
 import { marksAllowed } from "../../../../protocol/js/board/internals.js";
-import { search, settings } from "../../app/memory.js";
+import { pendingMatch, settings } from "../../app/storage.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
 import { every, redraw } from "../../ui/redraw.js";
 import { cards } from "./cards.js";
 import { chat } from "./chat.js";
-import { giveCues } from "./cues.js";
 import { headingView, headlineOf } from "./heading.js";
 import { moveList } from "./moves.js";
+import { notifyOfEvents } from "./notifications.js";
 import { keepTurnInView, playersView } from "./players.js";
 import { prompts } from "./prompts.js";
 import { ratingChanges } from "./rating-change.js";
@@ -19,7 +19,7 @@ import { tournamentPart } from "./tournament.js";
 
 /** @import { Screens } from "../../app/navigation.js" */
 /** @import { BoardEvents } from "../../../../protocol/js/board.js" */
-/** @import { Room } from "./context.js" */
+/** @import { RoomContext } from "./context.js" */
 
 const TICK_MS = 100;
 
@@ -29,17 +29,20 @@ export function roomScreen(navigation, signal, client) {
     client,
     navigation,
     signal,
-    // A client keeps one state object for as long as it is in a room, and this outlasts its leaving.
-    state: /** @type {Room["state"]} */ (client.state),
+    // The client updates this object in place. Unlike `client.state`, it is not null after leaving.
+    state: /** @type {RoomContext["state"]} */ (client.state),
     code: () => client.room ?? "",
-    isSearching: () => search.get()?.room === client.room,
+    isSearching: () => pendingMatch.get()?.room === client.room,
   };
-  /** @type {Room} */
+  /** @type {RoomContext} */
   const room = { ...basics, tournament: tournamentPart(basics) };
   const rated = ratingChanges(room);
-  const [moves, talk, card, promptsView] = [moveList(room), chat(room), cards(room), prompts(room)];
-  const toolbarView = toolbar(room, card, talk);
-  giveCues(room);
+  const moves = moveList(room);
+  const chatPanel = chat(room);
+  const card = cards(room);
+  const promptsView = prompts(room);
+  const toolbarView = toolbar(room, card, chatPanel);
+  notifyOfEvents(room);
   client.on("change", redraw);
   every(TICK_MS, signal, () => {
     const { status, seats } = room.state;
@@ -50,7 +53,7 @@ export function roomScreen(navigation, signal, client) {
   const explainProblem = (/** @type {CustomEvent<BoardEvents["inarow-problem"]>} */ event) => {
     const { code, text } = event.detail;
     event.preventDefault();
-    // The board says by itself why a cell is banned.
+    // The board's own hint explains a renju ban.
     if (code === "forbidden") return;
     if (code === "not_live") moves.goTo(Infinity);
     else if (code !== "disconnected" && client.connection !== "closed") toast(text);
@@ -72,12 +75,12 @@ export function roomScreen(navigation, signal, client) {
           ?numbers=${settings.values.numbers}
           @inarow-problem=${explainProblem}
         ></inarow-board>
-        ${card.view()} ${promptsView()} ${moves.view()} ${toolbarView()} ${talk.view()}
+        ${card.view()} ${promptsView()} ${moves.view()} ${toolbarView()} ${chatPanel.view()}
       </main>
     `,
-    drawn: () => {
+    afterRender: () => {
       keepTurnInView();
-      moves.drawn();
+      moves.afterRender();
     },
   };
 }

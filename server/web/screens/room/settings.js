@@ -1,16 +1,16 @@
-// The dialog with the player's preferences, and what is seldom needed.
+// The room's settings dialog: preferences, removing players, and downloading the event log.
 
-import { settings } from "../../app/memory.js";
+import { settings } from "../../app/storage.js";
 import { describeRules } from "../../text/describe.js";
-import { PAGE, SETTINGS } from "../../text/words.js";
+import { PAGE, SETTINGS } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { checkField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
 import { redraw } from "../../ui/redraw.js";
-import { removalsView } from "./removals.js";
+import { removalsView } from "./remove-player.js";
 
-/** @import { Room } from "./context.js" */
+/** @import { RoomContext } from "./context.js" */
 
 /** @param {keyof typeof settings.values} name */
 const setting = (name) =>
@@ -24,7 +24,7 @@ const setting = (name) =>
     },
   });
 
-/** @param {Room} room */
+/** @param {RoomContext} room */
 export const openSettings = (room) =>
   openDialog({
     title: SETTINGS.title,
@@ -39,7 +39,7 @@ export const openSettings = (room) =>
           download="inarow-${room.code()}.jsonl"
           >${SETTINGS.download}</a
         >
-        ${button(PAGE.close, closeDialog, { look: "primary" })}
+        ${button(PAGE.close, closeDialog, { classes: "primary" })}
       </div>
     `,
   });

@@ -1,23 +1,23 @@
-// What a player can do beside moving.
+// The room's toolbar: undo, draw, resign, rematch, share, leave and chat.
 
 import {
   hasMarkToUndo,
   isInGame,
   isOver,
-  nameOf,
-  playedBy,
+  lineupName,
+  seatName,
 } from "../../../../protocol/js/board/internals.js";
-import { forgetSeat } from "../../app/memory.js";
+import { forgetSeat } from "../../app/storage.js";
 import { info } from "../../info.js";
-import { REPLAY, ROOM } from "../../text/words.js";
+import { REPLAY, ROOM } from "../../text/general.js";
 import { button } from "../../ui/button.js";
+import { clickGuard } from "../../ui/click-guard.js";
 import { closeDialog, confirmFirst } from "../../ui/dialog.js";
 import { html, repeat } from "../../ui/lit.js";
-import { novelty } from "../../ui/novelty.js";
 import { openReplayLink } from "./replay-link.js";
 
 /** @import { State } from "../../../../protocol/js/types.js" */
-/** @import { Room } from "./context.js" */
+/** @import { RoomContext } from "./context.js" */
 
 /**
  * Whether an undo could reopen the finished game: a mark ended it, and the same people are seated.
@@ -25,14 +25,14 @@ import { openReplayLink } from "./replay-link.js";
  */
 function canReopen(state) {
   const { rules, status, seats } = state;
-  const isSame = seats.every(({ seat }) => nameOf(state, seat) === playedBy(state, seat));
+  const isSame = seats.every(({ seat }) => seatName(state, seat) === lineupName(state, seat));
   if (!isSame || seats.length < rules.players) return false;
   // A newcomer may have the name of someone who left, but their coming has cleared the score.
   if (status.state === "won") return status.reason === "line" && seats.some(({ wins }) => wins);
   return status.state === "drawn" && status.reason === "full";
 }
 
-/** @param {Room} room */
+/** @param {RoomContext} room */
 function confirmResigning({ client, state }) {
   const { game } = state;
   const resign = () => {
@@ -42,10 +42,10 @@ function confirmResigning({ client, state }) {
   confirmFirst(ROOM.resigning, resign, () => state.game === game && isInGame(state, client.seat));
 }
 
-/** @param {Room} room */
+/** @param {RoomContext} room */
 async function leave({ client, navigation, state }) {
   const { room, token } = client;
-  // A hosted seat is never given up, and its player may want it until the game is over.
+  // In a hosted room, keep the seat until the game is over, so that the player can come back.
   if (room && token && (!state.hosted || isOver(state))) {
     await client.leave();
     forgetSeat({ room, token });
@@ -54,18 +54,18 @@ async function leave({ client, navigation, state }) {
 }
 
 /**
- * @param {Room} room
+ * @param {RoomContext} room
  * @param {ReturnType<typeof import("./cards.js").cards>} card
- * @param {ReturnType<typeof import("./chat.js").chat>} talk
+ * @param {ReturnType<typeof import("./chat.js").chat>} chatPanel
  */
-export function toolbar(room, card, talk) {
-  const isNew = novelty();
+export function toolbar(room, card, chatPanel) {
+  const isNew = clickGuard();
   return () => {
-    const tools = toolsOf(room, card.opener(), talk.opener());
-    // The tools change places when a game starts or ends, and when a player goes out of it.
+    const tools = toolsOf(room, card.openButton(), chatPanel.openButton());
+    // Buttons move when a game starts or ends or the player drops out, so guard against clicks.
     const phase = `${room.state.status.state} ${isInGame(room.state, room.client.seat)}`;
     return html`
-      <section class="toolbar ${isNew(phase) ? "new" : ""}" aria-label=${ROOM.actions}>
+      <section class="toolbar ${isNew(phase) ? "guarded" : ""}" aria-label=${ROOM.actions}>
         ${repeat(
           tools,
           ([name]) => name,
@@ -77,7 +77,7 @@ export function toolbar(room, card, talk) {
 }
 
 /**
- * @param {Room} room
+ * @param {RoomContext} room
  * @param {unknown} cardOpener
  * @param {unknown} chatOpener
  */
@@ -89,28 +89,29 @@ function toolsOf(room, cardOpener, chatOpener) {
   const canUndo = rules.undo !== "off" && (isPlaying || (me?.out === false && canReopen(state)));
   const canRematch = me && !state.hosted && isOver(state) && seats.length === rules.players;
 
-  /** @type {(what: "undo" | "draw" | "rematch", options?: {isOff?: boolean, look?: string}) => unknown} */
-  const offering = (what, { isOff = false, look = "" } = {}) =>
+  /** @type {(what: "undo" | "draw" | "rematch", options?: {isDisabled?: boolean, classes?: string}) => unknown} */
+  const offerButton = (what, { isDisabled = false, classes = "" } = {}) =>
     button(ROOM[what], () => client.offer(what), {
       key: "answer",
       icon: what,
-      look,
-      isOff: isOff || offer?.what === what,
+      classes,
+      isDisabled: isDisabled || offer?.what === what,
     });
-  const leaving = room.isSearching() ? ROOM.cancel : ROOM.leave;
+  const leaveLabel = room.isSearching() ? ROOM.cancel : ROOM.leave;
   return Object.entries({
     card: cardOpener,
     standings:
       !isPlaying && (!client.seat || isOver(state)) && room.tournament?.button(isOver(state)),
-    rematch: canRematch && offering("rematch", { look: "primary" }),
-    undo: canUndo && offering("undo", { isOff: !hasMarkToUndo(state, client.seat) }),
-    draw: isPlaying && rules.players > 1 && offering("draw"),
+    rematch: canRematch && offerButton("rematch", { classes: "primary" }),
+    undo: canUndo && offerButton("undo", { isDisabled: !hasMarkToUndo(state, client.seat) }),
+    draw: isPlaying && rules.players > 1 && offerButton("draw"),
     resign: isPlaying && button(ROOM.resign, () => confirmResigning(room), { icon: "resign" }),
     share:
       isOver(state) &&
       game_id &&
       button(REPLAY.share, () => openReplayLink(game_id, room), { icon: "share" }),
-    leave: !isPlaying && !room.tournament && button(leaving, () => leave(room), { icon: "leave" }),
+    leave:
+      !isPlaying && !room.tournament && button(leaveLabel, () => leave(room), { icon: "leave" }),
     chat: info.chat !== false && chatOpener,
   }).filter(([, tool]) => tool);
 }

@@ -1,45 +1,50 @@
-// A room's place in its tournament: which round it is, and the way back to the standings.
+// The tournament features of a room: the round's name, and returning to the standings.
 
-import { isInGame, isOver, isolated } from "../../../../protocol/js/board/internals.js";
-import { attendIfEntered } from "../../app/escort.js";
-import { follow } from "../../app/following.js";
+import { bidiIsolate, isInGame, isOver } from "../../../../protocol/js/board/internals.js";
+import { autoJoinIfEntered } from "../../app/auto-join.js";
 import { routeTo } from "../../app/routes.js";
+import { subscribeToTournament } from "../../app/tournament-updates.js";
 import { roundOfRoom } from "../../app/tournament.js";
-import { roughly } from "../../text/describe.js";
-import { ESCORT, ROUND } from "../../text/tournaments.js";
+import { formatWait } from "../../text/describe.js";
+import { AUTO_JOIN, ROUND } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { hasDialog } from "../../ui/dialog.js";
 import { every, redraw } from "../../ui/redraw.js";
 
-/** @import { Room } from "./context.js" */
+/** @import { RoomContext } from "./context.js" */
 /** @import { Prompt } from "./prompts.js" */
 
 const RESULT_MS = 6000;
 const TICK_MS = 250;
 
 /**
- * Null for a room that is in no tournament.
- * @param {Pick<Room, "client" | "state" | "navigation" | "signal" | "code">} room
+ * Returns null if the room is not part of a tournament.
+ * @param {Pick<RoomContext, "client" | "state" | "navigation" | "signal" | "code">} room
  */
 export function tournamentPart({ client, state, navigation, signal, code }) {
   if (!state.tournament) return null;
-  const followed = follow(state.tournament, signal, () => attendIfEntered(navigation, followed));
-  const goBack = () => navigation.go(routeTo("tournament", followed.id));
-  /** @type {number | null} When the player is taken back to the standings. */
+  const subscription = subscribeToTournament(state.tournament, signal, () =>
+    autoJoinIfEntered(navigation, subscription),
+  );
+  const goBack = () => navigation.go(routeTo("tournament", subscription.id));
+  /** @type {number | null} The `performance.now()` at which to return to the standings. */
   let leavesAt = null;
   let wasOver = isOver(state);
-  let wake = () => {};
+  let resumeUpdates = () => {};
 
-  function keepUp() {
-    // Each result elsewhere is a download of the whole tournament, which no player needs in mid-game.
-    if (!isInGame(state, client.seat)) wake();
-    else followed.rest ??= new Promise((resolve) => (wake = () => resolve((followed.rest = null))));
+  function onStateChange() {
+    // Pause updates during the player's game, since each one downloads the whole tournament.
+    if (!isInGame(state, client.seat)) resumeUpdates();
+    else
+      subscription.pausedUntil ??= new Promise(
+        (resolve) => (resumeUpdates = () => resolve((subscription.pausedUntil = null))),
+      );
     if (isOver(state) && !wasOver && client.seat) leavesAt = performance.now() + RESULT_MS;
     wasOver = isOver(state);
   }
-  keepUp();
-  client.on("change", () => signal.aborted || keepUp());
-  signal.addEventListener("abort", () => wake());
+  onStateChange();
+  client.on("change", () => signal.aborted || onStateChange());
+  signal.addEventListener("abort", () => resumeUpdates());
   every(TICK_MS, signal, () => {
     if (leavesAt === null) return;
     if (hasDialog()) leavesAt = null;
@@ -48,21 +53,22 @@ export function tournamentPart({ client, state, navigation, signal, code }) {
   });
 
   const round = () => {
-    const number = followed.tournament && roundOfRoom(followed.tournament, code());
+    const number = subscription.tournament && roundOfRoom(subscription.tournament, code());
     return number ? ROUND.title(number) : "";
   };
 
   return {
     round,
-    label: () => [round(), isolated(followed.tournament?.name ?? "")].filter(Boolean).join(" · "),
+    label: () =>
+      [round(), bidiIsolate(subscription.tournament?.name ?? "")].filter(Boolean).join(" · "),
     /** @param {boolean} isMain */
     button: (isMain) =>
-      button(ESCORT.standings, goBack, { icon: "standings", look: isMain ? "primary" : "" }),
+      button(AUTO_JOIN.standings, goBack, { icon: "standings", classes: isMain ? "primary" : "" }),
     /** @returns {Prompt[]} */
     prompts() {
       if (leavesAt === null) return [];
-      const text = ESCORT.returning(roughly(Math.max(1, leavesAt - performance.now())));
-      const stay = { label: ESCORT.stay, act: () => (leavesAt = null) };
+      const text = AUTO_JOIN.returning(formatWait(Math.max(1, leavesAt - performance.now())));
+      const stay = { label: AUTO_JOIN.stay, action: () => (leavesAt = null) };
       return [{ key: "returning", text, answers: [stay] }];
     },
   };

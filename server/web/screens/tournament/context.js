@@ -1,22 +1,22 @@
-// What every part of the tournament screen is given.
+// The types of the arguments that the tournament screen's components take.
 
 /**
  * The values that stay the same while the screen is open.
- * @typedef {object} Setting
+ * @typedef {object} TournamentContext
  * @property {import("../../app/navigation.js").Navigation} navigation
  * @property {AbortSignal} signal Aborted when the screen closes.
- * @property {import("../../app/following.js").Followed} followed
- * @property {boolean} isProjected Whether this is the big screen, for a projector.
+ * @property {import("../../app/tournament-updates.js").TournamentSubscription} subscription
+ * @property {boolean} isProjector Whether this is the big screen, for a projector.
  */
 
 /**
- * Those values, and the data for one redraw.
- * @typedef {Setting & {
+ * `TournamentContext`, plus the data for one redraw.
+ * @typedef {TournamentContext & {
  *   tournament: import("../../../../protocol/js/types.js").Tournament,
  *   me: string | null,
  *   isOrganiser: boolean,
  *   nameOf: (player: string | null) => string,
- * }} Moment
+ * }} TournamentData
  */
 
 export {};

@@ -1,4 +1,4 @@
-// The columns that show who scored what against whom: by round in a Swiss, and by opponent in a
+// The cross-table's result columns: one for each round in a Swiss, and one for each opponent in a
 // round robin.
 
 import { gameQuery, isSwiss, resultsOf } from "../../app/tournament.js";
@@ -7,29 +7,30 @@ import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 
 /** @import { Standing } from "../../../../protocol/js/types.js" */
-/** @import { Moment } from "./context.js" */
+/** @import { TournamentData } from "./context.js" */
 /** @import { Result } from "../../app/tournament.js" */
 
 /** @param {number | undefined} points */
-const lookOf = (points) => (points === undefined ? "live" : points === 1 ? "won" : "");
+const classOf = (points) => (points === undefined ? "live" : points === 1 ? "won" : "");
 
 /**
- * @param {Moment} moment
+ * @param {TournamentData} data
  * @returns {{headings: (string | number)[], cells: (entrant: Standing) => unknown}}
  */
-export function crossTable({ navigation, tournament, nameOf }) {
+export function crossTable({ tournament, nameOf }) {
   const { standings, rounds } = tournament;
   const numbers = new Map(standings.map(({ player }, index) => [player, player && index + 1]));
 
   /** @type {(entrant: Standing, result: Result, note?: unknown) => unknown} */
   const resultView = ({ name }, { game, opponent, points }, note) => {
     const content = html`${points === undefined ? "•" : pointsText(points)}${note}`;
-    const [query, look] = [gameQuery(game), `result ${lookOf(points)}`];
-    if (!query) return html`<span class=${look}>${content}</span>`;
+    const query = gameQuery(game);
+    const classes = `result ${classOf(points)}`;
+    if (!query) return html`<span class=${classes}>${content}</span>`;
     const label = STANDINGS.result(name, nameOf(opponent), points);
-    const both = html`<span aria-hidden="true">${content}</span
-      ><span class="unseen">${label}</span>`;
-    return pageLink(both, query, navigation, { look });
+    const labelled = html`<span aria-hidden="true">${content}</span
+      ><span class="visually-hidden">${label}</span>`;
+    return pageLink(labelled, query, { classes });
   };
 
   const byRound = (/** @type {Standing} */ entrant) =>

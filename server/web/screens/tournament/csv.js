@@ -1,18 +1,18 @@
-// The standings as a file for spreadsheets.
+// Exports the standings as CSV.
 
 import { isSwiss, resultsOf } from "../../app/tournament.js";
 import { ROUND, STANDINGS } from "../../text/tournaments.js";
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */
 
-/** Without this, Excel takes the file for the computer's own legacy encoding. */
+/** Without a byte order mark, Excel does not read the file as UTF-8. */
 const BYTE_ORDER_MARK = "\ufeff";
-/** Where a decimal is written with a comma, a semicolon begins a cell too. */
+/** Matches the start of a formula, also after `;`, which separates cells in some locales. */
 const FORMULA = /(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g;
 const NUMBER_OR_DATE = /^(?=[\s$€£(.]*\d|(true|false)$)/i;
 
 /**
- * An apostrophe keeps a spreadsheet from working out or converting what follows.
+ * Quotes a cell. An added apostrophe stops a spreadsheet reading text as a formula or number.
  * @param {string | number} value
  */
 function cell(value) {

@@ -1,29 +1,29 @@
-// The player's own part in a tournament: entering, what comes next for them, and withdrawing.
+// The player's card on the tournament screen: entering, their current status, and withdrawing.
 
-import { blamesCredential, isolated } from "../../../../protocol/js/board/internals.js";
+import { bidiIsolate, isCredentialError } from "../../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../../protocol/js/inarow.js";
-import { mayOnlyWatch, myApi, whoAmI } from "../../app/identity.js";
-import { saveName, savedName, siteUser } from "../../app/memory.js";
-import { ENTERING } from "../../app/navigation.js";
+import { isWatchOnly, myApi, myPlayerId } from "../../app/identity.js";
+import { ENTER_ROOM } from "../../app/navigation.js";
 import { publicApi } from "../../app/server.js";
-import { dueRoom, entryOf, isSwiss, latestGame, takesEntries } from "../../app/tournament.js";
-import { explain } from "../../text/errors.js";
+import { saveName, savedName, siteUser } from "../../app/storage.js";
+import { acceptsEntries, currentRoom, entryOf, isSwiss, latestGame } from "../../app/tournament.js";
+import { errorMessage } from "../../text/errors.js";
+import { MEMBERS_ONLY } from "../../text/general.js";
 import { ENTRY } from "../../text/tournaments.js";
-import { MEMBERS_ONLY } from "../../text/words.js";
 import { button } from "../../ui/button.js";
 import { confirmFirst } from "../../ui/dialog.js";
-import { mistakeNote, nameField } from "../../ui/fields.js";
+import { errorNote, nameField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
 import { isRunning, once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
-import { asGuestButton } from "../dead-end.js";
+import { asGuestButton } from "../error.js";
 
 /** @import { Standing, Tournament } from "../../../../protocol/js/types.js" */
-/** @import { Moment, Setting } from "./context.js" */
-/** @typedef {{title: string, detail?: string}} Words */
+/** @import { TournamentData, TournamentContext } from "./context.js" */
+/** @typedef {{title: string, detail?: string}} CardText */
 
-const CHANGING = "changing entry";
+const CHANGE_ENTRY = "changing entry";
 const ABSENCES_ALLOWED = 2;
 
 /**
@@ -43,35 +43,35 @@ async function wasAbsent({ rounds }, me) {
 }
 
 /**
- * What the latest round holds for an entrant.
- * @param {Moment} moment
+ * Describes the player's situation in the latest round.
+ * @param {TournamentData} data
  * @param {Standing} mine
- * @returns {Words}
+ * @returns {CardText}
  */
-function prospectOf({ tournament, me, nameOf }, mine) {
+function describeRound({ tournament, me, nameOf }, mine) {
   const { rounds, round_count } = tournament;
   const game = latestGame(tournament, me);
-  if (!rounds.length) return ENTRY.entered(isolated(mine.name));
+  if (!rounds.length) return ENTRY.entered(bidiIsolate(mine.name));
   if (!game) return rounds.at(-1)?.bye === me ? ENTRY.bye(isSwiss(tournament)) : ENTRY.unpaired;
   const own = game.players.indexOf(me);
-  const other = isolated(nameOf(game.players[1 - own]));
+  const other = bidiIsolate(nameOf(game.players[1 - own]));
   if (!game.points) return ENTRY.due(other);
   if (!game.room) return ENTRY.walkover(other);
   return ENTRY.played(other, game.points[own], game.points[1 - own], rounds.length >= round_count);
 }
 
-/** @param {Setting} setting */
-export function entry({ navigation, signal, followed }) {
+/** @param {TournamentContext} context */
+export function entry({ navigation, signal, subscription }) {
   let name = savedName();
-  /** @type {{text: string, isOfSignIn?: boolean} | undefined} */
-  let mistake;
+  /** @type {{text: string, isCredentialError?: boolean} | undefined} */
+  let formError;
   /** @type {"left" | "absent" | "out" | undefined} Why the player is out, as far as is known. */
   let exit;
   /** @type {Standing | undefined} */
   let before;
 
-  followed.listen(() => {
-    const { tournament, me } = followed;
+  subscription.listen(() => {
+    const { tournament, me } = subscription;
     if (!tournament || !me) return;
     const mine = entryOf(tournament, me);
     if (!mine && before?.player === me && exit !== "left") toast(ENTRY.dropped);
@@ -85,28 +85,33 @@ export function entry({ navigation, signal, followed }) {
       .then(redraw, () => {});
   }, signal);
 
-  /** @param {Moment} moment */
+  /** @param {TournamentData} data */
   async function enter({ tournament, me }) {
     const wanted = entryOf(tournament, me)?.name ?? name.trim();
     const isTaken = tournament.standings.some((at) => at.name === wanted && at.player !== me);
-    const isAsked = !siteUser()?.name && !entryOf(tournament, me);
-    mistake = undefined;
-    if (isAsked && (!wanted || isTaken))
-      return void (mistake = { text: ENTRY[wanted ? "taken" : "unnamed"] });
+    const asksForName = !siteUser()?.name && !entryOf(tournament, me);
+    formError = undefined;
+    if (asksForName && (!wanted || isTaken))
+      return void (formError = { text: ENTRY[wanted ? "taken" : "unnamed"] });
     try {
-      await myApi().enterTournament(tournament.id, await whoAmI(signal), { name: wanted || null });
+      await myApi().enterTournament(tournament.id, await myPlayerId(signal), {
+        name: wanted || null,
+      });
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      return void (mistake = { text: explain(error), isOfSignIn: blamesCredential(error) });
+      return void (formError = {
+        text: errorMessage(error),
+        isCredentialError: isCredentialError(error),
+      });
     }
-    if (isAsked) saveName(wanted);
+    if (asksForName) saveName(wanted);
     exit = undefined;
-    followed.restart();
+    subscription.restart();
   }
 
-  /** @param {Moment} moment */
+  /** @param {TournamentData} data */
   function withdraw({ tournament, me }) {
-    const act = async () => {
+    const action = async () => {
       const former = exit;
       // The change can be heard of before the answer comes.
       exit = "left";
@@ -117,65 +122,71 @@ export function entry({ navigation, signal, followed }) {
         throw error;
       }
     };
-    if (tournament.state === "open") return act();
-    const applies = () => followed.me === me && followed.tournament?.state === "running";
-    confirmFirst(ENTRY.withdrawing(isSwiss(tournament)), act, applies);
+    if (tournament.state === "open") return action();
+    const isRelevant = () => subscription.me === me && subscription.tournament?.state === "running";
+    confirmFirst(ENTRY.withdrawing(isSwiss(tournament)), action, isRelevant);
   }
 
-  /** @param {Moment} moment */
-  function formView(moment) {
+  /** @param {TournamentData} data */
+  function formView(data) {
     const change = (/** @type {string} */ typed) => {
-      [name, mistake] = [typed, undefined];
+      name = typed;
+      formError = undefined;
       redraw();
     };
-    const isAsked = !siteUser()?.name && !entryOf(moment.tournament, moment.me);
+    const asksForName = !siteUser()?.name && !entryOf(data.tournament, data.me);
     return html`
-      <form novalidate @submit=${once(CHANGING, () => enter(moment))}>
-        ${isAsked ? nameField({ value: name, change, mistake: mistake?.text }) : mistakeNote(mistake?.text, "entry")}
-        <button class="primary" aria-disabled=${isRunning(CHANGING)}>
-          ${entryOf(moment.tournament, moment.me) ? ENTRY.again : ENTRY.enter}
+      <form novalidate @submit=${once(CHANGE_ENTRY, () => enter(data))}>
+        ${asksForName ? nameField({ value: name, change, error: formError?.text }) : errorNote(formError?.text, "entry")}
+        <button class="primary" aria-disabled=${isRunning(CHANGE_ENTRY)}>
+          ${entryOf(data.tournament, data.me) ? ENTRY.again : ENTRY.enter}
         </button>
       </form>
-      ${mistake?.isOfSignIn ? asGuestButton(navigation) : null}
+      ${formError?.isCredentialError ? asGuestButton(navigation) : null}
     `;
   }
 
   /**
-   * @param {Moment} moment
-   * @returns {[Words, unknown?] | null} What to say, and what can be done.
+   * @param {TournamentData} data
+   * @returns {[CardText, unknown?] | null} The card's text, and its controls.
    */
-  function content(moment) {
-    const { tournament, me, isOrganiser } = moment;
+  function content(data) {
+    const { tournament, me, isOrganiser } = data;
     const { state, rounds, round_count, standings } = tournament;
-    const [mine, room] = [entryOf(tournament, me), dueRoom(tournament, me)];
-    const mayEnter = takesEntries(tournament) && (state === "open" || rounds.length < round_count);
+    const mine = entryOf(tournament, me);
+    const room = currentRoom(tournament, me);
+    const mayEnter =
+      acceptsEntries(tournament) && (state === "open" || rounds.length < round_count);
     if (state === "finished" && exit === "absent") return [ENTRY.absent];
     if (state === "finished")
       return mine && rounds.length
         ? [ENTRY.placed(mine.rank, standings.length, mine.points)]
         : null;
     if (!mine && !mayEnter) return isOrganiser ? null : [ENTRY.closed];
-    if (!mine && mayOnlyWatch()) return [MEMBERS_ONLY];
-    if (!mine) return [state === "open" ? ENTRY.invited : ENTRY.late, formView(moment)];
+    if (!mine && isWatchOnly()) return [MEMBERS_ONLY];
+    if (!mine) return [state === "open" ? ENTRY.invited : ENTRY.late, formView(data)];
     if (room) {
       const go = () => navigation.visit(room);
-      return [prospectOf(moment, mine), button(ENTRY.go, go, { key: ENTERING, look: "primary" })];
+      return [
+        describeRound(data, mine),
+        button(ENTRY.go, go, { key: ENTER_ROOM, classes: "primary" }),
+      ];
     }
-    if (mine.withdrawn) return [ENTRY[exit ?? "out"], mayEnter ? formView(moment) : null];
+    if (mine.withdrawn) return [ENTRY[exit ?? "out"], mayEnter ? formView(data) : null];
     return [
-      prospectOf(moment, mine),
-      button(ENTRY.withdraw, () => withdraw(moment), { key: CHANGING, look: "quiet" }),
+      describeRound(data, mine),
+      button(ENTRY.withdraw, () => withdraw(data), { key: CHANGE_ENTRY, classes: "subtle" }),
     ];
   }
 
-  return (/** @type {Moment} */ moment) => {
-    const [words, actions] = content(moment) ?? [];
-    if (!words) return null;
+  return (/** @type {TournamentData} */ data) => {
+    const [text, actions] = content(data) ?? [];
+    if (!text) return null;
     return html`
       <section class="card entry" aria-label=${ENTRY.title}>
         <div aria-live="polite">
-          <h2>${words.title}</h2>
-          ${words.detail && html`<p class="muted">${words.detail}</p>`}
+          <h2>${text.title}</h2>
+          ${text.detail && html`<p class="muted">${text.detail}</p>`}
         </div>
         ${actions}
       </section>

@@ -1,8 +1,8 @@
-// The positions on the small boards. Only a running game that is in view holds a connection.
+// Loads the positions for the small boards. Only a running, visible game holds a connection.
 
 import { isOver } from "../../../../protocol/js/board/internals.js";
 import { Client } from "../../../../protocol/js/inarow.js";
-import { stateOf } from "../../app/record.js";
+import { stateOfRecord } from "../../app/record.js";
 import { SERVER, publicApi } from "../../app/server.js";
 import { redraw } from "../../ui/redraw.js";
 
@@ -10,7 +10,7 @@ import { redraw } from "../../ui/redraw.js";
 /** @typedef {{state?: State | null, client?: Client, isFetched?: boolean}} Source */
 
 /** @param {Source} source */
-function hangUp(source) {
+function disconnect(source) {
   source.client?.close();
   source.client = undefined;
 }
@@ -25,49 +25,49 @@ function watch(source, room) {
     source.state = client.state ?? source.state;
     redraw();
   });
-  // A board that cannot be had stays empty, and its link says why.
-  const knock = () =>
+  // Retry after a lost connection. After any other error, the board stays empty.
+  const tryToWatch = () =>
     client.watch({ room }).catch(({ code }) => {
-      if (code === "disconnected" && client.connection !== "closed") knock();
+      if (code === "disconnected" && client.connection !== "closed") tryToWatch();
     });
-  knock();
+  tryToWatch();
 }
 
 /**
  * @param {Source} source
  * @param {string} id
  */
-async function fetchEnding(source, id) {
+async function fetchRecord(source, id) {
   source.isFetched = true;
   const record = await publicApi.game(id).catch(() => null);
-  if (record) source.state = stateOf(record);
+  if (record) source.state = stateOfRecord(record);
   redraw();
 }
 
 /**
- * Gives a function to call on every redraw with the games that show, which gives their states.
+ * Returns a function to call on every redraw, which maps the visible games to their states.
  * @param {AbortSignal} signal
  * @returns {(games: TournamentGame[]) => (State | null | undefined)[]}
  */
-export function positions(signal) {
+export function positionLoader(signal) {
   /** @type {Map<string | null, Source>} By room. */
   const sources = new Map();
-  signal.addEventListener("abort", () => sources.forEach(hangUp));
+  signal.addEventListener("abort", () => sources.forEach(disconnect));
   document.addEventListener("visibilitychange", redraw, { signal });
 
   return (games) => {
     for (const [room, source] of sources) {
       if (games.some((game) => game.room === room)) continue;
-      hangUp(source);
+      disconnect(source);
       sources.delete(room);
     }
     return games.map(({ room, game_id, points }) => {
       const source = sources.get(room) ?? {};
       sources.set(room, source);
-      const hasEnding = source.state && isOver(source.state);
-      if (points || hasEnding || document.hidden || signal.aborted) hangUp(source);
+      const hasEnded = source.state && isOver(source.state);
+      if (points || hasEnded || document.hidden || signal.aborted) disconnect(source);
       else if (room && !source.client) watch(source, room);
-      if (points && game_id && !hasEnding && !source.isFetched) fetchEnding(source, game_id);
+      if (points && game_id && !hasEnded && !source.isFetched) fetchRecord(source, game_id);
       return source.state;
     });
   };

@@ -1,29 +1,29 @@
-// The ways that a tournament leaves the screen: its link, a QR code, a projector, and files.
+// Sharing a tournament: its link, its QR code, the projector view, and downloads.
 
 import { routeTo } from "../../app/routes.js";
 import { SERVER, publicApi } from "../../app/server.js";
-import { takesEntries } from "../../app/tournament.js";
+import { acceptsEntries } from "../../app/tournament.js";
 import { SHARING } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
-import { saveFile } from "../../ui/file.js";
 import { linkField, pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { qrPicture } from "../../ui/picture.js";
+import { saveFile } from "../../ui/save-file.js";
 import { loopbackHint, qrButton, shareButton } from "../../ui/sharing.js";
 import { MAX_SGF_EDGE } from "../room/downloads.js";
 import { standingsCsv } from "./csv.js";
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */
-/** @import { Moment } from "./context.js" */
+/** @import { TournamentData } from "./context.js" */
 
 /** @param {Tournament} tournament */
 const linkOf = ({ id }) => new URL(routeTo("tournament", id), SERVER).href;
 
 /** @param {Tournament} tournament */
-const scanWords = (tournament) => (takesEntries(tournament) ? SHARING.scan : SHARING.scanToWatch);
+const scanLabel = (tournament) => (acceptsEntries(tournament) ? SHARING.scan : SHARING.scanToWatch);
 
 /**
- * A private tournament's id lets anyone in, so it is kept out of the name of a file.
+ * File names use the tournament's name, because its id would let anyone enter it.
  * @param {Tournament} tournament
  */
 const fileNameOf = ({ name }) =>
@@ -45,9 +45,10 @@ function downloadsView(tournament) {
   </div>`;
 }
 
-/** @param {Moment} moment */
-export function sharingView({ navigation, tournament }) {
-  const [url, isOpen] = [linkOf(tournament), tournament.state === "open"];
+/** @param {TournamentData} data */
+export function sharingView({ tournament }) {
+  const url = linkOf(tournament);
+  const isOpen = tournament.state === "open";
   const projector = `${routeTo("tournament", tournament.id)}&projector`;
   return html`
     <section class="card sharing" aria-labelledby="sharing-title">
@@ -55,8 +56,8 @@ export function sharingView({ navigation, tournament }) {
       ${isOpen ? qrPicture(url) : null} ${linkField("link", SHARING.link, url)}
       <div class="buttons">
         ${shareButton({ text: tournament.name, url }, "link")}
-        ${isOpen ? null : qrButton({ title: scanWords(tournament), url })}
-        ${pageLink(SHARING.projector, projector, navigation, { look: "button" })}
+        ${isOpen ? null : qrButton({ title: scanLabel(tournament), url })}
+        ${pageLink(SHARING.projector, projector, { classes: "button" })}
       </div>
       ${downloadsView(tournament)} ${isOpen ? loopbackHint() : null}
     </section>
@@ -64,17 +65,17 @@ export function sharingView({ navigation, tournament }) {
 }
 
 /**
- * The link, as large as a whole room needs it before the start, and out of the way after.
- * @param {Moment} moment
+ * The projector's QR code and link: large before the start, and small afterwards.
+ * @param {TournamentData} data
  */
-export const posterView = ({ tournament }) =>
+export const qrPanelView = ({ tournament }) =>
   tournament.state === "finished"
     ? null
     : html`
-        <section class="card poster" aria-labelledby="poster-title">
+        <section class="card qr-panel" aria-labelledby="poster-title">
           ${qrPicture(linkOf(tournament))}
           <div>
-            <h2 id="poster-title">${scanWords(tournament)}</h2>
+            <h2 id="poster-title">${scanLabel(tournament)}</h2>
             <p class="muted">${linkOf(tournament)}</p>
           </div>
         </section>

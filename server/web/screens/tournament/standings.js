@@ -1,33 +1,34 @@
-// The entrants in order, as plain standings or as a cross-table.
+// The table of entrants, as standings or as a cross-table.
 
 import { routeTo } from "../../app/routes.js";
 import { entryOf } from "../../app/tournament.js";
+import { PLAYERS } from "../../text/general.js";
 import { STANDINGS, TOURNAMENTS, pointsText } from "../../text/tournaments.js";
-import { PLAYERS } from "../../text/words.js";
 import { pageLink } from "../../ui/link.js";
 import { html, nothing, repeat } from "../../ui/lit.js";
 import { once } from "../../ui/once.js";
 import { pager } from "../../ui/pager.js";
 import { crossTable } from "./cross-table.js";
-import { mayOrganise, removeButton } from "./organiser.js";
+import { mayOrganise, removeButton } from "./organiser-controls.js";
 
 /** @import { Standing } from "../../../../protocol/js/types.js" */
-/** @import { Moment, Setting } from "./context.js" */
+/** @import { TournamentData, TournamentContext } from "./context.js" */
 
-const [ROWS, PROJECTED_ROWS] = [16, 14];
-const FEW = 8;
+const ROWS = 16;
+const PROJECTED_ROWS = 14;
+const MAX_FEW_PLAYERS = 8;
 
-/** @param {Setting} setting */
-export function standings({ navigation, isProjected }) {
-  const paged = pager(isProjected);
-  let isCrossed = false;
+/** @param {TournamentContext} context */
+export function standings({ isProjector }) {
+  const paged = pager(isProjector);
+  let showsCrossTable = false;
 
-  /** @type {(label: string, crosses: boolean) => unknown} */
-  const tab = (label, crosses) =>
+  /** @type {(label: string, isCrossTable: boolean) => unknown} */
+  const tab = (label, isCrossTable) =>
     html`<button
       type="button"
-      aria-pressed=${isCrossed === crosses}
-      @click=${once(label, () => (isCrossed = crosses))}
+      aria-pressed=${showsCrossTable === isCrossTable}
+      @click=${once(label, () => (showsCrossTable = isCrossTable))}
     >
       ${label}
     </button>`;
@@ -37,20 +38,20 @@ export function standings({ navigation, isProjected }) {
     const own = html`<bdi>${name}</bdi>`;
     const notes = [isMe && PLAYERS.you, withdrawn && STANDINGS.withdrawn].filter(Boolean);
     return html`<div class="entrant">
-      ${player ? pageLink(own, routeTo("player", player), navigation) : own}
+      ${player ? pageLink(own, routeTo("player", player)) : own}
       ${notes.length ? html`<small>${notes.join(" · ")}</small>` : null}
     </div>`;
   };
 
   /**
-   * @param {Moment} moment
+   * @param {TournamentData} data
    * @param {Standing[]} rows
    */
-  function tableView(moment, rows) {
-    const { tournament, me } = moment;
+  function tableView(data, rows) {
+    const { tournament, me } = data;
     const isScored = tournament.rounds.length > 0;
-    const cross = isScored && isCrossed ? crossTable(moment) : null;
-    const removes = mayOrganise(moment) && !cross;
+    const cross = isScored && showsCrossTable ? crossTable(data) : null;
+    const showsRemove = mayOrganise(data) && !cross;
     const rowView = (/** @type {Standing} */ entrant) => {
       const isMe = me !== null && entrant.player === me;
       const number = isScored && !cross ? entrant.rank : tournament.standings.indexOf(entrant) + 1;
@@ -58,10 +59,10 @@ export function standings({ navigation, isProjected }) {
         <tr class="${isMe ? "me" : ""} ${entrant.withdrawn ? "withdrawn" : ""}">
           <td class="rank">${number}</td>
           <th scope="row" class="who">${nameView(entrant, isMe)}</th>
-          ${isScored ? html`<td class="figure">${pointsText(entrant.points)}</td>` : null}
+          ${isScored ? html`<td class="main-number">${pointsText(entrant.points)}</td>` : null}
           ${cross?.cells(entrant)}
-          ${isScored && !cross ? html`<td class="aside">${pointsText(entrant.tiebreak)}</td>` : null}
-          ${removes ? html`<td class="action">${removeButton(moment, entrant)}</td>` : null}
+          ${isScored && !cross ? html`<td class="secondary">${pointsText(entrant.tiebreak)}</td>` : null}
+          ${showsRemove ? html`<td class="action">${removeButton(data, entrant)}</td>` : null}
         </tr>
       `;
     };
@@ -72,15 +73,15 @@ export function standings({ navigation, isProjected }) {
         aria-label=${cross ? STANDINGS.crossTable : nothing}
         tabindex=${cross ? 0 : nothing}
       >
-        <table class="ranking ${cross ? "crossed" : ""}">
+        <table class="ranking ${cross ? "cross-table" : ""}">
           <thead>
             <tr>
               <th class="rank">${isScored && !cross ? STANDINGS.rank : STANDINGS.number}</th>
               <th class="who">${STANDINGS.name}</th>
-              ${isScored ? html`<th class="figure">${STANDINGS.points}</th>` : null}
+              ${isScored ? html`<th class="main-number">${STANDINGS.points}</th>` : null}
               ${cross?.headings.map((heading) => html`<th>${heading}</th>`)}
-              ${isScored && !cross ? html`<th class="aside">${STANDINGS.tiebreak}</th>` : null}
-              ${removes ? html`<th class="action"><span class="unseen">${PLAYERS.remove}</span></th>` : null}
+              ${isScored && !cross ? html`<th class="secondary">${STANDINGS.tiebreak}</th>` : null}
+              ${showsRemove ? html`<th class="action"><span class="visually-hidden">${PLAYERS.remove}</span></th>` : null}
             </tr>
           </thead>
           <tbody>
@@ -91,25 +92,29 @@ export function standings({ navigation, isProjected }) {
     `;
   }
 
-  return (/** @type {Moment} */ moment) => {
-    const { tournament, me } = moment;
+  return (/** @type {TournamentData} */ data) => {
+    const { tournament, me } = data;
     const { standings: all, rounds, settings } = tournament;
     const title = rounds.length ? STANDINGS.title : STANDINGS.players;
-    const { shown, controls } = paged(all, isProjected ? PROJECTED_ROWS : ROWS, title);
+    const { shown, controls } = paged(all, isProjector ? PROJECTED_ROWS : ROWS, title);
     // The player's own row is on every page.
     const mine = entryOf(tournament, me);
     const rows = all.filter((entrant) => entrant === mine || shown.includes(entrant));
-    const key = STANDINGS[isCrossed ? "keys" : "tiebreaks"][settings.system];
+    const legend = STANDINGS[showsCrossTable ? "keys" : "tiebreaks"][settings.system];
     return html`
-      <section class="card standings ${all.length <= FEW ? "few" : ""}" aria-label=${title}>
+      <section
+        class="card standings ${all.length <= MAX_FEW_PLAYERS ? "few-players" : ""}"
+        aria-label=${title}
+      >
         ${
           rounds.length
-            ? html`<h2 class="unseen">${title}</h2>
+            ? html`<h2 class="visually-hidden">${title}</h2>
                 <div class="tabs">${tab(title, false)}${tab(STANDINGS.crossTable, true)}</div>`
             : html`<h2>${all.length ? TOURNAMENTS.players(all.length) : title}</h2>`
         }
-        ${all.length ? tableView(moment, rows) : html`<p class="muted">${STANDINGS.nobody}</p>`}
-        ${controls} ${rounds.length && !isProjected ? html`<p class="muted key">${key}</p>` : null}
+        ${all.length ? tableView(data, rows) : html`<p class="muted">${STANDINGS.nobody}</p>`}
+        ${controls}
+        ${rounds.length && !isProjector ? html`<p class="muted legend">${legend}</p>` : null}
       </section>
     `;
   };

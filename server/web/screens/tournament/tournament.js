@@ -1,71 +1,71 @@
-// The tournament screen: how it stands, the player's part in it, and its rounds.
+// The tournament screen: its progress, the player's entry, the standings and the rounds.
 
-import { BOARD, isolated } from "../../../../protocol/js/board/internals.js";
-import { attendIfEntered, stopAttending } from "../../app/escort.js";
-import { follow } from "../../app/following.js";
+import { BOARD, bidiIsolate } from "../../../../protocol/js/board/internals.js";
+import { autoJoinIfEntered, stopAutoJoin } from "../../app/auto-join.js";
 import { routeTo } from "../../app/routes.js";
-import { clockFace, describeTournament } from "../../text/describe.js";
-import { explain } from "../../text/errors.js";
+import { subscribeToTournament } from "../../app/tournament-updates.js";
+import { describeTournament, formatClock } from "../../text/describe.js";
+import { errorMessage } from "../../text/errors.js";
+import { PAGE } from "../../text/general.js";
 import { ROUND, SHARING, TOURNAMENT } from "../../text/tournaments.js";
-import { PAGE } from "../../text/words.js";
 import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { masthead } from "../../ui/masthead.js";
 import { banner } from "../../ui/notices.js";
 import { every, redraw } from "../../ui/redraw.js";
-import { deadEndScreen } from "../dead-end.js";
+import { errorScreen } from "../error.js";
 import { entry } from "./entry.js";
-import { organiserView } from "./organiser.js";
+import { organiserView } from "./organiser-controls.js";
 import { round } from "./round.js";
-import { posterView, sharingView } from "./sharing.js";
+import { qrPanelView, sharingView } from "./sharing.js";
 import { standings } from "./standings.js";
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */
-/** @import { Moment, Setting } from "./context.js" */
+/** @import { TournamentData, TournamentContext } from "./context.js" */
 
 const TICK_MS = 250;
 
 /**
  * @param {Tournament} tournament
- * @param {number} nextRoundDue
+ * @param {number} nextRoundAt
  */
-function stageOf({ state, standings, rounds, round_count }, nextRoundDue) {
+function stageOf({ state, standings, rounds, round_count }, nextRoundAt) {
   if (state === "open") return TOURNAMENT.open;
   if (state === "finished") {
     const winners = standings.filter(({ rank, points }) => rank === 1 && points);
-    const names = winners.map(({ name }) => isolated(name));
+    const names = winners.map(({ name }) => bidiIsolate(name));
     return names.length ? TOURNAMENT.won(names) : TOURNAMENT.calledOff;
   }
   const isBetween = rounds.at(-1)?.games.every(({ points }) => points) ?? true;
   if (!isBetween) return TOURNAMENT.round(rounds.length, round_count);
-  const seconds = Math.ceil((nextRoundDue - performance.now()) / 1000);
+  const seconds = Math.ceil((nextRoundAt - performance.now()) / 1000);
   if (seconds <= 0) return TOURNAMENT.pairing(rounds.length + 1);
-  const wait = seconds < 60 ? `${seconds} s` : clockFace(seconds * 1000);
+  const wait = seconds < 60 ? `${seconds} s` : formatClock(seconds * 1000);
   return TOURNAMENT.nextIn(rounds.length + 1, wait);
 }
 
 /** @type {import("../../app/navigation.js").Screens["tournament"]} */
 export function tournamentScreen(navigation, signal, id) {
-  const isProjected = new URLSearchParams(location.search).has("projector");
-  // An organiser who plays does so on another screen.
-  if (isProjected) stopAttending();
-  const followed = follow(id, signal, () => {
-    banner(followed.isStale ? BOARD.reconnecting : "");
-    if (!isProjected) attendIfEntered(navigation, followed);
+  const isProjector = new URLSearchParams(location.search).has("projector");
+  // The projector must stay on this screen, even if its user is also a player.
+  if (isProjector) stopAutoJoin();
+  const subscription = subscribeToTournament(id, signal, () => {
+    banner(subscription.isOffline ? BOARD.reconnecting : "");
+    if (!isProjector) autoJoinIfEntered(navigation, subscription);
   });
-  /** @type {Setting} */
-  const setting = { navigation, signal, followed, isProjected };
-  const entryView = entry(setting);
-  const standingsView = standings(setting);
-  const roundView = round(setting);
-  every(TICK_MS, signal, () => (isProjected || followed.tournament?.next_round_at) && redraw());
+  /** @type {TournamentContext} */
+  const context = { navigation, signal, subscription, isProjector };
+  const entryView = entry(context);
+  const standingsView = standings(context);
+  const roundView = round(context);
+  every(TICK_MS, signal, () => (isProjector || subscription.tournament?.next_round_at) && redraw());
 
-  /** @type {(tournament: Tournament) => Moment} */
-  function momentOf(tournament) {
-    const me = isProjected ? null : followed.me;
+  /** @type {(tournament: Tournament) => TournamentData} */
+  function dataOf(tournament) {
+    const me = isProjector ? null : subscription.me;
     const names = new Map(tournament.standings.map(({ player, name }) => [player, name]));
     return {
-      ...setting,
+      ...context,
       tournament,
       me,
       isOrganiser: me !== null && tournament.organiser === me,
@@ -73,13 +73,13 @@ export function tournamentScreen(navigation, signal, id) {
     };
   }
 
-  /** @param {Moment} moment */
-  function mainView(moment) {
-    const { tournament } = moment;
+  /** @param {TournamentData} data */
+  function mainView(data) {
+    const { tournament } = data;
     const stage = tournament.rounds.length ? "paired" : "unpaired";
     return html`
       <main
-        class="tournament ${stage} ${isProjected ? "projector" : ""}"
+        class="tournament ${stage} ${isProjector ? "projector" : ""}"
         tabindex="-1"
         data-takes-focus
       >
@@ -88,39 +88,40 @@ export function tournamentScreen(navigation, signal, id) {
             <h1><bdi>${tournament.name}</bdi></h1>
             <p class="muted">${describeTournament(tournament)}</p>
           </div>
-          <p class="stage ${tournament.state}">${stageOf(tournament, followed.nextRoundDue)}</p>
+          <p class="stage ${tournament.state}">${stageOf(tournament, subscription.nextRoundAt)}</p>
         </header>
-        <div class="column">${isProjected ? null : entryView(moment)}${standingsView(moment)}</div>
+        <div class="column">${isProjector ? null : entryView(data)}${standingsView(data)}</div>
         <div class="column">
-          ${roundView(moment)}${organiserView(moment)}
-          ${isProjected ? posterView(moment) : sharingView(moment)}
+          ${roundView(data)}${organiserView(data)}
+          ${isProjector ? qrPanelView(data) : sharingView(data)}
         </div>
       </main>
     `;
   }
 
-  function refusalWords() {
-    const { refusal } = followed;
-    if (!refusal || refusal.code === "not_found") return refusal && TOURNAMENT.missing;
-    return { title: TOURNAMENT.failed, detail: explain(refusal), retry: PAGE.retry };
+  function errorText() {
+    const { error } = subscription;
+    if (!error || error.code === "not_found") return error && TOURNAMENT.missing;
+    return { title: TOURNAMENT.failed, detail: errorMessage(error), retry: PAGE.retry };
   }
 
-  const wayBack = () =>
-    pageLink(SHARING.leaveProjector, routeTo("tournament", id), navigation, { look: "button" });
+  const leaveProjectorLink = () =>
+    pageLink(SHARING.leaveProjector, routeTo("tournament", id), { classes: "button" });
 
   return {
     title() {
-      const { tournament } = followed;
+      const { tournament } = subscription;
       const own = tournament
-        ? `${stageOf(tournament, followed.nextRoundDue)} · ${isolated(tournament.name)}`
+        ? `${stageOf(tournament, subscription.nextRoundAt)} · ${bidiIsolate(tournament.name)}`
         : "";
-      return refusalWords()?.title ?? own;
+      return errorText()?.title ?? own;
     },
     view() {
-      const [refusal, { tournament }] = [refusalWords(), followed];
-      if (refusal) return deadEndScreen(navigation, refusal).view();
-      return html`${masthead(navigation, isProjected ? wayBack() : null)}
-      ${tournament && mainView(momentOf(tournament))}`;
+      const error = errorText();
+      const { tournament } = subscription;
+      if (error) return errorScreen(navigation, error).view();
+      return html`${masthead(isProjector ? leaveProjectorLink() : null)}
+      ${tournament && mainView(dataOf(tournament))}`;
     },
   };
 }

@@ -1,10 +1,10 @@
-// The dialog that says what erasing a profile does, and then does it.
+// The dialog that explains and confirms erasing a profile.
 
 import { RequestError } from "../../../../protocol/js/inarow.js";
-import { credential, erase, whoAmI } from "../../app/identity.js";
-import { siteUser } from "../../app/memory.js";
-import { explain } from "../../text/errors.js";
-import { ERASING } from "../../text/words.js";
+import { credential, erase, myPlayerId } from "../../app/identity.js";
+import { siteUser } from "../../app/storage.js";
+import { errorMessage } from "../../text/errors.js";
+import { ERASING } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { html } from "../../ui/lit.js";
@@ -13,7 +13,7 @@ import { toast } from "../../ui/notices.js";
 /** @param {{title: string, points: string[]}} list */
 const listView = ({ title, points }) => html`
   <h3>${title}</h3>
-  <ul class="points">
+  <ul class="bullets">
     ${points.map((point) => html`<li>${point}</li>`)}
   </ul>
 `;
@@ -23,16 +23,16 @@ const listView = ({ title, points }) => html`
  * @param {AbortSignal} signal
  */
 export async function confirmErasing(navigation, signal) {
-  // Another tab may become someone else while the question is open. It is about this player.
-  const who = { credential: credential(), player: await whoAmI(signal) };
+  // Capture the player now, since another tab may change the guest while the dialog is open.
+  const who = { credential: credential(), player: await myPlayerId(signal) };
   const done = siteUser() ? ERASING.doneForUser : ERASING.done;
-  let mistake = "";
+  let message = "";
   const confirm = async () => {
     try {
       await erase(who);
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      mistake = explain(error);
+      message = errorMessage(error);
       return;
     }
     toast(done);
@@ -42,10 +42,10 @@ export async function confirmErasing(navigation, signal) {
     title: ERASING.title,
     body: () => html`
       ${listView(ERASING.goes)} ${listView(ERASING.stays)}
-      ${mistake && html`<p class="mistake" role="alert">${mistake}</p>`}
+      ${message && html`<p class="error" role="alert">${message}</p>`}
       <div class="buttons">
         ${button(ERASING.keep, closeDialog, { key: "erasing" })}
-        ${button(ERASING.confirm, confirm, { key: "erasing", look: "danger" })}
+        ${button(ERASING.confirm, confirm, { key: "erasing", classes: "danger" })}
       </div>
     `,
   });

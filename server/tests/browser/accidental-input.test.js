@@ -21,7 +21,7 @@ async function bosTurn(t, visit, rules, first, options) {
   const [ann, bo] = await againstClient(server, visit, rules, options);
   await ann.move(first);
   await bo.says("Your turn");
-  await bo.steadyPicture();
+  await bo.settledPicture();
   return { ann, bo, marks: () => marksOf(server, bo) };
 }
 
@@ -47,7 +47,7 @@ browserTest("a pinch, two fingers and a drag play nothing; a tap does", async (t
 browserTest("a double click on a distant board only zooms in", async (t, visit) => {
   const { bo, marks } = await bosTurn(t, visit, { size: 200, win_length: 5 }, { row: 0, col: 0 });
   for (let step = 0; step < 8; step++) await bo.press("Zoom out");
-  const far = await bo.steadyPicture();
+  const far = await bo.settledPicture();
   await bo.board.dblclick();
   await until(async () => (await bo.picture()) !== far);
   assert.deepEqual(await marks(), []);
@@ -99,7 +99,7 @@ browserTest("the view holds still under a finger, and then follows", async (t, v
   const server = await Server.start(t);
   const [ann, bo] = await againstClient(server, visit, { size: 200, win_length: 5 }, PHONE);
   await bo.says("Ann to move");
-  await bo.steadyPicture();
+  await bo.settledPicture();
   await bo.fingers.down(await middleOf(bo.board));
   await ann.move({ row: 5, col: 5 });
   await bo.says("Your turn");
@@ -112,10 +112,10 @@ browserTest("the view holds still under a finger, and then follows", async (t, v
 
   await ann.move({ row: 190, col: 190 });
   await bo.says("Your turn");
-  const followed = await bo.steadyPicture();
+  const followed = await bo.settledPicture();
   await bo.press("My move");
   await bo.announces(`row ${row + 1}, column ${col + 1}: Bo`);
-  assert.notEqual(await bo.steadyPicture(), followed);
+  assert.notEqual(await bo.settledPicture(), followed);
   await bo.press("Last move");
   await bo.announces("row 191, column 191: Ann");
 });
@@ -188,7 +188,7 @@ browserTest("a double tap on Join does not play on the board beneath", async (t,
   const bo = await visit(`${server.url}/?room=${ann.room}`, PHONE);
   await bo.fingers.doubleTap(await middleOf(bo.button("Join game")), async () => {
     await bo.says("Move at any time");
-    await bo.steadyPicture();
+    await bo.settledPicture();
   });
   assert.deepEqual(await marksOf(server, bo), []);
 });
@@ -201,9 +201,9 @@ browserTest("a double press on small cells of a large board zooms in", async (t,
   ]) {
     const { bo, marks } = await bosTurn(t, visit, rules, { row: 100, col: 104 }, device);
     for (let step = 0; step < steps; step++) await bo.press("Zoom out");
-    const before = await bo.steadyPicture();
+    const before = await bo.settledPicture();
     await pressTwice(bo);
-    assert.notEqual(await bo.steadyPicture(), before);
+    assert.notEqual(await bo.settledPicture(), before);
     assert.deepEqual(await marks(), []);
   }
 });
@@ -225,7 +225,7 @@ browserTest("a press meant for the invitation does not play as it goes", async (
   const ann = await visit(server.url, PHONE);
   await ann.invite("Ann");
   const copy = await middleOf(ann.button("Copy"));
-  await ann.holdTime();
+  await ann.freezeClickGuards();
   await server.client().join({ room: ann.room });
   await ann.says("Your turn");
   await ann.fingers.tap(copy);
@@ -238,7 +238,7 @@ browserTest("a press meant for Draw does not leave a game that has ended", async
   const [ann, bo] = await againstClient(server, visit, {}, PHONE);
   await bo.button("Draw").click({ trial: true });
   const draw = await middleOf(bo.button("Draw"));
-  await bo.holdTime();
+  await bo.freezeClickGuards();
   await ann.resign();
   await bo.says("You win");
   await bo.fingers.tap(draw);
@@ -271,7 +271,7 @@ browserTest("a press meant for Claim does not accept the offer above it", async 
   ann.close();
   await until(() => bo.button("Claim: Ann").isEnabled());
   const claim = await middleOf(bo.button("Claim: Ann"));
-  await bo.holdTime();
+  await bo.freezeClickGuards();
   await server.client().resume({ room, token });
   await bo.button("Claim: Ann").waitFor({ state: "detached" });
   await bo.fingers.tap(claim);

@@ -1,8 +1,8 @@
-// What a site's JWT says of its user. Only the server can tell whether it is true.
+// Reads a JWT's claims without verifying them. Only the server can verify them.
 
 /**
  * @param {string} jwt
- * @returns {{player: string, name: string}} Each is empty if the JWT does not have it.
+ * @returns {{player: string, name: string}} Empty strings for missing claims.
  */
 export function claimsOf(jwt) {
   const text = (/** @type {unknown} */ value) => (typeof value === "string" ? value : "");

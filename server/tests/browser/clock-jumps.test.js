@@ -1,4 +1,4 @@
-// The real server under libfaketime, while its date steps: what it says, and what clients count down.
+// Timestamps and countdowns while the server's system clock jumps, simulated with libfaketime.
 
 import assert from "node:assert/strict";
 
@@ -10,7 +10,7 @@ import { browserTest } from "./harness/browser.js";
 
 const HOUR_S = 3600;
 const CLOCK_MS = 600_000;
-/** Much less than any step, and more than a busy machine takes over a test. */
+/** Much less than any jump, and more than a test takes on a busy machine. */
 const SLACK_MS = 60_000;
 
 async function start(t, errorSeconds) {
@@ -25,7 +25,7 @@ function assertDated(date, errorSeconds) {
   assert.ok(Math.abs(error - 1000 * errorSeconds) < SLACK_MS, `the date is ${error} ms off`);
 }
 
-/** Asserts that a countdown from `CLOCK_MS` has lost little, and goes on. */
+/** Asserts that a countdown from `CLOCK_MS` is still near its start, and is running. */
 async function assertRunning(read) {
   const before = await read();
   assert.ok(before > CLOCK_MS - SLACK_MS && before <= CLOCK_MS, `${before} ms are left`);

@@ -1,23 +1,22 @@
 // The form that creates a tournament.
 
 import { RequestError } from "../../../../protocol/js/inarow.js";
-import { mayOnlyWatch, myApi } from "../../app/identity.js";
-import { kept } from "../../app/memory.js";
+import { isWatchOnly, myApi } from "../../app/identity.js";
 import { routeTo } from "../../app/routes.js";
+import { storedObject } from "../../app/storage.js";
 import { info } from "../../info.js";
-import { explain } from "../../text/errors.js";
-import { ORGANISING, SYSTEMS } from "../../text/tournaments.js";
-import { GAMES, MEMBERS_ONLY, NEW_GAME } from "../../text/words.js";
+import { errorMessage } from "../../text/errors.js";
+import { GAMES, MEMBERS_ONLY, NEW_GAME } from "../../text/general.js";
+import { NEW_TOURNAMENT, SYSTEMS } from "../../text/tournaments.js";
 import { checkField, inputField, selectField } from "../../ui/fields.js";
+import { Form } from "../../ui/form.js";
 import { html } from "../../ui/lit.js";
 import { masthead } from "../../ui/masthead.js";
 import { isRunning, once } from "../../ui/once.js";
-import { redraw } from "../../ui/redraw.js";
-import { deadEndScreen } from "../dead-end.js";
-import { CLOCKS, CLOCK_RANGES, clockMistake, clockOf } from "../home/draft.js";
+import { errorScreen } from "../error.js";
+import { CLOCKS, CLOCK_RANGES, clockError, clockOf } from "../home/draft.js";
 
 /** @import { PairingSystem, Preset, TournamentRequest } from "../../../../protocol/js/types.js" */
-/** @import { Mistake } from "../home/draft.js" */
 
 const BLANK = {
   title: "",
@@ -28,7 +27,7 @@ const BLANK = {
   system: /** @type {PairingSystem} */ ("swiss"),
   rounds: "5",
   games: "1",
-  /** In seconds, as `pause` is. */
+  /** `wait` and `pause` are in seconds. */
   wait: "120",
   pause: "20",
   isRated: false,
@@ -39,11 +38,12 @@ const MAX_NAME = 64;
 const ROUNDS = Array.from({ length: 20 }, (_, index) => [index + 1, `${index + 1}`]);
 
 /** @type {(all: number[]) => [number, string][]} */
-const waits = (all) =>
+const durationChoices = (all) =>
   all.map((seconds) => [seconds, seconds < 60 ? `${seconds} s` : `${seconds / 60} min`]);
 
 /**
- * There is no limit on a first turn: missing that calls a game off, and the opponent would get no point.
+ * The clock has no `first_turn_ms`: missing that limit aborts the game, which would deny the
+ * opponent their point.
  * @param {typeof BLANK} draft
  * @returns {TournamentRequest}
  */
@@ -60,39 +60,27 @@ const requestOf = (draft) => ({
 
 /** @type {import("../../app/navigation.js").Screens["organise"]} */
 export function organiseScreen(navigation, signal) {
-  const { values: draft, change: keep } = kept("tournament draft", BLANK);
-  /** @type {Mistake | undefined} */
-  let mistake;
+  const { values: draft, change: save } = storedObject("tournament draft", BLANK);
+  const form = new Form();
 
   async function create() {
-    mistake = draft.title.trim()
-      ? clockMistake(draft)
-      : { field: "title", text: ORGANISING.unnamed };
+    const invalid = draft.title.trim()
+      ? clockError(draft)
+      : { field: "title", text: NEW_TOURNAMENT.unnamed };
+    if (invalid) return form.showError(invalid);
     try {
-      if (!mistake) {
-        const { id } = await myApi().createTournament(requestOf(draft));
-        keep({ title: "" });
-        return signal.aborted || navigation.go(routeTo("tournament", id), "replaceState");
-      }
+      const { id } = await myApi().createTournament(requestOf(draft));
+      save({ title: "" });
+      if (!signal.aborted) navigation.go(routeTo("tournament", id), "replaceState");
     } catch (error) {
       if (!(error instanceof RequestError && error.field === "name")) throw error;
-      mistake = { field: "title", text: explain(error) };
+      form.showError({ field: "title", text: errorMessage(error) });
     }
-    /** @type {HTMLElement | null} */ (document.querySelector(`[name=${mistake.field}]`))?.focus();
   }
 
   /** @template {keyof typeof BLANK} Name @param {Name} name */
-  const field = (name) => ({
-    name,
-    label: ORGANISING.fields[name],
-    value: draft[name],
-    change: (/** @type {unknown} */ value) => {
-      keep({ [name]: value });
-      mistake = undefined;
-      redraw();
-    },
-    mistake: mistake?.field === name ? mistake.text : undefined,
-  });
+  const field = (name) =>
+    form.field(name, NEW_TOURNAMENT.fields[name], draft[name], (value) => save({ [name]: value }));
 
   /** @type {() => [string, string][]} */
   const games = () =>
@@ -105,38 +93,38 @@ export function organiseScreen(navigation, signal) {
     );
 
   const formView = () => html`
-    ${masthead(navigation)}
+    ${masthead()}
     <main class="narrow" tabindex="-1" data-takes-focus>
       <div>
-        <h1>${ORGANISING.title}</h1>
-        <p class="muted">${ORGANISING.intro}</p>
+        <h1>${NEW_TOURNAMENT.title}</h1>
+        <p class="muted">${NEW_TOURNAMENT.intro}</p>
       </div>
-      <form class="card organise" novalidate @submit=${once(ORGANISING.create, create)}>
+      <form class="card organise" novalidate @submit=${once(NEW_TOURNAMENT.create, create)}>
         <div class="fields">
-          ${inputField({ ...field("title"), look: "whole" }, { maxLength: MAX_NAME, placeholder: ORGANISING.example })}
+          ${inputField({ ...field("title"), classes: "full-width" }, { maxLength: MAX_NAME, placeholder: NEW_TOURNAMENT.example })}
           ${selectField(field("game"), games())}
           ${selectField(field("clock"), [...CLOCKS, ["other", NEW_GAME.other]])}
           ${draft.clock === "other" ? otherClock() : null}
           ${selectField(field("system"), Object.entries(SYSTEMS))}
           ${draft.system === "swiss" ? selectField(field("rounds"), ROUNDS) : html`<span></span>`}
-          <p class="muted whole">${ORGANISING.systems[draft.system]}</p>
-          ${selectField({ ...field("games"), look: "whole" }, Object.entries(ORGANISING.games))}
-          ${selectField(field("wait"), waits([30, 60, 120, 300, 600]))}
-          ${selectField(field("pause"), waits([5, 20, 60, 300, 900]))}
+          <p class="muted full-width">${NEW_TOURNAMENT.systems[draft.system]}</p>
+          ${selectField({ ...field("games"), classes: "full-width" }, Object.entries(NEW_TOURNAMENT.games))}
+          ${selectField(field("wait"), durationChoices([30, 60, 120, 300, 600]))}
+          ${selectField(field("pause"), durationChoices([5, 20, 60, 300, 900]))}
         </div>
         <div>
           ${checkField(field("isRated"))}
           ${info.lobby === false ? null : checkField(field("isPublic"))}
         </div>
-        <button class="primary" aria-disabled=${isRunning(ORGANISING.create)}>
-          ${ORGANISING.create}
+        <button class="primary" aria-disabled=${isRunning(NEW_TOURNAMENT.create)}>
+          ${NEW_TOURNAMENT.create}
         </button>
       </form>
     </main>
   `;
 
   return {
-    title: () => ORGANISING.title,
-    view: () => (mayOnlyWatch() ? deadEndScreen(navigation, MEMBERS_ONLY).view() : formView()),
+    title: () => NEW_TOURNAMENT.title,
+    view: () => (isWatchOnly() ? errorScreen(navigation, MEMBERS_ONLY).view() : formView()),
   };
 }

@@ -1,27 +1,27 @@
 // Freeing the seat of a bot or of an absent player, between games.
 
-import { isolated, takenSeats } from "../../../../protocol/js/board/internals.js";
-import { roughly } from "../../text/describe.js";
-import { PLAYERS } from "../../text/words.js";
+import { bidiIsolate, takenSeats } from "../../../../protocol/js/board/internals.js";
+import { formatWait } from "../../text/describe.js";
+import { PLAYERS } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
 
 /** @import { SeatState } from "../../../../protocol/js/types.js" */
-/** @import { Room } from "./context.js" */
+/** @import { RoomContext } from "./context.js" */
 
 /**
- * Waits for a request about an absent player. If it is too early, says how long they have left.
+ * Awaits a request to remove an absent player. If it is too early, shows the time they have left.
  * @param {Promise<void>} request
  * @param {string} name
  */
-export const mindingGrace = (request, name) =>
+export const reportGracePeriod = (request, name) =>
   request.catch((error) => {
     if (error.why !== "in_grace") throw error;
-    toast(PLAYERS.inGrace(isolated(name), roughly(error.retryAfterMs)));
+    toast(PLAYERS.inGrace(bidiIsolate(name), formatWait(error.retryAfterMs)));
   });
 
-/** @param {Room} room */
+/** @param {RoomContext} room */
 export function removalsView({ client, state }) {
   if (!client.seat || state.hosted || state.status.state === "playing") return null;
   const row = (/** @type {SeatState} */ { seat, name, online }) => html`
@@ -29,7 +29,7 @@ export function removalsView({ client, state }) {
       <p class="name">
         <bdi>${name}</bdi> <span class="muted">${online ? "" : PLAYERS.offline}</span>
       </p>
-      ${button(PLAYERS.remove, () => mindingGrace(client.unseat(seat), name), {
+      ${button(PLAYERS.remove, () => reportGracePeriod(client.unseat(seat), name), {
         key: PLAYERS.remove,
         name: PLAYERS.removeWho(name),
       })}

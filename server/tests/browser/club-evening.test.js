@@ -50,7 +50,7 @@ browserTest(
       await tab.shows(`You’re in, as ${name}`);
     }
     await ann.shows("5 players, so 2 rounds.");
-    await ann.noteTones();
+    await ann.recordTones();
     await ann.pressTwice("Start round 1");
 
     for (const number of [1, 2]) {

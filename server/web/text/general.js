@@ -1,7 +1,6 @@
-// What the page says, beside its words for ratings and tournaments and what the board says itself
-// (`v1/board/words.js`).
+// The page's text, except for ratings, tournaments and errors. The board has its own.
 
-import { counted, isolated, listed } from "../../../protocol/js/board/internals.js";
+import { bidiIsolate, formatCount, formatList } from "../../../protocol/js/board/internals.js";
 
 const SIGN_IN_AGAIN = "Go back to the site that sent you here, and open the game from there.";
 
@@ -32,15 +31,16 @@ export const PAGER = {
 };
 
 /**
- * @typedef {object} DeadEnd
+ * @typedef {object} ErrorText
  * @property {string} title
  * @property {string} [detail]
  * @property {string} [retry]
- * @property {"home" | "guest" | "none"} [way] The other way on; by default, home.
+ * @property {"home" | "guest" | "none"} [secondButton] The second button: go home (the default), or continue
+ *   as a guest.
  */
 
-/** @satisfies {Record<string, DeadEnd>} */
-export const DEAD_ENDS = {
+/** @satisfies {Record<string, ErrorText>} */
+export const ERROR_SCREENS = {
   missing: {
     title: "There is no such game",
     detail: "The link may be mistyped, or the game may have expired.",
@@ -69,22 +69,22 @@ export const DEAD_ENDS = {
   banned: {
     title: "You are banned from this server",
     detail: "Whoever runs it has banned you or your network. Only they can lift that.",
-    way: "none",
+    secondButton: "none",
   },
-  signedOut: { title: "Sign in again", detail: SIGN_IN_AGAIN, way: "guest" },
+  signedOut: { title: "Sign in again", detail: SIGN_IN_AGAIN, secondButton: "guest" },
   failed: { title: "This can’t be opened", retry: PAGE.retry },
 };
 
-/** @type {Record<string, {name: string, blurb: string}>} By the server's name for each preset. */
+/** @type {Record<string, {name: string, summary: string}>} Keyed by the server's preset names. */
 export const GAMES = {
-  "tic-tac-toe": { name: "Tic-tac-toe", blurb: "Three in a row on 3×3" },
-  "four-in-a-row": { name: "Four in a row", blurb: "Discs drop down a 7×6 frame" },
-  gomoku: { name: "Gomoku", blurb: "Five or more on 15×15" },
-  "gomoku-exact": { name: "Exact gomoku", blurb: "Five wins, but six does not" },
-  "gomoku-swap2": { name: "Swap2 gomoku", blurb: "One sets up, one picks a colour" },
-  renju: { name: "Renju", blurb: "Five, with bans on black" },
-  connect6: { name: "Connect6", blurb: "Six, with two stones a turn" },
-  custom: { name: "Custom", blurb: "Any board, players and teams" },
+  "tic-tac-toe": { name: "Tic-tac-toe", summary: "Three in a row on 3×3" },
+  "four-in-a-row": { name: "Four in a row", summary: "Discs drop down a 7×6 frame" },
+  gomoku: { name: "Gomoku", summary: "Five or more on 15×15" },
+  "gomoku-exact": { name: "Exact gomoku", summary: "Five wins, but six does not" },
+  "gomoku-swap2": { name: "Swap2 gomoku", summary: "One sets up, one picks a colour" },
+  renju: { name: "Renju", summary: "Five, with bans on black" },
+  connect6: { name: "Connect6", summary: "Six, with two stones a turn" },
+  custom: { name: "Custom", summary: "Any board, players and teams" },
 };
 
 export const NEW_GAME = {
@@ -95,7 +95,7 @@ export const NEW_GAME = {
   invite: "Invite friends",
   computer: "Play the computer",
   match: "Quick match",
-  /** By the name of each control. */
+  /** Labels, by field name. */
   fields: {
     rows: "Rows",
     cols: "Columns",
@@ -122,14 +122,14 @@ export const NEW_GAME = {
   none: "None",
   other: "Other…",
   /** @param {number} count */
-  teamCount: (count) => counted(count, "team"),
+  teamCount: (count) => formatCount(count, "team"),
   /** @param {number} side */
   team: (side) => `Team ${side}`,
   /** @param {number} seat */
   player: (seat) => `Player ${seat}`,
-  /** @type {(label: string, least: number, most: number, isWhole: boolean) => string} */
-  outOfRange: (label, least, most, isWhole) =>
-    `${label} must be a ${isWhole ? "whole " : ""}number from ${least} to ${most.toLocaleString("en")}.`,
+  /** @type {(label: string, min: number, max: number, isWhole: boolean) => string} */
+  outOfRange: (label, min, max, isWhole) =>
+    `${label} must be a ${isWhole ? "whole " : ""}number from ${min} to ${max.toLocaleString("en")}.`,
   /** @param {number} side */
   emptyTeam: (side) => `Team ${side} has no players.`,
   clockNeedsTurns: "A game with a clock needs turns in order.",
@@ -138,7 +138,7 @@ export const NEW_GAME = {
   ratedNeedsPlayers: "A rated game needs at least two players.",
   marksNeedTurns: "Several marks a turn need turns in order.",
   computerNeedsPlayers: "Playing the computer needs at least two players.",
-  /** What renju and swap2 need, by the name of the control that is at odds with them. */
+  /** What renju and swap2 require of each field. */
   needs: {
     rows: "5 to 52 rows",
     cols: "5 to 52 columns",
@@ -155,16 +155,16 @@ export const NEW_GAME = {
 export const START = {
   example: "Optional, such as h8 i9 j7",
   /** @param {number} count */
-  read: (count) => `Each game begins with ${counted(count, "mark")} on the board.`,
+  read: (count) => `Each game begins with ${formatCount(count, "mark")} on the board.`,
   /** @param {string} piece */
   unreadable: (piece) =>
-    `“${isolated(piece)}” is not a move. Write each as a column’s letter and a row’s number, such as h8.`,
+    `“${bidiIsolate(piece)}” is not a move. Write each as a column’s letter and a row’s number, such as h8.`,
   /** @type {(cell: string, corner: string) => string} */
   offBoard: (cell, corner) => `${cell} is off this board, which runs from a1 to ${corner}.`,
   /** @param {string} cell */
   twice: (cell) => `${cell} is in the start position twice.`,
-  /** @param {number} most */
-  tooLong: (most) => `A start position can have at most ${most} marks.`,
+  /** @param {number} max */
+  tooLong: (max) => `A start position can have at most ${max} marks.`,
   tooWide: "A start position needs at most 26 columns, one for each letter.",
   needsTurns: "A start position needs turns in order.",
   noTeams: "A game with teams can’t have a start position.",
@@ -181,7 +181,7 @@ export const MEMBERS_ONLY = {
 
 export const LISTS = {
   mine: "Your games",
-  byCode: "Have a code?",
+  enterCode: "Have a code?",
   go: "Go",
   lobby: "Lobby",
   looking: "Looking for games…",
@@ -198,7 +198,7 @@ export const LISTS = {
   awaited: "Your seat is ready",
   alone: "Only you so far",
   /** @param {string[]} names */
-  against: (names) => `With ${listed(names)}`,
+  against: (names) => `With ${formatList(names)}`,
   /** @type {(taken: number, all: number) => string} */
   filled: (taken, all) => `${taken} of ${all} seats taken`,
 };
@@ -228,11 +228,11 @@ export const PLAYERS = {
   out: "out",
   left: "left the game",
   offline: "offline",
-  unsure: "This time may be out of date",
+  stale: "This time may be out of date",
   /** @param {number} side */
   team: (side) => `team ${side}`,
   /** @param {number} count */
-  wins: (count) => counted(count, "win"),
+  wins: (count) => formatCount(count, "win"),
   remove: "Remove",
   /** @param {string} name */
   removeWho: (name) => `Remove: ${name}`,
@@ -249,13 +249,13 @@ export const PROMPTS = {
   /** @param {string} name */
   claimWho: (name) => `Claim: ${name}`,
   asked: {
-    undo: (/** @type {number} */ count) => `You asked to take back ${counted(count, "mark")}.`,
+    undo: (/** @type {number} */ count) => `You asked to take back ${formatCount(count, "mark")}.`,
     draw: () => "You offered a draw.",
     rematch: () => "You offered a rematch.",
   },
   /** @param {string[]} names */
   waitingFor: (names) =>
-    `Waiting for ${listed(names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} more`] : names)}.`,
+    `Waiting for ${formatList(names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} more`] : names)}.`,
   /** @param {string[]} names */
   agreed: (names) =>
     `The rematch is agreed. It starts when ${names.length === 1 ? names[0] : "everyone"} is back.`,
@@ -297,9 +297,9 @@ export const INVITE = {
     "--listen 0.0.0.0:8080 and open it by this computer’s network address.",
 };
 
-export const DOOR = {
+export const JOIN_CARD = {
   open: "There’s a seat for you",
-  held: "You have a seat in this game",
+  resumable: "You have a seat in this game",
   join: "Join game",
   watch: "Just watch",
   /** @param {string} name */
@@ -355,7 +355,7 @@ export const PROFILE = {
     "You play as a guest, with no account. Only this browser knows that these games are yours, so clearing its data loses them.",
   /** @param {string} name */
   user: (name) => `You are signed in as ${name}, by the site that sent you here.`,
-  carry: "Use on another device",
+  transfer: "Use on another device",
   erase: "Erase my profile",
 };
 
@@ -368,14 +368,14 @@ export const HISTORY = {
   theirs: { none: "None that others can see.", won: "Won", lost: "Lost" },
 };
 
-export const CARRYING = {
+export const TRANSFER_LINK = {
   title: "Scan or open this on your other device",
   warning:
     "Keep it to yourself. Anyone who has it can play as you, see your games and erase your profile, and it never expires.",
   link: "Profile link",
 };
 
-export const ARRIVAL = {
+export const TRANSFER = {
   title: "Use this profile here?",
   detail:
     "This link brings a profile from another device. Go on only if you made the link yourself.",

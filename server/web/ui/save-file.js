@@ -1,7 +1,7 @@
-// Hands some text to the browser as a download.
+// Saves text as a downloaded file.
 
-/** A browser may ask where to save a file before it reads it. */
-const FILE_KEPT_MS = 60_000;
+/** The blob's URL must stay valid while the browser asks where to save the file. */
+const BLOB_LIFETIME_MS = 60_000;
 
 /**
  * @param {string} name
@@ -10,5 +10,5 @@ const FILE_KEPT_MS = 60_000;
 export function saveFile(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), FILE_KEPT_MS);
+  setTimeout(() => URL.revokeObjectURL(href), BLOB_LIFETIME_MS);
 }

@@ -1,14 +1,14 @@
-// The secrets that a link can bring in its fragment, which no server ever sees.
+// Credentials and seat tokens in the URL's fragment, which browsers never send to a server.
 
-import { linkedToken, offeredGuest, rememberJwt } from "./memory.js";
+import { linkedToken, offeredGuest, saveJwt } from "./storage.js";
 
-/** Moves them from the address to the tab's own storage, where a reload finds them. */
-export function takeSecrets() {
+/** Moves any secrets from the URL to sessionStorage, so that they survive a reload. */
+export function storeUrlSecrets() {
   const fragment = new URLSearchParams(location.hash.slice(1));
   const [jwt, token, guest] = ["jwt", "token", "guest"].map((name) => fragment.get(name));
   const room = new URLSearchParams(location.search).get("room");
   if (location.hash) history.replaceState(null, "", location.pathname + location.search);
-  if (jwt) rememberJwt(jwt);
+  if (jwt) saveJwt(jwt);
   if (token && room) linkedToken(room).set(token);
   if (guest) offeredGuest.set(guest);
 }

@@ -1,21 +1,21 @@
-// Sounds, and a word about events whose effect on the screen would not explain itself.
+// Plays sounds for a room's events, and shows a toast for those that are easy to miss.
 
-import { happening, isOver, isStartMark } from "../../../../protocol/js/board/internals.js";
-import { settings } from "../../app/memory.js";
+import { describeEvent, isOver, isStartMark } from "../../../../protocol/js/board/internals.js";
+import { settings } from "../../app/storage.js";
 import { toast } from "../../ui/notices.js";
-import { play } from "../../ui/sound.js";
+import { playSound } from "../../ui/sound.js";
 import { LOW_CLOCK_MS } from "./players.js";
 
-/** @import { Room } from "./context.js" */
+/** @import { RoomContext } from "./context.js" */
 
-const WORTH_A_WORD = ["chose", "declined", "undone", "retired"];
+const TOAST_EVENTS = ["chose", "declined", "undone", "retired"];
 const CHECK_MS = 250;
 const LOW_TURN_MS = 5000;
 
-/** @param {Room} room */
-export function giveCues({ client, state, signal }) {
-  /** @type {typeof play} */
-  const sound = (name) => void (settings.values.sound && play(name));
+/** @param {RoomContext} room */
+export function notifyOfEvents({ client, state, signal }) {
+  /** @type {typeof playSound} */
+  const sound = (name) => void (settings.values.sound && playSound(name));
 
   let { offer } = state;
   client.on("change", () => ({ offer } = state));
@@ -25,11 +25,11 @@ export function giveCues({ client, state, signal }) {
     if ("status" in event && isOver(state)) sound("end");
     else if (event.type === "started") sound("start");
     const isOwn = "seat" in event && event.seat === client.seat && event.type === "declined";
-    const words = WORTH_A_WORD.includes(event.type) && !isOwn && happening(event, state, offer);
-    if (words) toast(words);
+    const text = TOAST_EVENTS.includes(event.type) && !isOwn && describeEvent(event, state, offer);
+    if (text) toast(text);
   });
 
-  // This runs in a hidden tab too, where it matters most.
+  // Not `every`, because the low-time warning must also sound in a hidden tab.
   let wasLow = false;
   const timer = setInterval(() => {
     const { status } = state;

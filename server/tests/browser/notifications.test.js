@@ -1,4 +1,4 @@
-// How the page tells a player what is going on: sounds, dialogs and a link that fails.
+// How the page notifies a player: sounds, dialogs and connection failures.
 
 import assert from "node:assert/strict";
 
@@ -15,7 +15,7 @@ browserTest("a move, low time and the end each sound, unless muted", async (t, v
   const [ann, bo] = await againstClient(await Server.start(t), visit, {
     clock: { initial_ms: 14_000, increment_ms: 60_000 },
   });
-  await bo.noteTones();
+  await bo.recordTones();
   const tones = () => bo.tones();
   await ann.move({ row: 0, col: 0 });
   await untilEqual(tones, "330 1250 988 988 988");
@@ -56,18 +56,21 @@ browserTest("an offer to several says who has yet to agree", async (t, visit) =>
   await bo.alerts("Cy declined the draw.");
 });
 
-browserTest("a link that goes silent shows, and the clocks are marked unsure", async (t, visit) => {
-  const server = await Server.start(t);
-  const via = await Wire.to(t, server);
-  const [, bo] = await againstClient(server, visit, { clock: { initial_ms: 600_000 } }, { via });
-  await bo.says("Ann to move");
-  via.allow({ down: 0 });
-  await banner(bo, "not answering").waitFor();
-  assert.match(await clockOf(bo), /^~\d/);
-  via.allow({});
-  await banner(bo, "not answering").waitFor({ state: "detached" });
-  assert.match(await clockOf(bo), /^\d/);
-});
+browserTest(
+  "a silent connection is reported, and the clocks are marked stale",
+  async (t, visit) => {
+    const server = await Server.start(t);
+    const via = await Wire.to(t, server);
+    const [, bo] = await againstClient(server, visit, { clock: { initial_ms: 600_000 } }, { via });
+    await bo.says("Ann to move");
+    via.allow({ down: 0 });
+    await banner(bo, "not answering").waitFor();
+    assert.match(await clockOf(bo), /^~\d/);
+    via.allow({});
+    await banner(bo, "not answering").waitFor({ state: "detached" });
+    assert.match(await clockOf(bo), /^\d/);
+  },
+);
 
 browserTest("a move made offline shows as pending, and then as not sent", async (t, visit) => {
   const server = await Server.start(t);

@@ -1,4 +1,4 @@
-// Everything that the board says: states, events and refusals in plain words.
+// The board's text: descriptions of states, events and errors.
 
 import { isInOpening, isSettingUp, isStartMark } from "../opening.js";
 import { cellName, hasLetters } from "./coordinates.js";
@@ -43,11 +43,11 @@ export const SIDE_CHOICES = [
   { side: 2, label: "Play white" },
 ];
 
-/** @param {number | undefined} side As it is drawn, under rules that have colours. */
+/** @param {number | undefined} side 1 or 2, under rules with black and white. */
 export const colourName = (side) => (side === 1 ? "black" : "white");
 
 /**
- * The codes of the server, those of its closed connections, and the board's own.
+ * The server's error codes and close codes, and the board's own codes.
  * @typedef {ErrorCode | "disconnected" | "not_live" | "bad_server" | number} Code
  * @typedef {{code: Code, why?: Why | null, ban?: RenjuBan | null}} Problem
  */
@@ -56,7 +56,7 @@ const BANNED = "You have been banned from this server.";
 const BAD_CREDENTIAL = "The server does not accept your sign-in.";
 
 /** @type {Partial<Record<Code, string>>} */
-const CODES = {
+const BY_CODE = {
   no_such_room: "There is no game with that code.",
   room_full: "All the seats are taken.",
   bad_token: "That seat is no longer yours.",
@@ -81,8 +81,8 @@ const CODES = {
   4002: "This game has expired.",
 };
 
-/** @type {Partial<Record<Why, string>>} Causes that the words for their code would blur. */
-const CAUSES = {
+/** @type {Partial<Record<Why, string>>} Messages by cause, preferred to those by code. */
+const BY_CAUSE = {
   too_long: "That is too long.",
   blank: "That has nothing in it to show.",
   control_character: "That has a character which can’t be shown.",
@@ -108,7 +108,7 @@ const CAUSES = {
   overtaken: "This seat has just been opened somewhere else.",
 };
 
-/** @type {Record<RenjuBan, string>} What a banned mark would make. */
+/** @type {Record<RenjuBan, string>} What the banned mark would have formed. */
 const BANS = {
   overline: "six or more in a row (an overline)",
   double_four: "two fours at once (a double four)",
@@ -116,10 +116,10 @@ const BANS = {
 };
 
 /**
- * Whether it is the credential that was refused, and not a seat's token or the lack of a credential.
+ * Whether the server rejected the credential, as opposed to a seat token or a missing credential.
  * @param {Problem} problem
  */
-export const blamesCredential = ({ code, why }) =>
+export const isCredentialError = ({ code, why }) =>
   (code === "bad_token" || code === "unauthorized") &&
   (why === "expired" || why === "erased" || why === "wrong_value");
 
@@ -127,10 +127,10 @@ export const blamesCredential = ({ code, why }) =>
  * @param {Problem} problem
  * @param {string} [fallback] The message for a code that the board has none for.
  */
-export function explain({ code, why, ban }, fallback = "The server refused that.") {
+export function explainError({ code, why, ban }, fallback = "The server refused that.") {
   if (ban && BANS[ban]) return `Black can’t play there: it would make ${BANS[ban]}.`;
-  const general = blamesCredential({ code, why }) ? BAD_CREDENTIAL : CODES[code];
-  return (why && CAUSES[why]) ?? general ?? fallback;
+  const forCode = isCredentialError({ code, why }) ? BAD_CREDENTIAL : BY_CODE[code];
+  return (why && BY_CAUSE[why]) ?? forCode ?? fallback;
 }
 
 const RETIREMENTS = {
@@ -147,94 +147,95 @@ const DRAWS = {
 };
 
 /** @param {string[]} items */
-export const listed = (items) => new Intl.ListFormat("en").format(items);
+export const formatList = (items) => new Intl.ListFormat("en").format(items);
 
 /**
  * @param {number} count
  * @param {string} noun
  */
-export const counted = (count, noun) =>
+export const formatCount = (count, noun) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /**
- * A cell's name, as it is best read aloud.
+ * Returns a cell's name for screen readers.
  * @param {Rules} rules
  * @param {Cell} cell
  */
-export function place(rules, cell) {
+export function spokenCellName(rules, cell) {
   const [row, col] = cell.map((index) => (index + 1).toLocaleString("en"));
   return hasLetters(rules) ? cellName(rules, cell) : `row ${row}, column ${col}`;
 }
 
 /**
- * A right-to-left name is isolated, so that it cannot reorder the sentence around it.
+ * Wraps a right-to-left name in Unicode isolates, so that it cannot reorder the text around it.
  * @param {string} name
  */
-export const isolated = (name) =>
+export const bidiIsolate = (name) =>
   /[\u0590-\u08ff\u200f-\u206f\ufb1d-\ufeff]/.test(name) ? `\u2068${name}\u2069` : name;
 
 /**
  * @param {{seat: number, name: string}[]} people
  * @param {number} seat
  */
-const nameAmong = (people, seat) =>
-  isolated(people.find((person) => person.seat === seat)?.name ?? `Player ${seat}`);
+const nameInSeat = (people, seat) =>
+  bidiIsolate(people.find((person) => person.seat === seat)?.name ?? `Player ${seat}`);
 
 /**
- * Who has the seat now.
+ * Returns the name of the seat's current occupant.
  * @param {State} state
  * @param {number} seat
  */
-export const nameOf = (state, seat) => nameAmong(takenSeats(state), seat);
+export const seatName = (state, seat) => nameInSeat(takenSeats(state), seat);
 
 /**
- * Who played the latest game in the seat, whoever has it now.
+ * Returns the name of whoever played the latest game in the seat, even if they have left.
  * @param {State} state
  * @param {number} seat
  */
-export const playedBy = (state, seat) => nameAmong(state.lineup ?? [], seat);
+export const lineupName = (state, seat) => nameInSeat(state.lineup ?? [], seat);
 
 /**
- * What is in a cell. In an opening a player places both colours, so there a name would mislead.
+ * Describes a cell's mark by its player's name, or by colour if the rules have an opening, in which
+ * one player places both colours.
  * @param {State} state
  * @param {Mark | undefined} mark
  */
-export function contentOf(state, mark) {
+export function describeCell(state, mark) {
   if (!mark) return "empty";
   const { rules, moves } = state;
   const [seat] = mark;
-  if (!rules.opening) return playedBy(state, seat);
+  if (!rules.opening) return lineupName(state, seat);
   return colourName(sideOfMark(rules, seat, moves.indexOf(mark)));
 }
 
 /**
- * The reader's colour in a running game whose rules have colours, once it is settled.
+ * Returns "You play black" or "You play white" once the viewer has a colour, and otherwise "".
  * @param {State} state
  * @param {number | null} me
  */
-export function ownColour(state, me) {
+export function describeOwnColour(state, me) {
   const isPlaying = hasColours(state.rules) && state.status.state === "playing";
   const side = isPlaying && me && sideOfSeat(state, me);
   return side ? `You play ${colourName(side)}` : "";
 }
 
 /**
- * What happens at this step of swap2, for someone who has never met it; empty at any other time.
+ * Returns instructions for the current step of a swap2 opening, or "" outside the opening.
  * @param {State} state
  * @param {number | null} me
  */
-export function guidance(state, me) {
+export function openingInstructions(state, me) {
   const { status, moves } = state;
   if (status.state !== "playing" || !status.turn || !isInOpening(state)) return "";
   const waiting = 3 - status.turn;
-  const [mover, other] = [playedBy(state, status.turn), playedBy(state, waiting)];
+  const [mover, other] = [lineupName(state, status.turn), lineupName(state, waiting)];
   const otherChooses = waiting === me ? "you choose" : `${other} chooses`;
-  // Each has a line for every number of marks that can be on the board.
-  const fairly = `Keep it even, as ${other} may then take either colour.`;
+  // Both lists are indexed by the number of marks on the board.
+  const balanceAdvice = `Keep it even, as ${other} may then take either colour.`;
   const mine = [
-    `Place three stones: black, white, black. ${fairly}`,
-    `Now a white stone, and then a black one. ${fairly}`,
-    `Now the third stone, a black one. ${fairly}`,
+    `Place three stones: black, white, black. ${balanceAdvice}`,
+    `Now a white stone, and then a black one. ${balanceAdvice}`,
+    `Now the third stone, a black one. ${balanceAdvice}`,
     `Choose a colour; white moves next. Or add two stones, and let ${other} choose.`,
     `Add one more stone, a black one. Then ${other} chooses a colour.`,
     `${other} added two stones, so you choose a colour. White moves next.`,
@@ -252,9 +253,9 @@ export function guidance(state, me) {
 }
 
 /**
- * How the game stands, what that leaves unexplained, and the side that it is about.
+ * Returns the game's status as a heading, with any detail and the side that the heading is about.
  * @param {State} state
- * @param {number | null} me The reader's seat.
+ * @param {number | null} me The viewer's seat.
  * @returns {{text: string, detail?: string, side?: number}}
  */
 export function headline(state, me) {
@@ -262,7 +263,7 @@ export function headline(state, me) {
   switch (status.state) {
     case "waiting": {
       const open = rules.players - takenSeats(state).length;
-      const away = listed(reserved.map(({ name }) => isolated(name)));
+      const away = formatList(reserved.map(({ name }) => bidiIsolate(name)));
       const detail = state.hosted ? "The game starts when all are here." : "Their seat is kept.";
       if (!open && away) return { text: `Waiting for ${away}`, detail };
       return { text: `Waiting for ${open > 1 ? `${open} players` : "a player"}` };
@@ -271,24 +272,25 @@ export function headline(state, me) {
       const seat = marksAllowed(state, me) ? me : status.turn;
       if (!seat) return { text: "Anyone can move" };
       if (status.choose)
-        return { text: seat === me ? "Your choice" : `${playedBy(state, seat)} to choose` };
+        return { text: seat === me ? "Your choice" : `${lineupName(state, seat)} to choose` };
       const mine = status.turn ? "Your turn" : "Move at any time";
       const left = status.marks_left && !rules.opening ? ` · ${status.marks_left} to place` : "";
-      const text = (seat === me ? mine : `${playedBy(state, seat)} to move`) + left;
+      const text = (seat === me ? mine : `${lineupName(state, seat)} to move`) + left;
       return { text, side: sideOfMark(rules, seat, state.moves.length) };
     }
     case "won": {
       const side = status.winner;
       const seat = lineup.find((entry) => entry.side === side)?.seat ?? side;
-      // Someone who has sat down since the game has no wins, whatever they are called.
+      // The `wins` check excludes a newcomer who took the winner's seat after the game.
       const isMine = state.seats.some((at) => at.seat === me && at.side === side && at.wins);
       const [mine, theirs] = rules.teams
         ? ["Your team wins", `Team ${side} wins`]
-        : ["You win", `${playedBy(state, seat)} wins`];
-      const exits = lineup.flatMap(({ name, retired, side: own }) =>
-        retired && own !== side ? [`${isolated(name)} ${RETIREMENTS[retired]}.`] : [],
+        : ["You win", `${lineupName(state, seat)} wins`];
+      const retirements = lineup.flatMap(({ name, retired, side: own }) =>
+        retired && own !== side ? [`${bidiIsolate(name)} ${RETIREMENTS[retired]}.`] : [],
       );
-      const detail = status.reason === "line" ? `${rules.win_length} in a row.` : exits.join(" ");
+      const detail =
+        status.reason === "line" ? `${rules.win_length} in a row.` : retirements.join(" ");
       return {
         text: isMine ? mine : theirs,
         detail,
@@ -299,52 +301,52 @@ export function headline(state, me) {
       const [text, detail] = DRAWS[status.reason] ?? ["Draw"];
       if (rules.renju && status.reason === "full" && state.move_count < rules.rows * rules.cols)
         return { text, detail: "Every empty place is banned to black." };
-      return { text, detail: status.reason === "aborted" ? whyCalledOff(lineup) : detail };
+      return { text, detail: status.reason === "aborted" ? describeAbort(lineup) : detail };
     }
   }
 }
 
 /** @param {LineupEntry[]} lineup */
-function whyCalledOff(lineup) {
+function describeAbort(lineup) {
   const late = lineup.filter(({ retired }) => retired === "timeout");
-  if (late.length === 1) return `${isolated(late[0].name)} made no first move in time.`;
+  if (late.length === 1) return `${bidiIsolate(late[0].name)} made no first move in time.`;
   if (late.length) return "A first move was not made in time.";
-  const isDeserted = lineup.every(({ bot, retired }) => bot || retired === "abandoned");
-  return isDeserted ? "Nobody came to play." : "Its room was closed before the end.";
+  const nobodyCame = lineup.every(({ bot, retired }) => bot || retired === "abandoned");
+  return nobodyCame ? "Nobody came to play." : "Its room was closed before the end.";
 }
 
 /**
- * The headline as one or two sentences.
+ * Returns the headline and its detail as one string.
  * @param {State} state
  * @param {number | null} me
  */
-export function standing(state, me) {
+export function describeStatus(state, me) {
   const { text, detail } = headline(state, me);
   return detail ? `${text}. ${detail}` : text;
 }
 
 /**
- * The open offer, as its maker put it.
+ * Describes the open offer, or returns "" if there is none.
  * @param {State} state
  */
-export function proposal(state) {
+export function describeOffer(state) {
   if (!state.offer) return "";
-  const wishes = {
-    undo: `asks to take back ${counted(marksToUndo(state), "mark")}`,
+  const requests = {
+    undo: `asks to take back ${formatCount(marksToUndo(state), "mark")}`,
     draw: "offers a draw",
     rematch: "would like a rematch",
   };
-  return `${nameOf(state, state.offer.seats[0])} ${wishes[state.offer.what]}.`;
+  return `${seatName(state, state.offer.seats[0])} ${requests[state.offer.what]}.`;
 }
 
 /**
- * What happened; nothing for an event that speaks for itself.
+ * Describes an event, or returns "" for one that needs no announcement.
  * @param {RoomEvent} event
- * @param {State} state As it is after the event.
- * @param {State["offer"]} offer As it was before.
+ * @param {State} state The state after the event.
+ * @param {State["offer"]} offer The offer that was open before the event.
  */
-export function happening(event, state, offer) {
-  const who = "seat" in event ? nameOf(state, event.seat) : "";
+export function describeEvent(event, state, offer) {
+  const who = "seat" in event ? seatName(state, event.seat) : "";
   switch (event.type) {
     case "seated":
       return `${who} joined.`;
@@ -358,17 +360,17 @@ export function happening(event, state, offer) {
       if (isStartMark(event, state))
         return isSettingUp(state)
           ? ""
-          : `It begins with ${counted(state.moves.length, "mark")} on the board.`;
+          : `It begins with ${formatCount(state.moves.length, "mark")} on the board.`;
       const colour = isInOpening(state) ? `${colourName(event.side ?? undefined)} at ` : "";
-      return `${who} played ${colour}${place(state.rules, [event.row, event.col])}.`;
+      return `${who} played ${colour}${spokenCellName(state.rules, [event.row, event.col])}.`;
     }
     case "chose": {
       const other = 3 - event.seat;
       const [own, left] = [event.seat, other].map((seat) => colourName(sideOfSeat(state, seat)));
-      return `${who} chose ${own}, so ${nameOf(state, other)} plays ${left}.`;
+      return `${who} chose ${own}, so ${seatName(state, other)} plays ${left}.`;
     }
     case "offered":
-      return state.offer?.seats[0] === event.seat ? proposal(state) : `${who} agrees.`;
+      return state.offer?.seats[0] === event.seat ? describeOffer(state) : `${who} agrees.`;
     case "declined": {
       const what = offer?.what;
       return offer?.seats[0] === event.seat
@@ -376,10 +378,10 @@ export function happening(event, state, offer) {
         : `${who} declined the ${what ?? "offer"}.`;
     }
     case "undone":
-      return `${counted(event.count, "mark")} taken back.`;
+      return `${formatCount(event.count, "mark")} taken back.`;
     case "retired":
-      // An ending has the reason in its own words.
-      return isOver(state) ? "" : `${playedBy(state, event.seat)} ${RETIREMENTS[event.reason]}.`;
+      // If the game ended, the headline gives the reason.
+      return isOver(state) ? "" : `${lineupName(state, event.seat)} ${RETIREMENTS[event.reason]}.`;
     default:
       return "";
   }

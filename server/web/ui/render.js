@@ -1,16 +1,16 @@
-// Draws the current screen, with the notices and the dialog that any screen may have.
+// Renders the current screen, the notices and the dialog.
 
-import { PAGE } from "../text/words.js";
+import { PAGE } from "../text/general.js";
 import { closeDialog, dialogView, hasDialog, syncDialog } from "./dialog.js";
 import { html, nothing, render, repeat } from "./lit.js";
 import { noticesView } from "./notices.js";
-import { drawWith, redraw } from "./redraw.js";
+import { redraw, setRenderer } from "./redraw.js";
 
 /**
  * @typedef {object} Screen
  * @property {() => unknown} view
  * @property {() => string} [title]
- * @property {() => void} [drawn] Called after each redraw, for what a template cannot say.
+ * @property {() => void} [afterRender] Called after each redraw, for DOM work such as scrolling.
  */
 
 /** @type {Screen} */
@@ -24,9 +24,9 @@ export function show(next) {
   redraw();
 }
 
-drawWith(() => {
+setRenderer(() => {
   const focused = document.activeElement;
-  // Keyed by the screen, so that no element carries one room's state into the next.
+  // Keyed by the screen, so that no DOM element is reused from one room in the next.
   const main = repeat(
     [screen],
     (key) => key,
@@ -37,8 +37,10 @@ drawWith(() => {
   const title = screen.title?.();
   document.title = title ? `${title} · ${PAGE.name}` : PAGE.name;
   if (focused && !focused.getClientRects().length && !document.querySelector("dialog[open]")) {
-    const heir = /** @type {HTMLElement | null} */ (document.querySelector("[data-takes-focus]"));
-    heir?.focus({ preventScroll: true });
+    const fallback = /** @type {HTMLElement | null} */ (
+      document.querySelector("[data-takes-focus]")
+    );
+    fallback?.focus({ preventScroll: true });
   }
-  screen.drawn?.();
+  screen.afterRender?.();
 });

@@ -1,6 +1,6 @@
-// What only the organiser can do: start, remove an entrant, and end.
+// The organiser's controls: start the tournament, remove an entrant, and end the tournament.
 
-import { isolated } from "../../../../protocol/js/board/internals.js";
+import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
 import { myApi } from "../../app/identity.js";
 import { ORGANISER } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
@@ -8,31 +8,31 @@ import { confirmFirst } from "../../ui/dialog.js";
 import { html } from "../../ui/lit.js";
 
 /** @import { Standing } from "../../../../protocol/js/types.js" */
-/** @import { Moment } from "./context.js" */
+/** @import { TournamentData } from "./context.js" */
 
-/** @param {Moment} moment */
+/** @param {TournamentData} data */
 export const mayOrganise = ({ tournament, isOrganiser }) =>
   isOrganiser && tournament.state !== "finished";
 
 /**
- * @param {Moment} moment
+ * @param {TournamentData} data
  * @param {Standing} entrant
  */
-export function removeButton({ followed, tournament }, { player, name, withdrawn }) {
+export function removeButton({ subscription, tournament }, { player, name, withdrawn }) {
   if (!player || withdrawn) return null;
   const ask = () =>
     confirmFirst(
-      ORGANISER.removing(isolated(name), tournament.state !== "open"),
+      ORGANISER.removing(bidiIsolate(name), tournament.state !== "open"),
       () => myApi().withdrawFromTournament(tournament.id, player),
-      () => followed.tournament?.state === tournament.state,
+      () => subscription.tournament?.state === tournament.state,
     );
-  return button("", ask, { name: ORGANISER.remove(name), icon: "close", look: "bare" });
+  return button("", ask, { name: ORGANISER.remove(name), icon: "close", classes: "borderless" });
 }
 
-/** @param {Moment} moment */
-export function organiserView(moment) {
-  if (!mayOrganise(moment)) return null;
-  const { id, state, entrant_count, round_count } = moment.tournament;
+/** @param {TournamentData} data */
+export function organiserView(data) {
+  if (!mayOrganise(data)) return null;
+  const { id, state, entrant_count, round_count } = data.tournament;
   const isTooFew = entrant_count < 2;
   const readiness = isTooFew ? ORGANISER.tooFew : ORGANISER.ready(entrant_count, round_count);
   const start = () =>
@@ -45,7 +45,7 @@ export function organiserView(moment) {
     confirmFirst(
       ORGANISER.ending,
       () => myApi().endTournament(id),
-      () => moment.followed.tournament?.state !== "finished",
+      () => data.subscription.tournament?.state !== "finished",
     );
   return html`
     <section class="card organiser" aria-labelledby="organiser-title">
@@ -54,7 +54,7 @@ export function organiserView(moment) {
         <p class="muted">${state === "open" ? readiness : ORGANISER.running}</p>
       </div>
       <div class="buttons">
-        ${state === "open" ? button(ORGANISER.start, start, { look: "primary", isOff: isTooFew }) : null}
+        ${state === "open" ? button(ORGANISER.start, start, { classes: "primary", isDisabled: isTooFew }) : null}
         ${button(ORGANISER.end, end)}
       </div>
     </section>

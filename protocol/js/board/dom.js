@@ -1,9 +1,9 @@
-// The inside of the element: its parts, and their style.
+// The element's shadow DOM and its styles.
 
 import { REPEAT_MS } from "./recogniser.js";
-import { BOARD, SIDE_CHOICES } from "./words.js";
+import { BOARD, SIDE_CHOICES } from "./text.js";
 
-const ANNOUNCEMENTS_KEPT = 6;
+const MAX_ANNOUNCEMENTS = 6;
 
 const STYLE = `
   :host { display: block; position: relative; aspect-ratio: 1; max-width: 100%; }
@@ -17,7 +17,7 @@ const STYLE = `
     -webkit-touch-callout: none; -webkit-tap-highlight-color: transparent;
   }
   canvas:focus-visible { outline: 2px solid var(--inarow-cursor, #0a8f6e); outline-offset: -1px; }
-  canvas.pointed { outline: none; }
+  canvas.using-pointer { outline: none; }
   canvas.zoomed { touch-action: none; cursor: grab; }
   canvas.playable { cursor: pointer; }
   .status { min-height: 1.5em; overflow: hidden; text-align: center; text-overflow: ellipsis; white-space: nowrap; }
@@ -29,7 +29,7 @@ const STYLE = `
   .hint.low { top: auto; bottom: 24px; }
   .hint:empty { display: none; }
   .controls { display: flex; gap: 4px; justify-content: center; }
-  /* As tall with its buttons as without, so that the board holds still through the opening. */
+  /* The minimum height includes the buttons, so the board does not resize when they appear. */
   .guide { display: grid; gap: 4px; align-content: center; min-height: 86px; font-size: 14px; line-height: 18px; text-align: center; }
   .guide button { flex: 0 1 150px; font-weight: 600; box-shadow: inset 0 0 0 1px #888; }
   .guide .side-1 { background: #141416; color: #fff; }
@@ -40,7 +40,7 @@ const STYLE = `
     background: #8882; color: inherit; font: inherit; font-size: 14px; white-space: nowrap;
     cursor: pointer; touch-action: manipulation;
   }
-  .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
+  .visually-hidden { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 `;
 
 /**
@@ -49,15 +49,15 @@ const STYLE = `
  * @param {Record<string, string>} attributes
  * @param {(Node | string)[]} children
  */
-function make(tag, attributes, ...children) {
+function createElement(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   element.append(...children);
   return element;
 }
 
-export class Shell {
-  canvas = make("canvas", {
+export class BoardDom {
+  canvas = createElement("canvas", {
     part: "board",
     role: "application",
     tabindex: "0",
@@ -65,40 +65,50 @@ export class Shell {
     "aria-describedby": "help",
   });
   buttons = {
-    last: make("button", { part: "button" }, BOARD.last),
-    mine: make("button", { part: "button" }, BOARD.mine),
-    zoomOut: make("button", { part: "button", "aria-label": BOARD.zoomOut }, "−"),
-    zoomIn: make("button", { part: "button", "aria-label": BOARD.zoomIn }, "+"),
+    last: createElement("button", { part: "button" }, BOARD.last),
+    mine: createElement("button", { part: "button" }, BOARD.mine),
+    zoomOut: createElement("button", { part: "button", "aria-label": BOARD.zoomOut }, "−"),
+    zoomIn: createElement("button", { part: "button", "aria-label": BOARD.zoomIn }, "+"),
   };
-  controls = make("div", { class: "controls", hidden: "" }, ...Object.values(this.buttons));
-  /** @type {(side: 1 | 2) => void} What the guide's buttons do. */
-  choose = () => {};
-  #choices = make(
+  controls = createElement(
+    "div",
+    { class: "controls", hidden: "" },
+    ...Object.values(this.buttons),
+  );
+  /** @type {(side: 1 | 2) => void} Called when a colour button is pressed. */
+  onChoose = () => {};
+  #choices = createElement(
     "div",
     { class: "controls", hidden: "" },
     ...SIDE_CHOICES.map(({ side, label }) => {
-      const button = make("button", { part: "button", class: `side-${side}` }, label);
-      // A press on a button that has only just appeared was meant for what it replaced.
-      button.onclick = () => performance.now() - this.#offeredAt > REPEAT_MS && this.choose(side);
+      const button = createElement("button", { part: "button", class: `side-${side}` }, label);
+      // Ignore a press just after the button appears: it was meant for what was there before.
+      button.onclick = () =>
+        performance.now() - this.#choicesShownAt > REPEAT_MS && this.onChoose(side);
       return button;
     }),
   );
-  #offeredAt = 0;
-  #advice = make("p", {});
-  #guide = make("div", { class: "guide", part: "guide", hidden: "" }, this.#advice, this.#choices);
-  #hint = make("p", { class: "hint", part: "hint" });
-  #status = make("p", { class: "status", part: "status" });
-  #announcer = make("div", { class: "unseen", "aria-live": "polite" });
+  #choicesShownAt = 0;
+  #instructions = createElement("p", {});
+  #guide = createElement(
+    "div",
+    { class: "guide", part: "guide", hidden: "" },
+    this.#instructions,
+    this.#choices,
+  );
+  #hint = createElement("p", { class: "hint", part: "hint" });
+  #status = createElement("p", { class: "status", part: "status" });
+  #announcer = createElement("div", { class: "visually-hidden", "aria-live": "polite" });
 
   /** @param {ShadowRoot} root */
   constructor(root) {
-    // Unlike a style element, this is allowed under any content security policy.
+    // Unlike a <style> element, an adopted sheet works under any content security policy.
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(STYLE);
     root.adoptedStyleSheets = [sheet];
-    const stage = make("div", { class: "stage" }, this.canvas, this.#hint);
-    const help = make("p", { id: "help", hidden: "" }, BOARD.help);
-    const column = make(
+    const stage = createElement("div", { class: "stage" }, this.canvas, this.#hint);
+    const help = createElement("p", { id: "help", hidden: "" }, BOARD.help);
+    const column = createElement(
       "div",
       { class: "column" },
       stage,
@@ -107,14 +117,16 @@ export class Shell {
       this.#guide,
     );
     root.append(column, help, this.#announcer);
-    // A browser keeps the outline of a focus that came by keyboard, however the mouse is used after.
-    const isPointed = { focus: false, keydown: false, pointerdown: true, pointermove: true };
-    for (const [type, is] of Object.entries(isPointed))
-      this.canvas.addEventListener(type, () => this.canvas.classList.toggle("pointed", is));
+    // After focus by keyboard, a browser keeps the outline even once the mouse is used. Hide it.
+    const usesPointer = { focus: false, keydown: false, pointerdown: true, pointermove: true };
+    for (const [type, isPointer] of Object.entries(usesPointer))
+      this.canvas.addEventListener(type, () =>
+        this.canvas.classList.toggle("using-pointer", isPointer),
+      );
   }
 
   /** @param {string} text The line under the board. */
-  status(text) {
+  setStatus(text) {
     if (this.#status.textContent !== text) this.#status.textContent = text;
   }
 
@@ -122,7 +134,7 @@ export class Shell {
    * @param {string} text A note over the board; empty for none.
    * @param {boolean} isLow
    */
-  hint(text, isLow = false) {
+  setHint(text, isLow = false) {
     this.#hint.classList.toggle("low", isLow);
     if (this.#hint.textContent === text) return;
     this.#hint.textContent = text;
@@ -130,34 +142,34 @@ export class Shell {
   }
 
   /**
-   * @param {string} text What happens at this step of an opening; empty for none.
-   * @param {"none" | "open" | "sent"} choice Whether there is a side to choose.
+   * @param {string} text The instructions for this step of the opening; empty for none.
+   * @param {"none" | "open" | "sent"} choice The state of the colour buttons.
    */
-  guide(text, choice = "none") {
+  setGuide(text, choice = "none") {
     const choices = this.#choices;
     if (choice === "none" && choices.matches(":focus-within")) this.canvas.focus();
-    if (choice !== "none" && choices.hidden) this.#offeredAt = performance.now();
+    if (choice !== "none" && choices.hidden) this.#choicesShownAt = performance.now();
     choices.hidden = choice === "none";
     for (const button of choices.children)
       button.setAttribute("aria-disabled", `${choice === "sent"}`);
     this.#guide.hidden = !text;
-    if (this.#advice.textContent === text) return;
-    this.#advice.textContent = text;
+    if (this.#instructions.textContent === text) return;
+    this.#instructions.textContent = text;
     this.announce(text);
   }
 
   /** @param {string} text For screen readers only. */
   announce(text) {
     const announcer = this.#announcer;
-    if (text) announcer.append(make("p", {}, text));
-    if (announcer.childElementCount > ANNOUNCEMENTS_KEPT) announcer.firstElementChild?.remove();
+    if (text) announcer.append(createElement("p", {}, text));
+    if (announcer.childElementCount > MAX_ANNOUNCEMENTS) announcer.firstElementChild?.remove();
   }
 
   clear() {
     this.canvas.width = 0;
     this.controls.hidden = true;
-    this.guide("");
-    this.hint("");
-    this.status("");
+    this.setGuide("");
+    this.setHint("");
+    this.setStatus("");
   }
 }

@@ -1,14 +1,14 @@
-// A press on something that has only just appeared was meant for what it replaced.
+// Guards against a click that was meant for content that has just been replaced.
 
 import { REPEAT_MS } from "../../../protocol/js/board/internals.js";
 import { redraw } from "./redraw.js";
 
 /**
- * Gives a function to call on every redraw, with a key for what is in some place on the screen. It
- * says whether that is too new to be pressed on purpose.
+ * Returns a function to call on every redraw with a key that identifies the content. The function
+ * returns true for `REPEAT_MS` after the key changes, during which clicks should be ignored.
  * @returns {(key: string) => boolean}
  */
-export function novelty() {
+export function clickGuard() {
   /** @type {{key: string, isNew: boolean} | undefined} */
   let shown;
   return (key) => {

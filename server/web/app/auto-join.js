@@ -1,0 +1,129 @@
+// Opens a tournament player's game as soon as it is paired, whichever screen they are on.
+
+import { isInGame, isOver, pause, seatOf } from "../../../protocol/js/board/internals.js";
+import { AUTO_JOIN } from "../text/tournaments.js";
+import { announce } from "../ui/notices.js";
+import { redraw } from "../ui/redraw.js";
+import { playSound } from "../ui/sound.js";
+import { parseRoute } from "./routes.js";
+import { fetchState } from "./server.js";
+import { autoJoinTournament, settings } from "./storage.js";
+import { subscribeToTournament } from "./tournament-updates.js";
+import { currentRoom, isPlayingIn } from "./tournament.js";
+
+/** @import { TournamentSubscription } from "./tournament-updates.js" */
+/** @import { Navigation } from "./navigation.js" */
+
+/** The previous game's result stays on screen at least this long. */
+const RESULT_MS = 2500;
+/** A hidden tab waits this long before joining, so that a visible tab gets the seat first. */
+const HIDDEN_TAB_DELAY_MS = 1500;
+const RETRY_MS = 1000;
+
+/**
+ * The one tournament whose games this tab joins. Each would need a connection of its own.
+ * @type {{subscription: TournamentSubscription, abort: AbortController} | null}
+ */
+let active = null;
+/** @type {Set<string>} Each room is opened only once, so that the player can leave it. */
+const openedRooms = new Set();
+/** @type {string | null} */
+let postponed = null;
+
+/** The tournament room that will open once the player finishes their current timed game. */
+export const postponedRoom = () => postponed;
+
+export const isAutoJoining = () => active !== null;
+
+/** @param {Navigation} navigation */
+function isInTimedGame(navigation) {
+  const { state, seat } = navigation.client ?? {};
+  if (!state?.rules.clock || !isInGame(state, seat ?? null)) return false;
+  return state.seats.some((other) => other.seat !== seat && !other.bot);
+}
+
+/**
+ * @param {Navigation} navigation
+ * @param {TournamentSubscription} subscription
+ * @param {string} room
+ * @param {AbortSignal} signal
+ */
+async function openGame(navigation, subscription, room, signal) {
+  const isInRoom = () => parseRoute(location.search).id === room;
+  const isDue = () =>
+    !signal.aborted &&
+    subscription.tournament &&
+    currentRoom(subscription.tournament, subscription.me) === room;
+  const { state, seat } = navigation.client ?? {};
+  if (state && seat && (isOver(state) || state.tournament)) await pause(RESULT_MS, signal);
+  else if (document.hidden) await pause(HIDDEN_TAB_DELAY_MS, signal);
+
+  // Retry, since entering can fail or be cancelled by the player following a link.
+  while (isDue() && !isInRoom()) {
+    postponed = isInTimedGame(navigation) ? room : null;
+    redraw();
+    const roomState = postponed ? null : await fetchState(room, signal).catch(() => null);
+    if (roomState && (isOver(roomState) || seatOf(roomState, subscription.me)?.online)) break;
+    if (roomState && !isInRoom()) await navigation.visit(room).catch(() => {});
+    if (!isInRoom()) await pause(RETRY_MS, signal);
+  }
+  if (postponed === room) postponed = null;
+  redraw();
+}
+
+export function stopAutoJoin() {
+  active?.abort.abort();
+  active = null;
+  autoJoinTournament.set(null);
+}
+
+/**
+ * Starts joining the player's games in a tournament, until they have none left. Replaces any other
+ * tournament.
+ * @param {Navigation} navigation
+ * @param {string} id
+ */
+export function startAutoJoin(navigation, id) {
+  if (active?.subscription.id === id) return;
+  stopAutoJoin();
+  const abort = new AbortController();
+  /** @type {number | undefined} */
+  let round;
+  const subscription = subscribeToTournament(id, abort.signal, () => {
+    const { tournament, me, error } = subscription;
+    if (error || (tournament && !isPlayingIn(tournament, me))) return stopAutoJoin();
+    if (!tournament) return;
+    if (tournament.rounds.length > (round ?? Infinity)) {
+      if (settings.values.sound) playSound("round");
+      announce(AUTO_JOIN.begun(tournament.rounds.length));
+    }
+    round = tournament.rounds.length;
+    const room = currentRoom(tournament, me);
+    if (!room || openedRooms.has(room)) return;
+    openedRooms.add(room);
+    openGame(navigation, subscription, room, abort.signal);
+  });
+  active = { subscription, abort };
+  autoJoinTournament.set(id);
+}
+
+/**
+ * Starts auto-joining the tournament on screen, if the player is in it. A tournament that has not
+ * started does not replace a running one.
+ * @param {Navigation} navigation
+ * @param {TournamentSubscription} subscription
+ */
+export function autoJoinIfEntered(navigation, { id, tournament, me }) {
+  if (!tournament || !isPlayingIn(tournament, me)) return;
+  if (tournament.state === "running" || active?.subscription.tournament?.state !== "running")
+    startAutoJoin(navigation, id);
+}
+
+/**
+ * Restarts auto-joining after a reload.
+ * @param {Navigation} navigation
+ */
+export function resumeAutoJoin(navigation) {
+  const id = autoJoinTournament.get();
+  if (id) startAutoJoin(navigation, id);
+}

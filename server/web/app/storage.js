@@ -1,0 +1,181 @@
+// What the browser stores: the player's identity, name, settings and seats.
+//
+// Seats are in localStorage, so they survive closing the browser. sessionStorage records which seat
+// is this tab's, so two tabs can be two players. A JWT is stored only for its tab, and each JWT
+// user has a separate list of seats.
+
+import { takenSeats } from "../../../protocol/js/board/internals.js";
+import { claimsOf } from "./jwt.js";
+
+/** @import { RulesSpec, State } from "../../../protocol/js/types.js" */
+/** @typedef {{credential: string, player?: string}} Guest */
+/** @typedef {{room: string, seat: number, token: string, name?: string, isOver?: boolean}} HeldSeat */
+/** @typedef {{room: string, token: string, rules: RulesSpec, name: string}} PendingMatch */
+/**
+ * @template Value
+ * @typedef {{get: () => Value | null, set: (value: Value | null) => void}} StoredItem
+ */
+
+const MAX_SEATS = 40;
+/** Keys include the path, to separate servers that share an origin. */
+const PREFIX = `inarow:${new URL(".", location.href).pathname}:`;
+
+/** The fallback when storage is full or blocked. Values here last until a reload. */
+const memoryFallback = { localStorage: new Map(), sessionStorage: new Map() };
+
+/**
+ * @param {"localStorage" | "sessionStorage"} storage
+ * @param {string} key
+ */
+function read(storage, key) {
+  try {
+    return JSON.parse(
+      memoryFallback[storage].get(key) ?? window[storage].getItem(PREFIX + key) ?? "null",
+    );
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {"localStorage" | "sessionStorage"} storage
+ * @param {string} key
+ * @param {unknown} value
+ */
+function write(storage, key, value) {
+  try {
+    window[storage].setItem(PREFIX + key, JSON.stringify(value));
+    memoryFallback[storage].delete(key);
+  } catch {
+    memoryFallback[storage].set(key, JSON.stringify(value));
+  }
+}
+
+/** @type {(storage: "localStorage" | "sessionStorage", key: () => string) => StoredItem<any>} */
+const storedItem = (storage, key) => ({
+  get: () => read(storage, key()),
+  set: (value) => write(storage, key(), value),
+});
+
+/** Clears this tab's JWT and seats, but keeps any secret that has just arrived in a link. */
+export function clearTabStorage() {
+  const keys = [...memoryFallback.sessionStorage.keys()];
+  try {
+    const stored = Object.keys(sessionStorage).filter((key) => key.startsWith(PREFIX));
+    keys.push(...stored.map((key) => key.slice(PREFIX.length)));
+  } catch {
+    // Storage is blocked, so there is nothing to clear.
+  }
+  for (const key of keys) if (!/^(linked|offered) /.test(key)) write("sessionStorage", key, null);
+}
+
+/**
+ * Loads an object from localStorage, filling in defaults. `change` updates and saves it.
+ * @template {object} Values
+ * @param {string} key
+ * @param {Values} defaults
+ */
+export function storedObject(key, defaults) {
+  /** @type {Values} */
+  const values = { ...defaults, ...read("localStorage", key) };
+  const change = (/** @type {Partial<Values>} */ changes) =>
+    write("localStorage", key, Object.assign(values, changes));
+  return { values, change };
+}
+
+export const settings = storedObject("settings", { sound: true, confirm: false, numbers: false });
+
+/** @type {StoredItem<Guest>} */
+export const savedGuest = storedItem("localStorage", () => "guest");
+
+/** @type {StoredItem<string>} A credential from a transfer link, until the user accepts or declines it. */
+export const offeredGuest = storedItem("sessionStorage", () => "offered guest");
+
+/** @returns {{jwt: string, player: string, name: string} | null} */
+export const siteUser = () => read("sessionStorage", "site user");
+
+/** @param {string | null} jwt */
+export const saveJwt = (jwt) =>
+  write("sessionStorage", "site user", jwt && { jwt, ...claimsOf(jwt) });
+
+/** @param {string} key A storage key, to which a JWT user's id is appended. */
+function perUserKey(key) {
+  const user = siteUser();
+  return user ? `${key} of ${user.player}` : key;
+}
+
+/** @returns {string} */
+export const savedName = () => read("localStorage", perUserKey("name")) ?? "";
+
+/** @param {string} name */
+export const saveName = (name) => write("localStorage", perUserKey("name"), name);
+
+/** @returns {HeldSeat[]} The most recent first. */
+export const heldSeats = () => read("localStorage", perUserKey("seats")) ?? [];
+
+/** @param {string} room */
+export const seatsIn = (room) => heldSeats().filter((held) => held.room === room);
+
+/**
+ * Whether a stored seat still has the same name in it, so is probably still this browser's.
+ * @param {HeldSeat} held
+ * @param {State} state
+ */
+export const isStillHeld = ({ seat, name }, state) =>
+  takenSeats(state).some((at) => at.seat === seat && at.name === (name ?? at.name));
+
+/**
+ * @param {string} room
+ * @returns {string | null}
+ */
+export const thisTabsToken = (room) => read("sessionStorage", perUserKey(room));
+
+/** @param {HeldSeat} held */
+export function saveSeat(held) {
+  const others = heldSeats().filter(({ room, seat }) => room !== held.room || seat !== held.seat);
+  if (others.length >= MAX_SEATS) {
+    const finished = others.filter(({ isOver }) => isOver).at(-1);
+    others.splice(finished ? others.indexOf(finished) : -1, 1);
+  }
+  write("localStorage", perUserKey("seats"), [held, ...others]);
+  write("sessionStorage", perUserKey(held.room), held.token);
+  joinKey(held.room).set(null);
+}
+
+/**
+ * Records whether a room's game has ended. When the list is full, such seats are dropped first.
+ * @param {string} room
+ * @param {boolean} isOver
+ */
+export function setGameOver(room, isOver) {
+  const seats = heldSeats().map((held) => (held.room === room ? { ...held, isOver } : held));
+  if (seatsIn(room).some((held) => Boolean(held.isOver) !== isOver))
+    write("localStorage", perUserKey("seats"), seats);
+}
+
+/** @param {{room: string, token: string}} held */
+export function forgetSeat({ room, token }) {
+  if (thisTabsToken(room) === token) write("sessionStorage", perUserKey(room), null);
+  const others = heldSeats().filter((held) => held.token !== token);
+  write("localStorage", perUserKey("seats"), others);
+}
+
+/**
+ * The quick match that this tab is waiting for. Not in `heldSeats`, because the server frees the
+ * seat as soon as the tab disconnects.
+ * @type {StoredItem<PendingMatch>}
+ */
+export const pendingMatch = storedItem("sessionStorage", () => perUserKey("search"));
+
+/** @type {StoredItem<string>} The id of the tournament whose games this tab joins automatically. */
+export const autoJoinTournament = storedItem("sessionStorage", () => perUserKey("tournament"));
+
+/**
+ * The key of a `join` that has had no reply yet. The key becomes the seat's token, so the tab can
+ * resume the seat even if the reply is lost.
+ * @type {(room: string) => StoredItem<string>}
+ */
+export const joinKey = (room) => storedItem("sessionStorage", () => perUserKey(`joining ${room}`));
+
+/** @type {(room: string) => StoredItem<string>} A seat token from a link, until it has been tried. */
+export const linkedToken = (room) => storedItem("sessionStorage", () => `linked ${room}`);

@@ -1,0 +1,105 @@
+// Subscriptions to tournament updates. All parts of the page share one for each tournament.
+
+import { RequestError } from "../../../protocol/js/inarow.js";
+import { redraw } from "../ui/redraw.js";
+import { myPlayerId } from "./identity.js";
+import { localTimeOf, publicApi } from "./server.js";
+
+/** @import { Tournament } from "../../../protocol/js/types.js" */
+
+/** @type {Map<string, TournamentSubscription>} */
+const subscriptions = new Map();
+
+export class TournamentSubscription {
+  /** @type {Tournament | null} */
+  tournament = null;
+  /** During a break, the `performance.now()` at which the next round starts; otherwise 0. */
+  nextRoundAt = 0;
+  /** @type {string | null} The player's id, or null if the server did not provide it. */
+  me = null;
+  /** @type {RequestError | null} The error that ended the subscription. */
+  error = null;
+  /** Whether the server is unreachable. */
+  isOffline = false;
+  /** @type {Promise<unknown> | null} Updates are paused until this promise settles. */
+  pausedUntil = null;
+  /** @type {Set<() => void>} */
+  #listeners = new Set();
+  #polling = new AbortController();
+
+  /** @param {string} id */
+  constructor(id) {
+    this.id = id;
+  }
+
+  /**
+   * @param {() => void} listener Called now if there is anything to show, and after each change.
+   * @param {AbortSignal} signal
+   */
+  listen(listener, signal) {
+    const guarded = () => signal.aborted || listener();
+    this.#listeners.add(guarded);
+    if (this.tournament) queueMicrotask(guarded);
+    signal.addEventListener("abort", () => {
+      this.#listeners.delete(guarded);
+      // Deferred, in case the next screen subscribes to the same tournament.
+      queueMicrotask(() => {
+        if (this.#listeners.size) return;
+        this.#polling.abort();
+        if (subscriptions.get(this.id) === this) subscriptions.delete(this.id);
+      });
+    });
+  }
+
+  /** Cancels the request in flight, and starts polling again. */
+  async restart() {
+    this.#polling.abort();
+    const { signal } = (this.#polling = new AbortController());
+    const onRetry = () => this.#change({ isOffline: true });
+    const updates = publicApi.followTournament(this.id, { signal, onRetry });
+    try {
+      for await (const tournament of updates) {
+        // Checked on each update, because another tab can change the browser's guest.
+        const me = await myPlayerId(signal).catch(() => null);
+        const { next_round_at } = tournament;
+        const nextRoundAt = next_round_at ? await localTimeOf(next_round_at, signal) : 0;
+        if (signal.aborted) return;
+        this.#change({ tournament, nextRoundAt, me, isOffline: false, error: null });
+        await this.pausedUntil;
+      }
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      this.#change({ error, isOffline: false });
+    }
+  }
+
+  /** @param {Partial<TournamentSubscription>} changes */
+  #change(changes) {
+    Object.assign(this, changes);
+    for (const listener of [...this.#listeners]) listener();
+    redraw();
+  }
+}
+
+/**
+ * Subscribes to a tournament until `signal` is aborted.
+ * @param {string} id
+ * @param {AbortSignal} signal
+ * @param {() => void} [listener]
+ */
+export function subscribeToTournament(id, signal, listener = () => {}) {
+  const existing = subscriptions.get(id);
+  const subscription = existing ?? new TournamentSubscription(id);
+  subscriptions.set(id, subscription);
+  subscription.listen(listener, signal);
+  if (!existing || existing.error) subscription.restart();
+  return subscription;
+}
+
+/** A long poll may never be answered after a phone sleeps or changes network, so restart each. */
+export const restartSubscriptions = () =>
+  subscriptions.forEach((subscription) => subscription.restart());
+
+for (const name of ["online", "offline"]) addEventListener(name, restartSubscriptions);
+addEventListener("storage", ({ key }) => key?.endsWith(":guest") && restartSubscriptions());
+document.addEventListener("visibilitychange", () => document.hidden || restartSubscriptions());
