@@ -1,5 +1,4 @@
-//! Runs blocking work on a value, off the async threads. Callers take turns in the order that they
-//! asked.
+//! Runs blocking work on a value, off the async threads, for one caller at a time and in order.
 
 use std::sync::Arc;
 

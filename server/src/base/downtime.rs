@@ -138,8 +138,7 @@ impl Downtime {
         Self { time, state: Mutex::new(state) }
     }
 
-    /// Records that this node starts serving. `others_since` is since when other nodes, if any, have
-    /// run.
+    /// Records that this node starts serving. `others_since` is when the other nodes, if any, started.
     pub(crate) fn start(&self, stored: Uptime, others_since: Option<Timestamp>) {
         self.time.settle(stored.serving_at, stored.date_offset);
         let (mut state, now) = (self.state.lock(), self.time.now());

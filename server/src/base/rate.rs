@@ -30,8 +30,7 @@ fn nanos(at: Timestamp) -> u64 {
 }
 
 impl Bucket {
-    /// Takes `tokens` even if that overdraws the bucket, and returns how long it takes to refill the
-    /// debt.
+    /// Takes `tokens` even if that overdraws the bucket. Returns how long the debt takes to repay.
     pub(crate) fn borrow(&mut self, tokens: u64, rate: Rate, now: Timestamp) -> Duration {
         self.0 = self.0.max(nanos(now)).saturating_add(tokens * rate.nanos_per_token);
         let earned_at = self.0.saturating_sub(rate.burst.saturating_mul(rate.nanos_per_token));

@@ -90,8 +90,7 @@ impl Board {
             let below =
                 position.gravity.then(|| points.get(&neighbour(seen.cell, (1, 0))).copied());
             let below = below.flatten();
-            // Under gravity, leave out a cell above empty cells that are out of view: it cannot be
-            // reached.
+            // Under gravity, a cell above empty cells that are out of view cannot be reached.
             if seen.side.is_some() || seen.is_open || below.is_some() {
                 points.insert(seen.cell, infos.len());
                 infos.push(PointInfo {
@@ -280,8 +279,7 @@ impl Board {
         self.update_totals(point, side, -1);
     }
 
-    /// Updates the hash, the score and the windows after a mark is placed (`change` is 1) or removed
-    /// (-1).
+    /// Updates the hash, score and windows after a mark is placed (`change` is 1) or removed (-1).
     fn update_totals(&mut self, point: Point, side: Side, change: i32) {
         let place = &self.points[point];
         self.key ^= place.key.wrapping_mul(2 * u64::from(side.0) + 1).rotate_left(side.0.into());

@@ -138,8 +138,7 @@ impl Position {
         (side, self.marks_per_turn - mark % self.marks_per_turn)
     }
 
-    /// Under gravity, the side that gets an empty cell if everyone avoids its column for as long as
-    /// possible.
+    /// Under gravity, the side that gets an empty cell if everyone avoids its column until the end.
     pub(super) fn side_by_parity(&self, cell: Cell) -> Option<Side> {
         let ply = self.empty_cells.checked_sub(u64::from(cell.row) + 1)?;
         let round = (self.order.len() * self.marks_per_turn) as u64;

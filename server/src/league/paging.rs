@@ -3,23 +3,24 @@
 use inarow_protocol::Refusal;
 
 use super::refusals::bad_cursor;
-use crate::store::ledger::Position;
+use crate::store::ledger::FactNumber;
+
+/// Above every fact's number, so a newest-first list starts here.
+pub(super) const NEWEST: FactNumber = i64::MAX as FactNumber;
 
 /// Parses a list's cursor, which is a fact number.
-pub(super) fn parse_page_cursor(
-    field: &str,
-    cursor: Option<&str>,
-) -> Result<Option<Position>, Refusal> {
-    let parse = |cursor: &str| cursor.parse::<i64>().ok()?.try_into().ok();
-    cursor.map(|cursor| parse(cursor).ok_or_else(|| bad_cursor(field))).transpose()
+pub(super) fn parse_fact_number(field: &str, text: &str) -> Result<FactNumber, Refusal> {
+    text.parse().ok().filter(|parsed| *parsed <= NEWEST).ok_or_else(|| bad_cursor(field))
+}
+
+/// The fact number that a page of a newest-first list starts before.
+pub(super) fn page_start(field: &str, cursor: Option<&str>) -> Result<FactNumber, Refusal> {
+    cursor.map_or(Ok(NEWEST), |text| parse_fact_number(field, text))
 }
 
 /// Truncates `rows` to one page, and returns the next page's cursor. Query one row more than a page.
-pub(super) fn truncate_to_page<T>(
-    rows: &mut Vec<(impl ToString, T)>,
-    page: usize,
-) -> Option<String> {
+pub(super) fn cut_to_page<T>(rows: &mut Vec<(impl ToString, T)>, page: usize) -> Option<String> {
     let has_more = rows.len() > page;
     rows.truncate(page);
-    rows.last().filter(|_| has_more).map(|(position, _)| position.to_string())
+    rows.last().filter(|_| has_more).map(|(number, _)| number.to_string())
 }

@@ -125,8 +125,7 @@ pub(crate) struct Limits {
           value_parser = positive)]
     rooms_per_minute: u32,
 
-    /// HTTP look-ups a second from one address, and apart from those its joins, in bursts of ten
-    /// times as many
+    /// HTTP look-ups a second from one address, and as many joins, in bursts of ten times as many
     #[arg(long, env = "INAROW_LOOKUP_RATE", value_name = "N", default_value_t = 200,
           value_parser = positive)]
     lookup_rate: u32,
@@ -185,8 +184,7 @@ impl Limits {
         self.rate(self.lookup_rate, SECOND, self.lookup_rate.saturating_mul(10))
     }
 
-    /// The rate of frames and requests from one address. `None` if limits are off, which saves taking
-    /// a lock.
+    /// The rate of frames and requests from one address. `None` if limits are off, to avoid a lock.
     pub(crate) fn input(&self) -> Option<Rate> {
         let rate = || Rate::new(self.address_rate, SECOND, self.address_rate / 10);
         (self.limits == Switch::On).then(rate)

@@ -7,15 +7,14 @@ use futures::future::try_join_all;
 use inarow_protocol::{RoomCode, Seq};
 use serde::de::IgnoredAny;
 
-use super::ledger::{Filed, Ledger, Position};
+use super::ledger::{FactNumber, Ledger, StoredFact};
 use super::{CHUNK_BYTES, Entry, Log, RoomSummary, count_events};
 
 async fn read_all(log: &dyn Log, room: RoomCode) -> Result<Bytes> {
     Ok(log.read(room, Seq(0)).try_collect::<Vec<_>>().await?.concat().into())
 }
 
-/// Copies the events of a room that `to` lacks, and returns whether there were any. The room keeps its
-/// age.
+/// Copies the events of a room that `to` lacks, keeping its age. Returns whether there were any.
 pub(crate) async fn room(from: &dyn Log, to: &dyn Log, summary: &RoomSummary) -> Result<bool> {
     let &RoomSummary { code: room, at, played } = summary;
     let _following = to.follow(room).await?;
@@ -43,23 +42,22 @@ pub(crate) async fn room(from: &dyn Log, to: &dyn Log, summary: &RoomSummary) ->
     Ok(true)
 }
 
-/// Verifies every fact after `position` that both ledgers have, and returns the last one's number in
-/// `from`.
-async fn compare(from: &dyn Ledger, to: &dyn Ledger, mut position: Position) -> Result<Position> {
-    let mut shared = position;
+/// Compares the facts after `number` that both ledgers have. Returns the last one's number in `from`.
+async fn compare(from: &dyn Ledger, to: &dyn Ledger, mut number: FactNumber) -> Result<FactNumber> {
+    let mut shared = number;
     loop {
-        let facts = from.after(position).await?;
+        let facts = from.after(number).await?;
         let Some(last) = facts.last() else { return Ok(shared) };
-        position = last.position;
+        number = last.number;
         let copies = try_join_all(facts.iter().map(|fact| to.get(&fact.key))).await?;
         for (fact, copy) in facts.iter().zip(copies) {
-            let Some(Filed { body, .. }) = copy else { continue };
+            let Some(StoredFact { body, .. }) = copy else { continue };
             ensure!(
                 body == fact.body,
                 "the cluster has another fact under the key of fact {}",
-                fact.position
+                fact.number
             );
-            shared = fact.position;
+            shared = fact.number;
         }
     }
 }
@@ -72,8 +70,8 @@ pub(crate) async fn ledger(
     damaged: &mut Vec<String>,
 ) -> Result<u64> {
     let start = compare(from, to, 0).await?;
-    let (mut position, mut count) = (start, 0);
-    while let facts = from.after(position).await?
+    let (mut number, mut count) = (start, 0);
+    while let facts = from.after(number).await?
         && !facts.is_empty()
     {
         for fact in facts {
@@ -81,10 +79,10 @@ pub(crate) async fn ledger(
                 damaged.push(format!("fact {}", fact.key));
             }
             to.insert(&fact.key, fact.body).await?;
-            position = fact.position;
+            number = fact.number;
             count += 1;
         }
     }
-    ensure!(compare(from, to, start).await? == position, "its copy does not read back the same");
+    ensure!(compare(from, to, start).await? == number, "its copy does not read back the same");
     Ok(count)
 }

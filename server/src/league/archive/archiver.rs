@@ -16,6 +16,7 @@ use tokio::time::{Instant, sleep};
 use super::Registrar;
 use crate::league::index::{Index, OpenGame};
 use crate::league::model::facts::{Fact, Game, Participant, random_key, record_key};
+use crate::league::paging::NEWEST;
 use crate::league::refusals::unavailable;
 use crate::rooms::registry::{Failure, Registry};
 use crate::rooms::{Salvage, Services, no_such_room, salvage};
@@ -24,7 +25,7 @@ use crate::table::stored::{self, StoredEvent};
 use crate::table::{Outcome, Table};
 
 const CONCURRENT_CHECKS: usize = 16;
-const OPEN_GAMES_PAGE_SIZE: usize = 500;
+const PAGE_SIZE: usize = 500;
 const PEER_POLL_INTERVAL: Duration = Duration::from_millis(250);
 const RETRY_DELAY: Duration = Duration::from_secs(2);
 /// The delay before checking again on a game that has not started, but still could.
@@ -74,15 +75,12 @@ impl Archiver {
 
     /// Schedules a check of every open game, except those that are waiting for a move with no deadline.
     async fn schedule_open_games(&self) -> Result<(), Refusal> {
-        let mut before = None;
+        let mut before = NEWEST;
         loop {
-            let page = self
-                .index
-                .internal()
-                .read(move |tx| tx.open_games(before, OPEN_GAMES_PAGE_SIZE))
-                .await?;
+            let page =
+                self.index.internal().read(move |tx| tx.open_games(before, PAGE_SIZE)).await?;
             let Some((last, _)) = page.last() else { return Ok(()) };
-            before = Some(*last);
+            before = *last;
             let examine = async |(_, open): (_, OpenGame)| {
                 let at = self.last_event_if_idle(&open).await;
                 if at.is_none() {
@@ -234,8 +232,7 @@ impl Archiver {
     pub(crate) async fn expire_rooms(&self) -> Result<(), Refusal> {
         let Services { log, time, .. } = &*self.services;
         loop {
-            // Catch up first. Waiting after the rooms are listed would give players time to move in
-            // them.
+            // Catch up first: a wait after the rooms are listed would let players move in them.
             self.index.internal().sync().await?;
             let rooms = log.past_retention(time.now(), &|room| self.registry.is_loaded(room)).await;
             if rooms.is_empty() {

@@ -97,9 +97,8 @@ impl HostedRooms {
         Ok(HostedRoom { room, game_id, seats })
     }
 
-    /// Returns the room and game ids that the first request with this idempotency key got, and whether
-    /// that room was opened. If it was, it must not be opened again, even if it has since been
-    /// deleted.
+    /// Returns the ids that the first request with this idempotency key got, and whether its room was
+    /// opened. Such a room must not be opened again, even if it has since been deleted.
     async fn claim_idempotency_key(
         &self,
         (room, id): (RoomCode, GameId),
@@ -132,8 +131,7 @@ impl HostedRooms {
         // A game that is over was registered when it started.
         if let Some(game) = &progress.unfinished_game {
             self.registrar.register(room, progress.seq, game).await?;
-            // The room may have been unloaded and checked before the game was registered, so check
-            // again.
+            // The room may have been checked before its game was registered, so check it again.
             if !self.registry.is_loaded(room) {
                 self.registrar.schedule_check(room, self.services.time.now());
             }

@@ -13,9 +13,9 @@ use tokio::time::{Instant, timeout_at};
 
 use super::{Archiver, response};
 use crate::base::usage::Usage;
-use crate::league::index::{Index, IndexTransaction};
+use crate::league::index::Index;
 use crate::league::model::facts::{Fact, FeedCursor, Game, record_key};
-use crate::league::paging::{parse_page_cursor, truncate_to_page};
+use crate::league::paging::{cut_to_page, page_start, parse_fact_number};
 use crate::league::refusals::{bad_cursor, not_found};
 use crate::league::viewer::Viewer;
 use crate::rooms::registry::{Failure, Registry};
@@ -36,18 +36,15 @@ pub(crate) struct FeedQuery {
 fn parse_cursor(text: Option<&str>) -> Result<Option<FeedCursor>, Refusal> {
     let Some(text) = text.filter(|text| *text != "0") else { return Ok(None) };
     let mut parts = text.splitn(3, '-');
-    let position = parse_page_cursor("after", parts.next())?.filter(|position| *position > 0);
-    let id = parts.next().and_then(|id| id.parse().ok());
-    let (position, id) = position.zip(id).ok_or_else(|| bad_cursor("after"))?;
-    Ok(Some(FeedCursor { position, id, nonce: parts.next().unwrap_or_default().into() }))
+    let number = parse_fact_number("after", parts.next().unwrap_or_default())?;
+    let id = parts.next().and_then(|id| id.parse().ok()).filter(|_| number > 0);
+    let id = id.ok_or_else(|| bad_cursor("after"))?;
+    Ok(Some(FeedCursor { number, id, nonce: parts.next().unwrap_or_default().into() }))
 }
 
 fn format_cursor(cursor: Option<&FeedCursor>) -> String {
-    match cursor {
-        None => "0".into(),
-        Some(FeedCursor { position, id, nonce }) if nonce.is_empty() => format!("{position}-{id}"),
-        Some(FeedCursor { position, id, nonce }) => format!("{position}-{id}-{nonce}"),
-    }
+    let Some(FeedCursor { number, id, nonce }) = cursor else { return "0".into() };
+    if nonce.is_empty() { format!("{number}-{id}") } else { format!("{number}-{id}-{nonce}") }
 }
 
 #[derive(Clone, derive_more::Constructor)]
@@ -60,9 +57,9 @@ pub(crate) struct Records {
 
 impl Records {
     pub(crate) async fn game(&self, id: GameId, viewer: &Viewer) -> Result<GameRecord, Refusal> {
-        let found = self.fetch(id).await?.ok_or_else(|| not_found("game"))?;
-        self.index.client().sync().await?;
-        Ok(self.build_records(vec![found], viewer).await?.remove(0))
+        let (game, outcome) = self.fetch(id).await?.ok_or_else(|| not_found("game"))?;
+        let viewer = viewer.clone();
+        self.index.client().read(move |tx| response::from_ledger(tx, game, outcome, &viewer)).await
     }
 
     /// Reads a room's game `number` from its log. If an undo reopened it, returns its latest ending.
@@ -105,7 +102,7 @@ impl Records {
             let (after, tag) = (cursor.clone(), tag.clone());
             let read = self.index.client().read(move |tx| {
                 let is_known = after.as_ref().map_or(Ok(true), |it| tx.has_cursor(it))?;
-                let after = after.map_or(0, |cursor| cursor.position);
+                let after = after.map_or(0, |cursor| cursor.number);
                 is_known.then(|| tx.feed(after, tag.as_deref(), FEED_PAGE_SIZE)).transpose()
             });
             let Some(rows) = read.await? else {
@@ -142,14 +139,14 @@ impl Records {
         before: Option<&str>,
         viewer: &Viewer,
     ) -> Result<GamesPage, Refusal> {
-        let before = parse_page_cursor("before", before)?;
+        let before = page_start("before", before)?;
         let shows_private = viewer.speaks_for(&player);
         let read = self.index.client().read(move |tx| {
             let page = |_| tx.records_of(&player, shows_private, before, PLAYER_PAGE_SIZE + 1);
             tx.name(&player)?.map(page).transpose()
         });
         let mut rows = read.await?.ok_or_else(|| not_found("player"))?;
-        let next = truncate_to_page(&mut rows, PLAYER_PAGE_SIZE);
+        let next = cut_to_page(&mut rows, PLAYER_PAGE_SIZE);
         let mut games = self.by_ids(rows.into_iter().map(|(_, id)| id).collect(), viewer).await?;
         games.iter_mut().for_each(|game| game.moves = None);
         Ok(GamesPage { games, next })
@@ -161,10 +158,10 @@ impl Records {
         player: PlayerId,
         after: Option<&str>,
     ) -> Result<PlayerRoomsPage, Refusal> {
-        let before = parse_page_cursor("after", after)?;
+        let before = page_start("after", after)?;
         let read = self.index.client().read(move |tx| {
             let mut rows = tx.open_games_of(&player, before, PLAYER_PAGE_SIZE + 1)?;
-            let next = truncate_to_page(&mut rows, PLAYER_PAGE_SIZE);
+            let next = cut_to_page(&mut rows, PLAYER_PAGE_SIZE);
             let mut games = Vec::from_iter(rows.into_iter().map(|(_, open)| open.game));
             // A room can briefly have two open games, when one has just ended or failed to start.
             games.dedup_by_key(|game| game.room);
@@ -186,7 +183,12 @@ impl Records {
         viewer: &Viewer,
     ) -> Result<Vec<GameRecord>, Refusal> {
         let found = try_join_all(ids.into_iter().map(|id| self.fetch(id))).await?;
-        self.build_records(found.into_iter().flatten().collect(), viewer).await
+        let viewer = viewer.clone();
+        let read = self.index.client().read_stale(move |tx| {
+            let build = |(game, outcome)| response::from_ledger(tx, game, outcome, &viewer);
+            found.into_iter().flatten().map(build).collect()
+        });
+        read.await
     }
 
     async fn fetch(&self, id: GameId) -> Result<Option<(Game, Outcome)>, Refusal> {
@@ -194,18 +196,5 @@ impl Records {
             Some(Fact::Recorded { game, outcome, .. }) => Some((game, outcome)),
             _ => None,
         })
-    }
-
-    async fn build_records(
-        &self,
-        games: Vec<(Game, Outcome)>,
-        viewer: &Viewer,
-    ) -> Result<Vec<GameRecord>, Refusal> {
-        let viewer = viewer.clone();
-        let build_all = move |tx: &IndexTransaction<'_>| {
-            let build = |(game, outcome)| response::from_ledger(tx, game, outcome, &viewer);
-            games.into_iter().map(build).collect()
-        };
-        self.index.client().read_stale(build_all).await
     }
 }

@@ -58,12 +58,8 @@ impl Registrar {
         let mut known = Vec::new();
         if self.index.progress().built_until.is_some() {
             let asked = player.clone();
-            known = self
-                .index
-                .internal()
-                .read_stale(move |tx| tx.aliases(&asked))
-                .await
-                .unwrap_or_default();
+            let read = self.index.internal().read_stale(move |tx| tx.aliases(&asked));
+            known = read.await.unwrap_or_default();
         }
         if let Some((alias, _)) = known.iter().find(|(_, known)| *known == name) {
             return Ok(Alias::Exact(alias.clone()));
@@ -102,7 +98,7 @@ impl Registrar {
     }
 
     /// Converts a room's game to its stored form, which stores any new aliases.
-    async fn to_stored_game(
+    async fn to_stored(
         &self,
         room: RoomCode,
         after: Seq,
@@ -137,7 +133,7 @@ impl Registrar {
         let game = match self.index.internal().fact(&key).await? {
             Some(Fact::Registered { game }) => game,
             _ if self.index.internal().is_damaged(&key).await? => {
-                self.to_stored_game(room, Seq(0), game).await?
+                self.to_stored(room, Seq(0), game).await?
             }
             _ => return Err(not_found("registered game")),
         };
@@ -159,7 +155,7 @@ impl Archive for Registrar {
         if game.tournament.is_some() && self.index.internal().is_damaged(&key).await? {
             key += ".again";
         }
-        let game = self.to_stored_game(room, after, game.clone()).await?;
+        let game = self.to_stored(room, after, game.clone()).await?;
         self.index.write(&key, &Fact::Registered { game }).await
     }
 

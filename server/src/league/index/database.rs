@@ -75,8 +75,7 @@ impl Database {
     /// Creates an empty index, replacing whatever `file` holds. Blocks.
     pub(super) fn create(file: Option<&IndexFile>, now: Timestamp) -> Result<(Self, Progress)> {
         let Some(file) = file else {
-            // The folder is deleted as soon as the files are open, so not even a kill leaves them
-            // behind.
+            // The folder is deleted once the files are open, so not even a kill leaves them behind.
             let folder = tempfile::tempdir()?;
             return Self::create(Some(&IndexFile::of_store(&folder.path().join("inarow"))), now);
         };

@@ -14,7 +14,7 @@ use super::restrictions::Restrictions;
 use super::{Index, IndexTransaction, Progress};
 use crate::league::model::facts::{Fact, NewerFact};
 use crate::store::ReplicaBehind;
-use crate::store::ledger::{Filed, Position};
+use crate::store::ledger::{FactNumber, StoredFact};
 
 /// How long start-up spends catching up. The follower does the rest while games are served.
 const START_TIMEOUT: Duration = Duration::from_secs(1);
@@ -30,7 +30,7 @@ const REPLICA_RETRIES: ConstantBuilder =
     ConstantBuilder::new().with_delay(Duration::from_millis(10)).with_max_times(100);
 
 /// Stored facts in order, each with its parsed form, or `None` if it is damaged.
-type FactBatch = Vec<(Filed, Option<Fact>)>;
+type FactBatch = Vec<(StoredFact, Option<Fact>)>;
 /// A callback for each room that the host deletes.
 type OnClosed<'a> = &'a (dyn Fn(RoomCode) + Sync);
 
@@ -62,11 +62,11 @@ impl Index {
                     *self.behind_since.lock() = None;
                     was_failing = false;
                     self.wipe_erased_names(&mut wiped).await;
-                    let Progress { position, has_pending_cleanups, .. } = self.progress();
+                    let Progress { last_fact, has_pending_cleanups, .. } = self.progress();
                     if !has_pending_cleanups {
                         let _ = timeout(POLL_INTERVAL, sync_target.changed()).await;
                     }
-                    let _ = timeout(BATCH_DELAY, sync_target.wait_for(|it| *it > position)).await;
+                    let _ = timeout(BATCH_DELAY, sync_target.wait_for(|it| *it > last_fact)).await;
                 }
                 Err(error) if error.is::<NewerFact>() => return error,
                 Err(error) => {
@@ -87,15 +87,15 @@ impl Index {
         let mut facts = self.read(restricted, end).await?;
         self.update_restrictions(&facts, on_closed);
         let database = self.usable_database(end).await?;
-        let applied = self.state.borrow().progress.position;
+        let applied = self.state.borrow().progress.last_fact;
         if applied != restricted {
             facts = self.read_many(applied, end).await?;
         }
         if !facts.is_empty() || self.progress().has_pending_cleanups {
             self.commit_facts(&database, facts).await?;
         }
-        let Progress { position, built_from, built_until, .. } = self.progress();
-        if position >= end && built_until.is_none() {
+        let Progress { last_fact, built_from, built_until, .. } = self.progress();
+        if last_fact >= end && built_until.is_none() {
             let now = self.time.now();
             let progress = database.write(move |tx| tx.finish_building(now)).await?;
             self.state.send_modify(|state| state.progress = progress);
@@ -103,36 +103,39 @@ impl Index {
                 tracing::info!("the index is built, after {:.1?}", now.since(built_from));
             }
         }
-        Ok(position >= end && self.state.borrow().restrictions_through >= end)
+        Ok(last_fact >= end && self.state.borrow().restrictions_through >= end)
     }
 
-    /// Reads the next facts after `position`: at least one, unless it is already at `end`.
-    async fn read(&self, position: Position, end: Position) -> Result<FactBatch> {
-        if position >= end {
+    /// Reads the next facts after `after`: at least one, unless it is already at `end`.
+    async fn read(&self, after: FactNumber, end: FactNumber) -> Result<FactBatch> {
+        if after >= end {
             return Ok(Vec::new());
         }
         let read = || async {
-            let facts = self.ledger.after(position).await?;
+            let facts = self.ledger.after(after).await?;
             ensure!(!facts.is_empty(), ReplicaBehind);
             Ok(facts)
         };
         let facts = read.retry(REPLICA_RETRIES).when(|error| error.is::<ReplicaBehind>()).await?;
-        facts.into_iter().map(|filed| Ok(self.parse(&filed).map(|fact| (filed, fact))?)).collect()
+        facts
+            .into_iter()
+            .map(|stored| Ok(self.parse(&stored).map(|fact| (stored, fact))?))
+            .collect()
     }
 
-    async fn read_many(&self, position: Position, end: Position) -> Result<FactBatch> {
+    async fn read_many(&self, after: FactNumber, end: FactNumber) -> Result<FactBatch> {
         let mut facts = FactBatch::new();
         for _ in 0..READS_PER_COMMIT {
-            let reached = facts.last().map_or(position, |(last, _)| last.position);
+            let reached = facts.last().map_or(after, |(last, _)| last.number);
             facts.extend(self.read(reached, end).await?);
         }
         Ok(facts)
     }
 
-    pub(super) fn parse(&self, filed: &Filed) -> Result<Option<Fact>, NewerFact> {
-        Fact::parse(filed).inspect(|fact| {
+    pub(super) fn parse(&self, stored: &StoredFact) -> Result<Option<Fact>, NewerFact> {
+        Fact::parse(stored).inspect(|fact| {
             if fact.is_none() {
-                self.damage.note_fact(&filed.key);
+                self.damage.note_fact(&stored.key);
             }
         })
     }
@@ -145,17 +148,17 @@ impl Index {
     }
 
     fn update_restrictions(&self, facts: &FactBatch, on_closed: OnClosed<'_>) {
-        for (filed, fact) in facts {
+        for (stored, fact) in facts {
             match fact {
                 Some(Fact::Closed { room }) => on_closed(*room),
-                Some(fact) => self.restrictions.write().apply(filed.position, fact),
+                Some(fact) => self.restrictions.write().apply(stored.number, fact),
                 None => {}
             }
         }
-        facts.last().inspect(|(last, _)| self.announce_restrictions(last.position));
+        facts.last().inspect(|(last, _)| self.announce_restrictions(last.number));
     }
 
-    fn announce_restrictions(&self, through: Position) {
+    fn announce_restrictions(&self, through: FactNumber) {
         let Restrictions { last_ban, last_erasure, .. } = *self.restrictions();
         self.state.send_modify(|state| {
             state.restrictions_through = through;
@@ -165,23 +168,22 @@ impl Index {
     }
 
     async fn commit_facts(&self, database: &Database, facts: FactBatch) -> Result<()> {
-        let tournament_cache = self.tournament_cache.clone();
+        let cache = self.tournament_cache.clone();
         let apply = move |tx: &IndexTransaction<'_>| {
-            let in_memory =
-                |id| tournament_cache.lock().get(id).ok().map(|version| version.tournament);
-            Ok((tx.apply_facts(&facts, &in_memory)?, tx.progress()?))
+            let cached = |id| cache.lock().get(id).ok().map(|cached| cached.tournament);
+            Ok((tx.apply_facts(&facts, &cached)?, tx.progress()?))
         };
         let (tournaments, progress) = database.write(apply).await?;
-        tournaments
-            .into_iter()
-            .for_each(|tournament| self.tournament_cache.lock().publish(tournament));
+        for tournament in tournaments {
+            self.tournament_cache.lock().publish(tournament);
+        }
         self.state.send_modify(|state| state.progress = progress);
         Ok(())
     }
 
     /// Truncates the WAL after a new erasure, because it holds old copies of the erased names. `wiped`
     /// is the last erasure for which that succeeded.
-    async fn wipe_erased_names(&self, wiped: &mut Position) {
+    async fn wipe_erased_names(&self, wiped: &mut FactNumber) {
         let last_erasure = self.state.borrow().last_erasure;
         if last_erasure != *wiped
             && let Ok(database) = self.database()
@@ -191,16 +193,15 @@ impl Index {
         }
     }
 
-    /// Returns the database, after opening or recreating it if it is closed, damaged or from another
-    /// ledger.
-    async fn usable_database(&self, end: Position) -> Result<Arc<Database>> {
+    /// Returns the database, first replacing one that is closed, damaged or from another ledger.
+    async fn usable_database(&self, end: FactNumber) -> Result<Arc<Database>> {
         let (database, progress) = match self.database() {
             Ok(database) => match database.damage() {
                 Some(cause) => {
                     self.damage.note_index(&self.name(), cause);
                     self.create_database().await?
                 }
-                None if self.state.borrow().progress.position <= end => return Ok(database),
+                None if self.state.borrow().progress.last_fact <= end => return Ok(database),
                 // While a cluster replaces a leader, the end can be out of date.
                 None if self.matches_ledger(&self.progress()).await? => return Ok(database),
                 // The store has been restored under a running node.
@@ -217,7 +218,7 @@ impl Index {
     }
 
     async fn matches_ledger(&self, progress: &Progress) -> Result<bool> {
-        if progress.position == 0 {
+        if progress.last_fact == 0 {
             return Ok(true);
         }
         Ok(self.ledger.get(&progress.key).await?.is_some_and(|fact| progress.ends_with(&fact)))

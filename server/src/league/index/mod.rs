@@ -31,7 +31,7 @@ use super::refusals::unavailable;
 use crate::base::damage::Damage;
 use crate::base::spans::Span;
 use crate::base::time::Time;
-use crate::store::ledger::{Ledger, Position};
+use crate::store::ledger::{FactNumber, Ledger};
 
 /// How long a read waits for the index to catch up with the ledger.
 const SYNC_TIMEOUT: Duration = Duration::from_secs(5);
@@ -50,7 +50,7 @@ pub(crate) struct Index {
     tournament_cache: Arc<Mutex<TournamentCache>>,
     state: watch::Sender<State>,
     /// The highest fact number that a reader has waited for. Any send wakes the follower.
-    sync_target: watch::Sender<Position>,
+    sync_target: watch::Sender<FactNumber>,
     /// When the follower fell behind the ledger; `None` while it is up to date.
     behind_since: Mutex<Option<Timestamp>>,
     client_call_permits: Semaphore,
@@ -61,9 +61,9 @@ pub(crate) struct Index {
 pub(crate) struct State {
     pub(crate) progress: Progress,
     /// The last fact applied to the bans and erasures. During a rebuild it is ahead of `progress`.
-    restrictions_through: Position,
-    pub(crate) last_ban: Position,
-    pub(crate) last_erasure: Position,
+    restrictions_through: FactNumber,
+    pub(crate) last_ban: FactNumber,
+    pub(crate) last_erasure: FactNumber,
 }
 
 impl Index {
@@ -159,7 +159,7 @@ impl Index {
     /// Closes the file, and deletes it if the ledger is empty.
     pub(crate) async fn close(&self) {
         self.close_database().await;
-        if let Some(file) = self.file.as_ref().filter(|_| self.progress().position == 0) {
+        if let Some(file) = self.file.as_ref().filter(|_| self.progress().last_fact == 0) {
             let _ = file.remove();
         }
     }

@@ -9,7 +9,7 @@ use super::tournament_cache::CachedTournament;
 use super::{Index, IndexTransaction, SYNC_TIMEOUT, State};
 use crate::league::model::facts::Fact;
 use crate::league::refusals::{not_found, unavailable};
-use crate::store::ledger::Position;
+use crate::store::ledger::FactNumber;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
@@ -27,14 +27,12 @@ impl Reader<'_> {
     }
 
     /// Waits until the fact number that `reached` returns is at the ledger's current end.
-    async fn wait_for_end(self, reached: fn(&State) -> Option<Position>) -> Result<(), Refusal> {
+    async fn wait_for_end(self, reached: fn(&State) -> Option<FactNumber>) -> Result<(), Refusal> {
         let waiting = async {
             let end = self.call_ledger(self.index.ledger.end()).await?;
             let mut state = self.index.subscribe();
             if reached(&state.borrow()) < Some(end) {
-                self.index
-                    .sync_target
-                    .send_modify(|sync_target| *sync_target = end.max(*sync_target));
+                self.index.sync_target.send_modify(|target| *target = end.max(*target));
             }
             state.wait_for(|state| reached(state) >= Some(end)).await?;
             Ok(())
@@ -46,7 +44,7 @@ impl Reader<'_> {
 
     /// Returns once the index has every fact that was stored before the call, by any node.
     pub(crate) async fn sync(self) -> Result<(), Refusal> {
-        self.wait_for_end(|state| state.progress.built_until.and(Some(state.progress.position)))
+        self.wait_for_end(|state| state.progress.built_until.and(Some(state.progress.last_fact)))
             .await
     }
 
@@ -76,15 +74,15 @@ impl Reader<'_> {
 
     /// Reads a fact directly from the ledger. A damaged fact is reported, and returned as `None`.
     pub(crate) async fn fact(self, key: &str) -> Result<Option<Fact>, Refusal> {
-        let filed = self.call_ledger(self.index.ledger.get(key)).await.map_err(unavailable)?;
-        let read = filed.map(|filed| self.index.parse(&filed).map_err(anyhow::Error::from));
+        let stored = self.call_ledger(self.index.ledger.get(key)).await.map_err(unavailable)?;
+        let read = stored.map(|stored| self.index.parse(&stored).map_err(anyhow::Error::from));
         Ok(read.transpose().map_err(unavailable)?.flatten())
     }
 
     /// Whether this key is taken by a fact that cannot be read.
     pub(crate) async fn is_damaged(self, key: &str) -> Result<bool, Refusal> {
-        let filed = self.call_ledger(self.index.ledger.get(key)).await.map_err(unavailable)?;
-        Ok(filed.is_some_and(|filed| matches!(Fact::parse(&filed), Ok(None))))
+        let stored = self.call_ledger(self.index.ledger.get(key)).await.map_err(unavailable)?;
+        Ok(stored.is_some_and(|stored| matches!(Fact::parse(&stored), Ok(None))))
     }
 
     /// Returns a tournament's latest state, from the cache if possible.

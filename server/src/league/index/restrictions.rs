@@ -12,21 +12,21 @@ use ipnet::IpNet;
 
 use crate::base::damage::Damage;
 use crate::league::model::facts::{BAN, Ban, ERASED, FOREVER, Fact, digest};
-use crate::store::ledger::{Ledger, Position};
+use crate::store::ledger::{FactNumber, Ledger};
 use crate::wire::caller::Caller;
 
 #[derive(Default)]
 pub(crate) struct Restrictions {
-    bans: BTreeMap<Position, Ban>,
-    players: HashMap<String, Position>,
-    networks: HashMap<IpNet, Position>,
+    bans: BTreeMap<FactNumber, Ban>,
+    players: HashMap<String, FactNumber>,
+    networks: HashMap<IpNet, FactNumber>,
     /// The prefix lengths in `networks`. An address is looked up once for each length.
     prefix_lengths: BTreeSet<u8>,
     /// Maps a player's id hash to the time up to which their seats are erased.
     erased: HashMap<u128, Timestamp>,
     /// The fact numbers of the latest ban and the latest erasure.
-    pub(super) last_ban: Position,
-    pub(super) last_erasure: Position,
+    pub(super) last_ban: FactNumber,
+    pub(super) last_erasure: FactNumber,
 }
 
 fn parse_digest(digest: &str) -> Option<u128> {
@@ -37,30 +37,30 @@ impl Restrictions {
     /// Loads the bans and erasures up to fact `end`, without reading any other kind of fact.
     pub(super) async fn load(
         ledger: &dyn Ledger,
-        end: Position,
+        end: FactNumber,
         damage: &Damage,
     ) -> anyhow::Result<Self> {
         let (mut restrictions, mut bans) = (Self::default(), BTreeMap::new());
         for kind in [BAN, ERASED] {
             let mut pages = ledger.of_kind(kind);
             while let Some(page) = pages.try_next().await? {
-                for filed in page.iter().filter(|filed| filed.position <= end) {
-                    match Fact::parse(filed)? {
+                for stored in page.iter().filter(|stored| stored.number <= end) {
+                    match Fact::parse(stored)? {
                         // Pages come in any order, and bans and unbans must be applied in the ledger's.
-                        Some(fact) if kind == BAN => drop(bans.insert(filed.position, fact)),
-                        Some(fact) => restrictions.apply(filed.position, &fact),
-                        None => damage.note_fact(&filed.key),
+                        Some(fact) if kind == BAN => drop(bans.insert(stored.number, fact)),
+                        Some(fact) => restrictions.apply(stored.number, &fact),
+                        None => damage.note_fact(&stored.key),
                     }
                 }
             }
         }
-        bans.iter().for_each(|(position, fact)| restrictions.apply(*position, fact));
+        bans.iter().for_each(|(number, fact)| restrictions.apply(*number, fact));
         Ok(restrictions)
     }
 
-    pub(super) fn apply(&mut self, position: Position, fact: &Fact) {
+    pub(super) fn apply(&mut self, number: FactNumber, fact: &Fact) {
         match fact {
-            Fact::Banned { ban } => self.ban(position, ban),
+            Fact::Banned { ban } => self.ban(number, ban),
             Fact::Unbanned { ban } => {
                 let lifted = match ban {
                     Ban::Player(player) => self.players.remove(player),
@@ -68,29 +68,29 @@ impl Restrictions {
                         text.parse().ok().and_then(|it| self.networks.remove(&it))
                     }
                 };
-                lifted.and_then(|position| self.bans.remove(&position));
+                lifted.and_then(|number| self.bans.remove(&number));
             }
             Fact::Erased { digest, .. } => {
                 let Some(digest) = parse_digest(digest) else { return };
                 let until = self.erased.entry(digest).or_default();
                 *until = fact.erased_until().max(*until);
-                self.last_erasure = self.last_erasure.max(position);
+                self.last_erasure = self.last_erasure.max(number);
             }
             _ => {}
         }
     }
 
-    fn ban(&mut self, position: Position, ban: &Ban) {
+    fn ban(&mut self, number: FactNumber, ban: &Ban) {
         let first = match ban {
-            Ban::Player(player) => self.players.entry(player.clone()).or_insert(position),
+            Ban::Player(player) => self.players.entry(player.clone()).or_insert(number),
             Ban::Address(text) => {
                 let Ok(network) = text.parse::<IpNet>() else { return };
                 self.prefix_lengths.insert(network.prefix_len());
-                self.networks.entry(network).or_insert(position)
+                self.networks.entry(network).or_insert(number)
             }
         };
         self.bans.insert(*first, ban.clone());
-        self.last_ban = position;
+        self.last_ban = number;
     }
 
     pub(crate) fn ban_count(&self) -> usize {
@@ -98,7 +98,7 @@ impl Restrictions {
     }
 
     /// Up to `count` bans after fact `after`, oldest first.
-    pub(crate) fn bans_after(&self, after: Position, count: usize) -> Vec<(Position, Ban)> {
+    pub(crate) fn bans_after(&self, after: FactNumber, count: usize) -> Vec<(FactNumber, Ban)> {
         self.bans.range(after + 1..).take(count).map(|(at, ban)| (*at, ban.clone())).collect()
     }
 
@@ -125,7 +125,7 @@ impl Restrictions {
     }
 
     /// A number that changes with each erasure, and is 0 before the first.
-    pub(crate) fn last_erasure(&self) -> Position {
+    pub(crate) fn last_erasure(&self) -> FactNumber {
         self.last_erasure
     }
 

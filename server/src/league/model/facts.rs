@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::tournament::{Action, TournamentSpec};
-use crate::store::ledger::{Filed, Position};
+use crate::store::ledger::{FactNumber, StoredFact};
 use crate::table::Outcome;
 
 /// The key prefix of bans and unbans.
@@ -77,9 +77,8 @@ pub(crate) enum Fact {
     /// Removes the records of games that an erased player played alone. Their feed cursors stay valid.
     Purged {
         alias: String,
-        /// The erasure's fact number. If it no longer matches, `inarow migrate` has renumbered the
-        /// facts.
-        erasure: Position,
+        /// The erasure's fact number, which shows whether `inarow migrate` has renumbered the facts.
+        erasure: FactNumber,
         records: Vec<FeedCursor>,
     },
     /// The erasures with these keys are complete: none of their text is left in the store's files.
@@ -113,7 +112,8 @@ pub(crate) enum Ban {
 /// A record's place in the feed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FeedCursor {
-    pub(crate) position: Position,
+    #[serde(rename = "position")]
+    pub(crate) number: FactNumber,
     pub(crate) id: GameId,
     pub(crate) nonce: String,
 }
@@ -121,7 +121,7 @@ pub(crate) struct FeedCursor {
 /// An undamaged fact of a type that this release does not know. Skipping it could give wrong ratings.
 #[derive(Debug, thiserror::Error)]
 #[error("fact {0} of the ledger is from a newer release of inarow; upgrade this server")]
-pub(crate) struct NewerFact(Position);
+pub(crate) struct NewerFact(FactNumber);
 
 /// A game as it was registered, just before its start.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -235,12 +235,12 @@ impl Fact {
     }
 
     /// `None` if the fact is damaged.
-    pub(crate) fn parse(filed: &Filed) -> Result<Option<Self>, NewerFact> {
-        match serde_json::from_slice(&filed.body) {
+    pub(crate) fn parse(stored: &StoredFact) -> Result<Option<Self>, NewerFact> {
+        match serde_json::from_slice(&stored.body) {
             Ok(fact) => Ok(Some(fact)),
             // The store's checksum matched, so an unknown variant is not the result of damage.
             Err(error) if error.to_string().starts_with("unknown variant") => {
-                Err(NewerFact(filed.position))
+                Err(NewerFact(stored.number))
             }
             Err(_) => Ok(None),
         }
@@ -313,8 +313,8 @@ mod tests {
     #[test]
     fn a_fact_of_an_unknown_type_is_told_from_a_damaged_one() {
         let read = |body: String| {
-            let filed = Filed { position: 1, key: "a.b".into(), body: body.into() };
-            Fact::parse(&filed).map(|fact| fact.is_some()).ok()
+            let stored = StoredFact { number: 1, key: "a.b".into(), body: body.into() };
+            Fact::parse(&stored).map(|fact| fact.is_some()).ok()
         };
         let action =
             |kind| json!({"type": "tournament", "id": "0".repeat(24), "step": {"type": kind}});

@@ -7,7 +7,7 @@ use inarow_protocol::{ErrorCode, Refusal, Why};
 
 use crate::league::index::Index;
 use crate::league::model::facts::{BAN, Ban, Fact, random_key};
-use crate::league::paging::{parse_page_cursor, truncate_to_page};
+use crate::league::paging::{cut_to_page, parse_fact_number};
 use crate::settings::config::network;
 
 const MAX_BANS: usize = 100_000;
@@ -55,13 +55,11 @@ impl Bans {
     }
 
     pub(crate) async fn page(&self, after: Option<&str>) -> Result<BansPage, Refusal> {
-        let after = parse_page_cursor("after", after)?.unwrap_or(0);
+        let after = after.map_or(Ok(0), |text| parse_fact_number("after", text))?;
         self.0.internal().sync_restrictions().await?;
         let mut rows = self.0.restrictions().bans_after(after, PAGE_SIZE + 1);
-        let next = truncate_to_page(&mut rows, PAGE_SIZE);
-        Ok(BansPage {
-            bans: rows.into_iter().filter_map(|(_, ban)| to_response(ban)).collect(),
-            next,
-        })
+        let next = cut_to_page(&mut rows, PAGE_SIZE);
+        let bans = rows.into_iter().filter_map(|(_, ban)| to_response(ban)).collect();
+        Ok(BansPage { bans, next })
     }
 }

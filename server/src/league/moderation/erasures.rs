@@ -12,13 +12,13 @@ use crate::base::usage::Usage;
 use crate::league::archive::Archiver;
 use crate::league::index::Index;
 use crate::league::model::facts::{ERASED, Fact, digest, random_key};
+use crate::league::paging::NEWEST;
 use crate::league::refusals::not_found;
 use crate::league::viewer::Viewer;
 use crate::rooms::registry::Registry;
 use crate::rooms::{Command, Open, Services};
 
-/// The most games to resign before storing the erasure. The rest are resigned when the scrubber loads
-/// their rooms.
+/// The most games to resign before the erasure. The scrubber resigns the rest later.
 const MAX_RESIGNED_FIRST: usize = 500;
 const RESIGN_TIMEOUT: Duration = Duration::from_secs(2);
 const CONCURRENT_ROOMS: usize = 16;
@@ -44,7 +44,7 @@ impl Erasures {
     ) -> Result<(), Refusal> {
         let asked = player.clone();
         let read = self.index.client().read(move |tx| {
-            Ok((tx.aliases(&asked)?.len(), tx.open_games_of(&asked, None, MAX_RESIGNED_FIRST)?))
+            Ok((tx.aliases(&asked)?.len(), tx.open_games_of(&asked, NEWEST, MAX_RESIGNED_FIRST)?))
         });
         let (names, games) = read.await?;
         if *viewer != Viewer::Host {

@@ -12,12 +12,12 @@ use inarow_protocol::{Refusal, RoomCode};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::league::archive::Archiver;
-use crate::league::index::{Index, PendingScrub};
+use crate::league::index::{Index, IndexTransaction, PendingScrub};
 use crate::league::model::facts::{Fact, game_key, random_key, record_key};
 use crate::league::refusals::unavailable;
 use crate::rooms::Services;
 use crate::store::Unusable;
-use crate::store::ledger::Position;
+use crate::store::ledger::FactNumber;
 use crate::table::Redactor;
 
 const BATCH_SIZE: usize = 500;
@@ -56,7 +56,7 @@ impl Scrubber {
             self.services.cluster.as_ref().map_or(BATCH_DELAY, |_| CLUSTER_BATCH_DELAY);
         loop {
             let _ = changes.wait_for(|state| state.progress.has_pending_scrubs).await;
-            let through = self.index.progress().position;
+            let through = self.index.progress().last_fact;
             sleep(batch_delay).await;
             if !self.is_this_nodes_job() || !self.index.is_ready() {
                 continue;
@@ -88,7 +88,7 @@ impl Scrubber {
     }
 
     /// Scrubs the erasures up to fact `through`, and returns how long the log scan took.
-    async fn scrub(&self, through: Position) -> Result<Duration, Refusal> {
+    async fn scrub(&self, through: FactNumber) -> Result<Duration, Refusal> {
         let pending_scrubs =
             || self.index.internal().read(move |tx| tx.pending_scrubs(through, BATCH_SIZE));
         if pending_scrubs().await?.is_empty() {
@@ -104,11 +104,10 @@ impl Scrubber {
             && !page.is_empty()
         {
             let (mut erasures, mut names) = (Vec::new(), Vec::new());
-            for (position, PendingScrub { key, aliases }) in page {
-                // Purge records before their aliases, because a rebuilt index finds them through the
-                // aliases.
+            for (number, PendingScrub { key, aliases }) in page {
+                // Purge records first, because a rebuilt index finds them through the aliases.
                 for alias in &aliases {
-                    self.purge_records(position, alias).await?;
+                    self.purge_records(number, alias).await?;
                 }
                 erasures.push(key);
                 names.extend(aliases);
@@ -156,7 +155,7 @@ impl Scrubber {
         Ok(())
     }
 
-    async fn purge_records(&self, erasure: Position, alias: &str) -> Result<(), Refusal> {
+    async fn purge_records(&self, erasure: FactNumber, alias: &str) -> Result<(), Refusal> {
         loop {
             let asked = alias.to_owned();
             let records =
@@ -170,11 +169,9 @@ impl Scrubber {
         let mut after = 0;
         loop {
             let asked = alias.to_owned();
-            let page = self
-                .index
-                .internal()
-                .read_stale(move |tx| tx.purged_records(&asked, after, BATCH_SIZE))
-                .await?;
+            let read =
+                move |tx: &IndexTransaction<'_>| tx.purged_records(&asked, after, BATCH_SIZE);
+            let page = self.index.internal().read_stale(read).await?;
             let Some((last, _)) = page.last() else { return Ok(()) };
             after = *last;
             // Remove each registration before its record, or the game would look open again.

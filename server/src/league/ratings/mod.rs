@@ -7,7 +7,7 @@ use inarow_protocol::{Preset, Refusal};
 
 use super::index::Index;
 use super::model::glicko::pool_name;
-use super::paging::truncate_to_page;
+use super::paging::cut_to_page;
 use super::refusals::not_found;
 use crate::rooms::Services;
 
@@ -23,15 +23,14 @@ impl Ratings {
     pub(crate) async fn pools(&self, after: Option<String>) -> Result<PoolsPage, Refusal> {
         let after = after.unwrap_or_default();
         let mut rows = self.index.client().read(move |tx| tx.pools(&after, PAGE_SIZE + 1)).await?;
-        let next = truncate_to_page(&mut rows, PAGE_SIZE);
+        let next = cut_to_page(&mut rows, PAGE_SIZE);
         Ok(PoolsPage {
             pools: rows.into_iter().map(|(pool, rules)| Pool { pool, rules }).collect(),
             next,
         })
     }
 
-    /// A preset's pool has an empty leaderboard before its first game. Other unknown pools are not
-    /// found.
+    /// A preset's pool exists even before its first game, with an empty leaderboard.
     pub(crate) async fn leaderboard(
         &self,
         pool: &str,

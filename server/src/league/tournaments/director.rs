@@ -109,11 +109,9 @@ impl Director {
     async fn pair(&self, id: TournamentId, tournament: Arc<Tournament>) -> Result<(), Failure> {
         let log = self.services.log.clone();
         let now = self.services.time.now();
-        let game_room =
-            move || GameRoom { room: log.new_code(), game: GameId::new(rand::random()) };
-        let action = spawn_blocking(move || tournament.pair(now, game_room))
-            .await
-            .map_err(|_| Failure::Lost)?;
+        let new_room = move || GameRoom { room: log.new_code(), game: GameId::new(rand::random()) };
+        let pairing = spawn_blocking(move || tournament.pair(now, new_room));
+        let action = pairing.await.map_err(|_| Failure::Lost)?;
         let Action::Pair { index, .. } = action else { unreachable!("pairing gives a pairing") };
         Ok(self.index.write(&round_key(id, index), &Fact::Tournament { id, action }).await?)
     }

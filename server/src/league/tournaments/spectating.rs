@@ -12,7 +12,7 @@ use crate::base::usage::Usage;
 use crate::league::archive::Export;
 use crate::league::model::facts::digest;
 use crate::league::model::tournament::Summary;
-use crate::league::paging::{parse_page_cursor, truncate_to_page};
+use crate::league::paging::{cut_to_page, page_start};
 use crate::league::viewer::Viewer;
 
 const PAGE_SIZE: usize = 20;
@@ -72,11 +72,11 @@ impl Tournaments {
         after: Option<&str>,
     ) -> Result<TournamentsPage, Refusal> {
         let member = player.map(digest);
-        let before = parse_page_cursor("after", after)?;
+        let before = page_start("after", after)?;
         let time = self.services.time.clone();
         let read = self.index.client().read(move |tx| {
             let mut rows = tx.tournaments(member.as_deref(), before, PAGE_SIZE + 1)?;
-            let next = truncate_to_page(&mut rows, PAGE_SIZE);
+            let next = cut_to_page(&mut rows, PAGE_SIZE);
             let people = tx.people(rows.iter().flat_map(|(_, summary)| summary.aliases()))?;
             let show =
                 |(_, summary): (_, Summary)| summary.to_response(&people, |at| time.date_of(at));

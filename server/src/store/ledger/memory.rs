@@ -8,7 +8,7 @@ use bytes::Bytes;
 use futures::{StreamExt, stream};
 use parking_lot::Mutex;
 
-use super::{Filed, Ledger, Pages, Position, take_page};
+use super::{FactNumber, Ledger, Pages, StoredFact, take_page};
 
 /// The estimated memory for one fact, apart from its body.
 const FACT_OVERHEAD: usize = 200;
@@ -20,9 +20,9 @@ pub(crate) struct MemoryLedger {
 
 #[derive(Default)]
 struct Facts {
-    in_order: BTreeMap<Position, Filed>,
-    by_key: HashMap<String, Position>,
-    last: Position,
+    in_order: BTreeMap<FactNumber, StoredFact>,
+    by_key: HashMap<String, FactNumber>,
+    last: FactNumber,
     bytes: usize,
 }
 
@@ -38,24 +38,23 @@ impl Ledger for MemoryLedger {
         let facts = &mut *self.facts.lock();
         if !facts.by_key.contains_key(key) {
             ensure!(facts.bytes < self.max_bytes, "the archive has reached --max-memory-store");
-            let position = facts.last + 1;
-            facts.last = position;
+            let number = facts.last + 1;
+            facts.last = number;
             facts.bytes += FACT_OVERHEAD + body.len();
-            facts.by_key.insert(key.into(), position);
-            facts.in_order.insert(position, Filed { position, key: key.into(), body });
+            facts.by_key.insert(key.into(), number);
+            facts.in_order.insert(number, StoredFact { number, key: key.into(), body });
         }
         Ok(())
     }
 
-    async fn get(&self, key: &str) -> anyhow::Result<Option<Filed>> {
+    async fn get(&self, key: &str) -> anyhow::Result<Option<StoredFact>> {
         let facts = self.facts.lock();
-        Ok(facts.by_key.get(key).map(|position| facts.in_order[position].clone()))
+        Ok(facts.by_key.get(key).map(|number| facts.in_order[number].clone()))
     }
 
-    async fn after(&self, position: Position) -> anyhow::Result<Vec<Filed>> {
-        take_page(
-            self.facts.lock().in_order.range(position + 1..).map(|(_, fact)| Ok(fact.clone())),
-        )
+    async fn after(&self, number: FactNumber) -> anyhow::Result<Vec<StoredFact>> {
+        let facts = self.facts.lock();
+        take_page(facts.in_order.range(number + 1..).map(|(_, fact)| Ok(fact.clone())))
     }
 
     fn of_kind(&self, kind: &'static str) -> Pages {
@@ -64,14 +63,14 @@ impl Ledger for MemoryLedger {
         stream::iter([Ok(found.cloned().collect())]).boxed()
     }
 
-    async fn end(&self) -> anyhow::Result<Position> {
-        Ok(self.facts.lock().in_order.last_key_value().map_or(0, |(position, _)| *position))
+    async fn end(&self) -> anyhow::Result<FactNumber> {
+        Ok(self.facts.lock().in_order.last_key_value().map_or(0, |(number, _)| *number))
     }
 
     async fn remove(&self, keys: &[String], _: bool) -> anyhow::Result<()> {
         let Facts { by_key, in_order, bytes, .. } = &mut *self.facts.lock();
-        for position in keys.iter().filter_map(|key| by_key.remove(key)) {
-            *bytes -= in_order.remove(&position).map_or(0, |fact| FACT_OVERHEAD + fact.body.len());
+        for number in keys.iter().filter_map(|key| by_key.remove(key)) {
+            *bytes -= in_order.remove(&number).map_or(0, |fact| FACT_OVERHEAD + fact.body.len());
         }
         Ok(())
     }

@@ -12,15 +12,15 @@ use futures::stream::BoxStream;
 pub(crate) use self::memory::MemoryLedger;
 
 /// A fact's place in the ledger. Numbers rise, with gaps, and 0 comes before the first fact.
-pub(crate) type Position = u64;
+pub(crate) type FactNumber = u64;
 
 /// The most facts, and roughly the most bytes, that one read returns.
 const READ_FACTS: usize = 500;
 const READ_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Filed {
-    pub(crate) position: Position,
+pub(crate) struct StoredFact {
+    pub(crate) number: FactNumber,
     pub(crate) key: String,
     /// If the checksum is wrong, this is [`DAMAGED`], so that one damaged fact does not fail a read.
     pub(crate) body: Bytes,
@@ -29,7 +29,7 @@ pub(crate) struct Filed {
 /// The body of a damaged fact. It is not valid JSON, so it still reads as damaged in a copy.
 pub(super) const DAMAGED: &str = "damaged";
 
-pub(crate) type Pages = BoxStream<'static, anyhow::Result<Vec<Filed>>>;
+pub(crate) type Pages = BoxStream<'static, anyhow::Result<Vec<StoredFact>>>;
 
 /// An ordered list of facts with unique keys. A key consists of letters, digits and dots.
 #[async_trait]
@@ -38,17 +38,16 @@ pub(crate) trait Ledger: Send + Sync {
     /// After an error, the fact may or may not be stored.
     async fn insert(&self, key: &str, body: Bytes) -> anyhow::Result<()>;
 
-    async fn get(&self, key: &str) -> anyhow::Result<Option<Filed>>;
+    async fn get(&self, key: &str) -> anyhow::Result<Option<StoredFact>>;
 
-    /// The next facts after `position`, in order and without gaps. A lagging replica may lack the
-    /// newest.
-    async fn after(&self, position: Position) -> anyhow::Result<Vec<Filed>>;
+    /// The next facts after `number`, in order and without gaps. A replica may lack the newest.
+    async fn after(&self, number: FactNumber) -> anyhow::Result<Vec<StoredFact>>;
 
     /// Every fact with a key of the form `KIND.WORD` that was stored before the call, in any order.
     fn of_kind(&self, kind: &'static str) -> Pages;
 
     /// The number of the last fact, or 0.
-    async fn end(&self) -> anyhow::Result<Position>;
+    async fn end(&self) -> anyhow::Result<FactNumber>;
 
     /// Removes these facts in order, which frees their keys. `overwrite` also clears their bytes from
     /// the files, which can be slow.
@@ -56,9 +55,11 @@ pub(crate) trait Ledger: Send + Sync {
 }
 
 /// Takes as many of `facts` as fit in one read.
-pub(super) fn take_page<E>(facts: impl Iterator<Item = Result<Filed, E>>) -> Result<Vec<Filed>, E> {
+pub(super) fn take_page<E>(
+    facts: impl Iterator<Item = Result<StoredFact, E>>,
+) -> Result<Vec<StoredFact>, E> {
     let mut bytes = 0;
-    let fits = |fact: &Result<Filed, E>| {
+    let fits = |fact: &Result<StoredFact, E>| {
         let had_space = bytes < READ_BYTES;
         bytes += fact.as_ref().map_or(0, |fact| fact.body.len());
         had_space

@@ -60,8 +60,7 @@ pub(super) struct ApiError {
 }
 
 impl ApiError {
-    /// Whether a size limit rejected the message. That check precedes replication, so nothing was
-    /// stored.
+    /// Whether a size limit rejected the message, in which case no replica has stored it.
     fn is_full(&self) -> bool {
         NO_SPACE.contains(&self.err_code)
             || (self.err_code == STORE_FAILED && self.description == "maximum bytes exceeded")

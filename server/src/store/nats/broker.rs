@@ -129,8 +129,7 @@ impl Broker for NatsBroker {
 
     async fn last(&self, room: RoomCode) -> Result<Option<Stored>> {
         if !self.has_shard_of(room) {
-            // A new node may have added the shard. It waits `JOIN_DELAY` before using one, so this is
-            // fresh enough.
+            // A new node may have added the shard, but it waits `JOIN_DELAY` before using one.
             self.refresh_layout(JOIN_DELAY).await?;
         }
         if !self.has_shard_of(room) {

@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep};
 
 use super::api::{Api, BATCH_MESSAGES, EVERY_SUBJECT, WithSubject};
 use super::streams::{LEDGER_PREFIX, LEDGER_STREAM};
-use crate::store::ledger::{Filed, Ledger, Pages, Position};
+use crate::store::ledger::{FactNumber, Ledger, Pages, StoredFact};
 use crate::store::{Rejection, Stored};
 
 /// How long an insert is retried: long enough for a leader election.
@@ -45,8 +45,8 @@ impl NatsLedger {
     }
 }
 
-fn to_fact((subject, Stored { offset, payload }): WithSubject) -> Filed {
-    Filed { position: offset, key: subject.replacen(LEDGER_PREFIX, "", 1), body: payload }
+fn to_fact((subject, Stored { offset, payload }): WithSubject) -> StoredFact {
+    StoredFact { number: offset, key: subject.replacen(LEDGER_PREFIX, "", 1), body: payload }
 }
 
 #[async_trait]
@@ -60,12 +60,12 @@ impl Ledger for NatsLedger {
         (|| self.try_insert(key, body.clone())).retry(repeat(RETRY_DELAY)).when(may_retry).await
     }
 
-    async fn get(&self, key: &str) -> anyhow::Result<Option<Filed>> {
+    async fn get(&self, key: &str) -> anyhow::Result<Option<StoredFact>> {
         Ok(self.last(key).await?.map(|stored| to_fact((format!("{LEDGER_PREFIX}{key}"), stored))))
     }
 
-    async fn after(&self, position: Position) -> anyhow::Result<Vec<Filed>> {
-        let messages = self.0.batch(LEDGER_STREAM, EVERY_SUBJECT, position, BATCH_MESSAGES).await?;
+    async fn after(&self, number: FactNumber) -> anyhow::Result<Vec<StoredFact>> {
+        let messages = self.0.batch(LEDGER_STREAM, EVERY_SUBJECT, number, BATCH_MESSAGES).await?;
         Ok(messages.into_iter().map(to_fact).collect())
     }
 
@@ -83,7 +83,7 @@ impl Ledger for NatsLedger {
         })
     }
 
-    async fn end(&self) -> anyhow::Result<Position> {
+    async fn end(&self) -> anyhow::Result<FactNumber> {
         let last = match self.0.last(LEDGER_STREAM, EVERY_SUBJECT).await? {
             // The fast query finds nothing if the newest fact has been deleted.
             None => self.last(">").await?,

@@ -27,7 +27,7 @@ const RETENTION_KEY: &str = "inarow.retention";
 /// Earlier releases set each stream's `max_age` to the retention plus this margin.
 const OLD_AGE_MARGIN: Duration = Duration::from_mins(10);
 /// The default retention of earlier releases, which now means for ever.
-const OLD_DEFAULT_RETENTION: Duration = Duration::from_hours(7 * 24);
+const OLD_RETENTION: Duration = Duration::from_hours(7 * 24);
 /// How long start-up waits for a new NATS cluster to choose its leaders.
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 const RETRY_DELAY: Duration = Duration::from_millis(200);
@@ -69,9 +69,7 @@ async fn settings(api: &Api, stream: &str) -> anyhow::Result<Option<Value>> {
 fn retention_in(config: &Value) -> Retention {
     let max_age = config["max_age"].as_u64().filter(|nanos| *nanos > 0).map(Duration::from_nanos);
     Retention(match max_age {
-        Some(age) => {
-            Some(age.saturating_sub(OLD_AGE_MARGIN)).filter(|kept| *kept != OLD_DEFAULT_RETENTION)
-        }
+        Some(age) => Some(age.saturating_sub(OLD_AGE_MARGIN)).filter(|kept| *kept != OLD_RETENTION),
         None => config["metadata"][RETENTION_KEY]
             .as_str()
             .and_then(|text| humantime::parse_duration(text).ok()),

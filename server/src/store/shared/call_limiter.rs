@@ -8,26 +8,17 @@ pub(super) struct CallLimiter {
     waiting: Gauge,
 }
 
-/// Decrements the gauge of waiting calls when dropped.
-struct Waiting<'a>(&'a Gauge);
-
-impl Drop for Waiting<'_> {
-    fn drop(&mut self) {
-        self.0.dec();
-    }
-}
-
 impl CallLimiter {
     pub(super) fn new(limit: usize, waiting: Gauge) -> Self {
         Self { permits: Semaphore::new(limit), waiting }
     }
 
     pub(super) async fn run<T>(&self, call: impl Future<Output = T>) -> T {
-        let _permit = {
-            self.waiting.inc();
-            let _waiting = Waiting(&self.waiting);
-            self.permits.acquire().await
-        };
+        self.waiting.inc();
+        // The guard also counts down if the caller gives up while it waits.
+        let waiting = scopeguard::guard(&self.waiting, |gauge| _ = gauge.dec());
+        let _permit = self.permits.acquire().await;
+        drop(waiting);
         call.await
     }
 }

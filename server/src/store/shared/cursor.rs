@@ -104,8 +104,7 @@ impl Cursor {
         lines.slice(skipped.map_or(0, |end| end + 1)..)
     }
 
-    /// Fetches at least one more entry. An empty answer means that the replica is behind, so it is
-    /// retried.
+    /// Fetches at least one more entry, retrying while the replica is behind.
     async fn fetch(&self) -> anyhow::Result<Vec<Message>> {
         let limiter = match &self.head {
             Some(head) if head.header.after == self.reached.0 => return Ok(vec![head.clone()]),

@@ -32,11 +32,10 @@ impl Shared {
     pub(super) async fn past_retention(self: &Arc<Self>, now: Timestamp) -> Vec<RoomCode> {
         let retention = self.broker.retention();
         let unplayed = Some(retention.unplayed()).filter(|kept| Some(*kept) != retention.played());
+        let passes = [(RoomFilter::Any, retention.played()), (RoomFilter::Unplayed, unplayed)];
         let mut found = HashSet::default();
         for shard in self.broker.shards() {
-            for (filter, kept) in
-                [(RoomFilter::Any, retention.played()), (RoomFilter::Unplayed, unplayed)]
-            {
+            for (filter, kept) in passes {
                 let Some(cutoff) = kept.map(|kept| earlier(now, kept)) else { continue };
                 if let Err(error) = self.find_expired(shard, filter, cutoff, &mut found).await {
                     tracing::debug!("cannot look for expired rooms: {error:#}");
@@ -58,10 +57,8 @@ impl Shared {
         if self.oldest_unexamined.lock().get(&(shard, filter)).is_some_and(|at| *at > cutoff) {
             return Ok(());
         }
-        let key = format!(
-            "checked.{shard}.{}",
-            if filter == RoomFilter::Any { "any" } else { "unplayed" }
-        );
+        let name = if filter == RoomFilter::Any { "any" } else { "unplayed" };
+        let key = format!("checked.{shard}.{name}");
         let note = self.loads.run(self.broker.note(&key)).await?;
         let start = note.as_ref().and_then(|note| serde_json::from_slice(&note.payload).ok());
         let start: Offset = start.unwrap_or(0);
@@ -98,8 +95,7 @@ impl Shared {
         }
         let checked = first_expired.map_or(reached, |offset| offset - 1);
         let expected = note.map_or(0, |note| note.offset);
-        // A failure is harmless: either another node saved its progress, or these messages are read
-        // again.
+        // A failure is harmless: at worst these messages are read again.
         if checked > start
             && self.broker.add_note(&key, expected, checked.to_string().into()).await.is_ok()
         {

@@ -29,8 +29,7 @@ struct FollowedRoom {
     offsets: VecDeque<(Seq, Offset)>,
     /// The offset of the newest message that the room has appended or received.
     last_seen: Offset,
-    /// When to read the room's last entry again, if it may have missed one that gap detection cannot
-    /// find.
+    /// When to read the room's last entry again, in case gap detection cannot find a missed one.
     recheck_at: Option<Instant>,
     recovered: Arc<Recovered>,
 }

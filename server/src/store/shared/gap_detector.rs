@@ -124,8 +124,7 @@ impl Shared {
         Ok(())
     }
 
-    /// Reads the last entry of each room that is due a recheck, in case gap detection skipped its
-    /// message.
+    /// Reads the last entry of each room that is due a recheck, in case the room missed it.
     pub(super) async fn run_rechecks(self: Arc<Self>) {
         let recheck = async |room| match self.loads.run(self.broker.last(room)).await {
             Ok(last) => last.into_iter().for_each(|last| self.rooms.deliver(room, last)),

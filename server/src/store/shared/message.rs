@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::broker::{Offset, Stored};
 use crate::store::{Entry, Unusable};
 
-/// The format version that we write. We read all up to it. Adding an optional field needs no new
-/// version.
+/// The format that we write, and the newest that we read. An optional field needs no new format.
 const FORMAT: u32 = 5;
 /// Enough for any header line.
 const HEADER_BYTES: usize = 128;

@@ -221,8 +221,7 @@ impl Shared {
         self.retry(|| self.broker.last(room)).await
     }
 
-    /// Reads at least one of a room's messages after `offset`. Fails with [`Deleted`] if the room is
-    /// gone.
+    /// Reads at least one of a room's messages after `offset`, or fails with [`Deleted`].
     async fn messages_after(&self, room: RoomCode, offset: Offset) -> Result<Vec<Stored>> {
         let later = self.retry(|| async {
             let later = self.broker.after(room, offset).await?;
@@ -367,8 +366,7 @@ impl Log for SharedLog {
             readiness.lock().record_check(&check, broker.is_connected(), time.now());
             check
         };
-        // A failure of this read alone means that the uptime's stream is electing a leader. Moves
-        // still work.
+        // If only this read fails, the uptime's stream is electing a leader, and moves still work.
         let read = async {
             let asked = time.now();
             let (stored, offset) = self.shared.read_uptime().await.ok()?;

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
+use anyhow::Result;
 use inarow_protocol::Timestamp;
 
 /// How long health checks may fail before this node turns unready. It is longer than a leader
@@ -41,12 +42,7 @@ impl Readiness {
         self.full_until = now + FULL_FOR;
     }
 
-    pub(super) fn record_check(
-        &mut self,
-        check: &anyhow::Result<()>,
-        is_connected: bool,
-        now: Timestamp,
-    ) {
+    pub(super) fn record_check(&mut self, check: &Result<()>, is_connected: bool, now: Timestamp) {
         let Err(error) = check else {
             if self.first_failure.is_some() {
                 let lasted = now.since(self.last_success);

@@ -47,8 +47,7 @@ impl Shared {
         match self.rewrite_entries(room, edit).await {
             // The room was deleted meanwhile, so erase any replacement that the deletion missed.
             Err(error) if error.is::<Deleted>() => {
-                // Replacements are the only copy of some entries, so confirm the deletion with two
-                // reads.
+                // Replacements may be the only copy of an entry, so confirm that twice.
                 let first = self.retry(|| self.broker.after(room, 0)).await?;
                 let last = self.last(room).await?;
                 let is_gone = last.map_or(first.is_empty(), |last| is_tombstone(&last));
@@ -94,8 +93,7 @@ impl Shared {
                     continue;
                 }
                 if replaced.contains_key(&header.after) {
-                    // An earlier rewrite stored the replacement, but stopped before erasing the
-                    // original.
+                    // An earlier rewrite stored the replacement, but did not erase the original.
                     self.erase_original(room, &original).await?;
                     self.edit_replacement(room, header.after, edit).await?;
                 } else if let Some(lines) = apply_edit(edit, &original.lines)? {

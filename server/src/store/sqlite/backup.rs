@@ -71,9 +71,7 @@ fn write_copy(store: &Path, empty: &Path) -> anyhow::Result<DamageReport> {
     db.busy_timeout(BUSY_TIMEOUT)?;
     let name = empty.to_str().context("the copy's path is not Unicode")?;
     let copied = match db.execute("VACUUM INTO ?", [name]) {
-        Err(error) if is_damage(&error) || is_constraint_violation(&error) => {
-            copy_pages(&db, empty)
-        }
+        Err(error) if is_damage(&error) || breaks_constraint(&error) => copy_pages(&db, empty),
         outcome => outcome.map(drop).map_err(Into::into),
     };
     ensure!(
@@ -85,7 +83,7 @@ fn write_copy(store: &Path, empty: &Path) -> anyhow::Result<DamageReport> {
 }
 
 /// Damage can make two rows equal, or give a value the wrong type.
-fn is_constraint_violation(error: &rusqlite::Error) -> bool {
+fn breaks_constraint(error: &rusqlite::Error) -> bool {
     error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation)
 }
 

@@ -10,7 +10,7 @@ use rusqlite::{Connection, OptionalExtension, Result, Row};
 use super::SqliteLog;
 use super::writer::Write;
 use crate::base::sqlite::is_damage;
-use crate::store::ledger::{DAMAGED, Filed, Ledger, Pages, Position, take_page};
+use crate::store::ledger::{DAMAGED, FactNumber, Ledger, Pages, StoredFact, take_page};
 
 pub(super) fn checksum(key: &str, body: &[u8]) -> i32 {
     let mut crc = crc32fast::Hasher::new();
@@ -26,29 +26,28 @@ pub(super) fn insert(db: &Connection, key: &str, body: &[u8]) -> Result<()> {
         .map(drop)
 }
 
-fn read(row: &Row<'_>) -> Result<Filed> {
+fn read(row: &Row<'_>) -> Result<StoredFact> {
     // Any column but the rowid may be damaged, so none is trusted to have its type.
     let bytes = |column| row.get_ref(column).map(|value| value.as_bytes().unwrap_or_default());
     let (key, body) = (String::from_utf8_lossy(bytes(1)?).into_owned(), bytes(3)?);
     let is_intact = row.get(2).ok() == Some(checksum(&key, body));
     let body = if is_intact { Bytes::copy_from_slice(body) } else { DAMAGED.into() };
-    Ok(Filed { position: row.get::<_, i64>(0)? as Position, key, body })
+    Ok(StoredFact { number: row.get::<_, i64>(0)? as FactNumber, key, body })
 }
 
 /// Reads the fact that a row of the key index points to. If its page is damaged, the index still
 /// supplies the key.
-fn read_via_index(db: &Connection, index_row: &Row<'_>) -> Result<Filed> {
-    let (position, key): (i64, String) = index_row.try_into()?;
-    match db.prepare_cached("SELECT * FROM ledger WHERE position = ?")?.query_one([position], read)
-    {
+fn read_via_index(db: &Connection, index_row: &Row<'_>) -> Result<StoredFact> {
+    let (number, key): (i64, String) = index_row.try_into()?;
+    match db.prepare_cached("SELECT * FROM ledger WHERE position = ?")?.query_one([number], read) {
         Err(error) if is_damage(&error) => {
-            Ok(Filed { position: position as Position, key, body: DAMAGED.into() })
+            Ok(StoredFact { number: number as FactNumber, key, body: DAMAGED.into() })
         }
         outcome => outcome,
     }
 }
 
-fn get(db: &Connection, key: &str) -> Result<Option<Filed>> {
+fn get(db: &Connection, key: &str) -> Result<Option<StoredFact>> {
     const SEARCH: &str = "SELECT * FROM ledger NOT INDEXED WHERE key = ?";
     let mut select = db.prepare_cached("SELECT position, key FROM ledger WHERE key = ?")?;
     match select.query_row([key], |index_row| read_via_index(db, index_row)).optional() {
@@ -57,19 +56,25 @@ fn get(db: &Connection, key: &str) -> Result<Option<Filed>> {
     }
 }
 
-fn after(db: &Connection, position: i64) -> Result<Vec<Filed>> {
+fn after(db: &Connection, number: i64) -> Result<Vec<StoredFact>> {
     // The fallback for a damaged page: a query that reads only the key index.
     const BY_KEYS: &str = "SELECT position, key FROM ledger INDEXED BY sqlite_autoindex_ledger_1
         WHERE +position > ? ORDER BY +position";
     let mut select =
         db.prepare_cached("SELECT * FROM ledger WHERE position > ? ORDER BY position")?;
-    match select.query_map([position], read).and_then(take_page) {
+    match select.query_map([number], read).and_then(take_page) {
         Err(error) if is_damage(&error) => take_page(
-            db.prepare(BY_KEYS)?
-                .query_map([position], |index_row| read_via_index(db, index_row))?,
+            db.prepare(BY_KEYS)?.query_map([number], |index_row| read_via_index(db, index_row))?,
         ),
         outcome => outcome,
     }
+}
+
+fn of_kind(db: &Connection, kind: &str, after_key: &str) -> Result<Vec<StoredFact>> {
+    // `/` is the character after `.` in ASCII, so this selects the keys that start with `KIND.`.
+    const SQL: &str =
+        "SELECT position, key FROM ledger WHERE key > ? AND key < ? || '/' ORDER BY key";
+    take_page(db.prepare_cached(SQL)?.query_map((after_key, kind), |row| read_via_index(db, row))?)
 }
 
 #[async_trait]
@@ -79,26 +84,21 @@ impl Ledger for SqliteLog {
         outcome.map_err(|_| anyhow!("the store is failing"))
     }
 
-    async fn get(&self, key: &str) -> anyhow::Result<Option<Filed>> {
+    async fn get(&self, key: &str) -> anyhow::Result<Option<StoredFact>> {
         let key = key.to_owned();
         self.reader.run(move |db| get(db, &key)).await
     }
 
-    async fn after(&self, position: Position) -> anyhow::Result<Vec<Filed>> {
-        self.reader.run(move |db| after(db, position as i64)).await
+    async fn after(&self, number: FactNumber) -> anyhow::Result<Vec<StoredFact>> {
+        self.reader.run(move |db| after(db, number as i64)).await
     }
 
     fn of_kind(&self, kind: &'static str) -> Pages {
-        // `/` is the character after `.` in ASCII, so this selects the keys that start with `KIND.`.
-        const SQL: &str =
-            "SELECT position, key FROM ledger WHERE key > ? AND key < ? || '/' ORDER BY key";
         let reader = self.reader.clone();
         Box::pin(try_stream! {
             let mut after = format!("{kind}.");
             loop {
-                let page = reader.run(move |db| {
-                    take_page(db.prepare_cached(SQL)?.query_map((after, kind), |it| read_via_index(db, it))?)
-                }).await?;
+                let page = reader.run(move |db| of_kind(db, kind, &after)).await?;
                 let Some(last) = page.last() else { break };
                 after = last.key.clone();
                 yield page;
@@ -106,7 +106,7 @@ impl Ledger for SqliteLog {
         })
     }
 
-    async fn end(&self) -> anyhow::Result<Position> {
+    async fn end(&self) -> anyhow::Result<FactNumber> {
         const SQL: &str = "SELECT ifnull(max(position), 0) FROM ledger";
         let end = self.reader.run(|db| db.prepare_cached(SQL)?.query_one([], |row| row.get(0)));
         end.await.map(i64::cast_unsigned)

@@ -21,8 +21,7 @@ const READER_TIMEOUT: Duration = Duration::from_millis(20);
 /// The first byte of a page that holds a table's rows, and the size of its header.
 const TABLE_LEAF: u8 = 13;
 const LEAF_HEADER_BYTES: usize = 8;
-/// Overflow and free pages start with a page number. Below this limit its first byte is not
-/// `TABLE_LEAF`.
+/// Other kinds of page start with a page number, which below this limit never looks like a leaf.
 const MAX_PAGES: u64 = (TABLE_LEAF as u64) << 24;
 
 #[derive(Debug, thiserror::Error)]

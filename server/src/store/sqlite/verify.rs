@@ -81,8 +81,8 @@ impl DamageReport {
             let key = String::from_utf8_lossy(row.get_ref(1)?.as_bytes()?);
             let is_intact =
                 ledger::checksum(&key, row.get_ref(3)?.as_bytes()?) == row.get::<_, i64>(2)? as i32;
-            let position: i64 = row.get(0)?;
-            Ok((!is_intact).then(|| format!("fact {position} ({key}) is damaged")))
+            let number: i64 = row.get(0)?;
+            Ok((!is_intact).then(|| format!("fact {number} ({key}) is damaged")))
         })
     }
 

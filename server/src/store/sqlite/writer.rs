@@ -10,7 +10,7 @@ use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Result};
 
 use super::entries::{self, DeletionBatch, StoredEntry};
-use super::entry_header::{self, EntryHeader};
+use super::entry_header::{EntryHeader, room_key};
 use super::heads::{self, Head, Heads};
 use super::{ledger, scrub, uptime};
 use crate::base::downtime::Uptime;
@@ -23,6 +23,7 @@ const MAX_UNFLUSHED_ENTRIES: i64 = 50_000;
 const PROBE_BYTES: u32 = 256 * 1024;
 
 const QUEUE_DELETION: &str = "INSERT OR IGNORE INTO expired (head, room) VALUES (?, ?)";
+const DEQUEUE_DELETION: &str = "DELETE FROM expired WHERE head = ?";
 
 pub(super) enum Write {
     Entry(Entry),
@@ -31,8 +32,7 @@ pub(super) enum Write {
 
 pub(super) struct Writer {
     db: Connection,
-    /// The database's file, for scrubbing. Closing it releases SQLite's locks, so it must drop after
-    /// `db`.
+    /// The file, for scrubbing. Closing it releases SQLite's locks, so it must drop after `db`.
     file: File,
     heads: Arc<Heads>,
     /// We number entries ourselves, because SQLite would reuse the ids of deleted ones.
@@ -79,11 +79,8 @@ impl Writer {
                 continue;
             }
             id += 1;
-            let header = EntryHeader {
-                room: entry_header::room_key(room),
-                previous: head.map(|head| head.id),
-                last,
-            };
+            let header =
+                EntryHeader { room: room_key(room), previous: head.map(|head| head.id), last };
             insert.execute((
                 id,
                 header.room,
@@ -128,7 +125,7 @@ impl Writer {
         const REMOVE: &str = "DELETE FROM rooms WHERE room = ? RETURNING head";
         self.flush_heads()?;
         let transaction = self.db.transaction()?;
-        for room in rooms.iter().copied().map(entry_header::room_key) {
+        for room in rooms.iter().copied().map(room_key) {
             let head = transaction.prepare_cached(REMOVE)?.query_one([room], |row| row.get(0));
             if let Some(head) = head.optional()? {
                 transaction.prepare_cached(QUEUE_DELETION)?.execute([head, room])?;
@@ -137,19 +134,15 @@ impl Writer {
         transaction.commit()
     }
 
-    pub(super) fn delete_entries(
-        &mut self,
-        DeletionBatch { ids, walks }: &DeletionBatch,
-    ) -> Result<()> {
+    pub(super) fn delete_entries(&mut self, batch: &DeletionBatch) -> Result<()> {
+        let DeletionBatch { ids, walks } = batch;
         let mut commit = |ids: &[i64]| {
             let transaction = self.db.transaction()?;
             for id in ids {
                 transaction.prepare_cached("DELETE FROM entries WHERE id = ?")?.execute([id])?;
             }
             for (head, walk) in walks {
-                transaction
-                    .prepare_cached("DELETE FROM expired WHERE head = ?")?
-                    .execute([head])?;
+                transaction.prepare_cached(DEQUEUE_DELETION)?.execute([head])?;
                 if let Some(rest) = walk.next {
                     transaction.execute(QUEUE_DELETION, [rest, walk.room])?;
                 }

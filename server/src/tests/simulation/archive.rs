@@ -33,7 +33,7 @@ impl Sim {
         loop {
             let some = ledger.after(after).now_or_never().unwrap().unwrap();
             let Some(last) = some.last() else { break };
-            after = last.position;
+            after = last.number;
             facts.extend(
                 some.iter().map(|fact| serde_json::from_slice::<Value>(&fact.body).unwrap()),
             );

@@ -11,7 +11,7 @@ use tokio::time::sleep;
 
 use super::world::Fault;
 use super::{Sim, TICK};
-use crate::store::ledger::{Filed, Ledger, MemoryLedger, Pages, Position};
+use crate::store::ledger::{FactNumber, Ledger, MemoryLedger, Pages, StoredFact};
 
 pub(super) struct NodeLedger {
     pub(super) sim: Sim,
@@ -57,12 +57,12 @@ impl Ledger for NodeLedger {
         bail!("timed out")
     }
 
-    async fn get(&self, key: &str) -> anyhow::Result<Option<Filed>> {
+    async fn get(&self, key: &str) -> anyhow::Result<Option<StoredFact>> {
         self.reach().await?.get(key).await
     }
 
-    async fn after(&self, position: Position) -> anyhow::Result<Vec<Filed>> {
-        let mut facts = self.reach().await?.after(position).await?;
+    async fn after(&self, number: FactNumber) -> anyhow::Result<Vec<StoredFact>> {
+        let mut facts = self.reach().await?.after(number).await?;
         // A replica that is behind.
         if self.sim.world().is_unlucky() {
             facts.pop();
@@ -74,7 +74,7 @@ impl Ledger for NodeLedger {
         self.sim.world().ledger.of_kind(kind)
     }
 
-    async fn end(&self) -> anyhow::Result<Position> {
+    async fn end(&self) -> anyhow::Result<FactNumber> {
         self.reach().await?.end().await
     }
 

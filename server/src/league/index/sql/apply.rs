@@ -6,21 +6,21 @@ use super::IndexTransaction;
 use super::tournaments::{CacheLookup, TournamentBatch};
 use crate::league::model::facts::{Fact, game_of_record, round_of};
 use crate::league::model::tournament::{Action, Tournament};
-use crate::store::ledger::Filed;
+use crate::store::ledger::StoredFact;
 
 impl IndexTransaction<'_> {
     /// Applies `facts`, where `None` stands for a damaged one, and returns the tournaments that they
     /// touched. `cached` looks a tournament up in the cache, which saves reading its rows.
     pub(crate) fn apply_facts(
         &self,
-        facts: &[(Filed, Option<Fact>)],
+        facts: &[(StoredFact, Option<Fact>)],
         cached: CacheLookup<'_>,
     ) -> Result<Vec<Tournament>> {
         let mut tournaments = TournamentBatch::new(self, cached);
-        for (filed, fact) in facts {
+        for (stored, fact) in facts {
             match fact {
-                Some(fact) => self.apply(filed, fact, &mut tournaments)?,
-                None => self.apply_damaged(filed, &mut tournaments)?,
+                Some(fact) => self.apply(stored, fact, &mut tournaments)?,
+                None => self.apply_damaged(stored, &mut tournaments)?,
             }
         }
         tournaments.clean_up_erased_players()?;
@@ -30,20 +30,19 @@ impl IndexTransaction<'_> {
 
     fn apply(
         &self,
-        filed: &Filed,
+        stored: &StoredFact,
         fact: &Fact,
         tournaments: &mut TournamentBatch<'_>,
     ) -> Result<()> {
-        let position = filed.position;
         match fact {
-            Fact::Alias { player, name, at } => self.add_alias(filed, player, name, *at),
+            Fact::Alias { player, name, at } => self.add_alias(stored, player, name, *at),
             Fact::Registered { game } => {
-                self.add_open_game(position, game)?;
+                self.add_open_game(stored.number, game)?;
                 tournaments.change(game.tournament, None, |it| it.mark_room_open(game.id))
             }
             Fact::Recorded { game, outcome, nonce } => {
                 self.remove_open_game(game.id)?;
-                self.add_record(position, game, outcome, nonce)?;
+                self.add_record(stored.number, game, outcome, nonce)?;
                 if game.rules.rated() {
                     self.rate(game, outcome)?;
                 }
@@ -51,18 +50,17 @@ impl IndexTransaction<'_> {
             }
             Fact::Void { id } => self.void_game(*id),
             Fact::Erased { aliases, digest, .. } => {
-                self.erase(filed, digest, fact.erased_until(), aliases)?;
+                self.erase(stored, digest, fact.erased_until(), aliases)?;
                 tournaments.clean_up_erased_players()
             }
             Fact::Purged { alias, erasure, records } => self.purge(alias, *erasure, records),
             Fact::Scrubbed { erasures } => self.mark_scrubbed(erasures),
-            Fact::Organised { spec } => tournaments.organise(position, spec),
+            Fact::Organised { spec } => tournaments.organise(stored.number, spec),
             Fact::Tournament { id, action } => {
                 if let Action::Enter { member, .. } = action {
-                    self.mark_alias_used(position, &member.alias)?;
+                    self.mark_alias_used(stored.number, &member.alias)?;
                 }
-                // A refusal is dropped here: the requester reads the tournament afterwards, and finds
-                // out.
+                // The requester learns of a refusal by reading the tournament afterwards.
                 tournaments.change(Some(*id), action.digest(), |it| drop(it.apply(action)))
             }
             Fact::Hosted { .. }
@@ -74,17 +72,21 @@ impl IndexTransaction<'_> {
 
     /// Handles a damaged record or pairing. Its key is taken, so it can never be written again, and
     /// nothing may keep waiting for it.
-    fn apply_damaged(&self, filed: &Filed, tournaments: &mut TournamentBatch<'_>) -> Result<()> {
-        if let Some(id) = game_of_record(&filed.key) {
+    fn apply_damaged(
+        &self,
+        stored: &StoredFact,
+        tournaments: &mut TournamentBatch<'_>,
+    ) -> Result<()> {
+        if let Some(id) = game_of_record(&stored.key) {
             let tournament = match self.registered(id)? {
                 Some(game) => game.tournament,
                 None => tournaments.waiting_for(id)?,
             };
             self.remove_open_game(id)?;
-            self.add_damaged_record(filed.position, id)?;
+            self.add_damaged_record(stored.number, id)?;
             return tournaments.change(tournament, None, |it| it.skip_damaged_result(id));
         }
-        let Some((id, index)) = round_of(&filed.key) else { return Ok(()) };
+        let Some((id, index)) = round_of(&stored.key) else { return Ok(()) };
         tournaments.change(Some(id), None, |it| it.skip_damaged_round(index))
     }
 }

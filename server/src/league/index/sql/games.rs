@@ -6,9 +6,9 @@ use anyhow::Result;
 use inarow_protocol::{GameId, PlayerId, RoomCode, Seq, UndoRule};
 use rusqlite::Row;
 
-use super::{IndexTransaction, NumberedRows, checked_json, read_id, read_json, upper_bound};
+use super::{IndexTransaction, Rows, checked_json, read_id, read_json};
 use crate::league::model::facts::{FeedCursor, Game};
-use crate::store::ledger::Position;
+use crate::store::ledger::FactNumber;
 use crate::table::Outcome;
 
 /// A game that is registered, and has no record yet.
@@ -19,7 +19,7 @@ pub(crate) struct OpenGame {
 }
 
 fn read_cursor(row: &Row<'_>) -> Result<FeedCursor> {
-    Ok(FeedCursor { position: row.get("position")?, id: read_id(row)?, nonce: row.get("nonce")? })
+    Ok(FeedCursor { number: row.get("fact")?, id: read_id(row)?, nonce: row.get("nonce")? })
 }
 
 fn read_open_game(row: &Row<'_>) -> Result<OpenGame> {
@@ -27,18 +27,17 @@ fn read_open_game(row: &Row<'_>) -> Result<OpenGame> {
 }
 
 impl IndexTransaction<'_> {
-    pub(super) fn add_open_game(&self, position: Position, game: &Game) -> Result<()> {
-        const PLAYING: &str =
+    pub(super) fn add_open_game(&self, number: FactNumber, game: &Game) -> Result<()> {
+        const ADD_GAME: &str = "INSERT OR IGNORE INTO open_games VALUES (?, ?, ?, ?, NULL)";
+        const ADD_PLAYER: &str =
             "INSERT OR IGNORE INTO player_games SELECT player_key, ? FROM aliases WHERE alias = ?";
-        let row = (position, game.id.to_string(), game.room.to_bits(), checked_json(game)?);
-        if self.count_changes("INSERT OR IGNORE INTO open_games VALUES (?, ?, ?, ?, NULL)", row)?
-            == 0
-        {
+        let row = (number, game.id.to_string(), game.room.to_bits(), checked_json(game)?);
+        if self.count_changes(ADD_GAME, row)? == 0 {
             return Ok(());
         }
         for alias in game.aliases() {
-            self.mark_alias_used(position, alias)?;
-            self.execute(PLAYING, (position, alias))?;
+            self.mark_alias_used(number, alias)?;
+            self.execute(ADD_PLAYER, (number, alias))?;
         }
         game.replaces.map_or(Ok(()), |earlier| self.mark_replaced(earlier, game))?;
         self.add_to_counts(0, 1)
@@ -62,27 +61,26 @@ impl IndexTransaction<'_> {
 
     pub(super) fn add_record(
         &self,
-        position: Position,
+        number: FactNumber,
         game: &Game,
         outcome: &Outcome,
         nonce: &str,
     ) -> Result<()> {
         const SAME_START: &str = "SELECT id FROM undoable WHERE room = ? AND started_at = ?
-            ORDER BY position DESC LIMIT 1";
-        let row = (position, game.id.to_string(), nonce, &game.tag, game.solo_player_alias());
+            ORDER BY fact DESC LIMIT 1";
+        let row = (number, game.id.to_string(), nonce, &game.tag, game.solo_player_alias());
         self.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?)", row)?;
         if game.rules.undo() != UndoRule::Off {
-            // Release 0.2.0 did not store `replaces`, so match its reopened games by room and start
-            // time.
+            // Release 0.2.0 stored no `replaces`, so match its games by room and start time.
             let started_at = game.hosted.is_none().then_some(outcome.started_at.0);
             let room = game.room.to_bits();
             if let Some(earlier) = self.select(SAME_START, (room, started_at), read_id)?.pop() {
                 self.mark_replaced(earlier, game)?;
             }
-            let row = (game.id.to_string(), position, room, started_at);
+            let row = (game.id.to_string(), number, room, started_at);
             self.execute("REPLACE INTO undoable VALUES (?, ?, ?, ?)", row)?;
         }
-        self.update_lists(position, game.id, game)?;
+        self.update_lists(number, game.id, game)?;
         self.add_to_counts(1, 0)
     }
 
@@ -95,47 +93,45 @@ impl IndexTransaction<'_> {
 
     /// Updates the players' lists for `earlier`, a previous ending of `game`, if its record is indexed.
     fn update_earlier_lists(&self, earlier: GameId, game: &Game) -> Result<()> {
-        let sql = "SELECT position FROM undoable WHERE id = ?";
+        let sql = "SELECT fact FROM undoable WHERE id = ?";
         let found = self.select_values(sql, [earlier.to_string()])?.pop();
-        found.map_or(Ok(()), |position| self.update_lists(position, earlier, game))
+        found.map_or(Ok(()), |number| self.update_lists(number, earlier, game))
     }
 
     /// Adds a record to its players' lists, or removes it from them if an undo took it back.
-    fn update_lists(&self, position: Position, id: GameId, game: &Game) -> Result<()> {
-        const ADD: &str = "INSERT OR IGNORE INTO player_records SELECT player_key, ?, ? FROM aliases WHERE alias = ?";
-        const REMOVE: &str = "DELETE FROM player_records WHERE public = ? AND position = ?
+    fn update_lists(&self, number: FactNumber, id: GameId, game: &Game) -> Result<()> {
+        const ADD: &str = "INSERT OR IGNORE INTO player_records
+            SELECT player_key, ?, ? FROM aliases WHERE alias = ?";
+        const REMOVE: &str = "DELETE FROM player_records WHERE public = ? AND fact = ?
             AND player_key = (SELECT player_key FROM aliases WHERE alias = ?)";
         let sql = if self.is_taken_back(id)? { REMOVE } else { ADD };
-        game.aliases().try_for_each(|alias| self.execute(sql, (game.is_public(), position, alias)))
+        game.aliases().try_for_each(|alias| self.execute(sql, (game.is_public(), number, alias)))
     }
 
-    pub(super) fn add_damaged_record(&self, position: Position, id: GameId) -> Result<()> {
+    pub(super) fn add_damaged_record(&self, number: FactNumber, id: GameId) -> Result<()> {
         let sql = "INSERT INTO removed_records VALUES (?, ?, NULL, NULL)";
-        self.execute(sql, (position, id.to_string()))
+        self.execute(sql, (number, id.to_string()))
     }
 
     pub(super) fn purge(
         &self,
         alias: &str,
-        erasure: Position,
+        erasure: FactNumber,
         records: &[FeedCursor],
     ) -> Result<()> {
         // If `migrate` has renumbered the facts, the numbers in `records` are no longer valid.
         let has_same_numbering =
-            self.exists("SELECT 1 FROM pending_scrubs WHERE position = ?", [erasure])?;
-        for FeedCursor { position, id, nonce } in records {
-            // A node that was offline may have seen the registration, but not the record before it was
-            // deleted.
+            self.exists("SELECT 1 FROM pending_scrubs WHERE fact = ?", [erasure])?;
+        for FeedCursor { number, id, nonce } in records {
+            // A node that was offline may have seen the registration, but never the record.
             self.remove_open_game(*id)?;
             let id = id.to_string();
-            let removed = self.count_changes(
-                "DELETE FROM records WHERE position = ? AND id = ?",
-                (position, &id),
-            )?;
+            let sql = "DELETE FROM records WHERE fact = ? AND id = ?";
+            let removed = self.count_changes(sql, (number, &id))?;
             self.execute("DELETE FROM undoable WHERE id = ?", [&id])?;
             self.execute("DELETE FROM replacements WHERE id = ?", [&id])?;
             if has_same_numbering || removed > 0 {
-                let row = (position, id, nonce, alias);
+                let row = (number, id, nonce, alias);
                 self.execute("REPLACE INTO removed_records VALUES (?, ?, ?, ?)", row)?;
             }
             self.add_to_counts(-(removed as i64), 0)?;
@@ -152,12 +148,12 @@ impl IndexTransaction<'_> {
     pub(crate) fn purged_records(
         &self,
         alias: &str,
-        after: Position,
+        after: FactNumber,
         count: usize,
-    ) -> NumberedRows<GameId> {
-        const SQL: &str = "SELECT position, id FROM removed_records
-            WHERE owner = ? AND position > ? ORDER BY position LIMIT ?";
-        self.select_numbered(SQL, (alias, after, count), read_id)
+    ) -> Rows<GameId> {
+        const SQL: &str = "SELECT fact, id FROM removed_records
+            WHERE owner = ? AND fact > ? ORDER BY fact LIMIT ?";
+        self.select_rows(SQL, (alias, after, count), read_id)
     }
 
     pub(crate) fn is_taken_back(&self, id: GameId) -> Result<bool> {
@@ -171,25 +167,22 @@ impl IndexTransaction<'_> {
     }
 
     /// Whether the cursor belongs to this ledger. After a restore it may not.
-    pub(crate) fn has_cursor(
-        &self,
-        FeedCursor { position, id, nonce }: &FeedCursor,
-    ) -> Result<bool> {
-        const SQL: &str = "SELECT 1 FROM records WHERE position = ?1 AND id = ?2 AND nonce = ?3
+    pub(crate) fn has_cursor(&self, cursor: &FeedCursor) -> Result<bool> {
+        const SQL: &str = "SELECT 1 FROM records WHERE fact = ?1 AND id = ?2 AND nonce = ?3
             UNION ALL
-            SELECT 1 FROM removed_records WHERE position = ?1 AND id = ?2 AND ifnull(nonce, ?3) = ?3";
-        self.exists(SQL, (*position, id.to_string(), nonce))
+            SELECT 1 FROM removed_records WHERE fact = ?1 AND id = ?2 AND ifnull(nonce, ?3) = ?3";
+        self.exists(SQL, (cursor.number, cursor.id.to_string(), &cursor.nonce))
     }
 
     pub(crate) fn feed(
         &self,
-        after: Position,
+        after: FactNumber,
         tag: Option<&str>,
         count: usize,
     ) -> Result<Vec<FeedCursor>> {
-        const ALL: &str = "SELECT * FROM records WHERE position > ? ORDER BY position LIMIT ?";
+        const ALL: &str = "SELECT * FROM records WHERE fact > ? ORDER BY fact LIMIT ?";
         const TAGGED: &str =
-            "SELECT * FROM records WHERE tag = ? AND position > ? ORDER BY position LIMIT ?";
+            "SELECT * FROM records WHERE tag = ? AND fact > ? ORDER BY fact LIMIT ?";
         match tag {
             Some(tag) => self.select(TAGGED, (tag, after, count), read_cursor),
             None => self.select(ALL, (after, count), read_cursor),
@@ -201,59 +194,49 @@ impl IndexTransaction<'_> {
         &self,
         player: &PlayerId,
         shows_private: bool,
-        before: Option<Position>,
+        before: FactNumber,
         count: usize,
-    ) -> NumberedRows<GameId> {
-        const SQL: &str = "SELECT position, id FROM records JOIN (
-                SELECT position FROM player_records WHERE player_key = ?1 AND public = 1 AND position < ?3
+    ) -> Rows<GameId> {
+        const SQL: &str = "SELECT fact, id FROM records JOIN (
+                SELECT fact FROM player_records WHERE player_key = ?1 AND public = 1 AND fact < ?3
                 UNION ALL
-                SELECT position FROM player_records WHERE ?2 AND player_key = ?1 AND public = 0 AND position < ?3
-                ORDER BY position DESC LIMIT ?4
-            ) USING (position) ORDER BY position DESC";
-        self.select_numbered(
-            SQL,
-            (self.player_key_of(player)?, shows_private, upper_bound(before), count),
-            read_id,
-        )
+                SELECT fact FROM player_records
+                WHERE ?2 AND player_key = ?1 AND public = 0 AND fact < ?3
+                ORDER BY fact DESC LIMIT ?4
+            ) USING (fact) ORDER BY fact DESC";
+        self.select_rows(SQL, (self.player_key_of(player)?, shows_private, before, count), read_id)
     }
 
     /// A player's open games, newest first.
     pub(crate) fn open_games_of(
         &self,
         player: &PlayerId,
-        before: Option<Position>,
+        before: FactNumber,
         count: usize,
-    ) -> NumberedRows<OpenGame> {
+    ) -> Rows<OpenGame> {
         const SQL: &str =
-            "SELECT position, game, running_at FROM player_games JOIN open_games USING (position)
-            WHERE player_key = ? AND player_games.position < ? ORDER BY player_games.position DESC LIMIT ?";
-        self.select_numbered(
-            SQL,
-            (self.player_key_of(player)?, upper_bound(before), count),
-            read_open_game,
-        )
+            "SELECT fact, game, running_at FROM player_games JOIN open_games USING (fact)
+            WHERE player_key = ? AND player_games.fact < ?
+            ORDER BY player_games.fact DESC LIMIT ?";
+        self.select_rows(SQL, (self.player_key_of(player)?, before, count), read_open_game)
     }
 
     /// All open games, newest first.
-    pub(crate) fn open_games(
-        &self,
-        before: Option<Position>,
-        count: usize,
-    ) -> NumberedRows<OpenGame> {
-        const SQL: &str = "SELECT position, game, running_at FROM open_games
-            WHERE position < ? ORDER BY position DESC LIMIT ?";
-        self.select_numbered(SQL, (upper_bound(before), count), read_open_game)
+    pub(crate) fn open_games(&self, before: FactNumber, count: usize) -> Rows<OpenGame> {
+        const SQL: &str = "SELECT fact, game, running_at FROM open_games
+            WHERE fact < ? ORDER BY fact DESC LIMIT ?";
+        self.select_rows(SQL, (before, count), read_open_game)
     }
 
     /// The game with this id, if it is open.
     pub(crate) fn registered(&self, id: GameId) -> Result<Option<Game>> {
         let sql = "SELECT game FROM open_games WHERE id = ?";
-        Ok(self.select(sql, [id.to_string()], |row| read_json(row, 0))?.pop())
+        Ok(self.select_json(sql, [id.to_string()])?.pop())
     }
 
     pub(crate) fn open_games_in(&self, room: RoomCode) -> Result<Vec<Game>> {
-        let sql = "SELECT game FROM open_games WHERE room = ? ORDER BY position";
-        self.select(sql, [room.to_bits()], |row| read_json(row, 0))
+        let sql = "SELECT game FROM open_games WHERE room = ? ORDER BY fact";
+        self.select_json(sql, [room.to_bits()])
     }
 
     pub(crate) fn cache_running_at(&self, id: GameId, at: Seq) -> Result<()> {

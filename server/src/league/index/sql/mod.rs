@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 pub(crate) use self::games::OpenGame;
 pub(crate) use self::players::{MAX_NAMES, PendingScrub};
 pub(crate) use self::progress::Progress;
-use crate::store::ledger::Position;
+use crate::store::ledger::FactNumber;
 
 /// An index of any other version is rebuilt. Raise this when the schema or a fact's effect changes.
 pub(super) const VERSION: i32 = 5;
@@ -28,12 +28,7 @@ pub(super) const SCHEMA: &str = include_str!("schema.sql");
 pub(crate) struct IndexTransaction<'a>(pub(super) &'a Connection);
 
 /// Query results, each with its fact number, which serves as a paging cursor.
-type NumberedRows<T> = Result<Vec<(Position, T)>>;
-
-/// The upper bound for a page: `before`, or else a number above every fact's.
-fn upper_bound(before: Option<Position>) -> Position {
-    before.unwrap_or(i64::MAX as Position)
-}
+type Rows<T> = Result<Vec<(FactNumber, T)>>;
 
 /// Encodes `value` as a checksum followed by JSON, because SQLite does not detect a corrupted value.
 fn checked_json(value: &impl Serialize) -> Result<String> {
@@ -78,13 +73,18 @@ impl IndexTransaction<'_> {
     }
 
     /// Like [`Self::select`], for a query whose first column is a fact number.
-    fn select_numbered<T>(
+    fn select_rows<T>(
         &self,
         sql: &str,
         params: impl Params,
         read: impl Fn(&Row<'_>) -> Result<T>,
-    ) -> NumberedRows<T> {
+    ) -> Rows<T> {
         self.select(sql, params, |row| Ok((row.get(0)?, read(row)?)))
+    }
+
+    /// Returns the JSON in the first column of each row.
+    fn select_json<T: DeserializeOwned>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
+        self.select(sql, params, |row| read_json(row, 0))
     }
 
     /// Returns the first column of each row.

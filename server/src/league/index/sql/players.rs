@@ -4,10 +4,10 @@ use anyhow::Result;
 use inarow_protocol::{PlayerId, Timestamp};
 use rusqlite::Row;
 
-use super::{IndexTransaction, NumberedRows, checked_json, read_json};
+use super::{IndexTransaction, Rows, checked_json, read_json};
 use crate::league::model::PeopleByAlias;
 use crate::league::model::facts::digest;
-use crate::store::ledger::{Filed, Position};
+use crate::store::ledger::{FactNumber, StoredFact};
 
 /// The most names that the ledger keeps for one player. Each takes work to erase.
 pub(crate) const MAX_NAMES: usize = 100;
@@ -16,10 +16,6 @@ pub(crate) const MAX_NAMES: usize = 100;
 pub(crate) struct PendingScrub {
     pub(crate) key: String,
     pub(crate) aliases: Vec<String>,
-}
-
-fn read_person(row: &Row<'_>) -> Result<(PlayerId, String)> {
-    read_json(row, 0)
 }
 
 impl IndexTransaction<'_> {
@@ -36,7 +32,7 @@ impl IndexTransaction<'_> {
 
     pub(super) fn add_alias(
         &self,
-        filed: &Filed,
+        stored: &StoredFact,
         player: &PlayerId,
         name: &str,
         at: Option<Timestamp>,
@@ -44,40 +40,40 @@ impl IndexTransaction<'_> {
         let digest = digest(player);
         // The player was erased while this alias was being written, so the alias must be scrubbed too.
         if at.map_or(Ok(false), |at| self.is_erased_since(&digest, at))? {
-            return self.queue_scrub(filed, std::slice::from_ref(&filed.key));
+            return self.queue_scrub(stored, std::slice::from_ref(&stored.key));
         }
         let person = checked_json(&(player, name))?;
-        self.execute("INSERT INTO people VALUES (?, ?)", (filed.position, person.as_bytes()))?;
-        let row = (&filed.key, self.player_key(&digest)?, filed.position);
+        self.execute("INSERT INTO people VALUES (?, ?)", (stored.number, person.as_bytes()))?;
+        let row = (&stored.key, self.player_key(&digest)?, stored.number);
         self.execute("REPLACE INTO aliases VALUES (?, ?, ?, 0)", row)
     }
 
-    pub(super) fn mark_alias_used(&self, position: Position, alias: &str) -> Result<()> {
-        self.execute("UPDATE aliases SET used = ? WHERE alias = ?", (position, alias))
+    pub(super) fn mark_alias_used(&self, number: FactNumber, alias: &str) -> Result<()> {
+        self.execute("UPDATE aliases SET used = ? WHERE alias = ?", (number, alias))
     }
 
     /// Erases a player's names. `removed` lists aliases that may already be gone from the ledger.
     pub(super) fn erase(
         &self,
-        filed: &Filed,
+        stored: &StoredFact,
         digest: &str,
         until: Timestamp,
         removed: &[String],
     ) -> Result<()> {
         const OVERWRITE: &str = "UPDATE people SET person = zeroblob(length(person))
-            WHERE position IN (SELECT position FROM aliases WHERE player_key = ?)";
-        let (old, new) = (self.player_key(digest)?, format!("{digest}.{}", filed.position));
+            WHERE fact IN (SELECT fact FROM aliases WHERE player_key = ?)";
+        let (old, new) = (self.player_key(digest)?, format!("{digest}.{}", stored.number));
         self.execute("REPLACE INTO erased VALUES (?, ?, ?)", (digest, until.0, new))?;
-        let row = (filed.position, digest, &old);
+        let row = (stored.number, digest, &old);
         self.execute("INSERT INTO pending_cleanups VALUES (?, ?, ?)", row)?;
         self.execute(OVERWRITE, [&old])?;
         let found =
             self.select_values("DELETE FROM aliases WHERE player_key = ? RETURNING alias", [&old])?;
-        self.queue_scrub(filed, &[&found, removed].concat())
+        self.queue_scrub(stored, &[&found, removed].concat())
     }
 
-    fn queue_scrub(&self, filed: &Filed, aliases: &[String]) -> Result<()> {
-        let row = (filed.position, &filed.key, checked_json(&aliases)?);
+    fn queue_scrub(&self, stored: &StoredFact, aliases: &[String]) -> Result<()> {
+        let row = (stored.number, &stored.key, checked_json(&aliases)?);
         self.execute("REPLACE INTO pending_scrubs VALUES (?, ?, ?)", row)
     }
 
@@ -87,16 +83,11 @@ impl IndexTransaction<'_> {
     }
 
     /// The oldest erasures up to fact `through` that are still to be scrubbed.
-    pub(crate) fn pending_scrubs(
-        &self,
-        through: Position,
-        count: usize,
-    ) -> NumberedRows<PendingScrub> {
-        const SQL: &str =
-            "SELECT * FROM pending_scrubs WHERE position <= ? ORDER BY position LIMIT ?";
+    pub(crate) fn pending_scrubs(&self, through: FactNumber, count: usize) -> Rows<PendingScrub> {
+        const SQL: &str = "SELECT * FROM pending_scrubs WHERE fact <= ? ORDER BY fact LIMIT ?";
         let read =
             |row: &Row<'_>| Ok(PendingScrub { key: row.get(1)?, aliases: read_json(row, 2)? });
-        self.select_numbered(SQL, (through, count), read)
+        self.select_rows(SQL, (through, count), read)
     }
 
     pub(super) fn is_erased_since(&self, digest: &str, since: Timestamp) -> Result<bool> {
@@ -105,10 +96,11 @@ impl IndexTransaction<'_> {
 
     /// A player's aliases with their names, the last used first.
     pub(crate) fn aliases(&self, player: &PlayerId) -> Result<Vec<(String, String)>> {
-        const SQL: &str = "SELECT person, alias FROM aliases JOIN people USING (position)
+        const SQL: &str = "SELECT person, alias FROM aliases JOIN people USING (fact)
             WHERE player_key = ? ORDER BY used DESC LIMIT ?";
         self.select(SQL, (self.player_key_of(player)?, MAX_NAMES), |row| {
-            Ok((row.get(1)?, read_person(row)?.1))
+            let (_, name): (PlayerId, _) = read_json(row, 0)?;
+            Ok((row.get(1)?, name))
         })
     }
 
@@ -116,10 +108,10 @@ impl IndexTransaction<'_> {
         &self,
         aliases: impl IntoIterator<Item: AsRef<str>>,
     ) -> Result<PeopleByAlias> {
-        const SQL: &str = "SELECT person FROM aliases JOIN people USING (position) WHERE alias = ?";
+        const SQL: &str = "SELECT person FROM aliases JOIN people USING (fact) WHERE alias = ?";
         let mut people = PeopleByAlias::new();
         for alias in aliases {
-            let found = self.select(SQL, [alias.as_ref()], read_person)?.pop();
+            let found = self.select_json(SQL, [alias.as_ref()])?.pop();
             people.extend(found.map(|person| (alias.as_ref().to_owned(), person)));
         }
         Ok(people)
@@ -127,9 +119,9 @@ impl IndexTransaction<'_> {
 
     /// A player's id, and the name in their latest game or tournament. `None` before their first.
     pub(super) fn latest_person(&self, player_key: &str) -> Result<Option<(PlayerId, String)>> {
-        const SQL: &str = "SELECT person FROM aliases JOIN people USING (position)
+        const SQL: &str = "SELECT person FROM aliases JOIN people USING (fact)
             WHERE player_key = ? AND used > 0 ORDER BY used DESC LIMIT 1";
-        Ok(self.select(SQL, [player_key], read_person)?.pop())
+        Ok(self.select_json(SQL, [player_key])?.pop())
     }
 
     pub(crate) fn name(&self, player: &PlayerId) -> Result<Option<String>> {

@@ -4,12 +4,12 @@ use anyhow::{Context, Result};
 use inarow_protocol::Timestamp;
 
 use super::IndexTransaction;
-use crate::store::ledger::{Filed, Position};
+use crate::store::ledger::{FactNumber, StoredFact};
 
 #[derive(Clone, Default)]
 pub(crate) struct Progress {
     /// The number, key and body checksum of the last fact applied.
-    pub(crate) position: Position,
+    pub(crate) last_fact: FactNumber,
     pub(crate) key: String,
     checksum: u32,
     pub(crate) records: i64,
@@ -28,8 +28,8 @@ impl Progress {
         Self { built_from: now, ..Self::default() }
     }
 
-    pub(crate) fn ends_with(&self, fact: &Filed) -> bool {
-        fact.position == self.position && crc32fast::hash(&fact.body) == self.checksum
+    pub(crate) fn ends_with(&self, fact: &StoredFact) -> bool {
+        fact.number == self.last_fact && crc32fast::hash(&fact.body) == self.checksum
     }
 }
 
@@ -43,9 +43,9 @@ impl IndexTransaction<'_> {
         self.progress()
     }
 
-    pub(super) fn advance_to(&self, fact: &Filed) -> Result<()> {
-        let row = (fact.position, &fact.key, crc32fast::hash(&fact.body));
-        self.execute("UPDATE progress SET position = ?, key = ?, checksum = ?", row)
+    pub(super) fn advance_to(&self, fact: &StoredFact) -> Result<()> {
+        let row = (fact.number, &fact.key, crc32fast::hash(&fact.body));
+        self.execute("UPDATE progress SET fact = ?, key = ?, checksum = ?", row)
     }
 
     pub(super) fn add_to_counts(&self, records: i64, open_games: i64) -> Result<()> {
@@ -56,7 +56,7 @@ impl IndexTransaction<'_> {
     pub(crate) fn progress(&self) -> Result<Progress> {
         let mut rows = self.select("SELECT * FROM progress", [], |row| {
             Ok(Progress {
-                position: row.get("position")?,
+                last_fact: row.get("fact")?,
                 key: row.get("key")?,
                 checksum: row.get("checksum")?,
                 records: row.get("records")?,

@@ -26,8 +26,7 @@ impl IndexTransaction<'_> {
         let pool = pool_name(&game.rules);
         let (mut owners, mut before) = (Vec::new(), Vec::new());
         for digest in &game.digests {
-            // A player who was erased during the game is rated as a newcomer, and the result is not
-            // saved.
+            // A player erased during the game is rated as a newcomer, and gets no rating saved.
             let owner = match digest {
                 Some(digest) if !self.is_erased_since(digest, game.at)? => {
                     Some(self.player_key(digest)?)
@@ -75,7 +74,7 @@ impl IndexTransaction<'_> {
     /// Each seat's rating before and after a game. Empty until the game's record is indexed.
     pub(crate) fn rating_changes(&self, id: GameId) -> Result<Vec<(i32, i32)>> {
         let sql = "SELECT seats FROM rating_changes WHERE id = ?";
-        Ok(self.select(sql, [id.to_string()], |row| read_json(row, 0))?.pop().unwrap_or_default())
+        Ok(self.select_json(sql, [id.to_string()])?.pop().unwrap_or_default())
     }
 
     pub(crate) fn has_pool(&self, pool: &str) -> Result<bool> {

@@ -1,12 +1,12 @@
 -- "inix" in ASCII marks the file as ours.
 PRAGMA application_id = 1768843640;
 
--- Every JSON value is preceded by its checksum.
+-- A `fact` column holds a fact's number in the ledger. Every JSON value is preceded by its checksum.
 
 -- One row: the last fact applied, which identifies the ledger; two row counts that would be slow to
 -- compute; and when the latest rebuild ran.
 CREATE TABLE progress (
-    position    INTEGER NOT NULL,
+    fact        INTEGER NOT NULL,
     key         TEXT NOT NULL,
     checksum    INTEGER NOT NULL,
     records     INTEGER NOT NULL,
@@ -18,43 +18,43 @@ CREATE TABLE progress (
 -- The only place with players' ids and names; other rows use a `player_key`. Rows are only appended,
 -- or overwritten in place, so SQLite never moves one and leaves a copy behind.
 CREATE TABLE people (
-    position INTEGER PRIMARY KEY,
-    person   BLOB NOT NULL -- an id and a name as JSON, or zeros once they are erased
+    fact   INTEGER PRIMARY KEY,
+    person BLOB NOT NULL -- an id and a name as JSON, or zeros once they are erased
 ) STRICT;
 
 CREATE TABLE aliases (
-    alias    TEXT PRIMARY KEY,
+    alias      TEXT PRIMARY KEY,
     player_key TEXT NOT NULL,
-    position INTEGER NOT NULL,
-    used     INTEGER NOT NULL -- the position of the latest game or entry that used this alias, or 0
+    fact       INTEGER NOT NULL,
+    used       INTEGER NOT NULL -- the fact of the latest game or entry that used this alias, or 0
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX aliases_by_use ON aliases (player_key, used);
 
 -- A player's key starts as the hash of their id. An erasure assigns a new key, which orphans all their
 -- rows in constant time.
 CREATE TABLE erased (
-    digest  TEXT PRIMARY KEY,
-    until   INTEGER NOT NULL,
+    digest     TEXT PRIMARY KEY,
+    until      INTEGER NOT NULL,
     player_key TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
 
 -- Erased players whose old key is still a member of some tournament.
 CREATE TABLE pending_cleanups (
-    position INTEGER PRIMARY KEY,
-    digest   TEXT NOT NULL,
+    fact       INTEGER PRIMARY KEY,
+    digest     TEXT NOT NULL,
     player_key TEXT NOT NULL
 ) STRICT;
 
 -- Erasures whose text may still be in the store, with their aliases as JSON.
 CREATE TABLE pending_scrubs (
-    position INTEGER PRIMARY KEY,
-    key      TEXT NOT NULL UNIQUE,
-    aliases  TEXT NOT NULL
+    fact    INTEGER PRIMARY KEY,
+    key     TEXT NOT NULL UNIQUE,
+    aliases TEXT NOT NULL
 ) STRICT;
 
 -- Games that are registered and not yet recorded.
 CREATE TABLE open_games (
-    position   INTEGER PRIMARY KEY,
+    fact       INTEGER PRIMARY KEY,
     id         TEXT NOT NULL UNIQUE,
     room       INTEGER NOT NULL,
     game       TEXT NOT NULL,
@@ -64,59 +64,59 @@ CREATE INDEX open_games_by_room ON open_games (room);
 
 CREATE TABLE player_games (
     player_key TEXT NOT NULL,
-    position INTEGER NOT NULL REFERENCES open_games ON DELETE CASCADE,
-    PRIMARY KEY (player_key, position)
+    fact       INTEGER NOT NULL REFERENCES open_games ON DELETE CASCADE,
+    PRIMARY KEY (player_key, fact)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX player_games_by_game ON player_games (position);
+CREATE INDEX player_games_by_game ON player_games (fact);
 
 -- The records themselves stay in the ledger.
 CREATE TABLE records (
-    position INTEGER PRIMARY KEY,
-    id       TEXT NOT NULL,
-    nonce    TEXT NOT NULL,
-    tag      TEXT,
-    owner    TEXT -- for a game played alone, the player's alias
+    fact  INTEGER PRIMARY KEY,
+    id    TEXT NOT NULL,
+    nonce TEXT NOT NULL,
+    tag   TEXT,
+    owner TEXT -- for a game played alone, the player's alias
 ) STRICT;
 CREATE INDEX records_by_tag ON records (tag) WHERE tag IS NOT NULL;
 CREATE INDEX records_by_owner ON records (owner) WHERE owner IS NOT NULL;
 
 -- Purged or damaged records, kept so that their feed cursors stay valid. A null nonce matches any.
 CREATE TABLE removed_records (
-    position INTEGER PRIMARY KEY,
-    id       TEXT NOT NULL,
-    nonce    TEXT,
-    owner    TEXT
+    fact  INTEGER PRIMARY KEY,
+    id    TEXT NOT NULL,
+    nonce TEXT,
+    owner TEXT
 ) STRICT;
 CREATE INDEX removed_records_by_owner ON removed_records (owner);
 
 -- The records that an undo could take back.
 CREATE TABLE undoable (
     id         TEXT PRIMARY KEY,
-    position   INTEGER NOT NULL,
+    fact       INTEGER NOT NULL,
     room       INTEGER NOT NULL,
     started_at INTEGER -- only for records from release 0.2.0, which lack `replaces`
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX undoable_by_start ON undoable (room, started_at, position) WHERE started_at IS NOT NULL;
+CREATE INDEX undoable_by_start ON undoable (room, started_at, fact) WHERE started_at IS NOT NULL;
 
 CREATE TABLE replacements (id TEXT PRIMARY KEY, replaces TEXT NOT NULL) STRICT, WITHOUT ROWID;
 CREATE INDEX replaced ON replacements (replaces);
 
 CREATE TABLE player_records (
     player_key TEXT NOT NULL,
-    public   INTEGER NOT NULL,
-    position INTEGER NOT NULL,
-    PRIMARY KEY (player_key, public, position)
+    public     INTEGER NOT NULL,
+    fact       INTEGER NOT NULL,
+    PRIMARY KEY (player_key, public, fact)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE pools (pool TEXT PRIMARY KEY, rules TEXT NOT NULL) STRICT, WITHOUT ROWID;
 
 CREATE TABLE ratings (
     player_key TEXT NOT NULL,
-    pool      TEXT NOT NULL,
-    rating    REAL NOT NULL,
-    deviation REAL NOT NULL,
-    at        INTEGER NOT NULL,
-    exact     TEXT NOT NULL, -- the full rating as JSON; the three columns above are only for searching
+    pool       TEXT NOT NULL,
+    rating     REAL NOT NULL,
+    deviation  REAL NOT NULL,
+    at         INTEGER NOT NULL,
+    exact      TEXT NOT NULL, -- the full rating as JSON; the three columns above are only for searching
     PRIMARY KEY (player_key, pool)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX latest_ratings ON ratings (player_key, at);
@@ -126,7 +126,7 @@ CREATE INDEX leaders ON ratings (pool, rating DESC) WHERE deviation < 110.5;
 CREATE TABLE rating_changes (id TEXT PRIMARY KEY, seats TEXT NOT NULL) STRICT, WITHOUT ROWID;
 
 CREATE TABLE tournaments (
-    position  INTEGER PRIMARY KEY,
+    fact      INTEGER PRIMARY KEY,
     id        TEXT NOT NULL UNIQUE,
     public    INTEGER NOT NULL,
     organiser TEXT,          -- the organiser's id hash, until the tournament has finished
@@ -134,20 +134,20 @@ CREATE TABLE tournaments (
     summary   TEXT NOT NULL, -- all that a list needs, as JSON
     body      TEXT NOT NULL  -- all but its rounds, as JSON
 ) STRICT;
-CREATE INDEX public_tournaments ON tournaments (position) WHERE public;
+CREATE INDEX public_tournaments ON tournaments (fact) WHERE public;
 CREATE INDEX tournaments_by_organiser ON tournaments (organiser) WHERE organiser IS NOT NULL;
 CREATE INDEX due_tournaments ON tournaments (due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE rounds (
     tournament INTEGER NOT NULL,
-    number     INTEGER NOT NULL,
+    round      INTEGER NOT NULL,
     pairing    TEXT NOT NULL,
-    PRIMARY KEY (tournament, number)
+    PRIMARY KEY (tournament, round)
 ) STRICT;
 
 -- Who organises or has entered which tournament.
 CREATE TABLE members (
     player_key TEXT NOT NULL,
-    position INTEGER NOT NULL,
-    PRIMARY KEY (player_key, position)
+    fact       INTEGER NOT NULL,
+    PRIMARY KEY (player_key, fact)
 ) STRICT, WITHOUT ROWID;

@@ -1,5 +1,4 @@
-//! Saves and loads tournaments. A change rewrites the entrants and the current round, not earlier
-//! rounds.
+//! Saves and loads tournaments. A change rewrites only the entrants and the current round.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -10,21 +9,21 @@ use inarow_protocol::http::TournamentState;
 use inarow_protocol::{GameId, Timestamp, TournamentId};
 use rusqlite::Row;
 
-use super::{IndexTransaction, NumberedRows, checked_json, read_id, read_json, upper_bound};
+use super::{IndexTransaction, Rows, checked_json, read_id, read_json};
 use crate::league::model::tournament::{
     MAX_UNFINISHED, Pairing, Summary, Tournament, TournamentSpec,
 };
-use crate::store::ledger::Position;
+use crate::store::ledger::FactNumber;
 
 /// How many tournaments one batch removes erased players from. A player can be in any number.
 const CLEANUP_BATCH_SIZE: usize = 16;
 const ADD_MEMBER: &str = "INSERT OR IGNORE INTO members VALUES (?, ?)";
-const REMOVE_MEMBER: &str = "DELETE FROM members WHERE player_key = ? AND position = ?";
+const REMOVE_MEMBER: &str = "DELETE FROM members WHERE player_key = ? AND fact = ?";
 
 pub(super) type CacheLookup<'a> = &'a dyn Fn(TournamentId) -> Option<Arc<Tournament>>;
 
 struct Changed {
-    position: Position,
+    number: FactNumber,
     tournament: Tournament,
     /// The rounds as last saved, so that unchanged ones are not written again.
     saved_rounds: Vec<Arc<Pairing>>,
@@ -42,7 +41,7 @@ impl<'a> TournamentBatch<'a> {
         Self { tx, cached, changed: HashMap::new() }
     }
 
-    pub(super) fn organise(&mut self, position: Position, spec: &TournamentSpec) -> Result<()> {
+    pub(super) fn organise(&mut self, number: FactNumber, spec: &TournamentSpec) -> Result<()> {
         let organiser = spec.organiser.as_ref().map(|member| member.digest.as_str());
         if let Some(digest) = organiser {
             // Count from the loaded tournaments, because their rows may lag behind this batch.
@@ -58,7 +57,7 @@ impl<'a> TournamentBatch<'a> {
             }
         }
         let tournament = Tournament::new(spec.clone());
-        let new = Changed { position, tournament, saved_rounds: Vec::new() };
+        let new = Changed { number, tournament, saved_rounds: Vec::new() };
         self.tx.save_tournament(&new)?;
         self.changed.insert(spec.id, new);
         self.change(Some(spec.id), organiser, |_| ())
@@ -72,14 +71,14 @@ impl<'a> TournamentBatch<'a> {
         change: impl FnOnce(&mut Tournament),
     ) -> Result<()> {
         let tx = self.tx;
-        let Some(Changed { position, tournament, .. }) = id.map_or(Ok(None), |id| self.load(id))?
+        let Some(Changed { number, tournament, .. }) = id.map_or(Ok(None), |id| self.load(id))?
         else {
             return Ok(());
         };
         change(tournament);
         let Some(digest) = member else { return Ok(()) };
         let sql = if tournament.involves(digest) { ADD_MEMBER } else { REMOVE_MEMBER };
-        tx.execute(sql, (tx.player_key(digest)?, *position))
+        tx.execute(sql, (tx.player_key(digest)?, *number))
     }
 
     /// The tournament that is waiting for this game to be registered.
@@ -96,9 +95,9 @@ impl<'a> TournamentBatch<'a> {
 
     /// Removes erased players from a few of their tournaments, the newest first.
     pub(super) fn clean_up_erased_players(&mut self) -> Result<()> {
-        const SOME: &str = "SELECT id FROM members JOIN tournaments USING (position)
-            WHERE player_key = (SELECT player_key FROM pending_cleanups ORDER BY position DESC LIMIT 1)
-            ORDER BY members.position DESC LIMIT ?";
+        const SOME: &str = "SELECT id FROM members JOIN tournaments USING (fact)
+            WHERE player_key = (SELECT player_key FROM pending_cleanups ORDER BY fact DESC LIMIT 1)
+            ORDER BY members.fact DESC LIMIT ?";
         const DONE: &str = "DELETE FROM pending_cleanups
             WHERE NOT EXISTS (SELECT 1 FROM members WHERE player_key = pending_cleanups.player_key)";
         for id in self.tx.select(SOME, [CLEANUP_BATCH_SIZE], read_id)? {
@@ -111,7 +110,7 @@ impl<'a> TournamentBatch<'a> {
     /// effect whether or not the background cleanup has reached this tournament.
     fn load(&mut self, id: TournamentId) -> Result<Option<&mut Changed>> {
         const ERASED: &str = "SELECT digest, player_key FROM pending_cleanups CROSS JOIN members
-            USING (player_key) WHERE members.position = ? ORDER BY pending_cleanups.position";
+            USING (player_key) WHERE members.fact = ? ORDER BY pending_cleanups.fact";
         let changed = match self.changed.entry(id) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
@@ -119,17 +118,17 @@ impl<'a> TournamentBatch<'a> {
                     Some(tournament) => Some(Arc::unwrap_or_clone(tournament)),
                     None => self.tx.tournament(id)?,
                 };
-                let Some((position, tournament)) = self.tx.position_of(id)?.zip(found) else {
+                let Some((number, tournament)) = self.tx.creating_fact(id)?.zip(found) else {
                     return Ok(None);
                 };
                 let saved_rounds = tournament.rounds().to_vec();
-                entry.insert(Changed { position, tournament, saved_rounds })
+                entry.insert(Changed { number, tournament, saved_rounds })
             }
         };
         let texts = |row: &Row<'_>| Ok(<(String, String)>::try_from(row)?);
-        for (digest, player_key) in self.tx.select(ERASED, [changed.position], texts)? {
+        for (digest, player_key) in self.tx.select(ERASED, [changed.number], texts)? {
             changed.tournament.erase_player(&digest);
-            self.tx.execute(REMOVE_MEMBER, (player_key, changed.position))?;
+            self.tx.execute(REMOVE_MEMBER, (player_key, changed.number))?;
         }
         Ok(Some(changed))
     }
@@ -143,12 +142,12 @@ impl<'a> TournamentBatch<'a> {
 
 impl IndexTransaction<'_> {
     fn save_tournament(&self, changed: &Changed) -> Result<()> {
-        let Changed { position, tournament, saved_rounds } = changed;
+        let Changed { number, tournament, saved_rounds } = changed;
         let summary = tournament.summary();
         let organiser =
             summary.spec.organiser.as_ref().filter(|_| summary.state != TournamentState::Finished);
         let row = (
-            position,
+            number,
             summary.spec.id.to_string(),
             tournament.is_listed(),
             organiser.map(|member| &member.digest),
@@ -157,14 +156,14 @@ impl IndexTransaction<'_> {
             checked_json(tournament)?,
         );
         self.execute("REPLACE INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
-        for (number, round) in tournament.rounds().iter().enumerate() {
-            if saved_rounds.get(number).is_none_or(|saved| !Arc::ptr_eq(saved, round)) {
-                let row = (position, number, checked_json(round)?);
+        for (index, round) in tournament.rounds().iter().enumerate() {
+            if saved_rounds.get(index).is_none_or(|saved| !Arc::ptr_eq(saved, round)) {
+                let row = (number, index, checked_json(round)?);
                 self.execute("REPLACE INTO rounds VALUES (?, ?, ?)", row)?;
             }
         }
-        let beyond = (position, tournament.rounds().len());
-        self.execute("DELETE FROM rounds WHERE tournament = ? AND number >= ?", beyond)
+        let beyond = (number, tournament.rounds().len());
+        self.execute("DELETE FROM rounds WHERE tournament = ? AND round >= ?", beyond)
     }
 
     fn organised_by(&self, digest: &str) -> Result<Vec<TournamentId>> {
@@ -175,20 +174,18 @@ impl IndexTransaction<'_> {
         Ok(self.organised_by(digest)?.len() < MAX_UNFINISHED)
     }
 
-    fn position_of(&self, id: TournamentId) -> Result<Option<Position>> {
-        let sql = "SELECT position FROM tournaments WHERE id = ?";
+    fn creating_fact(&self, id: TournamentId) -> Result<Option<FactNumber>> {
+        let sql = "SELECT fact FROM tournaments WHERE id = ?";
         Ok(self.select_values(sql, [id.to_string()])?.pop())
     }
 
     pub(crate) fn tournament(&self, id: TournamentId) -> Result<Option<Tournament>> {
-        let sql = "SELECT position, body FROM tournaments WHERE id = ?";
-        let found = self
-            .select_numbered(sql, [id.to_string()], |row| read_json::<Tournament>(row, 1))?
-            .pop();
-        let Some((position, tournament)) = found else { return Ok(None) };
-        let sql = "SELECT pairing FROM rounds WHERE tournament = ? ORDER BY number";
-        let rounds = self.select(sql, [position], |row| read_json(row, 0))?;
-        Ok(Some(tournament.with_rounds(rounds)))
+        const ROUNDS: &str = "SELECT pairing FROM rounds
+            WHERE tournament = (SELECT fact FROM tournaments WHERE id = ?) ORDER BY round";
+        let sql = "SELECT body FROM tournaments WHERE id = ?";
+        let found: Option<Tournament> = self.select_json(sql, [id.to_string()])?.pop();
+        let rounds = self.select_json(ROUNDS, [id.to_string()])?;
+        Ok(found.map(|tournament| tournament.with_rounds(rounds)))
     }
 
     /// The tournaments that need the director soonest, and when.
@@ -203,21 +200,19 @@ impl IndexTransaction<'_> {
     pub(crate) fn tournaments(
         &self,
         member: Option<&str>,
-        before: Option<Position>,
+        before: FactNumber,
         count: usize,
-    ) -> NumberedRows<Summary> {
-        const PUBLIC: &str = "SELECT position, summary FROM tournaments
-            WHERE public AND position < ? ORDER BY position DESC LIMIT ?";
-        const OWN: &str = "SELECT position, summary FROM members JOIN tournaments USING (position)
-            WHERE player_key = ? AND members.position < ? ORDER BY members.position DESC LIMIT ?";
+    ) -> Rows<Summary> {
+        const PUBLIC: &str = "SELECT fact, summary FROM tournaments
+            WHERE public AND fact < ? ORDER BY fact DESC LIMIT ?";
+        const OWN: &str = "SELECT fact, summary FROM members JOIN tournaments USING (fact)
+            WHERE player_key = ? AND members.fact < ? ORDER BY members.fact DESC LIMIT ?";
         let summary = |row: &Row<'_>| read_json(row, 1);
         match member {
-            Some(digest) => self.select_numbered(
-                OWN,
-                (self.player_key(digest)?, upper_bound(before), count),
-                summary,
-            ),
-            None => self.select_numbered(PUBLIC, (upper_bound(before), count), summary),
+            Some(digest) => {
+                self.select_rows(OWN, (self.player_key(digest)?, before, count), summary)
+            }
+            None => self.select_rows(PUBLIC, (before, count), summary),
         }
     }
 }

@@ -266,8 +266,7 @@ impl Tournament {
         Ok(())
     }
 
-    /// Withdraws an erased player. If they were the organiser and had not started the tournament, it
-    /// ends.
+    /// Withdraws an erased player. If they organise the tournament and it has not started, it ends.
     pub(crate) fn erase_player(&mut self, digest: &str) {
         if let Some(index) = self.find(digest) {
             self.withdraw(index, Status::Erased);

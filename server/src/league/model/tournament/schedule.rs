@@ -31,14 +31,12 @@ impl Tournament {
             return self.next_round_at().filter(|at| *at <= now).map(|_| PendingWork::PairRound);
         };
         let room = |paired: &PairedGame| {
-            Some((
-                paired.game_room?,
-                paired.entrants.map(|index| self.entrants[index].member.clone()),
-            ))
+            let members = paired.entrants.map(|index| self.entrants[index].member.clone());
+            Some((paired.game_room?, members))
         };
-        let awaited =
+        let unopened =
             round.games.iter().filter(|paired| paired.progress == GameProgress::AwaitingRoom);
-        Some(PendingWork::OpenRooms(awaited.filter_map(room).collect()))
+        Some(PendingWork::OpenRooms(unopened.filter_map(room).collect()))
     }
 
     /// When to pair the next round. There is no break before round 1, or if nobody is left to play.

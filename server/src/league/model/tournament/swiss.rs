@@ -41,12 +41,11 @@ fn in_seat_order<'a>(a: &'a Player, b: &'a Player) -> [&'a Player; 2] {
 impl Cost {
     pub(super) fn of_game(a: &Player, b: &Player) -> Self {
         let [first, second] = in_seat_order(a, b);
+        let balances = [first.colour_balance + 1, second.colour_balance - 1];
         Self {
             repeats: a.opponents.iter().filter(|&&other| other == b.entrant).count() as u32,
             score_gap: a.points.abs_diff(b.points).pow(2),
-            colour_imbalance: ((first.colour_balance + 1).pow(2)
-                + (second.colour_balance - 1).pow(2))
-            .unsigned_abs(),
+            colour_imbalance: balances.map(|balance| balance.pow(2).unsigned_abs()).iter().sum(),
         }
     }
 
