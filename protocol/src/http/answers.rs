@@ -1,4 +1,4 @@
-//! What the routes answer.
+//! The response bodies of the HTTP routes for rooms, records, players and bans.
 
 use std::collections::BTreeMap;
 
@@ -20,7 +20,7 @@ pub struct RoomSnapshot {
     pub seq: Seq,
     /// The server's time.
     pub at: Timestamp,
-    /// The room.
+    /// The room's state.
     pub state: State,
 }
 
@@ -30,19 +30,19 @@ pub struct RoomSnapshot {
 pub struct HostedRoom {
     /// The room's code.
     pub room: RoomCode,
-    /// The id that its game's record will have.
+    /// The id that the record of the room's game will have.
     pub game_id: GameId,
     /// Every seat, in order.
     pub seats: Vec<SeatToken>,
 }
 
-/// The way into one seat of a hosted room.
+/// The token for one seat of a hosted room.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SeatToken {
-    /// Which seat.
+    /// The seat's number.
     pub seat: Seat,
-    /// The secret that takes it; null for a bot.
+    /// The secret with which a player takes the seat; null for a bot.
     pub token: Option<Token>,
 }
 
@@ -50,34 +50,34 @@ pub struct SeatToken {
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct GameRecord {
-    /// Its name in the archive; null for a game that is not archived.
+    /// The record's id; null for a game that is not archived.
     pub id: Option<GameId>,
-    /// Its rules.
+    /// The game's rules.
     pub rules: Rules,
     /// Who played, in seat order.
     pub players: Vec<RecordedPlayer>,
-    /// How it ended.
+    /// How the game ended.
     pub status: Status,
-    /// The marks in the order placed. Null above 10,000, or if the room went first; left out of a
-    /// player's list of games.
+    /// The marks in the order placed. Null if there were over 10,000, or if the room was lost before
+    /// they were archived. Left out of a player's list of games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Option<Vec<Mark>>>,
     /// How many marks were on the board.
     pub move_count: usize,
-    /// When it started.
+    /// When the game started.
     pub started_at: Timestamp,
-    /// When it ended.
+    /// When the game ended.
     pub ended_at: Timestamp,
-    /// The host's label for it. Only the host and its players see this.
+    /// The host's label for the game. Only the host and the game's players see it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tag: Option<String>,
-    /// Where it was played. Only the host and its players see this.
+    /// The room in which the game was played. Only the host and the game's players see it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub room: Option<RoomCode>,
-    /// The tournament that it was part of. Only the host and its players see a private one.
+    /// The game's tournament. Only the host and the game's players see a private one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tournament: Option<TournamentId>,
-    /// For a rated game, the pool of ratings that it belongs to.
+    /// For a rated game, its rating pool.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pool: Option<String>,
     /// For a rated game, whether it changed ratings. It did if every seat finished a turn and the game
@@ -93,7 +93,7 @@ pub struct GameRecord {
     /// Only in the feed: the value of `after` that continues just after this record.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cursor: Option<String>,
-    /// The side that had the first mark, or would have. It is for the export formats.
+    /// The side that had the first mark, or would have. Used only by the export formats.
     #[serde(skip)]
     pub black: Option<Side>,
 }
@@ -102,29 +102,30 @@ pub struct GameRecord {
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RecordedPlayer {
-    /// The seat that they played in.
+    /// The player's seat.
     pub seat: Seat,
-    /// The side whose marks they placed.
+    /// The side whose marks the player placed.
     pub side: Side,
-    /// Their name, or `Deleted player`.
+    /// The player's name, or `Deleted player`.
     pub name: String,
-    /// Who they are. Left out for a seat that had no player, and null for one who is erased.
+    /// The player's id. Left out for a bot or a person with no credential, and null for an erased
+    /// player.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub player: Option<Option<PlayerId>>,
     /// For a computer player, its level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bot: Option<BotLevel>,
-    /// If they went out of the game, why.
+    /// Why the player left the game early, if they did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retired: Option<RetireReason>,
     /// 1 for a win, 0.5 for a draw, and 0 for a loss or for going out. Null in an aborted game, and left
     /// out of one that has not ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Option<f64>>,
-    /// In a rated game, their rating before it.
+    /// In a rated game, the player's rating before the game.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rating: Option<i32>,
-    /// In a rated game, what it added to that.
+    /// In a rated game, how much the game changed the player's rating.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rating_change: Option<i32>,
 }
@@ -155,15 +156,15 @@ pub struct GamesPage {
     pub next: Option<String>,
 }
 
-/// What anyone may know of a player.
+/// A player's public profile.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Profile {
-    /// Who they are.
+    /// The player's id.
     pub player: PlayerId,
-    /// The name that they had in their latest game or tournament.
+    /// The player's name in their latest game or tournament.
     pub name: String,
-    /// Their rating in each pool in which they have one.
+    /// The player's rating in each pool in which they have one.
     pub ratings: BTreeMap<String, Rating>,
 }
 
@@ -201,11 +202,11 @@ pub struct RoomReport {
     pub game: u32,
     /// Whether a game is running.
     pub playing: bool,
-    /// Whether it was opened for the lobby.
+    /// Whether the room was created as a public one.
     pub public: bool,
     /// The taken seats, reserved ones too, in order.
     pub seats: Vec<SeatState>,
-    /// The addresses that are connected to it: its players', and then others up to 100 on each node.
+    /// The IP addresses connected to the room: the players' first, then others, up to 100 for each node.
     pub addresses: Vec<String>,
 }
 

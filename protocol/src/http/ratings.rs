@@ -8,11 +8,11 @@ use crate::{PlayerId, Rules};
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Rating {
-    /// The estimate.
+    /// The Glicko-2 rating.
     pub rating: i32,
-    /// How unsure it is.
+    /// The rating's uncertainty.
     pub deviation: u32,
-    /// How many games it rests on.
+    /// How many games have counted towards the rating.
     pub games: u32,
 }
 
@@ -20,7 +20,7 @@ pub struct Rating {
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Leaderboard {
-    /// Up to 100 whose deviation is 110 or less, the best first.
+    /// Up to 100 players with a deviation of 110 or less, the best first.
     pub players: Vec<Leader>,
 }
 
@@ -28,22 +28,22 @@ pub struct Leaderboard {
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Leader {
-    /// Who they are.
+    /// The player's id.
     pub player: PlayerId,
-    /// Their latest name.
+    /// The player's latest name.
     pub name: String,
-    /// How strong they are.
+    /// The player's rating in this pool.
     #[serde(flatten)]
     pub rating: Rating,
 }
 
-/// Rules whose games are rated together, whatever their clocks.
+/// A rating pool: the games that have the same rules on the board, whatever their clocks.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Pool {
-    /// Its name.
+    /// The pool's name.
     pub pool: String,
-    /// The rules that its games share.
+    /// The rules that the pool's games share.
     pub rules: Rules,
 }
 

@@ -1,4 +1,4 @@
-//! Tournaments, as the routes show them.
+//! The response bodies of the tournament routes.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use crate::{GameId, PlayerId, RoomCode, Rules, Timestamp, TournamentId};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum PairingSystem {
-    /// Each round pairs those with the nearest scores who have not met.
+    /// Each round pairs entrants with similar scores who have not met.
     Swiss,
     /// Everyone meets everyone.
     #[serde(alias = "round_robin")]
@@ -20,13 +20,13 @@ pub enum PairingSystem {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TournamentSettings {
-    /// Its name.
+    /// The tournament's name.
     pub name: String,
-    /// How it pairs its entrants.
+    /// How entrants are paired.
     pub system: PairingSystem,
     /// The rules of every game.
     pub rules: Rules,
-    /// How many times a Swiss is paired; null for a round robin.
+    /// The number of pairings in a Swiss; null for a round robin.
     pub rounds: Option<u32>,
     /// 1, or 2 for a second game with the seats swapped.
     pub games_per_pairing: u32,
@@ -34,20 +34,20 @@ pub struct TournamentSettings {
     pub start_within_ms: u32,
     /// The pause after a round's last result.
     pub break_ms: u32,
-    /// Whether it is listed, with its games' rooms.
+    /// Whether the tournament is publicly listed, and its rooms are in the lobby.
     pub public: bool,
 }
 
-/// How far a tournament has come.
+/// Whether a tournament is open, running or finished.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum TournamentState {
-    /// It takes entries, and waits for its organiser to start it.
+    /// Taking entries, and waiting for the organiser to start it.
     Open,
-    /// It is playing its rounds.
+    /// Playing its rounds.
     Running,
-    /// It has played them all, or its organiser has ended it.
+    /// All rounds are played, or the organiser ended the tournament.
     Finished,
 }
 
@@ -55,7 +55,7 @@ pub enum TournamentState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NewTournament {
-    /// Its id.
+    /// The tournament's id.
     pub id: TournamentId,
 }
 
@@ -63,23 +63,23 @@ pub struct NewTournament {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TournamentSummary {
-    /// Its id.
+    /// The tournament's id.
     pub id: TournamentId,
-    /// Its name.
+    /// The tournament's name.
     pub name: String,
-    /// How far it has come.
+    /// Whether the tournament is open, running or finished.
     pub state: TournamentState,
-    /// A number that rises whenever anything shown of it changes.
+    /// A number that rises whenever the tournament changes.
     pub version: u64,
-    /// Who organises it; null for the host, or someone who is erased.
+    /// The organiser's id; null if that is the host, or an erased player.
     pub organiser: Option<PlayerId>,
-    /// What it was created with.
+    /// The settings that the tournament was created with.
     pub settings: TournamentSettings,
-    /// How many entrants it has.
+    /// The number of entrants.
     pub entrant_count: usize,
-    /// How many rounds it will have with these entrants, second games included.
+    /// The total number of rounds with the current entrants, second games included.
     pub round_count: usize,
-    /// In a break, when the next round is paired.
+    /// During a break, when the next round will be paired.
     pub next_round_at: Option<Timestamp>,
 }
 
@@ -87,7 +87,7 @@ pub struct TournamentSummary {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Tournament {
-    /// What a list shows of it.
+    /// The fields that lists of tournaments also have.
     #[serde(flatten)]
     pub summary: TournamentSummary,
     /// Every entrant, the best first.
@@ -96,23 +96,23 @@ pub struct Tournament {
     pub rounds: Vec<TournamentRound>,
 }
 
-/// How one entrant stands.
+/// One entrant's row in the standings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Standing {
-    /// Who they are; null if they are erased.
+    /// The entrant's id; null if they are erased.
     pub player: Option<PlayerId>,
-    /// Their name, or `Deleted player`.
+    /// The entrant's name, or `Deleted player`.
     pub name: String,
-    /// From 1. Those with equal points and tiebreaks share one.
+    /// The entrant's rank, from 1. Entrants with equal points and tiebreaks share a rank.
     pub rank: usize,
     /// 1 for each win, and a half for each draw.
     pub points: f64,
     /// Buchholz in a Swiss, and Sonneborn-Berger in a round robin.
     pub tiebreak: f64,
-    /// Whether they are left out of later rounds, which is any `status` but `playing`.
+    /// Whether the entrant is left out of later rounds, as with any `status` but `playing`.
     pub withdrawn: bool,
-    /// Whether they are still in the tournament, and if not, why.
+    /// Whether the entrant is still in the tournament, and if not, why.
     pub status: EntrantStatus,
 }
 
@@ -121,13 +121,13 @@ pub struct Standing {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum EntrantStatus {
-    /// They are still in, or stayed to the end.
+    /// Still in the tournament, or stayed to its end.
     Playing,
-    /// They withdrew, or their account was erased.
+    /// Withdrew, or was erased.
     Withdrawn,
-    /// The organiser or the host removed them.
+    /// Removed by the organiser or the host.
     Removed,
-    /// They missed two games in a row.
+    /// Missed two games in a row.
     Absent,
 }
 
@@ -135,9 +135,9 @@ pub enum EntrantStatus {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TournamentRound {
-    /// Who has no opponent in it.
+    /// The entrant who has no opponent in this round.
     pub bye: Option<PlayerId>,
-    /// Its games.
+    /// The round's games.
     pub games: Vec<TournamentGame>,
 }
 
@@ -145,13 +145,13 @@ pub struct TournamentRound {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TournamentGame {
-    /// Where it is played; null if a player had withdrawn.
+    /// The game's room; null if a player had withdrawn.
     pub room: Option<RoomCode>,
-    /// The id of its record; null with `room`.
+    /// The id of the game's record; null if `room` is.
     pub game_id: Option<GameId>,
     /// Who plays, in seat order; null for someone who is erased.
     pub players: [Option<PlayerId>; 2],
-    /// What each of them scored; null until it has ended.
+    /// Each player's score; null until the game has ended.
     pub points: Option<[f64; 2]>,
 }
 

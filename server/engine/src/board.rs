@@ -8,14 +8,15 @@
 //! after    6 2 2 3 ? 6      the far ends hold the new length, and the new mark holds the 2
 //! ```
 //!
-//! A mark that joins two runs is not an end, so its number is free to record where the joint is.
-//! Marks are removed newest first, so by then every number is as that mark left it.
+//! A mark that joins two runs is not an end, so it stores the length of the run behind it, which lets
+//! an undo split the run again. Marks are removed newest first, so every number is then as that mark
+//! left it.
 
 use inarow_protocol::{Cell, Mark, Rules, Seat, Side};
 
 use crate::grid::Grid;
 
-/// The ways a line can lie, in the order that wins are reported. Each points down, or else right.
+/// The four directions of a line, in the order in which wins are reported. Each points down or right.
 pub(crate) const AXES: [Axis; 4] = [
     Axis { down: 0, right: 1 },
     Axis { down: 1, right: 0 },
@@ -47,27 +48,27 @@ impl Axis {
     }
 }
 
-/// How many of a side's marks adjoin a cell along one axis.
+/// The lengths of one side's runs on either side of a cell, along one axis.
 #[derive(Clone, Copy)]
-struct Reach {
+struct AdjacentRuns {
     behind: u32,
     ahead: u32,
 }
 
-impl Reach {
+impl AdjacentRuns {
     /// The length of the run once the cell is filled.
     fn joined(self) -> u32 {
         self.behind + 1 + self.ahead
     }
 }
 
-/// A mark, with what the game needs to take it back.
+/// A mark, with the extra state that is needed to undo it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Stone {
     pub(crate) cell: Cell,
     pub(crate) seat: Seat,
     pub(crate) side: Side,
-    /// What its turn had left just before it was placed.
+    /// How many marks the turn had left just before this one.
     pub(crate) marks_left: Option<u8>,
 }
 
@@ -80,15 +81,14 @@ impl Stone {
 /// A stone that is yet to be placed, with the runs it would join.
 pub(crate) struct Placement {
     pub(crate) stone: Stone,
-    reaches: [Reach; 4],
+    adjacent: [AdjacentRuns; 4],
 }
 
 impl Placement {
-    /// The ends of the first run through the stone whose length `wins`.
+    /// The two ends of the first run through the stone whose length satisfies `wins`.
     pub(crate) fn line(&self, wins: impl Fn(u32) -> bool) -> Option<[Cell; 2]> {
-        let (axis, reach) =
-            AXES.iter().zip(&self.reaches).find(|(_, reach)| wins(reach.joined()))?;
-        Some([axis.behind(self.stone.cell, reach.behind), axis.ahead(self.stone.cell, reach.ahead)])
+        let (axis, run) = AXES.iter().zip(&self.adjacent).find(|(_, run)| wins(run.joined()))?;
+        Some([axis.behind(self.stone.cell, run.behind), axis.ahead(self.stone.cell, run.ahead)])
     }
 }
 
@@ -103,11 +103,11 @@ struct Placed {
 pub(crate) struct Board {
     /// Oldest first.
     placed: Vec<Placed>,
-    /// Each taken cell's place in `placed`, counted from 1.
-    places: Grid,
+    /// For each taken cell, its index in `placed` plus 1.
+    index_by_cell: Grid,
     gravity: bool,
-    /// Under gravity, from the first mark on, a single row that counts each column's marks. The box
-    /// keeps other games small.
+    /// Under gravity, the number of marks in each column, as a grid of one row. It is boxed, and
+    /// allocated at the first mark, to keep other games small.
     heights: Option<Box<Grid>>,
 }
 
@@ -115,7 +115,7 @@ impl Board {
     pub(crate) fn new(rules: &Rules) -> Self {
         Self {
             placed: Vec::new(),
-            places: Grid::new(rules.rows(), rules.cols()),
+            index_by_cell: Grid::new(rules.rows(), rules.cols()),
             gravity: rules.gravity(),
             heights: None,
         }
@@ -126,7 +126,7 @@ impl Board {
     }
 
     pub(crate) fn empty_cells(&self) -> u64 {
-        self.places.area() - self.len() as u64
+        self.index_by_cell.area() - self.len() as u64
     }
 
     /// The stones from `index` on, oldest first.
@@ -147,51 +147,51 @@ impl Board {
             return None;
         }
         let height = self.heights.as_ref().map_or(0, |heights| heights.get(Cell { row: 0, col }));
-        let cell = Cell { row: self.places.rows().checked_sub(height + 1)?, col };
-        self.places.contains(cell).then_some(cell)
+        let cell = Cell { row: self.index_by_cell.rows().checked_sub(height + 1)?, col };
+        self.index_by_cell.contains(cell).then_some(cell)
     }
 
     /// Measures the runs around `stone`, whose cell must be empty.
-    pub(crate) fn survey(&self, stone: Stone) -> Placement {
-        let reaches = std::array::from_fn(|at| {
-            let run = |cell| self.ally_at(cell, stone.side).map_or(0, |end| end.runs[at]);
-            Reach {
+    pub(crate) fn plan_placement(&self, stone: Stone) -> Placement {
+        let adjacent = std::array::from_fn(|at| {
+            let run = |cell| self.same_side_at(cell, stone.side).map_or(0, |end| end.runs[at]);
+            AdjacentRuns {
                 behind: run(AXES[at].behind(stone.cell, 1)),
                 ahead: run(AXES[at].ahead(stone.cell, 1)),
             }
         });
-        Placement { stone, reaches }
+        Placement { stone, adjacent }
     }
 
-    /// Adds a stone. The board must not have changed since its survey.
-    // With two callers it would not be inlined, and a move would take a fifth longer.
+    /// Adds a stone. The board must not have changed since [`Self::plan_placement`].
+    // The compiler would not inline this into its two callers, and a move would take 20% longer.
     #[inline(always)]
-    pub(crate) fn push(&mut self, Placement { stone, reaches }: Placement) {
+    pub(crate) fn push(&mut self, Placement { stone, adjacent }: Placement) {
         let mut runs = [0; 4];
-        for (at, (axis, reach)) in AXES.iter().zip(reaches).enumerate() {
-            if reach.behind > 0 {
-                *self.run_mut(axis.behind(stone.cell, reach.behind), at) = reach.joined();
+        for (at, (axis, run)) in AXES.iter().zip(adjacent).enumerate() {
+            if run.behind > 0 {
+                *self.run_mut(axis.behind(stone.cell, run.behind), at) = run.joined();
             }
-            if reach.ahead > 0 {
-                *self.run_mut(axis.ahead(stone.cell, reach.ahead), at) = reach.joined();
+            if run.ahead > 0 {
+                *self.run_mut(axis.ahead(stone.cell, run.ahead), at) = run.joined();
             }
-            let is_joint = reach.behind > 0 && reach.ahead > 0;
-            runs[at] = if is_joint { reach.behind } else { reach.joined() };
+            let is_joint = run.behind > 0 && run.ahead > 0;
+            runs[at] = if is_joint { run.behind } else { run.joined() };
         }
-        self.make_room();
+        self.grow_if_full();
         self.placed.push(Placed { stone, runs });
         let place = u32::try_from(self.len()).expect("a game has fewer than 2^32 marks");
-        self.places.set(stone.cell, place);
-        self.set_height(stone.cell.col, self.places.rows() - stone.cell.row);
+        self.index_by_cell.set(stone.cell, place);
+        self.set_height(stone.cell.col, self.index_by_cell.rows() - stone.cell.row);
     }
 
     /// Removes the newest stone.
     pub(crate) fn pop(&mut self) -> Option<Stone> {
         let Placed { stone, runs } = self.placed.pop()?;
-        self.places.set(stone.cell, 0);
-        self.set_height(stone.cell.col, self.places.rows() - stone.cell.row - 1);
+        self.index_by_cell.set(stone.cell, 0);
+        self.set_height(stone.cell.col, self.index_by_cell.rows() - stone.cell.row - 1);
         for (at, (axis, own)) in AXES.iter().zip(runs).enumerate() {
-            let adjoins = |cell| self.ally_at(cell, stone.side).is_some();
+            let adjoins = |cell| self.same_side_at(cell, stone.side).is_some();
             let sides = (adjoins(axis.behind(stone.cell, 1)), adjoins(axis.ahead(stone.cell, 1)));
             let mut restore = |end, length| std::mem::replace(self.run_mut(end, at), length);
             match sides {
@@ -210,17 +210,17 @@ impl Board {
 
     pub(crate) fn heap_bytes(&self) -> usize {
         self.placed.capacity() * size_of::<Placed>()
-            + self.places.heap_bytes()
+            + self.index_by_cell.heap_bytes()
             + self.heights.as_ref().map_or(0, |heights| size_of::<Grid>() + heights.heap_bytes())
     }
 
     #[inline]
     fn index_at(&self, cell: Cell) -> Option<usize> {
-        (self.places.get(cell) as usize).checked_sub(1)
+        (self.index_by_cell.get(cell) as usize).checked_sub(1)
     }
 
     #[inline]
-    fn ally_at(&self, cell: Cell, side: Side) -> Option<&Placed> {
+    fn same_side_at(&self, cell: Cell, side: Side) -> Option<&Placed> {
         Some(&self.placed[self.index_at(cell)?]).filter(|placed| placed.stone.side == side)
     }
 
@@ -232,13 +232,13 @@ impl Board {
     fn set_height(&mut self, col: u32, height: u32) {
         if self.gravity {
             let heights =
-                self.heights.get_or_insert_with(|| Grid::new(1, self.places.cols()).into());
+                self.heights.get_or_insert_with(|| Grid::new(1, self.index_by_cell.cols()).into());
             heights.set(Cell { row: 0, col }, height);
         }
     }
 
-    /// Doubles the room for stones as `Vec` would, but never beyond the board's area.
-    fn make_room(&mut self) {
+    /// Doubles the capacity of `placed` as `Vec` would, but never beyond the board's area.
+    fn grow_if_full(&mut self) {
         if self.len() == self.placed.capacity() {
             let more = self.empty_cells().min(self.len().max(4) as u64);
             self.placed.reserve_exact(more as usize);

@@ -10,12 +10,12 @@ use crate::renju::Referee;
 use crate::roster::Roster;
 use crate::swap2::Swap2;
 
-/// One game, from the empty board to its end and back.
+/// One game, with undo.
 ///
-/// Each change has a twin that only says what would happen: [`preview`](Self::preview),
-/// [`phase_before`](Self::phase_before), [`preview_retire`](Self::preview_retire) and
-/// [`preview_choose`](Self::preview_choose). A caller can therefore record an outcome before it
-/// changes anything.
+/// Each method that changes the game has a counterpart that only computes the result:
+/// [`preview`](Self::preview), [`phase_before`](Self::phase_before),
+/// [`preview_retire`](Self::preview_retire) and [`preview_choose`](Self::preview_choose). A caller can
+/// therefore store an outcome before it changes anything.
 ///
 /// The rules' `undo`, `clock`, `wait_for_all` and `start` are for whoever hosts the game, and have no
 /// effect here.
@@ -58,7 +58,7 @@ impl Game {
         Self { board: Board::new(&rules), roster, phase, opener, opening, rules }
     }
 
-    /// The rules it is played by.
+    /// The game's rules.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
@@ -78,7 +78,7 @@ impl Game {
         Some(self.opening.map_or(usual, |opening| opening.side_of(seat)))
     }
 
-    /// The side that has the first mark, or is due to place it. In renju, it has the bans.
+    /// The side that has the first mark, or is due to place it. In renju, the bans apply to this side.
     pub fn black(&self) -> Side {
         match (self.board.stones_from(0).next(), self.opening) {
             (Some(first), _) => first.side,
@@ -87,7 +87,7 @@ impl Game {
         }
     }
 
-    /// What [`play`](Self::play) would give.
+    /// What [`play`](Self::play) would return, without changing the game.
     pub fn preview(
         &self,
         seat: Seat,
@@ -99,7 +99,7 @@ impl Game {
         Ok((placement.stone.cell, self.phase_after(&placement, leaves_no_cell)))
     }
 
-    /// Places a mark, and gives its cell and the new phase. Under gravity `row` may be `None`.
+    /// Places a mark, and returns its cell and the new phase. Under gravity `row` may be `None`.
     ///
     /// A refused move changes nothing.
     ///
@@ -129,8 +129,8 @@ impl Game {
         Ok((cell, self.phase))
     }
 
-    /// Places a mark from a log. It was judged when it was made, so renju is not asked again, and a
-    /// draw for want of an allowed cell is the caller's to remember.
+    /// Replays a mark from a log, skipping renju's checks, which it passed when it was made. The
+    /// caller must restore any draw that came from black having no allowed cell.
     #[doc(hidden)]
     pub fn replay(&mut self, Mark { seat, cell }: Mark) -> Result<(), MoveError> {
         let placement = self.check(seat, Some(cell.row.into()), cell.col.into())?;
@@ -155,12 +155,12 @@ impl Game {
             && self.opening.is_some_and(|opening| opening.offers_choice(self.mark_count()))
     }
 
-    /// What [`choose`](Self::choose) would give.
+    /// What [`choose`](Self::choose) would return, without changing the game.
     pub fn preview_choose(&self, seat: Seat, side: Side) -> Result<Phase, MoveError> {
         self.check_choice(seat, side).map(|(_, phase)| phase)
     }
 
-    /// Ends the opening by giving `seat` this side, and gives the new phase. Side 2 moves next.
+    /// Ends the opening by giving `seat` this side, and returns the new phase. Side 2 moves next.
     ///
     /// ```
     /// use inarow_engine::Game;
@@ -180,7 +180,7 @@ impl Game {
         Ok(phase)
     }
 
-    /// In renju, on black's turn, the cells that it may not mark, in reading order.
+    /// In renju, on black's turn, the cells that black may not mark, row by row.
     pub fn forbidden(&self) -> Vec<Forbidden> {
         let is_blacks_turn = |seat| self.side_of_next_mark(seat) == Some(self.black());
         match self.rules.renju() && self.phase.turn().is_some_and(is_blacks_turn) {
@@ -191,7 +191,7 @@ impl Game {
 
     /// The phase after undoing mark `index`, counted from 0, and every later one.
     ///
-    /// It is `None` if there is no such mark, if it is an opening's, or if the game ended by forfeit.
+    /// Returns `None` if there is no such mark, if it is an opening's, or if the game ended by forfeit.
     pub fn phase_before(&self, index: usize) -> Option<Phase> {
         if let Phase::Won { reason: WinReason::Forfeit, .. }
         | Phase::Drawn { reason: DrawReason::Forfeit } = self.phase
@@ -209,7 +209,7 @@ impl Game {
         })
     }
 
-    /// Takes back the last mark, even one that ended the game, and gives it.
+    /// Takes back the last mark, even one that ended the game, and returns it.
     ///
     /// The turn returns to the seat that made it, or passes to the next if that seat has retired.
     /// Nothing happens if the board is empty, the mark is an opening's, or the game ended by forfeit.
@@ -218,7 +218,7 @@ impl Game {
         self.board.pop().map(Stone::mark)
     }
 
-    /// What [`retire`](Self::retire) would give.
+    /// What [`retire`](Self::retire) would return, without changing the game.
     pub fn preview_retire(&self, seat: Seat) -> Phase {
         if self.phase.is_over() || !self.roster.contains(seat) {
             return self.phase;
@@ -238,7 +238,8 @@ impl Game {
         }
     }
 
-    /// Puts a seat out for good, and gives the new phase. Its marks stay and its turns are skipped.
+    /// Removes a seat from the game, and returns the new phase. Its marks stay and its turns are
+    /// skipped.
     ///
     /// The last of several sides wins by forfeit, and a game with nobody left is drawn. Nothing
     /// happens if the game is over or the seat is not in it.
@@ -303,7 +304,7 @@ impl Game {
     pub fn would_win(&self, side: Side, cell: Cell) -> bool {
         // Lines depend on the side alone, so any seat will do.
         let stone = Stone { cell, seat: Seat(1), side, marks_left: None };
-        self.is_open(cell) && self.winning_line(&self.board.survey(stone)).is_some()
+        self.is_open(cell) && self.winning_line(&self.board.plan_placement(stone)).is_some()
     }
 
     /// The bytes allocated for the board, found in constant time. Undo does not release them.
@@ -348,17 +349,17 @@ impl Game {
             return Err(MoveError::MustChoose);
         }
         let cell = self.check_cell(row, col)?;
-        Ok(self.board.survey(Stone { cell, seat, side, marks_left }))
+        Ok(self.board.plan_placement(Stone { cell, seat, side, marks_left }))
     }
 
     fn check_cell(&self, row: Option<i64>, col: i64) -> Result<Cell, MoveError> {
         let (rows, cols) = (self.rules.rows(), self.rules.cols());
         let row = match row {
-            Some(row) => Some(below(row, rows).ok_or(MoveError::RowOutOfBounds { rows })?),
+            Some(row) => Some(in_range(row, rows).ok_or(MoveError::RowOutOfBounds { rows })?),
             None if self.rules.gravity() => None,
             None => return Err(MoveError::RowMissing),
         };
-        let col = below(col, cols).ok_or(MoveError::ColOutOfBounds { cols })?;
+        let col = in_range(col, cols).ok_or(MoveError::ColOutOfBounds { cols })?;
         let landing = self.landing(col);
         let Some(cell) = row.map(|row| Cell { row, col }) else {
             return landing.ok_or(MoveError::ColumnFull(col));
@@ -380,8 +381,8 @@ impl Game {
         placement.line(|run| run == needed || (overline && run > needed))
     }
 
-    /// Applies renju to a mark, which may be banned if it is black's. Gives whether it leaves the next
-    /// mover no cell, as white's may.
+    /// Refuses a black mark that renju bans. For a white mark, returns whether it leaves black no
+    /// allowed cell.
     #[inline(never)]
     fn check_renju(&self, Stone { cell, side, .. }: Stone) -> Result<bool, MoveError> {
         let mut referee = self.referee();
@@ -415,14 +416,14 @@ impl Game {
         }
     }
 
-    /// A whole turn for the seat that follows `seat`, with `marks` on the board.
+    /// The phase at the start of the next seat's turn after `seat`, with `marks` on the board.
     fn turn_after(&self, seat: Seat, marks: usize) -> Phase {
         let next = self.roster.after(seat).expect("a game not forfeited has a seat in it");
         new_turn(&self.rules, next, marks)
     }
 }
 
-/// A whole turn for `seat`, with `marks` on the board.
+/// The phase at the start of `seat`'s turn, with `marks` on the board.
 fn new_turn(rules: &Rules, seat: Seat, marks: usize) -> Phase {
     let marks_left = match rules.marks_per_turn() {
         1 => None,
@@ -436,6 +437,6 @@ fn turn_of(rules: &Rules, seat: Seat) -> Option<Seat> {
     (rules.turns() == Turns::Strict).then_some(seat)
 }
 
-fn below(coordinate: i64, limit: u32) -> Option<u32> {
+fn in_range(coordinate: i64, limit: u32) -> Option<u32> {
     u32::try_from(coordinate).ok().filter(|&coordinate| coordinate < limit)
 }

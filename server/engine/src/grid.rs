@@ -12,23 +12,24 @@ const MAX_DENSE_AREA: u64 = 32 * 32;
 pub(crate) struct Grid {
     rows: u32,
     cols: u32,
-    store: Store,
+    storage: Storage,
 }
 
 #[derive(Clone, Debug)]
-enum Store {
+enum Storage {
     /// Nothing has been set, so nothing is allocated.
-    Blank,
+    Unallocated,
     /// Every cell, row by row.
     Dense(Box<[u32]>),
-    /// The cells that are not 0. Players choose the keys, so the hasher's random seed matters.
-    /// Foldhash's faster hasher is uneven on neighbouring cells: some seeds nearly double a move.
+    /// Only the cells that are not 0. Players choose the keys, so the hasher must be randomly seeded.
+    /// Foldhash's `fast` hasher spreads neighbouring cells unevenly: some seeds nearly double a move's
+    /// time.
     Sparse(HashMap<Cell, u32, RandomState>),
 }
 
 impl Grid {
     pub(crate) fn new(rows: u32, cols: u32) -> Self {
-        Self { rows, cols, store: Store::Blank }
+        Self { rows, cols, storage: Storage::Unallocated }
     }
 
     pub(crate) fn rows(&self) -> u32 {
@@ -50,23 +51,23 @@ impl Grid {
     /// The number at `cell`, which is 0 outside the rectangle.
     #[inline]
     pub(crate) fn get(&self, cell: Cell) -> u32 {
-        match &self.store {
-            Store::Dense(cells) if self.contains(cell) => cells[offset(cell, self.cols)],
-            Store::Sparse(cells) => cells.get(&cell).copied().unwrap_or(0),
-            Store::Dense(_) | Store::Blank => 0,
+        match &self.storage {
+            Storage::Dense(cells) if self.contains(cell) => cells[offset(cell, self.cols)],
+            Storage::Sparse(cells) => cells.get(&cell).copied().unwrap_or(0),
+            Storage::Dense(_) | Storage::Unallocated => 0,
         }
     }
 
     pub(crate) fn set(&mut self, cell: Cell, value: u32) {
         debug_assert!(self.contains(cell), "{cell} is outside the grid");
-        match &mut self.store {
-            Store::Dense(cells) => cells[offset(cell, self.cols)] = value,
-            Store::Sparse(cells) if value == 0 => _ = cells.remove(&cell),
-            Store::Sparse(cells) => _ = cells.insert(cell, value),
-            Store::Blank => {
-                self.store = match self.area() {
-                    area @ ..=MAX_DENSE_AREA => Store::Dense(vec![0; area as usize].into()),
-                    _ => Store::Sparse(HashMap::default()),
+        match &mut self.storage {
+            Storage::Dense(cells) => cells[offset(cell, self.cols)] = value,
+            Storage::Sparse(cells) if value == 0 => _ = cells.remove(&cell),
+            Storage::Sparse(cells) => _ = cells.insert(cell, value),
+            Storage::Unallocated => {
+                self.storage = match self.area() {
+                    area @ ..=MAX_DENSE_AREA => Storage::Dense(vec![0; area as usize].into()),
+                    _ => Storage::Sparse(HashMap::default()),
                 };
                 self.set(cell, value);
             }
@@ -74,10 +75,10 @@ impl Grid {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        match &self.store {
-            Store::Blank => 0,
-            Store::Dense(cells) => size_of_val::<[u32]>(cells),
-            Store::Sparse(cells) => cells.allocation_size(),
+        match &self.storage {
+            Storage::Unallocated => 0,
+            Storage::Dense(cells) => size_of_val::<[u32]>(cells),
+            Storage::Sparse(cells) => cells.allocation_size(),
         }
     }
 }

@@ -34,7 +34,7 @@ mod swap2;
 
 pub use error::MoveError;
 pub use game::Game;
-/// The rules, seats and cells that the engine speaks of.
+/// The crate that defines the rules, seats and cells that the engine uses.
 pub use inarow_protocol as protocol;
 #[doc(hidden)]
 pub use renju::Referee;

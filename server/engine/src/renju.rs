@@ -11,20 +11,20 @@ use inarow_protocol::{Cell, Forbidden, RenjuBan};
 use self::memo::Memo;
 use crate::board::AXES;
 
-/// The bits that are left clear before a line's first cell, so that looking back needs no check.
+/// Unused bits before a line's first cell, so that looking back needs no bounds check.
 const MARGIN: i32 = 4;
-/// The recursion can be made exponential, so its steps are counted. Each cell has this many of its own.
-const OWN_STEPS: u32 = 32;
-/// The cells that need more share these, and a [`Memo`], in reading order. A cell that is still
-/// undecided after them is allowed.
-const SPARE_STEPS: u32 = 20_000;
+/// The recursive calls that judging one cell may make. Crafted positions can need exponentially many.
+const CALLS_PER_CELL: u32 = 32;
+/// A further budget, with a [`Memo`], shared in reading order by the cells that need more. A cell that
+/// is still undecided when it runs out is allowed.
+const SHARED_CALLS: u32 = 20_000;
 
-/// A board as black's bans see it: each row, column and diagonal as bits.
+/// Judges black's bans. It holds each row, column and diagonal of the board as bits.
 #[derive(Clone)]
 pub struct Referee {
     rows: u32,
     cols: u32,
-    /// For each of the axes, as many lines as it could have.
+    /// `rows + cols` lines for each of the four axes.
     lines: Vec<Line>,
 }
 
@@ -43,26 +43,26 @@ enum Shape {
     Overline,
     /// One line can hold two, as in `X.XXX.X`. A straight four is one.
     Fours(u8),
-    /// The steps to the cells that would make a straight four of it.
+    /// The offsets along the line of the cells that would make this three a straight four.
     Three([Option<i32>; 2]),
     Nothing,
 }
 
-/// What a black mark makes in all.
+/// What a black mark makes, over all four lines.
 #[derive(Clone, Copy, PartialEq)]
 enum Verdict {
     Five,
     Banned(RenjuBan),
-    Plain,
+    Allowed,
 }
 
-/// What judging may use.
-struct Allowance {
-    steps: u32,
+/// The recursive calls that are left, and the memo to use, if any.
+struct Budget {
+    calls_left: u32,
     memo: Option<Memo>,
 }
 
-struct OutOfSteps;
+struct OutOfBudget;
 
 impl Referee {
     /// An empty board of up to 52×52.
@@ -75,7 +75,7 @@ impl Referee {
 
     /// Marks an empty cell.
     pub fn place(&mut self, cell: Cell, is_black: bool) {
-        for (line, at) in self.crossings(cell) {
+        for (line, at) in self.lines_through(cell) {
             self.lines[line].empty &= !(1 << at);
             self.lines[line].black |= u64::from(is_black) << at;
         }
@@ -83,22 +83,22 @@ impl Referee {
 
     /// Empties a cell.
     pub fn clear(&mut self, cell: Cell) {
-        for (line, at) in self.crossings(cell) {
+        for (line, at) in self.lines_through(cell) {
             self.lines[line].empty |= 1 << at;
             self.lines[line].black &= !(1 << at);
         }
     }
 
-    /// Whether a few steps show that black may mark an empty cell. They nearly always settle it.
+    /// Whether a quick check proves that black may mark an empty cell. It nearly always decides.
     pub fn is_surely_allowed(&mut self, cell: Cell) -> bool {
-        matches!(self.judge_quickly(cell), Ok(Verdict::Five | Verdict::Plain))
+        matches!(self.judge_quickly(cell), Ok(Verdict::Five | Verdict::Allowed))
     }
 
     /// Why black may not mark an empty cell, if it may not.
     pub(crate) fn ban(&mut self, cell: Cell) -> Option<RenjuBan> {
         match self.judge_quickly(cell) {
             Ok(verdict) => verdict.ban(),
-            Err(OutOfSteps) => self.verdicts().find(|(judged, _)| *judged == cell)?.1,
+            Err(OutOfBudget) => self.verdicts().find(|(judged, _)| *judged == cell)?.1,
         }
     }
 
@@ -112,26 +112,26 @@ impl Referee {
 
     /// Each empty cell in reading order, with its ban.
     fn verdicts(&mut self) -> impl Iterator<Item = (Cell, Option<RenjuBan>)> {
-        let mut spare = Allowance { steps: SPARE_STEPS, memo: Some(Memo::default()) };
+        let mut shared = Budget { calls_left: SHARED_CALLS, memo: Some(Memo::default()) };
         self.cells().filter_map(move |cell| {
-            let (line, at) = self.crossings(cell)[0];
+            let (line, at) = self.lines_through(cell)[0];
             self.lines[line].is_empty(at).then(|| {
-                let verdict = self.judge_quickly(cell).or_else(|_| self.judge(cell, &mut spare));
+                let verdict = self.judge_quickly(cell).or_else(|_| self.judge(cell, &mut shared));
                 (cell, verdict.ok().and_then(Verdict::ban))
             })
         })
     }
 
-    fn judge_quickly(&mut self, cell: Cell) -> Result<Verdict, OutOfSteps> {
-        self.judge(cell, &mut Allowance { steps: OWN_STEPS, memo: None })
+    fn judge_quickly(&mut self, cell: Cell) -> Result<Verdict, OutOfBudget> {
+        self.judge(cell, &mut Budget { calls_left: CALLS_PER_CELL, memo: None })
     }
 
-    fn judge(&mut self, cell: Cell, allowance: &mut Allowance) -> Result<Verdict, OutOfSteps> {
-        allowance.steps = allowance.steps.checked_sub(1).ok_or(OutOfSteps)?;
-        if let Some(memo) = &mut allowance.memo {
-            memo.note_reading(cell);
+    fn judge(&mut self, cell: Cell, budget: &mut Budget) -> Result<Verdict, OutOfBudget> {
+        budget.calls_left = budget.calls_left.checked_sub(1).ok_or(OutOfBudget)?;
+        if let Some(memo) = &mut budget.memo {
+            memo.add_dependency(cell);
         }
-        let shapes = self.crossings(cell).map(|(line, at)| self.lines[line].shape(at));
+        let shapes = self.lines_through(cell).map(|(line, at)| self.lines[line].shape(at));
         let (mut fours, mut threes) = (0, 0);
         for shape in shapes {
             match shape {
@@ -146,59 +146,59 @@ impl Referee {
         } else if fours >= 2 {
             Verdict::Banned(RenjuBan::DoubleFour)
         } else if threes >= 2 {
-            self.try_mark(cell, shapes, threes, allowance)?
+            self.try_mark(cell, shapes, threes, budget)?
         } else {
-            Verdict::Plain
+            Verdict::Allowed
         })
     }
 
-    /// Judges a mark that seems to make several threes, by placing it for a while.
+    /// Judges a mark that appears to make several threes, by placing it temporarily.
     fn try_mark(
         &mut self,
         cell: Cell,
         shapes: [Shape; 4],
-        seeming: u8,
-        allowance: &mut Allowance,
-    ) -> Result<Verdict, OutOfSteps> {
-        if let Some(memo) = &mut allowance.memo {
-            match memo.recall(cell) {
+        apparent: u8,
+        budget: &mut Budget,
+    ) -> Result<Verdict, OutOfBudget> {
+        if let Some(memo) = &mut budget.memo {
+            match memo.lookup(cell) {
                 Some(verdict) => return Ok(verdict),
                 None => memo.begin_trial(cell),
             }
         }
         self.place(cell, true);
-        let verdict = self.judge_threes(cell, shapes, seeming, allowance);
+        let verdict = self.judge_threes(cell, shapes, apparent, budget);
         self.clear(cell);
-        // Once the steps have run out, the memo is never asked again.
-        if let (Some(memo), Ok(verdict)) = (&mut allowance.memo, &verdict) {
+        // The memo is left unbalanced if the budget ran out, but it is then never used again.
+        if let (Some(memo), Ok(verdict)) = (&mut budget.memo, &verdict) {
             memo.end_trial(*verdict);
         }
         verdict
     }
 
-    /// Finds out whether two of the `seeming` threes through the mark at `cell` are real.
+    /// Finds out whether two of the `apparent` threes through the mark at `cell` are real.
     fn judge_threes(
         &mut self,
         cell: Cell,
         shapes: [Shape; 4],
-        mut seeming: u8,
-        allowance: &mut Allowance,
-    ) -> Result<Verdict, OutOfSteps> {
+        mut apparent: u8,
+        budget: &mut Budget,
+    ) -> Result<Verdict, OutOfBudget> {
         let mut real = 0;
         'lines: for (axis, shape) in AXES.into_iter().zip(shapes) {
             let Shape::Three(completions) = shape else { continue };
-            if real == 2 || seeming < 2 {
+            if real == 2 || apparent < 2 {
                 break;
             }
             for step in completions.into_iter().flatten() {
-                if self.judge(axis.along(cell, step), allowance)? == Verdict::Plain {
+                if self.judge(axis.along(cell, step), budget)? == Verdict::Allowed {
                     real += 1;
                     continue 'lines;
                 }
             }
-            seeming -= 1;
+            apparent -= 1;
         }
-        Ok(if real == 2 { Verdict::Banned(RenjuBan::DoubleThree) } else { Verdict::Plain })
+        Ok(if real == 2 { Verdict::Banned(RenjuBan::DoubleThree) } else { Verdict::Allowed })
     }
 
     fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
@@ -207,15 +207,15 @@ impl Referee {
     }
 
     /// For each axis, the line through `cell` and the cell's bit in it.
-    fn crossings(&self, Cell { row, col }: Cell) -> [(usize, i32); 4] {
-        let crossing = |axis: u32, line: u32, place: u32| {
+    fn lines_through(&self, Cell { row, col }: Cell) -> [(usize, i32); 4] {
+        let line_and_bit = |axis: u32, line: u32, place: u32| {
             ((axis * (self.rows + self.cols) + line) as usize, place.cast_signed() + MARGIN)
         };
         [
-            crossing(0, row, col),
-            crossing(1, col, row),
-            crossing(2, row + self.cols - 1 - col, row),
-            crossing(3, row + col, row),
+            line_and_bit(0, row, col),
+            line_and_bit(1, col, row),
+            line_and_bit(2, row + self.cols - 1 - col, row),
+            line_and_bit(3, row + col, row),
         ]
     }
 }
@@ -224,7 +224,7 @@ impl Verdict {
     fn ban(self) -> Option<RenjuBan> {
         match self {
             Self::Banned(ban) => Some(ban),
-            Self::Five | Self::Plain => None,
+            Self::Five | Self::Allowed => None,
         }
     }
 }

@@ -20,7 +20,7 @@ impl Roster {
         Self(self.0 & !bit(seat))
     }
 
-    /// The first member after `seat`, going round the table and ending with `seat` itself.
+    /// The next seat in the set after `seat`, wrapping round, and ending with `seat` itself.
     pub(crate) fn after(self, seat: Seat) -> Option<Seat> {
         let later = self.0 & u64::MAX.unbounded_shl(seat.0.into());
         let candidates = if later == 0 { self.0 } else { later };

@@ -65,7 +65,7 @@ impl Swap2 {
         Some(Phase::Playing { turn: Some(seat), marks_left })
     }
 
-    /// How it stands once `seat` has chosen `side`, and the phase that follows.
+    /// The opening's state once `seat` has chosen `side`, and the phase that follows.
     pub(crate) fn chosen(seat: Seat, side: Side, marks: usize) -> (Self, Phase) {
         let first = if side == Side(1) { seat } else { other(seat) };
         let phase = Phase::Playing { turn: Some(other(first)), marks_left: None };

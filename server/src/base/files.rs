@@ -26,7 +26,8 @@ pub(crate) fn lock(path: &Path) -> anyhow::Result<File> {
     }
 }
 
-pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
+/// The path of a file beside `path`, whose name has `suffix` added.
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()

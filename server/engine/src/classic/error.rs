@@ -11,7 +11,7 @@ pub enum Error {
     Argument {
         /// The argument's name in that interface.
         name: &'static str,
-        /// What is wrong with it, in words that follow its name.
+        /// What is wrong, as a phrase such as "must be at least 3".
         problem: String,
     },
     /// A move has no result in that interface.
@@ -19,19 +19,19 @@ pub enum Error {
     Move {
         /// The move's place in the list, counted from 0.
         index: usize,
-        /// What is wrong with it, in words that follow its name.
+        /// What is wrong, as a phrase such as "must be at least 3".
         problem: String,
     },
-    /// The board is too large to give as rows.
+    /// The board is too large to return as rows.
     #[error("a board over {max_size}×{max_size} is too large to give as rows; ask for its marks")]
     BoardTooLarge {
-        /// The longest edge that can be given.
+        /// The largest size that can be returned.
         max_size: u32,
     },
 }
 
 impl Error {
-    /// `error`, for the interfaces that call the players `k` and the size `n`.
+    /// Converts `error` for the interfaces that call the players `k` and the size `n`.
     pub(super) fn of_k_or_n(error: RulesError) -> Self {
         let name = if error.field == "players" { "k" } else { "n" };
         Self::Argument { name, problem: error.problem }

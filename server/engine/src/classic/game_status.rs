@@ -36,7 +36,7 @@ impl fmt::Display for GameStatus {
     }
 }
 
-/// Gives a result for each `[player, row, col]`, as `k` players move in any order on an `n`×`n`
+/// Returns a result for each `[player, row, col]`, as `k` players move in any order on an `n`×`n`
 /// board where three in a row wins.
 ///
 /// ```

@@ -5,7 +5,7 @@ use inarow_protocol::{Cell, Phase, Rules, RulesSpec, Seat, Side};
 use super::error::Error;
 use crate::{Game, MoveError};
 
-/// The longest edge of a board that is given as rows, which then take 16 MiB.
+/// The longest edge of a board that can be returned as rows, which then take 16 MiB.
 const MAX_SIZE_AS_ROWS: u32 = 4096;
 
 /// A game on a square board, whose players move in the order 1, 2 and so on.
@@ -96,7 +96,7 @@ impl TicTacToeGame {
         }
     }
 
-    /// Takes back the last move, even one that ended the game, and says whether there was one.
+    /// Takes back the last move, even one that ended the game, and returns whether there was one.
     pub fn undo(&mut self) -> bool {
         self.game.undo().is_some()
     }

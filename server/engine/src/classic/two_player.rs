@@ -37,7 +37,7 @@ impl fmt::Display for MoveResult {
     }
 }
 
-/// Gives a result for each `[row, col]`, as X and then O take turns on an `n`×`n` board where `n`
+/// Returns a result for each `[row, col]`, as X and then O take turns on an `n`×`n` board where `n`
 /// in a row wins.
 ///
 /// ```

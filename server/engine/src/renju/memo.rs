@@ -1,4 +1,4 @@
-//! Verdicts that are remembered while one position is judged.
+//! Caches verdicts while one position is being judged.
 //!
 //! Judging a double three tries further marks, and a tangled position reaches the same cell by many
 //! paths, each with other trial marks on the board. A verdict depends only on the cells that were read
@@ -10,42 +10,42 @@ use inarow_protocol::Cell;
 
 use super::Verdict;
 
-/// How far a mark's shape is read each way: to the end of a five, and one cell more.
+/// How many cells each way a mark's shape depends on: to the end of a five, and one more.
 const REACH: usize = 5;
-/// A cell keeps only its latest findings, so that looking for one stays quick.
-const FINDINGS_PER_CELL: usize = 16;
+/// The most verdicts cached for one cell, so that a look-up stays quick.
+const MAX_CACHED_PER_CELL: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Memo {
     /// The trial marks on the board, oldest first, each with the cells read so far to judge it.
     trials: Vec<(Cell, Area)>,
-    findings: HashMap<Cell, VecDeque<Finding>>,
+    cache: HashMap<Cell, VecDeque<CachedVerdict>>,
 }
 
-struct Finding {
+struct CachedVerdict {
     verdict: Verdict,
     read: Area,
     /// The trial marks that were on those cells.
     marks: Vec<Cell>,
 }
 
-/// A set of cells, as a word for each row. Rows and bits are shifted by `REACH`.
+/// A set of cells, as one `u64` for each row. Rows and bits are offset by `REACH`.
 struct Area([u64; 52 + 2 * REACH]);
 
 impl Memo {
-    /// Notes that the latest trial mark's verdict depends on the lines through `cell`.
-    pub(super) fn note_reading(&mut self, cell: Cell) {
+    /// Records that the latest trial mark's verdict depends on the lines through `cell`.
+    pub(super) fn add_dependency(&mut self, cell: Cell) {
         if let Some((_, read)) = self.trials.last_mut() {
             read.add_lines_through(cell);
         }
     }
 
     /// An earlier verdict on `cell` that still holds.
-    pub(super) fn recall(&mut self, cell: Cell) -> Option<Verdict> {
-        let holds = |found: &&Finding| {
+    pub(super) fn lookup(&mut self, cell: Cell) -> Option<Verdict> {
+        let holds = |found: &&CachedVerdict| {
             marks_within(&self.trials, &found.read).eq(found.marks.iter().copied())
         };
-        let found = self.findings.get(&cell)?.iter().find(holds)?;
+        let found = self.cache.get(&cell)?.iter().find(holds)?;
         if let Some((_, read)) = self.trials.last_mut() {
             read.add(&found.read);
         }
@@ -54,7 +54,7 @@ impl Memo {
 
     pub(super) fn begin_trial(&mut self, cell: Cell) {
         self.trials.push((cell, Area([0; _])));
-        self.note_reading(cell);
+        self.add_dependency(cell);
     }
 
     /// Remembers the verdict on the latest trial mark.
@@ -64,9 +64,9 @@ impl Memo {
             outer.add(&read);
         }
         let marks = marks_within(&self.trials, &read).collect();
-        let findings = self.findings.entry(cell).or_default();
-        findings.truncate(FINDINGS_PER_CELL - 1);
-        findings.push_front(Finding { verdict, read, marks });
+        let cache = self.cache.entry(cell).or_default();
+        cache.truncate(MAX_CACHED_PER_CELL - 1);
+        cache.push_front(CachedVerdict { verdict, read, marks });
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
-use crate::base::files::{beside, lock, private_file};
+use crate::base::files::{lock, private_file, with_suffix};
 use crate::base::sqlite::APPLICATION_ID_OFFSET;
 
 pub(crate) struct IndexFile {
@@ -17,7 +17,7 @@ pub(crate) struct IndexFile {
 impl IndexFile {
     /// The default file beside an SQLite store. The store's lock protects it too.
     pub(crate) fn of_store(store: &Path) -> Self {
-        Self { path: beside(store, "-index"), _lock: None }
+        Self { path: with_suffix(store, "-index"), _lock: None }
     }
 
     /// Locks the file that `--index` names. Refuses any other kind of file, since a rebuild deletes it.
@@ -28,7 +28,7 @@ impl IndexFile {
         }
         let is_blank = header.iter().all(|byte| *byte == 0);
         ensure!(is_blank || header.ends_with(b"inix"), "it is some other file");
-        Ok(Self { path: path.into(), _lock: Some(lock(&beside(path, "-lock"))?) })
+        Ok(Self { path: path.into(), _lock: Some(lock(&with_suffix(path, "-lock"))?) })
     }
 
     /// Makes an empty file that only its owner can read. SQLite gives the WAL the same mode.
@@ -39,7 +39,7 @@ impl IndexFile {
 
     pub(super) fn remove(&self) -> io::Result<()> {
         ["-wal", "-shm", "-journal", ""].into_iter().try_for_each(|suffix| {
-            match fs::remove_file(beside(&self.path, suffix)) {
+            match fs::remove_file(with_suffix(&self.path, suffix)) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
                 outcome => outcome,
             }

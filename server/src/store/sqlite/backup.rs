@@ -11,7 +11,7 @@ use url::Url;
 use super::lock::check_is_a_store;
 use super::open::explain;
 use super::verify::DamageReport;
-use crate::base::files::beside;
+use crate::base::files::with_suffix;
 use crate::base::sqlite::{BUSY_TIMEOUT, is_damage};
 
 /// The suffixes of the files that SQLite and the server keep beside a store.
@@ -36,7 +36,7 @@ pub(crate) fn back_up(store: &Path, copy: &Path) -> anyhow::Result<(u64, DamageR
     let copy = folder.join(name);
     ensure!(copy.symlink_metadata().is_err(), "a file of the copy's name exists already");
     ensure!(
-        SIDE_FILE_SUFFIXES.iter().all(|suffix| beside(&store, suffix) != copy),
+        SIDE_FILE_SUFFIXES.iter().all(|suffix| with_suffix(&store, suffix) != copy),
         "the store needs that name for a file of its own"
     );
 
@@ -53,7 +53,7 @@ pub(crate) fn back_up(store: &Path, copy: &Path) -> anyhow::Result<(u64, DamageR
 
 /// The store's modification time, if it was closed cleanly, with no WAL or journal left.
 fn closed_since(store: &Path) -> Option<SystemTime> {
-    let is_closed = ["-wal", "-journal"].iter().all(|suffix| !beside(store, suffix).exists());
+    let is_closed = ["-wal", "-journal"].iter().all(|suffix| !with_suffix(store, suffix).exists());
     store.metadata().ok().filter(|_| is_closed)?.modified().ok()
 }
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
-use crate::base::files::{beside, lock, private_file};
+use crate::base::files::{lock, private_file, with_suffix};
 use crate::base::sqlite::APPLICATION_ID_OFFSET;
 
 const HEADER_BYTES: usize = 100;
@@ -37,7 +37,7 @@ pub(super) fn lock_file(path: &Path) -> anyhow::Result<LockedFile> {
         private_file().append(true).open(path).context("cannot create it")?;
     }
     let path = path.canonicalize()?;
-    let lock_path = beside(&path, "-lock");
+    let lock_path = with_suffix(&path, "-lock");
     // Lock first if a lock file exists: opening and closing the database here would release the SQLite
     // locks of another server in this process. Otherwise check first, so as to leave no lock file
     // beside a file that is not ours.
@@ -52,7 +52,7 @@ impl LockedFile {
     /// Takes away any access that other users have. SQLite gives new files the database's mode.
     pub(super) fn make_private(&self) {
         #[cfg(unix)]
-        for path in ["", "-wal", "-shm", "-lock"].map(|suffix| beside(&self.path, suffix)) {
+        for path in ["", "-wal", "-shm", "-lock"].map(|suffix| with_suffix(&self.path, suffix)) {
             use std::os::unix::fs::PermissionsExt;
             if path.metadata().is_ok_and(|file| file.permissions().mode() & 0o077 != 0)
                 && let Err(error) =
@@ -65,7 +65,7 @@ impl LockedFile {
 }
 
 fn wal_bytes(path: &Path) -> u64 {
-    beside(path, "-wal").metadata().map_or(0, |wal| wal.len())
+    with_suffix(path, "-wal").metadata().map_or(0, |wal| wal.len())
 }
 
 /// Checks the file's header, and returns its size. An empty file passes, since it can become a store.
@@ -100,7 +100,7 @@ fn check_wal(path: &Path, header: &[u8]) -> anyhow::Result<()> {
     ensure!(
         header.get(WRITE_VERSION_OFFSET) == Some(&2) || wal_bytes(path) == 0,
         "{} is left from an earlier database; put that database back, or delete the leftover",
-        beside(path, "-wal").display()
+        with_suffix(path, "-wal").display()
     );
     Ok(())
 }

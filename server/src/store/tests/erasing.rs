@@ -57,7 +57,7 @@ pub(super) async fn scanned(log: &dyn Log) -> BTreeSet<(u64, String)> {
     lines.collect()
 }
 
-/// All that is in the files under `folder`.
+/// The contents of every file under `folder`.
 pub(super) fn files(folder: &Path) -> String {
     let contents = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| {
         let bytes = std::fs::read(entry.path());
@@ -154,7 +154,7 @@ fn open(folder: &tempfile::TempDir) -> SqliteLog {
     SqliteLog::open(&folder.path().join("db"), None).unwrap()
 }
 
-/// The rooms whose marks, which are like `<7>`, are in `text`.
+/// The numbers of the rooms whose markers, such as `<7>`, appear in `text`.
 fn marks_in(text: &str) -> BTreeSet<u64> {
     text.split('<').filter_map(|rest| rest.split_once('>')?.0.parse().ok()).collect()
 }

@@ -178,7 +178,7 @@ async fn by_default_only_unplayed_rooms_expire_and_kept_rooms_cost_nothing() {
     append_old(&broker, 1, 0, &format!("{STARTED}\n")).await;
     append_old(&broker, 1, 1, &chat("played")).await;
     append_old(&broker, 2, 0, &chat("unplayed")).await;
-    // NATS had deleted this one's start by its age.
+    // NATS had deleted the start of this room by age.
     append_old(&broker, 3, 7, &chat("expired")).await;
     assert_eq!(read(&log, 3, 0).await.unwrap(), "");
     for room in 4..300 {

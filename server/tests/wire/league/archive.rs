@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use super::{TOP_ROW, text};
 use crate::harness::{API_KEY, KEYS, Server, Signal, all_see, play, user};
 
-/// Plays a game that seat 2 resigns, and gives its id.
+/// Plays a game that seat 2 resigns, and returns its id.
 fn quick_game(server: &Server, players: [&str; 2], create: Value) -> Value {
     let (mut players, id) = server.game_of(players, create);
     players[1].ask(json!({"type": "resign"}));

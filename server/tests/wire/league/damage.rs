@@ -63,7 +63,7 @@ fn a_tournament_goes_on_past_a_damaged_result() {
     assert_eq!([0, 1].map(|n| shown["standings"][n]["points"].clone()), [1.0, 0.0]);
 }
 
-/// Spoils the checksum of the first fact that is `like` this, and has the index built without it.
+/// Corrupts the checksum of the first fact that matches the pattern `like`, and rebuilds the index.
 fn damage_fact(site: &mut Site, like: &str) {
     site.restart(Signal::TERM, |site| {
         site.edit_store(&format!(
@@ -250,7 +250,7 @@ fn while_the_index_is_built_bans_and_erasures_hold_and_no_game_is_missed() {
     let game = cup.round(&site, 0).remove(0);
     site.stop(Signal::KILL);
 
-    // An index that cannot be made is one that takes as long to build as the test likes.
+    // While the index's file cannot be created, the rebuild lasts as long as the test needs.
     site.remove_index();
     fs::create_dir(site.index()).unwrap();
     let digest = hex::encode(&<sha2::Sha256 as sha2::Digest>::digest("zacharias")[..16]);

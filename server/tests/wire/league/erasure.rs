@@ -185,7 +185,7 @@ fn many_tournaments_forget_their_organiser_a_few_at_a_time_and_end_as_a_rebuilt_
         assert_eq!(status, 201);
         format!("/v1/tournaments/{}", text(&created["id"]))
     };
-    // The oldest are the last to forget her, and must not count against her new profile meanwhile.
+    // Her oldest tournaments are cleaned up last, and meanwhile must not count against her new profile.
     let mut routes = Vec::from_iter((0..4).map(|_| organise(&site)));
     for _ in 0..80 {
         routes.push(organise(&site));

@@ -10,7 +10,7 @@ fn rated() -> Value {
     json!({"rated": true, "clock": {"initial_ms": 600_000}})
 }
 
-/// The first beats the second.
+/// Plays a rated game, which the first player wins.
 fn beat(server: &Server, ids: [&str; 2]) {
     play(&mut server.game_of(ids, json!({"rules": rated()})).0, &TOP_ROW);
 }

@@ -21,7 +21,7 @@ struct Run {
 }
 
 impl Run {
-    /// It begins with one game in the archive, so that there is an index from the first restart.
+    /// Starts with one game in the archive, so that there is an index from the first restart on.
     fn new(index: Index) -> Self {
         let site = Site::with(&[]);
         site.quick_game(["yan", "zoe"]);
@@ -29,7 +29,8 @@ impl Run {
         Self { site, index, restarts: 0 }
     }
 
-    /// Kills and stops the server by turns, and damages its index in another way each time.
+    /// Restarts the server, alternating kills and clean stops, with different damage to its index each
+    /// time.
     fn restart(&mut self) {
         self.restarts += 1;
         let (index, turn) = (self.index, self.restarts);
@@ -121,7 +122,7 @@ fn a_tournament_goes_on(index: Index) {
             run.restart();
             Cup::play(&run.site, &game);
         }
-        // The first time this is a break, and nothing but the server's own start can end it.
+        // The first restart falls in a break, so only start-up can schedule the next round.
         cup.until(&run.site, |shown| {
             let games = shown["rounds"][round]["games"].as_array().unwrap();
             games.iter().all(|game| game["points"].is_array())
@@ -169,7 +170,7 @@ fn a_start_loads_no_room_whose_untimed_game_is_waiting_for_a_move() {
     site.restart(Signal::TERM, |site| {
         site.edit_store("DELETE FROM ledger WHERE key LIKE 'record.%'")
     });
-    // The sweep that finds the game that has ended has passed over the others.
+    // By the time start-up has found the ended game, it has skipped the others.
     assert_eq!(site.archive(1), [record]);
     assert_eq!(site.metric("inarow_rooms"), 1.0);
 }

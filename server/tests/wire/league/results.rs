@@ -1,4 +1,4 @@
-//! What a record says of who won, and what a site's cursor is worth after a restore.
+//! The scores in a record, and the feed's cursors after a restore.
 
 use std::fs;
 

@@ -92,7 +92,7 @@ impl Site {
         self.metric(&format!(r#"inarow_damage_total{{what="{what}"}}"#))
     }
 
-    /// Plays a game that seat 2 resigns, and gives its id.
+    /// Plays a game that seat 2 resigns, and returns its id.
     pub(super) fn quick_game(&self, players: [&str; 2]) -> Value {
         let (mut players, id) = self.game_of(players, json!({}));
         players[1].ask(json!({"type": "resign"}));

@@ -11,7 +11,7 @@ use super::store::Store;
 use super::{endless, fill_row};
 use crate::harness::{KEYS, Sample, Server, Signal, mark, play, until};
 
-/// What it prints, having exited with `code`.
+/// Runs the backup, asserts that it exits with `code`, and returns what it printed.
 #[track_caller]
 fn back_up(store: impl AsRef<Path>, copy: impl AsRef<Path>, code: i32) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
@@ -179,7 +179,7 @@ fn a_client_that_resumes_after_a_restore_gets_the_whole_state_unless_its_history
         let from_lost_history = server.watch(&room).resumption();
         drop(server);
 
-        // Its log comes to be shorter than the client's, then as long, then longer.
+        // The restored room's log is first shorter than the client's, then as long, and then longer.
         let restored = backup.serve();
         let mut player = restored.rejoin(&room, &token);
         fill_row(&mut player, 2, moves_after_restore);

@@ -6,7 +6,7 @@ use super::store::Store;
 use super::{endless, fill_row, move_count};
 use crate::harness::{Signal, assert_refused};
 
-/// Each acts on the only room, in which entry 5 is a move.
+/// Each statement damages the store's only room, in which entry 5 is a move.
 const DAMAGE: &[&str] = &[
     r#"UPDATE entries SET lines = replace(lines, '"row":7', '"row":8') WHERE id = 5"#,
     "UPDATE entries SET lines = '' WHERE id = 5",

@@ -40,7 +40,7 @@ fn low_space_stops_new_rooms_while_games_go_on() {
     let [mut player] = endless(&server);
     let mut talker = server.create(json!({}));
     assert_eq!(server.metric("inarow_store_space_low"), 0.0);
-    // This fills about 85% of it.
+    // This room fills about 85% of the store.
     for _ in 0..1600 {
         assert_eq!(talker.ask(json!({"type": "chat", "text": "x".repeat(480)}))["type"], "said");
     }

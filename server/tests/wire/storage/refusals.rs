@@ -28,7 +28,7 @@ fn assert_refused_untouched(store: &Store, cause: &str) {
     assert!(files() == before, "the files have changed");
 }
 
-/// Runs `sql` without folding a WAL into the file, or leaving one where there was none.
+/// Runs `sql` without checkpointing an existing WAL, or leaving a new one behind.
 fn execute(store: &Store, sql: &str) {
     let has_wal = store.file("inarow.db-wal").exists();
     let db = store.connect();

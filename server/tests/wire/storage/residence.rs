@@ -14,7 +14,7 @@ fn moves_that_wait_together_are_committed_together() {
     let [mut player] = endless(&server);
     let commits = || server.metric("inarow_commit_seconds_count");
     let before = commits();
-    // While it is stopped the moves pile up, however fast its disk and however slow this test.
+    // Moves queue up while the server is stopped, however fast its disk and however slow this test.
     server.signal(Signal::STOP);
     (0..MOVES).for_each(|col| player.send(mark(0, col)));
     server.signal(Signal::CONT);
