@@ -145,6 +145,15 @@ pub enum CloseCode {
     Expired = 4002,
 }
 
+impl CloseCode {
+    /// Whether a client must not reconnect after a close with this code.
+    pub fn is_final(code: u16) -> bool {
+        [Self::Banned, Self::TooLarge, Self::TakenOver, Self::Expired]
+            .map(u16::from)
+            .contains(&code)
+    }
+}
+
 impl From<CloseCode> for u16 {
     fn from(code: CloseCode) -> Self {
         code as Self

@@ -319,6 +319,16 @@ impl Rules {
         Self { undo, clock, wait_for_all, rated, ..self.canonical() }
     }
 
+    /// Gomocup's number for these rules, if they have one. SGF's `RU` uses the same numbers.
+    #[doc(hidden)]
+    pub fn gomocup_rule(&self) -> Option<u8> {
+        let is_five_in_a_row = self.win_length == 5
+            && self.marks_per_turn == 1
+            && self.turns == Turns::Strict
+            && !self.gravity;
+        is_five_in_a_row.then(|| if self.renju { 4 } else { u8::from(!self.overline) })
+    }
+
     /// Every seat, in order.
     pub fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
         (1..=self.players).map(Seat)

@@ -14,8 +14,6 @@
 // From the top down: each module imports only from those that follow it here.
 mod cli;
 
-mod bridge;
-
 mod server;
 
 mod edge;

@@ -1,15 +1,15 @@
-//! `inarow bridge`: its flags, and what they ask for.
+//! `inarow bridge`: reads its flags, and starts the kind of play that they ask for.
 
 use std::ffi::OsString;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use inarow_protocol::{Request, RoomCode, RulesSpec, Token, TournamentId};
-use serde_json::{Value, json};
+use anyhow::{Context, Result, bail, ensure};
+use inarow_bridge::{Player, Program};
+use inarow_client::{Address, Client, parse_rules};
+use inarow_protocol::{RoomCode, RulesSpec, Token, TournamentId};
 
 use super::signal::stop_signal;
-use crate::bridge::{Address, Player, Program, Server};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,9 +27,9 @@ pub(crate) struct Bridge {
     room: Option<RoomCode>,
 
     /// Play whoever asks for these rules: a preset's name, or rules in JSON
-    #[arg(long = "match", value_name = "RULES", group = "place", value_parser = rules,
+    #[arg(long = "match", value_name = "RULES", group = "place", value_parser = parse_rules,
           num_args = 0..=1, default_missing_value = "gomoku")]
-    rules: Option<Box<RulesSpec>>,
+    rules: Option<RulesSpec>,
 
     /// Enter this tournament and play all its rounds; it needs a credential
     #[arg(long, value_name = "ID", group = "place", conflicts_with_all = ["games", "token"])]
@@ -64,20 +64,11 @@ pub(crate) struct Bridge {
     command: Vec<OsString>,
 }
 
-/// Reads rules as the server would, so that a mistake gets the same words.
-fn rules(text: &str) -> Result<Box<RulesSpec>> {
-    let rules: Value = match text.trim() {
-        text if text.starts_with('{') => serde_json::from_str(text)?,
-        preset => json!({"preset": preset.to_lowercase().replace([' ', '_'], "-")}),
-    };
-    match Request::parse(&json!({"type": "match", "rules": rules}).to_string()).body? {
-        Request::Match { rules, .. } => Ok(rules.unwrap_or_default()),
-        _ => unreachable!("a match is read as a match"),
-    }
-}
-
 #[tokio::main(flavor = "current_thread")]
 pub(crate) async fn run(args: Bridge) -> Result<()> {
+    // The client logs each lost and regained connection. A closed output must not end a game.
+    let log = tracing_subscriber::fmt().without_time().with_level(false).with_target(false);
+    log.with_writer(std::io::stderr).log_internal_errors(false).init();
     let stop = stop_signal()?;
     tokio::select! {
         outcome = play(args) => outcome,
@@ -86,22 +77,23 @@ pub(crate) async fn run(args: Bridge) -> Result<()> {
 }
 
 async fn play(args: Bridge) -> Result<()> {
-    let secret = |text: String| Token(text.trim().to_owned());
-    let Address { base, room, token, tournament } = args.url.parse()?;
+    let Address { room, token, tournament, .. } = args.url.parse()?;
     let program = Program { command: args.command, is_verbose: args.verbose };
-    let player = Player {
-        server: Server::new(base, args.credential.map(secret)),
-        name: args.name.unwrap_or_else(|| program.name()),
-        program,
-        turn_time: args.turn_time,
-    };
+    let name = args.name.unwrap_or_else(|| program.name());
+    let mut client = Client::new(&args.url)?.with_name(&name);
+    if let Some(credential) = &args.credential {
+        client = client.with_credential(credential);
+    }
+    let player = Player { client, name, program, turn_time: args.turn_time };
     if let Some(rules) = args.rules {
-        return player.play_matches(*rules, args.games.get()).await;
+        return player.play_matches(rules, args.games.get()).await;
     }
     if let Some(id) = args.tournament.or(tournament).filter(|_| args.room.is_none()) {
+        ensure!(args.credential.is_some(), "a tournament needs a player; give `--credential`");
         return player.play_tournament(id).await;
     }
     let room =
         args.room.or(room).context("say where to play: `--room`, `--match` or `--tournament`")?;
-    player.play_room(room, args.token.map(secret).or(token), args.games.get()).await
+    let token = args.token.map(|text| Token(text.trim().into())).or(token);
+    player.play_room(room, token, args.games.get()).await
 }

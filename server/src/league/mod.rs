@@ -17,7 +17,7 @@ mod viewer;
 use std::sync::Arc;
 
 use self::archive::{Archiver, HostedRooms, Records};
-pub(crate) use self::archive::{Export, FeedQuery, Registrar, gomocup_rule};
+pub(crate) use self::archive::{Export, FeedQuery, Registrar};
 pub(crate) use self::index::{Index, IndexFile};
 use self::moderation::{Bans, Erasures, Scrubber};
 use self::ratings::Ratings;

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top down. Each may import only from those that follow it.
-const LAYERS: [&str; 13] = [
-    "cli", "bridge", "server", "edge", "league", "rooms", "cluster", "store", "bot", "table",
-    "wire", "settings", "base",
+const LAYERS: [&str; 12] = [
+    "cli", "server", "edge", "league", "rooms", "cluster", "store", "bot", "table", "wire",
+    "settings", "base",
 ];
 
 /// The same for the folders of `league`. Its single files, such as `refusals.rs`, are below them all.

@@ -20,6 +20,7 @@ mod playing;
 mod races;
 mod refusals;
 mod released;
+mod rust_client;
 mod seating;
 mod shares;
 mod storage;

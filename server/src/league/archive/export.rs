@@ -5,8 +5,7 @@ use std::str::FromStr;
 
 use inarow_protocol::http::GameRecord;
 use inarow_protocol::{
-    Cell, DrawReason, ErrorCode, Mark, Phase, Refusal, RetireReason, Rules, Side, Turns, Why,
-    WinReason,
+    Cell, DrawReason, ErrorCode, Mark, Phase, Refusal, RetireReason, Side, Why, WinReason,
 };
 
 /// The letter for each coordinate in SGF. `h8` uses only the lower-case ones.
@@ -53,15 +52,6 @@ impl Export {
             Refusal::of_field(ErrorCode::BadRequest, "format", problem).because(Why::DoesNotFit)
         })
     }
-}
-
-/// Gomocup's number for these rules, if there is one. SGF's `RU` property uses the same numbers.
-pub(crate) fn gomocup_rule(rules: &Rules) -> Option<u8> {
-    let is_five_in_a_row = rules.win_length() == 5
-        && rules.marks_per_turn() == 1
-        && rules.turns() == Turns::Strict
-        && !rules.gravity();
-    is_five_in_a_row.then(|| if rules.renju() { 4 } else { u8::from(!rules.overline()) })
 }
 
 /// The exported text, or why the format cannot represent the game.
@@ -124,7 +114,7 @@ impl<'a> TwoSided<'a> {
             (cols, rows) if cols == rows => cols.to_string(),
             (cols, rows) => format!("{cols}:{rows}"),
         };
-        let rule = gomocup_rule(rules).map_or_else(String::new, |rule| format!("RU[{rule}]"));
+        let rule = rules.gomocup_rule().map_or_else(String::new, |rule| format!("RU[{rule}]"));
         let (black, white, result) = (self.names(true), self.names(false), self.result());
         let mut text =
             format!("(;FF[4]GM[4]CA[UTF-8]SZ[{size}]{rule}PB[{black}]PW[{white}]RE[{result}]");

@@ -9,7 +9,7 @@ mod response;
 mod schedule;
 
 pub(crate) use self::archiver::Archiver;
-pub(crate) use self::export::{Export, gomocup_rule};
+pub(crate) use self::export::Export;
 pub(crate) use self::hosting::{DEFAULT_START_WITHIN_MS, HostedRooms};
 pub(crate) use self::records::{FeedQuery, Records};
 pub(crate) use self::registrar::{Alias, Registrar};

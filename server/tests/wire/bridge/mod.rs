@@ -1,4 +1,4 @@
-//! `inarow bridge`, between the real server and an engine whose answers are given.
+//! `inarow bridge`, between the real server and an engine with scripted answers.
 
 use std::fs::{self, File};
 use std::process::{Child, Command};
@@ -35,7 +35,7 @@ impl Bridge {
         fs::read_to_string(&self.output).unwrap()
     }
 
-    /// Asserts that it exits with `code`, having said `words`. Gives what it sent to the engine.
+    /// Asserts that it exits with `code`, having printed `words`. Returns the lines that it sent to the engine.
     #[track_caller]
     pub(crate) fn ends(mut self, code: i32, words: &str) -> Vec<String> {
         until("the bridge exits", || self.child.try_wait().unwrap().is_some());
@@ -63,7 +63,7 @@ fn against(server: &Server, rules: Value, flags: &[&str], answers: &[&str]) -> (
     (ann, bridge)
 }
 
-/// Makes a move, and gives the row and column of the reply.
+/// Makes a move, and returns the row and column of the reply.
 #[track_caller]
 fn reply_to(client: &mut Client, row: u32, col: u32) -> Value {
     assert_eq!(client.ask(mark(row, col))["type"], "moved");

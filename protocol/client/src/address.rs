@@ -1,0 +1,97 @@
+//! A server's address, as people type or paste it.
+
+use std::str::FromStr;
+
+use inarow_protocol::{RoomCode, Token, TournamentId};
+use url::Url;
+
+use crate::error::{Error, Result};
+
+/// A server's address, such as `localhost:8080`, `https://games.example` or
+/// `wss://games.example/v1/ws`. The link of a room or a tournament is an address too.
+#[derive(Clone, Debug)]
+pub struct Address {
+    /// An `http` or `https` URL that ends in `/`. The server's routes are below it.
+    base: Url,
+    /// The room that a link names.
+    pub room: Option<RoomCode>,
+    /// The seat's token that a link carries.
+    pub token: Option<Token>,
+    /// The tournament that a link names.
+    pub tournament: Option<TournamentId>,
+}
+
+impl Address {
+    /// The `http` or `https` URL that the server's routes are below.
+    pub fn base(&self) -> &Url {
+        &self.base
+    }
+
+    /// The `ws` or `wss` URL of the server's WebSocket.
+    pub fn socket_url(&self) -> String {
+        format!("{}v1/ws", self.base).replacen("http", "ws", 1)
+    }
+}
+
+impl FromStr for Address {
+    type Err = Error;
+
+    /// No error repeats the text, which may hold a token.
+    fn from_str(text: &str) -> Result<Self> {
+        let (scheme, rest) = text.trim().split_once("://").unwrap_or(("http", text.trim()));
+        let scheme = match scheme.to_ascii_lowercase().as_str() {
+            "http" | "ws" => "http",
+            "https" | "wss" => "https",
+            _ => return Err(invalid("it must begin with http://, https://, ws:// or wss://")),
+        };
+        let mut base = Url::parse(&format!("{scheme}://{rest}")).map_err(invalid)?;
+        let room = parameter("room", base.query()).map(|code| code.parse());
+        let tournament = parameter("tournament", base.query()).map(|id| id.parse());
+        let token = parameter("token", base.fragment()).map(Token);
+        let path = format!("{}/", base.path().trim_end_matches('/').trim_end_matches("/v1/ws"));
+        base.set_path(&path);
+        base.set_query(None);
+        base.set_fragment(None);
+        Ok(Self {
+            base,
+            room: room.transpose().map_err(invalid)?,
+            token,
+            tournament: tournament.transpose().map_err(invalid)?,
+        })
+    }
+}
+
+fn parameter(name: &str, pairs: Option<&str>) -> Option<String> {
+    let mut pairs = url::form_urlencoded::parse(pairs?.as_bytes());
+    pairs.find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
+}
+
+fn invalid(cause: impl std::fmt::Display) -> Error {
+    Error::Config(format!("cannot read the server's URL: {cause}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_to_write_a_server_leads_to_its_socket() {
+        for (text, url) in [
+            ("localhost:8080", "ws://localhost:8080/v1/ws"),
+            (" HTTP://LocalHost:8080/ ", "ws://localhost:8080/v1/ws"),
+            ("ws://localhost:8080/v1/ws", "ws://localhost:8080/v1/ws"),
+            ("https://games.example", "wss://games.example/v1/ws"),
+            ("wss://games.example/club/v1/ws/", "wss://games.example/club/v1/ws"),
+        ] {
+            assert_eq!(text.parse::<Address>().unwrap().socket_url(), url);
+        }
+        assert!("ftp://games.example".parse::<Address>().is_err());
+    }
+
+    #[test]
+    fn a_link_names_its_room_and_seat() {
+        let link: Address = "https://games.example/?room=7kq2m-9xd4t#token=abc".parse().unwrap();
+        assert_eq!(link.base().as_str(), "https://games.example/");
+        assert_eq!((link.room, link.token), ("7KQ2M9XD4T".parse().ok(), Some(Token("abc".into()))));
+    }
+}

@@ -1,0 +1,43 @@
+//! A client for inarow, a server for k-in-a-row games. It runs on Tokio.
+//!
+//! A [`Client`] creates, joins or watches a [`Room`]. The room keeps a [`View`] of the game up to
+//! date, and sends your requests.
+//!
+//! ```no_run
+//! use inarow_client::Client;
+//! use inarow_client::protocol::{Cell, Request, RulesSpec};
+//!
+//! # #[tokio::main] async fn main() -> Result<(), inarow_client::Error> {
+//! let client = Client::new("localhost:8080")?.with_name("Ann");
+//! let room = client.create(RulesSpec::default()).await?;
+//! room.send(Request::AddBot { level: None }).await?;
+//! let view = room.wait_for(|view| view.is_my_turn()).await?;
+//! room.play(&view, Cell { row: 1, col: 1 }).await?;
+//! # Ok(()) }
+//! ```
+//!
+//! # Reconnecting
+//!
+//! If the server has never answered, a failure is returned at once, since the address is probably
+//! wrong. After that, calls retry [temporary](Error::is_temporary) failures for as long as it takes,
+//! and log them through `tracing`. To set a limit, wrap a call in [`tokio::time::timeout`].
+
+mod address;
+mod apply;
+mod client;
+mod connection;
+mod endpoint;
+mod error;
+mod room;
+mod session;
+mod view;
+
+pub use inarow_protocol as protocol;
+
+pub use crate::address::Address;
+pub use crate::client::{Client, parse_rules};
+pub use crate::endpoint::{Endpoint, Socket};
+pub use crate::error::Error;
+pub use crate::room::Room;
+pub use crate::session::Update;
+pub use crate::view::View;

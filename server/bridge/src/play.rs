@@ -1,0 +1,191 @@
+//! Plays a seat's games: waits for each turn, has the engine answer it, and sends the answer.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use inarow_client::{Error, Room, View};
+use inarow_protocol::{
+    DrawReason, OfferKind, Phase, Request, RetireReason, RoomCode, State, WinReason,
+};
+use tokio::time::sleep;
+
+use crate::console::{report, warn};
+use crate::engine::{Engine, format_point};
+use crate::turn::{Play, Position, TimeLimits};
+
+/// The wait after a refused offer or decline, so that repeating it cannot spin.
+const REFUSAL_DELAY: Duration = Duration::from_millis(250);
+
+/// An engine's answer: one play, or in swap2 up to three, each with the position that it is for.
+type Plan = Vec<(Position, Play)>;
+
+/// Plays `games` games after the one numbered `finished_game`, and reports each result.
+pub(crate) async fn play_games(
+    room: &Room,
+    engine: &mut Engine,
+    turn_time: Duration,
+    mut finished_game: u32,
+    games: u32,
+) -> Result<()> {
+    let mut seat = EngineSeat { room, engine, turn_time, reported_room: None };
+    for _ in 0..games {
+        seat.wait_for_rematch(finished_game).await?;
+        let end = seat.play_game().await?;
+        finished_game = end.state.game;
+        let result = describe_result(&end);
+        if seat.engine.is_thinking() && result == "lost on time" {
+            warn("the engine hangs or is too slow: it was still thinking when its time ran out");
+        }
+        let (code, marks) = (end.code, end.state.move_count);
+        report(format_args!("room {code}, game {finished_game}: {result} after {marks} marks"));
+    }
+    Ok(())
+}
+
+struct EngineSeat<'a> {
+    room: &'a Room,
+    engine: &'a mut Engine,
+    turn_time: Duration,
+    /// The room that the user was last told of. A match can move to another room before its game.
+    reported_room: Option<RoomCode>,
+}
+
+impl EngineSeat<'_> {
+    /// While the room still shows `finished_game`, offers a rematch once, and then accepts any.
+    async fn wait_for_rematch(&mut self, finished_game: u32) -> Result<()> {
+        let needs_rematch =
+            |view: &View| view.is_over() && view.state.game == finished_game && !view.state.hosted;
+        let mut view = self.wait_for(|_| true).await?;
+        if needs_rematch(&view) {
+            self.engine.restart().await?;
+        }
+        while needs_rematch(&view) {
+            ignore_refusal(self.room.offer(&view, OfferKind::Rematch).await).await?;
+            let is_offered = |view: &View| opponents_offer(view) == Some(OfferKind::Rematch);
+            view = self.wait_for(|view| !needs_rematch(view) || is_offered(view)).await?;
+        }
+        Ok(())
+    }
+
+    /// Returns the view at the game's end.
+    async fn play_game(&mut self) -> Result<View> {
+        let needs_action =
+            |view: &View| view.is_over() || view.is_my_turn() || opponents_offer(view).is_some();
+        let mut plan = Plan::new();
+        loop {
+            let view = self.wait_for(needs_action).await?;
+            match opponents_offer(&view) {
+                _ if view.is_over() => return Ok(view),
+                // The server's own bots also accept an undo, and decline a draw.
+                Some(undo @ OfferKind::Undo) => {
+                    ignore_refusal(self.room.offer(&view, undo).await).await?
+                }
+                Some(_) => ignore_refusal(self.room.send(Request::Decline).await).await?,
+                None => {
+                    let position = position(&view.state);
+                    match plan.iter().find(|(planned, _)| *planned == position) {
+                        Some(&(_, play)) => self.send(play, &view).await?,
+                        None => plan = self.think(position).await?,
+                    }
+                }
+            }
+        }
+    }
+
+    /// Waits for `condition`, and fails if the engine dies first.
+    async fn wait_for(&mut self, condition: impl Fn(&View) -> bool) -> Result<View> {
+        loop {
+            let is_new_room = |view: &View| self.reported_room != Some(view.code);
+            let view = tokio::select! {
+                biased;
+                view = self.room.wait_for(|view| is_new_room(view) || condition(view)) => view?,
+                error = self.engine.wait_for_crash() => return Err(error),
+            };
+            let Some(seat) = view.seat.filter(|_| is_new_room(&view)) else { return Ok(view) };
+            report(format_args!("room {}: took seat {seat}", view.code));
+            self.reported_room = Some(view.code);
+        }
+    }
+
+    /// Asks the engine what to play. The plan is empty if the game has moved on meanwhile.
+    async fn think(&mut self, mut position: Position) -> Result<Plan> {
+        self.engine.prepare(&position).await?;
+        // Preparing can be slow, so the clocks are read after it.
+        let view = self.room.wait_for(|_| true).await?;
+        if !view.is_my_turn() || self::position(&view.state) != position {
+            return Ok(Plan::new());
+        }
+        let increment_ms = view.state.rules.clock().map_or(0, |clock| clock.increment_ms);
+        let limits = TimeLimits {
+            clock: view.seat.and_then(|seat| view.time_left(seat)),
+            turn_limit: view.turn_time_left(),
+            increment: Duration::from_millis(increment_ms.into()),
+            max_time: self.turn_time,
+        };
+        let plays = tokio::select! {
+            plays = self.engine.think(&position, &limits) => plays?,
+            end = self.room.wait_for(View::is_over) => end.map(|_| Vec::new())?,
+        };
+        let mut plan = Plan::new();
+        for play in plays {
+            plan.push((position.clone(), play));
+            position.apply(play);
+        }
+        Ok(plan)
+    }
+
+    async fn send(&self, play: Play, view: &View) -> Result<()> {
+        let result = match play {
+            Play::Mark(cell) => self.room.play(view, cell).await,
+            Play::Choose(side) => self.room.choose(view, side).await,
+        };
+        match (result, play) {
+            (Err(error), _) if error.is_outdated() => Ok(()),
+            (Err(Error::Refused(refusal)), Play::Mark(cell)) => {
+                bail!("the engine played an illegal move, {}: {refusal}", format_point(cell))
+            }
+            (Err(Error::Refused(refusal)), Play::Choose(_)) => {
+                bail!("the engine chose a side when it could not: {refusal}")
+            }
+            (result, _) => Ok(result?),
+        }
+    }
+}
+
+/// Takes the result of a request that may fail with no harm done, and fails only if the room is lost.
+async fn ignore_refusal(result: Result<(), Error>) -> Result<()> {
+    match result {
+        Err(Error::Refused(_) | Error::Interrupted) => sleep(REFUSAL_DELAY).await,
+        result => result?,
+    }
+    Ok(())
+}
+
+fn opponents_offer(view: &View) -> Option<OfferKind> {
+    let offer = view.state.offer.as_ref()?;
+    (!offer.seats.contains(&view.seat?)).then_some(offer.what)
+}
+
+fn position(State { moves, status, .. }: &State) -> Position {
+    let has_marks_left = matches!(status.phase, Phase::Playing { marks_left: Some(_), .. });
+    Position {
+        cells: moves.iter().map(|mark| mark.cell).collect(),
+        is_opening: status.choose || has_marks_left,
+    }
+}
+
+/// How a finished game ended for this seat.
+fn describe_result(view: &View) -> String {
+    let (winner, reason) = match view.state.status.phase {
+        Phase::Won { winner, reason, .. } => (winner, reason),
+        Phase::Drawn { reason: DrawReason::Aborted } => return "aborted".into(),
+        _ => return "drawn".into(),
+    };
+    let how = match view.state.lineup.iter().find_map(|entry| entry.retired) {
+        _ if reason == WinReason::Line => "by five in a row",
+        Some(RetireReason::Resigned) => "by resignation",
+        Some(RetireReason::Timeout) => "on time",
+        _ => "by forfeit",
+    };
+    format!("{} {how}", if view.side() == Some(winner) { "won" } else { "lost" })
+}
