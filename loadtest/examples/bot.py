@@ -1,4 +1,4 @@
-"""Plays one game under any rules, and comes back if the link drops. Replace `think` with your own.
+"""Plays one game under any rules, and reconnects if it must. Replace `think` with your own.
 
 python bot.py                        finds a match of tic-tac-toe
 python bot.py --rules renju          or of any preset, or of rules as JSON
@@ -25,7 +25,7 @@ DIRECTIONS = [(0, 1), (1, 0), (1, 1), (1, -1)]
 
 
 def think(game: "Game") -> Cell | int:
-    """Gives a cell to mark, or a side to choose. This one lengthens its lines and never blocks."""
+    """Returns a cell to mark, or a side to choose. This one lengthens its lines and never blocks."""
     if game.status.get("choose"):
         return random.choice([1, 2])
 
@@ -56,7 +56,7 @@ class Game:
         self.rules: Json = state["rules"]
         self.status: Json = state["status"]
         self.board: dict[Cell, int] = {}  # Each mark's side, oldest first.
-        self.to_come: int = state["move_count"]  # A large game arrives in parts.
+        self.marks_to_come: int = state["move_count"]  # A large game arrives in parts.
         me = next(seat for seat in state["seats"] if seat["seat"] == self.seat)
         self.side: int = me["side"]
         self.is_out: bool = me["out"]
@@ -70,7 +70,7 @@ class Game:
             case "started":
                 self.board, self.is_out = {}, False
             case "moves":
-                self.to_come -= len(message["moves"])
+                self.marks_to_come -= len(message["moves"])
                 for seat, row, col in message["moves"]:
                     self.place(seat, row, col)
             case "moved":
@@ -97,17 +97,17 @@ class Game:
         )
 
     def is_my_turn(self) -> bool:
-        is_set_up = not self.to_come and len(self.board) >= len(self.rules.get("start", []))
+        is_set_up = not self.marks_to_come and len(self.board) >= len(self.rules.get("start", []))
         is_playing = self.status["state"] == "playing" and not self.is_out
         return is_set_up and is_playing and self.status["turn"] in (self.seat, None)
 
 
 class Refused(Exception):
-    """The server said no, and asking again would not help."""
+    """The server refused a request, and asking again would not help."""
 
 
 def ask(socket: ClientConnection, request: Json, game: Game | None = None) -> Json:
-    """Sends a request and gives its answer. Events up to and including that go to `game`."""
+    """Sends a request and returns its answer. Events up to and including that go to `game`."""
     socket.send(json.dumps({**request, "id": 1}))
     while True:
         message: Json = json.loads(socket.recv())
@@ -120,13 +120,13 @@ def ask(socket: ClientConnection, request: Json, game: Game | None = None) -> Js
             return message
 
 
-def play_seat(socket: ClientConnection, joined: Json, way_back: Json) -> Json:
-    """Plays until the game ends, and keeps in `way_back` the request that takes the seat again."""
+def play_seat(socket: ClientConnection, joined: Json, rejoin: Json) -> Json:
+    """Plays until the game ends, and keeps in `rejoin` the request that takes the seat again."""
     message = joined
     while True:
         if message["type"] == "joined":  # A match that is still filling may move its players.
             game = Game(message)
-            way_back.update(type="join", room=message["room"], token=message["token"])
+            rejoin.update(type="join", room=message["room"], token=message["token"])
             print(f"room {message['room']}, seat {game.seat}", file=sys.stderr)
         else:
             game.apply(message)
@@ -145,20 +145,19 @@ def play_seat(socket: ClientConnection, joined: Json, way_back: Json) -> Json:
 
 
 def play_game(url: str, entry: Json, credential: str | None = None) -> Json:
-    """Plays one game in the room that a `create`, `join` or `match` leads to, and gives its end."""
-    way_back: Json = {}
+    """Plays one game in the room that a `create`, `join` or `match` leads to, and returns its end."""
+    rejoin: Json = {}
     while True:
         try:
             with connect(url) as socket:
-                # A room with an opening seats only those who said hello. Older servers refuse it.
                 answer = ask(socket, {"type": "hello", "credential": credential})
-                if answer["type"] == "welcome" or not credential:
-                    answer = ask(socket, way_back or entry)
+                if answer["type"] == "welcome":
+                    answer = ask(socket, rejoin or entry)
                 if answer["type"] == "joined":
-                    return play_seat(socket, answer, way_back)
-                if not way_back or entry["type"] != "match":
+                    return play_seat(socket, answer, rejoin)
+                if not rejoin or entry["type"] != "match":
                     raise Refused(answer["message"])
-                way_back.clear()  # Going offline before the start frees a match's seat.
+                rejoin.clear()  # Going offline before the start frees a match's seat.
         except (ConnectionClosed, InvalidHandshake, OSError) as error:
             close = error.rcvd if isinstance(error, ConnectionClosed) else None
             if close and close.code in (1008, 1009, 4001, 4002):
@@ -175,9 +174,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Plays one game of inarow, and prints its end.")
     parser.add_argument("url", nargs="?", default="ws://127.0.0.1:8080/v1/ws")
     parser.add_argument("--rules", type=rules, help="a preset's name, or JSON")
-    way_in = parser.add_mutually_exclusive_group()
-    way_in.add_argument("--create", action="store_true", help="open a room in place of a match")
-    way_in.add_argument("--room", help="join this room in place of a match")
+    place = parser.add_mutually_exclusive_group()
+    place.add_argument("--create", action="store_true", help="open a room in place of a match")
+    place.add_argument("--room", help="join this room in place of a match")
     parser.add_argument("--token", help="with --room, take this token's seat")
     parser.add_argument("--name", default="Pybot")
     parser.add_argument("--credential", default=os.environ.get("INAROW_CREDENTIAL"))

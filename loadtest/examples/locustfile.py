@@ -15,11 +15,11 @@ from locust import User, constant, task
 from websockets.sync.client import ClientConnection, connect
 
 CELLS = [(row, col) for row in range(3) for col in range(3)]
-PATIENCE = 10
+TIMEOUT = 10
 
 
 def read_until(socket: ClientConnection, kind: str) -> Any:
-    while (message := json.loads(socket.recv(PATIENCE)))["type"] != kind:
+    while (message := json.loads(socket.recv(TIMEOUT)))["type"] != kind:
         if message["type"] == "error":
             raise RuntimeError(message["code"])
     return message

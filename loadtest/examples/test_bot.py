@@ -16,11 +16,11 @@ from websockets.sync.client import connect
 
 HERE = Path(__file__).parent
 SERVER = TARGET / "debug/inarow"
-PATIENCE = 30
+TIMEOUT = 30
 
 
 def until(socket, wanted):
-    while not wanted(message := json.loads(socket.recv(PATIENCE))):
+    while not wanted(message := json.loads(socket.recv(TIMEOUT))):
         assert message["type"] != "error", message
     return message
 
@@ -44,7 +44,7 @@ class ExampleBot(unittest.TestCase):
         return self.start(sys.executable, HERE / "bot.py", *arguments, stderr=subprocess.PIPE)
 
     def ending(self, bot):
-        status, log = bot.communicate(timeout=PATIENCE)
+        status, log = bot.communicate(timeout=TIMEOUT)
         self.assertEqual(bot.returncode, 0, log)
         return json.loads(status)
 
@@ -76,7 +76,6 @@ class ExampleBot(unittest.TestCase):
         url, credential = self.serve_in_memory(), "g_" + "x" * 22
         with connect(url) as opener, connect(url) as other:
             example.ask(opener, {"type": "hello", "credential": credential})
-            example.ask(other, {"type": "hello"})
             room = example.ask(opener, {"type": "create", "rules": {"preset": "gomoku-swap2"}})[
                 "room"
             ]
@@ -92,7 +91,7 @@ class ExampleBot(unittest.TestCase):
         url = self.serve_in_memory()
         for arguments in [("--room", "0000000000"), ("--rules", "chess"), ("--credential", "x")]:
             bot = self.bot(url, *arguments)
-            self.assertRegex(bot.communicate(timeout=PATIENCE)[1], "^refused: ")
+            self.assertRegex(bot.communicate(timeout=TIMEOUT)[1], "^refused: ")
             self.assertEqual(bot.returncode, 1)
         with (
             patch("bot.think", return_value=(0, 0)),
@@ -145,7 +144,7 @@ class ExampleBot(unittest.TestCase):
                 status = moved["status"]
                 taken.add((moved["row"], moved["col"]))
 
-        self.assertEqual(bot.wait(PATIENCE), 0)
+        self.assertEqual(bot.wait(TIMEOUT), 0)
         self.assertEqual(json.loads(bot.stdout.read()), status)
 
     def entrant(self, *arguments):
@@ -161,7 +160,7 @@ class ExampleBot(unittest.TestCase):
             headers = {"Authorization": f"Bearer {organiser}", "Content-Type": "application/json"}
             data = body and json.dumps(body).encode()
             request = Request(f"http://{address}/v1/{path}", data, headers, method=method)
-            with urlopen(request, timeout=PATIENCE) as response:
+            with urlopen(request, timeout=TIMEOUT) as response:
                 return json.loads(response.read() or "null")
 
         def wait_for(wanted):
@@ -180,11 +179,8 @@ class ExampleBot(unittest.TestCase):
         wait_for(lambda view: view["entrant_count"] == 2)
         # The third entrant comes only after the restart, so the tournament cannot end before it.
         late = "g_" + "c" * 22
-        tournament.call(
-            f"http://{address}/v1/{route}/players/{tournament.player_of(url, late)}",
-            late,
-            {"name": "Late"},
-        )
+        player = tournament.call(f"http://{address}/v1/me", late)["player"]
+        tournament.call(f"http://{address}/v1/{route}/players/{player}", late, {"name": "Late"})
         http(f"{route}/start", "POST")
         wait_for(lambda view: view["rounds"])
         server.kill()
@@ -204,5 +200,5 @@ class ExampleBot(unittest.TestCase):
         url = self.serve_in_memory()
         for credential in ["x", "g_" + "x" * 22]:
             bot = self.entrant("nowhere", url, "--credential", credential)
-            self.assertRegex(bot.communicate(timeout=PATIENCE)[1], "^refused: ")
+            self.assertRegex(bot.communicate(timeout=TIMEOUT)[1], "^refused: ")
             self.assertEqual(bot.returncode, 1)

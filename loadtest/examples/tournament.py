@@ -15,26 +15,7 @@ from urllib.error import HTTPError
 from urllib.parse import quote
 from urllib.request import Request, urlopen
 
-from bot import Json, Refused, ask, play_game
-from websockets import WebSocketException
-from websockets.sync.client import connect
-
-
-def pause(error: object) -> None:
-    print(f"trying again: {error}", file=sys.stderr)
-    time.sleep(random.uniform(0.2, 1))
-
-
-def player_of(url: str, credential: str) -> str:
-    while True:
-        try:
-            with connect(url) as socket:
-                answer = ask(socket, {"type": "hello", "credential": credential})
-            if answer["type"] != "welcome":
-                raise Refused(answer["message"])
-            return str(answer["player"])
-        except (WebSocketException, OSError) as error:
-            pause(error)
+from bot import Json, Refused, play_game
 
 
 def call(url: str, credential: str, body: Json | None = None) -> Json:
@@ -46,21 +27,21 @@ def call(url: str, credential: str, body: Json | None = None) -> Json:
             request = Request(url, data, headers, method="PUT" if body else "GET")
             with urlopen(request, timeout=60) as response:
                 return dict(json.loads(response.read() or "{}"))
-        except HTTPError as error:
-            if error.code < 500 and error.code != 429:
-                raise Refused(error.read().decode()) from error
-            pause(error)
         except (HTTPException, OSError) as error:
-            pause(error)
+            if isinstance(error, HTTPError) and error.code < 500 and error.code != 429:
+                raise Refused(error.read().decode()) from error
+            print(f"trying again: {error}", file=sys.stderr)
+            time.sleep(random.uniform(0.2, 1))
 
 
 def play_tournament(url: str, tournament: str, credential: str, name: str) -> Json | None:
-    """Gives the player's last standing, or none if the entry was removed before the start."""
+    """Returns the player's last standing, or none if the entry was removed before the start."""
     tournament = tournament.strip()
     if not re.fullmatch("[0-9a-fA-F]{24}", tournament):
         raise Refused("a tournament's id is 24 hex digits")
-    me = player_of(url, credential)
-    route = f"http{url.removeprefix('ws').removesuffix('/ws')}/tournaments/{tournament}"
+    api = "http" + url.removeprefix("ws").removesuffix("/ws")
+    route = f"{api}/tournaments/{tournament}"
+    me = call(f"{api}/me", credential)["player"]
 
     def standing(view: Json) -> Json | None:
         return next((row for row in view["standings"] if row["player"] == me), None)

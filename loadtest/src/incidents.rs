@@ -4,15 +4,16 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
+use inarow_client::Address;
 use serde::Serialize;
 use tokio::time::Instant;
 
 use crate::plan::Plan;
 
-/// A move that takes this long is a stall, and stalls that are closer than this are one.
+/// A move that takes this long is a stall. Stalls that are less than this apart are merged.
 pub(crate) const STALL: Duration = Duration::from_secs(1);
-/// Later losses are only counted.
-const LOSSES_NAMED: usize = 20;
+/// How many losses the report describes. Later ones are only counted.
+const MAX_LOSSES_DESCRIBED: usize = 20;
 
 /// How a connection failed.
 #[derive(Clone, Copy, Debug)]
@@ -27,16 +28,17 @@ pub(crate) enum Cause {
 #[derive(Clone, Default, Serialize)]
 pub(crate) struct Faults {
     pub(crate) url: String,
-    /// Ended with no close code.
+    /// Connections that ended with no close code.
     pub(crate) broken: u64,
-    /// Closed by the server, by close code.
+    /// Connections that the server closed, counted by close code.
     pub(crate) closed: BTreeMap<u16, u64>,
-    /// Given up by the tester, for want of an answer.
+    /// Connections that the tester dropped because no answer came.
     pub(crate) silent: u64,
-    /// Given up by the tester, after that refusal.
+    /// Connections that the tester dropped after an `unavailable` refusal.
     pub(crate) unavailable: u64,
-    /// Clients who came back through this URL, and tries to do so that failed.
+    /// Clients that resumed through this URL.
     pub(crate) resumed: u64,
+    /// Failed attempts to reconnect to this URL.
     pub(crate) failed_attempts: u64,
 }
 
@@ -51,10 +53,10 @@ impl Faults {
     }
 }
 
-/// A time in which some game was held up.
+/// A period in which at least one game could not go on.
 #[derive(Debug, PartialEq, Serialize)]
 pub(crate) struct Stall {
-    /// From the start of measuring, so negative in a ramp-up.
+    /// Seconds from the start of measuring, so negative during a ramp-up.
     pub(crate) start_seconds: f64,
     /// The same moment in Unix milliseconds.
     pub(crate) started_at: u64,
@@ -73,7 +75,7 @@ pub(crate) struct FaultReport {
 #[derive(Default)]
 struct Log {
     servers: Vec<Faults>,
-    /// From when until when each room was held up.
+    /// The start, end and room of each outage.
     outages: Vec<(Instant, Instant, usize)>,
     lost_events: u64,
     losses: Vec<String>,
@@ -85,7 +87,7 @@ pub(crate) struct Incidents(Arc<Mutex<Log>>);
 impl Incidents {
     pub(crate) fn new(plan: &Plan) -> Self {
         let faults = |url| Faults { url, ..Faults::default() };
-        let servers = plan.urls.iter().map(ToString::to_string).map(faults).collect();
+        let servers = plan.urls.iter().map(Address::socket_url).map(faults).collect();
         Self(Arc::new(Mutex::new(Log { servers, ..Log::default() })))
     }
 
@@ -93,23 +95,28 @@ impl Incidents {
         change(&mut self.log().servers[server]);
     }
 
-    /// Notes that a room is held up, from now until the result is dropped.
+    /// Starts an outage of a room. It ends when the result is dropped.
     pub(crate) fn outage(&self, room: usize) -> Outage {
-        Outage { incidents: self.clone(), room, start: Instant::now(), shortest: Duration::ZERO }
+        Outage {
+            incidents: self.clone(),
+            room,
+            start: Instant::now(),
+            min_duration: Duration::ZERO,
+        }
     }
 
-    pub(crate) fn lose(&self, events: u64, description: String) {
+    pub(crate) fn record_loss(&self, events: u64, description: String) {
         let mut log = self.log();
         log.lost_events += events;
-        if log.losses.len() < LOSSES_NAMED {
+        if log.losses.len() < MAX_LOSSES_DESCRIBED {
             log.losses.push(description);
         }
     }
 
-    /// Sums up a run that was measured from `start`.
+    /// Summarises a run that was measured from `start`.
     pub(crate) fn report(&self, start: Instant) -> FaultReport {
         let Log { servers, outages, lost_events, losses } = std::mem::take(&mut *self.log());
-        FaultReport { stalls: stalls(outages, start), servers, lost_events, losses }
+        FaultReport { stalls: merge_into_stalls(outages, start), servers, lost_events, losses }
     }
 
     fn log(&self) -> MutexGuard<'_, Log> {
@@ -117,24 +124,25 @@ impl Incidents {
     }
 }
 
+/// A period in which one room cannot play. Dropping this value ends the period and records it.
 pub(crate) struct Outage {
     incidents: Incidents,
     room: usize,
     start: Instant,
-    /// If it ends sooner than this, it was no outage.
-    pub(crate) shortest: Duration,
+    /// An outage shorter than this is not recorded.
+    pub(crate) min_duration: Duration,
 }
 
 impl Drop for Outage {
     fn drop(&mut self) {
         let end = Instant::now();
-        if end - self.start >= self.shortest {
+        if end - self.start >= self.min_duration {
             self.incidents.log().outages.push((self.start, end, self.room));
         }
     }
 }
 
-fn stalls(mut outages: Vec<(Instant, Instant, usize)>, origin: Instant) -> Vec<Stall> {
+fn merge_into_stalls(mut outages: Vec<(Instant, Instant, usize)>, origin: Instant) -> Vec<Stall> {
     outages.sort_unstable();
     let mut merged: Vec<(Instant, Instant, HashSet<usize>)> = Vec::new();
     for (start, end, room) in outages {
@@ -148,7 +156,7 @@ fn stalls(mut outages: Vec<(Instant, Instant, usize)>, origin: Instant) -> Vec<S
     }
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     let stall = |(start, end, rooms): (Instant, Instant, HashSet<_>)| Stall {
-        // One of the two differences is zero.
+        // Subtracting instants saturates at zero, so subtract both ways to get a signed result.
         start_seconds: (start - origin).as_secs_f64() - (origin - start).as_secs_f64(),
         started_at: now.saturating_sub(start.elapsed()).as_millis() as u64,
         seconds: (end - start).as_secs_f64(),
@@ -167,7 +175,7 @@ mod tests {
         let at = |ms| epoch + Duration::from_millis(ms);
         let outages = [(9000, 9500, 0), (0, 3000, 0), (100, 200, 1), (3500, 4000, 0)];
         let outages = outages.map(|(start, end, room)| (at(start), at(end), room));
-        let found: Vec<_> = stalls(outages.into(), at(1000))
+        let found: Vec<_> = merge_into_stalls(outages.into(), at(1000))
             .iter()
             .map(|stall| (stall.start_seconds, stall.seconds, stall.rooms))
             .collect();

@@ -1,12 +1,11 @@
 //! The load tester: plays whole games in many rooms, and checks everything the server says.
 //!
 //! The `options` become a `plan`, and `run` starts one task for each `room`. A room drives a
-//! `client` for each connection, and holds each `message` against what its `referee` says. The
-//! `meter` collects what the rooms measure and `incidents` the faults that they ride through. The
-//! `host` checks hosted games against the feed, and the `report` sums it all up.
+//! `client` for each connection, and compares each `message` with what its `referee` expects. The
+//! `meter` collects the rooms' measurements, and `incidents` collects failed connections. The `host`
+//! checks hosted games against the feed, and the `report` presents the results.
 
 mod client;
-mod dialer;
 mod host;
 mod incidents;
 mod message;
@@ -18,6 +17,7 @@ mod referee;
 mod report;
 mod room;
 mod run;
+mod shared;
 mod steps;
 
 use std::process::ExitCode;
@@ -28,12 +28,13 @@ use clap::{CommandFactory, Parser};
 
 use crate::options::Options;
 use crate::plan::Plan;
-use crate::report::{Outputs, Report};
+use crate::report::Report;
+use crate::report::outputs::Outputs;
 use crate::run::Stop;
 
-/// 1 is a failed run, and 2 a wrong command line.
+/// The exit status for a missed threshold. A failed run exits with 1, and a wrong command line with 2.
 const MISSED_THRESHOLD: u8 = 3;
-/// As a shell reports Ctrl-C.
+/// The exit status after Ctrl-C, by the shell's convention.
 const INTERRUPTED: u8 = 130;
 
 #[tokio::main]

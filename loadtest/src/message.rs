@@ -1,4 +1,4 @@
-//! What the server said, and what it should have said.
+//! The messages that the server sends, and the messages that a client expects.
 
 use std::fmt;
 
@@ -9,9 +9,33 @@ use serde::Deserialize;
 
 use crate::referee::Verdict;
 
-/// The fields that are checked, of any type of message.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Player(Seat),
+    Spectator,
+}
+
+impl Role {
+    pub(crate) fn seat(self) -> Option<Seat> {
+        match self {
+            Self::Player(seat) => Some(seat),
+            Self::Spectator => None,
+        }
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Player(seat) => write!(f, "seat {seat}"),
+            Self::Spectator => write!(f, "a spectator"),
+        }
+    }
+}
+
+/// The fields that the tester checks, from every type of message.
 ///
-/// One flat struct is read in a single pass, where the protocol's own enums buffer a message first.
+/// A flat struct is parsed in one pass. The protocol's own enums are slower: they buffer a message first.
 #[derive(Deserialize)]
 pub(crate) struct Message {
     #[serde(rename = "type")]
@@ -38,7 +62,7 @@ pub(crate) struct Message {
 pub(crate) struct State {
     status: Status,
     pub(crate) move_count: usize,
-    /// The first of them, in a large game.
+    /// The marks. In a large game, only the first of them.
     #[serde(default)]
     pub(crate) moves: Vec<Mark>,
 }
@@ -57,11 +81,11 @@ pub(crate) enum Kind {
     Left,
     Pong,
     Error,
-    // These three are never expected, and change the game, so they must not be skipped.
+    // These three are never expected, and change the game, so they must not be skipped as `Other`.
     Retired,
     Undone,
     DrawAgreed,
-    /// Skipped, as the protocol asks of types that a client does not know.
+    /// Any other type. The protocol tells clients to skip types that they do not know.
     #[serde(other)]
     Other,
 }
@@ -69,11 +93,6 @@ pub(crate) enum Kind {
 impl Message {
     pub(crate) fn cell(&self) -> Option<Cell> {
         self.row.zip(self.col).map(Cell::from)
-    }
-
-    /// Whether this is a refusal by one of the server's limits.
-    pub(crate) fn is_about_limits(&self) -> bool {
-        matches!(self.code.as_deref(), Some("rate_limited" | "limit"))
     }
 }
 
@@ -92,9 +111,9 @@ pub(crate) enum Expected<'a> {
         online: bool,
     },
     Seated(Seat),
-    /// Under an opening, it has each seat's side.
+    /// A `started`, with each seat's side if the rules have an opening.
     Started(Option<[Side; 2]>, &'a Verdict),
-    /// Under an opening, it has the mark's side.
+    /// A `moved`, with the mark's side if the rules have an opening.
     Moved(Mark, Option<Side>, &'a Verdict),
     Chose(Seat, Option<[Side; 2]>, &'a Verdict),
     Unseated(Seat),
@@ -105,7 +124,7 @@ pub(crate) enum Expected<'a> {
 impl Expected<'_> {
     pub(crate) fn matches(&self, message: &Message) -> bool {
         let is = |kind, seat| message.kind == kind && message.seat == Some(seat);
-        let shows =
+        let has_status =
             |verdict: &Verdict| message.status.as_ref().is_some_and(|it| verdict.allows(it));
         match *self {
             Self::Welcome => message.kind == Kind::Welcome,
@@ -118,12 +137,12 @@ impl Expected<'_> {
             }
             Self::Matched => message.seat.is_some_and(|seat| Self::Joined(seat).matches(message)),
             Self::Watching(marks, verdict) => {
-                let is_new =
+                let is_right =
                     |state: &State| state.move_count == marks && verdict.allows(&state.status);
                 message.kind == Kind::Joined
                     && message.seat.is_none()
                     && message.token.is_none()
-                    && message.state.as_ref().is_some_and(is_new)
+                    && message.state.as_ref().is_some_and(is_right)
             }
             Self::Resumed(seat, since) => {
                 (message.kind, message.seat, message.seq) == (Kind::Joined, seat, Some(since))
@@ -135,16 +154,16 @@ impl Expected<'_> {
             Self::Pong => message.kind == Kind::Pong,
             Self::Seated(seat) => is(Kind::Seated, seat),
             Self::Started(sides, verdict) => {
-                message.kind == Kind::Started && message.sides == sides && shows(verdict)
+                message.kind == Kind::Started && message.sides == sides && has_status(verdict)
             }
             Self::Chose(seat, sides, verdict) => {
-                is(Kind::Chose, seat) && message.sides == sides && shows(verdict)
+                is(Kind::Chose, seat) && message.sides == sides && has_status(verdict)
             }
             Self::Moved(Mark { seat, cell }, side, verdict) => {
                 is(Kind::Moved, seat)
                     && message.side == side
                     && message.cell() == Some(cell)
-                    && shows(verdict)
+                    && has_status(verdict)
             }
             Self::Unseated(seat) => is(Kind::Unseated, seat),
             Self::Left => message.kind == Kind::Left,

@@ -1,4 +1,4 @@
-//! Collects what the rooms measure, in all and over time.
+//! Collects the rooms' measurements, as totals and as a timeline.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
@@ -8,14 +8,14 @@ use hdrhistogram::Histogram;
 use serde::Serialize;
 use tokio::time::Instant;
 
-/// Latencies are within 1%.
+/// Makes the histograms accurate to 1%.
 const SIGNIFICANT_DIGITS: u8 = 2;
-/// Rooms share this many tallies: enough that threads seldom meet, and few enough to sum often.
+/// Rooms share this many tallies: enough that threads seldom contend, and few enough to sum often.
 const SHARDS: usize = 64;
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Counts {
-    /// Those that were finished.
+    /// Finished games.
     pub(crate) games: u64,
     pub(crate) moves: u64,
     /// Copies of moves that were received and checked.
@@ -43,25 +43,28 @@ impl Latency {
         (!micros.is_empty()).then_some(Self { p50, p90, p99, p999, max })
     }
 
-    /// Says so if the 99th percentile is above `most`.
-    pub(crate) fn misses(&self, most: Duration) -> Option<String> {
-        (self.p99 > most.as_micros() as f64 / 1000.0)
-            .then(|| format!("p99 was {:.2} ms, above the --max-p99 of {most:?}", self.p99))
+    /// Describes the miss, if the 99th percentile is above `max`.
+    pub(crate) fn missed_threshold(&self, max: Duration) -> Option<String> {
+        (self.p99 > max.as_micros() as f64 / 1000.0)
+            .then(|| format!("p99 was {:.2} ms, above the --max-p99 of {max:?}", self.p99))
     }
 }
 
+/// Counters and histograms that some of the rooms add to.
 pub(crate) struct Tally {
     pub(crate) counts: Counts,
     latencies: Histogram<u64>,
     waits: Histogram<u64>,
 }
 
-impl Tally {
-    fn new() -> Self {
+impl Default for Tally {
+    fn default() -> Self {
         let micros = || Histogram::new(SIGNIFICANT_DIGITS).expect("the precision is valid");
         Self { counts: Counts::default(), latencies: micros(), waits: micros() }
     }
+}
 
+impl Tally {
     pub(crate) fn record_latency(&mut self, latency: Duration) {
         self.latencies.record(latency.as_micros() as u64).expect("the histogram grows to fit");
     }
@@ -94,17 +97,20 @@ impl Tally {
 #[derive(Clone)]
 pub(crate) struct Meter(Arc<[Mutex<Tally>; SHARDS]>);
 
-impl Meter {
-    pub(crate) fn new() -> Self {
-        Self(Arc::new(std::array::from_fn(|_| Mutex::new(Tally::new()))))
+impl Default for Meter {
+    fn default() -> Self {
+        Self(Arc::new(std::array::from_fn(|_| Mutex::default())))
     }
+}
 
+impl Meter {
     pub(crate) fn tally(&self, room: usize) -> MutexGuard<'_, Tally> {
         self.0[room % SHARDS].lock().expect("nothing panics while tallying")
     }
 
+    /// Returns the sum of all the tallies, and clears them.
     fn take(&self) -> Tally {
-        let mut sum = Tally::new();
+        let mut sum = Tally::default();
         for mut shard in (0..SHARDS).map(|shard| self.tally(shard)) {
             sum.add(&shard);
             shard.clear();
@@ -113,10 +119,10 @@ impl Meter {
     }
 }
 
-/// One slice of a run.
+/// One point of the timeline, which covers a short slice of the run.
 #[derive(Clone, Copy, Serialize)]
 pub(crate) struct Sample {
-    /// From the start of measuring to the end of this slice.
+    /// Seconds from the start of measuring to the end of this slice.
     pub(crate) seconds: f64,
     pub(crate) moves_per_second: f64,
     pub(crate) latency_ms: Option<Latency>,
@@ -129,22 +135,22 @@ pub(crate) struct Measurement {
     pub(crate) counts: Counts,
     pub(crate) moves_per_second: f64,
     pub(crate) latency_ms: Option<Latency>,
-    /// For a match, a bot's move or a record, in those scenarios.
+    /// The wait for a match, a bot's move or a record, in the scenarios that have one.
     pub(crate) wait_ms: Option<Latency>,
-    /// The tester's own CPU time for each second.
+    /// How many cores the tester itself used, on average.
     pub(crate) tester_cores: f64,
     pub(crate) timeline: Vec<Sample>,
 }
 
-/// The figures of some part of a run.
-pub(crate) struct Span {
+/// The rate, latency and CPU use of one `Window`.
+pub(crate) struct Figures {
     pub(crate) seconds: f64,
     pub(crate) moves_per_second: f64,
     pub(crate) latency_ms: Option<Latency>,
     pub(crate) tester_cores: f64,
 }
 
-/// All that was measured since some moment.
+/// The measurements since `start`, for the whole run, the current step or the current slice.
 struct Window {
     start: Instant,
     cpu: ProcessTime,
@@ -153,12 +159,12 @@ struct Window {
 
 impl Window {
     fn new(start: Instant) -> Self {
-        Self { start, cpu: ProcessTime::now(), tally: Tally::new() }
+        Self { start, cpu: ProcessTime::now(), tally: Tally::default() }
     }
 
-    fn span(&self) -> Span {
+    fn figures(&self) -> Figures {
         let seconds = self.start.elapsed().as_secs_f64();
-        Span {
+        Figures {
             seconds,
             moves_per_second: per_second(self.tally.counts.moves as f64, seconds),
             latency_ms: Latency::of(&self.tally.latencies),
@@ -166,12 +172,12 @@ impl Window {
         }
     }
 
-    fn restart(&mut self) -> Span {
-        std::mem::replace(self, Self::new(Instant::now())).span()
+    fn restart(&mut self) -> Figures {
+        std::mem::replace(self, Self::new(Instant::now())).figures()
     }
 }
 
-/// Zero for a run that stopped before it was measured.
+/// Returns a rate, or zero if no time was measured.
 pub(crate) fn per_second(amount: f64, seconds: f64) -> f64 {
     if seconds > 0.0 { amount / seconds } else { 0.0 }
 }
@@ -197,23 +203,23 @@ impl Recording {
         self.total.tally.counts
     }
 
-    /// Ends a slice of the timeline.
+    /// Ends the current slice, and adds it to the timeline.
     pub(crate) fn sample(&mut self) -> Sample {
         self.collect();
-        let Span { moves_per_second, latency_ms, .. } = self.slice.restart();
+        let Figures { moves_per_second, latency_ms, .. } = self.slice.restart();
         let seconds = self.total.start.elapsed().as_secs_f64();
         *self.timeline.push_mut(Sample { seconds, moves_per_second, latency_ms })
     }
 
-    pub(crate) fn end_step(&mut self) -> Span {
+    pub(crate) fn end_step(&mut self) -> Figures {
         self.collect();
         self.step.restart()
     }
 
-    /// The last, partial slice counts in the totals, but is too short to be a fair sample.
+    /// Returns the totals. The last, partial slice counts in them, but is too short for the timeline.
     pub(crate) fn finish(mut self) -> Measurement {
         self.collect();
-        let Span { seconds, moves_per_second, latency_ms, tester_cores } = self.total.span();
+        let Figures { seconds, moves_per_second, latency_ms, tester_cores } = self.total.figures();
         Measurement {
             seconds,
             counts: self.counts(),
@@ -245,7 +251,7 @@ mod tests {
 
     #[test]
     fn a_recording_sums_rooms_and_slices_but_not_the_ramp_up() {
-        let meter = Meter::new();
+        let meter = Meter::default();
         play(&meter, 0, 50, 9000);
         let mut recording = Recording::new(meter.clone(), Instant::now());
         play(&meter, 0, 90, 100);

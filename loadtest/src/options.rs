@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
+use inarow_client::{Address, parse_rules};
 use inarow_protocol::{BotLevel, Rules, RulesSpec};
 use serde::Serialize;
 use serde_json::json;
-use tokio_tungstenite::tungstenite::http::Uri;
 
-const LONGEST_TIME: Duration = Duration::from_hours(30 * 24);
+const MAX_TIME: Duration = Duration::from_hours(30 * 24);
 const AFTER_HELP: &str = "\
 Examples:
   inarow-loadtest http://127.0.0.1:8080 --rooms 500
@@ -36,8 +36,8 @@ Exit status:
 #[command(version, after_help = AFTER_HELP, max_term_width = 100)]
 pub(crate) struct Options {
     /// The server, as an http, https, ws or wss address; with several, each room is spread over them
-    #[arg(value_name = "URL", required = true, value_parser = socket_url)]
-    pub(crate) urls: Vec<Uri>,
+    #[arg(value_name = "URL", required = true)]
+    pub(crate) urls: Vec<Address>,
 
     /// Trust the certificates in this PEM file, in place of the system's
     #[arg(long, value_name = "FILE")]
@@ -152,7 +152,7 @@ pub(crate) enum Scenario {
     Hosted,
 }
 
-/// It has neither `Debug` nor `Display`, so that it cannot slip into any output.
+/// The server's API key. It has neither `Debug` nor `Display`, so that it is never printed.
 #[derive(Clone)]
 pub(crate) struct ApiKey(pub(crate) String);
 
@@ -168,28 +168,14 @@ impl fmt::Display for Scenario {
     }
 }
 
-/// The WebSocket endpoint of the server at `text`.
-fn socket_url(text: &str) -> Result<Uri> {
-    let (scheme, address) = match text.split_once("://") {
-        Some(("ws" | "http", address)) => ("ws", address),
-        Some(("wss" | "https", address)) => ("wss", address),
-        Some((scheme, _)) => {
-            bail!("{scheme}:// is not supported; use ws://, wss://, http:// or https://")
-        }
-        None => ("ws", text),
-    };
-    let base = address.trim_end_matches('/').trim_end_matches("/v1/ws");
-    format!("{scheme}://{base}/v1/ws").parse().context("not a URL")
-}
-
 fn count<N: FromStr>(text: &str) -> Result<N, &'static str> {
     text.trim().parse().map_err(|_| "expected a whole number, 1 or more")
 }
 
-/// A length of time that can be added to any instant.
+/// Parses a duration that is short enough to add to any instant without overflow.
 fn time(text: &str) -> Result<Duration> {
     let time = humantime::parse_duration(text)?;
-    ensure!(time <= LONGEST_TIME, "at most 30 days");
+    ensure!(time <= MAX_TIME, "at most 30 days");
     Ok(time)
 }
 
@@ -198,10 +184,7 @@ fn bot_level(text: &str) -> Result<BotLevel> {
 }
 
 fn rules(text: &str) -> Result<RulesSpec> {
-    let spec: RulesSpec = match text.trim_start().starts_with('{') {
-        true => serde_json::from_str(text)?,
-        false => serde_json::from_value(json!({ "preset": text }))?,
-    };
+    let spec = parse_rules(text)?;
     Rules::new(spec.clone())?;
     Ok(spec)
 }
@@ -211,16 +194,6 @@ mod tests {
     use inarow_protocol::Preset;
 
     use super::*;
-
-    #[test]
-    fn any_spelling_of_a_server_leads_to_its_socket() {
-        for text in ["host:1", "http://host:1", "http://host:1/", "ws://host:1/v1/ws"] {
-            assert_eq!(socket_url(text).unwrap(), "ws://host:1/v1/ws");
-        }
-        assert_eq!(socket_url("http://host/games/").unwrap(), "ws://host/games/v1/ws");
-        assert_eq!(socket_url("https://host").unwrap(), "wss://host/v1/ws");
-        assert!(socket_url("ftp://host").is_err());
-    }
 
     #[test]
     fn rules_are_a_preset_or_json_and_are_checked() {

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use inarow_client::Address;
 use inarow_protocol::{BotLevel, Preset, Rules, RulesSpec, Seat, TimeControl, Turns};
-use tokio_tungstenite::tungstenite::http::Uri;
 
 use crate::options::{ApiKey, Options, Scenario};
 use crate::steps::Steps;
 
-/// Enough moves a second to show how a server full of idle players answers.
+/// Moves a second in the idle scenario: enough to measure latency, and too few to be a load.
 const IDLE_RATE: u32 = 10;
 const GIVE_UP_AFTER: Duration = Duration::from_secs(60);
-/// A rated game needs a clock, and this one does not run out: an hour, and a minute for each turn.
+/// A rated game needs a clock, so it gets one that never runs out: an hour, plus a minute a turn.
 const RATED_CLOCK_MS: (u32, u32) = (3_600_000, 60_000);
 
 #[derive(Clone, Copy)]
@@ -27,17 +27,17 @@ pub(crate) enum Length {
 
 #[derive(Clone)]
 pub(crate) struct Plan {
-    pub(crate) urls: Vec<Uri>,
+    pub(crate) urls: Vec<Address>,
     pub(crate) ca_file: Option<PathBuf>,
-    pub(crate) patience: Duration,
-    /// For how long a game may be held up, or none if the first fault ends the run.
+    pub(crate) timeout: Duration,
+    /// With `--ride-faults`, how long a game may be stalled. `None` if the first fault ends the run.
     pub(crate) ride_faults: Option<Duration>,
     pub(crate) scenario: Scenario,
     /// Set in the hosted scenario, and only there.
     pub(crate) api_key: Option<ApiKey>,
     pub(crate) bot_level: Option<BotLevel>,
     pub(crate) rooms: u32,
-    /// In each room.
+    /// The number of spectators in each room.
     pub(crate) spectators: u32,
     /// Moves a second over all rooms, or none for full speed. With `steps`, the first rate.
     pub(crate) rate: Option<u32>,
@@ -70,7 +70,7 @@ impl Plan {
         let plan = Self {
             urls: options.urls.clone(),
             ca_file: options.ca_file.clone(),
-            patience: options.timeout,
+            timeout: options.timeout,
             ride_faults: options
                 .ride_faults
                 .then(|| options.give_up_after.unwrap_or(GIVE_UP_AFTER)),
@@ -80,10 +80,10 @@ impl Plan {
             rooms: options.rooms.map_or(rooms, NonZeroU32::get),
             spectators: options.spectators.map_or(spectators, NonZeroU32::get),
             rate,
-            steps: rate.zip(step).map(|(first, by)| Steps {
+            steps: rate.zip(step).map(|(first, increment)| Steps {
                 first,
-                by,
-                last: options.max_rate.unwrap_or(u32::MAX),
+                increment,
+                max: options.max_rate.unwrap_or(u32::MAX),
                 length: options.duration,
             }),
             rules: Rules::new(spec.clone())?,
@@ -105,11 +105,11 @@ impl Plan {
     }
 
     pub(crate) fn connections_per_room(&self) -> u64 {
-        self.people().count() as u64 + u64::from(self.spectators)
+        self.own_seats().count() as u64 + u64::from(self.spectators)
     }
 
     /// The seats that the tester plays.
-    pub(crate) fn people(&self) -> impl Iterator<Item = Seat> + use<> {
+    pub(crate) fn own_seats(&self) -> impl Iterator<Item = Seat> + use<> {
         self.rules.seats().take(if self.scenario == Scenario::Bots { 1 } else { usize::MAX })
     }
 
@@ -132,8 +132,8 @@ impl Plan {
             self.rate != Some(0) || (self.scenario == Scenario::Idle && self.steps.is_none()),
             "`--rate 0` needs `--scenario idle`, and takes no `--step`"
         );
-        if let Some(Steps { first, last, length, .. }) = self.steps {
-            ensure!(first <= last, "`--max-rate` is below the first rate, {first}");
+        if let Some(Steps { first, max, length, .. }) = self.steps {
+            ensure!(first <= max, "`--max-rate` is below the first rate, {first}");
             ensure!(!length.is_zero(), "`--step` needs a `--duration` above zero");
         }
         match self.scenario {
@@ -145,8 +145,8 @@ impl Plan {
                 let ApiKey(key) = self.api_key.as_ref().context(
                     "hosted games need the server's key, in INAROW_API_KEY or `--api-key`",
                 )?;
-                let fits = !key.is_empty() && !key.contains(char::is_control);
-                ensure!(fits, "the API key is empty or has a control character");
+                let is_valid = !key.is_empty() && !key.contains(char::is_control);
+                ensure!(is_valid, "the API key is empty or has a control character");
             }
             Scenario::Race => {
                 ensure!(

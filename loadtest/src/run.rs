@@ -12,21 +12,20 @@ use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep_until};
 
-use crate::dialer::CONNECTING_AT_ONCE;
-use crate::host::Host;
 use crate::incidents::FaultReport;
 use crate::meter::{Measurement, Recording};
 use crate::plan::{Length, Plan};
 use crate::progress::Progress;
-use crate::room::{Room, Stage};
+use crate::room::{Matchmaker, Room};
+use crate::shared::{CONNECTING_AT_ONCE, Shared};
 use crate::steps::Step;
 
-/// For the standard streams, the runtime and name look-ups.
+/// Open files needed beside the sockets: for the standard streams, the runtime and name look-ups.
 const SPARE_FILES: u64 = 128;
-const SHORTEST_SLICE: Duration = Duration::from_millis(250);
-const MOST_SLICES: u32 = 240;
-/// What the tester is given to wake each room, before the first move at a fixed rate is due.
-const WAKING: Duration = Duration::from_micros(50);
+const MIN_SLICE: Duration = Duration::from_millis(250);
+const MAX_SLICES: u32 = 240;
+/// The time allowed for each room's task to wake, before the first move at a fixed rate is due.
+const WAKE_TIME_PER_ROOM: Duration = Duration::from_micros(50);
 
 /// Why a run ended early.
 pub(crate) enum Stop {
@@ -45,12 +44,12 @@ pub(crate) struct Results {
 }
 
 pub(crate) async fn run(plan: &Plan) -> Results {
-    let stage = match make_room_for(plan.connections()).and_then(|()| Stage::new(plan.clone())) {
-        Ok(stage) => Arc::new(stage),
+    let shared = match raise_open_file_limit(plan.connections()).and_then(|()| Shared::new(plan)) {
+        Ok(shared) => shared,
         Err(error) => return Results { stop: Some(Stop::Failed(error)), ..Results::default() },
     };
     let mut run = Run {
-        stage: stage.clone(),
+        shared: shared.clone(),
         progress: Progress::new(plan),
         playing: JoinSet::new(),
         finished: Vec::new(),
@@ -58,7 +57,7 @@ pub(crate) async fn run(plan: &Plan) -> Results {
         results: Results::default(),
     };
     let feed = async {
-        let Some(host) = &stage.host else { return pending().await };
+        let Some(host) = &shared.host else { return pending().await };
         host.follow_feed().await
     };
     let stop = tokio::select! {
@@ -70,17 +69,17 @@ pub(crate) async fn run(plan: &Plan) -> Results {
     run.stop_recording();
     // Dropping the rooms ends the outages that are still open.
     run.playing.shutdown().await;
-    let start = *stage.start.get().unwrap_or(&stage.epoch);
+    let start = *shared.measuring_start.get().unwrap_or(&shared.run_start);
     Results {
-        faults: plan.ride_faults.map(|_| stage.incidents.report(start)),
-        records: stage.host.as_ref().map(Host::records_checked),
+        faults: plan.ride_faults.map(|_| shared.incidents.report(start)),
+        records: shared.host.as_ref().map(|host| host.checker().checked),
         stop,
         ..run.results
     }
 }
 
 struct Run {
-    stage: Arc<Stage>,
+    shared: Arc<Shared>,
     progress: Progress,
     playing: JoinSet<Result<Room>>,
     finished: Vec<Room>,
@@ -90,44 +89,46 @@ struct Run {
 
 impl Run {
     async fn play(&mut self) -> Result<()> {
-        let stage = self.stage.clone();
+        let shared = self.shared.clone();
         self.open_rooms().await?;
         self.measure().await?;
-        let _no_more_moves = self.beside_rooms(stage.in_play.write()).await?;
+        let _no_more_moves = self.unless_a_room_fails(shared.moves_in_flight.write()).await?;
         self.stop_recording();
 
-        stage.stop.cancel();
+        shared.stop.cancel();
         while let Some(room) = self.playing.join_next().await {
             self.finished.push(room??);
         }
         for room in self.finished.drain(..) {
-            room.hang_up().await;
+            room.close().await;
         }
-        if let Some(host) = &stage.host {
-            host.settle().await?;
+        if let Some(host) = &shared.host {
+            host.wait_for_records().await?;
         }
-        let has_moves = self.results.measured.counts.moves > 0 || stage.plan.rate == Some(0);
+        let has_moves = self.results.measured.counts.moves > 0 || shared.plan.rate == Some(0);
         ensure!(has_moves, "no move was played in time; give a longer `--duration`");
         Ok(())
     }
 
-    /// Ends when every room is seated. They play meanwhile only if there is a ramp-up.
+    /// Returns when every room is seated. Rooms play meanwhile only if there is a ramp-up.
     async fn open_rooms(&mut self) -> Result<()> {
-        let (stage, plan) = (&self.stage, &self.stage.plan);
+        let (shared, plan) = (&self.shared, &self.shared.plan);
         if !plan.ramp_up.is_zero() {
-            stage.go.cancel();
+            shared.start_playing.cancel();
         }
         let mut seeds = SmallRng::seed_from_u64(plan.seed);
         let permits = Arc::new(Semaphore::new(CONNECTING_AT_ONCE));
+        let matchmaker = Arc::new(Matchmaker::new());
         let mut opening = JoinSet::new();
         for index in 0..plan.rooms {
-            let due = stage.epoch + plan.ramp_up * (index + 1) / plan.rooms;
-            let (stage, permits, rng) =
-                (stage.clone(), permits.clone(), SmallRng::from_rng(&mut seeds));
+            let due = shared.run_start + plan.ramp_up * (index + 1) / plan.rooms;
+            let rng = SmallRng::from_rng(&mut seeds);
+            let open = Room::open(shared.clone(), matchmaker.clone(), index as usize, rng);
+            let permits = permits.clone();
             opening.spawn(async move {
                 sleep_until(due).await;
                 let _permit = permits.acquire().await?;
-                Room::open(stage, index as usize, rng).await
+                open.await
             });
         }
         loop {
@@ -143,21 +144,21 @@ impl Run {
         }
     }
 
-    /// Ends when time is up, the last step is over, or every room has played its games.
+    /// Returns when time is up, the last step is over, or every room has played its games.
     async fn measure(&mut self) -> Result<()> {
-        let (stage, plan) = (&self.stage, &self.stage.plan);
+        let (shared, plan) = (&self.shared, &self.shared.plan);
         let needs_waking = plan.rate.is_some() && plan.ramp_up.is_zero();
-        let lead = if needs_waking { WAKING * plan.rooms } else { Duration::ZERO };
-        let start = *stage.start.get_or_init(|| Instant::now() + lead);
-        let recording = self.recording.insert(Recording::new(stage.meter.clone(), start));
+        let delay = if needs_waking { WAKE_TIME_PER_ROOM * plan.rooms } else { Duration::ZERO };
+        let start = *shared.measuring_start.get_or_init(|| Instant::now() + delay);
+        let recording = self.recording.insert(Recording::new(shared.meter.clone(), start));
         self.progress.measuring();
-        stage.go.cancel();
+        shared.start_playing.cancel();
 
         let duration = match plan.length {
             Length::Games(_) => None,
             Length::Time(duration) => Some(duration),
         };
-        let slice = SHORTEST_SLICE.max(duration.unwrap_or_default() / MOST_SLICES);
+        let slice = MIN_SLICE.max(duration.unwrap_or_default() / MAX_SLICES);
         let mut slices = interval_at(start + slice, slice);
         slices.set_missed_tick_behavior(MissedTickBehavior::Skip);
         let mut end = start + duration.unwrap_or_default();
@@ -170,7 +171,7 @@ impl Run {
                         return Ok(());
                     };
                     let rate = steps.rate(done.len()).expect("this step was begun");
-                    let step = done.push_mut(Step::judge(rate, recording.end_step(), plan.max_p99));
+                    let step = done.push_mut(Step::evaluate(rate, recording.end_step(), plan.max_p99));
                     if step.missed.is_some() || steps.rate(done.len()).is_none() {
                         return Ok(());
                     }
@@ -185,7 +186,7 @@ impl Run {
     }
 
     /// Waits for `event`, unless a room fails first.
-    async fn beside_rooms<T>(&mut self, event: impl Future<Output = T>) -> Result<T> {
+    async fn unless_a_room_fails<T>(&mut self, event: impl Future<Output = T>) -> Result<T> {
         tokio::pin!(event);
         loop {
             tokio::select! {
@@ -203,7 +204,7 @@ impl Run {
 }
 
 /// Raises the limit on open files, which often starts at 1,024.
-fn make_room_for(connections: u64) -> Result<()> {
+fn raise_open_file_limit(connections: u64) -> Result<()> {
     let needed = connections + SPARE_FILES;
     // Hosted rooms are opened over HTTP, on connections of their own.
     let limit =

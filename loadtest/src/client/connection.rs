@@ -1,15 +1,14 @@
-//! One socket to one server: sends text, reads messages, and names the ways in which it can fail.
+//! One socket to one server: sends text, reads messages, and classifies its failures.
 
-use std::error::Error;
-use std::fmt;
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, bail};
 use futures::{SinkExt, StreamExt};
+use inarow_client::{Endpoint, Socket};
 use inarow_protocol::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 use tokio_tungstenite::tungstenite::{Message as Frame, Utf8Bytes};
 
-use crate::dialer::Socket;
 use crate::incidents::Cause;
 use crate::message::Message;
 
@@ -17,62 +16,68 @@ const LIMITS_HINT: &str = "for a load test, start the server with `--limits off`
     or raise the limit that it names: this run met the server's limits, not its capacity";
 
 /// A failure of a connection, as opposed to a wrong message.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{text}")]
 pub(crate) struct Fault {
     pub(super) cause: Cause,
     text: String,
 }
 
 impl Fault {
-    pub(crate) fn error(cause: Cause, text: String) -> anyhow::Error {
+    fn error(cause: Cause, text: String) -> Error {
         Self { cause, text }.into()
     }
 
+    pub(super) fn timed_out(timeout: Duration) -> Error {
+        Self::error(Cause::Silent, format!("timed out after {timeout:?}"))
+    }
+
     /// Whether `error` is a fault after which the protocol tells a client to reconnect.
-    pub(crate) fn is_retryable(error: &anyhow::Error) -> bool {
-        let is_final = |cause| matches!(cause, Cause::Closed(1008 | 1009 | 4001 | 4002));
+    pub(crate) fn is_retryable(error: &Error) -> bool {
+        let is_final = |cause| matches!(cause, Cause::Closed(code) if CloseCode::is_final(code));
         error.downcast_ref().is_some_and(|fault: &Self| !is_final(fault.cause))
     }
 }
 
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
-}
-
-impl Error for Fault {}
-
-pub(super) struct Connection(pub(super) Socket);
+pub(super) struct Connection(Socket);
 
 impl Connection {
-    /// With one small request in flight the socket's buffer cannot fill, so this never waits.
+    pub(super) async fn open(endpoint: &Endpoint, timeout: Duration) -> Result<Box<Self>> {
+        match endpoint.open_socket(timeout).await {
+            Ok(socket) => Ok(Box::new(Self(socket))),
+            Err(error) => Err(Fault::error(Cause::Broken, error.to_string())),
+        }
+    }
+
+    /// Never waits, because one small request in flight cannot fill the socket's buffer.
     ///
-    /// A failure is left for the next read to report, since a server that hung up has usually
-    /// said why.
+    /// A failure is left for the next read to report, since a server that closes a connection
+    /// usually sends a reason first.
     pub(super) async fn send(&mut self, text: Utf8Bytes) {
         self.0.send(Frame::Text(text)).await.ok();
     }
 
-    /// Cancelling it loses nothing.
+    /// Returns the next message and its text. Cancelling the call loses nothing.
     pub(super) async fn next_message(&mut self) -> Result<(Message, Utf8Bytes)> {
         let text = self.next_text().await?;
         let message: Message =
             serde_json::from_str(&text).with_context(|| format!("unreadable message {text}"))?;
-        ensure!(!message.is_about_limits(), "refused: {text}; {LIMITS_HINT}");
-        if message.code.as_deref() == Some("unavailable") {
-            return Err(Fault::error(Cause::Unavailable, format!("refused: {text}")));
+        match message.code.as_deref() {
+            Some("rate_limited" | "limit") => bail!("refused: {text}; {LIMITS_HINT}"),
+            Some("unavailable") => {
+                Err(Fault::error(Cause::Unavailable, format!("refused: {text}")))
+            }
+            _ => Ok((message, text)),
         }
-        Ok((message, text))
     }
 
-    /// Resets the connection as a broken link would, which also frees its port at once.
-    pub(super) fn cut(self) -> Result<()> {
+    /// Ends the connection with a TCP reset, as a network failure would. That frees its port at once.
+    pub(super) fn reset(self) -> Result<()> {
         self.0.get_ref().get_ref().set_zero_linger().context("cannot reset a connection")
     }
 
-    /// Says goodbye. Every result has been checked by now, so a failure here tells nothing.
-    pub(super) async fn hang_up(mut self) {
+    /// Sends a close frame. A failure is ignored, since every result has been checked by now.
+    pub(super) async fn close(mut self) {
         self.0.close(None).await.ok();
     }
 
@@ -93,7 +98,7 @@ impl Connection {
     }
 }
 
-fn closed(frame: &CloseFrame) -> anyhow::Error {
+fn closed(frame: &CloseFrame) -> Error {
     let code = u16::from(frame.code);
     let mut text = format!("the server closed the connection with {code} ({})", frame.reason);
     if code == u16::from(CloseCode::TryLater) {

@@ -1,4 +1,4 @@
-//! Holds the feed's records against the games that were played. Either may come first.
+//! Compares the feed's records with the games that were played. Either may arrive first.
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
@@ -24,15 +24,15 @@ pub(super) struct Page {
 pub(super) struct Record {
     id: GameId,
     room: RoomCode,
-    players: Vec<Entrant>,
+    players: Vec<RatedPlayer>,
     status: Status,
-    /// None for a very long game.
+    /// A very long game's record has no moves.
     moves: Option<Vec<Mark>>,
     move_count: usize,
 }
 
 #[derive(Deserialize)]
-struct Entrant {
+struct RatedPlayer {
     seat: Seat,
     side: Side,
     player: PlayerId,
@@ -41,65 +41,67 @@ struct Entrant {
 }
 
 /// A game as its players saw it.
-pub(crate) struct Played {
+pub(crate) struct PlayedGame {
     pub(crate) room: RoomCode,
     pub(crate) lineup: Vec<(Seat, Side, PlayerId)>,
     pub(crate) marks: Vec<Mark>,
     pub(crate) ending: Verdict,
 }
 
-pub(super) struct Audit {
+#[derive(Default)]
+pub(crate) struct FeedChecker {
     meter: Meter,
     /// Finished games with no record yet, and when each ended.
-    awaited: HashMap<GameId, (Played, Instant)>,
-    /// Records that came before their game's players had all heard its end.
-    early: HashMap<GameId, Record>,
-    ids: HashSet<GameId>,
+    awaiting_record: HashMap<GameId, (PlayedGame, Instant)>,
+    /// Records that arrived before all of the game's players had received its last move.
+    early_records: HashMap<GameId, Record>,
+    seen_ids: HashSet<GameId>,
     /// Each player's rating after their latest record.
     ratings: HashMap<PlayerId, i64>,
-    pub(super) checked: u64,
+    /// How many records have been compared with their games.
+    pub(crate) checked: u64,
 }
 
-impl Audit {
+impl FeedChecker {
     pub(super) fn new(meter: Meter) -> Self {
-        let (awaited, early, ids, ratings, checked) = Default::default();
-        Self { meter, awaited, early, ids, ratings, checked }
+        Self { meter, ..Self::default() }
     }
 
-    pub(super) fn on_played(&mut self, id: GameId, played: Played) -> Result<()> {
-        match self.early.remove(&id) {
+    /// Notes a finished game, whose record must be in the feed or arrive soon.
+    pub(crate) fn on_played(&mut self, id: GameId, played: PlayedGame) -> Result<()> {
+        match self.early_records.remove(&id) {
             Some(record) => return self.compare(&record, &played, Duration::ZERO),
-            None => self.awaited.insert(id, (played, Instant::now())),
+            None => self.awaiting_record.insert(id, (played, Instant::now())),
         };
         Ok(())
     }
 
     pub(super) fn on_record(&mut self, record: Record) -> Result<()> {
         let id = record.id;
-        ensure!(self.ids.insert(id), "the feed has game {id} twice");
-        self.follow_ratings(&record).with_context(|| format!("the record of game {id}"))?;
-        match self.awaited.remove(&id) {
+        ensure!(self.seen_ids.insert(id), "the feed has game {id} twice");
+        self.check_ratings(&record).with_context(|| format!("the record of game {id}"))?;
+        match self.awaiting_record.remove(&id) {
             Some((played, ended)) => return self.compare(&record, &played, ended.elapsed()),
-            None => self.early.insert(id, record),
+            None => self.early_records.insert(id, record),
         };
         Ok(())
     }
 
     pub(super) fn check_complete(&self) -> Result<()> {
-        let Some(id) = self.awaited.keys().next() else { return Ok(()) };
-        bail!("the feed has no record of game {id}; {} missing in all", self.awaited.len())
+        let Some(id) = self.awaiting_record.keys().next() else { return Ok(()) };
+        bail!("the feed has no record of game {id}; {} missing in all", self.awaiting_record.len())
     }
 
-    /// The feed has the games in the order in which they were rated.
-    fn follow_ratings(&mut self, record: &Record) -> Result<()> {
-        for Entrant { seat, side, player, rating, rating_change, .. } in &record.players {
+    /// Checks each rating against the player's previous record. The feed has games in the order rated.
+    fn check_ratings(&mut self, record: &Record) -> Result<()> {
+        for RatedPlayer { seat, side, player, rating, rating_change, .. } in &record.players {
             if let Some(last) = self.ratings.insert(player.clone(), rating + rating_change) {
                 let follows = (last - rating).abs() <= ROUNDING;
                 ensure!(follows, "seat {seat} is rated {rating}, but its last game left {last}");
             }
             if let Phase::Won { winner, .. } = record.status.phase {
                 let gain = if *side == winner { *rating_change } else { -rating_change };
-                // With more seats, one that lost can still gain from one that went out.
+                // With three seats or more, a loser can still gain rating from a player who resigned.
                 let is_right = gain >= 0 || record.players.len() > 2;
                 ensure!(is_right, "seat {seat}'s rating moved the wrong way, by {rating_change}");
             }
@@ -107,7 +109,7 @@ impl Audit {
         Ok(())
     }
 
-    fn compare(&mut self, record: &Record, played: &Played, wait: Duration) -> Result<()> {
+    fn compare(&mut self, record: &Record, played: &PlayedGame, wait: Duration) -> Result<()> {
         let lineup = record.players.iter().map(|it| (it.seat, it.side, it.player.clone()));
         let has_marks = match &record.moves {
             Some(marks) => *marks == played.marks,

@@ -1,4 +1,4 @@
-//! The site behind hosted games: it opens rooms with the API key, and follows the `feed`.
+//! Acts as the host of hosted games: opens rooms with the API key, and follows the feed of results.
 
 mod feed;
 
@@ -6,34 +6,30 @@ use std::convert::Infallible;
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use http_body_util::{BodyExt, Full};
-use hyper::body::Bytes;
-use hyper::{Method, Request, StatusCode};
-use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
-use hyper_util::client::legacy::Client;
-use hyper_util::client::legacy::connect::HttpConnector;
-use hyper_util::rt::TokioExecutor;
+use anyhow::{Context, Result, ensure};
+use backon::{ConstantBuilder, Retryable};
+use inarow_client::Endpoint;
 use inarow_protocol::{GameId, PlayerId, RoomCode};
-use rustls::ClientConfig;
+use reqwest::{Method, StatusCode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::Notify;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, timeout};
 
-pub(crate) use self::feed::Played;
-use self::feed::{Audit, Page};
+pub(crate) use self::feed::PlayedGame;
+use self::feed::{FeedChecker, Page};
 use crate::meter::Meter;
 use crate::options::ApiKey;
 use crate::plan::Plan;
 
 /// How long the server may hold a request for the feed.
 const FEED_WAIT: Duration = Duration::from_secs(5);
-const RETRY_PAUSE: Duration = Duration::from_millis(200);
+const BACKOFF: ConstantBuilder =
+    ConstantBuilder::new().with_delay(Duration::from_millis(200)).without_max_times();
 
 #[derive(Deserialize)]
-pub(crate) struct Opened {
+pub(crate) struct HostedRoom {
     pub(crate) room: RoomCode,
     pub(crate) game_id: GameId,
 }
@@ -41,120 +37,110 @@ pub(crate) struct Opened {
 pub(crate) struct Host {
     plan: Plan,
     key: ApiKey,
-    http: Client<HttpsConnector<HttpConnector>, Full<Bytes>>,
-    /// Tells this run's games from all others in the feed.
+    endpoints: Vec<Endpoint>,
+    /// Marks this run's games, so that the feed can be filtered to them.
     tag: String,
-    audit: Mutex<Audit>,
+    checker: Mutex<FeedChecker>,
     page_read: Notify,
 }
 
 impl Host {
-    pub(crate) fn new(plan: &Plan, key: ApiKey, tls: ClientConfig, meter: Meter) -> Self {
-        let mut tcp = HttpConnector::new();
-        tcp.enforce_http(false);
-        tcp.set_nodelay(true);
-        let https = HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http();
+    pub(crate) fn new(plan: &Plan, key: ApiKey, endpoints: Vec<Endpoint>, meter: Meter) -> Self {
         Self {
             plan: plan.clone(),
             key,
-            http: Client::builder(TokioExecutor::new())
-                .build(https.enable_http1().wrap_connector(tcp)),
+            endpoints,
             tag: format!("loadtest-{:016x}", rand::random::<u64>()),
-            audit: Mutex::new(Audit::new(meter)),
+            checker: Mutex::new(FeedChecker::new(meter)),
             page_read: Notify::new(),
         }
     }
 
-    pub(crate) async fn open_room(&self, server: usize, players: &[PlayerId]) -> Result<Opened> {
+    pub(crate) async fn open_room(
+        &self,
+        mut server: usize,
+        players: &[PlayerId],
+    ) -> Result<HostedRoom> {
         let seats: Vec<_> = players.iter().map(|player| json!({ "player": player })).collect();
         let body = json!({"rules": self.plan.spec, "seats": seats, "tag": self.tag});
-        let opened = self.call(server, "rooms", Some(body), Duration::ZERO).await;
-        Ok(opened.context("opening a hosted room")?.0)
-    }
-
-    /// Notes a finished game, whose record must be in the feed or come soon.
-    pub(crate) fn expect_record(&self, id: GameId, played: Played) -> Result<()> {
-        self.audit().on_played(id, played)
-    }
-
-    pub(crate) fn records_checked(&self) -> u64 {
-        self.audit().checked
+        self.call(&mut server, "rooms", Some(body), Duration::ZERO)
+            .await
+            .context("opening a hosted room")
     }
 
     pub(crate) async fn follow_feed(&self) -> Result<Infallible> {
-        let (mut server, mut after) = (0, String::new());
+        let mut server = 0;
+        let mut after = String::new();
         loop {
             let route = format!("games?tag={}&wait={}s{after}", self.tag, FEED_WAIT.as_secs());
-            let page: Page;
-            (page, server) =
-                self.call(server, &route, None, FEED_WAIT).await.context("reading the feed")?;
-            page.games.into_iter().try_for_each(|record| self.audit().on_record(record))?;
+            let page: Page = self
+                .call(&mut server, &route, None, FEED_WAIT)
+                .await
+                .context("reading the feed")?;
+            page.games.into_iter().try_for_each(|record| self.checker().on_record(record))?;
             after = format!("&after={}", page.next);
             self.page_read.notify_one();
         }
     }
 
-    /// Waits until the feed has had every finished game.
-    pub(crate) async fn settle(&self) -> Result<()> {
-        let limit = self.plan.ride_faults.unwrap_or(self.plan.patience);
-        let settled = async {
-            while self.audit().check_complete().is_err() {
+    /// Waits until the feed has delivered every finished game.
+    pub(crate) async fn wait_for_records(&self) -> Result<()> {
+        let limit = self.plan.ride_faults.unwrap_or(self.plan.timeout);
+        let complete = async {
+            while self.checker().check_complete().is_err() {
                 self.page_read.notified().await;
             }
         };
-        timeout(limit, settled).await.ok();
-        self.audit().check_complete().with_context(|| format!("after waiting {limit:?}"))
+        timeout(limit, complete).await.ok();
+        self.checker().check_complete().with_context(|| format!("after waiting {limit:?}"))
     }
 
-    /// A POST of `body`, or else a GET. Gives the answer, and the server that gave it.
+    pub(crate) fn checker(&self) -> MutexGuard<'_, FeedChecker> {
+        self.checker.lock().expect("nothing panics while checking the feed")
+    }
+
+    /// Sends a POST of `body`, or else a GET, which the server may hold for `wait`.
     ///
-    /// A run that rides faults asks the next server when one fails.
+    /// With `--ride-faults`, a failure moves `server` on to the next one, and the call is retried.
     async fn call<T: DeserializeOwned>(
         &self,
-        mut server: usize,
+        server: &mut usize,
         route: &str,
         body: Option<Value>,
         wait: Duration,
-    ) -> Result<(T, usize)> {
-        let (began, patience) = (Instant::now(), self.plan.patience + wait);
+    ) -> Result<T> {
+        let began = Instant::now();
         let idempotency_key = format!("{:032x}", rand::random::<u128>());
-        loop {
-            let socket_url = self.plan.urls[server % self.plan.urls.len()].to_string();
-            let url = format!("http{}{route}", &socket_url[2..socket_url.len() - 2]);
-            let request = Request::builder()
-                .method(if body.is_some() { Method::POST } else { Method::GET })
-                .uri(&url)
-                .header("authorization", format!("Bearer {}", self.key.0))
+        let method = if body.is_some() { Method::POST } else { Method::GET };
+        let mut servers = *server..;
+        let attempt = || {
+            *server = servers.next().expect("the range has no end") % self.endpoints.len();
+            let request = self.endpoints[*server]
+                .request(method.clone(), route)
+                .bearer_auth(&self.key.0)
                 .header("content-type", "application/json")
                 .header("idempotency-key", &idempotency_key)
-                .body(body.as_ref().map(Value::to_string).unwrap_or_default().into())?;
-            let failure = match timeout(patience, self.exchange(request)).await {
-                Ok(Ok((status, text))) if !status.is_server_error() => {
-                    ensure!(status.is_success(), "{url} refused with {status}: {text}");
-                    let answer = serde_json::from_str(&text)
-                        .with_context(|| format!("unreadable answer {text}"))?;
-                    return Ok((answer, server));
-                }
-                Ok(Ok((status, text))) => anyhow!("{status}: {text}"),
-                Ok(Err(error)) => error,
-                Err(_) => anyhow!("timed out after {patience:?}"),
-            };
-            if self.plan.ride_faults.is_none_or(|limit| began.elapsed() > limit + wait) {
-                return Err(failure.context(url));
-            }
-            server += 1;
-            sleep(RETRY_PAUSE).await;
-        }
+                .body(body.as_ref().map(Value::to_string).unwrap_or_default())
+                .timeout(self.plan.timeout + wait);
+            self.fetch(request)
+        };
+        let may_retry =
+            |_: &_| self.plan.ride_faults.is_some_and(|it| began.elapsed() <= it + wait);
+        let (url, status, text) = attempt.retry(BACKOFF).when(may_retry).await?;
+        ensure!(status.is_success(), "{url} refused with {status}: {text}");
+        serde_json::from_str(&text).with_context(|| format!("unreadable answer {text}"))
     }
 
-    async fn exchange(&self, request: Request<Full<Bytes>>) -> Result<(StatusCode, String)> {
-        let (head, body) = self.http.request(request).await?.into_parts();
-        let body = body.collect().await?.to_bytes();
-        // A proxy's error page may quote the request.
-        Ok((head.status, String::from_utf8_lossy(&body).replace(&self.key.0, "[the API key]")))
-    }
-
-    fn audit(&self) -> MutexGuard<'_, Audit> {
-        self.audit.lock().expect("nothing panics while auditing")
+    /// Returns a response's URL, status and body. Fails if there is none, or its status is 5xx.
+    async fn fetch(
+        &self,
+        request: reqwest::RequestBuilder,
+    ) -> Result<(String, StatusCode, String)> {
+        let response = request.send().await?;
+        let (url, status) = (response.url().to_string(), response.status());
+        // A proxy's error page may quote the request, with its key.
+        let text = response.text().await?.replace(&self.key.0, "[the API key]");
+        ensure!(!status.is_server_error(), "{url}: {status}: {text}");
+        Ok((url, status, text))
     }
 }

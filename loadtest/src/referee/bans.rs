@@ -2,23 +2,23 @@
 
 use inarow_protocol::{Cell, Forbidden, RenjuBan};
 
-use super::DIRECTIONS;
-
-/// How far a line is read each way: to the end of any five through its middle, and one cell more.
+/// The four directions of a line, as changes of row and column. Each points down, or else right.
+pub(super) const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+/// How many cells are read on each side of a mark: enough for any five through it, plus one.
 const REACH: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Point {
     Empty,
     Black,
-    /// White's, or off the board.
-    Closed,
+    /// A white mark, or a point off the board.
+    Blocked,
 }
 
 /// The points of a line, with a black mark in the middle.
 type Line = [Point; 2 * REACH + 1];
 
-/// A board with a closed border, so that every line can be read whole.
+/// A board with a border of blocked points, so that every line can be read whole.
 pub(super) struct Bans {
     rows: u32,
     cols: u32,
@@ -28,16 +28,16 @@ pub(super) struct Bans {
 impl Bans {
     pub(super) fn new(rows: u32, cols: u32) -> Self {
         let area = (rows as usize + 2 * REACH) * (cols as usize + 2 * REACH);
-        let mut bans = Self { rows, cols, points: vec![Point::Closed; area] };
+        let mut bans = Self { rows, cols, points: vec![Point::Blocked; area] };
         bans.cells().for_each(|cell| bans.set(cell, Point::Empty));
         bans
     }
 
     pub(super) fn place(&mut self, cell: Cell, is_black: bool) {
-        self.set(cell, if is_black { Point::Black } else { Point::Closed });
+        self.set(cell, if is_black { Point::Black } else { Point::Blocked });
     }
 
-    /// In reading order.
+    /// Returns the banned cells, in reading order.
     pub(super) fn forbidden(&mut self) -> Vec<Forbidden> {
         let cells = self.cells();
         cells
@@ -50,10 +50,10 @@ impl Bans {
             return None;
         }
         let lines = self.lines(at);
-        if lines.iter().any(|line| run(line) > 5) {
+        if lines.iter().any(|line| run_length(line) > 5) {
             return Some(RenjuBan::Overline);
         }
-        if lines.iter().map(fours).sum::<usize>() > 1 {
+        if lines.iter().map(count_fours).sum::<usize>() > 1 {
             return Some(RenjuBan::DoubleFour);
         }
         if lines.iter().filter(|line| straight_fours(line).next().is_some()).count() < 2 {
@@ -72,7 +72,7 @@ impl Bans {
     }
 
     fn makes_five(&self, at: usize) -> bool {
-        self.lines(at).iter().any(|line| run(line) == 5)
+        self.lines(at).iter().any(|line| run_length(line) == 5)
     }
 
     fn lines(&self, at: usize) -> [Line; 4] {
@@ -99,23 +99,23 @@ impl Bans {
     }
 }
 
-/// How far apart the neighbours in each direction are stored.
+/// For each direction, the distance in `points` between a cell and its neighbour.
 fn strides(cols: u32) -> [usize; 4] {
     let width = cols.cast_signed() + 2 * REACH as i32;
     DIRECTIONS.map(|(down, right)| (down * width + right) as usize)
 }
 
 /// The length of the black run through the middle.
-fn run(line: &Line) -> usize {
+fn run_length(line: &Line) -> usize {
     let is_black = |point: &&Point| **point == Point::Black;
     line[..REACH].iter().rev().take_while(is_black).count()
         + line[REACH..].iter().take_while(is_black).count()
 }
 
-/// Each place for one more mark, with the line that results, if the line has `least` marks already.
-fn next_marks(line: &Line, least: usize) -> impl Iterator<Item = (usize, Line)> {
+/// Each empty place, with the line after marking it. Yields nothing if the line has under `min_marks`.
+fn next_marks(line: &Line, min_marks: usize) -> impl Iterator<Item = (usize, Line)> {
     let marks = line.iter().filter(|&&point| point == Point::Black).count();
-    let places = if marks >= least { 1..2 * REACH } else { 0..0 };
+    let places = if marks >= min_marks { 1..2 * REACH } else { 0..0 };
     places.filter(|&place| line[place] == Point::Empty).map(|place| {
         let mut next = *line;
         next[place] = Point::Black;
@@ -124,20 +124,20 @@ fn next_marks(line: &Line, least: usize) -> impl Iterator<Item = (usize, Line)> 
 }
 
 fn ways_to_five(line: &Line) -> usize {
-    next_marks(line, 4).filter(|(_, next)| run(next) == 5).count()
+    next_marks(line, 4).filter(|(_, next)| run_length(next) == 5).count()
 }
 
 fn is_straight_four(line: &Line) -> bool {
-    run(line) == 4 && ways_to_five(line) == 2
+    run_length(line) == 4 && ways_to_five(line) == 2
 }
 
-fn fours(line: &Line) -> usize {
+fn count_fours(line: &Line) -> usize {
     if is_straight_four(line) { 1 } else { ways_to_five(line) }
 }
 
 /// The places where one more mark makes a straight four of a shorter run.
 fn straight_fours(line: &Line) -> impl Iterator<Item = usize> {
-    let makes_one = |(_, next): &(usize, Line)| run(line) < 4 && is_straight_four(next);
+    let makes_one = |(_, next): &(usize, Line)| run_length(line) < 4 && is_straight_four(next);
     next_marks(line, 3).filter(makes_one).map(|(place, _)| place)
 }
 
@@ -181,7 +181,7 @@ mod tests {
             "......",
         ];
         assert_eq!(ban(&picture), Some(RenjuBan::DoubleThree));
-        // The one mark that would do so for the row is now an overline down its column.
+        // The only mark that makes the row a straight four is now banned, as an overline in its column.
         picture = ["....X.", "...XX.", "...XX.", ".XX?..", "....X.", "....X."];
         assert_eq!(ban(&picture), None);
     }

@@ -1,6 +1,6 @@
-//! A second opinion on the rules, by walking the board.
+//! An independent implementation of the rules, which finds lines by walking the board.
 //!
-//! It shares no code with the server's engine, so that a fault there cannot hide itself.
+//! The referee shares no code with the server's engine, so that it can catch the engine's bugs.
 
 mod bans;
 mod verdict;
@@ -11,14 +11,12 @@ use std::iter;
 use inarow_protocol::{Cell, DrawReason, Forbidden, Mark, Rules, Seat, Side, Turns};
 use rand::{Rng, RngExt};
 
-use self::bans::Bans;
+use self::bans::{Bans, DIRECTIONS};
 pub(crate) use self::verdict::{Turn, Verdict};
 
-/// Steps of row and column, each leading away from a run's upper or else its left end.
-const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 /// The server draws a game that reaches this many marks.
 const MAX_MARKS: u64 = 1_000_000;
-/// A new room's first game is opened by side 1, with or without an opening.
+/// Black is the side with the first mark. In a room's first game, that is always side 1.
 const BLACK: Side = Side(1);
 
 /// One game, in which every move is legal and nobody goes out.
@@ -26,7 +24,7 @@ pub(crate) struct Referee {
     rules: Rules,
     board: HashMap<Cell, Side>,
     marks: Vec<Mark>,
-    /// In renju.
+    /// Set in renju, to find black's banned cells.
     bans: Option<Bans>,
     /// The cells that the seat to move may not mark.
     forbidden: Vec<Forbidden>,
@@ -38,11 +36,17 @@ impl Referee {
     /// The empty board, before any start position.
     pub(crate) fn new(rules: Rules) -> Self {
         let bans = rules.renju().then(|| Bans::new(rules.rows(), rules.cols()));
-        let (board, marks, forbidden) = Default::default();
-        Self { rules, board, marks, bans, forbidden, first_seat: None }
+        Self {
+            rules,
+            board: HashMap::new(),
+            marks: Vec::new(),
+            bans,
+            forbidden: Vec::new(),
+            first_seat: None,
+        }
     }
 
-    /// In the order placed.
+    /// The marks, in the order placed.
     pub(crate) fn marks(&self) -> &[Mark] {
         &self.marks
     }
@@ -115,12 +119,14 @@ impl Referee {
         self.marks.push(Mark { seat, cell });
         if let Some(bans) = &mut self.bans {
             bans.place(cell, side == BLACK);
-            // Nobody can move amid a start position, so no bans are listed there.
+            // Nobody can move during a start position, so no bans are listed there.
             let black_can_move = side != BLACK && self.board.len() >= self.rules.start().len();
             self.forbidden = if black_can_move { bans.forbidden() } else { Vec::new() };
         }
-        let lines: Vec<_> =
-            DIRECTIONS.into_iter().filter_map(|step| self.winning_run(cell, side, step)).collect();
+        let lines: Vec<_> = DIRECTIONS
+            .into_iter()
+            .filter_map(|direction| self.winning_run(cell, side, direction))
+            .collect();
         let area = u64::from(self.rules.rows()) * u64::from(self.rules.cols());
         match self.board.len() as u64 {
             _ if !lines.is_empty() => Verdict::Won { winner: side, lines },
@@ -128,17 +134,17 @@ impl Referee {
                 Verdict::Drawn(DrawReason::Full)
             }
             MAX_MARKS => Verdict::Drawn(DrawReason::Limit),
-            _ => self.playing(),
+            _ => self.in_progress(),
         }
     }
 
     pub(crate) fn choose(&mut self, seat: Seat, side: Side) -> Verdict {
         self.first_seat = Some(if side == Side(1) { seat } else { Seat(3 - seat.0) });
-        self.playing()
+        self.in_progress()
     }
 
-    /// How the game stands, if it is not over.
-    pub(crate) fn playing(&self) -> Verdict {
+    /// The verdict on a game that is not over.
+    pub(crate) fn in_progress(&self) -> Verdict {
         let black = self.rules.renju().then_some(BLACK);
         Verdict::Playing(Turn { black, forbidden: self.forbidden.clone(), ..self.turn() })
     }
@@ -147,7 +153,7 @@ impl Referee {
     fn turn(&self) -> Turn {
         self.opening_turn().unwrap_or_else(|| {
             let per_turn = usize::from(self.rules.marks_per_turn());
-            // The first turn is one mark, as if its other marks had been placed already.
+            // The first turn has only one mark, so count as if the rest of that turn were placed already.
             let placed = self.board.len() + per_turn - 1;
             let turns = placed / per_turn + usize::from(self.first_seat == Some(Seat(2)));
             let seat = Seat((turns % usize::from(self.rules.players())) as u8 + 1);
@@ -184,12 +190,12 @@ impl Referee {
     }
 
     fn end_of_run(&self, from: Cell, side: Side, (down, right): (i32, i32)) -> Cell {
-        let step = |cell: &Cell| {
+        let neighbour = |cell: &Cell| {
             let row = cell.row.checked_add_signed(down)?;
             let next = Cell { row, col: cell.col.checked_add_signed(right)? };
             (self.board.get(&next) == Some(&side)).then_some(next)
         };
-        iter::successors(Some(from), step).last().unwrap_or(from)
+        iter::successors(Some(from), neighbour).last().unwrap_or(from)
     }
 }
 
@@ -208,7 +214,7 @@ mod tests {
     /// The verdict after the last of `marks`, none of the others having ended the game.
     fn play(rules: Value, marks: &[(u8, u32, u32)]) -> Verdict {
         let mut referee = referee(rules);
-        marks.iter().fold(referee.playing(), |before, &(seat, row, col)| {
+        marks.iter().fold(referee.in_progress(), |before, &(seat, row, col)| {
             assert!(!before.is_over(), "ended early in {before}");
             referee.place((Seat(seat), row, col).into())
         })

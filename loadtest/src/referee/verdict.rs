@@ -1,4 +1,4 @@
-//! What the referee says of a game, and which of the server's statuses say the same.
+//! The referee's verdict on a game, and the check of a server's status against it.
 
 use std::fmt;
 
@@ -16,7 +16,7 @@ pub(crate) enum Verdict {
     Drawn(DrawReason),
 }
 
-/// What the status of a running game says. A field has its default under rules that do not use it.
+/// The expected status of a running game. A field has its default under rules that do not use it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Turn {
     pub(crate) seat: Option<Seat>,
@@ -31,13 +31,14 @@ impl Verdict {
         !matches!(self, Self::Playing(_))
     }
 
-    /// Whether `status` is a right way to report this.
+    /// Whether `status` is a correct report of this verdict.
     pub(crate) fn allows(&self, status: &Status) -> bool {
-        let is_ending = |phase| status.phase == phase && Turn::default().has_options_of(status);
+        let is_ending =
+            |phase| status.phase == phase && Turn::default().agrees_on_choice_and_bans(status);
         match *self {
             Self::Playing(ref turn) => {
                 status.phase == Phase::Playing { turn: turn.seat, marks_left: turn.marks_left }
-                    && turn.has_options_of(status)
+                    && turn.agrees_on_choice_and_bans(status)
             }
             Self::Won { winner, ref lines } => lines.iter().any(|&line| {
                 is_ending(Phase::Won { winner, reason: WinReason::Line, line: Some(line) })
@@ -49,7 +50,7 @@ impl Verdict {
 
 impl Turn {
     /// Whether `status` offers the same choice and has the same bans, in any order.
-    fn has_options_of(&self, status: &Status) -> bool {
+    fn agrees_on_choice_and_bans(&self, status: &Status) -> bool {
         (self.choose, self.black) == (status.choose, status.black)
             && self.forbidden.len() == status.forbidden.len()
             && self.forbidden.iter().all(|ban| status.forbidden.contains(ban))

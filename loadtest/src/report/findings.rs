@@ -1,41 +1,44 @@
-//! Reads a measurement: which thresholds it missed, and why it may not show the server's capacity.
+//! Interprets a measurement: which thresholds it missed, and why it may not show the server's capacity.
 
 use std::net::IpAddr;
 use std::ops::Range;
 
-use tokio_tungstenite::tungstenite::http::Uri;
+use inarow_client::Address;
 
 use crate::meter::{Counts, Measurement};
 use crate::plan::Plan;
 use crate::steps::{Step, keeps_up};
 
 /// The share of its cores above which the tester is too busy to keep up.
-const BUSY: f64 = 0.8;
-/// The share of a machine above which the tester takes cores from a server beside it.
-const CROWDING: f64 = 0.3;
-/// Around the server's default `--address-rate`, which slows an address down without telling it.
+const BUSY_SHARE: f64 = 0.8;
+/// The share of a machine above which the tester competes with a server on the same machine.
+const COMPETING_SHARE: f64 = 0.3;
+/// Request rates near the server's default `--address-rate`, which slows an address down without telling it.
 const THROTTLED_FRAMES_PER_SECOND: Range<f64> = 9_500.0..10_500.0;
-/// What the server charges an address for an upgrade and a `join`.
+/// How many frames an upgrade and a `join` count as, under the server's `--address-rate`.
 const FRAMES_PER_RESUME: u64 = 5;
 
 pub(super) fn missed_thresholds(plan: &Plan, measured: &Measurement) -> Vec<String> {
     let mut missed = Vec::new();
-    missed.extend(measured.latency_ms.zip(plan.max_p99).and_then(|(it, most)| it.misses(most)));
+    missed.extend(
+        measured.latency_ms.zip(plan.max_p99).and_then(|(it, max)| it.missed_threshold(max)),
+    );
     let rate = measured.moves_per_second;
-    if let Some(least) = plan.min_rate.filter(|&least| rate < least.into()) {
-        missed.push(format!("{rate:.1} moves a second is below the --min-rate of {least}"));
+    if let Some(min) = plan.min_rate.filter(|&min| rate < min.into()) {
+        missed.push(format!("{rate:.1} moves a second is below the --min-rate of {min}"));
     }
     missed
 }
 
-/// A stepped run is meant to end in a miss. It falls short only if too low a rate held.
+/// A stepped run's last step is expected to fail. The run misses a threshold only if no step held,
+/// or the highest rate that held is below `--min-rate`.
 pub(super) fn missed_steps(plan: &Plan, steps: &[Step], highest_rate: Option<u32>) -> Vec<String> {
     let missed = match highest_rate {
         None => steps.iter().find_map(|step| {
             Some(format!("at the first rate, {}, {}", step.target_rate, step.missed.as_ref()?))
         }),
-        Some(rate) => plan.min_rate.filter(|&least| rate < least).map(|least| {
-            format!("the highest rate that held, {rate}, is below the --min-rate of {least}")
+        Some(rate) => plan.min_rate.filter(|&min| rate < min).map(|min| {
+            format!("the highest rate that held, {rate}, is below the --min-rate of {min}")
         }),
     };
     missed.into_iter().collect()
@@ -52,12 +55,12 @@ pub(super) fn warnings(
     let used = last_step.map_or(measured.tester_cores, |step| step.tester_cores);
     // A room is one task, so it runs on one core at a time.
     let usable = cores.min(plan.rooms as usize);
-    if used > BUSY * usable as f64 {
+    if used > BUSY_SHARE * usable as f64 {
         warnings.push(format!(
             "The tester used {used:.2} cores of the {usable} it can use, so this measures the \
              tester. Give it more cores or rooms, or run several testers."
         ));
-    } else if used > CROWDING * cores as f64 && plan.urls.iter().any(is_loopback) {
+    } else if used > COMPETING_SHARE * cores as f64 && plan.urls.iter().any(is_loopback) {
         warnings.push(format!(
             "The tester used {used:.2} of this machine's {cores} cores beside the server, which \
              would do better alone."
@@ -93,9 +96,9 @@ pub(super) fn warnings(
     warnings
 }
 
-fn is_loopback(url: &Uri) -> bool {
-    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+fn is_loopback(address: &Address) -> bool {
+    let host = address.base().host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }
 
 #[cfg(test)]
@@ -105,7 +108,7 @@ mod tests {
     use super::*;
     use crate::options::Options;
 
-    /// The warnings after a second's run on eight cores. One that rides faults has met a stall.
+    /// The warnings after a one-second run on eight cores, with a stall if it has `--ride-faults`.
     fn warned(arguments: &str, moves: u64, tester_cores: f64) -> String {
         let options =
             Options::parse_from(["inarow-loadtest"].into_iter().chain(arguments.split(' ')));

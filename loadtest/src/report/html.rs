@@ -1,4 +1,4 @@
-//! The report as one HTML file, which loads nothing else. maud escapes all that is spliced in.
+//! The report as one HTML file, which loads nothing else. maud escapes every inserted value.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plotters::style::RGBColor;
@@ -27,7 +27,7 @@ pub(super) fn page(report: &Report) -> String {
             body {
                 h1 { (title) }
                 p.quiet { (report.urls.join(", ")) }
-                (verdict(report))
+                (notices(report))
                 (headline(report))
                 (latency_against_load(report.steps.unwrap_or_default()))
                 (plots(report))
@@ -39,7 +39,7 @@ pub(super) fn page(report: &Report) -> String {
     page.into_string()
 }
 
-fn verdict(report: &Report) -> Markup {
+fn notices(report: &Report) -> Markup {
     html! {
         @let lost = report.faults.map_or(0, |faults| faults.lost_events);
         @if let Some(why) = &report.stopped {

@@ -1,17 +1,15 @@
-//! What a run found, and where it is written.
+//! A run's results, as every output format reads them.
 
 mod findings;
 mod html;
+pub(crate) mod outputs;
 mod plot;
 mod text;
 
-use std::fs::File;
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::Path;
 use std::thread;
 
-use anyhow::{Context, Result};
+use inarow_client::Address;
 use inarow_protocol::Rules;
 use serde::Serialize;
 
@@ -22,7 +20,7 @@ use crate::plan::Plan;
 use crate::run::{Results, Stop};
 use crate::steps::Step;
 
-/// A run, however it ended. Its fields are the JSON output, so they are only ever added to.
+/// The results of a run. These fields are the JSON output, so never rename or remove one.
 #[derive(Serialize)]
 pub(crate) struct Report<'a> {
     version: &'static str,
@@ -35,12 +33,12 @@ pub(crate) struct Report<'a> {
     target_rate: Option<u32>,
     #[serde(flatten)]
     measured: &'a Measurement,
-    /// The rest are null in a run that has no use for them.
+    /// This field and the next three are null in a run that does not use them.
     steps: Option<&'a [Step]>,
     highest_rate: Option<u32>,
     faults: Option<&'a FaultReport>,
     records: Option<u64>,
-    /// Why it ended early.
+    /// Why the run ended early.
     stopped: Option<String>,
     warnings: Vec<String>,
     pub(crate) missed_thresholds: Vec<String>,
@@ -56,7 +54,7 @@ impl<'a> Report<'a> {
         Self {
             version: env!("CARGO_PKG_VERSION"),
             scenario: plan.scenario,
-            urls: plan.urls.iter().map(ToString::to_string).collect(),
+            urls: plan.urls.iter().map(Address::socket_url).collect(),
             rules: plan.rules.clone(),
             seed: plan.seed,
             rooms: plan.rooms,
@@ -79,40 +77,4 @@ impl<'a> Report<'a> {
             },
         }
     }
-}
-
-type Render = fn(&Report) -> String;
-
-/// Opened before the run, so that a wrong path costs no time.
-pub(crate) struct Outputs(Vec<(Box<dyn Write>, Render)>);
-
-impl Outputs {
-    pub(crate) fn open(json: Option<&Path>, html: Option<&Path>) -> Result<Self> {
-        let mut on_stdout: Render = text::summary;
-        let mut outputs: Vec<(Box<dyn Write>, Render)> = Vec::new();
-        for (path, render) in [(json, to_json as Render), (html, html::page)] {
-            match path {
-                Some(path) if path == "-" => on_stdout = render,
-                Some(path) => {
-                    let file = File::create(path)
-                        .with_context(|| format!("cannot write {}", path.display()))?;
-                    outputs.push((Box::new(file), render));
-                }
-                None => {}
-            }
-        }
-        outputs.push((Box::new(io::stdout()), on_stdout));
-        Ok(Self(outputs))
-    }
-
-    pub(crate) fn write(self, report: &Report) -> Result<()> {
-        for (mut output, render) in self.0 {
-            writeln!(output, "{}", render(report)).context("cannot write the results")?;
-        }
-        Ok(())
-    }
-}
-
-fn to_json(report: &Report) -> String {
-    serde_json::to_string_pretty(report).expect("a report is plain data")
 }

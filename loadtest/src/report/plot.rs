@@ -1,4 +1,4 @@
-//! Line plots as SVG. The browser sets the text, so no font is needed here.
+//! Line plots as SVG. The browser renders the text, so no font is needed here.
 
 use plotters::prelude::*;
 
@@ -10,13 +10,13 @@ const STALL: RGBColor = RGBColor(0xfb, 0xdf, 0xdd);
 pub(super) struct Line {
     pub(super) name: &'static str,
     pub(super) color: RGBColor,
-    /// A value that is not a number leaves a gap.
+    /// The (x, y) points. A y that is NaN leaves a gap in the line.
     pub(super) points: Vec<(f64, f64)>,
 }
 
-/// What a plot runs along, from zero.
+/// A plot's horizontal axis, which starts at zero.
 pub(super) enum Axis {
-    /// A run of so many seconds, with each stall from its start to its end.
+    /// Time: the run's length in seconds, and each stall's start and end.
     Time(f64, Vec<(f64, f64)>),
     /// Moves a second, up to this rate.
     Load(f64),
@@ -50,8 +50,8 @@ fn draw(svg: &mut String, lines: &[Line], axis: &Axis) -> anyhow::Result<()> {
         .axis_style(GRID)
         .label_style(("sans-serif", 16, &LABELS))
         .y_labels(6)
-        .x_label_formatter(&|&value| format!("{}{unit}", tidy(value)))
-        .y_label_formatter(&|&value| tidy(value).to_string())
+        .x_label_formatter(&|&value| format!("{}{unit}", round_tick(value)))
+        .y_label_formatter(&|&value| round_tick(value).to_string())
         .draw()?;
     let band = |&(from, to): &(f64, f64)| Rectangle::new([(from, 0.0), (to, top)], STALL.filled());
     chart.draw_series(stalls.iter().map(band))?;
@@ -68,8 +68,8 @@ fn draw(svg: &mut String, lines: &[Line], axis: &Axis) -> anyhow::Result<()> {
     Ok(area.present()?)
 }
 
-/// Rounds away the error that adding up tenths leaves in a tick's value.
-fn tidy(value: f64) -> f64 {
+/// Rounds a tick's value, to hide floating-point error such as 0.30000000000000004.
+fn round_tick(value: f64) -> f64 {
     (value * 1000.0).round() / 1000.0
 }
 

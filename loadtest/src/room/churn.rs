@@ -1,60 +1,63 @@
 //! A player who drops, misses a move, and resumes with `token` and `since`.
 
 use anyhow::{Context, Result};
-use inarow_protocol::{Seat, Seq};
+use inarow_protocol::Seat;
 use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
-use super::table::{Game, Table, all_expect, position};
-use crate::client::{Client, Entry, Role, join};
-use crate::message::Expected;
+use super::group::{Game, Group, all_expect, seat_index};
+use crate::client::{Client, Membership, Seen};
+use crate::message::{Expected, Role};
 
 /// On average, one move in this many is missed by someone.
 const MOVES_PER_DROP: u32 = 4;
 
+/// A player who is disconnected for one move.
 pub(super) struct Absence {
     pub(super) seat: Seat,
-    since: Seq,
+    seen: Seen,
 }
 
 impl Absence {
-    /// Now and then, cuts off a player other than `mover` and waits until the rest have been told.
+    /// At random, disconnects a player other than `mover`, and waits until the rest have been told.
     pub(super) async fn maybe_begin(
-        table: &mut Table,
+        group: &mut Group,
         mover: Seat,
         rng: &mut impl Rng,
     ) -> Result<Option<Self>> {
-        let other = table.rules().seats().filter(|&seat| seat != mover).choose(rng);
+        let other = group.rules().seats().filter(|&seat| seat != mover).choose(rng);
         let Some(seat) = other.filter(|_| rng.random_ratio(1, MOVES_PER_DROP)) else {
             return Ok(None);
         };
-        let player = table.clients.remove(position(seat));
-        let since = player.seen().expect("the player is in a room");
-        player.cut()?;
-        all_expect(&mut table.clients, &Expected::Presence { seat, online: false }).await?;
-        Ok(Some(Self { seat, since }))
+        let player = group.clients.remove(seat_index(seat));
+        let seen = player.seen.expect("the player is in a room");
+        player.reset()?;
+        all_expect(&mut group.clients, &Expected::Presence { seat, online: false }).await?;
+        Ok(Some(Self { seat, seen }))
     }
 
-    /// Comes back through any of the servers, and must be sent exactly what was missed.
+    /// Resumes through a random server, and checks that exactly the missed events arrive.
     pub(super) async fn end(
         self,
-        table: &mut Table,
+        group: &mut Group,
         game: &Game,
         missed: &Expected<'_>,
         rng: &mut impl Rng,
     ) -> Result<()> {
-        let Self { seat, since } = self;
-        let server = rng.random_range(0..table.stage.plan.urls.len());
-        let connect = Client::connect(table.stage.clone(), table.index, Role::Player(seat), server);
+        let Self { seat, seen } = self;
+        let server = rng.random_range(0..group.shared.plan.urls.len());
+        let connect =
+            Client::connect(group.shared.clone(), group.index, Role::Player(seat), server);
         let mut player = connect.await.context("resuming")?;
-        let entry = Entry::Resume(Some(game.tokens[position(seat)].clone()), since);
-        player.ask(join(game.code, entry), &Expected::Resumed(Some(seat), since)).await?;
+        let token = Some(game.tokens[seat_index(seat)].clone());
+        let request = Membership { room: game.code, token }.resume_request(seen);
+        player.ask(request, &Expected::Resumed(Some(seat), seen.seq)).await?;
         player.expect(&Expected::Presence { seat, online: false }).await?;
         player.expect(missed).await?;
-        table.clients.insert(position(seat), player);
-        all_expect(&mut table.clients, &Expected::Presence { seat, online: true }).await?;
+        group.clients.insert(seat_index(seat), player);
+        all_expect(&mut group.clients, &Expected::Presence { seat, online: true }).await?;
 
-        let counts = &mut table.tally().counts;
+        let counts = &mut group.tally().counts;
         counts.resumes += 1;
         counts.deliveries += 1;
         Ok(())

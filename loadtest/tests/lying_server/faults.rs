@@ -19,11 +19,11 @@ fn after(
     fault: Value,
     then: impl Fn(Value) -> Value + Send + 'static,
 ) -> impl Lie {
-    let has_struck = AtomicBool::new(false);
-    move |seat, message: Value| match has_struck.load(Ordering::Relaxed) {
+    let has_failed = AtomicBool::new(false);
+    move |seat, message: Value| match has_failed.load(Ordering::Relaxed) {
         true => then(message),
         false if seat == target.0 && message["seq"] == target.1 => {
-            has_struck.store(true, Ordering::Relaxed);
+            has_failed.store(true, Ordering::Relaxed);
             fault.clone()
         }
         false => message,
@@ -41,7 +41,7 @@ fn resuming_to(rewrite: impl Fn(Value) -> Value + Send + 'static) -> Output {
     load_test(RIDE, after((1, SECOND), json!(1012), then))
 }
 
-/// Checks that the game was played in full, and gives the report on faults.
+/// Checks that the game was played in full, and returns the report on faults.
 #[track_caller]
 fn rode_through(output: &Output) -> Value {
     let report = report(output, 0);

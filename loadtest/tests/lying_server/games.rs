@@ -3,18 +3,14 @@
 use serde_json::{Value, json};
 
 pub(crate) trait Game: Send {
-    /// `started`, and any events that follow it unasked.
+    /// `started`, and any events that follow it without a request.
     fn start(&self) -> Vec<Value>;
 
     /// The event for a `move` or a `choose`, or else the code of its refusal.
     fn play(&mut self, seat: usize, request: &Value) -> Result<Value, &'static str>;
-
-    fn has_opening(&self) -> bool {
-        false
-    }
 }
 
-pub(crate) fn under(rules: &Value) -> Box<dyn Game> {
+pub(crate) fn for_rules(rules: &Value) -> Box<dyn Game> {
     match rules["preset"].as_str() {
         Some("renju") => Box::new(RenjuEnding),
         Some("gomoku-swap2") => Box::new(Swap2 { marks: Vec::new(), sides: None }),
@@ -157,9 +153,5 @@ impl Game for Swap2 {
         let mut event = moved(seat, cell, self.status());
         event["side"] = json!(side);
         Ok(event)
-    }
-
-    fn has_opening(&self) -> bool {
-        true
     }
 }

@@ -13,7 +13,7 @@ pub(crate) fn is_api_call(stream: &TcpStream) -> bool {
     stream.peek(&mut start).is_ok() && matches!(&start, b"POST /v1/" | b"GET /v1/g")
 }
 
-/// Gives `answer` the request's target and body. A wrong key is refused, and quoted back.
+/// Calls `answer` with the request's target and body. A wrong key is refused, and quoted back.
 pub(crate) fn serve(mut stream: TcpStream, answer: impl FnOnce(&str, Value) -> Value) {
     let mut reader = BufReader::new(&stream);
     let lines = reader.by_ref().lines().map_while(Result::ok);

@@ -1,4 +1,4 @@
-//! A server with one room of two seats. It is honest but for its `Lie`.
+//! A server with one room of two seats. It is honest except where its `Lie` rewrites a message.
 
 use std::collections::BTreeMap;
 use std::net::{TcpListener, TcpStream};
@@ -12,9 +12,9 @@ use tokio_tungstenite::tungstenite::{Message, WebSocket, accept};
 use crate::games::{self, Game};
 use crate::http;
 
-/// The seat that the one spectator goes by.
+/// The seat number that stands for the one spectator.
 pub(crate) const SPECTATOR: usize = 0;
-/// The seat that the host goes by, when a lie is shown a record.
+/// The seat number that stands for the host, when a lie rewrites a record.
 pub(crate) const HOST: usize = 9;
 const CODE: &str = "7KQ2M9XD4T";
 
@@ -35,7 +35,7 @@ impl Mock {
                 lie: Box::new(lie),
                 members: BTreeMap::new(),
                 events: Vec::new(),
-                game: games::under(&Value::Null),
+                game: games::for_rules(&Value::Null),
                 ports: Vec::new(),
                 has_bot: false,
                 hosted: None,
@@ -45,7 +45,7 @@ impl Mock {
         )
     }
 
-    /// Opens one more way in, and gives its URL.
+    /// Listens on one more port, and returns its URL.
     pub(crate) fn listen(&self) -> String {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
@@ -59,7 +59,7 @@ impl Mock {
         url
     }
 
-    /// The port that each connection came in by.
+    /// The port that each connection arrived on.
     pub(crate) fn ports(&self) -> Vec<u16> {
         self.0.lock().unwrap().ports.clone()
     }
@@ -99,7 +99,7 @@ impl Mock {
         }
     }
 
-    /// Opens a hosted room, or gives the feed once it has something new.
+    /// Opens a hosted room, or returns the feed once it has something new.
     fn answer_host(&self, target: &str, body: Value) -> Value {
         let mut room = self.0.lock().unwrap();
         if target == "/v1/rooms" {
@@ -111,7 +111,7 @@ impl Mock {
         let after = target.split_once("after=").map_or(0, |(_, after)| after.parse().unwrap());
         let room = self.1.wait_while(room, |room| room.records.len() <= after).unwrap();
         let games: Vec<_> =
-            room.records[after..].iter().flat_map(|it| room.told(HOST, it.clone())).collect();
+            room.records[after..].iter().flat_map(|it| room.rewrite(HOST, it.clone())).collect();
         json!({"games": games, "next": room.records.len().to_string()})
     }
 }
@@ -122,7 +122,7 @@ struct Room {
     events: Vec<Value>,
     game: Box<dyn Game>,
     ports: Vec<u16>,
-    /// In seat 2.
+    /// Whether a bot has seat 2.
     has_bot: bool,
     /// A hosted game's id and seats.
     hosted: Option<(String, Value)>,
@@ -131,12 +131,12 @@ struct Room {
 
 impl Room {
     fn open(&mut self, rules: &Value) {
-        self.game = games::under(rules);
+        self.game = games::for_rules(rules);
         self.events = vec![json!({"type": "created"}), json!({"type": "seated"})];
         self.members.clear();
     }
 
-    /// Answers a `create`, a `match` or a `join`, and gives the seat taken.
+    /// Answers a `create`, a `match` or a `join`, and returns the seat taken.
     fn admit(&mut self, request: &Value, writer: Writer, said_hello: bool) -> usize {
         let mut joined = json!({"type": "joined", "id": request["id"], "room": CODE});
         let mut status = json!({"state": "waiting"});
@@ -156,8 +156,8 @@ impl Room {
             2
         };
         self.members.insert(seat, writer);
-        // An opening needs a `hello`, and a server too old for openings knows no such request.
-        if said_hello != (seat != SPECTATOR && (self.game.has_opening() || self.hosted.is_some())) {
+        // A hosted seat belongs to a player, who must have shown a credential.
+        if self.hosted.is_some() && !said_hello {
             self.send(seat, json!({"type": "error", "id": request["id"], "code": "not_allowed"}));
             return seat;
         }
@@ -168,7 +168,7 @@ impl Room {
 
         if let Some(since) = request["since"].as_u64() {
             joined["seq"] = json!(since);
-            // The lie is shown it, so that it can check it or refuse it.
+            // Lets a lie check the request's `since_at`.
             joined["asked_since_at"] = request["since_at"].clone();
             self.send(seat, joined);
             for mut missed in self.events[since as usize..].iter().cloned() {
@@ -188,7 +188,7 @@ impl Room {
         seat
     }
 
-    /// Answers a member, and gives the seat that it has afterwards.
+    /// Answers a member, and returns the seat that it has afterwards.
     fn answer(&mut self, request: &Value, seat: usize) -> Option<usize> {
         let id = &request["id"];
         match request["type"].as_str().unwrap() {
@@ -248,8 +248,8 @@ impl Room {
         }
     }
 
-    /// What the lie makes of a message.
-    fn told(&self, seat: usize, message: Value) -> Vec<Value> {
+    /// Returns the messages that the lie sends in place of `message`.
+    fn rewrite(&self, seat: usize, message: Value) -> Vec<Value> {
         match (self.lie)(seat, message) {
             Value::Null => Vec::new(),
             Value::Array(messages) => messages,
@@ -271,10 +271,10 @@ impl Room {
         self.events.push(event);
     }
 
-    /// A failure to send means that the load tester has had its say and gone.
+    /// Ignores a failure to send, which means that the load tester has exited.
     fn send(&self, seat: usize, message: Value) {
         let mut socket = self.members[&seat].lock().unwrap();
-        for message in self.told(seat, message) {
+        for message in self.rewrite(seat, message) {
             match message.as_u64().map(|code| u16::try_from(code).unwrap().into()) {
                 Some(code) => socket.close(Some(CloseFrame { code, reason: "busy".into() })).ok(),
                 None => socket.write(message.to_string().into()).ok(),

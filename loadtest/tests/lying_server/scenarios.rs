@@ -55,7 +55,7 @@ fn a_spectator_must_get_the_state_and_every_move_but_no_token() {
 }
 
 #[test]
-fn an_idle_player_must_be_left_in_peace_and_still_be_served() {
+fn an_idle_player_must_get_no_message_and_still_get_a_pong() {
     let dropped = lying((2, 4), |started| json!([started, {"type": "presence", "seq": 5}]));
     let output = load_test("--scenario idle --rate 0 --duration 30s", dropped);
     assert_fails(&output, "seat 2 expected silence");

@@ -7,17 +7,17 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-pub(super) struct Pace {
+pub(super) struct Schedule {
     next: Instant,
     period: Duration,
 }
 
-impl Pace {
-    /// The rooms take turns from `epoch` on, and this one joins in at its first turn from `now`.
-    pub(super) fn new(rate: u32, room: usize, rooms: u32, epoch: Instant, now: Instant) -> Self {
+impl Schedule {
+    /// The rooms' moves are spaced evenly from `origin`. This room starts at its first slot after `now`.
+    pub(super) fn new(rate: u32, room: usize, rooms: u32, origin: Instant, now: Instant) -> Self {
         let period = Duration::from_secs(rooms.into()) / rate;
         let period = period.max(Duration::from_nanos(1));
-        let first = epoch + Duration::from_secs(room as u64) / rate;
+        let first = origin + Duration::from_secs(room as u64) / rate;
         let missed = now.saturating_duration_since(first).div_duration_f64(period).ceil();
         Self { next: first + period.mul_f64(missed), period }
     }
@@ -35,10 +35,11 @@ mod tests {
 
     #[test]
     fn rooms_take_even_turns_from_when_they_join() {
-        let epoch = Instant::now();
+        let origin = Instant::now();
         let due = |room, joined_ms| {
-            let mut pace = Pace::new(8, room, 4, epoch, epoch + Duration::from_millis(joined_ms));
-            [(); 3].map(|()| (pace.next_due() - epoch).as_millis())
+            let mut schedule =
+                Schedule::new(8, room, 4, origin, origin + Duration::from_millis(joined_ms));
+            [(); 3].map(|()| (schedule.next_due() - origin).as_millis())
         };
         assert_eq!(due(0, 0), [0, 500, 1000]);
         assert_eq!(due(3, 0), [375, 875, 1375]);

@@ -1,0 +1,175 @@
+//! Reconnects after a fault: tries the servers in turn until one lets the client resume.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use backon::{ExponentialBuilder, Retryable};
+use inarow_protocol::{Mark, Request, RoomCode, Seq, Timestamp, Token};
+use rand::seq::SliceRandom;
+use tokio::time::{Instant, timeout};
+use tokio_tungstenite::tungstenite::Utf8Bytes;
+
+use super::connection::{Connection, Fault};
+use crate::message::{Expected, Kind, Message, Role, State};
+use crate::shared::Shared;
+
+/// Jitter can double a delay, so the longest is one second.
+pub(crate) const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(50))
+    .with_max_delay(Duration::from_millis(500))
+    .with_jitter()
+    .without_max_times();
+
+/// How much of a room's history a client has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seen {
+    pub(crate) seq: Seq,
+    pub(super) at: Option<Timestamp>,
+    pub(super) marks: usize,
+}
+
+/// What a client needs to get back into its room.
+#[derive(Clone)]
+pub(crate) struct Membership {
+    pub(crate) room: RoomCode,
+    /// A spectator has no token.
+    pub(crate) token: Option<Token>,
+}
+
+impl Membership {
+    /// The `join` that returns to the room, and asks for the events after `seen`.
+    pub(crate) fn resume_request(&self, seen: Seen) -> Request {
+        Request::Join {
+            room: self.room.to_string(),
+            name: None,
+            key: None,
+            token: self.token.clone(),
+            watch: self.token.is_none().then_some(true),
+            since: Some(seen.seq),
+            since_at: seen.at,
+        }
+    }
+}
+
+/// The server's history no longer has all that a client saw.
+#[derive(Debug, thiserror::Error)]
+#[error("{text}")]
+pub(crate) struct Loss {
+    seen: Seen,
+    /// The room's `seq` and state now, unless the room or the seat is gone.
+    now: Option<(Seq, State)>,
+    text: String,
+}
+
+impl Loss {
+    /// The fewest events that can be missing or different, given the marks that were `played`.
+    pub(crate) fn min_lost_events(&self, played: &[Mark]) -> u64 {
+        let Some((seq, state)) = &self.now else { return self.seen.seq.0 };
+        let differs = played.iter().zip(&state.moves).position(|(then, now)| then != now);
+        let marks = self.seen.marks.saturating_sub(differs.unwrap_or(state.move_count));
+        self.seen.seq.0.saturating_sub(seq.0).max(marks as u64).max(1)
+    }
+}
+
+/// One client's search for a new connection.
+pub(super) struct Reconnect {
+    pub(super) shared: Arc<Shared>,
+    pub(super) role: Role,
+    pub(super) hello: Option<Request>,
+    /// Where to resume. `None` for a client that only wants a new connection.
+    pub(super) resume: Option<(Membership, Seen)>,
+    /// The server that the client was on. It is tried last if it failed, and otherwise first.
+    pub(super) server: usize,
+    pub(super) has_failed: bool,
+}
+
+impl Reconnect {
+    /// Returns the new connection and its server. Any missed events are still to be read from it.
+    pub(super) async fn run(self) -> Result<(Box<Connection>, usize)> {
+        let began = Instant::now();
+        (|| self.try_each_server(began)).retry(BACKOFF).when(Fault::is_retryable).await
+    }
+
+    async fn try_each_server(&self, began: Instant) -> Result<(Box<Connection>, usize)> {
+        let Shared { plan, incidents, .. } = &*self.shared;
+        let limit = plan.ride_faults.expect("only a run that rides faults reconnects");
+        // The order is random, so that a dead server's clients spread over all the others.
+        let mut servers: Vec<_> = (0..plan.urls.len()).collect();
+        servers.shuffle(&mut rand::rng());
+        servers.sort_by_key(|&server| (server == self.server) == self.has_failed);
+        let mut last_fault = None;
+        for server in servers {
+            match self.try_server(server).await {
+                Ok(connection) => {
+                    incidents.count(server, |it| it.resumed += u64::from(self.has_failed));
+                    return Ok((connection, server));
+                }
+                Err(error) if Fault::is_retryable(&error) => {
+                    incidents.count(server, |it| it.failed_attempts += 1);
+                    ensure!(began.elapsed() < limit, "gave up after {limit:?}: {error}");
+                    last_fault = Some(error);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Err(last_fault.expect("a run has at least one URL"))
+    }
+
+    async fn try_server(&self, server: usize) -> Result<Box<Connection>> {
+        let Shared { plan, endpoints, reconnect_permits, .. } = &*self.shared;
+        let open = async {
+            let _permit = reconnect_permits[server].acquire().await?;
+            Connection::open(&endpoints[server], plan.timeout).await
+        };
+        let mut connection = self.with_timeout(open).await?;
+        if let Some(hello) = &self.hello {
+            let (answer, text) = self.with_timeout(ask(&mut connection, hello)).await?;
+            ensure!(answer.kind == Kind::Welcome, "expected `welcome` on resuming: {text}");
+        }
+        if let Some((membership, seen)) = &self.resume {
+            let request = membership.resume_request(*seen);
+            let (answer, text) = self.with_timeout(ask(&mut connection, &request)).await?;
+            self.check_resumed(answer, &text, *seen)?;
+        }
+        Ok(connection)
+    }
+
+    /// Fails with a `Loss` if the answer shows that the server lacks events that the client has seen.
+    fn check_resumed(&self, answer: Message, text: &str, seen: Seen) -> Result<()> {
+        let expected = Expected::Resumed(self.role.seat(), seen.seq);
+        if expected.matches(&answer) {
+            return Ok(());
+        }
+        let now = answer.seq.zip(answer.state);
+        let found = match (&now, answer.code.as_deref()) {
+            (Some((seq, state)), _) => {
+                format!("another history, with {} marks at `seq` {seq}", state.move_count)
+            }
+            (_, Some(code @ ("no_such_room" | "bad_token"))) => format!("`{code}`"),
+            _ => bail!("expected {expected}: mismatch: {text}"),
+        };
+        let Seen { seq, marks, .. } = seen;
+        let text = format!(
+            "{} had seen {marks} marks at `seq` {seq}, and came back to {found}",
+            self.role
+        );
+        Err(Loss { seen, now, text }.into())
+    }
+
+    async fn with_timeout<T>(&self, future: impl Future<Output = Result<T>>) -> Result<T> {
+        let limit = self.shared.plan.timeout;
+        timeout(limit, future).await.map_err(|_| Fault::timed_out(limit))?
+    }
+}
+
+/// Sends a request, and returns the next message of a known type.
+async fn ask(connection: &mut Connection, request: &Request) -> Result<(Message, Utf8Bytes)> {
+    connection.send(serde_json::to_string(request)?.into()).await;
+    loop {
+        let (message, text) = connection.next_message().await?;
+        if message.kind != Kind::Other {
+            return Ok((message, text));
+        }
+    }
+}
