@@ -39,7 +39,7 @@ function commit() {
 }
 
 /**
- * Tells inarow who a user is.
+ * Returns a JWT that identifies a user to inarow.
  * @param {string} user
  */
 function jwtFor(user) {
@@ -50,7 +50,7 @@ function jwtFor(user) {
 }
 
 /**
- * The room of the unfinished match between two users, which is made if there is none.
+ * Returns the room of the unfinished match between two users, creating the match if there is none.
  * @param {string[]} users
  */
 async function roomFor(users) {
@@ -60,7 +60,7 @@ async function roomFor(users) {
     commit();
   }
   if (!match.room) {
-    // The match is stored first, so a second press or a crash here leads to the same room.
+    // The match is stored first, so a retry after a double click or a crash gets the same room.
     const seats = match.users.map((user) => ({ player: user, name: USERS.get(user) }));
     const request = { rules: RULES, seats, tag: match.id };
     match.room = (await api.hostRoom(request, { idempotencyKey: match.id })).room;
@@ -70,8 +70,8 @@ async function roomFor(users) {
 }
 
 /**
- * Stores a record as its match's result, in place of any that the match has. That also covers a
- * record which `replaces` another, since both have the match's tag.
+ * Stores a game as its match's result, overwriting any earlier result. A game that `replaces`
+ * another needs no special handling, since both have the match's tag.
  * @param {import("inarow/types").GameRecord} game
  */
 function saveResult({ id, tag, players, status }) {
@@ -115,7 +115,7 @@ function pageFor(user) {
 }
 
 const site = createServer(async (request, response) => {
-  // A real site knows its user from their session. This one believes the address.
+  // A real site gets the user from their login session. This example trusts the URL.
   const query = new URLSearchParams(request.url.split("?")[1]);
   const [user, against] = ["user", "against"].map((name) =>
     USERS.has(query.get(name)) ? query.get(name) : null,
@@ -138,8 +138,8 @@ site.listen(PORT, "127.0.0.1", () => console.log(`http://127.0.0.1:${site.addres
 for (;;) {
   await recordResults().catch((error) => {
     if (error.code !== "conflict") throw error;
-    // The server was restored from a backup, so a game may have ended another way. Read its feed
-    // again, which overwrites the results, and ask again for the rooms of matches that have none.
+    // The server was restored from a backup, so a game may have ended differently. Read the feed
+    // from the start to overwrite the results, and request each unfinished match's room again.
     db.cursor = null;
     for (const match of db.matches) delete match.room;
   });

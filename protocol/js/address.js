@@ -1,11 +1,11 @@
-// Finds a server's WebSocket from any of the ways to write its address.
+// Builds a server's WebSocket and HTTP URLs from its address, in any of the accepted forms.
 
 /**
  * @param {string | URL} [address] By default, the server that served this module.
  * @returns {string}
  */
 export function socketUrl(address) {
-  // The server has this module at `/v1/`, beside the socket.
+  // The server serves this module from `/v1/`, and its WebSocket is `/v1/ws`.
   const url = new URL(
     address ?? import.meta.url.replace(/[^/]*$/, "ws"),
     globalThis.location?.href,
@@ -20,9 +20,9 @@ export function socketUrl(address) {
 }
 
 /**
- * The address of `/v1/` at the server whose socket is at `socket`.
- * @param {string} socket
+ * Returns the HTTP URL of the server's `/v1/`.
+ * @param {string | URL} [address]
  */
-export function routesUrl(socket) {
-  return new URL(".", socket.replace("ws", "http"));
+export function httpBaseUrl(address) {
+  return new URL(".", socketUrl(address).replace("ws", "http"));
 }

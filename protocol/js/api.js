@@ -1,9 +1,8 @@
-// A server's HTTP routes for hosted rooms, the archive, players, ratings, tournaments and moderation.
+// The HTTP client, for hosted rooms, the archive, players, ratings, tournaments and moderation.
 
-import { routesUrl, socketUrl } from "./address.js";
-import { follow } from "./feed.js";
+import { httpBaseUrl } from "./address.js";
 import { send } from "./http.js";
-import { versions } from "./versions.js";
+import { pollFeed, pollTournament } from "./long-poll.js";
 
 /** @import { Credential } from './credential.js' */
 /** @import { RequestError } from './error.js' */
@@ -11,25 +10,25 @@ import { versions } from "./versions.js";
 /** @import { Ban, BansPage, GameRecord, GamesPage, HostRequest, HostedRoom, PlayerRoomsPage, Profile, RoomReportsPage } from './types.js' */
 
 /**
- * Each call is one request, and rejects with a `RequestError`. Only `feed` and `followTournament` try
- * again by themselves.
+ * Each method sends one request, and rejects with a `RequestError`. Only `feed` and
+ * `followTournament` retry.
  */
 export class Api {
   #server;
 
   /**
-   * @param {string | URL} [url] As for a `Client`.
+   * @param {string | URL} [url] The server's address, in any form that `Client` accepts.
    * @param {{ credential?: Credential, onError?: (error: RequestError) => void }} [options]
-   *   `credential` is the host's API key or a player's. `onError` hears of every request that fails.
+   *   `credential` is the API key or a player's credential. `onError` is called on each failure.
    */
   constructor(url, { credential, onError } = {}) {
-    this.#server = { base: routesUrl(socketUrl(url)), credential, onError };
+    this.#server = { base: httpBaseUrl(url), credential, onError };
   }
 
   /**
    * Opens a room for one game between reserved seats.
    * @param {HostRequest} request
-   * @param {{ idempotencyKey?: string }} [options] A repeat with the same key gives the same room.
+   * @param {{ idempotencyKey?: string }} [options] Repeating a key returns the same room.
    * @returns {Promise<HostedRoom>}
    */
   hostRoom(request, { idempotencyKey } = {}) {
@@ -38,13 +37,13 @@ export class Api {
   }
 
   /**
-   * Every record in the order archived, waiting for new ones and through outages until `signal` is
-   * aborted. A feed that is given a record's `cursor` as `after` begins with the record after it.
+   * Yields every archived game in order, and then waits for new ones until `signal` aborts. Retries
+   * through outages. To resume after a game, pass that game's `cursor` as `after`.
    * @param {{ after?: string | null, tag?: string, signal?: AbortSignal }} [options]
    * @returns {AsyncGenerator<{ game: GameRecord, cursor: string }, void, void>}
    */
   feed({ after, tag, signal } = {}) {
-    return follow(
+    return pollFeed(
       (query) => send(this.#server, "GET", ["games"], { query: { ...query, tag }, signal }),
       after,
       signal,
@@ -61,7 +60,7 @@ export class Api {
   }
 
   /**
-   * An ended game as the text of a file that other programs open. It rejects with `why`
+   * Returns a finished game in a file format for other programs. Rejects with `why`
    * `does_not_fit` if the format cannot hold the game.
    * @param {string | { room: string, game: number }} which An archived game's id, or a room's code
    *   and the number of one of its games.
@@ -96,7 +95,7 @@ export class Api {
   /**
    * A page of a player's records, newest first and without their moves.
    * @param {string} player
-   * @param {{ before?: string | null }} [page] The `next` of the page before.
+   * @param {{ before?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<GamesPage>}
    */
   playerGames(player, { before } = {}) {
@@ -106,7 +105,7 @@ export class Api {
   /**
    * A page of the rooms in which a player has a game that has not ended.
    * @param {string} player
-   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<PlayerRoomsPage>}
    */
   playerRooms(player, { after } = {}) {
@@ -123,8 +122,8 @@ export class Api {
   }
 
   /**
-   * A page of the pools of ratings in which a game has counted.
-   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * A page of the rating pools that have at least one rated game.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<PoolsPage>}
    */
   pools({ after } = {}) {
@@ -132,7 +131,7 @@ export class Api {
   }
 
   /**
-   * The best players in a pool.
+   * The highest-rated players in a rating pool.
    * @param {string} pool
    * @returns {Promise<Leaderboard>}
    */
@@ -161,7 +160,7 @@ export class Api {
   }
 
   /**
-   * Leaves a player out of a tournament's later rounds.
+   * Withdraws a player from a tournament's remaining rounds.
    * @param {string} id
    * @param {string} player
    * @returns {Promise<void>}
@@ -171,7 +170,7 @@ export class Api {
   }
 
   /**
-   * Pairs a tournament's first round.
+   * Starts a tournament by pairing its first round.
    * @param {string} id
    * @returns {Promise<void>}
    */
@@ -180,7 +179,7 @@ export class Api {
   }
 
   /**
-   * Ends a tournament where it stands.
+   * Ends a tournament early.
    * @param {string} id
    * @returns {Promise<void>}
    */
@@ -198,15 +197,15 @@ export class Api {
   }
 
   /**
-   * A tournament as it is now, and again after each change and each outage, until `signal` is
-   * aborted. It asks at most twice a second, so changes that come together are given as one.
+   * Yields a tournament now, and again after each change and each outage, until `signal` aborts.
+   * Polls at most twice a second, so changes in quick succession are yielded as one.
    * @param {string} id
    * @param {{ signal?: AbortSignal, onRetry?: (error: RequestError) => void }} [options] `onRetry`
-   *   hears of each failure that will be tried again.
+   *   is called on each failure that will be retried.
    * @returns {AsyncGenerator<Tournament, void, void>}
    */
   followTournament(id, { signal, onRetry } = {}) {
-    return versions(
+    return pollTournament(
       (query) => send(this.#server, "GET", ["tournaments", id], { query, signal }),
       signal,
       onRetry,
@@ -225,7 +224,7 @@ export class Api {
 
   /**
    * A page of the public tournaments, newest first.
-   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<TournamentsPage>}
    */
   tournaments({ after } = {}) {
@@ -235,7 +234,7 @@ export class Api {
   /**
    * A page of the tournaments that a player organises or has entered, newest first.
    * @param {string} player
-   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<TournamentsPage>}
    */
   playerTournaments(player, { after } = {}) {
@@ -243,8 +242,8 @@ export class Api {
   }
 
   /**
-   * A page of the rooms in memory, private ones too.
-   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * A page of the rooms in the server's memory, including private ones.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<RoomReportsPage>}
    */
   adminRooms({ after } = {}) {
@@ -262,7 +261,7 @@ export class Api {
 
   /**
    * A page of the bans.
-   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<BansPage>}
    */
   bans({ after } = {}) {
@@ -270,7 +269,7 @@ export class Api {
   }
 
   /**
-   * Keeps a player or an address out.
+   * Bans a player or an IP address.
    * @param {Ban} ban
    * @returns {Promise<void>}
    */

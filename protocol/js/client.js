@@ -1,30 +1,35 @@
-// The client as its users see it.
+// The public WebSocket client: a method for each request, and the current state of the room.
 
 import { socketUrl } from "./address.js";
 import { RequestError } from "./error.js";
 import { randomKey } from "./key.js";
-import { Listeners } from "./listeners.js";
 import { Session } from "./session.js";
 
+/** @import { CloseReason, Connection } from './connection.js' */
 /** @import { Credential } from './credential.js' */
-/** @import { CloseReason, Connection, Notices, Snapshot } from './notices.js' */
 /** @import { BotLevel, OfferKind, RoomEvent, RulesSpec, State } from './types.js' */
 
-/** @type {(keyof Notices)[]} */
-const NOTICES = ["change", "event", "joined"];
+/** @typedef {{ change: [], event: [event: RoomEvent], joined: [] }} ListenerArguments */
+/**
+ * A client's properties at one moment.
+ * @typedef {Pick<Client, 'connection' | 'stalled' | 'closeReason' | 'player' | 'room' | 'seat'
+ *   | 'token' | 'seq' | 'state'>} Snapshot
+ */
+
+const LISTENER_NAMES = ["change", "event", "joined"];
 
 /**
- * A connection to an inarow server, which mends itself and keeps one room's state current.
+ * A connection to an inarow server. Reconnects automatically, and keeps one room's state current.
  *
- * Requests go out in the order made. Each resolves once `state` shows its effect, or rejects with a
+ * Requests are sent in order. Each resolves once `state` shows its effect, or rejects with a
  * `RequestError`. While there is no connection, a request waits up to 30 seconds for one.
  */
 export class Client {
-  /** @type {Listeners<Notices>} */
-  #listeners = new Listeners(NOTICES);
   #session;
-  /** @type {string | null} Kept until a join works, so that trying again finds the same seat. */
-  #key = null;
+  /** @type {Set<{ name: string, listener: Function }>} */
+  #subscriptions = new Set();
+  /** @type {string | null} Kept until a join succeeds, so a retried join takes the same seat. */
+  #joinKey = null;
   /** @type {Snapshot | null} */
   #snapshot = null;
 
@@ -33,69 +38,51 @@ export class Client {
    * @param {string | URL} [url] The server's http(s) or ws(s) address, with any path prefix. By
    *   default, the server that served this module.
    * @param {{ credential?: Credential, WebSocket?: new (url: string) => unknown }} [options] A
-   *   `credential` that is a function is called for each connection. Node 20 has no `WebSocket` of
-   *   its own; pass the one from the `ws` package.
+   *   `credential` that is a function is called for each connection. Node 20 has no built-in
+   *   `WebSocket`, so pass the one from the `ws` package.
    */
   constructor(url, { credential, WebSocket = globalThis.WebSocket } = {}) {
     if (!WebSocket)
       throw new TypeError("there is no WebSocket here: new Client(url, { WebSocket })");
     const Socket = /** @type {typeof globalThis.WebSocket} */ (WebSocket);
-    this.#session = new Session(socketUrl(url), Socket, this.#listeners, credential);
-    // These listeners come first, so that those of the user find a fresh snapshot.
-    for (const name of NOTICES) this.on(name, () => (this.#snapshot = null));
+    this.#session = new Session(socketUrl(url), Socket, credential, this.#emit.bind(this));
   }
 
-  /**
-   * The id of the player whom the credential proves. Null without one, and until the server has
-   * accepted it.
-   * @returns {string | null}
-   */
+  /** The player's id; null until the server has accepted a credential. */
   get player() {
-    return this.#session.greeting.player;
+    return this.#session.player;
   }
 
-  /**
-   * The room's code; null outside a room.
-   * @returns {string | null}
-   */
+  /** The room's code; null outside a room. */
   get room() {
-    return this.#session.mirror?.room ?? null;
+    return this.#session.room?.code ?? null;
   }
 
-  /**
-   * The client's seat, from 1; null for a spectator and outside a room.
-   * @returns {number | null}
-   */
+  /** The client's seat, counted from 1; null for a spectator and outside a room. */
   get seat() {
-    return this.#session.mirror?.seat ?? null;
+    return this.#session.room?.seat ?? null;
   }
 
-  /**
-   * The seat's secret, which `resume` takes; null without a seat.
-   * @returns {string | null}
-   */
+  /** The secret that `resume` needs to take the seat back; null without a seat. */
   get token() {
-    return this.#session.mirror?.token ?? null;
+    return this.#session.room?.token ?? null;
   }
 
-  /**
-   * The number of the last event that `state` shows; 0 outside a room.
-   * @returns {number}
-   */
+  /** The number of the last event applied to `state`; 0 outside a room. */
   get seq() {
-    return this.#session.mirror?.seq ?? 0;
+    return this.#session.room?.seq ?? 0;
   }
 
   /**
-   * The room: one object, which events change in place. Null outside a room.
+   * The room's state: one object, which events change in place. Null outside a room.
    * @returns {State | null}
    */
   get state() {
-    return this.#session.mirror?.state ?? null;
+    return this.#session.room?.state ?? null;
   }
 
   /**
-   * `open` only once any seat is resumed; `closed` is for good.
+   * After a reconnect, `open` only once the client is back in its room. `closed` is permanent.
    * @returns {Connection}
    */
   get connection() {
@@ -103,17 +90,15 @@ export class Client {
   }
 
   /**
-   * Whether an open connection has stopped answering for now, so that `state` and the countdowns
-   * may be behind. It is checked only during a game, in a browser's visible tab.
-   * @returns {boolean}
+   * Whether an open connection has stopped responding, so that `state` and the countdowns may be
+   * out of date. Detected only during a game, in a visible browser tab.
    */
   get stalled() {
-    return this.#session.pulse.isStalled;
+    return this.#session.stallDetector.isStalled;
   }
 
   /**
-   * Why the client has stopped for good: a close code, or the error that kept it out.
-   * Null until then, and after `close()`.
+   * The close code or error that made the client stop. Null otherwise, even after `close()`.
    * @returns {CloseReason | null}
    */
   get closeReason() {
@@ -121,8 +106,8 @@ export class Client {
   }
 
   /**
-   * A copy of all the properties that never changes. It is the same object until one of them does,
-   * which is what React's `useSyncExternalStore` and its like compare.
+   * Returns an unchanging copy of the client's properties. Returns the same object until a property
+   * changes, as React's `useSyncExternalStore` requires.
    * @returns {Snapshot}
    */
   snapshot() {
@@ -136,7 +121,7 @@ export class Client {
       seat,
       token,
       seq,
-      state: state && copyOf(state),
+      state: state && copyState(state),
     };
     return this.#snapshot;
   }
@@ -146,38 +131,61 @@ export class Client {
    * @returns {number[] | null}
    */
   clocks() {
-    return this.#session.mirror?.countdowns.clocks() ?? null;
+    return this.#session.room?.countdowns.clocks() ?? null;
   }
 
   /**
-   * The milliseconds left right now of the limit on the turn, which `first_turn_ms` or `turn_ms`
-   * sets; null if none applies. The seat's clock may run out sooner.
+   * The milliseconds left until this turn's time limit (`first_turn_ms` or `turn_ms`); null if
+   * there is no limit. The seat's clock may run out sooner.
    * @returns {number | null}
    */
   turnLeft() {
-    return this.#session.mirror?.countdowns.turnLeft() ?? null;
+    return this.#session.room?.countdowns.turnLeft() ?? null;
   }
 
   /**
-   * The milliseconds until an offline player's seat can be claimed or freed, and 0 once it can. Null
-   * if the seat is online, empty or reserved, or if the server does not say.
+   * The milliseconds until an offline player's seat can be claimed or freed, and then 0. Null
+   * if the seat is online, empty or reserved.
    * @param {number} seat
    * @returns {number | null}
    */
   graceLeft(seat) {
-    return this.#session.mirror?.countdowns.graceLeft(seat) ?? null;
+    return this.#session.room?.countdowns.graceLeft(seat) ?? null;
   }
 
   /**
    * Listens for `change` (of any property), `event` (a room's, once applied) or `joined` (on
    * entering a room, after each resume, and when a match moves the client).
-   * @template {keyof Notices} Name
+   * @template {keyof ListenerArguments} Name
    * @param {Name} name
-   * @param {(...args: Notices[Name]) => void} listener
+   * @param {(...args: ListenerArguments[Name]) => void} listener
    * @returns {() => void} A function that stops listening.
    */
   on(name, listener) {
-    return this.#listeners.add(name, listener);
+    if (!LISTENER_NAMES.includes(name))
+      throw new TypeError(`listen for one of: ${LISTENER_NAMES.join(", ")}`);
+    const subscription = { name, listener };
+    this.#subscriptions.add(subscription);
+    return () => void this.#subscriptions.delete(subscription);
+  }
+
+  /**
+   * @param {keyof ListenerArguments} name
+   * @param {RoomEvent[]} args
+   */
+  #emit(name, ...args) {
+    this.#snapshot = null;
+    for (const subscription of [...this.#subscriptions]) {
+      if (subscription.name !== name || !this.#subscriptions.has(subscription)) continue;
+      try {
+        subscription.listener(...args);
+      } catch (error) {
+        // Report the error as uncaught, without interrupting the client or the other listeners.
+        queueMicrotask(() => {
+          throw error;
+        });
+      }
+    }
   }
 
   /**
@@ -185,8 +193,8 @@ export class Client {
    * @param {{ rules?: RulesSpec, name?: string, public?: boolean }} [options]
    */
   async create({ rules, name, public: isPublic, ...unknown } = {}) {
-    refuseUnknown(unknown, "rules, name, public");
-    return this.#session.ask({ type: "create", rules, name, public: isPublic });
+    rejectUnknownOptions(unknown, "rules, name, public");
+    return this.#session.request({ type: "create", rules, name, public: isPublic });
   }
 
   /**
@@ -195,9 +203,14 @@ export class Client {
    *   choosing. Joining again with the same one takes the same seat back.
    */
   async join({ room, name, key, ...unknown }) {
-    refuseUnknown(unknown, "room, name, key");
-    await this.#session.ask({ type: "join", room, name, key: key ?? (this.#key ??= randomKey()) });
-    this.#key = null;
+    rejectUnknownOptions(unknown, "room, name, key");
+    await this.#session.request({
+      type: "join",
+      room,
+      name,
+      key: key ?? (this.#joinKey ??= randomKey()),
+    });
+    this.#joinKey = null;
   }
 
   /**
@@ -205,8 +218,8 @@ export class Client {
    * @param {{ room: string, token: string }} options
    */
   resume({ room, token }) {
-    // With no token at all, the server would hand out a new seat.
-    return this.#session.ask({ type: "join", room, token: token ?? "" });
+    // A missing token is sent as "", because a join without one would take a new seat.
+    return this.#session.request({ type: "join", room, token: token ?? "" });
   }
 
   /**
@@ -214,67 +227,67 @@ export class Client {
    * @param {{ room: string }} options
    */
   watch({ room }) {
-    return this.#session.ask({ type: "join", room, watch: true });
+    return this.#session.request({ type: "join", room, watch: true });
   }
 
   /**
-   * Takes a seat among others who want equal rules. The game starts when they have all come.
+   * Takes a seat with others who asked for the same rules. The game starts when the room is full.
    * @param {{ rules?: RulesSpec, name?: string }} [options]
    */
   async match({ rules, name, ...unknown } = {}) {
-    refuseUnknown(unknown, "rules, name");
-    return this.#session.ask({ type: "match", rules, name });
+    rejectUnknownOptions(unknown, "rules, name");
+    return this.#session.request({ type: "match", rules, name });
   }
 
   /**
-   * Places a mark, exactly once even if the link fails. Under gravity, `row` is optional.
+   * Places a mark, exactly once even if the connection is lost. Under gravity, `row` is optional.
    * @param {{ row?: number, col: number }} cell
    */
   move({ row, col }) {
-    return this.#session.ask({ type: "move", row, col });
+    return this.#session.request({ type: "move", row, col });
   }
 
   /**
-   * Takes a side in an opening, when `status.choose` is true on this seat's turn. Side 2 moves next.
-   * Like a move, it counts exactly once.
+   * Takes a side in an opening, when `status.choose` is true on this seat's turn. Side 2 moves
+   * next. Like a move, a choice is applied exactly once.
    * @param {1 | 2} side
    */
   choose(side) {
-    return this.#session.ask({ type: "choose", side });
+    return this.#session.request({ type: "choose", side });
   }
 
   /**
-   * Makes an offer, or consents to the open one.
+   * Makes an offer, or accepts the open offer of the same kind.
    * @param {OfferKind} what
    */
   offer(what) {
-    return this.#session.ask({ type: "offer", what });
+    return this.#session.request({ type: "offer", what });
   }
 
   /** Declines or withdraws the open offer. */
   decline() {
-    return this.#session.ask({ type: "decline" });
+    return this.#session.request({ type: "decline" });
   }
 
-  /** Goes out of the running game, and keeps the seat. */
+  /** Resigns the running game, and keeps the seat. */
   resign() {
-    return this.#session.ask({ type: "resign" });
+    return this.#session.request({ type: "resign" });
   }
 
   /**
-   * Puts a player who has been away too long out of the running game.
+   * Removes a player from the running game, if they have been offline for too long.
    * @param {number} seat
    */
   claim(seat) {
-    return this.#session.ask({ type: "claim", seat });
+    return this.#session.request({ type: "claim", seat });
   }
 
   /**
-   * Between games, frees the seat of a bot or of a player who has been away too long.
+   * Between games, frees the seat of a bot or of a player who has been offline for too long.
    * @param {number} seat
    */
   unseat(seat) {
-    return this.#session.ask({ type: "unseat", seat });
+    return this.#session.request({ type: "unseat", seat });
   }
 
   /**
@@ -282,53 +295,53 @@ export class Client {
    * @param {BotLevel} [level] By default, `medium`.
    */
   addBot(level) {
-    return this.#session.ask({ type: "add_bot", level });
+    return this.#session.request({ type: "add_bot", level });
   }
 
   /**
-   * Says something to the room.
+   * Sends a chat message to the room.
    * @param {string} text
    */
   chat(text) {
-    return this.#session.ask({ type: "chat", text });
+    return this.#session.request({ type: "chat", text });
   }
 
   /** Leaves the room, resigning any running game. The client can then enter another. */
   leave() {
-    return this.#session.ask({ type: "leave" });
+    return this.#session.request({ type: "leave" });
   }
 
   /** Resolves when the server has answered this and every earlier request. */
   ping() {
-    return this.#session.ask({ type: "ping" });
+    return this.#session.request({ type: "ping" });
   }
 
-  /** Disconnects for good. Any seat stays held, for `resume`. */
+  /** Disconnects permanently. The server keeps any seat, which `resume` can take back. */
   close() {
     this.#session.close(null);
   }
 }
 
 /**
- * A mark never changes, so copies share them. That keeps a copy of a huge game cheap.
+ * Copies a state deeply, except for its marks. Marks never change, and a game can have very many.
  * @param {State} state
  * @returns {State}
  */
-function copyOf({ moves, ...rest }) {
+function copyState({ moves, ...rest }) {
   return { ...structuredClone(rest), moves: [...moves] };
 }
 
-/** Programs pass one object to `create`, `join` and `match` alike, or a lobby's entry to `join`. */
-const HARMLESS = ["rules", "public", "room", "key", "game", "seats", "playing", "open"];
+/** So that `create`, `join` and `match` can share one options object, or take a lobby entry. */
+const IGNORED_OPTIONS = ["rules", "public", "room", "key", "game", "seats", "playing", "open"];
 
 /**
- * A misspelt option would otherwise be dropped without a word.
- * @param {object} options Those that are left once the known ones are taken out.
- * @param {string} known
+ * Throws on an unknown option, so that a misspelt one is not silently ignored.
+ * @param {object} options The options that remain after the known ones are removed.
+ * @param {string} known The known options' names, for the error message.
  */
-function refuseUnknown(options, known) {
+function rejectUnknownOptions(options, known) {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  const field = given.map(([name]) => name).find((name) => !HARMLESS.includes(name));
+  const field = given.map(([name]) => name).find((name) => !IGNORED_OPTIONS.includes(name));
   if (field === undefined) return;
   const message = `\`${field}\` is not a known option; expected ${known}`;
   throw new RequestError({ code: "bad_request", why: "unknown_field", field, message });

@@ -1,170 +1,81 @@
-// Counts down from the server's latest readings: the clocks, the turn's limit and the away graces.
-// Each reading is kept with its `performance.now()`, so a later step of the date does not age it.
+// Counts down from the times that the server last reported: the clocks, the turn's limit and each
+// offline player's grace period. Reports are timed by `performance.now()`, which never jumps.
 
-import { isInOpening, startLength } from "./opening.js";
 import { ServerTime } from "./server-time.js";
 
-/** @import { RoomEvent, State } from './types.js' */
-/** @typedef {{ clocks_ms?: number[] | null, turn_ms?: number | null }} Reading */
+/** @import { ServerMessage, State, Status } from './types.js' */
+/** @typedef {Pick<Status, 'clocks_ms' | 'turn_ms' | 'running' | 'paused'>} ClockReport */
+
+const MAX_REPORT_AGE_MS = 5000;
+/** How long after a countdown reaches zero the server's timeout event should have arrived. */
+const TIMEOUT_EVENT_DELAY_MS = 750;
 
 export class Countdowns {
-  time = new ServerTime();
+  #serverTime = new ServerTime();
   #state;
-  /** @type {Reading & { at: number, isUntimely: boolean }} Untimely if its age is a guess. */
-  #reading = { at: 0, isUntimely: false };
-  /** Whether that reading came with a status, so that the turn may have used no time yet. */
-  #mayBeginTurn = false;
-  /** @type {Set<number>} The seats that are known to have had a mark undone in this game. */
-  #undone = new Set();
-  /** Whether every event of this game has been seen, so that `#undone` is complete. */
-  #hasSeenStart = false;
-  /** @type {Map<number, number>} For each seat, the time of its `claim_in_ms`. */
-  #graceReadAt = new Map();
+  /** @type {ClockReport} */
+  #report = {};
+  #reportedAt = 0;
+  #isReportTimeUncertain = false;
+  /** @type {Map<number, number>} For each seat, when the server reported its `claim_in_ms`. */
+  #graceReportedAt = new Map();
 
-  /** @param {State} state The room's, which its owner keeps current. */
+  /** @param {State} state The room's state, which the caller keeps up to date. */
   constructor(state) {
     this.#state = state;
   }
 
-  /**
-   * Starts again from a state that has just been replaced whole.
-   * @param {number} date
-   */
-  noteState(date) {
-    this.#undone.clear();
-    this.#hasSeenStart = false;
-    const at = this.time.note(date);
-    this.#restartGraces(at);
-    this.#read(this.#state.status, at);
-  }
-
-  /** @param {number} date When the server gave the state's seats afresh. */
-  noteSeats(date) {
-    this.#restartGraces(this.time.note(date));
-  }
-
-  /** @param {RoomEvent} event One that is about to be applied to the state. */
-  noteEvent(event) {
-    const at = this.time.note(event.at);
-    if (event.type === "started") {
-      this.#undone.clear();
-      this.#hasSeenStart = true;
-      this.#restartGraces(at);
-    } else if (event.type === "undone") {
-      for (const [seat] of this.#state.moves.slice(-event.count)) this.#undone.add(seat);
-    } else if (event.type === "presence") {
-      this.#graceReadAt.set(event.seat, at);
+  /** @param {Extract<ServerMessage, { at: number }>} message Already applied to the state. */
+  onMessage(message) {
+    if (message.type === "joined") this.#serverTime.reset(message.at, !message.state);
+    const sentAt = this.#serverTime.observe(message.at);
+    const hasState = message.type === "joined" && message.state;
+    if (hasState || message.type === "clocks" || "status" in message || "clocks_ms" in message) {
+      this.#report = message.type === "clocks" ? message : this.#state.status;
+      this.#reportedAt = sentAt;
+      this.#isReportTimeUncertain = this.#serverTime.isUncertain;
     }
-    if ("status" in event) {
-      this.#read(event.status, at);
-      this.#mayBeginTurn = true;
-    } else if (event.clocks_ms) {
-      this.#read(event, at);
+    if (hasState || message.type === "started" || message.type === "redacted") {
+      this.#graceReportedAt = new Map(this.#state.seats.map(({ seat }) => [seat, sentAt]));
     }
+    if (message.type === "presence") this.#graceReportedAt.set(message.seat, sentAt);
   }
 
-  /** @param {Reading & { at: number }} answer The answer to `clocks`. */
-  noteReading(answer) {
-    this.#read(answer, this.time.note(answer.at));
-  }
-
-  /**
-   * @param {Reading} reading
-   * @param {number} at
-   */
-  #read({ clocks_ms, turn_ms }, at) {
-    this.#reading = { at, clocks_ms, turn_ms, isUntimely: this.time.isInDoubt };
-    this.#mayBeginTurn = false;
-  }
-
-  /** @returns {number[] | null} */
   clocks() {
-    const { at, clocks_ms } = this.#reading;
-    const charged = this.#chargedSeat();
-    return clocks_ms?.map((ms, index) => (index + 1 === charged ? this.#left(ms, at) : ms)) ?? null;
+    const { clocks_ms, running } = this.#report;
+    if (!clocks_ms) return null;
+    return clocks_ms.map((ms, i) => (i + 1 === running ? remaining(ms, this.#reportedAt) : ms));
   }
 
-  /** @returns {number | null} */
   turnLeft() {
-    const { at, turn_ms } = this.#reading;
+    const { turn_ms, paused } = this.#report;
     if (turn_ms == null) return null;
-    return this.#timedSeat() ? this.#left(turn_ms, at) : turn_ms;
+    return paused ? turn_ms : remaining(turn_ms, this.#reportedAt);
   }
 
-  /**
-   * @param {number} seat
-   * @returns {number | null}
-   */
+  /** @param {number} seat */
   graceLeft(seat) {
     const ms = this.#state.seats.find((taken) => taken.seat === seat)?.claim_in_ms;
-    return ms == null ? null : this.#left(ms, this.#graceReadAt.get(seat) ?? 0);
+    return ms == null ? null : remaining(ms, this.#graceReportedAt.get(seat) ?? 0);
   }
 
-  /**
-   * How far the latest reading can be trusted; null while no turn is being timed.
-   * @returns {{ ageMs: number, allowedMs: number, isInDoubt: boolean } | null} `allowedMs` is what
-   *   the turn had left when it was read. `isInDoubt` says that its age is a guess, or that the turn
-   *   is taken to be free, although an undo that this client never saw may have used that up.
-   */
-  outlook() {
-    const { at, clocks_ms, turn_ms, isUntimely } = this.#reading;
-    if (!clocks_ms || !this.#timedSeat()) return null;
-    const charged = this.#chargedSeat();
-    const allowedMs = Math.min(turn_ms ?? Infinity, charged ? clocks_ms[charged - 1] : Infinity);
-    const hasOneLimit = !this.#state.rules.clock?.turn_ms;
-    const mayBeCharged = !charged && !hasOneLimit && !this.#hasSeenStart && this.#mayBeginTurn;
-    return { ageMs: this.#since(at), allowedMs, isInDoubt: isUntimely || mayBeCharged };
+  /** Returns how soon to ask the server for the clocks again, or null if no turn is being timed. */
+  msUntilRefresh() {
+    const { clocks_ms, turn_ms, running, paused } = this.#report;
+    if (!clocks_ms || paused || this.#state.status.state !== "playing") return null;
+    if (this.#isReportTimeUncertain) return 0;
+    const leftMs = Math.min(turn_ms ?? Infinity, running ? clocks_ms[running - 1] : Infinity);
+    const timeoutOverdueMs = leftMs > 0 ? leftMs + TIMEOUT_EVENT_DELAY_MS : Infinity;
+    return remaining(Math.min(MAX_REPORT_AGE_MS, timeoutOverdueMs), this.#reportedAt);
   }
+}
 
-  /** @param {number} at */
-  #restartGraces(at) {
-    this.#graceReadAt = new Map(this.#state.seats.map(({ seat }) => [seat, at]));
-  }
-
-  /** @param {number} at */
-  #since(at) {
-    return Math.max(0, Math.round(performance.now() - at));
-  }
-
-  /**
-   * What is left now of a time that stood at `ms` at `at`.
-   * @param {number} ms
-   * @param {number} at
-   */
-  #left(ms, at) {
-    return Math.max(0, ms - this.#since(at));
-  }
-
-  /** The seat whose turn is using time. A bot's does not while it waits for a person to return. */
-  #timedSeat() {
-    const { status, seats } = this.#state;
-    if (status.state !== "playing") return null;
-    const isBot = seats.some(({ seat, bot }) => seat === status.turn && bot);
-    return isBot && !seats.some(({ online, bot }) => online && !bot) ? null : status.turn;
-  }
-
-  /** The seat whose clock is running. */
-  #chargedSeat() {
-    const seat = this.#timedSeat();
-    return seat && !this.#hasFreeTurn(seat) ? seat : null;
-  }
-
-  /**
-   * Under `first_turn_ms`, a turn is free until its seat has finished one or had a mark undone. The
-   * server does not say so outright, but a free turn has a limit and an untouched clock.
-   * @param {number} seat The one to move.
-   */
-  #hasFreeTurn(seat) {
-    const { rules, status, moves } = this.#state;
-    const { clocks_ms, turn_ms } = this.#reading;
-    if (!rules.clock?.first_turn_ms || turn_ms == null || this.#undone.has(seat)) return false;
-    if (clocks_ms?.[seat - 1] !== rules.clock.initial_ms) return false;
-    const marksLeft = status.state === "playing" && status.marks_left;
-    // In swap2, the two turns that place marks are the seats' first.
-    if (rules.opening) return isInOpening(this.#state) && Boolean(marksLeft);
-    const earlierTurnsEnd = moves.length - (rules.marks_per_turn - (marksLeft || 1));
-    const given = startLength(this.#state);
-    const firstMark = moves.findIndex(([mover], index) => index >= given && mover === seat);
-    return firstMark < 0 || firstMark >= earlierTurnsEnd;
-  }
+/**
+ * Returns what is left now of a countdown that showed `ms` at the time `since`.
+ * @param {number} ms
+ * @param {number} since
+ */
+function remaining(ms, since) {
+  const elapsedMs = Math.max(0, Math.round(performance.now() - since));
+  return Math.max(0, ms - elapsedMs);
 }

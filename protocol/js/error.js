@@ -23,18 +23,21 @@ export class RequestError extends Error {
      */
     this.code = code;
     /**
-     * The cause, where `code` has several.
+     * The specific cause, for a `code` that has several.
      * @type {Why | null}
      */
     this.why = why ?? null;
     /** The field at fault, such as `rules.win_length`. */
     this.field = field ?? null;
-    /** How long to wait before asking again, if waiting would help. */
+    /** How long to wait before retrying, if a retry could succeed. */
     this.retryAfterMs = retry_after_ms ?? null;
     /**
-     * With `forbidden`, what the mark would have made.
+     * With the code `forbidden`, the renju rule that the move breaks.
      * @type {RenjuBan | null}
      */
     this.ban = ban ?? null;
   }
 }
+
+/** @param {string} message */
+export const disconnected = (message) => new RequestError({ code: "disconnected", message });

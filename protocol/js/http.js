@@ -1,120 +1,126 @@
-// One call to a server's HTTP routes.
+// Sends one HTTP request to the server, and turns every failure into a `RequestError`.
 
-import { RequestError } from "./error.js";
-import { Scout } from "./scout.js";
+import { RequestError, disconnected } from "./error.js";
+import { HttpProbe } from "./http-probe.js";
 
 /** @import { Credential } from './credential.js' */
 
 /**
- * @typedef {object} Call
+ * @typedef {object} RequestOptions
  * @property {Record<string, string | null | undefined>} [query]
  * @property {object} [body]
  * @property {Record<string, string>} [headers]
  * @property {AbortSignal} [signal]
- * @property {boolean} [isFile] Whether the answer is a file, which is given as its text.
+ * @property {boolean} [isFile] Whether to return the response as text, instead of parsing it.
  */
 
 /** @typedef {{ base: URL, credential?: Credential, onError?: (error: RequestError) => void }} Server */
 
-/** Longer than the feed ever waits, so that only a dead link runs into it. */
-const PATIENCE_MS = 45_000;
+/** Longer than a long poll's wait, so that only a dead connection times out. */
+const TIMEOUT_MS = 45_000;
 
 /**
- * Gives the answer's JSON, if it has any.
+ * Returns the response's JSON, if it has any.
  * @param {Server} server
  * @param {string} method
  * @param {string[]} path
- * @param {Call} [call]
+ * @param {RequestOptions} [options]
  * @returns {Promise<any>}
  */
-export async function send(server, method, path, call = {}) {
+export async function send({ base, credential, onError }, method, path, options = {}) {
   try {
-    return await request(server, method, path, call);
+    const url = routeUrl(base, path, options.query);
+    const headers = new Headers(options.headers);
+    const secret = typeof credential === "function" ? await credential() : credential;
+    if (secret != null) headers.set("Authorization", bearer(secret.trim()));
+    if (options.body) headers.set("Content-Type", "application/json");
+    const body = options.body && JSON.stringify(options.body);
+    const response = await fetchText(url, { method, headers, body }, options.signal);
+    if (response) return parseResponse(response, url, options.isFile);
+    const refusal = !options.signal?.aborted && (await findOriginRefusal(base));
+    throw refusal ? new RequestError(refusal) : disconnected(`${url.origin} did not answer`);
   } catch (error) {
-    if (error instanceof RequestError) server.onError?.(error);
+    if (error instanceof RequestError) onError?.(error);
     throw error;
   }
 }
 
 /**
- * @param {Server} server
- * @param {string} method
+ * @param {URL} base
  * @param {string[]} path
- * @param {Call} call
+ * @param {RequestOptions['query']} query
  */
-async function request({ base, credential }, method, path, call) {
-  // A URL drops these parts, escaped or not, which would take the credential to another route.
-  const lost = path.find((part) => /^\.{0,2}$/.test(part));
-  if (lost !== undefined) {
-    throw new RequestError({ code: "not_found", message: `"${lost}" is not an id` });
+function routeUrl(base, path, query = {}) {
+  // An id of "", "." or "..", even escaped, would send the credential to a different route.
+  const badId = path.find((segment) => /^\.{0,2}$/.test(segment));
+  if (badId !== undefined) {
+    throw new RequestError({ code: "not_found", message: `"${badId}" is not an id` });
   }
   const url = new URL(path.map(encodeURIComponent).join("/"), base);
-  for (const [name, value] of Object.entries(call.query ?? {})) {
+  for (const [name, value] of Object.entries(query)) {
     if (value != null) url.searchParams.set(name, value);
   }
-  const headers = new Headers(call.headers);
-  const secret = typeof credential === "function" ? await credential() : credential;
-  if (secret != null) {
-    // The error that `Headers` would throw quotes the secret.
-    if (/[^ -~]/.test(secret.trim())) {
-      const message = "the credential has a character that no credential has";
-      throw new RequestError({ code: "unauthorized", why: "wrong_value", message });
-    }
-    headers.set("Authorization", `Bearer ${secret.trim()}`);
-  }
-  if (call.body) headers.set("Content-Type", "application/json");
-  const body = call.body && JSON.stringify(call.body);
-  const { status, type, text } = await exchange(url, { method, headers, body }, call.signal).catch(
-    async (error) => {
-      throw (!call.signal?.aborted && (await originRefusal(base))) || error;
-    },
-  );
-  if (status === 204) return;
-  if (status < 300 && call.isFile && !type?.includes("html")) return text;
-  const answer = parse(text);
-  if (status < 300 && answer) return answer;
-  if (typeof answer?.code === "string") throw new RequestError(answer);
-  // This is not the server's own answer, but a proxy's or another site's.
-  const isPassing = status >= 500 || status === 408 || status === 429;
-  const message = `${url.origin} gave status ${status}, and no answer of inarow's`;
-  throw new RequestError({ code: isPassing ? "disconnected" : "bad_request", message });
+  return url;
+}
+
+/** @param {string} secret Validated here, because the error from `Headers` would quote it. */
+function bearer(secret) {
+  if (/^[ -~]*$/.test(secret)) return `Bearer ${secret}`;
+  const message = "the credential has an invalid character";
+  throw new RequestError({ code: "unauthorized", why: "wrong_value", message });
 }
 
 /**
- * A browser hides a refused preflight from the page, so a request that needs none asks why.
- * @param {URL} base
- */
-async function originRefusal(base) {
-  if (!globalThis.location || globalThis.origin === base.origin) return null;
-  const { refusal } = await new Scout(base).ask();
-  return refusal && new RequestError(refusal);
-}
-
-/**
+ * Returns the whole response, or null if the request fails, times out or is aborted.
  * @param {URL} url
  * @param {RequestInit} init
  * @param {AbortSignal} [signal]
  */
-async function exchange(url, init, signal) {
-  const attempt = new AbortController();
-  const abort = () => attempt.abort();
-  const timer = setTimeout(abort, PATIENCE_MS);
+async function fetchText(url, init, signal) {
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  const timer = setTimeout(abort, TIMEOUT_MS);
   signal?.addEventListener("abort", abort);
   try {
     signal?.throwIfAborted();
-    const response = await fetch(url, { ...init, signal: attempt.signal });
-    const { status, headers } = response;
-    return { status, type: headers.get("Content-Type"), text: await response.text() };
+    const response = await fetch(url, { ...init, signal: controller.signal });
+    return { status: response.status, headers: response.headers, text: await response.text() };
   } catch {
-    throw new RequestError({ code: "disconnected", message: `${url.origin} did not answer` });
+    return null;
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", abort);
   }
 }
 
+/**
+ * @param {{ status: number, headers: Headers, text: string }} response
+ * @param {URL} url
+ * @param {boolean} [isFile]
+ */
+function parseResponse({ status, headers, text }, url, isFile) {
+  if (status === 204) return;
+  if (status < 300 && isFile && !headers.get("Content-Type")?.includes("html")) return text;
+  const json = parseJson(text);
+  if (status < 300 && json) return json;
+  if (typeof json?.code === "string") throw new RequestError(json);
+  // Any other response came from a proxy or another site, not from an inarow server.
+  const isRetryable = status >= 500 || status === 408 || status === 429;
+  const message = `${url.origin} returned status ${status}, with a body that is not from inarow`;
+  throw new RequestError({ code: isRetryable ? "disconnected" : "bad_request", message });
+}
+
+/**
+ * Browsers hide why a CORS preflight failed, so this asks with a request that needs no preflight.
+ * @param {URL} base
+ */
+async function findOriginRefusal(base) {
+  if (!globalThis.location || globalThis.origin === base.origin) return null;
+  return (await new HttpProbe(base).check()).originRefusal;
+}
+
 /** @param {string} text */
-function parse(text) {
+function parseJson(text) {
   try {
     return JSON.parse(text);
   } catch {

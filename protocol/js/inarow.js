@@ -1,9 +1,9 @@
 // A client for inarow. What this module exports is the whole public API.
 
-/** @typedef {import('./notices.js').CloseReason} CloseReason */
-/** @typedef {import('./notices.js').Connection} Connection */
+/** @typedef {import('./connection.js').CloseReason} CloseReason */
+/** @typedef {import('./connection.js').Connection} Connection */
 /** @typedef {import('./credential.js').Credential} Credential */
-/** @typedef {import('./notices.js').Snapshot} Snapshot */
+/** @typedef {import('./client.js').Snapshot} Snapshot */
 
 export { Api } from "./api.js";
 export { Client } from "./client.js";

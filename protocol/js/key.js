@@ -1,6 +1,6 @@
-// Secrets that a client chooses for itself.
+// Generates the random secrets used as seat keys and guest credentials.
 
-/** Unlike `crypto.randomUUID`, this works on a page served over plain http. */
+/** Returns 128 random bits in hex. Avoids `crypto.randomUUID`, which plain HTTP pages lack. */
 export function randomKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -1,41 +1,41 @@
-// Places the server's dates on this device's monotonic clock, through steps of either's date.
+// Converts the server's timestamps to `performance.now()` times, even if the server's date jumps.
 
-/** A message that seems this much earlier or later than those before it shows a step. */
-const STEP_MS = 1000;
+/** A message that seems this much earlier or later than expected means that the date has jumped. */
+const JUMP_MS = 1000;
 
 export class ServerTime {
-  /** The server's date less `performance.now()`. */
+  /** The server's date minus `performance.now()`. */
   #offset = 0;
-  /** Until then, an old date is taken for that of a missed event. */
-  #replayEnds = 0;
-  /** Whether the latest message showed a step back. It may just have been very late instead. */
-  isInDoubt = false;
+  /** Until this time, a message with an old timestamp is assumed to be a replayed event. */
+  #replayEndsAt = 0;
+  /** Whether the latest conversion may be wrong, as a very late message looks like a jump back. */
+  isUncertain = false;
 
   /**
-   * Takes the server's date afresh, as on a new connection.
-   * @param {number} at
+   * Measures the offset again, from the timestamp of a `joined` message.
+   * @param {number} timestamp
    * @param {boolean} isReplaying Whether missed events follow.
    */
-  reset(at, isReplaying) {
-    this.#offset = at - performance.now();
-    this.#replayEnds = isReplaying ? performance.now() + STEP_MS : 0;
+  reset(timestamp, isReplaying) {
+    this.#offset = timestamp - performance.now();
+    this.#replayEndsAt = isReplaying ? performance.now() + JUMP_MS : 0;
   }
 
   /**
-   * Takes in the date of a message that has just come, and gives its `performance.now()`.
-   * @param {number} at
+   * Updates the offset from a message that has just arrived. Returns its send time on our clock.
+   * @param {number} timestamp
    */
-  note(at) {
+  observe(timestamp) {
     const now = performance.now();
-    const lateMs = now + this.#offset - at;
-    if (now < this.#replayEnds && Math.abs(lateMs) > STEP_MS) {
-      // The date may have stepped since a missed event, which then seems to lie ahead.
-      this.isInDoubt = lateMs < 0;
-      return Math.min(now, now - lateMs);
+    const delayMs = now + this.#offset - timestamp;
+    if (now < this.#replayEndsAt && Math.abs(delayMs) > JUMP_MS) {
+      // A missed event seems to be in the future if the date has since been set back.
+      this.isUncertain = delayMs < 0;
+      return Math.min(now, now - delayMs);
     }
-    this.isInDoubt = lateMs > STEP_MS;
-    // Every message is somewhat late, so the one that puts the server's date latest is the truest.
-    if (lateMs < 0 || this.isInDoubt) this.#offset = at - now;
-    return at - this.#offset;
+    this.isUncertain = delayMs > JUMP_MS;
+    // Every message is delayed a little, so the least delayed one gives the most accurate offset.
+    if (delayMs < 0 || this.isUncertain) this.#offset = timestamp - now;
+    return timestamp - this.#offset;
   }
 }

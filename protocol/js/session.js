@@ -1,284 +1,317 @@
-// One client's stay on the server, across as many sockets as it takes.
+// The client's side of the protocol. On each new connection, the session sends `hello`, rejoins
+// its room, and then sends the queued requests. Incoming messages update its copy of the room.
 
-import { ClockCheck } from "./clock-check.js";
-import { RequestError } from "./error.js";
-import { Greeting } from "./greeting.js";
-import { Link } from "./link.js";
-import { Arrival, Mirror } from "./mirror.js";
+import { ClockPoller } from "./clock-poller.js";
+import { disconnected } from "./error.js";
+import { LocalRoom } from "./local-room.js";
 import { isSettingUp } from "./opening.js";
-import { Pulse } from "./pulse.js";
-import { Requests } from "./requests.js";
+import { ReconnectingSocket } from "./reconnecting-socket.js";
+import { RequestQueue } from "./request-queue.js";
+import { RETRYABLE_CODES, sleep } from "./retry.js";
+import { StallDetector } from "./stall-detector.js";
 
+/** @import { CloseReason, Connection } from './connection.js' */
 /** @import { Credential } from './credential.js' */
-/** @import { CloseReason, Connection, Notices } from './notices.js' */
-/** @import { Listeners } from './listeners.js' */
 /** @import { Refusal, Request, RoomEvent, ServerMessage } from './types.js' */
 
-/** Refusals that waiting may mend. */
-const PASSING = ["unavailable", "rate_limited", "limit"];
+const CREDENTIAL_TIMEOUT_MS = 10_000;
+/** @type {Refusal} Used in place of the server's answer if the credential function fails. */
+const CREDENTIAL_FAILED = { code: "unavailable", message: "the credential function failed" };
 
 export class Session {
   /** @type {Connection} */
   connection = "connecting";
   /** @type {CloseReason | null} */
   closeReason = null;
-  /** @type {Mirror | null} */
-  mirror = null;
-  pulse = new Pulse({
-    isWatched: () => this.connection === "open" && this.mirror?.state.status.state === "playing",
+  /** @type {string | null} */
+  player = null;
+  /** @type {LocalRoom | null} */
+  room = null;
+  stallDetector = new StallDetector({
+    isPlaying: () => this.connection === "open" && this.room?.state.status.state === "playing",
     ping: () => this.#send({ type: "ping" }),
-    changed: () => this.#listeners.call("change"),
+    onChange: () => this.#emit("change"),
   });
-  greeting;
 
-  #link;
-  #listeners;
-  #requests = new Requests(
-    (request) => this.#send(request),
-    () => this.mirror,
-    (request) => this.#mayGo(request),
-  );
-  #clockCheck = new ClockCheck(
-    (request) => this.#send(request),
-    () => (this.connection === "open" ? this.mirror?.countdowns : undefined),
-  );
+  #socket;
+  #credential;
+  #emit;
+  #queue = new RequestQueue({
+    send: (request, onAnswer) =>
+      this.#send(request, (refusal) => {
+        this.#socket.resetBackoff();
+        onAnswer?.(refusal);
+      }),
+    room: () => this.room,
+    maySend: (request) => this.#maySend(request),
+  });
+  #clockPoller = new ClockPoller((request, onAnswer) => this.#send(request, onAnswer));
   #lastId = 0;
-  /** @type {Arrival | null} */
-  #arrival = null;
-  /** @type {{ id: number, request: Request } | null} The attempt to get back into the room. */
-  #reentry = null;
-  /** @type {Request | null} The `match` that led to this room, if one did. */
-  #match = null;
+  /** @type {Map<unknown, { request: Request, onAnswer: (refusal?: Refusal) => void }>} By id. */
+  #unanswered = new Map();
+  /** @type {AbortController | null} Set while a credential is being fetched or checked. */
+  #authentication = null;
+  /** Whether the connection is anonymous because the credential expired or could not be fetched. */
+  #needsFreshCredential = false;
+  /** @type {ServerMessage & { type: 'joined' } | null} Held until all its marks have arrived. */
+  #joined = null;
+  /** @type {Request | null} The `match` request that put the client in its room, if any. */
+  #matchRequest = null;
 
   /**
    * @param {string} url
    * @param {typeof WebSocket} WebSocket
-   * @param {Listeners<Notices>} listeners
-   * @param {Credential} [credential]
+   * @param {Credential | undefined} credential
+   * @param {(name: 'change' | 'event' | 'joined', ...args: RoomEvent[]) => void} emit
    */
-  constructor(url, WebSocket, listeners, credential) {
-    this.#listeners = listeners;
-    this.greeting = new Greeting(credential, {
-      send: (request) => this.#send(request),
-      done: () => this.#greeted(),
-      needsNoPlayer: () => {
-        const { first } = this.#requests;
-        return Boolean(this.mirror || (first?.type === "join" && first.token));
+  constructor(url, WebSocket, credential, emit) {
+    this.#credential = credential;
+    this.#emit = emit;
+    this.#socket = new ReconnectingSocket(url, WebSocket, {
+      onOpen: () => this.#authenticate(),
+      onMessage: (message) => {
+        this.stallDetector.restart();
+        this.#onMessage(message);
+        const isOpen = this.connection === "open";
+        this.#clockPoller.schedule(isOpen ? this.room?.countdowns.msUntilRefresh() : null);
       },
-      failed: (refusal) => (refusal ? this.#retryOrStop(refusal) : this.#link.reconnect()),
-    });
-    this.#link = new Link(url, WebSocket, {
-      opened: () => this.greeting.begin(),
-      received: (message) => {
-        this.pulse.heard();
-        this.#received(message);
-        this.#clockCheck.plan();
-      },
-      lost: () => this.#lost(),
-      dismissed: (reason) => this.close(reason),
-      isLoading: () => Boolean(this.#reentry || this.#requests.first?.type === "join"),
+      onDisconnect: () => this.#onDisconnect(),
+      onFatal: (reason) => this.close(reason),
+      expectsLargeMessage: () =>
+        [...this.#unanswered.values()].some(({ request }) => request.type === "join"),
     });
   }
 
   /** @param {Request} request */
-  ask(request) {
-    if (this.connection !== "closed") return this.#requests.add(request);
-    const message = this.#whyClosed();
-    return Promise.reject(new RequestError({ code: "disconnected", message }));
+  request(request) {
+    if (this.connection === "closed") return Promise.reject(this.#closedError());
+    return this.#queue.add(request);
   }
 
-  /** @param {CloseReason | null} reason Null if it is the user's wish. */
+  /** @param {CloseReason | null} reason Null if the user called `close()`. */
   close(reason) {
     if (this.connection === "closed") return;
     this.closeReason = reason;
     this.connection = "closed";
-    this.#link.close();
-    this.greeting.cancel();
-    this.pulse.stop();
-    this.#clockCheck.reset();
-    this.#requests.abandonAll(this.#whyClosed());
-    this.#listeners.call("change");
+    this.#socket.close();
+    this.#clearConnectionState();
+    this.#queue.rejectAll(this.#closedError());
+    this.#emit("change");
   }
 
-  #whyClosed() {
-    return this.closeReason?.message ?? "the client is closed";
-  }
-
-  /** @param {Request} request */
-  #send(request) {
-    const id = ++this.#lastId;
-    this.#link.send({ ...request, id });
-    return id;
+  #closedError() {
+    return disconnected(this.closeReason?.message ?? "the client is closed");
   }
 
   /**
-   * A connection whose credential has lapsed must not take a new seat as nobody.
+   * @param {Request} request
+   * @param {(refusal?: Refusal) => void} [onAnswer] Not called if the connection is lost first.
+   */
+  #send(request, onAnswer) {
+    const id = ++this.#lastId;
+    if (onAnswer) this.#unanswered.set(id, { request, onAnswer });
+    this.#socket.send({ ...request, id });
+  }
+
+  async #authenticate() {
+    const source = this.#credential;
+    if (source == null) {
+      // An anonymous client sends `hello` only to learn of a ban, so its requests need not wait.
+      this.#send({ type: "hello" }, (refusal) => refusal && this.#reconnectOrClose(refusal));
+      return this.#rejoinOrOpen();
+    }
+    this.#authentication = new AbortController();
+    const { signal } = this.#authentication;
+    const hello = await Promise.race([helloWith(source), sleep(CREDENTIAL_TIMEOUT_MS, signal)]);
+    if (signal.aborted) return;
+    if (hello) this.#send(hello, (refusal) => this.#onHelloAnswer(refusal));
+    else this.#onHelloAnswer(CREDENTIAL_FAILED);
+  }
+
+  /** @param {Refusal} [refusal] */
+  #onHelloAnswer(refusal) {
+    this.#authentication?.abort();
+    this.#authentication = null;
+    this.#needsFreshCredential = refusal === CREDENTIAL_FAILED || refusal?.why === "expired";
+    // Returning to a room needs only the seat's token, so a game survives an expired credential.
+    const { first } = this.#queue;
+    const isReturning = this.room || (first?.type === "join" && first.token);
+    if (!refusal || (this.#needsFreshCredential && isReturning)) this.#rejoinOrOpen();
+    else this.#reconnectOrClose(refusal);
+  }
+
+  /**
+   * Holds back a request for a new seat until the credential is renewed, so that the seat is not
+   * taken anonymously.
    * @param {Request} request
    */
-  #mayGo(request) {
-    if (!this.greeting.hasLapsed || this.mirror || !asksForSeat(request)) return true;
-    if (!this.greeting.isUnderWay) this.greeting.begin();
+  #maySend(request) {
+    if (!this.#needsFreshCredential || this.room || !asksForNewSeat(request)) return true;
+    if (!this.#authentication) this.#authenticate();
     return false;
   }
 
-  #greeted() {
-    if (this.mirror) {
-      const { room, token, seq: since, seqAt: since_at } = this.mirror;
-      this.#reenter({
+  #rejoinOrOpen() {
+    if (this.room) {
+      const { code, token, seq, seqTimestamp } = this.room;
+      const role = token ? { token } : { watch: true };
+      return this.#rejoin({
         type: "join",
-        room,
-        since,
-        since_at,
-        ...(token ? { token } : { watch: true }),
+        room: code,
+        since: seq,
+        since_at: seqTimestamp,
+        ...role,
       });
-    } else {
-      this.#proceed();
-      this.#listeners.call("change");
     }
+    this.#open();
+    this.#emit("change");
   }
 
-  /** @param {Request} request */
-  #reenter(request) {
-    this.#reentry = { id: this.#send(request), request };
+  /** @param {Request} request A `join`, or the `match` that first put the client in a room. */
+  #rejoin(request) {
+    this.#send(request, (refusal) => {
+      if (!refusal) return this.#open();
+      const isSeatGone = refusal.code === "bad_token" || refusal.code === "no_such_room";
+      const wasWaitingForMatch = request.type === "join" && this.room?.state.game === 0;
+      const match = wasWaitingForMatch && !this.#needsFreshCredential && this.#matchRequest;
+      if (isSeatGone && this.#queue.first?.type === "leave") {
+        this.#queue.resolveFirst();
+        this.room = null;
+        this.#rejoinOrOpen();
+      } else if (isSeatGone && match) {
+        this.#rejoin(match);
+      } else {
+        this.#reconnectOrClose(refusal);
+      }
+    });
   }
 
-  #proceed() {
-    this.#reentry = null;
+  #open() {
     this.connection = "open";
-    this.#requests.proceed();
+    this.#queue.resume();
   }
 
-  #lost() {
-    this.#arrival = this.#reentry = null;
-    this.greeting.cancel();
-    this.pulse.stop();
-    this.#clockCheck.reset();
-    this.#requests.pause();
-    if (this.connection === "open") {
-      this.connection = "reconnecting";
-      this.#listeners.call("change");
-    }
+  /** @param {Refusal} refusal The server's answer to `hello` or to a rejoin. */
+  #reconnectOrClose({ code, message, why, retry_after_ms }) {
+    if (RETRYABLE_CODES.includes(code)) this.#socket.reconnect(retry_after_ms ?? 0);
+    else this.close({ code, message, ...(why && { why }) });
+  }
+
+  #onDisconnect() {
+    this.#clearConnectionState();
+    this.#queue.pause();
+    if (this.connection !== "open") return;
+    this.connection = "reconnecting";
+    this.#emit("change");
+  }
+
+  #clearConnectionState() {
+    this.#unanswered.clear();
+    this.#joined = null;
+    this.#authentication?.abort();
+    this.#authentication = null;
+    this.stallDetector.stop();
+    this.#clockPoller.stop();
   }
 
   /** @param {ServerMessage} received */
-  #received({ id, ...message }) {
+  #onMessage({ id, ...message }) {
     switch (message.type) {
       case "welcome":
-        return this.greeting.welcome(id, message.player);
+        this.player = message.player;
+        return this.#onAnswer(id);
       case "joined":
-        this.#arrival = new Arrival(message, id);
-        return this.#enterIfWhole();
+        this.#joined = { ...message, id };
+        return this.#enterRoomIfLoaded();
       case "moves":
-        this.#arrival?.add(message.moves);
-        return this.#enterIfWhole();
+        this.#joined?.state?.moves.push(...message.moves);
+        return this.#enterRoomIfLoaded();
       case "redacted":
-        return this.#redact(message);
+        return this.#onRedacted(message);
       case "left":
-        this.mirror = null;
-        this.#answered(id);
-        return this.#listeners.call("change");
+        this.room = null;
+        this.#onAnswer(id);
+        return this.#emit("change");
       case "pong":
-        this.mirror?.countdowns.time.note(message.at);
-        return this.#answered(id);
       case "clocks":
-        this.mirror?.countdowns.noteReading(message);
-        return this.#clockCheck.answer(id);
+        this.room?.countdowns.onMessage(message);
+        return this.#onAnswer(id);
       case "error":
-        if (this.greeting.refuse(id, message)) return;
-        if (this.#reentry && id === this.#reentry.id) return this.#turnedAway(message);
-        this.#clockCheck.answer(id, message);
-        return this.#answered(id, new RequestError(message));
+        return this.#onAnswer(id, message);
       default:
-        if ("seq" in message) this.#apply(message, id);
+        if ("seq" in message) this.#onEvent(message, id);
     }
   }
 
   /**
    * @param {ServerMessage['id']} id
-   * @param {RequestError} [refusal]
+   * @param {Refusal} [refusal]
    */
-  #answered(id, refusal) {
-    if (this.#requests.answer(id, refusal)) this.#link.trust();
+  #onAnswer(id, refusal) {
+    const sent = this.#unanswered.get(id);
+    this.#unanswered.delete(id);
+    sent?.onAnswer(refusal);
   }
 
-  /** @param {Extract<ServerMessage, { type: 'redacted' }>} notice */
-  #redact(notice) {
-    const { player } = this.greeting;
-    const isSeated = () => this.mirror?.state.seats.some((taken) => taken.player === player);
-    const wasSeated = isSeated();
-    this.mirror?.redact(notice);
-    // A site's user may come back as someone new, but not merely by reconnecting.
-    if (wasSeated && !isSeated() && this.mirror?.seat)
-      this.close({ code: "bad_token", why: "erased", message: "this player has been erased" });
-    else this.#listeners.call("change");
-  }
-
-  #enterIfWhole() {
-    if (!this.#arrival?.isWhole()) return;
-    const { joined, id } = this.#arrival;
-    this.#arrival = null;
-    if (this.mirror) {
-      const isRewound = this.mirror.isRewoundBy(joined);
-      this.mirror.rejoin(joined);
-      if (joined.state) this.#requests.noteState(this.mirror);
-      if (isRewound && this.#reentry) this.#requests.dropOutdated();
-    } else {
-      this.mirror = new Mirror(joined);
-      const { first } = this.#requests;
-      this.#match = first?.type === "match" ? first : null;
-    }
-    if (this.#reentry) this.#proceed();
-    else this.#answered(id);
-    this.#listeners.call("joined");
-    this.#listeners.call("change");
+  #enterRoomIfLoaded() {
+    const joined = this.#joined;
+    if (!joined || (joined.state && joined.state.moves.length < joined.state.move_count)) return;
+    this.#joined = null;
+    const { first } = this.#queue;
+    if (!this.room) this.#matchRequest = first?.type === "match" ? first : null;
+    const isRolledBack = this.connection !== "open" && this.room?.isRolledBackBy(joined);
+    this.room ??= new LocalRoom();
+    this.room.load(joined);
+    if (joined.state) this.#queue.onStateReplaced(this.room);
+    if (isRolledBack) this.#queue.rejectStale();
+    this.#onAnswer(joined.id);
+    this.#emit("joined");
+    this.#emit("change");
   }
 
   /**
    * @param {RoomEvent} event
    * @param {ServerMessage['id']} id
    */
-  #apply(event, id) {
-    if (!this.mirror) return;
-    if (event.seq !== this.mirror.seq + 1) return this.#link.reconnect();
-    this.mirror.apply(event);
-    this.#requests.noteEvent(event, this.mirror);
-    this.#answered(id);
-    // Whoever moves on a change must not be handed half of a start position.
-    const isWhole = !isSettingUp(this.mirror.state);
-    this.#listeners.call("event", event);
-    if (isWhole) this.#listeners.call("change");
+  #onEvent(event, id) {
+    const { room } = this;
+    if (!room) return;
+    if (event.seq !== room.seq + 1) return this.#socket.reconnect();
+    room.apply(event);
+    this.#queue.onEvent(event, room);
+    this.#onAnswer(id);
+    this.#emit("event", event);
+    // A `change` listener that makes a move must not see a half-placed start position.
+    if (!isSettingUp(room.state)) this.#emit("change");
   }
 
-  /** @param {Refusal} refusal Of the attempt to get back into the room. */
-  #turnedAway(refusal) {
-    const { code, field } = refusal;
-    const isSeatGone = code === "bad_token" || code === "no_such_room";
-    const request = this.#reentry?.request;
-    const wasResuming = request?.type === "join";
-    if (wasResuming && field === "since_at" && request.since_at !== undefined) {
-      // A server of release 0.1.0 does not know the field.
-      this.#reenter({ ...request, since_at: undefined });
-    } else if (isSeatGone && this.#requests.grantLeave()) {
-      this.mirror = null;
-      this.#proceed();
-      this.#listeners.call("change");
-    } else if (isSeatGone && wasResuming && this.#match && this.mirror?.state.game === 0) {
-      if (this.greeting.hasLapsed) this.#retryOrStop(refusal);
-      else this.#reenter(this.#match);
-    } else {
-      this.#retryOrStop(refusal);
-    }
+  /** @param {Extract<ServerMessage, { type: 'redacted' }>} message */
+  #onRedacted(message) {
+    const isSeated = () => this.room?.state.seats.some(({ player }) => player === this.player);
+    const wasSeated = isSeated();
+    this.room?.redact(message);
+    // An erased user's JWT stays valid, so reconnecting would sign them in again as a new player.
+    if (wasSeated && !isSeated() && this.room?.seat)
+      this.close({ code: "bad_token", why: "erased", message: "this player has been erased" });
+    else this.#emit("change");
   }
+}
 
-  /** @param {Refusal} refusal Of something that the connection cannot do without. */
-  #retryOrStop({ code, message, why, retry_after_ms }) {
-    if (PASSING.includes(code)) this.#link.reconnect(retry_after_ms ?? 0);
-    else this.close({ code, message, ...(why && { why }) });
+/**
+ * Returns a `hello` with a fresh credential, or null if the credential function throws.
+ * @param {Credential} source
+ * @returns {Promise<Request | null>}
+ */
+async function helloWith(source) {
+  try {
+    return { type: "hello", credential: typeof source === "function" ? await source() : source };
+  } catch {
+    return null;
   }
 }
 
 /** @param {Request} request */
-function asksForSeat(request) {
+function asksForNewSeat(request) {
   if (request.type === "join") return request.token === undefined && !request.watch;
   return request.type === "create" || request.type === "match";
 }

@@ -1,9 +1,10 @@
-// Applies events to a room's state. Their results are in them, so this knows no rules of play.
+// Applies events to a room's state. Each event carries its own result, so no game rules are needed.
 
 /** @import { RoomEvent, SeatState, State, Status } from './types.js' */
 
-/** As many as the server keeps. */
+/** Must equal the number of chat lines that the server keeps. */
 const CHAT_LINES_KEPT = 30;
+const CLOCK_FIELDS = /** @type {const} */ (["clocks_ms", "turn_ms", "running", "paused"]);
 
 /**
  * Changes `state` in place to what it is after `event`, which must be the room's next event.
@@ -13,79 +14,60 @@ const CHAT_LINES_KEPT = 30;
  * @returns {void}
  */
 export function applyEvent(state, event) {
-  // Release 0.1.0 has neither in its states.
-  state.lineup ??= [];
-  state.reserved ??= [];
-  change(/** @type {State & Required<Pick<State, "lineup" | "reserved">>} */ (state), event);
+  applyByType(state, event);
   state.move_count = state.moves.length;
-  const { sides } = event;
-  if (sides) for (const at of [...state.seats, ...state.lineup]) at.side = sides[at.seat - 1];
+  if ("sides" in event && event.sides) {
+    for (const entry of [...state.seats, ...state.lineup]) entry.side = event.sides[entry.seat - 1];
+  }
   if ("status" in event) {
-    if (event.type === "undone") score(state, state.status, -1);
-    score(state, event.status, 1);
+    if (event.type === "undone") addWins(state, state.status, -1);
+    addWins(state, event.status, 1);
     state.status = event.status;
     state.offer = null;
-  } else if (event.clocks_ms) {
-    state.status = { ...state.status, clocks_ms: event.clocks_ms };
-    if (event.turn_ms != null) state.status.turn_ms = event.turn_ms;
+  } else if ("clocks_ms" in event) {
+    state.status = { ...state.status };
+    for (const field of CLOCK_FIELDS) setOrDelete(state.status, field, event[field]);
   }
 }
 
 /**
- * Makes the change that is particular to the event.
- * @param {State & Required<Pick<State, "lineup" | "reserved">>} state
+ * @param {State} state
  * @param {RoomEvent} event
  */
-function change(state, event) {
+function applyByType(state, event) {
   const occupant = "seat" in event && state.seats.find(({ seat }) => seat === event.seat);
   switch (event.type) {
     case "created":
       state.rules = event.rules;
+      state.lineup = [];
+      state.reserved = [];
       break;
     case "seated": {
-      const { seat, name, bot, player } = event;
-      const side = sideOf(state, seat);
-      state.seats.push({
-        seat,
-        side,
-        name,
-        online: true,
-        out: false,
-        ...(bot && { bot }),
-        ...(player && { player }),
-      });
-      state.seats.sort(bySeat);
+      const side = sideOf(state, event.seat);
+      state.seats.push({ ...identityOf({ ...event, side }), online: true, out: false });
+      state.seats.sort((a, b) => a.seat - b.seat);
       for (const taken of state.seats) delete taken.wins;
-      state.reserved = state.reserved.filter((kept) => kept.seat !== seat);
+      state.reserved = state.reserved.filter(({ seat }) => seat !== event.seat);
       state.offer = null;
+      makeResultFinal(state);
       break;
     }
     case "unseated":
       state.seats = state.seats.filter((other) => other !== occupant);
-      state.reserved = state.reserved.filter((kept) => kept.seat !== event.seat);
-      if (occupant && event.reserved) {
-        const { seat, side, name, player } = occupant;
-        state.reserved = [...state.reserved, { seat, side, name, ...(player && { player }) }].sort(
-          bySeat,
-        );
-      }
+      state.reserved = state.reserved.filter(({ seat }) => seat !== event.seat);
+      if (occupant && event.reserved) state.reserved.push(identityOf(occupant));
+      state.reserved.sort((a, b) => a.seat - b.seat);
       state.offer = null;
+      if (!event.reserved) makeResultFinal(state);
       break;
     case "presence":
       if (occupant) setPresence(occupant, event.online, event.claim_in_ms);
       break;
     case "started":
       state.game = event.game;
-      if (event.game_id) state.game_id = event.game_id;
-      else delete state.game_id;
+      setOrDelete(state, "game_id", event.game_id);
       state.moves = [];
-      state.lineup = state.seats.map(({ seat, side, name, bot, player }) => ({
-        seat,
-        side,
-        name,
-        ...(bot && { bot }),
-        ...(player && { player }),
-      }));
+      state.lineup = state.seats.map(identityOf);
       for (const player of state.seats) {
         player.out = false;
         setPresence(player, player.online, event.claim_in_ms);
@@ -113,6 +95,7 @@ function change(state, event) {
       break;
     }
     case "said": {
+      // Events that release 0.1.0 stored have no `author`.
       const author = event.author ?? (occupant && occupant.name);
       state.chat.push({ seat: event.seat, text: event.text, ...(author && { author }) });
       if (state.chat.length > CHAT_LINES_KEPT) state.chat.shift();
@@ -122,15 +105,32 @@ function change(state, event) {
 }
 
 /**
- * If `status` is a win, gives it to the players of its side, or takes it back.
+ * Returns the fields that the entries of `seats`, `lineup` and `reserved` have in common.
+ * @param {Pick<SeatState, 'seat' | 'side' | 'name' | 'bot' | 'player'>} occupant
+ */
+function identityOf({ seat, side, name, bot, player }) {
+  return { seat, side, name, ...(bot && { bot }), ...(player && { player }) };
+}
+
+/**
+ * Marks a finished game as `final`: once the players have changed, an undo cannot reopen it.
+ * @param {State} state
+ */
+function makeResultFinal(state) {
+  const isOver = state.status.state === "won" || state.status.state === "drawn";
+  if (isOver) state.status = { ...state.status, final: true };
+}
+
+/**
+ * If `status` is a win, adds `count` to the `wins` of each player on the winning side.
  * @param {State} state
  * @param {Status} status
- * @param {1 | -1} change
+ * @param {1 | -1} count
  */
-function score({ seats }, status, change) {
+function addWins({ seats }, status, count) {
   if (status.state !== "won") return;
   for (const player of seats.filter(({ side }) => side === status.winner)) {
-    player.wins = (player.wins ?? 0) + change;
+    player.wins = (player.wins ?? 0) + count;
     if (player.wins <= 0) delete player.wins;
   }
 }
@@ -142,24 +142,26 @@ function score({ seats }, status, change) {
  */
 function setPresence(player, online, claimInMs) {
   player.online = online;
-  if (online || claimInMs == null) delete player.claim_in_ms;
-  else player.claim_in_ms = claimInMs;
+  setOrDelete(player, "claim_in_ms", online ? null : claimInMs);
 }
 
 /**
- * @param {{ seat: number }} a
- * @param {{ seat: number }} b
+ * The server omits a field that has no value, so the client's copy must too.
+ * @param {object} target
+ * @param {string} field
+ * @param {unknown} value
  */
-function bySeat(a, b) {
-  return a.seat - b.seat;
+function setOrDelete(target, field, value) {
+  if (value == null) Reflect.deleteProperty(target, field);
+  else Reflect.set(target, field, value);
 }
 
 /**
- * Under an opening, a seat keeps the side that it had in the latest game, whoever sits down.
+ * Returns the side of a newly taken seat. In swap2, a seat keeps its side from the latest game.
  * @param {State} state
  * @param {number} seat
  */
 function sideOf({ rules: { teams, opening }, lineup }, seat) {
-  if (opening) return lineup?.find((entry) => entry.seat === seat)?.side ?? seat;
+  if (opening) return lineup.find((entry) => entry.seat === seat)?.side ?? seat;
   return teams ? teams.findIndex((team) => team.includes(seat)) + 1 : seat;
 }

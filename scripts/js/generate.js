@@ -17,9 +17,9 @@ const PUBLIC_MODULES = [
   "api.js",
   "board.js",
   "client.js",
+  "connection.js",
   "credential.js",
   "error.js",
-  "notices.js",
   "state.js",
 ];
 const VENDOR = fileURLToPath(new URL("../../server/web/vendor", import.meta.url));

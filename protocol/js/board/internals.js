@@ -14,4 +14,4 @@ export { REPEAT_MS, isRepeatOf } from "./recogniser.js";
 export * from "./text.js";
 export { randomKey } from "../key.js";
 export { isStartMark, startLength } from "../opening.js";
-export { pause } from "../polling.js";
+export { sleep } from "../retry.js";

@@ -5,14 +5,14 @@
 /** @import { EntryRequest, Leaderboard, NewTournament, PoolsPage, Tournament, TournamentRequest, TournamentsPage } from '../types.js' */
 /** @import { Ban, BansPage, GameRecord, GamesPage, HostRequest, HostedRoom, PlayerRoomsPage, Profile, RoomReportsPage } from '../types.js' */
 /**
- * Each call is one request, and rejects with a `RequestError`. Only `feed` and `followTournament` try
- * again by themselves.
+ * Each method sends one request, and rejects with a `RequestError`. Only `feed` and
+ * `followTournament` retry.
  */
 export class Api {
   /**
-   * @param {string | URL} [url] As for a `Client`.
+   * @param {string | URL} [url] The server's address, in any form that `Client` accepts.
    * @param {{ credential?: Credential, onError?: (error: RequestError) => void }} [options]
-   *   `credential` is the host's API key or a player's. `onError` hears of every request that fails.
+   *   `credential` is the API key or a player's credential. `onError` is called on each failure.
    */
   constructor(
     url?: string | URL,
@@ -27,7 +27,7 @@ export class Api {
   /**
    * Opens a room for one game between reserved seats.
    * @param {HostRequest} request
-   * @param {{ idempotencyKey?: string }} [options] A repeat with the same key gives the same room.
+   * @param {{ idempotencyKey?: string }} [options] Repeating a key returns the same room.
    * @returns {Promise<HostedRoom>}
    */
   hostRoom(
@@ -39,8 +39,8 @@ export class Api {
     },
   ): Promise<HostedRoom>;
   /**
-   * Every record in the order archived, waiting for new ones and through outages until `signal` is
-   * aborted. A feed that is given a record's `cursor` as `after` begins with the record after it.
+   * Yields every archived game in order, and then waits for new ones until `signal` aborts. Retries
+   * through outages. To resume after a game, pass that game's `cursor` as `after`.
    * @param {{ after?: string | null, tag?: string, signal?: AbortSignal }} [options]
    * @returns {AsyncGenerator<{ game: GameRecord, cursor: string }, void, void>}
    */
@@ -67,7 +67,7 @@ export class Api {
    */
   game(id: string): Promise<GameRecord>;
   /**
-   * An ended game as the text of a file that other programs open. It rejects with `why`
+   * Returns a finished game in a file format for other programs. Rejects with `why`
    * `does_not_fit` if the format cannot hold the game.
    * @param {string | { room: string, game: number }} which An archived game's id, or a room's code
    *   and the number of one of its games.
@@ -99,7 +99,7 @@ export class Api {
   /**
    * A page of a player's records, newest first and without their moves.
    * @param {string} player
-   * @param {{ before?: string | null }} [page] The `next` of the page before.
+   * @param {{ before?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<GamesPage>}
    */
   playerGames(
@@ -113,7 +113,7 @@ export class Api {
   /**
    * A page of the rooms in which a player has a game that has not ended.
    * @param {string} player
-   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<PlayerRoomsPage>}
    */
   playerRooms(
@@ -131,13 +131,13 @@ export class Api {
    */
   erasePlayer(player: string): Promise<void>;
   /**
-   * A page of the pools of ratings in which a game has counted.
-   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * A page of the rating pools that have at least one rated game.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<PoolsPage>}
    */
   pools({ after }?: { after?: string | null }): Promise<PoolsPage>;
   /**
-   * The best players in a pool.
+   * The highest-rated players in a rating pool.
    * @param {string} pool
    * @returns {Promise<Leaderboard>}
    */
@@ -157,20 +157,20 @@ export class Api {
    */
   enterTournament(id: string, player: string, entry?: EntryRequest): Promise<void>;
   /**
-   * Leaves a player out of a tournament's later rounds.
+   * Withdraws a player from a tournament's remaining rounds.
    * @param {string} id
    * @param {string} player
    * @returns {Promise<void>}
    */
   withdrawFromTournament(id: string, player: string): Promise<void>;
   /**
-   * Pairs a tournament's first round.
+   * Starts a tournament by pairing its first round.
    * @param {string} id
    * @returns {Promise<void>}
    */
   startTournament(id: string): Promise<void>;
   /**
-   * Ends a tournament where it stands.
+   * Ends a tournament early.
    * @param {string} id
    * @returns {Promise<void>}
    */
@@ -182,11 +182,11 @@ export class Api {
    */
   tournament(id: string): Promise<Tournament>;
   /**
-   * A tournament as it is now, and again after each change and each outage, until `signal` is
-   * aborted. It asks at most twice a second, so changes that come together are given as one.
+   * Yields a tournament now, and again after each change and each outage, until `signal` aborts.
+   * Polls at most twice a second, so changes in quick succession are yielded as one.
    * @param {string} id
    * @param {{ signal?: AbortSignal, onRetry?: (error: RequestError) => void }} [options] `onRetry`
-   *   hears of each failure that will be tried again.
+   *   is called on each failure that will be retried.
    * @returns {AsyncGenerator<Tournament, void, void>}
    */
   followTournament(
@@ -208,14 +208,14 @@ export class Api {
   exportTournament(id: string, format: "sgf"): Promise<string>;
   /**
    * A page of the public tournaments, newest first.
-   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<TournamentsPage>}
    */
   tournaments({ after }?: { after?: string | null }): Promise<TournamentsPage>;
   /**
    * A page of the tournaments that a player organises or has entered, newest first.
    * @param {string} player
-   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<TournamentsPage>}
    */
   playerTournaments(
@@ -227,8 +227,8 @@ export class Api {
     },
   ): Promise<TournamentsPage>;
   /**
-   * A page of the rooms in memory, private ones too.
-   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * A page of the rooms in the server's memory, including private ones.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<RoomReportsPage>}
    */
   adminRooms({ after }?: { after?: string | null }): Promise<RoomReportsPage>;
@@ -240,12 +240,12 @@ export class Api {
   closeRoom(room: string): Promise<void>;
   /**
    * A page of the bans.
-   * @param {{ after?: string | null }} [page] The `next` of the page before.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<BansPage>}
    */
   bans({ after }?: { after?: string | null }): Promise<BansPage>;
   /**
-   * Keeps a player or an address out.
+   * Bans a player or an IP address.
    * @param {Ban} ban
    * @returns {Promise<void>}
    */

@@ -1,9 +1,9 @@
 // Generated from client.js by `scripts/js/run format`.
 
 /**
- * A connection to an inarow server, which mends itself and keeps one room's state current.
+ * A connection to an inarow server. Reconnects automatically, and keeps one room's state current.
  *
- * Requests go out in the order made. Each resolves once `state` shows its effect, or rejects with a
+ * Requests are sent in order. Each resolves once `state` shows its effect, or rejects with a
  * `RequestError`. While there is no connection, a request waits up to 30 seconds for one.
  */
 export class Client {
@@ -12,8 +12,8 @@ export class Client {
    * @param {string | URL} [url] The server's http(s) or ws(s) address, with any path prefix. By
    *   default, the server that served this module.
    * @param {{ credential?: Credential, WebSocket?: new (url: string) => unknown }} [options] A
-   *   `credential` that is a function is called for each connection. Node 20 has no `WebSocket` of
-   *   its own; pass the one from the `ws` package.
+   *   `credential` that is a function is called for each connection. Node 20 has no built-in
+   *   `WebSocket`, so pass the one from the `ws` package.
    */
   constructor(
     url?: string | URL,
@@ -25,57 +25,39 @@ export class Client {
       WebSocket?: new (url: string) => unknown;
     },
   );
-  /**
-   * The id of the player whom the credential proves. Null without one, and until the server has
-   * accepted it.
-   * @returns {string | null}
-   */
+  /** The player's id; null until the server has accepted a credential. */
   get player(): string | null;
-  /**
-   * The room's code; null outside a room.
-   * @returns {string | null}
-   */
+  /** The room's code; null outside a room. */
   get room(): string | null;
-  /**
-   * The client's seat, from 1; null for a spectator and outside a room.
-   * @returns {number | null}
-   */
+  /** The client's seat, counted from 1; null for a spectator and outside a room. */
   get seat(): number | null;
-  /**
-   * The seat's secret, which `resume` takes; null without a seat.
-   * @returns {string | null}
-   */
+  /** The secret that `resume` needs to take the seat back; null without a seat. */
   get token(): string | null;
-  /**
-   * The number of the last event that `state` shows; 0 outside a room.
-   * @returns {number}
-   */
+  /** The number of the last event applied to `state`; 0 outside a room. */
   get seq(): number;
   /**
-   * The room: one object, which events change in place. Null outside a room.
+   * The room's state: one object, which events change in place. Null outside a room.
    * @returns {State | null}
    */
   get state(): State | null;
   /**
-   * `open` only once any seat is resumed; `closed` is for good.
+   * After a reconnect, `open` only once the client is back in its room. `closed` is permanent.
    * @returns {Connection}
    */
   get connection(): Connection;
   /**
-   * Whether an open connection has stopped answering for now, so that `state` and the countdowns
-   * may be behind. It is checked only during a game, in a browser's visible tab.
-   * @returns {boolean}
+   * Whether an open connection has stopped responding, so that `state` and the countdowns may be
+   * out of date. Detected only during a game, in a visible browser tab.
    */
   get stalled(): boolean;
   /**
-   * Why the client has stopped for good: a close code, or the error that kept it out.
-   * Null until then, and after `close()`.
+   * The close code or error that made the client stop. Null otherwise, even after `close()`.
    * @returns {CloseReason | null}
    */
   get closeReason(): CloseReason | null;
   /**
-   * A copy of all the properties that never changes. It is the same object until one of them does,
-   * which is what React's `useSyncExternalStore` and its like compare.
+   * Returns an unchanging copy of the client's properties. Returns the same object until a property
+   * changes, as React's `useSyncExternalStore` requires.
    * @returns {Snapshot}
    */
   snapshot(): Snapshot;
@@ -85,14 +67,14 @@ export class Client {
    */
   clocks(): number[] | null;
   /**
-   * The milliseconds left right now of the limit on the turn, which `first_turn_ms` or `turn_ms`
-   * sets; null if none applies. The seat's clock may run out sooner.
+   * The milliseconds left until this turn's time limit (`first_turn_ms` or `turn_ms`); null if
+   * there is no limit. The seat's clock may run out sooner.
    * @returns {number | null}
    */
   turnLeft(): number | null;
   /**
-   * The milliseconds until an offline player's seat can be claimed or freed, and 0 once it can. Null
-   * if the seat is online, empty or reserved, or if the server does not say.
+   * The milliseconds until an offline player's seat can be claimed or freed, and then 0. Null
+   * if the seat is online, empty or reserved.
    * @param {number} seat
    * @returns {number | null}
    */
@@ -100,14 +82,14 @@ export class Client {
   /**
    * Listens for `change` (of any property), `event` (a room's, once applied) or `joined` (on
    * entering a room, after each resume, and when a match moves the client).
-   * @template {keyof Notices} Name
+   * @template {keyof ListenerArguments} Name
    * @param {Name} name
-   * @param {(...args: Notices[Name]) => void} listener
+   * @param {(...args: ListenerArguments[Name]) => void} listener
    * @returns {() => void} A function that stops listening.
    */
-  on<Name extends keyof Notices>(
+  on<Name extends keyof ListenerArguments>(
     name: Name,
-    listener: (...args: Notices[Name]) => void,
+    listener: (...args: ListenerArguments[Name]) => void,
   ): () => void;
   /**
    * Opens a room and takes seat 1.
@@ -149,37 +131,37 @@ export class Client {
    */
   watch({ room }: { room: string }): Promise<void>;
   /**
-   * Takes a seat among others who want equal rules. The game starts when they have all come.
+   * Takes a seat with others who asked for the same rules. The game starts when the room is full.
    * @param {{ rules?: RulesSpec, name?: string }} [options]
    */
   match({ rules, name, ...unknown }?: { rules?: RulesSpec; name?: string }): Promise<void>;
   /**
-   * Places a mark, exactly once even if the link fails. Under gravity, `row` is optional.
+   * Places a mark, exactly once even if the connection is lost. Under gravity, `row` is optional.
    * @param {{ row?: number, col: number }} cell
    */
   move({ row, col }: { row?: number; col: number }): Promise<void>;
   /**
-   * Takes a side in an opening, when `status.choose` is true on this seat's turn. Side 2 moves next.
-   * Like a move, it counts exactly once.
+   * Takes a side in an opening, when `status.choose` is true on this seat's turn. Side 2 moves
+   * next. Like a move, a choice is applied exactly once.
    * @param {1 | 2} side
    */
   choose(side: 1 | 2): Promise<void>;
   /**
-   * Makes an offer, or consents to the open one.
+   * Makes an offer, or accepts the open offer of the same kind.
    * @param {OfferKind} what
    */
   offer(what: OfferKind): Promise<void>;
   /** Declines or withdraws the open offer. */
   decline(): Promise<void>;
-  /** Goes out of the running game, and keeps the seat. */
+  /** Resigns the running game, and keeps the seat. */
   resign(): Promise<void>;
   /**
-   * Puts a player who has been away too long out of the running game.
+   * Removes a player from the running game, if they have been offline for too long.
    * @param {number} seat
    */
   claim(seat: number): Promise<void>;
   /**
-   * Between games, frees the seat of a bot or of a player who has been away too long.
+   * Between games, frees the seat of a bot or of a player who has been offline for too long.
    * @param {number} seat
    */
   unseat(seat: number): Promise<void>;
@@ -189,7 +171,7 @@ export class Client {
    */
   addBot(level?: BotLevel): Promise<void>;
   /**
-   * Says something to the room.
+   * Sends a chat message to the room.
    * @param {string} text
    */
   chat(text: string): Promise<void>;
@@ -197,16 +179,27 @@ export class Client {
   leave(): Promise<void>;
   /** Resolves when the server has answered this and every earlier request. */
   ping(): Promise<void>;
-  /** Disconnects for good. Any seat stays held, for `resume`. */
+  /** Disconnects permanently. The server keeps any seat, which `resume` can take back. */
   close(): void;
   #private;
 }
+export type ListenerArguments = {
+  change: [];
+  event: [event: RoomEvent];
+  joined: [];
+};
+/**
+ * A client's properties at one moment.
+ */
+export type Snapshot = Pick<
+  Client,
+  "connection" | "stalled" | "closeReason" | "player" | "room" | "seat" | "token" | "seq" | "state"
+>;
 import type { State } from "../types.js";
-import type { Connection } from "./notices.js";
-import type { CloseReason } from "./notices.js";
-import type { Snapshot } from "./notices.js";
-import type { Notices } from "./notices.js";
+import type { Connection } from "./connection.js";
+import type { CloseReason } from "./connection.js";
 import type { RulesSpec } from "../types.js";
 import type { OfferKind } from "../types.js";
 import type { BotLevel } from "../types.js";
 import type { Credential } from "./credential.js";
+import type { RoomEvent } from "../types.js";

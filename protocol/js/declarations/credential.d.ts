@@ -1,15 +1,15 @@
 // Generated from credential.js by `scripts/js/run format`.
 
 /**
- * A guest's secret or a site's JWT, or a function that gives a fresh one whenever it is needed.
+ * A guest's secret or a site's JWT, or a function that returns a fresh one on each call.
  * @typedef {string | null | (() => string | null | Promise<string | null>)} Credential
  */
 /**
- * Makes a new guest's secret. Whoever keeps it is that player.
+ * Creates the secret of a new guest. Anyone who has the secret can play as that guest.
  * @returns {string}
  */
 export function guestCredential(): string;
 /**
- * A guest's secret or a site's JWT, or a function that gives a fresh one whenever it is needed.
+ * A guest's secret or a site's JWT, or a function that returns a fresh one on each call.
  */
 export type Credential = string | null | (() => string | null | Promise<string | null>);

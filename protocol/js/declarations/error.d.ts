@@ -34,20 +34,21 @@ export class RequestError extends Error {
    */
   code: ErrorCode | "disconnected";
   /**
-   * The cause, where `code` has several.
+   * The specific cause, for a `code` that has several.
    * @type {Why | null}
    */
   why: Why | null;
   /** The field at fault, such as `rules.win_length`. */
   field: string | null;
-  /** How long to wait before asking again, if waiting would help. */
+  /** How long to wait before retrying, if a retry could succeed. */
   retryAfterMs: number | null;
   /**
-   * With `forbidden`, what the mark would have made.
+   * With the code `forbidden`, the renju rule that the move breaks.
    * @type {RenjuBan | null}
    */
   ban: RenjuBan | null;
 }
+export function disconnected(message: string): RequestError;
 import type { ErrorCode } from "../types.js";
 import type { Why } from "../types.js";
 import type { RenjuBan } from "../types.js";

@@ -62,7 +62,7 @@ test("an id cannot lead a call to another route", async (t) => {
   }
 });
 
-test("a feed goes on from any record's cursor with the very next record", async (t) => {
+test("a feed resumes from any record's cursor with the next record", async (t) => {
   const server = await Server.start(t, KEYS);
   const ids = [];
   for (const tag of ["a", "b", "a", "a"]) ids.push(await server.archiveGame({ tag }));
@@ -83,7 +83,7 @@ test("a feed goes on from any record's cursor with the very next record", async 
   }
 });
 
-test("a feed waits for records, rides out a crash, and ends when it is aborted", async (t) => {
+test("a feed waits for records, survives a crash, and ends when it is aborted", async (t) => {
   const server = await Server.start(t, { ...KEYS, store: "inarow.db" });
   const wire = await Wire.to(t, server);
   const [stop, seen] = [new AbortController(), []];
@@ -105,7 +105,7 @@ test("a feed waits for records, rides out a crash, and ends when it is aborted",
   await following;
 });
 
-test("a cursor that a restore has cut off is a conflict", async (t) => {
+test("a cursor beyond the end of a restored archive is a conflict", async (t) => {
   const server = await Server.start(t, { ...KEYS, store: "inarow.db" });
   const restore = server.backUp();
   for (let count = 0; count < 2; count++) await server.archiveGame();
@@ -119,7 +119,7 @@ test("a cursor that a restore has cut off is a conflict", async (t) => {
   }
 });
 
-test("a cursor inside a page is a conflict once a restore has changed its record", async (t) => {
+test("a cursor is a conflict once a restore has changed its record", async (t) => {
   const server = await Server.start(t, { ...KEYS, store: "inarow.db" });
   const { room, game_id, seats: tokens } = await server.host.hostRoom({ seats });
   const finish = async (loser) => {
@@ -139,7 +139,7 @@ test("a cursor inside a page is a conflict once a restore has changed its record
   await assert.rejects(server.host.feed({ after: cursor }).next(), { code: "conflict" });
 });
 
-test("a cursor inside a page misses nothing when an erasure deletes records", async (t) => {
+test("a cursor misses nothing when an erasure deletes records", async (t) => {
   const server = await Server.start(t, KEYS);
   const playAlone = async (player) => {
     const solo = server.player(jwt({ sub: player }));
@@ -150,10 +150,26 @@ test("a cursor inside a page misses nothing when an erasure deletes records", as
   const ids = [await playAlone("ann"), await playAlone("bo"), await playAlone("cy")];
   const cursors = (await take(server.host.feed(), 2)).map(({ cursor }) => cursor);
   const next = async (after) => idsOf(await take(server.host.feed({ after }), 1))[0];
-  assert.equal(await next(`2~${ids[1]}~`), ids[2]);
+  cursors.push(`${ids[0]}~~${cursors[1]}`);
   await server.host.erasePlayer("ann");
   await untilEqual(() => next(null), ids[1]);
-  assert.deepEqual([await next(cursors[0]), await next(cursors[1])], ids.slice(1));
+  assert.deepEqual(await Promise.all(cursors.map(next)), [ids[1], ids[2], ids[1]]);
+});
+
+test("a cursor stored from an earlier release of the library still resumes", async (t) => {
+  const server = await Server.start(t, KEYS);
+  const ids = [];
+  for (let count = 0; count < 4; count++) ids.push(await server.archiveGame());
+  const cursors = (await take(server.host.feed(), 4)).map(({ cursor }) => cursor);
+  for (const after of [
+    `2~${ids[1]}~`,
+    `1~${ids[1]}~${cursors[0]}`,
+    `${ids[1]}~${cursors[0]}~${cursors[3]}`,
+  ]) {
+    assert.deepEqual(idsOf(await take(server.host.feed({ after }), 2)), ids.slice(2));
+  }
+  const lostInRestore = `1~${"0".repeat(24)}~`;
+  await assert.rejects(server.host.feed({ after: lostInRestore }).next(), { code: "conflict" });
 });
 
 test("a player reads their games and rooms, and erases themselves", async (t) => {

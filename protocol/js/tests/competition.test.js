@@ -29,7 +29,7 @@ test("seats and lineup follow the choice, a newcomer and a rematch", async (t) =
   assert.deepEqual([bo.state.seats[0].side, sidesOf(bo)[1]], [2, [2, 1]]);
 });
 
-test("a choice counts once, and a move behind it lands only if the turn stays", async (t) => {
+test("a choice counts once, and a move queued after it is played only if the turn stays", async (t) => {
   const server = await Server.start(t);
   for (const [side, outcomes] of [
     [2, ["fulfilled", "fulfilled", "rejected"]],
@@ -49,8 +49,8 @@ test("a choice counts once, and a move behind it lands only if the turn stays", 
 });
 
 for (const [lost, direction] of [
-  ["it", "up"],
-  ["its answer", "down"],
+  ["the request", "up"],
+  ["the answer", "down"],
 ]) {
   test(`a choice resolves when ${lost} is lost`, async (t) => {
     const server = await Server.start(t);
@@ -68,9 +68,9 @@ for (const [lost, direction] of [
   });
 }
 
-for (const [fault, lapse] of [
+for (const [fault, badCredential] of [
   ["has expired", () => jwt({ sub: "ann", exp: 1 })],
-  ["cannot be had", () => Promise.reject(new Error("the site is down"))],
+  ["cannot be fetched", () => Promise.reject(new Error("the site is down"))],
 ]) {
   test(`a seat in swap2 is resumed when the credential ${fault}`, async (t) => {
     const server = await Server.start(t, KEYS);
@@ -79,7 +79,7 @@ for (const [fault, lapse] of [
     const ann = server.client(wire, () => answer());
     await ann.create({ rules: SWAP2 });
     await server.client().join({ room: ann.room });
-    answer = lapse;
+    answer = badCredential;
     wire.cut();
     await until(() => wire.attempts > 1 && ann.connection !== "reconnecting");
     await place(ann, "h8");
@@ -97,7 +97,7 @@ test("a banned cell is listed, and refused with its ban", async (t) => {
   }
 });
 
-test("no request resolves, and no change is told, amid a start position", async (t) => {
+test("no request resolves, and no change fires, until a start position is complete", async (t) => {
   const server = await Server.start(t);
   const [ann, bo] = [server.client(), server.client()];
   await ann.create({ rules: { preset: "gomoku", start: cellsOf("h8 i9 j7 a1 b2") } });
@@ -110,7 +110,7 @@ test("no request resolves, and no change is told, amid a start position", async 
   assert.deepEqual([...counts], [5, 6]);
 });
 
-test("a move made before the start counts after it, and no start mark passes for it", async (t) => {
+test("a move made before the start is played after it, and is not confused with a start mark", async (t) => {
   const server = await Server.start(t);
   const wire = await Wire.to(t, server);
   for (const [start, outcome, count] of [

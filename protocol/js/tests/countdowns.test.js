@@ -11,7 +11,7 @@ import { Wire } from "../../../scripts/js/harness/wire.js";
 
 const HOUR = 3_600_000;
 const FIRST_TURN = { initial_ms: HOUR, first_turn_ms: 600_000 };
-/** Both limits are equal, so a turn's limit does not show whether the turn is free. */
+/** With equal limits, `turn_ms` does not reveal whether a turn is a free first turn. */
 const BOTH_LIMITS = { ...FIRST_TURN, turn_ms: 600_000 };
 
 /** Waits until `read` has fallen by more than `ms`. */
@@ -48,7 +48,7 @@ test("a clock stands still in its first turn, whose limit counts down", async (t
   await assertCharged(bo);
 });
 
-test("a start position is nobody's first turn, and swap2's placings are", async (t) => {
+test("a start position does not use up a free first turn, but placing swap2's marks does", async (t) => {
   const server = await Server.start(t);
   const [cy] = await server.game({ preset: "gomoku", start: cellsOf("h8 i9"), clock: BOTH_LIMITS });
   await assertFree(cy);
@@ -83,7 +83,7 @@ test("a first turn that was undone is not free again", async (t) => {
   const wire = await Wire.to(t, server);
   const [ann, bo] = await server.game({ undo: "free", clock: BOTH_LIMITS });
   const witness = await watcherOf(server, ann.room, wire);
-  // It cannot ask for the clocks, so it has only the events to go by.
+  // Block the witness's requests for the clocks, so that its countdown relies on events alone.
   wire.allow({ up: 0 });
   await ann.move({ row: 0, col: 0 });
   await bo.ping();
@@ -97,8 +97,7 @@ test("a first turn that was undone is not free again", async (t) => {
   await ann.move({ row: 0, col: 0 });
   await until(() => witness.seq === ann.seq && latecomer.seq === ann.seq);
   await assertCharged(witness);
-  await until(() => latecomer.clocks()[1] < HOUR);
-  assert.ok(latecomer.clocks()[1] > HOUR - 4000, "it should ask before the usual five seconds");
+  await assertCharged(latecomer);
 });
 
 test("an offline player's grace counts down, and begins again with a game", async (t) => {
@@ -121,7 +120,7 @@ test("an offline player's grace counts down, and begins again with a game", asyn
   await until(() => ann.graceLeft(2) === null);
 });
 
-test("time that a frozen server excuses comes back to the clock, with no event", async (t) => {
+test("a clock regains the time during which the server was frozen, with no event", async (t) => {
   const server = await Server.start(t);
   const [ann] = await server.game({ clock: { initial_ms: HOUR } });
   const watcher = await watcherOf(server, ann.room);
@@ -132,14 +131,17 @@ test("time that a frozen server excuses comes back to the clock, with no event",
   assert.equal(ann.seq, seq);
 });
 
-test("a limit that reaches zero with no time-out is read again, beside other requests", async (t) => {
+test("a countdown at zero with no timeout is polled again, without delaying a move", async (t) => {
   const server = await Server.start(t);
   const tap = new Tap(server);
   const [ann] = await server.game({ clock: { initial_ms: HOUR, turn_ms: 2500 } }, tap);
   const { move } = await server.frozen(async () => {
     await until(() => tap.sent("clocks").length);
     assert.equal(ann.turnLeft(), 0);
-    assert.ok(ann.clocks()[0] > HOUR - 5000, "it should ask before the usual five seconds");
+    assert.ok(
+      ann.clocks()[0] > HOUR - 5000,
+      "the client should poll before the usual five seconds",
+    );
     const move = ann.move({ row: 0, col: 0 });
     assert.equal(tap.sent("move").length, 1);
     return { move };
@@ -148,19 +150,26 @@ test("a limit that reaches zero with no time-out is read again, beside other req
   assert.equal(tap.sent("clocks").length, 1);
 });
 
-test("the clocks are not asked for in an untimed game, or twice of a server that refuses", async (t) => {
+test("the clocks are polled every five seconds, and never in an untimed game", async (t) => {
   const server = await Server.start(t);
-  const taps = [new Tap(server), new Tap(server, ({ type }) => type === "clocks" && "type")];
-  await server.game({}, taps[0]);
-  await server.game({ clock: { initial_ms: HOUR } }, taps[1]);
-  // This one asks as usual, and so shows when the others would have.
-  const usual = new Tap(server);
-  const [ann] = await server.game({ clock: { initial_ms: HOUR } }, usual);
-  await until(() => usual.sent("clocks").length === 2);
+  const [untimed, timed] = [new Tap(server), new Tap(server)];
+  await server.game({}, untimed);
+  const [ann] = await server.game({ clock: { initial_ms: HOUR } }, timed);
+  await until(() => timed.sent("clocks").length === 2);
   assert.ok(ann.clocks()[0] < HOUR - 9000, "two requests should take ten seconds");
-  await falls(() => ann.clocks()[0], 500);
-  assert.deepEqual(
-    taps.map((tap) => tap.sent("clocks").length),
-    [0, 1],
-  );
+  assert.deepEqual(untimed.sent("clocks"), []);
+});
+
+test("a bot's countdowns stand still while its opponent is offline", async (t) => {
+  const server = await Server.start(t);
+  const ann = server.client();
+  await ann.create({ rules: { preset: "gomoku", clock: { initial_ms: HOUR, turn_ms: HOUR } } });
+  await ann.addBot("hard");
+  const watcher = await watcherOf(server, ann.room);
+  await ann.move({ row: 7, col: 7 });
+  ann.close();
+  await until(() => watcher.state.status.paused);
+  const { clocks_ms, turn_ms } = watcher.state.status;
+  await falls(() => watcher.graceLeft(1));
+  assert.deepEqual([watcher.clocks(), watcher.turnLeft()], [clocks_ms, turn_ms]);
 });

@@ -1,4 +1,4 @@
-// Who a client says that it is, and what becomes of it when the server disagrees.
+// How a client authenticates, and what happens when its credential is refused or unavailable.
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
@@ -9,12 +9,12 @@ import { Server } from "../../../scripts/js/harness/server.js";
 import { Tap } from "../../../scripts/js/harness/tap.js";
 import { until } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
-import { guestCredential } from "../inarow.js";
+import { Api, guestCredential } from "../inarow.js";
 
 const EXPIRED = jwt({ sub: "ann", exp: 1 });
 const reasonOf = ({ closeReason }) => [closeReason?.code, closeReason?.why];
 
-/** Ann, in a running game through a wire, whose credential is whatever `site.answer` gives. */
+/** Starts a game in which Ann connects through a proxy, and gets her credential from `site.answer`. */
 async function annPlaying(t) {
   const server = await Server.start(t, KEYS);
   const wire = await Wire.to(t, server);
@@ -45,7 +45,7 @@ test("a guest is the same player on every client, and takes their seat back", as
   assert.deepEqual([second.seat, other.seat], [1, 2]);
 });
 
-test("a client without a credential says hello as nobody", async (t) => {
+test("a client without a credential says hello anonymously", async (t) => {
   const server = await Server.start(t);
   const tap = new Tap(server);
   const client = server.client(tap);
@@ -77,7 +77,7 @@ test("a refused credential stops the client before it asks for anything", async 
   }
 });
 
-test("a seat survives an expired JWT, but no new one is taken as nobody", async (t) => {
+test("a seat survives an expired JWT, but no new seat is taken anonymously", async (t) => {
   const { server, site, ann, reconnect } = await annPlaying(t);
   site.answer = () => EXPIRED;
   await reconnect();
@@ -90,7 +90,7 @@ test("a seat survives an expired JWT, but no new one is taken as nobody", async 
   assert.deepEqual(reasonOf(reloaded), ["bad_token", "expired"]);
 });
 
-test("a seat survives a credential's function that fails, and a new one waits for it", async (t) => {
+test("a seat survives a failing credential function, and a new seat waits until it works", async (t) => {
   const { site, ann, reconnect } = await annPlaying(t);
   site.answer = () => Promise.reject(new Error("the site is down"));
   await reconnect();
@@ -103,7 +103,7 @@ test("a seat survives a credential's function that fails, and a new one waits fo
   assert.equal(ann.state.seats[0].player, "ann");
 });
 
-test("a ban stops a client, and keeps the next one out", async (t) => {
+test("a ban closes the player's client, and refuses their next one", async (t) => {
   const { server, ann } = await annPlaying(t);
   await server.host.ban({ player: "ann" });
   await until(() => ann.connection === "closed");
@@ -113,14 +113,21 @@ test("a ban stops a client, and keeps the next one out", async (t) => {
   assert.deepEqual(reasonOf(again), ["not_allowed", "banned"]);
 });
 
-test("a server of release 0.1.0 is used without a player", async (t) => {
+test("a client without a credential stops if its address is banned", async (t) => {
+  const server = await Server.start(t, KEYS);
+  await server.host.ban({ address: "127.0.0.1" });
+  const client = server.client();
+  await until(() => client.connection === "closed");
+  assert.equal(client.closeReason.why, "banned");
+});
+
+test("the HTTP API reports the same player id as the socket", async (t) => {
   const server = await Server.start(t);
-  for (const credential of [guestCredential(), undefined]) {
-    const old = new Tap(server, ({ type }) => type === "hello" && "type");
-    const client = server.client(old, credential);
-    await client.create();
-    assert.deepEqual([client.player, client.seat, client.connection], [null, 1, "open"]);
-  }
+  const credential = guestCredential();
+  const client = server.player(credential);
+  await client.ping();
+  assert.deepEqual(await new Api(server.url, { credential }).me(), { player: client.player });
+  await assert.rejects(new Api(server.url).me(), { code: "unauthorized" });
 });
 
 test("an erased user's search for a match ends, and does not seat them again", async (t) => {

@@ -48,7 +48,7 @@ async function setUp(t, preset = "four-in-a-row") {
     rmSync(cwd, { recursive: true });
   });
 
-  async function sit(user, against) {
+  async function takeSeat(user, against) {
     const options = { method: "POST", redirect: "manual" };
     const response = await fetch(`${url}/?user=${user}&against=${against}`, options);
     const link = new URL(response.headers.get("location"));
@@ -56,9 +56,9 @@ async function setUp(t, preset = "four-in-a-row") {
     await client.join({ room: link.searchParams.get("room") });
     return client;
   }
-  /** Both press at once. Gives the first one's client, in a running game. */
+  /** Both users ask for the game at once. Returns the first user's client when the game is running. */
   async function start(first, second) {
-    const [client] = await Promise.all([sit(first, second), sit(second, first)]);
+    const [client] = await Promise.all([takeSeat(first, second), takeSeat(second, first)]);
     await until(() => client.state.game === 1);
     return client;
   }
@@ -67,7 +67,7 @@ async function setUp(t, preset = "four-in-a-row") {
   const page = async () => (await fetch(url)).text();
 
   await launch();
-  return { server, launch, kill, sit, start, winners, page };
+  return { server, launch, kill, takeSeat, start, winners, page };
 }
 
 test("the example site gets each result once, whichever side is killed or restored", async (t) => {
@@ -108,8 +108,8 @@ test("the example site gets each result once, whichever side is killed or restor
 });
 
 test("the example site credits the winner of a swap2 game whose sides were swapped", async (t) => {
-  const { sit, winners } = await setUp(t, "gomoku-swap2");
-  const [ann, bo] = [await sit("ann", "bo"), await sit("bo", "ann")];
+  const { takeSeat, winners } = await setUp(t, "gomoku-swap2");
+  const [ann, bo] = [await takeSeat("ann", "bo"), await takeSeat("bo", "ann")];
   await until(() => ann.state.game === 1);
   for (const col of [0, 1, 2]) await ann.move({ row: 7, col });
   await until(() => bo.state.status.choose);

@@ -1,4 +1,4 @@
-// The package as someone who installs it finds it.
+// The npm package, packed and installed as a user would install it.
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
@@ -14,7 +14,7 @@ const TOOLS = join(ROOT, "scripts/js/node_modules");
 
 const TYPED_USE = `
 import { Api, Client, RequestError, applyEvent, guestCredential } from "inarow";
-import type { CloseReason, Connection, Credential } from "inarow";
+import type { CloseReason, Connection, Credential, Snapshot } from "inarow";
 import type { State } from "inarow/types";
 import "inarow/board";
 
@@ -27,7 +27,7 @@ for await (const { game, cursor } of api.feed()) console.log(game.players[0].nam
 api.ban({ name: "Ann" });
 await client.create({ rules: { preset: "gomoku" } });
 const state: State | null = client.state;
-const link: [Connection, CloseReason | null] = [client.connection, client.closeReason];
+const connection: [Connection, CloseReason | null] = [client.connection, client.closeReason];
 client.on("event", (event) => state && applyEvent(state, event));
 await client.ping().catch((error) => error instanceof RequestError && error.code === "stale");
 await client.ping().catch((error) => error instanceof RequestError && error.why === "in_grace");
@@ -39,11 +39,9 @@ const times: (number | null)[] = [client.turnLeft(), client.graceLeft(2)];
 const board = document.createElement("inarow-board");
 board.client = client;
 board.addEventListener("inarow-moved", ({ detail }) => detail.row + detail.col);
-// A state with only the fields of release 0.1.0.
-const early: State = {
-  rules: state!.rules, game: 0, status: { state: "waiting" }, offer: null,
-  seats: [], chat: [{ seat: 1, text: "hello" }], moves: [], move_count: 0,
-};
+const seats: number[] = [...state!.lineup, ...state!.reserved].map(({ seat }) => seat);
+const { player }: { player: string } = await api.me();
+const room: Snapshot["room"] = client.snapshot().room;
 // @ts-expect-error
 client.offer("peace");
 // @ts-expect-error

@@ -1,11 +1,10 @@
-// What becomes of a seat and its requests when the link or the server fails.
+// What happens to a seat and its requests when the connection or the server fails.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { WebSocket } from "../../../scripts/js/harness/packages.js";
 import { Server } from "../../../scripts/js/harness/server.js";
-import { Tap } from "../../../scripts/js/harness/tap.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
 import { guestCredential } from "../inarow.js";
@@ -15,7 +14,7 @@ async function setUp(t, settings) {
   return { server, wire: await Wire.to(t, server) };
 }
 
-test("missed events are caught up on, into the same marks", async (t) => {
+test("missed events are applied after a reconnect, to the same array of marks", async (t) => {
   const { server, wire } = await setUp(t);
   const [ann, bo] = await server.game({ turns: "free" }, wire);
   const { moves } = ann.state;
@@ -35,8 +34,8 @@ test("missed events are caught up on, into the same marks", async (t) => {
 });
 
 for (const [lost, direction] of [
-  ["it", "up"],
-  ["its answer", "down"],
+  ["the request", "up"],
+  ["the answer", "down"],
 ]) {
   test(`a move counts once when ${lost} is lost, and so does the next`, async (t) => {
     const { server, wire } = await setUp(t);
@@ -113,7 +112,7 @@ test("a whole new state keeps nothing of the one before", async (t) => {
   assert.equal(fan.state.game_id, undefined);
 });
 
-test("a move that was overtaken by an undo is stale", async (t) => {
+test("a move that arrives after an undo is stale", async (t) => {
   const { server, wire } = await setUp(t);
   const [ann, bo] = await server.game({ turns: "free", undo: "free" }, wire);
   wire.allow({ up: 0 });
@@ -170,7 +169,7 @@ test("a match is asked for again when the waiting seat was freed", async (t) => 
   assert.deepEqual([ann.room, ann.seat, ann.state.seats[1].name], [bo.room, 2, "Ann"]);
 });
 
-test("a client whose seat is taken over stops for good", async (t) => {
+test("a client whose seat is taken over closes permanently", async (t) => {
   const { server } = await setUp(t);
   const [ann] = await server.game();
   const newer = server.client();
@@ -181,7 +180,7 @@ test("a client whose seat is taken over stops for good", async (t) => {
   await newer.move({ row: 0, col: 0 });
 });
 
-test("a client whose seat was freed stops for good", async (t) => {
+test("a client whose seat was freed closes permanently", async (t) => {
   const { server, wire } = await setUp(t, { "away-grace": "0s" });
   const [ann, bo] = await server.game({}, wire);
   wire.isDown = true;
@@ -193,7 +192,7 @@ test("a client whose seat was freed stops for good", async (t) => {
   assert.equal(ann.closeReason.code, "bad_token");
 });
 
-test("a client whose room is gone stops for good", async (t) => {
+test("a client whose room is gone closes permanently", async (t) => {
   const { server, wire } = await setUp(t);
   const [ann] = await server.game({}, wire);
   await server.stop("SIGKILL");
@@ -225,7 +224,7 @@ for (const how of ["an event", "a whole state"]) {
   });
 }
 
-test("a move chosen in a position that a restore took back is stale", async (t) => {
+test("a move made in a position that a restore rolled back is stale", async (t) => {
   const { server, wire } = await setUp(t, { store: "inarow.db" });
   const [ann, bo] = await server.game({ turns: "free" }, wire);
   const restore = server.backUp();
@@ -239,22 +238,7 @@ test("a move chosen in a position that a restore took back is stale", async (t) 
   assert.deepEqual([ann.state.moves, (await server.snapshot(ann.room)).state.moves], [[], []]);
 });
 
-test("a client resumes without since_at at a server that does not know it", async (t) => {
-  const { server, wire } = await setUp(t);
-  const tap = new Tap(wire, ({ since_at }) => since_at && "since_at");
-  const [ann] = await server.game({}, tap);
-  wire.cut();
-  await ann.move({ row: 0, col: 0 });
-  assert.deepEqual(
-    tap.sent("join").map((join) => ["since" in join, "since_at" in join]),
-    [
-      [true, true],
-      [true, false],
-    ],
-  );
-});
-
-test("a move lands in a game whose start the client had not heard of yet", async (t) => {
+test("a move is played in a game whose start the client has not received yet", async (t) => {
   const { server, wire } = await setUp(t);
   const [ann, bo] = [server.client(wire), server.client()];
   await ann.create();
@@ -280,7 +264,7 @@ test("a move lands in a game whose start the client had not heard of yet", async
 test("a socket that fails to open with an error and no close is tried again at once", async (t) => {
   const server = await Server.start(t);
   let attempts = 0;
-  // The first behaves as Node 22's own does. Only its error can lead to the second.
+  // The first socket fails as Node 22's does. With the timeout mocked, only `error` can cause a retry.
   function Socket(url) {
     if (attempts++ > 0) return new WebSocket(url);
     queueMicrotask(() => this.onerror());

@@ -1,4 +1,4 @@
-// Requests and state, over a sound link.
+// Requests and state, over a connection that does not fail.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -53,12 +53,14 @@ test("a refusal rejects with its code, cause, field and time to wait", async (t)
   );
 });
 
-test("listeners hear of an event after it is applied, until they unsubscribe", async (t) => {
+test("listeners receive an event after it is applied, until they unsubscribe", async (t) => {
   const client = (await Server.start(t)).client();
   const heard = [];
   const stops = [
     client.on("joined", () => heard.push(`joined ${client.seat}`)),
-    client.on("event", (event) => heard.push(`${Object.keys(event)} ${client.state.chat.length}`)),
+    client.on("event", (event) =>
+      heard.push(`${Object.keys(event).sort()} ${client.state.chat.length}`),
+    ),
     client.on("change", () => heard.push(`change ${client.connection} ${client.seq}`)),
   ];
   await client.create();
@@ -69,7 +71,7 @@ test("listeners hear of an event after it is applied, until they unsubscribe", a
     "change open 0",
     "joined 1",
     "change open 2",
-    "type,seat,text,seq,at,author 1",
+    "at,author,seat,seq,text,type 1",
     "change open 3",
   ]);
   assert.deepEqual(
@@ -77,6 +79,20 @@ test("listeners hear of an event after it is applied, until they unsubscribe", a
     [null, null, null, null],
   );
   assert.throws(() => client.on("moved", () => {}), TypeError);
+});
+
+test("a listener that throws is reported, and the other listeners still run", async (t) => {
+  const client = (await Server.start(t)).client();
+  const error = new Error("a bug in a listener");
+  client.on("change", () => assert.fail(error));
+  const next = t.mock.fn();
+  client.on("change", next);
+  const { mock } = t.mock.method(globalThis, "queueMicrotask", () => {});
+  client.close();
+  const [report] = mock.calls[0].arguments;
+  mock.restore();
+  assert.throws(report, error);
+  assert.equal(next.mock.callCount(), 1);
 });
 
 test("the marks are one array until the next game starts", async (t) => {
@@ -96,7 +112,7 @@ test("the marks are one array until the next game starts", async (t) => {
   assert.deepEqual([moves, state.moves], [[[1, 2, 2]], []]);
 });
 
-test("quick moves all land under free turns, and within one turn", async (t) => {
+test("quick moves are all played under free turns, and within one turn", async (t) => {
   const server = await Server.start(t);
   const [free] = await server.game({ size: 9, win_length: 9, turns: "free" });
   await Promise.all([0, 1, 2].map((col) => free.move({ row: 0, col })));
@@ -195,7 +211,7 @@ test("a misspelt option is rejected by name", async (t) => {
   assert.equal(client.seat, 1);
 });
 
-test("half of an emoji is rejected by field and cause", async (t) => {
+test("half of an emoji is rejected with the field and the cause", async (t) => {
   const [ann] = await (await Server.start(t)).game();
   await assert.rejects(ann.chat("😀".slice(0, 1)), { field: "text", why: "half_character" });
 });

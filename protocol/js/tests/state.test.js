@@ -1,4 +1,4 @@
-// After any play, the state that events have kept equals the one that a fresh join gives.
+// After any sequence of requests, the state built from events equals the state from a fresh join.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -11,7 +11,7 @@ import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
 import { RequestError, applyEvent, guestCredential } from "../inarow.js";
 
-const STEPS = 400;
+const ACTIONS = 400;
 const VARIANTS = [
   {},
   {
@@ -51,8 +51,8 @@ function act(client, room, random, wire) {
   return choices[random(choices.length)]();
 }
 
-/** A running time reads differently from one moment to the next, so only its presence is kept. */
-function timeless({ seq, state }) {
+/** Removes the values of running countdowns, which differ from one moment to the next. */
+function withoutCountdowns({ seq, state }) {
   const { turn, clocks_ms, turn_ms } = state.status;
   const stopped = clocks_ms?.filter((_, index) => index + 1 !== turn);
   const status = { ...state.status, clocks_ms: stopped, turn_ms: typeof turn_ms };
@@ -62,10 +62,13 @@ function timeless({ seq, state }) {
 
 async function assertCurrent(server, client) {
   await client.ping();
-  assert.deepEqual(timeless(client), timeless(await server.snapshot(client.room)));
+  assert.deepEqual(
+    withoutCountdowns(client),
+    withoutCountdowns(await server.snapshot(client.room)),
+  );
 }
 
-/** Presence may still be changing after a cut, so this looks until all are at the same event. */
+/** Presence may still be changing after a disconnect, so first waits until all have the same `seq`. */
 async function assertSame(fresh, clients, room, when) {
   await until(async () => {
     await Promise.all(clients.map((client) => client.ping()));
@@ -74,20 +77,25 @@ async function assertSame(fresh, clients, room, when) {
     return clients.every((client) => !client.room || client.seq === fresh.seq);
   });
   for (const client of clients.filter(({ room }) => room)) {
-    assert.deepEqual(timeless(client), timeless(fresh), when);
+    assert.deepEqual(withoutCountdowns(client), withoutCountdowns(fresh), when);
   }
 }
 
-/** Gives the state that the room's whole history leads to. No event tells what is in `untold`. */
-async function playAtRandom({ server, wire, random, players, watchers = [] }, room, steps, untold) {
+/** Returns the state rebuilt from the room's history. `extra` holds the fields that no event sets. */
+async function playAtRandom(
+  { server, wire, random, players, watchers = [] },
+  room,
+  actions,
+  extra,
+) {
   const [fresh, clients] = [server.client(), [...players, ...watchers]];
   await assertSame(fresh, clients, room, "at first");
-  for (let step = 0; step < steps; step++) {
+  for (let action = 0; action < actions; action++) {
     const client = players[random(players.length)];
     await act(client, room, random, wire)?.catch((error) =>
       assert.ok(error instanceof RequestError, error),
     );
-    await assertSame(fresh, clients, room, `after step ${step}`);
+    await assertSame(fresh, clients, room, `after action ${action}`);
   }
 
   const history = await (await fetch(`${server.url}/v1/rooms/${room}/events`)).text();
@@ -99,9 +107,9 @@ async function playAtRandom({ server, wire, random, players, watchers = [] }, ro
     chat: [],
     moves: [],
   };
-  const state = { ...empty, ...untold };
+  const state = { ...empty, ...extra };
   for (const line of history.trim().split("\n")) applyEvent(state, JSON.parse(line));
-  assert.deepEqual(timeless({ seq: fresh.seq, state }), timeless(fresh));
+  assert.deepEqual(withoutCountdowns({ seq: fresh.seq, state }), withoutCountdowns(fresh));
   return state;
 }
 
@@ -110,12 +118,12 @@ for (const [index, rules] of VARIANTS.entries()) {
     const server = await Server.start(t, { limits: "off" });
     const wire = await Wire.to(t, server);
     const random = seeded(index + 1);
-    // The first variant has no players, and the others have some.
+    // Everyone is anonymous in the first variant. In the others, most clients have a credential.
     const players = Array.from({ length: rules.players ?? 2 }, (_, place) =>
       server.client(wire, index && place !== 1 ? guestCredential() : undefined),
     );
     await players[0].create({ rules });
-    const state = await playAtRandom({ server, wire, random, players }, players[0].room, STEPS);
+    const state = await playAtRandom({ server, wire, random, players }, players[0].room, ACTIONS);
     assert.ok(state.game > 1, "the play should reach a rematch");
     assert.equal(Boolean(state.game_id), index > 0);
   });
@@ -141,8 +149,8 @@ for (const present of [3, 2, 1, 0]) {
       () => watcher.state.lineup.filter(({ retired }) => retired).length,
       3 - present,
     );
-    const table = { server, wire, random: seeded(present + 1), players, watchers: [watcher] };
-    const state = await playAtRandom(table, room, present && 60, { hosted: true });
+    const setup = { server, wire, random: seeded(present + 1), players, watchers: [watcher] };
+    const state = await playAtRandom(setup, room, present && 60, { hosted: true });
     assert.equal(state.game_id, game_id);
     assert.deepEqual(
       state.lineup.map(({ player }) => player),
@@ -210,24 +218,18 @@ test("seats are reserved, taken back and freed before a game that waits for all"
   assert.deepEqual(reserved(), []);
 });
 
-test("a state and events from release 0.1.0 are accepted", () => {
-  const state = {
-    rules: { teams: null },
-    game: 1,
-    status: { state: "playing", turn: 1 },
-    offer: null,
-    seats: [{ seat: 1, side: 1, name: "Ann", online: true, out: false }],
-    chat: [],
-    moves: [],
-  };
-  const status = { state: "drawn", reason: "forfeit" };
+test("a result becomes final when a player leaves", async (t) => {
+  const server = await Server.start(t);
+  const [ann, bo] = await server.game({ size: 2, win_length: 1 });
+  await ann.move({ row: 0, col: 0 });
+  assert.deepEqual([ann.state.status.state, ann.state.status.final], ["won", undefined]);
+  await bo.leave();
+  await assertCurrent(server, ann);
+  assert.equal(ann.state.status.final, true);
+});
+
+test("a stored chat event with no author is credited to the seat's occupant", () => {
+  const state = { seats: [{ seat: 1, name: "Ann" }], chat: [], moves: [] };
   applyEvent(state, { type: "said", seat: 1, text: "hello" });
-  applyEvent(state, { type: "presence", seat: 1, online: false });
-  applyEvent(state, { type: "retired", seat: 1, reason: "abandoned", status });
-  assert.deepEqual(state.seats, [{ seat: 1, side: 1, name: "Ann", online: false, out: true }]);
-  applyEvent(state, { type: "unseated", seat: 1 });
-  assert.deepEqual(
-    [state.lineup, state.reserved, state.chat],
-    [[], [], [{ seat: 1, text: "hello", author: "Ann" }]],
-  );
+  assert.deepEqual(state.chat, [{ seat: 1, text: "hello", author: "Ann" }]);
 });

@@ -1,4 +1,4 @@
-// Back-off, deadlines and dead links, with the client's timers driven by the test.
+// Backoff, timeouts and dead connections, with the client's timers driven by the test.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -8,28 +8,29 @@ import { until } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
 import { Client } from "../inarow.js";
 
-const BEAT_MS = 5000;
+const TICK_MS = 5000;
 
-/** Gives a function that fires the heartbeat, as a tab does however long it has been throttled. */
-function takeOverHeartbeat(t) {
-  const beats = new Set();
-  t.mock.method(globalThis, "setInterval", (beat, ms) => {
-    assert.equal(ms, BEAT_MS);
-    beats.add(beat);
-    return beat;
+/** Replaces `setInterval`, and returns a function that fires the client's silence timer `count` times. */
+function mockTicks(t) {
+  const callbacks = new Set();
+  t.mock.method(globalThis, "setInterval", (callback, ms) => {
+    assert.equal(ms, TICK_MS);
+    callbacks.add(callback);
+    return callback;
   });
-  t.mock.method(globalThis, "clearInterval", (beat) => beats.delete(beat));
+  t.mock.method(globalThis, "clearInterval", (callback) => callbacks.delete(callback));
   return (count) => {
-    for (let done = 0; done < count; done++) [...beats].forEach((beat) => beat());
+    for (let done = 0; done < count; done++) [...callbacks].forEach((callback) => callback());
   };
 }
 
 /** A client whose sockets do only what the test makes them do, under a mock clock. */
-function scripted(t) {
+function clientWithFakeSockets(t, credential) {
   t.mock.timers.enable({ apis: ["setTimeout"] });
   const sockets = [];
   class WebSocket {
     static OPEN = 1;
+    static CLOSING = 2;
     readyState = 0;
     constructor() {
       sockets.push(this);
@@ -41,13 +42,13 @@ function scripted(t) {
     send() {}
     close() {}
   }
-  const client = new Client("http://127.0.0.1", { WebSocket });
+  const client = new Client("http://127.0.0.1", { WebSocket, credential });
   t.after(() => client.close());
   return { client, sockets };
 }
 
 test("retries start at once, and back off to four seconds with jitter", (t) => {
-  const { sockets } = scripted(t);
+  const { sockets } = clientWithFakeSockets(t);
   const waits = Array.from({ length: 20 }, (_, index) => {
     sockets[index].open();
     sockets[index].onclose({ code: 1013 });
@@ -62,7 +63,7 @@ test("retries start at once, and back off to four seconds with jitter", (t) => {
   assert.ok(new Set(waits.slice(10)).size > 1);
 });
 
-test("the close code decides whether to come back", async (t) => {
+test("the close code decides whether to reconnect", async (t) => {
   const codes = {
     1006: true,
     1009: false,
@@ -72,22 +73,22 @@ test("the close code decides whether to come back", async (t) => {
     4002: false,
     4999: true,
   };
-  for (const [code, comesBack] of Object.entries(codes)) {
+  for (const [code, reconnects] of Object.entries(codes)) {
     await t.test(code, (t) => {
-      const { client, sockets } = scripted(t);
+      const { client, sockets } = clientWithFakeSockets(t);
       sockets[0].open();
       sockets[0].onclose({ code: Number(code) });
       t.mock.timers.tick(100);
       assert.deepEqual(
         [client.connection, client.closeReason?.code, sockets.length],
-        comesBack ? ["reconnecting", undefined, 2] : ["closed", Number(code), 1],
+        reconnects ? ["reconnecting", undefined, 2] : ["closed", Number(code), 1],
       );
     });
   }
 });
 
-/** Gives a function that tells clients that the network is back, as a browser does. */
-function takeOverNetwork(t) {
+/** Returns a function that fires the browser's `online` event. */
+function mockOnlineEvent(t) {
   const window = new EventTarget();
   globalThis.addEventListener = window.addEventListener.bind(window);
   t.after(() => delete globalThis.addEventListener);
@@ -95,8 +96,8 @@ function takeOverNetwork(t) {
 }
 
 test("the browser's online event does not hide why a socket is closing", (t) => {
-  const goOnline = takeOverNetwork(t);
-  const { client, sockets } = scripted(t);
+  const goOnline = mockOnlineEvent(t);
+  const { client, sockets } = clientWithFakeSockets(t);
   sockets[0].open();
   sockets[0].readyState = 2;
   goOnline();
@@ -105,8 +106,8 @@ test("the browser's online event does not hide why a socket is closing", (t) => 
 });
 
 test("the browser's online event cuts the wait short", (t) => {
-  const goOnline = takeOverNetwork(t);
-  const { sockets } = scripted(t);
+  const goOnline = mockOnlineEvent(t);
+  const { sockets } = clientWithFakeSockets(t);
   sockets[0].onclose({ code: 1006 });
   goOnline();
   assert.equal(sockets.length, 2);
@@ -115,7 +116,7 @@ test("the browser's online event cuts the wait short", (t) => {
 });
 
 test("a request waits thirty seconds for a connection, however often one fails", async (t) => {
-  const { client, sockets } = scripted(t);
+  const { client, sockets } = clientWithFakeSockets(t);
   let error = null;
   const ping = client.ping().catch((reason) => (error = reason));
   sockets[0].open();
@@ -128,32 +129,46 @@ test("a request waits thirty seconds for a connection, however often one fails",
   assert.deepEqual([error.code, client.connection], ["disconnected", "reconnecting"]);
 });
 
-test("a frozen link is noticed, and its move is sent again", async (t) => {
+test("a credential function that takes over ten seconds causes a reconnect", async (t) => {
+  const { sockets } = clientWithFakeSockets(t, () => new Promise(() => {}));
+  sockets[0].open();
+  for (const [ms, socketCount] of [
+    [9999, 1],
+    [1, 1],
+    [100, 2],
+  ]) {
+    t.mock.timers.tick(ms);
+    await new Promise(setImmediate);
+    assert.equal(sockets.length, socketCount);
+  }
+});
+
+test("a frozen connection is noticed, and its move is sent again", async (t) => {
   const server = await Server.start(t);
   const wire = await Wire.to(t, server);
-  const beat = takeOverHeartbeat(t);
+  const tick = mockTicks(t);
   const [ann, bo] = await server.game({}, wire);
   bo.close();
   await until(() => !ann.state.seats[1].online);
 
   wire.allow({ up: 0, down: 0 });
   const move = ann.move({ row: 1, col: 1 });
-  beat(3);
+  tick(3);
   assert.equal(ann.connection, "open");
-  beat(1);
+  tick(1);
   assert.equal(ann.connection, "reconnecting");
   await move;
 });
 
-test("a quiet link is pinged and kept", async (t) => {
+test("a quiet connection is pinged and kept", async (t) => {
   const server = await Server.start(t);
   const wire = await Wire.to(t, server);
-  const beat = takeOverHeartbeat(t);
+  const tick = mockTicks(t);
   const client = server.client(wire);
   await client.create();
   for (let round = 0; round < 5; round++) {
     wire.allow({ down: 0 });
-    beat(2);
+    tick(2);
     await until(() => wire.held("down"));
     wire.allow({});
     await client.ping();
@@ -164,21 +179,21 @@ test("a quiet link is pinged and kept", async (t) => {
 test("a slow load is waited for, and entering resolves with every mark", async (t) => {
   const server = await Server.start(t, { limits: "off" });
   const wire = await Wire.to(t, server);
-  const host = server.client();
-  await host.create({ rules: { size: 1000, win_length: 1000, turns: "free" } });
+  const creator = server.client();
+  await creator.create({ rules: { size: 1000, win_length: 1000, turns: "free" } });
   const cells = Array.from({ length: 6500 }, (_, index) => [Math.floor(index / 100), index % 100]);
-  await server.flood(host.room, cells);
-  host.close();
+  await server.flood(creator.room, cells);
+  creator.close();
 
-  const beat = takeOverHeartbeat(t);
+  const tick = mockTicks(t);
   const client = server.client(wire);
   await client.ping();
   wire.allow({ down: 0 });
-  const watching = client.watch({ room: host.room });
+  const watching = client.watch({ room: creator.room });
   await until(() => wire.held("down") > 50_000);
-  beat(8);
+  tick(8);
   wire.allow({ down: 30_000 });
-  beat(3);
+  tick(3);
   assert.deepEqual([client.connection, client.state], ["open", null]);
   wire.allow({});
   await watching;

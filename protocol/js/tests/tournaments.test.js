@@ -45,7 +45,7 @@ test("a rated tournament is created, entered, followed, played and exported", as
   await assert.rejects(anyone.followTournament("nonsense").next(), { code: "not_found" });
 });
 
-test("following asks at most twice a second, and ends with its signal", async (t) => {
+test("followTournament polls at most twice a second, and ends with its signal", async (t) => {
   const server = await Server.start(t);
   const [ann] = await people(server, ["Ann"]);
   const { id } = await ann.api.createTournament(FRIDAY);
@@ -63,7 +63,7 @@ test("following asks at most twice a second, and ends with its signal", async (t
   assert.equal((await last).done, true);
 });
 
-test("following goes on through a restore that takes the version back", async (t) => {
+test("followTournament continues after a restore lowers the version", async (t) => {
   const server = await Server.start(t, { store: "inarow.db" });
   const wire = await Wire.to(t, server);
   const [ann] = await people(server, ["Ann"]);

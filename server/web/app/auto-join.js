@@ -1,6 +1,6 @@
 // Opens a tournament player's game as soon as it is paired, whichever screen they are on.
 
-import { isInGame, isOver, pause, seatOf } from "../../../protocol/js/board/internals.js";
+import { isInGame, isOver, sleep, seatOf } from "../../../protocol/js/board/internals.js";
 import { AUTO_JOIN } from "../text/tournaments.js";
 import { announce } from "../ui/notices.js";
 import { redraw } from "../ui/redraw.js";
@@ -55,8 +55,8 @@ async function openGame(navigation, subscription, room, signal) {
     subscription.tournament &&
     currentRoom(subscription.tournament, subscription.me) === room;
   const { state, seat } = navigation.client ?? {};
-  if (state && seat && (isOver(state) || state.tournament)) await pause(RESULT_MS, signal);
-  else if (document.hidden) await pause(HIDDEN_TAB_DELAY_MS, signal);
+  if (state && seat && (isOver(state) || state.tournament)) await sleep(RESULT_MS, signal);
+  else if (document.hidden) await sleep(HIDDEN_TAB_DELAY_MS, signal);
 
   // Retry, since entering can fail or be cancelled by the player following a link.
   while (isDue() && !isInRoom()) {
@@ -65,7 +65,7 @@ async function openGame(navigation, subscription, room, signal) {
     const roomState = postponed ? null : await fetchState(room, signal).catch(() => null);
     if (roomState && (isOver(roomState) || seatOf(roomState, subscription.me)?.online)) break;
     if (roomState && !isInRoom()) await navigation.visit(room).catch(() => {});
-    if (!isInRoom()) await pause(RETRY_MS, signal);
+    if (!isInRoom()) await sleep(RETRY_MS, signal);
   }
   if (postponed === room) postponed = null;
   redraw();

@@ -1,6 +1,6 @@
 // Fetches the rating changes of a finished game, which only its archived record has.
 
-import { isOver, pause } from "../../../../protocol/js/board/internals.js";
+import { isOver, sleep } from "../../../../protocol/js/board/internals.js";
 import { publicApi } from "../../app/server.js";
 import { RATINGS } from "../../text/ratings.js";
 import { announce } from "../../ui/notices.js";
@@ -25,7 +25,7 @@ export function ratingChanges({ client, state, signal }) {
   /** @param {string} id */
   async function pollForRecord(id) {
     for (const ms of RETRY_DELAYS_MS) {
-      await pause(ms, signal);
+      await sleep(ms, signal);
       if (signal.aborted || state.game_id !== id) return;
       const found = await publicApi.game(id).catch(() => null);
       if (!found) continue;

@@ -1,0 +1,68 @@
+// The client's copy of the room that it is in.
+
+import { Countdowns } from "./countdowns.js";
+import { isSettingUp } from "./opening.js";
+import { applyEvent } from "./state.js";
+
+/** @import { RoomEvent, ServerMessage, State } from './types.js' */
+/** @typedef {Extract<ServerMessage, { type: 'joined' }>} Joined */
+
+export class LocalRoom {
+  code = "";
+  /** @type {number | null} */
+  seat = null;
+  /** @type {string | null} */
+  token = null;
+  seq = 0;
+  /** @type {Joined['since_at']} The timestamp of event `seq`, sent as `since_at` on a rejoin. */
+  seqTimestamp;
+  state = /** @type {State} */ ({});
+  countdowns = new Countdowns(this.state);
+
+  /** @param {Joined} joined Has a whole state, or no state if the missed events follow. */
+  load(joined) {
+    const { room, seat, token, seq, since_at, state } = joined;
+    Object.assign(this, { code: room, seat, token, seq });
+    if (state) {
+      // Users keep a reference to the state, so empty and refill the same object.
+      for (const field of Object.keys(this.state)) Reflect.deleteProperty(this.state, field);
+      Object.assign(this.state, state);
+      this.seqTimestamp = since_at;
+    }
+    this.countdowns.onMessage(joined);
+  }
+
+  /** @param {RoomEvent} event */
+  apply(event) {
+    applyEvent(this.state, event);
+    this.countdowns.onMessage(event);
+    this.seq = event.seq;
+    this.seqTimestamp = event.at;
+  }
+
+  /** @param {Extract<ServerMessage, { type: 'redacted' }>} message */
+  redact(message) {
+    const { seats, reserved, lineup, chat } = message;
+    Object.assign(this.state, { seats, reserved, lineup, chat });
+    this.countdowns.onMessage(message);
+  }
+
+  /**
+   * Whether `joined` lacks events or marks that this copy has, as after a restore from a backup.
+   * @param {Joined} joined
+   */
+  isRolledBackBy({ room, seq, state }) {
+    if (!state || room !== this.code) return false;
+    const hasLostMark = this.state.moves.some((mark, i) => `${mark}` !== `${state.moves[i]}`);
+    return seq < this.seq || state.game < this.state.game || hasLostMark;
+  }
+
+  /**
+   * Whether the server is about to send `started` or more marks of the start position. The first
+   * game starts once `seats` is full. Under `wait_for_all`, `seats` omits offline players.
+   */
+  isGameStarting() {
+    const { game, seats, rules } = this.state;
+    return (game === 0 && seats.length === rules.players) || isSettingUp(this.state);
+  }
+}
