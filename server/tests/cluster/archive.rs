@@ -26,9 +26,11 @@ fn every_game_is_archived_once_and_in_one_order_though_a_node_and_a_broker_die()
     assert!(expected.is_empty(), "{expected:?}");
     assert_eq!((second.archive(13), post(&second)), (records.clone(), hosted));
 
+    let feed = |node: &Server| node.call_as(API_KEY, "GET /v1/games", Value::Null).1;
+    let before = feed(&first);
+    assert_eq!(before["games"].as_array().unwrap().len(), records.len());
     nats.kill(0);
-    let feed = || second.call_as(API_KEY, "GET /v1/games", Value::Null).1;
-    until("the archive is read without that broker", || feed()["games"] == json!(records));
+    until("the archive is read without that broker", || feed(&second) == before);
 }
 
 #[test]
