@@ -5,8 +5,8 @@
 //! | The process was frozen | A regular tick comes late |
 //! | The machine slept while other nodes served | The steady time leaps to theirs, so a tick comes late |
 //! | The store was failing or stuck | A regular check of it fails or hangs, or a room's append fails |
-//! | There was no memory to load a room | The load says so. It stops only rooms that are not in memory |
-//! | The process was not running | The store holds the last time that it was: see [`Uptime`] |
+//! | There was no memory to load a room | The failed load reports it. It affects only rooms that are not in memory |
+//! | The process was not running | The store records when it last ran: see [`Uptime`] |
 
 use std::time::Duration;
 
@@ -31,14 +31,14 @@ const NEGLIGIBLE_DOWNTIME: Duration = Duration::from_millis(500);
 /// How long after downtime a node may still be reading what arrived during it.
 const BACKLOG_TIME: Duration = Duration::from_secs(5);
 /// How long the server counts as full after it refuses to load a room. Our client retries sooner.
-const FULL_AFTER_REFUSAL: Duration = Duration::from_secs(5);
+const MEMORY_FULL_DURATION: Duration = Duration::from_secs(5);
 
 /// The stored record of when the service was running, so that downtime is known after a restart.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Uptime {
     /// When any node last saved this record. It is 0 in a store from release 0.1.0.
     pub(crate) serving_at: Timestamp,
-    /// The times before that in which no node was serving.
+    /// The earlier periods in which no node was serving.
     pub(crate) down: Spans,
     /// How many milliseconds that node's date was ahead of `serving_at`.
     #[serde(default)]
@@ -193,7 +193,7 @@ impl Downtime {
     /// Records that even a small room could not be loaded, for lack of memory.
     pub(crate) fn note_full(&self) {
         let now = self.time.now();
-        self.state.lock().full.add(now..now + FULL_AFTER_REFUSAL);
+        self.state.lock().full.add(now..now + MEMORY_FULL_DURATION);
     }
 
     /// The periods in which the server had no memory to load a room.

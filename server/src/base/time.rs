@@ -3,7 +3,7 @@
 //! *Steady time* measures everything: clocks, deadlines, downtime and rates. It runs on the monotonic
 //! clock, so neither setting the date nor a sleep of the machine moves it. It never goes back, even
 //! across a restart, and all nodes of a cluster share it. *The date* is the system's, and is what
-//! clients are shown. The two are equal until the date steps.
+//! clients are shown. The two are equal until the system clock is changed.
 
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};

@@ -20,7 +20,7 @@ const MAX_PARTIAL_LENGTH: u32 = 12;
 /// How many cells to try when searching a huge board for an empty one.
 const MAX_PROBES: u64 = 4096;
 
-/// What a bot's turn is for.
+/// What the bot has to do this turn.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum TurnKind {
     Move,

@@ -18,7 +18,7 @@ const MAX_BYTES: usize = MAX_MIB << 20;
 /// Judge a list of moves by one of the classic interfaces
 #[derive(clap::Args)]
 pub(crate) struct Judge {
-    /// The interface
+    /// Which interface to use
     name: Interface,
     /// A JSON file of up to 64 MiB; standard input if left out or `-`
     file: Option<PathBuf>,
@@ -43,7 +43,7 @@ pub(crate) fn run(args: &Judge) -> Result<()> {
         None => "cannot judge standard input".to_owned(),
     })?;
     match io::stdout().write_all(&results.finish()) {
-        // The reader, such as `head`, has all it wants.
+        // The reader, such as `head`, closed the pipe early.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write the results"),
     }

@@ -67,7 +67,7 @@ async fn copy_all(from: &SqliteLog, args: Migrate) -> Result<()> {
         // Copy the uptime too, so that no clock is charged for the time until the first node starts.
         let expected = broker.uptime().await?.map_or(0, |stored| stored.offset);
         broker.store_uptime(expected, serde_json::to_vec(&from.uptime().await?)?.into()).await?;
-        to.note_migration(&Migration { fingerprint, is_finished: true }).await?;
+        to.save_migration(&Migration { fingerprint, is_finished: true }).await?;
         anyhow::Ok((room_count, fact_count))
     };
     let (copied, facts) = copy.await.context("the copy has not finished; run this again")?;
@@ -113,7 +113,7 @@ async fn prepare(broker: Arc<NatsBroker>, fingerprint: &str) -> Result<bool> {
         ),
     }
     let begun = Migration { fingerprint: fingerprint.into(), is_finished: false };
-    cluster.note_migration(&begun).await.map(|()| true)
+    cluster.save_migration(&begun).await.map(|()| true)
 }
 
 /// Returns how many rooms were copied. Rooms that cannot be read are added to `damaged`.

@@ -85,7 +85,7 @@ fn start_logging(args: &Serve) {
         .with_env_filter(EnvFilter::new(&args.log))
         .with_target(false)
         .with_writer(io::stderr)
-        // Reporting a failed write to standard error on standard error would panic.
+        // Otherwise a failed write to standard error is reported there too, which panics.
         .log_internal_errors(false);
     let logs = match args.log_format {
         LogFormat::Text => Dispatch::new(logs.with_ansi(io::stderr().is_terminal()).finish()),

@@ -37,7 +37,7 @@ pub(crate) struct League {
     pub(crate) tournaments: Tournaments,
     pub(crate) bans: Bans,
     pub(crate) erasures: Erasures,
-    // These three work in the background.
+    // The background tasks.
     pub(crate) checker: Archiver,
     pub(crate) director: Director,
     pub(crate) scrubber: Scrubber,

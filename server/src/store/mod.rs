@@ -170,7 +170,7 @@ pub(crate) trait Log: Send + Sync {
     /// About how many bytes the store holds.
     async fn size(&self) -> anyhow::Result<u64>;
 
-    /// `None` if the store cannot tell.
+    /// The store's free and total space, or `None` if it cannot tell.
     async fn space(&self) -> anyhow::Result<Option<Space>> {
         Ok(None)
     }

@@ -54,7 +54,7 @@ impl Archiver {
 
     /// Schedules checks of the open games at start-up, and in a cluster whenever a node dies.
     pub(crate) async fn run_sweeps(&self) {
-        // The node that this one replaces may have died a moment ago.
+        // Also schedule a second pass, in case this node replaces one that has only just died.
         let mut due = vec![Instant::now() + NODE_LOSS_DELAY];
         let cluster = self.services.cluster.as_ref();
         let mut others = cluster.map(|it| it.heartbeats.alive()).unwrap_or_default();

@@ -42,7 +42,7 @@ impl Export {
 
     /// Writes the game in this format, or refuses if the format cannot represent it.
     pub(crate) fn write(self, record: &GameRecord) -> Result<String, Refusal> {
-        let text = TwoSided::of(record).and_then(|game| match self {
+        let text = TwoColourGame::of(record).and_then(|game| match self {
             Self::Sgf => game.sgf(),
             Self::Psq => game.psq(),
             Self::H8 => game.h8(),
@@ -58,13 +58,13 @@ impl Export {
 type Exported = Result<String, &'static str>;
 
 /// A game between black, which had the first mark, and white.
-struct TwoSided<'a> {
+struct TwoColourGame<'a> {
     record: &'a GameRecord,
     black: Side,
     moves: &'a [Mark],
 }
 
-impl<'a> TwoSided<'a> {
+impl<'a> TwoColourGame<'a> {
     fn of(record: &'a GameRecord) -> Result<Self, &'static str> {
         if record.players.iter().map(|player| player.side).max() != Some(Side(2)) {
             return Err("it does not have two sides");

@@ -87,7 +87,7 @@ impl Records {
         let (game, outcome) = ended.ok_or_else(|| not_found("ended game"))?;
         let record = response::from_log(room, game, outcome, viewer);
         let Some(id) = record.id.filter(|_| record.rules.rated()) else { return Ok(record) };
-        if self.index.client().read(move |tx| tx.registered(id)).await?.is_some() {
+        if self.index.client().read(move |tx| tx.open_game(id)).await?.is_some() {
             self.archiver.archive_ended_games(room).await?;
         }
         Ok(self.index.client().read(|tx| response::with_ratings(record, tx)).await?)

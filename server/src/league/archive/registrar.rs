@@ -146,7 +146,7 @@ impl Archive for Registrar {
     async fn register(&self, room: RoomCode, after: Seq, game: &Beginning) -> Result<(), Refusal> {
         let id = game.id.expect("only a game with an id is archived");
         // A hosted game is registered when its room is opened.
-        let is_open = self.index.internal().read_stale(move |tx| Ok(tx.registered(id)?.is_some()));
+        let is_open = self.index.internal().read_stale(move |tx| Ok(tx.open_game(id)?.is_some()));
         if game.is_hosted && is_open.await.unwrap_or(false) {
             return Ok(());
         }

@@ -39,7 +39,7 @@ pub(super) fn from_ledger(
         room: Some(game.room),
         tag: game.tag,
         tournament: game.tournament,
-        replaces: tx.replaced_by(game.id)?,
+        replaces: tx.replaced_game(game.id)?,
         taken_back: tx.is_taken_back(game.id)?,
         ..base_record(game.rules, players, outcome)
     };

@@ -202,7 +202,7 @@ impl Index {
                     self.create_database().await?
                 }
                 None if self.state.borrow().progress.last_fact <= end => return Ok(database),
-                // While a cluster replaces a leader, the end can be out of date.
+                // During a change of leader, `end` can be stale, and so behind the index.
                 None if self.matches_ledger(&self.progress()).await? => return Ok(database),
                 // The store has been restored under a running node.
                 None => {

@@ -1,4 +1,4 @@
-//! Who is banned and who is erased.
+//! The current bans and erasures.
 //!
 //! Every join checks these, and they must be enforced from the first connection, even while the index
 //! is being rebuilt. So they are kept in memory, and loaded directly from the ledger.

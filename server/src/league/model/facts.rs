@@ -132,7 +132,7 @@ pub(crate) struct Game {
     pub(crate) after: Seq,
     pub(crate) at: Timestamp,
     pub(crate) rules: Rules,
-    /// In seat order.
+    /// The players, in seat order.
     pub(crate) players: Vec<Participant>,
     pub(crate) public: bool,
     pub(crate) tag: Option<String>,
@@ -178,7 +178,7 @@ impl Game {
 
     /// The player's alias, if this is a one-player game that the host did not open.
     pub(crate) fn solo_player_alias(&self) -> Option<&str> {
-        // A hosted room allows no undo, and has events before its game is registered.
+        // For old facts that lack `hosted`: a hosted room has no undo, and has events before its game.
         let may_be_hosted = self.rules.undo() == UndoRule::Off && self.after > Seq(0);
         match &self.players[..] {
             [Participant::Alias(alias)] if !self.hosted.unwrap_or(may_be_hosted) => Some(alias),

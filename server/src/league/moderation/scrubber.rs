@@ -58,7 +58,7 @@ impl Scrubber {
             let _ = changes.wait_for(|state| state.progress.has_pending_scrubs).await;
             let through = self.index.progress().last_fact;
             sleep(batch_delay).await;
-            if !self.is_this_nodes_job() || !self.index.is_ready() {
+            if !self.is_scrubbing_node() || !self.index.is_ready() {
                 continue;
             }
             let outcome = self.scrub(through).await;
@@ -81,7 +81,7 @@ impl Scrubber {
     }
 
     /// Only the live node with the lowest id scrubs. Two at once would be safe, but wasteful.
-    fn is_this_nodes_job(&self) -> bool {
+    fn is_scrubbing_node(&self) -> bool {
         self.services.cluster.as_ref().is_none_or(|cluster| {
             cluster.heartbeats.alive().into_iter().all(|other| cluster.this_node() < other)
         })

@@ -79,7 +79,7 @@ impl Tournaments {
             let next = cut_to_page(&mut rows, PAGE_SIZE);
             let people = tx.people(rows.iter().flat_map(|(_, summary)| summary.aliases()))?;
             let show =
-                |(_, summary): (_, Summary)| summary.to_response(&people, |at| time.date_of(at));
+                |(_, summary): (_, Summary)| summary.into_response(&people, |at| time.date_of(at));
             Ok(TournamentsPage { tournaments: rows.into_iter().map(show).collect(), next })
         });
         read.await

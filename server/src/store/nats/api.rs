@@ -1,8 +1,7 @@
 //! The few JetStream calls that we make, as plain NATS requests.
 //!
-//! What to do after a failed append depends on the server's exact error code, which async-nats's
-//! JetStream layer folds into kinds that mislead: a conflict can be `Other`, and an election
-//! `StreamNotFound`.
+//! Handling a failed append needs the server's exact error code. async-nats's JetStream layer hides
+//! that behind misleading kinds: a conflict can be `Other`, and an election `StreamNotFound`.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -112,7 +111,7 @@ fn offset(message: &Message, header: HeaderName) -> Option<Offset> {
 }
 
 /// Whether `next` comes straight after `batch`. Core NATS drops messages when a connection breaks.
-fn continues(batch: &[WithSubject], next: &Message) -> bool {
+fn follows_without_gap(batch: &[WithSubject], next: &Message) -> bool {
     offset(next, NATS_LAST_SEQUENCE) == Some(batch.last().map_or(0, |(_, last)| last.offset))
 }
 
@@ -154,7 +153,7 @@ impl Api {
     pub(super) async fn call<T: DeserializeOwned>(&self, name: &str, body: &Value) -> Result<T> {
         let _permit = self.permit().await;
         self.check_connected()?;
-        // Some calls refuse any body.
+        // A null body is sent as no body, which some calls require.
         let body = if body.is_null() { Bytes::new() } else { body.to_string().into() };
         let request = self.requests.ask(format!("$JS.API.{name}"), HeaderMap::new(), body);
         let answer = with_timeout(request).await??;
@@ -294,7 +293,7 @@ impl Api {
         let mut messages = Vec::new();
         while let Ok(Some(answer)) = with_timeout(answers.next()).await {
             match answer.status {
-                None if continues(&messages, &answer) => {
+                None if follows_without_gap(&messages, &answer) => {
                     messages.push(with_subject(&answer).context("a message lacks its headers")?);
                 }
                 None => break,

@@ -19,7 +19,7 @@ use crate::store::{Rejection, Stored};
 const RETRY_TIMEOUT: Duration = Duration::from_secs(15);
 const RETRY_DELAY: Duration = Duration::from_millis(50);
 
-/// Overwriting a fact makes NATS write a block of megabytes again, so the next waits this long.
+/// The pause between overwrites, each of which makes NATS rewrite a block of megabytes.
 const OVERWRITE_PAUSE: Duration = Duration::from_millis(100);
 
 const CONCURRENT_CALLS: usize = 64;

@@ -1,6 +1,6 @@
-//! Requests and their answers, over one subscription.
+//! NATS request and reply, over one shared subscription.
 //!
-//! async-nats has its own way, but keeps an entry for ever for each request that gets no answer.
+//! async-nats has its own implementation, but it leaks memory for each request that gets no answer.
 
 use std::sync::Arc;
 
@@ -25,10 +25,10 @@ struct Waiting {
     answers: foldhash::HashMap<u64, oneshot::Sender<Message>>,
 }
 
-/// Forgets a request when its asker does.
-struct Asked<'a>(&'a Mutex<Waiting>, u64);
+/// Removes a pending request when its caller stops waiting.
+struct PendingGuard<'a>(&'a Mutex<Waiting>, u64);
 
-impl Drop for Asked<'_> {
+impl Drop for PendingGuard<'_> {
     fn drop(&mut self) {
         self.0.lock().answers.remove(&self.1);
     }
@@ -51,7 +51,7 @@ impl Requests {
         Ok(Self { client, inbox, waiting, _hearing: AbortOnDropHandle::new(hearing) })
     }
 
-    /// Waits for as long as the caller does. An error means that nothing was sent.
+    /// Sends a request and waits for the answer, with no timeout. An error means that nothing was sent.
     pub(super) async fn ask(
         &self,
         subject: String,
@@ -63,7 +63,7 @@ impl Requests {
             let Waiting { last, answers } = &mut *self.waiting.lock();
             *last += 1;
             answers.insert(*last, asker);
-            Asked(&self.waiting, *last)
+            PendingGuard(&self.waiting, *last)
         };
         let reply = format!("{}.{}", self.inbox, asked.1);
         self.client.publish_with_reply_and_headers(subject, reply, headers, body).await?;

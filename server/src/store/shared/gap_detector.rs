@@ -41,7 +41,7 @@ pub(super) struct GapDetector {
 /// Which of one shard's offsets are accounted for.
 #[derive(Default)]
 struct ShardOffsets {
-    /// Every offset up to this one is accounted for, and so are those in `known`.
+    /// Every offset up to this one is accounted for. `known` holds the later ones that are.
     accounted_through: Offset,
     known: BTreeSet<Offset>,
     /// The shard's end at the previous pass. The next pass accounts for every offset up to it.

@@ -21,7 +21,7 @@ impl SharedLog {
         Ok(note.map(|note| serde_json::from_slice(&note.payload)).transpose()?)
     }
 
-    pub(crate) async fn note_migration(&self, migration: &Migration) -> Result<()> {
+    pub(crate) async fn save_migration(&self, migration: &Migration) -> Result<()> {
         let (broker, payload) = (&self.shared.broker, serde_json::to_vec(migration)?);
         let replace = || async {
             let expected = broker.note(KEY).await?.map_or(0, |note| note.offset);

@@ -142,7 +142,7 @@ impl Shared {
         let payload = serde_json::to_vec(&next).expect("an uptime is valid JSON");
         match self.broker.store_uptime(offset, payload.into()).await {
             Ok(_) => downtime.note_stored(next.clone(), next.serving_at),
-            // Another node has stored it just now.
+            // Another node has just saved the uptime.
             Err(Rejection::Mismatch) => {}
             // A store that can be read but not written to cannot take moves, so it counts as down.
             Err(rejection) => {

@@ -13,7 +13,7 @@ const FAILURE_TIMEOUT: Duration = Duration::from_secs(12);
 const DISCONNECTED_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// How long the store counts as full after a write fails for lack of space. The next check comes sooner.
-const FULL_FOR: Duration = Duration::from_secs(2);
+const FULL_DURATION: Duration = Duration::from_secs(2);
 
 pub(super) struct Readiness {
     last_success: Timestamp,
@@ -39,7 +39,7 @@ impl Readiness {
         if !self.is_full(now) {
             tracing::error!("the store has no space: {cause}");
         }
-        self.full_until = now + FULL_FOR;
+        self.full_until = now + FULL_DURATION;
     }
 
     pub(super) fn record_check(&mut self, check: &Result<()>, is_connected: bool, now: Timestamp) {

@@ -9,7 +9,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use url::Url;
 
 use super::lock::check_is_a_store;
-use super::open::explain;
+use super::open::explain_error;
 use super::verify::DamageReport;
 use crate::base::files::with_suffix;
 use crate::base::sqlite::{BUSY_TIMEOUT, is_damage};
@@ -42,7 +42,7 @@ pub(crate) fn back_up(store: &Path, copy: &Path) -> anyhow::Result<(u64, DamageR
 
     let partial = tempfile::Builder::new().prefix("inarow-backup-").tempfile_in(&folder);
     let partial = partial.context("cannot write in the copy's directory")?;
-    let damage = write_copy(&store, partial.path()).map_err(explain)?;
+    let damage = write_copy(&store, partial.path()).map_err(explain_error)?;
     partial.as_file().sync_all()?;
     let file = partial.persist_noclobber(&copy).map_err(|failure| failure.error)?;
     // The rename is durable only once the directory is synced.

@@ -168,18 +168,18 @@ impl Log for SqliteLog {
 
     /// Counts only the pages in use, because SQLite reuses freed ones.
     async fn size(&self) -> anyhow::Result<u64> {
-        const USED: &str = "SELECT (page_count - freelist_count) * page_size
+        const USED_BYTES: &str = "SELECT (page_count - freelist_count) * page_size
             FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
-        self.reader.run(|db| db.query_one(USED, [], |row| row.get(0))).await
+        self.reader.run(|db| db.query_one(USED_BYTES, [], |row| row.get(0))).await
     }
 
     /// Pages that have been freed count as free, so that deleting rooms makes space.
     async fn space(&self) -> anyhow::Result<Option<Space>> {
-        const REUSABLE: &str =
+        const REUSABLE_BYTES: &str =
             "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size";
         let path = self.path.clone();
         let measure = move |db: &mut Connection| {
-            let reusable: u64 = db.query_one(REUSABLE, [], |row| row.get(0))?;
+            let reusable: u64 = db.query_one(REUSABLE_BYTES, [], |row| row.get(0))?;
             let disk = fs4::statvfs(path)?;
             let free = disk.available_space() + reusable;
             anyhow::Ok(Some(Space { free, total: disk.total_space() }))

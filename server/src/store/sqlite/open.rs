@@ -32,7 +32,7 @@ const WAL_BYTES_KEPT: i64 = 16 << 20;
 
 impl SqliteLog {
     pub(crate) fn open(path: &Path, retention: Option<Duration>) -> anyhow::Result<Self> {
-        connect(lock_file(path)?, Retention(retention)).map_err(explain)
+        connect(lock_file(path)?, Retention(retention)).map_err(explain_error)
     }
 }
 
@@ -133,7 +133,7 @@ pub(super) fn check_structure(db: &Connection) -> anyhow::Result<()> {
 }
 
 /// Rewords SQLite's errors for an operator.
-pub(super) fn explain(error: anyhow::Error) -> anyhow::Error {
+pub(super) fn explain_error(error: anyhow::Error) -> anyhow::Error {
     let Some(cause) = error.chain().find_map(|cause| cause.downcast_ref::<rusqlite::Error>())
     else {
         return error;

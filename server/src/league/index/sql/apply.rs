@@ -78,7 +78,7 @@ impl IndexTransaction<'_> {
         tournaments: &mut TournamentBatch<'_>,
     ) -> Result<()> {
         if let Some(id) = game_of_record(&stored.key) {
-            let tournament = match self.registered(id)? {
+            let tournament = match self.open_game(id)? {
                 Some(game) => game.tournament,
                 None => tournaments.waiting_for(id)?,
             };

@@ -50,7 +50,7 @@ impl IndexTransaction<'_> {
 
     /// Drops a game that never started. If an undo was to reopen an ended game, that result stands.
     pub(super) fn void_game(&self, id: GameId) -> Result<()> {
-        if let Some(game) = self.registered(id)?
+        if let Some(game) = self.open_game(id)?
             && let Some(earlier) = game.replaces
         {
             self.execute("DELETE FROM replacements WHERE id = ?", [id.to_string()])?;
@@ -161,7 +161,7 @@ impl IndexTransaction<'_> {
     }
 
     /// The ended game that an undo reopened as this one.
-    pub(crate) fn replaced_by(&self, later: GameId) -> Result<Option<GameId>> {
+    pub(crate) fn replaced_game(&self, later: GameId) -> Result<Option<GameId>> {
         let sql = "SELECT replaces AS id FROM replacements WHERE id = ?";
         Ok(self.select(sql, [later.to_string()], read_id)?.pop())
     }
@@ -229,7 +229,7 @@ impl IndexTransaction<'_> {
     }
 
     /// The game with this id, if it is open.
-    pub(crate) fn registered(&self, id: GameId) -> Result<Option<Game>> {
+    pub(crate) fn open_game(&self, id: GameId) -> Result<Option<Game>> {
         let sql = "SELECT game FROM open_games WHERE id = ?";
         Ok(self.select_json(sql, [id.to_string()])?.pop())
     }

@@ -118,13 +118,13 @@ impl IndexTransaction<'_> {
     }
 
     /// A player's id, and the name in their latest game or tournament. `None` before their first.
-    pub(super) fn latest_person(&self, player_key: &str) -> Result<Option<(PlayerId, String)>> {
+    pub(super) fn latest_identity(&self, player_key: &str) -> Result<Option<(PlayerId, String)>> {
         const SQL: &str = "SELECT person FROM aliases JOIN people USING (fact)
             WHERE player_key = ? AND used > 0 ORDER BY used DESC LIMIT 1";
         Ok(self.select_json(SQL, [player_key])?.pop())
     }
 
     pub(crate) fn name(&self, player: &PlayerId) -> Result<Option<String>> {
-        Ok(self.latest_person(&self.player_key_of(player)?)?.map(|(_, name)| name))
+        Ok(self.latest_identity(&self.player_key_of(player)?)?.map(|(_, name)| name))
     }
 }

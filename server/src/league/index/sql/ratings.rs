@@ -103,7 +103,7 @@ impl IndexTransaction<'_> {
             let rating = read_rating(row)?.to_response(now);
             if rating.deviation <= MAX_LEADER_DEVIATION
                 && let Some((player, name)) =
-                    self.latest_person(row.get_ref("player_key")?.as_str()?)?
+                    self.latest_identity(row.get_ref("player_key")?.as_str()?)?
                 && (shows_guests || !player.is_guest())
             {
                 leaders.push(Leader { player, name, rating });

@@ -22,7 +22,7 @@ const REMOVE_MEMBER: &str = "DELETE FROM members WHERE player_key = ? AND fact =
 
 pub(super) type CacheLookup<'a> = &'a dyn Fn(TournamentId) -> Option<Arc<Tournament>>;
 
-struct Changed {
+struct LoadedTournament {
     number: FactNumber,
     tournament: Tournament,
     /// The rounds as last saved, so that unchanged ones are not written again.
@@ -33,7 +33,7 @@ struct Changed {
 pub(super) struct TournamentBatch<'a> {
     tx: &'a IndexTransaction<'a>,
     cached: CacheLookup<'a>,
-    changed: HashMap<TournamentId, Changed>,
+    changed: HashMap<TournamentId, LoadedTournament>,
 }
 
 impl<'a> TournamentBatch<'a> {
@@ -57,7 +57,7 @@ impl<'a> TournamentBatch<'a> {
             }
         }
         let tournament = Tournament::new(spec.clone());
-        let new = Changed { number, tournament, saved_rounds: Vec::new() };
+        let new = LoadedTournament { number, tournament, saved_rounds: Vec::new() };
         self.tx.save_tournament(&new)?;
         self.changed.insert(spec.id, new);
         self.change(Some(spec.id), organiser, |_| ())
@@ -71,7 +71,8 @@ impl<'a> TournamentBatch<'a> {
         change: impl FnOnce(&mut Tournament),
     ) -> Result<()> {
         let tx = self.tx;
-        let Some(Changed { number, tournament, .. }) = id.map_or(Ok(None), |id| self.load(id))?
+        let Some(LoadedTournament { number, tournament, .. }) =
+            id.map_or(Ok(None), |id| self.load(id))?
         else {
             return Ok(());
         };
@@ -95,21 +96,22 @@ impl<'a> TournamentBatch<'a> {
 
     /// Removes erased players from a few of their tournaments, the newest first.
     pub(super) fn clean_up_erased_players(&mut self) -> Result<()> {
-        const SOME: &str = "SELECT id FROM members JOIN tournaments USING (fact)
+        const NEXT_TO_CLEAN: &str = "SELECT id FROM members JOIN tournaments USING (fact)
             WHERE player_key = (SELECT player_key FROM pending_cleanups ORDER BY fact DESC LIMIT 1)
             ORDER BY members.fact DESC LIMIT ?";
-        const DONE: &str = "DELETE FROM pending_cleanups
+        const DROP_FINISHED: &str = "DELETE FROM pending_cleanups
             WHERE NOT EXISTS (SELECT 1 FROM members WHERE player_key = pending_cleanups.player_key)";
-        for id in self.tx.select(SOME, [CLEANUP_BATCH_SIZE], read_id)? {
+        for id in self.tx.select(NEXT_TO_CLEAN, [CLEANUP_BATCH_SIZE], read_id)? {
             self.load(id)?;
         }
-        self.tx.execute(DONE, [])
+        self.tx.execute(DROP_FINISHED, [])
     }
 
     /// Loads a tournament, and first removes any erased players from it. So later facts have the same
     /// effect whether or not the background cleanup has reached this tournament.
-    fn load(&mut self, id: TournamentId) -> Result<Option<&mut Changed>> {
-        const ERASED: &str = "SELECT digest, player_key FROM pending_cleanups CROSS JOIN members
+    fn load(&mut self, id: TournamentId) -> Result<Option<&mut LoadedTournament>> {
+        const ERASED_MEMBERS: &str =
+            "SELECT digest, player_key FROM pending_cleanups CROSS JOIN members
             USING (player_key) WHERE members.fact = ? ORDER BY pending_cleanups.fact";
         let changed = match self.changed.entry(id) {
             Entry::Occupied(entry) => entry.into_mut(),
@@ -118,15 +120,16 @@ impl<'a> TournamentBatch<'a> {
                     Some(tournament) => Some(Arc::unwrap_or_clone(tournament)),
                     None => self.tx.tournament(id)?,
                 };
-                let Some((number, tournament)) = self.tx.creating_fact(id)?.zip(found) else {
+                let Some((number, tournament)) = self.tx.creation_fact_number(id)?.zip(found)
+                else {
                     return Ok(None);
                 };
                 let saved_rounds = tournament.rounds().to_vec();
-                entry.insert(Changed { number, tournament, saved_rounds })
+                entry.insert(LoadedTournament { number, tournament, saved_rounds })
             }
         };
         let texts = |row: &Row<'_>| Ok(<(String, String)>::try_from(row)?);
-        for (digest, player_key) in self.tx.select(ERASED, [changed.number], texts)? {
+        for (digest, player_key) in self.tx.select(ERASED_MEMBERS, [changed.number], texts)? {
             changed.tournament.erase_player(&digest);
             self.tx.execute(REMOVE_MEMBER, (player_key, changed.number))?;
         }
@@ -135,14 +138,14 @@ impl<'a> TournamentBatch<'a> {
 
     /// Writes the changed tournaments, and returns them.
     pub(super) fn save(self) -> Result<Vec<Tournament>> {
-        let save = |it: Changed| self.tx.save_tournament(&it).map(|()| it.tournament);
+        let save = |it: LoadedTournament| self.tx.save_tournament(&it).map(|()| it.tournament);
         self.changed.into_values().map(save).collect()
     }
 }
 
 impl IndexTransaction<'_> {
-    fn save_tournament(&self, changed: &Changed) -> Result<()> {
-        let Changed { number, tournament, saved_rounds } = changed;
+    fn save_tournament(&self, changed: &LoadedTournament) -> Result<()> {
+        let LoadedTournament { number, tournament, saved_rounds } = changed;
         let summary = tournament.summary();
         let organiser =
             summary.spec.organiser.as_ref().filter(|_| summary.state != TournamentState::Finished);
@@ -174,7 +177,7 @@ impl IndexTransaction<'_> {
         Ok(self.organised_by(digest)?.len() < MAX_UNFINISHED)
     }
 
-    fn creating_fact(&self, id: TournamentId) -> Result<Option<FactNumber>> {
+    fn creation_fact_number(&self, id: TournamentId) -> Result<Option<FactNumber>> {
         let sql = "SELECT fact FROM tournaments WHERE id = ?";
         Ok(self.select_values(sql, [id.to_string()])?.pop())
     }
@@ -205,12 +208,12 @@ impl IndexTransaction<'_> {
     ) -> Rows<Summary> {
         const PUBLIC: &str = "SELECT fact, summary FROM tournaments
             WHERE public AND fact < ? ORDER BY fact DESC LIMIT ?";
-        const OWN: &str = "SELECT fact, summary FROM members JOIN tournaments USING (fact)
+        const OF_MEMBER: &str = "SELECT fact, summary FROM members JOIN tournaments USING (fact)
             WHERE player_key = ? AND members.fact < ? ORDER BY members.fact DESC LIMIT ?";
         let summary = |row: &Row<'_>| read_json(row, 1);
         match member {
             Some(digest) => {
-                self.select_rows(OWN, (self.player_key(digest)?, before, count), summary)
+                self.select_rows(OF_MEMBER, (self.player_key(digest)?, before, count), summary)
             }
             None => self.select_rows(PUBLIC, (before, count), summary),
         }

@@ -1,6 +1,6 @@
 //! Pairs a round robin by the circle method. Everyone meets once, and moves first about half the time.
 
-use super::schedule::Pairs;
+use super::schedule::RoundPairs;
 
 /// With an odd number of entrants, each has one bye.
 pub(super) fn round_count(entrants: usize) -> usize {
@@ -10,7 +10,7 @@ pub(super) fn round_count(entrants: usize) -> usize {
 /// The entrants stand in a circle, except for the last one if their number is even. The entrant at
 /// `pivot` plays that last one, or has the bye. Entrants at equal distances on either side of the
 /// pivot play each other.
-pub(super) fn pair(entrants: usize, pivot: usize) -> Pairs {
+pub(super) fn pair(entrants: usize, pivot: usize) -> RoundPairs {
     let circle = round_count(entrants);
     let ordered =
         |[a, b]: [usize; 2], count: usize| if count.is_multiple_of(2) { [a, b] } else { [b, a] };

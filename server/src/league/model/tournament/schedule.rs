@@ -1,4 +1,4 @@
-//! What a tournament needs next, and when: a round paired, or its rooms opened.
+//! Decides what a tournament needs next, and when: pairing a round, or opening its rooms.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use super::{
 };
 
 /// A round's games, each as two entrants in seat order, and the entrant who has the bye.
-pub(super) type Pairs = (Vec<[usize; 2]>, Option<usize>);
+pub(super) type RoundPairs = (Vec<[usize; 2]>, Option<usize>);
 
 pub(crate) enum PendingWork {
     PairRound,

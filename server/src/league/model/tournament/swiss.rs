@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use integer_blossom::min_weight_perfect_matching;
 
-use super::schedule::Pairs;
+use super::schedule::RoundPairs;
 
 /// Large enough that each kind of cost outweighs a whole round's total of the next kind.
 const COST_SCALE: i128 = 1 << 32;
@@ -67,7 +67,7 @@ impl Cost {
 }
 
 /// Returns the games with the highest scores first.
-pub(super) fn pair(players: &[Player]) -> Pairs {
+pub(super) fn pair(players: &[Player]) -> RoundPairs {
     // With an odd number of players, one extra node stands for the bye.
     let nodes = players.len().next_multiple_of(2);
     let weight = |a: usize, b: usize| match players.get(b) {

@@ -6,7 +6,7 @@ use inarow_protocol::{RoomCode, http};
 use rand::prelude::*;
 use serde_json::{Value, json};
 
-use super::schedule::Pairs;
+use super::schedule::RoundPairs;
 use super::swiss::{Cost, Player};
 use super::*;
 use crate::league::model::PeopleByAlias;
@@ -136,7 +136,7 @@ fn brute_force(rest: &[&Player], players: &[Player]) -> [u32; 3] {
     (0..others.len()).map(with).chain(alone).min().unwrap()
 }
 
-fn cost_of((games, bye): &Pairs, players: &[Player]) -> [u32; 3] {
+fn cost_of((games, bye): &RoundPairs, players: &[Player]) -> [u32; 3] {
     let find = |entrant| players.iter().find(|player| player.entrant == entrant).unwrap();
     let games = games.iter().map(|&[a, b]| Cost::of_game(find(a), find(b)));
     total(games.chain(bye.map(|entrant| Cost::of_bye(find(entrant), players))))

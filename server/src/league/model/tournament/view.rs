@@ -39,7 +39,7 @@ impl Summary {
         self.spec.organiser.iter().map(|member| member.alias.as_str())
     }
 
-    pub(crate) fn to_response(
+    pub(crate) fn into_response(
         self,
         people: &PeopleByAlias,
         date_of: impl Fn(Timestamp) -> Timestamp,
@@ -156,7 +156,7 @@ impl Tournament {
             games: round.games.iter().map(game).collect(),
         };
         http::Tournament {
-            summary: self.summary().to_response(people, date_of),
+            summary: self.summary().into_response(people, date_of),
             standings: order.iter().map(standing).collect(),
             rounds: self.visible_rounds().map(round).collect(),
         }
