@@ -57,7 +57,10 @@ impl Error {
     pub fn is_outdated(&self) -> bool {
         match self {
             Self::Refused(refusal) => {
-                matches!(refusal.code, ErrorCode::Stale | ErrorCode::GameOver)
+                matches!(
+                    refusal.code,
+                    ErrorCode::Stale | ErrorCode::GameOver | ErrorCode::NotYourTurn
+                )
             }
             error => *error == Self::Interrupted,
         }
