@@ -1,0 +1,90 @@
+// The new game form's values: editing, validating, and converting them to rules.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { info } from "../../web/info.js";
+import {
+  BLANK_DRAFT,
+  customFrom,
+  rulesOf,
+  validateDraft,
+  withField,
+} from "../../web/screens/home/draft.js";
+
+info.max_edge = 1000;
+
+const draft = (changes) => ({ ...BLANK_DRAFT, game: "custom", ...changes });
+const custom = (changes) => ({ ...customFrom(), ...changes });
+const sizeOf = ({ rows, cols, win_length }) => `${rows}x${cols}/${win_length}`;
+
+test("a preset has no clock, unless the game is rated or a quick match", () => {
+  const gomoku = draft({ game: "gomoku" });
+  const clock = { initial_ms: 300_000, increment_ms: 3000, first_turn_ms: 30_000 };
+  assert.deepEqual(rulesOf(gomoku, custom(), "invite"), { preset: "gomoku" });
+  assert.deepEqual(rulesOf(gomoku, custom(), "match"), { preset: "gomoku", clock });
+  const rated = { ...gomoku, isRated: true };
+  assert.deepEqual(rulesOf(rated, custom(), "invite"), {
+    preset: "gomoku",
+    clock,
+    rated: true,
+    undo: "off",
+  });
+  assert.deepEqual(rulesOf(rated, custom(), "computer"), { preset: "gomoku" });
+});
+
+test("a typed clock is converted to milliseconds, and swap2 has a longer first turn", () => {
+  const typed = draft({ game: "gomoku-swap2", clock: "other", minutes: "0.5", seconds: "1.5" });
+  assert.deepEqual(rulesOf(typed, custom(), "invite").clock, {
+    initial_ms: 30_000,
+    increment_ms: 1500,
+    first_turn_ms: 90_000,
+  });
+});
+
+test("seats are dealt to teams in turn, except those that were picked", () => {
+  const teamsOf = (sides) =>
+    rulesOf(draft(), custom({ players: "4", teams: "2", sides }), "invite").teams.join(" ");
+  assert.equal(teamsOf({}), "1,3 2,4");
+  assert.equal(teamsOf({ 2: "1", 3: "2" }), "1,2 3,4");
+  assert.equal(teamsOf({ 1: "3" }), "1,3 2,4");
+});
+
+test("turning on renju corrects only the fields that conflict with it", () => {
+  const renju = withField(custom({ rows: "19", players: "3", gravity: true }), "renju", true);
+  assert.deepEqual([sizeOf(renju), renju.players, renju.gravity], ["19x15/5", "2", false]);
+  assert.equal(validateDraft(draft(), renju, "invite"), undefined);
+});
+
+test("a gomoku start position enlarges the default board, and no other", () => {
+  assert.equal(sizeOf(withField(custom(), "start", "h8")), "15x15/5");
+  assert.equal(sizeOf(withField(custom(), "start", "b2")), "3x3/3");
+  assert.equal(sizeOf(withField(custom(), "start", "z26")), "3x3/3");
+  assert.equal(sizeOf(withField(custom({ rows: "4" }), "start", "h8")), "4x3/3");
+});
+
+test("each invalid draft is reported at the field to change", () => {
+  const gomoku = { rows: "15", cols: "15", win_length: "5" };
+  for (const [field, text, rules, options = {}, mode = "invite"] of [
+    ["rows", /whole number from 1 to 1,000\./, { rows: "1001" }],
+    ["cols", /whole number/, { cols: "" }],
+    ["players", /whole number/, { players: "2.5" }],
+    ["win_length", /from 1 to 3\./, { win_length: "4" }],
+    ["players", /Renju needs two players/, { ...gomoku, renju: true, players: "3" }],
+    ["start", /Swap2 begins on an empty board/, { ...gomoku, swap2: true, start: "h8" }],
+    ["start", /A rated game/, { start: "b2" }, { isRated: true }],
+    ["teams", /Team 2 has no players/, { players: "3", teams: "2", sides: { 2: "1" } }],
+    ["turns", /A game with a clock/, { turns: "free" }, { clock: "3+2" }],
+    ["turns", /A quick match/, { turns: "free" }, {}, "match"],
+    ["players", /Playing the computer/, { players: "1" }, {}, "computer"],
+    ["minutes", /from 0.05/, {}, { clock: "other", minutes: "0" }],
+  ]) {
+    const error = validateDraft(draft(options), custom(rules), mode);
+    assert.equal(error?.field, field, `${text}`);
+    assert.match(error.text, text);
+  }
+});
+
+test("invalid custom rules do not block a preset", () => {
+  assert.equal(validateDraft(draft({ game: "renju" }), custom({ rows: "" }), "invite"), undefined);
+});

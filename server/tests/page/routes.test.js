@@ -1,0 +1,58 @@
+// The page's URLs, pasted invitations and JWTs.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { jwt } from "../../../scripts/js/harness/keys.js";
+import { claimsOf } from "../../web/app/jwt.js";
+import { parseInvitation, parseRoute, routeTo } from "../../web/app/routes.js";
+
+test("a query string names a screen and its id", () => {
+  for (const [query, screen, id] of [
+    ["", undefined, ""],
+    ["?utm_source=club", undefined, ""],
+    ["?room=7KQ2M9XD4T", "room", "7KQ2M9XD4T"],
+    ["?tournament=t1&projector", "tournament", "t1"],
+    ["?leaderboard", "leaderboard", ""],
+    ["?leaderboard=renju", "leaderboard", "renju"],
+    ["?organise", "organise", ""],
+    ["?profile", "profile", ""],
+  ]) {
+    assert.deepEqual(parseRoute(query), { screen, id }, query);
+  }
+});
+
+test("a room wins over other screens, unless it has no code", () => {
+  assert.equal(parseRoute("?profile&game=g1&room=R").screen, "room");
+  assert.equal(parseRoute("?profile&game=g1&room=").screen, "game");
+  assert.equal(parseRoute("?room=").screen, undefined);
+});
+
+test("any id survives being put in a URL", () => {
+  const id = "site user/é&room=1#2+3";
+  assert.deepEqual(parseRoute(routeTo("player", id)), { screen: "player", id });
+});
+
+test("the code field takes a code, a room's link or a tournament's link", () => {
+  assert.deepEqual(parseInvitation("7kq2m-9xd4t"), {
+    room: "7kq2m-9xd4t",
+    token: null,
+    tournament: null,
+  });
+  assert.deepEqual(parseInvitation("https://club.example/?room=7KQ2M9XD4T#token=a-b_c"), {
+    room: "7KQ2M9XD4T",
+    token: "a-b_c",
+    tournament: null,
+  });
+  assert.equal(parseInvitation("https://club.example/?tournament=t-1&projector").tournament, "t-1");
+  assert.equal(parseInvitation("x".repeat(5000)).room.length, 100);
+});
+
+test("a JWT's player and name are read, and anything malformed is empty", () => {
+  assert.deepEqual(claimsOf(jwt({ sub: "u1", name: "Zoë ???>>>" })), {
+    player: "u1",
+    name: "Zoë ???>>>",
+  });
+  for (const token of [jwt({ sub: 7, name: null }), "", "a.b.c"])
+    assert.deepEqual(claimsOf(token), { player: "", name: "" });
+});
