@@ -59,13 +59,13 @@ export type DrawReason =
 
 /** Whether an entrant is still in a tournament, and if not, why. */
 export type EntrantStatus =
-  /** They are still in, or stayed to the end. */
+  /** Still in the tournament, or stayed to its end. */
   | "playing"
-  /** They withdrew, or their account was erased. */
+  /** Withdrew, or was erased. */
   | "withdrawn"
-  /** The organiser or the host removed them. */
+  /** Removed by the organiser or the host. */
   | "removed"
-  /** They missed two games in a row. */
+  /** Missed two games in a row. */
   | "absent";
 
 /** Enters a tournament. */
@@ -136,36 +136,36 @@ export type GameRecord = {
   counted?: boolean | null;
   /** Only in the feed: the value of `after` that continues just after this record. */
   cursor?: string | null;
-  /** When it ended. */
+  /** When the game ended. */
   ended_at: Timestamp;
-  /** Its name in the archive; null for a game that is not archived. */
+  /** The record's id; null for a game that is not archived. */
   id: GameId | null;
   /** How many marks were on the board. */
   move_count: number;
   /**
-   * The marks in the order placed. Null above 10,000, or if the room went first; left out of
-   * a player's list of games.
+   * The marks in the order placed. Null if there were over 10,000, or if the room was lost
+   * before they were archived. Left out of a player's list of games.
    */
   moves?: Mark[] | null;
   /** Who played, in seat order. */
   players: RecordedPlayer[];
-  /** For a rated game, the pool of ratings that it belongs to. */
+  /** For a rated game, its rating pool. */
   pool?: string | null;
   /** If an undo reopened the game, the record of the ending that was taken back. */
   replaces?: GameId | null;
-  /** Where it was played. Only the host and its players see this. */
+  /** The room in which the game was played. Only the host and the game's players see it. */
   room?: RoomCode | null;
-  /** Its rules. */
+  /** The game's rules. */
   rules: Rules;
-  /** When it started. */
+  /** When the game started. */
   started_at: Timestamp;
-  /** How it ended. */
+  /** How the game ended. */
   status: Status;
-  /** The host's label for it. Only the host and its players see this. */
+  /** The host's label for the game. Only the host and the game's players see it. */
   tag?: string | null;
   /** Whether an undo has reopened the game, so that this result no longer counts. */
   taken_back?: boolean;
-  /** The tournament that it was part of. Only the host and its players see a private one. */
+  /** The game's tournament. Only the host and the game's players see a private one. */
   tournament?: TournamentId | null;
 };
 
@@ -193,7 +193,7 @@ export type HostRequest = {
 
 /** A room that the host has opened. */
 export type HostedRoom = {
-  /** The id that its game's record will have. */
+  /** The id that the record of the room's game will have. */
   game_id: GameId;
   /** The room's code. */
   room: RoomCode;
@@ -245,21 +245,21 @@ export type Info = {
 
 /** A player on a leaderboard. */
 export type Leader = {
-  /** How unsure it is. */
+  /** The rating's uncertainty. */
   deviation: number;
-  /** How many games it rests on. */
+  /** How many games have counted towards the rating. */
   games: number;
-  /** Their latest name. */
+  /** The player's latest name. */
   name: string;
-  /** Who they are. */
+  /** The player's id. */
   player: PlayerId;
-  /** The estimate. */
+  /** The Glicko-2 rating. */
   rating: number;
 };
 
 /** The best players of one pool. */
 export type Leaderboard = {
-  /** Up to 100 whose deviation is 110 or less, the best first. */
+  /** Up to 100 players with a deviation of 110 or less, the best first. */
   players: Leader[];
 };
 
@@ -314,7 +314,7 @@ export type Me = {
 
 /** A tournament that has just been created. */
 export type NewTournament = {
-  /** Its id. */
+  /** The tournament's id. */
   id: TournamentId;
 };
 
@@ -345,7 +345,7 @@ export type Opening =
 
 /** How a tournament pairs its entrants. */
 export type PairingSystem =
-  /** Each round pairs those with the nearest scores who have not met. */
+  /** Each round pairs entrants with similar scores who have not met. */
   | "swiss"
   /** Everyone meets everyone. */
   | "round-robin";
@@ -371,11 +371,11 @@ export type PlayerRoomsPage = {
   rooms: PlayerRoom[];
 };
 
-/** Rules whose games are rated together, whatever their clocks. */
+/** A rating pool: the games that have the same rules on the board, whatever their clocks. */
 export type Pool = {
-  /** Its name. */
+  /** The pool's name. */
   pool: string;
-  /** The rules that its games share. */
+  /** The rules that the pool's games share. */
   rules: Rules;
 };
 
@@ -404,23 +404,23 @@ export type Preset =
   /** 15×15, exactly five, opened by swap2. */
   | "gomoku-swap2";
 
-/** What anyone may know of a player. */
+/** A player's public profile. */
 export type Profile = {
-  /** The name that they had in their latest game or tournament. */
+  /** The player's name in their latest game or tournament. */
   name: string;
-  /** Who they are. */
+  /** The player's id. */
   player: PlayerId;
-  /** Their rating in each pool in which they have one. */
+  /** The player's rating in each pool in which they have one. */
   ratings: Record<string, Rating>;
 };
 
 /** How strong a player is under one set of rules. */
 export type Rating = {
-  /** How unsure it is. */
+  /** The rating's uncertainty. */
   deviation: number;
-  /** How many games it rests on. */
+  /** How many games have counted towards the rating. */
   games: number;
-  /** The estimate. */
+  /** The Glicko-2 rating. */
   rating: number;
 };
 
@@ -428,24 +428,27 @@ export type Rating = {
 export type RecordedPlayer = {
   /** For a computer player, its level. */
   bot?: BotLevel | null;
-  /** Their name, or `Deleted player`. */
+  /** The player's name, or `Deleted player`. */
   name: string;
-  /** Who they are. Left out for a seat that had no player, and null for one who is erased. */
+  /**
+   * The player's id. Left out for a bot or a person with no credential, and null for an
+   * erased player.
+   */
   player?: PlayerId | null;
-  /** In a rated game, their rating before it. */
+  /** In a rated game, the player's rating before the game. */
   rating?: number | null;
-  /** In a rated game, what it added to that. */
+  /** In a rated game, how much the game changed the player's rating. */
   rating_change?: number | null;
-  /** If they went out of the game, why. */
+  /** Why the player left the game early, if they did. */
   retired?: RetireReason | null;
   /**
    * 1 for a win, 0.5 for a draw, and 0 for a loss or for going out. Null in an aborted game,
    * and left out of one that has not ended.
    */
   score?: number | null;
-  /** The seat that they played in. */
+  /** The player's seat. */
   seat: Seat;
-  /** The side whose marks they placed. */
+  /** The side whose marks the player placed. */
   side: Side;
 };
 
@@ -898,15 +901,15 @@ export type RoomEvent = {
 /** A room that is in memory, as the host sees it. */
 export type RoomReport = {
   /**
-   * The addresses that are connected to it: its players', and then others up to 100 on each
-   * node.
+   * The IP addresses connected to the room: the players' first, then others, up to 100 for
+   * each node.
    */
   addresses: string[];
   /** The number of the latest game; 0 before the first. */
   game: number;
   /** Whether a game is running. */
   playing: boolean;
-  /** Whether it was opened for the lobby. */
+  /** Whether the room was created as a public one. */
   public: boolean;
   /** The room's code. */
   room: RoomCode;
@@ -932,7 +935,7 @@ export type RoomSnapshot = {
   room: RoomCode;
   /** The last event that `state` includes. */
   seq: Seq;
-  /** The room. */
+  /** The room's state. */
   state: State;
 };
 
@@ -1042,11 +1045,11 @@ export type SeatState = {
   wins?: number | null;
 };
 
-/** The way into one seat of a hosted room. */
+/** The token for one seat of a hosted room. */
 export type SeatToken = {
-  /** Which seat. */
+  /** The seat's number. */
   seat: Seat;
-  /** The secret that takes it; null for a bot. */
+  /** The secret with which a player takes the seat; null for a bot. */
   token: Token | null;
 };
 
@@ -1071,21 +1074,21 @@ export type ServerMessage = {
  */
 export type Side = number;
 
-/** How one entrant stands. */
+/** One entrant's row in the standings. */
 export type Standing = {
-  /** Their name, or `Deleted player`. */
+  /** The entrant's name, or `Deleted player`. */
   name: string;
-  /** Who they are; null if they are erased. */
+  /** The entrant's id; null if they are erased. */
   player: PlayerId | null;
   /** 1 for each win, and a half for each draw. */
   points: number;
-  /** From 1. Those with equal points and tiebreaks share one. */
+  /** The entrant's rank, from 1. Entrants with equal points and tiebreaks share a rank. */
   rank: number;
-  /** Whether they are still in the tournament, and if not, why. */
+  /** Whether the entrant is still in the tournament, and if not, why. */
   status: EntrantStatus;
   /** Buchholz in a Swiss, and Sonneborn-Berger in a round robin. */
   tiebreak: number;
-  /** Whether they are left out of later rounds, which is any `status` but `playing`. */
+  /** Whether the entrant is left out of later rounds, as with any `status` but `playing`. */
   withdrawn: boolean;
 };
 
@@ -1103,7 +1106,7 @@ export type State = {
   /** Whether the host opened the room, for one game between reserved seats. */
   hosted?: boolean;
   /** The latest game's players as they were at its start, in seat order. */
-  lineup?: LineupEntry[];
+  lineup: LineupEntry[];
   /** How many marks are on the board. */
   move_count: number;
   /**
@@ -1117,7 +1120,7 @@ export type State = {
    * Before the first game of a hosted or `wait_for_all` room, the seats kept for players who
    * are offline.
    */
-  reserved?: Reservation[];
+  reserved: Reservation[];
   /** The rules of every game in the room. */
   rules: Rules;
   /** The taken seats, in order. */
@@ -1218,39 +1221,39 @@ export type Token = string;
 
 /** A whole tournament. */
 export type Tournament = {
-  /** How many entrants it has. */
+  /** The number of entrants. */
   entrant_count: number;
-  /** Its id. */
+  /** The tournament's id. */
   id: TournamentId;
-  /** Its name. */
+  /** The tournament's name. */
   name: string;
-  /** In a break, when the next round is paired. */
+  /** During a break, when the next round will be paired. */
   next_round_at: Timestamp | null;
-  /** Who organises it; null for the host, or someone who is erased. */
+  /** The organiser's id; null if that is the host, or an erased player. */
   organiser: PlayerId | null;
-  /** How many rounds it will have with these entrants, second games included. */
+  /** The total number of rounds with the current entrants, second games included. */
   round_count: number;
   /** The rounds so far. */
   rounds: TournamentRound[];
-  /** What it was created with. */
+  /** The settings that the tournament was created with. */
   settings: TournamentSettings;
   /** Every entrant, the best first. */
   standings: Standing[];
-  /** How far it has come. */
+  /** Whether the tournament is open, running or finished. */
   state: TournamentState;
-  /** A number that rises whenever anything shown of it changes. */
+  /** A number that rises whenever the tournament changes. */
   version: number;
 };
 
 /** One game of a round. */
 export type TournamentGame = {
-  /** The id of its record; null with `room`. */
+  /** The id of the game's record; null if `room` is. */
   game_id: GameId | null;
   /** Who plays, in seat order; null for someone who is erased. */
   players: [PlayerId | null, PlayerId | null];
-  /** What each of them scored; null until it has ended. */
+  /** Each player's score; null until the game has ended. */
   points: [number, number] | null;
-  /** Where it is played; null if a player had withdrawn. */
+  /** The game's room; null if a player had withdrawn. */
   room: RoomCode | null;
 };
 
@@ -1282,9 +1285,9 @@ export type TournamentRequest = {
 
 /** One round. */
 export type TournamentRound = {
-  /** Who has no opponent in it. */
+  /** The entrant who has no opponent in this round. */
   bye: PlayerId | null;
-  /** Its games. */
+  /** The round's games. */
   games: TournamentGame[];
 };
 
@@ -1294,48 +1297,48 @@ export type TournamentSettings = {
   break_ms: number;
   /** 1, or 2 for a second game with the seats swapped. */
   games_per_pairing: number;
-  /** Its name. */
+  /** The tournament's name. */
   name: string;
-  /** Whether it is listed, with its games' rooms. */
+  /** Whether the tournament is publicly listed, and its rooms are in the lobby. */
   public: boolean;
-  /** How many times a Swiss is paired; null for a round robin. */
+  /** The number of pairings in a Swiss; null for a round robin. */
   rounds: number | null;
   /** The rules of every game. */
   rules: Rules;
   /** How long each game waits for its players. */
   start_within_ms: number;
-  /** How it pairs its entrants. */
+  /** How entrants are paired. */
   system: PairingSystem;
 };
 
-/** How far a tournament has come. */
+/** Whether a tournament is open, running or finished. */
 export type TournamentState =
-  /** It takes entries, and waits for its organiser to start it. */
+  /** Taking entries, and waiting for the organiser to start it. */
   | "open"
-  /** It is playing its rounds. */
+  /** Playing its rounds. */
   | "running"
-  /** It has played them all, or its organiser has ended it. */
+  /** All rounds are played, or the organiser ended the tournament. */
   | "finished";
 
 /** A tournament, without its standings and rounds. */
 export type TournamentSummary = {
-  /** How many entrants it has. */
+  /** The number of entrants. */
   entrant_count: number;
-  /** Its id. */
+  /** The tournament's id. */
   id: TournamentId;
-  /** Its name. */
+  /** The tournament's name. */
   name: string;
-  /** In a break, when the next round is paired. */
+  /** During a break, when the next round will be paired. */
   next_round_at: Timestamp | null;
-  /** Who organises it; null for the host, or someone who is erased. */
+  /** The organiser's id; null if that is the host, or an erased player. */
   organiser: PlayerId | null;
-  /** How many rounds it will have with these entrants, second games included. */
+  /** The total number of rounds with the current entrants, second games included. */
   round_count: number;
-  /** What it was created with. */
+  /** The settings that the tournament was created with. */
   settings: TournamentSettings;
-  /** How far it has come. */
+  /** Whether the tournament is open, running or finished. */
   state: TournamentState;
-  /** A number that rises whenever anything shown of it changes. */
+  /** A number that rises whenever the tournament changes. */
   version: number;
 };
 

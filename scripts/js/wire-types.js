@@ -1,19 +1,11 @@
 // Translates the protocol's JSON Schema to TypeScript. Supports only the keywords that the schema
 // uses, and throws on any other shape instead of emitting `any`.
 
-/**
- * Fields that the server always sends, but release 0.1.0 does not. They are declared optional, so
- * that a program which builds such a value in the shape of that release compiles.
- */
-const ADDED_FIELDS = { State: ["lineup", "reserved"] };
-
 /** Returns one exported type for each of the schema's definitions. */
 export function wireTypes({ $defs }) {
-  const declare = ([name, schema]) => {
-    const required = schema.required?.filter((field) => !ADDED_FIELDS[name]?.includes(field));
-    return `${comment(schema)}export type ${name} = ${type({ ...schema, required })};\n`;
-  };
-  return Object.entries($defs).map(declare).join("\n");
+  return Object.entries($defs)
+    .map(([name, schema]) => `${comment(schema)}export type ${name} = ${type(schema)};\n`)
+    .join("\n");
 }
 
 function comment({ description }) {

@@ -1,6 +1,6 @@
 // Queries on a room's state.
 
-import { fixedMarks, isInOpening } from "../opening.js";
+import { isInOpening } from "../opening.js";
 
 /** @import { Cell, Rules, SeatState, State } from "../types.js" */
 
@@ -28,7 +28,7 @@ export function sideOfMark(rules, seat, index) {
  * @param {number} seat
  */
 export function sideOfSeat(state, seat) {
-  const { rules, status, moves, game, lineup = [] } = state;
+  const { rules, status, moves, game, lineup } = state;
   if (rules.opening)
     return isInOpening(state) ? undefined : lineup.find((entry) => entry.seat === seat)?.side;
   if (!rules.renju) return sideOfMark(rules, seat, 0);
@@ -59,7 +59,7 @@ export const mayChoose = ({ status }, seat) =>
  * @param {number | null} seat
  */
 export const hasMarkToUndo = (state, seat) =>
-  state.moves.findLastIndex(([mover]) => mover === seat) >= fixedMarks(state);
+  state.moves.findLastIndex(([mover]) => mover === seat) >= (state.status.fixed_marks ?? 0);
 
 /** @param {Rules} rules */
 export const sideCount = (rules) => rules.teams?.length ?? rules.players;
@@ -70,7 +70,7 @@ export const sideCount = (rules) => rules.teams?.length ?? rules.players;
  * @param {State} state
  * @returns {SeatState[]}
  */
-export function takenSeats({ seats, reserved = [] }) {
+export function takenSeats({ seats, reserved }) {
   const offline = reserved.map((reservation) => ({ ...reservation, online: false, out: false }));
   return [...seats, ...offline].sort((a, b) => a.seat - b.seat);
 }

@@ -192,7 +192,7 @@ export const seatName = (state, seat) => nameInSeat(takenSeats(state), seat);
  * @param {State} state
  * @param {number} seat
  */
-export const lineupName = (state, seat) => nameInSeat(state.lineup ?? [], seat);
+export const lineupName = (state, seat) => nameInSeat(state.lineup, seat);
 
 /**
  * Describes a cell's mark by its player's name, or by colour if the rules have an opening, in which
@@ -259,7 +259,7 @@ export function openingInstructions(state, me) {
  * @returns {{text: string, detail?: string, side?: number}}
  */
 export function headline(state, me) {
-  const { rules, status, lineup = [], reserved = [] } = state;
+  const { rules, status, lineup, reserved } = state;
   switch (status.state) {
     case "waiting": {
       const open = rules.players - takenSeats(state).length;

@@ -5,14 +5,14 @@ export class InarowBoard extends HTMLElement {
   static observedAttributes: string[];
   set client(client: Client | null);
   /**
-   * The connection, for offers, chat and all else. Set it to show a client of your own, which the
-   * board then neither takes into a room nor closes.
+   * The board's client, for offers, chat and other requests. Set it to show a client of your own,
+   * which the board then neither takes into a room nor closes.
    * @returns {Client | null}
    */
   get client(): Client | null;
   set shown(count: number | null);
   /**
-   * How many of the game's marks show; null for all of them.
+   * How many of the game's marks are shown; null for all of them.
    * @returns {number | null}
    */
   get shown(): number | null;

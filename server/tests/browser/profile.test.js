@@ -138,7 +138,7 @@ browserTest("a guest moves to another device, and plays on there", async (t, vis
 
 browserTest("a link that is cut short replaces nobody", async (t, visit) => {
   const server = await Server.start(t);
-  const tab = await visit(server.url);
+  const tab = await visit(server.url, { expectedErrors: /status of 401/ });
   const before = await guestOf(tab);
   await tab.page.goto(`${server.url}/#guest=g_cut`);
   await tab.press("Use this profile");

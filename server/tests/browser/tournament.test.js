@@ -77,13 +77,16 @@ browserTest("a late entry, a withdrawal and a removal are said plainly", async (
   await tab.press("Withdraw");
   await tab.answer("Withdraw");
   await tab.shows("You have withdrawn");
+  await tab.page.reload();
+  await tab.shows("You have withdrawn");
   await tab.press("Enter again");
   await tab.shows("You’re in from the next pairing");
   const { player } = (await host.tournament(id)).standings.find(({ name }) => name === "Dee");
   await host.withdrawFromTournament(id, player);
   await tab.shows("You are out of the later rounds");
-  await tab.press("Enter again");
-  await tab.alerts("The organiser has removed you");
+  await tab.page.reload();
+  await tab.shows("The organiser has removed you");
+  assert.equal(await tab.button("Enter again").count(), 0);
 });
 
 browserTest("someone who missed two games is told why they are out", async (t, visit) => {

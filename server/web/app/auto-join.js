@@ -1,6 +1,6 @@
 // Opens a tournament player's game as soon as it is paired, whichever screen they are on.
 
-import { isInGame, isOver, sleep, seatOf } from "../../../protocol/js/board/internals.js";
+import { isInGame, isOver, seatOf, sleep } from "../../../protocol/js/board/internals.js";
 import { AUTO_JOIN } from "../text/tournaments.js";
 import { announce } from "../ui/notices.js";
 import { redraw } from "../ui/redraw.js";

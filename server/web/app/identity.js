@@ -72,41 +72,16 @@ export function myClient() {
   return client;
 }
 
-/**
- * A guest's id is a hash that a page on plain http cannot work out, so the server is asked.
- * @param {Client} client A new one, which is closed afterwards.
- * @param {AbortSignal} signal
- */
-async function identify(client, signal) {
-  signal.addEventListener("abort", () => client.close());
-  try {
-    await client.ping();
-    return client.player ?? "";
-  } catch (error) {
-    const { closeReason: reason } = client;
-    if (!reason) throw error;
-    throw new RequestError({
-      ...reason,
-      code: typeof reason.code === "string" ? reason.code : "not_allowed",
-    });
-  } finally {
-    client.close();
-  }
-}
-
-/**
- * The player's id.
- * @param {AbortSignal} signal
- */
-export async function myPlayerId(signal) {
+/** Returns the player's id: a JWT's subject, or a guest's id, which is fetched once and stored. */
+export async function myPlayerId() {
   const user = siteUser();
-  if (user) return user.player || identify(myClient(), signal);
-  const { credential, player } = currentGuest();
-  if (player) return player;
-  const found = await identify(myClient(), signal);
+  if (user) return user.player || (await myApi().me()).player;
+  const guest = currentGuest();
+  if (guest.player) return guest.player;
+  const { player } = await myApi().me();
   // Another tab may have changed the guest during the request.
-  if (savedGuest.get()?.credential === credential) savedGuest.set({ credential, player: found });
-  return found;
+  if (savedGuest.get()?.credential === guest.credential) savedGuest.set({ ...guest, player });
+  return player;
 }
 
 /**
@@ -121,10 +96,9 @@ export function nullIfNotFound(error) {
 /**
  * Replaces this browser's guest with one from another device.
  * @param {string} credential
- * @param {AbortSignal} signal
  */
-export async function switchToGuest(credential, signal) {
-  const player = await identify(new Client(SERVER, { credential }), signal);
+export async function switchToGuest(credential) {
+  const { player } = await new Api(SERVER, { credential }).me();
   const profile = await publicApi.player(player).catch(nullIfNotFound);
   saveJwt(null);
   savedGuest.set({ credential, player });

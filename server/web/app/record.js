@@ -18,6 +18,7 @@ export const stateOfRecord = ({ rules, status, players, moves, move_count }) => 
   status,
   game: 1,
   lineup: players,
+  reserved: [],
   seats: players.map((player) => ({ ...player, online: true, out: Boolean(player.retired) })),
   moves: moves ?? [],
   move_count,

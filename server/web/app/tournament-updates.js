@@ -60,7 +60,7 @@ export class TournamentSubscription {
     try {
       for await (const tournament of updates) {
         // Checked on each update, because another tab can change the browser's guest.
-        const me = await myPlayerId(signal).catch(() => null);
+        const me = await myPlayerId().catch(() => null);
         const { next_round_at } = tournament;
         const nextRoundAt = next_round_at ? await localTimeOf(next_round_at, signal) : 0;
         if (signal.aborted) return;

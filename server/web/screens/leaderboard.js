@@ -47,7 +47,7 @@ export function leaderboardScreen(navigation, signal, pool) {
     redraw();
   }
   load(pool);
-  myPlayerId(signal)
+  myPlayerId()
     .then((player) => (me = player))
     .then(redraw, () => {});
 

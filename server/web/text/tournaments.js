@@ -139,14 +139,14 @@ export const ENTRY = {
         : `You ${mine > theirs ? "beat" : mine < theirs ? "lost to" : "drew with"} ${name}`,
     detail: isLast ? "That was your last game. Others are still playing." : STAY_HERE,
   }),
-  left: { title: "You have withdrawn", detail: "Your results so far stand." },
+  withdrawn: { title: "You have withdrawn", detail: "Your results so far stand." },
   absent: {
     title: "You were withdrawn",
     detail: "You missed two games in a row. Your results so far stand.",
   },
-  out: {
+  removed: {
     title: "You are out of the later rounds",
-    detail: "You withdrew, or the organiser removed you. Your results so far stand.",
+    detail: "The organiser has removed you. Your results so far stand.",
   },
   /** @type {(rank: number, count: number, points: number) => {title: string}} */
   placed: (rank, count, points) => ({

@@ -1,5 +1,6 @@
 // The values of the new game form: validating them, and converting them to rules.
 
+import { info } from "../../info.js";
 import { describeClock } from "../../text/describe.js";
 import { NEW_GAME, START } from "../../text/general.js";
 import { parseStartPosition } from "./start-position.js";
@@ -39,7 +40,6 @@ export const CLOCKS = [
   [15, 10],
 ].map(([minutes, seconds]) => [`${minutes}+${seconds}`, describeClock(minutes, seconds)]);
 
-const MAX_EDGE = 1_000_000;
 const WEEK_SECONDS = 604_800;
 /** The default clock for quick matches, so that a stranger cannot stall, and for rated games. */
 const DEFAULT_CLOCK = "5+3";
@@ -116,8 +116,8 @@ export function withField(before, name, value) {
  * @param {CustomRules} custom
  */
 export const rangesOf = ({ rows, cols }) => ({
-  rows: [1, MAX_EDGE],
-  cols: [1, MAX_EDGE],
+  rows: [1, info.max_edge ?? Infinity],
+  cols: [1, info.max_edge ?? Infinity],
   win_length: [1, Math.max(Number(rows), Number(cols), 1)],
   players: [1, 64],
   marks_per_turn: [1, 8],

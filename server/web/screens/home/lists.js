@@ -121,7 +121,7 @@ export function myGames(navigation, signal) {
     for (const room of some) await loadRoom(room).catch(() => {});
   };
   const loadOwnRooms = async () => {
-    const player = await myPlayerId(signal);
+    const player = await myPlayerId();
     own = { player, rooms: await fetchOwnRooms(player) };
   };
   const refresh = async () => {

@@ -1,11 +1,11 @@
 // Reads a start position in `h8` notation.
 
 import { cellName, hasLetters, parseCell } from "../../../../protocol/js/board/internals.js";
+import { info } from "../../info.js";
 import { START } from "../../text/general.js";
 
 /** @import { Cell } from "../../../../protocol/js/types.js" */
 
-const MAX_MARKS = 400;
 /** How many characters of invalid input an error message quotes. */
 const MAX_QUOTED_CHARS = 12;
 
@@ -22,7 +22,7 @@ export function parseStartPosition(text, size) {
   if (unreadable)
     return fail(START.unreadable([...unreadable].slice(0, MAX_QUOTED_CHARS).join("")));
   if (pieces.length && !hasLetters(size)) return fail(START.tooWide);
-  if (pieces.length > MAX_MARKS) return fail(START.tooLong(MAX_MARKS));
+  if (info.max_start && pieces.length > info.max_start) return fail(START.tooLong(info.max_start));
   /** @type {Map<string, Cell>} */
   const cells = new Map();
   for (const piece of pieces) {

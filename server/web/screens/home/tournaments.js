@@ -36,7 +36,7 @@ export function tournamentList(navigation, signal) {
   const tried = new Set();
 
   async function readMine() {
-    me = await myPlayerId(signal);
+    me = await myPlayerId();
     found.mine = (await myApi().playerTournaments(me)).tournaments;
     // Restart auto-joining for a player who closed their tab and has come back.
     const next = found.mine.find((one) => isUnfinished(one) && !tried.has(one.id));

@@ -18,13 +18,10 @@ const listView = ({ title, points }) => html`
   </ul>
 `;
 
-/**
- * @param {import("../../app/navigation.js").Navigation} navigation
- * @param {AbortSignal} signal
- */
-export async function confirmErasing(navigation, signal) {
+/** @param {import("../../app/navigation.js").Navigation} navigation */
+export async function confirmErasing(navigation) {
   // Capture the player now, since another tab may change the guest while the dialog is open.
-  const who = { credential: credential(), player: await myPlayerId(signal) };
+  const who = { credential: credential(), player: await myPlayerId() };
   const done = siteUser() ? ERASING.doneForUser : ERASING.done;
   let message = "";
   const confirm = async () => {

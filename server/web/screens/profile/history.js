@@ -52,10 +52,9 @@ function rowOf(record, me, text) {
 
 /**
  * @param {Navigation} navigation
- * @param {AbortSignal} signal
  * @param {string} [other] Another player, whose public games to list. Default: the current player.
  */
-export function gameHistory(navigation, signal, other) {
+export function gameHistory(navigation, other) {
   const [api, text] = other ? [publicApi, HISTORY.theirs] : [myApi(), HISTORY];
   /** @type {GameRecord[]} */
   const games = [];
@@ -67,7 +66,7 @@ export function gameHistory(navigation, signal, other) {
 
   async function loadMore() {
     try {
-      me ||= await myPlayerId(signal);
+      me ||= await myPlayerId();
       const page = await api.playerGames(me, { before: next }).catch(nullIfNotFound);
       games.push(...(page?.games ?? []));
       next = page?.next ?? null;

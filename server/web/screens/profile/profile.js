@@ -17,11 +17,11 @@ import { openTransferLink } from "./transfer.js";
 /** @type {import("../../app/navigation.js").Screens["profile"]} */
 export function profileScreen(navigation, signal) {
   const user = siteUser();
-  const historyView = gameHistory(navigation, signal);
+  const historyView = gameHistory(navigation);
   /** @type {() => unknown} */
   let ratingsView = () => null;
   // Errors are ignored here, because the list of games shows them.
-  myPlayerId(signal)
+  myPlayerId()
     .then((me) => myApi().player(me).catch(nullIfNotFound))
     .then((profile) => (ratingsView = ratings(signal, profile, RATINGS.howTo)))
     .then(redraw, () => {});
@@ -35,7 +35,7 @@ export function profileScreen(navigation, signal) {
           <p>${user ? PROFILE.user(bidiIsolate(user.name || user.player)) : PROFILE.guest}</p>
           <div class="buttons">
             ${user ? null : button(PROFILE.transfer, openTransferLink, { icon: "qr" })}
-            ${button(PROFILE.erase, () => confirmErasing(navigation, signal))}
+            ${button(PROFILE.erase, () => confirmErasing(navigation))}
           </div>
         </div>
         ${ratingsView()} ${historyView()}
@@ -50,7 +50,7 @@ export function profileScreen(navigation, signal) {
  */
 export function playerScreen(navigation, signal, profile) {
   const ratingsView = ratings(signal, profile, RATINGS.none);
-  const historyView = gameHistory(navigation, signal, profile.player);
+  const historyView = gameHistory(navigation, profile.player);
   return {
     title: () => bidiIsolate(profile.name),
     view: () => html`

@@ -28,11 +28,9 @@ async function fetchRatingChanges({ player }, signal) {
   const fetchPage = (/** @type {string=} */ before) => publicApi.playerGames(player, { before });
   for await (const page of pages(MAX_PAGES, fetchPage)) {
     if (signal.aborted) break;
-    for (const { pool, players, ended_at, status, move_count } of page.games) {
+    for (const { pool, players, ended_at, counted } of page.games) {
       const { rating, rating_change } = players.find((at) => at.player === player) ?? {};
-      const isVoid =
-        move_count < players.length || (status.state === "drawn" && status.reason === "aborted");
-      if (!pool || rating == null || isVoid) continue;
+      if (!counted || !pool || rating == null) continue;
       const change = { at: ended_at, before: rating, after: rating + (rating_change ?? 0) };
       changes.set(pool, [change, ...(changes.get(pool) ?? [])]);
     }

@@ -31,11 +31,11 @@ export function transferScreen(navigation, signal, credential) {
   };
   const accept = async () => {
     try {
-      await switchToGuest(credential, signal);
+      await switchToGuest(credential);
       toast(TRANSFER.done);
     } catch (error) {
       const { code, why } = /** @type {{code?: string, why?: string}} */ (error);
-      if (code !== "bad_token") throw error;
+      if (code !== "unauthorized") throw error;
       toast(why === "erased" ? TRANSFER.erased : TRANSFER.broken);
     }
     finish();

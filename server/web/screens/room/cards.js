@@ -32,7 +32,7 @@ export function cards(room) {
       return html`<div class="searching" aria-hidden="true"><i></i><i></i><i></i></div>
         <p>${ROOM.searchingDetail}</p>`;
     if (isWaiting() && hasOpenSeat(state)) return [inviteView(), removalsView(room)];
-    if (isWaiting()) return state.reserved?.length ? removalsView(room) : null;
+    if (isWaiting()) return state.reserved.length ? removalsView(room) : null;
     return isOpened ? [inviteView(), button(PAGE.close, () => (isOpened = false))] : null;
   }
 

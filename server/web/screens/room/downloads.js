@@ -7,6 +7,7 @@ import {
   sideOfMark,
 } from "../../../../protocol/js/board/internals.js";
 import { publicApi } from "../../app/server.js";
+import { info } from "../../info.js";
 import { DOWNLOADS } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { closeButton, openDialog } from "../../ui/dialog.js";
@@ -18,8 +19,6 @@ import { saveFile } from "../../ui/save-file.js";
 /** @typedef {Parameters<Api["exportGame"]>[0]} GameRef */
 /** @typedef {Parameters<Api["exportGame"]>[1]} Format */
 
-/** A record of a longer game has no moves. */
-const MAX_RECORDED_MARKS = 10_000;
 export const MAX_SGF_EDGE = 52;
 const EXTENSIONS = { sgf: "sgf", psq: "psq", h8: "txt" };
 
@@ -30,7 +29,8 @@ const EXTENSIONS = { sgf: "sgf", psq: "psq", h8: "txt" };
  */
 function formatsFor(state) {
   const { rules, moves } = state;
-  if (!isOver(state) || sideCount(rules) !== 2 || moves.length > MAX_RECORDED_MARKS) return [];
+  const isRecorded = moves.length <= (info.max_recorded_marks ?? Infinity);
+  if (!isOver(state) || sideCount(rules) !== 2 || !isRecorded) return [];
   const sides = moves.map(([seat], index) => sideOfMark(rules, seat, index));
   const alternates = sides.every((side, index) => side !== sides[index - 1]);
   const fits = {

@@ -33,7 +33,7 @@ const ratingView = (before, change) => html`
  * @param {RecordedPlayer[]} recorded From a finished game's record. Ratings replace the clocks.
  */
 export function playersView({ client, state }, recorded) {
-  const { rules, status, lineup = [] } = state;
+  const { rules, status, lineup } = state;
   const taken = takenSeats(state);
   const clocks = client.clocks();
   const isPlaying = status.state === "playing";

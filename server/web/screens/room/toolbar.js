@@ -1,12 +1,6 @@
 // The room's toolbar: undo, draw, resign, rematch, share, leave and chat.
 
-import {
-  hasMarkToUndo,
-  isInGame,
-  isOver,
-  lineupName,
-  seatName,
-} from "../../../../protocol/js/board/internals.js";
+import { hasMarkToUndo, isInGame, isOver } from "../../../../protocol/js/board/internals.js";
 import { forgetSeat } from "../../app/storage.js";
 import { info } from "../../info.js";
 import { REPLAY, ROOM } from "../../text/general.js";
@@ -16,21 +10,7 @@ import { closeDialog, confirmFirst } from "../../ui/dialog.js";
 import { html, repeat } from "../../ui/lit.js";
 import { openReplayLink } from "./replay-link.js";
 
-/** @import { State } from "../../../../protocol/js/types.js" */
 /** @import { RoomContext } from "./context.js" */
-
-/**
- * Whether an undo could reopen the finished game: a mark ended it, and the same people are seated.
- * @param {State} state
- */
-function canReopen(state) {
-  const { rules, status, seats } = state;
-  const isSame = seats.every(({ seat }) => seatName(state, seat) === lineupName(state, seat));
-  if (!isSame || seats.length < rules.players) return false;
-  // A newcomer may have the name of someone who left, but their coming has cleared the score.
-  if (status.state === "won") return status.reason === "line" && seats.some(({ wins }) => wins);
-  return status.state === "drawn" && status.reason === "full";
-}
 
 /** @param {RoomContext} room */
 function confirmResigning({ client, state }) {
@@ -86,7 +66,8 @@ function toolsOf(room, cardOpener, chatOpener) {
   const { rules, offer, seats, game_id } = state;
   const me = seats.find(({ seat }) => seat === client.seat);
   const isPlaying = isInGame(state, client.seat);
-  const canUndo = rules.undo !== "off" && (isPlaying || (me?.out === false && canReopen(state)));
+  const canReopen = me?.out === false && isOver(state) && !state.status.final;
+  const canUndo = rules.undo !== "off" && (isPlaying || canReopen);
   const canRematch = me && !state.hosted && isOver(state) && seats.length === rules.players;
 
   /** @type {(what: "undo" | "draw" | "rematch", options?: {isDisabled?: boolean, classes?: string}) => unknown} */

@@ -33,7 +33,6 @@ const BLANK = {
   isRated: false,
   isPublic: false,
 };
-const MAX_NAME = 64;
 /** @type {[number, string][]} */
 const ROUNDS = Array.from({ length: 20 }, (_, index) => [index + 1, `${index + 1}`]);
 
@@ -101,7 +100,7 @@ export function organiseScreen(navigation, signal) {
       </div>
       <form class="card organise" novalidate @submit=${once(NEW_TOURNAMENT.create, create)}>
         <div class="fields">
-          ${inputField({ ...field("title"), classes: "full-width" }, { maxLength: MAX_NAME, placeholder: NEW_TOURNAMENT.example })}
+          ${inputField({ ...field("title"), classes: "full-width" }, { maxLength: info.max_tournament_name, placeholder: NEW_TOURNAMENT.example })}
           ${selectField(field("game"), games())}
           ${selectField(field("clock"), [...CLOCKS, ["other", NEW_GAME.other]])}
           ${draft.clock === "other" ? otherClock() : null}

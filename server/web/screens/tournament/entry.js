@@ -4,7 +4,6 @@ import { bidiIsolate, isCredentialError } from "../../../../protocol/js/board/in
 import { RequestError } from "../../../../protocol/js/inarow.js";
 import { isWatchOnly, myApi, myPlayerId } from "../../app/identity.js";
 import { ENTER_ROOM } from "../../app/navigation.js";
-import { publicApi } from "../../app/server.js";
 import { saveName, savedName, siteUser } from "../../app/storage.js";
 import { acceptsEntries, currentRoom, entryOf, isSwiss, latestGame } from "../../app/tournament.js";
 import { errorMessage } from "../../text/errors.js";
@@ -19,28 +18,11 @@ import { isRunning, once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
 import { asGuestButton } from "../error.js";
 
-/** @import { Standing, Tournament } from "../../../../protocol/js/types.js" */
+/** @import { Standing } from "../../../../protocol/js/types.js" */
 /** @import { TournamentData, TournamentContext } from "./context.js" */
 /** @typedef {{title: string, detail?: string}} CardText */
 
 const CHANGE_ENTRY = "changing entry";
-const ABSENCES_ALLOWED = 2;
-
-/**
- * The standings do not say why someone is out, but the records of their last games do.
- * @param {Tournament} tournament
- * @param {string} me
- */
-async function wasAbsent({ rounds }, me) {
-  const mine = rounds.flatMap(({ games }) => games.filter(({ players }) => players.includes(me)));
-  const ids = mine.flatMap(({ game_id, points }) => (points && game_id) ?? []);
-  if (ids.length < ABSENCES_ALLOWED) return false;
-  const api = publicApi;
-  const records = await Promise.all(ids.slice(-ABSENCES_ALLOWED).map((id) => api.game(id)));
-  return records.every(({ players }) =>
-    players.some(({ player, retired }) => player === me && retired === "abandoned"),
-  );
-}
 
 /**
  * Describes the player's situation in the latest round.
@@ -65,24 +47,17 @@ export function entry({ navigation, signal, subscription }) {
   let name = savedName();
   /** @type {{text: string, isCredentialError?: boolean} | undefined} */
   let formError;
-  /** @type {"left" | "absent" | "out" | undefined} Why the player is out, as far as is known. */
-  let exit;
-  /** @type {Standing | undefined} */
-  let before;
+  /** @type {string | null} The player's id, if the previous update listed them. */
+  let entered = null;
+  let hasAskedToWithdraw = false;
 
+  // An entrant who is removed before the start has no standing left to say so.
   subscription.listen(() => {
     const { tournament, me } = subscription;
     if (!tournament || !me) return;
-    const mine = entryOf(tournament, me);
-    if (!mine && before?.player === me && exit !== "left") toast(ENTRY.dropped);
-    if (before && (before.player !== me || (before.withdrawn && !mine?.withdrawn)))
-      exit = undefined;
-    before = mine;
-    if (!mine?.withdrawn || exit) return;
-    exit = "out";
-    wasAbsent(tournament, me)
-      .then((was) => was && exit && (exit = "absent"))
-      .then(redraw, () => {});
+    const isListed = Boolean(entryOf(tournament, me));
+    if (!isListed && entered === me && !hasAskedToWithdraw) toast(ENTRY.dropped);
+    entered = isListed ? me : null;
   }, signal);
 
   /** @param {TournamentData} data */
@@ -94,33 +69,22 @@ export function entry({ navigation, signal, subscription }) {
     if (asksForName && (!wanted || isTaken))
       return void (formError = { text: ENTRY[wanted ? "taken" : "unnamed"] });
     try {
-      await myApi().enterTournament(tournament.id, await myPlayerId(signal), {
-        name: wanted || null,
-      });
+      await myApi().enterTournament(tournament.id, await myPlayerId(), { name: wanted || null });
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      return void (formError = {
-        text: errorMessage(error),
-        isCredentialError: isCredentialError(error),
-      });
+      formError = { text: errorMessage(error), isCredentialError: isCredentialError(error) };
+      return;
     }
     if (asksForName) saveName(wanted);
-    exit = undefined;
+    hasAskedToWithdraw = false;
     subscription.restart();
   }
 
   /** @param {TournamentData} data */
   function withdraw({ tournament, me }) {
-    const action = async () => {
-      const former = exit;
-      // The change can be heard of before the answer comes.
-      exit = "left";
-      try {
-        await myApi().withdrawFromTournament(tournament.id, me ?? "");
-      } catch (error) {
-        exit = former;
-        throw error;
-      }
+    const action = () => {
+      hasAskedToWithdraw = true;
+      return myApi().withdrawFromTournament(tournament.id, me ?? "");
     };
     if (tournament.state === "open") return action();
     const isRelevant = () => subscription.me === me && subscription.tournament?.state === "running";
@@ -157,7 +121,7 @@ export function entry({ navigation, signal, subscription }) {
     const room = currentRoom(tournament, me);
     const mayEnter =
       acceptsEntries(tournament) && (state === "open" || rounds.length < round_count);
-    if (state === "finished" && exit === "absent") return [ENTRY.absent];
+    if (state === "finished" && mine?.status === "absent") return [ENTRY.absent];
     if (state === "finished")
       return mine && rounds.length
         ? [ENTRY.placed(mine.rank, standings.length, mine.points)]
@@ -172,7 +136,8 @@ export function entry({ navigation, signal, subscription }) {
         button(ENTRY.go, go, { key: ENTER_ROOM, classes: "primary" }),
       ];
     }
-    if (mine.withdrawn) return [ENTRY[exit ?? "out"], mayEnter ? formView(data) : null];
+    if (mine.status === "removed") return [ENTRY.removed];
+    if (mine.status !== "playing") return [ENTRY[mine.status], mayEnter ? formView(data) : null];
     return [
       describeRound(data, mine),
       button(ENTRY.withdraw, () => withdraw(data), { key: CHANGE_ENTRY, classes: "subtle" }),
