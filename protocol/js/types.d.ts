@@ -1,6 +1,6 @@
 // Generated from schema.json by `scripts/js/run format`.
 
-/** Someone who is kept out. */
+/** A player or an address that is banned. */
 export type Ban =
   /** A player. */
   | {
@@ -92,7 +92,7 @@ export type ErrorCode =
   | "not_in_room"
   /** Spectators can only leave and ping. */
   | "not_a_player"
-  /** The request makes no sense just now. */
+  /** The request is not possible in the room's present state, or not for this caller. */
   | "not_allowed"
   /** The seats are not full yet. */
   | "not_started"
@@ -124,7 +124,7 @@ export type ErrorCode =
 /** A cell that is banned to black. On the wire it is `[row, col, ban]`. */
 export type Forbidden = [number, number, RenjuBan];
 
-/** The name of an archived game: 24 random hex digits, which say nothing of its room. */
+/** The id of an archived game: 24 random hex digits, unrelated to its room's code. */
 export type GameId = string;
 
 /** A game that has ended. */
@@ -207,7 +207,7 @@ export type HostedSeat = {
   bot?: BotLevel | null;
   /** The name to show. */
   name?: string | null;
-  /** The player who may take it, and whose game it is. */
+  /** The player who may take the seat. */
   player?: PlayerId | null;
 };
 
@@ -452,7 +452,7 @@ export type RecordedPlayer = {
   side: Side;
 };
 
-/** A refused request. It changed nothing, and the connection stays open. */
+/** Why a request was refused. The request changed nothing, and the connection stays open. */
 export type Refusal = {
   /** With `forbidden`, what the mark would make. */
   ban?: RenjuBan | null;
@@ -717,7 +717,7 @@ export type RetireReason =
   | "abandoned";
 
 /**
- * The name of a room, such as `7KQ2M9XD4T`. Reading one forgives letter case, spaces and
+ * The name of a room, such as `7KQ2M9XD4T`. Parsing ignores letter case, spaces and
  * punctuation, and takes O for 0 and I or L for 1.
  */
 export type RoomCode = string;
@@ -981,8 +981,8 @@ export type RulesSpec = {
   /** A starting point that the other fields override. */
   preset?: Preset | null;
   /**
-   * Whether games change their players' ratings. It needs a clock, two sides or more and no
-   * `start`, and sets `wait_for_all` and turns `undo` off.
+   * Whether games change their players' ratings. Rated games need a clock, two sides or more
+   * and no `start`. They always have `wait_for_all`, and never `undo`.
    */
   rated?: boolean | null;
   /**
@@ -995,15 +995,15 @@ export type RulesSpec = {
   /** Sets `rows` and `cols` together; refused beside either. */
   size?: number | null;
   /**
-   * Up to 400 marks that a room plays in turn order at the start of each game. It needs
-   * strict turns and no teams.
+   * Up to 400 marks that a room plays in turn order at the start of each game. A start
+   * position needs strict turns and no teams.
    */
   start?: Cell[] | null;
   /** Groups of seats that share a mark, with each seat exactly once. */
   teams?: Seat[][] | null;
   /** Whether seats take turns. */
   turns?: Turns | null;
-  /** When a room takes moves back. */
+  /** When moves can be undone. */
   undo?: UndoRule | null;
   /**
    * Whether a game starts only once every seat is online. By default it does if there is a
@@ -1014,7 +1014,7 @@ export type RulesSpec = {
   win_length?: number | null;
 };
 
-/** A player's place at the table, counted from 1. */
+/** A player's place in a room, counted from 1. */
 export type Seat = number;
 
 /** A taken seat. */
@@ -1053,7 +1053,7 @@ export type SeatToken = {
   token: Token | null;
 };
 
-/** An event's place in its room's history, counted from 1. */
+/** An event's number in its room's history, counted from 1. */
 export type Seq = number;
 
 /** A message with its request's id. */
@@ -1068,10 +1068,7 @@ export type ServerMessage = {
     | RoomEvent
   );
 
-/**
- * What owns a mark: a team's place in the rules, or the seat itself without teams. Counted
- * from 1.
- */
+/** The owner of a mark: a team's number, or without teams the seat's. Counted from 1. */
 export type Side = number;
 
 /** One entrant's row in the standings. */
@@ -1257,7 +1254,7 @@ export type TournamentGame = {
   room: RoomCode | null;
 };
 
-/** The name of a tournament: 24 random hex digits. */
+/** The id of a tournament: 24 random hex digits. */
 export type TournamentId = string;
 
 /** Creates a tournament. */
@@ -1266,11 +1263,11 @@ export type TournamentRequest = {
   break_ms?: number | null;
   /** 1 if left out, or 2 for a second game with the seats swapped. */
   games_per_pairing?: number | null;
-  /** Up to 64 characters. */
+  /** The tournament's name, of up to 64 characters. */
   name: string;
-  /** Whether it is listed, with its games' rooms. */
+  /** Whether the tournament and its games' rooms are listed in public. */
   public?: boolean | null;
-  /** How many times to pair a Swiss, which needs this. A round robin passes over it. */
+  /** How many times to pair a Swiss, which needs this. A round robin ignores it. */
   rounds?: number | null;
   /** The game to play, for two players and with a clock. `undo` is always `off`. */
   rules: RulesSpec;
@@ -1279,7 +1276,7 @@ export type TournamentRequest = {
    * give less than 10 s.
    */
   start_within_ms?: number | null;
-  /** How it pairs its entrants. */
+  /** How the entrants are paired. */
   system: PairingSystem;
 };
 
@@ -1357,7 +1354,7 @@ export type Turns =
   /** Any seat moves at any time. */
   | "free";
 
-/** When a room takes moves back. */
+/** When moves can be undone. */
 export type UndoRule =
   /** When everyone still in the game consents. */
   | "agreed"

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{RenjuBan, RulesError, Why};
 
-/// A refused request. It changed nothing, and the connection stays open.
+/// Why a request was refused. The request changed nothing, and the connection stays open.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[error("{message}")]
@@ -48,13 +48,13 @@ impl Refusal {
         Self { field: Some(field.into()), ..Self::new(code, format!("`{field}` {problem}")) }
     }
 
-    /// Names the cause.
+    /// Sets `why`.
     #[must_use]
     pub fn because(self, why: Why) -> Self {
         Self { why: Some(why), ..self }
     }
 
-    /// Says how long to wait, rounded up to a millisecond.
+    /// Sets how long to wait, rounded up to a millisecond.
     #[must_use]
     pub fn retry_after(self, wait: Duration) -> Self {
         let wait = u64::try_from(wait.as_nanos().div_ceil(1_000_000)).unwrap_or(u64::MAX);
@@ -91,7 +91,7 @@ pub enum ErrorCode {
     NotInRoom,
     /// Spectators can only leave and ping.
     NotAPlayer,
-    /// The request makes no sense just now.
+    /// The request is not possible in the room's present state, or not for this caller.
     NotAllowed,
     /// The seats are not full yet.
     NotStarted,

@@ -1,7 +1,7 @@
 //! Reads a JSON object field by field, so that every refusal can name its field.
 //!
-//! Derived parsers cannot do this job: they lose the path inside a tagged enum, give up the `id`
-//! along with the rest of a bad request, and refuse `2.0` for `2`.
+//! A derived parser cannot do this job. It loses the field's path inside a tagged enum, loses the `id`
+//! of a bad request, and refuses `2.0` for `2`.
 
 use std::borrow::Cow;
 use std::fmt::{self, Display};
@@ -16,7 +16,7 @@ use crate::{ErrorCode, Refusal, Why};
 /// The greatest integer that every JSON reader holds exactly.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
 /// How much of a client's own text a refusal repeats.
-const MAX_ECHO_CHARS: usize = 40;
+const MAX_EXCERPT_CHARS: usize = 40;
 
 /// A string that borrows from the message unless it has escapes.
 #[derive(Deserialize)]
@@ -47,8 +47,8 @@ impl<'de> Visitor<'de> for Entries<'de> {
 }
 
 /// The start of `text`, short enough to quote in a refusal.
-pub(crate) fn echo(text: &str) -> String {
-    text.chars().take(MAX_ECHO_CHARS).collect()
+pub(crate) fn excerpt(text: &str) -> String {
+    text.chars().take(MAX_EXCERPT_CHARS).collect()
 }
 
 /// The fields of one object.
@@ -79,7 +79,7 @@ impl<'a> Fields<'a> {
         for (Text(name), raw) in &self.entries.0 {
             let Some(field) = fields.iter_mut().find(|field| field.name == name) else {
                 let problem = format_args!("is not a known field; expected {}", names.join(", "));
-                return Err(refuse(self.prefix, &echo(name), Why::UnknownField, problem));
+                return Err(refuse(self.prefix, &excerpt(name), Why::UnknownField, problem));
             };
             if field.raw.replace(raw).is_some() {
                 return Err(field.refuse(Why::Conflicting, "is given twice"));
@@ -88,7 +88,7 @@ impl<'a> Fields<'a> {
         Ok(fields)
     }
 
-    /// One field, whatever the others are.
+    /// Looks up one field, without checking the others.
     pub(crate) fn peek(&self, name: &'static str) -> Field<'a> {
         let raw = self.entries.0.iter().find(|(key, _)| key.0 == name).map(|(_, raw)| *raw);
         Field { prefix: self.prefix, name, raw }
@@ -102,7 +102,7 @@ fn refuse(prefix: &str, name: &str, why: Why, problem: impl Display) -> Refusal 
     Refusal::of_field(code, &field, problem).because(why)
 }
 
-/// One field. Each reader gives `None` for a field that is missing or null.
+/// One field. Each of its reading methods returns `None` for a field that is missing or null.
 #[derive(Clone, Copy)]
 pub(crate) struct Field<'a> {
     prefix: &'static str,
@@ -110,7 +110,7 @@ pub(crate) struct Field<'a> {
     raw: Option<&'a RawValue>,
 }
 
-/// What reading a field gives.
+/// The result of reading a field.
 pub(crate) type Read<T> = Result<Option<T>, Refusal>;
 
 impl<'a> Field<'a> {
@@ -118,7 +118,7 @@ impl<'a> Field<'a> {
         refuse(self.prefix, self.name, why, problem)
     }
 
-    /// The value that `reader` gives, which must be there.
+    /// Reads the field with `reader`, and refuses if it is missing.
     pub(crate) fn required<T>(self, reader: impl FnOnce(Self) -> Read<T>) -> Result<T, Refusal> {
         reader(self)?.ok_or_else(|| self.refuse(Why::Missing, "is required"))
     }
@@ -141,8 +141,8 @@ impl<'a> Field<'a> {
         else {
             return Ok(None);
         };
-        // The JSON is known to be well formed, so a string with no escape needs no second parse, and
-        // one with escapes can have only one fault.
+        // The JSON is known to be well formed, so a string with no escape needs no second parse. In one
+        // with escapes, the only possible fault is a lone surrogate.
         if !inside.contains('\\') {
             return Ok(Some(inside.into()));
         }
@@ -152,10 +152,10 @@ impl<'a> Field<'a> {
         })
     }
 
-    /// One of the words that name an enum's variants.
+    /// Reads the name of one of an enum's variants.
     pub(crate) fn word<T: DeserializeOwned>(self) -> Read<T> {
         let word = |text: Cow<'_, str>| {
-            T::deserialize(StrDeserializer::<WordError>::new(&echo(&text)))
+            T::deserialize(StrDeserializer::<WordError>::new(&excerpt(&text)))
                 .map_err(|error| self.refuse(Why::WrongValue, format_args!("has an {error}")))
         };
         self.text()?.map(word).transpose()
@@ -179,7 +179,7 @@ impl<'a> Field<'a> {
         })
     }
 
-    /// A list, each of whose items `reader` reads under this field's name.
+    /// Reads a list with `reader` for each item. A refusal of an item names this field.
     pub(crate) fn list<T>(self, reader: impl Fn(Self) -> Read<T>) -> Read<Vec<T>> {
         let items: Option<Vec<&RawValue>> =
             self.read("a list", |json| serde_json::from_str(json).ok())?;
@@ -190,7 +190,7 @@ impl<'a> Field<'a> {
         items.map(|items| items.into_iter().map(item).collect()).transpose()
     }
 
-    /// An object, whose own fields are refused under `prefix`.
+    /// Reads an object. A refusal of one of its fields has `prefix` before the field's name.
     pub(crate) fn object(self, prefix: &'static str) -> Read<Fields<'a>> {
         self.read("an object", |json| {
             serde_json::from_str(json).ok().map(|entries| Fields { prefix, entries })

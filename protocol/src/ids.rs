@@ -1,4 +1,4 @@
-//! The small values that everything else is made of.
+//! Small value types: seats, sides, cells, marks, times and tokens.
 
 use std::fmt;
 use std::ops::Add;
@@ -6,17 +6,17 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// A player's place at the table, counted from 1.
+/// A player's place in a room, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Seat(pub u8);
 
-/// What owns a mark: a team's place in the rules, or the seat itself without teams. Counted from 1.
+/// The owner of a mark: a team's number, or without teams the seat's. Counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Side(pub u8);
 
-/// An event's place in its room's history, counted from 1.
+/// An event's number in its room's history, counted from 1.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -24,7 +24,7 @@ pub struct Side(pub u8);
 pub struct Seq(pub u64);
 
 impl Seq {
-    /// The place after this one.
+    /// The next event's number.
     #[must_use]
     pub fn next(self) -> Self {
         Self(self.0 + 1)
@@ -96,9 +96,9 @@ impl fmt::Display for Cell {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(from = "(Seat, u32, u32)", into = "(Seat, u32, u32)")]
 pub struct Mark {
-    /// Who placed it.
+    /// Who placed the mark.
     pub seat: Seat,
-    /// Where it lies.
+    /// Where the mark is.
     pub cell: Cell,
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::fields::{Field, Fields, Read, echo};
+use crate::fields::{Field, Fields, Read, excerpt};
 use crate::{
     Cell, Envelope, Refusal, Request, RulesSpec, Seat, Seq, Side, TimeControl, Timestamp, Token,
     Why,
@@ -76,7 +76,7 @@ fn request(fields: &Fields<'_>) -> Result<Request, Refusal> {
         other => {
             return Err(kind.refuse(
                 Why::WrongValue,
-                format_args!("{:?} is not a known request", echo(other)),
+                format_args!("{:?} is not a known request", excerpt(other)),
             ));
         }
     })

@@ -1,4 +1,4 @@
-//! The name by which a site knows a player.
+//! A player's id.
 
 use std::fmt;
 use std::str::FromStr;

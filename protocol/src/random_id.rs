@@ -1,4 +1,4 @@
-//! The names of games and tournaments.
+//! The ids of games and tournaments.
 
 use std::fmt;
 use std::str::FromStr;
@@ -64,11 +64,11 @@ macro_rules! random_id {
 }
 
 random_id! {
-    /// The name of an archived game: 24 random hex digits, which say nothing of its room.
+    /// The id of an archived game: 24 random hex digits, unrelated to its room's code.
     GameId, InvalidGameId, "a game's id is 24 hex digits"
 }
 
 random_id! {
-    /// The name of a tournament: 24 random hex digits.
+    /// The id of a tournament: 24 random hex digits.
     TournamentId, InvalidTournamentId, "a tournament's id is 24 hex digits"
 }

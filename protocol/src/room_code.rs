@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 
 /// Crockford's base 32, which leaves out I, L, O and U.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-/// The random characters. In a cluster, one more goes before them and names the room's shard.
+/// The number of random characters. In a cluster, one more goes before them and names the room's shard.
 const LENGTH: usize = 10;
 const BITS_PER_CHARACTER: usize = 5;
 const RANDOM_BITS: usize = LENGTH * BITS_PER_CHARACTER;
 
 /// The name of a room, such as `7KQ2M9XD4T`.
 ///
-/// Reading one forgives letter case, spaces and punctuation, and takes O for 0 and I or L for 1.
+/// Parsing ignores letter case, spaces and punctuation, and takes O for 0 and I or L for 1.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "String", into = "String")]
@@ -31,7 +31,7 @@ impl RoomCode {
     pub const MAX_SHARD: u8 = 31;
 
     /// The code made of the low 5 bits of `shard` and the low 50 of `random`. Shard 0 is for a
-    /// server that is not part of a cluster, and is not spelled out.
+    /// server that is not part of a cluster, and is left out of the code.
     #[doc(hidden)]
     pub fn new(shard: u8, random: u64) -> Self {
         Self::from_bits(u64::from(shard) << RANDOM_BITS | random & ((1 << RANDOM_BITS) - 1))
@@ -43,7 +43,7 @@ impl RoomCode {
         (self.0 >> RANDOM_BITS) as u8
     }
 
-    /// The code that spells the low 55 bits of `bits`.
+    /// The code for the low 55 bits of `bits`.
     #[doc(hidden)]
     pub fn from_bits(bits: u64) -> Self {
         Self(bits & ((1 << (RANDOM_BITS + BITS_PER_CHARACTER)) - 1))
@@ -53,7 +53,7 @@ impl RoomCode {
         LENGTH + usize::from(self.shard() > 0)
     }
 
-    /// The number that this code spells.
+    /// The code as a number.
     #[doc(hidden)]
     pub fn to_bits(self) -> u64 {
         self.0

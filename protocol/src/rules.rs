@@ -1,4 +1,4 @@
-//! The rules of a game, once checked.
+//! The rules of a game, after validation.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -10,7 +10,7 @@ use crate::{Cell, Opening, Preset, RulesSpec, Seat, Side, TimeControl, Turns, Un
 
 const MAX_PLAYERS: u32 = 64;
 const MAX_MARKS_PER_TURN: u32 = 8;
-/// The edges of a board for renju or an opening. SGF can name no point beyond them.
+/// The sizes of board that renju and openings allow. SGF has no coordinates beyond 52.
 const COMPETITION_EDGES: RangeInclusive<u32> = 5..=52;
 const MAX_CLOCK_MS: u32 = 7 * 24 * 60 * 60 * 1000;
 
@@ -55,9 +55,9 @@ pub struct Rules {
 pub struct RulesError {
     /// The field of [`RulesSpec`] at fault.
     pub field: &'static str,
-    /// What is wrong with it, in words that follow its name.
+    /// What is wrong, as the rest of a sentence that begins with the field's name.
     pub problem: String,
-    /// What is wrong with it, for programs.
+    /// What is wrong, for programs.
     pub why: Why,
 }
 
@@ -163,7 +163,7 @@ impl Rules {
         }
     }
 
-    /// Whether the marks can be played, and leave the game running, is for the engine to say.
+    /// Does not check that the marks are legal and leave the game running, which needs the engine.
     fn check_start(&self) -> Result<(), RulesError> {
         let Some(cells) = &self.start else { return Ok(()) };
         let mut seen = HashSet::new();
@@ -270,7 +270,7 @@ impl Rules {
         self.marks_per_turn
     }
 
-    /// When a room takes moves back.
+    /// When moves can be undone.
     pub fn undo(&self) -> UndoRule {
         self.undo
     }
@@ -311,7 +311,7 @@ impl Rules {
         self.teams().map_or(self.players.into(), <[_]>::len)
     }
 
-    /// Only the rules that shape the game on the board, in their standard spelling.
+    /// Only the rules that affect play on the board, in canonical form.
     #[doc(hidden)]
     #[must_use]
     pub fn on_the_board(&self) -> Self {
@@ -345,7 +345,7 @@ impl Rules {
         }
     }
 
-    /// The same game in its one standard spelling: teams in order, and none if no seats share.
+    /// The same rules in canonical form: teams are sorted, and dropped if each has only one seat.
     #[must_use]
     pub fn canonical(&self) -> Self {
         let shared = self.teams().filter(|teams| teams.len() < self.players.into());
@@ -400,7 +400,7 @@ impl From<Preset> for Rules {
     }
 }
 
-/// Rules as a server reports them. Flattening passes over the fields of a later release, which
+/// Rules as a server reports them. Flattening ignores the fields of a later release, which
 /// [`RulesSpec`] by itself refuses as typing mistakes.
 #[derive(Deserialize)]
 struct Reported {
@@ -420,7 +420,7 @@ impl TryFrom<Reported> for Rules {
     type Error = RulesError;
 
     fn try_from(Reported { clock, opening, spec }: Reported) -> Result<Self, RulesError> {
-        // A later release's opening is passed over like any other new rule.
+        // A later release's opening is ignored like any other new rule.
         let opening = opening.and_then(|name| serde_json::from_value(name).ok());
         // Releases 0.1.0 and 0.2.0 stored `false` by leaving it out, even beside a clock.
         let wait_for_all = spec.wait_for_all.or(Some(false));

@@ -33,7 +33,7 @@ pub struct RulesSpec {
     pub gravity: Option<bool>,
     /// 1 to 8; more than 1 needs strict turns. A game's first turn is always one mark.
     pub marks_per_turn: Option<u32>,
-    /// When a room takes moves back.
+    /// When moves can be undone.
     pub undo: Option<UndoRule>,
     /// Each seat's time; needs strict turns.
     pub clock: Option<TimeControl>,
@@ -41,8 +41,8 @@ pub struct RulesSpec {
     /// `clock`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wait_for_all: Option<bool>,
-    /// Up to 400 marks that a room plays in turn order at the start of each game. It needs strict
-    /// turns and no teams.
+    /// Up to 400 marks that a room plays in turn order at the start of each game. A start position
+    /// needs strict turns and no teams.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<Vec<Cell>>,
     /// Whether black wins only with exactly five, and may make no overline, double four or double
@@ -52,8 +52,8 @@ pub struct RulesSpec {
     /// How the players settle who has which side.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opening: Option<Opening>,
-    /// Whether games change their players' ratings. It needs a clock, two sides or more and no `start`,
-    /// and sets `wait_for_all` and turns `undo` off.
+    /// Whether games change their players' ratings. Rated games need a clock, two sides or more and no
+    /// `start`. They always have `wait_for_all`, and never `undo`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rated: Option<bool>,
 }
@@ -134,7 +134,7 @@ pub enum Turns {
     Free,
 }
 
-/// When a room takes moves back.
+/// When moves can be undone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]

@@ -35,7 +35,7 @@ pub struct HostRequest {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct HostedSeat {
-    /// The player who may take it, and whose game it is.
+    /// The player who may take the seat.
     pub player: Option<PlayerId>,
     /// The name to show.
     pub name: Option<String>,
@@ -43,7 +43,7 @@ pub struct HostedSeat {
     pub bot: Option<BotLevel>,
 }
 
-/// Someone who is kept out.
+/// A player or an address that is banned.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -59,13 +59,13 @@ pub enum Ban {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct TournamentRequest {
-    /// Up to 64 characters.
+    /// The tournament's name, of up to 64 characters.
     pub name: String,
-    /// How it pairs its entrants.
+    /// How the entrants are paired.
     pub system: PairingSystem,
     /// The game to play, for two players and with a clock. `undo` is always `off`.
     pub rules: Box<RulesSpec>,
-    /// How many times to pair a Swiss, which needs this. A round robin passes over it.
+    /// How many times to pair a Swiss, which needs this. A round robin ignores it.
     #[cfg_attr(feature = "schema", schemars(range(min = 1, max = MAX_ROUNDS)))]
     pub rounds: Option<u32>,
     /// 1 if left out, or 2 for a second game with the seats swapped.
@@ -77,7 +77,7 @@ pub struct TournamentRequest {
     /// The pause after a round's last result: 10 s if left out.
     #[cfg_attr(feature = "schema", schemars(range(max = DAY_MS)))]
     pub break_ms: Option<u32>,
-    /// Whether it is listed, with its games' rooms.
+    /// Whether the tournament and its games' rooms are listed in public.
     pub public: Option<bool>,
 }
 
@@ -175,7 +175,7 @@ fn player(
 }
 
 impl Ban {
-    /// Reads a request's body. Whether an address is one is the server's to say.
+    /// Reads a request's body. The server checks whether an address is valid.
     pub fn parse(text: &str) -> Result<Self, Refusal> {
         let [id, address] = Fields::of_request(text)?.exactly(["player", "address"])?;
         match (player(id, str::parse)?, string(address)?) {

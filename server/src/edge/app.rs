@@ -32,7 +32,7 @@ pub(crate) struct App {
     pub(crate) stopped: CancellationToken,
 }
 
-/// `None` for a temporary index.
+/// Where to keep the index. `None` means a temporary file.
 fn index_file(config: &Config) -> anyhow::Result<Option<IndexFile>> {
     match (&config.index, &config.store) {
         (Some(path), _) => IndexFile::claim(path)
@@ -66,7 +66,7 @@ impl App {
         })
     }
 
-    /// Who a credential proves someone to be, unless it is an erased guest's.
+    /// Verifies a credential, and refuses an erased guest's.
     pub(crate) async fn identify(&self, credential: &str) -> Result<Identity, Refusal> {
         let identity = self.credentials.identify(credential)?;
         self.league.erasures.check_credential(&identity.player).await.map(|()| identity)

@@ -1,4 +1,4 @@
-//! Who a credential proves someone to be.
+//! Verifies credentials: the host's API key, a guest's secret, and a site's JWT.
 
 use std::ops::RangeInclusive;
 
@@ -15,7 +15,7 @@ use crate::settings::keys::{JwtSettings, Keys, Secret};
 const GUEST_CHARS: RangeInclusive<usize> = 22..=128;
 /// How far a site's date may be from this machine's.
 const LEEWAY_SECONDS: u64 = 60;
-/// In seconds this is the year 5138, and in milliseconds 1973.
+/// A greater `exp` must be in milliseconds by mistake: as seconds, this is the year 5138.
 const MAX_EXP: f64 = 1e11;
 
 pub(crate) struct Credentials {
@@ -25,11 +25,11 @@ pub(crate) struct Credentials {
 
 pub(crate) struct Identity {
     pub(crate) player: PlayerId,
-    /// The name that their site gives them, as it gave it.
+    /// The `name` in the JWT, not yet cleaned or checked.
     pub(crate) name: Option<String>,
 }
 
-/// Sites write these in many ways, and each mistake should get its own message.
+/// The claims are read as any JSON, so that each kind of mistake can get its own message.
 #[derive(Clone, Deserialize)]
 struct Claims {
     #[serde(default)]
@@ -82,7 +82,7 @@ impl Credentials {
 
 struct JwtVerifier {
     key: DecodingKey,
-    /// Checks times against the system's date, which is what the site that signs goes by.
+    /// Checks `exp` and `nbf` against the system's date, and also the audience and the issuer.
     validation: Validation,
 }
 
@@ -102,7 +102,7 @@ impl JwtVerifier {
 
     fn identify(&self, jwt: &str) -> Result<Identity, Refusal> {
         let decoded = jsonwebtoken::decode(jwt, &self.key, &self.validation);
-        let Claims { sub, exp, name } = decoded.map_err(|error| explain(error.kind()))?.claims;
+        let Claims { sub, exp, name } = decoded.map_err(|error| refusal_for(error.kind()))?.claims;
         if exp.as_f64().is_some_and(|exp| exp > MAX_EXP) {
             return Err(wrong("has an `exp` in milliseconds; it must be in seconds since 1970"));
         }
@@ -116,7 +116,7 @@ impl JwtVerifier {
     }
 }
 
-fn explain(error: &ErrorKind) -> Refusal {
+fn refusal_for(error: &ErrorKind) -> Refusal {
     match error {
         ErrorKind::ExpiredSignature => refuse(Why::Expired, "has expired"),
         ErrorKind::ImmatureSignature => wrong("is not valid before its `nbf`"),

@@ -124,7 +124,7 @@ impl<'a> Session<'a> {
         if self.app.league.index.restrictions().bans(self.outbox.caller.ip, player.as_ref()) {
             return Err(banned());
         }
-        self.outbox.caller.players.lock().greeted.clone_from(&player);
+        self.outbox.caller.players.lock().signed_in.clone_from(&player);
         self.identity = identity.map(Box::new);
         self.app.services.reply(&self.requester(), Reply::Welcome { player });
         Ok(())
@@ -160,7 +160,7 @@ impl<'a> Session<'a> {
         // Joining writes to the store, so it waits if the address is over its rate of writes.
         let debt = self.address.usage.write_debt();
         if !debt.is_zero() {
-            self.outbox.hold(debt).await;
+            self.outbox.throttle(debt).await;
         }
         let join = |kind: &JoinKind, since, respond| {
             let (from, kind) = (self.requester(), kind.clone());

@@ -1,7 +1,7 @@
 //! A server from its start to its stop.
 
 mod backend;
-mod chores;
+mod background;
 mod settings;
 
 use std::ffi::OsString;
@@ -24,9 +24,9 @@ use crate::settings::config::Config;
 use crate::settings::keys::Keys;
 
 /// How long stopping waits for clients to take their close frames, and then for rooms to end.
-const STOP_PATIENCE: Duration = Duration::from_secs(3);
-const LAST_CHECK_PATIENCE: Duration = Duration::from_secs(1);
-const SCRUB_PATIENCE: Duration = Duration::from_secs(2);
+const STOP_TIMEOUT: Duration = Duration::from_secs(3);
+const LAST_WRITE_TIMEOUT: Duration = Duration::from_secs(1);
+const SCRUB_TIMEOUT: Duration = Duration::from_secs(2);
 /// Connections that may wait to be accepted, as when everyone comes back after a restart.
 const LISTEN_BACKLOG: u32 = 4096;
 
@@ -38,7 +38,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// Opens the port and the store, or says why it cannot.
+    /// Opens the port and the store, or returns why it cannot.
     ///
     /// ```
     /// # #[tokio::main] async fn main() -> anyhow::Result<()> {
@@ -102,10 +102,10 @@ impl Server {
     pub(crate) async fn serve(self, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
         let Self { listener, app, .. } = self;
         let _stopped = app.stopped.clone().drop_guard();
-        let mut chores = chores::start(&app);
+        let mut tasks = background::start(&app);
         let mut following =
-            AbortOnDropHandle::new(tokio::spawn(chores::follow_ledger(app.clone())));
-        let accepting = chores.spawn(http::accept(listener, app.clone()));
+            AbortOnDropHandle::new(tokio::spawn(background::follow_ledger(app.clone())));
+        let accepting = tasks.spawn(http::accept(listener, app.clone()));
         let outcome = tokio::select! {
             () = stop => Ok(()),
             cause = &mut following => Err(cause.unwrap_or_else(Into::into)),
@@ -117,19 +117,19 @@ impl Server {
         accepting.abort();
         app.gate.close();
         app.sockets.close();
-        let _ = timeout(STOP_PATIENCE, app.sockets.wait()).await;
+        let _ = timeout(STOP_TIMEOUT, app.sockets.wait()).await;
         app.gate.abort();
-        app.league.scrubber.finish(SCRUB_PATIENCE).await;
-        if timeout(STOP_PATIENCE, app.registry.close()).await.is_err() {
+        app.league.scrubber.finish(SCRUB_TIMEOUT).await;
+        if timeout(STOP_TIMEOUT, app.registry.close()).await.is_err() {
             tracing::warn!("stopping without waiting for every room");
         }
-        chores.shutdown().await;
+        tasks.shutdown().await;
         drop(following);
-        // The next run records whatever this leaves.
-        let _ = timeout(LAST_CHECK_PATIENCE, app.league.registrar.close()).await;
-        let _ = timeout(LAST_CHECK_PATIENCE, app.league.index.close()).await;
+        // Any game that is not archived in time is archived by the next run.
+        let _ = timeout(LAST_WRITE_TIMEOUT, app.league.registrar.close()).await;
+        let _ = timeout(LAST_WRITE_TIMEOUT, app.league.index.close()).await;
         // Without this, the next run would count the server as down since the last check.
-        let _ = timeout(LAST_CHECK_PATIENCE, log.check_in(downtime)).await;
+        let _ = timeout(LAST_WRITE_TIMEOUT, log.check_in(downtime)).await;
         log.close().await;
         outcome
     }

@@ -46,7 +46,7 @@ impl Settings {
         Self(Config { away_grace, ..self.0 })
     }
 
-    /// The most that a turn is let off for its player's network delay.
+    /// The most time that a turn gets back for its player's network delay.
     pub fn max_lag(self, max_lag: Duration) -> Self {
         Self(Config { max_lag, ..self.0 })
     }

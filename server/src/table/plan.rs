@@ -90,7 +90,6 @@ pub(crate) struct SeatRates {
 }
 
 /// The result of an action that is not refused.
-#[expect(clippy::large_enum_variant, reason = "the large variant is the usual one")]
 enum Decision {
     Event(Event),
     Joins(Option<Seat>),

@@ -21,7 +21,9 @@ impl Table {
         let mut status = Status::new(phase, None);
         status.set_clocks(clocks);
         status.is_final = phase.is_over();
-        status.fixed_marks = start_marks + game.opening_marks();
+        if phase != Phase::Waiting {
+            status.fixed_marks = start_marks + game.opening_marks();
+        }
         status.choose = phase.is_playing() && game.can_choose();
         if phase.is_playing() && self.rules().renju() {
             status.black = Some(game.black());

@@ -66,6 +66,28 @@ fn each_part_of_the_league_imports_only_from_those_below_it() {
 }
 
 #[test]
+fn each_module_of_the_rooms_imports_only_from_those_declared_after_it() {
+    for folder in ["rooms", "rooms/room"] {
+        let declarations = fs::read_to_string(source().join(folder).join("mod.rs")).unwrap();
+        let name = |line| str::split_once(line, "mod ")?.1.strip_suffix(';');
+        let modules = Vec::from_iter(declarations.lines().filter_map(name));
+        assert_eq!(modules.len() + 1, entries(&source().join(folder)).count());
+        for (index, module) in modules.iter().enumerate() {
+            let path = source().join(folder).join(module);
+            let mut roots = vec![format!("crate::{}::", folder.replace('/', "::"))];
+            roots.extend((!path.is_dir()).then(|| "super::".to_owned()));
+            for file in rust_files(if path.is_dir() { path } else { path.with_extension("rs") }) {
+                let code = fs::read_to_string(&file).unwrap();
+                let mut earlier = modules[..index]
+                    .iter()
+                    .flat_map(|it| roots.iter().map(move |root| format!("{root}{it}::")));
+                assert_eq!(earlier.find(|path| code.contains(path)), None, "{}", file.display());
+            }
+        }
+    }
+}
+
+#[test]
 fn nothing_lies_outside_the_layers() {
     let names = entries(&source()).map(|path| path.file_name().unwrap().display().to_string());
     let expected = LAYERS.into_iter().chain(["lib.rs", "main.rs", "tests"]).map(String::from);

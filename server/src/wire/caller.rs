@@ -14,10 +14,11 @@ pub(crate) struct Caller {
     pub(crate) players: Mutex<Players>,
 }
 
-/// The players that a connection speaks for. A token can hold another's seat, so they may differ.
+/// The player that a connection signed in as, and the player whose seat it holds. They can differ,
+/// because a seat's token works for anyone.
 #[derive(Default)]
 pub(crate) struct Players {
-    pub(crate) greeted: Option<PlayerId>,
+    pub(crate) signed_in: Option<PlayerId>,
     pub(crate) seated: Option<PlayerId>,
 }
 

@@ -1,8 +1,7 @@
 //! The sending half of a connection: a queue of frames, bounded in bytes, and the socket it feeds.
 //!
-//! Whoever queues frames also offers them to the socket, without waiting. Nearly always the socket
-//! takes them, and the connection's own task never wakes. What it does not take is that task's to
-//! send, at the reader's pace.
+//! Whoever queues frames also tries to write them, without waiting. Nearly always the socket takes them
+//! all, and the connection's own task need not wake. That task sends any rest, as fast as the client reads.
 
 use std::collections::VecDeque;
 use std::future::poll_fn;
@@ -24,7 +23,7 @@ use super::frame;
 use super::round_trip::RoundTrip;
 use crate::base::limit_log;
 
-/// One system call takes frames until it has this many bytes, which bounds a room's time in it.
+/// About the most bytes for one system call, which limits how long a room spends writing to one client.
 const WRITE_BYTES: usize = 64 * 1024;
 /// The most buffers that a system call takes (`IOV_MAX`).
 const WRITE_FRAMES: usize = 1024;
@@ -45,8 +44,8 @@ pub(crate) struct Outbox {
 struct Queue {
     frames: VecDeque<Bytes>,
     bytes: usize,
-    /// What may be queued beyond the usual bound until the queue next empties.
-    allowance: usize,
+    /// How many bytes may be queued beyond `--max-backlog`, until the queue next empties.
+    extra_backlog: usize,
     /// Whether the first frame is partly sent, so that nothing may go before it.
     mid_frame: bool,
     /// A pong that goes before the backlog. Only the latest ping needs one.
@@ -67,7 +66,7 @@ impl Queue {
         if self.closed {
             return;
         }
-        if self.stalled && self.bytes + frame.len() > max_backlog + self.allowance {
+        if self.stalled && self.bytes + frame.len() > max_backlog + self.extra_backlog {
             limit_log::reached("unsent events for a connection (--max-backlog)");
             self.drop_backlog();
             return self.close(frame::close(CloseCode::TryLater.into(), "too slow a reader"));
@@ -91,8 +90,8 @@ impl Queue {
     }
 
     fn close(&mut self, last: Bytes) {
-        // Closing does not wait for a state that the client will have to load again anyway.
-        if self.allowance > WRITE_BYTES {
+        // A large state that is only partly sent is dropped, since the client must load it again anyway.
+        if self.extra_backlog > WRITE_BYTES {
             self.drop_backlog();
         }
         self.push(last);
@@ -101,12 +100,14 @@ impl Queue {
     }
 
     fn abort(&mut self) {
-        (self.mid_frame, self.pong, self.closed) = (false, None, true);
+        self.mid_frame = false;
+        self.pong = None;
+        self.closed = true;
         self.drop_backlog();
         self.wake();
     }
 
-    fn remember(&mut self, task: &Waker) {
+    fn set_waker(&mut self, task: &Waker) {
         if !self.task.as_ref().is_some_and(|known| known.will_wake(task)) {
             self.task = Some(task.clone());
         }
@@ -118,7 +119,7 @@ impl Queue {
         }
     }
 
-    /// Makes one attempt to write, and says how many bytes the socket took.
+    /// Makes one attempt to write, and returns how many bytes the socket took.
     fn write(&mut self, socket: &OwnedWriteHalf) -> usize {
         if let Some(pong) = self.pong.take() {
             self.bytes += pong.len();
@@ -136,7 +137,7 @@ impl Queue {
         }
         self.stalled = !self.frames.is_empty();
         if !self.stalled {
-            self.allowance = 0;
+            self.extra_backlog = 0;
             self.frames.shrink_to(IDLE_CAPACITY);
         }
         written.unwrap_or(0)
@@ -177,7 +178,7 @@ impl Outbox {
         }
     }
 
-    /// Tells this connection from every other, for as long as the outbox exists.
+    /// A number that identifies this connection, for as long as the outbox exists.
     pub(crate) fn key(&self) -> usize {
         std::ptr::from_ref(self).addr()
     }
@@ -188,21 +189,21 @@ impl Outbox {
         self.queue.lock().push_within(self.max_backlog, frame);
     }
 
-    /// Queues a part of what a joining client must load. It does not count as backlog, and it
-    /// makes room for as much again in events, so any link that is faster than the play catches up.
-    pub(crate) fn push_to_load(&self, frame: Bytes) {
+    /// Queues a part of a large state. The limit on the backlog grows by twice its size, so that a client
+    /// which downloads faster than new events come will catch up.
+    pub(crate) fn push_state(&self, frame: Bytes) {
         let mut queue = self.queue.lock();
-        // What is left of an earlier load counts only while it is queued, or rejoining would add up.
-        queue.allowance = queue.allowance.min(2 * queue.bytes) + 2 * frame.len();
+        // The allowance for an earlier state shrinks as it is sent, or rejoining would raise the limit for ever.
+        queue.extra_backlog = queue.extra_backlog.min(2 * queue.bytes) + 2 * frame.len();
         queue.push_within(self.max_backlog, frame);
     }
 
-    /// Offers the queue to the socket, without waiting.
+    /// Writes as much of the queue as the socket takes, without waiting.
     pub(crate) fn flush(&self) {
         self.queue.lock().flush(&self.socket);
     }
 
-    /// Queues a frame and flushes. With nothing before it, it nearly always skips the queue.
+    /// Queues a frame and flushes. If the queue is empty, the frame is written directly.
     pub(crate) fn send(&self, frame: &Bytes) {
         let mut queue = self.queue.lock();
         if queue.frames.is_empty()
@@ -229,7 +230,7 @@ impl Outbox {
         queue.flush(&self.socket);
     }
 
-    /// Ends the connection once what is queued has been sent. The first reason given stands.
+    /// Ends the connection once what is queued has been sent. Later calls change nothing.
     pub(crate) fn close(&self, code: impl Into<u16>, reason: &str) {
         let mut queue = self.queue.lock();
         if !queue.closed {
@@ -248,11 +249,11 @@ impl Outbox {
         let _ = SockRef::from(self.socket.as_ref()).shutdown(how);
     }
 
-    pub(crate) fn note_life(&self) {
+    pub(crate) fn mark_alive(&self) {
         self.alive.store(true, Ordering::Relaxed);
     }
 
-    pub(crate) fn take_life(&self) -> bool {
+    pub(crate) fn take_alive(&self) -> bool {
         self.alive.swap(false, Ordering::Relaxed)
     }
 
@@ -269,30 +270,30 @@ impl Outbox {
             if queue.closed || queue.stalled {
                 return Poll::Ready((!queue.closed).then_some(()));
             }
-            queue.remember(context.waker());
+            queue.set_waker(context.waker());
             Poll::Pending
         })
         .await
     }
 
-    /// Waits for `time`, unless the outbox closes first. The connection is not being read meanwhile,
-    /// so it does not count as silent.
-    pub(crate) async fn hold(&self, time: Duration) {
+    /// Waits for `time`, unless the outbox closes first. The connection is not being read meanwhile, so
+    /// it is kept from counting as silent.
+    pub(crate) async fn throttle(&self, time: Duration) {
         let end = Instant::now() + time;
         let waiting = async {
             while Instant::now() < end {
-                self.note_life();
+                self.mark_alive();
                 sleep_until(end.min(Instant::now() + Duration::from_secs(1))).await;
             }
         };
         self.unless_closed(waiting).await;
     }
 
-    /// Lets the connection's task wait for `work`, and gives `None` if the outbox is closed first.
+    /// Waits for `work` in the connection's task. Returns `None` if the outbox is closed first.
     pub(crate) async fn unless_closed<T>(&self, work: impl Future<Output = T>) -> Option<T> {
         let closed = poll_fn(|context| {
             let mut queue = self.queue.lock();
-            queue.remember(context.waker());
+            queue.set_waker(context.waker());
             if queue.closed { Poll::Ready(()) } else { Poll::Pending }
         });
         tokio::select! {
@@ -302,7 +303,7 @@ impl Outbox {
         }
     }
 
-    /// Waits for the socket to take some of the queue, and says how many bytes it took.
+    /// Waits for the socket to take some of the queue, and returns how many bytes it took.
     pub(crate) async fn write_some(&self) -> usize {
         loop {
             let ready = self.socket.writable().await;
@@ -313,7 +314,7 @@ impl Outbox {
             let written = queue.write(&self.socket);
             if written > 0 || queue.frames.is_empty() {
                 // A socket that was full has room again only because the client is reading.
-                self.note_life();
+                self.mark_alive();
                 return written;
             }
         }

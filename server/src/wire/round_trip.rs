@@ -12,16 +12,16 @@ use super::frame;
 
 /// Tells the pongs that answer these pings from any others.
 const PAYLOAD: &[u8] = b"rtt";
-/// The quickest of this many latest round trips counts. The first are measured one after another.
+/// The result is the least of this many samples. A new connection's first samples are taken back to back.
 const SAMPLES: usize = 4;
-/// After those, a connection is measured no more often than this.
+/// After its first samples, a connection is measured no more often than this.
 const REPEAT_AFTER: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(crate) struct RoundTrip {
     /// Only the players of timed games are measured, so for others this is just a pointer.
     measurement: Mutex<Option<Box<Measurement>>>,
-    /// The result so far. It is read for every timed move, so it lies outside the lock.
+    /// The result so far, which is outside the lock because every timed move reads it.
     least_ms: AtomicU32,
 }
 
@@ -41,7 +41,7 @@ impl Measurement {
 }
 
 impl RoundTrip {
-    /// Starts measuring and gives the ping to send, unless it has started before.
+    /// Starts measuring and returns the ping to send, unless measuring has already started.
     pub(crate) fn start(&self, now: Timestamp) -> Option<Bytes> {
         let mut measurement = self.measurement.lock();
         if measurement.is_some() {
@@ -52,8 +52,8 @@ impl RoundTrip {
         Some(measurement.insert(Box::new(new)).ping())
     }
 
-    /// Gives a ping to send, if another is due. A client that has not answered the last one loses
-    /// its result, or it could keep a slow one by never answering again.
+    /// Returns a ping to send, if one is due. A client that has not answered the last ping counts as having
+    /// no lag, or it could keep a high result by never answering again.
     pub(crate) fn repeat(&self, now: Timestamp) -> Option<Bytes> {
         let mut guard = self.measurement.lock();
         let measurement = guard.as_mut().filter(|measurement| now >= measurement.repeat_at)?;
@@ -65,7 +65,7 @@ impl RoundTrip {
         Some(measurement.ping())
     }
 
-    /// Takes in a pong, and gives the next ping to send, if any.
+    /// Records a pong, and returns the next ping to send, if any.
     pub(crate) fn note_pong(&self, payload: &[u8], received: Instant) -> Option<Bytes> {
         let mut guard = self.measurement.lock();
         let measurement = guard.as_mut()?;

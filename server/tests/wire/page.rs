@@ -16,12 +16,12 @@ fn get_with(server: &Server, path: &str, (name, value): (&str, &str)) -> Respons
 fn each_file_has_its_type_and_the_protective_headers() {
     let server = Server::start();
     for (path, content_type) in [
-        ("/", "text/html; charset=utf-8"),
-        ("/?room=7KQ2M9XD4T", "text/html; charset=utf-8"),
-        ("/at/any/server/web/ui/base.css", "text/css; charset=utf-8"),
-        ("/at/any/server/web/main.js", "text/javascript; charset=utf-8"),
+        ("/", "text/html"),
+        ("/?room=7KQ2M9XD4T", "text/html"),
+        ("/at/any/server/web/ui/base.css", "text/css"),
+        ("/at/any/server/web/main.js", "text/javascript"),
         ("/icon.svg", "image/svg+xml"),
-        ("/v1/inarow.js", "text/javascript; charset=utf-8"),
+        ("/v1/inarow.js", "text/javascript"),
     ] {
         let response = server.get(path);
         assert_eq!(response.status(), 200, "{path}");

@@ -1,7 +1,7 @@
 //! What one client address has used of its limits.
 //!
-//! What a client asks for is refused over a limit. What it sends and is sent is charged afterwards,
-//! and paid for by waiting, so an address takes a bounded share however many connections it has.
+//! A request that is over a limit is refused. Traffic is counted after it has passed, and an address that
+//! is over its rate then has to wait. So its share is bounded, however many connections it has.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,9 +17,9 @@ use crate::base::time::Time;
 use crate::base::usage::Usage;
 use crate::settings::limits::Limits;
 
-/// Downloads of a state or a history under way to one address.
+/// How many states or histories one address may download at once.
 const MAX_DOWNLOADS: u32 = 16;
-/// HTTP connections from one address, unless it is allowed more WebSockets than this.
+/// The most HTTP connections from one address. A higher limit on its WebSockets raises this too.
 const MAX_HTTP: u32 = 1000;
 
 pub(crate) struct Address {
@@ -76,15 +76,16 @@ impl Address {
         })
     }
 
-    /// Charges for a frame or an HTTP request, once and once more for every 256 bytes, and
-    /// says how long its connection must wait.
+    /// Counts a frame or an HTTP request as 1, plus 1 for every 256 bytes. Returns how long its connection
+    /// must wait.
     pub(crate) fn charge_input(&self, bytes: usize, received: Instant) -> Duration {
         let Some(rate) = self.limits.input() else { return Duration::ZERO };
         let wait = self.input.lock().borrow(1 + bytes as u64 / 256, rate, self.time.at(received));
         limit_log::delayed(wait, "frames and requests from an address (--address-rate)")
     }
 
-    pub(super) fn is_at_rest(&self) -> bool {
+    /// Whether the address has nothing open and no rate in use, so that it can be forgotten.
+    pub(super) fn is_unused(&self) -> bool {
         let buckets = [&self.new_rooms, &self.lookups, &self.joins, &self.input];
         [&self.sockets, &self.http, &self.downloads].iter().all(|permits| permits.is_unused())
             && self.usage.is_at_rest()

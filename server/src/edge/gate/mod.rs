@@ -1,4 +1,4 @@
-//! Who is connected: admission, pings and closing time.
+//! Keeps track of all connections: admits them within the limits, pings them, and closes them.
 
 mod address;
 mod permits;
@@ -24,18 +24,18 @@ use crate::wire::caller::Caller;
 use crate::wire::frame;
 use crate::wire::outbox::Outbox;
 
-/// Connections that have not been upgraded to WebSocket.
+/// The most connections that have not been upgraded to WebSocket.
 const MAX_HTTP: u32 = 10_000;
-/// Descriptors that WebSockets may not take, so that the store, health checks and refusals have some.
+/// File descriptors that WebSockets may not take, so that the store, health checks and refusals have some.
 const SPARE_DESCRIPTORS: u64 = 64;
 
 /// An admitted HTTP connection, which counts against the limits until this is dropped.
 pub(crate) struct HttpPermits {
-    /// Whether it may stay open between requests. Only half of the permits go to those that may,
-    /// since pages that poll would otherwise hold them all, and a WebSocket needs one to open.
-    pub(crate) may_idle: bool,
-    _servers: Permit,
-    _addresses: Option<Permit>,
+    /// Whether the connection may stay open between requests. Only half of the permits allow that, or
+    /// pages that poll could hold them all, and no WebSocket could open.
+    pub(crate) may_keep_alive: bool,
+    _of_server: Permit,
+    _of_address: Option<Permit>,
 }
 
 pub(crate) struct Gate {
@@ -57,13 +57,13 @@ struct Sockets {
 }
 
 /// An admitted WebSocket connection, which counts against the limits until this is dropped.
-pub(crate) struct Pass<'a> {
+pub(crate) struct SocketPermit<'a> {
     gate: &'a Gate,
     key: usize,
     _permit: Permit,
 }
 
-impl Drop for Pass<'_> {
+impl Drop for SocketPermit<'_> {
     fn drop(&mut self) {
         self.gate.sockets.lock().open.remove(&self.key);
         self.gate.gauge.dec();
@@ -88,13 +88,13 @@ impl Gate {
         self.addresses.entry(key).or_insert_with(new).clone()
     }
 
-    /// The permits for a new TCP connection: the server's, and its address's. A trusted proxy speaks
-    /// for many addresses, so it needs only the first.
+    /// The permits for a new TCP connection: the server's, and its address's. A trusted proxy carries
+    /// many addresses, so it needs only the first.
     pub(crate) fn admit_http(&self, remote: IpAddr, is_proxy: bool) -> Option<HttpPermits> {
-        let mut may_idle = true;
+        let mut may_keep_alive = true;
         let mut take = |permits: &Permits, limit| {
             let permit = permits.take();
-            may_idle &= !permits.is_over_half_used();
+            may_keep_alive &= !permits.is_over_half_used();
             if permit.is_none() {
                 limit_log::reached(limit);
             }
@@ -103,11 +103,15 @@ impl Gate {
         let limit = "HTTP connections from an address (--max-connections-per-address)";
         let own = if is_proxy { None } else { Some(take(&self.address(remote).http, limit)?) };
         let servers = take(&self.http, "HTTP connections in all")?;
-        Some(HttpPermits { may_idle, _servers: servers, _addresses: own })
+        Some(HttpPermits { may_keep_alive, _of_server: servers, _of_address: own })
     }
 
     /// Admits a WebSocket connection, or closes it with the reason.
-    pub(crate) fn admit(&self, outbox: &Arc<Outbox>, address: &Address) -> Option<Pass<'_>> {
+    pub(crate) fn admit(
+        &self,
+        outbox: &Arc<Outbox>,
+        address: &Address,
+    ) -> Option<SocketPermit<'_>> {
         let mut sockets = self.sockets.lock();
         if sockets.closing {
             close_for_restart(outbox);
@@ -117,7 +121,7 @@ impl Gate {
         } else if let Some(permit) = address.sockets.take() {
             sockets.open.insert(outbox.key(), (outbox.clone(), Duration::ZERO));
             self.gauge.inc();
-            return Some(Pass { gate: self, key: outbox.key(), _permit: permit });
+            return Some(SocketPermit { gate: self, key: outbox.key(), _permit: permit });
         } else {
             limit_log::reached("WebSockets from an address (--max-connections-per-address)");
             outbox.close(CloseCode::TryLater, "too many connections from this address");
@@ -126,7 +130,7 @@ impl Gate {
     }
 
     /// Pings silent connections and drops dead ones, for ever. One task does this for all, so that
-    /// a connection needs no timer and a message resets none.
+    /// no connection needs a timer of its own.
     pub(crate) async fn run_pings(&self) {
         let (ping_after, drop_after) = (self.limits.ping_after(), self.limits.drop_after);
         let tick = (ping_after / 4).min(Duration::from_secs(1));
@@ -135,7 +139,7 @@ impl Gate {
             let mut due = Vec::new();
             for (outbox, silence) in self.sockets.lock().open.values_mut() {
                 let before = *silence;
-                *silence = if outbox.take_life() { Duration::ZERO } else { before + tick };
+                *silence = if outbox.take_alive() { Duration::ZERO } else { before + tick };
                 let pings = |silence: Duration| silence.as_nanos() / ping_after.as_nanos();
                 if *silence >= drop_after || pings(*silence) > pings(before) {
                     due.push((outbox.clone(), *silence >= drop_after));
@@ -159,7 +163,7 @@ impl Gate {
     }
 
     pub(crate) fn forget_idle_addresses(&self) {
-        self.addresses.retain(|_, address| Arc::strong_count(address) > 1 || !address.is_at_rest());
+        self.addresses.retain(|_, address| Arc::strong_count(address) > 1 || !address.is_unused());
     }
 
     /// Closes every connection, and any that comes later.
@@ -169,10 +173,15 @@ impl Gate {
         sockets.open.values().for_each(|(outbox, _)| close_for_restart(outbox));
     }
 
-    /// Closes every connection whose caller `is_meant`.
-    pub(crate) fn expel(&self, code: CloseCode, reason: &str, is_meant: impl Fn(&Caller) -> bool) {
+    /// Closes every connection whose caller `matches`.
+    pub(crate) fn close_if(
+        &self,
+        code: CloseCode,
+        reason: &str,
+        matches: impl Fn(&Caller) -> bool,
+    ) {
         let sockets = self.sockets.lock();
-        for (outbox, _) in sockets.open.values().filter(|(outbox, _)| is_meant(&outbox.caller)) {
+        for (outbox, _) in sockets.open.values().filter(|(outbox, _)| matches(&outbox.caller)) {
             outbox.close(code, reason);
         }
     }
@@ -187,7 +196,7 @@ impl Gate {
     }
 }
 
-/// A connection that cannot be accepted cannot be told why, so the cap stays under that point.
+/// Lowers the limit on connections to fit `ulimit -n`. Beyond that, clients could not be told why they fail.
 fn within_descriptors(wanted: u32) -> u64 {
     #[cfg(unix)]
     if let Ok(descriptors) = rlimit::Resource::NOFILE.get_soft() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-/// Counts as one until it is dropped.
+/// One unit of a limit, which is given back on drop.
 pub(crate) type Permit = OwnedSemaphorePermit;
 
 pub(super) struct Permits {

@@ -28,7 +28,7 @@ impl IntoResponse for Failure {
             ErrorCode::NotAllowed => StatusCode::FORBIDDEN,
             ErrorCode::NoSuchRoom | ErrorCode::NotFound => StatusCode::NOT_FOUND,
             ErrorCode::Conflict => StatusCode::CONFLICT,
-            // Unlike the other limits, this one does not pass by itself.
+            // 503 would suggest trying again, but waiting does not lift this limit.
             ErrorCode::Limit if refusal.why == Some(Why::TooManyTournaments) => {
                 StatusCode::TOO_MANY_REQUESTS
             }
@@ -55,10 +55,10 @@ pub(super) async fn wrong_method(method: Method) -> impl IntoResponse {
 
 /// Sends `body`, at no more than the address's download rate.
 pub(super) async fn json(address: &Address, body: impl Serialize) -> Answer {
-    written_json(address, serde_json::to_vec(&body).expect("an answer is valid JSON").into()).await
+    encoded_json(address, serde_json::to_vec(&body).expect("an answer is valid JSON").into()).await
 }
 
-pub(super) async fn written_json(address: &Address, text: Bytes) -> Answer {
+pub(super) async fn encoded_json(address: &Address, text: Bytes) -> Answer {
     address.usage.pace(text.len()).await;
     Ok(([(header::CONTENT_TYPE, "application/json")], text).into_response())
 }
@@ -80,14 +80,14 @@ pub(super) async fn file(address: &Address, name: &str, format: Export, text: St
     Ok((headers, text).into_response())
 }
 
-pub(super) fn done() -> Answer {
+pub(super) fn no_content() -> Answer {
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
-/// Makes a change of several steps, and goes on with it even if the caller hangs up.
-pub(super) async fn see_through(
+/// Runs a change of several steps in a task of its own, so that it finishes even if the client hangs up.
+pub(super) async fn run_to_completion(
     change: impl Future<Output = Result<(), Refusal>> + Send + 'static,
 ) -> Answer {
     tokio::spawn(change).await.map_err(|_| Failure::Lost)??;
-    done()
+    no_content()
 }

@@ -6,8 +6,8 @@ use axum::extract::State;
 use inarow_protocol::Refusal;
 use inarow_protocol::http::GameRecord;
 
-use super::answer::{Answer, file, json, see_through};
-use super::extract::{self, Host, Names, NoParameters, Parameters, Visitor};
+use super::answer::{Answer, file, json, run_to_completion};
+use super::extract::{self, Host, NoQuery, PathParams, QueryParams, Visitor};
 use crate::base::text;
 use crate::edge::app::App;
 use crate::edge::gate::Address;
@@ -17,15 +17,15 @@ use crate::rooms::no_such_room;
 pub(super) async fn feed(
     State(app): State<Arc<App>>,
     Host(address): Host,
-    query: Parameters,
+    query: QueryParams,
 ) -> Answer {
-    let [after, tag, patience] = query.exactly(["after", "tag", "wait"])?;
-    let wait = extract::wait(patience)?;
+    let [after, tag, wait] = query.exactly(["after", "tag", "wait"])?;
+    let wait = extract::wait(wait)?;
     let tag = tag.as_deref().map(text::clean);
     json(&address, app.league.records.feed(FeedQuery { after, tag, wait }).await?).await
 }
 
-fn export(query: Parameters) -> Result<Option<Export>, Refusal> {
+fn export(query: QueryParams) -> Result<Option<Export>, Refusal> {
     let [format] = query.exactly(["format"])?;
     extract::format(format)
 }
@@ -39,8 +39,8 @@ async fn send(address: &Address, record: GameRecord, format: Option<Export>) -> 
 pub(super) async fn game(
     State(app): State<Arc<App>>,
     visitor: Visitor,
-    Names(id): Names,
-    query: Parameters,
+    PathParams(id): PathParams,
+    query: QueryParams,
 ) -> Answer {
     let format = export(query)?;
     let id = id.parse().map_err(|_| not_found("game"))?;
@@ -50,8 +50,8 @@ pub(super) async fn game(
 pub(super) async fn room_game(
     State(app): State<Arc<App>>,
     Visitor { viewer, address, .. }: Visitor,
-    Names((code, number)): Names<(String, String)>,
-    query: Parameters,
+    PathParams((code, number)): PathParams<(String, String)>,
+    query: QueryParams,
 ) -> Answer {
     let format = export(query)?;
     let _download = address.allow_download()?;
@@ -65,8 +65,8 @@ pub(super) async fn room_game(
 pub(super) async fn profile(
     State(app): State<Arc<App>>,
     visitor: Visitor,
-    Names(id): Names,
-    _: NoParameters,
+    PathParams(id): PathParams,
+    _: NoQuery,
 ) -> Answer {
     json(&visitor.address, app.league.records.profile(extract::player(&id)?).await?).await
 }
@@ -74,8 +74,8 @@ pub(super) async fn profile(
 pub(super) async fn player_games(
     State(app): State<Arc<App>>,
     visitor: Visitor,
-    Names(id): Names,
-    query: Parameters,
+    PathParams(id): PathParams,
+    query: QueryParams,
 ) -> Answer {
     let [before] = query.exactly(["before"])?;
     let page =
@@ -86,8 +86,8 @@ pub(super) async fn player_games(
 pub(super) async fn player_rooms(
     State(app): State<Arc<App>>,
     visitor: Visitor,
-    Names(id): Names,
-    query: Parameters,
+    PathParams(id): PathParams,
+    query: QueryParams,
 ) -> Answer {
     let (player, [after]) = (visitor.as_player(&id)?, query.exactly(["after"])?);
     json(&visitor.address, app.league.records.player_rooms(player, after.as_deref()).await?).await
@@ -96,19 +96,21 @@ pub(super) async fn player_rooms(
 pub(super) async fn erase(
     State(app): State<Arc<App>>,
     visitor: Visitor,
-    Names(id): Names,
-    _: NoParameters,
+    PathParams(id): PathParams,
+    _: NoQuery,
 ) -> Answer {
     let player = visitor.as_player(&id)?;
     let Visitor { viewer, address, .. } = visitor;
-    see_through(async move { app.league.erasures.erase(player, &viewer, &address.usage).await })
-        .await
+    run_to_completion(
+        async move { app.league.erasures.erase(player, &viewer, &address.usage).await },
+    )
+    .await
 }
 
 pub(super) async fn pools(
     State(app): State<Arc<App>>,
     visitor: Visitor,
-    query: Parameters,
+    query: QueryParams,
 ) -> Answer {
     let [after] = query.exactly(["after"])?;
     json(&visitor.address, app.league.ratings.pools(after).await?).await
@@ -117,8 +119,8 @@ pub(super) async fn pools(
 pub(super) async fn leaderboard(
     State(app): State<Arc<App>>,
     visitor: Visitor,
-    Names(pool): Names,
-    _: NoParameters,
+    PathParams(pool): PathParams,
+    _: NoQuery,
 ) -> Answer {
     let shows_guests = !app.credentials.takes_jwts();
     json(&visitor.address, app.league.ratings.leaderboard(&pool, shows_guests).await?).await

@@ -1,4 +1,4 @@
-//! Who is asking: the client's address, seen through trusted proxies.
+//! Finds a request's client address, looking through trusted proxies.
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Once};
@@ -62,11 +62,15 @@ impl FromRequestParts<Arc<App>> for Client {
     }
 }
 
-/// Makes an address that asks too fast wait, on every route. A request counts as a few frames.
-pub(super) async fn pace(Client { address, .. }: Client, request: Request, next: Next) -> Response {
-    const LEAST_BYTES: usize = 768;
+/// Delays the requests of an address that is over `--address-rate`. A request counts as a few frames.
+pub(super) async fn throttle(
+    Client { address, .. }: Client,
+    request: Request,
+    next: Next,
+) -> Response {
+    const MIN_CHARGE_BYTES: usize = 768;
     let headers = request.headers().iter().map(|(name, value)| name.as_str().len() + value.len());
-    let wait = address.charge_input(LEAST_BYTES.max(headers.sum()), Instant::now());
+    let wait = address.charge_input(MIN_CHARGE_BYTES.max(headers.sum()), Instant::now());
     if !wait.is_zero() {
         tokio::time::sleep(wait).await;
     }
@@ -77,7 +81,8 @@ fn is_trusted(networks: &[IpNet], ip: IpAddr) -> bool {
     networks.iter().any(|network| network.contains(&ip.to_canonical()))
 }
 
-/// Each proxy adds its own remote on the right, so only entries up to the first stranger are true.
+/// Each proxy appends its peer to `X-Forwarded-For`. So the list is read from the right, and can be
+/// believed as far as the first address that is not a trusted proxy.
 fn client_ip(proxies: &[IpNet], remote: IpAddr, headers: &HeaderMap) -> IpAddr {
     let lists = headers.get_all(FORWARDED_FOR).into_iter().rev();
     let mut hops = lists.flat_map(|list| list.as_bytes().rsplit(|byte| *byte == b',')).map(|hop| {

@@ -1,4 +1,4 @@
-//! Reads the parts of a request to the API, so that whatever is wrong gets the socket's kind of refusal.
+//! The API's extractors. Unlike axum's own, they reject with the same refusals as the WebSocket.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,8 +16,12 @@ use crate::edge::app::App;
 use crate::edge::gate::Address;
 use crate::league::{Export, Viewer, not_found};
 use crate::rooms::registry::Failure;
+use crate::table::banned;
 
 const MAX_BODY_BYTES: usize = 64 * 1024;
+/// A change to a tournament counts as writing this many bytes, which is about what an entrant who never
+/// plays adds to the store.
+const CHANGE_BYTES: usize = 4096;
 
 pub(super) fn unauthorized(message: impl Into<String>) -> Refusal {
     Refusal::new(ErrorCode::Unauthorized, message)
@@ -26,15 +30,15 @@ pub(super) fn unauthorized(message: impl Into<String>) -> Refusal {
 /// Whoever is asking, with or without a credential. The request counts against their address's rate.
 pub(super) struct Visitor {
     pub(super) viewer: Viewer,
-    /// The name that their site gives them.
+    /// The name in the visitor's JWT.
     pub(super) name: Option<String>,
     pub(super) address: Arc<Address>,
 }
 
-/// The address of a request, which is counted against its rate. Any credential is passed over.
-pub(super) struct Counted(pub(super) Arc<Address>);
+/// Counts a request against its address's rate, and ignores any credential.
+pub(super) struct RateChecked(pub(super) Arc<Address>);
 
-impl FromRequestParts<Arc<App>> for Counted {
+impl FromRequestParts<Arc<App>> for RateChecked {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
@@ -44,12 +48,12 @@ impl FromRequestParts<Arc<App>> for Counted {
     }
 }
 
-/// The address of a request, which is counted, and the credential that it has.
-async fn open<'a>(
+/// Counts a request against its address's rate. Returns the address, and any bearer credential.
+async fn address_and_credential<'a>(
     parts: &'a mut Parts,
     app: &Arc<App>,
 ) -> Result<(Arc<Address>, Option<&'a str>), Failure> {
-    let Counted(address) = Counted::from_request_parts(parts, app).await?;
+    let RateChecked(address) = RateChecked::from_request_parts(parts, app).await?;
     let Some(value) = parts.headers.get(header::AUTHORIZATION) else { return Ok((address, None)) };
     match value.to_str().ok().and_then(|value| value.trim().split_once(' ')) {
         Some((scheme, credential)) if scheme.eq_ignore_ascii_case("bearer") => {
@@ -63,7 +67,7 @@ impl FromRequestParts<Arc<App>> for Visitor {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
-        let (address, credential) = open(parts, app).await?;
+        let (address, credential) = address_and_credential(parts, app).await?;
         let (viewer, name) = match credential {
             None => (Viewer::Anyone, None),
             Some(credential) if app.credentials.is_host(credential) => (Viewer::Host, None),
@@ -100,10 +104,10 @@ pub(super) fn player(id: &str) -> Result<PlayerId, Refusal> {
     id.trim().parse().map_err(|_| not_found("player"))
 }
 
-/// Less than the minute after which proxies commonly give up.
+/// The longest `wait`. It is less than the minute after which proxies commonly give up.
 const MAX_WAIT: Duration = Duration::from_secs(50);
 
-/// How long a query asks for its answer to be held. A bare number is seconds.
+/// Reads `wait`, which is how long to hold the answer. A bare number is seconds.
 pub(super) fn wait(text: Option<String>) -> Result<Duration, Refusal> {
     let Some(text) = text else { return Ok(Duration::ZERO) };
     let wait = text
@@ -118,7 +122,7 @@ pub(super) fn wait(text: Option<String>) -> Result<Duration, Refusal> {
         .ok_or_else(|| refuse(Why::OutOfRange))
 }
 
-/// The format that a query names, unless it is JSON.
+/// Reads `format`. Returns `None` for JSON.
 pub(super) fn format(name: Option<String>) -> Result<Option<Export>, Refusal> {
     name.filter(|name| !name.eq_ignore_ascii_case("json")).map(|name| name.parse()).transpose()
 }
@@ -130,7 +134,7 @@ impl FromRequestParts<Arc<App>> for Host {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
-        match open(parts, app).await? {
+        match address_and_credential(parts, app).await? {
             (address, Some(credential)) if app.credentials.is_host(credential) => Ok(Self(address)),
             _ if app.credentials.api_key.is_none() => {
                 Err(unauthorized("this server has no --api-key").into())
@@ -141,10 +145,54 @@ impl FromRequestParts<Arc<App>> for Host {
     }
 }
 
-/// The named parts of a path, as text.
-pub(super) struct Names<T = String>(pub(super) T);
+/// Someone who may change a tournament: the host, or a player who is not banned.
+pub(super) struct Writer(pub(super) Visitor);
 
-impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Names<T> {
+impl FromRequestParts<Arc<App>> for Writer {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
+        let Client { ip, .. } = Client::from_request_parts(parts, app).await?;
+        let (visitor, index) = (Visitor::from_request_parts(parts, app).await?, &app.league.index);
+        match &visitor.viewer {
+            Viewer::Anyone => {
+                let message = "this needs a player's credential, or the host's key";
+                return Err(unauthorized(message).into());
+            }
+            Viewer::Player(player) if index.restrictions().bans(ip, Some(player)) => {
+                return Err(banned().into());
+            }
+            _ => {}
+        }
+        let debt = visitor.address.usage.charge_write(CHANGE_BYTES);
+        if !debt.is_zero() {
+            tokio::time::sleep(debt).await;
+        }
+        Ok(Self(visitor))
+    }
+}
+
+impl Writer {
+    pub(super) fn player(&self) -> Option<&PlayerId> {
+        match &self.0.viewer {
+            Viewer::Player(player) => Some(player),
+            _ => None,
+        }
+    }
+
+    /// Creating or entering a tournament leads to rooms, so it has the same checks as opening a room.
+    pub(super) fn check_may_play(&self, app: &App) -> Result<(), Refusal> {
+        if app.config.keys.require_jwt && self.player().is_some_and(PlayerId::is_guest) {
+            return Err(unauthorized("only this site's users may play here"));
+        }
+        self.0.address.allow_new_room()
+    }
+}
+
+/// The parameters in a path, as text.
+pub(super) struct PathParams<T = String>(pub(super) T);
+
+impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for PathParams<T> {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
@@ -156,9 +204,9 @@ impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Names<T
 }
 
 /// The parameters of a query.
-pub(super) struct Parameters(Vec<(String, String)>);
+pub(super) struct QueryParams(Vec<(String, String)>);
 
-impl<S: Send + Sync> FromRequestParts<S> for Parameters {
+impl<S: Send + Sync> FromRequestParts<S> for QueryParams {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
@@ -167,8 +215,8 @@ impl<S: Send + Sync> FromRequestParts<S> for Parameters {
     }
 }
 
-impl Parameters {
-    /// Those called `names`, in that order; an empty one counts as left out. Any other is refused.
+impl QueryParams {
+    /// Returns the parameters called `names`, in that order, and refuses any other. An empty one is `None`.
     pub(super) fn exactly<const N: usize>(
         self,
         names: [&str; N],
@@ -190,14 +238,14 @@ impl Parameters {
     }
 }
 
-/// Refuses any parameter. Every route of the API takes either this or [`Parameters`].
-pub(super) struct NoParameters;
+/// Refuses any parameter. Every route of the API takes either this or [`QueryParams`].
+pub(super) struct NoQuery;
 
-impl<S: Send + Sync> FromRequestParts<S> for NoParameters {
+impl<S: Send + Sync> FromRequestParts<S> for NoQuery {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
-        let [] = Parameters::from_request_parts(parts, state).await?.exactly([])?;
+        let [] = QueryParams::from_request_parts(parts, state).await?.exactly([])?;
         Ok(Self)
     }
 }
@@ -217,8 +265,9 @@ impl FromRequest<Arc<App>> for Text {
             .map_err(|_| {
                 bad(Why::TooLong, format!("the body is longer than {MAX_BODY_BYTES} bytes"))
             })?;
-        let text = str::from_utf8(&bytes)
-            .map_err(|_| bad(Why::NotJson, "the body is not UTF-8 text".into()))?;
-        Ok(Self(text.trim_start_matches('\u{feff}').into()))
+        match encoding_rs::UTF_8.decode_with_bom_removal(&bytes) {
+            (text, false) => Ok(Self(text.into())),
+            (_, true) => Err(bad(Why::NotJson, "the body is not UTF-8 text".into()).into()),
+        }
     }
 }

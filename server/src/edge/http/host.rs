@@ -9,8 +9,8 @@ use axum::response::IntoResponse;
 use inarow_protocol::http::{Ban, HostRequest};
 use inarow_protocol::{ErrorCode, Refusal, Why};
 
-use super::answer::{Answer, done, json, see_through};
-use super::extract::{Host, Names, NoParameters, Parameters, Text};
+use super::answer::{Answer, json, no_content, run_to_completion};
+use super::extract::{Host, NoQuery, PathParams, QueryParams, Text};
 use crate::edge::app::App;
 use crate::league::bad_cursor;
 use crate::rooms::{no_such_room, reports};
@@ -22,7 +22,7 @@ pub(super) async fn open_room(
     State(app): State<Arc<App>>,
     _: Host,
     headers: HeaderMap,
-    _: NoParameters,
+    _: NoQuery,
     Text(body): Text,
 ) -> Answer {
     let idempotency_key = headers.get(IDEMPOTENCY_KEY).map(|key| key.as_bytes());
@@ -41,17 +41,17 @@ pub(super) async fn open_room(
 pub(super) async fn close_room(
     State(app): State<Arc<App>>,
     _: Host,
-    Names(code): Names,
-    _: NoParameters,
+    PathParams(code): PathParams,
+    _: NoQuery,
 ) -> Answer {
     let room = code.parse().map_err(|_| no_such_room())?;
-    see_through(async move { app.league.checker.close_room(room).await }).await
+    run_to_completion(async move { app.league.checker.close_room(room).await }).await
 }
 
 pub(super) async fn rooms(
     State(app): State<Arc<App>>,
     Host(address): Host,
-    query: Parameters,
+    query: QueryParams,
 ) -> Answer {
     let [after] = query.exactly(["after"])?;
     let after = after.map(|code| code.parse()).transpose().map_err(|_| bad_cursor("after"))?;
@@ -61,7 +61,7 @@ pub(super) async fn rooms(
 pub(super) async fn bans(
     State(app): State<Arc<App>>,
     Host(address): Host,
-    query: Parameters,
+    query: QueryParams,
 ) -> Answer {
     let [after] = query.exactly(["after"])?;
     json(&address, app.league.bans.page(after.as_deref()).await?).await
@@ -70,19 +70,19 @@ pub(super) async fn bans(
 pub(super) async fn ban(
     State(app): State<Arc<App>>,
     _: Host,
-    _: NoParameters,
+    _: NoQuery,
     Text(body): Text,
 ) -> Answer {
     app.league.bans.add(Ban::parse(&body)?).await?;
-    done()
+    no_content()
 }
 
 pub(super) async fn unban(
     State(app): State<Arc<App>>,
     _: Host,
-    _: NoParameters,
+    _: NoQuery,
     Text(body): Text,
 ) -> Answer {
     app.league.bans.lift(Ban::parse(&body)?).await?;
-    done()
+    no_content()
 }

@@ -10,13 +10,13 @@ use inarow_protocol::http::OPENAPI;
 use inarow_protocol::{Info, Me, Preset, Rules};
 
 use super::answer::{Answer, json};
-use super::extract::{NoParameters, Visitor, unauthorized};
+use super::extract::{NoQuery, Visitor, unauthorized};
 use crate::edge::app::App;
 use crate::league::{MAX_TOURNAMENT_NAME, Viewer};
 use crate::settings::limits::Switch;
 use crate::table::MAX_RECORDED_MARKS;
 
-pub(super) async fn info(State(app): State<Arc<App>>, _: NoParameters) -> Json<Info> {
+pub(super) async fn info(State(app): State<Arc<App>>, _: NoQuery) -> Json<Info> {
     let name_and_rules = |&preset: &Preset| {
         let name = serde_json::to_value(preset).ok()?.as_str()?.to_owned();
         Some((name, preset.into()))
@@ -40,7 +40,7 @@ pub(super) async fn info(State(app): State<Arc<App>>, _: NoParameters) -> Json<I
     Json(info)
 }
 
-pub(super) async fn me(visitor: Visitor, _: NoParameters) -> Answer {
+pub(super) async fn me(visitor: Visitor, _: NoQuery) -> Answer {
     match visitor.viewer {
         Viewer::Player(player) => json(&visitor.address, Me::new(player)).await,
         Viewer::Host => Err(unauthorized("the API key is not a player's credential").into()),
@@ -48,6 +48,6 @@ pub(super) async fn me(visitor: Visitor, _: NoParameters) -> Answer {
     }
 }
 
-pub(super) async fn openapi(_: NoParameters) -> impl IntoResponse {
+pub(super) async fn openapi(_: NoQuery) -> impl IntoResponse {
     ([(header::CONTENT_TYPE, "application/json")], OPENAPI)
 }

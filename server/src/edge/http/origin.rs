@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use inarow_protocol::{ErrorCode, Refusal, Reply, Why};
@@ -16,30 +16,13 @@ use crate::settings::config::without_usual_port;
 
 const MAX_LOGGED_BYTES: usize = 200;
 
-/// Refuses pages from origins that are not allowed, and lets any page read its answer: a
-/// browser does not say why a WebSocket failed, so the page asks over HTTP.
-/// Programs other than browsers send no `Origin`, and are let in.
+/// Refuses pages from origins that are not allowed. Programs other than browsers send no `Origin`,
+/// and are let in.
 pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
-    let mut response = match is_allowed(&app.config.allowed_origins, request.headers()) {
-        true if request.method() == Method::OPTIONS => preflight(),
+    match is_allowed(&app.config.allowed_origins, request.headers()) {
         true => next.run(request).await,
         false => refuse(&app, request.headers()),
-    };
-    let headers = response.headers_mut();
-    headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
-    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
-    response
-}
-
-/// A browser asks this before it sends a credential, or any method but the simplest.
-fn preflight() -> Response {
-    let allowed = [
-        (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PUT, DELETE"),
-        (header::ACCESS_CONTROL_ALLOW_HEADERS, "Authorization, Content-Type, Idempotency-Key"),
-        (header::ACCESS_CONTROL_MAX_AGE, "7200"),
-    ];
-    (StatusCode::NO_CONTENT, allowed).into_response()
+    }
 }
 
 fn refuse(app: &App, headers: &HeaderMap) -> Response {
@@ -66,7 +49,8 @@ fn is_allowed(allowed: &[String], headers: &HeaderMap) -> bool {
     allowed.is_empty() && (is_local(origin) || !is_local(&format!("http://{host}")))
 }
 
-/// Whether an origin is off the public web. `null` is not, since any site can get it from a frame.
+/// Whether an origin is local, and not a public site. `null` counts as public, since any site can get
+/// that origin with a frame.
 fn is_local(origin: &str) -> bool {
     const LOCAL_DOMAINS: [&str; 5] = [".localhost", ".local", ".lan", ".internal", ".home.arpa"];
     let Ok(url) = Url::parse(origin) else { return false };

@@ -1,7 +1,7 @@
 //! The files for browsers: the page at `/`, and the client library at `/v1/`.
 //!
-//! The page is some ninety small files. It loads them from under `at/DIGEST/`, where the digest is
-//! of them all, so that a browser can keep them without asking about each one on every visit.
+//! The page is some ninety small files. It loads them from under `at/DIGEST/`, where DIGEST is a
+//! hash of all the files, so that a browser can cache them without revalidating each on every visit.
 //! Below that prefix each file has its path in the repository, so the page's relative imports of
 //! the library work both on disk and in a browser.
 
@@ -12,6 +12,7 @@ use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use inarow_protocol::JsClient;
 use rust_embed::{Embed, EmbeddedFile};
 use sha2::{Digest, Sha256};
@@ -21,14 +22,15 @@ const LIBRARY_FOLDER: &str = "protocol/js/";
 const INDEX: &str = "server/web/index.html";
 const ICON: &str = "server/web/icon.svg";
 /// What `index.html` has in place of the digest.
-const ANY_DIGEST: &str = "at/DIGEST/";
-const ASK_EACH_TIME: &str = "no-cache";
+const DIGEST_PLACEHOLDER: &str = "at/DIGEST/";
+const REVALIDATE: &str = "no-cache";
 /// A debug build reads the files each time, so that an edit shows on reload.
-const KEEP: &str =
-    if cfg!(debug_assertions) { ASK_EACH_TIME } else { "max-age=31536000, immutable" };
+const CACHE_FOR_EVER: &str =
+    if cfg!(debug_assertions) { REVALIDATE } else { "max-age=31536000, immutable" };
 
 #[derive(Embed)]
 #[folder = "web"]
+#[exclude = "*.d.ts"]
 struct Page;
 
 struct Site {
@@ -46,11 +48,11 @@ pub(super) fn routes<S: Clone + Send + Sync + 'static>(frame_ancestors: &[String
         .route("/", get(|site, headers| page(site, INDEX, headers)))
         .route("/index.html", get(|site, headers| page(site, INDEX, headers)))
         .route("/icon.svg", get(|site, headers| page(site, ICON, headers)))
-        .route("/at/{digest}/{*path}", get(kept))
+        .route("/at/{digest}/{*path}", get(file_under_digest))
         .with_state(Arc::new(Site { policy: policy(frame_ancestors), digest: digest() }))
 }
 
-/// The page may load this server's files and talk to this server, and nothing else.
+/// The content security policy: the page may load this server's files and talk to this server, and nothing else.
 fn policy(frame_ancestors: &[String]) -> String {
     let framers = if frame_ancestors.is_empty() { "'none'" } else { &frame_ancestors.join(" ") };
     format!(
@@ -67,33 +69,36 @@ fn digest() -> String {
 }
 
 async fn page(site: State<Arc<Site>>, path: &str, request: HeaderMap) -> Response {
-    site.serve(path, ASK_EACH_TIME, &request)
+    site.serve(path, REVALIDATE, &request)
 }
 
-/// During an upgrade, the page can come from one release and ask another for its files.
-async fn kept(
+/// During an upgrade, a page from one release can ask another for its files. Those must not be cached.
+async fn file_under_digest(
     site: State<Arc<Site>>,
     Path((digest, path)): Path<(String, String)>,
     request: HeaderMap,
 ) -> Response {
-    site.serve(&path, if digest == site.digest { KEEP } else { ASK_EACH_TIME }, &request)
+    site.serve(&path, if digest == site.digest { CACHE_FOR_EVER } else { REVALIDATE }, &request)
 }
 
 /// Any site may import the library. `--allowed-origins` decides which may then connect.
 async fn library(site: State<Arc<Site>>, path: String, request: HeaderMap) -> impl IntoResponse {
-    let file = site.serve(&path, ASK_EACH_TIME, &request);
+    let file = site.serve(&path, REVALIDATE, &request);
     ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], file)
 }
 
 impl Site {
     fn serve(&self, path: &str, caching: &str, request: &HeaderMap) -> Response {
-        let Some((content_type, file)) = content_type(path).zip(find(path)) else {
+        let Some(file) = find(path) else {
             return (StatusCode::NOT_FOUND, "not found\n").into_response();
         };
         let (mut data, mut tag) = (file.data, hex::encode(&file.metadata.sha256_hash()[..16]));
         if path == INDEX {
             let own = format!("at/{}/", self.digest);
-            data = String::from_utf8_lossy(&data).replace(ANY_DIGEST, &own).into_bytes().into();
+            data = String::from_utf8_lossy(&data)
+                .replace(DIGEST_PLACEHOLDER, &own)
+                .into_bytes()
+                .into();
             tag += &self.digest;
         }
         let tag = format!("\"{tag}\"");
@@ -101,42 +106,22 @@ impl Site {
             (header::ETAG, tag.as_str()),
             (header::CACHE_CONTROL, caching),
             (header::CONTENT_SECURITY_POLICY, &self.policy),
-            (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
             // The page's address holds a room's code.
             (header::REFERRER_POLICY, "no-referrer"),
         ];
-        if is_cached(request, &tag) {
+        let etag: ETag = tag.parse().expect("hex digits make a valid tag");
+        if request.typed_get::<IfNoneMatch>().is_some_and(|it| !it.precondition_passes(&etag)) {
             return (StatusCode::NOT_MODIFIED, headers).into_response();
         }
-        (headers, [(header::CONTENT_TYPE, content_type)], data).into_response()
+        (headers, [(header::CONTENT_TYPE, file.metadata.mimetype())], data).into_response()
     }
 }
 
 fn find(path: &str) -> Option<EmbeddedFile> {
     match path.strip_prefix(LIBRARY_FOLDER) {
-        // A debug build looks on disk, where this would lead to files that a release leaves out.
+        // A debug build reads from disk, where `..` could lead to files that a release leaves out.
         _ if path.contains("..") => None,
         Some(module) => JsClient::get(module),
         None => Page::get(path.strip_prefix(PAGE_FOLDER)?),
     }
-}
-
-/// `None` for a kind of file that is not for browsers.
-fn content_type(path: &str) -> Option<&'static str> {
-    Some(match path.rsplit_once('.')?.1 {
-        "html" => "text/html; charset=utf-8",
-        "css" => "text/css; charset=utf-8",
-        "js" => "text/javascript; charset=utf-8",
-        "svg" => "image/svg+xml",
-        "png" => "image/png",
-        "txt" => "text/plain; charset=utf-8",
-        _ => return None,
-    })
-}
-
-/// A proxy that compresses a file weakens its tag with `W/`, which makes no difference here.
-fn is_cached(request: &HeaderMap, tag: &str) -> bool {
-    let lists = request.get_all(header::IF_NONE_MATCH).iter().filter_map(|list| list.to_str().ok());
-    let mut held = lists.flat_map(|list| list.split(',')).map(str::trim);
-    held.any(|held| held == "*" || held.trim_start_matches("W/") == tag)
 }

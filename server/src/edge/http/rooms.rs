@@ -9,11 +9,11 @@ use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use futures::stream::{self, BoxStream};
 use futures::{StreamExt, TryStreamExt};
+use inarow_protocol::http::RoomSnapshot;
 use inarow_protocol::{LobbyPage, Refusal, RoomCode};
-use serde_json::Value;
 
 use super::answer::{Answer, json};
-use super::extract::{Counted, Names, NoParameters, Parameters};
+use super::extract::{NoQuery, PathParams, QueryParams, RateChecked};
 use crate::edge::app::App;
 use crate::edge::gate::{Address, Permit};
 use crate::league::bad_cursor;
@@ -22,8 +22,8 @@ use crate::settings::limits::Switch;
 
 pub(super) async fn lobby(
     State(app): State<Arc<App>>,
-    Counted(address): Counted,
-    query: Parameters,
+    RateChecked(address): RateChecked,
+    query: QueryParams,
 ) -> Answer {
     let [after] = query.exactly(["after"])?;
     let after = after.map(|code| code.parse()).transpose().map_err(|_| bad_cursor("after"))?;
@@ -39,9 +39,9 @@ pub(super) async fn lobby(
 
 pub(super) async fn state(
     State(app): State<Arc<App>>,
-    Counted(address): Counted,
-    Names(code): Names,
-    _: NoParameters,
+    RateChecked(address): RateChecked,
+    PathParams(code): PathParams,
+    _: NoQuery,
 ) -> Answer {
     let (download, room) = Download::start(address, &code)?;
     let mail = |respond| Control::GetSnapshot { by: download.address.usage.clone(), respond };
@@ -50,29 +50,22 @@ pub(super) async fn state(
         .send("application/json", stream::iter(state_parts(room, *snapshot).map(Ok)).boxed()))
 }
 
-/// The answer's JSON, in parts. It is written out by hand around the list of marks, so that a huge
-/// game's pages can be sent as they are already encoded.
+/// The answer's JSON, in parts. A huge game's further pages of marks are already encoded, so they are
+/// spliced into the list of marks, which is the last field.
 fn state_parts(room: RoomCode, snapshot: Snapshot) -> impl Iterator<Item = Bytes> {
-    let Snapshot { seq, at, mut state, pages } = snapshot;
-    let marks =
-        Vec::from_iter(state.moves.drain(..).map(|mark| serde_json::json!(mark).to_string()));
-    let Value::Object(fields) = serde_json::json!(state) else {
-        unreachable!("a state is an object")
-    };
-    let others = fields.into_iter().filter(|(name, _)| name != "moves");
-    let others: String = others.map(|(name, value)| format!(r#""{name}":{value},"#)).collect();
-    let (at, marks) = (at.0, marks.join(","));
-    let start =
-        format!(r#"{{"room":"{room}","seq":{seq},"at":{at},"state":{{{others}"moves":[{marks}"#);
+    const END: &[u8] = b"]}}";
+    let Snapshot { seq, at, state, pages } = snapshot;
+    let json = serde_json::to_vec(&RoomSnapshot { room, seq, at, state }).expect("valid JSON");
+    let start = Bytes::copy_from_slice(json.strip_suffix(END).expect("`moves` is the last field"));
     let more_marks = pages.into_iter().flat_map(|page| [Bytes::from(","), page.marks()]);
-    [start.into()].into_iter().chain(more_marks).chain([Bytes::from("]}}")])
+    [start].into_iter().chain(more_marks).chain([Bytes::from(END)])
 }
 
 pub(super) async fn history(
     State(app): State<Arc<App>>,
-    Counted(address): Counted,
-    Names(code): Names,
-    _: NoParameters,
+    RateChecked(address): RateChecked,
+    PathParams(code): PathParams,
+    _: NoQuery,
 ) -> Answer {
     let (download, room) = Download::start(address, &code)?;
     let events =
@@ -100,12 +93,9 @@ impl Download {
     ) -> Response {
         let paced = stream::try_unfold((self, parts), async |(download, mut parts)| {
             let Some(part) = parts.try_next().await? else { return anyhow::Ok(None) };
-            // A store that is still looking for the start gives empty parts, which are work too.
-            download
-                .address
-                .usage
-                .pace(if part.is_empty() { SEARCH_BYTES } else { part.len() })
-                .await;
+            // A store returns empty parts while it looks for the room's start. That work is charged too.
+            let bytes = if part.is_empty() { SEARCH_BYTES } else { part.len() };
+            download.address.usage.pace(bytes).await;
             Ok(Some((part, (download, parts))))
         });
         ([(header::CONTENT_TYPE, format)], Body::from_stream(paced)).into_response()

@@ -5,27 +5,27 @@ use std::time::Duration;
 
 use tokio::net::TcpStream;
 
-/// A client that takes none of its answer for `patience` is dropped, so that it holds no permit.
-pub(super) fn tune_for_http(stream: &TcpStream, patience: Duration) -> io::Result<()> {
-    // Otherwise the kernel holds megabytes for a slow reader, unbounded by us and ahead of pongs.
+/// A client that reads none of its answer for `timeout` is dropped, which frees its connection slot.
+pub(super) fn tune_for_http(stream: &TcpStream, timeout: Duration) -> io::Result<()> {
+    // Without this, the kernel buffers megabytes for a slow reader, which evade our limits and delay pongs.
     #[cfg(target_os = "linux")]
     socket2::SockRef::from(stream).set_tcp_notsent_lowat(128 * 1024)?;
-    set_patience(stream, Some(patience))?;
+    set_user_timeout(stream, Some(timeout))?;
     stream.set_nodelay(true)
 }
 
-/// From here on the gate's pings decide who is gone.
+/// Removes the timeout, since a WebSocket has pings to find out whether its client is gone.
 pub(super) fn tune_for_websocket(stream: &TcpStream) -> io::Result<()> {
-    set_patience(stream, None)
+    set_user_timeout(stream, None)
 }
 
 #[cfg(target_os = "linux")]
-fn set_patience(stream: &TcpStream, patience: Option<Duration>) -> io::Result<()> {
+fn set_user_timeout(stream: &TcpStream, timeout: Option<Duration>) -> io::Result<()> {
     const LONGEST: Duration = Duration::from_millis(i32::MAX as u64);
-    socket2::SockRef::from(stream).set_tcp_user_timeout(patience.map(|time| time.min(LONGEST)))
+    socket2::SockRef::from(stream).set_tcp_user_timeout(timeout.map(|time| time.min(LONGEST)))
 }
 
 #[cfg(not(target_os = "linux"))]
-fn set_patience(_: &TcpStream, _: Option<Duration>) -> io::Result<()> {
+fn set_user_timeout(_: &TcpStream, _: Option<Duration>) -> io::Result<()> {
     Ok(())
 }

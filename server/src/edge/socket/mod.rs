@@ -33,11 +33,11 @@ use crate::wire::outbox::Outbox;
 /// tungstenite zero-fills its read buffer before every read, and the default one is 128 KiB.
 /// This holds several moves; a longer message takes several reads.
 const READ_BUFFER: usize = 320;
-/// How many frames a connection handles before other tasks get a turn.
-const FRAMES_PER_TURN: u32 = 32;
+/// How many frames a connection handles before it yields to other tasks.
+const FRAMES_PER_YIELD: u32 = 32;
 /// The pause after a frame that is over the rate, so that a flood costs little.
 const FLOOD_PAUSE: Duration = Duration::from_millis(2);
-/// How long a connection that was not admitted has to read why.
+/// How long a client that was not admitted has to read its close frame.
 const REFUSAL_LINGER: Duration = Duration::from_secs(1);
 
 pub(crate) struct Socket {
@@ -74,10 +74,10 @@ impl Socket {
         Box::new(Self { frames: frames.await, outbox, address })
     }
 
-    /// Serves the connection. `permits` are those that it held as an HTTP connection: it keeps them
-    /// unless it is admitted, so that it is always counted somewhere.
+    /// Serves the connection. `permits` are those that it held as an HTTP connection. They are kept
+    /// until it is admitted as a WebSocket, so that it always counts against some limit.
     pub(crate) async fn run(mut self: Box<Self>, app: Arc<App>, permits: impl Send) {
-        let Some(_pass) = app.gate.admit(&self.outbox, &self.address) else {
+        let Some(_permit) = app.gate.admit(&self.outbox, &self.address) else {
             return Box::pin(self.linger(REFUSAL_LINGER)).await;
         };
         drop(permits);
@@ -91,8 +91,8 @@ impl Socket {
         let mut backlog = Backlog { outbox, address, not_before: None };
         let (mut rate, mut handled) = (Bucket::default(), 0u32);
         loop {
-            // What is alive across an `await` is part of every connection's task, so the message
-            // is gone before any, and whatever is seldom waited for is boxed.
+            // Whatever lives across an `await` adds to the size of every connection's task. So the
+            // message is dropped before the next one, and futures that are seldom needed are boxed.
             let (unfinished, pause) = {
                 let Some(message) = next_message(frames, &mut backlog).await else { break };
                 let received = Instant::now();
@@ -116,8 +116,8 @@ impl Socket {
             handled = handled.wrapping_add(1);
             let pause = pause.max(address.usage.write_debt());
             if !pause.is_zero() {
-                Box::pin(outbox.hold(pause)).await;
-            } else if handled.is_multiple_of(FRAMES_PER_TURN) {
+                Box::pin(outbox.throttle(pause)).await;
+            } else if handled.is_multiple_of(FRAMES_PER_YIELD) {
                 yield_now().await;
             }
         }
@@ -126,14 +126,14 @@ impl Socket {
 
     /// Sends the close frame and waits for the client to hang up. Hanging up first, with its data
     /// unread, would reset the connection and could destroy the frame on its way.
-    async fn linger(&mut self, patience: Duration) {
-        let goodbye = async {
+    async fn linger(&mut self, limit: Duration) {
+        let closing = async {
             self.outbox.finish().await;
-            while let Some(bytes) = self.frames.get_mut().skip().await {
+            while let Some(bytes) = self.frames.get_mut().discard().await {
                 self.address.usage.pace(bytes).await;
             }
         };
-        let _ = timeout(patience, goodbye).await;
+        let _ = timeout(limit, closing).await;
     }
 }
 
@@ -147,9 +147,9 @@ async fn next_message(
     let message = tokio::select! {
         biased;
         () = send_backlog => return None,
-        read = frames.next() => open(read, outbox)?,
+        read = frames.next() => message_or_close(read, outbox)?,
     };
-    outbox.note_life();
+    outbox.mark_alive();
     // A client that asks faster than it reads is slowed down, not dropped.
     while (message.is_text() || message.is_binary()) && outbox.is_backed_up() {
         backlog.send_some().await?;
@@ -157,8 +157,8 @@ async fn next_message(
     Some(message)
 }
 
-/// The message that was read. Anything else ends the connection, with the close code that fits.
-fn open(read: Option<Result<Message, Error>>, outbox: &Outbox) -> Option<Message> {
+/// Returns the message that was read. Anything else ends the connection, with the close code that fits.
+fn message_or_close(read: Option<Result<Message, Error>>, outbox: &Outbox) -> Option<Message> {
     match read {
         Some(Ok(Message::Close(frame))) => {
             outbox.close(frame.map_or(Standard::Normal, |frame| frame.code), "");
@@ -181,12 +181,12 @@ fn close_as_too_large(outbox: &Outbox, reason: &str) {
     outbox.close(CloseCode::TooLarge, reason);
 }
 
-/// What the socket did not take at once, sent no faster than the address's download rate.
+/// Sends what the socket did not take at once, no faster than the address's download rate.
 struct Backlog<'a> {
     outbox: &'a Outbox,
     address: &'a Address,
-    /// When the last write has been paid for. Any message from the client cancels the wait, so it
-    /// is kept here: starting it afresh would charge twice.
+    /// The earliest time for the next write. A message from the client cancels the future that waits, so
+    /// the time is kept here.
     not_before: Option<Instant>,
 }
 
@@ -215,7 +215,7 @@ fn count_request(
 ) -> Result<(), Refusal> {
     let Services { time, limits, .. } = &*app.services;
     match message {
-        // We ask for these, and a long load asks for many.
+        // Pongs answer the server's own pings, and loading a large game needs many.
         Message::Pong(_) => Ok(()),
         _ => rate.take(
             limits.requests(),

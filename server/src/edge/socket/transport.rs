@@ -11,7 +11,8 @@ use tokio::net::tcp::OwnedReadHalf;
 
 use crate::wire::outbox::Outbox;
 
-/// A message may come one byte to a fragment, which takes 7. The rest is for reading ahead.
+/// How many bytes may be read for each byte of a message. A fragment that holds one byte takes 7, and
+/// the rest allows for reading ahead.
 const MAX_EXPANSION: usize = 10;
 
 pub(super) struct Transport {
@@ -19,7 +20,7 @@ pub(super) struct Transport {
     outbox: Arc<Outbox>,
     /// Bytes read since the last whole message.
     count: usize,
-    /// tungstenite would read empty fragments for ever, since they add nothing to their message.
+    /// Limits `count`. Without it, tungstenite would read empty fragments for ever.
     max_count: usize,
 }
 
@@ -28,13 +29,13 @@ impl Transport {
         Self { reader, outbox, count: 0, max_count: max_message.saturating_mul(MAX_EXPANSION) }
     }
 
-    /// The bytes read since the last call. Call it after every message.
+    /// The bytes read since the last call. Call this after every message.
     pub(super) fn take_count(&mut self) -> usize {
         std::mem::take(&mut self.count)
     }
 
-    /// Reads some bytes only to be rid of them, and says how many; `None` at the stream's end.
-    pub(super) async fn skip(&mut self) -> Option<usize> {
+    /// Reads and discards some bytes. Returns how many, or `None` at the end of the stream.
+    pub(super) async fn discard(&mut self) -> Option<usize> {
         self.reader.read(&mut [0; 2048]).await.ok().filter(|count| *count > 0)
     }
 }

@@ -121,7 +121,11 @@ impl Restrictions {
     pub(crate) fn bans_caller(&self, caller: &Caller) -> bool {
         let players = caller.players.lock();
         self.bans_address(caller.ip)
-            || players.greeted.iter().chain(&players.seated).any(|player| self.bans_player(player))
+            || players
+                .signed_in
+                .iter()
+                .chain(&players.seated)
+                .any(|player| self.bans_player(player))
     }
 
     /// A number that changes with each erasure, and is 0 before the first.

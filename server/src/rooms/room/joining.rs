@@ -109,9 +109,9 @@ impl Room {
             let snapshot = self.snapshot(now).await;
             outbox.push(frame::reply(&joined(snapshot.seq, Some(snapshot.state))));
             for page in snapshot.pages {
-                outbox.push_to_load(page.frame);
+                outbox.push_state(page.frame);
                 // The pong to this shows that the client is reading, however much the network buffers.
-                outbox.push_to_load(frame::ping(&[]));
+                outbox.push_state(frame::ping(&[]));
             }
         }
         outbox.flush();

@@ -1,5 +1,7 @@
 //! Who may use each route. The routes are taken from the server's own description of them.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::harness::{API_KEY, KEYS, Server, assert_refused, user};
@@ -69,7 +71,7 @@ fn a_credential_can_ask_for_its_players_id() {
     let server = Server::with(&KEYS);
     let me = |credential: &str| server.call_as(credential, "GET /v1/me", Value::Null);
     assert_eq!(me(&user("ann")), (200, json!({"player": "ann"})));
-    let guest = "a-guests-credential-of-enough-characters";
+    let guest = "g_a-guests-credential-of-enough-characters";
     let welcome = server.connect().ask(json!({"type": "hello", "credential": guest}));
     assert_eq!(me(guest), (200, json!({"player": welcome["player"].as_str().unwrap()})));
 }
@@ -97,8 +99,23 @@ fn each_route_counts_against_its_addresss_rate() {
 #[test]
 fn a_page_on_an_allowed_site_may_send_a_credential() {
     let server = Server::with(&["--allowed-origins", "https://friend.example"]);
-    let preflight = |origin| server.call("OPTIONS /v1/players/ann", &[("origin", origin)], "").0;
-    assert_eq!(["https://friend.example", "https://other.example"].map(preflight), [204, 403]);
+    let status = |route, origin| server.call(route, &[("origin", origin)], "").0;
+    assert_eq!(status("OPTIONS /v1/players/ann", "https://friend.example"), 200);
+    // Any page passes the preflight, so that it can read why its request is then refused.
+    assert_eq!(status("OPTIONS /v1/players/ann", "https://other.example"), 200);
+    assert_eq!(status("DELETE /v1/players/ann", "https://other.example"), 403);
+}
+
+#[test]
+fn each_path_takes_just_the_methods_that_are_described() {
+    let server = Server::with(&KEYS);
+    let described = BTreeSet::from_iter(all_routes(&server).into_iter().map(|(route, _)| route));
+    for path in described.iter().map(|route| route.split_once(' ').unwrap().1) {
+        for route in ["GET", "POST", "PUT", "PATCH", "DELETE"].map(|it| format!("{it} {path}")) {
+            let is_taken = server.call(&route, &[], "").0 != 405;
+            assert_eq!(is_taken, described.contains(&route), "{route}");
+        }
+    }
 }
 
 #[test]

@@ -12,44 +12,45 @@ use crate::cluster::Cluster;
 use crate::edge::app::App;
 use crate::rooms::{Services, reports};
 
-const TIDY_EVERY: Duration = Duration::from_secs(10);
-const PEERS_EVERY: Duration = Duration::from_millis(250);
+/// How often expired rooms and unused entries in memory are removed.
+const CLEAN_UP_INTERVAL: Duration = Duration::from_secs(10);
+const PEER_POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// How often the store is checked and the uptime stored. An outage is measured to within this.
-const CHECK_EVERY: Duration = Duration::from_millis(500);
+const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 /// How often a failing store is checked, so that the end of its outage is noticed at once.
-const CHECK_EVERY_FAILING: Duration = Duration::from_millis(100);
-/// A server on its own that has had no room in memory for this long is idle. Until then, the clocks
-/// of rooms that have left memory may well be running.
+const FAILING_CHECK_INTERVAL: Duration = Duration::from_millis(100);
+/// A single server counts as idle once it has had no room in memory for this long. Before that, rooms
+/// that have left memory may well have a clock running.
 const IDLE_AFTER: Duration = Duration::from_secs(60 * 60);
-/// How often an idle server checks its store. It spares the disk.
-const CHECK_EVERY_IDLE: Duration = Duration::from_secs(5);
-/// Each erasure concerns every room and connection, so those within this time are dealt with together.
-const ERASURES_EVERY: Duration = Duration::from_secs(1);
+/// An idle server checks its store less often, to write less to the disk.
+const IDLE_CHECK_INTERVAL: Duration = Duration::from_secs(5);
+/// An erasure wakes every room, so erasures within this time of each other are handled together.
+const ERASURE_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Chores are tasks, since the future that a runtime blocks on is slow to wake workers.
+/// Starts each job as a task. Inside the future that the runtime blocks on, they would be slow to wake others.
 pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
-    let mut chores = JoinSet::new();
+    let mut tasks = JoinSet::new();
     let [pings, freezes] = [app.clone(), app.clone()];
-    chores.spawn(async move { pings.gate.run_pings().await });
-    chores.spawn(async move { freezes.services.downtime.watch_for_freezes().await });
-    chores.spawn(check_store(app.clone()));
-    chores.spawn(measure_store(app.clone()));
-    chores.spawn(tidy(app.clone()));
-    chores.spawn(enforce_bans(app.clone()));
-    chores.spawn(enforce_erasures(app.clone()));
+    tasks.spawn(async move { pings.gate.run_pings().await });
+    tasks.spawn(async move { freezes.services.downtime.watch_for_freezes().await });
+    tasks.spawn(check_store(app.clone()));
+    tasks.spawn(measure_store(app.clone()));
+    tasks.spawn(clean_up(app.clone()));
+    tasks.spawn(enforce_bans(app.clone()));
+    tasks.spawn(enforce_erasures(app.clone()));
     let [checks, sweeps, directing, scrubbing] = std::array::from_fn(|_| app.clone());
-    chores.spawn(async move { checks.league.checker.run_scheduled_checks().await });
-    chores.spawn(async move { sweeps.league.checker.run_sweeps().await });
-    chores.spawn(async move { directing.league.director.run().await });
-    chores.spawn(async move { scrubbing.league.scrubber.run().await });
+    tasks.spawn(async move { checks.league.checker.run_scheduled_checks().await });
+    tasks.spawn(async move { sweeps.league.checker.run_sweeps().await });
+    tasks.spawn(async move { directing.league.director.run().await });
+    tasks.spawn(async move { scrubbing.league.scrubber.run().await });
     if let Some(cluster) = &app.services.cluster {
-        chores.spawn(serve_room_reports(app.clone(), cluster.clone()));
-        chores.spawn(watch_peers(app.clone(), cluster.clone()));
+        tasks.spawn(serve_room_reports(app.clone(), cluster.clone()));
+        tasks.spawn(watch_peers(app.clone(), cluster.clone()));
     }
-    chores
+    tasks
 }
 
-/// Ends only if the server cannot go on, and gives the cause.
+/// Keeps the index up to date. Returns only if the server cannot go on, with the cause.
 pub(super) async fn follow_ledger(app: Arc<App>) -> anyhow::Error {
     let on_closed = |room| {
         app.matchmaker.forget_room(room);
@@ -64,11 +65,12 @@ async fn enforce_bans(app: Arc<App>) {
     while let Ok(last) = changes.wait_for(|it| it.last_ban != enforced).await.map(|it| it.last_ban)
     {
         enforced = last;
-        app.gate.expel(CloseCode::Banned, reason, |it| index.restrictions().bans_caller(it));
+        app.gate.close_if(CloseCode::Banned, reason, |it| index.restrictions().bans_caller(it));
     }
 }
 
-/// Rooms hide erased players whenever they wake. An erased guest's other devices reconnect, and find out.
+/// After an erasure, wakes the rooms so that they hide the player. An erased guest's connections are
+/// closed, so that their other devices reconnect and are told.
 async fn enforce_erasures(app: Arc<App>) {
     let (index, reason) = (&app.league.index, "this player has been erased");
     let (mut changes, mut enforced) = (index.subscribe(), 0);
@@ -77,11 +79,11 @@ async fn enforce_erasures(app: Arc<App>) {
     {
         enforced = last;
         app.registry.wake_all();
-        app.gate.expel(CloseCode::TryLater, reason, |caller| {
-            let greeted = caller.players.lock().greeted.clone();
-            greeted.is_some_and(|player| index.restrictions().is_erased_for_good(&player))
+        app.gate.close_if(CloseCode::TryLater, reason, |caller| {
+            let player = caller.players.lock().signed_in.clone();
+            player.is_some_and(|player| index.restrictions().is_erased_for_good(&player))
         });
-        sleep(ERASURES_EVERY).await;
+        sleep(ERASURE_INTERVAL).await;
     }
 }
 
@@ -94,7 +96,7 @@ async fn serve_room_reports(app: Arc<App>, cluster: Arc<Cluster>) {
 async fn watch_peers(app: Arc<App>, cluster: Arc<Cluster>) {
     let mut known = 0;
     loop {
-        sleep(PEERS_EVERY).await;
+        sleep(PEER_POLL_INTERVAL).await;
         let losses = cluster.heartbeats.losses();
         if std::mem::replace(&mut known, losses) != losses {
             app.registry.wake_all();
@@ -102,12 +104,12 @@ async fn watch_peers(app: Arc<App>, cluster: Arc<Cluster>) {
     }
 }
 
-/// Measuring a cluster takes several calls, so only `--max-store` has that done often.
+/// Measuring a cluster's store takes several calls, so that is done often only with `--max-store`.
 async fn measure_store(app: Arc<App>) {
     let is_urgent = app.config.limits.max_store.is_some() || app.services.cluster.is_none();
-    let period = if is_urgent { CHECK_EVERY } else { TIDY_EVERY };
+    let period = if is_urgent { CHECK_INTERVAL } else { CLEAN_UP_INTERVAL };
     loop {
-        // A store that cannot be asked is for `check_store` to report.
+        // Errors are ignored here, since `check_store` reports a failing store.
         if let Ok(bytes) = app.services.log.size().await {
             app.services.capacity.set_used(bytes);
         }
@@ -128,17 +130,20 @@ async fn check_store(app: Arc<App>) {
         if capacity.is_full() {
             // No move is taken, so no clock may run.
             downtime.note_store_failure();
-        } else if last_busy.elapsed() < IDLE_AFTER || last_checked.elapsed() >= CHECK_EVERY_IDLE {
+        } else if last_busy.elapsed() < IDLE_AFTER || last_checked.elapsed() >= IDLE_CHECK_INTERVAL
+        {
             log.check_in(downtime).await;
             last_checked = Instant::now();
         }
-        sleep(if downtime.is_store_failing() { CHECK_EVERY_FAILING } else { CHECK_EVERY }).await;
+        sleep(if downtime.is_store_failing() { FAILING_CHECK_INTERVAL } else { CHECK_INTERVAL })
+            .await;
     }
 }
 
-/// Clears away what is no longer needed.
-async fn tidy(app: Arc<App>) {
-    let period = app.config.retention.map_or(TIDY_EVERY, |time| TIDY_EVERY.min(time / 4));
+/// Deletes expired rooms, and frees memory that is no longer needed.
+async fn clean_up(app: Arc<App>) {
+    let period =
+        app.config.retention.map_or(CLEAN_UP_INTERVAL, |time| CLEAN_UP_INTERVAL.min(time / 4));
     loop {
         if let Err(refusal) = app.league.checker.expire_rooms().await {
             tracing::debug!("expired rooms have to wait: {refusal}");
