@@ -1,4 +1,4 @@
-// Which part of the board is in view. Lengths are CSS pixels, from the canvas's top left corner.
+// The board's pan and zoom. Lengths are CSS pixels, from the canvas's top left corner.
 
 /** @import { Cell } from "../types.js" */
 
@@ -19,7 +19,7 @@ export class Camera {
   left = 0;
   width = 1;
   height = 1;
-  /** The size of a cell. */
+  /** The size of a cell, in pixels. */
   scale;
 
   /** @param {{rows: number, cols: number, gravity: boolean}} rules */

@@ -17,7 +17,7 @@ const DEFAULTS = {
 };
 /** Sides past this many use the same colours again. */
 const SIDE_COUNT = 10;
-const UNSET = "rgba(0, 0, 0, 0)";
+const UNSET_COLOUR = "rgba(0, 0, 0, 0)";
 
 /** @typedef {Record<keyof DEFAULTS, string> & { sides: (string | null)[], radius: number }} Palette */
 
@@ -48,13 +48,13 @@ export function watchPalette(parent, onChange) {
     read: probe("color", name, fallback),
   }));
   const sides = Array.from({ length: SIDE_COUNT }, (_, index) =>
-    probe("color", `side-${index + 1}`, UNSET),
+    probe("color", `side-${index + 1}`, UNSET_COLOUR),
   );
   const radius = probe("text-indent", "radius", "10px");
   return () =>
     /** @type {Palette} */ ({
       ...Object.fromEntries(colours.map(({ name, read }) => [name, read()])),
-      sides: sides.map((read) => (read() === UNSET ? null : read())),
+      sides: sides.map((read) => (read() === UNSET_COLOUR ? null : read())),
       radius: Math.max(0, parseFloat(radius()) || 0),
     });
 }

@@ -71,13 +71,13 @@ export function drawSprite(style, palette, side, size, isNumbered = false) {
     if (isNumbered) ctx.scale(0.8, 0.8);
     drawSymbol(ctx, side, colour, size > 150 ? 2.3 : 3);
   } else if (style === "stones") {
-    const shine = ctx.createRadialGradient(-5, -6, 1, -2, -2, 17);
-    shine.addColorStop(0, isDark(colour) ? "#ffffff42" : "#ffffff");
-    shine.addColorStop(1, "#ffffff00");
+    const highlight = ctx.createRadialGradient(-5, -6, 1, -2, -2, 17);
+    highlight.addColorStop(0, isDark(colour) ? "#ffffff42" : "#ffffff");
+    highlight.addColorStop(1, "#ffffff00");
     Object.assign(ctx, { shadowColor: "#0007", shadowBlur: size / 20, shadowOffsetY: size / 40 });
     fillCircle(ctx, 0, 0, 14.2, colour);
     ctx.shadowColor = "transparent";
-    fillCircle(ctx, 0, 0, 14.2, shine);
+    fillCircle(ctx, 0, 0, 14.2, highlight);
   } else {
     fillCircle(ctx, 0, 0, 13.4, colour);
     ctx.lineWidth = 1.6;

@@ -40,7 +40,7 @@ import { Recogniser } from "./recogniser.js";
 /** A touch on a cell smaller than this many pixels may have been meant for a neighbour. */
 const FINGERTIP_PIXELS = 40;
 /** A press this soon after the view moved by itself was probably meant for another cell. */
-const REACTION_MS = 350;
+const REACTION_TIME_MS = 350;
 /** When zoomed far out, an arrow key moves the cursor by at least this many pixels. */
 const MIN_CURSOR_STEP_PIXELS = 12;
 const FALL_MS = 260;
@@ -186,7 +186,7 @@ export class View {
         this.#touched = gesture.isTouch ? cell : null;
         if (!cell) return this.#interpreter.reset();
         this.#cursor = cell;
-        const hasViewMoved = gesture.at - this.#viewMovedAt < REACTION_MS;
+        const hasViewMoved = gesture.at - this.#viewMovedAt < REACTION_TIME_MS;
         return this.#pressCell(cell, { ...gesture, hasViewMoved });
       }
       case "enter":

@@ -15,7 +15,7 @@ import { currentRoom, isPlayingIn } from "./tournament.js";
 /** @import { Navigation } from "./navigation.js" */
 
 /** The previous game's result stays on screen at least this long. */
-const RESULT_MS = 2500;
+const MIN_RESULT_MS = 2500;
 /** A hidden tab waits this long before joining, so that a visible tab gets the seat first. */
 const HIDDEN_TAB_DELAY_MS = 1500;
 const RETRY_MS = 1000;
@@ -55,7 +55,7 @@ async function openGame(navigation, subscription, room, signal) {
     subscription.tournament &&
     currentRoom(subscription.tournament, subscription.me) === room;
   const { state, seat } = navigation.client ?? {};
-  if (state && seat && (isOver(state) || state.tournament)) await sleep(RESULT_MS, signal);
+  if (state && seat && (isOver(state) || state.tournament)) await sleep(MIN_RESULT_MS, signal);
   else if (document.hidden) await sleep(HIDDEN_TAB_DELAY_MS, signal);
 
   // Retry, since entering can fail or be cancelled by the player following a link.

@@ -4,7 +4,7 @@ import { saveJwt } from "../app/storage.js";
 import { PAGE } from "../text/general.js";
 import { button } from "../ui/button.js";
 import { html } from "../ui/lit.js";
-import { masthead } from "../ui/masthead.js";
+import { pageView } from "../ui/page.js";
 
 /** @import { Navigation, Screens } from "../app/navigation.js" */
 
@@ -19,18 +19,15 @@ export const asGuestButton = (navigation) =>
   });
 
 /** @type {Screens["error"]} */
-export const errorScreen = (navigation, { title, detail, retry, secondButton = "home" }) => ({
-  title: () => title,
-  view: () => html`
-    ${masthead()}
-    <main class="message-page" tabindex="-1" data-takes-focus>
-      <h1>${title}</h1>
-      <p class="muted">${detail}</p>
-      <div class="buttons">
-        ${retry && button(retry, () => navigation.reopen(), { classes: "primary" })}
-        ${secondButton === "home" ? button(PAGE.newGame, () => navigation.home()) : null}
-        ${secondButton === "guest" ? asGuestButton(navigation) : null}
-      </div>
-    </main>
-  `,
-});
+export function errorScreen(navigation, { title, detail, retry, secondButton = "home" }) {
+  const contentView = () => html`
+    <h1>${title}</h1>
+    <p class="muted">${detail}</p>
+    <div class="buttons">
+      ${retry && button(retry, () => navigation.reopen(), { classes: "primary" })}
+      ${secondButton === "home" ? button(PAGE.newGame, () => navigation.home()) : null}
+      ${secondButton === "guest" ? asGuestButton(navigation) : null}
+    </div>
+  `;
+  return { title: () => title, view: () => pageView("message-page", contentView()) };
+}

@@ -13,7 +13,7 @@ import { button } from "../ui/button.js";
 import { selectField } from "../ui/fields.js";
 import { pageLink } from "../ui/link.js";
 import { html } from "../ui/lit.js";
-import { masthead } from "../ui/masthead.js";
+import { pageView } from "../ui/page.js";
 import { redraw } from "../ui/redraw.js";
 
 /** @import { Leader } from "../../../protocol/js/types.js" */
@@ -101,17 +101,12 @@ export function leaderboardScreen(navigation, signal, pool) {
     `;
   }
 
-  return {
-    title: () => LEADERBOARD.title,
-    view: () => html`
-      ${masthead()}
-      <main class="narrow" tabindex="-1" data-takes-focus>
-        <h1>${LEADERBOARD.title}</h1>
-        <div class="card">
-          ${choiceView()} ${leadersView()}
-          <p class="muted">${LEADERBOARD.how}</p>
-        </div>
-      </main>
-    `,
-  };
+  const contentView = () => html`
+    <h1>${LEADERBOARD.title}</h1>
+    <div class="card">
+      ${choiceView()} ${leadersView()}
+      <p class="muted">${LEADERBOARD.how}</p>
+    </div>
+  `;
+  return { title: () => LEADERBOARD.title, view: () => pageView("narrow", contentView()) };
 }

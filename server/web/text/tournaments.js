@@ -93,7 +93,7 @@ export const AUTO_JOIN = {
   stay: "Stay",
 };
 
-const STAY_HERE = "Keep this page open and your screen on, and it takes you to your game.";
+const KEEP_PAGE_OPEN = "Keep this page open and your screen on, and it takes you to your game.";
 
 export const ENTRY = {
   title: "Your entry",
@@ -113,23 +113,23 @@ export const ENTRY = {
   /** @param {string} name */
   entered: (name) => ({
     title: `You’re in, as ${name}`,
-    detail: `The organiser starts the first round. ${STAY_HERE}`,
+    detail: `The organiser starts the first round. ${KEEP_PAGE_OPEN}`,
   }),
   /** @param {string} name */
   due: (name) => ({ title: `You are playing ${name}`, detail: "Your clock may be running." }),
   /** @param {boolean} scores */
   bye: (scores) => ({
     title: "You have a bye this round",
-    detail: `The number of players is odd, so you sit this one out${scores ? ", and get a point" : ""}. ${STAY_HERE}`,
+    detail: `The number of players is odd, so you sit this one out${scores ? ", and get a point" : ""}. ${KEEP_PAGE_OPEN}`,
   }),
   unpaired: {
     title: "You’re in from the next pairing",
-    detail: `This round was paired before you entered. ${STAY_HERE}`,
+    detail: `This round was paired before you entered. ${KEEP_PAGE_OPEN}`,
   },
   /** @param {string} name */
   walkover: (name) => ({
     title: `${name} has withdrawn, so you get the point`,
-    detail: STAY_HERE,
+    detail: KEEP_PAGE_OPEN,
   }),
   /** @type {(name: string, mine: number, theirs: number, isLast: boolean) => {title: string, detail: string}} */
   played: (name, mine, theirs, isLast) => ({
@@ -137,7 +137,7 @@ export const ENTRY = {
       mine + theirs === 0
         ? `Your game with ${name} was called off`
         : `You ${mine > theirs ? "beat" : mine < theirs ? "lost to" : "drew with"} ${name}`,
-    detail: isLast ? "That was your last game. Others are still playing." : STAY_HERE,
+    detail: isLast ? "That was your last game. Others are still playing." : KEEP_PAGE_OPEN,
   }),
   withdrawn: { title: "You have withdrawn", detail: "Your results so far stand." },
   absent: {

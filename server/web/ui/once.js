@@ -12,7 +12,7 @@ import { redraw } from "./redraw.js";
 /** @import { Press } from "../../../protocol/js/board/internals.js" */
 
 /** The position given to key presses, which no pointer can have. */
-const KEYBOARD = { x: -1000, y: -1000, isTouch: false };
+const KEYBOARD_POINT = { x: -1000, y: -1000, isTouch: false };
 
 /** @type {Set<string>} */
 const running = new Set();
@@ -48,7 +48,7 @@ function onPointerDown(event) {
 
 /** @param {KeyboardEvent} event */
 function onKeyDown(event) {
-  if (event.key === "Enter" || event.key === " ") recordPress(event, KEYBOARD, event.repeat);
+  if (event.key === "Enter" || event.key === " ") recordPress(event, KEYBOARD_POINT, event.repeat);
   else isDuplicate = hasStartedAction = false;
 }
 

@@ -42,7 +42,7 @@ customElements.define("small-picture", Picture);
 
 /**
  * @param {string} classes
- * @param {unknown[]} parts Everything that the picture depends on.
+ * @param {unknown[]} parts The picture's inputs. It is repainted when they change.
  * @param {(canvas: HTMLCanvasElement) => void} paint
  */
 function picture(classes, parts, paint) {

@@ -6,10 +6,10 @@ import { html } from "../../ui/lit.js";
 import { boardPicture } from "../../ui/picture.js";
 import {
   customRules,
+  fieldRanges,
   numberError,
-  rangesOf,
-  sidesOf,
-  startOf,
+  startPosition,
+  teamBySeat,
   teamCounts,
   withField,
 } from "./draft.js";
@@ -29,7 +29,7 @@ export function customRulesView(custom, edit, form) {
     form.field(name, NEW_GAME.fields[name], custom[name], (to) =>
       edit(withField(custom, name, to)),
     );
-  const ranges = rangesOf(custom);
+  const ranges = fieldRanges(custom);
   const numbers = /** @type {(keyof ranges)[]} */ (Object.keys(ranges));
   const teamChoices = choices(teamCounts(custom), NEW_GAME.teamCount);
   const teams = Array.from({ length: Number(custom.teams) }, (_, index) => index + 1);
@@ -48,7 +48,7 @@ export function customRulesView(custom, edit, form) {
       ${selectField(field("turns"), Object.entries(NEW_GAME.turns))}
       ${selectField(field("undo"), Object.entries(NEW_GAME.undo))}
       ${teamChoices.length ? selectField(field("teams"), [["", NEW_GAME.none], ...teamChoices]) : null}
-      ${sidesOf(custom).map(teamPicker)} ${checkField(field("gravity"))}
+      ${teamBySeat(custom).map(teamPicker)} ${checkField(field("gravity"))}
       ${checkField(field("renju"))} ${checkField(field("swap2"))}
       ${custom.renju ? null : checkField(field("overline"))}
       ${inputField({ ...field("start"), classes: "full-width" }, { placeholder: START.example, isCode: true })}
@@ -62,7 +62,7 @@ export function customRulesView(custom, edit, form) {
  * @param {CustomRules} custom
  */
 function startView(custom) {
-  const { cells, startError } = startOf(custom);
+  const { cells, startError } = startPosition(custom);
   if ((!cells.length && !startError) || numberError(custom)) return null;
   const rules = /** @type {Rules} */ (customRules(custom));
   const { players, marks_per_turn } = rules;

@@ -71,7 +71,7 @@ export const customFrom = (rules = {}) => ({
 });
 
 /** @param {CustomRules} custom */
-export const startOf = ({ start, rows, cols }) =>
+export const startPosition = ({ start, rows, cols }) =>
   parseStartPosition(start, { rows: Number(rows), cols: Number(cols) });
 
 /**
@@ -107,7 +107,10 @@ export function withField(before, name, value) {
   const isTicTacToe = [custom.rows, custom.cols, custom.win_length].every((text) => text === "3");
   const enlarged = { ...custom, ...GOMOKU };
   const needsLargerBoard =
-    name === "start" && isTicTacToe && startOf(custom).startError && !startOf(enlarged).startError;
+    name === "start" &&
+    isTicTacToe &&
+    startPosition(custom).startError &&
+    !startPosition(enlarged).startError;
   return needsLargerBoard ? enlarged : custom;
 }
 
@@ -115,7 +118,7 @@ export function withField(before, name, value) {
  * Returns the minimum and maximum of each numeric field.
  * @param {CustomRules} custom
  */
-export const rangesOf = ({ rows, cols }) => ({
+export const fieldRanges = ({ rows, cols }) => ({
   rows: [1, info.max_edge ?? Infinity],
   cols: [1, info.max_edge ?? Infinity],
   win_length: [1, Math.max(Number(rows), Number(cols), 1)],
@@ -129,7 +132,7 @@ export const CLOCK_RANGES = { minutes: [0.05, WEEK_SECONDS / 60], seconds: [0, W
  * @param {CustomRules} custom
  */
 export function teamCounts(custom) {
-  const players = Math.min(Number(custom.players), rangesOf(custom).players[1]);
+  const players = Math.min(Number(custom.players), fieldRanges(custom).players[1]);
   return Array.from({ length: Math.max(0, players - 2) }, (_, index) => index + 2);
 }
 
@@ -137,7 +140,7 @@ export function teamCounts(custom) {
  * Returns each seat's team, or [] without teams. By default, seats are dealt to teams in turn.
  * @param {CustomRules} custom
  */
-export function sidesOf(custom) {
+export function teamBySeat(custom) {
   const count = Number(custom.teams);
   if (!teamCounts(custom).includes(count)) return [];
   return Array.from({ length: teamCounts(custom).length + 2 }, (_, index) => {
@@ -148,7 +151,7 @@ export function sidesOf(custom) {
 
 /** @param {CustomRules} custom */
 function teamsOf(custom) {
-  const sides = sidesOf(custom);
+  const sides = teamBySeat(custom);
   const seatsOn = (/** @type {number} */ side) =>
     sides.flatMap((own, index) => (own === side ? [index + 1] : []));
   if (!sides.length) return null;
@@ -171,7 +174,7 @@ function findOutOfRange(ranges, values, isWhole) {
 }
 
 /** @param {CustomRules} custom */
-export const numberError = (custom) => findOutOfRange(rangesOf(custom), custom, true);
+export const numberError = (custom) => findOutOfRange(fieldRanges(custom), custom, true);
 
 /** @param {Pick<Draft, "clock" | "minutes" | "seconds">} draft */
 export const clockError = (draft) =>
@@ -210,7 +213,7 @@ export function validateDraft(draft, custom, start) {
   const rated = isRated(draft, start);
   const isFree = custom.turns === "free";
   const empty = teamsOf(custom)?.findIndex((team) => !team[0]);
-  const { cells, startError } = startOf(custom);
+  const { cells, startError } = startPosition(custom);
   /** @type {[unknown, string, string | undefined][]} */
   const checks = [
     [startError, "start", startError],
@@ -237,11 +240,11 @@ export function validateDraft(draft, custom, start) {
  */
 export function customRules(custom) {
   const { turns, undo, gravity, overline, renju, swap2 } = custom;
-  const numbers = Object.keys(rangesOf(custom)).map((field) => [
+  const numbers = Object.keys(fieldRanges(custom)).map((field) => [
     field,
     Number(custom[/** @type {keyof CustomRules} */ (field)]),
   ]);
-  const { cells } = startOf(custom);
+  const { cells } = startPosition(custom);
   return {
     ...Object.fromEntries(numbers),
     turns,

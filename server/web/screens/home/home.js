@@ -11,8 +11,8 @@ import { LEADERBOARD } from "../../text/ratings.js";
 import { errorNote, inputOf } from "../../ui/fields.js";
 import { pageLink } from "../../ui/link.js";
 import { html, nothing } from "../../ui/lit.js";
-import { masthead } from "../../ui/masthead.js";
 import { once } from "../../ui/once.js";
+import { pageView } from "../../ui/page.js";
 import { redraw } from "../../ui/redraw.js";
 import { lobby, myGames } from "./lists.js";
 import { newGame } from "./new-game.js";
@@ -32,21 +32,13 @@ export function homeScreen(navigation, signal) {
       ${pageLink(LEADERBOARD.link, "?leaderboard", { classes: "button" })}
       ${pageLink(PROFILE.link, "?profile", { classes: "button" })}
     </nav>`;
-  return {
-    view: () => html`
-      ${masthead(links())}
-      <main class="home" tabindex="-1" data-takes-focus>
-        ${
-          info.isSettled
-            ? html`${isWatchOnly() ? membersOnlyView() : form()}
-                <div class="sidebar">
-                  ${mine()}${code()}${info.lobby === false ? null : publicGames()}${tournaments()}
-                </div>`
-            : null
-        }
-      </main>
-    `,
-  };
+  const contentView = () => html`
+    ${isWatchOnly() ? membersOnlyView() : form()}
+    <div class="sidebar">
+      ${mine()}${code()}${info.lobby === false ? null : publicGames()}${tournaments()}
+    </div>
+  `;
+  return { view: () => pageView("home", info.isSettled ? contentView() : nothing, links()) };
 }
 
 const membersOnlyView = () => html`

@@ -38,9 +38,9 @@ import { asGuestButton } from "../error.js";
 
 const OWN_REFRESH_MS = 10_000;
 const LOBBY_REFRESH_MS = 3000;
-const FINISHED_SHOWN = 3;
+const MAX_FINISHED_ROWS = 3;
 const MAX_OWN_PAGES = 5;
-const LOBBY_STEP = 20;
+const LOBBY_PAGE_SIZE = 20;
 const RANKS = { urgent: 0, ordinary: 1, finished: 2 };
 
 /**
@@ -137,7 +137,7 @@ export function myGames(navigation, signal) {
 
   return () => {
     const rows = rooms().flatMap((room) => found.get(room) ?? []);
-    const old = rows.filter(({ rank }) => rank === RANKS.finished).slice(FINISHED_SHOWN);
+    const old = rows.filter(({ rank }) => rank === RANKS.finished).slice(MAX_FINISHED_ROWS);
     const shown = rows.filter((row) => !old.includes(row));
     if (!rows.length && !own.error) return null;
     return html`
@@ -177,7 +177,7 @@ export function lobby(navigation, signal) {
   /** @type {Listing[]} */
   let listings = [];
   let note = LISTS.looking;
-  let wanted = LOBBY_STEP;
+  let wanted = LOBBY_PAGE_SIZE;
   const refresh = async () => {
     try {
       listings = await fetchLobby(wanted, signal);
@@ -188,7 +188,7 @@ export function lobby(navigation, signal) {
     redraw();
   };
   const showMore = () => {
-    wanted += LOBBY_STEP;
+    wanted += LOBBY_PAGE_SIZE;
     return refresh();
   };
   refresh();

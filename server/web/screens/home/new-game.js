@@ -59,7 +59,7 @@ export function newGame(navigation) {
     form.field(name, NEW_GAME.fields[name], draft[name], (value) => save({ [name]: value }));
   const playerName = () => ({ ...form.field("name", "", savedName(), saveName), classes: "wide" });
 
-  const otherClock = () =>
+  const customClock = () =>
     /** @type {const} */ (["minutes", "seconds"]).map((name) =>
       inputField({ ...field(name), classes: "half" }, { range: CLOCK_RANGES[name], step: "any" }),
     );
@@ -78,7 +78,7 @@ export function newGame(navigation) {
           ${siteUser()?.name ? null : nameField(playerName(), NEW_GAME.optional)}
           ${selectField(field("clock"), [["", NEW_GAME.none], ...CLOCKS, ["other", NEW_GAME.other]])}
           ${selectField(field("level"), Object.entries(PAGE.levels))}
-          ${draft.clock === "other" ? otherClock() : null}
+          ${draft.clock === "other" ? customClock() : null}
         </div>
         <div class="start-buttons">
           <button class="primary" aria-disabled=${isRunning(ENTER_ROOM)}>${NEW_GAME.invite}</button>

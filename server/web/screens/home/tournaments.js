@@ -18,7 +18,7 @@ import { every, redraw } from "../../ui/redraw.js";
 /** @import { TournamentSummary } from "../../../../protocol/js/types.js" */
 
 const REFRESH_MS = 10_000;
-const FIRST_SHOWN = 3;
+const MAX_COLLAPSED_ROWS = 3;
 
 /** @param {TournamentSummary} tournament */
 const isUnfinished = ({ state }) => state !== "finished";
@@ -28,20 +28,20 @@ const isUnfinished = ({ state }) => state !== "finished";
  * @param {AbortSignal} signal
  */
 export function tournamentList(navigation, signal) {
-  /** @type {Record<"mine" | "listed", TournamentSummary[]>} The newest page of each. */
+  /** @type {Record<"mine" | "listed", TournamentSummary[]>} The first page of each list. */
   const found = { mine: [], listed: [] };
   let me = "";
   let showsAll = false;
   /** @type {Set<string>} */
-  const tried = new Set();
+  const autoJoinTried = new Set();
 
   async function readMine() {
     me = await myPlayerId();
     found.mine = (await myApi().playerTournaments(me)).tournaments;
     // Restart auto-joining for a player who closed their tab and has come back.
-    const next = found.mine.find((one) => isUnfinished(one) && !tried.has(one.id));
+    const next = found.mine.find((one) => isUnfinished(one) && !autoJoinTried.has(one.id));
     if (!next || isAutoJoining() || signal.aborted) return;
-    tried.add(next.id);
+    autoJoinTried.add(next.id);
     startAutoJoin(navigation, next.id);
   }
   async function readListed() {
@@ -76,7 +76,7 @@ export function tournamentList(navigation, signal) {
   return () => {
     const all = [...found.mine, ...found.listed.filter((one) => !isMine(one))];
     const sorted = [...all.filter(isUnfinished), ...all.filter((one) => !isUnfinished(one))];
-    const shown = showsAll ? sorted : sorted.slice(0, FIRST_SHOWN);
+    const shown = showsAll ? sorted : sorted.slice(0, MAX_COLLAPSED_ROWS);
     if (!all.length && isWatchOnly()) return null;
     return html`
       <section

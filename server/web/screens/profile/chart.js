@@ -9,15 +9,15 @@ import { html } from "../../ui/lit.js";
 const [WIDTH, HEIGHT] = [600, 200];
 /** With more games than this, only the last point gets a dot. */
 const MAX_DOTS = 40;
-const SPACINGS = [10, 25, 50, 100, 250, 500, 1000];
+const GRID_SPACINGS = [10, 25, 50, 100, 250, 500, 1000];
 
 /**
  * Returns the ratings at which to draw grid lines: round numbers, from highest to lowest.
  * @param {number[]} ratings
  */
-function gridOf(ratings) {
+function gridLines(ratings) {
   const [min, max] = [Math.min(...ratings), Math.max(...ratings)];
-  const spacing = SPACINGS.find((one) => max - min <= one * 3) ?? 2000;
+  const spacing = GRID_SPACINGS.find((one) => max - min <= one * 3) ?? 2000;
   const bottom = Math.floor(min / spacing);
   const top = Math.max(Math.ceil(max / spacing), bottom + 1);
   return Array.from({ length: top - bottom + 1 }, (_, index) => (top - index) * spacing);
@@ -26,7 +26,7 @@ function gridOf(ratings) {
 /** @param {RatingChange[]} changes Oldest first, and at least one. */
 export function chartView(changes) {
   const ratings = [changes[0].before, ...changes.map(({ after }) => after)];
-  const grid = gridOf(ratings);
+  const grid = gridLines(ratings);
   const [top, bottom] = [grid[0], grid[grid.length - 1]];
   const y = (/** @type {number} */ rating) =>
     (((top - rating) / (top - bottom)) * HEIGHT).toFixed(1);

@@ -7,7 +7,7 @@ import { PROFILE } from "../../text/general.js";
 import { RATINGS } from "../../text/ratings.js";
 import { button } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
-import { masthead } from "../../ui/masthead.js";
+import { pageView } from "../../ui/page.js";
 import { redraw } from "../../ui/redraw.js";
 import { confirmErasing } from "./erase.js";
 import { gameHistory } from "./history.js";
@@ -25,23 +25,18 @@ export function profileScreen(navigation, signal) {
     .then((me) => myApi().player(me).catch(nullIfNotFound))
     .then((profile) => (ratingsView = ratings(signal, profile, RATINGS.howTo)))
     .then(redraw, () => {});
-  return {
-    title: () => PROFILE.title,
-    view: () => html`
-      ${masthead()}
-      <main class="narrow" tabindex="-1" data-takes-focus>
-        <h1>${PROFILE.title}</h1>
-        <div class="card">
-          <p>${user ? PROFILE.user(bidiIsolate(user.name || user.player)) : PROFILE.guest}</p>
-          <div class="buttons">
-            ${user ? null : button(PROFILE.transfer, openTransferLink, { icon: "qr" })}
-            ${button(PROFILE.erase, () => confirmErasing(navigation))}
-          </div>
-        </div>
-        ${ratingsView()} ${historyView()}
-      </main>
-    `,
-  };
+  const contentView = () => html`
+    <h1>${PROFILE.title}</h1>
+    <div class="card">
+      <p>${user ? PROFILE.user(bidiIsolate(user.name || user.player)) : PROFILE.guest}</p>
+      <div class="buttons">
+        ${user ? null : button(PROFILE.transfer, openTransferLink, { icon: "qr" })}
+        ${button(PROFILE.erase, () => confirmErasing(navigation))}
+      </div>
+    </div>
+    ${ratingsView()} ${historyView()}
+  `;
+  return { title: () => PROFILE.title, view: () => pageView("narrow", contentView()) };
 }
 
 /**
@@ -51,14 +46,9 @@ export function profileScreen(navigation, signal) {
 export function playerScreen(navigation, signal, profile) {
   const ratingsView = ratings(signal, profile, RATINGS.none);
   const historyView = gameHistory(navigation, profile.player);
+  const heading = html`<h1><bdi>${profile.name}</bdi></h1>`;
   return {
     title: () => bidiIsolate(profile.name),
-    view: () => html`
-      ${masthead()}
-      <main class="narrow" tabindex="-1" data-takes-focus>
-        <h1><bdi>${profile.name}</bdi></h1>
-        ${ratingsView()} ${historyView()}
-      </main>
-    `,
+    view: () => pageView("narrow", [heading, ratingsView(), historyView()]),
   };
 }

@@ -7,8 +7,8 @@ import { button } from "../../ui/button.js";
 import { closeButton, openDialog } from "../../ui/dialog.js";
 import { linkField } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
-import { masthead } from "../../ui/masthead.js";
 import { toast } from "../../ui/notices.js";
+import { pageView } from "../../ui/page.js";
 import { qrPicture } from "../../ui/picture.js";
 
 export function openTransferLink() {
@@ -40,19 +40,14 @@ export function transferScreen(navigation, signal, credential) {
     }
     finish();
   };
-  return {
-    title: () => TRANSFER.title,
-    view: () => html`
-      ${masthead()}
-      <main class="message-page" tabindex="-1" data-takes-focus>
-        <h1>${TRANSFER.title}</h1>
-        <p>${TRANSFER.detail}</p>
-        <p class="hint">${TRANSFER.warning}</p>
-        <div class="buttons">
-          ${button(TRANSFER.decline, finish, { key: "transfer" })}
-          ${button(TRANSFER.accept, accept, { key: "transfer", classes: "primary" })}
-        </div>
-      </main>
-    `,
-  };
+  const contentView = () => html`
+    <h1>${TRANSFER.title}</h1>
+    <p>${TRANSFER.detail}</p>
+    <p class="hint">${TRANSFER.warning}</p>
+    <div class="buttons">
+      ${button(TRANSFER.decline, finish, { key: "transfer" })}
+      ${button(TRANSFER.accept, accept, { key: "transfer", classes: "primary" })}
+    </div>
+  `;
+  return { title: () => TRANSFER.title, view: () => pageView("message-page", contentView()) };
 }

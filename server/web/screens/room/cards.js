@@ -7,7 +7,7 @@ import { clickGuard } from "../../ui/click-guard.js";
 import { html } from "../../ui/lit.js";
 import { invitation } from "./invite.js";
 import { joinCard } from "./join-card.js";
-import { removalsView } from "./remove-player.js";
+import { removableSeatsView } from "./remove-player.js";
 
 /** @import { RoomContext } from "./context.js" */
 
@@ -31,8 +31,8 @@ export function cards(room) {
     if (room.isSearching())
       return html`<div class="searching" aria-hidden="true"><i></i><i></i><i></i></div>
         <p>${ROOM.searchingDetail}</p>`;
-    if (isWaiting() && hasOpenSeat(state)) return [inviteView(), removalsView(room)];
-    if (isWaiting()) return state.reserved.length ? removalsView(room) : null;
+    if (isWaiting() && hasOpenSeat(state)) return [inviteView(), removableSeatsView(room)];
+    if (isWaiting()) return state.reserved.length ? removableSeatsView(room) : null;
     return isOpened ? [inviteView(), button(PAGE.close, () => (isOpened = false))] : null;
   }
 

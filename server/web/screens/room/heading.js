@@ -12,7 +12,7 @@ import { openSettings } from "./settings.js";
 
 /** @import { RoomContext } from "./context.js" */
 
-const LOW_MS = 10_000;
+const LOW_TURN_MS = 10_000;
 
 /**
  * @param {RoomContext} room
@@ -47,7 +47,7 @@ export function headingView(room) {
         turnMs === null
           ? null
           : html`<p
-              class="turn-limit ${turnMs <= LOW_MS ? "low" : ""}"
+              class="turn-limit ${turnMs <= LOW_TURN_MS ? "low" : ""}"
               role="timer"
               aria-label=${ROOM.turnLimit}
             >

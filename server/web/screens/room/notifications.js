@@ -9,7 +9,7 @@ import { LOW_CLOCK_MS } from "./players.js";
 /** @import { RoomContext } from "./context.js" */
 
 const TOAST_EVENTS = ["chose", "declined", "undone", "retired"];
-const CHECK_MS = 250;
+const CLOCK_CHECK_MS = 250;
 const LOW_TURN_MS = 5000;
 
 /** @param {RoomContext} room */
@@ -38,6 +38,6 @@ export function notifyOfEvents({ client, state, signal }) {
     const isLow = clockMs < LOW_CLOCK_MS || (client.turnLeft() ?? Infinity) < LOW_TURN_MS;
     if (isLow && !wasLow) sound("lowTime");
     wasLow = isLow;
-  }, CHECK_MS);
+  }, CLOCK_CHECK_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
 }

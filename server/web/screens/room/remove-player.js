@@ -1,4 +1,4 @@
-// Freeing the seat of a bot or of an absent player, between games.
+// Buttons that remove a bot or an offline player from their seat, between games.
 
 import { bidiIsolate, takenSeats } from "../../../../protocol/js/board/internals.js";
 import { formatWait } from "../../text/describe.js";
@@ -22,7 +22,7 @@ export const reportGracePeriod = (request, name) =>
   });
 
 /** @param {RoomContext} room */
-export function removalsView({ client, state }) {
+export function removableSeatsView({ client, state }) {
   if (!client.seat || state.hosted || state.status.state === "playing") return null;
   const row = (/** @type {SeatState} */ { seat, name, online }) => html`
     <div class="removal">

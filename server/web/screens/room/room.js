@@ -25,7 +25,7 @@ const TICK_MS = 100;
 
 /** @type {Screens["room"]} */
 export function roomScreen(navigation, signal, client) {
-  const basics = {
+  const context = {
     client,
     navigation,
     signal,
@@ -35,8 +35,8 @@ export function roomScreen(navigation, signal, client) {
     isSearching: () => pendingMatch.get()?.room === client.room,
   };
   /** @type {RoomContext} */
-  const room = { ...basics, tournament: tournamentPart(basics) };
-  const rated = ratingChanges(room);
+  const room = { ...context, tournament: tournamentPart(context) };
+  const recordedPlayers = ratingChanges(room);
   const moves = moveList(room);
   const chatPanel = chat(room);
   const card = cards(room);
@@ -66,7 +66,7 @@ export function roomScreen(navigation, signal, client) {
     },
     view: () => html`
       <main class="room ${room.state.status.state}">
-        ${headingView(room)} ${playersView(room, rated())}
+        ${headingView(room)} ${playersView(room, recordedPlayers())}
         <inarow-board
           data-takes-focus
           .client=${client}

@@ -8,7 +8,7 @@ import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { checkField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
 import { redraw } from "../../ui/redraw.js";
-import { removalsView } from "./remove-player.js";
+import { removableSeatsView } from "./remove-player.js";
 
 /** @import { RoomContext } from "./context.js" */
 
@@ -30,7 +30,7 @@ export const openSettings = (room) =>
     title: SETTINGS.title,
     body: () => html`
       <div>${setting("sound")}${setting("confirm")}${setting("numbers")}</div>
-      ${removalsView(room)}
+      ${removableSeatsView(room)}
       <p class="muted">${describeRules(room.state.rules)}</p>
       <div class="buttons">
         <a

@@ -14,7 +14,7 @@ import { every, redraw } from "../../ui/redraw.js";
 /** @import { RoomContext } from "./context.js" */
 /** @import { Prompt } from "./prompts.js" */
 
-const RESULT_MS = 6000;
+const RETURN_DELAY_MS = 6000;
 const TICK_MS = 250;
 
 /**
@@ -28,7 +28,7 @@ export function tournamentPart({ client, state, navigation, signal, code }) {
   );
   const goBack = () => navigation.go(routeTo("tournament", subscription.id));
   /** @type {number | null} The `performance.now()` at which to return to the standings. */
-  let leavesAt = null;
+  let returnAt = null;
   let wasOver = isOver(state);
   let resumeUpdates = () => {};
 
@@ -39,16 +39,16 @@ export function tournamentPart({ client, state, navigation, signal, code }) {
       subscription.pausedUntil ??= new Promise(
         (resolve) => (resumeUpdates = () => resolve((subscription.pausedUntil = null))),
       );
-    if (isOver(state) && !wasOver && client.seat) leavesAt = performance.now() + RESULT_MS;
+    if (isOver(state) && !wasOver && client.seat) returnAt = performance.now() + RETURN_DELAY_MS;
     wasOver = isOver(state);
   }
   onStateChange();
   client.on("change", () => signal.aborted || onStateChange());
   signal.addEventListener("abort", () => resumeUpdates());
   every(TICK_MS, signal, () => {
-    if (leavesAt === null) return;
-    if (hasDialog()) leavesAt = null;
-    else if (performance.now() >= leavesAt) goBack();
+    if (returnAt === null) return;
+    if (hasDialog()) returnAt = null;
+    else if (performance.now() >= returnAt) goBack();
     redraw();
   });
 
@@ -66,9 +66,9 @@ export function tournamentPart({ client, state, navigation, signal, code }) {
       button(AUTO_JOIN.standings, goBack, { icon: "standings", classes: isMain ? "primary" : "" }),
     /** @returns {Prompt[]} */
     prompts() {
-      if (leavesAt === null) return [];
-      const text = AUTO_JOIN.returning(formatWait(Math.max(1, leavesAt - performance.now())));
-      const stay = { label: AUTO_JOIN.stay, action: () => (leavesAt = null) };
+      if (returnAt === null) return [];
+      const text = AUTO_JOIN.returning(formatWait(Math.max(1, returnAt - performance.now())));
+      const stay = { label: AUTO_JOIN.stay, action: () => (returnAt = null) };
       return [{ key: "returning", text, answers: [stay] }];
     },
   };

@@ -11,14 +11,14 @@ import { NEW_TOURNAMENT, SYSTEMS } from "../../text/tournaments.js";
 import { checkField, inputField, selectField } from "../../ui/fields.js";
 import { Form } from "../../ui/form.js";
 import { html } from "../../ui/lit.js";
-import { masthead } from "../../ui/masthead.js";
 import { isRunning, once } from "../../ui/once.js";
+import { pageView } from "../../ui/page.js";
 import { errorScreen } from "../error.js";
 import { CLOCKS, CLOCK_RANGES, clockError, clockOf } from "../home/draft.js";
 
 /** @import { PairingSystem, Preset, TournamentRequest } from "../../../../protocol/js/types.js" */
 
-const BLANK = {
+const BLANK_DRAFT = {
   title: "",
   game: /** @type {Preset} */ ("gomoku"),
   clock: "5+3",
@@ -34,7 +34,7 @@ const BLANK = {
   isPublic: false,
 };
 /** @type {[number, string][]} */
-const ROUNDS = Array.from({ length: 20 }, (_, index) => [index + 1, `${index + 1}`]);
+const ROUND_CHOICES = Array.from({ length: 20 }, (_, index) => [index + 1, `${index + 1}`]);
 
 /** @type {(all: number[]) => [number, string][]} */
 const durationChoices = (all) =>
@@ -43,7 +43,7 @@ const durationChoices = (all) =>
 /**
  * The clock has no `first_turn_ms`: missing that limit aborts the game, which would deny the
  * opponent their point.
- * @param {typeof BLANK} draft
+ * @param {typeof BLANK_DRAFT} draft
  * @returns {TournamentRequest}
  */
 const requestOf = (draft) => ({
@@ -59,7 +59,7 @@ const requestOf = (draft) => ({
 
 /** @type {import("../../app/navigation.js").Screens["organise"]} */
 export function organiseScreen(navigation, signal) {
-  const { values: draft, change: save } = storedObject("tournament draft", BLANK);
+  const { values: draft, change: save } = storedObject("tournament draft", BLANK_DRAFT);
   const form = new Form();
 
   async function create() {
@@ -77,7 +77,7 @@ export function organiseScreen(navigation, signal) {
     }
   }
 
-  /** @template {keyof typeof BLANK} Name @param {Name} name */
+  /** @template {keyof typeof BLANK_DRAFT} Name @param {Name} name */
   const field = (name) =>
     form.field(name, NEW_TOURNAMENT.fields[name], draft[name], (value) => save({ [name]: value }));
 
@@ -86,44 +86,42 @@ export function organiseScreen(navigation, signal) {
     Object.entries(GAMES).flatMap(([game, { name }]) =>
       info.presets?.[game] ? [[game, name]] : [],
     );
-  const otherClock = () =>
+  const customClock = () =>
     /** @type {const} */ (["minutes", "seconds"]).map((name) =>
       inputField(field(name), { range: CLOCK_RANGES[name], step: "any" }),
     );
 
   const formView = () => html`
-    ${masthead()}
-    <main class="narrow" tabindex="-1" data-takes-focus>
-      <div>
-        <h1>${NEW_TOURNAMENT.title}</h1>
-        <p class="muted">${NEW_TOURNAMENT.intro}</p>
+    <div>
+      <h1>${NEW_TOURNAMENT.title}</h1>
+      <p class="muted">${NEW_TOURNAMENT.intro}</p>
+    </div>
+    <form class="card organise" novalidate @submit=${once(NEW_TOURNAMENT.create, create)}>
+      <div class="fields">
+        ${inputField({ ...field("title"), classes: "full-width" }, { maxLength: info.max_tournament_name, placeholder: NEW_TOURNAMENT.example })}
+        ${selectField(field("game"), games())}
+        ${selectField(field("clock"), [...CLOCKS, ["other", NEW_GAME.other]])}
+        ${draft.clock === "other" ? customClock() : null}
+        ${selectField(field("system"), Object.entries(SYSTEMS))}
+        ${draft.system === "swiss" ? selectField(field("rounds"), ROUND_CHOICES) : html`<span></span>`}
+        <p class="muted full-width">${NEW_TOURNAMENT.systems[draft.system]}</p>
+        ${selectField({ ...field("games"), classes: "full-width" }, Object.entries(NEW_TOURNAMENT.games))}
+        ${selectField(field("wait"), durationChoices([30, 60, 120, 300, 600]))}
+        ${selectField(field("pause"), durationChoices([5, 20, 60, 300, 900]))}
       </div>
-      <form class="card organise" novalidate @submit=${once(NEW_TOURNAMENT.create, create)}>
-        <div class="fields">
-          ${inputField({ ...field("title"), classes: "full-width" }, { maxLength: info.max_tournament_name, placeholder: NEW_TOURNAMENT.example })}
-          ${selectField(field("game"), games())}
-          ${selectField(field("clock"), [...CLOCKS, ["other", NEW_GAME.other]])}
-          ${draft.clock === "other" ? otherClock() : null}
-          ${selectField(field("system"), Object.entries(SYSTEMS))}
-          ${draft.system === "swiss" ? selectField(field("rounds"), ROUNDS) : html`<span></span>`}
-          <p class="muted full-width">${NEW_TOURNAMENT.systems[draft.system]}</p>
-          ${selectField({ ...field("games"), classes: "full-width" }, Object.entries(NEW_TOURNAMENT.games))}
-          ${selectField(field("wait"), durationChoices([30, 60, 120, 300, 600]))}
-          ${selectField(field("pause"), durationChoices([5, 20, 60, 300, 900]))}
-        </div>
-        <div>
-          ${checkField(field("isRated"))}
-          ${info.lobby === false ? null : checkField(field("isPublic"))}
-        </div>
-        <button class="primary" aria-disabled=${isRunning(NEW_TOURNAMENT.create)}>
-          ${NEW_TOURNAMENT.create}
-        </button>
-      </form>
-    </main>
+      <div>
+        ${checkField(field("isRated"))}
+        ${info.lobby === false ? null : checkField(field("isPublic"))}
+      </div>
+      <button class="primary" aria-disabled=${isRunning(NEW_TOURNAMENT.create)}>
+        ${NEW_TOURNAMENT.create}
+      </button>
+    </form>
   `;
 
   return {
     title: () => NEW_TOURNAMENT.title,
-    view: () => (isWatchOnly() ? errorScreen(navigation, MEMBERS_ONLY).view() : formView()),
+    view: () =>
+      isWatchOnly() ? errorScreen(navigation, MEMBERS_ONLY).view() : pageView("narrow", formView()),
   };
 }

@@ -43,7 +43,7 @@ function describeRound({ tournament, me, nameOf }, mine) {
 }
 
 /** @param {TournamentContext} context */
-export function entry({ navigation, signal, subscription }) {
+export function entryCard({ navigation, signal, subscription }) {
   let name = savedName();
   /** @type {{text: string, isCredentialError?: boolean} | undefined} */
   let formError;

@@ -14,18 +14,18 @@ import { positionLoader } from "./positions.js";
 /** @import { State, TournamentGame } from "../../../../protocol/js/types.js" */
 /** @import { TournamentData, TournamentContext } from "./context.js" */
 
-/** Few, since each live board is a connection, and all phones in a hall may share an address. */
-const BOARDS = { narrow: 2, wide: 6, projected: 3 };
-const LISTED = 12;
-const PROJECTED_LISTED = 4;
-const WIDE = matchMedia("(width >= 640px)");
+/** Kept low because each live board is a connection, and a hall's phones may share one address. */
+const MAX_BOARDS = { narrow: 2, wide: 6, projected: 3 };
+const PAGE_SIZE = 12;
+const PROJECTOR_PAGE_SIZE = 4;
+const WIDE_SCREEN = matchMedia("(width >= 640px)");
 
 /**
  * Picks the games to show as boards, preferring running ones. Keeps the round's order.
  * @param {TournamentGame[]} games
  * @param {number} max
  */
-function featured(games, max) {
+function gamesWithBoards(games, max) {
   const played = games.filter(({ room }) => room);
   const running = played.filter(({ points }) => !points);
   const chosen = [...new Set([...running, ...played])].slice(0, max);
@@ -36,12 +36,12 @@ function featured(games, max) {
 const scoreOf = ({ points }) => points?.map(pointsText).join("–") ?? "";
 
 /** @param {TournamentContext} context */
-export function round({ signal, isProjector }) {
+export function roundCard({ signal, isProjector }) {
   const statesOf = positionLoader(signal);
-  const paged = pager(isProjector);
+  const paginate = pager(isProjector);
   /** @type {number | null} The earlier round being viewed, from 1; null for the latest. */
   let chosen = null;
-  WIDE.addEventListener("change", redraw, { signal });
+  WIDE_SCREEN.addEventListener("change", redraw, { signal });
 
   /** @type {(game: TournamentGame, content: unknown, classes: string) => unknown} */
   function linkView(game, content, classes) {
@@ -70,7 +70,7 @@ export function round({ signal, isProjector }) {
   }
 
   /** @type {(data: TournamentData, game: TournamentGame) => unknown} */
-  function lineView(data, game) {
+  function pairingView(data, game) {
     const [first, second] = game.players.map(data.nameOf);
     const middle = game.points ? html`<b>${scoreOf(game)}</b>` : html`<i>${ROUND.versus}</i>`;
     return linkView(game, html`<bdi>${first}</bdi>${middle}<bdi>${second}</bdi>`, "pairing");
@@ -82,13 +82,21 @@ export function round({ signal, isProjector }) {
     const number = Math.min(chosen ?? Infinity, rounds.length);
     const { games, bye } = rounds[number - 1];
     const size =
-      isProjector && games.length > BOARDS.wide ? "projected" : WIDE.matches ? "wide" : "narrow";
-    const boards = featured(games, BOARDS[size]);
+      isProjector && games.length > MAX_BOARDS.wide
+        ? "projected"
+        : WIDE_SCREEN.matches
+          ? "wide"
+          : "narrow";
+    const boards = gamesWithBoards(games, MAX_BOARDS[size]);
     const states = statesOf(boards);
     const rest = games.filter((game) => !boards.includes(game));
-    const { shown, controls } = paged(rest, isProjector ? PROJECTED_LISTED : LISTED, ROUND.games);
+    const { shown, controls } = paginate(
+      rest,
+      isProjector ? PROJECTOR_PAGE_SIZE : PAGE_SIZE,
+      ROUND.games,
+    );
     /** @type {(direction: "previous" | "next", to: number) => unknown} */
-    const step = (direction, to) =>
+    const arrowButton = (direction, to) =>
       button("", () => (chosen = to < rounds.length ? to : null), {
         name: ROUND[direction],
         icon: direction,
@@ -99,7 +107,7 @@ export function round({ signal, isProjector }) {
       <section class="card round" aria-labelledby="round-title">
         <header>
           <h2 id="round-title">${ROUND.title(number)}</h2>
-          ${rounds.length > 1 && !isProjector ? [step("previous", number - 1), step("next", number + 1)] : null}
+          ${rounds.length > 1 && !isProjector ? [arrowButton("previous", number - 1), arrowButton("next", number + 1)] : null}
         </header>
         <ul class="small-boards">
           ${repeat(
@@ -111,7 +119,7 @@ export function round({ signal, isProjector }) {
         ${
           shown.length
             ? html`<ul class="pairings">
-                ${shown.map((game) => lineView(data, game))}
+                ${shown.map((game) => pairingView(data, game))}
               </ul>`
             : null
         }

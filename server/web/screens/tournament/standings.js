@@ -14,13 +14,13 @@ import { mayOrganise, removeButton } from "./organiser-controls.js";
 /** @import { Standing } from "../../../../protocol/js/types.js" */
 /** @import { TournamentData, TournamentContext } from "./context.js" */
 
-const ROWS = 16;
-const PROJECTED_ROWS = 14;
+const PAGE_SIZE = 16;
+const PROJECTOR_PAGE_SIZE = 14;
 const MAX_FEW_PLAYERS = 8;
 
 /** @param {TournamentContext} context */
 export function standings({ isProjector }) {
-  const paged = pager(isProjector);
+  const paginate = pager(isProjector);
   let showsCrossTable = false;
 
   /** @type {(label: string, isCrossTable: boolean) => unknown} */
@@ -96,7 +96,7 @@ export function standings({ isProjector }) {
     const { tournament, me } = data;
     const { standings: all, rounds, settings } = tournament;
     const title = rounds.length ? STANDINGS.title : STANDINGS.players;
-    const { shown, controls } = paged(all, isProjector ? PROJECTED_ROWS : ROWS, title);
+    const { shown, controls } = paginate(all, isProjector ? PROJECTOR_PAGE_SIZE : PAGE_SIZE, title);
     // The player's own row is on every page.
     const mine = entryOf(tournament, me);
     const rows = all.filter((entrant) => entrant === mine || shown.includes(entrant));

@@ -10,13 +10,13 @@ import { PAGE } from "../../text/general.js";
 import { ROUND, SHARING, TOURNAMENT } from "../../text/tournaments.js";
 import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
-import { masthead } from "../../ui/masthead.js";
 import { banner } from "../../ui/notices.js";
+import { pageView } from "../../ui/page.js";
 import { every, redraw } from "../../ui/redraw.js";
 import { errorScreen } from "../error.js";
-import { entry } from "./entry.js";
+import { entryCard } from "./entry.js";
 import { organiserView } from "./organiser-controls.js";
-import { round } from "./round.js";
+import { roundCard } from "./round.js";
 import { qrPanelView, sharingView } from "./sharing.js";
 import { standings } from "./standings.js";
 
@@ -29,15 +29,15 @@ const TICK_MS = 250;
  * @param {Tournament} tournament
  * @param {number} nextRoundAt
  */
-function stageOf({ state, standings, rounds, round_count }, nextRoundAt) {
+function describeStage({ state, standings, rounds, round_count }, nextRoundAt) {
   if (state === "open") return TOURNAMENT.open;
   if (state === "finished") {
     const winners = standings.filter(({ rank, points }) => rank === 1 && points);
     const names = winners.map(({ name }) => bidiIsolate(name));
     return names.length ? TOURNAMENT.won(names) : TOURNAMENT.calledOff;
   }
-  const isBetween = rounds.at(-1)?.games.every(({ points }) => points) ?? true;
-  if (!isBetween) return TOURNAMENT.round(rounds.length, round_count);
+  const isInBreak = rounds.at(-1)?.games.every(({ points }) => points) ?? true;
+  if (!isInBreak) return TOURNAMENT.round(rounds.length, round_count);
   const seconds = Math.ceil((nextRoundAt - performance.now()) / 1000);
   if (seconds <= 0) return TOURNAMENT.pairing(rounds.length + 1);
   const wait = seconds < 60 ? `${seconds} s` : formatClock(seconds * 1000);
@@ -55,9 +55,9 @@ export function tournamentScreen(navigation, signal, id) {
   });
   /** @type {TournamentContext} */
   const context = { navigation, signal, subscription, isProjector };
-  const entryView = entry(context);
+  const entryView = entryCard(context);
   const standingsView = standings(context);
-  const roundView = round(context);
+  const roundView = roundCard(context);
   every(TICK_MS, signal, () => (isProjector || subscription.tournament?.next_round_at) && redraw());
 
   /** @type {(tournament: Tournament) => TournamentData} */
@@ -76,26 +76,21 @@ export function tournamentScreen(navigation, signal, id) {
   /** @param {TournamentData} data */
   function mainView(data) {
     const { tournament } = data;
-    const stage = tournament.rounds.length ? "paired" : "unpaired";
     return html`
-      <main
-        class="tournament ${stage} ${isProjector ? "projector" : ""}"
-        tabindex="-1"
-        data-takes-focus
-      >
-        <header>
-          <div>
-            <h1><bdi>${tournament.name}</bdi></h1>
-            <p class="muted">${describeTournament(tournament)}</p>
-          </div>
-          <p class="stage ${tournament.state}">${stageOf(tournament, subscription.nextRoundAt)}</p>
-        </header>
-        <div class="column">${isProjector ? null : entryView(data)}${standingsView(data)}</div>
-        <div class="column">
-          ${roundView(data)}${organiserView(data)}
-          ${isProjector ? qrPanelView(data) : sharingView(data)}
+      <header>
+        <div>
+          <h1><bdi>${tournament.name}</bdi></h1>
+          <p class="muted">${describeTournament(tournament)}</p>
         </div>
-      </main>
+        <p class="stage ${tournament.state}">
+          ${describeStage(tournament, subscription.nextRoundAt)}
+        </p>
+      </header>
+      <div class="column">${isProjector ? null : entryView(data)}${standingsView(data)}</div>
+      <div class="column">
+        ${roundView(data)}${organiserView(data)}
+        ${isProjector ? qrPanelView(data) : sharingView(data)}
+      </div>
     `;
   }
 
@@ -112,7 +107,7 @@ export function tournamentScreen(navigation, signal, id) {
     title() {
       const { tournament } = subscription;
       const own = tournament
-        ? `${stageOf(tournament, subscription.nextRoundAt)} · ${bidiIsolate(tournament.name)}`
+        ? `${describeStage(tournament, subscription.nextRoundAt)} · ${bidiIsolate(tournament.name)}`
         : "";
       return errorText()?.title ?? own;
     },
@@ -120,8 +115,10 @@ export function tournamentScreen(navigation, signal, id) {
       const error = errorText();
       const { tournament } = subscription;
       if (error) return errorScreen(navigation, error).view();
-      return html`${masthead(isProjector ? leaveProjectorLink() : null)}
-      ${tournament && mainView(dataOf(tournament))}`;
+      const stage = tournament?.rounds.length ? "paired" : "unpaired";
+      const content = tournament && mainView(dataOf(tournament));
+      if (!isProjector) return pageView(`tournament ${stage}`, content);
+      return pageView(`tournament ${stage} projector`, content, leaveProjectorLink());
     },
   };
 }

@@ -1,0 +1,18 @@
+// The header and main area of every screen except a room or a replay.
+
+import { PAGE } from "../text/general.js";
+import { pageLink } from "./link.js";
+import { html } from "./lit.js";
+
+/**
+ * @param {string} classes The main area's CSS classes.
+ * @param {unknown} content
+ * @param {unknown} [links] Shown at the right of the header.
+ */
+export const pageView = (classes, content, links) => html`
+  <header class="masthead">
+    ${pageLink(html`<img src="icon.svg" alt="" />${PAGE.name}`, "", { classes: "wordmark" })}
+    ${links}
+  </header>
+  ${content && html`<main class=${classes} tabindex="-1" data-takes-focus>${content}</main>`}
+`;
