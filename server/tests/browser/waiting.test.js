@@ -114,7 +114,10 @@ browserTest("a draw at the server's limit, and a refusal, give their causes", as
   await bo.play(1, 1);
   await ann.says("Draw");
   await ann.shows("The server could not take any more moves.");
-  assert.equal(await ann.button("Undo").count(), 0);
+  // A mark ended the game, so the result is not final.
+  await bo.press("Undo");
+  await ann.press("Accept");
+  await bo.says("Your turn");
   await until(async () => {
     await ann.say("again");
     return ann.page.getByRole("alert").filter({ hasText: "a lot of messages" }).count();
