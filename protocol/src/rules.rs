@@ -80,11 +80,8 @@ fn check_teams(teams: &[Vec<Seat>], players: u8) -> Result<(), RulesError> {
     let mut listed = teams.concat();
     listed.sort_unstable();
     if !listed.into_iter().eq((1..=players).map(Seat)) {
-        return fault(
-            "teams",
-            Why::WrongValue,
-            format!("must list each seat from 1 to {players} exactly once"),
-        );
+        let problem = format!("must list each seat from 1 to {players} exactly once");
+        return fault("teams", Why::WrongValue, problem);
     }
     Ok(())
 }

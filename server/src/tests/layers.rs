@@ -88,6 +88,14 @@ fn each_module_of_the_rooms_imports_only_from_those_declared_after_it() {
 }
 
 #[test]
+fn the_architecture_quotes_the_actor_as_it_is() {
+    let page = fs::read_to_string(source().join("../../docs/architecture.md")).unwrap();
+    let quoted = page.split_once("```rust\n").unwrap().1.split_once("```").unwrap().0;
+    let actor = fs::read_to_string(source().join("rooms/actor.rs")).unwrap();
+    assert!(quoted.contains("inbox.recv()") && actor.ends_with(quoted));
+}
+
+#[test]
 fn nothing_lies_outside_the_layers() {
     let names = entries(&source()).map(|path| path.file_name().unwrap().display().to_string());
     let expected = LAYERS.into_iter().chain(["lib.rs", "main.rs", "tests"]).map(String::from);

@@ -7,8 +7,8 @@ use bytes::Bytes;
 use inarow_protocol::{ErrorCode, Refusal, Reply, Why};
 use serde::Serialize;
 
+use super::extract::Call;
 use crate::base::limit_log;
-use crate::edge::gate::Address;
 use crate::league::{Export, not_found};
 use crate::rooms::registry::Failure;
 
@@ -53,31 +53,38 @@ pub(super) async fn wrong_method(method: Method) -> impl IntoResponse {
     (StatusCode::METHOD_NOT_ALLOWED, Failure::from(refusal))
 }
 
-/// Sends `body`, at no more than the address's download rate.
-pub(super) async fn json(address: &Address, body: impl Serialize) -> Answer {
-    encoded_json(address, serde_json::to_vec(&body).expect("an answer is valid JSON").into()).await
+/// Reads the parameter `format`. Returns `None` for JSON.
+pub(super) fn export_format(name: Option<String>) -> Result<Option<Export>, Refusal> {
+    name.filter(|name| !name.eq_ignore_ascii_case("json")).map(|name| name.parse()).transpose()
 }
 
-pub(super) async fn encoded_json(address: &Address, text: Bytes) -> Answer {
-    address.usage.pace(text.len()).await;
-    Ok(([(header::CONTENT_TYPE, "application/json")], text).into_response())
+/// These answers are sent at no more than the address's download rate.
+impl Call {
+    pub(super) async fn json(&self, body: impl Serialize) -> Answer {
+        self.encoded_json(serde_json::to_vec(&body).expect("an answer is valid JSON").into()).await
+    }
+
+    pub(super) async fn encoded_json(&self, text: Bytes) -> Answer {
+        self.address.usage.pace(text.len()).await;
+        Ok(([(header::CONTENT_TYPE, "application/json")], text).into_response())
+    }
+
+    /// Sends a file that another program is to open. `name` must need no escaping.
+    pub(super) async fn file(&self, name: &str, format: Export, text: String) -> Answer {
+        let (kind, extension) = match format {
+            Export::Sgf => ("application/x-go-sgf; charset=utf-8", "sgf"),
+            Export::Psq => ("text/plain; charset=utf-8", "psq"),
+            Export::H8 => ("text/plain; charset=utf-8", "txt"),
+        };
+        self.address.usage.pace(text.len()).await;
+        let disposition = format!(r#"attachment; filename="{name}.{extension}""#);
+        let headers = [(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &disposition)];
+        Ok((headers, text).into_response())
+    }
 }
 
-/// Sends a file that another program is to open. `name` must need no escaping.
-pub(super) async fn file(address: &Address, name: &str, format: Export, text: String) -> Answer {
-    let (kind, extension) = match format {
-        Export::Sgf => ("application/x-go-sgf; charset=utf-8", "sgf"),
-        Export::Psq => ("text/plain; charset=utf-8", "psq"),
-        Export::H8 => ("text/plain; charset=utf-8", "txt"),
-    };
-    address.usage.pace(text.len()).await;
-    let disposition = format!(r#"attachment; filename="{name}.{extension}""#);
-    let headers = [
-        (header::CONTENT_TYPE, kind),
-        (header::CONTENT_DISPOSITION, &disposition),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    ];
-    Ok((headers, text).into_response())
+pub(super) fn created(body: impl Serialize) -> Answer {
+    Ok((StatusCode::CREATED, Json(body)).into_response())
 }
 
 pub(super) fn no_content() -> Answer {

@@ -1,127 +1,67 @@
 //! `/v1/games`, `/v1/players` and `/v1/leaderboards`: records, the host's feed, players and ratings.
 
-use std::sync::Arc;
-
-use axum::extract::State;
-use inarow_protocol::Refusal;
 use inarow_protocol::http::GameRecord;
 
-use super::answer::{Answer, file, json, run_to_completion};
-use super::extract::{self, Host, NoQuery, PathParams, QueryParams, Visitor};
+use super::answer::{Answer, export_format, run_to_completion};
+use super::extract::{self, Call, Host, NoQuery};
 use crate::base::text;
-use crate::edge::app::App;
-use crate::edge::gate::Address;
 use crate::league::{Export, FeedQuery, not_found};
-use crate::rooms::no_such_room;
 
-pub(super) async fn feed(
-    State(app): State<Arc<App>>,
-    Host(address): Host,
-    query: QueryParams,
-) -> Answer {
-    let [after, tag, wait] = query.exactly(["after", "tag", "wait"])?;
-    let wait = extract::wait(wait)?;
-    let tag = tag.as_deref().map(text::clean);
-    json(&address, app.league.records.feed(FeedQuery { after, tag, wait }).await?).await
+pub(super) async fn feed(Host(call): Host) -> Answer {
+    let [after, tag, wait] = call.query(["after", "tag", "wait"])?;
+    let query =
+        FeedQuery { after, tag: tag.as_deref().map(text::clean), wait: extract::wait(wait)? };
+    call.json(call.app.league.records.feed(query).await?).await
 }
 
-fn export(query: QueryParams) -> Result<Option<Export>, Refusal> {
-    let [format] = query.exactly(["format"])?;
-    extract::format(format)
+async fn send_record(call: &Call, record: GameRecord, format: Option<Export>) -> Answer {
+    let Some(format) = format else { return call.json(record).await };
+    call.file(&format!("game-{}", record.ended_at.0), format, format.write(&record)?).await
 }
 
-async fn send(address: &Address, record: GameRecord, format: Option<Export>) -> Answer {
-    let Some(format) = format else { return json(address, record).await };
-    let name = format!("game-{}", record.ended_at.0);
-    file(address, &name, format, format.write(&record)?).await
+pub(super) async fn game(call: Call) -> Answer {
+    let [format] = call.query(["format"])?;
+    let format = export_format(format)?;
+    let record = call.app.league.records.game(call.path("game")?, &call.viewer).await?;
+    send_record(&call, record, format).await
 }
 
-pub(super) async fn game(
-    State(app): State<Arc<App>>,
-    visitor: Visitor,
-    PathParams(id): PathParams,
-    query: QueryParams,
-) -> Answer {
-    let format = export(query)?;
-    let id = id.parse().map_err(|_| not_found("game"))?;
-    send(&visitor.address, app.league.records.game(id, &visitor.viewer).await?, format).await
+pub(super) async fn room_game(call: Call) -> Answer {
+    let [format] = call.query(["format"])?;
+    let format = export_format(format)?;
+    let _permit = call.address.allow_download()?;
+    let game = (call.room()?, call.path("number").map_err(|_| not_found("ended game"))?);
+    let record = call.app.league.records.room_game(game, &call.viewer, &call.address.usage).await?;
+    send_record(&call, record, format).await
 }
 
-pub(super) async fn room_game(
-    State(app): State<Arc<App>>,
-    Visitor { viewer, address, .. }: Visitor,
-    PathParams((code, number)): PathParams<(String, String)>,
-    query: QueryParams,
-) -> Answer {
-    let format = export(query)?;
-    let _download = address.allow_download()?;
-    let game = (
-        code.parse().map_err(|_| no_such_room())?,
-        number.parse().map_err(|_| not_found("ended game"))?,
-    );
-    send(&address, app.league.records.room_game(game, &viewer, &address.usage).await?, format).await
+pub(super) async fn profile(call: Call, _: NoQuery) -> Answer {
+    call.json(call.app.league.records.profile(call.path("player")?).await?).await
 }
 
-pub(super) async fn profile(
-    State(app): State<Arc<App>>,
-    visitor: Visitor,
-    PathParams(id): PathParams,
-    _: NoQuery,
-) -> Answer {
-    json(&visitor.address, app.league.records.profile(extract::player(&id)?).await?).await
+pub(super) async fn player_games(call: Call) -> Answer {
+    let [before] = call.query(["before"])?;
+    let (records, player) = (&call.app.league.records, call.path("player")?);
+    call.json(records.player_games(player, before.as_deref(), &call.viewer).await?).await
 }
 
-pub(super) async fn player_games(
-    State(app): State<Arc<App>>,
-    visitor: Visitor,
-    PathParams(id): PathParams,
-    query: QueryParams,
-) -> Answer {
-    let [before] = query.exactly(["before"])?;
-    let page =
-        app.league.records.player_games(extract::player(&id)?, before.as_deref(), &visitor.viewer);
-    json(&visitor.address, page.await?).await
+pub(super) async fn player_rooms(call: Call) -> Answer {
+    let (player, after) = (call.own_player()?, call.after::<String>()?);
+    call.json(call.app.league.records.player_rooms(player, after.as_deref()).await?).await
 }
 
-pub(super) async fn player_rooms(
-    State(app): State<Arc<App>>,
-    visitor: Visitor,
-    PathParams(id): PathParams,
-    query: QueryParams,
-) -> Answer {
-    let (player, [after]) = (visitor.as_player(&id)?, query.exactly(["after"])?);
-    json(&visitor.address, app.league.records.player_rooms(player, after.as_deref()).await?).await
+pub(super) async fn erase(call: Call, _: NoQuery) -> Answer {
+    let player = call.own_player()?;
+    let Call { app, viewer, address, .. } = call;
+    let erasure = async move { app.league.erasures.erase(player, &viewer, &address.usage).await };
+    run_to_completion(erasure).await
 }
 
-pub(super) async fn erase(
-    State(app): State<Arc<App>>,
-    visitor: Visitor,
-    PathParams(id): PathParams,
-    _: NoQuery,
-) -> Answer {
-    let player = visitor.as_player(&id)?;
-    let Visitor { viewer, address, .. } = visitor;
-    run_to_completion(
-        async move { app.league.erasures.erase(player, &viewer, &address.usage).await },
-    )
-    .await
+pub(super) async fn pools(call: Call) -> Answer {
+    call.json(call.app.league.ratings.pools(call.after()?).await?).await
 }
 
-pub(super) async fn pools(
-    State(app): State<Arc<App>>,
-    visitor: Visitor,
-    query: QueryParams,
-) -> Answer {
-    let [after] = query.exactly(["after"])?;
-    json(&visitor.address, app.league.ratings.pools(after).await?).await
-}
-
-pub(super) async fn leaderboard(
-    State(app): State<Arc<App>>,
-    visitor: Visitor,
-    PathParams(pool): PathParams,
-    _: NoQuery,
-) -> Answer {
-    let shows_guests = !app.credentials.takes_jwts();
-    json(&visitor.address, app.league.ratings.leaderboard(&pool, shows_guests).await?).await
+pub(super) async fn leaderboard(call: Call, _: NoQuery) -> Answer {
+    let (pool, shows_guests) = (call.path::<String>("pool")?, !call.app.credentials.takes_jwts());
+    call.json(call.app.league.ratings.leaderboard(&pool, shows_guests).await?).await
 }

@@ -9,10 +9,10 @@ use axum::response::IntoResponse;
 use inarow_protocol::http::OPENAPI;
 use inarow_protocol::{Info, Me, Preset, Rules};
 
-use super::answer::{Answer, json};
-use super::extract::{NoQuery, Visitor, unauthorized};
+use super::answer::Answer;
+use super::extract::{Call, NoQuery, unauthorized};
 use crate::edge::app::App;
-use crate::league::{MAX_TOURNAMENT_NAME, Viewer};
+use crate::league::MAX_TOURNAMENT_NAME;
 use crate::settings::limits::Switch;
 use crate::table::MAX_RECORDED_MARKS;
 
@@ -40,12 +40,9 @@ pub(super) async fn info(State(app): State<Arc<App>>, _: NoQuery) -> Json<Info> 
     Json(info)
 }
 
-pub(super) async fn me(visitor: Visitor, _: NoQuery) -> Answer {
-    match visitor.viewer {
-        Viewer::Player(player) => json(&visitor.address, Me::new(player)).await,
-        Viewer::Host => Err(unauthorized("the API key is not a player's credential").into()),
-        Viewer::Anyone => Err(unauthorized("this needs a player's credential").into()),
-    }
+pub(super) async fn me(call: Call, _: NoQuery) -> Answer {
+    let no_player = || unauthorized("this needs a player's credential, which the API key is not");
+    call.json(Me::new(call.player().ok_or_else(no_player)?.clone())).await
 }
 
 pub(super) async fn openapi(_: NoQuery) -> impl IntoResponse {

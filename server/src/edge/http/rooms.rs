@@ -1,53 +1,37 @@
 //! `/v1/rooms`: the lobby, a room's state and a room's history.
 
-use std::sync::Arc;
-
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::header;
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use bytes::Bytes;
-use futures::stream::{self, BoxStream};
-use futures::{StreamExt, TryStreamExt};
+use futures::{Stream, StreamExt, TryStreamExt, stream};
 use inarow_protocol::http::RoomSnapshot;
-use inarow_protocol::{LobbyPage, Refusal, RoomCode};
+use inarow_protocol::{LobbyPage, RoomCode};
 
-use super::answer::{Answer, json};
-use super::extract::{NoQuery, PathParams, QueryParams, RateChecked};
-use crate::edge::app::App;
-use crate::edge::gate::{Address, Permit};
-use crate::league::bad_cursor;
-use crate::rooms::{Control, Open, SEARCH_BYTES, Snapshot, history, no_such_room};
+use super::answer::Answer;
+use super::extract::{Call, NoQuery, Public};
+use crate::edge::gate::Permit;
+use crate::rooms::{Control, Open, SEARCH_BYTES, Snapshot, history, lobby};
 use crate::settings::limits::Switch;
 
-pub(super) async fn lobby(
-    State(app): State<Arc<App>>,
-    RateChecked(address): RateChecked,
-    query: QueryParams,
-) -> Answer {
-    let [after] = query.exactly(["after"])?;
-    let after = after.map(|code| code.parse()).transpose().map_err(|_| bad_cursor("after"))?;
-    if app.config.lobby == Switch::Off {
-        return json(&address, LobbyPage::new(Vec::new(), None)).await;
+pub(super) async fn lobby(Public(call): Public) -> Answer {
+    let (services, after) = (&call.app.services, call.after()?);
+    if call.app.config.lobby == Switch::Off {
+        return call.json(LobbyPage::new(Vec::new(), None)).await;
     }
-    let mut pages = vec![app.services.lobby.page(after)];
-    if let Some(cluster) = &app.services.cluster {
-        pages.splice(..0, cluster.peers.lobbies(after).await);
-    }
-    json(&address, crate::rooms::lobby::merge(pages)).await
+    let mut pages = match &services.cluster {
+        Some(cluster) => cluster.peers.lobbies(after).await,
+        None => Vec::new(),
+    };
+    pages.push(services.lobby.page(after));
+    call.json(lobby::merge(pages)).await
 }
 
-pub(super) async fn state(
-    State(app): State<Arc<App>>,
-    RateChecked(address): RateChecked,
-    PathParams(code): PathParams,
-    _: NoQuery,
-) -> Answer {
-    let (download, room) = Download::start(address, &code)?;
-    let mail = |respond| Control::GetSnapshot { by: download.address.usage.clone(), respond };
-    let (snapshot, _) = app.registry.ask(room, &Open::Existing, mail).await?;
-    Ok(download
-        .send("application/json", stream::iter(state_parts(room, *snapshot).map(Ok)).boxed()))
+pub(super) async fn state(Public(call): Public, _: NoQuery) -> Answer {
+    let (permit, room) = (call.address.allow_download()?, call.room()?);
+    let mail = |respond| Control::GetSnapshot { by: call.address.usage.clone(), respond };
+    let (snapshot, _) = call.app.registry.ask(room, &Open::Existing, mail).await?;
+    download(call, permit, "application/json", stream::iter(state_parts(room, *snapshot)).map(Ok))
 }
 
 /// The answer's JSON, in parts. A huge game's further pages of marks are already encoded, so they are
@@ -61,43 +45,28 @@ fn state_parts(room: RoomCode, snapshot: Snapshot) -> impl Iterator<Item = Bytes
     [start].into_iter().chain(more_marks).chain([Bytes::from(END)])
 }
 
-pub(super) async fn history(
-    State(app): State<Arc<App>>,
-    RateChecked(address): RateChecked,
-    PathParams(code): PathParams,
-    _: NoQuery,
+pub(super) async fn history(Public(call): Public, _: NoQuery) -> Answer {
+    let (permit, room) = (call.address.allow_download()?, call.room()?);
+    let events = history::whole(&call.app.registry, &call.app.services, room, &call.address.usage);
+    let events = events.await?;
+    download(call, permit, "application/x-ndjson", events)
+}
+
+/// Sends `parts` at no more than the address's download rate, and holds `permit` until the end.
+fn download(
+    call: Call,
+    permit: Permit,
+    content_type: &'static str,
+    parts: impl Stream<Item = anyhow::Result<Bytes>> + Send + 'static,
 ) -> Answer {
-    let (download, room) = Download::start(address, &code)?;
-    let events =
-        history::whole(&app.registry, &app.services, room, &download.address.usage).await?;
-    Ok(download.send("application/x-ndjson", events))
-}
-
-/// An answer that may be large, and so is counted and paced for its address.
-struct Download {
-    address: Arc<Address>,
-    _permit: Permit,
-}
-
-impl Download {
-    fn start(address: Arc<Address>, code: &str) -> Result<(Self, RoomCode), Refusal> {
-        let permit = address.allow_download()?;
-        let room = code.parse().map_err(|_| no_such_room())?;
-        Ok((Self { address, _permit: permit }, room))
-    }
-
-    fn send(
-        self,
-        format: &'static str,
-        parts: BoxStream<'static, anyhow::Result<Bytes>>,
-    ) -> Response {
-        let paced = stream::try_unfold((self, parts), async |(download, mut parts)| {
-            let Some(part) = parts.try_next().await? else { return anyhow::Ok(None) };
-            // A store returns empty parts while it looks for the room's start. That work is charged too.
-            let bytes = if part.is_empty() { SEARCH_BYTES } else { part.len() };
-            download.address.usage.pace(bytes).await;
-            Ok(Some((part, (download, parts))))
-        });
-        ([(header::CONTENT_TYPE, format)], Body::from_stream(paced)).into_response()
-    }
+    let paced = parts.and_then(move |part| {
+        let (_permit, usage) = (&permit, call.address.usage.clone());
+        // A store returns empty parts while it looks for the room's start. That work is charged too.
+        let bytes = if part.is_empty() { SEARCH_BYTES } else { part.len() };
+        async move {
+            usage.pace(bytes).await;
+            Ok(part)
+        }
+    });
+    Ok(([(header::CONTENT_TYPE, content_type)], Body::from_stream(paced)).into_response())
 }

@@ -152,6 +152,26 @@ fn json_logs_are_one_object_a_line_and_name_the_room() {
 }
 
 #[test]
+fn the_trace_shows_each_stage_of_a_move_in_order_and_no_name_or_chat() {
+    let server = Server::with(&["--log-format", "json", "--log", "inarow=trace"]);
+    let mut ann = server.enter(json!({"type": "create", "name": "Annabel"}));
+    let _bo = server.join(ann.room());
+    ann.ask(json!({"type": "chat", "text": "a private word"}));
+    ann.ask(json!({"type": "move", "row": 1, "col": 2}));
+    // The room answers this after it has traced the move's last stage.
+    ann.ask(json!({"type": "ping"}));
+
+    let log = server.log();
+    let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).expect(line));
+    let lines = lines.skip_while(|line| line["fields"]["request"] != "move");
+    let stages = Vec::from_iter(lines.take(5).map(|mut line| line["fields"].take()));
+    let names = Vec::from_iter(stages.iter().map(|stage| &stage["message"]));
+    assert_eq!(names, ["sent to the mailbox", "received", "decided", "stored", "broadcast"]);
+    assert_eq!([&stages[2]["row"], &stages[2]["col"], &stages[4]["to"]], [1, 2, 2]);
+    assert!(!log.contains("Annabel") && !log.contains("private word"), "{log}");
+}
+
+#[test]
 fn no_token_reaches_a_log_or_a_route() {
     const KEY: &str = "a-key-that-the-client-chose";
     let mut server = Server::with_sqlite(&["--log", "trace"]);
