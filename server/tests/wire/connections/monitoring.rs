@@ -156,6 +156,7 @@ fn the_trace_shows_each_stage_of_a_move_in_order_and_no_name_or_chat() {
     let server = Server::with(&["--log-format", "json", "--log", "inarow=trace"]);
     let mut ann = server.enter(json!({"type": "create", "name": "Annabel"}));
     let _bo = server.join(ann.room());
+    assert_eq!([&ann.next()["type"], &ann.next()["type"]], ["seated", "started"]);
     ann.ask(json!({"type": "chat", "text": "a private word"}));
     ann.ask(json!({"type": "move", "row": 1, "col": 2}));
     // The room answers this after it has traced the move's last stage.
