@@ -13,12 +13,12 @@ use prometheus_client::metrics::family::Family;
 const MAX_REPORTED: usize = 10_000;
 
 #[derive(Clone)]
-pub(crate) struct Damage {
+pub(crate) struct DamageReporter {
     pub(super) counts: Family<[(&'static str, &'static str); 1], Counter>,
     reported: Arc<Mutex<HashSet<String>>>,
 }
 
-impl Damage {
+impl DamageReporter {
     pub(crate) fn new() -> Self {
         let damage = Self { counts: Family::default(), reported: Arc::default() };
         // Create each series at 0, because Prometheus sees no increase in one that first appears at 1.
@@ -26,21 +26,21 @@ impl Damage {
         damage
     }
 
-    pub(crate) fn note_fact(&self, key: &str) {
+    pub(crate) fn report_fact(&self, key: &str) {
         if self.is_new(key.into()) {
             self.count("fact").inc();
             tracing::error!("the ledger's fact {key:?} is damaged, and is passed over");
         }
     }
 
-    pub(crate) fn note_room(&self, room: RoomCode, cause: &anyhow::Error) {
+    pub(crate) fn report_room(&self, room: RoomCode, cause: &anyhow::Error) {
         if self.is_new(room.to_string()) {
             self.count("entry").inc();
             tracing::error!("room {room} is damaged: {cause:#}");
         }
     }
 
-    pub(crate) fn note_index(&self, name: &str, cause: impl Display) {
+    pub(crate) fn report_index(&self, name: &str, cause: impl Display) {
         self.count("index").inc();
         tracing::error!("{name} is damaged, so it is being built again: {cause:#}");
     }

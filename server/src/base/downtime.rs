@@ -74,7 +74,7 @@ enum StoreHealth {
 }
 
 impl State {
-    fn note_stored(&mut self, mut stored: Uptime, as_of: Timestamp) {
+    fn record_uptime(&mut self, mut stored: Uptime, as_of: Timestamp) {
         stored.down.add(stored.serving_at..self.running_since);
         self.stored = stored;
         self.stored_as_of = as_of;
@@ -140,12 +140,12 @@ impl Downtime {
 
     /// Records that this node starts serving. `others_since` is when the other nodes, if any, started.
     pub(crate) fn start(&self, stored: Uptime, others_since: Option<Timestamp>) {
-        self.time.settle(stored.serving_at, stored.date_offset);
+        self.time.resume_from(stored.serving_at, stored.date_offset);
         let (mut state, now) = (self.state.lock(), self.time.now());
         state.ticked_at = now;
         state.store_worked_at = now;
         state.running_since = others_since.unwrap_or(now);
-        state.note_stored(stored, now);
+        state.record_uptime(stored, now);
     }
 
     /// Records that this node stops serving.
@@ -171,7 +171,7 @@ impl Downtime {
         check: impl Future<Output = Result<(), E>>,
     ) -> Result<(), E> {
         self.state.lock().begin_store_check(self.time.now());
-        check.await.inspect_err(|_| self.note_store_failure())?;
+        check.await.inspect_err(|_| self.record_store_failure())?;
         let (mut state, now) = (self.state.lock(), self.time.now());
         let outage = state.outage(now);
         state.past.extend(outage);
@@ -180,7 +180,7 @@ impl Downtime {
         Ok(())
     }
 
-    pub(crate) fn note_store_failure(&self) {
+    pub(crate) fn record_store_failure(&self) {
         let mut state = self.state.lock();
         state.begin_store_check(self.time.now());
         state.store = StoreHealth::Failing;
@@ -191,7 +191,7 @@ impl Downtime {
     }
 
     /// Records that even a small room could not be loaded, for lack of memory.
-    pub(crate) fn note_full(&self) {
+    pub(crate) fn record_memory_full(&self) {
         let now = self.time.now();
         self.state.lock().full.add(now..now + MEMORY_FULL_DURATION);
     }
@@ -202,9 +202,9 @@ impl Downtime {
     }
 
     /// Records the uptime that was read from, or written to, the store at `as_of` or later.
-    pub(crate) fn note_stored(&self, stored: Uptime, as_of: Timestamp) {
+    pub(crate) fn record_uptime(&self, stored: Uptime, as_of: Timestamp) {
         self.time.catch_up(stored.serving_at);
-        self.state.lock().note_stored(stored, as_of);
+        self.state.lock().record_uptime(stored, as_of);
     }
 
     /// Whether this node has been down since it last read the uptime. Until it reads that again, it
@@ -216,7 +216,7 @@ impl Downtime {
 
     /// The earliest time at which a request that is read now may have been sent, on a connection
     /// opened at `opened_at`. Requests that arrive during downtime are read only after it.
-    pub(crate) fn earliest_sending(&self, opened_at: Timestamp) -> Timestamp {
+    pub(crate) fn earliest_send_time(&self, opened_at: Timestamp) -> Timestamp {
         let now = self.time.now();
         let mut spans = self.of_this_node(&(opened_at..now)).into_iter();
         spans.find(|span| now.since(span.end) < BACKLOG_TIME).map_or(now, |span| span.start)
@@ -257,7 +257,7 @@ mod tests {
 
     fn start(stored: Value, others_since: Option<u64>) -> Arc<Downtime> {
         let began = Instant::now();
-        let time = Time::following(move || Timestamp(10_000) + began.elapsed());
+        let time = Time::with_system_clock(move || Timestamp(10_000) + began.elapsed());
         let downtime = Arc::new(Downtime::new(time));
         downtime.start(serde_json::from_value(stored).unwrap(), others_since.map(Timestamp));
         downtime.check_store(async { Ok::<_, ()>(()) }).now_or_never().unwrap().unwrap();
@@ -313,7 +313,7 @@ mod tests {
     async fn an_outage_does_not_reach_back_to_a_check_of_long_ago() {
         let downtime = start(json!({"serving_at": 10_000, "down": []}), None);
         sleep(Duration::from_secs(5)).await;
-        downtime.note_store_failure();
+        downtime.record_store_failure();
         check(&downtime, 1000, Ok(())).await;
         assert_eq!(down(&downtime), json!([[14_400, 16_000]]));
     }
@@ -324,7 +324,7 @@ mod tests {
         advance(Duration::from_secs(7)).await;
         assert!(downtime.needs_fresh_uptime());
         let now = Timestamp(17_000);
-        downtime.note_stored(Uptime { serving_at: now, ..Uptime::default() }, now);
+        downtime.record_uptime(Uptime { serving_at: now, ..Uptime::default() }, now);
         assert!(!downtime.needs_fresh_uptime());
         assert_eq!(down(&downtime), json!([]));
         let all = Timestamp(0)..Timestamp(17_000);

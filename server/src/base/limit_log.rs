@@ -49,7 +49,7 @@ pub(crate) fn refused(refusal: &Refusal) {
 }
 
 /// Logs `event` if it draws a game for reaching a size limit.
-pub(crate) fn note_event(event: &Event) {
+pub(crate) fn drawn_at_limit(event: &Event) {
     let phase = event.status().map(|status| status.phase);
     if matches!(phase, Some(Phase::Drawn { reason: DrawReason::Limit })) {
         reached("the size of a game (--max-marks, --max-events or --max-room-memory)");

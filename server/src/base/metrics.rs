@@ -10,8 +10,8 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
 
-use super::damage::Damage;
-use super::word::word;
+use super::damage::DamageReporter;
+use super::wire_name::wire_name;
 
 /// A counter for each value of one label.
 type Counters = Family<[(&'static str, String); 1], Counter>;
@@ -75,7 +75,7 @@ impl StoreMetrics {
 }
 
 impl Metrics {
-    pub(crate) fn new(store: StoreMetrics, damage: &Damage) -> Self {
+    pub(crate) fn new(store: StoreMetrics, damage: &DamageReporter) -> Self {
         let mut registry = Registry::default();
         #[cfg(target_os = "linux")]
         registry.register_collector(Box::new(super::process::ProcessMetrics::default()));
@@ -111,13 +111,13 @@ impl Metrics {
             series(&metrics.games_ended, "reason", reason.into());
         }
         for code in [ErrorCode::Limit, ErrorCode::Unavailable] {
-            series(&metrics.refusals, "code", word(code));
+            series(&metrics.refusals, "code", wire_name(code));
         }
         metrics
     }
 
     pub(crate) fn count_refusal(&self, code: ErrorCode) {
-        series(&self.refusals, "code", word(code)).inc();
+        series(&self.refusals, "code", wire_name(code)).inc();
     }
 
     /// Counts a game that `event` starts or ends. A forfeit counts under its cause.
@@ -131,9 +131,9 @@ impl Metrics {
                     Phase::Won { reason: WinReason::Forfeit, .. }
                     | Phase::Drawn { reason: DrawReason::Forfeit },
                 ),
-            ) => ended(word(reason)),
-            (_, Some(Phase::Won { reason, .. })) => ended(word(reason)),
-            (_, Some(Phase::Drawn { reason })) => ended(word(reason)),
+            ) => ended(wire_name(reason)),
+            (_, Some(Phase::Won { reason, .. })) => ended(wire_name(reason)),
+            (_, Some(Phase::Drawn { reason })) => ended(wire_name(reason)),
             _ => return,
         };
     }

@@ -14,4 +14,4 @@ pub(crate) mod sqlite;
 pub(crate) mod text;
 pub(crate) mod time;
 pub(crate) mod usage;
-pub(crate) mod word;
+pub(crate) mod wire_name;

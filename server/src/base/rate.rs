@@ -31,7 +31,7 @@ fn nanos(at: Timestamp) -> u64 {
 
 impl Bucket {
     /// Takes `tokens` even if that overdraws the bucket. Returns how long the debt takes to repay.
-    pub(crate) fn borrow(&mut self, tokens: u64, rate: Rate, now: Timestamp) -> Duration {
+    pub(crate) fn take_on_credit(&mut self, tokens: u64, rate: Rate, now: Timestamp) -> Duration {
         self.0 = self.0.max(nanos(now)).saturating_add(tokens * rate.nanos_per_token);
         let earned_at = self.0.saturating_sub(rate.burst.saturating_mul(rate.nanos_per_token));
         Duration::from_nanos(earned_at.saturating_sub(nanos(now)))
@@ -53,7 +53,7 @@ impl Bucket {
     /// Takes one token, or takes nothing and returns how long until one is available.
     pub(crate) fn try_take(&mut self, rate: Rate, now: Timestamp) -> Result<(), Duration> {
         let mut after = *self;
-        let wait = after.borrow(1, rate, now);
+        let wait = after.take_on_credit(1, rate, now);
         wait.is_zero().then(|| *self = after).ok_or(wait)
     }
 
@@ -78,7 +78,7 @@ mod tests {
     #[test]
     fn borrowers_queue_up() {
         let (rate, mut bucket) = (Rate::new(10, Duration::from_secs(1), 10), Bucket::default());
-        let waits = [10, 5, 5].map(|tokens| bucket.borrow(tokens, rate, Timestamp(5000)));
+        let waits = [10, 5, 5].map(|tokens| bucket.take_on_credit(tokens, rate, Timestamp(5000)));
         assert_eq!(waits, [0, 500, 1000].map(Duration::from_millis));
     }
 }

@@ -39,7 +39,7 @@ struct Clocks {
     /// The steady time at `base`, in milliseconds.
     origin: AtomicU64,
     /// When the steady time was synchronised with the store or the cluster. Until then it is a guess.
-    settled_at: OnceLock<Timestamp>,
+    synced_at: OnceLock<Timestamp>,
     /// The date minus the steady time, in milliseconds, as last measured.
     date_offset: AtomicI64,
     read_date: Box<dyn Fn() -> Timestamp + Send + Sync>,
@@ -47,15 +47,19 @@ struct Clocks {
 
 impl Time {
     pub(crate) fn start() -> Self {
-        Self::following(|| Timestamp(0) + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default())
+        Self::with_system_clock(|| {
+            Timestamp(0) + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+        })
     }
 
     /// Starts at the date that `read_date` returns, and uses that function as the system clock.
-    pub(crate) fn following(read_date: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
+    pub(crate) fn with_system_clock(
+        read_date: impl Fn() -> Timestamp + Send + Sync + 'static,
+    ) -> Self {
         Self(Arc::new(Clocks {
             origin: read_date().0.into(),
             base: Instant::now(),
-            settled_at: OnceLock::new(),
+            synced_at: OnceLock::new(),
             date_offset: AtomicI64::new(0),
             read_date: Box::new(read_date),
         }))
@@ -112,23 +116,23 @@ impl Time {
     /// Fixes the steady time at start-up, no earlier than the time that the previous run `reached`.
     /// That run's `date_offset` carries over, or earlier changes to the system clock would count as
     /// elapsed time.
-    pub(crate) fn settle(&self, reached: Timestamp, date_offset: i64) {
-        if self.settled_at().is_none() && date_offset.unsigned_abs() > SMALL_OFFSET_MS {
+    pub(crate) fn resume_from(&self, reached: Timestamp, date_offset: i64) {
+        if self.synced_at().is_none() && date_offset.unsigned_abs() > SMALL_OFFSET_MS {
             let now = Timestamp(self.now().0.saturating_sub_signed(date_offset));
             self.0.origin.store(self.origin_for(now), Relaxed);
         }
         self.0.origin.fetch_max(self.origin_for(reached), Relaxed);
-        self.0.settled_at.get_or_init(|| self.now());
+        self.0.synced_at.get_or_init(|| self.now());
     }
 
-    pub(crate) fn settled_at(&self) -> Option<Timestamp> {
-        self.0.settled_at.get().copied()
+    pub(crate) fn synced_at(&self) -> Option<Timestamp> {
+        self.0.synced_at.get().copied()
     }
 
     /// Synchronises with another node's steady time. A starting node adopts it even if that means
     /// going back, so that a machine with the wrong date does not disturb the others.
-    pub(crate) fn agree_with(&self, theirs: Timestamp) {
-        self.0.settled_at.get_or_init(|| {
+    pub(crate) fn sync_with_peer(&self, theirs: Timestamp) {
+        self.0.synced_at.get_or_init(|| {
             if self.now().0.abs_diff(theirs.0) > TOLERANCE_MS {
                 self.0.origin.store(self.origin_for(theirs), Relaxed);
             }
@@ -166,7 +170,7 @@ mod tests {
     fn start() -> (Time, Arc<AtomicU64>) {
         let date = Arc::new(AtomicU64::new(10_000));
         let read = date.clone();
-        (Time::following(move || Timestamp(read.load(Relaxed))), date)
+        (Time::with_system_clock(move || Timestamp(read.load(Relaxed))), date)
     }
 
     #[tokio::test(start_paused = true)]
@@ -186,7 +190,7 @@ mod tests {
     async fn only_a_node_that_is_starting_goes_back_to_anothers_time() {
         let (time, _) = start();
         for (theirs, ours) in [(4000, 4000), (3000, 4000), (4010, 4000), (7000, 7000)] {
-            time.agree_with(Timestamp(theirs));
+            time.sync_with_peer(Timestamp(theirs));
             assert_eq!((time.now(), time.date()), (Timestamp(ours), Timestamp(10_000)));
         }
     }
@@ -194,8 +198,8 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_run_keeps_the_last_ones_offset_unless_that_is_small() {
         for (offset, now) in [(100_000, 400_000), (-100_000, 600_000), (1000, 500_000)] {
-            let time = Time::following(|| Timestamp(500_000));
-            time.settle(Timestamp(1), offset);
+            let time = Time::with_system_clock(|| Timestamp(500_000));
+            time.resume_from(Timestamp(1), offset);
             assert_eq!(time.moment(), Moment { steady: Timestamp(now), date: Timestamp(500_000) });
         }
     }
@@ -204,8 +208,8 @@ mod tests {
     async fn a_run_starts_no_earlier_than_the_last_ended() {
         for (reached, now) in [(9000, 10_000), (10_001, 10_001), (50_000, 50_000)] {
             let (time, _) = start();
-            time.settle(Timestamp(reached), 0);
-            time.agree_with(Timestamp(1000));
+            time.resume_from(Timestamp(reached), 0);
+            time.sync_with_peer(Timestamp(1000));
             assert_eq!(time.now(), Timestamp(now));
         }
     }

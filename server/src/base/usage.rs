@@ -31,9 +31,9 @@ pub(crate) struct Usage {
 }
 
 /// One of the rooms that an address may list in the lobby. Dropping it frees the slot.
-pub(crate) struct Slot(Arc<Usage>);
+pub(crate) struct LobbySlot(Arc<Usage>);
 
-impl Drop for Slot {
+impl Drop for LobbySlot {
     fn drop(&mut self) {
         self.0.listed_rooms.fetch_sub(1, Relaxed);
     }
@@ -47,26 +47,26 @@ impl Usage {
 
     /// Charges for bytes written to the store, and returns how long the address must now wait.
     pub(crate) fn charge_write(&self, bytes: usize) -> Duration {
-        let charge = |rate| self.writes.lock().borrow(bytes as u64, rate, self.time.now());
+        let charge = |rate| self.writes.lock().take_on_credit(bytes as u64, rate, self.time.now());
         let wait = self.quota.writes.map_or(Duration::ZERO, charge);
         limit_log::delayed(wait, "what an address adds to the store (--write-rate)")
     }
 
     /// How long the address must wait before it causes another write.
-    pub(crate) fn write_debt(&self) -> Duration {
+    pub(crate) fn write_delay(&self) -> Duration {
         self.charge_write(0)
     }
 
     /// Charges for a large download, and returns how long its connection must wait.
-    pub(crate) fn charge_bulk(&self, bytes: usize) -> Duration {
+    pub(crate) fn charge_download(&self, bytes: usize) -> Duration {
         let kib = bytes.div_ceil(1024) as u64;
-        let wait = self.downloads.lock().borrow(kib, self.quota.downloads, self.time.now());
+        let wait = self.downloads.lock().take_on_credit(kib, self.quota.downloads, self.time.now());
         limit_log::delayed(wait, "downloads to an address (--download-rate)")
     }
 
     /// Charges for a large download and waits as needed. Always yields to other tasks.
-    pub(crate) async fn pace(&self, bytes: usize) {
-        match self.charge_bulk(bytes) {
+    pub(crate) async fn throttle_download(&self, bytes: usize) {
+        match self.charge_download(bytes) {
             Duration::ZERO => tokio::task::yield_now().await,
             wait => tokio::time::sleep(wait).await,
         }
@@ -78,14 +78,14 @@ impl Usage {
     }
 
     /// Whether the address is within its memory limit, not counting one room of `own` bytes.
-    pub(crate) fn has_space_beside(&self, own: usize) -> bool {
+    pub(crate) fn has_memory_apart_from(&self, own: usize) -> bool {
         let others = self.room_bytes.load(Relaxed).saturating_sub(own);
         self.quota.room_bytes.is_none_or(|max| others < max)
     }
 
-    pub(crate) fn take_slot(self: &Arc<Self>) -> Option<Slot> {
+    pub(crate) fn take_lobby_slot(self: &Arc<Self>) -> Option<LobbySlot> {
         let before = self.listed_rooms.fetch_add(1, Relaxed);
-        let slot = Slot(self.clone());
+        let slot = LobbySlot(self.clone());
         if self.quota.listed_rooms.is_some_and(|max| before >= max) {
             limit_log::reached("an address's rooms in the lobby (--listed-per-address)");
             return None;
@@ -94,7 +94,7 @@ impl Usage {
     }
 
     /// Whether nothing holds this usage and its buckets are full, so that dropping it loses nothing.
-    pub(crate) fn is_at_rest(self: &Arc<Self>) -> bool {
+    pub(crate) fn is_idle(self: &Arc<Self>) -> bool {
         let is_full = |bucket: &Mutex<Bucket>| bucket.lock().is_full(self.time.now());
         Arc::strong_count(self) == 1 && is_full(&self.writes) && is_full(&self.downloads)
     }

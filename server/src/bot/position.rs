@@ -57,7 +57,7 @@ pub(crate) struct Position {
     empty_cells: u64,
     pub(super) immediate_wins: ImmediateWins,
     /// A legal play to fall back on if the search finds none.
-    pub(crate) any_play: Play,
+    pub(crate) fallback_play: Play,
 }
 
 #[derive(Clone, Copy)]
@@ -110,7 +110,7 @@ impl Position {
             |seen: &&VisibleCell| seen.is_open && forbidden.iter().all(|ban| ban.cell != seen.cell);
         let size = (rules.rows(), rules.cols());
         Some(Self {
-            any_play: match kind {
+            fallback_play: match kind {
                 TurnKind::Choose => Play::Choose(Side(1)),
                 TurnKind::Move | TurnKind::Open => Play::Mark(cells.iter().find(is_legal)?.cell),
             },

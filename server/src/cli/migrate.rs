@@ -13,7 +13,9 @@ use crate::settings::config::{NatsOptions, NatsServers};
 use crate::settings::limits::positive_duration;
 use crate::store::ledger::Ledger;
 use crate::store::nats::{self, Imports, NatsBroker, NatsLedger};
-use crate::store::{Broker, Log, Migration, RoomSummary, SharedLog, SqliteLog, Unusable, copy};
+use crate::store::{
+    Broker, Log, Migration, RoomSummary, SharedLog, SqliteLog, UnreadableEntry, copy,
+};
 
 const CONCURRENT_ROOMS: usize = 32;
 const REMEDY: &str = "copy into another NATS account, or, to lose all that this one holds, \
@@ -129,7 +131,7 @@ async fn copy_rooms(
     let mut copied = 0;
     while let Some((room, outcome)) = copying.next().await {
         match outcome {
-            Err(error) if error.is::<Unusable>() => damaged.push(format!("room {room}")),
+            Err(error) if error.is::<UnreadableEntry>() => damaged.push(format!("room {room}")),
             outcome => copied += usize::from(outcome.with_context(|| format!("room {room}"))?),
         }
     }

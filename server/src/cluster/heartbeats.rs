@@ -103,7 +103,7 @@ impl Heartbeats {
     pub(crate) fn next(&self) -> Heartbeat {
         let all = self.downtime.of_this_node(&(Timestamp(0)..Timestamp(u64::MAX)));
         let down = all.into_iter().rev().take(MAX_SPANS_SENT).collect();
-        let awake_since = self.awake_since().or(self.time.settled_at());
+        let awake_since = self.awake_since().or(self.time.synced_at());
         let clock = awake_since.map(|awake_since| Clock { now: self.time.now(), awake_since });
         Heartbeat { node: self.this_node, clock, down }
     }
@@ -112,7 +112,7 @@ impl Heartbeats {
     pub(crate) fn receive(&self, Heartbeat { node, clock, down }: Heartbeat) {
         let (received, now) = (&mut *self.received.lock(), Instant::now());
         if let Some(Clock { now, awake_since }) = clock {
-            self.time.agree_with(now);
+            self.time.sync_with_peer(now);
             received.awake_since = received.awake_since.into_iter().chain([awake_since]).min();
         }
         if node != self.this_node {
@@ -168,7 +168,7 @@ impl Heartbeats {
     pub(crate) fn missing_since(&self, node: NodeId) -> Option<Timestamp> {
         match self.received.lock().others.get(&node) {
             Some(other) => other.is_missing.then(|| self.time.at(other.heard_at)),
-            None => self.time.settled_at(),
+            None => self.time.synced_at(),
         }
     }
 

@@ -7,7 +7,7 @@ use inarow_protocol::Refusal;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::base::damage::Damage;
+use crate::base::damage::DamageReporter;
 use crate::edge::credentials::{Credentials, Identity};
 use crate::edge::gate::Gate;
 use crate::league::{Index, IndexFile, League, Registrar};
@@ -45,7 +45,7 @@ fn index_file(config: &Config) -> anyhow::Result<Option<IndexFile>> {
 
 impl App {
     pub(crate) async fn new(config: Config, keys: Keys, backend: Backend) -> anyhow::Result<Self> {
-        let (time, damage) = (backend.time.clone(), Damage::new());
+        let (time, damage) = (backend.time.clone(), DamageReporter::new());
         let index =
             Index::open(backend.ledger.clone(), index_file(&config)?, time.clone(), damage.clone());
         let index = index.await.context("cannot read the store's ledger")?;

@@ -156,9 +156,9 @@ impl<'a> Session<'a> {
         if let Some(identity) = &self.identity {
             league.erasures.check_credential(&identity.player).await?;
         }
-        let asked_at = services.downtime.earliest_sending(self.opened_at);
+        let asked_at = services.downtime.earliest_send_time(self.opened_at);
         // Joining writes to the store, so it waits if the address is over its rate of writes.
-        let debt = self.address.usage.write_debt();
+        let debt = self.address.usage.write_delay();
         if !debt.is_zero() {
             self.outbox.throttle(debt).await;
         }

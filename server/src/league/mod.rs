@@ -38,7 +38,7 @@ pub(crate) struct League {
     pub(crate) bans: Bans,
     pub(crate) erasures: Erasures,
     // The background tasks.
-    pub(crate) checker: Archiver,
+    pub(crate) archiver: Archiver,
     pub(crate) director: Director,
     pub(crate) scrubber: Scrubber,
 }
@@ -50,10 +50,10 @@ impl League {
         registry: Registry,
         services: Arc<Services>,
     ) -> Self {
-        let checker =
+        let archiver =
             Archiver::new(index.clone(), registrar.clone(), registry.clone(), services.clone());
         let records =
-            Records::new(index.clone(), checker.clone(), registry.clone(), services.clone());
+            Records::new(index.clone(), archiver.clone(), registry.clone(), services.clone());
         let hosted_rooms =
             HostedRooms::new(index.clone(), registrar.clone(), registry.clone(), services.clone());
         Self {
@@ -65,14 +65,14 @@ impl League {
                 services.clone(),
             ),
             bans: Bans::new(index.clone()),
-            erasures: Erasures::new(index.clone(), checker.clone(), registry, services.clone()),
+            erasures: Erasures::new(index.clone(), archiver.clone(), registry, services.clone()),
             director: Director::new(index.clone(), hosted_rooms.clone(), services.clone()),
-            scrubber: Scrubber::new(index.clone(), checker.clone(), services),
+            scrubber: Scrubber::new(index.clone(), archiver.clone(), services),
             index,
             registrar,
             records,
             hosted_rooms,
-            checker,
+            archiver,
         }
     }
 }

@@ -11,7 +11,7 @@ pub(crate) enum Viewer {
 
 impl Viewer {
     /// Whether the viewer is `player` or the host.
-    pub(crate) fn speaks_for(&self, player: &PlayerId) -> bool {
+    pub(crate) fn can_act_for(&self, player: &PlayerId) -> bool {
         matches!(self, Self::Player(own) if own == player) || *self == Self::Host
     }
 }

@@ -61,7 +61,7 @@ impl Share {
 
     /// Refuses if the opener's other rooms take all that one address may.
     pub(super) fn check_quota(&self) -> Result<(), Refusal> {
-        if self.opener.as_ref().is_some_and(|opener| !opener.has_space_beside(self.bytes)) {
+        if self.opener.as_ref().is_some_and(|opener| !opener.has_memory_apart_from(self.bytes)) {
             let message = "this address's rooms take all the memory that they may";
             return Err(Refusal::new(ErrorCode::Limit, message).because(Why::AddressFull));
         }

@@ -13,7 +13,7 @@ use super::registry::{Failure, Registry};
 use super::replay::unreadable;
 use super::services::{Services, room_span};
 use crate::base::usage::Usage;
-use crate::store::{CHUNK_BYTES, Lines, Unusable};
+use crate::store::{CHUNK_BYTES, Lines, UnreadableEntry};
 use crate::table::stored::{self, StoredEvent};
 
 /// Events as JSON Lines, in parts. A part is empty while the store is still looking for the start.
@@ -45,8 +45,8 @@ pub(crate) async fn whole(
         public_lines(redactor.redact_all_in(&chunk).as_deref().unwrap_or(&chunk))
     };
     let report = move |error: &anyhow::Error| {
-        if error.is::<Unusable>() {
-            damage.note_room(room, error);
+        if error.is::<UnreadableEntry>() {
+            damage.report_room(room, error);
         }
     };
     Ok(stream::iter(first.map(Ok)).chain(chunks).map_ok(show).inspect_err(report).boxed())

@@ -9,7 +9,7 @@ use inarow_protocol::{ErrorCode, Refusal, RoomCode, Seq, Why};
 use super::budget::Share;
 use super::services::Services;
 use crate::base::usage::Usage;
-use crate::store::Unusable;
+use crate::store::UnreadableEntry;
 use crate::table::Table;
 use crate::table::stored::{self, StoredEvent};
 
@@ -25,8 +25,8 @@ pub(crate) fn no_such_room() -> Refusal {
 
 /// Logs why a room cannot be read, and returns the refusal for that.
 pub(super) fn unreadable(services: &Services, room: RoomCode, error: &anyhow::Error) -> Refusal {
-    let message = if error.is::<Unusable>() {
-        services.damage.note_room(room, error);
+    let message = if error.is::<UnreadableEntry>() {
+        services.damage.report_room(room, error);
         format!("room {room} is damaged in the server's store")
     } else {
         tracing::error!("cannot read room {room}: {error:#}");
@@ -76,7 +76,7 @@ pub(crate) async fn salvage(
     on_event: impl OnEvent,
 ) -> Result<Salvage, Refusal> {
     let replayed = replay(room, services, &mut services.budget.share(None), None, on_event).await?;
-    replayed.damage.as_ref().inspect(|damage| services.damage.note_room(room, damage));
+    replayed.damage.as_ref().inspect(|damage| services.damage.report_room(room, damage));
     Ok(replayed)
 }
 
@@ -101,7 +101,7 @@ async fn replay(
     loop {
         let chunk = match chunks.try_next().await {
             Ok(Some(chunk)) => chunk,
-            Err(error) if !error.is::<Unusable>() => {
+            Err(error) if !error.is::<UnreadableEntry>() => {
                 return Err(unreadable(services, room, &error));
             }
             end => return Ok(Salvage { table, damage: end.err() }),
@@ -120,14 +120,14 @@ async fn replay(
             services.budget.allow_room().inspect_err(|_| {
                 // Only if a small room does not fit is the server too full to load rooms at all.
                 if share.is_small() {
-                    services.downtime.note_full();
+                    services.downtime.record_memory_full();
                 }
             })?;
             share.check_quota_for_entering()?;
         }
         match paced_by {
-            Some(reader) if chunk.is_empty() => reader.pace(SEARCH_BYTES).await,
-            Some(reader) => reader.pace(REPLAY_COST * chunk.len()).await,
+            Some(reader) if chunk.is_empty() => reader.throttle_download(SEARCH_BYTES).await,
+            Some(reader) => reader.throttle_download(REPLAY_COST * chunk.len()).await,
             None => tokio::task::yield_now().await,
         }
     }
@@ -137,15 +137,15 @@ fn apply<'a>(
     table: &'a mut Option<Table>,
     line: &[u8],
     redact: impl FnOnce(&mut StoredEvent),
-) -> Result<(&'a Table, StoredEvent), Unusable> {
+) -> Result<(&'a Table, StoredEvent), UnreadableEntry> {
     let seq = table.as_ref().map_or(Seq(0), Table::seq).next();
     // The parser's own error is left out, since it could quote a name.
-    let damaged = |_| Unusable::new(format_args!("event {seq} is damaged"));
+    let damaged = |_| UnreadableEntry::new(format_args!("event {seq} is damaged"));
     let mut event = StoredEvent::read(line).map_err(damaged)?;
     redact(&mut event);
     let table = match table {
-        Some(table) => table.apply(&event).map(|()| table).map_err(Unusable::new)?,
-        None => table.insert(Table::open(&event).map_err(Unusable::new)?),
+        Some(table) => table.apply(&event).map(|()| table).map_err(UnreadableEntry::new)?,
+        None => table.insert(Table::open(&event).map_err(UnreadableEntry::new)?),
     };
     Ok((table, event))
 }

@@ -11,7 +11,7 @@ use super::budget::{Budget, Share};
 use super::capacity::Capacity;
 use super::lobby::Lobby;
 use super::mail::Requester;
-use crate::base::damage::Damage;
+use crate::base::damage::DamageReporter;
 use crate::base::downtime::Downtime;
 use crate::base::limit_log;
 use crate::base::metrics::Metrics;
@@ -56,7 +56,7 @@ pub(crate) struct Services {
     pub(crate) downtime: Arc<Downtime>,
     pub(crate) limits: Arc<Limits>,
     pub(crate) metrics: Metrics,
-    pub(crate) damage: Damage,
+    pub(crate) damage: DamageReporter,
     pub(crate) lobby: Arc<Lobby>,
     pub(crate) budget: Budget,
     pub(crate) capacity: Capacity,
@@ -72,7 +72,7 @@ impl Services {
         config: &Config,
         backend: Backend,
         archive: Arc<dyn Archive>,
-        damage: Damage,
+        damage: DamageReporter,
     ) -> Self {
         let Backend { log, cluster, lobby, time, downtime, .. } = backend;
         Self {

@@ -39,8 +39,8 @@ pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
     tasks.spawn(enforce_bans(app.clone()));
     tasks.spawn(enforce_erasures(app.clone()));
     let [checks, sweeps, directing, scrubbing] = std::array::from_fn(|_| app.clone());
-    tasks.spawn(async move { checks.league.checker.run_scheduled_checks().await });
-    tasks.spawn(async move { sweeps.league.checker.run_sweeps().await });
+    tasks.spawn(async move { checks.league.archiver.run_scheduled_checks().await });
+    tasks.spawn(async move { sweeps.league.archiver.recover_open_games().await });
     tasks.spawn(async move { directing.league.director.run().await });
     tasks.spawn(async move { scrubbing.league.scrubber.run().await });
     if let Some(cluster) = &app.services.cluster {
@@ -81,7 +81,7 @@ async fn enforce_erasures(app: Arc<App>) {
         app.registry.wake_all();
         app.gate.close_if(CloseCode::TryLater, reason, |caller| {
             let player = caller.players.lock().signed_in.clone();
-            player.is_some_and(|player| index.restrictions().is_erased_for_good(&player))
+            player.is_some_and(|player| index.restrictions().is_erased_permanently(&player))
         });
         sleep(ERASURE_INTERVAL).await;
     }
@@ -129,10 +129,10 @@ async fn check_store(app: Arc<App>) {
         }
         if capacity.is_full() {
             // No move is taken, so no clock may run.
-            downtime.note_store_failure();
+            downtime.record_store_failure();
         } else if last_busy.elapsed() < IDLE_AFTER || last_checked.elapsed() >= IDLE_CHECK_INTERVAL
         {
-            log.check_in(downtime).await;
+            log.check_health(downtime).await;
             last_checked = Instant::now();
         }
         sleep(if downtime.is_store_failing() { FAILING_CHECK_INTERVAL } else { CHECK_INTERVAL })
@@ -145,7 +145,7 @@ async fn clean_up(app: Arc<App>) {
     let period =
         app.config.retention.map_or(CLEAN_UP_INTERVAL, |time| CLEAN_UP_INTERVAL.min(time / 4));
     loop {
-        if let Err(refusal) = app.league.checker.expire_rooms().await {
+        if let Err(refusal) = app.league.archiver.expire_rooms().await {
             tracing::debug!("expired rooms have to wait: {refusal}");
         }
         sleep(period).await;

@@ -129,7 +129,7 @@ impl Server {
         let _ = timeout(LAST_WRITE_TIMEOUT, app.league.registrar.close()).await;
         let _ = timeout(LAST_WRITE_TIMEOUT, app.league.index.close()).await;
         // Without this, the next run would count the server as down since the last check.
-        let _ = timeout(LAST_WRITE_TIMEOUT, log.check_in(downtime)).await;
+        let _ = timeout(LAST_WRITE_TIMEOUT, log.check_health(downtime)).await;
         log.close().await;
         outcome
     }

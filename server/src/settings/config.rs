@@ -177,7 +177,7 @@ fn origin(text: &str) -> Result<String, &'static str> {
     let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
     match origin.split_once("://") {
         Some((scheme, host)) if !host.is_empty() && !host.contains(['/', '*']) => {
-            Ok(format!("{scheme}://{}", without_usual_port(scheme, host)))
+            Ok(format!("{scheme}://{}", without_default_port(scheme, host)))
         }
         _ => Err("expected a scheme and a host with no path, such as https://example.org"),
     }
@@ -188,7 +188,7 @@ fn allowed_origin(text: &str) -> Result<String, &'static str> {
 }
 
 /// Strips the scheme's default port from `host`, as a browser does in an origin.
-pub(crate) fn without_usual_port<'a>(scheme: &str, host: &'a str) -> &'a str {
+pub(crate) fn without_default_port<'a>(scheme: &str, host: &'a str) -> &'a str {
     host.strip_suffix(if scheme == "https" { ":443" } else { ":80" }).unwrap_or(host)
 }
 

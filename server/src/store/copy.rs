@@ -18,7 +18,7 @@ async fn read_all(log: &dyn Log, room: RoomCode) -> Result<Bytes> {
 pub(crate) async fn room(from: &dyn Log, to: &dyn Log, summary: &RoomSummary) -> Result<bool> {
     let &RoomSummary { code: room, at, played } = summary;
     let _following = to.follow(room).await?;
-    // Drop the error's type: to the caller, `Unusable` means that the original is damaged.
+    // Drop the error's type: to the caller, `UnreadableEntry` means that the original is damaged.
     let copy = async || read_all(to, room).await.map_err(|error| anyhow!("{error:#}"));
     let (original, copied) = (read_all(from, room).await?, copy().await?);
     if copied == original {

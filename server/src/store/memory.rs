@@ -11,7 +11,7 @@ use futures::{StreamExt, stream};
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 
 use super::{
-    AppendError, CHUNK_BYTES, EXPIRY_BATCH, Edit, Entry, InUse, Lines, Log, Scan, Space,
+    AppendError, CHUNK_BYTES, EXPIRY_BATCH, Edit, Entry, IsLoaded, Lines, Log, Scan, Space,
     apply_edit, last_line_of,
 };
 use crate::base::downtime::{Downtime, Uptime};
@@ -128,14 +128,16 @@ impl Log for MemoryLog {
     }
 
     /// No room outlives the process, so there is no uptime to store.
-    async fn check_in(&self, downtime: &Downtime) {
+    async fn check_health(&self, downtime: &Downtime) {
         let _ = downtime.check_store(async { self.is_ready().then_some(()).ok_or(()) }).await;
     }
 
-    async fn past_retention(&self, now: Timestamp, in_use: InUse<'_>) -> Vec<RoomCode> {
+    async fn past_retention(&self, now: Timestamp, is_loaded: IsLoaded<'_>) -> Vec<RoomCode> {
         let cutoff = earlier(now, self.retention.unwrap_or(KEEP_EMPTY_ROOMS));
         let old = self.rooms.iter().filter(|history| history.at <= cutoff).map(|it| *it.key());
-        old.filter(|room| self.retention.is_some() || !in_use(*room)).take(EXPIRY_BATCH).collect()
+        old.filter(|room| self.retention.is_some() || !is_loaded(*room))
+            .take(EXPIRY_BATCH)
+            .collect()
     }
 
     async fn delete(&self, rooms: &[RoomCode]) -> anyhow::Result<()> {

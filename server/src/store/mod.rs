@@ -20,13 +20,13 @@ use inarow_protocol::{RoomCode, Seq, Timestamp};
 
 pub(crate) use self::memory::MemoryLog;
 pub(crate) use self::retention::Retention;
-pub(crate) use self::shared::{Broker, Migration, Offset, Rejection, SharedLog, Stored};
+pub(crate) use self::shared::{Broker, Migration, Offset, Rejection, SharedLog, StoredMessage};
 pub(crate) use self::sqlite::{RoomSummary, SqliteLog, back_up};
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::metrics::StoreMetrics;
 
 /// An append with an unknown outcome counts as lost once the store has been working for this long.
-pub(crate) const LATEST_ARRIVAL: Duration = Duration::from_secs(30);
+pub(crate) const MAX_APPEND_DELAY: Duration = Duration::from_secs(30);
 
 /// How long a new node of a cluster waits before it serves, so that it and the others notice each other.
 pub(crate) const JOIN_DELAY: Duration = Duration::from_millis(600);
@@ -57,15 +57,15 @@ pub(crate) enum AppendError {
 /// The error for an entry that is damaged, or in a newer format. Other read errors may be temporary.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct Unusable(String);
+pub(crate) struct UnreadableEntry(String);
 
-impl Unusable {
+impl UnreadableEntry {
     pub(crate) fn new(cause: impl ToString) -> Self {
         Self(cause.to_string())
     }
 }
 
-/// The last item of a [`NewsFeed`], when the room has been deleted.
+/// The last item of an [`EntryFeed`], when the room has been deleted.
 #[derive(Debug, thiserror::Error)]
 #[error("the room has been deleted")]
 pub(crate) struct Deleted;
@@ -82,17 +82,17 @@ pub(crate) type Lines = BoxStream<'static, anyhow::Result<Bytes>>;
 pub(crate) const CHUNK_BYTES: usize = 64 * 1024;
 
 /// An entry that is in the log, whoever appended it.
-pub(crate) struct News {
+pub(crate) struct FeedEntry {
     pub(crate) after: Seq,
     pub(crate) last: Seq,
     pub(crate) lines: Bytes,
 }
 
 /// A room's new entries. Some may be skipped, but the latest always arrives, at worst seconds late.
-pub(crate) type NewsFeed = BoxStream<'static, anyhow::Result<News>>;
+pub(crate) type EntryFeed = BoxStream<'static, anyhow::Result<FeedEntry>>;
 
 /// Returns whether a room is loaded in memory.
-pub(crate) type InUse<'a> = &'a (dyn Fn(RoomCode) -> bool + Sync);
+pub(crate) type IsLoaded<'a> = &'a (dyn Fn(RoomCode) -> bool + Sync);
 
 /// Batches of entries, each as its room and its lines. A batch may be empty.
 pub(crate) type Scan = BoxStream<'static, anyhow::Result<Vec<(RoomCode, Bytes)>>>;
@@ -120,7 +120,7 @@ pub(crate) trait Log: Send + Sync {
     fn read(&self, room: RoomCode, after: Seq) -> Lines;
 
     /// Like [`Log::read`], when the events up to `last` are known to be stored. Has a lower priority.
-    fn reread(&self, room: RoomCode, after: Seq, _last: Seq) -> Lines {
+    fn read_known_range(&self, room: RoomCode, after: Seq, _last: Seq) -> Lines {
         self.read(room, after)
     }
 
@@ -129,7 +129,7 @@ pub(crate) trait Log: Send + Sync {
 
     /// Subscribes to other nodes' appends; `None` outside a cluster. A writer must subscribe before it
     /// reads a room, and stay subscribed for as long as it appends.
-    async fn follow(&self, _room: RoomCode) -> anyhow::Result<Option<NewsFeed>> {
+    async fn follow(&self, _room: RoomCode) -> anyhow::Result<Option<EntryFeed>> {
         Ok(None)
     }
 
@@ -147,10 +147,10 @@ pub(crate) trait Log: Send + Sync {
     async fn uptime(&self) -> anyhow::Result<Uptime>;
 
     /// Checks that the store accepts writes, and saves the uptime. Reports both results to `downtime`.
-    async fn check_in(&self, downtime: &Downtime);
+    async fn check_health(&self, downtime: &Downtime);
 
     /// Returns some of the rooms that are past their retention. They stay readable until deleted.
-    async fn past_retention(&self, now: Timestamp, in_use: InUse<'_>) -> Vec<RoomCode>;
+    async fn past_retention(&self, now: Timestamp, is_loaded: IsLoaded<'_>) -> Vec<RoomCode>;
 
     /// Removes those of these rooms that exist. Their text has left the files after the next [`Log::wipe`].
     async fn delete(&self, rooms: &[RoomCode]) -> anyhow::Result<()>;
@@ -161,7 +161,7 @@ pub(crate) trait Log: Send + Sync {
 
     /// Passes each of a room's entries to `edit`, once and in order, and stores the replacements. The
     /// room may be in play, and its age does not change. After a failure, calling this again finishes
-    /// the job. A damaged room returns [`Unusable`], once every reachable entry has been rewritten.
+    /// the job. A damaged room returns [`UnreadableEntry`] after all that can be reached is rewritten.
     async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> anyhow::Result<()>;
 
     /// Returns once nothing that was removed or replaced before the call is left in the store's files.

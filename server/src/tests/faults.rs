@@ -23,7 +23,7 @@ use crate::base::time::Time;
 use crate::edge::app::App;
 use crate::rooms::Backend;
 use crate::store::ledger::MemoryLedger;
-use crate::store::{AppendError, Edit, Entry, InUse, Lines, Log, MemoryLog, Scan};
+use crate::store::{AppendError, Edit, Entry, IsLoaded, Lines, Log, MemoryLog, Scan};
 
 fn alone(log: Arc<dyn Log>) -> Backend {
     Backend::single_server(log, Arc::new(MemoryLedger::new(usize::MAX)), Time::start())
@@ -85,11 +85,11 @@ impl Log for FaultyLog {
         self.log.uptime().await
     }
 
-    async fn check_in(&self, downtime: &Downtime) {
-        self.log.check_in(downtime).await;
+    async fn check_health(&self, downtime: &Downtime) {
+        self.log.check_health(downtime).await;
     }
 
-    async fn past_retention(&self, now: Timestamp, in_use: InUse<'_>) -> Vec<RoomCode> {
+    async fn past_retention(&self, now: Timestamp, in_use: IsLoaded<'_>) -> Vec<RoomCode> {
         self.log.past_retention(now, in_use).await
     }
 

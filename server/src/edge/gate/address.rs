@@ -80,7 +80,8 @@ impl Address {
     /// must wait.
     pub(crate) fn charge_input(&self, bytes: usize, received: Instant) -> Duration {
         let Some(rate) = self.limits.input() else { return Duration::ZERO };
-        let wait = self.input.lock().borrow(1 + bytes as u64 / 256, rate, self.time.at(received));
+        let wait =
+            self.input.lock().take_on_credit(1 + bytes as u64 / 256, rate, self.time.at(received));
         limit_log::delayed(wait, "frames and requests from an address (--address-rate)")
     }
 
@@ -88,7 +89,7 @@ impl Address {
     pub(super) fn is_unused(&self) -> bool {
         let buckets = [&self.new_rooms, &self.lookups, &self.joins, &self.input];
         [&self.sockets, &self.http, &self.downloads].iter().all(|permits| permits.is_unused())
-            && self.usage.is_at_rest()
+            && self.usage.is_idle()
             && buckets.iter().all(|bucket| bucket.lock().is_full(self.time.now()))
     }
 }

@@ -65,7 +65,7 @@ impl Call {
     }
 
     pub(super) async fn encoded_json(&self, text: Bytes) -> Answer {
-        self.address.usage.pace(text.len()).await;
+        self.address.usage.throttle_download(text.len()).await;
         Ok(([(header::CONTENT_TYPE, "application/json")], text).into_response())
     }
 
@@ -76,7 +76,7 @@ impl Call {
             Export::Psq => ("text/plain; charset=utf-8", "psq"),
             Export::H8 => ("text/plain; charset=utf-8", "txt"),
         };
-        self.address.usage.pace(text.len()).await;
+        self.address.usage.throttle_download(text.len()).await;
         let disposition = format!(r#"attachment; filename="{name}.{extension}""#);
         let headers = [(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &disposition)];
         Ok((headers, text).into_response())

@@ -159,7 +159,7 @@ impl Call {
             return Err(unauthorized("this needs the player's credential, or the host's key"));
         }
         let player = self.path("player")?;
-        if !self.viewer.speaks_for(&player) {
+        if !self.viewer.can_act_for(&player) {
             let refusal = Refusal::new(ErrorCode::NotAllowed, "that is another player's");
             return Err(refusal.because(Why::NotYours).into());
         }

@@ -29,7 +29,7 @@ pub(super) async fn open_room(
 
 pub(super) async fn close_room(Host(call): Host, _: NoQuery) -> Answer {
     let room = call.room()?;
-    run_to_completion(async move { call.app.league.checker.close_room(room).await }).await
+    run_to_completion(async move { call.app.league.archiver.close_room(room).await }).await
 }
 
 pub(super) async fn rooms(Host(call): Host) -> Answer {

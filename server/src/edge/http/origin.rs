@@ -12,7 +12,7 @@ use inarow_protocol::{ErrorCode, Refusal, Reply, Why};
 use url::{Host, Url};
 
 use crate::edge::app::App;
-use crate::settings::config::without_usual_port;
+use crate::settings::config::without_default_port;
 
 const MAX_LOGGED_BYTES: usize = 200;
 
@@ -40,8 +40,9 @@ fn is_allowed(allowed: &[String], headers: &HeaderMap) -> bool {
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let Some(origin) = text(header::ORIGIN) else { return true };
     let host = text(header::HOST).unwrap_or_default();
-    let is_own_page =
-        origin.split_once("://").is_some_and(|(scheme, at)| without_usual_port(scheme, host) == at);
+    let is_own_page = origin
+        .split_once("://")
+        .is_some_and(|(scheme, at)| without_default_port(scheme, host) == at);
     if is_own_page || allowed.iter().any(|named| named.eq_ignore_ascii_case(origin)) {
         return true;
     }

@@ -64,7 +64,7 @@ fn download(
         // A store returns empty parts while it looks for the room's start. That work is charged too.
         let bytes = if part.is_empty() { SEARCH_BYTES } else { part.len() };
         async move {
-            usage.pace(bytes).await;
+            usage.throttle_download(bytes).await;
             Ok(part)
         }
     });

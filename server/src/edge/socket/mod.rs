@@ -114,7 +114,7 @@ impl Socket {
                 request.await;
             }
             handled = handled.wrapping_add(1);
-            let pause = pause.max(address.usage.write_debt());
+            let pause = pause.max(address.usage.write_delay());
             if !pause.is_zero() {
                 Box::pin(outbox.throttle(pause)).await;
             } else if handled.is_multiple_of(FRAMES_PER_YIELD) {
@@ -130,7 +130,7 @@ impl Socket {
         let closing = async {
             self.outbox.finish().await;
             while let Some(bytes) = self.frames.get_mut().discard().await {
-                self.address.usage.pace(bytes).await;
+                self.address.usage.throttle_download(bytes).await;
             }
         };
         let _ = timeout(limit, closing).await;
@@ -199,7 +199,7 @@ impl Backlog<'_> {
             if let Some(instant) = self.not_before {
                 sleep_until(instant).await;
             }
-            let wait = self.address.usage.charge_bulk(outbox.write_some().await);
+            let wait = self.address.usage.charge_download(outbox.write_some().await);
             self.not_before = (!wait.is_zero()).then(|| Instant::now() + wait);
             yield_now().await;
         };

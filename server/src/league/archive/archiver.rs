@@ -20,7 +20,7 @@ use crate::league::paging::NEWEST;
 use crate::league::refusals::unavailable;
 use crate::rooms::registry::{Failure, Registry};
 use crate::rooms::{Salvage, Services, no_such_room, salvage};
-use crate::store::LATEST_ARRIVAL;
+use crate::store::MAX_APPEND_DELAY;
 use crate::table::stored::{self, StoredEvent};
 use crate::table::{Outcome, Table};
 
@@ -53,7 +53,7 @@ impl Archiver {
     }
 
     /// Schedules checks of the open games at start-up, and in a cluster whenever a node dies.
-    pub(crate) async fn run_sweeps(&self) {
+    pub(crate) async fn recover_open_games(&self) {
         // Also schedule a second pass, in case this node replaces one that has only just died.
         let mut due = vec![Instant::now() + NODE_LOSS_DELAY];
         let cluster = self.services.cluster.as_ref();
@@ -184,8 +184,8 @@ impl Archiver {
     async fn abort_missing(&self, games: Vec<Game>) -> Result<(), Refusal> {
         for game in games {
             let may_yet_appear = game.after == Seq(0) || self.services.cluster.is_some();
-            if may_yet_appear && self.services.time.now() < game.at + LATEST_ARRIVAL {
-                self.registrar.schedule.add(game.room, game.at + LATEST_ARRIVAL);
+            if may_yet_appear && self.services.time.now() < game.at + MAX_APPEND_DELAY {
+                self.registrar.schedule.add(game.room, game.at + MAX_APPEND_DELAY);
             } else {
                 self.abort(game, None).await?;
             }

@@ -140,7 +140,7 @@ impl Records {
         viewer: &Viewer,
     ) -> Result<GamesPage, Refusal> {
         let before = page_start("before", before)?;
-        let shows_private = viewer.speaks_for(&player);
+        let shows_private = viewer.can_act_for(&player);
         let read = self.index.client().read(move |tx| {
             let page = |_| tx.records_of(&player, shows_private, before, PLAYER_PAGE_SIZE + 1);
             tx.name(&player)?.map(page).transpose()

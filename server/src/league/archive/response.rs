@@ -123,7 +123,7 @@ pub(super) fn with_ratings(
 /// Removes the fields that only the host and the game's own players may see.
 fn hide_private_fields(viewer: &Viewer, record: GameRecord, is_public: bool) -> GameRecord {
     let mut players = record.players.iter().filter_map(|entry| entry.player.as_ref()?.as_ref());
-    if *viewer == Viewer::Host || players.any(|player| viewer.speaks_for(player)) {
+    if *viewer == Viewer::Host || players.any(|player| viewer.can_act_for(player)) {
         return record;
     }
     GameRecord {

@@ -69,7 +69,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_check_that_keeps_failing_is_tried_less_and_less_often() {
-        let (time, room) = (Time::following(|| Timestamp(0)), RoomCode::new(0, 1));
+        let (time, room) = (Time::with_system_clock(|| Timestamp(0)), RoomCode::new(0, 1));
         let (schedule, mut tries) = (Schedule::new(time.clone()), Vec::new());
         for _ in 0..7 {
             schedule.retry_if_failed(room, true);

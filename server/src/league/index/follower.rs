@@ -135,7 +135,7 @@ impl Index {
     pub(super) fn parse(&self, stored: &StoredFact) -> Result<Option<Fact>, NewerFact> {
         Fact::parse(stored).inspect(|fact| {
             if fact.is_none() {
-                self.damage.note_fact(&stored.key);
+                self.damage.report_fact(&stored.key);
             }
         })
     }
@@ -198,7 +198,7 @@ impl Index {
         let (database, progress) = match self.database() {
             Ok(database) => match database.damage() {
                 Some(cause) => {
-                    self.damage.note_index(&self.name(), cause);
+                    self.damage.report_index(&self.name(), cause);
                     self.create_database().await?
                 }
                 None if self.state.borrow().progress.last_fact <= end => return Ok(database),
@@ -236,7 +236,7 @@ impl Index {
                 database.close().await;
             }
             Ok(None) => {}
-            Err(error) if is_damage(&error) => self.damage.note_index(&self.name(), &error),
+            Err(error) if is_damage(&error) => self.damage.report_index(&self.name(), &error),
             Err(error) => return Err(error.context(format!("cannot open {}", self.name()))),
         }
         self.create_database().await

@@ -28,7 +28,7 @@ pub(super) use self::sql::{IndexTransaction, MAX_NAMES, OpenGame, PendingScrub};
 use self::tournament_cache::TournamentCache;
 use super::model::facts::Fact;
 use super::refusals::unavailable;
-use crate::base::damage::Damage;
+use crate::base::damage::DamageReporter;
 use crate::base::spans::Span;
 use crate::base::time::Time;
 use crate::store::ledger::{FactNumber, Ledger};
@@ -43,7 +43,7 @@ pub(crate) struct Index {
     /// `None` for a temporary index.
     file: Option<Arc<IndexFile>>,
     time: Time,
-    damage: Damage,
+    damage: DamageReporter,
     /// `None` until the follower has opened the file.
     database: Mutex<Option<Arc<Database>>>,
     restrictions: RwLock<Restrictions>,
@@ -72,7 +72,7 @@ impl Index {
         ledger: Arc<dyn Ledger>,
         file: Option<IndexFile>,
         time: Time,
-        damage: Damage,
+        damage: DamageReporter,
     ) -> anyhow::Result<Arc<Self>> {
         let progress = Progress::unbuilt(time.now());
         let state = State { progress, restrictions_through: 0, last_ban: 0, last_erasure: 0 };

@@ -10,7 +10,7 @@ use futures::TryStreamExt;
 use inarow_protocol::{ErrorCode, PlayerId, Refusal, Timestamp, Why};
 use ipnet::IpNet;
 
-use crate::base::damage::Damage;
+use crate::base::damage::DamageReporter;
 use crate::league::model::facts::{BAN, Ban, ERASED, FOREVER, Fact, digest};
 use crate::store::ledger::{FactNumber, Ledger};
 use crate::wire::caller::Caller;
@@ -38,7 +38,7 @@ impl Restrictions {
     pub(super) async fn load(
         ledger: &dyn Ledger,
         end: FactNumber,
-        damage: &Damage,
+        damage: &DamageReporter,
     ) -> anyhow::Result<Self> {
         let (mut restrictions, mut bans) = (Self::default(), BTreeMap::new());
         for kind in [BAN, ERASED] {
@@ -49,7 +49,7 @@ impl Restrictions {
                         // Pages come in any order, and bans and unbans must be applied in the ledger's.
                         Some(fact) if kind == BAN => drop(bans.insert(stored.number, fact)),
                         Some(fact) => restrictions.apply(stored.number, &fact),
-                        None => damage.note_fact(&stored.key),
+                        None => damage.report_fact(&stored.key),
                     }
                 }
             }
@@ -139,13 +139,13 @@ impl Restrictions {
         !self.erased.is_empty() && until().is_some_and(|until| since <= *until)
     }
 
-    pub(crate) fn is_erased_for_good(&self, player: &PlayerId) -> bool {
+    pub(crate) fn is_erased_permanently(&self, player: &PlayerId) -> bool {
         self.is_erased(player, FOREVER)
     }
 
     /// Refuses an erased guest's id in `field`, so that the host cannot store it again.
     pub(crate) fn refuse_erased(&self, field: &str, player: &PlayerId) -> Result<(), Refusal> {
-        if !self.is_erased_for_good(player) {
+        if !self.is_erased_permanently(player) {
             return Ok(());
         }
         let problem = "is a guest who has been erased";

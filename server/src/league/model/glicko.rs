@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, decay_deviation, glicko2_rating_period};
 
-use crate::base::word::word;
+use crate::base::wire_name::wire_name;
 use crate::table::Outcome;
 
 const MIN_DEVIATION: f64 = 45.0;
@@ -104,7 +104,7 @@ const NAMED_POOLS: [Preset; 7] = [
 pub(crate) fn pool_name(rules: &Rules) -> String {
     let rules = rules.on_the_board();
     if let Some(preset) = NAMED_POOLS.into_iter().find(|&preset| Rules::from(preset) == rules) {
-        return word(preset);
+        return wire_name(preset);
     }
     let teams = rules.teams().map(|teams| Sha256::digest(json!(teams).to_string()));
     let parts = [
@@ -114,7 +114,7 @@ pub(crate) fn pool_name(rules: &Rules) -> String {
         (!rules.overline()).then(|| "exact".into()),
         rules.gravity().then(|| "gravity".into()),
         rules.renju().then(|| "renju".into()),
-        rules.opening().map(word),
+        rules.opening().map(wire_name),
         teams.map(|digest| format!("t{}", hex::encode(&digest[..6]))),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join("-")

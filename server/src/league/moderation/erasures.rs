@@ -48,7 +48,7 @@ impl Erasures {
         });
         let (names, games) = read.await?;
         if *viewer != Viewer::Host {
-            let debt = usage.write_debt();
+            let debt = usage.write_delay();
             usage.charge_write((1 + names) * OVERWRITE_BYTES);
             tokio::time::sleep(debt).await;
         }
@@ -84,7 +84,7 @@ impl Erasures {
         }
         // Release 0.2.0 let an erased guest start a new profile, and one who did keeps it.
         let (asked, may_be_back) =
-            (player.clone(), !self.index.restrictions().is_erased_for_good(player));
+            (player.clone(), !self.index.restrictions().is_erased_permanently(player));
         if may_be_back && self.index.client().read(move |tx| tx.name(&asked)).await?.is_some() {
             return Ok(());
         }

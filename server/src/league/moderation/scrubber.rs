@@ -16,7 +16,7 @@ use crate::league::index::{Index, IndexTransaction, PendingScrub};
 use crate::league::model::facts::{Fact, game_key, random_key, record_key};
 use crate::league::refusals::unavailable;
 use crate::rooms::Services;
-use crate::store::Unusable;
+use crate::store::UnreadableEntry;
 use crate::store::ledger::FactNumber;
 use crate::table::Redactor;
 
@@ -140,8 +140,8 @@ impl Scrubber {
             let mut redactor = self.services.redactor();
             match self.services.log.rewrite(room, &mut |lines| redact(&mut redactor, lines)).await {
                 // A damaged room cannot be fully rewritten, and nobody can open it, so delete it.
-                Err(error) if error.is::<Unusable>() => {
-                    self.services.damage.note_room(room, &error);
+                Err(error) if error.is::<UnreadableEntry>() => {
+                    self.services.damage.report_room(room, &error);
                     tracing::warn!(
                         "deleting room {room}, which is damaged and had an erased player"
                     );

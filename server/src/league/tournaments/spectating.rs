@@ -58,7 +58,7 @@ impl Tournaments {
             let records = self.records.by_ids(batch.to_vec(), &Viewer::Anyone).await?;
             for record in records.iter().filter(|record| matches!(record.moves, Some(Some(_)))) {
                 let game = Export::Sgf.write(record)?;
-                reader.pace(game.len()).await;
+                reader.throttle_download(game.len()).await;
                 collection.extend([&game, "\n"]);
             }
         }

@@ -179,7 +179,7 @@ impl Room {
             }
         }
         if error != AppendError::Conflict {
-            self.services.downtime.note_store_failure();
+            self.services.downtime.record_store_failure();
         }
         let now = self.now();
         self.note_delays(now);

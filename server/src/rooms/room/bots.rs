@@ -46,7 +46,7 @@ impl Bots {
         }
         let Some(BotTurn { seat, level, time }) = turn else { return *self = Self::Idle };
         // Bots can play on with nobody's help, so they too are held to their address's rate of writes.
-        let debt = payer.map(|payer| payer.write_debt());
+        let debt = payer.map(|payer| payer.write_delay());
         let delay = matches!(self, Self::Refused).then_some(RETRY_DELAY).max(debt);
         let owner = payer.map_or(0, |payer| Arc::as_ptr(payer).addr());
         let position = Position::of(table.game(), seat, &mut rand::rng());
@@ -57,13 +57,13 @@ impl Bots {
             }
             let mut play = None;
             if let Some(position) = position {
-                let any_play = position.any_play;
+                let fallback_play = position.fallback_play;
                 let search = services.bots.run(owner, Instant::now() + time, move |should_stop| {
                     bot::choose(&position, level, rand::random(), should_stop)
                 });
                 play = Some(search.await.unwrap_or_else(|_| {
                     tracing::error!("a bot's search panicked, so it plays any legal move");
-                    any_play
+                    fallback_play
                 }));
             }
             if let Some(mailbox) = mailbox.upgrade() {

@@ -14,7 +14,7 @@ use super::follower::{Doubt, Follower};
 use super::state::{Ending, Room};
 use crate::rooms::mail::{Command, Control, MailError};
 use crate::rooms::replay::unreadable;
-use crate::store::{Deleted, LATEST_ARRIVAL, News, Unusable};
+use crate::store::{Deleted, FeedEntry, MAX_APPEND_DELAY, UnreadableEntry};
 use crate::table::JoinKind;
 use crate::table::stored::{self, StoredEvent};
 
@@ -180,7 +180,7 @@ impl Room {
     }
 
     pub(super) fn start_doubt(&mut self, conflicts: u32) {
-        let until = self.services.time.now() + LATEST_ARRIVAL;
+        let until = self.services.time.now() + MAX_APPEND_DELAY;
         self.follower().doubt = Some(Doubt { until, conflicts });
     }
 
@@ -199,11 +199,13 @@ impl Room {
         self.follower.iter_mut().for_each(|follower| follower.doubt = None);
     }
 
-    async fn apply_news(&mut self, news: anyhow::Result<News>) -> anyhow::Result<()> {
+    async fn apply_news(&mut self, news: anyhow::Result<FeedEntry>) -> anyhow::Result<()> {
         let outcome = match news {
-            Ok(News { last, .. }) if last <= self.table.seq() => Ok(()),
-            Ok(News { after, lines, .. }) if after == self.table.seq() => self.apply_lines(&lines),
-            Ok(News { last, .. }) => {
+            Ok(FeedEntry { last, .. }) if last <= self.table.seq() => Ok(()),
+            Ok(FeedEntry { after, lines, .. }) if after == self.table.seq() => {
+                self.apply_lines(&lines)
+            }
+            Ok(FeedEntry { last, .. }) => {
                 self.follower().announced = last;
                 self.catch_up().await
             }
@@ -229,7 +231,7 @@ impl Room {
     }
 
     fn end_if_unusable(&mut self, error: &anyhow::Error) {
-        if error.is::<Unusable>() {
+        if error.is::<UnreadableEntry>() {
             self.ending = Some(Ending::OutOfSync);
         }
     }
@@ -237,11 +239,11 @@ impl Room {
     /// Applies other nodes' events, and queues them for this node's clients.
     fn apply_lines(&mut self, lines: &[u8]) -> anyhow::Result<()> {
         for line in stored::lines(lines) {
-            let event = StoredEvent::read(line).map_err(Unusable::new)?;
+            let event = StoredEvent::read(line).map_err(UnreadableEntry::new)?;
             if let Some(draft) = &mut self.draft {
-                draft.apply(&event).map_err(Unusable::new)?;
+                draft.apply(&event).map_err(UnreadableEntry::new)?;
             }
-            self.apply(&event).map_err(Unusable::new)?;
+            self.apply(&event).map_err(UnreadableEntry::new)?;
             self.note_in_sync();
             self.services.time.catch_up(self.table.at().steady);
             self.publisher.queue_foreign(&self.table, &event.public, stored::public_part(line));

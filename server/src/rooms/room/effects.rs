@@ -73,7 +73,7 @@ impl Room {
         };
         let metrics = &self.services.metrics;
         metrics.count_game(&stored.public.event);
-        limit_log::note_event(&stored.public.event);
+        limit_log::drawn_at_limit(&stored.public.event);
         if let Event::Moved { .. } = stored.public.event {
             metrics.moves.inc();
             if let Some(received) = received {

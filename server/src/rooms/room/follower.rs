@@ -5,14 +5,14 @@ use std::sync::Arc;
 use inarow_protocol::{Seq, Timestamp};
 
 use crate::cluster::Cluster;
-use crate::store::{News, NewsFeed};
+use crate::store::{EntryFeed, FeedEntry};
 
 pub(super) struct Follower {
     pub(super) cluster: Arc<Cluster>,
     /// Announces the room's new entries, but may lose some.
-    pub(super) feed: NewsFeed,
+    pub(super) feed: EntryFeed,
     /// What the feed has announced, and the room has not applied yet.
-    pub(super) unread: Option<anyhow::Result<News>>,
+    pub(super) unread: Option<anyhow::Result<FeedEntry>>,
     /// The last event that the feed has announced.
     pub(super) announced: Seq,
     pub(super) doubt: Option<Doubt>,
@@ -29,7 +29,7 @@ pub(super) struct Doubt {
 }
 
 impl Follower {
-    pub(super) fn new(cluster: Arc<Cluster>, feed: NewsFeed) -> Self {
+    pub(super) fn new(cluster: Arc<Cluster>, feed: EntryFeed) -> Self {
         Self { cluster, feed, unread: None, announced: Seq(0), doubt: None }
     }
 }

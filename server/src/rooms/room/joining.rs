@@ -145,7 +145,8 @@ async fn missed_frames(
 ) -> Option<Vec<Bytes>> {
     // With a time to check, the read begins one event earlier, at the client's last.
     let after = since.seq.0 - u64::from(since.at.is_some());
-    let (mut chunks, mut left) = (log.reread(room, Seq(after), last), (last.0 - after) as usize);
+    let (mut chunks, mut left) =
+        (log.read_known_range(room, Seq(after), last), (last.0 - after) as usize);
     let (mut frames, mut unchecked) = (Vec::new(), since.at);
     while left > 0 {
         let chunk = chunks.try_next().await.inspect_err(|error| {

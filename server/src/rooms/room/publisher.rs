@@ -7,7 +7,7 @@ use std::sync::Arc;
 use inarow_protocol::{CloseCode, Event, RoomCode, RoomEvent};
 
 use super::audience::{Announcement, Audience};
-use crate::base::usage::{Slot, Usage};
+use crate::base::usage::{LobbySlot, Usage};
 use crate::rooms::services::Services;
 use crate::rooms::snapshot::Pages;
 use crate::table::Table;
@@ -24,7 +24,7 @@ pub(super) struct Publisher {
     services: Arc<Services>,
     /// The address whose limit on listed rooms this room counts against, if any.
     pub(super) opener: Option<Arc<Usage>>,
-    slot: Option<Slot>,
+    slot: Option<LobbySlot>,
     is_listed: bool,
     /// What this room has added to the gauge of waiting players.
     waiting: u8,
@@ -112,8 +112,11 @@ impl Publisher {
     fn list(&mut self, table: &Table) {
         let Some(listing) = table.listing(self.code) else { return };
         if !self.is_listed {
-            self.slot =
-                self.opener.as_ref().filter(|_| !table.is_hosted()).and_then(Usage::take_slot);
+            self.slot = self
+                .opener
+                .as_ref()
+                .filter(|_| !table.is_hosted())
+                .and_then(Usage::take_lobby_slot);
             self.is_listed = self.slot.is_some() || table.is_hosted();
         }
         if self.is_listed {

@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::requests::Requests;
-use crate::store::{Offset, Rejection, Stored};
+use crate::store::{Offset, Rejection, StoredMessage};
 
 /// How long one request waits for its answer.
 pub(super) const TIMEOUT: Duration = Duration::from_secs(1);
@@ -48,7 +48,7 @@ const NO_SPACE: [u32; 2] = [10002, 10023];
 const STORE_FAILED: u32 = 10077;
 
 /// A message's subject, and the message.
-pub(super) type WithSubject = (String, Stored);
+pub(super) type WithSubject = (String, StoredMessage);
 
 #[derive(Debug, Deserialize, thiserror::Error)]
 #[error("{description} (JetStream error {err_code})")]
@@ -98,8 +98,11 @@ fn read_answer<T: DeserializeOwned>(answer: &Message) -> Result<T> {
 }
 
 /// Converts a message from a direct get or a republish, both of which carry the offset in a header.
-pub(super) fn stored(message: &Message) -> Option<Stored> {
-    Some(Stored { offset: offset(message, NATS_SEQUENCE)?, payload: message.payload.clone() })
+pub(super) fn stored(message: &Message) -> Option<StoredMessage> {
+    Some(StoredMessage {
+        offset: offset(message, NATS_SEQUENCE)?,
+        payload: message.payload.clone(),
+    })
 }
 
 fn with_subject(message: &Message) -> Option<WithSubject> {
@@ -193,7 +196,7 @@ impl Api {
     }
 
     /// A subject's last message, from the stream's leader.
-    pub(crate) async fn last(&self, stream: &str, subject: &str) -> Result<Option<Stored>> {
+    pub(crate) async fn last(&self, stream: &str, subject: &str) -> Result<Option<StoredMessage>> {
         Ok(self.get(stream, &json!({"last_by_subj": subject})).await?.map(|(_, stored)| stored))
     }
 
@@ -213,7 +216,7 @@ impl Api {
         match self.call(&format!("STREAM.MSG.GET.{stream}"), query).await {
             Ok(Answer { message: Found { subject, seq, data } }) => {
                 let payload = BASE64_STANDARD.decode(data)?.into();
-                Ok(Some((subject, Stored { offset: seq, payload })))
+                Ok(Some((subject, StoredMessage { offset: seq, payload })))
             }
             Err(error) if error_code(&error) == Some(NO_MESSAGE) => Ok(None),
             Err(error) => Err(error),

@@ -24,7 +24,7 @@ use super::streams::{
     UPTIME_SUBJECT, feed_subject, log_stream, log_subject, note_subject,
 };
 use crate::settings::config::NatsOptions;
-use crate::store::{Broker, JOIN_DELAY, Offset, Rejection, Retention, Space, Stored};
+use crate::store::{Broker, JOIN_DELAY, Offset, Rejection, Retention, Space, StoredMessage};
 
 const APPEND_NOTICES_SUBJECT: &str = "inarow.receipts";
 const LAYOUT_MAX_AGE: Duration = Duration::from_secs(10);
@@ -127,7 +127,7 @@ impl Broker for NatsBroker {
         self.api.append(log_subject(room), expected, payload).await
     }
 
-    async fn last(&self, room: RoomCode) -> Result<Option<Stored>> {
+    async fn last(&self, room: RoomCode) -> Result<Option<StoredMessage>> {
         if !self.has_shard_of(room) {
             // A new node may have added the shard, but it waits `JOIN_DELAY` before using one.
             self.refresh_layout(JOIN_DELAY).await?;
@@ -138,7 +138,7 @@ impl Broker for NatsBroker {
         self.api.last(&log_stream(room.shard()), &log_subject(room)).await
     }
 
-    async fn after(&self, room: RoomCode, offset: Offset) -> Result<Vec<Stored>> {
+    async fn after(&self, room: RoomCode, offset: Offset) -> Result<Vec<StoredMessage>> {
         let (stream, subject) = (log_stream(room.shard()), log_subject(room));
         let messages = self.api.batch(&stream, &subject, offset, BATCH_MESSAGES).await?;
         Ok(messages.into_iter().map(|(_, stored)| stored).collect())
@@ -153,7 +153,12 @@ impl Broker for NatsBroker {
     }
 
     /// Reads by offset, which unlike asking for a subject's last message loads no old block from disk.
-    async fn scan(&self, shard: u8, offset: Offset, count: u64) -> Result<Vec<(RoomCode, Stored)>> {
+    async fn scan(
+        &self,
+        shard: u8,
+        offset: Offset,
+        count: u64,
+    ) -> Result<Vec<(RoomCode, StoredMessage)>> {
         let messages = self.api.scan(&log_stream(shard), EVERY_SUBJECT, offset, count).await?;
         let with_room = |(subject, stored): WithSubject| {
             Some((subject.rsplit('.').next()?.parse().ok()?, stored))
@@ -161,23 +166,24 @@ impl Broker for NatsBroker {
         Ok(messages.into_iter().filter_map(with_room).collect())
     }
 
-    async fn send_receipts(&self, receipts: Bytes) {
+    async fn send_append_notices(&self, append_notices: Bytes) {
         if self.is_connected() {
-            let _ = with_timeout(self.api.client.publish(APPEND_NOTICES_SUBJECT, receipts)).await;
+            let _ =
+                with_timeout(self.api.client.publish(APPEND_NOTICES_SUBJECT, append_notices)).await;
         }
     }
 
-    async fn receipts(&self) -> Result<BoxStream<'static, Bytes>> {
+    async fn append_notices(&self) -> Result<BoxStream<'static, Bytes>> {
         let messages = with_timeout(self.api.client.subscribe(APPEND_NOTICES_SUBJECT)).await??;
         Ok(messages.map(|message| message.payload).boxed())
     }
 
-    async fn feed(&self, room: RoomCode) -> Result<BoxStream<'static, Stored>> {
+    async fn feed(&self, room: RoomCode) -> Result<BoxStream<'static, StoredMessage>> {
         let messages = with_timeout(self.api.client.subscribe(feed_subject(room))).await??;
         Ok(messages.filter_map(|message| ready(stored(&message))).boxed())
     }
 
-    async fn uptime(&self) -> Result<Option<Stored>> {
+    async fn uptime(&self) -> Result<Option<StoredMessage>> {
         self.api.last(UPTIME_STREAM, UPTIME_SUBJECT).await
     }
 
@@ -202,11 +208,15 @@ impl Broker for NatsBroker {
         self.api.append(note_subject(key), expected, payload).await
     }
 
-    async fn note(&self, key: &str) -> Result<Option<Stored>> {
+    async fn note(&self, key: &str) -> Result<Option<StoredMessage>> {
         self.api.last(NOTES_STREAM, &note_subject(key)).await
     }
 
-    async fn next_note(&self, filter: &str, offset: Offset) -> Result<Option<(String, Stored)>> {
+    async fn next_note(
+        &self,
+        filter: &str,
+        offset: Offset,
+    ) -> Result<Option<(String, StoredMessage)>> {
         let found = self.api.next(NOTES_STREAM, &note_subject(filter), offset).await?;
         Ok(found.map(|(subject, note)| (subject.replacen(NOTES_PREFIX, "", 1), note)))
     }

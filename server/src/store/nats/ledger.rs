@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep};
 use super::api::{Api, BATCH_MESSAGES, EVERY_SUBJECT, WithSubject};
 use super::streams::{LEDGER_PREFIX, LEDGER_STREAM};
 use crate::store::ledger::{FactNumber, Ledger, Pages, StoredFact};
-use crate::store::{Rejection, Stored};
+use crate::store::{Rejection, StoredMessage};
 
 /// How long an insert is retried: long enough for a leader election.
 const RETRY_TIMEOUT: Duration = Duration::from_secs(15);
@@ -31,7 +31,7 @@ impl NatsLedger {
         Self(api.limited_to(CONCURRENT_CALLS))
     }
 
-    async fn last(&self, key: &str) -> anyhow::Result<Option<Stored>> {
+    async fn last(&self, key: &str) -> anyhow::Result<Option<StoredMessage>> {
         self.0.last(LEDGER_STREAM, &format!("{LEDGER_PREFIX}{key}")).await
     }
 
@@ -45,7 +45,7 @@ impl NatsLedger {
     }
 }
 
-fn to_fact((subject, Stored { offset, payload }): WithSubject) -> StoredFact {
+fn to_fact((subject, StoredMessage { offset, payload }): WithSubject) -> StoredFact {
     StoredFact { number: offset, key: subject.replacen(LEDGER_PREFIX, "", 1), body: payload }
 }
 
@@ -94,7 +94,7 @@ impl Ledger for NatsLedger {
 
     async fn remove(&self, keys: &[String], overwrite: bool) -> anyhow::Result<()> {
         for key in keys {
-            let Some(Stored { offset, .. }) = self.last(key).await? else { continue };
+            let Some(StoredMessage { offset, .. }) = self.last(key).await? else { continue };
             self.0.remove(LEDGER_STREAM, offset, overwrite).await?;
             if overwrite {
                 sleep(OVERWRITE_PAUSE).await;

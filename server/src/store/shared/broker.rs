@@ -11,7 +11,7 @@ use crate::store::{Retention, Space};
 pub(crate) type Offset = u64;
 
 #[derive(Clone)]
-pub(crate) struct Stored {
+pub(crate) struct StoredMessage {
     pub(crate) offset: Offset,
     pub(crate) payload: Bytes,
 }
@@ -45,11 +45,11 @@ pub(crate) trait Broker: Send + Sync {
     ) -> Result<Offset, Rejection>;
 
     /// The room's last message, from the leader. It can be stale only during a change of leader.
-    async fn last(&self, room: RoomCode) -> anyhow::Result<Option<Stored>>;
+    async fn last(&self, room: RoomCode) -> anyhow::Result<Option<StoredMessage>>;
 
     /// The room's next messages after `offset`, in order and without gaps. A replica answers, so the
     /// newest are often missing.
-    async fn after(&self, room: RoomCode, offset: Offset) -> anyhow::Result<Vec<Stored>>;
+    async fn after(&self, room: RoomCode, offset: Offset) -> anyhow::Result<Vec<StoredMessage>>;
 
     fn shards(&self) -> Vec<u8>;
 
@@ -63,18 +63,18 @@ pub(crate) trait Broker: Send + Sync {
         shard: u8,
         offset: Offset,
         count: u64,
-    ) -> anyhow::Result<Vec<(RoomCode, Stored)>>;
+    ) -> anyhow::Result<Vec<(RoomCode, StoredMessage)>>;
 
     /// Tells every node which rooms this node has appended to, and at which offsets. Delivery may fail.
-    async fn send_receipts(&self, receipts: Bytes);
+    async fn send_append_notices(&self, append_notices: Bytes);
 
-    async fn receipts(&self) -> anyhow::Result<BoxStream<'static, Bytes>>;
+    async fn append_notices(&self) -> anyhow::Result<BoxStream<'static, Bytes>>;
 
     /// Subscribes to the room's new messages. Any of them may be lost.
-    async fn feed(&self, room: RoomCode) -> anyhow::Result<BoxStream<'static, Stored>>;
+    async fn feed(&self, room: RoomCode) -> anyhow::Result<BoxStream<'static, StoredMessage>>;
 
     /// The one message that holds the cluster's uptime, if any node has stored it.
-    async fn uptime(&self) -> anyhow::Result<Option<Stored>>;
+    async fn uptime(&self) -> anyhow::Result<Option<StoredMessage>>;
 
     /// Replaces the uptime message, only if its offset is `expected`.
     async fn store_uptime(&self, expected: Offset, payload: Bytes) -> Result<Offset, Rejection>;
@@ -95,7 +95,7 @@ pub(crate) trait Broker: Send + Sync {
     ) -> Result<Offset, Rejection>;
 
     /// The last note with this key.
-    async fn note(&self, key: &str) -> anyhow::Result<Option<Stored>>;
+    async fn note(&self, key: &str) -> anyhow::Result<Option<StoredMessage>>;
 
     /// The first note after `offset` whose key matches `filter`, and that key. A filter is a key, or
     /// ends in `*` for any one word, or in `>` for any words.
@@ -103,7 +103,7 @@ pub(crate) trait Broker: Send + Sync {
         &self,
         filter: &str,
         offset: Offset,
-    ) -> anyhow::Result<Option<(String, Stored)>>;
+    ) -> anyhow::Result<Option<(String, StoredMessage)>>;
 
     /// Like [`Broker::purge`], for the notes that match `filter`: all, or those up to `through`.
     async fn purge_notes(&self, filter: &str, through: Option<Offset>) -> anyhow::Result<()>;

@@ -16,7 +16,7 @@ use super::cursor::Cursor;
 use super::message::{self, Message};
 use super::{Offset, Shared};
 use crate::base::time::earlier;
-use crate::store::{EXPIRY_BATCH, Unusable};
+use crate::store::{EXPIRY_BATCH, UnreadableEntry};
 use crate::table::stored::starts_game;
 
 const MAX_SCAN: u64 = 256;
@@ -126,7 +126,7 @@ impl Shared {
                 let chunks =
                     Cursor::lines(self.clone(), room, Seq(0)..last.header.last, Some(last));
                 match chunks.try_any(|chunk| ready(starts_game(&chunk))).await {
-                    Err(error) if error.is::<Unusable>() => Ok(false),
+                    Err(error) if error.is::<UnreadableEntry>() => Ok(false),
                     played => Ok(!played?),
                 }
             }

@@ -11,7 +11,7 @@ use inarow_protocol::{RoomCode, Seq};
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use super::broker::{Offset, Stored};
+use super::broker::{Offset, StoredMessage};
 use super::message::Header;
 
 /// How many offsets to keep for each room: enough to resume a client without reading from the start.
@@ -37,7 +37,7 @@ struct FollowedRoom {
 /// Holds the newest message that the subscription lost and a read recovered, until the room takes it.
 #[derive(Default)]
 struct Recovered {
-    message: Mutex<Option<Stored>>,
+    message: Mutex<Option<StoredMessage>>,
     waker: AtomicWaker,
 }
 
@@ -49,7 +49,7 @@ pub(super) struct FollowGuard {
 }
 
 impl FollowGuard {
-    pub(super) fn poll_recovered(&self, context: &Context<'_>) -> Poll<Stored> {
+    pub(super) fn poll_recovered(&self, context: &Context<'_>) -> Poll<StoredMessage> {
         self.recovered.waker.register(context.waker());
         self.recovered.message.lock().take().map_or(Poll::Pending, Poll::Ready)
     }
@@ -123,7 +123,7 @@ impl FollowedRooms {
     }
 
     /// Hands a recovered message to its room, if this node follows the room and has not seen it.
-    pub(super) fn deliver(&self, room: RoomCode, message: Stored) {
+    pub(super) fn deliver(&self, room: RoomCode, message: StoredMessage) {
         let Some(followed) =
             self.0.get(&room).filter(|followed| followed.last_seen < message.offset)
         else {

@@ -142,13 +142,13 @@ impl Shared {
             sleep(NOTICE_INTERVAL).await;
             let notices = Bytes::from(mem::take(&mut *self.gaps.notices.lock()));
             for some in notices.chunks(NOTICES_PER_MESSAGE * NOTICE_BYTES) {
-                self.broker.send_receipts(notices.slice_ref(some)).await;
+                self.broker.send_append_notices(notices.slice_ref(some)).await;
             }
         }
     }
 
     pub(super) async fn receive_append_notices(self: Arc<Self>) {
-        let subscribe = || self.broker.receipts();
+        let subscribe = || self.broker.append_notices();
         let Ok(mut messages) = subscribe.retry(std::iter::repeat(NOTICE_INTERVAL)).await else {
             return;
         };

@@ -4,8 +4,8 @@ use bytes::Bytes;
 use inarow_protocol::{Seq, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::broker::{Offset, Stored};
-use crate::store::{Entry, Unusable};
+use super::broker::{Offset, StoredMessage};
+use crate::store::{Entry, UnreadableEntry};
 
 /// The format that we write, and the newest that we read. An optional field needs no new format.
 const FORMAT: u32 = 5;
@@ -76,17 +76,19 @@ pub(super) fn lines_of(payload: &Bytes) -> Bytes {
     payload.slice(memchr::memchr(b'\n', payload).map_or(0, |end| end + 1)..)
 }
 
-pub(super) fn is_tombstone(stored: &Stored) -> bool {
+pub(super) fn is_tombstone(stored: &StoredMessage) -> bool {
     decode(stored.clone()).is_ok_and(|message| message.header.deleted)
 }
 
-pub(super) fn decode(Stored { offset, payload }: Stored) -> Result<Message, Unusable> {
+pub(super) fn decode(
+    StoredMessage { offset, payload }: StoredMessage,
+) -> Result<Message, UnreadableEntry> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
     }
 
-    let damaged = || Unusable::new(format_args!("message {offset} is damaged"));
+    let damaged = || UnreadableEntry::new(format_args!("message {offset} is damaged"));
     let end = memchr::memchr(b'\n', &payload).ok_or_else(damaged)?;
     let header = serde_json::from_slice::<Header>(&payload[..end]);
     // If the header does not parse, read the version alone: a newer format may change everything else.
@@ -97,7 +99,7 @@ pub(super) fn decode(Stored { offset, payload }: Stored) -> Result<Message, Unus
         .map_err(|_| damaged())?;
     if format > FORMAT {
         let cause = format!("message {offset} has format {format}, from a newer release");
-        return Err(Unusable::new(cause));
+        return Err(UnreadableEntry::new(cause));
     }
     Ok(Message { offset, header: header.map_err(|_| damaged())?, lines: payload.slice(end + 1..) })
 }

@@ -30,7 +30,7 @@ use parking_lot::Mutex;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
-pub(crate) use self::broker::{Broker, Offset, Rejection, Stored};
+pub(crate) use self::broker::{Broker, Offset, Rejection, StoredMessage};
 use self::call_limiter::CallLimiter;
 use self::cursor::Cursor;
 use self::followed_rooms::FollowedRooms;
@@ -39,8 +39,8 @@ use self::message::{Header, Message};
 pub(crate) use self::migration::Migration;
 use self::readiness::Readiness;
 use super::{
-    AppendError, Deleted, Edit, Entry, InUse, Lines, Log, News, NewsFeed, ReplicaBehind, Scan,
-    Space, last_line_of,
+    AppendError, Deleted, Edit, Entry, EntryFeed, FeedEntry, IsLoaded, Lines, Log, ReplicaBehind,
+    Scan, Space, last_line_of,
 };
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::metrics::StoreMetrics;
@@ -114,19 +114,19 @@ impl Shared {
     }
 
     /// Decodes a message for a room's feed. `None` if the room already has this message or a later one.
-    fn accept_message(&self, room: RoomCode, stored: Stored) -> Option<Result<News>> {
+    fn accept_message(&self, room: RoomCode, stored: StoredMessage) -> Option<Result<FeedEntry>> {
         self.gaps.account_for(room, stored.offset);
         self.rooms.mark_seen(room, stored.offset).then(|| {
             let Message { offset, header, lines } = message::decode(stored)?;
             ensure!(!header.deleted, Deleted);
             self.rooms.add_offset(room, &header, offset);
-            Ok(News { after: header.after, last: header.last, lines })
+            Ok(FeedEntry { after: header.after, last: header.last, lines })
         })
     }
 
     /// Reads the uptime and its offset. A damaged uptime reads as the default, and is later replaced.
     async fn read_uptime(&self) -> Result<(Uptime, Offset)> {
-        let read = |Stored { offset, payload }| {
+        let read = |StoredMessage { offset, payload }| {
             (serde_json::from_slice(&payload).unwrap_or_default(), offset)
         };
         Ok(self.broker.uptime().await?.map(read).unwrap_or_default())
@@ -141,7 +141,7 @@ impl Shared {
         }
         let payload = serde_json::to_vec(&next).expect("an uptime is valid JSON");
         match self.broker.store_uptime(offset, payload.into()).await {
-            Ok(_) => downtime.note_stored(next.clone(), next.serving_at),
+            Ok(_) => downtime.record_uptime(next.clone(), next.serving_at),
             // Another node has just saved the uptime.
             Err(Rejection::Mismatch) => {}
             // A store that can be read but not written to cannot take moves, so it counts as down.
@@ -149,7 +149,7 @@ impl Shared {
                 if let Rejection::Full(_) = rejection {
                     self.readiness.lock().mark_full(&rejection, self.time.now());
                 }
-                downtime.note_store_failure();
+                downtime.record_store_failure();
             }
         }
     }
@@ -217,12 +217,12 @@ impl Shared {
         }
     }
 
-    async fn last(&self, room: RoomCode) -> Result<Option<Stored>> {
+    async fn last(&self, room: RoomCode) -> Result<Option<StoredMessage>> {
         self.retry(|| self.broker.last(room)).await
     }
 
     /// Reads at least one of a room's messages after `offset`, or fails with [`Deleted`].
-    async fn messages_after(&self, room: RoomCode, offset: Offset) -> Result<Vec<Stored>> {
+    async fn messages_after(&self, room: RoomCode, offset: Offset) -> Result<Vec<StoredMessage>> {
         let later = self.retry(|| async {
             let later = self.broker.after(room, offset).await?;
             let is_behind = later.is_empty() && self.broker.last(room).await?.is_some();
@@ -232,7 +232,11 @@ impl Shared {
         Ok(Some(later.await?).filter(|later| !later.is_empty()).ok_or(Deleted)?)
     }
 
-    async fn next_note(&self, filter: &str, offset: Offset) -> Result<Option<(String, Stored)>> {
+    async fn next_note(
+        &self,
+        filter: &str,
+        offset: Offset,
+    ) -> Result<Option<(String, StoredMessage)>> {
         self.retry(|| self.broker.next_note(filter, offset)).await
     }
 
@@ -288,7 +292,7 @@ impl Log for SharedLog {
         stream::once(Cursor::start(self.shared.clone(), room, after)).try_flatten().boxed()
     }
 
-    fn reread(&self, room: RoomCode, after: Seq, last: Seq) -> Lines {
+    fn read_known_range(&self, room: RoomCode, after: Seq, last: Seq) -> Lines {
         Cursor::lines(self.shared.clone(), room, after..last, None)
     }
 
@@ -304,7 +308,7 @@ impl Log for SharedLog {
         chunks.try_fold(None, |line, chunk| ready(Ok(last_line_of(&chunk).or(line)))).await
     }
 
-    async fn follow(&self, room: RoomCode) -> Result<Option<NewsFeed>> {
+    async fn follow(&self, room: RoomCode) -> Result<Option<EntryFeed>> {
         let mut feed = self.shared.retry(|| self.shared.broker.feed(room)).await?.fuse();
         let guard = self.shared.rooms.follow(room);
         let shared = self.shared.clone();
@@ -320,7 +324,7 @@ impl Log for SharedLog {
         self.shared.metrics.clone()
     }
 
-    async fn past_retention(&self, now: Timestamp, _: InUse<'_>) -> Vec<RoomCode> {
+    async fn past_retention(&self, now: Timestamp, _: IsLoaded<'_>) -> Vec<RoomCode> {
         self.shared.past_retention(now).await
     }
 
@@ -359,7 +363,7 @@ impl Log for SharedLog {
         Ok(self.shared.retry(|| self.shared.read_uptime()).await?.0)
     }
 
-    async fn check_in(&self, downtime: &Downtime) {
+    async fn check_health(&self, downtime: &Downtime) {
         let Shared { broker, readiness, time, .. } = &*self.shared;
         let check = async {
             let check = downtime.check_store(broker.check()).await;
@@ -371,7 +375,7 @@ impl Log for SharedLog {
             let asked = time.now();
             let (stored, offset) = self.shared.read_uptime().await.ok()?;
             let stored_at = stored.serving_at;
-            downtime.note_stored(stored, asked);
+            downtime.record_uptime(stored, asked);
             Some((stored_at, offset))
         };
         if let (Ok(()), Some((stored_at, offset))) = tokio::join!(check, read) {

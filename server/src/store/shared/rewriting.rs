@@ -13,8 +13,8 @@ use bytes::Bytes;
 use inarow_protocol::{RoomCode, Seq};
 
 use super::message::{self, Message, is_tombstone, lines_of};
-use super::{Offset, Rejection, Shared, Stored};
-use crate::store::{Deleted, Edit, Scan, Unusable, apply_edit};
+use super::{Offset, Rejection, Shared, StoredMessage};
+use crate::store::{Deleted, Edit, Scan, UnreadableEntry, apply_edit};
 
 const SCAN_BATCH_SIZE: u64 = 256;
 
@@ -39,7 +39,10 @@ impl Shared {
         let note = self.retry(|| self.broker.note(&key)).await?;
         let message = note.map(message::decode).transpose()?;
         let fits = |Message { header, .. }: &Message| header.after == after && header.last > after;
-        ensure!(message.as_ref().is_none_or(fits), Unusable::new(format!("{key} is damaged")));
+        ensure!(
+            message.as_ref().is_none_or(fits),
+            UnreadableEntry::new(format!("{key} is damaged"))
+        );
         Ok(message)
     }
 
@@ -177,11 +180,11 @@ impl Shared {
     }
 }
 
-pub(super) fn missing_after(seq: Seq) -> Unusable {
-    Unusable::new(format_args!("events after {seq} are missing"))
+pub(super) fn missing_after(seq: Seq) -> UnreadableEntry {
+    UnreadableEntry::new(format_args!("events after {seq} are missing"))
 }
 
-fn entries_of(messages: Vec<(RoomCode, Stored)>) -> Vec<(RoomCode, Bytes)> {
+fn entries_of(messages: Vec<(RoomCode, StoredMessage)>) -> Vec<(RoomCode, Bytes)> {
     let entries = messages.into_iter().map(|(room, stored)| (room, lines_of(&stored.payload)));
     entries.filter(|(_, lines)| !lines.is_empty()).collect()
 }

@@ -10,15 +10,15 @@ use rusqlite::Connection;
 use super::entry_header::{self, EntryHeader};
 use super::heads::Heads;
 use crate::base::sqlite::is_damage;
-use crate::store::{CHUNK_BYTES, Deleted, Unusable, count_events};
+use crate::store::{CHUNK_BYTES, Deleted, UnreadableEntry, count_events};
 
 /// The most entries that one call walks back through.
 const MAX_VISITS_PER_CALL: usize = 2000;
 
-/// Converts a read error to [`Unusable`] if it shows damage, and leaves temporary errors as they are.
+/// Converts a read error that shows damage to [`UnreadableEntry`]. Other errors are unchanged.
 pub(super) fn mark_damage(error: anyhow::Error) -> anyhow::Error {
     match error.downcast_ref() {
-        Some(cause) if is_damage(cause) => Unusable::new(format_args!("{error:#}")).into(),
+        Some(cause) if is_damage(cause) => UnreadableEntry::new(format_args!("{error:#}")).into(),
         _ => error,
     }
 }
@@ -81,7 +81,7 @@ impl Cursor {
             }
         }
         let ends_at_head = !self.is_done() || self.end == Some(self.after);
-        ensure!(ends_at_head, Unusable::new("the room's head is damaged"));
+        ensure!(ends_at_head, UnreadableEntry::new("the room's head is damaged"));
         Ok(chunk.into())
     }
 
@@ -90,7 +90,7 @@ impl Cursor {
             .prepare_cached("SELECT room, previous, last_seq FROM entries WHERE id = ?")?
             .query_one([id], EntryHeader::from_row)?;
         let is_valid = room == entry_header::room_key(self.room) && previous < Some(id);
-        ensure!(is_valid, Unusable::new("the room's chain is broken"));
+        ensure!(is_valid, UnreadableEntry::new("the room's chain is broken"));
         self.unvisited = None;
         if last > self.after {
             self.ids.push(id);
@@ -104,14 +104,14 @@ impl Cursor {
             "SELECT room, previous, last_seq, checksum, lines FROM entries WHERE id = ?",
         )?;
         let mut rows = select.query([id])?;
-        let row = rows.next()?.ok_or_else(|| Unusable::new("it is missing"))?;
+        let row = rows.next()?.ok_or_else(|| UnreadableEntry::new("it is missing"))?;
         let (header, checksum) = (EntryHeader::from_row(row)?, row.get::<_, i32>(3)?);
-        let lines = row.get_ref(4)?.as_bytes().map_err(Unusable::new)?;
-        ensure!(header.checksum(lines) == checksum, Unusable::new("its checksum is wrong"));
+        let lines = row.get_ref(4)?.as_bytes().map_err(UnreadableEntry::new)?;
+        ensure!(header.checksum(lines) == checksum, UnreadableEntry::new("its checksum is wrong"));
 
         // The oldest entry may begin with events that were not asked for.
         let before = header.last.0.saturating_sub(count_events(lines));
-        ensure!(before <= self.after.0, Unusable::new("events are missing before it"));
+        ensure!(before <= self.after.0, UnreadableEntry::new("events are missing before it"));
         let skip = self.after.0 - before;
         let skipped = memchr::memchr_iter(b'\n', lines).take(skip as usize);
         chunk.extend_from_slice(&lines[skipped.last().map_or(0, |end| end + 1)..]);

@@ -11,7 +11,7 @@ use tokio::time::sleep;
 use super::entries::{self, BATCH_SIZE, ChainWalk, DeletionBatch, StoredEntry};
 use super::scrub::WalInUse;
 use super::{SqliteLog, entry_header};
-use crate::store::{Edit, Unusable, apply_edit};
+use crate::store::{Edit, UnreadableEntry, apply_edit};
 
 /// The pause between two batches of a wipe, which lets moves be committed.
 const WIPE_PAUSE: Duration = Duration::from_millis(2);
@@ -43,7 +43,7 @@ impl SqliteLog {
         // A room that is being deleted has a broken chain too.
         ensure!(
             !is_damaged || self.head_of(room).await?.is_none(),
-            Unusable::new("some of the room's entries are damaged or missing")
+            UnreadableEntry::new("some of the room's entries are damaged or missing")
         );
         Ok(())
     }

@@ -34,7 +34,8 @@ use self::group_commit::Committer;
 use self::heads::{Head, Heads};
 use self::writer::{Write, Writer};
 use super::{
-    AppendError, EXPIRY_BATCH, Edit, Entry, InUse, Lines, Log, Retention, Scan, Space, last_line_of,
+    AppendError, EXPIRY_BATCH, Edit, Entry, IsLoaded, Lines, Log, Retention, Scan, Space,
+    last_line_of,
 };
 use crate::base::blocking::Blocking;
 use crate::base::downtime::{Downtime, Uptime};
@@ -126,15 +127,15 @@ impl Log for SqliteLog {
     }
 
     /// Saving the uptime doubles as the health check.
-    async fn check_in(&self, downtime: &Downtime) {
+    async fn check_health(&self, downtime: &Downtime) {
         let uptime = downtime.uptime();
         if downtime.check_store(self.committer.write_uptime(uptime.clone())).await.is_ok() {
             let as_of = uptime.serving_at;
-            downtime.note_stored(uptime, as_of);
+            downtime.record_uptime(uptime, as_of);
         }
     }
 
-    async fn past_retention(&self, now: Timestamp, _: InUse<'_>) -> Vec<RoomCode> {
+    async fn past_retention(&self, now: Timestamp, _: IsLoaded<'_>) -> Vec<RoomCode> {
         let warn = |error: &_| tracing::warn!("cannot tidy the store: {error}");
         self.expired_rooms(now).await.inspect_err(warn).unwrap_or_default()
     }

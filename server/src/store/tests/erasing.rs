@@ -9,7 +9,7 @@ use rand::prelude::*;
 use rusqlite::Connection;
 
 use super::{START, both};
-use crate::store::{AppendError, Entry, Log, SqliteLog, Unusable};
+use crate::store::{AppendError, Entry, Log, SqliteLog, UnreadableEntry};
 
 pub(super) fn code(room: u64) -> RoomCode {
     RoomCode::new(1, room)
@@ -114,7 +114,7 @@ pub(super) async fn check_rewriting_during_play([first, second, player]: [&dyn L
     };
     let erase = async |log, name| loop {
         let outcome = replace(log, 5, name, "?").await;
-        assert!(!outcome.as_ref().is_err_and(|error| error.is::<Unusable>()));
+        assert!(!outcome.as_ref().is_err_and(|error| error.is::<UnreadableEntry>()));
         let all = read(log, 5, 0).await.unwrap();
         if outcome.is_ok() && all.lines().count() as u64 == COUNT && !all.contains(name) {
             return;
@@ -227,9 +227,12 @@ async fn a_damaged_room_is_unusable_and_still_loses_its_text() {
         let db = Connection::open(folder.path().join("db")).unwrap();
         db.execute(damage, []).unwrap();
 
-        assert!(read(&log, 1, 0).await.unwrap_err().is::<Unusable>(), "{damage}");
-        assert!(replace(&log, 1, "Annabel", "?").await.unwrap_err().is::<Unusable>(), "{damage}");
-        assert!(read(&log, 1, 0).await.unwrap_err().is::<Unusable>(), "{damage}");
+        assert!(read(&log, 1, 0).await.unwrap_err().is::<UnreadableEntry>(), "{damage}");
+        assert!(
+            replace(&log, 1, "Annabel", "?").await.unwrap_err().is::<UnreadableEntry>(),
+            "{damage}"
+        );
+        assert!(read(&log, 1, 0).await.unwrap_err().is::<UnreadableEntry>(), "{damage}");
         let left = scanned(&log).await;
         assert!(!left.is_empty() && left.iter().all(|(_, line)| !line.contains("Annabel")));
         log.delete(&[code(1)]).await.unwrap();
@@ -252,7 +255,7 @@ async fn a_corrupt_page_costs_only_the_rooms_on_it() {
     bytes[page * 4096..][..4096].fill(0);
     std::fs::write(&path, bytes).unwrap();
 
-    assert!(read(&log, 10, 0).await.unwrap_err().is::<Unusable>());
+    assert!(read(&log, 10, 0).await.unwrap_err().is::<UnreadableEntry>());
     let rooms = Vec::from_iter(scanned(&log).await.into_iter().map(|(room, _)| room));
     assert_eq!(rooms, Vec::from_iter((0..20).filter(|room| *room != 10)));
     log.delete(&[code(10), code(3)]).await.unwrap();

@@ -16,7 +16,7 @@ use super::{DAY, START};
 use crate::base::time::Time;
 use crate::settings::config::{Config, NatsServers};
 use crate::store::nats::{self, Imports, NatsBroker};
-use crate::store::{AppendError, Broker, Deleted, Entry, Log, SharedLog, Unusable};
+use crate::store::{AppendError, Broker, Deleted, Entry, Log, SharedLog, UnreadableEntry};
 
 struct Nats {
     url: String,
@@ -162,8 +162,8 @@ async fn a_missing_entry_makes_its_room_unusable_and_the_rest_is_still_rewritten
         fill(&log, missing, &["Annabel"; 3]).await;
         let offset = broker.after(code(missing), 0).await.unwrap()[missing as usize].offset;
         broker.erase(code(missing), offset).await.unwrap();
-        assert!(read(&log, missing, 0).await.unwrap_err().is::<Unusable>());
-        assert!(replace(&log, missing, "Annabel", "?").await.unwrap_err().is::<Unusable>());
+        assert!(read(&log, missing, 0).await.unwrap_err().is::<UnreadableEntry>());
+        assert!(replace(&log, missing, "Annabel", "?").await.unwrap_err().is::<UnreadableEntry>());
     }
     assert!(!nats.files_hold("Annabel"));
 }

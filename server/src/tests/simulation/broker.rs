@@ -14,7 +14,7 @@ use tokio::time::sleep;
 
 use super::Sim;
 use super::world::{Fault, Feed, World};
-use crate::store::{Broker, Offset, Rejection, Retention, Space, Stored};
+use crate::store::{Broker, Offset, Rejection, Retention, Space, StoredMessage};
 
 /// How long a call waits for an answer that does not come.
 const TIMEOUT: Duration = Duration::from_secs(1);
@@ -105,7 +105,7 @@ impl Broker for NodeBroker {
         self.time_out().await.map_err(Rejection::Unknown)
     }
 
-    async fn last(&self, room: RoomCode) -> anyhow::Result<Option<Stored>> {
+    async fn last(&self, room: RoomCode) -> anyhow::Result<Option<StoredMessage>> {
         let answer = self.read(|world| match world.has(Fault::StoreStuck) {
             false => Some(world.messages(room).last().cloned()),
             // A leader that has not heard that it is deposed.
@@ -117,7 +117,7 @@ impl Broker for NodeBroker {
         }
     }
 
-    async fn after(&self, room: RoomCode, offset: Offset) -> anyhow::Result<Vec<Stored>> {
+    async fn after(&self, room: RoomCode, offset: Offset) -> anyhow::Result<Vec<StoredMessage>> {
         self.read(|world| {
             let most = world.rng.random_range(1..50);
             let later = world.replica(room).iter().filter(|stored| stored.offset > offset);
@@ -139,7 +139,7 @@ impl Broker for NodeBroker {
         _: u8,
         offset: Offset,
         count: u64,
-    ) -> anyhow::Result<Vec<(RoomCode, Stored)>> {
+    ) -> anyhow::Result<Vec<(RoomCode, StoredMessage)>> {
         self.read(|world| {
             let most = world.rng.random_range(1..=count) as usize;
             let of_room =
@@ -153,30 +153,30 @@ impl Broker for NodeBroker {
         .await
     }
 
-    async fn send_receipts(&self, receipts: Bytes) {
+    async fn send_append_notices(&self, append_notices: Bytes) {
         let send = |world: &mut World| {
-            for hearer in world.receipts.clone() {
+            for hearer in world.append_notices.clone() {
                 if !world.is_unlucky() {
-                    let _ = hearer.unbounded_send(receipts.clone());
+                    let _ = hearer.unbounded_send(append_notices.clone());
                 }
             }
         };
         let _ = self.call(send).await;
     }
 
-    async fn receipts(&self) -> anyhow::Result<BoxStream<'static, Bytes>> {
-        let (sender, receipts) = futures::channel::mpsc::unbounded();
-        self.sim.world().receipts.push(sender);
-        Ok(receipts.boxed())
+    async fn append_notices(&self) -> anyhow::Result<BoxStream<'static, Bytes>> {
+        let (sender, append_notices) = futures::channel::mpsc::unbounded();
+        self.sim.world().append_notices.push(sender);
+        Ok(append_notices.boxed())
     }
 
-    async fn feed(&self, room: RoomCode) -> anyhow::Result<BoxStream<'static, Stored>> {
+    async fn feed(&self, room: RoomCode) -> anyhow::Result<BoxStream<'static, StoredMessage>> {
         let (sender, messages) = futures::channel::mpsc::unbounded();
         self.sim.world().feeds.push(Feed { node: self.node, room, sender });
         Ok(messages.boxed())
     }
 
-    async fn uptime(&self) -> anyhow::Result<Option<Stored>> {
+    async fn uptime(&self) -> anyhow::Result<Option<StoredMessage>> {
         match self
             .call(|world| (!world.has(Fault::StoreStuck)).then(|| world.broker_uptime.clone()))
             .await?
@@ -191,7 +191,7 @@ impl Broker for NodeBroker {
         let stored = self.call(|world| {
             let is_expected =
                 world.broker_uptime.as_ref().map_or(0, |last| last.offset) == expected;
-            let next = Stored { offset: expected + 1, payload };
+            let next = StoredMessage { offset: expected + 1, payload };
             is_expected.then(|| world.broker_uptime.insert(next).offset)
         });
         stored.await.map_err(Rejection::Unknown)?.ok_or(Rejection::Mismatch)
@@ -216,7 +216,7 @@ impl Broker for NodeBroker {
         stored.await.map_err(Rejection::Unknown)?.ok_or(Rejection::Mismatch)
     }
 
-    async fn note(&self, key: &str) -> anyhow::Result<Option<Stored>> {
+    async fn note(&self, key: &str) -> anyhow::Result<Option<StoredMessage>> {
         self.call(|world| world.notes.last(key)).await
     }
 
@@ -224,7 +224,7 @@ impl Broker for NodeBroker {
         &self,
         filter: &str,
         offset: Offset,
-    ) -> anyhow::Result<Option<(String, Stored)>> {
+    ) -> anyhow::Result<Option<(String, StoredMessage)>> {
         self.call(|world| world.notes.next(filter, offset)).await
     }
 

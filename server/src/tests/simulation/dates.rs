@@ -109,7 +109,7 @@ fn a_node_that_joins_with_the_wrong_date_takes_the_clusters_time() {
             let world = sim.world();
             for node in &world.nodes {
                 let app = node.app.as_ref().unwrap();
-                assert!(app.services.time.settled_at().unwrap().0.abs_diff(world.now.0) < 10_000);
+                assert!(app.services.time.synced_at().unwrap().0.abs_diff(world.now.0) < 10_000);
             }
         });
     }

@@ -10,7 +10,7 @@ use tokio::time::sleep;
 use super::world::Fault;
 use super::{Sim, TICK, step_in};
 use crate::base::downtime::{Downtime, Uptime};
-use crate::store::{AppendError, Edit, Entry, InUse, Lines, Log, MemoryLog, Scan};
+use crate::store::{AppendError, Edit, Entry, IsLoaded, Lines, Log, MemoryLog, Scan};
 
 pub(super) struct Disk {
     sim: Sim,
@@ -55,16 +55,16 @@ impl Log for Disk {
         Ok(self.sim.world().disk_uptime.clone())
     }
 
-    async fn check_in(&self, downtime: &Downtime) {
+    async fn check_health(&self, downtime: &Downtime) {
         let uptime = downtime.uptime();
         if downtime.check_store(self.write()).await.is_ok() {
             self.sim.world().disk_uptime = uptime.clone();
             let as_of = uptime.serving_at;
-            downtime.note_stored(uptime, as_of);
+            downtime.record_uptime(uptime, as_of);
         }
     }
 
-    async fn past_retention(&self, _: Timestamp, _: InUse<'_>) -> Vec<RoomCode> {
+    async fn past_retention(&self, _: Timestamp, _: IsLoaded<'_>) -> Vec<RoomCode> {
         Vec::new()
     }
 

@@ -65,7 +65,7 @@ impl Host {
             let clock = Monotonic { zero: Instant::now(), origin: Arc::new(now.0.into()) };
             let (truth, error) =
                 (clock.clone(), self.sim.world().nodes[self.node].date_error_ms.clone());
-            let time = Time::following(move || {
+            let time = Time::with_system_clock(move || {
                 Timestamp(truth.world_time().0.strict_add_signed(error.load(Relaxed)))
             });
             runtime.spawn(serve(self.sim.clone(), self.node, self.flags.clone(), time));

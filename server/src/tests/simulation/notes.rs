@@ -2,11 +2,11 @@
 
 use bytes::Bytes;
 
-use crate::store::{Offset, Stored};
+use crate::store::{Offset, StoredMessage};
 
 #[derive(Default)]
 pub(super) struct Notes {
-    pub(super) all: Vec<(String, Stored)>,
+    pub(super) all: Vec<(String, StoredMessage)>,
     end: Offset,
 }
 
@@ -18,16 +18,16 @@ impl Notes {
     pub(super) fn add(&mut self, key: &str, expected: Offset, payload: Bytes) -> Option<Offset> {
         (self.last(key).map_or(0, |last| last.offset) == expected).then(|| {
             self.end += 1;
-            self.all.push((key.into(), Stored { offset: self.end, payload }));
+            self.all.push((key.into(), StoredMessage { offset: self.end, payload }));
             self.end
         })
     }
 
-    pub(super) fn last(&self, key: &str) -> Option<Stored> {
+    pub(super) fn last(&self, key: &str) -> Option<StoredMessage> {
         self.all.iter().rfind(|(own, _)| own == key).map(|(_, note)| note.clone())
     }
 
-    pub(super) fn next(&self, filter: &str, offset: Offset) -> Option<(String, Stored)> {
+    pub(super) fn next(&self, filter: &str, offset: Offset) -> Option<(String, StoredMessage)> {
         self.all.iter().find(|(key, note)| note.offset > offset && matches(filter, key)).cloned()
     }
 

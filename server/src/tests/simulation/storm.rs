@@ -15,7 +15,7 @@ use super::client::{Client, Exchange};
 use super::world::Fault;
 use super::{Sim, is_online, seeds, simulate};
 use crate::base::time::Time;
-use crate::store::{Log, SharedLog, Unusable};
+use crate::store::{Log, SharedLog, UnreadableEntry};
 
 const NODES: usize = 3;
 const STORM: Duration = Duration::from_secs(40);
@@ -68,7 +68,7 @@ async fn keep_rewriting(sim: &Sim, room: RoomCode, end: Instant) {
     };
     while Instant::now() < end {
         if let Ok(Err(error)) = timeout_at(end, log.rewrite(room, &mut edit)).await {
-            assert!(!error.is::<Unusable>(), "{error}");
+            assert!(!error.is::<UnreadableEntry>(), "{error}");
         }
         sleep(Duration::from_millis(100)).await;
     }

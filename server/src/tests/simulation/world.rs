@@ -21,7 +21,7 @@ use crate::base::spans::Span;
 use crate::cluster::heartbeats::Heartbeat;
 use crate::edge::app::App;
 use crate::store::ledger::MemoryLedger;
-use crate::store::{MemoryLog, Offset, Stored};
+use crate::store::{MemoryLog, Offset, StoredMessage};
 use crate::table::stored::{self, NodeId, StoredEvent};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,12 +66,12 @@ pub(super) struct World {
     /// A fault that waits for a step between a room's log and the ledger.
     pub(super) trap: Option<Trap>,
     pub(super) disk_uptime: Uptime,
-    pub(super) broker_uptime: Option<Stored>,
+    pub(super) broker_uptime: Option<StoredMessage>,
     pub(super) waiting_rooms: HashMap<Rules, RoomCode>,
     pub(super) feeds: Vec<Feed>,
-    messages: HashMap<RoomCode, Vec<Stored>>,
+    messages: HashMap<RoomCode, Vec<StoredMessage>>,
     pub(super) notes: Notes,
-    pub(super) receipts: Vec<UnboundedSender<Bytes>>,
+    pub(super) append_notices: Vec<UnboundedSender<Bytes>>,
     /// How many times any node has read a room or a shard.
     pub(super) reads: usize,
     /// The last that was given out. When unlucky, some are skipped, as if their rooms were deleted.
@@ -99,7 +99,7 @@ pub(super) struct Node {
 pub(super) struct Feed {
     pub(super) node: usize,
     pub(super) room: RoomCode,
-    pub(super) sender: UnboundedSender<Stored>,
+    pub(super) sender: UnboundedSender<StoredMessage>,
 }
 
 impl World {
@@ -120,7 +120,7 @@ impl World {
             feeds: Vec::new(),
             messages: HashMap::new(),
             notes: Notes::default(),
-            receipts: Vec::new(),
+            append_notices: Vec::new(),
             reads: 0,
             offset: 0,
             logs: HashMap::new(),
@@ -186,12 +186,12 @@ impl World {
         }
     }
 
-    pub(super) fn messages(&self, room: RoomCode) -> &[Stored] {
+    pub(super) fn messages(&self, room: RoomCode) -> &[StoredMessage] {
         self.messages.get(&room).map_or(&[], Vec::as_slice)
     }
 
     /// The room's messages as one of the broker's replicas has them.
-    pub(super) fn replica(&mut self, room: RoomCode) -> &[Stored] {
+    pub(super) fn replica(&mut self, room: RoomCode) -> &[StoredMessage] {
         let behind = if self.is_unlucky() { self.rng.random_range(1..4) } else { 0 };
         let messages = self.messages(room);
         &messages[..messages.len().saturating_sub(behind)]
@@ -210,7 +210,7 @@ impl World {
         let header_end = memchr::memchr(b'\n', &payload).unwrap();
         self.note_lines(room, &payload[header_end + 1..]);
         self.offset += if self.is_unlucky() { 3 } else { 1 };
-        let stored = Stored { offset: self.offset, payload };
+        let stored = StoredMessage { offset: self.offset, payload };
         self.messages.entry(room).or_default().push(stored.clone());
         self.republish(room, &stored);
         Some(stored.offset)
@@ -220,7 +220,7 @@ impl World {
         self.messages.entry(room).or_default().retain(|stored| !goes(stored.offset));
     }
 
-    fn republish(&mut self, room: RoomCode, stored: &Stored) {
+    fn republish(&mut self, room: RoomCode, stored: &StoredMessage) {
         self.feeds.retain(|feed| !feed.sender.is_closed());
         let hears = |feed: &&Feed| feed.room == room && !self.has(Fault::CutOff(feed.node));
         let senders: Vec<_> = self.feeds.iter().filter(hears).map(|f| f.sender.clone()).collect();

@@ -67,7 +67,10 @@ fn at_the_deadline_those_who_are_absent_go_out() {
     let mut present = sit(&server, &hosted, 3);
     present.next_of("started");
     let won = &server.archive(1)[0];
-    assert_eq!(won["status"], json!({"state": "won", "winner": 2, "reason": "forfeit", "final": true}));
+    assert_eq!(
+        won["status"],
+        json!({"state": "won", "winner": 2, "reason": "forfeit", "final": true})
+    );
     assert_eq!(retired(won), json!(["abandoned", "abandoned", null, "abandoned"]));
 
     open(&server, json!({"seats": [{}, {"bot": "easy"}], "start_within_ms": 300}));

@@ -1,0 +1,6 @@
+//! The protocol's names for enum variants, for use in metric labels and pool names.
+
+/// The name that a variant with no fields has in JSON.
+pub(crate) fn wire_name(variant: impl serde::Serialize) -> String {
+    serde_json::json!(variant).as_str().expect("such a variant is a string").into()
+}
