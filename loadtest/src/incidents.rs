@@ -1,31 +1,43 @@
 //! Collects what went wrong with connections: each server's faults, the stalls, and what was lost.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
 use inarow_client::Address;
+use inarow_protocol::CloseCode;
 use serde::Serialize;
 use tokio::time::Instant;
-
-use crate::plan::Plan;
 
 /// A move that takes this long is a stall. Stalls that are less than this apart are merged.
 pub(crate) const STALL: Duration = Duration::from_secs(1);
 /// How many losses the report describes. Later ones are only counted.
 const MAX_LOSSES_DESCRIBED: usize = 20;
 
-/// How a connection failed.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Cause {
-    Broken,
-    Closed(u16),
-    Silent,
-    Unavailable,
+/// A failure of a connection, as opposed to a wrong message.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("{0}")]
+    Broken(String),
+    #[error("{1}")]
+    Closed(u16, String),
+    #[error("timed out after {0:?}")]
+    Silent(Duration),
+    #[error("refused: {0}")]
+    Unavailable(String),
+}
+
+impl Fault {
+    /// Whether `error` is a fault after which the protocol tells a client to reconnect.
+    pub(crate) fn is_retryable(error: &anyhow::Error) -> bool {
+        match error.downcast_ref() {
+            Some(&Self::Closed(code, _)) => !CloseCode::is_final(code),
+            fault => fault.is_some(),
+        }
+    }
 }
 
 /// What happened to the connections to one URL.
-#[derive(Clone, Default, Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Faults {
     pub(crate) url: String,
     /// Connections that ended with no close code.
@@ -43,18 +55,18 @@ pub(crate) struct Faults {
 }
 
 impl Faults {
-    pub(crate) fn add(&mut self, cause: Cause) {
-        *match cause {
-            Cause::Broken => &mut self.broken,
-            Cause::Closed(code) => self.closed.entry(code).or_default(),
-            Cause::Silent => &mut self.silent,
-            Cause::Unavailable => &mut self.unavailable,
+    pub(crate) fn add(&mut self, fault: &Fault) {
+        *match fault {
+            Fault::Broken(_) => &mut self.broken,
+            Fault::Closed(code, _) => self.closed.entry(*code).or_default(),
+            Fault::Silent(_) => &mut self.silent,
+            Fault::Unavailable(_) => &mut self.unavailable,
         } += 1;
     }
 }
 
 /// A period in which at least one game could not go on.
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Serialize)]
 pub(crate) struct Stall {
     /// Seconds from the start of measuring, so negative during a ramp-up.
     pub(crate) start_seconds: f64,
@@ -64,105 +76,50 @@ pub(crate) struct Stall {
     pub(crate) rooms: usize,
 }
 
-#[derive(Serialize)]
-pub(crate) struct FaultReport {
+#[derive(Default, Serialize)]
+pub(crate) struct Incidents {
+    /// The start, end and room of each outage. `finish` merges them into `stalls`.
+    #[serde(skip)]
+    pub(crate) outages: Vec<(Instant, Instant, usize)>,
     pub(crate) stalls: Vec<Stall>,
     pub(crate) servers: Vec<Faults>,
     pub(crate) lost_events: u64,
     pub(crate) losses: Vec<String>,
 }
 
-#[derive(Default)]
-struct Log {
-    servers: Vec<Faults>,
-    /// The start, end and room of each outage.
-    outages: Vec<(Instant, Instant, usize)>,
-    lost_events: u64,
-    losses: Vec<String>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Incidents(Arc<Mutex<Log>>);
-
 impl Incidents {
-    pub(crate) fn new(plan: &Plan) -> Self {
-        let faults = |url| Faults { url, ..Faults::default() };
-        let servers = plan.urls.iter().map(Address::socket_url).map(faults).collect();
-        Self(Arc::new(Mutex::new(Log { servers, ..Log::default() })))
+    pub(crate) fn new(urls: &[Address]) -> Self {
+        let faults = |url: &Address| Faults { url: url.socket_url(), ..Faults::default() };
+        Self { servers: urls.iter().map(faults).collect(), ..Self::default() }
     }
 
-    pub(crate) fn count(&self, server: usize, change: impl FnOnce(&mut Faults)) {
-        change(&mut self.log().servers[server]);
+    pub(crate) fn record_loss(&mut self, events: u64, description: String) {
+        self.lost_events += events;
+        self.losses.push(description);
+        self.losses.truncate(MAX_LOSSES_DESCRIBED);
     }
 
-    /// Starts an outage of a room. It ends when the result is dropped.
-    pub(crate) fn outage(&self, room: usize) -> Outage {
-        Outage {
-            incidents: self.clone(),
-            room,
-            start: Instant::now(),
-            min_duration: Duration::ZERO,
-        }
-    }
-
-    pub(crate) fn record_loss(&self, events: u64, description: String) {
-        let mut log = self.log();
-        log.lost_events += events;
-        if log.losses.len() < MAX_LOSSES_DESCRIBED {
-            log.losses.push(description);
-        }
-    }
-
-    /// Summarises a run that was measured from `start`.
-    pub(crate) fn report(&self, start: Instant) -> FaultReport {
-        let Log { servers, outages, lost_events, losses } = std::mem::take(&mut *self.log());
-        FaultReport { stalls: merge_into_stalls(outages, start), servers, lost_events, losses }
-    }
-
-    fn log(&self) -> MutexGuard<'_, Log> {
-        self.0.lock().expect("nothing panics while logging")
-    }
-}
-
-/// A period in which one room cannot play. Dropping this value ends the period and records it.
-pub(crate) struct Outage {
-    incidents: Incidents,
-    room: usize,
-    start: Instant,
-    /// An outage shorter than this is not recorded.
-    pub(crate) min_duration: Duration,
-}
-
-impl Drop for Outage {
-    fn drop(&mut self) {
-        let end = Instant::now();
-        if end - self.start >= self.min_duration {
-            self.incidents.log().outages.push((self.start, end, self.room));
-        }
-    }
-}
-
-fn merge_into_stalls(mut outages: Vec<(Instant, Instant, usize)>, origin: Instant) -> Vec<Stall> {
-    outages.sort_unstable();
-    let mut merged: Vec<(Instant, Instant, HashSet<usize>)> = Vec::new();
-    for (start, end, room) in outages {
-        match merged.last_mut() {
-            Some((_, until, rooms)) if start < *until + STALL => {
-                *until = end.max(*until);
+    /// Finds the stalls of a run that was measured from `origin`.
+    pub(crate) fn finish(mut self, origin: Instant) -> Self {
+        self.outages.sort_unstable();
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let mut outages = self.outages.iter().copied().peekable();
+        while let Some((start, mut end, room)) = outages.next() {
+            let mut rooms = HashSet::from([room]);
+            while let Some((_, until, room)) = outages.next_if(|(next, ..)| *next < end + STALL) {
+                end = end.max(until);
                 rooms.insert(room);
             }
-            _ => merged.push((start, end, HashSet::from([room]))),
+            self.stalls.push(Stall {
+                // Subtracting instants saturates at zero, so subtract both ways to get a signed result.
+                start_seconds: (start - origin).as_secs_f64() - (origin - start).as_secs_f64(),
+                started_at: now.saturating_sub(start.elapsed()).as_millis() as u64,
+                seconds: (end - start).as_secs_f64(),
+                rooms: rooms.len(),
+            });
         }
+        self
     }
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    let stall = |(start, end, rooms): (Instant, Instant, HashSet<_>)| Stall {
-        // Subtracting instants saturates at zero, so subtract both ways to get a signed result.
-        start_seconds: (start - origin).as_secs_f64() - (origin - start).as_secs_f64(),
-        started_at: now.saturating_sub(start.elapsed()).as_millis() as u64,
-        seconds: (end - start).as_secs_f64(),
-        rooms: rooms.len(),
-    };
-    merged.into_iter().map(stall).collect()
 }
 
 #[cfg(test)]
@@ -175,7 +132,9 @@ mod tests {
         let at = |ms| epoch + Duration::from_millis(ms);
         let outages = [(9000, 9500, 0), (0, 3000, 0), (100, 200, 1), (3500, 4000, 0)];
         let outages = outages.map(|(start, end, room)| (at(start), at(end), room));
-        let found: Vec<_> = merge_into_stalls(outages.into(), at(1000))
+        let found: Vec<_> = Incidents { outages: outages.into(), ..Incidents::default() }
+            .finish(at(1000))
+            .stalls
             .iter()
             .map(|stall| (stall.start_seconds, stall.seconds, stall.rooms))
             .collect();

@@ -2,14 +2,15 @@
 
 use std::fmt;
 
+use anyhow::{Result, ensure};
 use inarow_protocol::{
     Cell, Mark, Phase, PlayerId, RoomCode, Seat, Seq, Side, Status, Timestamp, Token,
 };
 use serde::Deserialize;
 
-use crate::referee::Verdict;
+use crate::referee::{Action, Referee, Verdict};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Player(Seat),
     Spectator,
@@ -97,81 +98,91 @@ impl Message {
 }
 
 /// The message that must come next.
-pub(crate) enum Expected<'a> {
+pub(crate) enum Expected {
     Welcome,
     Joined(Seat),
     /// The `joined` that answers a `match`, in any seat.
     Matched,
     /// A spectator's `joined`, in a game with this many marks.
-    Watching(usize, &'a Verdict),
-    /// The `joined` that answers this `since`, with no seat for a spectator.
-    Resumed(Option<Seat>, Seq),
-    Presence {
-        seat: Seat,
-        online: bool,
-    },
+    Watching(usize, Verdict),
+    /// The `joined` that answers this `since`.
+    Resumed(Role, Seq),
+    Online(Seat),
+    Offline(Seat),
     Seated(Seat),
     /// A `started`, with each seat's side if the rules have an opening.
-    Started(Option<[Side; 2]>, &'a Verdict),
+    Started(Option<[Side; 2]>, Verdict),
     /// A `moved`, with the mark's side if the rules have an opening.
-    Moved(Mark, Option<Side>, &'a Verdict),
-    Chose(Seat, Option<[Side; 2]>, &'a Verdict),
+    Moved(Mark, Option<Side>, Verdict),
+    Chose(Seat, Option<[Side; 2]>, Verdict),
     Unseated(Seat),
     Left,
     Pong,
 }
 
-impl Expected<'_> {
+impl Expected {
+    /// Gives the referee an action by `seat`, and returns the event that must report that action.
+    pub(crate) fn after(action: Action, seat: Seat, referee: &mut Referee) -> Self {
+        match action {
+            Action::Mark(cell) => {
+                let (mark, side) = (Mark { seat, cell }, referee.next_side());
+                Self::Moved(mark, side, referee.place(mark))
+            }
+            Action::Choose(side) => {
+                let verdict = referee.choose(seat, side);
+                Self::Chose(seat, referee.sides(), verdict)
+            }
+        }
+    }
+
+    pub(crate) fn check(&self, message: &Message) -> Result<()> {
+        ensure!(self.matches(message), "expected {self}: mismatch");
+        Ok(())
+    }
+
     pub(crate) fn matches(&self, message: &Message) -> bool {
         let is = |kind, seat| message.kind == kind && message.seat == Some(seat);
         let has_status =
             |verdict: &Verdict| message.status.as_ref().is_some_and(|it| verdict.allows(it));
+        let is_waiting = message.state.as_ref().is_some_and(|it| it.status.phase == Phase::Waiting);
         match *self {
             Self::Welcome => message.kind == Kind::Welcome,
-            Self::Joined(seat) => {
-                is(Kind::Joined, seat)
-                    && message
-                        .state
-                        .as_ref()
-                        .is_some_and(|state| state.status.phase == Phase::Waiting)
-            }
-            Self::Matched => message.seat.is_some_and(|seat| Self::Joined(seat).matches(message)),
-            Self::Watching(marks, verdict) => {
-                let is_right =
-                    |state: &State| state.move_count == marks && verdict.allows(&state.status);
+            Self::Joined(seat) => is(Kind::Joined, seat) && is_waiting,
+            Self::Matched => message.kind == Kind::Joined && is_waiting,
+            Self::Watching(marks, ref verdict) => {
+                let is_right = |it: &State| it.move_count == marks && verdict.allows(&it.status);
                 message.kind == Kind::Joined
                     && message.seat.is_none()
                     && message.token.is_none()
                     && message.state.as_ref().is_some_and(is_right)
             }
-            Self::Resumed(seat, since) => {
-                (message.kind, message.seat, message.seq) == (Kind::Joined, seat, Some(since))
+            Self::Resumed(role, seq) => {
+                (message.kind, message.seat, message.seq) == (Kind::Joined, role.seat(), Some(seq))
                     && message.state.is_none()
             }
-            Self::Presence { seat, online } => {
-                is(Kind::Presence, seat) && message.online == Some(online)
-            }
-            Self::Pong => message.kind == Kind::Pong,
+            Self::Online(seat) => is(Kind::Presence, seat) && message.online == Some(true),
+            Self::Offline(seat) => is(Kind::Presence, seat) && message.online == Some(false),
             Self::Seated(seat) => is(Kind::Seated, seat),
-            Self::Started(sides, verdict) => {
+            Self::Started(sides, ref verdict) => {
                 message.kind == Kind::Started && message.sides == sides && has_status(verdict)
             }
-            Self::Chose(seat, sides, verdict) => {
-                is(Kind::Chose, seat) && message.sides == sides && has_status(verdict)
-            }
-            Self::Moved(Mark { seat, cell }, side, verdict) => {
+            Self::Moved(Mark { seat, cell }, side, ref verdict) => {
                 is(Kind::Moved, seat)
                     && message.side == side
                     && message.cell() == Some(cell)
                     && has_status(verdict)
             }
+            Self::Chose(seat, sides, ref verdict) => {
+                is(Kind::Chose, seat) && message.sides == sides && has_status(verdict)
+            }
             Self::Unseated(seat) => is(Kind::Unseated, seat),
             Self::Left => message.kind == Kind::Left,
+            Self::Pong => message.kind == Kind::Pong,
         }
     }
 }
 
-impl fmt::Display for Expected<'_> {
+impl fmt::Display for Expected {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let describe = |sides: &Option<[Side; 2]>| {
             sides.map(|[one, two]| format!("sides [{one},{two}] and ")).unwrap_or_default()
@@ -180,18 +191,14 @@ impl fmt::Display for Expected<'_> {
             Self::Welcome => write!(f, "`welcome`"),
             Self::Joined(seat) => write!(f, "`joined` in seat {seat} of a waiting room"),
             Self::Matched => write!(f, "`joined` in a waiting room"),
-            Self::Watching(0, verdict) => {
-                write!(f, "`joined` with no seat, no marks and {verdict}")
-            }
             Self::Watching(marks, verdict) => {
                 write!(f, "`joined` with no seat, {marks} marks and {verdict}")
             }
-            Self::Resumed(None, since) => write!(f, "`joined` at `seq` {since} with no state"),
-            Self::Resumed(Some(seat), since) => {
-                write!(f, "`joined` in seat {seat} at `seq` {since} with no state")
+            Self::Resumed(role, seq) => {
+                write!(f, "`joined` as {role} at `seq` {seq} with no state")
             }
-            Self::Presence { seat, online: true } => write!(f, "seat {seat} to come online"),
-            Self::Presence { seat, online: false } => write!(f, "seat {seat} to go offline"),
+            Self::Online(seat) => write!(f, "seat {seat} to come online"),
+            Self::Offline(seat) => write!(f, "seat {seat} to go offline"),
             Self::Pong => write!(f, "`pong`"),
             Self::Seated(seat) => write!(f, "`seated` for seat {seat}"),
             Self::Started(sides, verdict) => {

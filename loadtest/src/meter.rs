@@ -1,6 +1,7 @@
 //! Collects the rooms' measurements, as totals and as a timeline.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::mem;
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use cpu_time::ProcessTime;
@@ -11,7 +12,7 @@ use tokio::time::Instant;
 /// Makes the histograms accurate to 1%.
 const SIGNIFICANT_DIGITS: u8 = 2;
 /// Rooms share this many tallies: enough that threads seldom contend, and few enough to sum often.
-const SHARDS: usize = 64;
+const SHARDS: usize = 32;
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Counts {
@@ -41,12 +42,6 @@ impl Latency {
         let [p50, p90, p99, p999, max] = [0.5, 0.9, 0.99, 0.999, 1.0]
             .map(|quantile| micros.value_at_quantile(quantile) as f64 / 1000.0);
         (!micros.is_empty()).then_some(Self { p50, p90, p99, p999, max })
-    }
-
-    /// Describes the miss, if the 99th percentile is above `max`.
-    pub(crate) fn missed_threshold(&self, max: Duration) -> Option<String> {
-        (self.p99 > max.as_micros() as f64 / 1000.0)
-            .then(|| format!("p99 was {:.2} ms, above the --max-p99 of {max:?}", self.p99))
     }
 }
 
@@ -85,23 +80,11 @@ impl Tally {
         self.latencies.add(&other.latencies).expect("the histogram grows to fit");
         self.waits.add(&other.waits).expect("the histogram grows to fit");
     }
-
-    fn clear(&mut self) {
-        self.counts = Counts::default();
-        self.latencies.reset();
-        self.waits.reset();
-    }
 }
 
 /// The tallies that rooms write to.
-#[derive(Clone)]
-pub(crate) struct Meter(Arc<[Mutex<Tally>; SHARDS]>);
-
-impl Default for Meter {
-    fn default() -> Self {
-        Self(Arc::new(std::array::from_fn(|_| Mutex::default())))
-    }
-}
+#[derive(Default)]
+pub(crate) struct Meter([Mutex<Tally>; SHARDS]);
 
 impl Meter {
     pub(crate) fn tally(&self, room: usize) -> MutexGuard<'_, Tally> {
@@ -111,10 +94,7 @@ impl Meter {
     /// Returns the sum of all the tallies, and clears them.
     fn take(&self) -> Tally {
         let mut sum = Tally::default();
-        for mut shard in (0..SHARDS).map(|shard| self.tally(shard)) {
-            sum.add(&shard);
-            shard.clear();
-        }
+        (0..SHARDS).for_each(|shard| sum.add(&mem::take(&mut self.tally(shard))));
         sum
     }
 }
@@ -130,23 +110,22 @@ pub(crate) struct Sample {
 
 #[derive(Default, Serialize)]
 pub(crate) struct Measurement {
-    pub(crate) seconds: f64,
+    #[serde(flatten)]
+    pub(crate) figures: Figures,
     #[serde(flatten)]
     pub(crate) counts: Counts,
-    pub(crate) moves_per_second: f64,
-    pub(crate) latency_ms: Option<Latency>,
     /// The wait for a match, a bot's move or a record, in the scenarios that have one.
     pub(crate) wait_ms: Option<Latency>,
-    /// How many cores the tester itself used, on average.
-    pub(crate) tester_cores: f64,
     pub(crate) timeline: Vec<Sample>,
 }
 
 /// The rate, latency and CPU use of one `Window`.
+#[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Figures {
     pub(crate) seconds: f64,
     pub(crate) moves_per_second: f64,
     pub(crate) latency_ms: Option<Latency>,
+    /// How many cores the tester itself used, on average.
     pub(crate) tester_cores: f64,
 }
 
@@ -162,18 +141,16 @@ impl Window {
         Self { start, cpu: ProcessTime::now(), tally: Tally::default() }
     }
 
-    fn figures(&self) -> Figures {
-        let seconds = self.start.elapsed().as_secs_f64();
+    /// Returns the figures so far, and starts again from now.
+    fn restart(&mut self) -> Figures {
+        let Self { start, cpu, tally } = mem::replace(self, Self::new(Instant::now()));
+        let seconds = start.elapsed().as_secs_f64();
         Figures {
             seconds,
-            moves_per_second: per_second(self.tally.counts.moves as f64, seconds),
-            latency_ms: Latency::of(&self.tally.latencies),
-            tester_cores: per_second(self.cpu.elapsed().as_secs_f64(), seconds),
+            moves_per_second: per_second(tally.counts.moves as f64, seconds),
+            latency_ms: Latency::of(&tally.latencies),
+            tester_cores: per_second(cpu.elapsed().as_secs_f64(), seconds),
         }
-    }
-
-    fn restart(&mut self) -> Figures {
-        std::mem::replace(self, Self::new(Instant::now())).figures()
     }
 }
 
@@ -184,7 +161,7 @@ pub(crate) fn per_second(amount: f64, seconds: f64) -> f64 {
 
 /// A measurement in progress.
 pub(crate) struct Recording {
-    meter: Meter,
+    meter: &'static Meter,
     total: Window,
     step: Window,
     slice: Window,
@@ -193,14 +170,14 @@ pub(crate) struct Recording {
 
 impl Recording {
     /// Counts time from `start`, and leaves out whatever was played during a ramp-up.
-    pub(crate) fn new(meter: Meter, start: Instant) -> Self {
+    pub(crate) fn new(meter: &'static Meter, start: Instant) -> Self {
         meter.take();
         let [total, step, slice] = [start; 3].map(Window::new);
         Self { meter, total, step, slice, timeline: Vec::new() }
     }
 
-    pub(crate) fn counts(&self) -> Counts {
-        self.total.tally.counts
+    pub(crate) fn games_finished(&self) -> u64 {
+        self.total.tally.counts.games
     }
 
     /// Ends the current slice, and adds it to the timeline.
@@ -219,14 +196,10 @@ impl Recording {
     /// Returns the totals. The last, partial slice counts in them, but is too short for the timeline.
     pub(crate) fn finish(mut self) -> Measurement {
         self.collect();
-        let Figures { seconds, moves_per_second, latency_ms, tester_cores } = self.total.figures();
         Measurement {
-            seconds,
-            counts: self.counts(),
-            moves_per_second,
-            latency_ms,
+            counts: self.total.tally.counts,
             wait_ms: Latency::of(&self.total.tally.waits),
-            tester_cores,
+            figures: self.total.restart(),
             timeline: self.timeline,
         }
     }
@@ -251,17 +224,17 @@ mod tests {
 
     #[test]
     fn a_recording_sums_rooms_and_slices_but_not_the_ramp_up() {
-        let meter = Meter::default();
-        play(&meter, 0, 50, 9000);
-        let mut recording = Recording::new(meter.clone(), Instant::now());
-        play(&meter, 0, 90, 100);
+        let meter = Box::leak(Box::default());
+        play(meter, 0, 50, 9000);
+        let mut recording = Recording::new(meter, Instant::now());
+        play(meter, 0, 90, 100);
         assert_eq!(recording.sample().latency_ms.unwrap().max, 0.1);
         assert!(recording.sample().latency_ms.is_none());
-        play(&meter, 1, 9, 200);
-        play(&meter, 1000, 1, 250);
+        play(meter, 1, 9, 200);
+        play(meter, 1000, 1, 250);
 
         let total = recording.finish();
-        let Latency { p50, p99, max, .. } = total.latency_ms.unwrap();
+        let Latency { p50, p99, max, .. } = total.figures.latency_ms.unwrap();
         assert_eq!((total.counts.moves, p50, p99, max), (100, 0.1, 0.2, 0.25));
     }
 }

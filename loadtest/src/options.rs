@@ -1,19 +1,20 @@
-//! The command line.
+//! The command line, with its defaults and the checks of one option against another.
 
 use std::fmt;
-use std::num::{NonZeroU32, NonZeroU64};
+use std::num::NonZeroU32;
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Parser, ValueEnum};
 use inarow_client::{Address, parse_rules};
-use inarow_protocol::{BotLevel, Rules, RulesSpec};
+use inarow_protocol::{BotLevel, Rules, RulesSpec, Seat, TimeControl, Turns};
 use serde::Serialize;
-use serde_json::json;
 
 const MAX_TIME: Duration = Duration::from_hours(30 * 24);
+/// Moves a second in the idle scenario: enough to measure latency, and too few to be a load.
+const IDLE_RATE: u32 = 10;
+const RACE_RULES: &str = r#"{"preset":"gomoku","size":100,"players":64,"turns":"free"}"#;
 const AFTER_HELP: &str = "\
 Examples:
   inarow-loadtest http://127.0.0.1:8080 --rooms 500
@@ -51,26 +52,28 @@ pub(crate) struct Options {
     #[arg(long)]
     pub(crate) ride_faults: bool,
 
-    /// With --ride-faults, fail if a game is held up for this long [default: 60s]
-    #[arg(long, value_name = "TIME", value_parser = time, requires = "ride_faults")]
-    pub(crate) give_up_after: Option<Duration>,
+    /// With --ride-faults, fail if a game is held up for this long
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = time, requires = "ride_faults")]
+    pub(crate) give_up_after: Duration,
 
     /// The server's API key, for the hosted scenario; other users can see a flag, so prefer the
     /// variable
     #[arg(long, value_name = "KEY", env = "INAROW_API_KEY", hide_env_values = true)]
-    pub(crate) api_key: Option<ApiKey>,
+    pub(crate) api_key: Option<String>,
 
     /// What the rooms do
     #[arg(long, value_name = "NAME", default_value = "duel", help_heading = "Load")]
     pub(crate) scenario: Scenario,
 
-    /// How many rooms play at once [default: 100, or 1 for race and spectators]
-    #[arg(long, value_name = "N", value_parser = count::<NonZeroU32>, help_heading = "Load")]
-    pub(crate) rooms: Option<NonZeroU32>,
+    /// How many rooms play at once; for race and spectators the default is 1
+    #[arg(long, value_name = "N", default_value = "100", value_parser = count, help_heading = "Load")]
+    #[arg(default_value_ifs = [("scenario", "race", "1"), ("scenario", "spectators", "1")])]
+    pub(crate) rooms: u32,
 
     /// How many watch each room in the spectators scenario [default: 2000]
-    #[arg(long, value_name = "N", value_parser = count::<NonZeroU32>, help_heading = "Load")]
-    pub(crate) spectators: Option<NonZeroU32>,
+    #[arg(long, value_name = "N", value_parser = count, help_heading = "Load")]
+    #[arg(default_value_if("scenario", "spectators", "2000"))]
+    pub(crate) spectators: Option<u32>,
 
     /// Moves a second over all rooms, each timed from when it was due; 0 only holds the rooms
     /// open [default: full speed, or 10 for idle]
@@ -79,8 +82,8 @@ pub(crate) struct Options {
 
     /// Raise the rate by this much after each --duration, until it is not kept or --max-p99 is
     /// missed; the first rate is --rate, or else this
-    #[arg(long, value_name = "N", value_parser = count::<NonZeroU32>, conflicts_with = "games", help_heading = "Load")]
-    pub(crate) step: Option<NonZeroU32>,
+    #[arg(long, value_name = "N", value_parser = count, conflicts_with = "games", help_heading = "Load")]
+    pub(crate) step: Option<u32>,
 
     /// With --step, go no higher than this rate
     #[arg(long, value_name = "N", requires = "step", help_heading = "Load")]
@@ -90,10 +93,15 @@ pub(crate) struct Options {
     #[arg(long, value_name = "LEVEL", value_parser = bot_level, help_heading = "Load")]
     pub(crate) bot_level: Option<BotLevel>,
 
-    /// A preset's name, or JSON such as '{"size":9,"players":3}' [default: gomoku, or for race 64
-    /// players on 100 by 100]
-    #[arg(long, value_parser = rules, help_heading = "Load")]
-    pub(crate) rules: Option<RulesSpec>,
+    /// A preset's name, or JSON such as '{"size":9,"players":3}'; for race the default is 64
+    /// players on 100 by 100
+    #[arg(long = "rules", value_name = "RULES", default_value = "gomoku", value_parser = parse_rules)]
+    #[arg(default_value_if("scenario", "race", RACE_RULES), help_heading = "Load")]
+    pub(crate) spec: RulesSpec,
+
+    /// The rules that `spec` stands for, with every field spelled out.
+    #[arg(skip)]
+    pub(crate) rules: Rules,
 
     /// The same seed plays the same moves, except in a race, a match or against bots
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Load")]
@@ -105,13 +113,13 @@ pub(crate) struct Options {
     pub(crate) duration: Duration,
 
     /// Start the rooms one by one over this time, before measuring
-    #[arg(long, value_name = "TIME", value_parser = time, help_heading = "Length")]
-    pub(crate) ramp_up: Option<Duration>,
+    #[arg(long, value_name = "TIME", default_value = "0s", value_parser = time, help_heading = "Length")]
+    pub(crate) ramp_up: Duration,
 
     /// Play this many games in each room, however long they take
-    #[arg(long, value_name = "N", value_parser = count::<NonZeroU64>, conflicts_with_all = ["duration", "ramp_up"])]
+    #[arg(long, value_name = "N", value_parser = count, conflicts_with_all = ["duration", "ramp_up"])]
     #[arg(help_heading = "Length")]
-    pub(crate) games: Option<NonZeroU64>,
+    pub(crate) games: Option<u32>,
 
     /// Write the results as JSON; `-` prints them in place of the summary
     #[arg(long, value_name = "FILE", help_heading = "Results")]
@@ -131,10 +139,11 @@ pub(crate) struct Options {
     pub(crate) min_rate: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Scenario {
     /// Players take turns, game after game
+    #[default]
     Duel,
     /// Every player in a room moves at once, under free turns
     Race,
@@ -152,13 +161,74 @@ pub(crate) enum Scenario {
     Hosted,
 }
 
-/// The server's API key. It has neither `Debug` nor `Display`, so that it is never printed.
-#[derive(Clone)]
-pub(crate) struct ApiKey(pub(crate) String);
+impl Options {
+    /// Fills in the values that depend on other options, and validates the result.
+    pub(crate) fn resolve(mut self) -> Result<Self> {
+        let idle_rate = (self.scenario == Scenario::Idle).then_some(IDLE_RATE);
+        self.rate = self.rate.or(self.step).or(idle_rate);
+        if self.scenario == Scenario::Hosted {
+            self.spec.rated = Some(true);
+            // A rated game needs a clock. An hour, plus a minute a turn, never runs out.
+            self.spec.clock.get_or_insert(TimeControl::new(3_600_000, 60_000));
+        }
+        self.rules = Rules::new(self.spec.clone())?;
+        self.validate()?;
+        Ok(self)
+    }
 
-impl From<&str> for ApiKey {
-    fn from(text: &str) -> Self {
-        Self(text.trim().into())
+    pub(crate) fn connections_per_room(&self) -> u64 {
+        self.own_seats().count() as u64 + u64::from(self.spectators.unwrap_or(0))
+    }
+
+    /// The seats that the tester plays.
+    pub(crate) fn own_seats(&self) -> impl Iterator<Item = Seat> + use<> {
+        self.rules.seats().take(if self.scenario == Scenario::Bots { 1 } else { usize::MAX })
+    }
+
+    fn validate(&self) -> Result<()> {
+        use Scenario::*;
+        let Self { scenario, rate, step, .. } = *self;
+        if self.spectators.is_some() && scenario != Spectators {
+            bail!("`--spectators` needs `--scenario spectators`");
+        }
+        if self.bot_level.is_some() && scenario != Bots {
+            bail!("`--bot-level` needs `--scenario bots`");
+        }
+        if self.ride_faults && matches!(scenario, Race | Churn | Match) {
+            bail!("`--ride-faults` does not work with `--scenario {scenario}`");
+        }
+        if rate == Some(0) {
+            ensure!(scenario == Idle, "`--rate 0` needs `--scenario idle`");
+            ensure!(step.is_none(), "`--rate 0` takes no `--step`");
+        }
+        if let Some(first) = step.and(rate) {
+            let max = self.max_rate.unwrap_or(u32::MAX);
+            ensure!(first <= max, "`--max-rate` is below the first rate, {first}");
+            ensure!(!self.duration.is_zero(), "`--step` needs a `--duration` above zero");
+        }
+        let has_opponents = self.rules.players() > 1;
+        let has_turns = self.rules.turns() == Turns::Strict;
+        match scenario {
+            Bots => ensure!(
+                has_opponents && has_turns,
+                "bots need `--rules` with two players or more, who take turns"
+            ),
+            Hosted => {
+                let missing =
+                    "hosted games need the server's key, in INAROW_API_KEY or `--api-key`";
+                let key = self.api_key.as_deref().context(missing)?.trim();
+                let is_valid = !key.is_empty() && !key.contains(char::is_control);
+                ensure!(is_valid, "the API key is empty or has a control character");
+            }
+            Race => {
+                ensure!(rate.is_none(), "a race runs at full speed: omit `--rate` and `--step`");
+                ensure!(!has_turns, r#"a race needs `--rules` with "turns":"free""#);
+            }
+            Churn => ensure!(has_opponents, "churn needs `--rules` with two players or more"),
+            Idle => ensure!(self.games.is_none(), "idle players finish no games; use `--duration`"),
+            Duel | Spectators | Match => {}
+        }
+        Ok(())
     }
 }
 
@@ -168,8 +238,8 @@ impl fmt::Display for Scenario {
     }
 }
 
-fn count<N: FromStr>(text: &str) -> Result<N, &'static str> {
-    text.trim().parse().map_err(|_| "expected a whole number, 1 or more")
+fn count(text: &str) -> Result<u32, &'static str> {
+    text.trim().parse().map(NonZeroU32::get).map_err(|_| "expected a whole number, 1 or more")
 }
 
 /// Parses a duration that is short enough to add to any instant without overflow.
@@ -180,13 +250,7 @@ fn time(text: &str) -> Result<Duration> {
 }
 
 fn bot_level(text: &str) -> Result<BotLevel> {
-    Ok(serde_json::from_value(json!(text))?)
-}
-
-fn rules(text: &str) -> Result<RulesSpec> {
-    let spec = parse_rules(text)?;
-    Rules::new(spec.clone())?;
-    Ok(spec)
+    Ok(serde_json::from_value(text.into())?)
 }
 
 #[cfg(test)]
@@ -195,11 +259,30 @@ mod tests {
 
     use super::*;
 
+    fn parse(arguments: &[&str]) -> Result<Options> {
+        Options::try_parse_from([&["inarow-loadtest", "host"], arguments].concat())?.resolve()
+    }
+
     #[test]
     fn rules_are_a_preset_or_json_and_are_checked() {
+        let rules = |text| parse(&["--rules", text]).map(|options| options.spec);
         assert_eq!(rules("connect6").unwrap().preset, Some(Preset::Connect6));
         assert_eq!(rules(r#"{"size":9}"#).unwrap().size, Some(9));
         assert!(rules("chess").unwrap_err().to_string().contains("tic-tac-toe"));
         assert!(rules(r#"{"win_length":4}"#).unwrap_err().to_string().contains("win_length"));
+    }
+
+    #[test]
+    fn each_scenario_has_its_own_defaults() {
+        for (scenario, expected) in [
+            ("duel", (100, 2, None)),
+            ("race", (1, 64, None)),
+            ("spectators", (1, 2002, None)),
+            ("idle", (100, 2, Some(10))),
+            ("bots", (100, 1, None)),
+        ] {
+            let options = parse(&["--scenario", scenario]).unwrap();
+            assert_eq!((options.rooms, options.connections_per_room(), options.rate), expected);
+        }
     }
 }

@@ -1,24 +1,25 @@
 //! One run: open every room, measure them playing, and stop at the first failure or at Ctrl-C.
 
 use std::future::pending;
+use std::mem;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
-use tokio::signal::ctrl_c;
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep_until};
 
-use crate::incidents::FaultReport;
-use crate::meter::{Measurement, Recording};
-use crate::plan::{Length, Plan};
-use crate::progress::Progress;
-use crate::room::{Matchmaker, Room};
+use crate::client::Client;
+use crate::meter::{Recording, Sample};
+use crate::options::Options;
+use crate::report::{Report, Step};
+use crate::room::{Room, Seating};
 use crate::shared::{CONNECTING_AT_ONCE, Shared};
-use crate::steps::Step;
 
 /// Open files needed beside the sockets: for the standard streams, the runtime and name look-ups.
 const SPARE_FILES: u64 = 128;
@@ -27,180 +28,182 @@ const MAX_SLICES: u32 = 240;
 /// The time allowed for each room's task to wake, before the first move at a fixed rate is due.
 const WAKE_TIME_PER_ROOM: Duration = Duration::from_micros(50);
 
-/// Why a run ended early.
-pub(crate) enum Stop {
-    Failed(anyhow::Error),
-    Interrupted,
-}
+/// The error of a run that Ctrl-C ended.
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
+pub(crate) struct Interrupted;
 
-/// All that a run found, however it ended.
-#[derive(Default)]
-pub(crate) struct Results {
-    pub(crate) measured: Measurement,
-    pub(crate) steps: Vec<Step>,
-    pub(crate) faults: Option<FaultReport>,
-    pub(crate) records: Option<u64>,
-    pub(crate) stop: Option<Stop>,
-}
-
-pub(crate) async fn run(plan: &Plan) -> Results {
-    let shared = match raise_open_file_limit(plan.connections()).and_then(|()| Shared::new(plan)) {
-        Ok(shared) => shared,
-        Err(error) => return Results { stop: Some(Stop::Failed(error)), ..Results::default() },
-    };
-    let mut run = Run {
-        shared: shared.clone(),
-        progress: Progress::new(plan),
-        playing: JoinSet::new(),
-        finished: Vec::new(),
-        recording: None,
-        results: Results::default(),
-    };
+/// Fills `report` with what was measured, even if the run fails.
+pub(crate) async fn run(options: &'static Options, report: &mut Report) -> Result<()> {
+    raise_open_file_limit(report.connections)?;
+    // Leaked, so that the rooms' tasks can borrow them. The process ends with the run.
+    let shared = &*Box::leak(Box::new(Shared::new(options)?));
+    let seating = &*Box::leak(Box::new(Seating::new(shared)));
+    let mut run = Run { shared, seating, progress: progress_bar(options), recording: None, report };
+    let mut rooms = JoinSet::new();
     let feed = async {
-        let Some(host) = &shared.host else { return pending().await };
+        let Seating::Hosted(host) = seating else { return pending().await };
         host.follow_feed().await
     };
-    let stop = tokio::select! {
+    let result = tokio::select! {
         biased;
-        Ok(()) = ctrl_c() => Some(Stop::Interrupted),
-        Err(error) = feed => Some(Stop::Failed(error)),
-        played = run.play() => played.err().map(Stop::Failed),
+        Ok(()) = tokio::signal::ctrl_c() => Err(Interrupted.into()),
+        Err(error) = feed => Err(error),
+        result = run.play(&mut rooms) => result,
     };
     run.stop_recording();
     // Dropping the rooms ends the outages that are still open.
-    run.playing.shutdown().await;
+    rooms.shutdown().await;
     let start = *shared.measuring_start.get().unwrap_or(&shared.run_start);
-    Results {
-        faults: plan.ride_faults.map(|_| shared.incidents.report(start)),
-        records: shared.host.as_ref().map(|host| host.checker().checked),
-        stop,
-        ..run.results
+    report.faults = options.ride_faults.then(|| mem::take(&mut *shared.incidents()).finish(start));
+    if let Seating::Hosted(host) = seating {
+        report.records = Some(host.checker().checked);
     }
+    result
 }
 
-struct Run {
-    shared: Arc<Shared>,
-    progress: Progress,
-    playing: JoinSet<Result<Room>>,
-    finished: Vec<Room>,
+struct Run<'a> {
+    shared: &'static Shared,
+    seating: &'static Seating,
+    progress: ProgressBar,
     recording: Option<Recording>,
-    results: Results,
+    report: &'a mut Report,
 }
 
-impl Run {
-    async fn play(&mut self) -> Result<()> {
-        let shared = self.shared.clone();
-        self.open_rooms().await?;
-        self.measure().await?;
-        let _no_more_moves = self.unless_a_room_fails(shared.moves_in_flight.write()).await?;
+impl Run<'_> {
+    async fn play(&mut self, rooms: &mut JoinSet<Result<Vec<Client>>>) -> Result<()> {
+        let shared = self.shared;
+        let seated = self.spawn_rooms(rooms);
+        let mut finished = pin!(async {
+            let mut clients = Vec::new();
+            while let Some(room) = rooms.join_next().await {
+                clients.extend(room??);
+            }
+            anyhow::Ok(clients)
+        });
+        let time_up = async {
+            let _ = seated.acquire_many(shared.options.rooms).await;
+            self.measure().await;
+            shared.moves_in_flight.write().await
+        };
+        let clients = tokio::select! {
+            clients = &mut finished => clients?,
+            _no_more_moves = time_up => {
+                self.stop_recording();
+                shared.stop.cancel();
+                finished.await?
+            }
+        };
         self.stop_recording();
 
-        shared.stop.cancel();
-        while let Some(room) = self.playing.join_next().await {
-            self.finished.push(room??);
+        for client in clients {
+            client.close().await;
         }
-        for room in self.finished.drain(..) {
-            room.close().await;
-        }
-        if let Some(host) = &shared.host {
+        if let Seating::Hosted(host) = self.seating {
             host.wait_for_records().await?;
         }
-        let has_moves = self.results.measured.counts.moves > 0 || shared.plan.rate == Some(0);
+        let has_moves = self.report.measured.counts.moves > 0 || shared.options.rate == Some(0);
         ensure!(has_moves, "no move was played in time; give a longer `--duration`");
         Ok(())
     }
 
-    /// Returns when every room is seated. Rooms play meanwhile only if there is a ramp-up.
-    async fn open_rooms(&mut self) -> Result<()> {
-        let (shared, plan) = (&self.shared, &self.shared.plan);
-        if !plan.ramp_up.is_zero() {
+    /// Returns a semaphore to which each room adds a permit once it is seated.
+    fn spawn_rooms(&self, rooms: &mut JoinSet<Result<Vec<Client>>>) -> Arc<Semaphore> {
+        let Self { shared, seating, .. } = *self;
+        let options = shared.options;
+        if !options.ramp_up.is_zero() {
             shared.start_playing.cancel();
         }
-        let mut seeds = SmallRng::seed_from_u64(plan.seed);
-        let permits = Arc::new(Semaphore::new(CONNECTING_AT_ONCE));
-        let matchmaker = Arc::new(Matchmaker::new());
-        let mut opening = JoinSet::new();
-        for index in 0..plan.rooms {
-            let due = shared.run_start + plan.ramp_up * (index + 1) / plan.rooms;
+        let mut seeds = SmallRng::seed_from_u64(options.seed);
+        let connecting = Arc::new(Semaphore::new(CONNECTING_AT_ONCE));
+        let seated = Arc::new(Semaphore::new(0));
+        for index in 0..options.rooms {
             let rng = SmallRng::from_rng(&mut seeds);
-            let open = Room::open(shared.clone(), matchmaker.clone(), index as usize, rng);
-            let permits = permits.clone();
-            opening.spawn(async move {
-                sleep_until(due).await;
-                let _permit = permits.acquire().await?;
-                open.await
+            let permit = connecting.clone().acquire_owned();
+            let seated = seated.clone();
+            let progress = self.progress.clone();
+            rooms.spawn(async move {
+                sleep_until(shared.run_start + options.ramp_up * (index + 1) / options.rooms).await;
+                let permit = permit.await?;
+                let room = Room::open(shared, seating, index as usize, rng).await?;
+                drop(permit);
+                progress.inc(1);
+                seated.add_permits(1);
+                room.play().await
             });
         }
-        loop {
-            tokio::select! {
-                opened = opening.join_next() => {
-                    let Some(room) = opened else { return Ok(()) };
-                    self.playing.spawn(room??.play());
-                    self.progress.room_opened();
-                }
-                // Only a failure ends a room this early.
-                Some(ended) = self.playing.join_next() => drop(ended??),
-            }
-        }
+        seated
     }
 
-    /// Returns when time is up, the last step is over, or every room has played its games.
-    async fn measure(&mut self) -> Result<()> {
-        let (shared, plan) = (&self.shared, &self.shared.plan);
-        let needs_waking = plan.rate.is_some() && plan.ramp_up.is_zero();
-        let delay = if needs_waking { WAKE_TIME_PER_ROOM * plan.rooms } else { Duration::ZERO };
+    /// Returns when time is up or the last step is over. With `--games`, never returns.
+    async fn measure(&mut self) {
+        let Self { shared, progress, report, .. } = self;
+        let options = shared.options;
+        let needs_waking = options.rate.is_some() && options.ramp_up.is_zero();
+        let delay = if needs_waking { WAKE_TIME_PER_ROOM * options.rooms } else { Duration::ZERO };
         let start = *shared.measuring_start.get_or_init(|| Instant::now() + delay);
-        let recording = self.recording.insert(Recording::new(shared.meter.clone(), start));
-        self.progress.measuring();
+        let recording = self.recording.insert(Recording::new(&shared.meter, start));
+        progress.set_prefix("measuring");
+        progress.set_position(0);
         shared.start_playing.cancel();
 
-        let duration = match plan.length {
-            Length::Games(_) => None,
-            Length::Time(duration) => Some(duration),
-        };
-        let slice = MIN_SLICE.max(duration.unwrap_or_default() / MAX_SLICES);
+        let slice = MIN_SLICE.max(options.duration / MAX_SLICES);
         let mut slices = interval_at(start + slice, slice);
         slices.set_missed_tick_behavior(MissedTickBehavior::Skip);
-        let mut end = start + duration.unwrap_or_default();
+        let mut end = start + options.duration;
+        let mut rate = options.rate.unwrap_or(0);
         loop {
             tokio::select! {
                 biased;
-                _ = slices.tick() => self.progress.show(&recording.sample(), recording.counts()),
-                () = sleep_until(end), if duration.is_some() => {
-                    let (Some(steps), done) = (plan.steps, &mut self.results.steps) else {
-                        return Ok(());
+                _ = slices.tick() => sample(recording, progress, options),
+                () = sleep_until(end), if options.games.is_none() => {
+                    let Some((increment, steps)) = options.step.zip(report.steps.as_mut()) else {
+                        return;
                     };
-                    let rate = steps.rate(done.len()).expect("this step was begun");
-                    let step = done.push_mut(Step::evaluate(rate, recording.end_step(), plan.max_p99));
-                    if step.missed.is_some() || steps.rate(done.len()).is_none() {
-                        return Ok(());
+                    let figures = recording.end_step();
+                    let step = steps.push_mut(Step::evaluate(rate, figures, options.max_p99));
+                    match rate.checked_add(increment).filter(|_| step.missed.is_none()) {
+                        Some(next) if options.max_rate.is_none_or(|max| next <= max) => rate = next,
+                        _ => return,
                     }
-                    end += steps.length;
+                    end += options.duration;
                 }
-                ended = self.playing.join_next() => match ended {
-                    Some(room) => self.finished.push(room??),
-                    None => return Ok(()),
-                },
-            }
-        }
-    }
-
-    /// Waits for `event`, unless a room fails first.
-    async fn unless_a_room_fails<T>(&mut self, event: impl Future<Output = T>) -> Result<T> {
-        tokio::pin!(event);
-        loop {
-            tokio::select! {
-                value = &mut event => return Ok(value),
-                Some(room) = self.playing.join_next() => self.finished.push(room??),
             }
         }
     }
 
     fn stop_recording(&mut self) {
         if let Some(recording) = self.recording.take() {
-            self.results.measured = recording.finish();
+            self.report.measured = recording.finish();
         }
     }
+}
+
+/// The bar draws only if standard error is a terminal.
+fn progress_bar(options: &Options) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix:<10} {bar:24.cyan} {percent:>3}%  {msg}");
+    let bar = ProgressBar::new(options.rooms.into())
+        .with_style(style.expect("the template is valid"))
+        .with_prefix("connecting")
+        .with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(250));
+    bar
+}
+
+/// Adds a slice to the timeline, and shows it on the progress bar.
+fn sample(recording: &mut Recording, progress: &ProgressBar, options: &Options) {
+    let Sample { seconds, moves_per_second, latency_ms } = recording.sample();
+    let share_done = match options.games {
+        Some(games) => {
+            recording.games_finished() as f64 / f64::from(games) / f64::from(options.rooms)
+        }
+        // A stepped run fills the bar once for each step.
+        None => (seconds / options.duration.as_secs_f64()).fract(),
+    };
+    progress.set_length(1000);
+    progress.set_position((share_done * 1000.0) as u64);
+    let p99 = latency_ms.map(|latency| format!(", p99 {:.1} ms", latency.p99)).unwrap_or_default();
+    progress.set_message(format!("{moves_per_second:.0} moves a second{p99}"));
 }
 
 /// Raises the limit on open files, which often starts at 1,024.

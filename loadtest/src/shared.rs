@@ -1,31 +1,28 @@
 //! What all the rooms of a run share.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::time::Duration;
 
 use anyhow::Result;
-use inarow_client::Endpoint;
 use tokio::sync::{RwLock, Semaphore};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use crate::host::Host;
-use crate::incidents::{Incidents, Outage, STALL};
+use crate::incidents::{Incidents, STALL};
 use crate::meter::Meter;
-use crate::plan::Plan;
+use crate::options::Options;
 
 /// Few enough to fit in any listener's backlog. An overflow there delays a connection by a second.
 pub(crate) const CONNECTING_AT_ONCE: usize = 64;
 
 pub(crate) struct Shared {
-    pub(crate) plan: Plan,
+    pub(crate) options: &'static Options,
     /// One for each URL. Elsewhere, a `server` is an index into these.
-    pub(crate) endpoints: Vec<Endpoint>,
+    pub(crate) servers: Vec<inarow_client::Client>,
     /// For each URL, limits how many clients reconnect to it at once.
     pub(crate) reconnect_permits: Vec<Semaphore>,
     pub(crate) meter: Meter,
-    pub(crate) incidents: Incidents,
-    /// Set in the hosted scenario.
-    pub(crate) host: Option<Host>,
+    incidents: Mutex<Incidents>,
     /// When the run began. The ramp-up and its schedule of moves count from this.
     pub(crate) run_start: Instant,
     /// When measuring starts, once that is known.
@@ -40,34 +37,51 @@ pub(crate) struct Shared {
 }
 
 impl Shared {
-    pub(crate) fn new(plan: &Plan) -> Result<Arc<Self>> {
-        let endpoints =
-            plan.urls.iter().map(|url| Endpoint::new(url.clone(), plan.ca_file.as_deref()));
-        let endpoints: Vec<_> = endpoints.collect::<Result<_, _>>()?;
-        let meter = Meter::default();
-        let host = |key| Host::new(plan, key, endpoints.clone(), meter.clone());
-        Ok(Arc::new(Self {
-            plan: plan.clone(),
-            host: plan.api_key.clone().map(host),
-            reconnect_permits: endpoints
-                .iter()
-                .map(|_| Semaphore::new(CONNECTING_AT_ONCE))
-                .collect(),
-            endpoints,
-            meter,
-            incidents: Incidents::new(plan),
+    pub(crate) fn new(options: &'static Options) -> Result<Self> {
+        let Options { urls, ca_file, .. } = options;
+        let server = |url| inarow_client::Client::from_address(url, ca_file.as_deref());
+        Ok(Self {
+            options,
+            servers: urls.iter().cloned().map(server).collect::<Result<_, _>>()?,
+            reconnect_permits: urls.iter().map(|_| Semaphore::new(CONNECTING_AT_ONCE)).collect(),
+            meter: Meter::default(),
+            incidents: Mutex::new(Incidents::new(urls)),
             run_start: Instant::now(),
             measuring_start: OnceLock::new(),
             start_playing: CancellationToken::new(),
             moves_in_flight: RwLock::new(()),
             stop: CancellationToken::new(),
-        }))
+        })
     }
 
-    /// With `--ride-faults`, starts an outage that counts only if it lasts long enough to be a stall.
-    pub(crate) fn watch_for_stall(&self, room: usize) -> Option<Outage> {
-        let mut outage = self.plan.ride_faults.map(|_| self.incidents.outage(room))?;
-        outage.min_duration = STALL;
-        Some(outage)
+    pub(crate) fn incidents(&self) -> MutexGuard<'_, Incidents> {
+        self.incidents.lock().expect("nothing panics while logging")
+    }
+
+    pub(crate) fn begin_outage(&self, room: usize) -> Outage<'_> {
+        Outage { shared: self, room, start: Instant::now(), min_duration: Duration::ZERO }
+    }
+
+    /// With `--ride-faults`, begins an outage that counts only if it lasts long enough to be a stall.
+    pub(crate) fn watch_for_stall(&self, room: usize) -> Option<Outage<'_>> {
+        let begin = || Outage { shared: self, room, start: Instant::now(), min_duration: STALL };
+        self.options.ride_faults.then(begin)
+    }
+}
+
+/// A period in which one room cannot play. Dropping this value ends the period and records it.
+pub(crate) struct Outage<'a> {
+    shared: &'a Shared,
+    room: usize,
+    start: Instant,
+    /// An outage shorter than this is not recorded.
+    pub(crate) min_duration: Duration,
+}
+
+impl Drop for Outage<'_> {
+    fn drop(&mut self) {
+        if self.start.elapsed() >= self.min_duration {
+            self.shared.incidents().outages.push((self.start, Instant::now(), self.room));
+        }
     }
 }

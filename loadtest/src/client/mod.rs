@@ -1,13 +1,12 @@
-//! One player or spectator. It makes the checks that apply to every game: ids, `seq` and timeouts.
+//! One player or spectator, with the checks that apply to every game: ids, `seq` and timeouts.
 //!
-//! A client that has a `membership` handles faults without its room noticing: it reconnects,
+//! A client that `may_resume` handles faults without its room noticing: it reconnects,
 //! repeats its request, and continues with the next event.
 
 mod connection;
 mod reconnect;
 
 use std::convert::Infallible;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use futures::FutureExt;
@@ -17,28 +16,29 @@ use tokio::time::{Instant, timeout};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use self::connection::Connection;
-pub(crate) use self::connection::Fault;
 use self::reconnect::Reconnect;
-pub(crate) use self::reconnect::{BACKOFF, Loss, Membership, Seen};
+pub(crate) use self::reconnect::{BACKOFF, Loss, Membership};
+use crate::incidents::Fault;
 use crate::message::{Expected, Kind, Message, Role};
-use crate::options::Scenario;
+use crate::options::{Options, Scenario};
+use crate::referee::Action;
 use crate::shared::Shared;
 
 /// A ping that tests a silent connection. It has no id, so its pong is not mistaken for an answer.
 const PROBE: Utf8Bytes = Utf8Bytes::from_static(r#"{"type":"ping"}"#);
 
 enum ConnectionState {
-    Up(Box<Connection>),
+    Up(Connection),
     /// The future is stored, so that reconnecting continues when a read is cancelled and restarted.
-    Resuming(BoxFuture<'static, Result<(Box<Connection>, usize)>>),
+    Resuming(BoxFuture<'static, Result<(Connection, usize)>>),
     /// The connection failed, and the error was returned to the room.
     Down,
 }
 
 pub(crate) struct Client {
-    shared: Arc<Shared>,
+    pub(crate) shared: &'static Shared,
     /// The index of the client's room among the run's rooms.
-    room: usize,
+    pub(crate) room: usize,
     /// The index of the URL that the client is connected to.
     server: usize,
     state: ConnectionState,
@@ -47,8 +47,10 @@ pub(crate) struct Client {
     hello: Option<Request>,
     /// The player id that the server gave for the credential.
     pub(crate) player: Option<PlayerId>,
-    /// Set while the client should resume by itself after a fault.
+    /// Set while the client is in a room.
     pub(crate) membership: Option<Membership>,
+    /// Whether the client should resume by itself after a fault.
+    pub(crate) may_resume: bool,
     /// How many times the client has resumed after a fault.
     pub(crate) resume_count: u64,
     last_id: u64,
@@ -59,39 +61,34 @@ pub(crate) struct Client {
     repeated: Option<u64>,
     /// Whether a probe has been sent, and nothing has arrived since.
     is_probing: bool,
-    /// Set while the client is in a room.
-    pub(crate) seen: Option<Seen>,
 }
 
 impl Client {
     /// Connects a room's `nth` client. Clients and rooms are spread over the servers in rotation.
     pub(crate) async fn connect(
-        shared: Arc<Shared>,
+        shared: &'static Shared,
         room: usize,
         role: Role,
         nth: usize,
     ) -> Result<Self> {
-        let plan = &shared.plan;
-        let server = (room + nth) % plan.urls.len();
+        let server = (room + nth) % shared.servers.len();
+        let is_hosted = shared.options.scenario == Scenario::Hosted;
         let credential = || Some(Token(format!("g_{:032x}", rand::random::<u128>())));
         let mut client = Self {
-            state: ConnectionState::Up(
-                Connection::open(&shared.endpoints[server], plan.timeout).await?,
-            ),
-            hello: (plan.scenario == Scenario::Hosted)
-                .then(|| Request::Hello { credential: credential() }),
             shared,
             room,
             server,
+            state: ConnectionState::Up(Connection::open(shared, server).await?),
             role,
+            hello: is_hosted.then(|| Request::Hello { credential: credential() }),
             player: None,
             membership: None,
+            may_resume: false,
             resume_count: 0,
             last_id: 0,
             unanswered: None,
             repeated: None,
             is_probing: false,
-            seen: None,
         };
         if let Some(hello) = client.hello.clone() {
             client.player = client.ask(hello, &Expected::Welcome).await?.player;
@@ -101,7 +98,7 @@ impl Client {
 
     /// Abandons any room, and opens a new connection: to the same server, unless that one failed.
     pub(crate) async fn reconnect(&mut self) -> Result<()> {
-        self.membership = None;
+        self.may_resume = false;
         // Read what has arrived, so that a fault that nobody has noticed yet is counted too.
         while matches!(self.state, ConnectionState::Up(_))
             && let Some(Ok(_)) = self.next_message().now_or_never()
@@ -109,7 +106,7 @@ impl Client {
         let has_failed = !matches!(self.state, ConnectionState::Up(_));
         self.state = ConnectionState::Down;
         self.unanswered = None;
-        self.seen = None;
+        self.membership = None;
         let (connection, server) = Box::pin(self.new_reconnect(has_failed).run()).await?;
         self.state = ConnectionState::Up(connection);
         self.server = server;
@@ -126,14 +123,27 @@ impl Client {
         Ok(())
     }
 
+    pub(crate) async fn play(&mut self, action: Action) -> Result<()> {
+        let seen = self.membership.as_ref().map(|membership| membership.seq);
+        let request = match action {
+            Action::Mark(cell) => {
+                // Under gravity the row is left out, to test that the server finds it.
+                let row = (!self.shared.options.rules.gravity()).then_some(cell.row.into());
+                Request::Move { row, col: cell.col.into(), seen }
+            }
+            Action::Choose(side) => Request::Choose { side, seen },
+        };
+        self.send(request).await
+    }
+
     /// Sends a request, whose answer must be the next message.
-    pub(crate) async fn ask(&mut self, request: Request, answer: &Expected<'_>) -> Result<Message> {
+    pub(crate) async fn ask(&mut self, request: Request, answer: &Expected) -> Result<Message> {
         self.send(request).await?;
         self.expect(answer).await
     }
 
     /// Reads the next message, which must be the `expected` one and answer any request in flight.
-    pub(crate) async fn expect(&mut self, expected: &Expected<'_>) -> Result<Message> {
+    pub(crate) async fn expect(&mut self, expected: &Expected) -> Result<Message> {
         let check = |message: &Message| match message.kind {
             Kind::Error => bail!("refused"),
             _ if expected.matches(message) => Ok(true),
@@ -163,40 +173,38 @@ impl Client {
         received.with_context(|| format!("{} expected silence", self.role))
     }
 
+    /// Ends the connection with a TCP reset, as a network failure would. That frees its port at once.
     pub(crate) fn reset(self) -> Result<()> {
-        let ConnectionState::Up(connection) = self.state else { return Ok(()) };
-        connection.reset()
+        let ConnectionState::Up(Connection(socket)) = self.state else { return Ok(()) };
+        socket.get_ref().get_ref().set_zero_linger().context("cannot reset a connection")
     }
 
+    /// Sends a close frame. A failure is ignored, since every result has been checked by now.
     pub(crate) async fn close(self) {
-        if let ConnectionState::Up(connection) = self.state {
-            connection.close().await;
+        if let ConnectionState::Up(Connection(mut socket)) = self.state {
+            socket.close(None).await.ok();
         }
     }
 
     async fn next_with_timeout(&mut self) -> Result<(Message, Utf8Bytes)> {
         let began = Instant::now();
-        let read_timeout = self.shared.plan.timeout;
+        let Options { timeout: read_timeout, give_up_after: limit, .. } = *self.shared.options;
         loop {
             let resumes_before = self.resume_count;
             if let Ok(read) = timeout(read_timeout, self.next_message()).await {
                 return read;
             }
-            let limit = self.shared.plan.ride_faults.filter(|_| self.membership.is_some());
-            if let Some(limit) = limit {
-                ensure!(began.elapsed() < limit, "gave up after {limit:?}");
-            }
+            ensure!(!self.may_resume || began.elapsed() < limit, "gave up after {limit:?}");
+            let may_probe = self.may_resume && self.unanswered.is_none() && !self.is_probing;
             match &mut self.state {
                 ConnectionState::Resuming(_) => {}
                 _ if self.resume_count != resumes_before => {}
                 // The delay may be on the mover's server, so probe this one before giving up on it.
-                ConnectionState::Up(it)
-                    if limit.is_some() && self.unanswered.is_none() && !self.is_probing =>
-                {
+                ConnectionState::Up(connection) if may_probe => {
                     self.is_probing = true;
-                    it.send(PROBE).await;
+                    connection.send(PROBE).await;
                 }
-                _ => self.on_error(Fault::timed_out(read_timeout))?,
+                _ => self.on_error(Fault::Silent(read_timeout).into())?,
             }
         }
     }
@@ -206,7 +214,7 @@ impl Client {
             match self.connection().await?.next_message().await {
                 Ok((message, text)) => {
                     self.is_probing = false;
-                    self.check_seq(&message).with_context(|| format!("got {text}"))?;
+                    self.update_membership(&message).with_context(|| format!("got {text}"))?;
                     if !self.should_skip(&message) {
                         return Ok((message, text));
                     }
@@ -238,14 +246,14 @@ impl Client {
 
     /// Counts a fault, and starts to resume if the client can. Otherwise returns the error.
     fn on_error(&mut self, error: anyhow::Error) -> Result<()> {
-        if let Some(fault) = error.downcast_ref::<Fault>() {
-            self.shared.incidents.count(self.server, |faults| faults.add(fault.cause));
+        if let Some(fault) = error.downcast_ref() {
+            self.shared.incidents().servers[self.server].add(fault);
             self.state = ConnectionState::Down;
         }
-        if self.membership.is_none() || !Fault::is_retryable(&error) {
+        if !self.may_resume || !Fault::is_retryable(&error) {
             return Err(error);
         }
-        let outage = self.shared.incidents.outage(self.room);
+        let outage = self.shared.begin_outage(self.room);
         let resuming = self.new_reconnect(true).run().inspect(move |_| drop(outage));
         self.state = ConnectionState::Resuming(Box::pin(resuming));
         Ok(())
@@ -253,10 +261,10 @@ impl Client {
 
     fn new_reconnect(&self, has_failed: bool) -> Reconnect {
         Reconnect {
-            shared: self.shared.clone(),
+            shared: self.shared,
             role: self.role,
             hello: self.hello.clone(),
-            resume: self.membership.clone().zip(self.seen),
+            membership: self.membership.clone(),
             server: self.server,
             has_failed,
         }
@@ -266,7 +274,7 @@ impl Client {
     fn should_skip(&self, message: &Message) -> bool {
         match (message.kind, message.id) {
             (Kind::Other, None) => true,
-            (Kind::Presence | Kind::Pong, None) => self.shared.plan.ride_faults.is_some(),
+            (Kind::Presence | Kind::Pong, None) => self.shared.options.ride_faults,
             (Kind::Error, id @ Some(_)) => {
                 id == self.repeated && message.code.as_deref() == Some("stale")
             }
@@ -274,20 +282,26 @@ impl Client {
         }
     }
 
-    fn check_seq(&mut self, message: &Message) -> Result<()> {
-        match (message.kind, self.seen, message.seq) {
-            (Kind::Left, ..) => self.seen = None,
+    /// Records the client's place in its room, and checks that `seq` rises by one.
+    fn update_membership(&mut self, message: &Message) -> Result<()> {
+        match (message.kind, &mut self.membership, message.seq) {
+            (Kind::Left, ..) => self.membership = None,
             (Kind::Error | Kind::Pong | Kind::Welcome | Kind::Other, _, None) => {}
             (_, _, None) => bail!("`seq` is missing"),
             (Kind::Joined, _, Some(seq)) => {
-                let marks = message.state.as_ref().map_or(0, |room| room.move_count);
-                self.seen = Some(Seen { seq, at: message.since_at, marks });
+                let room = message.room.context("`joined` names no room")?;
+                let token = message.token.clone();
+                ensure!(token.is_some() || message.seat.is_none(), "`joined` has no token");
+                let marks = message.state.as_ref().map_or(0, |state| state.move_count);
+                self.membership =
+                    Some(Membership { room, token, seq, at: message.since_at, marks });
             }
-            (kind, Some(seen), Some(seq)) if seq == seen.seq.next() => {
-                let marks = seen.marks + usize::from(kind == Kind::Moved);
-                self.seen = Some(Seen { seq, at: message.at, marks });
+            (kind, Some(seen), Some(seq)) => {
+                ensure!(seq == seen.seq.next(), "`seq` went from {} to {seq}", seen.seq);
+                seen.seq = seq;
+                seen.at = message.at;
+                seen.marks += usize::from(kind == Kind::Moved);
             }
-            (_, Some(seen), Some(seq)) => bail!("`seq` went from {} to {seq}", seen.seq),
             (_, None, Some(_)) => bail!("an event came from outside a room"),
         }
         Ok(())

@@ -1,6 +1,5 @@
 //! Reconnects after a fault: tries the servers in turn until one lets the client resume.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
@@ -10,7 +9,8 @@ use rand::seq::SliceRandom;
 use tokio::time::{Instant, timeout};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use super::connection::{Connection, Fault};
+use super::connection::Connection;
+use crate::incidents::Fault;
 use crate::message::{Expected, Kind, Message, Role, State};
 use crate::shared::Shared;
 
@@ -21,45 +21,42 @@ pub(crate) const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .with_jitter()
     .without_max_times();
 
-/// How much of a room's history a client has.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Seen {
+/// What a client needs to get back into its room, and how much of the room's history it has.
+#[derive(Clone, Debug)]
+pub(crate) struct Membership {
+    pub(crate) room: RoomCode,
+    /// A spectator has no token.
+    pub(super) token: Option<Token>,
+    /// The last event that the client has seen.
     pub(crate) seq: Seq,
     pub(super) at: Option<Timestamp>,
     pub(super) marks: usize,
 }
 
-/// What a client needs to get back into its room.
-#[derive(Clone)]
-pub(crate) struct Membership {
-    pub(crate) room: RoomCode,
-    /// A spectator has no token.
-    pub(crate) token: Option<Token>,
-}
-
 impl Membership {
-    /// The `join` that returns to the room, and asks for the events after `seen`.
-    pub(crate) fn resume_request(&self, seen: Seen) -> Request {
+    /// The `join` that returns to the room, and asks for the missed events.
+    pub(crate) fn resume_request(&self) -> Request {
         Request::Join {
             room: self.room.to_string(),
             name: None,
             key: None,
             token: self.token.clone(),
             watch: self.token.is_none().then_some(true),
-            since: Some(seen.seq),
-            since_at: seen.at,
+            since: Some(self.seq),
+            since_at: self.at,
         }
     }
 }
 
 /// The server's history no longer has all that a client saw.
 #[derive(Debug, thiserror::Error)]
-#[error("{text}")]
+#[error("{role} had seen {} marks at `seq` {}, and came back to {found}", seen.marks, seen.seq)]
 pub(crate) struct Loss {
-    seen: Seen,
+    role: Role,
+    seen: Membership,
     /// The room's `seq` and state now, unless the room or the seat is gone.
     now: Option<(Seq, State)>,
-    text: String,
+    found: String,
 }
 
 impl Loss {
@@ -74,11 +71,11 @@ impl Loss {
 
 /// One client's search for a new connection.
 pub(super) struct Reconnect {
-    pub(super) shared: Arc<Shared>,
+    pub(super) shared: &'static Shared,
     pub(super) role: Role,
     pub(super) hello: Option<Request>,
     /// Where to resume. `None` for a client that only wants a new connection.
-    pub(super) resume: Option<(Membership, Seen)>,
+    pub(super) membership: Option<Membership>,
     /// The server that the client was on. It is tried last if it failed, and otherwise first.
     pub(super) server: usize,
     pub(super) has_failed: bool,
@@ -86,27 +83,26 @@ pub(super) struct Reconnect {
 
 impl Reconnect {
     /// Returns the new connection and its server. Any missed events are still to be read from it.
-    pub(super) async fn run(self) -> Result<(Box<Connection>, usize)> {
+    pub(super) async fn run(self) -> Result<(Connection, usize)> {
         let began = Instant::now();
         (|| self.try_each_server(began)).retry(BACKOFF).when(Fault::is_retryable).await
     }
 
-    async fn try_each_server(&self, began: Instant) -> Result<(Box<Connection>, usize)> {
-        let Shared { plan, incidents, .. } = &*self.shared;
-        let limit = plan.ride_faults.expect("only a run that rides faults reconnects");
+    async fn try_each_server(&self, began: Instant) -> Result<(Connection, usize)> {
+        let limit = self.shared.options.give_up_after;
         // The order is random, so that a dead server's clients spread over all the others.
-        let mut servers: Vec<_> = (0..plan.urls.len()).collect();
+        let mut servers: Vec<_> = (0..self.shared.servers.len()).collect();
         servers.shuffle(&mut rand::rng());
         servers.sort_by_key(|&server| (server == self.server) == self.has_failed);
         let mut last_fault = None;
         for server in servers {
             match self.try_server(server).await {
                 Ok(connection) => {
-                    incidents.count(server, |it| it.resumed += u64::from(self.has_failed));
+                    self.shared.incidents().servers[server].resumed += u64::from(self.has_failed);
                     return Ok((connection, server));
                 }
                 Err(error) if Fault::is_retryable(&error) => {
-                    incidents.count(server, |it| it.failed_attempts += 1);
+                    self.shared.incidents().servers[server].failed_attempts += 1;
                     ensure!(began.elapsed() < limit, "gave up after {limit:?}: {error}");
                     last_fault = Some(error);
                 }
@@ -116,28 +112,27 @@ impl Reconnect {
         Err(last_fault.expect("a run has at least one URL"))
     }
 
-    async fn try_server(&self, server: usize) -> Result<Box<Connection>> {
-        let Shared { plan, endpoints, reconnect_permits, .. } = &*self.shared;
+    async fn try_server(&self, server: usize) -> Result<Connection> {
         let open = async {
-            let _permit = reconnect_permits[server].acquire().await?;
-            Connection::open(&endpoints[server], plan.timeout).await
+            let _permit = self.shared.reconnect_permits[server].acquire().await?;
+            Connection::open(self.shared, server).await
         };
         let mut connection = self.with_timeout(open).await?;
         if let Some(hello) = &self.hello {
             let (answer, text) = self.with_timeout(ask(&mut connection, hello)).await?;
             ensure!(answer.kind == Kind::Welcome, "expected `welcome` on resuming: {text}");
         }
-        if let Some((membership, seen)) = &self.resume {
-            let request = membership.resume_request(*seen);
-            let (answer, text) = self.with_timeout(ask(&mut connection, &request)).await?;
-            self.check_resumed(answer, &text, *seen)?;
+        if let Some(seen) = &self.membership {
+            let (answer, text) =
+                self.with_timeout(ask(&mut connection, &seen.resume_request())).await?;
+            self.check_resumed(answer, &text, seen)?;
         }
         Ok(connection)
     }
 
     /// Fails with a `Loss` if the answer shows that the server lacks events that the client has seen.
-    fn check_resumed(&self, answer: Message, text: &str, seen: Seen) -> Result<()> {
-        let expected = Expected::Resumed(self.role.seat(), seen.seq);
+    fn check_resumed(&self, answer: Message, text: &str, seen: &Membership) -> Result<()> {
+        let expected = Expected::Resumed(self.role, seen.seq);
         if expected.matches(&answer) {
             return Ok(());
         }
@@ -149,17 +144,12 @@ impl Reconnect {
             (_, Some(code @ ("no_such_room" | "bad_token"))) => format!("`{code}`"),
             _ => bail!("expected {expected}: mismatch: {text}"),
         };
-        let Seen { seq, marks, .. } = seen;
-        let text = format!(
-            "{} had seen {marks} marks at `seq` {seq}, and came back to {found}",
-            self.role
-        );
-        Err(Loss { seen, now, text }.into())
+        bail!(Loss { role: self.role, seen: seen.clone(), now, found })
     }
 
     async fn with_timeout<T>(&self, future: impl Future<Output = Result<T>>) -> Result<T> {
-        let limit = self.shared.plan.timeout;
-        timeout(limit, future).await.map_err(|_| Fault::timed_out(limit))?
+        let limit = self.shared.options.timeout;
+        timeout(limit, future).await.map_err(|_| Fault::Silent(limit))?
     }
 }
 

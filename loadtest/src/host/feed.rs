@@ -1,7 +1,6 @@
 //! Compares the feed's records with the games that were played. Either may arrive first.
 
 use std::collections::{HashMap, HashSet};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use inarow_protocol::{GameId, Mark, Phase, PlayerId, RoomCode, Seat, Side, Status};
@@ -50,7 +49,6 @@ pub(crate) struct PlayedGame {
 
 #[derive(Default)]
 pub(crate) struct FeedChecker {
-    meter: Meter,
     /// Finished games with no record yet, and when each ended.
     awaiting_record: HashMap<GameId, (PlayedGame, Instant)>,
     /// Records that arrived before all of the game's players had received its last move.
@@ -63,28 +61,22 @@ pub(crate) struct FeedChecker {
 }
 
 impl FeedChecker {
-    pub(super) fn new(meter: Meter) -> Self {
-        Self { meter, ..Self::default() }
-    }
-
     /// Notes a finished game, whose record must be in the feed or arrive soon.
-    pub(crate) fn on_played(&mut self, id: GameId, played: PlayedGame) -> Result<()> {
-        match self.early_records.remove(&id) {
-            Some(record) => return self.compare(&record, &played, Duration::ZERO),
-            None => self.awaiting_record.insert(id, (played, Instant::now())),
-        };
-        Ok(())
+    pub(crate) fn on_played(
+        &mut self,
+        id: GameId,
+        played: PlayedGame,
+        meter: &Meter,
+    ) -> Result<()> {
+        self.awaiting_record.insert(id, (played, Instant::now()));
+        self.early_records.remove(&id).map_or(Ok(()), |record| self.compare(record, meter))
     }
 
-    pub(super) fn on_record(&mut self, record: Record) -> Result<()> {
+    pub(super) fn on_record(&mut self, record: Record, meter: &Meter) -> Result<()> {
         let id = record.id;
         ensure!(self.seen_ids.insert(id), "the feed has game {id} twice");
         self.check_ratings(&record).with_context(|| format!("the record of game {id}"))?;
-        match self.awaiting_record.remove(&id) {
-            Some((played, ended)) => return self.compare(&record, &played, ended.elapsed()),
-            None => self.early_records.insert(id, record),
-        };
-        Ok(())
+        self.compare(record, meter)
     }
 
     pub(super) fn check_complete(&self) -> Result<()> {
@@ -109,7 +101,12 @@ impl FeedChecker {
         Ok(())
     }
 
-    fn compare(&mut self, record: &Record, played: &PlayedGame, wait: Duration) -> Result<()> {
+    /// Compares a record with its game, or keeps the record until the game is reported.
+    fn compare(&mut self, record: Record, meter: &Meter) -> Result<()> {
+        let Some((played, ended)) = self.awaiting_record.remove(&record.id) else {
+            self.early_records.insert(record.id, record);
+            return Ok(());
+        };
         let lineup = record.players.iter().map(|it| (it.seat, it.side, it.player.clone()));
         let has_marks = match &record.moves {
             Some(marks) => *marks == played.marks,
@@ -117,7 +114,7 @@ impl FeedChecker {
         };
         for (field, is_right) in [
             ("room", record.room == played.room),
-            ("players", lineup.eq(played.lineup.iter().cloned())),
+            ("players", lineup.eq(played.lineup)),
             ("status", played.ending.allows(&record.status)),
             ("moves", has_marks),
             ("move_count", record.move_count == played.marks.len()),
@@ -125,7 +122,7 @@ impl FeedChecker {
             ensure!(is_right, "the record of game {} has the wrong `{field}`", record.id);
         }
         self.checked += 1;
-        self.meter.tally(0).record_wait(wait);
+        meter.tally(0).record_wait(ended.elapsed());
         Ok(())
     }
 }

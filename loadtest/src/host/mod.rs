@@ -7,10 +7,9 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use backon::{ConstantBuilder, Retryable};
-use inarow_client::Endpoint;
+use backon::Retryable;
 use inarow_protocol::{GameId, PlayerId, RoomCode};
-use reqwest::{Method, StatusCode};
+use reqwest::Method;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -19,14 +18,12 @@ use tokio::time::{Instant, timeout};
 
 pub(crate) use self::feed::PlayedGame;
 use self::feed::{FeedChecker, Page};
-use crate::meter::Meter;
-use crate::options::ApiKey;
-use crate::plan::Plan;
+use crate::client::BACKOFF;
+use crate::options::Options;
+use crate::shared::Shared;
 
 /// How long the server may hold a request for the feed.
 const FEED_WAIT: Duration = Duration::from_secs(5);
-const BACKOFF: ConstantBuilder =
-    ConstantBuilder::new().with_delay(Duration::from_millis(200)).without_max_times();
 
 #[derive(Deserialize)]
 pub(crate) struct HostedRoom {
@@ -35,9 +32,7 @@ pub(crate) struct HostedRoom {
 }
 
 pub(crate) struct Host {
-    plan: Plan,
-    key: ApiKey,
-    endpoints: Vec<Endpoint>,
+    shared: &'static Shared,
     /// Marks this run's games, so that the feed can be filtered to them.
     tag: String,
     checker: Mutex<FeedChecker>,
@@ -45,13 +40,11 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    pub(crate) fn new(plan: &Plan, key: ApiKey, endpoints: Vec<Endpoint>, meter: Meter) -> Self {
+    pub(crate) fn new(shared: &'static Shared) -> Self {
         Self {
-            plan: plan.clone(),
-            key,
-            endpoints,
+            shared,
             tag: format!("loadtest-{:016x}", rand::random::<u64>()),
-            checker: Mutex::new(FeedChecker::new(meter)),
+            checker: Mutex::default(),
             page_read: Notify::new(),
         }
     }
@@ -59,13 +52,11 @@ impl Host {
     pub(crate) async fn open_room(
         &self,
         mut server: usize,
-        players: &[PlayerId],
+        ids: &[PlayerId],
     ) -> Result<HostedRoom> {
-        let seats: Vec<_> = players.iter().map(|player| json!({ "player": player })).collect();
-        let body = json!({"rules": self.plan.spec, "seats": seats, "tag": self.tag});
-        self.call(&mut server, "rooms", Some(body), Duration::ZERO)
-            .await
-            .context("opening a hosted room")
+        let seats: Vec<_> = ids.iter().map(|id| json!({ "player": id })).collect();
+        let body = json!({"rules": self.shared.options.spec, "seats": seats, "tag": self.tag});
+        self.call(&mut server, "rooms", Some(body)).await.context("opening a hosted room")
     }
 
     pub(crate) async fn follow_feed(&self) -> Result<Infallible> {
@@ -73,11 +64,11 @@ impl Host {
         let mut after = String::new();
         loop {
             let route = format!("games?tag={}&wait={}s{after}", self.tag, FEED_WAIT.as_secs());
-            let page: Page = self
-                .call(&mut server, &route, None, FEED_WAIT)
-                .await
-                .context("reading the feed")?;
-            page.games.into_iter().try_for_each(|record| self.checker().on_record(record))?;
+            let page: Page =
+                self.call(&mut server, &route, None).await.context("reading the feed")?;
+            for record in page.games {
+                self.checker().on_record(record, &self.shared.meter)?;
+            }
             after = format!("&after={}", page.next);
             self.page_read.notify_one();
         }
@@ -85,7 +76,8 @@ impl Host {
 
     /// Waits until the feed has delivered every finished game.
     pub(crate) async fn wait_for_records(&self) -> Result<()> {
-        let limit = self.plan.ride_faults.unwrap_or(self.plan.timeout);
+        let options = self.shared.options;
+        let limit = if options.ride_faults { options.give_up_after } else { options.timeout };
         let complete = async {
             while self.checker().check_complete().is_err() {
                 self.page_read.notified().await;
@@ -99,7 +91,7 @@ impl Host {
         self.checker.lock().expect("nothing panics while checking the feed")
     }
 
-    /// Sends a POST of `body`, or else a GET, which the server may hold for `wait`.
+    /// Sends a POST of `body`, or else a GET, which the server may hold for `FEED_WAIT`.
     ///
     /// With `--ride-faults`, a failure moves `server` on to the next one, and the call is retried.
     async fn call<T: DeserializeOwned>(
@@ -107,40 +99,35 @@ impl Host {
         server: &mut usize,
         route: &str,
         body: Option<Value>,
-        wait: Duration,
     ) -> Result<T> {
-        let began = Instant::now();
+        let Options { api_key, timeout, ride_faults, give_up_after, .. } = self.shared.options;
+        let key = api_key.as_deref().expect("a hosted run has a key").trim();
+        let (method, body, wait) = match body {
+            Some(body) => (Method::POST, body.to_string(), Duration::ZERO),
+            None => (Method::GET, String::new(), FEED_WAIT),
+        };
         let idempotency_key = format!("{:032x}", rand::random::<u128>());
-        let method = if body.is_some() { Method::POST } else { Method::GET };
         let mut servers = *server..;
         let attempt = || {
-            *server = servers.next().expect("the range has no end") % self.endpoints.len();
-            let request = self.endpoints[*server]
+            *server = servers.next().expect("the range has no end") % self.shared.servers.len();
+            let request = self.shared.servers[*server]
                 .request(method.clone(), route)
-                .bearer_auth(&self.key.0)
-                .header("content-type", "application/json")
+                .bearer_auth(key)
                 .header("idempotency-key", &idempotency_key)
-                .body(body.as_ref().map(Value::to_string).unwrap_or_default())
-                .timeout(self.plan.timeout + wait);
-            self.fetch(request)
+                .body(body.clone());
+            async move {
+                let response = request.timeout(*timeout + wait).send().await?;
+                let (url, status) = (response.url().clone(), response.status());
+                // A proxy's error page may quote the request, with its key.
+                let text = response.text().await?.replace(key, "[the API key]");
+                ensure!(!status.is_server_error(), "{url}: {status}: {text}");
+                Ok((url, status, text))
+            }
         };
-        let may_retry =
-            |_: &_| self.plan.ride_faults.is_some_and(|it| began.elapsed() <= it + wait);
+        let deadline = Instant::now() + *give_up_after + wait;
+        let may_retry = |_: &_| *ride_faults && Instant::now() <= deadline;
         let (url, status, text) = attempt.retry(BACKOFF).when(may_retry).await?;
         ensure!(status.is_success(), "{url} refused with {status}: {text}");
         serde_json::from_str(&text).with_context(|| format!("unreadable answer {text}"))
-    }
-
-    /// Returns a response's URL, status and body. Fails if there is none, or its status is 5xx.
-    async fn fetch(
-        &self,
-        request: reqwest::RequestBuilder,
-    ) -> Result<(String, StatusCode, String)> {
-        let response = request.send().await?;
-        let (url, status) = (response.url().to_string(), response.status());
-        // A proxy's error page may quote the request, with its key.
-        let text = response.text().await?.replace(&self.key.0, "[the API key]");
-        ensure!(!status.is_server_error(), "{url}: {status}: {text}");
-        Ok((url, status, text))
     }
 }

@@ -12,14 +12,23 @@ use inarow_protocol::{Cell, DrawReason, Forbidden, Mark, Rules, Seat, Side, Turn
 use rand::{Rng, RngExt};
 
 use self::bans::{Bans, DIRECTIONS};
-pub(crate) use self::verdict::{Turn, Verdict};
+use self::verdict::Turn;
+pub(crate) use self::verdict::Verdict;
 
 /// The server draws a game that reaches this many marks.
-const MAX_MARKS: u64 = 1_000_000;
+const MAX_MARKS: usize = 1_000_000;
 /// Black is the side with the first mark. In a room's first game, that is always side 1.
 const BLACK: Side = Side(1);
 
+/// What a player does in a turn. A choice of side is scheduled, timed and counted as a move.
+#[derive(Clone, Copy)]
+pub(crate) enum Action {
+    Mark(Cell),
+    Choose(Side),
+}
+
 /// One game, in which every move is legal and nobody goes out.
+#[derive(Default)]
 pub(crate) struct Referee {
     rules: Rules,
     board: HashMap<Cell, Side>,
@@ -30,20 +39,25 @@ pub(crate) struct Referee {
     forbidden: Vec<Forbidden>,
     /// Under an opening, the seat that took side 1, once the choice is made.
     first_seat: Option<Seat>,
+    ending: Option<Verdict>,
 }
 
 impl Referee {
     /// The empty board, before any start position.
     pub(crate) fn new(rules: Rules) -> Self {
         let bans = rules.renju().then(|| Bans::new(rules.rows(), rules.cols()));
-        Self {
-            rules,
-            board: HashMap::new(),
-            marks: Vec::new(),
-            bans,
-            forbidden: Vec::new(),
-            first_seat: None,
-        }
+        Self { rules, bans, ..Self::default() }
+    }
+
+    /// How the game ended, once it has.
+    pub(crate) fn ending(&self) -> Option<&Verdict> {
+        self.ending.as_ref()
+    }
+
+    /// The seat whose turn it is, any seat under free turns, and none once the game is over.
+    pub(crate) fn next_mover(&self, rng: &mut impl Rng) -> Option<Seat> {
+        let any_seat = || Seat(rng.random_range(1..=self.rules.players()));
+        self.ending.is_none().then(|| self.turn().seat.unwrap_or_else(any_seat))
     }
 
     /// The marks, in the order placed.
@@ -56,18 +70,18 @@ impl Referee {
         chosen.or(self.rules.side_of(seat))
     }
 
-    /// Whether the seat to move may choose a side.
-    pub(crate) fn allows_choice(&self) -> bool {
-        self.turn().choose
-    }
-
-    /// Whether the seat to move may mark `cell`.
-    pub(crate) fn allows_mark(&self, cell: Cell) -> bool {
+    /// Whether the seat to move may take `action`.
+    pub(crate) fn allows(&self, action: Action) -> bool {
         let turn = self.turn();
+        let Action::Mark(cell) = action else { return turn.choose };
         (!turn.choose || turn.marks_left.is_some())
             && (cell.row < self.rules.rows() && cell.col < self.rules.cols())
             && self.landing(cell) == Some(cell)
-            && self.forbidden.iter().all(|ban| ban.cell != cell)
+            && !self.is_banned(cell)
+    }
+
+    fn is_banned(&self, cell: Cell) -> bool {
+        self.forbidden.iter().any(|ban| ban.cell == cell)
     }
 
     /// The next mark of the start position, if any is left.
@@ -86,19 +100,21 @@ impl Referee {
         self.rules.opening().map(|_| Side(1 + (self.board.len() % 2) as u8))
     }
 
-    /// A side to choose: always if the seat to move must, and half the time if it may.
-    pub(crate) fn random_choice(&self, rng: &mut impl Rng) -> Option<Side> {
-        let turn = self.opening_turn().filter(|turn| turn.choose)?;
-        (turn.marks_left.is_none() || rng.random()).then(|| Side(rng.random_range(1..=2)))
+    /// Chooses a side if the seat to move must, and half the time if it may. Otherwise marks a cell.
+    pub(crate) fn random_action(&self, rng: &mut impl Rng) -> Action {
+        let turn = self.turn();
+        match turn.choose && (turn.marks_left.is_none() || rng.random()) {
+            true => Action::Choose(Side(rng.random_range(1..=2))),
+            false => Action::Mark(self.random_open_cell(rng)),
+        }
     }
 
     /// A cell where the next mark may go. The game must not be over.
     pub(crate) fn random_open_cell(&self, rng: &mut impl Rng) -> Cell {
-        let is_allowed = |cell: &Cell| self.forbidden.iter().all(|ban| ban.cell != *cell);
         loop {
             let col = rng.random_range(0..self.rules.cols());
             let row = rng.random_range(0..self.rules.rows());
-            if let Some(cell) = self.landing(Cell { row, col }).filter(is_allowed) {
+            if let Some(cell) = self.landing(Cell { row, col }).filter(|&it| !self.is_banned(it)) {
                 return cell;
             }
         }
@@ -128,25 +144,25 @@ impl Referee {
             .filter_map(|direction| self.winning_run(cell, side, direction))
             .collect();
         let area = u64::from(self.rules.rows()) * u64::from(self.rules.cols());
-        match self.board.len() as u64 {
-            _ if !lines.is_empty() => Verdict::Won { winner: side, lines },
-            marks if marks + self.forbidden.len() as u64 == area => {
-                Verdict::Drawn(DrawReason::Full)
-            }
-            MAX_MARKS => Verdict::Drawn(DrawReason::Limit),
-            _ => self.in_progress(),
-        }
+        let is_full = (self.board.len() + self.forbidden.len()) as u64 == area;
+        self.ending = match self.board.len() {
+            _ if !lines.is_empty() => Some(Verdict::Won { winner: side, lines }),
+            _ if is_full => Some(Verdict::Drawn(DrawReason::Full)),
+            MAX_MARKS => Some(Verdict::Drawn(DrawReason::Limit)),
+            _ => None,
+        };
+        self.verdict()
     }
 
     pub(crate) fn choose(&mut self, seat: Seat, side: Side) -> Verdict {
         self.first_seat = Some(if side == Side(1) { seat } else { Seat(3 - seat.0) });
-        self.in_progress()
+        self.verdict()
     }
 
-    /// The verdict on a game that is not over.
-    pub(crate) fn in_progress(&self) -> Verdict {
+    pub(crate) fn verdict(&self) -> Verdict {
         let black = self.rules.renju().then_some(BLACK);
-        Verdict::Playing(Turn { black, forbidden: self.forbidden.clone(), ..self.turn() })
+        let turn = Turn { black, forbidden: self.forbidden.clone(), ..self.turn() };
+        self.ending.clone().unwrap_or(Verdict::Playing(turn))
     }
 
     /// Whose turn it is, which follows from the number of marks and any choice of sides.
@@ -169,9 +185,7 @@ impl Referee {
     fn opening_turn(&self) -> Option<Turn> {
         self.rules.opening().filter(|_| self.first_seat.is_none())?;
         let (seat, marks_left, choose) = match self.board.len() {
-            0 => (1, Some(3), false),
-            1 => (1, Some(2), false),
-            2 => (1, Some(1), false),
+            marks @ 0..3 => (1, Some(3 - marks as u8), false),
             3 => (2, Some(2), true),
             4 => (2, Some(1), false),
             _ => (1, None, true),
@@ -214,8 +228,8 @@ mod tests {
     /// The verdict after the last of `marks`, none of the others having ended the game.
     fn play(rules: Value, marks: &[(u8, u32, u32)]) -> Verdict {
         let mut referee = referee(rules);
-        marks.iter().fold(referee.in_progress(), |before, &(seat, row, col)| {
-            assert!(!before.is_over(), "ended early in {before}");
+        marks.iter().fold(referee.verdict(), |before, &(seat, row, col)| {
+            assert!(matches!(before, Verdict::Playing(_)), "ended early in {before}");
             referee.place((Seat(seat), row, col).into())
         })
     }

@@ -27,10 +27,6 @@ pub(crate) struct Turn {
 }
 
 impl Verdict {
-    pub(crate) fn is_over(&self) -> bool {
-        !matches!(self, Self::Playing(_))
-    }
-
     /// Whether `status` is a correct report of this verdict.
     pub(crate) fn allows(&self, status: &Status) -> bool {
         let is_ending =

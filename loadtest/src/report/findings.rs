@@ -2,13 +2,17 @@
 
 use std::net::IpAddr;
 use std::ops::Range;
+use std::time::Duration;
 
 use inarow_client::Address;
+use serde::Serialize;
 
-use crate::meter::{Counts, Measurement};
-use crate::plan::Plan;
-use crate::steps::{Step, keeps_up};
+use super::Report;
+use crate::meter::{Counts, Figures, Latency};
+use crate::options::Options;
 
+/// The share of a target rate that must be played for the rate to count as kept.
+const MIN_SHARE_PLAYED: f64 = 0.95;
 /// The share of its cores above which the tester is too busy to keep up.
 const BUSY_SHARE: f64 = 0.8;
 /// The share of a machine above which the tester competes with a server on the same machine.
@@ -18,61 +22,86 @@ const THROTTLED_FRAMES_PER_SECOND: Range<f64> = 9_500.0..10_500.0;
 /// How many frames an upgrade and a `join` count as, under the server's `--address-rate`.
 const FRAMES_PER_RESUME: u64 = 5;
 
-pub(super) fn missed_thresholds(plan: &Plan, measured: &Measurement) -> Vec<String> {
+/// The result of one rate in a run with `--step`.
+#[derive(Serialize)]
+pub(crate) struct Step {
+    pub(crate) target_rate: u32,
+    moves_per_second: f64,
+    pub(crate) latency_ms: Option<Latency>,
+    tester_cores: f64,
+    /// Why the step did not hold, or `None` if it did.
+    pub(crate) missed: Option<String>,
+}
+
+impl Step {
+    pub(crate) fn evaluate(target_rate: u32, figures: Figures, max_p99: Option<Duration>) -> Self {
+        let Figures { moves_per_second, latency_ms, tester_cores, .. } = figures;
+        let missed = match keeps_up(target_rate, figures) {
+            true => missed_latency(figures, max_p99),
+            false => Some(format!("only {moves_per_second:.0} moves a second were played")),
+        };
+        Self { target_rate, moves_per_second, latency_ms, tester_cores, missed }
+    }
+}
+
+fn keeps_up(target_rate: u32, Figures { moves_per_second, seconds, .. }: Figures) -> bool {
+    // One move is forgiven, since it may fall just outside a short run.
+    moves_per_second >= MIN_SHARE_PLAYED * f64::from(target_rate) - 1.0 / seconds
+}
+
+fn missed_latency(figures: Figures, max_p99: Option<Duration>) -> Option<String> {
+    let (Latency { p99, .. }, max) = figures.latency_ms.zip(max_p99)?;
+    (p99 > max.as_micros() as f64 / 1000.0)
+        .then(|| format!("p99 was {p99:.2} ms, above the --max-p99 of {max:?}"))
+}
+
+/// A stepped run's last step is expected to fail, so only its first step and highest rate are judged.
+pub(super) fn missed_thresholds(options: &Options, report: &Report) -> Vec<String> {
+    let figures = report.measured.figures;
     let mut missed = Vec::new();
-    missed.extend(
-        measured.latency_ms.zip(plan.max_p99).and_then(|(it, max)| it.missed_threshold(max)),
-    );
-    let rate = measured.moves_per_second;
-    if let Some(min) = plan.min_rate.filter(|&min| rate < min.into()) {
-        missed.push(format!("{rate:.1} moves a second is below the --min-rate of {min}"));
+    let (rate, description) = match report.steps.as_deref() {
+        Some([Step { target_rate, missed: Some(why), .. }]) => {
+            return vec![format!("at the first rate, {target_rate}, {why}")];
+        }
+        Some(_) => (report.highest_rate.unwrap_or(0).into(), "the highest rate that held"),
+        None => {
+            missed.extend(missed_latency(figures, options.max_p99));
+            (figures.moves_per_second, "the rate")
+        }
+    };
+    if let Some(min) = options.min_rate.filter(|&min| rate < min.into()) {
+        missed.push(format!(
+            "{description}, {rate:.1} moves a second, is below the --min-rate of {min}"
+        ));
     }
     missed
 }
 
-/// A stepped run's last step is expected to fail. The run misses a threshold only if no step held,
-/// or the highest rate that held is below `--min-rate`.
-pub(super) fn missed_steps(plan: &Plan, steps: &[Step], highest_rate: Option<u32>) -> Vec<String> {
-    let missed = match highest_rate {
-        None => steps.iter().find_map(|step| {
-            Some(format!("at the first rate, {}, {}", step.target_rate, step.missed.as_ref()?))
-        }),
-        Some(rate) => plan.min_rate.filter(|&min| rate < min).map(|min| {
-            format!("the highest rate that held, {rate}, is below the --min-rate of {min}")
-        }),
-    };
-    missed.into_iter().collect()
-}
-
-pub(super) fn warnings(
-    plan: &Plan,
-    measured: &Measurement,
-    last_step: Option<&Step>,
-    has_stalled: bool,
-    cores: usize,
-) -> Vec<String> {
+pub(super) fn warnings(options: &Options, report: &Report, cores: usize) -> Vec<String> {
     let mut warnings = Vec::new();
-    let used = last_step.map_or(measured.tester_cores, |step| step.tester_cores);
+    let figures = report.measured.figures;
+    let last_step = report.steps.iter().flatten().last();
+    let used = last_step.map_or(figures.tester_cores, |step| step.tester_cores);
     // A room is one task, so it runs on one core at a time.
-    let usable = cores.min(plan.rooms as usize);
+    let usable = cores.min(options.rooms as usize);
     if used > BUSY_SHARE * usable as f64 {
         warnings.push(format!(
             "The tester used {used:.2} cores of the {usable} it can use, so this measures the \
              tester. Give it more cores or rooms, or run several testers."
         ));
-    } else if used > COMPETING_SHARE * cores as f64 && plan.urls.iter().any(is_loopback) {
+    } else if used > COMPETING_SHARE * cores as f64 && options.urls.iter().any(is_loopback) {
         warnings.push(format!(
             "The tester used {used:.2} of this machine's {cores} cores beside the server, which \
              would do better alone."
         ));
     }
 
-    let rate = measured.moves_per_second;
-    let unmet = plan.rate.filter(|&target| !keeps_up(target, rate, measured.seconds));
+    let rate = figures.moves_per_second;
+    let unmet = options.rate.filter(|&target| !keeps_up(target, figures));
     if let Some(target) = unmet {
-        let cause = match has_stalled {
-            true => "A stall held games up, so this may not be the server's limit",
-            false => "The server or the tester is full, or the rooms are too few for this rate",
+        let cause = match report.stalls() {
+            [] => "The server or the tester is full, or the rooms are too few for this rate",
+            _ => "A stall held games up, so this may not be the server's limit",
         };
         warnings.push(format!(
             "Only {rate:.0} of {target} moves a second were played, so latency includes a growing \
@@ -80,12 +109,12 @@ pub(super) fn warnings(
         ));
     }
 
-    let Counts { games, moves, refusals, resumes, .. } = measured.counts;
-    let joins_and_leaves = games * 2 * plan.connections_per_room();
+    let Counts { games, moves, refusals, resumes, .. } = report.measured.counts;
+    let joins_and_leaves = games * 2 * options.connections_per_room();
     let frames = moves + refusals + joins_and_leaves + resumes * FRAMES_PER_RESUME;
-    let for_each_server = frames as f64 / measured.seconds / plan.urls.len() as f64;
+    let for_each_server = frames as f64 / figures.seconds / options.urls.len() as f64;
     if THROTTLED_FRAMES_PER_SECOND.contains(&for_each_server)
-        && (plan.rate.is_none() || unmet.is_some())
+        && (options.rate.is_none() || unmet.is_some())
     {
         warnings.push(
             "Requests ran at about 10000 a second, the server's default --address-rate. Unless it \
@@ -106,20 +135,37 @@ mod tests {
     use clap::Parser;
 
     use super::*;
-    use crate::options::Options;
+    use crate::incidents::{Incidents, Stall};
 
     /// The warnings after a one-second run on eight cores, with a stall if it has `--ride-faults`.
     fn warned(arguments: &str, moves: u64, tester_cores: f64) -> String {
         let options =
             Options::parse_from(["inarow-loadtest"].into_iter().chain(arguments.split(' ')));
-        let measured = Measurement {
+        let options = options.resolve().unwrap();
+        let mut report = Report::new(&options);
+        report.measured.counts.moves = moves;
+        report.measured.figures = Figures {
             seconds: 1.0,
-            counts: Counts { moves, ..Counts::default() },
             moves_per_second: moves as f64,
+            latency_ms: None,
             tester_cores,
-            ..Measurement::default()
         };
-        warnings(&Plan::new(&options).unwrap(), &measured, None, options.ride_faults, 8).concat()
+        let stalls = vec![Stall { start_seconds: 0.0, started_at: 0, seconds: 1.0, rooms: 1 }];
+        report.faults = options.ride_faults.then(|| Incidents { stalls, ..Incidents::default() });
+        warnings(&options, &report, 8).concat()
+    }
+
+    #[test]
+    fn a_step_holds_if_it_keeps_its_rate_and_its_latency() {
+        let missed = |moves_per_second, p99| {
+            let latency_ms = Some(Latency { p50: 0.0, p90: 0.0, p99, p999: p99, max: p99 });
+            let figures =
+                Figures { seconds: 10.0, moves_per_second, latency_ms, tester_cores: 0.0 };
+            Step::evaluate(100, figures, Some(Duration::from_millis(5))).missed
+        };
+        assert_eq!(missed(99.0, 5.0), None);
+        assert!(missed(90.0, 5.0).unwrap().contains("only 90 moves"));
+        assert!(missed(99.0, 5.1).unwrap().contains("--max-p99"));
     }
 
     #[test]

@@ -4,18 +4,17 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plotters::style::RGBColor;
 
 use super::plot::{self, Axis, Line};
-use super::{Report, text};
-use crate::meter::Latency;
+use super::{Report, Step, text};
+use crate::meter::{Figures, Latency};
 use crate::options::Scenario;
-use crate::steps::Step;
 
 const BLUE: RGBColor = RGBColor(0x1f, 0x6f, 0xd0);
 const TEAL: RGBColor = RGBColor(0x12, 0x9a, 0x8a);
 const ORANGE: RGBColor = RGBColor(0xd9, 0x6a, 0x0b);
 
-pub(super) fn page(report: &Report) -> String {
+pub(crate) fn page(report: &Report) -> String {
     let title = format!("inarow load test: {}", report.scenario);
-    let page = html! {
+    html! {
         (DOCTYPE)
         html lang="en" {
             head {
@@ -29,19 +28,19 @@ pub(super) fn page(report: &Report) -> String {
                 p.quiet { (report.urls.join(", ")) }
                 (notices(report))
                 (headline(report))
-                (latency_against_load(report.steps.unwrap_or_default()))
+                (latency_against_load(report.steps.as_deref().unwrap_or_default()))
                 (plots(report))
                 (details(report))
                 footer.quiet { "inarow-loadtest " (report.version) }
             }
         }
-    };
-    page.into_string()
+    }
+    .into_string()
 }
 
 fn notices(report: &Report) -> Markup {
     html! {
-        @let lost = report.faults.map_or(0, |faults| faults.lost_events);
+        @let lost = report.faults.as_ref().map_or(0, |faults| faults.lost_events);
         @if let Some(why) = &report.stopped {
             p.note.bad { b { "Stopped early: " } (why) }
         } @else if lost == 0 {
@@ -60,12 +59,11 @@ fn notices(report: &Report) -> Markup {
 }
 
 fn headline(report: &Report) -> Markup {
-    let held = report.steps.and_then(|steps| steps.iter().rfind(|step| step.missed.is_none()));
-    let (label, rate, latency) = match held {
+    let Figures { moves_per_second, latency_ms, .. } = report.measured.figures;
+    let (label, rate, latency) = match report.highest_step() {
         Some(step) => ("Highest rate that held", step.target_rate.into(), step.latency_ms),
-        None => ("Moves a second", report.measured.moves_per_second, report.measured.latency_ms),
+        None => ("Moves a second", moves_per_second, latency_ms),
     };
-    let stalls = report.faults.iter().flat_map(|faults| &faults.stalls);
     html! {
         dl.headline {
             div { dt { (label) } dd { (format!("{rate:.0}")) } }
@@ -73,7 +71,7 @@ fn headline(report: &Report) -> Markup {
                 div { dt { "Median latency" } dd { (format!("{p50:.2} ms")) } }
                 div { dt { "99th percentile" } dd { (format!("{p99:.2} ms")) } }
             }
-            @if let Some(longest) = stalls.map(|stall| stall.seconds).reduce(f64::max) {
+            @if let Some(longest) = report.stalls().iter().map(|stall| stall.seconds).reduce(f64::max) {
                 div { dt { "Longest stall" } dd { (format!("{longest:.2} s")) } }
             }
             div { dt { "Connections" } dd { (report.connections) } }
@@ -109,11 +107,8 @@ fn plots(report: &Report) -> Markup {
     let points = timeline.iter().map(|sample| (sample.seconds, sample.moves_per_second)).collect();
     let throughput = [Line { name: "moves", color: BLUE, points }];
     let latency = percentiles(timeline.iter().map(|sample| (sample.seconds, sample.latency_ms)));
-    let stalls = report.faults.iter().flat_map(|faults| &faults.stalls);
-    let stalls: Vec<_> =
-        stalls.map(|it| (it.start_seconds, it.start_seconds + it.seconds)).collect();
-    let shaded = if stalls.is_empty() { "" } else { ". Stalls are shaded" };
-    let axis = Axis::Time(report.measured.seconds, stalls);
+    let shaded = if report.stalls().is_empty() { "" } else { ". Stalls are shaded" };
+    let axis = Axis::Time(report.measured.figures.seconds, report.stalls());
     let from = if report.target_rate.is_some() { "is due" } else { "is sent" };
     let to = match report.scenario {
         Scenario::Race | Scenario::Bots => "its sender has the answer",

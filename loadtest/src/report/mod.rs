@@ -1,80 +1,81 @@
 //! A run's results, as every output format reads them.
 
 mod findings;
-mod html;
-pub(crate) mod outputs;
+pub(crate) mod html;
 mod plot;
-mod text;
-
-use std::num::NonZeroUsize;
-use std::thread;
+pub(crate) mod text;
 
 use inarow_client::Address;
 use inarow_protocol::Rules;
 use serde::Serialize;
 
-use crate::incidents::FaultReport;
+pub(crate) use self::findings::Step;
+use crate::incidents::{Incidents, Stall};
 use crate::meter::Measurement;
-use crate::options::Scenario;
-use crate::plan::Plan;
-use crate::run::{Results, Stop};
-use crate::steps::Step;
+use crate::options::{Options, Scenario};
 
 /// The results of a run. These fields are the JSON output, so never rename or remove one.
-#[derive(Serialize)]
-pub(crate) struct Report<'a> {
+#[derive(Default, Serialize)]
+pub(crate) struct Report {
     version: &'static str,
     scenario: Scenario,
     urls: Vec<String>,
     rules: Rules,
     seed: u64,
     rooms: u32,
-    connections: u64,
+    pub(crate) connections: u64,
     target_rate: Option<u32>,
     #[serde(flatten)]
-    measured: &'a Measurement,
+    pub(crate) measured: Measurement,
     /// This field and the next three are null in a run that does not use them.
-    steps: Option<&'a [Step]>,
+    pub(crate) steps: Option<Vec<Step>>,
     highest_rate: Option<u32>,
-    faults: Option<&'a FaultReport>,
-    records: Option<u64>,
+    pub(crate) faults: Option<Incidents>,
+    pub(crate) records: Option<u64>,
     /// Why the run ended early.
     stopped: Option<String>,
     warnings: Vec<String>,
     pub(crate) missed_thresholds: Vec<String>,
 }
 
-impl<'a> Report<'a> {
-    pub(crate) fn new(plan: &Plan, results: &'a Results) -> Self {
-        let Results { measured, steps, faults, records, stop } = results;
-        let has_stalled = faults.as_ref().is_some_and(|faults| !faults.stalls.is_empty());
-        let held = steps.iter().filter(|step| step.missed.is_none());
-        let highest_rate = held.map(|step| step.target_rate).max();
-        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+impl Report {
+    /// The report of a run that has yet to begin.
+    pub(crate) fn new(options: &Options) -> Self {
         Self {
             version: env!("CARGO_PKG_VERSION"),
-            scenario: plan.scenario,
-            urls: plan.urls.iter().map(Address::socket_url).collect(),
-            rules: plan.rules.clone(),
-            seed: plan.seed,
-            rooms: plan.rooms,
-            connections: plan.connections(),
-            target_rate: plan.rate,
-            measured,
-            steps: plan.steps.map(|_| &steps[..]),
-            highest_rate,
-            faults: faults.as_ref(),
-            records: *records,
-            stopped: stop.as_ref().map(|stop| match stop {
-                Stop::Failed(error) => format!("{error:#}"),
-                Stop::Interrupted => "interrupted".into(),
-            }),
-            warnings: findings::warnings(plan, measured, steps.last(), has_stalled, cores),
-            missed_thresholds: match (stop, plan.steps) {
-                (Some(_), _) => Vec::new(),
-                (None, Some(_)) => findings::missed_steps(plan, steps, highest_rate),
-                (None, None) => findings::missed_thresholds(plan, measured),
-            },
+            scenario: options.scenario,
+            urls: options.urls.iter().map(Address::socket_url).collect(),
+            rules: options.rules.clone(),
+            seed: options.seed,
+            rooms: options.rooms,
+            connections: u64::from(options.rooms) * options.connections_per_room(),
+            target_rate: options.rate,
+            steps: options.step.map(|_| Vec::new()),
+            ..Self::default()
         }
+    }
+
+    /// Adds the findings, once the run has ended.
+    pub(crate) fn conclude(&mut self, options: &Options, error: Option<&anyhow::Error>) {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        self.highest_rate = self.highest_step().map(|step| step.target_rate);
+        self.warnings = findings::warnings(options, self, cores);
+        match error {
+            Some(error) => self.stopped = Some(format!("{error:#}")),
+            None => self.missed_thresholds = findings::missed_thresholds(options, self),
+        }
+    }
+
+    pub(crate) fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a report is plain data")
+    }
+
+    /// The last step that held.
+    fn highest_step(&self) -> Option<&Step> {
+        self.steps.iter().flatten().rfind(|step| step.missed.is_none())
+    }
+
+    fn stalls(&self) -> &[Stall] {
+        self.faults.as_ref().map_or(&[], |faults| &faults.stalls)
     }
 }

@@ -2,6 +2,8 @@
 
 use plotters::prelude::*;
 
+use crate::incidents::Stall;
+
 const SIZE: (u32, u32) = (880, 260);
 const LABELS: RGBColor = RGBColor(0x5b, 0x64, 0x72);
 const GRID: RGBColor = RGBColor(0xe6, 0xe9, 0xee);
@@ -15,9 +17,9 @@ pub(super) struct Line {
 }
 
 /// A plot's horizontal axis, which starts at zero.
-pub(super) enum Axis {
-    /// Time: the run's length in seconds, and each stall's start and end.
-    Time(f64, Vec<(f64, f64)>),
+pub(super) enum Axis<'a> {
+    /// Time: the run's length in seconds, and the stalls to shade.
+    Time(f64, &'a [Stall]),
     /// Moves a second, up to this rate.
     Load(f64),
 }
@@ -29,8 +31,8 @@ pub(super) fn svg(lines: &[Line], axis: &Axis) -> String {
 }
 
 fn draw(svg: &mut String, lines: &[Line], axis: &Axis) -> anyhow::Result<()> {
-    let (right, unit, stalls) = match axis {
-        Axis::Time(seconds, stalls) => (*seconds, " s", &stalls[..]),
+    let (right, unit, stalls) = match *axis {
+        Axis::Time(seconds, stalls) => (seconds, " s", stalls),
         Axis::Load(rate) => (rate * 1.02, "/s", &[][..]),
     };
     let values = lines.iter().flat_map(|line| &line.points).map(|&(_, value)| value);
@@ -53,15 +55,14 @@ fn draw(svg: &mut String, lines: &[Line], axis: &Axis) -> anyhow::Result<()> {
         .x_label_formatter(&|&value| format!("{}{unit}", round_tick(value)))
         .y_label_formatter(&|&value| round_tick(value).to_string())
         .draw()?;
-    let band = |&(from, to): &(f64, f64)| Rectangle::new([(from, 0.0), (to, top)], STALL.filled());
-    chart.draw_series(stalls.iter().map(band))?;
+    let corners = |it: &Stall| [(it.start_seconds, 0.0), (it.start_seconds + it.seconds, top)];
+    chart.draw_series(stalls.iter().map(|stall| Rectangle::new(corners(stall), STALL.filled())))?;
     for Line { color, points, .. } in lines {
         for unbroken in points.split(|(_, value)| value.is_nan()) {
             chart.draw_series(LineSeries::new(unbroken.iter().copied(), color.stroke_width(2)))?;
             if matches!(axis, Axis::Load(_)) || unbroken.len() == 1 {
-                chart.draw_series(
-                    unbroken.iter().map(|&point| Circle::new(point, 4, color.filled())),
-                )?;
+                let dots = unbroken.iter().map(|&point| Circle::new(point, 4, color.filled()));
+                chart.draw_series(dots)?;
             }
         }
     }
@@ -83,7 +84,7 @@ mod tests {
             let points = Vec::from_iter(
                 [0.0, 1.0, 2.0, 3.0, 4.0].into_iter().zip([1.0, 1.0, middle, 1.0, 1.0]),
             );
-            let svg = svg(&[Line { name: "", color: RED, points }], &Axis::Time(4.0, Vec::new()));
+            let svg = svg(&[Line { name: "", color: RED, points }], &Axis::Time(4.0, &[]));
             svg.matches("#FF0000").count()
         };
         assert_eq!([1.0, f64::NAN].map(strokes), [1, 2]);

@@ -1,12 +1,11 @@
 //! The summary for a terminal.
 
-use super::Report;
-use crate::incidents::{FaultReport, Faults, Stall};
-use crate::meter::{Latency, Measurement, per_second};
+use super::{Report, Step};
+use crate::incidents::{Faults, Incidents, Stall};
+use crate::meter::{Figures, Latency, per_second};
 use crate::options::Scenario;
-use crate::steps::Step;
 
-pub(super) fn summary(report: &Report) -> String {
+pub(crate) fn summary(report: &Report) -> String {
     let warnings = report.warnings.iter().map(|text| ("warning", text.clone()));
     let missed = report.missed_thresholds.iter().map(|text| ("missed", text.clone()));
     let stopped = report.stopped.iter().map(|text| ("stopped", text.clone()));
@@ -16,11 +15,12 @@ pub(super) fn summary(report: &Report) -> String {
 
 /// The figures that matter in the report's scenario, each with its name.
 pub(super) fn rows(report: &Report) -> Vec<(&'static str, String)> {
-    let Measurement { seconds, counts, latency_ms, wait_ms, tester_cores, .. } = *report.measured;
+    let Figures { seconds, latency_ms, tester_cores, .. } = report.measured.figures;
+    let counts = report.measured.counts;
     let with_rate = |count| {
         format!("{count} in {seconds:.2} s, {:.0} a second", per_second(count as f64, seconds))
     };
-    let speed = match (report.target_rate, report.steps) {
+    let speed = match (report.target_rate, &report.steps) {
         (None, _) => "full speed".into(),
         (Some(rate), None) => format!("{rate} moves a second"),
         (Some(rate), Some(_)) => format!("{rate} moves a second and rising"),
@@ -37,10 +37,7 @@ pub(super) fn rows(report: &Report) -> Vec<(&'static str, String)> {
         Scenario::Race => rows.push(("refusals", format!("{}, all with cause", counts.refusals))),
         Scenario::Churn => rows.push(("resumes", with_rate(counts.resumes))),
         Scenario::Bots => rows.push(("bot moves", with_rate(counts.bot_moves))),
-        Scenario::Duel | Scenario::Spectators | Scenario::Idle | Scenario::Match => {}
-        Scenario::Hosted => {
-            rows.extend(report.records.map(|count| ("records", format!("{count} checked"))));
-        }
+        _ => rows.extend(report.records.map(|count| ("records", format!("{count} checked")))),
     }
     rows.extend(latency_ms.map(|latency| ("latency ms", percentiles(latency))));
     let awaited = match report.scenario {
@@ -48,18 +45,18 @@ pub(super) fn rows(report: &Report) -> Vec<(&'static str, String)> {
         Scenario::Bots => "bot ms",
         _ => "feed ms",
     };
-    rows.extend(wait_ms.map(|wait| (awaited, percentiles(wait))));
+    rows.extend(report.measured.wait_ms.map(|wait| (awaited, percentiles(wait))));
     rows.push(("tester CPU", format!("{tester_cores:.2} cores")));
     if report.stopped.is_none() {
         rows.push(("mismatches", "0".into()));
     }
-    if let Some(steps) = report.steps {
+    if let Some(steps) = &report.steps {
         rows.extend(steps.iter().map(|it| ("step", step(it))));
         let highest = report.highest_rate.map(|rate| format!("{rate} moves a second held"));
         let none = if steps.is_empty() { "no step was finished" } else { "no rate held" };
         rows.push(("highest", highest.unwrap_or(none.into())));
     }
-    rows.extend(report.faults.into_iter().flat_map(fault_rows));
+    rows.extend(report.faults.iter().flat_map(fault_rows));
     rows
 }
 
@@ -73,7 +70,7 @@ fn step(Step { target_rate, latency_ms, missed, .. }: &Step) -> String {
     format!("{target_rate} a second: {}{verdict}", latency.unwrap_or_default())
 }
 
-fn fault_rows(faults: &FaultReport) -> Vec<(&'static str, String)> {
+fn fault_rows(faults: &Incidents) -> Vec<(&'static str, String)> {
     let mut rows = vec![("stalls", faults.stalls.len().to_string())];
     for Stall { start_seconds, seconds, rooms, .. } in &faults.stalls {
         rows.push(("stall", format!("at {start_seconds:.2} s for {seconds:.2} s; rooms: {rooms}")));

@@ -2,86 +2,76 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail, ensure};
 use futures::future::try_join_all;
-use inarow_protocol::{Cell, Mark, Request, Seat, Side};
-use rand::{Rng, RngExt};
+use inarow_protocol::Seat;
 use tokio::task::coop::unconstrained;
 use tokio::time::{Instant, sleep_until};
 
-use super::bot;
-use super::churn::Absence;
-use super::group::{Game, Group, Outcome, move_request};
-use super::schedule::Schedule;
-use crate::message::{Expected, Role};
-use crate::options::Scenario;
-use crate::referee::Verdict;
+use super::churn;
+use super::group::Group;
+use super::schedule::{Schedule, with_steps};
+use crate::message::{Expected, Kind, Message, Role};
+use crate::options::{Options, Scenario};
+use crate::referee::{Action, Referee, Verdict};
 
-/// What a player does in a turn. A choice of side is scheduled, timed and counted as a move.
-#[derive(Clone, Copy)]
-enum Action {
-    Mark(Cell),
-    Choose(Side),
-}
-
-pub(super) async fn play(
-    group: &mut Group,
-    game: &mut Game,
-    rng: &mut impl Rng,
-) -> Result<Outcome> {
-    let shared = group.shared.clone();
-    let (rules, scenario) = (&shared.plan.rules, shared.plan.scenario);
-    let mut verdict = game.referee.in_progress();
-    let mut next = next_mover(&verdict, rules.players(), rng);
+/// Returns the game's ending, or `None` if the run ends first.
+pub(super) async fn play(group: &mut Group, referee: &mut Referee) -> Result<Option<Verdict>> {
+    let shared = group.shared;
+    let scenario = shared.options.scenario;
+    let mut next = referee.next_mover(&mut group.rng);
     while let Some(seat) = next {
-        let referee = &mut game.referee;
         if scenario == Scenario::Bots && seat != Seat(1) {
-            verdict = bot::expect_move(group, referee, seat).await?;
-            next = next_mover(&verdict, rules.players(), rng);
+            expect_bot_move(group, referee, seat).await?;
+            next = referee.next_mover(&mut group.rng);
             continue;
         }
-        let choice = referee.random_choice(rng).map(Action::Choose);
-        let action = choice.unwrap_or_else(|| Action::Mark(referee.random_open_cell(rng)));
-        let event = match action {
-            Action::Mark(cell) => {
-                let (mark, side) = (Mark { seat, cell }, referee.next_side());
-                verdict = referee.place(mark);
-                Expected::Moved(mark, side, &verdict)
-            }
-            Action::Choose(side) => {
-                verdict = referee.choose(seat, side);
-                Expected::Chose(seat, referee.sides(), &verdict)
-            }
-        };
-        next = next_mover(&verdict, rules.players(), rng);
-        let absence = match scenario {
-            Scenario::Churn => Absence::maybe_begin(group, seat, rng).await?,
+        let action = referee.random_action(&mut group.rng);
+        let event = Expected::after(action, seat, referee);
+        next = referee.next_mover(&mut group.rng);
+        let absent = match scenario {
+            Scenario::Churn => churn::maybe_drop(group, seat).await?,
             _ => None,
         };
-        let Some(due) = wait_until_due(group).await? else { return Ok(Outcome::Stopped) };
-        let Ok(_in_flight) = shared.moves_in_flight.try_read() else {
-            return Ok(Outcome::Stopped);
-        };
+        let Some(due) = wait_until_due(group).await? else { return Ok(None) };
+        let Ok(_in_flight) = shared.moves_in_flight.try_read() else { return Ok(None) };
 
         let mover = group.clients.iter_mut().find(|client| client.role == Role::Player(seat));
-        let mover = mover.expect("the mover is online");
-        let request = match action {
-            Action::Mark(cell) => move_request(cell, rules, mover),
-            Action::Choose(side) => Request::Choose { side, seen: mover.seen.map(|seen| seen.seq) },
-        };
-        mover.send(request).await?;
-        let is_online = |next: &Seat| absence.as_ref().is_none_or(|away| away.seat != *next);
+        mover.expect("the mover is online").play(action).await?;
+        let is_online = |next: &Seat| absent.as_ref().is_none_or(|(away, _)| away != next);
         let timed = match scenario {
             Scenario::Spectators => Role::Spectator,
             Scenario::Bots => Role::Player(seat),
             _ => Role::Player(next.filter(is_online).unwrap_or(seat)),
         };
         await_delivery(group, &event, timed, due).await?;
-        if let Some(absence) = absence {
-            absence.end(group, game, &event, rng).await?;
+        if let Some((away, membership)) = absent {
+            churn::resume(group, away, membership, &event).await?;
         }
     }
-    Ok(Outcome::Finished(verdict))
+    Ok(referee.ending().cloned())
+}
+
+/// Waits for a move by one of the server's bots, which must be legal and have the right outcome.
+async fn expect_bot_move(group: &mut Group, referee: &mut Referee, seat: Seat) -> Result<()> {
+    let began = Instant::now();
+    let check = |message: &Message| {
+        let action = match (message.kind, message.cell(), message.sides) {
+            (Kind::Moved, Some(cell), _) => Action::Mark(cell),
+            // Only a game of two has a choice of sides, and there the bot has seat 2.
+            (Kind::Chose, _, Some([_, side])) => Action::Choose(side),
+            _ => bail!("mismatch"),
+        };
+        ensure!(referee.allows(action), "an illegal move");
+        Expected::after(action, seat, referee).check(message)?;
+        Ok(false)
+    };
+    let received = group.clients[0].receive(check).await;
+    received.with_context(|| format!("expected a move by the bot in seat {seat}"))?;
+    let mut tally = group.tally();
+    tally.counts.bot_moves += 1;
+    tally.record_wait(began.elapsed());
+    Ok(())
 }
 
 /// Waits until the next move is due, and returns that time, or `None` if the run ends first.
@@ -97,26 +87,19 @@ async fn wait_until_due(group: &mut Group) -> Result<Option<Instant>> {
 
 /// Returns when the next move is due, or `None` at full speed.
 fn next_due(group: &mut Group, now: Instant) -> Option<Instant> {
-    let (shared, plan) = (&group.shared, &group.shared.plan);
-    let rate = plan.rate?;
+    let Group { shared, index, schedule, .. } = group;
+    let Options { rate, rooms, ramp_up, step, duration, .. } = *shared.options;
+    let rate = rate?;
     let start = shared.measuring_start.get().copied();
-    let schedule = group.schedule.get_or_insert_with(|| match start {
-        Some(start) if plan.ramp_up.is_zero() => {
-            Schedule::new(rate, group.index, plan.rooms, start, start)
-        }
-        _ => Schedule::new(rate, group.index, plan.rooms, shared.run_start, now),
+    let schedule = schedule.get_or_insert_with(|| match start {
+        Some(start) if ramp_up.is_zero() => Schedule::new(rate, *index, rooms, start, start),
+        _ => Schedule::new(rate, *index, rooms, shared.run_start, now),
     });
     let due = schedule.next_due();
-    Some(match plan.steps.zip(start) {
-        Some((steps, start)) if due > start => start + steps.due_time(due - start),
+    Some(match step.zip(start) {
+        Some((step, start)) if due > start => start + with_steps(due - start, rate, step, duration),
         _ => due,
     })
-}
-
-/// The seat whose turn it is, any seat under free turns, and none once the game is over.
-fn next_mover(verdict: &Verdict, players: u8, rng: &mut impl Rng) -> Option<Seat> {
-    let Verdict::Playing(turn) = verdict else { return None };
-    Some(turn.seat.unwrap_or_else(|| Seat(rng.random_range(1..=players))))
 }
 
 /// Waits until everyone has the move, and records how long it took to reach the `timed` role.
@@ -124,7 +107,7 @@ fn next_mover(verdict: &Verdict, players: u8, rng: &mut impl Rng) -> Option<Seat
 /// All clients read at once, so that nobody's latency includes another's, and a refusal is noticed.
 async fn await_delivery(
     group: &mut Group,
-    moved: &Expected<'_>,
+    moved: &Expected,
     timed: Role,
     due: Instant,
 ) -> Result<()> {

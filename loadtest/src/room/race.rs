@@ -2,116 +2,94 @@
 //!
 //! The first player to receive a move adds it to a log, and all the others must receive the same.
 
-use std::sync::{Mutex, MutexGuard};
+use std::collections::HashMap;
+use std::sync::Mutex;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use futures::future::try_join_all;
-use inarow_protocol::{Cell, Mark, Seat};
+use inarow_protocol::{Cell, Seat};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 use tokio::task::coop::unconstrained;
 use tokio::time::Instant;
 
-use super::group::{Group, Outcome, move_request, seat_index};
+use super::group::Group;
 use crate::client::Client;
 use crate::message::{Expected, Kind, Message};
-use crate::referee::{Referee, Verdict};
-use crate::shared::Shared;
+use crate::referee::{Action, Referee, Verdict};
 
-pub(super) async fn play(group: &mut Group, rng: &mut impl Rng) -> Result<Outcome> {
-    let Group { shared, index, clients, .. } = group;
-    let Ok(_in_flight) = shared.moves_in_flight.try_read() else { return Ok(Outcome::Stopped) };
-    let log = Mutex::new(MoveLog {
-        referee: Referee::new(shared.plan.rules.clone()),
-        moves: Vec::new(),
-        pending_cells: vec![None; clients.len()],
-    });
-    let race = Race { shared, index: *index, log };
-    let seats = clients.iter_mut().zip(shared.plan.rules.seats());
-    let racers = seats.map(|(player, seat)| race.run(player, seat, SmallRng::from_rng(rng)));
+/// Returns the game's ending, or `None` if the run ends first.
+pub(super) async fn play(group: &mut Group) -> Result<Option<Verdict>> {
+    let Group { shared, index, clients, rng, .. } = group;
+    let Ok(_in_flight) = shared.moves_in_flight.try_read() else { return Ok(None) };
+    let referee = Referee::new(shared.options.rules.clone());
+    let log = Mutex::new(MoveLog { referee, ..MoveLog::default() });
+    let racers = clients.iter_mut().map(|player| race(player, &log, SmallRng::from_rng(rng)));
     // The racers share one task's cooperative budget in Tokio, and the first few would use it all.
     let received = unconstrained(try_join_all(racers)).await?;
 
     // A player who stopped early has yet to receive the last moves of the others.
-    let log = race.log.into_inner().expect("nothing panics while checking");
+    let log = log.into_inner().expect("nothing panics while checking");
     for (player, received) in clients.iter_mut().zip(received) {
-        for (mark, verdict) in &log.moves[received..] {
-            player.expect(&Expected::Moved(*mark, None, verdict)).await?;
+        for moved in &log.moves[received..] {
+            player.expect(moved).await?;
         }
     }
     shared.meter.tally(*index).counts.deliveries += (log.moves.len() * clients.len()) as u64;
-    let ending = log.moves.last().filter(|_| log.is_over());
-    Ok(ending.map_or(Outcome::Stopped, |(_, verdict)| Outcome::Finished(verdict.clone())))
+    Ok(log.referee.ending().cloned())
 }
 
-struct Race<'a> {
-    shared: &'a Shared,
-    index: usize,
-    log: Mutex<MoveLog>,
-}
-
-impl Race<'_> {
-    /// Moves again on each answer until the game or the run ends. Returns how many moves it received.
-    async fn run(&self, player: &mut Client, seat: Seat, mut rng: SmallRng) -> Result<usize> {
-        let mut received = 0;
-        while self.shared.moves_in_flight.try_read().is_ok() {
-            let Some(cell) = self.log().pick_cell(seat, &mut rng) else { break };
-            let sent = Instant::now();
-            player.send(move_request(cell, &self.shared.plan.rules, player)).await?;
-            let answer = loop {
-                let message = player
-                    .receive(|message| self.log().check(message, seat, &mut received))
-                    .await
-                    .with_context(|| format!("seat {seat} was racing for {cell}"))?;
-                if message.id.is_some() {
-                    break message;
-                }
-            };
-            let mut tally = self.shared.meter.tally(self.index);
-            if answer.kind == Kind::Moved {
-                tally.counts.moves += 1;
-                tally.record_latency(sent.elapsed());
-            } else {
-                tally.counts.refusals += 1;
+/// Moves again on each answer until the game or the run ends. Returns how many moves were received.
+async fn race(player: &mut Client, log: &Mutex<MoveLog>, mut rng: SmallRng) -> Result<usize> {
+    let seat = player.role.seat().expect("a racer has a seat");
+    let log = || log.lock().expect("nothing panics while checking");
+    let mut received = 0;
+    while player.shared.moves_in_flight.try_read().is_ok() {
+        let Some(cell) = log().pick_cell(seat, &mut rng) else { break };
+        let sent = Instant::now();
+        player.play(Action::Mark(cell)).await?;
+        let answer = loop {
+            let message = player.receive(|it| log().check(it, seat, &mut received)).await;
+            let message = message.with_context(|| format!("seat {seat} was racing for {cell}"))?;
+            if message.id.is_some() {
+                break message;
             }
+        };
+        let mut tally = player.shared.meter.tally(player.room);
+        if answer.kind == Kind::Moved {
+            tally.counts.moves += 1;
+            tally.record_latency(sent.elapsed());
+        } else {
+            tally.counts.refusals += 1;
         }
-        Ok(received)
     }
-
-    fn log(&self) -> MutexGuard<'_, MoveLog> {
-        self.log.lock().expect("nothing panics while checking")
-    }
+    Ok(received)
 }
 
+#[derive(Default)]
 struct MoveLog {
     referee: Referee,
     /// The accepted moves, in the server's order.
-    moves: Vec<(Mark, Verdict)>,
+    moves: Vec<Expected>,
     /// For each seat, the cell of its move in flight, until that is accepted or refused.
-    pending_cells: Vec<Option<Cell>>,
+    pending_cells: HashMap<Seat, Cell>,
 }
 
 impl MoveLog {
-    fn is_over(&self) -> bool {
-        self.moves.last().is_some_and(|(_, verdict)| verdict.is_over())
-    }
-
     /// Picks an open cell, which another seat may have picked too.
     fn pick_cell(&mut self, seat: Seat, rng: &mut impl Rng) -> Option<Cell> {
-        let cell = (!self.is_over()).then(|| self.referee.random_open_cell(rng));
-        self.pending_cells[seat_index(seat)] = cell;
-        cell
+        let cell = self.referee.ending().is_none().then(|| self.referee.random_open_cell(rng))?;
+        self.pending_cells.insert(seat, cell);
+        Some(cell)
     }
 
     /// Checks a message to `seat`, and returns whether it answers that seat's move. `received` counts
     /// the moves that the seat has received.
     fn check(&mut self, message: &Message, seat: Seat, received: &mut usize) -> Result<bool> {
         if message.kind == Kind::Error {
-            let aim = self.pending_cells[seat_index(seat)]
-                .take()
-                .context("refused a move that was made")?;
+            let aim = self.pending_cells.remove(&seat).context("refused a move that was made")?;
             let is_right = match message.code.as_deref() {
-                Some("game_over") => self.is_over(),
+                Some("game_over") => self.referee.ending().is_some(),
                 Some("occupied") => self.referee.landing(aim).is_none(),
                 _ => false,
             };
@@ -121,23 +99,17 @@ impl MoveLog {
         if *received == self.moves.len() {
             self.append(message)?;
         }
-        let (mark, verdict) = &self.moves[*received];
-        let expected = Expected::Moved(*mark, None, verdict);
-        ensure!(expected.matches(message), "expected {expected}: mismatch");
+        self.moves[*received].check(message)?;
         *received += 1;
-        Ok(mark.seat == seat)
+        Ok(message.seat == Some(seat))
     }
 
     fn append(&mut self, message: &Message) -> Result<()> {
-        ensure!(!self.is_over(), "a move came after the end of the game");
-        let take_pending =
-            |seat: Seat| self.pending_cells.get_mut(usize::from(seat.0).checked_sub(1)?)?.take();
-        let Some((seat, aim)) = message.seat.zip(message.seat.and_then(take_pending)) else {
-            bail!("nobody sent this move");
-        };
+        ensure!(self.referee.ending().is_none(), "a move came after the end of the game");
+        let seat = message.seat.context("nobody sent this move")?;
+        let aim = self.pending_cells.remove(&seat).context("nobody sent this move")?;
         let cell = self.referee.landing(aim).context("a cell was given out twice")?;
-        let mark = Mark { seat, cell };
-        self.moves.push((mark, self.referee.place(mark)));
+        self.moves.push(Expected::after(Action::Mark(cell), seat, &mut self.referee));
         Ok(())
     }
 }
@@ -155,7 +127,7 @@ mod tests {
         let mut log = MoveLog {
             referee: Referee::new(serde_json::from_value(rules).unwrap()),
             moves: Vec::new(),
-            pending_cells: vec![Some(Cell { row: 0, col: 0 }); 2],
+            pending_cells: [1, 2].map(|seat| (Seat(seat), Cell { row: 0, col: 0 })).into(),
         };
         let moved = json!({"type": "moved", "seat": 1, "row": 0, "col": 0, "status": status});
         assert_eq!(deliver(&mut log, 2, moved), Ok(false));

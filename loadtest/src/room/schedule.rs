@@ -29,6 +29,25 @@ impl Schedule {
     }
 }
 
+/// Returns when a move is due if the `rate` rises by `increment` after each `step_length`, given
+/// when it would be due if the rate never rose.
+pub(super) fn with_steps(
+    due: Duration,
+    rate: u32,
+    increment: u32,
+    step_length: Duration,
+) -> Duration {
+    let mut rate = f64::from(rate);
+    let mut moves = due.as_secs_f64() * rate;
+    let mut step_start = Duration::ZERO;
+    while moves > rate * step_length.as_secs_f64() {
+        moves -= rate * step_length.as_secs_f64();
+        step_start += step_length;
+        rate += f64::from(increment);
+    }
+    step_start + Duration::from_secs_f64(moves / rate)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -44,5 +63,15 @@ mod tests {
         assert_eq!(due(0, 0), [0, 500, 1000]);
         assert_eq!(due(3, 0), [375, 875, 1375]);
         assert_eq!(due(1, 700), [1125, 1625, 2125]);
+    }
+
+    #[test]
+    fn each_step_has_its_rates_worth_of_moves() {
+        let mut due = [0; 3];
+        for nth in 0..240 {
+            let flat = Duration::from_millis(nth * 100 + 50);
+            due[with_steps(flat, 10, 30, Duration::from_secs(2)).as_secs() as usize / 2] += 1;
+        }
+        assert_eq!(due, [20, 80, 140]);
     }
 }

@@ -1,113 +1,158 @@
 //! Starts a game: gets the players into one room as their scenario requires, and checks `started`.
 
+use std::collections::HashMap;
 use std::mem;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
-use inarow_protocol::{GameId, PlayerId, Request, RoomCode, Seat, Token};
-use tokio::time::Instant;
+use inarow_protocol::{GameId, Mark, Request, RoomCode, Seat};
+use tokio::sync::mpsc;
+use tokio::time::{Instant, timeout};
 
-use super::group::{Game, Group, all_ask, all_expect, seat_index};
-use crate::client::{Client, Membership};
+use super::group::{Group, all_ask, all_expect, seat_index};
+use crate::client::Client;
+use crate::host::Host;
 use crate::message::{Expected, Role};
-use crate::options::Scenario;
-use crate::referee::Referee;
+use crate::options::{Options, Scenario};
+use crate::referee::{Action, Referee};
+use crate::shared::Shared;
 
-/// A room that is full, and its players' tokens in seat order.
-struct Seated {
-    code: RoomCode,
-    tokens: Vec<Option<Token>>,
-    id: Option<GameId>,
+pub(super) struct Game {
+    pub(super) code: RoomCode,
+    /// The id of a hosted game's record.
+    pub(super) id: Option<GameId>,
+    pub(super) referee: Referee,
 }
 
-pub(super) async fn start_game(group: &mut Group) -> Result<Game> {
-    let shared = group.shared.clone();
-    let began = Instant::now();
-    let plan = &shared.plan;
-    let Seated { code, tokens, id } = match plan.scenario {
-        Scenario::Match => find_match(group).await?,
-        Scenario::Hosted => open_hosted(group).await?,
-        _ => create(group).await?,
-    };
+/// How the players of a run get their seats.
+pub(crate) enum Seating {
+    Create,
+    Match(Matchmaker),
+    Hosted(Host),
+}
 
-    let mut referee = Referee::new(plan.rules.clone());
-    let (players, spectators) = group.clients.split_at_mut(tokens.len());
-    all_expect(players, &Expected::Started(referee.sides(), &referee.in_progress())).await?;
-    if plan.scenario == Scenario::Match {
-        shared.meter.tally(group.index).record_wait(began.elapsed());
-    }
-    while let Some(mark) = referee.start_mark() {
-        let verdict = referee.place(mark);
-        ensure!(!verdict.is_over(), "the server accepted a start position that ends in {verdict}");
-        all_expect(players, &Expected::Moved(mark, None, &verdict)).await?;
-    }
-    let watching = Expected::Watching(plan.rules.start().len(), &referee.in_progress());
-    all_ask(spectators, join_request(code, Role::Spectator), &watching).await?;
-
-    let tokens: Vec<_> =
-        tokens.into_iter().collect::<Option<_>>().context("`joined` has no token")?;
-    if plan.ride_faults.is_some() {
-        for (nth, client) in group.clients.iter_mut().enumerate() {
-            client.membership = Some(Membership { room: code, token: tokens.get(nth).cloned() });
+impl Seating {
+    pub(crate) fn new(shared: &'static Shared) -> Self {
+        match shared.options.scenario {
+            Scenario::Match => Self::Match(Matchmaker::new(shared.options)),
+            Scenario::Hosted => Self::Hosted(Host::new(shared)),
+            _ => Self::Create,
         }
     }
-    Ok(Game { code, id, tokens, referee })
+
+    pub(super) async fn start_game(&self, group: &mut Group) -> Result<Game> {
+        let options = group.shared.options;
+        let began = Instant::now();
+        // Boxed, because these futures are large, and would make every room's task as large.
+        let (code, id) = match self {
+            Self::Create => (create(&mut group.clients, options).await?, None),
+            Self::Match(matchmaker) => (Box::pin(matchmaker.seat(&mut group.clients)).await?, None),
+            Self::Hosted(host) => Box::pin(open_hosted(group, host)).await?,
+        };
+
+        let mut referee = Referee::new(options.rules.clone());
+        let (players, spectators) = group.clients.split_at_mut(options.own_seats().count());
+        all_expect(players, &Expected::Started(referee.sides(), referee.verdict())).await?;
+        if options.scenario == Scenario::Match {
+            group.shared.meter.tally(group.index).record_wait(began.elapsed());
+        }
+        while let Some(Mark { seat, cell }) = referee.start_mark() {
+            let moved = Expected::after(Action::Mark(cell), seat, &mut referee);
+            ensure!(
+                referee.ending().is_none(),
+                "the server accepted a start position that ends: {moved}"
+            );
+            all_expect(players, &moved).await?;
+        }
+        let watching = Expected::Watching(options.rules.start().len(), referee.verdict());
+        all_ask(spectators, join_request(code, Role::Spectator), &watching).await?;
+        group.clients.iter_mut().for_each(|client| client.may_resume = options.ride_faults);
+        Ok(Game { code, id, referee })
+    }
 }
 
-async fn create(group: &mut Group) -> Result<Seated> {
-    let Group { shared, clients, .. } = group;
-    let plan = &shared.plan;
-    let rules = Some(Box::new(plan.spec.clone()));
+async fn create(clients: &mut [Client], options: &Options) -> Result<RoomCode> {
+    let rules = Some(Box::new(options.spec.clone()));
     let create = Request::Create { rules, name: None, public: None };
     let joined = clients[0].ask(create, &Expected::Joined(Seat(1))).await?;
     let code = joined.room.context("`joined` names no room")?;
-    let mut tokens = vec![joined.token];
-    for seat in plan.rules.seats().skip(1) {
-        if plan.scenario == Scenario::Bots {
-            let add_bot = Request::AddBot { level: plan.bot_level };
+    for seat in options.rules.seats().skip(1) {
+        if options.scenario == Scenario::Bots {
+            let add_bot = Request::AddBot { level: options.bot_level };
             clients[0].ask(add_bot, &Expected::Seated(seat)).await?;
         } else {
-            tokens.push(sit(clients, code, seat).await?);
+            sit(clients, code, seat).await?;
         }
     }
-    Ok(Seated { code, tokens, id: None })
+    Ok(code)
 }
 
-async fn open_hosted(group: &mut Group) -> Result<Seated> {
-    let Group { shared, clients, index, .. } = group;
-    let players: Option<Vec<PlayerId>> = clients.iter().map(|it| it.player.clone()).collect();
-    let players = players.context("`welcome` names no player")?;
-    let host = shared.host.as_ref().expect("a hosted run has a host");
-    // Boxed, because an HTTP request's future is large, and would make every room's task as large.
-    let opened = Box::pin(host.open_room(*index, &players)).await?;
-    let mut tokens = Vec::new();
-    for seat in shared.plan.rules.seats() {
-        tokens.push(sit(clients, opened.room, seat).await?);
+async fn open_hosted(group: &mut Group, host: &Host) -> Result<(RoomCode, Option<GameId>)> {
+    let players: Option<Vec<_>> = group.clients.iter().map(|it| it.player.clone()).collect();
+    let opened =
+        host.open_room(group.index, &players.context("`welcome` names no player")?).await?;
+    for seat in group.shared.options.own_seats() {
+        sit(&mut group.clients, opened.room, seat).await?;
     }
-    Ok(Seated { code: opened.room, tokens, id: Some(opened.game_id) })
+    Ok((opened.room, Some(opened.game_id)))
 }
 
-async fn find_match(group: &mut Group) -> Result<Seated> {
-    let Group { shared, matchmaker, clients, .. } = group;
-    let (code, seated) = Box::pin(matchmaker.exchange(&shared.plan, mem::take(clients))).await?;
-    let tokens;
-    (*clients, tokens) = seated.into_iter().unzip();
-    for seat in shared.plan.rules.seats() {
-        all_expect(&mut clients[..seat_index(seat)], &Expected::Seated(seat)).await?;
-    }
-    Ok(Seated { code, tokens, id: None })
-}
-
-/// Seats one player, checks that the earlier seats are told, and returns the token.
-async fn sit(clients: &mut [Client], code: RoomCode, seat: Seat) -> Result<Option<Token>> {
+/// Seats one player, and checks that the earlier seats are told.
+async fn sit(clients: &mut [Client], code: RoomCode, seat: Seat) -> Result<()> {
     let (earlier, rest) = clients.split_at_mut(seat_index(seat));
-    let joined =
-        rest[0].ask(join_request(code, Role::Player(seat)), &Expected::Joined(seat)).await?;
-    all_expect(earlier, &Expected::Seated(seat)).await?;
-    Ok(joined.token)
+    rest[0].ask(join_request(code, Role::Player(seat)), &Expected::Joined(seat)).await?;
+    all_expect(earlier, &Expected::Seated(seat)).await
 }
 
 fn join_request(code: RoomCode, role: Role) -> Request {
     let room = code.to_string();
     let watch = (role == Role::Spectator).then_some(true);
     Request::Join { room, watch, name: None, key: None, token: None, since: None, since_at: None }
+}
+
+/// In a match the server decides who plays whom, so the run's rooms exchange their clients here.
+pub(crate) struct Matchmaker {
+    options: &'static Options,
+    /// The players of each room on the server that still has a free seat.
+    filling: Mutex<HashMap<RoomCode, Vec<Client>>>,
+    full_sender: mpsc::Sender<(RoomCode, Vec<Client>)>,
+    full_receiver: tokio::sync::Mutex<mpsc::Receiver<(RoomCode, Vec<Client>)>>,
+}
+
+impl Matchmaker {
+    fn new(options: &'static Options) -> Self {
+        let (full_sender, receiver) = mpsc::channel(options.rooms as usize);
+        Self { options, filling: Mutex::default(), full_sender, full_receiver: receiver.into() }
+    }
+
+    /// Sends `match` for each of `players`, and replaces them with those of the next room that fills.
+    async fn seat(&self, players: &mut Vec<Client>) -> Result<RoomCode> {
+        let Options { spec, rules, timeout: limit, .. } = self.options;
+        for mut player in mem::take(players) {
+            let request = Request::Match { rules: Some(Box::new(spec.clone())), name: None };
+            let joined = player.ask(request, &Expected::Matched).await?;
+            let (code, seat) = joined.room.zip(joined.seat).context("`joined` names no seat")?;
+            player.role = Role::Player(seat);
+
+            let mut filling = self.filling.lock().expect("nothing panics while matching");
+            let mut seated = filling.remove(&code).unwrap_or_default();
+            seated.push(player);
+            if seated.len() < rules.players().into() {
+                filling.insert(code, seated);
+                continue;
+            }
+            seated.sort_by_key(|player| player.role.seat());
+            let seats = seated.iter().filter_map(|player| player.role.seat());
+            ensure!(seats.eq(rules.seats()), "room {code} did not give each seat out once");
+            self.full_sender.try_send((code, seated)).expect("the queue has a place for each room");
+        }
+        let next = timeout(*limit, async { self.full_receiver.lock().await.recv().await }).await;
+        let unmatched = || format!("players waited {limit:?} and were not matched");
+        let (code, seated) = next.ok().flatten().with_context(unmatched)?;
+        *players = seated;
+        for seat in rules.seats() {
+            all_expect(&mut players[..seat_index(seat)], &Expected::Seated(seat)).await?;
+        }
+        Ok(code)
+    }
 }

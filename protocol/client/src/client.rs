@@ -1,39 +1,78 @@
-//! The starting point: a player on a server, who enters rooms and calls HTTP routes.
+//! Reaches one server, over HTTP and by WebSocket, with TLS if its address asks for it.
 
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use inarow_protocol::{Refusal, Request, RoomCode, RulesSpec, Token};
+use backon::{ExponentialBuilder, Retryable};
+use inarow_protocol::{Refusal, Token};
 use reqwest::header::CONTENT_TYPE;
-use reqwest::{Method, RequestBuilder};
+use reqwest::{Method, RequestBuilder, redirect};
+use rustls::pki_types::{CertificateDer, pem::PemObject};
+use rustls::{ClientConfig, RootCertStore};
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream};
 
-use crate::endpoint::Endpoint;
 use crate::error::{Error, Result};
-use crate::room::Room;
-use crate::session::Login;
+use crate::parse::Address;
 
 /// Longer than the server holds a request that waits for a change.
 const HTTP_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_RESPONSE_BYTES: usize = 64 << 20;
+/// tungstenite zero-fills its read buffer before every read, and the default is 128 KiB.
+const READ_BUFFER_BYTES: usize = 1024;
+/// Jitter can double a delay, so the longest is two seconds.
+const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(50))
+    .with_max_delay(Duration::from_secs(1))
+    .with_jitter()
+    .without_max_times();
+
+/// An open WebSocket.
+pub type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 /// A player on a server. Each room that the client enters gets a connection of its own.
 #[derive(Clone)]
 pub struct Client {
-    endpoint: Endpoint,
-    name: Option<String>,
-    credential: Option<Token>,
+    address: Address,
+    tls: Arc<ClientConfig>,
+    http: reqwest::Client,
+    /// Set once the server has answered, which shows that the address is right.
+    has_answered: Arc<OnceLock<()>>,
+    pub(crate) name: Option<String>,
+    pub(crate) credential: Option<Token>,
 }
 
 impl Client {
-    /// A client of the server at this [address](crate::Address). Connects to nothing yet.
+    /// A client of the server at this [address](Address). Connects to nothing yet.
     pub fn new(address: &str) -> Result<Self> {
-        Ok(Self::from_endpoint(Endpoint::new(address.parse()?, None)?))
+        Self::from_address(address.parse()?, None)
     }
 
-    /// A client that trusts the certificates of `endpoint`.
-    pub fn from_endpoint(endpoint: Endpoint) -> Self {
-        Self { endpoint, name: None, credential: None }
+    /// A client that trusts the certificates in the PEM file `ca_file`, or else the system's.
+    pub fn from_address(address: Address, ca_file: Option<&Path>) -> Result<Self> {
+        let roots = match address.base().scheme() {
+            "https" => load_certificates(ca_file)?,
+            _ => RootCertStore::empty(),
+        };
+        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds quickly")]
+        let provider = rustls::crypto::ring::default_provider();
+        let tls = ClientConfig::builder_with_provider(provider.into())
+            .with_safe_default_protocol_versions()
+            .expect("ring supports the default versions")
+            .with_root_certificates(roots)
+            .with_no_client_auth();
+        let http = reqwest::Client::builder()
+            .tls_backend_preconfigured(tls.clone())
+            // WebSockets follow no proxy and no redirect, and HTTP must reach the same server.
+            .no_proxy()
+            .redirect(redirect::Policy::none())
+            .build()
+            .map_err(|error| Error::Config(error.to_string()))?;
+        let has_answered = Arc::default();
+        Ok(Self { address, tls: Arc::new(tls), http, has_answered, name: None, credential: None })
     }
 
     /// Sets the name that others see.
@@ -48,62 +87,50 @@ impl Client {
         Self { credential: Some(Token(credential.trim().into())), ..self }
     }
 
-    /// Opens a room that the lobby does not list, and takes seat 1.
-    pub async fn create(&self, rules: RulesSpec) -> Result<Room> {
-        let rules = Some(Box::new(rules));
-        self.enter(Request::Create { rules, name: self.name.clone(), public: None }).await
-    }
-
-    /// Takes a seat among others who ask for the same rules. If the connection breaks before the
-    /// game starts, the client asks again, and the room's code may change.
-    pub async fn find_match(&self, rules: RulesSpec) -> Result<Room> {
-        self.enter(Request::Match { rules: Some(Box::new(rules)), name: self.name.clone() }).await
-    }
-
-    /// Takes the seat that belongs to the client's credential, or else the lowest free seat.
-    pub async fn join(&self, code: RoomCode) -> Result<Room> {
-        // With a key, repeating a join whose answer was lost cannot take a second seat.
-        let key = Token(format!("{:032x}", rand::random::<u128>()));
-        self.enter(join_request(code, self.name.clone(), Some(key), None)).await
-    }
-
-    /// Takes the seat that `token` holds.
-    pub async fn join_with_token(&self, code: RoomCode, token: Token) -> Result<Room> {
-        self.enter(join_request(code, None, None, Some(token))).await
-    }
-
-    /// Watches a room without a seat.
-    pub async fn watch(&self, code: RoomCode) -> Result<Room> {
-        self.enter(join_request(code, None, None, None)).await
-    }
-
-    /// Enters a room with your own `Create`, `Join` or `Match`, such as a `Create` of a public room.
-    pub async fn enter(&self, request: Request) -> Result<Room> {
-        let Self { endpoint, credential, .. } = self.clone();
-        Room::enter(Login { endpoint, credential, request }).await
-    }
-
     /// Returns the JSON of a route below `/v1/`, such as `info` or `tournaments/ID`.
     pub async fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T> {
-        let body = self.endpoint.retry(|| self.fetch(self.endpoint.request(Method::GET, route)));
-        serde_json::from_slice(&body.await?).map_err(|error| {
-            let server = self.endpoint.address().base();
-            Error::Protocol(format!("{server} is not an inarow server: {error}"))
+        let body = self.retry(|| self.fetch(self.request(Method::GET, route))).await?;
+        serde_json::from_slice(&body).map_err(|error| {
+            Error::Protocol(format!("{} is not an inarow server: {error}", self.address.base()))
         })
     }
 
     /// Sends JSON to a route below `/v1/` with `PUT`, as entering a tournament does.
-    pub async fn put(&self, route: &str, body: &Value) -> Result<()> {
-        let attempt = || {
-            let request = self.endpoint.request(Method::PUT, route).body(body.to_string());
-            self.fetch(request.header(CONTENT_TYPE, "application/json"))
-        };
-        self.endpoint.retry(attempt).await.map(drop)
+    pub async fn put(&self, route: &str, body: &serde_json::Value) -> Result<()> {
+        let attempt = || self.fetch(self.request(Method::PUT, route).body(body.to_string()));
+        self.retry(attempt).await.map(drop)
+    }
+
+    /// Starts an HTTP request with the client's credential, for you to finish and send.
+    pub fn request(&self, method: Method, route: &str) -> RequestBuilder {
+        let url = format!("{}v1/{route}", self.address.base());
+        let request = self.http.request(method, url).header(CONTENT_TYPE, "application/json");
+        match &self.credential {
+            Some(Token(credential)) => request.bearer_auth(credential),
+            None => request,
+        }
+    }
+
+    /// Opens a WebSocket, without retrying, for you to speak the protocol yourself.
+    pub async fn open_socket(&self, timeout: Duration) -> Result<Socket> {
+        let url = self.address.socket_url();
+        let config = Some(WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES));
+        let tls = Some(Connector::Rustls(self.tls.clone()));
+        let no_delay = true;
+        let connect = tokio_tungstenite::connect_async_tls_with_config(&url, config, no_delay, tls);
+        let failed = |cause| Error::Connection(format!("cannot connect to {url}: {cause}"));
+        // Boxed, because the handshake's future is large, and would make every caller's as large.
+        let (socket, _) = tokio::time::timeout(timeout, Box::pin(connect))
+            .await
+            .map_err(|_| failed(format!("timed out after {timeout:?}")))?
+            .map_err(|error| failed(error.to_string()))?;
+        self.has_answered.get_or_init(|| ());
+        Ok(socket)
     }
 
     /// Sends one HTTP request, and returns the body of a successful response.
-    async fn fetch(&self, mut request: RequestBuilder) -> Result<Vec<u8>> {
-        let server = self.endpoint.address().base();
+    async fn fetch(&self, request: RequestBuilder) -> Result<Vec<u8>> {
+        let server = self.address.base();
         let failed = |error: reqwest::Error| {
             if error.is_builder() {
                 return Error::Config("the credential has a character that none can have".into());
@@ -112,9 +139,6 @@ impl Client {
                 std::iter::successors(Some(&error as &dyn std::error::Error), |it| it.source());
             Error::Connection(format!("cannot reach {server}: {}", causes.last().unwrap_or(&error)))
         };
-        if let Some(Token(credential)) = &self.credential {
-            request = request.bearer_auth(credential);
-        }
         let mut response = request.timeout(HTTP_TIMEOUT).send().await.map_err(failed)?;
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(failed)? {
@@ -131,33 +155,45 @@ impl Client {
                 Err(_) => return Err(Error::Connection(format!("{server} answered {status}"))),
             },
         };
-        self.endpoint.has_answered.get_or_init(|| ());
+        self.has_answered.get_or_init(|| ());
         result
     }
-}
 
-/// A request to watch, unless it has a key or a token.
-fn join_request(
-    code: RoomCode,
-    name: Option<String>,
-    key: Option<Token>,
-    token: Option<Token>,
-) -> Request {
-    let watch = (key.is_none() && token.is_none()).then_some(true);
-    Request::Join { room: code.to_string(), name, key, token, watch, since: None, since_at: None }
-}
-
-/// Reads rules as people type them: a preset's name such as `renju`, or JSON. A mistake is
-/// reported in the server's own words.
-pub fn parse_rules(text: &str) -> Result<RulesSpec> {
-    let rules = match text.trim() {
-        text if text.starts_with('{') => {
-            serde_json::from_str(text).map_err(|error| Error::Config(error.to_string()))?
-        }
-        preset => json!({"preset": preset.to_lowercase().replace([' ', '_'], "-")}),
-    };
-    match Request::parse(&json!({"type": "match", "rules": rules}).to_string()).body? {
-        Request::Match { rules, .. } => Ok(*rules.unwrap_or_default()),
-        _ => unreachable!("a match is read as a match"),
+    /// Repeats `attempt` while it fails temporarily, unless the server has never answered.
+    pub(crate) async fn retry<T, F>(&self, attempt: impl FnMut() -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        let mut has_logged = false;
+        attempt
+            .retry(BACKOFF)
+            .when(|error| error.is_temporary() && self.has_answered.get().is_some())
+            .adjust(|error, delay| match error {
+                Error::Refused(refusal) => {
+                    refusal.retry_after_ms.map(Duration::from_millis).max(delay)
+                }
+                _ => delay,
+            })
+            .notify(|error, _| {
+                if !std::mem::replace(&mut has_logged, true) {
+                    tracing::warn!("{error}; trying again");
+                }
+            })
+            .await
     }
+}
+
+fn load_certificates(ca_file: Option<&Path>) -> Result<RootCertStore> {
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(match ca_file {
+        Some(path) => CertificateDer::pem_file_iter(path)
+            .and_then(Iterator::collect)
+            .map_err(|error| Error::Config(format!("cannot read {}: {error}", path.display())))?,
+        None => rustls_native_certs::load_native_certs().certs,
+    });
+    if roots.is_empty() {
+        let source = ca_file.map_or("the system".into(), Path::to_string_lossy);
+        return Err(Error::Config(format!("{source} has no certificate to trust")));
+    }
+    Ok(roots)
 }

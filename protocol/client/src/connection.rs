@@ -8,7 +8,7 @@ use inarow_protocol::{Envelope, Reply, Request, ServerMessage};
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::endpoint::{Endpoint, Socket};
+use crate::client::{Client, Socket};
 use crate::error::{Error, Result};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -21,10 +21,26 @@ pub(crate) struct Connection {
 }
 
 impl Connection {
-    pub(crate) async fn open(endpoint: &Endpoint) -> Result<Self> {
-        let socket = endpoint.open_socket(CONNECT_TIMEOUT).await?;
-        endpoint.has_answered.get_or_init(|| ());
-        Ok(Self { socket, last_id: 0 })
+    /// Connects, signs in, and sends a `create`, `join` or `match`, retrying temporary failures.
+    /// Returns the server's `joined` too.
+    pub(crate) async fn enter(
+        client: &Client,
+        request: &Request,
+        is_rejoin: bool,
+    ) -> Result<(Self, Reply)> {
+        let attempt = || async {
+            let socket = client.open_socket(CONNECT_TIMEOUT).await?;
+            let mut connection = Self { socket, last_id: 0 };
+            if let credential @ Some(_) = client.credential.clone() {
+                match connection.ask(&Request::Hello { credential }).await {
+                    // A JWT can expire in mid-game, and a seat's token is enough to return to it.
+                    Err(Error::Refused(_)) if is_rejoin => {}
+                    welcome => drop(welcome?),
+                }
+            }
+            connection.ask(request).await.map(|joined| (connection, joined))
+        };
+        client.retry(attempt).await
     }
 
     /// Returns the id that the request's answer will carry. A failure is left for `receive` to
@@ -37,7 +53,7 @@ impl Connection {
     }
 
     /// Sends a request and returns its reply. Use it only outside a room, since it drops events.
-    pub(crate) async fn ask(&mut self, request: &Request) -> Result<Reply> {
+    async fn ask(&mut self, request: &Request) -> Result<Reply> {
         self.send(request).await;
         loop {
             match self.receive().await?.body {

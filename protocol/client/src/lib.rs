@@ -22,22 +22,19 @@
 //! wrong. After that, calls retry [temporary](Error::is_temporary) failures for as long as it takes,
 //! and log them through `tracing`. To set a limit, wrap a call in [`tokio::time::timeout`].
 
-mod address;
-mod apply;
 mod client;
 mod connection;
-mod endpoint;
 mod error;
+mod parse;
 mod room;
 mod session;
 mod view;
 
 pub use inarow_protocol as protocol;
 
-pub use crate::address::Address;
-pub use crate::client::{Client, parse_rules};
-pub use crate::endpoint::{Endpoint, Socket};
+pub use crate::client::{Client, Socket};
 pub use crate::error::Error;
+pub use crate::parse::{Address, parse_rules};
 pub use crate::room::Room;
 pub use crate::session::Update;
 pub use crate::view::View;

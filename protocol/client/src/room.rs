@@ -1,60 +1,88 @@
-//! The handle through which a program follows a room and plays in it.
+//! Entering a room, and the handle through which a program follows the room and plays in it.
 
-use std::sync::{Arc, OnceLock};
-
-use inarow_protocol::{Cell, ErrorCode, OfferKind, Request, Side};
+use futures::FutureExt;
+use futures::future::{RemoteHandle, Shared};
+use inarow_protocol::{Cell, ErrorCode, OfferKind, Request, RoomCode, RulesSpec, Side, Token};
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
-use tokio_util::task::AbortOnDropHandle;
 
-use crate::endpoint::Endpoint;
+use crate::client::Client;
+use crate::connection::Connection;
 use crate::error::{Error, Result};
-use crate::session::{Call, Login, Session, Update};
+use crate::session::{Call, Session, Update};
 use crate::view::View;
 
 const MAX_UNREAD_UPDATES: usize = 1024;
+
+impl Client {
+    /// Opens a room that the lobby does not list, and takes seat 1.
+    pub async fn create(&self, rules: RulesSpec) -> Result<Room> {
+        let rules = Some(Box::new(rules));
+        self.enter(Request::Create { rules, name: self.name.clone(), public: None }).await
+    }
+
+    /// Takes a seat among others who ask for the same rules. If the connection breaks before the
+    /// game starts, the client asks again, and the room's code may change.
+    pub async fn find_match(&self, rules: RulesSpec) -> Result<Room> {
+        self.enter(Request::Match { rules: Some(Box::new(rules)), name: self.name.clone() }).await
+    }
+
+    /// Takes the seat that belongs to the client's credential, or else the lowest free seat.
+    pub async fn join(&self, code: RoomCode) -> Result<Room> {
+        // With a key, repeating a join whose answer was lost cannot take a second seat.
+        let key = Token(format!("{:032x}", rand::random::<u128>()));
+        self.enter(join_request(code, self.name.clone(), Some(key), None)).await
+    }
+
+    /// Takes the seat that `token` holds.
+    pub async fn join_with_token(&self, code: RoomCode, token: Token) -> Result<Room> {
+        self.enter(join_request(code, None, None, Some(token))).await
+    }
+
+    /// Watches a room without a seat.
+    pub async fn watch(&self, code: RoomCode) -> Result<Room> {
+        self.enter(join_request(code, None, None, None)).await
+    }
+
+    /// Enters a room with your own `Create`, `Join` or `Match`, such as a `Create` of a public room.
+    pub async fn enter(&self, request: Request) -> Result<Room> {
+        let (connection, joined) = Connection::enter(self, &request, false).await?;
+        let view = View::from_joined(joined)
+            .ok_or_else(|| Error::Protocol("the server did not send the room's state".into()))?;
+        let (view_sender, view) = watch::channel(view);
+        let (update_sender, updates) = broadcast::channel(MAX_UNREAD_UPDATES);
+        let (calls, call_receiver) = mpsc::channel(1);
+        let session = Session {
+            client: self.clone(),
+            first_request: request,
+            view: view_sender,
+            updates: update_sender,
+            calls: call_receiver,
+            pending: None,
+        };
+        let (task, handle) = session.run(connection).remote_handle();
+        tokio::spawn(task);
+        let room =
+            Room { client: self.clone(), view, updates, calls, final_error: handle.shared() };
+        room.wait_for(|_| true).await?;
+        Ok(room)
+    }
+}
 
 /// A seat in a room, or a spectator's place there.
 ///
 /// A background task keeps the connection alive and the view up to date. If the room is lost for
 /// good, every call returns the reason. Dropping the `Room` disconnects, and keeps the seat.
 pub struct Room {
-    endpoint: Endpoint,
+    client: Client,
     view: watch::Receiver<View>,
     updates: broadcast::Receiver<Update>,
     calls: mpsc::Sender<Call>,
-    /// Set just before the task ends.
-    final_error: Arc<OnceLock<Error>>,
-    _task: AbortOnDropHandle<()>,
+    /// The error that ends the background task. Dropping this handle stops the task.
+    final_error: Shared<RemoteHandle<Error>>,
 }
 
 impl Room {
-    pub(crate) async fn enter(login: Login) -> Result<Self> {
-        let endpoint = login.endpoint.clone();
-        let (connection, joined) = endpoint.retry(|| login.connect(None, false)).await?;
-        let view = View::from_joined(joined)
-            .ok_or_else(|| Error::Protocol("the server did not send the room's state".into()))?;
-        let (view_sender, view) = watch::channel(view);
-        let (update_sender, updates) = broadcast::channel(MAX_UNREAD_UPDATES);
-        let (calls, call_receiver) = mpsc::channel(1);
-        let mut session = Session {
-            login,
-            view: view_sender,
-            updates: update_sender,
-            calls: call_receiver,
-            pending: None,
-        };
-        let final_error = Arc::new(OnceLock::new());
-        let error_slot = final_error.clone();
-        let _task = AbortOnDropHandle::new(tokio::spawn(async move {
-            let Err(error) = session.run(connection).await;
-            error_slot.get_or_init(|| error);
-        }));
-        let room = Self { endpoint, view, updates, calls, final_error, _task };
-        room.wait_for(|_| true).await?;
-        Ok(room)
-    }
-
     /// Returns a copy of the latest view, even while disconnected.
     pub fn view(&self) -> View {
         self.view.borrow().clone()
@@ -66,8 +94,10 @@ impl Room {
     /// [`next_update`](Self::next_update). Cancelling either call loses nothing.
     pub async fn wait_for(&self, condition: impl Fn(&View) -> bool) -> Result<View> {
         let mut views = self.view.clone();
-        let view = views.wait_for(|view| view.connected && condition(view)).await;
-        view.map(|view| view.clone()).map_err(|_| self.final_error())
+        if let Ok(view) = views.wait_for(|view| view.connected && condition(view)).await {
+            return Ok(view.clone());
+        }
+        Err(self.final_error.clone().await)
     }
 
     /// Returns the next change since joining. The view already includes it, and perhaps later ones.
@@ -76,7 +106,7 @@ impl Room {
         match self.updates.recv().await {
             Ok(update) => Ok(update),
             Err(RecvError::Lagged(_)) => Ok(Update::Reset),
-            Err(RecvError::Closed) => Err(self.final_error()),
+            Err(RecvError::Closed) => Err(self.final_error.clone().await),
         }
     }
 
@@ -103,9 +133,10 @@ impl Room {
         let attempt = || async {
             let (answer, answered) = oneshot::channel();
             self.calls.send(Call { request: request.clone(), answer }).await.ok();
-            answered.await.unwrap_or_else(|_| Err(self.final_error()))
+            let Ok(answer) = answered.await else { return Err(self.final_error.clone().await) };
+            answer
         };
-        self.endpoint.retry(attempt).await
+        self.client.retry(attempt).await
     }
 
     /// Gives up the seat, which resigns any running game.
@@ -116,8 +147,15 @@ impl Room {
             result => result,
         }
     }
+}
 
-    fn final_error(&self) -> Error {
-        self.final_error.get().expect("the room's task has panicked or lost its runtime").clone()
-    }
+/// A request to watch, unless it has a key or a token.
+fn join_request(
+    code: RoomCode,
+    name: Option<String>,
+    key: Option<Token>,
+    token: Option<Token>,
+) -> Request {
+    let watch = (key.is_none() && token.is_none()).then_some(true);
+    Request::Join { room: code.to_string(), name, key, token, watch, since: None, since_at: None }
 }

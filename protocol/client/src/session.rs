@@ -3,11 +3,11 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use inarow_protocol::{Envelope, Event, Reply, Request, RoomEvent, Seat, ServerMessage, Token};
+use inarow_protocol::{Envelope, Event, Reply, Request, RoomEvent, Seat, ServerMessage};
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
+use crate::client::Client;
 use crate::connection::Connection;
-use crate::endpoint::Endpoint;
 use crate::error::{Error, Result};
 use crate::view::View;
 
@@ -25,42 +25,6 @@ pub enum Update {
     Reset,
 }
 
-/// How a client gets into its room.
-pub(crate) struct Login {
-    pub(crate) endpoint: Endpoint,
-    pub(crate) credential: Option<Token>,
-    /// A `create`, `join` or `match`.
-    pub(crate) request: Request,
-}
-
-impl Login {
-    /// Connects, and returns the server's `joined`. If `resume` is given, sends that in place of the
-    /// first request. If it is refused, falls back to the first request only if `may_start_over`.
-    pub(crate) async fn connect(
-        &self,
-        resume: Option<&Request>,
-        may_start_over: bool,
-    ) -> Result<(Connection, Reply)> {
-        let mut connection = Connection::open(&self.endpoint).await?;
-        let hello = match self.credential.clone() {
-            None => Ok(()),
-            credential => connection.ask(&Request::Hello { credential }).await.map(drop),
-        };
-        // A JWT can expire in mid-game. A seat's token is enough to resume, so `hello` may be refused.
-        if let (Some(resume), Ok(()) | Err(Error::Refused(_))) = (resume, &hello) {
-            match connection.ask(resume).await {
-                Err(error) if error.is_temporary() => return Err(error),
-                Err(Error::Refused(_)) if may_start_over => {}
-                Err(Error::Refused(refusal)) => return Err(Error::CannotRejoin(refusal)),
-                joined => return Ok((connection, joined?)),
-            }
-        }
-        hello?;
-        let joined = connection.ask(&self.request).await?;
-        Ok((connection, joined))
-    }
-}
-
 /// A request whose caller waits for the answer.
 pub(crate) struct Call {
     pub(crate) request: Request,
@@ -68,7 +32,9 @@ pub(crate) struct Call {
 }
 
 pub(crate) struct Session {
-    pub(crate) login: Login,
+    pub(crate) client: Client,
+    /// The `create`, `join` or `match` that led to the room.
+    pub(crate) first_request: Request,
     pub(crate) view: watch::Sender<View>,
     pub(crate) updates: broadcast::Sender<Update>,
     pub(crate) calls: mpsc::Receiver<Call>,
@@ -77,31 +43,42 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    /// Runs until the room is lost for good.
-    pub(crate) async fn run(&mut self, mut connection: Connection) -> Result<Infallible> {
+    /// Runs until the room is lost for good, and returns the reason.
+    pub(crate) async fn run(mut self, mut connection: Connection) -> Error {
         loop {
             let Err(error) = self.serve(connection).await;
-            if !error.is_temporary() {
-                return Err(error);
-            }
-            tracing::warn!("{error}; reconnecting");
-            self.view.send_modify(|view| view.connected = false);
-            tokio::time::sleep(MAX_RECONNECT_DELAY.mul_f64(rand::random())).await;
-            connection = self.reconnect().await?;
-            tracing::info!("connected again");
+            connection = match self.reconnect(error).await {
+                Ok(connection) => connection,
+                Err(error) => return error,
+            };
         }
     }
 
-    async fn reconnect(&mut self) -> Result<Connection> {
+    /// Returns to the room, if the `error` that ended the last connection allows that.
+    async fn reconnect(&mut self, error: Error) -> Result<Connection> {
+        if !error.is_temporary() {
+            return Err(error);
+        }
+        tracing::warn!("{error}; reconnecting");
+        self.view.send_modify(|view| view.connected = false);
+        tokio::time::sleep(MAX_RECONNECT_DELAY.mul_f64(rand::random())).await;
+
+        let Self { client, first_request, .. } = &*self;
         let resume = self.view.borrow().resume_request();
         // The server frees a matched seat whose player goes offline before the game starts.
-        let may_start_over = matches!(self.login.request, Request::Match { .. })
+        let may_start_over = matches!(first_request, Request::Match { .. })
             && self.view.borrow().state.game == 0
             && self.pending.as_ref().is_none_or(|call| call.request != Request::Leave);
-        let connect = || self.login.connect(Some(&resume), may_start_over);
-        let (connection, joined) = self.login.endpoint.retry(connect).await?;
+        let (connection, joined) = match Connection::enter(client, &resume, true).await {
+            Err(Error::Refused(_)) if may_start_over => {
+                Connection::enter(client, first_request, false).await?
+            }
+            Err(Error::Refused(refusal)) => return Err(Error::CannotRejoin(refusal)),
+            resumed => resumed?,
+        };
+        tracing::info!("connected again");
 
-        let is_reset = self.reset(joined);
+        let is_reset = self.handle_reply(joined);
         let is_safe_to_repeat = |request: &Request| match request {
             // After a reset, `seen` may refer to a history that the server no longer has.
             Request::Move { seen, .. }
@@ -132,7 +109,13 @@ impl Session {
                 }
                 message = connection.receive() => {
                     let Envelope { body, id, .. } = message?;
-                    let answer = self.handle(body)?;
+                    let mut answer = Ok(());
+                    match body {
+                        ServerMessage::Event(event) => self.handle_event(event)?,
+                        ServerMessage::Reply(Reply::Error(refusal)) => answer = Err(refusal.into()),
+                        ServerMessage::Reply(reply) => drop(self.handle_reply(reply)),
+                        _ => {}
+                    }
                     if id == Some(clocks_id) {
                         self.view.send_modify(|view| view.connected = true);
                     } else if id.is_some() && id == pending_id {
@@ -141,25 +124,6 @@ impl Session {
                 }
             }
         }
-    }
-
-    /// Applies a message to the view. The inner result is what the message means as an answer.
-    fn handle(&mut self, message: ServerMessage) -> Result<Result<()>> {
-        match message {
-            ServerMessage::Event(event) => self.handle_event(event)?,
-            ServerMessage::Reply(Reply::Error(refusal)) => return Ok(Err(refusal.into())),
-            // Until its game starts, a match may move its players to another room.
-            ServerMessage::Reply(joined @ Reply::Joined { .. }) => drop(self.reset(joined)),
-            ServerMessage::Reply(reply) => {
-                let is_redaction = matches!(reply, Reply::Redacted { .. });
-                self.view.send_modify(|view| view.apply_reply(reply));
-                if is_redaction {
-                    self.updates.send(Update::Reset).ok();
-                }
-            }
-            _ => {}
-        }
-        Ok(Ok(()))
     }
 
     fn handle_event(&mut self, event: RoomEvent) -> Result<()> {
@@ -177,13 +141,15 @@ impl Session {
         Ok(())
     }
 
-    /// Replaces the view if `joined` has a whole state, and returns whether it had.
-    fn reset(&self, joined: Reply) -> bool {
-        let Some(mut view) = View::from_joined(joined) else { return false };
-        view.connected = self.view.borrow().connected;
-        self.view.send_replace(view);
-        self.updates.send(Update::Reset).ok();
-        true
+    /// Applies a reply to the view, and returns whether it caused an `Update::Reset`.
+    fn handle_reply(&self, reply: Reply) -> bool {
+        let is_reset =
+            matches!(reply, Reply::Joined { state: Some(_), .. } | Reply::Redacted { .. });
+        self.view.send_modify(|view| view.apply_reply(reply));
+        if is_reset {
+            self.updates.send(Update::Reset).ok();
+        }
+        is_reset
     }
 
     fn answer(&mut self, answer: Result<()>) {
@@ -196,15 +162,12 @@ impl Session {
 /// Whether `event` is the move or the choice of side that `request` asked for.
 fn is_result_of(event: &Event, request: &Request, own_seat: Option<Seat>) -> bool {
     match (event, request) {
-        (
-            &Event::Moved { seat, row, col, .. },
-            &Request::Move { row: asked_row, col: asked_col, .. },
-        ) => {
-            Some(seat) == own_seat
-                && asked_col == i64::from(col)
-                && asked_row.is_none_or(|it| it == i64::from(row))
+        (Event::Moved { seat, row, col, .. }, Request::Move { row: to_row, col: to_col, .. }) => {
+            Some(*seat) == own_seat
+                && *to_col == i64::from(*col)
+                && to_row.is_none_or(|to_row| to_row == i64::from(*row))
         }
-        (&Event::Chose { seat, .. }, Request::Choose { .. }) => Some(seat) == own_seat,
+        (Event::Chose { seat, .. }, Request::Choose { .. }) => Some(*seat) == own_seat,
         _ => false,
     }
 }

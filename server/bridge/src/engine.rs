@@ -6,8 +6,7 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use inarow_protocol::{Cell, Rules, Side};
 use tokio::time::timeout;
 
-use crate::console::warn;
-use crate::process::{Process, Program, strip_keyword};
+use crate::process::{Process, Program, has_keyword};
 use crate::turn::{Play, Position, TimeLimits};
 
 /// Long, because some engines load a large neural network when they start.
@@ -51,7 +50,7 @@ impl Engine {
         };
         let mut process = Process::spawn(program)?;
         let answer = ask_to_start(&mut process, &start).await?;
-        ensure!(strip_keyword("OK", &answer).is_some(), "the engine refused `{start}`: {answer:?}");
+        ensure!(has_keyword(&["OK"], &answer), "the engine refused `{start}`: {answer:?}");
         let match_ms = rules.clock().map_or(0, |clock| clock.initial_ms);
         process.send(&format!("INFO rule {rule}")).await;
         process.send(&format!("INFO timeout_match {match_ms}")).await;
@@ -89,7 +88,7 @@ impl Engine {
             EngineState::Thinking => false,
             _ => {
                 self.state = EngineState::Thinking;
-                strip_keyword("OK", &ask_to_start(&mut self.process, "RESTART").await?).is_some()
+                has_keyword(&["OK"], &ask_to_start(&mut self.process, "RESTART").await?)
             }
         };
         if !has_forgotten {
@@ -120,7 +119,7 @@ impl Engine {
         position: &Position,
         limits: &TimeLimits,
     ) -> Result<Vec<Play>> {
-        let time = limits.thinking_time();
+        let time = limits.thinking_time(self.program.turn_time);
         // `SWAP2BOARD` only begins a turn. In the middle of one, the engine is asked for one mark.
         let is_swap2 =
             self.knows_swap2 && position.is_opening && matches!(position.cells.len(), 0 | 3 | 5);
@@ -137,12 +136,12 @@ impl Engine {
         }
         self.state = EngineState::Thinking;
         let limit = time.saturating_mul(2).saturating_add(TURN_GRACE);
-        let answer = timeout(limit, self.ask(&lines)).await.map_err(|_| {
+        let answer = timeout(limit, self.process.ask(&lines)).await.map_err(|_| {
             anyhow!("the engine hangs: it was given {time:.1?} and has not answered in {limit:.1?}")
         })??;
 
-        if is_swap2 && strip_keyword("UNKNOWN", &answer).is_some() {
-            warn(
+        if is_swap2 && has_keyword(&["UNKNOWN"], &answer) {
+            tracing::warn!(
                 "the engine does not know swap2, so it opens with ordinary moves and chooses white",
             );
             // The engine may go on to refuse each line of the command, so it stays `Thinking`.
@@ -159,26 +158,11 @@ impl Engine {
         }
         Ok(plays)
     }
-
-    async fn ask(&mut self, lines: &[String]) -> Result<String> {
-        for line in lines {
-            self.process.send(line).await;
-        }
-        loop {
-            let answer = self.process.read_line().await?;
-            let Some(point) = strip_keyword("SUGGEST", &answer) else { return Ok(answer) };
-            self.process.send(&format!("PLAY {}", point.trim())).await;
-        }
-    }
 }
 
 async fn ask_to_start(process: &mut Process, line: &str) -> Result<String> {
-    let answer = async {
-        process.send(line).await;
-        process.read_line().await
-    };
     let hung = |_| anyhow!("the engine hangs: it has not answered `{line}` in {START_TIMEOUT:?}");
-    timeout(START_TIMEOUT, answer).await.map_err(hung)?
+    timeout(START_TIMEOUT, process.ask(&[line])).await.map_err(hung)?
 }
 
 pub(crate) fn format_point(Cell { row, col }: Cell) -> String {
@@ -195,7 +179,7 @@ fn board_command(command: &str, cells: &[Cell], own: usize) -> Vec<String> {
 
 /// Parses an answer. `swap2` is the number of marks, if the command was `SWAP2BOARD`.
 fn parse_answer(answer: &str, swap2: Option<usize>) -> Result<Vec<Play>> {
-    if ["ERROR", "UNKNOWN"].iter().any(|word| strip_keyword(word, answer).is_some()) {
+    if has_keyword(&["ERROR", "UNKNOWN"], answer) {
         let what = if swap2.is_some() { "swap2" } else { "its turn" };
         bail!("the engine refused to play {what}: {answer:?}");
     }

@@ -4,12 +4,10 @@
 //! `engine` speaks the Gomocup protocol to a `process`, and knows nothing of servers. `play` waits
 //! in a room for each turn, has the engine answer it, and sends the answer.
 
-mod console;
 mod engine;
 mod play;
 mod player;
 mod process;
-mod tournament;
 mod turn;
 
 pub use crate::player::Player;

@@ -1,5 +1,6 @@
 //! Plays a seat's games: waits for each turn, has the engine answer it, and sends the answer.
 
+use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -9,7 +10,6 @@ use inarow_protocol::{
 };
 use tokio::time::sleep;
 
-use crate::console::{report, warn};
 use crate::engine::{Engine, format_point};
 use crate::turn::{Play, Position, TimeLimits};
 
@@ -23,21 +23,22 @@ type Plan = Vec<(Position, Play)>;
 pub(crate) async fn play_games(
     room: &Room,
     engine: &mut Engine,
-    turn_time: Duration,
     mut finished_game: u32,
     games: u32,
 ) -> Result<()> {
-    let mut seat = EngineSeat { room, engine, turn_time, reported_room: None };
+    let mut seat = EngineSeat { room, engine, reported_room: None };
     for _ in 0..games {
         seat.wait_for_rematch(finished_game).await?;
         let end = seat.play_game().await?;
         finished_game = end.state.game;
         let result = describe_result(&end);
         if seat.engine.is_thinking() && result == "lost on time" {
-            warn("the engine hangs or is too slow: it was still thinking when its time ran out");
+            tracing::warn!(
+                "the engine hangs or is too slow: it was still thinking when its time ran out"
+            );
         }
         let (code, marks) = (end.code, end.state.move_count);
-        report(format_args!("room {code}, game {finished_game}: {result} after {marks} marks"));
+        report(format!("room {code}, game {finished_game}: {result} after {marks} marks"));
     }
     Ok(())
 }
@@ -45,7 +46,6 @@ pub(crate) async fn play_games(
 struct EngineSeat<'a> {
     room: &'a Room,
     engine: &'a mut Engine,
-    turn_time: Duration,
     /// The room that the user was last told of. A match can move to another room before its game.
     reported_room: Option<RoomCode>,
 }
@@ -102,7 +102,7 @@ impl EngineSeat<'_> {
                 error = self.engine.wait_for_crash() => return Err(error),
             };
             let Some(seat) = view.seat.filter(|_| is_new_room(&view)) else { return Ok(view) };
-            report(format_args!("room {}: took seat {seat}", view.code));
+            report(format!("room {}: took seat {seat}", view.code));
             self.reported_room = Some(view.code);
         }
     }
@@ -120,7 +120,6 @@ impl EngineSeat<'_> {
             clock: view.seat.and_then(|seat| view.time_left(seat)),
             turn_limit: view.turn_time_left(),
             increment: Duration::from_millis(increment_ms.into()),
-            max_time: self.turn_time,
         };
         let plays = tokio::select! {
             plays = self.engine.think(&position, &limits) => plays?,
@@ -159,6 +158,11 @@ async fn ignore_refusal(result: Result<(), Error>) -> Result<()> {
         result => result?,
     }
     Ok(())
+}
+
+/// Prints a line for the user. A closed output is ignored, since it is no reason to abandon a game.
+pub(crate) fn report(line: String) {
+    writeln!(io::stdout(), "{line}").ok();
 }
 
 fn opponents_offer(view: &View) -> Option<OfferKind> {

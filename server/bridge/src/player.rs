@@ -1,33 +1,33 @@
-//! Starts the engine, takes a seat for it, and gives the seat up afterwards.
+//! Starts the engine, and takes seats for it: in one room, in matches or in a tournament.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use inarow_client::Client;
-use inarow_protocol::http::RoomSnapshot;
-use inarow_protocol::{Request, RoomCode, Rules, RulesSpec, Token};
-use tokio::time::timeout;
+use inarow_protocol::http::{RoomSnapshot, Standing, Tournament, TournamentState};
+use inarow_protocol::{Me, Request, RoomCode, Rules, RulesSpec, Token, TournamentId};
+use serde_json::json;
+use tokio::time::{sleep, timeout};
 
 use crate::engine::Engine;
-use crate::play::play_games;
+use crate::play::{play_games, report};
 use crate::process::Program;
 
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(5);
+/// A large tournament changes with every result, and is not worth fetching that often.
+const POLL_DELAY: Duration = Duration::from_millis(200);
 
 /// An engine, and the client that it plays through.
 pub struct Player {
     /// The server, with the player's name and credential.
     pub client: Client,
-    /// The name to enter tournaments under.
-    pub name: String,
     /// The engine.
     pub program: Program,
-    /// The longest that the engine may think in one turn.
-    pub turn_time: Duration,
 }
 
 /// How to get a seat.
-pub(crate) enum Seating {
+enum Seating {
     /// A free seat, or the one that belongs to the credential.
     Join(RoomCode),
     Token(RoomCode, Token),
@@ -54,8 +54,56 @@ impl Player {
         Ok(())
     }
 
+    /// Plays a whole tournament. If the engine fails it loses that game, and is restarted for the next.
+    pub async fn play_tournament(&self, id: TournamentId, name: &str) -> Result<()> {
+        let route = format!("tournaments/{id}");
+        let Tournament { summary, .. } =
+            self.client.get(&route).await.context("cannot look at the tournament")?;
+        let rules = summary.settings.rules;
+        // An engine that cannot play these rules must not enter.
+        Engine::start(&self.program, &rules).await?.stop().await;
+        let Me { player, .. } = self.client.get("me").await.context("cannot enter")?;
+        let entry = format!("{route}/players/{player}");
+        self.client.put(&entry, &json!({"name": name})).await.context("cannot enter")?;
+        report(format!("entered {:?}", summary.name));
+
+        let me = Some(player);
+        let mut version = 0;
+        let mut played_rooms = HashSet::new();
+        let mut failures = 0;
+        loop {
+            let Tournament { summary, standings, rounds, .. } =
+                self.client.get(&format!("{route}?after={version}&wait=30s")).await?;
+            version = summary.version;
+            let standing = standings.iter().find(|standing| standing.player == me);
+            let standing = standing.context("this player has been withdrawn")?;
+            if summary.state == TournamentState::Finished {
+                let Standing { rank, points, .. } = standing;
+                report(format!(
+                    "finished in place {rank} of {}; points: {points}",
+                    standings.len()
+                ));
+                ensure!(failures == 0, "{failures} of the games could not be played to their end");
+                return Ok(());
+            }
+            let mut games = rounds.last().into_iter().flat_map(|round| &round.games);
+            let own_game = games.find(|game| game.points.is_none() && game.players.contains(&me));
+            let code =
+                own_game.and_then(|game| game.room).filter(|&code| played_rooms.insert(code));
+            let Some(code) = code else {
+                ensure!(!standing.withdrawn, "this player has been withdrawn");
+                sleep(POLL_DELAY).await;
+                continue;
+            };
+            if let Err(error) = self.play(&rules, Seating::Join(code), 0, 1).await {
+                tracing::warn!("room {code}: {error:#}");
+                failures += 1;
+            }
+        }
+    }
+
     /// Takes a seat, and plays `games` games after the one numbered `finished_game`.
-    pub(crate) async fn play(
+    async fn play(
         &self,
         rules: &Rules,
         seating: Seating,
@@ -74,7 +122,7 @@ impl Player {
                 }
             };
             let room = room.context("the server gives no seat")?;
-            let result = play_games(&room, &mut engine, self.turn_time, finished_game, games).await;
+            let result = play_games(&room, &mut engine, finished_game, games).await;
             let _ = timeout(LEAVE_TIMEOUT, room.send(last_request)).await;
             result
         }

@@ -12,8 +12,6 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::time::timeout;
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
-use crate::console::warn;
-
 const MAX_LINE_BYTES: usize = 1 << 20;
 /// How long an engine has to exit by itself.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
@@ -25,18 +23,16 @@ const MAX_NAME_CHARS: usize = 32;
 pub struct Program {
     /// The program, then its arguments.
     pub command: Vec<OsString>,
-    /// Whether to print every line to and from the engine.
+    /// The longest that the engine may think in one turn.
+    pub turn_time: Duration,
+    /// Whether to log every line to and from the engine.
     pub is_verbose: bool,
 }
 
 impl Program {
-    fn path(&self) -> &Path {
-        Path::new(&self.command[0])
-    }
-
     /// The file's name, without the prefix that Gomocup gives every engine.
     pub fn name(&self) -> String {
-        let stem = self.path().file_stem().unwrap_or_default().to_string_lossy();
+        let stem = Path::new(&self.command[0]).file_stem().unwrap_or_default().to_string_lossy();
         stem.trim_start_matches("pbrain-").chars().take(MAX_NAME_CHARS).collect()
     }
 }
@@ -50,7 +46,7 @@ pub(crate) struct Process {
 
 impl Process {
     pub(crate) fn spawn(program: &Program) -> Result<Self> {
-        let mut child = Command::new(program.path())
+        let mut child = Command::new(&program.command[0])
             .args(&program.command[1..])
             // The engine is not trusted with the user's secrets.
             .env_remove("INAROW_CREDENTIAL")
@@ -59,7 +55,7 @@ impl Process {
             .stdout(Stdio::piped())
             .kill_on_drop(true)
             .spawn()
-            .with_context(|| format!("cannot run the engine {}", program.path().display()))?;
+            .with_context(|| format!("cannot run the engine {}", program.command[0].display()))?;
         let lines =
             AnyDelimiterCodec::new_with_max_length(b"\r\n".into(), Vec::new(), MAX_LINE_BYTES);
         let input = child.stdin.take().expect("the stream was piped");
@@ -70,9 +66,23 @@ impl Process {
     /// Ignores a failure. If the engine has died, `read_line` reports that after its last output.
     pub(crate) async fn send(&mut self, line: &str) {
         if self.is_verbose {
-            warn(format_args!("> {line}"));
+            tracing::info!("> {line}");
         }
         let _ = self.input.write_all(format!("{line}\r\n").as_bytes()).await;
+    }
+
+    /// Sends `lines`, and returns the engine's answer. Any suggested move is accepted first.
+    pub(crate) async fn ask(&mut self, lines: &[impl AsRef<str>]) -> Result<String> {
+        for line in lines {
+            self.send(line.as_ref()).await;
+        }
+        loop {
+            let answer = self.read_line().await?;
+            if !has_keyword(&["SUGGEST"], &answer) {
+                return Ok(answer);
+            }
+            self.send(&format!("PLAY {}", answer["SUGGEST".len()..].trim())).await;
+        }
     }
 
     /// Returns the next line, skipping blank, `MESSAGE` and `DEBUG` lines.
@@ -81,11 +91,9 @@ impl Process {
             let line = line.context("cannot read the engine's output")?;
             let line = String::from_utf8_lossy(&line).trim().to_owned();
             if self.is_verbose && !line.is_empty() {
-                warn(format_args!("< {}", line.escape_debug()));
+                tracing::info!("< {}", line.escape_debug());
             }
-            if !["MESSAGE", "DEBUG"].iter().any(|word| strip_keyword(word, &line).is_some())
-                && !line.is_empty()
-            {
+            if !line.is_empty() && !has_keyword(&["MESSAGE", "DEBUG"], &line) {
                 return Ok(line);
             }
         }
@@ -106,8 +114,7 @@ impl Process {
     }
 }
 
-/// Returns what follows `word`, if `line` begins with it in either letter case.
-pub(crate) fn strip_keyword<'a>(word: &str, line: &'a str) -> Option<&'a str> {
-    let (head, rest) = line.split_at_checked(word.len())?;
-    head.eq_ignore_ascii_case(word).then_some(rest)
+/// Whether `line` begins with one of `words`, in either letter case.
+pub(crate) fn has_keyword(words: &[&str], line: &str) -> bool {
+    words.iter().any(|word| line.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word)))
 }

@@ -40,8 +40,6 @@ pub(crate) struct TimeLimits {
     /// The time left under the rules' limit on one turn.
     pub(crate) turn_limit: Option<Duration>,
     pub(crate) increment: Duration,
-    /// The user's `--turn-time`.
-    pub(crate) max_time: Duration,
 }
 
 impl TimeLimits {
@@ -51,11 +49,11 @@ impl TimeLimits {
     }
 
     /// How long the engine may think. The bridge budgets the clock, because some engines ignore it.
-    pub(crate) fn thinking_time(&self) -> Duration {
+    pub(crate) fn thinking_time(&self, max_time: Duration) -> Duration {
         let share =
             self.time_left().map(|left| (left / CLOCK_DIVISOR + self.increment).min(left / 2));
         let limit = self.turn_limit.map(|limit| limit.saturating_sub(SAFETY_MARGIN) * 4 / 5);
-        share.into_iter().chain(limit).fold(self.max_time, Duration::min)
+        share.into_iter().chain(limit).fold(max_time, Duration::min)
     }
 }
 
@@ -76,12 +74,11 @@ mod tests {
             (Some(600_000), 0, Some(1300), 800),
         ] {
             let limits = TimeLimits {
-                max_time: ms(5000),
                 clock: clock.map(ms),
                 turn_limit: limit.map(ms),
                 increment: ms(increment),
             };
-            assert_eq!(limits.thinking_time(), ms(expected));
+            assert_eq!(limits.thinking_time(ms(5000)), ms(expected));
         }
     }
 }

@@ -66,7 +66,7 @@ pub(crate) struct Bridge {
 
 #[tokio::main(flavor = "current_thread")]
 pub(crate) async fn run(args: Bridge) -> Result<()> {
-    // The client logs each lost and regained connection. A closed output must not end a game.
+    // The log has warnings, lost connections and `--verbose` lines. A closed output must not end a game.
     let log = tracing_subscriber::fmt().without_time().with_level(false).with_target(false);
     log.with_writer(std::io::stderr).log_internal_errors(false).init();
     let stop = stop_signal()?;
@@ -78,19 +78,20 @@ pub(crate) async fn run(args: Bridge) -> Result<()> {
 
 async fn play(args: Bridge) -> Result<()> {
     let Address { room, token, tournament, .. } = args.url.parse()?;
-    let program = Program { command: args.command, is_verbose: args.verbose };
+    let program =
+        Program { command: args.command, turn_time: args.turn_time, is_verbose: args.verbose };
     let name = args.name.unwrap_or_else(|| program.name());
     let mut client = Client::new(&args.url)?.with_name(&name);
     if let Some(credential) = &args.credential {
         client = client.with_credential(credential);
     }
-    let player = Player { client, name, program, turn_time: args.turn_time };
+    let player = Player { client, program };
     if let Some(rules) = args.rules {
         return player.play_matches(rules, args.games.get()).await;
     }
     if let Some(id) = args.tournament.or(tournament).filter(|_| args.room.is_none()) {
         ensure!(args.credential.is_some(), "a tournament needs a player; give `--credential`");
-        return player.play_tournament(id).await;
+        return player.play_tournament(id, &name).await;
     }
     let room =
         args.room.or(room).context("say where to play: `--room`, `--match` or `--tournament`")?;

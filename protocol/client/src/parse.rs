@@ -1,8 +1,9 @@
-//! A server's address, as people type or paste it.
+//! Reads a server's address and a game's rules, as people type or paste them.
 
 use std::str::FromStr;
 
-use inarow_protocol::{RoomCode, Token, TournamentId};
+use inarow_protocol::{Request, RoomCode, RulesSpec, Token, TournamentId};
+use serde_json::json;
 use url::Url;
 
 use crate::error::{Error, Result};
@@ -68,6 +69,21 @@ fn parameter(name: &str, pairs: Option<&str>) -> Option<String> {
 
 fn invalid(cause: impl std::fmt::Display) -> Error {
     Error::Config(format!("cannot read the server's URL: {cause}"))
+}
+
+/// Reads rules as people type them: a preset's name such as `renju`, or JSON. A mistake is
+/// reported in the server's own words.
+pub fn parse_rules(text: &str) -> Result<RulesSpec> {
+    let rules = match text.trim() {
+        text if text.starts_with('{') => {
+            serde_json::from_str(text).map_err(|error| Error::Config(error.to_string()))?
+        }
+        preset => json!({"preset": preset.to_lowercase().replace([' ', '_'], "-")}),
+    };
+    match Request::parse(&json!({"type": "match", "rules": rules}).to_string()).body? {
+        Request::Match { rules, .. } => Ok(*rules.unwrap_or_default()),
+        _ => unreachable!("a match is read as a match"),
+    }
 }
 
 #[cfg(test)]
