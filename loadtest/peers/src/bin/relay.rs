@@ -2,37 +2,31 @@
 //!
 //! A client opens a WebSocket to `/N` to be in room N. Each frame that it sends goes to everyone in
 //! that room, padded to the size of inarow's event: one read, and one write for each recipient.
+//!
+//! After the handshake the relay uses no WebSocket library, whose CPU time would distort the
+//! comparison. It serves one run of the driver over loopback, where a short frame arrives whole.
 
 use std::collections::HashMap;
-use std::io::{ErrorKind, Write};
-use std::mem;
+use std::io::{ErrorKind, Read, Write};
+use std::net;
 
-use anyhow::{Context, Result};
-use inarow_peers::{frame, socket};
+use anyhow::{Result, anyhow, bail};
 use mio::net::{TcpListener, TcpStream};
 use mio::{Events, Interest, Poll, Token};
+use tokio_tungstenite::tungstenite::accept_hdr;
+use tokio_tungstenite::tungstenite::handshake::server::Request;
 
 const LISTENER: Token = Token(usize::MAX);
 /// How much longer inarow's `moved` is than the `move` that caused it, with a three-digit `seq`.
 const PADDING: [u8; 77] = [b' '; 77];
-/// Has no `Sec-WebSocket-Accept`, because the driver is the only client and does not check it.
-const UPGRADE_RESPONSE: &[u8] = b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n\r\n";
+/// The bit that a client sets in a frame's length byte.
+const MASKED: u8 = 0x80;
+/// The longest payload whose length still fits in the length byte after padding.
+const MAX_PAYLOAD: usize = 125 - PADDING.len();
 
 struct Client {
     stream: TcpStream,
-    /// `None` until the handshake is over.
-    room: Option<u32>,
-    /// The bytes so far of an incomplete frame or upgrade request.
-    partial: Vec<u8>,
-}
-
-#[derive(Default)]
-struct Relay {
-    clients: Vec<Option<Client>>,
-    rooms: HashMap<u32, Vec<usize>>,
-    received: Vec<u8>,
-    payload: Vec<u8>,
-    outgoing: Vec<u8>,
+    room: u32,
 }
 
 fn main() -> Result<()> {
@@ -41,77 +35,96 @@ fn main() -> Result<()> {
     poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;
     println!("listening on http://{}", listener.local_addr()?);
 
-    let mut relay = Relay::default();
+    // A client's token is its index in `clients`.
+    let mut clients: Vec<Client> = Vec::new();
+    let mut rooms: HashMap<u32, Vec<Token>> = HashMap::new();
     let mut events = Events::with_capacity(1024);
-    let mut read_buffer = vec![0; socket::READ_BUFFER_SIZE];
+    let mut received = [0; 1024];
+    let mut outgoing = Vec::new();
     loop {
         match poll.poll(&mut events, None) {
             Err(error) if error.kind() == ErrorKind::Interrupted => continue,
             result => result?,
         }
         for event in &events {
-            match event.token() {
-                LISTENER => relay.accept(&listener, &poll)?,
-                Token(index) => {
-                    if relay.handle_input(index, &mut read_buffer).is_err() {
-                        relay.clients[index] = None;
-                    }
+            if event.token() == LISTENER {
+                while let Some(mut client) = accept(&listener)? {
+                    let token = Token(clients.len());
+                    poll.registry().register(&mut client.stream, token, Interest::READABLE)?;
+                    rooms.entry(client.room).or_default().push(token);
+                    clients.push(client);
                 }
+                continue;
+            }
+            // Reads and writes fail only once the driver has exited.
+            let sender = &mut clients[event.token().0];
+            let Ok(count @ 1..) = sender.stream.read(&mut received) else { continue };
+            outgoing.clear();
+            pad_frames(&received[..count], &mut outgoing)?;
+            for &Token(index) in &rooms[&sender.room] {
+                let _ = clients[index].stream.write_all(&outgoing);
             }
         }
     }
 }
 
-impl Relay {
-    fn accept(&mut self, listener: &TcpListener, poll: &Poll) -> Result<()> {
-        loop {
-            let (mut stream, _) = match listener.accept() {
-                Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(()),
-                result => result?,
-            };
-            stream.set_nodelay(true)?;
-            poll.registry().register(&mut stream, Token(self.clients.len()), Interest::READABLE)?;
-            self.clients.push(Some(Client { stream, room: None, partial: Vec::new() }));
-        }
-    }
+/// Accepts a waiting connection, if any, and blocks until it has been upgraded to a WebSocket.
+fn accept(listener: &TcpListener) -> Result<Option<Client>> {
+    let stream: net::TcpStream = match listener.accept() {
+        Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(None),
+        result => result?.0.into(),
+    };
+    stream.set_nodelay(true)?;
+    stream.set_nonblocking(false)?;
+    let mut path = String::new();
+    accept_hdr(&stream, |request: &Request, response| {
+        path = request.uri().path().to_owned();
+        Ok(response)
+    })
+    .map_err(|error| anyhow!("a handshake failed: {error}"))?;
+    stream.set_nonblocking(true)?;
+    let room = path.trim_start_matches('/').parse()?;
+    Ok(Some(Client { stream: TcpStream::from_std(stream), room }))
+}
 
-    fn handle_input(&mut self, index: usize, read_buffer: &mut [u8]) -> Result<()> {
-        let client = self.clients[index].as_mut().context("the client has left")?;
-        self.received.clear();
-        self.received.extend(mem::take(&mut client.partial));
-        socket::read_available(&client.stream, read_buffer, &mut self.received)?;
-
-        let Some(room) = client.room else {
-            if socket::headers_length(&self.received).is_none() {
-                client.partial = self.received.clone();
-                return Ok(());
-            }
-            let path = str::from_utf8(&self.received)?.split(' ').nth(1).context("no path")?;
-            let room = path.trim_start_matches('/').parse()?;
-            client.stream.write_all(UPGRADE_RESPONSE)?;
-            client.room = Some(room);
-            self.rooms.entry(room).or_default().push(index);
-            return Ok(());
+/// Appends a client's frames to `outgoing` as a server's frames: unmasked, and padded.
+fn pad_frames(mut frames: &[u8], outgoing: &mut Vec<u8>) -> Result<()> {
+    while !frames.is_empty() {
+        let Some(([opcode, length, mask @ ..], rest)) = frames.split_first_chunk::<6>() else {
+            bail!("a frame's header is incomplete");
         };
-
-        let mut used = 0;
-        self.outgoing.clear();
-        while let Some(frame) = frame::decode(&mut self.received[used..])? {
-            used += frame.size;
-            self.payload.clear();
-            self.payload.extend(frame.payload);
-            self.payload.extend(PADDING);
-            frame::encode(&mut self.outgoing, frame.opcode, None, &self.payload);
+        let length = usize::from(length & !MASKED);
+        if length > rest.len().min(MAX_PAYLOAD) {
+            bail!("a frame is incomplete or too long");
         }
-        client.partial = self.received[used..].to_vec();
-        self.broadcast(room);
-        Ok(())
+        outgoing.extend([*opcode, (length + PADDING.len()) as u8]);
+        outgoing.extend((0..length).map(|index| rest[index] ^ mask[index % 4]));
+        outgoing.extend(PADDING);
+        frames = &rest[length..];
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The masked "Hello" from RFC 6455, section 5.7.
+    const HELLO: [u8; 11] = [0x81, 0x85, 0x37, 0xfa, 0x21, 0x3d, 0x7f, 0x9f, 0x4d, 0x51, 0x58];
+
+    #[test]
+    fn each_frame_is_unmasked_and_padded() {
+        let mut outgoing = Vec::new();
+        pad_frames(&HELLO.repeat(2), &mut outgoing).unwrap();
+        assert_eq!(outgoing, [&[0x81, 82][..], b"Hello", &PADDING].concat().repeat(2));
     }
 
-    /// Disconnects any client whose send buffer is full, which the driver never causes.
-    fn broadcast(&mut self, room: u32) {
-        for &index in &self.rooms[&room] {
-            self.clients[index].take_if(|client| client.stream.write_all(&self.outgoing).is_err());
+    #[test]
+    fn an_incomplete_or_long_frame_is_an_error() {
+        for cut in 1..HELLO.len() {
+            assert!(pad_frames(&HELLO[..cut], &mut Vec::new()).is_err());
         }
+        let long = [&[0x81, MASKED | 49][..], &[0; 4 + 49]].concat();
+        assert!(pad_frames(&long, &mut Vec::new()).is_err());
     }
 }

@@ -7,70 +7,59 @@ mod inarow;
 mod relay;
 
 use std::net::SocketAddr;
-use std::sync::LazyLock;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde::Deserialize;
-use ureq::Agent;
 
+pub(crate) use self::boardgame::Boardgame;
+pub(crate) use self::colyseus::Colyseus;
+pub(crate) use self::hosted::Hosted;
+pub(crate) use self::inarow::Inarow;
+pub(crate) use self::relay::Relay;
 use crate::connection::Connection;
 use crate::games::Cell;
 
-static HTTP_CLIENT: LazyLock<Agent> = LazyLock::new(|| {
-    Agent::config_builder().proxy(None).max_idle_connections_per_host(10).build().into()
-});
+/// Speaks for all the clients of one room. The default methods behave as inarow does.
+pub(crate) trait Adapter: Sized + 'static {
+    /// Returns a new room's clients once they have joined: two players, then the spectators.
+    async fn open_room(room: RoomSpec) -> Result<(Self, Vec<Connection>)>;
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Protocol {
-    /// Spoken by inarow and by the Bun server.
-    Inarow,
-    /// inarow, with a new hosted room for each game.
-    Hosted,
-    Relay,
-    Colyseus,
-    Boardgame,
-}
+    /// Returns the index of the player who moves first in a game.
+    fn first_player(game: usize) -> usize {
+        game % 2
+    }
 
-impl Protocol {
-    /// Opens a room, and blocks until its clients have joined: two players, then the spectators.
-    pub(crate) fn connect_room(
-        self,
-        server: SocketAddr,
-        room: usize,
-        spectators: usize,
-    ) -> Result<Vec<Client>> {
-        match self {
-            Self::Inarow => inarow::connect_room(server, spectators),
-            Self::Relay => (0..2 + spectators).map(|_| relay::connect(server, room)).collect(),
-            _ if spectators > 0 => bail!("this adapter does not support spectators"),
-            Self::Hosted => hosted::connect_room(server, room),
-            Self::Colyseus => colyseus::connect_room(server),
-            Self::Boardgame => {
-                (0..2).map(|index| boardgame::connect(server, room, index)).collect()
-            }
+    async fn send_move(&self, client: &mut Connection, next: Move) -> Result<()> {
+        let Cell { row, col } = next.cell;
+        client.send(format!(r#"{{"type":"move","row":{row},"col":{col}}}"#)).await
+    }
+
+    async fn request_rematch(&self, players: &mut [Connection], _game: usize) -> Result<()> {
+        for player in players {
+            player.send(r#"{"type":"offer","what":"rematch"}"#).await?;
         }
+        Ok(())
     }
+
+    /// Reads one message. Fails if the server refused a request.
+    async fn receive(client: &mut Connection) -> Result<Event>;
 }
 
-/// A player or spectator who has joined a room.
-pub(crate) struct Client {
-    pub(crate) connection: Connection,
-    pub(crate) adapter: Box<dyn Adapter>,
+/// A room to open.
+#[derive(Clone, Copy)]
+pub(crate) struct RoomSpec {
+    pub(crate) server: SocketAddr,
+    pub(crate) number: usize,
+    pub(crate) spectators: usize,
 }
 
-/// Encodes one client's requests and decodes its events. The default methods send inarow's JSON.
-pub(crate) trait Adapter {
-    fn send_move(&mut self, connection: &mut Connection, Cell { row, col }: Cell) -> Result<()> {
-        connection.send_text(&format!(r#"{{"type":"move","row":{row},"col":{col}}}"#))
-    }
-
-    fn request_rematch(&mut self, connection: &mut Connection) -> Result<()> {
-        connection.send_text(r#"{"type":"offer","what":"rematch"}"#)
-    }
-
-    /// Parses a message, and answers it if it is a ping. Fails if the server refused a request.
-    fn decode(&mut self, connection: &mut Connection, bytes: &[u8]) -> Result<Event>;
+/// One move in a room's series of games. All the numbers count from 0.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    pub(crate) game: usize,
+    pub(crate) number: usize,
+    pub(crate) player: usize,
+    pub(crate) cell: Cell,
 }
 
 pub(crate) enum Event {
@@ -80,26 +69,19 @@ pub(crate) enum Event {
     Other,
 }
 
-/// Whose turn it is, or who has won. The number is a player's index, 0 or 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Status {
-    Turn(usize),
-    Won(usize),
-}
-
-/// A status as inarow, Bun and Colyseus send it, with seats that count from 1.
-#[derive(Deserialize)]
-struct WireStatus {
+/// Whose turn it is or who has won, as inarow, Bun and Colyseus send it: seats count from 1.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+pub(crate) struct Status {
     turn: Option<usize>,
     winner: Option<usize>,
 }
 
-impl WireStatus {
-    fn to_status(&self) -> Result<Status> {
-        match (self.turn, self.winner) {
-            (Some(seat @ 1..), None) => Ok(Status::Turn(seat - 1)),
-            (None, Some(seat @ 1..)) => Ok(Status::Won(seat - 1)),
-            _ => bail!("a status has neither a turn nor a winner"),
-        }
+impl Status {
+    pub(crate) fn turn(player: usize) -> Self {
+        Self { turn: Some(player + 1), winner: None }
+    }
+
+    pub(crate) fn won(player: usize) -> Self {
+        Self { turn: None, winner: Some(player + 1) }
     }
 }

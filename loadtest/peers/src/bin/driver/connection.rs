@@ -1,95 +1,68 @@
-//! A client's WebSocket. Reads block while the client joins its room, but not afterwards.
+//! A client's WebSocket and HTTP requests.
 
-use std::io::{self, Write};
-use std::mem;
-use std::net::{SocketAddr, TcpStream};
-use std::os::fd::AsRawFd;
+use std::net::SocketAddr;
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-use inarow_peers::{frame, socket};
-use mio::unix::SourceFd;
-use mio::{Interest, Registry, Token};
+use anyhow::{Context, Result, bail};
+use futures_util::{SinkExt, TryStreamExt};
+use serde_json::Value;
+use tokio::net::TcpStream;
+use tokio::{task, time};
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::{Bytes, Message};
+use tokio_tungstenite::{WebSocketStream, client_async_with_config};
+use ureq::Agent;
 
-const MASK: [u8; 4] = [0x5a, 0x3c, 0x96, 0xe1];
-const JOIN_TIMEOUT: Duration = Duration::from_secs(30);
+/// Small, because tungstenite zeroes the buffer before each read.
+const READ_BUFFER_SIZE: usize = 1024;
 
-pub(crate) struct Connection {
-    stream: TcpStream,
-    received: Vec<u8>,
-    outgoing: Vec<u8>,
-}
+static HTTP_CLIENT: LazyLock<Agent> = LazyLock::new(|| {
+    Agent::config_builder().proxy(None).max_idle_connections_per_host(10).build().into()
+});
+
+pub(crate) struct Connection(WebSocketStream<TcpStream>);
 
 impl Connection {
-    pub(crate) fn open(server: SocketAddr, path: &str) -> Result<Self> {
-        let request = format!(
-            "GET {path} HTTP/1.1\r\nHost: {server}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n\
-             Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
-        );
-        let mut stream = TcpStream::connect(server)?;
+    pub(crate) async fn open(server: SocketAddr, path: &str) -> Result<Self> {
+        let stream = TcpStream::connect(server).await?;
         stream.set_nodelay(true)?;
-        stream.set_read_timeout(Some(JOIN_TIMEOUT))?;
-        stream.write_all(request.as_bytes())?;
-        let mut connection = Self { stream, received: Vec::new(), outgoing: Vec::new() };
-        let length = loop {
-            match socket::headers_length(&connection.received) {
-                Some(length) => break length,
-                None => connection.wait_for_bytes()?,
-            }
-        };
-        let headers = String::from_utf8(connection.received.drain(..length).collect())?;
-        ensure!(headers.starts_with("HTTP/1.1 101"), "the upgrade was refused: {headers}");
-        Ok(connection)
+        let url = format!("ws://{server}{path}");
+        let config = WebSocketConfig::default().read_buffer_size(READ_BUFFER_SIZE);
+        let (socket, _) = client_async_with_config(url, stream, Some(config)).await?;
+        Ok(Self(socket))
     }
 
-    pub(crate) fn send(&mut self, opcode: u8, payload: &[u8]) -> Result<()> {
-        self.outgoing.clear();
-        frame::encode(&mut self.outgoing, opcode, Some(MASK), payload);
-        Ok(self.stream.write_all(&self.outgoing)?)
+    /// Sends a string as a text message, or bytes as a binary message.
+    pub(crate) async fn send(&mut self, message: impl Into<Message>) -> Result<()> {
+        Ok(self.0.send(message.into()).await?)
     }
 
-    pub(crate) fn send_text(&mut self, text: &str) -> Result<()> {
-        self.send(frame::TEXT, text.as_bytes())
-    }
-
-    /// Blocks until there is a message.
-    pub(crate) fn wait_for_message(&mut self) -> Result<Vec<u8>> {
-        let mut message = Vec::new();
-        while !self.next_message(&mut message)? {
-            self.wait_for_bytes()?;
-        }
-        Ok(message)
-    }
-
-    fn wait_for_bytes(&mut self) -> Result<()> {
-        let before = self.received.len();
-        self.read_available(&mut [0; 8192])?;
-        ensure!(self.received.len() > before, "no answer in {JOIN_TIMEOUT:?}");
-        Ok(())
-    }
-
-    /// Makes the socket non-blocking, and registers it for read events.
-    pub(crate) fn register(&self, registry: &Registry, token: Token) -> io::Result<()> {
-        self.stream.set_nonblocking(true)?;
-        registry.register(&mut SourceFd(&self.stream.as_raw_fd()), token, Interest::READABLE)
-    }
-
-    pub(crate) fn read_available(&mut self, buffer: &mut [u8]) -> io::Result<()> {
-        socket::read_available(&self.stream, buffer, &mut self.received)
-    }
-
-    /// Puts the next buffered message in `message`, or returns false if none. Answers pings.
-    pub(crate) fn next_message(&mut self, message: &mut Vec<u8>) -> Result<bool> {
-        while let Some(frame::Frame { opcode, payload, size }) = frame::decode(&mut self.received)?
-        {
-            payload.clone_into(message);
-            self.received.drain(..size);
-            match opcode {
-                frame::PING => self.send(frame::PONG, &mem::take(message))?,
-                frame::CLOSE => bail!("closed by the server: {}", message.escape_ascii()),
-                _ => return Ok(true),
+    /// Returns the next message's content. Answers pings while it waits.
+    pub(crate) async fn receive(&mut self) -> Result<Bytes> {
+        loop {
+            match self.0.try_next().await?.context("the connection was closed")? {
+                Message::Ping(_) => {}
+                Message::Close(reason) => bail!("closed by the server: {reason:?}"),
+                message => return Ok(message.into_data()),
             }
         }
-        Ok(false)
     }
+}
+
+pub(crate) async fn with_timeout<T>(
+    limit: Duration,
+    exchange: impl Future<Output = Result<T>>,
+) -> Result<T> {
+    time::timeout(limit, exchange).await.with_context(|| format!("no answer in {limit:?}"))?
+}
+
+/// Posts JSON, with an API key if there is one, and returns the JSON that comes back.
+pub(crate) async fn post(url: String, api_key: Option<String>, body: Value) -> Result<Value> {
+    let mut request = HTTP_CLIENT.post(url).content_type("application/json");
+    if let Some(key) = api_key {
+        request = request.header("Authorization", format!("Bearer {key}"));
+    }
+    let send = move || request.send(body.to_string())?.body_mut().read_to_vec();
+    Ok(serde_json::from_slice(&task::spawn_blocking(send).await??)?)
 }

@@ -6,27 +6,33 @@
 
 mod adapter;
 mod connection;
-mod event_loop;
 mod games;
 mod room;
-mod schedule;
 
 use std::net::SocketAddr;
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::sync::{Arc, LazyLock};
-use std::{env, io, thread};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+use std::{env, mem, process, thread};
 
 use anyhow::{Context, Result, bail};
-use mio::Waker;
 use serde::Deserialize;
+use tokio::io::{self, AsyncBufReadExt, BufReader};
+use tokio::sync::mpsc;
 
-use crate::adapter::Protocol;
-use crate::event_loop::EventLoop;
+use crate::adapter::{Adapter, Boardgame, Colyseus, Hosted, Inarow, Relay, RoomSpec};
+use crate::connection::with_timeout;
+use crate::room::STATS;
+
+/// How long all of one room's clients may take to join.
+const JOIN_TIMEOUT: Duration = Duration::from_secs(60);
+/// How many moves a room may fall behind its schedule before it holds up the other rooms.
+const MAX_BACKLOG: usize = 1000;
 
 #[derive(Deserialize)]
 struct Options {
-    protocol: Protocol,
+    /// The name of an adapter.
+    protocol: String,
     server: SocketAddr,
     rooms: NonZeroUsize,
     /// How many spectators each room has.
@@ -35,38 +41,61 @@ struct Options {
     rate: Option<NonZeroU32>,
 }
 
-fn main() -> Result<()> {
+#[tokio::main(flavor = "local")]
+async fn main() -> Result<()> {
     let argument = env::args().nth(1).context("run this through scripts/compare")?;
-    let Options { protocol, server, rooms, spectators, rate } = serde_json::from_str(&argument)?;
+    let options: Options = serde_json::from_str(&argument)?;
     LazyLock::force(&games::GAMES);
-    let mut event_loop = EventLoop::new()?;
-    for room in 0..rooms.get() {
-        let clients = protocol.connect_room(server, room, spectators);
-        event_loop.add_room(clients.with_context(|| format!("cannot fill room {room}"))?)?;
-    }
-    println!("ready");
-
-    let commands = read_commands(Arc::clone(&event_loop.waker));
-    loop {
-        match commands.try_recv().as_deref() {
-            Ok("play") => event_loop.play(rate)?,
-            Ok("report") => println!("{}", serde_json::to_string(&event_loop.take_stats()?)?),
-            Ok(other) => bail!("unknown command {other:?}"),
-            Err(TryRecvError::Empty) => event_loop.poll_once(None)?,
-            Err(TryRecvError::Disconnected) => return Ok(()),
-        }
+    match options.protocol.as_str() {
+        "inarow" => drive::<Inarow>(options).await,
+        "relay" => drive::<Relay>(options).await,
+        other if options.spectators > 0 => bail!("{other:?} does not support spectators"),
+        "hosted" => drive::<Hosted>(options).await,
+        "colyseus" => drive::<Colyseus>(options).await,
+        "boardgame" => drive::<Boardgame>(options).await,
+        other => bail!("unknown protocol {other:?}"),
     }
 }
 
-fn read_commands(waker: Arc<Waker>) -> Receiver<String> {
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
-        for line in io::stdin().lines().map_while(Result::ok) {
-            let _ = sender.send(line);
-            let _ = waker.wake();
+async fn drive<A: Adapter>(options: Options) -> Result<()> {
+    let mut schedules = Vec::new();
+    for number in 0..options.rooms.get() {
+        let room = RoomSpec { server: options.server, number, spectators: options.spectators };
+        let (adapter, clients) = with_timeout(JOIN_TIMEOUT, A::open_room(room))
+            .await
+            .with_context(|| format!("cannot fill room {number}"))?;
+        let (sender, schedule) = mpsc::channel(MAX_BACKLOG);
+        schedules.push(sender);
+        tokio::task::spawn_local(async move {
+            let Err(error) = room::play(number, adapter, clients, schedule).await;
+            eprintln!("error in room {number}: {error:#}");
+            process::exit(1);
+        });
+    }
+    println!("ready");
+
+    let mut commands = BufReader::new(io::stdin()).lines();
+    while let Some(command) = commands.next_line().await? {
+        match (command.as_str(), options.rate) {
+            ("play", Some(rate)) => schedule_moves(mem::take(&mut schedules), rate),
+            // A room whose schedule has closed plays at full speed.
+            ("play", None) => schedules.clear(),
+            ("report", _) => println!("{}", serde_json::to_string(&STATS.take())?),
+            _ => bail!("unknown command {command:?}"),
         }
-        drop(sender);
-        let _ = waker.wake();
+    }
+    Ok(())
+}
+
+/// Tells each room in turn when its next move is due. Uses a thread, because tokio's timers round
+/// up to whole milliseconds, and that error would count as the server's latency.
+fn schedule_moves(rooms: Vec<mpsc::Sender<Instant>>, rate: NonZeroU32) {
+    thread::spawn(move || {
+        let mut due = Instant::now();
+        rooms.iter().cycle().try_for_each(|room| {
+            due += Duration::from_secs(1) / rate.get();
+            thread::sleep(due.saturating_duration_since(Instant::now()));
+            room.blocking_send(due)
+        })
     });
-    receiver
 }

@@ -1,19 +1,22 @@
-//! Sends one room's moves, and checks the events that its clients receive.
+//! Plays one room's games, and checks the events that its clients receive.
 //!
-//! A move is sent once the opponent and every spectator have the one before, so no server can save
-//! by putting two moves in one write. When a game ends both players ask for another on the same
-//! connections, and they take turns to move first.
+//! A move is sent once every client has the one before, so no server can save by putting two moves
+//! in one write. When a game ends, both players ask for another on the same connections.
 
-use std::collections::VecDeque;
+use std::cell::RefCell;
+use std::convert::Infallible;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use futures_util::future::{select_all, try_join_all};
 use serde::Serialize;
+use tokio::sync::mpsc::Receiver;
 
-use crate::adapter::{Client, Event, Status};
+use crate::adapter::{Adapter, Event, Move, Status};
+use crate::connection::{Connection, with_timeout};
 use crate::games::{self, Cell};
 
-const MOVE_TIMEOUT: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Totals over all rooms since the last report.
 #[derive(Default, Serialize)]
@@ -26,129 +29,101 @@ pub(crate) struct Stats {
     latencies_ms: Vec<f64>,
 }
 
-/// Identifies one move in a room's series of games. Both numbers count from 0.
-#[derive(Clone, Copy, Debug, Default)]
-struct Cursor {
-    game: usize,
-    move_number: usize,
+thread_local! {
+    /// All rooms run on the main thread.
+    pub(crate) static STATS: RefCell<Stats> = RefCell::default();
 }
 
-impl Cursor {
-    /// Returns the index of the player who makes this move.
-    fn mover(self) -> usize {
-        (self.game + self.move_number) % 2
-    }
-
-    /// Returns this move's cell and whether it ends its game, and advances to the next move.
-    fn advance(&mut self, room: usize) -> (Cell, bool) {
-        let moves = games::moves(room, self.game);
-        let cell = moves[self.move_number];
-        self.move_number = (self.move_number + 1) % moves.len();
-        let is_last = self.move_number == 0;
-        self.game += usize::from(is_last);
-        (cell, is_last)
-    }
-}
-
-pub(crate) struct Room {
-    number: usize,
-    /// The two players, then the spectators.
-    pub(crate) clients: Vec<Client>,
-    /// For each client, the move that it should receive next.
-    next_to_receive: Vec<Cursor>,
-    next_to_send: Cursor,
-    /// How many events must still arrive before the next move is sent.
-    pending_events: usize,
-    is_full_speed: bool,
-    /// The scheduled times of moves that are due and have not been sent.
-    queued_moves: VecDeque<Instant>,
-    /// When the latest move was scheduled for, or at full speed when it was sent.
-    moved_at: Instant,
-}
-
-impl Room {
-    pub(crate) fn new(number: usize, clients: Vec<Client>) -> Self {
-        Self {
-            number,
-            next_to_receive: vec![Cursor::default(); clients.len()],
-            clients,
-            next_to_send: Cursor::default(),
-            pending_events: 0,
-            is_full_speed: false,
-            queued_moves: VecDeque::new(),
-            moved_at: Instant::now(),
+/// Plays until something fails. `clients` holds the two players in seat order, then the spectators.
+pub(crate) async fn play<A: Adapter>(
+    room: usize,
+    adapter: A,
+    mut clients: Vec<Connection>,
+    mut schedule: Receiver<Instant>,
+) -> Result<Infallible> {
+    let mut game = 0;
+    loop {
+        let cells = games::moves(room, game);
+        for (number, &cell) in cells.iter().enumerate() {
+            let due = wait_until_due::<A>(&mut schedule, &mut clients).await?;
+            let player = (A::first_player(game) + number) % 2;
+            let next = Move { game, number, player, cell };
+            let is_last = number + 1 == cells.len();
+            let status = if is_last { Status::won(player) } else { Status::turn(1 - player) };
+            with_timeout(TIMEOUT, play_move(&adapter, &mut clients, next, status, due))
+                .await
+                .with_context(|| format!("{next:?}"))?;
         }
+        game += 1;
+        with_timeout(TIMEOUT, start_rematch(&adapter, &mut clients, game)).await?;
     }
+}
 
-    pub(crate) fn play_at_full_speed(&mut self) -> Result<()> {
-        self.is_full_speed = true;
-        self.move_if_ready()
+/// Returns the time when the next move was due, or `None` at once if the schedule has closed.
+/// Reads from the clients meanwhile, so that they answer pings and a lost connection is noticed.
+async fn wait_until_due<A: Adapter>(
+    schedule: &mut Receiver<Instant>,
+    clients: &mut [Connection],
+) -> Result<Option<Instant>> {
+    let any_move = async {
+        let receiving = clients.iter_mut().map(|client| Box::pin(receive_move::<A>(client)));
+        select_all(receiving).await.0
+    };
+    tokio::select! {
+        biased;
+        due = schedule.recv() => Ok(due),
+        unexpected = any_move => bail!("got a move that nobody made: {:?}", unexpected?),
     }
+}
 
-    pub(crate) fn queue_move(&mut self, scheduled_at: Instant) -> Result<()> {
-        self.queued_moves.push_back(scheduled_at);
-        self.move_if_ready()
-    }
-
-    pub(crate) fn check_not_stalled(&self) -> Result<()> {
-        let stalled = self.pending_events > 0 && self.moved_at.elapsed() > MOVE_TIMEOUT;
-        ensure!(!stalled, "room {} has waited over {MOVE_TIMEOUT:?} for a move", self.number);
-        Ok(())
-    }
-
-    pub(crate) fn handle_message(
-        &mut self,
-        index: usize,
-        bytes: &[u8],
-        stats: &mut Stats,
-    ) -> Result<()> {
-        let Client { connection, adapter } = &mut self.clients[index];
-        let cursor = self.next_to_receive[index];
-        match adapter.decode(connection, bytes)? {
-            Event::Started if cursor.game > 0 && index == cursor.mover() => {}
-            Event::Started | Event::Other => return Ok(()),
-            Event::Moved(cell, status) => {
-                let (expected_cell, is_last) = self.next_to_receive[index].advance(self.number);
-                let expected_status = match is_last {
-                    true => Status::Won(cursor.mover()),
-                    false => Status::Turn(1 - cursor.mover()),
-                };
-                ensure!(
-                    cell == expected_cell && status.is_none_or(|status| status == expected_status),
-                    "{cursor:?}: got {cell:?} {status:?}, not {expected_cell:?} {expected_status:?}"
-                );
-                stats.deliveries += 1;
-                let is_player = index < 2;
-                if is_last && is_player {
-                    adapter.request_rematch(connection)?;
-                }
-                if index == cursor.mover() {
-                    return Ok(());
-                }
-                if is_player {
-                    stats.moves += 1;
-                    if !self.is_full_speed {
-                        stats.latencies_ms.push(self.moved_at.elapsed().as_secs_f64() * 1000.0);
-                    }
-                }
+/// Sends a move, and checks that every client receives it with the expected status.
+async fn play_move<A: Adapter>(
+    adapter: &A,
+    clients: &mut [Connection],
+    next: Move,
+    expected_status: Status,
+    due: Option<Instant>,
+) -> Result<()> {
+    adapter.send_move(&mut clients[next.player], next).await?;
+    let opponent = 1 - next.player;
+    try_join_all(clients.iter_mut().enumerate().map(async |(index, client)| {
+        let (cell, status) = receive_move::<A>(client).await?;
+        let is_expected = cell == next.cell && status.is_none_or(|got| got == expected_status);
+        ensure!(is_expected, "client {index} got {cell:?} {status:?}, not {expected_status:?}");
+        STATS.with_borrow_mut(|stats| {
+            stats.deliveries += 1;
+            if index == opponent {
+                stats.moves += 1;
+                stats.latencies_ms.extend(due.map(|due| due.elapsed().as_secs_f64() * 1000.0));
             }
-        }
-        ensure!(self.pending_events > 0, "{cursor:?}: got an unexpected event");
-        self.pending_events -= 1;
-        self.move_if_ready()
-    }
+        });
+        Ok(())
+    }))
+    .await?;
+    Ok(())
+}
 
-    fn move_if_ready(&mut self) -> Result<()> {
-        if self.pending_events > 0 || (!self.is_full_speed && self.queued_moves.is_empty()) {
-            return Ok(());
+/// Skips other events until a move arrives.
+async fn receive_move<A: Adapter>(client: &mut Connection) -> Result<(Cell, Option<Status>)> {
+    loop {
+        if let Event::Moved(cell, status) = A::receive(client).await? {
+            return Ok((cell, status));
         }
-        self.moved_at = self.queued_moves.pop_front().unwrap_or_else(Instant::now);
-        let mover = self.next_to_send.mover();
-        let (cell, is_last) = self.next_to_send.advance(self.number);
-        // Every other client must receive the move. After a game's last move, the next game's first
-        // player must also receive `started`.
-        self.pending_events = self.clients.len() - 1 + usize::from(is_last);
-        let Client { connection, adapter } = &mut self.clients[mover];
-        adapter.send_move(connection, cell)
+    }
+}
+
+/// Asks for the next game, and waits until its first player has heard that it started.
+async fn start_rematch<A: Adapter>(
+    adapter: &A,
+    clients: &mut [Connection],
+    game: usize,
+) -> Result<()> {
+    adapter.request_rematch(&mut clients[..2], game).await?;
+    loop {
+        match A::receive(&mut clients[A::first_player(game)]).await? {
+            Event::Started => return Ok(()),
+            Event::Moved(cell, _) => bail!("got a move to {cell:?} between games"),
+            Event::Other => {}
+        }
     }
 }

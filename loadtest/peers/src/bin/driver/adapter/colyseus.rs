@@ -4,11 +4,11 @@
 use std::net::SocketAddr;
 
 use anyhow::{Result, bail, ensure};
-use inarow_peers::frame::BINARY;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::{Adapter, Client, Event, HTTP_CLIENT, WireStatus};
-use crate::connection::Connection;
+use super::{Adapter, Event, Move, RoomSpec, Status};
+use crate::connection::{Connection, post};
 use crate::games::Cell;
 
 const JOIN_ROOM: u8 = 10;
@@ -26,57 +26,57 @@ struct Reservation {
 struct Moved {
     row: i8,
     col: i8,
-    status: WireStatus,
+    status: Status,
 }
 
-struct Colyseus;
-
-pub(super) fn connect_room(server: SocketAddr) -> Result<Vec<Client>> {
-    let (creator, room) = connect(server, "create/gomoku")?;
-    let (opponent, _) = connect(server, &format!("joinById/{room}"))?;
-    Ok(vec![creator, opponent])
-}
+pub(crate) struct Colyseus;
 
 /// Reserves a seat with a matchmaking `method`, and takes it. Returns the client and its room's id.
-fn connect(server: SocketAddr, method: &str) -> Result<(Client, String)> {
-    let request = HTTP_CLIENT.post(format!("http://{server}/matchmake/{method}"));
-    let response =
-        request.content_type("application/json").send("{}")?.into_body().read_to_vec()?;
-    let Reservation { process_id, room_id, session_id } = serde_json::from_slice(&response)?;
+async fn connect(server: SocketAddr, method: &str) -> Result<(Connection, String)> {
+    let response = post(format!("http://{server}/matchmake/{method}"), None, json!({})).await?;
+    let Reservation { process_id, room_id, session_id } = serde_json::from_value(response)?;
     let path = format!("/{process_id}/{room_id}?sessionId={session_id}");
-    let mut connection = Connection::open(server, &path)?;
-    let answer = connection.wait_for_message()?;
-    ensure!(answer.first() == Some(&JOIN_ROOM), "refused: {}", answer.escape_ascii());
-    connection.send(BINARY, &[JOIN_ROOM])?;
-    Ok((Client { connection, adapter: Box::new(Colyseus) }, room_id))
+    let mut client = Connection::open(server, &path).await?;
+    let answer = client.receive().await?;
+    ensure!(answer.first() == Some(&JOIN_ROOM), "refused: {answer:?}");
+    client.send(vec![JOIN_ROOM]).await?;
+    Ok((client, room_id))
 }
 
-fn send(connection: &mut Connection, kind: &str, body: impl Serialize) -> Result<()> {
+async fn send(client: &mut Connection, kind: &str, body: impl Serialize) -> Result<()> {
     let mut message = vec![ROOM_DATA];
     rmp_serde::encode::write(&mut message, kind)?;
     rmp_serde::encode::write_named(&mut message, &body)?;
-    connection.send(BINARY, &message)
+    client.send(message).await
 }
 
 impl Adapter for Colyseus {
-    fn send_move(&mut self, connection: &mut Connection, cell: Cell) -> Result<()> {
-        send(connection, "move", cell)
+    async fn open_room(room: RoomSpec) -> Result<(Self, Vec<Connection>)> {
+        let (creator, id) = connect(room.server, "create/gomoku").await?;
+        let (opponent, _) = connect(room.server, &format!("joinById/{id}")).await?;
+        Ok((Self, vec![creator, opponent]))
     }
 
-    fn request_rematch(&mut self, connection: &mut Connection) -> Result<()> {
-        send(connection, "rematch", ())
+    async fn send_move(&self, client: &mut Connection, next: Move) -> Result<()> {
+        send(client, "move", next.cell).await
     }
 
-    fn decode(&mut self, _: &mut Connection, bytes: &[u8]) -> Result<Event> {
-        let [ROOM_DATA, data @ ..] = bytes else { bail!("unexpected: {}", bytes.escape_ascii()) };
+    async fn request_rematch(&self, players: &mut [Connection], _game: usize) -> Result<()> {
+        send(&mut players[0], "rematch", ()).await?;
+        send(&mut players[1], "rematch", ()).await
+    }
+
+    async fn receive(client: &mut Connection) -> Result<Event> {
+        let bytes = client.receive().await?;
+        let [ROOM_DATA, data @ ..] = &*bytes else { bail!("unexpected: {bytes:?}") };
         let mut values = rmp_serde::Deserializer::from_read_ref(data);
         Ok(match <&str>::deserialize(&mut values)? {
             "moved" => {
                 let Moved { row, col, status } = Moved::deserialize(&mut values)?;
-                Event::Moved(Cell { row, col }, Some(status.to_status()?))
+                Event::Moved(Cell { row, col }, Some(status))
             }
             "started" => Event::Started,
-            "error" => bail!("refused: {}", data.escape_ascii()),
+            "error" => bail!("refused: {bytes:?}"),
             _ => Event::Other,
         })
     }

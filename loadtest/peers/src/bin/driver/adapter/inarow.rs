@@ -1,66 +1,57 @@
-//! inarow's JSON protocol.
+//! inarow's JSON protocol, which the Bun server also speaks.
 
 use std::net::SocketAddr;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Adapter, Client, Event, WireStatus};
+use super::{Adapter, Event, RoomSpec, Status};
 use crate::connection::Connection;
 use crate::games::Cell;
 
-/// The fields that the driver reads, from any type of message.
+/// The fields that the driver reads, from any type of event.
 #[derive(Deserialize)]
-pub(super) struct Message<'a> {
-    pub(super) r#type: &'a str,
-    room: Option<&'a str>,
+struct Message<'a> {
+    r#type: &'a str,
     row: Option<i8>,
     col: Option<i8>,
-    status: Option<WireStatus>,
+    status: Option<Status>,
 }
 
-impl Message<'_> {
-    pub(super) fn cell(&self) -> Result<Cell> {
-        self.row.zip(self.col).map(|(row, col)| Cell { row, col }).context("a move has no cell")
-    }
-}
-
-pub(super) struct Inarow;
-
-pub(super) fn connect_room(server: SocketAddr, spectators: usize) -> Result<Vec<Client>> {
-    let (creator, room) =
-        connect(server, &json!({"type": "create", "rules": {"preset": "gomoku"}}))?;
-    let mut clients = vec![creator];
-    for index in 1..2 + spectators {
-        let request = json!({"type": "join", "room": room, "watch": index >= 2});
-        clients.push(connect(server, &request)?.0);
-    }
-    Ok(clients)
-}
+pub(crate) struct Inarow;
 
 /// Connects and sends a `create` or `join` request. Returns the client and its room's code.
-pub(super) fn connect(server: SocketAddr, request: &Value) -> Result<(Client, String)> {
-    let mut connection = Connection::open(server, "/v1/ws")?;
-    connection.send_text(&request.to_string())?;
-    let answer = connection.wait_for_message()?;
-    let Message { r#type: "joined", room: Some(room), .. } = serde_json::from_slice(&answer)?
-    else {
-        bail!("refused: {}", String::from_utf8_lossy(&answer));
-    };
-    Ok((Client { connection, adapter: Box::new(Inarow) }, room.to_owned()))
+pub(super) async fn connect(server: SocketAddr, request: Value) -> Result<(Connection, Value)> {
+    let mut client = Connection::open(server, "/v1/ws").await?;
+    client.send(request.to_string()).await?;
+    let mut answer: Value = serde_json::from_slice(&client.receive().await?)?;
+    ensure!(answer["type"] == "joined", "refused: {answer}");
+    Ok((client, answer["room"].take()))
 }
 
 impl Adapter for Inarow {
-    fn decode(&mut self, _: &mut Connection, bytes: &[u8]) -> Result<Event> {
-        let message: Message = serde_json::from_slice(bytes)?;
-        Ok(match message.r#type {
+    async fn open_room(room: RoomSpec) -> Result<(Self, Vec<Connection>)> {
+        let request = json!({"type": "create", "rules": {"preset": "gomoku"}});
+        let (creator, code) = connect(room.server, request).await?;
+        let mut clients = vec![creator];
+        for index in 1..2 + room.spectators {
+            let request = json!({"type": "join", "room": code, "watch": index >= 2});
+            clients.push(connect(room.server, request).await?.0);
+        }
+        Ok((Self, clients))
+    }
+
+    async fn receive(client: &mut Connection) -> Result<Event> {
+        let bytes = client.receive().await?;
+        let Message { r#type, row, col, status } = serde_json::from_slice(&bytes)?;
+        Ok(match r#type {
             "moved" => {
-                let status = message.status.as_ref().context("a move has no status")?;
-                Event::Moved(message.cell()?, Some(status.to_status()?))
+                let (row, col) = row.zip(col).context("a move has no cell")?;
+                Event::Moved(Cell { row, col }, Some(status.context("a move has no status")?))
             }
             "started" => Event::Started,
-            "error" => bail!("refused: {}", String::from_utf8_lossy(bytes)),
+            "error" => bail!("refused: {}", String::from_utf8_lossy(&bytes)),
             _ => Event::Other,
         })
     }

@@ -1,30 +1,32 @@
-//! The relay, which broadcasts inarow's requests unchanged apart from padding.
-
-use std::net::SocketAddr;
+//! The relay, which broadcasts every message unchanged apart from padding.
 
 use anyhow::Result;
 
-use super::inarow::Message;
-use super::{Adapter, Client, Event};
+use super::{Adapter, Event, RoomSpec};
 use crate::connection::Connection;
 
-struct Relay {
-    /// Whether just one player has asked for a rematch. The second request starts the next game.
-    offer_is_open: bool,
-}
-
-pub(super) fn connect(server: SocketAddr, room: usize) -> Result<Client> {
-    let connection = Connection::open(server, &format!("/{room}"))?;
-    Ok(Client { connection, adapter: Box::new(Relay { offer_is_open: false }) })
-}
+pub(crate) struct Relay;
 
 impl Adapter for Relay {
-    fn decode(&mut self, _: &mut Connection, bytes: &[u8]) -> Result<Event> {
-        let message: Message = serde_json::from_slice(bytes)?;
-        if message.r#type == "move" {
-            return Ok(Event::Moved(message.cell()?, None));
+    async fn open_room(room: RoomSpec) -> Result<(Self, Vec<Connection>)> {
+        let mut clients = Vec::new();
+        for _ in 0..2 + room.spectators {
+            clients.push(Connection::open(room.server, &format!("/{}", room.number)).await?);
         }
-        self.offer_is_open = !self.offer_is_open;
-        Ok(if self.offer_is_open { Event::Other } else { Event::Started })
+        Ok((Self, clients))
+    }
+
+    /// The players send the two events that inarow would send.
+    async fn request_rematch(&self, players: &mut [Connection], _game: usize) -> Result<()> {
+        players[0].send(r#"{"type":"offered"}"#).await?;
+        players[1].send(r#"{"type":"started"}"#).await
+    }
+
+    async fn receive(client: &mut Connection) -> Result<Event> {
+        Ok(match client.receive().await? {
+            bytes if bytes.starts_with(br#"{"type":"offered"}"#) => Event::Other,
+            bytes if bytes.starts_with(br#"{"type":"started"}"#) => Event::Started,
+            bytes => Event::Moved(serde_json::from_slice(&bytes)?, None),
+        })
     }
 }
