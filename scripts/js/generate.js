@@ -42,7 +42,7 @@ declare global {
 export {};
 `;
 
-async function publish(name, source, code) {
+async function writeDeclarations(name, source, code) {
   const filepath = join(LIBRARY, name);
   const header = `// Generated from ${source} by \`scripts/js/run format\`.\n\n`;
   const style = await prettier.resolveConfig(filepath);
@@ -61,7 +61,7 @@ function write(filepath, text) {
 }
 
 const schema = JSON.parse(readFileSync(join(LIBRARY, "../schema.json"), "utf8"));
-await publish("types.d.ts", "schema.json", wireTypes(schema));
+await writeDeclarations("types.d.ts", "schema.json", wireTypes(schema));
 
 const paths = PUBLIC_MODULES.map((name) => join(LIBRARY, name));
 const program = ts.createProgram(paths, {
@@ -77,9 +77,9 @@ for (const path of paths) {
   let code = "";
   program.emit(program.getSourceFile(path), (_, text) => (code = text));
   const name = basename(path, ".js");
-  const moved = code.replaceAll("./types.js", "../types.js");
-  const whole = name === "board" ? moved + BOARD_GLOBALS : moved;
-  await publish(`declarations/${name}.d.ts`, `${name}.js`, whole);
+  code = code.replaceAll("./types.js", "../types.js");
+  if (name === "board") code += BOARD_GLOBALS;
+  await writeDeclarations(`declarations/${name}.d.ts`, `${name}.js`, code);
 }
 
 /** Copies a package's file into `vendor/`, without its source map comment: maps are not served. */

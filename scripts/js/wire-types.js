@@ -1,5 +1,6 @@
 // Translates the protocol's JSON Schema to TypeScript. Supports only the keywords that the schema
-// uses, and throws on any other shape instead of emitting `any`.
+// uses, and throws on any other shape instead of emitting `any`. The json-schema-to-typescript
+// package would lose the types of tuples and the comments on variants.
 
 /** Returns one exported type for each of the schema's definitions. */
 export function wireTypes({ $defs }) {
@@ -19,40 +20,27 @@ function comment({ description }) {
 /** A value must match every keyword of a schema, so the result is an intersection type. */
 function type(schema) {
   const choices = schema.oneOf ?? schema.anyOf;
+  const jsonTypes = [schema.type ?? []].flat().map((name) => jsonType(name, schema));
   const parts = [
-    schema.type &&
-      `(${[schema.type]
-        .flat()
-        .map((name) => basic(name, schema))
-        .join(" | ")})`,
+    schema.type && `(${jsonTypes.join(" | ")})`,
     schema.$ref?.replace("#/$defs/", ""),
-    choices && `(${choices.map((choice) => `${lead(choice)}| ${type(choice)}`).join("")})`,
+    choices && `(${choices.map(unionMember).join("")})`,
   ].filter(Boolean);
   if (parts.length === 0) throw new Error(`cannot translate ${JSON.stringify(schema)}`);
   return parts.join(" & ");
 }
 
-function lead(schema) {
-  return schema.description ? `\n${comment(schema)}` : "";
+function unionMember(schema) {
+  return `${schema.description ? "\n" : ""}${comment(schema)}| ${type(schema)}`;
 }
 
-function basic(name, schema) {
+function jsonType(name, schema) {
   if ("const" in schema) return JSON.stringify(schema.const);
-  switch (name) {
-    case "boolean":
-    case "null":
-    case "number":
-    case "string":
-      return name;
-    case "integer":
-      return "number";
-    case "array":
-      return array(schema);
-    case "object":
-      return object(schema);
-    default:
-      throw new Error(`cannot translate the type ${name}`);
-  }
+  if (["boolean", "null", "number", "string"].includes(name)) return name;
+  if (name === "integer") return "number";
+  if (name === "array") return array(schema);
+  if (name === "object") return object(schema);
+  throw new Error(`cannot translate the type ${name}`);
 }
 
 function array({ prefixItems, items, minItems, maxItems }) {
