@@ -70,7 +70,7 @@ export function leaderboardScreen(navigation, signal, pool) {
       <td class="rank">${index + 1}</td>
       <th scope="row" class="who">
         <div class="entrant">
-          ${pageLink(html`<bdi>${name}</bdi>`, routeTo("player", player))}
+          ${pageLink(html`<bdi>${name}</bdi>`, routeTo("player", player), { classes: "ellipsis" })}
           ${player === me ? html`<small>${PLAYERS.you}</small>` : null}
         </div>
       </th>

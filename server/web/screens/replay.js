@@ -40,14 +40,16 @@ export function replayScreen(navigation, signal, record) {
     title: () => `${REPLAY.title}: ${result.text}`,
     view: () => html`
       <main class="room replay">
-        <header class="heading">
+        <header class="heading row">
           ${headlineView(state.rules, result)}
           ${record.moves && downloadsButton(state, record.id ?? "")}
         </header>
         ${playersView({ client, state }, record.players)}
         ${record.moves ? boardView() : noMovesView()}
         <section class="toolbar" aria-label=${REPLAY.title}>
-          <p class="muted">${details().map((detail) => html`<span>${detail}</span>`)}</p>
+          <p class="muted">
+            ${details().map((detail) => html`<span class="ellipsis">${detail}</span>`)}
+          </p>
           ${button(REPLAY.share, () => openReplayLink(record.id ?? ""), { icon: "share" })}
           ${button(REPLAY.newGame, () => navigation.home(), { icon: "plus" })}
         </section>

@@ -26,7 +26,7 @@ export function button(label, action, options = {}) {
       aria-disabled=${isDisabled || isRunning(key)}
       @click=${isDisabled ? null : once(key, action)}
     >
-      ${options.icon && icon(options.icon)}${label && html`<span>${label}</span>`}
+      ${options.icon && icon(options.icon)}${label && html`<span class="ellipsis">${label}</span>`}
     </button>
   `;
 }

@@ -40,7 +40,7 @@ export function dialogView() {
     <dialog aria-labelledby="dialog-title" @cancel=${closeDialog} @click=${onBackdrop}>
       ${
         current &&
-        html`<div>
+        html`<div class="stack">
           <h2 id="dialog-title">${current.title}</h2>
           ${current.body()}
           <div class="notices">${toastView()}</div>

@@ -33,7 +33,7 @@ export const errorNote = (text, name) =>
 export function inputField({ name, label, value, change, error, classes = "" }, options) {
   const { range, step, maxLength, placeholder, isCode } = options;
   return html`
-    <label class="field ${classes}">
+    <label class="field stack ${classes}">
       ${label}
       <input
         name=${name}
@@ -72,7 +72,7 @@ export const nameField = (field, placeholder) =>
  * @param {[string | number, string][]} choices Each option's value and label.
  */
 export const selectField = ({ name, label, value, change, error, classes = "" }, choices) => html`
-  <label class="field ${classes}">
+  <label class="field stack ${classes}">
     <span>${label}</span>
     <select
       name=${name}
@@ -91,7 +91,7 @@ export const selectField = ({ name, label, value, change, error, classes = "" },
 
 /** @param {Field<boolean>} field */
 export const checkField = ({ name, label, value, change, error }) => html`
-  <label class="check">
+  <label class="check row">
     <input
       name=${name}
       type="checkbox"

@@ -14,9 +14,9 @@ import { html, repeat } from "./lit.js";
 
 /** @param {ListRow} row */
 const rowView = ({ title, rules, status, isUrgent, button }) => html`
-  <li>
+  <li class="row">
     <div>
-      <p class="who">${title}</p>
+      <p class="who ellipsis">${title}</p>
       <p class="muted">${rules}</p>
       <p class="muted ${isUrgent ? "urgent" : ""}">${status}</p>
     </div>

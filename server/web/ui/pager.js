@@ -45,7 +45,7 @@ export function pager(autoAdvances) {
     const range = PAGER.range(page * size + 1, page * size + shown.length, items.length);
     const controls =
       count > 1
-        ? html`<div class="pager">
+        ? html`<div class="pager row">
             ${turn("previous", page - 1)}<span class="muted">${range}</span
             >${turn("next", page + 1)}
           </div>`

@@ -56,14 +56,14 @@ function picture(classes, parts, paint) {
 
 /**
  * @param {Rules} rules
- * @param {number} side
+ * @param {number | null | undefined} side Missing while a swap2 opening has not decided it.
  */
 export const markPicture = (rules, side) =>
-  picture("mark", [styleOf(rules), side], (canvas) => {
+  picture(side ? "mark" : "mark undecided", [styleOf(rules), side], (canvas) => {
     canvas.width = canvas.height = MARK_PIXELS;
-    canvas
-      .getContext("2d")
-      ?.drawImage(drawSprite(styleOf(rules), palette(), side, MARK_PIXELS), 0, 0);
+    if (!side) return;
+    const sprite = drawSprite(styleOf(rules), palette(), side, MARK_PIXELS);
+    canvas.getContext("2d")?.drawImage(sprite, 0, 0);
   });
 
 /**

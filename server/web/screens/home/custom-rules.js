@@ -69,7 +69,7 @@ function startView(custom) {
   /** @type {Mark[]} */
   const moves = cells.map((cell, index) => [(index % players) + 1, ...cell]);
   return html`
-    <div class="start-position full-width">
+    <div class="start-position row full-width">
       ${!startError && marks_per_turn === 1 && !rules.teams ? boardPicture(rules, moves) : null}
       <p class="muted">${startError ?? START.read(cells.length)}</p>
     </div>

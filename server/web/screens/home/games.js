@@ -51,7 +51,7 @@ export function gamesView(chosen, choose) {
         .checked=${live(game === chosen)}
         @input=${() => choose(game)}
       />
-      <span class="tile">
+      <span class="tile card">
         ${samplePicture(all[game], SAMPLES[game])}
         <span
           ><strong>${GAMES[game].name}</strong

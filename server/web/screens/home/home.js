@@ -34,7 +34,7 @@ export function homeScreen(navigation, signal) {
     </nav>`;
   const contentView = () => html`
     ${isWatchOnly() ? membersOnlyView() : form()}
-    <div class="sidebar">
+    <div class="sidebar stack">
       ${mine()}${code()}${info.lobby === false ? null : publicGames()}${tournaments()}
     </div>
   `;
@@ -42,7 +42,7 @@ export function homeScreen(navigation, signal) {
 }
 
 const membersOnlyView = () => html`
-  <div class="new-game">
+  <div class="new-game stack">
     <h1>${MEMBERS_ONLY.title}</h1>
     <p class="card">${MEMBERS_ONLY.detail}</p>
   </div>

@@ -65,7 +65,7 @@ export function newGame(navigation) {
     );
 
   return () => html`
-    <form class="new-game" novalidate @submit=${once(ENTER_ROOM, () => start("invite"))}>
+    <form class="new-game stack" novalidate @submit=${once(ENTER_ROOM, () => start("invite"))}>
       <h1>${NEW_GAME.title}</h1>
       ${gamesView(draft.game, (game) => edit({ game }))}
       ${
@@ -80,7 +80,7 @@ export function newGame(navigation) {
           ${selectField(field("level"), Object.entries(PAGE.levels))}
           ${draft.clock === "other" ? customClock() : null}
         </div>
-        <div class="start-buttons">
+        <div class="start-buttons stack">
           <button class="primary" aria-disabled=${isRunning(ENTER_ROOM)}>${NEW_GAME.invite}</button>
           ${button(NEW_GAME.computer, () => start("computer"), { key: ENTER_ROOM })}
           ${button(NEW_GAME.match, () => start("match"), { key: ENTER_ROOM })}

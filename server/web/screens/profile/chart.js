@@ -38,9 +38,9 @@ export function chartView(changes) {
   const [first, last] = [changes[0], changes[changes.length - 1]].map(({ at }) => formatDate(at));
   return html`
     <figure class="chart">
-      <div class="scale" aria-hidden="true">
+      <small class="scale" aria-hidden="true">
         ${grid.map((rating) => html`<span>${rating}</span>`)}
-      </div>
+      </small>
       <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" preserveAspectRatio="none" aria-hidden="true">
         <path class="grid" d=${grid.map((rating) => `M0,${y(rating)}H${WIDTH}`).join("")} />
         <path class="area" d="M0,${HEIGHT}L${points.join("L")}V${HEIGHT}Z" />

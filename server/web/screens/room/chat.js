@@ -78,7 +78,7 @@ export function chat({ client, state }) {
         aria-expanded=${isOpen}
         @click=${once(CHAT.title, toggle)}
       >
-        ${icon("chat")}<span>${CHAT.title}</span>
+        ${icon("chat")}<span class="ellipsis">${CHAT.title}</span>
         ${unread ? html`<span class="unread" aria-hidden="true">${Math.min(unread, 99)}</span>` : null}
       </button>
     `,

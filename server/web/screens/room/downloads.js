@@ -70,7 +70,7 @@ function openDownloads(state, gameRef) {
     title: DOWNLOADS.title,
     isRelevant: () => state.game === game && isOver(state),
     body: () => html`
-      <ul class="downloads">
+      <ul class="downloads stack">
         ${formatsFor(state).map(rowView)}
       </ul>
       ${closeButton()}

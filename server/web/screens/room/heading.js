@@ -6,6 +6,7 @@ import { ROOM, SETTINGS } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
+import { logo } from "../../ui/page.js";
 import { markPicture } from "../../ui/picture.js";
 import { downloadsButton } from "./downloads.js";
 import { openSettings } from "./settings.js";
@@ -27,10 +28,10 @@ export const headlineOf = ({ state, client, isSearching }) =>
  * @param {string} [subtitle] Shown if the headline has no detail.
  */
 export const headlineView = (rules, { text, detail, side }, subtitle) => html`
-  ${pageLink(html`<img src="icon.svg" alt="" />`, "", { name: ROOM.home })}
+  ${pageLink(logo, "", { name: ROOM.home })}
   <div class="headline">
-    <h1>${side && markPicture(rules, side)}<span>${text}</span></h1>
-    <p class=${detail ? "" : "muted"}>${detail || subtitle}</p>
+    <h1 class="row">${side && markPicture(rules, side)}<span class="ellipsis">${text}</span></h1>
+    <p class="ellipsis ${detail ? "" : "muted"}">${detail || subtitle}</p>
   </div>
 `;
 
@@ -41,7 +42,7 @@ export function headingView(room) {
   const subtitle = client.seat ? about : `${ROOM.watching} · ${about}`;
   const turnMs = client.turnLeft();
   return html`
-    <header class="heading">
+    <header class="heading row">
       ${headlineView(state.rules, headlineOf(room), subtitle)}
       ${
         turnMs === null

@@ -58,7 +58,7 @@ export function joinCard({ client: spectator, state, navigation, code }, dismiss
       ${
         mayJoin()
           ? html`
-              <form @submit=${once(ENTER_ROOM, takeSeat)}>
+              <form class="stack" @submit=${once(ENTER_ROOM, takeSeat)}>
                 ${siteUser()?.name && !own() ? null : nameField({ value: name, change })}
                 <button class="primary" aria-disabled=${isRunning(ENTER_ROOM)}>
                   ${JOIN_CARD.join}

@@ -93,12 +93,13 @@ export function moveList({ client, state, signal }) {
     return html`
       <li>
         <button
+          class="borderless"
           aria-label=${MOVES.entry(number, cell, author(number))}
           aria-current=${isCurrent}
           tabindex=${number === (count() || 1) ? 0 : -1}
           @click=${() => goTo(number)}
         >
-          <span class="muted">${number}</span> ${cell}
+          <small>${number}</small> ${cell}
         </button>
       </li>
     `;
@@ -111,7 +112,7 @@ export function moveList({ client, state, signal }) {
     const [isAtStart, isAtEnd] = [count() === 0, count() === state.moves.length];
     return html`
       <section
-        class="moves ${isAtEnd ? "" : "reviewing"} ${hasLetters(state.rules) ? "" : "long-names"}"
+        class="moves row ${isAtEnd ? "" : "reviewing"} ${hasLetters(state.rules) ? "" : "long-names"}"
         aria-label=${MOVES.title}
       >
         ${stepButton("first", isAtStart)} ${stepButton("previous", isAtStart)}

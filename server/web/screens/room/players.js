@@ -68,15 +68,15 @@ export function playersView({ client, state }, recorded) {
         class=${player && !(isPlaying && player.out) ? "" : "absent"}
         aria-current=${status.state === "playing" && status.turn === seat}
       >
-        ${side ? markPicture(rules, side) : html`<span class="mark undecided"></span>`}
-        <bdi class="name">${(player ?? leaver)?.name ?? PLAYERS.open}</bdi>
-        <span class="notes">
+        ${markPicture(rules, side)}
+        <bdi class="name ellipsis">${(player ?? leaver)?.name ?? PLAYERS.open}</bdi>
+        <small class="notes ellipsis">
           ${
             player?.online === false
               ? html`<span class="offline">${PLAYERS.offline}</span>`
               : notes.filter(Boolean).join(" · ")
           }
-        </span>
+        </small>
         ${
           hasScore && player
             ? html`<span

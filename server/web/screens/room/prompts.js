@@ -114,7 +114,7 @@ export function prompts(room) {
   const isNew = clickGuard();
   /** @type {(prompt: Prompt, isDisabled: boolean) => unknown} */
   const view = ({ text, answers, classes = "" }, isDisabled) => html`
-    <div class="prompt ${classes}">
+    <div class="prompt row ${classes}">
       <p>${text}</p>
       ${answers.map(({ label, action, classes, name }) =>
         button(label, action, { classes, name, key: "answer", isDisabled }),
@@ -132,7 +132,7 @@ export function prompts(room) {
     // Prompts shift when one is added or removed, so disable their buttons briefly.
     const isDisabled = isNew(all.map(({ key }) => key).join());
     if (!all.length) return null;
-    return html`<section class="prompts" aria-label=${PROMPTS.title}>
+    return html`<section class="prompts stack" aria-label=${PROMPTS.title}>
       ${repeat(
         all,
         ({ key }) => key,

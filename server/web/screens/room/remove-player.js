@@ -25,8 +25,8 @@ export const reportGracePeriod = (request, name) =>
 export function removableSeatsView({ client, state }) {
   if (!client.seat || state.hosted || state.status.state === "playing") return null;
   const row = (/** @type {SeatState} */ { seat, name, online }) => html`
-    <div class="removal">
-      <p class="name">
+    <div class="removal row">
+      <p class="ellipsis">
         <bdi>${name}</bdi> <span class="muted">${online ? "" : PLAYERS.offline}</span>
       </p>
       ${button(PLAYERS.remove, () => reportGracePeriod(client.unseat(seat), name), {

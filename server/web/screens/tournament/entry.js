@@ -100,7 +100,7 @@ export function entryCard({ navigation, signal, subscription }) {
     };
     const asksForName = !siteUser()?.name && !entryOf(data.tournament, data.me);
     return html`
-      <form novalidate @submit=${once(CHANGE_ENTRY, () => enter(data))}>
+      <form class="stack" novalidate @submit=${once(CHANGE_ENTRY, () => enter(data))}>
         ${asksForName ? nameField({ value: name, change, error: formError?.text }) : errorNote(formError?.text, "entry")}
         <button class="primary" aria-disabled=${isRunning(CHANGE_ENTRY)}>
           ${entryOf(data.tournament, data.me) ? ENTRY.again : ENTRY.enter}

@@ -60,20 +60,28 @@ export function roundCard({ signal, isProjector }) {
     const seatView = (/** @type {number} */ index) => {
       const side = state && sideOfSeat(state, index + 1);
       const isToMove = state?.status.state === "playing" && state.status.turn === index + 1;
-      return html`<span class="seat ${isToMove ? "to-move" : ""}">
-        ${side ? markPicture(rules, side) : html`<span class="mark undecided"></span>`}
-        <bdi>${data.nameOf(game.players[index])}</bdi>
+      return html`<span class="seat row ${isToMove ? "to-move" : ""}">
+        ${markPicture(rules, side)}
+        <bdi class="ellipsis">${data.nameOf(game.players[index])}</bdi>
         <b>${game.points && pointsText(game.points[index])}</b>
       </span>`;
     };
-    return linkView(game, [gamePicture(rules, state), seatView(0), seatView(1)], "small-board");
+    return linkView(
+      game,
+      [gamePicture(rules, state), seatView(0), seatView(1)],
+      "small-board stack",
+    );
   }
 
   /** @type {(data: TournamentData, game: TournamentGame) => unknown} */
   function pairingView(data, game) {
     const [first, second] = game.players.map(data.nameOf);
     const middle = game.points ? html`<b>${scoreOf(game)}</b>` : html`<i>${ROUND.versus}</i>`;
-    return linkView(game, html`<bdi>${first}</bdi>${middle}<bdi>${second}</bdi>`, "pairing");
+    return linkView(
+      game,
+      html`<bdi class="ellipsis">${first}</bdi>${middle}<bdi class="ellipsis">${second}</bdi>`,
+      "pairing",
+    );
   }
 
   return (/** @type {TournamentData} */ data) => {
@@ -105,7 +113,7 @@ export function roundCard({ signal, isProjector }) {
       });
     return html`
       <section class="card round" aria-labelledby="round-title">
-        <header>
+        <header class="row">
           <h2 id="round-title">${ROUND.title(number)}</h2>
           ${rounds.length > 1 && !isProjector ? [arrowButton("previous", number - 1), arrowButton("next", number + 1)] : null}
         </header>

@@ -27,6 +27,7 @@ export function standings({ isProjector }) {
   const tab = (label, isCrossTable) =>
     html`<button
       type="button"
+      class="borderless"
       aria-pressed=${showsCrossTable === isCrossTable}
       @click=${once(label, () => (showsCrossTable = isCrossTable))}
     >
@@ -35,10 +36,10 @@ export function standings({ isProjector }) {
 
   /** @type {(entrant: Standing, isMe: boolean) => unknown} */
   const nameView = ({ player, name, withdrawn }, isMe) => {
-    const own = html`<bdi>${name}</bdi>`;
+    const own = html`<bdi class="ellipsis">${name}</bdi>`;
     const notes = [isMe && PLAYERS.you, withdrawn && STANDINGS.withdrawn].filter(Boolean);
     return html`<div class="entrant">
-      ${player ? pageLink(own, routeTo("player", player)) : own}
+      ${player ? pageLink(own, routeTo("player", player), { classes: "ellipsis" }) : own}
       ${notes.length ? html`<small>${notes.join(" · ")}</small>` : null}
     </div>`;
   };
@@ -113,8 +114,7 @@ export function standings({ isProjector }) {
             : html`<h2>${all.length ? TOURNAMENTS.players(all.length) : title}</h2>`
         }
         ${all.length ? tableView(data, rows) : html`<p class="muted">${STANDINGS.nobody}</p>`}
-        ${controls}
-        ${rounds.length && !isProjector ? html`<p class="muted legend">${legend}</p>` : null}
+        ${controls} ${rounds.length && !isProjector ? html`<small>${legend}</small>` : null}
       </section>
     `;
   };

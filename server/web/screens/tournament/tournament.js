@@ -77,7 +77,7 @@ export function tournamentScreen(navigation, signal, id) {
   function mainView(data) {
     const { tournament } = data;
     return html`
-      <header>
+      <header class="row">
         <div>
           <h1><bdi>${tournament.name}</bdi></h1>
           <p class="muted">${describeTournament(tournament)}</p>
@@ -86,8 +86,8 @@ export function tournamentScreen(navigation, signal, id) {
           ${describeStage(tournament, subscription.nextRoundAt)}
         </p>
       </header>
-      <div class="column">${isProjector ? null : entryView(data)}${standingsView(data)}</div>
-      <div class="column">
+      <div class="column stack">${isProjector ? null : entryView(data)}${standingsView(data)}</div>
+      <div class="column stack">
         ${roundView(data)}${organiserView(data)}
         ${isProjector ? qrPanelView(data) : sharingView(data)}
       </div>
