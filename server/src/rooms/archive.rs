@@ -4,16 +4,17 @@ use async_trait::async_trait;
 use inarow_protocol::{PlayerId, Refusal, RoomCode, Seq, Timestamp};
 
 use crate::base::spans::Span;
-use crate::table::{Beginning, Outcome};
+use crate::table::{GameDetails, Outcome};
 
 #[async_trait]
 pub(crate) trait Archive: Send + Sync {
     /// Records that a game is about to start, in the entry that follows event `after`. From then on the
     /// archive checks for the game's end by itself, so a crash cannot lose the result.
-    async fn register(&self, room: RoomCode, after: Seq, game: &Beginning) -> Result<(), Refusal>;
+    async fn register(&self, room: RoomCode, after: Seq, game: &GameDetails)
+    -> Result<(), Refusal>;
 
     /// Archives a game whose ending is in the log. A later check would find the ending too.
-    fn record(&self, room: RoomCode, game: Beginning, outcome: Outcome);
+    fn record(&self, room: RoomCode, game: GameDetails, outcome: Outcome);
 
     /// Asks for a room with a registered game to be loaded and checked, no sooner than `at`.
     fn schedule_check(&self, room: RoomCode, at: Timestamp);

@@ -10,7 +10,7 @@ use tokio::time::Instant;
 
 use super::snapshot::Snapshot;
 use crate::base::usage::Usage;
-use crate::table::{Beginning, BotMove, JoinKind};
+use crate::table::{BotMove, GameDetails, JoinKind};
 use crate::wire::outbox::Outbox;
 
 /// Lets a room's helper tasks send it their results, without keeping its channel open.
@@ -102,7 +102,7 @@ pub(crate) struct Progress {
     /// The latest game's number.
     pub(crate) game: u32,
     /// The latest game, if it is to be archived and has not ended.
-    pub(crate) unfinished_game: Option<Beginning>,
+    pub(crate) unfinished_game: Option<GameDetails>,
 }
 
 pub(crate) type Responder<T> = oneshot::Sender<Result<T, MailError>>;

@@ -26,7 +26,9 @@ mod snapshot;
 pub(crate) use self::actor::RoomHandle;
 pub(crate) use self::archive::Archive;
 pub(crate) use self::mail::{Command, Control, Join, MailError, Requester, Since};
-pub(crate) use self::replay::{SEARCH_BYTES, Salvage, no_such_room, rerun, salvage};
+pub(crate) use self::replay::{
+    Replayed, SEARCH_BYTES, no_such_room, replay_for_client, replay_until_damage,
+};
 pub(crate) use self::room::Open;
 pub(crate) use self::services::{Backend, Services};
 pub(crate) use self::snapshot::Snapshot;

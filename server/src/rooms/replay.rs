@@ -40,7 +40,7 @@ pub(crate) trait OnEvent: FnMut(&Table, &StoredEvent) -> ControlFlow<()> {}
 impl<F: FnMut(&Table, &StoredEvent) -> ControlFlow<()>> OnEvent for F {}
 
 /// Replays a room for a client. The memory and the work count against `reader`.
-pub(crate) async fn rerun(
+pub(crate) async fn replay_for_client(
     room: RoomCode,
     services: &Services,
     reader: &Arc<Usage>,
@@ -52,13 +52,13 @@ pub(crate) async fn rerun(
 }
 
 /// The result of replaying a room as far as any damage.
-pub(crate) struct Salvage {
+pub(crate) struct Replayed {
     pub(crate) table: Option<Table>,
     /// What is wrong with the next event, if the replay stopped at damage.
     damage: Option<anyhow::Error>,
 }
 
-impl Salvage {
+impl Replayed {
     pub(crate) fn is_whole(&self) -> bool {
         self.damage.is_none()
     }
@@ -70,11 +70,11 @@ impl Salvage {
 }
 
 /// Replays a room for the server itself, as far as any damage.
-pub(crate) async fn salvage(
+pub(crate) async fn replay_until_damage(
     room: RoomCode,
     services: &Services,
     on_event: impl OnEvent,
-) -> Result<Salvage, Refusal> {
+) -> Result<Replayed, Refusal> {
     let replayed = replay(room, services, &mut services.budget.share(None), None, on_event).await?;
     replayed.damage.as_ref().inspect(|damage| services.damage.report_room(room, damage));
     Ok(replayed)
@@ -95,7 +95,7 @@ async fn replay(
     share: &mut Share,
     paced_by: Option<&Arc<Usage>>,
     mut on_event: impl OnEvent,
-) -> Result<Salvage, Refusal> {
+) -> Result<Replayed, Refusal> {
     let (mut table, mut redactor) = (None, services.redactor());
     let mut chunks = services.log.read(room, Seq(0));
     loop {
@@ -104,14 +104,14 @@ async fn replay(
             Err(error) if !error.is::<UnreadableEntry>() => {
                 return Err(unreadable(services, room, &error));
             }
-            end => return Ok(Salvage { table, damage: end.err() }),
+            end => return Ok(Replayed { table, damage: end.err() }),
         };
         for line in stored::lines(&chunk) {
             match apply(&mut table, line, |event| redactor.redact(event)) {
                 Ok((after, event)) if on_event(after, &event).is_continue() => {}
                 end => {
                     let damage = end.err().map(Into::into);
-                    return Ok(Salvage { table, damage });
+                    return Ok(Replayed { table, damage });
                 }
             }
         }

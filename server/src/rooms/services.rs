@@ -23,7 +23,7 @@ use crate::settings::limits::Limits;
 use crate::store::ledger::Ledger;
 use crate::store::{AppendError, Entry, Log};
 use crate::table::stored::NodeId;
-use crate::table::{Beginning, Policy, Redactor};
+use crate::table::{GameDetails, Policy, Redactor};
 use crate::wire::frame;
 
 /// The span that names a room in the log. It has the highest level, so that `--log warn` shows it too.
@@ -123,7 +123,7 @@ impl Services {
     /// Registers with the archive the games that `entry` starts, and only then appends the entry.
     pub(super) async fn register_and_append(
         &self,
-        games: &[Beginning],
+        games: &[GameDetails],
         entry: Entry,
     ) -> Result<(), AppendError> {
         let Entry { room, after, .. } = entry;

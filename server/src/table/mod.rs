@@ -54,7 +54,7 @@ pub(crate) use self::joining::{JoinKind, SeatRequest, banned};
 use self::lineup::Lineup;
 pub(crate) use self::opening::playable_rules;
 pub(crate) use self::plan::{Action, Effect, Plan, Planner, SeatRates};
-pub(crate) use self::record::{Beginning, MAX_RECORDED_MARKS, Outcome};
+pub(crate) use self::record::{GameDetails, MAX_RECORDED_MARKS, Outcome};
 pub(crate) use self::seats::{Account, SeatSet};
 use self::seats::{Presence, Seats};
 use self::stored::{NodeId, Private, StoredEvent};

@@ -15,7 +15,7 @@ use tracing::trace;
 use super::bots::BotMove;
 use super::seats::index;
 use super::stored::StoredEvent;
-use super::{Beginning, Context, Draft, JoinKind};
+use super::{Context, Draft, GameDetails, JoinKind};
 use crate::base::rate::Bucket;
 use crate::wire::frame::type_of;
 
@@ -52,7 +52,7 @@ pub(crate) struct Plan<C> {
     /// The seats' rate limits, with this plan's requests counted.
     pub(crate) rates: Vec<SeatRates>,
     /// The games that must be registered with the archive before the lines are stored.
-    pub(crate) new_games: Vec<Beginning>,
+    pub(crate) new_games: Vec<GameDetails>,
     /// Whether the only event is a move that was not applied to the draft. Any event that the move
     /// makes due then needs another plan.
     pub(crate) is_single_move: bool,
@@ -295,7 +295,7 @@ impl<'a, C> Planner<'a, C> {
     fn add_stored_event(&mut self, event: StoredEvent, answers: Option<C>) {
         self.draft.apply(&event);
         if event.public.event.game_id().is_some() {
-            self.plan.new_games.push(self.draft.beginning());
+            self.plan.new_games.push(self.draft.game_details());
         }
         self.write(event, answers);
     }

@@ -17,7 +17,7 @@ pub(crate) const MAX_RECORDED_MARKS: usize = 10_000;
 
 /// A game that is about to start, or to be reopened.
 #[derive(Clone, Debug)]
-pub(crate) struct Beginning {
+pub(crate) struct GameDetails {
     pub(crate) id: Option<GameId>,
     pub(crate) rules: Rules,
     pub(crate) players: Vec<LineupEntry>,
@@ -99,10 +99,10 @@ impl Table {
     }
 
     /// The latest game, or a hosted one that has yet to start.
-    pub(crate) fn beginning(&self) -> Beginning {
+    pub(crate) fn game_details(&self) -> GameDetails {
         let invited = (!self.has_started()).then(|| Lineup::of(&self.seats)).flatten();
         let lineup = invited.as_ref().unwrap_or(&self.lineup);
-        Beginning {
+        GameDetails {
             id: self.game_id,
             rules: self.rules().clone(),
             players: lineup.entries(&self.game),

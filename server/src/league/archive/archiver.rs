@@ -19,7 +19,7 @@ use crate::league::model::facts::{Fact, Game, Participant, random_key, record_ke
 use crate::league::paging::NEWEST;
 use crate::league::refusals::unavailable;
 use crate::rooms::registry::{Failure, Registry};
-use crate::rooms::{Salvage, Services, no_such_room, salvage};
+use crate::rooms::{Replayed, Services, no_such_room, replay_until_damage};
 use crate::store::MAX_APPEND_DELAY;
 use crate::table::stored::{self, StoredEvent};
 use crate::table::{Outcome, Table};
@@ -149,9 +149,9 @@ impl Archiver {
         &self,
         room: RoomCode,
         games: &[Game],
-    ) -> Result<(Salvage, HashMap<GameId, Option<Outcome>>), Refusal> {
+    ) -> Result<(Replayed, HashMap<GameId, Option<Outcome>>), Refusal> {
         let mut found = HashMap::<_, Option<Outcome>>::new();
-        let read = salvage(room, &self.services, |table, event| {
+        let read = replay_until_damage(room, &self.services, |table, event| {
             if let Some(id) = table.game_id().filter(|id| games.iter().any(|game| game.id == *id)) {
                 let outcome = found.entry(id).or_default();
                 *outcome = outcome.take().or_else(|| table.outcome(&event.public));
@@ -258,7 +258,7 @@ impl Archiver {
             // Disconnect the players first, so that no game ends after the log is read.
             self.registry.close_deleted(room);
             let _ = self.archive_ended_games(room).await;
-            let (Salvage { table, .. }, mut found) = self.replay(room, &games).await?;
+            let (Replayed { table, .. }, mut found) = self.replay(room, &games).await?;
             self.delete(&[room]).await?;
             // If a step below fails, this scheduled check still records the room's games.
             self.registrar.schedule.add_in(room, Duration::from_secs(1));

@@ -19,7 +19,7 @@ use crate::league::paging::{cut_to_page, page_start, parse_fact_number};
 use crate::league::refusals::{bad_cursor, not_found};
 use crate::league::viewer::Viewer;
 use crate::rooms::registry::{Failure, Registry};
-use crate::rooms::{Services, rerun};
+use crate::rooms::{Services, replay_for_client};
 use crate::table::stored::StoredEvent;
 use crate::table::{Outcome, Table};
 
@@ -75,7 +75,7 @@ impl Records {
         let mut ended = None;
         let watch = |table: &Table, StoredEvent { public: event, .. }: &StoredEvent| {
             if table.game_number() == number && event.event.status().is_some() {
-                ended = table.outcome(event).map(|outcome| (table.beginning(), outcome));
+                ended = table.outcome(event).map(|outcome| (table.game_details(), outcome));
             }
             if table.game_number() > number {
                 ControlFlow::Break(())
@@ -83,7 +83,7 @@ impl Records {
                 ControlFlow::Continue(())
             }
         };
-        rerun(room, &self.services, reader, watch).await?;
+        replay_for_client(room, &self.services, reader, watch).await?;
         let (game, outcome) = ended.ok_or_else(|| not_found("ended game"))?;
         let record = response::from_log(room, game, outcome, viewer);
         let Some(id) = record.id.filter(|_| record.rules.rated()) else { return Ok(record) };

@@ -17,7 +17,7 @@ use crate::league::model::facts::{
 };
 use crate::league::refusals::not_found;
 use crate::rooms::Archive;
-use crate::table::{Account, Beginning, Outcome};
+use crate::table::{Account, GameDetails, Outcome};
 
 pub(crate) struct Registrar {
     index: Arc<Index>,
@@ -102,7 +102,7 @@ impl Registrar {
         &self,
         room: RoomCode,
         after: Seq,
-        game: Beginning,
+        game: GameDetails,
     ) -> Result<Game, Refusal> {
         let people = game.players.into_iter().zip(game.accounts);
         let participants = people.map(|(player, account)| self.participant(player, account));
@@ -126,7 +126,7 @@ impl Registrar {
     async fn record_ending(
         &self,
         room: RoomCode,
-        game: Beginning,
+        game: GameDetails,
         outcome: Outcome,
     ) -> Result<(), Refusal> {
         let key = game_key(game.id.expect("only a game with an id is archived"));
@@ -143,7 +143,12 @@ impl Registrar {
 
 #[async_trait]
 impl Archive for Registrar {
-    async fn register(&self, room: RoomCode, after: Seq, game: &Beginning) -> Result<(), Refusal> {
+    async fn register(
+        &self,
+        room: RoomCode,
+        after: Seq,
+        game: &GameDetails,
+    ) -> Result<(), Refusal> {
         let id = game.id.expect("only a game with an id is archived");
         // A hosted game is registered when its room is opened.
         let is_open = self.index.internal().read_stale(move |tx| Ok(tx.open_game(id)?.is_some()));
@@ -159,7 +164,7 @@ impl Archive for Registrar {
         self.index.write(&key, &Fact::Registered { game }).await
     }
 
-    fn record(&self, room: RoomCode, game: Beginning, outcome: Outcome) {
+    fn record(&self, room: RoomCode, game: GameDetails, outcome: Outcome) {
         let Some(this) = self.this.upgrade() else { return };
         self.record_writes.spawn(async move {
             if let Err(refusal) = this.record_ending(room, game, outcome).await {

@@ -8,7 +8,7 @@ use crate::league::model::PeopleByAlias;
 use crate::league::model::facts::{Game, Participant};
 use crate::league::model::glicko::{counts, pool_name};
 use crate::league::viewer::Viewer;
-use crate::table::{Account, Beginning, ERASED_NAME, Outcome};
+use crate::table::{Account, ERASED_NAME, GameDetails, Outcome};
 
 pub(super) fn players_of(game: &Game, people: &PeopleByAlias) -> Vec<RecordedPlayer> {
     let player = |(seat, entrant): (_, &Participant)| {
@@ -49,7 +49,7 @@ pub(super) fn from_ledger(
 /// Builds a record from a room's log, without ratings, and with only what `viewer` may see.
 pub(super) fn from_log(
     room: RoomCode,
-    game: Beginning,
+    game: GameDetails,
     outcome: Outcome,
     viewer: &Viewer,
 ) -> GameRecord {

@@ -132,7 +132,7 @@ impl Room {
                         unfinished_game: self
                             .table
                             .unfinished_game_id()
-                            .map(|_| self.table.beginning()),
+                            .map(|_| self.table.game_details()),
                     };
                     let _ = respond.send(Ok(progress.into()));
                 }

@@ -60,7 +60,7 @@ impl Publisher {
             let marks = outcome.moves.as_ref().map_or(0, Vec::len);
             let seats = usize::from(table.rules().players());
             self.audience.charge_players(RECORD_BYTES + marks * MARK_BYTES + seats * SEAT_BYTES);
-            self.services.archive.record(self.code, table.beginning(), outcome);
+            self.services.archive.record(self.code, table.game_details(), outcome);
         }
         match &event.event {
             Event::Moved { status, .. } if status.phase.is_playing() => {}
