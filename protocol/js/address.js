@@ -1,9 +1,6 @@
 // Builds a server's WebSocket and HTTP URLs from its address, in any of the accepted forms.
 
-/**
- * @param {string | URL} [address] By default, the server that served this module.
- * @returns {string}
- */
+/** @param {string | URL} [address] By default, the server that served this module. */
 export function socketUrl(address) {
   // The server serves this module from `/v1/`, and its WebSocket is `/v1/ws`.
   const url = new URL(

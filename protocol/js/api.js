@@ -1,13 +1,17 @@
 // The HTTP client, for hosted rooms, the archive, players, ratings, tournaments and moderation.
 
 import { httpBaseUrl } from "./address.js";
+import { RequestError } from "./error.js";
 import { send } from "./http.js";
-import { pollFeed, pollTournament } from "./long-poll.js";
+import { retry, sleep } from "./retry.js";
 
 /** @import { Credential } from './credential.js' */
-/** @import { RequestError } from './error.js' */
 /** @import { EntryRequest, Leaderboard, NewTournament, PoolsPage, Tournament, TournamentRequest, TournamentsPage } from './types.js' */
 /** @import { Ban, BansPage, GameRecord, GamesPage, HostRequest, HostedRoom, PlayerRoomsPage, Profile, RoomReportsPage } from './types.js' */
+
+/** How long the server may hold a long poll while it has nothing new. */
+const WAIT = "30s";
+const MIN_TOURNAMENT_INTERVAL_MS = 500;
 
 /**
  * Each method sends one request, and rejects with a `RequestError`. Only `feed` and
@@ -42,12 +46,20 @@ export class Api {
    * @param {{ after?: string | null, tag?: string, signal?: AbortSignal }} [options]
    * @returns {AsyncGenerator<{ game: GameRecord, cursor: string }, void, void>}
    */
-  feed({ after, tag, signal } = {}) {
-    return pollFeed(
-      (query) => send(this.#server, "GET", ["games"], { query: { ...query, tag }, signal }),
-      after,
-      signal,
-    );
+  async *feed({ after, tag, signal } = {}) {
+    /** @type {(after?: string | null, wait?: string) => Promise<GamesPage>} */
+    const getPage = (after, wait) =>
+      send(this.#server, "GET", ["games"], { query: { after, wait, tag }, signal });
+    after = await retry(() => toServerCursor(getPage, after), signal);
+    for (;;) {
+      const page = await retry(() => getPage(after, WAIT), signal);
+      if (!page) return;
+      for (const game of page.games) {
+        yield { game, cursor: /** @type {string} */ (game.cursor) };
+        if (signal?.aborted) return;
+      }
+      after = page.next;
+    }
   }
 
   /**
@@ -204,12 +216,28 @@ export class Api {
    *   is called on each failure that will be retried.
    * @returns {AsyncGenerator<Tournament, void, void>}
    */
-  followTournament(id, { signal, onRetry } = {}) {
-    return pollTournament(
-      (query) => send(this.#server, "GET", ["tournaments", id], { query, signal }),
-      signal,
-      onRetry,
-    );
+  async *followTournament(id, { signal, onRetry } = {}) {
+    /** @type {number | null} */
+    let version = null;
+    let requestedAt = -Infinity;
+    const getNext = async () => {
+      const waitMs = requestedAt + MIN_TOURNAMENT_INTERVAL_MS - performance.now();
+      if (waitMs > 0) await sleep(waitMs, signal);
+      requestedAt = performance.now();
+      const query = version === null ? {} : { after: `${version}`, wait: WAIT };
+      return send(this.#server, "GET", ["tournaments", id], { query, signal });
+    };
+    for (;;) {
+      const tournament = await retry(getNext, signal, (error) => {
+        // After an outage the server may be running on a backup, in which the version is lower.
+        version = null;
+        onRetry?.(error);
+      });
+      if (!tournament || signal?.aborted) return;
+      if (tournament.version === version) continue;
+      version = tournament.version;
+      yield tournament;
+    }
   }
 
   /**
@@ -285,4 +313,25 @@ export class Api {
   unban(ban) {
     return send(this.#server, "DELETE", ["admin", "bans"], { body: ban });
   }
+}
+
+/**
+ * Converts a cursor that a site stored from an earlier release of this library: `COUNT~ID~START` or
+ * `ID~START~END`. Both mean "after game ID, in the page from server cursor START to END".
+ * @param {(after: string | null) => Promise<GamesPage>} getPage
+ * @param {string | null | undefined} cursor
+ */
+async function toServerCursor(getPage, cursor) {
+  const [, id, start, end] = cursor?.match(/^(?:\d+~)?(\w{24})~([^~]*)~?(.*)$/) ?? [];
+  if (!id) return cursor;
+  // The server refuses END if a restore from a backup has changed any game up to there.
+  if (end) await getPage(end);
+  const { games } = await getPage(start || null);
+  const game = games.find((game) => game.id === id);
+  if (game) return game.cursor;
+  // If END is valid, the game is missing because it was erased. Repeating its page skips no game.
+  if (end) return start || null;
+  const message =
+    "`after` is not in this archive, which may have been restored; read it from the start";
+  throw new RequestError({ code: "conflict", field: "after", message });
 }

@@ -3,7 +3,6 @@
 import { Controller } from "./board/controller.js";
 import { BoardDom } from "./board/dom.js";
 import { enterRoom } from "./board/enter-room.js";
-import { watchPalette } from "./board/palette.js";
 import { explainError } from "./board/text.js";
 import { Client } from "./client.js";
 import { RequestError } from "./error.js";
@@ -18,7 +17,7 @@ import { RequestError } from "./error.js";
  * }} BoardEvents
  */
 
-const ROOM_ATTRIBUTES = ["server", "room", "play", "name", "token", "credential"];
+const ROOM_ATTRIBUTES = ["server", "room", "name", "token", "credential"];
 
 /**
  * Frameworks also import components on the server, where `HTMLElement` does not exist.
@@ -28,11 +27,9 @@ const Base = globalThis.HTMLElement ?? Object;
 
 export class InarowBoard extends Base {
   /** @ignore */
-  static observedAttributes = [...ROOM_ATTRIBUTES, "confirm", "numbers"];
+  static observedAttributes = [...ROOM_ATTRIBUTES, "play", "confirm", "numbers"];
 
-  #root = this.attachShadow({ mode: "open", delegatesFocus: true });
-  #dom = new BoardDom(this.#root);
-  #palette = watchPalette(this.#root, () => this.#controller?.recolour());
+  #dom = new BoardDom(this);
   /** @type {Client | null} */
   #suppliedClient = null;
   /** @type {Client | null} The client that the element opened from its attributes. */
@@ -41,13 +38,12 @@ export class InarowBoard extends Base {
   #controller = null;
   /** @type {number | null} */
   #shown = null;
-  /** @type {unknown[]} The inputs of the current connection, to detect a change. */
-  #connectionInputs = [];
+  /** @type {Client | string | null} The client or the attributes in use, to detect a change. */
+  #source = null;
 
   /**
    * The board's client, for offers, chat and other requests. Set it to show a client of your own,
    * which the board then neither takes into a room nor closes.
-   * @returns {Client | null}
    */
   get client() {
     return this.#suppliedClient ?? this.#ownClient;
@@ -58,10 +54,7 @@ export class InarowBoard extends Base {
     this.#scheduleUpdate();
   }
 
-  /**
-   * How many of the game's marks are shown; null for all of them.
-   * @returns {number | null}
-   */
+  /** How many of the game's marks are shown; null for all of them. */
   get shown() {
     return this.#shown;
   }
@@ -97,85 +90,44 @@ export class InarowBoard extends Base {
   }
 
   #update() {
-    const target =
-      this.#suppliedClient ?? JSON.stringify(ROOM_ATTRIBUTES.map((name) => this.#attribute(name)));
-    const inputs = [this.isConnected, target, this.#hasFlag("play")];
-    if (inputs.every((part, index) => part === this.#connectionInputs[index]))
-      return this.#controller?.show();
-    this.#connectionInputs = inputs;
+    const dom = this.#dom;
+    const attributes = [...ROOM_ATTRIBUTES.map((name) => dom.attribute(name)), dom.hasFlag("play")];
+    const source = this.isConnected ? (this.#suppliedClient ?? JSON.stringify(attributes)) : null;
+    if (source === this.#source) return this.#controller?.show();
+    this.#source = source;
     this.#controller?.close();
     this.#ownClient?.close();
     this.#controller = this.#ownClient = null;
+    dom.clear();
     if (!this.isConnected) return;
-    const room = this.#attribute("room");
-    if (this.#suppliedClient) this.#attach(this.#suppliedClient);
+    const room = dom.attribute("room");
+    if (this.#suppliedClient) this.#controller = new Controller(this.#suppliedClient, dom, this);
     else if (room) this.#connect(room);
-    else this.#dom.clear();
   }
 
   /** @param {string} room */
   #connect(room) {
-    const credential = this.#attribute("credential");
+    const dom = this.#dom;
     try {
-      this.#ownClient = new Client(this.#attribute("server"), { credential });
+      this.#ownClient = new Client(dom.attribute("server"), {
+        credential: dom.attribute("credential"),
+      });
     } catch {
       const text = explainError({ code: "bad_server" });
-      this.#dom.setStatus(text);
-      this.#fire("problem", { code: "bad_server", why: null, text });
+      dom.setStatus(text);
+      dom.fire("problem", { code: "bad_server", why: null, text });
       return;
     }
     const client = this.#ownClient;
-    const controller = this.#attach(client);
-    const target = {
-      room,
-      name: this.#attribute("name"),
-      token: this.#attribute("token"),
-      wantsSeat: this.#hasFlag("play"),
-      hasCredential: Boolean(credential),
-    };
+    const controller = new Controller(client, dom, this);
+    this.#controller = controller;
     const tryToEnter = () =>
-      enterRoom(client, target, (error) => controller.showError(error)).catch((error) => {
+      enterRoom(client, room, dom, (error) => controller.showError(error)).catch((error) => {
         if (!(error instanceof RequestError)) throw error;
         if (error.code === "disconnected" && client.connection !== "closed") tryToEnter();
         else controller.fail(error);
       });
     tryToEnter();
-  }
-
-  /** @param {Client} client */
-  #attach(client) {
-    return (this.#controller = new Controller(client, {
-      dom: this.#dom,
-      palette: this.#palette,
-      settings: () => ({
-        shown: this.#shown,
-        isNumbered: this.#hasFlag("numbers"),
-        needsConfirming: this.#hasFlag("confirm"),
-      }),
-      fire: (name, detail) => this.#fire(name, detail),
-    }));
-  }
-
-  /**
-   * @param {string} name
-   * @param {object} detail
-   */
-  #fire(name, detail) {
-    const options = { detail, bubbles: true, composed: true, cancelable: name === "problem" };
-    return this.dispatchEvent(new CustomEvent(`inarow-${name}`, options));
-  }
-
-  /** @param {string} name */
-  #attribute(name) {
-    return this.getAttribute(name)?.trim() || undefined;
-  }
-
-  /**
-   * Reads a boolean attribute. React 18 writes a false value as the text "false".
-   * @param {string} name
-   */
-  #hasFlag(name) {
-    return this.hasAttribute(name) && this.#attribute(name)?.toLowerCase() !== "false";
   }
 }
 

@@ -1,14 +1,14 @@
 // The public WebSocket client: a method for each request, and the current state of the room.
 
 import { socketUrl } from "./address.js";
+import { randomKey } from "./credential.js";
 import { RequestError } from "./error.js";
-import { randomKey } from "./key.js";
 import { Session } from "./session.js";
 
-/** @import { CloseReason, Connection } from './connection.js' */
 /** @import { Credential } from './credential.js' */
 /** @import { BotLevel, OfferKind, RoomEvent, RulesSpec, State } from './types.js' */
 
+/** @typedef {Client['connection']} Connection */
 /** @typedef {{ change: [], event: [event: RoomEvent], joined: [] }} ListenerArguments */
 /**
  * A client's properties at one moment.
@@ -73,18 +73,12 @@ export class Client {
     return this.#session.room?.seq ?? 0;
   }
 
-  /**
-   * The room's state: one object, which events change in place. Null outside a room.
-   * @returns {State | null}
-   */
+  /** The room's state: one object, which events change in place. Null outside a room. */
   get state() {
     return this.#session.room?.state ?? null;
   }
 
-  /**
-   * After a reconnect, `open` only once the client is back in its room. `closed` is permanent.
-   * @returns {Connection}
-   */
+  /** After a reconnect, `open` only once the client is back in its room. `closed` is permanent. */
   get connection() {
     return this.#session.connection;
   }
@@ -97,10 +91,7 @@ export class Client {
     return this.#session.stallDetector.isStalled;
   }
 
-  /**
-   * The close code or error that made the client stop. Null otherwise, even after `close()`.
-   * @returns {CloseReason | null}
-   */
+  /** The close code or error that made the client stop. Null otherwise, even after `close()`. */
   get closeReason() {
     return this.#session.closeReason;
   }
@@ -126,10 +117,7 @@ export class Client {
     return this.#snapshot;
   }
 
-  /**
-   * Each seat's milliseconds left right now, seat 1 first; null if there are no clocks.
-   * @returns {number[] | null}
-   */
+  /** Each seat's milliseconds left right now, seat 1 first; null if there are no clocks. */
   clocks() {
     return this.#session.room?.countdowns.clocks() ?? null;
   }
@@ -137,7 +125,6 @@ export class Client {
   /**
    * The milliseconds left until this turn's time limit (`first_turn_ms` or `turn_ms`); null if
    * there is no limit. The seat's clock may run out sooner.
-   * @returns {number | null}
    */
   turnLeft() {
     return this.#session.room?.countdowns.turnLeft() ?? null;
@@ -147,7 +134,6 @@ export class Client {
    * The milliseconds until an offline player's seat can be claimed or freed, and then 0. Null
    * if the seat is online, empty or reserved.
    * @param {number} seat
-   * @returns {number | null}
    */
   graceLeft(seat) {
     return this.#session.room?.countdowns.graceLeft(seat) ?? null;
@@ -204,12 +190,8 @@ export class Client {
    */
   async join({ room, name, key, ...unknown }) {
     rejectUnknownOptions(unknown, "room, name, key");
-    await this.#session.request({
-      type: "join",
-      room,
-      name,
-      key: key ?? (this.#joinKey ??= randomKey()),
-    });
+    key ??= this.#joinKey ??= randomKey();
+    await this.#session.request({ type: "join", room, name, key });
     this.#joinKey = null;
   }
 

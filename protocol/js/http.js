@@ -1,7 +1,7 @@
 // Sends one HTTP request to the server, and turns every failure into a `RequestError`.
 
 import { RequestError, disconnected } from "./error.js";
-import { HttpProbe } from "./http-probe.js";
+import { probe } from "./http-probe.js";
 
 /** @import { Credential } from './credential.js' */
 
@@ -116,7 +116,7 @@ function parseResponse({ status, headers, text }, url, isFile) {
  */
 async function findOriginRefusal(base) {
   if (!globalThis.location || globalThis.origin === base.origin) return null;
-  return (await new HttpProbe(base).check()).originRefusal;
+  return (await probe(base))?.originRefusal;
 }
 
 /** @param {string} text */

@@ -1,7 +1,7 @@
 // A client for inarow. What this module exports is the whole public API.
 
-/** @typedef {import('./connection.js').CloseReason} CloseReason */
-/** @typedef {import('./connection.js').Connection} Connection */
+/** @typedef {import('./error.js').CloseReason} CloseReason */
+/** @typedef {import('./client.js').Connection} Connection */
 /** @typedef {import('./credential.js').Credential} Credential */
 /** @typedef {import('./client.js').Snapshot} Snapshot */
 

@@ -1,10 +1,10 @@
 // A WebSocket that reconnects, with backoff, when it closes or stays silent for too long.
 
 import { httpBaseUrl } from "./address.js";
-import { HttpProbe } from "./http-probe.js";
+import { probe } from "./http-probe.js";
 import { backoffMs } from "./retry.js";
 
-/** @import { CloseReason } from './connection.js' */
+/** @import { CloseReason } from './error.js' */
 /** @import { Request, ServerMessage } from './types.js' */
 
 /**
@@ -41,8 +41,8 @@ export class ReconnectingSocket {
   /** Failed connections in a row. Not reset on open, since a full server accepts and then closes. */
   #failures = 0;
   #silentTicks = 0;
-  /** Null outside a browser. */
-  #probe;
+  /** Until a probe has got a response, the page's Content Security Policy may be blocking them. */
+  #canProbe = false;
   /** @type {ReturnType<typeof setInterval> | undefined} */
   #tickTimer;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -57,7 +57,6 @@ export class ReconnectingSocket {
     this.#url = url;
     this.#WebSocket = WebSocket;
     this.#handlers = handlers;
-    this.#probe = globalThis.location ? new HttpProbe(httpBaseUrl(url)) : null;
     this.#connect();
     globalThis.addEventListener?.("online", this.#onOnline);
     globalThis.addEventListener?.("offline", this.#onOffline);
@@ -99,7 +98,7 @@ export class ReconnectingSocket {
     socket.onopen = () => {
       hasOpened = true;
       this.#silentTicks = 0;
-      if (!this.#probe?.hasHadResponse) this.#probe?.check();
+      if (!this.#canProbe) this.#probeServer();
       this.#handlers.onOpen();
     };
     socket.onmessage = ({ data }) => {
@@ -126,17 +125,21 @@ export class ReconnectingSocket {
    */
   async #retry() {
     const timer = this.#retryTimer;
-    const needsProbe = this.#failures >= 2 && this.#probe?.hasHadResponse;
+    const needsProbe = this.#failures >= 2 && this.#canProbe;
     const mayConnect = !needsProbe || (await this.#probeServer());
     if (timer !== this.#retryTimer) return;
     if (mayConnect) this.#connect();
     else this.reconnect();
   }
 
-  /** Returns whether the server is up. Calls `onFatal` if the server refuses this page's origin. */
+  /** In a browser, returns whether the server is up, and calls `onFatal` if it refuses the origin. */
   async #probeServer() {
-    const { isUp, originRefusal: refusal } = (await this.#probe?.check()) ?? {};
-    if (refusal) this.#handlers.onFatal({ code: refusal.code, message: refusal.message });
+    const result = globalThis.location && (await probe(httpBaseUrl(this.#url)));
+    if (!result) return false;
+    this.#canProbe = true;
+    const { isUp, originRefusal: refusal } = result;
+    if (refusal && !this.#isOpen())
+      this.#handlers.onFatal({ code: refusal.code, message: refusal.message });
     return isUp;
   }
 

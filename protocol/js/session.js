@@ -10,8 +10,8 @@ import { RequestQueue } from "./request-queue.js";
 import { RETRYABLE_CODES, sleep } from "./retry.js";
 import { StallDetector } from "./stall-detector.js";
 
-/** @import { CloseReason, Connection } from './connection.js' */
 /** @import { Credential } from './credential.js' */
+/** @import { CloseReason } from './error.js' */
 /** @import { Refusal, Request, RoomEvent, ServerMessage } from './types.js' */
 
 const CREDENTIAL_TIMEOUT_MS = 10_000;
@@ -19,7 +19,7 @@ const CREDENTIAL_TIMEOUT_MS = 10_000;
 const CREDENTIAL_FAILED = { code: "unavailable", message: "the credential function failed" };
 
 export class Session {
-  /** @type {Connection} */
+  /** @type {'connecting' | 'open' | 'reconnecting' | 'closed'} */
   connection = "connecting";
   /** @type {CloseReason | null} */
   closeReason = null;
@@ -153,15 +153,9 @@ export class Session {
 
   #rejoinOrOpen() {
     if (this.room) {
-      const { code, token, seq, seqTimestamp } = this.room;
+      const { code: room, token, seq: since, seqTimestamp } = this.room;
       const role = token ? { token } : { watch: true };
-      return this.#rejoin({
-        type: "join",
-        room: code,
-        since: seq,
-        since_at: seqTimestamp,
-        ...role,
-      });
+      return this.#rejoin({ type: "join", room, since, since_at: seqTimestamp, ...role });
     }
     this.#open();
     this.#emit("change");

@@ -11,7 +11,6 @@ const CLOCK_FIELDS = /** @type {const} */ (["clocks_ms", "turn_ms", "running", "
  * `state.moves` grows and shrinks in place, and is a new array after `started`.
  * @param {State} state
  * @param {RoomEvent} event
- * @returns {void}
  */
 export function applyEvent(state, event) {
   applyByType(state, event);

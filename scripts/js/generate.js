@@ -17,7 +17,6 @@ const PUBLIC_MODULES = [
   "api.js",
   "board.js",
   "client.js",
-  "connection.js",
   "credential.js",
   "error.js",
   "state.js",

@@ -1,10 +1,8 @@
-// Connects a client to the board: updates the view and the text, and fires the element's events.
+// Connects a client to the board: shows its state, sends the player's moves, and fires events.
 
 import { isSettingUp } from "../opening.js";
 import { cellName } from "./coordinates.js";
-import { banAt, isOver, marksToUndo, mayChoose } from "./game.js";
-import { MoveSender } from "./move-sender.js";
-import { ZOOM_STEP } from "./recogniser.js";
+import { banAt, isInGame, isOver, marksAllowed, marksToUndo, mayChoose } from "./game.js";
 import {
   BOARD,
   describeCell,
@@ -19,24 +17,27 @@ import { View } from "./view.js";
 
 /** @import { Client } from "../client.js" */
 /** @import { Cell, RoomEvent, State } from "../types.js" */
-/** @import { Palette } from "./palette.js" */
 /** @import { BoardDom } from "./dom.js" */
 /** @import { Problem } from "./text.js" */
 
-/**
- * @typedef {object} BoardElement
- * @property {BoardDom} dom
- * @property {() => Palette} palette
- * @property {() => {shown: number | null, isNumbered: boolean, needsConfirming: boolean}} settings
- * @property {(name: string, detail: object) => boolean} fire Returns false if cancelled.
- */
-
 /** How long an error message is shown. */
 const NOTICE_MS = 3000;
+/** A move with no reply after this long is shown as "Sending…". */
+const SLOW_MOVE_MS = 800;
 
 export class Controller {
-  /** @type {{view: View, room: string | null, teardown: AbortController} | null} */
-  #board = null;
+  /** @type {View | null} */
+  #view = null;
+  /** @type {string | null} The room that `#view` shows. */
+  #room = null;
+  /** @type {Cell[]} Moves that have been sent and have no reply yet. */
+  #pending = [];
+  /** @type {Cell | null} A pending move that has waited longer than `SLOW_MOVE_MS`. */
+  #slowMove = null;
+  /** @type {Cell | null} The last move that failed because the connection was down. */
+  #unsentMove = null;
+  /** Whether a colour choice has been sent and has no reply yet. */
+  #isChoosing = false;
   /** @type {State["offer"]} The offer that was open before the latest event. */
   #previousOffer = null;
   #notice = "";
@@ -51,21 +52,19 @@ export class Controller {
   #isClosed = false;
   #unsubscribers;
   #client;
+  #dom;
   #element;
-  #sender;
 
   /**
    * @param {Client} client
-   * @param {BoardElement} element
+   * @param {BoardDom} dom
+   * @param {{shown: number | null}} element
    */
-  constructor(client, element) {
+  constructor(client, dom, element) {
     this.#client = client;
+    this.#dom = dom;
     this.#element = element;
-    this.#sender = new MoveSender(client, {
-      onChange: () => this.show(),
-      onError: (problem) => this.showError(problem),
-    });
-    element.dom.onChoose = (side) => this.#sender.choose(side);
+    dom.onChoose = (side) => this.#choose(side);
     this.#unsubscribers = [
       client.on("event", (event) => this.#onEvent(event)),
       client.on("joined", () => this.#onJoined()),
@@ -82,12 +81,7 @@ export class Controller {
     this.#isClosed = true;
     for (const unsubscribe of this.#unsubscribers) unsubscribe();
     clearTimeout(this.#noticeTimer);
-    this.#board?.teardown.abort();
-    this.#element.dom.clear();
-  }
-
-  recolour() {
-    this.#board?.view.recolour(this.#element.palette());
+    this.#view?.close();
   }
 
   /** @param {Problem} problem An error after which play can continue. */
@@ -116,18 +110,18 @@ export class Controller {
   show() {
     if (this.#isClosed) return;
     const { state, room, seat } = this.#client;
-    const { dom } = this.#element;
-    if (this.#board && this.#board.room !== room) {
-      this.#board.teardown.abort();
-      this.#board = null;
+    const dom = this.#dom;
+    if (this.#view && this.#room !== room) {
+      this.#view.close();
+      this.#view = null;
       dom.clear();
     }
+    this.#room = room;
     dom.setStatus(this.#failure || this.#statusLine());
     if (!state) return;
-    const { view } = (this.#board ??= this.#createView(state));
+    const view = (this.#view ??= this.#createView(state));
     const { moves, status } = state;
-    const { shown, isNumbered, needsConfirming } = this.#element.settings();
-    const count = Math.min(shown ?? Infinity, moves.length);
+    const count = Math.min(this.#element.shown ?? Infinity, moves.length);
     const isLive = count === moves.length;
     const hasChoice = !this.#failure && mayChoose(state, seat);
     view.show({
@@ -135,17 +129,16 @@ export class Controller {
       count,
       line: (isLive && status.state === "won" && status.line) || null,
       undoCount: isLive ? marksToUndo(state) : 0,
-      pending: isLive ? this.#sender.pending : [],
+      pending: isLive ? this.#pending : [],
       seat,
       banned: (isLive && status.forbidden?.map(([row, col]) => [row, col])) || [],
-      isPlayable: isLive && !this.#sender.moveError(state),
-      isNumbered,
+      isPlayable: isLive && !this.#moveError(state),
+      isNumbered: dom.hasFlag("numbers"),
       // In swap2, placing a mark gives up the choice of colour, so ask for confirmation.
-      needsConfirming: needsConfirming || hasChoice,
+      needsConfirming: dom.hasFlag("confirm") || hasChoice,
     });
-    dom.buttons.mine.hidden = !seat;
-    dom.setHint(this.#hint(state, view), (view.pointedBan ?? view.selected)?.isInUpperHalf);
-    const isSent = this.#sender.isChoosing || this.#sender.pending.length > 0;
+    dom.setHint(this.#hint(state, view), view.isTargetInUpperHalf);
+    const isSent = this.#isChoosing || this.#pending.length > 0;
     const choice = !hasChoice ? "none" : isSent ? "sent" : "open";
     dom.setGuide(this.#failure ? "" : openingInstructions(state, seat), choice);
     this.#previousOffer = state.offer;
@@ -167,36 +160,27 @@ export class Controller {
    */
   #hint(state, { selected, pointedBan }) {
     const { rules, status } = state;
-    const { slowMove, unsentMove } = this.#sender;
-    if (pointedBan) return explainError({ code: "forbidden", ban: banAt(state, pointedBan.cell) });
-    if (selected && status.choose) return BOARD.confirmAdding(cellName(rules, selected.cell));
-    if (selected) return BOARD.confirm(cellName(rules, selected.cell));
-    if (slowMove) return BOARD.sending(cellName(rules, slowMove));
-    return this.#notice || (unsentMove ? BOARD.notSent(cellName(rules, unsentMove)) : "");
+    if (pointedBan) return explainError({ code: "forbidden", ban: banAt(state, pointedBan) });
+    if (selected && status.choose) return BOARD.confirmAdding(cellName(rules, selected));
+    if (selected) return BOARD.confirm(cellName(rules, selected));
+    if (this.#slowMove) return BOARD.sending(cellName(rules, this.#slowMove));
+    if (this.#notice) return this.#notice;
+    return this.#unsentMove ? BOARD.notSent(cellName(rules, this.#unsentMove)) : "";
   }
 
   /** @param {State} state */
   #createView(state) {
-    const { dom } = this.#element;
-    const { rules } = state;
-    const teardown = new AbortController();
     /** @type {View} */
-    const view = new View(dom.canvas, rules, this.#element.palette(), {
+    const view = new View(this.#dom, state.rules, {
       canPlay: (cell) => this.#canPlay(state, view, cell),
-      play: (cell) => this.#sender.play(cell, rules.gravity),
+      play: (cell) => this.#play(cell),
       describe: (cell) => {
         const content = view.pointedBan ? BOARD.banned : describeCell(state, view.marks.at(cell));
-        dom.announce(`${spokenCellName(rules, cell)}: ${content}`);
+        this.#dom.announce(`${spokenCellName(state.rules, cell)}: ${content}`);
       },
       onTargetChange: () => this.show(),
-      signal: teardown.signal,
     });
-    dom.controls.hidden = !view.isLarge;
-    dom.buttons.last.onclick = () => view.handle([{ type: "find", whose: "anyone" }]);
-    dom.buttons.mine.onclick = () => view.handle([{ type: "find", whose: "mine" }]);
-    dom.buttons.zoomIn.onclick = () => view.handle([{ type: "zoom", factor: ZOOM_STEP }]);
-    dom.buttons.zoomOut.onclick = () => view.handle([{ type: "zoom", factor: 1 / ZOOM_STEP }]);
-    return { view, room: this.#client.room, teardown };
+    return view;
   }
 
   /**
@@ -205,22 +189,70 @@ export class Controller {
    * @param {Cell} cell
    */
   #canPlay(state, { marks }, cell) {
-    if (this.#sender.pending.some((sent) => sent.join() === cell.join())) return false;
+    if (this.#pending.some((sent) => sent.join() === cell.join())) return false;
     const isLive = marks.placed.length === state.moves.length;
-    const ban = isLive && banAt(state, cell);
-    if (ban) {
-      // The hint already explains the ban, because the pointer is on the cell.
-      this.#reportProblem({ code: "forbidden", ban });
-      return false;
-    }
-    /** @type {Problem} */
-    const taken = { code: "occupied", why: state.rules.gravity ? "column_full" : "cell_taken" };
-    /** @type {Problem | null} */
-    const problem = isLive
-      ? (this.#sender.moveError(state) ?? (marks.at(cell) ? taken : null))
-      : { code: "not_live" };
-    if (problem) this.showError(problem);
-    return !problem;
+    const ban = banAt(state, cell);
+    const moveError = this.#moveError(state);
+    const why = state.rules.gravity ? "column_full" : "cell_taken";
+    if (!isLive) this.showError({ code: "not_live" });
+    // A ban needs no notice: the pointer is on the cell, so the hint already explains it.
+    else if (ban) this.#reportProblem({ code: "forbidden", ban });
+    else if (moveError) this.showError(moveError);
+    else if (marks.at(cell)) this.showError({ code: "occupied", why });
+    else return true;
+    return false;
+  }
+
+  /**
+   * Returns the error that any move would get now, so that such a move is never shown as pending.
+   * @param {State} state
+   * @returns {Problem | null}
+   */
+  #moveError(state) {
+    const { seat, connection, closeReason } = this.#client;
+    if (connection === "closed") return { code: closeReason?.code ?? "disconnected" };
+    if (!seat) return { code: "not_a_player" };
+    if (state.status.state === "waiting") return { code: "not_started" };
+    if (state.status.state !== "playing") return { code: "game_over" };
+    if (!isInGame(state, seat)) return { code: "not_allowed", why: "seat_out" };
+    if (this.#isChoosing) return { code: "not_your_turn" };
+    if (mayChoose(state, seat) && !state.status.marks_left)
+      return { code: "not_allowed", why: "must_choose" };
+    // A move's event is applied just before its request resolves, so do not count it twice.
+    const lastMark = state.moves.at(-1)?.join();
+    const unapplied = this.#pending.filter((cell) => [seat, ...cell].join() !== lastMark);
+    return unapplied.length < marksAllowed(state, seat) ? null : { code: "not_your_turn" };
+  }
+
+  /** @param {Cell} cell */
+  async #play(cell) {
+    const [row, col] = cell;
+    this.#pending = [...this.#pending, cell];
+    this.#unsentMove = null;
+    this.show();
+    const timer = setTimeout(() => {
+      this.#slowMove = cell;
+      this.show();
+    }, SLOW_MOVE_MS);
+    const move = this.#client.state?.rules.gravity ? { col } : { row, col };
+    await this.#client.move(move).catch((error) => {
+      if (error.code === "disconnected") this.#unsentMove = cell;
+      this.showError(error);
+    });
+    clearTimeout(timer);
+    this.#pending = this.#pending.filter((other) => other !== cell);
+    if (this.#slowMove === cell) this.#slowMove = null;
+    this.show();
+  }
+
+  /** @param {1 | 2} side */
+  async #choose(side) {
+    if (this.#isChoosing || this.#pending.length) return;
+    this.#isChoosing = true;
+    this.show();
+    await this.#client.choose(side).catch((error) => this.showError(error));
+    this.#isChoosing = false;
+    this.show();
   }
 
   #onJoined() {
@@ -229,9 +261,9 @@ export class Controller {
     if (this.#joinedAs !== `${room} ${seat}`) {
       this.#joinedAs = `${room} ${seat}`;
       this.#endedGame = isOver(state) ? state.game : 0;
-      this.#element.fire("joined", { room, seat, token });
+      this.#dom.fire("joined", { room, seat, token });
     }
-    this.#element.dom.announce(describeStatus(state, seat));
+    this.#dom.announce(describeStatus(state, seat));
     this.#reportEnding(state);
   }
 
@@ -239,13 +271,12 @@ export class Controller {
   #onEvent(event) {
     const { state, seat } = this.#client;
     if (!state) return;
-    const { dom } = this.#element;
-    dom.announce(describeEvent(event, state, this.#previousOffer));
+    this.#dom.announce(describeEvent(event, state, this.#previousOffer));
     if (!("status" in event)) return;
-    if (!isSettingUp(state)) dom.announce(describeStatus(state, seat));
-    this.#sender.unsentMove = null;
+    if (!isSettingUp(state)) this.#dom.announce(describeStatus(state, seat));
+    this.#unsentMove = null;
     if (event.type === "moved")
-      this.#element.fire("moved", { seat: event.seat, row: event.row, col: event.col });
+      this.#dom.fire("moved", { seat: event.seat, row: event.row, col: event.col });
     this.#reportEnding(state);
   }
 
@@ -259,12 +290,12 @@ export class Controller {
     this.#endedGame = isOver(state) ? game : 0;
     if (!isNew || (status.state !== "won" && status.state !== "drawn")) return;
     const winner = status.state === "won" ? status.winner : null;
-    this.#element.fire("ended", { game, winner, reason: status.reason });
+    this.#dom.fire("ended", { game, winner, reason: status.reason });
   }
 
   /** @param {Problem} problem */
   #reportProblem(problem) {
     const { code, why = null } = problem;
-    return this.#element.fire("problem", { code, why, text: explainError(problem) });
+    return this.#dom.fire("problem", { code, why, text: explainError(problem) });
   }
 }

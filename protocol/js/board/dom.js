@@ -1,5 +1,6 @@
-// The element's shadow DOM and its styles.
+// The element's DOM: its attributes, its events, its shadow tree and its styles.
 
+import { watchPalette } from "./palette.js";
 import { REPEAT_MS } from "./recogniser.js";
 import { BOARD, SIDE_CHOICES } from "./text.js";
 
@@ -57,6 +58,7 @@ function createElement(tag, attributes, ...children) {
 }
 
 export class BoardDom {
+  /** Fires `palettechange` when the page changes one of the board's colours. */
   canvas = createElement("canvas", {
     part: "board",
     role: "application",
@@ -70,16 +72,12 @@ export class BoardDom {
     zoomOut: createElement("button", { part: "button", "aria-label": BOARD.zoomOut }, "−"),
     zoomIn: createElement("button", { part: "button", "aria-label": BOARD.zoomIn }, "+"),
   };
-  controls = createElement(
-    "div",
-    { class: "controls", hidden: "" },
-    ...Object.values(this.buttons),
-  );
+  controls = createElement("div", { class: "controls" }, ...Object.values(this.buttons));
   /** @type {(side: 1 | 2) => void} Called when a colour button is pressed. */
   onChoose = () => {};
   #choices = createElement(
     "div",
-    { class: "controls", hidden: "" },
+    { class: "controls" },
     ...SIDE_CHOICES.map(({ side, label }) => {
       const button = createElement("button", { part: "button", class: `side-${side}` }, label);
       // Ignore a press just after the button appears: it was meant for what was there before.
@@ -92,7 +90,7 @@ export class BoardDom {
   #instructions = createElement("p", {});
   #guide = createElement(
     "div",
-    { class: "guide", part: "guide", hidden: "" },
+    { class: "guide", part: "guide" },
     this.#instructions,
     this.#choices,
   );
@@ -100,29 +98,46 @@ export class BoardDom {
   #status = createElement("p", { class: "status", part: "status" });
   #announcer = createElement("div", { class: "visually-hidden", "aria-live": "polite" });
 
-  /** @param {ShadowRoot} root */
-  constructor(root) {
+  /** @param {HTMLElement} element */
+  constructor(element) {
+    this.element = element;
+    const root = element.attachShadow({ mode: "open", delegatesFocus: true });
     // Unlike a <style> element, an adopted sheet works under any content security policy.
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(STYLE);
     root.adoptedStyleSheets = [sheet];
     const stage = createElement("div", { class: "stage" }, this.canvas, this.#hint);
     const help = createElement("p", { id: "help", hidden: "" }, BOARD.help);
-    const column = createElement(
-      "div",
-      { class: "column" },
-      stage,
-      this.controls,
-      this.#status,
-      this.#guide,
-    );
-    root.append(column, help, this.#announcer);
+    const rows = [stage, this.controls, this.#status, this.#guide];
+    root.append(createElement("div", { class: "column" }, ...rows), help, this.#announcer);
+    this.palette = watchPalette(root, () => this.canvas.dispatchEvent(new Event("palettechange")));
     // After focus by keyboard, a browser keeps the outline even once the mouse is used. Hide it.
     const usesPointer = { focus: false, keydown: false, pointerdown: true, pointermove: true };
     for (const [type, isPointer] of Object.entries(usesPointer))
       this.canvas.addEventListener(type, () =>
         this.canvas.classList.toggle("using-pointer", isPointer),
       );
+    this.clear();
+  }
+
+  /** @param {string} name */
+  attribute(name) {
+    return this.element.getAttribute(name)?.trim() || undefined;
+  }
+
+  /** @param {string} name A boolean attribute. React 18 writes a false value as the text "false". */
+  hasFlag(name) {
+    return this.element.hasAttribute(name) && this.attribute(name)?.toLowerCase() !== "false";
+  }
+
+  /**
+   * Fires one of the element's events. Returns false if a listener cancelled it.
+   * @param {string} name
+   * @param {object} detail
+   */
+  fire(name, detail) {
+    const options = { detail, bubbles: true, composed: true, cancelable: name === "problem" };
+    return this.element.dispatchEvent(new CustomEvent(`inarow-${name}`, options));
   }
 
   /** @param {string} text The line under the board. */
@@ -130,10 +145,7 @@ export class BoardDom {
     if (this.#status.textContent !== text) this.#status.textContent = text;
   }
 
-  /**
-   * @param {string} text A note over the board; empty for none.
-   * @param {boolean} isLow
-   */
+  /** @param {string} text A note over the board; empty for none. */
   setHint(text, isLow = false) {
     this.#hint.classList.toggle("low", isLow);
     if (this.#hint.textContent === text) return;

@@ -1,9 +1,10 @@
 // Takes a client into the room that the element's attributes name.
 
+import { randomKey } from "../credential.js";
 import { RequestError } from "../error.js";
-import { randomKey } from "../key.js";
 
 /** @import { Client } from "../client.js" */
+/** @import { BoardDom } from "./dom.js" */
 
 const STORAGE_KEY = "inarow-board:seats";
 const MAX_STORED_KEYS = 50;
@@ -36,22 +37,20 @@ function joinKeyFor(roomAndName) {
 /**
  * Joins, resumes or watches a room. If no seat is available, watches and calls `onRefused`.
  * @param {Client} client
- * @param {{room: string, wantsSeat: boolean, hasCredential: boolean, name?: string, token?: string}} target
+ * @param {string} room
+ * @param {BoardDom} dom
  * @param {(error: RequestError) => void} onRefused
  */
-export async function enterRoom(
-  client,
-  { room, wantsSeat, hasCredential, name, token },
-  onRefused,
-) {
-  if (!token && !wantsSeat) return client.watch({ room });
+export async function enterRoom(client, room, dom, onRefused) {
+  const name = dom.attribute("name");
+  const token = dom.attribute("token");
+  if (!token && !dom.hasFlag("play")) return client.watch({ room });
   const roomAndName = `${room.replace(/[^\da-z]/gi, "").toUpperCase()} ${name ?? ""}`;
   try {
     // With a credential, the server finds the player's seat. A stored key would give that seat to
     // the next person who uses this browser.
-    await (token
-      ? client.resume({ room, token })
-      : client.join({ room, name, key: hasCredential ? undefined : joinKeyFor(roomAndName) }));
+    const key = token || dom.attribute("credential") ? undefined : joinKeyFor(roomAndName);
+    await (token ? client.resume({ room, token }) : client.join({ room, name, key }));
   } catch (error) {
     const hasNoSeat =
       error instanceof RequestError && /room_full|bad_token|unauthorized/.test(error.code);

@@ -1,6 +1,8 @@
 // Passes an element's pointer, wheel and key events to a `Recogniser`.
 
-/** @import { Gesture, Input, Recogniser } from "./recogniser.js" */
+import { Recogniser } from "./recogniser.js";
+
+/** @import { Gesture } from "./recogniser.js" */
 
 const PIXELS_PER_LINE = 30;
 /** A trackpad pinch arrives as small wheel events with `ctrlKey` set, which need amplifying. */
@@ -8,27 +10,22 @@ const TRACKPAD_GAIN = 5;
 
 /**
  * @param {HTMLElement} element
- * @param {Recogniser} recogniser
  * @param {object} options
  * @param {boolean} options.wheelZooms If false, the wheel scrolls the page.
- * @param {(gestures: Gesture[]) => void} options.handle Called after every input.
+ * @param {(gestures: Gesture[]) => void} options.handle Also called, with no gestures, when a press ends.
  * @param {AbortSignal} options.signal
  */
-export function listenForInput(element, recogniser, { wheelZooms, handle, signal }) {
-  const feed = (/** @type {Input} */ input) => {
-    const gestures = recogniser.feed(input);
-    handle(gestures);
-    return gestures;
-  };
+export function listenForInput(element, { wheelZooms, handle, signal }) {
+  const recogniser = new Recogniser();
   const pointOf = (/** @type {MouseEvent} */ { clientX, clientY }) => {
     const { left, top } = element.getBoundingClientRect();
     return { x: clientX - left, y: clientY - top };
   };
-  /** @type {(type: "down" | "move" | "up" | "cancel") => (event: PointerEvent) => void} */
-  const pointer = (type) => (event) => {
-    const { pointerId: id, timeStamp: at } = event;
-    feed({ type, id, at, isTouch: event.pointerType === "touch", ...pointOf(event) });
-  };
+  const pressOf = (/** @type {PointerEvent} */ event) => ({
+    ...pointOf(event),
+    at: event.timeStamp,
+    isTouch: event.pointerType === "touch",
+  });
   /** @type {<Name extends keyof HTMLElementEventMap>(name: Name, listener: (event: HTMLElementEventMap[Name]) => void) => void} */
   const on = (name, listener) => element.addEventListener(name, listener, { signal });
 
@@ -36,22 +33,25 @@ export function listenForInput(element, recogniser, { wheelZooms, handle, signal
     // On a Mac, control-click opens the context menu.
     if (event.button !== 0 || event.ctrlKey) return;
     element.setPointerCapture(event.pointerId);
-    pointer("down")(event);
+    recogniser.down(event.pointerId, pressOf(event));
   });
-  on("pointermove", pointer("move"));
-  on("pointerup", pointer("up"));
-  on("pointercancel", pointer("cancel"));
-  on("lostpointercapture", pointer("cancel"));
-  on("pointerleave", () => feed({ type: "leave" }));
+  on("pointermove", (event) => handle(recogniser.move(event.pointerId, pressOf(event))));
+  on("pointerup", (event) => handle(recogniser.up(event.pointerId, pressOf(event))));
+  on("pointercancel", (event) => handle(recogniser.cancel(event.pointerId)));
+  on("lostpointercapture", (event) => handle(recogniser.cancel(event.pointerId)));
+  on("pointerleave", () => handle([{ type: "hover", point: null }]));
+  on("blur", () => handle([{ type: "escape" }]));
   on("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const { key, timeStamp: at, shiftKey: isShifted, repeat: isHeld } = event;
-    if (feed({ type: "key", key, at, isShifted, isHeld }).length) event.preventDefault();
+    const gestures = recogniser.key(event);
+    if (gestures.length) event.preventDefault();
+    handle(gestures);
   });
-  if (!wheelZooms) return;
+  if (!wheelZooms) return recogniser;
   on("wheel", (event) => {
     event.preventDefault();
     const gain = (event.deltaMode ? PIXELS_PER_LINE : 1) * (event.ctrlKey ? TRACKPAD_GAIN : 1);
-    feed({ type: "wheel", pixels: event.deltaY * gain, ...pointOf(event) });
+    handle(recogniser.wheel({ ...pointOf(event), pixels: event.deltaY * gain }));
   });
+  return recogniser;
 }

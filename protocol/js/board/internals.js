@@ -12,6 +12,6 @@ export { Painter } from "./painter.js";
 export { watchPalette } from "./palette.js";
 export { REPEAT_MS, isRepeatOf } from "./recogniser.js";
 export * from "./text.js";
-export { randomKey } from "../key.js";
+export { randomKey } from "../credential.js";
 export { isStartMark, startLength } from "../opening.js";
 export { sleep } from "../retry.js";

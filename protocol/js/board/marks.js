@@ -2,7 +2,7 @@
 
 /** @import { Cell, Mark } from "../types.js" */
 
-/** @typedef {Map<number, Map<number, number>>} Blocks Mark numbers, by row and then by column. */
+/** @typedef {Map<number, Map<number, number>>} Blocks Mark numbers, by column and then by row. */
 
 export class Marks {
   /** @type {Mark[]} In the order played. A mark's number is its index plus 1. */
@@ -13,8 +13,6 @@ export class Marks {
    * @type {Map<number, Blocks>}
    */
   #blocks = new Map([[1, new Map()]]);
-  /** @type {Map<number, number>} */
-  #columnCounts = new Map();
 
   get last() {
     return this.placed.at(-1);
@@ -28,23 +26,22 @@ export class Marks {
   sync(moves, count) {
     const { placed } = this;
     while (placed.length > count || placed.at(-1) !== moves[placed.length - 1]) {
-      const mark = /** @type {Mark} */ (placed.pop());
+      const [, row, col] = /** @type {Mark} */ (placed.pop());
       for (const [size, blocks] of this.#blocks) {
-        const [row, col] = [blockRowOf(blocks, mark, size), Math.floor(mark[2] / size)];
-        if (row.get(col) === placed.length + 1) row.delete(col);
+        const column = blocks.get(Math.floor(col / size));
+        const blockRow = Math.floor(row / size);
+        if (column?.get(blockRow) === placed.length + 1) column.delete(blockRow);
       }
-      this.#columnCounts.set(mark[2], this.countInColumn(mark[2]) - 1);
     }
     for (const mark of moves.slice(placed.length, count)) {
       placed.push(mark);
       for (const [size, blocks] of this.#blocks) addToBlock(blocks, mark, placed.length, size);
-      this.#columnCounts.set(mark[2], this.countInColumn(mark[2]) + 1);
     }
   }
 
   /** @param {number} col */
   countInColumn(col) {
-    return this.#columnCounts.get(col) ?? 0;
+    return this.#blocks.get(1)?.get(col)?.size ?? 0;
   }
 
   /**
@@ -67,20 +64,8 @@ export class Marks {
       this.placed.forEach((mark, index) => addToBlock(blocks, mark, index + 1, size));
       this.#blocks.set(size, blocks);
     }
-    return (row, col) => blocks.get(row)?.get(col);
+    return (row, col) => blocks.get(col)?.get(row);
   }
-}
-
-/**
- * @param {Blocks} blocks
- * @param {Mark} mark
- * @param {number} size
- */
-function blockRowOf(blocks, mark, size) {
-  const number = Math.floor(mark[1] / size);
-  const row = blocks.get(number) ?? new Map();
-  blocks.set(number, row);
-  return row;
 }
 
 /**
@@ -89,7 +74,9 @@ function blockRowOf(blocks, mark, size) {
  * @param {number} number
  * @param {number} size
  */
-function addToBlock(blocks, mark, number, size) {
-  const [row, col] = [blockRowOf(blocks, mark, size), Math.floor(mark[2] / size)];
-  if (!row.has(col)) row.set(col, number);
+function addToBlock(blocks, [, row, col], number, size) {
+  const [blockRow, blockCol] = [Math.floor(row / size), Math.floor(col / size)];
+  const column = blocks.get(blockCol) ?? new Map();
+  blocks.set(blockCol, column);
+  if (!column.has(blockRow)) column.set(blockRow, number);
 }

@@ -4,7 +4,6 @@ import { drawLabels } from "./coordinates.js";
 import { sideOfMark } from "./game.js";
 import { channelsOf, isDark } from "./palette.js";
 import { colourOf, drawSprite, fillCircle, styleOf } from "./sprites.js";
-import { drawSurface } from "./surface.js";
 
 /** @import { Cell, Rules } from "../types.js" */
 /** @import { Camera } from "./camera.js" */
@@ -27,9 +26,7 @@ import { drawSurface } from "./surface.js";
 
 /** @typedef {{side: number, cell: Cell, opacity?: number, isNumbered?: boolean}} DrawnMark */
 
-/**
- * The smallest dot, in pixels. Tinier cells share a dot, so the view's size limits their number.
- */
+/** The smallest dot, in pixels. Tinier cells share a dot, so the view's size limits their number. */
 const MIN_DOT_PIXELS = 3;
 const MIN_FONT_PIXELS = 6;
 const RED = "#e5483a";
@@ -78,7 +75,7 @@ export class Painter {
 
     ctx.save();
     ctx.lineCap = "round";
-    drawSurface(ctx, camera, this.#style, this.#palette);
+    this.#drawSurface();
     if (camera.isZoomedOut) {
       this.#drawDots();
       if (last) this.#drawRing([last[1], last[2]], 9);
@@ -92,6 +89,74 @@ export class Painter {
     for (const cell of [cursor, selected])
       if (cell) this.#drawRing(cell, Math.max(camera.scale * 0.46, 6));
     ctx.restore();
+  }
+
+  /** Draws the empty board, and sets the clip for whatever is drawn afterwards. */
+  #drawSurface() {
+    const { ctx, camera } = this;
+    const { paper, wood, frame, radius } = this.#palette;
+    const { left, top, right, bottom } = camera.frame();
+    ctx.beginPath();
+    ctx.roundRect(left, top, right - left, bottom - top, radius);
+    ctx.fillStyle = { paper, stones: wood, discs: frame }[this.#style];
+    ctx.fill();
+    // A rectangle is much faster to clip to than rounded corners, which marks do not reach anyway.
+    ctx.beginPath();
+    ctx.rect(left, top, right - left, bottom - top);
+    ctx.clip();
+    if (camera.isZoomedOut) return;
+    if (this.#style === "discs") this.#drawHoles();
+    else this.#drawGrid();
+    if (this.#style === "stones" && !camera.isLarge) this.#drawStars();
+  }
+
+  #drawHoles() {
+    const { top, left, bottom, right } = this.camera.visible();
+    for (let row = top; row <= bottom; row++) {
+      for (let col = left; col <= right; col++)
+        this.#drawCircle([row, col], this.camera.scale * 0.41, this.#palette.hole);
+    }
+  }
+
+  #drawGrid() {
+    const { ctx, camera } = this;
+    const { top, left, bottom, right } = camera.visible();
+    const frame = camera.frame();
+    // Stones go on the lines' crossings, and other marks between the lines.
+    const onCrossings = this.#style === "stones";
+    const hasNoBorder = !onCrossings && Math.max(camera.rows, camera.cols) <= 5;
+    const shift = onCrossings ? 0.5 : 0;
+    const inset = hasNoBorder ? 0.06 : shift;
+    const skip = hasNoBorder ? 1 : 0;
+    const ratio = this.#pixelRatio;
+    const snapToPixel = (/** @type {number} */ at) =>
+      (Math.round(at * ratio) + (Math.round(ratio) % 2) / 2) / ratio;
+    // Clamp the lines to the view, since a canvas loses precision far outside it.
+    const [x0, y0] = [Math.max(camera.x(inset), frame.left), Math.max(camera.y(inset), frame.top)];
+    const x1 = Math.min(camera.x(camera.cols - inset), frame.right);
+    const y1 = Math.min(camera.y(camera.rows - inset), frame.bottom);
+    ctx.beginPath();
+    for (let row = top + shift + skip; row <= bottom + 1 - skip; row++) {
+      ctx.moveTo(x0, snapToPixel(camera.y(row)));
+      ctx.lineTo(x1, snapToPixel(camera.y(row)));
+    }
+    for (let col = left + shift + skip; col <= right + 1 - skip; col++) {
+      ctx.moveTo(snapToPixel(camera.x(col)), y0);
+      ctx.lineTo(snapToPixel(camera.x(col)), y1);
+    }
+    ctx.lineWidth = hasNoBorder ? Math.max(camera.scale / 40, 1.5) : 1;
+    ctx.strokeStyle = this.#palette[onCrossings ? "wood-grid" : "grid"];
+    ctx.stroke();
+  }
+
+  #drawStars() {
+    const { rows, cols, scale } = this.camera;
+    const stars = (/** @type {number} */ cells) =>
+      cells >= 13 && cells % 2 ? [3, (cells - 1) / 2, cells - 4] : [];
+    for (const row of stars(rows)) {
+      for (const col of stars(cols))
+        this.#drawCircle([row, col], Math.max(scale * 0.09, 2), this.#palette["wood-grid"]);
+    }
   }
 
   /** @param {number} number A mark's number, from 1. */
@@ -143,7 +208,7 @@ export class Painter {
     this.#drawMark({ ...mark, opacity: 0.5 + progress / 2 });
     if (this.#style !== "stones") return;
     if (mark.isNumbered) this.#drawRing([row, col], scale * 0.44, RED);
-    else fillCircle(ctx, camera.x(col + 0.5), camera.y(row + 0.5), scale * 0.14, RED);
+    else this.#drawCircle([row, col], scale * 0.14, RED);
   }
 
   /** @param {DrawnMark} mark */
@@ -212,8 +277,8 @@ export class Painter {
     const image = new ImageData(cols, rows);
     const pixels = new DataView(image.data.buffer);
     const numberIn = this.#marks.blockLookup(block);
-    for (let row = 0; row < rows; row++) {
-      for (let col = 0; col < cols; col++) {
+    for (let col = 0; col < cols; col++) {
+      for (let row = 0; row < rows; row++) {
         const number = numberIn(top + row, left + col);
         if (number) pixels.setInt32(4 * (row * cols + col), colours[this.#sideOf(number) - 1]);
       }
@@ -230,7 +295,7 @@ export class Painter {
     const { ctx, camera } = this;
     const [x, y, arm] = [camera.x(col + 0.5), camera.y(row + 0.5), camera.scale * 0.21];
     // Cover the grid lines first, or the cross would look like a star.
-    fillCircle(ctx, x, y, camera.scale * 0.36, this.#palette.wood);
+    this.#drawCircle([row, col], camera.scale * 0.36, this.#palette.wood);
     Object.assign(ctx, { strokeStyle: BAN_COLOUR, lineWidth: Math.max(2, camera.scale * 0.11) });
     ctx.beginPath();
     for (const slope of [1, -1]) {
@@ -243,11 +308,8 @@ export class Painter {
   /** @param {Cell[]} ends */
   #drawWinningLine([from, to]) {
     const { ctx, camera } = this;
-    const sideColour = colourOf(
-      this.#style,
-      this.#palette,
-      this.#sideOf(this.#marks.placed.length),
-    );
+    const side = this.#sideOf(this.#marks.placed.length);
+    const sideColour = colourOf(this.#style, this.#palette, side);
     // On paper, use a wide translucent stroke, since a thin line would merge with the crosses.
     const isBroad = this.#style === "paper" && !camera.isZoomedOut;
     ctx.strokeStyle = { paper: sideColour, stones: RED, discs: "#ffffff" }[this.#style];
@@ -271,6 +333,11 @@ export class Painter {
     ctx.fillRect(camera.x(col), top, camera.scale, bottom - top);
     if (!this.#rules.gravity) ctx.fillRect(left, camera.y(row), right - left, camera.scale);
     ctx.globalAlpha = 1;
+  }
+
+  /** @type {(cell: Cell, radius: number, colour: string) => void} */
+  #drawCircle([row, col], radius, colour) {
+    fillCircle(this.ctx, this.camera.x(col + 0.5), this.camera.y(row + 0.5), radius, colour);
   }
 
   /**

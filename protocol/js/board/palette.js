@@ -29,33 +29,30 @@ const UNSET_COLOUR = "rgba(0, 0, 0, 0)";
  */
 export function watchPalette(parent, onChange) {
   const holder = document.createElement("div");
-  holder.style.cssText = "position: absolute; visibility: hidden";
+  holder.style.cssText = "position: absolute; visibility: hidden; forced-color-adjust: none";
   holder.addEventListener("transitionend", (event) => {
     event.stopPropagation();
     onChange();
   });
   parent.append(holder);
-  /** @type {(property: string, name: string, fallback: string) => () => string} */
-  const probe = (property, name, fallback) => {
-    const { style } = holder.appendChild(document.createElement("i"));
-    style.cssText = `${property}: var(--inarow-${name}, ${fallback}); transition: ${property} 1ms`;
-    style.setProperty("forced-color-adjust", "none");
-    const resolved = getComputedStyle(/** @type {Element} */ (holder.lastChild));
-    return () => resolved.getPropertyValue(property);
+  /** @type {(property: string, name: string, fallback: string) => CSSStyleDeclaration} */
+  const liveStyle = (property, name, fallback) => {
+    const element = holder.appendChild(document.createElement("i"));
+    element.style.setProperty(property, `var(--inarow-${name}, ${fallback})`);
+    element.style.transition = `${property} 1ms`;
+    return getComputedStyle(element);
   };
-  const colours = Object.entries(DEFAULTS).map(([name, fallback]) => ({
-    name,
-    read: probe("color", name, fallback),
-  }));
+  const names = /** @type {(keyof DEFAULTS)[]} */ (Object.keys(DEFAULTS));
+  const colours = names.map((name) => liveStyle("color", name, DEFAULTS[name]));
   const sides = Array.from({ length: SIDE_COUNT }, (_, index) =>
-    probe("color", `side-${index + 1}`, UNSET_COLOUR),
+    liveStyle("color", `side-${index + 1}`, UNSET_COLOUR),
   );
-  const radius = probe("text-indent", "radius", "10px");
+  const radius = liveStyle("text-indent", "radius", "10px");
   return () =>
     /** @type {Palette} */ ({
-      ...Object.fromEntries(colours.map(({ name, read }) => [name, read()])),
-      sides: sides.map((read) => (read() === UNSET_COLOUR ? null : read())),
-      radius: Math.max(0, parseFloat(radius()) || 0),
+      ...Object.fromEntries(names.map((name, index) => [name, colours[index].color])),
+      sides: sides.map(({ color }) => (color === UNSET_COLOUR ? null : color)),
+      radius: Math.max(0, parseFloat(radius.textIndent) || 0),
     });
 }
 

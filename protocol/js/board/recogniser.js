@@ -4,13 +4,6 @@
 /** @typedef {{ x: number, y: number, at: number, isTouch: boolean }} Press */
 
 /**
- * @typedef {({ type: "down" | "move" | "up" | "cancel", id: number } & Press)
- *   | { type: "leave" }
- *   | { type: "wheel", x: number, y: number, pixels: number }
- *   | { type: "key", key: string, at: number, isShifted: boolean, isHeld: boolean }} Input
- */
-
-/**
  * `isRepeat` is true for the second and later presses of a double tap or a held key.
  * @typedef {({ type: "tap", isRepeat: boolean } & Press)
  *   | { type: "enter", isRepeat: boolean }
@@ -26,12 +19,12 @@
 const TAP_TOLERANCE = 10;
 export const REPEAT_MS = 400;
 const REPEAT_DISTANCE = { touch: 30, mouse: 8 };
-export const ZOOM_STEP = 1.6;
+const ZOOM_STEP = 1.6;
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { arrowup: [-1, 0], arrowdown: [1, 0], arrowleft: [0, -1], arrowright: [0, 1] };
 /** @type {Record<string, Gesture>} */
-const COMMANDS = {
+export const KEY_GESTURES = {
   "+": { type: "zoom", factor: ZOOM_STEP },
   "=": { type: "zoom", factor: ZOOM_STEP },
   "-": { type: "zoom", factor: 1 / ZOOM_STEP },
@@ -70,48 +63,35 @@ export class Recogniser {
   }
 
   /**
-   * @param {Input} input
-   * @returns {Gesture[]}
+   * @param {number} id The pointer's id.
+   * @param {Press} press
    */
-  feed(input) {
-    switch (input.type) {
-      case "down":
-        this.#possibleTap = this.isHeld ? null : input;
-        this.#pointers.set(input.id, input);
-        return [];
-      case "move":
-        return this.#move(input);
-      case "up":
-        return this.#release(input);
-      case "cancel":
-        if (this.#pointers.delete(input.id)) this.#possibleTap = null;
-        return [];
-      case "leave":
-        return [{ type: "hover", point: null }];
-      case "wheel": {
-        const { x, y, pixels } = input;
-        this.#possibleTap = null;
-        return [{ type: "zoom", factor: Math.exp(-Math.max(-1, Math.min(pixels / 500, 1))), x, y }];
-      }
-      case "key":
-        return this.#key(input);
-    }
+  down(id, press) {
+    this.#possibleTap = this.isHeld ? null : press;
+    this.#pointers.set(id, press);
+  }
+
+  /** @param {number} id */
+  cancel(id) {
+    if (this.#pointers.delete(id)) this.#possibleTap = null;
+    return [];
   }
 
   /**
-   * @param {Press & { id: number }} now
+   * @param {number} id
+   * @param {Press} now
    * @returns {Gesture[]}
    */
-  #move(now) {
-    const before = this.#pointers.get(now.id);
+  move(id, now) {
+    const before = this.#pointers.get(id);
     if (!before) return [{ type: "hover", point: now.isTouch ? null : [now.x, now.y] }];
     if (this.#possibleTap && distance(this.#possibleTap, now) <= TAP_TOLERANCE) return [];
     this.#possibleTap = null;
-    this.#pointers.set(now.id, now);
+    this.#pointers.set(id, now);
     const count = this.#pointers.size;
     /** @type {Gesture} */
     const pan = { type: "pan", dx: (now.x - before.x) / count, dy: (now.y - before.y) / count };
-    const other = [...this.#pointers].find(([id]) => id !== now.id)?.[1];
+    const other = [...this.#pointers.values()].find((press) => press !== now);
     if (!other) return [pan];
     const factor = (distance(now, other) || 1) / (distance(before, other) || 1);
     return [pan, { type: "zoom", factor, x: (now.x + other.x) / 2, y: (now.y + other.y) / 2 }];
@@ -119,33 +99,42 @@ export class Recogniser {
 
   /**
    * A tap is placed where the pointer went down, because a finger rolls as it lifts.
-   * @param {Press & { id: number }} release
+   * @param {number} id
+   * @param {Press} release
    * @returns {Gesture[]}
    */
-  #release(release) {
-    if (!this.#pointers.delete(release.id)) return [];
+  up(id, release) {
+    if (!this.#pointers.delete(id)) return [];
     const press = this.#possibleTap;
     this.#possibleTap = null;
     if (!press || distance(press, release) > TAP_TOLERANCE) return [];
-    const { x, y, at, isTouch } = press;
     const isRepeat = isRepeatOf(this.#lastTap, press);
-    this.#lastTap = { x, y, at: release.at, isTouch };
-    return [{ type: "tap", x, y, at, isTouch, isRepeat }];
+    this.#lastTap = { ...press, at: release.at };
+    return [{ type: "tap", ...press, isRepeat }];
   }
 
   /**
-   * @param {Extract<Input, { type: "key" }>} input
+   * @param {{ x: number, y: number, pixels: number }} scroll
+   * @returns {Gesture[]}
+   */
+  wheel({ x, y, pixels }) {
+    this.#possibleTap = null;
+    return [{ type: "zoom", factor: Math.exp(-Math.max(-1, Math.min(pixels / 500, 1))), x, y }];
+  }
+
+  /**
+   * @param {Pick<KeyboardEvent, "key" | "timeStamp" | "shiftKey" | "repeat">} event
    * @returns {Gesture[]} Empty for a key that the board does not use.
    */
-  #key({ key, at, isShifted, isHeld }) {
+  key({ key, timeStamp, shiftKey, repeat }) {
     const name = key.toLowerCase();
     const isEnter = name === "enter" || name === " ";
-    const isRepeat = isHeld || at - this.#lastEnterAt < REPEAT_MS;
-    this.#lastEnterAt = isEnter ? at : -Infinity;
+    const isRepeat = repeat || timeStamp - this.#lastEnterAt < REPEAT_MS;
+    this.#lastEnterAt = isEnter ? timeStamp : -Infinity;
     if (isEnter) return [{ type: "enter", isRepeat }];
-    const stride = isShifted ? 10 : 1;
+    const stride = shiftKey ? 10 : 1;
     const arrow = ARROWS[name];
     if (arrow) return [{ type: "step", rows: arrow[0] * stride, cols: arrow[1] * stride }];
-    return name in COMMANDS ? [COMMANDS[name]] : [];
+    return name in KEY_GESTURES ? [KEY_GESTURES[name]] : [];
   }
 }

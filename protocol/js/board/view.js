@@ -8,10 +8,10 @@ import { listenForInput } from "./input.js";
 import { Marks } from "./marks.js";
 import { Painter } from "./painter.js";
 import { PressInterpreter } from "./press-interpreter.js";
-import { Recogniser } from "./recogniser.js";
+import { KEY_GESTURES } from "./recogniser.js";
 
 /** @import { Cell, Mark, Rules } from "../types.js" */
-/** @import { Palette } from "./palette.js" */
+/** @import { BoardDom } from "./dom.js" */
 /** @import { Gesture } from "./recogniser.js" */
 
 /**
@@ -34,7 +34,6 @@ import { Recogniser } from "./recogniser.js";
  * @property {(cell: Cell) => void} play
  * @property {(cell: Cell) => void} describe Called when the keyboard reaches a cell.
  * @property {() => void} onTargetChange Called when `selected` or `pointedBan` may have changed.
- * @property {AbortSignal} signal Aborted to remove the view's listeners.
  */
 
 /** A touch on a cell smaller than this many pixels may have been meant for a neighbour. */
@@ -48,7 +47,6 @@ const APPEAR_MS = 100;
 
 export class View {
   marks = new Marks();
-  #recogniser = new Recogniser();
   #interpreter = new PressInterpreter();
   /** @type {Scene | null} */
   #scene = null;
@@ -66,78 +64,76 @@ export class View {
   #frame = 0;
   /** @type {Cell} */
   #cursor;
-  #canvas;
+  #listeners = new AbortController();
+  #resizeObserver = new ResizeObserver(() => this.#resize());
+  #dom;
   #rules;
   #callbacks;
   #camera;
   #painter;
+  #recogniser;
 
   /**
-   * @param {HTMLCanvasElement} canvas
+   * @param {BoardDom} dom
    * @param {Rules} rules
-   * @param {Palette} palette
    * @param {ViewCallbacks} callbacks
    */
-  constructor(canvas, rules, palette, callbacks) {
+  constructor(dom, rules, callbacks) {
+    const { canvas, buttons } = dom;
+    const { signal } = this.#listeners;
     const camera = new Camera(rules);
-    const { signal } = callbacks;
-    this.#canvas = canvas;
+    this.#dom = dom;
     this.#rules = rules;
     this.#callbacks = callbacks;
     this.#camera = camera;
-    this.#painter = new Painter(canvas, { rules, camera, marks: this.marks, palette });
     this.#cursor = camera.clamp([Math.floor(camera.row), Math.floor(camera.col)]);
+    this.#resizeObserver.observe(canvas);
 
-    const handle = (/** @type {Gesture[]} */ gestures) => this.handle(gestures);
-    listenForInput(canvas, this.#recogniser, { wheelZooms: camera.isLarge, handle, signal });
-    canvas.addEventListener("blur", () => handle([{ type: "escape" }]), { signal });
+    const createPainter = () =>
+      new Painter(canvas, { rules, camera, marks: this.marks, palette: dom.palette() });
+    const recolour = () => {
+      this.#painter = createPainter();
+      this.#redraw();
+    };
+    this.#painter = createPainter();
+    canvas.addEventListener("palettechange", recolour, { signal });
+
+    const handle = this.#handle.bind(this);
+    this.#recogniser = listenForInput(canvas, { wheelZooms: camera.isLarge, handle, signal });
+    dom.controls.hidden = !camera.isLarge;
+    buttons.last.onclick = () => handle([KEY_GESTURES.l]);
+    buttons.mine.onclick = () => handle([KEY_GESTURES.m]);
+    buttons.zoomIn.onclick = () => handle([KEY_GESTURES["+"]]);
+    buttons.zoomOut.onclick = () => handle([KEY_GESTURES["-"]]);
     // A touch that stops the page scrolling lands on an arbitrary cell, so note when it scrolls.
-    const { host } = /** @type {ShadowRoot} */ (canvas.getRootNode());
     const noteScroll = (/** @type {Event} */ { target }) => {
-      if (target instanceof Node && target.contains(host)) this.#viewMovedAt = performance.now();
+      if (target instanceof Node && target.contains(dom.element))
+        this.#viewMovedAt = performance.now();
     };
     document.addEventListener("scroll", noteScroll, { capture: true, signal });
-    const observer = new ResizeObserver(() => this.#resize());
-    observer.observe(canvas);
-    signal.addEventListener("abort", () => {
-      observer.disconnect();
-      cancelAnimationFrame(this.#frame);
-    });
   }
 
-  get isLarge() {
-    return this.#camera.isLarge;
+  close() {
+    this.#listeners.abort();
+    this.#resizeObserver.disconnect();
+    cancelAnimationFrame(this.#frame);
   }
 
   /** The selected cell, which a second press will play. */
   get selected() {
-    return this.#withPosition(this.#interpreter.selected);
+    return this.#interpreter.selected;
   }
 
   /** The banned cell that the mouse, the keyboard or a finger is on. */
   get pointedBan() {
     const cell = this.#hovered ?? (this.#showsCursor ? this.#cursor : this.#touched);
-    return this.#withPosition(cell && this.#isBanned(cell) ? cell : null);
+    return this.#scene?.banned.find((banned) => banned.join() === cell?.join());
   }
 
-  /** @param {Cell} cell */
-  #isBanned([row, col]) {
-    return Boolean(this.#scene?.banned.some((cell) => cell[0] === row && cell[1] === col));
-  }
-
-  /**
-   * Returns the cell, and whether it is in the upper half of the view.
-   * @param {Cell | null} cell
-   */
-  #withPosition(cell) {
-    return cell && { cell, isInUpperHalf: this.#camera.y(cell[0] + 0.5) < this.#camera.height / 2 };
-  }
-
-  /** @param {Palette} palette */
-  recolour(palette) {
-    const options = { rules: this.#rules, camera: this.#camera, marks: this.marks, palette };
-    this.#painter = new Painter(this.#canvas, options);
-    this.#redraw();
+  /** Whether `pointedBan`, or else `selected`, is in the upper half of the view. */
+  get isTargetInUpperHalf() {
+    const cell = this.pointedBan ?? this.selected;
+    return cell !== null && this.#camera.y(cell[0] + 0.5) < this.#camera.height / 2;
   }
 
   /** @param {Scene} scene */
@@ -145,6 +141,7 @@ export class View {
     const before = this.#scene;
     const lastBefore = this.marks.last;
     this.#scene = scene;
+    this.#dom.buttons.mine.hidden = !scene.seat;
     this.marks.sync(scene.moves, scene.count);
     const { last } = this.marks;
     const hasLastChanged = last?.join() !== lastBefore?.join();
@@ -159,18 +156,17 @@ export class View {
       const follows = this.#rules.turns === "strict" || scene.count < scene.moves.length;
       if (follows) this.#markToReveal = [last[1], last[2]];
     }
-    const { selected } = this.#interpreter;
+    const { selected } = this;
     if (selected && (!scene.isPlayable || this.marks.at(selected))) this.#interpreter.reset();
     this.#revealNewMark();
     this.#redraw();
   }
 
   /** @param {Gesture[]} gestures */
-  handle(gestures) {
-    const selectedBefore = this.#interpreter.selected;
-    const banBefore = this.pointedBan?.cell.join();
+  #handle(gestures) {
+    const { selected, pointedBan } = this;
     for (const gesture of gestures) this.#applyGesture(gesture);
-    if (this.#interpreter.selected !== selectedBefore || this.pointedBan?.cell.join() !== banBefore)
+    if (this.selected !== selected || this.pointedBan !== pointedBan)
       this.#callbacks.onTargetChange();
     this.#revealNewMark();
     this.#redraw();
@@ -262,8 +258,7 @@ export class View {
   }
 
   #revealNewMark() {
-    if (!this.#markToReveal || !this.#size || this.#recogniser.isHeld || this.#interpreter.selected)
-      return;
+    if (!this.#markToReveal || !this.#size || this.#recogniser.isHeld || this.selected) return;
     if (this.#camera.reveal(this.#markToReveal)) {
       this.#viewMovedAt = performance.now();
       this.#hovered = null;
@@ -283,7 +278,7 @@ export class View {
   }
 
   #resize() {
-    const { clientWidth, clientHeight } = this.#canvas;
+    const { clientWidth, clientHeight } = this.#dom.canvas;
     if (!clientWidth || !clientHeight) return;
     this.#camera.resize(clientWidth, clientHeight, gutterFor(this.#rules));
     if (this.#size) this.#viewMovedAt = performance.now();
@@ -302,9 +297,9 @@ export class View {
   #paint() {
     if (!this.#scene || !this.#size) return;
     const { line, pending, seat, count, isPlayable } = this.#scene;
-    const { selected } = this.#interpreter;
-    const cursor = this.#showsCursor ? this.#cursor : this.pointedBan?.cell;
-    const pointed = isPlayable && !selected && !this.pointedBan && (this.#hovered ?? cursor);
+    const { selected, pointedBan } = this;
+    const cursor = this.#showsCursor ? this.#cursor : pointedBan;
+    const pointed = isPlayable && !selected && !pointedBan && (this.#hovered ?? cursor);
     const previews = [...pending, ...(selected ? [selected] : [])]
       .map((cell) => ({ cell, opacity: 0.6 }))
       .concat(pointed ? [{ cell: this.#landingCell(pointed), opacity: 0.28 }] : [])
@@ -318,8 +313,8 @@ export class View {
     const showsLast = !line || progress < 1;
     const overlay = { ...this.#scene, showsLast, progress, previews, cursor, selected };
     this.#painter.paint(this.#size, overlay);
-    this.#canvas.classList.toggle("zoomed", !this.#camera.showsWholeBoard);
-    this.#canvas.classList.toggle("playable", isPlayable);
+    this.#dom.canvas.classList.toggle("zoomed", !this.#camera.showsWholeBoard);
+    this.#dom.canvas.classList.toggle("playable", isPlayable);
     if (progress < 1) this.#redraw();
   }
 }

@@ -1,9 +1,5 @@
 // Generated from api.js by `scripts/js/run format`.
 
-/** @import { Credential } from './credential.js' */
-/** @import { RequestError } from './error.js' */
-/** @import { EntryRequest, Leaderboard, NewTournament, PoolsPage, Tournament, TournamentRequest, TournamentsPage } from '../types.js' */
-/** @import { Ban, BansPage, GameRecord, GamesPage, HostRequest, HostedRoom, PlayerRoomsPage, Profile, RoomReportsPage } from '../types.js' */
 /**
  * Each method sends one request, and rejects with a `RequestError`. Only `feed` and
  * `followTournament` retry.
@@ -270,7 +266,7 @@ import type { TournamentRequest } from "../types.js";
 import type { NewTournament } from "../types.js";
 import type { EntryRequest } from "../types.js";
 import type { Tournament } from "../types.js";
-import type { RequestError } from "./error.js";
+import { RequestError } from "./error.js";
 import type { TournamentsPage } from "../types.js";
 import type { RoomReportsPage } from "../types.js";
 import type { BansPage } from "../types.js";

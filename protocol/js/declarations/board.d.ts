@@ -7,14 +7,10 @@ export class InarowBoard extends HTMLElement {
   /**
    * The board's client, for offers, chat and other requests. Set it to show a client of your own,
    * which the board then neither takes into a room nor closes.
-   * @returns {Client | null}
    */
   get client(): Client | null;
   set shown(count: number | null);
-  /**
-   * How many of the game's marks are shown; null for all of them.
-   * @returns {number | null}
-   */
+  /** How many of the game's marks are shown; null for all of them. */
   get shown(): number | null;
   /** @ignore */
   connectedCallback(): void;

@@ -35,48 +35,34 @@ export class Client {
   get token(): string | null;
   /** The number of the last event applied to `state`; 0 outside a room. */
   get seq(): number;
-  /**
-   * The room's state: one object, which events change in place. Null outside a room.
-   * @returns {State | null}
-   */
+  /** The room's state: one object, which events change in place. Null outside a room. */
   get state(): State | null;
-  /**
-   * After a reconnect, `open` only once the client is back in its room. `closed` is permanent.
-   * @returns {Connection}
-   */
-  get connection(): Connection;
+  /** After a reconnect, `open` only once the client is back in its room. `closed` is permanent. */
+  get connection(): "connecting" | "open" | "reconnecting" | "closed";
   /**
    * Whether an open connection has stopped responding, so that `state` and the countdowns may be
    * out of date. Detected only during a game, in a visible browser tab.
    */
   get stalled(): boolean;
-  /**
-   * The close code or error that made the client stop. Null otherwise, even after `close()`.
-   * @returns {CloseReason | null}
-   */
-  get closeReason(): CloseReason | null;
+  /** The close code or error that made the client stop. Null otherwise, even after `close()`. */
+  get closeReason(): import("./error.js").CloseReason | null;
   /**
    * Returns an unchanging copy of the client's properties. Returns the same object until a property
    * changes, as React's `useSyncExternalStore` requires.
    * @returns {Snapshot}
    */
   snapshot(): Snapshot;
-  /**
-   * Each seat's milliseconds left right now, seat 1 first; null if there are no clocks.
-   * @returns {number[] | null}
-   */
+  /** Each seat's milliseconds left right now, seat 1 first; null if there are no clocks. */
   clocks(): number[] | null;
   /**
    * The milliseconds left until this turn's time limit (`first_turn_ms` or `turn_ms`); null if
    * there is no limit. The seat's clock may run out sooner.
-   * @returns {number | null}
    */
   turnLeft(): number | null;
   /**
    * The milliseconds until an offline player's seat can be claimed or freed, and then 0. Null
    * if the seat is online, empty or reserved.
    * @param {number} seat
-   * @returns {number | null}
    */
   graceLeft(seat: number): number | null;
   /**
@@ -183,6 +169,7 @@ export class Client {
   close(): void;
   #private;
 }
+export type Connection = Client["connection"];
 export type ListenerArguments = {
   change: [];
   event: [event: RoomEvent];
@@ -196,8 +183,6 @@ export type Snapshot = Pick<
   "connection" | "stalled" | "closeReason" | "player" | "room" | "seat" | "token" | "seq" | "state"
 >;
 import type { State } from "../types.js";
-import type { Connection } from "./connection.js";
-import type { CloseReason } from "./connection.js";
 import type { RulesSpec } from "../types.js";
 import type { OfferKind } from "../types.js";
 import type { BotLevel } from "../types.js";

@@ -5,7 +5,6 @@
  * `state.moves` grows and shrinks in place, and is a new array after `started`.
  * @param {State} state
  * @param {RoomEvent} event
- * @returns {void}
  */
 export function applyEvent(state: State, event: RoomEvent): void;
 import type { State } from "../types.js";

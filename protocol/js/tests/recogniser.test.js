@@ -10,8 +10,8 @@ import { Recogniser } from "../board/recogniser.js";
 /** Each step is a type, a pointer, a point and a time. */
 function gesturesOf(steps, isTouch = true) {
   const recogniser = new Recogniser();
-  return steps.flatMap(([type, id, x, y, at = 0]) =>
-    recogniser.feed({ type, id, x, y, at, isTouch }),
+  return steps.flatMap(
+    ([type, id, x, y, at = 0]) => recogniser[type](id, { x, y, at, isTouch }) ?? [],
   );
 }
 const tapsOf = (...args) => gesturesOf(...args).filter(({ type }) => type === "tap");
@@ -79,7 +79,7 @@ test("a tap repeats another that was near it in time and place", () => {
 
 test("Enter repeats when it is held or hurried, but not after another key", () => {
   const recogniser = new Recogniser();
-  const press = ([key, at, isHeld = false]) => recogniser.feed({ type: "key", key, at, isHeld })[0];
+  const press = ([key, timeStamp, repeat = false]) => recogniser.key({ key, timeStamp, repeat })[0];
   const keys = [
     ["Enter", 0],
     ["Enter", 600, true],
@@ -106,9 +106,7 @@ test("in any input, a tap is one pointer alone that stays where it came down", (
     else if (type === "cancel" || Math.abs(x - alone) > 10) alone = null;
     if (type === "down") down.set(id, x);
     else if (type !== "move") down.delete(id);
-    const found = recogniser
-      .feed({ type, id, x, y: 0, at })
-      .find((gesture) => gesture.type === "tap");
+    const found = recogniser[type](id, { x, y: 0, at })?.find((gesture) => gesture.type === "tap");
     assert.equal(found?.x ?? null, type === "up" ? alone : null, `at ${at}`);
     assert.equal(recogniser.isHeld, down.size > 0);
     if (found) taps++;
