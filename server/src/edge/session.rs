@@ -164,7 +164,7 @@ impl<'a> Session<'a> {
         }
         let join = |kind: &JoinKind, since, respond| {
             let (from, kind) = (self.requester(), kind.clone());
-            Command::Join(Box::new(Join { from, kind, since, asked_at, respond }))
+            Command::Join(Join { from, kind, since, asked_at, respond })
         };
         let room = match request {
             Request::Create { rules, name, public } => {

@@ -23,8 +23,7 @@ const MAILBOX_CAPACITY: usize = 1024;
 #[derive(Clone)]
 pub(crate) struct RoomHandle {
     pub(crate) code: RoomCode,
-    /// Mail is boxed because a channel keeps at least 32 slots allocated, even in an idle room.
-    pub(crate) mailbox: mpsc::Sender<Box<Mail>>,
+    pub(crate) mailbox: mpsc::Sender<Mail>,
 }
 
 /// Starts the task of room `code`. However the task ends, it calls `on_exit` before it closes its
@@ -32,7 +31,7 @@ pub(crate) struct RoomHandle {
 pub(super) fn spawn(
     code: RoomCode,
     open: Open,
-    first_mail: Box<Mail>,
+    first_mail: Mail,
     services: Arc<Services>,
     on_exit: impl FnOnce(bool) + Send + 'static,
 ) -> RoomHandle {
@@ -62,23 +61,20 @@ pub(super) fn spawn(
 }
 
 /// The actor's loop. Returns whether the room has to be loaded again.
-async fn run(room: &mut Room, inbox: &mut mpsc::Receiver<Box<Mail>>) -> bool {
+async fn run(room: &mut Room, inbox: &mut mpsc::Receiver<Mail>) -> bool {
     while !room.has_ended() {
         if room.batch_size() == 0 {
             tokio::select! {
-                Some(mail) = inbox.recv() => room.add_to_batch(*mail),
-                () = room.next_wakeup() => {
-                    if inbox.is_empty() && room.is_idle() {
-                        break;
-                    }
-                }
+                biased;
+                Some(mail) = inbox.recv() => room.add_to_batch(mail),
+                () = room.next_wakeup() => if room.is_idle() { break },
             }
         }
         // All the mail that is waiting shares one write to the store.
         while room.batch_size() < MAILBOX_CAPACITY
             && let Ok(mail) = inbox.try_recv()
         {
-            room.add_to_batch(*mail);
+            room.add_to_batch(mail);
         }
         // Boxing the future keeps it out of the task, so that an idle room takes little memory.
         Box::pin(serve_batch(room)).await;

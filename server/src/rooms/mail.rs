@@ -14,11 +14,15 @@ use crate::table::{BotMove, GameDetails, JoinKind};
 use crate::wire::outbox::Outbox;
 
 /// Lets a room's helper tasks send it their results, without keeping its channel open.
-pub(super) type WeakMailbox = mpsc::WeakSender<Box<Mail>>;
+pub(super) type WeakMailbox = mpsc::WeakSender<Mail>;
 
+/// The contents are boxed because a channel keeps at least 32 slots allocated, even in an idle room.
+#[derive(derive_more::From)]
 pub(crate) enum Mail {
-    Command(Command),
-    Control(Control),
+    #[from(Command)]
+    Command(Box<Command>),
+    #[from(Control)]
+    Control(Box<Control>),
 }
 
 /// Mail that the table decides, in the order received.
@@ -31,7 +35,7 @@ pub(crate) enum Command {
         received: Instant,
     },
     BotMove(BotMove),
-    Join(Box<Join>),
+    Join(Join),
     /// Responds once the connection is out of the room and has been sent `left`.
     Leave {
         from: Requester,
@@ -136,8 +140,9 @@ impl Command {
     /// Sends `error` to whoever is waiting for a response, if anyone is.
     pub(super) fn fail(self, error: MailError) {
         let respond = match self {
-            Self::Join(join) => join.respond,
-            Self::Leave { respond, .. } | Self::Resign { respond, .. } => respond,
+            Self::Join(Join { respond, .. })
+            | Self::Leave { respond, .. }
+            | Self::Resign { respond, .. } => respond,
             Self::Request { .. } | Self::BotMove(_) | Self::Disconnected(_) => return,
         };
         let _ = respond.send(Err(error));
@@ -149,8 +154,9 @@ impl Command {
             Self::Request { request: Err(_) | Ok(Request::Ping | Request::Clocks), .. }
             | Self::BotMove(_)
             | Self::Resign { .. } => return None,
-            Self::Request { from, .. } | Self::Leave { from, .. } => &from.outbox,
-            Self::Join(join) => &join.from.outbox,
+            Self::Request { from, .. }
+            | Self::Join(Join { from, .. })
+            | Self::Leave { from, .. } => &from.outbox,
             Self::Disconnected(outbox) => outbox,
         };
         Some(&outbox.caller.usage)
@@ -173,17 +179,5 @@ impl Control {
             Self::GetProgress { by, .. } => by.as_ref(),
             _ => None,
         }
-    }
-}
-
-impl From<Command> for Box<Mail> {
-    fn from(command: Command) -> Self {
-        Self::new(Mail::Command(command))
-    }
-}
-
-impl From<Control> for Box<Mail> {
-    fn from(control: Control) -> Self {
-        Self::new(Mail::Control(control))
     }
 }

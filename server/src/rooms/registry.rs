@@ -58,7 +58,7 @@ impl Registry {
 
     /// Sends mail to room `code` and waits for the response. `open` says what to do if the room is not
     /// in memory. The mail may have to be sent again, so `make_mail` is called for each try.
-    pub(crate) async fn ask<T, M: Into<Box<Mail>>>(
+    pub(crate) async fn ask<T, M: Into<Mail>>(
         &self,
         code: RoomCode,
         open: &Open,
@@ -85,7 +85,7 @@ impl Registry {
     }
 
     /// Returns `None` if the room's mailbox has just closed.
-    async fn deliver(&self, code: RoomCode, open: &Open, mail: Box<Mail>) -> Option<RoomHandle> {
+    async fn deliver(&self, code: RoomCode, open: &Open, mail: Mail) -> Option<RoomHandle> {
         let room = match self.rooms.entry(code) {
             dashmap::Entry::Occupied(room) => room.get().clone(),
             dashmap::Entry::Vacant(slot) => {

@@ -20,6 +20,8 @@ use crate::table::{Action, Draft, Effect, Plan, Planner};
 const APPEND_OVERHEAD: usize = 128;
 /// A draft this large is kept for the next batch, because copying the table again would cost more.
 const KEPT_DRAFT_BYTES: usize = 16 * 1024;
+/// After a large batch, a room keeps space for only this many commands.
+const IDLE_BATCH_CAPACITY: usize = 4;
 
 impl Room {
     pub(in crate::rooms) fn batch_size(&self) -> usize {
@@ -35,7 +37,7 @@ impl Room {
         }
         match mail {
             Mail::Command(command) => self.commands.push_back(command),
-            Mail::Control(control) => self.controls.push(control),
+            Mail::Control(control) => self.controls.push(*control),
         }
     }
 
@@ -83,11 +85,11 @@ impl Room {
     }
 
     /// Decides the commands one at a time, as many as fit in one append. Nothing is sent or stored yet.
-    pub(in crate::rooms) fn decide(&mut self, now: Timestamp) -> Plan<Command> {
+    pub(in crate::rooms) fn decide(&mut self, now: Timestamp) -> Plan<Box<Command>> {
         self.plan(now, true)
     }
 
-    fn plan(&mut self, now: Timestamp, can_store: bool) -> Plan<Command> {
+    fn plan(&mut self, now: Timestamp, can_store: bool) -> Plan<Box<Command>> {
         let Self { services, delays, commands, payer, .. } = self;
         let audience = &self.publisher.audience;
         let environment = RoomEnvironment { services, audience, delays };
@@ -117,7 +119,7 @@ impl Room {
     /// Appends a plan's events to the log, as one entry. If that fails, the draft is dropped.
     pub(in crate::rooms) async fn store(
         &mut self,
-        plan: &Plan<Command>,
+        plan: &Plan<Box<Command>>,
     ) -> Result<(), AppendError> {
         if plan.lines.is_empty() {
             self.last_append_failed = false;
@@ -149,7 +151,7 @@ impl Room {
     }
 
     /// Handles a plan that is not known to be stored. Its commands go back into the batch.
-    pub(in crate::rooms) async fn recover(&mut self, error: AppendError, plan: Plan<Command>) {
+    pub(in crate::rooms) async fn recover(&mut self, error: AppendError, plan: Plan<Box<Command>>) {
         for command in plan.effects.into_iter().rev().filter_map(Effect::into_command) {
             self.commands.push_front(command);
         }
@@ -195,7 +197,7 @@ impl Room {
     fn disconnect_everyone(&mut self) {
         const REASON: &str = "the store is in doubt";
         for command in self.commands.drain(..) {
-            if let Command::Join(join) = command {
+            if let Command::Join(join) = *command {
                 join.from.outbox.close(CloseCode::TryLater, REASON);
             }
         }
@@ -212,11 +214,7 @@ impl Room {
         } else {
             self.bots = Bots::Idle;
         }
-        if self.batch_size() == 0 {
-            // An idle room keeps no memory for its batch.
-            self.commands.shrink_to_fit();
-            self.controls.shrink_to_fit();
-        }
+        self.commands.shrink_to(IDLE_BATCH_CAPACITY);
         self.publisher.count_waiting(&self.table);
         // The table counts twice, because the next batch may copy it.
         self.memory.set(2 * self.table.memory_bytes() + self.publisher.pages.memory_bytes());

@@ -100,7 +100,7 @@ impl Room {
         }
         let this_node = self.follower().cluster.this_node();
         if self.table.is_timing_anyone_not_at(this_node) {
-            if self.commands.iter().any(|command| matches!(command, Command::Join(_))) {
+            if self.commands.iter().any(|command| matches!(**command, Command::Join(_))) {
                 self.wait_for_heartbeats().await;
             }
             self.wait_for_uptime().await;
@@ -122,7 +122,7 @@ impl Room {
     /// The log cannot be read, so the room refuses whoever may have seen more than it has.
     fn refuse_outsiders(&mut self, cause: &anyhow::Error) {
         let error = MailError::Refused(unreadable(&self.services, self.code, cause));
-        let (outsiders, others) = self.commands.drain(..).partition(is_from_outside);
+        let (outsiders, others) = self.commands.drain(..).partition(|it| is_from_outside(it));
         self.commands = others;
         outsiders.into_iter().for_each(|command| command.fail(error.clone()));
         self.controls.extract_if(.., |it| is_query(it)).for_each(|query| query.fail(error.clone()));

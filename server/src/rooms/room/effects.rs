@@ -13,7 +13,7 @@ use crate::table::stored::StoredEvent;
 use crate::table::{Effect, Plan};
 
 impl Room {
-    pub(in crate::rooms) async fn broadcast(&mut self, plan: Plan<Command>) {
+    pub(in crate::rooms) async fn broadcast(&mut self, plan: Plan<Box<Command>>) {
         let Plan { lines, effects, rates, at: now, is_single_move, .. } = plan;
         self.rates = rates;
         // The last event, which is usually the only one, is written to the sockets without being queued.
@@ -37,7 +37,7 @@ impl Room {
     /// This keeps the effects, which are large, out of the future.
     fn run_until_join(
         &mut self,
-        effects: &mut impl Iterator<Item = Effect<Command>>,
+        effects: &mut impl Iterator<Item = Effect<Box<Command>>>,
         last: &mut Option<Announcement>,
         lines: &[u8],
         now: Timestamp,
@@ -48,11 +48,13 @@ impl Room {
             }
             match effect {
                 Effect::Broadcast { event, json, answers } => {
-                    *last = Some(self.apply_own(&event, &lines[json], answers.as_ref()));
+                    *last = Some(self.apply_own(&event, &lines[json], answers.as_deref()));
                 }
-                Effect::Accept(Command::Join(join), seat) => return Some((join, seat)),
-                Effect::Accept(command, _) => self.accept(command, now),
-                Effect::Refuse(command, refusal) => self.refuse(command, refusal, now),
+                Effect::Accept(command, seat) => match *command {
+                    Command::Join(join) => return Some((join.into(), seat)),
+                    other => self.accept(other, now),
+                },
+                Effect::Refuse(command, refusal) => self.refuse(*command, refusal, now),
             }
         }
         None

@@ -102,7 +102,7 @@ impl Room {
             self.delays.note_enough_memory(now);
         }
         for command in &self.commands {
-            if let Command::Request { from, request: Ok(request), received } = command
+            if let Command::Request { from, request: Ok(request), received } = &**command
                 && let Some(seat) = self.publisher.audience.seat_of(&from.outbox)
             {
                 let received = self.services.time.at(*received);

@@ -25,7 +25,7 @@ pub(in crate::rooms) struct Room {
     /// or has been dropped.
     pub(super) draft: Option<Box<Table>>,
     /// The batch: mail that has been taken from the mailbox, and has not been handled yet.
-    pub(super) commands: VecDeque<Command>,
+    pub(super) commands: VecDeque<Box<Command>>,
     pub(super) controls: Vec<Control>,
     pub(super) publisher: Publisher,
     pub(super) bots: Bots,
