@@ -2,21 +2,20 @@
 // `screens/`, which imports `app/`, `ui/` and `text/`.
 
 import { resumeAutoJoin } from "./app/auto-join.js";
-import { Navigation } from "./app/navigation.js";
+import { navigation } from "./app/navigation.js";
 import { loadInfo } from "./app/server.js";
 import { errorScreen } from "./screens/error.js";
 import { homeScreen } from "./screens/home/home.js";
 import { leaderboardScreen } from "./screens/leaderboard.js";
+import { transferScreen } from "./screens/profile/account.js";
 import { playerScreen, profileScreen } from "./screens/profile/profile.js";
-import { transferScreen } from "./screens/profile/transfer.js";
 import { replayScreen } from "./screens/replay.js";
 import { roomScreen } from "./screens/room/room.js";
 import { organiseScreen } from "./screens/tournament/create.js";
 import { tournamentScreen } from "./screens/tournament/tournament.js";
-import { show } from "./ui/render.js";
 
 loadInfo();
-const screens = {
+navigation.start({
   home: homeScreen,
   room: roomScreen,
   replay: replayScreen,
@@ -27,7 +26,5 @@ const screens = {
   tournament: tournamentScreen,
   transfer: transferScreen,
   error: errorScreen,
-};
-const navigation = new Navigation(screens, show);
-navigation.reopen();
-resumeAutoJoin(navigation);
+});
+resumeAutoJoin();

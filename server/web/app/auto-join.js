@@ -5,6 +5,7 @@ import { AUTO_JOIN } from "../text/tournaments.js";
 import { announce } from "../ui/notices.js";
 import { redraw } from "../ui/redraw.js";
 import { playSound } from "../ui/sound.js";
+import { navigation } from "./navigation.js";
 import { parseRoute } from "./routes.js";
 import { fetchState } from "./server.js";
 import { autoJoinTournament, settings } from "./storage.js";
@@ -12,7 +13,6 @@ import { subscribeToTournament } from "./tournament-updates.js";
 import { currentRoom, isPlayingIn } from "./tournament.js";
 
 /** @import { TournamentSubscription } from "./tournament-updates.js" */
-/** @import { Navigation } from "./navigation.js" */
 
 /** The previous game's result stays on screen at least this long. */
 const MIN_RESULT_MS = 2500;
@@ -35,20 +35,18 @@ export const postponedRoom = () => postponed;
 
 export const isAutoJoining = () => active !== null;
 
-/** @param {Navigation} navigation */
-function isInTimedGame(navigation) {
+function isInTimedGame() {
   const { state, seat } = navigation.client ?? {};
   if (!state?.rules.clock || !isInGame(state, seat ?? null)) return false;
   return state.seats.some((other) => other.seat !== seat && !other.bot);
 }
 
 /**
- * @param {Navigation} navigation
  * @param {TournamentSubscription} subscription
  * @param {string} room
  * @param {AbortSignal} signal
  */
-async function openGame(navigation, subscription, room, signal) {
+async function openGame(subscription, room, signal) {
   const isInRoom = () => parseRoute(location.search).id === room;
   const isDue = () =>
     !signal.aborted &&
@@ -60,7 +58,7 @@ async function openGame(navigation, subscription, room, signal) {
 
   // Retry, since entering can fail or be cancelled by the player following a link.
   while (isDue() && !isInRoom()) {
-    postponed = isInTimedGame(navigation) ? room : null;
+    postponed = isInTimedGame() ? room : null;
     redraw();
     const roomState = postponed ? null : await fetchState(room, signal).catch(() => null);
     if (roomState && (isOver(roomState) || seatOf(roomState, subscription.me)?.online)) break;
@@ -80,10 +78,9 @@ export function stopAutoJoin() {
 /**
  * Starts joining the player's games in a tournament, until they have none left. Replaces any other
  * tournament.
- * @param {Navigation} navigation
  * @param {string} id
  */
-export function startAutoJoin(navigation, id) {
+export function startAutoJoin(id) {
   if (active?.subscription.id === id) return;
   stopAutoJoin();
   const abort = new AbortController();
@@ -101,7 +98,7 @@ export function startAutoJoin(navigation, id) {
     const room = currentRoom(tournament, me);
     if (!room || openedRooms.has(room)) return;
     openedRooms.add(room);
-    openGame(navigation, subscription, room, abort.signal);
+    openGame(subscription, room, abort.signal);
   });
   active = { subscription, abort };
   autoJoinTournament.set(id);
@@ -110,20 +107,16 @@ export function startAutoJoin(navigation, id) {
 /**
  * Starts auto-joining the tournament on screen, if the player is in it. A tournament that has not
  * started does not replace a running one.
- * @param {Navigation} navigation
  * @param {TournamentSubscription} subscription
  */
-export function autoJoinIfEntered(navigation, { id, tournament, me }) {
+export function autoJoinIfEntered({ id, tournament, me }) {
   if (!tournament || !isPlayingIn(tournament, me)) return;
   if (tournament.state === "running" || active?.subscription.tournament?.state !== "running")
-    startAutoJoin(navigation, id);
+    startAutoJoin(id);
 }
 
-/**
- * Restarts auto-joining after a reload.
- * @param {Navigation} navigation
- */
-export function resumeAutoJoin(navigation) {
+/** Restarts auto-joining after a reload. */
+export function resumeAutoJoin() {
   const id = autoJoinTournament.get();
-  if (id) startAutoJoin(navigation, id);
+  if (id) startAutoJoin(id);
 }

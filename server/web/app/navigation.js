@@ -4,15 +4,14 @@ import { BOARD, isCredentialError, seatOf } from "../../../protocol/js/board/int
 import { Client } from "../../../protocol/js/inarow.js";
 import { errorMessage } from "../text/errors.js";
 import { ERASING, ERROR_SCREENS } from "../text/general.js";
-import { PLAYER } from "../text/ratings.js";
 import { banner, toast } from "../ui/notices.js";
 import { once } from "../ui/once.js";
+import { show } from "../ui/render.js";
 import { credential, myClient, onErased } from "./identity.js";
 import { parseRoute } from "./routes.js";
 import { SERVER, publicApi } from "./server.js";
-import { offeredGuest, pendingMatch, saveSeat } from "./storage.js";
+import { offeredGuest, pendingMatch, saveSeat, storeUrlSecrets } from "./storage.js";
 import { restartSubscriptions } from "./tournament-updates.js";
-import { storeUrlSecrets } from "./url-secrets.js";
 import { visit } from "./visit.js";
 
 /** @import { ErrorText } from "../text/general.js" */
@@ -22,16 +21,16 @@ import { visit } from "./visit.js";
 
 /**
  * @typedef {object} Screens
- * @property {(navigation: Navigation, signal: AbortSignal) => Screen} home
- * @property {(navigation: Navigation, signal: AbortSignal, client: Client) => Screen} room
- * @property {(navigation: Navigation, signal: AbortSignal, record: GameRecord) => Screen} replay
- * @property {(navigation: Navigation, signal: AbortSignal) => Screen} profile
- * @property {(navigation: Navigation, signal: AbortSignal, profile: Profile) => Screen} player
- * @property {(navigation: Navigation, signal: AbortSignal, pool: string) => Screen} leaderboard
- * @property {(navigation: Navigation, signal: AbortSignal) => Screen} organise
- * @property {(navigation: Navigation, signal: AbortSignal, id: string) => Screen} tournament
- * @property {(navigation: Navigation, signal: AbortSignal, credential: string) => Screen} transfer
- * @property {(navigation: Navigation, text: ErrorText) => Screen} error
+ * @property {(signal: AbortSignal) => Screen} home
+ * @property {(signal: AbortSignal, client: Client) => Screen} room
+ * @property {(signal: AbortSignal, record: GameRecord) => Screen} replay
+ * @property {(signal: AbortSignal) => Screen} profile
+ * @property {(signal: AbortSignal, profile: Profile) => Screen} player
+ * @property {(signal: AbortSignal, pool: string) => Screen} leaderboard
+ * @property {(signal: AbortSignal) => Screen} organise
+ * @property {(signal: AbortSignal, id: string) => Screen} tournament
+ * @property {(signal: AbortSignal, credential: string) => Screen} transfer
+ * @property {(text: ErrorText) => Screen} error
  */
 
 /** The `once` key of every action that enters a room, so that only one runs at a time. */
@@ -60,7 +59,7 @@ function setUrl(query, how) {
 }
 
 /** The router, which screens call to open another screen or enter a room. */
-export class Navigation {
+class Navigation {
   /** @type {Client | null} The connection to the room on screen. */
   client = null;
   /** Aborted to end the current screen's timers, listeners and connection. */
@@ -69,16 +68,11 @@ export class Navigation {
   #entering;
   /** The player's credential when `reopen` last ran. */
   #credential = "";
-  #screens;
-  #show;
+  #screens = /** @type {Screens} */ ({});
 
-  /**
-   * @param {Screens} screens
-   * @param {(screen: Screen) => void} show
-   */
-  constructor(screens, show) {
+  /** @param {Screens} screens */
+  start(screens) {
     this.#screens = screens;
-    this.#show = show;
     addEventListener("click", (event) => {
       const link = /** @type {Element} */ (event.target).closest("a[href^='./']");
       // With a modifier key, let the browser open the link in a new tab or window.
@@ -92,6 +86,7 @@ export class Navigation {
       this.reopen();
       toast(ERASING.doneElsewhere, ERASED_NOTICE_MS);
     });
+    this.reopen();
   }
 
   /**
@@ -124,7 +119,7 @@ export class Navigation {
     signal.addEventListener("abort", () => client.close());
     this.client = client;
     this.#trackConnection(client, signal);
-    this.#show(this.#screens.room(this, signal, client));
+    show(this.#screens.room(signal, client));
   }
 
   /** @param {string} code */
@@ -166,12 +161,12 @@ export class Navigation {
     this.#credential = credential();
     const screens = this.#screens;
     const offered = offeredGuest.get();
-    if (offered) return this.#show(screens.transfer(this, signal, offered));
+    if (offered) return show(screens.transfer(signal, offered));
     const { screen = "home", id } = parseRoute(location.search);
     if (screen !== "room") pendingMatch.set(null);
     switch (screen) {
       case "room":
-        this.#show({ view: () => null });
+        show({ view: () => null });
         return void this.visit(id).catch((error) =>
           error.code === "no_such_room"
             ? this.#showError(ERROR_SCREENS.missing)
@@ -180,23 +175,23 @@ export class Navigation {
       case "game":
         return this.#showFetched(publicApi.game(id), screens.replay, ERROR_SCREENS.unrecorded);
       case "player":
-        return this.#showFetched(publicApi.player(id), screens.player, PLAYER.missing);
+        return this.#showFetched(publicApi.player(id), screens.player, ERROR_SCREENS.noPlayer);
       default:
-        return this.#show(screens[screen](this, signal, id));
+        return show(screens[screen](signal, id));
     }
   }
 
   /**
    * @template Subject
    * @param {Promise<Subject>} fetching
-   * @param {(navigation: Navigation, signal: AbortSignal, subject: Subject) => Screen} screen
+   * @param {(signal: AbortSignal, subject: Subject) => Screen} screen
    * @param {ErrorText} missing
    */
   #showFetched(fetching, screen, missing) {
     const { signal } = this.#screenAbort;
-    this.#show({ view: () => null });
+    show({ view: () => null });
     fetching.then(
-      (subject) => signal.aborted || this.#show(screen(this, signal, subject)),
+      (subject) => signal.aborted || show(screen(signal, subject)),
       (error) => {
         if (signal.aborted) return;
         if (error.code === "not_found") this.#showError(missing);
@@ -265,6 +260,8 @@ export class Navigation {
   /** @param {ErrorText} text */
   #showError(text) {
     this.#endScreen();
-    this.#show(this.#screens.error(this, text));
+    show(this.#screens.error(text));
   }
 }
+
+export const navigation = new Navigation();

@@ -4,9 +4,10 @@
 /** @import { GameRecord, State } from "../../../protocol/js/types.js" */
 
 /**
- * The part of `Client` that the board, the move list and the player list use.
- * @typedef {Pick<Client, "room" | "seat" | "token" | "connection" | "stalled" | "clocks" | "on">
- *   & {state: State}} ReadOnlyClient
+ * What the move list and the player list need, which a room and a replay both have.
+ * @typedef {object} GameContext
+ * @property {Pick<Client, "room" | "seat" | "token" | "connection" | "stalled" | "clocks" | "on">} client
+ * @property {State} state
  */
 
 /**
@@ -29,7 +30,7 @@ export const stateOfRecord = ({ rules, status, players, moves, move_count }) => 
 /**
  * Returns a stand-in for a spectator's client, whose game never changes.
  * @param {GameRecord} record
- * @returns {ReadOnlyClient}
+ * @returns {GameContext["client"] & {state: State}}
  */
 export const replayClient = (record) => ({
   state: stateOfRecord(record),

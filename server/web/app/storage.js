@@ -179,3 +179,17 @@ export const joinKey = (room) => storedItem("sessionStorage", () => perUserKey(`
 
 /** @type {(room: string) => StoredItem<string>} A seat token from a link, until it has been tried. */
 export const linkedToken = (room) => storedItem("sessionStorage", () => `linked ${room}`);
+
+/**
+ * Moves any credential or seat token from the URL's fragment, which browsers never send to a
+ * server, to sessionStorage, so that it survives a reload.
+ */
+export function storeUrlSecrets() {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const [jwt, token, guest] = ["jwt", "token", "guest"].map((name) => fragment.get(name));
+  const room = new URLSearchParams(location.search).get("room");
+  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+  if (jwt) saveJwt(jwt);
+  if (token && room) linkedToken(room).set(token);
+  if (guest) offeredGuest.set(guest);
+}

@@ -1,32 +1,39 @@
-// The screen that explains why a room, game, player or tournament cannot be shown.
+// Explains why a room, game, player, tournament or list cannot be shown.
 
+import { isCredentialError } from "../../../protocol/js/board/internals.js";
+import { navigation } from "../app/navigation.js";
 import { saveJwt } from "../app/storage.js";
+import { errorMessage } from "../text/errors.js";
 import { PAGE } from "../text/general.js";
 import { button } from "../ui/button.js";
 import { html } from "../ui/lit.js";
 import { pageView } from "../ui/page.js";
 
-/** @import { Navigation, Screens } from "../app/navigation.js" */
+/** @import { Problem } from "../../../protocol/js/board/internals.js" */
+/** @import { Screens } from "../app/navigation.js" */
 
-/**
- * A button that discards a rejected JWT and continues as a guest.
- * @param {Navigation} navigation
- */
-export const asGuestButton = (navigation) =>
+/** A button that discards a rejected JWT and continues as a guest. */
+export const asGuestButton = () =>
   button(PAGE.asGuest, () => {
     saveJwt(null);
     navigation.reopen();
   });
 
+/** @type {(error: Problem, retry: () => unknown) => unknown} A failed request, and what to do next. */
+export const failureView = (error, retry) => [
+  html`<p class="error" role="alert">${errorMessage(error)}</p>`,
+  isCredentialError(error) ? asGuestButton() : button(PAGE.retry, retry),
+];
+
 /** @type {Screens["error"]} */
-export function errorScreen(navigation, { title, detail, retry, secondButton = "home" }) {
+export function errorScreen({ title, detail, retry, secondButton = "home" }) {
   const contentView = () => html`
     <h1>${title}</h1>
     <p class="muted">${detail}</p>
     <div class="buttons">
       ${retry && button(retry, () => navigation.reopen(), { classes: "primary" })}
       ${secondButton === "home" ? button(PAGE.newGame, () => navigation.home()) : null}
-      ${secondButton === "guest" ? asGuestButton(navigation) : null}
+      ${secondButton === "guest" ? asGuestButton() : null}
     </div>
   `;
   return { title: () => title, view: () => pageView("message-page", contentView()) };

@@ -2,20 +2,20 @@
 
 import "../../../protocol/js/board.js";
 import { headline } from "../../../protocol/js/board/internals.js";
+import { navigation } from "../app/navigation.js";
 import { replayClient } from "../app/record.js";
 import { settings } from "../app/storage.js";
 import { describeRules, formatDateTime } from "../text/describe.js";
 import { REPLAY } from "../text/general.js";
 import { button } from "../ui/button.js";
 import { html } from "../ui/lit.js";
-import { downloadsButton } from "./room/downloads.js";
+import { downloadsButton, openReplayLink } from "./room/finished-game.js";
 import { headlineView } from "./room/heading.js";
 import { moveList } from "./room/moves.js";
 import { playersView } from "./room/players.js";
-import { openReplayLink } from "./room/replay-link.js";
 
 /** @type {import("../app/navigation.js").Screens["replay"]} */
-export function replayScreen(navigation, signal, record) {
+export function replayScreen(signal, record) {
   const client = replayClient(record);
   const { state } = client;
   const moves = moveList({ client, state, signal });

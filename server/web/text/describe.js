@@ -18,15 +18,18 @@ const PRESET_FIELDS = [
   "renju",
 ];
 
+/** The presets that both the server and the page know, in the page's order. */
+export const presetNames = () => Object.keys(GAMES).filter((name) => info.presets?.[name]);
+
 /** @type {(minutes: number, seconds: number) => string} */
 export const describeClock = (minutes, seconds) => `${+minutes.toFixed(2)} min + ${seconds} s`;
 
 /** @param {Rules} rules */
 export function describeRules(rules) {
   const { presets = {} } = info;
-  const matches = (/** @type {Rules | undefined} */ preset) =>
-    PRESET_FIELDS.every((key) => preset?.[key] === rules[key]);
-  const matching = Object.keys(GAMES).filter((name) => matches(presets[name]));
+  const matching = presetNames().filter((name) =>
+    PRESET_FIELDS.every((key) => presets[name][key] === rules[key]),
+  );
   const exact = matching.find((name) => presets[name].opening === rules.opening);
   const known = exact ?? matching.find((name) => !presets[name].opening);
   const [rows, cols] = [rules.rows, rules.cols].map((length) => length.toLocaleString("en"));

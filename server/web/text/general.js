@@ -1,8 +1,6 @@
-// The page's text, except for ratings, tournaments and errors. The board has its own.
+// The page's text, except for tournaments and errors. The board has its own.
 
 import { bidiIsolate, formatCount, formatList } from "../../../protocol/js/board/internals.js";
-
-const SIGN_IN_AGAIN = "Go back to the site that sent you here, and open the game from there.";
 
 export const PAGE = {
   name: "inarow",
@@ -14,7 +12,7 @@ export const PAGE = {
   copy: "Copy",
   copied: "Link copied.",
   selected: "The link is selected, ready to copy.",
-  signInAgain: SIGN_IN_AGAIN,
+  signInAgain: "Go back to the site that sent you here, and open the game from there.",
   yourName: "Your name",
   close: "Close",
   cancel: "Cancel",
@@ -66,12 +64,16 @@ export const ERROR_SCREENS = {
     detail: "The link may be mistyped, or the game may not be over yet.",
     retry: PAGE.retry,
   },
+  noPlayer: {
+    title: "There is no such player",
+    detail: "The link may be mistyped, or they may have erased their profile.",
+  },
   banned: {
     title: "You are banned from this server",
     detail: "Whoever runs it has banned you or your network. Only they can lift that.",
     secondButton: "none",
   },
-  signedOut: { title: "Sign in again", detail: SIGN_IN_AGAIN, secondButton: "guest" },
+  signedOut: { title: "Sign in again", detail: PAGE.signInAgain, secondButton: "guest" },
   failed: { title: "This can’t be opened", retry: PAGE.retry },
 };
 
@@ -214,7 +216,6 @@ export const ROOM = {
   resign: "Resign",
   rematch: "Rematch",
   leave: "Leave",
-  cancel: "Cancel",
   invite: "Invite",
   join: "Join",
   actions: "Actions",
@@ -234,8 +235,6 @@ export const PLAYERS = {
   /** @param {number} count */
   wins: (count) => formatCount(count, "win"),
   remove: "Remove",
-  /** @param {string} name */
-  removeWho: (name) => `Remove: ${name}`,
   /** @type {(name: string, wait: string) => string} */
   inGrace: (name, wait) => `${name} has ${wait} more to come back.`,
 };
@@ -246,8 +245,6 @@ export const PROMPTS = {
   decline: "Decline",
   withdraw: "Withdraw",
   claim: "Claim",
-  /** @param {string} name */
-  claimWho: (name) => `Claim: ${name}`,
   asked: {
     undo: (/** @type {number} */ count) => `You asked to take back ${formatCount(count, "mark")}.`,
     draw: () => "You offered a draw.",
@@ -415,4 +412,33 @@ export const ERASING = {
   doneElsewhere:
     "Your profile was erased in another tab or on another device. You are now a new guest.",
   doneForUser: "Your profile is erased. You are now a guest here.",
+};
+
+/** @param {number} change */
+export const signed = (change) => `${change > 0 ? "+" : change < 0 ? "−" : "±"}${Math.abs(change)}`;
+
+export const RATINGS = {
+  title: "Ratings",
+  none: "No rated games yet.",
+  howTo: "No rated games yet. Tick Rated when you start one.",
+  provisional: "provisional",
+  /** @param {number} count */
+  games: (count) => formatCount(count, "game"),
+  /** @type {(rating: number, change: number) => string} */
+  changed: (rating, change) => `Rating ${rating}, ${change ? signed(change) : "unchanged"}`,
+  /** @type {(count: number, from: number, to: number) => string} */
+  chart: (count, from, to) => `Over ${formatCount(count, "game")}, from ${from} to ${to}`,
+};
+
+export const LEADERBOARD = {
+  link: "Leaderboards",
+  title: "Leaderboard",
+  game: "Game",
+  rank: "Rank",
+  name: "Name",
+  rating: "Rating",
+  games: "Games",
+  loading: "Loading…",
+  empty: "Nobody is listed for this game yet.",
+  how: "A player is listed once their rating is sure, which takes about a dozen rated games. On a server with a site’s sign-in, guests are not listed.",
 };

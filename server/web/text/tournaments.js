@@ -23,7 +23,6 @@ export const SYSTEMS = { swiss: "Swiss", "round-robin": "Round robin" };
 
 export const TOURNAMENTS = {
   title: "Tournaments",
-  organise: "Organise a tournament",
   more: "More tournaments",
   organising: "You organise it",
   entered: "You entered",
@@ -87,7 +86,6 @@ export const AUTO_JOIN = {
   begun: (number) => `Round ${number} has begun.`,
   waiting: "Your tournament game is waiting for you.",
   go: "Go",
-  standings: "Standings",
   /** @param {string} wait */
   returning: (wait) => `Back to the standings in ${wait}.`,
   stay: "Stay",

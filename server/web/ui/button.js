@@ -14,6 +14,7 @@ import { isRunning, once } from "./once.js";
  * @param {string} [options.classes] CSS classes.
  * @param {string} [options.name] The name for screen readers, if the label is not enough.
  * @param {IconName} [options.icon]
+ * @param {boolean} [options.isPressed] Makes it a toggle button.
  * @param {boolean} [options.isDisabled] Uses `aria-disabled`, so the button keeps keyboard focus.
  */
 export function button(label, action, options = {}) {
@@ -23,6 +24,7 @@ export function button(label, action, options = {}) {
       type="button"
       class=${classes}
       aria-label=${name ?? nothing}
+      aria-pressed=${options.isPressed ?? nothing}
       aria-disabled=${isDisabled || isRunning(key)}
       @click=${isDisabled ? null : once(key, action)}
     >
@@ -30,3 +32,7 @@ export function button(label, action, options = {}) {
     </button>
   `;
 }
+
+/** @type {(icon: IconName, name: string, action: () => unknown, isDisabled?: boolean) => unknown} */
+export const iconButton = (icon, name, action, isDisabled) =>
+  button("", action, { icon, name, isDisabled, classes: "borderless" });

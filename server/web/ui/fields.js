@@ -1,8 +1,9 @@
-// Labelled form controls. Each shows a value and reports changes.
+// Labelled form controls, each of which shows a value and reports changes, and their errors.
 
 import { info } from "../info.js";
 import { PAGE } from "../text/general.js";
 import { html, live, nothing } from "./lit.js";
+import { redraw } from "./redraw.js";
 
 /**
  * @template Value
@@ -69,7 +70,7 @@ export const nameField = (field, placeholder) =>
 
 /**
  * @param {Field<string>} field
- * @param {[string | number, string][]} choices Each option's value and label.
+ * @param {(string | number)[][]} choices Each option's value and label.
  */
 export const selectField = ({ name, label, value, change, error, classes = "" }, choices) => html`
   <label class="field stack ${classes}">
@@ -103,3 +104,34 @@ export const checkField = ({ name, label, value, change, error }) => html`
   </label>
   ${errorNote(error, name)}
 `;
+
+/** @typedef {{field: string, text: string}} FieldError */
+
+/** A form's validation error, which is shown at its field until the next edit. */
+export class Form {
+  /** @type {FieldError | undefined} */
+  error;
+
+  /** @param {FieldError} error */
+  showError(error) {
+    this.error = error;
+    /** @type {HTMLElement | null} */ (document.querySelector(`[name=${error.field}]`))?.focus();
+  }
+
+  clearError() {
+    this.error = undefined;
+    redraw();
+  }
+
+  /** @type {<Value>(name: string, label: string, value: Value, save: (value: any) => void) => Field<Value>} */
+  field = (name, label, value, save) => ({
+    name,
+    label,
+    value,
+    change: (value) => {
+      save(value);
+      this.clearError();
+    },
+    error: this.error?.field === name ? this.error.text : undefined,
+  });
+}

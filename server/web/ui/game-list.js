@@ -1,12 +1,13 @@
 // A list of games or tournaments, each with a button that opens it.
 
+import { describeRules } from "../text/describe.js";
 import { html, repeat } from "./lit.js";
 
 /**
  * @typedef {object} ListRow
  * @property {unknown} key
  * @property {unknown} title
- * @property {string} rules
+ * @property {import("../../../protocol/js/types.js").Rules} rules
  * @property {string} status
  * @property {boolean} [isUrgent] Highlights the status.
  * @property {unknown} button
@@ -17,7 +18,7 @@ const rowView = ({ title, rules, status, isUrgent, button }) => html`
   <li class="row">
     <div>
       <p class="who ellipsis">${title}</p>
-      <p class="muted">${rules}</p>
+      <p class="muted">${describeRules(rules)}</p>
       <p class="muted ${isUrgent ? "urgent" : ""}">${status}</p>
     </div>
     ${button}

@@ -91,3 +91,23 @@ export function once(key, action) {
     }
   };
 }
+
+/**
+ * Guards against a click meant for content that has just been replaced. Returns a function to call
+ * on every redraw with a key for the content, which is true for `REPEAT_MS` after the key changes.
+ * @returns {(key: string) => boolean}
+ */
+export function clickGuard() {
+  /** @type {{key: string, isNew: boolean} | undefined} */
+  let shown;
+  return (key) => {
+    if (shown?.key === key) return shown.isNew;
+    const entry = { key, isNew: true };
+    shown = entry;
+    setTimeout(() => {
+      entry.isNew = false;
+      redraw();
+    }, REPEAT_MS);
+    return true;
+  };
+}

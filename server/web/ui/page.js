@@ -1,12 +1,25 @@
-// The header and main area of every screen except a room or a replay.
+// The parts that screens are built from: links to other screens, the page's frame, and cards.
 
 import { PAGE } from "../text/general.js";
-import { pageLink } from "./link.js";
-import { html } from "./lit.js";
+import { html, nothing } from "./lit.js";
+
+/**
+ * A link to one of the page's screens, which `navigation` opens without a reload.
+ * @param {unknown} content
+ * @param {string} query
+ * @param {{classes?: string, name?: string}} [options] As for `button`.
+ */
+export const pageLink = (content, query, { classes = "", name } = {}) =>
+  html`<a class=${classes} href="./${query}" aria-label=${name ?? nothing}>${content}</a>`;
+
+/** @type {(label: string, query: string, name?: string) => unknown} A link that looks like a button. */
+export const linkButton = (label, query, name) =>
+  pageLink(label, query, { classes: "button", name });
 
 export const logo = html`<img src="icon.svg" alt="" width="28" height="28" />`;
 
 /**
+ * The header and main area of every screen except a room or a replay.
  * @param {string} classes The main area's CSS classes.
  * @param {unknown} content
  * @param {unknown} [links] Shown at the right of the header.
@@ -16,4 +29,12 @@ export const pageView = (classes, content, links) => html`
     ${pageLink([logo, PAGE.name], "", { classes: "wordmark row" })} ${links}
   </header>
   ${content && html`<main class="page stack ${classes}" tabindex="-1" data-takes-focus>${content}</main>`}
+`;
+
+/** @type {(title: string, content: unknown, classes?: string) => unknown} */
+export const titledCard = (title, content, classes = "") => html`
+  <section class="card ${classes}" aria-label=${title}>
+    <h2>${title}</h2>
+    ${content}
+  </section>
 `;

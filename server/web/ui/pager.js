@@ -1,7 +1,7 @@
 // Shows a long list a page at a time.
 
 import { PAGER } from "../text/general.js";
-import { button } from "./button.js";
+import { iconButton } from "./button.js";
 import { html } from "./lit.js";
 
 const AUTO_ADVANCE_MS = 8000;
@@ -16,17 +16,19 @@ function pageAfter(ms, count) {
   return turn % 2 && count > 1 ? 1 + (Math.floor(turn / 2) % (count - 1)) : 0;
 }
 
-/** @param {boolean} autoAdvances Whether pages change on a timer, as on a projector. */
-export function pager(autoAdvances) {
+/**
+ * @param {number} size
+ * @param {boolean} autoAdvances Whether pages change on a timer, as on a projector.
+ */
+export function pager(size, autoAdvances) {
   const openedAt = performance.now();
   let chosen = 0;
   /**
    * @template Item
    * @param {Item[]} items
-   * @param {number} size
    * @param {string} name The list's name, for screen readers.
    */
-  return (items, size, name) => {
+  return (items, name) => {
     const count = Math.ceil(items.length / size) || 1;
     const page = autoAdvances
       ? pageAfter(performance.now() - openedAt, count)
@@ -34,22 +36,13 @@ export function pager(autoAdvances) {
     const shown = items.slice(page * size, (page + 1) * size);
     /** @type {(direction: "previous" | "next", to: number) => unknown} */
     const turn = (direction, to) =>
-      autoAdvances
-        ? null
-        : button("", () => (chosen = to), {
-            name: PAGER[direction](name),
-            icon: direction,
-            classes: "borderless",
-            isDisabled: to < 0 || to >= count,
-          });
+      iconButton(direction, PAGER[direction](name), () => (chosen = to), to < 0 || to >= count);
     const range = PAGER.range(page * size + 1, page * size + shown.length, items.length);
-    const controls =
-      count > 1
-        ? html`<div class="pager row">
-            ${turn("previous", page - 1)}<span class="muted">${range}</span
-            >${turn("next", page + 1)}
-          </div>`
-        : null;
-    return { shown, controls };
+    const controls = html`<div class="pager row">
+      ${autoAdvances ? null : turn("previous", page - 1)}
+      <span class="muted">${range}</span>
+      ${autoAdvances ? null : turn("next", page + 1)}
+    </div>`;
+    return { shown, controls: count > 1 ? controls : null };
   };
 }

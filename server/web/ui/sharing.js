@@ -1,13 +1,44 @@
-// Controls for sharing a link.
+// Sharing a link by the clipboard, the share sheet or a QR code, and saving a file.
 
-import { INVITE } from "../text/general.js";
+import { INVITE, PAGE } from "../text/general.js";
 import { button } from "./button.js";
 import { closeButton, openDialog } from "./dialog.js";
-import { copyLink } from "./link.js";
+import { inputOf } from "./fields.js";
 import { html } from "./lit.js";
+import { toast } from "./notices.js";
 import { qrPicture } from "./picture.js";
 
 const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
+/** The blob's URL must stay valid while the browser asks where to save the file. */
+const BLOB_LIFETIME_MS = 60_000;
+
+/** @param {string} id The id of a `linkField`. */
+async function copyLink(id) {
+  const input = /** @type {HTMLInputElement} */ (document.getElementById(id));
+  try {
+    await navigator.clipboard.writeText(input.value);
+    toast(PAGE.copied);
+  } catch {
+    // The clipboard API is unavailable over plain HTTP, so fall back to `execCommand`.
+    input.focus();
+    input.select();
+    toast(document.execCommand("copy") ? PAGE.copied : PAGE.selected);
+  }
+}
+
+/** @type {(id: string, label: string, link: string) => unknown} */
+export const linkField = (id, label, link) => html`
+  <div class="input-row">
+    <input
+      id=${id}
+      aria-label=${label}
+      readonly
+      .value=${link}
+      @focus=${(/** @type {Event} */ event) => inputOf(event).select()}
+    />
+    ${button(PAGE.copy, () => copyLink(id), { classes: "primary" })}
+  </div>
+`;
 
 /**
  * A button that opens the device's share sheet; null if the device has none.
@@ -34,3 +65,13 @@ export function qrButton({ title, url, isRelevant }) {
 
 export const loopbackHint = () =>
   LOOPBACK.test(location.hostname) ? html`<p class="hint">${INVITE.loopback}</p>` : null;
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+export function saveFile(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), BLOB_LIFETIME_MS);
+}

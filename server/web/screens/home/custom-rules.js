@@ -15,7 +15,7 @@ import {
 } from "./draft.js";
 
 /** @import { Mark, Rules } from "../../../../protocol/js/types.js" */
-/** @import { Form } from "../../ui/form.js" */
+/** @import { Form } from "../../ui/fields.js" */
 /** @import { CustomRules } from "./draft.js" */
 
 /**
@@ -31,15 +31,16 @@ export function customRulesView(custom, edit, form) {
     );
   const ranges = fieldRanges(custom);
   const numbers = /** @type {(keyof ranges)[]} */ (Object.keys(ranges));
-  const teamChoices = choices(teamCounts(custom), NEW_GAME.teamCount);
-  const teams = Array.from({ length: Number(custom.teams) }, (_, index) => index + 1);
+  const teamChoices = teamCounts(custom).map((count) => [count, NEW_GAME.teamCount(count)]);
+  const sides = Array.from({ length: Number(custom.teams) }, (_, index) => index + 1);
+  const sideChoices = sides.map((side) => [side, NEW_GAME.team(side)]);
   /** @type {(side: number, index: number) => unknown} */
   const teamPicker = (side, index) => {
     const seat = index + 1;
     const save = (/** @type {string} */ to) =>
       edit({ ...custom, sides: { ...custom.sides, [seat]: to } });
     const picker = form.field(`side-${seat}`, NEW_GAME.player(seat), `${side}`, save);
-    return selectField(picker, choices(teams, NEW_GAME.team));
+    return selectField(picker, sideChoices);
   };
   return html`
     <fieldset class="card fields">
@@ -75,10 +76,3 @@ function startView(custom) {
     </div>
   `;
 }
-
-/**
- * @param {number[]} numbers
- * @param {(number: number) => string} label
- * @returns {[number, string][]}
- */
-const choices = (numbers, label) => numbers.map((number) => [number, label(number)]);

@@ -6,7 +6,7 @@ import { NEW_GAME, START } from "../../text/general.js";
 import { parseStartPosition } from "./start-position.js";
 
 /** @import { BotLevel, Rules, RulesSpec, Turns, UndoRule } from "../../../../protocol/js/types.js" */
-/** @import { FieldError } from "../../ui/form.js" */
+/** @import { FieldError } from "../../ui/fields.js" */
 
 /**
  * The custom rules' fields. Numbers are kept as the text that was typed.
@@ -32,7 +32,6 @@ export const BLANK_DRAFT = {
   isPublic: false,
 };
 
-/** @type {[string, string][]} */
 export const CLOCKS = [
   [1, 1],
   [3, 2],
@@ -162,7 +161,6 @@ function teamsOf(custom) {
  * @param {Record<string, number[]>} ranges
  * @param {Record<string, unknown>} values
  * @param {boolean} isWhole
- * @returns {FieldError | undefined}
  */
 function findOutOfRange(ranges, values, isWhole) {
   for (const [field, [min, max]] of Object.entries(ranges)) {

@@ -1,6 +1,7 @@
 // The game picker: the server's presets, and custom rules.
 
 import { info } from "../../info.js";
+import { presetNames } from "../../text/describe.js";
 import { GAMES, NEW_GAME } from "../../text/general.js";
 import { html, live } from "../../ui/lit.js";
 import { boardPicture } from "../../ui/picture.js";
@@ -63,9 +64,7 @@ export function gamesView(chosen, choose) {
   return html`
     <fieldset class="games">
       <legend class="visually-hidden">${NEW_GAME.game}</legend>
-      ${Object.keys(GAMES)
-        .filter((game) => game in all)
-        .map(tile)}
+      ${[...presetNames(), "custom"].map(tile)}
     </fieldset>
   `;
 }

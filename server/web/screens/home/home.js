@@ -1,36 +1,32 @@
 // The home screen: start a game, or find one.
 
 import { isWatchOnly } from "../../app/identity.js";
-import { ENTER_ROOM } from "../../app/navigation.js";
+import { ENTER_ROOM, navigation } from "../../app/navigation.js";
 import { parseInvitation, routeTo } from "../../app/routes.js";
 import { linkedToken } from "../../app/storage.js";
 import { info } from "../../info.js";
 import { errorMessage } from "../../text/errors.js";
-import { LISTS, MEMBERS_ONLY, PROFILE } from "../../text/general.js";
-import { LEADERBOARD } from "../../text/ratings.js";
+import { LEADERBOARD, LISTS, MEMBERS_ONLY, PROFILE } from "../../text/general.js";
 import { errorNote, inputOf } from "../../ui/fields.js";
-import { pageLink } from "../../ui/link.js";
 import { html, nothing } from "../../ui/lit.js";
 import { once } from "../../ui/once.js";
-import { pageView } from "../../ui/page.js";
+import { linkButton, pageView } from "../../ui/page.js";
 import { redraw } from "../../ui/redraw.js";
-import { lobby, myGames } from "./lists.js";
+import { lobby, myGames, tournamentList } from "./lists.js";
 import { newGame } from "./new-game.js";
-import { tournamentList } from "./tournaments.js";
 
-/** @import { Navigation, Screens } from "../../app/navigation.js" */
+/** @import { Screens } from "../../app/navigation.js" */
 
 /** @type {Screens["home"]} */
-export function homeScreen(navigation, signal) {
-  const form = newGame(navigation);
-  const mine = myGames(navigation, signal);
-  const code = codeForm(navigation);
-  const publicGames = lobby(navigation, signal);
-  const tournaments = tournamentList(navigation, signal);
+export function homeScreen(signal) {
+  const form = newGame();
+  const mine = myGames(signal);
+  const code = codeForm();
+  const publicGames = lobby(signal);
+  const tournaments = tournamentList(signal);
   const links = () =>
-    html`<nav>
-      ${pageLink(LEADERBOARD.link, "?leaderboard", { classes: "button" })}
-      ${pageLink(PROFILE.link, "?profile", { classes: "button" })}
+    html`<nav class="row">
+      ${linkButton(LEADERBOARD.link, "?leaderboard")} ${linkButton(PROFILE.link, "?profile")}
     </nav>`;
   const contentView = () => html`
     ${isWatchOnly() ? membersOnlyView() : form()}
@@ -48,8 +44,7 @@ const membersOnlyView = () => html`
   </div>
 `;
 
-/** @param {Navigation} navigation */
-function codeForm(navigation) {
+function codeForm() {
   let typed = "";
   let error = "";
   const onInput = (/** @type {Event} */ event) => {

@@ -1,4 +1,4 @@
-// The home screen's two lists of rooms: the player's own, and the lobby.
+// The home screen's lists: the player's own rooms, the lobby, and tournaments.
 
 import {
   bidiIsolate,
@@ -10,21 +10,24 @@ import {
   seatOf,
   takenSeats,
 } from "../../../../protocol/js/board/internals.js";
+import { isAutoJoining, startAutoJoin } from "../../app/auto-join.js";
 import { isWatchOnly, myApi, myPlayerId } from "../../app/identity.js";
-import { ENTER_ROOM } from "../../app/navigation.js";
-import { fetchLobby, fetchState, pages } from "../../app/server.js";
+import { ENTER_ROOM, navigation } from "../../app/navigation.js";
+import { routeTo } from "../../app/routes.js";
+import { fetchLobby, fetchState, pages, publicApi } from "../../app/server.js";
 import { forgetSeat, heldSeats, isStillHeld, seatsIn, setGameOver } from "../../app/storage.js";
-import { describeRules } from "../../text/describe.js";
+import { info } from "../../info.js";
 import { errorMessage } from "../../text/errors.js";
 import { LISTS, PAGE } from "../../text/general.js";
+import { NEW_TOURNAMENT, TOURNAMENTS } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { gameList } from "../../ui/game-list.js";
 import { html } from "../../ui/lit.js";
+import { linkButton, titledCard } from "../../ui/page.js";
 import { every, redraw } from "../../ui/redraw.js";
 import { asGuestButton } from "../error.js";
 
-/** @import { Navigation } from "../../app/navigation.js" */
-/** @import { Listing, Rules, State } from "../../../../protocol/js/types.js" */
+/** @import { Listing, Rules, State, TournamentSummary } from "../../../../protocol/js/types.js" */
 
 /**
  * @typedef {object} Row
@@ -36,24 +39,22 @@ import { asGuestButton } from "../error.js";
  * @property {number} rank The sort order, from `RANKS`. Urgent rows are highlighted.
  */
 
-const OWN_REFRESH_MS = 10_000;
+const REFRESH_MS = 10_000;
 const LOBBY_REFRESH_MS = 3000;
 const MAX_FINISHED_ROWS = 3;
+const MAX_COLLAPSED_TOURNAMENTS = 3;
 const MAX_OWN_PAGES = 5;
 const LOBBY_PAGE_SIZE = 20;
 const RANKS = { urgent: 0, ordinary: 1, finished: 2 };
 
-/**
- * @param {Row[]} rows
- * @param {Navigation} navigation
- */
-function listView(rows, navigation) {
+/** @param {Row[]} rows */
+function listView(rows) {
   const sorted = rows.toSorted((a, b) => a.rank - b.rank);
   return gameList(
     sorted.map(({ room, who, rules, status, action, rank }) => ({
       key: room,
       title: who,
-      rules: describeRules(rules),
+      rules,
       status,
       isUrgent: rank === RANKS.urgent,
       button: button(action, () => navigation.visit(room), {
@@ -86,25 +87,11 @@ function myRow(room, state, player) {
   return [{ room, who, rules: state.rules, status, action: LISTS.open, rank }];
 }
 
-/**
- * Returns the rooms in which the player has an unfinished game, on any device.
- * @param {string} player
- */
-async function fetchOwnRooms(player) {
-  const rooms = [];
-  for await (const page of pages(MAX_OWN_PAGES, (after) => myApi().playerRooms(player, { after })))
-    rooms.push(...page.rooms.map(({ room }) => room));
-  return rooms;
-}
-
-/**
- * @param {Navigation} navigation
- * @param {AbortSignal} signal
- */
-export function myGames(navigation, signal) {
+/** @param {AbortSignal} signal */
+export function myGames(signal) {
   /** @type {Map<string, Row[]>} */
   const found = new Map();
-  /** @type {{player: string | null, rooms: string[], error?: string}} From the server. */
+  /** @type {{player: string | null, rooms: string[], error?: string}} The unfinished games, on any device. */
   let own = { player: null, rooms: [] };
   const rooms = () => [...new Set([...heldSeats().map(({ room }) => room), ...own.rooms])];
   const loadRoom = async (/** @type {string} */ room) => {
@@ -122,7 +109,12 @@ export function myGames(navigation, signal) {
   };
   const loadOwnRooms = async () => {
     const player = await myPlayerId();
-    own = { player, rooms: await fetchOwnRooms(player) };
+    const rooms = [];
+    for await (const page of pages(MAX_OWN_PAGES, (after) =>
+      myApi().playerRooms(player, { after }),
+    ))
+      rooms.push(...page.rooms.map(({ room }) => room));
+    own = { player, rooms };
   };
   const refresh = async () => {
     await loadRooms(rooms().filter((room) => !isFinished(room)));
@@ -133,31 +125,19 @@ export function myGames(navigation, signal) {
     await loadRooms(own.rooms.filter((room) => !found.get(room)?.length));
   };
   refresh();
-  every(OWN_REFRESH_MS, signal, refresh);
+  every(REFRESH_MS, signal, refresh);
 
   return () => {
     const rows = rooms().flatMap((room) => found.get(room) ?? []);
     const old = rows.filter(({ rank }) => rank === RANKS.finished).slice(MAX_FINISHED_ROWS);
     const shown = rows.filter((row) => !old.includes(row));
     if (!rows.length && !own.error) return null;
-    return html`
-      <section class="card mine" aria-labelledby="mine-title">
-        <h2 id="mine-title">${LISTS.mine}</h2>
-        ${
-          own.error &&
-          html`<p class="hint">${own.error}</p>
-            ${asGuestButton(navigation)}`
-        }
-        ${listView(shown, navigation)}
-      </section>
-    `;
+    const hint = own.error && [html`<p class="hint">${own.error}</p>`, asGuestButton()];
+    return titledCard(LISTS.mine, [hint, listView(shown)], "mine");
   };
 }
 
-/**
- * @param {Listing} listing
- * @returns {Row}
- */
+/** @param {Listing} listing */
 function lobbyRow({ room, rules, seats, open, playing, game }) {
   const row = { room, rules, who: formatList(seats.map(({ name }) => bidiIsolate(name))) };
   const isFinished = game > 0 && !playing;
@@ -169,11 +149,8 @@ function lobbyRow({ room, rules, seats, open, playing, game }) {
   return { ...row, status, action: LISTS.watch, rank: RANKS.ordinary };
 }
 
-/**
- * @param {Navigation} navigation
- * @param {AbortSignal} signal
- */
-export function lobby(navigation, signal) {
+/** @param {AbortSignal} signal */
+export function lobby(signal) {
   /** @type {Listing[]} */
   let listings = [];
   let note = LISTS.looking;
@@ -196,12 +173,71 @@ export function lobby(navigation, signal) {
 
   return () => {
     const rows = listings.map(lobbyRow).sort((a, b) => a.rank - b.rank);
-    return html`
-      <section class="card" aria-labelledby="lobby-title">
-        <h2 id="lobby-title">${LISTS.lobby}</h2>
-        ${listView(rows.slice(0, wanted), navigation)} ${note && html`<p class="muted">${note}</p>`}
-        ${rows.length > wanted ? button(LISTS.more, showMore) : null}
-      </section>
-    `;
+    return titledCard(LISTS.lobby, [
+      listView(rows.slice(0, wanted)),
+      note && html`<p class="muted">${note}</p>`,
+      rows.length > wanted ? button(LISTS.more, showMore) : null,
+    ]);
+  };
+}
+
+/** @param {TournamentSummary} tournament */
+const isUnfinished = ({ state }) => state !== "finished";
+
+/** @param {AbortSignal} signal */
+export function tournamentList(signal) {
+  /** @type {Record<"mine" | "listed", TournamentSummary[]>} The first page of each list. */
+  const found = { mine: [], listed: [] };
+  let me = "";
+  let showsAll = false;
+  /** @type {Set<string>} */
+  const autoJoinTried = new Set();
+
+  async function readMine() {
+    me = await myPlayerId();
+    found.mine = (await myApi().playerTournaments(me)).tournaments;
+    // Restart auto-joining for a player who closed their tab and has come back.
+    const next = found.mine.find((one) => isUnfinished(one) && !autoJoinTried.has(one.id));
+    if (!next || isAutoJoining() || signal.aborted) return;
+    autoJoinTried.add(next.id);
+    startAutoJoin(next.id);
+  }
+  async function readListed() {
+    if (info.lobby !== false) found.listed = (await publicApi.tournaments()).tournaments;
+  }
+  // On an error, keep the old list. The lobby already reports an unreachable server.
+  const refresh = () => [readMine, readListed].map((read) => read().then(redraw, () => {}));
+  refresh();
+  every(REFRESH_MS, signal, refresh);
+
+  const isMine = (/** @type {TournamentSummary} */ { id }) =>
+    found.mine.some((one) => one.id === id);
+
+  /** @param {TournamentSummary} tournament */
+  function tournamentRow(tournament) {
+    const { id, name, state, settings, entrant_count, organiser } = tournament;
+    const role = isMine(tournament) && TOURNAMENTS[organiser === me ? "organising" : "entered"];
+    const details = [TOURNAMENTS.states[state], TOURNAMENTS.players(entrant_count), role];
+    return {
+      key: id,
+      title: html`<bdi>${name}</bdi>`,
+      rules: settings.rules,
+      status: details.filter(Boolean).join(" · "),
+      isUrgent: Boolean(role) && isUnfinished(tournament),
+      button: linkButton(LISTS.open, routeTo("tournament", id), `${LISTS.open}: ${name}`),
+    };
+  }
+
+  return () => {
+    const all = [...found.mine, ...found.listed.filter((one) => !isMine(one))];
+    const sorted = [...all.filter(isUnfinished), ...all.filter((one) => !isUnfinished(one))];
+    const shown = showsAll ? sorted : sorted.slice(0, MAX_COLLAPSED_TOURNAMENTS);
+    if (!all.length && isWatchOnly()) return null;
+    const content = [
+      gameList(shown.map(tournamentRow)),
+      all.length > shown.length ? button(TOURNAMENTS.more, () => (showsAll = true)) : null,
+      isWatchOnly() ? null : linkButton(NEW_TOURNAMENT.title, "?organise"),
+    ];
+    return titledCard(TOURNAMENTS.title, content, found.mine.some(isUnfinished) ? "mine" : "");
   };
 }

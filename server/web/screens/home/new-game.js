@@ -1,25 +1,28 @@
 // The form that starts a game.
 
 import { RequestError } from "../../../../protocol/js/inarow.js";
-import { ENTER_ROOM } from "../../app/navigation.js";
+import { ENTER_ROOM, navigation } from "../../app/navigation.js";
 import { saveName, savedName, siteUser, storedObject } from "../../app/storage.js";
 import { info } from "../../info.js";
 import { errorMessage } from "../../text/errors.js";
 import { NEW_GAME, PAGE } from "../../text/general.js";
 import { button } from "../../ui/button.js";
-import { checkField, inputField, nameField, selectField } from "../../ui/fields.js";
-import { Form } from "../../ui/form.js";
+import { Form, checkField, inputField, nameField, selectField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
 import { isRunning, once } from "../../ui/once.js";
 import { customRulesView } from "./custom-rules.js";
 import { BLANK_DRAFT, CLOCKS, CLOCK_RANGES, customFrom, rulesOf, validateDraft } from "./draft.js";
 import { gamesView } from "./games.js";
 
-/** @import { Navigation } from "../../app/navigation.js" */
 /** @import { Draft, StartMode } from "./draft.js" */
 
-/** @param {Navigation} navigation */
-export function newGame(navigation) {
+/** @param {(name: "minutes" | "seconds") => import("../../ui/fields.js").Field<string>} field */
+export const customClockView = (field) =>
+  /** @type {const} */ (["minutes", "seconds"]).map((name) =>
+    inputField({ ...field(name), classes: "half" }, { range: CLOCK_RANGES[name], step: "any" }),
+  );
+
+export function newGame() {
   const { values: draft, change: save } = storedObject("draft", BLANK_DRAFT);
   let lastPreset = draft.game;
   const form = new Form();
@@ -59,33 +62,26 @@ export function newGame(navigation) {
     form.field(name, NEW_GAME.fields[name], draft[name], (value) => save({ [name]: value }));
   const playerName = () => ({ ...form.field("name", "", savedName(), saveName), classes: "wide" });
 
-  const customClock = () =>
-    /** @type {const} */ (["minutes", "seconds"]).map((name) =>
-      inputField({ ...field(name), classes: "half" }, { range: CLOCK_RANGES[name], step: "any" }),
-    );
+  const customView = () => customRulesView(custom(), (edited) => save({ custom: edited }), form);
 
   return () => html`
     <form class="new-game stack" novalidate @submit=${once(ENTER_ROOM, () => start("invite"))}>
       <h1>${NEW_GAME.title}</h1>
       ${gamesView(draft.game, (game) => edit({ game }))}
-      ${
-        draft.game === "custom"
-          ? customRulesView(custom(), (edited) => save({ custom: edited }), form)
-          : null
-      }
+      ${draft.game === "custom" ? customView() : null}
       <div class="card">
         <div class="fields">
           ${siteUser()?.name ? null : nameField(playerName(), NEW_GAME.optional)}
           ${selectField(field("clock"), [["", NEW_GAME.none], ...CLOCKS, ["other", NEW_GAME.other]])}
           ${selectField(field("level"), Object.entries(PAGE.levels))}
-          ${draft.clock === "other" ? customClock() : null}
+          ${draft.clock === "other" ? customClockView(field) : null}
         </div>
         <div class="start-buttons stack">
           <button class="primary" aria-disabled=${isRunning(ENTER_ROOM)}>${NEW_GAME.invite}</button>
           ${button(NEW_GAME.computer, () => start("computer"), { key: ENTER_ROOM })}
           ${button(NEW_GAME.match, () => start("match"), { key: ENTER_ROOM })}
         </div>
-        <div class="options">
+        <div class="options row">
           ${checkField(field("isRated"))}
           ${info.lobby === false ? null : checkField(field("isPublic"))}
         </div>

@@ -1,23 +1,92 @@
 // Profile screens: ratings and finished games, with transfer and erase for the player's own.
 
-import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
+import { bidiIsolate, headline } from "../../../../protocol/js/board/internals.js";
+import { RequestError } from "../../../../protocol/js/inarow.js";
 import { myApi, myPlayerId, nullIfNotFound } from "../../app/identity.js";
+import { stateOfRecord } from "../../app/record.js";
+import { publicApi } from "../../app/server.js";
 import { siteUser } from "../../app/storage.js";
-import { PROFILE } from "../../text/general.js";
-import { RATINGS } from "../../text/ratings.js";
+import { formatDateTime } from "../../text/describe.js";
+import { HISTORY, LISTS, PROFILE, RATINGS, REPLAY, signed } from "../../text/general.js";
 import { button } from "../../ui/button.js";
+import { gameList } from "../../ui/game-list.js";
 import { html } from "../../ui/lit.js";
-import { pageView } from "../../ui/page.js";
+import { linkButton, pageView, titledCard } from "../../ui/page.js";
 import { redraw } from "../../ui/redraw.js";
-import { confirmErasing } from "./erase.js";
-import { gameHistory } from "./history.js";
+import { failureView } from "../error.js";
+import { confirmErasing, openTransferLink } from "./account.js";
 import { ratings } from "./ratings.js";
-import { openTransferLink } from "./transfer.js";
+
+/** @import { GameRecord } from "../../../../protocol/js/types.js" */
+
+/**
+ * @param {GameRecord} record
+ * @param {string} me
+ * @param {typeof HISTORY.theirs} text
+ */
+function rowOf(record, me, text) {
+  const { id, rules, players, ended_at } = record;
+  const mine = players.find(({ player }) => player === me);
+  const others = players.filter((player) => player !== mine).map(({ name }) => bidiIsolate(name));
+  const who = others.length ? LISTS.against(others) : HISTORY.alone;
+  const result =
+    mine?.score === 1 || mine?.score === 0
+      ? text[mine.score ? "won" : "lost"]
+      : headline(stateOfRecord(record), null).text;
+  const change = mine?.rating_change ? ` (${signed(mine.rating_change)})` : "";
+  return {
+    key: record,
+    title: who,
+    rules,
+    status: `${result}${change} · ${formatDateTime(ended_at)}`,
+    button: linkButton(REPLAY.title, `?game=${id}`, `${REPLAY.title}: ${who}`),
+  };
+}
+
+/**
+ * A player's finished games, a page at a time.
+ * @param {string} [other] Another player, whose public games to list. Default: the current player.
+ */
+function gameHistory(other) {
+  const [api, text] = other ? [publicApi, HISTORY.theirs] : [myApi(), HISTORY];
+  /** @type {GameRecord[]} */
+  const games = [];
+  /** @type {string | null | undefined} The next page's cursor; undefined until the first loads. */
+  let next;
+  /** @type {RequestError | null} */
+  let failure = null;
+  let me = other ?? "";
+
+  async function loadMore() {
+    try {
+      me ||= await myPlayerId();
+      const page = await api.playerGames(me, { before: next }).catch(nullIfNotFound);
+      games.push(...(page?.games ?? []));
+      next = page?.next ?? null;
+      failure = null;
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      failure = error;
+    }
+    redraw();
+  }
+  loadMore();
+
+  function footerView() {
+    if (failure) return failureView(failure, loadMore);
+    if (next) return button(LISTS.more, loadMore);
+    if (!games.length)
+      return html`<p class="muted">${next === null ? text.none : LISTS.looking}</p>`;
+  }
+
+  const rows = () => games.map((game) => rowOf(game, me, text));
+  return () => titledCard(HISTORY.title, [gameList(rows()), footerView()]);
+}
 
 /** @type {import("../../app/navigation.js").Screens["profile"]} */
-export function profileScreen(navigation, signal) {
+export function profileScreen(signal) {
   const user = siteUser();
-  const historyView = gameHistory(navigation);
+  const historyView = gameHistory();
   /** @type {() => unknown} */
   let ratingsView = () => null;
   // Errors are ignored here, because the list of games shows them.
@@ -31,7 +100,7 @@ export function profileScreen(navigation, signal) {
       <p>${user ? PROFILE.user(bidiIsolate(user.name || user.player)) : PROFILE.guest}</p>
       <div class="buttons">
         ${user ? null : button(PROFILE.transfer, openTransferLink, { icon: "qr" })}
-        ${button(PROFILE.erase, () => confirmErasing(navigation))}
+        ${button(PROFILE.erase, confirmErasing)}
       </div>
     </div>
     ${ratingsView()} ${historyView()}
@@ -43,9 +112,9 @@ export function profileScreen(navigation, signal) {
  * Any player's public profile: their ratings and public games.
  * @type {import("../../app/navigation.js").Screens["player"]}
  */
-export function playerScreen(navigation, signal, profile) {
+export function playerScreen(signal, profile) {
   const ratingsView = ratings(signal, profile, RATINGS.none);
-  const historyView = gameHistory(navigation, profile.player);
+  const historyView = gameHistory(profile.player);
   const heading = html`<h1><bdi>${profile.name}</bdi></h1>`;
   return {
     title: () => bidiIsolate(profile.name),

@@ -1,22 +1,69 @@
-// A player's rating in each pool, with a chart of the selected one.
+// A player's rating in each pool, with a line chart of the selected one, game by game.
 
 import { loadPools, poolName } from "../../app/pools.js";
 import { routeTo } from "../../app/routes.js";
 import { pages, publicApi } from "../../app/server.js";
-import { RATINGS } from "../../text/ratings.js";
-import { pageLink } from "../../ui/link.js";
+import { formatDate } from "../../text/describe.js";
+import { LEADERBOARD, RATINGS } from "../../text/general.js";
 import { html } from "../../ui/lit.js";
 import { once } from "../../ui/once.js";
+import { linkButton, titledCard } from "../../ui/page.js";
 import { redraw } from "../../ui/redraw.js";
-import { chartView } from "./chart.js";
 
 /** @import { Profile, Rating } from "../../../../protocol/js/types.js" */
-/** @import { RatingChange } from "./chart.js" */
+/** @typedef {{at: number, before: number, after: number}} RatingChange The effect of one game. */
 
+const [WIDTH, HEIGHT] = [600, 200];
+/** With more games than this, only the last point gets a dot. */
+const MAX_DOTS = 40;
+const GRID_SPACINGS = [10, 25, 50, 100, 250, 500, 1000];
 /** The chart covers the rated games in this many pages of the latest games. */
 const MAX_PAGES = 10;
 /** Above this deviation a rating is provisional, and is not on the leaderboard. */
 const MAX_LISTED_DEVIATION = 110;
+
+/**
+ * Returns the ratings at which to draw grid lines: round numbers, from highest to lowest.
+ * @param {number[]} ratings
+ */
+function gridLines(ratings) {
+  const [min, max] = [Math.min(...ratings), Math.max(...ratings)];
+  const spacing = GRID_SPACINGS.find((one) => max - min <= one * 3) ?? 2000;
+  const bottom = Math.floor(min / spacing);
+  const top = Math.max(Math.ceil(max / spacing), bottom + 1);
+  return Array.from({ length: top - bottom + 1 }, (_, index) => (top - index) * spacing);
+}
+
+/** @param {RatingChange[]} changes Oldest first, and at least one. */
+function chartView(changes) {
+  const ratings = [changes[0].before, ...changes.map(({ after }) => after)];
+  const grid = gridLines(ratings);
+  const [top, bottom] = [grid[0], grid[grid.length - 1]];
+  const y = (/** @type {number} */ rating) =>
+    (((top - rating) / (top - bottom)) * HEIGHT).toFixed(1);
+  const points = ratings.map(
+    (rating, index) => `${((index / changes.length) * WIDTH).toFixed(1)},${y(rating)}`,
+  );
+  const dots = changes.length > MAX_DOTS ? points.slice(-1) : points;
+  const summary = RATINGS.chart(changes.length, ratings[0], ratings[changes.length]);
+  const [first, last] = [changes[0], changes[changes.length - 1]].map(({ at }) => formatDate(at));
+  return html`
+    <figure class="chart">
+      <small class="scale" aria-hidden="true">
+        ${grid.map((rating) => html`<span>${rating}</span>`)}
+      </small>
+      <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" preserveAspectRatio="none" aria-hidden="true">
+        <path class="grid" d=${grid.map((rating) => `M0,${y(rating)}H${WIDTH}`).join("")} />
+        <path class="area" d="M0,${HEIGHT}L${points.join("L")}V${HEIGHT}Z" />
+        <path class="line" d="M${points.join("L")}" />
+        <path class="dots" d=${dots.map((point) => `M${point}h0`).join("")} />
+      </svg>
+      <figcaption class="muted">
+        <span>${summary}</span><span>${first === last ? first : `${first} – ${last}`}</span>
+      </figcaption>
+    </figure>
+  `;
+}
 
 /**
  * @param {Profile} profile
@@ -69,18 +116,12 @@ export function ratings(signal, profile, emptyText) {
   `;
 
   return () => {
+    if (!chosen) return titledCard(RATINGS.title, html`<p class="muted">${emptyText}</p>`);
     const plotted = changes.get(chosen);
-    return html`
-      <section class="card" aria-labelledby="ratings-title">
-        <h2 id="ratings-title">${RATINGS.title}</h2>
-        ${
-          chosen
-            ? html`<div class="pools">${all.map(poolView)}</div>
-                ${plotted && chartView(plotted)}
-                ${pageLink(RATINGS.leaderboard, routeTo("leaderboard", chosen), { classes: "button" })}`
-            : html`<p class="muted">${emptyText}</p>`
-        }
-      </section>
-    `;
+    return titledCard(RATINGS.title, [
+      html`<div class="pools">${all.map(poolView)}</div>`,
+      plotted && chartView(plotted),
+      linkButton(LEADERBOARD.title, routeTo("leaderboard", chosen)),
+    ]);
   };
 }

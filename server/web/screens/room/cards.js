@@ -1,15 +1,120 @@
 // The card shown over the board for inviting players, joining, or waiting for a match.
 
-import { hasOpenSeat } from "../../../../protocol/js/board/internals.js";
-import { PAGE, ROOM } from "../../text/general.js";
+import { hasOpenSeat, seatName, seatOf } from "../../../../protocol/js/board/internals.js";
+import { RequestError } from "../../../../protocol/js/inarow.js";
+import { isWatchOnly } from "../../app/identity.js";
+import { ENTER_ROOM, navigation } from "../../app/navigation.js";
+import { isStillHeld, saveName, savedName, seatsIn, siteUser } from "../../app/storage.js";
+import { join, resume } from "../../app/visit.js";
+import { info } from "../../info.js";
+import { describeRules } from "../../text/describe.js";
+import { INVITE, JOIN_CARD, MEMBERS_ONLY, PAGE, ROOM } from "../../text/general.js";
 import { button } from "../../ui/button.js";
-import { clickGuard } from "../../ui/click-guard.js";
+import { nameField, selectField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
-import { invitation } from "./invite.js";
-import { joinCard } from "./join-card.js";
+import { clickGuard, isRunning, once } from "../../ui/once.js";
+import { qrPicture } from "../../ui/picture.js";
+import { linkField, loopbackHint, qrButton, shareButton } from "../../ui/sharing.js";
 import { removableSeatsView } from "./remove-player.js";
 
-/** @import { RoomContext } from "./context.js" */
+/** @import { BotLevel } from "../../../../protocol/js/types.js" */
+/** @import { RoomContext } from "./room.js" */
+
+/**
+ * The invitation: a link, a QR code, the room's code, and a button to add the computer.
+ * @param {RoomContext} room
+ */
+function invitation({ client, state, code }) {
+  /** @type {BotLevel} */
+  let level = "medium";
+  const link = () => new URL(`?room=${code()}`, location.href).href;
+  const message = () => ({ text: INVITE.shared(describeRules(state.rules)), url: link() });
+  const levelField = () => ({
+    name: "level",
+    label: INVITE.level,
+    classes: "hidden-label",
+    value: level,
+    change: (/** @type {BotLevel} */ chosen) => (level = chosen),
+  });
+
+  const computerView = () => html`
+    <div class="input-row">
+      ${selectField(levelField(), Object.entries(PAGE.levels))}
+      ${button(INVITE.addBot, () => client.addBot(level))}
+    </div>
+  `;
+
+  return () => html`
+    <h2>${INVITE.title}</h2>
+    ${qrPicture(link())} ${linkField("link", INVITE.link, link())}
+    <div class="buttons">
+      ${shareButton(message(), "link")}
+      ${qrButton({ title: INVITE.scan, url: link(), isRelevant: () => hasOpenSeat(state) })}
+    </div>
+    <p class="muted">
+      ${INVITE.code} <strong class="code">${code().slice(0, 5)}-${code().slice(5)}</strong>
+    </p>
+    ${state.rules.rated ? null : computerView()} ${loopbackHint()}
+  `;
+}
+
+/**
+ * Lets a spectator take a new seat, or return to their own.
+ * @param {RoomContext} room
+ * @param {() => unknown} dismiss
+ */
+function joinCard({ client: spectator, state, code }, dismiss) {
+  let storedSeats = seatsIn(code());
+  const own = () => seatOf(state, spectator.player);
+  /** The seats that can be resumed: by a stored token, or by the player's credential. */
+  const ownSeats = () => {
+    const seats = [...storedSeats.filter((seat) => isStillHeld(seat, state)), own()];
+    return [...new Set(seats.flatMap((taken) => taken?.seat ?? []))];
+  };
+  // A second seat would be anonymous, which rated games and servers that require a JWT refuse.
+  const mayJoin = () =>
+    hasOpenSeat(state) && !isWatchOnly() && !(own() && (info.require_jwt || state.rules.rated));
+  // A second tab is a second player, so do not prefill the first player's name.
+  let name = ownSeats().length ? "" : savedName();
+
+  const takeSeat = () => {
+    if (!ownSeats().length) saveName(name);
+    const isAnonymous = Boolean(own());
+    return navigation.enter((client) => join(client, { room: code(), name }), { isAnonymous });
+  };
+  const resumeSeat = (/** @type {number} */ seat) =>
+    navigation.enter(async (client) => {
+      const known = storedSeats.find((taken) => taken.seat === seat);
+      if (known && (await resume(client, known))) return;
+      storedSeats = seatsIn(code());
+      if (own()?.seat === seat) return join(client, { room: code() });
+      throw new RequestError({ code: "bad_token", message: "the seat was freed" });
+    });
+  const change = (/** @type {string} */ typed) => (name = typed);
+
+  const formView = () => html`
+    <h2>${JOIN_CARD.open}</h2>
+    <form class="stack" @submit=${once(ENTER_ROOM, takeSeat)}>
+      ${siteUser()?.name && !own() ? null : nameField({ value: name, change })}
+      <button class="primary" aria-disabled=${isRunning(ENTER_ROOM)}>${JOIN_CARD.join}</button>
+    </form>
+  `;
+  const noNewSeatView = () =>
+    ownSeats().length
+      ? html`<h2>${JOIN_CARD.resumable}</h2>`
+      : [html`<h2>${MEMBERS_ONLY.title}</h2>`, html`<p>${MEMBERS_ONLY.detail}</p>`];
+  const resumeButton = (/** @type {number} */ seat) =>
+    button(JOIN_CARD.resume(seatName(state, seat)), () => resumeSeat(seat), { key: ENTER_ROOM });
+
+  return {
+    isOpen: () => hasOpenSeat(state) || ownSeats().length > 0,
+    view: () => [
+      mayJoin() ? formView() : noNewSeatView(),
+      ownSeats().map(resumeButton),
+      button(JOIN_CARD.watch, dismiss, { classes: "borderless" }),
+    ],
+  };
+}
 
 /** @param {RoomContext} room */
 export function cards(room) {

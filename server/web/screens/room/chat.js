@@ -10,7 +10,7 @@ import { announce } from "../../ui/notices.js";
 import { once } from "../../ui/once.js";
 
 /** @import { ChatLine } from "../../../../protocol/js/types.js" */
-/** @import { RoomContext } from "./context.js" */
+/** @import { RoomContext } from "./room.js" */
 
 const MAX_LINES = 200;
 
@@ -48,7 +48,11 @@ export function chat({ client, state }) {
       throw error;
     }
   }
-  const toggle = () => ([isOpen, unread] = [!isOpen, 0]);
+
+  function toggle() {
+    isOpen = !isOpen;
+    unread = 0;
+  }
 
   const lineView = (/** @type {ChatLine} */ { seat, author, text }) =>
     html`<p>
@@ -82,18 +86,15 @@ export function chat({ client, state }) {
         ${unread ? html`<span class="unread" aria-hidden="true">${Math.min(unread, 99)}</span>` : null}
       </button>
     `,
-    view: () =>
-      info.chat === false
-        ? null
-        : html`
-            <section class="chat card ${isOpen ? "open" : ""}" aria-labelledby="chat-title">
-              <h2 id="chat-title">${CHAT.title}</h2>
-              ${button("", toggle, { name: CHAT.close, icon: "close", classes: "borderless close-chat" })}
-              <div class="lines" role="log" aria-labelledby="chat-title" tabindex="0">
-                <div>${repeat(lines, (line) => line, lineView)}</div>
-              </div>
-              ${client.seat ? formView() : html`<p class="muted">${CHAT.playersOnly}</p>`}
-            </section>
-          `,
+    view: () => html`
+      <section class="chat card ${isOpen ? "open" : ""}" aria-labelledby="chat-title">
+        <h2 id="chat-title">${CHAT.title}</h2>
+        ${button("", toggle, { name: CHAT.close, icon: "close", classes: "borderless close-chat" })}
+        <div class="lines" role="log" aria-labelledby="chat-title" tabindex="0">
+          <div>${repeat(lines, (line) => line, lineView)}</div>
+        </div>
+        ${client.seat ? formView() : html`<p class="muted">${CHAT.playersOnly}</p>`}
+      </section>
+    `,
   };
 }

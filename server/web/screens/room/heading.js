@@ -1,24 +1,24 @@
-// The room's header: the home link, the game's status, and the settings button.
+// The room's header, with the home link and the game's status, and the settings dialog it opens.
 
 import { headline } from "../../../../protocol/js/board/internals.js";
+import { settings } from "../../app/storage.js";
 import { describeRules, formatWait } from "../../text/describe.js";
-import { ROOM, SETTINGS } from "../../text/general.js";
-import { button } from "../../ui/button.js";
-import { pageLink } from "../../ui/link.js";
+import { PAGE, ROOM, SETTINGS } from "../../text/general.js";
+import { button, iconButton } from "../../ui/button.js";
+import { closeDialog, openDialog } from "../../ui/dialog.js";
+import { checkField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
-import { logo } from "../../ui/page.js";
+import { logo, pageLink } from "../../ui/page.js";
 import { markPicture } from "../../ui/picture.js";
-import { downloadsButton } from "./downloads.js";
-import { openSettings } from "./settings.js";
+import { redraw } from "../../ui/redraw.js";
+import { downloadsButton } from "./finished-game.js";
+import { removableSeatsView } from "./remove-player.js";
 
-/** @import { RoomContext } from "./context.js" */
+/** @import { RoomContext } from "./room.js" */
 
 const LOW_TURN_MS = 10_000;
 
-/**
- * @param {RoomContext} room
- * @returns {ReturnType<typeof headline>}
- */
+/** @type {(room: RoomContext) => ReturnType<typeof headline>} */
 export const headlineOf = ({ state, client, isSearching }) =>
   isSearching() ? { text: ROOM.searching } : headline(state, client.seat);
 
@@ -35,6 +35,13 @@ export const headlineView = (rules, { text, detail, side }, subtitle) => html`
   </div>
 `;
 
+/** @param {number} ms */
+const turnLimitView = (ms) => html`
+  <p class="turn-limit ${ms <= LOW_TURN_MS ? "low" : ""}" role="timer" aria-label=${ROOM.turnLimit}>
+    ${formatWait(ms)}
+  </p>
+`;
+
 /** @param {RoomContext} room */
 export function headingView(room) {
   const { state, client } = room;
@@ -44,19 +51,41 @@ export function headingView(room) {
   return html`
     <header class="heading row">
       ${headlineView(state.rules, headlineOf(room), subtitle)}
-      ${
-        turnMs === null
-          ? null
-          : html`<p
-              class="turn-limit ${turnMs <= LOW_TURN_MS ? "low" : ""}"
-              role="timer"
-              aria-label=${ROOM.turnLimit}
-            >
-              ${formatWait(turnMs)}
-            </p>`
-      }
+      ${turnMs === null ? null : turnLimitView(turnMs)}
       ${downloadsButton(state, { room: room.code(), game: state.game })}
-      ${button("", () => openSettings(room), { name: SETTINGS.title, icon: "settings", classes: "borderless" })}
+      ${iconButton("settings", SETTINGS.title, () => openSettings(room))}
     </header>
   `;
 }
+
+/** @param {keyof typeof settings.values} name */
+const setting = (name) =>
+  checkField({
+    name,
+    label: SETTINGS[name],
+    value: settings.values[name],
+    change: (value) => {
+      settings.change({ [name]: value });
+      redraw();
+    },
+  });
+
+/** @param {RoomContext} room */
+const openSettings = (room) =>
+  openDialog({
+    title: SETTINGS.title,
+    body: () => html`
+      <div>${setting("sound")}${setting("confirm")}${setting("numbers")}</div>
+      ${removableSeatsView(room)}
+      <p class="muted">${describeRules(room.state.rules)}</p>
+      <div class="buttons">
+        <a
+          class="button"
+          href="v1/rooms/${room.code()}/events"
+          download="inarow-${room.code()}.jsonl"
+          >${SETTINGS.download}</a
+        >
+        ${button(PAGE.close, closeDialog, { classes: "primary" })}
+      </div>
+    `,
+  });

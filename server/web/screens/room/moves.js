@@ -14,7 +14,7 @@ import { html, repeat } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
 import { redraw } from "../../ui/redraw.js";
 
-/** @import { GameContext } from "./context.js" */
+/** @import { GameContext } from "../../app/record.js" */
 
 /** A game can have a million moves, so only two pages around the current move are rendered. */
 const PAGE_LENGTH = 120;
@@ -109,21 +109,18 @@ export function moveList({ client, state, signal }) {
     const first = Math.max(0, Math.floor(count() / PAGE_LENGTH - 0.5)) * PAGE_LENGTH + 1;
     const length = Math.min(2 * PAGE_LENGTH, state.moves.length - first + 1);
     const numbers = Array.from({ length }, (_, index) => first + index);
-    const [isAtStart, isAtEnd] = [count() === 0, count() === state.moves.length];
+    const list = html`<ol>
+      ${repeat(numbers, (number) => number, entry)}
+    </ol>`;
+    const isAtEnd = count() === state.moves.length;
     return html`
       <section
         class="moves row ${isAtEnd ? "" : "reviewing"} ${hasLetters(state.rules) ? "" : "long-names"}"
         aria-label=${MOVES.title}
       >
-        ${stepButton("first", isAtStart)} ${stepButton("previous", isAtStart)}
-        ${
-          length
-            ? html`<ol>
-                ${repeat(numbers, (number) => number, entry)}
-              </ol>`
-            : html`<p class="muted">${MOVES.none}</p>`
-        }
-        ${stepButton("next", isAtEnd)} ${stepButton("latest", isAtEnd)}
+        ${stepButton("first", !count())} ${stepButton("previous", !count())}
+        ${length ? list : html`<p class="muted">${MOVES.none}</p>`} ${stepButton("next", isAtEnd)}
+        ${stepButton("latest", isAtEnd)}
       </section>
     `;
   }

@@ -6,7 +6,7 @@ import { toast } from "../../ui/notices.js";
 import { playSound } from "../../ui/sound.js";
 import { LOW_CLOCK_MS } from "./players.js";
 
-/** @import { RoomContext } from "./context.js" */
+/** @import { RoomContext } from "./room.js" */
 
 const TOAST_EVENTS = ["chose", "declined", "undone", "retired"];
 const CLOCK_CHECK_MS = 250;

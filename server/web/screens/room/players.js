@@ -3,19 +3,33 @@
 import {
   colourName,
   hasColours,
+  isOver,
   sideOfSeat,
+  sleep,
   takenSeats,
 } from "../../../../protocol/js/board/internals.js";
+import { publicApi } from "../../app/server.js";
 import { formatClock } from "../../text/describe.js";
-import { PLAYERS } from "../../text/general.js";
-import { RATINGS, signed } from "../../text/ratings.js";
+import { PLAYERS, RATINGS, signed } from "../../text/general.js";
 import { html, nothing } from "../../ui/lit.js";
+import { announce } from "../../ui/notices.js";
 import { markPicture } from "../../ui/picture.js";
+import { redraw } from "../../ui/redraw.js";
 
-/** @import { RecordedPlayer } from "../../../../protocol/js/types.js" */
-/** @import { GameContext } from "./context.js" */
+/** @import { GameRecord, RecordedPlayer } from "../../../../protocol/js/types.js" */
+/** @import { GameContext } from "../../app/record.js" */
+/** @import { RoomContext } from "./room.js" */
 
 export const LOW_CLOCK_MS = 15_000;
+/** The delay before each try. A record normally appears at once, or a minute after a crash. */
+const RETRY_DELAYS_MS = [300, 700, 1500, 3000, 5000, 10_000, 20_000, 40_000];
+const OFFLINE = html`<span class="offline">${PLAYERS.offline}</span>`;
+
+/** @param {number} wins */
+function scoreView(wins) {
+  const label = PLAYERS.wins(wins);
+  return html`<span class="score" role="img" aria-label=${label} title=${label}>${wins}</span>`;
+}
 
 /**
  * @param {number} before
@@ -29,7 +43,7 @@ const ratingView = (before, change) => html`
 `;
 
 /**
- * @param {GameContext} scene
+ * @param {GameContext} context
  * @param {RecordedPlayer[]} recorded From a finished game's record. Ratings replace the clocks.
  */
 export function playersView({ client, state }, recorded) {
@@ -62,7 +76,6 @@ export function playersView({ client, state }, recorded) {
     ];
     const { rating, rating_change } =
       recorded.find((at) => at.seat === seat && at.player === player?.player) ?? {};
-    const wins = player?.wins ?? 0;
     return html`
       <li
         class=${player && !(isPlaying && player.out) ? "" : "absent"}
@@ -71,23 +84,9 @@ export function playersView({ client, state }, recorded) {
         ${markPicture(rules, side)}
         <bdi class="name ellipsis">${(player ?? leaver)?.name ?? PLAYERS.open}</bdi>
         <small class="notes ellipsis">
-          ${
-            player?.online === false
-              ? html`<span class="offline">${PLAYERS.offline}</span>`
-              : notes.filter(Boolean).join(" · ")
-          }
+          ${player?.online === false ? OFFLINE : notes.filter(Boolean).join(" · ")}
         </small>
-        ${
-          hasScore && player
-            ? html`<span
-                class="score"
-                role="img"
-                aria-label=${PLAYERS.wins(wins)}
-                title=${PLAYERS.wins(wins)}
-                >${wins}</span
-              >`
-            : null
-        }
+        ${hasScore && player ? scoreView(player.wins ?? 0) : null}
         ${rating == null ? rules.clock && clockView(clocks?.[seat - 1] ?? rules.clock.initial_ms) : ratingView(rating, rating_change ?? 0)}
       </li>
     `;
@@ -118,4 +117,39 @@ export function keepTurnInView() {
     list.scrollTo(left, turn.offsetTop - (list.clientHeight - turn.offsetHeight) / 2);
   }
   lastTurn = turn;
+}
+
+/**
+ * Fetches a finished game's record, which alone has its rating changes. Returns a getter for the
+ * recorded players, empty until the record arrives.
+ * @param {RoomContext} room
+ */
+export function ratingChanges({ client, state, signal }) {
+  /** @type {GameRecord | null} */
+  let record = null;
+  /** @type {string | undefined} */
+  let polledGameId;
+
+  /** @param {string} id */
+  async function pollForRecord(id) {
+    for (const ms of RETRY_DELAYS_MS) {
+      await sleep(ms, signal);
+      if (signal.aborted || state.game_id !== id) return;
+      const found = await publicApi.game(id).catch(() => null);
+      if (!found) continue;
+      record = found;
+      const mine = found.players.find((at) => at.player === client.player);
+      const change = mine?.rating_change ?? 0;
+      if (mine?.rating != null) announce(RATINGS.changed(mine.rating + change, change));
+      return redraw();
+    }
+  }
+
+  const check = () => {
+    if (state.rules.rated && isOver(state) && state.game_id && state.game_id !== polledGameId)
+      pollForRecord((polledGameId = state.game_id));
+  };
+  check();
+  client.on("change", check);
+  return () => (record && record.id === state.game_id ? record.players : []);
 }

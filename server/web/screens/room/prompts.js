@@ -11,16 +11,17 @@ import {
   openingInstructions,
 } from "../../../../protocol/js/board/internals.js";
 import { postponedRoom } from "../../app/auto-join.js";
+import { navigation } from "../../app/navigation.js";
 import { formatWait } from "../../text/describe.js";
 import { PROMPTS } from "../../text/general.js";
 import { AUTO_JOIN } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
-import { clickGuard } from "../../ui/click-guard.js";
 import { html, repeat } from "../../ui/lit.js";
+import { clickGuard } from "../../ui/once.js";
 import { reportGracePeriod } from "./remove-player.js";
 
 /** @import { SeatState } from "../../../../protocol/js/types.js" */
-/** @import { RoomContext } from "./context.js" */
+/** @import { RoomContext } from "./room.js" */
 
 /**
  * @typedef {object} Prompt
@@ -30,7 +31,7 @@ import { reportGracePeriod } from "./remove-player.js";
  * @property {{label: string, action: () => unknown, classes?: string, name?: string}[]} answers
  */
 
-/** @typedef {(room: RoomContext) => Prompt[]} PromptSource Returns one prompt or none. */
+/** @typedef {(room: RoomContext) => Prompt | null} PromptSource */
 
 /** @param {SeatState[]} seats */
 const namesOf = (seats) => seats.map(({ name }) => bidiIsolate(name));
@@ -38,39 +39,33 @@ const namesOf = (seats) => seats.map(({ name }) => bidiIsolate(name));
 /** @type {PromptSource} */
 function openingPrompt({ client, state }) {
   const text = openingInstructions(state, client.seat);
-  if (!text) return [];
+  if (!text) return null;
   const answers = (mayChoose(state, client.seat) ? SIDE_CHOICES : []).map(({ side, label }) => ({
     label,
     action: () => client.choose(side),
     classes: `side-${side}`,
   }));
-  return [{ key: answers.length ? "choice" : "opening", text, classes: "guide", answers }];
+  return { key: answers.length ? "choice" : "opening", text, classes: "guide", answers };
 }
 
 /** @type {PromptSource} */
 function offerPrompt({ client, state }) {
   const { offer, seats } = state;
-  if (!offer) return [];
+  if (!offer) return null;
   const key = `${offer.what} ${offer.seats[0]}`;
   const deciders = seats.filter(({ out }) => offer.what === "rematch" || !out);
   const undecided = deciders.filter(({ seat }) => !offer.seats.includes(seat));
   const others = namesOf(undecided.filter(({ seat }) => seat !== client.seat));
   const decline = () => client.decline();
   if (!deciders.some(({ seat }) => seat === client.seat))
-    return [{ key, text: describeOffer(state), answers: [] }];
+    return { key, text: describeOffer(state), answers: [] };
   if (undecided.length > others.length) {
-    const accept = {
-      label: PROMPTS.accept,
-      action: () => client.offer(offer.what),
-      classes: "primary",
-    };
-    return [
-      {
-        key,
-        text: describeOffer(state),
-        answers: [{ label: PROMPTS.decline, action: decline }, accept],
-      },
+    const accept = () => client.offer(offer.what);
+    const answers = [
+      { label: PROMPTS.decline, action: decline },
+      { label: PROMPTS.accept, action: accept, classes: "primary" },
     ];
+    return { key, text: describeOffer(state), answers };
   }
   const asked =
     offer.seats[0] === client.seat
@@ -79,7 +74,7 @@ function offerPrompt({ client, state }) {
   const text = others.length
     ? `${asked} ${PROMPTS.waitingFor(others)}`
     : PROMPTS.agreed(namesOf(seats.filter(({ online }) => !online)));
-  return [{ key: `${key} agreed`, text, answers: [{ label: PROMPTS.withdraw, action: decline }] }];
+  return { key: `${key} agreed`, text, answers: [{ label: PROMPTS.withdraw, action: decline }] };
 }
 
 /**
@@ -87,27 +82,33 @@ function offerPrompt({ client, state }) {
  * @type {PromptSource}
  */
 function absencePrompt({ client, state }) {
-  if (!isInGame(state, client.seat) || client.connection !== "open") return [];
+  if (!isInGame(state, client.seat) || client.connection !== "open") return null;
   const [away] = state.seats
     .filter(({ online, out, seat }) => !online && !out && seat !== client.seat)
     .map(({ seat, name }) => ({ seat, name, ms: client.graceLeft(seat) ?? 0 }))
     .sort((a, b) => a.ms - b.ms);
-  if (!away) return [];
+  if (!away) return null;
   const { seat, name, ms } = away;
   if (ms)
-    return [{ key: "away", text: PROMPTS.away(bidiIsolate(name), formatWait(ms)), answers: [] }];
+    return { key: "away", text: PROMPTS.away(bidiIsolate(name), formatWait(ms)), answers: [] };
   const action = () => reportGracePeriod(client.claim(seat), name);
-  const claim = { label: PROMPTS.claim, name: PROMPTS.claimWho(name), action, classes: "primary" };
-  return [{ key: `gone ${seat}`, text: PROMPTS.gone(bidiIsolate(name)), answers: [claim] }];
+  const label = PROMPTS.claim;
+  const claim = { label, name: `${label}: ${name}`, action, classes: "primary" };
+  return { key: `gone ${seat}`, text: PROMPTS.gone(bidiIsolate(name)), answers: [claim] };
+}
+
+function tournamentGamePrompt() {
+  const room = postponedRoom();
+  if (!room) return null;
+  const go = { label: AUTO_JOIN.go, action: () => navigation.visit(room), classes: "primary" };
+  return { key: "tournament game", text: AUTO_JOIN.waiting, answers: [go] };
 }
 
 /** @type {PromptSource} */
-function tournamentGamePrompt({ navigation }) {
-  const room = postponedRoom();
-  if (!room) return [];
-  const go = { label: AUTO_JOIN.go, action: () => navigation.visit(room), classes: "primary" };
-  return [{ key: "summons", text: AUTO_JOIN.waiting, answers: [go] }];
-}
+const returningPrompt = ({ tournament }) => tournament?.prompt() ?? null;
+
+/** @type {PromptSource[]} */
+const SOURCES = [openingPrompt, offerPrompt, absencePrompt, tournamentGamePrompt, returningPrompt];
 
 /** @param {RoomContext} room */
 export function prompts(room) {
@@ -122,13 +123,7 @@ export function prompts(room) {
     </div>
   `;
   return () => {
-    const all = [
-      ...openingPrompt(room),
-      ...offerPrompt(room),
-      ...absencePrompt(room),
-      ...tournamentGamePrompt(room),
-      ...(room.tournament?.prompts() ?? []),
-    ];
+    const all = SOURCES.flatMap((source) => source(room) ?? []);
     // Prompts shift when one is added or removed, so disable their buttons briefly.
     const isDisabled = isNew(all.map(({ key }) => key).join());
     if (!all.length) return null;

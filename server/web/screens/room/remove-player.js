@@ -8,7 +8,7 @@ import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
 
 /** @import { SeatState } from "../../../../protocol/js/types.js" */
-/** @import { RoomContext } from "./context.js" */
+/** @import { RoomContext } from "./room.js" */
 
 /**
  * Awaits a request to remove an absent player. If it is too early, shows the time they have left.
@@ -31,7 +31,7 @@ export function removableSeatsView({ client, state }) {
       </p>
       ${button(PLAYERS.remove, () => reportGracePeriod(client.unseat(seat), name), {
         key: PLAYERS.remove,
-        name: PLAYERS.removeWho(name),
+        name: `${PLAYERS.remove}: ${name}`,
       })}
     </div>
   `;

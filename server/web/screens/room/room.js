@@ -3,6 +3,7 @@
 import "../../../../protocol/js/board.js";
 import { marksAllowed } from "../../../../protocol/js/board/internals.js";
 import { pendingMatch, settings } from "../../app/storage.js";
+import { info } from "../../info.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
 import { every, redraw } from "../../ui/redraw.js";
@@ -11,37 +12,45 @@ import { chat } from "./chat.js";
 import { headingView, headlineOf } from "./heading.js";
 import { moveList } from "./moves.js";
 import { notifyOfEvents } from "./notifications.js";
-import { keepTurnInView, playersView } from "./players.js";
+import { keepTurnInView, playersView, ratingChanges } from "./players.js";
 import { prompts } from "./prompts.js";
-import { ratingChanges } from "./rating-change.js";
 import { toolbar } from "./toolbar.js";
 import { tournamentPart } from "./tournament.js";
 
 /** @import { Screens } from "../../app/navigation.js" */
 /** @import { BoardEvents } from "../../../../protocol/js/board.js" */
-/** @import { RoomContext } from "./context.js" */
+
+/**
+ * The argument that every part of the screen takes.
+ * @typedef {object} RoomContext
+ * @property {import("../../../../protocol/js/inarow.js").Client} client
+ * @property {import("../../../../protocol/js/types.js").State} state
+ * @property {AbortSignal} signal Aborted when the screen closes.
+ * @property {() => string} code
+ * @property {() => boolean} isSearching Whether this is a quick match that has yet to start.
+ * @property {ReturnType<typeof tournamentPart>} tournament
+ */
 
 const TICK_MS = 100;
 
 /** @type {Screens["room"]} */
-export function roomScreen(navigation, signal, client) {
+export function roomScreen(signal, client) {
   const context = {
     client,
-    navigation,
     signal,
     // The client updates this object in place. Unlike `client.state`, it is not null after leaving.
     state: /** @type {RoomContext["state"]} */ (client.state),
     code: () => client.room ?? "",
     isSearching: () => pendingMatch.get()?.room === client.room,
   };
-  /** @type {RoomContext} */
   const room = { ...context, tournament: tournamentPart(context) };
   const recordedPlayers = ratingChanges(room);
   const moves = moveList(room);
   const chatPanel = chat(room);
   const card = cards(room);
   const promptsView = prompts(room);
-  const toolbarView = toolbar(room, card, chatPanel);
+  const toolbarView = toolbar(room);
+  const hasChat = () => info.chat !== false;
   notifyOfEvents(room);
   client.on("change", redraw);
   every(TICK_MS, signal, () => {
@@ -75,7 +84,9 @@ export function roomScreen(navigation, signal, client) {
           ?numbers=${settings.values.numbers}
           @inarow-problem=${explainProblem}
         ></inarow-board>
-        ${card.view()} ${promptsView()} ${moves.view()} ${toolbarView()} ${chatPanel.view()}
+        ${card.view()} ${promptsView()} ${moves.view()}
+        ${toolbarView(card.openButton(), hasChat() && chatPanel.openButton())}
+        ${hasChat() ? chatPanel.view() : null}
       </main>
     `,
     afterRender: () => {

@@ -1,16 +1,16 @@
 // The room's toolbar: undo, draw, resign, rematch, share, leave and chat.
 
 import { hasMarkToUndo, isInGame, isOver } from "../../../../protocol/js/board/internals.js";
+import { navigation } from "../../app/navigation.js";
 import { forgetSeat } from "../../app/storage.js";
-import { info } from "../../info.js";
-import { REPLAY, ROOM } from "../../text/general.js";
+import { PAGE, REPLAY, ROOM } from "../../text/general.js";
 import { button } from "../../ui/button.js";
-import { clickGuard } from "../../ui/click-guard.js";
 import { closeDialog, confirmFirst } from "../../ui/dialog.js";
 import { html, repeat } from "../../ui/lit.js";
-import { openReplayLink } from "./replay-link.js";
+import { clickGuard } from "../../ui/once.js";
+import { openReplayLink } from "./finished-game.js";
 
-/** @import { RoomContext } from "./context.js" */
+/** @import { RoomContext } from "./room.js" */
 
 /** @param {RoomContext} room */
 function confirmResigning({ client, state }) {
@@ -23,7 +23,7 @@ function confirmResigning({ client, state }) {
 }
 
 /** @param {RoomContext} room */
-async function leave({ client, navigation, state }) {
+async function leave({ client, state }) {
   const { room, token } = client;
   // In a hosted room, keep the seat until the game is over, so that the player can come back.
   if (room && token && (!state.hosted || isOver(state))) {
@@ -33,21 +33,18 @@ async function leave({ client, navigation, state }) {
   navigation.home();
 }
 
-/**
- * @param {RoomContext} room
- * @param {ReturnType<typeof import("./cards.js").cards>} card
- * @param {ReturnType<typeof import("./chat.js").chat>} chatPanel
- */
-export function toolbar(room, card, chatPanel) {
+/** @param {RoomContext} room */
+export function toolbar(room) {
   const isNew = clickGuard();
-  return () => {
-    const tools = toolsOf(room, card.openButton(), chatPanel.openButton());
+  /** @type {(cardOpener: unknown, chatOpener: unknown) => unknown} */
+  return (cardOpener, chatOpener) => {
+    const tools = Object.entries({ card: cardOpener, ...gameButtons(room), chat: chatOpener });
     // Buttons move when a game starts or ends or the player drops out, so guard against clicks.
     const phase = `${room.state.status.state} ${isInGame(room.state, room.client.seat)}`;
     return html`
       <section class="toolbar ${isNew(phase) ? "guarded" : ""}" aria-label=${ROOM.actions}>
         ${repeat(
-          tools,
+          tools.filter(([, tool]) => tool),
           ([name]) => name,
           ([, tool]) => tool,
         )}
@@ -56,12 +53,8 @@ export function toolbar(room, card, chatPanel) {
   };
 }
 
-/**
- * @param {RoomContext} room
- * @param {unknown} cardOpener
- * @param {unknown} chatOpener
- */
-function toolsOf(room, cardOpener, chatOpener) {
+/** @param {RoomContext} room */
+function gameButtons(room) {
   const { client, state } = room;
   const { rules, offer, seats, game_id } = state;
   const me = seats.find(({ seat }) => seat === client.seat);
@@ -78,9 +71,8 @@ function toolsOf(room, cardOpener, chatOpener) {
       classes,
       isDisabled: isDisabled || offer?.what === what,
     });
-  const leaveLabel = room.isSearching() ? ROOM.cancel : ROOM.leave;
-  return Object.entries({
-    card: cardOpener,
+  const leaveLabel = room.isSearching() ? PAGE.cancel : ROOM.leave;
+  return {
     standings:
       !isPlaying && (!client.seat || isOver(state)) && room.tournament?.button(isOver(state)),
     rematch: canRematch && offerButton("rematch", { classes: "primary" }),
@@ -93,6 +85,5 @@ function toolsOf(room, cardOpener, chatOpener) {
       button(REPLAY.share, () => openReplayLink(game_id, room), { icon: "share" }),
     leave:
       !isPlaying && !room.tournament && button(leaveLabel, () => leave(room), { icon: "leave" }),
-    chat: info.chat !== false && chatOpener,
-  }).filter(([, tool]) => tool);
+  };
 }

@@ -2,29 +2,29 @@
 
 import { bidiIsolate, isInGame, isOver } from "../../../../protocol/js/board/internals.js";
 import { autoJoinIfEntered } from "../../app/auto-join.js";
+import { navigation } from "../../app/navigation.js";
 import { routeTo } from "../../app/routes.js";
 import { subscribeToTournament } from "../../app/tournament-updates.js";
 import { roundOfRoom } from "../../app/tournament.js";
 import { formatWait } from "../../text/describe.js";
-import { AUTO_JOIN, ROUND } from "../../text/tournaments.js";
+import { AUTO_JOIN, ROUND, STANDINGS } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { hasDialog } from "../../ui/dialog.js";
 import { every, redraw } from "../../ui/redraw.js";
 
-/** @import { RoomContext } from "./context.js" */
-/** @import { Prompt } from "./prompts.js" */
+/** @import { RoomContext } from "./room.js" */
 
 const RETURN_DELAY_MS = 6000;
 const TICK_MS = 250;
 
 /**
  * Returns null if the room is not part of a tournament.
- * @param {Pick<RoomContext, "client" | "state" | "navigation" | "signal" | "code">} room
+ * @param {Pick<RoomContext, "client" | "state" | "signal" | "code">} room
  */
-export function tournamentPart({ client, state, navigation, signal, code }) {
+export function tournamentPart({ client, state, signal, code }) {
   if (!state.tournament) return null;
   const subscription = subscribeToTournament(state.tournament, signal, () =>
-    autoJoinIfEntered(navigation, subscription),
+    autoJoinIfEntered(subscription),
   );
   const goBack = () => navigation.go(routeTo("tournament", subscription.id));
   /** @type {number | null} The `performance.now()` at which to return to the standings. */
@@ -63,13 +63,12 @@ export function tournamentPart({ client, state, navigation, signal, code }) {
       [round(), bidiIsolate(subscription.tournament?.name ?? "")].filter(Boolean).join(" · "),
     /** @param {boolean} isMain */
     button: (isMain) =>
-      button(AUTO_JOIN.standings, goBack, { icon: "standings", classes: isMain ? "primary" : "" }),
-    /** @returns {Prompt[]} */
-    prompts() {
-      if (returnAt === null) return [];
+      button(STANDINGS.title, goBack, { icon: "standings", classes: isMain ? "primary" : "" }),
+    prompt() {
+      if (returnAt === null) return null;
       const text = AUTO_JOIN.returning(formatWait(Math.max(1, returnAt - performance.now())));
       const stay = { label: AUTO_JOIN.stay, action: () => (returnAt = null) };
-      return [{ key: "returning", text, answers: [stay] }];
+      return { key: "returning", text, answers: [stay] };
     },
   };
 }

@@ -2,19 +2,21 @@
 
 import { RequestError } from "../../../../protocol/js/inarow.js";
 import { isWatchOnly, myApi } from "../../app/identity.js";
+import { navigation } from "../../app/navigation.js";
 import { routeTo } from "../../app/routes.js";
 import { storedObject } from "../../app/storage.js";
 import { info } from "../../info.js";
+import { presetNames } from "../../text/describe.js";
 import { errorMessage } from "../../text/errors.js";
 import { GAMES, MEMBERS_ONLY, NEW_GAME } from "../../text/general.js";
 import { NEW_TOURNAMENT, SYSTEMS } from "../../text/tournaments.js";
-import { checkField, inputField, selectField } from "../../ui/fields.js";
-import { Form } from "../../ui/form.js";
+import { Form, checkField, inputField, selectField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
 import { isRunning, once } from "../../ui/once.js";
 import { pageView } from "../../ui/page.js";
 import { errorScreen } from "../error.js";
-import { CLOCKS, CLOCK_RANGES, clockError, clockOf } from "../home/draft.js";
+import { CLOCKS, clockError, clockOf } from "../home/draft.js";
+import { customClockView } from "../home/new-game.js";
 
 /** @import { PairingSystem, Preset, TournamentRequest } from "../../../../protocol/js/types.js" */
 
@@ -33,10 +35,9 @@ const BLANK_DRAFT = {
   isRated: false,
   isPublic: false,
 };
-/** @type {[number, string][]} */
-const ROUND_CHOICES = Array.from({ length: 20 }, (_, index) => [index + 1, `${index + 1}`]);
+const ROUND_CHOICES = Array.from({ length: 20 }, (_, index) => [index + 1, index + 1]);
 
-/** @type {(all: number[]) => [number, string][]} */
+/** @param {number[]} all */
 const durationChoices = (all) =>
   all.map((seconds) => [seconds, seconds < 60 ? `${seconds} s` : `${seconds / 60} min`]);
 
@@ -58,7 +59,7 @@ const requestOf = (draft) => ({
 });
 
 /** @type {import("../../app/navigation.js").Screens["organise"]} */
-export function organiseScreen(navigation, signal) {
+export function organiseScreen(signal) {
   const { values: draft, change: save } = storedObject("tournament draft", BLANK_DRAFT);
   const form = new Form();
 
@@ -81,15 +82,7 @@ export function organiseScreen(navigation, signal) {
   const field = (name) =>
     form.field(name, NEW_TOURNAMENT.fields[name], draft[name], (value) => save({ [name]: value }));
 
-  /** @type {() => [string, string][]} */
-  const games = () =>
-    Object.entries(GAMES).flatMap(([game, { name }]) =>
-      info.presets?.[game] ? [[game, name]] : [],
-    );
-  const customClock = () =>
-    /** @type {const} */ (["minutes", "seconds"]).map((name) =>
-      inputField(field(name), { range: CLOCK_RANGES[name], step: "any" }),
-    );
+  const games = () => presetNames().map((game) => [game, GAMES[game].name]);
 
   const formView = () => html`
     <div>
@@ -101,7 +94,7 @@ export function organiseScreen(navigation, signal) {
         ${inputField({ ...field("title"), classes: "full-width" }, { maxLength: info.max_tournament_name, placeholder: NEW_TOURNAMENT.example })}
         ${selectField(field("game"), games())}
         ${selectField(field("clock"), [...CLOCKS, ["other", NEW_GAME.other]])}
-        ${draft.clock === "other" ? customClock() : null}
+        ${draft.clock === "other" ? customClockView(field) : null}
         ${selectField(field("system"), Object.entries(SYSTEMS))}
         ${draft.system === "swiss" ? selectField(field("rounds"), ROUND_CHOICES) : html`<span></span>`}
         <p class="muted full-width">${NEW_TOURNAMENT.systems[draft.system]}</p>
@@ -121,7 +114,6 @@ export function organiseScreen(navigation, signal) {
 
   return {
     title: () => NEW_TOURNAMENT.title,
-    view: () =>
-      isWatchOnly() ? errorScreen(navigation, MEMBERS_ONLY).view() : pageView("narrow", formView()),
+    view: () => (isWatchOnly() ? errorScreen(MEMBERS_ONLY).view() : pageView("narrow", formView())),
   };
 }

@@ -3,7 +3,7 @@
 import { bidiIsolate, isCredentialError } from "../../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../../protocol/js/inarow.js";
 import { isWatchOnly, myApi, myPlayerId } from "../../app/identity.js";
-import { ENTER_ROOM } from "../../app/navigation.js";
+import { ENTER_ROOM, navigation } from "../../app/navigation.js";
 import { saveName, savedName, siteUser } from "../../app/storage.js";
 import { acceptsEntries, currentRoom, entryOf, isSwiss, latestGame } from "../../app/tournament.js";
 import { errorMessage } from "../../text/errors.js";
@@ -19,7 +19,7 @@ import { redraw } from "../../ui/redraw.js";
 import { asGuestButton } from "../error.js";
 
 /** @import { Standing } from "../../../../protocol/js/types.js" */
-/** @import { TournamentData, TournamentContext } from "./context.js" */
+/** @import { TournamentContext, TournamentData } from "./tournament.js" */
 /** @typedef {{title: string, detail?: string}} CardText */
 
 const CHANGE_ENTRY = "changing entry";
@@ -28,7 +28,6 @@ const CHANGE_ENTRY = "changing entry";
  * Describes the player's situation in the latest round.
  * @param {TournamentData} data
  * @param {Standing} mine
- * @returns {CardText}
  */
 function describeRound({ tournament, me, nameOf }, mine) {
   const { rounds, round_count } = tournament;
@@ -42,8 +41,12 @@ function describeRound({ tournament, me, nameOf }, mine) {
   return ENTRY.played(other, game.points[own], game.points[1 - own], rounds.length >= round_count);
 }
 
+/** @param {string} room */
+const goButton = (room) =>
+  button(ENTRY.go, () => navigation.visit(room), { key: ENTER_ROOM, classes: "primary" });
+
 /** @param {TournamentContext} context */
-export function entryCard({ navigation, signal, subscription }) {
+export function entryCard({ signal, subscription }) {
   let name = savedName();
   /** @type {{text: string, isCredentialError?: boolean} | undefined} */
   let formError;
@@ -60,11 +63,10 @@ export function entryCard({ navigation, signal, subscription }) {
     entered = isListed ? me : null;
   }, signal);
 
-  /** @param {TournamentData} data */
-  async function enter({ tournament, me }) {
+  /** @type {(data: TournamentData, asksForName: boolean) => Promise<void>} */
+  async function enter({ tournament, me }, asksForName) {
     const wanted = entryOf(tournament, me)?.name ?? name.trim();
     const isTaken = tournament.standings.some((at) => at.name === wanted && at.player !== me);
-    const asksForName = !siteUser()?.name && !entryOf(tournament, me);
     formError = undefined;
     if (asksForName && (!wanted || isTaken))
       return void (formError = { text: ENTRY[wanted ? "taken" : "unnamed"] });
@@ -100,13 +102,13 @@ export function entryCard({ navigation, signal, subscription }) {
     };
     const asksForName = !siteUser()?.name && !entryOf(data.tournament, data.me);
     return html`
-      <form class="stack" novalidate @submit=${once(CHANGE_ENTRY, () => enter(data))}>
+      <form class="stack" novalidate @submit=${once(CHANGE_ENTRY, () => enter(data, asksForName))}>
         ${asksForName ? nameField({ value: name, change, error: formError?.text }) : errorNote(formError?.text, "entry")}
         <button class="primary" aria-disabled=${isRunning(CHANGE_ENTRY)}>
           ${entryOf(data.tournament, data.me) ? ENTRY.again : ENTRY.enter}
         </button>
       </form>
-      ${formError?.isCredentialError ? asGuestButton(navigation) : null}
+      ${formError?.isCredentialError ? asGuestButton() : null}
     `;
   }
 
@@ -122,20 +124,13 @@ export function entryCard({ navigation, signal, subscription }) {
     const mayEnter =
       acceptsEntries(tournament) && (state === "open" || rounds.length < round_count);
     if (state === "finished" && mine?.status === "absent") return [ENTRY.absent];
-    if (state === "finished")
-      return mine && rounds.length
-        ? [ENTRY.placed(mine.rank, standings.length, mine.points)]
-        : null;
+    if (state === "finished" && mine && rounds.length)
+      return [ENTRY.placed(mine.rank, standings.length, mine.points)];
+    if (state === "finished") return null;
     if (!mine && !mayEnter) return isOrganiser ? null : [ENTRY.closed];
     if (!mine && isWatchOnly()) return [MEMBERS_ONLY];
     if (!mine) return [state === "open" ? ENTRY.invited : ENTRY.late, formView(data)];
-    if (room) {
-      const go = () => navigation.visit(room);
-      return [
-        describeRound(data, mine),
-        button(ENTRY.go, go, { key: ENTER_ROOM, classes: "primary" }),
-      ];
-    }
+    if (room) return [describeRound(data, mine), goButton(room)];
     if (mine.status === "removed") return [ENTRY.removed];
     if (mine.status !== "playing") return [ENTRY[mine.status], mayEnter ? formView(data) : null];
     return [

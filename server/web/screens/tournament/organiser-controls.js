@@ -3,12 +3,12 @@
 import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
 import { myApi } from "../../app/identity.js";
 import { ORGANISER } from "../../text/tournaments.js";
-import { button } from "../../ui/button.js";
+import { button, iconButton } from "../../ui/button.js";
 import { confirmFirst } from "../../ui/dialog.js";
 import { html } from "../../ui/lit.js";
 
 /** @import { Standing } from "../../../../protocol/js/types.js" */
-/** @import { TournamentData } from "./context.js" */
+/** @import { TournamentData } from "./tournament.js" */
 
 /** @param {TournamentData} data */
 export const mayOrganise = ({ tournament, isOrganiser }) =>
@@ -26,7 +26,7 @@ export function removeButton({ subscription, tournament }, { player, name, withd
       () => myApi().withdrawFromTournament(tournament.id, player),
       () => subscription.tournament?.state === tournament.state,
     );
-  return button("", ask, { name: ORGANISER.remove(name), icon: "close", classes: "borderless" });
+  return iconButton("close", ORGANISER.remove(name), ask);
 }
 
 /** @param {TournamentData} data */

@@ -3,16 +3,16 @@
 import { bidiIsolate, sideOfSeat } from "../../../../protocol/js/board/internals.js";
 import { gameQuery } from "../../app/tournament.js";
 import { ROUND, pointsText } from "../../text/tournaments.js";
-import { button } from "../../ui/button.js";
-import { pageLink } from "../../ui/link.js";
+import { iconButton } from "../../ui/button.js";
 import { html, repeat } from "../../ui/lit.js";
+import { pageLink } from "../../ui/page.js";
 import { pager } from "../../ui/pager.js";
 import { gamePicture, markPicture } from "../../ui/picture.js";
 import { redraw } from "../../ui/redraw.js";
 import { positionLoader } from "./positions.js";
 
 /** @import { State, TournamentGame } from "../../../../protocol/js/types.js" */
-/** @import { TournamentData, TournamentContext } from "./context.js" */
+/** @import { TournamentContext, TournamentData } from "./tournament.js" */
 
 /** Kept low because each live board is a connection, and a hall's phones may share one address. */
 const MAX_BOARDS = { narrow: 2, wide: 6, projected: 3 };
@@ -32,13 +32,13 @@ function gamesWithBoards(games, max) {
   return played.filter((game) => chosen.includes(game));
 }
 
-/** @param {TournamentGame} game */
-const scoreOf = ({ points }) => points?.map(pointsText).join("–") ?? "";
+/** @param {string} name */
+const nameView = (name) => html`<bdi class="ellipsis">${name}</bdi>`;
 
 /** @param {TournamentContext} context */
 export function roundCard({ signal, isProjector }) {
   const statesOf = positionLoader(signal);
-  const paginate = pager(isProjector);
+  const paginate = pager(isProjector ? PROJECTOR_PAGE_SIZE : PAGE_SIZE, isProjector);
   /** @type {number | null} The earlier round being viewed, from 1; null for the latest. */
   let chosen = null;
   WIDE_SCREEN.addEventListener("change", redraw, { signal });
@@ -61,8 +61,7 @@ export function roundCard({ signal, isProjector }) {
       const side = state && sideOfSeat(state, index + 1);
       const isToMove = state?.status.state === "playing" && state.status.turn === index + 1;
       return html`<span class="seat row ${isToMove ? "to-move" : ""}">
-        ${markPicture(rules, side)}
-        <bdi class="ellipsis">${data.nameOf(game.players[index])}</bdi>
+        ${markPicture(rules, side)} ${nameView(data.nameOf(game.players[index]))}
         <b>${game.points && pointsText(game.points[index])}</b>
       </span>`;
     };
@@ -75,13 +74,10 @@ export function roundCard({ signal, isProjector }) {
 
   /** @type {(data: TournamentData, game: TournamentGame) => unknown} */
   function pairingView(data, game) {
-    const [first, second] = game.players.map(data.nameOf);
-    const middle = game.points ? html`<b>${scoreOf(game)}</b>` : html`<i>${ROUND.versus}</i>`;
-    return linkView(
-      game,
-      html`<bdi class="ellipsis">${first}</bdi>${middle}<bdi class="ellipsis">${second}</bdi>`,
-      "pairing",
-    );
+    const [first, second] = game.players.map((player) => nameView(data.nameOf(player)));
+    const score = game.points?.map(pointsText).join("–");
+    const middle = score ? html`<b>${score}</b>` : html`<i>${ROUND.versus}</i>`;
+    return linkView(game, [first, middle, second], "pairing");
   }
 
   return (/** @type {TournamentData} */ data) => {
@@ -89,28 +85,20 @@ export function roundCard({ signal, isProjector }) {
     if (!rounds.length) return null;
     const number = Math.min(chosen ?? Infinity, rounds.length);
     const { games, bye } = rounds[number - 1];
-    const size =
-      isProjector && games.length > MAX_BOARDS.wide
-        ? "projected"
-        : WIDE_SCREEN.matches
-          ? "wide"
-          : "narrow";
-    const boards = gamesWithBoards(games, MAX_BOARDS[size]);
+    const isCrowded = isProjector && games.length > MAX_BOARDS.wide;
+    const width = WIDE_SCREEN.matches ? "wide" : "narrow";
+    const boards = gamesWithBoards(games, MAX_BOARDS[isCrowded ? "projected" : width]);
     const states = statesOf(boards);
     const rest = games.filter((game) => !boards.includes(game));
-    const { shown, controls } = paginate(
-      rest,
-      isProjector ? PROJECTOR_PAGE_SIZE : PAGE_SIZE,
-      ROUND.games,
-    );
+    const { shown, controls } = paginate(rest, ROUND.games);
     /** @type {(direction: "previous" | "next", to: number) => unknown} */
-    const arrowButton = (direction, to) =>
-      button("", () => (chosen = to < rounds.length ? to : null), {
-        name: ROUND[direction],
-        icon: direction,
-        classes: "borderless",
-        isDisabled: to < 1 || to > rounds.length,
-      });
+    const arrowButton = (direction, to) => {
+      const turn = () => (chosen = to < rounds.length ? to : null);
+      return iconButton(direction, ROUND[direction], turn, to < 1 || to > rounds.length);
+    };
+    const pairings = html`<ul class="pairings">
+      ${shown.map((game) => pairingView(data, game))}
+    </ul>`;
     return html`
       <section class="card round" aria-labelledby="round-title">
         <header class="row">
@@ -124,14 +112,8 @@ export function roundCard({ signal, isProjector }) {
             (game, index) => boardView(data, game, states[index]),
           )}
         </ul>
-        ${
-          shown.length
-            ? html`<ul class="pairings">
-                ${shown.map((game) => pairingView(data, game))}
-              </ul>`
-            : null
-        }
-        ${controls} ${bye && html`<p class="muted">${ROUND.bye(bidiIsolate(data.nameOf(bye)))}</p>`}
+        ${shown.length ? pairings : null} ${controls}
+        ${bye && html`<p class="muted">${ROUND.bye(bidiIsolate(data.nameOf(bye)))}</p>`}
       </section>
     `;
   };

@@ -5,16 +5,15 @@ import { SERVER, publicApi } from "../../app/server.js";
 import { acceptsEntries } from "../../app/tournament.js";
 import { SHARING } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
-import { linkField, pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
+import { linkButton } from "../../ui/page.js";
 import { qrPicture } from "../../ui/picture.js";
-import { saveFile } from "../../ui/save-file.js";
-import { loopbackHint, qrButton, shareButton } from "../../ui/sharing.js";
-import { MAX_SGF_EDGE } from "../room/downloads.js";
+import { linkField, loopbackHint, qrButton, saveFile, shareButton } from "../../ui/sharing.js";
+import { MAX_SGF_EDGE } from "../room/finished-game.js";
 import { standingsCsv } from "./csv.js";
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */
-/** @import { TournamentData } from "./context.js" */
+/** @import { TournamentData } from "./tournament.js" */
 
 /** @param {Tournament} tournament */
 const linkOf = ({ id }) => new URL(routeTo("tournament", id), SERVER).href;
@@ -57,7 +56,7 @@ export function sharingView({ tournament }) {
       <div class="buttons">
         ${shareButton({ text: tournament.name, url }, "link")}
         ${isOpen ? null : qrButton({ title: scanLabel(tournament), url })}
-        ${pageLink(SHARING.projector, projector, { classes: "button" })}
+        ${linkButton(SHARING.projector, projector)}
       </div>
       ${downloadsView(tournament)} ${isOpen ? loopbackHint() : null}
     </section>

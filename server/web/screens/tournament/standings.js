@@ -1,48 +1,96 @@
 // The table of entrants, as standings or as a cross-table.
 
 import { routeTo } from "../../app/routes.js";
-import { entryOf } from "../../app/tournament.js";
+import { entryOf, gameQuery, isSwiss, resultsOf } from "../../app/tournament.js";
 import { PLAYERS } from "../../text/general.js";
 import { STANDINGS, TOURNAMENTS, pointsText } from "../../text/tournaments.js";
-import { pageLink } from "../../ui/link.js";
+import { button } from "../../ui/button.js";
 import { html, nothing, repeat } from "../../ui/lit.js";
-import { once } from "../../ui/once.js";
+import { pageLink } from "../../ui/page.js";
 import { pager } from "../../ui/pager.js";
-import { crossTable } from "./cross-table.js";
 import { mayOrganise, removeButton } from "./organiser-controls.js";
 
 /** @import { Standing } from "../../../../protocol/js/types.js" */
-/** @import { TournamentData, TournamentContext } from "./context.js" */
+/** @import { TournamentContext, TournamentData } from "./tournament.js" */
+/** @import { Result } from "../../app/tournament.js" */
 
 const PAGE_SIZE = 16;
 const PROJECTOR_PAGE_SIZE = 14;
 const MAX_FEW_PLAYERS = 8;
 
+/** @param {number | undefined} points */
+const classOf = (points) => (points === undefined ? "live" : points === 1 ? "won" : "");
+
+/**
+ * The cross-table's result columns: one for each round in a Swiss, and one for each opponent in a
+ * round robin.
+ * @param {TournamentData} data
+ */
+export function crossTable({ tournament, nameOf }) {
+  const { standings, rounds } = tournament;
+  const numbers = new Map(standings.map(({ player }, index) => [player, player && index + 1]));
+
+  /** @type {(entrant: Standing, result: Result, note?: unknown) => unknown} */
+  const resultView = ({ name }, { game, opponent, points }, note) => {
+    const content = html`${points === undefined ? "•" : pointsText(points)}${note}`;
+    const query = gameQuery(game);
+    const classes = `result ${classOf(points)}`;
+    if (!query) return html`<span class=${classes}>${content}</span>`;
+    const label = STANDINGS.result(name, nameOf(opponent), points);
+    const labelled = html`<span aria-hidden="true">${content}</span
+      ><span class="visually-hidden">${label}</span>`;
+    return pageLink(labelled, query, { classes });
+  };
+
+  const byRound = (/** @type {Standing} */ entrant) =>
+    resultsOf(tournament, entrant.player).map((result) => {
+      if (result === "bye")
+        return html`<td>
+          <span class="result">1<small>${STANDINGS.bye}</small></span>
+        </td>`;
+      const note = html`<small>${result && numbers.get(result.opponent)}</small>`;
+      return html`<td>${result && resultView(entrant, result, note)}</td>`;
+    });
+
+  const byOpponent = (/** @type {Standing} */ entrant) => {
+    const results = resultsOf(tournament, entrant.player).flatMap((result) =>
+      result && result !== "bye" ? [result] : [],
+    );
+    return standings.map((other) => {
+      const games = results.filter(({ opponent }) => opponent && opponent === other.player);
+      return html`<td class=${other === entrant ? "self" : ""}>
+        <div>${games.map((result) => resultView(entrant, result))}</div>
+      </td>`;
+    });
+  };
+
+  return isSwiss(tournament)
+    ? { headings: rounds.map((_, index) => STANDINGS.round(index + 1)), cells: byRound }
+    : { headings: standings.map((_, index) => index + 1), cells: byOpponent };
+}
+
+/** @type {(entrant: {player?: string | null, name: string, withdrawn?: boolean}, isMe: boolean) => unknown} */
+export function nameCell({ player, name, withdrawn }, isMe) {
+  const own = html`<bdi class="ellipsis">${name}</bdi>`;
+  const notes = [isMe && PLAYERS.you, withdrawn && STANDINGS.withdrawn].filter(Boolean);
+  return html`<th scope="row" class="who">
+    <div class="entrant">
+      ${player ? pageLink(own, routeTo("player", player), { classes: "ellipsis" }) : own}
+      ${notes.length ? html`<small>${notes.join(" · ")}</small>` : null}
+    </div>
+  </th>`;
+}
+
 /** @param {TournamentContext} context */
 export function standings({ isProjector }) {
-  const paginate = pager(isProjector);
+  const paginate = pager(isProjector ? PROJECTOR_PAGE_SIZE : PAGE_SIZE, isProjector);
   let showsCrossTable = false;
 
   /** @type {(label: string, isCrossTable: boolean) => unknown} */
-  const tab = (label, isCrossTable) =>
-    html`<button
-      type="button"
-      class="borderless"
-      aria-pressed=${showsCrossTable === isCrossTable}
-      @click=${once(label, () => (showsCrossTable = isCrossTable))}
-    >
-      ${label}
-    </button>`;
-
-  /** @type {(entrant: Standing, isMe: boolean) => unknown} */
-  const nameView = ({ player, name, withdrawn }, isMe) => {
-    const own = html`<bdi class="ellipsis">${name}</bdi>`;
-    const notes = [isMe && PLAYERS.you, withdrawn && STANDINGS.withdrawn].filter(Boolean);
-    return html`<div class="entrant">
-      ${player ? pageLink(own, routeTo("player", player), { classes: "ellipsis" }) : own}
-      ${notes.length ? html`<small>${notes.join(" · ")}</small>` : null}
-    </div>`;
-  };
+  function tab(label, isCrossTable) {
+    const options = { classes: "borderless", isPressed: showsCrossTable === isCrossTable };
+    return button(label, () => (showsCrossTable = isCrossTable), options);
+  }
 
   /**
    * @param {TournamentData} data
@@ -59,7 +107,7 @@ export function standings({ isProjector }) {
       return html`
         <tr class="${isMe ? "me" : ""} ${entrant.withdrawn ? "withdrawn" : ""}">
           <td class="rank">${number}</td>
-          <th scope="row" class="who">${nameView(entrant, isMe)}</th>
+          ${nameCell(entrant, isMe)}
           ${isScored ? html`<td class="main-number">${pointsText(entrant.points)}</td>` : null}
           ${cross?.cells(entrant)}
           ${isScored && !cross ? html`<td class="secondary">${pointsText(entrant.tiebreak)}</td>` : null}
@@ -97,7 +145,7 @@ export function standings({ isProjector }) {
     const { tournament, me } = data;
     const { standings: all, rounds, settings } = tournament;
     const title = rounds.length ? STANDINGS.title : STANDINGS.players;
-    const { shown, controls } = paginate(all, isProjector ? PROJECTOR_PAGE_SIZE : PAGE_SIZE, title);
+    const { shown, controls } = paginate(all, title);
     // The player's own row is on every page.
     const mine = entryOf(tournament, me);
     const rows = all.filter((entrant) => entrant === mine || shown.includes(entrant));

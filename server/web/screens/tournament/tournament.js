@@ -8,10 +8,9 @@ import { describeTournament, formatClock } from "../../text/describe.js";
 import { errorMessage } from "../../text/errors.js";
 import { PAGE } from "../../text/general.js";
 import { ROUND, SHARING, TOURNAMENT } from "../../text/tournaments.js";
-import { pageLink } from "../../ui/link.js";
 import { html } from "../../ui/lit.js";
 import { banner } from "../../ui/notices.js";
-import { pageView } from "../../ui/page.js";
+import { linkButton, pageView } from "../../ui/page.js";
 import { every, redraw } from "../../ui/redraw.js";
 import { errorScreen } from "../error.js";
 import { entryCard } from "./entry.js";
@@ -21,7 +20,24 @@ import { qrPanelView, sharingView } from "./sharing.js";
 import { standings } from "./standings.js";
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */
-/** @import { TournamentData, TournamentContext } from "./context.js" */
+
+/**
+ * The values that stay the same while the screen is open.
+ * @typedef {object} TournamentContext
+ * @property {AbortSignal} signal Aborted when the screen closes.
+ * @property {ReturnType<typeof subscribeToTournament>} subscription
+ * @property {boolean} isProjector Whether this is the big screen, for a projector.
+ */
+
+/**
+ * `TournamentContext`, plus the data for one redraw.
+ * @typedef {TournamentContext & {
+ *   tournament: Tournament,
+ *   me: string | null,
+ *   isOrganiser: boolean,
+ *   nameOf: (player: string | null) => string,
+ * }} TournamentData
+ */
 
 const TICK_MS = 250;
 
@@ -45,16 +61,15 @@ function describeStage({ state, standings, rounds, round_count }, nextRoundAt) {
 }
 
 /** @type {import("../../app/navigation.js").Screens["tournament"]} */
-export function tournamentScreen(navigation, signal, id) {
+export function tournamentScreen(signal, id) {
   const isProjector = new URLSearchParams(location.search).has("projector");
   // The projector must stay on this screen, even if its user is also a player.
   if (isProjector) stopAutoJoin();
   const subscription = subscribeToTournament(id, signal, () => {
     banner(subscription.isOffline ? BOARD.reconnecting : "");
-    if (!isProjector) autoJoinIfEntered(navigation, subscription);
+    if (!isProjector) autoJoinIfEntered(subscription);
   });
-  /** @type {TournamentContext} */
-  const context = { navigation, signal, subscription, isProjector };
+  const context = { signal, subscription, isProjector };
   const entryView = entryCard(context);
   const standingsView = standings(context);
   const roundView = roundCard(context);
@@ -100,21 +115,18 @@ export function tournamentScreen(navigation, signal, id) {
     return { title: TOURNAMENT.failed, detail: errorMessage(error), retry: PAGE.retry };
   }
 
-  const leaveProjectorLink = () =>
-    pageLink(SHARING.leaveProjector, routeTo("tournament", id), { classes: "button" });
+  const leaveProjectorLink = () => linkButton(SHARING.leaveProjector, routeTo("tournament", id));
 
   return {
     title() {
       const { tournament } = subscription;
-      const own = tournament
-        ? `${describeStage(tournament, subscription.nextRoundAt)} · ${bidiIsolate(tournament.name)}`
-        : "";
-      return errorText()?.title ?? own;
+      if (errorText() || !tournament) return errorText()?.title ?? "";
+      return `${describeStage(tournament, subscription.nextRoundAt)} · ${bidiIsolate(tournament.name)}`;
     },
     view() {
       const error = errorText();
       const { tournament } = subscription;
-      if (error) return errorScreen(navigation, error).view();
+      if (error) return errorScreen(error).view();
       const stage = tournament?.rounds.length ? "paired" : "unpaired";
       const content = tournament && mainView(dataOf(tournament));
       if (!isProjector) return pageView(`tournament ${stage}`, content);

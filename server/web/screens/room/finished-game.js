@@ -1,4 +1,4 @@
-// Downloading a finished game as SGF, .psq or h8 text.
+// Sharing a finished game: downloading it as SGF, .psq or h8 text, and the link to its replay.
 
 import {
   hasLetters,
@@ -8,14 +8,16 @@ import {
 } from "../../../../protocol/js/board/internals.js";
 import { publicApi } from "../../app/server.js";
 import { info } from "../../info.js";
-import { DOWNLOADS } from "../../text/general.js";
-import { button } from "../../ui/button.js";
+import { DOWNLOADS, REPLAY } from "../../text/general.js";
+import { button, iconButton } from "../../ui/button.js";
 import { closeButton, openDialog } from "../../ui/dialog.js";
 import { html } from "../../ui/lit.js";
-import { saveFile } from "../../ui/save-file.js";
+import { linkButton } from "../../ui/page.js";
+import { linkField, saveFile } from "../../ui/sharing.js";
 
 /** @import { Api } from "../../../../protocol/js/inarow.js" */
 /** @import { State } from "../../../../protocol/js/types.js" */
+/** @import { RoomContext } from "./room.js" */
 /** @typedef {Parameters<Api["exportGame"]>[0]} GameRef */
 /** @typedef {Parameters<Api["exportGame"]>[1]} Format */
 
@@ -25,7 +27,6 @@ const EXTENSIONS = { sgf: "sgf", psq: "psq", h8: "txt" };
 /**
  * Returns the formats that can represent the game; none until it is over.
  * @param {State} state
- * @returns {Format[]}
  */
 function formatsFor(state) {
   const { rules, moves } = state;
@@ -85,9 +86,23 @@ function openDownloads(state, gameRef) {
  */
 export const downloadsButton = (state, gameRef) =>
   formatsFor(state).length
-    ? button("", () => openDownloads(state, gameRef), {
-        name: DOWNLOADS.title,
-        icon: "download",
-        classes: "borderless",
-      })
+    ? iconButton("download", DOWNLOADS.title, () => openDownloads(state, gameRef))
     : null;
+
+/**
+ * Shows the permanent link to a finished game.
+ * @param {string} id
+ * @param {RoomContext} [room] The room in which the game was just played.
+ */
+export function openReplayLink(id, room) {
+  const query = `?game=${id}`;
+  openDialog({
+    title: REPLAY.shareTitle,
+    isRelevant: () => !room || room.state.game_id === id,
+    body: () => html`
+      <p class="muted">${REPLAY.shareDetail}</p>
+      ${linkField("replay-link", REPLAY.link, new URL(query, location.href).href)}
+      <div class="buttons">${room && linkButton(REPLAY.open, query)} ${closeButton()}</div>
+    `,
+  });
+}
