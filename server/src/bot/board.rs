@@ -13,7 +13,7 @@ use inarow_protocol::{Cell, Side};
 use rand::{Rng, RngExt};
 
 use super::immediate_wins::neighbour;
-use super::position::{Position, Renju};
+use super::position::Position;
 
 const AXES: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 /// Each point's priority gets a random amount up to this, which breaks ties.
@@ -37,8 +37,9 @@ pub(super) struct Board {
     /// Each point's priority as a move: the total value of the live windows through it, of any side.
     priority: Vec<i32>,
     /// The value of our live windows, minus the value of everyone else's.
-    score: i32,
-    key: u64,
+    pub(super) score: i32,
+    /// A hash of the marks.
+    pub(super) key: u64,
     /// Windows that have come within a turn of being filled. Some have since been blocked.
     threats: Vec<usize>,
 }
@@ -104,14 +105,13 @@ impl Board {
                 });
             }
         }
+        let (rows, cols) = position.size;
         let mut board = Self {
             us: position.order[0],
             length: position.length,
             gravity: position.gravity,
             marks_per_turn: position.marks_per_turn,
-            renju: position
-                .renju
-                .map(|Renju { black, size }| (black, Referee::new(size.0, size.1))),
+            renju: position.black.map(|black| (black, Referee::new(rows, cols))),
             marks: vec![None; infos.len()],
             priority: infos.iter().map(|_| rng.random_range(0..=MAX_PRIORITY_NOISE)).collect(),
             points: infos,
@@ -121,7 +121,7 @@ impl Board {
             key: 0,
             threats: Vec::new(),
         };
-        board.build_windows(&points, position.exact || position.renju.is_some());
+        board.build_windows(&points, position.exact || position.black.is_some());
         for seen in &position.cells {
             if let Some(side) = seen.side {
                 board.place(points[&seen.cell], side);
@@ -179,16 +179,6 @@ impl Board {
 
     pub(super) fn cell(&self, point: Point) -> Cell {
         self.points[point].cell
-    }
-
-    /// How far ahead the bot's side is.
-    pub(super) fn score(&self) -> i32 {
-        self.score
-    }
-
-    /// A hash of the marks.
-    pub(super) fn key(&self) -> u64 {
-        self.key
     }
 
     /// The `count` open points with the highest priority, best first.

@@ -57,5 +57,5 @@ pub(crate) fn choose(
         BotLevel::Medium => search.best_move(*MEDIUM_DEPTHS.choose(&mut rng)?),
         _ => search.best_move(usize::MAX),
     });
-    choice.map_or(position.fallback_play, |point| Play::Mark(search.board().cell(point)))
+    choice.map_or(position.fallback_play, |point| Play::Mark(search.board.cell(point)))
 }

@@ -29,7 +29,7 @@ pub(super) fn mark(
 ) -> Option<Point> {
     let Cell { row, col } = position.middle;
     let is_near = |cell: Cell| cell.row.abs_diff(row).max(cell.col.abs_diff(col)) <= RADIUS;
-    let board = search.board();
+    let board = &search.board;
     let mut points =
         Vec::from_iter(board.open_points().filter(|&point| is_near(board.cell(point))));
     points.shuffle(rng);

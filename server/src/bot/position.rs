@@ -1,7 +1,5 @@
 //! The part of a game that a bot sees. Copying it takes bounded time, whatever the size of the game.
 
-use std::ops::RangeInclusive;
-
 use inarow_engine::Game;
 use inarow_protocol::{Cell, Phase, Rules, Seat, Side};
 use rand::{Rng, RngExt};
@@ -29,13 +27,6 @@ pub(super) enum TurnKind {
     Choose,
 }
 
-/// In renju, the side that the bans apply to, and the board's rows and columns.
-#[derive(Clone, Copy)]
-pub(super) struct Renju {
-    pub(super) black: Side,
-    pub(super) size: (u32, u32),
-}
-
 pub(crate) struct Position {
     pub(super) kind: TurnKind,
     /// The cells in view, from the bottom row up.
@@ -44,7 +35,10 @@ pub(crate) struct Position {
     pub(super) length: usize,
     pub(super) exact: bool,
     pub(super) gravity: bool,
-    pub(super) renju: Option<Renju>,
+    /// In renju, the side that the bans apply to.
+    pub(super) black: Option<Side>,
+    /// The whole board's rows and columns.
+    pub(super) size: (u32, u32),
     pub(super) middle: Cell,
     /// Whether the next mark is its turn's last.
     pub(super) ends_turn: bool,
@@ -108,14 +102,14 @@ impl Position {
         let forbidden = game.forbidden();
         let is_legal =
             |seen: &&VisibleCell| seen.is_open && forbidden.iter().all(|ban| ban.cell != seen.cell);
-        let size = (rules.rows(), rules.cols());
         Some(Self {
             fallback_play: match kind {
                 TurnKind::Choose => Play::Choose(Side(1)),
                 TurnKind::Move | TurnKind::Open => Play::Mark(cells.iter().find(is_legal)?.cell),
             },
             kind,
-            renju: rules.renju().then(|| Renju { black: game.black(), size }),
+            black: rules.renju().then(|| game.black()),
+            size: (rules.rows(), rules.cols()),
             middle,
             ends_turn: marks_left.is_none_or(|left| left == 1),
             cells,
@@ -170,16 +164,21 @@ fn visible_cells(
     let mut cells = Vec::new();
     for &(down, across) in tiles.iter().rev() {
         for row in span(down, rules.rows()).rev() {
-            cells.extend(
-                span(across, rules.cols()).map(|col| VisibleCell::of(game, Cell { row, col })),
-            );
+            for col in span(across, rules.cols()) {
+                let cell = Cell { row, col };
+                cells.push(VisibleCell {
+                    cell,
+                    side: game.side_at(cell),
+                    is_open: game.is_open(cell),
+                });
+            }
         }
     }
     cells
 }
 
 fn tiles_near(rules: &Rules, centre: Cell, reach: u32) -> impl Iterator<Item = (u32, u32)> {
-    let near = |at: u32, edge: u32| -> RangeInclusive<u32> {
+    let near = |at: u32, edge: u32| {
         at.saturating_sub(reach) / TILE_SIZE..=at.saturating_add(reach).min(edge - 1) / TILE_SIZE
     };
     let across = near(centre.col, rules.cols());
@@ -194,10 +193,4 @@ fn find_open_cell(game: &Game, rng: &mut impl Rng) -> Option<Cell> {
         .map(|index| Cell { row: (index % area / cols) as u32, col: (index % cols) as u32 })
         .map(|cell| game.landing(cell.col).unwrap_or(cell))
         .find(|&cell| game.is_open(cell))
-}
-
-impl VisibleCell {
-    fn of(game: &Game, cell: Cell) -> Self {
-        Self { cell, side: game.side_at(cell), is_open: game.is_open(cell) }
-    }
 }

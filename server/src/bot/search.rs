@@ -16,7 +16,7 @@ const MAX_PLY: usize = 64;
 const WORK_PER_POLL: usize = 1 << 15;
 
 pub(super) struct Search<'a> {
-    board: Board,
+    pub(super) board: Board,
     position: &'a Position,
     /// The transposition table, keyed by the hash of the marks, which also determine whose turn it is.
     transpositions: HashMap<u64, Transposition>,
@@ -44,10 +44,6 @@ impl<'a> Search<'a> {
         Self { board, position, transpositions: HashMap::new(), work: 0, should_stop }
     }
 
-    pub(super) fn board(&self) -> &Board {
-        &self.board
-    }
-
     /// A mark that wins, or leads to a win later in this turn.
     pub(super) fn winning_move(&self) -> Option<Point> {
         self.board.points_to_fill(self.win(0)?).first().copied()
@@ -70,7 +66,7 @@ impl<'a> Search<'a> {
         for depth in 1..=max_depth.min(self.board.empty_points()).min(MAX_PLY) {
             let Ok(score) = self.score(0, depth, -WIN, WIN) else { break };
             // If every move loses, this is the one that loses latest.
-            best = self.transpositions.get(&self.board.key()).map_or(best, |known| known.best);
+            best = self.transpositions.get(&self.board.key).map_or(best, |known| known.best);
             if score.abs() > WIN / 2 {
                 break;
             }
@@ -82,7 +78,7 @@ impl<'a> Search<'a> {
     /// this averages the two deepest searches that finished.
     pub(super) fn estimate(&mut self, ply: usize, max_depth: usize) -> i32 {
         self.transpositions.clear();
-        let mut scores = [self.board.score(); 2];
+        let mut scores = [self.board.score; 2];
         for depth in 1..=max_depth {
             let Ok(score) = self.score(ply, depth, -WIN, WIN) else { break };
             scores = [scores[1], score];
@@ -109,10 +105,10 @@ impl<'a> Search<'a> {
         }
         let threat = self.threat_to_block(ply);
         if (depth == 0 && threat.is_none()) || ply == MAX_PLY {
-            return Ok(self.board.score());
+            return Ok(self.board.score);
         }
 
-        let known = self.transpositions.get(&self.board.key()).copied();
+        let known = self.transpositions.get(&self.board.key).copied();
         match known.filter(|known| known.depth >= depth) {
             Some(Transposition { at_least, at_most, .. })
                 if at_least >= high || at_least == at_most =>
@@ -129,7 +125,7 @@ impl<'a> Search<'a> {
         let Some(&(mut best)) = moves.first() else {
             // No moves: if there is a threat, every block is banned, and the side to move loses.
             let loss = WIN - (ply + 2) as i32;
-            return Ok(threat.map_or(self.board.score(), |_| if is_ours { -loss } else { loss }));
+            return Ok(threat.map_or(self.board.score, |_| if is_ours { -loss } else { loss }));
         };
 
         // A forced move costs no depth, so a chain of threats is followed to its end.
@@ -157,7 +153,7 @@ impl<'a> Search<'a> {
         let at_least = if best_score > low { best_score } else { -WIN };
         let at_most = if best_score < high { best_score } else { WIN };
         self.transpositions
-            .insert(self.board.key(), Transposition { depth, at_least, at_most, best });
+            .insert(self.board.key, Transposition { depth, at_least, at_most, best });
         Ok(best_score)
     }
 

@@ -69,6 +69,6 @@ impl App {
     /// Verifies a credential, and refuses an erased guest's.
     pub(crate) async fn identify(&self, credential: &str) -> Result<Identity, Refusal> {
         let identity = self.credentials.identify(credential)?;
-        self.league.erasures.check_credential(&identity.player).await.map(|()| identity)
+        self.league.check_credential(&identity.player).await.map(|()| identity)
     }
 }

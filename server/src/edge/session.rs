@@ -154,7 +154,7 @@ impl<'a> Session<'a> {
             return Err(banned().into());
         }
         if let Some(identity) = &self.identity {
-            league.erasures.check_credential(&identity.player).await?;
+            league.check_credential(&identity.player).await?;
         }
         let asked_at = services.downtime.earliest_send_time(self.opened_at);
         // Joining writes to the store, so it waits if the address is over its rate of writes.

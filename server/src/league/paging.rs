@@ -18,9 +18,8 @@ pub(super) fn page_start(field: &str, cursor: Option<&str>) -> Result<FactNumber
     cursor.map_or(Ok(NEWEST), |text| parse_fact_number(field, text))
 }
 
-/// Truncates `rows` to one page, and returns the next page's cursor. Query one row more than a page.
-pub(super) fn cut_to_page<T>(rows: &mut Vec<(impl ToString, T)>, page: usize) -> Option<String> {
-    let has_more = rows.len() > page;
-    rows.truncate(page);
-    rows.last().filter(|_| has_more).map(|(number, _)| number.to_string())
+/// Returns one page of items, and the next page's cursor. Query one row more than `size`.
+pub(super) fn into_page<T>(rows: Vec<(impl ToString, T)>, size: usize) -> (Vec<T>, Option<String>) {
+    let next = (rows.len() > size).then(|| rows[size - 1].0.to_string());
+    (rows.into_iter().take(size).map(|(_, item)| item).collect(), next)
 }

@@ -39,10 +39,10 @@ pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
     tasks.spawn(enforce_bans(app.clone()));
     tasks.spawn(enforce_erasures(app.clone()));
     let [checks, sweeps, directing, scrubbing] = std::array::from_fn(|_| app.clone());
-    tasks.spawn(async move { checks.league.archiver.run_scheduled_checks().await });
-    tasks.spawn(async move { sweeps.league.archiver.recover_open_games().await });
-    tasks.spawn(async move { directing.league.director.run().await });
-    tasks.spawn(async move { scrubbing.league.scrubber.run().await });
+    tasks.spawn(async move { checks.league.run_scheduled_checks().await });
+    tasks.spawn(async move { sweeps.league.recover_open_games().await });
+    tasks.spawn(async move { directing.league.run_director().await });
+    tasks.spawn(async move { scrubbing.league.run_scrubber().await });
     if let Some(cluster) = &app.services.cluster {
         tasks.spawn(serve_room_reports(app.clone(), cluster.clone()));
         tasks.spawn(watch_peers(app.clone(), cluster.clone()));
@@ -62,9 +62,8 @@ pub(super) async fn follow_ledger(app: Arc<App>) -> anyhow::Error {
 async fn enforce_bans(app: Arc<App>) {
     let (index, reason) = (&app.league.index, "the host has banned this player or address");
     let (mut changes, mut enforced) = (index.subscribe(), 0);
-    while let Ok(last) = changes.wait_for(|it| it.last_ban != enforced).await.map(|it| it.last_ban)
-    {
-        enforced = last;
+    while changes.wait_for(|_| index.restrictions().last_ban != enforced).await.is_ok() {
+        enforced = index.restrictions().last_ban;
         app.gate.close_if(CloseCode::Banned, reason, |it| index.restrictions().bans_caller(it));
     }
 }
@@ -74,10 +73,8 @@ async fn enforce_bans(app: Arc<App>) {
 async fn enforce_erasures(app: Arc<App>) {
     let (index, reason) = (&app.league.index, "this player has been erased");
     let (mut changes, mut enforced) = (index.subscribe(), 0);
-    while let Ok(last) =
-        changes.wait_for(|it| it.last_erasure != enforced).await.map(|it| it.last_erasure)
-    {
-        enforced = last;
+    while changes.wait_for(|_| index.restrictions().last_erasure != enforced).await.is_ok() {
+        enforced = index.restrictions().last_erasure;
         app.registry.wake_all();
         app.gate.close_if(CloseCode::TryLater, reason, |caller| {
             let player = caller.players.lock().signed_in.clone();
@@ -145,7 +142,7 @@ async fn clean_up(app: Arc<App>) {
     let period =
         app.config.retention.map_or(CLEAN_UP_INTERVAL, |time| CLEAN_UP_INTERVAL.min(time / 4));
     loop {
-        if let Err(refusal) = app.league.archiver.expire_rooms().await {
+        if let Err(refusal) = app.league.expire_rooms().await {
             tracing::debug!("expired rooms have to wait: {refusal}");
         }
         sleep(period).await;

@@ -119,7 +119,7 @@ impl Server {
         app.sockets.close();
         let _ = timeout(STOP_TIMEOUT, app.sockets.wait()).await;
         app.gate.abort();
-        app.league.scrubber.finish(SCRUB_TIMEOUT).await;
+        app.league.finish_scrubbing(SCRUB_TIMEOUT).await;
         if timeout(STOP_TIMEOUT, app.registry.close()).await.is_err() {
             tracing::warn!("stopping without waiting for every room");
         }

@@ -65,6 +65,21 @@ fn each_part_of_the_league_imports_only_from_those_below_it() {
     }
 }
 
+/// A call to one of `League`'s methods needs no import, so the test above cannot see it.
+#[test]
+fn each_part_of_the_league_calls_only_those_below_it() {
+    let mut calls_upward = Vec::<String>::new();
+    for part in LEAGUE {
+        let files = rust_files(source().join("league").join(part));
+        let code = files.iter().map(|file| fs::read_to_string(file).unwrap());
+        let methods = String::from_iter(code.filter(|code| code.contains("impl League")));
+        assert_eq!(calls_upward.iter().find(|call| methods.contains(*call)), None, "in {part}");
+        let names = methods.split("pub(crate) async fn ").skip(1).flat_map(|it| it.split_once('('));
+        calls_upward.extend(names.map(|(name, _)| format!("self.{name}(")));
+    }
+    assert!(calls_upward.contains(&"self.remove_rooms(".into()));
+}
+
 #[test]
 fn each_module_of_the_rooms_imports_only_from_those_declared_after_it() {
     for folder in ["rooms", "rooms/room"] {

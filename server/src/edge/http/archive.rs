@@ -5,13 +5,12 @@ use inarow_protocol::http::GameRecord;
 use super::answer::{Answer, export_format, run_to_completion};
 use super::extract::{self, Call, Host, NoQuery};
 use crate::base::text;
-use crate::league::{Export, FeedQuery, not_found};
+use crate::league::{Export, not_found};
 
 pub(super) async fn feed(Host(call): Host) -> Answer {
     let [after, tag, wait] = call.query(["after", "tag", "wait"])?;
-    let query =
-        FeedQuery { after, tag: tag.as_deref().map(text::clean), wait: extract::wait(wait)? };
-    call.json(call.app.league.records.feed(query).await?).await
+    let tag = tag.as_deref().map(text::clean);
+    call.json(call.app.league.feed(after.as_deref(), tag, extract::wait(wait)?).await?).await
 }
 
 async fn send_record(call: &Call, record: GameRecord, format: Option<Export>) -> Answer {
@@ -22,7 +21,7 @@ async fn send_record(call: &Call, record: GameRecord, format: Option<Export>) ->
 pub(super) async fn game(call: Call) -> Answer {
     let [format] = call.query(["format"])?;
     let format = export_format(format)?;
-    let record = call.app.league.records.game(call.path("game")?, &call.viewer).await?;
+    let record = call.app.league.record(call.path("game")?, &call.viewer).await?;
     send_record(&call, record, format).await
 }
 
@@ -30,38 +29,40 @@ pub(super) async fn room_game(call: Call) -> Answer {
     let [format] = call.query(["format"])?;
     let format = export_format(format)?;
     let _permit = call.address.allow_download()?;
-    let game = (call.room()?, call.path("number").map_err(|_| not_found("ended game"))?);
-    let record = call.app.league.records.room_game(game, &call.viewer, &call.address.usage).await?;
+    let room = call.room()?;
+    let number = call.path("number").map_err(|_| not_found("ended game"))?;
+    let record =
+        call.app.league.record_in_room(room, number, &call.viewer, &call.address.usage).await?;
     send_record(&call, record, format).await
 }
 
 pub(super) async fn profile(call: Call, _: NoQuery) -> Answer {
-    call.json(call.app.league.records.profile(call.path("player")?).await?).await
+    call.json(call.app.league.profile(call.path("player")?).await?).await
 }
 
 pub(super) async fn player_games(call: Call) -> Answer {
     let [before] = call.query(["before"])?;
-    let (records, player) = (&call.app.league.records, call.path("player")?);
-    call.json(records.player_games(player, before.as_deref(), &call.viewer).await?).await
+    let player = call.path("player")?;
+    call.json(call.app.league.player_games(player, before.as_deref(), &call.viewer).await?).await
 }
 
 pub(super) async fn player_rooms(call: Call) -> Answer {
     let (player, after) = (call.own_player()?, call.after::<String>()?);
-    call.json(call.app.league.records.player_rooms(player, after.as_deref()).await?).await
+    call.json(call.app.league.player_rooms(player, after.as_deref()).await?).await
 }
 
 pub(super) async fn erase(call: Call, _: NoQuery) -> Answer {
     let player = call.own_player()?;
     let Call { app, viewer, address, .. } = call;
-    let erasure = async move { app.league.erasures.erase(player, &viewer, &address.usage).await };
+    let erasure = async move { app.league.erase_player(player, &viewer, &address.usage).await };
     run_to_completion(erasure).await
 }
 
 pub(super) async fn pools(call: Call) -> Answer {
-    call.json(call.app.league.ratings.pools(call.after()?).await?).await
+    call.json(call.app.league.pools(call.after()?).await?).await
 }
 
 pub(super) async fn leaderboard(call: Call, _: NoQuery) -> Answer {
     let (pool, shows_guests) = (call.path::<String>("pool")?, !call.app.credentials.takes_jwts());
-    call.json(call.app.league.ratings.leaderboard(&pool, shows_guests).await?).await
+    call.json(call.app.league.leaderboard(&pool, shows_guests).await?).await
 }

@@ -24,12 +24,12 @@ pub(super) async fn open_room(
     }
     let key = call.app.credentials.api_key.as_ref().expect("only the key's holder is the host");
     let request = HostRequest::parse(&body)?;
-    created(call.app.league.hosted_rooms.host(key, request, idempotency_key).await?)
+    created(call.app.league.host_room(key, request, idempotency_key).await?)
 }
 
 pub(super) async fn close_room(Host(call): Host, _: NoQuery) -> Answer {
     let room = call.room()?;
-    run_to_completion(async move { call.app.league.archiver.close_room(room).await }).await
+    run_to_completion(async move { call.app.league.close_room(room).await }).await
 }
 
 pub(super) async fn rooms(Host(call): Host) -> Answer {
@@ -38,15 +38,15 @@ pub(super) async fn rooms(Host(call): Host) -> Answer {
 }
 
 pub(super) async fn bans(Host(call): Host) -> Answer {
-    call.json(call.app.league.bans.page(call.after::<String>()?.as_deref()).await?).await
+    call.json(call.app.league.bans(call.after::<String>()?.as_deref()).await?).await
 }
 
 pub(super) async fn ban(Host(call): Host, _: NoQuery, Text(body): Text) -> Answer {
-    call.app.league.bans.add(Ban::parse(&body)?).await?;
+    call.app.league.ban(Ban::parse(&body)?).await?;
     no_content()
 }
 
 pub(super) async fn unban(Host(call): Host, _: NoQuery, Text(body): Text) -> Answer {
-    call.app.league.bans.lift(Ban::parse(&body)?).await?;
+    call.app.league.unban(Ban::parse(&body)?).await?;
     no_content()
 }

@@ -20,7 +20,7 @@ fn check_may_play(call: &Call) -> Result<(), Failure> {
 pub(super) async fn create(Writer(call): Writer, _: NoQuery, Text(body): Text) -> Answer {
     check_may_play(&call)?;
     let request = TournamentRequest::parse(&body)?;
-    let id = call.app.league.tournaments.organise(request, call.player().cloned()).await?;
+    let id = call.app.league.create_tournament(request, call.player().cloned()).await?;
     created(NewTournament { id })
 }
 
@@ -29,39 +29,42 @@ pub(super) async fn enter(Writer(call): Writer, _: NoQuery, Text(body): Text) ->
     PlayerId::parse_new(player.as_str()).map_err(|it| bad_field("player", Why::WrongValue, it))?;
     check_may_play(&call)?;
     let name = call.app.services.limits.name_of(call.name.as_deref(), request.name.as_deref())?;
-    let by = (&call.viewer, &*call.address.usage);
-    call.app.league.tournaments.enter(call.path("tournament")?, player, name, by).await?;
+    let id = call.path("tournament")?;
+    call.app.league.enter_tournament(id, player, name, &call.viewer, &call.address.usage).await?;
     no_content()
 }
 
 pub(super) async fn withdraw(Writer(call): Writer, _: NoQuery) -> Answer {
     let (id, player) = (call.path("tournament")?, call.path("player")?);
-    call.app.league.tournaments.withdraw(id, &player, &call.viewer).await?;
+    call.app.league.withdraw_entrant(id, &player, &call.viewer).await?;
     no_content()
 }
 
 pub(super) async fn start(Writer(call): Writer, _: NoQuery) -> Answer {
-    call.app.league.tournaments.start(call.path("tournament")?, &call.viewer).await?;
+    call.app.league.start_tournament(call.path("tournament")?, &call.viewer).await?;
     no_content()
 }
 
 pub(super) async fn end(Writer(call): Writer, _: NoQuery) -> Answer {
-    call.app.league.tournaments.end(call.path("tournament")?, &call.viewer).await?;
+    call.app.league.end_tournament(call.path("tournament")?, &call.viewer).await?;
     no_content()
 }
 
 pub(super) async fn show(call: Call) -> Answer {
-    let (tournaments, id) = (&call.app.league.tournaments, call.path("tournament")?);
+    let id = call.path("tournament")?;
     let [after, wait, format] = call.query(["after", "wait", "format"])?;
     let after = after.map_or(Ok(0), |text| text.parse());
     let after = after.map_err(|_| bad_field("after", Why::WrongValue, "must be a `version`"))?;
     match export_format(format) {
         Ok(None) => {
-            call.encoded_json(tournaments.show(id, after, extract::wait(wait)?).await?).await
+            call.encoded_json(
+                call.app.league.tournament_json(id, after, extract::wait(wait)?).await?,
+            )
+            .await
         }
         Ok(Some(Export::Sgf)) => {
             let _permit = call.address.allow_download()?;
-            let games = tournaments.sgf(id, &call.address.usage).await?;
+            let games = call.app.league.tournament_sgf(id, &call.address.usage).await?;
             call.file("tournament", Export::Sgf, games).await
         }
         _ => Err(bad_field("format", Why::WrongValue, "must be `sgf` for a tournament").into()),
@@ -71,7 +74,7 @@ pub(super) async fn show(call: Call) -> Answer {
 pub(super) async fn public(call: Call) -> Answer {
     let after = call.after::<String>()?;
     let page = match call.app.config.lobby {
-        Switch::On => call.app.league.tournaments.list(None, after.as_deref()).await?,
+        Switch::On => call.app.league.tournaments(None, after.as_deref()).await?,
         Switch::Off => TournamentsPage { tournaments: Vec::new(), next: None },
     };
     call.json(page).await
@@ -79,5 +82,5 @@ pub(super) async fn public(call: Call) -> Answer {
 
 pub(super) async fn of_player(call: Call) -> Answer {
     let (player, after) = (call.own_player()?, call.after::<String>()?);
-    call.json(call.app.league.tournaments.list(Some(&player), after.as_deref()).await?).await
+    call.json(call.app.league.tournaments(Some(&player), after.as_deref()).await?).await
 }

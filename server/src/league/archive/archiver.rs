@@ -6,19 +6,18 @@
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::time::Duration;
 
 use futures::{StreamExt, TryStreamExt, stream};
 use inarow_protocol::{DrawReason, ErrorCode, GameId, Phase, Refusal, RoomCode, Seq, Status, Why};
 use tokio::time::{Instant, sleep};
 
-use super::Registrar;
-use crate::league::index::{Index, OpenGame};
+use crate::league::League;
+use crate::league::index::OpenGame;
 use crate::league::model::facts::{Fact, Game, Participant, random_key, record_key};
 use crate::league::paging::NEWEST;
 use crate::league::refusals::unavailable;
-use crate::rooms::registry::{Failure, Registry};
+use crate::rooms::registry::Failure;
 use crate::rooms::{Replayed, Services, no_such_room, replay_until_damage};
 use crate::store::MAX_APPEND_DELAY;
 use crate::table::stored::{self, StoredEvent};
@@ -33,15 +32,7 @@ const RECHECK_DELAY: Duration = Duration::from_secs(10);
 /// How long to wait after a node disappears, so that rooms already treat it as dead.
 const NODE_LOSS_DELAY: Duration = Duration::from_secs(10);
 
-#[derive(Clone, derive_more::Constructor)]
-pub(crate) struct Archiver {
-    index: Arc<Index>,
-    registrar: Arc<Registrar>,
-    registry: Registry,
-    services: Arc<Services>,
-}
-
-impl Archiver {
+impl League {
     /// Loads each room when its check is due, and archives any game that has ended. Never returns.
     pub(crate) async fn run_scheduled_checks(&self) {
         let schedule = &self.registrar.schedule;
@@ -121,7 +112,7 @@ impl Archiver {
 
     /// Writes a record for each of the room's open games that has ended.
     pub(crate) async fn archive_ended_games(&self, room: RoomCode) -> Result<(), Failure> {
-        let mut games = self.open_games_in(room).await?;
+        let mut games = self.index.internal().read(move |tx| tx.open_games_in(room)).await?;
         if games.is_empty() {
             return Ok(());
         }
@@ -131,7 +122,7 @@ impl Archiver {
                 games.retain(|game| Some(game.id) != running);
             }
             Err(Failure::Refused(refusal)) if refusal.code == ErrorCode::NoSuchRoom => {
-                return Ok(self.abort_missing(games).await?);
+                return Ok(self.abort_missing_games(games).await?);
             }
             // A damaged room's games are recorded with whatever can be read.
             Err(Failure::Refused(refusal)) if refusal.why == Some(Why::RoomUnreadable) => {}
@@ -140,12 +131,8 @@ impl Archiver {
         if games.is_empty() { Ok(()) } else { Ok(self.resolve_games(room, games).await?) }
     }
 
-    async fn open_games_in(&self, room: RoomCode) -> Result<Vec<Game>, Refusal> {
-        self.index.internal().read(move |tx| tx.open_games_in(room)).await
-    }
-
     /// Replays the room's log. The map has each of `games` that started, with its outcome if it ended.
-    async fn replay(
+    async fn replay_games(
         &self,
         room: RoomCode,
         games: &[Game],
@@ -163,13 +150,13 @@ impl Archiver {
 
     /// Records, aborts or voids games that are not running in the room, according to its log.
     async fn resolve_games(&self, room: RoomCode, games: Vec<Game>) -> Result<(), Refusal> {
-        let (read, mut found) = self.replay(room, &games).await?;
+        let (read, mut found) = self.replay_games(room, &games).await?;
         let is_whole = read.is_whole();
         let table = read.table;
         for game in games {
             match found.remove(&game.id) {
                 Some(Some(outcome)) => self.registrar.write_record(game, outcome).await?,
-                _ if !is_whole => self.abort(game, table.as_ref()).await?,
+                _ if !is_whole => self.abort_game(game, table.as_ref()).await?,
                 // Another event was stored where the start would have been, so the game can never start.
                 None if table.as_ref().is_some_and(|table| table.seq() > game.after) => {
                     self.index.write(&record_key(game.id), &Fact::Void { id: game.id }).await?;
@@ -181,20 +168,20 @@ impl Archiver {
     }
 
     /// Aborts games whose room cannot be found, once it is too late for the room to be stored.
-    async fn abort_missing(&self, games: Vec<Game>) -> Result<(), Refusal> {
+    async fn abort_missing_games(&self, games: Vec<Game>) -> Result<(), Refusal> {
         for game in games {
             let may_yet_appear = game.after == Seq(0) || self.services.cluster.is_some();
             if may_yet_appear && self.services.time.now() < game.at + MAX_APPEND_DELAY {
                 self.registrar.schedule.add(game.room, game.at + MAX_APPEND_DELAY);
             } else {
-                self.abort(game, None).await?;
+                self.abort_game(game, None).await?;
             }
         }
         Ok(())
     }
 
     /// Records a game as aborted, with its moves if `table` has them.
-    async fn abort(&self, game: Game, table: Option<&Table>) -> Result<(), Refusal> {
+    async fn abort_game(&self, game: Game, table: Option<&Table>) -> Result<(), Refusal> {
         let status = Status::new(Phase::Drawn { reason: DrawReason::Aborted }, None);
         let now = self.services.time.moment();
         let outcome = match table.filter(|table| table.game_id() == Some(game.id)) {
@@ -220,7 +207,7 @@ impl Archiver {
         // A room whose log is damaged can be deleted too.
         let is_gone = matches!(self.services.log.last_line(room).await, Ok(None))
             && !self.registry.is_loaded(room);
-        self.remove(&[room]).await?;
+        self.remove_rooms(&[room]).await?;
         if is_gone {
             return Err(no_such_room());
         }
@@ -238,14 +225,14 @@ impl Archiver {
             if rooms.is_empty() {
                 return Ok(());
             }
-            self.remove(&rooms).await?;
+            self.remove_rooms(&rooms).await?;
         }
     }
 
     /// Deletes rooms, and records their open games: an ended game with its result, and a running one
     /// as aborted. The log is deleted before the record is written, so no game continues after its
     /// record.
-    pub(crate) async fn remove(&self, rooms: &[RoomCode]) -> Result<(), Refusal> {
+    pub(crate) async fn remove_rooms(&self, rooms: &[RoomCode]) -> Result<(), Refusal> {
         let asked = rooms.to_vec();
         let with_games = self.index.internal().read(move |tx| {
             let open = asked.into_iter().map(|room| Ok((room, tx.open_games_in(room)?)));
@@ -253,26 +240,26 @@ impl Archiver {
         });
         let (idle, busy): (Vec<_>, _) =
             with_games.await?.into_iter().partition(|it| it.1.is_empty());
-        self.delete(&Vec::from_iter(idle.into_iter().map(|(room, _)| room))).await?;
+        self.delete_logs(&Vec::from_iter(idle.into_iter().map(|(room, _)| room))).await?;
         for (room, games) in busy {
             // Disconnect the players first, so that no game ends after the log is read.
             self.registry.close_deleted(room);
             let _ = self.archive_ended_games(room).await;
-            let (Replayed { table, .. }, mut found) = self.replay(room, &games).await?;
-            self.delete(&[room]).await?;
+            let (Replayed { table, .. }, mut found) = self.replay_games(room, &games).await?;
+            self.delete_logs(&[room]).await?;
             // If a step below fails, this scheduled check still records the room's games.
             self.registrar.schedule.add_in(room, Duration::from_secs(1));
             for game in games {
                 match found.remove(&game.id).flatten() {
                     Some(outcome) => self.registrar.write_record(game, outcome).await?,
-                    None => self.abort(game, table.as_ref()).await?,
+                    None => self.abort_game(game, table.as_ref()).await?,
                 }
             }
         }
         Ok(())
     }
 
-    async fn delete(&self, rooms: &[RoomCode]) -> Result<(), Refusal> {
+    async fn delete_logs(&self, rooms: &[RoomCode]) -> Result<(), Refusal> {
         self.services.log.delete(rooms).await.map_err(unavailable)?;
         rooms.iter().for_each(|room| self.registry.close_deleted(*room));
         Ok(())

@@ -9,12 +9,11 @@ use inarow_protocol::http::{HostRequest, HostedRoom, HostedSeat, SeatToken};
 use inarow_protocol::{ErrorCode, GameId, Refusal, RoomCode, Rules, Seat, Token, UndoRule, Why};
 use sha2::{Digest, Sha256};
 
-use super::Registrar;
-use crate::league::index::Index;
+use crate::league::League;
 use crate::league::model::facts::{Fact, game_key};
 use crate::league::refusals::unavailable;
-use crate::rooms::registry::{Failure, Registry};
-use crate::rooms::{Archive, Control, Open, Services};
+use crate::rooms::registry::Failure;
+use crate::rooms::{Archive, Control, Open};
 use crate::settings::keys::Secret;
 use crate::settings::limits::plain_text;
 use crate::table::{Hosting, Invitee, Setup, playable_rules};
@@ -51,16 +50,8 @@ fn check_seats(seats: &[HostedSeat], rules: &Rules) -> Result<(), Refusal> {
     Err(Refusal::of_field(ErrorCode::BadRequest, field, problem).because(why))
 }
 
-#[derive(Clone, derive_more::Constructor)]
-pub(crate) struct HostedRooms {
-    index: Arc<Index>,
-    registrar: Arc<Registrar>,
-    registry: Registry,
-    services: Arc<Services>,
-}
-
-impl HostedRooms {
-    pub(crate) async fn host(
+impl League {
+    pub(crate) async fn host_room(
         &self,
         key: &Secret,
         mut request: HostRequest,
@@ -88,12 +79,24 @@ impl HostedRooms {
             token: asked.bot.is_none().then(|| token(key, room, seat)),
         };
         let seats = rules.seats().zip(&request.seats).map(seat_token).collect();
-        if !is_open {
-            for player in request.seats.iter().flat_map(|seat| &seat.player) {
-                self.index.restrictions().refuse_erased("seats.player", player)?;
-            }
-            self.open(room, setup(key, ids, rules, request)).await?;
+        if is_open {
+            return Ok(HostedRoom { room, game_id, seats });
         }
+        for player in request.seats.iter().flat_map(|seat| &seat.player) {
+            self.index.restrictions().refuse_erased("seats.player", player)?;
+        }
+        let invitee = |(seat, HostedSeat { player, name, bot })| match bot {
+            Some(level) => Invitee::Bot { name, level },
+            None => Invitee::Person { name, player, token: (&token(key, room, seat)).into() },
+        };
+        let hosting = Hosting {
+            game_id,
+            tag: request.tag,
+            tournament: None,
+            start_within_ms: request.start_within_ms.unwrap_or(DEFAULT_START_WITHIN_MS),
+            seats: rules.seats().zip(request.seats).map(invitee).collect(),
+        };
+        self.open_hosted_room(room, rules, request.public.unwrap_or(false), hosting).await?;
         Ok(HostedRoom { room, game_id, seats })
     }
 
@@ -122,7 +125,14 @@ impl HostedRooms {
 
     /// Stores the room, and then registers its game. A crash in between is harmless, because nobody
     /// has been told of the room yet.
-    pub(crate) async fn open(&self, room: RoomCode, setup: Setup) -> Result<(), Failure> {
+    pub(crate) async fn open_hosted_room(
+        &self,
+        room: RoomCode,
+        rules: Rules,
+        public: bool,
+        hosting: Hosting,
+    ) -> Result<(), Failure> {
+        let setup = Setup { rules, public, matching: false, hosting: Some(Arc::new(hosting)) };
         let mail = |respond| Control::GetProgress { by: None, respond };
         let (progress, _) = self.registry.ask(room, &Open::OrCreate(setup.into()), mail).await?;
         if progress.seq.0 == 0 {
@@ -137,30 +147,5 @@ impl HostedRooms {
             }
         }
         Ok(())
-    }
-}
-
-fn setup(
-    key: &Secret,
-    (room, game_id): (RoomCode, GameId),
-    rules: Rules,
-    request: HostRequest,
-) -> Setup {
-    let invitee = |(seat, HostedSeat { player, name, bot })| match bot {
-        Some(level) => Invitee::Bot { name, level },
-        None => Invitee::Person { name, player, token: (&token(key, room, seat)).into() },
-    };
-    let hosting = Hosting {
-        game_id,
-        tag: request.tag,
-        tournament: None,
-        start_within_ms: request.start_within_ms.unwrap_or(DEFAULT_START_WITHIN_MS),
-        seats: rules.seats().zip(request.seats).map(invitee).collect(),
-    };
-    Setup {
-        rules,
-        public: request.public.unwrap_or(false),
-        matching: false,
-        hosting: Some(Arc::new(hosting)),
     }
 }

@@ -8,8 +8,6 @@ mod registrar;
 mod response;
 mod schedule;
 
-pub(crate) use self::archiver::Archiver;
 pub(crate) use self::export::Export;
-pub(crate) use self::hosting::{DEFAULT_START_WITHIN_MS, HostedRooms};
-pub(crate) use self::records::{FeedQuery, Records};
-pub(crate) use self::registrar::{Alias, Registrar};
+pub(crate) use self::hosting::DEFAULT_START_WITHIN_MS;
+pub(crate) use self::registrar::Registrar;

@@ -11,26 +11,19 @@ use inarow_protocol::http::{GameRecord, GamesPage, PlayerRoom, PlayerRoomsPage, 
 use inarow_protocol::{ErrorCode, GameId, PlayerId, Refusal, RoomCode};
 use tokio::time::{Instant, timeout_at};
 
-use super::{Archiver, response};
+use super::response;
 use crate::base::usage::Usage;
-use crate::league::index::Index;
 use crate::league::model::facts::{Fact, FeedCursor, Game, record_key};
-use crate::league::paging::{cut_to_page, page_start, parse_fact_number};
+use crate::league::paging::{into_page, page_start, parse_fact_number};
 use crate::league::refusals::{bad_cursor, not_found};
-use crate::league::viewer::Viewer;
-use crate::rooms::registry::{Failure, Registry};
-use crate::rooms::{Services, replay_for_client};
+use crate::league::{League, Viewer};
+use crate::rooms::registry::Failure;
+use crate::rooms::replay_for_client;
 use crate::table::stored::StoredEvent;
 use crate::table::{Outcome, Table};
 
 const FEED_PAGE_SIZE: usize = 50;
 const PLAYER_PAGE_SIZE: usize = 20;
-
-pub(crate) struct FeedQuery {
-    pub(crate) after: Option<String>,
-    pub(crate) tag: Option<String>,
-    pub(crate) wait: Duration,
-}
 
 /// Parses a feed cursor. `None` is the start of the feed.
 fn parse_cursor(text: Option<&str>) -> Result<Option<FeedCursor>, Refusal> {
@@ -47,25 +40,18 @@ fn format_cursor(cursor: Option<&FeedCursor>) -> String {
     if nonce.is_empty() { format!("{number}-{id}") } else { format!("{number}-{id}-{nonce}") }
 }
 
-#[derive(Clone, derive_more::Constructor)]
-pub(crate) struct Records {
-    index: Arc<Index>,
-    archiver: Archiver,
-    registry: Registry,
-    services: Arc<Services>,
-}
-
-impl Records {
-    pub(crate) async fn game(&self, id: GameId, viewer: &Viewer) -> Result<GameRecord, Refusal> {
-        let (game, outcome) = self.fetch(id).await?.ok_or_else(|| not_found("game"))?;
+impl League {
+    pub(crate) async fn record(&self, id: GameId, viewer: &Viewer) -> Result<GameRecord, Refusal> {
+        let (game, outcome) = self.stored_record(id).await?.ok_or_else(|| not_found("game"))?;
         let viewer = viewer.clone();
         self.index.client().read(move |tx| response::from_ledger(tx, game, outcome, &viewer)).await
     }
 
     /// Reads a room's game `number` from its log. If an undo reopened it, returns its latest ending.
-    pub(crate) async fn room_game(
+    pub(crate) async fn record_in_room(
         &self,
-        (room, number): (RoomCode, u32),
+        room: RoomCode,
+        number: u32,
         viewer: &Viewer,
         reader: &Arc<Usage>,
     ) -> Result<GameRecord, Failure> {
@@ -88,14 +74,18 @@ impl Records {
         let record = response::from_log(room, game, outcome, viewer);
         let Some(id) = record.id.filter(|_| record.rules.rated()) else { return Ok(record) };
         if self.index.client().read(move |tx| tx.open_game(id)).await?.is_some() {
-            self.archiver.archive_ended_games(room).await?;
+            self.archive_ended_games(room).await?;
         }
         Ok(self.index.client().read(|tx| response::with_ratings(record, tx)).await?)
     }
 
-    pub(crate) async fn feed(&self, query: FeedQuery) -> Result<GamesPage, Refusal> {
-        let FeedQuery { after, tag, wait } = query;
-        let cursor = parse_cursor(after.as_deref())?;
+    pub(crate) async fn feed(
+        &self,
+        after: Option<&str>,
+        tag: Option<String>,
+        wait: Duration,
+    ) -> Result<GamesPage, Refusal> {
+        let cursor = parse_cursor(after)?;
         let deadline = Instant::now() + wait;
         let mut changes = self.index.subscribe();
         loop {
@@ -113,7 +103,7 @@ impl Records {
             if !rows.is_empty() || timeout_at(deadline, changes.changed()).await.is_err() {
                 let next = Some(format_cursor(rows.last().or(cursor.as_ref())));
                 let mut games =
-                    self.by_ids(rows.iter().map(|row| row.id).collect(), &Viewer::Host).await?;
+                    self.records(rows.iter().map(|row| row.id).collect(), &Viewer::Host).await?;
                 for game in &mut games {
                     game.cursor =
                         Some(format_cursor(rows.iter().find(|row| Some(row.id) == game.id)));
@@ -145,9 +135,9 @@ impl Records {
             let page = |_| tx.records_of(&player, shows_private, before, PLAYER_PAGE_SIZE + 1);
             tx.name(&player)?.map(page).transpose()
         });
-        let mut rows = read.await?.ok_or_else(|| not_found("player"))?;
-        let next = cut_to_page(&mut rows, PLAYER_PAGE_SIZE);
-        let mut games = self.by_ids(rows.into_iter().map(|(_, id)| id).collect(), viewer).await?;
+        let rows = read.await?.ok_or_else(|| not_found("player"))?;
+        let (ids, next) = into_page(rows, PLAYER_PAGE_SIZE);
+        let mut games = self.records(ids, viewer).await?;
         games.iter_mut().for_each(|game| game.moves = None);
         Ok(GamesPage { games, next })
     }
@@ -160,9 +150,9 @@ impl Records {
     ) -> Result<PlayerRoomsPage, Refusal> {
         let before = page_start("after", after)?;
         let read = self.index.client().read(move |tx| {
-            let mut rows = tx.open_games_of(&player, before, PLAYER_PAGE_SIZE + 1)?;
-            let next = cut_to_page(&mut rows, PLAYER_PAGE_SIZE);
-            let mut games = Vec::from_iter(rows.into_iter().map(|(_, open)| open.game));
+            let rows = tx.open_games_of(&player, before, PLAYER_PAGE_SIZE + 1)?;
+            let (page, next) = into_page(rows, PLAYER_PAGE_SIZE);
+            let mut games = Vec::from_iter(page.into_iter().map(|open| open.game));
             // A room can briefly have two open games, when one has just ended or failed to start.
             games.dedup_by_key(|game| game.room);
             let people = tx.people(games.iter().flat_map(Game::aliases))?;
@@ -177,12 +167,12 @@ impl Records {
     }
 
     /// The records with these ids, leaving out any that is damaged or has just been purged.
-    pub(crate) async fn by_ids(
+    pub(crate) async fn records(
         &self,
         ids: Vec<GameId>,
         viewer: &Viewer,
     ) -> Result<Vec<GameRecord>, Refusal> {
-        let found = try_join_all(ids.into_iter().map(|id| self.fetch(id))).await?;
+        let found = try_join_all(ids.into_iter().map(|id| self.stored_record(id))).await?;
         let viewer = viewer.clone();
         let read = self.index.client().read_stale(move |tx| {
             let build = |(game, outcome)| response::from_ledger(tx, game, outcome, &viewer);
@@ -191,7 +181,7 @@ impl Records {
         read.await
     }
 
-    async fn fetch(&self, id: GameId) -> Result<Option<(Game, Outcome)>, Refusal> {
+    async fn stored_record(&self, id: GameId) -> Result<Option<(Game, Outcome)>, Refusal> {
         Ok(match self.index.client().fact(&record_key(id)).await? {
             Some(Fact::Recorded { game, outcome, .. }) => Some((game, outcome)),
             _ => None,

@@ -27,11 +27,11 @@ pub(crate) struct Registrar {
     this: Weak<Self>,
 }
 
-/// The key of the alias fact to use for a player's name.
-pub(crate) enum Alias {
-    Exact(String),
-    /// The player has reached the limit on names, so this is the alias that they used last.
-    Latest(String),
+/// The alias fact to use for a player's name.
+pub(crate) struct Alias {
+    pub(crate) key: String,
+    /// False if the player has reached the limit on names, and gets the alias that they used last.
+    pub(crate) is_exact: bool,
 }
 
 impl Registrar {
@@ -61,15 +61,15 @@ impl Registrar {
             let read = self.index.internal().read_stale(move |tx| tx.aliases(&asked));
             known = read.await.unwrap_or_default();
         }
-        if let Some((alias, _)) = known.iter().find(|(_, known)| *known == name) {
-            return Ok(Alias::Exact(alias.clone()));
+        if let Some((key, _)) = known.iter().find(|(_, known)| *known == name) {
+            return Ok(Alias { key: key.clone(), is_exact: true });
         }
         if known.len() >= MAX_NAMES {
-            return Ok(Alias::Latest(known.swap_remove(0).0));
+            return Ok(Alias { key: known.swap_remove(0).0, is_exact: false });
         }
-        let alias = random_key("alias");
-        self.index.write(&alias, &Fact::Alias { player, name, at: Some(at) }).await?;
-        Ok(Alias::Exact(alias))
+        let key = random_key("alias");
+        self.index.write(&key, &Fact::Alias { player, name, at: Some(at) }).await?;
+        Ok(Alias { key, is_exact: true })
     }
 
     /// Returns one of a game's players as the ledger stores them, and the id hash for their rating.
@@ -83,9 +83,7 @@ impl Registrar {
             (Account::None, None) => (Participant::Name(name), None),
             (Account::Player { player, since }, _) if !self.is_erased(&player, since) => {
                 let digest = digest(&player);
-                let (Alias::Exact(key) | Alias::Latest(key)) =
-                    self.alias(player, name, since).await?;
-                (Participant::Alias(key), Some(digest))
+                (Participant::Alias(self.alias(player, name, since).await?.key), Some(digest))
             }
             // The player is erased. A key that was never stored reads the same as an erased alias.
             _ => (Participant::Alias(random_key("alias")), None),
@@ -187,7 +185,7 @@ impl Archive for Registrar {
     }
 
     fn last_erasure(&self) -> u64 {
-        self.index.restrictions().last_erasure()
+        self.index.restrictions().last_erasure
     }
 
     fn is_erased(&self, player: &PlayerId, since: Timestamp) -> bool {

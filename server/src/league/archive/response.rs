@@ -3,11 +3,11 @@
 use inarow_protocol::http::{GameRecord, RecordedPlayer};
 use inarow_protocol::{LineupEntry, Phase, RoomCode, Rules};
 
+use crate::league::Viewer;
 use crate::league::index::IndexTransaction;
 use crate::league::model::PeopleByAlias;
 use crate::league::model::facts::{Game, Participant};
 use crate::league::model::glicko::{counts, pool_name};
-use crate::league::viewer::Viewer;
 use crate::table::{Account, ERASED_NAME, GameDetails, Outcome};
 
 pub(super) fn players_of(game: &Game, people: &PeopleByAlias) -> Vec<RecordedPlayer> {

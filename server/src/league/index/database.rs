@@ -23,7 +23,7 @@ pub(super) struct Database {
     writer: Blocking<Connection>,
     readers: [Blocking<Connection>; 2],
     /// The first error that showed the file to be damaged.
-    damage: OnceLock<String>,
+    pub(super) damage: OnceLock<String>,
 }
 
 /// Whether `error` means that the file is damaged. A full or failing disk does not count, because a
@@ -100,10 +100,6 @@ impl Database {
         let progress = IndexTransaction(&writer).progress()?;
         let readers = readers.map(Blocking::new);
         Ok((Self { writer: Blocking::new(writer), readers, damage: OnceLock::new() }, progress))
-    }
-
-    pub(super) fn damage(&self) -> Option<&str> {
-        self.damage.get().map(String::as_str)
     }
 
     pub(super) async fn read<T: Send + 'static>(

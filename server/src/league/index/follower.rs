@@ -143,7 +143,7 @@ impl Index {
     async fn load_restrictions(&self) -> Result<()> {
         let end = self.ledger.end().await?;
         *self.restrictions.write() = Restrictions::load(&*self.ledger, end, &self.damage).await?;
-        self.announce_restrictions(end);
+        self.state.send_modify(|state| state.restrictions_through = end);
         Ok(())
     }
 
@@ -155,16 +155,9 @@ impl Index {
                 None => {}
             }
         }
-        facts.last().inspect(|(last, _)| self.announce_restrictions(last.number));
-    }
-
-    fn announce_restrictions(&self, through: FactNumber) {
-        let Restrictions { last_ban, last_erasure, .. } = *self.restrictions();
-        self.state.send_modify(|state| {
-            state.restrictions_through = through;
-            state.last_ban = last_ban;
-            state.last_erasure = last_erasure;
-        });
+        if let Some((last, _)) = facts.last() {
+            self.state.send_modify(|state| state.restrictions_through = last.number);
+        }
     }
 
     async fn commit_facts(&self, database: &Database, facts: FactBatch) -> Result<()> {
@@ -184,7 +177,7 @@ impl Index {
     /// Truncates the WAL after a new erasure, because it holds old copies of the erased names. `wiped`
     /// is the last erasure for which that succeeded.
     async fn wipe_erased_names(&self, wiped: &mut FactNumber) {
-        let last_erasure = self.state.borrow().last_erasure;
+        let last_erasure = self.restrictions().last_erasure;
         if last_erasure != *wiped
             && let Ok(database) = self.database()
             && database.truncate_wal().await.is_ok_and(|is_done| is_done)
@@ -196,7 +189,7 @@ impl Index {
     /// Returns the database, first replacing one that is closed, damaged or from another ledger.
     async fn usable_database(&self, end: FactNumber) -> Result<Arc<Database>> {
         let (database, progress) = match self.database() {
-            Ok(database) => match database.damage() {
+            Ok(database) => match database.damage.get() {
                 Some(cause) => {
                     self.damage.report_index(&self.name(), cause);
                     self.create_database().await?

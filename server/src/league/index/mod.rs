@@ -62,8 +62,6 @@ pub(crate) struct State {
     pub(crate) progress: Progress,
     /// The last fact applied to the bans and erasures. During a rebuild it is ahead of `progress`.
     restrictions_through: FactNumber,
-    pub(crate) last_ban: FactNumber,
-    pub(crate) last_erasure: FactNumber,
 }
 
 impl Index {
@@ -74,8 +72,7 @@ impl Index {
         time: Time,
         damage: DamageReporter,
     ) -> anyhow::Result<Arc<Self>> {
-        let progress = Progress::unbuilt(time.now());
-        let state = State { progress, restrictions_through: 0, last_ban: 0, last_erasure: 0 };
+        let state = State { progress: Progress::unbuilt(time.now()), restrictions_through: 0 };
         let index = Self {
             ledger,
             file: file.map(Arc::new),
@@ -95,7 +92,8 @@ impl Index {
 
     /// Returns once a fact with this key is stored. If the key was taken, the earlier fact stays.
     pub(super) async fn write(&self, key: &str, fact: &Fact) -> Result<(), Refusal> {
-        let outcome = self.ledger.insert(key, fact.to_bytes()).await;
+        let body = serde_json::to_vec(fact).expect("a fact is valid JSON");
+        let outcome = self.ledger.insert(key, body.into()).await;
         self.wake_follower();
         outcome.map_err(unavailable)
     }
@@ -119,7 +117,7 @@ impl Index {
         self.restrictions.read()
     }
 
-    /// Subscribes to changes. Subscribe before reading, so that no change is missed.
+    /// Subscribes to changes, bans and erasures included. Subscribe before reading, so that no change is missed.
     pub(crate) fn subscribe(&self) -> watch::Receiver<State> {
         self.state.subscribe()
     }

@@ -89,12 +89,12 @@ impl Reader<'_> {
     pub(crate) async fn tournament(self, id: TournamentId) -> Result<CachedTournament, Refusal> {
         self.sync().await?;
         let generation = match self.index.tournament_cache.lock().get(id) {
-            Ok(version) => return Ok(version),
+            Ok(cached) => return Ok(cached),
             Err(generation) => generation,
         };
         let found = self.read_stale(move |tx| tx.tournament(id)).await?;
-        let version = CachedTournament::new(found.ok_or_else(|| not_found("tournament"))?);
-        self.index.tournament_cache.lock().insert_if_unchanged(id, &version, generation);
-        Ok(version)
+        let cached = CachedTournament::new(found.ok_or_else(|| not_found("tournament"))?);
+        self.index.tournament_cache.lock().insert_if_unchanged(id, &cached, generation);
+        Ok(cached)
     }
 }

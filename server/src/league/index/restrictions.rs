@@ -24,9 +24,9 @@ pub(crate) struct Restrictions {
     prefix_lengths: BTreeSet<u8>,
     /// Maps a player's id hash to the time up to which their seats are erased.
     erased: HashMap<u128, Timestamp>,
-    /// The fact numbers of the latest ban and the latest erasure.
-    pub(super) last_ban: FactNumber,
-    pub(super) last_erasure: FactNumber,
+    /// The fact numbers of the latest ban and the latest erasure, or 0 before the first.
+    pub(crate) last_ban: FactNumber,
+    pub(crate) last_erasure: FactNumber,
 }
 
 fn parse_digest(digest: &str) -> Option<u128> {
@@ -40,7 +40,8 @@ impl Restrictions {
         end: FactNumber,
         damage: &DamageReporter,
     ) -> anyhow::Result<Self> {
-        let (mut restrictions, mut bans) = (Self::default(), BTreeMap::new());
+        let mut restrictions = Self::default();
+        let mut bans = BTreeMap::new();
         for kind in [BAN, ERASED] {
             let mut pages = ledger.of_kind(kind);
             while let Some(page) = pages.try_next().await? {
@@ -126,11 +127,6 @@ impl Restrictions {
                 .iter()
                 .chain(&players.seated)
                 .any(|player| self.bans_player(player))
-    }
-
-    /// A number that changes with each erasure, and is 0 before the first.
-    pub(crate) fn last_erasure(&self) -> FactNumber {
-        self.last_erasure
     }
 
     /// Whether a seat that `player` took at `since` is erased.

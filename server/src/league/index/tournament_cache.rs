@@ -18,7 +18,7 @@ type Json = (Option<Timestamp>, Bytes);
 #[derive(Clone)]
 pub(crate) struct CachedTournament {
     pub(crate) tournament: Arc<Tournament>,
-    /// The encoded response, cached because every follower of a tournament fetches each version.
+    /// The encoded response, cached because every follower of a tournament fetches each tournament.
     pub(crate) json: Arc<Mutex<Option<Json>>>,
 }
 
@@ -49,17 +49,17 @@ impl TournamentCache {
     pub(super) fn insert_if_unchanged(
         &mut self,
         id: TournamentId,
-        version: &CachedTournament,
+        tournament: &CachedTournament,
         generation: u64,
     ) {
         if generation == self.generation {
-            self.cached.insert(id, version.clone());
+            self.cached.insert(id, tournament.clone());
         }
     }
 
     /// Caches a tournament that has just been committed, and notifies its subscribers.
     pub(super) fn publish(&mut self, tournament: Tournament) {
-        let id = tournament.id();
+        let id = tournament.spec.id;
         self.generation += 1;
         self.cached.insert(id, CachedTournament::new(tournament));
         self.subscribers.get(&id).inspect(|sender| sender.send_replace(()));

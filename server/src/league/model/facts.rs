@@ -3,7 +3,6 @@
 //! Facts are a stored format, so they do not reuse the HTTP types: a change to a route, or stricter
 //! validation of requests, must not make old facts unreadable.
 
-use bytes::Bytes;
 use inarow_protocol::{
     BotLevel, GameId, PlayerId, RoomCode, Rules, Seq, Timestamp, TournamentId, UndoRule,
 };
@@ -228,10 +227,6 @@ impl Fact {
             Self::Erased { at, is_permanent: false, .. } => *at,
             _ => FOREVER,
         }
-    }
-
-    pub(crate) fn to_bytes(&self) -> Bytes {
-        serde_json::to_vec(self).expect("a fact is valid JSON").into()
     }
 
     /// `None` if the fact is damaged.

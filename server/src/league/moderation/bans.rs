@@ -1,13 +1,11 @@
 //! Bans players and addresses. This works even while the index is being rebuilt.
 
-use std::sync::Arc;
-
 use inarow_protocol::http::{self, BansPage};
 use inarow_protocol::{ErrorCode, Refusal, Why};
 
-use crate::league::index::Index;
+use crate::league::League;
 use crate::league::model::facts::{BAN, Ban, Fact, random_key};
-use crate::league::paging::{cut_to_page, parse_fact_number};
+use crate::league::paging::{into_page, parse_fact_number};
 use crate::settings::config::network;
 
 const MAX_BANS: usize = 100_000;
@@ -31,35 +29,31 @@ fn to_response(ban: Ban) -> Option<http::Ban> {
     }
 }
 
-#[derive(derive_more::Constructor)]
-pub(crate) struct Bans(Arc<Index>);
-
-impl Bans {
-    pub(crate) async fn add(&self, ban: http::Ban) -> Result<(), Refusal> {
-        if self.0.restrictions().ban_count() >= MAX_BANS {
+impl League {
+    pub(crate) async fn ban(&self, ban: http::Ban) -> Result<(), Refusal> {
+        if self.index.restrictions().ban_count() >= MAX_BANS {
             let message =
                 format!("the server has {MAX_BANS} bans; lift some, or ban whole networks");
             return Err(Refusal::new(ErrorCode::Limit, message).because(Why::TooManyBans));
         }
-        self.store(Fact::Banned { ban: canonical(ban)? }).await
+        self.store_ban(Fact::Banned { ban: canonical(ban)? }).await
     }
 
-    pub(crate) async fn lift(&self, ban: http::Ban) -> Result<(), Refusal> {
-        self.store(Fact::Unbanned { ban: canonical(ban)? }).await
+    pub(crate) async fn unban(&self, ban: http::Ban) -> Result<(), Refusal> {
+        self.store_ban(Fact::Unbanned { ban: canonical(ban)? }).await
     }
 
     /// Stores a ban or an unban, and returns once this node enforces it.
-    async fn store(&self, fact: Fact) -> Result<(), Refusal> {
-        self.0.write(&random_key(BAN), &fact).await?;
-        self.0.internal().sync_restrictions().await
+    async fn store_ban(&self, fact: Fact) -> Result<(), Refusal> {
+        self.index.write(&random_key(BAN), &fact).await?;
+        self.index.internal().sync_restrictions().await
     }
 
-    pub(crate) async fn page(&self, after: Option<&str>) -> Result<BansPage, Refusal> {
+    pub(crate) async fn bans(&self, after: Option<&str>) -> Result<BansPage, Refusal> {
         let after = after.map_or(Ok(0), |text| parse_fact_number("after", text))?;
-        self.0.internal().sync_restrictions().await?;
-        let mut rows = self.0.restrictions().bans_after(after, PAGE_SIZE + 1);
-        let next = cut_to_page(&mut rows, PAGE_SIZE);
-        let bans = rows.into_iter().filter_map(|(_, ban)| to_response(ban)).collect();
-        Ok(BansPage { bans, next })
+        self.index.internal().sync_restrictions().await?;
+        let rows = self.index.restrictions().bans_after(after, PAGE_SIZE + 1);
+        let (bans, next) = into_page(rows, PAGE_SIZE);
+        Ok(BansPage { bans: bans.into_iter().filter_map(to_response).collect(), next })
     }
 }

@@ -1,7 +1,6 @@
 //! Erases a player by storing one small fact. Every node hides the player as soon as it reads that
 //! fact, and the scrubber later removes their text from the store.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use futures::{StreamExt, stream};
@@ -9,14 +8,12 @@ use inarow_protocol::{ErrorCode, PlayerId, Refusal, RoomCode, Timestamp, Why};
 use tokio::time::timeout;
 
 use crate::base::usage::Usage;
-use crate::league::archive::Archiver;
-use crate::league::index::Index;
+use crate::league::index::OpenGame;
 use crate::league::model::facts::{ERASED, Fact, digest, random_key};
 use crate::league::paging::NEWEST;
 use crate::league::refusals::not_found;
-use crate::league::viewer::Viewer;
-use crate::rooms::registry::Registry;
-use crate::rooms::{Command, Open, Services};
+use crate::league::{League, Viewer};
+use crate::rooms::{Command, Open};
 
 /// The most games to resign before the erasure. The scrubber resigns the rest later.
 const MAX_RESIGNED_FIRST: usize = 500;
@@ -25,18 +22,10 @@ const CONCURRENT_ROOMS: usize = 16;
 /// The bytes charged to an address's write limit for an erasure, and for each name that it erases.
 const OVERWRITE_BYTES: usize = 16 * 1024;
 
-#[derive(derive_more::Constructor)]
-pub(crate) struct Erasures {
-    index: Arc<Index>,
-    archiver: Archiver,
-    registry: Registry,
-    services: Arc<Services>,
-}
-
-impl Erasures {
+impl League {
     /// Erases a player, even an unknown one, who may still have had seats in rooms. For an unknown
     /// player the host then gets `not_found`, because the id is probably mistyped.
-    pub(crate) async fn erase(
+    pub(crate) async fn erase_player(
         &self,
         player: PlayerId,
         viewer: &Viewer,
@@ -52,10 +41,8 @@ impl Erasures {
             usage.charge_write((1 + names) * OVERWRITE_BYTES);
             tokio::time::sleep(debt).await;
         }
-        let rooms =
-            stream::iter(games.into_iter().map(|(_, open)| open.game.room).collect::<Vec<_>>());
-        let resigning =
-            rooms.for_each_concurrent(CONCURRENT_ROOMS, |room| self.resign(&player, room));
+        let resign = |(_, open): (_, OpenGame)| self.resign_game(&player, open.game.room);
+        let resigning = stream::iter(games).for_each_concurrent(CONCURRENT_ROOMS, resign);
         let _ = timeout(RESIGN_TIMEOUT, resigning).await;
 
         let fact = Fact::Erased {
@@ -71,10 +58,10 @@ impl Erasures {
 
     /// Resigns and records a game before the erasure, so that opponents are rated against the player's
     /// real rating. Errors are ignored: a damaged or busy room must not stop the erasure.
-    async fn resign(&self, player: &PlayerId, room: RoomCode) {
+    async fn resign_game(&self, player: &PlayerId, room: RoomCode) {
         let mail = |respond| Command::Resign { player: player.clone(), respond };
         let _ = self.registry.ask(room, &Open::Existing, mail).await;
-        let _ = self.archiver.archive_ended_games(room).await;
+        let _ = self.archive_ended_games(room).await;
     }
 
     /// Refuses an erased guest's credential, which is how their other devices find out.
@@ -83,8 +70,8 @@ impl Erasures {
             return Ok(());
         }
         // Release 0.2.0 let an erased guest start a new profile, and one who did keeps it.
-        let (asked, may_be_back) =
-            (player.clone(), !self.index.restrictions().is_erased_permanently(player));
+        let may_be_back = !self.index.restrictions().is_erased_permanently(player);
+        let asked = player.clone();
         if may_be_back && self.index.client().read(move |tx| tx.name(&asked)).await?.is_some() {
             return Ok(());
         }

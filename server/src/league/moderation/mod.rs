@@ -3,7 +3,3 @@
 mod bans;
 mod erasures;
 mod scrubber;
-
-pub(crate) use self::bans::Bans;
-pub(crate) use self::erasures::Erasures;
-pub(crate) use self::scrubber::Scrubber;

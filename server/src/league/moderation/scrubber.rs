@@ -4,18 +4,16 @@
 //! erasures are done, so any node can finish a pass that a crash interrupted.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 use std::time::Duration;
 
 use futures::TryStreamExt;
 use inarow_protocol::{Refusal, RoomCode};
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::league::archive::Archiver;
-use crate::league::index::{Index, IndexTransaction, PendingScrub};
+use crate::league::League;
+use crate::league::index::{IndexTransaction, PendingScrub};
 use crate::league::model::facts::{Fact, game_key, random_key, record_key};
 use crate::league::refusals::unavailable;
-use crate::rooms::Services;
 use crate::store::UnreadableEntry;
 use crate::store::ledger::FactNumber;
 use crate::table::Redactor;
@@ -32,13 +30,6 @@ const BATCH_DELAY: Duration = Duration::from_millis(200);
 const CLUSTER_BATCH_DELAY: Duration = Duration::from_secs(5);
 const RETRY_DELAY: Duration = Duration::from_secs(10);
 
-#[derive(derive_more::Constructor)]
-pub(crate) struct Scrubber {
-    index: Arc<Index>,
-    archiver: Archiver,
-    services: Arc<Services>,
-}
-
 /// Runs `work`, and then sleeps in proportion to how long it took.
 async fn throttled<T>(work: impl Future<Output = T>) -> T {
     let began = Instant::now();
@@ -47,9 +38,9 @@ async fn throttled<T>(work: impl Future<Output = T>) -> T {
     outcome
 }
 
-impl Scrubber {
+impl League {
     /// Runs a pass whenever an erasure is pending. Never returns.
-    pub(crate) async fn run(&self) {
+    pub(crate) async fn run_scrubber(&self) {
         let mut changes = self.index.subscribe();
         let mut was_failing = false;
         let batch_delay =
@@ -73,7 +64,7 @@ impl Scrubber {
     }
 
     /// At shutdown, waits up to `limit` for pending erasures. In a cluster, another node finishes them.
-    pub(crate) async fn finish(&self, limit: Duration) {
+    pub(crate) async fn finish_scrubbing(&self, limit: Duration) {
         let mut changes = self.index.subscribe();
         if self.services.cluster.is_none() {
             let _ = timeout(limit, changes.wait_for(|it| !it.progress.has_pending_scrubs)).await;
@@ -95,7 +86,7 @@ impl Scrubber {
             return Ok(Duration::ZERO);
         }
         let began = Instant::now();
-        let rooms = self.find_rooms().await.map_err(unavailable)?;
+        let rooms = self.find_rooms_to_scrub().await.map_err(unavailable)?;
         let scan_time = began.elapsed();
         for room in rooms {
             throttled(self.scrub_room(room)).await?;
@@ -103,7 +94,8 @@ impl Scrubber {
         while let page = pending_scrubs().await?
             && !page.is_empty()
         {
-            let (mut erasures, mut names) = (Vec::new(), Vec::new());
+            let mut erasures = Vec::new();
+            let mut names = Vec::new();
             for (number, PendingScrub { key, aliases }) in page {
                 // Purge records first, because a rebuilt index finds them through the aliases.
                 for alias in &aliases {
@@ -123,7 +115,7 @@ impl Scrubber {
 
     /// Finds the rooms that mention an erased player. Scans the whole log, since the index knows only
     /// archived games.
-    async fn find_rooms(&self) -> anyhow::Result<HashSet<RoomCode>> {
+    async fn find_rooms_to_scrub(&self) -> anyhow::Result<HashSet<RoomCode>> {
         let mut entries = self.services.log.scan();
         let mut rooms = HashSet::new();
         while let Some(batch) = throttled(entries.try_next()).await? {
@@ -145,13 +137,13 @@ impl Scrubber {
                     tracing::warn!(
                         "deleting room {room}, which is damaged and had an erased player"
                     );
-                    return self.archiver.remove(&[room]).await;
+                    return self.remove_rooms(&[room]).await;
                 }
                 outcome => outcome.map_err(unavailable)?,
             }
         }
         // Loading the room resigns the player's game. If it fails now, any later load does that.
-        let _ = self.archiver.archive_ended_games(room).await;
+        let _ = self.archive_ended_games(room).await;
         Ok(())
     }
 

@@ -1,33 +1,21 @@
 //! Lists the rating pools, and their leaderboards.
 
-use std::sync::Arc;
-
-use inarow_protocol::http::{Leaderboard, Pool, PoolsPage};
+use inarow_protocol::http::{Leaderboard, PoolsPage};
 use inarow_protocol::{Preset, Refusal};
 
-use super::index::Index;
+use super::League;
 use super::model::glicko::pool_name;
-use super::paging::cut_to_page;
+use super::paging::into_page;
 use super::refusals::not_found;
-use crate::rooms::Services;
 
 const PAGE_SIZE: usize = 100;
 
-#[derive(derive_more::Constructor)]
-pub(crate) struct Ratings {
-    index: Arc<Index>,
-    services: Arc<Services>,
-}
-
-impl Ratings {
+impl League {
     pub(crate) async fn pools(&self, after: Option<String>) -> Result<PoolsPage, Refusal> {
         let after = after.unwrap_or_default();
-        let mut rows = self.index.client().read(move |tx| tx.pools(&after, PAGE_SIZE + 1)).await?;
-        let next = cut_to_page(&mut rows, PAGE_SIZE);
-        Ok(PoolsPage {
-            pools: rows.into_iter().map(|(pool, rules)| Pool { pool, rules }).collect(),
-            next,
-        })
+        let rows = self.index.client().read(move |tx| tx.pools(&after, PAGE_SIZE + 1)).await?;
+        let (pools, next) = into_page(rows, PAGE_SIZE);
+        Ok(PoolsPage { pools, next })
     }
 
     /// A preset's pool exists even before its first game, with an empty leaderboard.

@@ -13,14 +13,12 @@ use tokio::sync::Semaphore;
 use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::sleep;
 
-use crate::league::archive::HostedRooms;
-use crate::league::index::Index;
+use crate::league::League;
 use crate::league::model::facts::{Fact, round_key};
-use crate::league::model::tournament::{Action, GameRoom, Member, PendingWork, Tournament};
-use crate::rooms::Services;
+use crate::league::model::tournament::{GameRoom, Member, PendingWork, Tournament};
 use crate::rooms::registry::Failure;
 use crate::table::stored::TokenHash;
-use crate::table::{ERASED_NAME, Hosting, Invitee, Setup};
+use crate::table::{ERASED_NAME, Hosting, Invitee};
 
 const CONCURRENT_TOURNAMENTS: usize = 8;
 const CONCURRENT_ROOMS: usize = 32;
@@ -28,22 +26,11 @@ const RETRY_DELAY: Duration = Duration::from_secs(1);
 /// In a cluster each node first waits a random time up to this, so that usually only one does the work.
 const MAX_JITTER: Duration = Duration::from_millis(500);
 
-#[derive(Clone)]
-pub(crate) struct Director {
-    index: Arc<Index>,
-    rooms: HostedRooms,
-    services: Arc<Services>,
-    /// Limits concurrent work. A tournament that is waiting to retry holds no permit.
-    permits: Arc<Semaphore>,
-}
-
-impl Director {
-    pub(crate) fn new(index: Arc<Index>, rooms: HostedRooms, services: Arc<Services>) -> Self {
-        Self { index, rooms, services, permits: Arc::new(Semaphore::new(CONCURRENT_TOURNAMENTS)) }
-    }
-
+impl League {
     /// Starts a task for each tournament when it has work due. Never returns.
-    pub(crate) async fn run(&self) {
+    pub(crate) async fn run_director(&self) {
+        // A tournament that is waiting to retry holds no permit.
+        let permits = Arc::new(Semaphore::new(CONCURRENT_TOURNAMENTS));
         let mut tasks = JoinSet::new();
         let mut tournament_by_task = HashMap::new();
         let mut changes = self.index.subscribe();
@@ -58,7 +45,8 @@ impl Director {
                 match at.since(self.services.time.now()) {
                     _ if tournament_by_task.values().any(|held| *held == id) => {}
                     Duration::ZERO => {
-                        tournament_by_task.insert(tasks.spawn(self.clone().advance(id)).id(), id);
+                        let task = self.clone().advance_tournament(id, permits.clone());
+                        tournament_by_task.insert(tasks.spawn(task).id(), id);
                     }
                     left => wait = wait.min(left),
                 }
@@ -76,11 +64,11 @@ impl Director {
         }
     }
 
-    async fn advance(self, id: TournamentId) {
+    async fn advance_tournament(self, id: TournamentId, permits: Arc<Semaphore>) {
         if self.services.cluster.is_some() {
             sleep(MAX_JITTER.mul_f64(rand::random())).await;
         }
-        if let Err(failure) = self.do_pending_work(id).await {
+        if let Err(failure) = self.do_pending_work(id, &permits).await {
             if let Failure::Refused(refusal) = failure {
                 tracing::debug!("a tournament has to wait: {refusal}");
             }
@@ -88,8 +76,8 @@ impl Director {
         }
     }
 
-    async fn do_pending_work(&self, id: TournamentId) -> Result<(), Failure> {
-        let _permit = self.permits.acquire().await;
+    async fn do_pending_work(&self, id: TournamentId, permits: &Semaphore) -> Result<(), Failure> {
+        let _permit = permits.acquire().await;
         let mut before = None;
         loop {
             let tournament = self.index.internal().tournament(id).await?.tournament;
@@ -97,26 +85,30 @@ impl Director {
                 None => return Ok(()),
                 // The last attempt changed nothing, for example because a damaged fact occupies its key.
                 Some(_) if before.as_ref() == Some(&tournament) => return Err(Failure::Lost),
-                Some(PendingWork::PairRound) => self.pair(id, tournament.clone()).await?,
+                Some(PendingWork::PairRound) => self.pair_round(id, tournament.clone()).await?,
                 Some(PendingWork::OpenRooms(rooms)) => {
-                    self.open_rooms(id, &tournament, rooms).await?
+                    self.open_round(id, &tournament, rooms).await?
                 }
             }
             before = Some(tournament);
         }
     }
 
-    async fn pair(&self, id: TournamentId, tournament: Arc<Tournament>) -> Result<(), Failure> {
+    async fn pair_round(
+        &self,
+        id: TournamentId,
+        tournament: Arc<Tournament>,
+    ) -> Result<(), Failure> {
         let log = self.services.log.clone();
         let now = self.services.time.now();
         let new_room = move || GameRoom { room: log.new_code(), game: GameId::new(rand::random()) };
+        let key = round_key(id, tournament.rounds.len());
         let pairing = spawn_blocking(move || tournament.pair(now, new_room));
         let action = pairing.await.map_err(|_| Failure::Lost)?;
-        let Action::Pair { index, .. } = action else { unreachable!("pairing gives a pairing") };
-        Ok(self.index.write(&round_key(id, index), &Fact::Tournament { id, action }).await?)
+        Ok(self.index.write(&key, &Fact::Tournament { id, action }).await?)
     }
 
-    async fn open_rooms(
+    async fn open_round(
         &self,
         id: TournamentId,
         tournament: &Tournament,
@@ -132,7 +124,7 @@ impl Director {
                 token: TokenHash::OF_NO_TOKEN,
             }
         };
-        let settings = tournament.settings();
+        let settings = &tournament.spec.settings;
         let open = |(GameRoom { room, game }, members): (_, [Member; 2])| {
             let hosting = Hosting {
                 game_id: game,
@@ -141,10 +133,7 @@ impl Director {
                 start_within_ms: settings.start_within_ms,
                 seats: members.map(invitee).into(),
             };
-            let rules = settings.rules.clone();
-            let hosting = Some(Arc::new(hosting));
-            self.rooms
-                .open(room, Setup { rules, public: settings.public, matching: false, hosting })
+            self.open_hosted_room(room, settings.rules.clone(), settings.public, hosting)
         };
         stream::iter(rooms).map(Ok).try_for_each_concurrent(CONCURRENT_ROOMS, open).await
     }

@@ -10,15 +10,14 @@ use inarow_protocol::http::{PairingSystem, TournamentRequest, TournamentState};
 use inarow_protocol::{ErrorCode, PlayerId, Refusal, Rules, TournamentId, UndoRule, Why};
 use tokio::time::timeout;
 
-use super::Tournaments;
 use crate::base::usage::Usage;
-use crate::league::archive::{Alias, DEFAULT_START_WITHIN_MS};
+use crate::league::archive::DEFAULT_START_WITHIN_MS;
 use crate::league::index::MAX_NAMES;
 use crate::league::model::facts::{Fact, digest, random_key};
 use crate::league::model::tournament::{
     Action, MAX_UNFINISHED, Member, Settings, System, Tournament, TournamentSpec,
 };
-use crate::league::viewer::Viewer;
+use crate::league::{League, Viewer};
 use crate::settings::limits::plain_text;
 use crate::table::playable_rules;
 
@@ -90,18 +89,14 @@ fn check_organiser(tournament: &Tournament, viewer: &Viewer) -> Result<(), Refus
     }
 }
 
-impl Tournaments {
+impl League {
     /// Returns an up-to-date copy of the tournament, to validate an action on.
-    async fn latest(&self, id: TournamentId) -> Result<Tournament, Refusal> {
+    async fn latest_tournament(&self, id: TournamentId) -> Result<Tournament, Refusal> {
         Ok(Arc::unwrap_or_clone(self.index.client().tournament(id).await?.tournament))
     }
 
-    async fn alias(&self, player: &PlayerId, name: String) -> Result<Alias, Refusal> {
-        self.registrar.alias(player.clone(), name, self.services.time.now()).await
-    }
-
     /// Creates a tournament that `player` organises, or the host if that is `None`.
-    pub(crate) async fn organise(
+    pub(crate) async fn create_tournament(
         &self,
         request: TournamentRequest,
         player: Option<PlayerId>,
@@ -116,27 +111,29 @@ impl Tournaments {
                 return Err(too_many_tournaments());
             }
             // The alias needs no name, because only the organiser's id is shown.
-            let (Alias::Exact(alias) | Alias::Latest(alias)) =
-                self.alias(&player, String::new()).await?;
-            organiser = Some(Member { digest: digest(&player), alias });
+            let digest = digest(&player);
+            let alias =
+                self.registrar.alias(player, String::new(), self.services.time.now()).await?;
+            organiser = Some(Member { digest, alias: alias.key });
         }
         let id = TournamentId::new(rand::random());
         let fact = Fact::Organised { spec: TournamentSpec { id, organiser, settings } };
         self.index.write(&format!("tournament.{id}"), &fact).await?;
-        match self.latest(id).await {
+        match self.latest_tournament(id).await {
             Err(refusal) if refusal.code == ErrorCode::NotFound => Err(too_many_tournaments()),
             outcome => outcome.map(|_| id),
         }
     }
 
-    pub(crate) async fn enter(
+    pub(crate) async fn enter_tournament(
         &self,
         id: TournamentId,
         player: PlayerId,
         name: Option<String>,
-        (viewer, usage): (&Viewer, &Usage),
+        viewer: &Viewer,
+        usage: &Usage,
     ) -> Result<(), Refusal> {
-        let tournament = self.latest(id).await?;
+        let tournament = self.latest_tournament(id).await?;
         let by_host = *viewer == Viewer::Host;
         self.services.capacity.allow_room()?;
         self.index.restrictions().refuse_erased("player", &player)?;
@@ -145,60 +142,73 @@ impl Tournaments {
         if !tournament.clone().apply(&Action::Enter { member: nameless, by_host })? {
             return Ok(());
         }
-        usage.charge_write(START_MARK_BYTES * tournament.settings().rules.start().len());
+        usage.charge_write(START_MARK_BYTES * tournament.spec.settings.rules.start().len());
         let asked = player.clone();
         let latest = self.index.client().read_stale(move |tx| tx.name(&asked)).await?;
         let name = name.or(latest).unwrap_or_else(|| format!("Player {}", &digest(&player)[..4]));
-        let Alias::Exact(alias) = self.alias(&player, name).await? else {
+        let alias = self.registrar.alias(player.clone(), name, self.services.time.now()).await?;
+        if !alias.is_exact {
             let problem =
                 format!("is new, and a player may have only {MAX_NAMES}; use an earlier one");
             return Err(
                 Refusal::of_field(ErrorCode::Conflict, "name", problem).because(Why::TooManyNames)
             );
-        };
-        let member = Member { digest: digest(&player), alias };
-        self.submit(id, tournament, Action::Enter { member, by_host }).await
+        }
+        let member = Member { digest: digest(&player), alias: alias.key };
+        self.submit_action(id, tournament, Action::Enter { member, by_host }).await
     }
 
-    pub(crate) async fn withdraw(
+    pub(crate) async fn withdraw_entrant(
         &self,
         id: TournamentId,
         player: &PlayerId,
         viewer: &Viewer,
     ) -> Result<(), Refusal> {
-        let tournament = self.latest(id).await?;
+        let tournament = self.latest_tournament(id).await?;
         let is_removal = !matches!(viewer, Viewer::Player(own) if own == player);
         if is_removal {
             check_organiser(&tournament, viewer)?;
         }
-        self.submit(id, tournament, Action::Withdraw { digest: digest(player), is_removal }).await
+        self.submit_action(id, tournament, Action::Withdraw { digest: digest(player), is_removal })
+            .await
     }
 
     /// Starts the tournament, and waits for the first round's rooms to open.
-    pub(crate) async fn start(&self, id: TournamentId, viewer: &Viewer) -> Result<(), Refusal> {
+    pub(crate) async fn start_tournament(
+        &self,
+        id: TournamentId,
+        viewer: &Viewer,
+    ) -> Result<(), Refusal> {
         let mut changes = self.index.subscribe_to_tournament(id);
-        let tournament = self.latest(id).await?;
+        let tournament = self.latest_tournament(id).await?;
         check_organiser(&tournament, viewer)?;
-        self.submit(id, tournament, Action::Start { at: self.services.time.now() }).await?;
+        self.submit_action(id, tournament, Action::Start { at: self.services.time.now() }).await?;
         let is_unpaired = |it: Tournament| {
-            it.state() == TournamentState::Running && it.visible_rounds().next().is_none()
+            it.state == TournamentState::Running && it.visible_rounds().next().is_none()
         };
         let first_round = async {
-            while changes.changed().await.is_ok() && self.latest(id).await.is_ok_and(is_unpaired) {}
+            while changes.changed().await.is_ok()
+                && self.latest_tournament(id).await.is_ok_and(is_unpaired)
+            {}
         };
         let _ = timeout(FIRST_ROUND_TIMEOUT, first_round).await;
         Ok(())
     }
 
-    pub(crate) async fn end(&self, id: TournamentId, viewer: &Viewer) -> Result<(), Refusal> {
-        let tournament = self.latest(id).await?;
+    pub(crate) async fn end_tournament(
+        &self,
+        id: TournamentId,
+        viewer: &Viewer,
+    ) -> Result<(), Refusal> {
+        let tournament = self.latest_tournament(id).await?;
         check_organiser(&tournament, viewer)?;
-        let action =
-            if *viewer == Viewer::Host { tournament.ending_by_host() } else { Action::End };
-        self.submit(id, tournament, action).await
+        let is_takedown =
+            *viewer == Viewer::Host && tournament.is_listed && tournament.spec.organiser.is_some();
+        let action = if is_takedown { Action::TakeDown } else { Action::End };
+        self.submit_action(id, tournament, action).await
     }
 
-    async fn submit(
+    async fn submit_action(
         &self,
         id: TournamentId,
         mut tournament: Tournament,
@@ -209,7 +219,7 @@ impl Tournaments {
         }
         let fact = Fact::Tournament { id, action: action.clone() };
         self.index.write(&random_key("step"), &fact).await?;
-        let mut after = self.latest(id).await?;
+        let mut after = self.latest_tournament(id).await?;
         // If another action came first, applying ours again yields the reason for the refusal.
         if after.is_applied(&action) { Ok(()) } else { after.apply(&action).map(drop) }
     }

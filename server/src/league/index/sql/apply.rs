@@ -57,11 +57,16 @@ impl IndexTransaction<'_> {
             Fact::Scrubbed { erasures } => self.mark_scrubbed(erasures),
             Fact::Organised { spec } => tournaments.organise(stored.number, spec),
             Fact::Tournament { id, action } => {
-                if let Action::Enter { member, .. } = action {
-                    self.mark_alias_used(stored.number, &member.alias)?;
-                }
+                let member = match action {
+                    Action::Enter { member, .. } => {
+                        self.mark_alias_used(stored.number, &member.alias)?;
+                        Some(member.digest.as_str())
+                    }
+                    Action::Withdraw { digest, .. } => Some(digest.as_str()),
+                    _ => None,
+                };
                 // The requester learns of a refusal by reading the tournament afterwards.
-                tournaments.change(Some(*id), action.digest(), |it| drop(it.apply(action)))
+                tournaments.change(Some(*id), member, |it| drop(it.apply(action)))
             }
             Fact::Hosted { .. }
             | Fact::Closed { .. }

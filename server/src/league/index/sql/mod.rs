@@ -72,13 +72,13 @@ impl IndexTransaction<'_> {
         self.0.prepare_cached(sql)?.query_and_then(params, read)?.collect()
     }
 
-    /// Like [`Self::select`], for a query whose first column is a fact number.
-    fn select_rows<T>(
+    /// Like [`Self::select`], for a query whose first column is a paging cursor.
+    fn select_rows<C: FromSql, T>(
         &self,
         sql: &str,
         params: impl Params,
         read: impl Fn(&Row<'_>) -> Result<T>,
-    ) -> Rows<T> {
+    ) -> Result<Vec<(C, T)>> {
         self.select(sql, params, |row| Ok((row.get(0)?, read(row)?)))
     }
 

@@ -1,8 +1,8 @@
 //! Updates ratings from each rated game's record, and queries them.
 
 use anyhow::Result;
-use inarow_protocol::http::Leader;
-use inarow_protocol::{GameId, PlayerId, Rules, Timestamp};
+use inarow_protocol::http::{Leader, Pool};
+use inarow_protocol::{GameId, PlayerId, Timestamp};
 use rusqlite::Row;
 use skillratings::glicko2::Glicko2Rating;
 
@@ -81,9 +81,11 @@ impl IndexTransaction<'_> {
         self.exists("SELECT 1 FROM pools WHERE pool = ?", [pool])
     }
 
-    pub(crate) fn pools(&self, after: &str, count: usize) -> Result<Vec<(String, Rules)>> {
+    pub(crate) fn pools(&self, after: &str, count: usize) -> Result<Vec<(String, Pool)>> {
         let sql = "SELECT * FROM pools WHERE pool > ? ORDER BY pool LIMIT ?";
-        self.select(sql, (after, count), |row| Ok((row.get(0)?, read_json(row, 1)?)))
+        self.select_rows(sql, (after, count), |row| {
+            Ok(Pool { pool: row.get(0)?, rules: read_json(row, 1)? })
+        })
     }
 
     pub(crate) fn leaders(

@@ -49,7 +49,7 @@ impl<'a> TournamentBatch<'a> {
             for id in self.tx.organised_by(digest)? {
                 let theirs = self.load(id)?.map(|it| &it.tournament);
                 unfinished += usize::from(theirs.is_some_and(|it| {
-                    it.is_organised_by(digest) && it.state() != TournamentState::Finished
+                    it.is_organised_by(digest) && it.state != TournamentState::Finished
                 }));
             }
             if unfinished >= MAX_UNFINISHED {
@@ -124,7 +124,7 @@ impl<'a> TournamentBatch<'a> {
                 else {
                     return Ok(None);
                 };
-                let saved_rounds = tournament.rounds().to_vec();
+                let saved_rounds = tournament.rounds.clone();
                 entry.insert(LoadedTournament { number, tournament, saved_rounds })
             }
         };
@@ -146,26 +146,28 @@ impl<'a> TournamentBatch<'a> {
 impl IndexTransaction<'_> {
     fn save_tournament(&self, changed: &LoadedTournament) -> Result<()> {
         let LoadedTournament { number, tournament, saved_rounds } = changed;
-        let summary = tournament.summary();
-        let organiser =
-            summary.spec.organiser.as_ref().filter(|_| summary.state != TournamentState::Finished);
+        let organiser = tournament
+            .spec
+            .organiser
+            .as_ref()
+            .filter(|_| tournament.state != TournamentState::Finished);
         let row = (
             number,
-            summary.spec.id.to_string(),
-            tournament.is_listed(),
+            tournament.spec.id.to_string(),
+            tournament.is_listed,
             organiser.map(|member| &member.digest),
             tournament.due_at().map(|at| at.0),
-            checked_json(&summary)?,
+            checked_json(&tournament.summary())?,
             checked_json(tournament)?,
         );
         self.execute("REPLACE INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
-        for (index, round) in tournament.rounds().iter().enumerate() {
+        for (index, round) in tournament.rounds.iter().enumerate() {
             if saved_rounds.get(index).is_none_or(|saved| !Arc::ptr_eq(saved, round)) {
                 let row = (number, index, checked_json(round)?);
                 self.execute("REPLACE INTO rounds VALUES (?, ?, ?)", row)?;
             }
         }
-        let beyond = (number, tournament.rounds().len());
+        let beyond = (number, tournament.rounds.len());
         self.execute("DELETE FROM rounds WHERE tournament = ? AND round >= ?", beyond)
     }
 
@@ -186,9 +188,11 @@ impl IndexTransaction<'_> {
         const ROUNDS: &str = "SELECT pairing FROM rounds
             WHERE tournament = (SELECT fact FROM tournaments WHERE id = ?) ORDER BY round";
         let sql = "SELECT body FROM tournaments WHERE id = ?";
-        let found: Option<Tournament> = self.select_json(sql, [id.to_string()])?.pop();
-        let rounds = self.select_json(ROUNDS, [id.to_string()])?;
-        Ok(found.map(|tournament| tournament.with_rounds(rounds)))
+        let mut found: Option<Tournament> = self.select_json(sql, [id.to_string()])?.pop();
+        if let Some(tournament) = &mut found {
+            tournament.rounds = self.select_json(ROUNDS, [id.to_string()])?;
+        }
+        Ok(found)
     }
 
     /// The tournaments that need the director soonest, and when.

@@ -16,9 +16,7 @@ mod view;
 use std::sync::Arc;
 
 use inarow_protocol::http::TournamentState;
-use inarow_protocol::{
-    ErrorCode, GameId, Phase, Refusal, RetireReason, Seat, Timestamp, TournamentId, Why,
-};
+use inarow_protocol::{ErrorCode, GameId, Phase, Refusal, RetireReason, Seat, Timestamp, Why};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::schedule::PendingWork;
@@ -60,16 +58,16 @@ enum Status {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tournament {
-    spec: TournamentSpec,
-    state: TournamentState,
-    is_listed: bool,
-    version: u64,
+    pub(crate) spec: TournamentSpec,
+    pub(crate) state: TournamentState,
+    pub(crate) is_listed: bool,
+    pub(crate) version: u64,
     entrants: Vec<Entrant>,
     /// How many entrants the stored pairings have listed so far. See [`Newcomers`].
     listed_entrants: usize,
     /// Skipped because the index stores each round in its own row. Clones share the rounds.
     #[serde(skip)]
-    rounds: Vec<Arc<Pairing>>,
+    pub(crate) rounds: Vec<Arc<Pairing>>,
     /// The time of the latest start, pairing or result.
     last_activity: Timestamp,
 }
@@ -78,8 +76,8 @@ pub(crate) struct Tournament {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Summary {
     pub(crate) spec: TournamentSpec,
-    pub(crate) state: TournamentState,
-    pub(crate) version: u64,
+    state: TournamentState,
+    version: u64,
     entrant_count: usize,
     round_count: usize,
     next_round_at: Option<Timestamp>,
@@ -113,39 +111,6 @@ impl Tournament {
         }
     }
 
-    pub(crate) fn id(&self) -> TournamentId {
-        self.spec.id
-    }
-
-    pub(crate) fn settings(&self) -> &Settings {
-        &self.spec.settings
-    }
-
-    pub(crate) fn with_rounds(self, rounds: Vec<Arc<Pairing>>) -> Self {
-        Self { rounds, ..self }
-    }
-
-    pub(crate) fn rounds(&self) -> &[Arc<Pairing>] {
-        &self.rounds
-    }
-
-    pub(crate) fn state(&self) -> TournamentState {
-        self.state
-    }
-
-    pub(crate) fn version(&self) -> u64 {
-        self.version
-    }
-
-    pub(crate) fn is_listed(&self) -> bool {
-        self.is_listed
-    }
-
-    /// The action to store when the host ends the tournament.
-    pub(crate) fn ending_by_host(&self) -> Action {
-        if self.is_listed && self.spec.organiser.is_some() { Action::TakeDown } else { Action::End }
-    }
-
     pub(crate) fn is_organised_by(&self, digest: &str) -> bool {
         self.spec.organiser.as_ref().is_some_and(|member| member.digest == digest)
     }
@@ -161,7 +126,7 @@ impl Tournament {
     }
 
     fn is_swiss(&self) -> bool {
-        self.settings().system == System::Swiss
+        self.spec.settings.system == System::Swiss
     }
 
     /// Whether the tournament is already in the state that `action` asks for.
@@ -303,7 +268,7 @@ impl Tournament {
         let seats = [Seat(1), Seat(2)];
         let points = seats.map(|seat| match outcome.status.phase {
             Phase::Won { winner, .. }
-                if outcome.side_of(seat, &self.settings().rules) == Some(winner) =>
+                if outcome.side_of(seat, &self.spec.settings.rules) == Some(winner) =>
             {
                 WIN
             }

@@ -43,7 +43,7 @@ impl Tournament {
     pub(super) fn next_round_at(&self) -> Option<Timestamp> {
         let has_break = !self.rounds.is_empty() && self.active().count() >= 2;
         let pause =
-            Duration::from_millis(if has_break { self.settings().break_ms.into() } else { 0 });
+            Duration::from_millis(if has_break { self.spec.settings.break_ms.into() } else { 0 });
         self.is_between_rounds().then(|| self.last_activity + pause)
     }
 
@@ -54,7 +54,7 @@ impl Tournament {
 
     pub(super) fn round_count(&self) -> usize {
         let count = self.entrants.len();
-        let pairings = match self.settings().rounds {
+        let pairings = match self.spec.settings.rounds {
             Some(rounds) => count.saturating_sub(1).min(rounds as usize),
             None if count < 2 => 0,
             None => round_robin::round_count(count),
@@ -69,7 +69,7 @@ impl Tournament {
     }
 
     fn games_per_pairing(&self) -> usize {
-        self.settings().games_per_pairing as usize
+        self.spec.settings.games_per_pairing as usize
     }
 
     fn is_second_game_next(&self) -> bool {

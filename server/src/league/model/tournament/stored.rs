@@ -111,18 +111,6 @@ pub(super) enum GameProgress {
     Ended([u32; 2]),
 }
 
-impl Action {
-    /// The id hash of the player whom this action enters or withdraws.
-    pub(crate) fn digest(&self) -> Option<&str> {
-        match self {
-            Self::Enter { member: Member { digest, .. }, .. } | Self::Withdraw { digest, .. } => {
-                Some(digest)
-            }
-            _ => None,
-        }
-    }
-}
-
 impl PairedGame {
     pub(super) fn points(self) -> Option<[u32; 2]> {
         match self.progress {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use inarow_protocol::{RoomCode, http};
+use inarow_protocol::{RoomCode, TournamentId, http};
 use rand::prelude::*;
 use serde_json::{Value, json};
 

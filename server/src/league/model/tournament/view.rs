@@ -35,10 +35,6 @@ impl From<Settings> for TournamentSettings {
 }
 
 impl Summary {
-    pub(crate) fn aliases(&self) -> impl Iterator<Item = &str> {
-        self.spec.organiser.iter().map(|member| member.alias.as_str())
-    }
-
     pub(crate) fn into_response(
         self,
         people: &PeopleByAlias,
