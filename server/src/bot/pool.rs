@@ -5,7 +5,7 @@
 //! the time. So under load bots play worse instead of later, and a busy address mostly slows its own
 //! bots.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
@@ -13,6 +13,7 @@ use std::thread;
 use std::time::Instant;
 
 use futures::channel::oneshot;
+use hashlink::LinkedHashMap;
 use parking_lot::{Condvar, Mutex};
 
 use crate::table::Play;
@@ -34,10 +35,8 @@ struct Shared {
 
 #[derive(Default)]
 struct Queue {
-    /// The owners with queued jobs, in the order in which they will be served.
-    owners: VecDeque<Owner>,
-    /// Each owner's jobs, ordered by deadline and then by arrival.
-    jobs: HashMap<Owner, BTreeMap<(Instant, u64), Job>>,
+    /// The owners in the order in which they will be served, and their jobs by deadline and arrival.
+    jobs: LinkedHashMap<Owner, BTreeMap<(Instant, u64), Job>>,
     jobs_queued: u64,
     is_closed: bool,
 }
@@ -45,21 +44,18 @@ struct Queue {
 impl Queue {
     fn push(&mut self, owner: Owner, due: Instant, job: Job) {
         self.jobs_queued += 1;
-        let own = self.jobs.entry(owner).or_default();
-        if own.is_empty() {
-            self.owners.push_back(owner);
+        // The map's `entry` would also move an owner who is waiting to the back.
+        if !self.jobs.contains_key(&owner) {
+            self.jobs.insert(owner, BTreeMap::new());
         }
-        own.insert((due, self.jobs_queued), job);
+        self.jobs[&owner].insert((due, self.jobs_queued), job);
     }
 
     fn pop(&mut self) -> Option<(Owner, Instant, Job)> {
-        let owner = self.owners.pop_front()?;
-        let own = self.jobs.get_mut(&owner)?;
+        let (owner, mut own) = self.jobs.pop_front()?;
         let ((due, _), job) = own.pop_first()?;
-        if own.is_empty() {
-            self.jobs.remove(&owner);
-        } else {
-            self.owners.push_back(owner);
+        if !own.is_empty() {
+            self.jobs.insert(owner, own);
         }
         Some((owner, due, job))
     }
@@ -134,7 +130,7 @@ impl Shared {
         let own = queue.jobs.get(&owner);
         let next_due = own.and_then(BTreeMap::first_key_value).map_or(due, |(&(due, _), _)| due);
         let sharers = |waiting: usize| 1 + waiting.div_ceil(self.threads) as u32;
-        let others = queue.owners.len() - usize::from(own.is_some());
+        let others = queue.jobs.len() - usize::from(own.is_some());
         let parts = sharers(others).saturating_mul(sharers(own.map_or(0, BTreeMap::len)));
         began + due.min(next_due).saturating_duration_since(began) / parts
     }

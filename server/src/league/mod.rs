@@ -19,7 +19,7 @@ use inarow_protocol::PlayerId;
 
 pub(crate) use self::archive::{Export, Registrar};
 pub(crate) use self::index::{Index, IndexFile};
-pub(crate) use self::refusals::{bad_cursor, not_found};
+pub(crate) use self::refusals::{bad_cursor, bad_field, not_found};
 pub(crate) use self::tournaments::MAX_TOURNAMENT_NAME;
 use crate::rooms::Services;
 use crate::rooms::registry::Registry;

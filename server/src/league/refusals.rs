@@ -13,7 +13,10 @@ pub(crate) fn not_found(what: &str) -> Refusal {
     Refusal::new(ErrorCode::NotFound, format!("there is no such {what}"))
 }
 
+pub(crate) fn bad_field(field: &str, why: Why, problem: impl std::fmt::Display) -> Refusal {
+    Refusal::of_field(ErrorCode::BadRequest, field, problem).because(why)
+}
+
 pub(crate) fn bad_cursor(field: &str) -> Refusal {
-    Refusal::of_field(ErrorCode::BadRequest, field, "must be the `next` of an earlier page")
-        .because(Why::WrongValue)
+    bad_field(field, Why::WrongValue, "must be the `next` of an earlier page")
 }

@@ -18,6 +18,7 @@ use tokio::time::{sleep, timeout};
 use super::client::Client;
 use crate::edge::app::App;
 use crate::edge::gate::Address;
+pub(super) use crate::league::bad_field;
 use crate::league::{Viewer, bad_cursor, not_found};
 use crate::rooms::no_such_room;
 use crate::rooms::registry::Failure;
@@ -32,10 +33,6 @@ const MAX_WAIT: Duration = Duration::from_secs(50);
 
 pub(super) fn unauthorized(message: &str) -> Failure {
     Refusal::new(ErrorCode::Unauthorized, message).into()
-}
-
-pub(super) fn bad_field(field: &str, why: Why, problem: impl std::fmt::Display) -> Refusal {
-    Refusal::of_field(ErrorCode::BadRequest, field, problem).because(why)
 }
 
 /// A request from anyone, with or without a credential. It has been counted against its address's rate.

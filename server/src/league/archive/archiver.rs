@@ -138,27 +138,25 @@ impl League {
         games: &[Game],
     ) -> Result<(Replayed, HashMap<GameId, Option<Outcome>>), Refusal> {
         let mut found = HashMap::<_, Option<Outcome>>::new();
-        let read = replay_until_damage(room, &self.services, |table, event| {
+        let replayed = replay_until_damage(room, &self.services, |table, event| {
             if let Some(id) = table.game_id().filter(|id| games.iter().any(|game| game.id == *id)) {
                 let outcome = found.entry(id).or_default();
                 *outcome = outcome.take().or_else(|| table.outcome(&event.public));
             }
             ControlFlow::Continue(())
         });
-        Ok((read.await?, found))
+        Ok((replayed.await?, found))
     }
 
     /// Records, aborts or voids games that are not running in the room, according to its log.
     async fn resolve_games(&self, room: RoomCode, games: Vec<Game>) -> Result<(), Refusal> {
-        let (read, mut found) = self.replay_games(room, &games).await?;
-        let is_whole = read.is_whole();
-        let table = read.table;
+        let (replayed, mut found) = self.replay_games(room, &games).await?;
         for game in games {
             match found.remove(&game.id) {
                 Some(Some(outcome)) => self.registrar.write_record(game, outcome).await?,
-                _ if !is_whole => self.abort_game(game, table.as_ref()).await?,
+                _ if !replayed.is_whole() => self.abort_game(game, replayed.table.as_ref()).await?,
                 // Another event was stored where the start would have been, so the game can never start.
-                None if table.as_ref().is_some_and(|table| table.seq() > game.after) => {
+                None if replayed.table.as_ref().is_some_and(|table| table.seq() > game.after) => {
                     self.index.write(&record_key(game.id), &Fact::Void { id: game.id }).await?;
                 }
                 _ => self.registrar.schedule.add_in(room, RECHECK_DELAY),

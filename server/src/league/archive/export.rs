@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::str::FromStr;
 
 use inarow_protocol::http::GameRecord;
-use inarow_protocol::{
-    Cell, DrawReason, ErrorCode, Mark, Phase, Refusal, RetireReason, Side, Why, WinReason,
-};
+use inarow_protocol::{Cell, DrawReason, Mark, Phase, Refusal, RetireReason, Side, Why, WinReason};
+
+use crate::league::refusals::bad_field;
 
 /// The letter for each coordinate in SGF. `h8` uses only the lower-case ones.
 const LETTERS: &[u8; 52] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -22,12 +22,12 @@ impl FromStr for Export {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        let name = text.trim_start_matches('.');
-        let is_named = |format: &Self| format.name().eq_ignore_ascii_case(name);
-        [Self::Sgf, Self::Psq, Self::H8].into_iter().find(is_named).ok_or_else(|| {
-            Refusal::of_field(ErrorCode::BadRequest, "format", "must be `sgf`, `psq` or `h8`")
-                .because(Why::WrongValue)
-        })
+        match text.trim_start_matches('.').to_ascii_lowercase().as_str() {
+            "sgf" => Ok(Self::Sgf),
+            "psq" => Ok(Self::Psq),
+            "h8" => Ok(Self::H8),
+            _ => Err(bad_field("format", Why::WrongValue, "must be `sgf`, `psq` or `h8`")),
+        }
     }
 }
 
@@ -49,7 +49,7 @@ impl Export {
         });
         text.map_err(|cause| {
             let problem = format_args!("{} cannot hold this game: {cause}", self.name());
-            Refusal::of_field(ErrorCode::BadRequest, "format", problem).because(Why::DoesNotFit)
+            bad_field("format", Why::DoesNotFit, problem)
         })
     }
 }

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use crate::league::League;
 use crate::league::model::facts::{Fact, game_key};
-use crate::league::refusals::unavailable;
+use crate::league::refusals::{bad_field, unavailable};
 use crate::rooms::registry::Failure;
 use crate::rooms::{Archive, Control, Open};
 use crate::settings::keys::Secret;
@@ -47,7 +47,7 @@ fn check_seats(seats: &[HostedSeat], rules: &Rules) -> Result<(), Refusal> {
     } else {
         return Ok(());
     };
-    Err(Refusal::of_field(ErrorCode::BadRequest, field, problem).because(why))
+    Err(bad_field(field, why, problem))
 }
 
 impl League {

@@ -151,8 +151,7 @@ impl League {
         let before = page_start("after", after)?;
         let read = self.index.client().read(move |tx| {
             let rows = tx.open_games_of(&player, before, PLAYER_PAGE_SIZE + 1)?;
-            let (page, next) = into_page(rows, PLAYER_PAGE_SIZE);
-            let mut games = Vec::from_iter(page.into_iter().map(|open| open.game));
+            let (mut games, next) = into_page(rows, PLAYER_PAGE_SIZE);
             // A room can briefly have two open games, when one has just ended or failed to start.
             games.dedup_by_key(|game| game.room);
             let people = tx.people(games.iter().flat_map(Game::aliases))?;

@@ -1,6 +1,6 @@
 //! Writes games to the ledger as rooms start and end them. Clients' reads never delay these writes.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -19,12 +19,12 @@ use crate::league::refusals::not_found;
 use crate::rooms::Archive;
 use crate::table::{Account, GameDetails, Outcome};
 
+#[derive(Clone)]
 pub(crate) struct Registrar {
     index: Arc<Index>,
     time: Time,
-    pub(super) schedule: Schedule,
+    pub(super) schedule: Arc<Schedule>,
     record_writes: TaskTracker,
-    this: Weak<Self>,
 }
 
 /// The alias fact to use for a player's name.
@@ -36,9 +36,8 @@ pub(crate) struct Alias {
 
 impl Registrar {
     pub(crate) fn new(index: Arc<Index>, time: Time) -> Arc<Self> {
-        let schedule = Schedule::new(time.clone());
-        let record_writes = TaskTracker::new();
-        Arc::new_cyclic(|this| Self { index, time, schedule, record_writes, this: this.clone() })
+        let schedule = Arc::new(Schedule::new(time.clone()));
+        Arc::new(Self { index, time, schedule, record_writes: TaskTracker::new() })
     }
 
     /// Waits for the records that are being written.
@@ -163,7 +162,7 @@ impl Archive for Registrar {
     }
 
     fn record(&self, room: RoomCode, game: GameDetails, outcome: Outcome) {
-        let Some(this) = self.this.upgrade() else { return };
+        let this = self.clone();
         self.record_writes.spawn(async move {
             if let Err(refusal) = this.record_ending(room, game, outcome).await {
                 tracing::warn!("cannot record a game of room {room} yet: {refusal}");

@@ -7,11 +7,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::net::IpAddr;
 
 use futures::TryStreamExt;
-use inarow_protocol::{ErrorCode, PlayerId, Refusal, Timestamp, Why};
+use inarow_protocol::{PlayerId, Refusal, Timestamp, Why};
 use ipnet::IpNet;
 
 use crate::base::damage::DamageReporter;
 use crate::league::model::facts::{BAN, Ban, ERASED, FOREVER, Fact, digest};
+use crate::league::refusals::bad_field;
 use crate::store::ledger::{FactNumber, Ledger};
 use crate::wire::caller::Caller;
 
@@ -144,7 +145,6 @@ impl Restrictions {
         if !self.is_erased_permanently(player) {
             return Ok(());
         }
-        let problem = "is a guest who has been erased";
-        Err(Refusal::of_field(ErrorCode::BadRequest, field, problem).because(Why::Erased))
+        Err(bad_field(field, Why::Erased, "is a guest who has been erased"))
     }
 }

@@ -6,6 +6,7 @@ use inarow_protocol::{ErrorCode, Refusal, Why};
 use crate::league::League;
 use crate::league::model::facts::{BAN, Ban, Fact, random_key};
 use crate::league::paging::{into_page, parse_fact_number};
+use crate::league::refusals::bad_field;
 use crate::settings::config::network;
 
 const MAX_BANS: usize = 100_000;
@@ -14,8 +15,7 @@ const PAGE_SIZE: usize = 100;
 /// Normalises a ban, so that an unban matches it however the address is written.
 fn canonical(ban: http::Ban) -> Result<Ban, Refusal> {
     let problem = "must be an address or a network, such as 192.0.2.0/24";
-    let refuse =
-        |_| Refusal::of_field(ErrorCode::BadRequest, "address", problem).because(Why::WrongValue);
+    let refuse = |_| bad_field("address", Why::WrongValue, problem);
     Ok(match ban {
         http::Ban::Player(player) => Ban::Player(player.into()),
         http::Ban::Address(text) => Ban::Address(network(&text).map_err(refuse)?.to_string()),

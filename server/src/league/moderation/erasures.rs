@@ -8,8 +8,7 @@ use inarow_protocol::{ErrorCode, PlayerId, Refusal, RoomCode, Timestamp, Why};
 use tokio::time::timeout;
 
 use crate::base::usage::Usage;
-use crate::league::index::OpenGame;
-use crate::league::model::facts::{ERASED, Fact, digest, random_key};
+use crate::league::model::facts::{ERASED, Fact, Game, digest, random_key};
 use crate::league::paging::NEWEST;
 use crate::league::refusals::not_found;
 use crate::league::{League, Viewer};
@@ -41,7 +40,7 @@ impl League {
             usage.charge_write((1 + names) * OVERWRITE_BYTES);
             tokio::time::sleep(debt).await;
         }
-        let resign = |(_, open): (_, OpenGame)| self.resign_game(&player, open.game.room);
+        let resign = |(_, game): (_, Game)| self.resign_game(&player, game.room);
         let resigning = stream::iter(games).for_each_concurrent(CONCURRENT_ROOMS, resign);
         let _ = timeout(RESIGN_TIMEOUT, resigning).await;
 

@@ -15,7 +15,7 @@ use tokio::time::sleep;
 
 use crate::league::League;
 use crate::league::model::facts::{Fact, round_key};
-use crate::league::model::tournament::{GameRoom, Member, PendingWork, Tournament};
+use crate::league::model::tournament::{GameRoom, Member, Tournament};
 use crate::rooms::registry::Failure;
 use crate::table::stored::TokenHash;
 use crate::table::{ERASED_NAME, Hosting, Invitee};
@@ -81,24 +81,23 @@ impl League {
         let mut before = None;
         loop {
             let tournament = self.index.internal().tournament(id).await?.tournament;
-            match tournament.pending_work(self.services.time.now()) {
-                None => return Ok(()),
-                // The last attempt changed nothing, for example because a damaged fact occupies its key.
-                Some(_) if before.as_ref() == Some(&tournament) => return Err(Failure::Lost),
-                Some(PendingWork::PairRound) => self.pair_round(id, tournament.clone()).await?,
-                Some(PendingWork::OpenRooms(rooms)) => {
-                    self.open_round(id, &tournament, rooms).await?
-                }
+            if tournament.due_at().is_none_or(|at| at > self.services.time.now()) {
+                return Ok(());
+            }
+            // The last attempt changed nothing, for example because a damaged fact occupies its key.
+            if before.as_ref() == Some(&tournament) {
+                return Err(Failure::Lost);
+            }
+            match tournament.unopened_rooms() {
+                rooms if rooms.is_empty() => self.pair_round(tournament.clone()).await?,
+                rooms => self.open_round(&tournament, rooms).await?,
             }
             before = Some(tournament);
         }
     }
 
-    async fn pair_round(
-        &self,
-        id: TournamentId,
-        tournament: Arc<Tournament>,
-    ) -> Result<(), Failure> {
+    async fn pair_round(&self, tournament: Arc<Tournament>) -> Result<(), Failure> {
+        let id = tournament.spec.id;
         let log = self.services.log.clone();
         let now = self.services.time.now();
         let new_room = move || GameRoom { room: log.new_code(), game: GameId::new(rand::random()) };
@@ -110,7 +109,6 @@ impl League {
 
     async fn open_round(
         &self,
-        id: TournamentId,
         tournament: &Tournament,
         rooms: Vec<(GameRoom, [Member; 2])>,
     ) -> Result<(), Failure> {
@@ -129,7 +127,7 @@ impl League {
             let hosting = Hosting {
                 game_id: game,
                 tag: None,
-                tournament: Some(id),
+                tournament: Some(tournament.spec.id),
                 start_within_ms: settings.start_within_ms,
                 seats: members.map(invitee).into(),
             };

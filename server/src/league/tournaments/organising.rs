@@ -17,6 +17,7 @@ use crate::league::model::facts::{Fact, digest, random_key};
 use crate::league::model::tournament::{
     Action, MAX_UNFINISHED, Member, Settings, System, Tournament, TournamentSpec,
 };
+use crate::league::refusals::bad_field;
 use crate::league::{League, Viewer};
 use crate::settings::limits::plain_text;
 use crate::table::playable_rules;
@@ -47,18 +48,14 @@ fn validate_settings(
     by_host: bool,
     max_marks: u32,
 ) -> Result<Settings, Refusal> {
-    let bad_request = |field, why, problem: &str| {
-        Err(Refusal::of_field(ErrorCode::BadRequest, field, problem).because(why))
-    };
-    let Some(name) = plain_text("name", &request.name, MAX_TOURNAMENT_NAME)? else {
-        return bad_request("name", Why::Blank, "is empty");
-    };
+    let name = plain_text("name", &request.name, MAX_TOURNAMENT_NAME)?
+        .ok_or_else(|| bad_field("name", Why::Blank, "is empty"))?;
     let rules = playable_rules(request.rules.undo(UndoRule::Off), max_marks)?;
     check_rules(&rules)?;
     let start_within_ms = request.start_within_ms.unwrap_or(DEFAULT_START_WITHIN_MS);
     if start_within_ms < MIN_START_WITHIN_MS && !by_host {
         let problem = format!("must be {MIN_START_WITHIN_MS} or more");
-        return bad_request("start_within_ms", Why::OutOfRange, &problem);
+        return Err(bad_field("start_within_ms", Why::OutOfRange, problem));
     }
     Ok(Settings {
         name,
@@ -107,7 +104,8 @@ impl League {
         let mut organiser = None;
         if let Some(player) = player {
             let asked = digest(&player);
-            if !self.index.client().read(move |tx| tx.may_organise(&asked)).await? {
+            let unfinished = self.index.client().read(move |tx| tx.organised_by(&asked)).await?;
+            if unfinished.len() >= MAX_UNFINISHED {
                 return Err(too_many_tournaments());
             }
             // The alias needs no name, because only the organiser's id is shown.

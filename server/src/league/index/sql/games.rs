@@ -22,10 +22,6 @@ fn read_cursor(row: &Row<'_>) -> Result<FeedCursor> {
     Ok(FeedCursor { number: row.get("fact")?, id: read_id(row)?, nonce: row.get("nonce")? })
 }
 
-fn read_open_game(row: &Row<'_>) -> Result<OpenGame> {
-    Ok(OpenGame { game: read_json(row, 1)?, running_at: row.get::<_, Option<u64>>(2)?.map(Seq) })
-}
-
 impl IndexTransaction<'_> {
     pub(super) fn add_open_game(&self, number: FactNumber, game: &Game) -> Result<()> {
         const ADD_GAME: &str = "INSERT OR IGNORE INTO open_games VALUES (?, ?, ?, ?, NULL)";
@@ -213,19 +209,21 @@ impl IndexTransaction<'_> {
         player: &PlayerId,
         before: FactNumber,
         count: usize,
-    ) -> Rows<OpenGame> {
-        const SQL: &str =
-            "SELECT fact, game, running_at FROM player_games JOIN open_games USING (fact)
+    ) -> Rows<Game> {
+        const SQL: &str = "SELECT fact, game FROM player_games JOIN open_games USING (fact)
             WHERE player_key = ? AND player_games.fact < ?
             ORDER BY player_games.fact DESC LIMIT ?";
-        self.select_rows(SQL, (self.player_key_of(player)?, before, count), read_open_game)
+        self.select_rows(SQL, (self.player_key_of(player)?, before, count), |row| read_json(row, 1))
     }
 
     /// All open games, newest first.
     pub(crate) fn open_games(&self, before: FactNumber, count: usize) -> Rows<OpenGame> {
         const SQL: &str = "SELECT fact, game, running_at FROM open_games
             WHERE fact < ? ORDER BY fact DESC LIMIT ?";
-        self.select_rows(SQL, (before, count), read_open_game)
+        self.select_rows(SQL, (before, count), |row| {
+            let running_at: Option<u64> = row.get(2)?;
+            Ok(OpenGame { game: read_json(row, 1)?, running_at: running_at.map(Seq) })
+        })
     }
 
     /// The game with this id, if it is open.

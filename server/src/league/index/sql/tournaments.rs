@@ -171,12 +171,9 @@ impl IndexTransaction<'_> {
         self.execute("DELETE FROM rounds WHERE tournament = ? AND round >= ?", beyond)
     }
 
-    fn organised_by(&self, digest: &str) -> Result<Vec<TournamentId>> {
+    /// The unfinished tournaments that a player organises.
+    pub(crate) fn organised_by(&self, digest: &str) -> Result<Vec<TournamentId>> {
         self.select("SELECT id FROM tournaments WHERE organiser = ?", [digest], read_id)
-    }
-
-    pub(crate) fn may_organise(&self, digest: &str) -> Result<bool> {
-        Ok(self.organised_by(digest)?.len() < MAX_UNFINISHED)
     }
 
     fn creation_fact_number(&self, id: TournamentId) -> Result<Option<FactNumber>> {

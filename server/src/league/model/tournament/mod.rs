@@ -19,7 +19,6 @@ use inarow_protocol::http::TournamentState;
 use inarow_protocol::{ErrorCode, GameId, Phase, Refusal, RetireReason, Seat, Timestamp, Why};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::schedule::PendingWork;
 pub(crate) use self::stored::{
     Action, GameRoom, Member, Pairing, Settings, System, TournamentSpec,
 };

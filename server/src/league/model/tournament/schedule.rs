@@ -13,12 +13,6 @@ use super::{
 /// A round's games, each as two entrants in seat order, and the entrant who has the bye.
 pub(super) type RoundPairs = (Vec<[usize; 2]>, Option<usize>);
 
-pub(crate) enum PendingWork {
-    PairRound,
-    /// The rooms to open, each with its two players in seat order.
-    OpenRooms(Vec<(GameRoom, [Member; 2])>),
-}
-
 impl Tournament {
     /// When the director next has work to do here. `None` while waiting for people or results.
     pub(crate) fn due_at(&self) -> Option<Timestamp> {
@@ -26,17 +20,14 @@ impl Tournament {
         if is_opening { Some(self.last_activity) } else { self.next_round_at() }
     }
 
-    pub(crate) fn pending_work(&self, now: Timestamp) -> Option<PendingWork> {
-        let Some(round) = self.rounds.last().filter(|round| !round.is_visible()) else {
-            return self.next_round_at().filter(|at| *at <= now).map(|_| PendingWork::PairRound);
-        };
+    /// The current round's rooms that are still to be opened, each with its players in seat order.
+    pub(crate) fn unopened_rooms(&self) -> Vec<(GameRoom, [Member; 2])> {
         let room = |paired: &PairedGame| {
             let members = paired.entrants.map(|index| self.entrants[index].member.clone());
             Some((paired.game_room?, members))
         };
-        let unopened =
-            round.games.iter().filter(|paired| paired.progress == GameProgress::AwaitingRoom);
-        Some(PendingWork::OpenRooms(unopened.filter_map(room).collect()))
+        let games = self.rounds.last().into_iter().flat_map(|round| &round.games);
+        games.filter(|it| it.progress == GameProgress::AwaitingRoom).filter_map(room).collect()
     }
 
     /// When to pair the next round. There is no break before round 1, or if nobody is left to play.

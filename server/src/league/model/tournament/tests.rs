@@ -75,11 +75,9 @@ impl Tournament {
 
     /// Pairs a round and opens its rooms. Returns each game with its entrants' numbers.
     fn next_round(&mut self) -> Vec<(GameId, [usize; 2])> {
-        assert!(matches!(self.pending_work(Timestamp(u64::MAX)), Some(PendingWork::PairRound)));
+        assert!(self.due_at().is_some() && self.unopened_rooms().is_empty());
         assert_eq!(self.apply(&self.pairing_action()), Ok(true));
-        let Some(PendingWork::OpenRooms(rooms)) = self.pending_work(Timestamp(0)) else {
-            return Vec::new();
-        };
+        let rooms = self.unopened_rooms();
         let game = |(game_room, members): (GameRoom, [Member; 2])| {
             (game_room.game, members.map(|it| it.alias.parse().unwrap()))
         };
@@ -341,9 +339,7 @@ fn a_round_is_paired_once_shown_when_its_rooms_are_open_and_scored_once() {
     let mut tournament = started(4, Some(2), 1);
     let [first, second] = [(); 2].map(|()| tournament.pairing_action());
     assert_eq!([tournament.apply(&first), tournament.apply(&second)], [Ok(true), Ok(false)]);
-    let Some(PendingWork::OpenRooms(rooms)) = tournament.pending_work(Timestamp(0)) else {
-        panic!("no rooms to open")
-    };
+    let rooms = tournament.unopened_rooms();
     for (game_room, _) in &rooms {
         assert_eq!(tournament.view().rounds, []);
         tournament.mark_room_open(game_room.game);

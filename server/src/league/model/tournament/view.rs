@@ -8,30 +8,12 @@ use inarow_protocol::http::{
 };
 use inarow_protocol::{GameId, Timestamp};
 
-use super::{Member, PairedGame, Pairing, Settings, Status, Summary, System, Tournament, WIN};
+use super::{PairedGame, Pairing, Status, Summary, System, Tournament, TournamentSpec, WIN};
 use crate::league::model::PeopleByAlias;
 use crate::table::ERASED_NAME;
 
 fn to_points(halves: u32) -> f64 {
     f64::from(halves) / f64::from(WIN)
-}
-
-impl From<Settings> for TournamentSettings {
-    fn from(settings: Settings) -> Self {
-        Self {
-            name: settings.name,
-            system: match settings.system {
-                System::Swiss => PairingSystem::Swiss,
-                System::RoundRobin => PairingSystem::RoundRobin,
-            },
-            rules: settings.rules,
-            rounds: settings.rounds,
-            games_per_pairing: settings.games_per_pairing,
-            start_within_ms: settings.start_within_ms,
-            break_ms: settings.break_ms,
-            public: settings.public,
-        }
-    }
 }
 
 impl Summary {
@@ -40,19 +22,29 @@ impl Summary {
         people: &PeopleByAlias,
         date_of: impl Fn(Timestamp) -> Timestamp,
     ) -> TournamentSummary {
-        let Self { spec, state, version, entrant_count, round_count, next_round_at } = self;
-        let organiser =
-            spec.organiser.and_then(|member| Some(people.get(&member.alias)?.0.clone()));
+        let TournamentSpec { id, organiser, settings } = self.spec;
         TournamentSummary {
-            id: spec.id,
-            name: spec.settings.name.clone(),
-            state,
-            version,
-            organiser,
-            settings: spec.settings.into(),
-            entrant_count,
-            round_count,
-            next_round_at: next_round_at.map(date_of),
+            id,
+            name: settings.name.clone(),
+            state: self.state,
+            version: self.version,
+            organiser: organiser.and_then(|member| Some(people.get(&member.alias)?.0.clone())),
+            settings: TournamentSettings {
+                name: settings.name,
+                system: match settings.system {
+                    System::Swiss => PairingSystem::Swiss,
+                    System::RoundRobin => PairingSystem::RoundRobin,
+                },
+                rules: settings.rules,
+                rounds: settings.rounds,
+                games_per_pairing: settings.games_per_pairing,
+                start_within_ms: settings.start_within_ms,
+                break_ms: settings.break_ms,
+                public: settings.public,
+            },
+            entrant_count: self.entrant_count,
+            round_count: self.round_count,
+            next_round_at: self.next_round_at.map(date_of),
         }
     }
 }
@@ -71,7 +63,7 @@ impl Tournament {
 
     pub(crate) fn aliases(&self) -> impl Iterator<Item = &str> {
         let entrants = self.entrants.iter().map(|entrant| &entrant.member);
-        self.spec.organiser.iter().chain(entrants).map(|Member { alias, .. }| alias.as_str())
+        self.spec.organiser.iter().chain(entrants).map(|member| member.alias.as_str())
     }
 
     pub(crate) fn visible_rounds(&self) -> impl Iterator<Item = &Pairing> {
