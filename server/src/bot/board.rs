@@ -146,10 +146,9 @@ impl Board {
                 let end_neighbours = [start.checked_sub(1), Some(start + self.length)]
                     .map(|index| line.get(index.filter(|_| exact)?).copied());
                 window_points.iter().for_each(|&point| self.points[point].windows.push(id));
-                end_neighbours
-                    .iter()
-                    .flatten()
-                    .for_each(|&point| self.points[point].adjacent_windows.push(id));
+                for &point in end_neighbours.iter().flatten() {
+                    self.points[point].adjacent_windows.push(id);
+                }
                 self.window_points.extend(window_points);
                 self.windows.push(Window { end_neighbours, ..Window::default() });
                 self.update_window(id);

@@ -42,7 +42,8 @@ pub(crate) fn run(args: &Judge) -> Result<()> {
         Some(path) => format!("cannot judge {}", path.display()),
         None => "cannot judge standard input".to_owned(),
     })?;
-    match io::stdout().write_all(&results.finish()) {
+    let array = [b"[", results.0.as_slice(), b"]\n"];
+    match array.iter().try_for_each(|part| io::stdout().write_all(part)) {
         // The reader, such as `head`, closed the pipe early.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write the results"),
@@ -128,7 +129,7 @@ fn judge_multiplayer(text: &str) -> Result<Results> {
         }
     };
     let mut game = game.map_err(|error| locate(error, &fields))?;
-    let mut results = Results::new();
+    let mut results = Results::default();
     for call in Value::field(text, "calls", calls).items()? {
         run_call(call, &mut game, &mut results)?;
     }
@@ -232,31 +233,23 @@ impl<'a> Value<'a> {
     }
 }
 
-/// The output: a JSON array that is encoded item by item, so that its size can be limited.
+/// The items of the output's JSON array. They are encoded one by one, so that its size can be limited.
+#[derive(Default)]
 struct Results(Vec<u8>);
 
 impl Results {
-    fn new() -> Self {
-        Self(vec![b'['])
-    }
-
     fn of_strings(words: Vec<impl Display>) -> Result<Self> {
-        let mut results = Self::new();
+        let mut results = Self::default();
         words.iter().try_for_each(|word| results.push(format_args!("{word}")))?;
         Ok(results)
     }
 
     fn push(&mut self, result: impl Serialize) -> Result<()> {
-        if self.0 != b"[" {
+        if !self.0.is_empty() {
             self.0.push(b',');
         }
         serde_json::to_writer(&mut self.0, &result)?;
-        ensure!(self.0.len() <= MAX_BYTES, "the results are over {MAX_MIB} MiB");
+        ensure!(self.0.len() < MAX_BYTES, "the results are over {MAX_MIB} MiB");
         Ok(())
-    }
-
-    fn finish(mut self) -> Vec<u8> {
-        self.0.extend(b"]\n");
-        self.0
     }
 }

@@ -33,21 +33,19 @@ fn token(key: &Secret, room: RoomCode, seat: Seat) -> Token {
 }
 
 fn check_seats(seats: &[HostedSeat], rules: &Rules) -> Result<(), Refusal> {
-    let mut players = HashSet::new();
-    let (field, why, problem) = if seats.len() != usize::from(rules.players()) {
-        ("seats", Why::OutOfRange, format!("must list all {} seats", rules.players()))
+    let mut seen = HashSet::new();
+    let repeated = seats.iter().flat_map(|seat| &seat.player).find(|id| !seen.insert(*id));
+    if seats.len() != usize::from(rules.players()) {
+        Err(bad_field("seats", Why::OutOfRange, format!("must list all {} seats", rules.players())))
     } else if seats.iter().all(|seat| seat.bot.is_some()) {
-        ("seats", Why::WrongValue, "must have at least one person".into())
+        Err(bad_field("seats", Why::WrongValue, "must have at least one person"))
     } else if rules.rated() && seats.iter().any(|seat| seat.player.is_none()) {
-        ("seats.player", Why::Rated, "is needed for every seat of a rated game".into())
-    } else if let Some(twice) =
-        seats.iter().flat_map(|seat| &seat.player).find(|id| !players.insert(*id))
-    {
-        ("seats.player", Why::Conflicting, format!("has {twice} in two seats"))
+        Err(bad_field("seats.player", Why::Rated, "is needed for every seat of a rated game"))
+    } else if let Some(player) = repeated {
+        Err(bad_field("seats.player", Why::Conflicting, format!("has {player} in two seats")))
     } else {
-        return Ok(());
-    };
-    Err(bad_field(field, why, problem))
+        Ok(())
+    }
 }
 
 impl League {

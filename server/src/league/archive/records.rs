@@ -64,10 +64,9 @@ impl League {
                 ended = table.outcome(event).map(|outcome| (table.game_details(), outcome));
             }
             if table.game_number() > number {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
+                return ControlFlow::Break(());
             }
+            ControlFlow::Continue(())
         };
         replay_for_client(room, &self.services, reader, watch).await?;
         let (game, outcome) = ended.ok_or_else(|| not_found("ended game"))?;

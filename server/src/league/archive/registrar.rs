@@ -49,7 +49,7 @@ impl Registrar {
     /// Finds the alias for a `name` that `player` gave at time `at`, and stores it if it is new.
     pub(crate) async fn alias(
         &self,
-        player: PlayerId,
+        player: &PlayerId,
         name: String,
         at: Timestamp,
     ) -> Result<Alias, Refusal> {
@@ -67,7 +67,7 @@ impl Registrar {
             return Ok(Alias { key: known.swap_remove(0).0, is_exact: false });
         }
         let key = random_key("alias");
-        self.index.write(&key, &Fact::Alias { player, name, at: Some(at) }).await?;
+        self.index.write(&key, &Fact::Alias { player: player.clone(), name, at: Some(at) }).await?;
         Ok(Alias { key, is_exact: true })
     }
 
@@ -82,7 +82,7 @@ impl Registrar {
             (Account::None, None) => (Participant::Name(name), None),
             (Account::Player { player, since }, _) if !self.is_erased(&player, since) => {
                 let digest = digest(&player);
-                (Participant::Alias(self.alias(player, name, since).await?.key), Some(digest))
+                (Participant::Alias(self.alias(&player, name, since).await?.key), Some(digest))
             }
             // The player is erased. A key that was never stored reads the same as an erased alias.
             _ => (Participant::Alias(random_key("alias")), None),

@@ -47,19 +47,13 @@ impl Schedule {
         }
     }
 
-    /// Waits until some room's check is due.
+    /// Waits until some room's check is due. Only one task may call this.
     pub(super) async fn next(&self) -> RoomCode {
-        let take_due = || {
-            let mut due = self.due.lock();
-            due.first().filter(|(at, _)| *at <= self.time.now())?;
-            due.pop_first()
-        };
-        loop {
-            match take_due() {
-                Some((_, room)) => return room,
-                None => tokio::time::sleep(POLL_INTERVAL).await,
-            }
+        while self.due.lock().first().is_none_or(|(at, _)| *at > self.time.now()) {
+            tokio::time::sleep(POLL_INTERVAL).await;
         }
+        let (_, room) = self.due.lock().pop_first().expect("no other task takes checks");
+        room
     }
 }
 

@@ -83,11 +83,11 @@ impl Index {
     async fn apply_next_batch(&self, on_closed: OnClosed<'_>) -> Result<bool> {
         let end = self.ledger.end().await?;
         // Bans and erasures are applied first, so that they hold even if the file cannot be opened.
-        let restricted = self.state.borrow().restrictions_through;
+        let restricted = self.restrictions().last_fact;
         let mut facts = self.read(restricted, end).await?;
         self.update_restrictions(&facts, on_closed);
         let database = self.usable_database(end).await?;
-        let applied = self.state.borrow().progress.last_fact;
+        let applied = self.progress().last_fact;
         if applied != restricted {
             facts = self.read_many(applied, end).await?;
         }
@@ -97,13 +97,12 @@ impl Index {
         let Progress { last_fact, built_from, built_until, .. } = self.progress();
         if last_fact >= end && built_until.is_none() {
             let now = self.time.now();
-            let progress = database.write(move |tx| tx.finish_building(now)).await?;
-            self.state.send_modify(|state| state.progress = progress);
+            self.progress.send_replace(database.write(move |tx| tx.finish_building(now)).await?);
             if end > 0 {
                 tracing::info!("the index is built, after {:.1?}", now.since(built_from));
             }
         }
-        Ok(last_fact >= end && self.state.borrow().restrictions_through >= end)
+        Ok(last_fact >= end && self.restrictions().last_fact >= end)
     }
 
     /// Reads the next facts after `after`: at least one, unless it is already at `end`.
@@ -133,17 +132,17 @@ impl Index {
     }
 
     pub(super) fn parse(&self, stored: &StoredFact) -> Result<Option<Fact>, NewerFact> {
-        Fact::parse(stored).inspect(|fact| {
-            if fact.is_none() {
-                self.damage.report_fact(&stored.key);
-            }
-        })
+        let fact = Fact::parse(stored)?;
+        if fact.is_none() {
+            self.damage.report_fact(&stored.key);
+        }
+        Ok(fact)
     }
 
     async fn load_restrictions(&self) -> Result<()> {
         let end = self.ledger.end().await?;
         *self.restrictions.write() = Restrictions::load(&*self.ledger, end, &self.damage).await?;
-        self.state.send_modify(|state| state.restrictions_through = end);
+        self.progress.send_modify(|_| ());
         Ok(())
     }
 
@@ -156,7 +155,8 @@ impl Index {
             }
         }
         if let Some((last, _)) = facts.last() {
-            self.state.send_modify(|state| state.restrictions_through = last.number);
+            self.restrictions.write().last_fact = last.number;
+            self.progress.send_modify(|_| ());
         }
     }
 
@@ -170,7 +170,7 @@ impl Index {
         for tournament in tournaments {
             self.tournament_cache.lock().publish(tournament);
         }
-        self.state.send_modify(|state| state.progress = progress);
+        self.progress.send_replace(progress);
         Ok(())
     }
 
@@ -194,7 +194,7 @@ impl Index {
                     self.damage.report_index(&self.name(), cause);
                     self.create_database().await?
                 }
-                None if self.state.borrow().progress.last_fact <= end => return Ok(database),
+                None if self.progress().last_fact <= end => return Ok(database),
                 // During a change of leader, `end` can be stale, and so behind the index.
                 None if self.matches_ledger(&self.progress()).await? => return Ok(database),
                 // The store has been restored under a running node.
@@ -206,7 +206,7 @@ impl Index {
             Err(_) => self.open_database().await?,
         };
         self.tournament_cache.lock().clear();
-        self.state.send_modify(|state| state.progress = progress);
+        self.progress.send_replace(progress);
         Ok(self.database.lock().insert(Arc::new(database)).clone())
     }
 
@@ -238,7 +238,7 @@ impl Index {
     async fn create_database(&self) -> Result<(Database, Progress)> {
         let Progress { built_from, built_until, .. } = self.progress();
         let since = if built_until.is_some() { self.time.now() } else { built_from };
-        self.state.send_modify(|state| state.progress = Progress::unbuilt(since));
+        self.progress.send_replace(Progress::unbuilt(since));
         self.close_database().await;
         let file = self.file.clone();
         let created = spawn_blocking(move || Database::create(file.as_deref(), since)).await?;

@@ -48,20 +48,13 @@ pub(crate) struct Index {
     database: Mutex<Option<Arc<Database>>>,
     restrictions: RwLock<Restrictions>,
     tournament_cache: Arc<Mutex<TournamentCache>>,
-    state: watch::Sender<State>,
+    /// Also sent, unchanged, whenever `restrictions` has advanced.
+    progress: watch::Sender<Progress>,
     /// The highest fact number that a reader has waited for. Any send wakes the follower.
     sync_target: watch::Sender<FactNumber>,
     /// When the follower fell behind the ledger; `None` while it is up to date.
     behind_since: Mutex<Option<Timestamp>>,
     client_call_permits: Semaphore,
-}
-
-/// How far the index has read, as announced to subscribers.
-#[derive(Clone)]
-pub(crate) struct State {
-    pub(crate) progress: Progress,
-    /// The last fact applied to the bans and erasures. During a rebuild it is ahead of `progress`.
-    restrictions_through: FactNumber,
 }
 
 impl Index {
@@ -72,16 +65,15 @@ impl Index {
         time: Time,
         damage: DamageReporter,
     ) -> anyhow::Result<Arc<Self>> {
-        let state = State { progress: Progress::unbuilt(time.now()), restrictions_through: 0 };
         let index = Self {
             ledger,
             file: file.map(Arc::new),
+            progress: watch::Sender::new(Progress::unbuilt(time.now())),
             time,
             damage,
             database: Mutex::default(),
             restrictions: RwLock::default(),
             tournament_cache: Arc::new(Mutex::new(TournamentCache::new())),
-            state: watch::Sender::new(state),
             sync_target: watch::Sender::new(0),
             behind_since: Mutex::default(),
             client_call_permits: Semaphore::new(MAX_CLIENT_CALLS),
@@ -118,8 +110,8 @@ impl Index {
     }
 
     /// Subscribes to changes, bans and erasures included. Subscribe before reading, so that no change is missed.
-    pub(crate) fn subscribe(&self) -> watch::Receiver<State> {
-        self.state.subscribe()
+    pub(crate) fn subscribe(&self) -> watch::Receiver<Progress> {
+        self.progress.subscribe()
     }
 
     /// Subscribes to one tournament's changes.
@@ -128,12 +120,12 @@ impl Index {
     }
 
     pub(crate) fn progress(&self) -> Progress {
-        self.state.borrow().progress.clone()
+        self.progress.borrow().clone()
     }
 
     /// The period of the latest rebuild, during which the index answered no queries.
     pub(super) fn rebuild_period(&self) -> Span {
-        let Progress { built_from, built_until, .. } = self.state.borrow().progress;
+        let Progress { built_from, built_until, .. } = *self.progress.borrow();
         built_from..built_until.unwrap_or_else(|| self.time.now())
     }
 
@@ -143,7 +135,7 @@ impl Index {
 
     /// Whether reads are expected to succeed.
     pub(crate) fn is_ready(&self) -> bool {
-        self.state.borrow().progress.built_until.is_some() && self.lag() < SYNC_TIMEOUT
+        self.progress.borrow().built_until.is_some() && self.lag() < SYNC_TIMEOUT
     }
 
     /// Caches that each game was still running after the given event, so that its log is not read again.

@@ -6,7 +6,7 @@ use tokio::time::timeout;
 
 use super::database::ReadQueue;
 use super::tournament_cache::CachedTournament;
-use super::{Index, IndexTransaction, SYNC_TIMEOUT, State};
+use super::{Index, IndexTransaction, Progress, SYNC_TIMEOUT};
 use crate::league::model::facts::Fact;
 use crate::league::refusals::{not_found, unavailable};
 use crate::store::ledger::FactNumber;
@@ -27,14 +27,17 @@ impl Reader<'_> {
     }
 
     /// Waits until the fact number that `reached` returns is at the ledger's current end.
-    async fn wait_for_end(self, reached: fn(&State) -> Option<FactNumber>) -> Result<(), Refusal> {
+    async fn wait_for_end(
+        self,
+        reached: impl Fn(&Progress) -> Option<FactNumber>,
+    ) -> Result<(), Refusal> {
         let waiting = async {
             let end = self.call_ledger(self.index.ledger.end()).await?;
-            let mut state = self.index.subscribe();
-            if reached(&state.borrow()) < Some(end) {
+            let mut changes = self.index.subscribe();
+            if reached(&changes.borrow()) < Some(end) {
                 self.index.sync_target.send_modify(|target| *target = end.max(*target));
             }
-            state.wait_for(|state| reached(state) >= Some(end)).await?;
+            changes.wait_for(|progress| reached(progress) >= Some(end)).await?;
             Ok(())
         };
         let outcome =
@@ -44,13 +47,12 @@ impl Reader<'_> {
 
     /// Returns once the index has every fact that was stored before the call, by any node.
     pub(crate) async fn sync(self) -> Result<(), Refusal> {
-        self.wait_for_end(|state| state.progress.built_until.and(Some(state.progress.last_fact)))
-            .await
+        self.wait_for_end(|progress| progress.built_until.and(Some(progress.last_fact))).await
     }
 
     /// Like [`Self::sync`], but only for bans and erasures, so it does not wait for a rebuild.
     pub(crate) async fn sync_restrictions(self) -> Result<(), Refusal> {
-        self.wait_for_end(|state| Some(state.restrictions_through)).await
+        self.wait_for_end(|_| Some(self.index.restrictions().last_fact)).await
     }
 
     /// Runs `query` without waiting for the index to catch up with the ledger.

@@ -25,6 +25,8 @@ pub(crate) struct Restrictions {
     prefix_lengths: BTreeSet<u8>,
     /// Maps a player's id hash to the time up to which their seats are erased.
     erased: HashMap<u128, Timestamp>,
+    /// The last fact of any kind that has been read. During a rebuild, the index is behind this.
+    pub(super) last_fact: FactNumber,
     /// The fact numbers of the latest ban and the latest erasure, or 0 before the first.
     pub(crate) last_ban: FactNumber,
     pub(crate) last_erasure: FactNumber,
@@ -41,7 +43,7 @@ impl Restrictions {
         end: FactNumber,
         damage: &DamageReporter,
     ) -> anyhow::Result<Self> {
-        let mut restrictions = Self::default();
+        let mut restrictions = Self { last_fact: end, ..Self::default() };
         let mut bans = BTreeMap::new();
         for kind in [BAN, ERASED] {
             let mut pages = ledger.of_kind(kind);

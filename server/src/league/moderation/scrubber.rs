@@ -46,7 +46,7 @@ impl League {
         let batch_delay =
             self.services.cluster.as_ref().map_or(BATCH_DELAY, |_| CLUSTER_BATCH_DELAY);
         loop {
-            let _ = changes.wait_for(|state| state.progress.has_pending_scrubs).await;
+            let _ = changes.wait_for(|progress| progress.has_pending_scrubs).await;
             let through = self.index.progress().last_fact;
             sleep(batch_delay).await;
             if !self.is_scrubbing_node() || !self.index.is_ready() {
@@ -67,7 +67,7 @@ impl League {
     pub(crate) async fn finish_scrubbing(&self, limit: Duration) {
         let mut changes = self.index.subscribe();
         if self.services.cluster.is_none() {
-            let _ = timeout(limit, changes.wait_for(|it| !it.progress.has_pending_scrubs)).await;
+            let _ = timeout(limit, changes.wait_for(|it| !it.has_pending_scrubs)).await;
         }
     }
 

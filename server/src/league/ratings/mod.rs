@@ -28,9 +28,8 @@ impl League {
         let now = self.services.time.date();
         let is_preset = Preset::ALL.iter().any(|&preset| pool_name(&preset.into()) == pool);
         let read = self.index.client().read(move |tx| {
-            (is_preset || tx.has_pool(&pool)?)
-                .then(|| tx.leaders(&pool, shows_guests, now))
-                .transpose()
+            let exists = is_preset || tx.has_pool(&pool)?;
+            exists.then(|| tx.leaders(&pool, shows_guests, now)).transpose()
         });
         Ok(Leaderboard { players: read.await?.ok_or_else(|| not_found("pool"))? })
     }

@@ -38,7 +38,7 @@ impl League {
             let mut wait = Duration::MAX;
             let count = tournament_by_task.len() + CONCURRENT_TOURNAMENTS;
             let mut due = Ok(Vec::new());
-            if changes.borrow_and_update().progress.built_until.is_some() {
+            if changes.borrow_and_update().built_until.is_some() {
                 due = self.index.internal().read_stale(move |tx| tx.due_tournaments(count)).await;
             }
             for (at, id) in due.inspect_err(|_| wait = RETRY_DELAY).unwrap_or_default() {

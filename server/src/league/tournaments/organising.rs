@@ -109,10 +109,8 @@ impl League {
                 return Err(too_many_tournaments());
             }
             // The alias needs no name, because only the organiser's id is shown.
-            let digest = digest(&player);
-            let alias =
-                self.registrar.alias(player, String::new(), self.services.time.now()).await?;
-            organiser = Some(Member { digest, alias: alias.key });
+            let alias = self.registrar.alias(&player, String::new(), self.services.time.now());
+            organiser = Some(Member { digest: digest(&player), alias: alias.await?.key });
         }
         let id = TournamentId::new(rand::random());
         let fact = Fact::Organised { spec: TournamentSpec { id, organiser, settings } };
@@ -144,7 +142,7 @@ impl League {
         let asked = player.clone();
         let latest = self.index.client().read_stale(move |tx| tx.name(&asked)).await?;
         let name = name.or(latest).unwrap_or_else(|| format!("Player {}", &digest(&player)[..4]));
-        let alias = self.registrar.alias(player.clone(), name, self.services.time.now()).await?;
+        let alias = self.registrar.alias(&player, name, self.services.time.now()).await?;
         if !alias.is_exact {
             let problem =
                 format!("is new, and a player may have only {MAX_NAMES}; use an earlier one");
@@ -153,7 +151,7 @@ impl League {
             );
         }
         let member = Member { digest: digest(&player), alias: alias.key };
-        self.submit_action(id, tournament, Action::Enter { member, by_host }).await
+        self.submit_action(tournament, Action::Enter { member, by_host }).await
     }
 
     pub(crate) async fn withdraw_entrant(
@@ -167,7 +165,7 @@ impl League {
         if is_removal {
             check_organiser(&tournament, viewer)?;
         }
-        self.submit_action(id, tournament, Action::Withdraw { digest: digest(player), is_removal })
+        self.submit_action(tournament, Action::Withdraw { digest: digest(player), is_removal })
             .await
     }
 
@@ -180,7 +178,7 @@ impl League {
         let mut changes = self.index.subscribe_to_tournament(id);
         let tournament = self.latest_tournament(id).await?;
         check_organiser(&tournament, viewer)?;
-        self.submit_action(id, tournament, Action::Start { at: self.services.time.now() }).await?;
+        self.submit_action(tournament, Action::Start { at: self.services.time.now() }).await?;
         let is_unpaired = |it: Tournament| {
             it.state == TournamentState::Running && it.visible_rounds().next().is_none()
         };
@@ -203,18 +201,18 @@ impl League {
         let is_takedown =
             *viewer == Viewer::Host && tournament.is_listed && tournament.spec.organiser.is_some();
         let action = if is_takedown { Action::TakeDown } else { Action::End };
-        self.submit_action(id, tournament, action).await
+        self.submit_action(tournament, action).await
     }
 
     async fn submit_action(
         &self,
-        id: TournamentId,
         mut tournament: Tournament,
         action: Action,
     ) -> Result<(), Refusal> {
         if !tournament.apply(&action)? {
             return Ok(());
         }
+        let id = tournament.spec.id;
         let fact = Fact::Tournament { id, action: action.clone() };
         self.index.write(&random_key("step"), &fact).await?;
         let mut after = self.latest_tournament(id).await?;

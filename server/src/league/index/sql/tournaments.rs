@@ -110,6 +110,7 @@ impl<'a> TournamentBatch<'a> {
     /// Loads a tournament, and first removes any erased players from it. So later facts have the same
     /// effect whether or not the background cleanup has reached this tournament.
     fn load(&mut self, id: TournamentId) -> Result<Option<&mut LoadedTournament>> {
+        const NUMBER: &str = "SELECT fact FROM tournaments WHERE id = ?";
         const ERASED_MEMBERS: &str =
             "SELECT digest, player_key FROM pending_cleanups CROSS JOIN members
             USING (player_key) WHERE members.fact = ? ORDER BY pending_cleanups.fact";
@@ -120,10 +121,8 @@ impl<'a> TournamentBatch<'a> {
                     Some(tournament) => Some(Arc::unwrap_or_clone(tournament)),
                     None => self.tx.tournament(id)?,
                 };
-                let Some((number, tournament)) = self.tx.creation_fact_number(id)?.zip(found)
-                else {
-                    return Ok(None);
-                };
+                let number = self.tx.select_values(NUMBER, [id.to_string()])?.pop();
+                let Some((number, tournament)) = number.zip(found) else { return Ok(None) };
                 let saved_rounds = tournament.rounds.clone();
                 entry.insert(LoadedTournament { number, tournament, saved_rounds })
             }
@@ -174,11 +173,6 @@ impl IndexTransaction<'_> {
     /// The unfinished tournaments that a player organises.
     pub(crate) fn organised_by(&self, digest: &str) -> Result<Vec<TournamentId>> {
         self.select("SELECT id FROM tournaments WHERE organiser = ?", [digest], read_id)
-    }
-
-    fn creation_fact_number(&self, id: TournamentId) -> Result<Option<FactNumber>> {
-        let sql = "SELECT fact FROM tournaments WHERE id = ?";
-        Ok(self.select_values(sql, [id.to_string()])?.pop())
     }
 
     pub(crate) fn tournament(&self, id: TournamentId) -> Result<Option<Tournament>> {

@@ -18,8 +18,6 @@ pub(super) fn pair(entrants: usize, pivot: usize) -> RoundPairs {
         ordered([(pivot + circle - distance) % circle, (pivot + distance) % circle], distance)
     };
     let with_last = (circle < entrants).then(|| ordered([pivot, circle], pivot));
-    (
-        with_last.into_iter().chain((1..=circle / 2).map(across)).collect(),
-        with_last.is_none().then_some(pivot),
-    )
+    let games = with_last.into_iter().chain((1..=circle / 2).map(across)).collect();
+    (games, with_last.is_none().then_some(pivot))
 }

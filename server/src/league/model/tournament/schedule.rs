@@ -95,16 +95,11 @@ impl Tournament {
             },
         };
         let games = pairs.into_iter().map(paired).collect();
-        let members = Vec::from_iter(
-            self.entrants[self.listed_entrants..].iter().map(|it| it.member.clone()),
-        );
-        Action::Pair {
-            index,
-            pairing: Pairing { games, bye: bye.filter(|&index| is_active(index)) },
-            at,
-            newcomers: (!members.is_empty())
-                .then_some(Newcomers { first: self.listed_entrants, members }),
-        }
+        let first = self.listed_entrants;
+        let members = Vec::from_iter(self.entrants[first..].iter().map(|it| it.member.clone()));
+        let newcomers = (!members.is_empty()).then_some(Newcomers { first, members });
+        let pairing = Pairing { games, bye: bye.filter(|&index| is_active(index)) };
+        Action::Pair { index, pairing, at, newcomers }
     }
 
     pub(super) fn swiss_players(&self) -> Vec<swiss::Player> {
