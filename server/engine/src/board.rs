@@ -147,7 +147,7 @@ impl Board {
             return None;
         }
         let height = self.heights.as_ref().map_or(0, |heights| heights.get(Cell { row: 0, col }));
-        let cell = Cell { row: self.index_by_cell.rows().checked_sub(height + 1)?, col };
+        let cell = Cell { row: self.index_by_cell.rows.checked_sub(height + 1)?, col };
         self.index_by_cell.contains(cell).then_some(cell)
     }
 
@@ -182,14 +182,14 @@ impl Board {
         self.placed.push(Placed { stone, runs });
         let place = u32::try_from(self.len()).expect("a game has fewer than 2^32 marks");
         self.index_by_cell.set(stone.cell, place);
-        self.set_height(stone.cell.col, self.index_by_cell.rows() - stone.cell.row);
+        self.set_height(stone.cell.col, self.index_by_cell.rows - stone.cell.row);
     }
 
     /// Removes the newest stone.
     pub(crate) fn pop(&mut self) -> Option<Stone> {
         let Placed { stone, runs } = self.placed.pop()?;
         self.index_by_cell.set(stone.cell, 0);
-        self.set_height(stone.cell.col, self.index_by_cell.rows() - stone.cell.row - 1);
+        self.set_height(stone.cell.col, self.index_by_cell.rows - stone.cell.row - 1);
         for (at, (axis, own)) in AXES.iter().zip(runs).enumerate() {
             let adjoins = |cell| self.same_side_at(cell, stone.side).is_some();
             let sides = (adjoins(axis.behind(stone.cell, 1)), adjoins(axis.ahead(stone.cell, 1)));
@@ -232,7 +232,7 @@ impl Board {
     fn set_height(&mut self, col: u32, height: u32) {
         if self.gravity {
             let heights =
-                self.heights.get_or_insert_with(|| Grid::new(1, self.index_by_cell.cols()).into());
+                self.heights.get_or_insert_with(|| Grid::new(1, self.index_by_cell.cols).into());
             heights.set(Cell { row: 0, col }, height);
         }
     }

@@ -10,8 +10,8 @@ const MAX_DENSE_AREA: u64 = 32 * 32;
 /// A number for each cell, 0 until it is set.
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
-    rows: u32,
-    cols: u32,
+    pub(crate) rows: u32,
+    pub(crate) cols: u32,
     storage: Storage,
 }
 
@@ -30,14 +30,6 @@ enum Storage {
 impl Grid {
     pub(crate) fn new(rows: u32, cols: u32) -> Self {
         Self { rows, cols, storage: Storage::Unallocated }
-    }
-
-    pub(crate) fn rows(&self) -> u32 {
-        self.rows
-    }
-
-    pub(crate) fn cols(&self) -> u32 {
-        self.cols
     }
 
     pub(crate) fn area(&self) -> u64 {
