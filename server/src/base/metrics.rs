@@ -64,23 +64,17 @@ fn series(counters: &Counters, label: &'static str, value: String) -> Counter {
     counters.get_or_create_owned(&[(label, value)])
 }
 
-impl StoreMetrics {
-    fn register(self, r: &mut Registry) {
-        r.register("conflicts", "Appends that lost to another node's", self.conflicts);
-        r.register("unknown_outcomes", "Appends that got no answer", self.unknown_outcomes);
-        r.register("audited_entries", "Entries read in case they were missed", self.audited);
-        r.register("appends_waiting", "Appends waiting to call NATS", self.moves_waiting);
-        r.register("loads_waiting", "Loads of rooms waiting to call NATS", self.loads_waiting);
-    }
-}
-
 impl Metrics {
     pub(crate) fn new(store: StoreMetrics, damage: &DamageReporter) -> Self {
         let mut registry = Registry::default();
         #[cfg(target_os = "linux")]
         registry.register_collector(Box::new(super::process::ProcessMetrics::default()));
         let r = registry.sub_registry_with_prefix("inarow");
-        store.register(r);
+        r.register("conflicts", "Appends that lost to another node's", store.conflicts);
+        r.register("unknown_outcomes", "Appends that got no answer", store.unknown_outcomes);
+        r.register("audited_entries", "Entries read in case they were missed", store.audited);
+        r.register("appends_waiting", "Appends waiting to call NATS", store.moves_waiting);
+        r.register("loads_waiting", "Loads of rooms waiting to call NATS", store.loads_waiting);
         let damage = damage.counts.clone();
         r.register("damage", "Facts, rooms' entries and indexes found damaged", damage);
         let metrics = Self {

@@ -1,9 +1,7 @@
 //! Building blocks for every other layer: time, downtime, rate limits, metrics and text cleaning.
 
-pub(crate) mod blocking;
 pub(crate) mod damage;
 pub(crate) mod downtime;
-pub(crate) mod files;
 pub(crate) mod limit_log;
 pub(crate) mod metrics;
 #[cfg(target_os = "linux")]

@@ -29,22 +29,16 @@ impl Default for ProcessMetrics {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Reading {
-    cpu_seconds: f64,
-    resident_bytes: f64,
-    open_files: f64,
-    max_files: f64,
-}
+/// The name, help text and value of each gauge that changes.
+type Reading = [(&'static str, &'static str, f64); 3];
 
 fn read() -> io::Result<Reading> {
-    let cpu = clock_gettime(ClockId::ProcessCPUTime);
-    Ok(Reading {
-        cpu_seconds: cpu.tv_sec as f64 + cpu.tv_nsec as f64 / 1e9,
-        resident_bytes: resident_bytes()? as f64,
-        open_files: open_files()? as f64,
-        max_files: getrlimit(Resource::Nofile).current.map_or(f64::MAX, |limit| limit as f64),
-    })
+    let max_files = getrlimit(Resource::Nofile).current.map_or(f64::MAX, |limit| limit as f64);
+    Ok([
+        ("process_resident_memory_bytes", "Resident memory.", resident_bytes()? as f64),
+        ("process_open_fds", "Open files and sockets.", open_files()? as f64),
+        ("process_max_fds", "The limit on open files and sockets.", max_files),
+    ])
 }
 
 fn resident_bytes() -> io::Result<u64> {
@@ -76,14 +70,11 @@ impl Collector for ProcessMetrics {
         let mut add = |name, help, metric: &dyn EncodeMetric| {
             metric.encode(page.encode_descriptor(name, help, None, metric.metric_type())?)
         };
-        add("process_cpu_seconds", "CPU time used.", &ConstCounter::new(reading.cpu_seconds))?;
-        [
-            ("process_start_time_seconds", "When the process started.", self.started_at),
-            ("process_resident_memory_bytes", "Resident memory.", reading.resident_bytes),
-            ("process_open_fds", "Open files and sockets.", reading.open_files),
-            ("process_max_fds", "The limit on open files and sockets.", reading.max_files),
-        ]
-        .into_iter()
-        .try_for_each(|(name, help, value)| add(name, help, &ConstGauge::new(value)))
+        let cpu = clock_gettime(ClockId::ProcessCPUTime);
+        let cpu_seconds = ConstCounter::new(cpu.tv_sec as f64 + cpu.tv_nsec as f64 / 1e9);
+        add("process_cpu_seconds", "CPU time used.", &cpu_seconds)?;
+        let start = ("process_start_time_seconds", "When the process started.", self.started_at);
+        let mut gauges = [start].into_iter().chain(reading);
+        gauges.try_for_each(|(name, help, value)| add(name, help, &ConstGauge::new(value)))
     }
 }

@@ -9,7 +9,7 @@ use inarow_bridge::{Player, Program};
 use inarow_client::{Address, Client, parse_rules};
 use inarow_protocol::{RoomCode, RulesSpec, Token, TournamentId};
 
-use super::signal::stop_signal;
+use super::stop_signal;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -9,12 +9,12 @@ use futures::{StreamExt, stream};
 use sha2::{Digest, Sha256};
 
 use crate::base::time::Time;
-use crate::settings::config::{NatsOptions, NatsServers};
+use crate::settings::config::{NatsOptions, NatsServers, with_variable};
 use crate::settings::limits::positive_duration;
 use crate::store::ledger::Ledger;
 use crate::store::nats::{self, Imports, NatsBroker, NatsLedger};
 use crate::store::{
-    Broker, Log, Migration, RoomSummary, SharedLog, SqliteLog, UnreadableEntry, copy,
+    Broker, Log, Migration, RoomSummary, SharedLog, SqliteLog, Topic, UnreadableEntry, copy,
 };
 
 const CONCURRENT_ROOMS: usize = 32;
@@ -22,6 +22,7 @@ const REMEDY: &str = "copy into another NATS account, or, to lose all that this 
     first delete its streams whose names begin with INAROW_";
 
 #[derive(clap::Args)]
+#[command(mut_args = with_variable)]
 pub(crate) struct Migrate {
     /// The SQLite file, whose server must be stopped
     file: PathBuf,
@@ -31,7 +32,7 @@ pub(crate) struct Migrate {
     cluster: String,
 
     /// Delete a room this long after its last event, as for `inarow serve`
-    #[arg(long, env = "INAROW_RETENTION", value_name = "DURATION", value_parser = positive_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = positive_duration)]
     retention: Option<Duration>,
 
     #[command(flatten)]
@@ -67,8 +68,9 @@ async fn copy_all(from: &SqliteLog, args: Migrate) -> Result<()> {
         let room_count = copy_rooms(from, &to, &rooms, &mut damaged).await?;
         let fact_count = copy::ledger(from, &NatsLedger::new(api), &mut damaged).await?;
         // Copy the uptime too, so that no clock is charged for the time until the first node starts.
-        let expected = broker.uptime().await?.map_or(0, |stored| stored.offset);
-        broker.store_uptime(expected, serde_json::to_vec(&from.uptime().await?)?.into()).await?;
+        let expected = broker.last(Topic::Uptime).await?.map_or(0, |stored| stored.offset);
+        let uptime = serde_json::to_vec(&from.uptime().await?)?;
+        broker.append(Topic::Uptime, expected, uptime.into()).await?;
         to.save_migration(&Migration { fingerprint, is_finished: true }).await?;
         anyhow::Ok((room_count, fact_count))
     };
@@ -110,7 +112,7 @@ async fn prepare(broker: Arc<NatsBroker>, fingerprint: &str) -> Result<bool> {
             broker.delete_imports().await?;
         }
         None => ensure!(
-            broker.uptime().await?.is_none(),
+            broker.last(Topic::Uptime).await?.is_none(),
             "a node has run on this cluster, or an earlier release has copied into it; {REMEDY}"
         ),
     }

@@ -5,8 +5,8 @@ mod bridge;
 mod judge;
 mod migrate;
 mod serve;
-mod signal;
 
+use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -43,4 +43,29 @@ pub fn run_command_line() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Waits for a signal to stop. Installs the handlers at once, so that none is missed during start-up.
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    // With a handler for SIGXFSZ, reaching a file size limit fails the write instead of killing us.
+    drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
 }

@@ -6,9 +6,9 @@ use tokio::runtime::Builder;
 use tracing::Dispatch;
 use tracing_subscriber::EnvFilter;
 
-use super::signal::stop_signal;
+use super::stop_signal;
 use crate::server::Server;
-use crate::settings::config::Config;
+use crate::settings::config::{Config, with_variable};
 
 /// On one core, the most sockets read before their rooms get to run. With so few, the sockets are
 /// still in the CPU's cache when the rooms write their answers.
@@ -21,23 +21,17 @@ Examples:
   inarow serve --store nats://a:4222,nats://b:4222     Join a cluster";
 
 #[derive(clap::Args)]
-#[command(next_line_help = true, after_help = EXAMPLES)]
+#[command(next_line_help = true, after_help = EXAMPLES, mut_args = with_variable)]
 pub(crate) struct Serve {
     #[command(flatten)]
     config: Config,
 
     /// How log lines on standard error are written
-    #[arg(
-        long,
-        env = "INAROW_LOG_FORMAT",
-        value_name = "FORMAT",
-        default_value = "text",
-        help_heading = "Logs"
-    )]
+    #[arg(long, value_name = "FORMAT", default_value = "text", help_heading = "Logs")]
     log_format: LogFormat,
 
     /// What is logged, such as `warn` or `inarow=debug`
-    #[arg(long, env = "INAROW_LOG", value_name = "FILTER", default_value = "info,async_nats=warn",
+    #[arg(long, value_name = "FILTER", default_value = "info,async_nats=warn",
           value_parser = |text: &str| EnvFilter::try_new(text).map(|_| text.to_owned()),
           help_heading = "Logs")]
     log: String,

@@ -10,9 +10,8 @@ use crate::cluster;
 use crate::rooms::Backend;
 use crate::rooms::lobby::Lobby;
 use crate::settings::config::{Config, NatsServers, Store};
-use crate::store::ledger::MemoryLedger;
 use crate::store::nats::{self, Imports, NatsBroker, NatsLedger};
-use crate::store::{MemoryLog, SharedLog, SqliteLog};
+use crate::store::{MemoryLedger, MemoryLog, SharedLog, SqliteLog};
 
 pub(super) async fn open(config: &Config) -> anyhow::Result<Backend> {
     let retention = config.retention;

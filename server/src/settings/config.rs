@@ -1,13 +1,11 @@
 //! The server's settings. Each is a flag and an `INAROW_*` variable.
 
-use std::convert::Infallible;
 use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::time::Duration;
 
-use clap::{CommandFactory, FromArgMatches};
+use clap::{Arg, CommandFactory, FromArgMatches};
 use ipnet::IpNet;
 
 use crate::settings::keys::KeyOptions;
@@ -15,74 +13,70 @@ use crate::settings::limits::{Limits, Switch, positive_duration};
 
 /// A server's settings, as `inarow serve` takes them.
 #[derive(Clone, Debug, clap::Parser)]
-#[command(about = None)]
+#[command(about = None, mut_args = with_variable)]
 pub(crate) struct Config {
     /// Where to accept connections; 0.0.0.0:8080 lets other machines in
-    #[arg(long, env = "INAROW_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:8080",
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080",
           value_parser = socket_address)]
     pub(crate) listen: SocketAddr,
 
     /// An SQLite file, which is created if missing; `memory`; or nats://HOST:PORT,… for a cluster
-    #[arg(long, env = "INAROW_STORE", default_value = "inarow.db", hide_env_values = true)]
+    #[arg(long, default_value = "inarow.db", hide_env_values = true)]
     pub(crate) store: Store,
 
     /// Delete a room this long after its last event [default: played rooms stay for ever; a
     /// cluster keeps what it was last given]
-    #[arg(long, env = "INAROW_RETENTION", value_name = "DURATION",
-          value_parser = positive_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = positive_duration)]
     pub(crate) retention: Option<Duration>,
 
     /// How long a player must be offline before others may claim the game or free the seat
-    #[arg(long, env = "INAROW_AWAY_GRACE", value_name = "DURATION", default_value = "60s",
+    #[arg(long, value_name = "DURATION", default_value = "60s",
           value_parser = humantime::parse_duration)]
     pub(crate) away_grace: Duration,
 
     /// The most time that a turn is credited for its player's network delay
-    #[arg(long, env = "INAROW_MAX_LAG", value_name = "DURATION", default_value = "500ms",
+    #[arg(long, value_name = "DURATION", default_value = "500ms",
           value_parser = humantime::parse_duration)]
     pub(crate) max_lag: Duration,
 
     /// How long a room stays in memory with nobody in it
-    #[arg(long, env = "INAROW_ROOM_IDLE", value_name = "DURATION", default_value = "30s",
+    #[arg(long, value_name = "DURATION", default_value = "30s",
           value_parser = humantime::parse_duration)]
     pub(crate) room_idle: Duration,
 
     /// How many threads bots think on [default: one for every two cores]
-    #[arg(long, env = "INAROW_BOT_THREADS", value_name = "COUNT")]
+    #[arg(long, value_name = "COUNT")]
     pub(crate) bot_threads: Option<NonZeroUsize>,
 
     /// Proxies whose X-Forwarded-For is trusted
-    #[arg(long, env = "INAROW_TRUSTED_PROXIES", value_name = "CIDR,…", value_delimiter = ',',
-          value_parser = network)]
+    #[arg(long, value_name = "CIDR,…", value_delimiter = ',', value_parser = network)]
     pub(crate) trusted_proxies: Vec<IpNet>,
 
     /// Who may read /metrics; requests that come through a proxy are always refused
-    #[arg(long, env = "INAROW_METRICS_FROM", value_name = "CIDR,…", value_delimiter = ',',
+    #[arg(long, value_name = "CIDR,…", value_delimiter = ',',
           default_value = "127.0.0.0/8,::1", value_parser = network)]
     pub(crate) metrics_from: Vec<IpNet>,
 
     /// Other sites whose pages may connect, such as `https://example.org`, or `null` for a page
     /// opened from a file [default: any, but only local pages at a local address]
-    #[arg(long, env = "INAROW_ALLOWED_ORIGINS", value_name = "ORIGIN,…", value_delimiter = ',',
-          value_parser = allowed_origin)]
+    #[arg(long, value_name = "ORIGIN,…", value_delimiter = ',', value_parser = allowed_origin)]
     pub(crate) allowed_origins: Vec<String>,
 
     /// Sites that may show the page in a frame, such as `https://example.org` [default: none]
-    #[arg(long, env = "INAROW_FRAME_ANCESTORS", value_name = "ORIGIN,…", value_delimiter = ',',
-          value_parser = frame_ancestor)]
+    #[arg(long, value_name = "ORIGIN,…", value_delimiter = ',', value_parser = frame_ancestor)]
     pub(crate) frame_ancestors: Vec<String>,
 
     /// `off` refuses every line of chat
-    #[arg(long, env = "INAROW_CHAT", default_value = "on", ignore_case = true)]
+    #[arg(long, default_value = "on", ignore_case = true)]
     pub(crate) chat: Switch,
 
     /// `off` keeps the lobby empty
-    #[arg(long, env = "INAROW_LOBBY", default_value = "on", ignore_case = true)]
+    #[arg(long, default_value = "on", ignore_case = true)]
     pub(crate) lobby: Switch,
 
     /// Where to keep this server's index of the archive, which is rebuilt if it is lost [default:
     /// beside an SQLite store, and otherwise a temporary file]
-    #[arg(long, env = "INAROW_INDEX", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     pub(crate) index: Option<PathBuf>,
 
     #[command(flatten)]
@@ -103,33 +97,39 @@ impl Config {
     }
 }
 
+/// Lets an environment variable stand in for a flag, such as `INAROW_MAX_LAG` for `--max-lag`.
+pub(crate) fn with_variable(flag: Arg) -> Arg {
+    let Some(name) = flag.get_long() else { return flag };
+    let variable = format!("INAROW_{}", name.replace('-', "_").to_uppercase());
+    flag.env(variable)
+}
+
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Cluster")]
 pub(crate) struct NatsOptions {
     /// Streams to spread new rooms over, up to 31; the number can rise but never falls
-    #[arg(long, env = "INAROW_NATS_SHARDS", value_name = "N", default_value_t = 6,
+    #[arg(long, value_name = "N", default_value_t = 6,
           value_parser = clap::value_parser!(u8).range(1..=31))]
     pub(crate) nats_shards: u8,
 
     /// Copies of each stream that this node creates [default: 3, or 1 on a lone NATS server]
-    #[arg(long, env = "INAROW_NATS_REPLICAS", value_name = "N",
-          value_parser = clap::value_parser!(u8).range(1..=5))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=5))]
     pub(crate) nats_replicas: Option<u8>,
 
     /// A NATS credentials file; a password or a token goes in the address instead
-    #[arg(long, env = "INAROW_NATS_CREDS", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     pub(crate) nats_creds: Option<PathBuf>,
 
     /// The PEM certificate of the authority that signed the NATS servers' certificates
-    #[arg(long, env = "INAROW_NATS_CA", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     pub(crate) nats_ca: Option<PathBuf>,
 
     /// A PEM client certificate for NATS
-    #[arg(long, env = "INAROW_NATS_CERT", value_name = "FILE", requires = "nats_key")]
+    #[arg(long, value_name = "FILE", requires = "nats_key")]
     pub(crate) nats_cert: Option<PathBuf>,
 
     /// The private key for --nats-cert
-    #[arg(long, env = "INAROW_NATS_KEY", value_name = "FILE", requires = "nats_cert")]
+    #[arg(long, value_name = "FILE", requires = "nats_cert")]
     pub(crate) nats_key: Option<PathBuf>,
 }
 
@@ -144,15 +144,13 @@ pub(crate) enum Store {
     Nats(NatsServers),
 }
 
-impl FromStr for Store {
-    type Err = Infallible;
-
-    fn from_str(text: &str) -> Result<Self, Infallible> {
-        Ok(match text {
+impl From<&str> for Store {
+    fn from(text: &str) -> Self {
+        match text {
             "memory" => Self::Memory,
             urls if urls.contains("://") => Self::Nats(NatsServers(urls.into())),
             path => Self::Sqlite(path.into()),
-        })
+        }
     }
 }
 

@@ -1,8 +1,6 @@
 //! The server's secrets. None is ever shown: not in `--help`, a log or an error.
 
-use std::convert::Infallible;
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use anyhow::{Context, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -13,11 +11,9 @@ const MIN_KEY_BYTES: usize = 32;
 pub(crate) struct Secret(#[debug(skip)] pub(crate) Vec<u8>);
 
 /// Accepts anything, because clap would repeat the key in a parse error. It is validated on loading.
-impl FromStr for Secret {
-    type Err = Infallible;
-
-    fn from_str(text: &str) -> Result<Self, Infallible> {
-        Ok(Self(text.into()))
+impl From<&str> for Secret {
+    fn from(text: &str) -> Self {
+        Self(text.into())
     }
 }
 
@@ -25,44 +21,31 @@ impl FromStr for Secret {
 #[command(next_help_heading = "Players and hosting")]
 pub(crate) struct KeyOptions {
     /// A secret of 32 characters or more, which turns on the host's routes
-    #[arg(
-        long,
-        env = "INAROW_API_KEY",
-        value_name = "KEY",
-        hide_env_values = true,
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "KEY", hide_env_values = true, allow_hyphen_values = true)]
     api_key: Option<Secret>,
 
     /// A file that holds the API key
-    #[arg(long, env = "INAROW_API_KEY_FILE", value_name = "FILE", conflicts_with = "api_key")]
+    #[arg(long, value_name = "FILE", conflicts_with = "api_key")]
     api_key_file: Option<PathBuf>,
 
     /// A secret of 32 bytes or more, with which your site signs its users' JWTs (HS256)
-    #[arg(
-        long,
-        env = "INAROW_JWT_KEY",
-        value_name = "KEY",
-        hide_env_values = true,
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "KEY", hide_env_values = true, allow_hyphen_values = true)]
     jwt_key: Option<Secret>,
 
     /// A file that holds the JWT key
-    #[arg(long, env = "INAROW_JWT_KEY_FILE", value_name = "FILE", conflicts_with = "jwt_key")]
+    #[arg(long, value_name = "FILE", conflicts_with = "jwt_key")]
     jwt_key_file: Option<PathBuf>,
 
     /// What a JWT's `aud` must name, if it has one
-    #[arg(long, env = "INAROW_JWT_AUDIENCE", value_name = "NAME", default_value = "inarow",
-          value_parser = non_empty)]
+    #[arg(long, value_name = "NAME", default_value = "inarow", value_parser = non_empty)]
     jwt_audience: String,
 
     /// The `iss` that every JWT must have [default: any, or none]
-    #[arg(long, env = "INAROW_JWT_ISSUER", value_name = "NAME", value_parser = non_empty)]
+    #[arg(long, value_name = "NAME", value_parser = non_empty)]
     jwt_issuer: Option<String>,
 
     /// Let only your site's users create, match or take a new seat
-    #[arg(long, env = "INAROW_REQUIRE_JWT", value_parser = clap::builder::BoolishValueParser::new())]
+    #[arg(long, value_parser = clap::builder::BoolishValueParser::new())]
     pub(crate) require_jwt: bool,
 }
 

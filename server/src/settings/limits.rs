@@ -23,136 +23,114 @@ pub(crate) enum Switch {
 #[command(next_help_heading = "Limits")]
 pub(crate) struct Limits {
     /// `off` lifts the rate and per-address limits, for load tests; size limits stay
-    #[arg(long, env = "INAROW_LIMITS", default_value = "on")]
+    #[arg(long, default_value = "on")]
     limits: Switch,
 
     /// The largest request
-    #[arg(long, env = "INAROW_MAX_REQUEST", value_name = "SIZE", default_value = "8KiB",
-          value_parser = size)]
+    #[arg(long, value_name = "SIZE", default_value = "8KiB", value_parser = size)]
     pub(crate) max_request: usize,
 
     /// Code points in a name, up to 100
-    #[arg(long, env = "INAROW_MAX_NAME", value_name = "N", default_value_t = 32,
+    #[arg(long, value_name = "N", default_value_t = 32,
           value_parser = value_parser!(u32).range(1..=100))]
     pub(crate) max_name: u32,
 
     /// Code points in a line of chat, up to 1000
-    #[arg(long, env = "INAROW_MAX_CHAT", value_name = "N", default_value_t = 500,
+    #[arg(long, value_name = "N", default_value_t = 500,
           value_parser = value_parser!(u32).range(1..=1000))]
     pub(crate) max_chat: u32,
 
     /// Marks in a game, at which it is drawn
-    #[arg(long, env = "INAROW_MAX_MARKS", value_name = "N", default_value_t = 1_000_000,
-          value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = positive)]
     pub(crate) max_marks: u32,
 
     /// Events in a room, after which its players can only leave
-    #[arg(long, env = "INAROW_MAX_EVENTS", value_name = "N", default_value_t = 5_000_000,
-          value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 5_000_000, value_parser = positive)]
     pub(crate) max_events: u32,
 
     /// Unsent events for one connection, beyond which it is closed as too slow
-    #[arg(long, env = "INAROW_MAX_BACKLOG", value_name = "SIZE", default_value = "2MiB",
-          value_parser = size)]
+    #[arg(long, value_name = "SIZE", default_value = "2MiB", value_parser = size)]
     pub(crate) max_backlog: usize,
 
     /// Memory for loaded rooms; games of 1,000 marks or more stop growing at half of it
-    #[arg(long, env = "INAROW_MAX_ROOM_MEMORY", value_name = "SIZE", default_value = "2GiB",
-          value_parser = size)]
+    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = size)]
     pub(crate) max_room_memory: usize,
 
     /// Memory for the histories that `--store memory` keeps
-    #[arg(long, env = "INAROW_MAX_MEMORY_STORE", value_name = "SIZE", default_value = "4GiB",
-          value_parser = size)]
+    #[arg(long, value_name = "SIZE", default_value = "4GiB", value_parser = size)]
     pub(crate) max_memory_store: usize,
 
     /// The size at which the store takes no more moves; new rooms stop at four fifths of it
     /// [default: none]
-    #[arg(long, env = "INAROW_MAX_STORE", value_name = "SIZE", value_parser = size)]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
     pub(crate) max_store: Option<usize>,
 
     /// Public rooms of one address that the lobby lists [default: all]
-    #[arg(long, env = "INAROW_LISTED_PER_ADDRESS", value_name = "N")]
+    #[arg(long, value_name = "N")]
     listed_per_address: Option<usize>,
 
     /// Bytes a second that one address adds to the store, beyond which it is read more slowly
-    #[arg(long, env = "INAROW_WRITE_RATE", value_name = "SIZE", default_value = "200KiB",
-          value_parser = size)]
+    #[arg(long, value_name = "SIZE", default_value = "200KiB", value_parser = size)]
     write_rate: usize,
 
     /// WebSocket connections in all
-    #[arg(long, env = "INAROW_MAX_CONNECTIONS", value_name = "N", default_value_t = 100_000,
-          value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = positive)]
     pub(crate) max_connections: u32,
 
     /// WebSocket connections from one address
-    #[arg(long, env = "INAROW_MAX_CONNECTIONS_PER_ADDRESS", value_name = "N",
-          default_value_t = 1000, value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = positive)]
     max_connections_per_address: u32,
 
     /// Requests a second on one connection
-    #[arg(long, env = "INAROW_REQUEST_RATE", value_name = "N", default_value_t = 100,
-          value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = positive)]
     request_rate: u32,
 
     /// Requests at once on one connection
-    #[arg(long, env = "INAROW_REQUEST_BURST", value_name = "N", default_value_t = 500,
-          value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = positive)]
     request_burst: u32,
 
     /// Lines of chat a second from one seat
-    #[arg(long, env = "INAROW_CHAT_RATE", value_name = "N", default_value_t = 1,
-          value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = positive)]
     chat_rate: u32,
 
     /// Lines of chat at once from one seat
-    #[arg(long, env = "INAROW_CHAT_BURST", value_name = "N", default_value_t = 10,
-          value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = positive)]
     chat_burst: u32,
 
     /// Offers a second from one seat
-    #[arg(long, env = "INAROW_OFFER_RATE", value_name = "N", default_value_t = 1,
-          value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = positive)]
     offer_rate: u32,
 
     /// Offers at once from one seat
-    #[arg(long, env = "INAROW_OFFER_BURST", value_name = "N", default_value_t = 10,
-          value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = positive)]
     offer_burst: u32,
 
     /// New rooms a minute from one address
-    #[arg(long, env = "INAROW_ROOMS_PER_MINUTE", value_name = "N", default_value_t = 600,
-          value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 600, value_parser = positive)]
     rooms_per_minute: u32,
 
     /// HTTP look-ups a second from one address, and as many joins, in bursts of ten times as many
-    #[arg(long, env = "INAROW_LOOKUP_RATE", value_name = "N", default_value_t = 200,
-          value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = positive)]
     lookup_rate: u32,
 
     /// Frames and HTTP requests a second from one address, beyond which it is read more slowly
-    #[arg(long, env = "INAROW_ADDRESS_RATE", value_name = "N", default_value_t = 10_000,
-          value_parser = positive)]
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = positive)]
     address_rate: u32,
 
     /// Bytes a second of large states and histories to one address
-    #[arg(long, env = "INAROW_DOWNLOAD_RATE", value_name = "SIZE", default_value = "32MiB",
-          value_parser = size)]
+    #[arg(long, value_name = "SIZE", default_value = "32MiB", value_parser = size)]
     download_rate: usize,
 
     /// Silence after which a connection gets a ping frame
-    #[arg(long, env = "INAROW_PING_AFTER", value_name = "DURATION", default_value = "15s",
-          value_parser = positive_duration)]
+    #[arg(long, value_name = "DURATION", default_value = "15s", value_parser = positive_duration)]
     ping_after: Duration,
 
     /// Silence after which a connection is dropped
-    #[arg(long, env = "INAROW_DROP_AFTER", value_name = "DURATION", default_value = "45s",
-          value_parser = positive_duration)]
+    #[arg(long, value_name = "DURATION", default_value = "45s", value_parser = positive_duration)]
     pub(crate) drop_after: Duration,
 
     /// Time to send an HTTP request's headers
-    #[arg(long, env = "INAROW_HEADER_TIMEOUT", value_name = "DURATION", default_value = "10s",
-          value_parser = positive_duration)]
+    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = positive_duration)]
     pub(crate) header_timeout: Duration,
 }
 
@@ -190,19 +168,15 @@ impl Limits {
         (self.limits == Switch::On).then(rate)
     }
 
-    /// The download rate in KiB, with a burst of a tenth of a second's worth.
-    fn downloads(&self) -> Rate {
-        let kib = u32::try_from(self.download_rate / 1024).unwrap_or(u32::MAX);
-        self.rate(kib, SECOND, kib / 10)
-    }
-
-    /// An address may write two minutes' worth at once, and have a quarter of the rooms' memory.
+    /// An address may write two minutes' worth at once, download a tenth of a second's worth at once,
+    /// and have a quarter of the rooms' memory.
     pub(crate) fn quota(&self) -> Quota {
         let bytes = u32::try_from(self.write_rate).unwrap_or(u32::MAX);
+        let kib = u32::try_from(self.download_rate / 1024).unwrap_or(u32::MAX);
         let is_on = self.limits == Switch::On;
         Quota {
             writes: is_on.then(|| Rate::new(bytes, SECOND, bytes.saturating_mul(120))),
-            downloads: self.downloads(),
+            downloads: self.rate(kib, SECOND, kib / 10),
             room_bytes: is_on.then_some(self.max_room_memory / 4),
             listed_rooms: self.listed_per_address,
         }
@@ -220,7 +194,7 @@ impl Limits {
     /// A player's name, cleaned; `None` if there is none, or it has nothing visible.
     fn name(&self, name: Option<&str>) -> Result<Option<String>, Refusal> {
         name.map_or(Ok(None), |name| plain_text("name", name, self.max_name))
-            .inspect_err(log_if_too_long("the length of a name (--max-name)"))
+            .inspect_err(|it| log_if_too_long(it, "the length of a name (--max-name)"))
     }
 
     /// The name from the player's JWT, or else the one that they asked for.
@@ -244,18 +218,16 @@ impl Limits {
     /// A line of chat, cleaned.
     pub(crate) fn chat_line(&self, text: &str) -> Result<String, Refusal> {
         let line = plain_text("text", text, self.max_chat)
-            .inspect_err(log_if_too_long("the length of a line of chat (--max-chat)"))?;
+            .inspect_err(|it| log_if_too_long(it, "the length of a line of chat (--max-chat)"))?;
         line.ok_or_else(|| {
             Refusal::of_field(ErrorCode::BadRequest, "text", "is empty").because(Why::Blank)
         })
     }
 }
 
-fn log_if_too_long(limit: &'static str) -> impl FnOnce(&Refusal) {
-    move |refusal| {
-        if refusal.why == Some(Why::TooLong) {
-            limit_log::reached(limit);
-        }
+fn log_if_too_long(refusal: &Refusal, limit: &'static str) {
+    if refusal.why == Some(Why::TooLong) {
+        limit_log::reached(limit);
     }
 }
 

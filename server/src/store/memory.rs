@@ -1,15 +1,19 @@
-//! A log in memory, which is lost when the process ends.
+//! A log and a ledger in memory, which are lost when the process ends.
 
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
+use anyhow::{Result, ensure};
 use async_trait::async_trait;
 use bytes::Bytes;
 use dashmap::DashMap;
 use futures::{StreamExt, stream};
 use inarow_protocol::{RoomCode, Seq, Timestamp};
+use parking_lot::Mutex;
 
+use super::ledger::{FactNumber, Ledger, StoredFact, take_page};
 use super::{
     AppendError, CHUNK_BYTES, EXPIRY_BATCH, Edit, Entry, IsLoaded, Lines, Log, Scan, Space,
     apply_edit, last_line_of,
@@ -19,9 +23,12 @@ use crate::base::time::earlier;
 
 const KEEP_EMPTY_ROOMS: Duration = Duration::from_secs(60 * 60);
 const CHUNKS_PER_SCAN_BATCH: usize = 32;
+/// The estimated memory for one fact, apart from its body.
+const FACT_OVERHEAD: usize = 200;
 
 type Rooms = DashMap<RoomCode, History, foldhash::fast::RandomState>;
 
+#[derive(Default)]
 pub(crate) struct MemoryLog {
     rooms: Arc<Rooms>,
     retention: Option<Duration>,
@@ -68,13 +75,7 @@ fn read(rooms: Arc<Rooms>, room: RoomCode, mut after: Seq) -> impl Iterator<Item
 
 impl MemoryLog {
     pub(crate) fn new(retention: Option<Duration>, max_bytes: usize) -> Self {
-        Self {
-            rooms: Arc::default(),
-            retention,
-            max_bytes,
-            bytes: 0.into(),
-            has_logged_full: false.into(),
-        }
+        Self { retention, max_bytes, ..Self::default() }
     }
 
     fn track_resize(&self, before: usize, after: usize) {
@@ -119,11 +120,11 @@ impl Log for MemoryLog {
         stream::iter(read(self.rooms.clone(), room, after)).map(Ok).boxed()
     }
 
-    async fn last_line(&self, room: RoomCode) -> anyhow::Result<Option<Bytes>> {
+    async fn last_line(&self, room: RoomCode) -> Result<Option<Bytes>> {
         Ok(self.rooms.get(&room).and_then(|history| last_line_of(&history.chunks.last()?.lines)))
     }
 
-    async fn uptime(&self) -> anyhow::Result<Uptime> {
+    async fn uptime(&self) -> Result<Uptime> {
         Ok(Uptime::default())
     }
 
@@ -140,7 +141,7 @@ impl Log for MemoryLog {
             .collect()
     }
 
-    async fn delete(&self, rooms: &[RoomCode]) -> anyhow::Result<()> {
+    async fn delete(&self, rooms: &[RoomCode]) -> Result<()> {
         for (_, history) in rooms.iter().filter_map(|room| self.rooms.remove(room)) {
             self.track_resize(history.chunks.iter().map(|chunk| chunk.lines.capacity()).sum(), 0);
             self.has_logged_full.store(false, Ordering::Relaxed);
@@ -157,7 +158,7 @@ impl Log for MemoryLog {
         stream::iter(chunks).chunks(CHUNKS_PER_SCAN_BATCH).map(Ok).boxed()
     }
 
-    async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> anyhow::Result<()> {
+    async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> Result<()> {
         for index in 0.. {
             {
                 let mut history = self.rooms.get_mut(&room);
@@ -174,20 +175,84 @@ impl Log for MemoryLog {
         Ok(())
     }
 
-    async fn wipe(&self) -> anyhow::Result<()> {
+    async fn wipe(&self) -> Result<()> {
         Ok(())
     }
 
-    async fn size(&self) -> anyhow::Result<u64> {
+    async fn size(&self) -> Result<u64> {
         Ok(self.bytes.load(Ordering::Relaxed) as u64)
     }
 
-    async fn space(&self) -> anyhow::Result<Option<Space>> {
+    async fn space(&self) -> Result<Option<Space>> {
         let total = self.max_bytes as u64;
         Ok(Some(Space { free: total.saturating_sub(self.size().await?), total }))
     }
 
     fn is_ready(&self) -> bool {
         self.bytes.load(Ordering::Relaxed) < self.max_bytes
+    }
+}
+
+pub(crate) struct MemoryLedger {
+    max_bytes: usize,
+    facts: Mutex<Facts>,
+}
+
+#[derive(Default)]
+struct Facts {
+    in_order: BTreeMap<FactNumber, StoredFact>,
+    by_key: HashMap<String, FactNumber>,
+    last: FactNumber,
+    bytes: usize,
+}
+
+impl MemoryLedger {
+    pub(crate) fn new(max_bytes: usize) -> Self {
+        Self { max_bytes, facts: Mutex::default() }
+    }
+}
+
+#[async_trait]
+impl Ledger for MemoryLedger {
+    async fn insert(&self, key: &str, body: Bytes) -> Result<()> {
+        let facts = &mut *self.facts.lock();
+        if !facts.by_key.contains_key(key) {
+            ensure!(facts.bytes < self.max_bytes, "the archive has reached --max-memory-store");
+            let number = facts.last + 1;
+            facts.last = number;
+            facts.bytes += FACT_OVERHEAD + body.len();
+            facts.by_key.insert(key.into(), number);
+            facts.in_order.insert(number, StoredFact { number, key: key.into(), body });
+        }
+        Ok(())
+    }
+
+    async fn get(&self, key: &str) -> Result<Option<StoredFact>> {
+        let facts = self.facts.lock();
+        Ok(facts.by_key.get(key).map(|number| facts.in_order[number].clone()))
+    }
+
+    async fn after(&self, number: FactNumber) -> Result<Vec<StoredFact>> {
+        let facts = self.facts.lock();
+        take_page(facts.in_order.range(number + 1..).map(|(_, fact)| Ok(fact.clone())))
+    }
+
+    async fn of_kind(&self, kind: &str, after: Option<StoredFact>) -> Result<Vec<StoredFact>> {
+        let (facts, prefix) = (self.facts.lock(), format!("{kind}."));
+        let later = facts.in_order.range(after.map_or(0, |fact| fact.number + 1)..);
+        let found = later.map(|(_, fact)| fact).filter(|fact| fact.key.starts_with(&prefix));
+        take_page(found.cloned().map(Ok))
+    }
+
+    async fn end(&self) -> Result<FactNumber> {
+        Ok(self.facts.lock().in_order.last_key_value().map_or(0, |(number, _)| *number))
+    }
+
+    async fn remove(&self, keys: &[String], _: bool) -> Result<()> {
+        let Facts { by_key, in_order, bytes, .. } = &mut *self.facts.lock();
+        for number in keys.iter().filter_map(|key| by_key.remove(key)) {
+            *bytes -= in_order.remove(&number).map_or(0, |fact| FACT_OVERHEAD + fact.body.len());
+        }
+        Ok(())
     }
 }

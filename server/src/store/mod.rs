@@ -4,7 +4,6 @@ pub(crate) mod copy;
 pub(crate) mod ledger;
 mod memory;
 pub(crate) mod nats;
-mod retention;
 mod shared;
 mod sqlite;
 #[cfg(test)]
@@ -18,9 +17,10 @@ use bytes::Bytes;
 use futures::stream::BoxStream;
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 
-pub(crate) use self::memory::MemoryLog;
-pub(crate) use self::retention::Retention;
-pub(crate) use self::shared::{Broker, Migration, Offset, Rejection, SharedLog, StoredMessage};
+pub(crate) use self::memory::{MemoryLedger, MemoryLog};
+pub(crate) use self::shared::{
+    Broker, Migration, Offset, Rejection, SharedLog, StoredMessage, Topic,
+};
 pub(crate) use self::sqlite::{RoomSummary, SqliteLog, back_up};
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::metrics::StoreMetrics;
@@ -105,6 +105,21 @@ pub(crate) type Edit<'a> = &'a mut (dyn FnMut(&[u8]) -> Option<Vec<u8>> + Send +
 pub(crate) struct Space {
     pub(crate) free: u64,
     pub(crate) total: u64,
+}
+
+const KEEP_UNPLAYED_ROOMS: Duration = Duration::from_hours(7 * 24);
+
+/// How long SQLite and NATS keep a room after its last event.
+#[derive(Clone, Copy)]
+pub(crate) struct Retention {
+    /// For a room in which a game has started: the value of `--retention`, or else for ever.
+    pub(crate) played: Option<Duration>,
+}
+
+impl Retention {
+    pub(crate) fn unplayed(self) -> Duration {
+        self.played.map_or(KEEP_UNPLAYED_ROOMS, |kept| kept.min(KEEP_UNPLAYED_ROOMS))
+    }
 }
 
 /// Roughly the most rooms that one call of [`Log::past_retention`] returns.

@@ -22,8 +22,7 @@ use crate::base::downtime::{Downtime, Uptime};
 use crate::base::time::Time;
 use crate::edge::app::App;
 use crate::rooms::Backend;
-use crate::store::ledger::MemoryLedger;
-use crate::store::{AppendError, Edit, Entry, IsLoaded, Lines, Log, MemoryLog, Scan};
+use crate::store::{AppendError, Edit, Entry, IsLoaded, Lines, Log, MemoryLedger, MemoryLog, Scan};
 
 fn alone(log: Arc<dyn Log>) -> Backend {
     Backend::single_server(log, Arc::new(MemoryLedger::new(usize::MAX)), Time::start())

@@ -9,8 +9,7 @@ use rusqlite::Connection;
 
 use super::file::IndexFile;
 use super::sql::{IndexTransaction, Progress, SCHEMA, VERSION};
-use crate::base::blocking::Blocking;
-use crate::base::sqlite::{self, BUSY_TIMEOUT, MAX_BYTES_CHECKED, truncate_wal};
+use crate::base::sqlite::{self, BUSY_TIMEOUT, Blocking, MAX_BYTES_CHECKED, truncate_wal};
 
 /// Which connection a read uses. Clients have their own, so they cannot delay the server's work.
 #[derive(Clone, Copy)]

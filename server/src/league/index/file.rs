@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
-use crate::base::files::{lock, private_file, with_suffix};
-use crate::base::sqlite::APPLICATION_ID_OFFSET;
+use crate::base::sqlite::{APPLICATION_ID_OFFSET, lock, private_file, with_suffix};
 
 pub(crate) struct IndexFile {
     pub(super) path: PathBuf,

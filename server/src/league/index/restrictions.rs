@@ -6,7 +6,6 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::net::IpAddr;
 
-use futures::TryStreamExt;
 use inarow_protocol::{PlayerId, Refusal, Timestamp, Why};
 use ipnet::IpNet;
 
@@ -46,8 +45,8 @@ impl Restrictions {
         let mut restrictions = Self { last_fact: end, ..Self::default() };
         let mut bans = BTreeMap::new();
         for kind in [BAN, ERASED] {
-            let mut pages = ledger.of_kind(kind);
-            while let Some(page) = pages.try_next().await? {
+            let mut page = ledger.of_kind(kind, None).await?;
+            while !page.is_empty() {
                 for stored in page.iter().filter(|stored| stored.number <= end) {
                     match Fact::parse(stored)? {
                         // Pages come in any order, and bans and unbans must be applied in the ledger's.
@@ -56,6 +55,7 @@ impl Restrictions {
                         None => damage.report_fact(&stored.key),
                     }
                 }
+                page = ledger.of_kind(kind, page.pop()).await?;
             }
         }
         bans.iter().for_each(|(number, fact)| restrictions.apply(*number, fact));

@@ -20,6 +20,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::time::Instant;
 
 use super::requests::Requests;
 use crate::store::{Offset, Rejection, StoredMessage};
@@ -59,16 +60,13 @@ pub(super) struct ApiError {
 }
 
 impl ApiError {
-    /// Whether a size limit rejected the message, in which case no replica has stored it.
-    fn is_full(&self) -> bool {
-        NO_SPACE.contains(&self.err_code)
-            || (self.err_code == STORE_FAILED && self.description == "maximum bytes exceeded")
-    }
-
     fn into_rejection(self) -> Rejection {
+        // No replica has stored a message that a size limit rejected.
+        let is_full = NO_SPACE.contains(&self.err_code)
+            || (self.err_code == STORE_FAILED && self.description == "maximum bytes exceeded");
         if MISMATCH.contains(&self.err_code) {
             Rejection::Mismatch
-        } else if self.is_full() {
+        } else if is_full {
             Rejection::Full(self.into())
         } else {
             Rejection::Unknown(self.into())
@@ -84,6 +82,12 @@ pub(super) fn error_code(error: &anyhow::Error) -> Option<u32> {
 /// that queue fills up and blocks while the connection is stalled.
 pub(super) async fn with_timeout<T>(call: impl Future<Output = T>) -> Result<T> {
     tokio::time::timeout(TIMEOUT, call).await.ok().context("NATS did not answer in time")
+}
+
+/// The delays for retrying every `delay`, until `timeout` has passed.
+pub(super) fn retry_delays(delay: Duration, timeout: Duration) -> impl Iterator<Item = Duration> {
+    let deadline = Instant::now() + timeout;
+    std::iter::repeat(delay).take_while(move |_| Instant::now() < deadline)
 }
 
 fn read_answer<T: DeserializeOwned>(answer: &Message) -> Result<T> {
@@ -158,7 +162,7 @@ impl Api {
         self.check_connected()?;
         // A null body is sent as no body, which some calls require.
         let body = if body.is_null() { Bytes::new() } else { body.to_string().into() };
-        let request = self.requests.ask(format!("$JS.API.{name}"), HeaderMap::new(), body);
+        let request = self.requests.send(format!("$JS.API.{name}"), HeaderMap::new(), body);
         let answer = with_timeout(request).await??;
         ensure!(answer.status != Some(StatusCode::NO_RESPONDERS), "JetStream does not answer");
         read_answer(&answer)
@@ -181,7 +185,7 @@ impl Api {
         self.check_connected().map_err(Rejection::NotStored)?;
         let mut headers = HeaderMap::new();
         headers.insert(NATS_EXPECTED_LAST_SUBJECT_SEQUENCE, expected.to_string());
-        let answer = with_timeout(self.requests.ask(subject, headers, payload))
+        let answer = with_timeout(self.requests.send(subject, headers, payload))
             .await
             .map_err(Rejection::Unknown)?;
         let answer = answer.map_err(|error| Rejection::NotStored(error.into()))?;

@@ -20,11 +20,11 @@ use super::api::{
 };
 use super::connect::check_server;
 use super::streams::{
-    Imports, LEDGER_STREAM, Layout, NOTES_PREFIX, NOTES_STREAM, StreamOptions, UPTIME_STREAM,
-    UPTIME_SUBJECT, feed_subject, log_stream, log_subject, note_subject,
+    Imports, LEDGER_STREAM, Layout, NOTES_PREFIX, NOTES_STREAM, StreamOptions, feed_subject,
+    log_stream, stream_of, subject_of,
 };
 use crate::settings::config::NatsOptions;
-use crate::store::{Broker, JOIN_DELAY, Offset, Rejection, Retention, Space, StoredMessage};
+use crate::store::{Broker, JOIN_DELAY, Offset, Rejection, Retention, Space, StoredMessage, Topic};
 
 const APPEND_NOTICES_SUBJECT: &str = "inarow.receipts";
 const LAYOUT_MAX_AGE: Duration = Duration::from_secs(10);
@@ -105,8 +105,13 @@ impl NatsBroker {
         answers.map(drop)
     }
 
-    fn has_shard_of(&self, room: RoomCode) -> bool {
-        self.layout().all_shards().contains(&room.shard())
+    /// Whether a shard exists, even if another node has only just added it.
+    async fn has_shard(&self, shard: u8) -> Result<bool> {
+        if !self.layout().all_shards().contains(&shard) {
+            // A new node may have added the shard, but it waits `JOIN_DELAY` before using one.
+            self.refresh_layout(JOIN_DELAY).await?;
+        }
+        Ok(self.layout().all_shards().contains(&shard))
     }
 
     /// Reads one numeric field of a stream's state.
@@ -120,26 +125,30 @@ impl NatsBroker {
 impl Broker for NatsBroker {
     async fn append(
         &self,
-        room: RoomCode,
+        topic: Topic<'_>,
         expected: Offset,
         payload: Bytes,
     ) -> Result<Offset, Rejection> {
-        self.api.append(log_subject(room), expected, payload).await
+        self.api.append(subject_of(topic), expected, payload).await
     }
 
-    async fn last(&self, room: RoomCode) -> Result<Option<StoredMessage>> {
-        if !self.has_shard_of(room) {
-            // A new node may have added the shard, but it waits `JOIN_DELAY` before using one.
-            self.refresh_layout(JOIN_DELAY).await?;
+    async fn last(&self, topic: Topic<'_>) -> Result<Option<StoredMessage>> {
+        match topic {
+            Topic::Room(room) if !self.has_shard(room.shard()).await? => Ok(None),
+            _ => self.api.last(&stream_of(topic), &subject_of(topic)).await,
         }
-        if !self.has_shard_of(room) {
-            return Ok(None);
-        }
-        self.api.last(&log_stream(room.shard()), &log_subject(room)).await
+    }
+
+    async fn purge(&self, topic: Topic<'_>, through: Option<Offset>) -> Result<()> {
+        self.api.purge(&stream_of(topic), &subject_of(topic), through).await
+    }
+
+    async fn erase(&self, topic: Topic<'_>, offset: Offset) -> Result<()> {
+        self.api.remove(&stream_of(topic), offset, true).await
     }
 
     async fn after(&self, room: RoomCode, offset: Offset) -> Result<Vec<StoredMessage>> {
-        let (stream, subject) = (log_stream(room.shard()), log_subject(room));
+        let (stream, subject) = (log_stream(room.shard()), subject_of(Topic::Room(room)));
         let messages = self.api.batch(&stream, &subject, offset, BATCH_MESSAGES).await?;
         Ok(messages.into_iter().map(|(_, stored)| stored).collect())
     }
@@ -166,10 +175,9 @@ impl Broker for NatsBroker {
         Ok(messages.into_iter().filter_map(with_room).collect())
     }
 
-    async fn send_append_notices(&self, append_notices: Bytes) {
+    async fn send_append_notices(&self, notices: Bytes) {
         if self.is_connected() {
-            let _ =
-                with_timeout(self.api.client.publish(APPEND_NOTICES_SUBJECT, append_notices)).await;
+            let _ = with_timeout(self.api.client.publish(APPEND_NOTICES_SUBJECT, notices)).await;
         }
     }
 
@@ -183,50 +191,13 @@ impl Broker for NatsBroker {
         Ok(messages.filter_map(|message| ready(stored(&message))).boxed())
     }
 
-    async fn uptime(&self) -> Result<Option<StoredMessage>> {
-        self.api.last(UPTIME_STREAM, UPTIME_SUBJECT).await
-    }
-
-    async fn store_uptime(&self, expected: Offset, payload: Bytes) -> Result<Offset, Rejection> {
-        self.api.append(UPTIME_SUBJECT.into(), expected, payload).await
-    }
-
-    async fn purge(&self, room: RoomCode, through: Offset) -> Result<()> {
-        self.api.purge(&log_stream(room.shard()), &log_subject(room), Some(through)).await
-    }
-
-    async fn erase(&self, room: RoomCode, offset: Offset) -> Result<()> {
-        self.api.remove(&log_stream(room.shard()), offset, true).await
-    }
-
-    async fn add_note(
-        &self,
-        key: &str,
-        expected: Offset,
-        payload: Bytes,
-    ) -> Result<Offset, Rejection> {
-        self.api.append(note_subject(key), expected, payload).await
-    }
-
-    async fn note(&self, key: &str) -> Result<Option<StoredMessage>> {
-        self.api.last(NOTES_STREAM, &note_subject(key)).await
-    }
-
     async fn next_note(
         &self,
         filter: &str,
         offset: Offset,
     ) -> Result<Option<(String, StoredMessage)>> {
-        let found = self.api.next(NOTES_STREAM, &note_subject(filter), offset).await?;
+        let found = self.api.next(NOTES_STREAM, &subject_of(Topic::Note(filter)), offset).await?;
         Ok(found.map(|(subject, note)| (subject.replacen(NOTES_PREFIX, "", 1), note)))
-    }
-
-    async fn purge_notes(&self, filter: &str, through: Option<Offset>) -> Result<()> {
-        self.api.purge(NOTES_STREAM, &note_subject(filter), through).await
-    }
-
-    async fn erase_note(&self, offset: Offset) -> Result<()> {
-        self.api.remove(NOTES_STREAM, offset, true).await
     }
 
     async fn size(&self) -> Result<u64> {

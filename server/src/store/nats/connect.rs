@@ -1,20 +1,16 @@
 //! Connects to NATS, and refuses servers that are too old or misconfigured to store games safely.
 
-use std::iter::repeat;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
-use async_nats::{
-    ConnectError, ConnectErrorKind, ConnectOptions, ReconnectToServer, Server, ServerAddr,
-    ServerInfo,
-};
+use async_nats::ConnectErrorKind::{Dns, Io, TimedOut};
+use async_nats::{ConnectError, ConnectOptions, ReconnectToServer, Server, ServerAddr, ServerInfo};
 use backon::Retryable;
 use futures::future::{join_all, ready};
 use percent_encoding::percent_decode_str;
-use tokio::time::Instant;
 
-use super::api::{Api, TIMEOUT};
+use super::api::{Api, TIMEOUT, retry_delays};
 use crate::settings::config::{NatsOptions, NatsServers};
 
 /// The oldest version with all the fixes to conditional appends. On 2.9.10 two racing ones can both
@@ -46,13 +42,9 @@ pub(crate) async fn connect(servers: &NatsServers, flags: &NatsOptions) -> anyho
         || flags.nats_cert.is_some();
     let options = options(login, needs_tls, flags).await?;
 
-    let deadline = Instant::now() + START_TIMEOUT;
-    let may_retry = |error: &ConnectError| {
-        use ConnectErrorKind::{Dns, Io, TimedOut};
-        matches!(error.kind(), Io | TimedOut | Dns) && Instant::now() < deadline
-    };
+    let may_retry = |error: &ConnectError| matches!(error.kind(), Io | TimedOut | Dns);
     let client = (|| options.clone().connect(&bare))
-        .retry(repeat(RECONNECT_PAUSE))
+        .retry(retry_delays(RECONNECT_PAUSE, START_TIMEOUT))
         .when(may_retry)
         .await
         .map_err(|error| anyhow!("cannot connect to {names}: {error}"))?;

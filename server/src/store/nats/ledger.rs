@@ -1,18 +1,16 @@
 //! The ledger, as one stream that never expires, with a subject for each key.
 
-use std::iter::repeat;
 use std::time::Duration;
 
-use anyhow::ensure;
-use async_stream::try_stream;
+use anyhow::{Result, ensure};
 use async_trait::async_trait;
 use backon::Retryable;
 use bytes::Bytes;
-use tokio::time::{Instant, sleep};
+use tokio::time::sleep;
 
-use super::api::{Api, BATCH_MESSAGES, EVERY_SUBJECT, WithSubject};
+use super::api::{Api, BATCH_MESSAGES, EVERY_SUBJECT, WithSubject, retry_delays};
 use super::streams::{LEDGER_PREFIX, LEDGER_STREAM};
-use crate::store::ledger::{FactNumber, Ledger, Pages, StoredFact};
+use crate::store::ledger::{FactNumber, Ledger, StoredFact};
 use crate::store::{Rejection, StoredMessage};
 
 /// How long an insert is retried: long enough for a leader election.
@@ -31,11 +29,11 @@ impl NatsLedger {
         Self(api.limited_to(CONCURRENT_CALLS))
     }
 
-    async fn last(&self, key: &str) -> anyhow::Result<Option<StoredMessage>> {
+    async fn last(&self, key: &str) -> Result<Option<StoredMessage>> {
         self.0.last(LEDGER_STREAM, &format!("{LEDGER_PREFIX}{key}")).await
     }
 
-    async fn try_insert(&self, key: &str, body: Bytes) -> anyhow::Result<()> {
+    async fn try_insert(&self, key: &str, body: Bytes) -> Result<()> {
         match self.0.append(format!("{LEDGER_PREFIX}{key}"), 0, body).await {
             // The competing append may still be in flight, and may yet fail.
             Err(Rejection::Mismatch) => ensure!(self.last(key).await?.is_some(), "it is contested"),
@@ -51,39 +49,32 @@ fn to_fact((subject, StoredMessage { offset, payload }): WithSubject) -> StoredF
 
 #[async_trait]
 impl Ledger for NatsLedger {
-    async fn insert(&self, key: &str, body: Bytes) -> anyhow::Result<()> {
-        let deadline = Instant::now() + RETRY_TIMEOUT;
+    async fn insert(&self, key: &str, body: Bytes) -> Result<()> {
+        let delays = retry_delays(RETRY_DELAY, RETRY_TIMEOUT);
         let may_retry = |error: &anyhow::Error| {
             let is_full = matches!(error.downcast_ref(), Some(Rejection::Full(_)));
-            !is_full && self.0.is_connected() && Instant::now() < deadline
+            !is_full && self.0.is_connected()
         };
-        (|| self.try_insert(key, body.clone())).retry(repeat(RETRY_DELAY)).when(may_retry).await
+        (|| self.try_insert(key, body.clone())).retry(delays).when(may_retry).await
     }
 
-    async fn get(&self, key: &str) -> anyhow::Result<Option<StoredFact>> {
+    async fn get(&self, key: &str) -> Result<Option<StoredFact>> {
         Ok(self.last(key).await?.map(|stored| to_fact((format!("{LEDGER_PREFIX}{key}"), stored))))
     }
 
-    async fn after(&self, number: FactNumber) -> anyhow::Result<Vec<StoredFact>> {
+    async fn after(&self, number: FactNumber) -> Result<Vec<StoredFact>> {
         let messages = self.0.batch(LEDGER_STREAM, EVERY_SUBJECT, number, BATCH_MESSAGES).await?;
         Ok(messages.into_iter().map(to_fact).collect())
     }
 
-    fn of_kind(&self, kind: &'static str) -> Pages {
-        let api = self.0.clone();
-        Box::pin(try_stream! {
-            let filter = format!("{LEDGER_PREFIX}{kind}.*");
-            let mut after = 0;
-            loop {
-                let page = api.scan(LEDGER_STREAM, &filter, after, BATCH_MESSAGES).await?;
-                let Some((_, last)) = page.last() else { break };
-                after = last.offset;
-                yield page.into_iter().map(to_fact).collect();
-            }
-        })
+    async fn of_kind(&self, kind: &str, after: Option<StoredFact>) -> Result<Vec<StoredFact>> {
+        let filter = format!("{LEDGER_PREFIX}{kind}.*");
+        let after = after.map_or(0, |fact| fact.number);
+        let messages = self.0.scan(LEDGER_STREAM, &filter, after, BATCH_MESSAGES).await?;
+        Ok(messages.into_iter().map(to_fact).collect())
     }
 
-    async fn end(&self) -> anyhow::Result<FactNumber> {
+    async fn end(&self) -> Result<FactNumber> {
         let last = match self.0.last(LEDGER_STREAM, EVERY_SUBJECT).await? {
             // The fast query finds nothing if the newest fact has been deleted.
             None => self.last(">").await?,
@@ -92,7 +83,7 @@ impl Ledger for NatsLedger {
         Ok(last.map_or(0, |last| last.offset))
     }
 
-    async fn remove(&self, keys: &[String], overwrite: bool) -> anyhow::Result<()> {
+    async fn remove(&self, keys: &[String], overwrite: bool) -> Result<()> {
         for key in keys {
             let Some(StoredMessage { offset, .. }) = self.last(key).await? else { continue };
             self.0.remove(LEDGER_STREAM, offset, overwrite).await?;

@@ -1,6 +1,5 @@
 //! The streams that we keep in JetStream: their names, their settings, and creating them.
 
-use std::iter::repeat;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -8,20 +7,17 @@ use anyhow::{Context, ensure};
 use backon::Retryable;
 use humantime::format_duration;
 use inarow_protocol::RoomCode;
-use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::time::Instant;
 
-use super::api::{Api, MISCONFIGURED, NO_STREAM, error_code};
-use crate::store::Retention;
+use super::api::{Api, MISCONFIGURED, NO_STREAM, error_code, retry_delays};
+use crate::store::{Retention, Topic};
 
 pub(super) const LEDGER_STREAM: &str = "INAROW_LEDGER";
 pub(super) const LEDGER_PREFIX: &str = "inarow.ledger.";
 pub(crate) const MATCH_STREAM: &str = "INAROW_MATCH";
 pub(super) const NOTES_STREAM: &str = "INAROW_NOTES";
 pub(super) const NOTES_PREFIX: &str = "inarow.note.";
-pub(super) const UPTIME_STREAM: &str = "INAROW_UPTIME";
-pub(super) const UPTIME_SUBJECT: &str = "inarow.uptime";
+const UPTIME_STREAM: &str = "INAROW_UPTIME";
 /// The key under which a shard's metadata holds `--retention`.
 const RETENTION_KEY: &str = "inarow.retention";
 /// Earlier releases set each stream's `max_age` to the retention plus this margin.
@@ -36,30 +32,33 @@ pub(super) fn log_stream(shard: u8) -> String {
     format!("INAROW_LOG_{shard}")
 }
 
-pub(super) fn log_subject(room: RoomCode) -> String {
-    format!("inarow.log.{}.{room}", room.shard())
+pub(super) fn stream_of(topic: Topic<'_>) -> String {
+    match topic {
+        Topic::Room(room) => log_stream(room.shard()),
+        Topic::Note(_) => NOTES_STREAM.into(),
+        Topic::Uptime => UPTIME_STREAM.into(),
+    }
+}
+
+pub(super) fn subject_of(topic: Topic<'_>) -> String {
+    match topic {
+        Topic::Room(room) => format!("inarow.log.{}.{room}", room.shard()),
+        Topic::Note(key) => format!("{NOTES_PREFIX}{key}"),
+        Topic::Uptime => "inarow.uptime".into(),
+    }
 }
 
 pub(super) fn feed_subject(room: RoomCode) -> String {
     format!("inarow.feed.{}.{room}", room.shard())
 }
 
-pub(super) fn note_subject(key: &str) -> String {
-    format!("{NOTES_PREFIX}{key}")
-}
-
 pub(crate) fn match_subject(key: &str) -> String {
     format!("inarow.match.{key}")
 }
 
-#[derive(Deserialize)]
-struct Info {
-    config: Value,
-}
-
 async fn settings(api: &Api, stream: &str) -> anyhow::Result<Option<Value>> {
-    match api.call(&format!("STREAM.INFO.{stream}"), &json!({})).await {
-        Ok(Info { config }) => Ok(Some(config)),
+    match api.call::<Value>(&format!("STREAM.INFO.{stream}"), &json!({})).await {
+        Ok(mut info) => Ok(info.get_mut("config").map(Value::take)),
         Err(error) if error_code(&error) == Some(NO_STREAM) => Ok(None),
         Err(error) => Err(error),
     }
@@ -68,12 +67,13 @@ async fn settings(api: &Api, stream: &str) -> anyhow::Result<Option<Value>> {
 /// The retention that a shard's settings hold.
 fn retention_in(config: &Value) -> Retention {
     let max_age = config["max_age"].as_u64().filter(|nanos| *nanos > 0).map(Duration::from_nanos);
-    Retention(match max_age {
+    let played = match max_age {
         Some(age) => Some(age.saturating_sub(OLD_AGE_MARGIN)).filter(|kept| *kept != OLD_RETENTION),
         None => config["metadata"][RETENTION_KEY]
             .as_str()
             .and_then(|text| humantime::parse_duration(text).ok()),
-    })
+    };
+    Retention { played }
 }
 
 /// The streams' current configuration, which another node can change at any time.
@@ -91,20 +91,17 @@ impl Layout {
     }
 
     pub(super) async fn read(api: &Api) -> anyhow::Result<Self> {
-        #[derive(Deserialize)]
-        struct Names {
-            streams: Option<Vec<String>>,
-        }
-
-        let Names { streams } =
-            api.call("STREAM.NAMES", &json!({"subject": "inarow.log.>"})).await?;
-        let streams = streams.unwrap_or_default();
-        let present = (1..=RoomCode::MAX_SHARD).take_while(|n| streams.contains(&log_stream(*n)));
+        let names: Value = api.call("STREAM.NAMES", &json!({"subject": "inarow.log.>"})).await?;
+        let streams = names["streams"].as_array();
+        let exists = |shard| streams.is_some_and(|all| all.contains(&log_stream(shard).into()));
         let first =
             settings(api, &log_stream(1)).await?.context("the streams have been deleted")?;
         Ok(Self {
-            shards: present.last().unwrap_or(1),
-            has_imports: streams.contains(&log_stream(0)),
+            shards: (1..=RoomCode::MAX_SHARD)
+                .take_while(|shard| exists(*shard))
+                .last()
+                .unwrap_or(1),
+            has_imports: exists(0),
             retention: retention_in(&first),
         })
     }
@@ -133,12 +130,9 @@ pub(super) struct StreamOptions {
 impl StreamOptions {
     /// Creates or updates the streams. Several nodes can safely do this at once.
     pub(super) async fn set_up(&self, api: &Api) -> anyhow::Result<Layout> {
-        let deadline = Instant::now() + START_TIMEOUT;
-        let may_retry = |error: &anyhow::Error| {
-            !error_code(error).is_some_and(|code| MISCONFIGURED.contains(&code))
-                && Instant::now() < deadline
-        };
-        let outcome = (|| self.try_set_up(api)).retry(repeat(RETRY_DELAY)).when(may_retry).await;
+        let may_retry = |error: &_| error_code(error).is_none_or(|it| !MISCONFIGURED.contains(&it));
+        let delays = retry_delays(RETRY_DELAY, START_TIMEOUT);
+        let outcome = (|| self.try_set_up(api)).retry(delays).when(may_retry).await;
         outcome.context("cannot set up the streams")
     }
 
@@ -147,7 +141,8 @@ impl StreamOptions {
             Some(_) => Some(Layout::read(api).await?),
             None => None,
         };
-        let retention = Retention(self.retention.or(existing.and_then(|it| it.retention.0)));
+        let played = self.retention.or(existing.and_then(|it| it.retention.played));
+        let retention = Retention { played };
         let has_imports =
             self.imports == Imports::Needed || existing.is_some_and(|it| it.has_imports);
         let shards = self.shards.max(existing.map_or(0, |layout| layout.shards));
@@ -162,7 +157,7 @@ impl StreamOptions {
             });
             let store_retention = |config: &mut Value| {
                 remove_max_age(config);
-                if let Some(kept) = retention.0 {
+                if let Some(kept) = played {
                     config["metadata"][RETENTION_KEY] = format_duration(kept).to_string().into();
                 }
             };
@@ -172,13 +167,13 @@ impl StreamOptions {
         let nanos = retention.unplayed().as_nanos() as u64;
         self.create_or_update(api, MATCH_STREAM, config, |config| config["max_age"] = nanos.into())
             .await?;
-        let config = json!({"subjects": [note_subject(">")], "discard": "new"});
+        let config = json!({"subjects": [subject_of(Topic::Note(">"))], "discard": "new"});
         self.create_or_update(api, NOTES_STREAM, config, remove_max_age).await?;
-        let config = json!({"subjects": [UPTIME_SUBJECT], "max_msgs_per_subject": 1});
+        let config = json!({"subjects": [subject_of(Topic::Uptime)], "max_msgs_per_subject": 1});
         self.create_or_update(api, UPTIME_STREAM, config, remove_max_age).await?;
         let config = json!({"subjects": [format!("{LEDGER_PREFIX}>")], "allow_direct": true, "discard": "new"});
         self.create_or_update(api, LEDGER_STREAM, config, remove_max_age).await?;
-        let kept = retention.0.map_or("ever".into(), |kept| format_duration(kept).to_string());
+        let kept = played.map_or("ever".into(), |kept| format_duration(kept).to_string());
         tracing::info!("the cluster keeps played rooms for {kept}");
         Layout::read(api).await
     }
@@ -202,8 +197,8 @@ impl StreamOptions {
         }
         // NATS refuses a window longer than `max_age`. With 0 it picks a valid one.
         config["duplicate_window"] = 0.into();
-        let Info { config } = api.call(&format!("STREAM.{verb}.{name}"), &config).await?;
-        ensure!(config["storage"] == "file", "stream {name} is not kept on disk");
+        let info: Value = api.call(&format!("STREAM.{verb}.{name}"), &config).await?;
+        ensure!(info["config"]["storage"] == "file", "stream {name} is not kept on disk");
         Ok(())
     }
 }

@@ -10,6 +10,20 @@ use crate::store::{Retention, Space};
 /// A message's sequence number in its shard. Rooms share a shard, so one room's offsets have gaps.
 pub(crate) type Offset = u64;
 
+/// How many messages to ask for in one call of [`Broker::scan`].
+pub(super) const MAX_SCAN: u64 = 256;
+
+/// A sequence of messages in the broker.
+#[derive(Clone, Copy)]
+pub(crate) enum Topic<'a> {
+    Room(RoomCode),
+    /// The log's own bookkeeping under one key, outside the shards. A key is words joined by dots. As a
+    /// filter, it may end in `*` for any one word, or in `>` for any words.
+    Note(&'a str),
+    /// The cluster's uptime. Only the last message is kept.
+    Uptime,
+}
+
 #[derive(Clone)]
 pub(crate) struct StoredMessage {
     pub(crate) offset: Offset,
@@ -36,16 +50,22 @@ pub(crate) enum Rejection {
 /// A replicated message store. Every call times out within a second or two.
 #[async_trait]
 pub(crate) trait Broker: Send + Sync {
-    /// Stores `payload` only if the room's last message is at `expected`.
+    /// Stores `payload` only if the topic's last message is at `expected`.
     async fn append(
         &self,
-        room: RoomCode,
+        topic: Topic<'_>,
         expected: Offset,
         payload: Bytes,
     ) -> Result<Offset, Rejection>;
 
-    /// The room's last message, from the leader. It can be stale only during a change of leader.
-    async fn last(&self, room: RoomCode) -> anyhow::Result<Option<StoredMessage>>;
+    /// The topic's last message, from the leader. It can be stale only during a change of leader.
+    async fn last(&self, topic: Topic<'_>) -> anyhow::Result<Option<StoredMessage>>;
+
+    /// Removes the topic's messages, all or those up to `through`. Their bytes may stay in the files.
+    async fn purge(&self, topic: Topic<'_>, through: Option<Offset>) -> anyhow::Result<()>;
+
+    /// Removes one of the topic's messages if it exists, and overwrites its bytes, which is expensive.
+    async fn erase(&self, topic: Topic<'_>, offset: Offset) -> anyhow::Result<()>;
 
     /// The room's next messages after `offset`, in order and without gaps. A replica answers, so the
     /// newest are often missing.
@@ -73,43 +93,12 @@ pub(crate) trait Broker: Send + Sync {
     /// Subscribes to the room's new messages. Any of them may be lost.
     async fn feed(&self, room: RoomCode) -> anyhow::Result<BoxStream<'static, StoredMessage>>;
 
-    /// The one message that holds the cluster's uptime, if any node has stored it.
-    async fn uptime(&self) -> anyhow::Result<Option<StoredMessage>>;
-
-    /// Replaces the uptime message, only if its offset is `expected`.
-    async fn store_uptime(&self, expected: Offset, payload: Bytes) -> Result<Offset, Rejection>;
-
-    /// Removes a room's messages up to `through`, and may leave their bytes in the files.
-    async fn purge(&self, room: RoomCode, through: Offset) -> anyhow::Result<()>;
-
-    /// Removes one of a room's messages if it exists, and overwrites its bytes, which is expensive.
-    async fn erase(&self, room: RoomCode, offset: Offset) -> anyhow::Result<()>;
-
-    /// Stores a note, which is a keyed message of the log's own bookkeeping, kept outside the shards.
-    /// Succeeds only if the key's last note is at `expected`. A key is words joined by dots.
-    async fn add_note(
-        &self,
-        key: &str,
-        expected: Offset,
-        payload: Bytes,
-    ) -> Result<Offset, Rejection>;
-
-    /// The last note with this key.
-    async fn note(&self, key: &str) -> anyhow::Result<Option<StoredMessage>>;
-
-    /// The first note after `offset` whose key matches `filter`, and that key. A filter is a key, or
-    /// ends in `*` for any one word, or in `>` for any words.
+    /// The first note after `offset` whose key matches `filter`, and that key.
     async fn next_note(
         &self,
         filter: &str,
         offset: Offset,
     ) -> anyhow::Result<Option<(String, StoredMessage)>>;
-
-    /// Like [`Broker::purge`], for the notes that match `filter`: all, or those up to `through`.
-    async fn purge_notes(&self, filter: &str, through: Option<Offset>) -> anyhow::Result<()>;
-
-    /// Like [`Broker::erase`], for a note.
-    async fn erase_note(&self, offset: Offset) -> anyhow::Result<()>;
 
     /// The bytes in one copy of everything that the cluster keeps.
     async fn size(&self) -> anyhow::Result<u64>;

@@ -9,10 +9,9 @@ use bytes::Bytes;
 use futures::{StreamExt, TryStreamExt, stream};
 use inarow_protocol::{RoomCode, Seq};
 
-use super::call_limiter::CallLimiter;
 use super::message::{self, Message, is_tombstone};
 use super::rewriting::missing_after;
-use super::{Offset, Shared};
+use super::{Offset, Shared, Topic};
 use crate::store::{Deleted, Lines, ReplicaBehind};
 
 pub(super) struct Cursor {
@@ -29,13 +28,6 @@ pub(super) struct Cursor {
     fetched: VecDeque<Message>,
 }
 
-impl Shared {
-    /// A read from mid-log is for a loaded room whose players may be waiting, so it counts as a move.
-    fn limiter_for(&self, after: Seq) -> &CallLimiter {
-        if after == Seq(0) { &self.loads } else { &self.moves }
-    }
-}
-
 impl Cursor {
     /// Reads from `after` up to the room's last entry, as the leader reports it.
     pub(super) async fn start(
@@ -43,7 +35,8 @@ impl Cursor {
         room: RoomCode,
         after: Seq,
     ) -> anyhow::Result<Lines> {
-        let last = shared.retry_in(shared.limiter_for(after), || shared.broker.last(room)).await?;
+        let read_last = || shared.broker.last(Topic::Room(room));
+        let last = shared.retry_in(shared.limiter_for(after), read_last).await?;
         Ok(match last.map(message::decode).transpose()?.filter(|last| !last.header.deleted) {
             Some(last) => Self::lines(shared, room, after..last.header.last, Some(last)),
             None => stream::empty().boxed(),

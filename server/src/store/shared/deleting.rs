@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep};
 
 use super::message::{Header, is_tombstone};
 use super::rewriting::replacement_filter;
-use super::{Offset, RETRY_TIMEOUT, Rejection, Shared};
+use super::{Offset, RETRY_TIMEOUT, Rejection, Shared, Topic};
 use crate::store::Deleted;
 use crate::table::stored::may_be_personal;
 
@@ -24,24 +24,22 @@ const MAX_PAUSE: Duration = Duration::from_secs(2);
 /// After this long, a cleanup pass only purges, so that freeing space keeps up with deletions.
 const MAX_ERASE_TIME: Duration = Duration::from_hours(1);
 
+/// Matches the reminders, whose keys are `deleted.ROOM.RANDOM`.
 const DELETION_NOTES: &str = "deleted.>";
-
-fn room_in_key(key: &str) -> Option<RoomCode> {
-    key.split('.').nth(1)?.parse().ok()
-}
 
 impl Shared {
     /// Stores the reminder before the tombstone, so that every tombstone gets cleaned up.
     pub(super) async fn delete(&self, room: RoomCode) -> Result<()> {
         let key = format!("deleted.{room}.{}", rand::random::<u32>());
+        let reminder = Topic::Note(&key);
         let delete = || async {
-            let last = self.broker.last(room).await?;
+            let last = self.broker.last(Topic::Room(room)).await?;
             let Some(last) = last.filter(|last| !is_tombstone(last)) else { return Ok(()) };
             let now = self.time.now();
             let tombstone = Header::tombstone(now).encode(b"");
-            let outcome = match self.broker.add_note(&key, 0, now.0.to_string().into()).await {
+            let outcome = match self.broker.append(reminder, 0, now.0.to_string().into()).await {
                 Ok(_) | Err(Rejection::Mismatch) => {
-                    self.broker.append(room, last.offset, tombstone).await
+                    self.broker.append(Topic::Room(room), last.offset, tombstone).await
                 }
                 failure => failure,
             };
@@ -73,7 +71,7 @@ impl Shared {
         }
         let deadline = Instant::now() + MAX_ERASE_TIME;
         for (key, note) in notes {
-            if let Some(room) = room_in_key(&key) {
+            if let Some(Ok(room)) = key.split('.').nth(1).map(str::parse) {
                 match self.last(room).await? {
                     Some(last) if is_tombstone(&last) => {
                         self.clean_up_room(room, last.offset, deadline).await?;
@@ -83,7 +81,7 @@ impl Shared {
                     _ => {}
                 }
             }
-            self.retry(|| self.broker.purge_notes(&key, None)).await?;
+            self.retry(|| self.broker.purge(Topic::Note(&key), None)).await?;
         }
         if Instant::now() >= deadline {
             tracing::warn!("too much was deleted to overwrite it all; NATS's files may keep some");
@@ -112,7 +110,7 @@ impl Shared {
             for message in messages {
                 offset = message.offset;
                 if offset < tombstone && may_be_personal(&message.payload) {
-                    self.erase_throttled(|| self.broker.erase(room, offset)).await?;
+                    self.erase(Topic::Room(room), offset).await?;
                 }
             }
         }
@@ -127,27 +125,24 @@ impl Shared {
     ) -> Result<()> {
         let filter = replacement_filter(room);
         while deadline.is_none_or(|deadline| Instant::now() < deadline)
-            && let Some((_, note)) = self.next_note(&filter, 0).await?
+            && let Some((key, note)) = self.next_note(&filter, 0).await?
         {
-            self.erase_throttled(|| self.broker.erase_note(note.offset)).await?;
+            self.erase(Topic::Note(&key), note.offset).await?;
         }
         Ok(())
     }
 
     async fn purge(&self, room: RoomCode, through: Offset) -> Result<()> {
-        self.broker.purge_notes(&replacement_filter(room), None).await?;
-        self.broker.purge(room, through).await
+        self.broker.purge(Topic::Note(&replacement_filter(room)), None).await?;
+        self.broker.purge(Topic::Room(room), Some(through)).await
     }
 
-    /// Runs `erase`, throttled so that this node spends at most a twentieth of its time erasing.
-    pub(super) async fn erase_throttled<F>(&self, erase: impl Fn() -> F) -> Result<()>
-    where
-        F: Future<Output = Result<()>>,
-    {
+    /// Erases a message, throttled so that this node spends at most a twentieth of its time erasing.
+    pub(super) async fn erase(&self, topic: Topic<'_>, offset: Offset) -> Result<()> {
         let mut next = self.next_erase_at.lock().await;
         tokio::time::sleep_until(*next).await;
         let began = Instant::now();
-        let outcome = self.retry(erase).await;
+        let outcome = self.retry(|| self.broker.erase(topic, offset)).await;
         *next = Instant::now() + MAX_PAUSE.min(PAUSE_FACTOR * began.elapsed());
         outcome
     }

@@ -14,12 +14,10 @@ use inarow_protocol::{RoomCode, Seq, Timestamp};
 
 use super::cursor::Cursor;
 use super::message::{self, Message};
-use super::{Offset, Shared};
+use super::{MAX_SCAN, Offset, Shared, Topic};
 use crate::base::time::earlier;
 use crate::store::{EXPIRY_BATCH, UnreadableEntry};
 use crate::table::stored::starts_game;
-
-const MAX_SCAN: u64 = 256;
 
 /// Which rooms a pass over a shard looks for. Unplayed rooms can have a shorter retention.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,8 +29,8 @@ pub(super) enum RoomFilter {
 impl Shared {
     pub(super) async fn past_retention(self: &Arc<Self>, now: Timestamp) -> Vec<RoomCode> {
         let retention = self.broker.retention();
-        let unplayed = Some(retention.unplayed()).filter(|kept| Some(*kept) != retention.played());
-        let passes = [(RoomFilter::Any, retention.played()), (RoomFilter::Unplayed, unplayed)];
+        let unplayed = Some(retention.unplayed()).filter(|kept| Some(*kept) != retention.played);
+        let passes = [(RoomFilter::Any, retention.played), (RoomFilter::Unplayed, unplayed)];
         let mut found = HashSet::default();
         for shard in self.broker.shards() {
             for (filter, kept) in passes {
@@ -59,7 +57,8 @@ impl Shared {
         }
         let name = if filter == RoomFilter::Any { "any" } else { "unplayed" };
         let key = format!("checked.{shard}.{name}");
-        let note = self.loads.run(self.broker.note(&key)).await?;
+        let progress = Topic::Note(&key);
+        let note = self.loads.run(self.broker.last(progress)).await?;
         let start = note.as_ref().and_then(|note| serde_json::from_slice(&note.payload).ok());
         let start: Offset = start.unwrap_or(0);
         // The next pass starts at the first room that this one returns, in case it is not deleted.
@@ -97,9 +96,9 @@ impl Shared {
         let expected = note.map_or(0, |note| note.offset);
         // A failure is harmless: at worst these messages are read again.
         if checked > start
-            && self.broker.add_note(&key, expected, checked.to_string().into()).await.is_ok()
+            && self.broker.append(progress, expected, checked.to_string().into()).await.is_ok()
         {
-            self.broker.purge_notes(&key, Some(expected)).await?;
+            self.broker.purge(progress, Some(expected)).await?;
         }
         Ok(())
     }
@@ -123,8 +122,8 @@ impl Shared {
             // when the pass reaches the room's last message.
             (RoomFilter::Unplayed, None) if last.offset > reached => Ok(false),
             (RoomFilter::Unplayed, None) => {
-                let chunks =
-                    Cursor::lines(self.clone(), room, Seq(0)..last.header.last, Some(last));
+                let all = Seq(0)..last.header.last;
+                let chunks = Cursor::lines(self.clone(), room, all, Some(last));
                 match chunks.try_any(|chunk| ready(starts_game(&chunk))).await {
                     Err(error) if error.is::<UnreadableEntry>() => Ok(false),
                     played => Ok(!played?),

@@ -113,9 +113,8 @@ impl FollowedRooms {
     /// The newest known entry that ends at or before `seq`, or else the room's start.
     pub(super) fn at_or_before(&self, room: RoomCode, seq: Seq) -> (Seq, Offset) {
         let followed = self.0.get(&room);
-        let known =
-            followed.and_then(|t| t.offsets.iter().rfind(|(last, _)| *last <= seq).copied());
-        known.unwrap_or((Seq(0), 0))
+        let mut known = followed.iter().flat_map(|followed| &followed.offsets);
+        known.rfind(|(last, _)| *last <= seq).copied().unwrap_or((Seq(0), 0))
     }
 
     pub(super) fn newest(&self, room: RoomCode) -> (Seq, Offset) {
@@ -124,13 +123,10 @@ impl FollowedRooms {
 
     /// Hands a recovered message to its room, if this node follows the room and has not seen it.
     pub(super) fn deliver(&self, room: RoomCode, message: StoredMessage) {
-        let Some(followed) =
-            self.0.get(&room).filter(|followed| followed.last_seen < message.offset)
-        else {
-            return;
-        };
+        let Some(followed) = self.0.get(&room) else { return };
         let mut waiting = followed.recovered.message.lock();
-        if waiting.as_ref().is_none_or(|waiting| waiting.offset < message.offset) {
+        let waiting_offset = waiting.as_ref().map_or(0, |waiting| waiting.offset);
+        if message.offset > followed.last_seen.max(waiting_offset) {
             *waiting = Some(message);
             followed.recovered.waker.wake();
         }
@@ -148,11 +144,9 @@ impl FollowedRooms {
 
     pub(super) fn take_due_rechecks(&self) -> Vec<RoomCode> {
         let now = Instant::now();
-        self.0
-            .iter_mut()
-            .filter_map(|mut followed| {
-                followed.recheck_at.take_if(|at| *at <= now).map(|_| *followed.key())
-            })
-            .collect()
+        let due = self.0.iter_mut().filter_map(|mut followed| {
+            followed.recheck_at.take_if(|at| *at <= now).map(|_| *followed.key())
+        });
+        due.collect()
     }
 }

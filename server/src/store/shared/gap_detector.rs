@@ -18,7 +18,7 @@ use inarow_protocol::RoomCode;
 use parking_lot::Mutex;
 use tokio::time::sleep;
 
-use super::{Offset, Shared};
+use super::{MAX_SCAN, Offset, Shared, Topic};
 
 /// An offset that is not accounted for is read one to two of these intervals after it was stored.
 const DETECTION_INTERVAL: Duration = Duration::from_millis(1500);
@@ -28,7 +28,6 @@ const NOTICE_BYTES: usize = 16;
 const NOTICES_PER_MESSAGE: usize = 8192;
 /// With more offsets than this to read, as after a long freeze, each room is rechecked instead.
 const MAX_UNREAD: u64 = 50_000;
-const MAX_SCAN: u64 = 256;
 const CONCURRENT_RECHECKS: usize = 8;
 
 #[derive(Default)]
@@ -101,10 +100,8 @@ impl Shared {
         let end = self.broker.end(shard).await?;
         let unread = self.gaps.with_shard(shard, |offsets| offsets.unread());
         if unread.is_none_or(|unread| unread > MAX_UNREAD) {
-            self.gaps
-                .shards
-                .lock()
-                .insert(shard, ShardOffsets { accounted_through: end, ..ShardOffsets::default() });
+            let from_end = ShardOffsets { accounted_through: end, ..ShardOffsets::default() };
+            self.gaps.shards.lock().insert(shard, from_end);
             self.rooms.recheck_shard(shard);
         }
         while let Some((after, count)) =
@@ -126,7 +123,7 @@ impl Shared {
 
     /// Reads the last entry of each room that is due a recheck, in case the room missed it.
     pub(super) async fn run_rechecks(self: Arc<Self>) {
-        let recheck = async |room| match self.loads.run(self.broker.last(room)).await {
+        let recheck = async |room| match self.loads.run(self.broker.last(Topic::Room(room))).await {
             Ok(last) => last.into_iter().for_each(|last| self.rooms.deliver(room, last)),
             Err(_) => self.rooms.recheck_now(room),
         };

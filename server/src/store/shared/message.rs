@@ -92,11 +92,10 @@ pub(super) fn decode(
     let end = memchr::memchr(b'\n', &payload).ok_or_else(damaged)?;
     let header = serde_json::from_slice::<Header>(&payload[..end]);
     // If the header does not parse, read the version alone: a newer format may change everything else.
-    let version = || serde_json::from_slice(&payload[..end]).map(|Version { format }| format);
-    let format = header
-        .as_ref()
-        .map_or_else(|_| version(), |header| Ok(header.format))
-        .map_err(|_| damaged())?;
+    let format = match &header {
+        Ok(header) => header.format,
+        Err(_) => serde_json::from_slice::<Version>(&payload[..end]).map_err(|_| damaged())?.format,
+    };
     if format > FORMAT {
         let cause = format!("message {offset} has format {format}, from a newer release");
         return Err(UnreadableEntry::new(cause));

@@ -11,7 +11,6 @@ mod expiry;
 mod followed_rooms;
 mod gap_detector;
 mod message;
-mod migration;
 mod readiness;
 mod rewriting;
 
@@ -27,16 +26,17 @@ use futures::future::ready;
 use futures::{StreamExt, TryStreamExt, stream};
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
-pub(crate) use self::broker::{Broker, Offset, Rejection, StoredMessage};
+use self::broker::MAX_SCAN;
+pub(crate) use self::broker::{Broker, Offset, Rejection, StoredMessage, Topic};
 use self::call_limiter::CallLimiter;
 use self::cursor::Cursor;
 use self::followed_rooms::FollowedRooms;
 use self::gap_detector::GapDetector;
 use self::message::{Header, Message};
-pub(crate) use self::migration::Migration;
 use self::readiness::Readiness;
 use super::{
     AppendError, Deleted, Edit, Entry, EntryFeed, FeedEntry, IsLoaded, Lines, Log, ReplicaBehind,
@@ -59,6 +59,17 @@ const CONCURRENT_LOADS: usize = 32;
 const CONCURRENT_DELETES: usize = 8;
 /// A node skips saving the uptime if another node saved it within this time.
 const UPTIME_SAVE_INTERVAL: Duration = Duration::from_millis(400);
+
+const MIGRATION: Topic = Topic::Note("migration");
+
+/// Which file `inarow migrate` is copying into the cluster, and whether it has finished.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Migration {
+    /// Identifies the file. It changes if a server runs on the file again.
+    pub(crate) fingerprint: String,
+    /// Until the copy is finished, nodes refuse to start on this cluster.
+    pub(crate) is_finished: bool,
+}
 
 pub(crate) struct SharedLog {
     shared: Arc<Shared>,
@@ -106,11 +117,26 @@ impl SharedLog {
         tasks.spawn(shared.clone().run_cleanup());
         Self { shared, _tasks: tasks }
     }
+
+    pub(crate) async fn migration(&self) -> Result<Option<Migration>> {
+        let note = self.shared.retry(|| self.shared.broker.last(MIGRATION)).await?;
+        Ok(note.map(|note| serde_json::from_slice(&note.payload)).transpose()?)
+    }
+
+    pub(crate) async fn save_migration(&self, migration: &Migration) -> Result<()> {
+        let (broker, payload) = (&self.shared.broker, serde_json::to_vec(migration)?);
+        let replace = || async {
+            let expected = broker.last(MIGRATION).await?.map_or(0, |note| note.offset);
+            broker.append(MIGRATION, expected, payload.clone().into()).await?;
+            Ok(())
+        };
+        self.shared.retry(replace).await
+    }
 }
 
 impl Shared {
     fn is_ready(&self) -> bool {
-        self.readiness.lock().is_ready()
+        self.readiness.lock().is_ready
     }
 
     /// Decodes a message for a room's feed. `None` if the room already has this message or a later one.
@@ -129,7 +155,7 @@ impl Shared {
         let read = |StoredMessage { offset, payload }| {
             (serde_json::from_slice(&payload).unwrap_or_default(), offset)
         };
-        Ok(self.broker.uptime().await?.map(read).unwrap_or_default())
+        Ok(self.broker.last(Topic::Uptime).await?.map(read).unwrap_or_default())
     }
 
     /// Saves the uptime. The append is conditional, so one node cannot undo another's update.
@@ -140,7 +166,7 @@ impl Shared {
             return;
         }
         let payload = serde_json::to_vec(&next).expect("an uptime is valid JSON");
-        match self.broker.store_uptime(offset, payload.into()).await {
+        match self.broker.append(Topic::Uptime, offset, payload.into()).await {
             Ok(_) => downtime.record_uptime(next.clone(), next.serving_at),
             // Another node has just saved the uptime.
             Err(Rejection::Mismatch) => {}
@@ -171,7 +197,7 @@ impl Shared {
             let attempt = async {
                 deadline.get_or_init(|| Instant::now() + RETRY_TIMEOUT);
                 match self.is_ready() {
-                    true => self.broker.append(room, expected, payload.clone()).await,
+                    true => self.broker.append(Topic::Room(room), expected, payload.clone()).await,
                     false => Err(Rejection::NotStored(anyhow!("the store does not answer"))),
                 }
             };
@@ -184,8 +210,10 @@ impl Shared {
                 }
                 Err(rejection) => rejection,
             };
-            self.metrics.unknown_outcomes.inc_by(matches!(rejection, Rejection::Unknown(_)).into());
-            may_be_stored |= matches!(rejection, Rejection::Unknown(_));
+            if let Rejection::Unknown(_) = rejection {
+                self.metrics.unknown_outcomes.inc();
+                may_be_stored = true;
+            }
             if may_be_stored
                 && let Ok(later) = self.moves.run(self.broker.after(room, expected)).await
                 && let Some(next) = later.into_iter().next()
@@ -207,26 +235,24 @@ impl Shared {
             }
             if !self.may_retry(&deadline) {
                 tracing::error!("cannot append: {rejection}");
-                return Err(if may_be_stored {
-                    AppendError::InDoubt
-                } else {
-                    AppendError::Refused
-                });
+                let error = if may_be_stored { AppendError::InDoubt } else { AppendError::Refused };
+                return Err(error);
             }
             sleep(delays.next().expect("the backoff has no limit")).await;
         }
     }
 
     async fn last(&self, room: RoomCode) -> Result<Option<StoredMessage>> {
-        self.retry(|| self.broker.last(room)).await
+        self.retry(|| self.broker.last(Topic::Room(room))).await
     }
 
     /// Reads at least one of a room's messages after `offset`, or fails with [`Deleted`].
     async fn messages_after(&self, room: RoomCode, offset: Offset) -> Result<Vec<StoredMessage>> {
         let later = self.retry(|| async {
             let later = self.broker.after(room, offset).await?;
-            let is_behind = later.is_empty() && self.broker.last(room).await?.is_some();
-            ensure!(!is_behind, ReplicaBehind);
+            if later.is_empty() {
+                ensure!(self.broker.last(Topic::Room(room)).await?.is_none(), ReplicaBehind);
+            }
             Ok(later)
         });
         Ok(Some(later.await?).filter(|later| !later.is_empty()).ok_or(Deleted)?)
@@ -238,6 +264,11 @@ impl Shared {
         offset: Offset,
     ) -> Result<Option<(String, StoredMessage)>> {
         self.retry(|| self.broker.next_note(filter, offset)).await
+    }
+
+    /// A read from mid-log is for a loaded room whose players may be waiting, so it counts as a move.
+    fn limiter_for(&self, after: Seq) -> &CallLimiter {
+        if after == Seq(0) { &self.loads } else { &self.moves }
     }
 
     fn may_retry(&self, deadline: &OnceLock<Instant>) -> bool {
@@ -356,7 +387,7 @@ impl Log for SharedLog {
 
     fn is_ready(&self) -> bool {
         let readiness = self.shared.readiness.lock();
-        readiness.is_ready() && !readiness.is_full(self.shared.time.now())
+        readiness.is_ready && !readiness.is_full(self.shared.time.now())
     }
 
     async fn uptime(&self) -> Result<Uptime> {

@@ -18,17 +18,13 @@ const FULL_DURATION: Duration = Duration::from_secs(2);
 pub(super) struct Readiness {
     last_success: Timestamp,
     first_failure: Option<Timestamp>,
-    is_ready: bool,
+    pub(super) is_ready: bool,
     full_until: Timestamp,
 }
 
 impl Readiness {
     pub(super) fn new(now: Timestamp) -> Self {
         Self { last_success: now, first_failure: None, is_ready: true, full_until: Timestamp(0) }
-    }
-
-    pub(super) fn is_ready(&self) -> bool {
-        self.is_ready
     }
 
     pub(super) fn is_full(&self, now: Timestamp) -> bool {

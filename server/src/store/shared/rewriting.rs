@@ -13,10 +13,8 @@ use bytes::Bytes;
 use inarow_protocol::{RoomCode, Seq};
 
 use super::message::{self, Message, is_tombstone, lines_of};
-use super::{Offset, Rejection, Shared, StoredMessage};
+use super::{MAX_SCAN, Offset, Rejection, Shared, StoredMessage, Topic};
 use crate::store::{Deleted, Edit, Scan, UnreadableEntry, apply_edit};
-
-const SCAN_BATCH_SIZE: u64 = 256;
 
 fn key(room: RoomCode, after: Seq) -> String {
     format!("edit.{room}.{after}")
@@ -36,7 +34,7 @@ impl Shared {
     /// The replacement for the entry that follows `after`, if any. Its offset is in the notes' stream.
     pub(super) async fn replacement(&self, room: RoomCode, after: Seq) -> Result<Option<Message>> {
         let key = key(room, after);
-        let note = self.retry(|| self.broker.note(&key)).await?;
+        let note = self.retry(|| self.broker.last(Topic::Note(&key))).await?;
         let message = note.map(message::decode).transpose()?;
         let fits = |Message { header, .. }: &Message| header.after == after && header.last > after;
         ensure!(
@@ -117,7 +115,7 @@ impl Shared {
         while let Some((key, note)) = self.next_note(&filter, offset).await? {
             offset = note.offset;
             if let Some(older) = parse_key(&key).and_then(|it| replaced.insert(it.1, offset)) {
-                self.erase_throttled(|| self.broker.erase_note(older)).await?;
+                self.erase(Topic::Note(&key), older).await?;
             }
         }
         Ok(replaced)
@@ -133,7 +131,7 @@ impl Shared {
         let Some(old) = self.replacement(room, after).await? else { return Ok(None) };
         if let Some(lines) = apply_edit(edit, &old.lines)? {
             self.store_replacement(room, &old, old.offset, lines).await?;
-            self.erase_throttled(|| self.broker.erase_note(old.offset)).await?;
+            self.erase(Topic::Note(&key(room, after)), old.offset).await?;
         }
         Ok(Some(old.header.last))
     }
@@ -147,11 +145,12 @@ impl Shared {
         lines: Bytes,
     ) -> Result<()> {
         let key = key(room, old.header.after);
+        let topic = Topic::Note(&key);
         let payload = old.header.replacement().encode(&lines);
         let is_stored = self.retry(|| async {
-            match self.broker.add_note(&key, expected, payload.clone()).await {
+            match self.broker.append(topic, expected, payload.clone()).await {
                 Err(Rejection::Mismatch) => {
-                    let newer = self.broker.note(&key).await?.filter(|it| it.offset > expected);
+                    let newer = self.broker.last(topic).await?.filter(|it| it.offset > expected);
                     Ok(newer.context("the replacement is contested")?.payload == payload)
                 }
                 outcome => Ok(outcome.map(|_| true)?),
@@ -165,18 +164,19 @@ impl Shared {
     /// without the last message, a writer that is one entry behind could append, and fork the room.
     async fn erase_original(&self, room: RoomCode, original: &Message) -> Result<()> {
         let exists = self.retry(|| async {
-            match self.broker.last(room).await? {
+            match self.broker.last(Topic::Room(room)).await? {
                 Some(last) if last.offset > original.offset => Ok(!is_tombstone(&last)),
                 Some(last) if last.offset == original.offset => {
                     let spacer = original.header.spacer().encode(b"");
-                    Ok(self.broker.append(room, last.offset, spacer).await.map(|_| true)?)
+                    self.broker.append(Topic::Room(room), last.offset, spacer).await?;
+                    Ok(true)
                 }
                 Some(_) => bail!("the store's leader is behind"),
                 None => Ok(false),
             }
         });
         ensure!(exists.await?, Deleted);
-        self.erase_throttled(|| self.broker.erase(room, original.offset)).await
+        self.erase(Topic::Room(room), original.offset).await
     }
 }
 
@@ -196,7 +196,7 @@ pub(super) fn scan(shared: Arc<Shared>) -> Scan {
             let end = shared.retry(|| shared.broker.end(shard)).await?;
             let mut after = 0;
             while after < end {
-                let batch = shared.retry(|| shared.broker.scan(shard, after, SCAN_BATCH_SIZE)).await?;
+                let batch = shared.retry(|| shared.broker.scan(shard, after, MAX_SCAN)).await?;
                 after = batch.last().map_or(end, |(_, last)| last.offset);
                 yield entries_of(batch);
             }

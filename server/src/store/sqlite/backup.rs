@@ -1,18 +1,17 @@
-//! Takes a consistent copy of a store, without delaying a server that is using it.
+//! Takes a consistent copy of a store, without delaying its server, and checks the copy for damage.
 
 use std::path::{Path, is_separator};
 use std::time::SystemTime;
 
 use anyhow::{Context, anyhow, ensure};
 use rusqlite::backup::{Backup, StepResult};
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Row};
 use url::Url;
 
-use super::lock::check_is_a_store;
-use super::open::explain_error;
-use super::verify::DamageReport;
-use crate::base::files::with_suffix;
-use crate::base::sqlite::{BUSY_TIMEOUT, is_damage};
+use super::entries::{StoredEntry, read_room};
+use super::ledger;
+use super::open::{check_is_a_store, check_structure, explain_error};
+use crate::base::sqlite::{BUSY_TIMEOUT, is_damage, with_suffix};
 
 /// The suffixes of the files that SQLite and the server keep beside a store.
 const SIDE_FILE_SUFFIXES: [&str; 6] = ["-wal", "-shm", "-journal", "-lock", "-index", "-index-wal"];
@@ -95,4 +94,101 @@ fn copy_pages(db: &Connection, copy: &Path) -> anyhow::Result<()> {
     ensure!(outcome == StepResult::Done, "it is locked by another program");
     // Leave WAL mode, as `VACUUM INTO` does, so that the copy is a single file.
     Ok(copy.pragma_update(None, "journal_mode", "DELETE")?)
+}
+
+/// The most problems that are described. The rest are only counted.
+const MAX_DESCRIBED: usize = 100;
+
+/// Queries for broken chains. Each row is a room and an entry's id.
+const MISSING_PREVIOUS: &str =
+    "SELECT room, previous FROM entries AS later WHERE previous IS NOT NULL
+    AND NOT EXISTS (SELECT 1 FROM entries WHERE id = later.previous)";
+const MISSING_HEADS: &str = "SELECT room, head FROM rooms WHERE NOT EXISTS
+    (SELECT 1 FROM entries WHERE id = head AND room = rooms.room AND last_seq = rooms.last_seq)";
+const LOST_ROOMS: &str = "SELECT room, id FROM entries, progress
+    WHERE previous IS NULL AND id <= indexed_through
+    AND room NOT IN (SELECT room FROM rooms) AND room NOT IN (SELECT room FROM expired)";
+
+/// The damage in a store, including what SQLite itself does not detect.
+#[derive(Default)]
+pub(crate) struct DamageReport {
+    pub(crate) count: usize,
+    pub(crate) described: Vec<String>,
+}
+
+impl DamageReport {
+    /// Checks a file of any schema version.
+    fn find(db: &Connection) -> Self {
+        let mut report = Self::default();
+        let structure = |_: &mut Self, db: &Connection| check_structure(db);
+        for check in [structure, Self::check_entries, Self::check_chains, Self::check_facts] {
+            if let Err(error) = check(&mut report, db) {
+                report.add(format!("{error:#}"));
+            }
+        }
+        report
+    }
+
+    fn add(&mut self, finding: String) {
+        if self.described.contains(&finding) {
+            return;
+        }
+        self.count += 1;
+        if self.described.len() < MAX_DESCRIBED {
+            self.described.push(finding);
+        }
+    }
+
+    fn check_entries(&mut self, db: &Connection) -> anyhow::Result<()> {
+        self.check_rows(db, &format!("SELECT {} FROM entries", StoredEntry::COLUMNS), |row| {
+            let entry = StoredEntry::from_row(row)?;
+            let describe = || format!("room {}: entry {} is damaged", entry.room(), entry.id);
+            Ok((!entry.is_intact()).then(describe))
+        })
+    }
+
+    fn check_chains(&mut self, db: &Connection) -> anyhow::Result<()> {
+        for (sql, problem) in [
+            (MISSING_PREVIOUS, "is missing"),
+            (MISSING_HEADS, "should be its newest, and is not"),
+            (LOST_ROOMS, "begins it, but the list of rooms lacks it"),
+        ] {
+            self.check_rows(db, sql, |row| {
+                let id: i64 = row.get(1)?;
+                Ok(Some(format!("room {}: entry {id} {problem}", read_room(row)?)))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn check_facts(&mut self, db: &Connection) -> anyhow::Result<()> {
+        if !db.table_exists(None, "ledger")? {
+            return Ok(());
+        }
+        self.check_rows(db, "SELECT position, key, checksum, body FROM ledger", |row| {
+            let key = String::from_utf8_lossy(row.get_ref(1)?.as_bytes()?);
+            let is_intact =
+                ledger::checksum(&key, row.get_ref(3)?.as_bytes()?) == row.get::<_, i64>(2)? as i32;
+            let number: i64 = row.get(0)?;
+            Ok((!is_intact).then(|| format!("fact {number} ({key}) is damaged")))
+        })
+    }
+
+    fn check_rows(
+        &mut self,
+        db: &Connection,
+        sql: &str,
+        check: impl Fn(&Row<'_>) -> anyhow::Result<Option<String>>,
+    ) -> anyhow::Result<()> {
+        let mut select = db.prepare(sql)?;
+        let mut rows = select.query([])?;
+        while let Some(row) = rows.next()? {
+            match check(row) {
+                Ok(None) => {}
+                Ok(Some(finding)) => self.add(finding),
+                Err(error) => self.add(format!("a row cannot be read: {error}")),
+            }
+        }
+        Ok(())
+    }
 }

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use inarow_protocol::{RoomCode, Seq};
 use rusqlite::Connection;
 
-use super::entry_header::{self, EntryHeader};
+use super::entries::{EntryHeader, room_key};
 use super::heads::Heads;
 use crate::base::sqlite::is_damage;
 use crate::store::{CHUNK_BYTES, Deleted, UnreadableEntry, count_events};
@@ -89,7 +89,7 @@ impl Cursor {
         let EntryHeader { room, previous, last } = db
             .prepare_cached("SELECT room, previous, last_seq FROM entries WHERE id = ?")?
             .query_one([id], EntryHeader::from_row)?;
-        let is_valid = room == entry_header::room_key(self.room) && previous < Some(id);
+        let is_valid = room == room_key(self.room) && previous < Some(id);
         ensure!(is_valid, UnreadableEntry::new("the room's chain is broken"));
         self.unvisited = None;
         if last > self.after {

@@ -1,10 +1,9 @@
-//! Finds entries to erase or delete, even in a damaged file. Every function blocks.
+//! The rows of the `entries` table, and how to find them even in a damaged file. Every query blocks.
 
 use bytes::Bytes;
-use inarow_protocol::RoomCode;
+use inarow_protocol::{RoomCode, Seq};
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
-use super::entry_header::EntryHeader;
 use crate::base::sqlite::is_damage;
 use crate::store::CHUNK_BYTES;
 
@@ -12,6 +11,42 @@ use crate::store::CHUNK_BYTES;
 pub(super) const BATCH_SIZE: usize = 500;
 /// How many ids one query searches when a room's chain is broken.
 const SEARCH_WIDTH: i64 = 64;
+
+/// A room's code as the integer that the `room` columns hold.
+pub(super) fn room_key(room: RoomCode) -> i64 {
+    room.to_bits() as i64
+}
+
+/// Reads a room's code from the row's first column.
+pub(super) fn read_room(row: &Row<'_>) -> Result<RoomCode> {
+    row.get(0).map(i64::cast_unsigned).map(RoomCode::from_bits)
+}
+
+/// The columns that place an entry in its room's chain of entries.
+pub(super) struct EntryHeader {
+    pub(super) room: i64,
+    /// The id of the room's entry before this one.
+    pub(super) previous: Option<i64>,
+    pub(super) last: Seq,
+}
+
+impl EntryHeader {
+    /// Reads a row whose first columns are `room, previous, last_seq`.
+    pub(super) fn from_row(row: &Row<'_>) -> Result<Self> {
+        let last: i64 = row.get(2)?;
+        Ok(Self { room: row.get(0)?, previous: row.get(1)?, last: Seq(last as u64) })
+    }
+
+    /// The checksum of this header and the entry's lines. SQLite detects damage to its own structure,
+    /// but not to values, so without a checksum one changed digit would be a different move.
+    pub(super) fn checksum(&self, lines: &[u8]) -> i32 {
+        let mut crc = crc32fast::Hasher::new();
+        let numbers = [self.room, self.previous.unwrap_or(0), self.last.0 as i64];
+        crc.update(numbers.map(i64::to_le_bytes).as_flattened());
+        crc.update(lines);
+        crc.finalize().cast_signed()
+    }
+}
 
 /// An entry's row, which may be damaged.
 pub(super) struct StoredEntry {
@@ -25,11 +60,10 @@ impl StoredEntry {
     pub(super) const COLUMNS: &str = "room, previous, last_seq, checksum, lines, id";
 
     pub(super) fn from_row(row: &Row<'_>) -> Result<Self> {
-        let lines = Bytes::copy_from_slice(row.get_ref(4)?.as_bytes()?);
         Ok(Self {
             header: EntryHeader::from_row(row)?,
             checksum: row.get(3)?,
-            lines,
+            lines: Bytes::copy_from_slice(row.get_ref(4)?.as_bytes()?),
             id: row.get(5)?,
         })
     }

@@ -8,9 +8,9 @@ use inarow_protocol::RoomCode;
 use rusqlite::Connection;
 use tokio::time::sleep;
 
+use super::SqliteLog;
 use super::entries::{self, BATCH_SIZE, ChainWalk, DeletionBatch, StoredEntry};
 use super::scrub::WalInUse;
-use super::{SqliteLog, entry_header};
 use crate::store::{Edit, UnreadableEntry, apply_edit};
 
 /// The pause between two batches of a wipe, which lets moves be committed.
@@ -51,7 +51,7 @@ impl SqliteLog {
     /// The ids of a room's entries, newest first, and whether any is damaged or missing.
     async fn ids_of(&self, room: RoomCode) -> Result<(Vec<i64>, bool)> {
         let Some(head) = self.head_of(room).await? else { return Ok((Vec::new(), false)) };
-        let mut walk = ChainWalk::new(entry_header::room_key(room), head.id);
+        let mut walk = ChainWalk::new(entries::room_key(room), head.id);
         let mut ids = Vec::new();
         while walk.next.is_some() {
             let walk_batch = move |db: &mut Connection| {

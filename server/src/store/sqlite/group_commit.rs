@@ -10,8 +10,8 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::MissedTickBehavior;
 
 use super::writer::{Write, Writer};
-use crate::base::blocking::Blocking;
 use crate::base::downtime::Uptime;
+use crate::base::sqlite::Blocking;
 use crate::store::AppendError;
 
 /// The most appends in one commit, and the most that wait for the next.
@@ -25,15 +25,16 @@ type Append = (Write, oneshot::Sender<Result<(), AppendError>>);
 pub(super) struct Committer {
     appends: mpsc::Sender<Append>,
     writer: Blocking<Writer>,
-    last_write: Arc<LastWrite>,
+    /// Whether the latest write failed.
+    is_failing: Arc<AtomicBool>,
 }
 
 impl Committer {
     pub(super) fn spawn(writer: Blocking<Writer>) -> Self {
         let (appends, waiting) = mpsc::channel(MAX_GROUP);
-        let last_write = Arc::new(LastWrite::default());
-        tokio::spawn(commit_groups(waiting, writer.clone(), last_write.clone()));
-        Self { appends, writer, last_write }
+        let is_failing = Arc::new(AtomicBool::new(false));
+        tokio::spawn(commit_groups(waiting, writer.clone(), is_failing.clone()));
+        Self { appends, writer, is_failing }
     }
 
     pub(super) async fn write(&self, write: Write) -> Result<(), AppendError> {
@@ -48,40 +49,30 @@ impl Committer {
         anyhow::ensure!(!self.is_failing(), "the store is failing");
         let outcome = self.writer.run(move |writer| writer.write_uptime(&uptime)).await;
         if outcome.is_err() {
-            self.last_write.record(&outcome);
+            record_outcome(&self.is_failing, &outcome);
         }
         outcome
     }
 
     pub(super) fn is_failing(&self) -> bool {
-        self.last_write.is_failing()
+        self.is_failing.load(Ordering::Relaxed)
     }
 }
 
-/// Whether the latest write failed.
-#[derive(Default)]
-struct LastWrite(AtomicBool);
-
-impl LastWrite {
-    fn is_failing(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    /// Records a write's outcome, and logs when writes start or stop failing.
-    fn record<T>(&self, outcome: &anyhow::Result<T>) {
-        let was_failing = self.0.swap(outcome.is_err(), Ordering::Relaxed);
-        match outcome {
-            Err(error) if !was_failing => tracing::error!("cannot write to the store: {error}"),
-            Ok(_) if was_failing => tracing::info!("the store can be written to again"),
-            _ => {}
-        }
+/// Records a write's outcome, and logs when writes start or stop failing.
+fn record_outcome<T>(is_failing: &AtomicBool, outcome: &anyhow::Result<T>) {
+    let was_failing = is_failing.swap(outcome.is_err(), Ordering::Relaxed);
+    match outcome {
+        Err(error) if !was_failing => tracing::error!("cannot write to the store: {error}"),
+        Ok(_) if was_failing => tracing::info!("the store can be written to again"),
+        _ => {}
     }
 }
 
 async fn commit_groups(
     mut waiting: mpsc::Receiver<Append>,
     writer: Blocking<Writer>,
-    last_write: Arc<LastWrite>,
+    is_failing: Arc<AtomicBool>,
 ) {
     let mut group = Vec::new();
     let mut probes = tokio::time::interval(PROBE_INTERVAL);
@@ -90,8 +81,8 @@ async fn commit_groups(
         tokio::select! {
             count = waiting.recv_many(&mut group, MAX_GROUP) => if count == 0 { return },
             _ = probes.tick() => {
-                if last_write.is_failing() {
-                    last_write.record(&writer.run(Writer::probe).await);
+                if is_failing.load(Ordering::Relaxed) {
+                    record_outcome(&is_failing, &writer.run(Writer::probe).await);
                     probes.reset();
                 }
                 continue;
@@ -99,7 +90,7 @@ async fn commit_groups(
         }
         let (writes, senders): (Vec<_>, Vec<_>) = group.drain(..).unzip();
         let committed = writer.run(move |writer| writer.commit(&writes)).await;
-        last_write.record(&committed);
+        record_outcome(&is_failing, &committed);
         let outcomes = committed.unwrap_or_else(|error| vec![Err(classify(&error)); senders.len()]);
         for (sender, outcome) in senders.into_iter().zip(outcomes) {
             let _ = sender.send(outcome);
@@ -115,9 +106,7 @@ fn classify(error: &anyhow::Error) -> AppendError {
         return AppendError::InDoubt;
     };
     let stored_nothing =
-        matches!(error.code, ErrorCode::DiskFull | ErrorCode::DatabaseBusy | ErrorCode::ReadOnly);
-    match stored_nothing || error.extended_code == ffi::SQLITE_IOERR_WRITE {
-        true => AppendError::Refused,
-        false => AppendError::InDoubt,
-    }
+        matches!(error.code, ErrorCode::DiskFull | ErrorCode::DatabaseBusy | ErrorCode::ReadOnly)
+            || error.extended_code == ffi::SQLITE_IOERR_WRITE;
+    if stored_nothing { AppendError::Refused } else { AppendError::InDoubt }
 }

@@ -9,7 +9,7 @@ use inarow_protocol::{RoomCode, Seq, Timestamp};
 use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
-use super::entry_header::room_key;
+use super::entries::room_key;
 
 #[derive(Clone, Copy)]
 pub(super) struct Head {

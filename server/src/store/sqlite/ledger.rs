@@ -1,7 +1,6 @@
 //! The ledger, stored in the same file as the log. Facts and entries share commits.
 
 use anyhow::anyhow;
-use async_stream::try_stream;
 use async_trait::async_trait;
 use bytes::Bytes;
 use rusqlite::types::{ToSqlOutput, ValueRef};
@@ -10,7 +9,7 @@ use rusqlite::{Connection, OptionalExtension, Result, Row};
 use super::SqliteLog;
 use super::writer::Write;
 use crate::base::sqlite::is_damage;
-use crate::store::ledger::{DAMAGED, FactNumber, Ledger, Pages, StoredFact, take_page};
+use crate::store::ledger::{DAMAGED, FactNumber, Ledger, StoredFact, take_page};
 
 pub(super) fn checksum(key: &str, body: &[u8]) -> i32 {
     let mut crc = crc32fast::Hasher::new();
@@ -93,17 +92,14 @@ impl Ledger for SqliteLog {
         self.reader.run(move |db| after(db, number as i64)).await
     }
 
-    fn of_kind(&self, kind: &'static str) -> Pages {
-        let reader = self.reader.clone();
-        Box::pin(try_stream! {
-            let mut after = format!("{kind}.");
-            loop {
-                let page = reader.run(move |db| of_kind(db, kind, &after)).await?;
-                let Some(last) = page.last() else { break };
-                after = last.key.clone();
-                yield page;
-            }
-        })
+    async fn of_kind(
+        &self,
+        kind: &str,
+        after: Option<StoredFact>,
+    ) -> anyhow::Result<Vec<StoredFact>> {
+        let after_key = after.map_or_else(|| format!("{kind}."), |fact| fact.key);
+        let kind = kind.to_owned();
+        self.reader.run(move |db| of_kind(db, &kind, &after_key)).await
     }
 
     async fn end(&self) -> anyhow::Result<FactNumber> {

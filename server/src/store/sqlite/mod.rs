@@ -5,16 +5,12 @@
 mod backup;
 mod cursor;
 mod entries;
-mod entry_header;
 mod erasing;
 mod group_commit;
 mod heads;
 mod ledger;
-mod lock;
 mod open;
 mod scrub;
-mod uptime;
-mod verify;
 mod writer;
 
 use std::fs::File;
@@ -37,8 +33,8 @@ use super::{
     AppendError, EXPIRY_BATCH, Edit, Entry, IsLoaded, Lines, Log, Retention, Scan, Space,
     last_line_of,
 };
-use crate::base::blocking::Blocking;
 use crate::base::downtime::{Downtime, Uptime};
+use crate::base::sqlite::Blocking;
 use crate::base::time::earlier;
 
 pub(crate) struct SqliteLog {
@@ -68,7 +64,7 @@ impl SqliteLog {
         self.writer.run(Writer::flush_heads).await?;
         let summary = |row: &rusqlite::Row<'_>| {
             let at = Timestamp(row.get(1).map(i64::cast_unsigned)?);
-            Ok(RoomSummary { code: entry_header::read_room(row)?, at, played: row.get(2)? })
+            Ok(RoomSummary { code: entries::read_room(row)?, at, played: row.get(2)? })
         };
         let all = move |db: &mut Connection| -> rusqlite::Result<_> {
             let mut select = db.prepare("SELECT room, at, played FROM rooms ORDER BY at, room")?;
@@ -89,13 +85,20 @@ impl SqliteLog {
         // Finish any deletion that a crash interrupted.
         self.remove_deleted_entries().await?;
         let unplayed = earlier(now, self.retention.unplayed());
-        let played = self.retention.played().map_or(Timestamp(0), |kept| earlier(now, kept));
+        let played = self.retention.played.map_or(Timestamp(0), |kept| earlier(now, kept));
         let values = [unplayed.0 as i64, played.0 as i64, EXPIRY_BATCH as i64];
         let old = move |db: &mut Connection| -> rusqlite::Result<_> {
-            db.prepare_cached(EXPIRED)?.query_map(values, entry_header::read_room)?.collect()
+            db.prepare_cached(EXPIRED)?.query_map(values, entries::read_room)?.collect()
         };
         self.background.run(old).await
     }
+}
+
+fn read_uptime(db: &Connection) -> anyhow::Result<Uptime> {
+    let (serving_at, down, date_offset): (i64, String, i64) =
+        db.query_one("SELECT serving_at, down, date_offset FROM uptime", [], |row| row.try_into())?;
+    let down = serde_json::from_str(&down)?;
+    Ok(Uptime { serving_at: Timestamp(serving_at as u64), down, date_offset })
 }
 
 #[async_trait]
@@ -123,7 +126,7 @@ impl Log for SqliteLog {
     }
 
     async fn uptime(&self) -> anyhow::Result<Uptime> {
-        self.reader.run(|db| uptime::read(db)).await
+        self.reader.run(|db| read_uptime(db)).await
     }
 
     /// Saving the uptime doubles as the health check.

@@ -9,10 +9,9 @@ use inarow_protocol::{RoomCode, Seq};
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Result};
 
-use super::entries::{self, DeletionBatch, StoredEntry};
-use super::entry_header::{EntryHeader, room_key};
+use super::entries::{self, DeletionBatch, EntryHeader, StoredEntry, room_key};
 use super::heads::{self, Head, Heads};
-use super::{ledger, scrub, uptime};
+use super::{ledger, scrub};
 use crate::base::downtime::Uptime;
 use crate::base::sqlite::is_damage;
 use crate::store::{AppendError, Entry};
@@ -63,7 +62,7 @@ impl Writer {
         let mut stored = HashMap::with_capacity(writes.len());
         let mut id = self.last_id;
         for write in writes {
-            let &Entry { room, after, last, at, played, ref lines, .. } = match write {
+            let &Entry { room, after, last, at, played, ref lines } = match write {
                 Write::Entry(entry) => entry,
                 Write::Fact { key, body } => {
                     outcomes.push(Ok(ledger::insert(&transaction, key, body)?));
@@ -102,7 +101,10 @@ impl Writer {
     }
 
     pub(super) fn write_uptime(&mut self, uptime: &Uptime) -> Result<()> {
-        uptime::write(&self.db, uptime)
+        const UPDATE: &str = "UPDATE uptime SET serving_at = ?, down = ?, date_offset = ?";
+        let down = serde_json::to_string(&uptime.down).expect("spans are valid JSON");
+        let values = (uptime.serving_at.0 as i64, down, uptime.date_offset);
+        self.db.prepare_cached(UPDATE)?.execute(values).map(drop)
     }
 
     fn flush_heads_if_due(&mut self) -> Result<()> {

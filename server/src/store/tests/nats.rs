@@ -16,7 +16,7 @@ use super::{DAY, START};
 use crate::base::time::Time;
 use crate::settings::config::{Config, NatsServers};
 use crate::store::nats::{self, Imports, NatsBroker};
-use crate::store::{AppendError, Broker, Deleted, Entry, Log, SharedLog, UnreadableEntry};
+use crate::store::{AppendError, Broker, Deleted, Entry, Log, SharedLog, Topic, UnreadableEntry};
 
 struct Nats {
     url: String,
@@ -76,8 +76,12 @@ async fn append_old(broker: &NatsBroker, room: u64, after: u64, line: &str) {
     let (last, at) = (after + 1, START.0);
     let id = "0000000000000000";
     let header = format!(r#"{{"format":1,"id":"{id}","after":{after},"last":{last},"at":{at}}}"#);
-    let expected = broker.last(code(room)).await.unwrap().map_or(0, |last| last.offset);
-    broker.append(code(room), expected, format!("{header}\n{line}").into()).await.unwrap();
+    let expected =
+        broker.last(Topic::Room(code(room))).await.unwrap().map_or(0, |last| last.offset);
+    broker
+        .append(Topic::Room(code(room)), expected, format!("{header}\n{line}").into())
+        .await
+        .unwrap();
 }
 
 async fn past_retention(log: &dyn Log, now: Timestamp) -> Vec<RoomCode> {
@@ -161,7 +165,7 @@ async fn a_missing_entry_makes_its_room_unusable_and_the_rest_is_still_rewritten
     for missing in [0, 1] {
         fill(&log, missing, &["Annabel"; 3]).await;
         let offset = broker.after(code(missing), 0).await.unwrap()[missing as usize].offset;
-        broker.erase(code(missing), offset).await.unwrap();
+        broker.erase(Topic::Room(code(missing)), offset).await.unwrap();
         assert!(read(&log, missing, 0).await.unwrap_err().is::<UnreadableEntry>());
         assert!(replace(&log, missing, "Annabel", "?").await.unwrap_err().is::<UnreadableEntry>());
     }

@@ -14,7 +14,7 @@ use tokio::time::sleep;
 
 use super::Sim;
 use super::world::{Fault, Feed, World};
-use crate::store::{Broker, Offset, Rejection, Retention, Space, StoredMessage};
+use crate::store::{Broker, Offset, Rejection, Retention, Space, StoredMessage, Topic};
 
 /// How long a call waits for an answer that does not come.
 const TIMEOUT: Duration = Duration::from_secs(1);
@@ -63,11 +63,8 @@ impl NodeBroker {
             world.store(room, expected, payload);
         });
     }
-}
 
-#[async_trait]
-impl Broker for NodeBroker {
-    async fn append(
+    async fn append_entry(
         &self,
         room: RoomCode,
         expected: Offset,
@@ -105,7 +102,7 @@ impl Broker for NodeBroker {
         self.time_out().await.map_err(Rejection::Unknown)
     }
 
-    async fn last(&self, room: RoomCode) -> anyhow::Result<Option<StoredMessage>> {
+    async fn last_entry(&self, room: RoomCode) -> anyhow::Result<Option<StoredMessage>> {
         let answer = self.read(|world| match world.has(Fault::StoreStuck) {
             false => Some(world.messages(room).last().cloned()),
             // A leader that has not heard that it is deposed.
@@ -115,6 +112,82 @@ impl Broker for NodeBroker {
             Some(last) => Ok(last),
             None => self.time_out().await,
         }
+    }
+
+    async fn uptime(&self) -> anyhow::Result<Option<StoredMessage>> {
+        match self
+            .call(|world| (!world.has(Fault::StoreStuck)).then(|| world.broker_uptime.clone()))
+            .await?
+        {
+            Some(uptime) => Ok(uptime),
+            None => self.time_out().await,
+        }
+    }
+
+    async fn store_uptime(&self, expected: Offset, payload: Bytes) -> Result<Offset, Rejection> {
+        self.check_space()?;
+        let stored = self.call(|world| {
+            let is_expected =
+                world.broker_uptime.as_ref().map_or(0, |last| last.offset) == expected;
+            let next = StoredMessage { offset: expected + 1, payload };
+            is_expected.then(|| world.broker_uptime.insert(next).offset)
+        });
+        stored.await.map_err(Rejection::Unknown)?.ok_or(Rejection::Mismatch)
+    }
+
+    async fn add_note(
+        &self,
+        key: &str,
+        expected: Offset,
+        payload: Bytes,
+    ) -> Result<Offset, Rejection> {
+        self.check_space()?;
+        let stored = self.call(|world| world.notes.add(key, expected, payload));
+        stored.await.map_err(Rejection::Unknown)?.ok_or(Rejection::Mismatch)
+    }
+}
+
+#[async_trait]
+impl Broker for NodeBroker {
+    async fn append(
+        &self,
+        topic: Topic<'_>,
+        expected: Offset,
+        payload: Bytes,
+    ) -> Result<Offset, Rejection> {
+        match topic {
+            Topic::Room(room) => self.append_entry(room, expected, payload).await,
+            Topic::Note(key) => self.add_note(key, expected, payload).await,
+            Topic::Uptime => self.store_uptime(expected, payload).await,
+        }
+    }
+
+    async fn last(&self, topic: Topic<'_>) -> anyhow::Result<Option<StoredMessage>> {
+        match topic {
+            Topic::Room(room) => self.last_entry(room).await,
+            Topic::Note(key) => self.call(|world| world.notes.last(key)).await,
+            Topic::Uptime => self.uptime().await,
+        }
+    }
+
+    async fn purge(&self, topic: Topic<'_>, through: Option<Offset>) -> anyhow::Result<()> {
+        self.call(|world| match topic {
+            Topic::Room(room) => {
+                world.remove(room, |offset| through.is_none_or(|last| offset <= last))
+            }
+            Topic::Note(filter) => world.notes.purge(filter, through),
+            Topic::Uptime => panic!("the uptime is never purged"),
+        })
+        .await
+    }
+
+    async fn erase(&self, topic: Topic<'_>, offset: Offset) -> anyhow::Result<()> {
+        self.call(|world| match topic {
+            Topic::Room(room) => world.remove(room, |other| other == offset),
+            Topic::Note(_) => world.notes.erase(offset),
+            Topic::Uptime => panic!("the uptime is never erased"),
+        })
+        .await
     }
 
     async fn after(&self, room: RoomCode, offset: Offset) -> anyhow::Result<Vec<StoredMessage>> {
@@ -176,64 +249,12 @@ impl Broker for NodeBroker {
         Ok(messages.boxed())
     }
 
-    async fn uptime(&self) -> anyhow::Result<Option<StoredMessage>> {
-        match self
-            .call(|world| (!world.has(Fault::StoreStuck)).then(|| world.broker_uptime.clone()))
-            .await?
-        {
-            Some(uptime) => Ok(uptime),
-            None => self.time_out().await,
-        }
-    }
-
-    async fn store_uptime(&self, expected: Offset, payload: Bytes) -> Result<Offset, Rejection> {
-        self.check_space()?;
-        let stored = self.call(|world| {
-            let is_expected =
-                world.broker_uptime.as_ref().map_or(0, |last| last.offset) == expected;
-            let next = StoredMessage { offset: expected + 1, payload };
-            is_expected.then(|| world.broker_uptime.insert(next).offset)
-        });
-        stored.await.map_err(Rejection::Unknown)?.ok_or(Rejection::Mismatch)
-    }
-
-    async fn purge(&self, room: RoomCode, through: Offset) -> anyhow::Result<()> {
-        self.call(|world| world.remove(room, |offset| offset <= through)).await
-    }
-
-    async fn erase(&self, room: RoomCode, offset: Offset) -> anyhow::Result<()> {
-        self.call(|world| world.remove(room, |other| other == offset)).await
-    }
-
-    async fn add_note(
-        &self,
-        key: &str,
-        expected: Offset,
-        payload: Bytes,
-    ) -> Result<Offset, Rejection> {
-        self.check_space()?;
-        let stored = self.call(|world| world.notes.add(key, expected, payload));
-        stored.await.map_err(Rejection::Unknown)?.ok_or(Rejection::Mismatch)
-    }
-
-    async fn note(&self, key: &str) -> anyhow::Result<Option<StoredMessage>> {
-        self.call(|world| world.notes.last(key)).await
-    }
-
     async fn next_note(
         &self,
         filter: &str,
         offset: Offset,
     ) -> anyhow::Result<Option<(String, StoredMessage)>> {
         self.call(|world| world.notes.next(filter, offset)).await
-    }
-
-    async fn purge_notes(&self, filter: &str, through: Option<Offset>) -> anyhow::Result<()> {
-        self.call(|world| world.notes.purge(filter, through)).await
-    }
-
-    async fn erase_note(&self, offset: Offset) -> anyhow::Result<()> {
-        self.call(|world| world.notes.erase(offset)).await
     }
 
     async fn size(&self) -> anyhow::Result<u64> {
@@ -256,7 +277,7 @@ impl Broker for NodeBroker {
     }
 
     fn retention(&self) -> Retention {
-        Retention(None)
+        Retention { played: None }
     }
 
     fn new_code(&self) -> RoomCode {

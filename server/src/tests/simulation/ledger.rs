@@ -11,7 +11,8 @@ use tokio::time::sleep;
 
 use super::world::Fault;
 use super::{Sim, TICK};
-use crate::store::ledger::{FactNumber, Ledger, MemoryLedger, Pages, StoredFact};
+use crate::store::MemoryLedger;
+use crate::store::ledger::{FactNumber, Ledger, StoredFact};
 
 pub(super) struct NodeLedger {
     pub(super) sim: Sim,
@@ -70,8 +71,13 @@ impl Ledger for NodeLedger {
         Ok(facts)
     }
 
-    fn of_kind(&self, kind: &'static str) -> Pages {
-        self.sim.world().ledger.of_kind(kind)
+    async fn of_kind(
+        &self,
+        kind: &str,
+        after: Option<StoredFact>,
+    ) -> anyhow::Result<Vec<StoredFact>> {
+        let ledger = self.sim.world().ledger.clone();
+        ledger.of_kind(kind, after).await
     }
 
     async fn end(&self) -> anyhow::Result<FactNumber> {

@@ -20,8 +20,7 @@ use crate::base::downtime::Uptime;
 use crate::base::spans::Span;
 use crate::cluster::heartbeats::Heartbeat;
 use crate::edge::app::App;
-use crate::store::ledger::MemoryLedger;
-use crate::store::{MemoryLog, Offset, StoredMessage};
+use crate::store::{MemoryLedger, MemoryLog, Offset, StoredMessage};
 use crate::table::stored::{self, NodeId, StoredEvent};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,13 +3,9 @@
 //! Each fact has a key, and is stored only if that key is unused. Nodes need no other coordination:
 //! any node may try to write any fact, and writing it twice changes nothing.
 
-mod memory;
-
+use anyhow::Result;
 use async_trait::async_trait;
 use bytes::Bytes;
-use futures::stream::BoxStream;
-
-pub(crate) use self::memory::MemoryLedger;
 
 /// A fact's place in the ledger. Numbers rise, with gaps, and 0 comes before the first fact.
 pub(crate) type FactNumber = u64;
@@ -29,29 +25,28 @@ pub(crate) struct StoredFact {
 /// The body of a damaged fact. It is not valid JSON, so it still reads as damaged in a copy.
 pub(super) const DAMAGED: &str = "damaged";
 
-pub(crate) type Pages = BoxStream<'static, anyhow::Result<Vec<StoredFact>>>;
-
 /// An ordered list of facts with unique keys. A key consists of letters, digits and dots.
 #[async_trait]
 pub(crate) trait Ledger: Send + Sync {
     /// Returns once a fact with this key is stored. If the key was taken, the earlier fact stays.
     /// After an error, the fact may or may not be stored.
-    async fn insert(&self, key: &str, body: Bytes) -> anyhow::Result<()>;
+    async fn insert(&self, key: &str, body: Bytes) -> Result<()>;
 
-    async fn get(&self, key: &str) -> anyhow::Result<Option<StoredFact>>;
+    async fn get(&self, key: &str) -> Result<Option<StoredFact>>;
 
     /// The next facts after `number`, in order and without gaps. A replica may lack the newest.
-    async fn after(&self, number: FactNumber) -> anyhow::Result<Vec<StoredFact>>;
+    async fn after(&self, number: FactNumber) -> Result<Vec<StoredFact>>;
 
-    /// Every fact with a key of the form `KIND.WORD` that was stored before the call, in any order.
-    fn of_kind(&self, kind: &'static str) -> Pages;
+    /// The next facts with a key of the form `KIND.WORD`, in an order of the store's choosing. `after` is
+    /// the last fact of the previous page. An empty page is the end.
+    async fn of_kind(&self, kind: &str, after: Option<StoredFact>) -> Result<Vec<StoredFact>>;
 
     /// The number of the last fact, or 0.
-    async fn end(&self) -> anyhow::Result<FactNumber>;
+    async fn end(&self) -> Result<FactNumber>;
 
     /// Removes these facts in order, which frees their keys. `overwrite` also clears their bytes from
     /// the files, which can be slow.
-    async fn remove(&self, keys: &[String], overwrite: bool) -> anyhow::Result<()>;
+    async fn remove(&self, keys: &[String], overwrite: bool) -> Result<()>;
 }
 
 /// Takes as many of `facts` as fit in one read.
