@@ -1149,8 +1149,8 @@ export type Status = {
   /** On black's turn in renju, the cells that it may not mark. */
   forbidden?: Forbidden[];
   /**
-   * Whether the clocks and `turn_ms` stand still, because a bot waits for a person to come
-   * back.
+   * Whether the clocks and `turn_ms` stand still, because a bot is to move and no person is
+   * online.
    */
   paused?: boolean;
   /**

@@ -23,7 +23,7 @@ pub struct Status {
     /// The seat whose clock is counting down. There is none in a free first turn, or while `paused`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub running: Option<Seat>,
-    /// Whether the clocks and `turn_ms` stand still, because a bot waits for a person to come back.
+    /// Whether the clocks and `turn_ms` stand still, because a bot is to move and no person is online.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub paused: bool,
     /// Whether the game is over, and no undo can reopen it.

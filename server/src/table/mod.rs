@@ -189,9 +189,9 @@ impl Table {
         self.seats.get(seat)?.player()
     }
 
-    /// Whether the player who is in `seat` now went out of the latest game.
+    /// Whether `seat` is out of the latest game. Someone who has taken the seat since is not.
     fn is_out(&self, seat: Seat) -> bool {
-        self.lineup.has_retired(seat) && self.seats.get(seat).is_some_and(|it| it.is_in_lineup)
+        self.lineup.has_retired(seat) && self.seats.get(seat).is_none_or(|it| it.is_in_lineup)
     }
 
     fn is_history_full(&self, context: &Context<'_>) -> bool {

@@ -97,6 +97,12 @@ impl Room {
         let mut planner =
             Planner::new(draft, environment.context(now), self.rates.clone(), can_store);
         let mut charged_bytes = 0;
+        let mut charge = |payer: &Option<Arc<Usage>>, total_bytes: usize| {
+            let added = total_bytes - mem::replace(&mut charged_bytes, total_bytes);
+            if let Some(payer) = payer.as_ref().filter(|_| added > 0) {
+                payer.charge_write(added + APPEND_OVERHEAD);
+            }
+        };
         while let Some(command) = commands.pop_front() {
             if let Some(new) = command.payer()
                 && payer.as_ref().is_none_or(|payer| !Arc::ptr_eq(payer, new))
@@ -105,14 +111,13 @@ impl Room {
             }
             let is_last = commands.is_empty() && self.controls.is_empty();
             planner.add(command, is_last, |command| action_of(command, audience));
-            let added = planner.bytes() - mem::replace(&mut charged_bytes, planner.bytes());
-            if let Some(payer) = payer.as_ref().filter(|_| added > 0) {
-                payer.charge_write(added + APPEND_OVERHEAD);
-            }
+            charge(payer, planner.bytes());
             if planner.is_full() {
                 break;
             }
         }
+        // Without any command, there may still be events that were due.
+        charge(payer, planner.bytes());
         planner.finish()
     }
 

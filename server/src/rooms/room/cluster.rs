@@ -83,7 +83,9 @@ impl Room {
 
     /// Applies other nodes' events, and waits for whatever else the batch needs to know about those nodes.
     pub(super) async fn follow_other_nodes(&mut self) {
-        if let Some(news) = self.follower().unread.take() {
+        // A room that always has mail never waits for the feed, so the feed is polled here too.
+        let Follower { unread, feed, .. } = self.follower();
+        if let Some(news) = unread.take().or_else(|| feed.next().now_or_never().flatten()) {
             // After a failure the room is still behind, so it tries again.
             if let Err(error) = self.apply_news(news).await {
                 tracing::warn!("cannot follow the room: {error:#}");

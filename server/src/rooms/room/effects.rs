@@ -13,6 +13,7 @@ use crate::table::stored::StoredEvent;
 use crate::table::{Effect, Plan};
 
 impl Room {
+    /// Applies and sends the plan's events, answers its commands, and then handles the batch's controls.
     pub(in crate::rooms) async fn broadcast(&mut self, plan: Plan<Box<Command>>) {
         let Plan { lines, effects, rates, at: now, is_single_move, .. } = plan;
         self.rates = rates;
@@ -146,6 +147,8 @@ impl Room {
                     self.finish_resume(&outbox, frames, now).await;
                 }
                 Control::Wake => {}
+                // Commands that are still waiting came first, and would count as later activity.
+                Control::Unload if !self.commands.is_empty() => self.controls.push(Control::Unload),
                 Control::Unload => self.idle_at = now,
                 Control::Deleted => self.ending = Some(Ending::Deleted),
             }

@@ -76,6 +76,16 @@ fn chat_and_other_consents_leave_an_offer_fresh() {
 }
 
 #[test]
+fn an_offer_does_not_wait_for_a_player_who_has_left() {
+    for (what, outcome) in [("draw", "draw_agreed"), ("undo", "undone")] {
+        let mut rig = three_have_moved("agreed");
+        rig.leave(3);
+        rig.ask(1, offer(what));
+        assert_eq!(rig.ask(2, offer(what))[0]["type"], outcome);
+    }
+}
+
+#[test]
 fn a_seat_that_is_out_has_a_say_only_in_a_rematch() {
     let mut rig = three_have_moved("agreed");
     rig.ask(3, json!({"type": "resign"}));

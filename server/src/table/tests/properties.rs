@@ -213,6 +213,9 @@ proptest! {
             if let Some(turn) = rig.table.phase.turn() {
                 prop_assert!(rig.table.seats.get(turn).is_some() && !rig.table.is_out(turn));
                 prop_assert_eq!(rig.table.phase, rig.table.game.phase());
+                for seat in rules.seats() {
+                    prop_assert_eq!(rig.table.is_out(seat), rig.table.game.is_out(seat));
+                }
             }
         }
         prop_assert_eq!(&rig.replayed(), &rig.table);
