@@ -12,6 +12,7 @@ const UNSTEADY: &[&str] = &[
     "at",
     "claim_in_ms",
     "clocks_ms",
+    "cursor",
     "ended_at",
     "message",
     "next",
@@ -22,7 +23,7 @@ const UNSTEADY: &[&str] = &[
     "version",
 ];
 /// The same for what a store has kept. A rating's deviation grows by the week.
-const UNSTEADY_IN_STORES: &[&str] = &["deviation", "message", "next"];
+const UNSTEADY_IN_STORES: &[&str] = &["cursor", "deviation", "message", "next"];
 
 /// One release's folder.
 pub(crate) struct Sample(PathBuf);
@@ -79,9 +80,6 @@ impl Sample {
             assert_says(&server.snapshot(room)["state"], &recorded["state"]);
             for holder in recorded["tokens"].as_array().unwrap() {
                 let mut player = server.connect();
-                if recorded["state"]["rules"].get("opening").is_some() {
-                    player.ask(json!({"type": "hello"}));
-                }
                 player.ask(json!({"type": "join", "room": room, "token": holder[1]}));
                 assert_eq!(player.seat(), holder[0]);
                 player.send(json!({"type": "chat", "text": "back"}));
