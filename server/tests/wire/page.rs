@@ -2,11 +2,11 @@
 
 use ureq::http::Response;
 
-use crate::harness::{PATIENCE, Server};
+use crate::harness::{Server, TIMEOUT};
 
 #[track_caller]
 fn get_with(server: &Server, path: &str, (name, value): (&str, &str)) -> Response<String> {
-    let config = ureq::Agent::config_builder().proxy(None).timeout_global(Some(PATIENCE));
+    let config = ureq::Agent::config_builder().proxy(None).timeout_global(Some(TIMEOUT));
     let request = config.build().new_agent().get(format!("http://{}{path}", server.address()));
     let response = request.header(name, value).call().unwrap();
     response.map(|mut body| body.read_to_string().unwrap())

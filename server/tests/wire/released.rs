@@ -10,7 +10,8 @@ use std::time::Instant;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{Client, KEYS, PATIENCE, Sample, Server, assert_says, says};
+use crate::harness::{Client, KEYS, Sample, Server, TIMEOUT, assert_says, says};
+use crate::league::expect_close_in_the_end;
 
 /// The recorded codes, ids, tokens and times to resume from, each with the one that this server chose in its place.
 #[derive(Default)]
@@ -64,7 +65,9 @@ fn a_recorded_conversation_goes_as_it_did() {
                 }
                 "hangs up" => drop(clients.remove(who).unwrap()),
                 "is closed" => {
-                    clients.remove(who).unwrap().expect_close(recorded.as_u64().unwrap() as u16);
+                    // An erased player may or may not be sent `redacted` before they are closed.
+                    let code = recorded.as_u64().unwrap() as u16;
+                    expect_close_in_the_end(clients.remove(who).unwrap(), code);
                 }
                 "gives" => {
                     let body = server.get(names.translate(&line[0]).as_str().unwrap()).into_body();
@@ -79,7 +82,7 @@ fn a_recorded_conversation_goes_as_it_did() {
                     let now = loop {
                         let now = server.repeat(route, &names.translate(recorded));
                         names.learn(&now, recorded);
-                        let may_change = route.starts_with("GET") && asked.elapsed() < PATIENCE;
+                        let may_change = route.starts_with("GET") && asked.elapsed() < TIMEOUT;
                         if !may_change || says(&now, &names.translate(recorded)) {
                             break now;
                         }

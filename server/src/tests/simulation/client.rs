@@ -11,7 +11,7 @@ use tokio::time::{sleep, timeout};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
-use super::PATIENCE;
+use super::TIMEOUT;
 
 const CUT_WITHOUT_CLOSING: u16 = 1006;
 
@@ -97,7 +97,7 @@ impl Client {
                 self.read().await;
             }
         };
-        timeout(PATIENCE, answers).await.expect("a request should be answered");
+        timeout(TIMEOUT, answers).await.expect("a request should be answered");
     }
 
     /// Reads until it has event `seq`.
@@ -108,7 +108,7 @@ impl Client {
                 self.read().await;
             }
         };
-        timeout(PATIENCE, events).await.expect("a stored event should arrive");
+        timeout(TIMEOUT, events).await.expect("a stored event should arrive");
     }
 
     /// Takes in one message, if there is a connection.

@@ -39,7 +39,7 @@ use self::host::Host;
 use self::world::{Fault, World};
 
 /// Whatever takes longer than this has hung.
-const PATIENCE: Duration = Duration::from_secs(240);
+const TIMEOUT: Duration = Duration::from_secs(240);
 const TICK: Duration = Duration::from_millis(10);
 
 fn seeds(usual: Range<u64>) -> Range<u64> {
@@ -129,7 +129,7 @@ impl Sim {
     }
 
     async fn until(&self, what: &str, holds: impl Fn() -> bool) {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         while !holds() {
             assert!(Instant::now() < deadline, "gave up waiting until {what}");
             sleep(Duration::from_millis(200)).await;

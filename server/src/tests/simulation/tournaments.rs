@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use super::archive::{FLAGS, cause_faults, with_every_trap};
 use super::client::Client;
-use super::{PATIENCE, Sim, seeds, simulate};
+use super::{Sim, TIMEOUT, seeds, simulate};
 
 fn credential(number: usize) -> String {
     format!("g_{number:022}")
@@ -54,7 +54,7 @@ impl Sim {
 
     /// Waits for the end, and compares what is shown with the rooms' logs. Gives the number of games.
     async fn assert_finishes(&self, route: &str) -> usize {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         while self.look_at(route).await["state"] != "finished" {
             assert!(Instant::now() < deadline, "stuck at {}", self.look_at(route).await);
             sleep(Duration::from_secs(2)).await;

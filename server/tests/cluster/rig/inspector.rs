@@ -9,7 +9,7 @@ use inarow_protocol::RoomCode;
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
-use crate::harness::{PATIENCE, until};
+use crate::harness::{TIMEOUT, until};
 
 const NO_MESSAGE: u32 = 10037;
 
@@ -69,7 +69,7 @@ impl Inspector {
     /// Returns once a stream has stored `data`.
     pub(crate) fn publish(&self, subject: &str, data: &str) {
         let request = async_nats::Request::new().payload(data.to_owned().into());
-        let request = self.client.send_request(subject.to_owned(), request.timeout(Some(PATIENCE)));
+        let request = self.client.send_request(subject.to_owned(), request.timeout(Some(TIMEOUT)));
         let answer = self.runtime.block_on(request).unwrap();
         assert!(serde_json::from_slice::<Value>(&answer.payload).unwrap()["error"].is_null());
     }

@@ -17,7 +17,7 @@ use std::ops::Range;
 use serde_json::{Value, json};
 use socket2::{Domain, Socket, Type};
 
-use crate::harness::{Client, PATIENCE, Server};
+use crate::harness::{Client, Server, TIMEOUT};
 
 /// Rules under which [`place`] never ends the game, and its marks can be taken back.
 fn endless() -> Value {
@@ -87,7 +87,7 @@ fn with_since(mut join: Value, since: u64) -> Value {
 
 fn tcp(server: &Server) -> TcpStream {
     let stream = TcpStream::connect(server.address()).unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream.set_read_timeout(Some(TIMEOUT)).unwrap();
     stream
 }
 

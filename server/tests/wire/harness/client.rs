@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
-use super::{PATIENCE, take};
+use super::{TIMEOUT, take};
 
 /// A client that checks, on every message, that `seq` rises by one and that `at` is there.
 ///
@@ -39,8 +39,8 @@ impl Client {
             request.headers_mut().insert(name, value.parse().unwrap());
         }
         stream.set_nodelay(true).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        stream.set_write_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
+        stream.set_write_timeout(Some(TIMEOUT)).unwrap();
         let (socket, _) = tungstenite::client(request, stream).unwrap();
         Self { socket, joined: Value::Null, seq: None, since_at: Value::Null, asked: 1_000_000 }
     }
@@ -226,7 +226,7 @@ impl Client {
         loop {
             match self.socket.read().expect("a frame should arrive") {
                 // Pings would keep the socket's own time-out from ever passing.
-                Message::Ping(_) => assert!(start.elapsed() < PATIENCE, "only pings arrived"),
+                Message::Ping(_) => assert!(start.elapsed() < TIMEOUT, "only pings arrived"),
                 frame => return frame,
             }
         }

@@ -5,7 +5,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 use sha2::Sha256;
 
-use super::{Client, PATIENCE, Server};
+use super::{Client, Server, TIMEOUT};
 
 pub(crate) const API_KEY: &str = "the-hosts-key-0123456789-0123456789";
 pub(crate) const JWT_KEY: &str = "the-sites-key-0123456789-0123456789";
@@ -47,7 +47,7 @@ impl Server {
         let config = ureq::Agent::config_builder()
             .proxy(None)
             .http_status_as_error(false)
-            .timeout_global(Some(PATIENCE));
+            .timeout_global(Some(TIMEOUT));
         let mut response = config.build().new_agent().run(request.body(body).unwrap()).unwrap();
         let text = response.body_mut().read_to_string().unwrap();
         let answer = match response.body().mime_type() {

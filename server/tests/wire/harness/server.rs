@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use ureq::http::Response;
 
-use super::{Client, PATIENCE, all_see, take};
+use super::{Client, TIMEOUT, all_see, take};
 
 const STDERR_FILE: &str = "stderr.log";
 const ANY_PORT: &str = "127.0.0.1:0";
@@ -103,7 +103,7 @@ impl Server {
     #[track_caller]
     pub(crate) fn wait(&mut self) -> ExitStatus {
         // Its standard output, which has nothing more to say, closes as it exits.
-        assert_eq!(self.process.stdout.recv_timeout(PATIENCE), Err(RecvTimeoutError::Disconnected));
+        assert_eq!(self.process.stdout.recv_timeout(TIMEOUT), Err(RecvTimeoutError::Disconnected));
         self.process.child.wait().unwrap()
     }
 
@@ -117,7 +117,7 @@ impl Server {
         let config = ureq::Agent::config_builder()
             .proxy(None)
             .http_status_as_error(false)
-            .timeout_global(Some(PATIENCE));
+            .timeout_global(Some(TIMEOUT));
         let url = format!("http://{}{path}", self.address);
         let response = config.build().new_agent().get(url).call().unwrap();
         response.map(|mut body| body.read_to_string().unwrap())
@@ -250,7 +250,7 @@ impl Process {
     }
 
     fn address(&self) -> String {
-        let banner = self.stdout.recv_timeout(PATIENCE).expect("the server should start");
+        let banner = self.stdout.recv_timeout(TIMEOUT).expect("the server should start");
         banner.strip_prefix("listening on http://").expect(&banner).to_owned()
     }
 

@@ -30,7 +30,7 @@ fn join(room: &str) -> Value {
 
 /// Asserts that the connection is closed with `code`, after any events.
 #[track_caller]
-fn expect_close_in_the_end(mut client: Client, code: u16) {
+pub(crate) fn expect_close_in_the_end(mut client: Client, code: u16) {
     let close = std::iter::repeat_with(|| client.next_frame()).find(|frame| frame.is_close());
     let Message::Close(Some(frame)) = close.unwrap() else { panic!("closed with no code") };
     assert_eq!(u16::from(frame.code), code);
