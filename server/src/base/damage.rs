@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 
-/// The most damaged items that are reported, which bounds the set that remembers them.
+/// The most damaged items that are reported. This limits the memory used to avoid duplicate reports.
 const MAX_REPORTED: usize = 10_000;
 
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub(crate) struct DamageReporter {
 impl DamageReporter {
     pub(crate) fn new() -> Self {
         let damage = Self { counts: Family::default(), reported: Arc::default() };
-        // Create each series at 0, because Prometheus sees no increase in one that first appears at 1.
+        // Start each counter at 0, because Prometheus's `increase` misses a series that first appears at 1.
         ["fact", "entry", "index"].into_iter().for_each(|what| drop(damage.count(what)));
         damage
     }

@@ -1,4 +1,4 @@
-//! Tracks when the server was not serving, so that no player's clock is charged for that time.
+//! Tracks when the server was not serving, so that this time is not deducted from players' clocks.
 //!
 //! | Cause | How it is noticed |
 //! |---|---|
@@ -18,19 +18,19 @@ use super::spans::{Span, Spans, clip};
 use super::time::{Time, earlier};
 
 const TICK: Duration = Duration::from_millis(100);
-/// A gap this long between two ticks counts as a freeze.
+/// If the periodic timer has not run for this long, the process is considered to have been frozen.
 const FREEZE_THRESHOLD: Duration = Duration::from_millis(250);
 /// The store counts as down once a health check has taken this long.
 const STORE_CHECK_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// An outage starts at the last check that passed, but at most this long before the first sign of
-/// trouble. No move was refused before that sign, so a game that was already lost on time stays lost.
+/// A store outage is dated from the last successful check, but at most this long before the first failing
+/// one. Moves were still accepted until then, so dating it earlier could undo a fair loss on time.
 const MAX_BACKDATING: Duration = Duration::from_millis(600);
-/// Downtime this short is not worth making a room wait for the stored uptime.
+/// After downtime this short, rooms do not wait to re-read from the store whether other nodes were serving.
 const NEGLIGIBLE_DOWNTIME: Duration = Duration::from_millis(500);
-/// How long after downtime a node may still be reading what arrived during it.
+/// For this long after downtime, a node may still be reading requests that arrived during the downtime.
 const BACKLOG_TIME: Duration = Duration::from_secs(5);
-/// How long the server counts as full after it refuses to load a room. Our client retries sooner.
+/// How long memory counts as full after a room fails to load. Our client's retry delay is shorter.
 const MEMORY_FULL_DURATION: Duration = Duration::from_secs(5);
 
 /// The stored record of when the service was running, so that downtime is known after a restart.
@@ -40,7 +40,7 @@ pub(crate) struct Uptime {
     pub(crate) serving_at: Timestamp,
     /// The earlier periods in which no node was serving.
     pub(crate) down: Spans,
-    /// How many milliseconds that node's date was ahead of `serving_at`.
+    /// How many milliseconds the saving node's system clock was ahead of `serving_at`.
     #[serde(default)]
     pub(crate) date_offset: i64,
 }
@@ -53,16 +53,16 @@ pub(crate) struct Downtime {
 struct State {
     /// This node's past downtime.
     past: Spans,
-    /// When this node had no memory to load a room.
+    /// The periods in which this node had too little memory to load a room.
     full: Spans,
     ticked_at: Timestamp,
     store: StoreHealth,
     store_worked_at: Timestamp,
     stopped_at: Option<Timestamp>,
-    /// Since when at least one node has been running without a break.
+    /// The start of the current period in which at least one node has always been running.
     running_since: Timestamp,
     stored: Uptime,
-    /// When `stored` was last known to be current.
+    /// When the `stored` record was last known to match the store.
     stored_as_of: Timestamp,
 }
 
@@ -100,8 +100,8 @@ impl State {
         is_down.then_some(self.store_worked_at..now)
     }
 
-    /// This node's downtime, including any that is ongoing: a room may wake from a freeze before the
-    /// tick has recorded it.
+    /// Returns this node's downtime within `period`. Includes ongoing downtime, because a room's task may
+    /// run after a freeze before the periodic timer has recorded the freeze.
     fn of_this_node(&self, period: &Span, now: Timestamp) -> Spans {
         let stop = self.stopped_at.map(|at| at..now);
         let current = [self.freeze(now), self.outage(now), stop].into_iter().flatten();
@@ -110,8 +110,8 @@ impl State {
         spans
     }
 
-    /// The whole service's downtime. No other node is known to have served since the uptime was last
-    /// saved, so from then on this node's downtime counts as the service's.
+    /// Returns the times within `period` when no node was serving. After the last saved uptime record, no
+    /// other node is known to have been serving, so this node's later downtime is included.
     fn of_service(&self, period: &Span, now: Timestamp) -> Spans {
         let since_stored = period.start.max(self.stored.serving_at)..period.end;
         let mut spans = self.stored.down.within(period);
@@ -127,7 +127,7 @@ impl Downtime {
             past: Spans::default(),
             full: Spans::default(),
             ticked_at: now,
-            // Failing until the first check passes, in case the store is stuck from the start.
+            // Assume that the store is failing until a check passes, in case it is stuck from the start.
             store: StoreHealth::Failing,
             store_worked_at: now,
             stopped_at: None,
@@ -138,7 +138,7 @@ impl Downtime {
         Self { time, state: Mutex::new(state) }
     }
 
-    /// Records that this node starts serving. `others_since` is when the other nodes, if any, started.
+    /// Records that this node starts serving. `others_since` is when any other running nodes started.
     pub(crate) fn start(&self, stored: Uptime, others_since: Option<Timestamp>) {
         self.time.resume_from(stored.serving_at, stored.date_offset);
         let (mut state, now) = (self.state.lock(), self.time.now());
@@ -153,7 +153,7 @@ impl Downtime {
         self.state.lock().stopped_at = Some(self.time.now());
     }
 
-    /// Detects freezes by ticking regularly. Never returns.
+    /// Detects that the process was frozen, by noticing when a periodic timer fires late. Never returns.
     pub(crate) async fn watch_for_freezes(&self) {
         loop {
             tokio::time::sleep(TICK).await;
@@ -164,8 +164,8 @@ impl Downtime {
         }
     }
 
-    /// Runs `check`, which succeeds only if the store could take a move. If it fails or hangs, the
-    /// store counts as down from the last check that passed until the next.
+    /// Runs `check`, which must succeed only if the store could save a move. If `check` fails or hangs,
+    /// the store counts as down from the previous successful check until the next successful check.
     pub(crate) async fn check_store<E>(
         &self,
         check: impl Future<Output = Result<(), E>>,
@@ -201,21 +201,21 @@ impl Downtime {
         self.state.lock().full.within(&(Timestamp(0)..self.time.now()))
     }
 
-    /// Records the uptime that was read from, or written to, the store at `as_of` or later.
+    /// Caches an uptime record that was read from or written to the store no earlier than `as_of`.
     pub(crate) fn record_uptime(&self, stored: Uptime, as_of: Timestamp) {
         self.time.catch_up(stored.serving_at);
         self.state.lock().record_uptime(stored, as_of);
     }
 
-    /// Whether this node has been down since it last read the uptime. Until it reads that again, it
-    /// cannot know whether other nodes were serving meanwhile.
+    /// Whether this node has been down since it last read the stored uptime record. If so, the node must
+    /// read the record again to learn whether other nodes were serving during that downtime.
     pub(crate) fn needs_fresh_uptime(&self) -> bool {
         let (state, now) = (self.state.lock(), self.time.now());
         state.of_this_node(&(state.stored_as_of..now), now).total() > NEGLIGIBLE_DOWNTIME
     }
 
-    /// The earliest time at which a request that is read now may have been sent, on a connection
-    /// opened at `opened_at`. Requests that arrive during downtime are read only after it.
+    /// Returns the earliest time at which a request that is read now may have been sent, on a connection
+    /// opened at `opened_at`. After recent downtime, the request may have waited since the downtime began.
     pub(crate) fn earliest_send_time(&self, opened_at: Timestamp) -> Timestamp {
         let now = self.time.now();
         let mut spans = self.of_this_node(&(opened_at..now)).into_iter();
@@ -226,20 +226,20 @@ impl Downtime {
         self.state.lock().stopped_at
     }
 
-    /// The uptime to store next.
+    /// Returns an up-to-date record of the service's uptime, for saving in the store.
     pub(crate) fn uptime(&self) -> Uptime {
         let now = self.time.now();
         let down = self.of_service(&(Timestamp(0)..now));
         Uptime { serving_at: now, down, date_offset: self.time.measure_date_offset() }
     }
 
-    /// The parts of `period` in which this node could take no move.
+    /// Returns the parts of `period` in which this node could not accept moves.
     pub(crate) fn of_this_node(&self, period: &Span) -> Spans {
         self.state.lock().of_this_node(period, self.time.now())
     }
 
-    /// The parts of `period` in which no node could take a move, in this run or an earlier one. In
-    /// a cluster, see [`Downtime::needs_fresh_uptime`] first.
+    /// Returns the parts of `period` in which no node could accept moves, including before a restart. In
+    /// a cluster, the result may be outdated while [`Downtime::needs_fresh_uptime`] is true.
     pub(crate) fn of_service(&self, period: &Span) -> Spans {
         self.state.lock().of_service(period, self.time.now())
     }

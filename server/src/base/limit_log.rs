@@ -1,4 +1,4 @@
-//! Tells the operator which limits are being reached, with one line a minute at most for each.
+//! Logs a warning when a limit is reached, at most once a minute for each limit.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -11,7 +11,7 @@ const LOG_INTERVAL: Duration = Duration::from_secs(60);
 /// When each limit was last logged. This is a static because the whole process shares one log.
 static LOGGED: Mutex<BTreeMap<&str, Instant>> = Mutex::new(BTreeMap::new());
 
-/// Logs that a limit was reached. `limit` describes it, and names its flag if it has one.
+/// Logs that a limit was reached. `limit` is the limit's description, including any command-line flag.
 pub(crate) fn reached(limit: &'static str) {
     let mut logged = LOGGED.lock();
     if logged.get(limit).is_none_or(|then| then.elapsed() >= LOG_INTERVAL) {
@@ -21,7 +21,7 @@ pub(crate) fn reached(limit: &'static str) {
     }
 }
 
-/// Logs `limit` if it caused a non-zero `wait`, and returns `wait`.
+/// Logs that `limit` was reached if `wait` is not zero. Returns `wait` unchanged.
 pub(crate) fn delayed(wait: Duration, limit: &'static str) -> Duration {
     if !wait.is_zero() {
         reached(limit);
@@ -29,7 +29,7 @@ pub(crate) fn delayed(wait: Duration, limit: &'static str) -> Duration {
     wait
 }
 
-/// Logs the limit that caused `refusal`, if one did. A store that fills up logs that itself.
+/// Logs the limit that caused `refusal`, if any. A full store is logged by the store instead.
 pub(crate) fn refused(refusal: &Refusal) {
     reached(match refusal.why {
         Some(Why::TooManyRequests) => "requests on a connection (--request-rate, --request-burst)",
@@ -48,7 +48,7 @@ pub(crate) fn refused(refusal: &Refusal) {
     });
 }
 
-/// Logs `event` if it draws a game for reaching a size limit.
+/// Logs a warning if `event` ends a game in a draw because the game reached a size limit.
 pub(crate) fn drawn_at_limit(event: &Event) {
     let phase = event.status().map(|status| status.phase);
     if matches!(phase, Some(Phase::Drawn { reason: DrawReason::Limit })) {

@@ -1,4 +1,4 @@
-//! What `/metrics` reports.
+//! The Prometheus metrics that the `/metrics` route reports.
 
 use std::sync::atomic::AtomicU64;
 
@@ -38,7 +38,7 @@ pub(crate) struct Metrics {
     pub(crate) ledger_lag: Gauge<f64, AtomicU64>,
 }
 
-/// The metrics of a cluster's store. On other stores they stay at 0.
+/// The metrics that only the cluster (NATS) store updates. With other stores they stay at 0.
 #[derive(Clone, Default)]
 pub(crate) struct StoreMetrics {
     pub(crate) conflicts: Counter,
@@ -98,7 +98,7 @@ impl Metrics {
             ledger_lag: add(r, "ledger_lag_seconds", "How long the index has been behind"),
             registry,
         };
-        // Create each series at 0, because Prometheus sees no increase in one that first appears at 1.
+        // Start each counter at 0, because Prometheus's `increase` misses a series that first appears at 1.
         for reason in
             ["line", "resigned", "timeout", "abandoned", "full", "agreed", "limit", "aborted"]
         {
@@ -114,7 +114,8 @@ impl Metrics {
         series(&self.refusals, "code", wire_name(code)).inc();
     }
 
-    /// Counts a game that `event` starts or ends. A forfeit counts under its cause.
+    /// Counts the game that `event` starts or ends, if any. A forfeit is labelled with its cause, such as
+    /// `timeout`.
     pub(crate) fn count_game(&self, event: &Event) {
         let ended = |reason| series(&self.games_ended, "reason", reason).inc();
         match (event, event.status().map(|status| status.phase)) {

@@ -12,12 +12,12 @@ use rustix::process::{Resource, getrlimit};
 use rustix::time::{ClockId, clock_gettime};
 use tokio::time::Instant;
 
-/// How long a reading is cached. Counting open files can mean listing them all, which is slow.
+/// How long the process's metrics are cached, because counting open files can be slow.
 const CACHE_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub(super) struct ProcessMetrics {
-    /// Seconds since 1970. Taken once, so that a correction of the date does not look like a restart.
+    /// The start time, in Unix seconds. Read only once, so that a clock change does not look like a restart.
     started_at: f64,
     latest: Mutex<Option<(Instant, Reading)>>,
 }
@@ -50,7 +50,7 @@ fn resident_bytes() -> io::Result<u64> {
 
 fn open_files() -> io::Result<u64> {
     const FOLDER: &str = "/proc/self/fd";
-    // Since Linux 6.2 the folder's size is the count. Before that, it is 0.
+    // Since Linux 6.2, this folder's size is the number of open files. Older kernels report 0.
     match fs::metadata(FOLDER)?.len() {
         0 => Ok(fs::read_dir(FOLDER)?.count() as u64),
         count => Ok(count),
@@ -60,7 +60,7 @@ fn open_files() -> io::Result<u64> {
 impl Collector for ProcessMetrics {
     fn encode(&self, mut page: DescriptorEncoder) -> fmt::Result {
         let mut latest = self.latest.lock();
-        // A reading needs a free file descriptor. If it fails, the previous one is reported.
+        // Reading `/proc` fails if no file descriptor is free. The previous values are then reported.
         if latest.is_none_or(|(at, _)| at.elapsed() >= CACHE_TIME)
             && let Ok(reading) = read()
         {

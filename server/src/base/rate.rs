@@ -1,6 +1,6 @@
 //! Token buckets that take the current time as an argument.
 //!
-//! A bucket is one number, so a room can copy its buckets and drop the copy when an append fails.
+//! A bucket is a single number, so a room can cheaply work on a copy, and discard it if an append fails.
 
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ impl Rate {
     }
 }
 
-/// A token bucket, stored as the time at which it will be full again, in nanoseconds of steady time.
+/// A token bucket, stored as the monotonic time, in nanoseconds, at which the bucket will be full again.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bucket(u64);
 
@@ -30,14 +30,14 @@ fn nanos(at: Timestamp) -> u64 {
 }
 
 impl Bucket {
-    /// Takes `tokens` even if that overdraws the bucket. Returns how long the debt takes to repay.
+    /// Takes `tokens` even if the balance goes negative. Returns how long until the balance is back to zero.
     pub(crate) fn take_on_credit(&mut self, tokens: u64, rate: Rate, now: Timestamp) -> Duration {
         self.0 = self.0.max(nanos(now)).saturating_add(tokens * rate.nanos_per_token);
         let earned_at = self.0.saturating_sub(rate.burst.saturating_mul(rate.nanos_per_token));
         Duration::from_nanos(earned_at.saturating_sub(nanos(now)))
     }
 
-    /// Takes one token, or takes nothing and refuses with `why` and "too many `what`".
+    /// Takes one token. If there is none, returns a refusal with reason `why` and message `too many {what}`.
     pub(crate) fn take(
         &mut self,
         rate: Rate,

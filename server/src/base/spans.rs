@@ -41,9 +41,9 @@ impl Spans {
         }
     }
 
-    /// Bounds the list by shifting the shortest of the older spans forward until it joins the next.
-    /// The total is unchanged. Only a period that starts between those two is affected: it gains that
-    /// span.
+    /// Shortens the list by one: moves the shortest of the older spans later in time, and merges it into
+    /// the next span. The total duration is unchanged. The only error is that a query for a period
+    /// starting between the two spans now includes the moved time.
     fn compact(&mut self) {
         let shortest = (0..MAX_SPANS / 2).min_by_key(|&index| length(&self.0[index])).unwrap_or(0);
         let moved = self.0.remove(shortest);
@@ -64,7 +64,7 @@ impl Spans {
         self.0.iter().map(length).sum()
     }
 
-    /// Whether the last span goes on until `time` or later.
+    /// Whether the last span ends at or after `time`.
     pub(crate) fn reaches(&self, time: Timestamp) -> bool {
         self.0.last().is_some_and(|span| span.end >= time)
     }

@@ -1,4 +1,4 @@
-//! What the SQLite store and the league's SQLite index have in common.
+//! SQLite helpers shared by the store and by the index of archived games.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::path::{Path, PathBuf};
@@ -11,10 +11,10 @@ use tokio::sync::Mutex;
 
 /// The offset of `PRAGMA application_id` in a database file's header.
 pub(crate) const APPLICATION_ID_OFFSET: usize = 68;
-/// A file up to this size gets a full integrity check when it is opened. In a larger one, damage is
-/// found when it is read, so that start-up takes the same time however many games are stored.
+/// A file up to this size gets a full integrity check when opened. Larger files skip the check, so that
+/// start-up stays fast however many games are stored. Damage in a larger file is found when it is read.
 pub(crate) const MAX_BYTES_CHECKED: u64 = 16 << 20;
-/// How long to wait for a lock that another program holds, such as the `sqlite3` shell.
+/// How long to wait for a database lock held by another program, such as the `sqlite3` shell.
 pub(crate) const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Runs blocking work on a value, off the async threads, for one caller at a time and in order.
@@ -47,7 +47,7 @@ impl<T: Send + 'static> Blocking<T> {
     }
 }
 
-/// Whether `error` comes from the file's contents, so that retrying cannot help.
+/// Whether `error` was caused by damaged data in the file, in which case retrying cannot help.
 pub(crate) fn is_damage(error: &rusqlite::Error) -> bool {
     matches!(
         error.sqlite_error_code(),
@@ -55,7 +55,7 @@ pub(crate) fn is_damage(error: &rusqlite::Error) -> bool {
     )
 }
 
-/// Moves the whole WAL into the main file and empties it. Returns `false` if a reader prevented that.
+/// Checkpoints and truncates the WAL. Returns `false` if a reader blocked the checkpoint.
 pub(crate) fn truncate_wal(db: &Connection) -> rusqlite::Result<bool> {
     let is_blocked: bool = db.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
     Ok(!is_blocked)
@@ -82,7 +82,7 @@ pub(crate) fn lock(path: &Path) -> anyhow::Result<File> {
     }
 }
 
-/// The path of a file beside `path`, whose name has `suffix` added.
+/// Returns `path` with `suffix` appended to its file name.
 pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);

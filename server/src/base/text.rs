@@ -3,7 +3,7 @@
 use icu_properties::props::{BidiControl, DefaultIgnorableCodePoint, GeneralCategory};
 use icu_properties::{CodePointMapData, CodePointSetData};
 
-/// Symbols that are drawn as nothing, though no Unicode property says so: the blank Braille
+/// Symbols that render as blank, although Unicode does not mark them as invisible: the blank Braille
 /// pattern, two Egyptian blanks, the Khitan filler and the null notehead.
 const BLANK_SYMBOLS: [char; 5] = ['\u{2800}', '\u{13441}', '\u{13442}', '\u{16FE4}', '\u{1D159}'];
 
@@ -24,13 +24,13 @@ fn is_invisible(character: char) -> bool {
         || BLANK_SYMBOLS.contains(&character)
 }
 
-/// `text` trimmed, and without the characters that reorder text or break lines. Other invisible
-/// characters stay, because emoji, flags and Persian and Indic words are built with them.
+/// Trims `text`, and removes the characters that change text direction or break lines. Other invisible
+/// characters are kept, because emoji, flags, and Persian and Indic words need them.
 pub(crate) fn clean(text: &str) -> String {
     text.replace(reorders_or_breaks, "").trim().to_owned()
 }
 
-/// Whether `text` has nothing that can be seen.
+/// Whether `text` has no visible characters.
 pub(crate) fn is_blank(text: &str) -> bool {
     text.chars().all(is_invisible)
 }

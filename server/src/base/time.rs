@@ -1,9 +1,9 @@
 //! The server's two kinds of time.
 //!
-//! *Steady time* measures everything: clocks, deadlines, downtime and rates. It runs on the monotonic
-//! clock, so neither setting the date nor a sleep of the machine moves it. It never goes back, even
-//! across a restart, and all nodes of a cluster share it. *The date* is the system's, and is what
-//! clients are shown. The two are equal until the system clock is changed.
+//! *Steady time* is used for game clocks, deadlines, downtime and rate limits. It follows the monotonic
+//! clock, so changing the system clock or suspending the machine does not move it. It never goes back,
+//! even across a restart, and all nodes of a cluster share it. *The date* is the system clock's time,
+//! which clients are shown. Steady time and the date are equal until the system clock is changed.
 
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -14,10 +14,11 @@ use tokio::time::Instant;
 
 /// Two clocks that differ by no more than this count as agreeing.
 const TOLERANCE_MS: u64 = 50;
-/// A restart discards a date offset up to this size, since any offset makes each event store two times.
+/// On restart, a difference up to this size between the system clock and steady (monotonic) time is reset to
+/// zero, because any difference makes every event store two timestamps.
 const SMALL_OFFSET_MS: u64 = 60_000;
 
-/// One instant, in both kinds of time.
+/// One instant, as both steady (monotonic) time and the system clock's date.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Moment {
     pub(crate) steady: Timestamp,
@@ -25,7 +26,7 @@ pub(crate) struct Moment {
 }
 
 impl Moment {
-    /// The steady time, only if it differs from the date. Otherwise it need not be stored.
+    /// Returns the steady (monotonic) time if it differs from the date, since only then must it be stored.
     pub(crate) fn steady_if_different(self) -> Option<Timestamp> {
         (self.steady != self.date).then_some(self.steady)
     }
@@ -36,11 +37,11 @@ pub(crate) struct Time(Arc<Clocks>);
 
 struct Clocks {
     base: Instant,
-    /// The steady time at `base`, in milliseconds.
+    /// The steady (monotonic) time at the instant `base`, in milliseconds.
     origin: AtomicU64,
-    /// When the steady time was synchronised with the store or the cluster. Until then it is a guess.
+    /// When the steady (monotonic) time was synchronised with the store or cluster. Until then it is a guess.
     synced_at: OnceLock<Timestamp>,
-    /// The date minus the steady time, in milliseconds, as last measured.
+    /// The system clock's time minus the steady (monotonic) time, in milliseconds, as last measured.
     date_offset: AtomicI64,
     read_date: Box<dyn Fn() -> Timestamp + Send + Sync>,
 }
@@ -52,7 +53,7 @@ impl Time {
         })
     }
 
-    /// Starts at the date that `read_date` returns, and uses that function as the system clock.
+    /// Creates a `Time` that uses `read_date` as its system clock, starting at that clock's current value.
     pub(crate) fn with_system_clock(
         read_date: impl Fn() -> Timestamp + Send + Sync + 'static,
     ) -> Self {
@@ -65,7 +66,7 @@ impl Time {
         }))
     }
 
-    /// The steady time.
+    /// Returns the current steady time, which is monotonic and ignores changes to the system clock.
     pub(crate) fn now(&self) -> Timestamp {
         self.at(Instant::now())
     }
@@ -87,7 +88,7 @@ impl Time {
         Moment { steady, date: self.date_of(steady) }
     }
 
-    /// Converts a steady time to a date, by the system clock's current setting.
+    /// Converts a steady (monotonic) time to a date, using the system clock's current setting.
     pub(crate) fn date_of(&self, steady: Timestamp) -> Timestamp {
         let shifted = |offset| Timestamp(steady.0.saturating_add_signed(offset));
         let expected = shifted(self.0.date_offset.load(Relaxed));
@@ -97,10 +98,10 @@ impl Time {
         shifted(self.measure_date_offset())
     }
 
-    /// How many milliseconds the date is ahead of the steady time.
+    /// Measures how many milliseconds the system clock is ahead of the steady (monotonic) time.
     ///
-    /// Prefers an offset of zero, or else the previous one, as long as it is within the tolerance. The
-    /// steady time is read before and after the date, so that a preempted thread does not see a jump.
+    /// Returns zero, or else the previous offset, if that value is within the tolerance. Reads the steady
+    /// time both before and after the system clock, so that a preemption is not mistaken for a clock change.
     pub(crate) fn measure_date_offset(&self) -> i64 {
         let [before, date, after] =
             [self.now(), (self.0.read_date)(), self.now()].map(|time| time.0.cast_signed());
@@ -113,9 +114,9 @@ impl Time {
         offset
     }
 
-    /// Fixes the steady time at start-up, no earlier than the time that the previous run `reached`.
-    /// That run's `date_offset` carries over, or earlier changes to the system clock would count as
-    /// elapsed time.
+    /// Sets the steady (monotonic) time at start-up, to no earlier than `reached`, the previous run's
+    /// last time. Applies that run's `date_offset`, because otherwise earlier changes to the system clock
+    /// would count as elapsed time.
     pub(crate) fn resume_from(&self, reached: Timestamp, date_offset: i64) {
         if self.synced_at().is_none() && date_offset.unsigned_abs() > SMALL_OFFSET_MS {
             let now = Timestamp(self.now().0.saturating_sub_signed(date_offset));
@@ -129,8 +130,8 @@ impl Time {
         self.0.synced_at.get().copied()
     }
 
-    /// Synchronises with another node's steady time. A starting node adopts it even if that means
-    /// going back, so that a machine with the wrong date does not disturb the others.
+    /// Synchronises with another node's steady (monotonic) time. A starting node adopts `theirs` even if
+    /// it is earlier, so that a machine with a wrong system clock does not move the other nodes' time.
     pub(crate) fn sync_with_peer(&self, theirs: Timestamp) {
         self.0.synced_at.get_or_init(|| {
             if self.now().0.abs_diff(theirs.0) > TOLERANCE_MS {
@@ -141,8 +142,8 @@ impl Time {
         self.catch_up(theirs);
     }
 
-    /// Jumps forward to a time that another node or run has `reached`, as after this machine has
-    /// slept. `Downtime` sees the jump as a freeze, so no clock is charged for it.
+    /// Jumps forward to `reached`, a time reported by another node or an earlier run, for example after
+    /// this machine was suspended. `Downtime` treats the jump as a freeze, so players lose no clock time.
     pub(crate) fn catch_up(&self, reached: Timestamp) {
         let origin = self.origin_for(reached);
         if origin > self.0.origin.load(Relaxed) + TOLERANCE_MS {
@@ -155,7 +156,7 @@ impl Time {
     }
 }
 
-/// The time that is `by` before `time`, or 0 if there is none.
+/// Returns `time` minus `by`, saturating at 0.
 pub(crate) fn earlier(time: Timestamp, by: Duration) -> Timestamp {
     Timestamp(0) + time.since(Timestamp(0) + by)
 }
@@ -166,7 +167,7 @@ mod tests {
 
     use super::*;
 
-    /// A time that starts at 10 s, and its machine's date to set.
+    /// Returns a `Time` that starts at 10 s, and a handle that sets its mock system clock.
     fn start() -> (Time, Arc<AtomicU64>) {
         let date = Arc::new(AtomicU64::new(10_000));
         let read = date.clone();

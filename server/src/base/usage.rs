@@ -13,9 +13,9 @@ use super::time::Time;
 /// The limits for each address. `None` means no limit.
 #[derive(Clone, Copy)]
 pub(crate) struct Quota {
-    /// Bytes written to the store.
+    /// The rate limit on bytes written to the store.
     pub(crate) writes: Option<Rate>,
-    /// KiB of large states and histories sent.
+    /// The rate limit, in KiB, on downloads of large room states and histories.
     pub(crate) downloads: Rate,
     pub(crate) room_bytes: Option<usize>,
     pub(crate) listed_rooms: Option<usize>,
@@ -30,7 +30,7 @@ pub(crate) struct Usage {
     listed_rooms: AtomicUsize,
 }
 
-/// One of the rooms that an address may list in the lobby. Dropping it frees the slot.
+/// Counts one room against an address's limit on rooms listed in the lobby, until dropped.
 pub(crate) struct LobbySlot(Arc<Usage>);
 
 impl Drop for LobbySlot {
@@ -45,7 +45,7 @@ impl Usage {
         Self { quota, time, writes, downloads, room_bytes, listed_rooms }
     }
 
-    /// Charges for bytes written to the store, and returns how long the address must now wait.
+    /// Counts `bytes` against the address's write limit, and returns how long the address must now wait.
     pub(crate) fn charge_write(&self, bytes: usize) -> Duration {
         let charge = |rate| self.writes.lock().take_on_credit(bytes as u64, rate, self.time.now());
         let wait = self.quota.writes.map_or(Duration::ZERO, charge);
@@ -57,14 +57,14 @@ impl Usage {
         self.charge_write(0)
     }
 
-    /// Charges for a large download, and returns how long its connection must wait.
+    /// Counts `bytes` against the address's download limit, and returns how long the connection must wait.
     pub(crate) fn charge_download(&self, bytes: usize) -> Duration {
         let kib = bytes.div_ceil(1024) as u64;
         let wait = self.downloads.lock().take_on_credit(kib, self.quota.downloads, self.time.now());
         limit_log::delayed(wait, "downloads to an address (--download-rate)")
     }
 
-    /// Charges for a large download and waits as needed. Always yields to other tasks.
+    /// Counts `bytes` against the address's download limit, and sleeps if over it. Always yields.
     pub(crate) async fn throttle_download(&self, bytes: usize) {
         match self.charge_download(bytes) {
             Duration::ZERO => tokio::task::yield_now().await,
@@ -72,7 +72,7 @@ impl Usage {
         }
     }
 
-    /// Adjusts the memory that the address's rooms use. To lower it, pass the result of `wrapping_sub`.
+    /// Adds `change` to the memory used by the address's rooms. To subtract, pass a `wrapping_sub` result.
     pub(crate) fn change_room_bytes(&self, change: usize) {
         self.room_bytes.fetch_add(change, Relaxed);
     }
@@ -93,7 +93,7 @@ impl Usage {
         Some(slot)
     }
 
-    /// Whether nothing holds this usage and its buckets are full, so that dropping it loses nothing.
+    /// Whether this record can be dropped: nothing else refers to it, and its rate limits have fully refilled.
     pub(crate) fn is_idle(self: &Arc<Self>) -> bool {
         let is_full = |bucket: &Mutex<Bucket>| bucket.lock().is_full(self.time.now());
         Arc::strong_count(self) == 1 && is_full(&self.writes) && is_full(&self.downloads)

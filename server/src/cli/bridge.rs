@@ -1,4 +1,4 @@
-//! `inarow bridge`: reads its flags, and starts the kind of play that they ask for.
+//! `inarow bridge`: runs a Gomocup engine as a player in a room, in matchmaking or in a tournament.
 
 use std::ffi::OsString;
 use std::num::NonZeroU32;
@@ -66,7 +66,7 @@ pub(crate) struct Bridge {
 
 #[tokio::main(flavor = "current_thread")]
 pub(crate) async fn run(args: Bridge) -> Result<()> {
-    // The log has warnings, lost connections and `--verbose` lines. A closed output must not end a game.
+    // Log warnings and `--verbose` lines to stderr. Ignore write errors, so a closed stderr cannot end a game.
     let log = tracing_subscriber::fmt().without_time().with_level(false).with_target(false);
     log.with_writer(std::io::stderr).log_internal_errors(false).init();
     let stop = stop_signal()?;

@@ -11,7 +11,7 @@ use inarow_protocol::Seat;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-/// The size limit for the input, and for the output too, since a short call can ask for a large board.
+/// The size limit for the input and for the output. A small input can ask for a huge board to be printed.
 const MAX_MIB: usize = 64;
 const MAX_BYTES: usize = MAX_MIB << 20;
 
@@ -35,7 +35,7 @@ enum Interface {
     Multiplayer,
 }
 
-/// Prints every result, or nothing if the input is at fault.
+/// Runs `inarow judge`. Prints all the results as a JSON array, or no results if the input is invalid.
 pub(crate) fn run(args: &Judge) -> Result<()> {
     let file = args.file.as_deref().filter(|path| *path != Path::new("-"));
     let results = judge(args.name, file).with_context(|| match file {
@@ -44,7 +44,7 @@ pub(crate) fn run(args: &Judge) -> Result<()> {
     })?;
     let array = [b"[", results.0.as_slice(), b"]\n"];
     match array.iter().try_for_each(|part| io::stdout().write_all(part)) {
-        // The reader, such as `head`, closed the pipe early.
+        // A broken pipe is not an error: a reader such as `head` may stop early.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write the results"),
     }
@@ -58,7 +58,7 @@ fn judge(interface: Interface, file: Option<&Path>) -> Result<Results> {
     let mut bytes = Vec::new();
     source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() <= MAX_BYTES, "the input is over {MAX_MIB} MiB");
-    // A byte-order mark overrides the choice of UTF-8.
+    // Decode as UTF-8, unless a byte-order mark indicates UTF-16.
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(
         text.trim_start().starts_with('{'),
@@ -156,7 +156,7 @@ fn run_call(call: Value<'_>, game: &mut TicTacToeGame, results: &mut Results) ->
     answered.map_err(|error| call.error(format_args!("cannot be answered: {error}")))
 }
 
-/// Adds to `error` the line and column of the field or move that it is about.
+/// Adds to `error` the line and column of the input field or move that caused the error.
 fn locate(error: classic::Error, fields: &[Value<'_>]) -> anyhow::Error {
     let field = |name| fields.iter().copied().find(|value| value.field == name);
     let located = match &error {
@@ -173,7 +173,7 @@ fn locate(error: classic::Error, fields: &[Value<'_>]) -> anyhow::Error {
 #[derive(Clone, Copy)]
 struct Value<'a> {
     input: &'a str,
-    /// A slice of `input`.
+    /// The value's JSON text. It must be a slice of `input`, because its address gives the error position.
     json: &'a str,
     field: &'static str,
     /// If the field is a list, the index of the item that holds this value.
@@ -211,7 +211,7 @@ impl<'a> Value<'a> {
         self.items()?.map(read).collect()
     }
 
-    /// A whole number, such as `2` or `2.0`. One beyond `i64` becomes the nearest that fits.
+    /// Parses a whole number, such as `2` or `2.0`. A number outside the range of `i64` is clamped.
     fn integer(self) -> Result<i64> {
         let whole = || self.json.parse().ok().filter(|number: &f64| number.trunc() == *number);
         let integer = self.json.parse().ok().or_else(|| whole().map(|number| number as i64));
@@ -223,7 +223,7 @@ impl<'a> Value<'a> {
         integers.try_into().map_err(|_| self.error(format_args!("must be {shape}")))
     }
 
-    /// Clamps the number to a `u32`, so that the engine reports an out-of-range one with its own limits.
+    /// Clamps the number to a `u32`, so that a range error comes from the engine and states the real limits.
     fn count(self) -> Result<u32> {
         Ok(self.integer()?.clamp(0, u32::MAX.into()) as u32)
     }
@@ -233,7 +233,7 @@ impl<'a> Value<'a> {
     }
 }
 
-/// The items of the output's JSON array. They are encoded one by one, so that its size can be limited.
+/// The items of the output's JSON array, encoded one at a time so that the output's size can be limited.
 #[derive(Default)]
 struct Results(Vec<u8>);
 

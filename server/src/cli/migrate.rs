@@ -53,7 +53,7 @@ async fn copy_all(from: &SqliteLog, args: Migrate) -> Result<()> {
     let api = nats::connect(&NatsServers(args.cluster), &args.nats).await?;
     let rooms = from.rooms().await?;
     let fingerprint = fingerprint(from, &rooms).await?;
-    // Open without changing anything first, so that a cluster that refuses the copy stays as it was.
+    // First open without `--retention` or shard 0, so that a refused migration applies neither.
     let broker = NatsBroker::open(api.clone(), &args.nats, None, Imports::IfPresent).await?;
     if !prepare(Arc::new(broker), &fingerprint).await? {
         println!("the cluster has all of this file already");
@@ -67,7 +67,7 @@ async fn copy_all(from: &SqliteLog, args: Migrate) -> Result<()> {
     let copy = async {
         let room_count = copy_rooms(from, &to, &rooms, &mut damaged).await?;
         let fact_count = copy::ledger(from, &NatsLedger::new(api), &mut damaged).await?;
-        // Copy the uptime too, so that no clock is charged for the time until the first node starts.
+        // Copy the record of when the server last ran, so that clocks do not count the migration's downtime.
         let expected = broker.last(Topic::Uptime).await?.map_or(0, |stored| stored.offset);
         let uptime = serde_json::to_vec(&from.uptime().await?)?;
         broker.append(Topic::Uptime, expected, uptime.into()).await?;
@@ -84,7 +84,7 @@ async fn copy_all(from: &SqliteLog, args: Migrate) -> Result<()> {
     Ok(())
 }
 
-/// A hash of the file's state. It includes the uptime, which changes whenever a server runs on the file.
+/// Hashes the file's state. The hash covers the last running time, so it changes if a server uses the file.
 async fn fingerprint(file: &SqliteLog, rooms: &[RoomSummary]) -> Result<String> {
     let mut hash = Sha256::new();
     hash.update(serde_json::to_vec(&(file.uptime().await?, file.end().await?))?);
@@ -94,7 +94,7 @@ async fn fingerprint(file: &SqliteLog, rooms: &[RoomSummary]) -> Result<String> 
     Ok(hex::encode(hash.finalize()))
 }
 
-/// Marks the cluster as being filled from this file. Returns `false` if that copy has already finished.
+/// Records in the cluster that this file's copy has begun. Returns `false` if the copy already finished.
 async fn prepare(broker: Arc<NatsBroker>, fingerprint: &str) -> Result<bool> {
     let cluster = SharedLog::new(broker.clone(), Time::start());
     match cluster.migration().await? {
@@ -103,7 +103,7 @@ async fn prepare(broker: Arc<NatsBroker>, fingerprint: &str) -> Result<bool> {
             "the cluster holds a finished copy of another file, or of this one before a server \
              used it again; {REMEDY}"
         ),
-        // The earlier copy never finished, so no node has run on it, and deleting it loses nothing.
+        // Nodes refuse to start on an unfinished copy, so deleting the earlier copy loses no games.
         Some(_) => {
             eprintln!(
                 "the file has changed since a copy was interrupted, or is another, so that copy \

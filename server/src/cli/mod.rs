@@ -27,7 +27,7 @@ enum Command {
     Judge(judge::Judge),
 }
 
-/// Does what the `inarow` binary does with this process's arguments.
+/// Parses this process's arguments, and runs the `inarow` command that they name.
 pub fn run_command_line() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Serve(args) => serve::run(*args),
@@ -45,12 +45,12 @@ pub fn run_command_line() -> ExitCode {
     }
 }
 
-/// Waits for a signal to stop. Installs the handlers at once, so that none is missed during start-up.
+/// Waits for SIGTERM or SIGINT. Installs the handlers immediately, so no signal is missed during start-up.
 #[cfg(unix)]
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
 
-    // With a handler for SIGXFSZ, reaching a file size limit fails the write instead of killing us.
+    // Handle SIGXFSZ, so that exceeding the file size limit fails the write instead of killing the process.
     drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;

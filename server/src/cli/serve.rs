@@ -10,8 +10,8 @@ use super::stop_signal;
 use crate::server::Server;
 use crate::settings::config::{Config, with_variable};
 
-/// On one core, the most sockets read before their rooms get to run. With so few, the sockets are
-/// still in the CPU's cache when the rooms write their answers.
+/// On one core, the most sockets that are read before the rooms' tasks run. A small number keeps those
+/// sockets' data in the CPU cache until the rooms write their replies.
 const MAX_IO_EVENTS_PER_TICK: usize = 16;
 
 const EXAMPLES: &str = "\
@@ -64,7 +64,7 @@ async fn serve(args: Serve) -> anyhow::Result<()> {
     let server = Server::configured(args.config).await?;
 
     let address = server.address();
-    // Standard output may be closed, which is no reason to stop.
+    // Ignore a write error, because the server should keep running even if standard output is closed.
     let _ = writeln!(io::stdout(), "listening on http://{address}");
     tracing::info!(open_files = open_files.ok(), "inarow {} is ready", env!("CARGO_PKG_VERSION"));
     if address.ip().is_loopback() {
@@ -79,14 +79,14 @@ fn start_logging(args: &Serve) {
         .with_env_filter(EnvFilter::new(&args.log))
         .with_target(false)
         .with_writer(io::stderr)
-        // Otherwise a failed write to standard error is reported there too, which panics.
+        // Without this, a failed write to stderr would be reported on stderr, and that would panic.
         .log_internal_errors(false);
     let logs = match args.log_format {
         LogFormat::Text => Dispatch::new(logs.with_ansi(io::stderr().is_terminal()).finish()),
         LogFormat::Json => Dispatch::new(logs.json().with_span_list(false).finish()),
     };
-    // Avoid `init`, which also captures the `log` crate: tungstenite logs whole messages there,
-    // including tokens.
+    // Do not use `init`, because it also forwards the `log` crate's output, where tungstenite logs whole
+    // messages, including players' tokens.
     tracing::dispatcher::set_global_default(logs).expect("logging starts once");
     std::panic::set_hook(Box::new(|panic| {
         tracing::error!(backtrace = %std::backtrace::Backtrace::capture(), "{panic}");

@@ -1,4 +1,4 @@
-//! The server's settings. Each is a flag and an `INAROW_*` variable.
+//! The server's settings. Each can be set by a command-line flag or an `INAROW_*` environment variable.
 
 use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroUsize;
@@ -90,14 +90,14 @@ pub(crate) struct Config {
 }
 
 impl Config {
-    /// The defaults, whatever the environment says.
+    /// Returns the default settings, ignoring environment variables.
     pub(crate) fn defaults() -> Self {
         let flags = Self::command().mut_args(|flag| flag.env(None)).get_matches_from(["inarow"]);
         Self::from_arg_matches(&flags).expect("every flag has a default or is optional")
     }
 }
 
-/// Lets an environment variable stand in for a flag, such as `INAROW_MAX_LAG` for `--max-lag`.
+/// Lets an environment variable set the flag, such as `INAROW_MAX_LAG` for `--max-lag`.
 pub(crate) fn with_variable(flag: Arg) -> Arg {
     let Some(name) = flag.get_long() else { return flag };
     let variable = format!("INAROW_{}", name.replace('-', "_").to_uppercase());
@@ -133,7 +133,7 @@ pub(crate) struct NatsOptions {
     pub(crate) nats_key: Option<PathBuf>,
 }
 
-/// The NATS addresses, unparsed. They may hold a password, which clap would repeat in a parse error.
+/// The NATS addresses, kept unparsed because clap's parse errors would print any password in them.
 #[derive(Clone, derive_more::Debug)]
 pub(crate) struct NatsServers(#[debug(skip)] pub(crate) String);
 
@@ -163,7 +163,7 @@ pub(crate) fn network(text: &str) -> Result<IpNet, &'static str> {
     let text = text.trim();
     let given = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
     let given = given.map_err(|_| "expected an address or a network, such as 10.0.0.0/8")?.trunc();
-    // An IPv4 address can be written as IPv6, as in `::ffff:192.0.2.1`.
+    // Convert an IPv4-mapped address, such as `::ffff:192.0.2.1`, to plain IPv4.
     let as_v4 = match (given.addr().to_canonical(), given.prefix_len().checked_sub(96)) {
         (ip @ IpAddr::V4(_), Some(length)) => IpNet::new(ip, length).ok(),
         _ => None,
@@ -190,7 +190,7 @@ pub(crate) fn without_default_port<'a>(scheme: &str, host: &'a str) -> &'a str {
     host.strip_suffix(if scheme == "https" { ":443" } else { ":80" }).unwrap_or(host)
 }
 
-/// Parses an origin for the `Content-Security-Policy` header, where other characters could add rules.
+/// Parses an origin for the `Content-Security-Policy` header. Rejects characters that could inject rules.
 fn frame_ancestor(text: &str) -> Result<String, &'static str> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-.:/".contains(c);
     Some(origin(text)?).filter(|origin| origin.chars().all(is_plain)).ok_or(

@@ -1,4 +1,4 @@
-//! The server's secrets. None is ever shown: not in `--help`, a log or an error.
+//! The server's secret keys. Keys never appear in `--help`, logs or error messages.
 
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ const MIN_KEY_BYTES: usize = 32;
 #[derive(Clone, derive_more::Debug)]
 pub(crate) struct Secret(#[debug(skip)] pub(crate) Vec<u8>);
 
-/// Accepts anything, because clap would repeat the key in a parse error. It is validated on loading.
+/// Never fails, because clap would print the key in a parse error. `KeyOptions::load` validates the key.
 impl From<&str> for Secret {
     fn from(text: &str) -> Self {
         Self(text.into())
@@ -90,7 +90,7 @@ fn load(
 ) -> anyhow::Result<Option<Secret>> {
     let bytes = match (given, file) {
         (Some(Secret(bytes)), _) => bytes.clone(),
-        // The path is left out, in case it is a key that was given to the wrong flag.
+        // The error omits the path, because the operator may have passed the key itself as the path.
         (_, Some(path)) => {
             std::fs::read(path).with_context(|| format!("cannot read {flag}-file"))?
         }

@@ -162,14 +162,14 @@ impl Limits {
         self.rate(self.lookup_rate, SECOND, self.lookup_rate.saturating_mul(10))
     }
 
-    /// The rate of frames and requests from one address. `None` if limits are off, to avoid a lock.
+    /// The rate limit on frames and requests from one address. `None` if limits are off, to skip locking.
     pub(crate) fn input(&self) -> Option<Rate> {
         let rate = || Rate::new(self.address_rate, SECOND, self.address_rate / 10);
         (self.limits == Switch::On).then(rate)
     }
 
-    /// An address may write two minutes' worth at once, download a tenth of a second's worth at once,
-    /// and have a quarter of the rooms' memory.
+    /// Returns each address's limits. Writes may burst to two minutes of the write rate, and downloads to a
+    /// tenth of a second of the download rate. An address's rooms may use a quarter of `--max-room-memory`.
     pub(crate) fn quota(&self) -> Quota {
         let bytes = u32::try_from(self.write_rate).unwrap_or(u32::MAX);
         let kib = u32::try_from(self.download_rate / 1024).unwrap_or(u32::MAX);
@@ -186,18 +186,18 @@ impl Limits {
         (self.limits == Switch::On).then_some(self.max_connections_per_address)
     }
 
-    /// At most half of `--drop-after`, so that a live client always has time to answer the ping.
+    /// Returns `--ping-after`, capped at half of `--drop-after` so that a client has time to answer the ping.
     pub(crate) fn ping_after(&self) -> Duration {
         self.ping_after.min(self.drop_after / 2)
     }
 
-    /// A player's name, cleaned; `None` if there is none, or it has nothing visible.
+    /// Cleans and validates a player's name. Returns `None` if the name is absent or has no visible text.
     fn name(&self, name: Option<&str>) -> Result<Option<String>, Refusal> {
         name.map_or(Ok(None), |name| plain_text("name", name, self.max_name))
             .inspect_err(|it| log_if_too_long(it, "the length of a name (--max-name)"))
     }
 
-    /// The name from the player's JWT, or else the one that they asked for.
+    /// Returns the name in the player's JWT if there is one, or else the name that the player asked for.
     pub(crate) fn name_of(
         &self,
         from_jwt: Option<&str>,
@@ -208,14 +208,14 @@ impl Limits {
             .map_or_else(|| self.name(asked), |name| Ok(Some(name)))
     }
 
-    /// Truncates a JWT's name instead of refusing it, because the player cannot change it.
+    /// Cleans the name from a JWT. A long name is truncated, not refused, as the player cannot change it.
     fn jwt_name(&self, name: &str) -> Option<String> {
         let cleaned = text::clean(name);
         let fitting = cleaned.chars().filter(|c| !c.is_control()).take(self.max_name as usize);
         self.name(Some(&String::from_iter(fitting))).ok().flatten()
     }
 
-    /// A line of chat, cleaned.
+    /// Cleans and validates a chat message. Refuses a message with no visible text.
     pub(crate) fn chat_line(&self, text: &str) -> Result<String, Refusal> {
         let line = plain_text("text", text, self.max_chat)
             .inspect_err(|it| log_if_too_long(it, "the length of a line of chat (--max-chat)"))?;

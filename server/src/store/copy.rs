@@ -14,11 +14,11 @@ async fn read_all(log: &dyn Log, room: RoomCode) -> Result<Bytes> {
     Ok(log.read(room, Seq(0)).try_collect::<Vec<_>>().await?.concat().into())
 }
 
-/// Copies the events of a room that `to` lacks, keeping its age. Returns whether there were any.
+/// Copies the room's events that `to` lacks, keeping the room's age. Returns whether any were copied.
 pub(crate) async fn room(from: &dyn Log, to: &dyn Log, summary: &RoomSummary) -> Result<bool> {
     let &RoomSummary { code: room, at, played } = summary;
     let _following = to.follow(room).await?;
-    // Drop the error's type: to the caller, `UnreadableEntry` means that the original is damaged.
+    // Hide the error's type, or the caller would read a failure of the copy as damage in the original.
     let copy = async || read_all(to, room).await.map_err(|error| anyhow!("{error:#}"));
     let (original, copied) = (read_all(from, room).await?, copy().await?);
     if copied == original {
@@ -42,7 +42,8 @@ pub(crate) async fn room(from: &dyn Log, to: &dyn Log, summary: &RoomSummary) ->
     Ok(true)
 }
 
-/// Compares the facts after `number` that both ledgers have. Returns the last one's number in `from`.
+/// Checks that the facts after `number` that are in both ledgers are equal. Returns the last such fact's number
+/// in `from`.
 async fn compare(from: &dyn Ledger, to: &dyn Ledger, mut number: FactNumber) -> Result<FactNumber> {
     let mut shared = number;
     loop {
@@ -62,8 +63,8 @@ async fn compare(from: &dyn Ledger, to: &dyn Ledger, mut number: FactNumber) -> 
     }
 }
 
-/// Copies the facts that `to` lacks, in order, and returns how many. Damaged facts are copied too, and
-/// added to `damaged`.
+/// Copies the ledger entries (facts) that `to` lacks, in order, and returns how many. Damaged facts are
+/// copied too, and their keys are added to `damaged`.
 pub(crate) async fn ledger(
     from: &dyn Ledger,
     to: &dyn Ledger,

@@ -1,4 +1,4 @@
-//! The ledger: one ordered list of facts that outlive rooms, such as records and bans.
+//! The ledger: one ordered list of entries (facts) that outlive rooms, such as finished games and bans.
 //!
 //! Each fact has a key, and is stored only if that key is unused. Nodes need no other coordination:
 //! any node may try to write any fact, and writing it twice changes nothing.
@@ -7,10 +7,10 @@ use anyhow::Result;
 use async_trait::async_trait;
 use bytes::Bytes;
 
-/// A fact's place in the ledger. Numbers rise, with gaps, and 0 comes before the first fact.
+/// A ledger entry's position. Numbers increase but may skip values, and 0 comes before the first entry.
 pub(crate) type FactNumber = u64;
 
-/// The most facts, and roughly the most bytes, that one read returns.
+/// The most ledger entries that one read returns. `READ_BYTES` roughly limits their total size.
 const READ_FACTS: usize = 500;
 const READ_BYTES: usize = 1 << 20;
 
@@ -18,38 +18,38 @@ const READ_BYTES: usize = 1 << 20;
 pub(crate) struct StoredFact {
     pub(crate) number: FactNumber,
     pub(crate) key: String,
-    /// If the checksum is wrong, this is [`DAMAGED`], so that one damaged fact does not fail a read.
+    /// The fact's contents, or [`DAMAGED`] if its checksum is wrong, so that damage does not fail the read.
     pub(crate) body: Bytes,
 }
 
-/// The body of a damaged fact. It is not valid JSON, so it still reads as damaged in a copy.
+/// Replaces a damaged fact's body. It is not valid JSON, so a copy of the ledger shows the damage too.
 pub(super) const DAMAGED: &str = "damaged";
 
 /// An ordered list of facts with unique keys. A key consists of letters, digits and dots.
 #[async_trait]
 pub(crate) trait Ledger: Send + Sync {
-    /// Returns once a fact with this key is stored. If the key was taken, the earlier fact stays.
+    /// Returns once a fact with this key is stored. If the key already exists, the existing fact is kept.
     /// After an error, the fact may or may not be stored.
     async fn insert(&self, key: &str, body: Bytes) -> Result<()>;
 
     async fn get(&self, key: &str) -> Result<Option<StoredFact>>;
 
-    /// The next facts after `number`, in order and without gaps. A replica may lack the newest.
+    /// Returns the next facts after `number`, in order, skipping none. The newest may not be included yet.
     async fn after(&self, number: FactNumber) -> Result<Vec<StoredFact>>;
 
-    /// The next facts with a key of the form `KIND.WORD`, in an order of the store's choosing. `after` is
-    /// the last fact of the previous page. An empty page is the end.
+    /// Returns a page of the facts whose keys start with `kind` and a dot, in an order that the store
+    /// chooses. `after` is the last fact of the previous page. An empty page marks the end.
     async fn of_kind(&self, kind: &str, after: Option<StoredFact>) -> Result<Vec<StoredFact>>;
 
     /// The number of the last fact, or 0.
     async fn end(&self) -> Result<FactNumber>;
 
-    /// Removes these facts in order, which frees their keys. `overwrite` also clears their bytes from
-    /// the files, which can be slow.
+    /// Removes the facts with these keys, in order, so the keys can be used again. `overwrite` also
+    /// clears the facts' bytes from the store's files, which can be slow.
     async fn remove(&self, keys: &[String], overwrite: bool) -> Result<()>;
 }
 
-/// Takes as many of `facts` as fit in one read.
+/// Collects `facts` until the page reaches `READ_FACTS` items or `READ_BYTES` bytes.
 pub(super) fn take_page<E>(
     facts: impl Iterator<Item = Result<StoredFact, E>>,
 ) -> Result<Vec<StoredFact>, E> {

@@ -23,7 +23,7 @@ use crate::base::time::earlier;
 
 const KEEP_EMPTY_ROOMS: Duration = Duration::from_secs(60 * 60);
 const CHUNKS_PER_SCAN_BATCH: usize = 32;
-/// The estimated memory for one fact, apart from its body.
+/// The estimated bytes of memory that one ledger entry (fact) uses, apart from its body.
 const FACT_OVERHEAD: usize = 200;
 
 type Rooms = DashMap<RoomCode, History, foldhash::fast::RandomState>;
@@ -43,7 +43,7 @@ struct History {
     at: Timestamp,
 }
 
-/// Whole entries, joined until they pass [`CHUNK_BYTES`].
+/// Consecutive events of one room. Appends are added to a chunk until its size reaches [`CHUNK_BYTES`].
 #[derive(Default)]
 struct Chunk {
     lines: Vec<u8>,
@@ -55,7 +55,7 @@ impl History {
         self.chunks.last().map_or(Seq(0), |chunk| chunk.last)
     }
 
-    /// Returns the events from just after `after` to the end of that chunk, and the last one's number.
+    /// Returns the events after `after`, as far as the end of one chunk, and the last event's number.
     fn read(&self, after: Seq) -> Option<(Bytes, Seq)> {
         let Chunk { lines, last } =
             self.chunks.get(self.chunks.partition_point(|chunk| chunk.last <= after))?;
@@ -128,7 +128,7 @@ impl Log for MemoryLog {
         Ok(Uptime::default())
     }
 
-    /// No room outlives the process, so there is no uptime to store.
+    /// Does not save the uptime, because no room in this store survives a restart.
     async fn check_health(&self, downtime: &Downtime) {
         let _ = downtime.check_store(async { self.is_ready().then_some(()).ok_or(()) }).await;
     }

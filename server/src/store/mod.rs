@@ -25,20 +25,20 @@ pub(crate) use self::sqlite::{RoomSummary, SqliteLog, back_up};
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::metrics::StoreMetrics;
 
-/// An append with an unknown outcome counts as lost once the store has been working for this long.
+/// An append with an unknown outcome is assumed to have failed after the store has worked for this long.
 pub(crate) const MAX_APPEND_DELAY: Duration = Duration::from_secs(30);
 
-/// How long a new node of a cluster waits before it serves, so that it and the others notice each other.
+/// How long a new cluster node waits before serving, so that all the nodes can discover each other.
 pub(crate) const JOIN_DELAY: Duration = Duration::from_millis(600);
 
 /// Events that are stored together or not at all.
 pub(crate) struct Entry {
     pub(crate) room: RoomCode,
-    /// The entry is stored only if this is the room's last event. It is 0 for a new room.
+    /// The number that the room's last event must have for the append to succeed; 0 for a new room.
     pub(crate) after: Seq,
     pub(crate) last: Seq,
     pub(crate) at: Timestamp,
-    /// Whether a game has ever started in the room, which retention depends on.
+    /// Whether a game has ever started in the room. Unplayed rooms can be deleted sooner.
     pub(crate) played: bool,
     pub(crate) lines: Bytes,
 }
@@ -46,7 +46,7 @@ pub(crate) struct Entry {
 /// Why an append failed. The store has already logged the cause.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum AppendError {
-    /// The room's last event is not `after`: another writer came first, or the room has expired.
+    /// The room's last event is not `Entry::after`: another writer appended first, or the room expired.
     Conflict,
     /// Nothing was stored.
     Refused,
@@ -65,7 +65,7 @@ impl UnreadableEntry {
     }
 }
 
-/// The last item of an [`EntryFeed`], when the room has been deleted.
+/// The error that ends an [`EntryFeed`] when the room has been deleted.
 #[derive(Debug, thiserror::Error)]
 #[error("the room has been deleted")]
 pub(crate) struct Deleted;
@@ -75,32 +75,32 @@ pub(crate) struct Deleted;
 #[error("the store's replicas are behind its leader")]
 pub(crate) struct ReplicaBehind;
 
-/// Whole lines of events, in order, in chunks of up to about [`CHUNK_BYTES`]. A chunk may be empty.
+/// A stream of events, one to a line, in chunks of up to about [`CHUNK_BYTES`]. A chunk may be empty.
 pub(crate) type Lines = BoxStream<'static, anyhow::Result<Bytes>>;
 
-/// Small enough that parsing a chunk does not hold up other tasks.
+/// The target size of a chunk of events: small enough that parsing a chunk does not delay other tasks.
 pub(crate) const CHUNK_BYTES: usize = 64 * 1024;
 
-/// An entry that is in the log, whoever appended it.
+/// The events of one stored append, by any node, as delivered to a room's subscription.
 pub(crate) struct FeedEntry {
     pub(crate) after: Seq,
     pub(crate) last: Seq,
     pub(crate) lines: Bytes,
 }
 
-/// A room's new entries. Some may be skipped, but the latest always arrives, at worst seconds late.
+/// A stream of a room's new entries. Some may be skipped, but the newest always arrives within seconds.
 pub(crate) type EntryFeed = BoxStream<'static, anyhow::Result<FeedEntry>>;
 
 /// Returns whether a room is loaded in memory.
 pub(crate) type IsLoaded<'a> = &'a (dyn Fn(RoomCode) -> bool + Sync);
 
-/// Batches of entries, each as its room and its lines. A batch may be empty.
+/// A stream of batches of log entries, each as a room's code and lines of events. A batch may be empty.
 pub(crate) type Scan = BoxStream<'static, anyhow::Result<Vec<(RoomCode, Bytes)>>>;
 
 /// Returns replacement lines for an entry, with the same event numbers, or `None` to keep it.
 pub(crate) type Edit<'a> = &'a mut (dyn FnMut(&[u8]) -> Option<Vec<u8>> + Send + 'a);
 
-/// The space that a store can grow into, in bytes.
+/// A store's free and total storage space, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Space {
     pub(crate) free: u64,
@@ -112,7 +112,7 @@ const KEEP_UNPLAYED_ROOMS: Duration = Duration::from_hours(7 * 24);
 /// How long SQLite and NATS keep a room after its last event.
 #[derive(Clone, Copy)]
 pub(crate) struct Retention {
-    /// For a room in which a game has started: the value of `--retention`, or else for ever.
+    /// How long to keep a room in which a game has started (`--retention`). `None` means for ever.
     pub(crate) played: Option<Duration>,
 }
 
@@ -122,19 +122,19 @@ impl Retention {
     }
 }
 
-/// Roughly the most rooms that one call of [`Log::past_retention`] returns.
+/// The approximate limit on how many rooms one call of [`Log::past_retention`] returns.
 const EXPIRY_BATCH: usize = 500;
 
-/// The events of every room.
+/// An append-only store of every room's events.
 #[async_trait]
 pub(crate) trait Log: Send + Sync {
     /// Returns once the entry is as durable as this store can make it.
     async fn append(&self, entry: Entry) -> Result<(), AppendError>;
 
-    /// Reads a room's events after `after`. An unknown room has none.
+    /// Reads the room's events that come after event number `after`. An unknown room has no events.
     fn read(&self, room: RoomCode, after: Seq) -> Lines;
 
-    /// Like [`Log::read`], when the events up to `last` are known to be stored. Has a lower priority.
+    /// Like [`Log::read`], but at a lower priority, for a caller that knows that event `last` is stored.
     fn read_known_range(&self, room: RoomCode, after: Seq, _last: Seq) -> Lines {
         self.read(room, after)
     }
@@ -142,8 +142,8 @@ pub(crate) trait Log: Send + Sync {
     /// A room's last event, without its newline; `None` for an unknown room.
     async fn last_line(&self, room: RoomCode) -> anyhow::Result<Option<Bytes>>;
 
-    /// Subscribes to other nodes' appends; `None` outside a cluster. A writer must subscribe before it
-    /// reads a room, and stay subscribed for as long as it appends.
+    /// Subscribes to other nodes' appends to a room. Returns `None` outside a cluster. The caller must
+    /// subscribe before reading the room, and stay subscribed for as long as it appends to the room.
     async fn follow(&self, _room: RoomCode) -> anyhow::Result<Option<EntryFeed>> {
         Ok(None)
     }
@@ -153,33 +153,33 @@ pub(crate) trait Log: Send + Sync {
         StoreMetrics::default()
     }
 
-    /// A random code that this store can keep a room under.
+    /// Generates a random room code that is valid for this store.
     fn new_code(&self) -> RoomCode {
         RoomCode::new(0, rand::random())
     }
 
-    /// The uptime that was last stored.
+    /// Reads the stored record of when the server was last running, and of its earlier downtime.
     async fn uptime(&self) -> anyhow::Result<Uptime>;
 
-    /// Checks that the store accepts writes, and saves the uptime. Reports both results to `downtime`.
+    /// Checks that writes work, and saves a record that the server is up. Reports both to `downtime`.
     async fn check_health(&self, downtime: &Downtime);
 
-    /// Returns some of the rooms that are past their retention. They stay readable until deleted.
+    /// Returns a batch of rooms that are old enough to delete. The rooms stay readable until deleted.
     async fn past_retention(&self, now: Timestamp, is_loaded: IsLoaded<'_>) -> Vec<RoomCode>;
 
-    /// Removes those of these rooms that exist. Their text has left the files after the next [`Log::wipe`].
+    /// Deletes the rooms, ignoring unknown codes. Their text may stay on disk until the next [`Log::wipe`].
     async fn delete(&self, rooms: &[RoomCode]) -> anyhow::Result<()>;
 
-    /// Reads every entry stored before the call, in any order, without verifying checksums. One room's
-    /// entries may be merged, and a deleted room's may still appear.
+    /// Reads every entry stored before the call, in any order, without verifying checksums. Entries of
+    /// the same room may be merged, and entries of deleted rooms may still appear.
     fn scan(&self) -> Scan;
 
-    /// Passes each of a room's entries to `edit`, once and in order, and stores the replacements. The
-    /// room may be in play, and its age does not change. After a failure, calling this again finishes
-    /// the job. A damaged room returns [`UnreadableEntry`] after all that can be reached is rewritten.
+    /// Passes each of a room's entries to `edit`, once and in order, and stores the edited versions. A
+    /// game may be running, and the room's age does not change. After a failure, call this again to
+    /// finish. For a damaged room, rewrites every readable entry and then returns [`UnreadableEntry`].
     async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> anyhow::Result<()>;
 
-    /// Returns once nothing that was removed or replaced before the call is left in the store's files.
+    /// Clears from the store's files all data that was deleted or replaced before the call.
     async fn wipe(&self) -> anyhow::Result<()>;
 
     /// About how many bytes the store holds.
@@ -201,7 +201,7 @@ fn count_events(lines: &[u8]) -> u64 {
     memchr::memchr_iter(b'\n', lines).count() as u64
 }
 
-/// Applies `edit` to an entry's lines, and returns the result if it differs.
+/// Applies `edit` to an entry's lines. Returns the new lines, or `None` if nothing changed.
 fn apply_edit(
     edit: &mut dyn FnMut(&[u8]) -> Option<Vec<u8>>,
     lines: &[u8],

@@ -1,7 +1,7 @@
 //! The few JetStream calls that we make, as plain NATS requests.
 //!
-//! Handling a failed append needs the server's exact error code. async-nats's JetStream layer hides
-//! that behind misleading kinds: a conflict can be `Other`, and an election `StreamNotFound`.
+//! Handling a failed append needs the server's exact error code. async-nats's JetStream layer replaces
+//! the code with a misleading kind: `Other` for a conflict, or `StreamNotFound` during an election.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -28,11 +28,11 @@ use crate::store::{Offset, Rejection, StoredMessage};
 /// How long one request waits for its answer.
 pub(super) const TIMEOUT: Duration = Duration::from_secs(1);
 
-/// The filter for every subject of a stream. NATS answers it from sequence numbers alone. Any other
-/// wildcard makes it walk the stream's subjects or blocks, which delays writes.
+/// The filter that matches every NATS subject in a stream. NATS handles this filter cheaply. Any other
+/// wildcard makes NATS scan the stream's subjects or storage blocks, which delays writes.
 pub(super) const EVERY_SUBJECT: &str = ">";
 
-/// The usual number of messages, and roughly the most bytes, that one read asks for.
+/// How many messages one read usually requests. `BATCH_BYTES` roughly limits their total size.
 pub(super) const BATCH_MESSAGES: u64 = 500;
 const BATCH_BYTES: usize = 1 << 20;
 
@@ -41,14 +41,14 @@ pub(super) const NO_STREAM: u32 = 10059;
 /// Errors in creating a stream that a retry cannot fix: too many streams, bad settings, no JetStream,
 /// too little storage, subjects in use, replicas on a lone server, a size required, and no limits set.
 pub(super) const MISCONFIGURED: [u32; 8] = [10027, 10052, 10039, 10047, 10065, 10074, 10113, 10120];
-/// The subject's last message is not the expected one, or another append to it is under way.
+/// Error codes for a conflict: the subject's last message is unexpected, or another append is in progress.
 const MISMATCH: [u32; 2] = [10071, 10164];
-/// The account's space is used up, or the server's.
+/// Error codes for a NATS account or server that has run out of storage space.
 const NO_SPACE: [u32; 2] = [10002, 10023];
-/// A general failure to store. The message may still have reached the leader's followers.
+/// The error code for a general storage failure. Replicas may still have stored the message.
 const STORE_FAILED: u32 = 10077;
 
-/// A message's subject, and the message.
+/// A stored message, paired with its NATS subject.
 pub(super) type WithSubject = (String, StoredMessage);
 
 #[derive(Debug, Deserialize, thiserror::Error)]
@@ -61,7 +61,7 @@ pub(super) struct ApiError {
 
 impl ApiError {
     fn into_rejection(self) -> Rejection {
-        // No replica has stored a message that a size limit rejected.
+        // A message that a size limit rejected was definitely not stored, so the outcome is known.
         let is_full = NO_SPACE.contains(&self.err_code)
             || (self.err_code == STORE_FAILED && self.description == "maximum bytes exceeded");
         if MISMATCH.contains(&self.err_code) {
@@ -78,13 +78,13 @@ pub(super) fn error_code(error: &anyhow::Error) -> Option<u32> {
     error.downcast_ref::<ApiError>().map(|error| error.err_code)
 }
 
-/// Adds a timeout to a client call. The client's own starts only once the command is in its queue, and
-/// that queue fills up and blocks while the connection is stalled.
+/// Adds a timeout to a NATS client call. The client's own timeout starts only after the command is
+/// queued, and queueing can block indefinitely while the connection is stalled.
 pub(super) async fn with_timeout<T>(call: impl Future<Output = T>) -> Result<T> {
     tokio::time::timeout(TIMEOUT, call).await.ok().context("NATS did not answer in time")
 }
 
-/// The delays for retrying every `delay`, until `timeout` has passed.
+/// Returns a retry schedule that repeats `delay` until `timeout` has passed.
 pub(super) fn retry_delays(delay: Duration, timeout: Duration) -> impl Iterator<Item = Duration> {
     let deadline = Instant::now() + timeout;
     std::iter::repeat(delay).take_while(move |_| Instant::now() < deadline)
@@ -101,7 +101,7 @@ fn read_answer<T: DeserializeOwned>(answer: &Message) -> Result<T> {
     }
 }
 
-/// Converts a message from a direct get or a republish, both of which carry the offset in a header.
+/// Converts a fetched or republished NATS message, reading the message's offset from its headers.
 pub(super) fn stored(message: &Message) -> Option<StoredMessage> {
     Some(StoredMessage {
         offset: offset(message, NATS_SEQUENCE)?,
@@ -117,7 +117,7 @@ fn offset(message: &Message, header: HeaderName) -> Option<Offset> {
     message.headers.as_ref()?.get_last(header)?.as_str().parse().ok()
 }
 
-/// Whether `next` comes straight after `batch`. Core NATS drops messages when a connection breaks.
+/// Whether no message is missing between `batch` and `next`. NATS can drop messages on a reconnect.
 fn follows_without_gap(batch: &[WithSubject], next: &Message) -> bool {
     offset(next, NATS_LAST_SEQUENCE) == Some(batch.last().map_or(0, |(_, last)| last.offset))
 }
@@ -147,12 +147,12 @@ impl Api {
         self.client.connection_state() == State::Connected
     }
 
-    /// How many connections there have been, so that a change of server can be noticed.
+    /// How many times the client has connected to NATS. Callers compare counts to detect a reconnection.
     pub(crate) fn connections(&self) -> u64 {
         self.client.statistics().connects.load(Ordering::Relaxed)
     }
 
-    /// Fails while disconnected. The client would otherwise queue a request, and send it much later.
+    /// Fails while disconnected, because the client would otherwise queue a request and send it much later.
     pub(super) fn check_connected(&self) -> Result<()> {
         self.is_connected().then_some(()).context("NATS is unreachable")
     }
@@ -160,7 +160,7 @@ impl Api {
     pub(super) async fn call<T: DeserializeOwned>(&self, name: &str, body: &Value) -> Result<T> {
         let _permit = self.permit().await;
         self.check_connected()?;
-        // A null body is sent as no body, which some calls require.
+        // Send `null` as an empty body, because some JetStream calls reject any other body.
         let body = if body.is_null() { Bytes::new() } else { body.to_string().into() };
         let request = self.requests.send(format!("$JS.API.{name}"), HeaderMap::new(), body);
         let answer = with_timeout(request).await??;
@@ -168,7 +168,7 @@ impl Api {
         read_answer(&answer)
     }
 
-    /// Stores `payload` only if the subject's last message is at `expected`.
+    /// Stores `payload` only if the offset of the NATS subject's last message is `expected`.
     pub(crate) async fn append(
         &self,
         subject: String,
@@ -199,12 +199,12 @@ impl Api {
         }
     }
 
-    /// A subject's last message, from the stream's leader.
+    /// Reads the last message on a NATS subject from the stream's leader.
     pub(crate) async fn last(&self, stream: &str, subject: &str) -> Result<Option<StoredMessage>> {
         Ok(self.get(stream, &json!({"last_by_subj": subject})).await?.map(|(_, stored)| stored))
     }
 
-    /// One message and its subject, from the stream's leader.
+    /// Reads the message that `query` selects, with its NATS subject, from the stream's leader.
     async fn get(&self, stream: &str, query: &Value) -> Result<Option<WithSubject>> {
         #[derive(Deserialize)]
         struct Answer {
@@ -227,17 +227,17 @@ impl Api {
         }
     }
 
-    /// Removes a message if it exists. `overwrite` makes NATS rewrite the whole block, of up to 8 MB.
+    /// Removes a message if it exists. `overwrite` makes NATS rewrite a storage block of up to 8 MB.
     pub(super) async fn remove(&self, stream: &str, offset: Offset, overwrite: bool) -> Result<()> {
         let request = json!({"seq": offset, "no_erase": !overwrite});
         match self.call::<Value>(&format!("STREAM.MSG.DELETE.{stream}"), &request).await {
-            // NATS has several errors for a missing message, so check whether it still exists.
+            // NATS has several error codes for a missing message, so fail only if the message still exists.
             Err(error) if self.get(stream, &json!({"seq": offset})).await?.is_some() => Err(error),
             _ => Ok(()),
         }
     }
 
-    /// Removes the messages that match `filter`: all, or those up to `through`.
+    /// Removes the messages that match `filter`, up to offset `through`, or all of them if `None`.
     pub(super) async fn purge(
         &self,
         stream: &str,
@@ -245,7 +245,7 @@ impl Api {
         through: Option<Offset>,
     ) -> Result<()> {
         let first_kept = match through {
-            // NATS would read `"seq": 1` as no limit, and purge everything.
+            // Nothing to remove. Sending `"seq": 1` would make NATS remove every matching message.
             Some(0) => return Ok(()),
             through => through.map(|offset| offset + 1),
         };
@@ -263,7 +263,7 @@ impl Api {
         self.get(stream, &json!({"next_by_subj": filter, "seq": after + 1})).await
     }
 
-    /// Like [`Self::batch`], but asks the leader if the replica has nothing, in case it is behind.
+    /// Like [`Self::batch`], but asks the leader if the replica returns nothing, since replicas can lag.
     pub(super) async fn scan(
         &self,
         stream: &str,
@@ -278,8 +278,8 @@ impl Api {
         Ok(messages)
     }
 
-    /// Up to `count` messages after `after` that match `filter`, from any replica. If one is lost or
-    /// they stop coming, returns those before it.
+    /// Reads up to `count` messages after offset `after` that match `filter`, from any replica. If a
+    /// message is lost or times out, returns the messages received before that point.
     pub(super) async fn batch(
         &self,
         stream: &str,

@@ -1,7 +1,7 @@
 //! JetStream as the shared log's broker: a stream for each shard, and a subject for each room.
 //!
-//! Rooms do not use JetStream consumers, which are expensive. A room's new messages arrive by the
-//! stream's republishing, and older ones are read with direct gets.
+//! Rooms do not use JetStream consumers, which are expensive. New messages reach a room through
+//! JetStream's republish feature, and older messages are read with its Direct Get API.
 
 use std::time::Duration;
 
@@ -28,19 +28,19 @@ use crate::store::{Broker, JOIN_DELAY, Offset, Rejection, Retention, Space, Stor
 
 const APPEND_NOTICES_SUBJECT: &str = "inarow.receipts";
 const LAYOUT_MAX_AGE: Duration = Duration::from_secs(10);
-/// Switch to another NATS server after reaching no leader for this long, which exceeds an election. A
-/// server that is cut off from its cluster still answers pings, so the client would never leave it.
+/// Switch to another NATS server if stream leaders are unreachable for this long (longer than an election). A
+/// server that is cut off from its cluster still answers pings, so the client would not switch by itself.
 const SWITCH_SERVER_AFTER: Duration = Duration::from_secs(12);
-/// How soon to switch again if the next server reaches no leader either.
+/// How soon to switch NATS servers again, if the new server cannot reach the stream leaders either.
 const SWITCH_AGAIN_AFTER: Duration = Duration::from_secs(2);
 
 pub(crate) struct NatsBroker {
     api: Api,
-    /// The cached layout, and when the read that fetched it began.
+    /// The cached stream configuration, and when the request that fetched it started.
     layout: Mutex<(Layout, Instant)>,
-    /// Held while the layout is being read, so that concurrent callers share one read.
+    /// Held while the stream configuration is being fetched, so that concurrent callers share one request.
     reading_layout: tokio::sync::Mutex<()>,
-    /// When to switch to another NATS server, unless the leaders answer first.
+    /// When to switch to another NATS server. Each successful ping of the stream leaders postpones it.
     switch_server_at: Mutex<Instant>,
 }
 
@@ -64,7 +64,7 @@ impl NatsBroker {
         })
     }
 
-    /// Deletes the streams that `inarow migrate` fills. Opening the broker again creates them anew.
+    /// Deletes the streams that `inarow migrate` copies into. [`Self::open`] can create them again.
     pub(crate) async fn delete_imports(&self) -> Result<()> {
         for stream in [&*log_stream(0), LEDGER_STREAM] {
             match self.api.call::<Value>(&format!("STREAM.DELETE.{stream}"), &Value::Null).await {
@@ -79,7 +79,7 @@ impl NatsBroker {
         self.layout.lock().0
     }
 
-    /// Reads the layout again, unless the one that is known is younger than `max_age`.
+    /// Fetches the stream configuration again, unless the cached copy is newer than `max_age`.
     async fn refresh_layout(&self, max_age: Duration) -> Result<()> {
         let asked = Instant::now();
         let _guard = with_timeout(self.reading_layout.lock()).await?;
@@ -108,7 +108,7 @@ impl NatsBroker {
     /// Whether a shard exists, even if another node has only just added it.
     async fn has_shard(&self, shard: u8) -> Result<bool> {
         if !self.layout().all_shards().contains(&shard) {
-            // A new node may have added the shard, but it waits `JOIN_DELAY` before using one.
+            // A new node waits `JOIN_DELAY` before using a shard that it added, so a newer cache suffices.
             self.refresh_layout(JOIN_DELAY).await?;
         }
         Ok(self.layout().all_shards().contains(&shard))
@@ -161,7 +161,7 @@ impl Broker for NatsBroker {
         self.stream_stat(&log_stream(shard), "last_seq").await
     }
 
-    /// Reads by offset, which unlike asking for a subject's last message loads no old block from disk.
+    /// Reads by offset, because asking for each subject's last message would make NATS load old disk blocks.
     async fn scan(
         &self,
         shard: u8,
@@ -207,8 +207,8 @@ impl Broker for NatsBroker {
         Ok(try_join_all(streams.map(size)).await?.into_iter().sum())
     }
 
-    /// Reads the account's limits, since NATS does not reveal a server's limit or disk to clients. An
-    /// account has either one limit, or one for each replica count.
+    /// Uses the NATS account's storage limit, because clients cannot see a server's own limit or disk
+    /// space. An account has either one limit, or a separate limit for each replica count.
     async fn space(&self) -> Result<Option<Space>> {
         let account: Value = self.api.call("INFO", &json!({})).await?;
         let tiers = account["tiers"].as_object().into_iter().flat_map(|tiers| tiers.values());
@@ -223,7 +223,7 @@ impl Broker for NatsBroker {
         self.api.check_connected()?;
         check_server(&self.api.client.server_info())?;
         self.ping_leaders().await?;
-        // If this fails, the cached layout serves until the next check.
+        // If the refresh fails, keep using the cached stream configuration until the next check.
         let _ = self.refresh_layout(LAYOUT_MAX_AGE).await;
         Ok(())
     }

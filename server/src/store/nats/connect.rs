@@ -13,17 +13,18 @@ use percent_encoding::percent_decode_str;
 use super::api::{Api, TIMEOUT, retry_delays};
 use crate::settings::config::{NatsOptions, NatsServers};
 
-/// The oldest version with all the fixes to conditional appends. On 2.9.10 two racing ones can both
-/// succeed.
+/// The oldest nats-server version with all the fixes to conditional appends. On 2.9.10, for example, two
+/// racing appends can both succeed.
 const MIN_VERSION: [u32; 3] = [2, 12, 5];
-/// The oldest version that can resume a room without reading much of its stream.
+/// The oldest nats-server version that can read a room's recent events without scanning much of the stream.
 const RECOMMENDED_VERSION: [u32; 2] = [2, 15];
-/// The `max_payload` that our largest entry needs: a full batch, then a start position with 64 clocks.
+/// The smallest NATS `max_payload` that fits our largest entry: a full batch of events, followed by a game's
+/// start with a preset position and 64 clocks.
 const MIN_MAX_PAYLOAD: usize = 512 * 1024;
-/// How long start-up waits for a first server, which may be starting too.
+/// How long start-up keeps trying to connect, since the NATS servers may still be starting.
 const START_TIMEOUT: Duration = Duration::from_secs(10);
 const RECONNECT_PAUSE: Duration = Duration::from_millis(100);
-/// How many messages can queue for one subscriber. A room that loses some catches up by reading.
+/// How many messages can queue for one subscriber. A room reads any dropped messages from the stream.
 const SUBSCRIPTION_CAPACITY: usize = 2048;
 
 pub(crate) async fn connect(servers: &NatsServers, flags: &NatsOptions) -> anyhow::Result<Api> {
@@ -32,7 +33,7 @@ pub(crate) async fn connect(servers: &NatsServers, flags: &NatsOptions) -> anyho
          percent-encode punctuation",
     )?;
     let login = given.iter().find(|address| address.has_user_pass());
-    // Only addresses without credentials go to the client and into messages, so no password can leak.
+    // Strip credentials from the addresses, so that no password can appear in logs or error messages.
     let bare = given.iter().map(without_login).collect::<anyhow::Result<Vec<_>>>()?;
     let names = bare.iter().map(ServerAddr::as_url_str).collect::<Vec<_>>().join(", ");
 
@@ -50,7 +51,7 @@ pub(crate) async fn connect(servers: &NatsServers, flags: &NatsOptions) -> anyho
         .map_err(|error| anyhow!("cannot connect to {names}: {error}"))?;
 
     check_server(&client.server_info())?;
-    // Any server may become a stream's leader, so check each listed server that is up.
+    // Any server may become a stream's leader, so check the version and settings of each reachable one.
     let checks = bare.iter().map(async |address| {
         let Ok(one) = options.clone().connect(address).await else { return Ok(()) };
         check_server(&one.server_info()).with_context(|| address.as_url_str().to_owned())
@@ -64,8 +65,8 @@ pub(crate) async fn connect(servers: &NatsServers, flags: &NatsOptions) -> anyho
     Api::new(client).await
 }
 
-/// Parses an address strictly, and drops the parser's error. Unescaped punctuation can make part of a
-/// password look like a host or a path, which error messages would then show.
+/// Parses an address strictly, and discards the parser's error. Unescaped punctuation can make part of a
+/// password look like a host or a path, so an error message could reveal the password.
 fn parse(text: &str) -> Option<ServerAddr> {
     let (_, authority) = text.trim().trim_end_matches('/').split_once("://")?;
     text.trim().parse().ok().filter(|_| !authority.contains(['/', '?', '#']))
@@ -88,7 +89,7 @@ async fn options(
     let mut options = ConnectOptions::new()
         .name("inarow")
         .require_tls(needs_tls)
-        // Three intervals without a pong end a connection; the default interval is a minute.
+        // The client disconnects after three missed pongs, so the default of a minute is too slow.
         .ping_interval(Duration::from_secs(1))
         .connection_timeout(2 * TIMEOUT)
         .subscription_capacity(SUBSCRIPTION_CAPACITY)
@@ -114,10 +115,10 @@ async fn options(
 }
 
 /// Picks the server to reconnect to, round robin. By default the client prefers servers that never
-/// refused it, and so would keep returning to one that is cut off from its cluster.
+/// refused a connection, so the client would keep choosing a server that is cut off from its cluster.
 ///
-/// Addresses that the servers advertise may be unreachable, and each attempt can take seconds. So if
-/// the operator listed several servers, advertised ones are tried only after all of those have failed.
+/// Addresses that the servers advertise may be unreachable, and each attempt can take seconds. So if the
+/// operator listed several servers, advertised addresses are tried only after every listed server fails.
 fn next_server(servers: &[Server], turn: &AtomicUsize) -> Option<ReconnectToServer> {
     servers.iter().any(|server| server.did_connect).then(|| {
         let given = Vec::from_iter(servers.iter().filter(|server| !server.is_discovered));

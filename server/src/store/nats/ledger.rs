@@ -1,4 +1,4 @@
-//! The ledger, as one stream that never expires, with a subject for each key.
+//! The ledger, stored as one JetStream stream that never expires, with a NATS subject for each key.
 
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ use crate::store::{Rejection, StoredMessage};
 const RETRY_TIMEOUT: Duration = Duration::from_secs(15);
 const RETRY_DELAY: Duration = Duration::from_millis(50);
 
-/// The pause between overwrites, each of which makes NATS rewrite a block of megabytes.
+/// The pause after overwriting a message, because each overwrite makes NATS rewrite megabytes.
 const OVERWRITE_PAUSE: Duration = Duration::from_millis(100);
 
 const CONCURRENT_CALLS: usize = 64;
@@ -35,7 +35,7 @@ impl NatsLedger {
 
     async fn try_insert(&self, key: &str, body: Bytes) -> Result<()> {
         match self.0.append(format!("{LEDGER_PREFIX}{key}"), 0, body).await {
-            // The competing append may still be in flight, and may yet fail.
+            // Check that the key exists, because the competing append may be unfinished and could still fail.
             Err(Rejection::Mismatch) => ensure!(self.last(key).await?.is_some(), "it is contested"),
             outcome => drop(outcome?),
         }
@@ -76,7 +76,7 @@ impl Ledger for NatsLedger {
 
     async fn end(&self) -> Result<FactNumber> {
         let last = match self.0.last(LEDGER_STREAM, EVERY_SUBJECT).await? {
-            // The fast query finds nothing if the newest fact has been deleted.
+            // The fast query finds nothing if the newest message was deleted, so use a slower wildcard query.
             None => self.last(">").await?,
             newest => newest,
         };

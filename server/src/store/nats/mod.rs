@@ -1,4 +1,4 @@
-//! NATS: JetStream holds the shared log, and core NATS carries what nodes tell each other.
+//! The NATS store. JetStream holds the shared log, and core NATS carries messages between nodes.
 
 mod api;
 mod broker;

@@ -43,7 +43,7 @@ impl Requests {
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         let (sender, answer) = oneshot::channel();
         self.pending.lock().insert(id, sender);
-        // Forget the request even if the caller stops waiting.
+        // Remove the request from `pending` on every exit, including when the caller is cancelled.
         scopeguard::defer! { self.pending.lock().remove(&id); }
         let reply = format!("{}.{id}", self.inbox);
         self.client.publish_with_reply_and_headers(subject, reply, headers, body).await?;

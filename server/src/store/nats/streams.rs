@@ -18,11 +18,11 @@ pub(crate) const MATCH_STREAM: &str = "INAROW_MATCH";
 pub(super) const NOTES_STREAM: &str = "INAROW_NOTES";
 pub(super) const NOTES_PREFIX: &str = "inarow.note.";
 const UPTIME_STREAM: &str = "INAROW_UPTIME";
-/// The key under which a shard's metadata holds `--retention`.
+/// The key in a stream's metadata under which the `--retention` setting is stored.
 const RETENTION_KEY: &str = "inarow.retention";
 /// Earlier releases set each stream's `max_age` to the retention plus this margin.
 const OLD_AGE_MARGIN: Duration = Duration::from_mins(10);
-/// The default retention of earlier releases, which now means for ever.
+/// The default retention of earlier releases. A stream that still has this value now keeps rooms for ever.
 const OLD_RETENTION: Duration = Duration::from_hours(7 * 24);
 /// How long start-up waits for a new NATS cluster to choose its leaders.
 const START_TIMEOUT: Duration = Duration::from_secs(30);
@@ -64,7 +64,7 @@ async fn settings(api: &Api, stream: &str) -> anyhow::Result<Option<Value>> {
     }
 }
 
-/// The retention that a shard's settings hold.
+/// Reads how long rooms are kept from a stream's configuration.
 fn retention_in(config: &Value) -> Retention {
     let max_age = config["max_age"].as_u64().filter(|nanos| *nanos > 0).map(Duration::from_nanos);
     let played = match max_age {
@@ -80,7 +80,7 @@ fn retention_in(config: &Value) -> Retention {
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub(super) shards: u8,
-    /// Whether there is a shard 0, for rooms that were copied from SQLite with their codes.
+    /// Whether shard 0 exists. That shard holds the rooms that `inarow migrate` copied from SQLite.
     has_imports: bool,
     pub(super) retention: Retention,
 }
@@ -152,7 +152,7 @@ impl StreamOptions {
                 "subjects": [all],
                 "republish": {"src": all, "dest": format!("inarow.feed.{shard}.>")},
                 "allow_direct": true,
-                // If an operator bounds the stream's size, new moves are refused, not old ones lost.
+                // At a size limit, make NATS refuse new messages instead of deleting old ones.
                 "discard": "new",
             });
             let store_retention = |config: &mut Value| {
@@ -178,7 +178,7 @@ impl StreamOptions {
         Layout::read(api).await
     }
 
-    /// Creates the stream from `new` if it is missing, and applies `adjust` to its settings either way.
+    /// Creates the stream with the settings `new` if it is missing. Always applies `adjust` to the settings.
     async fn create_or_update(
         &self,
         api: &Api,
@@ -195,7 +195,7 @@ impl StreamOptions {
         if existing.as_ref() == Some(&config) {
             return Ok(());
         }
-        // NATS refuses a window longer than `max_age`. With 0 it picks a valid one.
+        // NATS rejects a `duplicate_window` longer than `max_age`. Given 0, NATS picks a valid value.
         config["duplicate_window"] = 0.into();
         let info: Value = api.call(&format!("STREAM.{verb}.{name}"), &config).await?;
         ensure!(info["config"]["storage"] == "file", "stream {name} is not kept on disk");

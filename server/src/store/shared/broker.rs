@@ -17,10 +17,10 @@ pub(super) const MAX_SCAN: u64 = 256;
 #[derive(Clone, Copy)]
 pub(crate) enum Topic<'a> {
     Room(RoomCode),
-    /// The log's own bookkeeping under one key, outside the shards. A key is words joined by dots. As a
-    /// filter, it may end in `*` for any one word, or in `>` for any words.
+    /// A note: internal data that is stored under a key, separately from rooms. A key is words joined by
+    /// dots. In a filter, the key may end in `*` to match one word, or in `>` to match several.
     Note(&'a str),
-    /// The cluster's uptime. Only the last message is kept.
+    /// The record of when the cluster was running. Only the last message is kept.
     Uptime,
 }
 
@@ -33,7 +33,7 @@ pub(crate) struct StoredMessage {
 /// Why one attempt to append was not acknowledged.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Rejection {
-    /// Nothing was stored, because another message follows the expected one, or is about to.
+    /// Nothing was stored, because another writer's message was stored first, or is being stored.
     #[error("another writer came first")]
     Mismatch,
     /// Nothing was stored.
@@ -42,7 +42,7 @@ pub(crate) enum Rejection {
     /// Nothing was stored, because the store is full.
     #[error("{0:#}")]
     Full(anyhow::Error),
-    /// The message may have been stored, or may still be.
+    /// The outcome is unknown: the message may have been stored, or may be stored later.
     #[error("{0:#}")]
     Unknown(anyhow::Error),
 }
@@ -50,7 +50,7 @@ pub(crate) enum Rejection {
 /// A replicated message store. Every call times out within a second or two.
 #[async_trait]
 pub(crate) trait Broker: Send + Sync {
-    /// Stores `payload` only if the topic's last message is at `expected`.
+    /// Stores `payload` only if the offset of the topic's last message is `expected`.
     async fn append(
         &self,
         topic: Topic<'_>,
@@ -58,17 +58,17 @@ pub(crate) trait Broker: Send + Sync {
         payload: Bytes,
     ) -> Result<Offset, Rejection>;
 
-    /// The topic's last message, from the leader. It can be stale only during a change of leader.
+    /// Reads the topic's last message from the leader. The result can be stale only during an election.
     async fn last(&self, topic: Topic<'_>) -> anyhow::Result<Option<StoredMessage>>;
 
-    /// Removes the topic's messages, all or those up to `through`. Their bytes may stay in the files.
+    /// Removes the topic's messages up to `through`, or all if `None`. Their bytes may stay on disk.
     async fn purge(&self, topic: Topic<'_>, through: Option<Offset>) -> anyhow::Result<()>;
 
     /// Removes one of the topic's messages if it exists, and overwrites its bytes, which is expensive.
     async fn erase(&self, topic: Topic<'_>, offset: Offset) -> anyhow::Result<()>;
 
-    /// The room's next messages after `offset`, in order and without gaps. A replica answers, so the
-    /// newest are often missing.
+    /// Reads the room's next messages after `offset`, in order, skipping none. The read goes to a
+    /// replica, so the newest messages are often missing.
     async fn after(&self, room: RoomCode, offset: Offset) -> anyhow::Result<Vec<StoredMessage>>;
 
     fn shards(&self) -> Vec<u8>;
@@ -76,8 +76,8 @@ pub(crate) trait Broker: Send + Sync {
     /// A shard's latest offset. It can be stale while the shard has no leader.
     async fn end(&self, shard: u8) -> anyhow::Result<Offset>;
 
-    /// Up to `count` of a shard's messages after `offset`, in order and without gaps. Empty only if
-    /// there are none, or during a change of leader.
+    /// Reads up to `count` of a shard's messages after `offset`, in order, skipping none. The result is
+    /// empty only if there are no such messages, or during a leader election.
     async fn scan(
         &self,
         shard: u8,
@@ -90,29 +90,29 @@ pub(crate) trait Broker: Send + Sync {
 
     async fn append_notices(&self) -> anyhow::Result<BoxStream<'static, Bytes>>;
 
-    /// Subscribes to the room's new messages. Any of them may be lost.
+    /// Subscribes to the room's new messages. Delivery is not guaranteed.
     async fn feed(&self, room: RoomCode) -> anyhow::Result<BoxStream<'static, StoredMessage>>;
 
-    /// The first note after `offset` whose key matches `filter`, and that key.
+    /// Returns the key and message of the first [`Topic::Note`] after `offset` that matches `filter`.
     async fn next_note(
         &self,
         filter: &str,
         offset: Offset,
     ) -> anyhow::Result<Option<(String, StoredMessage)>>;
 
-    /// The bytes in one copy of everything that the cluster keeps.
+    /// Returns how many bytes the cluster stores, counting replicated data once.
     async fn size(&self) -> anyhow::Result<u64>;
 
     /// The free and total space, or `None` if the broker reports no limit.
     async fn space(&self) -> anyhow::Result<Option<Space>>;
 
-    /// A health check, which succeeds if appends are expected to.
+    /// Checks the broker's health. Succeeds if appends are expected to work.
     async fn check(&self) -> anyhow::Result<()>;
 
-    /// Whether the connection to the broker is up. It stays up during an election.
+    /// Whether this node is connected to the broker. A leader election does not break the connection.
     fn is_connected(&self) -> bool;
 
-    /// The retention that is stored in the cluster's settings.
+    /// Returns how long rooms are kept, according to the cluster's stored settings.
     fn retention(&self) -> Retention;
 
     fn new_code(&self) -> RoomCode;

@@ -1,4 +1,4 @@
-//! Limits how many broker calls of one kind are in flight. The rest wait in order, and are counted.
+//! Limits how many broker calls run at once. Further calls wait in order, and a gauge counts them.
 
 use prometheus_client::metrics::gauge::Gauge;
 use tokio::sync::Semaphore;
@@ -15,7 +15,7 @@ impl CallLimiter {
 
     pub(super) async fn run<T>(&self, call: impl Future<Output = T>) -> T {
         self.waiting.inc();
-        // The guard also counts down if the caller gives up while it waits.
+        // The guard decrements the gauge even if the caller is cancelled while waiting for a permit.
         let waiting = scopeguard::guard(&self.waiting, |gauge| _ = gauge.dec());
         let _permit = self.permits.acquire().await;
         drop(waiting);

@@ -1,4 +1,4 @@
-//! Reads one room, up to an event that is known to be stored.
+//! Reads one room's events from the broker, up to an event that is known to be stored.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -17,19 +17,19 @@ use crate::store::{Deleted, Lines, ReplicaBehind};
 pub(super) struct Cursor {
     shared: Arc<Shared>,
     room: RoomCode,
-    /// Only events after this one are returned.
+    /// Only events with a higher number than `after` are returned.
     after: Seq,
     /// The last event that was read, and the offset of the last message.
     reached: (Seq, Offset),
     end: Seq,
-    /// The entry that ends at `end`, if it has already been fetched from the leader.
+    /// The room's entry that contains event `end`, if that entry has already been fetched from the leader.
     head: Option<Message>,
-    /// Messages that are fetched but not yet returned, because a rewritten entry comes before them.
+    /// Fetched messages that cannot be returned until an earlier, rewritten entry has been read.
     fetched: VecDeque<Message>,
 }
 
 impl Cursor {
-    /// Reads from `after` up to the room's last entry, as the leader reports it.
+    /// Asks the leader for the room's last entry, and streams the events after `after` up to that entry.
     pub(super) async fn start(
         shared: Arc<Shared>,
         room: RoomCode,
@@ -57,7 +57,7 @@ impl Cursor {
 
     async fn next_chunks(mut self) -> anyhow::Result<Option<(Vec<Bytes>, Self)>> {
         if self.reached.0.max(self.after) >= self.end {
-            // A final spacer is never read, but the next append must be conditional on its offset.
+            // The last message may be empty and so unread. Record its offset, which the next append needs.
             if let Some(Message { offset, header, .. }) = &self.head {
                 self.shared.rooms.add_offset(self.room, header, *offset);
             }
@@ -89,7 +89,7 @@ impl Cursor {
         Ok(Some((chunks, self)))
     }
 
-    /// Advances past an entry, and returns those of its lines that come after `self.after`.
+    /// Advances the cursor past an entry, and returns the entry's events that come after `self.after`.
     fn take(&mut self, Message { header, lines, .. }: Message) -> Bytes {
         self.reached.0 = header.last;
         let unwanted = self.after.0.saturating_sub(header.after.0) as usize;

@@ -1,8 +1,8 @@
-//! Deletes rooms: immediately for readers, and later from the broker's files.
+//! Deletes rooms. Readers see a deletion immediately, and the data is removed from the broker's files later.
 //!
-//! Purging a room is cheap, but leaves its bytes in the files. Erasing a message overwrites it, but
-//! makes the broker rewrite megabytes. So a deletion only appends a tombstone, and stores a note as a
-//! reminder. Any node later erases the messages that hold names or chat, slowly, and purges the rest.
+//! Purging a room is cheap, but leaves its bytes in the files. Erasing a message overwrites the bytes, but
+//! makes the broker rewrite megabytes. So a deletion only appends a marker (tombstone) and stores a reminder.
+//! Later, any node slowly erases the messages that contain names or chat, and purges the other messages.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,17 +18,17 @@ use crate::store::Deleted;
 use crate::table::stored::may_be_personal;
 
 const CLEANUP_INTERVAL: Duration = Duration::from_secs(2);
-/// After erasing a message, wait this many times as long as that took, up to `MAX_PAUSE`.
+/// The pause after erasing a message is the time the erase took times this factor, up to `MAX_PAUSE`.
 const PAUSE_FACTOR: u32 = 19;
 const MAX_PAUSE: Duration = Duration::from_secs(2);
-/// After this long, a cleanup pass only purges, so that freeing space keeps up with deletions.
+/// After this long, a cleanup removes messages without overwriting them, so that it keeps up with deletions.
 const MAX_ERASE_TIME: Duration = Duration::from_hours(1);
 
-/// Matches the reminders, whose keys are `deleted.ROOM.RANDOM`.
+/// Matches the reminders to clean up deleted rooms. Their keys have the form `deleted.ROOM.RANDOM`.
 const DELETION_NOTES: &str = "deleted.>";
 
 impl Shared {
-    /// Stores the reminder before the tombstone, so that every tombstone gets cleaned up.
+    /// Marks a room as deleted. Stores a cleanup reminder first, so that a crash cannot prevent the cleanup.
     pub(super) async fn delete(&self, room: RoomCode) -> Result<()> {
         let key = format!("deleted.{room}.{}", rand::random::<u32>());
         let reminder = Topic::Note(&key);
@@ -44,7 +44,7 @@ impl Shared {
                 failure => failure,
             };
             match outcome {
-                // The store is full, so purge at once: that is the only way to free space.
+                // The store is too full for the deletion marker, so free space by removing the room now.
                 Err(Rejection::Full(_)) => self.purge(room, last.offset).await,
                 outcome => Ok(outcome.map(drop)?),
             }
@@ -55,7 +55,7 @@ impl Shared {
     pub(super) async fn run_cleanup(self: Arc<Self>) {
         loop {
             sleep(CLEANUP_INTERVAL).await;
-            // The regular health check reports failures of the broker.
+            // Ignore errors, because the regular health check already reports broker failures.
             let _ = self.clean_up_deleted_rooms().await;
         }
     }
@@ -76,7 +76,7 @@ impl Shared {
                     Some(last) if is_tombstone(&last) => {
                         self.clean_up_room(room, last.offset, deadline).await?;
                     }
-                    // The tombstone may still be in flight, so keep the reminder.
+                    // The room's deletion marker may not be stored yet, so keep the reminder for the next pass.
                     Some(_) if self.is_recent(&note.payload) => continue,
                     _ => {}
                 }
@@ -103,7 +103,7 @@ impl Shared {
         let mut offset = 0;
         while offset < tombstone && Instant::now() < deadline {
             let messages = match self.messages_after(room, offset).await {
-                // Another node has already purged the room.
+                // Another node has already removed the room's messages.
                 Err(error) if error.is::<Deleted>() => return Ok(()),
                 messages => messages?,
             };

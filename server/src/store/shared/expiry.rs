@@ -1,8 +1,8 @@
-//! Finds the rooms that are past their retention, without asking about each room.
+//! Finds the rooms that are old enough to delete, without querying every room.
 //!
-//! A shard's messages are in order of age. Each is read once, when it passes the retention, to see
-//! whether its room has had a later one. A note stores how far any node has read. So the cost follows
-//! the rate of play, and a room that is kept for ever is never read again.
+//! A shard's messages are ordered by age. Each message is read once, when it becomes older than the
+//! retention period, to see whether its room has a newer message. The position reached is stored for all
+//! nodes. So the cost depends on how many messages are written, not on how many rooms are kept.
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ use crate::base::time::earlier;
 use crate::store::{EXPIRY_BATCH, UnreadableEntry};
 use crate::table::stored::starts_game;
 
-/// Which rooms a pass over a shard looks for. Unplayed rooms can have a shorter retention.
+/// Which rooms an expiry scan looks for. Rooms in which no game started can be deleted sooner.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum RoomFilter {
     Any,
@@ -44,7 +44,7 @@ impl Shared {
         Vec::from_iter(found)
     }
 
-    /// Adds expired rooms to `found`, reading a shard from where the last pass ended up to `cutoff`.
+    /// Adds expired rooms to `found`. Reads the shard from where the last scan ended, up to time `cutoff`.
     async fn find_expired(
         self: &Arc<Self>,
         shard: u8,
@@ -61,7 +61,7 @@ impl Shared {
         let note = self.loads.run(self.broker.last(progress)).await?;
         let start = note.as_ref().and_then(|note| serde_json::from_slice(&note.payload).ok());
         let start: Offset = start.unwrap_or(0);
-        // The next pass starts at the first room that this one returns, in case it is not deleted.
+        // The next scan restarts at the first expired room, in case the caller fails to delete that room.
         let mut first_expired = None;
         let mut reached = start;
         let mut too_young = None;
@@ -94,7 +94,7 @@ impl Shared {
         }
         let checked = first_expired.map_or(reached, |offset| offset - 1);
         let expected = note.map_or(0, |note| note.offset);
-        // A failure is harmless: at worst these messages are read again.
+        // Failing to save the progress is harmless: the next scan just reads these messages again.
         if checked > start
             && self.broker.append(progress, expected, checked.to_string().into()).await.is_ok()
         {
@@ -103,7 +103,7 @@ impl Shared {
         Ok(())
     }
 
-    /// Whether a room has expired. An unreadable room has not. `reached` is how far the pass has read.
+    /// Whether a room has expired; false if it is unreadable. `reached` is the last offset that was scanned.
     async fn is_expired(
         self: &Arc<Self>,
         room: RoomCode,
@@ -118,8 +118,8 @@ impl Shared {
         match (filter, last.header.played) {
             (RoomFilter::Any, _) => Ok(true),
             (RoomFilter::Unplayed, Some(played)) => Ok(!played),
-            // An old format, where only the events show whether a game started. Read them just once,
-            // when the pass reaches the room's last message.
+            // Old message formats lack `played`, so the room's events must be read to see whether a game
+            // started. To read them only once, wait until the scan reaches the room's last message.
             (RoomFilter::Unplayed, None) if last.offset > reached => Ok(false),
             (RoomFilter::Unplayed, None) => {
                 let all = Seq(0)..last.header.last;

@@ -16,8 +16,8 @@ use super::message::Header;
 
 /// How many offsets to keep for each room: enough to resume a client without reading from the start.
 const OFFSETS_KEPT: usize = 600;
-/// A room's last entry is read again after this delay, in case a stale leader answered the first read.
-/// If the second read is stale too, the room's next entry reveals the gap.
+/// A room's last entry is read again after this delay, in case an outdated leader answered the first read. If
+/// the second read is outdated too, the missed entry is noticed when the room's next entry arrives.
 const RECHECK_DELAY: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Default)]
@@ -25,16 +25,16 @@ pub(super) struct FollowedRooms(Arc<DashMap<RoomCode, FollowedRoom, foldhash::fa
 
 #[derive(Default)]
 struct FollowedRoom {
-    /// The last event and the offset of recent entries, oldest first.
+    /// For each recent entry, the number of its last event and its offset. The oldest entry is first.
     offsets: VecDeque<(Seq, Offset)>,
     /// The offset of the newest message that the room has appended or received.
     last_seen: Offset,
-    /// When to read the room's last entry again, in case gap detection cannot find a missed one.
+    /// When to read the room's last entry again, in case the room missed an entry without noticing.
     recheck_at: Option<Instant>,
     recovered: Arc<Recovered>,
 }
 
-/// Holds the newest message that the subscription lost and a read recovered, until the room takes it.
+/// Holds the newest message that the subscription lost and that was fetched again, until the room reads it.
 #[derive(Default)]
 struct Recovered {
     message: Mutex<Option<StoredMessage>>,
@@ -63,7 +63,7 @@ impl Drop for FollowGuard {
 
 impl FollowedRoom {
     fn add_offset(&mut self, &Header { last, .. }: &Header, offset: Offset) {
-        // Compare the offset too, because a spacer has the same last event as the entry before it.
+        // Compare offsets too, because an empty message has the same last event as the entry before it.
         if self.offsets.back().is_none_or(|&newest| newest < (last, offset)) {
             if self.offsets.len() == OFFSETS_KEPT {
                 self.offsets.pop_front();
@@ -84,7 +84,7 @@ impl FollowedRooms {
         FollowGuard { rooms: self.clone(), room, recovered }
     }
 
-    /// Whether this node follows the room, and has had neither this message nor a later one.
+    /// Whether this node is subscribed to the room, and has seen no message of it at or after `offset`.
     pub(super) fn may_be_missing(&self, room: RoomCode, offset: Offset) -> bool {
         self.0.get(&room).is_some_and(|followed| followed.last_seen < offset)
     }
@@ -95,7 +95,7 @@ impl FollowedRooms {
         }
     }
 
-    /// Records this node's own append. It succeeded, so nothing was missed, and no recheck is needed.
+    /// Records this node's append, and cancels the recheck: a successful append proves nothing was missed.
     pub(super) fn record_append(&self, room: RoomCode, header: &Header, offset: Offset) {
         if let Some(mut followed) = self.0.get_mut(&room) {
             followed.add_offset(header, offset);
@@ -104,13 +104,13 @@ impl FollowedRooms {
         }
     }
 
-    /// Records that the room is receiving a message, and returns whether it is newer than all before.
+    /// Records that the room received the message at `offset`. Returns whether it is the newest so far.
     pub(super) fn mark_seen(&self, room: RoomCode, offset: Offset) -> bool {
         let newer = self.0.get_mut(&room).filter(|followed| followed.last_seen < offset);
         newer.map(|mut followed| followed.last_seen = offset).is_some()
     }
 
-    /// The newest known entry that ends at or before `seq`, or else the room's start.
+    /// Returns the last event and offset of the newest known entry that ends at or before `seq`, or zeros.
     pub(super) fn at_or_before(&self, room: RoomCode, seq: Seq) -> (Seq, Offset) {
         let followed = self.0.get(&room);
         let mut known = followed.iter().flat_map(|followed| &followed.offsets);
@@ -121,7 +121,7 @@ impl FollowedRooms {
         self.at_or_before(room, Seq(u64::MAX))
     }
 
-    /// Hands a recovered message to its room, if this node follows the room and has not seen it.
+    /// Delivers a re-fetched message, if this node is subscribed to the room and the room lacks the message.
     pub(super) fn deliver(&self, room: RoomCode, message: StoredMessage) {
         let Some(followed) = self.0.get(&room) else { return };
         let mut waiting = followed.recovered.message.lock();

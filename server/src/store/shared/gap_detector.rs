@@ -1,9 +1,9 @@
 //! Detects messages that a room's subscription has lost, for a whole shard at once.
 //!
-//! A shard's offsets have no gaps, so this node can account for each one. Either it appended that
-//! message, or a room here received it, or the node that appended it sent an *append notice* naming a
-//! room that does not need it. Any other offset is read from the shard. An idle shard thus costs one
-//! request now and then, and a busy one 16 bytes for each entry that other nodes append.
+//! A shard's offsets are consecutive, so this node can check off each offset. An offset is checked off if
+//! this node appended the message, if a room here received the message, or if the writer's *append notice*
+//! names a room that does not need the message here. Every other offset is read from the shard. An idle shard
+//! costs an occasional request, and a busy shard costs 16 bytes for each append by another node.
 
 use std::collections::BTreeSet;
 use std::mem;
@@ -20,30 +20,30 @@ use tokio::time::sleep;
 
 use super::{MAX_SCAN, Offset, Shared, Topic};
 
-/// An offset that is not accounted for is read one to two of these intervals after it was stored.
+/// How often to look for lost messages. A lost message is fetched one to two intervals after it was stored.
 const DETECTION_INTERVAL: Duration = Duration::from_millis(1500);
 const NOTICE_INTERVAL: Duration = Duration::from_millis(500);
 /// The size of an append notice: a room's code and an offset, each as 8 big-endian bytes.
 const NOTICE_BYTES: usize = 16;
 const NOTICES_PER_MESSAGE: usize = 8192;
-/// With more offsets than this to read, as after a long freeze, each room is rechecked instead.
+/// If more offsets than this need reading, as after a long freeze, read each room's last entry instead.
 const MAX_UNREAD: u64 = 50_000;
 const CONCURRENT_RECHECKS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct GapDetector {
     shards: Mutex<foldhash::HashMap<u8, ShardOffsets>>,
-    /// Encoded notices of this node's appends, waiting to be published.
+    /// The room and offset of each recent append by this node, encoded and waiting to be published.
     notices: Mutex<Vec<u8>>,
 }
 
-/// Which of one shard's offsets are accounted for.
+/// Tracks which of one shard's messages are known not to have been missed by any room on this node.
 #[derive(Default)]
 struct ShardOffsets {
-    /// Every offset up to this one is accounted for. `known` holds the later ones that are.
+    /// No room here is missing a message up to this offset. `known` lists later offsets that are not missing.
     accounted_through: Offset,
     known: BTreeSet<Offset>,
-    /// The shard's end at the previous pass. The next pass accounts for every offset up to it.
+    /// The shard's last offset at the previous check. The next check reads unknown offsets up to here.
     target: Offset,
 }
 
@@ -56,7 +56,7 @@ impl ShardOffsets {
         }
     }
 
-    /// The next range to read, as the offset before it and its length.
+    /// Returns the next range of offsets to read, as (the offset before the range, the range's length).
     fn next_gap(&mut self) -> Option<(Offset, u64)> {
         self.account_through(0);
         let reach = self.accounted_through + 1..=self.target.min(self.accounted_through + MAX_SCAN);
@@ -90,7 +90,7 @@ impl GapDetector {
 impl Shared {
     pub(super) async fn run_gap_detection(self: Arc<Self>) {
         loop {
-            // The regular health check reports failures of the broker.
+            // Ignore errors, because the regular health check already reports broker failures.
             join_all(self.broker.shards().into_iter().map(|shard| self.fill_gaps(shard))).await;
             sleep(DETECTION_INTERVAL).await;
         }
@@ -109,7 +109,7 @@ impl Shared {
         {
             let messages = self.broker.scan(shard, after, count).await?;
             if messages.is_empty() {
-                // Either the messages were deleted, or a stale leader answered.
+                // The messages were deleted, or an outdated leader answered, so check each room separately.
                 self.rooms.recheck_shard(shard);
             }
             let through = messages.last().map_or(after + count, |(_, last)| last.offset);
@@ -121,7 +121,7 @@ impl Shared {
         Ok(())
     }
 
-    /// Reads the last entry of each room that is due a recheck, in case the room missed it.
+    /// Re-reads the last entry of each room that is scheduled for a check, in case the room missed the entry.
     pub(super) async fn run_rechecks(self: Arc<Self>) {
         let recheck = async |room| match self.loads.run(self.broker.last(Topic::Room(room))).await {
             Ok(last) => last.into_iter().for_each(|last| self.rooms.deliver(room, last)),

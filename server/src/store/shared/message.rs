@@ -7,24 +7,24 @@ use serde::{Deserialize, Serialize};
 use super::broker::{Offset, StoredMessage};
 use crate::store::{Entry, UnreadableEntry};
 
-/// The format that we write, and the newest that we read. An optional field needs no new format.
+/// The format version that we write, and the newest that we read. Adding an optional field does not change it.
 const FORMAT: u32 = 5;
-/// Enough for any header line.
+/// The buffer space reserved for a message's header line, which is enough for any header.
 const HEADER_BYTES: usize = 128;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Header {
     format: u32,
-    /// Random, so that a writer can tell its own entry from an identical one by another node.
+    /// A random id, so that a node can tell its own entry from an identical entry by another node.
     #[serde(with = "hex")]
     pub(super) id: [u8; 8],
     pub(super) after: Seq,
     pub(super) last: Seq,
     pub(super) at: Timestamp,
-    /// Whether a game has ever started in the room. Missing in formats 1 to 4.
+    /// Whether a game has ever started in the room. `None` in messages of format versions 1 to 4.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) played: Option<bool>,
-    /// True for a tombstone: an empty message that marks the room as deleted until it is purged.
+    /// True for a tombstone: an empty message that marks the room as deleted until its messages are removed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) deleted: bool,
 }
@@ -46,8 +46,8 @@ impl Header {
         Self { format: FORMAT, id: rand::random(), after, last, at, played: None, deleted: true }
     }
 
-    /// The header of a spacer: an empty message that is appended after this entry, so that this entry
-    /// is no longer the room's last and can be removed.
+    /// Returns the header for a spacer: an empty message that is appended after this entry. A room's last
+    /// message must never be removed, so a spacer makes it safe to remove this entry.
     pub(super) fn spacer(&self) -> Self {
         Self { format: FORMAT, id: rand::random(), after: self.last, ..*self }
     }
@@ -57,7 +57,7 @@ impl Header {
         Self { format: FORMAT, ..*self }
     }
 
-    /// Whether NATS may have deleted the room's first entries by age, as it did for formats 1 to 4.
+    /// Whether NATS may have expired the room's oldest entries, which happened in format versions 1 to 4.
     pub(super) fn may_have_aged_out(&self) -> bool {
         self.played.is_none()
     }
@@ -91,7 +91,7 @@ pub(super) fn decode(
     let damaged = || UnreadableEntry::new(format_args!("message {offset} is damaged"));
     let end = memchr::memchr(b'\n', &payload).ok_or_else(damaged)?;
     let header = serde_json::from_slice::<Header>(&payload[..end]);
-    // If the header does not parse, read the version alone: a newer format may change everything else.
+    // If the header does not parse, read only its version, because a newer format may have other fields.
     let format = match &header {
         Ok(header) => header.format,
         Err(_) => serde_json::from_slice::<Version>(&payload[..end]).map_err(|_| damaged())?.format,

@@ -1,7 +1,7 @@
 //! A log that several nodes write to, through a broker that replicates it.
 //!
-//! No node owns a room. Each append is conditional on the offset of the room's last entry, so exactly
-//! one of two racing writers succeeds. The other reads the winning entry, and decides again.
+//! No node owns a room. Each append is conditional on the offset of the room's last entry, so exactly one
+//! of two racing writers succeeds. The loser reads the winner's entry, and handles its requests again.
 
 mod broker;
 mod call_limiter;
@@ -52,12 +52,12 @@ const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(2))
     .with_max_delay(Duration::from_millis(200))
     .without_max_times();
-/// The most broker calls in flight for loaded rooms, and for everything else. The limits are separate
-/// so that a crowd of reconnecting players cannot delay running games.
+/// The most concurrent broker calls for loaded rooms. Other calls have a separate limit,
+/// `CONCURRENT_LOADS`, so that many players reconnecting at once cannot delay running games.
 const CONCURRENT_MOVES: usize = 256;
 const CONCURRENT_LOADS: usize = 32;
 const CONCURRENT_DELETES: usize = 8;
-/// A node skips saving the uptime if another node saved it within this time.
+/// A node skips saving the cluster's uptime record if another node saved the record this recently.
 const UPTIME_SAVE_INTERVAL: Duration = Duration::from_millis(400);
 
 const MIGRATION: Topic = Topic::Note("migration");
@@ -65,7 +65,7 @@ const MIGRATION: Topic = Topic::Note("migration");
 /// Which file `inarow migrate` is copying into the cluster, and whether it has finished.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Migration {
-    /// Identifies the file. It changes if a server runs on the file again.
+    /// A hash of the SQLite file's state. The hash changes if a server uses the file again.
     pub(crate) fingerprint: String,
     /// Until the copy is finished, nodes refuse to start on this cluster.
     pub(crate) is_finished: bool,
@@ -84,11 +84,11 @@ struct Shared {
     loads: CallLimiter,
     metrics: StoreMetrics,
     readiness: Mutex<Readiness>,
-    /// For each shard and filter, the time of the oldest message that expiry has not examined.
+    /// For each shard and filter, the timestamp of the oldest message not yet checked for expiry.
     oldest_unexamined: Mutex<foldhash::HashMap<(u8, expiry::RoomFilter), Timestamp>>,
     /// Held while deleted rooms' messages are being removed.
     cleanup_lock: tokio::sync::Mutex<()>,
-    /// The earliest time at which this node may overwrite another message.
+    /// The earliest time at which this node may erase the next message. Erasing is throttled.
     next_erase_at: tokio::sync::Mutex<Instant>,
     time: Time,
 }
@@ -139,7 +139,7 @@ impl Shared {
         self.readiness.lock().is_ready
     }
 
-    /// Decodes a message for a room's feed. `None` if the room already has this message or a later one.
+    /// Decodes a room's incoming message. Returns `None` if the room has seen that offset or a later one.
     fn accept_message(&self, room: RoomCode, stored: StoredMessage) -> Option<Result<FeedEntry>> {
         self.gaps.account_for(room, stored.offset);
         self.rooms.mark_seen(room, stored.offset).then(|| {
@@ -150,7 +150,7 @@ impl Shared {
         })
     }
 
-    /// Reads the uptime and its offset. A damaged uptime reads as the default, and is later replaced.
+    /// Reads the uptime record and its offset. Returns the default for a damaged record, until the next save.
     async fn read_uptime(&self) -> Result<(Uptime, Offset)> {
         let read = |StoredMessage { offset, payload }| {
             (serde_json::from_slice(&payload).unwrap_or_default(), offset)
@@ -158,7 +158,7 @@ impl Shared {
         Ok(self.broker.last(Topic::Uptime).await?.map(read).unwrap_or_default())
     }
 
-    /// Saves the uptime. The append is conditional, so one node cannot undo another's update.
+    /// Saves the uptime record only if it is still at `offset`, so that no other node's update is lost.
     async fn store_uptime(&self, downtime: &Downtime, stored_at: Timestamp, offset: Offset) {
         let fresh = stored_at..stored_at + UPTIME_SAVE_INTERVAL;
         let next = downtime.uptime();
@@ -170,7 +170,7 @@ impl Shared {
             Ok(_) => downtime.record_uptime(next.clone(), next.serving_at),
             // Another node has just saved the uptime.
             Err(Rejection::Mismatch) => {}
-            // A store that can be read but not written to cannot take moves, so it counts as down.
+            // Moves cannot be stored while writes fail, so the store counts as down even if reads work.
             Err(rejection) => {
                 if let Rejection::Full(_) = rejection {
                     self.readiness.lock().mark_full(&rejection, self.time.now());
@@ -180,8 +180,8 @@ impl Shared {
         }
     }
 
-    /// Retries an append until it is known which entry follows `expected`. Retrying is safe, because
-    /// the condition lets at most one copy in.
+    /// Retries an append until it is known whether our entry or another was stored after offset
+    /// `expected`. Retrying cannot store a duplicate, because each attempt is conditional on `expected`.
     async fn append_until_known(
         &self,
         room: RoomCode,
@@ -224,9 +224,9 @@ impl Shared {
                 if !message::decode(next).is_ok_and(|next| next.header.after > header.after) {
                     return Err(AppendError::Conflict);
                 }
-                // The entry that followed `expected` has been rewritten, and its offset is lost.
-                // Returning `expected` makes the next append conflict, and the room then reads on from
-                // there.
+                // The entry after `expected` has been rewritten, so its offset is unknown. If the entry
+                // is ours, return `expected` instead: the next append then conflicts, which makes the
+                // room read the log again from that offset.
                 if let Ok(replacement) = self.replacement(room, header.after).await {
                     let is_ours =
                         replacement.is_some_and(|replacement| replacement.header.id == header.id);
@@ -266,7 +266,8 @@ impl Shared {
         self.retry(|| self.broker.next_note(filter, offset)).await
     }
 
-    /// A read from mid-log is for a loaded room whose players may be waiting, so it counts as a move.
+    /// Picks the concurrency limit for a read. A read from mid-log is for a loaded room, whose players may be
+    /// waiting, so that read shares the limit for moves.
     fn limiter_for(&self, after: Seq) -> &CallLimiter {
         if after == Seq(0) { &self.loads } else { &self.moves }
     }
@@ -275,7 +276,7 @@ impl Shared {
         deadline.get().is_none_or(|deadline| Instant::now() < *deadline) && self.is_ready()
     }
 
-    /// Retries a broker call that no move is waiting for.
+    /// Retries a broker call under the `loads` concurrency limit, so that the call cannot delay moves.
     async fn retry<T, F>(&self, call: impl Fn() -> F) -> Result<T>
     where
         F: Future<Output = Result<T>>,
@@ -289,7 +290,7 @@ impl Shared {
     {
         let deadline = OnceLock::new();
         let attempt = || async {
-            // The timeout starts only after the first wait for a permit, however long that is.
+            // Start the timeout here, so that waiting for the limiter's first permit does not count.
             deadline.get_or_init(|| Instant::now() + RETRY_TIMEOUT);
             ensure!(self.is_ready(), "the store does not answer");
             call().await
@@ -333,7 +334,7 @@ impl Log for SharedLog {
         if !last.lines.is_empty() {
             return Ok(last_line_of(&last.lines));
         }
-        // The last message is an empty spacer, so read the entry before it.
+        // The last message has no events (a rewrite appended it), so read the entry before it.
         let wanted = Seq(last.header.last.0.saturating_sub(1))..last.header.last;
         let chunks = Cursor::lines(self.shared.clone(), room, wanted, Some(last));
         chunks.try_fold(None, |line, chunk| ready(Ok(last_line_of(&chunk).or(line)))).await
@@ -372,7 +373,7 @@ impl Log for SharedLog {
         self.shared.rewrite(room, edit).await
     }
 
-    /// Only deleted rooms are left to clear: replaced entries and facts are overwritten on removal.
+    /// Cleans up only deleted rooms, because other data is overwritten as soon as it is removed.
     async fn wipe(&self) -> Result<()> {
         self.shared.clean_up_deleted_rooms().await
     }
@@ -401,7 +402,7 @@ impl Log for SharedLog {
             readiness.lock().record_check(&check, broker.is_connected(), time.now());
             check
         };
-        // If only this read fails, the uptime's stream is electing a leader, and moves still work.
+        // A failed read does not fail the check: moves still work while the uptime stream elects a leader.
         let read = async {
             let asked = time.now();
             let (stored, offset) = self.shared.read_uptime().await.ok()?;

@@ -1,4 +1,4 @@
-//! Whether the broker is working, which decides whether this node takes requests.
+//! Tracks whether the broker is working. This node accepts requests only while the broker works.
 
 use std::fmt::Display;
 use std::time::Duration;
@@ -6,13 +6,13 @@ use std::time::Duration;
 use anyhow::Result;
 use inarow_protocol::Timestamp;
 
-/// How long health checks may fail before this node turns unready. It is longer than a leader
-/// election, which would otherwise make every node unready at once.
+/// How long health checks may fail before this node reports that it is not ready. The timeout is longer
+/// than a leader election, because otherwise an election would make every node unready at once.
 const FAILURE_TIMEOUT: Duration = Duration::from_secs(12);
-/// The same timeout while disconnected: long enough to reconnect to another of the broker's servers.
+/// Replaces `FAILURE_TIMEOUT` while disconnected. It allows time to reconnect to another broker server.
 const DISCONNECTED_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// How long the store counts as full after a write fails for lack of space. The next check comes sooner.
+/// How long the store counts as full after a write fails for lack of space. Health checks run more often.
 const FULL_DURATION: Duration = Duration::from_secs(2);
 
 pub(super) struct Readiness {

@@ -1,8 +1,8 @@
 //! Rewrites entries, although the broker's messages cannot be changed.
 //!
-//! The new version of an entry, its *replacement*, is stored as a note, keyed by the room and the
-//! event that the entry follows. The original is then erased. A reader that finds a gap looks for the
-//! note.
+//! The new version of an entry, its *replacement*, is stored as a separate message (a note), keyed by the
+//! room and by the number of the preceding event. The original is then erased. A reader that finds events
+//! missing looks up the replacement.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ fn key(room: RoomCode, after: Seq) -> String {
     format!("edit.{room}.{after}")
 }
 
-/// Matches the keys of all of a room's replacements.
+/// Returns a filter that matches the keys of all of a room's rewritten entries.
 pub(super) fn replacement_filter(room: RoomCode) -> String {
     format!("edit.{room}.*")
 }
@@ -31,7 +31,8 @@ fn parse_key(key: &str) -> Option<(RoomCode, Seq)> {
 }
 
 impl Shared {
-    /// The replacement for the entry that follows `after`, if any. Its offset is in the notes' stream.
+    /// Reads the rewritten version of the entry after event `after`, if any. The returned offset belongs to the
+    /// notes stream, not to the room's shard.
     pub(super) async fn replacement(&self, room: RoomCode, after: Seq) -> Result<Option<Message>> {
         let key = key(room, after);
         let note = self.retry(|| self.broker.last(Topic::Note(&key))).await?;
@@ -46,9 +47,9 @@ impl Shared {
 
     pub(super) async fn rewrite(&self, room: RoomCode, edit: Edit<'_>) -> Result<()> {
         match self.rewrite_entries(room, edit).await {
-            // The room was deleted meanwhile, so erase any replacement that the deletion missed.
+            // The room was deleted during the rewrite, so erase any rewritten entries left behind.
             Err(error) if error.is::<Deleted>() => {
-                // Replacements may be the only copy of an entry, so confirm that twice.
+                // Confirm the deletion with two reads, because erasing would lose a live room's events.
                 let first = self.retry(|| self.broker.after(room, 0)).await?;
                 let last = self.last(room).await?;
                 let is_gone = last.map_or(first.is_empty(), |last| is_tombstone(&last));
@@ -81,7 +82,7 @@ impl Shared {
                     if let Some(last) = self.edit_replacement(room, reached, edit).await? {
                         reached = last;
                     } else if reached == Seq(0) && damage.is_none() && header.may_have_aged_out() {
-                        // NATS deleted the room's start by age, so nobody can open it. Delete the rest.
+                        // NATS expired the room's first entries, so the room cannot be loaded. Delete it.
                         return self.delete(room).await;
                     } else {
                         damage.get_or_insert(missing_after(reached));
@@ -94,7 +95,7 @@ impl Shared {
                     continue;
                 }
                 if replaced.contains_key(&header.after) {
-                    // An earlier rewrite stored the replacement, but did not erase the original.
+                    // An interrupted rewrite stored the new version, but did not erase the original.
                     self.erase_original(room, &original).await?;
                     self.edit_replacement(room, header.after, edit).await?;
                 } else if let Some(lines) = apply_edit(edit, &original.lines)? {
@@ -106,8 +107,8 @@ impl Shared {
         damage.map_or(Ok(()), |damage| Err(damage.into()))
     }
 
-    /// Maps each replaced entry, by the event that it follows, to its replacement's offset. Also
-    /// erases replacements that a newer one has superseded.
+    /// Lists a room's rewritten entries, as a map from the preceding event's number to the new version's
+    /// offset. If an entry was rewritten more than once, erases the older versions.
     async fn list_replacements(&self, room: RoomCode) -> Result<BTreeMap<Seq, Offset>> {
         let filter = replacement_filter(room);
         let mut replaced = BTreeMap::new();
@@ -121,7 +122,7 @@ impl Shared {
         Ok(replaced)
     }
 
-    /// Edits the replacement that follows `after`, if there is one, and returns its last event.
+    /// Edits the already rewritten entry after event `after`, if any. Returns its last event's number.
     async fn edit_replacement(
         &self,
         room: RoomCode,
@@ -136,7 +137,7 @@ impl Shared {
         Ok(Some(old.header.last))
     }
 
-    /// Fails if another node stored a different replacement first, because ours would undo its edit.
+    /// Stores an entry's new version. Fails rather than overwrite a different version from another node.
     async fn store_replacement(
         &self,
         room: RoomCode,
@@ -160,8 +161,8 @@ impl Shared {
         Ok(())
     }
 
-    /// Erases an entry that has a replacement. If it is the room's last, a spacer is appended first:
-    /// without the last message, a writer that is one entry behind could append, and fork the room.
+    /// Erases the original of a rewritten entry. If the entry is the room's last message, appends an empty
+    /// message first, because otherwise a writer that is one entry behind could append and fork the room.
     async fn erase_original(&self, room: RoomCode, original: &Message) -> Result<()> {
         let exists = self.retry(|| async {
             match self.broker.last(Topic::Room(room)).await? {
@@ -189,7 +190,7 @@ fn entries_of(messages: Vec<(RoomCode, StoredMessage)>) -> Vec<(RoomCode, Bytes)
     entries.filter(|(_, lines)| !lines.is_empty()).collect()
 }
 
-/// Scans the replacements last, so that an entry which is rewritten during the scan is not missed.
+/// Streams all entries. Rewritten versions come last, so an entry rewritten during the scan is not missed.
 pub(super) fn scan(shared: Arc<Shared>) -> Scan {
     Box::pin(try_stream! {
         for shard in shared.broker.shards() {

@@ -16,8 +16,8 @@ use crate::base::sqlite::{BUSY_TIMEOUT, is_damage, with_suffix};
 /// The suffixes of the files that SQLite and the server keep beside a store.
 const SIDE_FILE_SUFFIXES: [&str; 6] = ["-wal", "-shm", "-journal", "-lock", "-index", "-index-wal"];
 
-/// Returns the copy's size, and any damage found in it. The copy gets its final name only once it is
-/// complete and synced, and never replaces a file.
+/// Copies `store` to `copy`, and returns the copy's size and any damage found. The copy gets its final
+/// name only once it is complete and synced, and never replaces an existing file.
 pub(crate) fn back_up(store: &Path, copy: &Path) -> anyhow::Result<(u64, DamageReport)> {
     ensure!(store.exists(), "there is no such store");
     let store = store.canonicalize()?;
@@ -57,8 +57,8 @@ fn closed_since(store: &Path) -> Option<SystemTime> {
 }
 
 fn write_copy(store: &Path, empty: &Path) -> anyhow::Result<DamageReport> {
-    // Even a reader would create a WAL beside a closed store, and the server could not use one that
-    // another user owns. So a closed store is opened as immutable, and checked afterwards for changes.
+    // Open a closed store as immutable, and check afterwards that it did not change. A normal open would
+    // create a WAL file, which the server could not use if the backup runs as a different user.
     let closed = closed_since(store);
     let mut url =
         Url::from_file_path(store).map_err(|()| anyhow!("SQLite cannot open such a path"))?;
@@ -81,7 +81,7 @@ fn write_copy(store: &Path, empty: &Path) -> anyhow::Result<DamageReport> {
     Ok(DamageReport::find(&Connection::open_with_flags(empty, OpenFlags::SQLITE_OPEN_READ_ONLY)?))
 }
 
-/// Damage can make two rows equal, or give a value the wrong type.
+/// Whether `error` is a constraint violation, which damage causes by duplicating a row or changing a type.
 fn breaks_constraint(error: &rusqlite::Error) -> bool {
     error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation)
 }
@@ -92,14 +92,14 @@ fn copy_pages(db: &Connection, copy: &Path) -> anyhow::Result<()> {
     let mut copy = Connection::open(copy)?;
     let outcome = Backup::new(db, &mut copy)?.step(-1)?;
     ensure!(outcome == StepResult::Done, "it is locked by another program");
-    // Leave WAL mode, as `VACUUM INTO` does, so that the copy is a single file.
+    // Switch the copy out of WAL mode, as `VACUUM INTO` does, so that the copy is a single file.
     Ok(copy.pragma_update(None, "journal_mode", "DELETE")?)
 }
 
-/// The most problems that are described. The rest are only counted.
+/// The most problems that a damage report describes. Further problems are only counted.
 const MAX_DESCRIBED: usize = 100;
 
-/// Queries for broken chains. Each row is a room and an entry's id.
+/// Finds entries whose previous entry is missing. Like the queries below, returns a room and an entry id.
 const MISSING_PREVIOUS: &str =
     "SELECT room, previous FROM entries AS later WHERE previous IS NOT NULL
     AND NOT EXISTS (SELECT 1 FROM entries WHERE id = later.previous)";
@@ -109,7 +109,7 @@ const LOST_ROOMS: &str = "SELECT room, id FROM entries, progress
     WHERE previous IS NULL AND id <= indexed_through
     AND room NOT IN (SELECT room FROM rooms) AND room NOT IN (SELECT room FROM expired)";
 
-/// The damage in a store, including what SQLite itself does not detect.
+/// The damage found in a store, including damage that SQLite's own integrity check misses.
 #[derive(Default)]
 pub(crate) struct DamageReport {
     pub(crate) count: usize,
@@ -117,7 +117,7 @@ pub(crate) struct DamageReport {
 }
 
 impl DamageReport {
-    /// Checks a file of any schema version.
+    /// Runs every check for damage on `db`, which may have any schema version.
     fn find(db: &Connection) -> Self {
         let mut report = Self::default();
         let structure = |_: &mut Self, db: &Connection| check_structure(db);

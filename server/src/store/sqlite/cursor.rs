@@ -1,4 +1,4 @@
-//! Reads a room's entries in small pieces, so that a huge room delays no other. Every method blocks.
+//! Reads a room's entries in small pieces, so that a huge room does not delay others. Every method blocks.
 
 use std::sync::Arc;
 
@@ -12,10 +12,10 @@ use super::heads::Heads;
 use crate::base::sqlite::is_damage;
 use crate::store::{CHUNK_BYTES, Deleted, UnreadableEntry, count_events};
 
-/// The most entries that one call walks back through.
+/// The most entries that one call of `next_chunk` visits while following the `previous` links.
 const MAX_VISITS_PER_CALL: usize = 2000;
 
-/// Converts a read error that shows damage to [`UnreadableEntry`]. Other errors are unchanged.
+/// Converts an error caused by a damaged file into [`UnreadableEntry`]. Returns other errors unchanged.
 pub(super) fn mark_damage(error: anyhow::Error) -> anyhow::Error {
     match error.downcast_ref() {
         Some(cause) if is_damage(cause) => UnreadableEntry::new(format_args!("{error:#}")).into(),
@@ -23,17 +23,17 @@ pub(super) fn mark_damage(error: anyhow::Error) -> anyhow::Error {
     }
 }
 
-/// Each entry points to the previous one, so the cursor collects ids backwards, and then reads forwards.
+/// Reads one room. Entries link backwards, so the cursor collects ids newest first, then reads oldest first.
 pub(super) struct Cursor {
     heads: Arc<Heads>,
     room: RoomCode,
-    /// The last event returned so far, or at first the one to start after.
+    /// The number of the last event returned. Initially, the event after which reading starts.
     after: Seq,
-    /// The room's last event, as of the first call.
+    /// The number of the room's last event when reading began. `None` before the first read.
     end: Option<Seq>,
-    /// The id of the next entry to visit on the way back.
+    /// The id of the next older entry to visit while collecting ids.
     unvisited: Option<i64>,
-    /// The entries still to read, newest first.
+    /// The ids of the entries that are still to be read, newest first.
     ids: Vec<i64>,
 }
 
@@ -46,7 +46,7 @@ impl Cursor {
         self.end.is_some() && self.unvisited.is_none() && self.ids.is_empty()
     }
 
-    /// Does a bounded amount of work, and returns the next lines, which may be none yet.
+    /// Does a bounded amount of work, and returns the next events. The result is empty while collecting ids.
     pub(super) fn next_chunk(&mut self, db: &mut Connection) -> anyhow::Result<Bytes> {
         self.try_next_chunk(db).map_err(|error| match self.heads.get(db, self.room) {
             Ok(None) => Deleted.into(),
@@ -60,7 +60,7 @@ impl Cursor {
             self.end = Some(head.map_or(self.after, |head| head.last.max(self.after)));
             self.unvisited = head.map(|head| head.id);
         }
-        // Begin the transaction after finding the head, so that its snapshot includes that entry.
+        // Begin the transaction after finding the room's newest entry, so the snapshot includes that entry.
         let db = db.transaction()?;
         for _ in 0..MAX_VISITS_PER_CALL {
             let Some(id) = self.unvisited else { break };
@@ -72,7 +72,7 @@ impl Cursor {
             && let Some(id) = self.ids.pop()
         {
             match self.read(&db, id, &mut chunk) {
-                // Return the lines before the damage first. The next call reports the error.
+                // Return the events that were read before the failure. The next call reports the error.
                 Err(_) if !chunk.is_empty() => {
                     self.ids.push(id);
                     break;
@@ -109,7 +109,7 @@ impl Cursor {
         let lines = row.get_ref(4)?.as_bytes().map_err(UnreadableEntry::new)?;
         ensure!(header.checksum(lines) == checksum, UnreadableEntry::new("its checksum is wrong"));
 
-        // The oldest entry may begin with events that were not asked for.
+        // The first entry read may begin with events that the caller did not ask for, so skip those.
         let before = header.last.0.saturating_sub(count_events(lines));
         ensure!(before <= self.after.0, UnreadableEntry::new("events are missing before it"));
         let skip = self.after.0 - before;

@@ -9,10 +9,10 @@ use crate::store::CHUNK_BYTES;
 
 /// The most entries that one batch reads or changes.
 pub(super) const BATCH_SIZE: usize = 500;
-/// How many ids one query searches when a room's chain is broken.
+/// How many entry ids one query searches when the link to a room's previous entry is broken.
 const SEARCH_WIDTH: i64 = 64;
 
-/// A room's code as the integer that the `room` columns hold.
+/// Converts a room's code to the integer that is stored in the `room` columns.
 pub(super) fn room_key(room: RoomCode) -> i64 {
     room.to_bits() as i64
 }
@@ -22,10 +22,10 @@ pub(super) fn read_room(row: &Row<'_>) -> Result<RoomCode> {
     row.get(0).map(i64::cast_unsigned).map(RoomCode::from_bits)
 }
 
-/// The columns that place an entry in its room's chain of entries.
+/// The columns that link an entry to its room, and to the room's previous entry.
 pub(super) struct EntryHeader {
     pub(super) room: i64,
-    /// The id of the room's entry before this one.
+    /// The id of the previous entry in the same room.
     pub(super) previous: Option<i64>,
     pub(super) last: Seq,
 }
@@ -37,8 +37,8 @@ impl EntryHeader {
         Ok(Self { room: row.get(0)?, previous: row.get(1)?, last: Seq(last as u64) })
     }
 
-    /// The checksum of this header and the entry's lines. SQLite detects damage to its own structure,
-    /// but not to values, so without a checksum one changed digit would be a different move.
+    /// The checksum of this header and the entry's lines. SQLite detects damage to its own structure but
+    /// not to stored values, so without a checksum a corrupted digit would silently change a move.
     pub(super) fn checksum(&self, lines: &[u8]) -> i32 {
         let mut crc = crc32fast::Hasher::new();
         let numbers = [self.room, self.previous.unwrap_or(0), self.last.0 as i64];
@@ -84,7 +84,7 @@ fn select(db: &Connection, condition: &str, values: &[i64]) -> Result<Option<Sto
     db.prepare_cached(&sql)?.query_row(values, StoredEntry::from_row).optional()
 }
 
-/// Walks one room's entries from newest to oldest. Where the chain is broken, it searches by id.
+/// Walks one room's entries from newest to oldest. If a `previous` link is broken, searches lower ids.
 pub(super) struct ChainWalk {
     pub(super) room: i64,
     /// The highest id that is still to be visited, or `None` at the end.
@@ -97,7 +97,7 @@ impl ChainWalk {
         Self { room, next: Some(head), met_damage: false }
     }
 
-    /// Makes one query, and returns the id of the entry that it found, if any.
+    /// Takes one step of the walk, using one query. Returns the id of the entry found, if any.
     pub(super) fn advance(&mut self, db: &Connection) -> Result<Option<i64>> {
         let Some(at) = self.next else { return Ok(None) };
         let condition = "id > ? AND id <= ? AND room = ? ORDER BY id DESC";
@@ -164,11 +164,12 @@ pub(super) fn scan(db: &Connection, after: i64, end: i64) -> Result<(Vec<StoredE
     }
 }
 
-/// One batch of the entries of deleted rooms.
+/// One batch of entries to remove, which belong to deleted rooms.
 #[derive(Default)]
 pub(super) struct DeletionBatch {
     pub(super) ids: Vec<i64>,
-    /// Each row of `expired` that the batch covers: its `head`, and how far the walk from it got.
+    /// For each deleted room in the batch: its `head` in the `expired` table, and the progress through its
+    /// entries.
     pub(super) walks: Vec<(i64, ChainWalk)>,
 }
 

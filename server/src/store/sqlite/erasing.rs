@@ -1,4 +1,4 @@
-//! Rewrites and deletes entries in small batches, so that moves are committed in between.
+//! Rewrites and deletes entries in small batches, so that moves can be committed between the batches.
 
 use std::time::Duration;
 
@@ -13,14 +13,15 @@ use super::entries::{self, BATCH_SIZE, ChainWalk, DeletionBatch, StoredEntry};
 use super::scrub::WalInUse;
 use crate::store::{Edit, UnreadableEntry, apply_edit};
 
-/// The pause between two batches of a wipe, which lets moves be committed.
+/// The pause between batches while old data is cleared from the file, so that moves can be committed.
 const WIPE_PAUSE: Duration = Duration::from_millis(2);
-/// How a wipe retries while a reader, such as a backup, is using the WAL.
+/// The retry schedule for clearing old data while a reader, such as a backup, is using the WAL.
 const BLOCKED_RETRIES: ConstantBuilder =
     ConstantBuilder::new().with_delay(Duration::from_millis(200)).with_max_times(25);
 
 impl SqliteLog {
-    /// A damaged entry is edited too, but keeps its wrong checksum.
+    /// Applies `edit` to a room's entries. A damaged entry keeps its wrong checksum, so it still reads as
+    /// damaged.
     pub(super) async fn rewrite_entries(&self, room: RoomCode, edit: Edit<'_>) -> Result<()> {
         let (mut ids, is_damaged) = self.ids_of(room).await?;
         while !ids.is_empty() {
@@ -40,7 +41,7 @@ impl SqliteLog {
                 self.writer.run(move |writer| writer.replace(&changed)).await?;
             }
         }
-        // A room that is being deleted has a broken chain too.
+        // Missing entries are not damage if the room has been deleted in the meantime.
         ensure!(
             !is_damaged || self.head_of(room).await?.is_none(),
             UnreadableEntry::new("some of the room's entries are damaged or missing")
@@ -48,7 +49,7 @@ impl SqliteLog {
         Ok(())
     }
 
-    /// The ids of a room's entries, newest first, and whether any is damaged or missing.
+    /// Returns the ids of a room's entries, newest first, and whether any entry is damaged or missing.
     async fn ids_of(&self, room: RoomCode) -> Result<(Vec<i64>, bool)> {
         let Some(head) = self.head_of(room).await? else { return Ok((Vec::new(), false)) };
         let mut walk = ChainWalk::new(entries::room_key(room), head.id);
@@ -65,7 +66,7 @@ impl SqliteLog {
         Ok((ids, walk.met_damage))
     }
 
-    /// Deletes the entries of every room that has been deleted, in this run or an earlier one.
+    /// Removes the remaining entries of all deleted rooms, including rooms deleted before a restart.
     pub(super) async fn remove_deleted_entries(&self) -> Result<()> {
         loop {
             let _guard = self.erase_lock.lock().await;

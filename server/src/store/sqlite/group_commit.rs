@@ -1,5 +1,5 @@
-//! Group commit: the appends that arrive during one commit go together in the next, so an fsync is
-//! shared by as many rooms as are waiting for one.
+//! Group commit: all appends that arrive during one commit are written together in the next commit, so
+//! that many rooms share one fsync.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,7 +14,7 @@ use crate::base::downtime::Uptime;
 use crate::base::sqlite::Blocking;
 use crate::store::AppendError;
 
-/// The most appends in one commit, and the most that wait for the next.
+/// The most appends in one commit, and also the capacity of the queue of waiting appends.
 const MAX_GROUP: usize = 4096;
 /// How often a test write is tried while the store is failing.
 const PROBE_INTERVAL: Duration = Duration::from_millis(500);
@@ -43,8 +43,8 @@ impl Committer {
         outcome.await.unwrap_or(Err(AppendError::InDoubt))
     }
 
-    /// Saves the uptime, unless the store is failing. This write is so small that it could succeed
-    /// where no commit would, so only a commit or a test write ends an outage.
+    /// Records that the server is running, unless the store is failing. Success never clears
+    /// `is_failing`, because such a small write can succeed on a disk where real commits fail.
     pub(super) async fn write_uptime(&self, uptime: Uptime) -> anyhow::Result<()> {
         anyhow::ensure!(!self.is_failing(), "the store is failing");
         let outcome = self.writer.run(move |writer| writer.write_uptime(&uptime)).await;
@@ -98,9 +98,9 @@ async fn commit_groups(
     }
 }
 
-/// Decides whether a failed commit may have been stored. A commit counts only once its last WAL frame
-/// is complete, so a failure before or during the writes stored nothing. After a later failure, such
-/// as of the fsync, a restart may still find the frames.
+/// Decides whether a failed commit may have been stored. A commit takes effect only when its last WAL
+/// frame is complete, so a failure before or during the writes stored nothing. If a later step such as
+/// the fsync failed, SQLite may still recover the commit after a restart.
 fn classify(error: &anyhow::Error) -> AppendError {
     let Some(rusqlite::Error::SqliteFailure(error, _)) = error.downcast_ref() else {
         return AppendError::InDoubt;

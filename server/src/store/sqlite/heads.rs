@@ -1,8 +1,8 @@
 //! Tracks each room's head, which is its newest entry.
 //!
-//! Updating the `rooms` table on every move would cost a random write each time. So recent heads stay
-//! in memory, and are flushed to it now and then. After a crash they are recovered from the entries
-//! written since the last flush.
+//! Updating the `rooms` table on every move would cost a random write each time. So recent heads stay in
+//! memory, and are written to the table periodically. After a crash, the heads are recovered from the
+//! entries that were written since the table's last update.
 
 use foldhash::HashMap;
 use inarow_protocol::{RoomCode, Seq, Timestamp};
@@ -26,13 +26,13 @@ impl Head {
     }
 }
 
-/// The id of the last entry that the `rooms` table reflects.
+/// Returns the id of the newest entry that the `rooms` table is up to date with.
 pub(super) fn indexed_through(db: &Connection) -> Result<i64> {
     db.query_row("SELECT indexed_through FROM progress", [], |row| row.get(0))
 }
 
-/// The heads that are newer than the `rooms` table. Only the writer changes them, and only after
-/// a commit.
+/// Each room's newest entry (head), where the `rooms` table does not have it yet. Only the writer changes
+/// this map, and only after a commit.
 pub(super) struct Heads(Mutex<HashMap<i64, Head>>);
 
 impl Heads {
@@ -58,10 +58,10 @@ impl Heads {
         self.0.lock().extend(committed.into_iter().map(|(room, head)| (room_key(room), head)));
     }
 
-    /// Writes the heads to the `rooms` table, which then reflects every entry up to `through`.
+    /// Writes each room's newest entry to the `rooms` table, and marks the table current up to id `through`.
     pub(super) fn flush(&self, db: &mut Connection, through: i64) -> Result<()> {
         let mut heads = Vec::from_iter(self.0.lock().clone());
-        // Sorted by key, so that each page is read and written only once.
+        // Sort by primary key, so that SQLite reads and writes each page only once.
         heads.sort_unstable_by_key(|(room, _)| *room);
         let transaction = db.transaction()?;
         let mut replace =

@@ -1,4 +1,4 @@
-//! The ledger, stored in the same file as the log. Facts and entries share commits.
+//! The ledger, stored in the same SQLite file as rooms' events. Writes to both share transactions.
 
 use anyhow::anyhow;
 use async_trait::async_trait;
@@ -26,7 +26,7 @@ pub(super) fn insert(db: &Connection, key: &str, body: &[u8]) -> Result<()> {
 }
 
 fn read(row: &Row<'_>) -> Result<StoredFact> {
-    // Any column but the rowid may be damaged, so none is trusted to have its type.
+    // Damage can change the type of any column except the rowid, so treat a wrong type as empty.
     let bytes = |column| row.get_ref(column).map(|value| value.as_bytes().unwrap_or_default());
     let (key, body) = (String::from_utf8_lossy(bytes(1)?).into_owned(), bytes(3)?);
     let is_intact = row.get(2).ok() == Some(checksum(&key, body));
@@ -34,8 +34,8 @@ fn read(row: &Row<'_>) -> Result<StoredFact> {
     Ok(StoredFact { number: row.get::<_, i64>(0)? as FactNumber, key, body })
 }
 
-/// Reads the fact that a row of the key index points to. If its page is damaged, the index still
-/// supplies the key.
+/// Reads the ledger row that `index_row` points to. If the row's page is damaged, returns the key from
+/// the index, with a body that marks the row as damaged.
 fn read_via_index(db: &Connection, index_row: &Row<'_>) -> Result<StoredFact> {
     let (number, key): (i64, String) = index_row.try_into()?;
     match db.prepare_cached("SELECT * FROM ledger WHERE position = ?")?.query_one([number], read) {
@@ -56,7 +56,7 @@ fn get(db: &Connection, key: &str) -> Result<Option<StoredFact>> {
 }
 
 fn after(db: &Connection, number: i64) -> Result<Vec<StoredFact>> {
-    // The fallback for a damaged page: a query that reads only the key index.
+    // A fallback query for when a table page is damaged. The query reads only the index of keys.
     const BY_KEYS: &str = "SELECT position, key FROM ledger INDEXED BY sqlite_autoindex_ledger_1
         WHERE +position > ? ORDER BY +position";
     let mut select =

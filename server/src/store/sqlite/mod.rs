@@ -1,4 +1,4 @@
-//! A log in one SQLite file. An append returns once it is on disk.
+//! Stores every room's events in one SQLite file. An append returns once its events are on disk.
 //!
 //! `docs/storage.md` describes the file's layout and the reasons for it.
 
@@ -41,9 +41,9 @@ pub(crate) struct SqliteLog {
     committer: Committer,
     writer: Blocking<Writer>,
     reader: Blocking<Connection>,
-    /// A second reader, for retention and erasure, so that rooms do not queue behind those.
+    /// A second read connection for slow jobs such as expiry and erasure, so that rooms do not wait for them.
     background: Blocking<Connection>,
-    /// Held across each read and write of an erasure or deletion, so that two cannot interleave.
+    /// Held while a batch of entries is read and then rewritten or deleted, so batches cannot interleave.
     erase_lock: tokio::sync::Mutex<()>,
     heads: Arc<Heads>,
     retention: Retention,
@@ -129,7 +129,7 @@ impl Log for SqliteLog {
         self.reader.run(|db| read_uptime(db)).await
     }
 
-    /// Saving the uptime doubles as the health check.
+    /// Writes the record that the server is running. That write also tests the store's health.
     async fn check_health(&self, downtime: &Downtime) {
         let uptime = downtime.uptime();
         if downtime.check_store(self.committer.write_uptime(uptime.clone())).await.is_ok() {
@@ -177,7 +177,7 @@ impl Log for SqliteLog {
         self.reader.run(|db| db.query_one(USED_BYTES, [], |row| row.get(0))).await
     }
 
-    /// Pages that have been freed count as free, so that deleting rooms makes space.
+    /// Counts SQLite's free pages as free space, because deleting rooms does not shrink the file.
     async fn space(&self) -> anyhow::Result<Option<Space>> {
         const REUSABLE_BYTES: &str =
             "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size";

@@ -1,4 +1,4 @@
-//! Opens the store's file, or refuses it with the cause and leaves it unchanged.
+//! Opens the SQLite file. An unusable file is left unchanged, and the error explains why.
 
 use std::fs::File;
 use std::io::Read;
@@ -34,7 +34,7 @@ const WAL_BYTES_KEPT: i64 = 16 << 20;
 
 const HEADER_BYTES: usize = 100;
 const MAGIC: &[u8] = b"SQLite format 3\0";
-/// The byte at this offset is 2 in a database that uses a WAL.
+/// The header byte at this offset has the value 2 if the database is in WAL mode.
 const WRITE_VERSION_OFFSET: usize = 18;
 
 /// The application id that `v1.sql` sets.
@@ -51,23 +51,23 @@ struct LockedFile {
     path: PathBuf,
     file_bytes: u64,
     wal_bytes: u64,
-    /// Keeps other servers out for as long as it is open.
+    /// The lock file. While this handle is open, no other server can open the store.
     lock: File,
 }
 
-/// Locks the file and checks that it is ours, or creates it. The checks read the file directly, because
-/// SQLite may write to a database, or delete its WAL, merely by opening it.
+/// Locks the file and checks that it is an inarow store, or creates it. The checks read the raw bytes,
+/// because SQLite may write to a database, or delete its WAL, merely by opening the database.
 fn lock_file(path: &Path) -> anyhow::Result<LockedFile> {
     if !path.exists() {
         check_wal(path, &[])?;
-        // Only an existing file has a canonical path, which gives it one lock however it is named.
+        // Create the file first, so that its canonical path can be resolved and used to name the lock.
         private_file().append(true).open(path).context("cannot create it")?;
     }
     let path = path.canonicalize()?;
     let lock_path = with_suffix(&path, "-lock");
-    // Lock first if a lock file exists: opening and closing the database here would release the SQLite
-    // locks of another server in this process. Otherwise check first, so as to leave no lock file
-    // beside a file that is not ours.
+    // If a lock file exists, lock before checking the database: the check opens and closes the file,
+    // which would release the SQLite locks of another server in this process. Otherwise check before
+    // locking, so that no lock file is created beside another program's file.
     let early_lock = lock_path.exists().then(|| lock(&lock_path)).transpose()?;
     let file_bytes = check_is_a_store(&path)?;
     check_is_writable(&path)?;
@@ -76,7 +76,7 @@ fn lock_file(path: &Path) -> anyhow::Result<LockedFile> {
 }
 
 impl LockedFile {
-    /// Takes away any access that other users have. SQLite gives new files the database's mode.
+    /// Makes the store's files accessible only to their owner. SQLite copies that mode to new files.
     fn make_private(&self) {
         #[cfg(unix)]
         for path in ["", "-wal", "-shm", "-lock"].map(|suffix| with_suffix(&self.path, suffix)) {
@@ -95,7 +95,7 @@ fn wal_bytes(path: &Path) -> u64 {
     with_suffix(path, "-wal").metadata().map_or(0, |wal| wal.len())
 }
 
-/// Checks the file's header, and returns its size. An empty file passes, since it can become a store.
+/// Checks that the file is an inarow store, or is empty and can become a store. Returns the file's size.
 pub(super) fn check_is_a_store(path: &Path) -> anyhow::Result<u64> {
     let metadata = path.metadata()?;
     ensure!(metadata.is_file(), "it is not a file");
@@ -113,16 +113,16 @@ pub(super) fn check_is_a_store(path: &Path) -> anyhow::Result<u64> {
 
 fn check_is_writable(path: &Path) -> anyhow::Result<()> {
     let metadata = path.metadata()?;
-    // Check the mode ourselves, because the system would let root write anyway.
+    // Check the permission bits explicitly, because root could write to a read-only file.
     ensure!(!metadata.permissions().readonly(), "it is read-only");
-    // Each hard link would get its own lock and WAL.
+    // Refuse hard links, because servers using different names would not share a lock or a WAL.
     #[cfg(unix)]
     ensure!(std::os::unix::fs::MetadataExt::nlink(&metadata) == 1, "it has another hard link");
     Ok(())
 }
 
-/// Refuses a WAL that another database left. SQLite would delete it beside an empty file, and replay
-/// it into a restored backup. The header reveals a backup made by `VACUUM INTO`, but not a plain copy.
+/// Refuses a WAL file left by another database. SQLite would delete that WAL if the database is empty, or
+/// replay it into a restored backup. Only backups made by `VACUUM INTO` are detected, not plain copies.
 fn check_wal(path: &Path, header: &[u8]) -> anyhow::Result<()> {
     ensure!(
         header.get(WRITE_VERSION_OFFSET) == Some(&2) || wal_bytes(path) == 0,
@@ -134,7 +134,7 @@ fn check_wal(path: &Path, header: &[u8]) -> anyhow::Result<()> {
 
 fn connect(file: LockedFile, retention: Retention) -> anyhow::Result<SqliteLog> {
     let mut db = Connection::open(&file.path)?;
-    // If we refuse the file, closing it must not checkpoint a crashed server's WAL into it.
+    // Disable the checkpoint on close, so that a file that fails the checks below is left unchanged.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, file.wal_bytes > 0)?;
     db.busy_timeout(BUSY_TIMEOUT)?;
     db.set_transaction_behavior(TransactionBehavior::Immediate);
@@ -143,9 +143,9 @@ fn connect(file: LockedFile, retention: Retention) -> anyhow::Result<SqliteLog> 
 
     // `fullfsync` matters on macOS, where a plain fsync stops at the drive's cache.
     db.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
-    // Keep this on at all times, or a page split would leave copies of rows that are erased later.
+    // Always enable `secure_delete`, or page splits would leave copies of rows that erasure cannot reach.
     db.pragma_update(None, "secure_delete", true)?;
-    // Migrate before switching to WAL, so that a new file's application id reaches the main file.
+    // Migrate before enabling WAL mode, so that the application id is written to the main file's header.
     Migrations::from_slice(MIGRATIONS).to_latest(&mut db)?;
     let heads = Arc::new(Heads::recover(&db)?);
     read_uptime(&db).context("it is corrupt: its uptime cannot be read")?;
@@ -188,12 +188,12 @@ fn open_reader(path: &Path) -> rusqlite::Result<Connection> {
     Ok(reader)
 }
 
-/// Vacuums a file from an earlier release, once, to remove text that it deleted without overwriting.
+/// Runs `VACUUM` once on a file from an earlier release, which deleted text without overwriting it.
 fn vacuum_once(db: &Connection, file: &LockedFile) -> anyhow::Result<()> {
     if !db.query_one("SELECT needs_vacuum FROM progress", [], |row| row.get::<_, bool>(0))? {
         return Ok(());
     }
-    // `VACUUM` makes two copies: a temporary file, and the WAL.
+    // `VACUUM` needs space for two copies of the database: one in a temporary file, and one in the WAL.
     let needed = 2 * (file.file_bytes + file.wal_bytes);
     ensure!(fs4::available_space(&file.path)? >= needed, "that needs {} free", ByteSize(needed));
     tracing::info!("rebuilding the store once, to remove text that an earlier release deleted");
@@ -211,13 +211,13 @@ fn check(db: &mut Connection, file: &LockedFile) -> anyhow::Result<()> {
         version <= known,
         "it is from a newer release of inarow: its format is {version}, and this one reads {known}"
     );
-    // SQLite does not detect truncation within the last page, or any truncation while there is a WAL.
+    // Check the size, because SQLite misses truncation within the last page, or while a WAL exists.
     let bytes = (pragma("page_count")? * pragma("page_size")?) as u64;
     ensure!(bytes <= file.file_bytes + file.wal_bytes, "it is corrupt: it is cut short");
     if bytes <= MAX_BYTES_CHECKED {
         check_structure(db)?;
     }
-    // An immediate transaction fails if another program holds the write lock.
+    // Start and roll back a write transaction, which fails if another program holds the write lock.
     Ok(db.transaction()?.rollback()?)
 }
 

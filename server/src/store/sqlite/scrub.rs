@@ -1,9 +1,9 @@
 //! Removes the copies of old rows that `secure_delete` leaves in the files. Every function blocks.
 //!
-//! Old pages stay in the WAL. And when SQLite moves rows between pages, it may leave copies of them in
-//! the unused middle of a page, where no later change to those rows reaches. No SQL short of `VACUUM`
-//! clears that space, so we zero it in the file. SQLite never reads those bytes, so a write that is cut
-//! short harms nothing. The layout is at <https://sqlite.org/fileformat.html#b_tree_pages>.
+//! Old pages stay in the WAL. Also, when SQLite moves rows between pages, it may leave copies in the
+//! unused middle of a page, and deleting the rows does not clear those copies. Only `VACUUM` would, so we
+//! write zeros to that space directly. SQLite never reads those bytes, so an interrupted write is
+//! harmless. The page layout is at <https://sqlite.org/fileformat.html#b_tree_pages>.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
@@ -16,19 +16,19 @@ use rusqlite::Connection;
 use crate::base::sqlite::{BUSY_TIMEOUT, truncate_wal};
 
 const PAGES_PER_BATCH: u64 = 128;
-/// How long a checkpoint waits for readers of the WAL. Moves wait meanwhile.
+/// How long a checkpoint waits for readers of the WAL. It is short because moves are blocked meanwhile.
 const READER_TIMEOUT: Duration = Duration::from_millis(20);
-/// The first byte of a page that holds a table's rows, and the size of its header.
+/// The first byte of a table leaf page, which is the kind of SQLite page that holds rows.
 const TABLE_LEAF: u8 = 13;
 const LEAF_HEADER_BYTES: usize = 8;
-/// Other kinds of page start with a page number, which below this limit never looks like a leaf.
+/// Some pages start with a page number. In a larger file, that number's first byte could equal `TABLE_LEAF`.
 const MAX_PAGES: u64 = (TABLE_LEAF as u64) << 24;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the WAL cannot be emptied while another program reads the store")]
 pub(super) struct WalInUse;
 
-/// Truncates the WAL, waiting only briefly for readers. Returns `false` if one prevented it.
+/// Truncates the WAL, waiting only briefly for readers. Returns `false` if a reader blocked the truncation.
 pub(super) fn empty_wal(db: &Connection) -> rusqlite::Result<bool> {
     db.busy_timeout(READER_TIMEOUT)?;
     let outcome = truncate_wal(db);
@@ -36,8 +36,8 @@ pub(super) fn empty_wal(db: &Connection) -> rusqlite::Result<bool> {
     outcome
 }
 
-/// Scrubs one batch of pages from `first`, counted from 0, and returns where to continue, or `None` at
-/// the end. `db` must be the only connection that writes to `file`.
+/// Zeroes the unused space in a batch of pages, starting at page `first` (counted from 0). Returns the
+/// next batch's first page, or `None` at the end. `db` must be the only connection that writes to `file`.
 pub(super) fn scrub(db: &Connection, mut file: &File, first: u64) -> Result<Option<u64>> {
     let page_bytes: u32 = db.pragma_query_value(None, "page_size", |row| row.get(0))?;
     let page_bytes = u64::from(page_bytes);
@@ -45,14 +45,14 @@ pub(super) fn scrub(db: &Connection, mut file: &File, first: u64) -> Result<Opti
     let page_count = file.metadata()?.len() / page_bytes;
     ensure!(page_count < MAX_PAGES, "the store is too large to be wiped");
     if first >= page_count {
-        // A page that changed before it was scrubbed has copied its stale bytes into the WAL.
+        // Empty the WAL again, because pages written during the scrub may have copied old data into it.
         ensure!(empty_wal(db)?, WalInUse);
         return Ok(None);
     }
     if !stale_ranges(file, first, page_bytes)?.is_empty() {
-        // Empty the WAL first, or a later checkpoint could bring the stale bytes back.
+        // Empty the WAL first, or a later checkpoint could write the old data back over the zeros.
         ensure!(empty_wal(db)?, WalInUse);
-        // Drop the page cache, for the same reason.
+        // Drop SQLite's page cache, because a cached page could also write the old data back.
         db.execute_batch("PRAGMA shrink_memory")?;
         let write_lock = db.unchecked_transaction()?;
         for range in stale_ranges(file, first, page_bytes)? {
@@ -65,7 +65,7 @@ pub(super) fn scrub(db: &Connection, mut file: &File, first: u64) -> Result<Opti
     Ok(Some(first + PAGES_PER_BATCH))
 }
 
-/// The file offsets of the unused parts of one batch of pages that are not all zeros.
+/// Returns the byte ranges, within one batch of pages, that are unused but still contain old data.
 fn stale_ranges(mut file: &File, first: u64, page_bytes: u64) -> Result<Vec<Range<u64>>> {
     let mut pages = Vec::with_capacity((PAGES_PER_BATCH * page_bytes) as usize);
     file.seek(SeekFrom::Start(first * page_bytes))?;
@@ -80,7 +80,7 @@ fn stale_ranges(mut file: &File, first: u64, page_bytes: u64) -> Result<Vec<Rang
     Ok(stale.collect())
 }
 
-/// The gap between a leaf page's row pointers and its rows. `None` for any other page, or a damaged one.
+/// Returns the unused gap between a leaf page's row pointers and rows. `None` for other or damaged pages.
 fn unused_part(page: &[u8]) -> Option<Range<usize>> {
     if page[0] != TABLE_LEAF {
         return None;

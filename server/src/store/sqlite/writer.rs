@@ -1,4 +1,4 @@
-//! Every write to the store's file. Every method blocks.
+//! Performs all writes to the SQLite file. Every method blocks.
 
 use std::fs::File;
 use std::sync::Arc;
@@ -16,9 +16,9 @@ use crate::base::downtime::Uptime;
 use crate::base::sqlite::is_damage;
 use crate::store::{AppendError, Entry};
 
-/// Heads are flushed after this many entries, which bounds what start-up reads after a crash.
+/// The `rooms` table is updated after this many entries, which limits how much crash recovery must read.
 const MAX_UNFLUSHED_ENTRIES: i64 = 50_000;
-/// The size of a test write: as large as a big commit, so that a nearly full disk fails it too.
+/// The size of a test write. It matches a large commit, so that the test fails on a nearly full disk.
 const PROBE_BYTES: u32 = 256 * 1024;
 
 const QUEUE_DELETION: &str = "INSERT OR IGNORE INTO expired (head, room) VALUES (?, ?)";
@@ -31,10 +31,10 @@ pub(super) enum Write {
 
 pub(super) struct Writer {
     db: Connection,
-    /// The file, for scrubbing. Closing it releases SQLite's locks, so it must drop after `db`.
+    /// The raw file, for zeroing old data. Closing it releases SQLite's locks, so it must drop after `db`.
     file: File,
     heads: Arc<Heads>,
-    /// We number entries ourselves, because SQLite would reuse the ids of deleted ones.
+    /// The last entry id used. We assign ids ourselves, because SQLite would reuse deleted entries' ids.
     last_id: i64,
     indexed_through: i64,
 }
@@ -44,8 +44,8 @@ impl Writer {
         let indexed_through = heads::indexed_through(&db)?;
         let last_id = indexed_through.max(entries::last_id(&db)?);
         let writer = Self { db, file, heads, last_id, indexed_through };
-        // A killed server may have written a commit without syncing it, and clients are about to
-        // see it. A checkpoint begins by syncing the WAL, even if it then finds the disk full.
+        // Sync the WAL before clients read anything, because a killed server may have left an unsynced
+        // commit. A checkpoint does that sync first, so the sync happens even if the disk is full.
         if let Err(error) = writer.checkpoint() {
             tracing::warn!("cannot tidy the store: {error}");
         }
@@ -186,7 +186,7 @@ impl Writer {
 
     /// Makes a test write, to find out whether a failing store works again.
     pub(super) fn probe(&mut self) -> Result<()> {
-        // After a checkpoint the WAL is reused from its start, which works even on a full disk.
+        // Checkpoint first, so that the WAL's existing space is reused, which works even on a full disk.
         self.checkpoint()?;
         self.flush_heads_if_due()?;
         self.db.execute("UPDATE progress SET probe = randomblob(?)", [PROBE_BYTES])?;
