@@ -1,5 +1,5 @@
-// A site whose users play each other on an inarow server, and whose database gets each result once.
-// docs/hosting.md explains it, and says how to run it.
+// An example site whose users play each other on an inarow server. The site stores each result exactly once.
+// docs/hosting.md explains this example, and how to run it.
 
 import { createHmac, randomUUID } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
@@ -21,7 +21,7 @@ const RULES = { preset: "four-in-a-row", clock: { initial_ms: 300_000, increment
 const api = new Api(INAROW_URL, { credential: INAROW_API_KEY });
 
 /**
- * The database is one file.
+ * The site's database, which is stored in one JSON file.
  * @type {{
  *   matches: { id: string, users: string[], room?: string }[],
  *   results: { match: string, game: string, users: string[], winner: string | null, reason: string }[],
@@ -32,7 +32,7 @@ const db = existsSync(DATABASE)
   ? JSON.parse(readFileSync(DATABASE, "utf8"))
   : { matches: [], results: [], cursor: null };
 
-/** A transaction: after a crash, the file has all the changes since the last commit, or none. */
+/** Saves `db` atomically: after a crash, the file has all the changes since the last commit, or none. */
 function commit() {
   writeFileSync(`${DATABASE}.new`, JSON.stringify(db, null, 2), { flush: true });
   renameSync(`${DATABASE}.new`, DATABASE);
@@ -60,7 +60,7 @@ async function roomFor(users) {
     commit();
   }
   if (!match.room) {
-    // The match is stored first, so a retry after a double click or a crash gets the same room.
+    // The match's id is the idempotency key, so a retry after a double click or a crash gets the same room.
     const seats = match.users.map((user) => ({ player: user, name: USERS.get(user) }));
     const request = { rules: RULES, seats, tag: match.id };
     match.room = (await api.hostRoom(request, { idempotencyKey: match.id })).room;
@@ -71,15 +71,15 @@ async function roomFor(users) {
 
 /**
  * Stores a game as its match's result, overwriting any earlier result. A game that `replaces`
- * another needs no special handling, since both have the match's tag.
+ * another game needs no special handling, because both games have the match's id as their `tag`.
  * @param {import("inarow/types").GameRecord} game
  */
 function saveResult({ id, tag, players, status }) {
   const earlier = db.results.find(({ match }) => match === tag);
   const { users } = earlier ?? db.matches.find((match) => match.id === tag) ?? {};
-  // The feed also has the games that people start by themselves.
+  // Skip games that this site did not create. The server's feed includes every archived game.
   if (!tag || !users) return;
-  // `status.winner` is a side, which under swap2 or in teams is not the seat.
+  // Find the winner's seat by score. `status.winner` is a side, which can differ from the seat number.
   const seat = players.find(({ score }) => score === 1)?.seat;
   const winner = seat ? users[seat - 1] : null;
   const result = { match: tag, game: id, users, winner, reason: status.reason };
@@ -91,7 +91,7 @@ function saveResult({ id, tag, players, status }) {
 async function recordResults() {
   for await (const { game, cursor } of api.feed({ after: db.cursor })) {
     saveResult(game);
-    // The result and the cursor are committed together, so none is missed or counted twice.
+    // The result and the cursor are committed together, so no result is missed or counted twice.
     db.cursor = cursor;
     commit();
   }

@@ -9,13 +9,13 @@ import { retry, sleep } from "./retry.js";
 /** @import { EntryRequest, Leaderboard, NewTournament, PoolsPage, Tournament, TournamentRequest, TournamentsPage } from './types.js' */
 /** @import { Ban, BansPage, GameRecord, GamesPage, HostRequest, HostedRoom, PlayerRoomsPage, Profile, RoomReportsPage } from './types.js' */
 
-/** How long the server may hold a long poll while it has nothing new. */
+/** How long the server may wait for new data before it answers a long poll. */
 const WAIT = "30s";
 const MIN_TOURNAMENT_INTERVAL_MS = 500;
 
 /**
- * Each method sends one request, and rejects with a `RequestError`. Only `feed` and
- * `followTournament` retry.
+ * The client for the server's HTTP routes. Each method sends one request, and rejects with a
+ * `RequestError` if the request fails. Only `feed` and `followTournament` retry.
  */
 export class Api {
   #server;
@@ -30,7 +30,7 @@ export class Api {
   }
 
   /**
-   * Opens a room for one game between reserved seats.
+   * Creates a room for one game, with each seat reserved for a given player.
    * @param {HostRequest} request
    * @param {{ idempotencyKey?: string }} [options] Repeating a key returns the same room.
    * @returns {Promise<HostedRoom>}
@@ -63,7 +63,7 @@ export class Api {
   }
 
   /**
-   * An archived game.
+   * Fetches an archived game.
    * @param {string} id
    * @returns {Promise<GameRecord>}
    */
@@ -72,8 +72,8 @@ export class Api {
   }
 
   /**
-   * Returns a finished game in a file format for other programs. Rejects with `why`
-   * `does_not_fit` if the format cannot hold the game.
+   * Returns a finished game in a file format for other programs. If the format cannot represent the
+   * game, rejects with `why: "does_not_fit"`.
    * @param {string | { room: string, game: number }} which An archived game's id, or a room's code
    *   and the number of one of its games.
    * @param {'sgf' | 'psq' | 'h8'} format
@@ -88,7 +88,7 @@ export class Api {
   }
 
   /**
-   * The id of the player that the credential identifies.
+   * Fetches the id of the player that the credential identifies.
    * @returns {Promise<{ player: string }>}
    */
   me() {
@@ -96,7 +96,7 @@ export class Api {
   }
 
   /**
-   * A player's profile.
+   * Fetches a player's profile.
    * @param {string} player
    * @returns {Promise<Profile>}
    */
@@ -105,7 +105,7 @@ export class Api {
   }
 
   /**
-   * A page of a player's records, newest first and without their moves.
+   * Fetches a page of a player's archived games, newest first and without their moves.
    * @param {string} player
    * @param {{ before?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<GamesPage>}
@@ -115,7 +115,7 @@ export class Api {
   }
 
   /**
-   * A page of the rooms in which a player has a game that has not ended.
+   * Fetches a page of the rooms in which a player has a game that has not ended.
    * @param {string} player
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<PlayerRoomsPage>}
@@ -125,7 +125,7 @@ export class Api {
   }
 
   /**
-   * Resigns a player's games, and erases them from the archive.
+   * Resigns a player's running games, and erases the player's data from the archive.
    * @param {string} player
    * @returns {Promise<void>}
    */
@@ -134,7 +134,7 @@ export class Api {
   }
 
   /**
-   * A page of the rating pools that have at least one rated game.
+   * Fetches a page of the rating pools that have at least one rated game.
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<PoolsPage>}
    */
@@ -143,7 +143,7 @@ export class Api {
   }
 
   /**
-   * The highest-rated players in a rating pool.
+   * Fetches the highest-rated players in a rating pool.
    * @param {string} pool
    * @returns {Promise<Leaderboard>}
    */
@@ -152,7 +152,7 @@ export class Api {
   }
 
   /**
-   * Creates a tournament, which the caller then organises.
+   * Creates a tournament, with the caller as its organiser.
    * @param {TournamentRequest} request
    * @returns {Promise<NewTournament>}
    */
@@ -200,7 +200,7 @@ export class Api {
   }
 
   /**
-   * A tournament, with its standings and rounds.
+   * Fetches a tournament, with its standings and rounds.
    * @param {string} id
    * @returns {Promise<Tournament>}
    */
@@ -209,8 +209,8 @@ export class Api {
   }
 
   /**
-   * Yields a tournament now, and again after each change and each outage, until `signal` aborts.
-   * Polls at most twice a second, so changes in quick succession are yielded as one.
+   * Yields a tournament's state now, and again after each change and each outage, until `signal`
+   * aborts. Polls at most twice a second, so several quick changes may produce a single update.
    * @param {string} id
    * @param {{ signal?: AbortSignal, onRetry?: (error: RequestError) => void }} [options] `onRetry`
    *   is called on each failure that will be retried.
@@ -229,7 +229,7 @@ export class Api {
     };
     for (;;) {
       const tournament = await retry(getNext, signal, (error) => {
-        // After an outage the server may be running on a backup, in which the version is lower.
+        // Forget the version, because the server may come back from a backup that has a lower version.
         version = null;
         onRetry?.(error);
       });
@@ -241,7 +241,7 @@ export class Api {
   }
 
   /**
-   * A tournament's ended games, as the text of one SGF collection.
+   * Fetches a tournament's finished games, as the text of one SGF collection.
    * @param {string} id
    * @param {'sgf'} format
    * @returns {Promise<string>}
@@ -251,7 +251,7 @@ export class Api {
   }
 
   /**
-   * A page of the public tournaments, newest first.
+   * Fetches a page of the public tournaments, newest first.
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<TournamentsPage>}
    */
@@ -260,7 +260,7 @@ export class Api {
   }
 
   /**
-   * A page of the tournaments that a player organises or has entered, newest first.
+   * Fetches a page of the tournaments that a player organises or has entered, newest first.
    * @param {string} player
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<TournamentsPage>}
@@ -270,7 +270,7 @@ export class Api {
   }
 
   /**
-   * A page of the rooms in the server's memory, including private ones.
+   * Fetches a page of the rooms that the server has loaded, including private rooms.
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<RoomReportsPage>}
    */
@@ -288,7 +288,7 @@ export class Api {
   }
 
   /**
-   * A page of the bans.
+   * Fetches a page of the bans on players and IP addresses.
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<BansPage>}
    */
@@ -316,20 +316,20 @@ export class Api {
 }
 
 /**
- * Converts a cursor that a site stored from an earlier release of this library: `COUNT~ID~START` or
- * `ID~START~END`. Both mean "after game ID, in the page from server cursor START to END".
+ * Converts a cursor from an earlier release of this library to a server cursor. The old forms are
+ * `COUNT~ID~START` and `ID~START~END`. Both mean "after game ID, in the page from cursor START to END".
  * @param {(after: string | null) => Promise<GamesPage>} getPage
  * @param {string | null | undefined} cursor
  */
 async function toServerCursor(getPage, cursor) {
   const [, id, start, end] = cursor?.match(/^(?:\d+~)?(\w{24})~([^~]*)~?(.*)$/) ?? [];
   if (!id) return cursor;
-  // The server refuses END if a restore from a backup has changed any game up to there.
+  // Validate the cursor `end`. This request fails if a restore from a backup changed any earlier game.
   if (end) await getPage(end);
   const { games } = await getPage(start || null);
   const game = games.find((game) => game.id === id);
   if (game) return game.cursor;
-  // If END is valid, the game is missing because it was erased. Repeating its page skips no game.
+  // If `end` is valid, the game is missing because it was erased. Read its page again, to skip no games.
   if (end) return start || null;
   const message =
     "`after` is not in this archive, which may have been restored; read it from the start";

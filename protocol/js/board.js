@@ -1,4 +1,4 @@
-// `<inarow-board>`: a room's board, to play on or to watch, in any page.
+// Defines `<inarow-board>`, a custom element with which any page can play or watch a room's game.
 
 import { Controller } from "./board/controller.js";
 import { BoardDom } from "./board/dom.js";
@@ -20,7 +20,7 @@ import { RequestError } from "./error.js";
 const ROOM_ATTRIBUTES = ["server", "room", "name", "token", "credential"];
 
 /**
- * Frameworks also import components on the server, where `HTMLElement` does not exist.
+ * Falls back to `Object` for server-side rendering, where `HTMLElement` does not exist.
  * @type {typeof HTMLElement}
  */
 const Base = globalThis.HTMLElement ?? Object;
@@ -38,12 +38,12 @@ export class InarowBoard extends Base {
   #controller = null;
   /** @type {number | null} */
   #shown = null;
-  /** @type {Client | string | null} The client or the attributes in use, to detect a change. */
+  /** @type {Client | string | null} The client or attributes last used, to detect a change. */
   #source = null;
 
   /**
-   * The board's client, for offers, chat and other requests. Set it to show a client of your own,
-   * which the board then neither takes into a room nor closes.
+   * The board's client, for offers, chat and other requests. Set this property to display your own
+   * client. The board never makes your client join a room, and never closes it.
    */
   get client() {
     return this.#suppliedClient ?? this.#ownClient;
@@ -66,7 +66,7 @@ export class InarowBoard extends Base {
 
   /** @ignore */
   connectedCallback() {
-    // A property that was set before this module loaded would hide the accessor of that name.
+    // Reassign properties that were set before this module loaded, because they shadow the setters.
     for (const name of /** @type {const} */ (["client", "shown"])) {
       const ownProperty = Object.getOwnPropertyDescriptor(this, name);
       if (ownProperty && delete this[name]) this[name] = ownProperty.value;
@@ -84,7 +84,7 @@ export class InarowBoard extends Base {
     this.#scheduleUpdate();
   }
 
-  /** Defers the update, so that several attribute changes or a move cause at most one reconnect. */
+  /** Defers the update, so that changing several attributes or moving the element reconnects only once. */
   #scheduleUpdate() {
     queueMicrotask(() => this.#update());
   }

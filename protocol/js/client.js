@@ -21,14 +21,14 @@ const LISTENER_NAMES = ["change", "event", "joined"];
 /**
  * A connection to an inarow server. Reconnects automatically, and keeps one room's state current.
  *
- * Requests are sent in order. Each resolves once `state` shows its effect, or rejects with a
- * `RequestError`. While there is no connection, a request waits up to 30 seconds for one.
+ * Requests are sent in order. A request resolves once `state` shows the request's effect, or rejects with a
+ * `RequestError`. While the client is disconnected, a request waits up to 30 seconds for a connection.
  */
 export class Client {
   #session;
   /** @type {Set<{ name: string, listener: Function }>} */
   #subscriptions = new Set();
-  /** @type {string | null} Kept until a join succeeds, so a retried join takes the same seat. */
+  /** @type {string | null} The key for `join`, kept until a join succeeds so a retry gets the same seat. */
   #joinKey = null;
   /** @type {Snapshot | null} */
   #snapshot = null;
@@ -63,22 +63,22 @@ export class Client {
     return this.#session.room?.seat ?? null;
   }
 
-  /** The secret that `resume` needs to take the seat back; null without a seat. */
+  /** The secret that `resume` needs to reclaim the seat; null if the client has no seat. */
   get token() {
     return this.#session.room?.token ?? null;
   }
 
-  /** The number of the last event applied to `state`; 0 outside a room. */
+  /** The sequence number of the last event applied to `state`; 0 outside a room. */
   get seq() {
     return this.#session.room?.seq ?? 0;
   }
 
-  /** The room's state: one object, which events change in place. Null outside a room. */
+  /** The room's state; null outside a room. Each event modifies this same object in place. */
   get state() {
     return this.#session.room?.state ?? null;
   }
 
-  /** After a reconnect, `open` only once the client is back in its room. `closed` is permanent. */
+  /** The connection's status. A reconnect is `open` only once the room is rejoined. `closed` is permanent. */
   get connection() {
     return this.#session.connection;
   }
@@ -91,7 +91,7 @@ export class Client {
     return this.#session.stallDetector.isStalled;
   }
 
-  /** The close code or error that made the client stop. Null otherwise, even after `close()`. */
+  /** The close code or error that stopped the client. Null if there was none, including after `close()`. */
   get closeReason() {
     return this.#session.closeReason;
   }
@@ -117,22 +117,22 @@ export class Client {
     return this.#snapshot;
   }
 
-  /** Each seat's milliseconds left right now, seat 1 first; null if there are no clocks. */
+  /** Returns the milliseconds left on each seat's clock, starting with seat 1; null if there are no clocks. */
   clocks() {
     return this.#session.room?.countdowns.clocks() ?? null;
   }
 
   /**
-   * The milliseconds left until this turn's time limit (`first_turn_ms` or `turn_ms`); null if
-   * there is no limit. The seat's clock may run out sooner.
+   * Returns the milliseconds left until this turn's time limit (`first_turn_ms` or `turn_ms`), or
+   * null if there is no limit. The seat's clock may run out sooner.
    */
   turnLeft() {
     return this.#session.room?.countdowns.turnLeft() ?? null;
   }
 
   /**
-   * The milliseconds until an offline player's seat can be claimed or freed, and then 0. Null
-   * if the seat is online, empty or reserved.
+   * Returns the milliseconds that an offline player has left to return, before others may `claim`
+   * or `unseat` them. Returns 0 after that time, and null if the seat is online, empty or reserved.
    * @param {number} seat
    */
   graceLeft(seat) {
@@ -140,8 +140,9 @@ export class Client {
   }
 
   /**
-   * Listens for `change` (of any property), `event` (a room's, once applied) or `joined` (on
-   * entering a room, after each resume, and when a match moves the client).
+   * Adds a listener. `change` fires when any property changes. `event` fires after a room's event is applied.
+   * `joined` fires on entering a room, after each resume, and when matchmaking moves the client to another
+   * room.
    * @template {keyof ListenerArguments} Name
    * @param {Name} name
    * @param {(...args: ListenerArguments[Name]) => void} listener
@@ -175,7 +176,7 @@ export class Client {
   }
 
   /**
-   * Opens a room and takes seat 1.
+   * Creates a room and takes seat 1.
    * @param {{ rules?: RulesSpec, name?: string, public?: boolean }} [options]
    */
   async create({ rules, name, public: isPublic, ...unknown } = {}) {
@@ -184,9 +185,9 @@ export class Client {
   }
 
   /**
-   * Takes the player's own seat in a room, or else the lowest free one.
+   * Joins a room. Takes the player's existing seat if they have one, or else the lowest free seat.
    * @param {{ room: string, name?: string, key?: string }} options `key` is a secret of your own
-   *   choosing. Joining again with the same one takes the same seat back.
+   *   choosing. Joining again with the same `key` returns to the same seat.
    */
   async join({ room, name, key, ...unknown }) {
     rejectUnknownOptions(unknown, "room, name, key");
@@ -196,11 +197,11 @@ export class Client {
   }
 
   /**
-   * Takes back the seat that `token` holds.
+   * Returns to the seat that `token` was issued for.
    * @param {{ room: string, token: string }} options
    */
   resume({ room, token }) {
-    // A missing token is sent as "", because a join without one would take a new seat.
+    // A missing token is sent as "", because a `join` with no `token` field would take a new seat.
     return this.#session.request({ type: "join", room, token: token ?? "" });
   }
 
@@ -213,7 +214,7 @@ export class Client {
   }
 
   /**
-   * Takes a seat with others who asked for the same rules. The game starts when the room is full.
+   * Joins a room with other players who asked for the same rules. The game starts when the room is full.
    * @param {{ rules?: RulesSpec, name?: string }} [options]
    */
   async match({ rules, name, ...unknown } = {}) {
@@ -222,7 +223,7 @@ export class Client {
   }
 
   /**
-   * Places a mark, exactly once even if the connection is lost. Under gravity, `row` is optional.
+   * Places a mark. A reconnect never applies the move twice. If the rules have gravity, `row` is optional.
    * @param {{ row?: number, col: number }} cell
    */
   move({ row, col }) {
@@ -230,8 +231,8 @@ export class Client {
   }
 
   /**
-   * Takes a side in an opening, when `status.choose` is true on this seat's turn. Side 2 moves
-   * next. Like a move, a choice is applied exactly once.
+   * Chooses a side in a swap2 opening. Allowed on this seat's turn when `status.choose` is true.
+   * Side 2 moves next. A reconnect never applies the choice twice.
    * @param {1 | 2} side
    */
   choose(side) {
@@ -273,7 +274,7 @@ export class Client {
   }
 
   /**
-   * Seats a computer opponent.
+   * Adds a computer opponent to a free seat.
    * @param {BotLevel} [level] By default, `medium`.
    */
   addBot(level) {
@@ -288,24 +289,24 @@ export class Client {
     return this.#session.request({ type: "chat", text });
   }
 
-  /** Leaves the room, resigning any running game. The client can then enter another. */
+  /** Leaves the room, resigning any running game. The client can then enter another room. */
   leave() {
     return this.#session.request({ type: "leave" });
   }
 
-  /** Resolves when the server has answered this and every earlier request. */
+  /** Resolves when the server has answered this ping and every earlier request. */
   ping() {
     return this.#session.request({ type: "ping" });
   }
 
-  /** Disconnects permanently. The server keeps any seat, which `resume` can take back. */
+  /** Disconnects permanently. The server keeps the player's seat, and `resume` can reclaim the seat later. */
   close() {
     this.#session.close(null);
   }
 }
 
 /**
- * Copies a state deeply, except for its marks. Marks never change, and a game can have very many.
+ * Deep-copies a state, but shares the individual marks, because marks never change and can be numerous.
  * @param {State} state
  * @returns {State}
  */
@@ -313,11 +314,11 @@ function copyState({ moves, ...rest }) {
   return { ...structuredClone(rest), moves: [...moves] };
 }
 
-/** So that `create`, `join` and `match` can share one options object, or take a lobby entry. */
+/** Options that cause no error, so that one object or a lobby entry can go to `create`, `join` or `match`. */
 const IGNORED_OPTIONS = ["rules", "public", "room", "key", "game", "seats", "playing", "open"];
 
 /**
- * Throws on an unknown option, so that a misspelt one is not silently ignored.
+ * Throws on an unknown option, so that a misspelt option is not silently ignored.
  * @param {object} options The options that remain after the known ones are removed.
  * @param {string} known The known options' names, for the error message.
  */

@@ -1,5 +1,5 @@
-// Asks the server for the clocks regularly while a turn is being timed. The server does not charge
-// players for its own outages and sends no event about them, so a countdown can show too little.
+// Polls the server for the clocks while a turn is being timed. The server does not deduct its own outages from
+// a clock, and sends no event about them, so the client's countdown could otherwise show too little time.
 
 /** @import { Send } from './request-queue.js' */
 
@@ -14,7 +14,7 @@ export class ClockPoller {
   /** The earliest `performance.now()` for the next request. */
   #notBefore = 0;
 
-  /** @param {Send} send Bypasses the request queue, so that polling never delays a move. */
+  /** @param {Send} send Sends a request without queueing it, so that polling never delays a move. */
   constructor(send) {
     this.#send = send;
   }

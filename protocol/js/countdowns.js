@@ -7,7 +7,7 @@ import { ServerTime } from "./server-time.js";
 /** @typedef {Pick<Status, 'clocks_ms' | 'turn_ms' | 'running' | 'paused'>} ClockReport */
 
 const MAX_REPORT_AGE_MS = 5000;
-/** How long after a countdown reaches zero the server's timeout event should have arrived. */
+/** How long to wait for the server's timeout event after a countdown reaches zero, before polling. */
 const TIMEOUT_EVENT_DELAY_MS = 750;
 
 export class Countdowns {
@@ -25,7 +25,7 @@ export class Countdowns {
     this.#state = state;
   }
 
-  /** @param {Extract<ServerMessage, { at: number }>} message Already applied to the state. */
+  /** @param {Extract<ServerMessage, { at: number }>} message A message already applied to the state. */
   onMessage(message) {
     if (message.type === "joined") this.#serverTime.reset(message.at, !message.state);
     const sentAt = this.#serverTime.observe(message.at);
@@ -71,7 +71,7 @@ export class Countdowns {
 }
 
 /**
- * Returns what is left now of a countdown that showed `ms` at the time `since`.
+ * Returns the milliseconds now left of a countdown that had `ms` left at the time `since`.
  * @param {number} ms
  * @param {number} since
  */

@@ -1,4 +1,4 @@
-// Secrets: the credentials that identify a player, and the keys that take a seat back.
+// Generates secrets: credentials that identify a guest player, and keys that reclaim a seat.
 
 /**
  * A guest's secret or a site's JWT, or a function that returns a fresh one on each call.
@@ -10,7 +10,7 @@ export function guestCredential() {
   return `g_${randomKey()}`;
 }
 
-/** Returns 128 random bits in hex. Avoids `crypto.randomUUID`, which plain HTTP pages lack. */
+/** Returns 128 random bits in hex. `crypto.randomUUID` is not used, because it requires HTTPS. */
 export function randomKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");

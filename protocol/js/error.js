@@ -1,4 +1,4 @@
-// The error that every request rejects with, and the reason for which a client stops.
+// Defines `RequestError`, the error of a failed request, and `CloseReason`, the reason a client closed.
 
 /** @import { ErrorCode, Refusal, Why } from './types.js' */
 /** @typedef {{ code: number | ErrorCode, message: string, why?: Why }} CloseReason */
@@ -9,15 +9,15 @@ export class RequestError extends Error {
   constructor({ code, message, field, retry_after_ms, why, ban }) {
     super(message);
     this.name = "RequestError";
-    /** The server's code, or `disconnected` if the outcome is unknown or the client is closed. */
+    /** The server's error code, or `disconnected` if the outcome is unknown or the client is closed. */
     this.code = code;
-    /** The specific cause, for a `code` that has several. */
+    /** The specific cause of the error, if `code` has several possible causes. */
     this.why = why ?? null;
-    /** The field at fault, such as `rules.win_length`. */
+    /** The request's field that caused the error, such as `rules.win_length`. */
     this.field = field ?? null;
     /** How long to wait before retrying, if a retry could succeed. */
     this.retryAfterMs = retry_after_ms ?? null;
-    /** With the code `forbidden`, the renju rule that the move breaks. */
+    /** The renju rule that the move breaks, if `code` is `forbidden`. */
     this.ban = ban ?? null;
   }
 }

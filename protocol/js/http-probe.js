@@ -1,12 +1,12 @@
-// Requests `/v1/info` to learn what a browser hides about a failed WebSocket or CORS request:
-// whether the server is up, and whether it refuses this page's origin.
+// Requests `/v1/info` to find out whether the server is up, and whether it refuses this page's
+// origin. Browsers do not reveal why a WebSocket or a CORS request failed.
 
 /** @import { Refusal } from './types.js' */
 
 const TIMEOUT_MS = 5000;
 
 /**
- * Returns null if there is no response.
+ * Checks whether the server is up and accepts this page's origin. Returns null if there is no response.
  * @param {URL} baseUrl The URL of the server's `/v1/`.
  * @returns {Promise<{ isUp: boolean, originRefusal?: Refusal } | null>}
  */

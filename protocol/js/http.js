@@ -16,11 +16,11 @@ import { probe } from "./http-probe.js";
 
 /** @typedef {{ base: URL, credential?: Credential, onError?: (error: RequestError) => void }} Server */
 
-/** Longer than a long poll's wait, so that only a dead connection times out. */
+/** The request timeout. It exceeds a long poll's wait, so that only a dead connection times out. */
 const TIMEOUT_MS = 45_000;
 
 /**
- * Returns the response's JSON, if it has any.
+ * Sends a request, and returns the response's parsed JSON, or its text if `isFile` is set.
  * @param {Server} server
  * @param {string} method
  * @param {string[]} path
@@ -51,7 +51,7 @@ export async function send({ base, credential, onError }, method, path, options 
  * @param {RequestOptions['query']} query
  */
 function routeUrl(base, path, query = {}) {
-  // An id of "", "." or "..", even escaped, would send the credential to a different route.
+  // Reject the ids "", "." and "..", because URL resolution would send the credential to a different route.
   const badId = path.find((segment) => /^\.{0,2}$/.test(segment));
   if (badId !== undefined) {
     throw new RequestError({ code: "not_found", message: `"${badId}" is not an id` });
@@ -63,7 +63,7 @@ function routeUrl(base, path, query = {}) {
   return url;
 }
 
-/** @param {string} secret Validated here, because the error from `Headers` would quote it. */
+/** @param {string} secret Validated here, because an error thrown by `Headers` would reveal the secret. */
 function bearer(secret) {
   if (/^[ -~]*$/.test(secret)) return `Bearer ${secret}`;
   const message = "the credential has an invalid character";
@@ -111,7 +111,7 @@ function parseResponse({ status, headers, text }, url, isFile) {
 }
 
 /**
- * Browsers hide why a CORS preflight failed, so this asks with a request that needs no preflight.
+ * Checks whether the server refuses this page's origin, because browsers hide why a CORS request failed.
  * @param {URL} base
  */
 async function findOriginRefusal(base) {

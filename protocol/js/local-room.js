@@ -1,4 +1,4 @@
-// The client's copy of the room that it is in.
+// The client's local copy of the room that the client is in.
 
 import { Countdowns } from "./countdowns.js";
 import { isSettingUp } from "./opening.js";
@@ -19,12 +19,12 @@ export class LocalRoom {
   state = /** @type {State} */ ({});
   countdowns = new Countdowns(this.state);
 
-  /** @param {Joined} joined Has a whole state, or no state if the missed events follow. */
+  /** @param {Joined} joined Contains the whole state, or no state if the server will replay missed events. */
   load(joined) {
     const { room, seat, token, seq, since_at, state } = joined;
     Object.assign(this, { code: room, seat, token, seq });
     if (state) {
-      // Users keep a reference to the state, so empty and refill the same object.
+      // Empty and refill the same object, because callers may hold a reference to `state`.
       for (const field of Object.keys(this.state)) Reflect.deleteProperty(this.state, field);
       Object.assign(this.state, state);
       this.seqTimestamp = since_at;
@@ -48,7 +48,7 @@ export class LocalRoom {
   }
 
   /**
-   * Whether `joined` lacks events or marks that this copy has, as after a restore from a backup.
+   * Whether the server has lost events or marks that this client has seen, as after a restore from a backup.
    * @param {Joined} joined
    */
   isRolledBackBy({ room, seq, state }) {
@@ -58,8 +58,8 @@ export class LocalRoom {
   }
 
   /**
-   * Whether the server is about to send `started` or more marks of the start position. The first
-   * game starts once `seats` is full. Under `wait_for_all`, `seats` omits offline players.
+   * Whether the server is about to send `started`, or more marks of the start position. The first game starts
+   * once `seats` is full. That is also true with `wait_for_all`, because `seats` then omits offline players.
    */
   isGameStarting() {
     const { game, seats, rules } = this.state;

@@ -1,4 +1,4 @@
-// Tells whether a game is still in its start position or its opening.
+// Tests whether a game's start position is still being placed, or its swap2 opening is still running.
 
 /** @import { RoomEvent, State } from './types.js' */
 

@@ -12,16 +12,16 @@ import { backoffMs } from "./retry.js";
  * @property {() => void} onOpen
  * @property {(message: ServerMessage) => void} onMessage
  * @property {() => void} onDisconnect The connection is lost, and a reconnect is scheduled.
- * @property {(reason: CloseReason) => void} onFatal The server has refused the client for good.
+ * @property {(reason: CloseReason) => void} onFatal Called when the server refuses the client permanently.
  * @property {() => boolean} expectsLargeMessage
  */
 
-// Silence is counted in timer ticks, not in elapsed time. A throttled or sleeping tab gets fewer
-// ticks, so the time that it spends suspended does not count as the server's silence.
+// The time without a message is counted in timer ticks, not in elapsed time. A throttled or
+// sleeping tab gets fewer ticks, so a suspended tab does not wrongly time out its connection.
 const TICK_MS = 5000;
 const PING_AFTER_TICKS = 2;
 const TIMEOUT_TICKS = 4;
-/** Longer, because a WebSocket reports no progress while a large message is downloading. */
+/** A longer timeout, because a WebSocket reports no progress while a large message is downloading. */
 const LARGE_MESSAGE_TIMEOUT_TICKS = 12;
 
 /** @type {CloseReason[]} The close codes after which the client must not reconnect. */
@@ -38,10 +38,10 @@ export class ReconnectingSocket {
   #handlers;
   /** @type {(WebSocket & { terminate?: () => void }) | null} */
   #socket = null;
-  /** Failed connections in a row. Not reset on open, since a full server accepts and then closes. */
+  /** Consecutive failed connections. Not reset on `open`, because a full server accepts and then closes. */
   #failures = 0;
   #silentTicks = 0;
-  /** Until a probe has got a response, the page's Content Security Policy may be blocking them. */
+  /** Whether an HTTP probe has ever been answered. If not, a Content Security Policy may block probes. */
   #canProbe = false;
   /** @type {ReturnType<typeof setInterval> | undefined} */
   #tickTimer;
@@ -62,7 +62,7 @@ export class ReconnectingSocket {
     globalThis.addEventListener?.("offline", this.#onOffline);
   }
 
-  /** @param {Request} request Dropped unless the socket is open. */
+  /** @param {Request} request The request to send. It is discarded if the socket is not open. */
   send(request) {
     if (this.#isOpen()) this.#socket?.send(JSON.stringify(request));
   }
@@ -71,10 +71,10 @@ export class ReconnectingSocket {
     this.#failures = 0;
   }
 
-  /** Drops the connection, and opens another after the backoff, but no sooner than `minDelayMs`. */
+  /** Closes the connection, and reconnects after the backoff delay or `minDelayMs`, whichever is longer. */
   reconnect(minDelayMs = 0) {
     const socket = this.#detach();
-    // On a dead connection, `close()` in Node's `ws` keeps the process alive, waiting for a reply.
+    // Prefer `terminate()` from Node's `ws`, because `close()` waits for a reply and keeps the process alive.
     if (socket?.terminate) socket.terminate();
     else socket?.close();
     const delayMs = Math.max(backoffMs(this.#failures++), minDelayMs);
@@ -120,8 +120,8 @@ export class ReconnectingSocket {
   }
 
   /**
-   * Firefox delays each new WebSocket for longer after one fails, by up to a minute. So after two
-   * failures, a browser opens no socket until the server responds over HTTP.
+   * Tries to reconnect. After two failures, a browser first waits for the server to respond over HTTP,
+   * because each failed WebSocket makes Firefox delay the next attempt further, by up to a minute.
    */
   async #retry() {
     const timer = this.#retryTimer;
@@ -132,7 +132,7 @@ export class ReconnectingSocket {
     else this.reconnect();
   }
 
-  /** In a browser, returns whether the server is up, and calls `onFatal` if it refuses the origin. */
+  /** In a browser, returns whether the server is up. Calls `onFatal` if the page's origin is refused. */
   async #probeServer() {
     const result = globalThis.location && (await probe(httpBaseUrl(this.#url)));
     if (!result) return false;
@@ -167,15 +167,15 @@ export class ReconnectingSocket {
     else if (this.#silentTicks === 1 && this.#isOpen()) this.resetBackoff();
   }
 
-  /** Drops the connection at once, because the socket would be slow to notice the lost network. */
+  /** Reconnects as soon as the browser goes offline, because the socket itself would be slow to fail. */
   #onOffline = () => {
     if (this.#isOpen()) this.reconnect();
   };
 
   #onOnline = () => {
-    // An open socket may belong to the previous network. If so, writing to it makes it close.
+    // The open socket may be using the previous network. If so, sending a ping makes the socket close.
     if (this.#isOpen()) return this.send({ type: "ping" });
-    // Let a closing socket fire `close`, since its close code may forbid reconnecting.
+    // Wait for a closing socket's `close` event, because the close code may forbid reconnecting.
     if (this.#socket?.readyState === this.#WebSocket.CLOSING) return;
     this.#detach()?.close();
     this.#connect();

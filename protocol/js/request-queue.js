@@ -1,7 +1,7 @@
 // Queues the user's requests, and decides which to resend after a lost connection.
 //
-// Only one request is in flight at a time. So a move's `seen` can include the previous move, and a
-// lost connection leaves at most one request whose outcome is unknown.
+// Only one request is in flight at a time. So a move's `seen` field (the last event that the client saw)
+// can cover the previous move, and a lost connection leaves at most one request with an unknown outcome.
 
 import { RequestError, disconnected } from "./error.js";
 import { isInOpening, isSettingUp, isStartMark } from "./opening.js";
@@ -15,8 +15,8 @@ import { isInOpening, isSettingUp, isStartMark } from "./opening.js";
  * @property {Request} request
  * @property {() => void} resolve
  * @property {(error: RequestError) => void} reject
- * @property {{ room: string, seq: number }} [validAt] The latest event after which the request is
- *   still what the user meant. Sent as `seen`.
+ * @property {{ room: string, seq: number }} [validAt] The latest event that leaves the request
+ *   valid. Its `seq` is sent as the request's `seen` field.
  * @property {boolean} [isForNextGame] Whether the request was made while no game was running.
  * @property {{ game: number, marks: number }} [sentAt] The game and its number of marks when a move
  *   or choice was first sent.
@@ -57,7 +57,7 @@ export class RequestQueue {
    */
   add(request) {
     return new Promise((resolve, reject) => {
-      // Copying through JSON rejects a request that cannot be serialised now, not when it is sent.
+      // Copy through JSON, so that a request that cannot be serialised fails now instead of when it is sent.
       /** @type {QueuedRequest} */
       const queued = { request: JSON.parse(JSON.stringify(request)), resolve, reject };
       const room = this.#session.room();
@@ -69,7 +69,7 @@ export class RequestQueue {
     });
   }
 
-  /** Starts sending. Call it once the client is connected, and back in any room that it was in. */
+  /** Starts sending requests. Call this once the client has connected and has rejoined its room, if any. */
   resume() {
     this.#phase = "idle";
     this.#sendFirst();
@@ -98,8 +98,8 @@ export class RequestQueue {
   }
 
   /**
-   * Rejects every queued move, choice and offer after the server has been restored from a backup.
-   * The server cannot tell that they are stale, because it reuses `seq` numbers after a restore.
+   * Rejects every queued move, choice and offer after the server has been restored from a backup. The
+   * server cannot detect that those requests are stale, because a restored server reuses `seq` numbers.
    */
   rejectStale() {
     const message = "the game has changed since the request was made";
@@ -116,7 +116,7 @@ export class RequestQueue {
     const startsGame = event.type === "started" || isStartMark(event, room.state);
     for (const queued of this.#queue) {
       const { request, validAt, sentAt, isForNextGame } = queued;
-      // Only this client plays for its seat, so the seat's move must be the one that was sent.
+      // Only this client can move for its seat, so a move event for that seat means the request succeeded.
       if (sentAt && !startsGame) queued.hasSucceeded ||= isMoveOrChoiceBy(room.seat, event);
       const isValid = startsGame
         ? isMoveOrChoice(request) && isForNextGame
@@ -158,7 +158,7 @@ export class RequestQueue {
     const [first] = this.#queue;
     const room = this.#session.room();
     if (!refusal && room?.isGameStarting()) {
-      // A request that fills a room resolves only once the game is running, a few messages later.
+      // If the request filled the room, delay resolving the request until the game has started.
       first.hasSucceeded = true;
       this.#phase = "awaiting-game-start";
     } else if (refusal?.code === "stale" && canResendWithNewerSeen(first, room)) {
@@ -177,7 +177,7 @@ export class RequestQueue {
   }
 
   /**
-   * The timer keeps running after a reconnect, so repeated disconnects cannot extend the timeout.
+   * Starts a request's timeout. The timer survives a reconnect, so repeated disconnects cannot extend it.
    * @param {QueuedRequest} queued
    */
   #startTimeout(queued) {
@@ -218,8 +218,8 @@ function isMoveOrChoiceBy(seat, event) {
 }
 
 /**
- * Whether a move was refused as stale only because of events that leave it valid. That happens when
- * the move is sent just before the client receives `started`.
+ * Whether a move that the server refused as stale is still valid, and so can be resent. This
+ * happens when the client sends the move just before it receives `started`.
  * @param {QueuedRequest} queued
  * @param {LocalRoom | null} room
  */
@@ -248,9 +248,9 @@ function hasTakenEffect(request, state, seat, marksWhenSent) {
 }
 
 /**
- * Whether a request that was made just before `event` is still what the user meant after it. The
- * user's own earlier requests leave it valid, except that a move is not carried into their next
- * turn: otherwise a double click would play two turns.
+ * Whether a request that was made just before `event` still reflects the user's intent after
+ * `event`. Events caused by the user's own requests keep the request valid. The exception is a
+ * queued move when the user's turn ends, because otherwise a double click would play two turns.
  * @param {Request} request
  * @param {RoomEvent} event
  * @param {number | null} seat The user's seat.

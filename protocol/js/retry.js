@@ -17,7 +17,7 @@ export function backoffMs(failures) {
 }
 
 /**
- * Calls `attempt` again after each retryable error. Returns its result, or null if `signal` aborts.
+ * Calls `attempt`, and repeats after each retryable error. Returns the result, or null if `signal` aborts.
  * @template Result
  * @param {() => Promise<Result>} attempt
  * @param {AbortSignal} [signal]

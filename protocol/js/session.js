@@ -1,5 +1,5 @@
-// The client's side of the protocol. On each new connection, the session sends `hello`, rejoins
-// its room, and then sends the queued requests. Incoming messages update its copy of the room.
+// The client's side of the protocol. On each new connection, the session sends `hello`, rejoins its
+// room, and then sends the queued requests. Incoming messages update the local copy of the room.
 
 import { ClockPoller } from "./clock-poller.js";
 import { disconnected } from "./error.js";
@@ -47,13 +47,13 @@ export class Session {
   });
   #clockPoller = new ClockPoller((request, onAnswer) => this.#send(request, onAnswer));
   #lastId = 0;
-  /** @type {Map<unknown, { request: Request, onAnswer: (refusal?: Refusal) => void }>} By id. */
+  /** @type {Map<unknown, { request: Request, onAnswer: (refusal?: Refusal) => void }>} Keyed by request id. */
   #unanswered = new Map();
   /** @type {AbortController | null} Set while a credential is being fetched or checked. */
   #authentication = null;
   /** Whether the connection is anonymous because the credential expired or could not be fetched. */
   #needsFreshCredential = false;
-  /** @type {ServerMessage & { type: 'joined' } | null} Held until all its marks have arrived. */
+  /** @type {ServerMessage & { type: 'joined' } | null} A `joined` message that is waiting for its `moves`. */
   #joined = null;
   /** @type {Request | null} The `match` request that put the client in its room, if any. */
   #matchRequest = null;
@@ -116,7 +116,7 @@ export class Session {
   async #authenticate() {
     const source = this.#credential;
     if (source == null) {
-      // An anonymous client sends `hello` only to learn of a ban, so its requests need not wait.
+      // Without a credential, `hello` only checks for a ban, so other requests need not wait for the reply.
       this.#send({ type: "hello" }, (refusal) => refusal && this.#reconnectOrClose(refusal));
       return this.#rejoinOrOpen();
     }
@@ -133,7 +133,7 @@ export class Session {
     this.#authentication?.abort();
     this.#authentication = null;
     this.#needsFreshCredential = refusal === CREDENTIAL_FAILED || refusal?.why === "expired";
-    // Returning to a room needs only the seat's token, so a game survives an expired credential.
+    // Rejoining a room needs only the seat's token, so a player can continue after their credential expires.
     const { first } = this.#queue;
     const isReturning = this.room || (first?.type === "join" && first.token);
     if (!refusal || (this.#needsFreshCredential && isReturning)) this.#rejoinOrOpen();
@@ -141,8 +141,8 @@ export class Session {
   }
 
   /**
-   * Holds back a request for a new seat until the credential is renewed, so that the seat is not
-   * taken anonymously.
+   * Returns whether a request may be sent now. A request for a new seat must wait until the
+   * credential is renewed, because otherwise the player would take the seat anonymously.
    * @param {Request} request
    */
   #maySend(request) {
@@ -275,7 +275,7 @@ export class Session {
     this.#queue.onEvent(event, room);
     this.#onAnswer(id);
     this.#emit("event", event);
-    // A `change` listener that makes a move must not see a half-placed start position.
+    // Emit no `change` while the start position is being placed, because a listener might try to move.
     if (!isSettingUp(room.state)) this.#emit("change");
   }
 
@@ -284,7 +284,7 @@ export class Session {
     const isSeated = () => this.room?.state.seats.some(({ player }) => player === this.player);
     const wasSeated = isSeated();
     this.room?.redact(message);
-    // An erased user's JWT stays valid, so reconnecting would sign them in again as a new player.
+    // Close if this player's data was erased, because reconnecting with their JWT would create a new player.
     if (wasSeated && !isSeated() && this.room?.seat)
       this.close({ code: "bad_token", why: "erased", message: "this player has been erased" });
     else this.#emit("change");

@@ -1,5 +1,5 @@
-// Detects within seconds that an open connection has stopped responding, so that a page can warn
-// that its clocks may be wrong. Reconnecting has a much longer timeout, to tolerate slow networks.
+// Detects within seconds that an open connection has stopped responding, so that a page can warn that the
+// game clocks may be wrong. The client waits much longer before it reconnects, to tolerate slow networks.
 
 const SILENCE_BEFORE_PING_MS = 2000;
 const PONG_TIMEOUT_MS = 1500;
@@ -15,7 +15,7 @@ export class StallDetector {
     this.#session = session;
   }
 
-  /** Clears any stall and, in a browser page, starts timing the server's silence from now. */
+  /** Clears `isStalled`. In a browser, also restarts the timer that detects a lack of messages. */
   restart() {
     const wasStalled = this.isStalled;
     this.stop();

@@ -1,14 +1,14 @@
-// Applies events to a room's state. Each event carries its own result, so no game rules are needed.
+// Applies events to a room's state. No game rules are needed, because each event includes its outcome.
 
 /** @import { RoomEvent, SeatState, State, Status } from './types.js' */
 
-/** Must equal the number of chat lines that the server keeps. */
+/** How many chat lines a room's state holds. Must equal the server's limit. */
 const CHAT_LINES_KEPT = 30;
 const CLOCK_FIELDS = /** @type {const} */ (["clocks_ms", "turn_ms", "running", "paused"]);
 
 /**
- * Changes `state` in place to what it is after `event`, which must be the room's next event.
- * `state.moves` grows and shrinks in place, and is a new array after `started`.
+ * Applies `event`, which must be the room's next event, to `state` in place. The array
+ * `state.moves` is also modified in place, except that a `started` event replaces the array.
  * @param {State} state
  * @param {RoomEvent} event
  */
@@ -94,7 +94,7 @@ function applyByType(state, event) {
       break;
     }
     case "said": {
-      // Events that release 0.1.0 stored have no `author`.
+      // Chat events that were stored by version 0.1.0 of the server have no `author` field.
       const author = event.author ?? (occupant && occupant.name);
       state.chat.push({ seat: event.seat, text: event.text, ...(author && { author }) });
       if (state.chat.length > CHAT_LINES_KEPT) state.chat.shift();
@@ -112,7 +112,7 @@ function identityOf({ seat, side, name, bot, player }) {
 }
 
 /**
- * Marks a finished game as `final`: once the players have changed, an undo cannot reopen it.
+ * Marks a finished game as `final`, because an undo cannot reopen a game after the players have changed.
  * @param {State} state
  */
 function makeResultFinal(state) {
@@ -145,7 +145,7 @@ function setPresence(player, online, claimInMs) {
 }
 
 /**
- * The server omits a field that has no value, so the client's copy must too.
+ * Sets a field, or deletes the field if `value` is null or undefined, because the server omits such fields.
  * @param {object} target
  * @param {string} field
  * @param {unknown} value

@@ -2,5 +2,5 @@
 
 /** @import { Info } from "../../protocol/js/types.js" */
 
-/** @type {Partial<Info> & {isSettled: boolean}} `isSettled` once the first request has ended. */
+/** @type {Partial<Info> & {isSettled: boolean}} `isSettled` is true once the first fetch succeeds or fails. */
 export const info = { isSettled: false };

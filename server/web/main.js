@@ -1,5 +1,5 @@
-// The page's entry point. One screen shows at a time, drawn from its state. This file imports
-// `screens/`, which imports `app/`, `ui/` and `text/`.
+// The page's entry point. The page shows one screen at a time, and renders each screen from that
+// screen's state. This file imports `screens/`, which imports `app/`, `ui/` and `text/`.
 
 import { resumeAutoJoin } from "./app/auto-join.js";
 import { navigation } from "./app/navigation.js";

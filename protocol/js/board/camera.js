@@ -1,21 +1,21 @@
-// The board's pan and zoom. Lengths are CSS pixels, from the canvas's top left corner.
+// The board's pan and zoom. Positions are in CSS pixels, measured from the canvas's top left corner.
 
 /** @import { Cell } from "../types.js" */
 
-/** The border around the board, in cells. */
+/** The width of the border around the board, in cells. */
 const MARGIN = 0.2;
-/** Boards up to this many cells a side start fully visible, and never show marks as dots. */
+/** A board with at most this many rows and columns starts fully visible, and never shows marks as dots. */
 const MAX_SMALL_BOARD_EDGE = 20;
 const DEFAULT_CELL_PIXELS = 40;
 const MAX_CELL_PIXELS = 96;
 /** On a large board, marks are drawn as dots when cells are smaller than this. */
 const MIN_DETAILED_PIXELS = 12;
-/** The same threshold when over `MAX_DETAILED_CELLS` are visible, too many to draw in one frame. */
+/** Replaces `MIN_DETAILED_PIXELS` when over `MAX_DETAILED_CELLS` cells are visible, to keep drawing fast. */
 export const SMALL_CELL_PIXELS = 20;
 const MAX_DETAILED_CELLS = 2500;
 
 export class Camera {
-  /** The width of the row labels, to the left of the view. */
+  /** The width in pixels of the row labels, which are drawn to the left of the board. */
   left = 0;
   width = 1;
   height = 1;
@@ -29,7 +29,7 @@ export class Camera {
     /** Whether the board is too large to play on without zooming and panning. */
     this.isLarge = Math.max(rows, cols) > MAX_SMALL_BOARD_EDGE;
     this.scale = this.isLarge ? DEFAULT_CELL_PIXELS : this.#fitScale;
-    /** The point of the board, in cells, that is in the middle of the view. */
+    /** `row` and `col` are the board position, in cells, at the centre of the view. */
     this.row = gravity ? rows : rows / 2;
     this.col = cols / 2;
   }
@@ -65,7 +65,7 @@ export class Camera {
   }
 
   /**
-   * Zooms around a point, which stays where it is.
+   * Zooms by `factor`, keeping the point (`x`, `y`) at the same place on screen.
    * @param {number} factor
    */
   zoom(factor, x = this.left + this.width / 2, y = this.height / 2) {
@@ -78,7 +78,7 @@ export class Camera {
   }
 
   /**
-   * Drags the board, no further than its edges.
+   * Moves the board by `dx` and `dy` pixels, stopping at the board's edges.
    * @param {number} dx
    * @param {number} dy
    */
@@ -103,7 +103,7 @@ export class Camera {
   }
 
   /**
-   * Pans to show a cell with a margin, unless it is fully visible. Returns whether the view moved.
+   * Pans to bring a cell into view, unless the cell is already fully visible. Returns whether the view moved.
    * @param {Cell} cell
    */
   reveal([row, col]) {
@@ -130,7 +130,7 @@ export class Camera {
   }
 
   /**
-   * The cell under a point; null if none is shown there.
+   * Returns the cell under a point of the canvas, or null if no cell is shown there.
    * @param {number} x
    * @param {number} y
    */
@@ -141,7 +141,7 @@ export class Camera {
   }
 
   /**
-   * The nearest cell that is on the board.
+   * Returns the cell on the board that is nearest to the given cell.
    * @param {Cell} cell
    * @returns {Cell}
    */
@@ -149,14 +149,14 @@ export class Camera {
     return [Math.max(0, Math.min(row, this.rows - 1)), Math.max(0, Math.min(col, this.cols - 1))];
   }
 
-  /** The first and last rows and columns in view. */
+  /** Returns the first and last visible rows and columns. */
   visible() {
     const [top, left] = this.clamp(this.#unclampedCellAt(this.left, 0));
     const [bottom, right] = this.clamp(this.#unclampedCellAt(this.left + this.width, this.height));
     return { top, left, bottom, right };
   }
 
-  /** The part of the board that is in view, with its border. */
+  /** Returns the rectangle, in pixels, of the visible part of the board and its border. */
   frame() {
     const [left, top] = [Math.max(this.x(-MARGIN), this.left), Math.max(this.y(-MARGIN), 0)];
     const right = Math.min(this.x(this.cols + MARGIN), this.left + this.width);

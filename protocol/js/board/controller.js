@@ -1,4 +1,4 @@
-// Connects a client to the board: shows its state, sends the player's moves, and fires events.
+// Connects a client to the board: shows the room's state, sends the player's moves, and fires DOM events.
 
 import { isSettingUp } from "../opening.js";
 import { cellName } from "./coordinates.js";
@@ -45,7 +45,7 @@ export class Controller {
   #noticeTimer;
   /** The message of the error that ended the connection, if any. */
   #failure = "";
-  /** The room and seat of the last `joined` event, so that a reconnect does not repeat it. */
+  /** The room and seat of the last `inarow-joined` event, so that a reconnect does not fire it again. */
   #joinedAs = "";
   /** The number of the game whose `ended` event has been fired, or 0 while a game runs. */
   #endedGame = 0;
@@ -86,7 +86,7 @@ export class Controller {
 
   /** @param {Problem} problem An error after which play can continue. */
   showError(problem) {
-    // `#hint` has its own message for a move that was lost with the connection.
+    // A disconnect needs no notice, because `#hint` already reports that the move was not sent.
     if (this.#isClosed || !this.#reportProblem(problem) || problem.code === "disconnected") return;
     const showNotice = (/** @type {string} */ text) => {
       this.#notice = text;
@@ -134,7 +134,7 @@ export class Controller {
       banned: (isLive && status.forbidden?.map(([row, col]) => [row, col])) || [],
       isPlayable: isLive && !this.#moveError(state),
       isNumbered: dom.hasFlag("numbers"),
-      // In swap2, placing a mark gives up the choice of colour, so ask for confirmation.
+      // In swap2, a player who places a mark loses the choice of colour, so ask them to confirm the move.
       needsConfirming: dom.hasFlag("confirm") || hasChoice,
     });
     dom.setHint(this.#hint(state, view), view.isTargetInUpperHalf);
@@ -195,7 +195,7 @@ export class Controller {
     const moveError = this.#moveError(state);
     const why = state.rules.gravity ? "column_full" : "cell_taken";
     if (!isLive) this.showError({ code: "not_live" });
-    // A ban needs no notice: the pointer is on the cell, so the hint already explains it.
+    // A cell that renju forbids needs no notice, because the hint for that cell already explains why.
     else if (ban) this.#reportProblem({ code: "forbidden", ban });
     else if (moveError) this.showError(moveError);
     else if (marks.at(cell)) this.showError({ code: "occupied", why });
@@ -204,7 +204,7 @@ export class Controller {
   }
 
   /**
-   * Returns the error that any move would get now, so that such a move is never shown as pending.
+   * Returns the reason why the player cannot move now, or null. Avoids showing an invalid move as pending.
    * @param {State} state
    * @returns {Problem | null}
    */
@@ -218,7 +218,7 @@ export class Controller {
     if (this.#isChoosing) return { code: "not_your_turn" };
     if (mayChoose(state, seat) && !state.status.marks_left)
       return { code: "not_allowed", why: "must_choose" };
-    // A move's event is applied just before its request resolves, so do not count it twice.
+    // A move is briefly in both `state.moves` and `#pending`. Avoid counting that move twice.
     const lastMark = state.moves.at(-1)?.join();
     const unapplied = this.#pending.filter((cell) => [seat, ...cell].join() !== lastMark);
     return unapplied.length < marksAllowed(state, seat) ? null : { code: "not_your_turn" };
@@ -281,7 +281,7 @@ export class Controller {
   }
 
   /**
-   * Fires `ended` once for each game. Also called on rejoining, since a game can end while offline.
+   * Fires `inarow-ended` once per game. Also runs on a rejoin, as the game may have ended during a disconnect.
    * @param {State} state
    */
   #reportEnding(state) {

@@ -79,7 +79,7 @@ export function drawLabels(ctx, camera, colour) {
 }
 
 /**
- * Returns the indices from `first` to `last` to label: round numbers at least `gap` apart.
+ * Returns which rows or columns from `first` to `last` get a label: round numbers at least `gap` apart.
  * @param {number} first
  * @param {number} last
  * @param {number} gap

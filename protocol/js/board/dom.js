@@ -1,4 +1,4 @@
-// The element's DOM: its attributes, its events, its shadow tree and its styles.
+// The DOM of `<inarow-board>`: its attributes, events, shadow tree and styles.
 
 import { watchPalette } from "./palette.js";
 import { REPEAT_MS } from "./recogniser.js";
@@ -58,7 +58,7 @@ function createElement(tag, attributes, ...children) {
 }
 
 export class BoardDom {
-  /** Fires `palettechange` when the page changes one of the board's colours. */
+  /** The board's canvas, which fires `palettechange` when the page changes one of the board's colours. */
   canvas = createElement("canvas", {
     part: "board",
     role: "application",
@@ -80,7 +80,7 @@ export class BoardDom {
     { class: "controls" },
     ...SIDE_CHOICES.map(({ side, label }) => {
       const button = createElement("button", { part: "button", class: `side-${side}` }, label);
-      // Ignore a press just after the button appears: it was meant for what was there before.
+      // Ignore a click just after the button appears, because the user was aiming at something else.
       button.onclick = () =>
         performance.now() - this.#choicesShownAt > REPEAT_MS && this.onChoose(side);
       return button;
@@ -111,7 +111,7 @@ export class BoardDom {
     const rows = [stage, this.controls, this.#status, this.#guide];
     root.append(createElement("div", { class: "column" }, ...rows), help, this.#announcer);
     this.palette = watchPalette(root, () => this.canvas.dispatchEvent(new Event("palettechange")));
-    // After focus by keyboard, a browser keeps the outline even once the mouse is used. Hide it.
+    // Hide the focus outline while a pointer is used. Browsers keep it after the keyboard has set the focus.
     const usesPointer = { focus: false, keydown: false, pointerdown: true, pointermove: true };
     for (const [type, isPointer] of Object.entries(usesPointer))
       this.canvas.addEventListener(type, () =>
@@ -140,7 +140,7 @@ export class BoardDom {
     return this.element.dispatchEvent(new CustomEvent(`inarow-${name}`, options));
   }
 
-  /** @param {string} text The line under the board. */
+  /** @param {string} text The status line under the board. */
   setStatus(text) {
     if (this.#status.textContent !== text) this.#status.textContent = text;
   }
@@ -170,7 +170,7 @@ export class BoardDom {
     this.announce(text);
   }
 
-  /** @param {string} text For screen readers only. */
+  /** @param {string} text A message that only screen readers present. */
   announce(text) {
     const announcer = this.#announcer;
     if (text) announcer.append(createElement("p", {}, text));

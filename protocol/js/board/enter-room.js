@@ -1,4 +1,4 @@
-// Takes a client into the room that the element's attributes name.
+// Makes a client join or watch the room that the attributes of `<inarow-board>` specify.
 
 import { randomKey } from "../credential.js";
 import { RequestError } from "../error.js";
@@ -9,12 +9,12 @@ import { RequestError } from "../error.js";
 const STORAGE_KEY = "inarow-board:seats";
 const MAX_STORED_KEYS = 50;
 
-/** @type {[string, string][]} The keys, kept in memory in case localStorage is blocked. */
+/** @type {[string, string][]} The join keys, kept in memory in case localStorage is blocked. */
 let storedKeys = [];
 
 /**
- * Returns this browser's join key for a room and name. The key is stored before it is used, so a
- * reload at any moment returns to the same seat.
+ * Returns this browser's join key (a secret that reclaims a seat) for a room and a player's name.
+ * The key is stored before it is used, so that a reload at any moment returns to the same seat.
  * @param {string} roomAndName
  */
 function joinKeyFor(roomAndName) {
@@ -47,8 +47,8 @@ export async function enterRoom(client, room, dom, onRefused) {
   if (!token && !dom.hasFlag("play")) return client.watch({ room });
   const roomAndName = `${room.replace(/[^\da-z]/gi, "").toUpperCase()} ${name ?? ""}`;
   try {
-    // With a credential, the server finds the player's seat. A stored key would give that seat to
-    // the next person who uses this browser.
+    // A credential already identifies the player's seat, so store no join key. A stored key would
+    // let the next person who uses this browser take that seat.
     const key = token || dom.attribute("credential") ? undefined : joinKeyFor(roomAndName);
     await (token ? client.resume({ room, token }) : client.join({ room, name, key }));
   } catch (error) {

@@ -1,12 +1,12 @@
-// Queries on a room's state.
+// Helper functions that answer questions about a room's state.
 
 import { isInOpening } from "../opening.js";
 
 /** @import { Cell, Rules, SeatState, State } from "../types.js" */
 
 /**
- * Whether the rules have black and white. If so, the first mark is black and is drawn as side 1,
- * whichever seat placed it.
+ * Whether the rules call the sides black and white. If so, the first mark is black and is drawn in
+ * the colour of side 1, whichever seat placed that mark.
  * @param {Rules} rules
  */
 export const hasColours = (rules) => Boolean(rules.renju || rules.opening);
@@ -32,13 +32,13 @@ export function sideOfSeat(state, seat) {
   if (rules.opening)
     return isInOpening(state) ? undefined : lineup.find((entry) => entry.seat === seat)?.side;
   if (!rules.renju) return sideOfMark(rules, seat, 0);
-  // The seats alternate as black from game to game.
+  // The two seats take turns to play black, changing after each game.
   const black = status.black ?? moves[0]?.[0] ?? (game > 0 && game % 2 === 0 ? 2 : 1);
   return seat === black ? 1 : 2;
 }
 
 /**
- * Returns the renju rule that currently forbids a cell to black, if any.
+ * Returns the renju rule that currently forbids black to play in a cell, if there is such a rule.
  * @param {State} state
  * @param {Cell} cell
  */
@@ -97,7 +97,7 @@ export const isInGame = ({ status, seats }, seat) =>
   status.state === "playing" && seats.some((taken) => taken.seat === seat && !taken.out);
 
 /**
- * How many marks `seat` may place now.
+ * Returns how many marks `seat` may place now.
  * @param {State} state
  * @param {number | null} seat
  */
@@ -109,7 +109,7 @@ export function marksAllowed(state, seat) {
 }
 
 /**
- * How many marks the open offer would take back.
+ * Returns how many marks the open undo offer would remove, or 0 if there is no such offer.
  * @param {State} state
  */
 export function marksToUndo({ offer, moves }) {

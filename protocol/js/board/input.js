@@ -5,7 +5,7 @@ import { Recogniser } from "./recogniser.js";
 /** @import { Gesture } from "./recogniser.js" */
 
 const PIXELS_PER_LINE = 30;
-/** A trackpad pinch arrives as small wheel events with `ctrlKey` set, which need amplifying. */
+/** Multiplies a trackpad pinch's zoom, because a pinch arrives as very small wheel events. */
 const TRACKPAD_GAIN = 5;
 
 /**

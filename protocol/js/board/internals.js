@@ -1,4 +1,4 @@
-// What the server's own page shares with `<inarow-board>`. Any release may change these exports.
+// The board's internals that the server's web page also uses. Any release may change these exports.
 
 /** @typedef {import("./painter.js").Overlay} Overlay */
 /** @typedef {import("./recogniser.js").Press} Press */

@@ -5,11 +5,11 @@
 /** @typedef {Map<number, Map<number, number>>} Blocks Mark numbers, by column and then by row. */
 
 export class Marks {
-  /** @type {Mark[]} In the order played. A mark's number is its index plus 1. */
+  /** @type {Mark[]} The marks, in the order played. A mark's number is its index plus 1. */
   placed = [];
   /**
-   * For each block size requested so far, the first mark placed in each square block of cells.
-   * Marks are removed last first, so a block is empty once its first mark is removed.
+   * For each block size in use, the number of the first mark placed in each square block of cells.
+   * Marks are removed newest first, so a block is empty once the block's first mark is removed.
    * @type {Map<number, Blocks>}
    */
   #blocks = new Map([[1, new Map()]]);
@@ -19,7 +19,7 @@ export class Marks {
   }
 
   /**
-   * Updates to the first `count` of `moves`, in time proportional to the number of changes.
+   * Makes `placed` equal the first `count` marks of `moves`, in time proportional to the number of changes.
    * @param {Mark[]} moves
    * @param {number} count
    */
@@ -53,8 +53,8 @@ export class Marks {
   }
 
   /**
-   * Returns a function from a block's row and column to the number of a mark in that block. Blocks
-   * are `size` by `size` cells.
+   * Returns a lookup function for square blocks of `size` by `size` cells. Given a block's row and
+   * column, the function returns the move number of the first mark in that block.
    * @param {number} size
    * @returns {(row: number, col: number) => number | undefined}
    */

@@ -26,17 +26,17 @@ import { colourOf, drawSprite, fillCircle, styleOf } from "./sprites.js";
 
 /** @typedef {{side: number, cell: Cell, opacity?: number, isNumbered?: boolean}} DrawnMark */
 
-/** The smallest dot, in pixels. Tinier cells share a dot, so the view's size limits their number. */
+/** The smallest dot's size, in pixels. Smaller cells share a dot, which limits how many dots are drawn. */
 const MIN_DOT_PIXELS = 3;
 const MIN_FONT_PIXELS = 6;
 const RED = "#e5483a";
-/** The cross on a banned cell, dark enough to show on the wood of either theme. */
+/** The colour of the cross on a cell that renju forbids. Dark enough to be visible in both themes. */
 const BAN_COLOUR = "#9c1208";
 
 export class Painter {
-  /** @type {Map<number, ImageBitmap>} Cached by side, negated for a numbered mark. */
+  /** @type {Map<number, ImageBitmap>} Mark images by side number, negated for numbered marks. */
   #sprites = new Map();
-  /** `devicePixelRatio`, read once a frame because reading it is slow. */
+  /** A copy of `devicePixelRatio`, updated once per frame because reading the global is slow. */
   #pixelRatio = 1;
   #rules;
   #style;
@@ -91,7 +91,7 @@ export class Painter {
     ctx.restore();
   }
 
-  /** Draws the empty board, and sets the clip for whatever is drawn afterwards. */
+  /** Draws the empty board, and clips all later drawing to the board's area. */
   #drawSurface() {
     const { ctx, camera } = this;
     const { paper, wood, frame, radius } = this.#palette;
@@ -100,7 +100,7 @@ export class Painter {
     ctx.roundRect(left, top, right - left, bottom - top, radius);
     ctx.fillStyle = { paper, stones: wood, discs: frame }[this.#style];
     ctx.fill();
-    // A rectangle is much faster to clip to than rounded corners, which marks do not reach anyway.
+    // Clip to a plain rectangle, which is much faster. Marks never reach the rounded corners anyway.
     ctx.beginPath();
     ctx.rect(left, top, right - left, bottom - top);
     ctx.clip();
@@ -122,7 +122,7 @@ export class Painter {
     const { ctx, camera } = this;
     const { top, left, bottom, right } = camera.visible();
     const frame = camera.frame();
-    // Stones go on the lines' crossings, and other marks between the lines.
+    // Stones are drawn where the grid lines cross. Other marks are drawn between the lines.
     const onCrossings = this.#style === "stones";
     const hasNoBorder = !onCrossings && Math.max(camera.rows, camera.cols) <= 5;
     const shift = onCrossings ? 0.5 : 0;
@@ -131,7 +131,7 @@ export class Painter {
     const ratio = this.#pixelRatio;
     const snapToPixel = (/** @type {number} */ at) =>
       (Math.round(at * ratio) + (Math.round(ratio) % 2) / 2) / ratio;
-    // Clamp the lines to the view, since a canvas loses precision far outside it.
+    // Clamp the grid lines to the visible area, because very large canvas coordinates lose precision.
     const [x0, y0] = [Math.max(camera.x(inset), frame.left), Math.max(camera.y(inset), frame.top)];
     const x1 = Math.min(camera.x(camera.cols - inset), frame.right);
     const y1 = Math.min(camera.y(camera.rows - inset), frame.bottom);
@@ -232,7 +232,7 @@ export class Painter {
       const drawn = drawSprite(this.#style, this.#palette, side, size, isNumbered);
       this.#sprites.set(key, (image = drawn.transferToImageBitmap()));
     }
-    // Align to device pixels, so that the image is copied and not resampled, which is much faster.
+    // Align the image to device pixels, because copying an image is much faster than resampling it.
     const x = Math.round(camera.x(col + 0.5) * ratio - size / 2) / ratio;
     const y = Math.round(camera.y(row + 0.5) * ratio - size / 2) / ratio;
     if (opacity < 1) ctx.globalAlpha = opacity;
@@ -241,7 +241,7 @@ export class Painter {
   }
 
   /**
-   * Draws a mark's number: on a stone or disc, or in the cell's corner on paper.
+   * Draws a mark's move number: on top of a stone or disc, or in the cell's corner in the "paper" style.
    * @param {DrawnMark} mark
    * @param {number} number
    */
@@ -271,7 +271,7 @@ export class Painter {
     const cols = Math.floor(view.right / block) - left + 1;
     const colours = Array.from({ length: this.#rules.players }, (_, index) => {
       const [red, green, blue] = channelsOf(colourOf(this.#style, this.#palette, index + 1));
-      // A block is rarely full, so draw it fainter than a single mark.
+      // A dot that stands for several cells is translucent, because those cells are rarely all occupied.
       return (red << 24) | (green << 16) | (blue << 8) | (block > 1 ? 0x99 : 0xff);
     });
     const image = new ImageData(cols, rows);
@@ -290,7 +290,7 @@ export class Painter {
     ctx.drawImage(small, camera.x(left * block), camera.y(top * block), cols * size, rows * size);
   }
 
-  /** @param {Cell} cell A cell that is banned to black. */
+  /** @param {Cell} cell A cell in which renju forbids black to play. */
   #drawBan([row, col]) {
     const { ctx, camera } = this;
     const [x, y, arm] = [camera.x(col + 0.5), camera.y(row + 0.5), camera.scale * 0.21];
@@ -310,7 +310,7 @@ export class Painter {
     const { ctx, camera } = this;
     const side = this.#sideOf(this.#marks.placed.length);
     const sideColour = colourOf(this.#style, this.#palette, side);
-    // On paper, use a wide translucent stroke, since a thin line would merge with the crosses.
+    // In the "paper" style, use a wide translucent line, because a thin line would blend with the X marks.
     const isBroad = this.#style === "paper" && !camera.isZoomedOut;
     ctx.strokeStyle = { paper: sideColour, stones: RED, discs: "#ffffff" }[this.#style];
     ctx.lineWidth = Math.max(2.5, camera.scale * (isBroad ? 0.86 : 0.13));

@@ -1,8 +1,8 @@
 // The board's colours, which a page sets with `--inarow-*` properties.
 //
-// A canvas cannot use CSS properties, and no event reports a change to one. So each property is
-// applied to a hidden element with a transition. Its computed style gives the value, and
-// `transitionend` reports a change.
+// A canvas cannot use CSS properties, and no event reports a change to a property. So each property
+// is applied to a hidden element that has a transition. The element's computed style provides the
+// value, and `transitionend` reports each change.
 
 const DEFAULTS = {
   paper: "#fffefb",
@@ -15,7 +15,7 @@ const DEFAULTS = {
   cursor: "#0a8f6e",
   label: "currentcolor",
 };
-/** Sides past this many use the same colours again. */
+/** How many sides have their own colour. Any further sides reuse the colours. */
 const SIDE_COUNT = 10;
 const UNSET_COLOUR = "rgba(0, 0, 0, 0)";
 

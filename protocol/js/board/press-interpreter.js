@@ -1,5 +1,5 @@
-// Decides whether a press on a cell plays it, selects it or zooms in. A move cannot be taken back,
-// so a press that may be a mistake only selects.
+// Decides whether a press on a cell plays a move, selects the cell or zooms in. A press that may be
+// a mistake only selects the cell, because a move cannot be cancelled once it is sent.
 
 /** @import { Cell } from "../types.js" */
 
@@ -9,7 +9,7 @@
  * @property {boolean} [isRepeat] Whether the press quickly follows another, as in a double tap.
  * @property {boolean} isZoomedOut Whether cells are too small to tell apart.
  * @property {boolean} [needsConfirming] Whether a move needs a second press to confirm it.
- * @property {boolean} [hasViewMoved] Whether the board has just moved under the press.
+ * @property {boolean} [hasViewMoved] Whether the board scrolled or resized just before the press.
  * @property {boolean} [doublePressZooms] Whether a double press should zoom in, as cells are small.
  */
 
@@ -17,8 +17,8 @@ export class PressInterpreter {
   /** @type {Cell | null} The selected cell, which a second press will play. */
   selected = null;
   /**
-   * Set once a press has had an effect, so that a double tap does not have two. The exception is
-   * selecting a cell on a board that has not moved, which the second tap may confirm.
+   * Whether to ignore the second tap of a double tap, because the first tap already had an effect. False if
+   * the first tap only selected a cell on a stationary board, so that the second tap can confirm the move.
    */
   #ignoresRepeats = false;
 

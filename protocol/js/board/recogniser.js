@@ -49,9 +49,9 @@ export function isRepeatOf(earlier, press) {
 }
 
 export class Recogniser {
-  /** @type {Map<number, Press>} Where each pointer that is down was last seen. */
+  /** @type {Map<number, Press>} The latest position of each pointer that is down, by pointer id. */
   #pointers = new Map();
-  /** @type {Press | null} The press that may become a tap: the only pointer, hardly moved. */
+  /** @type {Press | null} The current press, while it is the only pointer and has barely moved. */
   #possibleTap = null;
   /** @type {Press | null} The last tap, with the time of its release. */
   #lastTap = null;
@@ -98,7 +98,7 @@ export class Recogniser {
   }
 
   /**
-   * A tap is placed where the pointer went down, because a finger rolls as it lifts.
+   * Handles a pointer's release. A tap uses the position of the press, because a finger shifts as it lifts.
    * @param {number} id
    * @param {Press} release
    * @returns {Gesture[]}

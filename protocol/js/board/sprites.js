@@ -14,7 +14,7 @@ const COLOURS = {
   darkPaper: "#ff8672 #6db3ff #62cf88 #f2bd4b #c29bff #4fd0d8 #ff8cc6 #bccb55 #d1a07f #b4bfcc",
 };
 
-/** SVG paths within a square from -10 to 10, one for each side. */
+/** The shape of each side's mark, as an SVG path with coordinates from -10 to 10. */
 const SHAPES = [
   "M-7-7 7 7M7-7-7 7",
   "M0-8a8 8 0 1 0 .01 0Z",

@@ -81,7 +81,7 @@ const BY_CODE = {
   4002: "This game has expired.",
 };
 
-/** @type {Partial<Record<Why, string>>} Messages by cause, preferred to those by code. */
+/** @type {Partial<Record<Why, string>>} Messages by an error's `why`. They override `BY_CODE`. */
 const BY_CAUSE = {
   too_long: "That is too long.",
   blank: "That has nothing in it to show.",
@@ -108,7 +108,7 @@ const BY_CAUSE = {
   overtaken: "This seat has just been opened somewhere else.",
 };
 
-/** @type {Record<RenjuBan, string>} What the banned mark would have formed. */
+/** @type {Record<RenjuBan, string>} For each renju rule, the pattern that black may not make. */
 const BANS = {
   overline: "six or more in a row (an overline)",
   double_four: "two fours at once (a double four)",
@@ -116,7 +116,7 @@ const BANS = {
 };
 
 /**
- * Whether the server rejected the credential, as opposed to a seat token or a missing credential.
+ * Whether an error means that the player's credential was rejected. False for a bad seat token.
  * @param {Problem} problem
  */
 export const isCredentialError = ({ code, why }) =>
@@ -125,7 +125,7 @@ export const isCredentialError = ({ code, why }) =>
 
 /**
  * @param {Problem} problem
- * @param {string} [fallback] The message for a code that the board has none for.
+ * @param {string} [fallback] The message to use if the board has no message for the error.
  */
 export function explainError({ code, why, ban }, fallback = "The server refused that.") {
   if (ban && BANS[ban]) return `Black can’t play there: it would make ${BANS[ban]}.`;
@@ -167,7 +167,7 @@ export function spokenCellName(rules, cell) {
 }
 
 /**
- * Wraps a right-to-left name in Unicode isolates, so that it cannot reorder the text around it.
+ * Wraps a right-to-left name in Unicode isolates, so that the name cannot reorder the surrounding text.
  * @param {string} name
  */
 export const bidiIsolate = (name) =>
@@ -188,15 +188,15 @@ const nameInSeat = (people, seat) =>
 export const seatName = (state, seat) => nameInSeat(takenSeats(state), seat);
 
 /**
- * Returns the name of whoever played the latest game in the seat, even if they have left.
+ * Returns the name of the player who had the seat in the latest game, even if that player has left.
  * @param {State} state
  * @param {number} seat
  */
 export const lineupName = (state, seat) => nameInSeat(state.lineup, seat);
 
 /**
- * Describes a cell's mark by its player's name, or by colour if the rules have an opening, in which
- * one player places both colours.
+ * Describes a mark by the name of the player who placed it. In a swap2 game, describes the mark by
+ * its colour instead, because one player places both colours during the opening.
  * @param {State} state
  * @param {Mark | undefined} mark
  */
@@ -230,7 +230,7 @@ export function openingInstructions(state, me) {
   const waiting = 3 - status.turn;
   const [mover, other] = [lineupName(state, status.turn), lineupName(state, waiting)];
   const otherChooses = waiting === me ? "you choose" : `${other} chooses`;
-  // Both lists are indexed by the number of marks on the board.
+  // The arrays `mine` and `theirs` are indexed by the number of marks on the board.
   const balanceAdvice = `Keep it even, as ${other} may then take either colour.`;
   const mine = [
     `Place three stones: black, white, black. ${balanceAdvice}`,
@@ -281,7 +281,7 @@ export function headline(state, me) {
     case "won": {
       const side = status.winner;
       const seat = lineup.find((entry) => entry.side === side)?.seat ?? side;
-      // The `wins` check excludes a newcomer who took the winner's seat after the game.
+      // Check `wins`, so that someone who took the winner's seat after the game is not told "You win".
       const isMine = state.seats.some((at) => at.seat === me && at.side === side && at.wins);
       const [mine, theirs] = rules.teams
         ? ["Your team wins", `Team ${side} wins`]
@@ -316,7 +316,7 @@ function describeAbort(lineup) {
 }
 
 /**
- * Returns the headline and its detail as one string.
+ * Returns the game's status as one string: the text from `headline`, followed by any detail.
  * @param {State} state
  * @param {number | null} me
  */
@@ -340,7 +340,7 @@ export function describeOffer(state) {
 }
 
 /**
- * Describes an event, or returns "" for one that needs no announcement.
+ * Describes an event, or returns "" if the event needs no announcement.
  * @param {RoomEvent} event
  * @param {State} state The state after the event.
  * @param {State["offer"]} offer The offer that was open before the event.
@@ -380,7 +380,7 @@ export function describeEvent(event, state, offer) {
     case "undone":
       return `${formatCount(event.count, "mark")} taken back.`;
     case "retired":
-      // If the game ended, the headline gives the reason.
+      // If this event ended the game, return nothing, because the game's status already states the reason.
       return isOver(state) ? "" : `${lineupName(state, event.seat)} ${RETIREMENTS[event.reason]}.`;
     default:
       return "";

@@ -1,5 +1,5 @@
-// The interactive canvas: draws a scene, and reports the cell that the user wants to play. The only
-// rule it knows is gravity, to show where a mark would land.
+// The interactive canvas: draws the board, and reports the cell that the user wants to play. The
+// only game rule that the view applies is gravity, to show where a mark would land.
 
 import { Camera, SMALL_CELL_PIXELS } from "./camera.js";
 import { gutterFor } from "./coordinates.js";
@@ -32,13 +32,13 @@ import { KEY_GESTURES } from "./recogniser.js";
  * @typedef {object} ViewCallbacks
  * @property {(cell: Cell) => boolean} canPlay Whether a cell can be played. If not, reports why.
  * @property {(cell: Cell) => void} play
- * @property {(cell: Cell) => void} describe Called when the keyboard reaches a cell.
+ * @property {(cell: Cell) => void} describe Called when the keyboard cursor moves to a cell.
  * @property {() => void} onTargetChange Called when `selected` or `pointedBan` may have changed.
  */
 
-/** A touch on a cell smaller than this many pixels may have been meant for a neighbour. */
+/** In cells smaller than this many pixels, a touch may hit the wrong cell, so a move needs confirming. */
 const FINGERTIP_PIXELS = 40;
-/** A press this soon after the view moved by itself was probably meant for another cell. */
+/** A press within this time after the view scrolls or resizes may hit the wrong cell, so needs confirming. */
 const REACTION_TIME_MS = 350;
 /** When zoomed far out, an arrow key moves the cursor by at least this many pixels. */
 const MIN_CURSOR_STEP_PIXELS = 12;
@@ -54,7 +54,7 @@ export class View {
   #size = null;
   /** @type {Cell | null} */
   #hovered = null;
-  /** @type {Cell | null} The last cell touched, which counts as hovered until the next mark. */
+  /** @type {Cell | null} The last cell touched. It is treated as hovered until the next move. */
   #touched = null;
   /** @type {Cell | null} A new mark to scroll to, once the user is not pressing or selecting. */
   #markToReveal = null;
@@ -105,7 +105,7 @@ export class View {
     buttons.mine.onclick = () => handle([KEY_GESTURES.m]);
     buttons.zoomIn.onclick = () => handle([KEY_GESTURES["+"]]);
     buttons.zoomOut.onclick = () => handle([KEY_GESTURES["-"]]);
-    // A touch that stops the page scrolling lands on an arbitrary cell, so note when it scrolls.
+    // Record when the page scrolls, because a touch that only stops the scrolling must not play a move.
     const noteScroll = (/** @type {Event} */ { target }) => {
       if (target instanceof Node && target.contains(dom.element))
         this.#viewMovedAt = performance.now();
@@ -124,13 +124,13 @@ export class View {
     return this.#interpreter.selected;
   }
 
-  /** The banned cell that the mouse, the keyboard or a finger is on. */
+  /** The cell that the user is pointing at, if renju forbids black to play there. */
   get pointedBan() {
     const cell = this.#hovered ?? (this.#showsCursor ? this.#cursor : this.#touched);
     return this.#scene?.banned.find((banned) => banned.join() === cell?.join());
   }
 
-  /** Whether `pointedBan`, or else `selected`, is in the upper half of the view. */
+  /** Whether the cell that the hint describes (`pointedBan` or `selected`) is in the view's upper half. */
   get isTargetInUpperHalf() {
     const cell = this.pointedBan ?? this.selected;
     return cell !== null && this.#camera.y(cell[0] + 0.5) < this.#camera.height / 2;
@@ -152,7 +152,7 @@ export class View {
       const reducesMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
       if (scene.count === before.count + 1 && !reducesMotion)
         this.#animationStart = performance.now();
-      // With free turns, following every new mark would keep the view moving all the time.
+      // When players may move at any time, do not scroll to each new mark, or the view would never be still.
       const follows = this.#rules.turns === "strict" || scene.count < scene.moves.length;
       if (follows) this.#markToReveal = [last[1], last[2]];
     }
@@ -186,7 +186,7 @@ export class View {
         return this.#pressCell(cell, { ...gesture, hasViewMoved });
       }
       case "enter":
-        // Enter plays only if the cursor was already visible. Otherwise it just shows the cursor.
+        // If the keyboard cursor is hidden or off screen, Enter only shows the cursor and plays no move.
         if (!this.#showsCursor || camera.reveal(this.#cursor))
           return this.#moveCursor(this.#cursor);
         return gesture.isRepeat ? undefined : this.#pressCell(this.#cursor);
@@ -237,7 +237,7 @@ export class View {
     this.#callbacks.play(cell);
   }
 
-  /** @param {Cell} cell Where the keyboard's cursor goes. */
+  /** @param {Cell} cell The cell to move the keyboard cursor to. */
   #moveCursor(cell) {
     this.#cursor = this.#camera.clamp(cell);
     this.#showsCursor = true;

@@ -1,4 +1,4 @@
-// Opens a tournament player's game as soon as it is paired, whichever screen they are on.
+// Opens a tournament player's next game as soon as the game is paired, whichever screen is showing.
 
 import { isInGame, isOver, seatOf, sleep } from "../../../protocol/js/board/internals.js";
 import { AUTO_JOIN } from "../text/tournaments.js";
@@ -21,16 +21,16 @@ const HIDDEN_TAB_DELAY_MS = 1500;
 const RETRY_MS = 1000;
 
 /**
- * The one tournament whose games this tab joins. Each would need a connection of its own.
+ * The tournament whose games this tab joins. Limited to one, because each tournament needs a connection.
  * @type {{subscription: TournamentSubscription, abort: AbortController} | null}
  */
 let active = null;
-/** @type {Set<string>} Each room is opened only once, so that the player can leave it. */
+/** @type {Set<string>} The rooms already opened. None is opened twice, so that the player can leave. */
 const openedRooms = new Set();
 /** @type {string | null} */
 let postponed = null;
 
-/** The tournament room that will open once the player finishes their current timed game. */
+/** Returns the tournament room that will open once the player finishes their current timed game. */
 export const postponedRoom = () => postponed;
 
 export const isAutoJoining = () => active !== null;
@@ -56,7 +56,7 @@ async function openGame(subscription, room, signal) {
   if (state && seat && (isOver(state) || state.tournament)) await sleep(MIN_RESULT_MS, signal);
   else if (document.hidden) await sleep(HIDDEN_TAB_DELAY_MS, signal);
 
-  // Retry, since entering can fail or be cancelled by the player following a link.
+  // Retry, because entering the room can fail, or the player can cancel it by following a link.
   while (isDue() && !isInRoom()) {
     postponed = isInTimedGame() ? room : null;
     redraw();
@@ -76,8 +76,8 @@ export function stopAutoJoin() {
 }
 
 /**
- * Starts joining the player's games in a tournament, until they have none left. Replaces any other
- * tournament.
+ * Starts joining the player's games in a tournament automatically, until the player has no games
+ * left. Stops auto-joining any other tournament.
  * @param {string} id
  */
 export function startAutoJoin(id) {
@@ -105,8 +105,8 @@ export function startAutoJoin(id) {
 }
 
 /**
- * Starts auto-joining the tournament on screen, if the player is in it. A tournament that has not
- * started does not replace a running one.
+ * Starts auto-joining the displayed tournament, if the player has entered it. A tournament that has
+ * not started does not replace a running tournament that is already being auto-joined.
  * @param {TournamentSubscription} subscription
  */
 export function autoJoinIfEntered({ id, tournament, me }) {

@@ -1,4 +1,4 @@
-// The current player: the user in this tab's JWT if it has one, or else the browser's guest.
+// The current player's identity: the user in this tab's JWT if there is one, or else the browser's guest.
 
 import { Api, Client, RequestError, guestCredential } from "../../../protocol/js/inarow.js";
 import { info } from "../info.js";
@@ -13,7 +13,7 @@ import {
   siteUser,
 } from "./storage.js";
 
-/** @type {string | undefined} The last erased credential that this tab has handled. */
+/** @type {string | undefined} The credential of the last erased player that this tab has cleared. */
 let erasedCredential;
 let erasedListener = () => {};
 
@@ -31,13 +31,13 @@ export const credential = () => siteUser()?.jwt ?? currentGuest().credential;
 /** Whether the server requires a JWT to play, and this tab has none. */
 export const isWatchOnly = () => Boolean(info.require_jwt) && !siteUser();
 
-/** @param {() => void} listener Called after a player who was erased elsewhere has been cleared. */
+/** @param {() => void} listener Called when this tab finds that its player was erased elsewhere. */
 export function onErased(listener) {
   erasedListener = listener;
 }
 
 /**
- * Clears an erased player from this tab, and from localStorage if they are still the current one.
+ * Clears an erased player's data from this tab, and from localStorage unless the player has since changed.
  * @param {string} erased The erased player's credential.
  */
 function clearErased(erased) {
@@ -85,7 +85,7 @@ export async function myPlayerId() {
 }
 
 /**
- * A `catch` handler that turns `not_found` into null, as for a player who has no games yet.
+ * A `catch` handler that turns a `not_found` error into null. A player with no games causes that error.
  * @param {unknown} error
  */
 export function nullIfNotFound(error) {
@@ -94,7 +94,7 @@ export function nullIfNotFound(error) {
 }
 
 /**
- * Replaces this browser's guest with one from another device.
+ * Replaces this browser's guest identity with a guest identity from another device.
  * @param {string} credential
  */
 export async function switchToGuest(credential) {
@@ -113,7 +113,7 @@ export async function erase(who) {
   try {
     await new Api(SERVER, who).erasePlayer(who.player).catch(nullIfNotFound);
   } catch (error) {
-    // The player is already erased: by another device, or by an earlier try whose reply was lost.
+    // Ignore "already erased": another device, or an earlier attempt whose reply was lost, erased the player.
     if (!(error instanceof RequestError && error.why === "erased")) throw error;
   }
   clearErased(who.credential);

@@ -1,4 +1,4 @@
-// Reads a JWT's claims without verifying them. Only the server can verify them.
+// Reads a JWT's claims without verifying the signature. Only the server has the key to verify it.
 
 /**
  * @param {string} jwt

@@ -1,4 +1,4 @@
-// Shows the screen that the URL names, and owns the connection to the current room.
+// Shows the screen that matches the URL, and owns the connection to the current room.
 
 import { BOARD, isCredentialError, seatOf } from "../../../protocol/js/board/internals.js";
 import { Client } from "../../../protocol/js/inarow.js";
@@ -33,11 +33,11 @@ import { visit } from "./visit.js";
  * @property {(text: ErrorText) => Screen} error
  */
 
-/** The `once` key of every action that enters a room, so that only one runs at a time. */
+/** The key that all actions that enter a room pass to `once`, so that only one of them runs at a time. */
 export const ENTER_ROOM = "entering";
 /** "Connecting…" is shown if connecting takes longer than this. */
 const SLOW_CONNECT_MS = 1500;
-/** How long the unexpected notice that the profile was erased elsewhere is shown. */
+/** How long to show the notice that the profile was erased in another tab or on another device. */
 const ERASED_NOTICE_MS = 10_000;
 
 /** @param {Client} client */
@@ -80,7 +80,7 @@ class Navigation {
       once("link", () => this.go(link.getAttribute("href") ?? ""))(event);
     });
     addEventListener("popstate", () => this.reopen());
-    // A page restored from the back-forward cache has lost its socket.
+    // Reopen a page that is restored from the back-forward cache, because its WebSocket has been closed.
     addEventListener("pageshow", (event) => event.persisted && this.reopen());
     onErased(() => {
       this.reopen();
@@ -90,8 +90,8 @@ class Navigation {
   }
 
   /**
-   * Opens a connection, lets `enterRoom` take it into a room, and shows that room. If that fails,
-   * the current screen stays.
+   * Opens a connection, calls `enterRoom` to join a room, and shows that room. If joining fails,
+   * the current screen stays open.
    * @param {(client: Client) => Promise<unknown>} enterRoom
    */
   async enter(enterRoom, { isAnonymous } = { isAnonymous: false }) {
@@ -142,7 +142,7 @@ class Navigation {
 
   /** @type {(query: string, how?: "pushState" | "replaceState") => void} */
   go(query, how = "pushState") {
-    // Leaving the transfer screen declines its offer.
+    // Navigating away declines any guest profile that a link from another device offered.
     offeredGuest.set(null);
     setUrl(query, how);
     this.reopen();
@@ -152,7 +152,7 @@ class Navigation {
     this.go("");
   }
 
-  /** Opens the screen that the URL names, from scratch. */
+  /** Closes the current screen, and opens the screen that matches the URL. */
   reopen() {
     const signal = this.#endScreen();
     storeUrlSecrets();
@@ -210,7 +210,7 @@ class Navigation {
   }
 
   /**
-   * Keeps the URL, the stored seat and the banner in step with the connection.
+   * Updates the URL, the stored seat and the banner whenever the connection changes.
    * @param {Client} client
    * @param {AbortSignal} signal
    */
@@ -252,7 +252,7 @@ class Navigation {
         ...signedOut,
         detail: `${errorMessage(problem)} ${signedOut.detail}`,
       });
-    /** @type {Record<string, ErrorText>} By error code or WebSocket close code. */
+    /** @type {Record<string, ErrorText>} Error screens, keyed by error code or WebSocket close code. */
     const known = { 4001: elsewhere, 4002: expired, no_such_room: expired, bad_token: freed };
     this.#showError(known[problem.code] ?? { ...failed, detail: errorMessage(problem) });
   }

@@ -9,7 +9,7 @@ import { pages, publicApi } from "./server.js";
 
 const MAX_PAGES = 3;
 
-/** @type {Map<string, Rules>} The pools that have at least one counted game. */
+/** @type {Map<string, Rules>} The rules of each rating pool that has at least one rated game. */
 export const pools = new Map();
 
 export async function loadPools() {

@@ -4,7 +4,7 @@
 /** @import { GameRecord, State } from "../../../protocol/js/types.js" */
 
 /**
- * What the move list and the player list need, which a room and a replay both have.
+ * The data that the move list and the player list need. Both a live room and a replay provide this data.
  * @typedef {object} GameContext
  * @property {Pick<Client, "room" | "seat" | "token" | "connection" | "stalled" | "clocks" | "on">} client
  * @property {State} state
@@ -28,7 +28,7 @@ export const stateOfRecord = ({ rules, status, players, moves, move_count }) => 
 });
 
 /**
- * Returns a stand-in for a spectator's client, whose game never changes.
+ * Returns a fake spectator client for an archived game, so that the room's components can show a replay.
  * @param {GameRecord} record
  * @returns {GameContext["client"] & {state: State}}
  */

@@ -1,12 +1,12 @@
 // The page's URLs. The query string names the screen, such as `?room=CODE` or `?profile`.
 
-/** The first of these that a query has wins. A query with none of them is the home screen. */
+/** The query parameters that select a screen, in priority order. The default is the home screen. */
 const SCREENS_WITH_ID = /** @type {const} */ (["room", "game", "player", "tournament"]);
 const SCREENS_WITHOUT_ID = /** @type {const} */ (["leaderboard", "organise", "profile"]);
 const MAX_CODE_LENGTH = 100;
 
 /**
- * Returns the screen that a query string names, and the id of what the screen shows.
+ * Returns the screen that a query string selects, and the id of the room, game or other item to show.
  * @param {string} query
  */
 export function parseRoute(query) {

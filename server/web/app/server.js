@@ -7,14 +7,14 @@ import { redraw } from "../ui/redraw.js";
 /** @import { Listing, LobbyPage, State } from "../../../protocol/js/types.js" */
 
 export const SERVER = new URL(".", location.href);
-/** For the requests that need no credential. */
+/** The HTTP client for requests that need no credential. */
 export const publicApi = new Api(SERVER);
 
 const RETRY_MS = 3000;
-/** The most lobby pages that one refresh reads while looking for enough rooms to show. */
+/** The maximum number of lobby pages that one refresh fetches. */
 const MAX_LOBBY_PAGES = 20;
 
-/** Smaller clock differences are ignored, since a `Date` header is in whole seconds and delayed. */
+/** A smaller difference from the server's clock is ignored, because the `Date` header is imprecise. */
 const MIN_SKEW_MS = 3000;
 let skewMs = 0;
 
@@ -33,8 +33,8 @@ async function get(path, signal) {
 }
 
 /**
- * Converts a timestamp just received from the server to the `performance.now()` scale, so that a
- * countdown to it is unaffected by later changes to either system clock.
+ * Converts a timestamp just received from the server to a `performance.now()` time, so that a
+ * countdown is unaffected by later changes to the server's or the browser's system clock.
  * @param {number} date
  * @param {AbortSignal} signal
  */
@@ -75,7 +75,7 @@ export async function* pages(maxPages, fetchPage) {
 }
 
 /**
- * Returns the public rooms with a person online: more than `wanted`, if there are that many.
+ * Fetches public rooms that have a person online. Stops paging once it has more than `wanted` rooms.
  * @param {number} wanted
  * @param {AbortSignal} signal
  */

@@ -17,7 +17,7 @@ import { claimsOf } from "./jwt.js";
  */
 
 const MAX_SEATS = 40;
-/** Keys include the path, to separate servers that share an origin. */
+/** The prefix of every storage key. It includes the URL's path, to separate servers that share an origin. */
 const PREFIX = `inarow:${new URL(".", location.href).pathname}:`;
 
 /** The fallback when storage is full or blocked. Values here last until a reload. */
@@ -64,13 +64,13 @@ export function clearTabStorage() {
     const stored = Object.keys(sessionStorage).filter((key) => key.startsWith(PREFIX));
     keys.push(...stored.map((key) => key.slice(PREFIX.length)));
   } catch {
-    // Storage is blocked, so there is nothing to clear.
+    // sessionStorage is blocked, so only the in-memory fallback needs clearing.
   }
   for (const key of keys) if (!/^(linked|offered) /.test(key)) write("sessionStorage", key, null);
 }
 
 /**
- * Loads an object from localStorage, filling in defaults. `change` updates and saves it.
+ * Loads an object from localStorage, filling in defaults. The returned `change` function saves updates.
  * @template {object} Values
  * @param {string} key
  * @param {Values} defaults
@@ -88,7 +88,7 @@ export const settings = storedObject("settings", { sound: true, confirm: false, 
 /** @type {StoredItem<Guest>} */
 export const savedGuest = storedItem("localStorage", () => "guest");
 
-/** @type {StoredItem<string>} A credential from a transfer link, until the user accepts or declines it. */
+/** @type {StoredItem<string>} A guest credential from another device's link, until accepted or declined. */
 export const offeredGuest = storedItem("sessionStorage", () => "offered guest");
 
 /** @returns {{jwt: string, player: string, name: string} | null} */
@@ -110,14 +110,14 @@ export const savedName = () => read("localStorage", perUserKey("name")) ?? "";
 /** @param {string} name */
 export const saveName = (name) => write("localStorage", perUserKey("name"), name);
 
-/** @returns {HeldSeat[]} The most recent first. */
+/** @returns {HeldSeat[]} The seats that this browser has stored, most recent first. */
 export const heldSeats = () => read("localStorage", perUserKey("seats")) ?? [];
 
 /** @param {string} room */
 export const seatsIn = (room) => heldSeats().filter((held) => held.room === room);
 
 /**
- * Whether a stored seat still has the same name in it, so is probably still this browser's.
+ * Whether a stored seat probably still belongs to this browser, judging by the occupant's name.
  * @param {HeldSeat} held
  * @param {State} state
  */
@@ -143,7 +143,7 @@ export function saveSeat(held) {
 }
 
 /**
- * Records whether a room's game has ended. When the list is full, such seats are dropped first.
+ * Records whether a room's game has ended. When too many seats are stored, finished games are dropped first.
  * @param {string} room
  * @param {boolean} isOver
  */
@@ -161,8 +161,8 @@ export function forgetSeat({ room, token }) {
 }
 
 /**
- * The quick match that this tab is waiting for. Not in `heldSeats`, because the server frees the
- * seat as soon as the tab disconnects.
+ * The quick match that this tab is waiting for. Its seat is not stored in `heldSeats`, because the
+ * server frees that seat as soon as the tab disconnects.
  * @type {StoredItem<PendingMatch>}
  */
 export const pendingMatch = storedItem("sessionStorage", () => perUserKey("search"));
@@ -177,12 +177,12 @@ export const autoJoinTournament = storedItem("sessionStorage", () => perUserKey(
  */
 export const joinKey = (room) => storedItem("sessionStorage", () => perUserKey(`joining ${room}`));
 
-/** @type {(room: string) => StoredItem<string>} A seat token from a link, until it has been tried. */
+/** @type {(room: string) => StoredItem<string>} A seat token from a link, stored until it is used. */
 export const linkedToken = (room) => storedItem("sessionStorage", () => `linked ${room}`);
 
 /**
- * Moves any credential or seat token from the URL's fragment, which browsers never send to a
- * server, to sessionStorage, so that it survives a reload.
+ * Moves any credential or seat token from the URL's fragment to sessionStorage, so that the secret survives
+ * a reload. Links carry secrets in the fragment because browsers never send the fragment to a server.
  */
 export function storeUrlSecrets() {
   const fragment = new URLSearchParams(location.hash.slice(1));

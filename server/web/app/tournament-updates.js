@@ -1,4 +1,4 @@
-// Subscriptions to tournament updates. All parts of the page share one for each tournament.
+// Subscriptions to tournament updates. All parts of the page share one subscription per tournament.
 
 import { RequestError } from "../../../protocol/js/inarow.js";
 import { redraw } from "../ui/redraw.js";
@@ -13,7 +13,7 @@ const subscriptions = new Map();
 export class TournamentSubscription {
   /** @type {Tournament | null} */
   tournament = null;
-  /** During a break, the `performance.now()` at which the next round starts; otherwise 0. */
+  /** Between rounds, the `performance.now()` time at which the next round starts; otherwise 0. */
   nextRoundAt = 0;
   /** @type {string | null} The player's id, or null if the server did not provide it. */
   me = null;
@@ -33,7 +33,7 @@ export class TournamentSubscription {
   }
 
   /**
-   * @param {() => void} listener Called now if there is anything to show, and after each change.
+   * @param {() => void} listener Called after each change, and at once if the tournament has already loaded.
    * @param {AbortSignal} signal
    */
   listen(listener, signal) {
@@ -42,7 +42,7 @@ export class TournamentSubscription {
     if (this.tournament) queueMicrotask(guarded);
     signal.addEventListener("abort", () => {
       this.#listeners.delete(guarded);
-      // Deferred, in case the next screen subscribes to the same tournament.
+      // Defer stopping the polling, in case the next screen subscribes to the same tournament.
       queueMicrotask(() => {
         if (this.#listeners.size) return;
         this.#polling.abort();
@@ -59,7 +59,7 @@ export class TournamentSubscription {
     const updates = publicApi.followTournament(this.id, { signal, onRetry });
     try {
       for await (const tournament of updates) {
-        // Checked on each update, because another tab can change the browser's guest.
+        // Get the player's id on each update, because another tab can switch the browser to a different guest.
         const me = await myPlayerId().catch(() => null);
         const { next_round_at } = tournament;
         const nextRoundAt = next_round_at ? await localTimeOf(next_round_at, signal) : 0;
@@ -96,7 +96,7 @@ export function subscribeToTournament(id, signal, listener = () => {}) {
   return subscription;
 }
 
-/** A long poll may never be answered after a phone sleeps or changes network, so restart each. */
+/** Restarts all polling, because a long poll may hang after a phone sleeps or changes network. */
 export const restartSubscriptions = () =>
   subscriptions.forEach((subscription) => subscription.restart());
 

@@ -1,4 +1,4 @@
-// Queries on a tournament.
+// Helper functions that answer questions about a tournament.
 
 /** @import { Tournament, TournamentGame, TournamentSummary } from "../../../protocol/js/types.js" */
 
@@ -17,7 +17,7 @@ export const entryOf = ({ standings }, player) =>
   player ? standings.find((entry) => entry.player === player) : undefined;
 
 /**
- * A player's game in the latest round.
+ * Returns a player's game in the latest round, if they have one.
  * @param {Tournament} tournament
  * @param {string | null} player
  */
@@ -35,7 +35,7 @@ export function currentRoom(tournament, player) {
 }
 
 /**
- * Whether a player has a game now, or can expect one.
+ * Whether a player has a game in progress in the tournament, or may be paired in a later round.
  * @param {Tournament} tournament
  * @param {string | null} player
  */
@@ -44,7 +44,7 @@ export const isPlayingIn = (tournament, player) =>
   (tournament.state !== "finished" && entryOf(tournament, player)?.withdrawn === false);
 
 /**
- * Returns the query string for watching or replaying a game; null if it was not played.
+ * Returns the query string for watching or replaying a game, or null if the game was never played.
  * @param {TournamentGame} game
  */
 export const gameQuery = ({ room, game_id, points }) =>

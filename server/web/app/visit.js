@@ -1,4 +1,4 @@
-// Enters the room that a link names: in the player's own seat if they have one, or else to watch.
+// Enters the room from a link. A player who has a seat there resumes it, and anyone else watches.
 
 import { randomKey, seatOf, takenSeats } from "../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../protocol/js/inarow.js";
@@ -66,10 +66,10 @@ export async function visit(client, code) {
   await client.watch({ room: code });
   const room = client.room ?? code;
   const taken = client.state ? takenSeats(client.state) : [];
-  // Skip stored seats that are online: another tab is using them.
+  // Skip a stored seat whose player is online, because another tab is using that seat.
   const held = seatsIn(room).find(({ seat }) => !taken.some((at) => at.seat === seat && at.online));
   const own = client.state && seatOf(client.state, client.player);
-  // Take the player's seat from another device only if this tab held it before.
+  // If the player's seat is in use on another device, take the seat only if this tab had it earlier.
   const wantsOwn = own && (!own.online || own.seat === formerSeat);
   if (held || wantsOwn) {
     await client.leave();

@@ -19,7 +19,7 @@ export const asGuestButton = () =>
     navigation.reopen();
   });
 
-/** @type {(error: Problem, retry: () => unknown) => unknown} A failed request, and what to do next. */
+/** @type {(error: Problem, retry: () => unknown) => unknown} Shows an error and a button to recover. */
 export const failureView = (error, retry) => [
   html`<p class="error" role="alert">${errorMessage(error)}</p>`,
   isCredentialError(error) ? asGuestButton() : button(PAGE.retry, retry),

@@ -26,7 +26,7 @@ export function leaderboardScreen(signal, pool) {
   /** @type {RequestError | null} */
   let failure = null;
 
-  /** @param {string} wanted The pool to show, or "" to pick one that has games. */
+  /** @param {string} wanted The rating pool to show, or "" to pick any pool that has games. */
   async function load(wanted) {
     pool = wanted;
     leaders = null;

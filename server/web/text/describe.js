@@ -18,7 +18,7 @@ const PRESET_FIELDS = [
   "renju",
 ];
 
-/** The presets that both the server and the page know, in the page's order. */
+/** Returns the names of the presets that both the server and this page support, in display order. */
 export const presetNames = () => Object.keys(GAMES).filter((name) => info.presets?.[name]);
 
 /** @type {(minutes: number, seconds: number) => string} */
@@ -58,7 +58,7 @@ export function describeRules(rules) {
 /** @param {Tournament} tournament */
 export function describeTournament({ settings, state, round_count, rounds: played }) {
   const { system, rounds, games_per_pairing, rules } = settings;
-  // Before the start, show the planned rounds: `round_count` still grows as players enter.
+  // Before the start, show the planned number of rounds, because `round_count` changes as players enter.
   const open = (rounds ?? 0) * games_per_pairing;
   const count = { open, running: round_count, finished: played.length }[state];
   return [

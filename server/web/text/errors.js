@@ -1,5 +1,5 @@
-// Messages for the errors that only the page's requests can get. The board has the messages for
-// joining and playing.
+// Messages for the errors that only this page's requests can cause. The messages for errors in
+// joining and playing are in `protocol/js/board/text.js`.
 
 import { explainError } from "../../../protocol/js/board/internals.js";
 

@@ -1,4 +1,4 @@
-// The page's text, except for tournaments and errors. The board has its own.
+// The page's user-facing text. Text for tournaments, errors and the board is in separate files.
 
 import { bidiIsolate, formatCount, formatList } from "../../../protocol/js/board/internals.js";
 
@@ -77,7 +77,7 @@ export const ERROR_SCREENS = {
   failed: { title: "This can’t be opened", retry: PAGE.retry },
 };
 
-/** @type {Record<string, {name: string, summary: string}>} Keyed by the server's preset names. */
+/** @type {Record<string, {name: string, summary: string}>} Display text, keyed by preset name. */
 export const GAMES = {
   "tic-tac-toe": { name: "Tic-tac-toe", summary: "Three in a row on 3×3" },
   "four-in-a-row": { name: "Four in a row", summary: "Discs drop down a 7×6 frame" },
@@ -97,7 +97,7 @@ export const NEW_GAME = {
   invite: "Invite friends",
   computer: "Play the computer",
   match: "Quick match",
-  /** Labels, by field name. */
+  /** The labels of the form's fields, keyed by field name. */
   fields: {
     rows: "Rows",
     cols: "Columns",
@@ -140,7 +140,7 @@ export const NEW_GAME = {
   ratedNeedsPlayers: "A rated game needs at least two players.",
   marksNeedTurns: "Several marks a turn need turns in order.",
   computerNeedsPlayers: "Playing the computer needs at least two players.",
-  /** What renju and swap2 require of each field. */
+  /** For error messages: the value that renju and swap2 require in each form field. */
   needs: {
     rows: "5 to 52 rows",
     cols: "5 to 52 columns",

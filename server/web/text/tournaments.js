@@ -3,7 +3,7 @@
 import { formatCount, formatList } from "../../../protocol/js/board/internals.js";
 import { NEW_GAME } from "./general.js";
 
-/** @param {number} points Such as 2.5, which is written 2½. */
+/** @param {number} points A score such as 2.5, which is formatted as "2½". */
 export function pointsText(points) {
   const [whole, part] = [Math.floor(points), ["", "¼", "½", "¾"][(points % 1) * 4]];
   return `${whole || !part ? whole : ""}${part}`;
@@ -37,7 +37,7 @@ export const NEW_TOURNAMENT = {
   example: "Friday club night",
   create: "Create tournament",
   unnamed: "Give the tournament a name.",
-  /** Labels, by field name. */
+  /** The labels of the form's fields, keyed by field name. */
   fields: {
     title: "Tournament name",
     ...NEW_GAME.fields,

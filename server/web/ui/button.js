@@ -1,4 +1,4 @@
-// Buttons. Each runs its action through `once`, so a double click acts once.
+// Buttons. Each button wraps its action in `once`, so that a double click runs the action only once.
 
 import { icon } from "./icons.js";
 import { html, nothing } from "./lit.js";

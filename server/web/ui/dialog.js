@@ -1,4 +1,4 @@
-// The page's single modal dialog, which closes by itself once its `isRelevant` returns false.
+// The page's single modal dialog, which closes automatically when its `isRelevant` callback returns false.
 
 import { PAGE } from "../text/general.js";
 import { button } from "./button.js";

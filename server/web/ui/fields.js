@@ -1,4 +1,4 @@
-// Labelled form controls, each of which shows a value and reports changes, and their errors.
+// Labelled form controls and their error messages. Each control shows a value and reports changes.
 
 import { info } from "../info.js";
 import { PAGE } from "../text/general.js";
@@ -107,7 +107,7 @@ export const checkField = ({ name, label, value, change, error }) => html`
 
 /** @typedef {{field: string, text: string}} FieldError */
 
-/** A form's validation error, which is shown at its field until the next edit. */
+/** Holds a form's validation error, which is shown beside the invalid field until the next edit. */
 export class Form {
   /** @type {FieldError | undefined} */
   error;

@@ -1,5 +1,5 @@
-// Toasts, the banner and screen reader announcements. Visible notices cover the heading, so they
-// never hide a control or a clock.
+// Toasts, the banner and screen reader announcements. Toasts and the banner are drawn over the
+// page's heading, so that they never hide a control or a clock.
 
 import { html } from "./lit.js";
 import { redraw } from "./redraw.js";
@@ -28,16 +28,16 @@ export function toast(text, ms = TOAST_MS) {
   toastTimer = setTimeout(expire, ms);
 }
 
-/** @param {string} text Shown until it is replaced; empty for none. */
+/** @param {string} text The banner's text, shown until it is replaced. "" hides the banner. */
 export const banner = (text) => setNotice("banner", text);
 
-/** @param {string} text For screen readers only. */
+/** @param {string} text A message that only screen readers present. */
 export const announce = (text) => setNotice("announcement", text);
 
 export const toastView = () =>
   html`<p class="toast" role="alert" data-shown=${!!notices.toast}>${notices.toast}</p>`;
 
-/** @param {boolean} hasDialog If so, the dialog shows the toast, since it covers the page. */
+/** @param {boolean} hasDialog If true, the toast is omitted here, because the open dialog shows it. */
 export const noticesView = (hasDialog) => html`
   <aside class="notices">
     <p class="banner" role="status" data-shown=${!!notices.banner}>${notices.banner}</p>

@@ -1,4 +1,4 @@
-// Makes an action run once, however many times it is pressed.
+// Makes a button's action run only once, even if the user presses the button repeatedly.
 //
 // An action cannot start while it is already running. The second half of a double press is also
 // discarded, since by then a different control may be under the pointer.
@@ -11,14 +11,14 @@ import { redraw } from "./redraw.js";
 
 /** @import { Press } from "../../../protocol/js/board/internals.js" */
 
-/** The position given to key presses, which no pointer can have. */
+/** A fake off-screen position for key presses, so that a key press and a click never form a double press. */
 const KEYBOARD_POINT = { x: -1000, y: -1000, isTouch: false };
 
 /** @type {Set<string>} */
 const running = new Set();
 /** @type {Press | null} */
 let lastPress = null;
-/** Whether the last press, or an earlier one of the same double press, started an action. */
+/** Whether the latest press, or the first press of the current double press, started an action. */
 let hasStartedAction = false;
 let isDuplicate = false;
 
@@ -54,7 +54,7 @@ function onKeyDown(event) {
 
 /** @param {MouseEvent} event */
 function onClick(event) {
-  // A screen reader's click has no press before it, and must not be discarded.
+  // A screen reader sends a click with no pointer or key press before it. Never discard such a click.
   const isOfLastPress = event.detail > 0 || event.timeStamp - (lastPress?.at ?? 0) < REPEAT_MS;
   if (isDuplicate && isOfLastPress) discard(event);
   if (lastPress && isOfLastPress) lastPress = { ...lastPress, at: event.timeStamp };
@@ -68,7 +68,7 @@ addEventListener("click", onClick, { capture: true });
 export const isRunning = (key) => running.has(key);
 
 /**
- * Returns a listener that runs `action` unless it is running, and shows any error as a toast.
+ * Returns a listener that runs `action`, unless the action is already running. Errors are shown as a toast.
  * @param {string} key Actions with the same key cannot run at the same time.
  * @param {(event: Event) => unknown} action
  * @returns {(event: Event) => Promise<void>}
@@ -93,8 +93,8 @@ export function once(key, action) {
 }
 
 /**
- * Guards against a click meant for content that has just been replaced. Returns a function to call
- * on every redraw with a key for the content, which is true for `REPEAT_MS` after the key changes.
+ * Guards against a click meant for content that has just been replaced. Call the returned function on every
+ * redraw, with a key that identifies the content. It returns true for `REPEAT_MS` after the key changes.
  * @returns {(key: string) => boolean}
  */
 export function clickGuard() {

@@ -7,7 +7,7 @@ import { html, nothing } from "./lit.js";
  * A link to one of the page's screens, which `navigation` opens without a reload.
  * @param {unknown} content
  * @param {string} query
- * @param {{classes?: string, name?: string}} [options] As for `button`.
+ * @param {{classes?: string, name?: string}} [options] CSS classes, and a name for screen readers.
  */
 export const pageLink = (content, query, { classes = "", name } = {}) =>
   html`<a class=${classes} href="./${query}" aria-label=${name ?? nothing}>${content}</a>`;

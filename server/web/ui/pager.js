@@ -7,7 +7,7 @@ import { html } from "./lit.js";
 const AUTO_ADVANCE_MS = 8000;
 
 /**
- * Returns the page to show after `ms`. The first page, with the leaders, shows every other time.
+ * Returns which page to show after `ms`. Page 0, which lists the leaders, alternates with the other pages.
  * @param {number} ms
  * @param {number} count
  */

@@ -25,7 +25,7 @@ const palette = watchPalette(document.body, () => {
   redraw();
 });
 
-/** A canvas that is painted again only when its subject's key changes. */
+/** An element with a canvas that is repainted only when `subject.key` changes. */
 class Picture extends HTMLElement {
   #canvas = document.createElement("canvas");
   #key = "";
@@ -56,7 +56,7 @@ function picture(classes, parts, paint) {
 
 /**
  * @param {Rules} rules
- * @param {number | null | undefined} side Missing while a swap2 opening has not decided it.
+ * @param {number | null | undefined} side Null or undefined until a swap2 opening has assigned the sides.
  */
 export const markPicture = (rules, side) =>
   picture(side ? "mark" : "mark undecided", [styleOf(rules), side], (canvas) => {

@@ -11,7 +11,7 @@ export function setRenderer(renderer) {
 export function redraw() {
   if (isScheduled) return;
   isScheduled = true;
-  // Use a timer: a hidden tab gets no animation frames, but its title must still update.
+  // Use `setTimeout`, because a hidden tab gets no animation frames but must still update its title.
   setTimeout(() => {
     isScheduled = false;
     draw();

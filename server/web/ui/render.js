@@ -26,7 +26,7 @@ export function show(next) {
 
 setRenderer(() => {
   const focused = document.activeElement;
-  // Keyed by the screen, so that no DOM element is reused from one room in the next.
+  // Use the screen as the key, so that lit-html never reuses one screen's DOM elements for the next screen.
   const main = repeat(
     [screen],
     (key) => key,

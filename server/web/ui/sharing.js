@@ -9,7 +9,7 @@ import { toast } from "./notices.js";
 import { qrPicture } from "./picture.js";
 
 const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
-/** The blob's URL must stay valid while the browser asks where to save the file. */
+/** How long a download's blob URL stays valid. It must last while the browser asks where to save the file. */
 const BLOB_LIFETIME_MS = 60_000;
 
 /** @param {string} id The id of a `linkField`. */
@@ -46,7 +46,7 @@ export const linkField = (id, label, link) => html`
  * @param {string} field The id of the `linkField` that has the link.
  */
 export function shareButton(message, field) {
-  // `AbortError` means the user closed the sheet. After any other error, copy the link instead.
+  // `AbortError` means that the user cancelled sharing. After any other error, copy the link instead.
   const share = () =>
     navigator
       .share(message)

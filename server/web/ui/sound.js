@@ -26,7 +26,7 @@ const SOUNDS = {
     [0.34, 0.6, 523, 0.2],
   ],
 };
-/** A sound is skipped if it played this recently, so that rapid moves do not buzz. */
+/** The minimum time between two plays of the same sound, so that rapid moves do not make a buzz. */
 const MIN_GAP_MS = 60;
 
 /** @type {AudioContext | undefined} */

@@ -59,7 +59,7 @@ export function customRulesView(custom, edit, form) {
 }
 
 /**
- * A live preview of the start position being typed, or its error.
+ * Renders a preview of the start position that the user is typing, or an error if the position is invalid.
  * @param {CustomRules} custom
  */
 function startView(custom) {

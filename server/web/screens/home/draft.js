@@ -1,4 +1,4 @@
-// The values of the new game form: validating them, and converting them to rules.
+// Validates the values of the new game form, and converts them to rules.
 
 import { info } from "../../info.js";
 import { describeClock } from "../../text/describe.js";
@@ -21,9 +21,9 @@ import { parseStartPosition } from "./start-position.js";
 
 export const BLANK_DRAFT = {
   game: "tic-tac-toe",
-  /** Null until edited. Until then, custom rules copy the preset that was chosen last. */
+  /** The custom rules. Null until the user edits them; until then the form shows the last chosen preset. */
   custom: /** @type {CustomRules | null} */ (null),
-  /** Empty, `other`, or minutes and seconds such as `3+2`. */
+  /** The chosen clock: "" for none, "other" for typed values, or minutes plus increment such as "3+2". */
   clock: "",
   minutes: "10",
   seconds: "5",
@@ -40,10 +40,10 @@ export const CLOCKS = [
 ].map(([minutes, seconds]) => [`${minutes}+${seconds}`, describeClock(minutes, seconds)]);
 
 const WEEK_SECONDS = 604_800;
-/** The default clock for quick matches, so that a stranger cannot stall, and for rated games. */
+/** The clock for a rated game or a quick match if none is chosen, so that an opponent cannot stall. */
 const DEFAULT_CLOCK = "5+3";
 const FIRST_TURN_MS = 30_000;
-/** Longer, since a first turn in swap2 places up to three marks and has instructions to read. */
+/** The first turn's limit in swap2. It is longer, as the player reads instructions and places three marks. */
 const FIRST_SWAP2_TURN_MS = 90_000;
 /** The usual board for renju, swap2 and `h8` notation. */
 const GOMOKU = { rows: "15", cols: "15", win_length: "5" };
@@ -74,7 +74,7 @@ export const startPosition = ({ start, rows, cols }) =>
   parseStartPosition(start, { rows: Number(rows), cols: Number(cols) });
 
 /**
- * Returns the fields that conflict with renju or swap2, each with a valid value.
+ * Returns a corrected value for each field whose current value conflicts with renju or swap2.
  * @param {CustomRules} custom
  * @returns {Partial<Pick<CustomRules, keyof typeof NEW_GAME.needs>>}
  */
@@ -136,7 +136,7 @@ export function teamCounts(custom) {
 }
 
 /**
- * Returns each seat's team, or [] without teams. By default, seats are dealt to teams in turn.
+ * Returns each seat's team, or [] if there are no teams. By default, seats are assigned round-robin.
  * @param {CustomRules} custom
  */
 export function teamBySeat(custom) {
@@ -249,7 +249,7 @@ export function customRules(custom) {
     undo,
     gravity,
     teams: teamsOf(custom),
-    // Renju has its own overline rule.
+    // Omit `overline` for renju, which has its own rule about lines longer than five.
     ...(renju ? { renju } : { overline }),
     ...(swap2 && { opening: "swap2" }),
     ...(cells.length && { start: cells }),
@@ -268,7 +268,7 @@ export function rulesOf(draft, custom, start) {
   const rated = isRated(draft, start);
   const choice = draft.clock || (start === "match" || rated ? DEFAULT_CLOCK : "");
   if (!choice) return board;
-  // First moves do not use the clock, so a player who misses the start loses no time.
+  // First moves have a separate time limit, so a player who misses the start loses no time from their clock.
   const isSwap2 = draft.game === "custom" ? custom.swap2 : draft.game === "gomoku-swap2";
   const clock = {
     ...clockOf(choice, draft),

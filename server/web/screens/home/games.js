@@ -8,7 +8,7 @@ import { boardPicture } from "../../ui/picture.js";
 
 /** @import { Cell, Mark, Rules } from "../../../../protocol/js/types.js" */
 
-/** @type {Record<string, string>} Each preview's rows: a digit is a seat's mark, and x is a ban. */
+/** @type {Record<string, string>} Preview boards. A digit is a seat's mark, and x is a forbidden cell. */
 const SAMPLES = {
   "tic-tac-toe": "12. .12 2.1",
   "four-in-a-row": "..... ...1. ..12. .1212 12212",
@@ -32,7 +32,7 @@ function samplePicture(game, sample) {
   const moves = cells.flatMap(({ sign, row, col }) => (+sign ? [[+sign, row, col]] : []));
   /** @type {Cell[]} */
   const banned = cells.flatMap(({ sign, row, col }) => (sign === "x" ? [[row, col]] : []));
-  // Samples are not in move order, so drop the rules that colour marks by move number.
+  // Turn off renju and swap2, which colour marks by move number, because samples are not in move order.
   const rules = { ...game, rows: rows.length, cols: rows.length, renju: false, opening: undefined };
   return boardPicture(rules, moves, banned);
 }

@@ -91,7 +91,7 @@ function myRow(room, state, player) {
 export function myGames(signal) {
   /** @type {Map<string, Row[]>} */
   const found = new Map();
-  /** @type {{player: string | null, rooms: string[], error?: string}} The unfinished games, on any device. */
+  /** @type {{player: string | null, rooms: string[], error?: string}} The player's unfinished games. */
   let own = { player: null, rooms: [] };
   const rooms = () => [...new Set([...heldSeats().map(({ room }) => room), ...own.rooms])];
   const loadRoom = async (/** @type {string} */ room) => {
@@ -104,7 +104,7 @@ export function myGames(signal) {
   const isFinished = (/** @type {string} */ room) =>
     found.get(room)?.every(({ rank }) => rank === RANKS.finished);
   const loadRooms = async (/** @type {string[]} */ some) => {
-    // One at a time, since the server limits concurrent state downloads for each address.
+    // Load one room at a time, because the server limits concurrent state downloads per IP address.
     for (const room of some) await loadRoom(room).catch(() => {});
   };
   const loadOwnRooms = async () => {
@@ -196,7 +196,7 @@ export function tournamentList(signal) {
   async function readMine() {
     me = await myPlayerId();
     found.mine = (await myApi().playerTournaments(me)).tournaments;
-    // Restart auto-joining for a player who closed their tab and has come back.
+    // Resume joining tournament games automatically, in case the player closed their tab and came back.
     const next = found.mine.find((one) => isUnfinished(one) && !autoJoinTried.has(one.id));
     if (!next || isAutoJoining() || signal.aborted) return;
     autoJoinTried.add(next.id);
@@ -205,7 +205,7 @@ export function tournamentList(signal) {
   async function readListed() {
     if (info.lobby !== false) found.listed = (await publicApi.tournaments()).tournaments;
   }
-  // On an error, keep the old list. The lobby already reports an unreachable server.
+  // On an error, keep the old list and show nothing, because the lobby already reports the failure.
   const refresh = () => [readMine, readListed].map((read) => read().then(redraw, () => {}));
   refresh();
   every(REFRESH_MS, signal, refresh);

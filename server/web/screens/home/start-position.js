@@ -1,4 +1,4 @@
-// Reads a start position in `h8` notation.
+// Parses a start position that is written as a list of cells, such as `h8 i9 j7`.
 
 import { cellName, hasLetters, parseCell } from "../../../../protocol/js/board/internals.js";
 import { info } from "../../info.js";

@@ -1,4 +1,4 @@
-// Moving a guest to another device by a link, and erasing a profile.
+// The dialogs and the screen for transferring a guest profile to another device, and for erasing a profile.
 
 import { RequestError } from "../../../../protocol/js/inarow.js";
 import { credential, currentGuest, erase, myPlayerId, switchToGuest } from "../../app/identity.js";
@@ -26,7 +26,7 @@ export function openTransferLink() {
   });
 }
 
-/** @type {import("../../app/navigation.js").Screens["transfer"]} What the link opens. */
+/** @type {import("../../app/navigation.js").Screens["transfer"]} Opened by a profile transfer link. */
 export function transferScreen(signal, credential) {
   const finish = () => {
     offeredGuest.set(null);
@@ -64,7 +64,7 @@ const listView = ({ title, points }) => html`
 `;
 
 export async function confirmErasing() {
-  // Capture the player now, since another tab may change the guest while the dialog is open.
+  // Capture the player now, because another tab may switch to a different guest while the dialog is open.
   const who = { credential: credential(), player: await myPlayerId() };
   const done = siteUser() ? ERASING.doneForUser : ERASING.done;
   let message = "";

@@ -1,4 +1,4 @@
-// Profile screens: ratings and finished games, with transfer and erase for the player's own.
+// Profile screens, with ratings and finished games. Players can also transfer or erase their own profile.
 
 import { bidiIsolate, headline } from "../../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../../protocol/js/inarow.js";
@@ -44,14 +44,14 @@ function rowOf(record, me, text) {
 }
 
 /**
- * A player's finished games, a page at a time.
+ * Returns a view that lists a player's finished games, loading one page at a time.
  * @param {string} [other] Another player, whose public games to list. Default: the current player.
  */
 function gameHistory(other) {
   const [api, text] = other ? [publicApi, HISTORY.theirs] : [myApi(), HISTORY];
   /** @type {GameRecord[]} */
   const games = [];
-  /** @type {string | null | undefined} The next page's cursor; undefined until the first loads. */
+  /** @type {string | null | undefined} The next page's cursor; undefined until a page has loaded. */
   let next;
   /** @type {RequestError | null} */
   let failure = null;

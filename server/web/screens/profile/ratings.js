@@ -1,4 +1,4 @@
-// A player's rating in each pool, with a line chart of the selected one, game by game.
+// Shows a player's rating in each rating pool, and a line chart of their history in the selected pool.
 
 import { loadPools, poolName } from "../../app/pools.js";
 import { routeTo } from "../../app/routes.js";
@@ -11,15 +11,15 @@ import { linkButton, titledCard } from "../../ui/page.js";
 import { redraw } from "../../ui/redraw.js";
 
 /** @import { Profile, Rating } from "../../../../protocol/js/types.js" */
-/** @typedef {{at: number, before: number, after: number}} RatingChange The effect of one game. */
+/** @typedef {{at: number, before: number, after: number}} RatingChange One game's effect on a rating. */
 
 const [WIDTH, HEIGHT] = [600, 200];
-/** With more games than this, only the last point gets a dot. */
+/** If the chart has more games than this, only the last point is drawn with a dot. */
 const MAX_DOTS = 40;
 const GRID_SPACINGS = [10, 25, 50, 100, 250, 500, 1000];
-/** The chart covers the rated games in this many pages of the latest games. */
+/** The maximum number of pages of recent games to fetch for the rating chart. */
 const MAX_PAGES = 10;
-/** Above this deviation a rating is provisional, and is not on the leaderboard. */
+/** A rating with a larger deviation (uncertainty) is provisional, and is left off the leaderboard. */
 const MAX_LISTED_DEVIATION = 110;
 
 /**
@@ -34,7 +34,7 @@ function gridLines(ratings) {
   return Array.from({ length: top - bottom + 1 }, (_, index) => (top - index) * spacing);
 }
 
-/** @param {RatingChange[]} changes Oldest first, and at least one. */
+/** @param {RatingChange[]} changes The rating changes, oldest first. Must not be empty. */
 function chartView(changes) {
   const ratings = [changes[0].before, ...changes.map(({ after }) => after)];
   const grid = gridLines(ratings);
@@ -70,7 +70,7 @@ function chartView(changes) {
  * @param {AbortSignal} signal
  */
 async function fetchRatingChanges({ player }, signal) {
-  /** @type {Map<string, RatingChange[]>} By pool, oldest first. */
+  /** @type {Map<string, RatingChange[]>} The changes in each rating pool, oldest first. */
   const changes = new Map();
   const fetchPage = (/** @type {string=} */ before) => publicApi.playerGames(player, { before });
   for await (const page of pages(MAX_PAGES, fetchPage)) {

@@ -66,15 +66,15 @@ function invitation({ client, state, code }) {
 function joinCard({ client: spectator, state, code }, dismiss) {
   let storedSeats = seatsIn(code());
   const own = () => seatOf(state, spectator.player);
-  /** The seats that can be resumed: by a stored token, or by the player's credential. */
+  /** Returns the seats that this user can resume, with either a stored token or their credential. */
   const ownSeats = () => {
     const seats = [...storedSeats.filter((seat) => isStillHeld(seat, state)), own()];
     return [...new Set(seats.flatMap((taken) => taken?.seat ?? []))];
   };
-  // A second seat would be anonymous, which rated games and servers that require a JWT refuse.
+  // A player's second seat is anonymous, so it is not allowed in rated games or if the server requires a JWT.
   const mayJoin = () =>
     hasOpenSeat(state) && !isWatchOnly() && !(own() && (info.require_jwt || state.rules.rated));
-  // A second tab is a second player, so do not prefill the first player's name.
+  // If this browser already has a seat here, the new seat is for someone else, so leave the name empty.
   let name = ownSeats().length ? "" : savedName();
 
   const takeSeat = () => {
@@ -122,7 +122,7 @@ export function cards(room) {
   const join = joinCard(room, () => (isOpened = false));
   const inviteView = invitation(room);
   /**
-   * Whether an optional card is open: at first for a spectator who can join, and later on request.
+   * Whether the dismissible join or invite card is open. It starts open for a spectator who can join.
    * @type {boolean}
    */
   let isOpened = !client.seat && join.isOpen();
@@ -144,7 +144,7 @@ export function cards(room) {
   return {
     view() {
       const body = content();
-      // Block clicks on the board just after a card or the previous screen has gone.
+      // Briefly block clicks when the board is uncovered, so that a double click does not play a move.
       if (isNew(body ? "card" : "board") && !body) return html`<div class="click-guard"></div>`;
       return body && html`<div class="over-board"><div class="card">${body}</div></div>`;
     },

@@ -16,7 +16,7 @@ const MAX_LINES = 200;
 
 /** @param {RoomContext} room */
 export function chat({ client, state }) {
-  /** Kept here, because `state.chat` holds only the last few lines. */
+  /** The chat history. It is kept separately because `state.chat` holds only the most recent lines. */
   let lines = [...state.chat];
   let isOpen = false;
   let unread = 0;
@@ -39,7 +39,7 @@ export function chat({ client, state }) {
   async function send() {
     const text = typed.replaceAll("\t", " ").trim();
     typed = "";
-    // Change the `once` key, so that the next message need not wait for this one's reply.
+    // Change the key that is passed to `once`, so that the user can send again before the server replies.
     sent++;
     try {
       if (text) await client.chat(text);

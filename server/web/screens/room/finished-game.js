@@ -25,7 +25,7 @@ export const MAX_SGF_EDGE = 52;
 const EXTENSIONS = { sgf: "sgf", psq: "psq", h8: "txt" };
 
 /**
- * Returns the formats that can represent the game; none until it is over.
+ * Returns the file formats that can represent the game, or [] if the game is not over.
  * @param {State} state
  */
 function formatsFor(state) {
@@ -43,8 +43,8 @@ function formatsFor(state) {
 }
 
 /**
- * Fetches the file, so that an error can be shown. The file's name omits the room's code, which
- * would let anyone who is sent the file into the room.
+ * Downloads a game with a fetch instead of a link, so that the page can show any error. The file's name
+ * omits the room's code, because anyone who received the file could use the code to enter the room.
  * @param {GameRef} gameRef
  * @param {Format} format
  */
@@ -80,7 +80,7 @@ function openDownloads(state, gameRef) {
 }
 
 /**
- * The button that opens the downloads dialog; null if no format fits.
+ * Returns the button that opens the downloads dialog, or null if no file format can represent the game.
  * @param {State} state
  * @param {GameRef} gameRef
  */

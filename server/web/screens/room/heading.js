@@ -1,4 +1,4 @@
-// The room's header, with the home link and the game's status, and the settings dialog it opens.
+// The room's header (the home link and the game's status), and the settings dialog.
 
 import { headline } from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/storage.js";

@@ -16,7 +16,7 @@ import { redraw } from "../../ui/redraw.js";
 
 /** @import { GameContext } from "../../app/record.js" */
 
-/** A game can have a million moves, so only two pages around the current move are rendered. */
+/** Moves per page. Only two pages of the list are rendered, because a game can have a million moves. */
 const PAGE_LENGTH = 120;
 
 /** @param {GameContext & {signal: AbortSignal}} context */
@@ -48,7 +48,7 @@ export function moveList({ client, state, signal }) {
   }
 
   /**
-   * The move that each button goes to. These buttons skip `once`, so they can be pressed rapidly.
+   * The move number that each button goes to. The buttons have no double-click guard, for fast stepping.
    */
   const steps = {
     first: () => 0,
@@ -69,7 +69,7 @@ export function moveList({ client, state, signal }) {
   document.addEventListener("keydown", onKey, { signal });
 
   client.on("event", (event) => {
-    // Return a player to the latest move on any change, so they miss none. A spectator stays put.
+    // Jump to the latest move on a new game or an undo. A player also jumps on each move, so as to miss none.
     const isRewritten = event.type === "started" || event.type === "undone";
     if (isRewritten || (client.seat && "status" in event)) chosen = null;
   });
@@ -127,7 +127,7 @@ export function moveList({ client, state, signal }) {
 
   function afterRender() {
     const list = document.querySelector(".moves ol");
-    // A list that was hidden by a prompt has lost its scroll position.
+    // Hiding the list resets its scroll position, so scroll again when the list is next visible.
     if (!list?.clientWidth) scrolledTo = -1;
     if (!list?.clientWidth || scrolledTo === count()) return;
     scrolledTo = count();

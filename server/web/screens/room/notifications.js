@@ -29,7 +29,7 @@ export function notifyOfEvents({ client, state, signal }) {
     if (text) toast(text);
   });
 
-  // Not `every`, because the low-time warning must also sound in a hidden tab.
+  // Use `setInterval`, because the `every` helper pauses in a hidden tab and the low-time warning must sound.
   let wasLow = false;
   const timer = setInterval(() => {
     const { status } = state;

@@ -1,4 +1,4 @@
-// The seats, with their clocks, the score and any change of rating.
+// The room's list of players, with their clocks, their wins and any change in their ratings.
 
 import {
   colourName,
@@ -21,7 +21,7 @@ import { redraw } from "../../ui/redraw.js";
 /** @import { RoomContext } from "./room.js" */
 
 export const LOW_CLOCK_MS = 15_000;
-/** The delay before each try. A record normally appears at once, or a minute after a crash. */
+/** The delay before each attempt to fetch a game's record. After a crash, archiving can take a minute. */
 const RETRY_DELAYS_MS = [300, 700, 1500, 3000, 5000, 10_000, 20_000, 40_000];
 const OFFLINE = html`<span class="offline">${PLAYERS.offline}</span>`;
 
@@ -44,7 +44,7 @@ const ratingView = (before, change) => html`
 
 /**
  * @param {GameContext} context
- * @param {RecordedPlayer[]} recorded From a finished game's record. Ratings replace the clocks.
+ * @param {RecordedPlayer[]} recorded A finished game's players, whose ratings are shown instead of clocks.
  */
 export function playersView({ client, state }, recorded) {
   const { rules, status, lineup } = state;
@@ -108,7 +108,7 @@ export function playersView({ client, state }, recorded) {
 /** @type {Element | null} */
 let lastTurn = null;
 
-/** Scrolls a long list of seats to the one whose turn it is. */
+/** Scrolls a long list of players to show the player whose turn it is. */
 export function keepTurnInView() {
   const turn = document.querySelector(".players [aria-current=true]");
   const list = turn?.closest(".players");
@@ -120,8 +120,8 @@ export function keepTurnInView() {
 }
 
 /**
- * Fetches a finished game's record, which alone has its rating changes. Returns a getter for the
- * recorded players, empty until the record arrives.
+ * Fetches a finished game's archived record, because only the record has the rating changes.
+ * Returns a function that returns the record's players, or [] until the record has arrived.
  * @param {RoomContext} room
  */
 export function ratingChanges({ client, state, signal }) {

@@ -25,7 +25,7 @@ import { reportGracePeriod } from "./remove-player.js";
 
 /**
  * @typedef {object} Prompt
- * @property {string} key Changes whenever the buttons' meaning does.
+ * @property {string} key Identifies the prompt. Must change whenever the buttons' meaning changes.
  * @property {string} text
  * @property {string} [classes] CSS classes.
  * @property {{label: string, action: () => unknown, classes?: string, name?: string}[]} answers
@@ -78,7 +78,7 @@ function offerPrompt({ client, state }) {
 }
 
 /**
- * If several opponents are offline, the prompt is about the one with the least time left.
+ * Returns the prompt about an offline opponent. If there are several, picks whoever has least time to return.
  * @type {PromptSource}
  */
 function absencePrompt({ client, state }) {
@@ -124,7 +124,7 @@ export function prompts(room) {
   `;
   return () => {
     const all = SOURCES.flatMap((source) => source(room) ?? []);
-    // Prompts shift when one is added or removed, so disable their buttons briefly.
+    // Adding or removing a prompt moves the other prompts, so disable the buttons briefly to avoid misclicks.
     const isDisabled = isNew(all.map(({ key }) => key).join());
     if (!all.length) return null;
     return html`<section class="prompts stack" aria-label=${PROMPTS.title}>

@@ -11,7 +11,7 @@ import { toast } from "../../ui/notices.js";
 /** @import { RoomContext } from "./room.js" */
 
 /**
- * Awaits a request to remove an absent player. If it is too early, shows the time they have left.
+ * Awaits a request to remove an offline player. If they still have time to return, shows how much time.
  * @param {Promise<void>} request
  * @param {string} name
  */

@@ -1,4 +1,4 @@
-// The room screen. The client keeps the game's state, and each part is drawn from it.
+// The room screen. Every part of the screen is rendered from the game state that the client maintains.
 
 import "../../../../protocol/js/board.js";
 import { marksAllowed } from "../../../../protocol/js/board/internals.js";
@@ -21,7 +21,7 @@ import { tournamentPart } from "./tournament.js";
 /** @import { BoardEvents } from "../../../../protocol/js/board.js" */
 
 /**
- * The argument that every part of the screen takes.
+ * The context that is passed to every component of the room screen.
  * @typedef {object} RoomContext
  * @property {import("../../../../protocol/js/inarow.js").Client} client
  * @property {import("../../../../protocol/js/types.js").State} state
@@ -38,7 +38,7 @@ export function roomScreen(signal, client) {
   const context = {
     client,
     signal,
-    // The client updates this object in place. Unlike `client.state`, it is not null after leaving.
+    // The client updates this object in place. Keep a reference, as `client.state` becomes null after leaving.
     state: /** @type {RoomContext["state"]} */ (client.state),
     code: () => client.room ?? "",
     isSearching: () => pendingMatch.get()?.room === client.room,
@@ -62,7 +62,7 @@ export function roomScreen(signal, client) {
   const explainProblem = (/** @type {CustomEvent<BoardEvents["inarow-problem"]>} */ event) => {
     const { code, text } = event.detail;
     event.preventDefault();
-    // The board's own hint explains a renju ban.
+    // Show no toast for a move that renju forbids, because the board already shows an explanation.
     if (code === "forbidden") return;
     if (code === "not_live") moves.goTo(Infinity);
     else if (code !== "disconnected" && client.connection !== "closed") toast(text);

@@ -25,7 +25,7 @@ function confirmResigning({ client, state }) {
 /** @param {RoomContext} room */
 async function leave({ client, state }) {
   const { room, token } = client;
-  // In a hosted room, keep the seat until the game is over, so that the player can come back.
+  // In a room that a site created (`hosted`), keep the seat until the game ends, so the player can return.
   if (room && token && (!state.hosted || isOver(state))) {
     await client.leave();
     forgetSeat({ room, token });
@@ -39,7 +39,7 @@ export function toolbar(room) {
   /** @type {(cardOpener: unknown, chatOpener: unknown) => unknown} */
   return (cardOpener, chatOpener) => {
     const tools = Object.entries({ card: cardOpener, ...gameButtons(room), chat: chatOpener });
-    // Buttons move when a game starts or ends or the player drops out, so guard against clicks.
+    // The buttons move when a game starts or ends or the player is eliminated, so block clicks briefly.
     const phase = `${room.state.status.state} ${isInGame(room.state, room.client.seat)}`;
     return html`
       <section class="toolbar ${isNew(phase) ? "guarded" : ""}" aria-label=${ROOM.actions}>

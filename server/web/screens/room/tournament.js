@@ -18,7 +18,7 @@ const RETURN_DELAY_MS = 6000;
 const TICK_MS = 250;
 
 /**
- * Returns null if the room is not part of a tournament.
+ * Returns the room screen's tournament controls, or null if the room is not part of a tournament.
  * @param {Pick<RoomContext, "client" | "state" | "signal" | "code">} room
  */
 export function tournamentPart({ client, state, signal, code }) {
@@ -33,7 +33,7 @@ export function tournamentPart({ client, state, signal, code }) {
   let resumeUpdates = () => {};
 
   function onStateChange() {
-    // Pause updates during the player's game, since each one downloads the whole tournament.
+    // Pause tournament updates during the player's game, because each update downloads the whole tournament.
     if (!isInGame(state, client.seat)) resumeUpdates();
     else
       subscription.pausedUntil ??= new Promise(

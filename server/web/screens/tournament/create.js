@@ -29,7 +29,7 @@ const BLANK_DRAFT = {
   system: /** @type {PairingSystem} */ ("swiss"),
   rounds: "5",
   games: "1",
-  /** `wait` and `pause` are in seconds. */
+  /** The seconds that players have to join their game. `pause` is the seconds between rounds. */
   wait: "120",
   pause: "20",
   isRated: false,
@@ -42,8 +42,8 @@ const durationChoices = (all) =>
   all.map((seconds) => [seconds, seconds < 60 ? `${seconds} s` : `${seconds / 60} min`]);
 
 /**
- * The clock has no `first_turn_ms`: missing that limit aborts the game, which would deny the
- * opponent their point.
+ * Converts the form's values to a request. The clock has no `first_turn_ms`, because exceeding that
+ * limit aborts the game, and the opponent would then get no point.
  * @param {typeof BLANK_DRAFT} draft
  * @returns {TournamentRequest}
  */

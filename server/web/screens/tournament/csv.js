@@ -7,12 +7,12 @@ import { ROUND, STANDINGS } from "../../text/tournaments.js";
 
 /** Without a byte order mark, Excel does not read the file as UTF-8. */
 const BYTE_ORDER_MARK = "\ufeff";
-/** Matches the start of a formula, also after `;`, which separates cells in some locales. */
+/** Matches where a spreadsheet formula could start. That includes after `;`, a separator in some locales. */
 const FORMULA = /(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g;
 const NUMBER_OR_DATE = /^(?=[\s$€£(.]*\d|(true|false)$)/i;
 
 /**
- * Quotes a cell. An added apostrophe stops a spreadsheet reading text as a formula or number.
+ * Quotes a CSV cell. Adds an apostrophe to text that a spreadsheet would treat as a formula or a number.
  * @param {string | number} value
  */
 function cell(value) {

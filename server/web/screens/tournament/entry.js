@@ -50,11 +50,11 @@ export function entryCard({ signal, subscription }) {
   let name = savedName();
   /** @type {{text: string, isCredentialError?: boolean} | undefined} */
   let formError;
-  /** @type {string | null} The player's id, if the previous update listed them. */
+  /** @type {string | null} The player's id, if the player was in the standings at the previous update. */
   let entered = null;
   let hasAskedToWithdraw = false;
 
-  // An entrant who is removed before the start has no standing left to say so.
+  // Tell a player who is removed before the tournament starts, because their row simply disappears.
   subscription.listen(() => {
     const { tournament, me } = subscription;
     if (!tournament || !me) return;

@@ -1,4 +1,4 @@
-// Loads the positions for the small boards. Only a running, visible game holds a connection.
+// Loads the positions for a round's small boards. A WebSocket is opened only for a visible, running game.
 
 import { isOver } from "../../../../protocol/js/board/internals.js";
 import { Client } from "../../../../protocol/js/inarow.js";
@@ -45,12 +45,12 @@ async function fetchRecord(source, id) {
 }
 
 /**
- * Returns a function to call on every redraw, which maps the visible games to their states.
+ * Returns a function that maps the visible games to their states. Call that function on every redraw.
  * @param {AbortSignal} signal
  * @returns {(games: TournamentGame[]) => (State | null | undefined)[]}
  */
 export function positionLoader(signal) {
-  /** @type {Map<string | null, Source>} By room. */
+  /** @type {Map<string | null, Source>} The source of each game's position, keyed by room code. */
   const sources = new Map();
   signal.addEventListener("abort", () => sources.forEach(disconnect));
   document.addEventListener("visibilitychange", redraw, { signal });

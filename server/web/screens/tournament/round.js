@@ -14,14 +14,14 @@ import { positionLoader } from "./positions.js";
 /** @import { State, TournamentGame } from "../../../../protocol/js/types.js" */
 /** @import { TournamentContext, TournamentData } from "./tournament.js" */
 
-/** Kept low because each live board is a connection, and a hall's phones may share one address. */
+/** How many live boards to show. Kept low, as each needs a connection and viewers may share an IP address. */
 const MAX_BOARDS = { narrow: 2, wide: 6, projected: 3 };
 const PAGE_SIZE = 12;
 const PROJECTOR_PAGE_SIZE = 4;
 const WIDE_SCREEN = matchMedia("(width >= 640px)");
 
 /**
- * Picks the games to show as boards, preferring running ones. Keeps the round's order.
+ * Picks the games to show as boards, preferring running games. The games stay in the round's order.
  * @param {TournamentGame[]} games
  * @param {number} max
  */
@@ -39,7 +39,7 @@ const nameView = (name) => html`<bdi class="ellipsis">${name}</bdi>`;
 export function roundCard({ signal, isProjector }) {
   const statesOf = positionLoader(signal);
   const paginate = pager(isProjector ? PROJECTOR_PAGE_SIZE : PAGE_SIZE, isProjector);
-  /** @type {number | null} The earlier round being viewed, from 1; null for the latest. */
+  /** @type {number | null} The number of the earlier round being viewed; null for the latest round. */
   let chosen = null;
   WIDE_SCREEN.addEventListener("change", redraw, { signal });
 

@@ -22,7 +22,7 @@ const linkOf = ({ id }) => new URL(routeTo("tournament", id), SERVER).href;
 const scanLabel = (tournament) => (acceptsEntries(tournament) ? SHARING.scan : SHARING.scanToWatch);
 
 /**
- * File names use the tournament's name, because its id would let anyone enter it.
+ * Returns a download's file name. Omits the tournament's id, because anyone with the id could enter.
  * @param {Tournament} tournament
  */
 const fileNameOf = ({ name }) =>
@@ -64,7 +64,7 @@ export function sharingView({ tournament }) {
 }
 
 /**
- * The projector's QR code and link: large before the start, and small afterwards.
+ * Renders the QR code and link for the projector view: large before the tournament starts, and small after.
  * @param {TournamentData} data
  */
 export const qrPanelView = ({ tournament }) =>

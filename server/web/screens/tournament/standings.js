@@ -22,8 +22,8 @@ const MAX_FEW_PLAYERS = 8;
 const classOf = (points) => (points === undefined ? "live" : points === 1 ? "won" : "");
 
 /**
- * The cross-table's result columns: one for each round in a Swiss, and one for each opponent in a
- * round robin.
+ * Returns the cross-table's result columns: one per round in a Swiss tournament, or one per
+ * opponent in a round robin.
  * @param {TournamentData} data
  */
 export function crossTable({ tournament, nameOf }) {
@@ -146,7 +146,7 @@ export function standings({ isProjector }) {
     const { standings: all, rounds, settings } = tournament;
     const title = rounds.length ? STANDINGS.title : STANDINGS.players;
     const { shown, controls } = paginate(all, title);
-    // The player's own row is on every page.
+    // Show the player's own row on every page of the standings.
     const mine = entryOf(tournament, me);
     const rows = all.filter((entrant) => entrant === mine || shown.includes(entrant));
     const legend = STANDINGS[showsCrossTable ? "keys" : "tiebreaks"][settings.system];

@@ -63,7 +63,7 @@ function describeStage({ state, standings, rounds, round_count }, nextRoundAt) {
 /** @type {import("../../app/navigation.js").Screens["tournament"]} */
 export function tournamentScreen(signal, id) {
   const isProjector = new URLSearchParams(location.search).has("projector");
-  // The projector must stay on this screen, even if its user is also a player.
+  // Stop opening games automatically, so that a projector keeps showing the tournament even if its user plays.
   if (isProjector) stopAutoJoin();
   const subscription = subscribeToTournament(id, signal, () => {
     banner(subscription.isOffline ? BOARD.reconnecting : "");
