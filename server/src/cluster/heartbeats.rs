@@ -1,7 +1,7 @@
-//! Works out from heartbeats which other nodes are alive. The caller sends and receives them.
+//! Works out from heartbeats which other nodes are alive. `nats.rs` sends and receives the heartbeats.
 //!
-//! A node also receives its own heartbeats. While those do not come back, it is the one that is cut
-//! off, so it counts no other node as silent.
+//! A node also receives its own heartbeats. If they stop arriving, the node concludes that it is
+//! disconnected itself, and does not treat other nodes' silence as a failure.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -18,29 +18,29 @@ use crate::base::time::Time;
 use crate::table::stored::NodeId;
 
 pub(crate) const HEARTBEAT_INTERVAL: Duration = Duration::from_millis(400);
-/// A node that has not received its own heartbeat for this long takes itself to be cut off.
+/// A node that has not received its own heartbeat for this long assumes that it is disconnected.
 const CUT_OFF_AFTER: Duration = Duration::from_millis(1200);
-/// A node that has been silent for this long is missing: dead, frozen or cut off.
+/// A node that has sent no heartbeat for this long counts as missing: dead, frozen or disconnected.
 const MISSING_AFTER: Duration = Duration::from_secs(1);
-/// A missing node is remembered this long, because rooms may still list players at it.
+/// How long a missing node is remembered, because rooms' logs may still show players as connected to it.
 const FORGET_AFTER: Duration = Duration::from_secs(60 * 60);
-/// How many of its latest spans of downtime a node puts in a heartbeat.
+/// How many of its most recent periods of downtime a node includes in each heartbeat.
 const MAX_SPANS_SENT: usize = 16;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Heartbeat {
     node: NodeId,
-    /// `None` while the sender is starting, and has yet to agree its steady time with the others.
+    /// `None` while the sending node is starting, and has not yet synchronised its time with the other nodes.
     clock: Option<Clock>,
-    /// The sender's latest downtime.
+    /// The most recent periods in which the sending node could not accept moves.
     down: Spans,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Clock {
-    /// The sender's steady time.
+    /// The sending node's steady (monotonic) time when it sent the heartbeat.
     now: Timestamp,
-    /// Since when at least one node has always been running.
+    /// The time since which the cluster has continuously had at least one node running.
     awake_since: Timestamp,
 }
 
@@ -48,18 +48,18 @@ pub(crate) struct Heartbeats {
     this_node: NodeId,
     time: Time,
     downtime: Arc<Downtime>,
-    /// Returns a number that changes whenever this node connects to the network again.
+    /// Returns a number that changes whenever this node reconnects to NATS.
     current_connection: Box<dyn Fn() -> u64 + Send + Sync>,
     received: Mutex<Received>,
 }
 
 struct Received {
     others: foldhash::HashMap<NodeId, OtherNode>,
-    /// This node's own heartbeats have come back without a gap from `echoes_since` to `last_echo`.
+    /// This node has received its own heartbeats without a gap from `echoes_since` to `last_echo`.
     echoes_since: Instant,
     last_echo: Instant,
-    /// The connection that they came over. An earlier connection's NATS server may have been cut off
-    /// from the others, and have echoed this node's heartbeats all the same.
+    /// The NATS connection on which this node received its own heartbeats. Echoes on an earlier connection
+    /// are not trusted, because that NATS server may have been isolated from the rest of the cluster.
     connection: u64,
     awake_since: Option<Timestamp>,
     losses: u64,
@@ -68,7 +68,7 @@ struct Received {
 struct OtherNode {
     heard_at: Instant,
     down: Spans,
-    /// Stays set until the node is heard again, even if this node is cut off meanwhile.
+    /// Stays true until the other node's next heartbeat arrives, even if this node is disconnected meanwhile.
     is_missing: bool,
 }
 
@@ -99,7 +99,7 @@ impl Heartbeats {
         self.this_node
     }
 
-    /// This node's heartbeat, to send now.
+    /// Builds this node's next heartbeat.
     pub(crate) fn next(&self) -> Heartbeat {
         let all = self.downtime.of_this_node(&(Timestamp(0)..Timestamp(u64::MAX)));
         let down = all.into_iter().rev().take(MAX_SPANS_SENT).collect();
@@ -108,7 +108,7 @@ impl Heartbeats {
         Heartbeat { node: self.this_node, clock, down }
     }
 
-    /// Records a heartbeat from any node, this one included.
+    /// Records a received heartbeat, which may be this node's own.
     pub(crate) fn receive(&self, Heartbeat { node, clock, down }: Heartbeat) {
         let (received, now) = (&mut *self.received.lock(), Instant::now());
         if let Some(Clock { now, awake_since }) = clock {
@@ -136,24 +136,24 @@ impl Heartbeats {
             || received.connection != (self.current_connection)()
     }
 
-    /// The other nodes that were heard a moment ago.
+    /// The other nodes whose heartbeats have arrived within the last `CUT_OFF_AFTER`.
     pub(crate) fn alive(&self) -> HashSet<NodeId> {
         let others = &self.received.lock().others;
         let alive = others.iter().filter(|(_, other)| other.heard_at.elapsed() < CUT_OFF_AFTER);
         alive.map(|(node, _)| *node).collect()
     }
 
-    /// How many times a node has been found missing.
+    /// How many times this node has noticed another node go missing.
     pub(crate) fn losses(&self) -> u64 {
         self.received.lock().losses
     }
 
-    /// Since when at least one node has always been running, if any has been heard.
+    /// The time since which the cluster has continuously had a node running; `None` until a heartbeat reports it.
     pub(crate) fn awake_since(&self) -> Option<Timestamp> {
         self.received.lock().awake_since
     }
 
-    /// How long `node` has been silent, not counting time in which this node was cut off.
+    /// How long `node` has sent no heartbeat, not counting time in which this node was disconnected.
     pub(crate) fn silence(&self, node: NodeId) -> Duration {
         let received = self.received.lock();
         if self.is_cut_off(&received) {
@@ -164,7 +164,8 @@ impl Heartbeats {
         received.last_echo.saturating_duration_since(last)
     }
 
-    /// If `node` is missing, when it was last heard. One that was never heard left before this one started.
+    /// If `node` is missing, returns the time of its last heartbeat. A node that was never heard from
+    /// counts as missing since this node joined the cluster.
     pub(crate) fn missing_since(&self, node: NodeId) -> Option<Timestamp> {
         match self.received.lock().others.get(&node) {
             Some(other) => other.is_missing.then(|| self.time.at(other.heard_at)),
@@ -172,7 +173,7 @@ impl Heartbeats {
         }
     }
 
-    /// The parts of `period` in which `node` has reported that it could take no move.
+    /// The parts of `period` in which `node` could not accept moves, according to its heartbeats.
     pub(crate) fn downtime(&self, node: NodeId, period: &Span) -> Spans {
         let others = &self.received.lock().others;
         others.get(&node).map(|other| other.down.within(period)).unwrap_or_default()

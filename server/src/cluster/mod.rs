@@ -18,7 +18,7 @@ use crate::table::stored::NodeId;
 pub(crate) struct Cluster {
     pub(crate) heartbeats: Arc<Heartbeats>,
     pub(crate) peers: Box<dyn Peers>,
-    /// The tasks that send and receive heartbeats and answer other nodes, until they are dropped.
+    /// The tasks that exchange heartbeats and answer other nodes' requests. Dropping this field stops them.
     pub(crate) _tasks: JoinSet<()>,
 }
 
@@ -28,24 +28,24 @@ impl Cluster {
     }
 }
 
-/// Returns the page of this node's rooms that follows a code.
+/// A function that returns one page of reports on this node's rooms, starting after the given room code.
 pub(crate) type ReportPager<'a> =
     dyn Fn(Option<RoomCode>) -> BoxFuture<'a, RoomReportsPage> + Sync + 'a;
 
-/// Requests between nodes.
+/// The requests that a node can make to the other nodes of its cluster.
 #[async_trait]
 pub(crate) trait Peers: Send + Sync {
-    /// The other nodes' pages of the lobby.
+    /// Fetches one page of the lobby from each other node, starting after the room code `after`.
     async fn lobbies(&self, after: Option<RoomCode>) -> Vec<LobbyPage>;
 
-    /// The other nodes' pages of the rooms in their memory.
+    /// Fetches one page of reports on loaded rooms from each other node, starting after the room code `after`.
     async fn room_reports(&self, after: Option<RoomCode>) -> Vec<RoomReportsPage>;
 
     /// Answers the other nodes' calls of [`Peers::room_reports`], until the future is dropped.
     async fn serve_room_reports(&self, page: &ReportPager<'_>);
 
-    /// The room that all nodes are filling for `rules`, which need not exist yet. If there is none, or
-    /// it is the one that is `full`, all nodes go on with `new`.
+    /// Returns the room that matchmaking on all nodes is filling for `rules`. The room may not exist yet. If
+    /// there is no such room, or the current room is the one passed as `full`, all nodes switch to `new`.
     async fn match_room(
         &self,
         rules: &Rules,

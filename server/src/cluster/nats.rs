@@ -27,14 +27,14 @@ use crate::table::stored::NodeId;
 const HEARTBEAT_SUBJECT: &str = "inarow.nodes";
 const LOBBY_SUBJECT: &str = "inarow.lobby";
 const ROOM_REPORTS_SUBJECT: &str = "inarow.rooms";
-/// How long to wait for the page of a node that was alive a moment ago.
+/// How long to wait for the other live nodes to return their pages of the lobby or of room reports.
 const PAGE_TIMEOUT: Duration = Duration::from_millis(500);
-/// How long to keep trying to agree on a room for a match. That is longer than an election in NATS.
+/// How long nodes keep trying to agree on a room for matchmaking. This outlasts a NATS leader election.
 const MATCH_TIMEOUT: Duration = Duration::from_secs(15);
 const MATCH_RETRY_DELAY: Duration = Duration::from_millis(20);
 const MAX_CONCURRENT_MATCH_CALLS: usize = 32;
 
-/// One node's answer to a request for a page.
+/// One node's reply to a request for a page of the lobby or of room reports.
 #[derive(Serialize, Deserialize)]
 struct NodePage<P> {
     node: NodeId,
@@ -50,7 +50,7 @@ fn json(value: &impl Serialize) -> bytes::Bytes {
     serde_json::to_vec(value).expect("messages between nodes are valid JSON").into()
 }
 
-/// Joins the cluster. `lobby` returns this node's own page of the lobby, for the other nodes.
+/// Joins the cluster. `lobby` is called when another node asks for a page of this node's public rooms.
 pub(crate) async fn join(
     api: Api,
     lobby: impl Fn(Option<RoomCode>) -> LobbyPage + Send + 'static,
@@ -89,7 +89,7 @@ async fn receive_heartbeats(mut messages: Subscriber, heartbeats: Arc<Heartbeats
     }
 }
 
-/// Answers each request, which holds a room's code, with this node's page that follows that code.
+/// Answers other nodes' requests for a page of this node's rooms. Each request holds the code to start after.
 async fn serve_pages<P: Serialize, F: Future<Output = P>>(
     mut requests: Subscriber,
     client: Client,
@@ -100,14 +100,14 @@ async fn serve_pages<P: Serialize, F: Future<Output = P>>(
         if let (Some(inbox), Ok(after)) = (request.reply, serde_json::from_slice(&request.payload))
         {
             let answer = json(&NodePage { node, page: page_after(after).await });
-            // If this fails, the node that asked goes on without the page.
+            // A failure is ignored, because the requesting node times out and continues without this page.
             let _ = client.publish(inbox, answer).await;
         }
     }
 }
 
 impl NatsPeers {
-    /// Asks the other nodes for their pages. A node that does not answer in time is left out.
+    /// Asks each other node for a page of its rooms. A node that does not answer in time is left out.
     async fn pages<P: DeserializeOwned>(
         &self,
         subject: &'static str,
@@ -152,8 +152,8 @@ impl Peers for NatsPeers {
         }
     }
 
-    /// Each set of rules has a subject whose last message names its room. That changes only by a
-    /// conditional append, so all nodes agree on one room, and no player ever has to be moved.
+    /// Each set of rules has a NATS subject whose last message names the room being filled. The subject
+    /// changes only by compare-and-set, so all nodes agree on one room and no player has to be moved.
     async fn match_room(
         &self,
         rules: &Rules,

@@ -1,4 +1,4 @@
-//! The room actor: one task for each room, which takes its mail from an mpsc channel.
+//! The room actor: one task for each room, which reads messages (mail) from an mpsc channel.
 //!
 //! The task owns its [`Room`], so a game needs no lock. Any number of clients send to the channel
 //! through a [`RoomHandle`]. The task puts their moves through the engine one at a time, stores the
@@ -16,18 +16,18 @@ use super::mail::{Mail, MailError};
 use super::room::{Open, Room};
 use super::services::{Services, room_span};
 
-/// Senders wait while a room has this much mail that it has not read.
+/// How many unread messages a room's channel holds. Senders wait while the channel is full.
 const MAILBOX_CAPACITY: usize = 1024;
 
-/// The way to reach a room's task. Each connection in the room has a clone.
+/// A handle for sending messages to a room's task. Each connection in the room has a clone.
 #[derive(Clone)]
 pub(crate) struct RoomHandle {
     pub(crate) code: RoomCode,
     pub(crate) mailbox: mpsc::Sender<Mail>,
 }
 
-/// Starts the task of room `code`. However the task ends, it calls `on_exit` before it closes its
-/// mailbox, with whether the room has to be loaded again.
+/// Starts the task of room `code`. The task always calls `on_exit` before closing its mailbox, even after
+/// a panic. The argument to `on_exit` is whether the room has to be loaded again.
 pub(super) fn spawn(
     code: RoomCode,
     open: Open,
@@ -38,13 +38,13 @@ pub(super) fn spawn(
     let (mailbox, mut inbox) = mpsc::channel(MAILBOX_CAPACITY);
     let opener = first_mail.opener().cloned();
     let room = Box::pin(Room::open(code, open, opener, services.clone(), mailbox.downgrade()));
-    // The mail is sent before the task starts, so that the room cannot go idle without it.
+    // Queue the first message before the task starts, so that the room cannot unload as idle before reading it.
     let _ = mailbox.try_send(first_mail);
 
     let tasks = services.room_tasks.clone();
     let task = async move {
         let life = async { Ok(run(&mut *room.await?, &mut inbox).await) };
-        // A panic ends only this room. Its clients reconnect, which loads it from the log again.
+        // A panic ends only this room's task. The clients then reconnect, which reloads the room from its log.
         let (error, needs_reload) = match AssertUnwindSafe(life).catch_unwind().await {
             Ok(Ok(needs_reload)) => (MailError::Unread, needs_reload),
             Ok(Err(refusal)) => (MailError::Refused(refusal), false),
@@ -70,19 +70,19 @@ async fn run(room: &mut Room, inbox: &mut mpsc::Receiver<Mail>) -> bool {
                 () = room.next_wakeup() => if room.is_idle() { break },
             }
         }
-        // All the mail that is waiting shares one write to the store.
+        // Add all waiting messages to the batch, so that they share one write to the store.
         while room.batch_size() < MAILBOX_CAPACITY
             && let Ok(mail) = inbox.try_recv()
         {
             room.add_to_batch(mail);
         }
-        // Boxing the future keeps it out of the task, so that an idle room takes little memory.
+        // Box this large future, so that the task of an idle room does not reserve memory for it.
         Box::pin(serve_batch(room)).await;
     }
     room.close()
 }
 
-/// Decides, stores, broadcasts. Nobody sees an event before the log has it.
+/// Decides a batch, stores its events, then broadcasts them. No client sees an event before it is stored.
 async fn serve_batch(room: &mut Room) {
     trace!(mail = room.batch_size(), "received");
     let Some(now) = room.prepare().await else { return };

@@ -1,4 +1,4 @@
-//! What rooms need from the league: archiving their games, and looking up bans and erasures.
+//! The interface through which rooms archive their games, and look up banned and erased players.
 
 use async_trait::async_trait;
 use inarow_protocol::{PlayerId, Refusal, RoomCode, Seq, Timestamp};
@@ -8,25 +8,25 @@ use crate::table::{GameDetails, Outcome};
 
 #[async_trait]
 pub(crate) trait Archive: Send + Sync {
-    /// Records that a game is about to start, in the entry that follows event `after`. From then on the
-    /// archive checks for the game's end by itself, so a crash cannot lose the result.
+    /// Records that a game is about to start, in the log entry that follows event `after`. The archive
+    /// then checks the room's log for the game's end by itself, so a crash cannot lose the result.
     async fn register(&self, room: RoomCode, after: Seq, game: &GameDetails)
     -> Result<(), Refusal>;
 
-    /// Archives a game whose ending is in the log. A later check would find the ending too.
+    /// Archives a game that has ended. After a crash, the archive finds the ending in the room's log instead.
     fn record(&self, room: RoomCode, game: GameDetails, outcome: Outcome);
 
-    /// Asks for a room with a registered game to be loaded and checked, no sooner than `at`.
+    /// Asks the archive to load the room, no sooner than `at`, and check whether the room's game has ended.
     fn schedule_check(&self, room: RoomCode, at: Timestamp);
 
-    /// The latest period in which the archive could not tell players where their games are.
+    /// The latest period in which players could not look up their games, because the archive was unavailable.
     fn downtime(&self) -> Span;
 
     fn is_banned(&self, player: &PlayerId) -> bool;
 
-    /// A number that changes with each erasure, and is 0 before the first.
+    /// A number that changes whenever a player's data is erased. It is 0 before the first erasure.
     fn last_erasure(&self) -> u64;
 
-    /// Whether a seat that `player` took at `since` is erased.
+    /// Whether to hide `player`, who took a seat at time `since`, because the player's data has been erased.
     fn is_erased(&self, player: &PlayerId, since: Timestamp) -> bool;
 }

@@ -7,7 +7,7 @@ use inarow_protocol::{ErrorCode, Refusal, Why};
 
 use crate::base::usage::Usage;
 
-/// The bytes of a room's task, mailbox and bookkeeping, apart from its table.
+/// The estimated bytes of a room's task, mailbox and bookkeeping, not counting the room's state.
 const ROOM_OVERHEAD: usize = 3 * 1024;
 
 pub(crate) struct Budget {
@@ -24,12 +24,12 @@ impl Budget {
         self.used.load(Ordering::Relaxed)
     }
 
-    /// Whether idle rooms should be unloaded, and large games stop growing.
+    /// Whether over half the budget is used. Idle rooms are then unloaded, and moves in large games are refused.
     pub(crate) fn is_tight(&self) -> bool {
         self.used() > self.max / 2
     }
 
-    /// Refuses if the loaded rooms take more than the limit. The caller's room is already counted.
+    /// Refuses if the loaded rooms exceed `--max-room-memory`. The total already includes the caller's room.
     pub(super) fn allow_room(&self) -> Result<(), Refusal> {
         if self.used() > self.max {
             let message = "the server has no memory for another room just now";
@@ -38,7 +38,7 @@ impl Budget {
         Ok(())
     }
 
-    /// A share for a room that has no table yet. `opener` is the address that is loading the room.
+    /// Starts counting the memory of a room that is about to be loaded by the client address `opener`.
     pub(super) fn share(&self, opener: Option<Arc<Usage>>) -> Share {
         let mut share = Share { used: self.used.clone(), opener, bytes: 0 };
         share.set(0);
@@ -46,7 +46,7 @@ impl Budget {
     }
 }
 
-/// One room's part of the budget, given back on drop.
+/// The memory that one room counts against the budget. Dropping the share releases that amount.
 pub(super) struct Share {
     used: Arc<AtomicUsize>,
     pub(super) opener: Option<Arc<Usage>>,
@@ -54,12 +54,12 @@ pub(super) struct Share {
 }
 
 impl Share {
-    /// Whether the room is no larger than a game under any preset.
+    /// Whether the room uses no more memory than a game with preset rules can.
     pub(super) fn is_small(&self) -> bool {
         self.bytes <= 64 * 1024
     }
 
-    /// Refuses if the opener's other rooms take all that one address may.
+    /// Refuses if the address that opened this room has used up its memory quota on other rooms.
     pub(super) fn check_quota(&self) -> Result<(), Refusal> {
         if self.opener.as_ref().is_some_and(|opener| !opener.has_memory_apart_from(self.bytes)) {
             let message = "this address's rooms take all the memory that they may";
@@ -68,12 +68,13 @@ impl Share {
         Ok(())
     }
 
-    /// Only a large room is refused, so that others at the same address cannot keep a player from their game.
+    /// Checks the address's memory quota, but only for a large room. Otherwise users who share an address
+    /// could keep each other out of ordinary games.
     pub(super) fn check_quota_for_entering(&self) -> Result<(), Refusal> {
         if self.is_small() { Ok(()) } else { self.check_quota() }
     }
 
-    /// Counts the room against `opener` from now on, unless that address has too little memory left.
+    /// Counts the room's memory against the address `opener` from now on. Refuses a large room if over quota.
     pub(super) fn transfer_to(&mut self, opener: &Arc<Usage>) -> Result<(), Refusal> {
         let mut theirs = Self { used: self.used.clone(), opener: Some(opener.clone()), bytes: 0 };
         theirs.resize(self.bytes);

@@ -1,4 +1,4 @@
-//! Whether the store has space: under `--max-store`, and on its disk.
+//! Tracks whether the store has space left, both under `--max-store` and on its disk.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
@@ -7,9 +7,9 @@ use inarow_protocol::{ErrorCode, Refusal, Why};
 
 use crate::store::Space;
 
-/// New rooms are refused once a limit is this full, which leaves running games space to finish.
+/// New rooms are refused once the disk or `--max-store` is this full, so that running games can finish.
 const PERCENT_FOR_NEW_ROOMS: u64 = 80;
-/// On a large disk, new rooms are allowed until only this much is free, which is over a million moves.
+/// On a large disk, new rooms are allowed until only this many bytes are free: enough for a million moves.
 const MAX_RESERVE: u64 = 256 << 20;
 
 pub(crate) struct Capacity {
@@ -59,7 +59,7 @@ impl Capacity {
         self.is_space_low.load(Ordering::Relaxed)
     }
 
-    /// Whether the store is near `--max-store`, and whether it has reached that.
+    /// Returns whether the store is near `--max-store`, and whether the store has reached that limit.
     fn level(&self) -> (bool, bool) {
         let used = self.used();
         (used >= self.max / 100 * PERCENT_FOR_NEW_ROOMS, used >= self.max)

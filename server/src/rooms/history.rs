@@ -1,4 +1,4 @@
-//! Reads a room's events from the log, as clients may see them, without the room's task.
+//! Reads a room's public history directly from the log, instead of through the room's task.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +16,7 @@ use crate::base::usage::Usage;
 use crate::store::{CHUNK_BYTES, Lines, UnreadableEntry};
 use crate::table::stored::{self, StoredEvent};
 
-/// Events as JSON Lines, in parts. A part is empty while the store is still looking for the start.
+/// A stream of chunks of events, as JSON Lines. Chunks are empty while the store seeks the room's first event.
 pub(crate) type History = BoxStream<'static, anyhow::Result<Bytes>>;
 
 /// A room's whole history. If a time-out may be due, the room is loaded first, so that the history
@@ -30,13 +30,13 @@ pub(crate) async fn whole(
     if registry.is_loaded(room) || may_be_overdue(services, room).await {
         registry.progress(room, Some(reader)).await?;
     }
-    // The first events are read before the answer begins, so that a fault or an unknown room gets a refusal.
+    // Read the first events before the response begins, so that a fault or unknown room can still be refused.
     let mut chunks = services.log.read(room, Seq(0)).fuse();
     let first = first_events(&mut chunks).await;
     let first =
         first.map_err(|error| room_span(room).in_scope(|| unreadable(services, room, &error)))?;
     if first.is_none() {
-        // In a cluster the read may have been out of date. The room's task checks again.
+        // In a cluster, an empty read may be stale. Loading the room checks whether it really exists.
         registry.progress(room, Some(reader)).await?;
         chunks = services.log.read(room, Seq(0)).fuse();
     }
@@ -52,7 +52,7 @@ pub(crate) async fn whole(
     Ok(stream::iter(first.map(Ok)).chain(chunks).map_ok(show).inspect_err(report).boxed())
 }
 
-/// Reads at least a full chunk, or all of a short history.
+/// Reads the start of a room's log: at least `CHUNK_BYTES`, or the whole log if it is shorter.
 async fn first_events(chunks: &mut Fuse<Lines>) -> anyhow::Result<Option<Bytes>> {
     let mut lines = Vec::new();
     while lines.len() < CHUNK_BYTES
@@ -63,10 +63,10 @@ async fn first_events(chunks: &mut Fuse<Lines>) -> anyhow::Result<Option<Bytes>>
     Ok((!lines.is_empty()).then(|| lines.into()))
 }
 
-/// Whether the room's last event shows a clock or a limit that can have run out by now.
+/// Whether a clock or turn limit in the room's last event could have run out by now.
 async fn may_be_overdue(services: &Services, room: RoomCode) -> bool {
     let last = services.log.last_line(room).instrument(room_span(room)).await;
-    // Any fault is reported when the history itself is read.
+    // Errors are ignored here, because reading the history afterwards reports them.
     let Ok(Some(Ok(last))) = last.map(|line| line.map(|line| StoredEvent::read(&line))) else {
         return false;
     };

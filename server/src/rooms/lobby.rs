@@ -29,7 +29,7 @@ impl Lobby {
     }
 }
 
-/// Merges several nodes' pages, which all follow the same code, into one.
+/// Merges several nodes' lobby pages into one page. All the pages must start after the same room code.
 pub(crate) fn merge(pages: Vec<LobbyPage>) -> LobbyPage {
     let has_more = pages.iter().any(|page| page.next.is_some());
     let listings = pages.into_iter().flat_map(|page| page.rooms);

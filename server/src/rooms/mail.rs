@@ -13,10 +13,10 @@ use crate::base::usage::Usage;
 use crate::table::{BotMove, GameDetails, JoinKind};
 use crate::wire::outbox::Outbox;
 
-/// Lets a room's helper tasks send it their results, without keeping its channel open.
+/// A sender that lets a room's helper tasks return their results without keeping the room's channel open.
 pub(super) type WeakMailbox = mpsc::WeakSender<Mail>;
 
-/// The contents are boxed because a channel keeps at least 32 slots allocated, even in an idle room.
+/// A message to a room. It is boxed because a channel keeps at least 32 slots allocated, even when idle.
 #[derive(derive_more::From)]
 pub(crate) enum Mail {
     #[from(Command)]
@@ -25,10 +25,10 @@ pub(crate) enum Mail {
     Control(Box<Control>),
 }
 
-/// Mail that the table decides, in the order received.
+/// A message that the room must accept or refuse. Commands are decided in the order received.
 pub(crate) enum Command {
-    /// A request from a connection in the room. One that the session has already refused comes this
-    /// way too, so that a client's answers stay in the order of its requests.
+    /// A request from a connection in the room. A request that was already found invalid is sent to the
+    /// room too, as an `Err`, so that the client's replies stay in the order of its requests.
     Request {
         from: Requester,
         request: Result<Request, Refusal>,
@@ -36,42 +36,42 @@ pub(crate) enum Command {
     },
     BotMove(BotMove),
     Join(Join),
-    /// Responds once the connection is out of the room and has been sent `left`.
+    /// Removes a connection from the room. Responds once the client has been sent `left`.
     Leave {
         from: Requester,
         respond: Responder<()>,
     },
     Disconnected(Arc<Outbox>),
-    /// Responds once this player is in no running game in the room.
+    /// Resigns `player` from the room's running game, if they are in it, and then responds.
     Resign {
         player: PlayerId,
         respond: Responder<()>,
     },
 }
 
-/// Mail that needs no decision. The room handles it after the commands of the same batch.
+/// An internal message that needs no decision. The room handles it after the commands of the same batch.
 pub(crate) enum Control {
     GetSnapshot {
         by: Arc<Usage>,
         respond: Responder<Box<Snapshot>>,
     },
-    /// Responds once every event that is due has been stored.
+    /// Asks for the room's progress. Responds once any overdue events, such as a time-out, have been stored.
     GetProgress {
         by: Option<Arc<Usage>>,
         respond: Responder<Box<Progress>>,
     },
-    /// Asks for the host's view of the room, and does not count as activity.
+    /// Asks for the room's report for the host's API. Does not restart the room's idle timer.
     GetReport(oneshot::Sender<RoomReport>),
-    /// The events that a resuming connection missed; `None` if they could not be read.
+    /// Delivers the events that a reconnecting client missed. `frames` is `None` if they could not be read.
     MissedEvents {
         outbox: Arc<Outbox>,
         frames: Option<Vec<Bytes>>,
     },
-    /// Has the room check whether any event is due.
+    /// Makes the room check for overdue events, such as a time-out.
     Wake,
-    /// Has the room leave memory without waiting for `--room-idle`, if nothing else keeps it there.
+    /// Unloads the room without waiting for `--room-idle`, unless the room is in use.
     Unload,
-    /// The room has been deleted from the log.
+    /// Tells the room that its log has been deleted from the store.
     Deleted,
 }
 
@@ -85,22 +85,22 @@ pub(crate) struct Join {
     pub(crate) from: Requester,
     pub(crate) kind: JoinKind,
     pub(crate) since: Option<Since>,
-    /// The earliest that the client may have sent the request.
+    /// The earliest time at which the client could have sent the join request.
     pub(crate) asked_at: Timestamp,
-    /// Responds once the connection has been sent `joined`.
+    /// Receives the result once the client has been sent `joined`.
     pub(crate) respond: Responder<()>,
 }
 
-/// The last event that a resuming client has.
+/// The last event that a reconnecting client has received.
 #[derive(Clone, Copy)]
 pub(crate) struct Since {
     pub(crate) seq: Seq,
-    /// That event's time, if the client gave it. After a restore the log can hold another event
-    /// with the same number.
+    /// The time of the client's last event, if given. The time is compared with the log, because after a
+    /// restore from a backup the log can hold a different event with the same number.
     pub(crate) at: Option<Timestamp>,
 }
 
-/// How far a room has got.
+/// A summary of a room's progress: its last event and its latest game.
 pub(crate) struct Progress {
     pub(crate) seq: Seq,
     /// The latest game's number.
@@ -111,11 +111,11 @@ pub(crate) struct Progress {
 
 pub(crate) type Responder<T> = oneshot::Sender<Result<T, MailError>>;
 
-/// Why a room did not do what its mail asked.
+/// Why a room did not carry out a message.
 #[derive(Clone, Debug)]
 pub(crate) enum MailError {
     Refused(Refusal),
-    /// The room left memory without acting on the mail, so it is safe to send again.
+    /// The room was unloaded without acting on the message, so the message is safe to send again.
     Unread,
 }
 
@@ -127,7 +127,7 @@ impl Mail {
         }
     }
 
-    /// The address that a room's memory counts against, if this is the mail that loads the room.
+    /// The client address whose memory quota the room counts against, if this message causes the room to load.
     pub(super) fn opener(&self) -> Option<&Arc<Usage>> {
         match self {
             Self::Command(command) => command.payer(),
@@ -148,7 +148,7 @@ impl Command {
         let _ = respond.send(Err(error));
     }
 
-    /// The address that is charged for whatever the command makes the room store.
+    /// The client address whose write limit the command's events count against.
     pub(super) fn payer(&self) -> Option<&Arc<Usage>> {
         let outbox = match self {
             Self::Request { request: Err(_) | Ok(Request::Ping | Request::Clocks), .. }

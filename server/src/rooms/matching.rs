@@ -1,4 +1,4 @@
-//! Sends those who ask for equal rules to the same room.
+//! Matchmaking: sends players who ask for the same rules to the same room.
 
 use std::sync::Arc;
 
@@ -14,19 +14,19 @@ use super::room::Open;
 use super::services::Services;
 use crate::table::Setup;
 
-/// How many rooms one `match` tries. More than two are needed only if other nodes fill them first.
+/// How many rooms a `match` request tries. It needs more than two only if other nodes fill the rooms first.
 const MAX_ROOMS_TRIED: usize = 50;
 
 pub(crate) struct Matchmaker {
-    /// The room that is being filled for each set of rules. Whoever joins that room, or picks
-    /// the next, holds the lock meanwhile, so that two people never wait in different rooms.
+    /// The room that is being filled for each set of rules. A request holds the lock while it joins the
+    /// room or picks the next room, so that two players never wait in different rooms.
     waiting: DashMap<Rules, Arc<Mutex<Option<RoomCode>>>>,
     registry: Registry,
     services: Arc<Services>,
 }
 
-/// Whether a refusal shows that the room will never take anyone. Any other refusal is about this
-/// node or this request, and must not send later players away from those who are waiting.
+/// Whether a refusal means that the room will never accept another player. After any other refusal,
+/// matchmaking must keep using the room, or later players would not meet those who are already waiting there.
 fn is_full_for_good(refusal: &Refusal) -> bool {
     refusal.code == ErrorCode::RoomFull || refusal.why == Some(Why::HistoryFull)
 }
@@ -36,8 +36,8 @@ impl Matchmaker {
         Self { waiting: DashMap::new(), registry, services }
     }
 
-    /// Sends the join that `make_join` returns to the room that is being filled for `rules`.
-    /// `allow_new_room` is asked once at most, and only if a room may have to be opened.
+    /// Sends a join command, built by `make_join`, to the room that is being filled for `rules`.
+    /// `allow_new_room` is called at most once, and only if a room may have to be opened.
     pub(crate) async fn seat(
         &self,
         rules: &Rules,
@@ -76,13 +76,13 @@ impl Matchmaker {
         })
     }
 
-    /// Stops filling a room that has been deleted.
+    /// Stops sending players to `room`, which has been deleted.
     pub(crate) fn forget_room(&self, room: RoomCode) {
         self.waiting
             .retain(|_, queue| queue.try_lock().map_or(true, |waiting| *waiting != Some(room)));
     }
 
-    /// Forgets rules that nobody is waiting on.
+    /// Removes the entries for rules that no player is waiting to play.
     pub(crate) fn forget_unused_rules(&self) {
         let is_loaded = |room| self.registry.is_loaded(room);
         self.waiting.retain(|_, queue| {

@@ -1,6 +1,6 @@
 //! The rooms that are in memory. Start with `actor.rs`, which is each room's task.
 
-// From the top down: each module imports only from those that follow it here.
+// The modules are listed in dependency order: each may import only from those below it.
 pub(crate) mod history;
 pub(crate) mod matching;
 pub(crate) mod reports;

@@ -14,14 +14,14 @@ use super::room::Open;
 use super::services::Services;
 use crate::base::usage::Usage;
 
-/// How many times mail is sent to a room that keeps leaving memory. Twice is nearly always enough.
+/// How many times a message is sent to a room that is unloaded before reading it. Twice is nearly always enough.
 const MAX_DELIVERIES: usize = 20;
-/// In a cluster any read may be out of date, so a refusal that an old read would explain is retried.
+/// How many times to retry a refusal that a stale read could have caused. Only a cluster has stale reads.
 const STALE_READ_RETRIES: usize = 2;
 const STALE_READ_DELAY: Duration = Duration::from_millis(100);
-/// Shorter than the time that other nodes wait for a page of reports.
+/// How long to wait for one room's report. It must be shorter than other nodes' wait for this node's page.
 const REPORT_TIMEOUT: Duration = Duration::from_millis(400);
-/// The delay before each try at loading a room that a fault has ended.
+/// The delay before each attempt to reload a room whose task ended because of a fault.
 const RELOAD_DELAYS: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_secs(10), Duration::from_secs(60)];
 
@@ -31,17 +31,17 @@ fn may_be_stale_read(refusal: &Refusal) -> bool {
 
 #[derive(Clone)]
 pub(crate) struct Registry {
-    /// A room leaves this map before its mailbox closes, so a code leads to a working room or to none.
+    /// The loaded rooms. A room is removed before its mailbox closes, so a lookup never finds a closed mailbox.
     rooms: Arc<DashMap<RoomCode, RoomHandle>>,
-    /// The rooms that a fault has ended, and that are to be loaded again.
+    /// The rooms that are waiting to be reloaded because their tasks ended with a fault.
     reloading: Arc<DashSet<RoomCode>>,
     services: Arc<Services>,
 }
 
-/// Why a room did not do what was asked.
+/// Why a request to a room failed.
 pub(crate) enum Failure {
     Refused(Refusal),
-    /// The room ended while it held the mail, so the outcome is unknown.
+    /// The room's task ended without responding, so the request may or may not have taken effect.
     Lost,
 }
 
@@ -56,8 +56,8 @@ impl Registry {
         Self { rooms: Arc::default(), reloading: Arc::default(), services }
     }
 
-    /// Sends mail to room `code` and waits for the response. `open` says what to do if the room is not
-    /// in memory. The mail may have to be sent again, so `make_mail` is called for each try.
+    /// Sends a message to room `code` and waits for the response. `open` says what to do if the room is
+    /// not loaded. The message may have to be sent again, so `make_mail` is called for each attempt.
     pub(crate) async fn ask<T, M: Into<Mail>>(
         &self,
         code: RoomCode,
@@ -84,7 +84,7 @@ impl Registry {
         Err(refusal.because(Why::RoomUnreadable).into())
     }
 
-    /// Returns `None` if the room's mailbox has just closed.
+    /// Sends `mail` to a room, starting its task if needed. Returns `None` if the room's mailbox has just closed.
     async fn deliver(&self, code: RoomCode, open: &Open, mail: Mail) -> Option<RoomHandle> {
         let room = match self.rooms.entry(code) {
             dashmap::Entry::Occupied(room) => room.get().clone(),
@@ -99,8 +99,8 @@ impl Registry {
         room.mailbox.send(mail).await.ok().map(|()| room)
     }
 
-    /// Forgets a room whose task is ending. In a cluster, a room that a fault has ended `needs_reload`:
-    /// its log may show players as online at this node, and no other node will report them gone.
+    /// Unregisters a room whose task is ending, and reloads the room if `needs_reload`. In a cluster, a room
+    /// is reloaded after a fault because only this node can record that its players have disconnected.
     fn remove(self, code: RoomCode, needs_reload: bool) {
         self.rooms.remove(&code);
         self.services.metrics.rooms.dec();
@@ -118,7 +118,7 @@ impl Registry {
         });
     }
 
-    /// Has a room store any events that are due, loading it if need be, and returns how far it has got.
+    /// Loads a room if needed, makes it store any overdue events such as a time-out, and returns its progress.
     pub(crate) async fn progress(
         &self,
         code: RoomCode,
@@ -132,7 +132,7 @@ impl Registry {
         self.rooms.iter().map(|room| *room.key()).collect()
     }
 
-    /// Returns `None` if the room is not in memory, or is too busy to answer in time.
+    /// Asks a room for its report. Returns `None` if the room is not loaded, or is too busy to answer in time.
     pub(super) async fn report(&self, code: RoomCode) -> Option<RoomReport> {
         let (respond, report) = oneshot::channel();
         let room = self.rooms.get(&code)?.clone();
@@ -145,7 +145,7 @@ impl Registry {
 
     /// Closes a room that has been deleted from the log, if it is in memory.
     pub(crate) fn close_deleted(&self, code: RoomCode) {
-        // A room with a full mailbox finds out from its next append.
+        // If the mailbox is full, the room discovers the deletion when its next append fails.
         self.rooms.get(&code).map(|room| room.mailbox.try_send(Control::Deleted.into()));
     }
 
@@ -157,24 +157,24 @@ impl Registry {
         self.rooms.contains_key(&code)
     }
 
-    /// Asks every room with nobody in it to leave memory.
+    /// Asks every room that is not in use to unload itself.
     pub(crate) fn unload_idle(&self) {
         self.send_to_all(|| Control::Unload);
     }
 
-    /// Has every room check whether any event is due.
+    /// Makes every loaded room check for overdue events, such as a time-out.
     pub(crate) fn wake_all(&self) {
         self.send_to_all(|| Control::Wake);
     }
 
     fn send_to_all(&self, control: impl Fn() -> Control) {
         for room in self.rooms.iter() {
-            // A room with a full mailbox is awake and not idle, so it needs neither.
+            // A full mailbox means that the room is busy, so the room needs no waking and cannot be unloaded.
             let _ = room.mailbox.try_send(control().into());
         }
     }
 
-    /// Returns when every room has ended, which each does once its connections have.
+    /// Waits until every room's task has ended. A room's task ends once all its connections have closed.
     pub(crate) async fn close(&self) {
         self.services.room_tasks.close();
         self.unload_idle();

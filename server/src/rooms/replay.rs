@@ -1,4 +1,4 @@
-//! Rebuilds a room's table from its log, with erased players hidden.
+//! Rebuilds a room's state from its log, with erased players' data hidden.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -13,17 +13,17 @@ use crate::store::UnreadableEntry;
 use crate::table::Table;
 use crate::table::stored::{self, StoredEvent};
 
-/// An empty chunk, which a store returns while it looks for a room's start, counts as a download of this
-/// many bytes. Together with [`REPLAY_COST`], that limits one address to about a tenth of a core.
+/// How many bytes count against a client's download limit for each empty chunk, which the store returns while
+/// seeking a room's first event. With [`REPLAY_COST`], this limits an address to about a tenth of a core.
 pub(crate) const SEARCH_BYTES: usize = 512 * 1024;
-/// Replaying a byte of a log counts as downloading this many.
+/// Each byte of a log that is replayed for a client counts as this many against the client's download limit.
 const REPLAY_COST: usize = 6;
 
 pub(crate) fn no_such_room() -> Refusal {
     Refusal::new(ErrorCode::NoSuchRoom, "no room has that code")
 }
 
-/// Logs why a room cannot be read, and returns the refusal for that.
+/// Logs why a room cannot be read, and returns the refusal to send to the client.
 pub(super) fn unreadable(services: &Services, room: RoomCode, error: &anyhow::Error) -> Refusal {
     let message = if error.is::<UnreadableEntry>() {
         services.damage.report_room(room, error);
@@ -35,11 +35,11 @@ pub(super) fn unreadable(services: &Services, room: RoomCode, error: &anyhow::Er
     Refusal::new(ErrorCode::Unavailable, message).because(Why::RoomUnreadable)
 }
 
-/// A function that is called with each event and the table after it, and can stop the replay.
+/// A callback that receives each replayed event and the room's state after it, and can stop the replay.
 pub(crate) trait OnEvent: FnMut(&Table, &StoredEvent) -> ControlFlow<()> {}
 impl<F: FnMut(&Table, &StoredEvent) -> ControlFlow<()>> OnEvent for F {}
 
-/// Replays a room for a client. The memory and the work count against `reader`.
+/// Replays a room's log for a client. The memory and CPU time count against the limits of address `reader`.
 pub(crate) async fn replay_for_client(
     room: RoomCode,
     services: &Services,
@@ -51,10 +51,10 @@ pub(crate) async fn replay_for_client(
     replayed.whole(room, services)?.map(drop).ok_or_else(no_such_room)
 }
 
-/// The result of replaying a room as far as any damage.
+/// The result of replaying a room's log up to its end, or up to the first damaged event.
 pub(crate) struct Replayed {
     pub(crate) table: Option<Table>,
-    /// What is wrong with the next event, if the replay stopped at damage.
+    /// The error for the damaged event that stopped the replay, if there was one.
     damage: Option<anyhow::Error>,
 }
 
@@ -63,13 +63,13 @@ impl Replayed {
         self.damage.is_none()
     }
 
-    /// A room that cannot be read whole is an error, never an empty or a shorter room.
+    /// Returns the room's state, or a refusal if the log is damaged, so that a partial state is never served.
     fn whole(self, room: RoomCode, services: &Services) -> Result<Option<Table>, Refusal> {
         self.damage.map_or(Ok(self.table), |damage| Err(unreadable(services, room, &damage)))
     }
 }
 
-/// Replays a room for the server itself, as far as any damage.
+/// Replays a room's log for the server's own use, stopping at the first damaged event.
 pub(crate) async fn replay_until_damage(
     room: RoomCode,
     services: &Services,
@@ -118,7 +118,7 @@ async fn replay(
         if let Some(table) = &table {
             share.set(2 * table.memory_bytes());
             services.budget.allow_room().inspect_err(|_| {
-                // Only if a small room does not fit is the server too full to load rooms at all.
+                // If even a small room does not fit, no room can be loaded, so record the time as downtime.
                 if share.is_small() {
                     services.downtime.record_memory_full();
                 }
@@ -139,7 +139,7 @@ fn apply<'a>(
     redact: impl FnOnce(&mut StoredEvent),
 ) -> Result<(&'a Table, StoredEvent), UnreadableEntry> {
     let seq = table.as_ref().map_or(Seq(0), Table::seq).next();
-    // The parser's own error is left out, since it could quote a name.
+    // The parser's message is not logged, because it could contain a player's name.
     let damaged = |_| UnreadableEntry::new(format_args!("event {seq} is damaged"));
     let mut event = StoredEvent::read(line).map_err(damaged)?;
     redact(&mut event);

@@ -1,4 +1,4 @@
-//! The rooms in memory, as the host sees them.
+//! Lists the loaded rooms for the host's API.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use super::services::Services;
 
 const PAGE_ROOMS: usize = 50;
 
-/// The page of every node's rooms that follows `after`.
+/// Returns one page of the rooms loaded on any node, starting after the room code `after`.
 pub(crate) async fn of_all_nodes(
     registry: &Registry,
     services: &Services,
@@ -21,7 +21,7 @@ pub(crate) async fn of_all_nodes(
     let (mut pages, own) =
         tokio::join!(cluster.peers.room_reports(after), of_this_node(registry, after));
     pages.push(own);
-    // Rooms after the first page to end are left out, since that page's node may have more before them.
+    // Stop at the lowest code where a node's page was cut off, because that node's later rooms are unknown.
     let end = pages.iter().filter_map(|page| page.next).min();
     let mut by_code = BTreeMap::<RoomCode, RoomReport>::new();
     let reports = pages.into_iter().flat_map(|page| page.rooms);
@@ -35,7 +35,7 @@ pub(crate) async fn of_all_nodes(
     RoomReportsPage { rooms: by_code.into_values().take(PAGE_ROOMS).collect(), next: next.or(end) }
 }
 
-/// The page of this node's rooms that follows `after`.
+/// Returns one page of the rooms loaded on this node, starting after the room code `after`.
 pub(crate) async fn of_this_node(registry: &Registry, after: Option<RoomCode>) -> RoomReportsPage {
     let mut codes = registry.codes();
     codes.retain(|code| Some(*code) > after);

@@ -1,4 +1,4 @@
-//! What all rooms share.
+//! The services that all rooms share, such as the store, the limits and the metrics.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,7 +26,7 @@ use crate::table::stored::NodeId;
 use crate::table::{GameDetails, Policy, Redactor};
 use crate::wire::frame;
 
-/// The span that names a room in the log. It has the highest level, so that `--log warn` shows it too.
+/// The tracing span that adds a room's code to log lines. Its level is `error`, so `--log warn` keeps it.
 pub(super) fn room_span(code: RoomCode) -> tracing::Span {
     tracing::error_span!("room", room = %code)
 }
@@ -50,7 +50,7 @@ impl Backend {
 
 pub(crate) struct Services {
     pub(crate) log: Arc<dyn Log>,
-    /// `None` on a single server.
+    /// This node's cluster, or `None` on a single server.
     pub(crate) cluster: Option<Arc<Cluster>>,
     pub(crate) time: Time,
     pub(crate) downtime: Arc<Downtime>,
@@ -101,7 +101,7 @@ impl Services {
         }
     }
 
-    /// This node's id, if it is one of a cluster.
+    /// This node's id, or `None` if the server is not in a cluster.
     pub(super) fn this_node(&self) -> Option<NodeId> {
         self.cluster.as_deref().map(Cluster::this_node)
     }
@@ -113,7 +113,7 @@ impl Services {
         self.cluster.is_some()
     }
 
-    /// Refuses if there is no memory or no space for the new room that `share` is for.
+    /// Refuses a new room if the server or the opener's address is out of memory, or the store is nearly full.
     pub(super) fn allow_new_room(&self, share: &Share) -> Result<(), Refusal> {
         self.budget.allow_room()?;
         share.check_quota()?;
@@ -136,17 +136,17 @@ impl Services {
             }
             self.log.append(entry).await
         };
-        // After a failure, a game may be registered that never starts. The check lets the archive drop it.
+        // A failure can leave a game registered that will never start, so ask the archive to check and drop it.
         both.await.inspect_err(|_| self.archive.schedule_check(room, self.time.now()))
     }
 
-    /// Hides erased players in one room's events.
+    /// Returns a redactor, which removes erased players' data from one room's events.
     pub(crate) fn redactor(&self) -> Redactor<impl Fn(&PlayerId, Timestamp) -> bool + use<>> {
         let archive = self.archive.clone();
         Redactor::new(move |player, since| archive.is_erased(player, since))
     }
 
-    /// Sends a reply to one connection.
+    /// Sends a reply to one connection. An error reply is also counted in the metrics.
     pub(crate) fn reply(&self, to: &Requester, reply: Reply) {
         if let Reply::Error(refusal) = &reply {
             self.metrics.count_refusal(refusal.code);

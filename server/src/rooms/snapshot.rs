@@ -6,22 +6,22 @@ use inarow_protocol::{Mark, Seq, State, Timestamp};
 
 use crate::wire::frame;
 
-/// How many marks `joined` holds, and each `moves` message after it.
+/// The most marks in a `joined` message, and in each `moves` message that follows it.
 pub(super) const PAGE_MARKS: usize = 2000;
 const PAGE_OPENING: &[u8] = br#"{"type":"moves","moves":"#;
 
 pub(crate) struct Snapshot {
     pub(crate) seq: Seq,
     pub(crate) at: Timestamp,
-    /// The state, with only the first page of marks.
+    /// The room's state, which includes only the first `PAGE_MARKS` marks.
     pub(crate) state: State,
-    /// The rest of the marks.
+    /// The marks that did not fit in `state`, as encoded `moves` messages.
     pub(crate) pages: Vec<Page>,
 }
 
 #[derive(Clone)]
 pub(crate) struct Page {
-    /// A whole `moves` message.
+    /// The page's marks, encoded as a complete `moves` message.
     pub(crate) frame: Bytes,
     list_bytes: usize,
 }
@@ -33,20 +33,20 @@ impl Page {
         Self { frame: frame::text(&[PAGE_OPENING, &list, b"}"]), list_bytes: list.len() }
     }
 
-    /// The marks as JSON, separated by commas, without the brackets of their list.
+    /// The page's marks as comma-separated JSON, without the enclosing square brackets.
     pub(crate) fn marks(&self) -> Bytes {
         let list_end = self.frame.len() - 1;
         self.frame.slice(list_end - self.list_bytes + 1..list_end - 1)
     }
 }
 
-/// The full pages after the first, each encoded once and shared by all who load it. A crowd that
-/// joins a huge game therefore costs neither time nor memory for each of its marks.
+/// A cache of a game's full pages of marks, except the first page. Each page is encoded once and shared,
+/// so many clients can join a huge game without the server encoding or copying its marks for each client.
 #[derive(Default)]
 pub(super) struct Pages(Vec<Page>);
 
 impl Pages {
-    /// Every page but the first, which is part of the state.
+    /// Returns every page of marks except the first page, which is sent as part of the room's state.
     pub(super) async fn after_first(&mut self, game: &Game) -> Vec<Page> {
         for number in self.0.len() + 1..game.mark_count() / PAGE_MARKS {
             self.0.push(Page::new(game, number));
@@ -59,7 +59,7 @@ impl Pages {
         pages
     }
 
-    /// Forgets pages that reach beyond the marks on the board. Call this after every event.
+    /// Drops cached pages that include marks no longer on the board. Call this after every event.
     pub(super) fn trim(&mut self, game: &Game) {
         self.0.truncate((game.mark_count() / PAGE_MARKS).saturating_sub(1));
     }

@@ -1,4 +1,4 @@
-//! Players who go away and come back, and what the others may do meanwhile.
+//! Handles players who disconnect and reconnect, and other players' requests to remove an absent player.
 
 use std::time::Duration;
 
@@ -8,23 +8,23 @@ use super::seats::{Occupant, Presence};
 use super::stored::StoredEvent;
 use super::{Context, Table, not_allowed};
 
-/// A node that is silent for this long is taken for dead, and its players for offline. A live node
-/// needs less time than this to notice a dead NATS server and move to another.
+/// After this long without a heartbeat, a node is presumed dead and its players are marked offline. A
+/// live node needs less time than this to notice that its NATS server has died and connect to another.
 const DEAD_NODE_SILENCE: Duration = Duration::from_secs(8);
-/// While a match is filling, a node is taken for dead after this much silence. A mistake then costs
-/// little, and an absent player would spoil a game.
+/// The shorter heartbeat timeout for a room that matchmaking is still filling. Wrongly dropping a player
+/// costs little at that stage, whereas starting with an absent player would spoil the game.
 const DEAD_NODE_SILENCE_MATCHING: Duration = Duration::from_millis(1500);
 
 impl Table {
-    /// The event that shows the person in `seat` as online at this node. There is none once the history
-    /// is full, or reconnecting could make the history grow for ever; the person then stays offline.
+    /// The event that marks the person in `seat` as online at this node. If the room's history is full, returns
+    /// `None` and the person stays offline, because otherwise reconnecting could grow the log without limit.
     pub(super) fn arrival(&self, seat: Seat, context: &Context<'_>) -> Option<StoredEvent> {
         self.seats.get(seat)?.presence().filter(|_| !self.is_history_full(context))?;
         self.end_reservation(seat, context)
             .or_else(|| Some(self.next_event(self.presence(seat, true, context), context)))
     }
 
-    /// The event for a person who has lost their connection. While a match is filling, it frees their seat.
+    /// The event for a person who has disconnected. During matchmaking, the event frees the person's seat.
     fn departure(&self, seat: Seat, presence: Presence, context: &Context<'_>) -> StoredEvent {
         if self.is_matching() {
             return self.next_event(self.free(seat, context), context);
@@ -41,16 +41,16 @@ impl Table {
         Event::Presence { seat, online, claim_in_ms, clocks }
     }
 
-    /// The event that corrects the first seat whose presence in the log is out of date.
+    /// The event that marks a player online or offline, for the first seat where the log is out of date.
     pub(super) fn presence_change(&self, context: &Context<'_>) -> Option<StoredEvent> {
         let limit = if self.is_matching() { DEAD_NODE_SILENCE_MATCHING } else { DEAD_NODE_SILENCE };
         self.seats.taken().find_map(|(seat, occupant)| {
             let (presence, is_connected) = (occupant.presence()?, context.connected.contains(seat));
             let is_gone = match presence {
-                // Other nodes took this one for dead.
+                // The player is still connected, but other nodes thought that this node had died.
                 Presence::Offline { .. } if is_connected => return self.arrival(seat, context),
                 Presence::Offline { .. } => false,
-                // A no-show is shown as seated until the game has started.
+                // A player who missed a hosted game's deadline is marked offline only after the game starts.
                 Presence::Online { .. } if self.no_shows.contains(seat) => self.has_started(),
                 Presence::Online { node, .. } if node == context.this_node => !is_connected,
                 Presence::Online { .. } => context.silence_of(presence) >= limit,
@@ -59,7 +59,7 @@ impl Table {
         })
     }
 
-    /// Whether the log lists a player as online at another node, and that node is missing.
+    /// Whether the log shows a player as online at another node that has stopped sending heartbeats.
     pub(crate) fn has_player_at_missing_node(&self, context: &Context<'_>) -> bool {
         self.seats.taken().any(|(_, occupant)| match occupant.presence() {
             Some(Presence::Online { node, .. }) if node != context.this_node => {
@@ -69,8 +69,8 @@ impl Table {
         })
     }
 
-    /// Refuses a join if the player has joined at another node since `asked_at`. That happens when this
-    /// node was frozen or cut off, and the old request must not close the player's newer connection.
+    /// Refuses a join that was sent at `asked_at`, if the player has since joined at another node. Otherwise
+    /// a request delayed by a freeze or network failure here would close the player's newer connection.
     pub(super) fn check_not_overtaken(
         &self,
         seat: Seat,
@@ -88,8 +88,8 @@ impl Table {
         }
     }
 
-    /// How much longer an occupant who is offline has to come back. This away grace begins again
-    /// with each game, and does not run while the server could not have let them in.
+    /// How much longer an offline occupant has to reconnect. This grace period restarts with each game,
+    /// and is paused while the server cannot accept the occupant's connection.
     pub(super) fn grace_left(
         &self,
         occupant: &Occupant,
@@ -121,7 +121,7 @@ impl Table {
         Ok(self.free(absent, context))
     }
 
-    /// The occupant of a seat that a request names, or the refusal if there is none.
+    /// The occupant of a seat that a request refers to. Refuses if the seat is empty or does not exist.
     fn named_occupant(&self, seat: Seat) -> Result<&Occupant, Refusal> {
         if self.rules().side_of(seat).is_none() {
             let problem = format_args!("must be from 1 to {}", self.rules().players());
@@ -132,7 +132,7 @@ impl Table {
         self.seats.get(seat).ok_or_else(is_empty)
     }
 
-    /// Refuses unless the occupant has been offline for the whole away grace.
+    /// Refuses unless the occupant is offline and the grace period for reconnecting has run out.
     fn check_away(
         &self,
         seat: Seat,

@@ -1,4 +1,4 @@
-//! Applies events to a table. Each event carries its result and its time, so nothing is decided here.
+//! Applies events to a room's state. Each event carries its result and its time, so nothing is decided here.
 
 use inarow_protocol::{Cell, ChatLine, Event, Mark, Offer, Phase, RoomEvent, Seat, Seq, Side};
 
@@ -8,7 +8,7 @@ use super::seats::{Account, Holder, Occupant, Presence};
 use super::stored::{Private, StoredEvent};
 use super::{FinalBecause, Setup, Table};
 
-/// Few enough that `joined` fits in a frame, even with the longest lines and names and a page of marks.
+/// The chat history is short so that `joined` fits in one frame, even with long lines and a page of marks.
 const CHAT_LINES_KEPT: usize = 30;
 
 /// An event that cannot follow the ones before it, which means that the log is damaged.
@@ -20,7 +20,7 @@ pub(crate) struct InvalidEvent {
 }
 
 impl Table {
-    /// The table after a room's first event.
+    /// Builds a room's state from the room's first event, which must be `created`.
     pub(crate) fn open(first: &StoredEvent) -> Result<Self, InvalidEvent> {
         let Event::Created { rules, public } = first.public.event.clone() else {
             return Err(InvalidEvent { found: first.public.seq, after: Seq(0) });
@@ -56,7 +56,7 @@ impl Table {
         Ok(())
     }
 
-    /// Makes the change that is particular to this kind of event. Returns `None` if that is impossible.
+    /// Makes the changes that are specific to the event's type. Returns `None` if the event cannot be applied.
     fn apply_by_kind(&mut self, stored: &StoredEvent) -> Option<()> {
         let StoredEvent { public: RoomEvent { ref event, seq, .. }, ref private } = *stored;
         let at = stored.at().steady;
@@ -176,7 +176,7 @@ impl Table {
         }
     }
 
-    /// A win counts when it happens, and stops counting if an undo reopens the game.
+    /// Adds to the winners' win counts when a game is won, and subtracts again if an undo reopens the game.
     fn update_wins(&mut self, event: &Event, next: Phase) {
         if let (Phase::Won { winner, .. }, Event::Undone { .. }) = (self.phase, event) {
             self.seats.add_wins(&self.game, winner, -1);

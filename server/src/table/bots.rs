@@ -1,4 +1,4 @@
-//! When a bot moves, how long it may think, how it answers offers, and when it gives up.
+//! Decides when a bot moves, how long it may think, how it answers offers, and when it abandons a game.
 
 use std::time::Duration;
 
@@ -9,11 +9,11 @@ use inarow_protocol::{
 use super::timer::Timer;
 use super::{Context, Table};
 
-/// The longest that a bot takes over a turn, so that its move arrives within a second.
+/// The longest that a bot thinks in one turn, so that its move arrives within a second.
 const MAX_THINKING: Duration = Duration::from_millis(700);
-/// The part of its clock that a bot keeps for overheads, such as storing its moves.
+/// The clock time that a bot does not spend on thinking, to allow for overheads such as storing its moves.
 const CLOCK_RESERVE: Duration = Duration::from_secs(1);
-/// A bot divides the rest of its clock as if it had this many turns left.
+/// A bot budgets its remaining clock time as if it had this many turns left.
 const EXPECTED_TURNS: u32 = 20;
 
 /// A bot that has to place a mark or choose a side.
@@ -44,12 +44,12 @@ impl Play {
     }
 }
 
-/// A bot's play, chosen when the room's last event was `seen`.
+/// The move or side that a bot has chosen. `seen` was the room's last event when the bot began to think.
 #[derive(Clone, Copy)]
 pub(crate) struct BotMove {
     pub(crate) seat: Seat,
     pub(crate) seen: Seq,
-    /// `None` if the bot found no empty cell this time.
+    /// `None` if the bot failed to find an empty cell on this attempt.
     pub(crate) play: Option<Play>,
 }
 
@@ -59,13 +59,13 @@ impl BotMove {
     }
 }
 
-/// How long a bot may take over a turn, with these milliseconds on its clock and as the turn's limit.
+/// How long a bot may think, given the milliseconds left on its `clock` and in the turn's time `limit`.
 pub(super) fn thinking_time(clock: Option<u64>, limit: Option<u64>) -> Duration {
     let [clock, limit] = [clock, limit].map(|ms| ms.map_or(Duration::MAX, Duration::from_millis));
     MAX_THINKING.min(clock.saturating_sub(CLOCK_RESERVE) / EXPECTED_TURNS).min(limit / 2)
 }
 
-/// The event that seats a bot.
+/// Builds the `seated` event for a bot. Without a `name`, the bot is named after its level.
 pub(super) fn seat_bot(seat: Seat, name: Option<String>, level: BotLevel) -> Event {
     let default_name = match level {
         BotLevel::Easy => "Easy bot",
@@ -85,11 +85,11 @@ impl Table {
         self.seats.taken().any(|(_, occupant)| occupant.bot().is_some())
     }
 
-    /// The bot to think next at this node: of those that have to move, the one that has waited longest.
+    /// The bot that this node should run next: of the bots that have to move, the one that has waited longest.
     pub(crate) fn bot_turn(&self, context: &Context<'_>) -> Option<BotTurn> {
         let last_moved = |seat| self.seats.get(seat).map(|bot| bot.last_moved);
         let (seat, level) = self.bots_to_move().min_by_key(|&(seat, _)| last_moved(seat))?;
-        // A hosted game may have nobody online. Its bots then think on any node that has the room.
+        // Bots run on the first online person's node. If nobody is online in a hosted game, any node runs them.
         if self.seats.online().next().is_some_and(|(_, at)| !at.is_online_at(context.this_node)) {
             return None;
         }
@@ -101,14 +101,14 @@ impl Table {
         Some(BotTurn { seat, level, time: time / marks })
     }
 
-    /// Whether a move that the bot in `seat` chose at event `seen` is still wanted.
+    /// Whether the bot in `seat` still has to move, and a move that it chose as of event `seen` is not stale.
     pub(crate) fn awaits_bot(&self, seat: Seat, seen: Seq) -> bool {
         self.bots_to_move().any(|(bot, _)| bot == seat)
             && self.check_move_seen(seat, Some(seen)).is_ok()
     }
 
-    /// The bots that have to move. Unless the room is hosted, they pause while no person is online. Under
-    /// free turns each places one mark for each mark of a person's.
+    /// The bots that have to move. Unless the room is hosted, bots pause while no person is online. When
+    /// turns are free (unordered), each bot places one mark for every mark that a person places.
     pub(super) fn bots_to_move(&self) -> impl Iterator<Item = (Seat, BotLevel)> {
         let bots = || self.seats.taken().filter_map(|(seat, who)| Some((seat, who, who.bot()?)));
         let peoples_marks =
@@ -122,8 +122,8 @@ impl Table {
         to_move.map(|(seat, _, level)| (seat, level))
     }
 
-    /// Puts a bot out of a game that has no person left. Bots pause without a person, so the game would
-    /// otherwise never end, and its seats never be freed.
+    /// Retires a bot from a game that every person has left. Bots pause when no person is online, so
+    /// otherwise the game would never end and its seats would never be freed.
     pub(super) fn abandoned_bot(&self, context: &Context<'_>) -> Option<Event> {
         let strict = self.rules().turns() == Turns::Strict;
         let mut people = self.seats.taken().filter(|(_, occupant)| occupant.bot().is_none());
@@ -134,7 +134,7 @@ impl Table {
         self.retire(seat, RetireReason::Abandoned, context).ok()
     }
 
-    /// Bots decline draws, and consent to undos and rematches.
+    /// A bot's answer to the open offer. Bots decline draws, and accept undos and rematches.
     pub(super) fn bot_answer(&self, context: &Context<'_>) -> Option<Event> {
         let offer = self.offer.as_ref()?;
         let (seat, _) = self.seats.taken().find(|(seat, occupant)| {

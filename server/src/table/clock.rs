@@ -9,29 +9,29 @@ use super::Table;
 use super::seats::{Presence, SeatSet, index};
 use super::stored::{NodeId, StoredEvent};
 
-/// A value for each seat, which needs no allocation in a game of two.
+/// A value for each seat, stored without a heap allocation in a two-player game.
 type PerSeat<T> = SmallVec<[T; 2]>;
 
-/// Taking back an increment does not bring a clock below this.
+/// When an undo removes the increment that a move earned, the clock is not reduced below this.
 const MIN_AFTER_UNDO_MS: u64 = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Clocks {
     pub(super) control: TimeControl,
-    /// Each seat's time when the latest turn began, or when the game ended.
+    /// Each seat's remaining time when the latest turn began, or when the game ended.
     pub(super) left_ms: PerSeat<u64>,
     first_turns: PerSeat<FirstTurn>,
     pub(super) turn: Turn,
 }
 
-/// Whether a seat has used the first turn that `first_turn_ms` makes free of charge.
+/// Whether a seat has had its free first turn, which is limited by `first_turn_ms` instead of the clock.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum FirstTurn {
     Unused,
-    /// The turn ended with the mark at this index, which earned no increment.
+    /// The free turn ended with the mark at this index in the game's moves. That mark earned no increment.
     Played(usize),
-    /// The rules give no free turn, or it was undone. A seat gets only one, or moving and undoing
-    /// would stop the clock for ever.
+    /// The rules have no free turn, or the free turn was undone. An undo does not restore the free turn,
+    /// because a player could then stop the clock for ever by moving and undoing.
     Unavailable,
 }
 
@@ -39,7 +39,7 @@ enum FirstTurn {
 pub(super) struct Turn {
     /// The event that began the turn, and that event's time.
     pub(super) start: (Seq, Timestamp),
-    /// How much of the turn counted against its player, up to `as_of`.
+    /// How much time had been deducted from the player for this turn, as of time `as_of`.
     pub(super) used: Duration,
     pub(super) as_of: Timestamp,
 }
@@ -65,7 +65,7 @@ impl Clocks {
         self.control.first_turn_ms.is_some() && self.first_turns[index(seat)] == FirstTurn::Unused
     }
 
-    /// The limit on a turn, apart from the clock. Where two apply, the shorter does.
+    /// The time limit for one turn: `turn_ms`, or `first_turn_ms` in a free first turn if that is shorter.
     pub(super) fn limit_ms(&self, is_free: bool) -> Option<u64> {
         let first = self.control.first_turn_ms.filter(|_| is_free);
         first.into_iter().chain(self.control.turn_ms).min().map(u64::from)
@@ -78,7 +78,7 @@ impl Clocks {
         }
     }
 
-    /// Notes that the mark at index `mark`, which was `seat`'s, has been taken back.
+    /// Notes that the mark at index `mark`, which `seat` placed, has been undone.
     pub(super) fn note_undone(&mut self, seat: Seat, mark: usize) {
         let first = &mut self.first_turns[index(seat)];
         if !matches!(*first, FirstTurn::Played(last) if last < mark) {
@@ -87,7 +87,7 @@ impl Clocks {
     }
 }
 
-/// Whether a mark placed in this phase is its turn's last.
+/// Whether the next mark placed in `phase` completes the player's turn.
 pub(super) fn is_last_mark(phase: Phase) -> bool {
     matches!(phase, Phase::Playing { marks_left: None | Some(1), .. })
 }
@@ -97,12 +97,12 @@ impl Table {
         self.clocks.is_some() && self.phase.is_playing()
     }
 
-    /// The event that began the latest turn of a timed game, or ended the game, and its time.
+    /// The number and time of the event that began the latest turn of a timed game, or that ended the game.
     pub(super) fn turn_start(&self) -> Option<(Seq, Timestamp)> {
         self.clocks.as_ref().map(|clocks| clocks.turn.start)
     }
 
-    /// The seat whose timed turn the last event began, if it began one.
+    /// The seat to move, if the room's last event began that seat's turn in a timed game.
     pub(crate) fn turn_just_begun(&self) -> Option<Seat> {
         self.turn_start().filter(|(seq, _)| *seq == self.seq).and(self.phase.turn())
     }
@@ -116,10 +116,10 @@ impl Table {
         }
     }
 
-    /// The only node that may charge time to the running turn in `event`, or `None` if any node may.
+    /// The only node that may deduct time from the current turn when storing `event`; `None` if any node may.
     ///
-    /// While a person who is to move is online, only their node knows their lag and delays, and whether
-    /// their move has arrived in time. The event that takes them offline or to another node ends that.
+    /// While the player to move is online, only that player's node knows their lag and whether their move arrived
+    /// in time. But any node may deduct time in the `presence` event that disconnects or moves the player.
     pub(super) fn timekeeper(&self, event: &Event) -> Option<NodeId> {
         let mover = self.phase.turn()?;
         let is_handover = matches!(*event, Event::Presence { seat, .. } if seat == mover);
@@ -129,7 +129,7 @@ impl Table {
         }
     }
 
-    /// Updates the clocks from an event that shows `shown_ms`. Call this before the phase is changed.
+    /// Updates the clocks from an event whose `clocks_ms` is `shown_ms`. Call this before updating `self.phase`.
     pub(super) fn update_clocks(&mut self, stored: &StoredEvent, shown_ms: &[u64]) {
         let (turn_goes_on, mover) =
             (self.turn_continues_after(&stored.public.event), self.phase.turn());
@@ -146,8 +146,8 @@ impl Table {
         }
     }
 
-    /// Takes from `clocks_ms` the increments that the marks from index `first` on earned, and returns
-    /// the seats that placed those marks. The clock of a seat that is out stays as it stopped.
+    /// For an undo, subtracts from `clocks_ms` the increments earned by the marks from index `first` on.
+    /// Returns the seats that placed those marks. A retired seat's clock is not changed.
     pub(super) fn take_back_increments(
         &self,
         clocks: &Clocks,

@@ -1,4 +1,4 @@
-//! Works out the clocks that an event or a state shows.
+//! Computes the clock values that clients see in events and in a room's state.
 
 use inarow_protocol::{ClockReading, Phase, Seat};
 
@@ -8,18 +8,18 @@ use super::timer::Timer;
 use super::{Context, Table};
 
 impl Table {
-    /// The clocks now, with any running turn going on.
+    /// The clocks as of now, in the middle of any current turn.
     pub(super) fn clocks_in_turn(&self, context: &Context<'_>) -> ClockReading {
         let timer = self.timer(context);
         self.reading(self.left_ms(timer), timer)
     }
 
-    /// The clocks for an event that has no status. They are empty unless a timed game is running.
+    /// The clock values for an event with no `status` field. They are empty unless a timed game is running.
     pub(super) fn running_clocks(&self, context: &Context<'_>) -> ClockReading {
         if self.is_clock_running() { self.clocks_in_turn(context) } else { ClockReading::default() }
     }
 
-    /// As [`Table::running_clocks`], for an event that takes the person in `seat` online or offline.
+    /// Like [`Table::running_clocks`], for an event that marks the person in `seat` as online or offline.
     pub(super) fn clocks_after_presence(
         &self,
         seat: Seat,
@@ -57,7 +57,7 @@ impl Table {
         })
     }
 
-    /// The clocks once the running turn has ended without earning an increment.
+    /// The clocks after the current turn is cut short, for example by a resignation. No increment is added.
     pub(super) fn clocks_after_interruption(
         &self,
         phase: Phase,
@@ -78,8 +78,9 @@ impl Table {
         })
     }
 
-    /// Charges the running turn, less its player's lag, and begins the turn of `phase`. `adjust` may
-    /// change the seats' times in between, and returns the seats that have used up their free first turn.
+    /// Deducts the current turn's time, minus the player's lag, and begins the next turn, which `phase`
+    /// describes. In between, `adjust` may change the clocks. `adjust` returns the seats that have now
+    /// used up their free first turn.
     fn end_turn(
         &self,
         phase: Phase,
@@ -96,7 +97,7 @@ impl Table {
         self.reading(Some(left_ms), next)
     }
 
-    /// Each seat's time, less what `timer` has used.
+    /// Each seat's remaining milliseconds, after deducting the time that `timer` has used in the current turn.
     fn left_ms(&self, timer: Option<Timer>) -> Option<Vec<u64>> {
         let mut left_ms = self.clocks.as_ref()?.left_ms.to_vec();
         if let Some((timer, left)) = timer.and_then(|timer| Some((timer, timer.clock_left()?))) {

@@ -1,6 +1,6 @@
-//! Everything that a decision depends on, other than the table.
+//! Everything that a decision depends on, other than the room's state.
 //!
-//! Time is *excused* if the server could not have taken a player's move in it. No clock is charged for it.
+//! Time is *excused* if the server could not accept a player's move. Excused time is not deducted from clocks.
 
 use std::time::Duration;
 
@@ -12,11 +12,11 @@ use super::stored::NodeId;
 use crate::base::rate::Rate;
 use crate::base::spans::{Span, Spans, clip};
 
-/// How long the players of a missing node are excused while they find another.
+/// The longest that a player's clock is paused after their node fails, while they connect to another node.
 const MAX_FAILOVER: Duration = Duration::from_secs(20);
 
-/// A client can fake lag by answering pings late, so a short game allows less lag. The scale is
-/// lichess's: 150 ms, and 4 ms for each second that a seat has for a game of 40 turns.
+/// The most lag that is refunded per turn. A client can fake lag by answering pings late, so short games
+/// allow less. The formula is lichess's: 150 ms, plus 4 ms per second that a player has for 40 turns.
 fn max_lag_for(control: TimeControl) -> Duration {
     let game_ms = u64::from(control.initial_ms) + 40 * u64::from(control.increment_ms);
     Duration::from_millis(150 + game_ms / 250)
@@ -39,45 +39,45 @@ impl Policy {
     }
 }
 
-/// What a decision can ask about the server. These are methods and not fields because most moves need none.
+/// Information about the server that a decision may need. It is fetched on demand, as most moves need none.
 pub(crate) trait Environment {
-    /// Converts a steady time to the system's date.
+    /// Converts a steady (monotonic) time to wall-clock time.
     fn date_of(&self, time: Timestamp) -> Timestamp;
 
-    /// The round trip lately measured on the connection that holds `seat` at this node.
+    /// The recent round-trip time of the connection to this node that holds `seat`.
     fn round_trip(&self, seat: Seat) -> Duration;
 
-    /// How long another node has certainly been silent.
+    /// How long `node` has sent no heartbeat, not counting time in which this node was disconnected.
     fn silence(&self, node: NodeId) -> Duration;
 
-    /// If `node` is stopping, or seems to be dead, frozen or cut off: since when.
+    /// When `node` went missing, if it is shutting down or seems to be dead, frozen or disconnected.
     fn missing_since(&self, node: NodeId) -> Option<Timestamp>;
 
-    /// The parts of `period` in which `node` could take no move, as far as is known here.
+    /// The parts of `period` in which `node` could not accept moves, as far as this node knows.
     fn node_downtime(&self, node: NodeId, period: &Span) -> Spans;
 
-    /// The parts of `period` in which no node could take a move.
+    /// The parts of `period` in which no node could accept moves.
     fn service_downtime(&self, period: &Span) -> Spans;
 
-    /// The latest period in which the archive could not tell players where their games are.
+    /// The latest period in which players could not look up their games, because the archive was unavailable.
     fn archive_downtime(&self) -> Span;
 
-    /// Whether memory is so short that large games must stop growing.
+    /// Whether the server is so low on memory that moves in large games must be refused.
     fn is_memory_tight(&self) -> bool;
 
     fn is_banned(&self, player: &PlayerId) -> bool;
 
-    /// An id that has never been given before.
+    /// Returns a game id that has never been used.
     fn new_game_id(&self) -> GameId;
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
-    /// The steady time, which never jumps. Every time that a table measures is a steady time.
+    /// The current steady (monotonic) time. All of a room's clocks and deadlines are measured in steady time.
     pub(crate) now: Timestamp,
     /// The node that is deciding; `None` on a server that is not in a cluster.
     pub(crate) this_node: Option<NodeId>,
-    /// The seats that have a connection to this node.
+    /// The seats whose players are connected to this node.
     pub(crate) connected: SeatSet,
     pub(crate) policy: &'a Policy,
     pub(crate) delays: &'a Delays,
@@ -85,15 +85,15 @@ pub(crate) struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// The time from `start` until now in which the server would have taken no move from a player
-    /// with this presence.
+    /// The periods since `start` in which the server could not have accepted a move from a player who is
+    /// connected as `presence` describes.
     pub(super) fn excused(&self, presence: Presence, start: Timestamp) -> Spans {
         let period = start..self.now;
         let mut spans = match presence {
             Presence::Online { node: Some(node), .. } => {
                 self.environment.node_downtime(node, &period)
             }
-            // This player could have used any node.
+            // A player who is not connected to a particular node is excused only while every node was down.
             _ => self.environment.service_downtime(&period),
         };
         spans.extend(self.failover(presence).map(|span| clip(&span, &period)));
@@ -101,12 +101,12 @@ impl Context<'_> {
         spans
     }
 
-    /// The time from `start` until now in which no node would have let a player in.
+    /// The periods since `start` in which a player could not have joined the room through any node.
     pub(super) fn excused_anywhere(&self, start: Timestamp) -> Spans {
         self.excused(Presence::Offline { since: start, excused_until: None }, start)
     }
 
-    /// The period in which a player is excused because their node has failed.
+    /// The period in which a player's clock is paused because the node that they were connected to has failed.
     pub(super) fn failover(&self, presence: Presence) -> Option<Span> {
         match presence {
             Presence::Offline { since, excused_until } => Some(since..excused_until?),
@@ -117,8 +117,8 @@ impl Context<'_> {
         }
     }
 
-    /// How long the node of a player who is online elsewhere has been silent; otherwise zero. The
-    /// event that put them online counts as hearing from that node.
+    /// For a player who is online at another node, how long that node has sent no heartbeat; otherwise
+    /// zero. The event that marked the player online counts as a heartbeat.
     pub(super) fn silence_of(&self, presence: Presence) -> Duration {
         match presence {
             Presence::Online { node, since } if node != self.this_node => {
@@ -129,7 +129,7 @@ impl Context<'_> {
         }
     }
 
-    /// How much time the player in `seat` gets back on each turn for their network's delay.
+    /// How much time is refunded to the player in `seat` on each turn, to make up for network delay.
     pub(super) fn lag(&self, seat: Seat, control: TimeControl) -> Duration {
         let most = self.policy.max_lag.min(max_lag_for(control));
         match self.connected.contains(seat) {

@@ -13,7 +13,7 @@ use super::{Context, Table, not_allowed};
 type Decision = Result<Event, Refusal>;
 
 impl Table {
-    /// The event that follows if the player in `seat` makes `request`.
+    /// Returns the event that results from `request` by the player in `seat`, or a refusal.
     pub(super) fn decide(&self, seat: Seat, request: &Request, context: &Context<'_>) -> Decision {
         match *request {
             Request::Move { row, col, seen } => self.decide_move(seat, row, col, seen, context),
@@ -34,14 +34,13 @@ impl Table {
         }
     }
 
-    /// The next event of a player's leaving: going out of a running game, then freeing the seat.
+    /// The next event for a player who is leaving: first a resignation from any running game, then `unseated`.
     pub(super) fn leave(&self, seat: Seat, context: &Context<'_>) -> Option<Event> {
         self.seats.get(seat)?;
         let resignation = self.retire(seat, RetireReason::Resigned, context).ok();
         resignation.or_else(|| (!self.is_hosted()).then(|| self.free(seat, context)))
     }
 
-    /// The event that frees `seat`.
     pub(super) fn free(&self, seat: Seat, context: &Context<'_>) -> Event {
         let clocks = self.clocks_after_presence(seat, false, context);
         Event::Unseated { seat, reserved: false, clocks }
@@ -58,7 +57,7 @@ impl Table {
         Ok(seat_bot(self.free_seat()?, None, level))
     }
 
-    /// Refuses a request whose sender had not yet seen event `changed`.
+    /// Refuses a request whose `seen` shows that the sender had not yet received event number `changed`.
     pub(super) fn check_seen(&self, seen: Option<Seq>, changed: Seq) -> Result<(), Refusal> {
         match seen {
             Some(seen) if seen > self.seq => {
@@ -74,7 +73,7 @@ impl Table {
         }
     }
 
-    /// Refuses a move whose sender had not yet seen their own last move, or the last undo or start.
+    /// Refuses a move sent before the player had received their own last move, or the last undo or start.
     pub(super) fn check_move_seen(&self, seat: Seat, seen: Option<Seq>) -> Result<(), Refusal> {
         let last_moved = self.seats.get(seat).map_or(Seq(0), |occupant| occupant.last_moved);
         self.check_seen(seen, last_moved.max(self.last_rewind))
@@ -116,7 +115,7 @@ impl Table {
         Ok(self.moved(seat, cell, phase, clocks))
     }
 
-    /// The event for a legal mark, after which the game has `phase` and `clocks`.
+    /// Builds the `moved` event for a legal move. `phase` and `clocks` describe the game after the move.
     pub(super) fn moved(
         &self,
         seat: Seat,

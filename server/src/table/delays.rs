@@ -1,7 +1,7 @@
-//! Measures how long this node has held up one room's running turn, so that no clock is charged for it.
+//! Measures how long this node has delayed a room's current turn, so that the time is not deducted from a clock.
 //!
-//! Downtime stops every room, but a delay affects only one: the turn was announced late, the move waited
-//! in the mailbox, or there was no memory for the move or for loading the room.
+//! Unlike downtime, a delay affects only one room. For example, the turn was announced late, the move
+//! waited in the room's mailbox, or the server had no memory to accept the move or to load the room.
 
 use std::time::Duration;
 
@@ -13,21 +13,21 @@ use crate::base::spans::{Span, Spans, clip};
 
 #[derive(Clone, Default)]
 pub(crate) struct Delays {
-    /// The event that began the turn that was delayed.
+    /// The number of the event that began the turn whose delays are recorded here.
     turn: Seq,
-    /// From the start of the turn until the player to move was told of it.
+    /// The period from the start of the turn until the player to move was notified.
     unannounced: Span,
-    /// The periods in which the turn's move waited in the mailbox, or was being refused.
+    /// The periods in which the player's move waited in the room's mailbox, or was refused for lack of memory.
     waiting: Spans,
-    /// Since when the turn's move is being refused for lack of memory.
+    /// When the server began refusing this turn's move for lack of memory, if it is still refusing.
     refused_since: Option<Timestamp>,
-    /// When the room could not be loaded. Nobody could come back, so the away grace stops for it too.
+    /// The periods in which the room could not be loaded. They also pause the grace period for reconnecting.
     pub(super) unloadable: Spans,
 }
 
 impl Delays {
-    /// Notes that this node's clients have just been sent every event in `table`. If a turn began
-    /// among them, a player at this node could not have moved until now.
+    /// Notes that this node's clients have just been sent every event so far. If those events began the turn
+    /// of a player at this node, the time until now is a delay, because the player did not know to move.
     pub(crate) fn note_announced(
         &mut self,
         table: &Table,
@@ -44,7 +44,7 @@ impl Delays {
         }
     }
 
-    /// The delays of a table that has just been loaded, given the times in which it could not have been.
+    /// The delays of a newly loaded room. `unloadable` holds the periods with no memory to load any room.
     pub(crate) fn on_loading(table: &Table, unloadable: &Spans) -> Self {
         let turn = table.turn_start().map_or(Seq(0), |(turn, _)| turn);
         Self {
@@ -54,8 +54,8 @@ impl Delays {
         }
     }
 
-    /// Notes that `request` has waited since it was `received`. Only a legal move or choice
-    /// counts, or a player could stop their clock by sending nonsense.
+    /// Records the time that `request` has waited since it was `received` as a delay. Only a legal move or
+    /// choice of side counts, because otherwise a player could stop their clock by sending invalid requests.
     pub(crate) fn note_waiting(
         &mut self,
         table: &Table,
@@ -86,7 +86,7 @@ impl Delays {
         }
     }
 
-    /// Notes that there is memory for a move again.
+    /// Notes that the server has enough memory to accept moves again.
     pub(crate) fn note_enough_memory(&mut self, now: Timestamp) {
         self.waiting.extend(self.refused_since.take().map(|since| since..now));
     }
@@ -95,12 +95,12 @@ impl Delays {
         self.refused_since.is_some()
     }
 
-    /// How long moves have been refused in the turn that began with event `turn`.
+    /// How long the server has been refusing moves for lack of memory, in the turn begun by event `turn`.
     pub(super) fn refused_for(&self, turn: Seq, now: Timestamp) -> Duration {
         self.refused_since.filter(|_| turn == self.turn).map_or(Duration::ZERO, |at| now.since(at))
     }
 
-    /// Adds to `excused` the delays within `period` of the turn that began with event `turn`.
+    /// Adds to `excused` the delays that fall within `period`, if they belong to the turn begun by event `turn`.
     pub(super) fn add_to(&self, excused: &mut Spans, turn: Seq, period: &Span) {
         if turn == self.turn {
             excused.add(clip(&self.unannounced, period));

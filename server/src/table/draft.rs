@@ -1,18 +1,18 @@
-//! A table as it will be once the events that have been decided are stored.
+//! A working copy of a room's state, which includes events that are decided but not yet stored.
 
 use std::ops::Deref;
 
 use super::Table;
 use super::stored::StoredEvent;
 
-/// A copy-on-write view of a table. The table is copied when the first event is applied.
+/// A copy-on-write view of a room's state. The state is copied when the first event is applied.
 pub(crate) struct Draft<'a> {
     table: &'a Table,
     copy: &'a mut Option<Box<Table>>,
 }
 
 impl<'a> Draft<'a> {
-    /// If there is a `copy` already, it must equal `table`.
+    /// Starts a draft of `table`. If `copy` holds a copy from an earlier batch, that copy must equal `table`.
     pub(crate) fn of(table: &'a Table, copy: &'a mut Option<Box<Table>>) -> Self {
         Self { table, copy }
     }

@@ -11,8 +11,8 @@ use super::seats::Occupant;
 use super::stored::StoredEvent;
 use super::{Context, Table};
 
-/// A timed game is drawn once its move has been refused for lack of memory for this long. By then
-/// the server has tried twice to free memory.
+/// A timed game ends in a draw after the server has refused its next move for this long for lack of
+/// memory. By then the server has tried twice to free memory.
 const MAX_TIME_REFUSING: Duration = Duration::from_secs(20);
 
 impl Table {
@@ -20,8 +20,8 @@ impl Table {
         self.due(context).is_some()
     }
 
-    /// The next event that needs no request. Call this until it returns `None`, both before and after
-    /// deciding a request.
+    /// The next event that happens without a request, such as a time-out. Both before and after deciding
+    /// a request, apply such events until this returns `None`.
     pub(super) fn due(&self, context: &Context<'_>) -> Option<StoredEvent> {
         let next = |event| Some(self.next_event(event, context));
         if self.seq == Seq(0) {
@@ -47,7 +47,7 @@ impl Table {
         })
     }
 
-    /// Draws a timed game whose moves the server has to refuse, so that nobody loses on time for that.
+    /// Ends a timed game in a draw if a server limit blocks its moves, because otherwise a player would time out.
     fn draw_at_limit(&self, context: &Context<'_>) -> Option<Event> {
         let refused_for = context.delays.refused_for(self.turn_start()?.0, context.now);
         (self.is_history_full(context) || refused_for >= MAX_TIME_REFUSING)
@@ -64,7 +64,7 @@ impl Table {
         Some(Event::Retired { seat: timer.seat, reason: RetireReason::Timeout, status })
     }
 
-    /// Starts the first game, or a rematch that all have consented to, once the players are there.
+    /// Starts the first game, or a rematch that everyone has accepted, once all the players are present.
     fn start_when_ready(&self, context: &Context<'_>) -> Option<Event> {
         let is_agreed = self.offer.as_ref().is_some_and(|offer| {
             offer.what == OfferKind::Rematch
@@ -74,7 +74,7 @@ impl Table {
     }
 
     pub(super) fn can_start(&self, context: &Context<'_>) -> bool {
-        // The log lists the players of a failed node as online for some seconds more.
+        // A failed node's players count as away, although the log shows them as online for a few more seconds.
         let is_away = |(_, who): (_, &Occupant)| {
             who.is_offline() || who.presence().is_some_and(|at| context.failover(at).is_some())
         };

@@ -1,7 +1,7 @@
-//! Hiding erased players: in events as they are read from the log, and in a table that is in memory.
+//! Hides the data of erased players, both in events read from the log and in a loaded room's state.
 //!
-//! An erased seat shows [`ERASED_NAME`] and no id, and its lines of chat are empty. Events keep their
-//! numbers, so a log that has been redacted replays like any other.
+//! An erased player's seat shows [`ERASED_NAME`] and no id, and the player's chat lines are empty. Events
+//! keep their numbers, so a redacted log replays like any other log.
 
 use std::sync::Arc;
 
@@ -13,8 +13,8 @@ use super::{Context, Invitee, Table};
 
 pub(crate) const ERASED_NAME: &str = "Deleted player";
 
-/// The first bytes of the events that a redactor must parse: those that can hold a player's name, id or
-/// chat, and the one that frees a seat.
+/// The prefixes of the log lines that redaction must parse: events that can contain a player's name, id
+/// or chat, and `unseated`, which shows that an erased player no longer has the seat.
 const REDACTED_TYPES: [&[u8]; 4] = [
     br#"{"type":"created""#,
     br#"{"type":"seated""#,
@@ -23,8 +23,8 @@ const REDACTED_TYPES: [&[u8]; 4] = [
 ];
 const PLAYER_FIELD: &str = r#""player":""#;
 
-/// Redacts one room's events, which it must be shown in order from the first. `E` tells whether a seat
-/// that a player took at some time is erased.
+/// Removes erased players' data from one room's events, which must be passed in order from the first. `E`
+/// takes a player and the time when they took their seat, and returns whether to hide them.
 pub(crate) struct Redactor<E> {
     is_erased: E,
     seats: SeatSet,
@@ -52,7 +52,7 @@ impl<E: Fn(&PlayerId, Timestamp) -> bool> Redactor<E> {
                     }
                 }
             }
-            // A seat that was reserved is seated again, and is still the same person's.
+            // A reserved seat gets a second `seated` event for the same person, which is redacted too.
             Event::Seated { seat, name, player, .. }
                 if private.erased || self.seats.contains(*seat) || is_erased(player) =>
             {
@@ -70,12 +70,12 @@ impl<E: Fn(&PlayerId, Timestamp) -> bool> Redactor<E> {
         }
     }
 
-    /// Returns `lines` with erased players' names, ids and chat removed, or `None` if there are none.
+    /// Returns `lines` with erased players' names, ids and chat removed, or `None` if nothing needs removing.
     pub(crate) fn redact_all_in(&mut self, lines: &[u8]) -> Option<Vec<u8>> {
         self.redact_lines(lines, |_| true)
     }
 
-    /// Returns `lines` with only erased players' chat removed, or `None` if there is none.
+    /// Returns `lines` with only erased players' chat removed, or `None` if nothing needs removing.
     pub(crate) fn redact_chat_in(&mut self, lines: &[u8]) -> Option<Vec<u8>> {
         self.redact_lines(lines, |event| matches!(event, Event::Said { .. }))
     }
@@ -99,14 +99,14 @@ impl<E: Fn(&PlayerId, Timestamp) -> bool> Redactor<E> {
         has_changed.then_some(redacted)
     }
 
-    /// Whether any of these events, which may be from anywhere in a room, seats an erased player.
+    /// Whether any event in `lines` names an erased player. The lines may come from any part of a room's log.
     pub(crate) fn finds_player_in(&self, lines: &[u8]) -> bool {
         let field = memchr::memmem::Finder::new(PLAYER_FIELD);
         stored::lines(lines).any(|line| {
             field.find_iter(line).any(|start| {
                 let id = line[start + PLAYER_FIELD.len()..].split(|byte| *byte == b'"').next();
                 let player = id.and_then(|id| str::from_utf8(id).ok()?.parse().ok());
-                // A damaged line may be of any time.
+                // A damaged line's time is unknown, so assume that the line was written before the erasure.
                 let at = || StoredEvent::read(line).map_or(Timestamp(0), |it| it.at().steady);
                 player.is_some_and(|it| {
                     (self.is_erased)(&it, Timestamp(0)) && (self.is_erased)(&it, at())
@@ -118,7 +118,7 @@ impl<E: Fn(&PlayerId, Timestamp) -> bool> Redactor<E> {
 
 impl Table {
     /// Removes erased players' names, ids and chat, as replaying the redacted log would. Returns whether
-    /// there were any.
+    /// anything was removed.
     pub(crate) fn redact(&mut self, is_erased: impl Fn(&PlayerId, Timestamp) -> bool) -> bool {
         let is_erased = |account: &Account| match account {
             Account::Player { player, since } => is_erased(player, *since),
@@ -142,14 +142,14 @@ impl Table {
         has_changed
     }
 
-    /// Call this after any erasure. The erased player may have left this room earlier, and still be in its log.
+    /// Call this after any player's data is erased. The player may have left this room but still be in its log.
     pub(crate) fn note_erasure(&mut self) {
         if self.has_former_player {
             self.redacted_through = self.seq;
         }
     }
 
-    /// The events up to this one may need redacting, so a client that missed any gets the whole state.
+    /// The last event that may hold erased data. A client that missed that event is sent the whole state.
     pub(crate) fn redacted_through(&self) -> Seq {
         self.redacted_through
     }
@@ -159,7 +159,7 @@ impl Table {
         self.seats.taken().filter(|(_, who)| who.account == Account::Erased).map(|(seat, _)| seat)
     }
 
-    /// The next event of making an erased player leave: they resign, and then their seat is freed.
+    /// The next event that removes an erased player: first a resignation from any running game, then `unseated`.
     pub(super) fn remove_erased_player(&self, context: &Context<'_>) -> Option<Event> {
         self.erased_seats().find_map(|seat| self.leave(seat, context))
     }

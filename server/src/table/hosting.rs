@@ -1,4 +1,4 @@
-//! Rooms that the host opens: one game, between reserved seats, with a deadline for no-shows.
+//! Rooms opened through the host's API. Each has one game, reserved seats and a deadline for players to arrive.
 
 use std::cmp::Reverse;
 use std::time::Duration;
@@ -15,10 +15,10 @@ use super::stored::{StoredEvent, TokenHash};
 use super::{Context, Table, not_allowed};
 use crate::base::spans::clip;
 
-/// The shortest time between two checks of the deadline, which stands still while the server is down.
+/// The minimum wait between checks of the start deadline, which keeps being postponed during downtime.
 const MIN_WAIT: Duration = Duration::from_millis(100);
 
-/// What the host asked for when opening a room. The log keeps it with the `created` event.
+/// The settings that the host gave when opening a room. They are stored with the `created` event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hosting {
     pub(crate) game_id: GameId,
@@ -49,8 +49,8 @@ impl Table {
         if self.is_hosted() { Err(not_allowed(Why::Hosted, problem)) } else { Ok(()) }
     }
 
-    /// The next of the events that follow `created`, each of which seats one invitee. Nobody is connected
-    /// yet, so each person then goes offline, which shows their seat as reserved.
+    /// The event that seats the next invited player or bot. These events directly follow `created`. Nobody is
+    /// connected yet, so each person is then marked offline, and clients see the seat as reserved.
     pub(super) fn seat_invitee(&self, context: &Context<'_>) -> Option<StoredEvent> {
         let invitee = self.hosting.as_ref()?.seats.get(self.seq.0 as usize - 1)?;
         let seat = Seat(self.seq.0 as u8);
@@ -62,8 +62,8 @@ impl Table {
         })
     }
 
-    /// How much longer a hosted room waits for its players. Time in which the server could not have
-    /// let them in, or told them of the room, does not count.
+    /// How much longer a hosted room waits for its players. Time does not count while the server is
+    /// unable to let players join, or to tell them which room their game is in.
     fn time_to_start(&self, context: &Context<'_>) -> Option<Duration> {
         let hosting = self.hosting.as_ref().filter(|_| !self.has_started())?;
         let period = self.started_at.steady..context.now;
@@ -77,8 +77,8 @@ impl Table {
         Some(context.now + self.time_to_start(context)?.max(MIN_WAIT))
     }
 
-    /// The next event of starting a game whose deadline has passed. Absent players are first shown as
-    /// seated, since clients take a game's lineup from the seats. Once the game has started, they go out.
+    /// The next event needed to start a hosted game whose deadline has passed. Absent players are first shown
+    /// as seated, because clients read a game's players from the seats. After the start, they are retired.
     pub(super) fn start_at_deadline(&self, context: &Context<'_>) -> Option<StoredEvent> {
         if self.has_started() {
             return self.no_show_retirement(context).map(|event| self.next_event(event, context));
@@ -102,7 +102,7 @@ impl Table {
             !self.is_out(seat) && occupant.bot().is_none() && !self.no_shows.contains(seat)
         };
         let present = || self.seats.taken().filter(is_present).map(|(seat, _)| seat);
-        // Absent players of the side that will win go out first, or the game would end with them in it.
+        // Retire the winning side's absent players first, or the game would end before they were retired.
         let seat = absent().max_by_key(|&seat| {
             (present().any(|other| side(other) == side(seat)), Reverse(seat))
         })?;

@@ -9,26 +9,26 @@ use super::{Context, Table, not_allowed};
 #[derive(Clone)]
 pub(crate) enum JoinKind {
     Watch,
-    /// Takes the seat that the token holds, or else the player's own, or else a free one.
+    /// Takes the seat that the token belongs to, or else the signed-in player's seat, or else a free seat.
     Sit(SeatRequest),
-    /// As `Sit`, in a room that `match` is still filling.
+    /// Like `Sit`, but refused unless matchmaking is still filling the room.
     Match(SeatRequest),
-    /// Returns to the seat that the token holds.
+    /// Returns to the seat that the token belongs to.
     Return(Token),
 }
 
 #[derive(Clone)]
 pub(crate) struct SeatRequest {
-    /// The token that is to hold the seat from now on.
+    /// The token that the client will use to return to its seat.
     pub(crate) token: Token,
     pub(crate) name: Option<String>,
     pub(crate) player: Option<PlayerId>,
-    /// Whether the server has `--require-jwt`, and this connection has shown no JWT.
+    /// Whether the server runs with `--require-jwt` and this connection has not presented a JWT.
     pub(crate) lacks_required_jwt: bool,
 }
 
 impl SeatRequest {
-    /// Refuses someone who may not take a new seat under these rules.
+    /// Refuses a new seat to a client that has not signed in, if the server or a rated game requires that.
     pub(crate) fn check_eligible(&self, rules: &Rules) -> Result<(), Refusal> {
         if self.lacks_required_jwt {
             let message = "only this site's users may play here; say `hello` with a JWT first";
@@ -42,7 +42,7 @@ impl SeatRequest {
     }
 }
 
-/// The seat that a join gets, and the event that must be stored first.
+/// The seat that a joining client gets (`None` for a spectator), and any event that must be stored first.
 type Admission = Result<(Option<Seat>, Option<StoredEvent>), Refusal>;
 
 pub(crate) fn banned() -> Refusal {
@@ -91,8 +91,8 @@ impl Table {
         Ok((Some(seat), Some(self.seat_person(seat, name, player, token, context))))
     }
 
-    /// In a cluster a return is always logged: the player may have been at another node a moment
-    /// ago, which only an append can rule out.
+    /// Readmits a player to their seat. In a cluster this always appends an event, because a successful
+    /// append is the only proof that the player has not just connected to another node.
     fn return_to(&self, seat: Seat, context: &Context<'_>) -> Admission {
         if self.player_in(seat).is_some_and(|player| context.environment.is_banned(player)) {
             return Err(banned());
@@ -103,7 +103,7 @@ impl Table {
         Ok((Some(seat), if is_logged_as_online { None } else { self.arrival(seat, context) }))
     }
 
-    /// The seat for a newcomer.
+    /// The lowest free seat, for a new player. Refuses if every seat is taken or a game is running.
     pub(super) fn free_seat(&self) -> Result<Seat, Refusal> {
         let (why, message) = match self.seats.lowest_free() {
             Some(seat) if !self.phase.is_playing() => return Ok(seat),

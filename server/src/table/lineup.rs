@@ -1,4 +1,4 @@
-//! Who played the latest game. It is kept apart from the seats, which others may take afterwards.
+//! The players of the latest game. They are stored apart from the seats, which can change hands after a game.
 
 use std::sync::Arc;
 
@@ -16,12 +16,12 @@ struct Participant {
     has_had_turn: bool,
 }
 
-/// One participant for each seat, or none before the first game.
+/// The latest game's participants, in seat order. Empty before the first game.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Lineup(Box<[Participant]>);
 
 impl Lineup {
-    /// A lineup of those who are seated now; `None` if a seat is empty.
+    /// Builds a lineup from the seats' current occupants. Returns `None` if a seat is empty.
     pub(super) fn of(seats: &Seats) -> Option<Self> {
         let participants = seats.taken().map(|(_, occupant)| Participant {
             name: occupant.name.clone(),
@@ -37,7 +37,7 @@ impl Lineup {
         self.0.get(index(seat)).is_some_and(|participant| participant.retired.is_some())
     }
 
-    /// Records that `seat` is out of the game. Returns `None` if nobody played in it.
+    /// Records that `seat` has been retired from the game. Returns `None` if the lineup has no such seat.
     pub(super) fn retire(&mut self, seat: Seat, reason: RetireReason) -> Option<()> {
         self.0.get_mut(index(seat))?.retired = Some(reason);
         Some(())

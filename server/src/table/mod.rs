@@ -1,7 +1,7 @@
 //! A room's state and rules, with no I/O, no clock and no randomness.
 //!
-//! A [`Table`] is built by applying its room's events in order. [`Table::apply`] reads nothing but the
-//! event, so equal logs give equal tables on every node. Only an erasure changes past events.
+//! A [`Table`] is a room's state, built by applying the room's events in order. [`Table::apply`] reads only the
+//! event, so equal logs produce equal tables on every node. Only erasing a player's data alters past events.
 //!
 //! Whatever else a decision depends on, such as the time, is passed in a [`Context`]. The [`Planner`]
 //! decides a batch of actions in that context, and returns the events to store.
@@ -65,7 +65,7 @@ use crate::base::time::Moment;
 pub(crate) struct Setup {
     pub(crate) rules: Rules,
     pub(crate) public: bool,
-    /// Whether a `match` request opened the room.
+    /// Whether the room was opened by matchmaking (a `match` request).
     pub(crate) matching: bool,
     pub(crate) hosting: Option<Arc<Hosting>>,
 }
@@ -76,35 +76,35 @@ pub(crate) struct Table {
     public: bool,
     matching: bool,
     hosting: Option<Arc<Hosting>>,
-    /// The seats whose players missed a hosted game's start, and have not been put out yet.
+    /// The seats whose players missed a hosted game's start, and have not yet been retired from the game.
     no_shows: SeatSet,
-    /// The number of the last event.
+    /// The sequence number of the room's last event.
     seq: Seq,
-    /// The time of the last event.
+    /// When the room's last event happened.
     at: Moment,
     seats: Seats,
     /// The latest game's number; 0 before the first.
     game_number: u32,
     game_id: Option<GameId>,
-    /// The id that the game had before an undo reopened it.
+    /// The game's previous id, if an undo reopened the game after it had ended.
     replaces: Option<GameId>,
-    /// When the latest game started; before the first, when the room was opened.
+    /// When the latest game started. Until the first game starts, this is when the room was opened.
     started_at: Moment,
     lineup: Lineup,
     game: Game,
-    /// The engine's phase, or an ending that the engine does not know of: agreed, aborted, at a limit,
-    /// or with no cell left that renju allows.
+    /// The engine's phase, unless the game ended in a way that the engine does not track: by agreement,
+    /// by being aborted, at a server limit, or because renju forbids every empty cell.
     phase: Phase,
     clocks: Option<Box<Clocks>>,
     offer: Option<Offer>,
     final_because: Option<FinalBecause>,
-    /// The last undo or start. A move whose `seen` is earlier is stale.
+    /// The last event that undid a move or started a game. A move with an earlier `seen` is refused as stale.
     last_rewind: Seq,
-    /// The last event that changed the board or closed an offer. An offer whose `seen` is earlier is stale.
+    /// The last event that changed the board or closed an offer. An offer with an earlier `seen` is refused.
     last_change: Seq,
-    /// The latest lines, each with its author's account, by which an erasure finds them.
+    /// The latest chat lines. Each has its author's account, so that an erased player's lines can be removed.
     chat: VecDeque<(ChatLine, Account)>,
-    /// Whether a signed-in player has left their seat, so that the log names someone whom the table does not.
+    /// Whether a signed-in player has left a seat. The log then names a player who is no longer in this state.
     has_former_player: bool,
     redacted_through: Seq,
 }
@@ -121,7 +121,7 @@ fn not_allowed(why: Why, message: impl Into<String>) -> Refusal {
 }
 
 impl Table {
-    /// A table with no events yet. Its `created` event is due at once.
+    /// Creates the state of a room with no events. The first plan for the room adds the `created` event.
     pub(crate) fn new(setup: Setup) -> Self {
         Self {
             public: setup.public,
@@ -153,7 +153,7 @@ impl Table {
         self.seq
     }
 
-    /// The time of the last event. No later event may have an earlier steady time.
+    /// When the room's last event happened. No later event may have an earlier steady (monotonic) time.
     pub(crate) fn at(&self) -> Moment {
         self.at
     }
@@ -170,7 +170,7 @@ impl Table {
         self.game_number > 0
     }
 
-    /// Whether `match` opened this room and is still filling it.
+    /// Whether matchmaking opened this room and is still looking for its players.
     fn is_matching(&self) -> bool {
         self.matching && !self.has_started()
     }
@@ -180,7 +180,7 @@ impl Table {
         self.clocks.is_some()
     }
 
-    /// Whether the passing of time alone can cause an event in this room.
+    /// Whether an event can happen here just because time passes: a time-out, or a hosted game's start.
     pub(crate) fn has_deadlines(&self) -> bool {
         self.has_clocks() || (self.is_hosted() && !self.has_started())
     }
@@ -189,7 +189,7 @@ impl Table {
         self.seats.get(seat)?.player()
     }
 
-    /// Whether `seat` is out of the latest game. Someone who has taken the seat since is not.
+    /// Whether `seat` has been retired from the latest game. False if a new occupant has since taken the seat.
     fn is_out(&self, seat: Seat) -> bool {
         self.lineup.has_retired(seat) && self.seats.get(seat).is_none_or(|it| it.is_in_lineup)
     }
@@ -206,7 +206,7 @@ impl Table {
         Ok(())
     }
 
-    /// Makes `event` the room's next, by adding its number, its time and the server's private fields.
+    /// Prepares `event` as the room's next event: adds a sequence number, a time and the server-only fields.
     fn next_event(&self, event: Event, context: &Context<'_>) -> StoredEvent {
         let at = Moment { steady: context.now, date: context.environment.date_of(context.now) };
         let mut private = Private {
@@ -227,7 +227,7 @@ impl Table {
         StoredEvent { public: RoomEvent::new(event, self.seq.next(), at.date), private }
     }
 
-    /// The nodes of a cluster at which the log shows players as online.
+    /// The cluster nodes that the room's online players are connected to, according to the log.
     pub(crate) fn nodes_of_players(&self) -> impl Iterator<Item = NodeId> {
         self.seats.online().filter_map(|(_, presence)| match presence {
             Presence::Online { node, .. } => node,
@@ -235,7 +235,7 @@ impl Table {
         })
     }
 
-    /// Whether time is running out for anyone who is not connected to `node`: an away grace, or a clock.
+    /// Whether a game clock, or a grace period for reconnecting, is running for anyone not connected to `node`.
     pub(crate) fn is_timing_anyone_not_at(&self, node: NodeId) -> bool {
         self.seats.anyone_offline() || (self.is_clock_running() && !self.is_mover_at(Some(node)))
     }

@@ -1,4 +1,4 @@
-//! Offers: undo, draw and rematch each take effect once everyone with a vote has consented.
+//! Offers of an undo, a draw or a rematch. An offer takes effect once every seat with a vote has accepted it.
 
 use inarow_protocol::{DrawReason, Event, OfferKind, Phase, Refusal, Seat, Seq, UndoRule, Why};
 
@@ -44,7 +44,7 @@ impl Table {
         })
     }
 
-    /// The event that ends the game as a draw, without a move.
+    /// Builds the event that ends the game as a draw, when no move caused the draw.
     pub(super) fn draw(&self, reason: DrawReason, context: &Context<'_>) -> Event {
         Event::DrawAgreed {
             status: self.status_after_interruption(Phase::Drawn { reason }, context),
@@ -63,7 +63,7 @@ impl Table {
         }
     }
 
-    /// Refuses `seat`'s consent to an undo, which `first` was the first to offer, if it is not possible.
+    /// Checks that `seat` may offer or accept an undo. `first` is the seat that first offered the undo.
     fn check_undo(&self, seat: Seat, first: Seat) -> Result<(), Refusal> {
         let (why, problem) = if self.rules().undo() == UndoRule::Off {
             (Why::UndoOff, "this room's rules allow no undo")
@@ -97,7 +97,7 @@ impl Table {
         }
     }
 
-    /// Takes back `seat`'s latest mark and all later ones.
+    /// Builds the event that undoes the latest mark of `seat` and all later marks.
     fn undo(&self, seat: Seat, context: &Context<'_>) -> Event {
         let index = self.game.marks().rposition(|mark| mark.seat == seat);
         let index = index.expect("the first offerer has a mark");

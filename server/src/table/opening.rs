@@ -1,4 +1,4 @@
-//! How a game can begin other than on an empty board: with a start position, or a choice of sides.
+//! The special ways to begin a game: from a preset start position, or with an opening in which sides are chosen.
 
 use inarow_engine::{Game, MoveError};
 use inarow_protocol::{Cell, ErrorCode, Event, Refusal, Rules, RulesSpec, Seat, Seq, Side, Why};
@@ -25,20 +25,20 @@ pub(crate) fn playable_rules(spec: RulesSpec, max_marks: u32) -> Result<Rules, R
     Ok(rules)
 }
 
-/// Each seat's side in `game`, if its rules have an opening. Without one, the rules fix the sides.
+/// Each seat's side in `game`. Returns `None` if the rules have no opening, because the sides are then fixed.
 pub(super) fn chosen_sides(game: &Game) -> Option<Vec<Side>> {
     game.rules().opening()?;
     game.rules().seats().map(|seat| game.side_of(seat)).collect()
 }
 
 impl Table {
-    /// The cell of the start position that has to be marked next, if any has.
+    /// The next cell of the rules' start position to be marked, or `None` once the position is complete.
     pub(super) fn next_start_cell(&self) -> Option<Cell> {
         let cell = self.rules().start().get(self.game.mark_count())?;
         self.phase.is_playing().then_some(*cell)
     }
 
-    /// The event that places the next mark of the start position. No clock is charged for it.
+    /// The event that places the next mark of the start position. No time is deducted from any clock.
     pub(super) fn next_start_mark(&self) -> Option<Event> {
         let (Cell { row, col }, seat) = (self.next_start_cell()?, self.phase.turn()?);
         let (cell, phase) = self.game.preview(seat, Some(row.into()), col.into()).ok()?;

@@ -1,8 +1,8 @@
 //! Decides a batch of actions, without sending or storing anything.
 //!
-//! Each action must see what the ones before it did, before any of that is stored. So their events
-//! are applied to a draft of the table, which is thrown away if the append fails. Most batches are a
-//! single move, which no later action has to see, so they need no draft.
+//! Each action must see the effects of earlier actions in the batch, before anything is stored. So events
+//! are applied to a draft (a copy of the room's state), which is discarded if storing fails. Most batches
+//! are a single move with no later action, and so need no draft.
 
 use std::ops::Range;
 
@@ -21,40 +21,40 @@ use crate::wire::frame::type_of;
 
 /// A batch ends once its events take this many bytes.
 const MAX_BATCH_BYTES: usize = 128 * 1024;
-/// Games with fewer marks go on however short memory is. No preset's board holds this many.
+/// When memory is low, moves are refused in games with this many marks. No preset's board is this large.
 const LARGE_GAME_MARKS: usize = 1000;
 
-/// What is asked of a table. A seat of `None` stands for a spectator.
+/// An action for a room to decide. A seat of `None` means that a spectator is acting.
 #[derive(Clone, Copy)]
 pub(crate) enum Action<'a> {
     Join {
         kind: &'a JoinKind,
-        /// The last event that the client has, if it has any.
+        /// The number of the last event that the client has received, if any.
         since: Option<Seq>,
         asked_at: Timestamp,
     },
     Request(Option<Seat>, &'a Request),
     BotMove(BotMove),
-    /// Puts this player out of the running game, if they are in it.
+    /// Resigns this player from the running game, if they are playing in it.
     Resign(&'a PlayerId),
     Leave(Option<Seat>),
     Disconnect(Option<Seat>),
 }
 
-/// What to store, and what to do once it is stored. `C` is the caller's command that holds an action.
+/// The events to store for a batch, and what to do once they are stored. `C` is the caller's command type.
 pub(crate) struct Plan<C> {
-    /// The time of the decisions.
+    /// When the batch was decided.
     pub(crate) at: Timestamp,
-    /// The events, as lines for the log.
+    /// The batch's events, encoded as lines to append to the room's log.
     pub(crate) lines: Bytes,
-    /// What to do, in order. Each command is in exactly one effect.
+    /// What to do after storing the events, in order. Each command appears in exactly one effect.
     pub(crate) effects: Vec<Effect<C>>,
     /// The seats' rate limits, with this plan's requests counted.
     pub(crate) rates: Vec<SeatRates>,
-    /// The games that must be registered with the archive before the lines are stored.
+    /// The games that this plan starts or reopens. Register them with the archive before storing `lines`.
     pub(crate) new_games: Vec<GameDetails>,
-    /// Whether the only event is a move that was not applied to the draft. Any event that the move
-    /// makes due then needs another plan.
+    /// Whether the plan's only event is a move that was not applied to the draft. If the move triggers
+    /// further events, the caller must make another plan for them.
     pub(crate) is_single_move: bool,
 }
 
@@ -63,12 +63,12 @@ pub(crate) enum Effect<C> {
     /// Send an event to everyone in the room.
     Broadcast {
         event: StoredEvent,
-        /// Where the event's public JSON is within the plan's lines.
+        /// The byte range of the event's client-visible JSON in the plan's `lines`.
         json: Range<usize>,
-        /// The command that caused the event. Its sender's copy carries the request's id.
+        /// The command that caused the event. The copy sent to the requester includes the request's id.
         answers: Option<C>,
     },
-    /// Do what the command asks. A join gets this seat.
+    /// Carry out the command. If the command is a join, the seat is the one that the client gets.
     Accept(C, Option<Seat>),
     Refuse(C, Refusal),
 }
@@ -99,9 +99,9 @@ enum Decision {
 
 pub(crate) struct Planner<'a, C> {
     draft: Draft<'a>,
-    /// `context.connected` is kept as it will be after the effects so far.
+    /// `context.connected` is updated as joins and leaves are planned, before they are carried out.
     context: Context<'a>,
-    /// False after an append has failed. Actions that need the store are then refused.
+    /// False when a batch is planned again after storing it failed. Actions that need storing are then refused.
     can_store: bool,
     has_given_seat: bool,
     lines: Vec<u8>,
@@ -109,7 +109,7 @@ pub(crate) struct Planner<'a, C> {
 }
 
 impl<'a, C> Planner<'a, C> {
-    /// Begins a plan with whatever events are due.
+    /// Begins a plan, first adding any events that need no request, such as a time-out.
     pub(crate) fn new(
         draft: Draft<'a>,
         context: Context<'a>,
@@ -119,7 +119,7 @@ impl<'a, C> Planner<'a, C> {
         let plan = Plan {
             at: context.now,
             lines: Bytes::new(),
-            // Most batches are one move.
+            // Most batches are a single move, which has one effect.
             effects: Vec::with_capacity(1),
             rates,
             new_games: Vec::new(),
@@ -131,14 +131,14 @@ impl<'a, C> Planner<'a, C> {
         planner
     }
 
-    /// Whether later commands must wait for the next plan. They must once a seat has been given, because
-    /// the room learns which connection holds that seat only when it carries the plan out.
+    /// Whether later commands must wait for the next plan. A plan is full at its size limit, or once it seats
+    /// a connection, because the room links the connection to the seat only when it carries out the plan.
     pub(crate) fn is_full(&self) -> bool {
         self.has_given_seat || self.lines.len() >= MAX_BATCH_BYTES
     }
 
-    /// Decides the action that `action_of` finds in `command`, and then adds whatever that makes due.
-    /// Nothing may be added after the command that `is_last`.
+    /// Decides `command`, which `action_of` converts to an action, and adds any events that follow
+    /// automatically. If `is_last` is true, the caller must add no more commands to this plan.
     pub(crate) fn add(
         &mut self,
         command: C,
@@ -163,7 +163,7 @@ impl<'a, C> Planner<'a, C> {
                 self.has_given_seat |= seat.is_some();
                 self.plan.effects.push(Effect::Accept(command, seat));
             }
-            // The leaver is removed first, and so is not sent the events of their own leaving.
+            // Remove the leaving player's connection first, so that it is not sent the resulting events.
             Ok(Decision::Leaves(seat)) => {
                 self.plan.effects.push(Effect::Accept(command, None));
                 while let Some(event) = self.draft.leave(seat, &self.context) {
@@ -186,7 +186,7 @@ impl<'a, C> Planner<'a, C> {
 
     fn decide(&mut self, action: Action<'_>) -> Result<Decision, Refusal> {
         match action {
-            // These change nothing, and are in the plan only to be answered in order.
+            // These requests change nothing. They are planned only so that their replies stay in order.
             Action::Request(_, Request::Ping | Request::Clocks) => Ok(Decision::NoEvent),
             Action::Request(Some(seat), request) => self.decide_request(seat, request),
             Action::Request(None, _) => {
@@ -271,7 +271,7 @@ impl<'a, C> Planner<'a, C> {
         self.check_store()
     }
 
-    /// When memory is short, large games stop growing first, so that ordinary games can go on.
+    /// Refuses a move in a large game when the server is low on memory, so that ordinary games can continue.
     fn check_memory(&self) -> Result<(), Refusal> {
         if self.draft.game.mark_count() >= LARGE_GAME_MARKS
             && self.context.environment.is_memory_tight()
@@ -304,7 +304,7 @@ impl<'a, C> Planner<'a, C> {
         const TYPICAL_LINE_BYTES: usize = 192;
         self.lines.reserve(TYPICAL_LINE_BYTES);
         let json = event.write(&mut self.lines);
-        // Only a move is shown whole, since other events can hold a name or a line of chat.
+        // Only moves are traced in full, because other events can contain a player's name or chat.
         match event.public.event {
             Event::Moved { seat, row, col, ref status, .. } => {
                 let status = || serde_json::json!(status);

@@ -12,17 +12,17 @@ use super::seats::{Account, index};
 use super::{Context, Table};
 use crate::base::time::Moment;
 
-/// A larger game is recorded without its moves.
+/// A game with more marks than this is archived without its moves.
 pub(crate) const MAX_RECORDED_MARKS: usize = 10_000;
 
-/// A game that is about to start, or to be reopened.
+/// What the archive is told about a game that is about to start, or to be reopened by an undo.
 #[derive(Clone, Debug)]
 pub(crate) struct GameDetails {
     pub(crate) id: Option<GameId>,
     pub(crate) rules: Rules,
     pub(crate) players: Vec<LineupEntry>,
     pub(crate) accounts: Vec<Account>,
-    /// The ended game that an undo reopened as this one.
+    /// If an undo reopened an ended game, the id under which that game was archived.
     pub(crate) replaces: Option<GameId>,
     pub(crate) is_hosted: bool,
     pub(crate) public: bool,
@@ -33,29 +33,29 @@ pub(crate) struct GameDetails {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Outcome {
     pub(crate) status: Status,
-    /// For each seat that went out, why.
+    /// For each seat, the reason that it was retired from the game, if it was.
     pub(crate) retired: Vec<Option<RetireReason>>,
     /// The seats that never finished a turn.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) unplayed: Vec<Seat>,
-    /// Each seat's side, if an opening settled them.
+    /// Each seat's side, if the sides were chosen during an opening.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) sides: Option<Vec<Side>>,
-    /// The side that had the first mark, or would have; unknown if the room was deleted before the game was archived.
+    /// The side that was to move first. `None` if the room was deleted before the game was archived.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) black: Option<Side>,
     pub(crate) moves: Option<Vec<Mark>>,
     pub(crate) move_count: usize,
-    /// The dates of the game's start and end.
+    /// When the game started and ended, in wall-clock time.
     pub(crate) started_at: Timestamp,
     pub(crate) ended_at: Timestamp,
-    /// The steady time of the game's end, if that differs from the date.
+    /// When the game ended in steady (monotonic) time, if that differs from `ended_at`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) steady_ended_at: Option<Timestamp>,
 }
 
 impl Outcome {
-    /// When the game ended, in steady time.
+    /// When the game ended, in steady (monotonic) time.
     pub(crate) fn steady_end(&self) -> Timestamp {
         self.steady_ended_at.unwrap_or(self.ended_at)
     }
@@ -74,7 +74,7 @@ impl Outcome {
 }
 
 impl Table {
-    /// The id of the latest game's record, if it has or will have one.
+    /// The latest game's id in the archive, or `None` if the game is not to be archived.
     pub(crate) fn game_id(&self) -> Option<GameId> {
         self.game_id
     }
@@ -88,8 +88,8 @@ impl Table {
         self.game_number
     }
 
-    /// The id for the next game's record. A game that is not hosted is archived only if it has a
-    /// signed-in player and no bot.
+    /// The archive id for the next game, or `None` if the game will not be archived. A game is archived
+    /// if it is hosted, or if it has a signed-in player and no bot.
     pub(super) fn next_game_id(&self, context: &Context<'_>) -> Option<GameId> {
         if self.is_hosted() {
             return self.game_id;
@@ -98,7 +98,7 @@ impl Table {
         (has_player && !self.has_bots()).then(|| context.environment.new_game_id())
     }
 
-    /// The latest game, or a hosted one that has yet to start.
+    /// Describes the latest game for the archive. In a hosted room, this works before the game starts too.
     pub(crate) fn game_details(&self) -> GameDetails {
         let invited = (!self.has_started()).then(|| Lineup::of(&self.seats)).flatten();
         let lineup = invited.as_ref().unwrap_or(&self.lineup);
@@ -115,7 +115,7 @@ impl Table {
         }
     }
 
-    /// How the latest game ended, if `event`, which has just been applied, ended it.
+    /// The game's outcome, if `event` ended the game. Call this just after applying `event`.
     pub(crate) fn outcome(&self, event: &RoomEvent) -> Option<Outcome> {
         let status = event.event.status().filter(|status| status.phase.is_over())?;
         Some(self.outcome_as(status.clone(), self.at))

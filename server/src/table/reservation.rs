@@ -1,8 +1,8 @@
-//! Reserved seats.
+//! Seats that are held for offline players before a room's first game.
 //!
-//! Some rooms start their first game only when every player is online. Until then, a player who is
-//! offline keeps their seat in the table, but clients see it as reserved and not as taken. So for a
-//! client, the first game always starts as soon as every seat is taken.
+//! Some rooms start their first game only when every player is online. Until then, an offline player
+//! keeps their seat, but clients see the seat as reserved instead of taken. So from a client's point of
+//! view, the first game always starts as soon as every seat is taken.
 
 use inarow_protocol::{ClockReading, Event, Reservation, Seat};
 
@@ -49,7 +49,7 @@ impl Table {
         Some(self.seat_person(seat, name, occupant.player().cloned(), token, context))
     }
 
-    /// If `seat` was reserved, copies to its `new` occupant what a `seated` event does not repeat.
+    /// When a reserved seat's player returns, copies to `new` the token and account details that `seated` omits.
     pub(super) fn restore_reserved(&self, seat: Seat, new: &mut Occupant) {
         let Some(reserved) = self.seats.get(seat) else { return };
         new.own_token = reserved.own_token.clone();

@@ -1,4 +1,4 @@
-//! Who sits where.
+//! A room's seats, and the people and bots who occupy them.
 
 use std::sync::Arc;
 
@@ -53,14 +53,14 @@ pub(super) enum Holder {
     Bot(BotLevel),
 }
 
-/// A person's connection, as the log last reported it.
+/// Whether a person is connected, and to which node, according to the room's log.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Presence {
     Online {
         node: Option<NodeId>,
         since: Timestamp,
     },
-    /// If the person's node failed, they are charged no time until `excused_until`.
+    /// If the person's node failed, no time is deducted from their clock until `excused_until`.
     Offline {
         since: Timestamp,
         excused_until: Option<Timestamp>,
@@ -77,7 +77,7 @@ impl Presence {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Account {
     None,
-    /// `since` is when they took the seat.
+    /// A signed-in player, who took the seat at time `since`.
     Player {
         player: PlayerId,
         since: Timestamp,
@@ -99,14 +99,14 @@ pub(super) struct Occupant {
     pub(super) name: Arc<str>,
     pub(super) holder: Holder,
     pub(super) account: Account,
-    /// In a hosted room, the token that the player got by joining. The host's token stays valid too.
+    /// In a hosted room, the token that the player got by joining. The token issued to the host also works.
     pub(super) own_token: Option<Box<TokenHash>>,
     /// Whether this occupant was seated when the latest game started.
     pub(super) is_in_lineup: bool,
-    /// How many of the marks on the board are this player's, not counting a start position or an opening.
+    /// How many marks on the board this occupant placed, excluding those of a start position or an opening.
     pub(super) marks: usize,
     pub(super) last_moved: Seq,
-    /// How many games this player's side has won against those who are seated now.
+    /// How many games this occupant's side has won since anyone last took a seat in the room.
     pub(super) wins: u32,
 }
 
@@ -169,7 +169,7 @@ impl Seats {
         self.slot(seat)?.as_mut()
     }
 
-    /// The seat itself, taken or not; `None` if the room has no such seat.
+    /// Mutable access to a seat, whether it is empty or taken. Returns `None` if the room has no such seat.
     pub(super) fn slot(&mut self, seat: Seat) -> Option<&mut Option<Occupant>> {
         self.0.get_mut(usize::from(seat.0).checked_sub(1)?)
     }
@@ -196,7 +196,7 @@ impl Seats {
         self.taken().find(|(_, occupant)| occupant.player() == Some(player)).map(|(seat, _)| seat)
     }
 
-    /// The people who are online, in seat order. The room's bots think on the first one's node.
+    /// The people who are online, in seat order. Bots run on the node of the first such person.
     pub(super) fn online(&self) -> impl Iterator<Item = (Seat, Presence)> {
         let people = self.taken().filter_map(|(seat, who)| Some((seat, who.presence()?)));
         people.filter(|(_, presence)| matches!(presence, Presence::Online { .. }))

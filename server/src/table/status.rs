@@ -1,4 +1,4 @@
-//! Builds the status that goes into an event or a state.
+//! Builds the game status that clients see in events and in a room's state.
 
 use std::borrow::Cow;
 
@@ -8,14 +8,13 @@ use inarow_protocol::{ClockReading, Phase, Status, UndoRule};
 use super::{Context, Table};
 
 impl Table {
-    /// The status as it is now.
     pub(crate) fn status(&self, context: &Context<'_>) -> Status {
         let mut status = self.status_of(&self.game, self.phase, self.clocks_in_turn(context));
         status.is_final &= self.final_because.is_some() || self.rules().undo() == UndoRule::Off;
         status
     }
 
-    /// The status after an event that leaves the board as `game` has it. An ending is marked as final.
+    /// Builds the status for an event. `game` is the game after the event. An ended game is marked as final.
     pub(super) fn status_of(&self, game: &Game, phase: Phase, clocks: ClockReading) -> Status {
         let start_marks = self.rules().start().len();
         let mut status = Status::new(phase, None);
@@ -27,8 +26,8 @@ impl Table {
         status.choose = phase.is_playing() && game.can_choose();
         if phase.is_playing() && self.rules().renju() {
             status.black = Some(game.black());
-            // Nobody can move until the start position is complete, and a list for each of its marks
-            // might not fit in one append.
+            // Forbidden cells are listed only once the start position is complete. Nobody can move before
+            // then, and repeating the list for every mark of the position could make the log entry too large.
             if game.mark_count() >= start_marks {
                 status.forbidden = game.forbidden();
             }
@@ -36,16 +35,16 @@ impl Table {
         status
     }
 
-    /// The status after an event that leaves the board alone, and ends the turn without an increment.
+    /// The status after an event that ends the turn without a move, such as a resignation. No increment is added.
     pub(super) fn status_after_interruption(&self, phase: Phase, context: &Context<'_>) -> Status {
         self.status_of(&self.game, phase, self.clocks_after_interruption(phase, context))
     }
 
-    /// The game to pass to [`Table::status_of`] for an event that makes `change`, which returns
-    /// whether it succeeded.
+    /// Returns the game with `change` applied, for [`Table::status_of`]. `change` returns whether it
+    /// succeeded.
     ///
-    /// A status depends on the board only under renju or an opening, whose boards are small. Any other
-    /// game is returned unchanged, which saves copying it for each move.
+    /// A status depends on the board only under renju or an opening, where boards are small. Under other
+    /// rules `change` is skipped, to avoid copying the game for each move.
     pub(super) fn game_after(&self, change: impl FnOnce(&mut Game) -> bool) -> Cow<'_, Game> {
         let mut game = Cow::Borrowed(&self.game);
         if self.rules().renju() || self.rules().opening().is_some() {

@@ -1,4 +1,4 @@
-//! An event as the log keeps it, one to a line.
+//! The format of events in a room's log: one event per line.
 //!
 //! A line is the event's JSON exactly as clients get it. If the server must remember more, a tab
 //! and a second JSON object follow. Compact JSON never holds a raw tab or newline, so a history is
@@ -21,41 +21,41 @@ pub(crate) struct StoredEvent {
     pub(crate) private: Private,
 }
 
-/// What the log keeps beside an event, and no client sees.
+/// The server-only fields that are stored with an event. Clients never see them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Private {
-    /// On `seated`, the token of a person. On a `presence` that is online, a token that replaces theirs.
+    /// The hash of a person's seat token. Set on `seated`, and on a `presence` event that replaces the token.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) token: Option<TokenHash>,
-    /// In a hosted room, a token that the player got by joining, which is valid beside the host's.
+    /// In a hosted room, the token that the player got by joining. The token issued to the host also works.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) own_token: Option<TokenHash>,
-    /// On `created`, what the host asked for, if the host opened the room.
+    /// On a `created` event: the host's settings, if the room was opened through the host's API.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) hosting: Option<Arc<Hosting>>,
-    /// On `seated`, whether the hosted game is starting without this player.
+    /// On a `seated` event: whether the player missed the deadline, so that the hosted game starts without them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) no_show: bool,
-    /// On `seated`, whether the player has since been erased.
+    /// On a `seated` event: whether the player's data has since been erased.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) erased: bool,
-    /// In a cluster, on `seated` and on a `presence` that is online: where the player is connected.
+    /// In a cluster, the node that the player connected to. Set on `seated`, and on `presence` when online.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) node: Option<NodeId>,
-    /// On `created`, whether `match` opened the room.
+    /// On a `created` event: whether matchmaking opened the room.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) matching: bool,
-    /// On an event in the middle of a timed turn: how much of the turn has counted against its
-    /// player. A single server leaves the field out if the event's clocks show the same amount.
+    /// On an event in the middle of a timed turn: how many milliseconds of the turn the player has used.
+    /// A single server omits the field if the amount can be worked out from the event's clocks.
     ///
-    /// While that player is online at a node of a cluster, only that node writes the field. An event
-    /// without the field then has another node's estimate of the clocks, which is shown but not charged.
+    /// In a cluster, while the player is online, only the player's node writes the field. The clocks in
+    /// other nodes' events are estimates, which clients see but which do not affect the time deducted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) used_ms: Option<u64>,
-    /// On going offline because the player's node fell silent: until when they are excused.
+    /// On an event that marks a player offline because their node failed: when the player's clock resumes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) excused_until: Option<Timestamp>,
-    /// The event's steady time, if that differs from its date.
+    /// The event's steady (monotonic) time, if that differs from its wall-clock time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) steady_at: Option<Timestamp>,
 }
@@ -81,7 +81,7 @@ impl fmt::Display for NodeId {
 pub(crate) struct TokenHash(#[serde(with = "hex")] [u8; 32]);
 
 impl TokenHash {
-    /// Matches no token, for a seat that can be taken only with its player's credential.
+    /// A hash that matches no token. It is used for a seat that its player must sign in to take.
     pub(crate) const OF_NO_TOKEN: Self = Self([0; 32]);
 }
 
@@ -105,7 +105,7 @@ impl StoredEvent {
         }
     }
 
-    /// Adds this event's line to `lines`, and returns where in `lines` its public part is.
+    /// Appends this event to `lines` as one line. Returns the byte range of the JSON that clients may see.
     pub(crate) fn write(&self, lines: &mut Vec<u8>) -> Range<usize> {
         let start = lines.len();
         serde_json::to_writer(&mut *lines, &self.public).expect("an event is valid JSON");
@@ -135,13 +135,13 @@ pub(crate) fn lines(chunk: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-/// Whether a game starts in `chunk`.
+/// Whether the log lines in `chunk` include a `started` event.
 pub(crate) fn starts_game(chunk: &[u8]) -> bool {
     let mut events = lines(chunk).filter_map(|line| StoredEvent::read(line).ok());
     events.any(|stored| matches!(stored.public.event, Event::Started { .. }))
 }
 
-/// Whether `chunk` may hold someone's name, id or chat. Most entries hold only moves.
+/// Whether the log lines in `chunk` may contain a player's name, id or chat. Most chunks hold only moves.
 pub(crate) fn may_be_personal(chunk: &[u8]) -> bool {
     let keys = ["\"name\":", "\"player\":", "\"text\":", "\"hosting\":"];
     keys.iter().any(|key| memchr::memmem::find(chunk, key.as_bytes()).is_some())

@@ -10,14 +10,14 @@ use super::seats::{Presence, index};
 use super::stored::NodeId;
 use super::{Context, Table};
 
-/// The shortest time between two checks of a clock that is standing still.
+/// The shortest time between two checks for a time-out while the clock is paused.
 const PAUSED_POLL: Duration = Duration::from_millis(100);
 
-/// The running turn, as of a context's time. All times are in milliseconds.
+/// The timing of the current turn at one moment. All times are in milliseconds.
 #[derive(Clone, Copy)]
 pub(super) struct Timer {
     pub(super) seat: Seat,
-    /// What the seat's clock showed when the turn began; `None` in a first turn that is not charged.
+    /// The seat's clock when the turn began. `None` in a free first turn, during which the clock does not run.
     clock: Option<u64>,
     limit: Option<u64>,
     lag: u64,
@@ -32,7 +32,7 @@ impl Timer {
         Self { seat, clock, limit: clocks.limit_ms(is_free), lag: 0, used: 0, is_paused: false }
     }
 
-    /// How much the turn may use before its player is out.
+    /// How many milliseconds the turn may last before the player loses on time, including the lag allowance.
     fn allowed(self) -> u64 {
         self.clock.into_iter().chain(self.limit).min().unwrap_or(0) + self.lag
     }
@@ -41,7 +41,7 @@ impl Timer {
         Duration::from_millis(self.allowed().saturating_sub(self.used))
     }
 
-    /// The timer with the player's lag taken off the time used, as happens when a turn ends.
+    /// Subtracts the player's network lag from the time used. This is done when a turn ends.
     pub(super) fn less_lag(self) -> Self {
         Self { used: self.used.saturating_sub(self.lag), ..self }
     }
@@ -58,42 +58,42 @@ impl Timer {
         self.limit.map(|limit| limit.saturating_sub(self.used))
     }
 
-    /// Whether the clock has fallen by exactly what the turn has used. That is false in a free turn,
-    /// and once the clock is at zero and only the allowance for lag is left.
+    /// Whether the time used in this turn can be worked out from the clock alone. It cannot in a free
+    /// first turn, or once the clock has reached zero and the player is using the lag allowance.
     fn clock_shows_used(self) -> bool {
         self.used <= self.clock.unwrap_or(0)
     }
 }
 
 impl Table {
-    /// The presence that the seat to move depends on. A bot depends on the person whose node it
-    /// thinks on, so the result is `None` while nobody is online.
+    /// The seat and presence of the person whose connection the current turn depends on. That is the
+    /// player to move or, in a bot's turn, the first online person (`None` if nobody is online).
     fn mover_presence(&self) -> Option<(Seat, Presence)> {
         let seat = self.phase.turn()?;
         let own = self.seats.get(seat)?.presence();
         own.map(|presence| (seat, presence)).or_else(|| self.seats.online().next())
     }
 
-    /// Whether the seat to move is played from this node.
+    /// Whether the player to move is connected to this node, or is a bot that this node runs.
     pub(super) fn is_mover_at(&self, this_node: Option<NodeId>) -> bool {
         self.mover_presence().is_some_and(|(_, presence)| presence.is_online_at(this_node))
     }
 
-    /// Whether this node is the one to decide that the running turn has run out.
+    /// Whether this node is responsible for declaring a time-out in the current turn.
     fn decides_time_outs(&self, this_node: Option<NodeId>) -> bool {
         self.mover_presence().is_some_and(|(_, presence)| {
             presence.is_online_at(this_node) || matches!(presence, Presence::Offline { .. })
         })
     }
 
-    /// When the running turn runs out if nothing more is excused. Until then, which is nearly always,
-    /// there is no need to ask about downtime or lag.
+    /// The earliest that the current turn can time out. Downtime and lag only postpone a time-out, so
+    /// they need not be looked up before this time.
     fn earliest_time_out(&self) -> Option<Timestamp> {
         let (clocks, timer) = (self.clocks.as_ref()?, self.logged_timer()?);
         Some(clocks.turn.as_of + timer.left())
     }
 
-    /// The running turn, if it has run out and this node is the one to say so.
+    /// The current turn's timer, if the time has run out and this node is responsible for declaring that.
     pub(super) fn expired_timer(&self, context: &Context<'_>) -> Option<Timer> {
         if context.now < self.earliest_time_out()? || !self.decides_time_outs(context.this_node) {
             return None;
@@ -113,20 +113,20 @@ impl Table {
         let (used, is_paused) = self.used_by(logged.seat, clocks.turn, context);
         let lag = context.lag(logged.seat, clocks.control).as_millis() as u64;
         let mut timer = Timer { lag, used: used.as_millis() as u64, is_paused, ..logged };
-        // A bot is charged no more than its time to think, so a slow server never makes it lose.
+        // At most a bot's allotted thinking time is deducted, so a slow server never makes a bot lose on time.
         if self.is_bot(timer.seat) {
             let given = thinking_time(logged.clock, logged.limit).as_millis() as u64;
             timer.is_paused |= timer.used >= given;
             timer.used = timer.used.min(given.max(logged.used));
         }
-        // A time-out may be noticed late, as when the room had left memory. The delay is not charged.
+        // A time-out may be noticed late, for example if the room was unloaded. The extra time is not deducted.
         timer.used = timer.used.min(timer.allowed());
         Some(timer)
     }
 
-    /// How much of `turn` counts against `seat`, and whether the time is standing still just now.
+    /// Returns how much time to deduct from `seat` for `turn` so far, and whether the clock is paused now.
     fn used_by(&self, seat: Seat, turn: Turn, context: &Context<'_>) -> (Duration, bool) {
-        // A bot waits while its person is away, even if the log has yet to say that they are.
+        // A bot's clock pauses as soon as the person it depends on disconnects, even before the log says so.
         let is_there = |person, presence: Presence| match presence.is_online_at(context.this_node) {
             true => context.connected.contains(person),
             false => context.failover(presence).is_none(),
@@ -136,7 +136,7 @@ impl Table {
             return (turn.used, true);
         };
         let mut excused = context.excused(presence, turn.as_of);
-        // If other nodes have taken this one for dead, they have already excused the player's time.
+        // Skip this node's delays if other nodes presumed it dead, because they already paused the clock.
         if !matches!(presence, Presence::Offline { excused_until: Some(_), .. }) {
             context.delays.add_to(&mut excused, turn.start.0, &(turn.as_of..context.now));
         }
@@ -144,8 +144,8 @@ impl Table {
         (turn.used + working, excused.reaches(context.now))
     }
 
-    /// The earliest time at which the passing of time can make an event [`Table::due`]. Some of the time
-    /// until then may be excused, which moves the deadline, so ask again then.
+    /// The earliest time at which a time-out or a hosted game's start can become [`Table::due`]. Downtime
+    /// can postpone the deadline, so call this again when the deadline arrives.
     pub(crate) fn deadline(&self, context: &Context<'_>) -> Option<Timestamp> {
         if !self.has_started() {
             return self.start_deadline(context);
@@ -160,8 +160,8 @@ impl Table {
         Some(context.now + timer.left().max(least))
     }
 
-    /// What [`Private::used_ms`](super::stored::Private::used_ms) should be for `event`. That field
-    /// is how other nodes and the next run learn of time that this node has excused.
+    /// The value of [`Private::used_ms`](super::stored::Private::used_ms) to store with `event`. The field
+    /// tells other nodes, and this server after a restart, about time that was not deducted from the clock.
     pub(super) fn used_ms_to_store(&self, event: &Event, context: &Context<'_>) -> Option<u64> {
         if !self.is_clock_running() || !self.turn_continues_after(event) {
             return None;

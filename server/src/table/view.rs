@@ -1,4 +1,4 @@
-//! A table as clients and the lobby see it.
+//! Converts a room's state to the forms that clients, the lobby and the host see.
 
 use inarow_protocol::http::RoomReport;
 use inarow_protocol::{Listing, RoomCode, Seat, SeatState, Side, State};
@@ -7,7 +7,7 @@ use super::seats::Occupant;
 use super::{Context, Table};
 
 impl Table {
-    /// The room as a client needs it, with no more than its first `max_moves` marks.
+    /// The room's state as it is sent to a client, including at most the first `max_moves` marks.
     pub(crate) fn state(&self, max_moves: usize, context: &Context<'_>) -> State {
         let mut state = State::new(self.rules().clone());
         state.game = self.game_number;
@@ -40,7 +40,7 @@ impl Table {
         Some(listing)
     }
 
-    /// The room as the host sees it, with these addresses connected.
+    /// The report on this room for the host's API. `addresses` are the IP addresses of the connected clients.
     pub(crate) fn report(&self, room: RoomCode, addresses: Vec<String>) -> RoomReport {
         RoomReport {
             room,

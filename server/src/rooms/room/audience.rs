@@ -12,16 +12,16 @@ use crate::table::SeatSet;
 use crate::wire::frame;
 use crate::wire::outbox::Outbox;
 
-/// A client that missed more events than this gets the whole state instead.
+/// A reconnecting client that missed more events than this is sent the room's whole state instead.
 pub(super) const MAX_REPLAY: usize = 512;
 const MAX_ADDRESSES: usize = 100;
 /// How many sockets a room writes to before it yields to other tasks.
 const WRITES_PER_YIELD: usize = 32;
 
-/// An event, encoded once for all who get it.
+/// An event, encoded once as a frame that all recipients share.
 pub(super) struct Announcement {
     event: Bytes,
-    /// The key of the connection that made the request, and its own copy, which has the request's id.
+    /// The requesting connection's key, and a separate frame for that connection that includes the request's id.
     answer: Option<(usize, Bytes)>,
 }
 
@@ -44,11 +44,11 @@ impl Announcement {
     }
 }
 
-/// A connection that has joined, and gets nothing until the events that it missed have been read.
+/// A reconnecting client. It is sent nothing until the events that it missed have been read from the log.
 pub(super) struct Resuming {
     pub(super) join: Join,
     pub(super) seat: Option<Seat>,
-    /// The events since the connection joined; `None` once there have been too many.
+    /// New events, held back until the missed events are sent. `None` if there were more than `MAX_REPLAY`.
     pub(super) held: Option<Vec<Bytes>>,
     _reading: AbortOnDropHandle<()>,
 }
@@ -76,25 +76,25 @@ pub(super) struct Audience {
 }
 
 impl Audience {
-    /// Players come first, so that a crowd of spectators does not delay them.
+    /// The connections to broadcast to. Players come first, so that many spectators do not delay them.
     fn members(&self) -> impl Iterator<Item = &Arc<Outbox>> {
         self.players.iter().map(|(_, outbox)| outbox).chain(self.spectators.values())
     }
 
-    /// Every connection that holds a seat, even if it is still resuming.
+    /// Every connection that holds a seat, including those that are still waiting for missed events.
     fn seated(&self) -> impl Iterator<Item = (Seat, &Arc<Outbox>)> {
         let resuming = self.resuming.iter().filter_map(|one| Some((one.seat?, one.outbox())));
         self.players.iter().map(|(seat, outbox)| (*seat, outbox)).chain(resuming)
     }
 
-    /// Queues an event for everyone, so that it can share a write with those after it.
+    /// Queues an event for every connection, so that several events can be sent in one socket write.
     pub(super) fn queue(&mut self, announcement: &Announcement) {
         self.resuming.iter_mut().for_each(|one| one.hold(announcement));
         self.members().for_each(|member| member.push(announcement.copy_for(member).clone()));
     }
 
-    /// Writes to everyone what is queued for them, and then `last`. Each write is a system call, so with
-    /// a large audience this yields to other tasks now and then.
+    /// Sends each connection its queued events, followed by `last`. Each write is a system call, so with
+    /// many connections this method periodically yields to other tasks.
     pub(super) async fn flush(&mut self, last: Option<&Announcement>) {
         if let Some(announcement) = last {
             self.resuming.iter_mut().for_each(|one| one.hold(announcement));
@@ -127,7 +127,7 @@ impl Audience {
         self.seated().find(|(held, _)| *held == seat).map(|(_, outbox)| outbox)
     }
 
-    /// The players' addresses, and as many of the spectators' as fit in the limit.
+    /// The IP addresses of the players and then the spectators, up to `MAX_ADDRESSES` in all.
     pub(super) fn addresses(&self) -> Vec<String> {
         let mut distinct = BTreeSet::new();
         let mut members = self.members();
@@ -139,7 +139,7 @@ impl Audience {
         distinct.iter().map(ToString::to_string).collect()
     }
 
-    /// Shares the cost of a write among the players' addresses.
+    /// Counts `bytes` against the write limits of the connected players' addresses, in equal shares.
     pub(super) fn charge_players(&self, bytes: usize) {
         for (_, outbox) in &self.players {
             outbox.caller.usage.charge_write(bytes / self.players.len());
@@ -173,7 +173,7 @@ impl Audience {
         self.spectators.remove(&outbox.key());
     }
 
-    /// Closes the connection that holds `seat`, if there is one, for a newer one.
+    /// Closes any connection that holds `seat`, because a newer connection has taken the seat over.
     pub(super) fn close_replaced(&mut self, seat: Seat) {
         self.close_seat(
             seat,
@@ -204,7 +204,7 @@ impl Audience {
 }
 
 impl Drop for Audience {
-    /// Closes the connections after a panic. A room that ends normally has closed them already.
+    /// Closes the connections if the room panicked. A room that ends normally has already closed them.
     fn drop(&mut self) {
         self.close(CloseCode::Fault, "internal fault in this room");
     }

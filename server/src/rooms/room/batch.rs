@@ -1,4 +1,4 @@
-//! The steps of serving one batch of mail, up to storing its events, and what follows if that fails.
+//! Serves a batch of a room's messages: prepares, decides and stores it, and recovers if storing fails.
 
 use std::mem;
 use std::sync::Arc;
@@ -16,11 +16,11 @@ use crate::rooms::mail::{Command, Control, Mail, MailError};
 use crate::store::{AppendError, Entry};
 use crate::table::{Action, Draft, Effect, Plan, Planner};
 
-/// About how many bytes a store keeps for an append, apart from its events.
+/// Roughly how many bytes the store uses for each append, in addition to the events themselves.
 const APPEND_OVERHEAD: usize = 128;
-/// A draft this large is kept for the next batch, because copying the table again would cost more.
+/// A working copy of the room's state that is at least this large is reused, because copying it again is slow.
 const KEPT_DRAFT_BYTES: usize = 16 * 1024;
-/// After a large batch, a room keeps space for only this many commands.
+/// After each batch, the command queue shrinks to this capacity, so that an idle room uses little memory.
 const IDLE_BATCH_CAPACITY: usize = 4;
 
 impl Room {
@@ -41,14 +41,14 @@ impl Room {
         }
     }
 
-    /// A room that the server has loaded for itself counts against the first address to use it.
+    /// Counts the room's memory against `opener`, the first client address to use a room that the server loaded.
     fn charge_memory_to(&mut self, opener: &Arc<Usage>) -> Result<(), Refusal> {
         self.memory.transfer_to(opener)?;
         self.publisher.opener = Some(opener.clone());
         Ok(())
     }
 
-    /// Brings the room up to date. Returns the time at which to decide, or `None` if the room has ended.
+    /// Brings the room up to date before a batch. Returns the current time, or `None` if the room has ended.
     pub(in crate::rooms) async fn prepare(&mut self) -> Option<Timestamp> {
         if self.follower.is_some() {
             Box::pin(self.follow_other_nodes()).await;
@@ -68,12 +68,12 @@ impl Room {
         Some(now)
     }
 
-    /// Takes erased players out of the table. Returns whether there were any.
+    /// Removes erased players' data from the room's state. Returns whether anything was removed.
     fn redact_erased_players(&mut self) -> bool {
         let archive = &self.services.archive;
         let last = archive.last_erasure();
         let is_new_erasure = mem::replace(&mut self.last_erasure, last) != last;
-        // A guest may have asked for a seat just before being erased, and been given it just after.
+        // New players are checked too, because a player can be erased between asking for a seat and getting it.
         if !(mem::take(&mut self.has_new_player) || is_new_erasure) {
             return false;
         }
@@ -116,12 +116,12 @@ impl Room {
                 break;
             }
         }
-        // Without any command, there may still be events that were due.
+        // Count the bytes of automatic events, such as time-outs, in case the batch had no commands.
         charge(payer, planner.bytes());
         planner.finish()
     }
 
-    /// Appends a plan's events to the log, as one entry. If that fails, the draft is dropped.
+    /// Appends a plan's events to the log as one entry. On failure, the working copy of the state is discarded.
     pub(in crate::rooms) async fn store(
         &mut self,
         plan: &Plan<Box<Command>>,
@@ -155,13 +155,13 @@ impl Room {
         Ok(())
     }
 
-    /// Handles a plan that is not known to be stored. Its commands go back into the batch.
+    /// Recovers from an append that failed or has an unknown outcome. The plan's commands return to the batch.
     pub(in crate::rooms) async fn recover(&mut self, error: AppendError, plan: Plan<Box<Command>>) {
         for command in plan.effects.into_iter().rev().filter_map(Effect::into_command) {
             self.commands.push_front(command);
         }
         Box::pin(self.recover_from(error)).await;
-        // Whatever was due is still due, and only a room with store trouble retries by itself.
+        // Wake the room to retry unstored events such as time-outs. After a store failure, a timer does that.
         if !self.has_store_trouble() {
             self.controls.push(Control::Wake);
         }
@@ -169,7 +169,7 @@ impl Room {
 
     async fn recover_from(&mut self, error: AppendError) {
         match (error, &self.follower) {
-            // On a single server, only deleting a room changes its log from outside.
+            // A single server has no other writer, so a conflict means that the room was deleted.
             (AppendError::Conflict, None) => return self.ending = Some(Ending::Deleted),
             (AppendError::Conflict, Some(_)) => {
                 if self.catch_up_after_conflict().await.is_ok() {
@@ -197,8 +197,8 @@ impl Room {
         self.broadcast(refusals).await;
     }
 
-    /// If an append may or may not have been stored, the room can neither confirm nor refuse. So its
-    /// clients reconnect, and read the outcome from the log.
+    /// Disconnects every client after an append with an unknown outcome. The room can neither confirm nor
+    /// refuse their requests, so the clients must reconnect and learn the outcome from the log.
     fn disconnect_everyone(&mut self) {
         const REASON: &str = "the store is in doubt";
         for command in self.commands.drain(..) {
@@ -211,7 +211,7 @@ impl Room {
         self.bots = Bots::Idle;
     }
 
-    /// Starts any bot that is to move, and updates the room's metrics and memory.
+    /// Starts the search of any bot that is to move, and updates the room's metrics and memory estimate.
     pub(in crate::rooms) fn finish_batch(&mut self) {
         if self.table.has_bots() {
             let turn = self.table.bot_turn(&self.environment().context(self.now()));
@@ -221,12 +221,12 @@ impl Room {
         }
         self.commands.shrink_to(IDLE_BATCH_CAPACITY);
         self.publisher.count_waiting(&self.table);
-        // The table counts twice, because the next batch may copy it.
+        // The state's size is doubled, because the next batch may make a working copy of the state.
         self.memory.set(2 * self.table.memory_bytes() + self.publisher.pages.memory_bytes());
     }
 }
 
-/// What `command` asks of the table, given the seat that its sender holds.
+/// Converts `command` to an action for the planner, looking up the seat of the command's sender.
 fn action_of<'a>(command: &'a Command, audience: &Audience) -> Result<Action<'a>, Refusal> {
     Ok(match command {
         Command::Request { from, request, .. } => {

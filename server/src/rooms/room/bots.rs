@@ -1,7 +1,7 @@
-//! Runs the searches of a room's bots, and sends their moves to its mailbox like anyone else's.
+//! Runs the move searches of a room's bots, and sends the chosen moves to the room's mailbox.
 //!
-//! The room asks the table after each batch which bot is to move. So undos, rematches, pauses and
-//! restarts need no handling of their own. A room's bots think one at a time.
+//! After each batch, the room checks its state to see which bot is to move. So undos, rematches, pauses
+//! and restarts need no special handling. A room's bots think one at a time.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,23 +16,23 @@ use crate::rooms::mail::{Command, WeakMailbox};
 use crate::rooms::services::Services;
 use crate::table::{BotMove, BotTurn, Table};
 
-/// How long a bot waits after a refusal that no change to the room explains.
+/// How long a bot waits to try again after its move was refused although the room had not changed.
 const RETRY_DELAY: Duration = Duration::from_millis(500);
 
 pub(super) enum Bots {
     Idle,
-    /// A bot is choosing its move for the table as of event `seen`. Dropping the task cancels the search.
+    /// A bot is choosing a move for the position as of event `seen`. Dropping the task cancels the search.
     Thinking {
         seat: Seat,
         seen: Seq,
         _task: AbortOnDropHandle<()>,
     },
-    /// The last move was refused though the room had not changed, as when the store is failing.
+    /// The bot's last move was refused although the room had not changed, for example because storing failed.
     Refused,
 }
 
 impl Bots {
-    /// Cancels a search that is no longer wanted, and starts one for `turn`. It is charged to `payer`.
+    /// Cancels any outdated search, and starts one for `turn`. The search counts against the limits of `payer`.
     pub(super) fn update(
         &mut self,
         turn: Option<BotTurn>,
@@ -45,7 +45,7 @@ impl Bots {
             return;
         }
         let Some(BotTurn { seat, level, time }) = turn else { return *self = Self::Idle };
-        // Bots can play on with nobody's help, so they too are held to their address's rate of writes.
+        // Bots can keep playing without any request, so they also wait for the client address's write limit.
         let debt = payer.map(|payer| payer.write_delay());
         let delay = matches!(self, Self::Refused).then_some(RETRY_DELAY).max(debt);
         let owner = payer.map_or(0, |payer| Arc::as_ptr(payer).addr());
@@ -74,7 +74,7 @@ impl Bots {
         *self = Self::Thinking { seat, seen, _task: task };
     }
 
-    /// Notes that a bot's move was refused while the last event was `seq`, so that the bot thinks again.
+    /// Notes that a bot's move was refused, so that the bot searches again. `seq` is the room's last event.
     pub(super) fn note_refused(&mut self, refused: BotMove, seq: Seq) {
         if let Self::Thinking { seat, seen, .. } = *self
             && (seat, seen) == (refused.seat, refused.seen)

@@ -1,7 +1,7 @@
-//! Keeps a room's table equal to a log that other nodes append to as well. A single server runs none of this.
+//! Keeps a room's state in step with a log that other nodes also append to. A single server runs none of this.
 //!
-//! No node owns a room. When two append at once, the log takes one entry and refuses the other with a
-//! conflict. The node that lost reads the winner's events, and decides its batch again.
+//! No node owns a room. When two nodes append at once, the log accepts one entry and refuses the other as
+//! a conflict. The refused node reads the accepted entry's events, and decides its batch again.
 
 use std::future::pending;
 use std::time::Duration;
@@ -18,16 +18,16 @@ use crate::store::{Deleted, FeedEntry, MAX_APPEND_DELAY, UnreadableEntry};
 use crate::table::JoinKind;
 use crate::table::stored::{self, StoredEvent};
 
-/// While the entry that caused a conflict cannot be read yet, each delay is this much longer than the last.
+/// The step by which the retry delay grows while another node's conflicting entry cannot be read yet.
 const CONFLICT_DELAY: Duration = Duration::from_millis(5);
-/// This many delays outlast an election in NATS, during which reads can be out of date.
+/// How often to retry after a conflict: enough to outlast a NATS leader election, when reads can be stale.
 const MAX_CONFLICTS: u32 = 80;
-/// As long as an append keeps trying.
+/// How long to wait to learn whether other nodes ran during this node's downtime. Appends retry equally long.
 const UPTIME_TIMEOUT: Duration = Duration::from_secs(15);
-/// Long enough for a node that was cut off to find out which others are missing.
+/// How long a room waits, after this node reconnects, for heartbeats to show which other nodes are alive.
 const HEARTBEAT_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// Waits until `is_done` or `timeout`, whichever comes first.
+/// Polls `is_done` until it returns true or `timeout` has passed.
 async fn poll_until(timeout: Duration, is_done: impl Fn() -> bool) {
     let deadline = Instant::now() + timeout;
     while !is_done() && Instant::now() < deadline {
@@ -49,7 +49,7 @@ impl Room {
         self.follower.as_mut().expect("only a room in a cluster follows other nodes")
     }
 
-    /// Waits until the feed announces an entry, which on a single server is never. It is cancel-safe.
+    /// Waits for news of an entry appended to the room's log. Never returns on a single server. Cancel-safe.
     pub(super) async fn next_announcement(&mut self) {
         if let Some(follower) = &mut self.follower
             && let Some(news) = follower.feed.next().await
@@ -63,7 +63,7 @@ impl Room {
         self.follower.as_ref().is_some_and(|follower| follower.announced > self.table.seq())
     }
 
-    /// Whether an announced entry has yet to be read, or a player's node is missing.
+    /// Whether the room has yet to read another node's entry, or a player's node has stopped sending heartbeats.
     pub(super) fn is_waiting_for_other_node(&self) -> bool {
         let is_node_missing = || {
             self.table
@@ -72,8 +72,8 @@ impl Room {
         self.follower.is_some() && (self.is_behind() || is_node_missing())
     }
 
-    /// Whether the log shows, or may yet show, a player as online at this node. While this node lives,
-    /// no other will report that player gone or out of time.
+    /// Whether the log shows, or may soon show, a player as online at this node. The room must then stay loaded,
+    /// because no other node will record that player's disconnection or time-out while this node is alive.
     pub(super) fn is_needed_by_other_nodes(&self) -> bool {
         self.follower.as_ref().is_some_and(|follower| {
             let this_node = follower.cluster.this_node();
@@ -81,12 +81,12 @@ impl Room {
         })
     }
 
-    /// Applies other nodes' events, and waits for whatever else the batch needs to know about those nodes.
+    /// Applies other nodes' events. If the batch depends on whether those nodes are alive, waits to find out.
     pub(super) async fn follow_other_nodes(&mut self) {
-        // A room that always has mail never waits for the feed, so the feed is polled here too.
+        // Poll for other nodes' entries here too, because a busy room never reaches `next_wakeup`.
         let Follower { unread, feed, .. } = self.follower();
         if let Some(news) = unread.take().or_else(|| feed.next().now_or_never().flatten()) {
-            // After a failure the room is still behind, so it tries again.
+            // The error is only logged: the room's state is still behind the log, so the room will retry.
             if let Err(error) = self.apply_news(news).await {
                 tracing::warn!("cannot follow the room: {error:#}");
             }
@@ -109,8 +109,8 @@ impl Room {
         }
     }
 
-    /// Whether the log must be read to its end before `command` is decided. A player's return need not
-    /// wait for that, because it is appended, and an append fails if the table is behind.
+    /// Whether the log must be read to its end before `command` is decided. A player who returns to a known seat
+    /// can skip the read: the return appends an event, and the append fails if the room's state is out of date.
     fn needs_latest(&self, command: &Command) -> bool {
         match command {
             Command::Join(join) if let JoinKind::Return(token) = &join.kind => {
@@ -121,7 +121,7 @@ impl Room {
         }
     }
 
-    /// The log cannot be read, so the room refuses whoever may have seen more than it has.
+    /// Refuses joins, resignations and queries when the log cannot be read, since the room's state may be stale.
     fn refuse_outsiders(&mut self, cause: &anyhow::Error) {
         let error = MailError::Refused(unreadable(&self.services, self.code, cause));
         let (outsiders, others) = self.commands.drain(..).partition(|it| is_from_outside(it));
@@ -130,8 +130,8 @@ impl Room {
         self.controls.extract_if(.., |it| is_query(it)).for_each(|query| query.fail(error.clone()));
     }
 
-    /// A player who comes from a failed node is excused only if that node is known to be missing. If
-    /// this node was cut off itself, it does not know yet, so the room waits until it does.
+    /// Waits until each player's node is known to be alive or missing, which takes a moment after this node
+    /// reconnects. Otherwise a player who arrives from a failed node would not get the lost clock time back.
     async fn wait_for_heartbeats(&mut self) {
         let heartbeats = self.follower().cluster.heartbeats.clone();
         let is_known = |node| {
@@ -143,8 +143,8 @@ impl Room {
         poll_until(HEARTBEAT_TIMEOUT, || table.nodes_of_players().all(is_known)).await;
     }
 
-    /// This node's downtime excuses a player who is not connected to it only if no other node was
-    /// serving. So the room waits until that is known, unless it could store nothing anyway.
+    /// Waits to learn whether any other node was serving while this node was down. If none was, the downtime is
+    /// not deducted from offline or remote players either. Does not wait if the room cannot store anything.
     async fn wait_for_uptime(&mut self) {
         let (downtime, log) = (&self.services.downtime, &self.services.log);
         let is_done =
@@ -152,7 +152,7 @@ impl Room {
         poll_until(UPTIME_TIMEOUT, is_done).await;
     }
 
-    /// Reads the entry that this node's append conflicted with. If that cannot be found yet, it only waits.
+    /// Reads the entry that this node's append conflicted with. If the entry is not readable yet, sleeps briefly.
     pub(super) async fn catch_up_after_conflict(&mut self) -> anyhow::Result<()> {
         let outcome = self.find_conflicting_entry().await;
         self.flush(None).await;
@@ -186,7 +186,7 @@ impl Room {
         self.follower().doubt = Some(Doubt { until, conflicts });
     }
 
-    /// Ends a doubt that has lasted long enough. Time in which the store is failing does not count.
+    /// Stops waiting for a possibly stored entry once its deadline passes. A store outage restarts the wait.
     pub(super) fn review_doubt(&mut self, now: Timestamp) {
         match self.follower.as_ref().and_then(|follower| follower.doubt) {
             Some(_) if !self.services.log.is_ready() => self.start_doubt(0),
@@ -195,7 +195,7 @@ impl Room {
         }
     }
 
-    /// Notes that a new entry has been appended or read, which settles any earlier trouble.
+    /// Clears any earlier append failure or unknown outcome, because a new entry has been appended or read.
     pub(super) fn note_in_sync(&mut self) {
         self.last_append_failed = false;
         self.follower.iter_mut().for_each(|follower| follower.doubt = None);
@@ -220,7 +220,7 @@ impl Room {
         outcome.inspect_err(|error| self.end_if_unusable(error))
     }
 
-    /// Reads and applies whatever the log has beyond the table.
+    /// Reads and applies the events in the log that are newer than the room's state.
     async fn catch_up(&mut self) -> anyhow::Result<()> {
         let mut chunks = self.services.log.read(self.code, self.table.seq());
         let reading = async {

@@ -1,4 +1,4 @@
-//! Carries out a plan whose events are stored: applies them, broadcasts them and answers the mail.
+//! Carries out a plan after its events are stored: applies the events, broadcasts them and sends replies.
 
 use std::mem;
 
@@ -13,7 +13,7 @@ use crate::table::stored::StoredEvent;
 use crate::table::{Effect, Plan};
 
 impl Room {
-    /// Applies and sends the plan's events, answers its commands, and then handles the batch's controls.
+    /// Applies and sends the plan's events, replies to its commands, and then handles any `Control` messages.
     pub(in crate::rooms) async fn broadcast(&mut self, plan: Plan<Box<Command>>) {
         let Plan { lines, effects, rates, at: now, is_single_move, .. } = plan;
         self.rates = rates;
@@ -34,8 +34,8 @@ impl Room {
         }
     }
 
-    /// Carries out effects up to the next accepted join, and returns that, since only a join may wait.
-    /// This keeps the effects, which are large, out of the future.
+    /// Carries out effects until one accepts a join, and returns that join, because only joins need `await`.
+    /// This function is synchronous so that the effects, which are large, do not enlarge the caller's future.
     fn run_until_join(
         &mut self,
         effects: &mut impl Iterator<Item = Effect<Box<Command>>>,
@@ -61,7 +61,7 @@ impl Room {
         None
     }
 
-    /// Applies an event that this node has stored, and returns it as frames to send.
+    /// Applies an event that this node has stored, and returns the event encoded for broadcasting.
     fn apply_own(
         &mut self,
         stored: &StoredEvent,
@@ -86,7 +86,7 @@ impl Room {
         Announcement::new(json, requester)
     }
 
-    /// Answers a command that has no event as its answer.
+    /// Carries out an accepted command whose reply is not an event, such as a ping or a leave.
     fn accept(&mut self, command: Command, now: Timestamp) {
         let time = &self.services.time;
         match command {
@@ -147,7 +147,7 @@ impl Room {
                     self.finish_resume(&outbox, frames, now).await;
                 }
                 Control::Wake => {}
-                // Commands that are still waiting came first, and would count as later activity.
+                // Postpone the unload, because the remaining commands would restart the idle timer.
                 Control::Unload if !self.commands.is_empty() => self.controls.push(Control::Unload),
                 Control::Unload => self.idle_at = now,
                 Control::Deleted => self.ending = Some(Ending::Deleted),
@@ -155,14 +155,14 @@ impl Room {
         }
     }
 
-    /// Tells everyone that players have been erased from the table, and closes those players' connections.
+    /// Tells every client that some players' data has been erased, and closes those players' connections.
     pub(super) async fn announce_erasure(&mut self) {
         let notice = Announcement::of_frame(self.redacted_frame(self.services.time.now()));
         self.publisher.audience.flush(Some(&notice)).await;
         self.publisher.hide_erased(&self.table);
     }
 
-    /// Sends everyone what is queued for them, and then `last`.
+    /// Sends each connection its queued events, followed by `last`.
     pub(super) async fn flush(&mut self, last: Option<&Announcement>) {
         if self.table.has_clocks() {
             let (this_node, now) = (self.services.this_node(), self.services.time.now());

@@ -1,4 +1,4 @@
-//! Gathers what the table's decisions need beside its log: connections, downtime and delays.
+//! Supplies the inputs to a room's decisions that are not in its log: connections, downtime and delays.
 
 use std::time::Duration;
 
@@ -60,7 +60,7 @@ impl Environment for RoomEnvironment<'_> {
         if self.services.this_node() == Some(node) {
             return self.services.downtime.of_this_node(period);
         }
-        // An outage of the whole cluster counts too, since that node may never report it.
+        // Add outages of the whole cluster, because the other node may never report them in a heartbeat.
         let mut spans = self.services.downtime.of_service(period);
         spans.extend(self.heartbeats().map(|it| it.downtime(node, period)).unwrap_or_default());
         spans
@@ -93,7 +93,7 @@ impl Room {
         RoomEnvironment { services, audience: &self.publisher.audience, delays }
     }
 
-    /// Brings the running turn's delays up to `now`. Call this before deciding anything at that time.
+    /// Records how long the server has delayed the current turn, up to `now`. Call this before deciding a batch.
     pub(super) fn note_delays(&mut self, now: Timestamp) {
         if !self.table.has_clocks() {
             return;

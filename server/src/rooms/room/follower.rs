@@ -9,22 +9,22 @@ use crate::store::{EntryFeed, FeedEntry};
 
 pub(super) struct Follower {
     pub(super) cluster: Arc<Cluster>,
-    /// Announces the room's new entries, but may lose some.
+    /// Delivers the entries that are appended to the room's log. Some entries may be missed.
     pub(super) feed: EntryFeed,
-    /// What the feed has announced, and the room has not applied yet.
+    /// An entry or error that was received from `feed` and has not been handled yet.
     pub(super) unread: Option<anyhow::Result<FeedEntry>>,
-    /// The last event that the feed has announced.
+    /// The last event that `feed` reported ahead of the room's state. The room must read the log up to there.
     pub(super) announced: Seq,
     pub(super) doubt: Option<Doubt>,
 }
 
-/// The log may hold an entry that this node has not read: its own, whose outcome is unknown, or the one
-/// that its append conflicted with. Reading any new entry ends the doubt.
+/// Records that the log may hold an entry that this node has not read: either this node's own append, whose
+/// outcome is unknown, or another node's conflicting append. Reading any new entry clears the doubt.
 #[derive(Clone, Copy)]
 pub(super) struct Doubt {
-    /// If no entry has turned up by this time, there is none.
+    /// If no new entry has appeared in the log by this time, the room concludes that none was stored.
     pub(super) until: Timestamp,
-    /// How many appends have conflicted since the last entry that could be read.
+    /// How many of this node's appends have conflicted since the node last read a new entry.
     pub(super) conflicts: u32,
 }
 

@@ -1,7 +1,7 @@
-//! Brings a connection that joins up to date: with the room's state, or with the events it missed.
+//! Brings a joining client up to date, by sending either the room's state or the events that the client missed.
 //!
-//! Missed events come from the log, so that a room keeps none in memory and resuming works the same
-//! across a restart. A separate task reads them, so that play goes on meanwhile.
+//! Missed events are read from the log, so a room keeps none in memory and a client can resume after a
+//! server restart. A separate task reads the events, so that the game continues meanwhile.
 
 use std::sync::Arc;
 
@@ -28,7 +28,8 @@ impl Room {
         if let Some(seat) = seat {
             self.publisher.audience.close_replaced(seat);
             join.from.outbox.caller.players.lock().seated = table.player_in(seat).cloned();
-            // A ping is sent before `joined`, so that the player's lag is known before their first move.
+            // Ping the player before sending `joined`, so that their network lag is known before their
+            // first move.
             let round_trip = table.rules().clock().map(|_| &join.from.outbox.round_trip);
             round_trip.and_then(|it| it.start(now)).inspect(|ping| join.from.outbox.send(ping));
         }
@@ -58,7 +59,7 @@ impl Room {
         AbortOnDropHandle::new(tokio::spawn(task.in_current_span()))
     }
 
-    /// Admits a connection whose missed events have been read, unless it has been closed meanwhile.
+    /// Admits a reconnecting client once its missed events have been read, unless its connection has closed.
     pub(super) async fn finish_resume(
         &mut self,
         outbox: &Outbox,
@@ -73,8 +74,8 @@ impl Room {
         }
     }
 
-    /// Sends `joined`, and adds the connection to the audience. `events` are all those after its `since`.
-    /// Without them, the connection gets the whole state.
+    /// Sends `joined`, and adds the connection to the room. `events` are the events that the client
+    /// missed. If `events` is `None`, the client is sent the room's whole state instead.
     async fn admit(
         &mut self,
         join: Join,
@@ -97,7 +98,7 @@ impl Room {
             let state = state.map(Box::new);
             Envelope::new(Reply::Joined { room, seat, token, seq, at, state, since_at }, from.id)
         };
-        // The connection is added before the state is taken, so that the state's clocks count it as connected.
+        // Add the connection before taking the snapshot, so that the snapshot's clocks treat it as connected.
         self.publisher.audience.add(outbox.clone(), seat);
         if let Some((since, events)) = since.zip(events) {
             outbox.push(frame::reply(&joined(since.seq, None)));
@@ -110,7 +111,7 @@ impl Room {
             outbox.push(frame::reply(&joined(snapshot.seq, Some(snapshot.state))));
             for page in snapshot.pages {
                 outbox.push_state(page.frame);
-                // The pong to this shows that the client is reading, however much the network buffers.
+                // A ping follows each page, so that the client's pong proves that it is still reading.
                 outbox.push_state(frame::ping(&[]));
             }
         }
@@ -118,7 +119,7 @@ impl Room {
         let _ = respond.send(Ok(()));
     }
 
-    /// The frame that takes erased players out of a client's copy of the state.
+    /// Builds the `redacted` message, which tells a client to replace any data of erased players.
     pub(super) fn redacted_frame(&self, now: Timestamp) -> Bytes {
         let State { seats, reserved, lineup, chat, .. } =
             self.table.state(0, &self.environment().context(now));
@@ -135,15 +136,15 @@ impl Room {
     }
 }
 
-/// The frames of the events after `since`, up to `last`. Returns `None` if the log's history
-/// differs from the client's, or cannot be read.
+/// Reads the events after `since`, up to `last`, as frames to send. Returns `None` if the log cannot be
+/// read, or if the client's last event does not match the log.
 async fn missed_frames(
     log: &dyn Log,
     room: RoomCode,
     since: Since,
     last: Seq,
 ) -> Option<Vec<Bytes>> {
-    // With a time to check, the read begins one event earlier, at the client's last.
+    // If the client gave its last event's time, read that event too, to check that the log agrees.
     let after = since.seq.0 - u64::from(since.at.is_some());
     let (mut chunks, mut left) =
         (log.read_known_range(room, Seq(after), last), (last.0 - after) as usize);

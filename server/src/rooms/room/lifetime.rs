@@ -1,4 +1,4 @@
-//! How a room comes into memory, when it wakes without mail, and when it leaves.
+//! Loads a room, wakes it for deadlines and retries, and unloads it.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -16,23 +16,23 @@ use crate::rooms::replay::{self, no_such_room, unreadable};
 use crate::rooms::services::Services;
 use crate::table::{Delays, Setup, Table};
 
-/// How often a room wakes while the store is failing, memory is too short for its move, or it waits
-/// for another node.
+/// How often a room retries while the store is failing, moves are being refused for lack of memory, or
+/// the room is waiting for another node.
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 
-/// What to do about a room that is not in memory.
+/// What to do when a message is sent to a room that is not loaded.
 #[derive(Clone)]
 pub(crate) enum Open {
-    /// Create the room. Its code has just been generated.
+    /// Create the room without reading the log, because the room's code has just been generated.
     New(Box<Setup>),
-    /// Load the room, or refuse.
+    /// Load the room, or refuse if it does not exist.
     Existing,
-    /// Load the room, or create it if nobody has yet.
+    /// Load the room, or create it if it does not exist.
     OrCreate(Box<Setup>),
 }
 
 impl Room {
-    /// Creates the room, or rebuilds it from the log. Its memory counts against `opener`.
+    /// Creates the room, or rebuilds it from the log. The room's memory counts against the address `opener`.
     pub(in crate::rooms) async fn open(
         code: RoomCode,
         open: Open,
@@ -41,7 +41,7 @@ impl Room {
         mailbox: WeakMailbox,
     ) -> Result<Box<Self>, Refusal> {
         let mut memory = services.budget.share(opener.clone());
-        // Following starts before reading, so that no entry can fall between the two.
+        // Subscribe to new entries before reading the log, so that an entry appended in between is not missed.
         let feed = services.log.follow(code).await.map_err(|e| unreadable(&services, code, &e))?;
         let last_erasure = services.archive.last_erasure();
         let stored = match open {
@@ -82,7 +82,7 @@ impl Room {
         }))
     }
 
-    /// Waits until the room has something to do without mail, or has become idle. It is cancel-safe.
+    /// Waits for a deadline, the idle timeout, or an entry from another node. This method is cancel-safe.
     pub(in crate::rooms) async fn next_wakeup(&mut self) {
         let idle_at = (!self.is_in_use()).then_some(self.idle_at);
         let deadline = self.next_deadline().into_iter().chain(idle_at).min();
@@ -92,7 +92,7 @@ impl Room {
         }
     }
 
-    /// When an event may become due, or something that failed should be tried again.
+    /// When the room must next wake up, either to check for a time-out or start, or to retry after a failure.
     fn next_deadline(&self) -> Option<Timestamp> {
         if self.has_store_trouble() || self.delays.is_refusing() || self.is_waiting_for_other_node()
         {
@@ -102,7 +102,7 @@ impl Room {
         self.table.deadline(&self.environment().context(now))
     }
 
-    /// A running clock does not keep a room in memory. The time-out is found when it is next loaded.
+    /// Whether the room must stay loaded. A running clock does not count, as the next load detects a time-out.
     fn is_in_use(&self) -> bool {
         !self.publisher.audience.is_empty()
             || self.delays.is_refusing()
@@ -118,7 +118,7 @@ impl Room {
         self.ending.is_some()
     }
 
-    /// Closes the connections and returns the mail. Returns whether the room has to be loaded again.
+    /// Closes the room's connections and rejects its unhandled messages. Returns whether to reload the room.
     pub(in crate::rooms) fn close(&mut self) -> bool {
         let ending = *self.ending.get_or_insert(Ending::Idle);
         match ending {
@@ -129,7 +129,7 @@ impl Room {
         }
         self.commands.drain(..).for_each(|command| command.fail(MailError::Unread));
         self.controls.drain(..).for_each(|control| control.fail(MailError::Unread));
-        // The archive loads the room again at its next deadline, so that the game ends on time.
+        // Ask the archive to reload the room at its next deadline, so that a time-out still happens on time.
         if self.table.unfinished_game_id().is_some()
             && let Some(deadline) = self.next_deadline()
         {
@@ -141,7 +141,7 @@ impl Room {
 }
 
 impl Drop for Room {
-    /// After a fault, the log may hold an ending or a deadline that the archive has not been told of.
+    /// After a fault, asks the archive to check the room's log, which may hold an unreported result or deadline.
     fn drop(&mut self) {
         let had_fault = self.ending != Some(Ending::Idle) || self.has_store_trouble();
         if had_fault && self.table.game_id().is_some() {

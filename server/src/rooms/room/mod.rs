@@ -1,6 +1,6 @@
-//! Everything that a room's task owns, and the steps that `actor.rs` takes with it.
+//! The data that a room's task owns, and the methods that the loop in `actor.rs` calls on that data.
 
-// From the top down: each module uses only those that follow it here.
+// The modules are listed in dependency order: each may import only from those below it.
 mod batch;
 mod lifetime;
 

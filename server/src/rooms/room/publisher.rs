@@ -1,5 +1,5 @@
-//! Keeps everything that shows a room up to date: its connections, its encoded marks, its listing in
-//! the lobby, its records in the archive and the metric of waiting players.
+//! Publishes a room's changes to its connections, its cached pages of marks, its listing in the lobby,
+//! the game archive and the metric of waiting players.
 
 use std::mem;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::rooms::services::Services;
 use crate::rooms::snapshot::Pages;
 use crate::table::Table;
 
-/// About how many bytes an archived game adds to the store: a fixed part, each mark and each seat.
+/// Estimated bytes that an archived game adds to the store: per game, per mark and per seat.
 const RECORD_BYTES: usize = 1024;
 const MARK_BYTES: usize = 12;
 const SEAT_BYTES: usize = 400;
@@ -22,11 +22,11 @@ pub(super) struct Publisher {
     pub(super) pages: Pages,
     code: RoomCode,
     services: Arc<Services>,
-    /// The address whose limit on listed rooms this room counts against, if any.
+    /// The client address whose quota of lobby listings this room counts against, if any.
     pub(super) opener: Option<Arc<Usage>>,
     slot: Option<LobbySlot>,
     is_listed: bool,
-    /// What this room has added to the gauge of waiting players.
+    /// How many of this room's players are currently counted in the `players_waiting` metric.
     waiting: u8,
 }
 
@@ -44,11 +44,11 @@ impl Publisher {
         }
     }
 
-    /// Updates the pages, the lobby and the archive after `event` has been applied to `table`. Call this
-    /// before the event is queued.
+    /// Updates the cached pages of marks, the lobby and the archive after `event` has been applied to
+    /// `table`. Call this before queuing the event for clients.
     pub(super) fn update(&mut self, table: &Table, event: &RoomEvent) {
         self.pages.trim(table.game());
-        // The ping is sent just before the event, so the lag that it measures includes no thinking time.
+        // Ping the next player just before their turn begins, so that the measured lag excludes thinking time.
         if let Some(mover) = table.turn_just_begun().and_then(|seat| self.audience.holder_of(seat))
             && let Some(ping) = mover.round_trip.repeat(table.at().steady)
         {
@@ -69,8 +69,8 @@ impl Publisher {
         }
     }
 
-    /// Queues an event that another node stored, and that has just been applied to `table`. If it
-    /// gives a seat to a newer connection or frees it, the connection that holds it here is closed.
+    /// Queues another node's event for this node's clients, after it has been applied to `table`. If the
+    /// event frees a seat or gives it to a newer connection, this node's connection for that seat is closed.
     pub(super) fn queue_foreign(&mut self, table: &Table, event: &RoomEvent, json: &[u8]) {
         match event.event {
             Event::Presence { seat, online: true, .. } | Event::Seated { seat, .. } => {
@@ -83,7 +83,7 @@ impl Publisher {
         self.audience.queue(&Announcement::new(json, None));
     }
 
-    /// Updates the connections and the lobby after a player has been erased from `table`.
+    /// Closes the connections of players whose data has been erased, and refreshes the room's lobby listing.
     pub(super) fn hide_erased(&mut self, table: &Table) {
         for seat in table.erased_seats() {
             self.audience.close_seat(seat, CloseCode::TryLater, "this player has been erased");
@@ -93,7 +93,7 @@ impl Publisher {
         }
     }
 
-    /// Counts the players who are connected here while the room's first game has yet to start.
+    /// Updates the metric of players who are connected to this node and waiting for a room's first game.
     pub(super) fn count_waiting(&mut self, table: &Table) {
         let waiting = if table.has_started() { 0 } else { self.audience.connected().count() };
         if waiting != self.waiting {
@@ -102,7 +102,7 @@ impl Publisher {
         }
     }
 
-    /// Lists a public room in the lobby if it is not there yet, as after it has been loaded.
+    /// Lists a public room in the lobby if it is not listed yet, for example because it has just been loaded.
     pub(super) fn ensure_listed(&mut self, table: &Table) {
         if !self.is_listed {
             self.list(table);

@@ -19,12 +19,12 @@ pub(in crate::rooms) struct Room {
     pub(super) code: RoomCode,
     pub(super) services: Arc<Services>,
     pub(super) mailbox: WeakMailbox,
-    /// The state that the log holds, which is all that clients may see.
+    /// The room's state as of the last stored event. Clients must never see a newer state.
     pub(super) table: Table,
-    /// `table` with the events that are decided but not stored yet. Between batches it equals `table`,
-    /// or has been dropped.
+    /// A copy of `table` that includes the events that are decided but not yet stored. Between batches,
+    /// the copy either equals `table` or is `None`.
     pub(super) draft: Option<Box<Table>>,
-    /// The batch: mail that has been taken from the mailbox, and has not been handled yet.
+    /// The current batch: commands and controls that were read from the mailbox and are not yet handled.
     pub(super) commands: VecDeque<Box<Command>>,
     pub(super) controls: Vec<Control>,
     pub(super) publisher: Publisher,
@@ -34,40 +34,40 @@ pub(in crate::rooms) struct Room {
     /// In a cluster, what the room knows of other nodes' appends.
     pub(super) follower: Option<Box<Follower>>,
     pub(super) memory: Share,
-    /// The address that last acted in the room. Events that need no request are charged to it too.
+    /// The client address that last acted in the room. Automatic events count against its write limit too.
     pub(super) payer: Option<Arc<Usage>>,
-    /// When the room will have been idle for `--room-idle`, unless mail comes.
+    /// When the room will have been idle for `--room-idle`, unless another message arrives first.
     pub(super) idle_at: Timestamp,
-    /// The last erasure that the table has been checked against.
+    /// The value of `Archive::last_erasure` when the room last checked for players whose data was erased.
     pub(super) last_erasure: u64,
-    /// Whether a signed-in player has taken a seat since that check.
+    /// Whether a signed-in player has taken a seat since the room last checked for erased players.
     pub(super) has_new_player: bool,
     pub(super) last_append_failed: bool,
     pub(super) ending: Option<Ending>,
 }
 
-/// Why a room leaves memory.
+/// Why a room is being unloaded from memory.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Ending {
     Idle,
     Deleted,
-    /// The table may differ from the log. Loading the room again will settle that.
+    /// The state in memory may differ from the log, so the room must be loaded from the log again.
     OutOfSync,
 }
 
 impl Room {
-    /// Applies an event that is in the log.
+    /// Applies an event that has already been stored to the room's state.
     pub(super) fn apply(&mut self, stored: &StoredEvent) -> Result<(), InvalidEvent> {
         self.has_new_player |= matches!(stored.public.event, Event::Seated { player: Some(_), .. });
         self.table.apply(stored)
     }
 
-    /// The time for a decision, which is never before the last event's.
+    /// The current time, or the last event's time if that is later, so that event times never go backwards.
     pub(super) fn now(&self) -> Timestamp {
         self.services.time.now().max(self.table.at().steady)
     }
 
-    /// Whether the last append failed, or its outcome is unknown.
+    /// Whether the room's last append to the log failed, or has an unknown outcome.
     pub(super) fn has_store_trouble(&self) -> bool {
         self.last_append_failed || self.follower.as_ref().is_some_and(|it| it.doubt.is_some())
     }
