@@ -1,4 +1,4 @@
-//! Collects what went wrong with connections: each server's faults, the stalls, and what was lost.
+//! Collects connection failures for each server, periods when games stalled, and events that the server lost.
 
 use std::collections::{BTreeMap, HashSet};
 use std::time::{Duration, SystemTime};
@@ -8,9 +8,9 @@ use inarow_protocol::CloseCode;
 use serde::Serialize;
 use tokio::time::Instant;
 
-/// A move that takes this long is a stall. Stalls that are less than this apart are merged.
+/// A move that takes at least this long counts as a stall. Stalls closer together than this are merged.
 pub(crate) const STALL: Duration = Duration::from_secs(1);
-/// How many losses the report describes. Later ones are only counted.
+/// How many cases of lost events the report describes. Further cases are only counted.
 const MAX_LOSSES_DESCRIBED: usize = 20;
 
 /// A failure of a connection, as opposed to a wrong message.
@@ -27,7 +27,7 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
-    /// Whether `error` is a fault after which the protocol tells a client to reconnect.
+    /// Whether `error` is a connection failure after which the protocol allows the client to reconnect.
     pub(crate) fn is_retryable(error: &anyhow::Error) -> bool {
         match error.downcast_ref() {
             Some(&Self::Closed(code, _)) => !CloseCode::is_final(code),
@@ -36,7 +36,7 @@ impl Fault {
     }
 }
 
-/// What happened to the connections to one URL.
+/// Counts of the connection failures and reconnections at one server URL.
 #[derive(Default, Serialize)]
 pub(crate) struct Faults {
     pub(crate) url: String,
@@ -48,7 +48,7 @@ pub(crate) struct Faults {
     pub(crate) silent: u64,
     /// Connections that the tester dropped after an `unavailable` refusal.
     pub(crate) unavailable: u64,
-    /// Clients that resumed through this URL.
+    /// How many times a client reconnected to this URL after a connection failure.
     pub(crate) resumed: u64,
     /// Failed attempts to reconnect to this URL.
     pub(crate) failed_attempts: u64,
@@ -65,12 +65,12 @@ impl Faults {
     }
 }
 
-/// A period in which at least one game could not go on.
+/// A period in which at least one game could not make progress.
 #[derive(Serialize)]
 pub(crate) struct Stall {
-    /// Seconds from the start of measuring, so negative during a ramp-up.
+    /// When the stall began, in seconds since measuring started. Negative if the stall began during the ramp-up.
     pub(crate) start_seconds: f64,
-    /// The same moment in Unix milliseconds.
+    /// When the stall began, in Unix milliseconds.
     pub(crate) started_at: u64,
     pub(crate) seconds: f64,
     pub(crate) rooms: usize,
@@ -78,7 +78,7 @@ pub(crate) struct Stall {
 
 #[derive(Default, Serialize)]
 pub(crate) struct Incidents {
-    /// The start, end and room of each outage. `finish` merges them into `stalls`.
+    /// The start, end and room of each period when a room could not play. `finish` merges these into `stalls`.
     #[serde(skip)]
     pub(crate) outages: Vec<(Instant, Instant, usize)>,
     pub(crate) stalls: Vec<Stall>,
@@ -99,7 +99,7 @@ impl Incidents {
         self.losses.truncate(MAX_LOSSES_DESCRIBED);
     }
 
-    /// Finds the stalls of a run that was measured from `origin`.
+    /// Merges the rooms' outages into stalls. `origin` is the time when measuring started.
     pub(crate) fn finish(mut self, origin: Instant) -> Self {
         self.outages.sort_unstable();
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
@@ -111,7 +111,8 @@ impl Incidents {
                 rooms.insert(room);
             }
             self.stalls.push(Stall {
-                // Subtracting instants saturates at zero, so subtract both ways to get a signed result.
+                // Subtracting `Instant`s never gives less than zero, so subtract both ways to get a
+                // signed result.
                 start_seconds: (start - origin).as_secs_f64() - (origin - start).as_secs_f64(),
                 started_at: now.saturating_sub(start.elapsed()).as_millis() as u64,
                 seconds: (end - start).as_secs_f64(),

@@ -36,7 +36,7 @@ impl fmt::Display for Role {
 
 /// The fields that the tester checks, from every type of message.
 ///
-/// A flat struct is parsed in one pass. The protocol's own enums are slower: they buffer a message first.
+/// This is one flat struct for speed: serde must buffer a message to parse the protocol's tagged enums.
 #[derive(Deserialize)]
 pub(crate) struct Message {
     #[serde(rename = "type")]
@@ -63,7 +63,8 @@ pub(crate) struct Message {
 pub(crate) struct State {
     status: Status,
     pub(crate) move_count: usize,
-    /// The marks. In a large game, only the first of them.
+    /// The marks on the board, in the order played. For a large game, the server sends only the
+    /// earliest marks here.
     #[serde(default)]
     pub(crate) moves: Vec<Mark>,
 }
@@ -82,7 +83,7 @@ pub(crate) enum Kind {
     Left,
     Pong,
     Error,
-    // These three are never expected, and change the game, so they must not be skipped as `Other`.
+    // `Retired`, `Undone` and `DrawAgreed` must fail the test, so they are not left to be skipped as `Other`.
     Retired,
     Undone,
     DrawAgreed,
@@ -97,22 +98,22 @@ impl Message {
     }
 }
 
-/// The message that must come next.
+/// A description of the message that a client must receive next.
 pub(crate) enum Expected {
     Welcome,
     Joined(Seat),
-    /// The `joined` that answers a `match`, in any seat.
+    /// A `joined` message that answers a `match` request. Any seat is acceptable.
     Matched,
-    /// A spectator's `joined`, in a game with this many marks.
+    /// A spectator's `joined` message, with the expected number of marks and game status.
     Watching(usize, Verdict),
-    /// The `joined` that answers this `since`.
+    /// A `joined` message that answers a request to resume after the given `seq`.
     Resumed(Role, Seq),
     Online(Seat),
     Offline(Seat),
     Seated(Seat),
-    /// A `started`, with each seat's side if the rules have an opening.
+    /// A `started` event. Includes each seat's side if the game uses the swap2 opening.
     Started(Option<[Side; 2]>, Verdict),
-    /// A `moved`, with the mark's side if the rules have an opening.
+    /// A `moved` event. Includes the mark's side if the game uses the swap2 opening.
     Moved(Mark, Option<Side>, Verdict),
     Chose(Seat, Option<[Side; 2]>, Verdict),
     Unseated(Seat),
@@ -121,7 +122,7 @@ pub(crate) enum Expected {
 }
 
 impl Expected {
-    /// Gives the referee an action by `seat`, and returns the event that must report that action.
+    /// Applies `seat`'s action to the referee, and returns the event that the server must send for the action.
     pub(crate) fn after(action: Action, seat: Seat, referee: &mut Referee) -> Self {
         match action {
             Action::Mark(cell) => {

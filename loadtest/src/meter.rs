@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 /// Makes the histograms accurate to 1%.
 const SIGNIFICANT_DIGITS: u8 = 2;
-/// Rooms share this many tallies: enough that threads seldom contend, and few enough to sum often.
+/// How many separately locked tallies the rooms share. More would reduce contention, but take longer to sum.
 const SHARDS: usize = 32;
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -19,15 +19,15 @@ pub(crate) struct Counts {
     /// Finished games.
     pub(crate) games: u64,
     pub(crate) moves: u64,
-    /// Copies of moves that were received and checked.
+    /// How many copies of moves the clients received and checked.
     pub(crate) deliveries: u64,
-    /// Moves that lost a race, and were rightly refused.
+    /// Moves that the server correctly refused, because another player took the cell or ended the game first.
     pub(crate) refusals: u64,
     pub(crate) resumes: u64,
     pub(crate) bot_moves: u64,
 }
 
-/// Percentiles, in milliseconds.
+/// Latency percentiles, in milliseconds.
 #[derive(Clone, Copy, Serialize)]
 pub(crate) struct Latency {
     pub(crate) p50: f64,
@@ -45,7 +45,7 @@ impl Latency {
     }
 }
 
-/// Counters and histograms that some of the rooms add to.
+/// Counters and latency histograms. Several rooms write to each `Tally`.
 pub(crate) struct Tally {
     pub(crate) counts: Counts,
     latencies: Histogram<u64>,
@@ -64,7 +64,7 @@ impl Tally {
         self.latencies.record(latency.as_micros() as u64).expect("the histogram grows to fit");
     }
 
-    /// Records a wait for a match, a bot's move or a record.
+    /// Records how long the tester waited for an opponent, for a bot's move, or for a game to reach the feed.
     pub(crate) fn record_wait(&mut self, wait: Duration) {
         self.waits.record(wait.as_micros() as u64).expect("the histogram grows to fit");
     }
@@ -82,7 +82,7 @@ impl Tally {
     }
 }
 
-/// The tallies that rooms write to.
+/// The measurements of all rooms, split into shards to reduce lock contention.
 #[derive(Default)]
 pub(crate) struct Meter([Mutex<Tally>; SHARDS]);
 
@@ -114,12 +114,12 @@ pub(crate) struct Measurement {
     pub(crate) figures: Figures,
     #[serde(flatten)]
     pub(crate) counts: Counts,
-    /// The wait for a match, a bot's move or a record, in the scenarios that have one.
+    /// The time spent waiting for an opponent, a bot's move or the feed. `None` in scenarios with no such wait.
     pub(crate) wait_ms: Option<Latency>,
     pub(crate) timeline: Vec<Sample>,
 }
 
-/// The rate, latency and CPU use of one `Window`.
+/// The move rate, latency and CPU use over one period of the run.
 #[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Figures {
     pub(crate) seconds: f64,
@@ -129,7 +129,7 @@ pub(crate) struct Figures {
     pub(crate) tester_cores: f64,
 }
 
-/// The measurements since `start`, for the whole run, the current step or the current slice.
+/// The measurements of one period: the whole run, the current rate step, or the current point of the timeline.
 struct Window {
     start: Instant,
     cpu: ProcessTime,
@@ -141,7 +141,7 @@ impl Window {
         Self { start, cpu: ProcessTime::now(), tally: Tally::default() }
     }
 
-    /// Returns the figures so far, and starts again from now.
+    /// Returns the figures for the period so far, and begins a new, empty period.
     fn restart(&mut self) -> Figures {
         let Self { start, cpu, tally } = mem::replace(self, Self::new(Instant::now()));
         let seconds = start.elapsed().as_secs_f64();
@@ -159,7 +159,7 @@ pub(crate) fn per_second(amount: f64, seconds: f64) -> f64 {
     if seconds > 0.0 { amount / seconds } else { 0.0 }
 }
 
-/// A measurement in progress.
+/// Accumulates a run's totals and timeline while the run is being measured.
 pub(crate) struct Recording {
     meter: &'static Meter,
     total: Window,
@@ -169,7 +169,7 @@ pub(crate) struct Recording {
 }
 
 impl Recording {
-    /// Counts time from `start`, and leaves out whatever was played during a ramp-up.
+    /// Begins measuring at `start`, and discards whatever the meter counted during the ramp-up.
     pub(crate) fn new(meter: &'static Meter, start: Instant) -> Self {
         meter.take();
         let [total, step, slice] = [start; 3].map(Window::new);
@@ -180,7 +180,7 @@ impl Recording {
         self.total.tally.counts.games
     }
 
-    /// Ends the current slice, and adds it to the timeline.
+    /// Adds a point to the timeline for the time since the previous point, and returns the new point.
     pub(crate) fn sample(&mut self) -> Sample {
         self.collect();
         let Figures { moves_per_second, latency_ms, .. } = self.slice.restart();
@@ -193,7 +193,7 @@ impl Recording {
         self.step.restart()
     }
 
-    /// Returns the totals. The last, partial slice counts in them, but is too short for the timeline.
+    /// Returns the totals. Moves made since the timeline's last point count in the totals, but add no point.
     pub(crate) fn finish(mut self) -> Measurement {
         self.collect();
         Measurement {

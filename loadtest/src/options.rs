@@ -1,4 +1,4 @@
-//! The command line, with its defaults and the checks of one option against another.
+//! The command-line options, their defaults, and the checks that the options are consistent.
 
 use std::fmt;
 use std::num::NonZeroU32;
@@ -12,7 +12,7 @@ use inarow_protocol::{BotLevel, Rules, RulesSpec, Seat, TimeControl, Turns};
 use serde::Serialize;
 
 const MAX_TIME: Duration = Duration::from_hours(30 * 24);
-/// Moves a second in the idle scenario: enough to measure latency, and too few to be a load.
+/// The idle scenario's moves per second: enough to measure latency, but too few to load the server.
 const IDLE_RATE: u32 = 10;
 const RACE_RULES: &str = r#"{"preset":"gomoku","size":100,"players":64,"turns":"free"}"#;
 const AFTER_HELP: &str = "\
@@ -168,7 +168,8 @@ impl Options {
         self.rate = self.rate.or(self.step).or(idle_rate);
         if self.scenario == Scenario::Hosted {
             self.spec.rated = Some(true);
-            // A rated game needs a clock. An hour, plus a minute a turn, never runs out.
+            // A rated game needs a clock. An hour plus a minute per turn is enough that no player
+            // runs out of time.
             self.spec.clock.get_or_insert(TimeControl::new(3_600_000, 60_000));
         }
         self.rules = Rules::new(self.spec.clone())?;
@@ -180,7 +181,7 @@ impl Options {
         self.own_seats().count() as u64 + u64::from(self.spectators.unwrap_or(0))
     }
 
-    /// The seats that the tester plays.
+    /// The seats that the tester's clients occupy: only seat 1 against bots, and otherwise all of them.
     pub(crate) fn own_seats(&self) -> impl Iterator<Item = Seat> + use<> {
         self.rules.seats().take(if self.scenario == Scenario::Bots { 1 } else { usize::MAX })
     }
@@ -242,7 +243,7 @@ fn count(text: &str) -> Result<u32, &'static str> {
     text.trim().parse().map(NonZeroU32::get).map_err(|_| "expected a whole number, 1 or more")
 }
 
-/// Parses a duration that is short enough to add to any instant without overflow.
+/// Parses a duration of at most 30 days, so that adding it to an `Instant` cannot overflow.
 fn time(text: &str) -> Result<Duration> {
     let time = humantime::parse_duration(text)?;
     ensure!(time <= MAX_TIME, "at most 30 days");

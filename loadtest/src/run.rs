@@ -1,4 +1,4 @@
-//! One run: open every room, measure them playing, and stop at the first failure or at Ctrl-C.
+//! Runs one load test: opens every room, measures the games, and stops early on a failure or on Ctrl-C.
 
 use std::future::pending;
 use std::mem;
@@ -21,11 +21,11 @@ use crate::report::{Report, Step};
 use crate::room::{Room, Seating};
 use crate::shared::{CONNECTING_AT_ONCE, Shared};
 
-/// Open files needed beside the sockets: for the standard streams, the runtime and name look-ups.
+/// File descriptors needed in addition to the sockets, for the standard streams, the runtime and DNS look-ups.
 const SPARE_FILES: u64 = 128;
 const MIN_SLICE: Duration = Duration::from_millis(250);
 const MAX_SLICES: u32 = 240;
-/// The time allowed for each room's task to wake, before the first move at a fixed rate is due.
+/// A fixed-rate run delays its first move by this much per room, so that every room's task has time to wake.
 const WAKE_TIME_PER_ROOM: Duration = Duration::from_micros(50);
 
 /// The error of a run that Ctrl-C ended.
@@ -36,7 +36,7 @@ pub(crate) struct Interrupted;
 /// Fills `report` with what was measured, even if the run fails.
 pub(crate) async fn run(options: &'static Options, report: &mut Report) -> Result<()> {
     raise_open_file_limit(report.connections)?;
-    // Leaked, so that the rooms' tasks can borrow them. The process ends with the run.
+    // These values are leaked so that spawned tasks can borrow them. The process exits after the run anyway.
     let shared = &*Box::leak(Box::new(Shared::new(options)?));
     let seating = &*Box::leak(Box::new(Seating::new(shared)));
     let mut run = Run { shared, seating, progress: progress_bar(options), recording: None, report };
@@ -52,7 +52,7 @@ pub(crate) async fn run(options: &'static Options, report: &mut Report) -> Resul
         result = run.play(&mut rooms) => result,
     };
     run.stop_recording();
-    // Dropping the rooms ends the outages that are still open.
+    // Stop the rooms before reading the incidents, because an ongoing outage is recorded only when it is dropped.
     rooms.shutdown().await;
     let start = *shared.measuring_start.get().unwrap_or(&shared.run_start);
     report.faults = options.ride_faults.then(|| mem::take(&mut *shared.incidents()).finish(start));
@@ -107,7 +107,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Returns a semaphore to which each room adds a permit once it is seated.
+    /// Spawns a task for each room. Returns a semaphore that gains a permit whenever a room's players are seated.
     fn spawn_rooms(&self, rooms: &mut JoinSet<Result<Vec<Client>>>) -> Arc<Semaphore> {
         let Self { shared, seating, .. } = *self;
         let options = shared.options;
@@ -135,7 +135,7 @@ impl Run<'_> {
         seated
     }
 
-    /// Returns when time is up or the last step is over. With `--games`, never returns.
+    /// Measures until `--duration` has passed or the last rate step is over. With `--games`, never returns.
     async fn measure(&mut self) {
         let Self { shared, progress, report, .. } = self;
         let options = shared.options;
@@ -179,7 +179,7 @@ impl Run<'_> {
     }
 }
 
-/// The bar draws only if standard error is a terminal.
+/// Returns the progress bar, which is drawn only if standard error is a terminal.
 fn progress_bar(options: &Options) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix:<10} {bar:24.cyan} {percent:>3}%  {msg}");
     let bar = ProgressBar::new(options.rooms.into())
@@ -190,14 +190,14 @@ fn progress_bar(options: &Options) -> ProgressBar {
     bar
 }
 
-/// Adds a slice to the timeline, and shows it on the progress bar.
+/// Adds a point to the timeline, and shows the latest rate and latency on the progress bar.
 fn sample(recording: &mut Recording, progress: &ProgressBar, options: &Options) {
     let Sample { seconds, moves_per_second, latency_ms } = recording.sample();
     let share_done = match options.games {
         Some(games) => {
             recording.games_finished() as f64 / f64::from(games) / f64::from(options.rooms)
         }
-        // A stepped run fills the bar once for each step.
+        // With `--step`, the progress bar starts again from zero at each step.
         None => (seconds / options.duration.as_secs_f64()).fract(),
     };
     progress.set_length(1000);
@@ -209,7 +209,7 @@ fn sample(recording: &mut Recording, progress: &ProgressBar, options: &Options) 
 /// Raises the limit on open files, which often starts at 1,024.
 fn raise_open_file_limit(connections: u64) -> Result<()> {
     let needed = connections + SPARE_FILES;
-    // Hosted rooms are opened over HTTP, on connections of their own.
+    // Ask for twice as many, because the hosted scenario also opens HTTP connections.
     let limit =
         rlimit::increase_nofile_limit(needed * 2).context("cannot raise the open-file limit")?;
     ensure!(

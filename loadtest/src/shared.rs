@@ -1,4 +1,4 @@
-//! What all the rooms of a run share.
+//! The state that all the rooms of a load test share.
 
 use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
@@ -12,25 +12,25 @@ use crate::incidents::{Incidents, STALL};
 use crate::meter::Meter;
 use crate::options::Options;
 
-/// Few enough to fit in any listener's backlog. An overflow there delays a connection by a second.
+/// The most connections to open at once. More could overflow the server's listen backlog, which costs a second.
 pub(crate) const CONNECTING_AT_ONCE: usize = 64;
 
 pub(crate) struct Shared {
     pub(crate) options: &'static Options,
-    /// One for each URL. Elsewhere, a `server` is an index into these.
+    /// A client for each server URL. Variables named `server` elsewhere are indexes into this list.
     pub(crate) servers: Vec<inarow_client::Client>,
-    /// For each URL, limits how many clients reconnect to it at once.
+    /// One semaphore for each server URL, which limits how many clients reconnect to that server at once.
     pub(crate) reconnect_permits: Vec<Semaphore>,
     pub(crate) meter: Meter,
     incidents: Mutex<Incidents>,
-    /// When the run began. The ramp-up and its schedule of moves count from this.
+    /// When the run began. Rooms' start times and moves during the ramp-up are scheduled from this time.
     pub(crate) run_start: Instant,
-    /// When measuring starts, once that is known.
+    /// When measuring starts. Set once every room's players are seated.
     pub(crate) measuring_start: OnceLock<Instant>,
-    /// Cancelled to let the seated rooms start playing.
+    /// The signal for the rooms to start playing. Cancelling the token sends the signal.
     pub(crate) start_playing: CancellationToken,
-    /// Every move in flight holds a read lock. When time is up the run takes the write lock, which
-    /// blocks new moves and waits for the last ones to arrive, without waking any room.
+    /// A room holds a read lock while its move is being delivered. When time is up, the run takes the write lock.
+    /// That prevents new moves and waits for the last deliveries, without waking any room.
     pub(crate) moves_in_flight: RwLock<()>,
     /// Cancelled when measuring is over.
     pub(crate) stop: CancellationToken,
@@ -62,7 +62,8 @@ impl Shared {
         Outage { shared: self, room, start: Instant::now(), min_duration: Duration::ZERO }
     }
 
-    /// With `--ride-faults`, begins an outage that counts only if it lasts long enough to be a stall.
+    /// With `--ride-faults`, starts timing an operation. It is recorded as an outage only if it
+    /// takes `STALL` or longer.
     pub(crate) fn watch_for_stall(&self, room: usize) -> Option<Outage<'_>> {
         let begin = || Outage { shared: self, room, start: Instant::now(), min_duration: STALL };
         self.options.ride_faults.then(begin)

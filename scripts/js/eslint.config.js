@@ -1,4 +1,4 @@
-// Run from the repository's root, which the paths here are relative to.
+// Run ESLint from the repository's root, because the paths in this file are relative to the root.
 
 import css from "@eslint/css";
 import js from "@eslint/js";
@@ -9,7 +9,7 @@ import { onlyPackageExports } from "./only-package-exports.js";
 
 const SHIPPED = ["protocol/js/*.js", "protocol/js/board/*.js", "server/web/**/*.js"];
 
-/** Layout is Prettier's job. */
+/** These HTML rules are turned off, because Prettier formats the HTML. */
 const HTML_LAYOUT_RULES = [
   "attrs-newline",
   "element-newline",

@@ -31,7 +31,7 @@ const LIT_MODULES = [
   "directives/repeat",
 ];
 
-/** The board's types for `querySelector` and `addEventListener`, which JSDoc cannot express. */
+/** Global types for `querySelector` and `addEventListener` on the board. JSDoc cannot declare them. */
 const BOARD_GLOBALS = `
 type BoardEventMap = { [Name in keyof BoardEvents]: CustomEvent<BoardEvents[Name]> };
 declare global {
@@ -81,7 +81,7 @@ for (const path of paths) {
   await writeDeclarations(`declarations/${name}.d.ts`, `${name}.js`, code);
 }
 
-/** Copies a package's file into `vendor/`, without its source map comment: maps are not served. */
+/** Copies a package's file into `vendor/`. Drops the source map link, as no maps are served. */
 function vendor(from, to = from) {
   const text = readFileSync(join(PACKAGES, from), "utf8");
   write(join(VENDOR, to), text.replace(/^\/\/# sourceMappingURL=.*\n?/m, ""));

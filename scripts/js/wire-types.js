@@ -17,7 +17,7 @@ function comment({ description }) {
   return `/**\n${lines.map((line) => ` * ${line}\n`).join("")} */\n`;
 }
 
-/** A value must match every keyword of a schema, so the result is an intersection type. */
+/** Translates a schema to a type. Every keyword must match, so their types are joined with `&`. */
 function type(schema) {
   const choices = schema.oneOf ?? schema.anyOf;
   const jsonTypes = [schema.type ?? []].flat().map((name) => jsonType(name, schema));

@@ -1,4 +1,4 @@
-// The board that all three peers play on: 15 × 15, five in a row.
+// The 15 × 15 gomoku board that the Bun, Colyseus and boardgame.io servers share.
 
 export const SIZE = 15;
 export const EMPTY = 0;
@@ -10,7 +10,7 @@ const DIRECTIONS = [
   [1, -1],
 ];
 
-/** @typedef {ArrayLike<number>} Cells Each cell's seat, or `EMPTY`, row by row. */
+/** @typedef {ArrayLike<number>} Cells The seat that marked each cell, or `EMPTY`, row by row. */
 
 /** @param {number} index */
 const inBounds = (index) => Number.isInteger(index) && index >= 0 && index < SIZE;

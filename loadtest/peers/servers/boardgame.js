@@ -44,6 +44,6 @@ const gomoku = {
 };
 
 const server = Server({ games: [gomoku], origins: false });
-// `port` goes unchanged to Node's `listen`, which is the only way to set the bind address.
+// boardgame.io passes `port` to Node's `listen`, so an object here can set the bind address too.
 const { appServer } = await server.run({ port: { host: "127.0.0.1", port: 0 } });
 console.log(`listening on http://127.0.0.1:${appServer.address().port}`);

@@ -1,5 +1,5 @@
-// Gomoku on Colyseus. Moves are broadcast as messages: synchronised state would hold each one back
-// until the next patch, by up to 50 ms.
+// Gomoku on Colyseus. Moves are broadcast as messages, because Colyseus's state synchronisation
+// would delay each move by up to 50 ms.
 
 import { Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
@@ -13,7 +13,7 @@ class Gomoku extends Room {
   #game = new Game(({ type, ...fields }) => this.broadcast(type, fields));
 
   onCreate() {
-    // There is no state to patch, but turning patches off would start a 60 Hz timer instead.
+    // Send state patches rarely. The room has no state, but disabling them starts a 60 Hz timer.
     this.patchRate = 1000;
     this.onMessage("move", (client, cell) => {
       sendAnyError(client, this.#game.move(client.userData.seat, cell?.row, cell?.col));

@@ -1,4 +1,4 @@
-// Seats, turns and rematches, for the peers whose framework has none of its own.
+// Seats, turns and rematches for the Bun and Colyseus servers, whose frameworks lack them.
 
 import { EMPTY, SIZE, moveError, wins } from "./board.js";
 

@@ -1,4 +1,4 @@
-//! One socket to one server: sends text, reads messages, and classifies its failures.
+//! One WebSocket to one server. Sends text, reads messages, and classifies connection failures.
 
 use anyhow::{Context, Result, bail};
 use futures::{SinkExt, StreamExt};
@@ -22,15 +22,15 @@ impl Connection {
         Ok(Self(Box::new(socket.map_err(|error| Fault::Broken(error.to_string()))?)))
     }
 
-    /// Never waits, because one small request in flight cannot fill the socket's buffer.
+    /// Sends a request. Never blocks, because one small request at a time cannot fill the socket's buffer.
     ///
-    /// A failure is left for the next read to report, since a server that closes a connection
-    /// usually sends a reason first.
+    /// A send error is ignored. The next read reports the failure instead, usually with the server's reason
+    /// for closing the connection.
     pub(super) async fn send(&mut self, text: Utf8Bytes) {
         self.0.send(Frame::Text(text)).await.ok();
     }
 
-    /// Returns the next message and its text. Cancelling the call loses nothing.
+    /// Returns the next message, both parsed and as text. No message is lost if the call is cancelled.
     pub(super) async fn next_message(&mut self) -> Result<(Message, Utf8Bytes)> {
         let text = self.next_text().await?;
         let message: Message =

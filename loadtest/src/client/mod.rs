@@ -1,7 +1,7 @@
-//! One player or spectator, with the checks that apply to every game: ids, `seq` and timeouts.
+//! One simulated player or spectator. Checks request ids, event order (`seq`) and timeouts in every game.
 //!
-//! A client that `may_resume` handles faults without its room noticing: it reconnects,
-//! repeats its request, and continues with the next event.
+//! When `may_resume` is set, the client recovers from a connection failure without returning an error:
+//! it reconnects, resends its request, and continues with the next event.
 
 mod connection;
 mod reconnect;
@@ -24,14 +24,14 @@ use crate::options::{Options, Scenario};
 use crate::referee::Action;
 use crate::shared::Shared;
 
-/// A ping that tests a silent connection. It has no id, so its pong is not mistaken for an answer.
+/// A ping to test a silent connection. The ping has no id, so that its pong is not mistaken for an answer.
 const PROBE: Utf8Bytes = Utf8Bytes::from_static(r#"{"type":"ping"}"#);
 
 enum ConnectionState {
     Up(Connection),
-    /// The future is stored, so that reconnecting continues when a read is cancelled and restarted.
+    /// The client is reconnecting. The future is stored here, so that cancelling a read does not abort it.
     Resuming(BoxFuture<'static, Result<(Connection, usize)>>),
-    /// The connection failed, and the error was returned to the room.
+    /// The connection has failed, and the client is not reconnecting.
     Down,
 }
 
@@ -39,27 +39,27 @@ pub(crate) struct Client {
     pub(crate) shared: &'static Shared,
     /// The index of the client's room among the run's rooms.
     pub(crate) room: usize,
-    /// The index of the URL that the client is connected to.
+    /// The server that the client is connected to, as an index into the run's list of URLs.
     server: usize,
     state: ConnectionState,
     pub(crate) role: Role,
-    /// The request that shows the client's credential, if it has one.
+    /// The `hello` request that presents the client's credential, if the client has a credential.
     hello: Option<Request>,
-    /// The player id that the server gave for the credential.
+    /// The player id that the server returned for the client's credential.
     pub(crate) player: Option<PlayerId>,
-    /// Set while the client is in a room.
+    /// The room that the client is in and the last event received there, or `None` outside a room.
     pub(crate) membership: Option<Membership>,
-    /// Whether the client should resume by itself after a fault.
+    /// Whether the client should reconnect and rejoin its room automatically after a connection failure.
     pub(crate) may_resume: bool,
-    /// How many times the client has resumed after a fault.
+    /// How many times the client has rejoined its room after a connection failure.
     pub(crate) resume_count: u64,
     last_id: u64,
-    /// The id and text of the one request in flight.
+    /// The id and text of the request that is awaiting an answer. There is at most one.
     unanswered: Option<(u64, Utf8Bytes)>,
-    /// The id of the last request that was sent twice. If its first copy counted, the event comes
-    /// with no id, and the second copy is refused as `stale`.
+    /// The id of the last request that was resent after reconnecting. If the server had accepted the original,
+    /// the resulting event arrives without an id, and the resent copy is refused as `stale`.
     repeated: Option<u64>,
-    /// Whether a probe has been sent, and nothing has arrived since.
+    /// Whether the client has pinged a silent connection, and has received nothing since.
     is_probing: bool,
 }
 
@@ -96,10 +96,10 @@ impl Client {
         Ok(client)
     }
 
-    /// Abandons any room, and opens a new connection: to the same server, unless that one failed.
+    /// Abandons any room, and opens a new connection. Prefers the same server, unless the old connection failed.
     pub(crate) async fn reconnect(&mut self) -> Result<()> {
         self.may_resume = false;
-        // Read what has arrived, so that a fault that nobody has noticed yet is counted too.
+        // Read all pending messages first, so that a connection failure among them is counted in the report.
         while matches!(self.state, ConnectionState::Up(_))
             && let Some(Ok(_)) = self.next_message().now_or_never()
         {}
@@ -127,7 +127,7 @@ impl Client {
         let seen = self.membership.as_ref().map(|membership| membership.seq);
         let request = match action {
             Action::Mark(cell) => {
-                // Under gravity the row is left out, to test that the server finds it.
+                // In a game with gravity, omit the row, to test that the server computes where the mark lands.
                 let row = (!self.shared.options.rules.gravity()).then_some(cell.row.into());
                 Request::Move { row, col: cell.col.into(), seen }
             }
@@ -136,13 +136,13 @@ impl Client {
         self.send(request).await
     }
 
-    /// Sends a request, whose answer must be the next message.
+    /// Sends a request, and checks that the next message is the expected `answer`.
     pub(crate) async fn ask(&mut self, request: Request, answer: &Expected) -> Result<Message> {
         self.send(request).await?;
         self.expect(answer).await
     }
 
-    /// Reads the next message, which must be the `expected` one and answer any request in flight.
+    /// Reads the next message. Fails unless the message matches `expected` and answers any pending request.
     pub(crate) async fn expect(&mut self, expected: &Expected) -> Result<Message> {
         let check = |message: &Message| match message.kind {
             Kind::Error => bail!("refused"),
@@ -152,7 +152,7 @@ impl Client {
         self.receive(check).await.with_context(|| format!("{} expected {expected}", self.role))
     }
 
-    /// Reads the next message. `check` rejects it, or returns whether it answers the request in flight.
+    /// Reads the next message. `check` validates the message, and returns whether it answers the pending request.
     pub(crate) async fn receive(
         &mut self,
         check: impl FnOnce(&Message) -> Result<bool>,
@@ -167,13 +167,13 @@ impl Client {
         }
     }
 
-    /// Answers the server's pings, and fails on any message. Cancelling the call loses nothing.
+    /// Answers the server's pings, and fails if any message arrives. The call is safe to cancel.
     pub(crate) async fn expect_silence(&mut self) -> Result<Infallible> {
         let received = self.next_message().await.and_then(|(_, text)| bail!("got {text}"));
         received.with_context(|| format!("{} expected silence", self.role))
     }
 
-    /// Ends the connection with a TCP reset, as a network failure would. That frees its port at once.
+    /// Ends the connection with a TCP reset, as a network failure would. A reset frees the local port at once.
     pub(crate) fn reset(self) -> Result<()> {
         let ConnectionState::Up(Connection(socket)) = self.state else { return Ok(()) };
         socket.get_ref().get_ref().set_zero_linger().context("cannot reset a connection")
@@ -199,7 +199,7 @@ impl Client {
             match &mut self.state {
                 ConnectionState::Resuming(_) => {}
                 _ if self.resume_count != resumes_before => {}
-                // The delay may be on the mover's server, so probe this one before giving up on it.
+                // The delay may be on the moving player's server, so ping this connection before dropping it.
                 ConnectionState::Up(connection) if may_probe => {
                     self.is_probing = true;
                     connection.send(PROBE).await;
@@ -224,7 +224,7 @@ impl Client {
         }
     }
 
-    /// Returns the connection. If the client is reconnecting, waits, and repeats the request in flight.
+    /// Returns the connection. During a reconnect, waits for the new connection and resends any pending request.
     async fn connection(&mut self) -> Result<&mut Connection> {
         if let ConnectionState::Resuming(resuming) = &mut self.state {
             let (mut connection, server) =
@@ -244,7 +244,8 @@ impl Client {
         Ok(connection)
     }
 
-    /// Counts a fault, and starts to resume if the client can. Otherwise returns the error.
+    /// Counts a connection failure in the report. Starts reconnecting if allowed, and otherwise
+    /// returns the error.
     fn on_error(&mut self, error: anyhow::Error) -> Result<()> {
         if let Some(fault) = error.downcast_ref() {
             self.shared.incidents().servers[self.server].add(fault);
@@ -270,7 +271,7 @@ impl Client {
         }
     }
 
-    /// Whether a message is of an unknown type, or is only a side effect of a fault.
+    /// Whether to ignore a message, because its type is unknown or it only results from reconnecting.
     fn should_skip(&self, message: &Message) -> bool {
         match (message.kind, message.id) {
             (Kind::Other, None) => true,
@@ -282,7 +283,7 @@ impl Client {
         }
     }
 
-    /// Records the client's place in its room, and checks that `seq` rises by one.
+    /// Updates the client's record of its room from a message, and checks that each event's `seq` rises by one.
     fn update_membership(&mut self, message: &Message) -> Result<()> {
         match (message.kind, &mut self.membership, message.seq) {
             (Kind::Left, ..) => self.membership = None,

@@ -1,4 +1,4 @@
-//! Reconnects after a fault: tries the servers in turn until one lets the client resume.
+//! Reconnects after a connection failure, by trying each server until one lets the client rejoin its room.
 
 use std::time::Duration;
 
@@ -14,27 +14,27 @@ use crate::incidents::Fault;
 use crate::message::{Expected, Kind, Message, Role, State};
 use crate::shared::Shared;
 
-/// Jitter can double a delay, so the longest is one second.
+/// The delays between attempts to reconnect. Jitter can double a delay, so the longest is one second.
 pub(crate) const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(50))
     .with_max_delay(Duration::from_millis(500))
     .with_jitter()
     .without_max_times();
 
-/// What a client needs to get back into its room, and how much of the room's history it has.
+/// What a client needs to rejoin its room, and how many of the room's events the client has received.
 #[derive(Clone, Debug)]
 pub(crate) struct Membership {
     pub(crate) room: RoomCode,
-    /// A spectator has no token.
+    /// The secret that reclaims the client's seat. A spectator has no token.
     pub(super) token: Option<Token>,
-    /// The last event that the client has seen.
+    /// The sequence number of the last event that the client received.
     pub(crate) seq: Seq,
     pub(super) at: Option<Timestamp>,
     pub(super) marks: usize,
 }
 
 impl Membership {
-    /// The `join` that returns to the room, and asks for the missed events.
+    /// Returns the `join` request that rejoins the room and asks for the missed events.
     pub(crate) fn resume_request(&self) -> Request {
         Request::Join {
             room: self.room.to_string(),
@@ -48,19 +48,20 @@ impl Membership {
     }
 }
 
-/// The server's history no longer has all that a client saw.
+/// The error for lost data: after a reconnect, the server lacks events that the client had already received.
 #[derive(Debug, thiserror::Error)]
 #[error("{role} had seen {} marks at `seq` {}, and came back to {found}", seen.marks, seen.seq)]
 pub(crate) struct Loss {
     role: Role,
     seen: Membership,
-    /// The room's `seq` and state now, unless the room or the seat is gone.
+    /// The room's `seq` and state after reconnecting, or `None` if the room or the seat no longer exists.
     now: Option<(Seq, State)>,
     found: String,
 }
 
 impl Loss {
-    /// The fewest events that can be missing or different, given the marks that were `played`.
+    /// Returns a lower bound on how many events the server lost or changed. `played` lists the marks
+    /// really played.
     pub(crate) fn min_lost_events(&self, played: &[Mark]) -> u64 {
         let Some((seq, state)) = &self.now else { return self.seen.seq.0 };
         let differs = played.iter().zip(&state.moves).position(|(then, now)| then != now);
@@ -69,20 +70,20 @@ impl Loss {
     }
 }
 
-/// One client's search for a new connection.
+/// The data that one client needs to open a new connection and rejoin its room.
 pub(super) struct Reconnect {
     pub(super) shared: &'static Shared,
     pub(super) role: Role,
     pub(super) hello: Option<Request>,
-    /// Where to resume. `None` for a client that only wants a new connection.
+    /// The room to rejoin, or `None` if the client only needs a new connection.
     pub(super) membership: Option<Membership>,
-    /// The server that the client was on. It is tried last if it failed, and otherwise first.
+    /// The index of the client's previous server, which is tried last if `has_failed`, and otherwise first.
     pub(super) server: usize,
     pub(super) has_failed: bool,
 }
 
 impl Reconnect {
-    /// Returns the new connection and its server. Any missed events are still to be read from it.
+    /// Returns the new connection and its server's index. The caller still has to read any missed events.
     pub(super) async fn run(self) -> Result<(Connection, usize)> {
         let began = Instant::now();
         (|| self.try_each_server(began)).retry(BACKOFF).when(Fault::is_retryable).await
@@ -130,7 +131,7 @@ impl Reconnect {
         Ok(connection)
     }
 
-    /// Fails with a `Loss` if the answer shows that the server lacks events that the client has seen.
+    /// Checks the answer to a rejoin. Fails with `Loss` if the server lacks events that the client had received.
     fn check_resumed(&self, answer: Message, text: &str, seen: &Membership) -> Result<()> {
         let expected = Expected::Resumed(self.role, seen.seq);
         if expected.matches(&answer) {

@@ -1,4 +1,4 @@
-//! Compares the feed's records with the games that were played. Either may arrive first.
+//! Checks the feed of finished games against the games played. A record may arrive before its last move does.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use crate::meter::Meter;
 use crate::referee::Verdict;
 
-/// A rating and its change are each rounded, so their sum can be this far from the next rating.
+/// The tolerance when an old rating plus its change is compared with the new rating. Each value is rounded.
 const ROUNDING: i64 = 1;
 
 #[derive(Deserialize)]
@@ -25,7 +25,7 @@ pub(super) struct Record {
     room: RoomCode,
     players: Vec<RatedPlayer>,
     status: Status,
-    /// A very long game's record has no moves.
+    /// The game's moves. The server omits them from the record of a very long game.
     moves: Option<Vec<Mark>>,
     move_count: usize,
 }
@@ -39,7 +39,7 @@ struct RatedPlayer {
     rating_change: i64,
 }
 
-/// A game as its players saw it.
+/// A finished game as the tester's clients saw it, to compare with the server's record.
 pub(crate) struct PlayedGame {
     pub(crate) room: RoomCode,
     pub(crate) lineup: Vec<(Seat, Side, PlayerId)>,
@@ -49,19 +49,19 @@ pub(crate) struct PlayedGame {
 
 #[derive(Default)]
 pub(crate) struct FeedChecker {
-    /// Finished games with no record yet, and when each ended.
+    /// The finished games that have not yet appeared in the feed, each with the time when it ended.
     awaiting_record: HashMap<GameId, (PlayedGame, Instant)>,
     /// Records that arrived before all of the game's players had received its last move.
     early_records: HashMap<GameId, Record>,
     seen_ids: HashSet<GameId>,
-    /// Each player's rating after their latest record.
+    /// Each player's rating after that player's most recent game in the feed.
     ratings: HashMap<PlayerId, i64>,
-    /// How many records have been compared with their games.
+    /// How many records from the feed have been checked against the games played.
     pub(crate) checked: u64,
 }
 
 impl FeedChecker {
-    /// Notes a finished game, whose record must be in the feed or arrive soon.
+    /// Stores a finished game, and checks it against the feed's record if that record has already arrived.
     pub(crate) fn on_played(
         &mut self,
         id: GameId,
@@ -84,7 +84,7 @@ impl FeedChecker {
         bail!("the feed has no record of game {id}; {} missing in all", self.awaiting_record.len())
     }
 
-    /// Checks each rating against the player's previous record. The feed has games in the order rated.
+    /// Checks that each player's rating follows from their previous game. The feed lists games in rating order.
     fn check_ratings(&mut self, record: &Record) -> Result<()> {
         for RatedPlayer { seat, side, player, rating, rating_change, .. } in &record.players {
             if let Some(last) = self.ratings.insert(player.clone(), rating + rating_change) {
@@ -101,7 +101,7 @@ impl FeedChecker {
         Ok(())
     }
 
-    /// Compares a record with its game, or keeps the record until the game is reported.
+    /// Compares a record with the game as played. If `on_played` has not had the game yet, stores the record.
     fn compare(&mut self, record: Record, meter: &Meter) -> Result<()> {
         let Some((played, ended)) = self.awaiting_record.remove(&record.id) else {
             self.early_records.insert(record.id, record);

@@ -1,4 +1,4 @@
-//! Acts as the host of hosted games: opens rooms with the API key, and follows the feed of results.
+//! Acts as the site that hosts games: opens rooms with the API key, and follows the feed of finished games.
 
 mod feed;
 
@@ -22,7 +22,7 @@ use crate::client::BACKOFF;
 use crate::options::Options;
 use crate::shared::Shared;
 
-/// How long the server may hold a request for the feed.
+/// How long the server may wait for a finished game before it answers a request for the feed.
 const FEED_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Deserialize)]
@@ -33,7 +33,7 @@ pub(crate) struct HostedRoom {
 
 pub(crate) struct Host {
     shared: &'static Shared,
-    /// Marks this run's games, so that the feed can be filtered to them.
+    /// A tag put on every game of this run, so that the feed can be filtered to these games.
     tag: String,
     checker: Mutex<FeedChecker>,
     page_read: Notify,
@@ -91,9 +91,9 @@ impl Host {
         self.checker.lock().expect("nothing panics while checking the feed")
     }
 
-    /// Sends a POST of `body`, or else a GET, which the server may hold for `FEED_WAIT`.
+    /// Sends a POST if there is a `body`. Otherwise sends a GET, which the server may delay by `FEED_WAIT`.
     ///
-    /// With `--ride-faults`, a failure moves `server` on to the next one, and the call is retried.
+    /// With `--ride-faults`, a failed call is retried on the next server, and `server` is updated.
     async fn call<T: DeserializeOwned>(
         &self,
         server: &mut usize,
@@ -118,7 +118,7 @@ impl Host {
             async move {
                 let response = request.timeout(*timeout + wait).send().await?;
                 let (url, status) = (response.url().clone(), response.status());
-                // A proxy's error page may quote the request, with its key.
+                // Redact the API key, because a proxy's error page may quote the request's headers.
                 let text = response.text().await?.replace(key, "[the API key]");
                 ensure!(!status.is_server_error(), "{url}: {status}: {text}");
                 Ok((url, status, text))

@@ -1,10 +1,10 @@
-//! Black's bans in renju, found by reading the line through a cell in each direction.
+//! Finds the cells where renju forbids black to play, by examining the four lines through each cell.
 
 use inarow_protocol::{Cell, Forbidden, RenjuBan};
 
-/// The four directions of a line, as changes of row and column. Each points down, or else right.
+/// The (row, column) steps of the four line directions: right, down, down-right and down-left.
 pub(super) const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
-/// How many cells are read on each side of a mark: enough for any five through it, plus one.
+/// How many cells are read on each side of a mark: four to find five in a row, and one more to find six.
 const REACH: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -15,10 +15,10 @@ enum Point {
     Blocked,
 }
 
-/// The points of a line, with a black mark in the middle.
+/// A stretch of a row, column or diagonal, centred on the black mark being tested.
 type Line = [Point; 2 * REACH + 1];
 
-/// A board with a border of blocked points, so that every line can be read whole.
+/// A renju board, padded with blocked points so that reading a line never goes out of bounds.
 pub(super) struct Bans {
     rows: u32,
     cols: u32,
@@ -37,7 +37,7 @@ impl Bans {
         self.set(cell, if is_black { Point::Black } else { Point::Blocked });
     }
 
-    /// Returns the banned cells, in reading order.
+    /// Returns the cells that black may not play, row by row.
     pub(super) fn forbidden(&mut self) -> Vec<Forbidden> {
         let cells = self.cells();
         cells
@@ -105,14 +105,15 @@ fn strides(cols: u32) -> [usize; 4] {
     DIRECTIONS.map(|(down, right)| (down * width + right) as usize)
 }
 
-/// The length of the black run through the middle.
+/// Returns how many consecutive black marks pass through the middle of the line.
 fn run_length(line: &Line) -> usize {
     let is_black = |point: &&Point| **point == Point::Black;
     line[..REACH].iter().rev().take_while(is_black).count()
         + line[REACH..].iter().take_while(is_black).count()
 }
 
-/// Each empty place, with the line after marking it. Yields nothing if the line has under `min_marks`.
+/// Yields each empty position, with the line as it would be with a black mark there.
+/// Yields nothing if the line has fewer than `min_marks` black marks.
 fn next_marks(line: &Line, min_marks: usize) -> impl Iterator<Item = (usize, Line)> {
     let marks = line.iter().filter(|&&point| point == Point::Black).count();
     let places = if marks >= min_marks { 1..2 * REACH } else { 0..0 };
@@ -135,7 +136,7 @@ fn count_fours(line: &Line) -> usize {
     if is_straight_four(line) { 1 } else { ways_to_five(line) }
 }
 
-/// The places where one more mark makes a straight four of a shorter run.
+/// Yields the positions where one more black mark makes a straight four: four in a row, open at both ends.
 fn straight_fours(line: &Line) -> impl Iterator<Item = usize> {
     let makes_one = |(_, next): &(usize, Line)| run_length(line) < 4 && is_straight_four(next);
     next_marks(line, 3).filter(makes_one).map(|(place, _)| place)
@@ -145,7 +146,7 @@ fn straight_fours(line: &Line) -> impl Iterator<Item = usize> {
 mod tests {
     use super::*;
 
-    /// The ban at the `?` of a picture in which black is `X`.
+    /// Returns why black may not play the cell marked `?`, if it is banned. In `picture`, `X` is a black mark.
     fn ban(picture: &[&str]) -> Option<RenjuBan> {
         let mut bans = Bans::new(picture.len() as u32, picture[0].len() as u32);
         let points = picture.concat();
@@ -181,7 +182,7 @@ mod tests {
             "......",
         ];
         assert_eq!(ban(&picture), Some(RenjuBan::DoubleThree));
-        // The only mark that makes the row a straight four is now banned, as an overline in its column.
+        // The row's three no longer counts: extending it to an open four would make an illegal six in column 4.
         picture = ["....X.", "...XX.", "...XX.", ".XX?..", "....X.", "....X."];
         assert_eq!(ban(&picture), None);
     }

@@ -20,41 +20,41 @@ const MAX_MARKS: usize = 1_000_000;
 /// Black is the side with the first mark. In a room's first game, that is always side 1.
 const BLACK: Side = Side(1);
 
-/// What a player does in a turn. A choice of side is scheduled, timed and counted as a move.
+/// What a player does in a turn. The tester schedules, times and counts a choice of side like any other move.
 #[derive(Clone, Copy)]
 pub(crate) enum Action {
     Mark(Cell),
     Choose(Side),
 }
 
-/// One game, in which every move is legal and nobody goes out.
+/// Tracks one game, to predict each status. Assumes that every move is legal and that no player drops out.
 #[derive(Default)]
 pub(crate) struct Referee {
     rules: Rules,
     board: HashMap<Cell, Side>,
     marks: Vec<Mark>,
-    /// Set in renju, to find black's banned cells.
+    /// Finds the cells where black may not play. `None` unless the game is renju.
     bans: Option<Bans>,
-    /// The cells that the seat to move may not mark.
+    /// The cells where the next player is forbidden to play under renju's rules.
     forbidden: Vec<Forbidden>,
-    /// Under an opening, the seat that took side 1, once the choice is made.
+    /// In swap2, the seat that plays side 1. `None` until the sides are chosen.
     first_seat: Option<Seat>,
     ending: Option<Verdict>,
 }
 
 impl Referee {
-    /// The empty board, before any start position.
+    /// Returns a referee with an empty board. The caller must place the marks of any start position.
     pub(crate) fn new(rules: Rules) -> Self {
         let bans = rules.renju().then(|| Bans::new(rules.rows(), rules.cols()));
         Self { rules, bans, ..Self::default() }
     }
 
-    /// How the game ended, once it has.
+    /// Returns the game's result, or `None` while the game is running.
     pub(crate) fn ending(&self) -> Option<&Verdict> {
         self.ending.as_ref()
     }
 
-    /// The seat whose turn it is, any seat under free turns, and none once the game is over.
+    /// Returns the seat to move, or a random seat if the game has no turn order. `None` once the game is over.
     pub(crate) fn next_mover(&self, rng: &mut impl Rng) -> Option<Seat> {
         let any_seat = || Seat(rng.random_range(1..=self.rules.players()));
         self.ending.is_none().then(|| self.turn().seat.unwrap_or_else(any_seat))
@@ -70,7 +70,7 @@ impl Referee {
         chosen.or(self.rules.side_of(seat))
     }
 
-    /// Whether the seat to move may take `action`.
+    /// Whether `action` is legal for the player whose turn it is.
     pub(crate) fn allows(&self, action: Action) -> bool {
         let turn = self.turn();
         let Action::Mark(cell) = action else { return turn.choose };
@@ -84,23 +84,24 @@ impl Referee {
         self.forbidden.iter().any(|ban| ban.cell == cell)
     }
 
-    /// The next mark of the start position, if any is left.
+    /// Returns the next mark of the rules' start position, or `None` once all of those marks are placed.
     pub(crate) fn start_mark(&self) -> Option<Mark> {
         Some(Mark { cell: *self.rules.start().get(self.board.len())?, seat: self.turn().seat? })
     }
 
-    /// Under an opening, each seat's side.
+    /// Returns the sides of seats 1 and 2 in a swap2 game, and `None` in other games.
     pub(crate) fn sides(&self) -> Option<[Side; 2]> {
         let is_swapped = self.first_seat == Some(Seat(2));
         self.rules.opening().map(|_| if is_swapped { [2, 1] } else { [1, 2] }.map(Side))
     }
 
-    /// Under an opening, the side of the next mark, whoever places it.
+    /// Returns the side of the next mark in a swap2 game, where one player may place marks for both sides.
     pub(crate) fn next_side(&self) -> Option<Side> {
         self.rules.opening().map(|_| Side(1 + (self.board.len() % 2) as u8))
     }
 
-    /// Chooses a side if the seat to move must, and half the time if it may. Otherwise marks a cell.
+    /// Picks a random legal action. When the player may either choose a side or place a mark, each
+    /// is equally likely.
     pub(crate) fn random_action(&self, rng: &mut impl Rng) -> Action {
         let turn = self.turn();
         match turn.choose && (turn.marks_left.is_none() || rng.random()) {
@@ -109,7 +110,7 @@ impl Referee {
         }
     }
 
-    /// A cell where the next mark may go. The game must not be over.
+    /// Returns a random cell where the next mark is legal. The game must not be over.
     pub(crate) fn random_open_cell(&self, rng: &mut impl Rng) -> Cell {
         loop {
             let col = rng.random_range(0..self.rules.cols());
@@ -120,7 +121,8 @@ impl Referee {
         }
     }
 
-    /// Where a mark aimed at `aim` comes to rest, unless its cell or column is taken.
+    /// Returns where a mark played at `aim` lands, or `None` if the cell is taken or, with gravity,
+    /// the column is full.
     pub(crate) fn landing(&self, aim: Cell) -> Option<Cell> {
         let is_open = |cell: &Cell| !self.board.contains_key(cell);
         match self.rules.gravity() {
@@ -135,7 +137,8 @@ impl Referee {
         self.marks.push(Mark { seat, cell });
         if let Some(bans) = &mut self.bans {
             bans.place(cell, side == BLACK);
-            // Nobody can move during a start position, so no bans are listed there.
+            // The server lists no banned cells until the whole start position is placed, since
+            // nobody can move yet.
             let black_can_move = side != BLACK && self.board.len() >= self.rules.start().len();
             self.forbidden = if black_can_move { bans.forbidden() } else { Vec::new() };
         }
@@ -165,11 +168,12 @@ impl Referee {
         self.ending.clone().unwrap_or(Verdict::Playing(turn))
     }
 
-    /// Whose turn it is, which follows from the number of marks and any choice of sides.
+    /// Computes whose turn it is from the number of marks and, in swap2, the choice of sides.
     fn turn(&self) -> Turn {
         self.opening_turn().unwrap_or_else(|| {
             let per_turn = usize::from(self.rules.marks_per_turn());
-            // The first turn has only one mark, so count as if the rest of that turn were placed already.
+            // The first turn has only one mark. Add the marks that it lacks, so that all turns count
+            // as equally long.
             let placed = self.board.len() + per_turn - 1;
             let turns = placed / per_turn + usize::from(self.first_seat == Some(Seat(2)));
             let seat = Seat((turns % usize::from(self.rules.players())) as u8 + 1);
@@ -181,7 +185,7 @@ impl Referee {
         })
     }
 
-    /// The turn in swap2, until the choice is made.
+    /// Returns the current turn of the swap2 opening, or `None` if the sides are chosen or the game is not swap2.
     fn opening_turn(&self) -> Option<Turn> {
         self.rules.opening().filter(|_| self.first_seat.is_none())?;
         let (seat, marks_left, choose) = match self.board.len() {
@@ -193,7 +197,8 @@ impl Referee {
         Some(Turn { seat: Some(Seat(seat)), marks_left, choose, ..Turn::default() })
     }
 
-    /// The ends of the run through `cell`, if it is of a length that wins.
+    /// Returns the two ends of the row of marks through `cell` in one direction, if that row has a
+    /// winning length.
     fn winning_run(&self, cell: Cell, side: Side, (down, right): (i32, i32)) -> Option<[Cell; 2]> {
         let start = self.end_of_run(cell, side, (-down, -right));
         let end = self.end_of_run(cell, side, (down, right));
@@ -225,7 +230,7 @@ mod tests {
         Referee::new(serde_json::from_value(rules).unwrap())
     }
 
-    /// The verdict after the last of `marks`, none of the others having ended the game.
+    /// Plays `marks`, and returns the final verdict. Asserts that the game does not end before the last mark.
     fn play(rules: Value, marks: &[(u8, u32, u32)]) -> Verdict {
         let mut referee = referee(rules);
         marks.iter().fold(referee.verdict(), |before, &(seat, row, col)| {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use inarow_protocol::{Cell, DrawReason, Forbidden, Phase, Seat, Side, Status, WinReason};
 
-/// How a game stands.
+/// The status that the referee expects a game to have: running, won or drawn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
     Playing(Turn),
@@ -16,7 +16,7 @@ pub(crate) enum Verdict {
     Drawn(DrawReason),
 }
 
-/// The expected status of a running game. A field has its default under rules that do not use it.
+/// The expected status of a running game. Fields that the game's rules do not use keep their default values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Turn {
     pub(crate) seat: Option<Seat>,
@@ -45,7 +45,8 @@ impl Verdict {
 }
 
 impl Turn {
-    /// Whether `status` offers the same choice and has the same bans, in any order.
+    /// Whether `status` matches this turn in `choose`, `black` and the forbidden cells, which may be
+    /// in any order.
     fn agrees_on_choice_and_bans(&self, status: &Status) -> bool {
         (self.choose, self.black) == (status.choose, status.black)
             && self.forbidden.len() == status.forbidden.len()

@@ -1,4 +1,4 @@
-//! Interprets a measurement: which thresholds it missed, and why it may not show the server's capacity.
+//! Finds the thresholds that a run missed, and warns when the results may not show the server's true capacity.
 
 use std::net::IpAddr;
 use std::ops::Range;
@@ -11,15 +11,16 @@ use super::Report;
 use crate::meter::{Counts, Figures, Latency};
 use crate::options::Options;
 
-/// The share of a target rate that must be played for the rate to count as kept.
+/// The fraction of the target move rate that a run must reach to count as keeping up.
 const MIN_SHARE_PLAYED: f64 = 0.95;
-/// The share of its cores above which the tester is too busy to keep up.
+/// If the tester uses more than this fraction of its available cores, the report warns that it is the bottleneck.
 const BUSY_SHARE: f64 = 0.8;
-/// The share of a machine above which the tester competes with a server on the same machine.
+/// If the tester uses more than this fraction of all cores, the report warns that it slows a local server.
 const COMPETING_SHARE: f64 = 0.3;
-/// Request rates near the server's default `--address-rate`, which slows an address down without telling it.
+/// A request rate in this range suggests that the server's default `--address-rate` is silently
+/// throttling the run.
 const THROTTLED_FRAMES_PER_SECOND: Range<f64> = 9_500.0..10_500.0;
-/// How many frames an upgrade and a `join` count as, under the server's `--address-rate`.
+/// How many frames one reconnection (a WebSocket upgrade and a `join`) counts as against `--address-rate`.
 const FRAMES_PER_RESUME: u64 = 5;
 
 /// The result of one rate in a run with `--step`.
@@ -29,7 +30,7 @@ pub(crate) struct Step {
     moves_per_second: f64,
     pub(crate) latency_ms: Option<Latency>,
     tester_cores: f64,
-    /// Why the step did not hold, or `None` if it did.
+    /// Why the server failed this step's target rate or latency limit, or `None` if the step passed.
     pub(crate) missed: Option<String>,
 }
 
@@ -45,7 +46,7 @@ impl Step {
 }
 
 fn keeps_up(target_rate: u32, Figures { moves_per_second, seconds, .. }: Figures) -> bool {
-    // One move is forgiven, since it may fall just outside a short run.
+    // Allow one move too few, because a move may be due just outside the measured period.
     moves_per_second >= MIN_SHARE_PLAYED * f64::from(target_rate) - 1.0 / seconds
 }
 
@@ -55,7 +56,8 @@ fn missed_latency(figures: Figures, max_p99: Option<Duration>) -> Option<String>
         .then(|| format!("p99 was {p99:.2} ms, above the --max-p99 of {max:?}"))
 }
 
-/// A stepped run's last step is expected to fail, so only its first step and highest rate are judged.
+/// Describes each missed threshold. With `--step`, the last step is expected to fail, so a failed step
+/// counts as a miss only if it is the first, and `--min-rate` applies to the highest rate that passed.
 pub(super) fn missed_thresholds(options: &Options, report: &Report) -> Vec<String> {
     let figures = report.measured.figures;
     let mut missed = Vec::new();
@@ -82,7 +84,7 @@ pub(super) fn warnings(options: &Options, report: &Report, cores: usize) -> Vec<
     let figures = report.measured.figures;
     let last_step = report.steps.iter().flatten().last();
     let used = last_step.map_or(figures.tester_cores, |step| step.tester_cores);
-    // A room is one task, so it runs on one core at a time.
+    // Each room runs as one task, so the tester cannot use more cores than it has rooms.
     let usable = cores.min(options.rooms as usize);
     if used > BUSY_SHARE * usable as f64 {
         warnings.push(format!(
@@ -137,7 +139,7 @@ mod tests {
     use super::*;
     use crate::incidents::{Incidents, Stall};
 
-    /// The warnings after a one-second run on eight cores, with a stall if it has `--ride-faults`.
+    /// Returns the warnings for a made-up one-second run on eight cores. `--ride-faults` adds a stall to the run.
     fn warned(arguments: &str, moves: u64, tester_cores: f64) -> String {
         let options =
             Options::parse_from(["inarow-loadtest"].into_iter().chain(arguments.split(' ')));

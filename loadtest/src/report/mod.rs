@@ -1,4 +1,4 @@
-//! A run's results, as every output format reads them.
+//! The results of a run, from which the text, JSON and HTML outputs are made.
 
 mod findings;
 pub(crate) mod html;
@@ -27,7 +27,7 @@ pub(crate) struct Report {
     target_rate: Option<u32>,
     #[serde(flatten)]
     pub(crate) measured: Measurement,
-    /// This field and the next three are null in a run that does not use them.
+    /// `steps`, `highest_rate`, `faults` and `records` are null in the JSON of a run that does not use them.
     pub(crate) steps: Option<Vec<Step>>,
     highest_rate: Option<u32>,
     pub(crate) faults: Option<Incidents>,
@@ -39,7 +39,7 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    /// The report of a run that has yet to begin.
+    /// Returns a report that has the run's settings and no results yet.
     pub(crate) fn new(options: &Options) -> Self {
         Self {
             version: env!("CARGO_PKG_VERSION"),
@@ -55,7 +55,7 @@ impl Report {
         }
     }
 
-    /// Adds the findings, once the run has ended.
+    /// Fills in the highest rate, the warnings, and the error or missed thresholds. Call this after the run ends.
     pub(crate) fn conclude(&mut self, options: &Options, error: Option<&anyhow::Error>) {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         self.highest_rate = self.highest_step().map(|step| step.target_rate);
@@ -70,7 +70,7 @@ impl Report {
         serde_json::to_string_pretty(self).expect("a report is plain data")
     }
 
-    /// The last step that held.
+    /// Returns the last step of a `--step` run that met its target rate and latency limit.
     fn highest_step(&self) -> Option<&Step> {
         self.steps.iter().flatten().rfind(|step| step.missed.is_none())
     }

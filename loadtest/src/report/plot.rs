@@ -18,9 +18,9 @@ pub(super) struct Line {
 
 /// A plot's horizontal axis, which starts at zero.
 pub(super) enum Axis<'a> {
-    /// Time: the run's length in seconds, and the stalls to shade.
+    /// A time axis, with the run's length in seconds and the stalls to shade.
     Time(f64, &'a [Stall]),
-    /// Moves a second, up to this rate.
+    /// An axis of moves per second, with the highest rate to show.
     Load(f64),
 }
 

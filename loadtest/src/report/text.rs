@@ -13,7 +13,7 @@ pub(crate) fn summary(report: &Report) -> String {
     rows.map(|(name, value)| format!("{name:<12}{value}")).collect::<Vec<_>>().join("\n")
 }
 
-/// The figures that matter in the report's scenario, each with its name.
+/// Returns the summary's rows as (label, value) pairs. Which rows appear depends on the scenario.
 pub(super) fn rows(report: &Report) -> Vec<(&'static str, String)> {
     let Figures { seconds, latency_ms, tester_cores, .. } = report.measured.figures;
     let counts = report.measured.counts;

@@ -1,4 +1,4 @@
-//! A player who drops, misses a move, and resumes with `token` and `since`.
+//! The churn scenario: a player disconnects, misses a move, and rejoins with `token` and `since`.
 
 use anyhow::{Context, Result};
 use inarow_protocol::Seat;
@@ -9,10 +9,10 @@ use super::group::{Group, all_expect, seat_index};
 use crate::client::{Client, Membership};
 use crate::message::{Expected, Role};
 
-/// On average, one move in this many is missed by someone.
+/// On average, a player is disconnected once in this many moves.
 const MOVES_PER_DROP: u32 = 4;
 
-/// At random, disconnects a player other than `mover`, and waits until the rest have been told.
+/// Sometimes disconnects a random player other than `mover`, and waits until the others see them go offline.
 pub(super) async fn maybe_drop(
     group: &mut Group,
     mover: Seat,
@@ -27,7 +27,7 @@ pub(super) async fn maybe_drop(
     Ok(Some((seat, membership)))
 }
 
-/// Resumes through a random server, and checks that exactly the missed events arrive.
+/// Reconnects the player to a random server, and checks that exactly the missed events arrive.
 pub(super) async fn resume(
     group: &mut Group,
     seat: Seat,

@@ -1,4 +1,4 @@
-//! A game with one move in flight: the next is sent once everyone has received the last.
+//! Plays a game one move at a time. Each move is sent after every client has received the previous move.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use crate::message::{Expected, Kind, Message, Role};
 use crate::options::{Options, Scenario};
 use crate::referee::{Action, Referee, Verdict};
 
-/// Returns the game's ending, or `None` if the run ends first.
+/// Plays one game. Returns its result, or `None` if the load test ends first.
 pub(super) async fn play(group: &mut Group, referee: &mut Referee) -> Result<Option<Verdict>> {
     let shared = group.shared;
     let scenario = shared.options.scenario;
@@ -52,13 +52,13 @@ pub(super) async fn play(group: &mut Group, referee: &mut Referee) -> Result<Opt
     Ok(referee.ending().cloned())
 }
 
-/// Waits for a move by one of the server's bots, which must be legal and have the right outcome.
+/// Waits for a move by one of the server's bots, and checks that the move is legal and its status is correct.
 async fn expect_bot_move(group: &mut Group, referee: &mut Referee, seat: Seat) -> Result<()> {
     let began = Instant::now();
     let check = |message: &Message| {
         let action = match (message.kind, message.cell(), message.sides) {
             (Kind::Moved, Some(cell), _) => Action::Mark(cell),
-            // Only a game of two has a choice of sides, and there the bot has seat 2.
+            // Sides are chosen only in two-player games, where the bot has seat 2. So the bot's side is second.
             (Kind::Chose, _, Some([_, side])) => Action::Choose(side),
             _ => bail!("mismatch"),
         };
@@ -102,9 +102,9 @@ fn next_due(group: &mut Group, now: Instant) -> Option<Instant> {
     })
 }
 
-/// Waits until everyone has the move, and records how long it took to reach the `timed` role.
+/// Waits until every client has received the move, and records the latency of the clients whose role is `timed`.
 ///
-/// All clients read at once, so that nobody's latency includes another's, and a refusal is noticed.
+/// All clients read concurrently, so that no client's latency includes another's, and a refusal is seen at once.
 async fn await_delivery(
     group: &mut Group,
     moved: &Expected,
@@ -118,9 +118,9 @@ async fn await_delivery(
         client.expect(moved).await?;
         anyhow::Ok((client.role == timed).then(|| due.elapsed()))
     });
-    // Tokio's cooperative budget would make a large crowd need many polls to be read once.
+    // Disable Tokio's cooperative budget, or reading thousands of spectators would take many extra polls.
     let latencies = unconstrained(try_join_all(arrivals)).await?;
-    // A move that waited for a client to resume is part of that stall, however short it was.
+    // If a client reconnected during this move, record the delay as an outage, however short the delay was.
     if let Some((mut outage, _)) = outage.filter(|&(_, before)| resumes(group) != before) {
         outage.min_duration = Duration::ZERO;
     }

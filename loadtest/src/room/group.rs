@@ -1,4 +1,4 @@
-//! A room's connections, and what they do outside a move: connect, wait and leave.
+//! The clients of one room, and their actions other than moving: connecting, waiting and leaving.
 
 use std::sync::MutexGuard;
 
@@ -20,12 +20,12 @@ pub(super) struct Group {
     pub(super) shared: &'static Shared,
     /// This room's index among the run's rooms.
     pub(super) index: usize,
-    /// The players who are online in seat order, and then the spectators.
+    /// The connected players in seat order, followed by the spectators.
     pub(super) clients: Vec<Client>,
     pub(super) rng: SmallRng,
-    /// When moves are due, if the rate is fixed. Opening the next game's room does not shift the times.
+    /// When this room's moves are due, or `None` at full speed. The same schedule continues across games.
     pub(super) schedule: Option<Schedule>,
-    /// A child of the run's `stop` token, so that rooms do not contend for one token's lock.
+    /// Cancelled when measuring ends. Each room has its own child token, so that rooms do not contend for a lock.
     pub(super) stop: CancellationToken,
 }
 
@@ -59,7 +59,8 @@ impl Group {
         for seat in options.own_seats() {
             players[seat_index(seat)].ask(Request::Leave, &Expected::Left).await?;
             let gone = match options.scenario {
-                // A hosted room frees no seat, and clients that ride faults skip presence events.
+                // Leaving a hosted room only causes a presence event, and with `--ride-faults`
+                // clients skip those.
                 Scenario::Hosted if options.ride_faults => continue,
                 Scenario::Hosted => Expected::Offline(seat),
                 _ => Expected::Unseated(seat),
@@ -78,7 +79,7 @@ impl Group {
         }
     }
 
-    /// Once measuring is over, checks that everyone still gets a pong, and no other message.
+    /// Waits until measuring is over. Then pings from every client, and checks that each receives only a pong.
     pub(super) async fn ping_all(&mut self) -> Result<()> {
         self.idle_until(self.stop.clone().cancelled_owned()).await?;
         all_ask(&mut self.clients, Request::Ping, &Expected::Pong).await
@@ -103,7 +104,7 @@ pub(super) async fn all_ask(
     all_expect(clients, answer).await
 }
 
-/// A seat's index in a list of all the seats.
+/// Converts a seat number, which counts from 1, to a list index.
 pub(super) fn seat_index(seat: Seat) -> usize {
     usize::from(seat.0) - 1
 }

@@ -1,7 +1,7 @@
 //! A group of clients who play one game after another, each game in a new room on the server.
 //!
-//! The `group` holds their connections, and `seating` starts each game. A game is a `race` or a
-//! `duel`. A duel may follow a `schedule`, or drop players in `churn`.
+//! `group` holds the connections, and `seating` starts each game. `race` or `duel` then plays the game.
+//! A duel can use `schedule` to pace its moves, and `churn` to disconnect players.
 
 mod churn;
 mod duel;
@@ -30,7 +30,7 @@ pub(crate) struct Room {
     group: Group,
     seating: &'static Seating,
     game: Game,
-    /// `None` in a run that ends after a time.
+    /// How many more games to play with `--games`, or `None` if the run is limited by time.
     games_left: Option<u32>,
 }
 
@@ -92,8 +92,8 @@ impl Room {
         host.checker().on_played(id, played, &group.shared.meter)
     }
 
-    /// With `--ride-faults`, starts again in a new room after lost events or a fault between games.
-    /// During a game, each client recovers from a fault by itself.
+    /// With `--ride-faults`, starts a game in a new room after the server lost events, or after a connection
+    /// failed between games. A connection failure during a game is handled by the client itself.
     async fn recover(&mut self, error: anyhow::Error) -> Result<()> {
         let shared = self.group.shared;
         match error.downcast_ref::<Loss>() {
@@ -113,7 +113,7 @@ impl Room {
         Box::pin(Self::start_over.retry(BACKOFF).context(self).when(may_retry)).await.1
     }
 
-    /// Reconnects everyone and starts a game in a new room. Returns `self` too, for the next attempt.
+    /// Reconnects every client and starts a game in a new room. Returns `self` too, so that a retry can reuse it.
     async fn start_over(&mut self) -> (&mut Self, Result<()>) {
         let attempt = async {
             try_join_all(self.group.clients.iter_mut().map(Client::reconnect)).await?;

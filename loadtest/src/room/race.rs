@@ -1,6 +1,6 @@
-//! A game in which every player has a move in flight, and the server decides their order.
+//! The race scenario: all players move at the same time, and the server decides the order of their moves.
 //!
-//! The first player to receive a move adds it to a log, and all the others must receive the same.
+//! The first player to receive a move adds it to a shared log. The others must receive the moves in that order.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
@@ -18,17 +18,17 @@ use crate::client::Client;
 use crate::message::{Expected, Kind, Message};
 use crate::referee::{Action, Referee, Verdict};
 
-/// Returns the game's ending, or `None` if the run ends first.
+/// Plays one game. Returns its result, or `None` if the load test ends first.
 pub(super) async fn play(group: &mut Group) -> Result<Option<Verdict>> {
     let Group { shared, index, clients, rng, .. } = group;
     let Ok(_in_flight) = shared.moves_in_flight.try_read() else { return Ok(None) };
     let referee = Referee::new(shared.options.rules.clone());
     let log = Mutex::new(MoveLog { referee, ..MoveLog::default() });
     let racers = clients.iter_mut().map(|player| race(player, &log, SmallRng::from_rng(rng)));
-    // The racers share one task's cooperative budget in Tokio, and the first few would use it all.
+    // Disable Tokio's cooperative budget, or the first few players would use it up and starve the rest.
     let received = unconstrained(try_join_all(racers)).await?;
 
-    // A player who stopped early has yet to receive the last moves of the others.
+    // Each player stopped reading after its own last move, so now check the moves that came later.
     let log = log.into_inner().expect("nothing panics while checking");
     for (player, received) in clients.iter_mut().zip(received) {
         for moved in &log.moves[received..] {
@@ -39,7 +39,8 @@ pub(super) async fn play(group: &mut Group) -> Result<Option<Verdict>> {
     Ok(log.referee.ending().cloned())
 }
 
-/// Moves again on each answer until the game or the run ends. Returns how many moves were received.
+/// Sends a new move as soon as the last is answered, until the game or the run ends.
+/// Returns how many moves this player received.
 async fn race(player: &mut Client, log: &Mutex<MoveLog>, mut rng: SmallRng) -> Result<usize> {
     let seat = player.role.seat().expect("a racer has a seat");
     let log = || log.lock().expect("nothing panics while checking");
@@ -71,20 +72,20 @@ struct MoveLog {
     referee: Referee,
     /// The accepted moves, in the server's order.
     moves: Vec<Expected>,
-    /// For each seat, the cell of its move in flight, until that is accepted or refused.
+    /// The cell that each seat has asked to mark, kept until the server accepts or refuses the move.
     pending_cells: HashMap<Seat, Cell>,
 }
 
 impl MoveLog {
-    /// Picks an open cell, which another seat may have picked too.
+    /// Picks a random free cell for `seat`'s next move. Another seat may already be trying to mark the same cell.
     fn pick_cell(&mut self, seat: Seat, rng: &mut impl Rng) -> Option<Cell> {
         let cell = self.referee.ending().is_none().then(|| self.referee.random_open_cell(rng))?;
         self.pending_cells.insert(seat, cell);
         Some(cell)
     }
 
-    /// Checks a message to `seat`, and returns whether it answers that seat's move. `received` counts
-    /// the moves that the seat has received.
+    /// Checks a message that `seat` received, and returns whether the message answers that seat's own move.
+    /// `received` counts the moves that the seat has received so far.
     fn check(&mut self, message: &Message, seat: Seat, received: &mut usize) -> Result<bool> {
         if message.kind == Kind::Error {
             let aim = self.pending_cells.remove(&seat).context("refused a move that was made")?;
@@ -121,7 +122,8 @@ mod tests {
 
     use super::*;
 
-    /// Both seats aim for the first cell of a row, and seat 2 is told that seat 1 has it.
+    /// Returns a log in which both seats tried to mark the same cell, and seat 2 has received seat
+    /// 1's move there.
     fn after_a_collision(win_length: u32, status: Value) -> MoveLog {
         let rules = json!({"rows": 1, "cols": 3, "win_length": win_length, "turns": "free"});
         let mut log = MoveLog {

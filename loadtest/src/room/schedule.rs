@@ -1,7 +1,7 @@
-//! When a room's moves are due, at a fixed rate.
+//! Computes when each of a room's moves is due, in a run with a fixed rate.
 //!
-//! The schedule never slips. A late move is timed from when it was due, so a stall shows in every
-//! move that it held up, as it would for real players.
+//! Due times are never postponed. A late move's latency is measured from its due time, so a stall raises
+//! the latency of every move that it delayed, as it would for real players.
 
 use std::time::Duration;
 
@@ -13,7 +13,8 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    /// The rooms' moves are spaced evenly from `origin`. This room starts at its first slot after `now`.
+    /// Staggers the rooms' moves evenly, counting from `origin`. Skips this room's due times that
+    /// are before `now`.
     pub(super) fn new(rate: u32, room: usize, rooms: u32, origin: Instant, now: Instant) -> Self {
         let period = Duration::from_secs(rooms.into()) / rate;
         let period = period.max(Duration::from_nanos(1));
@@ -29,8 +30,8 @@ impl Schedule {
     }
 }
 
-/// Returns when a move is due if the `rate` rises by `increment` after each `step_length`, given
-/// when it would be due if the rate never rose.
+/// Converts a move's due time at a constant `rate` to its due time in a stepped run, where the rate
+/// rises by `increment` after each `step_length`.
 pub(super) fn with_steps(
     due: Duration,
     rate: u32,

@@ -19,7 +19,7 @@ use crate::shared::Shared;
 
 pub(super) struct Game {
     pub(super) code: RoomCode,
-    /// The id of a hosted game's record.
+    /// The id under which a hosted game will appear in the feed. `None` in other scenarios.
     pub(super) id: Option<GameId>,
     pub(super) referee: Referee,
 }
@@ -43,7 +43,7 @@ impl Seating {
     pub(super) async fn start_game(&self, group: &mut Group) -> Result<Game> {
         let options = group.shared.options;
         let began = Instant::now();
-        // Boxed, because these futures are large, and would make every room's task as large.
+        // The large futures are boxed, because otherwise every room's task would reserve space for them.
         let (code, id) = match self {
             Self::Create => (create(&mut group.clients, options).await?, None),
             Self::Match(matchmaker) => (Box::pin(matchmaker.seat(&mut group.clients)).await?, None),
@@ -97,7 +97,7 @@ async fn open_hosted(group: &mut Group, host: &Host) -> Result<(RoomCode, Option
     Ok((opened.room, Some(opened.game_id)))
 }
 
-/// Seats one player, and checks that the earlier seats are told.
+/// Seats one player, and checks that the players already seated receive the `seated` event.
 async fn sit(clients: &mut [Client], code: RoomCode, seat: Seat) -> Result<()> {
     let (earlier, rest) = clients.split_at_mut(seat_index(seat));
     rest[0].ask(join_request(code, Role::Player(seat)), &Expected::Joined(seat)).await?;
@@ -110,10 +110,10 @@ fn join_request(code: RoomCode, role: Role) -> Request {
     Request::Join { room, watch, name: None, key: None, token: None, since: None, since_at: None }
 }
 
-/// In a match the server decides who plays whom, so the run's rooms exchange their clients here.
+/// Regroups the tester's clients by the room that the server's matchmaking put each client in.
 pub(crate) struct Matchmaker {
     options: &'static Options,
-    /// The players of each room on the server that still has a free seat.
+    /// The clients seated so far in each room that is not yet full.
     filling: Mutex<HashMap<RoomCode, Vec<Client>>>,
     full_sender: mpsc::Sender<(RoomCode, Vec<Client>)>,
     full_receiver: tokio::sync::Mutex<mpsc::Receiver<(RoomCode, Vec<Client>)>>,
@@ -125,7 +125,8 @@ impl Matchmaker {
         Self { options, filling: Mutex::default(), full_sender, full_receiver: receiver.into() }
     }
 
-    /// Sends `match` for each of `players`, and replaces them with those of the next room that fills.
+    /// Sends a `match` request for each player. Then replaces `players` with the clients of the next
+    /// room to fill.
     async fn seat(&self, players: &mut Vec<Client>) -> Result<RoomCode> {
         let Options { spec, rules, timeout: limit, .. } = self.options;
         for mut player in mem::take(players) {

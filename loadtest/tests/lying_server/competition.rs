@@ -1,4 +1,4 @@
-//! The checks that start positions, renju and swap2 add.
+//! Tests that the load tester catches a server's mistakes in start positions, renju and swap2.
 
 use std::collections::BTreeSet;
 use std::process::Output;
@@ -10,7 +10,7 @@ use crate::games::RenjuEnding;
 use crate::harness::{assert_fails, honest, load_test, lying, lying_about, with};
 use crate::mock::Lie;
 
-/// The `seq` of `started`, and of the last of the 28 marks in renju's start position.
+/// The `seq` of the `started` event. The 28 marks of the renju start position follow it.
 const STARTED: u64 = 4;
 const SET_UP: u64 = STARTED + 28;
 

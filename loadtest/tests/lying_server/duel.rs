@@ -1,4 +1,4 @@
-//! The checks that every scenario makes.
+//! Tests the checks that the load tester makes in every scenario.
 
 use std::net::TcpListener;
 use std::thread;
@@ -60,7 +60,7 @@ fn a_refusal_is_quoted_and_a_limit_comes_with_advice() {
     for (code, cause) in
         [("occupied", r#"refused: {"code":"occupied""#), ("rate_limited", "`--limits off`")]
     {
-        // The opponent hears nothing of a refused move.
+        // Replace seat 1's `moved` with an error, and send the opponent nothing, as in a real refusal.
         let refuse = move |seat, message: Value| match (seat, message["type"] == "moved") {
             (1, true) => json!({"type": "error", "id": message["id"], "code": code}),
             (_, true) => Value::Null,

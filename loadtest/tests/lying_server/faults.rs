@@ -1,4 +1,4 @@
-//! Riding through faults: clients come back, and whatever the server lost meanwhile is caught.
+//! Tests `--ride-faults`: clients reconnect, and the tester detects any events that the server lost.
 
 use std::process::Output;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,11 +9,11 @@ use crate::harness::{assert_fails, load_test, lying, report, run, with};
 use crate::mock::{Lie, Mock, SPECTATOR};
 
 const RIDE: &str = "--games 1 --ride-faults --json -";
-/// The `seq` of the game's two moves, if nobody has come or gone.
+/// The `seq` of the game's first move, provided that no client has disconnected. `SECOND` is the next move's.
 const FIRST: u64 = 5;
 const SECOND: u64 = 6;
 
-/// Puts `fault` in place of one message, once, and from then on rewrites every message.
+/// Replaces the message at `target` (seat, `seq`) with `fault`, once. Passes all later messages through `then`.
 fn after(
     target: (usize, u64),
     fault: Value,
@@ -34,14 +34,14 @@ fn once(target: (usize, u64), fault: Value) -> impl Lie {
     after(target, fault, |message| message)
 }
 
-/// Closes seat 1 when it has seen one move, and rewrites the `joined` that it comes back to.
+/// Runs a test that disconnects seat 1 after the first move, and applies `rewrite` to its `joined` on resuming.
 fn resuming_to(rewrite: impl Fn(Value) -> Value + Send + 'static) -> Output {
     let is_resumed = |message: &Value| message["type"] == "joined" && message["state"].is_null();
     let then = move |message| if is_resumed(&message) { rewrite(message) } else { message };
     load_test(RIDE, after((1, SECOND), json!(1012), then))
 }
 
-/// Checks that the game was played in full, and returns the report on faults.
+/// Checks that the whole game was played with no lost events, and returns the report's `faults` section.
 #[track_caller]
 fn rode_through(output: &Output) -> Value {
     let report = report(output, 0);
@@ -110,7 +110,7 @@ fn it_gives_up_on_a_server_that_never_takes_it_back() {
 
 #[test]
 fn it_resumes_with_the_time_of_its_last_event() {
-    // The mock stamps each event with ten times its `seq`.
+    // The mock server sets each event's time to ten times the event's `seq`.
     let check = |joined: Value| match joined["asked_since_at"] == FIRST * 10 {
         true => joined,
         false => json!(4002),

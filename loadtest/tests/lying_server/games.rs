@@ -1,12 +1,12 @@
-//! The games that the mock server knows, each small enough to need next to no rules.
+//! The games that the mock server can play. Each is so small that it needs almost no rule logic.
 
 use serde_json::{Value, json};
 
 pub(crate) trait Game: Send {
-    /// `started`, and any events that follow it without a request.
+    /// Returns the `started` event, followed by the `moved` events of any start position.
     fn start(&self) -> Vec<Value>;
 
-    /// The event for a `move` or a `choose`, or else the code of its refusal.
+    /// Handles a `move` or `choose` request. Returns the resulting event, or an error code.
     fn play(&mut self, seat: usize, request: &Value) -> Result<Value, &'static str>;
 }
 
@@ -64,7 +64,7 @@ impl Game for TwoCells {
     }
 }
 
-/// A start position with two cells left. One is an overline for black, so both moves are forced.
+/// A renju game with two empty cells. Black is banned from one of them, so each player has only one legal move.
 pub(crate) struct RenjuEnding;
 
 impl RenjuEnding {
@@ -103,10 +103,10 @@ impl Game for RenjuEnding {
     }
 }
 
-/// Swap2 on 5×5, where a five spans the board.
+/// A swap2 game on a 5×5 board, where only a whole row, column or diagonal can win.
 struct Swap2 {
     marks: Vec<(usize, usize)>,
-    /// Each seat's side, once chosen.
+    /// The sides of seats 1 and 2, or `None` until they are chosen.
     sides: Option<[usize; 2]>,
 }
 

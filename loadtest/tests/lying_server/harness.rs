@@ -1,4 +1,4 @@
-//! Runs the load tester, and makes lies for it to catch.
+//! Runs the load tester against a mock server, and builds `Lie`s: functions that corrupt the server's messages.
 
 use std::process::{Command, Output};
 
@@ -7,10 +7,10 @@ use serde_json::Value;
 use crate::mock::{Lie, Mock};
 
 pub(crate) const ONE_GAME: &str = "--games 1";
-/// Two cells and two players: whatever they choose, the second move ends the game.
+/// A board of only two cells, so that the second move always ends the game.
 const RULES: &str = r#"{"rows":1,"cols":2,"win_length":2}"#;
 
-/// Plays in one room. `arguments` are separated by spaces.
+/// Builds a load tester command for one room. `arguments` are separated by spaces.
 pub(crate) fn command(url: &str, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_inarow-loadtest"));
     command.env_remove("INAROW_API_KEY").args([url, "--rooms", "1"]).args(arguments.split(' '));
@@ -26,7 +26,7 @@ pub(crate) fn run(url: &str, arguments: &str) -> Output {
     command(url, arguments).output().unwrap()
 }
 
-/// The results of a run with `--json -`, which must have ended with this exit status.
+/// Asserts a run's exit status, and parses the report that `--json -` printed.
 #[track_caller]
 pub(crate) fn report(output: &Output, status: i32) -> Value {
     assert_eq!(output.status.code(), Some(status), "{output:?}");
@@ -41,7 +41,7 @@ pub(crate) fn honest(_seat: usize, message: Value) -> Value {
     message
 }
 
-/// Rewrites the message with this `seq` on its way to this seat.
+/// Returns a `Lie` that applies `rewrite` only to the message with the given `seq` for the given seat.
 pub(crate) fn lying(
     (seat, seq): (usize, u64),
     rewrite: impl Fn(Value) -> Value + Send + 'static,
@@ -52,7 +52,7 @@ pub(crate) fn lying(
     }
 }
 
-/// Rewrites every message that `is_target`, whoever it is for.
+/// Returns a `Lie` that applies `rewrite` to every message that matches `is_target`, for all recipients.
 pub(crate) fn lying_about(
     is_target: fn(&Value) -> bool,
     rewrite: impl Fn(Value) -> Value + Send + 'static,

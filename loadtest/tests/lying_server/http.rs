@@ -1,4 +1,4 @@
-//! Just enough HTTP for the host's routes: one request on each connection.
+//! A minimal HTTP server for the mock's hosting API. Each connection carries one request.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 
 pub(crate) const API_KEY: &str = "the-key-that-the-mock-server-knows";
 
-/// Whether the request that is coming is for something other than a socket.
+/// Peeks at the incoming request, and returns whether it is an HTTP API call rather than a WebSocket upgrade.
 pub(crate) fn is_api_call(stream: &TcpStream) -> bool {
     let mut start = [0; 9];
     stream.peek(&mut start).is_ok() && matches!(&start, b"POST /v1/" | b"GET /v1/g")
 }
 
-/// Calls `answer` with the request's target and body. A wrong key is refused, and quoted back.
+/// Serves one request by calling `answer` with its path and body. A wrong API key gets a 401 that quotes the key.
 pub(crate) fn serve(mut stream: TcpStream, answer: impl FnOnce(&str, Value) -> Value) {
     let mut reader = BufReader::new(&stream);
     let lines = reader.by_ref().lines().map_while(Result::ok);

@@ -1,4 +1,4 @@
-//! Every check can fail: the real binary plays against a small server that tells one lie.
+//! Proves that each of the load tester's checks can fail, by running it against a mock that sends wrong messages.
 
 mod competition;
 mod duel;

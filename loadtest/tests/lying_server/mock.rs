@@ -1,4 +1,4 @@
-//! A server with one room of two seats. It is honest except where its `Lie` rewrites a message.
+//! A mock server with one two-seat room. It behaves correctly, except where the test's `Lie` rewrites a message.
 
 use std::collections::BTreeMap;
 use std::net::{TcpListener, TcpStream};
@@ -14,12 +14,12 @@ use crate::http;
 
 /// The seat number that stands for the one spectator.
 pub(crate) const SPECTATOR: usize = 0;
-/// The seat number that stands for the host, when a lie rewrites a record.
+/// The seat number passed to a `Lie` for a game record in the host's feed.
 pub(crate) const HOST: usize = 9;
 const CODE: &str = "7KQ2M9XD4T";
 
-/// Rewrites each message on its way to a seat. Null sends nothing, a list sends each of its items,
-/// and a number closes with that code.
+/// A function that rewrites each message before the mock sends it to a seat. Return null to send nothing,
+/// an array to send several messages, or a number to close the connection with that code.
 pub(crate) trait Lie: Fn(usize, Value) -> Value + Send + 'static {}
 impl<F: Fn(usize, Value) -> Value + Send + 'static> Lie for F {}
 
@@ -99,7 +99,7 @@ impl Mock {
         }
     }
 
-    /// Opens a hosted room, or returns the feed once it has something new.
+    /// Handles an HTTP request: opens a hosted room, or waits for new game records and returns them.
     fn answer_host(&self, target: &str, body: Value) -> Value {
         let mut room = self.0.lock().unwrap();
         if target == "/v1/rooms" {
@@ -156,7 +156,7 @@ impl Room {
             2
         };
         self.members.insert(seat, writer);
-        // A hosted seat belongs to a player, who must have shown a credential.
+        // A hosted room admits only clients that have sent a credential in `hello`.
         if self.hosted.is_some() && !said_hello {
             self.send(seat, json!({"type": "error", "id": request["id"], "code": "not_allowed"}));
             return seat;
@@ -168,7 +168,7 @@ impl Room {
 
         if let Some(since) = request["since"].as_u64() {
             joined["seq"] = json!(since);
-            // Lets a lie check the request's `since_at`.
+            // Echo the request's `since_at`, so that a test's `Lie` can check the value.
             joined["asked_since_at"] = request["since_at"].clone();
             self.send(seat, joined);
             for mut missed in self.events[since as usize..].iter().cloned() {
@@ -188,7 +188,7 @@ impl Room {
         seat
     }
 
-    /// Answers a member, and returns the seat that it has afterwards.
+    /// Handles a request from a client in the room. Returns the client's seat, or `None` if the client has left.
     fn answer(&mut self, request: &Value, seat: usize) -> Option<usize> {
         let id = &request["id"];
         match request["type"].as_str().unwrap() {
@@ -227,7 +227,8 @@ impl Room {
         unseen.iter().any(|event| event["type"] == "moved" && event["seat"] == seat)
     }
 
-    /// On a board of two cells, a bot takes the other one, and a hosted game is drawn by two moves.
+    /// After a move on the two-cell board, plays any bot's reply, and records a hosted game once it
+    /// has both moves.
     fn follow_move(&mut self, request: &Value) {
         if self.has_bot {
             let reply = self.game.play(2, &json!({"col": u8::from(request["col"] == 0)}));
@@ -248,7 +249,7 @@ impl Room {
         }
     }
 
-    /// Returns the messages that the lie sends in place of `message`.
+    /// Applies the test's `Lie` to `message`, and returns the messages to send instead.
     fn rewrite(&self, seat: usize, message: Value) -> Vec<Value> {
         match (self.lie)(seat, message) {
             Value::Null => Vec::new(),
@@ -257,7 +258,8 @@ impl Room {
         }
     }
 
-    /// Sends an event to everyone, with the `id` of its `cause` for that seat alone.
+    /// Sends an event to everyone. `cause` is the requester's seat and request id; only that seat's
+    /// copy has the id.
     fn publish(&mut self, mut event: Value, cause: Option<(usize, &Value)>) {
         event["seq"] = json!(self.events.len() + 1);
         event["at"] = json!((self.events.len() + 1) * 10);
@@ -271,7 +273,8 @@ impl Room {
         self.events.push(event);
     }
 
-    /// Ignores a failure to send, which means that the load tester has exited.
+    /// Sends a message through the test's `Lie`. Errors are ignored, because they mean that the
+    /// tester has exited.
     fn send(&self, seat: usize, message: Value) {
         let mut socket = self.members[&seat].lock().unwrap();
         for message in self.rewrite(seat, message) {

@@ -1,4 +1,4 @@
-//! What the command line promises: exit statuses, outputs, the seed and several URLs.
+//! Tests the load tester's command line: exit statuses, output formats, `--seed` and multiple URLs.
 
 use std::fs;
 use std::process::{Command, Stdio};
@@ -137,7 +137,7 @@ fn the_last_pings_are_not_measured() {
 #[test]
 fn a_stepped_run_names_the_highest_rate_that_held() {
     let html = tempfile::NamedTempFile::new().unwrap();
-    // One move a second holds even if none is played in time, and no server keeps the next rate.
+    // The first step (1 move a second) passes even with no moves. No server can pass the second step.
     let steps = "--rate 1 --step 1000000000 --duration 300ms --json -";
     let output = load_test(&format!("{steps} --html {}", html.path().display()), honest);
     let found = report(&output, 0);

@@ -1,4 +1,4 @@
-//! The checks that one scenario adds.
+//! Tests the checks that are specific to the race, spectators, idle and churn scenarios.
 
 use serde_json::{Value, json};
 
@@ -9,7 +9,7 @@ const RACE: &str =
     r#"--scenario race --games 20 --rules {"rows":1,"cols":2,"win_length":2,"turns":"free"}"#;
 const SPECTATORS: &str = "--scenario spectators --spectators 1 --games 2";
 const IDLE: &str = "--scenario idle --duration 100ms";
-/// Enough games that the seed drops somebody.
+/// With the default seed, 20 games are enough for at least one player to be disconnected.
 const CHURN: &str = "--scenario churn --games 20";
 
 #[test]

@@ -1,4 +1,4 @@
-//! The checks that matchmaking, bots and hosted games add.
+//! Tests the checks that are specific to the match, bots and hosted scenarios.
 
 use std::fs;
 use std::process::Output;

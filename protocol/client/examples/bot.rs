@@ -1,4 +1,4 @@
-//! Plays one game of gomoku against whoever else asks for one.
+//! Plays one game of gomoku against an opponent found by matchmaking.
 //!
 //!     cargo run -p inarow-client --example bot -- localhost:8080
 
@@ -23,14 +23,14 @@ pub(crate) async fn play_game(address: &str) -> Result<View, Error> {
             return Ok(view);
         }
         match room.play(&view, choose_cell(&view)).await {
-            // The game moved on while the bot was thinking, so it looks at the board again.
+            // The game changed while the bot was thinking, so loop and read the board again.
             Err(error) if error.is_outdated() => {}
             result => result?,
         }
     }
 }
 
-/// Returns the first free cell, in reading order. Replace this with something cleverer.
+/// Returns the first free cell, scanning row by row. Replace this function with your own strategy.
 fn choose_cell(view: &View) -> Cell {
     let rules = &view.state.rules;
     (0..rules.rows())

@@ -1,4 +1,4 @@
-//! Reaches one server, over HTTP and by WebSocket, with TLS if its address asks for it.
+//! Connects to one server over HTTP and WebSocket. Uses TLS if the address is `https` or `wss`.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -18,12 +18,12 @@ use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream};
 use crate::error::{Error, Result};
 use crate::parse::Address;
 
-/// Longer than the server holds a request that waits for a change.
+/// This timeout is longer than the longest time that the server keeps a long-polling request open.
 const HTTP_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_RESPONSE_BYTES: usize = 64 << 20;
-/// tungstenite zero-fills its read buffer before every read, and the default is 128 KiB.
+/// Much less than the default of 128 KiB, because tungstenite zero-fills the buffer before every read.
 const READ_BUFFER_BYTES: usize = 1024;
-/// Jitter can double a delay, so the longest is two seconds.
+/// The delays between retries. Jitter can double a delay, so the longest is two seconds.
 const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(50))
     .with_max_delay(Duration::from_secs(1))
@@ -33,25 +33,25 @@ const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
 /// An open WebSocket.
 pub type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
-/// A player on a server. Each room that the client enters gets a connection of its own.
+/// One player's access to a server. The client opens a separate connection for each room that it enters.
 #[derive(Clone)]
 pub struct Client {
     address: Address,
     tls: Arc<ClientConfig>,
     http: reqwest::Client,
-    /// Set once the server has answered, which shows that the address is right.
+    /// Set after the server's first response. Until then failures are not retried, as the address may be wrong.
     has_answered: Arc<OnceLock<()>>,
     pub(crate) name: Option<String>,
     pub(crate) credential: Option<Token>,
 }
 
 impl Client {
-    /// A client of the server at this [address](Address). Connects to nothing yet.
+    /// Creates a client for the server at this [address](Address). No connection is opened yet.
     pub fn new(address: &str) -> Result<Self> {
         Self::from_address(address.parse()?, None)
     }
 
-    /// A client that trusts the certificates in the PEM file `ca_file`, or else the system's.
+    /// Creates a client that trusts the certificates in the PEM file `ca_file`, or by default the system's.
     pub fn from_address(address: Address, ca_file: Option<&Path>) -> Result<Self> {
         let roots = match address.base().scheme() {
             "https" => load_certificates(ca_file)?,
@@ -66,7 +66,7 @@ impl Client {
             .with_no_client_auth();
         let http = reqwest::Client::builder()
             .tls_backend_preconfigured(tls.clone())
-            // WebSockets follow no proxy and no redirect, and HTTP must reach the same server.
+            // The WebSocket ignores proxies and redirects, so HTTP must too, or it could reach another server.
             .no_proxy()
             .redirect(redirect::Policy::none())
             .build()
@@ -75,19 +75,19 @@ impl Client {
         Ok(Self { address, tls: Arc::new(tls), http, has_answered, name: None, credential: None })
     }
 
-    /// Sets the name that others see.
+    /// Sets the player's display name.
     #[must_use]
     pub fn with_name(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// Plays as the player of this guest's secret or site's JWT.
+    /// Sets the credential that identifies the player: a guest's secret, or a JWT signed by a site.
     #[must_use]
     pub fn with_credential(self, credential: &str) -> Self {
         Self { credential: Some(Token(credential.trim().into())), ..self }
     }
 
-    /// Returns the JSON of a route below `/v1/`, such as `info` or `tournaments/ID`.
+    /// Sends a `GET` to a route below `/v1/`, such as `info` or `tournaments/ID`, and parses the JSON response.
     pub async fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T> {
         let body = self.retry(|| self.fetch(self.request(Method::GET, route))).await?;
         serde_json::from_slice(&body).map_err(|error| {
@@ -95,13 +95,13 @@ impl Client {
         })
     }
 
-    /// Sends JSON to a route below `/v1/` with `PUT`, as entering a tournament does.
+    /// Sends JSON to a route below `/v1/` with `PUT`, for example to enter a tournament.
     pub async fn put(&self, route: &str, body: &serde_json::Value) -> Result<()> {
         let attempt = || self.fetch(self.request(Method::PUT, route).body(body.to_string()));
         self.retry(attempt).await.map(drop)
     }
 
-    /// Starts an HTTP request with the client's credential, for you to finish and send.
+    /// Returns an HTTP request builder for a route below `/v1/`, with the client's credential already set.
     pub fn request(&self, method: Method, route: &str) -> RequestBuilder {
         let url = format!("{}v1/{route}", self.address.base());
         let request = self.http.request(method, url).header(CONTENT_TYPE, "application/json");
@@ -111,7 +111,7 @@ impl Client {
         }
     }
 
-    /// Opens a WebSocket, without retrying, for you to speak the protocol yourself.
+    /// Opens a raw WebSocket, for callers that implement the protocol themselves. Does not retry.
     pub async fn open_socket(&self, timeout: Duration) -> Result<Socket> {
         let url = self.address.socket_url();
         let config = Some(WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES));
@@ -119,7 +119,7 @@ impl Client {
         let no_delay = true;
         let connect = tokio_tungstenite::connect_async_tls_with_config(&url, config, no_delay, tls);
         let failed = |cause| Error::Connection(format!("cannot connect to {url}: {cause}"));
-        // Boxed, because the handshake's future is large, and would make every caller's as large.
+        // The handshake's large future is boxed, because otherwise every caller's future would be as large.
         let (socket, _) = tokio::time::timeout(timeout, Box::pin(connect))
             .await
             .map_err(|_| failed(format!("timed out after {timeout:?}")))?
@@ -151,7 +151,7 @@ impl Client {
             status if status.is_success() => Ok(body),
             status => match serde_json::from_slice::<Refusal>(&body) {
                 Ok(refusal) => Err(refusal.into()),
-                // A proxy answers like this while the server behind it restarts.
+                // Treat an unknown error body as temporary: a proxy sends one while the server restarts.
                 Err(_) => return Err(Error::Connection(format!("{server} answered {status}"))),
             },
         };
@@ -159,7 +159,7 @@ impl Client {
         result
     }
 
-    /// Repeats `attempt` while it fails temporarily, unless the server has never answered.
+    /// Retries `attempt` after each temporary failure. Does not retry if the server has never responded.
     pub(crate) async fn retry<T, F>(&self, attempt: impl FnMut() -> F) -> Result<T>
     where
         F: Future<Output = Result<T>>,

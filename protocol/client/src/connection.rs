@@ -1,4 +1,4 @@
-//! One WebSocket, as typed messages. Notices when the server falls silent.
+//! Sends and receives typed messages over one WebSocket, and detects when the server stops responding.
 
 use std::fmt::Display;
 use std::time::Duration;
@@ -12,7 +12,7 @@ use crate::client::{Client, Socket};
 use crate::error::{Error, Result};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// After this much silence the server is pinged. After as much again, the connection is dropped.
+/// The client pings after this long without a message, and drops the connection after twice this long.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(4);
 
 pub(crate) struct Connection {
@@ -22,7 +22,7 @@ pub(crate) struct Connection {
 
 impl Connection {
     /// Connects, signs in, and sends a `create`, `join` or `match`, retrying temporary failures.
-    /// Returns the server's `joined` too.
+    /// Returns the connection and the server's `joined` reply.
     pub(crate) async fn enter(
         client: &Client,
         request: &Request,
@@ -33,7 +33,8 @@ impl Connection {
             let mut connection = Self { socket, last_id: 0 };
             if let credential @ Some(_) = client.credential.clone() {
                 match connection.ask(&Request::Hello { credential }).await {
-                    // A JWT can expire in mid-game, and a seat's token is enough to return to it.
+                    // When rejoining, ignore a refused credential, such as an expired JWT: the
+                    // seat's token is enough.
                     Err(Error::Refused(_)) if is_rejoin => {}
                     welcome => drop(welcome?),
                 }
@@ -43,8 +44,8 @@ impl Connection {
         client.retry(attempt).await
     }
 
-    /// Returns the id that the request's answer will carry. A failure is left for `receive` to
-    /// report, since the server may have sent a close code first.
+    /// Sends a request, and returns the id that its answer will carry. A send error is ignored, because the next
+    /// `receive` reports the failure, along with any close code that the server sent.
     pub(crate) async fn send(&mut self, request: &Request) -> u64 {
         self.last_id += 1;
         let text = serde_json::to_string(&Envelope::new(request, Some(self.last_id)));
@@ -52,7 +53,7 @@ impl Connection {
         self.last_id
     }
 
-    /// Sends a request and returns its reply. Use it only outside a room, since it drops events.
+    /// Sends a request and returns its reply. Discards events meanwhile, so must not be used inside a room.
     async fn ask(&mut self, request: &Request) -> Result<Reply> {
         self.send(request).await;
         loop {
@@ -64,7 +65,7 @@ impl Connection {
         }
     }
 
-    /// Returns the next message. Cancelling the call loses nothing.
+    /// Returns the next message. No message is lost if the call is cancelled.
     pub(crate) async fn receive(&mut self) -> Result<Envelope<ServerMessage>> {
         let mut has_pinged = false;
         loop {

@@ -11,7 +11,7 @@ pub enum Error {
     /// The address, certificates, credential or rules cannot be used.
     #[error("{0}")]
     Config(String),
-    /// The server could not be reached, or the connection broke or fell silent.
+    /// The server could not be reached, or the connection broke or timed out.
     #[error("{0}")]
     Connection(String),
     /// The server closed the connection.
@@ -22,7 +22,7 @@ pub enum Error {
         /// The server's explanation.
         reason: String,
     },
-    /// The server refused the request, which changed nothing.
+    /// The server refused the request, so the request had no effect.
     #[error(transparent)]
     Refused(#[from] Refusal),
     /// After a lost connection, the server refused to let the client back into the room.
@@ -53,7 +53,7 @@ impl Error {
         }
     }
 
-    /// Whether a move failed only because its view was out of date. Get a new view, and go on.
+    /// Whether a move failed only because it was based on an old view. If so, get a new view and continue.
     pub fn is_outdated(&self) -> bool {
         match self {
             Self::Refused(refusal) => {

@@ -18,9 +18,9 @@
 //!
 //! # Reconnecting
 //!
-//! If the server has never answered, a failure is returned at once, since the address is probably
-//! wrong. After that, calls retry [temporary](Error::is_temporary) failures for as long as it takes,
-//! and log them through `tracing`. To set a limit, wrap a call in [`tokio::time::timeout`].
+//! If the server has never responded, a failure is returned at once, since the address is probably wrong.
+//! Once the server has responded, calls retry [temporary](Error::is_temporary) failures indefinitely,
+//! and log the failures through `tracing`. To set a limit, wrap a call in [`tokio::time::timeout`].
 
 mod client;
 mod connection;

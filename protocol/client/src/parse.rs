@@ -9,21 +9,21 @@ use url::Url;
 use crate::error::{Error, Result};
 
 /// A server's address, such as `localhost:8080`, `https://games.example` or
-/// `wss://games.example/v1/ws`. The link of a room or a tournament is an address too.
+/// `wss://games.example/v1/ws`. A link to a room or a tournament is also accepted.
 #[derive(Clone, Debug)]
 pub struct Address {
-    /// An `http` or `https` URL that ends in `/`. The server's routes are below it.
+    /// The `http` or `https` URL, ending in `/`, to which the server's routes are appended.
     base: Url,
-    /// The room that a link names.
+    /// The room's code, if the address is a link with `?room=`.
     pub room: Option<RoomCode>,
-    /// The seat's token that a link carries.
+    /// The secret token for a seat, if the address is a link with `#token=`.
     pub token: Option<Token>,
-    /// The tournament that a link names.
+    /// The tournament's id, if the address is a link with `?tournament=`.
     pub tournament: Option<TournamentId>,
 }
 
 impl Address {
-    /// The `http` or `https` URL that the server's routes are below.
+    /// Returns the server's `http` or `https` base URL, to which routes such as `v1/info` are appended.
     pub fn base(&self) -> &Url {
         &self.base
     }
@@ -37,7 +37,7 @@ impl Address {
 impl FromStr for Address {
     type Err = Error;
 
-    /// No error repeats the text, which may hold a token.
+    /// Parses an address. Error messages never quote the input, because it may contain a secret token.
     fn from_str(text: &str) -> Result<Self> {
         let (scheme, rest) = text.trim().split_once("://").unwrap_or(("http", text.trim()));
         let scheme = match scheme.to_ascii_lowercase().as_str() {
@@ -71,8 +71,8 @@ fn invalid(cause: impl std::fmt::Display) -> Error {
     Error::Config(format!("cannot read the server's URL: {cause}"))
 }
 
-/// Reads rules as people type them: a preset's name such as `renju`, or JSON. A mistake is
-/// reported in the server's own words.
+/// Parses rules from a preset's name, such as `renju`, or from JSON. Invalid rules produce the same
+/// error message that the server would send.
 pub fn parse_rules(text: &str) -> Result<RulesSpec> {
     let rules = match text.trim() {
         text if text.starts_with('{') => {

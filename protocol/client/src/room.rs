@@ -1,4 +1,4 @@
-//! Entering a room, and the handle through which a program follows the room and plays in it.
+//! The `Client` methods that enter a room, and the `Room` handle for following and playing its games.
 
 use futures::FutureExt;
 use futures::future::{RemoteHandle, Shared};
@@ -15,26 +15,26 @@ use crate::view::View;
 const MAX_UNREAD_UPDATES: usize = 1024;
 
 impl Client {
-    /// Opens a room that the lobby does not list, and takes seat 1.
+    /// Creates a private room, which the lobby does not list, and takes seat 1.
     pub async fn create(&self, rules: RulesSpec) -> Result<Room> {
         let rules = Some(Box::new(rules));
         self.enter(Request::Create { rules, name: self.name.clone(), public: None }).await
     }
 
-    /// Takes a seat among others who ask for the same rules. If the connection breaks before the
-    /// game starts, the client asks again, and the room's code may change.
+    /// Uses matchmaking to join players who want the same rules. If the connection breaks before the game
+    /// starts, the client may have to request a match again, so the room's code can change.
     pub async fn find_match(&self, rules: RulesSpec) -> Result<Room> {
         self.enter(Request::Match { rules: Some(Box::new(rules)), name: self.name.clone() }).await
     }
 
     /// Takes the seat that belongs to the client's credential, or else the lowest free seat.
     pub async fn join(&self, code: RoomCode) -> Result<Room> {
-        // With a key, repeating a join whose answer was lost cannot take a second seat.
+        // The random key makes the join idempotent: a retry after a lost reply cannot take a second seat.
         let key = Token(format!("{:032x}", rand::random::<u128>()));
         self.enter(join_request(code, self.name.clone(), Some(key), None)).await
     }
 
-    /// Takes the seat that `token` holds.
+    /// Joins a room in the seat that `token` was issued for.
     pub async fn join_with_token(&self, code: RoomCode, token: Token) -> Result<Room> {
         self.enter(join_request(code, None, None, Some(token))).await
     }
@@ -44,7 +44,7 @@ impl Client {
         self.enter(join_request(code, None, None, None)).await
     }
 
-    /// Enters a room with your own `Create`, `Join` or `Match`, such as a `Create` of a public room.
+    /// Enters a room with a custom `Create`, `Join` or `Match` request, for example to create a public room.
     pub async fn enter(&self, request: Request) -> Result<Room> {
         let (connection, joined) = Connection::enter(self, &request, false).await?;
         let view = View::from_joined(joined)
@@ -69,16 +69,16 @@ impl Client {
     }
 }
 
-/// A seat in a room, or a spectator's place there.
+/// A handle to a room that this client has entered, as a player or a spectator.
 ///
-/// A background task keeps the connection alive and the view up to date. If the room is lost for
-/// good, every call returns the reason. Dropping the `Room` disconnects, and keeps the seat.
+/// A background task keeps the connection alive and the view up to date. After a permanent failure, every
+/// call returns that error. Dropping the `Room` disconnects, but does not give up the seat.
 pub struct Room {
     client: Client,
     view: watch::Receiver<View>,
     updates: broadcast::Receiver<Update>,
     calls: mpsc::Sender<Call>,
-    /// The error that ends the background task. Dropping this handle stops the task.
+    /// Resolves to the error that ended the background task. Dropping this handle stops the task.
     final_error: Shared<RemoteHandle<Error>>,
 }
 
@@ -91,7 +91,7 @@ impl Room {
     /// Waits until the client is connected and `condition` holds, and returns a copy of the view.
     ///
     /// A state that lasts only a moment may be missed. To see every event, use
-    /// [`next_update`](Self::next_update). Cancelling either call loses nothing.
+    /// [`next_update`](Self::next_update). Both methods are safe to cancel.
     pub async fn wait_for(&self, condition: impl Fn(&View) -> bool) -> Result<View> {
         let mut views = self.view.clone();
         if let Ok(view) = views.wait_for(|view| view.connected && condition(view)).await {
@@ -100,7 +100,7 @@ impl Room {
         Err(self.final_error.clone().await)
     }
 
-    /// Returns the next change since joining. The view already includes it, and perhaps later ones.
+    /// Waits for the room's next change. The view already includes that change, and perhaps later changes.
     /// Up to 1,024 unread updates are kept.
     pub async fn next_update(&mut self) -> Result<Update> {
         match self.updates.recv().await {
@@ -110,25 +110,26 @@ impl Room {
         }
     }
 
-    /// Places a mark that was chosen by looking at `view`. The move counts at most once, even if the
-    /// connection breaks. If the game has moved on, the error is [outdated](Error::is_outdated).
+    /// Places a mark. Pass the `view` that the move was chosen from. The move is applied at most
+    /// once, even if the connection breaks. If the game has changed since `view`, the error is
+    /// [outdated](Error::is_outdated).
     pub async fn play(&self, view: &View, Cell { row, col }: Cell) -> Result<()> {
         let seen = Some(view.seq);
         self.send(Request::Move { row: Some(row.into()), col: col.into(), seen }).await
     }
 
-    /// Chooses a side in swap2, when the status in `view` has `choose`.
+    /// Chooses a side in the swap2 opening. Allowed only when `view.state.status.choose` is true.
     pub async fn choose(&self, view: &View, side: Side) -> Result<()> {
         self.send(Request::Choose { side, seen: Some(view.seq) }).await
     }
 
-    /// Makes an offer, or accepts the one that is open in `view`.
+    /// Offers a draw, an undo or a rematch. If `view` shows the same offer from another player, accepts it.
     pub async fn offer(&self, view: &View, what: OfferKind) -> Result<()> {
         self.send(Request::Offer { what, seen: Some(view.seq) }).await
     }
 
-    /// Sends any request that is made inside a room, such as `Resign`, `Chat` or `AddBot`, and waits
-    /// for its answer. The view then shows its effect. A cancelled request may still be sent.
+    /// Sends any in-room request, such as `Resign`, `Chat` or `AddBot`, and waits for the answer. Afterwards
+    /// the view shows the request's effect. If you cancel the call, the request may still be sent.
     pub async fn send(&self, request: Request) -> Result<()> {
         let attempt = || async {
             let (answer, answered) = oneshot::channel();
@@ -139,17 +140,17 @@ impl Room {
         self.client.retry(attempt).await
     }
 
-    /// Gives up the seat, which resigns any running game.
+    /// Leaves the room and gives up the seat. Leaving during a game counts as resigning.
     pub async fn leave(self) -> Result<()> {
         match self.send(Request::Leave).await {
-            // The seat is gone already, perhaps by a `leave` whose answer was lost.
+            // The seat is already released, perhaps by an earlier `leave` whose reply was lost.
             Err(Error::CannotRejoin(refusal)) if refusal.code == ErrorCode::BadToken => Ok(()),
             result => result,
         }
     }
 }
 
-/// A request to watch, unless it has a key or a token.
+/// Builds a `join` request. With neither a key nor a token, the request joins as a spectator.
 fn join_request(
     code: RoomCode,
     name: Option<String>,

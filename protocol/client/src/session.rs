@@ -1,4 +1,4 @@
-//! The task behind a `Room`. It reads the socket, updates the view, and reconnects.
+//! The background task of a `Room`. The task reads the socket, updates the view, and reconnects.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -11,21 +11,21 @@ use crate::connection::Connection;
 use crate::error::{Error, Result};
 use crate::view::View;
 
-/// The longest wait before reconnecting. Each client picks a random time, so that they spread out.
+/// The longest wait before reconnecting. The wait is random, so that clients do not all reconnect at once.
 const MAX_RECONNECT_DELAY: Duration = Duration::from_millis(100);
 
 /// A change to a room, from [`Room::next_update`](crate::Room::next_update).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Update {
-    /// The room's next event. The events that were missed while reconnecting arrive too.
+    /// The room's next event. Events that happened while the client was disconnected are delivered too.
     Event(Box<RoomEvent>),
-    /// The state has changed in a way that the events do not show, so read the view again. The
-    /// server sent a whole new state, or erased a player, or you read updates too slowly.
+    /// The state has changed without an event, so read the view again. This happens when the server sends a
+    /// whole new state or erases a player's data, or when you read updates too slowly.
     Reset,
 }
 
-/// A request whose caller waits for the answer.
+/// A request for the background task to send, and the channel on which to return the result.
 pub(crate) struct Call {
     pub(crate) request: Request,
     pub(crate) answer: oneshot::Sender<Result<()>>,
@@ -33,17 +33,17 @@ pub(crate) struct Call {
 
 pub(crate) struct Session {
     pub(crate) client: Client,
-    /// The `create`, `join` or `match` that led to the room.
+    /// The `create`, `join` or `match` request with which the client first entered the room.
     pub(crate) first_request: Request,
     pub(crate) view: watch::Sender<View>,
     pub(crate) updates: broadcast::Sender<Update>,
     pub(crate) calls: mpsc::Receiver<Call>,
-    /// The one call that has been sent and not answered.
+    /// The request that is awaiting the server's answer. There is at most one.
     pub(crate) pending: Option<Call>,
 }
 
 impl Session {
-    /// Runs until the room is lost for good, and returns the reason.
+    /// Serves the room, reconnecting as needed, until a permanent failure. Returns that error.
     pub(crate) async fn run(mut self, mut connection: Connection) -> Error {
         loop {
             let Err(error) = self.serve(connection).await;
@@ -54,7 +54,8 @@ impl Session {
         }
     }
 
-    /// Returns to the room, if the `error` that ended the last connection allows that.
+    /// Reconnects and rejoins the room. If `error`, which ended the last connection, is permanent,
+    /// returns it instead.
     async fn reconnect(&mut self, error: Error) -> Result<Connection> {
         if !error.is_temporary() {
             return Err(error);
@@ -65,7 +66,7 @@ impl Session {
 
         let Self { client, first_request, .. } = &*self;
         let resume = self.view.borrow().resume_request();
-        // The server frees a matched seat whose player goes offline before the game starts.
+        // Before a matched game starts, going offline loses the seat, so the client may need a new match.
         let may_start_over = matches!(first_request, Request::Match { .. })
             && self.view.borrow().state.game == 0
             && self.pending.as_ref().is_none_or(|call| call.request != Request::Leave);
@@ -80,7 +81,7 @@ impl Session {
 
         let is_reset = self.handle_reply(joined);
         let is_safe_to_repeat = |request: &Request| match request {
-            // After a reset, `seen` may refer to a history that the server no longer has.
+            // Do not resend after a state reset, because `seen` may name an event that the server has lost.
             Request::Move { seen, .. }
             | Request::Choose { seen, .. }
             | Request::Offer { seen, .. } => seen.is_some() && !is_reset,
@@ -94,8 +95,8 @@ impl Session {
     }
 
     async fn serve(&mut self, mut connection: Connection) -> Result<Infallible> {
-        // The answer to `clocks` follows all missed events and pages of marks, so it shows that the
-        // view has caught up. It also replaces the old clock readings in those events.
+        // The server answers `clocks` only after sending all missed events and marks, so the answer proves that
+        // the view is up to date. The answer also replaces the outdated clock readings in those events.
         let clocks_id = connection.send(&Request::Clocks).await;
         let mut pending_id = None;
         loop {
@@ -132,7 +133,7 @@ impl Session {
             return Err(Error::Protocol(format!("event {} followed event {seq}", event.seq)));
         }
         self.view.send_modify(|view| view.apply_event(&event));
-        // A move may have counted though its answer was lost. The repeat is then refused as stale.
+        // Treat the move's own event as its answer: after a reconnect, the resent request is refused as stale.
         if self.pending.as_ref().is_some_and(|call| is_result_of(&event.event, &call.request, seat))
         {
             self.answer(Ok(()));

@@ -1,4 +1,4 @@
-//! A room as one client sees it. Events carry their results, so applying one needs no rule of play.
+//! One client's copy of a room's state. Each event includes its result, so this file needs no game rules.
 
 use std::time::{Duration, Instant};
 
@@ -7,7 +7,7 @@ use inarow_protocol::{
     RoomEvent, Seat, SeatState, Seq, Side, State, Timestamp, Token,
 };
 
-/// The number of lines that the server keeps.
+/// How many chat lines the view keeps. The server keeps the same number.
 const CHAT_LINES_KEPT: usize = 30;
 
 /// A room at one moment, as this client sees it.
@@ -17,16 +17,16 @@ pub struct View {
     pub code: RoomCode,
     /// This client's seat. A spectator has none.
     pub seat: Option<Seat>,
-    /// The secret that [takes the seat back](crate::Client::join_with_token) in another process.
+    /// The secret with which another process can [reclaim this seat](crate::Client::join_with_token).
     pub token: Option<Token>,
-    /// The last event that `state` includes.
+    /// The sequence number of the last event that `state` includes.
     pub seq: Seq,
-    /// The room's state. For the clocks as they stand now, use [`time_left`](Self::time_left).
+    /// The room's state. Its clock readings do not count down, so use [`time_left`](Self::time_left) for those.
     pub state: State,
     /// False from when the connection is lost until the client has caught up again. Meanwhile
     /// `state` may be old, or lack some of its marks.
     pub connected: bool,
-    /// The time of event `seq`, by which a server notices that it has a different history.
+    /// The timestamp of event `seq`. Sent when resuming, so that the server can detect that its history differs.
     seq_at: Option<Timestamp>,
     clocks_received_at: Instant,
 }
@@ -38,7 +38,7 @@ impl View {
         status.phase.is_playing()
             && status.phase.turn().is_none_or(|turn| Some(turn) == self.seat)
             && seats.iter().any(|it| Some(it.seat) == self.seat && !it.out)
-            // The marks of a start position arrive one by one after `started`.
+            // Nobody may move until all the marks of the start position have arrived.
             && moves.len() >= rules.start().len()
     }
 
@@ -47,13 +47,14 @@ impl View {
         self.state.status.phase.is_over()
     }
 
-    /// The side that this client plays for. In swap2 it can change until the sides are chosen.
+    /// The side that this client plays, or `None` for a spectator. In swap2 the side can change
+    /// until sides are chosen.
     pub fn side(&self) -> Option<Side> {
         side_of(&self.state, self.seat?)
     }
 
-    /// Whether the next mark may go in `cell`, allowing for gravity and renju's bans. Each call
-    /// reads all the marks.
+    /// Whether the next mark may go in `cell`, taking gravity and renju's forbidden cells into account.
+    /// Each call takes time proportional to the number of marks.
     pub fn can_mark(&self, cell: Cell) -> bool {
         let State { status, rules, moves, .. } = &self.state;
         let is_taken = |cell| moves.iter().any(|mark| mark.cell == cell);
@@ -65,14 +66,14 @@ impl View {
             && status.forbidden.iter().all(|ban| ban.cell != cell)
     }
 
-    /// The time on `seat`'s clock now, in a timed game.
+    /// Returns the time now remaining on `seat`'s clock, or `None` if the game has no clock.
     pub fn time_left(&self, seat: Seat) -> Option<Duration> {
         let status = &self.state.status;
         let ms = status.clocks_ms.as_ref()?.get(usize::from(seat.0).checked_sub(1)?)?;
         Some(self.count_down(*ms, status.running == Some(seat)))
     }
 
-    /// What is left now of the limit on the current turn, if there is one.
+    /// Returns the time now remaining for the current turn, or `None` if the turn has no time limit.
     pub fn turn_time_left(&self) -> Option<Duration> {
         Some(self.count_down(self.state.status.turn_ms?, !self.state.status.paused))
     }
@@ -82,7 +83,7 @@ impl View {
         Duration::from_millis(ms).saturating_sub(elapsed)
     }
 
-    /// Returns `None` unless `reply` is a `joined` with a state.
+    /// Builds a view from a `joined` reply that includes the room's state. Returns `None` for any other reply.
     pub(crate) fn from_joined(reply: Reply) -> Option<Self> {
         let Reply::Joined { room, seat, token, seq, state, since_at, .. } = reply else {
             return None;
@@ -99,7 +100,7 @@ impl View {
         })
     }
 
-    /// The request that returns to the room, and asks for the missed events.
+    /// Returns the `join` request that rejoins the room and asks for the missed events.
     pub(crate) fn resume_request(&self) -> Request {
         let has_all_marks = self.state.moves.len() == self.state.move_count;
         Request::Join {
@@ -154,7 +155,7 @@ impl View {
                 state.status.paused = paused;
                 self.clocks_received_at = Instant::now();
             }
-            // Until its game starts, a match may move its players to another room.
+            // A new `joined` replaces the view. For example, matchmaking may move a player to another room.
             reply => {
                 let Some(view) = Self::from_joined(reply) else { return };
                 *self = Self { connected: self.connected, ..view };
@@ -163,7 +164,7 @@ impl View {
     }
 }
 
-/// Makes the change that is particular to the kind of event.
+/// Applies the changes that are specific to the event's type. The caller updates the status and clocks.
 fn apply_fields(state: &mut State, event: Event) {
     match event {
         Event::Seated { seat, name, bot, player, .. } => {
@@ -233,13 +234,13 @@ fn apply_fields(state: &mut State, event: Event) {
     }
 }
 
-/// The side that `seat` has in the latest game, or will have in the first.
+/// Returns the side that `seat` plays in the latest game. Before any game, returns the seat's side in the rules.
 fn side_of(state: &State, seat: Seat) -> Option<Side> {
     let entry = state.lineup.iter().find(|entry| entry.seat == seat);
     entry.map(|entry| entry.side).or(state.rules.side_of(seat))
 }
 
-/// If the status is a win, adds `change` to the wins of each player on the winning side.
+/// If the game is won, adds `change` to the win count of each player on the winning side.
 fn count_win(state: &mut State, change: i32) {
     let Phase::Won { winner, .. } = state.status.phase else { return };
     for occupant in state.seats.iter_mut().filter(|it| it.side == winner) {

@@ -1,4 +1,4 @@
-// The HTTP routes, through `Api`.
+// Tests the server's HTTP routes through the `Api` class.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";

@@ -1,4 +1,4 @@
-// How much of a board is drawn in full.
+// Tests how much of a board the camera draws in full detail.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";

@@ -1,4 +1,4 @@
-// The clocks, the turn's limit and the away grace, as a client counts them down.
+// Tests a client's countdowns: game clocks, the turn limit, and an offline player's grace period.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -11,10 +11,10 @@ import { Wire } from "../../../scripts/js/harness/wire.js";
 
 const HOUR = 3_600_000;
 const FIRST_TURN = { initial_ms: HOUR, first_turn_ms: 600_000 };
-/** With equal limits, `turn_ms` does not reveal whether a turn is a free first turn. */
+/** Both limits are equal, so a client cannot tell from `turn_ms` whether this is a first turn. */
 const BOTH_LIMITS = { ...FIRST_TURN, turn_ms: 600_000 };
 
-/** Waits until `read` has fallen by more than `ms`. */
+/** Waits until the countdown that `read` returns has fallen by more than `ms`. */
 async function falls(read, ms = 20) {
   const before = read();
   await until(() => read() < before - ms);
@@ -83,7 +83,7 @@ test("a first turn that was undone is not free again", async (t) => {
   const wire = await Wire.to(t, server);
   const [ann, bo] = await server.game({ undo: "free", clock: BOTH_LIMITS });
   const witness = await watcherOf(server, ann.room, wire);
-  // Block the witness's requests for the clocks, so that its countdown relies on events alone.
+  // Block this spectator's `clocks` requests, so that its countdown is based only on events.
   wire.allow({ up: 0 });
   await ann.move({ row: 0, col: 0 });
   await bo.ping();

@@ -14,7 +14,7 @@ import { Api, guestCredential } from "../inarow.js";
 const EXPIRED = jwt({ sub: "ann", exp: 1 });
 const reasonOf = ({ closeReason }) => [closeReason?.code, closeReason?.why];
 
-/** Starts a game in which Ann connects through a proxy, and gets her credential from `site.answer`. */
+/** Starts a game. Ann connects through a proxy, and gets her credential from `site.answer`. */
 async function annPlaying(t) {
   const server = await Server.start(t, KEYS);
   const wire = await Wire.to(t, server);

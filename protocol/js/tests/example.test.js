@@ -1,4 +1,4 @@
-// The site in `docs/examples`, run as a process of its own against the real server.
+// Runs the example site from `docs/examples` as a child process, against the real server.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -14,7 +14,7 @@ import { ROOT, Server } from "../../../scripts/js/harness/server.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
 
-/** Starts a server and the site, which hosts games of `preset`. */
+/** Starts a server and the example site, which hosts games with the `preset` rules. */
 async function setUp(t, preset = "four-in-a-row") {
   const server = await Server.start(t, { ...KEYS, store: "inarow.db", "require-jwt": "true" });
   const wire = await Wire.to(t, server);
@@ -56,7 +56,7 @@ async function setUp(t, preset = "four-in-a-row") {
     await client.join({ room: link.searchParams.get("room") });
     return client;
   }
-  /** Both users ask for the game at once. Returns the first user's client when the game is running. */
+  /** Both users request the game at once. Returns the first user's client once the game starts. */
   async function start(first, second) {
     const [client] = await Promise.all([takeSeat(first, second), takeSeat(second, first)]);
     await until(() => client.state.game === 1);

@@ -7,7 +7,7 @@ import { seeded } from "../../../scripts/js/harness/seeded.js";
 import { PressInterpreter } from "../board/press-interpreter.js";
 import { Recogniser } from "../board/recogniser.js";
 
-/** Each step is a type, a pointer, a point and a time. */
+/** Returns the gestures recognised in `steps`. A step is `[method, pointer id, x, y, time]`. */
 function gesturesOf(steps, isTouch = true) {
   const recogniser = new Recogniser();
   return steps.flatMap(

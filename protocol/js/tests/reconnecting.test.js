@@ -264,7 +264,7 @@ test("a move is played in a game whose start the client has not received yet", a
 test("a socket that fails to open with an error and no close is tried again at once", async (t) => {
   const server = await Server.start(t);
   let attempts = 0;
-  // The first socket fails as Node 22's does. With the timeout mocked, only `error` can cause a retry.
+  // The first socket fails as in Node 22, with no `close`. Timers are mocked, so only `error` retries.
   function Socket(url) {
     if (attempts++ > 0) return new WebSocket(url);
     queueMicrotask(() => this.onerror());

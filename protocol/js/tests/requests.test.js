@@ -1,4 +1,4 @@
-// Requests and state, over a connection that does not fail.
+// Tests the client's requests and room state over a healthy connection.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";

@@ -1,4 +1,4 @@
-// Countdowns while the server's date jumps, with `performance.now()` mocked.
+// Tests countdowns while the server's system clock jumps. `performance.now()` is mocked.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -9,7 +9,7 @@ const HOUR = 3_600_000;
 const START = 1_800_000_000_000;
 const JUMPS = [3 * HOUR, -3 * HOUR];
 
-/** A game in which seat 1 is offline and to move, with a minute of clock and of grace. */
+/** Fakes a game where seat 1 is to move but offline. Its clock and grace period are 60 s each. */
 function watch(t) {
   const clock = { ms: 0 };
   t.mock.method(performance, "now", () => clock.ms);

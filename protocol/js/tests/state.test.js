@@ -68,7 +68,10 @@ async function assertCurrent(server, client) {
   );
 }
 
-/** Presence may still be changing after a disconnect, so first waits until all have the same `seq`. */
+/**
+ * Asserts that every client's state equals the state that a new spectator, `fresh`, receives.
+ * First waits until all have the same `seq`, because presence events may still be arriving.
+ */
 async function assertSame(fresh, clients, room, when) {
   await until(async () => {
     await Promise.all(clients.map((client) => client.ping()));
@@ -81,7 +84,10 @@ async function assertSame(fresh, clients, room, when) {
   }
 }
 
-/** Returns the state rebuilt from the room's history. `extra` holds the fields that no event sets. */
+/**
+ * Sends random requests, checking the clients' states after each. Returns the state rebuilt from
+ * the room's history. `extra` holds the state's fields that no event sets.
+ */
 async function playAtRandom(
   { server, wire, random, players, watchers = [] },
   room,
@@ -118,7 +124,7 @@ for (const [index, rules] of VARIANTS.entries()) {
     const server = await Server.start(t, { limits: "off" });
     const wire = await Wire.to(t, server);
     const random = seeded(index + 1);
-    // Everyone is anonymous in the first variant. In the others, most clients have a credential.
+    // With the first set of rules, nobody has a credential. With the others, most players do.
     const players = Array.from({ length: rules.players ?? 2 }, (_, place) =>
       server.client(wire, index && place !== 1 ? guestCredential() : undefined),
     );

@@ -10,7 +10,7 @@ import { Client } from "../inarow.js";
 
 const TICK_MS = 5000;
 
-/** Replaces `setInterval`, and returns a function that fires the client's silence timer `count` times. */
+/** Mocks `setInterval`. Returns a function that fires the client's idle check `count` times. */
 function mockTicks(t) {
   const callbacks = new Set();
   t.mock.method(globalThis, "setInterval", (callback, ms) => {
@@ -24,7 +24,7 @@ function mockTicks(t) {
   };
 }
 
-/** A client whose sockets do only what the test makes them do, under a mock clock. */
+/** Creates a client with a mocked `setTimeout`, and with fake sockets that the test controls. */
 function clientWithFakeSockets(t, credential) {
   t.mock.timers.enable({ apis: ["setTimeout"] });
   const sockets = [];

@@ -1,4 +1,4 @@
-// Tournaments and ratings, through `Api`.
+// Tests the tournament and rating routes through the `Api` class.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";

@@ -1,8 +1,8 @@
-// The keys of a test's server, and JWTs that are signed as a site would sign them.
+// The API key and JWT key for test servers, and a helper that signs JWTs as a site would.
 
 import { createHmac } from "node:crypto";
 
-/** The keys, as settings for `Server.start`. */
+/** The API key and the JWT key, in the form of settings for `Server.start`. */
 export const KEYS = {
   "api-key": "an-api-key-for-tests-0123456789abcdef",
   "jwt-key": "a-jwt-key-for-tests-0123456789abcdef",

@@ -1,10 +1,10 @@
-// Positions on a board of 15×15, written as players write them.
+// Test positions on a 15×15 board, in gomoku notation such as `h8`.
 
 import { parseCell } from "../../../protocol/js/board/coordinates.js";
 
 export const BOARD = { rows: 15, cols: 15 };
 
-/** Positions with black to move, in which `h8` is banned for the reason in the key. */
+/** Renju positions in which black is to move and may not play `h8`, keyed by the kind of ban. */
 export const BANNED_AT_H8 = {
   double_three: "f8 a1 g8 c1 h7 e1 h6 g1",
   double_four: "e8 a1 f8 c1 g8 e1 h7 g1 h6 i1 h5 k1",

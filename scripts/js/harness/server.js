@@ -1,4 +1,4 @@
-// Runs the debug server as a child process, and stops it when the test ends.
+// Runs the server's debug build as a child process, and stops the process when the test ends.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -24,7 +24,7 @@ export class Server {
   #directory = mkdtempSync(join(tmpdir(), "inarow-"));
   #process;
 
-  /** A server on a spare port. `settings` are flags by name; the store is in memory by default. */
+  /** Starts a server on a free port, in memory by default. `settings` maps flag names to values. */
   static async start(test, settings = {}, binary = BINARY) {
     const server = new Server(test, settings, binary);
     await server.launch();
@@ -46,7 +46,7 @@ export class Server {
     return `http://127.0.0.1:${this.port}`;
   }
 
-  /** Starts the process, on a new port each time. A `Wire` follows it there. */
+  /** Starts the server process on a new port. Any `Wire` proxy then forwards to the new port. */
   async launch() {
     this.#process = spawn(this.#binary, ["serve"], { cwd: this.#directory, env: this.#env });
     let log = "";
@@ -92,7 +92,7 @@ export class Server {
     }
   }
 
-  /** Copies an idle server's store. Returns a function that restarts the server on the copy. */
+  /** Backs up an idle server's data. Returns a function that restarts the server from the backup. */
   backUp() {
     const copy = mkdtempSync(join(tmpdir(), "inarow-"));
     this.#test.after(() => rmSync(copy, { recursive: true }));
@@ -106,8 +106,8 @@ export class Server {
   }
 
   /**
-   * A client that closes with the test. `via` is anything with a `url`, such as a `Wire`
-   * or a `Tap`.
+   * Returns a client that is closed when the test ends. The client connects to `via.url`, so `via`
+   * can be this server, a `Wire` proxy or a `Tap`.
    */
   client(via = this, credential = undefined) {
     const client = new Client(via.url, { credential, WebSocket: via.WebSocket ?? WebSocket });
@@ -125,7 +125,7 @@ export class Server {
     return new Api(this.url, { credential: KEYS["api-key"] });
   }
 
-  /** Opens a hosted room in which seat 1 resigns. Returns the game's id once it is archived. */
+  /** Plays a hosted game in which seat 1 resigns. Returns the game's id once it is archived. */
   async archiveGame(request = {}) {
     const hosted = await this.host.hostRoom({
       seats: [{ name: "Ann" }, { name: "Bo" }],
@@ -140,7 +140,7 @@ export class Server {
     return (await until(() => this.host.game(hosted.game_id))).id;
   }
 
-  /** The two players of a game that has started. The first connects through `via`. */
+  /** Starts a game, and returns both players' clients. The first client connects to `via.url`. */
   async game(rules = {}, via = this) {
     const [ann, bo] = [this.client(via), this.client()];
     await ann.create({ rules, name: "Ann" });
@@ -149,15 +149,15 @@ export class Server {
     return [ann, bo];
   }
 
-  /** The room as the server has it: `seq` and `state`. */
+  /** Fetches the room's current `seq` and `state` from the server over HTTP. */
   async snapshot(room) {
     const { seq, state } = await (await fetch(`${this.url}/v1/rooms/${room}`)).json();
     return { seq, state };
   }
 
   /**
-   * Joins `room` and plays all of `cells` without waiting for replies, which the library cannot do.
-   * The room needs free turns, and the server needs `limits` off.
+   * Joins `room` on a raw socket, and plays all of `cells` without waiting for replies.
+   * The room's rules need `turns: "free"`, and the server needs `limits: "off"`.
    */
   async flood(room, cells) {
     const socket = new WebSocket(`ws://127.0.0.1:${this.port}/v1/ws`);

@@ -5,7 +5,7 @@ import { WebSocket } from "./packages.js";
 export class Tap {
   #requests = [];
 
-  /** `via` is anything with a `url`. */
+  /** `via` is the server or proxy to connect to: any object with a `url`. */
   constructor(via) {
     const requests = this.#requests;
     this.url = via.url;

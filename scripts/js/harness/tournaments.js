@@ -3,7 +3,7 @@
 import { Api, guestCredential } from "../../../protocol/js/inarow.js";
 import { until } from "./waiting.js";
 
-/** A tournament request, with a clock long enough for a busy test machine. */
+/** A request to create a tournament. The game clock is long enough for a slow test machine. */
 export const FRIDAY = {
   name: "Friday",
   system: "swiss",
@@ -28,7 +28,7 @@ export function people(server, names) {
 export const roundOf = (api, id, number) =>
   until(async () => (await api.tournament(id)).rounds[number - 1]);
 
-/** Each of two seated clients places a mark, so that the game counts, and then `loser` resigns. */
+/** Ends a game with `loser` resigning. Both players move first, so that the game counts. */
 export async function concede(loser, winner) {
   await until(() => [loser, winner].every(({ state }) => state.status.state === "playing"));
   for (const col of [0, 1]) {
@@ -39,7 +39,7 @@ export async function concede(loser, winner) {
   await loser.resign();
 }
 
-/** Plays a tournament's game between two of `everyone`, which its first seat wins. */
+/** Plays one tournament game, which the first player wins. `everyone` has the players' clients. */
 export async function playOut({ room, players }, everyone) {
   const clients = players.map((id) => everyone.find(({ player }) => player === id).client);
   for (const client of clients) await client.join({ room });

@@ -1,11 +1,11 @@
-// Waiting for a condition.
+// Helpers that poll until a condition holds.
 
 import assert from "node:assert/strict";
 
-/** Only a failing test waits this long, so it can be generous to a busy machine. */
+/** The timeout is generous for slow machines. Only a failing test ever waits this long. */
 export const TIMEOUT_MS = 60_000;
 
-// Captured at import, so that waiting still works in a test that mocks the timers.
+// Keep the real `setTimeout`, so that `until` still works in a test that mocks the timers.
 const { setTimeout } = globalThis;
 
 /** Calls `check` until it returns a truthy value without throwing, and returns that value. */

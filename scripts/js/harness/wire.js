@@ -1,19 +1,19 @@
-// A TCP proxy to a test's server, for simulating network faults. Its address stays the same when
-// the server restarts.
+// A TCP proxy to a test's server, for simulating network faults. The proxy's address stays the
+// same when the server restarts.
 
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 
 export class Wire {
   url = "";
-  /** How many connections have been tried. */
+  /** How many times a client has tried to connect through this proxy. */
   attempts = 0;
   /** While true, new connections are closed at once. */
   isDown = false;
-  /** How long bytes take each way, on connections that are made from now on. */
+  /** The delay added in each direction. A change affects only new connections. */
   delayMs = 0;
   #server;
-  /** The open connections. Each direction passes a set number of bytes, and buffers the rest. */
+  /** The open connections. Each direction forwards bytes up to its allowance, and buffers the rest. */
   #links = new Set();
 
   static async to(test, server) {
@@ -32,12 +32,12 @@ export class Wire {
     this.#server = server;
   }
 
-  /** Bytes that are held back on their way to the server (`up`) or from it (`down`). */
+  /** Returns how many bytes the proxy is buffering towards the server (`up`) or client (`down`). */
   held(direction) {
     return [...this.#links].reduce((sum, link) => sum + link[direction].held.length, 0);
   }
 
-  /** Lets only so many more bytes through, each way, on the connections that are open now. */
+  /** Sets how many more bytes each open connection may forward to (`up`) and from the server. */
   allow({ up = Infinity, down = Infinity }) {
     for (const link of this.#links) {
       link.up.allow(up);
@@ -45,7 +45,7 @@ export class Wire {
     }
   }
 
-  /** Ends the open connections, losing whatever is held back. */
+  /** Closes the open connections, and discards any bytes that the proxy is buffering. */
   cut() {
     for (const link of this.#links) link.end();
   }

@@ -1,4 +1,4 @@
-//! Speaks the Gomocup protocol to an engine. A point is `x,y` from 0, where x is the column.
+//! Speaks the Gomocup protocol to an engine. A cell is written as `column,row`, both counted from 0.
 
 use std::time::Duration;
 
@@ -9,11 +9,11 @@ use tokio::time::timeout;
 use crate::process::{Process, Program, has_keyword};
 use crate::turn::{Play, Position, TimeLimits};
 
-/// Long, because some engines load a large neural network when they start.
+/// The timeout is long, because some engines load a large neural network when they start.
 const START_TIMEOUT: Duration = Duration::from_secs(30);
-/// An engine counts as hung after twice its thinking time plus this.
+/// An engine is treated as hung if it has not answered in twice its thinking time plus this duration.
 const TURN_GRACE: Duration = Duration::from_secs(3);
-/// The largest time that `INFO` takes. It also means that there is no clock.
+/// The largest number of milliseconds that an `INFO` command accepts. As `time_left`, it means "no clock".
 const MAX_MS: u128 = i32::MAX as u128;
 
 pub(crate) struct Engine {
@@ -21,7 +21,7 @@ pub(crate) struct Engine {
     rules: Rules,
     process: Process,
     state: EngineState,
-    /// True until the engine answers `SWAP2BOARD` with `UNKNOWN`.
+    /// Whether the engine is assumed to support swap2. Becomes false if it answers `SWAP2BOARD` with `UNKNOWN`.
     knows_swap2: bool,
 }
 
@@ -29,9 +29,9 @@ pub(crate) struct Engine {
 #[derive(PartialEq)]
 enum EngineState {
     Empty,
-    /// The engine knows these marks, and placed the last of them.
+    /// The engine's board has exactly these marks, and the engine itself played the last one.
     Marks(Vec<Cell>),
-    /// The engine has played an opening. Engines differ in which of its marks they remember.
+    /// The engine's board is unknown after a swap2 answer, because engines differ in which marks they remember.
     Unknown,
     /// The engine has yet to answer a command, and only `END` may interrupt it.
     Thinking,
@@ -76,12 +76,12 @@ impl Engine {
         self.process.stop().await;
     }
 
-    /// Whether the engine is in a turn that it has not answered.
+    /// Whether the bridge has sent the engine a command and not yet received the answer.
     pub(crate) fn is_thinking(&self) -> bool {
         self.state == EngineState::Thinking
     }
 
-    /// Makes the engine forget its game, with `RESTART`, or else by starting a new process.
+    /// Clears the engine's board. Sends `RESTART`, or starts a new process if the engine is busy or refuses.
     pub(crate) async fn restart(&mut self) -> Result<()> {
         let has_forgotten = match self.state {
             EngineState::Empty => true,
@@ -99,7 +99,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Restarts the engine, which can be slow, unless it knows all but the last mark of `position`.
+    /// Resets the engine, unless its board lacks only the last mark of `position`. A reset can be slow.
     pub(crate) async fn prepare(&mut self, position: &Position) -> Result<()> {
         match self.only_new_mark(position) {
             Some(_) => Ok(()),
@@ -107,20 +107,20 @@ impl Engine {
         }
     }
 
-    /// Returns the last mark of `position`, if the engine knows all the others.
+    /// Returns the last mark of `position`, if that is the only mark missing from the engine's board.
     fn only_new_mark(&self, position: &Position) -> Option<Cell> {
         let (&last, earlier) = position.cells.split_last().filter(|_| !position.is_opening)?;
         matches!(&self.state, EngineState::Marks(known) if known == earlier).then_some(last)
     }
 
-    /// Returns the plays for a prepared position, or none if the engine must be asked again.
+    /// Asks the engine what to play. Call `prepare` first. An empty result means that the caller must ask again.
     pub(crate) async fn think(
         &mut self,
         position: &Position,
         limits: &TimeLimits,
     ) -> Result<Vec<Play>> {
         let time = limits.thinking_time(self.program.turn_time);
-        // `SWAP2BOARD` only begins a turn. In the middle of one, the engine is asked for one mark.
+        // `SWAP2BOARD` is valid only at the start of a swap2 turn. Mid-turn, ask for an ordinary move instead.
         let is_swap2 =
             self.knows_swap2 && position.is_opening && matches!(position.cells.len(), 0 | 3 | 5);
         let left = limits.time_left().map_or(MAX_MS, |left| left.as_millis());
@@ -144,7 +144,7 @@ impl Engine {
             tracing::warn!(
                 "the engine does not know swap2, so it opens with ordinary moves and chooses white",
             );
-            // The engine may go on to refuse each line of the command, so it stays `Thinking`.
+            // The state stays `Thinking`, which forces a new process, because more `UNKNOWN` lines may follow.
             self.knows_swap2 = false;
             return Ok(Vec::new());
         }
@@ -169,7 +169,8 @@ pub(crate) fn format_point(Cell { row, col }: Cell) -> String {
     format!("{col},{row}")
 }
 
-/// The lines of a command that lists the marks. Every second mark from index `own` is the engine's.
+/// Builds a command that lists the board's marks. The engine owns the marks at indexes `own`, `own +
+/// 2` and so on.
 fn board_command(command: &str, cells: &[Cell], own: usize) -> Vec<String> {
     let mark =
         |(index, &cell)| format!("{},{}", format_point(cell), if index % 2 == own { 1 } else { 2 });
@@ -177,7 +178,7 @@ fn board_command(command: &str, cells: &[Cell], own: usize) -> Vec<String> {
     [command.to_owned()].into_iter().chain(marks).chain(["DONE".to_owned()]).collect()
 }
 
-/// Parses an answer. `swap2` is the number of marks, if the command was `SWAP2BOARD`.
+/// Parses the engine's answer. If the command was `SWAP2BOARD`, `swap2` is the number of marks on the board.
 fn parse_answer(answer: &str, swap2: Option<usize>) -> Result<Vec<Play>> {
     if has_keyword(&["ERROR", "UNKNOWN"], answer) {
         let what = if swap2.is_some() { "swap2" } else { "its turn" };

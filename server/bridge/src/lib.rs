@@ -1,4 +1,4 @@
-//! Seats a Gomocup engine as an ordinary client of an inarow server. This crate is the code behind
+//! Lets a Gomocup engine play as an ordinary client of an inarow server. This crate is the code behind
 //! `inarow bridge`, and its interface may change in any release.
 //!
 //! `engine` speaks the Gomocup protocol to a `process`, and knows nothing of servers. `play` waits

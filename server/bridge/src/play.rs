@@ -1,4 +1,4 @@
-//! Plays a seat's games: waits for each turn, has the engine answer it, and sends the answer.
+//! Plays games in one seat: waits for each turn, asks the engine for a move, and sends the move to the server.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -13,13 +13,13 @@ use tokio::time::sleep;
 use crate::engine::{Engine, format_point};
 use crate::turn::{Play, Position, TimeLimits};
 
-/// The wait after a refused offer or decline, so that repeating it cannot spin.
+/// The pause after the server refuses an offer or a decline, so that retrying is not a busy loop.
 const REFUSAL_DELAY: Duration = Duration::from_millis(250);
 
-/// An engine's answer: one play, or in swap2 up to three, each with the position that it is for.
+/// The actions that the engine chose, each with the position to play it in. Only swap2 has more than one.
 type Plan = Vec<(Position, Play)>;
 
-/// Plays `games` games after the one numbered `finished_game`, and reports each result.
+/// Plays `games` games and prints each result. `finished_game` is the number of the last finished game, or 0.
 pub(crate) async fn play_games(
     room: &Room,
     engine: &mut Engine,
@@ -46,12 +46,13 @@ pub(crate) async fn play_games(
 struct EngineSeat<'a> {
     room: &'a Room,
     engine: &'a mut Engine,
-    /// The room that the user was last told of. A match can move to another room before its game.
+    /// The room code last printed for the user. Matchmaking can move the player to another room before the game.
     reported_room: Option<RoomCode>,
 }
 
 impl EngineSeat<'_> {
-    /// While the room still shows `finished_game`, offers a rematch once, and then accepts any.
+    /// Waits for the game after `finished_game`. Offers a rematch once, and accepts the opponent's
+    /// rematch offers.
     async fn wait_for_rematch(&mut self, finished_game: u32) -> Result<()> {
         let needs_rematch =
             |view: &View| view.is_over() && view.state.game == finished_game && !view.state.hosted;
@@ -67,7 +68,7 @@ impl EngineSeat<'_> {
         Ok(())
     }
 
-    /// Returns the view at the game's end.
+    /// Plays one game to its end, and returns the room's final view.
     async fn play_game(&mut self) -> Result<View> {
         let needs_action =
             |view: &View| view.is_over() || view.is_my_turn() || opponents_offer(view).is_some();
@@ -76,7 +77,7 @@ impl EngineSeat<'_> {
             let view = self.wait_for(needs_action).await?;
             match opponents_offer(&view) {
                 _ if view.is_over() => return Ok(view),
-                // The server's own bots also accept an undo, and decline a draw.
+                // Accept an undo offer and decline any other, as the server's built-in bots do.
                 Some(undo @ OfferKind::Undo) => {
                     ignore_refusal(self.room.offer(&view, undo).await).await?
                 }
@@ -107,10 +108,10 @@ impl EngineSeat<'_> {
         }
     }
 
-    /// Asks the engine what to play. The plan is empty if the game has moved on meanwhile.
+    /// Asks the engine what to play. Returns an empty plan if the position changed or the game ended meanwhile.
     async fn think(&mut self, mut position: Position) -> Result<Plan> {
         self.engine.prepare(&position).await?;
-        // Preparing can be slow, so the clocks are read after it.
+        // Read the clocks only now, because `prepare` may have spent a long time restarting the engine.
         let view = self.room.wait_for(|_| true).await?;
         if !view.is_my_turn() || self::position(&view.state) != position {
             return Ok(Plan::new());
@@ -151,7 +152,7 @@ impl EngineSeat<'_> {
     }
 }
 
-/// Takes the result of a request that may fail with no harm done, and fails only if the room is lost.
+/// Turns a refused or interrupted request into a short pause. Any other error is returned.
 async fn ignore_refusal(result: Result<(), Error>) -> Result<()> {
     match result {
         Err(Error::Refused(_) | Error::Interrupted) => sleep(REFUSAL_DELAY).await,
@@ -160,7 +161,7 @@ async fn ignore_refusal(result: Result<(), Error>) -> Result<()> {
     Ok(())
 }
 
-/// Prints a line for the user. A closed output is ignored, since it is no reason to abandon a game.
+/// Prints a line for the user. Write errors are ignored, so that a closed stdout does not end the game.
 pub(crate) fn report(line: String) {
     writeln!(io::stdout(), "{line}").ok();
 }
@@ -178,7 +179,7 @@ fn position(State { moves, status, .. }: &State) -> Position {
     }
 }
 
-/// How a finished game ended for this seat.
+/// Describes the result of a finished game from this player's point of view, such as "lost on time".
 fn describe_result(view: &View) -> String {
     let (winner, reason) = match view.state.status.phase {
         Phase::Won { winner, reason, .. } => (winner, reason),

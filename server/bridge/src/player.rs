@@ -1,4 +1,4 @@
-//! Starts the engine, and takes seats for it: in one room, in matches or in a tournament.
+//! Starts the engine and joins games for it: in a given room, through matchmaking, or in a tournament.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -15,27 +15,27 @@ use crate::play::{play_games, report};
 use crate::process::Program;
 
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(5);
-/// A large tournament changes with every result, and is not worth fetching that often.
+/// The pause between fetches of a tournament. A large tournament changes too often to fetch every change.
 const POLL_DELAY: Duration = Duration::from_millis(200);
 
 /// An engine, and the client that it plays through.
 pub struct Player {
-    /// The server, with the player's name and credential.
+    /// The client for the server, with the player's name and credential already set.
     pub client: Client,
-    /// The engine.
+    /// The engine's command line and settings.
     pub program: Program,
 }
 
 /// How to get a seat.
 enum Seating {
-    /// A free seat, or the one that belongs to the credential.
+    /// Join this room, in the seat that is reserved for the player's credential or else in a free seat.
     Join(RoomCode),
     Token(RoomCode, Token),
     Match(Box<RulesSpec>),
 }
 
 impl Player {
-    /// Plays `games` games in a room, or one if it is hosted, since a hosted room has no rematch.
+    /// Plays `games` games in a room. In a hosted room, plays only one, because hosted rooms have no rematches.
     pub async fn play_room(&self, code: RoomCode, token: Option<Token>, games: u32) -> Result<()> {
         let snapshot = self.client.get(&format!("rooms/{code}")).await;
         let RoomSnapshot { state, .. } =
@@ -54,13 +54,14 @@ impl Player {
         Ok(())
     }
 
-    /// Plays a whole tournament. If the engine fails it loses that game, and is restarted for the next.
+    /// Plays a whole tournament. If the engine fails, it loses the current game and is restarted for
+    /// the next game.
     pub async fn play_tournament(&self, id: TournamentId, name: &str) -> Result<()> {
         let route = format!("tournaments/{id}");
         let Tournament { summary, .. } =
             self.client.get(&route).await.context("cannot look at the tournament")?;
         let rules = summary.settings.rules;
-        // An engine that cannot play these rules must not enter.
+        // Start the engine once as a test, so that an engine that cannot play these rules is never entered.
         Engine::start(&self.program, &rules).await?.stop().await;
         let Me { player, .. } = self.client.get("me").await.context("cannot enter")?;
         let entry = format!("{route}/players/{player}");
@@ -102,7 +103,8 @@ impl Player {
         }
     }
 
-    /// Takes a seat, and plays `games` games after the one numbered `finished_game`.
+    /// Takes a seat, and plays `games` games. `finished_game` is the number of the room's last
+    /// finished game, or 0.
     async fn play(
         &self,
         rules: &Rules,
@@ -113,7 +115,8 @@ impl Player {
         // The engine starts first, because taking a seat can start a game and its clocks.
         let mut engine = Engine::start(&self.program, rules).await?;
         let result = async {
-            // Either request resigns a running game. Leaving would also void the user's token.
+            // `Leave` and `Resign` both resign any running game. `Leave` would also invalidate the
+            // user's seat token.
             let (room, last_request) = match seating {
                 Seating::Join(code) => (self.client.join(code).await, Request::Leave),
                 Seating::Match(spec) => (self.client.find_match(*spec).await, Request::Leave),

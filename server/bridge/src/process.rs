@@ -13,7 +13,7 @@ use tokio::time::timeout;
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
-/// How long an engine has to exit by itself.
+/// How long the bridge waits for an engine to exit before killing it or reporting an error.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
 /// The server's default limit on a player's name.
 const MAX_NAME_CHARS: usize = 32;
@@ -30,7 +30,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// The file's name, without the prefix that Gomocup gives every engine.
+    /// Returns the engine's name: its file name without the extension or Gomocup's `pbrain-` prefix.
     pub fn name(&self) -> String {
         let stem = Path::new(&self.command[0]).file_stem().unwrap_or_default().to_string_lossy();
         stem.trim_start_matches("pbrain-").chars().take(MAX_NAME_CHARS).collect()
@@ -63,7 +63,7 @@ impl Process {
         Ok(Self { child, input, output, is_verbose: program.is_verbose })
     }
 
-    /// Ignores a failure. If the engine has died, `read_line` reports that after its last output.
+    /// Writes a line to the engine. Write errors are ignored, because `read_line` reports a dead engine.
     pub(crate) async fn send(&mut self, line: &str) {
         if self.is_verbose {
             tracing::info!("> {line}");
@@ -71,7 +71,7 @@ impl Process {
         let _ = self.input.write_all(format!("{line}\r\n").as_bytes()).await;
     }
 
-    /// Sends `lines`, and returns the engine's answer. Any suggested move is accepted first.
+    /// Sends `lines`, and returns the engine's answer. Replies to a `SUGGEST` with `PLAY`, and reads on.
     pub(crate) async fn ask(&mut self, lines: &[impl AsRef<str>]) -> Result<String> {
         for line in lines {
             self.send(line.as_ref()).await;
@@ -114,7 +114,7 @@ impl Process {
     }
 }
 
-/// Whether `line` begins with one of `words`, in either letter case.
+/// Whether `line` begins with one of `words`, ignoring case.
 pub(crate) fn has_keyword(words: &[&str], line: &str) -> bool {
     words.iter().any(|word| line.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word)))
 }

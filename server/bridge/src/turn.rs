@@ -1,22 +1,22 @@
-//! What an engine is asked, and how long it is given.
+//! The position that an engine is asked to play in, and the time that the engine may think.
 
 use std::time::Duration;
 
 use inarow_protocol::{Cell, Side};
 
-/// Subtracted from every limit, for the network and for an engine that stops a little late.
+/// Subtracted from every time limit, to allow for network delay and for an engine that answers slightly late.
 const SAFETY_MARGIN: Duration = Duration::from_millis(300);
-/// A turn may use the clock divided by this number, plus the increment.
+/// One turn may use the remaining clock time divided by this number, plus the increment.
 const CLOCK_DIVISOR: u32 = 12;
 
-/// One action of an engine.
+/// One action by an engine: placing a mark, or choosing a side in swap2.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Play {
     Mark(Cell),
     Choose(Side),
 }
 
-/// A board, as its marks in order. Their colours alternate.
+/// A board position, as the marked cells in the order played. Black and white marks alternate.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Position {
     pub(crate) cells: Vec<Cell>,
@@ -37,18 +37,19 @@ impl Position {
 pub(crate) struct TimeLimits {
     /// The time left on the seat's clock.
     pub(crate) clock: Option<Duration>,
-    /// The time left under the rules' limit on one turn.
+    /// The time left for this turn, if the rules limit the length of a turn.
     pub(crate) turn_limit: Option<Duration>,
     pub(crate) increment: Duration,
 }
 
 impl TimeLimits {
-    /// The time on the clock, as it is reported to the engine.
+    /// Returns the remaining clock time to report to the engine, which excludes the safety margin.
     pub(crate) fn time_left(&self) -> Option<Duration> {
         Some(self.clock?.saturating_sub(SAFETY_MARGIN))
     }
 
-    /// How long the engine may think. The bridge budgets the clock, because some engines ignore it.
+    /// Returns how long the engine may think this turn. The bridge decides, because some engines
+    /// ignore the clock.
     pub(crate) fn thinking_time(&self, max_time: Duration) -> Duration {
         let share =
             self.time_left().map(|left| (left / CLOCK_DIVISOR + self.increment).min(left / 2));

@@ -1,4 +1,4 @@
-// Playing without a mouse or a screen.
+// Tests playing with only a keyboard or a screen reader.
 
 import assert from "node:assert/strict";
 
@@ -73,7 +73,7 @@ browserTest("focus stays where it is through redraws, and is never lost", async 
   await bo.button("Decline").focus();
   await ann.decline();
   await until(() => hasFocus(bo.board));
-  // The key press was meant for the button that has gone, so it only shows the cursor.
+  // Focus moved to the board when the button vanished, so Enter must not place a mark yet.
   await bo.page.keyboard.press("Enter");
   await bo.announces("b2: Ann");
   assert.equal((await server.snapshot(ann.room)).state.move_count, 1);

@@ -1,4 +1,4 @@
-// Input that must not play a move, or must play only one.
+// Tests that accidental clicks, taps and key presses do not play unintended moves.
 
 import assert from "node:assert/strict";
 
@@ -8,14 +8,14 @@ import { Wire } from "../../../scripts/js/harness/wire.js";
 import { PHONE, browserTest } from "./harness/browser.js";
 import { againstClient, middleOf } from "./harness/tab.js";
 
-/** The marks of Bo's tab, once the server has answered everything that it has sent. */
+/** Returns the cells that Bo has marked, after the server has answered all of his tab's requests. */
 async function marksOf(server, tab) {
   await tab.page.locator("inarow-board").evaluate((board) => board.client.ping());
   const { moves } = (await server.snapshot(tab.room)).state;
   return moves.filter(([seat]) => seat === 2).map(([, ...cell]) => cell);
 }
 
-/** A game in which it is Bo's turn. */
+/** Starts a game and plays Ann's first move, so that it is Bo's turn. */
 async function bosTurn(t, visit, rules, first, options) {
   const server = await Server.start(t);
   const [ann, bo] = await againstClient(server, visit, rules, options);

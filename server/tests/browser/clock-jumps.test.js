@@ -10,7 +10,7 @@ import { browserTest } from "./harness/browser.js";
 
 const HOUR_S = 3600;
 const CLOCK_MS = 600_000;
-/** Much less than any jump, and more than a test takes on a busy machine. */
+/** The tolerance for times: far below any simulated clock jump, but above a slow test's duration. */
 const SLACK_MS = 60_000;
 
 async function start(t, errorSeconds) {

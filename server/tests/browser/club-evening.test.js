@@ -1,4 +1,4 @@
-// A club evening, from the organiser's form to the files that they take home.
+// Tests a whole club tournament, from the organiser's creation form to downloading the results.
 
 import assert from "node:assert/strict";
 
@@ -60,7 +60,7 @@ browserTest(
       const tabOf = (player) => tabs.get(nameOf(player));
       if (number === 1) await until(async () => (await ann.tones()).includes("659 880 1047"));
       else {
-        // Whoever left comes back to the home screen, which is enough to be taken to a game.
+        // Reopen the closed tab. Even from the home screen, the page must take a player to their game.
         const [name, closed] = [...tabs].find(([, tab]) => tab.page.isClosed());
         const isBye = name === nameOf(bye);
         tabs.set(name, await Tab.open(closed.page.context(), isBye ? url : server.url));

@@ -1,4 +1,4 @@
-// `<inarow-board>` and the framed page, on another site. The examples are the manual's.
+// Tests embedding `<inarow-board>` or an iframe in another site, as `docs/embedding.md` shows.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -13,7 +13,7 @@ import { serveHtml } from "./harness/sites.js";
 
 const MANUAL = readFileSync(join(ROOT, "docs/embedding.md"), "utf8");
 
-/** The manual's first example in a language, pointed at a real server and room. */
+/** Returns the manual's first code block in `language`, with the test's server URL and room code. */
 const example = (language, server, room) =>
   MANUAL.match(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "s"))[1]
     .replaceAll("https://games.example.org", server.url)
@@ -28,7 +28,7 @@ async function openRoom(t, settings) {
   return [server, ann];
 }
 
-/** Bo, in the tab, takes the middle row. */
+/** Plays a game in which Bo, using the browser tab, wins with the middle row. */
 async function playToBosWin(ann, bo) {
   for (const [col, cell] of [
     [0, 0],
@@ -44,7 +44,7 @@ async function playToBosWin(ann, bo) {
   await status(bo, "You win");
 }
 
-/** A site with the board's script and `body`, which notes every event in `globalThis.heard`. */
+/** Serves a page with `body` and the board's script. The page logs board events in `heard`. */
 function siteWith(t, server, body) {
   return serveHtml(
     t,

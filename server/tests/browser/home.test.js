@@ -93,7 +93,7 @@ browserTest("a seat that has gone to a stranger is not listed", async (t, visit)
   await ann.unseat(2);
   await server.client().join({ room: ann.room, name: "Zed" });
 
-  // The latest room is looked up first.
+  // The page checks the newest room first, so Ann's room has been checked once Cy's is shown.
   await bo.page.goto(server.url);
   await bo.shows("With Cy");
   assert.equal(await bo.page.getByText("With Ann").count(), 0);

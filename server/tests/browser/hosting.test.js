@@ -1,4 +1,4 @@
-// The page and the library, wherever they are served from.
+// Tests that the page and the library work from other origins, paths and hosts.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";

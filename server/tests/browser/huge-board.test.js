@@ -28,7 +28,7 @@ browserTest("100,000 marks on 10,000×10,000 load, pan, zoom and take a move", a
   const link = await ann.invite("Ann");
   const { room } = ann;
   await ann.page.goto("about:blank");
-  // A solid block, whose last mark is at row 2249 and column 3399.
+  // Fill a solid rectangle of cells. The last mark is at row 2249, column 3399.
   await server.flood(
     room,
     Array.from({ length: MARKS }, (_, n) => [2000 + Math.floor(n / 400), 3000 + (n % 400)]),
@@ -39,7 +39,7 @@ browserTest("100,000 marks on 10,000×10,000 load, pan, zoom and take a move", a
   await ann.press("Last move");
   await ann.announces("row 2,250, column 3,400: Flood");
 
-  /** Does something that must change what the board shows. */
+  /** Runs `act`, and waits until the board's picture changes. */
   const redraws = async (act) => {
     const before = await ann.picture();
     await act();

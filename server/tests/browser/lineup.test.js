@@ -1,4 +1,4 @@
-// Who played a game stays the same when its seats change hands.
+// Tests that a game still shows its original players after other people take their seats.
 
 import assert from "node:assert/strict";
 

@@ -1,4 +1,4 @@
-// Games coming in as a start position, and going out as files.
+// Tests entering a start position, and exporting games as files.
 
 import assert from "node:assert/strict";
 import { text } from "node:stream/consumers";

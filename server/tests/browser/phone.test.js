@@ -1,4 +1,4 @@
-// Small screens, upright and on their side.
+// Tests the page on phone screens, in portrait and landscape.
 
 import assert from "node:assert/strict";
 
@@ -18,7 +18,7 @@ const SIZES = [
 ];
 const LONG_NAME = "Wolfeschlegelsteinhausenbergerdo";
 
-/** Runs in the page: the controls in view that are too small for a finger, and any overflow. */
+/** Runs in the page. Lists the visible controls that are too small to tap, and any overflow. */
 function faults() {
   const root = document.documentElement;
   const controls = [...document.querySelectorAll("a, button, input, select")];
@@ -31,7 +31,7 @@ function faults() {
   return [...small.map((control) => control.outerHTML), ...(overflows ? ["overflow"] : [])];
 }
 
-/** Runs in the page: whether all of an element is in the window, with nothing over its middle. */
+/** Runs in the page. Returns whether an element is fully on screen with its centre uncovered. */
 function isInView(element) {
   const { left, top, right, bottom } = element.getBoundingClientRect();
   const over = element.getRootNode().elementFromPoint((left + right) / 2, (top + bottom) / 2);

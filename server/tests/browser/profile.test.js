@@ -1,4 +1,4 @@
-// A guest's games, their replays, and moving or erasing the guest.
+// Tests a guest's profile: game history, replays, transfer to another device, and erasure.
 
 import assert from "node:assert/strict";
 
@@ -13,7 +13,7 @@ import { againstClient, playTopRow, twoPlayers } from "./harness/tab.js";
 /** The browser logs the 404 for a player who has no games yet. */
 const NEWCOMER = { expectedErrors: /404/ };
 
-/** The browser also logs the 401 for an erased guest. */
+/** Allows the 404 logged for a player with no games, and the 401 logged for an erased guest. */
 const ERASED = { expectedErrors: /40[14]/ };
 
 const link = (tab, name) => tab.page.getByRole("link", { name, exact: true });
@@ -167,7 +167,7 @@ browserTest("erasing resigns, removes the name, and makes a new guest", async (t
   await bo.page.goto(`${server.url}/?game=${ann.state.game_id}`);
   await bo.lists(2, "Deleted player");
 
-  // Someone who has never played has nothing to erase, and is not told of an error.
+  // Erasing the profile of a guest who has never played must not show an error.
   await bo.page.goto(`${server.url}/?profile`);
   await bo.press("Erase my profile");
   await bo.answer("Erase for good");

@@ -1,4 +1,4 @@
-// Renju's bans, as the board shows and explains them.
+// Tests how the board shows and explains the cells that renju forbids to black.
 
 import assert from "node:assert/strict";
 
@@ -12,7 +12,7 @@ import { againstClient } from "./harness/tab.js";
 const H8 = [7, 7];
 const hint = (tab) => tab.page.locator("[part=hint]").textContent();
 
-/** The second game of a room, in which the tab has black and `h8` is banned. */
+/** Starts a rematch in which the browser tab plays black, and `h8` is a forbidden cell. */
 async function asBlack(t, visit, ban, options) {
   const rules = { preset: "renju", start: cellsOf(BANNED_AT_H8[ban]) };
   const [ann, bo] = await againstClient(await Server.start(t), visit, rules, options);

@@ -1,4 +1,4 @@
-// The page for a site's users: hosted rooms, JWTs and bans.
+// Tests the page for users whom another site signs in: hosted rooms, JWTs and bans.
 
 import assert from "node:assert/strict";
 

@@ -1,4 +1,4 @@
-// The swap2 opening, on the page and on a bare board.
+// Tests the swap2 opening, on the full page and on a standalone `<inarow-board>`.
 
 import assert from "node:assert/strict";
 
@@ -120,7 +120,7 @@ browserTest("a bare board on another site has the guide and the buttons", async 
   await place(ann, "h8 i9 j7");
   await bo.announces("Choose a colour; white moves next.");
   assert.deepEqual(await seriousViolations(bo.page), []);
-  // The buttons ignore presses just after they appear.
+  // Keep pressing, because the buttons ignore presses for a moment after they appear.
   await until(async () => {
     if (await bo.button("Play white").isVisible()) await bo.button("Play white").press("Enter");
     await ann.ping();

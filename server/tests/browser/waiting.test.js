@@ -1,4 +1,4 @@
-// Players who are away, the limits on time, and games that end without a result.
+// Tests offline players, time limits, and games that end without a result.
 
 import assert from "node:assert/strict";
 
@@ -114,7 +114,7 @@ browserTest("a draw at the server's limit, and a refusal, give their causes", as
   await bo.play(1, 1);
   await ann.says("Draw");
   await ann.shows("The server could not take any more moves.");
-  // A mark ended the game, so the result is not final.
+  // The game ended on a move, so the players can still undo that move.
   await bo.press("Undo");
   await ann.press("Accept");
   await bo.says("Your turn");

@@ -1,4 +1,4 @@
-// Queries on a tournament, and its standings as CSV.
+// Tests the helpers that read a tournament's state, and the CSV export of its standings.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -22,7 +22,7 @@ const standing = (player, name, rank, points, withdrawn = false) => ({
 });
 const DRAWN = { players: ["a", "b"], room: "R1", game_id: "g1", points: [0.5, 0.5] };
 const RUNNING = { players: ["c", "a"], room: "R2", game_id: "g2", points: null };
-/** Bo withdrew after round 1, in which Cy had the bye. */
+/** A Swiss tournament in which Cy had the bye in round 1, and Bo withdrew after that round. */
 const SWISS = {
   state: "running",
   settings: { system: "swiss" },

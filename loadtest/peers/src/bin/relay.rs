@@ -1,10 +1,10 @@
 //! The `floor` benchmark: a relay with no JSON, rules or storage, which measures the kernel's cost.
 //!
-//! A client opens a WebSocket to `/N` to be in room N. Each frame that it sends goes to everyone in
-//! that room, padded to the size of inarow's event: one read, and one write for each recipient.
+//! A client opens a WebSocket to `/N` to join room N. The relay pads each frame to the size of inarow's event,
+//! and sends it to everyone in the room. A frame costs one read, plus one write for each recipient.
 //!
 //! After the handshake the relay uses no WebSocket library, whose CPU time would distort the
-//! comparison. It serves one run of the driver over loopback, where a short frame arrives whole.
+//! comparison. The relay assumes that each frame arrives whole, as short frames do over loopback.
 
 use std::collections::HashMap;
 use std::io::{ErrorKind, Read, Write};
@@ -17,9 +17,9 @@ use tokio_tungstenite::tungstenite::accept_hdr;
 use tokio_tungstenite::tungstenite::handshake::server::Request;
 
 const LISTENER: Token = Token(usize::MAX);
-/// How much longer inarow's `moved` is than the `move` that caused it, with a three-digit `seq`.
+/// Spaces that make a relayed `move` as long as inarow's `moved` event with a three-digit `seq`.
 const PADDING: [u8; 77] = [b' '; 77];
-/// The bit that a client sets in a frame's length byte.
+/// The WebSocket mask flag, which a client sets in a frame's length byte.
 const MASKED: u8 = 0x80;
 /// The longest payload whose length still fits in the length byte after padding.
 const MAX_PAYLOAD: usize = 125 - PADDING.len();
@@ -35,7 +35,7 @@ fn main() -> Result<()> {
     poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;
     println!("listening on http://{}", listener.local_addr()?);
 
-    // A client's token is its index in `clients`.
+    // Each client's mio `Token` is that client's index in this list.
     let mut clients: Vec<Client> = Vec::new();
     let mut rooms: HashMap<u32, Vec<Token>> = HashMap::new();
     let mut events = Events::with_capacity(1024);
@@ -56,7 +56,7 @@ fn main() -> Result<()> {
                 }
                 continue;
             }
-            // Reads and writes fail only once the driver has exited.
+            // I/O errors are ignored below, because they happen only after the load driver has exited.
             let sender = &mut clients[event.token().0];
             let Ok(count @ 1..) = sender.stream.read(&mut received) else { continue };
             outgoing.clear();
@@ -68,7 +68,7 @@ fn main() -> Result<()> {
     }
 }
 
-/// Accepts a waiting connection, if any, and blocks until it has been upgraded to a WebSocket.
+/// Accepts a pending connection, if there is one, and blocks until its WebSocket handshake is done.
 fn accept(listener: &TcpListener) -> Result<Option<Client>> {
     let stream: net::TcpStream = match listener.accept() {
         Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(None),
@@ -87,7 +87,7 @@ fn accept(listener: &TcpListener) -> Result<Option<Client>> {
     Ok(Some(Client { stream: TcpStream::from_std(stream), room }))
 }
 
-/// Appends a client's frames to `outgoing` as a server's frames: unmasked, and padded.
+/// Unmasks and pads each of a client's frames, and appends the results to `outgoing`.
 fn pad_frames(mut frames: &[u8], outgoing: &mut Vec<u8>) -> Result<()> {
     while !frames.is_empty() {
         let Some(([opcode, length, mask @ ..], rest)) = frames.split_first_chunk::<6>() else {

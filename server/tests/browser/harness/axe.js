@@ -19,6 +19,6 @@ export async function seriousViolations(page) {
   // `evaluate` bypasses the page's content security policy, which would block a script element.
   await page.evaluate(axe.source);
   const found = await runAxe(page);
-  // Check again, since a button that is fading in briefly has too little contrast.
+  // Recheck after a violation, because a button briefly has too little contrast while it fades in.
   return found.length ? runAxe(page) : found;
 }

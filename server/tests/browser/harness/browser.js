@@ -1,4 +1,4 @@
-// One Chromium for a file's tests, and a fresh profile for each person in them.
+// Launches one Chromium for each test file, with a fresh browser profile for each simulated user.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
@@ -7,7 +7,7 @@ import { chromium } from "../../../../scripts/js/harness/packages.js";
 import { TIMEOUT_MS } from "../../../../scripts/js/harness/waiting.js";
 import { Tab } from "./tab.js";
 
-/** The browser itself logs each attempt to reach a server that is down. */
+/** Options for `visit` that allow the errors that the browser logs while the server is down. */
 export const OUTAGE = {
   expectedErrors: /^WebSocket connection to .* failed|^Failed to load resource: net::/,
 };
@@ -28,9 +28,9 @@ const browser = await chromium.launch({
 after(() => browser.close());
 
 /**
- * A test whose `body` is also given `visit(url, options)`, which opens a tab in a new profile with
- * any of Playwright's context options. It fails if a page logs an error, unless that matches the
- * profile's option `expectedErrors`.
+ * Defines a test whose `body` also receives `visit(url, options)`. `visit` opens a tab in a new
+ * profile, with any of Playwright's context options. The test fails if a page logs an error that
+ * does not match `options.expectedErrors`.
  */
 export function browserTest(name, body) {
   test(name, async (t) => {

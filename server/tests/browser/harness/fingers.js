@@ -8,7 +8,7 @@ export class Fingers {
     this.#page = page;
   }
 
-  /** `at` is in milliseconds since 1970. With it, gaps are exact however busy the machine is. */
+  /** Sends a touch event. `at` sets its time in Unix ms, so that a slow machine cannot alter gaps. */
   async #send(type, points, at) {
     this.#session ??= await this.#page.context().newCDPSession(this.#page);
     const touchPoints = points.map((point, id) => ({ ...point, id }));
@@ -33,7 +33,7 @@ export class Fingers {
     await this.#send("touchEnd", [], at && at + 30);
   }
 
-  /** A mouse click at an exact time. */
+  /** Clicks the mouse at `point`, with the timestamp `at` in Unix milliseconds. */
   async click(point, at) {
     this.#session ??= await this.#page.context().newCDPSession(this.#page);
     const press = { ...point, button: "left", clickCount: 1, timestamp: at / 1000 };
@@ -41,7 +41,7 @@ export class Fingers {
       await this.#session.send("Input.dispatchMouseEvent", { type, ...press });
   }
 
-  /** Two taps 120 ms apart, with `meanwhile` awaited between them. */
+  /** Taps twice with timestamps 120 ms apart, and awaits `meanwhile` between the taps. */
   async doubleTap(point, meanwhile = async () => {}) {
     const at = Date.now();
     await this.tap(point, at);
@@ -49,7 +49,7 @@ export class Fingers {
     await this.tap({ x: point.x + 3, y: point.y + 2 }, at + 120);
   }
 
-  /** Two fingers either side of `middle`, which move from one distance apart to another. */
+  /** Pinches with two fingers centred on a point. Their gap changes from `from` to `to` pixels. */
   async pinch({ x, y }, from, to) {
     const apart = (gap) => [-gap / 2, gap / 2].map((dx) => ({ x: x + dx, y }));
     await this.down(...apart(from));

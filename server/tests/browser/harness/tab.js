@@ -30,12 +30,12 @@ export class Tab {
     this.players = page.getByRole("region", { name: "Players" }).getByRole("listitem");
   }
 
-  /** The code in the address. */
+  /** The room code in the tab's URL. */
   get room() {
     return new URL(this.page.url()).searchParams.get("room");
   }
 
-  /** Another tab of the same profile. */
+  /** Opens `url` in another tab of the same browser profile. */
   another(url) {
     return Tab.open(this.page.context(), url);
   }
@@ -44,7 +44,7 @@ export class Tab {
     return this.page.getByRole("button", { name, exact: true });
   }
 
-  /** Clicks the button with this name, or any locator. */
+  /** Clicks a button. `name` is the button's accessible name, or any Playwright locator. */
   async press(name) {
     const target = typeof name === "string" ? this.button(name) : name;
     await this.#pressSeparately(await middleOf(target), () => target.click());
@@ -65,7 +65,7 @@ export class Tab {
     return this.page.getByRole("main").getByText(text).filter({ visible: true }).first().waitFor();
   }
 
-  /** The control whose label starts with `label`. */
+  /** Returns the visible form control whose label starts with `label`. */
   field(label) {
     return this.page.getByLabel(new RegExp(`^\\s*${label}`)).filter({ visible: true });
   }
@@ -89,7 +89,7 @@ export class Tab {
       .waitFor({ state: "attached" });
   }
 
-  /** Waits for the line about a seat to hold `text`. */
+  /** Waits until the seat's row in the list of players contains `text`. */
   lists(seat, text) {
     return this.players
       .nth(seat - 1)
@@ -103,16 +103,16 @@ export class Tab {
     for (const [label, value] of Object.entries(fields)) await this.field(label).fill(`${value}`);
   }
 
-  /** Opens a room from the home screen, and gives its link. */
+  /** Creates a room from the home screen, and returns the invite link. */
   async invite(name) {
     await this.field("Your name").fill(name);
     await this.press("Invite friends");
     return this.field("Invite link").inputValue();
   }
 
-  /** Takes a seat in the room that is being watched. */
+  /** Takes a seat in the room that this tab is watching as a spectator. */
   async join(name) {
-    // The home screen has a name field too, and may still be showing.
+    // Wait for the room screen first, or the home screen's name field might be filled instead.
     await this.button("Join game").waitFor();
     await this.field("Your name").fill(name);
     await this.press("Join game");
@@ -125,7 +125,8 @@ export class Tab {
   }
 
   /**
-   * Stops click guards from expiring, so that a slow test machine cannot miss the guarded period.
+   * Stops the page's overlays that block double clicks from timing out, so that a slow test machine
+   * still clicks while the overlay is there.
    */
   freezeClickGuards() {
     return this.page.evaluate((held) => {
@@ -134,13 +135,13 @@ export class Tab {
     }, REPEAT_MS);
   }
 
-  /** Waits for the board to be drawn, and to take presses. */
+  /** Waits until the board is drawn, and no overlay is blocking clicks. */
   async #boardIsReady() {
     await until(() => this.board.evaluate((canvas) => canvas.width > 0 && canvas.width !== 300));
     await this.page.locator(".click-guard").waitFor({ state: "detached" });
   }
 
-  /** The middle of a cell in the window, on a board that is shown whole. */
+  /** Returns the window coordinates of a cell's centre. The whole board must be in view. */
   async pointOf(row, col, { rows = 3, cols = rows } = {}) {
     await this.#boardIsReady();
     const { x, y, width, height } = await this.board.boundingBox();
@@ -158,14 +159,14 @@ export class Tab {
     );
   }
 
-  /** Waits for the turn, and plays a cell. */
+  /** Waits for this player's turn, and then marks a cell. */
   async play(row, col, { rows = 3, cols = rows, how } = {}) {
     await this.says("Your turn");
     await this.pick(row, col, { rows, cols, how });
     await this.announces(`played ${cellName({ rows, cols }, [row, col])}.`);
   }
 
-  /** Presses, after waiting until the page would not treat the press as a double press. */
+  /** Calls `press`, but first waits long enough that the page will not see a double click. */
   async #pressSeparately(point, press) {
     const isRepeat = () =>
       isRepeatOf(this.#lastPress, { ...point, at: performance.now() - MARGIN_MS, isTouch: true });
@@ -179,7 +180,7 @@ export class Tab {
     await this.settledPicture();
     const points = await Promise.all(cells.map((cell) => this.pointOf(...cell, size)));
     const [next, own] = [await this.pointOf(1, 1, size), await this.pointOf(0, 0, size)];
-    // Sample off centre: clear of the grid and the last move's dot, but on a ban's cross.
+    // Sample off centre, to miss the grid and last-move dot but hit a forbidden cell's cross.
     const shift = (next.x - own.x) * 0.17;
     const pixels = await this.board.evaluate(
       (canvas, places) => {
@@ -198,7 +199,7 @@ export class Tab {
     return pixels.map(shade).join(" ");
   }
 
-  /** Starts recording the pitch of every tone, for `tones`. */
+  /** Starts recording the frequency of every sound that the page plays. `tones()` returns them. */
   recordTones() {
     return this.page.evaluate(() => {
       globalThis.tones = [];
@@ -219,7 +220,7 @@ export class Tab {
     return this.board.evaluate((canvas) => canvas.toDataURL());
   }
 
-  /** Returns `picture` once it has stopped changing between frames. */
+  /** Waits until the board's canvas stops changing, and returns the canvas as a data URL. */
   async settledPicture() {
     await this.#boardIsReady();
     return until(async () => {
@@ -231,7 +232,7 @@ export class Tab {
   }
 }
 
-/** Ann and Bo, each in a profile of their own, at the start of a game of tic-tac-toe. */
+/** Starts a game of tic-tac-toe, and returns Ann's and Bo's tabs, each in its own profile. */
 export async function twoPlayers(visit, url, options) {
   const ann = await visit(url, options);
   const bo = await visit(await ann.invite("Ann"), options);
@@ -248,7 +249,7 @@ export async function playTopRow(first, second) {
   await first.play(0, 2);
 }
 
-/** Ann, who is a bare client in seat 1, and Bo, who has taken seat 2 in a tab that `via` serves. */
+/** Starts a game, and returns Ann's library client (seat 1) and Bo's tab (seat 2, at `via.url`). */
 export async function againstClient(server, visit, rules, { via = server, ...options } = {}) {
   const ann = server.client();
   await ann.create({ rules, name: "Ann" });

@@ -6,7 +6,7 @@ import { readFile } from "node:fs/promises";
 import { seriousViolations } from "./axe.js";
 
 export const NARROW = { viewport: { width: 320, height: 568 } };
-/** The browser logs each rejected request, and each poll for a record that does not exist yet. */
+/** Allows the 404 and 409 errors logged for refused requests and for games not yet archived. */
 export const EXPECTED_4XX = { expectedErrors: /status of 40[49]/ };
 
 export const link = (tab, name) => tab.page.getByRole("link", { name }).first();
@@ -16,7 +16,7 @@ export async function enter(tab, name) {
   await tab.press("Enter");
 }
 
-/** Each row of the table, as its cells with a bar between. */
+/** Returns the text of each row of the page's table, with the cells separated by `|`. */
 export const rowsOf = (tab) =>
   tab.page
     .locator("tbody tr")
@@ -26,7 +26,7 @@ export const rowsOf = (tab) =>
       ),
     );
 
-/** Opens an address as one of the scripted `people`. */
+/** Opens `url` in a new profile that is signed in as a guest made by `people()`. */
 export function visitAs(visit, { credential, player }, url, options) {
   const localStorage = [{ name: "inarow:/:guest", value: JSON.stringify({ credential, player }) }];
   const origins = [{ origin: new URL(url).origin, localStorage }];

@@ -19,9 +19,9 @@ pub(crate) use self::relay::Relay;
 use crate::connection::Connection;
 use crate::games::Cell;
 
-/// Speaks for all the clients of one room. The default methods behave as inarow does.
+/// Speaks one server's protocol for all the clients of a room. The default methods use inarow's protocol.
 pub(crate) trait Adapter: Sized + 'static {
-    /// Returns a new room's clients once they have joined: two players, then the spectators.
+    /// Opens a room, and returns its clients once they have joined: two players, then the spectators.
     async fn open_room(room: RoomSpec) -> Result<(Self, Vec<Connection>)>;
 
     /// Returns the index of the player who moves first in a game.
@@ -45,7 +45,7 @@ pub(crate) trait Adapter: Sized + 'static {
     async fn receive(client: &mut Connection) -> Result<Event>;
 }
 
-/// A room to open.
+/// The settings for a room that the driver will open.
 #[derive(Clone, Copy)]
 pub(crate) struct RoomSpec {
     pub(crate) server: SocketAddr,
@@ -64,12 +64,12 @@ pub(crate) struct Move {
 
 pub(crate) enum Event {
     Started,
-    /// The status is `None` only from the relay, which does not know the rules.
+    /// A move and the game's status after it. The relay does not know the rules, so it sends no status.
     Moved(Cell, Option<Status>),
     Other,
 }
 
-/// Whose turn it is or who has won, as inarow, Bun and Colyseus send it: seats count from 1.
+/// Whose turn it is, or who has won, in the format of inarow, Bun and Colyseus. Seats count from 1.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 pub(crate) struct Status {
     turn: Option<usize>,

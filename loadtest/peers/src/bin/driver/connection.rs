@@ -14,7 +14,7 @@ use tokio_tungstenite::tungstenite::{Bytes, Message};
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 use ureq::Agent;
 
-/// Small, because tungstenite zeroes the buffer before each read.
+/// The buffer is small, because tungstenite fills it with zeroes before every read.
 const READ_BUFFER_SIZE: usize = 1024;
 
 static HTTP_CLIENT: LazyLock<Agent> = LazyLock::new(|| {

@@ -19,14 +19,14 @@ pub(crate) struct Cell {
     pub(crate) col: i8,
 }
 
-/// Games of random moves, each won by its last move and no sooner. They are the same in every run.
+/// Games of random moves, each ending at its first win. A fixed seed makes them the same in every run.
 pub(crate) static GAMES: LazyLock<Vec<Vec<Cell>>> = LazyLock::new(|| {
     let mut rng = StdRng::seed_from_u64(1);
     let games = iter::repeat_with(|| random_win(&mut rng)).flatten();
     games.filter(|game| game.len() >= SHORTEST_GAME).take(GAME_COUNT).collect()
 });
 
-/// Returns the moves of one game in one room. Both numbers count from 0.
+/// Returns the moves to play in one game of one room. `room` and `game` both count from 0.
 pub(crate) fn moves(room: usize, game: usize) -> &'static [Cell] {
     &GAMES[(room + game) % GAME_COUNT]
 }

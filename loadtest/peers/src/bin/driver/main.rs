@@ -26,18 +26,18 @@ use crate::room::STATS;
 
 /// How long all of one room's clients may take to join.
 const JOIN_TIMEOUT: Duration = Duration::from_secs(60);
-/// How many moves a room may fall behind its schedule before it holds up the other rooms.
+/// How many overdue moves one room may queue. A full queue blocks the scheduler for all rooms.
 const MAX_BACKLOG: usize = 1000;
 
 #[derive(Deserialize)]
 struct Options {
-    /// The name of an adapter.
+    /// Which server's protocol to speak, such as `inarow` or `colyseus`.
     protocol: String,
     server: SocketAddr,
     rooms: NonZeroUsize,
     /// How many spectators each room has.
     spectators: usize,
-    /// Moves a second over all rooms, or `None` for full speed.
+    /// The total moves per second across all rooms, or `None` for full speed.
     rate: Option<NonZeroU32>,
 }
 
@@ -78,7 +78,7 @@ async fn drive<A: Adapter>(options: Options) -> Result<()> {
     while let Some(command) = commands.next_line().await? {
         match (command.as_str(), options.rate) {
             ("play", Some(rate)) => schedule_moves(mem::take(&mut schedules), rate),
-            // A room whose schedule has closed plays at full speed.
+            // Dropping the senders closes each room's schedule channel, so the rooms play at full speed.
             ("play", None) => schedules.clear(),
             ("report", _) => println!("{}", serde_json::to_string(&STATS.take())?),
             _ => bail!("unknown command {command:?}"),
@@ -87,8 +87,8 @@ async fn drive<A: Adapter>(options: Options) -> Result<()> {
     Ok(())
 }
 
-/// Tells each room in turn when its next move is due. Uses a thread, because tokio's timers round
-/// up to whole milliseconds, and that error would count as the server's latency.
+/// Sends each room, in rotation, the time when its next move is due. Runs on a thread, because Tokio's timers
+/// round up to whole milliseconds, and that delay would be counted as the server's latency.
 fn schedule_moves(rooms: Vec<mpsc::Sender<Instant>>, rate: NonZeroU32) {
     thread::spawn(move || {
         let mut due = Instant::now();

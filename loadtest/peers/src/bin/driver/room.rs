@@ -1,7 +1,7 @@
 //! Plays one room's games, and checks the events that its clients receive.
 //!
-//! A move is sent once every client has the one before, so no server can save by putting two moves
-//! in one write. When a game ends, both players ask for another on the same connections.
+//! A move is sent only after every client has received the previous move, so no server can gain by batching
+//! two moves in one write. When a game ends, both players request a rematch on the same connections.
 
 use std::cell::RefCell;
 use std::convert::Infallible;
@@ -23,14 +23,14 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 pub(crate) struct Stats {
     /// Moves that have reached the opponent.
     moves: u64,
-    /// Moves that have reached anyone, counted once for each recipient.
+    /// How many copies of moves the players and spectators have received in total.
     deliveries: u64,
-    /// For each scheduled move, the time from when it was due until the opponent had it.
+    /// For each scheduled move, the time from when the move was due until the opponent received it.
     latencies_ms: Vec<f64>,
 }
 
 thread_local! {
-    /// All rooms run on the main thread.
+    /// The statistics of all rooms. A thread-local is enough, because every room runs on the main thread.
     pub(crate) static STATS: RefCell<Stats> = RefCell::default();
 }
 
@@ -59,8 +59,8 @@ pub(crate) async fn play<A: Adapter>(
     }
 }
 
-/// Returns the time when the next move was due, or `None` at once if the schedule has closed.
-/// Reads from the clients meanwhile, so that they answer pings and a lost connection is noticed.
+/// Waits for the next move's due time and returns it. Returns `None` at once if the schedule channel is closed.
+/// Reads from the clients meanwhile, so that pings are answered and a lost connection is noticed.
 async fn wait_until_due<A: Adapter>(
     schedule: &mut Receiver<Instant>,
     clients: &mut [Connection],
@@ -112,7 +112,7 @@ async fn receive_move<A: Adapter>(client: &mut Connection) -> Result<(Cell, Opti
     }
 }
 
-/// Asks for the next game, and waits until its first player has heard that it started.
+/// Requests a rematch, and waits until the player who moves first is told that the game has started.
 async fn start_rematch<A: Adapter>(
     adapter: &A,
     clients: &mut [Connection],

@@ -1,4 +1,4 @@
-//! boardgame.io, over Socket.IO. A match is one game, so a rematch is a new match, made on demand.
+//! The adapter for boardgame.io, over Socket.IO. Each rematch is a new match, which the server creates on demand.
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
@@ -60,7 +60,7 @@ impl Adapter for Boardgame {
         let args = [next.cell.row, next.cell.col];
         let payload = json!({"type": "place", "args": args, "playerID": player});
         let action = json!({"type": "MAKE_MOVE", "payload": payload});
-        // The move's number is also the id of the state that the move applies to.
+        // boardgame.io wants the id of the state before the move. That id equals the move's number.
         let event = json!(["update", action, next.number, self.match_id(next.game), player]);
         client.send(format!("{EVENT}{event}")).await
     }
@@ -77,7 +77,7 @@ impl Adapter for Boardgame {
             return Ok(Event::Other);
         }
         let event = bytes.strip_prefix(EVENT.as_bytes());
-        // An event is an array of its name, the match's id and its data.
+        // A Socket.IO event is an array here: the event's name, the match id, and the data.
         let event: Value =
             serde_json::from_slice(event.with_context(|| format!("unexpected: {bytes:?}"))?)?;
         let data = &event[2];

@@ -1,4 +1,4 @@
-//! Colyseus. A client reserves its seat over HTTP. A message is a one-byte code, followed by the
+//! The adapter for Colyseus. A client reserves a seat over HTTP. A message is a one-byte code, then the
 //! message's type and body in MessagePack.
 
 use std::net::SocketAddr;
@@ -31,7 +31,7 @@ struct Moved {
 
 pub(crate) struct Colyseus;
 
-/// Reserves a seat with a matchmaking `method`, and takes it. Returns the client and its room's id.
+/// Reserves a seat with a matchmaking `method`, and connects. Returns the connection and the room's id.
 async fn connect(server: SocketAddr, method: &str) -> Result<(Connection, String)> {
     let response = post(format!("http://{server}/matchmake/{method}"), None, json!({})).await?;
     let Reservation { process_id, room_id, session_id } = serde_json::from_value(response)?;

@@ -1,4 +1,4 @@
-//! inarow's hosted rooms. Each holds one game, so for a rematch both players join a new room.
+//! The adapter for inarow's hosted rooms. A hosted room holds one game, so each rematch needs a new room.
 
 use std::env;
 

@@ -1,4 +1,4 @@
-//! inarow's JSON protocol, which the Bun server also speaks.
+//! The adapter for inarow's JSON protocol, which the Bun server also speaks.
 
 use std::net::SocketAddr;
 

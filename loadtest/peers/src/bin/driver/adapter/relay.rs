@@ -1,4 +1,4 @@
-//! The relay, which broadcasts every message unchanged apart from padding.
+//! The adapter for the relay server, which pads each message and broadcasts it to the room.
 
 use anyhow::Result;
 
@@ -16,7 +16,7 @@ impl Adapter for Relay {
         Ok((Self, clients))
     }
 
-    /// The players send the two events that inarow would send.
+    /// The relay only echoes, so the players send the `offered` and `started` events themselves.
     async fn request_rematch(&self, players: &mut [Connection], _game: usize) -> Result<()> {
         players[0].send(r#"{"type":"offered"}"#).await?;
         players[1].send(r#"{"type":"started"}"#).await
