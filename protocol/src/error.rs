@@ -1,4 +1,4 @@
-//! The two ways the server says no: refusing a request, and closing a connection.
+//! The server's errors: refusals of requests, and the codes with which it closes connections.
 
 use std::time::Duration;
 
@@ -12,12 +12,12 @@ use crate::{RenjuBan, RulesError, Why};
 #[error("{message}")]
 #[non_exhaustive]
 pub struct Refusal {
-    /// The kind of refusal, for programs.
+    /// The machine-readable kind of refusal.
     pub code: ErrorCode,
-    /// The cause, for programs, where `code` has several.
+    /// The machine-readable cause, if `code` has several possible causes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why: Option<Why>,
-    /// The cause, for people.
+    /// A human-readable explanation.
     pub message: String,
     /// The field at fault, such as `col` or `rules.win_length`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -25,7 +25,7 @@ pub struct Refusal {
     /// How long to wait before the same request can succeed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retry_after_ms: Option<u64>,
-    /// With `forbidden`, what the mark would make.
+    /// If `code` is `forbidden`, the renju pattern that the move would have made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ban: Option<RenjuBan>,
 }
@@ -77,25 +77,25 @@ impl From<RulesError> for Refusal {
 pub enum ErrorCode {
     /// The request is malformed, or has an unknown or overlong field.
     BadRequest,
-    /// Something inside `rules` is wrong.
+    /// A field inside `rules` is invalid.
     BadRules,
     /// No room has that code.
     NoSuchRoom,
     /// No seat can be taken.
     RoomFull,
-    /// The token holds no seat in that room, or the credential is not valid.
+    /// The token does not match any seat in the room, or the credential is not valid.
     BadToken,
     /// The connection must leave its room first.
     AlreadyInRoom,
     /// The connection must join a room first.
     NotInRoom,
-    /// Spectators can only leave and ping.
+    /// The connection is a spectator, and the request needs a seat.
     NotAPlayer,
     /// The request is not possible in the room's present state, or not for this caller.
     NotAllowed,
-    /// The seats are not full yet.
+    /// The game has not started, because a seat is empty or the room is waiting for an offline player.
     NotStarted,
-    /// The game has changed since `seen`.
+    /// The game has changed since the event that the request named in `seen`.
     Stale,
     /// The game is won or drawn.
     GameOver,
@@ -111,15 +111,15 @@ pub enum ErrorCode {
     RateLimited,
     /// The store is failing. Nothing was stored.
     Unavailable,
-    /// The request needs a credential, or a better one.
+    /// The request has no credential, or its credential is invalid or insufficient.
     Unauthorized,
     /// There is no such game or player.
     NotFound,
     /// The request contradicts an earlier one.
     Conflict,
-    /// In renju, the cell is banned to black; see `ban`.
+    /// The renju rules forbid black to mark the cell. The refusal's `ban` names the rule.
     Forbidden,
-    /// A code from a later release.
+    /// An error code that this release does not know, sent by a newer server.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,
@@ -137,7 +137,7 @@ pub enum CloseCode {
     Fault = 1011,
     /// The server is shutting down. Reconnect.
     Restarting = 1012,
-    /// Too slow a reader, too many connections, or the store is in doubt. Reconnect with back-off.
+    /// A temporary problem: a slow reader, too many connections or a store failure. Reconnect with back-off.
     TryLater = 1013,
     /// A newer connection took the seat over. Do not reconnect.
     TakenOver = 4001,

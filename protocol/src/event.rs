@@ -14,9 +14,9 @@ pub struct RoomEvent {
     /// What happened.
     #[serde(flatten)]
     pub event: Event,
-    /// The event's number, which is one more than that of the event before.
+    /// The event's sequence number in its room. Each event's number is one more than the previous event's.
     pub seq: Seq,
-    /// When it happened.
+    /// When the event happened.
     pub at: Timestamp,
 }
 
@@ -33,7 +33,7 @@ impl RoomEvent {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Event {
-    /// The room was opened. This is always `seq` 1, so only a history shows it.
+    /// The room was created. This is always event 1, so clients see it only in the room's history.
     Created {
         /// The rules of every game in the room.
         rules: Rules,
@@ -49,11 +49,11 @@ pub enum Event {
         /// For a computer player, its level.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         bot: Option<BotLevel>,
-        /// The player's id, if they showed a credential.
+        /// The player's id, if the player signed in with a credential.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         player: Option<PlayerId>,
     },
-    /// A seat was freed, or reserved.
+    /// A player no longer occupies a seat. The seat is now free, or is reserved for that player.
     Unseated {
         /// The seat.
         seat: Seat,
@@ -68,9 +68,9 @@ pub enum Event {
     Presence {
         /// The player's seat.
         seat: Seat,
-        /// Whether they are connected now.
+        /// Whether the player is connected now.
         online: bool,
-        /// If they are offline, how long until the seat can be claimed.
+        /// If the player is offline, how long until others may remove the player from the game or the seat.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         claim_in_ms: Option<u64>,
         /// The clocks, if a timed game is running.
@@ -81,15 +81,15 @@ pub enum Event {
     Started {
         /// 1 for the room's first game, and one more for each rematch.
         game: u32,
-        /// How the game stands.
+        /// The game's status after this event.
         status: Status,
-        /// If any player is offline, how long until their seat can be claimed.
+        /// If a player is offline at the start, how long until others may remove that player from the game.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         claim_in_ms: Option<u64>,
-        /// The id of the game's record in the archive, if it will have one.
+        /// The id under which the game will be archived, if it is to be archived.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         game_id: Option<GameId>,
-        /// If the rules have an opening, each seat's side, in seat order.
+        /// Each seat's side, in seat order. Present only if the rules have an `opening`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         sides: Option<Vec<Side>>,
     },
@@ -101,13 +101,13 @@ pub enum Event {
         row: u32,
         /// The mark's column.
         col: u32,
-        /// How the game stands.
+        /// The game's status after this event.
         status: Status,
-        /// If the rules have an opening, the side that the mark belongs to, whoever placed it.
+        /// The side that owns the mark. Present only with an `opening`, where a seat places both sides' marks.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         side: Option<Side>,
     },
-    /// A player made an offer, or consented to one that still needs others.
+    /// A player made an offer, or accepted an offer that other players have yet to accept.
     Offered {
         /// The player's seat.
         seat: Seat,
@@ -117,7 +117,7 @@ pub enum Event {
         #[serde(flatten)]
         clocks: ClockReading,
     },
-    /// A player closed the open offer.
+    /// A player declined or withdrew the pending offer.
     Declined {
         /// The player's seat.
         seat: Seat,
@@ -127,26 +127,26 @@ pub enum Event {
     },
     /// The latest marks were taken back.
     Undone {
-        /// How many marks.
+        /// How many marks were removed.
         count: usize,
-        /// How the game stands.
+        /// The game's status after this event.
         status: Status,
-        /// If this reopens an archived game, the id of the game's new record.
+        /// If the undo reopens an archived game, the id under which the game will be archived again.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         game_id: Option<GameId>,
     },
-    /// A seat went out of the game.
+    /// A seat dropped out of the game, for example by resigning or running out of time.
     Retired {
         /// The seat that is out.
         seat: Seat,
         /// Why the seat is out.
         reason: RetireReason,
-        /// How the game stands.
+        /// The game's status after this event.
         status: Status,
     },
     /// The game was drawn without a move: by agreement, or at one of the server's limits.
     DrawAgreed {
-        /// How the game stands.
+        /// The game's status after this event.
         status: Status,
     },
     /// A player wrote a line of chat.
@@ -155,30 +155,30 @@ pub enum Event {
         seat: Seat,
         /// The line, as plain text.
         text: String,
-        /// The player's name at the time. Events that release 0.1.0 stored have none.
+        /// The player's name when the line was written. Absent from events stored by release 0.1.0.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         author: Option<String>,
         /// The clocks, if a timed game is running.
         #[serde(flatten)]
         clocks: ClockReading,
     },
-    /// A player chose a side, which ends the opening. Side 2 moves next.
+    /// A player chose a side, which ends the swap2 opening. Side 2 moves next.
     Chose {
         /// The player's seat.
         seat: Seat,
-        /// How the game stands.
+        /// The game's status after this event.
         status: Status,
         /// Each seat's side from now on, in seat order.
         sides: Vec<Side>,
     },
-    /// An event from a later release.
+    /// An event type that this release does not know, sent by a newer server.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,
 }
 
 impl Event {
-    /// How the game stands after this event, if the event changed that.
+    /// The game's status after this event, or `None` if this kind of event does not change the status.
     pub fn status(&self) -> Option<&Status> {
         match self {
             Self::Started { status, .. }
@@ -191,7 +191,7 @@ impl Event {
         }
     }
 
-    /// The clocks of an event that has no status, if a timed game is running.
+    /// The event's clock reading. `None` if no timed game is running, or if the event has a `status`.
     pub fn clocks(&self) -> Option<&ClockReading> {
         match self {
             Self::Unseated { clocks, .. }
@@ -203,7 +203,7 @@ impl Event {
         }
     }
 
-    /// The id of the record of the game that this event starts or reopens, if it will have one.
+    /// The archive id of the game that this event starts or reopens, if the game is to be archived.
     pub fn game_id(&self) -> Option<GameId> {
         match self {
             Self::Started { game_id, .. } | Self::Undone { game_id, .. } => *game_id,
@@ -224,7 +224,7 @@ pub enum RetireReason {
     Timeout,
     /// The seat's player was offline for too long, and another player claimed the game.
     Abandoned,
-    /// A reason from a later release.
+    /// A reason that this release does not know, sent by a newer server.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,

@@ -1,7 +1,7 @@
 //! Reads a JSON object field by field, so that every refusal can name its field.
 //!
-//! A derived parser cannot do this job. It loses the field's path inside a tagged enum, loses the `id`
-//! of a bad request, and refuses `2.0` for `2`.
+//! A parser derived by serde would not do: it would lose a field's path inside a tagged enum, lose the `id`
+//! of a bad request, and refuse `2.0` as an integer.
 
 use std::borrow::Cow;
 use std::fmt::{self, Display};
@@ -15,7 +15,7 @@ use crate::{ErrorCode, Refusal, Why};
 
 /// The greatest integer that every JSON reader holds exactly.
 const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
-/// How much of a client's own text a refusal repeats.
+/// The most characters of a client's input that an error message quotes.
 const MAX_EXCERPT_CHARS: usize = 40;
 
 /// A string that borrows from the message unless it has escapes.
@@ -53,7 +53,7 @@ pub(crate) fn excerpt(text: &str) -> String {
 
 /// The fields of one object.
 pub(crate) struct Fields<'a> {
-    /// What goes before a field's name in a refusal: nothing, or a path such as `rules.`.
+    /// The path that error messages put before a field's name, such as `rules.`. Empty at the top level.
     prefix: &'static str,
     entries: Entries<'a>,
 }
@@ -70,7 +70,8 @@ impl<'a> Fields<'a> {
         Ok(Self { prefix: "", entries })
     }
 
-    /// The fields called `names`, in that order. Any other field is refused, as is a repeated one.
+    /// Returns the fields called `names`, in that order. Refuses the object if it has any other or a repeated
+    /// field.
     pub(crate) fn exactly<const N: usize>(
         &self,
         names: [&'static str; N],
@@ -102,7 +103,7 @@ fn refuse(prefix: &str, name: &str, why: Why, problem: impl Display) -> Refusal 
     Refusal::of_field(code, &field, problem).because(why)
 }
 
-/// One field. Each of its reading methods returns `None` for a field that is missing or null.
+/// One field of a JSON object. The methods that read its value return `None` if it is missing or null.
 #[derive(Clone, Copy)]
 pub(crate) struct Field<'a> {
     prefix: &'static str,
@@ -141,8 +142,8 @@ impl<'a> Field<'a> {
         else {
             return Ok(None);
         };
-        // The JSON is known to be well formed, so a string with no escape needs no second parse. In one
-        // with escapes, the only possible fault is a lone surrogate.
+        // The JSON has been validated, so a string without escapes needs no second parse. Parsing a string
+        // with escapes can fail only on a lone surrogate.
         if !inside.contains('\\') {
             return Ok(Some(inside.into()));
         }
@@ -161,12 +162,12 @@ impl<'a> Field<'a> {
         self.text()?.map(word).transpose()
     }
 
-    /// A whole number of any size; one beyond `i64` becomes the nearest that fits.
+    /// Reads an integer. A value outside the range of `i64` is clamped to that range.
     pub(crate) fn integer(self) -> Read<i64> {
         self.read("a whole number", whole_number)
     }
 
-    /// A whole number that is not negative; one beyond `u32` becomes the greatest that fits.
+    /// Reads a non-negative integer. A value above `u32::MAX` is clamped to `u32::MAX`.
     pub(crate) fn count(self) -> Read<u32> {
         self.read("a whole number that is not negative", |json| {
             u32::try_from(whole_number(json)?.min(u32::MAX.into())).ok()
@@ -179,7 +180,7 @@ impl<'a> Field<'a> {
         })
     }
 
-    /// Reads a list with `reader` for each item. A refusal of an item names this field.
+    /// Reads a list, calling `reader` for each item. An error in an item is reported under the list's name.
     pub(crate) fn list<T>(self, reader: impl Fn(Self) -> Read<T>) -> Read<Vec<T>> {
         let items: Option<Vec<&RawValue>> =
             self.read("a list", |json| serde_json::from_str(json).ok())?;
@@ -190,7 +191,7 @@ impl<'a> Field<'a> {
         items.map(|items| items.into_iter().map(item).collect()).transpose()
     }
 
-    /// Reads an object. A refusal of one of its fields has `prefix` before the field's name.
+    /// Reads a nested object. Errors in the object's fields put `prefix` before the field's name.
     pub(crate) fn object(self, prefix: &'static str) -> Read<Fields<'a>> {
         self.read("an object", |json| {
             serde_json::from_str(json).ok().map(|entries| Fields { prefix, entries })

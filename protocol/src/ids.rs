@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Seat(pub u8);
 
-/// The owner of a mark: a team's number, or without teams the seat's. Counted from 1.
+/// The owner of a mark: the team's number, or the seat's number if there are no teams. Counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Side(pub u8);
@@ -48,7 +48,7 @@ display_as_number!(Seat, Side, Seq);
 pub struct Timestamp(pub u64);
 
 impl Timestamp {
-    /// The time from `earlier` to this one, or zero if `earlier` is later.
+    /// The duration from `earlier` to `self`, or zero if `earlier` is after `self`.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0))
     }
@@ -114,8 +114,8 @@ impl From<Mark> for (Seat, u32, u32) {
     }
 }
 
-/// A secret: one that holds a seat, or a player's credential.
-// `Debug` leaves the text out, so that it cannot slip into a log.
+/// A secret: either the token that gives access to a seat, or a player's credential.
+// `Debug` omits the secret, so that the secret cannot be logged by accident.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Token(pub String);

@@ -16,7 +16,7 @@ pub struct Me {
 }
 
 impl Me {
-    /// The answer for a credential of `player`.
+    /// Creates the `/v1/me` response for `player`.
     pub fn new(player: PlayerId) -> Self {
         Self { player }
     }
@@ -37,22 +37,22 @@ pub struct Info {
     pub lobby: bool,
     /// Whether taking a seat needs a JWT.
     pub require_jwt: bool,
-    /// How long a player must be offline before others may claim the game or free the seat.
+    /// How long a player must be offline before others may remove the player from the game or the seat.
     pub away_grace_ms: u64,
-    /// The most time that a turn gets back for its player's network delay.
+    /// The most time per turn that is refunded to a player's clock for network delay.
     pub max_lag_ms: u64,
     /// The most code points in a name.
     pub max_name: u32,
     /// The most code points in a line of chat.
     pub max_chat: u32,
-    /// The number of marks at which a game is drawn.
+    /// The most marks in a game. A game that reaches this number ends in a draw.
     pub max_marks: u32,
     /// The most code points in a tournament's name.
     pub max_tournament_name: u32,
-    /// The most rows, or columns, of a board.
+    /// The maximum number of rows or columns of a board.
     pub max_edge: u32,
     /// The most marks in a start position.
     pub max_start: u32,
-    /// The most marks of a game whose record has its moves.
+    /// A game with more marks than this is archived without its list of moves.
     pub max_recorded_marks: u32,
 }

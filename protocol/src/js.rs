@@ -1,7 +1,7 @@
-//! The JavaScript client, for a server to hand out.
+//! Embeds the JavaScript client's files, so that a server can serve them.
 
-/// The client's ES modules, by path. The entries are `inarow.js` and `board.js`, which import the
-/// others by relative paths. A debug build reads them from this crate's source each time.
+/// The JavaScript client's ES modules, by path. The entry points, `inarow.js` and `board.js`, import the
+/// other modules by relative paths. A debug build reads the files from disk on every access.
 #[derive(rust_embed::Embed)]
 #[folder = "js"]
 #[include = "*.js"]

@@ -1,4 +1,4 @@
-//! The vocabulary of inarow: the rules of a game, what clients ask and what the server reports.
+//! The types of the inarow protocol: game rules, client requests and server messages.
 //!
 //! Every type serialises to its form on the wire. There is no I/O here.
 //!
@@ -16,10 +16,9 @@
 //!
 //! # Later releases
 //!
-//! A later release may add variants and fields wherever a type is `#[non_exhaustive]`, and fields to
-//! the variants of messages. Reading a later server's messages ignores new fields, and gives `Unknown`
-//! for a new kind of message, error or ending. What this documentation does not show is for
-//! inarow's own crates, and may change.
+//! A later release may add variants and fields to any `#[non_exhaustive]` type, and fields to the variants of
+//! messages. Deserialising ignores unknown fields, and returns `Unknown` for a new kind of message, error or
+//! game ending. Items hidden from this documentation are for inarow's own crates, and may change.
 
 mod error;
 mod event;

@@ -1,4 +1,4 @@
-//! What travels in a frame: a request, an event or a reply, with the id that pairs them up.
+//! The WebSocket messages: requests, events and replies, and the id that links a request to its answer.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,13 +13,13 @@ pub struct Envelope<T> {
     /// The message.
     #[serde(flatten)]
     pub body: T,
-    /// Chosen by the client, from 0 to 2⁵³−1, and repeated in that request's one answer.
+    /// The request's id, from 0 to 2⁵³−1. The client chooses it, and the server repeats it in the answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<u64>,
 }
 
 impl<T> Envelope<T> {
-    /// Pairs `body` with the `id` of the request that it is or answers.
+    /// Wraps `body` with a request id. For an answer, `id` is the id of the request being answered.
     pub fn new(body: T, id: Option<u64>) -> Self {
         Self { body, id }
     }
@@ -31,11 +31,11 @@ impl<T> Envelope<T> {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum ServerMessage {
-    /// Sent to one connection.
+    /// A message that is sent to one connection only.
     Reply(Reply),
-    /// Sent to everyone in the room.
+    /// An event, which is sent to everyone in the room.
     Event(RoomEvent),
-    /// A kind of message from a later release.
+    /// A message type that this release does not know, sent by a newer server.
     #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown {},
 }
@@ -46,30 +46,30 @@ pub enum ServerMessage {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reply {
-    /// The connection is in a room, and will get every event after `seq`.
+    /// The connection has joined a room, and will receive every event after `seq`.
     Joined {
         /// The room's code.
         room: RoomCode,
-        /// The seat; null for a spectator.
+        /// The seat that the connection holds; null for a spectator.
         seat: Option<Seat>,
-        /// The secret that takes the seat back; null for a spectator.
+        /// The secret with which the player can return to the seat; null for a spectator.
         token: Option<Token>,
-        /// The last event that `state` includes.
+        /// The sequence number of the last event that `state` includes.
         seq: Seq,
         /// The server's time.
         at: Timestamp,
-        /// The room's state; null if the client resumes from the state that it had at `since`.
+        /// The room's state. Null if the client resumed with `since`, and so gets only the missed events.
         state: Option<Box<State>>,
-        /// Beside a `state`, the `at` of event `seq`, to send as `since_at` when resuming.
+        /// The time of event `seq`, present only with `state`. Send it as `since_at` when resuming.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         since_at: Option<Timestamp>,
     },
-    /// More of the marks of the state in `joined`.
+    /// More marks of a large game, whose marks did not all fit in the `joined` message.
     Moves {
         /// The next marks, in the order placed.
         moves: Vec<Mark>,
     },
-    /// A player has been erased. Each field but `at` replaces the state's field of the same name.
+    /// A player's data was erased. Each field except `at` replaces the same field of the client's room state.
     Redacted {
         /// The server's time.
         at: Timestamp,
@@ -82,7 +82,7 @@ pub enum Reply {
         /// The latest lines of chat.
         chat: Vec<ChatLine>,
     },
-    /// The connection is out of its room.
+    /// The connection has left its room.
     Left,
     /// The answer to `ping`.
     Pong {
@@ -97,19 +97,19 @@ pub enum Reply {
         at: Timestamp,
         /// Each seat's time left as of `at`; null if the room has no clocks yet.
         clocks_ms: Option<Vec<u64>>,
-        /// What is left of the limit on the turn, if one runs.
+        /// The time left for the current turn, if the turn has a time limit.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         turn_ms: Option<u64>,
         /// The seat whose clock is counting down.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         running: Option<Seat>,
-        /// Whether the clocks and `turn_ms` stand still.
+        /// Whether the clocks and `turn_ms` are paused.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         paused: bool,
     },
     /// The answer to `hello`.
     Welcome {
-        /// The player whose credential it was; null without a credential.
+        /// The player that the credential identifies; null if `hello` had no credential.
         player: Option<PlayerId>,
     },
 }

@@ -9,12 +9,12 @@ use crate::{
 };
 
 const KEY_CHARS: RangeInclusive<usize> = 22..=128;
-/// Room codes and tokens are shorter than this, however they are typed.
+/// The most characters accepted for a room code or a token, including any spaces and punctuation.
 const MAX_CODE_CHARS: usize = 128;
 
 impl Request {
-    /// Reads one message. The `id` is kept even when the rest is refused, so that the refusal can
-    /// carry it.
+    /// Parses one message. The `id` is returned even for an invalid request, so that the error can carry the
+    /// `id`.
     pub fn parse(text: &str) -> Envelope<Result<Self, Refusal>> {
         let opened = Fields::of_request(text)
             .and_then(|fields| Ok((fields.peek("id").safe_integer()?, fields)));
@@ -191,7 +191,7 @@ pub(crate) fn string(field: Field<'_>) -> Read<String> {
     Ok(field.text()?.map(String::from))
 }
 
-/// Checks only the length. The server decides whether such a room or token exists.
+/// Reads a room code or a token, and checks only its length. The server checks that the room or token exists.
 fn code_or_token(field: Field<'_>) -> Read<String> {
     match string(field)? {
         Some(text) if text.chars().count() > MAX_CODE_CHARS => {

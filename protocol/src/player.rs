@@ -8,22 +8,22 @@ use serde::{Deserialize, Serialize};
 
 const MAX_PLAYER_CHARS: usize = 128;
 
-/// Who a player is: `guest:` and 20 hex digits, or the `sub` of a site's JWT.
+/// A player's id: `guest:` followed by 20 hex digits, or the `sub` claim of a site's JWT.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "schema", schemars(extend("pattern" = "^[A-Za-z0-9_.:@|-]{1,128}$")))]
 #[serde(try_from = "String", into = "String")]
 pub struct PlayerId(Arc<str>);
 
-/// Text that is not a player's id.
+/// The error for text that is not a valid player id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("must be 1 to 128 characters from A-Z, a-z, 0-9 and _.:@|-, and not `.` or `..`")]
 #[non_exhaustive]
 pub struct InvalidPlayerId;
 
 impl PlayerId {
-    /// Reads the id that someone is to play under. Unlike `parse`, which must read every id that has
-    /// been stored, this refuses `.` and `..`: in a URL they would lead to another route.
+    /// Parses an id for new use. Unlike `parse`, which must accept every id already stored, this function
+    /// refuses `.` and `..`, because in a URL's path those ids would lead to a different route.
     pub fn parse_new(text: &str) -> Result<Self, InvalidPlayerId> {
         if matches!(text, "." | "..") { Err(InvalidPlayerId) } else { text.parse() }
     }
@@ -33,7 +33,7 @@ impl PlayerId {
         &self.0
     }
 
-    /// Whether this is a guest, and not a site's own user.
+    /// Whether the id belongs to a guest, rather than to a user who signed in with a site's JWT.
     pub fn is_guest(&self) -> bool {
         self.0.starts_with("guest:")
     }

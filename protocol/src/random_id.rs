@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// Declares an id of 24 random hex digits, and the error of reading one.
+/// Declares an id type of 24 random hex digits, and the error type for parsing such an id.
 macro_rules! random_id {
     ($(#[$doc:meta])* $id:ident, $invalid:ident, $message:literal) => {
         $(#[$doc])*

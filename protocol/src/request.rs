@@ -1,10 +1,10 @@
-//! What clients ask.
+//! The requests that clients send over the WebSocket.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{RulesSpec, Seat, Seq, Side, Timestamp, Token};
 
-/// What a client asks.
+/// A request from a client.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
@@ -25,20 +25,20 @@ pub enum Request {
         room: String,
         /// The player's name, for a new seat.
         name: Option<String>,
-        /// A secret of 22 to 128 characters that becomes the seat's token. A join that repeats it
-        /// returns to that seat.
+        /// A secret of 22 to 128 characters that becomes the seat's token. A later `join` with the same key
+        /// returns to the same seat.
         key: Option<Token>,
-        /// Returns to this token's seat.
+        /// The token of a seat that the client held earlier, and wants to return to.
         token: Option<Token>,
         /// Whether to watch without taking a seat.
         watch: Option<bool>,
-        /// The last `seq` that the client has, to be sent only what it missed.
+        /// The `seq` of the last event that the client has. The server then sends only the later events.
         since: Option<Seq>,
-        /// The `at` of event `since`, by which the server notices if a restore has changed the history.
+        /// The time of event `since`. It lets the server detect that a restored backup has changed the history.
         #[serde(skip_serializing_if = "Option::is_none")]
         since_at: Option<Timestamp>,
     },
-    /// Takes a seat among others who ask for equal rules.
+    /// Asks for matchmaking: takes a seat in a room with other players who requested the same rules.
     Match {
         /// The game to play; tic-tac-toe if left out.
         rules: Option<Box<RulesSpec>>,
@@ -52,55 +52,57 @@ pub enum Request {
     },
     /// Places a mark.
     Move {
-        /// May be left out under gravity.
+        /// The row. It may be left out in a game with gravity.
         row: Option<i64>,
         /// The column.
         col: i64,
-        /// The last `seq` that the client had when it chose the move, which makes resending safe.
+        /// The `seq` of the client's latest event. The move is refused if the game has changed since, so
+        /// resending is safe.
         seen: Option<Seq>,
     },
-    /// Makes an offer, or consents to the open one.
+    /// Offers an undo, a draw or a rematch, or accepts the pending offer.
     Offer {
         /// What is offered.
         what: OfferKind,
-        /// The last `seq` that the client had when it chose to offer.
+        /// The `seq` of the latest event that the client had received when it made the offer.
         seen: Option<Seq>,
     },
-    /// Closes the open offer.
+    /// Declines or withdraws the pending offer.
     Decline,
-    /// Goes out of the running game, and keeps the seat.
+    /// Resigns from the running game. The player keeps the seat.
     Resign,
-    /// Puts a seat that has been offline for the away grace out of the running game.
+    /// Removes another seat from the running game, once its player has been offline for the grace period.
     Claim {
-        /// The absent seat.
+        /// The seat of the offline player.
         seat: Seat,
     },
-    /// Outside a running game, frees the seat of a bot or an absent player.
+    /// Frees the seat of a bot or an offline player. Not allowed while a game is running.
     Unseat {
         /// The seat to free.
         seat: Seat,
     },
-    /// Says something to the room.
+    /// Sends a chat message to the room.
     Chat {
-        /// Plain text.
+        /// The chat message, as plain text.
         text: String,
     },
-    /// Leaves the room. A player resigns, frees the seat and voids its token.
+    /// Leaves the room. A seated player resigns, the seat is freed, and the seat's token is revoked.
     Leave,
     /// Asks for a `pong`.
     Ping,
-    /// Asks for the clocks as they stand, with any time that has been excused since the last event.
+    /// Asks for the current clocks, with any server downtime since the last event refunded.
     Clocks,
     /// Signs the connection in as a player. Send it before entering a room.
     Hello {
-        /// A guest's secret or a site's JWT. Without one, the connection is anonymous.
+        /// A guest's secret or a site's JWT. If the credential is left out, the connection is anonymous.
         credential: Option<Token>,
     },
-    /// Takes a side, when the status has `choose`.
+    /// Chooses a side in the swap2 opening. Allowed only while the game's status has `choose` set.
     Choose {
-        /// 1 or 2. Side 2 moves next.
+        /// The side to play: 1 or 2. Side 2 moves next.
         side: Side,
-        /// The last `seq` that the client had when it chose, which makes resending safe.
+        /// The `seq` of the client's latest event. The choice is refused if the game has changed since, so
+        /// resending is safe.
         seen: Option<Seq>,
     },
 }
@@ -111,7 +113,7 @@ pub enum Request {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum OfferKind {
-    /// Taking back the first offerer's latest mark and all later ones.
+    /// Undoing the latest mark of the seat that made the offer, and all later marks.
     Undo,
     /// Ending the game as a draw.
     Draw,
@@ -127,7 +129,7 @@ pub enum OfferKind {
 pub enum BotLevel {
     /// A bot that a child can beat.
     Easy,
-    /// A bot that takes a win and blocks a loss.
+    /// A bot that plays a winning move if it has one, and blocks an opponent's winning move.
     #[default]
     Medium,
     /// A bot that searches several moves ahead.

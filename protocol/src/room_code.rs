@@ -7,37 +7,37 @@ use serde::{Deserialize, Serialize};
 
 /// Crockford's base 32, which leaves out I, L, O and U.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-/// The number of random characters. In a cluster, one more goes before them and names the room's shard.
+/// The number of random characters in a code. In a cluster, an extra first character names the room's shard.
 const LENGTH: usize = 10;
 const BITS_PER_CHARACTER: usize = 5;
 const RANDOM_BITS: usize = LENGTH * BITS_PER_CHARACTER;
 
 /// The name of a room, such as `7KQ2M9XD4T`.
 ///
-/// Parsing ignores letter case, spaces and punctuation, and takes O for 0 and I or L for 1.
+/// Parsing ignores letter case, spaces and punctuation. It reads the letter O as 0, and I or L as 1.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "String", into = "String")]
 pub struct RoomCode(u64);
 
-/// Text that is not a room code.
+/// The error for text that is not a valid room code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a room code is 10 or 11 letters and digits")]
 pub struct InvalidRoomCode;
 
 impl RoomCode {
-    /// The greatest shard that a code can name.
+    /// The highest shard number that fits in a room code. A shard is a partition of a cluster's store.
     #[doc(hidden)]
     pub const MAX_SHARD: u8 = 31;
 
-    /// The code made of the low 5 bits of `shard` and the low 50 of `random`. Shard 0 is for a
-    /// server that is not part of a cluster, and is left out of the code.
+    /// Builds a code from the low 5 bits of `shard` and the low 50 bits of `random`. A server outside a
+    /// cluster uses shard 0, which is omitted from the code's text.
     #[doc(hidden)]
     pub fn new(shard: u8, random: u64) -> Self {
         Self::from_bits(u64::from(shard) << RANDOM_BITS | random & ((1 << RANDOM_BITS) - 1))
     }
 
-    /// The part of a cluster's store that holds the room, or 0.
+    /// The number of the partition of a cluster's store that holds the room; 0 outside a cluster.
     #[doc(hidden)]
     pub fn shard(self) -> u8 {
         (self.0 >> RANDOM_BITS) as u8

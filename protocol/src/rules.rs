@@ -10,12 +10,12 @@ use crate::{Cell, Opening, Preset, RulesSpec, Seat, Side, TimeControl, Turns, Un
 
 const MAX_PLAYERS: u32 = 64;
 const MAX_MARKS_PER_TURN: u32 = 8;
-/// The sizes of board that renju and openings allow. SGF has no coordinates beyond 52.
+/// The board sizes allowed with renju or an opening. The SGF export format has no coordinates beyond 52.
 const COMPETITION_EDGES: RangeInclusive<u32> = 5..=52;
 const MAX_CLOCK_MS: u32 = 7 * 24 * 60 * 60 * 1000;
 
-/// Checked rules, with every field spelled out.
-// The examples live on `Rules::new`, because this comment is also the schema's description.
+/// The validated rules of a game, with all defaults filled in.
+// The examples are on `Rules::new`, because the doc comment above is copied into the JSON schema.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "Reported")]
@@ -31,10 +31,10 @@ pub struct Rules {
     gravity: bool,
     marks_per_turn: u8,
     undo: UndoRule,
-    // Behind a pointer, because every game holds its rules and most have no clock.
+    // The clock is behind a pointer to keep `Rules` small: every game holds a copy, and most have no clock.
     clock: Option<Arc<TimeControl>>,
-    // `None` is false with no clock. Beside a clock `false` is spelled out, because a request that
-    // leaves it out means `true`.
+    // `None` means false, and is used only without a clock. With a clock, `false` is serialised explicitly,
+    // because a request that has a clock and omits this field means `true`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "bool"))]
     wait_for_all: Option<bool>,
@@ -57,7 +57,7 @@ pub struct RulesError {
     pub field: &'static str,
     /// What is wrong, as the rest of a sentence that begins with the field's name.
     pub problem: String,
-    /// What is wrong, for programs.
+    /// The machine-readable cause.
     pub why: Why,
 }
 
@@ -87,7 +87,7 @@ fn check_teams(teams: &[Vec<Seat>], players: u8) -> Result<(), RulesError> {
 }
 
 impl Rules {
-    /// The most rows, or columns, of a board.
+    /// The maximum number of rows or columns of a board.
     pub const MAX_EDGE: u32 = 1_000_000;
     /// The most marks in a start position.
     pub const MAX_START_MARKS: usize = 400;
@@ -160,7 +160,8 @@ impl Rules {
         }
     }
 
-    /// Does not check that the marks are legal and leave the game running, which needs the engine.
+    /// Validates the start position. Only the engine can check that its marks are legal and do not end the
+    /// game.
     fn check_start(&self) -> Result<(), RulesError> {
         let Some(cells) = &self.start else { return Ok(()) };
         let mut seen = HashSet::new();
@@ -183,7 +184,7 @@ impl Rules {
         fault("start", why, problem)
     }
 
-    /// Renju and the openings are defined only for plain five in a row.
+    /// Checks that rules with `renju` or an `opening` are otherwise plain two-player five in a row.
     fn check_competition(&self) -> Result<(), RulesError> {
         let field = match (self.renju, self.opening) {
             (true, _) => "renju",
@@ -252,7 +253,7 @@ impl Rules {
         self.teams.as_deref()
     }
 
-    /// Whether a run longer than the win length wins too.
+    /// Whether a line longer than the win length also wins.
     pub fn overline(&self) -> bool {
         self.overline
     }
@@ -262,7 +263,7 @@ impl Rules {
         self.gravity
     }
 
-    /// How many marks make a turn, after a game's first.
+    /// How many marks a player places in each turn. A game's first turn is always one mark.
     pub fn marks_per_turn(&self) -> u8 {
         self.marks_per_turn
     }
@@ -272,7 +273,7 @@ impl Rules {
         self.undo
     }
 
-    /// Each seat's time.
+    /// The time control for each seat, if games are timed.
     pub fn clock(&self) -> Option<TimeControl> {
         self.clock.as_deref().copied()
     }
@@ -282,17 +283,17 @@ impl Rules {
         self.wait_for_all == Some(true)
     }
 
-    /// The cells that a room marks, in turn order, at the start of each game.
+    /// The start position: the cells that the server marks, in turn order, at the start of each game.
     pub fn start(&self) -> &[Cell] {
         self.start.as_deref().map_or(&[], Vec::as_slice)
     }
 
-    /// Whether black wins only with exactly five, and has bans.
+    /// Whether renju rules apply: black wins only with exactly five, and some moves are forbidden to black.
     pub fn renju(&self) -> bool {
         self.renju
     }
 
-    /// How the players settle who has which side.
+    /// The opening procedure, such as swap2, by which the players decide who plays which side.
     pub fn opening(&self) -> Option<Opening> {
         self.opening
     }
@@ -302,13 +303,13 @@ impl Rules {
         self.rated
     }
 
-    /// How many sides there are.
+    /// The number of sides: one for each team, or one for each seat if there are no teams.
     #[doc(hidden)]
     pub fn sides(&self) -> usize {
         self.teams().map_or(self.players.into(), <[_]>::len)
     }
 
-    /// Only the rules that affect play on the board, in canonical form.
+    /// Returns the canonical rules with `undo`, `clock`, `wait_for_all` and `rated` reset to their defaults.
     #[doc(hidden)]
     #[must_use]
     pub fn on_the_board(&self) -> Self {
@@ -316,7 +317,8 @@ impl Rules {
         Self { undo, clock, wait_for_all, rated, ..self.canonical() }
     }
 
-    /// Gomocup's number for these rules, if they have one. SGF's `RU` uses the same numbers.
+    /// The code for these rules in the Gomocup engine protocol, if any. SGF's `RU` property uses the same
+    /// codes.
     #[doc(hidden)]
     pub fn gomocup_rule(&self) -> Option<u8> {
         let is_five_in_a_row = self.win_length == 5
@@ -331,8 +333,8 @@ impl Rules {
         (1..=self.players).map(Seat)
     }
 
-    /// The side whose marks `seat` places, or `None` if there is no such seat. Under an
-    /// [`opening`](Self::opening), each game has sides of its own.
+    /// The side that `seat` plays for, or `None` if there is no such seat. If the rules have an
+    /// [`opening`](Self::opening), the players choose sides in each game, so the actual side may differ.
     pub fn side_of(&self, seat: Seat) -> Option<Side> {
         match &self.teams {
             Some(teams) => {
@@ -397,8 +399,8 @@ impl From<Preset> for Rules {
     }
 }
 
-/// Rules as a server reports them. Flattening ignores the fields of a later release, which
-/// [`RulesSpec`] by itself refuses as typing mistakes.
+/// Deserialises rules that a server sent. `flatten` makes serde ignore fields added by a later release, which
+/// [`RulesSpec`] alone would refuse as unknown.
 #[derive(Deserialize)]
 struct Reported {
     clock: Option<ReportedClock>,
@@ -417,9 +419,9 @@ impl TryFrom<Reported> for Rules {
     type Error = RulesError;
 
     fn try_from(Reported { clock, opening, spec }: Reported) -> Result<Self, RulesError> {
-        // A later release's opening is ignored like any other new rule.
+        // An opening that this release does not know is ignored, as unknown rule fields are.
         let opening = opening.and_then(|name| serde_json::from_value(name).ok());
-        // Releases 0.1.0 and 0.2.0 stored `false` by leaving it out, even beside a clock.
+        // A missing `wait_for_all` means false, because releases 0.1.0 and 0.2.0 omitted it even with a clock.
         let wait_for_all = spec.wait_for_all.or(Some(false));
         let clock = clock.map(|clock| clock.known);
         Self::new(RulesSpec { clock, opening, wait_for_all, ..spec })

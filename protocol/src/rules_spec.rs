@@ -1,11 +1,11 @@
-//! The rules of a game, as they are asked for.
+//! The rules of a game as a client requests them, before validation.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Cell, Seat};
 
-/// Rules as they are asked for. What is left out comes from the preset, or else is as in
-/// tic-tac-toe.
+/// The rules that a client requests. An omitted field takes its value from the preset, or from tic-tac-toe if
+/// there is no preset.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -13,47 +13,47 @@ use crate::{Cell, Seat};
 pub struct RulesSpec {
     /// A starting point that the other fields override.
     pub preset: Option<Preset>,
-    /// Sets `rows` and `cols` together; refused beside either.
+    /// Sets both `rows` and `cols`, for a square board. Cannot be combined with either field.
     pub size: Option<u32>,
-    /// 1 to 1,000,000.
+    /// The board's height: 1 to 1,000,000.
     pub rows: Option<u32>,
-    /// 1 to 1,000,000.
+    /// The board's width: 1 to 1,000,000.
     pub cols: Option<u32>,
-    /// 1 to 64 seats.
+    /// The number of seats: 1 to 64.
     pub players: Option<u32>,
-    /// How many marks in an unbroken line win: 1 to the longer edge.
+    /// How many marks in an unbroken line win: from 1 to the length of the board's longer edge.
     pub win_length: Option<u32>,
     /// Whether seats take turns.
     pub turns: Option<Turns>,
-    /// Groups of seats that share a mark, with each seat exactly once.
+    /// The teams: groups of seats that share a mark. Each seat must be in exactly one team.
     pub teams: Option<Vec<Vec<Seat>>>,
-    /// Whether a run longer than `win_length` wins too.
+    /// Whether a line longer than `win_length` also wins.
     pub overline: Option<bool>,
     /// Whether a mark falls to the lowest empty cell of its column.
     pub gravity: Option<bool>,
-    /// 1 to 8; more than 1 needs strict turns. A game's first turn is always one mark.
+    /// How many marks make a turn: 1 to 8. More than 1 needs strict turns. A game's first turn is always one
+    /// mark.
     pub marks_per_turn: Option<u32>,
     /// When moves can be undone.
     pub undo: Option<UndoRule>,
-    /// Each seat's time; needs strict turns.
+    /// The time control for each seat. It requires `turns` to be `strict`.
     pub clock: Option<TimeControl>,
-    /// Whether a game starts only once every seat is online. By default it does if there is a
-    /// `clock`.
+    /// Whether a game starts only once every player is online. Defaults to true if there is a `clock`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wait_for_all: Option<bool>,
-    /// Up to 400 marks that a room plays in turn order at the start of each game. A start position
-    /// needs strict turns and no teams.
+    /// The start position: up to 400 marks that the server places, in turn order, at the start of each game.
+    /// It needs strict turns and no teams.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start: Option<Vec<Cell>>,
-    /// Whether black wins only with exactly five, and may make no overline, double four or double
-    /// three.
+    /// Whether renju rules apply: black wins only with exactly five, and may not make an overline, a double
+    /// four or a double three.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub renju: Option<bool>,
-    /// How the players settle who has which side.
+    /// The opening procedure, such as swap2, by which the players decide who plays which side.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opening: Option<Opening>,
-    /// Whether games change their players' ratings. Rated games need a clock, two sides or more and no
-    /// `start`. They always have `wait_for_all`, and never `undo`.
+    /// Whether games change their players' ratings. Rated games need a clock, at least two sides and no
+    /// `start`. In a rated game, `wait_for_all` is always true and `undo` is always `off`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rated: Option<bool>,
 }
@@ -84,17 +84,17 @@ setters! {
 pub enum Preset {
     /// 3×3, three in a row.
     TicTacToe,
-    /// 15×15, five or more.
+    /// A 15×15 board, where five or more in a row win.
     Gomoku,
-    /// 15×15, exactly five.
+    /// A 15×15 board, where exactly five in a row win.
     GomokuExact,
-    /// 6 rows and 7 columns, four, with gravity.
+    /// A board of 6 rows and 7 columns, with gravity, where four in a row win.
     FourInARow,
-    /// 19×19, six or more, two marks a turn.
+    /// A 19×19 board, with two marks a turn, where six or more in a row win.
     Connect6,
-    /// 15×15, five, with black's bans.
+    /// A 15×15 board, where five in a row win, and some moves are forbidden to black.
     Renju,
-    /// 15×15, exactly five, opened by swap2.
+    /// A 15×15 board, with the swap2 opening, where exactly five in a row win.
     GomokuSwap2,
 }
 
@@ -111,18 +111,18 @@ impl Preset {
     ];
 }
 
-/// A way to begin that makes up for the advantage of moving first.
+/// An opening procedure that offsets the advantage of moving first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Opening {
-    /// The opener places three marks. The other player chooses a side, or places two more and lets
-    /// the opener choose.
+    /// The first player places three marks. The second player then either chooses a side, or places two more
+    /// marks and lets the first player choose.
     Swap2,
 }
 
-/// Who may move.
+/// Whether seats move in order or at any time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -140,11 +140,11 @@ pub enum Turns {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum UndoRule {
-    /// When everyone still in the game consents.
+    /// An undo needs the agreement of every player who is still in the game.
     Agreed,
-    /// Whenever a player asks.
+    /// Any player may undo without the others' agreement.
     Free,
-    /// Never.
+    /// Moves cannot be undone.
     Off,
 }
 
@@ -159,11 +159,11 @@ pub struct TimeControl {
     /// The time gained by finishing a turn: 0 to a week.
     #[serde(default)]
     pub increment_ms: u32,
-    /// A limit on each seat's first turn, which is then not charged and earns no increment: 1 ms to
-    /// a week.
+    /// A time limit on each seat's first turn: 1 ms to a week. If it is set, the first turn is not deducted
+    /// from the clock and earns no increment.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_turn_ms: Option<u32>,
-    /// A limit on every turn, whatever the clock has: 1 ms to a week.
+    /// A time limit on every turn, however much time is left on the clock: 1 ms to a week.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub turn_ms: Option<u32>,
 }

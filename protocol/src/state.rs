@@ -1,4 +1,4 @@
-//! A room at one moment: whole for those who join, and in brief for the lobby.
+//! Snapshots of a room: the full state for clients that join, and a summary for the lobby.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,22 +16,22 @@ pub struct State {
     pub rules: Rules,
     /// The number of the latest game; 0 before the first.
     pub game: u32,
-    /// The id of that game's record, if it has or will have one. A hosted room has it before the game starts.
+    /// The id of the latest game's archive record, if any. In a hosted room it is set before the game starts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_id: Option<GameId>,
-    /// Whether the host opened the room, for one game between reserved seats.
+    /// Whether the room was opened with the API key, for a single game with reserved seats.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hosted: bool,
     /// The tournament that the room's game is part of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament: Option<TournamentId>,
-    /// How that game stands.
+    /// The status of the latest game.
     pub status: Status,
-    /// The open offer.
+    /// The pending offer of an undo, a draw or a rematch, if any.
     pub offer: Option<Offer>,
     /// The taken seats, in order.
     pub seats: Vec<SeatState>,
-    /// Before the first game of a hosted or `wait_for_all` room, the seats kept for players who are offline.
+    /// The seats reserved for offline players. Used only before a hosted or `wait_for_all` room's first game.
     pub reserved: Vec<Reservation>,
     /// The latest game's players as they were at its start, in seat order.
     pub lineup: Vec<LineupEntry>,
@@ -39,12 +39,12 @@ pub struct State {
     pub chat: Vec<ChatLine>,
     /// How many marks are on the board.
     pub move_count: usize,
-    /// The marks in the order placed. If there are fewer than `move_count`, `moves` messages follow.
+    /// The marks in the order placed. If there are fewer than `move_count`, `moves` messages bring the rest.
     pub moves: Vec<Mark>,
 }
 
 impl State {
-    /// A room in which nobody has sat yet.
+    /// Describes a new room, in which all seats are empty.
     pub fn new(rules: Rules) -> Self {
         Self {
             rules,
@@ -75,26 +75,26 @@ pub struct SeatState {
     pub side: Side,
     /// The player's name.
     pub name: String,
-    /// Whether the player is connected. A bot always is.
+    /// Whether the player is connected. Always true for a bot.
     pub online: bool,
-    /// Whether the player went out of the latest game.
+    /// Whether the player is out of the latest game, for example by resigning or running out of time.
     pub out: bool,
     /// For a computer player, its level.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bot: Option<BotLevel>,
-    /// For a player who is offline, how long until the seat can be claimed, as of the message's `at`.
+    /// For an offline player, the time from the message's `at` until others may remove the player.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claim_in_ms: Option<u64>,
-    /// How many games the seat's side has won since a seat was last taken; absent if there are none.
+    /// How many games this seat's side has won since anyone last took a seat in the room; absent if zero.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wins: Option<u32>,
-    /// The player's id, if they showed a credential.
+    /// The player's id, if the player signed in with a credential.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<PlayerId>,
 }
 
 impl SeatState {
-    /// The seat of a person who has just taken it.
+    /// Creates the state of a seat that a human player has just taken.
     pub fn new(seat: Seat, side: Side, name: String) -> Self {
         Self {
             seat,
@@ -121,7 +121,7 @@ pub struct Reservation {
     pub side: Side,
     /// The player's name.
     pub name: String,
-    /// The player's id, if they showed a credential.
+    /// The player's id, if the player signed in with a credential.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<PlayerId>,
 }
@@ -133,43 +133,43 @@ impl Reservation {
     }
 }
 
-/// One of a game's players, whoever has their seat now.
+/// A player of a game. The entry is kept even if someone else takes the seat later.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct LineupEntry {
-    /// The seat that they played in.
+    /// The seat that the player had in the game.
     pub seat: Seat,
-    /// The side whose marks they placed.
+    /// The side that the player played for.
     pub side: Side,
-    /// Their name.
+    /// The player's name.
     pub name: String,
     /// For a computer player, its level.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bot: Option<BotLevel>,
-    /// If they went out of the game, why.
+    /// Why the player dropped out of the game, if that happened.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retired: Option<RetireReason>,
-    /// The player's id, if they showed a credential.
+    /// The player's id, if the player signed in with a credential.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<PlayerId>,
 }
 
 impl LineupEntry {
-    /// A person who is still in the game.
+    /// Creates the entry for a human player who is still in the game.
     pub fn new(seat: Seat, side: Side, name: String) -> Self {
         Self { seat, side, name, bot: None, retired: None, player: None }
     }
 }
 
-/// An offer that waits for consent.
+/// An offer of an undo, a draw or a rematch that other players have yet to accept.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Offer {
     /// What is offered.
     pub what: OfferKind,
-    /// Who has consented, the first offerer first.
+    /// The seats that have accepted the offer, starting with the seat that made it.
     pub seats: Vec<Seat>,
 }
 
@@ -180,16 +180,16 @@ impl Offer {
     }
 }
 
-/// Something that a player said.
+/// A chat message from a player.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ChatLine {
     /// The player's seat.
     pub seat: Seat,
-    /// Plain text.
+    /// The chat message, as plain text.
     pub text: String,
-    /// The writer's name at the time. The server always sends it.
+    /// The player's name when the message was written. The server always includes this field.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
 }
@@ -221,7 +221,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// A room in which nobody has sat yet.
+    /// Describes a new room, in which all seats are empty.
     pub fn new(room: RoomCode, rules: Rules) -> Self {
         Self { room, rules, game: 0, playing: false, open: true, seats: Vec::new() }
     }
@@ -234,7 +234,7 @@ impl Listing {
 pub struct LobbyPage {
     /// Public rooms, in the order of their codes.
     pub rooms: Vec<Listing>,
-    /// The value of `after` that gives the next page; null on the last.
+    /// The `after` parameter with which to request the next page; null on the last page.
     pub next: Option<RoomCode>,
 }
 

@@ -1,4 +1,4 @@
-//! How a game stands.
+//! A game's status: whose turn it is or how the game ended, and the clocks.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Cell, Seat, Side};
 
-/// How a game stands, with its clocks.
+/// A game's status, including its clocks.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -17,13 +17,13 @@ pub struct Status {
     /// In a game with a clock, each seat's time left as of the message's `at`, in seat order.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clocks_ms: Option<Vec<u64>>,
-    /// While `first_turn_ms` or `turn_ms` limits the turn, what is left of it as of `at`.
+    /// The time left for the current turn as of the message's `at`, if the rules put a time limit on the turn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub turn_ms: Option<u64>,
-    /// The seat whose clock is counting down. There is none in a free first turn, or while `paused`.
+    /// The seat whose clock is counting down. Absent while `paused`, or in a turn that `first_turn_ms` limits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub running: Option<Seat>,
-    /// Whether the clocks and `turn_ms` stand still, because a bot is to move and no person is online.
+    /// Whether the clocks and `turn_ms` are paused, because it is a bot's turn and no human is online.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub paused: bool,
     /// Whether the game is over, and no undo can reopen it.
@@ -32,14 +32,14 @@ pub struct Status {
     /// How many of the first marks belong to the start position or the opening, and cannot be undone.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub fixed_marks: usize,
-    /// In an opening, whether the seat to move may choose its side now. If there is no `marks_left`,
-    /// it must.
+    /// In the swap2 opening, whether the seat to move may choose its side now. If `marks_left` is absent, the
+    /// seat must choose.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub choose: bool,
-    /// In a running game of renju, the side that has the bans.
+    /// In a running game of renju, the side that plays black, to which the forbidden moves apply.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub black: Option<Side>,
-    /// On black's turn in renju, the cells that it may not mark.
+    /// On black's turn in renju, the cells that black may not mark.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub forbidden: Vec<Forbidden>,
 }
@@ -74,7 +74,7 @@ impl Status {
     }
 }
 
-/// The clocks as of a message's `at`. The fields mean what they do in a status, and replace those.
+/// The clocks as of a message's `at`. Each field replaces the field of the same name in the game's status.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -82,27 +82,27 @@ pub struct ClockReading {
     /// While a timed game is running, each seat's time left, in seat order.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clocks_ms: Option<Vec<u64>>,
-    /// What is left of the limit on the turn, if there is one.
+    /// The time left for the current turn, if the turn has a time limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub turn_ms: Option<u64>,
     /// The seat whose clock is counting down.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub running: Option<Seat>,
-    /// Whether the clocks and `turn_ms` stand still.
+    /// Whether the clocks and `turn_ms` are paused.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub paused: bool,
 }
 
-/// What black may not make in renju, unless the same mark makes five.
+/// A pattern that renju forbids black to make, unless the same mark also makes five in a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum RenjuBan {
     /// Six or more in a row.
     Overline,
-    /// Two fours at once.
+    /// One mark makes two fours. A four is a line that is one mark short of five.
     DoubleFour,
-    /// Two threes at once.
+    /// One mark makes two threes. A three is a line that is one mark short of a four open at both ends.
     DoubleThree,
 }
 
@@ -116,14 +116,14 @@ impl fmt::Display for RenjuBan {
     }
 }
 
-/// A cell that is banned to black. On the wire it is `[row, col, ban]`.
+/// A cell that renju forbids black to mark. In JSON it is `[row, col, ban]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(from = "(u32, u32, RenjuBan)", into = "(u32, u32, RenjuBan)")]
 pub struct Forbidden {
     /// The banned cell.
     pub cell: Cell,
-    /// What a mark there would make.
+    /// The forbidden pattern that a black mark in the cell would make.
     pub ban: RenjuBan,
 }
 
@@ -148,9 +148,9 @@ pub enum Phase {
     Waiting,
     /// The game is running.
     Playing {
-        /// The seat to move; null under free turns.
+        /// The seat to move; null if the rules let any seat move at any time.
         turn: Option<Seat>,
-        /// With several marks a turn, and in an opening, how many this turn has left.
+        /// How many marks remain in this turn. Present only in an opening, or if turns have several marks.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         marks_left: Option<u8>,
     },
@@ -160,7 +160,7 @@ pub enum Phase {
         winner: Side,
         /// How the side won.
         reason: WinReason,
-        /// After a win by a line, the two ends of that line. The upper end is first, or the left end of a row.
+        /// The two end cells of the winning line, if any. The upper end comes first, or the left end for a row.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         line: Option<[Cell; 2]>,
     },
@@ -199,9 +199,9 @@ impl Phase {
 pub enum WinReason {
     /// The side completed a line.
     Line,
-    /// Every other side is out.
+    /// All other sides have dropped out of the game.
     Forfeit,
-    /// A reason from a later release.
+    /// A reason that this release does not know, sent by a newer server.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,
@@ -215,15 +215,15 @@ pub enum WinReason {
 pub enum DrawReason {
     /// No cell is left that the seat to move may mark.
     Full,
-    /// The players agreed to it.
+    /// The players agreed to a draw.
     Agreed,
     /// The game reached one of the server's limits.
     Limit,
-    /// Every seat is out.
+    /// Every seat has dropped out of the game.
     Forfeit,
     /// A player missed their first turn, so the game does not count.
     Aborted,
-    /// A reason from a later release.
+    /// A reason that this release does not know, sent by a newer server.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,

@@ -1,8 +1,8 @@
-//! The causes of refusals, for clients that put them into their own words.
+//! Machine-readable causes of refusals, so that clients can write their own error messages.
 
 use serde::{Deserialize, Serialize};
 
-/// The cause of a refusal, where its `code` has several.
+/// The specific cause of a refusal, for error codes that have several possible causes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -10,25 +10,25 @@ use serde::{Deserialize, Serialize};
 pub enum Why {
     /// The message is not one JSON object in UTF-8.
     NotJson,
-    /// There is no such field.
+    /// The request has a field that the server does not know.
     UnknownField,
-    /// The field is required.
+    /// A required field is missing.
     Missing,
     /// The field holds the wrong kind of value, or a word that is not known.
     WrongValue,
-    /// The field is given twice, or beside one that excludes it.
+    /// The field is given twice, or together with another field that it cannot be combined with.
     Conflicting,
-    /// The number, or the length of a key, is outside its range.
+    /// A number, or the length of a secret key, is outside the allowed range.
     OutOfRange,
     /// The text is too long.
     TooLong,
     /// The text holds a control character.
     ControlCharacter,
-    /// The text holds half of a surrogate pair, as cutting an emoji in two leaves.
+    /// The text contains an unpaired UTF-16 surrogate, for example because an emoji was cut in two.
     HalfCharacter,
     /// The text has nothing visible.
     Blank,
-    /// The rule cannot be used under free turns.
+    /// The rule requires seats to move in order, but `turns` is `free`.
     NeedsStrictTurns,
     /// No game is running.
     NoGame,
@@ -36,33 +36,33 @@ pub enum Why {
     GameNotOver,
     /// Every seat is taken.
     SeatsTaken,
-    /// The room's seats are for those who asked for a match.
+    /// Only a `match` request can take a seat in this room.
     MatchOnly,
-    /// A seat that is needed, or named, is empty.
+    /// The request names an empty seat, or needs a seat to be filled first.
     SeatEmpty,
     /// The seat is out of the game.
     SeatOut,
     /// The seat's player is online.
     SeatOnline,
-    /// The seat's player still has time to come back.
+    /// The seat's player is offline, but the grace period for reconnecting has not ended.
     InGrace,
     /// The cell has a mark.
     CellTaken,
     /// The column is full.
     ColumnFull,
-    /// Under gravity, the cell has an empty one below it.
+    /// In a game with gravity, the cell below the chosen cell is empty, so the mark would fall.
     WouldFall,
     /// There is no open offer.
     NoOffer,
-    /// The seat has consented to this offer already.
+    /// The seat has already accepted this offer.
     AlreadyConsented,
     /// The rules allow no undo.
     UndoOff,
     /// The seat has no mark to take back.
     NoMark,
-    /// The game did not end on the board, so it cannot be reopened.
+    /// The game was not ended by a move (a player resigned, for example), so an undo cannot reopen it.
     ResultFinal,
-    /// The seats have changed since the game ended, so it cannot be reopened.
+    /// The seats have changed since the game ended, so an undo cannot reopen the game.
     SeatsChanged,
     /// The page's origin is not among the server's `--allowed-origins`.
     Origin,
@@ -88,7 +88,7 @@ pub enum Why {
     StoreFailing,
     /// The server cannot read or run this room just now.
     RoomUnreadable,
-    /// The room is hosted: it holds one game, and its seats never change.
+    /// The room was opened with the API key, so it has only one game and its seats never change.
     Hosted,
     /// The host has banned this player or address.
     Banned,
@@ -96,29 +96,29 @@ pub enum Why {
     ChatOff,
     /// The JWT is past its `exp`.
     Expired,
-    /// Only another player, or the host, may do that.
+    /// The request concerns another player's data or tournament. Only that player or the host may make it.
     NotYours,
-    /// This address's rooms take all the memory that they may.
+    /// The rooms opened from this IP address have reached the memory limit for one address.
     AddressFull,
     /// The store is too near its limit for a new room.
     StoreFull,
     /// The server has as many bans as it allows.
     TooManyBans,
-    /// The seat must choose a side now.
+    /// In the swap2 opening, the seat must choose a side before the next move.
     MustChoose,
-    /// There is no side to choose just now.
+    /// The seat tried to choose a side, but the game offers no choice now.
     NoChoice,
     /// The marks of an opening or a start position cannot be undone.
     OpeningStays,
-    /// The start position has a mark that is banned, or that ends the game.
+    /// The start position has a mark that the rules forbid, or that ends the game.
     IllegalStart,
-    /// That format cannot hold this game.
+    /// The requested export format cannot represent this game.
     DoesNotFit,
-    /// The game is rated, so every seat needs a player.
+    /// The game is rated, so every seat needs a signed-in player, and bots are not allowed.
     Rated,
-    /// The organiser has as many unfinished tournaments as one may.
+    /// The organiser has reached the limit on unfinished tournaments.
     TooManyTournaments,
-    /// The tournament has as many entrants as it can.
+    /// The tournament has reached its limit on entrants.
     TournamentFull,
     /// The tournament has started.
     TournamentStarted,
@@ -128,13 +128,13 @@ pub enum Why {
     TooFewEntrants,
     /// The organiser has removed this player from the tournament.
     Removed,
-    /// The request was held up, and a later one has taken the seat at another node.
+    /// The request was delayed, and a newer request has since taken the seat through another cluster node.
     Overtaken,
-    /// The guest whose credential this is has been erased.
+    /// The credential belongs to a guest whose data has been erased.
     Erased,
-    /// The player has used as many different names as one may.
+    /// The player has reached the limit on different names.
     TooManyNames,
-    /// A cause from a later release.
+    /// A cause that this release does not know, sent by a newer server.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,

@@ -11,7 +11,7 @@
 //! # Ok(()) }
 //! ```
 
-// From the top down: each module imports only from those that follow it here.
+// The modules are listed from the highest layer to the lowest. Each imports only from those listed after it.
 mod cli;
 
 mod server;

@@ -16,7 +16,7 @@ use crate::{
 pub struct RoomSnapshot {
     /// The room's code.
     pub room: RoomCode,
-    /// The last event that `state` includes.
+    /// The sequence number of the last event that `state` includes.
     pub seq: Seq,
     /// The server's time.
     pub at: Timestamp,
@@ -24,13 +24,13 @@ pub struct RoomSnapshot {
     pub state: State,
 }
 
-/// A room that the host has opened.
+/// A room that was opened with the API key, for a single game with reserved seats.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct HostedRoom {
     /// The room's code.
     pub room: RoomCode,
-    /// The id that the record of the room's game will have.
+    /// The id under which the room's game will be archived.
     pub game_id: GameId,
     /// Every seat, in order.
     pub seats: Vec<SeatToken>,
@@ -58,8 +58,8 @@ pub struct GameRecord {
     pub players: Vec<RecordedPlayer>,
     /// How the game ended.
     pub status: Status,
-    /// The marks in the order placed. Null if there were over 10,000, or if the room was lost before
-    /// they were archived. Left out of a player's list of games.
+    /// The marks in the order placed. Null if there were over 10,000, or if the room's events were lost
+    /// before the game was archived. Omitted in a player's list of games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Option<Vec<Mark>>>,
     /// How many marks were on the board.
@@ -74,31 +74,31 @@ pub struct GameRecord {
     /// The room in which the game was played. Only the host and the game's players see it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub room: Option<RoomCode>,
-    /// The game's tournament. Only the host and the game's players see a private one.
+    /// The game's tournament. A private tournament is shown only to the host and the game's players.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tournament: Option<TournamentId>,
-    /// For a rated game, its rating pool.
+    /// For a rated game, the name of its rating pool (the games that share its board rules).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pool: Option<String>,
-    /// For a rated game, whether it changed ratings. It did if every seat finished a turn and the game
-    /// was not aborted.
+    /// For a rated game, whether the game changed ratings. A game counts if every seat finished a turn and
+    /// the game was not aborted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counted: Option<bool>,
     /// Whether an undo has reopened the game, so that this result no longer counts.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub taken_back: bool,
-    /// If an undo reopened the game, the record of the ending that was taken back.
+    /// If an undo reopened this game after an earlier ending, the id of that earlier ending's record.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replaces: Option<GameId>,
-    /// Only in the feed: the value of `after` that continues just after this record.
+    /// The `after` parameter that resumes the `/v1/games` feed after this record. Present only in that feed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cursor: Option<String>,
-    /// The side that had the first mark, or would have. Used only by the export formats.
+    /// The side that moves first, which export formats call black. Used only for exporting.
     #[serde(skip)]
     pub black: Option<Side>,
 }
 
-/// One of a game's players, as the archive has them.
+/// One player in an archived game's record.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RecordedPlayer {
@@ -106,10 +106,9 @@ pub struct RecordedPlayer {
     pub seat: Seat,
     /// The side whose marks the player placed.
     pub side: Side,
-    /// The player's name, or `Deleted player`.
+    /// The player's name, or `Deleted player` if the player's data was erased.
     pub name: String,
-    /// The player's id. Left out for a bot or a person with no credential, and null for an erased
-    /// player.
+    /// The player's id. Omitted for a bot or an anonymous player, and null if the player's data was erased.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub player: Option<Option<PlayerId>>,
     /// For a computer player, its level.
@@ -118,8 +117,8 @@ pub struct RecordedPlayer {
     /// Why the player left the game early, if they did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retired: Option<RetireReason>,
-    /// 1 for a win, 0.5 for a draw, and 0 for a loss or for going out. Null in an aborted game, and left
-    /// out of one that has not ended.
+    /// The player's score: 1 for a win, 0.5 for a draw, and 0 for losing or dropping out. Null if the game
+    /// was aborted, and omitted if the game has not ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Option<f64>>,
     /// In a rated game, the player's rating before the game.
@@ -146,13 +145,13 @@ impl From<LineupEntry> for RecordedPlayer {
     }
 }
 
-/// One page of records.
+/// One page of archived games.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct GamesPage {
-    /// The records.
+    /// The archived games on this page.
     pub games: Vec<GameRecord>,
-    /// The cursor for the next page. It is null on a player's last page, and never in the feed.
+    /// The cursor for the next page. Null on the last page of a player's games; never null in `/v1/games`.
     pub next: Option<String>,
 }
 
@@ -164,7 +163,7 @@ pub struct Profile {
     pub player: PlayerId,
     /// The player's name in their latest game or tournament.
     pub name: String,
-    /// The player's rating in each pool in which they have one.
+    /// The player's ratings, by the name of the rating pool (the games that share the same board rules).
     pub ratings: BTreeMap<String, Rating>,
 }
 
@@ -186,11 +185,11 @@ pub struct PlayerRoom {
 pub struct PlayerRoomsPage {
     /// The rooms.
     pub rooms: Vec<PlayerRoom>,
-    /// The value of `after` that gives the next page; null on the last.
+    /// The `after` parameter with which to request the next page; null on the last page.
     pub next: Option<String>,
 }
 
-/// A room that is in memory, as the host sees it.
+/// The admin API's report on a room that is loaded in memory.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RoomReport {
@@ -204,9 +203,9 @@ pub struct RoomReport {
     pub playing: bool,
     /// Whether the room was created as a public one.
     pub public: bool,
-    /// The taken seats, reserved ones too, in order.
+    /// The seats that are taken or reserved, in order.
     pub seats: Vec<SeatState>,
-    /// The IP addresses connected to the room: the players' first, then others, up to 100 for each node.
+    /// The IP addresses connected to the room. Each node reports up to 100, preferring players to spectators.
     pub addresses: Vec<String>,
 }
 
@@ -216,7 +215,7 @@ pub struct RoomReport {
 pub struct RoomReportsPage {
     /// The rooms.
     pub rooms: Vec<RoomReport>,
-    /// The value of `after` that gives the next page; null on the last.
+    /// The `after` parameter with which to request the next page; null on the last page.
     pub next: Option<RoomCode>,
 }
 
@@ -226,6 +225,6 @@ pub struct RoomReportsPage {
 pub struct BansPage {
     /// The bans.
     pub bans: Vec<Ban>,
-    /// The value of `after` that gives the next page; null on the last.
+    /// The `after` parameter with which to request the next page; null on the last page.
     pub next: Option<String>,
 }

@@ -1,5 +1,5 @@
-//! The bodies of the HTTP routes. Their JSON is promised, and `openapi.json` describes it; these
-//! Rust types are for inarow's own crates.
+//! The request and response bodies of the HTTP routes. Their JSON is a stable API, described in
+//! `openapi.json`. The Rust types are only for inarow's own crates, and may change.
 
 mod answers;
 mod ratings;
@@ -17,5 +17,5 @@ pub use tournaments::{
     TournamentRound, TournamentSettings, TournamentState, TournamentSummary, TournamentsPage,
 };
 
-/// The description of every route.
+/// The OpenAPI document that describes every HTTP route.
 pub const OPENAPI: &str = include_str!("../../openapi.json");

@@ -16,11 +16,11 @@ pub struct Rating {
     pub games: u32,
 }
 
-/// The best players of one pool.
+/// The best players of one rating pool (the games that share the same board rules).
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Leaderboard {
-    /// Up to 100 players with a deviation of 110 or less, the best first.
+    /// Up to 100 players, best first. Only players whose rating deviation is 110 or less are listed.
     pub players: Vec<Leader>,
 }
 
@@ -37,7 +37,7 @@ pub struct Leader {
     pub rating: Rating,
 }
 
-/// A rating pool: the games that have the same rules on the board, whatever their clocks.
+/// A rating pool: the games that have the same board rules, regardless of their time controls.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Pool {
@@ -47,12 +47,12 @@ pub struct Pool {
     pub rules: Rules,
 }
 
-/// One page of the pools in which a game has counted, in the order of their names.
+/// One page of rating pools, sorted by name. A pool is listed once a game has changed its ratings.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PoolsPage {
     /// The pools.
     pub pools: Vec<Pool>,
-    /// The value of `after` that gives the next page; null on the last.
+    /// The `after` parameter with which to request the next page; null on the last page.
     pub next: Option<String>,
 }

@@ -1,4 +1,4 @@
-//! What the routes take, read so that every refusal names its field.
+//! The request bodies of the HTTP routes, with parsers whose errors name the faulty field.
 
 use std::ops::RangeInclusive;
 
@@ -19,18 +19,18 @@ const MAX_ROUNDS: u32 = 20;
 pub struct HostRequest {
     /// The game to play; tic-tac-toe if left out. `undo` is always `off`.
     pub rules: Option<Box<RulesSpec>>,
-    /// One for every seat, in order. At least one is a person.
+    /// Who sits in each seat, in seat order. At least one seat must be for a human.
     pub seats: Vec<HostedSeat>,
-    /// A label of up to 128 characters, by which the feed can be filtered.
+    /// A label of up to 128 characters for the game. The `/v1/games` feed can be filtered by this label.
     pub tag: Option<String>,
-    /// How long to wait for everyone: ten minutes if left out, and a day at most.
+    /// How long to wait for all players to join: ten minutes if left out, and a day at most.
     #[cfg_attr(feature = "schema", schemars(range(min = 1, max = DAY_MS)))]
     pub start_within_ms: Option<u32>,
-    /// Whether the lobby lists the room, and anyone sees the game among its players' games.
+    /// Whether the lobby lists the room, and whether the game is public in its players' lists of games.
     pub public: Option<bool>,
 }
 
-/// Who a seat of a hosted room is for.
+/// The player or bot for one seat of a room that is opened with the API key.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -39,7 +39,7 @@ pub struct HostedSeat {
     pub player: Option<PlayerId>,
     /// The name to show.
     pub name: Option<String>,
-    /// In place of a player, a computer player of this level.
+    /// Seats a bot of this level. Cannot be combined with `player`.
     pub bot: Option<BotLevel>,
 }
 
@@ -65,16 +65,16 @@ pub struct TournamentRequest {
     pub system: PairingSystem,
     /// The game to play, for two players and with a clock. `undo` is always `off`.
     pub rules: Box<RulesSpec>,
-    /// How many times to pair a Swiss, which needs this. A round robin ignores it.
+    /// The number of rounds to pair. Required for a Swiss tournament, and ignored for a round robin.
     #[cfg_attr(feature = "schema", schemars(range(min = 1, max = MAX_ROUNDS)))]
     pub rounds: Option<u32>,
-    /// 1 if left out, or 2 for a second game with the seats swapped.
+    /// How many games each pair plays: 1 (the default), or 2 with the seats swapped for the second game.
     #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 2)))]
     pub games_per_pairing: Option<u32>,
-    /// How long each game waits for its players: ten minutes if left out. Only the host may give less than 10 s.
+    /// How long each game waits for its players: ten minutes if left out. Only the host may set under 10 s.
     #[cfg_attr(feature = "schema", schemars(range(min = 1, max = DAY_MS)))]
     pub start_within_ms: Option<u32>,
-    /// The pause after a round's last result: 10 s if left out.
+    /// The pause between a round's last result and the next round: 10 s if left out.
     #[cfg_attr(feature = "schema", schemars(range(max = DAY_MS)))]
     pub break_ms: Option<u32>,
     /// Whether the tournament and its games' rooms are listed in public.
@@ -86,7 +86,8 @@ pub struct TournamentRequest {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct EntryRequest {
-    /// The name to show; if left out, the player's latest. A JWT's name overrides it.
+    /// The entrant's display name; by default, the player's latest name. A name in the JWT overrides this
+    /// field.
     pub name: Option<String>,
 }
 
@@ -175,7 +176,7 @@ fn player(
 }
 
 impl Ban {
-    /// Reads a request's body. The server checks whether an address is valid.
+    /// Parses a request's body. An IP address is not validated here; the server does that.
     pub fn parse(text: &str) -> Result<Self, Refusal> {
         let [id, address] = Fields::of_request(text)?.exactly(["player", "address"])?;
         match (player(id, str::parse)?, string(address)?) {

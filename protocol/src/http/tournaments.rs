@@ -16,7 +16,7 @@ pub enum PairingSystem {
     RoundRobin,
 }
 
-/// What a tournament was created with, defaults included.
+/// A tournament's settings, with the defaults filled in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TournamentSettings {
@@ -26,13 +26,13 @@ pub struct TournamentSettings {
     pub system: PairingSystem,
     /// The rules of every game.
     pub rules: Rules,
-    /// The number of pairings in a Swiss; null for a round robin.
+    /// How many rounds a Swiss tournament pairs; null for a round robin.
     pub rounds: Option<u32>,
-    /// 1, or 2 for a second game with the seats swapped.
+    /// How many games each pair plays: 1, or 2 with the seats swapped for the second game.
     pub games_per_pairing: u32,
     /// How long each game waits for its players.
     pub start_within_ms: u32,
-    /// The pause after a round's last result.
+    /// The pause between a round's last result and the next round.
     pub break_ms: u32,
     /// Whether the tournament is publicly listed, and its rooms are in the lobby.
     pub public: bool,
@@ -43,9 +43,9 @@ pub struct TournamentSettings {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum TournamentState {
-    /// Taking entries, and waiting for the organiser to start it.
+    /// The tournament accepts entries, and waits for the organiser to start it.
     Open,
-    /// Playing its rounds.
+    /// The tournament's rounds are being played.
     Running,
     /// All rounds are played, or the organiser ended the tournament.
     Finished,
@@ -71,15 +71,15 @@ pub struct TournamentSummary {
     pub state: TournamentState,
     /// A number that rises whenever the tournament changes.
     pub version: u64,
-    /// The organiser's id; null if that is the host, or an erased player.
+    /// The organiser's player id; null if the host is the organiser, or if the organiser's data was erased.
     pub organiser: Option<PlayerId>,
     /// The settings that the tournament was created with.
     pub settings: TournamentSettings,
     /// The number of entrants.
     pub entrant_count: usize,
-    /// The total number of rounds with the current entrants, second games included.
+    /// The total number of rounds for the current entrants. A pair's second game counts as a separate round.
     pub round_count: usize,
-    /// During a break, when the next round will be paired.
+    /// During the break between rounds, the time at which the next round will be paired.
     pub next_round_at: Option<Timestamp>,
 }
 
@@ -87,7 +87,7 @@ pub struct TournamentSummary {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Tournament {
-    /// The fields that lists of tournaments also have.
+    /// The tournament's summary, which is also what lists of tournaments show.
     #[serde(flatten)]
     pub summary: TournamentSummary,
     /// Every entrant, the best first.
@@ -100,17 +100,17 @@ pub struct Tournament {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Standing {
-    /// The entrant's id; null if they are erased.
+    /// The entrant's player id; null if the player's data was erased.
     pub player: Option<PlayerId>,
-    /// The entrant's name, or `Deleted player`.
+    /// The entrant's name, or `Deleted player` if the player's data was erased.
     pub name: String,
     /// The entrant's rank, from 1. Entrants with equal points and tiebreaks share a rank.
     pub rank: usize,
-    /// 1 for each win, and a half for each draw.
+    /// The entrant's points: 1 for each win, and 0.5 for each draw.
     pub points: f64,
-    /// Buchholz in a Swiss, and Sonneborn-Berger in a round robin.
+    /// The tiebreak score: Buchholz in a Swiss tournament, and Sonneborn-Berger in a round robin.
     pub tiebreak: f64,
-    /// Whether the entrant is left out of later rounds, as with any `status` but `playing`.
+    /// Whether the entrant is excluded from later rounds. True whenever `status` is not `playing`.
     pub withdrawn: bool,
     /// Whether the entrant is still in the tournament, and if not, why.
     pub status: EntrantStatus,
@@ -121,13 +121,13 @@ pub struct Standing {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum EntrantStatus {
-    /// Still in the tournament, or stayed to its end.
+    /// The entrant is still in the tournament, or stayed until it finished.
     Playing,
-    /// Withdrew, or was erased.
+    /// The entrant withdrew, or the entrant's data was erased.
     Withdrawn,
     /// Removed by the organiser or the host.
     Removed,
-    /// Missed two games in a row.
+    /// The entrant was dropped for missing two games in a row.
     Absent,
 }
 
@@ -145,11 +145,11 @@ pub struct TournamentRound {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TournamentGame {
-    /// The game's room; null if a player had withdrawn.
+    /// The game's room; null if no room was opened because a player had withdrawn.
     pub room: Option<RoomCode>,
-    /// The id of the game's record; null if `room` is.
+    /// The id of the game's archive record; null if the game has no room.
     pub game_id: Option<GameId>,
-    /// Who plays, in seat order; null for someone who is erased.
+    /// The two players' ids, in seat order; null for a player whose data was erased.
     pub players: [Option<PlayerId>; 2],
     /// Each player's score; null until the game has ended.
     pub points: Option<[f64; 2]>,
@@ -161,6 +161,6 @@ pub struct TournamentGame {
 pub struct TournamentsPage {
     /// The tournaments.
     pub tournaments: Vec<TournamentSummary>,
-    /// The value of `after` that gives the next page; null on the last.
+    /// The `after` parameter with which to request the next page; null on the last page.
     pub next: Option<String>,
 }

@@ -1,16 +1,16 @@
 //! The marks on a board and the runs they form, updated in constant time.
 //!
-//! A *run* is an unbroken line of one side's marks. A new mark can touch a run only at one of its
-//! ends, so only the two ends record the run's length, and nothing ever walks along it.
+//! A *run* is an unbroken line of one side's marks. A new mark can touch a run only at an end, so only the
+//! two end marks store the run's length, and no code has to scan a run.
 //!
 //! ```text
 //! before   2 2 . 3 ? 3      a run of two, an empty cell and a run of three
 //! after    6 2 2 3 ? 6      the far ends hold the new length, and the new mark holds the 2
 //! ```
 //!
-//! A mark that joins two runs is not an end, so it stores the length of the run behind it, which lets
-//! an undo split the run again. Marks are removed newest first, so every number is then as that mark
-//! left it.
+//! A mark that joins two runs stores the length of the run behind it, so that an undo can split the joined
+//! run again. Marks are removed newest first, so an undo finds the numbers exactly as the mark's placement
+//! left them.
 
 use inarow_protocol::{Cell, Mark, Rules, Seat, Side};
 
@@ -30,7 +30,7 @@ pub(crate) struct Axis {
     right: i32,
 }
 
-// A step off the top or the left wraps round to a cell that is off every board.
+// Stepping past row 0 or column 0 wraps round to a huge `u32`, which is outside every board.
 impl Axis {
     pub(crate) fn along(self, from: Cell, steps: i32) -> Cell {
         Cell {
@@ -48,7 +48,7 @@ impl Axis {
     }
 }
 
-/// The lengths of one side's runs on either side of a cell, along one axis.
+/// The lengths of the two unbroken lines of one colour that touch a cell, from behind and ahead on one axis.
 #[derive(Clone, Copy)]
 struct AdjacentRuns {
     behind: u32,
@@ -56,7 +56,7 @@ struct AdjacentRuns {
 }
 
 impl AdjacentRuns {
-    /// The length of the run once the cell is filled.
+    /// The length of the single line that results when a mark in the cell joins the two adjacent lines.
     fn joined(self) -> u32 {
         self.behind + 1 + self.ahead
     }
@@ -68,7 +68,7 @@ pub(crate) struct Stone {
     pub(crate) cell: Cell,
     pub(crate) seat: Seat,
     pub(crate) side: Side,
-    /// How many marks the turn had left just before this one.
+    /// How many marks the player still had to place in the turn, just before placing this mark.
     pub(crate) marks_left: Option<u8>,
 }
 
@@ -78,14 +78,14 @@ impl Stone {
     }
 }
 
-/// A stone that is yet to be placed, with the runs it would join.
+/// A mark that is about to be placed, with the lengths of the same side's adjacent lines on each axis.
 pub(crate) struct Placement {
     pub(crate) stone: Stone,
     adjacent: [AdjacentRuns; 4],
 }
 
 impl Placement {
-    /// The two ends of the first run through the stone whose length satisfies `wins`.
+    /// Returns the end cells of the first unbroken line through the new mark whose length satisfies `wins`.
     pub(crate) fn line(&self, wins: impl Fn(u32) -> bool) -> Option<[Cell; 2]> {
         let (axis, run) = AXES.iter().zip(&self.adjacent).find(|(_, run)| wins(run.joined()))?;
         Some([axis.behind(self.stone.cell, run.behind), axis.ahead(self.stone.cell, run.ahead)])
@@ -95,19 +95,19 @@ impl Placement {
 #[derive(Clone, Debug)]
 struct Placed {
     stone: Stone,
-    /// For each axis, the number described at the top of this module.
+    /// For each axis, the length of the line that ends at this mark. The module's docs cover inner marks.
     runs: [u32; 4],
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Board {
-    /// Oldest first.
+    /// The marks on the board, oldest first.
     placed: Vec<Placed>,
     /// For each taken cell, its index in `placed` plus 1.
     index_by_cell: Grid,
     gravity: bool,
-    /// Under gravity, the number of marks in each column, as a grid of one row. It is boxed, and
-    /// allocated at the first mark, to keep other games small.
+    /// In a game with gravity, the number of marks in each column, as a grid of one row. It is boxed and
+    /// allocated lazily, so that games without gravity stay small.
     heights: Option<Box<Grid>>,
 }
 
@@ -141,7 +141,8 @@ impl Board {
         self.index_at(cell).map(|index| self.placed[index].stone.side)
     }
 
-    /// Under gravity, the lowest empty cell of a column on the board.
+    /// The lowest empty cell of column `col`. `None` without gravity, or if the column is full or off the
+    /// board.
     pub(crate) fn landing(&self, col: u32) -> Option<Cell> {
         if !self.gravity {
             return None;
@@ -151,7 +152,7 @@ impl Board {
         self.index_by_cell.contains(cell).then_some(cell)
     }
 
-    /// Measures the runs around `stone`, whose cell must be empty.
+    /// Measures the same side's unbroken lines next to `stone`. The stone's cell must be empty.
     pub(crate) fn plan_placement(&self, stone: Stone) -> Placement {
         let adjacent = std::array::from_fn(|at| {
             let run = |cell| self.same_side_at(cell, stone.side).map_or(0, |end| end.runs[at]);
@@ -164,7 +165,7 @@ impl Board {
     }
 
     /// Adds a stone. The board must not have changed since [`Self::plan_placement`].
-    // The compiler would not inline this into its two callers, and a move would take 20% longer.
+    // Inlining is forced, because otherwise the compiler does not inline `push` and a move takes 20% longer.
     #[inline(always)]
     pub(crate) fn push(&mut self, Placement { stone, adjacent }: Placement) {
         let mut runs = [0; 4];

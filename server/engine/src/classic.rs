@@ -1,4 +1,4 @@
-//! Three familiar ways to ask about a game of tic-tac-toe, each a thin layer over [`Game`].
+//! Three conventional tic-tac-toe APIs, each a thin layer over [`Game`].
 //!
 //! | Interface | Players | Turns | A win takes |
 //! |---|---|---|---|
@@ -14,10 +14,10 @@ use crate::{Game, MoveError};
 
 /// The length of a winning line in [`get_game_status`].
 const WIN_LENGTH: u32 = 3;
-/// The longest edge of a board that can be returned as rows, which then take 16 MiB.
+/// The largest board size that `get_board_state` returns. A board of this size takes 16 MiB.
 const MAX_SIZE_AS_ROWS: u32 = 4096;
 
-/// The result of one move in [`get_game_status`]. It displays as the interface's exact words.
+/// The result of one move in [`get_game_status`]. `Display` prints the text that each variant lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameStatus {
     /// `In Progress`: the game goes on.
@@ -85,7 +85,7 @@ pub fn get_game_status(k: u32, n: u32, moves: &[[i64; 3]]) -> Result<Vec<GameSta
     moves.iter().enumerate().map(judge).collect()
 }
 
-/// The result of one move in [`play_tic_tac_toe`]. It displays as the interface's exact word.
+/// The result of one move in [`play_tic_tac_toe`]. `Display` prints the text that each variant lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MoveResult {
     /// `CONTINUE`: the game goes on.
@@ -174,7 +174,7 @@ pub struct TicTacToeGame {
 }
 
 impl TicTacToeGame {
-    /// A game in which each player is a side.
+    /// Creates a game without teams, in which each player has their own mark.
     ///
     /// # Errors
     ///
@@ -199,7 +199,7 @@ impl TicTacToeGame {
     ///
     /// # Errors
     ///
-    /// As for [`new`](Self::new), and if a team is empty or a player is not in exactly one.
+    /// In the same cases as [`new`](Self::new), and if a team is empty or a player is not in exactly one team.
     pub fn with_teams(
         size: u32,
         players: u32,
@@ -228,7 +228,7 @@ impl TicTacToeGame {
         }
     }
 
-    /// Takes back the last move, even one that ended the game, and returns whether there was one.
+    /// Undoes the last move, even if it ended the game. Returns `false` if there is no move to undo.
     pub fn undo(&mut self) -> bool {
         self.game.undo().is_some()
     }
@@ -258,19 +258,19 @@ impl TicTacToeGame {
     }
 }
 
-/// A call that breaks a classic interface's contract.
+/// An invalid call to one of this module's tic-tac-toe APIs.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// An argument does not describe a game.
+    /// An argument is invalid, such as a board size that is out of range.
     #[error("`{name}` {problem}")]
     Argument {
-        /// The argument's name in that interface.
+        /// The name of the invalid argument.
         name: &'static str,
         /// What is wrong, as a phrase such as "must be at least 3".
         problem: String,
     },
-    /// A move has no result in that interface.
+    /// A move given to [`get_game_status`] has an unknown player or is off the board.
     #[error("`moves[{index}]` {problem}")]
     Move {
         /// The move's place in the list, counted from 0.
@@ -287,7 +287,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// Converts `error` for the interfaces that call the players `k` and the size `n`.
+    /// Converts `error` for the functions whose arguments are named `k` (the players) and `n` (the board size).
     pub(super) fn of_k_or_n(error: RulesError) -> Self {
         let name = if error.field == "players" { "k" } else { "n" };
         Self::Argument { name, problem: error.problem }
@@ -300,7 +300,7 @@ impl From<RulesError> for Error {
     }
 }
 
-/// A player's seat. A number that is out of range becomes seat 0, which no game has.
+/// Converts a player number to a seat. A number that does not fit a `u8` becomes seat 0, which no game has.
 fn seat_of(player: i64) -> Seat {
     Seat(u8::try_from(player).unwrap_or(0))
 }

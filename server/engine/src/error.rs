@@ -2,8 +2,8 @@
 
 use inarow_protocol::{Cell, RenjuBan, Seat, Side};
 
-/// Why a move was refused, in words fit to show a player. The checks run in the order listed,
-/// but for [`MustChoose`](Self::MustChoose), which comes before those of the cell.
+/// Why a move was refused. The messages are suitable for players. The checks run in the order of the
+/// variants, except that [`MustChoose`](Self::MustChoose) is checked before the row and the column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MoveError {
@@ -13,16 +13,16 @@ pub enum MoveError {
     /// The rules have no such seat.
     #[error("there is no seat {0}")]
     NoSuchSeat(Seat),
-    /// The seat has retired.
+    /// The seat is out of the game, for example because its player resigned.
     #[error("seat {0} is out of the game")]
     SeatIsOut(Seat),
-    /// Turns are strict, and this one is another seat's.
+    /// Seats must move in order, and it is another seat's turn.
     #[error("it is seat {turn}'s turn")]
     NotYourTurn {
         /// The seat to move.
         turn: Seat,
     },
-    /// No row was given, and there is no gravity to choose one.
+    /// No row was given, and only a game with gravity allows that.
     #[error("a move needs a row in a game without gravity")]
     RowMissing,
     /// The row is off the board.
@@ -40,22 +40,22 @@ pub enum MoveError {
     /// The cell has a mark already.
     #[error("{0} is taken")]
     Occupied(Cell),
-    /// Under gravity, no row was given and the column has no empty cell.
+    /// In a game with gravity, no row was given and the column has no empty cell.
     #[error("column {0} is full")]
     ColumnFull(u32),
-    /// Under gravity, the cell is empty but so is the one below it.
+    /// In a game with gravity, the cell below the chosen cell is empty, so the mark would fall.
     #[error("the mark would fall to {to}")]
     WouldFall {
         /// Where a mark in that column lands.
         to: Cell,
     },
-    /// In renju, the cell is banned to black.
+    /// The renju rules forbid black to mark the cell.
     #[error("black may not make {0}")]
     Forbidden(RenjuBan),
-    /// In an opening, the seat has to choose a side before anyone moves.
+    /// In the swap2 opening, the seat has to choose a side before anyone moves.
     #[error("you must choose a side first")]
     MustChoose,
-    /// A side was chosen when there was none to choose.
+    /// The seat tried to choose a side, but the game offers no choice now.
     #[error("there is no side to choose now")]
     NoChoice,
     /// A side was chosen that is neither 1 nor 2.

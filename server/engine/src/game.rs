@@ -17,8 +17,7 @@ use crate::swap2::Swap2;
 /// [`preview_retire`](Self::preview_retire) and [`preview_choose`](Self::preview_choose). A caller can
 /// therefore store an outcome before it changes anything.
 ///
-/// The rules' `undo`, `clock`, `wait_for_all` and `start` are for whoever hosts the game, and have no
-/// effect here.
+/// `Game` ignores the rules `undo`, `clock`, `wait_for_all` and `start`. The caller must enforce them.
 #[derive(Clone, Debug)]
 pub struct Game {
     rules: Rules,
@@ -39,12 +38,12 @@ impl PartialEq for Game {
 }
 
 impl Game {
-    /// A game that seat 1 opens. Nothing is allocated until the first mark.
+    /// Creates a game in which seat 1 moves first. Nothing is allocated until the first mark.
     pub fn new(rules: Rules) -> Self {
         Self::opened_by(rules, Seat(1))
     }
 
-    /// A game that `opener` opens, if turns are strict.
+    /// Creates a game in which `opener` moves first. With free turns, any seat may move first.
     ///
     /// # Panics
     ///
@@ -65,20 +64,21 @@ impl Game {
 
     /// Whose turn it is, or how the game ended. It is never [`Phase::Waiting`].
     ///
-    /// If the winning mark completed several lines, the one given is the first of its row, its
-    /// column, its down-right diagonal and its down-left diagonal.
+    /// If the winning mark completed several lines, the phase reports the first in this order: row, column,
+    /// down-right diagonal, down-left diagonal.
     pub fn phase(&self) -> Phase {
         self.phase
     }
 
-    /// The side that `seat` has in this game, or `None` if there is no such seat. Under an opening,
-    /// the opener has side 1 until the choice.
+    /// The side that `seat` plays in this game, or `None` if there is no such seat. In a swap2 opening, the
+    /// seat that moves first has side 1 until a player chooses a side.
     pub fn side_of(&self, seat: Seat) -> Option<Side> {
         let usual = self.rules.side_of(seat)?;
         Some(self.opening.map_or(usual, |opening| opening.side_of(seat)))
     }
 
-    /// The side that has the first mark, or is due to place it. In renju, the bans apply to this side.
+    /// The side that plays black, meaning that it owns the first mark. Renju's forbidden moves apply to this
+    /// side.
     pub fn black(&self) -> Side {
         match (self.board.stones_from(0).next(), self.opening) {
             (Some(first), _) => first.side,
@@ -99,7 +99,7 @@ impl Game {
         Ok((placement.stone.cell, self.phase_after(&placement, leaves_no_cell)))
     }
 
-    /// Places a mark, and returns its cell and the new phase. Under gravity `row` may be `None`.
+    /// Places a mark, and returns its cell and the new phase. In a game with gravity, `row` may be `None`.
     ///
     /// A refused move changes nothing.
     ///
@@ -129,8 +129,8 @@ impl Game {
         Ok((cell, self.phase))
     }
 
-    /// Replays a mark from a log, skipping renju's checks, which it passed when it was made. The
-    /// caller must restore any draw that came from black having no allowed cell.
+    /// Replays a stored move. Renju's checks are skipped, because the move passed them when it was first
+    /// played. So if the game was drawn because black had no legal cell, the caller must restore that draw.
     #[doc(hidden)]
     pub fn replay(&mut self, Mark { seat, cell }: Mark) -> Result<(), MoveError> {
         let placement = self.check(seat, Some(cell.row.into()), cell.col.into())?;
@@ -139,12 +139,12 @@ impl Game {
         Ok(())
     }
 
-    /// Whether the game is in an opening, where marks alternate in colour whoever places them.
+    /// Whether a swap2 opening is in progress. Its marks alternate in colour, whichever seat places them.
     pub fn is_in_opening(&self) -> bool {
         self.opening.is_some_and(|opening| opening.covers(self.mark_count()))
     }
 
-    /// How many of the first marks on the board belong to an opening, and so cannot be undone.
+    /// How many marks were placed during the swap2 opening. These marks cannot be undone.
     pub fn opening_marks(&self) -> usize {
         self.opening.map_or(0, |opening| opening.marks_among(self.mark_count()))
     }
@@ -160,7 +160,7 @@ impl Game {
         self.check_choice(seat, side).map(|(_, phase)| phase)
     }
 
-    /// Ends the opening by giving `seat` this side, and returns the new phase. Side 2 moves next.
+    /// Ends the swap2 opening by assigning `side` to `seat`, and returns the new phase. Side 2 moves next.
     ///
     /// ```
     /// use inarow_engine::Game;
@@ -191,7 +191,7 @@ impl Game {
 
     /// The phase after undoing mark `index`, counted from 0, and every later one.
     ///
-    /// Returns `None` if there is no such mark, if it is an opening's, or if the game ended by forfeit.
+    /// Returns `None` if the mark does not exist or is part of the opening, or if the game ended by forfeit.
     pub fn phase_before(&self, index: usize) -> Option<Phase> {
         if let Phase::Won { reason: WinReason::Forfeit, .. }
         | Phase::Drawn { reason: DrawReason::Forfeit } = self.phase
@@ -211,8 +211,8 @@ impl Game {
 
     /// Takes back the last mark, even one that ended the game, and returns it.
     ///
-    /// The turn returns to the seat that made it, or passes to the next if that seat has retired.
-    /// Nothing happens if the board is empty, the mark is an opening's, or the game ended by forfeit.
+    /// The turn returns to the seat that placed the mark, or to the next seat if that seat has retired.
+    /// Nothing happens if the board is empty, the mark is part of the opening, or the game ended by forfeit.
     pub fn undo(&mut self) -> Option<Mark> {
         self.phase = self.phase_before(self.mark_count().checked_sub(1)?)?;
         self.board.pop().map(Stone::mark)
@@ -228,7 +228,7 @@ impl Game {
         let Some(first) = sides.next() else {
             return Phase::Drawn { reason: DrawReason::Forfeit };
         };
-        // A side that has had no opponent from the start plays on.
+        // A forfeit win needs an opponent to leave. If all seats were always on one side, play continues.
         if sides.all(|side| side == first) && self.side_of(seat) != Some(first) {
             Phase::Won { winner: first, reason: WinReason::Forfeit, line: None }
         } else if self.phase.turn() == Some(seat) {
@@ -238,11 +238,11 @@ impl Game {
         }
     }
 
-    /// Removes a seat from the game, and returns the new phase. Its marks stay and its turns are
+    /// Removes a seat from the game, and returns the new phase. The seat's marks stay and its turns are
     /// skipped.
     ///
-    /// The last of several sides wins by forfeit, and a game with nobody left is drawn. Nothing
-    /// happens if the game is over or the seat is not in it.
+    /// If the seat was the last opponent of one remaining side, that side wins by forfeit. If no seat
+    /// remains, the game is drawn. Nothing happens if the game is over or the seat is not in the game.
     ///
     /// ```
     /// use inarow_engine::Game;
@@ -261,7 +261,7 @@ impl Game {
         self.phase
     }
 
-    /// Whether `seat` has retired.
+    /// Whether [`retire`](Self::retire) has removed `seat` from the game.
     pub fn is_out(&self, seat: Seat) -> bool {
         Roster::full(self.rules.players()).contains(seat) && !self.roster.contains(seat)
     }
@@ -271,7 +271,8 @@ impl Game {
         self.marks_from(0)
     }
 
-    /// The marks after the first `index`, reached in constant time. Past the end there are none.
+    /// Iterates over the marks from position `index` on, skipping in constant time. Empty if `index` is too
+    /// large.
     pub fn marks_from(
         &self,
         index: usize,
@@ -295,19 +296,19 @@ impl Game {
         self.board.landing(col)
     }
 
-    /// Whether a mark could be placed at `cell` now: it is on the board, empty and would not fall.
+    /// Whether `cell` is on the board and empty and, in a game with gravity, is its column's lowest empty cell.
     pub fn is_open(&self, cell: Cell) -> bool {
         self.check_cell(Some(cell.row.into()), cell.col.into()).is_ok()
     }
 
-    /// Whether `cell` is open and a mark of `side`'s there would win, whoever's turn it is.
+    /// Whether `cell` can be marked now and marking it would win for `side`, regardless of whose turn it is.
     pub fn would_win(&self, side: Side, cell: Cell) -> bool {
-        // Lines depend on the side alone, so any seat will do.
+        // A win depends only on the mark's side, so seat 1 is just a placeholder.
         let stone = Stone { cell, seat: Seat(1), side, marks_left: None };
         self.is_open(cell) && self.winning_line(&self.board.plan_placement(stone)).is_some()
     }
 
-    /// The bytes allocated for the board, found in constant time. Undo does not release them.
+    /// Returns the bytes allocated for the board, in constant time. An undo does not free memory.
     pub fn heap_bytes(&self) -> usize {
         self.board.heap_bytes()
     }
@@ -319,7 +320,7 @@ impl Game {
         Some(self.opening.map_or(usual, |_| Swap2::side_of_mark(self.mark_count())))
     }
 
-    /// The side of the mark that `seat` is to place, and how many its turn has left.
+    /// Checks that `seat` may move. Returns the side of its next mark, and how many marks remain in the turn.
     fn check_turn(&self, seat: Seat) -> Result<(Side, Option<u8>), MoveError> {
         let Phase::Playing { turn, marks_left } = self.phase else {
             return Err(MoveError::GameOver);
@@ -381,8 +382,7 @@ impl Game {
         placement.line(|run| run == needed || (overline && run > needed))
     }
 
-    /// Refuses a black mark that renju bans. For a white mark, returns whether it leaves black no
-    /// allowed cell.
+    /// Refuses a black mark that renju forbids. For a white mark, returns whether black then has no legal cell.
     #[inline(never)]
     fn check_renju(&self, Stone { cell, side, .. }: Stone) -> Result<bool, MoveError> {
         let mut referee = self.referee();
@@ -416,14 +416,15 @@ impl Game {
         }
     }
 
-    /// The phase at the start of the next seat's turn after `seat`, with `marks` on the board.
+    /// The phase when the turn passes from `seat` to the next seat. `marks` is the number of marks on the
+    /// board.
     fn turn_after(&self, seat: Seat, marks: usize) -> Phase {
         let next = self.roster.after(seat).expect("a game not forfeited has a seat in it");
         new_turn(&self.rules, next, marks)
     }
 }
 
-/// The phase at the start of `seat`'s turn, with `marks` on the board.
+/// The phase at the start of `seat`'s turn. `marks` is the number of marks on the board.
 fn new_turn(rules: &Rules, seat: Seat, marks: usize) -> Phase {
     let marks_left = match rules.marks_per_turn() {
         1 => None,

@@ -4,7 +4,7 @@ use foldhash::quality::RandomState;
 use hashbrown::HashMap;
 use inarow_protocol::Cell;
 
-/// The largest area kept as an array, which then takes 4 KiB.
+/// The most cells that a grid stores as an array (4 KiB). A larger grid uses a hash map.
 const MAX_DENSE_AREA: u64 = 32 * 32;
 
 /// A number for each cell, 0 until it is set.
@@ -21,9 +21,9 @@ enum Storage {
     Unallocated,
     /// Every cell, row by row.
     Dense(Box<[u32]>),
-    /// Only the cells that are not 0. Players choose the keys, so the hasher must be randomly seeded.
-    /// Foldhash's `fast` hasher spreads neighbouring cells unevenly: some seeds nearly double a move's
-    /// time.
+    /// Stores only the cells that are not 0. The hasher is randomly seeded, because otherwise players could
+    /// choose cells that collide. Foldhash's `fast` hasher is avoided: with some seeds it nearly doubles a
+    /// move's time.
     Sparse(HashMap<Cell, u32, RandomState>),
 }
 

@@ -1,10 +1,10 @@
 //! One engine for every k-in-a-row game, configured by [`Rules`].
 //!
-//! A move and an undo take constant time whatever the board's size and the win length, and on a
-//! large board memory follows the marks placed. Only renju looks at the whole board. There is no I/O
-//! here, and no clock.
+//! A move or an undo takes constant time, whatever the board's size and the win length. Only the renju rules
+//! scan the whole board. A large board uses memory in proportion to the marks placed. This crate has no I/O
+//! and no clock.
 //!
-//! [`Game`] is the engine, and [`classic`] has three familiar interfaces over it.
+//! [`Game`] is the engine, and [`classic`] wraps it in three conventional tic-tac-toe APIs.
 //!
 //! ```
 //! use inarow_engine::Game;

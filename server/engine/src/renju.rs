@@ -1,8 +1,8 @@
-//! Black's bans in renju.
+//! Finds the moves that renju forbids to black: overlines, double fours and double threes.
 //!
-//! A *four* is a line that one more mark makes exactly five. A *three* is one that one more mark makes
-//! a *straight four*, which can be finished at either end, where that mark is itself neither banned nor
-//! a five. That last clause makes the rule recursive.
+//! A *four* is a line that becomes exactly five with one more mark. A *straight four* can be completed at
+//! either end. A *three* is a line that becomes a straight four with one more mark, provided that this mark
+//! is not forbidden and does not make five. That condition makes the rule recursive.
 
 mod memo;
 
@@ -11,44 +11,45 @@ use inarow_protocol::{Cell, Forbidden, RenjuBan};
 use self::memo::Memo;
 use crate::board::AXES;
 
-/// Unused bits before a line's first cell, so that looking back needs no bounds check.
+/// The number of padding bits before a line's first cell, so that reading earlier cells needs no bounds check.
 const MARGIN: i32 = 4;
-/// The recursive calls that judging one cell may make. Crafted positions can need exponentially many.
+/// The most recursive calls for checking one cell. Without a limit, a crafted position takes exponential time.
 const CALLS_PER_CELL: u32 = 32;
-/// A further budget, with a [`Memo`], shared in reading order by the cells that need more. A cell that
-/// is still undecided when it runs out is allowed.
+/// Extra recursive calls, shared by all cells that exceed `CALLS_PER_CELL`. Cells use them row by row, with a
+/// [`Memo`]. If these calls run out too, black may mark any cell that is still undecided.
 const SHARED_CALLS: u32 = 20_000;
 
-/// Judges black's bans. It holds each row, column and diagonal of the board as bits.
+/// Decides which cells renju forbids to black. It stores each row, column and diagonal as bit masks.
 #[derive(Clone)]
 pub struct Referee {
     rows: u32,
     cols: u32,
-    /// `rows + cols` lines for each of the four axes.
+    /// The board's rows, columns and diagonals: `rows + cols` entries for each of the four directions.
     lines: Vec<Line>,
 }
 
-/// Cell `i` of a line is bit `i + MARGIN`, so 52 cells fit with their margins. A cell in neither set is
-/// white's, or off the board.
+/// One row, column or diagonal, as bit masks. Cell `i` is bit `i + MARGIN`, so 52 cells fit with padding. A
+/// cell that is in neither mask is white or off the board.
 #[derive(Clone, Copy, Default)]
 struct Line {
     black: u64,
     empty: u64,
 }
 
-/// What a black mark makes along one line.
+/// The pattern that a new black mark forms along one row, column or diagonal.
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
     Five,
     Overline,
-    /// One line can hold two, as in `X.XXX.X`. A straight four is one.
+    /// The number of fours (patterns one mark short of five). `X.XXX.X` counts as two, and `.XXXX.` as one.
     Fours(u8),
-    /// The offsets along the line of the cells that would make this three a straight four.
+    /// A three. Holds the offsets from the new mark to the cells that would turn it into a four open at both
+    /// ends.
     Three([Option<i32>; 2]),
     Nothing,
 }
 
-/// What a black mark makes, over all four lines.
+/// Whether a new black mark wins, is forbidden or is allowed, considering all four directions.
 #[derive(Clone, Copy, PartialEq)]
 enum Verdict {
     Five,
@@ -56,7 +57,7 @@ enum Verdict {
     Allowed,
 }
 
-/// The recursive calls that are left, and the memo to use, if any.
+/// How many more recursive calls are allowed, and an optional cache of verdicts.
 struct Budget {
     calls_left: u32,
     memo: Option<Memo>,
@@ -89,12 +90,12 @@ impl Referee {
         }
     }
 
-    /// Whether a quick check proves that black may mark an empty cell. It nearly always decides.
+    /// Whether a quick check proves that black may mark the empty `cell`. The check is rarely inconclusive.
     pub fn is_surely_allowed(&mut self, cell: Cell) -> bool {
         matches!(self.judge_quickly(cell), Ok(Verdict::Five | Verdict::Allowed))
     }
 
-    /// Why black may not mark an empty cell, if it may not.
+    /// Returns the rule that forbids black to mark the empty `cell`, or `None` if the move is allowed.
     pub(crate) fn ban(&mut self, cell: Cell) -> Option<RenjuBan> {
         match self.judge_quickly(cell) {
             Ok(verdict) => verdict.ban(),
@@ -110,7 +111,7 @@ impl Referee {
         self.verdicts().any(|(_, ban)| ban.is_none())
     }
 
-    /// Each empty cell in reading order, with its ban.
+    /// Iterates over the empty cells row by row, each with the rule that forbids it to black, if any.
     fn verdicts(&mut self) -> impl Iterator<Item = (Cell, Option<RenjuBan>)> {
         let mut shared = Budget { calls_left: SHARED_CALLS, memo: Some(Memo::default()) };
         self.cells().filter_map(move |cell| {
@@ -169,14 +170,15 @@ impl Referee {
         self.place(cell, true);
         let verdict = self.judge_threes(cell, shapes, apparent, budget);
         self.clear(cell);
-        // The memo is left unbalanced if the budget ran out, but it is then never used again.
+        // If the budget ran out, `end_trial` is skipped. That is safe, because the memo is never used again.
         if let (Some(memo), Ok(verdict)) = (&mut budget.memo, &verdict) {
             memo.end_trial(*verdict);
         }
         verdict
     }
 
-    /// Finds out whether two of the `apparent` threes through the mark at `cell` are real.
+    /// Checks whether the mark at `cell` makes two real threes, out of `apparent` candidates. A three is real
+    /// only if black may legally extend it to a four that is open at both ends.
     fn judge_threes(
         &mut self,
         cell: Cell,
@@ -206,7 +208,8 @@ impl Referee {
         (0..self.rows).flat_map(move |row| (0..cols).map(move |col| Cell { row, col }))
     }
 
-    /// For each axis, the line through `cell` and the cell's bit in it.
+    /// For each of the four directions, returns the index of the line through `cell`, and the cell's bit
+    /// position.
     fn lines_through(&self, Cell { row, col }: Cell) -> [(usize, i32); 4] {
         let line_and_bit = |axis: u32, line: u32, place: u32| {
             ((axis * (self.rows + self.cols) + line) as usize, place.cast_signed() + MARGIN)
@@ -234,7 +237,7 @@ impl Line {
         self.empty >> at & 1 == 1
     }
 
-    /// The line with one more black mark, if that cell is empty.
+    /// Returns a copy of the line with a black mark at bit `at`, or `None` if that cell is not empty.
     fn with(self, at: i32) -> Option<Self> {
         let bit = 1 << at;
         self.is_empty(at).then_some(Self { black: self.black | bit, empty: self.empty & !bit })
@@ -247,7 +250,7 @@ impl Line {
         (ahead + behind - 1, [at - behind, at + ahead])
     }
 
-    /// How many more marks would each make exactly five through `at`.
+    /// Counts the empty cells (0 to 2) where one more black mark would make exactly five in a row through `at`.
     fn ways_to_five(self, at: i32) -> u8 {
         let makes_five = |end| self.with(end).is_some_and(|line| line.run(at).0 == 5);
         self.run(at).1.map(makes_five).into_iter().map(u8::from).sum()
@@ -258,7 +261,7 @@ impl Line {
     }
 
     fn shape(self, at: i32) -> Shape {
-        // Every shape needs two other marks within four cells, and most lines have none.
+        // Fast path: any pattern needs two other black marks within four cells, and most lines have none.
         let near = (self.black >> (at - 4)) & 0b1_1111_1111;
         let Some(line) = self.with(at).filter(|_| near.count_ones() >= 2) else {
             return Shape::Nothing;

@@ -7,7 +7,7 @@ use inarow_protocol::Seat;
 pub(crate) struct Roster(u64);
 
 impl Roster {
-    /// Seats 1 to `players`, which is from 1 to 64.
+    /// The set of all seats from 1 to `players`. `players` must be from 1 to 64.
     pub(crate) fn full(players: u8) -> Self {
         Self(u64::MAX >> (u64::BITS - u32::from(players)))
     }
@@ -20,7 +20,7 @@ impl Roster {
         Self(self.0 & !bit(seat))
     }
 
-    /// The next seat in the set after `seat`, wrapping round, and ending with `seat` itself.
+    /// The first seat in the set after `seat`, wrapping round. Returns `seat` itself if it is the only member.
     pub(crate) fn after(self, seat: Seat) -> Option<Seat> {
         let later = self.0 & u64::MAX.unbounded_shl(seat.0.into());
         let candidates = if later == 0 { self.0 } else { later };
@@ -28,7 +28,7 @@ impl Roster {
     }
 }
 
-/// The bit for `seat`, or no bit if it is not from 1 to 64.
+/// The bit mask for `seat`, or 0 if the seat's number is not from 1 to 64.
 fn bit(seat: Seat) -> u64 {
     1_u64.unbounded_shl(u32::from(seat.0).wrapping_sub(1))
 }

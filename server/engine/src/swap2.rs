@@ -1,4 +1,4 @@
-//! The swap2 opening: who places its marks, who may choose, and who then has which side.
+//! The swap2 opening: which seat places each of the first marks, and when a seat may choose its side.
 //!
 //! | Marks on the board | The turn is | Who may |
 //! |---|---|---|
@@ -11,13 +11,13 @@ use inarow_protocol::{Phase, Seat, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Swap2 {
-    /// The seat with side 1. Until the choice, that is the opener.
+    /// The seat that plays side 1. Until a player chooses a side, this is the seat that moved first.
     first: Seat,
-    /// How many marks were on the board at the choice, once it is made.
+    /// How many marks were on the board when a player chose a side; `None` until then.
     chosen_at: Option<u8>,
 }
 
-/// The seat that is not `seat`, of two.
+/// The opponent of `seat` in a two-player game.
 fn other(seat: Seat) -> Seat {
     Seat(3 - seat.0)
 }
@@ -27,7 +27,7 @@ impl Swap2 {
         Self { first: opener, chosen_at: None }
     }
 
-    /// Colours alternate, whoever places them.
+    /// The side that owns the mark at `index`. Sides alternate, whichever seat places the marks.
     pub(crate) fn side_of_mark(index: usize) -> Side {
         Side(1 + (index % 2) as u8)
     }
@@ -36,7 +36,7 @@ impl Swap2 {
         Side(if seat == self.first { 1 } else { 2 })
     }
 
-    /// Whether the mark at `index` is, or would be, one of the opening's.
+    /// Whether the mark at `index` is part of the opening. Until a side is chosen, every mark is.
     pub(crate) fn covers(self, index: usize) -> bool {
         self.chosen_at.is_none_or(|marks| index < marks.into())
     }
@@ -54,7 +54,7 @@ impl Swap2 {
         self.chosen_at.is_none() && marks == 5
     }
 
-    /// The phase with `marks` on the board, until the choice is made.
+    /// The game's phase when the board has `marks` marks. Returns `None` once a player has chosen a side.
     pub(crate) fn phase(self, marks: usize) -> Option<Phase> {
         let (seat, marks_left) = match (self.chosen_at, marks as u8) {
             (Some(_), _) => return None,

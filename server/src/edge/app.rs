@@ -1,4 +1,4 @@
-//! What every connection shares.
+//! The server state that all connections share.
 
 use std::sync::Arc;
 
@@ -28,11 +28,11 @@ pub(crate) struct App {
     pub(crate) gate: Gate,
     /// The WebSocket connections' tasks.
     pub(crate) sockets: TaskTracker,
-    /// Cancelled when the server has stopped, which ends its HTTP connections.
+    /// The server cancels this token when it has stopped. Cancelling it ends all HTTP connections.
     pub(crate) stopped: CancellationToken,
 }
 
-/// Where to keep the index. `None` means a temporary file.
+/// Chooses the file for the ledger's local query index. `None` means a temporary file.
 fn index_file(config: &Config) -> anyhow::Result<Option<IndexFile>> {
     match (&config.index, &config.store) {
         (Some(path), _) => IndexFile::claim(path)
@@ -66,7 +66,7 @@ impl App {
         })
     }
 
-    /// Verifies a credential, and refuses an erased guest's.
+    /// Verifies a credential. Refuses the credential of a guest whose data has been erased.
     pub(crate) async fn identify(&self, credential: &str) -> Result<Identity, Refusal> {
         let identity = self.credentials.identify(credential)?;
         self.league.check_credential(&identity.player).await.map(|()| identity)

@@ -13,9 +13,9 @@ use subtle::ConstantTimeEq;
 use crate::settings::keys::{JwtSettings, Keys, Secret};
 
 const GUEST_CHARS: RangeInclusive<usize> = 22..=128;
-/// How far a site's date may be from this machine's.
+/// How far the clock of the site that issues JWTs may differ from this machine's clock.
 const LEEWAY_SECONDS: u64 = 60;
-/// A greater `exp` must be in milliseconds by mistake: as seconds, this is the year 5138.
+/// The largest `exp` accepted (the year 5138). A larger value was probably given in milliseconds by mistake.
 const MAX_EXP: f64 = 1e11;
 
 pub(crate) struct Credentials {
@@ -57,7 +57,7 @@ impl Credentials {
         self.jwts.is_some()
     }
 
-    /// Comparing digests in constant time gives away neither the key nor its length.
+    /// Whether `credential` is the API key. Compares hashes in constant time, so that timing reveals nothing.
     pub(crate) fn is_host(&self, credential: &str) -> bool {
         let is_key =
             |key: &Secret| Sha256::digest(&key.0)[..].ct_eq(&Sha256::digest(credential.trim())[..]);

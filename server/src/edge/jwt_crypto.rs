@@ -14,7 +14,7 @@ static PROVIDER: CryptoProvider = CryptoProvider {
     key_utils: KeyUtils::new_unimplemented(),
 };
 
-/// Must come before the first JWT is decoded. Further calls change nothing.
+/// Registers the signature checker. Call this before decoding any JWT. Repeated calls do nothing.
 pub(super) fn install() {
     PROVIDER.install_default().ok();
 }

@@ -1,4 +1,4 @@
-//! Where clients meet the server: HTTP routes, WebSockets, sessions and each address's limits.
+//! The client-facing layer: HTTP routes, WebSockets, sessions and per-address limits.
 
 pub(crate) mod app;
 mod credentials;

@@ -1,4 +1,4 @@
-//! Sends one client's requests to its room, and answers those that need no room.
+//! Forwards one client's requests to the client's room, and answers the requests that need no room.
 
 use std::sync::Arc;
 
@@ -41,9 +41,9 @@ impl<'a> Session<'a> {
 
     /// Makes sure that a request gets exactly one answer, after the answers to earlier requests.
     ///
-    /// Nearly every request goes straight into the room's mailbox. For the few that must wait, this
-    /// returns a future, which has to finish before the next request. The future is boxed so that
-    /// it does not add to the size of every connection's task.
+    /// Nearly every request goes straight into the room's mailbox. If a request must wait, this method
+    /// returns a future, which the caller must finish before handling the next request. The future is boxed
+    /// so that it does not add to the size of every connection's task.
     pub(crate) fn handle(
         &mut self,
         Envelope { id, body: request, .. }: Envelope<Result<Request, Refusal>>,
@@ -62,8 +62,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Sends a request, or its refusal, to the room to be answered in order. Returns a future if the
-    /// mailbox is full. Outside a room no earlier answer is pending, so the answer is sent at once.
+    /// Sends a request, or its refusal, through the room's mailbox, so that answers stay in order. Returns a
+    /// future if the mailbox is full. A connection that is in no room is answered at once.
     fn send_to_room(
         &self,
         request: Result<Request, Refusal>,
@@ -90,7 +90,7 @@ impl<'a> Session<'a> {
     /// Tells the room that this connection has ended.
     pub(crate) async fn end(self) {
         if let Some(room) = self.room {
-            // A room that has ended need not be told.
+            // Sending fails only if the room's task has ended, and then the room needs no notice.
             let _ = room.mailbox.send(Command::Disconnected(self.outbox.clone()).into()).await;
         }
     }
@@ -113,7 +113,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// A `hello` that is refused leaves the connection as it was.
+    /// Signs the connection in as a player. If the `hello` is refused, the previous sign-in stays.
     async fn hello(&mut self, credential: Option<Token>) -> Result<(), Refusal> {
         self.check_not_in_room()?;
         let identity = match credential {
@@ -157,7 +157,7 @@ impl<'a> Session<'a> {
             league.check_credential(&identity.player).await?;
         }
         let asked_at = services.downtime.earliest_send_time(self.opened_at);
-        // Joining writes to the store, so it waits if the address is over its rate of writes.
+        // Joining writes to the store, so the join is delayed if the address has exceeded its write rate.
         let debt = self.address.usage.write_delay();
         if !debt.is_zero() {
             self.outbox.throttle(debt).await;
@@ -189,7 +189,7 @@ impl<'a> Session<'a> {
                 let ask =
                     |since| registry.ask(code, &Open::Existing, move |it| join(kind, since, it));
                 match ask(since.map(|seq| Since { seq, at: since_at })).await {
-                    // The client has events that the log does not, as after restoring a backup.
+                    // The client has events that the log lacks (after a restore, say), so send the whole state.
                     Err(Failure::Refused(it)) if it.code == ErrorCode::Stale => ask(None).await?.1,
                     outcome => outcome?.1,
                 }
@@ -215,7 +215,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// A name in the player's JWT takes the place of `name`.
+    /// Builds a request for a seat. If the player's JWT contains a name, that name overrides `name`.
     fn seat_request(&self, name: Option<String>, token: Token) -> Result<SeatRequest, Refusal> {
         let (limits, identity) = (&self.app.services.limits, self.identity.as_deref());
         let name = limits.name_of(identity.and_then(|it| it.name.as_deref()), name.as_deref())?;
@@ -227,7 +227,7 @@ impl<'a> Session<'a> {
 
     fn rules(&self, spec: Option<Box<RulesSpec>>) -> Result<Rules, Refusal> {
         let spec = *spec.unwrap_or_default();
-        // Checking a start position is work, so it counts against the rate even if it is refused.
+        // Checking a start position costs CPU, so even a refused one counts against the address's join rate.
         if spec.start.is_some() {
             self.address.allow_join()?;
         }

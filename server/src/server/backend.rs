@@ -1,4 +1,4 @@
-//! Opens what `--store` names.
+//! Opens the store that `--store` selects: memory, SQLite or NATS.
 
 use std::sync::Arc;
 

@@ -15,19 +15,19 @@ use crate::rooms::{Services, reports};
 /// How often expired rooms and unused entries in memory are removed.
 const CLEAN_UP_INTERVAL: Duration = Duration::from_secs(10);
 const PEER_POLL_INTERVAL: Duration = Duration::from_millis(250);
-/// How often the store is checked and the uptime stored. An outage is measured to within this.
+/// How often the store's health is checked and the uptime is saved. This sets the precision of outage times.
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 /// How often a failing store is checked, so that the end of its outage is noticed at once.
 const FAILING_CHECK_INTERVAL: Duration = Duration::from_millis(100);
-/// A single server counts as idle once it has had no room in memory for this long. Before that, rooms
-/// that have left memory may well have a clock running.
+/// A server outside a cluster counts as idle after this long with no room in memory. The delay is long
+/// because an unloaded room may still have a clock running.
 const IDLE_AFTER: Duration = Duration::from_secs(60 * 60);
 /// An idle server checks its store less often, to write less to the disk.
 const IDLE_CHECK_INTERVAL: Duration = Duration::from_secs(5);
-/// An erasure wakes every room, so erasures within this time of each other are handled together.
+/// The pause after handling erasures of players' data. Each pass wakes every room, so erasures are batched.
 const ERASURE_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Starts each job as a task. Inside the future that the runtime blocks on, they would be slow to wake others.
+/// Spawns each background job as a task. A job that ran inside `block_on` would be slow to wake other tasks.
 pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
     let mut tasks = JoinSet::new();
     let [pings, freezes] = [app.clone(), app.clone()];
@@ -50,7 +50,7 @@ pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
     tasks
 }
 
-/// Keeps the index up to date. Returns only if the server cannot go on, with the cause.
+/// Applies new ledger entries to the local index. Returns only on a fatal error, and returns that error.
 pub(super) async fn follow_ledger(app: Arc<App>) -> anyhow::Error {
     let on_closed = |room| {
         app.matchmaker.forget_room(room);
@@ -68,8 +68,8 @@ async fn enforce_bans(app: Arc<App>) {
     }
 }
 
-/// After an erasure, wakes the rooms so that they hide the player. An erased guest's connections are
-/// closed, so that their other devices reconnect and are told.
+/// When a player's data is erased, wakes the rooms so that they hide the player. Also closes an erased
+/// guest's connections, so that the guest's other devices reconnect and learn of the erasure.
 async fn enforce_erasures(app: Arc<App>) {
     let (index, reason) = (&app.league.index, "this player has been erased");
     let (mut changes, mut enforced) = (index.subscribe(), 0);
@@ -89,7 +89,7 @@ async fn serve_room_reports(app: Arc<App>, cluster: Arc<Cluster>) {
     cluster.peers.serve_room_reports(&page).await;
 }
 
-/// Wakes the rooms whenever a node goes missing, since one of their players may have been there.
+/// Wakes all rooms when a cluster node stops responding, because players may have been connected to that node.
 async fn watch_peers(app: Arc<App>, cluster: Arc<Cluster>) {
     let mut known = 0;
     loop {
@@ -101,7 +101,8 @@ async fn watch_peers(app: Arc<App>, cluster: Arc<Cluster>) {
     }
 }
 
-/// Measuring a cluster's store takes several calls, so that is done often only with `--max-store`.
+/// Measures the store's size periodically. In a cluster that needs several calls, so a cluster measures less
+/// often unless `--max-store` is set.
 async fn measure_store(app: Arc<App>) {
     let is_urgent = app.config.limits.max_store.is_some() || app.services.cluster.is_none();
     let period = if is_urgent { CHECK_INTERVAL } else { CLEAN_UP_INTERVAL };
@@ -125,7 +126,7 @@ async fn check_store(app: Arc<App>) {
             last_busy = Instant::now();
         }
         if capacity.is_full() {
-            // No move is taken, so no clock may run.
+            // A full store accepts no moves, so record an outage, which stops the players' clocks.
             downtime.record_store_failure();
         } else if last_busy.elapsed() < IDLE_AFTER || last_checked.elapsed() >= IDLE_CHECK_INTERVAL
         {

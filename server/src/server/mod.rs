@@ -1,4 +1,4 @@
-//! A server from its start to its stop.
+//! Starts, runs and shuts down a server.
 
 mod backend;
 mod background;
@@ -23,11 +23,11 @@ use crate::rooms::{Backend, Services};
 use crate::settings::config::Config;
 use crate::settings::keys::Keys;
 
-/// How long stopping waits for clients to take their close frames, and then for rooms to end.
+/// How long shutdown waits for connections to close, and then again for the rooms' tasks to end.
 const STOP_TIMEOUT: Duration = Duration::from_secs(3);
 const LAST_WRITE_TIMEOUT: Duration = Duration::from_secs(1);
 const SCRUB_TIMEOUT: Duration = Duration::from_secs(2);
-/// Connections that may wait to be accepted, as when everyone comes back after a restart.
+/// How many connections may wait to be accepted. It is large because all clients reconnect after a restart.
 const LISTEN_BACKLOG: u32 = 4096;
 
 /// A server that has opened its store and its port.
@@ -51,10 +51,11 @@ impl Server {
         Self::configured(settings.0).await
     }
 
-    /// As [`Server::open`], with a command line for its settings.
+    /// Like [`Server::open`], but reads the settings from command-line flags.
     ///
-    /// `flags` are those of `inarow serve`, and `INAROW_*` variables fill in the rest. `--log` and
-    /// `--log-format` are not among them: the server logs to the program's `tracing` subscriber.
+    /// `flags` are the flags of `inarow serve`. `INAROW_*` variables supply any that are omitted. `--log` and
+    /// `--log-format` are not accepted, because the server logs to the calling program's `tracing`
+    /// subscriber.
     pub async fn bind(flags: impl IntoIterator<Item: Into<OsString>>) -> anyhow::Result<Self> {
         let command = ["inarow".into()].into_iter().chain(flags.into_iter().map(Into::into));
         Self::configured(Config::try_parse_from(command)?).await
@@ -91,8 +92,8 @@ impl Server {
         self.address
     }
 
-    /// Serves until `stop` completes, then closes every connection with 1012 and closes the store.
-    /// It also stops, and logs why, if a newer release has written to its store.
+    /// Serves until `stop` completes, then closes every connection with code 1012 and closes the store. The
+    /// server also stops, and logs the reason, if a newer release has written to the store.
     pub async fn run(self, stop: impl Future<Output = ()>) {
         if let Err(error) = self.serve(stop).await {
             tracing::error!("{error:#}");
@@ -125,10 +126,10 @@ impl Server {
         }
         tasks.shutdown().await;
         drop(following);
-        // Any game that is not archived in time is archived by the next run.
+        // If this times out, the remaining games are archived when the server next starts.
         let _ = timeout(LAST_WRITE_TIMEOUT, app.league.registrar.close()).await;
         let _ = timeout(LAST_WRITE_TIMEOUT, app.league.index.close()).await;
-        // Without this, the next run would count the server as down since the last check.
+        // Save the uptime once more, or the next start would count the time since the last save as downtime.
         let _ = timeout(LAST_WRITE_TIMEOUT, log.check_health(downtime)).await;
         log.close().await;
         outcome

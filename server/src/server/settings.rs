@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use crate::settings::config::{Config, NatsServers, Store};
 
-/// What [`Server::open`](super::Server::open) takes. It begins with the defaults of `inarow serve`,
-/// and reads no `INAROW_*` variable.
+/// The settings for [`Server::open`](super::Server::open). They start as the defaults of `inarow serve`, and
+/// ignore the `INAROW_*` variables.
 ///
 /// For a flag that has no method here, use [`Server::bind`](super::Server::bind).
 #[derive(Clone, Debug)]
@@ -21,12 +21,12 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Where to accept connections. Port 0 takes a free one.
+    /// Sets the address to listen on. Port 0 selects any free port.
     pub fn listen(self, listen: SocketAddr) -> Self {
         Self(Config { listen, ..self.0 })
     }
 
-    /// Keeps rooms only until the server stops.
+    /// Stores rooms in memory, so they are lost when the server stops.
     pub fn in_memory(self) -> Self {
         Self(Config { store: Store::Memory, ..self.0 })
     }
@@ -41,12 +41,12 @@ impl Settings {
         Self(Config { store: Store::Nats(NatsServers(servers.into())), ..self.0 })
     }
 
-    /// How long a player must be offline before others may claim the game or free the seat.
+    /// Sets how long a player must be offline before others may remove the player from the game or the seat.
     pub fn away_grace(self, away_grace: Duration) -> Self {
         Self(Config { away_grace, ..self.0 })
     }
 
-    /// The most time that a turn gets back for its player's network delay.
+    /// Sets the most time per turn that is refunded to a player's clock for network delay.
     pub fn max_lag(self, max_lag: Duration) -> Self {
         Self(Config { max_lag, ..self.0 })
     }

@@ -1,4 +1,4 @@
-//! Who is at the other end of a connection.
+//! Identifies the client of a connection: its IP address and its player ids.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -14,8 +14,8 @@ pub(crate) struct Caller {
     pub(crate) players: Mutex<Players>,
 }
 
-/// The player that a connection signed in as, and the player whose seat it holds. They can differ,
-/// because a seat's token works for anyone.
+/// The player that a connection signed in as, and the player whose seat the connection holds. The two can
+/// differ, because anyone who has a seat's token can use the seat.
 #[derive(Default)]
 pub(crate) struct Players {
     pub(crate) signed_in: Option<PlayerId>,

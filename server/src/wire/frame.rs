@@ -1,6 +1,6 @@
 //! Whole WebSocket frames, ready for the socket.
 //!
-//! A server's frames are not masked, so one encoding serves every member of a room.
+//! WebSocket frames from a server are not masked, so the same bytes can be sent to every member of a room.
 
 use bytes::Bytes;
 use inarow_protocol::{Envelope, Reply};
@@ -22,7 +22,7 @@ pub(crate) fn text(parts: &[&[u8]]) -> Bytes {
     frame(OpCode::Data(Data::Text), parts)
 }
 
-/// The sender's copy of an event: the same JSON object, with the request's id added.
+/// Builds the frame for the client whose request caused `event`: the event's JSON plus the request's `id`.
 pub(crate) fn answer(event: &[u8], id: u64) -> Bytes {
     let unclosed = &event[..event.len() - 1];
     text(&[unclosed, b",\"id\":", itoa::Buffer::new().format(id).as_bytes(), b"}"])
@@ -32,7 +32,7 @@ pub(crate) fn reply(message: &Envelope<Reply>) -> Bytes {
     text(&[&serde_json::to_vec(message).expect("a reply is valid JSON")])
 }
 
-/// The `type` of a request or an event. It is for the log, which must not show names, chat or secrets.
+/// Returns the `type` of a request or event, for logging. Other fields could hold names, chat or secrets.
 pub(crate) fn type_of(message: &impl Serialize) -> String {
     serde_json::json!(message)["type"].as_str().unwrap_or_default().to_owned()
 }
@@ -41,7 +41,7 @@ pub(crate) fn ping(payload: &[u8]) -> Bytes {
     frame(OpCode::Control(Control::Ping), &[payload])
 }
 
-/// `reason` must fit a control frame, which leaves it 123 bytes.
+/// Builds a close frame. `reason` must be at most 123 bytes, to fit in a control frame.
 pub(crate) fn close(code: u16, reason: &str) -> Bytes {
     frame(OpCode::Control(Control::Close), &[&code.to_be_bytes(), reason.as_bytes()])
 }

@@ -1,4 +1,4 @@
-//! Sending to clients: WebSocket frames, and the queue of them that each connection has.
+//! Sending to clients: encoding WebSocket frames, and each connection's queue of outgoing frames.
 
 pub(crate) mod caller;
 pub(crate) mod frame;

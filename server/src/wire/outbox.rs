@@ -1,7 +1,8 @@
 //! The sending half of a connection: a queue of frames, bounded in bytes, and the socket it feeds.
 //!
-//! Whoever queues frames also tries to write them, without waiting. Nearly always the socket takes them
-//! all, and the connection's own task need not wake. That task sends any rest, as fast as the client reads.
+//! The task that queues frames also tries a non-blocking write. The socket nearly always accepts everything,
+//! so the connection's own task need not wake. Otherwise the connection's task sends the rest as the client
+//! reads.
 
 use std::collections::VecDeque;
 use std::future::poll_fn;
@@ -23,17 +24,17 @@ use super::frame;
 use super::round_trip::RoundTrip;
 use crate::base::limit_log;
 
-/// About the most bytes for one system call, which limits how long a room spends writing to one client.
+/// The approximate limit on bytes per system call. It bounds how long a room spends writing to one client.
 const WRITE_BYTES: usize = 64 * 1024;
 /// The most buffers that a system call takes (`IOV_MAX`).
 const WRITE_FRAMES: usize = 1024;
-/// An emptied queue keeps room for this many frames.
+/// When the queue becomes empty, its capacity shrinks to this many frames.
 const IDLE_CAPACITY: usize = 8;
 
 pub(crate) struct Outbox {
     socket: OwnedWriteHalf,
     max_backlog: usize,
-    /// Whether the client has shown a sign of life since the gate last asked.
+    /// Whether the client has been active since the ping task last called `take_alive`.
     alive: AtomicBool,
     queue: Mutex<Queue>,
     pub(crate) round_trip: RoundTrip,
@@ -46,11 +47,11 @@ struct Queue {
     bytes: usize,
     /// How many bytes may be queued beyond `--max-backlog`, until the queue next empties.
     extra_backlog: usize,
-    /// Whether the first frame is partly sent, so that nothing may go before it.
+    /// Whether the first queued frame is partly sent. If so, no frame may be inserted before it.
     mid_frame: bool,
-    /// A pong that goes before the backlog. Only the latest ping needs one.
+    /// A pong to send ahead of the queued frames. Only the client's latest ping needs an answer.
     pong: Option<Bytes>,
-    /// Whether the socket has left something for the connection's task to send.
+    /// Whether the last write left frames unsent, which the connection's task must now send.
     stalled: bool,
     closed: bool,
     task: Option<Waker>,
@@ -90,7 +91,7 @@ impl Queue {
     }
 
     fn close(&mut self, last: Bytes) {
-        // A large state that is only partly sent is dropped, since the client must load it again anyway.
+        // Drop the rest of a partly sent large game state, because the client must reload it anyway.
         if self.extra_backlog > WRITE_BYTES {
             self.drop_backlog();
         }
@@ -183,17 +184,17 @@ impl Outbox {
         std::ptr::from_ref(self).addr()
     }
 
-    /// Queues a frame for the next [`Outbox::flush`]. A client that is too far behind is closed
-    /// instead, and can resume from the last event that it got.
+    /// Queues a frame for the next [`Outbox::flush`]. If the queue would exceed its limit, closes the
+    /// connection instead. The client can then resume from the last event that it received.
     pub(crate) fn push(&self, frame: Bytes) {
         self.queue.lock().push_within(self.max_backlog, frame);
     }
 
-    /// Queues a part of a large state. The limit on the backlog grows by twice its size, so that a client
-    /// which downloads faster than new events come will catch up.
+    /// Queues one frame of a large game state, and raises the queue's limit by twice the frame's size. A
+    /// client that downloads faster than new events arrive can then catch up without being disconnected.
     pub(crate) fn push_state(&self, frame: Bytes) {
         let mut queue = self.queue.lock();
-        // The allowance for an earlier state shrinks as it is sent, or rejoining would raise the limit for ever.
+        // Cap the old allowance at twice the queued bytes, or each rejoin would raise the limit further.
         queue.extra_backlog = queue.extra_backlog.min(2 * queue.bytes) + 2 * frame.len();
         queue.push_within(self.max_backlog, frame);
     }
@@ -221,7 +222,7 @@ impl Outbox {
         queue.flush(&self.socket);
     }
 
-    /// Sends a pong ahead of any backlog, so that a client's own pings are answered during a long load.
+    /// Sends a pong ahead of the queued frames, so that the client's pings are answered during a long download.
     pub(crate) fn send_pong(&self, pong: Bytes) {
         let mut queue = self.queue.lock();
         if !queue.closed {
@@ -257,13 +258,13 @@ impl Outbox {
         self.alive.swap(false, Ordering::Relaxed)
     }
 
-    /// Whether the client should read before it is allowed to ask for more.
+    /// Whether so much output is queued that the client's next request should wait until the client reads.
     pub(crate) fn is_backed_up(&self) -> bool {
         let queue = self.queue.lock();
         queue.stalled && queue.bytes > WRITE_BYTES
     }
 
-    /// Waits until the connection's task has something to send; `None` once the outbox is closed.
+    /// Waits until a write has left frames unsent. Returns `None` once the outbox is closed.
     pub(crate) async fn stalled(&self) -> Option<()> {
         poll_fn(|context| {
             let mut queue = self.queue.lock();
@@ -276,8 +277,8 @@ impl Outbox {
         .await
     }
 
-    /// Waits for `time`, unless the outbox closes first. The connection is not being read meanwhile, so
-    /// it is kept from counting as silent.
+    /// Sleeps for `time`, or until the outbox closes. The server does not read the connection meanwhile, so
+    /// this method keeps marking the client as alive, to stop the ping task from dropping it.
     pub(crate) async fn throttle(&self, time: Duration) {
         let end = Instant::now() + time;
         let waiting = async {
@@ -303,7 +304,7 @@ impl Outbox {
         }
     }
 
-    /// Waits for the socket to take some of the queue, and returns how many bytes it took.
+    /// Waits until some queued bytes can be written, and returns how many were written.
     pub(crate) async fn write_some(&self) -> usize {
         loop {
             let ready = self.socket.writable().await;
@@ -313,14 +314,14 @@ impl Outbox {
             }
             let written = queue.write(&self.socket);
             if written > 0 || queue.frames.is_empty() {
-                // A socket that was full has room again only because the client is reading.
+                // The socket was full and now accepts data, which proves that the client is reading.
                 self.mark_alive();
                 return written;
             }
         }
     }
 
-    /// Sends the rest of a closed outbox, and then the end of the stream.
+    /// Sends the frames that remain in a closed outbox, and then shuts down the socket for writing.
     pub(crate) async fn finish(&self) {
         while !self.queue.lock().frames.is_empty() {
             self.write_some().await;

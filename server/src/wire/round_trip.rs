@@ -1,4 +1,4 @@
-//! Measures a connection's round trip with WebSocket pings, which every client answers by itself.
+//! Measures a connection's round-trip time with WebSocket pings, which every client answers automatically.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
@@ -10,26 +10,26 @@ use tokio::time::Instant;
 
 use super::frame;
 
-/// Tells the pongs that answer these pings from any others.
+/// The payload of round-trip pings. It distinguishes their pongs from the pongs to other pings.
 const PAYLOAD: &[u8] = b"rtt";
-/// The result is the least of this many samples. A new connection's first samples are taken back to back.
+/// The round-trip time is the minimum of this many recent samples. The first samples are taken without pauses.
 const SAMPLES: usize = 4;
 /// After its first samples, a connection is measured no more often than this.
 const REPEAT_AFTER: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(crate) struct RoundTrip {
-    /// Only the players of timed games are measured, so for others this is just a pointer.
+    /// `None` unless the client plays in a timed game. It is boxed to keep all other connections small.
     measurement: Mutex<Option<Box<Measurement>>>,
-    /// The result so far, which is outside the lock because every timed move reads it.
+    /// The smallest recent round-trip time. It is outside the mutex because every timed move reads it.
     least_ms: AtomicU32,
 }
 
 struct Measurement {
-    /// When the ping that awaits its pong was sent.
+    /// When the unanswered ping was sent, if there is one.
     sent: Option<Instant>,
     repeat_at: Timestamp,
-    /// Newest first.
+    /// The latest round-trip times, newest first.
     samples_ms: [Option<u32>; SAMPLES],
 }
 
@@ -52,8 +52,8 @@ impl RoundTrip {
         Some(measurement.insert(Box::new(new)).ping())
     }
 
-    /// Returns a ping to send, if one is due. A client that has not answered the last ping counts as having
-    /// no lag, or it could keep a high result by never answering again.
+    /// Returns a ping to send, if one is due. If the last ping is unanswered, the round-trip time is set to
+    /// zero, because otherwise a client could keep a large lag allowance by never answering again.
     pub(crate) fn repeat(&self, now: Timestamp) -> Option<Bytes> {
         let mut guard = self.measurement.lock();
         let measurement = guard.as_mut().filter(|measurement| now >= measurement.repeat_at)?;
@@ -77,7 +77,7 @@ impl RoundTrip {
         samples.contains(&None).then(|| measurement.ping())
     }
 
-    /// The least of the latest round trips; zero before the first pong.
+    /// The smallest of the recent round-trip times; zero before the first pong.
     pub(crate) fn least(&self) -> Duration {
         Duration::from_millis(self.least_ms.load(Ordering::Relaxed).into())
     }
@@ -87,7 +87,7 @@ impl RoundTrip {
 mod tests {
     use super::*;
 
-    /// Says whether another ping follows at once.
+    /// Simulates a pong that arrives after `ms`. Returns whether another ping is to be sent immediately.
     fn pong(round_trip: &RoundTrip, payload: &[u8], ms: u64) -> bool {
         round_trip.note_pong(payload, Instant::now() + Duration::from_millis(ms)).is_some()
     }

@@ -1,8 +1,8 @@
-//! Caches verdicts while one position is being judged.
+//! Caches whether cells are forbidden to black, while one renju position is being checked.
 //!
-//! Judging a double three tries further marks, and a tangled position reaches the same cell by many
-//! paths, each with other trial marks on the board. A verdict depends only on the cells that were read
-//! to reach it, so it holds again whenever those cells have the same trial marks.
+//! Checking a double three places temporary *trial* marks, and a complex position reaches the same cell many
+//! times with different trial marks. A verdict depends only on the cells that were read to compute it. So a
+//! cached verdict is valid whenever those cells have the same trial marks.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -10,14 +10,14 @@ use inarow_protocol::Cell;
 
 use super::Verdict;
 
-/// How many cells each way a mark's shape depends on: to the end of a five, and one more.
+/// How many cells in each direction can affect a mark's pattern: four to complete a five, plus one beyond.
 const REACH: usize = 5;
 /// The most verdicts cached for one cell, so that a look-up stays quick.
 const MAX_CACHED_PER_CELL: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Memo {
-    /// The trial marks on the board, oldest first, each with the cells read so far to judge it.
+    /// The temporary (trial) marks on the board, oldest first. Each has the cells read so far to check it.
     trials: Vec<(Cell, Area)>,
     cache: HashMap<Cell, VecDeque<CachedVerdict>>,
 }
@@ -25,7 +25,7 @@ pub(super) struct Memo {
 struct CachedVerdict {
     verdict: Verdict,
     read: Area,
-    /// The trial marks that were on those cells.
+    /// The temporary marks that were on the cells in `read` when the verdict was computed.
     marks: Vec<Cell>,
 }
 
@@ -33,14 +33,14 @@ struct CachedVerdict {
 struct Area([u64; 52 + 2 * REACH]);
 
 impl Memo {
-    /// Records that the latest trial mark's verdict depends on the lines through `cell`.
+    /// Records that the verdict on the newest temporary mark depends on the four lines through `cell`.
     pub(super) fn add_dependency(&mut self, cell: Cell) {
         if let Some((_, read)) = self.trials.last_mut() {
             read.add_lines_through(cell);
         }
     }
 
-    /// An earlier verdict on `cell` that still holds.
+    /// Returns a cached verdict on `cell`, if the cells that the verdict depends on are unchanged.
     pub(super) fn lookup(&mut self, cell: Cell) -> Option<Verdict> {
         let holds = |found: &&CachedVerdict| {
             marks_within(&self.trials, &found.read).eq(found.marks.iter().copied())
@@ -57,7 +57,7 @@ impl Memo {
         self.add_dependency(cell);
     }
 
-    /// Remembers the verdict on the latest trial mark.
+    /// Removes the newest temporary mark from `trials`, and caches the verdict on that mark.
     pub(super) fn end_trial(&mut self, verdict: Verdict) {
         let (cell, read) = self.trials.pop().expect("a trial was begun");
         if let Some((_, outer)) = self.trials.last_mut() {

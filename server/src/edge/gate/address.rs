@@ -1,7 +1,7 @@
-//! What one client address has used of its limits.
+//! Tracks how much of its limits each client IP address has used.
 //!
-//! A request that is over a limit is refused. Traffic is counted after it has passed, and an address that
-//! is over its rate then has to wait. So its share is bounded, however many connections it has.
+//! A request that exceeds a limit is refused. Traffic is counted after it is transferred, and an address that
+//! exceeds its rate must then wait. This bounds an address's traffic, however many connections it opens.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,9 +17,9 @@ use crate::base::time::Time;
 use crate::base::usage::Usage;
 use crate::settings::limits::Limits;
 
-/// How many states or histories one address may download at once.
+/// How many room states or room histories one address may download at once.
 const MAX_DOWNLOADS: u32 = 16;
-/// The most HTTP connections from one address. A higher limit on its WebSockets raises this too.
+/// The most HTTP connections from one address. If its WebSocket limit is higher, that limit applies instead.
 const MAX_HTTP: u32 = 1000;
 
 pub(crate) struct Address {
@@ -51,15 +51,16 @@ impl Address {
         self.new_rooms.lock().take(self.limits.new_rooms(), self.time.now(), what)
     }
 
-    /// Counts a read over HTTP.
+    /// Counts an HTTP read against the address's rate limit, and refuses the read if it exceeds the limit.
     pub(crate) fn allow_lookup(&self) -> Result<(), Refusal> {
         let what = (Why::TooManyLookups, "look-ups from this address");
         let taken = self.lookups.lock().take(self.limits.lookups(), self.time.now(), what);
         taken.inspect_err(|_| limit_log::reached("look-ups from an address (--lookup-rate)"))
     }
 
-    /// Counts a join, a match or a change over HTTP. These have a bucket of their own, so that pages
-    /// which poll cannot keep others at their address from playing.
+    /// Counts a `join`, a `match` or an HTTP write against the address's rate limit. Reads are counted
+    /// separately, because otherwise a page that polls could stop other people at the same address from
+    /// playing.
     pub(crate) fn allow_join(&self) -> Result<(), Refusal> {
         let what = (Why::TooManyLookups, "joins and changes from this address");
         let taken = self.joins.lock().take(self.limits.lookups(), self.time.now(), what);
@@ -76,8 +77,8 @@ impl Address {
         })
     }
 
-    /// Counts a frame or an HTTP request as 1, plus 1 for every 256 bytes. Returns how long its connection
-    /// must wait.
+    /// Counts a frame or an HTTP request against the address's input rate: 1 unit, plus 1 for every 256
+    /// bytes. Returns how long the connection must wait.
     pub(crate) fn charge_input(&self, bytes: usize, received: Instant) -> Duration {
         let Some(rate) = self.limits.input() else { return Duration::ZERO };
         let wait =
@@ -85,7 +86,7 @@ impl Address {
         limit_log::delayed(wait, "frames and requests from an address (--address-rate)")
     }
 
-    /// Whether the address has nothing open and no rate in use, so that it can be forgotten.
+    /// Whether the address has nothing open and all its rate limits have reset, so its entry can be removed.
     pub(super) fn is_unused(&self) -> bool {
         let buckets = [&self.new_rooms, &self.lookups, &self.joins, &self.input];
         [&self.sockets, &self.http, &self.downloads].iter().all(|permits| permits.is_unused())

@@ -26,13 +26,13 @@ use crate::wire::outbox::Outbox;
 
 /// The most connections that have not been upgraded to WebSocket.
 const MAX_HTTP: u32 = 10_000;
-/// File descriptors that WebSockets may not take, so that the store, health checks and refusals have some.
+/// File descriptors that WebSockets may not use. They are kept for the store, health checks and refusals.
 const SPARE_DESCRIPTORS: u64 = 64;
 
-/// An admitted HTTP connection, which counts against the limits until this is dropped.
+/// An admitted HTTP connection. It counts against the connection limits until this value is dropped.
 pub(crate) struct HttpPermits {
-    /// Whether the connection may stay open between requests. Only half of the permits allow that, or
-    /// pages that poll could hold them all, and no WebSocket could open.
+    /// Whether the connection may stay open between requests. False once over half of the permits are in use,
+    /// because otherwise pages that poll could hold every permit, and no WebSocket could open.
     pub(crate) may_keep_alive: bool,
     _of_server: Permit,
     _of_address: Option<Permit>,
@@ -56,7 +56,7 @@ struct Sockets {
     closing: bool,
 }
 
-/// An admitted WebSocket connection, which counts against the limits until this is dropped.
+/// An admitted WebSocket. It counts against the connection limits until this value is dropped.
 pub(crate) struct SocketPermit<'a> {
     gate: &'a Gate,
     key: usize,
@@ -78,7 +78,7 @@ impl Gate {
         Self { limits, time, gauge, max_sockets, addresses, http, sockets, origin_warnings }
     }
 
-    /// IPv6 addresses count by their /64, since one machine commonly has a whole one.
+    /// Returns the usage record for `ip`. A whole IPv6 /64 shares a record, since one machine often has a /64.
     pub(crate) fn address(&self, ip: IpAddr) -> Arc<Address> {
         let key = match ip.to_canonical() {
             IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
@@ -88,8 +88,8 @@ impl Gate {
         self.addresses.entry(key).or_insert_with(new).clone()
     }
 
-    /// The permits for a new TCP connection: the server's, and its address's. A trusted proxy carries
-    /// many addresses, so it needs only the first.
+    /// Counts a new TCP connection against the server's limit and its address's limit; `None` if either is
+    /// reached. A trusted proxy serves many clients, so only the server's limit applies to a proxy.
     pub(crate) fn admit_http(&self, remote: IpAddr, is_proxy: bool) -> Option<HttpPermits> {
         let mut may_keep_alive = true;
         let mut take = |permits: &Permits, limit| {
@@ -106,7 +106,7 @@ impl Gate {
         Some(HttpPermits { may_keep_alive, _of_server: servers, _of_address: own })
     }
 
-    /// Admits a WebSocket connection, or closes it with the reason.
+    /// Admits a WebSocket connection, or closes the connection with a frame that explains the refusal.
     pub(crate) fn admit(
         &self,
         outbox: &Arc<Outbox>,
@@ -129,8 +129,8 @@ impl Gate {
         None
     }
 
-    /// Pings silent connections and drops dead ones, for ever. One task does this for all, so that
-    /// no connection needs a timer of its own.
+    /// Pings silent connections and drops dead ones, in an endless loop. One task does this for all
+    /// connections, so that no connection needs its own timer.
     pub(crate) async fn run_pings(&self) {
         let (ping_after, drop_after) = (self.limits.ping_after(), self.limits.drop_after);
         let tick = (ping_after / 4).min(Duration::from_secs(1));
@@ -156,7 +156,7 @@ impl Gate {
         }
     }
 
-    /// Whether a refused origin may be logged now. Anyone can send one, so few are.
+    /// Whether a refused `Origin` may be logged now. The rate is limited, or anyone could flood the log.
     pub(crate) fn may_warn_of_origin(&self) -> bool {
         let rate = Rate::new(1, Duration::from_secs(60), 10);
         self.origin_warnings.lock().try_take(rate, self.time.now()).is_ok()
@@ -166,14 +166,14 @@ impl Gate {
         self.addresses.retain(|_, address| Arc::strong_count(address) > 1 || !address.is_unused());
     }
 
-    /// Closes every connection, and any that comes later.
+    /// Closes every open connection, and makes the gate refuse new connections.
     pub(crate) fn close(&self) {
         let mut sockets = self.sockets.lock();
         sockets.closing = true;
         sockets.open.values().for_each(|(outbox, _)| close_for_restart(outbox));
     }
 
-    /// Closes every connection whose caller `matches`.
+    /// Closes every connection for whose caller `matches` returns true.
     pub(crate) fn close_if(
         &self,
         code: CloseCode,
@@ -186,7 +186,7 @@ impl Gate {
         }
     }
 
-    /// Cuts off every connection that is still open.
+    /// Drops every connection that is still open, without sending its queued frames.
     pub(crate) fn abort(&self) {
         self.sockets.lock().open.values().for_each(|(outbox, _)| outbox.abort());
     }
@@ -196,7 +196,8 @@ impl Gate {
     }
 }
 
-/// Lowers the limit on connections to fit `ulimit -n`. Beyond that, clients could not be told why they fail.
+/// Lowers the connection limit to fit `ulimit -n`, because a server with no file descriptors left could not
+/// tell new clients why they are refused.
 fn within_descriptors(wanted: u32) -> u64 {
     #[cfg(unix)]
     if let Ok(descriptors) = rlimit::Resource::NOFILE.get_soft() {

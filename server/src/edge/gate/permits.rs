@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-/// One unit of a limit, which is given back on drop.
+/// One slot under a limit, such as one connection. Dropping the permit frees the slot.
 pub(crate) type Permit = OwnedSemaphorePermit;
 
 pub(super) struct Permits {

@@ -1,4 +1,4 @@
-//! How the API answers: with JSON, or with a refusal and the status that fits it.
+//! Builds the HTTP API's responses: a JSON body, or a refusal with the matching HTTP status.
 
 use axum::Json;
 use axum::http::{Method, StatusCode, header};
@@ -28,7 +28,7 @@ impl IntoResponse for Failure {
             ErrorCode::NotAllowed => StatusCode::FORBIDDEN,
             ErrorCode::NoSuchRoom | ErrorCode::NotFound => StatusCode::NOT_FOUND,
             ErrorCode::Conflict => StatusCode::CONFLICT,
-            // 503 would suggest trying again, but waiting does not lift this limit.
+            // Not 503, which invites a retry: waiting does not lift the limit on an organiser's tournaments.
             ErrorCode::Limit if refusal.why == Some(Why::TooManyTournaments) => {
                 StatusCode::TOO_MANY_REQUESTS
             }
@@ -58,7 +58,7 @@ pub(super) fn export_format(name: Option<String>) -> Result<Option<Export>, Refu
     name.filter(|name| !name.eq_ignore_ascii_case("json")).map(|name| name.parse()).transpose()
 }
 
-/// These answers are sent at no more than the address's download rate.
+/// Methods that build responses. Each response is delayed to keep within the address's download rate.
 impl Call {
     pub(super) async fn json(&self, body: impl Serialize) -> Answer {
         self.encoded_json(serde_json::to_vec(&body).expect("an answer is valid JSON").into()).await
@@ -69,7 +69,7 @@ impl Call {
         Ok(([(header::CONTENT_TYPE, "application/json")], text).into_response())
     }
 
-    /// Sends a file that another program is to open. `name` must need no escaping.
+    /// Sends `text` as a file download. `name` is put in a header as it is, so it must need no escaping.
     pub(super) async fn file(&self, name: &str, format: Export, text: String) -> Answer {
         let (kind, extension) = match format {
             Export::Sgf => ("application/x-go-sgf; charset=utf-8", "sgf"),
@@ -91,7 +91,7 @@ pub(super) fn no_content() -> Answer {
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
-/// Runs a change of several steps in a task of its own, so that it finishes even if the client hangs up.
+/// Runs a multi-step change in a separate task, so that the change finishes even if the client disconnects.
 pub(super) async fn run_to_completion(
     change: impl Future<Output = Result<(), Refusal>> + Send + 'static,
 ) -> Answer {

@@ -1,4 +1,4 @@
-//! `/v1/games`, `/v1/players` and `/v1/leaderboards`: records, the host's feed, players and ratings.
+//! The routes `/v1/games`, `/v1/players` and `/v1/leaderboards`: finished games, player profiles and ratings.
 
 use inarow_protocol::http::GameRecord;
 

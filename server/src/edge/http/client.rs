@@ -1,4 +1,4 @@
-//! Finds a request's client address, looking through trusted proxies.
+//! Finds the IP address of a request's client, using `X-Forwarded-For` behind a trusted proxy.
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Once};
@@ -17,7 +17,7 @@ use crate::rooms::registry::Failure;
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 
-/// The other end of a TCP connection, which counts against the limits while this exists.
+/// The peer of a TCP connection. The connection counts against the limits until this value is dropped.
 pub(super) struct Remote {
     ip: IpAddr,
     pub(super) permits: HttpPermits,
@@ -29,14 +29,14 @@ impl Remote {
         Some(Self { ip, permits })
     }
 
-    /// Whether a request is from one of `networks`, and not passed on by a proxy that is in one.
+    /// Whether the peer's address is in `networks`, and the request has no header that a proxy would add.
     pub(super) fn is_direct_from(&self, networks: &[IpNet], headers: &HeaderMap) -> bool {
         let of_proxies = [FORWARDED_FOR, "forwarded", "x-real-ip"];
         is_trusted(networks, self.ip) && !of_proxies.iter().any(|name| headers.contains_key(*name))
     }
 }
 
-/// The address whose limits a request counts against.
+/// The client address whose limits a request counts against.
 pub(super) struct Client {
     pub(super) ip: IpAddr,
     pub(super) address: Arc<Address>,
@@ -62,7 +62,7 @@ impl FromRequestParts<Arc<App>> for Client {
     }
 }
 
-/// Delays the requests of an address that is over `--address-rate`. A request counts as a few frames.
+/// Delays the requests of an address that exceeds `--address-rate`. One request counts as at least 4 frames.
 pub(super) async fn throttle(
     Client { address, .. }: Client,
     request: Request,
@@ -81,8 +81,8 @@ fn is_trusted(networks: &[IpNet], ip: IpAddr) -> bool {
     networks.iter().any(|network| network.contains(&ip.to_canonical()))
 }
 
-/// Each proxy appends its peer to `X-Forwarded-For`. So the list is read from the right, and can be
-/// believed as far as the first address that is not a trusted proxy.
+/// Finds the client's address in `X-Forwarded-For`. Each proxy appends its peer's address, so the list is
+/// read from the right. The first address that is not a trusted proxy is the client.
 fn client_ip(proxies: &[IpNet], remote: IpAddr, headers: &HeaderMap) -> IpAddr {
     let lists = headers.get_all(FORWARDED_FOR).into_iter().rev();
     let mut hops = lists.flat_map(|list| list.as_bytes().rsplit(|byte| *byte == b',')).map(|hop| {

@@ -1,6 +1,6 @@
-//! The API's extractors. Unlike axum's own, they reject with the same refusals as the WebSocket.
+//! The HTTP API's axum extractors. Unlike the built-in ones, they report errors in the WebSocket's format.
 //!
-//! A handler takes a [`Call`], or one of the wrappers of it that limit who may call.
+//! A handler takes a [`Call`], or a wrapper around `Call` that restricts who may use the route.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -25,17 +25,17 @@ use crate::rooms::registry::Failure;
 use crate::table::banned;
 
 const MAX_BODY_BYTES: usize = 64 * 1024;
-/// A change to a tournament counts as writing this many bytes, which is about what an entrant who never
-/// plays adds to the store.
+/// Each change to a tournament counts as this many bytes against the address's write limit. That is about the
+/// storage used by an entrant who never plays.
 const CHANGE_BYTES: usize = 4096;
-/// The longest `wait`. It is less than the minute after which proxies commonly give up.
+/// The longest `wait` that a long poll may ask for. Proxies commonly time out after a minute.
 const MAX_WAIT: Duration = Duration::from_secs(50);
 
 pub(super) fn unauthorized(message: &str) -> Failure {
     Refusal::new(ErrorCode::Unauthorized, message).into()
 }
 
-/// A request from anyone, with or without a credential. It has been counted against its address's rate.
+/// An HTTP request, with or without a credential, that has been counted against its address's rate limit.
 pub(super) struct Call {
     pub(super) app: Arc<App>,
     pub(super) viewer: Viewer,
@@ -50,7 +50,7 @@ pub(super) struct Call {
 /// A call to a route that ignores credentials.
 pub(super) struct Public(pub(super) Call);
 
-/// A call that has the API key.
+/// A request that was authenticated with the API key.
 pub(super) struct Host(pub(super) Call);
 
 /// A call from someone who may change a tournament: the host, or a player who is not banned.
@@ -141,7 +141,7 @@ impl Call {
         }
     }
 
-    /// Parses the path's parameter `name`. Text that cannot be parsed is refused as not found.
+    /// Parses the path parameter called `name`. Returns a "not found" refusal if parsing fails.
     pub(super) fn path<T: FromStr>(&self, name: &str) -> Result<T, Refusal> {
         self.path[name].trim().parse().map_err(|_| not_found(name))
     }
@@ -150,7 +150,8 @@ impl Call {
         self.path("code").map_err(|_| no_such_room())
     }
 
-    /// The player in the path. Refuses anyone but that player and the host.
+    /// Returns the player id in the URL's path. Refuses the request unless the caller is that player or the
+    /// host.
     pub(super) fn own_player(&self) -> Result<PlayerId, Failure> {
         if self.viewer == Viewer::Anyone {
             return Err(unauthorized("this needs the player's credential, or the host's key"));
@@ -170,14 +171,15 @@ impl Call {
         query(&self.uri, names)
     }
 
-    /// The query of a list whose only parameter is the cursor `after`.
+    /// Parses the paging cursor `after` from the query string, and refuses any other parameter.
     pub(super) fn after<T: FromStr>(&self) -> Result<Option<T>, Refusal> {
         let [after] = self.query(["after"])?;
         after.map(|text| text.parse()).transpose().map_err(|_| bad_cursor("after"))
     }
 }
 
-/// Returns the parameters called `names`, in that order, and refuses any other. An empty one is `None`.
+/// Returns the query parameters called `names`, in order, and refuses any others. An empty value becomes
+/// `None`.
 fn query<const N: usize>(uri: &Uri, names: [&str; N]) -> Result<[Option<String>; N], Refusal> {
     let malformed = |_| Refusal::new(ErrorCode::BadRequest, "the query is malformed");
     let Query(parameters) = Query::<Vec<(String, String)>>::try_from_uri(uri).map_err(malformed)?;
@@ -194,7 +196,7 @@ fn query<const N: usize>(uri: &Uri, names: [&str; N]) -> Result<[Option<String>;
     Ok(names.map(|name| given.remove(name).filter(|value| !value.is_empty())))
 }
 
-/// Reads `wait`, which is how long to hold the answer. A bare number is seconds.
+/// Parses `wait`: how long a long poll may wait for new data. A number without a unit means seconds.
 pub(super) fn wait(text: Option<String>) -> Result<Duration, Refusal> {
     let Some(text) = text.map(|text| text.to_lowercase()) else { return Ok(Duration::ZERO) };
     let why = match text.parse().map(Duration::from_secs).or(humantime::parse_duration(&text)) {
@@ -205,7 +207,7 @@ pub(super) fn wait(text: Option<String>) -> Result<Duration, Refusal> {
     Err(bad_field("wait", why, "must be a time of up to 50s"))
 }
 
-/// Refuses any parameter. Every route of the API either takes this or reads its query.
+/// An extractor that refuses any query parameter. Every API route that does not parse its query uses it.
 pub(super) struct NoQuery;
 
 impl<S: Sync> FromRequestParts<S> for NoQuery {

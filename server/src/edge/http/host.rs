@@ -1,4 +1,4 @@
-//! The routes with which the host opens rooms and moderates.
+//! The routes for the host (the holder of the API key): opening, listing and closing rooms, and managing bans.
 
 use axum::http::HeaderMap;
 use inarow_protocol::Why;

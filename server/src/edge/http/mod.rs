@@ -34,7 +34,7 @@ use crate::edge::app::App;
 
 /// The most bytes that a request's line and headers may take.
 const MAX_HEAD_BYTES: usize = 32 * 1024;
-/// How long a connection may last without becoming a WebSocket, slow downloads included.
+/// The longest that a plain HTTP connection may stay open, even during a slow download.
 const MAX_HTTP_LIFETIME: Duration = Duration::from_secs(60 * 60);
 /// The delay after a failed accept, which usually means that descriptors have run out.
 const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(100);

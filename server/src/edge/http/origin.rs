@@ -1,4 +1,4 @@
-//! Which sites' pages may use the server.
+//! Checks the `Origin` header, to decide which websites may use the server.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -16,8 +16,8 @@ use crate::settings::config::without_default_port;
 
 const MAX_LOGGED_BYTES: usize = 200;
 
-/// Refuses pages from origins that are not allowed. Programs other than browsers send no `Origin`,
-/// and are let in.
+/// Refuses a request whose `Origin` is not allowed. A request with no `Origin`, as from a program other than
+/// a browser, is accepted.
 pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     match is_allowed(&app.config.allowed_origins, request.headers()) {
         true => next.run(request).await,
@@ -46,12 +46,12 @@ fn is_allowed(allowed: &[String], headers: &HeaderMap) -> bool {
     if is_own_page || allowed.iter().any(|named| named.eq_ignore_ascii_case(origin)) {
         return true;
     }
-    // Any site that someone visits can have their browser call a server on their own network.
+    // Refuse a public site that calls a local server, or any site could reach into its visitors' networks.
     allowed.is_empty() && (is_local(origin) || !is_local(&format!("http://{host}")))
 }
 
-/// Whether an origin is local, and not a public site. `null` counts as public, since any site can get
-/// that origin with a frame.
+/// Whether an origin is local rather than a public site. The origin `null` counts as public, because any site
+/// can send `null` from a sandboxed iframe.
 fn is_local(origin: &str) -> bool {
     const LOCAL_DOMAINS: [&str; 5] = [".localhost", ".local", ".lan", ".internal", ".home.arpa"];
     let Ok(url) = Url::parse(origin) else { return false };
@@ -62,7 +62,7 @@ fn is_local(origin: &str) -> bool {
         }
         ("http" | "https", Some(Host::Ipv4(ip))) => is_private(ip.into()),
         ("http" | "https", Some(Host::Ipv6(ip))) => is_private(ip.to_canonical()),
-        // An app or a browser's extension, which its user has installed.
+        // Any other scheme is an app or a browser extension. The user installed it, so it counts as local.
         _ => true,
     }
 }

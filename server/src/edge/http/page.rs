@@ -1,9 +1,9 @@
 //! The files for browsers: the page at `/`, and the client library at `/v1/`.
 //!
-//! The page is some ninety small files. It loads them from under `at/DIGEST/`, where DIGEST is a
-//! hash of all the files, so that a browser can cache them without revalidating each on every visit.
-//! Below that prefix each file has its path in the repository, so the page's relative imports of
-//! the library work both on disk and in a browser.
+//! The page consists of about ninety small files, served under `at/DIGEST/`. DIGEST is a hash of all the
+//! files, so a browser can cache them without revalidating on every visit. After that prefix, a file's URL is
+//! its path in the repository, so the page's relative imports of the library work both on disk and in a
+//! browser.
 
 use std::sync::Arc;
 
@@ -21,10 +21,10 @@ const PAGE_FOLDER: &str = "server/web/";
 const LIBRARY_FOLDER: &str = "protocol/js/";
 const INDEX: &str = "server/web/index.html";
 const ICON: &str = "server/web/icon.svg";
-/// What `index.html` has in place of the digest.
+/// The text in `index.html` that the server replaces with `at/` and the hash of the page's files.
 const DIGEST_PLACEHOLDER: &str = "at/DIGEST/";
 const REVALIDATE: &str = "no-cache";
-/// A debug build reads the files each time, so that an edit shows on reload.
+/// `Cache-Control` for files whose URL has the hash. Debug builds revalidate, so that edits show on reload.
 const CACHE_FOR_EVER: &str =
     if cfg!(debug_assertions) { REVALIDATE } else { "max-age=31536000, immutable" };
 
@@ -39,7 +39,7 @@ struct Site {
 }
 
 pub(super) fn routes<S: Clone + Send + Sync + 'static>(frame_ancestors: &[String]) -> Router<S> {
-    // Each module has its own route, so that any other path under `/v1/` is the API's to refuse.
+    // Each JavaScript module gets its own route, so that other paths under `/v1/` get the API's JSON 404.
     let modules = JsClient::iter().fold(Router::new(), |routes, module| {
         let path = format!("{LIBRARY_FOLDER}{module}");
         routes.route(&format!("/v1/{module}"), get(|site, headers| library(site, path, headers)))
@@ -72,7 +72,8 @@ async fn page(site: State<Arc<Site>>, path: &str, request: HeaderMap) -> Respons
     site.serve(path, REVALIDATE, &request)
 }
 
-/// During an upgrade, a page from one release can ask another for its files. Those must not be cached.
+/// Serves a file under `at/DIGEST/`. The file is cached for ever only if the digest is this release's,
+/// because during an upgrade a page from one release can request its files from another release.
 async fn file_under_digest(
     site: State<Arc<Site>>,
     Path((digest, path)): Path<(String, String)>,
@@ -81,7 +82,7 @@ async fn file_under_digest(
     site.serve(&path, if digest == site.digest { CACHE_FOR_EVER } else { REVALIDATE }, &request)
 }
 
-/// Any site may import the library. `--allowed-origins` decides which may then connect.
+/// Serves a file of the client library to any site. `--allowed-origins` decides which sites may connect.
 async fn library(site: State<Arc<Site>>, path: String, request: HeaderMap) -> impl IntoResponse {
     let file = site.serve(&path, REVALIDATE, &request);
     ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], file)
@@ -106,7 +107,7 @@ impl Site {
             (header::ETAG, tag.as_str()),
             (header::CACHE_CONTROL, caching),
             (header::CONTENT_SECURITY_POLICY, &self.policy),
-            // The page's address holds a room's code.
+            // The page's URL contains a room code, which must not leak to other sites in `Referer`.
             (header::REFERRER_POLICY, "no-referrer"),
         ];
         let etag: ETag = tag.parse().expect("hex digits make a valid tag");
@@ -119,7 +120,8 @@ impl Site {
 
 fn find(path: &str) -> Option<EmbeddedFile> {
     match path.strip_prefix(LIBRARY_FOLDER) {
-        // A debug build reads from disk, where `..` could lead to files that a release leaves out.
+        // Refuse `..`: a debug build reads from disk, so `..` could reach files that are not meant to be
+        // served.
         _ if path.contains("..") => None,
         Some(module) => JsClient::get(module),
         None => Page::get(path.strip_prefix(PAGE_FOLDER)?),

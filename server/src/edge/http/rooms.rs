@@ -34,8 +34,8 @@ pub(super) async fn state(Public(call): Public, _: NoQuery) -> Answer {
     download(call, permit, "application/json", stream::iter(state_parts(room, *snapshot)).map(Ok))
 }
 
-/// The answer's JSON, in parts. A huge game's further pages of marks are already encoded, so they are
-/// spliced into the list of marks, which is the last field.
+/// Returns a room's state as chunks of JSON. A huge game's extra pages of marks are already encoded, so they
+/// are spliced into `moves`, which is the JSON's last field.
 fn state_parts(room: RoomCode, snapshot: Snapshot) -> impl Iterator<Item = Bytes> {
     const END: &[u8] = b"]}}";
     let Snapshot { seq, at, state, pages } = snapshot;
@@ -52,7 +52,7 @@ pub(super) async fn history(Public(call): Public, _: NoQuery) -> Answer {
     download(call, permit, "application/x-ndjson", events)
 }
 
-/// Sends `parts` at no more than the address's download rate, and holds `permit` until the end.
+/// Streams `parts` no faster than the address's download rate, and holds `permit` until the stream ends.
 fn download(
     call: Call,
     permit: Permit,
@@ -61,7 +61,8 @@ fn download(
 ) -> Answer {
     let paced = parts.and_then(move |part| {
         let (_permit, usage) = (&permit, call.address.usage.clone());
-        // A store returns empty parts while it looks for the room's start. That work is charged too.
+        // An empty part means that the store is searching for the room's first event. The search counts
+        // against the address's download rate too.
         let bytes = if part.is_empty() { SEARCH_BYTES } else { part.len() };
         async move {
             usage.throttle_download(bytes).await;

@@ -72,8 +72,8 @@ pub(super) fn new(app: Arc<App>) -> Router {
         .with_state(app)
 }
 
-/// Any page may read its answer, even a page whose origin is refused. A browser does not say why a
-/// WebSocket failed, so such a page has to find out over HTTP.
+/// Lets any web page read HTTP responses, even if the page's origin is refused. A browser does not report why
+/// a WebSocket failed, so a refused page needs an HTTP request to learn the reason.
 fn cors() -> CorsLayer {
     let idempotency_key = HeaderName::from_static("idempotency-key");
     CorsLayer::new()
@@ -83,7 +83,7 @@ fn cors() -> CorsLayer {
         .max_age(Duration::from_secs(7200))
 }
 
-/// Sets `Date`, because hyper's own value stands still once the system's date has been set back.
+/// Sets the `Date` header, because hyper's cached date stops updating when the system clock is set back.
 async fn with_date(mut response: Response) -> Response {
     response.headers_mut().typed_insert(Date::from(SystemTime::now()));
     response
@@ -95,7 +95,7 @@ mod tests {
 
     use serde_json::Value;
 
-    /// `tests/wire` checks each path's methods.
+    /// Compares only the paths. The tests in `tests/wire` check the HTTP methods of each path.
     #[test]
     fn openapi_describes_just_the_paths_that_the_router_has() {
         let openapi: Value = serde_json::from_str(inarow_protocol::http::OPENAPI).unwrap();

@@ -1,20 +1,21 @@
-//! The kernel's settings for a client's socket.
+//! Sets the TCP options of a client's socket.
 
 use std::io;
 use std::time::Duration;
 
 use tokio::net::TcpStream;
 
-/// A client that reads none of its answer for `timeout` is dropped, which frees its connection slot.
+/// Sets TCP options for HTTP. A client that reads nothing for `timeout` is dropped, freeing its connection.
 pub(super) fn tune_for_http(stream: &TcpStream, timeout: Duration) -> io::Result<()> {
-    // Without this, the kernel buffers megabytes for a slow reader, which evade our limits and delay pongs.
+    // Limit unsent data, or the kernel would buffer megabytes for a slow reader, delaying pongs and bypassing
+    // the server's own limits.
     #[cfg(target_os = "linux")]
     socket2::SockRef::from(stream).set_tcp_notsent_lowat(128 * 1024)?;
     set_user_timeout(stream, Some(timeout))?;
     stream.set_nodelay(true)
 }
 
-/// Removes the timeout, since a WebSocket has pings to find out whether its client is gone.
+/// Removes the TCP user timeout, because the server uses pings to detect a dead WebSocket client.
 pub(super) fn tune_for_websocket(stream: &TcpStream) -> io::Result<()> {
     set_user_timeout(stream, None)
 }

@@ -9,7 +9,7 @@ use crate::league::Export;
 use crate::rooms::registry::Failure;
 use crate::settings::limits::Switch;
 
-/// Creating or entering a tournament leads to rooms, so it has the same checks as opening a room.
+/// Applies the checks for opening a room, because creating or entering a tournament causes rooms to be opened.
 fn check_may_play(call: &Call) -> Result<(), Failure> {
     if call.app.config.keys.require_jwt && call.player().is_some_and(PlayerId::is_guest) {
         return Err(unauthorized("only this site's users may play here"));

@@ -18,8 +18,8 @@ use crate::edge::app::App;
 use crate::edge::socket::Socket;
 use crate::rooms::registry::Failure;
 
-/// A connection over a limit is upgraded all the same and then closed with a code, because a
-/// browser cannot read an HTTP refusal.
+/// Upgrades a request to a WebSocket. A connection that exceeds a limit is still upgraded, and then closed
+/// with a close code, because a browser's script cannot read the HTTP error of a failed handshake.
 pub(super) async fn upgrade(
     State(app): State<Arc<App>>,
     Extension(remote): Extension<Arc<Remote>>,
@@ -37,7 +37,7 @@ pub(super) async fn upgrade(
     let upgrade = hyper::upgrade::on(request);
     tokio::spawn(async move {
         let Ok(upgraded) = upgrade.await else { return };
-        // Taking the bare stream back frees the HTTP server's buffers.
+        // Unwrap the raw TCP stream, so that the HTTP server's buffers are freed.
         let parts = upgraded.downcast::<TokioIo<TcpStream>>().expect("we serve only TCP streams");
         let stream = parts.io.into_inner();
         if tcp::tune_for_websocket(&stream).is_err() {

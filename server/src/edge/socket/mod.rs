@@ -30,14 +30,15 @@ use crate::rooms::Services;
 use crate::wire::caller::Caller;
 use crate::wire::outbox::Outbox;
 
-/// tungstenite zero-fills its read buffer before every read, and the default one is 128 KiB.
-/// This holds several moves; a longer message takes several reads.
+/// The size of tungstenite's read buffer, in bytes. It is far below the default of 128 KiB, because
+/// tungstenite zero-fills the buffer before every read. Several moves fit; a longer message needs several
+/// reads.
 const READ_BUFFER: usize = 320;
 /// How many frames a connection handles before it yields to other tasks.
 const FRAMES_PER_YIELD: u32 = 32;
-/// The pause after a frame that is over the rate, so that a flood costs little.
+/// How long to pause after a frame that exceeds the request rate, so that a flood of frames uses little CPU.
 const FLOOD_PAUSE: Duration = Duration::from_millis(2);
-/// How long a client that was not admitted has to read its close frame.
+/// How long a refused connection stays open, so that the client can read the close frame.
 const REFUSAL_LINGER: Duration = Duration::from_secs(1);
 
 pub(crate) struct Socket {
@@ -47,7 +48,7 @@ pub(crate) struct Socket {
 }
 
 impl Socket {
-    /// `unread` is what the HTTP server read beyond the end of the upgrade request.
+    /// Wraps an upgraded stream. `unread` holds any bytes that the HTTP server read past the upgrade request.
     pub(crate) async fn new(
         app: &App,
         stream: TcpStream,
@@ -74,8 +75,8 @@ impl Socket {
         Box::new(Self { frames: frames.await, outbox, address })
     }
 
-    /// Serves the connection. `permits` are those that it held as an HTTP connection. They are kept
-    /// until it is admitted as a WebSocket, so that it always counts against some limit.
+    /// Serves the connection. `permits` are the connection's slots under the HTTP limits. They are held until
+    /// the WebSocket is admitted, so that the connection always counts against some limit.
     pub(crate) async fn run(mut self: Box<Self>, app: Arc<App>, permits: impl Send) {
         let Some(_permit) = app.gate.admit(&self.outbox, &self.address) else {
             return Box::pin(self.linger(REFUSAL_LINGER)).await;
@@ -91,8 +92,8 @@ impl Socket {
         let mut backlog = Backlog { outbox, address, not_before: None };
         let (mut rate, mut handled) = (Bucket::default(), 0u32);
         loop {
-            // Whatever lives across an `await` adds to the size of every connection's task. So the
-            // message is dropped before the next one, and futures that are seldom needed are boxed.
+            // A value that is held across an `await` makes every connection's task larger. So the message is
+            // dropped before the next `await`, and rarely needed futures are boxed.
             let (unfinished, pause) = {
                 let Some(message) = next_message(frames, &mut backlog).await else { break };
                 let received = Instant::now();
@@ -124,8 +125,8 @@ impl Socket {
         Box::pin(session.end()).await;
     }
 
-    /// Sends the close frame and waits for the client to hang up. Hanging up first, with its data
-    /// unread, would reset the connection and could destroy the frame on its way.
+    /// Sends the close frame and waits for the client to disconnect. If the server disconnected first with
+    /// input unread, TCP would reset the connection, and the client might never get the close frame.
     async fn linger(&mut self, limit: Duration) {
         let closing = async {
             self.outbox.finish().await;
@@ -137,7 +138,7 @@ impl Socket {
     }
 }
 
-/// The client's next message, sending its backlog meanwhile; `None` once the outbox is closed.
+/// Waits for the client's next message, sending queued frames meanwhile. Returns `None` once the outbox closes.
 async fn next_message(
     frames: &mut WebSocketStream<Transport>,
     backlog: &mut Backlog<'_>,
@@ -150,14 +151,14 @@ async fn next_message(
         read = frames.next() => message_or_close(read, outbox)?,
     };
     outbox.mark_alive();
-    // A client that asks faster than it reads is slowed down, not dropped.
+    // If a client sends requests faster than it reads the answers, delay its requests instead of dropping it.
     while (message.is_text() || message.is_binary()) && outbox.is_backed_up() {
         backlog.send_some().await?;
     }
     Some(message)
 }
 
-/// Returns the message that was read. Anything else ends the connection, with the close code that fits.
+/// Returns the message that was read. On a close frame, an error or end of stream, closes the connection.
 fn message_or_close(read: Option<Result<Message, Error>>, outbox: &Outbox) -> Option<Message> {
     match read {
         Some(Ok(Message::Close(frame))) => {
@@ -181,17 +182,17 @@ fn close_as_too_large(outbox: &Outbox, reason: &str) {
     outbox.close(CloseCode::TooLarge, reason);
 }
 
-/// Sends what the socket did not take at once, no faster than the address's download rate.
+/// Sends the frames that could not be written immediately, no faster than the address's download rate.
 struct Backlog<'a> {
     outbox: &'a Outbox,
     address: &'a Address,
-    /// The earliest time for the next write. A message from the client cancels the future that waits, so
-    /// the time is kept here.
+    /// The earliest time for the next write. It is stored here because an incoming message cancels the future
+    /// that is sleeping until then.
     not_before: Option<Instant>,
 }
 
 impl Backlog<'_> {
-    /// Waits for a backlog and sends a part of it; `None` once the outbox is closed.
+    /// Waits until frames are queued, and sends some of them. Returns `None` once the outbox is closed.
     async fn send_some(&mut self) -> Option<()> {
         let outbox = self.outbox;
         outbox.stalled().await?;
@@ -215,7 +216,7 @@ fn count_request(
 ) -> Result<(), Refusal> {
     let Services { time, limits, .. } = &*app.services;
     match message {
-        // Pongs answer the server's own pings, and loading a large game needs many.
+        // Pongs are not rate-limited: the server asks for them, and sends many pings with a large game.
         Message::Pong(_) => Ok(()),
         _ => rate.take(
             limits.requests(),
@@ -225,7 +226,7 @@ fn count_request(
     }
 }
 
-/// `None` for a control frame.
+/// Parses a WebSocket message as a request. Returns `None` for a control frame, such as a ping.
 fn parse(message: &Message) -> Option<Envelope<Result<Request, Refusal>>> {
     (message.is_text() || message.is_binary()).then(|| match message.to_text() {
         Ok(text) => Request::parse(text),

@@ -1,4 +1,4 @@
-//! The stream that tungstenite sees: reads are counted, and writes go to the outbox.
+//! The stream that tungstenite uses. It counts the bytes read, and sends writes to the connection's outbox.
 
 use std::io;
 use std::pin::Pin;
@@ -11,8 +11,8 @@ use tokio::net::tcp::OwnedReadHalf;
 
 use crate::wire::outbox::Outbox;
 
-/// How many bytes may be read for each byte of a message. A fragment that holds one byte takes 7, and
-/// the rest allows for reading ahead.
+/// The most bytes read from the socket per byte of the largest allowed message. A message split into one-byte
+/// fragments needs 7 bytes per byte, and the other 3 allow for reading ahead.
 const MAX_EXPANSION: usize = 10;
 
 pub(super) struct Transport {
@@ -20,7 +20,7 @@ pub(super) struct Transport {
     outbox: Arc<Outbox>,
     /// Bytes read since the last whole message.
     count: usize,
-    /// Limits `count`. Without it, tungstenite would read empty fragments for ever.
+    /// The limit on `count`. Without a limit, a client could send empty fragments for ever.
     max_count: usize,
 }
 
@@ -56,7 +56,7 @@ impl AsyncRead for Transport {
     }
 }
 
-/// All that tungstenite ever writes is a pong.
+/// tungstenite writes only pongs to this stream, so every write is treated as a pong.
 impl AsyncWrite for Transport {
     fn poll_write(
         self: Pin<&mut Self>,
