@@ -1,8 +1,8 @@
 //! The board that the search plays on.
 //!
-//! A *window* is a straight stretch of cells as long as a winning line. It is *live* while some side
-//! could still win by filling it. Each mark updates the windows through it, and so keeps current all
-//! that the search needs: the score, each cell's priority, and the threats.
+//! A *window* is a straight run of cells as long as a winning line. A window is *live* while some side could
+//! still win by filling it. Placing a mark updates the windows that contain its cell, which keeps the score,
+//! each cell's priority and the list of threats up to date.
 
 use std::cmp::Reverse;
 use std::iter;
@@ -16,10 +16,10 @@ use super::immediate_wins::neighbour;
 use super::position::Position;
 
 const AXES: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
-/// Each point's priority gets a random amount up to this, which breaks ties.
+/// The largest random amount that is added to a point's priority, to break ties between moves.
 const MAX_PRIORITY_NOISE: i32 = 6;
 
-/// The index of one of the cells that the bot can see.
+/// An index into the board's list of cells. On a large board, that list holds only the cells near recent marks.
 pub(super) type Point = usize;
 
 pub(super) struct Board {
@@ -27,57 +27,57 @@ pub(super) struct Board {
     length: usize,
     gravity: bool,
     marks_per_turn: usize,
-    /// In renju, black's side, and the referee that checks its bans.
+    /// Set only in renju: the side that plays black, and the referee that finds black's forbidden moves.
     renju: Option<(Side, Referee)>,
     points: Vec<PointInfo>,
     marks: Vec<Option<Side>>,
     windows: Vec<Window>,
-    /// The points of every window, concatenated: `length` for each.
+    /// The points of all windows (possible winning lines) in one flat list, `length` points per window.
     window_points: Vec<Point>,
-    /// Each point's priority as a move: the total value of the live windows through it, of any side.
+    /// How promising each point is as a move: the total value of the still winnable lines through the point.
     priority: Vec<i32>,
-    /// The value of our live windows, minus the value of everyone else's.
+    /// The total value of the lines that the bot could still complete, minus the same total for its opponents.
     pub(super) score: i32,
     /// A hash of the marks.
     pub(super) key: u64,
-    /// Windows that have come within a turn of being filled. Some have since been blocked.
+    /// Indexes of the windows (possible lines) that one turn could fill. Some may have been blocked since.
     threats: Vec<usize>,
 }
 
-/// The fixed properties of a point.
+/// The data about one cell that does not change during a search.
 struct PointInfo {
     cell: Cell,
     /// Under gravity, the point below, which must be filled first.
     below: Option<Point>,
-    /// See [`Position::side_by_parity`].
+    /// With gravity, the side that gets this cell if its column is filled last. See [`Position::side_by_parity`].
     side_by_parity: Option<Side>,
     windows: Vec<usize>,
-    /// The windows that end next to this point.
+    /// Indexes of the windows (possible winning lines) that end right next to this point.
     adjacent_windows: Vec<usize>,
-    /// A small random score for a mark here, so that games differ.
+    /// A small random bonus for a mark on this point, so that the bot does not always play the same game.
     noise: i32,
     key: u64,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Window {
-    /// The side of the window's first mark. Marks are undone newest first, so that mark is removed last.
+    /// The side that marked this window first. Undo never changes the owner, except by emptying the window.
     owner: Option<Side>,
     owned: u16,
     opposing: u16,
-    /// If overlines do not win, the points just past each end. The owner's mark on one kills the window.
+    /// The points just past each end, if overlong lines do not win. The owner's mark there spoils this line.
     end_neighbours: [Option<Point>; 2],
-    /// What the window adds to each of its points' priority; 0 unless it is live.
+    /// The amount that this window adds to the priority of each of its points; 0 if no side can fill it.
     value: i32,
-    /// What the window adds to the board's score.
+    /// The amount that this window adds to `Board::score`; negative if an opponent owns the window.
     score: i32,
 }
 
-/// A window that its side can fill in one turn.
+/// A winning line that `side` can complete in one turn.
 #[derive(Clone, Copy)]
 pub(super) struct Threat {
     pub(super) side: Side,
-    /// How many marks are needed to fill the window.
+    /// How many more marks are needed to complete the line.
     pub(super) cost: usize,
     window: usize,
 }
@@ -91,7 +91,7 @@ impl Board {
             let below =
                 position.gravity.then(|| points.get(&neighbour(seen.cell, (1, 0))).copied());
             let below = below.flatten();
-            // Under gravity, a cell above empty cells that are out of view cannot be reached.
+            // With gravity, skip an empty cell if the empty cells below it were not copied: no mark can reach it.
             if seen.side.is_some() || seen.is_open || below.is_some() {
                 points.insert(seen.cell, infos.len());
                 infos.push(PointInfo {
@@ -168,7 +168,7 @@ impl Board {
         (0..self.len()).filter(|&point| self.is_open(point))
     }
 
-    /// Removes from `points` those that are, or may be, banned to `side`.
+    /// Returns `points` without any that renju forbids, or may forbid, to `side`.
     pub(super) fn allowed(&mut self, side: Side, mut points: Vec<Point>) -> Vec<Point> {
         if let Some((_, referee)) = self.renju.as_mut().filter(|(black, _)| *black == side) {
             points.retain(|&point| referee.is_surely_allowed(self.points[point].cell));
@@ -180,7 +180,7 @@ impl Board {
         self.points[point].cell
     }
 
-    /// The `count` open points with the highest priority, best first.
+    /// Returns the `count` playable points with the highest priority, best first.
     pub(super) fn top_points(&self, count: usize) -> Vec<Point> {
         let mut best = Vec::with_capacity(count + 1);
         let mut floor = -1;
@@ -203,14 +203,14 @@ impl Board {
         })
     }
 
-    /// The open points that complete or block a threat, best first.
+    /// Returns the playable points that complete or block a threat, best first.
     pub(super) fn points_to_fill(&self, threat: Threat) -> Vec<Point> {
         let mut points: Vec<_> = self.missing(threat.window).filter(|&p| self.is_open(p)).collect();
         points.sort_by_key(|&point| Reverse(self.priority[point]));
         points
     }
 
-    /// A window's empty points, and under gravity the empty ones that they rest on.
+    /// The points to fill to complete a line: its empty points and, with gravity, the empty points below them.
     fn missing(&self, window: usize) -> impl Iterator<Item = Point> {
         let window_points = &self.window_points[window * self.length..][..self.length];
         let is_empty = |&point: &Point| self.marks[point].is_none();
@@ -283,7 +283,7 @@ impl Board {
 
     fn update_window(&mut self, id: usize) {
         let old = self.windows[id];
-        // Under renju, white may run on past five.
+        // In renju, only black needs exactly five in a row. White also wins with a longer line.
         let is_exact = || self.renju.as_ref().is_none_or(|(black, _)| Some(*black) == old.owner);
         let is_spoiled = || {
             old.end_neighbours.iter().flatten().any(|&p| self.marks[p] == old.owner) && is_exact()
@@ -303,7 +303,7 @@ impl Board {
         }
     }
 
-    /// The value of a live window with marks in it. It is always more than 1, the value of an empty one.
+    /// Rates a partly filled line that can still be completed. The result exceeds 1, an empty line's value.
     fn value(&self, id: usize) -> i32 {
         let Window { owner, owned, .. } = self.windows[id];
         let missing = self.length as i32 - i32::from(owned);
@@ -311,8 +311,8 @@ impl Board {
         if !self.gravity || missing == 0 {
             return base;
         }
-        // A vertical line is blocked by one mark on top, so it is worth little. Any other line waits
-        // for the cells below it, and is worth more if parity gives its empty cells to its owner.
+        // A vertical line is worth little, because one mark on top blocks it. Any other line is worth more if
+        // the turn order would give its empty cells to its owner when the columns fill up.
         let window_points = &self.window_points[id * self.length..][..self.length];
         if self.points[window_points[0]].below == Some(window_points[1]) {
             return 2 + base / 16;
@@ -330,8 +330,8 @@ impl Board {
     }
 }
 
-/// A window's value without gravity. It quadruples with each of the last few marks, and grows slowly
-/// before that, so that long lines can be compared too.
+/// Rates a partly filled line, ignoring gravity. The value quadruples with each of the last few marks. Earlier
+/// marks add a little, so that long lines that are far from complete can be compared too.
 fn base_value(marks: i32, missing: i32) -> i32 {
     (16_384 >> (2 * missing.min(8))) + marks * (marks + 1)
 }

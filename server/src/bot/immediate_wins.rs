@@ -1,23 +1,23 @@
 //! Finds the cells that win immediately, on a board too large to copy whole.
 //!
-//! A cell becomes a winning one only when a mark lengthens a run next to it or, under gravity, lands
-//! below it. So it is enough to test the cells at the ends of the latest marks' runs.
+//! A cell can become a winning cell in only two ways: a new mark extends a run next to the cell, or, with
+//! gravity, lands below the cell. So only cells near the latest marks' runs need testing.
 
 use inarow_engine::Game;
 use inarow_protocol::{Cell, Side};
 
 const DIRECTIONS: [(i32, i32); 8] =
     [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
-/// How many marks to examine beyond the latest round.
+/// How many older marks to examine, in addition to the marks of each player's latest turn.
 const EXTRA_MARKS: usize = 32;
-/// The most cells walked along runs. After that, only each mark's direct neighbours are tested.
+/// The limit on cells visited while following runs of marks. Past the limit, only adjacent cells are tested.
 const MAX_CELLS_WALKED: usize = 8192;
 
 #[derive(Default)]
 pub(super) struct ImmediateWins {
     /// A winning cell for the bot.
     pub(super) win: Option<Cell>,
-    /// A winning cell for the opponent who moves soonest.
+    /// A cell where an opponent would win. If several opponents have one, the earliest to move is chosen.
     pub(super) block: Option<Cell>,
 }
 
@@ -52,7 +52,7 @@ fn winning_cells(game: &Game, order: &[Side]) -> Vec<(Side, Cell)> {
     wins
 }
 
-/// The next cell in a direction. Past the top or left edge it wraps to a cell that is off every board.
+/// Returns the adjacent cell in a direction. Past the top or left edge, the result is outside any board.
 pub(super) fn neighbour(from: Cell, (down, right): (i32, i32)) -> Cell {
     Cell { row: from.row.wrapping_add_signed(down), col: from.col.wrapping_add_signed(right) }
 }

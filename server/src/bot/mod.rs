@@ -1,7 +1,7 @@
 //! Computer players: one search for every rule set, and the threads that it runs on.
 //!
-//! A room copies a size-limited [`Position`] out of its game, and hands it to the [`Pool`]. There it
-//! becomes a `Board`, on which `search` looks ahead.
+//! A room copies a size-limited [`Position`] from its game, and sends it to the thread [`Pool`]. A thread
+//! builds a `Board` from the position, and searches that board for a move.
 
 mod board;
 mod immediate_wins;
@@ -24,15 +24,15 @@ use self::position::TurnKind;
 use self::search::Search;
 use crate::table::Play;
 
-/// How often `easy` notices that it is about to lose.
+/// The probability that the `easy` bot blocks an opponent who is about to win.
 const EASY_BLOCK_CHANCE: f64 = 0.5;
-/// `easy` picks any of this many promising cells.
+/// The `easy` bot picks its move at random from this many of the best-rated cells.
 const EASY_CHOICES: usize = 5;
-/// `medium` searches to one of these depths, at random. With a fixed 2 it would never lose on 3×3.
+/// The `medium` bot picks one of these search depths at random. Always using 2 would never lose on 3×3.
 const MEDIUM_DEPTHS: [usize; 3] = [1, 2, 2];
 
-/// Chooses a legal play. `should_stop` is polled after fixed amounts of work, so the same seed and the
-/// same answers give the same move.
+/// Chooses a legal play. The search calls `should_stop` after fixed amounts of work, not of time, so the move
+/// depends only on the position, the level, the seed and what `should_stop` returns.
 pub(crate) fn choose(
     position: &Position,
     level: BotLevel,

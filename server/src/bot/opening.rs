@@ -1,4 +1,4 @@
-//! Swap2: placing marks that leave the sides even, and choosing the better side.
+//! Plays the Swap2 opening: places marks that favour neither side, and chooses the better side.
 
 use inarow_protocol::{Cell, Side};
 use rand::Rng;
@@ -8,20 +8,20 @@ use super::board::Point;
 use super::position::Position;
 use super::search::Search;
 
-/// The opening's marks lie within this many cells of the middle.
+/// The bot places its opening marks within this many cells of the board's centre.
 const RADIUS: u32 = 3;
-/// How many cells are tried for the last mark before the opponent chooses a side.
+/// How many cells the bot compares for its last opening mark, after which the opponent chooses a side.
 const CANDIDATES: usize = 16;
-/// The search depth. A deeper search barely changes the estimate of a quiet position.
+/// The search depth in the opening. A deeper search barely changes the score of a position without threats.
 const DEPTH: usize = 4;
 
-/// Picks the side with the better position. The search is from the view of side 2, which moves next.
+/// Picks the side with the better position. A positive estimate favours side 2, which moves next.
 pub(super) fn side(search: &mut Search<'_>) -> Side {
     if search.estimate(0, DEPTH) > 0 { Side(2) } else { Side(1) }
 }
 
-/// Picks a random cell near the middle. For the turn's last mark, picks the one that leaves the sides
-/// most even.
+/// Picks a random cell near the centre. For the turn's last mark, compares several such cells, and picks the
+/// cell that leaves the two sides most evenly matched.
 pub(super) fn mark(
     search: &mut Search<'_>,
     position: &Position,

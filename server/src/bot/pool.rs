@@ -1,4 +1,4 @@
-//! The threads that bots think on, and how their time is shared.
+//! The thread pool that runs bots' searches, and shares its time fairly between clients.
 //!
 //! Each job has an owner, which stands for a client address. Owners are served round robin, and each
 //! owner's jobs in order of deadline. A running job is told to stop once it has used its fair share of
@@ -18,13 +18,13 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::table::Play;
 
-/// A search, which regularly calls its argument to ask whether to stop.
+/// A search for a move. The search regularly calls the callback that it is given, to ask whether to stop.
 type Work = Box<dyn FnOnce(&mut dyn FnMut() -> bool) -> Play + Send>;
 
-/// Identifies a group of jobs. Each group gets an equal share of the threads' time.
+/// Identifies the client address that a job belongs to. Each owner gets an equal share of the threads' time.
 pub(crate) type Owner = usize;
 
-/// A pool of threads for bots' searches. Dropping it ends the threads.
+/// A pool of threads for bots' searches. Dropping the pool ends the threads.
 pub(crate) struct Pool(Arc<Shared>);
 
 struct Shared {
@@ -35,7 +35,7 @@ struct Shared {
 
 #[derive(Default)]
 struct Queue {
-    /// The owners in the order in which they will be served, and their jobs by deadline and arrival.
+    /// Each owner's waiting jobs, sorted by deadline and then arrival. Owners are served in the map's order.
     jobs: LinkedHashMap<Owner, BTreeMap<(Instant, u64), Job>>,
     jobs_queued: u64,
     is_closed: bool,
@@ -44,7 +44,7 @@ struct Queue {
 impl Queue {
     fn push(&mut self, owner: Owner, due: Instant, job: Job) {
         self.jobs_queued += 1;
-        // The map's `entry` would also move an owner who is waiting to the back.
+        // Avoid `LinkedHashMap::entry`, because it would move an already waiting owner to the back of the queue.
         if !self.jobs.contains_key(&owner) {
             self.jobs.insert(owner, BTreeMap::new());
         }
@@ -67,7 +67,7 @@ struct Job {
 }
 
 impl Pool {
-    /// A pool of `threads`, or else of one for every two cores.
+    /// Starts a pool with `threads` threads. The default is one thread for every two cores.
     pub(crate) fn new(threads: Option<NonZeroUsize>) -> Self {
         let half_the_cores = || thread::available_parallelism().map_or(1, |n| n.get().div_ceil(2));
         let threads = threads.map_or_else(half_the_cores, NonZeroUsize::get);
@@ -136,8 +136,8 @@ impl Shared {
     }
 }
 
-/// Lowers this thread's priority, though not so far that a busy machine would starve it. Only Linux
-/// keeps a niceness for each thread.
+/// Lowers this thread's priority, but not so far that a busy machine would starve the thread. Does nothing
+/// outside Linux, because other systems have no per-thread nice value.
 fn lower_priority() {
     #[cfg(target_os = "linux")]
     if let Err(error) = rustix::process::nice(5) {
@@ -158,7 +158,7 @@ mod tests {
         Play::Mark((row, 0).into())
     }
 
-    /// Work that reports when it has begun, and runs until it is told to stop.
+    /// Returns a job that sends `row` on `begun` when it starts, and then runs until told to stop.
     fn endless(
         begun: mpsc::Sender<u32>,
         row: u32,

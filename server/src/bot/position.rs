@@ -1,4 +1,4 @@
-//! The part of a game that a bot sees. Copying it takes bounded time, whatever the size of the game.
+//! The part of a game that is copied for a bot's search. The copy takes bounded time, however large the game.
 
 use inarow_engine::Game;
 use inarow_protocol::{Cell, Phase, Rules, Seat, Side};
@@ -7,13 +7,13 @@ use rand::{Rng, RngExt};
 use super::immediate_wins::ImmediateWins;
 use crate::table::Play;
 
-/// The board is copied in square tiles of this many cells a side.
+/// The board is copied in square tiles, each this many cells wide.
 const TILE_SIZE: u32 = 8;
 /// On a board with more tiles than this, the bot sees only the tiles around the latest marks.
 const MAX_TILES: usize = 64;
-/// How many of the latest marks may bring tiles into view.
+/// On a large board, the bot copies the tiles around at most this many of the latest marks.
 const RECENT_MARKS: usize = 128;
-/// Longer lines would not fit in a partial view, so the bot builds and blocks stretches this long.
+/// The longest line that the bot aims for when it sees only part of the board. Longer lines would not fit.
 const MAX_PARTIAL_LENGTH: u32 = 12;
 /// How many cells to try when searching a huge board for an empty one.
 const MAX_PROBES: u64 = 4096;
@@ -22,32 +22,32 @@ const MAX_PROBES: u64 = 4096;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum TurnKind {
     Move,
-    /// Placing a mark of an opening, which may turn out to be either player's.
+    /// Place a mark in a Swap2 opening, before it is known which player will get which side.
     Open,
     Choose,
 }
 
 pub(crate) struct Position {
     pub(super) kind: TurnKind,
-    /// The cells in view, from the bottom row up.
+    /// The cells that were copied for the bot, ordered from the bottom row up.
     pub(super) cells: Vec<VisibleCell>,
     /// The line length that the bot aims for.
     pub(super) length: usize,
     pub(super) exact: bool,
     pub(super) gravity: bool,
-    /// In renju, the side that the bans apply to.
+    /// In renju, the side that plays black, and so has forbidden moves. `None` under other rules.
     pub(super) black: Option<Side>,
-    /// The whole board's rows and columns.
+    /// The number of rows and columns of the whole board.
     pub(super) size: (u32, u32),
     pub(super) middle: Cell,
-    /// Whether the next mark is its turn's last.
+    /// Whether the next mark is the last mark of the current turn.
     pub(super) ends_turn: bool,
     /// The side of each seat still in the game, in order of play, starting with the next mark's side.
     pub(super) order: Vec<Side>,
     pub(super) marks_per_turn: usize,
     /// How many marks the bot has left in this turn.
     marks_left: usize,
-    /// The number of empty cells on the whole board, not only those in view.
+    /// The number of empty cells on the whole board, including the parts that were not copied.
     empty_cells: u64,
     pub(super) immediate_wins: ImmediateWins,
     /// A legal play to fall back on if the search finds none.
@@ -63,8 +63,8 @@ pub(super) struct VisibleCell {
 }
 
 impl Position {
-    /// Copies a running game as `seat` sees it. Returns `None` if it finds no empty cell on a huge,
-    /// nearly full board; another call searches elsewhere.
+    /// Copies a running game for the bot in `seat`. On a huge, nearly full board, the random search for an
+    /// empty cell can fail. The result is then `None`, and the caller can try again.
     pub(crate) fn of(game: &Game, seat: Seat, rng: &mut impl Rng) -> Option<Self> {
         let rules = game.rules();
         let Phase::Playing { marks_left, .. } = game.phase() else { return None };
@@ -124,15 +124,15 @@ impl Position {
         })
     }
 
-    /// The side that places the mark `ply` marks from now, and how many marks its turn then has left.
-    /// Free turns are treated as strict.
+    /// Returns the side to move after `ply` more marks, and how many marks that side then has left in its turn.
+    /// Assumes that the sides move in strict rotation, even if the rules allow any order.
     pub(super) fn turn(&self, ply: usize) -> (Side, usize) {
         let mark = ply + self.marks_per_turn - self.marks_left;
         let side = self.order[mark / self.marks_per_turn % self.order.len()];
         (side, self.marks_per_turn - mark % self.marks_per_turn)
     }
 
-    /// Under gravity, the side that gets an empty cell if everyone avoids its column until the end.
+    /// With gravity, returns the side that would get `cell` if all other columns were filled first.
     pub(super) fn side_by_parity(&self, cell: Cell) -> Option<Side> {
         let ply = self.empty_cells.checked_sub(u64::from(cell.row) + 1)?;
         let round = (self.order.len() * self.marks_per_turn) as u64;
@@ -144,7 +144,7 @@ fn area(rules: &Rules) -> u64 {
     u64::from(rules.rows()) * u64::from(rules.cols())
 }
 
-/// The cells of the tiles within `reach` of each of `centres`, up to `MAX_TILES` tiles.
+/// Copies the square tiles that lie within `reach` cells of any of `centres`, up to `MAX_TILES` tiles.
 fn visible_cells(
     game: &Game,
     centres: impl IntoIterator<Item = Cell>,
@@ -185,7 +185,7 @@ fn tiles_near(rules: &Rules, centre: Cell, reach: u32) -> impl Iterator<Item = (
     near(centre.row, rules.rows()).flat_map(move |down| across.clone().map(move |col| (down, col)))
 }
 
-/// Looks for an open cell, starting at a random place on the board.
+/// Looks for a playable cell, starting at a random place on the board.
 fn find_open_cell(game: &Game, rng: &mut impl Rng) -> Option<Cell> {
     let (area, cols) = (area(game.rules()), u64::from(game.rules().cols()));
     let start = rng.random_range(0..area);

@@ -1,24 +1,24 @@
-//! The search: alpha-beta with iterative deepening, with the bot's side against all the others.
+//! The bot's search: alpha-beta with iterative deepening. All other sides are treated as one opponent.
 
 use foldhash::{HashMap, HashMapExt};
 
 use super::board::{Board, Point, Threat};
 use super::position::Position;
 
-/// A win scores this, minus the marks needed to reach it. Heuristic scores stay far below half of it.
+/// A win scores `WIN` minus the number of marks needed to reach it. Heuristic scores stay far below `WIN / 2`.
 const WIN: i32 = 1 << 30;
-/// How many moves are tried in a position.
+/// How many candidate moves the search tries in each position.
 const MOVES_PER_NODE: usize = 12;
-/// Forced moves are followed no further than this many marks from the start.
+/// The search looks at most this many marks ahead, even along a sequence of forced moves.
 const MAX_PLY: usize = 64;
-/// The work between polls of `should_stop`, where each position costs the board's size. It is enough
-/// to solve 3×3, so a bot never loses there for lack of time.
+/// How much work is done between calls to `should_stop`. Each position counts as one unit per cell. This amount
+/// is enough to solve 3×3, so a bot never loses on that board for lack of time.
 const WORK_PER_POLL: usize = 1 << 15;
 
 pub(super) struct Search<'a> {
     pub(super) board: Board,
     position: &'a Position,
-    /// The transposition table, keyed by the hash of the marks, which also determine whose turn it is.
+    /// Cached search results, keyed by a hash of the marks. The marks alone determine whose turn it is.
     transpositions: HashMap<u64, Transposition>,
     work: usize,
     should_stop: &'a mut dyn FnMut() -> bool,
@@ -44,7 +44,7 @@ impl<'a> Search<'a> {
         Self { board, position, transpositions: HashMap::new(), work: 0, should_stop }
     }
 
-    /// A mark that wins, or leads to a win later in this turn.
+    /// Returns a point where the bot wins at once, or starts a win that it can complete in this turn.
     pub(super) fn winning_move(&self) -> Option<Point> {
         self.board.points_to_fill(self.win(0)?).first().copied()
     }
@@ -53,10 +53,10 @@ impl<'a> Search<'a> {
         self.threat_to_block(0).is_some()
     }
 
-    /// The best move found by the deepest search that there was time to finish.
+    /// Searches deeper and deeper until time runs out, and returns the last completed search's best move.
     pub(super) fn best_move(&mut self, max_depth: usize) -> Option<Point> {
         let moves = self.moves(0, self.threat_to_block(0));
-        // In renju every blocking cell may be banned to black, who must still play somewhere.
+        // In renju, black may be forbidden to play on every blocking cell. Black must then play elsewhere.
         let Some(&(mut best)) = moves.first() else {
             return self.candidates(0, MOVES_PER_NODE).first().copied();
         };
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
         }
         for depth in 1..=max_depth.min(self.board.empty_points()).min(MAX_PLY) {
             let Ok(score) = self.score(0, depth, -WIN, WIN) else { break };
-            // If every move loses, this is the one that loses latest.
+            // If every move loses, the stored best move is the move that delays the loss longest.
             best = self.transpositions.get(&self.board.key).map_or(best, |known| known.best);
             if score.abs() > WIN / 2 {
                 break;
@@ -74,8 +74,8 @@ impl<'a> Search<'a> {
         Some(best)
     }
 
-    /// Evaluates the position at `ply` for the bot's side. A search favours whoever moved last, so
-    /// this averages the two deepest searches that finished.
+    /// Scores the position `ply` marks ahead, for the bot's side. Averages the two deepest completed searches,
+    /// because a single search favours the side that moved last.
     pub(super) fn estimate(&mut self, ply: usize, max_depth: usize) -> i32 {
         self.transpositions.clear();
         let mut scores = [self.board.score; 2];
@@ -86,7 +86,7 @@ impl<'a> Search<'a> {
         scores[0].midpoint(scores[1])
     }
 
-    /// The estimate once the bot's side has marked `point`.
+    /// Estimates the bot's score for the position after the bot's side marks `point`.
     pub(super) fn estimate_after(&mut self, point: Point, max_depth: usize) -> i32 {
         let undo = self.board.place(point, self.position.order[0]);
         let estimate = self.estimate(1, max_depth);
@@ -94,7 +94,7 @@ impl<'a> Search<'a> {
         estimate
     }
 
-    /// Alpha-beta: the bot's score for the position at `ply`. It is exact only between `low` and `high`.
+    /// Returns the bot's score by alpha-beta search. A score outside `low..high` is only a bound.
     fn score(&mut self, ply: usize, depth: usize, low: i32, high: i32) -> Result<i32, Stopped> {
         self.count_work()?;
         let (side, _) = self.position.turn(ply);
@@ -123,12 +123,12 @@ impl<'a> Search<'a> {
             moves[..=index].rotate_right(1);
         }
         let Some(&(mut best)) = moves.first() else {
-            // No moves: if there is a threat, every block is banned, and the side to move loses.
+            // No move is allowed. If there is a threat, renju forbids every block, so the side to move loses.
             let loss = WIN - (ply + 2) as i32;
             return Ok(threat.map_or(self.board.score, |_| if is_ours { -loss } else { loss }));
         };
 
-        // A forced move costs no depth, so a chain of threats is followed to its end.
+        // A forced block does not reduce the remaining depth, so a chain of threats is searched to its end.
         let next_depth = if threat.is_some() { depth } else { depth - 1 };
         let (mut alpha, mut beta) = (low, high);
         let mut best_score = if is_ours { -WIN } else { WIN };
@@ -166,23 +166,23 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The `count` highest-priority points, without those that are banned to the side to move.
+    /// Returns the `count` most promising points, minus any that renju forbids to the side to move.
     pub(super) fn candidates(&mut self, ply: usize, count: usize) -> Vec<Point> {
         self.board.allowed(self.position.turn(ply).0, self.board.top_points(count))
     }
 
-    /// The quickest line that the side to move can finish in this turn.
+    /// Returns the line that the side to move can complete in this turn with the fewest marks, if any.
     fn win(&self, ply: usize) -> Option<Threat> {
         let (side, marks_left) = self.position.turn(ply);
         let wins = self.board.threats().filter(|t| t.side == side && t.cost <= marks_left);
         wins.min_by_key(|threat| threat.cost)
     }
 
-    /// The threat that the side to move must block first. The bot's opponents never block each other.
+    /// Returns the most urgent threat to the side to move. The bot's opponents never block each other.
     fn threat_to_block(&self, ply: usize) -> Option<Threat> {
         let (order, (side, _)) = (&self.position.order, self.position.turn(ply));
         let against = self.board.threats().filter(|t| (t.side == order[0]) != (side == order[0]));
-        // A side that is out has no place in the order, and threatens nobody.
+        // Ignore the threats of a side that has left the game. Such a side is missing from `order`.
         let soon = against.filter_map(|t| Some((order.iter().position(|&s| s == t.side)?, t)));
         soon.min_by_key(|&(wait, threat)| (wait, threat.cost)).map(|(_, threat)| threat)
     }

@@ -1,4 +1,4 @@
-//! Bots against the engine. Searches are bounded by work and seeded, so every run is the same.
+//! Tests the bots in real games. Searches are seeded and limited by work, not time, so every run is the same.
 
 use std::collections::HashSet;
 
@@ -14,7 +14,7 @@ fn game(rules: Value) -> Game {
     Game::new(Rules::new(serde_json::from_value(rules).unwrap()).unwrap())
 }
 
-/// The play of a bot that is told to stop on its `polls`th poll.
+/// Returns a bot's play, stopping its search once the search has called `should_stop` `polls` times.
 fn decide(game: &Game, seat: Seat, level: BotLevel, seed: u64, mut polls: u32) -> Play {
     let mut rng = SmallRng::seed_from_u64(seed);
     let position = (0..10_000).find_map(|_| Position::of(game, seat, &mut rng)).unwrap();
@@ -31,7 +31,7 @@ fn think(game: &Game, seat: Seat, level: BotLevel, seed: u64, polls: u32) -> Cel
     }
 }
 
-/// The move of a bot with no time at all.
+/// Returns the move that a bot makes when its search is stopped at the first chance.
 fn instant_move(game: &Game, seat: u8, level: BotLevel) -> (u32, u32) {
     think(game, Seat(seat), level, 0, 1).into()
 }
@@ -236,7 +236,7 @@ fn every_level_plays_the_rules_for_competition_to_the_end() {
     assert!(turns_with_bans > 0);
 }
 
-/// A game with these marks played in turn.
+/// Returns a game in which the players have taken turns to mark `cells`.
 fn after(preset: Preset, cells: &[(u32, u32)]) -> Game {
     let mut game = Game::new(preset.into());
     for &cell in cells {

@@ -1,8 +1,8 @@
-//! What outlives rooms: the archive, ratings, tournaments and moderation.
+//! The features whose data outlives a room: the game archive, ratings, tournaments and moderation.
 //!
-//! All of these are stored as facts in the ledger. Each node applies the facts to its own [`Index`],
-//! which answers queries and can be rebuilt. So every store shares one implementation, and nodes
-//! agree.
+//! Their data is stored as entries (facts) in the ledger, an ordered list that all nodes share. Each node
+//! applies the facts to its own [`Index`], which answers queries and can be rebuilt. So the same code works on
+//! every kind of store, and all nodes give the same answers.
 
 mod archive;
 mod index;
@@ -24,7 +24,7 @@ pub(crate) use self::tournaments::MAX_TOURNAMENT_NAME;
 use crate::rooms::Services;
 use crate::rooms::registry::Registry;
 
-/// A handle to the league. Each subject's folder adds its own requests and background tasks.
+/// The entry point to the archive, ratings, tournaments and moderation. Each submodule adds its own methods.
 #[derive(Clone, derive_more::Constructor)]
 pub(crate) struct League {
     pub(crate) index: Arc<Index>,

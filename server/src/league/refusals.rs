@@ -1,9 +1,9 @@
-//! Refusals that the league's modules share.
+//! Error responses that the league's modules share.
 
 use inarow_protocol::{ErrorCode, Refusal, Why};
 
 pub(super) fn unavailable(error: anyhow::Error) -> Refusal {
-    // Only at debug level: this runs for every request, and the fault's source has already logged it.
+    // Log at debug level, because every failing request gets here, and the cause has already been logged.
     tracing::debug!("cannot use the archive: {error:#}");
     Refusal::new(ErrorCode::Unavailable, "the server cannot use its archive just now")
         .because(Why::StoreFailing)

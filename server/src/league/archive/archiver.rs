@@ -1,8 +1,8 @@
 //! Makes sure that every registered game gets a record, even after a crash, an expiry or a deletion.
 //!
-//! A room normally records its own games. This module is the fallback: it checks a room by loading it,
-//! which stores any time-out, and then reads from the log how each open game ended. Rooms can schedule
-//! such a check, and all open games get one when this server starts or another node dies.
+//! A room normally records its own games. This module is the fallback for *open* games, which are registered
+//! but have no record. It loads the room, which stores any overdue time-out, and then reads each game's result
+//! from the log. This check runs when a room has scheduled it, when the server starts, and when a node dies.
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
@@ -29,11 +29,11 @@ const PEER_POLL_INTERVAL: Duration = Duration::from_millis(250);
 const RETRY_DELAY: Duration = Duration::from_secs(2);
 /// The delay before checking again on a game that has not started, but still could.
 const RECHECK_DELAY: Duration = Duration::from_secs(10);
-/// How long to wait after a node disappears, so that rooms already treat it as dead.
+/// How long after a node disappears its games are checked. By then, rooms treat that node as dead.
 const NODE_LOSS_DELAY: Duration = Duration::from_secs(10);
 
 impl League {
-    /// Loads each room when its check is due, and archives any game that has ended. Never returns.
+    /// Loads each scheduled room at its due time, and archives any of its games that have ended. Never returns.
     pub(crate) async fn run_scheduled_checks(&self) {
         let schedule = &self.registrar.schedule;
         let due = stream::repeat(()).then(|()| schedule.next());
@@ -43,9 +43,9 @@ impl League {
         due.for_each_concurrent(CONCURRENT_CHECKS, check).await;
     }
 
-    /// Schedules checks of the open games at start-up, and in a cluster whenever a node dies.
+    /// Schedules a check of the games that have no record yet: at start-up, and whenever a cluster node dies.
     pub(crate) async fn recover_open_games(&self) {
-        // Also schedule a second pass, in case this node replaces one that has only just died.
+        // In a cluster, check again after a delay, in case this node replaces a node that has only just died.
         let mut due = vec![Instant::now() + NODE_LOSS_DELAY];
         let cluster = self.services.cluster.as_ref();
         let mut others = cluster.map(|it| it.heartbeats.alive()).unwrap_or_default();
@@ -64,7 +64,7 @@ impl League {
         }
     }
 
-    /// Schedules a check of every open game, except those that are waiting for a move with no deadline.
+    /// Schedules a check of every unrecorded game, except games that are waiting for a move with no deadline.
     async fn schedule_open_games(&self) -> Result<(), Refusal> {
         let mut before = NEWEST;
         loop {
@@ -85,7 +85,7 @@ impl League {
         }
     }
 
-    /// Returns the room's last event if the game is running and only a person's move can end it. Reads
+    /// Returns the number of the room's last event, if the game is running and has no clock and no bot. Reads
     /// only the events after `running_at`, and does not load the room.
     async fn last_event_if_idle(&self, OpenGame { game, running_at }: &OpenGame) -> Option<Seq> {
         let has_bot = game.players.iter().any(|entrant| matches!(entrant, Participant::Bot { .. }));
@@ -110,7 +110,7 @@ impl League {
         has_started.then_some(last)
     }
 
-    /// Writes a record for each of the room's open games that has ended.
+    /// Writes a record for each of the room's games that has ended but has no record yet.
     pub(crate) async fn archive_ended_games(&self, room: RoomCode) -> Result<(), Failure> {
         let mut games = self.index.internal().read(move |tx| tx.open_games_in(room)).await?;
         if games.is_empty() {
@@ -124,14 +124,14 @@ impl League {
             Err(Failure::Refused(refusal)) if refusal.code == ErrorCode::NoSuchRoom => {
                 return Ok(self.abort_missing_games(games).await?);
             }
-            // A damaged room's games are recorded with whatever can be read.
+            // If the room's log is damaged, continue, and record its games from the readable part of the log.
             Err(Failure::Refused(refusal)) if refusal.why == Some(Why::RoomUnreadable) => {}
             Err(failure) => return Err(failure),
         }
         if games.is_empty() { Ok(()) } else { Ok(self.resolve_games(room, games).await?) }
     }
 
-    /// Replays the room's log. The map has each of `games` that started, with its outcome if it ended.
+    /// Replays the room's log. The returned map holds each game that started, with its outcome if it has ended.
     async fn replay_games(
         &self,
         room: RoomCode,
@@ -148,14 +148,14 @@ impl League {
         Ok((replayed.await?, found))
     }
 
-    /// Records, aborts or voids games that are not running in the room, according to its log.
+    /// Uses the room's log to record each game as ended, aborted or never started. The games must not be running.
     async fn resolve_games(&self, room: RoomCode, games: Vec<Game>) -> Result<(), Refusal> {
         let (replayed, mut found) = self.replay_games(room, &games).await?;
         for game in games {
             match found.remove(&game.id) {
                 Some(Some(outcome)) => self.registrar.write_record(game, outcome).await?,
                 _ if !replayed.is_whole() => self.abort_game(game, replayed.table.as_ref()).await?,
-                // Another event was stored where the start would have been, so the game can never start.
+                // Another event took the log position reserved for the game's start, so it can never start.
                 None if replayed.table.as_ref().is_some_and(|table| table.seq() > game.after) => {
                     self.index.write(&record_key(game.id), &Fact::Void { id: game.id }).await?;
                 }
@@ -165,7 +165,7 @@ impl League {
         Ok(())
     }
 
-    /// Aborts games whose room cannot be found, once it is too late for the room to be stored.
+    /// Aborts games whose room is not in the store. Waits first if the room's first write could still arrive.
     async fn abort_missing_games(&self, games: Vec<Game>) -> Result<(), Refusal> {
         for game in games {
             let may_yet_appear = game.after == Seq(0) || self.services.cluster.is_some();
@@ -178,7 +178,7 @@ impl League {
         Ok(())
     }
 
-    /// Records a game as aborted, with its moves if `table` has them.
+    /// Records a game as aborted. Includes the moves if `table`, the room's state, still holds the game.
     async fn abort_game(&self, game: Game, table: Option<&Table>) -> Result<(), Refusal> {
         let status = Status::new(Phase::Drawn { reason: DrawReason::Aborted }, None);
         let now = self.services.time.moment();
@@ -200,9 +200,9 @@ impl League {
         self.registrar.write_record(game, outcome).await
     }
 
-    /// Deletes a room at the host's request. After a failure, repeating the request completes it.
+    /// Deletes a room at the host's request. If the deletion fails partway, repeating the request completes it.
     pub(crate) async fn close_room(&self, room: RoomCode) -> Result<(), Refusal> {
-        // A room whose log is damaged can be deleted too.
+        // A read error does not count as a missing room, so that a room with a damaged log can be deleted too.
         let is_gone = matches!(self.services.log.last_line(room).await, Ok(None))
             && !self.registry.is_loaded(room);
         self.remove_rooms(&[room]).await?;
@@ -213,11 +213,11 @@ impl League {
         self.index.internal().sync().await
     }
 
-    /// Removes the rooms that are past their retention.
+    /// Deletes the rooms whose retention period has expired.
     pub(crate) async fn expire_rooms(&self) -> Result<(), Refusal> {
         let Services { log, time, .. } = &*self.services;
         loop {
-            // Catch up first: a wait after the rooms are listed would let players move in them.
+            // Sync before listing expired rooms, because a player could move in one during a later wait.
             self.index.internal().sync().await?;
             let rooms = log.past_retention(time.now(), &|room| self.registry.is_loaded(room)).await;
             if rooms.is_empty() {
@@ -227,9 +227,8 @@ impl League {
         }
     }
 
-    /// Deletes rooms, and records their open games: an ended game with its result, and a running one
-    /// as aborted. The log is deleted before the record is written, so no game continues after its
-    /// record.
+    /// Deletes rooms, and records their unrecorded games: an ended game with its result, and a running game as
+    /// aborted. Each log is deleted before the records are written, so that a recorded game cannot continue.
     pub(crate) async fn remove_rooms(&self, rooms: &[RoomCode]) -> Result<(), Refusal> {
         let asked = rooms.to_vec();
         let with_games = self.index.internal().read(move |tx| {

@@ -57,7 +57,7 @@ impl Export {
 /// The exported text, or why the format cannot represent the game.
 type Exported = Result<String, &'static str>;
 
-/// A game between black, which had the first mark, and white.
+/// A two-sided game, with the sides named as export formats name them: black places the first mark.
 struct TwoColourGame<'a> {
     record: &'a GameRecord,
     black: Side,
@@ -74,7 +74,7 @@ impl<'a> TwoColourGame<'a> {
         Ok(Self { record, black: record.black.unwrap_or(Side(1)), moves })
     }
 
-    /// Each mark's cell, and whether it is black.
+    /// Yields each mark's cell, and whether the mark is black.
     fn stones(&self) -> impl Iterator<Item = (Cell, bool)> {
         let rules = &self.record.rules;
         self.moves.iter().enumerate().map(|(index, mark)| match rules.opening() {
@@ -124,7 +124,7 @@ impl<'a> TwoColourGame<'a> {
         Ok(text + ")")
     }
 
-    /// A side's names as an SGF value. RenLib cuts a file at every `;`, even inside a value.
+    /// Joins a side's player names into an SGF value. Replaces `;`, which the RenLib program would misread.
     fn names(&self, is_black: bool) -> String {
         let side = self.record.players.iter().filter(|who| (who.side == self.black) == is_black);
         let names = Vec::from_iter(side.map(|player| player.name.as_str())).join(", ");

@@ -1,4 +1,4 @@
-//! Opens a room for the host. Every stage is idempotent, so retrying a failed request completes it.
+//! Opens a room for the host (the API key's holder). Every stage is idempotent, so a retry is safe.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -27,7 +27,7 @@ fn hmac_hex(key: &Secret, text: &str) -> String {
     hex::encode(&mac.chain_update(text).finalize().into_bytes()[..16])
 }
 
-/// A seat's token. It is derived from the API key, so a retry gets the same token on any node.
+/// Derives a seat's token from the API key, so that a retried request gets the same token on any node.
 fn token(key: &Secret, room: RoomCode, seat: Seat) -> Token {
     Token(hmac_hex(key, &format!("seat {seat} of {room}")))
 }
@@ -98,8 +98,8 @@ impl League {
         Ok(HostedRoom { room, game_id, seats })
     }
 
-    /// Returns the ids that the first request with this idempotency key got, and whether its room was
-    /// opened. Such a room must not be opened again, even if it has since been deleted.
+    /// Returns the room code and game id of the first request with this idempotency key, and whether that room
+    /// was opened. A room that was opened must not be opened again, even if it has since been deleted.
     async fn claim_idempotency_key(
         &self,
         (room, id): (RoomCode, GameId),
@@ -121,8 +121,8 @@ impl League {
         Ok(((room, first), is_open))
     }
 
-    /// Stores the room, and then registers its game. A crash in between is harmless, because nobody
-    /// has been told of the room yet.
+    /// Stores the room, and then registers its game in the ledger. A crash between the two steps is harmless,
+    /// because no client knows the room's code yet.
     pub(crate) async fn open_hosted_room(
         &self,
         room: RoomCode,
@@ -136,10 +136,11 @@ impl League {
         if progress.seq.0 == 0 {
             return Err(unavailable(anyhow!("a hosted room could not be stored")).into());
         }
-        // A game that is over was registered when it started.
+        // Register only an unfinished game. A game that has ended was already registered when it started.
         if let Some(game) = &progress.unfinished_game {
             self.registrar.register(room, progress.seq, game).await?;
-            // The room may have been checked before its game was registered, so check it again.
+            // If the room was unloaded before the registration, its check for ended games missed this game.
+            // Check again.
             if !self.registry.is_loaded(room) {
                 self.registrar.schedule_check(room, self.services.time.now());
             }

@@ -1,6 +1,6 @@
-//! Serves records, the host's feed, and players' profiles and lists.
+//! Serves game records, the host's feed of ended games, and each player's profile, games and rooms.
 //!
-//! Every query waits for the index to catch up, so once any node has shown a record, all nodes do.
+//! Every query waits for the index to catch up with the ledger, so a record seen on one node is visible on all.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ use crate::table::{Outcome, Table};
 const FEED_PAGE_SIZE: usize = 50;
 const PLAYER_PAGE_SIZE: usize = 20;
 
-/// Parses a feed cursor. `None` is the start of the feed.
+/// Parses a cursor into the feed of ended games. A result of `None` means the start of the feed.
 fn parse_cursor(text: Option<&str>) -> Result<Option<FeedCursor>, Refusal> {
     let Some(text) = text.filter(|text| *text != "0") else { return Ok(None) };
     let mut parts = text.splitn(3, '-');
@@ -47,7 +47,7 @@ impl League {
         self.index.client().read(move |tx| response::from_ledger(tx, game, outcome, &viewer)).await
     }
 
-    /// Reads a room's game `number` from its log. If an undo reopened it, returns its latest ending.
+    /// Reads game `number` from the room's log. If an undo reopened the game, returns its latest ending.
     pub(crate) async fn record_in_room(
         &self,
         room: RoomCode,
@@ -151,7 +151,8 @@ impl League {
         let read = self.index.client().read(move |tx| {
             let rows = tx.open_games_of(&player, before, PLAYER_PAGE_SIZE + 1)?;
             let (mut games, next) = into_page(rows, PLAYER_PAGE_SIZE);
-            // A room can briefly have two open games, when one has just ended or failed to start.
+            // List each room once. A room briefly has two unrecorded games if the first has just ended or
+            // failed to start.
             games.dedup_by_key(|game| game.room);
             let people = tx.people(games.iter().flat_map(Game::aliases))?;
             let room = |game: Game| PlayerRoom {
@@ -164,7 +165,7 @@ impl League {
         read.await
     }
 
-    /// The records with these ids, leaving out any that is damaged or has just been purged.
+    /// Returns the records of these games, skipping any record that is damaged or has just been deleted.
     pub(crate) async fn records(
         &self,
         ids: Vec<GameId>,

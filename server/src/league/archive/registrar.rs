@@ -27,10 +27,10 @@ pub(crate) struct Registrar {
     record_writes: TaskTracker,
 }
 
-/// The alias fact to use for a player's name.
+/// Refers to the ledger entry (alias) that stores a player's id and name.
 pub(crate) struct Alias {
     pub(crate) key: String,
-    /// False if the player has reached the limit on names, and gets the alias that they used last.
+    /// False if the player has too many names to store another. `key` then refers to their last used name.
     pub(crate) is_exact: bool,
 }
 
@@ -40,20 +40,20 @@ impl Registrar {
         Arc::new(Self { index, time, schedule, record_writes: TaskTracker::new() })
     }
 
-    /// Waits for the records that are being written.
+    /// Waits until the game records that are being written have been stored.
     pub(crate) async fn close(&self) {
         self.record_writes.close();
         self.record_writes.wait().await;
     }
 
-    /// Finds the alias for a `name` that `player` gave at time `at`, and stores it if it is new.
+    /// Finds or creates the ledger entry for a `name` that `player` gave at time `at`.
     pub(crate) async fn alias(
         &self,
         player: &PlayerId,
         name: String,
         at: Timestamp,
     ) -> Result<Alias, Refusal> {
-        // A game must start even if the index is unavailable. The name is then stored a second time.
+        // Ignore index errors, because a game must start regardless. At worst, a name is stored twice.
         let mut known = Vec::new();
         if self.index.progress().built_until.is_some() {
             let asked = player.clone();
@@ -71,7 +71,7 @@ impl Registrar {
         Ok(Alias { key, is_exact: true })
     }
 
-    /// Returns one of a game's players as the ledger stores them, and the id hash for their rating.
+    /// Converts a player to the form stored in the ledger. Also returns the id hash used for their rating.
     async fn participant(
         &self,
         LineupEntry { name, bot, .. }: LineupEntry,
@@ -84,7 +84,7 @@ impl Registrar {
                 let digest = digest(&player);
                 (Participant::Alias(self.alias(&player, name, since).await?.key), Some(digest))
             }
-            // The player is erased. A key that was never stored reads the same as an erased alias.
+            // The player's data was erased. A key that was never stored is displayed as an erased player.
             _ => (Participant::Alias(random_key("alias")), None),
         })
     }
@@ -94,7 +94,7 @@ impl Registrar {
         self.index.write(&record_key(game.id), &Fact::Recorded { game, outcome, nonce }).await
     }
 
-    /// Converts a room's game to its stored form, which stores any new aliases.
+    /// Converts a room's game to the form stored in the ledger. Also writes any new player names to the ledger.
     async fn to_stored(
         &self,
         room: RoomCode,
@@ -147,13 +147,13 @@ impl Archive for Registrar {
         game: &GameDetails,
     ) -> Result<(), Refusal> {
         let id = game.id.expect("only a game with an id is archived");
-        // A hosted game is registered when its room is opened.
+        // Skip a game that the host created, if it was already registered when its room was opened.
         let is_open = self.index.internal().read_stale(move |tx| Ok(tx.open_game(id)?.is_some()));
         if game.is_hosted && is_open.await.unwrap_or(false) {
             return Ok(());
         }
         let mut key = game_key(id);
-        // A damaged fact still occupies its key, and the round waits for this game, so use a second key.
+        // A damaged entry cannot be overwritten, so use a second key. Otherwise the round would wait forever.
         if game.tournament.is_some() && self.index.internal().is_damaged(&key).await? {
             key += ".again";
         }

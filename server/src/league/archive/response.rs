@@ -106,7 +106,7 @@ fn base_record(rules: Rules, mut players: Vec<RecordedPlayer>, outcome: Outcome)
     }
 }
 
-/// Adds each player's rating and rating change, if the game is indexed.
+/// Adds each player's rating and rating change, if the game is rated and the index has processed its result.
 pub(super) fn with_ratings(
     mut record: GameRecord,
     tx: &IndexTransaction<'_>,

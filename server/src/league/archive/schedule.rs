@@ -29,7 +29,7 @@ impl Schedule {
     }
 
     pub(super) fn add(&self, room: RoomCode, at: Timestamp) {
-        // Round up to whole seconds, so that repeated requests for one deadline share an item.
+        // Round a future time up to a whole second, so that repeats of one deadline are queued only once.
         let at = if at > self.time.now() { Timestamp(at.0.next_multiple_of(1000)) } else { at };
         self.due.lock().insert((at, room));
     }
@@ -47,7 +47,7 @@ impl Schedule {
         }
     }
 
-    /// Waits until some room's check is due. Only one task may call this.
+    /// Waits until a room is due to be checked, and returns that room. Only one task may call this method.
     pub(super) async fn next(&self) -> RoomCode {
         while self.due.lock().first().is_none_or(|(at, _)| *at > self.time.now()) {
             tokio::time::sleep(POLL_INTERVAL).await;

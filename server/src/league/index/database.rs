@@ -1,4 +1,4 @@
-//! The connections to the index's SQLite file. They also detect damage to the file.
+//! Manages the connections to the index's SQLite file, and detects damage to the file.
 
 use std::path::Path;
 use std::sync::OnceLock;
@@ -11,7 +11,7 @@ use super::file::IndexFile;
 use super::sql::{IndexTransaction, Progress, SCHEMA, VERSION};
 use crate::base::sqlite::{self, BUSY_TIMEOUT, Blocking, MAX_BYTES_CHECKED, truncate_wal};
 
-/// Which connection a read uses. Clients have their own, so they cannot delay the server's work.
+/// Selects a read's connection. Clients' reads use a separate connection, so they cannot delay the server's own.
 #[derive(Clone, Copy)]
 pub(super) enum ReadQueue {
     Client,
@@ -35,7 +35,7 @@ fn connect(path: &Path) -> Result<Connection> {
     let db = Connection::open(path)?;
     db.busy_timeout(BUSY_TIMEOUT)?;
     db.set_prepared_statement_cache_capacity(96);
-    // Commits need no fsync: any facts that a crash loses here are read from the ledger again.
+    // Commits need no fsync, because any changes that a crash loses are applied from the ledger again.
     db.execute_batch(
         "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON",
     )?;
@@ -53,14 +53,14 @@ fn in_transaction<T>(
 }
 
 impl Database {
-    /// Opens `file`, or returns `None` if it is missing or has another schema version. Blocks.
+    /// Opens `file`, or returns `None` if it is missing or has another schema version. Blocks the thread.
     pub(super) fn open(file: &IndexFile) -> Result<Option<(Self, Progress)>> {
         let Ok(metadata) = file.path.metadata() else { return Ok(None) };
         let db = connect(&file.path)?;
         if db.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? != VERSION {
             return Ok(None);
         }
-        // SQLite would read a truncated last page as zeros, and report no error.
+        // Check the file's length, because SQLite would read a truncated last page as zeros and report no error.
         let page_size: i64 = db.pragma_query_value(None, "page_size", |row| row.get(0))?;
         ensure!(metadata.len().is_multiple_of(page_size as u64), "it is cut short");
         if metadata.len() <= MAX_BYTES_CHECKED {
@@ -71,10 +71,10 @@ impl Database {
         Self::with_writer(db, &file.path).map(Some)
     }
 
-    /// Creates an empty index, replacing whatever `file` holds. Blocks.
+    /// Creates an empty index, replacing whatever `file` holds. Blocks the thread.
     pub(super) fn create(file: Option<&IndexFile>, now: Timestamp) -> Result<(Self, Progress)> {
         let Some(file) = file else {
-            // The folder is deleted once the files are open, so not even a kill leaves them behind.
+            // The folder is deleted once the files are open, so a killed process leaves nothing behind.
             let folder = tempfile::tempdir()?;
             return Self::create(Some(&IndexFile::of_store(&folder.path().join("inarow"))), now);
         };
@@ -92,7 +92,7 @@ impl Database {
         // Up to 16 MB of cache, so that a large commit writes each page once.
         writer.execute_batch("PRAGMA journal_mode = WAL; PRAGMA cache_size = -16000")?;
         let readers = [connect(path)?, connect(path)?];
-        // Read once now, so that each connection opens the WAL before file descriptors can run out.
+        // Make each connection open the write-ahead log now, in case file descriptors run out later.
         for reader in &readers {
             IndexTransaction(reader).progress()?;
         }
@@ -116,7 +116,7 @@ impl Database {
         self.run(&self.writer, |db| in_transaction(db, change)).await
     }
 
-    /// Empties the WAL, which holds old copies of pages. Returns `false` if a reader prevented it.
+    /// Empties the write-ahead log, which holds old copies of pages. Returns `false` if a reader blocks it.
     pub(super) async fn truncate_wal(&self) -> Result<bool> {
         self.run(&self.writer, |db| Ok(truncate_wal(db)?)).await
     }
@@ -135,7 +135,7 @@ impl Database {
         outcome
     }
 
-    /// Closes the writer last, so that it can checkpoint the WAL into the file.
+    /// Closes the connections. The writer closes last, so that it can merge the write-ahead log into the file.
     pub(super) async fn close(&self) {
         for connection in self.readers.iter().chain([&self.writer]) {
             connection.close().await;

@@ -1,4 +1,4 @@
-//! Locates the index's file, and makes sure that it is safe to overwrite.
+//! Locates the index's SQLite file, and checks that overwriting the file would destroy no other data.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -14,12 +14,12 @@ pub(crate) struct IndexFile {
 }
 
 impl IndexFile {
-    /// The default file beside an SQLite store. The store's lock protects it too.
+    /// Returns the default index file, next to an SQLite store. The store's lock also covers the index file.
     pub(crate) fn of_store(store: &Path) -> Self {
         Self { path: with_suffix(store, "-index"), _lock: None }
     }
 
-    /// Locks the file that `--index` names. Refuses any other kind of file, since a rebuild deletes it.
+    /// Locks the file that `--index` names. Refuses a non-index file, because a rebuild would delete it.
     pub(crate) fn claim(path: &Path) -> anyhow::Result<Self> {
         let mut header = Vec::new();
         if path.exists() {
@@ -30,7 +30,7 @@ impl IndexFile {
         Ok(Self { path: path.into(), _lock: Some(lock(&with_suffix(path, "-lock"))?) })
     }
 
-    /// Makes an empty file that only its owner can read. SQLite gives the WAL the same mode.
+    /// Creates an empty file that only its owner can read. SQLite gives its write-ahead log the same permissions.
     pub(super) fn make_empty(&self) -> io::Result<()> {
         self.remove()?;
         private_file().append(true).open(&self.path).map(drop)

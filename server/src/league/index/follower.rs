@@ -1,4 +1,4 @@
-//! The background task that applies new facts to the index, and rebuilds the index when needed.
+//! The background task that applies new ledger entries (facts) to the index, and rebuilds the index when needed.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,20 +16,20 @@ use crate::league::model::facts::{Fact, NewerFact};
 use crate::store::ReplicaBehind;
 use crate::store::ledger::{FactNumber, StoredFact};
 
-/// How long start-up spends catching up. The follower does the rest while games are served.
+/// How long start-up may spend updating the index. A background task does the rest while games are served.
 const START_TIMEOUT: Duration = Duration::from_secs(1);
-/// How often to poll for facts that other nodes wrote, or whose writer timed out.
+/// How often to poll the ledger for entries from other nodes, or from writes that succeeded after timing out.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
-/// How long to wait for more facts to apply in one commit, unless a reader is waiting.
+/// How long to wait for more ledger entries to share one commit. A waiting reader ends the delay early.
 const BATCH_DELAY: Duration = Duration::from_millis(50);
-/// Large commits are cheaper for each fact, so a rebuild applies this many ledger reads in each.
+/// How many pages of ledger entries a rebuild applies in one commit. Larger commits cost less per entry.
 const READS_PER_COMMIT: usize = 16;
 const RETRY_DELAY: Duration = Duration::from_millis(500);
-/// How to retry a read when the replica that answered does not have the newest facts yet.
+/// The retry policy for a ledger read that reached a replica without the newest entries.
 const REPLICA_RETRIES: ConstantBuilder =
     ConstantBuilder::new().with_delay(Duration::from_millis(10)).with_max_times(100);
 
-/// Stored facts in order, each with its parsed form, or `None` if it is damaged.
+/// Ledger entries in order, each with its parsed form. The parsed form is `None` if the entry is damaged.
 type FactBatch = Vec<(StoredFact, Option<Fact>)>;
 /// A callback for each room that the host deletes.
 type OnClosed<'a> = &'a (dyn Fn(RoomCode) + Sync);
@@ -42,13 +42,13 @@ impl Index {
             match self.apply_next_batch(&|_| ()).await {
                 Ok(false) if Instant::now() < deadline => {}
                 Err(error) if error.is::<NewerFact>() => return Err(error),
-                // After any other error, the follower retries and logs it.
+                // Ignore any other error here, because `follow` retries in the background and logs the error.
                 _ => return Ok(()),
             }
         }
     }
 
-    /// Keeps the index up to date. Returns only on finding a fact from a newer release.
+    /// Keeps the index up to date. Returns only if the ledger has an entry that only a newer release can read.
     pub(crate) async fn follow(&self, on_closed: OnClosed<'_>) -> anyhow::Error {
         let mut sync_target = self.sync_target.subscribe();
         let mut was_failing = false;
@@ -82,7 +82,7 @@ impl Index {
     /// Applies the next batch of facts, and returns whether the index has reached the ledger's end.
     async fn apply_next_batch(&self, on_closed: OnClosed<'_>) -> Result<bool> {
         let end = self.ledger.end().await?;
-        // Bans and erasures are applied first, so that they hold even if the file cannot be opened.
+        // Apply bans and erasures first, so that they are enforced even if the index's file cannot be opened.
         let restricted = self.restrictions().last_fact;
         let mut facts = self.read(restricted, end).await?;
         self.update_restrictions(&facts, on_closed);
@@ -105,7 +105,7 @@ impl Index {
         Ok(last_fact >= end && self.restrictions().last_fact >= end)
     }
 
-    /// Reads the next facts after `after`: at least one, unless it is already at `end`.
+    /// Reads the ledger entries after number `after`: at least one, unless `after` has reached `end`.
     async fn read(&self, after: FactNumber, end: FactNumber) -> Result<FactBatch> {
         if after >= end {
             return Ok(Vec::new());
@@ -174,8 +174,8 @@ impl Index {
         Ok(())
     }
 
-    /// Truncates the WAL after a new erasure, because it holds old copies of the erased names. `wiped`
-    /// is the last erasure for which that succeeded.
+    /// After a player is erased, truncates SQLite's write-ahead log, which still holds copies of their names.
+    /// `wiped` is the ledger number of the last erasure for which the truncation succeeded.
     async fn wipe_erased_names(&self, wiped: &mut FactNumber) {
         let last_erasure = self.restrictions().last_erasure;
         if last_erasure != *wiped
@@ -186,7 +186,7 @@ impl Index {
         }
     }
 
-    /// Returns the database, first replacing one that is closed, damaged or from another ledger.
+    /// Returns the database. Reopens or rebuilds it first if it is closed, damaged or built from another ledger.
     async fn usable_database(&self, end: FactNumber) -> Result<Arc<Database>> {
         let (database, progress) = match self.database() {
             Ok(database) => match database.damage.get() {
@@ -195,9 +195,9 @@ impl Index {
                     self.create_database().await?
                 }
                 None if self.progress().last_fact <= end => return Ok(database),
-                // During a change of leader, `end` can be stale, and so behind the index.
+                // Keep a valid index that is ahead of `end`, which can be stale during a leader election.
                 None if self.matches_ledger(&self.progress()).await? => return Ok(database),
-                // The store has been restored under a running node.
+                // The index does not match the ledger, so a backup was restored while this node ran.
                 None => {
                     self.load_restrictions().await?;
                     self.open_database().await?

@@ -1,4 +1,4 @@
-//! The league's one way to the ledger: it writes facts, answers queries and announces changes.
+//! The league's only interface to the ledger: writes entries (facts), answers queries and announces changes.
 //!
 //! Queries are answered from a local SQLite file, which can always be rebuilt from the ledger. One
 //! task, the follower, applies new facts to that file.
@@ -40,25 +40,25 @@ const MAX_CLIENT_CALLS: usize = 8;
 
 pub(crate) struct Index {
     ledger: Arc<dyn Ledger>,
-    /// `None` for a temporary index.
+    /// The index's SQLite file. `None` if the index uses a temporary file.
     file: Option<Arc<IndexFile>>,
     time: Time,
     damage: DamageReporter,
-    /// `None` until the follower has opened the file.
+    /// The connections to the index's file. `None` until the file has been opened.
     database: Mutex<Option<Arc<Database>>>,
     restrictions: RwLock<Restrictions>,
     tournament_cache: Arc<Mutex<TournamentCache>>,
-    /// Also sent, unchanged, whenever `restrictions` has advanced.
+    /// How far the index has read the ledger. Subscribers are also notified whenever `restrictions` is updated.
     progress: watch::Sender<Progress>,
-    /// The highest fact number that a reader has waited for. Any send wakes the follower.
+    /// The highest ledger entry number that a reader has waited for. Sending triggers an index update.
     sync_target: watch::Sender<FactNumber>,
-    /// When the follower fell behind the ledger; `None` while it is up to date.
+    /// When the index fell behind the ledger; `None` while the index is up to date.
     behind_since: Mutex<Option<Timestamp>>,
     client_call_permits: Semaphore,
 }
 
 impl Index {
-    /// Loads all bans and erasures, and then applies other facts for up to a second.
+    /// Opens the index: loads all bans and erasures, and then applies other ledger entries for up to a second.
     pub(crate) async fn open(
         ledger: Arc<dyn Ledger>,
         file: Option<IndexFile>,
@@ -82,7 +82,7 @@ impl Index {
         Ok(Arc::new(index))
     }
 
-    /// Returns once a fact with this key is stored. If the key was taken, the earlier fact stays.
+    /// Writes a ledger entry. If the key is already in use, keeps the existing entry and still returns `Ok`.
     pub(super) async fn write(&self, key: &str, fact: &Fact) -> Result<(), Refusal> {
         let body = serde_json::to_vec(fact).expect("a fact is valid JSON");
         let outcome = self.ledger.insert(key, body.into()).await;
@@ -90,7 +90,7 @@ impl Index {
         outcome.map_err(unavailable)
     }
 
-    /// Removes facts that the index no longer uses. `overwrite` also clears their bytes from the files.
+    /// Deletes unneeded ledger entries. With `overwrite`, also wipes their bytes from the store's files.
     pub(super) async fn remove(&self, keys: &[String], overwrite: bool) -> Result<(), Refusal> {
         self.ledger.remove(keys, overwrite).await.map_err(unavailable)
     }
@@ -109,7 +109,7 @@ impl Index {
         self.restrictions.read()
     }
 
-    /// Subscribes to changes, bans and erasures included. Subscribe before reading, so that no change is missed.
+    /// Subscribes to all changes, including bans and erasures. Subscribe before reading, so that none is missed.
     pub(crate) fn subscribe(&self) -> watch::Receiver<Progress> {
         self.progress.subscribe()
     }
@@ -138,7 +138,7 @@ impl Index {
         self.progress.borrow().built_until.is_some() && self.lag() < SYNC_TIMEOUT
     }
 
-    /// Caches that each game was still running after the given event, so that its log is not read again.
+    /// Notes that each game was still running at the given event, so that later checks skip the log up to there.
     pub(super) async fn cache_running_at(&self, games: Vec<(GameId, Seq)>) -> Result<(), Refusal> {
         let note = move |tx: &IndexTransaction<'_>| {
             games.into_iter().try_for_each(|(id, at)| tx.cache_running_at(id, at))

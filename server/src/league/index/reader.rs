@@ -1,4 +1,4 @@
-//! Reads the ledger and the index, and turns every error into a refusal.
+//! Reads the ledger and the index, and converts every error into a `Refusal` that can be sent to a client.
 
 use anyhow::{Context, Result};
 use inarow_protocol::{Refusal, TournamentId};
@@ -26,7 +26,7 @@ impl Reader<'_> {
         call.await
     }
 
-    /// Waits until the fact number that `reached` returns is at the ledger's current end.
+    /// Waits until `reached` returns at least the number of the ledger's newest entry at the time of the call.
     async fn wait_for_end(
         self,
         reached: impl Fn(&Progress) -> Option<FactNumber>,
@@ -45,7 +45,7 @@ impl Reader<'_> {
         outcome.flatten().map_err(unavailable)
     }
 
-    /// Returns once the index has every fact that was stored before the call, by any node.
+    /// Waits until the index has applied every ledger entry that any node stored before this call.
     pub(crate) async fn sync(self) -> Result<(), Refusal> {
         self.wait_for_end(|progress| progress.built_until.and(Some(progress.last_fact))).await
     }
@@ -61,11 +61,11 @@ impl Reader<'_> {
         query: impl FnOnce(&IndexTransaction<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
         let outcome = self.index.database().map_err(unavailable)?.read(self.queue, query).await;
-        // If the file is damaged, the follower rebuilds it.
+        // On an error, wake the task that updates the index, so that it rebuilds the file if the file is damaged.
         outcome.inspect_err(|_| self.index.wake_follower()).map_err(unavailable)
     }
 
-    /// Runs `query` once the index has caught up, so that it sees every fact stored so far.
+    /// Waits for the index to catch up with the ledger, and then runs `query`.
     pub(crate) async fn read<T: Send + 'static>(
         self,
         query: impl FnOnce(&IndexTransaction<'_>) -> Result<T> + Send + 'static,
@@ -74,14 +74,14 @@ impl Reader<'_> {
         self.read_stale(query).await
     }
 
-    /// Reads a fact directly from the ledger. A damaged fact is reported, and returned as `None`.
+    /// Reads an entry directly from the ledger. Reports a damaged entry, and returns `None` for it.
     pub(crate) async fn fact(self, key: &str) -> Result<Option<Fact>, Refusal> {
         let stored = self.call_ledger(self.index.ledger.get(key)).await.map_err(unavailable)?;
         let read = stored.map(|stored| self.index.parse(&stored).map_err(anyhow::Error::from));
         Ok(read.transpose().map_err(unavailable)?.flatten())
     }
 
-    /// Whether this key is taken by a fact that cannot be read.
+    /// Whether the ledger has an entry with this key that cannot be parsed.
     pub(crate) async fn is_damaged(self, key: &str) -> Result<bool, Refusal> {
         let stored = self.call_ledger(self.index.ledger.get(key)).await.map_err(unavailable)?;
         Ok(stored.is_some_and(|stored| matches!(Fact::parse(&stored), Ok(None))))

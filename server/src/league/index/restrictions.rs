@@ -1,7 +1,7 @@
-//! The current bans and erasures.
+//! Tracks which players and addresses are banned, and which players' data has been erased.
 //!
-//! Every join checks these, and they must be enforced from the first connection, even while the index
-//! is being rebuilt. So they are kept in memory, and loaded directly from the ledger.
+//! Every join checks these restrictions, and they must be enforced even while the index is being rebuilt. So
+//! they are kept in memory, and loaded directly from the ledger.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::net::IpAddr;
@@ -22,11 +22,11 @@ pub(crate) struct Restrictions {
     networks: HashMap<IpNet, FactNumber>,
     /// The prefix lengths in `networks`. An address is looked up once for each length.
     prefix_lengths: BTreeSet<u8>,
-    /// Maps a player's id hash to the time up to which their seats are erased.
+    /// Maps an erased player's id hash to a cut-off time. Seats that the player took up to that time are erased.
     erased: HashMap<u128, Timestamp>,
-    /// The last fact of any kind that has been read. During a rebuild, the index is behind this.
+    /// The number of the last ledger entry read, of any kind. During a rebuild, the SQL index is further behind.
     pub(super) last_fact: FactNumber,
-    /// The fact numbers of the latest ban and the latest erasure, or 0 before the first.
+    /// The ledger entry number of the latest ban, or 0 if there is none. `last_erasure` is the same for erasures.
     pub(crate) last_ban: FactNumber,
     pub(crate) last_erasure: FactNumber,
 }
@@ -36,7 +36,7 @@ fn parse_digest(digest: &str) -> Option<u128> {
 }
 
 impl Restrictions {
-    /// Loads the bans and erasures up to fact `end`, without reading any other kind of fact.
+    /// Loads the bans and erasures up to ledger entry `end`, without reading any other kind of entry.
     pub(super) async fn load(
         ledger: &dyn Ledger,
         end: FactNumber,
@@ -49,7 +49,7 @@ impl Restrictions {
             while !page.is_empty() {
                 for stored in page.iter().filter(|stored| stored.number <= end) {
                     match Fact::parse(stored)? {
-                        // Pages come in any order, and bans and unbans must be applied in the ledger's.
+                        // Bans and unbans arrive unordered, so sort them by number before applying them.
                         Some(fact) if kind == BAN => drop(bans.insert(stored.number, fact)),
                         Some(fact) => restrictions.apply(stored.number, &fact),
                         None => damage.report_fact(&stored.key),
@@ -101,7 +101,7 @@ impl Restrictions {
         self.bans.len()
     }
 
-    /// Up to `count` bans after fact `after`, oldest first.
+    /// Returns up to `count` bans whose ledger entry number is above `after`, oldest first.
     pub(crate) fn bans_after(&self, after: FactNumber, count: usize) -> Vec<(FactNumber, Ban)> {
         self.bans.range(after + 1..).take(count).map(|(at, ban)| (*at, ban.clone())).collect()
     }
@@ -121,7 +121,7 @@ impl Restrictions {
         self.bans_address(ip) || player.is_some_and(|player| self.bans_player(player))
     }
 
-    /// Whether a connection's address is banned, or any player who is using it.
+    /// Whether the connection's address, or any player who is using the connection, is banned.
     pub(crate) fn bans_caller(&self, caller: &Caller) -> bool {
         let players = caller.players.lock();
         self.bans_address(caller.ip)
@@ -132,7 +132,7 @@ impl Restrictions {
                 .any(|player| self.bans_player(player))
     }
 
-    /// Whether a seat that `player` took at `since` is erased.
+    /// Whether an erasure of `player`'s data covers a seat that they took at time `since`.
     pub(crate) fn is_erased(&self, player: &PlayerId, since: Timestamp) -> bool {
         let until = || self.erased.get(&parse_digest(&digest(player))?);
         !self.erased.is_empty() && until().is_some_and(|until| since <= *until)
@@ -142,7 +142,7 @@ impl Restrictions {
         self.is_erased(player, FOREVER)
     }
 
-    /// Refuses an erased guest's id in `field`, so that the host cannot store it again.
+    /// Returns an error for `field` if `player` is an erased guest, so that the host cannot store that id again.
     pub(crate) fn refuse_erased(&self, field: &str, player: &PlayerId) -> Result<(), Refusal> {
         if !self.is_erased_permanently(player) {
             return Ok(());

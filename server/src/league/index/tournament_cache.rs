@@ -12,13 +12,13 @@ use crate::league::model::tournament::Tournament;
 
 const CAPACITY: usize = 256;
 
-/// A tournament's JSON response, and the date of the next round that was written into it.
+/// The next round's date at the time of encoding, and the tournament's encoded JSON response.
 type Json = (Option<Timestamp>, Bytes);
 
 #[derive(Clone)]
 pub(crate) struct CachedTournament {
     pub(crate) tournament: Arc<Tournament>,
-    /// The encoded response, cached because every follower of a tournament fetches each tournament.
+    /// The encoded response, cached because every client that watches the tournament fetches each new version.
     pub(crate) json: Arc<Mutex<Option<Json>>>,
 }
 
@@ -30,7 +30,7 @@ impl CachedTournament {
 
 pub(super) struct TournamentCache {
     cached: LruCache<TournamentId, CachedTournament>,
-    /// Rises whenever any tournament changes.
+    /// A counter that is incremented whenever any tournament changes.
     generation: u64,
     subscribers: HashMap<TournamentId, watch::Sender<()>>,
 }
@@ -40,12 +40,12 @@ impl TournamentCache {
         Self { cached: LruCache::new(CAPACITY), generation: 0, subscribers: HashMap::new() }
     }
 
-    /// Returns the cached tournament, or else the generation to pass to [`Self::insert_if_unchanged`].
+    /// Returns the cached tournament. On a miss, returns the change counter for [`Self::insert_if_unchanged`].
     pub(super) fn get(&mut self, id: TournamentId) -> Result<CachedTournament, u64> {
         self.cached.get(&id).cloned().ok_or(self.generation)
     }
 
-    /// Caches a tournament that was read from the file, unless any has changed since `generation`.
+    /// Caches a tournament read from the database, unless any tournament has changed since `generation` was read.
     pub(super) fn insert_if_unchanged(
         &mut self,
         id: TournamentId,

@@ -1,4 +1,4 @@
-//! The facts in the ledger, and their keys.
+//! The types of the ledger's entries (facts), and the keys that they are stored under.
 //!
 //! Facts are a stored format, so they do not reuse the HTTP types: a change to a route, or stricter
 //! validation of requests, must not make old facts unreadable.
@@ -13,23 +13,23 @@ use super::tournament::{Action, TournamentSpec};
 use crate::store::ledger::{FactNumber, StoredFact};
 use crate::table::Outcome;
 
-/// The key prefix of bans and unbans.
+/// The prefix of the ledger keys under which bans and unbans are stored.
 pub(crate) const BAN: &str = "ban";
-/// The key prefix of erasures.
+/// The prefix of the ledger keys under which erasures of players' data are stored.
 pub(crate) const ERASED: &str = "erased";
-/// The end time of a permanent erasure.
+/// The cut-off time of a permanent erasure of a player's data: later than any real time.
 pub(crate) const FOREVER: Timestamp = Timestamp(i64::MAX as u64);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[expect(clippy::large_enum_variant, reason = "the large one is the usual one")]
 pub(crate) enum Fact {
-    /// A player's id with one of their names. Games refer to players only by these facts' keys, so
-    /// erasing a player does not rewrite any game.
+    /// A player's id and one of their names. Stored games refer to a player only by the key of such an entry,
+    /// so erasing a player's data does not rewrite any game.
     Alias {
         player: PlayerId,
         name: String,
-        /// When the player gave the name. Any erasure after that time covers this alias.
+        /// When the player gave the name. Erasing the player's data after that time also erases this name.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         at: Option<Timestamp>,
     },
@@ -37,12 +37,12 @@ pub(crate) enum Fact {
     Registered {
         game: Game,
     },
-    /// A game has ended. `Recorded` and `Void` share a key, so a game gets only one of the two.
+    /// A game has ended. `Recorded` and `Void` use the same ledger key, so a game can have only one of them.
     Recorded {
         game: Game,
         outcome: Outcome,
-        /// A random part of the feed cursor, so that a record which is written again after a restore
-        /// gets a new cursor. Empty in records from release 0.2.0.
+        /// A random value included in the record's feed cursor, so that a record that is written again after
+        /// restoring a backup gets a different cursor. Empty in records from release 0.2.0.
         #[serde(default, skip_serializing_if = "String::is_empty")]
         nonce: String,
     },
@@ -62,25 +62,25 @@ pub(crate) enum Fact {
     Unbanned {
         ban: Ban,
     },
-    /// Erases the player with this id hash: their aliases, and every seat that they took until `at`.
+    /// Erases the data of the player whose id hash is `digest`: their names, and the seats they took until `at`.
     Erased {
-        /// Only release 0.2.0 listed the aliases here. It deleted them immediately.
+        /// The ledger keys of the erased names. Set only by release 0.2.0, which deleted the names at once.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         aliases: Vec<String>,
         digest: String,
         at: Timestamp,
-        /// Whether seats taken after `at` are erased too. True for a guest, who cannot come back.
+        /// Whether seats taken after `at` are erased too. True for a guest, whose id can never be used again.
         #[serde(rename = "for_good", default, skip_serializing_if = "std::ops::Not::not")]
         is_permanent: bool,
     },
-    /// Removes the records of games that an erased player played alone. Their feed cursors stay valid.
+    /// Removes the records of an erased player's one-player games. Feed cursors that point at them stay valid.
     Purged {
         alias: String,
-        /// The erasure's fact number, which shows whether `inarow migrate` has renumbered the facts.
+        /// The ledger number of the `Erased` entry, used to detect renumbering by `inarow migrate`.
         erasure: FactNumber,
         records: Vec<FeedCursor>,
     },
-    /// The erasures with these keys are complete: none of their text is left in the store's files.
+    /// Marks the erasures with these ledger keys as complete: the players' text is gone from the store's files.
     Scrubbed {
         erasures: Vec<String>,
     },
@@ -108,7 +108,7 @@ pub(crate) enum Ban {
     Address(String),
 }
 
-/// A record's place in the feed.
+/// A game record's position in the feed, which lists ended games for the host.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FeedCursor {
     #[serde(rename = "position")]
@@ -117,7 +117,7 @@ pub(crate) struct FeedCursor {
     pub(crate) nonce: String,
 }
 
-/// An undamaged fact of a type that this release does not know. Skipping it could give wrong ratings.
+/// The error for a ledger entry of a type that this release does not know. Skipping it could corrupt ratings.
 #[derive(Debug, thiserror::Error)]
 #[error("fact {0} of the ledger is from a newer release of inarow; upgrade this server")]
 pub(crate) struct NewerFact(FactNumber);
@@ -127,7 +127,7 @@ pub(crate) struct NewerFact(FactNumber);
 pub(crate) struct Game {
     pub(crate) id: GameId,
     pub(crate) room: RoomCode,
-    /// The room's last event before the start. The game can start only directly after this event.
+    /// The number of the room's last event before the game. The `started` event must directly follow that event.
     pub(crate) after: Seq,
     pub(crate) at: Timestamp,
     pub(crate) rules: Rules,
@@ -137,14 +137,14 @@ pub(crate) struct Game {
     pub(crate) tag: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) tournament: Option<TournamentId>,
-    /// In a rated game, each player's id hash, or `None` for one who was already erased. Ratings are
-    /// keyed by these, so rebuilding the index gives the same ratings after an alias is deleted.
+    /// In a rated game, each player's id hash, or `None` for an already erased player. Ratings are keyed by
+    /// these hashes, so rebuilding the index gives the same ratings even after a player's names are deleted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) digests: Vec<Option<String>>,
-    /// The ended game that an undo reopened as this one.
+    /// If an undo reopened an ended game and so created this game, the id of the ended game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) replaces: Option<GameId>,
-    /// Whether the host opened the room. Missing in facts from release 0.2.0.
+    /// Whether the host (the API key's holder) opened the room. `None` in entries from release 0.2.0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) hosted: Option<bool>,
 }
@@ -152,9 +152,9 @@ pub(crate) struct Game {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Participant {
-    /// The key of a [`Fact::Alias`].
+    /// An identified player, given as the ledger key of the [`Fact::Alias`] that holds their id and name.
     Alias(String),
-    /// A person who showed no credential.
+    /// The display name of an anonymous person, who presented no credential.
     Name(String),
     Bot {
         name: String,
@@ -175,9 +175,9 @@ impl Game {
         self.public || self.rules.rated() || self.tournament.is_some()
     }
 
-    /// The player's alias, if this is a one-player game that the host did not open.
+    /// Returns the ledger key of the player's name, if this is a one-player game that the host did not open.
     pub(crate) fn solo_player_alias(&self) -> Option<&str> {
-        // For old facts that lack `hosted`: a hosted room has no undo, and has events before its game.
+        // Old entries lack `hosted`, so guess: a hosted room never allows undo, and has events before its game.
         let may_be_hosted = self.rules.undo() == UndoRule::Off && self.after > Seq(0);
         match &self.players[..] {
             [Participant::Alias(alias)] if !self.hosted.unwrap_or(may_be_hosted) => Some(alias),
@@ -194,34 +194,34 @@ pub(crate) fn record_key(id: GameId) -> String {
     format!("record.{id}")
 }
 
-/// The game whose record has this key.
+/// Parses the game id from the ledger key of a game's record. Returns `None` for other keys.
 pub(crate) fn game_of_record(key: &str) -> Option<GameId> {
     key.strip_prefix("record.")?.parse().ok()
 }
 
-/// The tournament and the index of the round that has this key.
+/// Parses the tournament id and the round index from a round's ledger key. Returns `None` for other keys.
 pub(crate) fn round_of(key: &str) -> Option<(TournamentId, usize)> {
     let (id, index) = key.strip_prefix("round.")?.split_once('.')?;
     id.parse().ok().zip(index.parse().ok())
 }
 
-/// A round has one key, so if several nodes pair it, only one pairing is stored.
+/// Returns a round's ledger key. If several nodes pair the round, they use this same key, so only one succeeds.
 pub(crate) fn round_key(id: TournamentId, index: usize) -> String {
     format!("round.{id}.{index}")
 }
 
-/// A hash of the player's id, which stands in for the id wherever it must survive erasure.
+/// Hashes a player's id. The hash replaces the id in data that must remain after the player is erased.
 pub(crate) fn digest(player: &PlayerId) -> String {
     hex::encode(&Sha256::digest(player.as_str())[..16])
 }
 
-/// A unique key, for a fact that needs no agreement between nodes.
+/// Returns a random ledger key, for an entry that does not need protection against being written twice.
 pub(crate) fn random_key(kind: &str) -> String {
     format!("{kind}.{}", hex::encode(rand::random::<[u8; 12]>()))
 }
 
 impl Fact {
-    /// For an erasure: seats and aliases up to this time are erased.
+    /// For an `Erased` entry, returns the cut-off time: the player's seats and names up to then are erased.
     pub(crate) fn erased_until(&self) -> Timestamp {
         match self {
             Self::Erased { at, is_permanent: false, .. } => *at,
@@ -229,11 +229,11 @@ impl Fact {
         }
     }
 
-    /// `None` if the fact is damaged.
+    /// Parses a stored ledger entry. Returns `Ok(None)` if the entry is damaged.
     pub(crate) fn parse(stored: &StoredFact) -> Result<Option<Self>, NewerFact> {
         match serde_json::from_slice(&stored.body) {
             Ok(fact) => Ok(Some(fact)),
-            // The store's checksum matched, so an unknown variant is not the result of damage.
+            // The store's checksum matched, so an unknown variant comes from a newer release, not from damage.
             Err(error) if error.to_string().starts_with("unknown variant") => {
                 Err(NewerFact(stored.number))
             }
@@ -251,7 +251,7 @@ mod tests {
 
     use super::*;
 
-    /// A new kind of fact does not compile here until it has a number, and then needs a sample.
+    /// Numbers each `Fact` variant. A new variant must be added here, and the test below checks for samples.
     fn number_of(fact: &Fact) -> usize {
         match fact {
             Fact::Tournament { action, .. } => match action {
@@ -297,7 +297,7 @@ mod tests {
         ];
         let kinds = facts_in(&released.join("0.2.0")).into_iter().chain(unreleased).map(|stored| {
             let fact = Fact::deserialize(&stored).unwrap();
-            // Timed rules now spell out what release 0.2.0 left out.
+            // Rules with a clock now serialise `wait_for_all`, which release 0.2.0 omitted, so ignore that field.
             let written = json!(fact).to_string().replace(r#""wait_for_all":false,"#, "");
             assert_eq!(written, stored.to_string());
             number_of(&fact)

@@ -1,4 +1,4 @@
-//! Glicko-2 ratings, as a pure function of each game in turn.
+//! Computes Glicko-2 ratings, updating them after each game. No I/O.
 
 use std::time::Duration;
 
@@ -14,10 +14,10 @@ use crate::table::Outcome;
 const MIN_DEVIATION: f64 = 45.0;
 const MAX_DEVIATION: f64 = 350.0;
 const CONFIG: Glicko2Config = Glicko2Config { tau: 0.5, convergence_tolerance: 0.000_001 };
-/// Each whole period without a game raises a player's deviation, as one Glicko rating period does.
+/// The length of a Glicko rating period. Each full period without a game raises a player's rating deviation.
 const IDLE_PERIOD: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
-/// One player's rating in one pool, as of their last game.
+/// A player's rating under one set of board rules (a pool), as of their last game.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rating {
     pub(crate) glicko: Glicko2Rating,
@@ -69,7 +69,7 @@ pub(crate) fn rate(before: &[Rating], rules: &Rules, outcome: &Outcome) -> Optio
 
 fn update(own: Glicko2Rating, results: &[(Glicko2Rating, Outcomes)]) -> Glicko2Rating {
     let new = glicko2_rating_period(&own, results, &CONFIG);
-    // Between ratings that are thousands apart, the arithmetic divides by zero.
+    // Keep the old rating if the result is not finite. A huge rating gap causes a division by zero.
     if !(new.rating + new.deviation + new.volatility).is_finite() {
         return own;
     }
@@ -89,7 +89,7 @@ fn score(seat: Seat, other: Seat, rules: &Rules, outcome: &Outcome) -> Option<Ou
     }
 }
 
-/// The presets whose pools are named after them. Do not add to this list: that would rename a pool.
+/// The presets whose rating pools use the preset's name. Adding one would rename its pool, losing its ratings.
 const NAMED_POOLS: [Preset; 7] = [
     Preset::TicTacToe,
     Preset::Gomoku,
@@ -100,7 +100,7 @@ const NAMED_POOLS: [Preset; 7] = [
     Preset::GomokuSwap2,
 ];
 
-/// The name of the rating pool for these rules. Ratings are keyed by it, so it must never change.
+/// Names the rating pool for these rules. The names must never change, because ratings are keyed by them.
 pub(crate) fn pool_name(rules: &Rules) -> String {
     let rules = rules.on_the_board();
     if let Some(preset) = NAMED_POOLS.into_iter().find(|&preset| Rules::from(preset) == rules) {
@@ -148,7 +148,7 @@ mod tests {
         }
     }
 
-    /// From Glickman's "Example of the Glicko-2 system", which rounds its steps to four places.
+    /// The numbers come from Glickman's "Example of the Glicko-2 system", which rounds to four decimal places.
     #[test]
     fn the_worked_example_comes_out() {
         let before = [(1500.0, 200.0), (1400.0, 30.0), (1550.0, 100.0), (1700.0, 300.0)]

@@ -1,4 +1,4 @@
-//! The facts of the ledger, and the rules that turn them into ratings and standings. No I/O.
+//! The ledger's entries (facts), and the rules that turn them into ratings and standings. No I/O.
 
 pub(super) mod facts;
 pub(super) mod glicko;
@@ -8,5 +8,5 @@ use std::collections::HashMap;
 
 use inarow_protocol::PlayerId;
 
-/// Maps alias keys to each one's player and name. Erased aliases are missing.
+/// Maps the ledger key of an alias (a stored name) to the player's id and name. Erased players are missing.
 pub(super) type PeopleByAlias = HashMap<String, (PlayerId, String)>;

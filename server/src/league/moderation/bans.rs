@@ -1,4 +1,4 @@
-//! Bans players and addresses. This works even while the index is being rebuilt.
+//! Bans players and addresses. Banning works even while the index is being rebuilt.
 
 use inarow_protocol::http::{self, BansPage};
 use inarow_protocol::{ErrorCode, Refusal, Why};

@@ -1,5 +1,5 @@
-//! Erases a player by storing one small fact. Every node hides the player as soon as it reads that
-//! fact, and the scrubber later removes their text from the store.
+//! Erases a player's data by storing one small ledger entry. Every node hides the player as soon as it reads
+//! that entry. A background task, the scrubber, later removes the player's text from the store.
 
 use std::time::Duration;
 
@@ -14,16 +14,16 @@ use crate::league::refusals::not_found;
 use crate::league::{League, Viewer};
 use crate::rooms::{Command, Open};
 
-/// The most games to resign before the erasure. The scrubber resigns the rest later.
+/// How many of a player's games are resigned before their data is erased. A background task resigns the rest.
 const MAX_RESIGNED_FIRST: usize = 500;
 const RESIGN_TIMEOUT: Duration = Duration::from_secs(2);
 const CONCURRENT_ROOMS: usize = 16;
-/// The bytes charged to an address's write limit for an erasure, and for each name that it erases.
+/// Erasing a player counts as this many bytes against the address's write limit, plus as many for each name.
 const OVERWRITE_BYTES: usize = 16 * 1024;
 
 impl League {
-    /// Erases a player, even an unknown one, who may still have had seats in rooms. For an unknown
-    /// player the host then gets `not_found`, because the id is probably mistyped.
+    /// Erases a player's data. A player with no stored name is erased too, because rooms may still mention
+    /// them. In that case the host gets `not_found` afterwards, because the id is probably mistyped.
     pub(crate) async fn erase_player(
         &self,
         player: PlayerId,
@@ -55,20 +55,20 @@ impl League {
         if names == 0 && *viewer == Viewer::Host { Err(not_found("player")) } else { Ok(()) }
     }
 
-    /// Resigns and records a game before the erasure, so that opponents are rated against the player's
-    /// real rating. Errors are ignored: a damaged or busy room must not stop the erasure.
+    /// Resigns and records a game before the player is erased, so that opponents are rated against the player's
+    /// real rating. Errors are ignored, because a damaged or busy room must not stop the erasure.
     async fn resign_game(&self, player: &PlayerId, room: RoomCode) {
         let mail = |respond| Command::Resign { player: player.clone(), respond };
         let _ = self.registry.ask(room, &Open::Existing, mail).await;
         let _ = self.archive_ended_games(room).await;
     }
 
-    /// Refuses an erased guest's credential, which is how their other devices find out.
+    /// Refuses the credential of a guest whose data was erased. The refusal tells the guest's other devices.
     pub(crate) async fn check_credential(&self, player: &PlayerId) -> Result<(), Refusal> {
         if !player.is_guest() || !self.index.restrictions().is_erased(player, Timestamp(0)) {
             return Ok(());
         }
-        // Release 0.2.0 let an erased guest start a new profile, and one who did keeps it.
+        // Release 0.2.0 let an erased guest play on under the same id. Accept a guest who has done so.
         let may_be_back = !self.index.restrictions().is_erased_permanently(player);
         let asked = player.clone();
         if may_be_back && self.index.client().read(move |tx| tx.name(&asked)).await?.is_some() {

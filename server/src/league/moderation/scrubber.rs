@@ -1,7 +1,7 @@
 //! Removes erased players' text from the store, in the background.
 //!
-//! One pass handles all pending erasures. Every stage is idempotent, and the ledger records which
-//! erasures are done, so any node can finish a pass that a crash interrupted.
+//! One pass handles all the players who are waiting to be erased. Every stage is idempotent, and the ledger
+//! records which erasures are done, so any node can finish a pass that a crash interrupted.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -22,11 +22,11 @@ const BATCH_SIZE: usize = 500;
 /// After each batch the scrubber sleeps this many times as long as the batch took, to leave the store
 /// free for games.
 const SLEEP_FACTOR: u32 = 3;
-/// Any player can trigger a pass, so passes are spaced by this many times the duration of a log scan.
+/// The pause between passes, as a multiple of the time spent scanning the log. Limits the load players can cause.
 const PASS_SLEEP_FACTOR: u32 = 4;
-/// How long to wait for more erasures to handle in the same pass.
+/// How long to wait for more erasure requests, so that one scan of the log handles them all.
 const BATCH_DELAY: Duration = Duration::from_millis(200);
-/// The same delay in a cluster: long enough for every node to stop accepting the player's chat.
+/// Replaces `BATCH_DELAY` in a cluster. Long enough for every node to stop accepting the erased player's chat.
 const CLUSTER_BATCH_DELAY: Duration = Duration::from_secs(5);
 const RETRY_DELAY: Duration = Duration::from_secs(10);
 
@@ -39,7 +39,7 @@ async fn throttled<T>(work: impl Future<Output = T>) -> T {
 }
 
 impl League {
-    /// Runs a pass whenever an erasure is pending. Never returns.
+    /// Removes erased players' text from the store whenever any is waiting to be removed. Never returns.
     pub(crate) async fn run_scrubber(&self) {
         let mut changes = self.index.subscribe();
         let mut was_failing = false;
@@ -63,7 +63,7 @@ impl League {
         }
     }
 
-    /// At shutdown, waits up to `limit` for pending erasures. In a cluster, another node finishes them.
+    /// At shutdown, waits up to `limit` for unfinished erasures. A cluster node leaves them to the other nodes.
     pub(crate) async fn finish_scrubbing(&self, limit: Duration) {
         let mut changes = self.index.subscribe();
         if self.services.cluster.is_none() {
@@ -71,14 +71,14 @@ impl League {
         }
     }
 
-    /// Only the live node with the lowest id scrubs. Two at once would be safe, but wasteful.
+    /// Whether this node has the lowest id of the live nodes. Only that node scrubs, to avoid duplicate work.
     fn is_scrubbing_node(&self) -> bool {
         self.services.cluster.as_ref().is_none_or(|cluster| {
             cluster.heartbeats.alive().into_iter().all(|other| cluster.this_node() < other)
         })
     }
 
-    /// Scrubs the erasures up to fact `through`, and returns how long the log scan took.
+    /// Removes the text of players erased up to ledger entry `through`. Returns how long scanning the log took.
     async fn scrub(&self, through: FactNumber) -> Result<Duration, Refusal> {
         let pending_scrubs =
             || self.index.internal().read(move |tx| tx.pending_scrubs(through, BATCH_SIZE));
@@ -97,7 +97,8 @@ impl League {
             let mut erasures = Vec::new();
             let mut names = Vec::new();
             for (number, PendingScrub { key, aliases }) in page {
-                // Purge records first, because a rebuilt index finds them through the aliases.
+                // Delete the game records before the player's aliases: a rebuilt index needs the aliases to
+                // find them.
                 for alias in &aliases {
                     self.purge_records(number, alias).await?;
                 }
@@ -113,8 +114,8 @@ impl League {
         Ok(scan_time)
     }
 
-    /// Finds the rooms that mention an erased player. Scans the whole log, since the index knows only
-    /// archived games.
+    /// Finds the rooms that mention an erased player. Scans every room's log, because the index lists only the
+    /// games that are in the archive.
     async fn find_rooms_to_scrub(&self) -> anyhow::Result<HashSet<RoomCode>> {
         let mut entries = self.services.log.scan();
         let mut rooms = HashSet::new();
@@ -127,11 +128,11 @@ impl League {
     }
 
     async fn scrub_room(&self, room: RoomCode) -> Result<(), Refusal> {
-        // Redact the ids last, because a retry needs them to find this room again.
+        // Redact the chat before the player ids, because a retry after a failure finds this room by those ids.
         for redact in [Redactor::redact_chat_in, Redactor::redact_all_in] {
             let mut redactor = self.services.redactor();
             match self.services.log.rewrite(room, &mut |lines| redact(&mut redactor, lines)).await {
-                // A damaged room cannot be fully rewritten, and nobody can open it, so delete it.
+                // Delete a damaged room, because its log cannot be rewritten and nobody can open the room.
                 Err(error) if error.is::<UnreadableEntry>() => {
                     self.services.damage.report_room(room, &error);
                     tracing::warn!(
@@ -142,7 +143,7 @@ impl League {
                 outcome => outcome.map_err(unavailable)?,
             }
         }
-        // Loading the room resigns the player's game. If it fails now, any later load does that.
+        // Load the room, which resigns the erased player's game. If loading fails, the next load resigns it.
         let _ = self.archive_ended_games(room).await;
         Ok(())
     }
@@ -166,7 +167,7 @@ impl League {
             let page = self.index.internal().read_stale(read).await?;
             let Some((last, _)) = page.last() else { return Ok(()) };
             after = *last;
-            // Remove each registration before its record, or the game would look open again.
+            // Remove each game's registration before its record, because otherwise the game looks unfinished.
             let keys =
                 Vec::from_iter(page.iter().flat_map(|&(_, id)| [game_key(id), record_key(id)]));
             throttled(self.index.remove(&keys, false)).await?;

@@ -1,4 +1,4 @@
-//! Lists the rating pools, and their leaderboards.
+//! Lists the rating pools (one for each set of board rules), and their leaderboards.
 
 use inarow_protocol::http::{Leaderboard, PoolsPage};
 use inarow_protocol::{Preset, Refusal};
@@ -18,7 +18,7 @@ impl League {
         Ok(PoolsPage { pools, next })
     }
 
-    /// A preset's pool exists even before its first game, with an empty leaderboard.
+    /// Returns a rating pool's top players. A preset with no rated games yet gets an empty list, not an error.
     pub(crate) async fn leaderboard(
         &self,
         pool: &str,

@@ -1,7 +1,7 @@
 //! Runs the tournaments: pairs each round when it is due, and opens its rooms.
 //!
-//! Every node runs a director. That is safe because only one pairing of a round can be stored, the
-//! pairing names the rooms, and opening a room twice changes nothing.
+//! Every node runs this task, the director. Duplicate work is harmless: the ledger stores only one pairing for
+//! a round, that pairing fixes the room codes, and opening a room twice changes nothing.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -23,13 +23,13 @@ use crate::table::{ERASED_NAME, Hosting, Invitee};
 const CONCURRENT_TOURNAMENTS: usize = 8;
 const CONCURRENT_ROOMS: usize = 32;
 const RETRY_DELAY: Duration = Duration::from_secs(1);
-/// In a cluster each node first waits a random time up to this, so that usually only one does the work.
+/// The longest random delay before a cluster node advances a tournament, so that nodes rarely duplicate work.
 const MAX_JITTER: Duration = Duration::from_millis(500);
 
 impl League {
-    /// Starts a task for each tournament when it has work due. Never returns.
+    /// Spawns a task for each tournament that is due to pair a round or open rooms. Never returns.
     pub(crate) async fn run_director(&self) {
-        // A tournament that is waiting to retry holds no permit.
+        // Limits how many tournaments advance at once. A task releases its permit before it waits to retry.
         let permits = Arc::new(Semaphore::new(CONCURRENT_TOURNAMENTS));
         let mut tasks = JoinSet::new();
         let mut tournament_by_task = HashMap::new();
@@ -84,7 +84,7 @@ impl League {
             if tournament.due_at().is_none_or(|at| at > self.services.time.now()) {
                 return Ok(());
             }
-            // The last attempt changed nothing, for example because a damaged fact occupies its key.
+            // Stop if the last attempt changed nothing, as when a damaged ledger entry has the round's key.
             if before.as_ref() == Some(&tournament) {
                 return Err(Failure::Lost);
             }

@@ -1,4 +1,4 @@
-//! Tournaments: the requests that change and read them, and the director that runs their rounds.
+//! Tournaments: the requests that change and read them, and the background task that runs their rounds.
 
 mod director;
 mod organising;

@@ -1,7 +1,7 @@
 //! The requests that change a tournament: create, enter, withdraw, start and end.
 //!
-//! An action is validated on a copy of the tournament, and then stored. The answer depends on the
-//! state afterwards, because another node's action may have been stored first.
+//! An action is validated on a copy of the tournament, and then stored. The response is based on the
+//! tournament's state after the write, because another node may have stored a conflicting action first.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -25,9 +25,9 @@ use crate::table::playable_rules;
 pub(crate) const MAX_TOURNAMENT_NAME: u32 = 64;
 const MIN_START_WITHIN_MS: u32 = 10_000;
 const DEFAULT_BREAK_MS: u32 = 10_000;
-/// Roughly the bytes that one mark of a start position adds to each game's log and record.
+/// Roughly how many bytes each pre-placed mark of a starting position adds to a game's log and record.
 const START_MARK_BYTES: usize = 200;
-/// How long a start request waits for round 1 before it answers anyway.
+/// How long a request to start a tournament waits for round 1's rooms to open before responding anyway.
 const FIRST_ROUND_TIMEOUT: Duration = Duration::from_secs(10);
 
 fn check_rules(rules: &Rules) -> Result<(), Refusal> {
@@ -92,7 +92,7 @@ impl League {
         Ok(Arc::unwrap_or_clone(self.index.client().tournament(id).await?.tournament))
     }
 
-    /// Creates a tournament that `player` organises, or the host if that is `None`.
+    /// Creates a tournament with `player` as its organiser. If `player` is `None`, the host is the organiser.
     pub(crate) async fn create_tournament(
         &self,
         request: TournamentRequest,
@@ -108,7 +108,7 @@ impl League {
             if unfinished.len() >= MAX_UNFINISHED {
                 return Err(too_many_tournaments());
             }
-            // The alias needs no name, because only the organiser's id is shown.
+            // Store the organiser with an empty name, because responses show only the organiser's id.
             let alias = self.registrar.alias(&player, String::new(), self.services.time.now());
             organiser = Some(Member { digest: digest(&player), alias: alias.await?.key });
         }
@@ -133,7 +133,7 @@ impl League {
         let by_host = *viewer == Viewer::Host;
         self.services.capacity.allow_room()?;
         self.index.restrictions().refuse_erased("player", &player)?;
-        // Validate first, so that a refused entry stores no name.
+        // Validate the entry before storing the player's name, so that a refused request stores nothing.
         let nameless = Member { digest: digest(&player), alias: String::new() };
         if !tournament.clone().apply(&Action::Enter { member: nameless, by_host })? {
             return Ok(());
@@ -216,7 +216,7 @@ impl League {
         let fact = Fact::Tournament { id, action: action.clone() };
         self.index.write(&random_key("step"), &fact).await?;
         let mut after = self.latest_tournament(id).await?;
-        // If another action came first, applying ours again yields the reason for the refusal.
+        // If a conflicting action was stored first, applying `action` again returns the reason for its refusal.
         if after.is_applied(&action) { Ok(()) } else { after.apply(&action).map(drop) }
     }
 }

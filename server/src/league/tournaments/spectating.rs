@@ -1,4 +1,4 @@
-//! The requests that read tournaments: long polling for one, its games as SGF, and the lists.
+//! The requests that read tournaments: long-polling a tournament, exporting its games as SGF, and listing.
 
 use std::time::Duration;
 
@@ -18,7 +18,7 @@ const PAGE_SIZE: usize = 20;
 const RECORD_BATCH_SIZE: usize = 32;
 
 impl League {
-    /// A tournament's JSON, once its version has passed `after` or the wait is over.
+    /// Returns a tournament's JSON as soon as its version exceeds `after`, or else when `wait` has elapsed.
     pub(crate) async fn tournament_json(
         &self,
         id: TournamentId,
@@ -38,7 +38,7 @@ impl League {
             let people = tx.people(tournament.aliases())?;
             Ok(serde_json::to_vec(&tournament.to_response(&people, |at| time.date_of(at)))?.into())
         };
-        // The JSON holds the next round's date, which changes if the system clock is set.
+        // The cached JSON contains the next round's date, so it becomes stale if the system clock is changed.
         let date = latest.tournament.due_at().map(|at| self.services.time.date_of(at));
         let mut cached = latest.json.lock().await;
         match &*cached {
@@ -66,7 +66,7 @@ impl League {
         Ok(collection)
     }
 
-    /// The public tournaments, or those that a player organises or has entered.
+    /// Lists the tournaments that `player` organises or has entered. With no `player`, lists public tournaments.
     pub(crate) async fn tournaments(
         &self,
         player: Option<&PlayerId>,

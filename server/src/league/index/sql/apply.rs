@@ -1,4 +1,4 @@
-//! Applies each kind of fact to the index.
+//! Applies each kind of ledger entry (fact) to the index.
 
 use anyhow::Result;
 
@@ -9,8 +9,8 @@ use crate::league::model::tournament::{Action, Tournament};
 use crate::store::ledger::StoredFact;
 
 impl IndexTransaction<'_> {
-    /// Applies `facts`, where `None` stands for a damaged one, and returns the tournaments that they
-    /// touched. `cached` looks a tournament up in the cache, which saves reading its rows.
+    /// Applies ledger entries, and returns the tournaments that they affected. A damaged entry is paired with
+    /// `None`. `cached` looks up a tournament in the cache, which avoids reading its rows.
     pub(crate) fn apply_facts(
         &self,
         facts: &[(StoredFact, Option<Fact>)],
@@ -65,7 +65,7 @@ impl IndexTransaction<'_> {
                     Action::Withdraw { digest, .. } => Some(digest.as_str()),
                     _ => None,
                 };
-                // The requester learns of a refusal by reading the tournament afterwards.
+                // Ignore a refusal here. The request's handler detects it by rereading the tournament.
                 tournaments.change(Some(*id), member, |it| drop(it.apply(action)))
             }
             Fact::Hosted { .. }
@@ -75,8 +75,8 @@ impl IndexTransaction<'_> {
         }
     }
 
-    /// Handles a damaged record or pairing. Its key is taken, so it can never be written again, and
-    /// nothing may keep waiting for it.
+    /// Skips the game or round whose ledger entry is damaged. The entry cannot be written again, because its
+    /// key is in use, so a tournament would otherwise wait for the entry forever.
     fn apply_damaged(
         &self,
         stored: &StoredFact,

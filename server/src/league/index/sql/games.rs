@@ -1,6 +1,6 @@
-//! Open games and records, and each player's lists of them.
+//! Indexes open games (registered, but not yet recorded) and game records, and lists both for each player.
 //!
-//! An erased alias has no row, so an `INSERT … SELECT` through it inserts nothing.
+//! An erased player has no row in `aliases`, so an `INSERT … SELECT` from that table adds nothing for them.
 
 use anyhow::Result;
 use inarow_protocol::{GameId, PlayerId, RoomCode, Seq, UndoRule};
@@ -11,10 +11,10 @@ use crate::league::model::facts::{FeedCursor, Game};
 use crate::store::ledger::FactNumber;
 use crate::table::Outcome;
 
-/// A game that is registered, and has no record yet.
+/// A game that is registered in the ledger, but whose result has not been recorded yet.
 pub(crate) struct OpenGame {
     pub(crate) game: Game,
-    /// The room's last event when this node last saw the game running.
+    /// The number of the room's latest event at the time when this node last saw the game running.
     pub(crate) running_at: Option<Seq>,
 }
 
@@ -44,7 +44,7 @@ impl IndexTransaction<'_> {
         self.add_to_counts(0, -(closed as i64))
     }
 
-    /// Drops a game that never started. If an undo was to reopen an ended game, that result stands.
+    /// Removes a game that never started. If it came from undoing an ended game, restores that game's result.
     pub(super) fn void_game(&self, id: GameId) -> Result<()> {
         if let Some(game) = self.open_game(id)?
             && let Some(earlier) = game.replaces
@@ -67,7 +67,7 @@ impl IndexTransaction<'_> {
         let row = (number, game.id.to_string(), nonce, &game.tag, game.solo_player_alias());
         self.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?)", row)?;
         if game.rules.undo() != UndoRule::Off {
-            // Release 0.2.0 stored no `replaces`, so match its games by room and start time.
+            // Release 0.2.0 did not store which game an undo reopened, so match by room and start time.
             let started_at = game.hosted.is_none().then_some(outcome.started_at.0);
             let room = game.room.to_bits();
             if let Some(earlier) = self.select(SAME_START, (room, started_at), read_id)?.pop() {
@@ -87,14 +87,14 @@ impl IndexTransaction<'_> {
         self.update_earlier_lists(earlier, game)
     }
 
-    /// Updates the players' lists for `earlier`, a previous ending of `game`, if its record is indexed.
+    /// Updates the players' game lists for `earlier`, the ended game that an undo reopened as `game`.
     fn update_earlier_lists(&self, earlier: GameId, game: &Game) -> Result<()> {
         let sql = "SELECT fact FROM undoable WHERE id = ?";
         let found = self.select_values(sql, [earlier.to_string()])?.pop();
         found.map_or(Ok(()), |number| self.update_lists(number, earlier, game))
     }
 
-    /// Adds a record to its players' lists, or removes it from them if an undo took it back.
+    /// Adds a game's record to each player's list of games, or removes the record if an undo reopened the game.
     fn update_lists(&self, number: FactNumber, id: GameId, game: &Game) -> Result<()> {
         const ADD: &str = "INSERT OR IGNORE INTO player_records
             SELECT player_key, ?, ? FROM aliases WHERE alias = ?";
@@ -115,11 +115,11 @@ impl IndexTransaction<'_> {
         erasure: FactNumber,
         records: &[FeedCursor],
     ) -> Result<()> {
-        // If `migrate` has renumbered the facts, the numbers in `records` are no longer valid.
+        // The numbers in `records` are invalid if `inarow migrate` has since renumbered the ledger.
         let has_same_numbering =
             self.exists("SELECT 1 FROM pending_scrubs WHERE fact = ?", [erasure])?;
         for FeedCursor { number, id, nonce } in records {
-            // A node that was offline may have seen the registration, but never the record.
+            // A node that was offline may have missed the deleted record, and still list the game as running.
             self.remove_open_game(*id)?;
             let id = id.to_string();
             let sql = "DELETE FROM records WHERE fact = ? AND id = ?";
@@ -135,12 +135,12 @@ impl IndexTransaction<'_> {
         Ok(())
     }
 
-    /// Up to `count` records of games that this alias played alone. Erasure deletes them.
+    /// Returns up to `count` records of one-player games played under `alias`. Erasing the player deletes them.
     pub(crate) fn solo_records(&self, alias: &str, count: usize) -> Result<Vec<FeedCursor>> {
         self.select("SELECT * FROM records WHERE owner = ? LIMIT ?", (alias, count), read_cursor)
     }
 
-    /// The purged records of games that this alias played alone, oldest first.
+    /// Returns the one-player games of `alias` whose records have been removed from the index, oldest first.
     pub(crate) fn purged_records(
         &self,
         alias: &str,
@@ -156,13 +156,13 @@ impl IndexTransaction<'_> {
         self.exists("SELECT 1 FROM replacements WHERE replaces = ?", [id.to_string()])
     }
 
-    /// The ended game that an undo reopened as this one.
+    /// If an undo reopened an ended game and so created the game `later`, returns the ended game's id.
     pub(crate) fn replaced_game(&self, later: GameId) -> Result<Option<GameId>> {
         let sql = "SELECT replaces AS id FROM replacements WHERE id = ?";
         Ok(self.select(sql, [later.to_string()], read_id)?.pop())
     }
 
-    /// Whether the cursor belongs to this ledger. After a restore it may not.
+    /// Whether the cursor points to a record of this ledger. Restoring a backup can make a cursor invalid.
     pub(crate) fn has_cursor(&self, cursor: &FeedCursor) -> Result<bool> {
         const SQL: &str = "SELECT 1 FROM records WHERE fact = ?1 AND id = ?2 AND nonce = ?3
             UNION ALL
@@ -185,7 +185,8 @@ impl IndexTransaction<'_> {
         }
     }
 
-    /// A player's records, newest first. Each half of the union reads only its own first rows.
+    /// Lists a player's ended games, newest first. The `UNION` lets SQLite stop early in both the public and
+    /// private rows.
     pub(crate) fn records_of(
         &self,
         player: &PlayerId,
@@ -203,7 +204,7 @@ impl IndexTransaction<'_> {
         self.select_rows(SQL, (self.player_key_of(player)?, shows_private, before, count), read_id)
     }
 
-    /// A player's open games, newest first.
+    /// Lists a player's games that have no recorded result yet, newest first.
     pub(crate) fn open_games_of(
         &self,
         player: &PlayerId,
@@ -216,7 +217,7 @@ impl IndexTransaction<'_> {
         self.select_rows(SQL, (self.player_key_of(player)?, before, count), |row| read_json(row, 1))
     }
 
-    /// All open games, newest first.
+    /// Lists all games that have no recorded result yet, newest first.
     pub(crate) fn open_games(&self, before: FactNumber, count: usize) -> Rows<OpenGame> {
         const SQL: &str = "SELECT fact, game, running_at FROM open_games
             WHERE fact < ? ORDER BY fact DESC LIMIT ?";
@@ -226,7 +227,7 @@ impl IndexTransaction<'_> {
         })
     }
 
-    /// The game with this id, if it is open.
+    /// Returns the game with this id, if it is registered and has no recorded result yet.
     pub(crate) fn open_game(&self, id: GameId) -> Result<Option<Game>> {
         let sql = "SELECT game FROM open_games WHERE id = ?";
         Ok(self.select_json(sql, [id.to_string()])?.pop())

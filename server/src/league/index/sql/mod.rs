@@ -1,4 +1,4 @@
-//! The index's SQL: how each fact changes the rows, and the queries on them. Every function blocks.
+//! The index's SQL: the queries, and how each ledger entry (fact) changes the rows. All calls are blocking.
 
 mod apply;
 mod games;
@@ -20,14 +20,15 @@ pub(crate) use self::players::{MAX_NAMES, PendingScrub};
 pub(crate) use self::progress::Progress;
 use crate::store::ledger::FactNumber;
 
-/// An index of any other version is rebuilt. Raise this when the schema or a fact's effect changes.
+/// The index's format version; a mismatch causes a rebuild. Raise it when the schema or an entry's effect
+/// changes.
 pub(super) const VERSION: i32 = 5;
 pub(super) const SCHEMA: &str = include_str!("schema.sql");
 
-/// One transaction on the index. Each submodule adds the methods for its subject.
+/// One transaction on the index's database. The submodules add methods for games, players, ratings and so on.
 pub(crate) struct IndexTransaction<'a>(pub(super) &'a Connection);
 
-/// Query results, each with its fact number, which serves as a paging cursor.
+/// Query results, each with the number of its ledger entry, which serves as a pagination cursor.
 type Rows<T> = Result<Vec<(FactNumber, T)>>;
 
 /// Encodes `value` as a checksum followed by JSON, because SQLite does not detect a corrupted value.

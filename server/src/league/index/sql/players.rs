@@ -1,4 +1,4 @@
-//! Players' names, and their erasure.
+//! Stores players' names in the index, and erases them.
 
 use anyhow::Result;
 use inarow_protocol::{PlayerId, Timestamp};
@@ -9,17 +9,17 @@ use crate::league::model::PeopleByAlias;
 use crate::league::model::facts::digest;
 use crate::store::ledger::{FactNumber, StoredFact};
 
-/// The most names that the ledger keeps for one player. Each takes work to erase.
+/// The most names that the ledger keeps for one player. The limit bounds the work of erasing a player.
 pub(crate) const MAX_NAMES: usize = 100;
 
-/// An erasure whose text may still be in the store.
+/// An erasure of a player's data whose text may not have been removed from the store yet.
 pub(crate) struct PendingScrub {
     pub(crate) key: String,
     pub(crate) aliases: Vec<String>,
 }
 
 impl IndexTransaction<'_> {
-    /// The key of a player's rows: their id hash, or a new key that their latest erasure assigned.
+    /// Returns the key of a player's rows: their id hash, or a new key if their data has been erased.
     pub(super) fn player_key(&self, digest: &str) -> Result<String> {
         let found =
             self.select_values("SELECT player_key FROM erased WHERE digest = ?", [digest])?.pop();
@@ -38,7 +38,7 @@ impl IndexTransaction<'_> {
         at: Option<Timestamp>,
     ) -> Result<()> {
         let digest = digest(player);
-        // The player was erased while this alias was being written, so the alias must be scrubbed too.
+        // If the player was erased while this name was being written, queue the name for removal too.
         if at.map_or(Ok(false), |at| self.is_erased_since(&digest, at))? {
             return self.queue_scrub(stored, std::slice::from_ref(&stored.key));
         }
@@ -52,7 +52,7 @@ impl IndexTransaction<'_> {
         self.execute("UPDATE aliases SET used = ? WHERE alias = ?", (number, alias))
     }
 
-    /// Erases a player's names. `removed` lists aliases that may already be gone from the ledger.
+    /// Erases a player's names. `removed` holds the ledger keys of further names, which may already be deleted.
     pub(super) fn erase(
         &self,
         stored: &StoredFact,
@@ -82,7 +82,7 @@ impl IndexTransaction<'_> {
         erasures.iter().try_for_each(remove)
     }
 
-    /// The oldest erasures up to fact `through` that are still to be scrubbed.
+    /// Returns the oldest erasures, up to ledger entry `through`, whose text may still be in the store.
     pub(crate) fn pending_scrubs(&self, through: FactNumber, count: usize) -> Rows<PendingScrub> {
         const SQL: &str = "SELECT * FROM pending_scrubs WHERE fact <= ? ORDER BY fact LIMIT ?";
         let read =
@@ -94,7 +94,7 @@ impl IndexTransaction<'_> {
         self.exists("SELECT 1 FROM erased WHERE digest = ? AND until >= ?", (digest, since.0))
     }
 
-    /// A player's aliases with their names, the last used first.
+    /// Returns a player's names as (ledger key, name) pairs, the most recently used first.
     pub(crate) fn aliases(&self, player: &PlayerId) -> Result<Vec<(String, String)>> {
         const SQL: &str = "SELECT person, alias FROM aliases JOIN people USING (fact)
             WHERE player_key = ? ORDER BY used DESC LIMIT ?";
@@ -117,7 +117,7 @@ impl IndexTransaction<'_> {
         Ok(people)
     }
 
-    /// A player's id, and the name in their latest game or tournament. `None` before their first.
+    /// Returns a player's id and the name used in their latest game or tournament, if there has been one.
     pub(super) fn latest_identity(&self, player_key: &str) -> Result<Option<(PlayerId, String)>> {
         const SQL: &str = "SELECT person FROM aliases JOIN people USING (fact)
             WHERE player_key = ? AND used > 0 ORDER BY used DESC LIMIT 1";

@@ -8,7 +8,7 @@ use crate::store::ledger::{FactNumber, StoredFact};
 
 #[derive(Clone, Default)]
 pub(crate) struct Progress {
-    /// The number, key and body checksum of the last fact applied.
+    /// The number of the last ledger entry applied. The next two fields are that entry's key and checksum.
     pub(crate) last_fact: FactNumber,
     pub(crate) key: String,
     checksum: u32,
@@ -16,9 +16,9 @@ pub(crate) struct Progress {
     pub(crate) open_games: i64,
     /// Whether an erased player's text may still be in the store.
     pub(crate) has_pending_scrubs: bool,
-    /// Whether any tournament still lists an erased player. Each batch of facts cleans up a few.
+    /// Whether any tournament still lists an erased player. Each index update cleans a few such tournaments.
     pub(crate) has_pending_cleanups: bool,
-    /// When the latest rebuild began, and when it reached the ledger's end.
+    /// When the latest rebuild of the index began. `built_until` is when that rebuild finished.
     pub(crate) built_from: Timestamp,
     pub(crate) built_until: Option<Timestamp>,
 }

@@ -1,4 +1,4 @@
-//! Updates ratings from each rated game's record, and queries them.
+//! Updates players' ratings after each rated game, and answers queries about ratings.
 
 use anyhow::Result;
 use inarow_protocol::http::{Leader, Pool};
@@ -12,7 +12,7 @@ use crate::league::model::glicko::{Rating, pool_name, rate};
 use crate::table::Outcome;
 
 const LEADERBOARD_SIZE: usize = 100;
-/// The highest deviation that a leaderboard allows. The SQL index `leaders` has the same limit.
+/// The highest rating deviation allowed on a leaderboard. Keep it equal to the limit in the SQL index `leaders`.
 const MAX_LEADER_DEVIATION: u32 = 110;
 
 fn read_rating(row: &Row<'_>) -> Result<Rating> {
@@ -26,7 +26,7 @@ impl IndexTransaction<'_> {
         let pool = pool_name(&game.rules);
         let (mut owners, mut before) = (Vec::new(), Vec::new());
         for digest in &game.digests {
-            // A player erased during the game is rated as a newcomer, and gets no rating saved.
+            // A player who was erased during the game counts as a new player, and their new rating is not saved.
             let owner = match digest {
                 Some(digest) if !self.is_erased_since(digest, game.at)? => {
                     Some(self.player_key(digest)?)
@@ -71,7 +71,7 @@ impl IndexTransaction<'_> {
         })
     }
 
-    /// Each seat's rating before and after a game. Empty until the game's record is indexed.
+    /// Returns each seat's rating before and after a game. Empty until the index has processed the game's result.
     pub(crate) fn rating_changes(&self, id: GameId) -> Result<Vec<(i32, i32)>> {
         let sql = "SELECT seats FROM rating_changes WHERE id = ?";
         Ok(self.select_json(sql, [id.to_string()])?.pop().unwrap_or_default())

@@ -1,4 +1,4 @@
-//! Saves and loads tournaments. A change rewrites only the entrants and the current round.
+//! Saves and loads tournaments. Each round has its own row, so that a change does not rewrite earlier rounds.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -15,7 +15,7 @@ use crate::league::model::tournament::{
 };
 use crate::store::ledger::FactNumber;
 
-/// How many tournaments one batch removes erased players from. A player can be in any number.
+/// The most tournaments to remove an erased player from in one step. A player can be in any number of them.
 const CLEANUP_BATCH_SIZE: usize = 16;
 const ADD_MEMBER: &str = "INSERT OR IGNORE INTO members VALUES (?, ?)";
 const REMOVE_MEMBER: &str = "DELETE FROM members WHERE player_key = ? AND fact = ?";
@@ -29,7 +29,7 @@ struct LoadedTournament {
     saved_rounds: Vec<Arc<Pairing>>,
 }
 
-/// Collects the tournaments that a batch of facts changes, so that each is written once.
+/// Collects the tournaments that a batch of ledger entries changes, so that each tournament is written once.
 pub(super) struct TournamentBatch<'a> {
     tx: &'a IndexTransaction<'a>,
     cached: CacheLookup<'a>,
@@ -44,7 +44,7 @@ impl<'a> TournamentBatch<'a> {
     pub(super) fn organise(&mut self, number: FactNumber, spec: &TournamentSpec) -> Result<()> {
         let organiser = spec.organiser.as_ref().map(|member| member.digest.as_str());
         if let Some(digest) = organiser {
-            // Count from the loaded tournaments, because their rows may lag behind this batch.
+            // Count unfinished tournaments in memory, because the database lacks this batch's changes.
             let mut unfinished = 0;
             for id in self.tx.organised_by(digest)? {
                 let theirs = self.load(id)?.map(|it| &it.tournament);
@@ -63,7 +63,7 @@ impl<'a> TournamentBatch<'a> {
         self.change(Some(spec.id), organiser, |_| ())
     }
 
-    /// Applies `change` to a tournament. `member` is the id hash of a player whom it may add or remove.
+    /// Applies `change` to a tournament. `member` is the id hash of a player whom the change may add or remove.
     pub(super) fn change(
         &mut self,
         id: Option<TournamentId>,
@@ -82,7 +82,7 @@ impl<'a> TournamentBatch<'a> {
         tx.execute(sql, (tx.player_key(digest)?, *number))
     }
 
-    /// The tournament that is waiting for this game to be registered.
+    /// Finds the tournament that is waiting for `game`, for use when the game's registration is unavailable.
     pub(super) fn waiting_for(&mut self, game: GameId) -> Result<Option<TournamentId>> {
         let saved =
             self.tx.select("SELECT id FROM tournaments WHERE due_at IS NOT NULL", [], read_id)?;
@@ -94,7 +94,7 @@ impl<'a> TournamentBatch<'a> {
         Ok(None)
     }
 
-    /// Removes erased players from a few of their tournaments, the newest first.
+    /// Removes the most recently erased player from a few tournaments, the newest first. Later calls do the rest.
     pub(super) fn clean_up_erased_players(&mut self) -> Result<()> {
         const NEXT_TO_CLEAN: &str = "SELECT id FROM members JOIN tournaments USING (fact)
             WHERE player_key = (SELECT player_key FROM pending_cleanups ORDER BY fact DESC LIMIT 1)
@@ -107,8 +107,8 @@ impl<'a> TournamentBatch<'a> {
         self.tx.execute(DROP_FINISHED, [])
     }
 
-    /// Loads a tournament, and first removes any erased players from it. So later facts have the same
-    /// effect whether or not the background cleanup has reached this tournament.
+    /// Loads a tournament, and removes any erased players from it. Later ledger entries then have the same
+    /// effect whether or not the background removal of erased players has reached this tournament.
     fn load(&mut self, id: TournamentId) -> Result<Option<&mut LoadedTournament>> {
         const NUMBER: &str = "SELECT fact FROM tournaments WHERE id = ?";
         const ERASED_MEMBERS: &str =
@@ -186,7 +186,7 @@ impl IndexTransaction<'_> {
         Ok(found)
     }
 
-    /// The tournaments that need the director soonest, and when.
+    /// Returns the tournaments that are next due to pair a round or open rooms, each with its due time.
     pub(crate) fn due_tournaments(&self, count: usize) -> Result<Vec<(Timestamp, TournamentId)>> {
         const SQL: &str =
             "SELECT due_at, id FROM tournaments WHERE due_at IS NOT NULL ORDER BY due_at LIMIT ?";
@@ -194,7 +194,7 @@ impl IndexTransaction<'_> {
         self.select(SQL, [count], read)
     }
 
-    /// The public tournaments, or those of one member, newest first.
+    /// Lists the tournaments of `member`, or the public tournaments if `member` is `None`, newest first.
     pub(crate) fn tournaments(
         &self,
         member: Option<&str>,

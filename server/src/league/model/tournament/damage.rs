@@ -1,4 +1,4 @@
-//! Keeps a tournament going when some of its facts are damaged.
+//! Lets a tournament continue when some of its ledger entries are damaged.
 
 use inarow_protocol::GameId;
 use inarow_protocol::http::TournamentState;
@@ -18,15 +18,15 @@ impl Tournament {
         }
     }
 
-    /// Replaces a round whose pairing is damaged with a round that has no games.
+    /// Adds an empty round in place of a round whose stored pairing is damaged.
     pub(crate) fn skip_damaged_round(&mut self, index: usize) {
         let pairing = Pairing::default();
         let _ =
             self.apply(&Action::Pair { index, pairing, at: self.last_activity, newcomers: None });
     }
 
-    /// Repairs the entrant list from the pairing of round `index`, in case an entry, a withdrawal or
-    /// the start was damaged. Returns whether every index in the pairing then refers to an entrant.
+    /// Repairs the entrant list from the pairing of round `index`, in case an earlier ledger entry was damaged.
+    /// Returns whether every entrant index in the pairing is valid afterwards.
     pub(super) fn reconcile_entrants(
         &mut self,
         pairing: &Pairing,
@@ -48,7 +48,7 @@ impl Tournament {
                     .push(known.map_or_else(|| Entrant::new(member), |at| others.remove(at)));
             }
             self.listed_entrants = self.entrants.len();
-            // Someone may have entered a Swiss while it was being paired.
+            // In a Swiss, keep entrants missing from the pairing, who may have entered while it was computed.
             if self.is_swiss() {
                 self.entrants.extend(others);
             }

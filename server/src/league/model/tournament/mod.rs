@@ -1,7 +1,7 @@
 //! A tournament's state and rules, with no I/O, no clock and no randomness.
 //!
-//! A [`Tournament`] is built by applying facts in the ledger's order: its own [`Action`]s, and its
-//! games' registrations and records. An action that comes too late is refused when it is applied, so
+//! A [`Tournament`] is built by applying ledger entries in order: the tournament's [`Action`]s, and the
+//! registrations and results of its games. An action that is no longer valid is refused when it is applied, so
 //! all nodes reach the same state without coordinating.
 
 mod damage;
@@ -40,7 +40,7 @@ const DRAW: u32 = 1;
 struct Entrant {
     member: Member,
     status: Status,
-    /// How many games in a row the entrant has just missed.
+    /// How many consecutive games the entrant has missed, counting back from their latest game.
     absences: u8,
 }
 
@@ -51,7 +51,7 @@ enum Status {
     Removed,
     /// Withdrawn automatically, for missing games.
     Absent,
-    /// The player was erased. If they enter again, they become a new entrant.
+    /// The player's data was erased. If the player enters again, they become a new entrant.
     Erased,
 }
 
@@ -62,16 +62,16 @@ pub(crate) struct Tournament {
     pub(crate) is_listed: bool,
     pub(crate) version: u64,
     entrants: Vec<Entrant>,
-    /// How many entrants the stored pairings have listed so far. See [`Newcomers`].
+    /// How many entrants have been recorded in the [`Newcomers`] lists of the rounds paired so far.
     listed_entrants: usize,
-    /// Skipped because the index stores each round in its own row. Clones share the rounds.
+    /// Not serialised, because the index stores each round in its own row. `Arc` makes clones cheap.
     #[serde(skip)]
     pub(crate) rounds: Vec<Arc<Pairing>>,
-    /// The time of the latest start, pairing or result.
+    /// When the tournament last advanced: by starting, pairing a round, or receiving a game's result.
     last_activity: Timestamp,
 }
 
-/// The part of a tournament that lists show.
+/// The fields that are shown for each tournament in a list of tournaments.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Summary {
     pub(crate) spec: TournamentSpec,
@@ -165,7 +165,7 @@ impl Tournament {
                 is_next
             }
             Action::End | Action::TakeDown => {
-                // A tournament that never started has nothing to show, so it leaves the public list.
+                // Unlist a tournament that the host takes down, or that never started and so has nothing to show.
                 self.is_listed &= *action == Action::End && self.state != TournamentState::Open;
                 self.rounds.pop_if(|round| !round.is_visible());
                 self.state = TournamentState::Finished;
@@ -183,7 +183,7 @@ impl Tournament {
         let capacity = if self.is_swiss() { MAX_SWISS_ENTRANTS } else { MAX_ROUND_ROBIN_ENTRANTS };
         let entrant = Entrant::new(member);
         match self.find(&member.digest).map(|index| (index, &self.entrants[index])) {
-            // A name can change only before the start.
+            // Entering again changes nothing, except that an entrant may change their name before the start.
             Some((_, known)) if known.is_active() && (known.member == *member || !is_open) => {
                 return Ok(false);
             }
@@ -207,7 +207,7 @@ impl Tournament {
         Ok(true)
     }
 
-    /// Returns whether anything changed. Before the start, the entry is deleted altogether.
+    /// Withdraws an entrant, and returns whether anything changed. Before the start, deletes the entrant instead.
     fn withdraw(&mut self, index: usize, status: Status) -> bool {
         match (self.entrants[index].status, status) {
             _ if self.state == TournamentState::Open => drop(self.entrants.remove(index)),
@@ -230,7 +230,7 @@ impl Tournament {
         Ok(())
     }
 
-    /// Withdraws an erased player. If they organise the tournament and it has not started, it ends.
+    /// Withdraws a player whose data was erased. Erasing the organiser also ends an unstarted tournament.
     pub(crate) fn erase_player(&mut self, digest: &str) {
         if let Some(index) = self.find(digest) {
             self.withdraw(index, Status::Erased);
@@ -245,7 +245,7 @@ impl Tournament {
         self.bump_version();
     }
 
-    /// Finds `game` in the current round, if both it and the tournament are still running.
+    /// Finds `game` in the current round. Returns `None` if the game or the tournament has ended.
     fn running_game(&mut self, game: GameId) -> Option<&mut PairedGame> {
         let round = self.rounds.last_mut().filter(|_| self.state == TournamentState::Running)?;
         let mut games = Arc::make_mut(round).games.iter_mut();
@@ -253,7 +253,7 @@ impl Tournament {
         paired.filter(|paired| paired.points().is_none())
     }
 
-    /// Records that a game has been registered, which means that its room can be joined.
+    /// Marks a game's room as open for its players to join. Called when the game is registered in the ledger.
     pub(crate) fn mark_room_open(&mut self, game: GameId) {
         if let Some(paired) = self.running_game(game) {
             paired.progress = GameProgress::Open;
@@ -289,7 +289,7 @@ impl Tournament {
         self.bump_version();
     }
 
-    /// Raises the version, and finishes the tournament if no round is left to play.
+    /// Increments the version, and finishes the tournament if no round is left to play.
     fn bump_version(&mut self) {
         self.version += 1;
         if self.is_between_rounds() && !self.has_another_round() {

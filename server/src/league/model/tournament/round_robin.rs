@@ -1,15 +1,16 @@
-//! Pairs a round robin by the circle method. Everyone meets once, and moves first about half the time.
+//! Pairs a round robin by the circle method. Every two entrants meet once, and each moves first about half the
+//! time.
 
 use super::schedule::RoundPairs;
 
-/// With an odd number of entrants, each has one bye.
+/// Returns the number of rounds. An odd number of entrants needs as many rounds, because each sits out once.
 pub(super) fn round_count(entrants: usize) -> usize {
     entrants.next_multiple_of(2) - 1
 }
 
-/// The entrants stand in a circle, except for the last one if their number is even. The entrant at
-/// `pivot` plays that last one, or has the bye. Entrants at equal distances on either side of the
-/// pivot play each other.
+/// Pairs one round. The entrants are arranged in a circle; if their number is even, the last entrant stays
+/// outside it. The entrant at `pivot` plays the outside entrant, or else has the bye. Entrants at equal
+/// distances on either side of the pivot play each other.
 pub(super) fn pair(entrants: usize, pivot: usize) -> RoundPairs {
     let circle = round_count(entrants);
     let ordered =

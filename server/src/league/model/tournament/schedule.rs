@@ -14,7 +14,7 @@ use super::{
 pub(super) type RoundPairs = (Vec<[usize; 2]>, Option<usize>);
 
 impl Tournament {
-    /// When the director next has work to do here. `None` while waiting for people or results.
+    /// When the server must next pair a round or open rooms. `None` while awaiting the start or results.
     pub(crate) fn due_at(&self) -> Option<Timestamp> {
         let is_opening = self.rounds.last().is_some_and(|round| !round.is_visible());
         if is_opening { Some(self.last_activity) } else { self.next_round_at() }
@@ -30,7 +30,7 @@ impl Tournament {
         games.filter(|it| it.progress == GameProgress::AwaitingRoom).filter_map(room).collect()
     }
 
-    /// When to pair the next round. There is no break before round 1, or if nobody is left to play.
+    /// When to pair the next round. The break is skipped before round 1, and if fewer than two entrants remain.
     pub(super) fn next_round_at(&self) -> Option<Timestamp> {
         let has_break = !self.rounds.is_empty() && self.active().count() >= 2;
         let pause =
@@ -54,7 +54,8 @@ impl Tournament {
     }
 
     pub(super) fn has_another_round(&self) -> bool {
-        // If the pairings are already fixed, the last entrant left still gets their wins by forfeit.
+        // A new Swiss pairing needs two entrants. Other rounds are predetermined, so a lone entrant wins by
+        // forfeit.
         let needed = if self.is_swiss() && !self.is_second_game_next() { 2 } else { 1 };
         self.rounds.len() < self.round_count() && self.active().count() >= needed
     }
@@ -71,7 +72,7 @@ impl Tournament {
         (0..self.entrants.len()).filter(|&index| self.entrants[index].is_active())
     }
 
-    /// Computes the next round's pairing, which is slow for a large Swiss.
+    /// Computes the next round's pairing. This is slow for a large Swiss tournament.
     pub(crate) fn pair(&self, at: Timestamp, mut new_room: impl FnMut() -> GameRoom) -> Action {
         let index = self.rounds.len();
         let (pairs, bye) = match self.rounds.last().filter(|_| self.is_second_game_next()) {

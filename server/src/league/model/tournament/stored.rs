@@ -3,7 +3,7 @@
 use inarow_protocol::{GameId, RoomCode, Rules, Timestamp, TournamentId};
 use serde::{Deserialize, Serialize};
 
-/// An organiser or entrant: the hash of their id, and the key of the fact that holds their name.
+/// An organiser or entrant: the hash of their id, and the key of the ledger entry that holds their name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Member {
     pub(crate) digest: String,
@@ -24,7 +24,7 @@ pub(crate) struct Settings {
     pub(crate) name: String,
     pub(crate) system: System,
     pub(crate) rules: Rules,
-    /// `None` for a round robin.
+    /// The number of Swiss rounds requested. `None` for a round robin.
     pub(crate) rounds: Option<u32>,
     pub(crate) games_per_pairing: u32,
     pub(crate) start_within_ms: u32,
@@ -39,7 +39,7 @@ pub(crate) enum System {
     RoundRobin,
 }
 
-/// A change to a tournament, by a person or by the director.
+/// A change to a tournament, made by a person or by the background task that pairs the rounds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Action {
@@ -47,7 +47,7 @@ pub(crate) enum Action {
         member: Member,
         by_host: bool,
     },
-    /// `is_removal` is true if the organiser or the host asked for it, and false if the entrant did.
+    /// Withdraws an entrant. `is_removal` is true if the organiser or host asked, and false if the entrant did.
     Withdraw {
         digest: String,
         is_removal: bool,
@@ -55,23 +55,23 @@ pub(crate) enum Action {
     Start {
         at: Timestamp,
     },
-    /// Pairs the round at `index`. The round becomes visible once all its rooms are open.
+    /// Sets the games of the round at `index`. Clients see the round once all its rooms are open.
     Pair {
         index: usize,
         pairing: Pairing,
         at: Timestamp,
-        /// Missing in pairings that release 0.2.0 stored.
+        /// The entrants added since the last round. `None` if there are none, and in data from release 0.2.0.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         newcomers: Option<Newcomers>,
     },
     End,
-    /// The host ends a player's tournament, if it has not finished, and takes it off the public list.
+    /// The host removes a player's tournament from the public list, and ends it if it is unfinished.
     TakeDown,
 }
 
-/// The entrants who are new since the previous pairing, and the index of the first of them. A pairing
-/// refers to entrants by index, so this list keeps it correct even if an earlier entry or withdrawal
-/// is damaged.
+/// The entrants who joined since the previous round was paired, and the index of the first such entrant.
+/// Pairings refer to entrants by index. This list keeps those indexes correct even if the ledger's record of an
+/// earlier entry or withdrawal is damaged.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Newcomers {
     pub(super) first: usize,
@@ -125,7 +125,7 @@ impl Pairing {
         self.games.iter().flat_map(|paired| paired.entrants).chain(self.bye)
     }
 
-    /// Whether clients may see the round, which they may once all its rooms are open.
+    /// Whether clients may see the round. A round is hidden until all its rooms are open.
     pub(super) fn is_visible(&self) -> bool {
         self.games.iter().all(|paired| paired.progress != GameProgress::AwaitingRoom)
     }

@@ -6,17 +6,17 @@ use integer_blossom::min_weight_perfect_matching;
 
 use super::schedule::RoundPairs;
 
-/// Large enough that each kind of cost outweighs a whole round's total of the next kind.
+/// The factor between penalty kinds. One unit of a penalty outweighs a round's total of the next lesser kind.
 const COST_SCALE: i128 = 1 << 32;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Player {
     pub(super) entrant: usize,
     pub(super) points: u32,
-    /// The opponent in each game so far.
+    /// The entrant index of the opponent in each of the player's games so far.
     pub(super) opponents: Vec<usize>,
     pub(super) byes: u32,
-    /// The games in which the player moved first, minus those in which they moved second.
+    /// The number of games in which the player moved first, minus the number in which they moved second.
     pub(super) colour_balance: i32,
     /// 1 if the player moved first in their last game, and -1 if second.
     pub(super) last_colour: i32,
@@ -26,7 +26,7 @@ pub(super) struct Player {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Cost {
     pub(super) repeats: u32,
-    /// The difference in score, squared so that two small gaps are better than one large one.
+    /// The difference between the players' scores, squared so that two small gaps cost less than one large gap.
     pub(super) score_gap: u32,
     pub(super) colour_imbalance: u32,
 }
@@ -49,7 +49,7 @@ impl Cost {
         }
     }
 
-    /// A bye costs the same as a game against the player with the lowest score.
+    /// Returns the penalties for giving `player` the bye, scored like a game against the lowest-scoring player.
     pub(super) fn of_bye(player: &Player, players: &[Player]) -> Self {
         let lowest = players.iter().map(|other| other.points).fold(player.points, u32::min);
         Self {
@@ -66,16 +66,16 @@ impl Cost {
     }
 }
 
-/// Returns the games with the highest scores first.
+/// Pairs the players for one round. The games of the highest-scoring players come first.
 pub(super) fn pair(players: &[Player]) -> RoundPairs {
-    // With an odd number of players, one extra node stands for the bye.
+    // With an odd number of players, add one dummy node to the graph. Its partner gets the bye.
     let nodes = players.len().next_multiple_of(2);
     let weight = |a: usize, b: usize| match players.get(b) {
         Some(b) => Cost::of_game(&players[a], b).weight() * COST_SCALE,
-        // Where all else is equal, the bye goes to the latest entrant.
+        // The `b - a` term breaks ties, so that the bye goes to the player who entered last.
         None => Cost::of_bye(&players[a], players).weight() * COST_SCALE + (b - a) as i128,
     };
-    // A square matrix, of which only the part above the diagonal is read.
+    // `weights` is a square matrix, row by row. The matching algorithm reads only the part above the diagonal.
     let mut weights = vec![0; nodes * nodes];
     for (a, b) in (0..nodes).flat_map(|b| (0..b).map(move |a| (a, b))) {
         weights[a * nodes + b] = weight(a, b);

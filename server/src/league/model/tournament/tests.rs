@@ -1,4 +1,4 @@
-//! Whole tournaments with seeded results, checked against brute force and a second count of the points.
+//! Plays whole tournaments with seeded results. Checks pairings by brute force, and recomputes the standings.
 
 use std::collections::HashMap;
 
@@ -23,7 +23,7 @@ fn withdraw(number: usize, is_removal: bool) -> Action {
     Action::Withdraw { digest: number.to_string(), is_removal }
 }
 
-/// An open tournament of `entrants`: a Swiss if it has `rounds`.
+/// Returns an unstarted tournament with `entrants` entrants: Swiss if `rounds` is set, otherwise round robin.
 fn open(entrants: usize, rounds: Option<u32>, games_per_pairing: u32) -> Tournament {
     let settings = json!({"name": "Cup", "system": if rounds.is_some() { "swiss" } else { "round-robin" },
         "rules": {}, "rounds": rounds, "games_per_pairing": games_per_pairing,
@@ -73,7 +73,7 @@ impl Tournament {
         })
     }
 
-    /// Pairs a round and opens its rooms. Returns each game with its entrants' numbers.
+    /// Pairs a round and opens its rooms. Returns each game's id and the indexes of its two entrants.
     fn next_round(&mut self) -> Vec<(GameId, [usize; 2])> {
         assert!(self.due_at().is_some() && self.unopened_rooms().is_empty());
         assert_eq!(self.apply(&self.pairing_action()), Ok(true));
@@ -97,7 +97,7 @@ impl Tournament {
         self.to_response(&PeopleByAlias::from_iter(self.aliases().map(person)), |time| time)
     }
 
-    /// Each standing as its name, rank, points and tiebreak.
+    /// Returns the standings, with each row as a name, rank, points and tiebreak.
     fn standing_rows(&self) -> Value {
         self.view()
             .standings
@@ -117,7 +117,7 @@ fn total(costs: impl IntoIterator<Item = Cost>) -> [u32; 3] {
     })
 }
 
-/// The least total cost of all the ways to pair `rest`.
+/// Tries every way to pair the players in `rest`, and returns the lowest total cost.
 fn brute_force(rest: &[&Player], players: &[Player]) -> [u32; 3] {
     let Some((first, others)) = rest.split_first() else { return [0; 3] };
     let plus = |cost, rest: &[&Player]| {
@@ -140,7 +140,7 @@ fn cost_of((games, bye): &RoundPairs, players: &[Player]) -> [u32; 3] {
     total(games.chain(bye.map(|entrant| Cost::of_bye(find(entrant), players))))
 }
 
-/// Whether all of `rest` can be paired with no meeting in `met`, where meeting oneself is a bye.
+/// Whether the entrants in `rest` can be paired without repeating a pair in `met`. `[a, a]` stands for a bye.
 fn can_avoid_repeats(rest: &[usize], met: &[[usize; 2]]) -> bool {
     let Some((&first, others)) = rest.split_first() else { return true };
     let works = |other: usize| {
@@ -156,7 +156,7 @@ fn meetings(round: &Pairing) -> Vec<[usize; 2]> {
     round.games.iter().map(|paired| paired.entrants).chain(round.bye.map(|it| [it, it])).collect()
 }
 
-/// Counts the points, tiebreaks and ranks again from the rounds as they are shown.
+/// Recomputes the points, tiebreaks and ranks from the response's rounds, and compares them with its standings.
 fn assert_adds_up(view: &http::Tournament, is_swiss: bool) {
     let mut points = HashMap::<_, f64>::new();
     let mut results = Vec::new();
@@ -205,7 +205,7 @@ fn any_tournament_ends_with_the_best_pairings_and_points_that_add_up() {
             let places = |player: &Player| {
                 meetings(round).iter().filter(|it| it.contains(&player.entrant)).count()
             };
-            // Someone who comes between the two games of a pairing waits for the next.
+            // A player who enters between the two games of a pairing gets no game until the next pairing.
             let least = usize::from(is_paired_anew || rounds.is_none());
             assert!(
                 players.iter().all(|player| (least..=1).contains(&places(player))),

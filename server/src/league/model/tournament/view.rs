@@ -81,7 +81,7 @@ impl Tournament {
             .collect()
     }
 
-    /// Each result from both sides: the entrant, their opponent, and what the entrant scored.
+    /// Yields each ended game twice, once per player, as (entrant, opponent, the entrant's half points).
     fn results(&self) -> impl Iterator<Item = (usize, usize, u32)> {
         let ended = self.games().filter_map(|paired| Some((paired.entrants, paired.points()?)));
         ended.flat_map(|([a, b], [for_a, for_b])| [(a, b, for_a), (b, a, for_b)])
@@ -96,9 +96,8 @@ impl Tournament {
         points
     }
 
-    /// Each entrant's tiebreak, in quarter points: the sum of their opponents' scores. In a round
-    /// robin each is weighted by the game's result (Sonneborn-Berger); in a Swiss it is not
-    /// (Buchholz).
+    /// Returns each entrant's tiebreak, in quarter points. A Swiss tournament sums the opponents' scores
+    /// (Buchholz). A round robin weights each opponent's score by the game's result (Sonneborn-Berger).
     fn tiebreaks(&self, points: &[u32]) -> Vec<u32> {
         let mut tiebreaks = vec![0; points.len()];
         for (own, other, scored) in self.results() {
