@@ -1,4 +1,4 @@
-//! A program built on this release reads what a later server adds.
+//! A client built on this release can still parse messages that a later server has extended.
 
 use inarow_protocol::{
     DrawReason, Envelope, ErrorCode, Event, Opening, Phase, Reply, Rules, RulesSpec, Seq,
@@ -27,21 +27,21 @@ fn a_new_reply_error_code_or_ending_is_unknown() {
 }
 
 #[test]
-fn a_new_rule_is_passed_over_in_a_report_but_refused_in_a_request() {
+fn a_new_rule_is_ignored_in_a_report_but_refused_in_a_request() {
     let rules = json!({"rows": 3, "cols": 3, "wraps": false});
     assert_eq!(from_value::<Rules>(rules.clone()).unwrap(), Rules::default());
     assert!(from_value::<RulesSpec>(rules).unwrap_err().to_string().contains("wraps"));
 }
 
 #[test]
-fn so_is_a_new_field_of_the_clock() {
+fn a_new_clock_field_is_ignored_in_a_report_but_refused_in_a_request() {
     let rules = json!({"clock": {"initial_ms": 5, "increment_ms": 6, "delay_ms": 7}});
     assert_eq!(from_value::<Rules>(rules.clone()).unwrap().clock(), Some(TimeControl::new(5, 6)));
     assert!(from_value::<RulesSpec>(rules).unwrap_err().to_string().contains("delay_ms"));
 }
 
 #[test]
-fn so_is_a_new_opening() {
+fn a_new_opening_is_ignored_in_a_report_but_refused_in_a_request() {
     let rules = |opening| json!({"preset": "gomoku", "opening": opening});
     let reported = |opening| from_value::<Rules>(rules(opening)).unwrap().opening();
     assert_eq!(["swap2", "soosyrv"].map(reported), [Some(Opening::Swap2), None]);

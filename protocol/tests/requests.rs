@@ -1,4 +1,4 @@
-//! Reading requests: what is accepted, and how each fault is named.
+//! Parsing requests: what is accepted, and which error each mistake gets.
 
 use inarow_protocol::{
     ErrorCode, Preset, Refusal, Request, RoomCode, Rules, Timestamp, Token, Why,
@@ -227,7 +227,7 @@ fn timed_rules_that_were_stored_without_wait_for_all_do_not_wait() {
 }
 
 #[test]
-fn rules_are_spelled_out_over_their_preset() {
+fn rules_are_serialized_in_full_with_their_presets_values() {
     let checked = rules(json!({"preset": "four-in-a-row", "cols": 9.0})).unwrap();
     let spelled = json!({
         "rows": 6, "cols": 9, "players": 2, "win_length": 4, "turns": "strict", "teams": null,
@@ -278,7 +278,7 @@ proptest! {
     })]
 
     #[test]
-    fn damaged_requests_are_refused_briefly_or_mean_what_they_say(
+    fn a_corrupted_request_gets_a_short_error_or_survives_a_round_trip(
         text in prop::sample::select(&EVERY_REQUEST[..]),
         at in any::<prop::sample::Index>(),
         cut in 0..6usize,
@@ -291,7 +291,8 @@ proptest! {
         let at = at.index(bytes.len());
         bytes.splice(at..bytes.len().min(at + cut), junk);
         let text = String::from_utf8_lossy(&bytes);
-        // A blank in front keeps a move off the parser's short path, and moves errors' columns.
+        // A leading space makes a move skip the parser's fast path. It also shifts the column in
+        // error messages, so those are not compared.
         let read = |text: &str| Request::parse(text).body.map_err(|refusal| (refusal.why, refusal.field));
         prop_assert_eq!(read(&text), read(&format!(" {text}")));
         match Request::parse(&text).body {

@@ -19,21 +19,21 @@ fn start(args: &[&str]) -> Child {
         .unwrap()
 }
 
-fn feed(mut child: Child, input: impl AsRef<[u8]>) -> Output {
+fn run_with_input(mut child: Child, input: impl AsRef<[u8]>) -> Output {
     child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
     child.wait_with_output().unwrap()
 }
 
 #[track_caller]
 fn results(args: &[&str], input: impl AsRef<[u8]>) -> String {
-    let output = feed(start(args), input);
+    let output = run_with_input(start(args), input);
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap().strip_suffix('\n').unwrap().to_owned()
 }
 
 #[track_caller]
 fn assert_refused(args: &[&str], input: impl AsRef<[u8]>, expected: &str) {
-    let output = feed(start(args), input);
+    let output = run_with_input(start(args), input);
     let error = String::from_utf8(output.stderr).unwrap();
     assert!(error.contains(expected), "expected {expected:?} in {error:?}");
     assert_eq!(output.status.code(), Some(1));
@@ -41,7 +41,7 @@ fn assert_refused(args: &[&str], input: impl AsRef<[u8]>, expected: &str) {
 }
 
 #[test]
-fn game_status_prints_its_words() {
+fn game_status_prints_its_results() {
     let input = r#"{"k":2,"n":3,"moves":[[2,0,0],[1,0,0],[2,0,1],[2,0,2],[1,1,1]]}"#;
     assert_eq!(
         results(&["game-status"], input),
@@ -50,7 +50,7 @@ fn game_status_prints_its_words() {
 }
 
 #[test]
-fn classic_prints_its_words() {
+fn classic_prints_its_results() {
     let input = r#"{"n":2,"moves":[[0,0],[0,0],[1,0],[0,1],[1,1],[2,0]]}"#;
     assert_eq!(
         results(&["classic"], input),
@@ -102,7 +102,7 @@ fn a_missing_file_is_named() {
 }
 
 #[test]
-fn a_fault_in_a_list_of_moves_is_placed() {
+fn an_error_in_a_list_of_moves_has_its_line_and_column() {
     for (input, expected) in [
         ("", "must be a JSON object"),
         ("[2,3,[]]", "must be a JSON object"),
@@ -126,7 +126,7 @@ fn a_fault_in_a_list_of_moves_is_placed() {
 }
 
 #[test]
-fn a_fault_in_a_list_of_calls_is_placed() {
+fn an_error_in_a_list_of_calls_has_its_line_and_column() {
     for (rest, expected) in [
         (r#""size":2,"calls":[]"#, "line 1, column 27: `win_length` must be from 1 to 2"),
         (r#""size":3,"teams":[[1,258]],"calls":[]"#, "line 2, column 18: `teams` must list each"),
@@ -146,7 +146,7 @@ fn input_is_limited() {
 
 #[test]
 fn output_is_limited() {
-    // Large numbers reach the limit sooner than a board's zeros would.
+    // Marks with large coordinates reach the output limit sooner than an empty board would.
     let moves = (0..1000).map(|at| json!(["move", 999_999, 900_000 + 2 * at, 1]));
     let calls: Vec<_> = moves.chain(vec![json!(["marks"]); 10_000]).collect();
     let input = json!({"size": 1_000_000, "players": 1, "win_length": 3, "calls": calls});
@@ -157,6 +157,6 @@ fn output_is_limited() {
 fn a_closed_pipe_is_no_error() {
     let mut child = start(&["classic"]);
     drop(child.stdout.take());
-    let output = feed(child, X_WINS);
+    let output = run_with_input(child, X_WINS);
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }

@@ -32,7 +32,8 @@ fn schema() -> Value {
     outgoing.subschema_for::<http::Tournament>();
     outgoing.subschema_for::<http::TournamentsPage>();
 
-    // A closed object must list all its fields in one place, so the envelope's `id` goes into each request.
+    // A schema that forbids extra fields must list all of them in one place, so the envelope's `id`
+    // is added to each request.
     let id = json!({"type": ["integer", "null"], "minimum": 0, "maximum": (1u64 << 53) - 1});
     for variant in request["oneOf"].as_array_mut().unwrap() {
         variant["properties"]["id"] = id.clone();

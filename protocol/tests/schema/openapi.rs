@@ -2,28 +2,30 @@
 
 use serde_json::{Value, json};
 
+/// Who may call a route.
 #[derive(Clone, Copy, PartialEq)]
-enum For {
-    /// A credential makes no difference.
-    All,
-    /// A credential may show more.
-    Anyone,
+enum Access {
+    /// Everyone. A credential makes no difference.
+    Public,
+    /// Everyone, but a caller with a credential may be shown more.
+    OptionalCredential,
     /// A player, or the host on their behalf.
-    ThePlayer,
-    OnlyAPlayer,
-    TheHost,
+    PlayerOrHost,
+    PlayerOnly,
+    HostOnly,
 }
 
-/// Each parameter's name, place, schema and meaning. What follows a `=` tells apart two of one name.
+/// Returns a parameter's OpenAPI description. A suffix such as `=version` distinguishes two
+/// parameters with the same name.
 fn parameter(name: &str) -> Value {
     let text = json!({"type": "string"});
     let (place, schema, description) = match name {
-        "code" => ("path", named("RoomCode"), "The room's code."),
+        "code" => ("path", schema_ref("RoomCode"), "The room's code."),
         "number" => ("path", json!({"type": "integer", "minimum": 1}), "1 for its first game."),
-        "game" => ("path", named("GameId"), "The game's id."),
-        "player" => ("path", named("PlayerId"), "The player's id."),
+        "game" => ("path", schema_ref("GameId"), "The game's id."),
+        "player" => ("path", schema_ref("PlayerId"), "The player's id."),
         "pool" => ("path", text, "The pool's name."),
-        "tournament" => ("path", named("TournamentId"), "The tournament's id."),
+        "tournament" => ("path", schema_ref("TournamentId"), "The tournament's id."),
         "after=version" => {
             ("query", json!({"type": "integer", "minimum": 0}), "The `version` that you have.")
         }
@@ -40,82 +42,83 @@ fn parameter(name: &str) -> Value {
         "description": description})
 }
 
-fn named(name: &str) -> Value {
+fn schema_ref(name: &str) -> Value {
     json!({"$ref": format!("#/$defs/{name}")})
 }
 
 fn body(name: &str) -> Value {
     match name {
         "RoomEvent" => json!({"application/x-ndjson": {}}),
-        "GameRecord" | "Tournament" => json!({"application/json": {"schema": named(name)},
+        "GameRecord" | "Tournament" => json!({"application/json": {"schema": schema_ref(name)},
             "application/x-go-sgf": {}, "text/plain": {}}),
-        _ => json!({"application/json": {"schema": named(name)}}),
+        _ => json!({"application/json": {"schema": schema_ref(name)}}),
     }
 }
 
-/// The method and path with any other parameters, the id, who may ask, the bodies in and out, and a summary.
+/// Each row has: the method, path and other parameters; the operation id; who may call it; the
+/// request's type; the response's type; and a summary.
 #[rustfmt::skip]
-const ROUTES: &[(&str, &str, For, &str, &str, &str)] = &[
-    ("get /v1/info", "info", For::All, "", "Info", "The server's version and settings"),
-    ("get /v1/me", "me", For::OnlyAPlayer, "", "Me", "The id of the player whose credential the request has"),
-    ("get /v1/rooms after", "lobby", For::All, "", "LobbyPage", "The public rooms"),
-    ("post /v1/rooms Idempotency-Key", "hostRoom", For::TheHost, "HostRequest", "HostedRoom", "Opens a hosted room"),
-    ("get /v1/rooms/{code}", "room", For::All, "", "RoomSnapshot", "A room's state"),
-    ("delete /v1/rooms/{code}", "closeRoom", For::TheHost, "", "", "Closes a room and deletes its log"),
-    ("get /v1/rooms/{code}/events", "history", For::All, "", "RoomEvent", "A room's events, one to a line"),
-    ("get /v1/rooms/{code}/games/{number} format", "roomGame", For::Anyone, "", "GameRecord", "An ended game of a room, archived or not"),
-    ("get /v1/games after tag wait", "feed", For::TheHost, "", "GamesPage", "Every record, in the order archived and with no gap"),
-    ("get /v1/games/{game} format", "game", For::Anyone, "", "GameRecord", "An archived game"),
-    ("get /v1/players/{player}", "player", For::Anyone, "", "Profile", "A player's profile"),
-    ("delete /v1/players/{player}", "erasePlayer", For::ThePlayer, "", "", "Resigns a player's games, and erases their name, id and chat"),
-    ("get /v1/players/{player}/games before", "playerGames", For::Anyone, "", "GamesPage", "A player's records, newest first"),
-    ("get /v1/players/{player}/rooms after", "playerRooms", For::ThePlayer, "", "PlayerRoomsPage", "A player's games that have not ended"),
-    ("get /v1/players/{player}/tournaments after", "playerTournaments", For::ThePlayer, "", "TournamentsPage", "The tournaments that a player organises or has entered"),
-    ("get /v1/leaderboards after", "pools", For::Anyone, "", "PoolsPage", "The pools of ratings"),
-    ("get /v1/leaderboards/{pool}", "leaderboard", For::Anyone, "", "Leaderboard", "A pool's best players"),
-    ("get /v1/tournaments after", "tournaments", For::Anyone, "", "TournamentsPage", "The public tournaments"),
-    ("post /v1/tournaments", "createTournament", For::ThePlayer, "TournamentRequest", "NewTournament", "Creates a tournament"),
-    ("get /v1/tournaments/{tournament} after=version wait format=sgf", "tournament", For::Anyone, "", "Tournament", "A tournament's standings and rounds"),
-    ("delete /v1/tournaments/{tournament}", "endTournament", For::ThePlayer, "", "", "Ends a tournament where it stands"),
-    ("post /v1/tournaments/{tournament}/start", "startTournament", For::ThePlayer, "", "", "Pairs a tournament's first round"),
-    ("put /v1/tournaments/{tournament}/players/{player}", "enterTournament", For::ThePlayer, "EntryRequest", "", "Enters a player"),
-    ("delete /v1/tournaments/{tournament}/players/{player}", "withdraw", For::ThePlayer, "", "", "Withdraws a player from later rounds"),
-    ("get /v1/admin/rooms after", "allRooms", For::TheHost, "", "RoomReportsPage", "The rooms in memory"),
-    ("get /v1/admin/bans after", "bans", For::TheHost, "", "BansPage", "Who is banned"),
-    ("put /v1/admin/bans", "ban", For::TheHost, "Ban", "", "Bans a player or an address"),
-    ("delete /v1/admin/bans", "unban", For::TheHost, "Ban", "", "Lifts a ban"),
+const ROUTES: &[(&str, &str, Access, &str, &str, &str)] = &[
+    ("get /v1/info", "info", Access::Public, "", "Info", "The server's version and settings"),
+    ("get /v1/me", "me", Access::PlayerOnly, "", "Me", "The id of the player whose credential the request has"),
+    ("get /v1/rooms after", "lobby", Access::Public, "", "LobbyPage", "The public rooms"),
+    ("post /v1/rooms Idempotency-Key", "hostRoom", Access::HostOnly, "HostRequest", "HostedRoom", "Opens a hosted room"),
+    ("get /v1/rooms/{code}", "room", Access::Public, "", "RoomSnapshot", "A room's state"),
+    ("delete /v1/rooms/{code}", "closeRoom", Access::HostOnly, "", "", "Closes a room and deletes its log"),
+    ("get /v1/rooms/{code}/events", "history", Access::Public, "", "RoomEvent", "A room's events, one to a line"),
+    ("get /v1/rooms/{code}/games/{number} format", "roomGame", Access::OptionalCredential, "", "GameRecord", "An ended game of a room, archived or not"),
+    ("get /v1/games after tag wait", "feed", Access::HostOnly, "", "GamesPage", "Every record, in the order archived and with no gap"),
+    ("get /v1/games/{game} format", "game", Access::OptionalCredential, "", "GameRecord", "An archived game"),
+    ("get /v1/players/{player}", "player", Access::OptionalCredential, "", "Profile", "A player's profile"),
+    ("delete /v1/players/{player}", "erasePlayer", Access::PlayerOrHost, "", "", "Resigns a player's games, and erases their name, id and chat"),
+    ("get /v1/players/{player}/games before", "playerGames", Access::OptionalCredential, "", "GamesPage", "A player's records, newest first"),
+    ("get /v1/players/{player}/rooms after", "playerRooms", Access::PlayerOrHost, "", "PlayerRoomsPage", "A player's games that have not ended"),
+    ("get /v1/players/{player}/tournaments after", "playerTournaments", Access::PlayerOrHost, "", "TournamentsPage", "The tournaments that a player organises or has entered"),
+    ("get /v1/leaderboards after", "pools", Access::OptionalCredential, "", "PoolsPage", "The pools of ratings"),
+    ("get /v1/leaderboards/{pool}", "leaderboard", Access::OptionalCredential, "", "Leaderboard", "A pool's best players"),
+    ("get /v1/tournaments after", "tournaments", Access::OptionalCredential, "", "TournamentsPage", "The public tournaments"),
+    ("post /v1/tournaments", "createTournament", Access::PlayerOrHost, "TournamentRequest", "NewTournament", "Creates a tournament"),
+    ("get /v1/tournaments/{tournament} after=version wait format=sgf", "tournament", Access::OptionalCredential, "", "Tournament", "A tournament's standings and rounds"),
+    ("delete /v1/tournaments/{tournament}", "endTournament", Access::PlayerOrHost, "", "", "Ends a tournament where it stands"),
+    ("post /v1/tournaments/{tournament}/start", "startTournament", Access::PlayerOrHost, "", "", "Pairs a tournament's first round"),
+    ("put /v1/tournaments/{tournament}/players/{player}", "enterTournament", Access::PlayerOrHost, "EntryRequest", "", "Enters a player"),
+    ("delete /v1/tournaments/{tournament}/players/{player}", "withdraw", Access::PlayerOrHost, "", "", "Withdraws a player from later rounds"),
+    ("get /v1/admin/rooms after", "allRooms", Access::HostOnly, "", "RoomReportsPage", "The rooms in memory"),
+    ("get /v1/admin/bans after", "bans", Access::HostOnly, "", "BansPage", "Who is banned"),
+    ("put /v1/admin/bans", "ban", Access::HostOnly, "Ban", "", "Bans a player or an address"),
+    ("delete /v1/admin/bans", "unban", Access::HostOnly, "Ban", "", "Lifts a ban"),
 ];
 
 pub(crate) fn document(definitions: &Value) -> Value {
     let mut paths = json!({});
-    for &(route, id, who, takes, gives, summary) in ROUTES {
+    for &(route, id, who, request_type, response_type, summary) in ROUTES {
         let [method, path, others @ ..] = &route.split(' ').collect::<Vec<_>>()[..] else {
             panic!("{route} has no path")
         };
         let in_path = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
         let parameters = Vec::from_iter(in_path.chain(others.iter().copied()).map(parameter));
         let security = match who {
-            For::All => json!([]),
-            For::Anyone => json!([{}, {"player": []}, {"host": []}]),
-            For::ThePlayer => json!([{"player": []}, {"host": []}]),
-            For::OnlyAPlayer => json!([{"player": []}]),
-            For::TheHost => json!([{"host": []}]),
+            Access::Public => json!([]),
+            Access::OptionalCredential => json!([{}, {"player": []}, {"host": []}]),
+            Access::PlayerOrHost => json!([{"player": []}, {"host": []}]),
+            Access::PlayerOnly => json!([{"player": []}]),
+            Access::HostOnly => json!([{"host": []}]),
         };
         let refused = json!({"description": "A refusal.", "content": body("Refusal")});
         let mut responses = json!({"4XX": refused, "503": refused});
-        match (gives, *method) {
+        match (response_type, *method) {
             ("", _) => responses["204"] = json!({"description": "It is done."}),
             (_, method) => {
                 let status = if method == "post" { "201" } else { "200" };
-                responses[status] = json!({"description": summary, "content": body(gives)});
+                responses[status] = json!({"description": summary, "content": body(response_type)});
             }
         }
         let operation = &mut paths[path][method];
         *operation = json!({"operationId": id, "summary": summary, "parameters": parameters,
             "security": security, "responses": responses});
-        if !takes.is_empty() {
+        if !request_type.is_empty() {
             operation["requestBody"] =
-                json!({"required": takes != "EntryRequest", "content": body(takes)});
+                json!({"required": request_type != "EntryRequest", "content": body(request_type)});
         }
     }
     let bearer = |what| json!({"type": "http", "scheme": "bearer", "description": what});

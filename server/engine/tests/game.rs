@@ -127,7 +127,7 @@ fn the_largest_board_has_gravity() {
 }
 
 #[test]
-fn memory_follows_the_marks() {
+fn memory_grows_with_the_marks_and_not_with_the_board() {
     let mut small = game("{}");
     assert_eq!(small.heap_bytes(), 0);
     play(&mut small, [0, 1, 2, 4, 3, 5, 7, 6, 8].map(|at| (at / 3, at % 3)));

@@ -6,15 +6,15 @@ use inarow_engine::Game;
 use inarow_protocol::{Phase, Rules, Side};
 
 #[derive(Default)]
-struct Census {
+struct GameCounts {
     x_wins: u32,
     o_wins: u32,
     draws: u32,
-    /// Each position as two bits for each cell.
+    /// Every position reached, encoded with two bits for each cell.
     positions: HashSet<u32>,
 }
 
-impl Census {
+impl GameCounts {
     fn explore(&mut self, game: &mut Game, position: u32) {
         self.positions.insert(position);
         let seat = match game.phase() {
@@ -34,8 +34,8 @@ impl Census {
 
 #[test]
 fn tic_tac_toe_has_255_168_games_and_5_478_positions() {
-    let mut census = Census::default();
-    census.explore(&mut Game::new(Rules::default()), 0);
-    assert_eq!((census.x_wins, census.o_wins, census.draws), (131_184, 77_904, 46_080));
-    assert_eq!(census.positions.len(), 5_478);
+    let mut counts = GameCounts::default();
+    counts.explore(&mut Game::new(Rules::default()), 0);
+    assert_eq!((counts.x_wins, counts.o_wins, counts.draws), (131_184, 77_904, 46_080));
+    assert_eq!(counts.positions.len(), 5_478);
 }

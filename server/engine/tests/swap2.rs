@@ -6,17 +6,17 @@ use inarow_protocol::{Phase, Preset, RenjuBan, Rules, RulesSpec, Seat, Side, Win
 /// The opener and the other seat.
 const SEATINGS: [(Seat, Seat); 2] = [(Seat(1), Seat(2)), (Seat(2), Seat(1))];
 
-/// Plays the next mark of two rows: side 1's along row 0, and side 2's along row 1.
+/// Plays the next mark in a fixed pattern: side 1's along row 0, and side 2's along row 1.
 fn play_next(game: &mut Game) -> Phase {
     let (index, seat) = (game.mark_count() as i64, game.phase().turn().unwrap());
-    let foreseen = game.preview(seat, Some(index % 2), index / 2);
+    let predicted = game.preview(seat, Some(index % 2), index / 2);
     let (cell, phase) = game.play(seat, Some(index % 2), index / 2).unwrap();
-    assert_eq!(foreseen, Ok((cell, phase)));
+    assert_eq!(predicted, Ok((cell, phase)));
     assert_eq!(game.side_at(cell), Some(Side(cell.row as u8 + 1)));
     phase
 }
 
-fn after(marks: usize, opener: Seat) -> Game {
+fn game_after(marks: usize, opener: Seat) -> Game {
     let mut game = Game::opened_by(Preset::GomokuSwap2.into(), opener);
     (0..marks).for_each(|_| _ = play_next(&mut game));
     game
@@ -26,15 +26,16 @@ fn turn(seat: Seat, marks_left: Option<u8>) -> Phase {
     Phase::Playing { turn: Some(seat), marks_left }
 }
 
-/// Each way through the opening: the game just after the choice, and the seats with sides 1 and 2.
+/// Returns each path through the opening: the game just after the choice, and the seats with sides
+/// 1 and 2.
 fn branches() -> Vec<(Game, Seat, Seat)> {
     let mut branches = Vec::new();
     for (opener, other) in SEATINGS {
         for (marks, chooser, rival) in [(3, other, opener), (5, opener, other)] {
             for (side, first, second) in [(1, chooser, rival), (2, rival, chooser)] {
-                let mut game = after(marks, opener);
-                let foreseen = game.preview_choose(chooser, Side(side));
-                assert_eq!(game.choose(chooser, Side(side)), foreseen);
+                let mut game = game_after(marks, opener);
+                let predicted = game.preview_choose(chooser, Side(side));
+                assert_eq!(game.choose(chooser, Side(side)), predicted);
                 branches.push((game, first, second));
             }
         }
@@ -54,12 +55,12 @@ fn the_opener_places_three_marks_and_the_other_may_add_two() {
             (turn(opener, None), true),
         ];
         for (marks, expected) in expected.into_iter().enumerate() {
-            let game = after(marks, opener);
+            let game = game_after(marks, opener);
             assert_eq!((game.phase(), game.can_choose()), expected);
             assert_eq!((game.side_of(opener), game.side_of(other)), (Some(Side(1)), Some(Side(2))));
             assert!(game.is_in_opening());
         }
-        let placers: Vec<_> = after(5, opener).marks().map(|mark| mark.seat).collect();
+        let placers: Vec<_> = game_after(5, opener).marks().map(|mark| mark.seat).collect();
         assert_eq!(placers, [opener, opener, opener, other, other]);
     }
 }
@@ -83,9 +84,9 @@ fn side_2_moves_after_the_choice_and_the_openings_marks_count_towards_a_line() {
 fn a_choice_is_refused_unless_it_is_on_offer_to_that_seat() {
     for (opener, other) in SEATINGS {
         let refusal = |marks, seat, side| {
-            let mut game = after(marks, opener);
+            let mut game = game_after(marks, opener);
             let refusal = game.choose(seat, Side(side)).unwrap_err();
-            assert_eq!(game, after(marks, opener));
+            assert_eq!(game, game_after(marks, opener));
             refusal
         };
         for (marks, seat) in [(0, opener), (1, opener), (2, opener), (4, other)] {
@@ -107,7 +108,7 @@ fn a_choice_is_refused_unless_it_is_on_offer_to_that_seat() {
 #[test]
 fn after_five_marks_the_opener_must_choose() {
     for (opener, other) in SEATINGS {
-        let mut game = after(5, opener);
+        let mut game = game_after(5, opener);
         assert_eq!(game.play(opener, Some(7), 7), Err(MoveError::MustChoose));
         assert_eq!(game.play(opener, Some(0), 0), Err(MoveError::MustChoose));
         assert_eq!(game.play(other, Some(7), 7), Err(MoveError::NotYourTurn { turn: opener }));
@@ -117,7 +118,7 @@ fn after_five_marks_the_opener_must_choose() {
 #[test]
 fn undo_stops_at_the_choice() {
     for marks in 0..=5 {
-        assert_eq!(after(marks, Seat(1)).undo(), None);
+        assert_eq!(game_after(marks, Seat(1)).undo(), None);
     }
     for (chosen, ..) in branches() {
         let mut game = chosen.clone();
@@ -133,7 +134,7 @@ fn undo_stops_at_the_choice() {
 fn a_forfeit_goes_to_the_side_that_the_other_seat_has_by_then() {
     let forfeit = |side| Phase::Won { winner: Side(side), reason: WinReason::Forfeit, line: None };
     for (opener, other) in SEATINGS {
-        let mut game = after(3, opener);
+        let mut game = game_after(3, opener);
         assert_eq!(game.retire(other), forfeit(1));
         assert!(!game.can_choose());
     }

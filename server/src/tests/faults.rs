@@ -1,4 +1,4 @@
-//! Faults that no client can cause, played on a real server through a log that fails on cue.
+//! Faults that no client can cause, injected into a real server through its log.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -24,43 +24,44 @@ use crate::edge::app::App;
 use crate::rooms::Backend;
 use crate::store::{AppendError, Edit, Entry, IsLoaded, Lines, Log, MemoryLedger, MemoryLog, Scan};
 
-fn alone(log: Arc<dyn Log>) -> Backend {
+fn single_server_backend(log: Arc<dyn Log>) -> Backend {
     Backend::single_server(log, Arc::new(MemoryLedger::new(usize::MAX)), Time::start())
 }
 
+/// What happens to the next append.
 enum Fault {
     Panic,
     Refuse,
-    Doubt {
+    UnknownOutcome {
         stored: bool,
     },
-    /// Says that it has an entry in hand, and keeps it until told to go on.
-    Hold(oneshot::Sender<()>, oneshot::Receiver<()>),
+    /// Signals on the sender when an append starts, and blocks the append until the receiver fires.
+    Block(oneshot::Sender<()>, oneshot::Receiver<()>),
 }
 
 struct FaultyLog {
     log: MemoryLog,
-    next: Mutex<Option<Fault>>,
-    /// Reads wait while a test holds this for writing.
+    next_fault: Mutex<Option<Fault>>,
+    /// Reads of the log block while a test holds this lock for writing.
     reads: Arc<RwLock<()>>,
 }
 
 #[async_trait]
 impl Log for FaultyLog {
     async fn append(&self, entry: Entry) -> Result<(), AppendError> {
-        let fault = self.next.lock().take();
+        let fault = self.next_fault.lock().take();
         match fault {
-            Some(Fault::Panic) => panic!("on cue"),
+            Some(Fault::Panic) => panic!("injected fault"),
             Some(Fault::Refuse) => return Err(AppendError::Refused),
-            Some(Fault::Doubt { stored }) => {
+            Some(Fault::UnknownOutcome { stored }) => {
                 if stored {
                     self.log.append(entry).await?;
                 }
                 return Err(AppendError::InDoubt);
             }
-            Some(Fault::Hold(in_hand, go_on)) => {
-                in_hand.send(()).unwrap();
-                go_on.await.unwrap();
+            Some(Fault::Block(started, resume)) => {
+                started.send(()).unwrap();
+                resume.await.unwrap();
             }
             None => {}
         }
@@ -117,30 +118,30 @@ impl Log for FaultyLog {
     }
 }
 
-struct Stage {
+struct TestServer {
     address: SocketAddr,
     app: Arc<App>,
     log: Arc<FaultyLog>,
 }
 
-impl Stage {
+impl TestServer {
     async fn start(flags: &[&str]) -> Self {
         let log = Arc::new(FaultyLog {
             log: MemoryLog::new(None, usize::MAX),
-            next: None.into(),
+            next_fault: None.into(),
             reads: RwLock::new(()).into(),
         });
-        let server = bind(flags, alone(log.clone())).await.unwrap();
-        let stage = Self { address: server.address(), app: server.app(), log };
+        let server = bind(flags, single_server_backend(log.clone())).await.unwrap();
+        let test_server = Self { address: server.address(), app: server.app(), log };
         tokio::spawn(server.run(std::future::pending()));
-        stage
+        test_server
     }
 
-    fn cue(&self, fault: Fault) {
-        *self.log.next.lock() = Some(fault);
+    fn inject(&self, fault: Fault) {
+        *self.log.next_fault.lock() = Some(fault);
     }
 
-    /// A new connection, and the answer to its first request.
+    /// Opens a connection, and returns it with the reply to `request`.
     async fn enter(&self, request: Value) -> (Client, Value) {
         let url = format!("ws://{}/v1/ws", self.address);
         let mut client = Client(tokio_tungstenite::connect_async(url).await.unwrap().0);
@@ -148,8 +149,8 @@ impl Stage {
         (client, answer)
     }
 
-    /// A running game for one player, and the request that returns to it.
-    async fn solo(&self) -> (Client, Value) {
+    /// Starts a one-player game. Returns its client, and the request that rejoins it.
+    async fn solo_game(&self) -> (Client, Value) {
         let (mut client, joined) =
             self.enter(json!({"type": "create", "rules": {"players": 1}})).await;
         assert_eq!(client.next().await["type"], "started");
@@ -184,27 +185,28 @@ fn mark(col: u32) -> Value {
 
 #[tokio::test]
 async fn a_panic_ends_one_room_whose_players_can_come_back() {
-    let stage = Stage::start(&[]).await;
-    let ((mut unlucky, come_back), (mut other, _)) = (stage.solo().await, stage.solo().await);
-    unlucky.ask(mark(0)).await;
-    stage.cue(Fault::Panic);
-    assert_eq!(unlucky.ask(mark(1)).await, json!({"closed": 1011}));
+    let server = TestServer::start(&[]).await;
+    let ((mut affected, rejoin), (mut other, _)) =
+        (server.solo_game().await, server.solo_game().await);
+    affected.ask(mark(0)).await;
+    server.inject(Fault::Panic);
+    assert_eq!(affected.ask(mark(1)).await, json!({"closed": 1011}));
     assert_eq!(other.ask(mark(0)).await["type"], "moved");
 
-    let (mut unlucky, joined) = stage.enter(come_back).await;
+    let (mut affected, joined) = server.enter(rejoin).await;
     assert_eq!(joined["state"]["moves"], json!([[1, 0, 0]]));
-    assert_eq!(unlucky.ask(mark(1)).await["type"], "moved");
-    assert_eq!(stage.app.services.metrics.room_faults.get(), 1);
+    assert_eq!(affected.ask(mark(1)).await["type"], "moved");
+    assert_eq!(server.app.services.metrics.room_faults.get(), 1);
 }
 
 #[tokio::test]
 async fn a_store_in_doubt_closes_with_1013_and_the_log_settles_it() {
-    let stage = Stage::start(&[]).await;
+    let server = TestServer::start(&[]).await;
     for stored in [false, true] {
-        let (mut player, come_back) = stage.solo().await;
-        stage.cue(Fault::Doubt { stored });
+        let (mut player, rejoin) = server.solo_game().await;
+        server.inject(Fault::UnknownOutcome { stored });
         assert_eq!(player.ask(mark(0)).await, json!({"closed": 1013}));
-        let (mut player, joined) = stage.enter(come_back).await;
+        let (mut player, joined) = server.enter(rejoin).await;
         assert_eq!(joined["state"]["move_count"], u8::from(stored));
         assert_eq!(player.ask(json!({"type": "leave"})).await["type"], "left");
     }
@@ -212,66 +214,70 @@ async fn a_store_in_doubt_closes_with_1013_and_the_log_settles_it() {
 
 #[tokio::test]
 async fn a_refused_append_changes_nothing() {
-    let stage = Stage::start(&[]).await;
-    stage.cue(Fault::Refuse);
-    assert_eq!(stage.enter(json!({"type": "create"})).await.1["code"], "unavailable");
+    let server = TestServer::start(&[]).await;
+    server.inject(Fault::Refuse);
+    assert_eq!(server.enter(json!({"type": "create"})).await.1["code"], "unavailable");
 
-    let (mut player, _) = stage.solo().await;
+    let (mut player, _) = server.solo_game().await;
     for request in [mark(0), json!({"type": "leave"})] {
-        stage.cue(Fault::Refuse);
+        server.inject(Fault::Refuse);
         assert_eq!(player.ask(request).await["code"], "unavailable");
     }
     assert_eq!(player.ask(mark(0)).await["seq"], 4);
-    assert_eq!(stage.app.services.metrics.rooms.get(), 1);
+    assert_eq!(server.app.services.metrics.rooms.get(), 1);
 }
 
 #[tokio::test]
 async fn nothing_is_seen_until_it_is_stored() {
-    let stage = Stage::start(&[]).await;
-    let ((mut player, _), (mut other, _)) = (stage.solo().await, stage.solo().await);
-    let ((in_hand, is_in_hand), (go_on, may_go_on)) = (oneshot::channel(), oneshot::channel());
-    stage.cue(Fault::Hold(in_hand, may_go_on));
+    let server = TestServer::start(&[]).await;
+    let ((mut player, _), (mut other, _)) = (server.solo_game().await, server.solo_game().await);
+    let ((started, has_started), (resume, may_resume)) = (oneshot::channel(), oneshot::channel());
+    server.inject(Fault::Block(started, may_resume));
     player.send(mark(0)).await;
-    is_in_hand.await.unwrap();
+    has_started.await.unwrap();
     assert_eq!(other.ask(mark(0)).await["type"], "moved");
 
-    // A pong frame follows whatever the server has already sent.
+    // The pong would arrive after any event that the server had already sent.
     player.0.send(Message::Ping("now".into())).await.unwrap();
     assert_eq!(player.0.next().await.unwrap().unwrap(), Message::Pong("now".into()));
-    go_on.send(()).unwrap();
+    resume.send(()).unwrap();
     assert_eq!(player.next().await["type"], "moved");
 }
 
 #[tokio::test]
 async fn a_bot_whose_move_could_not_be_stored_moves_again() {
-    let stage = Stage::start(&[]).await;
-    let (mut player, _) = stage.enter(json!({"type": "create"})).await;
+    let server = TestServer::start(&[]).await;
+    let (mut player, _) = server.enter(json!({"type": "create"})).await;
     player.ask(json!({"type": "add_bot"})).await;
     assert_eq!(player.next().await["type"], "started");
-    let ((in_hand, is_in_hand), (go_on, may_go_on)) = (oneshot::channel(), oneshot::channel());
-    stage.cue(Fault::Hold(in_hand, may_go_on));
+    let ((started, has_started), (resume, may_resume)) = (oneshot::channel(), oneshot::channel());
+    server.inject(Fault::Block(started, may_resume));
     player.send(mark(0)).await;
-    is_in_hand.await.unwrap();
-    stage.cue(Fault::Refuse);
-    go_on.send(()).unwrap();
+    has_started.await.unwrap();
+    server.inject(Fault::Refuse);
+    resume.send(()).unwrap();
 
     assert_eq!(player.next().await["seat"], 1);
     assert_eq!(player.next().await["seat"], 2);
-    assert!(stage.log.next.lock().is_none(), "the bot's first move should have met the fault");
+    assert!(
+        server.log.next_fault.lock().is_none(),
+        "the bot's first move should have met the fault"
+    );
 }
 
 #[tokio::test]
 async fn play_goes_on_while_a_returning_client_waits_for_the_events_that_it_missed() {
-    let stage = Stage::start(&["--limits=off"]).await;
+    let server = TestServer::start(&["--limits=off"]).await;
     for (lines, gets_state) in [(3, false), (600, true)] {
-        let (mut player, come_back) = stage.solo().await;
-        let (mut fan, _) = stage.enter(json!({"type": "ping"})).await;
+        let (mut player, rejoin) = server.solo_game().await;
+        let (mut spectator, _) = server.enter(json!({"type": "ping"})).await;
         player.ask(mark(0)).await;
-        let slow_store = stage.log.reads.write().await;
-        let readers = Arc::strong_count(&stage.log.reads);
-        fan.send(json!({"type": "join", "room": come_back["room"], "watch": true, "since": 3}))
+        let slow_store = server.log.reads.write().await;
+        let readers = Arc::strong_count(&server.log.reads);
+        spectator
+            .send(json!({"type": "join", "room": rejoin["room"], "watch": true, "since": 3}))
             .await;
-        while Arc::strong_count(&stage.log.reads) == readers {
+        while Arc::strong_count(&server.log.reads) == readers {
             tokio::task::yield_now().await;
         }
         for _ in 0..lines {
@@ -279,19 +285,19 @@ async fn play_goes_on_while_a_returning_client_waits_for_the_events_that_it_miss
         }
 
         drop(slow_store);
-        let joined = fan.next().await;
+        let joined = spectator.next().await;
         assert_eq!(joined["state"].is_object(), gets_state, "{joined}");
         for seq in joined["seq"].as_u64().unwrap() + 1..=4 + lines {
-            assert_eq!(fan.next().await["seq"], seq);
+            assert_eq!(spectator.next().await["seq"], seq);
         }
-        assert_eq!(fan.ask(json!({"type": "ping"})).await["type"], "pong");
+        assert_eq!(spectator.ask(json!({"type": "ping"})).await["type"], "pong");
     }
 }
 
 #[tokio::test]
 async fn no_http_connection_outlives_the_server() {
     let log = Arc::new(MemoryLog::new(None, usize::MAX));
-    let server = bind(&["--header-timeout=1h"], alone(log)).await.unwrap();
+    let server = bind(&["--header-timeout=1h"], single_server_backend(log)).await.unwrap();
     let mut stream = TcpStream::connect(server.address()).await.unwrap();
     let answered = async {
         stream.write_all(b"GET /healthz HTTP/1.1\r\nHost: inarow\r\n\r\n").await.unwrap();

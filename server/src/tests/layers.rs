@@ -1,16 +1,17 @@
-//! Holds the imports between the top-level modules to one direction.
+//! Checks that imports between modules go in one direction only.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// From the top down. Each may import only from those that follow it.
+/// The top-level modules, highest first. Each may import only from those listed after it.
 const LAYERS: [&str; 12] = [
     "cli", "server", "edge", "league", "rooms", "cluster", "store", "bot", "table", "wire",
     "settings", "base",
 ];
 
-/// The same for the folders of `league`. Its single files, such as `refusals.rs`, are below them all.
+/// The folders of `league`, highest first. Its single files, such as `refusals.rs`, are below them
+/// all.
 const LEAGUE: [&str; 6] = ["moderation", "tournaments", "ratings", "archive", "index", "model"];
 
 fn source() -> PathBuf {
@@ -28,8 +29,8 @@ fn rust_files(path: PathBuf) -> Vec<PathBuf> {
     }
 }
 
-/// The paths in `code` that do not lead into one of `allowed`. `depth` is how many modules down
-/// from the crate's root the code is, so that many `super`s are the same as `crate`.
+/// Returns the top-level modules that `code` imports from and that are not `allowed`. `depth` is
+/// how many `super`s lead from the code to the crate's root.
 fn forbidden_imports<'a>(code: &'a str, depth: usize, allowed: &[&str]) -> Vec<&'a str> {
     let roots = ["crate::".to_owned(), "super::".repeat(depth)];
     let paths = roots.iter().flat_map(|root| code.split(root.as_str()).skip(1));

@@ -1,4 +1,5 @@
-//! Real servers in this process, on stores that misbehave; and the layers of the source.
+//! Tests that run real servers in this process on faulty stores, and checks of the source's
+//! layering.
 
 mod faults;
 mod layers;
@@ -12,7 +13,7 @@ use crate::rooms::Backend;
 use crate::server::{Server, listen};
 use crate::settings::config::Config;
 
-/// A server with these flags, on a free loopback port. It keeps no file.
+/// Starts a server with these flags on a free loopback port. It writes no files.
 async fn bind(flags: &[&str], backend: Backend) -> anyhow::Result<Server> {
     let config = Config::parse_from(["inarow", "--store=memory"].iter().chain(flags));
     let keys = config.keys.load()?;

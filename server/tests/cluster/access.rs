@@ -1,4 +1,4 @@
-//! Logging in to NATS, without ever showing the secret.
+//! Logging in to NATS. The secret must never appear in any output.
 
 use std::process::Command;
 
@@ -6,33 +6,34 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::harness::{Server, play};
-use crate::rig::Nats;
+use crate::support::Nats;
 
 const SECRET: &str = "hunter2hunter2";
 
 #[track_caller]
-fn assert_discreet(text: &str) {
+fn assert_no_secret(text: &str) {
     assert!(!text.contains(SECRET), "{text}");
 }
 
-/// Plays a little, with everything logged.
+/// Asserts that a node can play on `store`, and that its trace log does not contain the secret.
 #[track_caller]
 fn assert_works(store: &str, flags: &[&str]) {
     let node = Server::launch(store, &[flags, &["--log", "trace"]].concat());
     play(&mut node.game::<2>(json!({})), &[(1, 0, 0), (2, 1, 1)]);
-    assert_discreet(&node.log());
+    assert_no_secret(&node.log());
 }
 
 #[track_caller]
 fn assert_fails(store: &str, reason: &str) {
-    let log = Server::refusal(&["--store", store, "--log", "trace"]);
+    let log = Server::startup_error(&["--store", store, "--log", "trace"]);
     assert!(log.lines().any(|line| line.starts_with("error: ") && line.contains(reason)), "{log}");
-    assert_discreet(&log);
+    assert_no_secret(&log);
 }
 
 #[test]
 fn a_password_lets_a_node_in() {
-    let nats = Nats::lone_with(&format!("authorization {{ user: ann, password: \"{SECRET},@\" }}"));
+    let nats =
+        Nats::single_with(&format!("authorization {{ user: ann, password: \"{SECRET},@\" }}"));
     let address = nats.address(0);
     assert_works(&format!("nats://ann:{SECRET}%2C%40@{address}"), &[]);
     assert_fails(&format!("nats://ann:{SECRET}@{address}"), "authorization violation");
@@ -40,7 +41,7 @@ fn a_password_lets_a_node_in() {
 
 #[test]
 fn a_token_lets_a_node_in() {
-    let nats = Nats::lone_with(&format!("authorization {{ token: {SECRET} }}"));
+    let nats = Nats::single_with(&format!("authorization {{ token: {SECRET} }}"));
     let address = nats.address(0);
     assert_works(&format!("nats://{SECRET}@{address}"), &[]);
     assert_fails(&format!("nats://{SECRET}x@{address}"), "authorization violation");
@@ -48,10 +49,10 @@ fn a_token_lets_a_node_in() {
 
 #[test]
 fn a_mistyped_address_is_not_repeated() {
-    let nats = Nats::lone();
+    let nats = Nats::single();
     let address = nats.address(0);
-    for mark in [',', '/', '?', '#'] {
-        assert_fails(&format!("nats://{address}{mark}{SECRET}@{address}"), "percent-encode");
+    for separator in [',', '/', '?', '#'] {
+        assert_fails(&format!("nats://{address}{separator}{SECRET}@{address}"), "percent-encode");
     }
     assert_fails(&format!("http://ann:{SECRET}@{address}"), "nats://HOST:PORT");
 }
@@ -62,13 +63,13 @@ fn help_does_not_show_the_store() {
     command.args(["serve", "--help"]).env("INAROW_STORE", format!("nats://{SECRET}@127.0.0.1"));
     let help = String::from_utf8(command.output().unwrap().stdout).unwrap();
     assert!(help.contains("INAROW_STORE"));
-    assert_discreet(&help);
+    assert_no_secret(&help);
 }
 
 #[test]
 fn tls_checks_both_ends() {
     let dir = TempDir::new().unwrap();
-    let certify = |name: &str, details: &str| {
+    let make_certificate = |name: &str, details: &str| {
         let arguments = format!(
             "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} \
              -keyout {name}.key -out {name}.pem {details}"
@@ -80,10 +81,10 @@ fn tls_checks_both_ends() {
     };
     let signed = "-CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE \
                   -addext subjectAltName=IP:127.0.0.1";
-    let [ca, _] = certify("ca", "");
-    let [nats_cert, nats_key] = certify("nats", signed);
-    let [cert, key] = certify("node", signed);
-    let nats = Nats::lone_with(&format!(
+    let [ca, _] = make_certificate("ca", "");
+    let [nats_cert, nats_key] = make_certificate("nats", signed);
+    let [cert, key] = make_certificate("node", signed);
+    let nats = Nats::single_with(&format!(
         "tls {{ cert_file: {nats_cert:?}, key_file: {nats_key:?}, ca_file: {ca:?}, verify: true }}\n\
          authorization {{ token: {SECRET} }}"
     ));

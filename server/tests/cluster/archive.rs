@@ -2,23 +2,24 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{API_KEY, KEYS, Server, Signal, until, user};
-use crate::rig::{Nats, nodes};
+use crate::harness::{API_KEY, KEY_FLAGS, Server, Signal, until, user_jwt};
+use crate::support::{Nats, nodes};
 
 #[test]
 fn every_game_is_archived_once_and_in_one_order_though_a_node_and_a_broker_die() {
     let mut nats = Nats::cluster();
-    let [doomed, first, second] = nodes(&nats, &KEYS);
+    let [to_kill, first, second] = nodes(&nats, &KEY_FLAGS);
     let timed = json!({"rules": {"clock": {"initial_ms": 2000}}});
-    let mut games = Vec::from_iter((0..12).map(|_| doomed.game_of(["ann", "bo"], timed.clone())));
+    let mut games =
+        Vec::from_iter((0..12).map(|_| to_kill.game_between(["ann", "bo"], timed.clone())));
     let body = json!({"seats": [{"player": "ann"}, {}], "start_within_ms": 2000}).to_string();
     let post = |node: &Server| {
         let bearer = format!("Bearer {API_KEY}");
         node.call("POST /v1/rooms", &[("authorization", &bearer), ("idempotency-key", "k")], &body)
     };
-    let hosted = post(&doomed);
+    let hosted = post(&to_kill);
     games.iter_mut().step_by(2).for_each(|(players, _)| players[0].send(json!({"type": "resign"})));
-    doomed.signal(Signal::KILL);
+    to_kill.signal(Signal::KILL);
 
     let records = first.archive(13);
     let mut expected = Vec::from_iter(games.iter().map(|(_, id)| id).chain([&hosted.1["game_id"]]));
@@ -35,10 +36,10 @@ fn every_game_is_archived_once_and_in_one_order_though_a_node_and_a_broker_die()
 
 #[test]
 fn what_the_host_does_at_one_node_holds_at_another_and_at_a_new_one() {
-    let nats = Nats::lone();
-    let [here, there] = nodes(&nats, &KEYS);
-    let ([_ann, mut bo], _) = there.game_of(["ann", "bo"], json!({}));
-    let (closed, banned) = (there.create(json!({})), there.greet(&user("eve")));
+    let nats = Nats::single();
+    let [here, there] = nodes(&nats, &KEY_FLAGS);
+    let ([_ann, mut bo], _) = there.game_between(["ann", "bo"], json!({}));
+    let (closed, banned) = (there.create(json!({})), there.connect_as(&user_jwt("eve")));
     let listed = here.as_host("GET /v1/admin/rooms", Value::Null);
     assert_eq!(
         (listed["rooms"].as_array().unwrap().len(), &listed["rooms"][0]["addresses"][0]),
@@ -53,7 +54,7 @@ fn what_the_host_does_at_one_node_holds_at_another_and_at_a_new_one() {
     here.as_host("DELETE /v1/players/ann", Value::Null);
     assert_eq!(bo.next_of("retired")["seat"], 1);
 
-    let [fresh] = nodes(&nats, &KEYS);
+    let [fresh] = nodes(&nats, &KEY_FLAGS);
     for node in [&there, &fresh] {
         assert_eq!(node.archive(1)[0]["players"][0]["name"], "Deleted player");
         assert_eq!(
@@ -62,7 +63,7 @@ fn what_the_host_does_at_one_node_holds_at_another_and_at_a_new_one() {
         );
         assert_eq!(node.get(&format!("/v1/rooms/{room}")).status(), 404);
         assert_eq!(
-            node.connect().ask(json!({"type": "hello", "credential": user("eve")}))["why"],
+            node.connect().ask(json!({"type": "hello", "credential": user_jwt("eve")}))["why"],
             "banned"
         );
     }

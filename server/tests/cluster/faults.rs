@@ -1,4 +1,5 @@
-//! Games go on while processes die, freeze and are cut off, and nobody sees a second history.
+//! Games continue while processes die, freeze and are partitioned, and every client sees the same
+//! history.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -7,13 +8,13 @@ use parking_lot::Mutex;
 use serde_json::json;
 
 use crate::harness::{Server, Signal, until};
-use crate::rig::{Nats, Player, Relay, game_across, nodes};
+use crate::support::{Nats, Player, Relay, game_across, nodes};
 
 const ROOMS: usize = 6;
 
-/// Waits until every game has gone some moves further.
+/// Waits until every game has advanced by six moves.
 #[track_caller]
-fn all_play_on(players: &[Player], after: &str) {
+fn assert_games_continue(players: &[Player], after: &str) {
     let (before, start): (Vec<_>, _) =
         (players.iter().map(Player::moves).collect(), Instant::now());
     until(&format!("every game goes on after {after}"), || {
@@ -39,40 +40,40 @@ fn no_room_forks_and_no_event_is_lost() {
         let start = |seat: usize| Player::start(&seats[seat], addresses.clone(), n + seat);
         players.extend([0, 1].map(start));
     }
-    all_play_on(&players, "the start");
+    assert_games_continue(&players, "the start");
 
     relay.cut();
-    all_play_on(&players, "a node was cut off");
-    relay.mend();
-    all_play_on(&players, "it was let back");
+    assert_games_continue(&players, "a node was cut off");
+    relay.restore();
+    assert_games_continue(&players, "it was let back");
 
     second.signal(Signal::STOP);
-    all_play_on(&players, "a node froze");
+    assert_games_continue(&players, "a node froze");
     second.signal(Signal::CONT);
-    all_play_on(&players, "it woke");
+    assert_games_continue(&players, "it woke");
 
     let leader = nats.inspect().leader(&rooms[0]);
     nats.signal(leader, Signal::STOP);
-    all_play_on(&players, "a NATS leader froze");
+    assert_games_continue(&players, "a NATS leader froze");
     nats.signal(leader, Signal::CONT);
-    all_play_on(&players, "it woke");
+    assert_games_continue(&players, "it woke");
 
     let leader = nats.inspect().leader(&rooms[0]);
-    nats.links(leader).for_each(Relay::cut);
-    all_play_on(&players, "a NATS leader was cut off");
-    nats.links(leader).for_each(Relay::mend);
-    all_play_on(&players, "it was let back");
+    nats.relays_of(leader).for_each(Relay::cut);
+    assert_games_continue(&players, "a NATS leader was cut off");
+    nats.relays_of(leader).for_each(Relay::restore);
+    assert_games_continue(&players, "it was let back");
 
     first.signal(Signal::KILL);
-    all_play_on(&players, "a node was killed");
+    assert_games_continue(&players, "a node was killed");
     first.restart();
     addresses.lock()[0] = first.address().to_owned();
 
     let leader = nats.inspect().leader(&rooms[0]);
     nats.kill(leader);
-    all_play_on(&players, "a NATS leader was killed");
-    nats.revive(leader);
-    all_play_on(&players, "it came back");
+    assert_games_continue(&players, "a NATS leader was killed");
+    nats.restart(leader);
+    assert_games_continue(&players, "it came back");
 
     let seen: Vec<_> = players.into_iter().map(Player::stop).collect();
     let inspector = nats.inspect();

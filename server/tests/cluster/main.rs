@@ -3,13 +3,13 @@
 #[allow(dead_code, unused_imports, reason = "the wire tests use the rest")]
 #[path = "../wire/harness/mod.rs"]
 mod harness;
-mod rig;
+mod support;
 
 mod access;
 mod archive;
 mod erasure;
 mod faults;
-mod finding;
+mod matchmaking;
 mod migrating;
 mod outages;
 mod playing;

@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{Cup, KEYS, Sample, Server, mark, play, until};
-use crate::rig::{Nats, nodes};
+use crate::harness::{KEY_FLAGS, Sample, Server, Tournament, mark, play, until};
+use crate::support::{Nats, nodes};
 
 fn command(file: &Path, nats: &Nats) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
@@ -15,7 +15,7 @@ fn command(file: &Path, nats: &Nats) -> Command {
     command
 }
 
-/// What it prints, having exited with `code`.
+/// Runs `inarow migrate`, asserts that it exits with `code`, and returns its output.
 #[track_caller]
 fn migrate(file: &Path, nats: &Nats, code: i32) -> String {
     let output = command(file, nats).output().unwrap();
@@ -27,12 +27,13 @@ fn migrate(file: &Path, nats: &Nats, code: i32) -> String {
 #[test]
 fn every_released_file_opens_whole_in_a_cluster() {
     for sample in Sample::all() {
-        let (nats, folder) = (Nats::lone(), TempDir::new().unwrap());
+        let (nats, folder) = (Nats::single(), TempDir::new().unwrap());
         let file = folder.path().join("games.db");
         std::fs::copy(sample.file("sqlite.db"), &file).unwrap();
         migrate(&file, &nats, 0);
-        let [node] = nodes(&nats, &KEYS);
-        // The copy closes the gaps that erasure left, so cursors are not kept.
+        let [node] = nodes(&nats, &KEY_FLAGS);
+        // The migration renumbers facts to close the gaps left by erasures, so old cursors do not
+        // work.
         sample.assert_routes_answer("sqlite-rooms.jsonl", &node, |route| !route.contains("after="));
         sample.assert_rooms_open("sqlite-rooms.jsonl", &node);
         assert!(migrate(&file, &nats, 0).contains("all of this file already"));
@@ -41,12 +42,13 @@ fn every_released_file_opens_whole_in_a_cluster() {
 
 #[test]
 fn a_copy_that_is_killed_goes_on_and_games_and_tournaments_play_on() {
-    let (nats, folder) = (Nats::lone(), TempDir::new().unwrap());
+    let (nats, folder) = (Nats::single(), TempDir::new().unwrap());
     let file = folder.path().join("games.db");
-    let server = Server::with_file(&file, &[&KEYS[..], &["--limits", "off"]].concat());
-    let cup = Cup::of(&server, &["ann", "bo"], json!({"games_per_pairing": 2})).start(&server);
-    Cup::play(&server, &cup.round(&server, 0)[0]);
-    let (second_game, archive) = (cup.round(&server, 1).remove(0), server.archive(1));
+    let server = Server::with_file(&file, &[&KEY_FLAGS[..], &["--limits", "off"]].concat());
+    let tournament =
+        Tournament::create(&server, &["ann", "bo"], json!({"games_per_pairing": 2})).start(&server);
+    Tournament::play(&server, &tournament.round(&server, 0)[0]);
+    let (second_game, archive) = (tournament.round(&server, 1).remove(0), server.archive(1));
     let mut timed = server.game::<2>(json!({"clock": {"initial_ms": 600_000}}));
     play(&mut timed, &[(1, 0, 0)]);
     let [mut long] = server.game(json!({"size": 1_000_000}));
@@ -63,7 +65,7 @@ fn a_copy_that_is_killed_goes_on_and_games_and_tournaments_play_on() {
     interrupted.kill().and_then(|()| interrupted.wait()).unwrap();
     assert!(migrate(&file, &nats, 0).contains("all 4 rooms and the ledger read back the same"));
 
-    let [first, second] = nodes(&nats, &KEYS);
+    let [first, second] = nodes(&nats, &KEY_FLAGS);
     assert_eq!(
         (first.archive(1), &second.snapshot(long.room())["state"]["move_count"]),
         (archive, &json!(10_000))
@@ -71,9 +73,9 @@ fn a_copy_that_is_killed_goes_on_and_games_and_tournaments_play_on() {
     let mut back = second.rejoin(timed[1].room(), timed[1].token());
     back.send(mark(1, 1));
     assert_eq!(back.next_of("moved")["status"]["turn"], 1);
-    Cup::play(&first, &second_game);
+    Tournament::play(&first, &second_game);
     assert_eq!(
-        cup.until(&second, |shown| shown["state"] == "finished")["standings"][0]["points"],
+        tournament.until(&second, |shown| shown["state"] == "finished")["standings"][0]["points"],
         2.0
     );
 
@@ -87,14 +89,14 @@ fn a_copy_that_is_killed_goes_on_and_games_and_tournaments_play_on() {
 
 #[test]
 fn a_copy_starts_afresh_if_the_file_was_used_after_it_was_interrupted() {
-    let (nats, folder) = (Nats::lone(), TempDir::new().unwrap());
+    let (nats, folder) = (Nats::single(), TempDir::new().unwrap());
     let file = folder.path().join("games.db");
-    let serve = || Server::with_file(&file, &KEYS);
+    let serve = || Server::with_file(&file, &KEY_FLAGS);
     let server = serve();
     let [kept, deleted] = [(); 2].map(|()| server.create(json!({})).room().to_owned());
     drop(server);
 
-    // The copy takes the rooms, and then finds no space for the uptime.
+    // Make the migration fail after it has copied the rooms, by leaving no space for the uptime.
     let full = json!({
         "name": "INAROW_UPTIME", "subjects": ["inarow.uptime"], "max_bytes": 1, "discard": "new",
     });
@@ -102,7 +104,9 @@ fn a_copy_starts_afresh_if_the_file_was_used_after_it_was_interrupted() {
     inspector.create_stream(&full);
     assert!(migrate(&file, &nats, 1).contains("run this again"));
     assert_ne!(inspector.log(&deleted), [Value::Null; 0]);
-    assert!(Server::refusal(&["--store", &nats.store()]).contains("has not finished copying"));
+    assert!(
+        Server::startup_error(&["--store", &nats.store()]).contains("has not finished copying")
+    );
     inspector.delete_stream("INAROW_UPTIME");
 
     let server = serve();
@@ -124,18 +128,18 @@ fn a_copy_starts_afresh_if_the_file_was_used_after_it_was_interrupted() {
 
 #[test]
 fn a_damaged_room_is_named_and_the_rest_is_copied_but_not_into_a_cluster_in_use() {
-    let (nats, used, folder) = (Nats::lone(), Nats::lone(), TempDir::new().unwrap());
+    let (nats, used, folder) = (Nats::single(), Nats::single(), TempDir::new().unwrap());
     let file = folder.path().join("games.db");
     let server = Server::with_file(&file, &[]);
-    let [damaged, sound] = [(); 2].map(|()| server.create(json!({})).room().to_owned());
+    let [damaged, intact] = [(); 2].map(|()| server.create(json!({})).room().to_owned());
     drop(server);
     let db = rusqlite::Connection::open(&file).unwrap();
     db.execute("UPDATE entries SET checksum = 0 WHERE id = 1", []).unwrap();
 
     assert!(migrate(&file, &nats, 1).contains(&format!("room {damaged} is damaged")));
     let [[node], [other]] = [&nats, &used].map(|nats| nodes(nats, &[]));
-    assert_eq!(node.get(&format!("/v1/rooms/{sound}")).status(), 200);
+    assert_eq!(node.get(&format!("/v1/rooms/{intact}")).status(), 200);
     until("the node has stored its uptime", || used.inspect().count("INAROW_UPTIME") > 0);
     assert!(migrate(&file, &used, 1).contains("a node has run on this cluster"));
-    assert_eq!(other.get(&format!("/v1/rooms/{sound}")).status(), 404);
+    assert_eq!(other.get(&format!("/v1/rooms/{intact}")).status(), 404);
 }

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::harness::{all_see, assert_refused, mark, play};
-use crate::rig::{Nats, game_across, nodes};
+use crate::harness::{assert_all_receive, assert_refused, mark, play};
+use crate::support::{Nats, game_across, nodes};
 
 #[test]
 fn moves_chat_and_offers_cross_nodes() {
@@ -28,7 +28,7 @@ fn moves_chat_and_offers_cross_nodes() {
     ] {
         let event = players[seat - 1].ask(request);
         assert_eq!(event["type"], answer, "{event}");
-        all_see([&mut players[2 - seat], &mut spectator], &event);
+        assert_all_receive([&mut players[2 - seat], &mut spectator], &event);
     }
 
     let log = nats.inspect().log(&room);
@@ -78,7 +78,7 @@ fn of_two_racing_moves_for_a_cell_one_counts() {
 
 #[test]
 fn a_bot_follows_its_opponent_from_node_to_node() {
-    let nats = Nats::lone();
+    let nats = Nats::single();
     let [first, second] = nodes(&nats, &[]);
     let mut person = first.create(json!({"size": 1000, "win_length": 5}));
     let mut spectator = second.watch(person.room());

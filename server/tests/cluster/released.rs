@@ -1,12 +1,13 @@
-//! What a released version left in NATS keeps opening. Mend the server, never the sample.
+//! Data that a released version stored in NATS still opens. If this fails, fix the server, never
+//! the sample.
 
-use crate::harness::{KEYS, Sample};
-use crate::rig::{Nats, nodes};
+use crate::harness::{KEY_FLAGS, Sample};
+use crate::support::{Nats, nodes};
 
 #[test]
 fn released_streams_open_whole() {
     for sample in Sample::all() {
-        let nats = Nats::lone();
+        let nats = Nats::single();
         let inspector = nats.inspect();
         for line in sample.lines("nats.jsonl") {
             match (line["subject"].as_str(), line["erased"].as_u64()) {
@@ -15,7 +16,7 @@ fn released_streams_open_whole() {
                 _ => inspector.create_stream(&line["stream"]),
             }
         }
-        let [node] = nodes(&nats, &KEYS);
+        let [node] = nodes(&nats, &KEY_FLAGS);
         sample.assert_routes_answer("nats-rooms.jsonl", &node, |_| true);
         sample.assert_rooms_open("nats-rooms.jsonl", &node);
     }

@@ -1,4 +1,4 @@
-//! What a node refuses to start on.
+//! NATS configurations on which a node refuses to start.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
@@ -7,9 +7,9 @@ use std::thread;
 use serde_json::json;
 
 use crate::harness::Server;
-use crate::rig::Nats;
+use crate::support::Nats;
 
-/// Something that greets as a NATS server of this kind does, and answers pings.
+/// Starts a fake NATS server that only sends its `INFO` and answers pings. Returns its URL.
 fn mock(version: &str, jetstream: bool) -> String {
     let info = json!({"version": version, "jetstream": jetstream, "max_payload": 1 << 20});
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -31,13 +31,13 @@ fn mock(version: &str, jetstream: bool) -> String {
 
 #[track_caller]
 fn assert_refusal(flags: &[&str], reason: &str) {
-    let error = Server::refusal(flags);
+    let error = Server::startup_error(flags);
     assert!(error.contains(reason), "{error}");
 }
 
 #[test]
 fn one_old_server_among_sound_ones_is_refused() {
-    let nats = Nats::lone();
+    let nats = Nats::single();
     let store = format!("{},{}", nats.store(), mock("2.9.10", true));
     assert_refusal(&["--store", &store], "nats-server 2.9.10 is too old");
 }
@@ -49,7 +49,7 @@ fn a_server_without_jetstream_is_refused() {
 
 #[test]
 fn an_account_without_jetstream_is_refused() {
-    let nats = Nats::lone_with("accounts { A { users: [{user: a, password: b}] } }");
+    let nats = Nats::single_with("accounts { A { users: [{user: a, password: b}] } }");
     let store = format!("nats://a:b@{}", nats.address(0));
     assert_refusal(&["--store", &store], "JetStream not enabled for account");
 }
@@ -57,12 +57,12 @@ fn an_account_without_jetstream_is_refused() {
 #[test]
 fn an_account_that_demands_sized_streams_is_refused() {
     let account = "jetstream: {max_bytes_required: true}, users: [{user: a, password: b}]";
-    let nats = Nats::lone_with(&format!("accounts {{ A {{ {account} }} }}"));
+    let nats = Nats::single_with(&format!("accounts {{ A {{ {account} }} }}"));
     assert_refusal(&["--store", &format!("nats://a:b@{}", nats.address(0))], "max bytes");
 }
 
 #[test]
 fn a_lone_server_cannot_hold_replicas() {
-    let nats = Nats::lone();
+    let nats = Nats::single();
     assert_refusal(&["--store", &nats.store(), "--nats-replicas", "3"], "replicas > 1");
 }

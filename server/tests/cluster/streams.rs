@@ -6,7 +6,7 @@ use inarow_protocol::RoomCode;
 use serde_json::{Value, json};
 
 use crate::harness::{Server, assert_refused, mark, play, until};
-use crate::rig::{Nats, game_across, nodes};
+use crate::support::{Nats, game_across, nodes};
 
 #[test]
 fn nodes_that_start_at_once_create_the_streams_between_them() {
@@ -29,16 +29,17 @@ fn a_shard_is_added_while_games_go_on() {
     let mut early = old.game::<2>(json!({}));
     let new = Server::launch(&nats.store(), &["--nats-shards", "2"]);
 
-    let mut hosts = std::iter::repeat_with(|| new.create(json!({}))).take(100);
-    let host = hosts.find(|host| host.room().parse::<RoomCode>().unwrap().shard() == 2).unwrap();
-    assert_eq!(old.join(host.room()).seat(), 2);
+    let mut creators = std::iter::repeat_with(|| new.create(json!({}))).take(100);
+    let creator =
+        creators.find(|creator| creator.room().parse::<RoomCode>().unwrap().shard() == 2).unwrap();
+    assert_eq!(old.join(creator.room()).seat(), 2);
     play(&mut early, &[(1, 0, 0), (2, 1, 1)]);
     assert_eq!(new.history(early[0].room()), old.history(early[0].room()));
 }
 
 #[test]
 fn a_room_outlives_its_retention_while_it_is_played_and_then_closes_on_every_node() {
-    let nats = Nats::lone();
+    let nats = Nats::single();
     let [first, second] = nodes(&nats, &["--retention", "3s", "--limits", "off"]);
     let mut players = game_across([&first, &second], json!({"size": 100_000}));
     let (route, began) = (format!("/v1/rooms/{}", players[0].room()), Instant::now());
@@ -54,7 +55,7 @@ fn a_room_outlives_its_retention_while_it_is_played_and_then_closes_on_every_nod
 #[test]
 fn an_earlier_releases_retention_is_kept_unless_it_was_the_default() {
     for (days, kept) in [(7, Value::Null), (3, json!("3days"))] {
-        let nats = Nats::lone();
+        let nats = Nats::single();
         let max_age = (days * 24 * 60 + 10) * 60 * 1_000_000_000_u64;
         nats.inspect().create_stream(
             &json!({"name": "INAROW_LOG_1", "subjects": ["inarow.log.1.>"], "max_age": max_age}),
@@ -85,22 +86,22 @@ fn a_full_stream_refuses_moves_and_keeps_the_earlier_ones() {
 
 #[test]
 fn codes_of_a_shard_that_does_not_exist_share_their_calls_to_nats() {
-    let nats = Nats::lone();
+    let nats = Nats::single();
     let [node] = nodes(&nats, &[]);
-    let mut askers = [(); 20].map(|()| node.connect());
+    let mut clients = [(); 20].map(|()| node.connect());
     let began = Instant::now();
     let calls = nats.inspect().count_messages("$JS.API.STREAM.NAMES", || {
-        for asker in &mut askers {
-            asker.send(json!({"type": "join", "room": RoomCode::new(31, rand::random())}));
+        for client in &mut clients {
+            client.send(json!({"type": "join", "room": RoomCode::new(31, rand::random())}));
         }
-        askers.iter_mut().for_each(|asker| assert_refused(&asker.next(), "no_such_room", None));
+        clients.iter_mut().for_each(|client| assert_refused(&client.next(), "no_such_room", None));
     });
     assert!(calls as u128 <= 2 + began.elapsed().as_millis() / 600, "{calls} calls");
 }
 
 #[test]
 fn a_server_out_of_storage_refuses_and_is_not_ready() {
-    let nats = Nats::lone_with("jetstream { store_dir: small, max_file_store: 100KB }");
+    let nats = Nats::single_with("jetstream { store_dir: small, max_file_store: 100KB }");
     let [node] = nodes(&nats, &["--limits", "off"]);
     let mut player = node.create(json!({}));
     let chat = json!({"type": "chat", "text": "x".repeat(500)});
@@ -113,7 +114,7 @@ fn a_server_out_of_storage_refuses_and_is_not_ready() {
 
 #[test]
 fn an_account_that_is_low_on_space_takes_moves_but_no_new_room() {
-    let nats = Nats::lone_with(
+    let nats = Nats::single_with(
         "accounts { games { jetstream { max_file: 200KB }, users: [{ user: inarow }] } }
          no_auth_user: inarow",
     );
@@ -132,13 +133,15 @@ fn an_account_that_is_low_on_space_takes_moves_but_no_new_room() {
 
 #[test]
 fn a_server_that_cannot_carry_an_entry_is_refused_at_start() {
-    let nats = Nats::lone_with("max_payload: 64KB");
-    assert!(Server::refusal(&["--store", &nats.store()]).contains("max_payload is 65536 bytes"));
+    let nats = Nats::single_with("max_payload: 64KB");
+    assert!(
+        Server::startup_error(&["--store", &nats.store()]).contains("max_payload is 65536 bytes")
+    );
 }
 
 #[test]
 fn an_entry_that_is_never_republished_is_found() {
-    let nats = Nats::lone();
+    let nats = Nats::single();
     nats.inspect().create_stream(
         &json!({"name": "INAROW_LOG_1", "subjects": ["inarow.log.1.>"], "allow_direct": true}),
     );

@@ -73,7 +73,7 @@ fn pipelined_requests_are_answered_in_order_wherever_they_are_decided() {
 fn ids_and_refusals_reach_only_their_sender() {
     let server = Server::start();
     let [mut ann, mut bo] = server.game(json!({}));
-    let mut fan = server.watch(ann.room());
+    let mut spectator = server.watch(ann.room());
     ann.send(json!({"type": "move", "id": 6, "row": 9, "col": 9}));
     ann.send(json!({"type": "move", "id": 7, "row": 1, "col": 1}));
     assert_eq!(ann.next()["id"], 6);
@@ -81,7 +81,7 @@ fn ids_and_refusals_reach_only_their_sender() {
     let mut own = ann.next_with_time();
     assert_eq!(own.as_object_mut().unwrap().remove("id"), Some(json!(7)));
     assert_eq!(bo.next_with_time(), own);
-    assert_eq!(fan.next_with_time(), own);
+    assert_eq!(spectator.next_with_time(), own);
 }
 
 #[test]

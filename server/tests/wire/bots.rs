@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use crate::harness::{Client, Server, mark, until};
 
-/// A person in seat 1 of a game that has started, with a bot of each of `levels` after them.
+/// Starts a game against one bot for each of `levels`, and returns the person in seat 1.
 #[track_caller]
-fn against(server: &Server, mut rules: Value, levels: &[&str]) -> Client {
+fn start_game_against(server: &Server, mut rules: Value, levels: &[&str]) -> Client {
     rules["players"] = (levels.len() + 1).into();
     let mut person = server.create(rules);
     for level in levels {
@@ -18,8 +18,8 @@ fn against(server: &Server, mut rules: Value, levels: &[&str]) -> Client {
     person
 }
 
-/// Plays the first cell that the server accepts on each turn, and gives the last status.
-fn play_blindly(person: &mut Client) -> Value {
+/// On each turn, plays the first cell that the server accepts. Returns the final status.
+fn play_first_free_cells(person: &mut Client) -> Value {
     let (rows, cols) = (&person.state()["rules"]["rows"], &person.state()["rules"]["cols"]);
     let (rows, cols) = (rows.as_u64().unwrap(), cols.as_u64().unwrap());
     let mut cells = (0..rows).rev().flat_map(|row| (0..cols).map(move |col| mark(row, col)));
@@ -49,12 +49,14 @@ fn every_level_plays_every_kind_of_game_to_its_end() {
             (json!({"size": 5, "win_length": 4, "teams": [[1, 3], [2, 4]]}), 3),
             (json!({"size": 7, "win_length": 5, "marks_per_turn": 2}), 1),
         ] {
-            people.push(against(&server, rules, &vec![level; bots]));
+            people.push(start_game_against(&server, rules, &vec![level; bots]));
         }
     }
-    // All at once, so that they share the one thread.
-    let games: Vec<_> =
-        people.into_iter().map(|mut one| thread::spawn(move || play_blindly(&mut one))).collect();
+    // Play all the games concurrently, so that the bots share the one thread.
+    let games: Vec<_> = people
+        .into_iter()
+        .map(|mut one| thread::spawn(move || play_first_free_cells(&mut one)))
+        .collect();
     for game in games {
         let status = game.join().unwrap();
         assert!(status["reason"] == "line" || status["reason"] == "full", "{status}");
@@ -65,14 +67,17 @@ fn every_level_plays_every_kind_of_game_to_its_end() {
 fn a_straight_line_does_not_beat_medium_on_a_huge_board() {
     let server = Server::with(&["--limits", "off"]);
     let rules = json!({"size": 1_000_000, "win_length": 4});
-    assert_eq!(play_blindly(&mut against(&server, rules, &["medium"]))["winner"], 2);
+    assert_eq!(
+        play_first_free_cells(&mut start_game_against(&server, rules, &["medium"]))["winner"],
+        2
+    );
 }
 
 #[test]
 fn a_move_chosen_before_an_undo_is_never_played() {
     let server = Server::start();
     let rules = json!({"size": 1000, "win_length": 5, "undo": "free"});
-    let mut person = against(&server, rules, &["hard"]);
+    let mut person = start_game_against(&server, rules, &["hard"]);
     person.send(mark(10, 10));
     person.send(json!({"type": "offer", "what": "undo"}));
     person.next_of("undone");
@@ -87,7 +92,7 @@ fn a_move_chosen_before_an_undo_is_never_played() {
 #[test]
 fn a_bot_opens_the_rematch() {
     let server = Server::start();
-    let mut person = against(&server, json!({}), &["easy"]);
+    let mut person = start_game_against(&server, json!({}), &["easy"]);
     person.ask(json!({"type": "resign"}));
     person.ask(json!({"type": "offer", "what": "rematch"}));
     assert_eq!(person.next()["type"], "started");
@@ -97,19 +102,20 @@ fn a_bot_opens_the_rematch() {
 #[test]
 fn bots_pause_while_nobody_is_online() {
     let server = Server::start();
-    // So many slow bots are far from done when the person goes.
-    let mut person = against(&server, json!({"size": 30, "win_length": 5}), &["hard"; 40]);
+    // With this many slow bots, most have not yet moved when the person disconnects.
+    let mut person =
+        start_game_against(&server, json!({"size": 30, "win_length": 5}), &["hard"; 40]);
     let (room, token) = (person.room().to_owned(), person.token().to_owned());
-    let mut fan = server.watch(&room);
+    let mut spectator = server.watch(&room);
     person.ask(mark(15, 15));
     drop(person);
-    assert_eq!(fan.next_of("presence")["online"], false);
+    assert_eq!(spectator.next_of("presence")["online"], false);
 
-    // A search that was still running would end before this one, which is due later.
-    let mut other = against(&server, json!({"preset": "gomoku"}), &["hard"]);
+    // If a bot of the first game were still thinking, it would move before this game's bot does.
+    let mut other = start_game_against(&server, json!({"preset": "gomoku"}), &["hard"]);
     other.ask(mark(7, 7));
     other.next_of("moved");
-    fan.expect_nothing();
+    spectator.expect_nothing();
 
     let mut person = server.rejoin(&room, &token);
     assert_eq!(person.next()["type"], "moved");
@@ -119,8 +125,8 @@ fn bots_pause_while_nobody_is_online() {
 fn under_free_turns_each_bot_answers_each_mark_once() {
     let server = Server::start();
     let rules = json!({"size": 9, "win_length": 9, "turns": "free"});
-    let mut person = against(&server, rules, &["easy", "medium", "medium"]);
-    // The person goes for the middle without waiting, as the bots do, so some of them collide.
+    let mut person = start_game_against(&server, rules, &["easy", "medium", "medium"]);
+    // The person and the bots all play near the centre without waiting, so some moves collide.
     let cells = [(4, 4), (3, 3), (5, 5), (3, 5), (5, 3)];
     cells.into_iter().for_each(|(row, col)| person.send(mark(row, col)));
     let (mut marks, mut refused) = ([0; 4], 0);
@@ -138,7 +144,7 @@ fn under_free_turns_each_bot_answers_each_mark_once() {
 fn a_bot_that_is_raced_for_its_cell_still_moves() {
     let server = Server::start();
     let rules = json!({"size": 9, "win_length": 5, "turns": "free"});
-    let mut person = against(&server, rules, &["hard"]);
+    let mut person = start_game_against(&server, rules, &["hard"]);
     // Whichever neighbour the bot is choosing, the person tries to get there first.
     let ring = [(3, 3), (3, 4), (3, 5), (4, 3), (4, 5), (5, 3), (5, 4), (5, 5)];
     person.ask(mark(4, 4));
@@ -150,7 +156,7 @@ fn a_bot_that_is_raced_for_its_cell_still_moves() {
 #[test]
 fn a_bot_makes_the_move_it_owed_before_a_kill_when_its_opponent_returns() {
     let mut server = Server::with_sqlite(&[]);
-    let mut person = against(&server, json!({"preset": "gomoku"}), &["hard"]);
+    let mut person = start_game_against(&server, json!({"preset": "gomoku"}), &["hard"]);
     person.ask(mark(7, 7));
     server.restart();
     let _back = server.rejoin(person.room(), person.token());

@@ -1,14 +1,14 @@
 //! Clocks in real time: freezes, crashes, slow networks and players who are not there yet.
 //!
-//! The exact arithmetic is tested on tables, with supplied time. Each bound here holds however busy
-//! the machine is, or has seconds to spare.
+//! The exact arithmetic is tested in `src/table/tests`, with simulated time. Each bound here holds
+//! however busy the machine is, or has seconds to spare.
 
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::harness::{Client, Server, Signal, let_pass, mark, until};
+use crate::harness::{Client, Server, Signal, mark, sleep_for, until};
 
 fn timed(initial_ms: u64) -> Value {
     json!({"size": 100, "clock": {"initial_ms": initial_ms}})
@@ -23,7 +23,7 @@ fn a_freeze_is_excused_and_the_clock_then_runs_on() {
     let server = Server::start();
     let [mut first, _second] = server.game(timed(3000));
     server.freeze();
-    let_pass(Duration::from_secs(4));
+    sleep_for(Duration::from_secs(4));
     server.signal(Signal::CONT);
     assert!(clock_of_seat_1(&mut first) > 0);
     assert_eq!(first.next()["reason"], "timeout");
@@ -42,7 +42,7 @@ fn the_time_between_a_stop_or_a_crash_and_the_restart_is_excused_and_no_other() 
         drop((first, second));
         server.wait();
         let running = began.elapsed();
-        let_pass(Duration::from_secs(2));
+        sleep_for(Duration::from_secs(2));
 
         let restarted = Instant::now();
         server.restart();
@@ -57,23 +57,23 @@ fn a_crash_does_not_bring_back_a_game_that_was_lost_in_an_unloaded_room() {
     let mut server = Server::with_sqlite(&["--room-idle", "10ms"]);
     let room = server.game::<2>(timed(1000))[0].room().to_owned();
     until("no room is left", || server.metric("inarow_rooms") == 0.0);
-    let_pass(Duration::from_secs(4));
+    sleep_for(Duration::from_secs(4));
     server.restart();
     let lost = json!({"state": "won", "winner": 2, "reason": "forfeit", "final": true, "clocks_ms": [0, 1000]});
     assert_eq!(server.snapshot(&room)["state"]["status"], lost);
 }
 
-/// The next message. Each ping before it is answered after `round_trip`.
-fn next_over_slow_link(player: &mut Client, round_trip: Duration) -> Value {
+/// Returns the next message, answering each ping before it only after `round_trip`.
+fn next_with_slow_pongs(player: &mut Client, round_trip: Duration) -> Value {
     loop {
         match player.socket().read().unwrap() {
-            Message::Ping(_) => let_pass(round_trip),
+            Message::Ping(_) => sleep_for(round_trip),
             message => return serde_json::from_slice(&message.into_data()).unwrap(),
         }
     }
 }
 
-/// The only player of a game, who has taken `round_trip` to answer each of the first four pings.
+/// Starts a one-player game whose player takes `round_trip` to answer each of the first four pings.
 fn slow_player(server: &Server, round_trip: Duration) -> Client {
     let mut player = server.connect();
     let rules = json!({"players": 1, "size": 100, "clock": {"initial_ms": 600_000}});
@@ -83,7 +83,7 @@ fn slow_player(server: &Server, round_trip: Duration) -> Client {
         match player.socket().read().unwrap() {
             Message::Ping(_) => {
                 pings += 1;
-                let_pass(round_trip);
+                sleep_for(round_trip);
                 player.socket().flush().unwrap();
             }
             _ => messages += 1,
@@ -92,15 +92,16 @@ fn slow_player(server: &Server, round_trip: Duration) -> Client {
     player
 }
 
-/// What a turn that took `time` or more was charged, and how long it took by the server's clock.
+/// Plays a turn that takes at least `time`. Returns what it was charged, and how long it took by
+/// the server's clock.
 fn charge_for_turn(player: &mut Client, col: u32, time: Duration, lag: Duration) -> (u64, u64) {
     let mut play = |col| {
         player.send(mark(0, 2 * col));
-        let moved = next_over_slow_link(player, lag);
+        let moved = next_with_slow_pongs(player, lag);
         (moved["status"]["clocks_ms"][0].as_u64().unwrap(), moved["at"].as_u64().unwrap())
     };
     let (clock_before, began) = play(2 * col);
-    let_pass(time);
+    sleep_for(time);
     let (clock_after, ended) = play(2 * col + 1);
     (clock_before - clock_after, ended - began)
 }
@@ -135,19 +136,22 @@ fn answering_only_the_first_pings_late_gains_nothing_afterwards() {
 }
 
 #[test]
-fn a_timed_game_starts_when_its_host_is_back_and_is_aborted_if_nobody_moves() {
+fn a_timed_game_starts_when_its_creator_is_back_and_is_aborted_if_nobody_moves() {
     let server = Server::start();
     let clock = json!({"initial_ms": 1, "first_turn_ms": 500});
-    let host = server.create(json!({"clock": clock}));
-    let (room, token) = (host.room().to_owned(), host.token().to_owned());
-    let mut fan = server.watch(&room);
-    drop(host);
-    assert_eq!(fan.next(), json!({"type": "unseated", "seq": 3, "seat": 1, "reserved": true}));
+    let creator = server.create(json!({"clock": clock}));
+    let (room, token) = (creator.room().to_owned(), creator.token().to_owned());
+    let mut spectator = server.watch(&room);
+    drop(creator);
+    assert_eq!(
+        spectator.next(),
+        json!({"type": "unseated", "seq": 3, "seat": 1, "reserved": true})
+    );
     let mut guest = server.join(&room);
     assert_eq!(guest.state()["reserved"], json!([{"seat": 1, "side": 1, "name": "Player 1"}]));
     guest.expect_nothing();
 
-    let _host = server.rejoin(&room, &token);
+    let _creator = server.rejoin(&room, &token);
     assert_eq!(guest.next(), json!({"type": "seated", "seq": 5, "seat": 1, "name": "Player 1"}));
     let status = json!({"state": "playing", "turn": 1, "clocks_ms": [1, 1], "turn_ms": 500});
     assert_eq!(guest.next()["status"], status);
@@ -161,11 +165,11 @@ fn anyone_in_a_room_can_ask_for_its_clocks() {
     let server = Server::start();
     let ask = json!({"type": "clocks"});
     assert_eq!(server.connect().ask(ask.clone())["code"], "not_in_room");
-    let mut host =
+    let mut creator =
         server.create(json!({"clock": {"initial_ms": 600_000, "first_turn_ms": 90_000}}));
-    assert_eq!(host.ask(ask.clone()), json!({"type": "clocks", "clocks_ms": null}));
-    let _guest = server.join(host.room());
-    let clocks = server.watch(host.room()).ask(ask);
+    assert_eq!(creator.ask(ask.clone()), json!({"type": "clocks", "clocks_ms": null}));
+    let _guest = server.join(creator.room());
+    let clocks = server.watch(creator.room()).ask(ask);
     assert_eq!(clocks["clocks_ms"], json!([600_000, 600_000]));
     assert!((1..=90_000).contains(&clocks["turn_ms"].as_u64().unwrap()));
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Client, KEYS, Server, assert_refused, mark, play};
+use crate::harness::{Client, KEY_FLAGS, Server, assert_refused, mark, play};
 
 fn resign() -> Value {
     json!({"type": "resign"})
@@ -115,9 +115,9 @@ fn a_format_says_why_it_cannot_hold_a_game() {
 
 #[test]
 fn the_archive_has_the_sides_as_they_were_chosen() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let ([mut ann, mut bo], id) =
-        server.game_of(["ann", "bo"], json!({"rules": {"preset": "gomoku-swap2"}}));
+        server.game_between(["ann", "bo"], json!({"rules": {"preset": "gomoku-swap2"}}));
     for col in 0..3 {
         ann.ask(mark(0, col));
         bo.next_of("moved");
@@ -136,7 +136,7 @@ fn the_archive_has_the_sides_as_they_were_chosen() {
 
 #[test]
 fn a_bot_opens_swap2_and_plays_on_from_either_side() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     for side in [1, 2] {
         let seats = json!([{"bot": "easy"}, {"player": "ann"}]);
         let hosted = server.as_host(

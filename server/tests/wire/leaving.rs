@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Server, all_see, assert_refused, play};
+use crate::harness::{Server, assert_all_receive, assert_refused, play};
 
 #[test]
 fn resigning_forfeits_a_game_of_two() {
@@ -22,7 +22,7 @@ fn a_seat_that_resigned_is_skipped_while_the_others_play_on() {
     let retired = json!({"type": "retired", "seq": 6, "seat": 1, "reason": "resigned",
         "status": {"state": "playing", "turn": 2}});
     assert_eq!(players[0].ask(json!({"type": "resign"})), retired);
-    all_see(&mut players[1..], &retired);
+    assert_all_receive(&mut players[1..], &retired);
 
     assert_eq!(play(&mut players, &[(2, 0, 0), (3, 1, 1)]), json!({"state": "playing", "turn": 2}));
     for request in [json!({"type": "move", "row": 2, "col": 2}), json!({"type": "resign"})] {
@@ -72,11 +72,11 @@ fn a_seat_left_before_the_start_goes_to_the_next_to_join() {
 fn a_spectator_leaves_unnoticed_and_can_open_a_room_of_its_own() {
     let server = Server::start();
     let mut players = server.game::<2>(json!({}));
-    let mut fan = server.watch(players[0].room());
-    assert_eq!(fan.ask(json!({"type": "leave"})), json!({"type": "left"}));
+    let mut spectator = server.watch(players[0].room());
+    assert_eq!(spectator.ask(json!({"type": "leave"})), json!({"type": "left"}));
     play(&mut players, &[(1, 0, 0)]);
-    assert_eq!(fan.ask(json!({"type": "create"}))["seat"], 1);
-    assert_ne!(fan.room(), players[0].room());
+    assert_eq!(spectator.ask(json!({"type": "create"}))["seat"], 1);
+    assert_ne!(spectator.room(), players[0].room());
 }
 
 #[test]

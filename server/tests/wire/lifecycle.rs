@@ -24,7 +24,7 @@ fn a_move_that_was_seen_survives_a_kill() {
     let mut players = server.game::<2>(json!({}));
     let status = play(&mut players, &[(1, 1, 1), (2, 0, 2), (1, 0, 0)]);
     server.restart();
-    let fan = server.watch(players[0].room());
-    assert_eq!(fan.state()["moves"], json!([[1, 1, 1], [2, 0, 2], [1, 0, 0]]));
-    assert_eq!(fan.state()["status"], status);
+    let spectator = server.watch(players[0].room());
+    assert_eq!(spectator.state()["moves"], json!([[1, 1, 1], [2, 0, 2], [1, 0, 0]]));
+    assert_eq!(spectator.state()["status"], status);
 }

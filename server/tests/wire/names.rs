@@ -1,4 +1,4 @@
-//! Who played and who spoke, and names that would hide or reorder text.
+//! Names in the lineup and in chat, and characters that would hide or reorder text.
 
 use serde_json::json;
 

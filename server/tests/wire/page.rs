@@ -1,4 +1,4 @@
-//! The files for browsers.
+//! The static files: the page and the JavaScript client.
 
 use ureq::http::Response;
 
@@ -84,13 +84,13 @@ fn any_site_may_import_the_library() {
 
 #[test]
 fn only_named_sites_may_frame_the_page() {
-    let framers = |server: Server| {
+    let frame_ancestors = |server: Server| {
         let policy = server.get("/").headers()["content-security-policy"].clone();
         policy.to_str().unwrap().split_once("frame-ancestors ").unwrap().1.to_owned()
     };
-    assert_eq!(framers(Server::start()), "'none'");
+    assert_eq!(frame_ancestors(Server::start()), "'none'");
     let server = Server::with(&["--frame-ancestors", "https://Club.example/, http://b.example:81"]);
-    assert_eq!(framers(server), "https://club.example http://b.example:81");
+    assert_eq!(frame_ancestors(server), "https://club.example http://b.example:81");
 }
 
 #[test]

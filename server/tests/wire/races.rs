@@ -1,13 +1,13 @@
-//! Many clients after the same thing at the same time.
+//! Many clients competing for the same cell or seat at the same time.
 
 use std::sync::Barrier;
 use std::thread;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Client, Server, all_see, assert_refused};
+use crate::harness::{Client, Server, assert_all_receive, assert_refused};
 
-/// Runs `act` for every client, on threads that set off together.
+/// Runs `act` for every client, on threads that start together.
 fn at_once<T: Send>(clients: &mut [Client], act: impl Fn(&mut Client) -> T + Sync) -> Vec<T> {
     let barrier = Barrier::new(clients.len());
     let racer = |client| {
@@ -58,9 +58,9 @@ fn ten_players_racing_for_the_same_cells_take_each_once_and_see_one_order() {
 #[test]
 fn of_fifty_clients_racing_for_two_seats_two_get_in_and_one_game_starts() {
     for server in [Server::start(), Server::with_sqlite(&[])] {
-        let mut host = server.create(json!({"players": 3}));
+        let mut creator = server.create(json!({"players": 3}));
         let mut clients: Vec<_> = (0..50).map(|_| server.connect()).collect();
-        let join = json!({"type": "join", "room": host.room()});
+        let join = json!({"type": "join", "room": creator.room()});
         let answers = at_once(&mut clients, |client| client.ask(join.clone()));
 
         let mut winners = Vec::new();
@@ -75,12 +75,15 @@ fn of_fifty_clients_racing_for_two_seats_two_get_in_and_one_game_starts() {
         winners.sort_by_key(Client::seat);
         assert_eq!(winners.iter().map(Client::seat).collect::<Vec<_>>(), [2, 3]);
 
-        assert_eq!(host.next(), json!({"type": "seated", "seq": 3, "seat": 2, "name": "Player 2"}));
+        assert_eq!(
+            creator.next(),
+            json!({"type": "seated", "seq": 3, "seat": 2, "name": "Player 2"})
+        );
         let seated = json!({"type": "seated", "seq": 4, "seat": 3, "name": "Player 3"});
-        all_see([&mut host, &mut winners[0]], &seated);
+        assert_all_receive([&mut creator, &mut winners[0]], &seated);
         let status = json!({"state": "playing", "turn": 1});
         let started = json!({"type": "started", "seq": 5, "game": 1, "status": status});
-        for player in winners.iter_mut().chain([&mut host]) {
+        for player in winners.iter_mut().chain([&mut creator]) {
             assert_eq!(player.next(), started);
             player.expect_nothing();
         }

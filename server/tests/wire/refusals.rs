@@ -62,8 +62,8 @@ fn a_malformed_request_names_its_field() {
 #[test]
 fn a_malformed_create_or_join_takes_no_seat() {
     let server = Server::start();
-    let host = server.create(json!({}));
-    let room = host.room();
+    let creator = server.create(json!({}));
+    let room = creator.room();
     let cases = [
         (json!({"type": "create", "public": "yes"}), "public"),
         (json!({"type": "create", "name": "x".repeat(33)}), "name"),

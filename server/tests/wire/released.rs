@@ -1,7 +1,7 @@
-//! The two promises: a released version's clients keep working, and its files keep opening.
+//! Compatibility: a released version's clients keep working, and its files keep opening.
 //!
-//! A failure here is a broken promise. Mend the server, never the sample. A deliberate break is
-//! listed in `harness/breaks.rs`.
+//! If one of these fails, fix the server, never the sample. List a deliberate breaking change in
+//! `harness/breaks.rs`.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
@@ -10,35 +10,45 @@ use std::time::Instant;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{Client, KEYS, Sample, Server, TIMEOUT, assert_says, says};
-use crate::league::expect_close_in_the_end;
+use crate::harness::{
+    Client, KEY_FLAGS, Sample, Server, TIMEOUT, assert_matches_recording, matches_recording,
+};
+use crate::league::expect_eventual_close;
 
-/// The recorded codes, ids, tokens and times to resume from, each with the one that this server chose in its place.
+/// Maps each recorded room code, id, token and `since_at` to the one that this server generated
+/// instead.
 #[derive(Default)]
-struct Names(HashMap<String, String>);
+struct IdMap(HashMap<String, String>);
 
-impl Names {
-    fn learn(&mut self, now: &Value, then: &Value) {
+impl IdMap {
+    fn add_pairs(&mut self, actual: &Value, recorded: &Value) {
         for field in ["room", "token", "id", "game_id"] {
-            if let (Some(now), Some(then)) = (now[field].as_str(), then[field].as_str()) {
-                self.0.entry(then.to_owned()).or_insert_with(|| now.to_owned());
+            if let (Some(actual), Some(recorded)) =
+                (actual[field].as_str(), recorded[field].as_str())
+            {
+                self.0.entry(recorded.to_owned()).or_insert_with(|| actual.to_owned());
             }
         }
-        match then {
-            Value::Array(all) => {
-                all.iter().enumerate().for_each(|(n, then)| self.learn(&now[n], then))
+        match recorded {
+            Value::Array(all) => all
+                .iter()
+                .enumerate()
+                .for_each(|(n, recorded)| self.add_pairs(&actual[n], recorded)),
+            Value::Object(all) => {
+                all.iter().for_each(|(name, recorded)| self.add_pairs(&actual[name], recorded))
             }
-            Value::Object(all) => all.iter().for_each(|(name, then)| self.learn(&now[name], then)),
             _ => {}
         }
-        if let Some(then) = then.get("since_at") {
-            self.0.insert(then.to_string(), now["since_at"].to_string());
+        if let Some(recorded) = recorded.get("since_at") {
+            self.0.insert(recorded.to_string(), actual["since_at"].to_string());
         }
     }
 
     fn translate(&self, recorded: &Value) -> Value {
-        let text =
-            self.0.iter().fold(recorded.to_string(), |all, (then, now)| all.replace(then, now));
+        let text = self
+            .0
+            .iter()
+            .fold(recorded.to_string(), |all, (recorded, actual)| all.replace(recorded, actual));
         serde_json::from_str(&text).unwrap()
     }
 }
@@ -49,45 +59,46 @@ fn a_recorded_conversation_goes_as_it_did() {
         let lines = sample.lines("conversation.jsonl");
         let flags = lines[0][2].as_array().unwrap().iter().map(|flag| flag.as_str().unwrap());
         let server = Server::with_sqlite(&Vec::from_iter(flags));
-        let (mut clients, mut names) = (HashMap::<_, Client>::new(), Names::default());
+        let (mut clients, mut ids) = (HashMap::<_, Client>::new(), IdMap::default());
         for line in &lines[1..] {
             let (who, recorded) = (line[0].as_str().unwrap(), &line[2]);
             match line[1].as_str().unwrap() {
                 "sends" => {
                     let client = clients.entry(who).or_insert_with(|| server.connect());
-                    client.send(names.translate(recorded));
+                    client.send(ids.translate(recorded));
                 }
                 "gets" => {
                     let message = clients.get_mut(who).unwrap().next_with_time();
-                    names.learn(&message, recorded);
-                    assert_says(&message, &names.translate(recorded));
+                    ids.add_pairs(&message, recorded);
+                    assert_matches_recording(&message, &ids.translate(recorded));
                     assert_eq!(message["id"], recorded["id"]);
                 }
                 "hangs up" => drop(clients.remove(who).unwrap()),
                 "is closed" => {
                     // An erased player may or may not be sent `redacted` before they are closed.
                     let code = recorded.as_u64().unwrap() as u16;
-                    expect_close_in_the_end(clients.remove(who).unwrap(), code);
+                    expect_eventual_close(clients.remove(who).unwrap(), code);
                 }
                 "gives" => {
-                    let body = server.get(names.translate(&line[0]).as_str().unwrap()).into_body();
+                    let body = server.get(ids.translate(&line[0]).as_str().unwrap()).into_body();
                     let lines =
                         body.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-                    assert_says(&lines.collect(), &names.translate(recorded));
+                    assert_matches_recording(&lines.collect(), &ids.translate(recorded));
                 }
                 "answers" => {
-                    let (route, asked) = (names.translate(&line[0]), Instant::now());
+                    let (route, asked) = (ids.translate(&line[0]), Instant::now());
                     let route = route.as_str().unwrap();
-                    // Records and rounds appear in their own time, so a GET is repeated until they have.
-                    let now = loop {
-                        let now = server.repeat(route, &names.translate(recorded));
-                        names.learn(&now, recorded);
+                    // Records and rounds appear asynchronously, so a GET is retried until it
+                    // matches.
+                    let actual = loop {
+                        let actual = server.replay(route, &ids.translate(recorded));
+                        ids.add_pairs(&actual, recorded);
                         let may_change = route.starts_with("GET") && asked.elapsed() < TIMEOUT;
-                        if !may_change || says(&now, &names.translate(recorded)) {
-                            break now;
+                        if !may_change || matches_recording(&actual, &ids.translate(recorded)) {
+                            break actual;
                         }
                     };
-                    assert_says(&now, &names.translate(recorded));
+                    assert_matches_recording(&actual, &ids.translate(recorded));
                 }
                 other => panic!("nobody {other}"),
             }
@@ -101,20 +112,20 @@ fn a_released_sqlite_file_opens_whole() {
         let dir = TempDir::new().unwrap();
         let copy = dir.path().join("inarow.db");
         fs::write(&copy, fs::read(sample.file("sqlite.db")).unwrap()).unwrap();
-        let server = Server::with_file(&copy, &KEYS);
+        let server = Server::with_file(&copy, &KEY_FLAGS);
         sample.assert_routes_answer("sqlite-rooms.jsonl", &server, |_| true);
         sample.assert_rooms_open("sqlite-rooms.jsonl", &server);
     }
 }
 
-fn described_in(name: &str) -> Value {
+fn read_protocol_file(name: &str) -> Value {
     let path = format!("{}/../protocol/{name}", env!("CARGO_MANIFEST_DIR"));
     serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
 }
 
 /// Every `type` that the schema has for `name`.
 fn kinds_of(name: &str) -> BTreeSet<String> {
-    let kinds = described_in("schema.json")["$defs"][name]["oneOf"].take();
+    let kinds = read_protocol_file("schema.json")["$defs"][name]["oneOf"].take();
     let kinds = kinds.as_array().unwrap().iter();
     kinds.map(|kind| kind["properties"]["type"]["const"].to_string()).collect()
 }
@@ -123,8 +134,8 @@ fn lines_of_all(name: &str) -> Vec<Value> {
     Sample::all().iter().flat_map(|sample| sample.lines(name)).collect()
 }
 
-// When one of the next three fails, a release has gained something. Add it to the recorder, and
-// record that release's sample.
+// If one of the next three tests fails, the protocol has something that no sample covers. Add it to
+// `scripts/record-release`, and record the new release's sample.
 
 #[test]
 fn the_samples_hold_every_event() {
@@ -153,7 +164,7 @@ fn the_samples_hold_a_success_on_every_route() {
             _ => None,
         }
     }));
-    for (path, methods) in described_in("openapi.json")["paths"].as_object().unwrap() {
+    for (path, methods) in read_protocol_file("openapi.json")["paths"].as_object().unwrap() {
         for method in methods.as_object().unwrap().keys() {
             let pattern = format!("{} {path}", method.to_uppercase());
             let fits = |route: &String| {
@@ -169,5 +180,5 @@ fn the_samples_hold_a_success_on_every_route() {
 #[test]
 #[should_panic(expected = "recorded")]
 fn a_lost_field_does_not_pass_for_a_new_one() {
-    assert_says(&json!({"status": {"next": 1}}), &json!({"status": {"turn": 1}}));
+    assert_matches_recording(&json!({"status": {"next": 1}}), &json!({"status": {"turn": 1}}));
 }

@@ -20,9 +20,9 @@ use crate::harness::{self, Server, guest, mark, until};
 const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Lets a test await the client between calls to the blocking harness.
-struct Tasks(Runtime);
+struct TestRuntime(Runtime);
 
-impl Tasks {
+impl TestRuntime {
     fn new() -> Self {
         Self(Runtime::new().unwrap())
     }
@@ -74,12 +74,12 @@ struct Proxy {
 }
 
 impl Proxy {
-    fn start(tasks: &Tasks, server: &Server) -> Self {
-        let listener = tasks.run(TcpListener::bind("127.0.0.1:0")).unwrap();
+    fn start(runtime: &TestRuntime, server: &Server) -> Self {
+        let listener = runtime.run(TcpListener::bind("127.0.0.1:0")).unwrap();
         let address = listener.local_addr().unwrap().to_string();
         let faults = broadcast::Sender::new(4);
         let (sender, target) = (faults.clone(), server.address().to_owned());
-        tasks.0.spawn(async move {
+        runtime.0.spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
                 let server = TcpStream::connect(&target).await.unwrap();
                 tokio::spawn(Self::forward(client, server, sender.subscribe()));
@@ -119,7 +119,7 @@ impl Proxy {
 fn two_example_bots_play_each_other() {
     let server = Server::start();
     let play = || example::play_game(server.address());
-    let ends = Tasks::new().run(async { tokio::try_join!(play(), play()) }).unwrap();
+    let ends = TestRuntime::new().run(async { tokio::try_join!(play(), play()) }).unwrap();
     assert!(matches!(ends.0.state.status.phase, Phase::Won { winner: Side(1), .. }));
     assert_eq!(ends.0.state.moves, ends.1.state.moves);
     assert_ne!(ends.0.side(), ends.1.side());
@@ -128,11 +128,11 @@ fn two_example_bots_play_each_other() {
 #[test]
 fn the_example_bot_finishes_its_game_after_the_server_is_killed() {
     let mut server = Server::with_sqlite(&[]);
-    let tasks = Tasks::new();
+    let runtime = TestRuntime::new();
     let address = server.address().to_owned();
     let mut ann = server.enter(json!({"type": "match", "rules": {"preset": "gomoku"}}));
     let bot_address = address.clone();
-    let bot = tasks.0.spawn(async move { example::play_game(&bot_address).await });
+    let bot = runtime.0.spawn(async move { example::play_game(&bot_address).await });
     ann.next_of("started");
     for turn in 0..5 {
         if turn == 2 {
@@ -143,7 +143,7 @@ fn the_example_bot_finishes_its_game_after_the_server_is_killed() {
         assert_eq!(ann.next_of("moved")["seat"], 1);
         assert_eq!(ann.next_of("moved")["col"], turn);
     }
-    let end = tasks.run(bot).unwrap().unwrap();
+    let end = runtime.run(bot).unwrap().unwrap();
     assert!(matches!(end.state.status.phase, Phase::Won { winner: Side(2), .. }));
     assert_eq!(end.state.moves.len(), 10);
 }
@@ -151,15 +151,15 @@ fn the_example_bot_finishes_its_game_after_the_server_is_killed() {
 #[test]
 fn the_view_equals_the_servers_state_after_every_kind_of_event() {
     let server = Server::start();
-    let tasks = Tasks::new();
+    let runtime = TestRuntime::new();
     let rules = json!({"preset": "gomoku-swap2", "wait_for_all": true});
-    let mut ann = server.greet(&guest(1).0);
+    let mut ann = server.connect_as(&guest(1).0);
     ann.ask(json!({"type": "create", "rules": rules}));
     let (code, token) = (ann.room().to_owned(), ann.token().to_owned());
-    let room = tasks.watch(&server, &code);
+    let room = runtime.watch(&server, &code);
     drop(ann);
-    tasks.run(room.wait_for(|view| view.state.reserved.len() == 1)).unwrap();
-    tasks.assert_current(&server, &room);
+    runtime.run(room.wait_for(|view| view.state.reserved.len() == 1)).unwrap();
+    runtime.assert_current(&server, &room);
 
     let mut players = [server.rejoin(&code, &token), server.join(&code)];
     players[0].next_of("started");
@@ -175,32 +175,32 @@ fn the_view_equals_the_servers_state_after_every_kind_of_event() {
     script.extend([(1, json!({"type": "leave"})), (0, json!({"type": "add_bot"}))]);
     for (player, request) in script {
         players[player].act(request);
-        tasks.assert_current(&server, &room);
+        runtime.assert_current(&server, &room);
     }
     drop(players);
-    tasks.run(room.wait_for(|view| !view.state.seats[0].online)).unwrap();
-    tasks.assert_current(&server, &room);
+    runtime.run(room.wait_for(|view| !view.state.seats[0].online)).unwrap();
+    runtime.assert_current(&server, &room);
 }
 
 #[test]
 fn an_erased_player_leaves_the_view() {
     let server = Server::start();
-    let tasks = Tasks::new();
+    let runtime = TestRuntime::new();
     let (credential, id) = guest(1);
     let fay = client(server.address()).with_name("Fay").with_credential(&credential);
-    assert_eq!(tasks.run(fay.get::<Me>("me")).unwrap().player.as_str(), id);
-    let seat = tasks.run(fay.create(parse_rules("gomoku").unwrap())).unwrap();
-    tasks.run(seat.send(Request::Chat { text: "hello".into() })).unwrap();
-    let mut room = tasks.watch(&server, &seat.view().code.to_string());
+    assert_eq!(runtime.run(fay.get::<Me>("me")).unwrap().player.as_str(), id);
+    let seat = runtime.run(fay.create(parse_rules("gomoku").unwrap())).unwrap();
+    runtime.run(seat.send(Request::Chat { text: "hello".into() })).unwrap();
+    let mut room = runtime.watch(&server, &seat.view().code.to_string());
     assert_eq!(room.view().state.chat.len(), 1);
 
     assert_eq!(
         server.call_as(&credential, &format!("DELETE /v1/players/{id}"), Value::Null).0,
         204
     );
-    while tasks.run(room.next_update()).unwrap() != Update::Reset {}
+    while runtime.run(room.next_update()).unwrap() != Update::Reset {}
     assert_eq!(room.view().state.chat, []);
-    assert!(tasks.run(seat.wait_for(|_| false)).is_err());
+    assert!(runtime.run(seat.wait_for(|_| false)).is_err());
 }
 
 #[test]
@@ -210,35 +210,39 @@ fn a_large_game_is_whole_once_the_room_is_joined() {
     solo.next_of("started");
     (0..2001).for_each(|col| solo.send(mark(0, col)));
     solo.skip("moved", 2001);
-    let tasks = Tasks::new();
-    let room = tasks.watch(&server, solo.room());
+    let runtime = TestRuntime::new();
+    let room = runtime.watch(&server, solo.room());
     assert_eq!(room.view().state.moves.len(), 2001);
-    tasks.assert_current(&server, &room);
+    runtime.assert_current(&server, &room);
 }
 
 /// A client in seat 1 that connects through `proxy`, its view on its first turn, and its opponent.
-fn game_through(tasks: &Tasks, server: &Server, proxy: &Proxy) -> (Room, View, harness::Client) {
-    let room = tasks.run(client(&proxy.address).create(parse_rules("gomoku").unwrap())).unwrap();
+fn game_through(
+    runtime: &TestRuntime,
+    server: &Server,
+    proxy: &Proxy,
+) -> (Room, View, harness::Client) {
+    let room = runtime.run(client(&proxy.address).create(parse_rules("gomoku").unwrap())).unwrap();
     let opponent = server.join(&room.view().code.to_string());
-    let view = tasks.run(room.wait_for(View::is_my_turn)).unwrap();
+    let view = runtime.run(room.wait_for(View::is_my_turn)).unwrap();
     (room, view, opponent)
 }
 
 #[test]
 fn a_move_on_a_silent_connection_counts_once_and_no_event_is_missed() {
     let server = Server::start();
-    let tasks = Tasks::new();
-    let proxy = Proxy::start(&tasks, &server);
-    let (mut room, view, _opponent) = game_through(&tasks, &server, &proxy);
+    let runtime = TestRuntime::new();
+    let proxy = Proxy::start(&runtime, &server);
+    let (mut room, view, _opponent) = game_through(&runtime, &server, &proxy);
     proxy.inject(Fault::Mute);
     let cell = Cell { row: 7, col: 7 };
-    tasks.run(room.play(&view, cell)).unwrap();
-    assert!(tasks.run(room.play(&view, cell)).unwrap_err().is_outdated());
-    tasks.assert_current(&server, &room);
+    runtime.run(room.play(&view, cell)).unwrap();
+    assert!(runtime.run(room.play(&view, cell)).unwrap_err().is_outdated());
+    runtime.assert_current(&server, &room);
 
     let mut moves = 0;
     for seq in 3..=room.view().seq.0 {
-        let Ok(Update::Event(event)) = tasks.run(room.next_update()) else { panic!("a reset") };
+        let Ok(Update::Event(event)) = runtime.run(room.next_update()) else { panic!("a reset") };
         assert_eq!(event.seq.0, seq);
         moves += u32::from(matches!(event.event, Event::Moved { .. }));
     }
@@ -248,65 +252,71 @@ fn a_move_on_a_silent_connection_counts_once_and_no_event_is_missed() {
 #[test]
 fn chat_whose_answer_is_lost_is_not_repeated() {
     let server = Server::start();
-    let tasks = Tasks::new();
-    let proxy = Proxy::start(&tasks, &server);
-    let (room, _, mut opponent) = game_through(&tasks, &server, &proxy);
+    let runtime = TestRuntime::new();
+    let proxy = Proxy::start(&runtime, &server);
+    let (room, _, mut opponent) = game_through(&runtime, &server, &proxy);
     proxy.inject(Fault::Mute);
     std::thread::scope(|scope| {
-        let sent = scope.spawn(|| tasks.run(room.send(Request::Chat { text: "hi".into() })));
+        let sent = scope.spawn(|| runtime.run(room.send(Request::Chat { text: "hi".into() })));
         opponent.next_of("said");
         proxy.inject(Fault::Cut);
         assert_eq!(sent.join().unwrap(), Err(Error::Interrupted));
     });
-    tasks.run(room.send(Request::Ping)).unwrap();
+    runtime.run(room.send(Request::Ping)).unwrap();
     assert_eq!(room.view().state.chat.len(), 1);
 }
 
 #[test]
 fn a_match_that_is_lost_before_its_game_is_asked_for_again() {
     let mut server = Server::start();
-    let tasks = Tasks::new();
+    let runtime = TestRuntime::new();
     let address = server.address().to_owned();
-    let room = tasks.run(client(&address).find_match(parse_rules("renju").unwrap())).unwrap();
+    let room = runtime.run(client(&address).find_match(parse_rules("renju").unwrap())).unwrap();
     let first = room.view().code;
     server.restart_at(&address);
-    tasks.run(room.wait_for(|view| view.code != first)).unwrap();
+    runtime.run(room.wait_for(|view| view.code != first)).unwrap();
     let _opponent = server.enter(json!({"type": "match", "rules": {"preset": "renju"}}));
-    assert_eq!(tasks.run(room.wait_for(View::is_my_turn)).unwrap().seat, Some(Seat(1)));
+    assert_eq!(runtime.run(room.wait_for(View::is_my_turn)).unwrap().seat, Some(Seat(1)));
 }
 
 #[test]
 fn a_seat_that_is_taken_over_or_gone_ends_the_room() {
     let mut server = Server::start();
-    let tasks = Tasks::new();
+    let runtime = TestRuntime::new();
     let address = server.address().to_owned();
     let client = client(&address);
-    let first = tasks.run(client.create(parse_rules("gomoku").unwrap())).unwrap();
+    let first = runtime.run(client.create(parse_rules("gomoku").unwrap())).unwrap();
     let View { code, token, .. } = first.view();
-    let second = tasks.run(client.join_with_token(code, token.unwrap())).unwrap();
-    assert!(matches!(tasks.run(first.wait_for(|_| false)), Err(Error::Closed { code: 4001, .. })));
-    assert!(matches!(tasks.run(first.send(Request::Ping)), Err(Error::Closed { code: 4001, .. })));
+    let second = runtime.run(client.join_with_token(code, token.unwrap())).unwrap();
+    assert!(matches!(
+        runtime.run(first.wait_for(|_| false)),
+        Err(Error::Closed { code: 4001, .. })
+    ));
+    assert!(matches!(
+        runtime.run(first.send(Request::Ping)),
+        Err(Error::Closed { code: 4001, .. })
+    ));
 
     server.restart_at(&address);
-    let error = tasks.run(second.wait_for(|_| false)).unwrap_err();
+    let error = runtime.run(second.wait_for(|_| false)).unwrap_err();
     assert!(matches!(error, Error::CannotRejoin(refusal) if refusal.code == ErrorCode::NoSuchRoom));
 }
 
 #[test]
 fn a_server_that_was_never_reached_is_an_error_at_once() {
     let address = Server::start().address().to_owned();
-    let (tasks, client) = (Tasks::new(), client(&address));
-    assert!(matches!(tasks.run(client.get::<Value>("info")), Err(Error::Connection(_))));
-    let room = tasks.run(client.create(parse_rules("gomoku").unwrap()));
+    let (runtime, client) = (TestRuntime::new(), client(&address));
+    assert!(matches!(runtime.run(client.get::<Value>("info")), Err(Error::Connection(_))));
+    let room = runtime.run(client.create(parse_rules("gomoku").unwrap()));
     assert!(matches!(room, Err(Error::Connection(_))));
 }
 
 #[test]
 fn only_the_running_clock_counts_down() {
     let server = Server::start();
-    let tasks = Tasks::new();
+    let runtime = TestRuntime::new();
     let [ann, _bo] = server.game(json!({"clock": {"initial_ms": 60_000}}));
-    let view = tasks.watch(&server, ann.room()).view();
+    let view = runtime.watch(&server, ann.room()).view();
     let read = |seat| view.time_left(Seat(seat)).unwrap();
     let before = read(1);
     until("the first seat's clock runs", || read(1) < before);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Server, all_see, assert_refused, play};
+use crate::harness::{Server, assert_all_receive, assert_refused, play};
 
 #[test]
 fn creating_a_room_takes_seat_one_and_spells_out_the_rules() {
@@ -48,7 +48,7 @@ fn the_game_starts_for_everyone_when_the_last_seat_is_taken() {
     );
     assert_eq!(ann.next(), json!({"type": "seated", "seq": 3, "seat": 2, "name": "Bo"}));
     let status = json!({"state": "playing", "turn": 1});
-    all_see(
+    assert_all_receive(
         [&mut ann, &mut bo],
         &json!({"type": "started", "seq": 4, "game": 1, "status": status}),
     );
@@ -72,18 +72,18 @@ fn a_spectator_gets_the_game_so_far_and_then_its_events() {
     let mut players = server.game::<2>(json!({}));
     play(&mut players, &[(1, 1, 1), (2, 0, 2)]);
 
-    let (mut fan, room) = (server.connect(), players[0].room());
+    let (mut spectator, room) = (server.connect(), players[0].room());
     assert_eq!(
-        fan.ask(json!({"type": "join", "room": room, "watch": true})),
+        spectator.ask(json!({"type": "join", "room": room, "watch": true})),
         json!({"type": "joined", "room": room, "seat": null, "token": null, "seq": 6,
-            "state": fan.state()})
+            "state": spectator.state()})
     );
-    assert_eq!(fan.state()["moves"], json!([[1, 1, 1], [2, 0, 2]]));
-    assert_eq!(fan.state()["status"], json!({"state": "playing", "turn": 1}));
+    assert_eq!(spectator.state()["moves"], json!([[1, 1, 1], [2, 0, 2]]));
+    assert_eq!(spectator.state()["status"], json!({"state": "playing", "turn": 1}));
 
     play(&mut players, &[(1, 0, 0)]);
     assert_eq!(
-        fan.next(),
+        spectator.next(),
         json!({"type": "moved", "seq": 7, "seat": 1, "row": 0, "col": 0,
             "status": {"state": "playing", "turn": 2}})
     );
@@ -92,12 +92,12 @@ fn a_spectator_gets_the_game_so_far_and_then_its_events() {
 #[test]
 fn a_code_is_read_in_either_case_and_with_spaces_or_hyphens() {
     let server = Server::start();
-    let host = server.create(json!({"players": 5}));
-    let (front, back) = host.room().split_at(5);
+    let creator = server.create(json!({"players": 5}));
+    let (front, back) = creator.room().split_at(5);
     for spelling in
-        [host.room().to_lowercase(), format!("{front}-{back}"), format!(" {front} {back} ")]
+        [creator.room().to_lowercase(), format!("{front}-{back}"), format!(" {front} {back} ")]
     {
-        assert_eq!(server.join(&spelling).room(), host.room());
+        assert_eq!(server.join(&spelling).room(), creator.room());
     }
 }
 

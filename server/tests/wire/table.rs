@@ -1,22 +1,22 @@
-//! Offers, clocks, claims and chat. The finer rules are tested on the table itself.
+//! Offers, clocks, claims and chat. The detailed rules are tested in `src/table/tests`.
 
 use serde_json::{Value, json};
 
-use crate::harness::{Client, Server, all_see, assert_refused, play};
+use crate::harness::{Client, Server, assert_all_receive, assert_refused, play};
 
 fn offer(what: &str) -> Value {
     json!({"type": "offer", "what": what})
 }
 
-/// `seat` asks, and everyone sees the event that answers it.
+/// Sends `request` from `seat`, asserts that everyone sees the resulting event, and returns it.
 #[track_caller]
 fn act(players: &mut [Client], seat: usize, request: Value) -> Value {
     let event = players[seat - 1].ask(request);
-    all_see(players.iter_mut().filter(|player| player.seat() != seat), &event);
+    assert_all_receive(players.iter_mut().filter(|player| player.seat() != seat), &event);
     event
 }
 
-/// Each of `seats` offers in turn. Gives the last event.
+/// Makes the offer from each of `seats` in turn. Returns the last event.
 #[track_caller]
 fn agree(players: &mut [Client], seats: impl IntoIterator<Item = usize>, what: &str) -> Value {
     seats.into_iter().fold(Value::Null, |_, seat| act(players, seat, offer(what)))
@@ -94,8 +94,8 @@ fn after_an_undo_to_the_empty_board_the_increment_is_gone_and_the_time_out_comes
 #[test]
 fn an_absent_player_can_be_claimed_and_unseated_only_after_the_grace() {
     let claim = json!({"type": "claim", "seat": 2});
-    let patient = Server::with(&["--away-grace", "1h"]);
-    let [mut ann, bo] = patient.game(json!({}));
+    let long_grace = Server::with(&["--away-grace", "1h"]);
+    let [mut ann, bo] = long_grace.game(json!({}));
     assert_eq!(ann.ask(claim.clone())["retry_after_ms"], Value::Null);
     drop(bo);
     ann.next_of("presence");
@@ -103,9 +103,9 @@ fn an_absent_player_can_be_claimed_and_unseated_only_after_the_grace() {
     assert_refused(&refusal, "not_allowed", None);
     assert!(refusal["retry_after_ms"].as_u64() > Some(3_000_000), "{refusal}");
 
-    let hasty = Server::with(&["--away-grace", "0s"]);
-    let [mut ann, bo] = hasty.game(json!({}));
-    let come_back = json!({"type": "join", "room": bo.room(), "token": bo.token()});
+    let no_grace = Server::with(&["--away-grace", "0s"]);
+    let [mut ann, bo] = no_grace.game(json!({}));
+    let rejoin = json!({"type": "join", "room": bo.room(), "token": bo.token()});
     drop(bo);
     ann.next_of("presence");
     let status = json!({"state": "won", "winner": 1, "reason": "forfeit", "final": true});
@@ -113,8 +113,8 @@ fn an_absent_player_can_be_claimed_and_unseated_only_after_the_grace() {
         json!({"type": "retired", "seq": 6, "seat": 2, "reason": "abandoned", "status": status});
     assert_eq!(ann.ask(claim), retired);
     assert_eq!(ann.ask(json!({"type": "unseat", "seat": 2}))["type"], "unseated");
-    assert_refused(&hasty.connect().ask(come_back), "bad_token", None);
-    assert_eq!(hasty.join(ann.room()).seat(), 2);
+    assert_refused(&no_grace.connect().ask(rejoin), "bad_token", None);
+    assert_eq!(no_grace.join(ann.room()).seat(), 2);
 }
 
 #[test]
@@ -129,9 +129,12 @@ fn chat_is_trimmed_plain_text_within_its_limits() {
     let said = json!({"type": "said", "seq": 5, "seat": 2, "text": markup, "author": "Player 2"});
     assert_eq!(act(&mut players, 2, say(&format!("  {markup}\n"))), said);
 
-    let mut fan = server.watch(players[0].room());
-    assert_eq!(fan.state()["chat"], json!([{"seat": 2, "text": markup, "author": "Player 2"}]));
-    assert_refused(&fan.ask(say("hi")), "not_a_player", None);
+    let mut spectator = server.watch(players[0].room());
+    assert_eq!(
+        spectator.state()["chat"],
+        json!([{"seat": 2, "text": markup, "author": "Player 2"}])
+    );
+    assert_refused(&spectator.ask(say("hi")), "not_a_player", None);
 
     let long = say(&"😀".repeat(500));
     let answers: Vec<_> = (0..100).map(|_| players[0].ask(long.clone())).collect();
@@ -155,9 +158,9 @@ fn a_team_game_of_ten_with_clocks_comes_through_a_kill() {
 
     server.restart();
     for player in &mut players {
-        let come_back = json!({"type": "join", "room": player.room(), "token": player.token()});
+        let rejoin = json!({"type": "join", "room": player.room(), "token": player.token()});
         *player = server.connect();
-        assert_eq!(player.ask(come_back)["type"], "joined");
+        assert_eq!(player.ask(rejoin)["type"], "joined");
     }
     for (index, player) in players.iter_mut().enumerate() {
         (index + 1..10).for_each(|_| assert_eq!(player.next()["online"], true));
@@ -170,9 +173,9 @@ fn a_team_game_of_ten_with_clocks_comes_through_a_kill() {
 
     assert_eq!(agree(&mut players, [5, 6, 8, 9, 10], "undo")["count"], 2);
     play(&mut players, &moves[6..]);
-    let flagged = players[0].next();
-    assert_eq!((&flagged["seat"], &flagged["reason"]), (&json!(9), &json!("timeout")));
-    all_see(&mut players[1..], &flagged);
+    let time_out = players[0].next();
+    assert_eq!((&time_out["seat"], &time_out["reason"]), (&json!(9), &json!("timeout")));
+    assert_all_receive(&mut players[1..], &time_out);
     let status = play(&mut players, &[(10, 1, 4)]);
     assert_eq!((&status["winner"], &status["line"]), (&json!(2), &json!([[1, 0], [1, 4]])));
 

@@ -11,20 +11,21 @@ use proptest::test_runner::RngSeed;
 
 use crate::naive::Naive;
 
-/// Moves keep to a square of this edge in one corner, so that runs meet on a large board too.
-const ARENA: u32 = 6;
+/// Moves stay in a corner square of this size, so that lines form on a large board too.
+const PLAY_AREA_SIZE: u32 = 6;
 
 #[derive(Clone, Copy, Debug)]
-enum Step {
-    /// A move within the arena, by the seat to move or else by `seat`.
+enum Action {
+    /// A move within the play area, by the seat whose turn it is, or by `seat` if there is no such
+    /// seat.
     Play {
         seat: u8,
         row: u32,
         col: u32,
         drop: bool,
     },
-    /// Any move at all.
-    Try {
+    /// An arbitrary move, which may be illegal.
+    AnyMove {
         seat: u8,
         row: Option<i64>,
         col: i64,
@@ -37,27 +38,27 @@ enum Step {
     },
 }
 
-fn step() -> impl Strategy<Value = Step> {
+fn action() -> impl Strategy<Value = Action> {
     prop_oneof![
-        80 => (any::<u8>(), 0..ARENA, 0..ARENA, any::<bool>())
-            .prop_map(|(seat, row, col, drop)| Step::Play { seat, row, col, drop }),
+        80 => (any::<u8>(), 0..PLAY_AREA_SIZE, 0..PLAY_AREA_SIZE, any::<bool>())
+            .prop_map(|(seat, row, col, drop)| Action::Play { seat, row, col, drop }),
         8 => (0..6_u8, weighted(0.8, -1..7_i64), -1..7_i64)
-            .prop_map(|(seat, row, col)| Step::Try { seat, row, col }),
-        10 => (1..4_usize).prop_map(|times| Step::Undo { times }),
-        1 => (0..6_u8).prop_map(|seat| Step::Retire { seat }),
+            .prop_map(|(seat, row, col)| Action::AnyMove { seat, row, col }),
+        10 => (1..4_usize).prop_map(|times| Action::Undo { times }),
+        1 => (0..6_u8).prop_map(|seat| Action::Retire { seat }),
     ]
 }
 
-fn edge() -> impl Strategy<Value = u32> {
-    prop_oneof![3 => 1..=ARENA, 1 => Just(1_000_000)]
+fn board_size() -> impl Strategy<Value = u32> {
+    prop_oneof![3 => 1..=PLAY_AREA_SIZE, 1 => Just(1_000_000)]
 }
 
 prop_compose! {
     fn rules()(
-        (rows, cols) in (edge(), edge()),
+        (rows, cols) in (board_size(), board_size()),
         players in 1..=4_u8,
         team_of in weighted(0.4, vec(0..3_usize, 4)),
-        win_length in 1..=ARENA,
+        win_length in 1..=PLAY_AREA_SIZE,
         (free, overline, gravity) in any::<(bool, bool, bool)>(),
         marks_per_turn in 1..=3_u32,
     ) -> Rules {
@@ -81,24 +82,24 @@ prop_compose! {
 }
 
 /// The engine and the naive game side by side. Each method asserts that they agree.
-struct Pair {
+struct GamePair {
     game: Game,
     naive: Naive,
 }
 
-impl Pair {
-    fn take(&mut self, step: Step) {
+impl GamePair {
+    fn apply(&mut self, action: Action) {
         let rules = self.game.rules();
-        match step {
-            Step::Play { seat, row, col, drop } => {
+        match action {
+            Action::Play { seat, row, col, drop } => {
                 let seat = self.game.phase().turn().unwrap_or(Seat(seat % rules.players() + 1));
                 let row = i64::from(rules.rows() - 1 - row % rules.rows());
                 let row = (!(drop && rules.gravity())).then_some(row);
                 self.play(seat, row, (col % rules.cols()).into());
             }
-            Step::Try { seat, row, col } => self.play(Seat(seat), row, col),
-            Step::Undo { times } => self.undo(times),
-            Step::Retire { seat } => self.retire(Seat(seat)),
+            Action::AnyMove { seat, row, col } => self.play(Seat(seat), row, col),
+            Action::Undo { times } => self.undo(times),
+            Action::Retire { seat } => self.retire(Seat(seat)),
         }
         assert_eq!(self.game.phase(), self.naive.phase());
         assert_eq!(self.game.marks().collect::<Vec<_>>(), self.naive.marks);
@@ -113,7 +114,7 @@ impl Pair {
     fn undo(&mut self, times: usize) {
         let index = self.game.mark_count().saturating_sub(times);
         assert_eq!(self.game.marks_from(index).collect::<Vec<_>>(), self.naive.marks[index..]);
-        let foreseen = self.game.phase_before(index);
+        let predicted = self.game.phase_before(index);
         let mut reached = None;
         for _ in 0..times {
             let mark = self.naive.undo();
@@ -123,7 +124,7 @@ impl Pair {
                 reached = Some(self.naive.phase());
             }
         }
-        assert_eq!(foreseen, reached);
+        assert_eq!(predicted, reached);
     }
 
     fn retire(&mut self, seat: Seat) {
@@ -145,13 +146,13 @@ proptest! {
     fn the_engine_agrees_with_a_naive_scanner(
         rules in rules(),
         opener in 0..4_u8,
-        steps in vec(step(), 0..150),
+        actions in vec(action(), 0..150),
     ) {
         let opener = Seat(opener % rules.players() + 1);
         let game = Game::opened_by(rules.clone(), opener);
-        let mut pair = Pair { game, naive: Naive::new(rules, opener) };
-        for step in steps {
-            pair.take(step);
+        let mut pair = GamePair { game, naive: Naive::new(rules, opener) };
+        for action in actions {
+            pair.apply(action);
         }
         for Cell { row, col } in pair.game.marks().map(|mark| mark.cell) {
             let expected = pair.naive.side_at(row.into(), col.into());

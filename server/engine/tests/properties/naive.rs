@@ -1,4 +1,5 @@
-//! The rules again, written to be plainly right: a list of marks, searched for every answer.
+//! A slow but obviously correct implementation of the rules, which searches a list of marks for
+//! every answer.
 
 use inarow_engine::MoveError;
 use inarow_protocol::{Cell, DrawReason, Mark, Phase, Rules, Seat, Side, Turns, WinReason};
@@ -52,7 +53,7 @@ impl Naive {
         let cell = self.check(seat, row, col)?;
         self.marks.push(Mark { seat, cell });
         self.history.push(self.marks_left);
-        self.ending = self.scan();
+        self.ending = self.find_ending();
         self.marks_left -= 1;
         if self.marks_left == 0 {
             self.pass_turn();
@@ -73,12 +74,12 @@ impl Naive {
     }
 
     pub(crate) fn retire(&mut self, seat: Seat) -> Phase {
-        if self.ending.is_some() || !self.seats_in().any(|other| other == seat) {
+        if self.ending.is_some() || !self.active_seats().any(|other| other == seat) {
             return self.phase();
         }
         self.out.push(seat);
         let had_rivals = self.sides(self.rules.seats()).len() > 1;
-        self.ending = match self.sides(self.seats_in())[..] {
+        self.ending = match self.sides(self.active_seats())[..] {
             [] => Some(Phase::Drawn { reason: DrawReason::Forfeit }),
             [winner] if had_rivals => {
                 Some(Phase::Won { winner, reason: WinReason::Forfeit, line: None })
@@ -124,17 +125,19 @@ impl Naive {
         Err(error)
     }
 
-    /// Walks every run on the board from its first mark.
-    fn scan(&self) -> Option<Phase> {
+    /// Returns the game's ending, if any, by measuring every line of marks on the board.
+    fn find_ending(&self) -> Option<Phase> {
         let needed = i64::from(self.rules.win_length());
         for (down, right) in [(0, 1), (1, 0), (1, 1), (1, -1)] {
             for mark in &self.marks {
                 let winner = self.rules.side_of(mark.seat)?;
                 let (row, col) = (i64::from(mark.cell.row), i64::from(mark.cell.col));
-                let holds =
+                let is_same_side =
                     |step| self.side_at(row + down * step, col + right * step) == Some(winner);
-                let length = (0..).take_while(|&step| holds(step)).count() as i64;
-                if !holds(-1) && (length == needed || (length > needed && self.rules.overline())) {
+                let length = (0..).take_while(|&step| is_same_side(step)).count() as i64;
+                if !is_same_side(-1)
+                    && (length == needed || (length > needed && self.rules.overline()))
+                {
                     let end = cell(row + down * (length - 1), col + right * (length - 1));
                     let line = Some([mark.cell, end]);
                     return Some(Phase::Won { winner, reason: WinReason::Line, line });
@@ -146,13 +149,13 @@ impl Naive {
     }
 
     fn pass_turn(&mut self) {
-        let later = self.seats_in().find(|&seat| seat > self.turn);
-        let first = self.seats_in().next();
+        let later = self.active_seats().find(|&seat| seat > self.turn);
+        let first = self.active_seats().next();
         self.turn = later.or(first).unwrap();
         self.marks_left = if self.marks.is_empty() { 1 } else { self.rules.marks_per_turn() };
     }
 
-    fn seats_in(&self) -> impl Iterator<Item = Seat> {
+    fn active_seats(&self) -> impl Iterator<Item = Seat> {
         self.rules.seats().filter(|seat| !self.out.contains(seat))
     }
 

@@ -5,8 +5,9 @@ use inarow_protocol::{
     DrawReason, Phase, Preset, RenjuBan, Rules, RulesSpec, Seat, Side, WinReason,
 };
 
-/// The game in a picture, where black is `X`. Each colour's marks are played in reading order.
-fn pictured(opener: Seat, picture: &[&str]) -> Game {
+/// Builds a game from a picture of its board, where black is `X`. Each colour's marks are played in
+/// reading order.
+fn from_picture(opener: Seat, picture: &[&str]) -> Game {
     let (rows, cols) = (picture.len() as u32, picture[0].len() as u32);
     let spec = RulesSpec::default().preset(Preset::Renju).rows(rows).cols(cols);
     let mut game = Game::opened_by(Rules::new(spec).unwrap(), opener);
@@ -39,7 +40,7 @@ const TWO_OVERLINES: [&str; 5] = [
 #[test]
 fn an_overline_is_banned_to_whoever_opens_and_wins_for_the_other() {
     for (black, white) in [(1, 2), (2, 1)] {
-        let mut game = pictured(Seat(black), &TWO_OVERLINES);
+        let mut game = from_picture(Seat(black), &TWO_OVERLINES);
         assert_eq!(game.black(), Side(black));
         assert_eq!(game.forbidden(), [(0, 3, RenjuBan::Overline).into()]);
         assert!(!game.would_win(Side(black), (0, 3).into()));
@@ -61,8 +62,8 @@ fn black_is_known_before_the_first_mark() {
 }
 
 #[test]
-fn a_ban_is_the_last_refusal() {
-    let game = pictured(Seat(1), &TWO_OVERLINES);
+fn a_ban_is_checked_after_the_turn() {
+    let game = from_picture(Seat(1), &TWO_OVERLINES);
     assert_eq!(game.preview(Seat(2), Some(0), 3), Err(MoveError::NotYourTurn { turn: Seat(1) }));
     let refusal = game.preview(Seat(1), Some(0), 3).unwrap_err();
     assert_eq!(refusal.to_string(), "black may not make an overline");
@@ -71,7 +72,7 @@ fn a_ban_is_the_last_refusal() {
 #[test]
 fn five_wins_for_black_even_beside_an_overline() {
     #[rustfmt::skip]
-    let mut game = pictured(Seat(1), &[
+    let mut game = from_picture(Seat(1), &[
         "XXX.XX.",
         "OO.X.OO",
         "O..X..O",
@@ -84,7 +85,7 @@ fn five_wins_for_black_even_beside_an_overline() {
 #[test]
 fn a_turn_with_only_banned_cells_ends_the_game_as_full() {
     #[rustfmt::skip]
-    let mut game = pictured(Seat(1), &[
+    let mut game = from_picture(Seat(1), &[
         "XXX.XXO",
         "OOXOOXO",
         "XXOOXOO",
@@ -94,7 +95,7 @@ fn a_turn_with_only_banned_cells_ends_the_game_as_full() {
     assert_eq!(game.phase(), Phase::Drawn { reason: DrawReason::Full });
     assert_eq!(game.forbidden(), []);
 
-    // Had white filled the banned cell, black would have had the other.
+    // If white fills the banned cell instead, the last empty cell is legal for black.
     game.undo();
     assert_eq!(play(&mut game, 0, 3).unwrap().turn(), Some(Seat(1)));
 }

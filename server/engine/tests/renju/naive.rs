@@ -1,4 +1,5 @@
-//! Black's bans again, word for word from the rules: every mark is tried, and nothing is cut short.
+//! A slow implementation of black's forbidden moves that follows the rules literally, with no
+//! shortcuts.
 
 use std::collections::BTreeSet;
 
@@ -10,8 +11,8 @@ pub(crate) type Point = (i64, i64);
 const DIRECTIONS: [Point; 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Holder {
-    Nobody,
+pub(crate) enum CellState {
+    Empty,
     Black,
     White,
 }
@@ -19,10 +20,11 @@ pub(crate) enum Holder {
 pub(crate) struct Naive {
     rows: i64,
     cols: i64,
-    cells: Vec<Holder>,
+    cells: Vec<CellState>,
 }
 
-/// Four black marks that one more would make exactly five, counted in steps along their line.
+/// Four black marks that one more mark, at `finish`, would turn into exactly five. Both fields are
+/// offsets along their line.
 struct Four {
     marks: Vec<i64>,
     finish: i64,
@@ -30,16 +32,16 @@ struct Four {
 
 impl Naive {
     pub(crate) fn new(rows: i64, cols: i64) -> Self {
-        Self { rows, cols, cells: vec![Holder::Nobody; (rows * cols) as usize] }
+        Self { rows, cols, cells: vec![CellState::Empty; (rows * cols) as usize] }
     }
 
-    pub(crate) fn set(&mut self, (row, col): Point, holder: Holder) {
-        self.cells[(row * self.cols + col) as usize] = holder;
+    pub(crate) fn set(&mut self, (row, col): Point, state: CellState) {
+        self.cells[(row * self.cols + col) as usize] = state;
     }
 
-    pub(crate) fn holds(&self, (row, col): Point, holder: Holder) -> bool {
+    pub(crate) fn cell_is(&self, (row, col): Point, state: CellState) -> bool {
         let is_on_board = row >= 0 && row < self.rows && col >= 0 && col < self.cols;
-        is_on_board && self.cells[(row * self.cols + col) as usize] == holder
+        is_on_board && self.cells[(row * self.cols + col) as usize] == state
     }
 
     pub(crate) fn forbidden(&mut self) -> Vec<Forbidden> {
@@ -52,17 +54,26 @@ impl Naive {
         points.filter_map(forbidden).collect()
     }
 
-    /// Why black may not mark `point`, if that is empty.
+    /// Returns why black may not play at `point`, or `None` if black may or the point is taken.
     pub(crate) fn ban(&mut self, point: Point) -> Option<RenjuBan> {
         self.with_mark(point, |board| {
             if board.is_in_five(point) {
                 None
-            } else if DIRECTIONS.iter().any(|&way| board.run(point, way).count() > 5) {
+            } else if DIRECTIONS.iter().any(|&direction| board.run(point, direction).count() > 5) {
                 Some(RenjuBan::Overline)
-            } else if DIRECTIONS.iter().map(|&way| board.four_count(point, way)).sum::<usize>() > 1
+            } else if DIRECTIONS
+                .iter()
+                .map(|&direction| board.four_count(point, direction))
+                .sum::<usize>()
+                > 1
             {
                 Some(RenjuBan::DoubleFour)
-            } else if DIRECTIONS.iter().filter(|&&way| board.is_three(point, way)).count() > 1 {
+            } else if DIRECTIONS
+                .iter()
+                .filter(|&&direction| board.is_three(point, direction))
+                .count()
+                > 1
+            {
                 Some(RenjuBan::DoubleThree)
             } else {
                 None
@@ -75,18 +86,24 @@ impl Naive {
     }
 
     fn is_in_five(&self, point: Point) -> bool {
-        DIRECTIONS.iter().any(|&way| self.run(point, way).count() == 5)
+        DIRECTIONS.iter().any(|&direction| self.run(point, direction).count() == 5)
     }
 
     /// A four that can be finished at either end counts once.
-    fn four_count(&mut self, point: Point, way: Point) -> usize {
-        self.fours(point, way).into_iter().map(|four| four.marks).collect::<BTreeSet<_>>().len()
+    fn four_count(&mut self, point: Point, direction: Point) -> usize {
+        self.fours(point, direction)
+            .into_iter()
+            .map(|four| four.marks)
+            .collect::<BTreeSet<_>>()
+            .len()
     }
 
-    /// Each way in which one more mark makes exactly five through `point`.
-    fn fours(&mut self, point: Point, way: Point) -> Vec<Four> {
+    /// Returns each four in `direction` that one more mark would turn into exactly five through
+    /// `point`.
+    fn fours(&mut self, point: Point, direction: Point) -> Vec<Four> {
         let four = |finish| {
-            let run = self.with_mark(along(point, way, finish), |board| board.run(point, way))?;
+            let run = self
+                .with_mark(along(point, direction, finish), |board| board.run(point, direction))?;
             (run.end - run.start == 5 && run.contains(&finish))
                 .then(|| Four { marks: run.filter(|&step| step != finish).collect(), finish })
         };
@@ -95,10 +112,11 @@ impl Naive {
 
     /// Whether one more mark, itself neither banned nor a five, makes a four through `point` that can
     /// be finished at either end.
-    fn is_three(&mut self, point: Point, way: Point) -> bool {
+    fn is_three(&mut self, point: Point, direction: Point) -> bool {
         (-3..=3).any(|step| {
-            let next = along(point, way, step);
-            let fours = self.with_mark(next, |board| board.fours(point, way)).unwrap_or_default();
+            let next = along(point, direction, step);
+            let fours =
+                self.with_mark(next, |board| board.fours(point, direction)).unwrap_or_default();
             let is_straight = matches!(&fours[..], [one, other]
                 if one.marks == other.marks
                     && one.marks.contains(&step)
@@ -107,24 +125,25 @@ impl Naive {
         })
     }
 
-    /// The steps from `point` that its black run covers.
-    fn run(&self, point: Point, way: Point) -> std::ops::Range<i64> {
+    /// Returns the offsets from `point` that its unbroken line of black marks covers.
+    fn run(&self, point: Point, direction: Point) -> std::ops::Range<i64> {
         let (mut first, mut last) = (0, 0);
-        while self.holds(along(point, way, first - 1), Holder::Black) {
+        while self.cell_is(along(point, direction, first - 1), CellState::Black) {
             first -= 1;
         }
-        while self.holds(along(point, way, last + 1), Holder::Black) {
+        while self.cell_is(along(point, direction, last + 1), CellState::Black) {
             last += 1;
         }
         first..last + 1
     }
 
-    /// Asks something of the board with a black mark at `point`, if that is empty.
-    fn with_mark<T>(&mut self, point: Point, ask: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.holds(point, Holder::Nobody).then(|| {
-            self.set(point, Holder::Black);
-            let answer = ask(self);
-            self.set(point, Holder::Nobody);
+    /// Calls `query` with a black mark temporarily at `point`. Returns `None` if the point is not
+    /// empty.
+    fn with_mark<T>(&mut self, point: Point, query: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.cell_is(point, CellState::Empty).then(|| {
+            self.set(point, CellState::Black);
+            let answer = query(self);
+            self.set(point, CellState::Empty);
             answer
         })
     }

@@ -1,4 +1,5 @@
-//! Every empty cell of many positions.
+//! Compares the engine's forbidden moves with the naive referee's, on every empty cell of many
+//! positions.
 
 use inarow_engine::{Game, MoveError};
 use inarow_protocol::{Forbidden, Phase, Preset, Rules, RulesSpec, Seat};
@@ -7,18 +8,18 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, from_value};
 
-use crate::naive::{Holder, Naive, Point};
+use crate::naive::{CellState, Naive, Point};
 
-/// Black keeps to a square of this edge, and white does not, so that black's lines cross.
-const ARENA: i64 = 9;
+/// Black plays only within a square of this size, so that its lines cross. White plays anywhere.
+const BLACK_AREA_SIZE: i64 = 9;
 
 /// The engine and the naive referee side by side.
-struct Pair {
+struct GamePair {
     game: Game,
     naive: Naive,
 }
 
-impl Pair {
+impl GamePair {
     fn new(rules: Rules) -> Self {
         Self { naive: Naive::new(rules.rows().into(), rules.cols().into()), game: Game::new(rules) }
     }
@@ -27,23 +28,24 @@ impl Pair {
         self.game.phase().turn() == Some(Seat(1))
     }
 
-    /// Plays the mark unless it is refused or ends the game, and asserts that the two agree on that.
+    /// Plays the mark unless it is refused or would end the game, and returns whether it was
+    /// played. Asserts that the engine and the naive referee agree.
     fn try_mark(&mut self, point @ (row, col): Point) -> bool {
-        if !self.naive.holds(point, Holder::Nobody) {
+        if !self.naive.cell_is(point, CellState::Empty) {
             return false;
         }
         let outcome = self.game.preview(self.game.phase().turn().unwrap(), Some(row), col);
-        let holder = if self.is_blacks_turn() { Holder::Black } else { Holder::White };
-        if holder == Holder::Black {
+        let state = if self.is_blacks_turn() { CellState::Black } else { CellState::White };
+        if state == CellState::Black {
             assert_eq!(outcome.err(), self.naive.ban(point).map(MoveError::Forbidden));
             assert_eq!(matches!(outcome, Ok((_, Phase::Won { .. }))), self.naive.makes_five(point));
         }
-        let goes_on = outcome.is_ok_and(|(_, phase)| phase.is_playing());
-        if goes_on {
+        let continues = outcome.is_ok_and(|(_, phase)| phase.is_playing());
+        if continues {
             assert_eq!(self.game.play(self.game.phase().turn().unwrap(), Some(row), col), outcome);
-            self.naive.set(point, holder);
+            self.naive.set(point, state);
         }
-        goes_on
+        continues
     }
 }
 
@@ -51,7 +53,7 @@ impl Pair {
 fn check_position(json: &str) {
     let position: Value = serde_json::from_str(json).unwrap();
     let source = &position["source"];
-    let mut pair = Pair::new(from_value(position["rules"].clone()).unwrap());
+    let mut pair = GamePair::new(from_value(position["rules"].clone()).unwrap());
     for point in from_value::<Vec<Point>>(position["moves"].clone()).unwrap() {
         assert!(pair.try_mark(point), "{source} at {point:?}");
     }
@@ -71,7 +73,8 @@ fn both_referees_agree_with_the_300_hard_positions() {
     lines.for_each(check_position);
 }
 
-/// A search made this position. Unless the engine reuses verdicts, it runs out of steps here.
+/// This position was generated to be slow. Without its cache of results, the engine exceeds its
+/// search limit here.
 #[test]
 fn a_tangle_of_threes_across_a_large_board_is_judged_exactly() {
     check_position(include_str!("tangle.json"));
@@ -92,25 +95,26 @@ proptest! {
     #[test]
     fn the_engine_agrees_with_a_naive_referee(
         (rows, cols) in board(),
-        // Past the far edge, the arena is moved back to touch it.
+        // The corner of black's area. An area that would cross the board's edge is moved back
+        // inside.
         (top, left) in (0..60_i64, 0..60_i64),
         tries in vec((0..5200_i64, 0..5200_i64), 30..130),
     ) {
         let spec = RulesSpec::default().preset(Preset::Renju).rows(rows as u32).cols(cols as u32);
-        let mut pair = Pair::new(Rules::new(spec).unwrap());
-        let in_arena = |at: i64, from: i64, edge: i64| {
-            (from % edge).min((edge - ARENA).max(0)) + at % ARENA.min(edge)
+        let mut pair = GamePair::new(Rules::new(spec).unwrap());
+        let in_black_area = |at: i64, from: i64, edge: i64| {
+            (from % edge).min((edge - BLACK_AREA_SIZE).max(0)) + at % BLACK_AREA_SIZE.min(edge)
         };
         for (row, col) in tries {
             pair.try_mark(match pair.is_blacks_turn() {
-                true => (in_arena(row, top, rows), in_arena(col, left, cols)),
+                true => (in_black_area(row, top, rows), in_black_area(col, left, cols)),
                 false => (row % rows, col % cols),
             });
         }
         if !pair.is_blacks_turn() {
             prop_assert_eq!(pair.game.forbidden(), []);
             let cell = pair.game.undo().unwrap().cell;
-            pair.naive.set((cell.row.into(), cell.col.into()), Holder::Nobody);
+            pair.naive.set((cell.row.into(), cell.col.into()), CellState::Empty);
         }
         prop_assert_eq!(pair.game.forbidden(), pair.naive.forbidden());
     }

@@ -1,4 +1,4 @@
-//! What every log promises, and SQLite's recovery and retention.
+//! The behaviour that every `Log` must have, and SQLite's recovery and retention.
 
 mod erasing;
 mod nats;
@@ -35,7 +35,7 @@ async fn expire(log: &dyn Log, later: Duration, in_use: u64) -> Vec<u64> {
     expired.into_iter().map(RoomCode::to_bits).collect()
 }
 
-fn both(folder: &tempfile::TempDir, retention: Option<Duration>) -> [Box<dyn Log>; 2] {
+fn memory_and_sqlite(folder: &tempfile::TempDir, retention: Option<Duration>) -> [Box<dyn Log>; 2] {
     let sqlite = SqliteLog::open(&folder.path().join("db"), retention).unwrap();
     [Box::new(MemoryLog::new(retention, usize::MAX)), Box::new(sqlite)]
 }
@@ -43,7 +43,7 @@ fn both(folder: &tempfile::TempDir, retention: Option<Duration>) -> [Box<dyn Log
 #[tokio::test]
 async fn an_append_must_name_the_last_record() {
     let folder = tempfile::tempdir().unwrap();
-    for log in both(&folder, None) {
+    for log in memory_and_sqlite(&folder, None) {
         assert_eq!(log.append(entry(1, 1, 2)).await, Err(AppendError::Conflict));
         assert_eq!(log.append(entry(1, 0, 2)).await, Ok(()));
         for after in [0, 1, 3] {
@@ -56,7 +56,7 @@ async fn an_append_must_name_the_last_record() {
 #[tokio::test]
 async fn of_two_appends_at_once_after_one_event_the_second_is_a_conflict() {
     let folder = tempfile::tempdir().unwrap();
-    for log in both(&folder, None) {
+    for log in memory_and_sqlite(&folder, None) {
         let outcomes = tokio::join!(log.append(entry(1, 0, 1)), log.append(entry(1, 0, 2)));
         assert_eq!(outcomes, (Ok(()), Err(AppendError::Conflict)));
         assert_eq!(read(&*log, 1, 0).await, lines(0, 1));
@@ -66,7 +66,7 @@ async fn of_two_appends_at_once_after_one_event_the_second_is_a_conflict() {
 #[tokio::test]
 async fn reading_starts_anywhere_and_keeps_rooms_apart() {
     let folder = tempfile::tempdir().unwrap();
-    for log in both(&folder, None) {
+    for log in memory_and_sqlite(&folder, None) {
         for after in (0..6300).step_by(3) {
             let (one, two) = (entry(1, after, after + 3), entry(2, after / 3, after / 3 + 1));
             tokio::try_join!(log.append(one), log.append(two)).unwrap();
@@ -85,7 +85,7 @@ async fn reading_starts_anywhere_and_keeps_rooms_apart() {
 #[tokio::test]
 async fn retention_removes_old_rooms_whole() {
     let folder = tempfile::tempdir().unwrap();
-    for log in both(&folder, Some(DAY)) {
+    for log in memory_and_sqlite(&folder, Some(DAY)) {
         for after in 0..1200 {
             log.append(entry(1, after, after + 1)).await.unwrap();
         }
@@ -103,7 +103,7 @@ async fn retention_removes_old_rooms_whole() {
 #[tokio::test]
 async fn by_default_memory_keeps_empty_rooms_an_hour_and_sqlite_unplayed_ones_a_week() {
     let folder = tempfile::tempdir().unwrap();
-    let [memory, sqlite] = both(&folder, None);
+    let [memory, sqlite] = memory_and_sqlite(&folder, None);
     for log in [&memory, &sqlite] {
         log.append(entry(1, 0, 1)).await.unwrap();
         log.append(Entry { played: false, ..entry(2, 0, 1) }).await.unwrap();
@@ -117,7 +117,7 @@ async fn by_default_memory_keeps_empty_rooms_an_hour_and_sqlite_unplayed_ones_a_
 #[tokio::test]
 async fn sqlite_measures_its_disk() {
     let folder = tempfile::tempdir().unwrap();
-    let [_, sqlite] = both(&folder, None);
+    let [_, sqlite] = memory_and_sqlite(&folder, None);
     let Space { free, total } = sqlite.space().await.unwrap().unwrap();
     assert!(0 < free && free < total && total == fs4::total_space(folder.path()).unwrap());
 }

@@ -54,8 +54,8 @@ impl Nats {
         SharedLog::new(self.broker(retention).await, Time::start())
     }
 
-    fn files_hold(&self, text: &str) -> bool {
-        files(self.folder.path()).contains(text)
+    fn files_contain(&self, text: &str) -> bool {
+        all_file_contents(self.folder.path()).contains(text)
     }
 
     /// How many requests JetStream gets for messages while `work` runs.
@@ -72,14 +72,14 @@ impl Nats {
 }
 
 /// Stores an entry as the releases that wrote formats 1 to 4 did.
-async fn append_old(broker: &NatsBroker, room: u64, after: u64, line: &str) {
+async fn append_in_old_format(broker: &NatsBroker, room: u64, after: u64, line: &str) {
     let (last, at) = (after + 1, START.0);
     let id = "0000000000000000";
     let header = format!(r#"{{"format":1,"id":"{id}","after":{after},"last":{last},"at":{at}}}"#);
     let expected =
-        broker.last(Topic::Room(code(room))).await.unwrap().map_or(0, |last| last.offset);
+        broker.last(Topic::Room(room_code(room))).await.unwrap().map_or(0, |last| last.offset);
     broker
-        .append(Topic::Room(code(room)), expected, format!("{header}\n{line}").into())
+        .append(Topic::Room(room_code(room)), expected, format!("{header}\n{line}").into())
         .await
         .unwrap();
 }
@@ -98,9 +98,9 @@ async fn what_is_rewritten_or_deleted_leaves_natss_files() {
         [nats.node(None).await, nats.node(None).await, nats.node(None).await];
     check_rewriting(&first).await;
     check_rewriting_during_play([&first, &second, &third]).await;
-    assert!(nats.files_hold("Clara"));
+    assert!(nats.files_contain("Clara"));
     for gone in ["Annabel", "Boris", "hello", "somebody else", "Dora", "Emil"] {
-        assert!(!nats.files_hold(gone), "{gone}");
+        assert!(!nats.files_contain(gone), "{gone}");
     }
 }
 
@@ -111,12 +111,12 @@ async fn a_rewrite_that_is_cut_short_anywhere_keeps_the_room_whole_and_can_be_re
     let log = nats.node(None).await;
     for room in 1.. {
         let [first, second] = ["Ann", "Bo"].map(|name| format!("{name}<{room}>"));
-        fill(&log, room, &[&*format!("{first} {second}"); 2]).await;
-        // Each poll advances the rewrite by one answer from NATS.
-        let (dying, mut polls) = (nats.node(None).await, 0..room);
+        append_chats(&log, room, &[&*format!("{first} {second}"); 2]).await;
+        // Each poll advances the rewrite by one reply from NATS.
+        let (interrupted, mut polls) = (nats.node(None).await, 0..room);
         let mut work = Box::pin(async {
-            replace(&dying, room, &first, "?").await.unwrap();
-            replace(&dying, room, &second, "?").await.unwrap();
+            replace(&interrupted, room, &first, "?").await.unwrap();
+            replace(&interrupted, room, &second, "?").await.unwrap();
         });
         let has_finished = std::future::poll_fn(|context| match polls.next() {
             Some(_) => work.as_mut().poll(context).map(|()| true),
@@ -129,13 +129,14 @@ async fn a_rewrite_that_is_cut_short_anywhere_keeps_the_room_whole_and_can_be_re
         drop(work);
         assert_eq!(read(&log, room, 0).await.unwrap().lines().count(), 2);
         for name in [&second, &first] {
-            // The last request of the rewrite that was cut may still come first.
+            // The interrupted rewrite's last request may still be in flight and win the race, so
+            // retry once.
             if replace(&log, room, name, "?").await.is_err() {
                 replace(&log, room, name, "?").await.unwrap();
             }
         }
         assert_eq!(read(&log, room, 0).await.unwrap(), chats(&["? ?"; 2]));
-        assert!(!nats.files_hold(&first) && !nats.files_hold(&second), "after {room} polls");
+        assert!(!nats.files_contain(&first) && !nats.files_contain(&second), "after {room} polls");
     }
 }
 
@@ -144,17 +145,17 @@ async fn a_rewrite_that_is_cut_short_anywhere_keeps_the_room_whole_and_can_be_re
 async fn a_writer_that_is_behind_cannot_append_once_the_last_entry_is_rewritten_or_deleted() {
     let nats = Nats::start().await;
     let (behind, other) = (nats.node(None).await, nats.node(None).await);
-    let mut news = behind.follow(code(1)).await.unwrap().unwrap();
-    behind.append(said(1, 0, "hello")).await.unwrap();
-    fill(&other, 1, &["Annabel"]).await;
+    let mut updates = behind.follow(room_code(1)).await.unwrap().unwrap();
+    behind.append(chat_entry(1, 0, "hello")).await.unwrap();
+    append_chats(&other, 1, &["Annabel"]).await;
     replace(&other, 1, "Annabel", "?").await.unwrap();
-    assert_eq!(behind.append(said(1, 1, "fork")).await, Err(AppendError::Conflict));
+    assert_eq!(behind.append(chat_entry(1, 1, "fork")).await, Err(AppendError::Conflict));
     assert_eq!(read(&behind, 1, 1).await.unwrap(), chat("?"));
-    assert_eq!(behind.append(said(1, 2, "on")).await, Ok(()));
+    assert_eq!(behind.append(chat_entry(1, 2, "on")).await, Ok(()));
 
-    other.delete(&[code(1)]).await.unwrap();
-    while !news.next().await.unwrap().is_err_and(|error| error.is::<Deleted>()) {}
-    assert_eq!(behind.append(said(1, 3, "late")).await, Err(AppendError::Conflict));
+    other.delete(&[room_code(1)]).await.unwrap();
+    while !updates.next().await.unwrap().is_err_and(|error| error.is::<Deleted>()) {}
+    assert_eq!(behind.append(chat_entry(1, 3, "late")).await, Err(AppendError::Conflict));
 }
 
 #[tokio::test]
@@ -163,13 +164,13 @@ async fn a_missing_entry_makes_its_room_unusable_and_the_rest_is_still_rewritten
     let nats = Nats::start().await;
     let (broker, log) = (nats.broker(None).await, nats.node(None).await);
     for missing in [0, 1] {
-        fill(&log, missing, &["Annabel"; 3]).await;
-        let offset = broker.after(code(missing), 0).await.unwrap()[missing as usize].offset;
-        broker.erase(Topic::Room(code(missing)), offset).await.unwrap();
+        append_chats(&log, missing, &["Annabel"; 3]).await;
+        let offset = broker.after(room_code(missing), 0).await.unwrap()[missing as usize].offset;
+        broker.erase(Topic::Room(room_code(missing)), offset).await.unwrap();
         assert!(read(&log, missing, 0).await.unwrap_err().is::<UnreadableEntry>());
         assert!(replace(&log, missing, "Annabel", "?").await.unwrap_err().is::<UnreadableEntry>());
     }
-    assert!(!nats.files_hold("Annabel"));
+    assert!(!nats.files_contain("Annabel"));
 }
 
 #[tokio::test]
@@ -179,20 +180,20 @@ async fn by_default_only_unplayed_rooms_expire_and_kept_rooms_cost_nothing() {
         r#"{"type":"started","game":1,"status":{"state":"playing","turn":1},"seq":1,"at":1}"#;
     let nats = Nats::start().await;
     let (broker, log) = (nats.broker(None).await, nats.node(None).await);
-    append_old(&broker, 1, 0, &format!("{STARTED}\n")).await;
-    append_old(&broker, 1, 1, &chat("played")).await;
-    append_old(&broker, 2, 0, &chat("unplayed")).await;
+    append_in_old_format(&broker, 1, 0, &format!("{STARTED}\n")).await;
+    append_in_old_format(&broker, 1, 1, &chat("played")).await;
+    append_in_old_format(&broker, 2, 0, &chat("unplayed")).await;
     // NATS had deleted the start of this room by age.
-    append_old(&broker, 3, 7, &chat("expired")).await;
+    append_in_old_format(&broker, 3, 7, &chat("expired")).await;
     assert_eq!(read(&log, 3, 0).await.unwrap(), "");
     for room in 4..300 {
-        let _following = log.follow(code(room)).await.unwrap();
-        log.append(Entry { played: false, ..said(room, 0, "hello") }).await.unwrap();
-        log.append(Entry { played: room > 4, ..said(room, 1, "again") }).await.unwrap();
+        let _subscription = log.follow(room_code(room)).await.unwrap();
+        log.append(Entry { played: false, ..chat_entry(room, 0, "hello") }).await.unwrap();
+        log.append(Entry { played: room > 4, ..chat_entry(room, 1, "again") }).await.unwrap();
     }
 
     assert_eq!(past_retention(&log, START + 6 * DAY).await, []);
-    let expired = [2, 3, 4].map(code);
+    let expired = [2, 3, 4].map(room_code);
     for _ in 0..2 {
         assert_eq!(past_retention(&log, START + 7 * DAY).await, expired);
     }
@@ -213,14 +214,14 @@ async fn retention_counts_from_a_rooms_last_event_and_stays_with_the_cluster() {
     let nats = Nats::start().await;
     nats.broker(Some(7 * DAY)).await;
     let log = nats.node(None).await;
-    fill(&log, 1, &["Annabel"]).await;
+    append_chats(&log, 1, &["Annabel"]).await;
     replace(&log, 1, "Annabel", "?").await.unwrap();
-    let _following = log.follow(code(2)).await.unwrap();
-    log.append(said(2, 0, "early")).await.unwrap();
-    log.append(Entry { at: START + DAY, ..said(2, 1, "late") }).await.unwrap();
+    let _subscription = log.follow(room_code(2)).await.unwrap();
+    log.append(chat_entry(2, 0, "early")).await.unwrap();
+    log.append(Entry { at: START + DAY, ..chat_entry(2, 1, "late") }).await.unwrap();
 
-    assert_eq!(past_retention(&log, START + 7 * DAY).await, [code(1)]);
-    log.delete(&[code(1)]).await.unwrap();
+    assert_eq!(past_retention(&log, START + 7 * DAY).await, [room_code(1)]);
+    log.delete(&[room_code(1)]).await.unwrap();
     assert_eq!(past_retention(&log, START + 7 * DAY).await, []);
-    assert_eq!(past_retention(&log, START + 8 * DAY).await, [code(2)]);
+    assert_eq!(past_retention(&log, START + 8 * DAY).await, [room_code(2)]);
 }

@@ -1,4 +1,4 @@
-//! Tables driven through the real planner, with supplied time.
+//! Tests of `Table`, driven through the real planner with simulated time.
 
 mod absence;
 mod clocks;
@@ -7,8 +7,8 @@ mod nodes;
 mod offers;
 mod openings;
 mod properties;
-mod rig;
 mod statuses;
+mod test_room;
 mod turn_limits;
 mod waiting;
 
@@ -17,11 +17,11 @@ use std::time::Duration;
 use inarow_protocol::Seat;
 use serde_json::{Value, json};
 
-use self::rig::{GRACE_MS, Rig};
+use self::test_room::{GRACE_MS, TestRoom};
 use super::stored::StoredEvent;
 use super::*;
 
-const NOTHING: [Value; 0] = [];
+const NO_EVENTS: [Value; 0] = [];
 
 fn chat() -> Value {
     json!({"type": "chat", "text": "hurry"})
@@ -35,24 +35,24 @@ const SEAT_1_WINS: [(u8, u32, u32); 5] = [(1, 0, 0), (2, 1, 0), (1, 0, 1), (2, 1
 
 #[test]
 fn a_game_is_drawn_at_the_limit_on_marks_unless_the_last_one_wins() {
-    let mut rig = Rig::playing(json!({}));
-    rig.policy.max_marks = 4;
-    assert_eq!(rig.play(&SEAT_1_WINS[..4]), json!({"state": "drawn", "reason": "limit"}));
+    let mut room = TestRoom::playing(json!({}));
+    room.policy.max_marks = 4;
+    assert_eq!(room.play(&SEAT_1_WINS[..4]), json!({"state": "drawn", "reason": "limit"}));
     assert_eq!(
-        rig.refused(1, json!({"type": "move", "row": 0, "col": 2})).code,
+        room.refused(1, json!({"type": "move", "row": 0, "col": 2})).code,
         ErrorCode::GameOver
     );
-    assert_eq!(rig.replayed(), rig.table);
+    assert_eq!(room.replayed(), room.table);
 
-    let mut rig = Rig::playing(json!({}));
-    rig.policy.max_marks = 5;
-    assert_eq!(rig.play(&SEAT_1_WINS)["winner"], 1);
+    let mut room = TestRoom::playing(json!({}));
+    room.policy.max_marks = 5;
+    assert_eq!(room.play(&SEAT_1_WINS)["winner"], 1);
 }
 
 #[test]
 fn an_event_that_does_not_fit_is_an_error() {
-    let mut rig = Rig::playing(json!({}));
-    rig.play(&[(1, 0, 0)]);
+    let mut room = TestRoom::playing(json!({}));
+    room.play(&[(1, 0, 0)]);
     let status = json!({"state": "playing", "turn": 1});
     for mut line in [
         json!({"type": "declined", "seat": 1, "seq": 7}),
@@ -66,6 +66,6 @@ fn an_event_that_does_not_fit_is_an_error() {
     ] {
         line["at"] = json!(0);
         let event = StoredEvent::read(line.to_string().as_bytes()).unwrap();
-        assert!(rig.table.clone().apply(&event).is_err(), "{line}");
+        assert!(room.table.clone().apply(&event).is_err(), "{line}");
     }
 }

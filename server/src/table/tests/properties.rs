@@ -11,20 +11,20 @@ use super::*;
 enum Action {
     Join,
     Disconnect,
-    ComeBack,
+    Rejoin,
     Leave,
     Wait(u64),
     Restart,
-    /// The deciding node is frozen for this long.
+    /// The current node is frozen for this long.
     Freeze(u64),
     /// The other nodes have been silent for this long.
     Silence(u64),
     RoundTrip(u64),
-    /// A move by whoever's turn it is, so that games get somewhere.
+    /// A legal move by whoever's turn it is, so that games make progress.
     Play(Index),
     /// Everyone connected makes this offer.
     Agree(&'static str),
-    Ask(String),
+    Request(String),
 }
 
 prop_compose! {
@@ -102,7 +102,7 @@ fn action() -> impl Strategy<Value = Action> {
     prop_oneof![
         6 => Just(Action::Join),
         2 => Just(Action::Disconnect),
-        5 => Just(Action::ComeBack),
+        5 => Just(Action::Rejoin),
         1 => Just(Action::Leave),
         2 => (0..2 * GRACE_MS).prop_map(Action::Wait),
         1 => Just(Action::Restart),
@@ -111,21 +111,21 @@ fn action() -> impl Strategy<Value = Action> {
         1 => (0..900u64).prop_map(Action::RoundTrip),
         8 => any::<Index>().prop_map(Action::Play),
         3 => offer_kind().prop_map(Action::Agree),
-        14 => request().prop_map(Action::Ask),
+        14 => request().prop_map(Action::Request),
     ]
 }
 
-impl Rig {
-    fn take(&mut self, seat: u8, action: &Action) {
-        let is_here = self.is_connected(Seat(seat));
+impl TestRoom {
+    fn perform(&mut self, seat: u8, action: &Action) {
+        let is_connected = self.is_connected(Seat(seat));
         match action {
             Action::Join => drop(self.join()),
             Action::Disconnect => drop(self.disconnect(seat)),
-            Action::ComeBack => drop(self.come_back(seat)),
-            Action::Leave if is_here => drop(self.leave(seat)),
+            Action::Rejoin => drop(self.rejoin(seat)),
+            Action::Leave if is_connected => drop(self.leave(seat)),
             Action::Wait(ms) => drop(self.wait(*ms)),
             Action::Restart => drop(self.restart_after(GRACE_MS)),
-            Action::Freeze(ms) => self.go_down(*ms),
+            Action::Freeze(ms) => self.add_downtime(*ms),
             Action::Silence(ms) => self.silence = Duration::from_millis(*ms),
             Action::RoundTrip(ms) => self.set_round_trip(*ms),
             Action::Play(cell) => {
@@ -135,8 +135,8 @@ impl Rig {
                 }
             }
             Action::Agree(what) => self.all_offer(what),
-            Action::Ask(request) if is_here => drop(self.try_text(seat, request)),
-            Action::Leave | Action::Ask(_) => {}
+            Action::Request(request) if is_connected => drop(self.try_request(seat, request)),
+            Action::Leave | Action::Request(_) => {}
         }
     }
 
@@ -144,40 +144,39 @@ impl Rig {
         let mark = |cell| json!({"type": "move", "row": cell / 5 % 5, "col": cell % 5});
         let choice = json!({"type": "choose", "side": 1 + first % 2});
         let mut requests = (first..first + 25).map(mark).chain([choice]);
-        requests.any(|request| self.try_text(seat.0, &request.to_string()).is_ok())
+        requests.any(|request| self.try_request(seat.0, &request.to_string()).is_ok())
     }
 
     fn all_offer(&mut self, what: &str) {
         for seat in self.table.rules().seats() {
             if self.is_connected(seat) {
-                let _ = self.try_text(seat.0, &offer(what).to_string());
+                let _ = self.try_request(seat.0, &offer(what).to_string());
             }
         }
     }
 
-    /// One person, whom all the others have abandoned, gets a fresh game going. If nobody holds a
-    /// seat, a newcomer does.
-    fn rescue(&mut self, first_choice: u8) {
+    /// Asserts that the room is not stuck: one player can start a new game after all the others
+    /// have gone. If nobody holds a seat, a newcomer does so.
+    fn assert_not_stuck(&mut self, first_choice: u8) {
         let seats = self.table.rules().players();
         self.restart_after(0);
         self.wait(GRACE_MS);
-        let survivor =
-            (0..seats).map(|n| (first_choice + n) % seats + 1).find(|s| self.come_back(*s));
+        let survivor = (0..seats).map(|n| (first_choice + n) % seats + 1).find(|s| self.rejoin(*s));
         let me = survivor.unwrap_or_else(|| self.join().expect("an empty room can be joined").0);
-        let ask_about_all = |rig: &mut Self, kind| {
+        let request_for_each_seat = |room: &mut Self, kind| {
             for seat in 1..=seats {
-                let _ = rig.try_text(me, &json!({"type": kind, "seat": seat}).to_string());
+                let _ = room.try_request(me, &json!({"type": kind, "seat": seat}).to_string());
             }
         };
         self.wait(GRACE_MS);
-        ask_about_all(self, "claim");
-        let _ = self.try_text(me, r#"{"type":"resign"}"#);
+        request_for_each_seat(self, "claim");
+        let _ = self.try_request(me, r#"{"type":"resign"}"#);
         while self.table.phase.is_playing() {
             let (bot, _) = self.table.bots_to_move().next().expect("only bots can be left in");
             assert!(self.play_somewhere(bot, 0));
         }
         let games = self.table.game_number;
-        ask_about_all(self, "unseat");
+        request_for_each_seat(self, "unseat");
         while self.join().is_ok() {}
         self.all_offer("rematch");
         assert_eq!(self.table.game_number, games + 1);
@@ -201,24 +200,24 @@ proptest! {
         actions in proptest::collection::vec((any::<[Index; 2]>(), action()), 0..100),
         survivor in 0..5u8,
     ) {
-        let mut rig = Rig::empty(rules.clone(), matching, nodes);
+        let mut room = TestRoom::empty(rules.clone(), matching, nodes);
         for ([seat, node], action) in &actions {
-            rig.at(node.index(nodes)).take(seat.index(rules.players().into()) as u8 + 1, action);
-            prop_assert!(rig.tables().all(|table| *table == rig.table));
+            room.on_node(node.index(nodes)).perform(seat.index(rules.players().into()) as u8 + 1, action);
+            prop_assert!(room.tables().all(|table| *table == room.table));
             // Only the times change between events.
-            let mut status = rig.table.status(&rig.context());
-            status.clocks_ms.clone_from(&rig.client_status.clocks_ms);
-            status.turn_ms = rig.client_status.turn_ms;
-            prop_assert_eq!(&status, &rig.client_status);
-            if let Some(turn) = rig.table.phase.turn() {
-                prop_assert!(rig.table.seats.get(turn).is_some() && !rig.table.is_out(turn));
-                prop_assert_eq!(rig.table.phase, rig.table.game.phase());
+            let mut status = room.table.status(&room.context());
+            status.clocks_ms.clone_from(&room.client_status.clocks_ms);
+            status.turn_ms = room.client_status.turn_ms;
+            prop_assert_eq!(&status, &room.client_status);
+            if let Some(turn) = room.table.phase.turn() {
+                prop_assert!(room.table.seats.get(turn).is_some() && !room.table.is_out(turn));
+                prop_assert_eq!(room.table.phase, room.table.game.phase());
                 for seat in rules.seats() {
-                    prop_assert_eq!(rig.table.is_out(seat), rig.table.game.is_out(seat));
+                    prop_assert_eq!(room.table.is_out(seat), room.table.game.is_out(seat));
                 }
             }
         }
-        prop_assert_eq!(&rig.replayed(), &rig.table);
-        rig.rescue(survivor);
+        prop_assert_eq!(&room.replayed(), &room.table);
+        room.assert_not_stuck(survivor);
     }
 }

@@ -1,4 +1,4 @@
-//! Every game reaches the archive exactly once, as its room's log has it, whatever fails and when.
+//! Every game is archived exactly once, with the result in its room's log, whatever fails and when.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -13,38 +13,39 @@ use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep};
 
 use super::client::Client;
-use super::world::{Fault, Trap};
+use super::state::{FailPoint, Fault};
 use super::{Sim, seeds, simulate};
 use crate::store::ledger::Ledger;
 
 const KEY: &str = "the-hosts-key-0123456789-0123456789";
 pub(super) const FLAGS: [&str; 3] = ["--api-key", KEY, "--room-idle=1s"];
-/// The promise after a crash.
-const WITHIN: Duration = Duration::from_secs(60);
+/// How soon after a crash a game must be archived.
+const ARCHIVE_DEADLINE: Duration = Duration::from_secs(60);
 
 fn guest(number: usize) -> Client {
-    Client::greeting_as(format!("g_{number:022}"))
+    Client::with_credential(format!("g_{number:022}"))
 }
 
 impl Sim {
     pub(super) fn facts(&self, kind: &str) -> Vec<Value> {
-        let (ledger, mut facts) = (self.world().ledger.clone(), Vec::new());
+        let (ledger, mut facts) = (self.state().ledger.clone(), Vec::new());
         let mut after = 0;
         loop {
-            let some = ledger.after(after).now_or_never().unwrap().unwrap();
-            let Some(last) = some.last() else { break };
+            let page = ledger.after(after).now_or_never().unwrap().unwrap();
+            let Some(last) = page.last() else { break };
             after = last.number;
             facts.extend(
-                some.iter().map(|fact| serde_json::from_slice::<Value>(&fact.body).unwrap()),
+                page.iter().map(|fact| serde_json::from_slice::<Value>(&fact.body).unwrap()),
             );
         }
         facts.retain(|fact| fact["type"] == kind);
         facts
     }
 
-    /// Each game that any log has, with its ending and its number of marks once it has ended.
+    /// Maps the id of each game in any room's log to its ending and move count, or to null if it
+    /// has not ended.
     fn logged_games(&self) -> HashMap<Value, Value> {
-        let (mut games, rooms) = (HashMap::new(), self.world().rooms());
+        let (mut games, rooms) = (HashMap::new(), self.state().rooms());
         for room in rooms {
             let (mut id, mut marks) = (Value::Null, 0);
             for event in self.events(room) {
@@ -71,9 +72,10 @@ impl Sim {
         games
     }
 
-    /// With nobody connected, waits for the archive to equal the logs. Gives the number of games.
+    /// With nobody connected, waits until the archive matches the logs. Returns the number of
+    /// games.
     pub(super) async fn assert_all_archived(&self, playing_time: Duration) -> usize {
-        let deadline = Instant::now() + playing_time + WITHIN;
+        let deadline = Instant::now() + playing_time + ARCHIVE_DEADLINE;
         loop {
             let (logged, records) = (self.logged_games(), self.facts("recorded"));
             let archived: HashMap<_, _> = records.iter().map(summary).collect();
@@ -89,8 +91,8 @@ impl Sim {
         }
     }
 
-    /// Makes `request` at one node after another, until it leads into a room.
-    pub(super) async fn enter_somewhere(&self, client: &mut Client, request: &Value) {
+    /// Sends `request` to one node after another, until the client has joined a room.
+    pub(super) async fn join_at_any_node(&self, client: &mut Client, request: &Value) {
         for attempt in 0..300 {
             let nodes = self.addresses();
             if let Some(node) = nodes.get(attempt % nodes.len().max(1))
@@ -103,7 +105,8 @@ impl Sim {
         panic!("{request} leads nowhere");
     }
 
-    /// Asks as a site would: with one idempotency key, again and again until it is answered for good.
+    /// Makes an HTTP request with the API key. Retries with the same idempotency key until the
+    /// status is below 500.
     pub(super) async fn as_host(&self, route: &str, body: &Value) -> (u16, Value) {
         let body = body.to_string();
         let head = format!(
@@ -113,7 +116,7 @@ impl Sim {
         let request = format!("{route} HTTP/1.0\r\n{head}\r\n\r\n{body}");
         for _ in 0..200 {
             let call = async {
-                let node = self.addresses().into_iter().choose(&mut self.world().rng)?;
+                let node = self.addresses().into_iter().choose(&mut self.state().rng)?;
                 let mut stream = TcpStream::connect(node).await.ok()?;
                 let mut answer = String::new();
                 stream.write_all(request.as_bytes()).await.ok()?;
@@ -131,7 +134,7 @@ impl Sim {
     }
 }
 
-/// A record's id, and its ending as [`Sim::logged_games`] gives one.
+/// Returns a record's id, and its ending in the form that [`Sim::logged_games`] uses.
 fn summary(record: &Value) -> (Value, Value) {
     let outcome = &record["outcome"];
     (
@@ -140,20 +143,25 @@ fn summary(record: &Value) -> (Value, Value) {
     )
 }
 
-/// Runs `story` once for each way that each of `steps` can go wrong, on one server and on three. It must
-/// leave this many games in the archive.
-pub(super) fn with_every_trap(steps: &[&'static str], games: usize, story: impl AsyncFn(&Sim)) {
-    for (nodes, &step) in
-        [1, 3].into_iter().flat_map(|nodes| steps.iter().map(move |step| (nodes, step)))
+/// Runs `scenario` once for each way that each of `write_kinds` can fail, on one server and on
+/// three nodes. Asserts that each run archives `games` games.
+pub(super) fn with_every_fail_point(
+    write_kinds: &[&'static str],
+    games: usize,
+    scenario: impl AsyncFn(&Sim),
+) {
+    for (nodes, &write_kind) in [1, 3]
+        .into_iter()
+        .flat_map(|nodes| write_kinds.iter().map(move |write_kind| (nodes, write_kind)))
     {
         for (is_after, kills) in [(false, false), (false, true), (true, false), (true, true)] {
-            let trap = Trap { step, is_after, kills };
-            println!("{trap:?}");
+            let fail_point = FailPoint { write_kind, is_after, kills };
+            println!("{fail_point:?}");
             simulate(0, nodes, &FLAGS, async |sim| {
-                sim.world().trap = Some(trap);
-                story(&sim).await;
+                sim.state().fail_point = Some(fail_point);
+                scenario(&sim).await;
                 assert_eq!(sim.assert_all_archived(Duration::from_secs(5)).await, games);
-                assert!(sim.world().trap.is_none(), "the trap was never sprung");
+                assert!(sim.state().fail_point.is_none(), "the fail point was never reached");
             });
         }
     }
@@ -161,46 +169,46 @@ pub(super) fn with_every_trap(steps: &[&'static str], games: usize, story: impl 
 
 #[test]
 fn a_game_that_everyone_leaves_is_archived_through_a_fault_at_any_step() {
-    with_every_trap(&["alias", "game", "start", "end", "record"], 1, async |sim| {
+    with_every_fail_point(&["alias", "game", "start", "end", "record"], 1, async |sim| {
         let mut players = [guest(1), guest(2)];
         let rules = json!({"clock": {"initial_ms": 5000}, "wait_for_all": false});
         let create = json!({"type": "create", "rules": rules});
-        sim.enter_somewhere(&mut players[0], &create).await;
+        sim.join_at_any_node(&mut players[0], &create).await;
         let join = json!({"type": "join", "room": players[0].joined["room"]});
-        sim.enter_somewhere(&mut players[1], &join).await;
+        sim.join_at_any_node(&mut players[1], &join).await;
         sim.until("the game has started", || !sim.logged_games().is_empty()).await;
     });
 }
 
 #[test]
 fn a_hosted_game_that_nobody_comes_to_is_archived_through_a_fault_at_any_step() {
-    with_every_trap(&["hosted", "other", "alias", "game", "end", "record"], 1, async |sim| {
+    with_every_fail_point(&["hosted", "other", "alias", "game", "end", "record"], 1, async |sim| {
         let seats = json!([{"player": "ann"}, {"player": "bo"}]);
         let body = json!({"seats": seats, "start_within_ms": 5000});
         let (status, hosted) = sim.as_host("POST /v1/rooms", &body).await;
         assert_eq!(sim.as_host("POST /v1/rooms", &body).await, (status, hosted.clone()));
         let room: RoomCode = hosted["room"].as_str().unwrap().parse().unwrap();
-        assert_eq!(sim.world().rooms(), [room]);
-        let deadline = Instant::now() + WITHIN;
+        assert_eq!(sim.state().rooms(), [room]);
+        let deadline = Instant::now() + ARCHIVE_DEADLINE;
         sim.until("the game has started", || !sim.logged_games().is_empty()).await;
         assert!(Instant::now() < deadline);
     });
 }
 
-/// One of a pair, who plays, resigns, reopens and starts again at random until `end`.
-async fn play_about(sim: &Sim, mut client: Client, end: Instant) {
+/// Randomly moves, resigns, and offers undos and rematches until `end`.
+async fn play_randomly(sim: &Sim, mut client: Client, end: Instant) {
     let join = json!({"type": "join", "room": client.joined["room"]});
     while Instant::now() < end {
-        let (dice, node, pause) = {
-            let (nodes, mut world) = (sim.addresses(), sim.world());
+        let (choice, node, pause) = {
+            let (nodes, mut state) = (sim.addresses(), sim.state());
             (
-                world.rng.random_range(0..16),
-                nodes.choose(&mut world.rng).copied(),
-                world.millis(20..400),
+                state.rng.random_range(0..16),
+                nodes.choose(&mut state.rng).copied(),
+                state.random_millis(20..400),
             )
         };
-        let request = match dice {
-            0..9 => json!({"type": "move", "row": dice / 3, "col": dice % 3}),
+        let request = match choice {
+            0..9 => json!({"type": "move", "row": choice / 3, "col": choice % 3}),
             9 => json!({"type": "resign"}),
             10 | 11 => json!({"type": "offer", "what": "undo"}),
             _ => json!({"type": "offer", "what": "rematch"}),
@@ -214,29 +222,30 @@ async fn play_about(sim: &Sim, mut client: Client, end: Instant) {
     }
 }
 
-pub(super) async fn cause_faults(sim: &Sim, end: Instant) {
+pub(super) async fn inject_faults(sim: &Sim, end: Instant) {
     while Instant::now() < end {
         let pause = {
-            let world = &mut *sim.world();
-            let node = world.rng.random_range(0..world.nodes.len());
+            let state = &mut *sim.state();
+            let node = state.rng.random_range(0..state.nodes.len());
             let faults = [
                 Fault::DiskFull,
-                Fault::StoreStuck,
+                Fault::StoreUnresponsive,
                 Fault::Frozen(node),
                 Fault::Killed(node),
                 Fault::CutOff(node),
             ];
-            let kinds = if world.nodes.len() == 1 { 4 } else { 5 };
-            let (fault, time) = (faults[world.rng.random_range(0..kinds)], world.millis(100..6000));
-            world.cause(fault, time);
-            time + world.millis(500..5000)
+            let kinds = if state.nodes.len() == 1 { 4 } else { 5 };
+            let (fault, time) =
+                (faults[state.rng.random_range(0..kinds)], state.random_millis(100..6000));
+            state.inject(fault, time);
+            time + state.random_millis(500..5000)
         };
         sleep(pause).await;
     }
 }
 
 #[test]
-fn rematches_and_reopened_games_are_each_archived_once_through_a_storm() {
+fn rematches_and_reopened_games_are_each_archived_once_through_random_faults() {
     let mut total = 0;
     for (seed, nodes) in seeds(0..3).flat_map(|seed| [(seed, 1), (seed, 3)]) {
         total += simulate(seed, nodes, &FLAGS, async |sim| {
@@ -244,15 +253,16 @@ fn rematches_and_reopened_games_are_each_archived_once_through_a_storm() {
             for pair in 0..3 {
                 let [mut ann, mut bo] = [guest(2 * pair), guest(2 * pair + 1)];
                 let rules = json!({"undo": "free", "clock": {"initial_ms": 8000}});
-                sim.enter_somewhere(&mut ann, &json!({"type": "create", "rules": rules})).await;
-                sim.enter_somewhere(&mut bo, &json!({"type": "join", "room": ann.joined["room"]}))
+                sim.join_at_any_node(&mut ann, &json!({"type": "create", "rules": rules})).await;
+                sim.join_at_any_node(&mut bo, &json!({"type": "join", "room": ann.joined["room"]}))
                     .await;
                 players.extend([ann, bo]);
             }
             let end = Instant::now() + Duration::from_secs(40);
-            sim.world().fault_rate = 0.03;
-            let playing = join_all(players.into_iter().map(|player| play_about(&sim, player, end)));
-            tokio::join!(playing, cause_faults(&sim, end));
+            sim.state().fault_rate = 0.03;
+            let playing =
+                join_all(players.into_iter().map(|player| play_randomly(&sim, player, end)));
+            tokio::join!(playing, inject_faults(&sim, end));
             sim.assert_all_archived(Duration::from_secs(8)).await
         });
     }

@@ -1,4 +1,4 @@
-//! One node's view of a broker that takes every liberty its trait allows.
+//! One node's connection to a simulated broker, which misbehaves in every way that `Broker` allows.
 
 use std::mem;
 use std::time::Duration;
@@ -13,10 +13,10 @@ use rand::prelude::*;
 use tokio::time::sleep;
 
 use super::Sim;
-use super::world::{Fault, Feed, World};
+use super::state::{Fault, Feed, SimState};
 use crate::store::{Broker, Offset, Rejection, Retention, Space, StoredMessage, Topic};
 
-/// How long a call waits for an answer that does not come.
+/// How long a call waits before it times out.
 const TIMEOUT: Duration = Duration::from_secs(1);
 
 pub(super) struct NodeBroker {
@@ -25,28 +25,31 @@ pub(super) struct NodeBroker {
 }
 
 impl NodeBroker {
-    /// Carries a request or its answer.
-    async fn travel(&self) -> anyhow::Result<()> {
-        let delay = self.sim.world().delay();
-        let lag = self.sim.world().nodes[self.node].lag;
+    /// Waits for one network delay, and fails if the node is cut off.
+    async fn network_delay(&self) -> anyhow::Result<()> {
+        let delay = self.sim.state().delay();
+        let lag = self.sim.state().nodes[self.node].lag;
         sleep(delay + lag).await;
         ensure!(self.is_connected(), "cut off");
         Ok(())
     }
 
-    pub(super) async fn call<T>(&self, answer: impl FnOnce(&mut World) -> T) -> anyhow::Result<T> {
-        self.travel().await?;
-        let answer = answer(&mut self.sim.world());
-        self.travel().await.map(|()| answer)
+    pub(super) async fn call<T>(
+        &self,
+        answer: impl FnOnce(&mut SimState) -> T,
+    ) -> anyhow::Result<T> {
+        self.network_delay().await?;
+        let answer = answer(&mut self.sim.state());
+        self.network_delay().await.map(|()| answer)
     }
 
-    async fn read<T>(&self, answer: impl FnOnce(&mut World) -> T) -> anyhow::Result<T> {
-        self.sim.world().reads += 1;
+    async fn read<T>(&self, answer: impl FnOnce(&mut SimState) -> T) -> anyhow::Result<T> {
+        self.sim.state().reads += 1;
         self.call(answer).await
     }
 
     fn check_space(&self) -> Result<(), Rejection> {
-        let is_full = self.sim.world().has(Fault::DiskFull);
+        let is_full = self.sim.state().has_fault(Fault::DiskFull);
         if is_full { Err(Rejection::Full(anyhow!("no space"))) } else { Ok(()) }
     }
 
@@ -55,12 +58,12 @@ impl NodeBroker {
         bail!("timed out")
     }
 
-    /// Has an append arrive after its sender has given up on it.
+    /// Stores an append later, after its sender has timed out.
     fn store_late(&self, room: RoomCode, expected: Offset, payload: Bytes) {
-        let mut world = self.sim.world();
-        let delay = world.millis(500..4000);
-        world.after(delay, move |world| {
-            world.store(room, expected, payload);
+        let mut state = self.sim.state();
+        let delay = state.random_millis(500..4000);
+        state.schedule(delay, move |state| {
+            state.store(room, expected, payload);
         });
     }
 
@@ -70,32 +73,42 @@ impl NodeBroker {
         expected: Offset,
         payload: Bytes,
     ) -> Result<Offset, Rejection> {
-        self.travel().await.map_err(Rejection::NotStored)?;
+        self.network_delay().await.map_err(Rejection::NotStored)?;
         self.check_space()?;
-        let step = super::step_in(&payload);
-        self.sim.pass(self.node, step, false).await.map_err(Rejection::NotStored)?;
-        if mem::take(&mut self.sim.world().nodes[self.node].panics_on_append) {
-            panic!("on cue");
+        let write_kind = super::write_kind_of(&payload);
+        self.sim
+            .check_fail_point(self.node, write_kind, false)
+            .await
+            .map_err(Rejection::NotStored)?;
+        if mem::take(&mut self.sim.state().nodes[self.node].panics_on_append) {
+            panic!("injected fault");
         }
-        let (is_electing, is_unlucky, fault) = {
-            let mut world = self.sim.world();
-            (world.has(Fault::StoreStuck), world.is_unlucky(), world.rng.random_range(0..4))
+        let (is_electing, should_fail, fault) = {
+            let mut state = self.sim.state();
+            (
+                state.has_fault(Fault::StoreUnresponsive),
+                state.should_fail(),
+                state.rng.random_range(0..4),
+            )
         };
-        match is_unlucky.then_some(fault) {
+        match should_fail.then_some(fault) {
             Some(0) => self.store_late(room, expected, payload),
             Some(1) => {}
             _ if is_electing => return Err(Rejection::NotStored(anyhow!("no leader"))),
-            Some(_) => drop(self.sim.world().store(room, expected, payload)),
+            Some(_) => drop(self.sim.state().store(room, expected, payload)),
             None => {
                 let offset = {
-                    let mut world = self.sim.world();
-                    if let Some(time) = world.nodes[self.node].cut_after_append.take() {
-                        world.cause(Fault::CutOff(self.node), time);
+                    let mut state = self.sim.state();
+                    if let Some(time) = state.nodes[self.node].cut_after_append.take() {
+                        state.inject(Fault::CutOff(self.node), time);
                     }
-                    world.store(room, expected, payload)
+                    state.store(room, expected, payload)
                 };
-                self.sim.pass(self.node, step, true).await.map_err(Rejection::Unknown)?;
-                self.travel().await.map_err(Rejection::Unknown)?;
+                self.sim
+                    .check_fail_point(self.node, write_kind, true)
+                    .await
+                    .map_err(Rejection::Unknown)?;
+                self.network_delay().await.map_err(Rejection::Unknown)?;
                 return offset.ok_or(Rejection::Mismatch);
             }
         }
@@ -103,10 +116,10 @@ impl NodeBroker {
     }
 
     async fn last_entry(&self, room: RoomCode) -> anyhow::Result<Option<StoredMessage>> {
-        let answer = self.read(|world| match world.has(Fault::StoreStuck) {
-            false => Some(world.messages(room).last().cloned()),
-            // A leader that has not heard that it is deposed.
-            true => world.is_unlucky().then(|| world.messages(room).iter().nth_back(1).cloned()),
+        let answer = self.read(|state| match state.has_fault(Fault::StoreUnresponsive) {
+            false => Some(state.messages(room).last().cloned()),
+            // Simulates a stale read from a leader that does not know it has been replaced.
+            true => state.should_fail().then(|| state.messages(room).iter().nth_back(1).cloned()),
         });
         match answer.await? {
             Some(last) => Ok(last),
@@ -116,7 +129,9 @@ impl NodeBroker {
 
     async fn uptime(&self) -> anyhow::Result<Option<StoredMessage>> {
         match self
-            .call(|world| (!world.has(Fault::StoreStuck)).then(|| world.broker_uptime.clone()))
+            .call(|state| {
+                (!state.has_fault(Fault::StoreUnresponsive)).then(|| state.broker_uptime.clone())
+            })
             .await?
         {
             Some(uptime) => Ok(uptime),
@@ -126,11 +141,11 @@ impl NodeBroker {
 
     async fn store_uptime(&self, expected: Offset, payload: Bytes) -> Result<Offset, Rejection> {
         self.check_space()?;
-        let stored = self.call(|world| {
+        let stored = self.call(|state| {
             let is_expected =
-                world.broker_uptime.as_ref().map_or(0, |last| last.offset) == expected;
+                state.broker_uptime.as_ref().map_or(0, |last| last.offset) == expected;
             let next = StoredMessage { offset: expected + 1, payload };
-            is_expected.then(|| world.broker_uptime.insert(next).offset)
+            is_expected.then(|| state.broker_uptime.insert(next).offset)
         });
         stored.await.map_err(Rejection::Unknown)?.ok_or(Rejection::Mismatch)
     }
@@ -142,7 +157,7 @@ impl NodeBroker {
         payload: Bytes,
     ) -> Result<Offset, Rejection> {
         self.check_space()?;
-        let stored = self.call(|world| world.notes.add(key, expected, payload));
+        let stored = self.call(|state| state.notes.add(key, expected, payload));
         stored.await.map_err(Rejection::Unknown)?.ok_or(Rejection::Mismatch)
     }
 }
@@ -165,35 +180,35 @@ impl Broker for NodeBroker {
     async fn last(&self, topic: Topic<'_>) -> anyhow::Result<Option<StoredMessage>> {
         match topic {
             Topic::Room(room) => self.last_entry(room).await,
-            Topic::Note(key) => self.call(|world| world.notes.last(key)).await,
+            Topic::Note(key) => self.call(|state| state.notes.last(key)).await,
             Topic::Uptime => self.uptime().await,
         }
     }
 
     async fn purge(&self, topic: Topic<'_>, through: Option<Offset>) -> anyhow::Result<()> {
-        self.call(|world| match topic {
+        self.call(|state| match topic {
             Topic::Room(room) => {
-                world.remove(room, |offset| through.is_none_or(|last| offset <= last))
+                state.remove(room, |offset| through.is_none_or(|last| offset <= last))
             }
-            Topic::Note(filter) => world.notes.purge(filter, through),
+            Topic::Note(filter) => state.notes.purge(filter, through),
             Topic::Uptime => panic!("the uptime is never purged"),
         })
         .await
     }
 
     async fn erase(&self, topic: Topic<'_>, offset: Offset) -> anyhow::Result<()> {
-        self.call(|world| match topic {
-            Topic::Room(room) => world.remove(room, |other| other == offset),
-            Topic::Note(_) => world.notes.erase(offset),
+        self.call(|state| match topic {
+            Topic::Room(room) => state.remove(room, |other| other == offset),
+            Topic::Note(_) => state.notes.erase(offset),
             Topic::Uptime => panic!("the uptime is never erased"),
         })
         .await
     }
 
     async fn after(&self, room: RoomCode, offset: Offset) -> anyhow::Result<Vec<StoredMessage>> {
-        self.read(|world| {
-            let most = world.rng.random_range(1..50);
-            let later = world.replica(room).iter().filter(|stored| stored.offset > offset);
+        self.read(|state| {
+            let most = state.rng.random_range(1..50);
+            let later = state.replica(room).iter().filter(|stored| stored.offset > offset);
             later.take(most).cloned().collect()
         })
         .await
@@ -204,7 +219,7 @@ impl Broker for NodeBroker {
     }
 
     async fn end(&self, _: u8) -> anyhow::Result<Offset> {
-        self.call(|world| world.offset).await
+        self.call(|state| state.offset).await
     }
 
     async fn scan(
@@ -213,12 +228,12 @@ impl Broker for NodeBroker {
         offset: Offset,
         count: u64,
     ) -> anyhow::Result<Vec<(RoomCode, StoredMessage)>> {
-        self.read(|world| {
-            let most = world.rng.random_range(1..=count) as usize;
+        self.read(|state| {
+            let most = state.rng.random_range(1..=count) as usize;
             let of_room =
-                |room| world.messages(room).iter().map(move |stored| (room, stored.clone()));
+                |room| state.messages(room).iter().map(move |stored| (room, stored.clone()));
             let mut later = Vec::from_iter(
-                world.rooms().into_iter().flat_map(of_room).filter(|(_, it)| it.offset > offset),
+                state.rooms().into_iter().flat_map(of_room).filter(|(_, it)| it.offset > offset),
             );
             later.sort_by_key(|(_, stored)| stored.offset);
             later.into_iter().take(most).collect()
@@ -227,10 +242,10 @@ impl Broker for NodeBroker {
     }
 
     async fn send_append_notices(&self, append_notices: Bytes) {
-        let send = |world: &mut World| {
-            for hearer in world.append_notices.clone() {
-                if !world.is_unlucky() {
-                    let _ = hearer.unbounded_send(append_notices.clone());
+        let send = |state: &mut SimState| {
+            for subscriber in state.append_notices.clone() {
+                if !state.should_fail() {
+                    let _ = subscriber.unbounded_send(append_notices.clone());
                 }
             }
         };
@@ -239,13 +254,13 @@ impl Broker for NodeBroker {
 
     async fn append_notices(&self) -> anyhow::Result<BoxStream<'static, Bytes>> {
         let (sender, append_notices) = futures::channel::mpsc::unbounded();
-        self.sim.world().append_notices.push(sender);
+        self.sim.state().append_notices.push(sender);
         Ok(append_notices.boxed())
     }
 
     async fn feed(&self, room: RoomCode) -> anyhow::Result<BoxStream<'static, StoredMessage>> {
         let (sender, messages) = futures::channel::mpsc::unbounded();
-        self.sim.world().feeds.push(Feed { node: self.node, room, sender });
+        self.sim.state().feeds.push(Feed { node: self.node, room, sender });
         Ok(messages.boxed())
     }
 
@@ -254,7 +269,7 @@ impl Broker for NodeBroker {
         filter: &str,
         offset: Offset,
     ) -> anyhow::Result<Option<(String, StoredMessage)>> {
-        self.call(|world| world.notes.next(filter, offset)).await
+        self.call(|state| state.notes.next(filter, offset)).await
     }
 
     async fn size(&self) -> anyhow::Result<u64> {
@@ -266,14 +281,14 @@ impl Broker for NodeBroker {
     }
 
     async fn check(&self) -> anyhow::Result<()> {
-        match self.call(|world| world.has(Fault::StoreStuck)).await? {
+        match self.call(|state| state.has_fault(Fault::StoreUnresponsive)).await? {
             true => self.time_out().await,
             false => Ok(()),
         }
     }
 
     fn is_connected(&self) -> bool {
-        !self.sim.world().has(Fault::CutOff(self.node))
+        !self.sim.state().has_fault(Fault::CutOff(self.node))
     }
 
     fn retention(&self) -> Retention {
@@ -281,6 +296,6 @@ impl Broker for NodeBroker {
     }
 
     fn new_code(&self) -> RoomCode {
-        RoomCode::new(1, self.sim.world().rng.random())
+        RoomCode::new(1, self.sim.state().rng.random())
     }
 }

@@ -1,4 +1,4 @@
-//! A player who remembers everything that was asked and seen, across connections.
+//! A simulated player that records every request and event, across reconnections.
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -13,34 +13,34 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_conf
 
 use super::TIMEOUT;
 
-const CUT_WITHOUT_CLOSING: u16 = 1006;
+const ABNORMAL_CLOSURE: u16 = 1006;
 
 #[derive(Default)]
 pub(super) struct Client {
     socket: Option<WebSocketStream<MaybeTlsStream<TcpStream>>>,
     credential: Option<String>,
-    /// The latest `joined`.
+    /// The latest `joined` reply.
     pub(super) joined: Value,
-    /// The last event that it knows of.
+    /// The `seq` of the latest event that the client has seen.
     pub(super) seq: u64,
     since_at: Value,
     pub(super) events: Vec<Value>,
-    /// By id.
+    /// Every request sent and its reply, indexed by the request's id.
     pub(super) exchanges: Vec<Exchange>,
-    /// The requests on this connection that have no answer yet.
-    awaited: VecDeque<usize>,
+    /// The ids of the requests on this connection that have no reply yet.
+    pending_ids: VecDeque<usize>,
     pub(super) close_codes: Vec<u16>,
 }
 
 pub(super) struct Exchange {
     pub(super) request: Value,
-    /// Null if the connection ended first.
+    /// Null if the connection ended before the reply.
     pub(super) answer: Value,
 }
 
 impl Client {
-    /// One who says `hello` on every connection.
-    pub(super) fn greeting_as(credential: String) -> Self {
+    /// A client that sends `hello` with `credential` on every connection.
+    pub(super) fn with_credential(credential: String) -> Self {
         Self { credential: Some(credential), ..Self::default() }
     }
 
@@ -48,14 +48,15 @@ impl Client {
         self.socket.is_some()
     }
 
-    pub(super) fn hang_up(&mut self) {
+    pub(super) fn disconnect(&mut self) {
         self.socket = None;
-        self.awaited.clear();
+        self.pending_ids.clear();
     }
 
-    /// Makes `request` on a new connection, which it keeps only if that leads into a room.
+    /// Sends `request` on a new connection, and returns the reply. Disconnects unless the reply is
+    /// `joined`.
     pub(super) async fn enter(&mut self, node: SocketAddr, request: Value) -> Value {
-        self.hang_up();
+        self.disconnect();
         let connecting = connect_async_with_config(format!("ws://{node}/v1/ws"), None, true);
         self.socket = connecting.await.ok().map(|(socket, _)| socket);
         if let Some(credential) = &self.credential {
@@ -63,7 +64,7 @@ impl Client {
         }
         let answer = self.ask(request).await;
         if answer["type"] != "joined" {
-            self.hang_up();
+            self.disconnect();
         }
         answer
     }
@@ -78,9 +79,9 @@ impl Client {
         let id = self.exchanges.len();
         request["id"] = id.into();
         if let Some(socket) = &mut self.socket {
-            // Reading finds out if the connection has ended.
+            // A failed send is ignored, because the next read detects the closed connection.
             let _ = socket.send(request.to_string().into()).await;
-            self.awaited.push_back(id);
+            self.pending_ids.push_back(id);
         }
         self.exchanges.push(Exchange { request, answer: Value::Null });
     }
@@ -93,14 +94,14 @@ impl Client {
 
     pub(super) async fn await_answers(&mut self) {
         let answers = async {
-            while !self.awaited.is_empty() {
+            while !self.pending_ids.is_empty() {
                 self.read().await;
             }
         };
         timeout(TIMEOUT, answers).await.expect("a request should be answered");
     }
 
-    /// Reads until it has event `seq`.
+    /// Reads messages until event `seq` has arrived.
     pub(super) async fn await_event(&mut self, seq: u64) {
         let events = async {
             while self.seq < seq {
@@ -111,22 +112,22 @@ impl Client {
         timeout(TIMEOUT, events).await.expect("a stored event should arrive");
     }
 
-    /// Takes in one message, if there is a connection.
+    /// Reads one message, if connected.
     pub(super) async fn read(&mut self) {
         let Some(socket) = &mut self.socket else { return };
         let code = match socket.next().await {
             Some(Ok(Message::Text(text))) => {
-                return self.note(serde_json::from_str(&text).unwrap());
+                return self.record(serde_json::from_str(&text).unwrap());
             }
             Some(Ok(Message::Close(frame))) => frame.unwrap().code.into(),
             Some(Ok(_)) => return,
-            Some(Err(_)) | None => CUT_WITHOUT_CLOSING,
+            Some(Err(_)) | None => ABNORMAL_CLOSURE,
         };
         self.close_codes.push(code);
-        self.hang_up();
+        self.disconnect();
     }
 
-    /// Spends `time` taking in whatever comes.
+    /// Reads messages for `time`.
     pub(super) async fn idle(&mut self, time: Duration) {
         let reading = async {
             while self.is_connected() {
@@ -137,16 +138,16 @@ impl Client {
         let _ = timeout(time, reading).await;
     }
 
-    /// A move to a cell that no other request names, and that makes no line.
-    pub(super) fn fresh_move(&self, seen: &Value) -> Value {
+    /// Returns a move to a cell that no other request uses, and that cannot complete a line.
+    pub(super) fn unique_move(&self, seen: &Value) -> Value {
         let row = 2 * self.joined["seat"].as_u64().unwrap();
         json!({"type": "move", "row": row, "col": 2 * self.exchanges.len(), "seen": seen})
     }
 
-    fn note(&mut self, mut message: Value) {
+    fn record(&mut self, mut message: Value) {
         let id = message.as_object_mut().unwrap().remove("id");
         if let Some(id) = &id {
-            let next = self.awaited.pop_front().expect("a request should have only one answer");
+            let next = self.pending_ids.pop_front().expect("a request should have only one answer");
             assert_eq!(*id, next, "answers should come in order");
             self.exchanges[next].answer = message.clone();
         }

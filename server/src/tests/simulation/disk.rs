@@ -1,4 +1,4 @@
-//! One server's store, which outlives the process, and can be full or stuck.
+//! A single server's simulated store, which survives restarts and can be full or unresponsive.
 
 use std::sync::Arc;
 
@@ -7,8 +7,8 @@ use bytes::Bytes;
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 use tokio::time::sleep;
 
-use super::world::Fault;
-use super::{Sim, TICK, step_in};
+use super::state::Fault;
+use super::{Sim, TICK, write_kind_of};
 use crate::base::downtime::{Downtime, Uptime};
 use crate::store::{AppendError, Edit, Entry, IsLoaded, Lines, Log, MemoryLog, Scan};
 
@@ -19,14 +19,14 @@ pub(super) struct Disk {
 
 impl Disk {
     pub(super) fn new(sim: Sim) -> Self {
-        let log = sim.world().disk.clone();
+        let log = sim.state().disk.clone();
         Self { sim, log }
     }
 
     async fn write(&self) -> Result<(), AppendError> {
-        let delay = self.sim.world().delay();
+        let delay = self.sim.state().delay();
         sleep(delay).await;
-        while self.sim.world().has(Fault::StoreStuck) {
+        while self.sim.state().has_fault(Fault::StoreUnresponsive) {
             sleep(TICK).await;
         }
         self.is_ready().then_some(()).ok_or(AppendError::Refused)
@@ -38,9 +38,15 @@ impl Log for Disk {
     async fn append(&self, entry: Entry) -> Result<(), AppendError> {
         self.write().await?;
         let (room, lines) = (entry.room, entry.lines.clone());
-        self.sim.pass(0, step_in(&lines), false).await.map_err(|_| AppendError::Refused)?;
-        self.log.append(entry).await.inspect(|()| self.sim.world().note_lines(room, &lines))?;
-        self.sim.pass(0, step_in(&lines), true).await.map_err(|_| AppendError::InDoubt)
+        self.sim
+            .check_fail_point(0, write_kind_of(&lines), false)
+            .await
+            .map_err(|_| AppendError::Refused)?;
+        self.log.append(entry).await.inspect(|()| self.sim.state().record_lines(room, &lines))?;
+        self.sim
+            .check_fail_point(0, write_kind_of(&lines), true)
+            .await
+            .map_err(|_| AppendError::InDoubt)
     }
 
     fn read(&self, room: RoomCode, after: Seq) -> Lines {
@@ -52,13 +58,13 @@ impl Log for Disk {
     }
 
     async fn uptime(&self) -> anyhow::Result<Uptime> {
-        Ok(self.sim.world().disk_uptime.clone())
+        Ok(self.sim.state().disk_uptime.clone())
     }
 
     async fn check_health(&self, downtime: &Downtime) {
         let uptime = downtime.uptime();
         if downtime.check_store(self.write()).await.is_ok() {
-            self.sim.world().disk_uptime = uptime.clone();
+            self.sim.state().disk_uptime = uptime.clone();
             let as_of = uptime.serving_at;
             downtime.record_uptime(uptime, as_of);
         }
@@ -89,6 +95,6 @@ impl Log for Disk {
     }
 
     fn is_ready(&self) -> bool {
-        !self.sim.world().has(Fault::DiskFull)
+        !self.sim.state().has_fault(Fault::DiskFull)
     }
 }

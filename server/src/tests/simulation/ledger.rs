@@ -1,4 +1,5 @@
-//! One node's way to the ledger, on which a call can be slow, fail, lose its answer or land late.
+//! One node's connection to the ledger. A call can be slow, fail, lose its reply or take effect
+//! late.
 
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use futures::FutureExt;
 use rand::prelude::*;
 use tokio::time::sleep;
 
-use super::world::Fault;
+use super::state::Fault;
 use super::{Sim, TICK};
 use crate::store::MemoryLedger;
 use crate::store::ledger::{FactNumber, Ledger, StoredFact};
@@ -20,38 +21,38 @@ pub(super) struct NodeLedger {
 }
 
 impl NodeLedger {
-    async fn reach(&self) -> anyhow::Result<Arc<MemoryLedger>> {
-        let delay = self.sim.world().delay();
+    async fn connect(&self) -> anyhow::Result<Arc<MemoryLedger>> {
+        let delay = self.sim.state().delay();
         sleep(delay).await;
-        while self.sim.world().has(Fault::StoreStuck) {
+        while self.sim.state().has_fault(Fault::StoreUnresponsive) {
             sleep(TICK).await;
         }
-        ensure!(!self.sim.world().has(Fault::CutOff(self.node)), "cut off");
-        Ok(self.sim.world().ledger.clone())
+        ensure!(!self.sim.state().has_fault(Fault::CutOff(self.node)), "cut off");
+        Ok(self.sim.state().ledger.clone())
     }
 }
 
 #[async_trait]
 impl Ledger for NodeLedger {
     async fn insert(&self, key: &str, body: Bytes) -> anyhow::Result<()> {
-        let ledger = self.reach().await?;
-        ensure!(!self.sim.world().has(Fault::DiskFull), "no space");
+        let ledger = self.connect().await?;
+        ensure!(!self.sim.state().has_fault(Fault::DiskFull), "no space");
         let kind = key.split('.').next().unwrap_or_default();
-        self.sim.pass(self.node, kind, false).await?;
-        let (is_unlucky, fault) = {
-            let mut world = self.sim.world();
-            (world.is_unlucky(), world.rng.random_range(0..3))
+        self.sim.check_fail_point(self.node, kind, false).await?;
+        let (should_fail, fault) = {
+            let mut state = self.sim.state();
+            (state.should_fail(), state.rng.random_range(0..3))
         };
-        match is_unlucky.then_some(fault) {
+        match should_fail.then_some(fault) {
             None => {
                 ledger.insert(key, body).await?;
-                return self.sim.pass(self.node, kind, true).await;
+                return self.sim.check_fail_point(self.node, kind, true).await;
             }
             Some(0) => ledger.insert(key, body).await?,
             Some(1) => {
-                let (key, mut world) = (key.to_owned(), self.sim.world());
-                let delay = world.millis(500..4000);
-                world.after(delay, move |_| drop(ledger.insert(&key, body).now_or_never()));
+                let (key, mut state) = (key.to_owned(), self.sim.state());
+                let delay = state.random_millis(500..4000);
+                state.schedule(delay, move |_| drop(ledger.insert(&key, body).now_or_never()));
             }
             Some(_) => {}
         }
@@ -59,13 +60,13 @@ impl Ledger for NodeLedger {
     }
 
     async fn get(&self, key: &str) -> anyhow::Result<Option<StoredFact>> {
-        self.reach().await?.get(key).await
+        self.connect().await?.get(key).await
     }
 
     async fn after(&self, number: FactNumber) -> anyhow::Result<Vec<StoredFact>> {
-        let mut facts = self.reach().await?.after(number).await?;
-        // A replica that is behind.
-        if self.sim.world().is_unlucky() {
+        let mut facts = self.connect().await?.after(number).await?;
+        // Simulates a read from a replica that is behind.
+        if self.sim.state().should_fail() {
             facts.pop();
         }
         Ok(facts)
@@ -76,15 +77,15 @@ impl Ledger for NodeLedger {
         kind: &str,
         after: Option<StoredFact>,
     ) -> anyhow::Result<Vec<StoredFact>> {
-        let ledger = self.sim.world().ledger.clone();
+        let ledger = self.sim.state().ledger.clone();
         ledger.of_kind(kind, after).await
     }
 
     async fn end(&self) -> anyhow::Result<FactNumber> {
-        self.reach().await?.end().await
+        self.connect().await?.end().await
     }
 
     async fn remove(&self, keys: &[String], hold_text: bool) -> anyhow::Result<()> {
-        self.reach().await?.remove(keys, hold_text).await
+        self.connect().await?.remove(keys, hold_text).await
     }
 }

@@ -1,26 +1,27 @@
 //! Real nodes on a simulated store, in simulated time: one server, or a cluster of three.
 //!
-//! Each node has a runtime of its own, and so have the clients. They take turns, a tick at a time,
-//! and talk over loopback. A node is frozen by skipping its turns, and killed by dropping its runtime.
+//! Each node has its own Tokio runtime, and the clients share another. The runtimes run in turn,
+//! one tick at a time, and communicate over loopback. A node is frozen by skipping its ticks, and
+//! killed by dropping its runtime.
 //!
-//! A seed fixes the dice but not the order in which sockets become ready, so a failing seed may
-//! need a few runs. `SEEDS=100..400` chooses the seeds.
+//! A seed fixes the random numbers but not the order in which sockets become ready, so reproducing
+//! a failure may take a few runs. `SEEDS=100..400` chooses the seeds.
 
 mod archive;
-mod audit;
 mod broker;
-mod cases;
 mod client;
+mod clock_checker;
 mod dates;
 mod disk;
-mod host;
 mod ledger;
+mod machine;
 mod notes;
 mod peers;
-mod storm;
+mod random_faults;
+mod scenarios;
+mod state;
 mod timed;
 mod tournaments;
-mod world;
 
 use std::net::SocketAddr;
 use std::ops::Range;
@@ -35,15 +36,15 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::time::{Instant, sleep, timeout};
 
 use self::client::Client;
-use self::host::Host;
-use self::world::{Fault, World};
+use self::machine::Machine;
+use self::state::{Fault, SimState};
 
-/// Whatever takes longer than this has hung.
+/// A wait that lasts longer than this, in simulated time, fails the test.
 const TIMEOUT: Duration = Duration::from_secs(240);
 const TICK: Duration = Duration::from_millis(10);
 
-fn seeds(usual: Range<u64>) -> Range<u64> {
-    std::env::var("SEEDS").map_or(usual, |text| {
+fn seeds(default: Range<u64>) -> Range<u64> {
+    std::env::var("SEEDS").map_or(default, |text| {
         let (first, end) = text.split_once("..").expect("SEEDS should be like 0..100");
         first.parse().unwrap()..end.parse().unwrap()
     })
@@ -56,8 +57,9 @@ fn paused_runtime() -> Runtime {
 /// Runs `test` against `nodes` nodes with these flags, once they have all started.
 fn simulate<T>(seed: u64, nodes: usize, flags: &[&str], test: impl AsyncFnOnce(Sim) -> T) -> T {
     println!("seed {seed}, on {nodes}");
-    let sim = Sim(Arc::new(Mutex::new(World::new(seed, nodes))));
-    let mut hosts = Vec::from_iter((0..nodes).map(|node| Host::new(sim.clone(), node, flags)));
+    let sim = Sim(Arc::new(Mutex::new(SimState::new(seed, nodes))));
+    let mut machines =
+        Vec::from_iter((0..nodes).map(|node| Machine::new(sim.clone(), node, flags)));
     let clients = paused_runtime();
     let mut test = pin!(async {
         sim.until("the nodes have started", || sim.addresses().len() == nodes).await;
@@ -67,42 +69,52 @@ fn simulate<T>(seed: u64, nodes: usize, flags: &[&str], test: impl AsyncFnOnce(S
         if let Ok(outcome) = clients.block_on(async { timeout(TICK, &mut test).await }) {
             return outcome;
         }
-        sim.world().tick();
-        hosts.iter_mut().for_each(Host::tick);
+        sim.state().tick();
+        machines.iter_mut().for_each(Machine::tick);
     }
 }
 
+/// A shared handle to a running simulation.
 #[derive(Clone)]
-struct Sim(Arc<Mutex<World>>);
+struct Sim(Arc<Mutex<SimState>>);
 
 impl Sim {
-    fn world(&self) -> MutexGuard<'_, World> {
+    fn state(&self) -> MutexGuard<'_, SimState> {
         self.0.lock()
     }
 
-    /// Springs the world's trap on `node`, if it waits for this step. A node on its own comes back
-    /// after a few seconds; one of a cluster does not.
-    async fn pass(&self, node: usize, step: &str, is_after: bool) -> anyhow::Result<()> {
-        let trap = self.world().trap.take_if(|trap| (trap.step, trap.is_after) == (step, is_after));
-        if trap.is_some_and(|trap| trap.kills) {
-            let seconds = if self.world().nodes.len() == 1 { 3 } else { 3600 };
-            self.world().cause(Fault::Killed(node), Duration::from_secs(seconds));
+    /// Triggers the pending [`FailPoint`](state::FailPoint) on `node`, if it is set for this kind
+    /// of write. A killed single server restarts after a few seconds; a killed node of a cluster
+    /// stays down.
+    async fn check_fail_point(
+        &self,
+        node: usize,
+        write_kind: &str,
+        is_after: bool,
+    ) -> anyhow::Result<()> {
+        let fail_point = self
+            .state()
+            .fail_point
+            .take_if(|point| (point.write_kind, point.is_after) == (write_kind, is_after));
+        if fail_point.is_some_and(|point| point.kills) {
+            let seconds = if self.state().nodes.len() == 1 { 3 } else { 3600 };
+            self.state().inject(Fault::Killed(node), Duration::from_secs(seconds));
             std::future::pending::<()>().await;
         }
-        anyhow::ensure!(trap.is_none(), "on cue");
+        anyhow::ensure!(fail_point.is_none(), "injected fault");
         Ok(())
     }
 
-    /// Where the nodes that are up listen.
+    /// Returns the addresses of the nodes that are running.
     fn addresses(&self) -> Vec<SocketAddr> {
-        self.world().nodes.iter().filter_map(|node| node.address).collect()
+        self.state().nodes.iter().filter_map(|node| node.address).collect()
     }
 
     fn address(&self, node: usize) -> SocketAddr {
-        self.world().nodes[node].address.expect("the node should be up")
+        self.state().nodes[node].address.expect("the node should be up")
     }
 
-    /// A game that has started, with seat 1 at node 0, seat 2 at node 1, and so on.
+    /// Starts a game, with seat 1 at node 0, seat 2 at node 1, and so on.
     async fn game<const N: usize>(&self, mut rules: Value) -> (RoomCode, [Client; N]) {
         rules["players"] = N.into();
         let mut players = std::array::from_fn(|_| Client::default());
@@ -116,34 +128,34 @@ impl Sim {
         (room, players)
     }
 
-    /// The room's events, as clients are to see them.
+    /// Returns the public part of each event in the room's log.
     fn events(&self, room: RoomCode) -> Vec<Value> {
-        self.world().log(room).iter().map(|stored| json!(stored.public)).collect()
+        self.state().log(room).iter().map(|stored| json!(stored.public)).collect()
     }
 
     async fn await_all_events(&self, room: RoomCode, clients: &mut [Client]) {
-        let last = self.world().log(room).len() as u64;
+        let last = self.state().log(room).len() as u64;
         for client in clients {
             client.await_event(last).await;
         }
     }
 
-    async fn until(&self, what: &str, holds: impl Fn() -> bool) {
+    async fn until(&self, what: &str, condition: impl Fn() -> bool) {
         let deadline = Instant::now() + TIMEOUT;
-        while !holds() {
+        while !condition() {
             assert!(Instant::now() < deadline, "gave up waiting until {what}");
             sleep(Duration::from_millis(200)).await;
         }
     }
 
     /// Waits until the room's log shows `what`, without asking any node.
-    async fn await_log(&self, room: RoomCode, what: &str, shows: impl Fn(&[Value]) -> bool) {
-        self.until(&format!("the log shows {what}"), || shows(&self.events(room))).await;
+    async fn await_log(&self, room: RoomCode, what: &str, condition: impl Fn(&[Value]) -> bool) {
+        self.until(&format!("the log shows {what}"), || condition(&self.events(room))).await;
     }
 }
 
-/// The step that appending `lines` is, for a trap.
-fn step_in(lines: &[u8]) -> &'static str {
+/// Returns the kind of write that appending `lines` is, for matching against a fail point.
+fn write_kind_of(lines: &[u8]) -> &'static str {
     let has = |text: &str| memchr::memmem::find(lines, text.as_bytes()).is_some();
     match has(r#""state":"won""#) || has(r#""state":"drawn""#) {
         true => "end",

@@ -1,4 +1,4 @@
-//! The simulated broker's notes.
+//! The simulated broker's storage for `Topic::Note`: small keyed messages outside any room's log.
 
 use bytes::Bytes;
 

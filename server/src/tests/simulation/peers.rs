@@ -24,11 +24,11 @@ pub(super) async fn join(broker: Arc<NodeBroker>, time: Time, downtime: Arc<Down
     // The simulated network never changes a node's connection; it only stops carrying messages.
     let heartbeats = Arc::new(Heartbeats::new(time, downtime, || 0));
     let (sim, node) = (broker.sim.clone(), broker.node);
-    let mut incoming = sim.world().connect(node, heartbeats.this_node());
+    let mut incoming = sim.state().connect(node, heartbeats.this_node());
     let (mut tasks, sender, receiver) = (JoinSet::new(), heartbeats.clone(), heartbeats.clone());
     tasks.spawn(async move {
         loop {
-            sim.world().send_heartbeat(node, &sender.next());
+            sim.state().send_heartbeat(node, &sender.next());
             sleep(HEARTBEAT_INTERVAL).await;
         }
     });
@@ -59,8 +59,8 @@ impl Peers for NodePeers {
         full: Option<RoomCode>,
         new: RoomCode,
     ) -> anyhow::Result<RoomCode> {
-        let agree = self.broker.call(|world| {
-            let room = world.waiting_rooms.entry(rules.clone()).or_insert(new);
+        let agree = self.broker.call(|state| {
+            let room = state.waiting_rooms.entry(rules.clone()).or_insert(new);
             if Some(*room) == full {
                 *room = new;
             }

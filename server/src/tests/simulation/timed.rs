@@ -1,4 +1,4 @@
-//! Timed games among careless players, through freezes, store outages and restarts.
+//! Timed games between players who act at random, through freezes, store outages and restarts.
 
 use std::time::Duration;
 
@@ -8,59 +8,59 @@ use rand::prelude::*;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::audit::{Tally, Truth};
 use super::client::Client;
-use super::world::Fault;
+use super::clock_checker::{CheckCounts, ClockChecker};
+use super::state::Fault;
 use super::{Sim, seeds, simulate};
 use crate::table::stored::StoredEvent;
 
-const PLAY: Duration = Duration::from_secs(90);
+const PLAY_TIME: Duration = Duration::from_secs(90);
 const FLAGS: &[&str] = &["--max-lag=100ms", "--room-idle=2s", "--away-grace=4s"];
-/// The lag above, and a few ticks.
-const NOISE_MS: u64 = 160;
+/// The `--max-lag` in [`FLAGS`], plus a few ticks.
+const TOLERANCE_MS: u64 = 160;
 
 #[test]
 fn clocks_are_fair_and_games_end_on_one_server() {
-    audit_runs(1);
+    check_seeds(1);
 }
 
 #[test]
 fn clocks_are_fair_and_games_end_on_three_nodes() {
-    audit_runs(3);
+    check_seeds(3);
 }
 
-fn audit_runs(nodes: usize) {
-    let mut all = Tally::default();
+fn check_seeds(nodes: usize) {
+    let mut all = CheckCounts::default();
     for seed in seeds(0..8) {
-        let (truth, log) = run(seed, nodes);
-        let tally = truth.assert_fair(&log);
-        all.turns += tally.turns;
-        all.excused += tally.excused;
-        all.time_outs += tally.time_outs;
-        all.claims += tally.claims;
+        let (checker, log) = run(seed, nodes);
+        let counts = checker.assert_fair(&log);
+        all.turns += counts.turns;
+        all.excused += counts.excused;
+        all.time_outs += counts.time_outs;
+        all.claims += counts.claims;
     }
     println!("{all:?}");
     assert!(all.excused > 0 && all.time_outs > 0, "these seeds show too little: {all:?}");
 }
 
 #[test]
-fn the_audit_finds_time_that_is_excused_for_nothing_and_downtime_that_is_charged() {
-    let (mut truth, log) = run(0, 1);
-    truth.faults.clear();
-    assert!(truth.audit(&log).unwrap_err().contains("gained time"));
-    truth.faults.push((Fault::DiskFull, Timestamp(1000)..log.last().unwrap().public.at));
-    assert!(truth.audit(&log).unwrap_err().contains("charged too much"));
+fn the_checker_detects_both_undercharging_and_overcharging() {
+    let (mut checker, log) = run(0, 1);
+    checker.faults.clear();
+    assert!(checker.check(&log).unwrap_err().contains("gained time"));
+    checker.faults.push((Fault::DiskFull, Timestamp(1000)..log.last().unwrap().public.at));
+    assert!(checker.check(&log).unwrap_err().contains("charged too much"));
 }
 
-fn run(seed: u64, nodes: usize) -> (Truth, Vec<StoredEvent>) {
+fn run(seed: u64, nodes: usize) -> (ClockChecker, Vec<StoredEvent>) {
     simulate(seed, nodes, FLAGS, async |sim| {
-        let rules = random_rules(&mut sim.world().rng);
+        let rules = random_rules(&mut sim.state().rng);
         let room = match seed % 3 {
             0 => play_out::<3>(&sim, rules).await,
             _ => play_out::<2>(&sim, rules).await,
         };
-        let world = sim.world();
-        (Truth::of(&world, NOISE_MS), world.log(room).to_vec())
+        let state = sim.state();
+        (ClockChecker::new(&state, TOLERANCE_MS), state.log(room).to_vec())
     })
 }
 
@@ -74,21 +74,21 @@ fn random_rules(rng: &mut StdRng) -> Value {
     json!({"size": 100_000, "undo": "free", "wait_for_all": rng.random_bool(0.5), "clock": clock})
 }
 
-/// Plays through the trouble. Then nobody moves any more, and the game must end by itself.
+/// Plays during random faults. Then everyone stops moving, and the game must end by itself.
 async fn play_out<const N: usize>(sim: &Sim, rules: Value) -> RoomCode {
     let (room, mut players) = sim.game::<N>(rules).await;
-    let end = Instant::now() + PLAY;
+    let end = Instant::now() + PLAY_TIME;
     let playing = join_all(players.iter_mut().map(|player| play(sim, player, end)));
-    tokio::join!(playing, make_trouble(sim, end));
+    tokio::join!(playing, inject_faults(sim, end));
 
     let mut spectator = Client::default();
     let nodes = sim.addresses();
-    let node = *nodes.choose(&mut sim.world().rng).unwrap();
+    let node = *nodes.choose(&mut sim.state().rng).unwrap();
     let joined = spectator.enter(node, json!({"type": "join", "room": room, "watch": true})).await;
     assert_eq!(joined["type"], "joined", "{joined}");
     let is_over = || {
-        let world = sim.world();
-        let status = world.log(room).iter().rev().find_map(|stored| stored.public.event.status());
+        let state = sim.state();
+        let status = state.log(room).iter().rev().find_map(|stored| stored.public.event.status());
         status.is_some_and(|status| status.phase.is_over())
     };
     let mut everyone = Vec::from_iter(players.iter_mut().chain([&mut spectator]));
@@ -98,20 +98,21 @@ async fn play_out<const N: usize>(sim: &Sim, rules: Value) -> RoomCode {
     }
 }
 
-/// On one server faults may overlap. In a cluster each is over before the next begins.
-async fn make_trouble(sim: &Sim, end: Instant) {
-    let nodes = sim.world().nodes.len();
+/// Injects random faults until `end`. They may overlap on a single server, but not in a cluster.
+async fn inject_faults(sim: &Sim, end: Instant) {
+    let nodes = sim.state().nodes.len();
     loop {
-        let pause = sim.world().millis(2500..12_000);
-        let rest = if nodes == 1 { Duration::ZERO } else { sim.world().until_calm() };
-        if Instant::now() + rest + pause >= end {
+        let pause = sim.state().random_millis(2500..12_000);
+        let remaining =
+            if nodes == 1 { Duration::ZERO } else { sim.state().time_until_faults_end() };
+        if Instant::now() + remaining + pause >= end {
             break;
         }
-        sleep(rest + pause).await;
-        let mut world = sim.world();
-        let (node, time) = (world.rng.random_range(0..nodes), world.millis(100..14_000));
-        let faults = match (nodes, world.rng.random_range(0..8)) {
-            (_, 0) => vec![Fault::StoreStuck],
+        sleep(remaining + pause).await;
+        let mut state = sim.state();
+        let (node, time) = (state.rng.random_range(0..nodes), state.random_millis(100..14_000));
+        let faults = match (nodes, state.rng.random_range(0..8)) {
+            (_, 0) => vec![Fault::StoreUnresponsive],
             (_, 1) => vec![Fault::Frozen(node)],
             (_, 2) => vec![Fault::Killed(node)],
             (_, 3) => (0..nodes).map(Fault::Killed).collect(),
@@ -119,28 +120,29 @@ async fn make_trouble(sim: &Sim, end: Instant) {
             (1, _) | (_, 5) => vec![Fault::DiskFull],
             (_, _) => vec![Fault::CutOff(node)],
         };
-        // One node's trouble can outlast the time for which its players are excused.
-        let is_one_of_many =
-            nodes > 1 && !matches!(faults[..], [Fault::StoreStuck | Fault::DiskFull] | [_, _, ..]);
-        let time = if is_one_of_many { 2 * time } else { time };
-        faults.into_iter().for_each(|fault| world.cause(fault, time));
+        // Make a single node's fault long enough to outlast the time for which its players are
+        // excused.
+        let affects_one_node = nodes > 1
+            && !matches!(faults[..], [Fault::StoreUnresponsive | Fault::DiskFull] | [_, _, ..]);
+        let time = if affects_one_node { 2 * time } else { time };
+        faults.into_iter().for_each(|fault| state.inject(fault, time));
     }
-    let rest = sim.world().until_calm();
-    sleep(rest + Duration::from_secs(3)).await;
+    let remaining = sim.state().time_until_faults_end();
+    sleep(remaining + Duration::from_secs(3)).await;
 }
 
 async fn play(sim: &Sim, player: &mut Client, end: Instant) {
-    let mut rng = StdRng::seed_from_u64(sim.world().rng.random());
+    let mut rng = StdRng::seed_from_u64(sim.state().rng.random());
     while Instant::now() < end {
         let longest_ms = if rng.random_bool(0.05) { 12_000 } else { 1500 };
         player.idle(Duration::from_millis(rng.random_range(0..longest_ms))).await;
-        let patience = Duration::from_secs(*[2, 30].choose(&mut rng).unwrap());
-        if timeout(patience, act(sim, player, &mut rng)).await.is_err() {
-            player.hang_up();
+        let reply_timeout = Duration::from_secs(*[2, 30].choose(&mut rng).unwrap());
+        if timeout(reply_timeout, act(sim, player, &mut rng)).await.is_err() {
+            player.disconnect();
         }
     }
     if rng.random() {
-        player.hang_up();
+        player.disconnect();
     }
 }
 
@@ -152,12 +154,12 @@ async fn act(sim: &Sim, player: &mut Client, rng: &mut StdRng) {
         return;
     }
     let request = match rng.random_range(0..40) {
-        0..3 => return player.hang_up(),
+        0..3 => return player.disconnect(),
         3..9 => json!({"type": "chat", "text": "hurry"}),
         9..12 => json!({"type": "offer", "what": "undo"}),
         13..16 => json!({"type": "claim", "seat": rng.random_range(1..4)}),
         12 if rng.random_bool(0.3) => json!({"type": "resign"}),
-        _ => player.fresh_move(&player.seq.into()),
+        _ => player.unique_move(&player.seq.into()),
     };
     if player.ask(request).await["code"] == "game_over" {
         player.ask(json!({"type": "offer", "what": "rematch"})).await;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::archive::{FLAGS, cause_faults, with_every_trap};
+use super::archive::{FLAGS, inject_faults, with_every_fail_point};
 use super::client::Client;
 use super::{Sim, TIMEOUT, seeds, simulate};
 
@@ -26,8 +26,8 @@ fn list(value: &Value) -> &[Value] {
 }
 
 impl Sim {
-    /// Starts a tournament, and gives its route.
-    async fn tournament(&self, entrants: usize, mut body: Value) -> String {
+    /// Starts a tournament, and returns its path.
+    async fn start_tournament(&self, entrants: usize, mut body: Value) -> String {
         body["name"] = "Cup".into();
         body["rules"] = json!({"clock": {"initial_ms": 8000}, "rated": true});
         let (_, created) = self.as_host("POST /v1/tournaments", &body).await;
@@ -40,7 +40,7 @@ impl Sim {
                 204
             );
         }
-        // An earlier try may have started it.
+        // 409 means that an earlier attempt had already started the tournament.
         assert!(
             [204, 409]
                 .contains(&self.as_host(&format!("POST {route}/start"), &Value::Null).await.0)
@@ -48,18 +48,19 @@ impl Sim {
         route
     }
 
-    async fn look_at(&self, route: &str) -> Value {
+    async fn get_json(&self, route: &str) -> Value {
         self.as_host(&format!("GET {route}"), &Value::Null).await.1
     }
 
-    /// Waits for the end, and compares what is shown with the rooms' logs. Gives the number of games.
+    /// Waits for the tournament to finish, and checks its results against the rooms' logs. Returns
+    /// the number of games.
     async fn assert_finishes(&self, route: &str) -> usize {
         let deadline = Instant::now() + TIMEOUT;
-        while self.look_at(route).await["state"] != "finished" {
-            assert!(Instant::now() < deadline, "stuck at {}", self.look_at(route).await);
+        while self.get_json(route).await["state"] != "finished" {
+            assert!(Instant::now() < deadline, "stuck at {}", self.get_json(route).await);
             sleep(Duration::from_secs(2)).await;
         }
-        let (shown, mut rooms) = (self.look_at(route).await, HashSet::new());
+        let (shown, mut rooms) = (self.get_json(route).await, HashSet::new());
         let games = list(&shown["rounds"]).iter().flat_map(|round| list(&round["games"]));
         for game in games.filter(|game| !game["room"].is_null()) {
             let room = game["room"].as_str().unwrap().parse().unwrap();
@@ -76,9 +77,9 @@ impl Sim {
             };
             assert_eq!(game["points"], json!([points(1), points(2)]));
         }
-        assert_eq!(HashSet::from_iter(self.world().rooms()), rooms, "a room belongs to no round");
+        assert_eq!(HashSet::from_iter(self.state().rooms()), rooms, "a room belongs to no round");
         for _ in 0..6 {
-            assert_eq!(self.look_at(route).await, shown, "the nodes disagree");
+            assert_eq!(self.get_json(route).await, shown, "the nodes disagree");
         }
         rooms.len()
     }
@@ -86,19 +87,20 @@ impl Sim {
 
 #[test]
 fn a_tournament_that_nobody_comes_to_finishes_through_a_fault_at_any_step() {
-    with_every_trap(&["step", "round", "other", "game", "end", "record"], 4, async |sim| {
+    with_every_fail_point(&["step", "round", "other", "game", "end", "record"], 4, async |sim| {
         let body =
             json!({"system": "swiss", "rounds": 3, "start_within_ms": 1000, "break_ms": 500});
-        let route = sim.tournament(4, body).await;
+        let route = sim.start_tournament(4, body).await;
         assert_eq!(sim.assert_finishes(&route).await, 4);
     });
 }
 
-/// Follows a tournament as its page does, and plays at random. Nothing that it has seen may change.
+/// Polls a tournament as the web page does, and plays its games at random. Asserts that pairings
+/// and results never change once shown.
 async fn take_part(sim: &Sim, route: &str, number: usize) {
-    let mut last = sim.look_at(route).await;
+    let mut last = sim.get_json(route).await;
     while last["state"] != "finished" {
-        let shown = sim.look_at(route).await;
+        let shown = sim.get_json(route).await;
         assert!(shown["version"].as_u64() >= last["version"].as_u64());
         assert!(list(&shown["rounds"]).len() >= list(&last["rounds"]).len());
         let games = |it: &Value| {
@@ -124,14 +126,14 @@ async fn take_part(sim: &Sim, route: &str, number: usize) {
 
 /// Plays for a while, or until the connection ends.
 async fn play(sim: &Sim, room: &Value, number: usize) {
-    let mut client = Client::greeting_as(credential(number));
-    let node = sim.addresses().into_iter().choose(&mut sim.world().rng);
+    let mut client = Client::with_credential(credential(number));
+    let node = sim.addresses().into_iter().choose(&mut sim.state().rng);
     if let Some(node) = node {
         let answer = client.enter(node, json!({"type": "join", "room": room})).await;
         assert_ne!(answer["code"], "no_such_room", "a round was shown before its rooms");
     }
     for _ in 0..30 {
-        let cell = sim.world().rng.random_range(0..9);
+        let cell = sim.state().rng.random_range(0..9);
         let answer = client.ask(json!({"type": "move", "row": cell / 3, "col": cell % 3})).await;
         client.idle(Duration::from_millis(100)).await;
         if answer.is_null() || answer["code"] == "game_over" {
@@ -141,16 +143,16 @@ async fn play(sim: &Sim, room: &Value, number: usize) {
 }
 
 #[test]
-fn a_tournament_finishes_through_a_storm() {
+fn a_tournament_finishes_through_random_faults() {
     let mut total = 0;
     for (seed, nodes) in seeds(0..2).flat_map(|seed| [(seed, 1), (seed, 3)]) {
         total += simulate(seed, nodes, &FLAGS, async |sim| {
             let system = if seed % 2 == 0 { "swiss" } else { "round-robin" };
             let body =
                 json!({"system": system, "rounds": 4, "start_within_ms": 10_000, "break_ms": 2000});
-            let route = sim.tournament(5, body).await;
-            sim.world().fault_rate = 0.03;
-            let faults = cause_faults(&sim, Instant::now() + Duration::from_secs(45));
+            let route = sim.start_tournament(5, body).await;
+            sim.state().fault_rate = 0.03;
+            let faults = inject_faults(&sim, Instant::now() + Duration::from_secs(45));
             tokio::join!(join_all((0..5).map(|number| take_part(&sim, &route, number))), faults);
             let games = sim.assert_finishes(&route).await;
             assert_eq!(sim.assert_all_archived(Duration::ZERO).await, games);
@@ -162,23 +164,23 @@ fn a_tournament_finishes_through_a_storm() {
 }
 
 #[test]
-fn a_step_of_the_date_neither_shortens_nor_lengthens_a_deadline_or_a_break() {
-    for (nodes, step_ms) in [(1, 3_600_000), (1, -3_600_000), (3, 3_600_000), (3, -3_600_000)] {
+fn a_date_jump_neither_shortens_nor_lengthens_a_deadline_or_a_break() {
+    for (nodes, jump_ms) in [(1, 3_600_000), (1, -3_600_000), (3, 3_600_000), (3, -3_600_000)] {
         simulate(0, nodes, &FLAGS, async |sim| {
             let body = json!({"system": "swiss", "rounds": 2, "start_within_ms": 10_000, "break_ms": 10_000});
-            let route = sim.tournament(4, body).await;
+            let route = sim.start_tournament(4, body).await;
             let began = Instant::now();
             // The date is wrong from the middle of the wait for players to the middle of the break.
-            for (second, error_ms) in [(5, step_ms), (15, 0)] {
+            for (second, error_ms) in [(5, jump_ms), (15, 0)] {
                 sleep_until(began + Duration::from_secs(second)).await;
                 sim.set_date_error(0..nodes, error_ms);
             }
-            sim.until("round 2 has opened", || sim.world().rooms().len() > 2).await;
+            sim.until("round 2 has opened", || sim.state().rooms().len() > 2).await;
             assert!((19..=21).contains(&began.elapsed().as_secs()), "{:?}", began.elapsed());
 
-            let id = sim.look_at(&route).await["rounds"][0]["games"][0]["game_id"].take();
-            let record = sim.look_at(&format!("/v1/games/{}", id.as_str().unwrap())).await;
-            let ended_at = (sim.world().now.0 - 10_000).strict_add_signed(step_ms);
+            let id = sim.get_json(&route).await["rounds"][0]["games"][0]["game_id"].take();
+            let record = sim.get_json(&format!("/v1/games/{}", id.as_str().unwrap())).await;
+            let ended_at = (sim.state().now.0 - 10_000).strict_add_signed(jump_ms);
             for field in ["started_at", "ended_at"] {
                 assert!(record[field].as_u64().unwrap().abs_diff(ended_at) < 2000, "{record}");
             }

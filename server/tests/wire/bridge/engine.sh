@@ -1,6 +1,6 @@
 #!/bin/sh
-# A Gomocup engine that gives its arguments as its answers, one to each question. If the first is
-# `plain`, it does not know swap2.
+# A fake Gomocup engine that replies with its arguments, one for each move. If the first argument is
+# `plain`, the engine does not support swap2.
 while read -r line; do
     case $line in
     START* | RECTSTART* | RESTART*) printf 'MESSAGE ready\r\nOK\r' ;;

@@ -6,7 +6,7 @@ use std::process::{Child, Command};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use crate::harness::{Client, Cup, KEYS, Server, mark, until, user};
+use crate::harness::{Client, KEY_FLAGS, Server, Tournament, mark, until, user_jwt};
 
 const ENGINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/wire/bridge/engine.sh");
 
@@ -35,13 +35,14 @@ impl Bridge {
         fs::read_to_string(&self.output).unwrap()
     }
 
-    /// Asserts that it exits with `code`, having printed `words`. Returns the lines that it sent to the engine.
+    /// Asserts that the bridge exits with `code`, having printed `expected`. Returns the lines that
+    /// it sent to the engine.
     #[track_caller]
-    pub(crate) fn ends(mut self, code: i32, words: &str) -> Vec<String> {
+    pub(crate) fn assert_exits(mut self, code: i32, expected: &str) -> Vec<String> {
         until("the bridge exits", || self.child.try_wait().unwrap().is_some());
         assert_eq!(self.child.wait().unwrap().code(), Some(code));
         let output = self.output();
-        assert!(output.contains(words));
+        assert!(output.contains(expected));
         output.lines().filter_map(|line| line.strip_prefix("> ")).map(String::from).collect()
     }
 }
@@ -55,8 +56,13 @@ impl Drop for Bridge {
     }
 }
 
-/// A person in seat 1, whose game against a bridge has started.
-fn against(server: &Server, rules: Value, flags: &[&str], answers: &[&str]) -> (Client, Bridge) {
+/// Starts a game between a person in seat 1 and a bridge.
+fn start_game_against(
+    server: &Server,
+    rules: Value,
+    flags: &[&str],
+    answers: &[&str],
+) -> (Client, Bridge) {
     let mut ann = server.enter_as("ann", json!({"type": "create", "rules": rules}));
     let bridge = Bridge::start(server, &[&["--room", ann.room()], flags].concat(), answers);
     ann.next_of("started");
@@ -77,10 +83,10 @@ fn without_info(lines: Vec<String>) -> String {
 
 #[test]
 fn an_engine_is_told_only_what_it_lacks_through_an_undo_and_a_restart() {
-    let mut server = Server::with_sqlite(&KEYS);
+    let mut server = Server::with_sqlite(&KEY_FLAGS);
     let rules = json!({"preset": "renju", "rows": 9});
     let (mut ann, bridge) =
-        against(&server, rules, &[], &["1,0", "SUGGEST 2,0", "2,0", "3,0", "4,0"]);
+        start_game_against(&server, rules, &[], &["1,0", "SUGGEST 2,0", "2,0", "3,0", "4,0"]);
     assert_eq!(reply_to(&mut ann, 7, 8), json!([0, 1]));
     assert_eq!(reply_to(&mut ann, 7, 9), json!([0, 2]));
     ann.ask(json!({"type": "offer", "what": "draw"}));
@@ -96,7 +102,7 @@ fn an_engine_is_told_only_what_it_lacks_through_an_undo_and_a_restart() {
     assert_eq!(reply_to(&mut ann, 5, 5), json!([0, 4]));
     ann.ask(json!({"type": "resign"}));
 
-    let sent = bridge.ends(0, "game 1: won by resignation after 6 marks");
+    let sent = bridge.assert_exits(0, "game 1: won by resignation after 6 marks");
     let settings = [
         "INFO rule 4",
         "INFO timeout_match 0",
@@ -120,20 +126,20 @@ fn two_engines_match_and_play_swap2_through_each_of_its_turns() {
     let other = Bridge::start(&server, &flags, &["1,1 2,0", "2,1", "3,1"]);
     let five = "0,0,2 | 0,1,1 | 1,0,2 | 1,1,1 | 2,0,2";
     assert_eq!(
-        without_info(other.ends(0, "lost by five in a row after 9 marks")),
+        without_info(other.assert_exits(0, "lost by five in a row after 9 marks")),
         format!(
             "START 15 | SWAP2BOARD | 0,0,2 | 0,1,1 | 1,0,2 | DONE | \
              RESTART | BOARD | {five} | DONE | TURN 3,0 | END"
         )
     );
-    let sent = without_info(opener.ends(0, "won by five in a row"));
+    let sent = without_info(opener.assert_exits(0, "won by five in a row"));
     assert!(sent.contains(&format!("SWAP2BOARD | DONE | RESTART | SWAP2BOARD | {five} | DONE")));
 }
 
 #[test]
 fn an_engine_that_fails_is_named_and_resigns() {
-    let server = Server::with(&KEYS);
-    for (answer, words) in [
+    let server = Server::with(&KEY_FLAGS);
+    for (answer, expected) in [
         ("crash", "the engine crashed or quit (exit status: 7)"),
         ("hang", "the engine hangs"),
         ("7,7", "the engine played an illegal move, 7,7"),
@@ -141,20 +147,25 @@ fn an_engine_that_fails_is_named_and_resigns() {
         ("pass", r#"the engine answered "pass""#),
         ("ERROR tired", "the engine refused"),
     ] {
-        let (mut ann, bridge) =
-            against(&server, json!({"preset": "gomoku"}), &["--turn-time", "0s"], &[answer]);
+        let (mut ann, bridge) = start_game_against(
+            &server,
+            json!({"preset": "gomoku"}),
+            &["--turn-time", "0s"],
+            &[answer],
+        );
         ann.ask(mark(7, 7));
         assert_eq!(ann.next_of("retired")["status"]["winner"], 1);
-        bridge.ends(1, words);
+        bridge.assert_exits(1, expected);
     }
 }
 
 #[test]
 fn an_engine_is_given_less_than_its_clock_and_named_if_it_overruns() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let rules = json!({"preset": "gomoku", "start": [[7, 7]], "clock": {"initial_ms": 1500}});
-    let sent =
-        against(&server, rules, &[], &["hang"]).1.ends(0, "still thinking when its time ran out");
+    let sent = start_game_against(&server, rules, &[], &["hang"])
+        .1
+        .assert_exits(0, "still thinking when its time ran out");
     let told =
         |key| sent.iter().find_map(|line| line.strip_prefix(key)?.parse::<u32>().ok()).unwrap();
     assert!(told("INFO time_left ") <= 1200 && told("INFO timeout_turn ") <= 100, "{sent:?}");
@@ -162,13 +173,13 @@ fn an_engine_is_given_less_than_its_clock_and_named_if_it_overruns() {
 
 #[test]
 fn a_hosted_seat_is_taken_by_its_token_or_its_credential() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let seats = json!([{"name": "Lent"}, {"player": "bo"}]);
     let hosted =
         server.as_host("POST /v1/rooms", json!({"rules": {"preset": "gomoku"}, "seats": seats}));
     let (room, token) =
         (hosted["room"].as_str().unwrap(), hosted["seats"][0]["token"].as_str().unwrap());
-    Bridge::start(&server, &["--room", room], &[]).ends(1, "the server gives no seat");
+    Bridge::start(&server, &["--room", room], &[]).assert_exits(1, "the server gives no seat");
     let first = Bridge::start(
         &server,
         &["--room", room, "--token", token],
@@ -176,25 +187,25 @@ fn a_hosted_seat_is_taken_by_its_token_or_its_credential() {
     );
     let second = Bridge::start(
         &server,
-        &["--room", room, "--credential", &user("bo")],
+        &["--room", room, "--credential", &user_jwt("bo")],
         &["0,1", "1,1", "2,1", "3,1"],
     );
-    assert_eq!(first.ends(0, "won by five")[5], "BEGIN");
-    second.ends(0, "lost by five");
+    assert_eq!(first.assert_exits(0, "won by five")[5], "BEGIN");
+    second.assert_exits(0, "lost by five");
     assert_eq!(server.archive(1)[0]["move_count"], 9);
 }
 
 #[test]
 fn as_many_games_are_played_as_asked() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let (mut ann, bridge) =
-        against(&server, json!({"preset": "gomoku"}), &["--games", "2"], &["0,0"]);
+        start_game_against(&server, json!({"preset": "gomoku"}), &["--games", "2"], &["0,0"]);
     ann.ask(json!({"type": "resign"}));
     ann.next_of("offered");
     ann.ask(json!({"type": "offer", "what": "rematch"}));
     ann.next_of("moved");
     ann.ask(json!({"type": "resign"}));
-    bridge.ends(0, "game 2: won");
+    bridge.assert_exits(0, "game 2: won");
 
     let bridge = Bridge::start(&server, &["--match", "--games", "2"], &["0,0"]);
     for game in 1..=2 {
@@ -203,45 +214,52 @@ fn as_many_games_are_played_as_asked() {
         bo.next_of("moved");
         bo.ask(json!({"type": "resign"}));
     }
-    bridge.ends(0, "won by resignation");
+    bridge.assert_exits(0, "won by resignation");
 }
 
 #[test]
 fn no_seat_is_taken_in_a_game_that_an_engine_cannot_play() {
     let server = Server::start();
     let mut ann = server.create(json!({}));
-    Bridge::start(&server, &["--room", ann.room()], &[]).ends(1, "plays only five in a row");
-    Bridge::start(&server, &["--room", "0000000000"], &[]).ends(1, "cannot look at room");
+    Bridge::start(&server, &["--room", ann.room()], &[])
+        .assert_exits(1, "plays only five in a row");
+    Bridge::start(&server, &["--room", "0000000000"], &[]).assert_exits(1, "cannot look at room");
     ann.expect_nothing();
 }
 
 #[test]
 fn engines_play_a_whole_tournament_and_a_crash_loses_only_its_game() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let rules = json!({"preset": "gomoku", "clock": {"initial_ms": 600_000}});
-    let cup = Cup::of(&server, &[], json!({"rules": rules, "games_per_pairing": 2}));
+    let tournament =
+        Tournament::create(&server, &[], json!({"rules": rules, "games_per_pairing": 2}));
     let enter = |id, answers: &[&str]| {
-        Bridge::start(&server, &["--tournament", &cup.id, "--credential", &user(id)], answers)
+        Bridge::start(
+            &server,
+            &["--tournament", &tournament.id, "--credential", &user_jwt(id)],
+            answers,
+        )
     };
     let ann = enter("ann", &["0,0", "1,0", "2,0", "3,0", "4,0"]);
     let bo = enter("bo", &["0,1", "1,1", "2,1", "3,1", "4,1"]);
     let cy = enter("cy", &["crash"]);
-    Bridge::start(&server, &["--tournament", &cup.id], &[]).ends(1, "give `--credential`");
-    cup.until(&server, |shown| shown["entrant_count"] == 3);
-    cup.start(&server);
-    ann.ends(0, "finished in place 1 of 3; points: 3");
-    bo.ends(0, "finished in place 1 of 3; points: 3");
-    cy.ends(1, "4 of the games could not be played");
+    Bridge::start(&server, &["--tournament", &tournament.id], &[])
+        .assert_exits(1, "give `--credential`");
+    tournament.until(&server, |shown| shown["entrant_count"] == 3);
+    tournament.start(&server);
+    ann.assert_exits(0, "finished in place 1 of 3; points: 3");
+    bo.assert_exits(0, "finished in place 1 of 3; points: 3");
+    cy.assert_exits(1, "4 of the games could not be played");
 }
 
 #[test]
 fn an_engine_that_does_not_know_swap2_takes_white() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let (mut ann, bridge) =
-        against(&server, json!({"preset": "gomoku-swap2"}), &[], &["plain", "4,4"]);
+        start_game_against(&server, json!({"preset": "gomoku-swap2"}), &[], &["plain", "4,4"]);
     (0..3).for_each(|col| drop(ann.ask(mark(0, col))));
     assert_eq!(ann.next_of("chose")["sides"], json!([1, 2]));
     assert_eq!(ann.next_of("moved")["row"], 4);
     ann.ask(json!({"type": "resign"}));
-    bridge.ends(0, "does not know swap2");
+    bridge.assert_exits(0, "does not know swap2");
 }

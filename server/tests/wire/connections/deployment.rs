@@ -141,7 +141,7 @@ fn the_start_up_log_says_how_to_let_other_machines_in() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn running_out_of_descriptors_stops_no_game_and_passes() {
+fn running_out_of_descriptors_stops_no_game_and_the_server_recovers() {
     use rustix::process::{Resource, Rlimit, prlimit};
 
     use crate::harness::{play, until};

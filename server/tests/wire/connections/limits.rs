@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
-use super::{come_back, endless_game, load, tcp, watch};
-use crate::harness::{Client, KEYS, Server, assert_refused, play, until};
+use super::{endless_game, read_all_marks, rejoin_request, tcp, watch};
+use crate::harness::{Client, KEY_FLAGS, Server, assert_refused, play, until};
 
-/// Asserts that `ask` works `burst` times, is refused soon after, and says when to try again.
+/// Asserts that `ask` succeeds `burst` times, and soon after is refused with a `retry_after_ms`.
 #[track_caller]
 fn assert_limited(burst: usize, mut ask: impl FnMut() -> Value) {
-    // A slow machine earns a few more on the way.
+    // On a slow machine the limit refills during the test, so a few more may succeed.
     let mut answers = (0..burst + 50).map(|_| ask()).enumerate();
     let (passed, refusal) = answers.find(|(_, answer)| answer["type"] == "error").expect("a limit");
     assert_refused(&refusal, "rate_limited", None);
@@ -34,7 +34,7 @@ fn chat_is_limited_for_the_seat_so_reconnecting_gains_nothing() {
     let server = Server::with(&["--chat-rate", "1", "--chat-burst", "3"]);
     let mut ann = server.create(json!({}));
     assert_limited(3, || {
-        ann = server.enter(come_back(&ann));
+        ann = server.enter(rejoin_request(&ann));
         ann.ask(json!({"type": "chat", "text": "hi"}))
     });
 }
@@ -66,14 +66,14 @@ fn joins_are_limited_and_so_are_http_look_ups() {
 
 #[test]
 fn polling_keeps_nobody_at_its_address_from_playing() {
-    let server = Server::with(&[&KEYS[..], &["--lookup-rate", "1"]].concat());
+    let server = Server::with(&[&KEY_FLAGS[..], &["--lookup-rate", "1"]].concat());
     let ann = server.create(json!({}));
-    let use_up_look_ups = || assert!((0..50).any(|_| server.get("/v1/rooms").status() == 429));
-    for request in [come_back(&ann), watch(ann.room()), json!({"type": "match"})] {
-        use_up_look_ups();
+    let exhaust_lookup_limit = || assert!((0..50).any(|_| server.get("/v1/rooms").status() == 429));
+    for request in [rejoin_request(&ann), watch(ann.room()), json!({"type": "match"})] {
+        exhaust_lookup_limit();
         server.enter(request);
     }
-    use_up_look_ups();
+    exhaust_lookup_limit();
     server.as_host("POST /v1/rooms", json!({"seats": [{}, {}]}));
 }
 
@@ -92,9 +92,9 @@ fn idle_http_connections_leave_an_address_room_for_its_sockets() {
     server.create(json!({}));
 }
 
-/// A limit that slows a client sets the least time that something takes, on any machine.
+/// Asserts that `act` takes at least `least`. Unlike an upper bound, this holds on any machine.
 #[track_caller]
-fn assert_held_back(least: Duration, act: impl FnOnce()) {
+fn assert_throttled(least: Duration, act: impl FnOnce()) {
     let start = Instant::now();
     act();
     assert!(start.elapsed() >= least, "it took only {:?}", start.elapsed());
@@ -105,14 +105,14 @@ fn an_address_that_sends_too_much_of_anything_is_slowed_and_not_refused() {
     const LEAST: Duration = Duration::from_millis(300);
     let server = Server::with(&["--address-rate", "100"]);
     let mut clients = [(); 5].map(|()| server.connect());
-    assert_held_back(LEAST, || {
+    assert_throttled(LEAST, || {
         (0..10).for_each(|_| clients.iter_mut().for_each(Client::expect_nothing));
     });
-    assert_held_back(LEAST, || {
+    assert_throttled(LEAST, || {
         (0..50).for_each(|_| clients[0].send_frame(Message::Pong("".into())));
         clients[0].expect_nothing();
     });
-    assert_held_back(LEAST, || {
+    assert_throttled(LEAST, || {
         (0..15).for_each(|_| assert_eq!(server.get("/healthz").status(), 200))
     });
 }
@@ -122,9 +122,11 @@ fn states_and_histories_go_at_the_download_rate() {
     const LEAST: Duration = Duration::from_millis(200);
     let server = Server::with(&["--download-rate", "256KiB", "--request-burst", "100000"]);
     let (large, small) = (endless_game(&server, 25_000), endless_game(&server, 1500));
-    assert_held_back(LEAST, || assert_eq!(load(&mut server.watch(large.room())).len(), 25_000));
-    assert_held_back(LEAST, || drop(server.snapshot(large.room())));
-    assert_held_back(LEAST, || {
+    assert_throttled(LEAST, || {
+        assert_eq!(read_all_marks(&mut server.watch(large.room())).len(), 25_000)
+    });
+    assert_throttled(LEAST, || drop(server.snapshot(large.room())));
+    assert_throttled(LEAST, || {
         let history = server.get(&format!("/v1/rooms/{}/events", small.room()));
         assert_eq!(history.body().lines().count(), 1503);
     });
@@ -202,7 +204,7 @@ fn a_connection_over_a_cap_is_upgraded_and_told_why_until_there_is_room() {
 fn reconnecting_cannot_grow_a_full_history() {
     let server = Server::with(&["--max-events", "50", "--limits", "off"]);
     let solo = endless_game(&server, 0);
-    let (room, request) = (solo.room().to_owned(), super::come_back(&solo));
+    let (room, request) = (solo.room().to_owned(), super::rejoin_request(&solo));
     drop(solo);
     for _ in 0..300 {
         until("the seat is offline", || {
@@ -221,8 +223,8 @@ fn a_limit_that_is_reached_is_logged_once_with_its_flag() {
         let mut ann = server.create(json!({}));
         (0..5).for_each(|_| drop(ann.ask(json!({"type": "chat", "text": "hi"}))));
     }
-    type Reach = fn(&Server);
-    let cases: [(&str, Reach); 11] = [
+    type ReachLimit = fn(&Server);
+    let cases: [(&str, ReachLimit); 11] = [
         ("--request-burst=1", |server| {
             let mut ann = server.connect();
             (0..500).for_each(|_| ann.send_frame(r#"{"type":"ping"}"#));
@@ -238,16 +240,16 @@ fn a_limit_that_is_reached_is_logged_once_with_its_flag() {
         ("--max-connections=1", |server| drop([(); 3].map(|()| server.connect()))),
         ("--max-marks=1", |server| drop(play(&mut server.game::<2>(json!({})), &[(1, 0, 0)]))),
     ];
-    for (setting, reach) in cases {
+    for (setting, reach_limit) in cases {
         let (server, (flag, _)) = (Server::with(&[setting]), setting.split_once('=').unwrap());
         let is_about_it = |line: &&str| line.contains("a limit was reached") && line.contains(flag);
         let count = || server.log().lines().filter(is_about_it).count();
         assert_eq!(count(), 0);
         until(flag, || {
-            reach(&server);
+            reach_limit(&server);
             count() > 0
         });
-        reach(&server);
+        reach_limit(&server);
         assert_eq!(count(), 1, "{flag}");
     }
 }

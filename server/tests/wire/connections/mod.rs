@@ -1,4 +1,4 @@
-//! Bad links, greedy clients and what an operator relies on.
+//! Unreliable connections, limits on clients, and what an operator relies on.
 
 mod deployment;
 mod large_games;
@@ -19,25 +19,25 @@ use socket2::{Domain, Socket, Type};
 
 use crate::harness::{Client, Server, TIMEOUT};
 
-/// Rules under which [`place`] never ends the game, and its marks can be taken back.
-fn endless() -> Value {
+/// Rules under which [`place_marks`] never ends the game, and its marks can be taken back.
+fn endless_rules() -> Value {
     json!({"players": 1, "size": 5000, "win_length": 5000, "undo": "free"})
 }
 
-/// The only player of an [`endless`] game that has this many marks.
+/// Starts an [`endless_rules`] game with this many marks, and returns its only player.
 fn endless_game(server: &Server, marks: u32) -> Client {
-    let [mut solo] = server.game(endless());
-    place(&mut solo, 0..marks);
+    let [mut solo] = server.game(endless_rules());
+    place_marks(&mut solo, 0..marks);
     solo
 }
 
-/// The `number`th mark of an [`endless`] game, as a state lists it.
+/// The `number`th mark of an [`endless_rules`] game, as a state lists it.
 fn mark(number: u32) -> [u32; 3] {
     [1, number / 1000, number % 1000]
 }
 
-/// Places these marks of an [`endless`] game, many at a time.
-fn place(solo: &mut Client, numbers: Range<u32>) {
+/// Places these marks of an [`endless_rules`] game, many at a time.
+fn place_marks(solo: &mut Client, numbers: Range<u32>) {
     for batch in Vec::from_iter(numbers).chunks(400) {
         for [_, row, col] in batch.iter().copied().map(mark) {
             let request = format!(r#"{{"type":"move","row":{row},"col":{col}}}"#);
@@ -48,8 +48,9 @@ fn place(solo: &mut Client, numbers: Range<u32>) {
     }
 }
 
-/// Every mark of the game that `client` has just joined, reading the pages that follow `joined`.
-fn load(client: &mut Client) -> Vec<[u32; 3]> {
+/// Returns every mark of the game that `client` has just joined, reading the pages that follow
+/// `joined`.
+fn read_all_marks(client: &mut Client) -> Vec<[u32; 3]> {
     let mut marks = marks_in(client.state());
     while client.state()["move_count"] != marks.len() {
         marks.extend(next_page(client));
@@ -71,8 +72,8 @@ fn undo(client: &mut Client) {
     assert_eq!(client.ask(json!({"type": "offer", "what": "undo"}))["type"], "undone");
 }
 
-/// A request for the seat that `player` holds or held.
-fn come_back(player: &Client) -> Value {
+/// Returns the request that rejoins `player`'s seat.
+fn rejoin_request(player: &Client) -> Value {
     json!({"type": "join", "room": player.room(), "token": player.token()})
 }
 
@@ -91,22 +92,22 @@ fn tcp(server: &Server) -> TcpStream {
     stream
 }
 
-/// A connection that holds little, so that what its client has not read stays with the server.
-fn narrow_tcp(server: &Server) -> TcpStream {
+/// Opens a connection with a small receive buffer, so that unread data backs up in the server.
+fn small_buffer_tcp(server: &Server) -> TcpStream {
     let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
     socket.set_recv_buffer_size(64 * 1024).unwrap();
     socket.connect(&server.address().parse::<SocketAddr>().unwrap().into()).unwrap();
     socket.into()
 }
 
-/// A spectator of `room` on a [`narrow_tcp`] connection.
-fn narrow_spectator(server: &Server, room: &str) -> Client {
-    let mut fan = Client::upgrade(narrow_tcp(server), &[]);
-    assert_eq!(fan.ask(watch(room))["type"], "joined");
-    fan
+/// A spectator of `room` on a [`small_buffer_tcp`] connection.
+fn small_buffer_spectator(server: &Server, room: &str) -> Client {
+    let mut spectator = Client::upgrade(small_buffer_tcp(server), &[]);
+    assert_eq!(spectator.ask(watch(room))["type"], "joined");
+    spectator
 }
 
-/// The whole answer, head and body, to a `GET` with one more header.
+/// Makes a `GET` with an extra `header`, and returns the raw response, including its headers.
 fn get_with(server: &Server, path: &str, header: &str) -> String {
     let (mut stream, mut answer) = (tcp(server), String::new());
     let head = format!("Host: game.example\r\nConnection: close\r\n{header}\r\n");

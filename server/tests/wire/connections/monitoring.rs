@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{come_back, endless_game, mark};
-use crate::harness::{KEYS, Server, Signal, assert_refused, play, until};
+use super::{endless_game, mark, rejoin_request};
+use crate::harness::{KEY_FLAGS, Server, Signal, assert_refused, play, until};
 
 #[test]
 fn a_working_server_is_alive_and_ready() {
@@ -83,21 +83,21 @@ fn players_wait_until_their_game_starts_or_they_go() {
     let await_waiting =
         |count| until("they are counted", || server.metric("inarow_players_waiting") == count);
     let matching = || server.enter(json!({"type": "match", "rules": {"players": 3}}));
-    let (host, _first, _second) = (server.create(json!({})), matching(), matching());
-    let _spectator = server.watch(host.room());
+    let (creator, _first, _second) = (server.create(json!({})), matching(), matching());
+    let _spectator = server.watch(creator.room());
     await_waiting(3.0);
     let _third = matching();
     await_waiting(1.0);
-    drop(host);
+    drop(creator);
     await_waiting(0.0);
 }
 
 #[test]
 fn the_archive_and_the_store_are_measured_across_a_restart() {
-    let mut server = Server::with_sqlite(&[&KEYS[..], &["--max-store", "1GiB"]].concat());
-    let (mut ended, _) = server.game_of(["ann", "bo"], json!({}));
+    let mut server = Server::with_sqlite(&[&KEY_FLAGS[..], &["--max-store", "1GiB"]].concat());
+    let (mut ended, _) = server.game_between(["ann", "bo"], json!({}));
     ended[0].ask(json!({"type": "resign"}));
-    let _running = [["cy", "di"], ["ed", "flo"]].map(|pair| server.game_of(pair, json!({})));
+    let _running = [["cy", "di"], ["ed", "flo"]].map(|pair| server.game_between(pair, json!({})));
     for _ in 0..2 {
         server.archive(1);
         let counts = ["inarow_archive_records", "inarow_archive_open_games"];
@@ -113,7 +113,7 @@ fn the_archive_and_the_store_are_measured_across_a_restart() {
 fn the_process_is_measured() {
     let now = || std::time::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
     let (before, server) = (now(), Server::start());
-    // The kernel gives its own start in whole seconds.
+    // The kernel reports its boot time only in whole seconds.
     assert!((before - 2.0..now() + 2.0).contains(&server.metric("process_start_time_seconds")));
     assert!((1e6..1e9).contains(&server.metric("process_resident_memory_bytes")));
     let files = server.metric("process_open_fds");
@@ -159,7 +159,7 @@ fn the_trace_shows_each_stage_of_a_move_in_order_and_no_name_or_chat() {
     assert_eq!([&ann.next()["type"], &ann.next()["type"]], ["seated", "started"]);
     ann.ask(json!({"type": "chat", "text": "a private word"}));
     ann.ask(json!({"type": "move", "row": 1, "col": 2}));
-    // The room answers this after it has traced the move's last stage.
+    // The room answers this ping only after it has logged the move's last stage.
     ann.ask(json!({"type": "ping"}));
 
     let log = server.log();
@@ -178,7 +178,7 @@ fn no_token_reaches_a_log_or_a_route() {
     let mut server = Server::with_sqlite(&["--log", "trace"]);
     let ann = server.enter(json!({"type": "create", "public": true}));
     let bo = server.enter(json!({"type": "join", "room": ann.room(), "key": KEY}));
-    let back = server.enter(come_back(&ann));
+    let back = server.enter(rejoin_request(&ann));
     server.connect().ask(json!({"type": "join", "room": ann.room(), "token": KEY, "since": "x"}));
 
     let room = format!("/v1/rooms/{}", ann.room());

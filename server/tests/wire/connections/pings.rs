@@ -1,25 +1,25 @@
-//! Telling a quiet client from a dead one, and the frames beneath the messages.
+//! Pings that tell an idle client from a dead one, and raw WebSocket frames.
 
 use std::io::{Read, Write};
 
 use serde_json::json;
 use tokio_tungstenite::tungstenite::Message;
 
-use super::come_back;
+use super::rejoin_request;
 use crate::harness::Server;
 
 #[test]
 fn a_client_that_only_answers_ping_frames_stays_connected() {
     let server = Server::with(&["--ping-after", "100ms", "--drop-after", "2s"]);
     let mut tab = server.create(json!({}));
-    // These take longer than `--drop-after` to come. Reading answers them.
+    // These 25 pings span more than `--drop-after`. Reading a ping sends its pong.
     (0..25).for_each(|_| assert!(tab.socket().read().unwrap().is_ping()));
     tab.expect_nothing();
 }
 
 #[test]
 fn a_silent_client_is_pinged_and_then_dropped_and_keeps_its_seat() {
-    // `--ping-after` is left at its longer default, and must give way.
+    // The default `--ping-after` is longer than this `--drop-after`, so the server must shorten it.
     let server = Server::with(&["--drop-after", "2s"]);
     let [mut ann, mut frozen] = server.game(json!({}));
     assert_eq!(
@@ -30,7 +30,7 @@ fn a_silent_client_is_pinged_and_then_dropped_and_keeps_its_seat() {
     let mut unread = Vec::new();
     frozen.socket().get_mut().read_to_end(&mut unread).unwrap();
     assert_eq!(unread, [0x89, 0], "one ping frame");
-    assert_eq!(server.enter(come_back(&frozen)).seat(), 2);
+    assert_eq!(server.enter(rejoin_request(&frozen)).seat(), 2);
 }
 
 #[test]

@@ -1,8 +1,10 @@
-//! Picking up where a connection broke off: `since` and `seen`.
+//! Resuming after a lost connection: `since` and `seen`.
 
 use serde_json::{Value, json};
 
-use super::{come_back, endless_game, load, mark, place, undo, watch, with_since};
+use super::{
+    endless_game, mark, place_marks, read_all_marks, rejoin_request, undo, watch, with_since,
+};
 use crate::harness::{Server, assert_refused, play};
 
 #[test]
@@ -10,7 +12,7 @@ fn since_replays_256_missed_events_exactly_as_others_saw_them() {
     for server in [Server::with(&["--limits", "off"]), Server::with_sqlite(&["--limits", "off"])] {
         let mut solo = endless_game(&server, 100);
         let mut stayed = server.watch(solo.room());
-        place(&mut solo, 100..356);
+        place_marks(&mut solo, 100..356);
 
         let mut back = server.connect();
         assert_eq!(
@@ -18,7 +20,7 @@ fn since_replays_256_missed_events_exactly_as_others_saw_them() {
             json!({"type": "joined", "room": solo.room(), "seat": null, "token": null,
                 "seq": 103, "state": null})
         );
-        place(&mut solo, 356..357);
+        place_marks(&mut solo, 356..357);
         (0..257).for_each(|_| assert_eq!(back.next_with_time(), stayed.next_with_time()));
         back.expect_nothing();
     }
@@ -28,7 +30,7 @@ fn since_replays_256_missed_events_exactly_as_others_saw_them() {
 fn since_with_nothing_missed_sends_nothing() {
     let server = Server::start();
     let solo = endless_game(&server, 2);
-    let mut back = server.enter(with_since(come_back(&solo), 5));
+    let mut back = server.enter(with_since(rejoin_request(&solo), 5));
     assert_eq!((back.seq(), back.state()), (5, &Value::Null));
     back.expect_nothing();
 }
@@ -38,10 +40,10 @@ fn since_too_long_ago_or_from_the_future_gets_the_whole_state() {
     let server = Server::with(&["--limits", "off"]);
     let solo = endless_game(&server, 600);
     for since in [0, 3, 604, (1 << 53) - 1] {
-        let mut fan = server.enter(with_since(watch(solo.room()), since));
-        assert_eq!(fan.seq(), 603);
-        assert_eq!(load(&mut fan), Vec::from_iter((0..600).map(mark)));
-        fan.expect_nothing();
+        let mut spectator = server.enter(with_since(watch(solo.room()), since));
+        assert_eq!(spectator.seq(), 603);
+        assert_eq!(read_all_marks(&mut spectator), Vec::from_iter((0..600).map(mark)));
+        spectator.expect_nothing();
     }
 }
 
@@ -51,7 +53,7 @@ fn since_and_seen_work_across_a_restart() {
     let solo = endless_game(&server, 1);
     server.restart();
 
-    let mut back = server.enter(with_since(come_back(&solo), 3));
+    let mut back = server.enter(with_since(rejoin_request(&solo), 3));
     assert_eq!(*back.state(), Value::Null);
     assert_eq!(
         back.next(),
@@ -74,7 +76,7 @@ fn a_board_rebuilt_from_missed_events_with_an_undo_equals_a_fresh_state() {
     play(&mut players, &[(1, 0, 0), (2, 1, 1)]);
     let mut board = vec![json!([1, 0, 0]), json!([2, 1, 1])];
     let [mut ann, bo] = players;
-    let request = with_since(come_back(&bo), bo.seq());
+    let request = with_since(rejoin_request(&bo), bo.seq());
     drop(bo);
     assert_eq!(ann.next()["type"], "presence");
     ann.ask(json!({"type": "move", "row": 0, "col": 1}));
@@ -97,19 +99,19 @@ fn a_board_rebuilt_from_missed_events_with_an_undo_equals_a_fresh_state() {
 
 #[test]
 fn a_move_sent_again_after_its_answer_was_lost_leaves_one_mark() {
-    // Without `seen`, the second drop into a column would be a good move.
+    // Without `seen`, the repeated move would be legal under gravity.
     for (players, gravity) in [(2, false), (1, true)] {
         let server = Server::start();
         let mut ann = server.create(json!({"players": players, "gravity": gravity}));
         let _bo = (players == 2).then(|| server.join(ann.room()));
         while ann.next()["type"] != "started" {}
-        let mut fan = server.watch(ann.room());
+        let mut spectator = server.watch(ann.room());
         let row = (!gravity).then_some(2);
         let request = json!({"type": "move", "row": row, "col": 1, "seen": ann.seq()});
         ann.send(request.clone());
-        assert_eq!(fan.next()["type"], "moved");
+        assert_eq!(spectator.next()["type"], "moved");
 
-        let mut ann = server.enter(come_back(&ann));
+        let mut ann = server.enter(rejoin_request(&ann));
         assert_refused(&ann.ask(request), "stale", None);
         assert_eq!(server.snapshot(ann.room())["state"]["moves"], json!([[1, 2, 1]]));
     }
@@ -119,7 +121,7 @@ fn a_move_sent_again_after_its_answer_was_lost_leaves_one_mark() {
 fn a_move_that_never_arrived_is_not_stale_after_coming_back() {
     let server = Server::start();
     let [ann, mut bo] = server.game(json!({}));
-    let (request, seen) = (come_back(&ann), ann.seq());
+    let (request, seen) = (rejoin_request(&ann), ann.seq());
     drop(ann);
     assert_eq!(bo.next()["type"], "presence");
     assert_eq!(

@@ -1,10 +1,10 @@
-//! Rooms leaving memory, and the cap on what they take.
+//! Unloading idle rooms, and the limit on the memory that rooms use.
 
 use std::thread;
 
 use serde_json::json;
 
-use super::{come_back, endless, endless_game, mark, place, watch};
+use super::{endless_game, endless_rules, mark, place_marks, rejoin_request, watch};
 use crate::harness::{Client, Server, assert_refused, play, until};
 
 #[track_caller]
@@ -18,17 +18,17 @@ fn a_join_that_meets_a_room_leaving_memory_always_finds_it_working() {
     let flags = ["--room-idle", "0s", "--limits", "off"];
     for server in [Server::with(&flags), Server::with_sqlite(&flags)] {
         let room = endless_game(&server, 1).room().to_owned();
-        let come_and_go = |mut fan: Client| {
+        let come_and_go = |mut spectator: Client| {
             for _ in 0..300 {
-                assert_eq!(fan.ask(watch(&room))["state"]["moves"], json!([[1, 0, 0]]));
-                fan.send(json!({"type": "leave"}));
-                // The player's going offline may come first.
-                while fan.next() != json!({"type": "left"}) {}
+                assert_eq!(spectator.ask(watch(&room))["state"]["moves"], json!([[1, 0, 0]]));
+                spectator.send(json!({"type": "leave"}));
+                // A `presence` event for the player may arrive first.
+                while spectator.next() != json!({"type": "left"}) {}
             }
         };
         thread::scope(|scope| {
-            for fan in [server.connect(), server.connect()] {
-                scope.spawn(move || come_and_go(fan));
+            for spectator in [server.connect(), server.connect()] {
+                scope.spawn(move || come_and_go(spectator));
             }
         });
         await_no_rooms(&server);
@@ -38,7 +38,7 @@ fn a_join_that_meets_a_room_leaving_memory_always_finds_it_working() {
 #[test]
 fn a_thousand_abandoned_rooms_leave_memory_and_can_be_come_back_to() {
     let server = Server::with(&["--room-idle", "200ms", "--limits", "off"]);
-    let abandon = || come_back(&server.enter(json!({"type": "create", "public": true})));
+    let abandon = || rejoin_request(&server.enter(json!({"type": "create", "public": true})));
     let requests = Vec::from_iter((0..1000).map(|_| abandon()));
     await_no_rooms(&server);
     until("no connection is left", || server.metric("inarow_connections") == 0.0);
@@ -75,10 +75,10 @@ fn a_large_game_stops_growing_in_time_to_leave_memory_for_small_ones() {
 #[test]
 fn a_timed_game_whose_move_is_refused_for_memory_is_drawn_and_not_lost() {
     let server = Server::with(&["--max-room-memory", "64KiB", "--limits", "off"]);
-    let mut rules = endless();
+    let mut rules = endless_rules();
     rules["clock"] = json!({"initial_ms": 15_000});
     let [mut solo] = server.game(rules);
-    place(&mut solo, 0..1000);
+    place_marks(&mut solo, 0..1000);
     let refusal = solo.ask(json!({"type": "move", "row": 9, "col": 9}));
     assert_eq!(json!([refusal["code"], refusal["why"]]), json!(["limit", "game_too_large"]));
     let ending = solo.next();

@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use super::{come_back, watch};
-use crate::harness::{Server, all_see, assert_refused, play, until};
+use super::{rejoin_request, watch};
+use crate::harness::{Server, assert_all_receive, assert_refused, play, until};
 
 #[test]
 fn a_token_takes_its_seat_back_and_the_others_see_it_go_and_come() {
     let server = Server::start();
     let [mut ann, bo] = server.game(json!({}));
-    let (request, token) = (come_back(&bo), bo.token().to_owned());
+    let (request, token) = (rejoin_request(&bo), bo.token().to_owned());
     drop(bo);
     assert_eq!(
         ann.next(),
@@ -32,7 +32,7 @@ fn a_token_is_good_only_in_its_room_and_until_its_player_leaves() {
     other.expect_nothing();
 
     assert_eq!(ann.ask(json!({"type": "leave"})), json!({"type": "left"}));
-    assert_refused(&server.connect().ask(come_back(&ann)), "bad_token", None);
+    assert_refused(&server.connect().ask(rejoin_request(&ann)), "bad_token", None);
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn a_join_that_repeats_its_key_returns_to_the_same_seat() {
     let second = server.enter(join);
     assert_eq!((first.seat(), second.seat(), second.token()), (2, 2, KEY));
     first.expect_close(4001);
-    assert_eq!(server.enter(come_back(&second)).seat(), 2);
+    assert_eq!(server.enter(rejoin_request(&second)).seat(), 2);
     assert_eq!(ann.next(), json!({"type": "seated", "seq": 3, "seat": 2, "name": "Player 2"}));
 }
 
@@ -61,10 +61,10 @@ fn a_key_has_22_to_128_characters() {
 }
 
 #[test]
-fn a_frozen_link_loses_its_seat_at_once_and_its_later_death_changes_nothing() {
+fn a_frozen_connection_loses_its_seat_at_once_and_closing_it_later_changes_nothing() {
     let server = Server::start();
     let [frozen, bo] = server.game(json!({}));
-    let mut players = [server.enter(come_back(&frozen)), bo];
+    let mut players = [server.enter(rejoin_request(&frozen)), bo];
     play(&mut players, &[(1, 0, 0), (2, 1, 1)]);
 
     drop(frozen);
@@ -77,7 +77,7 @@ fn a_frozen_link_loses_its_seat_at_once_and_its_later_death_changes_nothing() {
 fn of_two_tabs_with_one_token_the_older_gets_4001_and_can_do_no_more() {
     let server = Server::start();
     let [mut older, mut bo] = server.game(json!({}));
-    let mut newer = server.enter(come_back(&older));
+    let mut newer = server.enter(rejoin_request(&older));
     older.send(json!({"type": "resign"}));
     older.expect_close(4001);
     until("the older tab is gone", || server.metric("inarow_connections") == 2.0);
@@ -99,19 +99,22 @@ fn after_a_restart_every_seat_is_offline_until_its_token_returns() {
     let mut server = Server::with_sqlite(&[]);
     let [ann, bo] = server.game(json!({}));
     server.restart();
-    let mut ann = server.enter(come_back(&ann));
+    let mut ann = server.enter(rejoin_request(&ann));
     let online = |seat: usize| ann.state()["seats"][seat]["online"].clone();
     assert_eq!([online(0), online(1)], [true, false]);
 
-    let bo = server.enter(come_back(&bo));
-    all_see([&mut ann], &json!({"type": "presence", "seq": bo.seq(), "seat": 2, "online": true}));
+    let bo = server.enter(rejoin_request(&bo));
+    assert_all_receive(
+        [&mut ann],
+        &json!({"type": "presence", "seq": bo.seq(), "seat": 2, "online": true}),
+    );
 }
 
 #[test]
 fn an_expired_room_closes_with_4002_and_is_gone() {
     let server = Server::with(&["--retention", "500ms"]);
     let ann = server.create(json!({}));
-    let request = come_back(&ann);
+    let request = rejoin_request(&ann);
     ann.expect_close(4002);
     assert_refused(&server.connect().ask(request), "no_such_room", None);
 }

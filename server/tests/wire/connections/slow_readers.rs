@@ -1,4 +1,4 @@
-//! Clients that do not take what they are sent.
+//! Clients that read slowly, or not at all.
 
 use std::io::Write;
 use std::thread;
@@ -6,22 +6,25 @@ use std::thread;
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
-use super::{endless_game, load, narrow_spectator, narrow_tcp, place, watch, with_since};
+use super::{
+    endless_game, place_marks, read_all_marks, small_buffer_spectator, small_buffer_tcp, watch,
+    with_since,
+};
 use crate::harness::{Client, Server, Signal, until};
 
-/// Their events are several times what a narrow connection holds.
+/// Enough marks for their events to overflow a small receive buffer several times.
 const MARKS: u32 = 10_000;
 
 #[test]
 fn a_spectator_that_stops_reading_is_closed_with_1013_and_can_resume() {
     let server = Server::with(&["--limits", "off", "--max-backlog", "64KiB"]);
     let mut solo = endless_game(&server, 0);
-    let mut fan = narrow_spectator(&server, solo.room());
-    place(&mut solo, 0..MARKS);
+    let mut spectator = small_buffer_spectator(&server, solo.room());
+    place_marks(&mut solo, 0..MARKS);
 
-    let mut seq = fan.seq();
+    let mut seq = spectator.seq();
     let close = loop {
-        match fan.next_frame() {
+        match spectator.next_frame() {
             Message::Close(frame) => break frame.unwrap(),
             event => {
                 seq += 1;
@@ -34,25 +37,25 @@ fn a_spectator_that_stops_reading_is_closed_with_1013_and_can_resume() {
     assert!(seq < solo.seq() / 2, "most of its events should have been dropped, not queued");
 
     let mut back = server.enter(with_since(watch(solo.room()), seq));
-    assert_eq!(load(&mut back).len(), MARKS as usize);
+    assert_eq!(read_all_marks(&mut back).len(), MARKS as usize);
 }
 
 #[test]
 fn a_spectator_that_falls_behind_within_the_backlog_misses_nothing() {
     let server = Server::with(&["--limits", "off"]);
     let mut solo = endless_game(&server, 0);
-    let mut fan = narrow_spectator(&server, solo.room());
-    place(&mut solo, 0..MARKS);
-    (0..MARKS).for_each(|_| assert_eq!(fan.next()["type"], "moved"));
-    fan.expect_nothing();
+    let mut spectator = small_buffer_spectator(&server, solo.room());
+    place_marks(&mut solo, 0..MARKS);
+    (0..MARKS).for_each(|_| assert_eq!(spectator.next()["type"], "moved"));
+    spectator.expect_nothing();
 }
 
 #[test]
 fn a_client_that_asks_faster_than_it_reads_still_gets_every_answer() {
     let server = Server::with(&["--limits", "off", "--max-backlog", "128KiB"]);
-    let mut client = Client::upgrade(narrow_tcp(&server), &[]);
+    let mut client = Client::upgrade(small_buffer_tcp(&server), &[]);
     let mut writer = client.socket().get_ref().try_clone().unwrap();
-    // The text `0`, which is refused at many times its length.
+    // Frames with the text `0`. Each gets an error that is many times longer than the request.
     let requests = [0x81, 0x81, 0, 0, 0, 0, b'0'].repeat(MARKS as usize);
     thread::scope(|scope| {
         scope.spawn(|| writer.write_all(&requests).unwrap());
@@ -69,8 +72,8 @@ fn a_client_that_asks_faster_than_it_reads_still_gets_every_answer() {
 fn sigterm_ends_a_hundred_games_with_1012_despite_a_stalled_reader() {
     let mut server = Server::with_sqlite(&["--limits", "off"]);
     let mut solo = endless_game(&server, 0);
-    let _stalled = narrow_spectator(&server, solo.room());
-    place(&mut solo, 0..MARKS);
+    let _stalled = small_buffer_spectator(&server, solo.room());
+    place_marks(&mut solo, 0..MARKS);
     let games = Vec::from_iter((0..100).map(|_| server.game::<2>(json!({}))));
 
     server.signal(Signal::TERM);
@@ -89,7 +92,7 @@ fn downloads_that_are_not_read_are_counted_and_then_dropped() {
     let solo = endless_game(&server, 2 * MARKS);
     let history = format!("/v1/rooms/{}/events", solo.room());
     let _unread = [(); 16].map(|()| {
-        let mut stream = narrow_tcp(&server);
+        let mut stream = small_buffer_tcp(&server);
         stream.write_all(format!("GET {history} HTTP/1.1\r\n\r\n").as_bytes()).unwrap();
         stream.peek(&mut [0]).unwrap();
         stream

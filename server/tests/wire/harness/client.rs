@@ -11,17 +11,18 @@ use super::{TIMEOUT, take};
 
 /// A client that checks, on every message, that `seq` rises by one and that `at` is there.
 ///
-/// Dropping it cuts the connection without a goodbye.
+/// Dropping a client closes its TCP connection without a close frame.
 pub(crate) struct Client {
     socket: WebSocket<TcpStream>,
-    /// The latest `joined`.
+    /// The latest `joined` reply.
     joined: Value,
     /// The latest `seq`, while in a room.
     seq: Option<u64>,
     /// The `at` of that event.
     since_at: Value,
-    /// The id of the latest `ask`. They start high, clear of the ids that tests choose.
-    asked: u64,
+    /// The id of the latest `ask`. Ids start high, so that they never clash with those that tests
+    /// choose.
+    last_id: u64,
 }
 
 impl Client {
@@ -42,7 +43,7 @@ impl Client {
         stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream.set_write_timeout(Some(TIMEOUT)).unwrap();
         let (socket, _) = tungstenite::client(request, stream).unwrap();
-        Self { socket, joined: Value::Null, seq: None, since_at: Value::Null, asked: 1_000_000 }
+        Self { socket, joined: Value::Null, seq: None, since_at: Value::Null, last_id: 1_000_000 }
     }
 
     /// The code of the room last joined.
@@ -67,15 +68,16 @@ impl Client {
         self.seq.expect("the client should be in a room")
     }
 
-    /// The request that comes back to this client's room, and asks only for what it has missed.
+    /// Returns the request that rejoins this client's room and asks only for the events it has
+    /// missed.
     #[track_caller]
-    pub(crate) fn resumption(&self) -> Value {
+    pub(crate) fn resume_request(&self) -> Value {
         let token = &self.joined["token"];
         json!({"type": "join", "room": self.room(), "token": token, "watch": token.is_null(),
             "since": self.seq(), "since_at": self.since_at})
     }
 
-    /// The socket itself, for frames that the checks here would refuse or hide.
+    /// The raw socket, for frames that this client would reject or skip.
     pub(crate) fn socket(&mut self) -> &mut WebSocket<TcpStream> {
         &mut self.socket
     }
@@ -96,24 +98,26 @@ impl Client {
         self.socket.send(frame.into()).unwrap();
     }
 
-    /// Sends `request` with an id. The next message must answer it, and is given without that id.
+    /// Sends `request` with an id, and returns the reply without that id. The reply must be the
+    /// next message.
     #[track_caller]
     pub(crate) fn ask(&mut self, mut request: Value) -> Value {
-        self.asked += 1;
-        request["id"] = self.asked.into();
+        self.last_id += 1;
+        request["id"] = self.last_id.into();
         self.send(request);
         let mut answer = self.next();
-        assert_eq!(take(&mut answer, "id"), Some(self.asked.into()), "not the answer: {answer}");
+        assert_eq!(take(&mut answer, "id"), Some(self.last_id.into()), "not the answer: {answer}");
         answer
     }
 
-    /// As [`Client::ask`], passing over any events that come before the answer, which must be no error.
+    /// Sends `request` and returns its reply, skipping any events before it. The reply must not be
+    /// an error.
     #[track_caller]
     pub(crate) fn act(&mut self, mut request: Value) -> Value {
-        self.asked += 1;
-        request["id"] = self.asked.into();
+        self.last_id += 1;
+        request["id"] = self.last_id.into();
         self.send(request);
-        let id = self.asked;
+        let id = self.last_id;
         let answer = std::iter::repeat_with(|| self.next()).find(|it| it["id"] == id);
         answer.inspect(|answer| assert_ne!(answer["type"], "error", "{answer}")).unwrap()
     }
@@ -127,7 +131,8 @@ impl Client {
         message
     }
 
-    /// The next message of this type, whole, passing over any other that is not an error.
+    /// Returns the next message of this type, with its times. Skips other messages, but panics on
+    /// an error.
     #[track_caller]
     pub(crate) fn next_of(&mut self, kind: &str) -> Value {
         loop {
@@ -139,7 +144,7 @@ impl Client {
         }
     }
 
-    /// The next message, whole.
+    /// Returns the next message, including its `at` and `since_at`.
     #[track_caller]
     pub(crate) fn next_with_time(&mut self) -> Value {
         let frame = self.next_frame();
@@ -167,9 +172,9 @@ impl Client {
         message
     }
 
-    /// Keeps `window` of `requests` unanswered until the connection breaks. Gives every message
-    /// that arrived, whole but for its `id`.
-    pub(crate) fn ask_until_cut(
+    /// Sends `requests`, with `window` of them in flight, until the connection breaks. Returns
+    /// every message that arrived, without its `id`.
+    pub(crate) fn send_until_disconnected(
         mut self,
         mut window: usize,
         mut requests: impl Iterator<Item = Value>,
@@ -191,7 +196,8 @@ impl Client {
         }
     }
 
-    /// Passes over `count` events of one type. Parsing them would be most of a long game's time.
+    /// Skips `count` events of one type without parsing them, which would dominate a long test's
+    /// time.
     #[track_caller]
     pub(crate) fn skip(&mut self, kind: &str, count: usize) {
         let tag = format!(r#""type":"{kind}""#);
@@ -225,7 +231,7 @@ impl Client {
         let start = Instant::now();
         loop {
             match self.socket.read().expect("a frame should arrive") {
-                // Pings would keep the socket's own time-out from ever passing.
+                // Each ping resets the socket's read timeout, so the total time is checked here.
                 Message::Ping(_) => assert!(start.elapsed() < TIMEOUT, "only pings arrived"),
                 frame => return frame,
             }

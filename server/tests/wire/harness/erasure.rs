@@ -1,4 +1,5 @@
-//! A guest who leaves their name, id and chat wherever one can, and the search for those afterwards.
+//! Puts a guest's name, id and chat everywhere they can be stored, and searches for them after an
+//! erasure.
 
 use std::fs;
 use std::path::Path;
@@ -6,25 +7,25 @@ use std::path::Path;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{API_KEY, Client, Cup, Server, mark};
+use super::{API_KEY, Client, Server, Tournament, mark};
 
 const NAME: &str = "Zacharias";
 const CHAT: &str = "my phone is 555 0100";
-/// What their opponent said, which must stay.
+/// The opponent's chat, which must survive the erasure.
 const REPLY: &str = "good luck to you";
 
-/// A guest's credential and id.
+/// Returns a guest's credential and player id.
 pub(crate) fn guest(number: usize) -> (String, String) {
     let credential = format!("g_{number:022}");
     let id = format!("guest:{}", hex::encode(&Sha256::digest(&credential)[..10]));
     (credential, id)
 }
 
-/// Whether any file under `path` holds `text`, in any letter case.
-pub(crate) fn files_hold(path: &Path, text: &str) -> bool {
+/// Whether any file under `path` contains `text`, in any letter case.
+pub(crate) fn files_contain(path: &Path, text: &str) -> bool {
     match fs::read_dir(path) {
-        Ok(mut entries) => entries.any(|entry| files_hold(&entry.unwrap().path(), text)),
-        // A file may go while the server runs.
+        Ok(mut entries) => entries.any(|entry| files_contain(&entry.unwrap().path(), text)),
+        // The running server may delete a file during the search.
         Err(_) => fs::read(path).is_ok_and(|bytes| {
             memchr::memmem::find(&bytes.to_ascii_lowercase(), text.to_lowercase().as_bytes())
                 .is_some()
@@ -32,27 +33,29 @@ pub(crate) fn files_hold(path: &Path, text: &str) -> bool {
     }
 }
 
-pub(crate) struct Traces {
+/// A guest whose personal data is in every kind of room and tournament.
+pub(crate) struct GuestData {
     pub(crate) credential: String,
     pub(crate) id: String,
-    /// Their connections, which are still open.
+    /// The guest's connections, which are still open.
     pub(crate) sockets: Vec<Client>,
-    /// Their opponent, in a game that is running.
+    /// The guest's opponent in a running game.
     pub(crate) opponent: Client,
+    /// The code of a room in which the guest is waiting for an opponent.
     pub(crate) invitation: String,
     rooms: Vec<String>,
-    cups: Vec<Cup>,
+    tournaments: Vec<Tournament>,
 }
 
 fn say(client: &mut Client, text: &str) {
     assert_eq!(client.act(json!({"type": "chat", "text": text}))["type"], "said");
 }
 
-impl Traces {
-    pub(crate) fn leave(server: &Server) -> Self {
+impl GuestData {
+    pub(crate) fn create(server: &Server) -> Self {
         let ((credential, id), mut sockets) = (guest(1), Vec::new());
         let enter = |mut request: Value| {
-            let mut client = server.greet(&credential);
+            let mut client = server.connect_as(&credential);
             request["name"] = NAME.into();
             assert_eq!(client.act(request)["type"], "joined");
             say(&mut client, CHAT);
@@ -81,21 +84,22 @@ impl Traces {
         let hosted = server.as_host("POST /v1/rooms", json!({"seats": seats, "public": true}));
         sockets.push(enter(json!({"type": "join", "room": hosted["room"]})));
 
-        let cup = Cup::of(server, &["bo"], json!({"public": true}));
-        let entry = cup.route("PUT", &format!("/players/{id}"));
+        let tournament = Tournament::create(server, &["bo"], json!({"public": true}));
+        let entry = tournament.route("PUT", &format!("/players/{id}"));
         assert_eq!(server.call_as(&credential, &entry, json!({"name": NAME})).0, 204);
-        let cup = cup.start(server);
-        sockets.push(enter(json!({"type": "join", "room": cup.round(server, 0)[0]["room"]})));
+        let tournament = tournament.start(server);
+        sockets
+            .push(enter(json!({"type": "join", "room": tournament.round(server, 0)[0]["room"]})));
         let body = json!({"name": "Own", "system": "round-robin", "public": true,
             "rules": {"clock": {"initial_ms": 600_000}}});
         let own = server.call_as(&credential, "POST /v1/tournaments", body).1;
-        let cups = vec![cup, Cup { id: own["id"].as_str().unwrap().into() }];
+        let tournaments = vec![tournament, Tournament { id: own["id"].as_str().unwrap().into() }];
 
         let invited = invitation.room().to_owned();
         sockets.extend([running, invitation, with_bot, alone]);
         rooms.extend(sockets.iter().map(|socket| socket.room().to_owned()));
         sockets.push(left);
-        Self { credential, id, sockets, opponent, invitation: invited, rooms, cups }
+        Self { credential, id, sockets, opponent, invitation: invited, rooms, tournaments }
     }
 
     pub(crate) fn erase(&self, server: &Server) {
@@ -103,18 +107,19 @@ impl Traces {
         assert_eq!(server.call_as(&self.credential, &route, Value::Null).0, 204);
     }
 
-    fn needles(&self) -> [&str; 3] {
+    fn personal_data(&self) -> [&str; 3] {
         [NAME, CHAT, &self.id]
     }
 
-    /// Which of their name, chat and id the files under `folder` hold.
+    /// Returns whether the guest's name, chat and id are each in the files under `folder`.
     pub(crate) fn in_files(&self, folder: &Path) -> [bool; 3] {
-        assert!(files_hold(folder, REPLY));
-        self.needles().map(|text| files_hold(folder, text))
+        assert!(files_contain(folder, REPLY));
+        self.personal_data().map(|text| files_contain(folder, text))
     }
 
-    /// Which of them the host is shown, by any route of the API or by a socket.
-    pub(crate) fn shown_by(&self, server: &Server) -> [bool; 3] {
+    /// Returns whether the guest's name, chat and id are each visible through any `GET` route or to
+    /// a spectator.
+    pub(crate) fn visible_on(&self, server: &Server) -> [bool; 3] {
         let get = |path: &str| server.call_as(API_KEY, &format!("GET {path}"), Value::Null).1;
         let feed = get("/v1/games");
         let games =
@@ -128,15 +133,17 @@ impl Traces {
                 "rooms" => self.rooms.iter().map(String::as_str).collect(),
                 "games" => games.clone(),
                 "players" => vec![&self.id, "bo"],
-                "tournaments" => self.cups.iter().map(|cup| cup.id.as_str()).collect(),
+                "tournaments" => {
+                    self.tournaments.iter().map(|tournament| tournament.id.as_str()).collect()
+                }
                 "leaderboards" => vec!["tic-tac-toe"],
                 _ => panic!("nothing to fill {pattern} with"),
             };
             for value in values {
-                // A second variable is the number of a room's game.
-                let mut fillings = [value, "1"].into_iter();
+                // A path's second parameter is always a game number.
+                let mut arguments = [value, "1"].into_iter();
                 let fill = |part| {
-                    if str::starts_with(part, '{') { fillings.next().unwrap() } else { part }
+                    if str::starts_with(part, '{') { arguments.next().unwrap() } else { part }
                 };
                 let path = Vec::from_iter(pattern.split('/').map(fill)).join("/");
                 all.extend(
@@ -152,6 +159,6 @@ impl Traces {
             all.extend(frames.take_while(|frame| !frame.contains(r#""type":"pong""#)));
         }
         assert!(all.contains(REPLY));
-        self.needles().map(|text| all.contains(text))
+        self.personal_data().map(|text| all.contains(text))
     }
 }

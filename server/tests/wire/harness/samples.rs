@@ -1,4 +1,5 @@
-//! What released versions said and stored, as `scripts/record-release` wrote it down.
+//! The samples: what each released version sent and stored, as recorded by
+//! `scripts/record-release`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::{Server, breaks};
 
-/// Fields whose kind is promised when a conversation is held again, but not their value.
-const UNSTEADY: &[&str] = &[
+/// Fields whose value changes when a conversation is replayed. Only their JSON type is compared.
+const VOLATILE_FIELDS: &[&str] = &[
     "at",
     "claim_in_ms",
     "clocks_ms",
@@ -22,8 +23,9 @@ const UNSTEADY: &[&str] = &[
     "turn_ms",
     "version",
 ];
-/// The same for what a store has kept. A rating's deviation grows by the week.
-const UNSTEADY_IN_STORES: &[&str] = &["cursor", "deviation", "message", "next"];
+/// Fields whose value changes when a stored sample is reopened. A rating's deviation grows every
+/// week.
+const VOLATILE_FIELDS_IN_STORES: &[&str] = &["cursor", "deviation", "message", "next"];
 
 /// One release's folder.
 pub(crate) struct Sample(PathBuf);
@@ -44,7 +46,7 @@ impl Sample {
         self.0.join(name)
     }
 
-    /// The recorded lines, as the listed breaks have altered them.
+    /// Returns the lines of the file `name`, updated for the breaking changes since its release.
     pub(crate) fn lines(&self, name: &str) -> Vec<Value> {
         let text = fs::read_to_string(self.file(name)).unwrap();
         assert_ne!(text, "", "{name}");
@@ -54,7 +56,8 @@ impl Sample {
         lines
     }
 
-    /// Asserts that `server` answers as in the list `name`, on each route that is `wanted`.
+    /// Asserts that `server` gives the responses recorded in the file `name`, on each route that is
+    /// `wanted`.
     pub(crate) fn assert_routes_answer(
         &self,
         name: &str,
@@ -63,21 +66,22 @@ impl Sample {
     ) {
         for recorded in self.lines(name) {
             if let Some(route) = recorded["route"].as_str().filter(|route| wanted(route)) {
-                let now = server.repeat(route, &recorded);
+                let actual = server.replay(route, &recorded);
                 assert!(
-                    holds(&now, &recorded, UNSTEADY_IN_STORES, true),
-                    "recorded: {recorded}\n     now: {now}"
+                    contains(&actual, &recorded, VOLATILE_FIELDS_IN_STORES, true),
+                    "recorded: {recorded}\n     now: {actual}"
                 );
             }
         }
     }
 
-    /// Asserts that `server` has each room of the list `name`, whole, and that its players can go on.
+    /// Asserts that `server` has each room in the file `name` intact, and that its players can
+    /// rejoin and chat.
     pub(crate) fn assert_rooms_open(&self, name: &str, server: &Server) {
         for recorded in self.lines(name).into_iter().filter(|line| line["route"].is_null()) {
             let room = recorded["room"].as_str().unwrap();
             assert_eq!(json!(server.history(room)), recorded["events"]);
-            assert_says(&server.snapshot(room)["state"], &recorded["state"]);
+            assert_matches_recording(&server.snapshot(room)["state"], &recorded["state"]);
             for holder in recorded["tokens"].as_array().unwrap() {
                 let mut player = server.connect();
                 player.ask(json!({"type": "join", "room": room, "token": holder[1]}));
@@ -90,42 +94,49 @@ impl Sample {
 }
 
 impl Server {
-    /// A recorded exchange over HTTP, with the `status` and `answer` that it gets now.
-    pub(crate) fn repeat(&self, route: &str, recorded: &Value) -> Value {
+    /// Replays a recorded HTTP request. Returns the recording with the `status` and `answer` that
+    /// it gets now.
+    pub(crate) fn replay(&self, route: &str, recorded: &Value) -> Value {
         let headers = recorded["headers"].as_object().unwrap().iter();
         let headers =
             Vec::from_iter(headers.map(|(name, value)| (&**name, value.as_str().unwrap())));
         let body = Some(&recorded["body"]).filter(|body| !body.is_null()).map(Value::to_string);
         let (status, answer) = self.call(route, &headers, &body.unwrap_or_default());
-        let mut now = recorded.clone();
-        (now["status"], now["answer"]) = (status.into(), answer);
-        now
+        let mut actual = recorded.clone();
+        (actual["status"], actual["answer"]) = (status.into(), answer);
+        actual
     }
 }
 
-/// Whether `now` says all that `then` did. Its objects may have more fields.
-pub(crate) fn says(now: &Value, then: &Value) -> bool {
-    holds(now, then, UNSTEADY, true)
+/// Whether `actual` contains everything in `recorded`. Its objects may have extra fields.
+pub(crate) fn matches_recording(actual: &Value, recorded: &Value) -> bool {
+    contains(actual, recorded, VOLATILE_FIELDS, true)
 }
 
 #[track_caller]
-pub(crate) fn assert_says(now: &Value, then: &Value) {
-    assert!(says(now, then), "recorded: {then}\n     now: {now}");
+pub(crate) fn assert_matches_recording(actual: &Value, recorded: &Value) {
+    assert!(matches_recording(actual, recorded), "recorded: {recorded}\n     now: {actual}");
 }
 
-fn holds(now: &Value, then: &Value, unsteady: &[&str], is_steady: bool) -> bool {
-    match (now, then) {
-        (Value::Object(now), Value::Object(then)) => then.iter().all(|(name, then)| {
-            now.get(name)
-                .is_some_and(|now| holds(now, then, unsteady, !unsteady.contains(&name.as_str())))
-        }),
-        (Value::Array(now), Value::Array(then)) => {
-            now.len() == then.len()
-                && now.iter().zip(then).all(|(n, t)| holds(n, t, unsteady, is_steady))
+fn contains(actual: &Value, recorded: &Value, volatile: &[&str], compare_values: bool) -> bool {
+    match (actual, recorded) {
+        (Value::Object(actual), Value::Object(recorded)) => {
+            recorded.iter().all(|(name, recorded)| {
+                actual.get(name).is_some_and(|actual| {
+                    contains(actual, recorded, volatile, !volatile.contains(&name.as_str()))
+                })
+            })
+        }
+        (Value::Array(actual), Value::Array(recorded)) => {
+            actual.len() == recorded.len()
+                && actual
+                    .iter()
+                    .zip(recorded)
+                    .all(|(a, r)| contains(a, r, volatile, compare_values))
         }
         (Value::Number(_), Value::Number(_)) | (Value::String(_), Value::String(_)) => {
-            !is_steady || now == then
+            !compare_values || actual == recorded
         }
-        _ => now == then,
+        _ => actual == recorded,
     }
 }

@@ -13,14 +13,14 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use ureq::http::Response;
 
-use super::{Client, TIMEOUT, all_see, take};
+use super::{Client, TIMEOUT, assert_all_receive, take};
 
 const STDERR_FILE: &str = "stderr.log";
 const ANY_PORT: &str = "127.0.0.1:0";
 
 /// A server on a spare port, working in a temporary directory.
 ///
-/// Dropping it kills it, and shows its log if the test is failing.
+/// Dropping this value kills the process, and prints its log if the test is failing.
 pub(crate) struct Server {
     process: Process,
     address: String,
@@ -49,9 +49,9 @@ impl Server {
         Self::launch(path.to_str().unwrap(), flags)
     }
 
-    /// Asserts that a server with these flags fails to start, and gives its standard error.
+    /// Asserts that a server with these flags fails to start, and returns its standard error.
     #[track_caller]
-    pub(crate) fn refusal(flags: &[&str]) -> String {
+    pub(crate) fn startup_error(flags: &[&str]) -> String {
         let dir = TempDir::new().unwrap();
         let flags: Vec<_> = flags.iter().map(|&flag| flag.to_owned()).collect();
         let process = Process::spawn(dir.path(), ANY_PORT, &flags);
@@ -102,7 +102,8 @@ impl Server {
     /// Waits for the server to exit.
     #[track_caller]
     pub(crate) fn wait(&mut self) -> ExitStatus {
-        // Its standard output, which has nothing more to say, closes as it exits.
+        // The server prints nothing after its first line, so its standard output closes when it
+        // exits.
         assert_eq!(self.process.stdout.recv_timeout(TIMEOUT), Err(RecvTimeoutError::Disconnected));
         self.process.child.wait().unwrap()
     }
@@ -139,7 +140,7 @@ impl Server {
         value.unwrap_or_else(|| panic!("no {series} in {page}")).parse().unwrap()
     }
 
-    /// Every event of `room`, whole.
+    /// Returns every event of `room`, including its `at`.
     #[track_caller]
     pub(crate) fn history(&self, room: &str) -> Vec<Value> {
         let response = self.get(&format!("/v1/rooms/{room}/events"));
@@ -147,7 +148,7 @@ impl Server {
         response.body().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
-    /// What HTTP says of `room`, without its `at`.
+    /// Returns the body of `GET /v1/rooms/{room}`, without its `at`.
     #[track_caller]
     pub(crate) fn snapshot(&self, room: &str) -> Value {
         let mut snapshot = self.get_json(&format!("/v1/rooms/{room}"));
@@ -185,7 +186,8 @@ impl Server {
         self.enter(json!({"type": "join", "room": room, "token": token}))
     }
 
-    /// The players of a new game in seat order, each having read up to `started`.
+    /// Starts a game, and returns its players in seat order. Each has read its events up to
+    /// `started`.
     #[track_caller]
     pub(crate) fn game<const N: usize>(&self, mut rules: Value) -> [Client; N] {
         rules["players"] = N.into();
@@ -194,16 +196,16 @@ impl Server {
             let player = self.join(players[0].room());
             let name = format!("Player {seat}");
             let seated = json!({"type": "seated", "seq": seat + 1, "seat": seat, "name": name});
-            all_see(&mut players, &seated);
+            assert_all_receive(&mut players, &seated);
             players.push(player);
         }
         let started = players[0].next();
         assert_eq!(started["type"], "started", "{started}");
-        all_see(&mut players[1..], &started);
+        assert_all_receive(&mut players[1..], &started);
         array::from_fn(|_| players.remove(0))
     }
 
-    /// A client whose `request` was answered with `joined`.
+    /// Connects and sends `request`, which must be answered with `joined`.
     #[track_caller]
     pub(crate) fn enter(&self, request: Value) -> Client {
         let mut client = self.connect();
@@ -224,7 +226,7 @@ impl Drop for Server {
 
 struct Process {
     child: Child,
-    /// Its lines, through a channel so that waiting for one can time out.
+    /// The lines of standard output, through a channel so that waiting for one can time out.
     stdout: Receiver<String>,
 }
 

@@ -4,19 +4,20 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::harness::{API_KEY, KEYS, Server, assert_refused, user};
+use crate::harness::{API_KEY, KEY_FLAGS, Server, assert_refused, user_jwt};
 
-/// Each route, aimed at Ann and a tournament of hers, with the kinds of credential that it takes; `anyone` for none.
+/// Returns each route, with Ann and her tournament as its parameters, and the kinds of credential
+/// that it accepts. `anyone` means that none is needed.
 fn all_routes(server: &Server) -> Vec<(String, Vec<String>)> {
     let mut routes = Vec::new();
-    let cup =
+    let tournament =
         json!({"name": "Cup", "system": "round-robin", "rules": {"clock": {"initial_ms": 1000}}});
-    let cup = server.call_as(&user("ann"), "POST /v1/tournaments", cup).1;
-    let cup = cup["id"].as_str().map_or("0".repeat(24), String::from);
+    let tournament = server.call_as(&user_jwt("ann"), "POST /v1/tournaments", tournament).1;
+    let tournament = tournament["id"].as_str().map_or("0".repeat(24), String::from);
     for (path, methods) in server.get_json("/v1/openapi.json")["paths"].as_object().unwrap() {
         let path = path.replace("{player}", "ann").replace("{code}", "7KQ2M9XD4T");
         let path = path.replace("{number}", "1").replace("{game}", &"0".repeat(24));
-        let path = path.replace("{tournament}", &cup).replace("{pool}", "gomoku");
+        let path = path.replace("{tournament}", &tournament).replace("{pool}", "gomoku");
         for (method, operation) in methods.as_object().unwrap() {
             let kind = |one: &Value| {
                 one.as_object().unwrap().keys().next().map_or("anyone".into(), String::clone)
@@ -33,22 +34,22 @@ fn routes(server: &Server) -> Vec<(String, Vec<String>)> {
     let mut routes = all_routes(server);
     routes.retain(|(_, kinds)| !kinds.is_empty());
     assert_eq!(routes.len(), 24);
-    // Erasing Ann would take her tournament from her.
+    // Erase Ann last, because afterwards she is no longer her tournament's organiser.
     routes.sort_by_key(|(route, _)| route == "DELETE /v1/players/ann");
     routes
 }
 
 #[test]
 fn each_route_refuses_those_it_is_not_for() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     for (route, kinds) in routes(&server) {
-        let takes = |kind: &str| kinds.iter().any(|taken| taken == kind);
+        let accepts = |kind: &str| kinds.iter().any(|taken| taken == kind);
         let refusal = |(status, answer): (u16, Value)| {
             matches!(status, 401 | 403).then(|| (status, answer["code"].clone()))
         };
         let with = |credential: &str| refusal(server.call_as(credential, &route, Value::Null));
         let unauthorized = Some((401, json!("unauthorized")));
-        let expected = match (takes("anyone"), takes("player")) {
+        let expected = match (accepts("anyone"), accepts("player")) {
             (true, _) => [None, None, None],
             _ if ["POST /v1/tournaments", "GET /v1/me"].contains(&&*route) => {
                 [unauthorized.clone(), None, None]
@@ -57,20 +58,20 @@ fn each_route_refuses_those_it_is_not_for() {
             _ => [(); 3].map(|()| unauthorized.clone()),
         };
         assert_eq!(
-            [refusal(server.call(&route, &[], "")), with(&user("bo")), with(&user("ann"))],
+            [refusal(server.call(&route, &[], "")), with(&user_jwt("bo")), with(&user_jwt("ann"))],
             expected,
             "{route}"
         );
-        let for_host = unauthorized.clone().filter(|_| !takes("host"));
+        let for_host = unauthorized.clone().filter(|_| !accepts("host"));
         assert_eq!([with(&API_KEY[1..]), with(API_KEY)], [unauthorized, for_host], "{route}");
     }
 }
 
 #[test]
 fn a_credential_can_ask_for_its_players_id() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let me = |credential: &str| server.call_as(credential, "GET /v1/me", Value::Null);
-    assert_eq!(me(&user("ann")), (200, json!({"player": "ann"})));
+    assert_eq!(me(&user_jwt("ann")), (200, json!({"player": "ann"})));
     let guest = "g_a-guests-credential-of-enough-characters";
     let welcome = server.connect().ask(json!({"type": "hello", "credential": guest}));
     assert_eq!(me(guest), (200, json!({"player": welcome["player"].as_str().unwrap()})));
@@ -90,7 +91,7 @@ fn without_a_key_nobody_is_the_host() {
 
 #[test]
 fn each_route_counts_against_its_addresss_rate() {
-    let server = Server::with(&[&KEYS[..], &["--lookup-rate", "1"]].concat());
+    let server = Server::with(&[&KEY_FLAGS[..], &["--lookup-rate", "1"]].concat());
     for (route, _) in routes(&server) {
         assert!((0..20).any(|_| server.call_as(API_KEY, &route, Value::Null).0 == 429), "{route}");
     }
@@ -108,7 +109,7 @@ fn a_page_on_an_allowed_site_may_send_a_credential() {
 
 #[test]
 fn each_path_takes_just_the_methods_that_are_described() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let described = BTreeSet::from_iter(all_routes(&server).into_iter().map(|(route, _)| route));
     for path in described.iter().map(|route| route.split_once(' ').unwrap().1) {
         for route in ["GET", "POST", "PUT", "PATCH", "DELETE"].map(|it| format!("{it} {path}")) {
@@ -120,7 +121,7 @@ fn each_path_takes_just_the_methods_that_are_described() {
 
 #[test]
 fn each_route_refuses_a_parameter_that_it_does_not_know() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let routes = all_routes(&server).into_iter().map(|(route, _)| route);
     for route in routes.chain(["GET /v1/openapi.json".into()]) {
         let (status, refusal) = server.call_as(API_KEY, &format!("{route}?afer=a"), Value::Null);

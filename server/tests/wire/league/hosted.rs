@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{TOP_ROW, join, text};
-use crate::harness::{API_KEY, Client, KEYS, Server, assert_refused, mark, play};
+use super::{SEAT_1_WINS, join, text};
+use crate::harness::{API_KEY, Client, KEY_FLAGS, Server, assert_refused, mark, play};
 
 fn open(server: &Server, body: Value) -> Value {
     server.as_host("POST /v1/rooms", body)
@@ -19,7 +19,7 @@ fn retired(record: &Value) -> Value {
 
 #[test]
 fn a_hosted_game_waits_for_its_players_and_its_result_is_final() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let seats = json!([{"player": "ann", "name": " Ann "}, {"name": "Bo"}]);
     let hosted = open(&server, json!({"rules": {"undo": "free"}, "seats": seats, "tag": "friday"}));
     let room = text(&hosted["room"]);
@@ -40,7 +40,7 @@ fn a_hosted_game_waits_for_its_players_and_its_result_is_final() {
     players
         .iter_mut()
         .for_each(|player| assert_eq!(player.next_of("started")["game_id"], hosted["game_id"]));
-    play(&mut players, &TOP_ROW);
+    play(&mut players, &SEAT_1_WINS);
     for request in
         [json!({"type": "offer", "what": "rematch"}), json!({"type": "unseat", "seat": 2})]
     {
@@ -60,7 +60,7 @@ fn a_hosted_game_waits_for_its_players_and_its_result_is_final() {
 
 #[test]
 fn at_the_deadline_those_who_are_absent_go_out() {
-    let server = Server::with(&[&KEYS[..], &["--room-idle", "0s"]].concat());
+    let server = Server::with(&[&KEY_FLAGS[..], &["--room-idle", "0s"]].concat());
     let teams = json!({"size": 5, "players": 4, "teams": [[1, 2], [3, 4]]});
     let hosted =
         open(&server, json!({"rules": teams, "seats": [{}, {}, {}, {}], "start_within_ms": 2000}));
@@ -81,7 +81,7 @@ fn at_the_deadline_those_who_are_absent_go_out() {
 
 #[test]
 fn a_bot_plays_on_alone_and_a_missed_first_turn_is_a_forfeit() {
-    let server = Server::with(&[&KEYS[..], &["--room-idle", "0s"]].concat());
+    let server = Server::with(&[&KEY_FLAGS[..], &["--room-idle", "0s"]].concat());
     let rules = json!({"clock": {"initial_ms": 60_000, "first_turn_ms": 1500}});
     let hosted = open(&server, json!({"rules": rules, "seats": [{"bot": "hard"}, {}]}));
     assert_eq!(hosted["seats"][0]["token"], Value::Null);
@@ -93,7 +93,7 @@ fn a_bot_plays_on_alone_and_a_missed_first_turn_is_a_forfeit() {
 
 #[test]
 fn a_repeat_gets_the_same_room_across_a_restart_and_another_body_conflicts() {
-    let mut server = Server::with_sqlite(&KEYS);
+    let mut server = Server::with_sqlite(&KEY_FLAGS);
     let post = |server: &Server, body: &str| {
         let bearer = format!("Bearer {API_KEY}");
         server.call("POST /v1/rooms", &[("authorization", &bearer), ("idempotency-key", "k")], body)
@@ -114,7 +114,7 @@ fn a_repeat_gets_the_same_room_across_a_restart_and_another_body_conflicts() {
 
 #[test]
 fn a_bad_request_names_its_field() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     for (body, field) in [
         (json!({}), "seats"),
         (json!({"seats": [{}]}), "seats"),

@@ -10,7 +10,7 @@ mod players;
 mod ratings;
 mod restarts;
 mod results;
-mod site;
+mod sqlite_server;
 mod tournaments;
 
 use serde_json::{Value, json};
@@ -18,7 +18,7 @@ use tokio_tungstenite::tungstenite::Message;
 
 use crate::harness::Client;
 
-const TOP_ROW: [(usize, u32, u32); 5] = [(1, 0, 0), (2, 1, 0), (1, 0, 1), (2, 1, 1), (1, 0, 2)];
+const SEAT_1_WINS: [(usize, u32, u32); 5] = [(1, 0, 0), (2, 1, 0), (1, 0, 1), (2, 1, 1), (1, 0, 2)];
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap()
@@ -28,9 +28,9 @@ fn join(room: &str) -> Value {
     json!({"type": "join", "room": room})
 }
 
-/// Asserts that the connection is closed with `code`, after any events.
+/// Skips any events, and asserts that the connection is then closed with `code`.
 #[track_caller]
-pub(crate) fn expect_close_in_the_end(mut client: Client, code: u16) {
+pub(crate) fn expect_eventual_close(mut client: Client, code: u16) {
     let close = std::iter::repeat_with(|| client.next_frame()).find(|frame| frame.is_close());
     let Message::Close(Some(frame)) = close.unwrap() else { panic!("closed with no code") };
     assert_eq!(u16::from(frame.code), code);

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{TOP_ROW, expect_close_in_the_end, join, text};
-use crate::harness::{KEYS, Server, assert_refused, let_pass, play, until, user};
+use super::{SEAT_1_WINS, expect_eventual_close, join, text};
+use crate::harness::{KEY_FLAGS, Server, assert_refused, play, sleep_for, until, user_jwt};
 
 #[test]
 fn the_host_sees_every_room_in_memory_with_its_addresses() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let mut clients =
         Vec::from_iter((0..55).map(|_| server.enter_as("ann", json!({"type": "create"}))));
     clients.sort_by(|a, b| a.room().cmp(b.room()));
@@ -31,40 +31,40 @@ fn the_host_sees_every_room_in_memory_with_its_addresses() {
 
 #[test]
 fn closing_a_room_ends_its_connections_its_log_and_its_game() {
-    let mut server = Server::with_sqlite(&KEYS);
-    let (mut players, id) = server.game_of(["ann", "bo"], json!({}));
-    play(&mut players, &TOP_ROW[..2]);
+    let mut server = Server::with_sqlite(&KEY_FLAGS);
+    let (mut players, id) = server.game_between(["ann", "bo"], json!({}));
+    play(&mut players, &SEAT_1_WINS[..2]);
     let route = format!("DELETE /v1/rooms/{}", players[0].room());
     let room = players[0].room().to_owned();
     server.as_host(&route, Value::Null);
-    players.into_iter().for_each(|player| expect_close_in_the_end(player, 4002));
+    players.into_iter().for_each(|player| expect_eventual_close(player, 4002));
     server.restart();
     assert_refused(&server.connect().ask(join(&room)), "no_such_room", None);
-    assert_eq!(server.call_as(KEYS[1], &route, Value::Null).0, 404);
+    assert_eq!(server.call_as(KEY_FLAGS[1], &route, Value::Null).0, 404);
     let record = &server.archive(1)[0];
     assert_eq!((&record["id"], &record["status"]["reason"]), (&id, &json!("aborted")));
-    assert_eq!(record["moves"], json!(TOP_ROW[..2]));
+    assert_eq!(record["moves"], json!(SEAT_1_WINS[..2]));
 }
 
 #[test]
 fn a_room_is_closed_whole_or_not_at_all_if_the_host_hangs_up() {
-    let server = Server::with_sqlite(&KEYS);
-    let games = [(); 12].map(|()| server.game_of(["ann", "bo"], json!({})).0);
+    let server = Server::with_sqlite(&KEY_FLAGS);
+    let games = [(); 12].map(|()| server.game_between(["ann", "bo"], json!({})).0);
     for (players, delay) in games.iter().zip(0..) {
         let path = format!("/v1/rooms/{}", players[0].room());
         let mut stream = TcpStream::connect(server.address()).unwrap();
-        write!(stream, "DELETE {path} HTTP/1.1\r\nAuthorization: Bearer {}\r\n\r\n", KEYS[1])
+        write!(stream, "DELETE {path} HTTP/1.1\r\nAuthorization: Bearer {}\r\n\r\n", KEY_FLAGS[1])
             .unwrap();
-        let_pass(Duration::from_millis(delay));
+        sleep_for(Duration::from_millis(delay));
         drop(stream);
-        server.call_as(KEYS[1], &format!("DELETE {path}"), Value::Null);
+        server.call_as(KEY_FLAGS[1], &format!("DELETE {path}"), Value::Null);
     }
     server.archive(games.len());
 }
 
 #[test]
 fn a_closed_match_is_not_filled_again() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let closed = server.enter(json!({"type": "match"}));
     server.as_host(&format!("DELETE /v1/rooms/{}", closed.room()), Value::Null);
     assert_ne!(server.enter(json!({"type": "match"})).room(), closed.room());
@@ -72,11 +72,12 @@ fn a_closed_match_is_not_filled_again() {
 
 #[test]
 fn a_room_that_the_server_loads_is_listed_only_as_someones_own() {
-    let server =
-        Server::with(&[&KEYS[..], &["--listed-per-address", "1", "--room-idle", "1s"]].concat());
+    let server = Server::with(
+        &[&KEY_FLAGS[..], &["--listed-per-address", "1", "--room-idle", "1s"]].concat(),
+    );
     let timed = json!({"public": true, "rules": {"clock": {"initial_ms": 2500}}});
     let rooms =
-        [(); 3].map(|()| server.game_of(["ann", "bo"], timed.clone()).0[0].room().to_owned());
+        [(); 3].map(|()| server.game_between(["ann", "bo"], timed.clone()).0[0].room().to_owned());
     server.archive(3);
     let _watchers = rooms.map(|room| server.watch(&room));
     let hosted = server.as_host("POST /v1/rooms", json!({"seats": [{}, {}], "public": true}));
@@ -86,15 +87,16 @@ fn a_room_that_the_server_loads_is_listed_only_as_someones_own() {
 
 #[test]
 fn a_banned_player_is_kept_out_by_credential_and_by_token_until_it_is_lifted() {
-    let mut server = Server::with_sqlite(&KEYS);
-    let ([ann, mut bo], _) = server.game_of(["ann", "bo"], json!({}));
-    let (by_token, idle) = (server.rejoin(ann.room(), ann.token()), server.greet(&user("ann")));
+    let mut server = Server::with_sqlite(&KEY_FLAGS);
+    let ([ann, mut bo], _) = server.game_between(["ann", "bo"], json!({}));
+    let (by_token, idle) =
+        (server.rejoin(ann.room(), ann.token()), server.connect_as(&user_jwt("ann")));
     server.as_host("PUT /v1/admin/bans", json!({"player": "ann"}));
-    [by_token, idle].into_iter().for_each(|client| expect_close_in_the_end(client, 1008));
+    [by_token, idle].into_iter().for_each(|client| expect_eventual_close(client, 1008));
     assert_eq!(bo.next_of("presence")["seat"], 1);
 
     server.restart();
-    let hello = json!({"type": "hello", "credential": user("ann")});
+    let hello = json!({"type": "hello", "credential": user_jwt("ann")});
     for request in [hello, json!({"type": "join", "room": ann.room(), "token": ann.token()})] {
         let answer = server.connect().ask(request);
         assert_eq!((&answer["code"], &answer["why"]), (&json!("not_allowed"), &json!("banned")));
@@ -109,7 +111,7 @@ fn a_banned_player_is_kept_out_by_credential_and_by_token_until_it_is_lifted() {
 
 #[test]
 fn a_banned_network_is_kept_out_however_it_is_spelt() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let mut ann = server.create(json!({}));
     server.as_host("PUT /v1/admin/bans", json!({"address": "192.0.2.0/24"}));
     ann.expect_nothing();
@@ -125,7 +127,7 @@ fn a_banned_network_is_kept_out_however_it_is_spelt() {
     server.watch(&room);
 
     for (body, field) in [(json!({"address": "here"}), "address"), (json!({}), "player")] {
-        let (status, refusal) = server.call_as(KEYS[1], "PUT /v1/admin/bans", body);
+        let (status, refusal) = server.call_as(KEY_FLAGS[1], "PUT /v1/admin/bans", body);
         assert_eq!((status, &refusal["field"]), (400, &json!(field)));
     }
 }

@@ -1,12 +1,12 @@
-//! Credentials, and the seats of those who have one.
+//! Credentials, and how seats work for players who have one.
 
 use std::time::SystemTime;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::{expect_close_in_the_end, join};
-use crate::harness::{API_KEY, JWT_KEY, KEYS, Server, assert_refused, sign, user};
+use super::{expect_eventual_close, join};
+use crate::harness::{API_KEY, JWT_KEY, KEY_FLAGS, Server, assert_refused, sign, user_jwt};
 
 const GUEST: &str = "g_0123456789012345678901";
 
@@ -21,7 +21,7 @@ fn a_guest_needs_no_flag_and_is_known_by_a_digest() {
     let welcome = |player: Value| json!({"type": "welcome", "player": player});
     assert_eq!(client.ask(hello(GUEST)), welcome("guest:c70b6e080fcb92b231dc".into()));
     assert_eq!(client.ask(json!({"type": "hello"})), welcome(Value::Null));
-    for wrong in ["g_short", "g_012345678901234567890!", "", &user("ann")] {
+    for wrong in ["g_short", "g_012345678901234567890!", "", &user_jwt("ann")] {
         assert_refused(&client.ask(hello(wrong)), "bad_token", Some("credential"));
     }
     client.ask(json!({"type": "create"}));
@@ -30,7 +30,7 @@ fn a_guest_needs_no_flag_and_is_known_by_a_digest() {
 
 #[test]
 fn a_jwt_is_refused_with_its_fault() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let (mut client, later) = (server.connect(), 4_000_000_000u64);
     let signed = |claims| sign("HS256", &claims, JWT_KEY);
     let good = json!({"sub": "ann", "exp": later});
@@ -63,8 +63,9 @@ fn a_jwt_is_refused_with_its_fault() {
     assert_eq!((&seat["name"], &seat["player"]), (&json!("n".repeat(32)), &json!("auth0|a@b.c")));
 }
 
-/// The message with which a JWT of Ann's with these claims is refused, alike by the socket and over HTTP.
-fn objection(server: &Server, mut claims: Value) -> Option<String> {
+/// Returns why a JWT for Ann with these claims is refused, if it is. Asserts that the WebSocket and
+/// HTTP agree.
+fn jwt_error(server: &Server, mut claims: Value) -> Option<String> {
     claims["sub"] = "ann".into();
     let jwt = sign("HS256", &claims, JWT_KEY);
     let answer = server.connect().ask(hello(jwt.clone()));
@@ -76,7 +77,7 @@ fn objection(server: &Server, mut claims: Value) -> Option<String> {
 
 #[test]
 fn a_jwts_times_have_a_minute_of_leeway() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
     for (claims, is_good) in [
         (json!({"exp": now - 30}), true),
@@ -87,17 +88,17 @@ fn a_jwts_times_have_a_minute_of_leeway() {
         (json!({"exp": 100_000_000_000u64}), true),
         (json!({"exp": 100_000_000_001u64}), false),
     ] {
-        assert_eq!(objection(&server, claims.clone()).is_none(), is_good, "{claims} at {now}");
+        assert_eq!(jwt_error(&server, claims.clone()).is_none(), is_good, "{claims} at {now}");
     }
 }
 
 #[test]
 fn a_jwt_must_have_the_issuer_and_may_have_the_audience_that_the_flags_name() {
     let flags = ["--jwt-audience", "games", "--jwt-issuer", "https://site.example"];
-    let server = Server::with(&[&KEYS[..], &flags].concat());
+    let server = Server::with(&[&KEY_FLAGS[..], &flags].concat());
     let with = |mut claims: Value| {
         claims["exp"] = 4_000_000_000u64.into();
-        objection(&server, claims).unwrap_or_default()
+        jwt_error(&server, claims).unwrap_or_default()
     };
     assert_eq!(with(json!({"iss": flags[3]})), "");
     assert_eq!(with(json!({"iss": flags[3], "aud": ["shop", "games"]})), "");
@@ -121,40 +122,40 @@ fn a_public_key_is_not_taken_for_a_shared_secret() {
         (jwk.into(), "a JWK"),
         (format!(r#"{{"keys":[{jwk}]}}"#), "a JWK"),
     ] {
-        let error = Server::refusal(&["--jwt-key", &key]);
+        let error = Server::startup_error(&["--jwt-key", &key]);
         assert!(error.contains(&format!("--jwt-key is {format}")), "{error}");
         assert!(!error.contains(&key), "{error}");
     }
     for secret in [BASE64_STANDARD.encode(JWT_KEY), "30".repeat(32)] {
         let jwt = sign("HS256", &json!({"sub": "ann", "exp": 4_000_000_000u64}), &secret);
-        Server::with(&["--jwt-key", &secret]).greet(&jwt);
+        Server::with(&["--jwt-key", &secret]).connect_as(&jwt);
     }
 }
 
 #[test]
 fn nobody_is_given_an_id_that_a_url_would_lose() {
-    let server = Server::with(&KEYS);
-    let cup =
+    let server = Server::with(&KEY_FLAGS);
+    let tournament =
         json!({"name": "Cup", "system": "round-robin", "rules": {"clock": {"initial_ms": 1000}}});
-    let cup = server.as_host("POST /v1/tournaments", cup)["id"].take();
+    let tournament = server.as_host("POST /v1/tournaments", tournament)["id"].take();
     for id in [".", ".."] {
         let request = json!({"seats": [{"player": id}, {}]});
         let (_, refusal) = server.call_as(API_KEY, "POST /v1/rooms", request);
         assert_refused(&refusal, "bad_request", Some("seats.player"));
-        let entry = format!("PUT /v1/tournaments/{}/players/{id}", cup.as_str().unwrap());
+        let entry = format!("PUT /v1/tournaments/{}/players/{id}", tournament.as_str().unwrap());
         let (_, refusal) = server.call_as(API_KEY, &entry, json!({"name": "Dot"}));
         assert_refused(&refusal, "bad_request", Some("player"));
     }
-    server.greet(&user("..."));
+    server.connect_as(&user_jwt("..."));
 }
 
 #[test]
 fn a_player_has_one_seat_and_each_join_voids_their_last_token() {
-    let mut server = Server::with_sqlite(&KEYS);
-    let ([ann, bo], id) = server.game_of(["ann", "bo"], json!({}));
+    let mut server = Server::with_sqlite(&KEY_FLAGS);
+    let ([ann, bo], id) = server.game_between(["ann", "bo"], json!({}));
     let (room, old_token) = (ann.room().to_owned(), ann.token().to_owned());
     let again = server.enter_as("ann", join(&room));
-    expect_close_in_the_end(ann, 4001);
+    expect_eventual_close(ann, 4001);
     assert_eq!((again.seat(), &again.state()["game_id"]), (1, &id));
     assert_eq!(again.state()["lineup"][1]["player"], "bo");
 
@@ -167,20 +168,20 @@ fn a_player_has_one_seat_and_each_join_voids_their_last_token() {
 
 #[test]
 fn nobody_is_matched_with_themselves() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let first = server.enter_as("ann", json!({"type": "match"}));
     let second = server.enter_as("ann", json!({"type": "match"}));
     assert_eq!((second.room(), second.seat()), (first.room(), 1));
-    expect_close_in_the_end(first, 4001);
+    expect_eventual_close(first, 4001);
     assert_eq!(server.enter_as("bo", json!({"type": "match"})).seat(), 2);
 }
 
 #[test]
 fn with_require_jwt_others_can_only_watch_and_use_tokens() {
-    let server = Server::with(&[&KEYS[..], &["--require-jwt"]].concat());
+    let server = Server::with(&[&KEY_FLAGS[..], &["--require-jwt"]].concat());
     assert_eq!(server.get_json("/v1/info")["require_jwt"], true);
     let ann = server.enter_as("ann", json!({"type": "create"}));
-    for mut stranger in [server.connect(), server.greet(GUEST)] {
+    for mut stranger in [server.connect(), server.connect_as(GUEST)] {
         for request in [json!({"type": "create"}), json!({"type": "match"}), join(ann.room())] {
             assert_refused(&stranger.ask(request), "unauthorized", None);
         }
@@ -203,7 +204,7 @@ fn a_key_can_come_from_a_file_and_is_never_shown() {
         (&["--jwt-key-file", "hunter2"], "cannot read --jwt-key-file"),
         (&["--require-jwt"], "needs --jwt-key"),
     ] {
-        let error = Server::refusal(flags);
+        let error = Server::startup_error(flags);
         assert!(error.contains(cause) && !error.contains("hunter2"), "{error}");
     }
     let mut help = std::process::Command::new(env!("CARGO_BIN_EXE_inarow"));

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{TOP_ROW, join, text};
-use crate::harness::{API_KEY, KEYS, Server, assert_refused, play, user};
+use super::{SEAT_1_WINS, join, text};
+use crate::harness::{API_KEY, KEY_FLAGS, Server, assert_refused, play, user_jwt};
 
 fn rated() -> Value {
     json!({"rated": true, "clock": {"initial_ms": 600_000}})
@@ -12,7 +12,7 @@ fn rated() -> Value {
 
 /// Plays a rated game, which the first player wins.
 fn beat(server: &Server, ids: [&str; 2]) {
-    play(&mut server.game_of(ids, json!({"rules": rated()})).0, &TOP_ROW);
+    play(&mut server.game_between(ids, json!({"rules": rated()})).0, &SEAT_1_WINS);
 }
 
 fn changes(record: &Value) -> Value {
@@ -26,7 +26,7 @@ fn changes(record: &Value) -> Value {
 
 #[test]
 fn a_rated_game_needs_a_clock_and_players_and_has_no_bots_or_undo() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let clock = json!({"initial_ms": 1000});
     for rules in [
         json!({"rated": true}),
@@ -34,7 +34,8 @@ fn a_rated_game_needs_a_clock_and_players_and_has_no_bots_or_undo() {
         json!({"rated": true, "clock": clock, "teams": [[1, 2]]}),
         json!({"rated": true, "clock": clock, "start": [[0, 0]]}),
     ] {
-        let answer = server.greet(&user("ann")).ask(json!({"type": "create", "rules": rules}));
+        let answer =
+            server.connect_as(&user_jwt("ann")).ask(json!({"type": "create", "rules": rules}));
         assert_refused(&answer, "bad_rules", Some("rules.rated"));
     }
     let mut ann = server.enter_as("ann", json!({"type": "create", "rules": rated()}));
@@ -62,17 +63,17 @@ fn a_rated_game_needs_a_clock_and_players_and_has_no_bots_or_undo() {
 
 #[test]
 fn a_game_counts_once_every_seat_has_had_a_turn() {
-    let server = Server::with(&KEYS);
-    let (mut players, _) = server.game_of(["ann", "bo"], json!({"rules": rated()}));
-    play(&mut players, &TOP_ROW[..1]);
+    let server = Server::with(&KEY_FLAGS);
+    let (mut players, _) = server.game_between(["ann", "bo"], json!({"rules": rated()}));
+    play(&mut players, &SEAT_1_WINS[..1]);
     players[1].ask(json!({"type": "resign"}));
     let record = server.archive(1).remove(0);
     assert_eq!(changes(&record), json!([[1500, 0], [1500, 0]]));
     assert_eq!(record["counted"], false);
     assert_eq!(server.get_json("/v1/players/ann")["ratings"], json!({}));
 
-    let (mut players, _) = server.game_of(["ann", "bo"], json!({"rules": rated()}));
-    play(&mut players, &TOP_ROW);
+    let (mut players, _) = server.game_between(["ann", "bo"], json!({"rules": rated()}));
+    play(&mut players, &SEAT_1_WINS);
     let record = server.get_json(&format!("/v1/rooms/{}/games/1", players[0].room()));
     assert_eq!(
         (changes(&record), text(&record["pool"])),
@@ -87,7 +88,7 @@ fn a_game_counts_once_every_seat_has_had_a_turn() {
 
 #[test]
 fn a_leaderboard_has_those_whose_ratings_are_sure_and_no_guests_beside_a_sites_users() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let leaders = |pool| server.get_json(&format!("/v1/leaderboards/{pool}"))["players"].clone();
     assert_eq!(
         (leaders("renju"), server.get("/v1/leaderboards/chess").status().as_u16()),
@@ -95,13 +96,13 @@ fn a_leaderboard_has_those_whose_ratings_are_sure_and_no_guests_beside_a_sites_u
     );
     beat(&server, ["cy", "di"]);
     for game in 0..20 {
-        let mut players =
-            [user("ann"), format!("g_{:022}", 1)].map(|credential| server.greet(&credential));
+        let mut players = [user_jwt("ann"), format!("g_{:022}", 1)]
+            .map(|credential| server.connect_as(&credential));
         players.rotate_left(game % 2);
         let room = players[0].ask(json!({"type": "create", "rules": rated()}))["room"].take();
         players[1].ask(join(text(&room)));
         players.iter_mut().for_each(|player| drop(player.next_of("started")));
-        play(&mut players, &TOP_ROW);
+        play(&mut players, &SEAT_1_WINS);
     }
     server.archive(21);
     let mut ann = server.get_json("/v1/players/ann")["ratings"]["tic-tac-toe"].take();
@@ -116,7 +117,7 @@ fn ratings_are_the_same_from_a_new_index_after_an_erasure() {
         let index = folder.path().join(index);
         Server::with_file(
             &folder.path().join("games.db"),
-            &[&KEYS[..], &["--index", index.to_str().unwrap()]].concat(),
+            &[&KEY_FLAGS[..], &["--index", index.to_str().unwrap()]].concat(),
         )
     };
     let server = open("first");
@@ -124,8 +125,8 @@ fn ratings_are_the_same_from_a_new_index_after_an_erasure() {
         beat(&server, ids);
         server.archive(count);
     }
-    let (mut running, _) = server.game_of(["ann", "bo"], json!({"rules": rated()}));
-    play(&mut running, &TOP_ROW[..2]);
+    let (mut running, _) = server.game_between(["ann", "bo"], json!({"rules": rated()}));
+    play(&mut running, &SEAT_1_WINS[..2]);
     let before = server.get_json("/v1/players/ann")["ratings"]["tic-tac-toe"]["rating"].take();
     server.as_host("DELETE /v1/players/ann", Value::Null);
     beat(&server, ["ann", "bo"]);

@@ -4,9 +4,11 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::site::Site;
-use super::{TOP_ROW, text};
-use crate::harness::{API_KEY, KEYS, Server, Signal, all_see, mark, play, user};
+use super::sqlite_server::SqliteServer;
+use super::{SEAT_1_WINS, text};
+use crate::harness::{
+    API_KEY, KEY_FLAGS, Server, Signal, assert_all_receive, mark, play, user_jwt,
+};
 
 fn scores(record: &Value) -> Value {
     record["players"].as_array().unwrap().iter().map(|player| player["score"].clone()).collect()
@@ -18,7 +20,7 @@ fn score_of_game_in(server: &Server, room: &str) -> Value {
 
 #[test]
 fn one_who_went_out_scores_nothing_whatever_their_side_did() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let mut teams: [_; 4] = server.game(json!({"teams": [[1, 3], [2, 4]]}));
     [0, 1, 3].into_iter().for_each(|seat| drop(teams[seat].act(json!({"type": "resign"}))));
     assert_eq!(score_of_game_in(&server, teams[0].room()), json!([0.0, 0.0, 1.0, 0.0]));
@@ -37,9 +39,9 @@ fn one_who_went_out_scores_nothing_whatever_their_side_did() {
 
 #[test]
 fn the_score_follows_the_side_that_was_chosen_in_swap2() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let ([mut ann, mut bo], _) =
-        server.game_of(["ann", "bo"], json!({"rules": {"preset": "gomoku-swap2"}}));
+        server.game_between(["ann", "bo"], json!({"rules": {"preset": "gomoku-swap2"}}));
     (0..3).for_each(|col| drop(ann.act(mark(col, col))));
     assert_eq!(bo.act(json!({"type": "choose", "side": 1}))["type"], "chose");
     ann.act(json!({"type": "resign"}));
@@ -49,31 +51,33 @@ fn the_score_follows_the_side_that_was_chosen_in_swap2() {
 
 #[test]
 fn a_win_that_is_undone_is_taken_back_in_new_ledgers_and_in_old() {
-    let mut site = Site::with(&[]);
-    let (mut players, first) = site.game_of(["ann", "bo"], json!({"rules": {"undo": "free"}}));
+    let mut server = SqliteServer::with(&[]);
+    let (mut players, first) =
+        server.game_between(["ann", "bo"], json!({"rules": {"undo": "free"}}));
     let listed = |server: &Server| {
-        let page = server.call_as(&user("ann"), "GET /v1/players/ann/games", Value::Null).1;
+        let page = server.call_as(&user_jwt("ann"), "GET /v1/players/ann/games", Value::Null).1;
         Value::from_iter(page["games"].as_array().unwrap().iter().map(scores))
     };
-    play(&mut players, &TOP_ROW);
-    assert_eq!(site.archive(1)[0].get("taken_back"), None);
+    play(&mut players, &SEAT_1_WINS);
+    assert_eq!(server.archive(1)[0].get("taken_back"), None);
     let undone = players[0].ask(json!({"type": "offer", "what": "undo"}));
-    all_see(&mut players[1..], &undone);
-    assert_eq!((listed(&site), &site.archive(1)[0]["taken_back"]), (json!([]), &json!(true)));
+    assert_all_receive(&mut players[1..], &undone);
+    assert_eq!((listed(&server), &server.archive(1)[0]["taken_back"]), (json!([]), &json!(true)));
     players[0].act(json!({"type": "resign"}));
-    let records = site.archive(2);
+    let records = server.archive(2);
     assert_eq!((&records[1]["replaces"], records[1].get("taken_back")), (&first, None));
-    assert_eq!(listed(&site), json!([[0.0, 1.0]]));
+    assert_eq!(listed(&server), json!([[0.0, 1.0]]));
     assert_eq!(
-        site.get_json(&format!("/v1/rooms/{}/games/1", players[0].room()))["replaces"],
+        server.get_json(&format!("/v1/rooms/{}/games/1", players[0].room()))["replaces"],
         first
     );
 
     drop(players);
-    // First as if the upgrade came between the undo and the second ending, and then after both.
+    // Remove fields that old releases did not write: first as if the upgrade came between the undo
+    // and the second ending, and then as if it came after both.
     for field in ["$.game.replaces", "$.nonce"] {
-        site.restart(Signal::TERM, |site| {
-            let store = rusqlite::Connection::open(site.store()).unwrap();
+        server.restart(Signal::TERM, |server| {
+            let store = rusqlite::Connection::open(server.store()).unwrap();
             let sql = "SELECT key, json_remove(body, '$.game.hosted', ?) FROM ledger";
             let mut select = store.prepare(sql).unwrap();
             let facts = select.query_map([field], |row| <(String, String)>::try_from(row)).unwrap();
@@ -83,27 +87,28 @@ fn a_win_that_is_undone_is_taken_back_in_new_ledgers_and_in_old() {
                 store.execute(sql, (body, checksum, key)).unwrap();
             }
         });
-        assert_eq!((&site.archive(2), listed(&site)), (&records, json!([[0.0, 1.0]])));
+        assert_eq!((&server.archive(2), listed(&server)), (&records, json!([[0.0, 1.0]])));
     }
 }
 
 #[test]
 fn a_cursor_is_refused_once_a_restore_has_changed_a_result_before_it() {
-    let mut site = Site::with(&[]);
-    let (players, _) = site.game_of(["ann", "bo"], json!({}));
+    let mut server = SqliteServer::with(&[]);
+    let (players, _) = server.game_between(["ann", "bo"], json!({}));
     let seats = players.map(|player| (player.room().to_owned(), player.token().to_owned()));
-    let backup = site.folder.path().join("backup");
-    site.restart(Signal::TERM, |site| assert!(fs::copy(site.store(), &backup).is_ok()));
-    let resign = |site: &Site, seat: usize| {
-        site.rejoin(&seats[seat].0, &seats[seat].1).act(json!({"type": "resign"}));
-        site.as_host("GET /v1/games?wait=25s", Value::Null)
+    let backup = server.folder.path().join("backup");
+    server.restart(Signal::TERM, |server| assert!(fs::copy(server.store(), &backup).is_ok()));
+    let resign = |server: &SqliteServer, seat: usize| {
+        server.rejoin(&seats[seat].0, &seats[seat].1).act(json!({"type": "resign"}));
+        server.as_host("GET /v1/games?wait=25s", Value::Null)
     };
-    let before = resign(&site, 0);
-    site.restart(Signal::TERM, |site| assert!(fs::copy(&backup, site.store()).is_ok()));
-    let after = resign(&site, 1);
+    let before = resign(&server, 0);
+    server.restart(Signal::TERM, |server| assert!(fs::copy(&backup, server.store()).is_ok()));
+    let after = resign(&server, 1);
     assert_eq!(before["games"][0]["id"], after["games"][0]["id"]);
     let status = |page: &Value| {
-        site.call_as(API_KEY, &format!("GET /v1/games?after={}", text(&page["next"])), Value::Null)
+        server
+            .call_as(API_KEY, &format!("GET /v1/games?after={}", text(&page["next"])), Value::Null)
             .0
     };
     assert_eq!([&before, &after].map(status), [409, 200]);

@@ -3,13 +3,13 @@
 use serde_json::{Value, json};
 
 use super::{join, text};
-use crate::harness::{API_KEY, Cup, KEYS, Server, assert_refused, user};
+use crate::harness::{API_KEY, KEY_FLAGS, Server, Tournament, assert_refused, user_jwt};
 
 fn body() -> Value {
     json!({"name": " Friday ", "system": "swiss", "rounds": 3, "rules": {"clock": {"initial_ms": 60_000}}})
 }
 
-fn table(shown: &Value) -> Value {
+fn points_by_player(shown: &Value) -> Value {
     shown["standings"]
         .as_array()
         .unwrap()
@@ -24,11 +24,11 @@ fn is_finished(shown: &Value) -> bool {
 
 #[test]
 fn a_player_organises_and_others_enter_play_and_follow() {
-    let server = Server::with(&KEYS);
-    let (status, created) = server.call_as(&user("org"), "POST /v1/tournaments", body());
-    let cup = Cup { id: text(&created["id"]).into() };
+    let server = Server::with(&KEY_FLAGS);
+    let (status, created) = server.call_as(&user_jwt("org"), "POST /v1/tournaments", body());
+    let tournament = Tournament { id: text(&created["id"]).into() };
     let ask = |id: &str, method, rest: &str| {
-        server.call_as(&user(id), &cup.route(method, rest), Value::Null).0
+        server.call_as(&user_jwt(id), &tournament.route(method, rest), Value::Null).0
     };
     assert_eq!(
         [status, ask("ann", "PUT", "/players/ann"), ask("org", "POST", "/start")],
@@ -39,9 +39,9 @@ fn a_player_organises_and_others_enter_play_and_follow() {
         [ask("org", "DELETE", "/players/cy"), ask("org", "DELETE", "/players/cy")],
         [204, 404]
     );
-    let open = cup.until(&server, |_| true);
+    let open = tournament.until(&server, |_| true);
     assert_eq!(
-        (ask("ann", "PUT", "/players/ann"), cup.until(&server, |_| true)),
+        (ask("ann", "PUT", "/players/ann"), tournament.until(&server, |_| true)),
         (204, open.clone())
     );
     let settings = &open["settings"];
@@ -52,32 +52,41 @@ fn a_player_organises_and_others_enter_play_and_follow() {
     assert_eq!(server.get_json("/v1/players/ann")["name"], "ANN");
 
     assert_eq!([ask("org", "POST", "/start"), ask("org", "POST", "/start")], [204, 409]);
-    let game = cup.until(&server, |_| true)["rounds"][0]["games"][0].take();
-    assert_eq!(server.greet(&user("org")).ask(join(text(&game["room"])))["code"], "room_full");
-    assert_eq!(server.watch(text(&game["room"])).state()["tournament"], cup.id);
-    Cup::play(&server, &game);
-    assert_eq!(table(&cup.until(&server, is_finished)), json!([["ann", 1.0], ["bo", 0.0]]));
+    let game = tournament.until(&server, |_| true)["rounds"][0]["games"][0].take();
+    assert_eq!(
+        server.connect_as(&user_jwt("org")).ask(join(text(&game["room"])))["code"],
+        "room_full"
+    );
+    assert_eq!(server.watch(text(&game["room"])).state()["tournament"], tournament.id);
+    Tournament::play(&server, &game);
+    assert_eq!(
+        points_by_player(&tournament.until(&server, is_finished)),
+        json!([["ann", 1.0], ["bo", 0.0]])
+    );
 
     let record = format!("GET /v1/games/{}", text(&game["game_id"]));
     let tournaments =
-        [server.call(&record, &[], ""), server.call_as(&user("bo"), &record, Value::Null)]
+        [server.call(&record, &[], ""), server.call_as(&user_jwt("bo"), &record, Value::Null)]
             .map(|(_, it)| it["tournament"].clone());
-    assert_eq!(tournaments, [Value::Null, json!(cup.id)]);
+    assert_eq!(tournaments, [Value::Null, json!(tournament.id)]);
     assert_eq!(server.get_json("/v1/players/ann/games")["games"][0]["id"], game["game_id"]);
-    let sgf = server.get(&format!("/v1/tournaments/{}?format=sgf", cup.id)).into_body();
+    let sgf = server.get(&format!("/v1/tournaments/{}?format=sgf", tournament.id)).into_body();
     assert_eq!(sgf, "(;FF[4]GM[4]CA[UTF-8]SZ[3]PB[ANN]PW[BO]RE[B+R])\n");
     let listed = |id: &str| {
         server.as_host(&format!("GET /v1/players/{id}/tournaments"), Value::Null)["tournaments"][0]
             ["id"]
             .clone()
     };
-    assert_eq!(["org", "bo", "cy"].map(listed), [json!(cup.id), json!(cup.id), Value::Null]);
+    assert_eq!(
+        ["org", "bo", "cy"].map(listed),
+        [json!(tournament.id), json!(tournament.id), Value::Null]
+    );
     assert_eq!(server.get_json("/v1/tournaments"), json!({"tournaments": [], "next": null}));
 }
 
 #[test]
 fn a_bad_request_names_its_field() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     for (field, value, code, fault) in [
         ("name", json!("\u{200b}"), "bad_request", "name"),
         ("name", json!("x".repeat(65)), "bad_request", "name"),
@@ -93,15 +102,15 @@ fn a_bad_request_names_its_field() {
         let mut body = body();
         body[field] = value;
         assert_refused(
-            &server.call_as(&user("org"), "POST /v1/tournaments", body).1,
+            &server.call_as(&user_jwt("org"), "POST /v1/tournaments", body).1,
             code,
             Some(fault),
         );
     }
-    let cup = Cup::of(&server, &[], json!({}));
+    let tournament = Tournament::create(&server, &[], json!({}));
     for (query, field) in [("?after=x", "after"), ("?wait=1h", "wait"), ("?format=psq", "format")] {
         assert_refused(
-            &server.call(&cup.route("GET", query), &[], "").1,
+            &server.call(&tournament.route("GET", query), &[], "").1,
             "bad_request",
             Some(field),
         );
@@ -111,7 +120,7 @@ fn a_bad_request_names_its_field() {
 
 #[test]
 fn an_organiser_has_five_unfinished_even_by_asking_at_once() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let mut public = body();
     public["public"] = true.into();
     let address = server.address();
@@ -119,7 +128,7 @@ fn an_organiser_has_five_unfinished_even_by_asking_at_once() {
         Server::call_at(
             address,
             "POST /v1/tournaments",
-            &[("authorization", &format!("Bearer {}", user("org")))],
+            &[("authorization", &format!("Bearer {}", user_jwt("org")))],
             &public.to_string(),
         )
     };
@@ -141,34 +150,37 @@ fn an_organiser_has_five_unfinished_even_by_asking_at_once() {
 
 #[test]
 fn those_who_may_not_play_may_not_organise_or_enter() {
-    let server = Server::with(&[&KEYS[..], &["--require-jwt"]].concat());
+    let server = Server::with(&[&KEY_FLAGS[..], &["--require-jwt"]].concat());
     server.as_host("PUT /v1/admin/bans", json!({"player": "eve"}));
-    let cup = Cup::of(&server, &[], json!({}));
-    for (credential, status) in [(format!("g_{:022}", 0), 401), (user("eve"), 403)] {
+    let tournament = Tournament::create(&server, &[], json!({}));
+    for (credential, status) in [(format!("g_{:022}", 0), 401), (user_jwt("eve"), 403)] {
         let id = server.connect().ask(json!({"type": "hello", "credential": credential}))["player"]
             .take();
-        let entry = cup.route("PUT", &format!("/players/{}", id.as_str().unwrap_or("eve")));
+        let entry = tournament.route("PUT", &format!("/players/{}", id.as_str().unwrap_or("eve")));
         assert_eq!(server.call_as(&credential, "POST /v1/tournaments", body()).0, status);
         assert_eq!(server.call_as(&credential, &entry, json!({})).0, status);
     }
     assert_eq!(
-        server.call_as(API_KEY, &cup.route("PUT", "/players/fay"), json!({"name": "Fay"})).0,
+        server.call_as(API_KEY, &tournament.route("PUT", "/players/fay"), json!({"name": "Fay"})).0,
         204
     );
 }
 
 #[test]
 fn an_erased_entrant_is_withdrawn_and_loses_their_name() {
-    let server = Server::with(&KEYS);
-    let cup =
-        Cup::of(&server, &["ann", "bo"], json!({"games_per_pairing": 2, "break_ms": 600_000}))
-            .start(&server);
-    Cup::play(&server, &cup.round(&server, 0)[0]);
-    cup.until(&server, |shown| shown["next_round_at"].is_u64());
+    let server = Server::with(&KEY_FLAGS);
+    let tournament = Tournament::create(
+        &server,
+        &["ann", "bo"],
+        json!({"games_per_pairing": 2, "break_ms": 600_000}),
+    )
+    .start(&server);
+    Tournament::play(&server, &tournament.round(&server, 0)[0]);
+    tournament.until(&server, |shown| shown["next_round_at"].is_u64());
     server.as_host("DELETE /v1/players/ann", Value::Null);
 
-    let shown = cup.until(&server, is_finished);
-    assert_eq!(table(&shown), json!([[null, 1.0], ["bo", 1.0]]));
+    let shown = tournament.until(&server, is_finished);
+    assert_eq!(points_by_player(&shown), json!([[null, 1.0], ["bo", 1.0]]));
     let walkover =
         json!({"room": null, "game_id": null, "players": ["bo", null], "points": [1.0, 0.0]});
     assert_eq!(
@@ -183,21 +195,22 @@ fn an_erased_entrant_is_withdrawn_and_loses_their_name() {
 
 #[test]
 fn a_standing_says_why_its_entrant_is_out() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let settings = json!({"start_within_ms": 1, "break_ms": 0});
     let statuses = |shown: &Value| -> Value {
         let standings = shown["standings"].as_array().unwrap().iter();
         standings.map(|it| json!([it["player"], it["status"], it["withdrawn"]])).collect()
     };
-    let missed = Cup::of(&server, &["ann", "bo", "cy", "di"], settings).start(&server);
+    let missed = Tournament::create(&server, &["ann", "bo", "cy", "di"], settings).start(&server);
     let absent = ["ann", "bo", "cy", "di"].map(|id| json!([id, "absent", true]));
     assert_eq!(statuses(&missed.until(&server, is_finished)), json!(absent));
 
-    let cup = Cup::of(&server, &["ann", "bo", "cy", "di"], json!({})).start(&server);
-    server.call_as(&user("bo"), &cup.route("DELETE", "/players/bo"), Value::Null);
-    server.as_host(&cup.route("DELETE", "/players/cy"), Value::Null);
+    let tournament =
+        Tournament::create(&server, &["ann", "bo", "cy", "di"], json!({})).start(&server);
+    server.call_as(&user_jwt("bo"), &tournament.route("DELETE", "/players/bo"), Value::Null);
+    server.as_host(&tournament.route("DELETE", "/players/cy"), Value::Null);
     assert_eq!(
-        statuses(&cup.until(&server, |_| true)),
+        statuses(&tournament.until(&server, |_| true)),
         json!([
             ["ann", "playing", false],
             ["bo", "withdrawn", true],
@@ -209,19 +222,21 @@ fn a_standing_says_why_its_entrant_is_out() {
 
 #[test]
 fn a_tournament_goes_on_through_kills_in_and_between_its_rounds() {
-    let mut server = Server::with_sqlite(&KEYS);
-    let cup = Cup::of(&server, &["ann", "bo", "cy", "di"], json!({"break_ms": 300})).start(&server);
+    let mut server = Server::with_sqlite(&KEY_FLAGS);
+    let tournament =
+        Tournament::create(&server, &["ann", "bo", "cy", "di"], json!({"break_ms": 300}))
+            .start(&server);
     for index in 0..3 {
-        let games = cup.round(&server, index);
+        let games = tournament.round(&server, index);
         for game in &games {
-            Cup::play(&server, game);
+            Tournament::play(&server, game);
             server.restart();
         }
         let rooms = |games: &[Value]| Vec::from_iter(games.iter().map(|game| game["room"].clone()));
-        assert_eq!(rooms(&cup.round(&server, index)), rooms(&games));
+        assert_eq!(rooms(&tournament.round(&server, index)), rooms(&games));
     }
     assert_eq!(
-        table(&cup.until(&server, is_finished)),
+        points_by_player(&tournament.until(&server, is_finished)),
         json!([["ann", 3.0], ["bo", 2.0], ["cy", 1.0], ["di", 0.0]])
     );
     server.archive(6);
@@ -229,26 +244,31 @@ fn a_tournament_goes_on_through_kills_in_and_between_its_rounds() {
 
 #[test]
 fn the_host_can_take_a_public_tournament_off_the_list_whatever_its_state() {
-    let server = Server::with(&KEYS);
+    let server = Server::with(&KEY_FLAGS);
     let mut public = body();
     public["public"] = true.into();
-    let cups = ["ann", "bo", "cy"].map(|id| {
-        let cup = Cup {
-            id: text(&server.call_as(&user(id), "POST /v1/tournaments", public.clone()).1["id"])
-                .into(),
+    let tournaments = ["ann", "bo", "cy"].map(|id| {
+        let tournament = Tournament {
+            id: text(
+                &server.call_as(&user_jwt(id), "POST /v1/tournaments", public.clone()).1["id"],
+            )
+            .into(),
         };
         for id in ["di", "ed"] {
-            server.as_host(&cup.route("PUT", &format!("/players/{id}")), Value::Null);
+            server.as_host(&tournament.route("PUT", &format!("/players/{id}")), Value::Null);
         }
-        cup.start(&server)
+        tournament.start(&server)
     });
     let listed = || server.get_json("/v1/tournaments")["tournaments"].as_array().unwrap().len();
     assert_eq!(
-        (server.call_as(&user("ann"), &cups[0].route("DELETE", ""), Value::Null).0, listed()),
+        (
+            server.call_as(&user_jwt("ann"), &tournaments[0].route("DELETE", ""), Value::Null).0,
+            listed()
+        ),
         (204, 3)
     );
-    for (cup, left) in cups.iter().zip([2, 1]) {
-        let end = || server.call_as(API_KEY, &cup.route("DELETE", ""), Value::Null).0;
+    for (tournament, left) in tournaments.iter().zip([2, 1]) {
+        let end = || server.call_as(API_KEY, &tournament.route("DELETE", ""), Value::Null).0;
         assert_eq!((end(), end(), listed()), (204, 409, left));
     }
     server.as_host("DELETE /v1/players/cy", Value::Null);

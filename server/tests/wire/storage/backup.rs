@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::store::Store;
 use super::{endless, fill_row};
-use crate::harness::{KEYS, Sample, Server, Signal, mark, play, until};
+use crate::harness::{KEY_FLAGS, Sample, Server, Signal, mark, play, until};
 
 /// Runs the backup, asserts that it exits with `code`, and returns what it printed.
 #[track_caller]
@@ -29,7 +29,7 @@ fn a_backup_taken_during_play_restores() {
     let (room, token) = (player.room().to_owned(), player.token().to_owned());
 
     let before = thread::scope(|scope| {
-        scope.spawn(|| player.ask_until_cut(4, (0..100_000).map(|col| mark(0, col))));
+        scope.spawn(|| player.send_until_disconnected(4, (0..100_000).map(|col| mark(0, col))));
         until("play is under way", || server.metric("inarow_moves_total") >= 100.0);
         let before = server.history(&room);
         back_up(store.path(), backup.path(), 0);
@@ -47,10 +47,10 @@ fn a_backup_taken_during_play_restores() {
 #[test]
 fn restoring_over_a_crashed_store_brings_back_its_archive_ratings_and_bans_as_they_were() {
     let (store, backup) = (Store::new(), Store::new());
-    let mut server = Server::with_file(&store.path(), &KEYS);
+    let mut server = Server::with_file(&store.path(), &KEY_FLAGS);
     let play_rated = |server: &Server, count| {
         let rules = json!({"rated": true, "clock": {"initial_ms": 600_000}});
-        let (mut players, _) = server.game_of(["ann", "bo"], json!({"rules": rules}));
+        let (mut players, _) = server.game_between(["ann", "bo"], json!({"rules": rules}));
         play(&mut players, &[(1, 0, 0), (2, 1, 0), (1, 0, 1), (2, 1, 1), (1, 0, 2)]);
         server.archive(count)
     };
@@ -173,21 +173,22 @@ fn a_client_that_resumes_after_a_restore_gets_the_whole_state_unless_its_history
         let [mut player] = endless(&server);
         fill_row(&mut player, 0, 1);
         let (room, token) = (player.room().to_owned(), player.token().to_owned());
-        let from_before = server.watch(&room).resumption();
+        let from_before = server.watch(&room).resume_request();
         back_up(store.path(), backup.path(), 0);
         fill_row(&mut player, 1, 4);
-        let from_lost_history = server.watch(&room).resumption();
+        let from_lost_history = server.watch(&room).resume_request();
         drop(server);
 
-        // The restored room's log is first shorter than the client's, then as long, and then longer.
+        // Across the iterations, the restored room's log is shorter than the client's, as long, and
+        // longer.
         let restored = backup.serve();
         let mut player = restored.rejoin(&room, &token);
         fill_row(&mut player, 2, moves_after_restore);
         let state = restored.snapshot(&room)["state"].take();
         assert_eq!(*restored.enter(from_lost_history).state(), state);
 
-        let mut fan = restored.enter(from_before);
-        assert_eq!(*fan.state(), Value::Null);
-        assert_eq!(json!([fan.next()["seq"], fan.next()["online"]]), json!([5, true]));
+        let mut spectator = restored.enter(from_before);
+        assert_eq!(*spectator.state(), Value::Null);
+        assert_eq!(json!([spectator.next()["seq"], spectator.next()["online"]]), json!([5, true]));
     }
 }

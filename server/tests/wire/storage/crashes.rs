@@ -28,7 +28,9 @@ fn whatever_anyone_saw_survives_repeated_kills_under_load() {
                 assert_eq!(player.seat(), *seat);
                 let moves = (0..100_000).map(move |col| mark(2 * kill + seat, col));
                 // Some rounds commit moves singly, and others in batches.
-                scope.spawn(move || seen.extend(player.ask_until_cut(1 << (kill % 5), moves)));
+                scope.spawn(move || {
+                    seen.extend(player.send_until_disconnected(1 << (kill % 5), moves))
+                });
             }
             let enough = (200 * (kill + 1)) as f64;
             until("play is under way", || server.metric("inarow_moves_total") >= enough);
@@ -58,18 +60,18 @@ fn only_hashes_of_tokens_are_kept_and_neither_is_shown() {
 
     let store = Store::new();
     let mut server = Server::with_file(&store.path(), &["--log", "inarow=trace"]);
-    let host = server.create(json!({}));
-    let joined = server.connect().ask(json!({"type": "join", "room": host.room(), "key": KEY}));
+    let creator = server.create(json!({}));
+    let joined = server.connect().ask(json!({"type": "join", "room": creator.room(), "key": KEY}));
     assert_eq!(joined["token"], KEY);
     server.restart();
 
     let on_disk = store.files().into_values().collect::<Vec<_>>().concat();
     let on_disk = String::from_utf8_lossy(&on_disk);
-    for (token, seat) in [(host.token(), 1), (KEY, 2)] {
-        assert_eq!(server.rejoin(host.room(), token).seat(), seat);
+    for (token, seat) in [(creator.token(), 1), (KEY, 2)] {
+        assert_eq!(server.rejoin(creator.room(), token).seat(), seat);
         let hash = hex::encode(Sha256::digest(token));
         assert!(on_disk.contains(&hash) && !on_disk.contains(token));
-        let (history, state) = (server.history(host.room()), server.snapshot(host.room()));
+        let (history, state) = (server.history(creator.room()), server.snapshot(creator.room()));
         let shown = json!([history, state, server.log()]).to_string();
         assert!(!shown.contains(&hash) && !shown.contains(token), "in {shown}");
     }

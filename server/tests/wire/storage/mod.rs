@@ -4,9 +4,9 @@ mod backup;
 mod crashes;
 mod damage;
 mod files;
+mod loading;
 mod outages;
 mod refusals;
-mod residence;
 mod store;
 mod upgrading;
 
@@ -16,7 +16,7 @@ use crate::harness::{Client, Server, mark};
 
 const NO_LIMITS: &[&str] = &["--limits", "off"];
 
-/// A game in which anyone may move at any time, and nobody wins.
+/// Starts a game in which anyone may move at any time, and nobody can win.
 fn endless<const N: usize>(server: &Server) -> [Client; N] {
     server.game(json!({"size": 1_000_000, "win_length": 1_000_000, "turns": "free"}))
 }

@@ -6,8 +6,13 @@ use super::store::Store;
 use super::{endless, fill_row, move_count};
 use crate::harness::{Server, assert_refused, mark, until};
 
-/// Asserts that nothing happens in a room between `fail` and `mend`, and that play then goes on.
-fn check_outage(server: &mut Server, cause: &str, fail: impl Fn(&Server), mend: impl Fn(&Server)) {
+/// Asserts that a room accepts no move between `fail` and `restore`, and that play then continues.
+fn check_outage(
+    server: &mut Server,
+    cause: &str,
+    fail: impl Fn(&Server),
+    restore: impl Fn(&Server),
+) {
     let [mut player] = endless(server);
     fill_row(&mut player, 0, 3);
     let mut spectator = server.watch(player.room());
@@ -22,8 +27,9 @@ fn check_outage(server: &mut Server, cause: &str, fail: impl Fn(&Server), mend: 
     spectator.expect_nothing();
     assert!(server.log().contains(&format!("cannot write to the store: {cause}")));
 
-    mend(server);
-    // A load balancer sends nobody to a server that is not ready, so it must find out by itself.
+    restore(server);
+    // A load balancer sends no requests to an unready server, so the server must detect the
+    // recovery without any.
     until("the server is ready", || server.get("/readyz").status() == 200);
     let moved = player.ask(mark(1, 0));
     assert_eq!(moved["seq"], before.len() + 1, "{moved}");
@@ -45,8 +51,8 @@ fn play_waits_while_another_program_holds_the_write_lock() {
     );
 }
 
-/// A limit on the size of its files stands in for a full disk. Only Linux can set another
-/// process's limits.
+/// A limit on the server's file sizes simulates a full disk. Only Linux can set another process's
+/// limits.
 #[cfg(target_os = "linux")]
 mod full_disk {
     use std::time::Duration;
@@ -54,7 +60,7 @@ mod full_disk {
     use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
 
     use super::*;
-    use crate::harness::let_pass;
+    use crate::harness::sleep_for;
     use crate::storage::NO_LIMITS;
 
     fn limit_files(server: &Server, bytes: Option<u64>) {
@@ -71,11 +77,12 @@ mod full_disk {
         check_outage(&mut Server::with_sqlite(&[]), "disk I/O error", fill, free);
     }
 
-    /// Keeps the disk full for `time` from when the server notices, as it must with nobody moving.
+    /// Fills the disk, waits for the server to notice without any move, and frees the disk after
+    /// `time`.
     fn fill_disk_for(server: &Server, time: Duration) {
         limit_files(server, Some(4096));
         until("the server is unready", || server.get("/readyz").status() == 503);
-        let_pass(time);
+        sleep_for(time);
         limit_files(server, None);
         until("the server is ready", || server.get("/readyz").status() == 200);
     }
@@ -101,14 +108,14 @@ mod full_disk {
     fn rooms_that_everyone_has_left_leave_memory_and_work_afterwards() {
         let server = Server::with_sqlite(&["--room-idle", "100ms"]);
         let [player] = endless(&server);
-        let resumption = player.resumption();
+        let resume_request = player.resume_request();
         limit_files(&server, Some(4096));
         drop(player);
         until("no room is left", || server.metric("inarow_rooms") == 0.0);
 
         limit_files(&server, None);
         until("the server is ready", || server.get("/readyz").status() == 200);
-        let mut player = server.enter(resumption);
+        let mut player = server.enter(resume_request);
         player.send(mark(0, 0));
         assert_eq!(player.next_of("moved")["seq"], 6);
     }

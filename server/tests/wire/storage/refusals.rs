@@ -15,7 +15,7 @@ const PAGE_BYTES: usize = 4096;
 #[track_caller]
 fn assert_path_refused(path: &Path, cause: &str) {
     let path = path.to_str().unwrap();
-    let error = Server::refusal(&["--store", path]);
+    let error = Server::startup_error(&["--store", path]);
     assert!(error.contains(path) && error.contains(cause), "no {cause:?} in {error:?}");
 }
 

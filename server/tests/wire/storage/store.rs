@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::{NO_LIMITS, endless, fill_row};
 use crate::harness::{Server, Signal};
 
-/// A temporary directory, and a place in it for a database.
+/// A temporary directory for a database.
 pub(super) struct Store(TempDir);
 
 impl Store {
@@ -18,7 +18,7 @@ impl Store {
         Self(TempDir::new().unwrap())
     }
 
-    /// A store that holds one game, as a server left it on getting `signal`.
+    /// A store with one game, as a server left it after receiving `signal`.
     pub(super) fn left_by(signal: Signal) -> Self {
         let store = Self::new();
         let mut server = store.serve();

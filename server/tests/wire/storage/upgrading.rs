@@ -1,4 +1,4 @@
-//! A released file opens whole, wherever a kill has cut its upgrade short.
+//! A released version's file opens intact, wherever a kill has interrupted its upgrade.
 
 use std::fs;
 
@@ -14,7 +14,7 @@ fn format_of(store: &Store) -> i64 {
 }
 
 /// An upgrade is written to the WAL from start to end, and then copied into the file page by page.
-/// So a kill leaves the first part of one or the other, and these are made here from one real upgrade.
+/// A kill can interrupt either stage, so this test builds every such state from one real upgrade.
 #[test]
 fn an_upgrade_that_is_cut_short_at_any_write_loses_nothing() {
     let (sample, store) = (Sample::of("0.1.0"), Store::new());
@@ -35,16 +35,16 @@ fn an_upgrade_that_is_cut_short_at_any_write_loses_nothing() {
     let frame_count = 1 + frames.position(|frame| frame[4..8] != [0; 4]).unwrap();
     let commit = WAL_HEADER_BYTES + frame_count * FRAME_BYTES;
     let cuts = (WAL_HEADER_BYTES..=commit).step_by(FRAME_BYTES / 2);
-    let mut remains = Vec::from_iter(cuts.map(|cut| (released.clone(), &wal[..cut])));
+    let mut crash_states = Vec::from_iter(cuts.map(|cut| (released.clone(), &wal[..cut])));
     for (page, new) in upgraded.chunks(PAGE_BYTES).enumerate() {
         if released.chunks(PAGE_BYTES).nth(page) != Some(new) {
             let (new, old) = (&upgraded[..page * PAGE_BYTES], released.get(page * PAGE_BYTES..));
-            remains.push(([new, old.unwrap_or_default()].concat(), &wal));
+            crash_states.push(([new, old.unwrap_or_default()].concat(), &wal));
         }
     }
-    assert!(latest > 1 && remains.len() > 10, "nothing was upgraded");
+    assert!(latest > 1 && crash_states.len() > 10, "nothing was upgraded");
 
-    for (file, wal) in remains {
+    for (file, wal) in crash_states {
         let store = Store::new();
         fs::write(store.path(), file).unwrap();
         fs::write(store.file("inarow.db-wal"), wal).unwrap();

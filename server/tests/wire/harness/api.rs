@@ -1,4 +1,4 @@
-//! The HTTP API, and clients that say who they are.
+//! Calls to the HTTP API, and clients with credentials.
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use hmac::{Hmac, KeyInit, Mac};
@@ -9,10 +9,10 @@ use super::{Client, Server, TIMEOUT};
 
 pub(crate) const API_KEY: &str = "the-hosts-key-0123456789-0123456789";
 pub(crate) const JWT_KEY: &str = "the-sites-key-0123456789-0123456789";
-/// The flags of a server that a site builds on.
-pub(crate) const KEYS: [&str; 4] = ["--api-key", API_KEY, "--jwt-key", JWT_KEY];
+/// The flags that give a server an API key and a JWT key.
+pub(crate) const KEY_FLAGS: [&str; 4] = ["--api-key", API_KEY, "--jwt-key", JWT_KEY];
 
-/// A JWT that is put together here, and not by the library that the server reads it with.
+/// Builds a JWT without the library that the server uses to verify it.
 pub(crate) fn sign(algorithm: &str, claims: &Value, key: &str) -> String {
     let parts = [&json!({"alg": algorithm, "typ": "JWT"}), claims];
     let signed = parts.map(|part| BASE64_URL_SAFE_NO_PAD.encode(part.to_string())).join(".");
@@ -20,13 +20,14 @@ pub(crate) fn sign(algorithm: &str, claims: &Value, key: &str) -> String {
     format!("{signed}.{}", BASE64_URL_SAFE_NO_PAD.encode(mac.finalize().into_bytes()))
 }
 
-/// The credential of a site's user, whose name is their id in capitals.
-pub(crate) fn user(id: &str) -> String {
+/// Returns a JWT for the user `id`, whose name is their id in capitals.
+pub(crate) fn user_jwt(id: &str) -> String {
     sign("HS256", &json!({"sub": id, "name": id.to_uppercase(), "exp": 4_000_000_000u64}), JWT_KEY)
 }
 
 impl Server {
-    /// The status and the JSON, or else the text, that answer `route`, such as `GET /v1/games`.
+    /// Makes an HTTP request such as `GET /v1/games`. Returns the status, and the body as JSON or
+    /// as a string.
     #[track_caller]
     pub(crate) fn call(&self, route: &str, headers: &[(&str, &str)], body: &str) -> (u16, Value) {
         Self::call_at(self.address(), route, headers, body)
@@ -64,7 +65,7 @@ impl Server {
         self.call(route, &[("authorization", &format!("Bearer {credential}"))], &body)
     }
 
-    /// The answer to a request of the host's, which must succeed.
+    /// Makes a request with the API key, asserts that it succeeds, and returns the body.
     #[track_caller]
     pub(crate) fn as_host(&self, route: &str, body: Value) -> Value {
         let (status, answer) = self.call_as(API_KEY, route, body);
@@ -72,7 +73,8 @@ impl Server {
         answer
     }
 
-    /// The first `count` records in the feed, once there are that many; there must be no more.
+    /// Waits until the archive's feed has `count` records, and returns them. Asserts that there are
+    /// no more.
     #[track_caller]
     pub(crate) fn archive(&self, count: usize) -> Vec<Value> {
         let (mut games, mut next) = (Vec::new(), json!(""));
@@ -93,26 +95,27 @@ impl Server {
         }
     }
 
+    /// Connects, and sends `hello` with `credential`.
     #[track_caller]
-    pub(crate) fn greet(&self, credential: &str) -> Client {
+    pub(crate) fn connect_as(&self, credential: &str) -> Client {
         let mut client = self.connect();
         let answer = client.ask(json!({"type": "hello", "credential": credential}));
         assert_eq!(answer["type"], "welcome", "{answer}");
         client
     }
 
-    /// A site's user, whose `request` was answered with `joined`.
+    /// Connects as the user `id` and sends `request`, which must be answered with `joined`.
     #[track_caller]
     pub(crate) fn enter_as(&self, id: &str, request: Value) -> Client {
-        let mut client = self.greet(&user(id));
+        let mut client = self.connect_as(&user_jwt(id));
         let answer = client.ask(request);
         assert_eq!(answer["type"], "joined", "{answer}");
         client
     }
 
-    /// Two of a site's users in a game that has started, and its id.
+    /// Starts a game between two users. Returns their clients and the game's id.
     #[track_caller]
-    pub(crate) fn game_of(
+    pub(crate) fn game_between(
         &self,
         [first, second]: [&str; 2],
         mut create: Value,

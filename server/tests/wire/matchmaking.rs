@@ -13,12 +13,12 @@ fn seek(server: &Server, rules: Value) -> Client {
 }
 
 #[test]
-fn a_hundred_seekers_make_fifty_games_and_none_has_a_ghost() {
+fn a_hundred_seekers_make_fifty_games_and_none_includes_one_who_left() {
     let server = Server::with_sqlite(&[]);
-    let ghost = seek(&server, json!({}));
-    let mut witness = server.watch(ghost.room());
-    drop(ghost);
-    assert_eq!(witness.next(), json!({"type": "unseated", "seq": 3, "seat": 1}));
+    let leaver = seek(&server, json!({}));
+    let mut spectator = server.watch(leaver.room());
+    drop(leaver);
+    assert_eq!(spectator.next(), json!({"type": "unseated", "seq": 3, "seat": 1}));
 
     let mut seekers: Vec<_> = (0..100).map(|_| server.connect()).collect();
     seekers.iter_mut().for_each(|seeker| seeker.send(json!({"type": "match"})));
@@ -55,15 +55,16 @@ fn a_match_that_has_started_takes_no_more_seekers() {
 #[test]
 fn the_lobby_pages_through_public_rooms_only() {
     let server = Server::start();
-    let hosts: Vec<_> = (0..120)
+    let creators: Vec<_> = (0..120)
         .map(|n| {
-            let mut host = server.connect();
-            host.ask(json!({"type": "create", "public": n % 12 != 0}));
-            host.expect_nothing();
-            host
+            let mut creator = server.connect();
+            creator.ask(json!({"type": "create", "public": n % 12 != 0}));
+            creator.expect_nothing();
+            creator
         })
         .collect();
-    let public: BTreeSet<_> = (0..120).filter(|n| n % 12 != 0).map(|n| hosts[n].room()).collect();
+    let public: BTreeSet<_> =
+        (0..120).filter(|n| n % 12 != 0).map(|n| creators[n].room()).collect();
 
     let (mut listed, mut path, mut pages) = (Vec::new(), Some("/v1/rooms".to_owned()), 0);
     while let Some(page) = path.map(|path| server.get_json(&path)) {
@@ -85,13 +86,13 @@ fn a_listing_follows_its_room() {
         let room = server.get_json("/v1/rooms")["rooms"][0].take();
         json!([room["open"], room["playing"], room["seats"].as_array().unwrap().len()])
     };
-    let mut host = server.connect();
-    host.ask(json!({"type": "create", "public": true, "name": "Ann"}));
+    let mut creator = server.connect();
+    creator.ask(json!({"type": "create", "public": true, "name": "Ann"}));
     assert_eq!(listing(), json!([true, false, 1]));
-    let mut guest = server.join(host.room());
+    let mut guest = server.join(creator.room());
     assert_eq!(guest.next()["type"], "started");
     assert_eq!(listing(), json!([false, true, 2]));
     guest.ask(json!({"type": "leave"}));
-    while host.next()["type"] != "unseated" {}
+    while creator.next()["type"] != "unseated" {}
     assert_eq!(listing(), json!([true, false, 1]));
 }

@@ -1,4 +1,4 @@
-//! Faults that must come at just the wrong moment.
+//! Regression scenarios, each with a fault at a precisely chosen moment.
 
 use std::time::Duration;
 
@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use tokio::time::sleep;
 
 use super::client::Client;
-use super::world::Fault;
+use super::state::Fault;
 use super::{Sim, is_online, room_of, simulate};
 
-const CUT: Duration = Duration::from_secs(6);
+const CUT_OFF_TIME: Duration = Duration::from_secs(6);
 
 fn timed() -> Value {
     json!({"clock": {"initial_ms": 3000}})
@@ -28,7 +28,7 @@ fn has_time_out(events: &[Value]) -> bool {
 fn nobody_loses_on_time_for_an_election_but_clocks_still_run() {
     simulate(0, 3, &[], async |sim| {
         let (room, [mut first, mut second]) = sim.game(timed()).await;
-        sim.world().cause(Fault::StoreStuck, Duration::from_secs(9));
+        sim.state().inject(Fault::StoreUnresponsive, Duration::from_secs(9));
         let moved = first.ask(mark(0)).await;
         assert_eq!(moved["type"], "moved");
 
@@ -45,7 +45,7 @@ fn a_move_sent_in_time_counts_though_chat_from_another_node_overtakes_it() {
     for (lag_ms, thinking_ms) in [(400, 2700), (80, 2880)] {
         simulate(0, 3, &[], async |sim| {
             let (room, [mut first, mut second]) = sim.game(timed()).await;
-            sim.world().nodes[0].lag = Duration::from_millis(lag_ms);
+            sim.state().nodes[0].lag = Duration::from_millis(lag_ms);
             sleep(Duration::from_millis(thinking_ms)).await;
             first.send(mark(0)).await;
             sleep(Duration::from_millis(lag_ms / 2)).await;
@@ -64,13 +64,14 @@ fn a_move_sent_in_time_counts_though_chat_from_another_node_overtakes_it() {
 
 #[test]
 fn a_departure_is_stored_though_it_is_first_refused_and_then_loses_to_another_node() {
-    // In some of these, the slow node's next try is on its way when the other's chat is stored.
+    // For some of these durations, the slow node's retry is in flight when the other node's chat is
+    // stored.
     for full_ms in [3000, 3300, 3600] {
         simulate(0, 3, &[], async |sim| {
             let (room, [mut first, mut second]) = sim.game(json!({})).await;
-            sim.world().nodes[0].lag = Duration::from_millis(400);
-            sim.world().cause(Fault::DiskFull, Duration::from_millis(full_ms));
-            first.hang_up();
+            sim.state().nodes[0].lag = Duration::from_millis(400);
+            sim.state().inject(Fault::DiskFull, Duration::from_millis(full_ms));
+            first.disconnect();
             sleep(Duration::from_millis(full_ms)).await;
             second.ask(json!({"type": "chat", "text": "still there?"})).await;
             second.idle(Duration::from_secs(10)).await;
@@ -80,10 +81,10 @@ fn a_departure_is_stored_though_it_is_first_refused_and_then_loses_to_another_no
 }
 
 #[test]
-fn a_player_who_is_closed_in_doubt_and_stays_away_goes_offline_and_runs_out_of_time() {
+fn a_player_disconnected_by_an_unknown_append_outcome_goes_offline_and_runs_out_of_time() {
     simulate(0, 3, &[], async |sim| {
         let (room, [mut first, _second]) = sim.game(timed()).await;
-        sim.world().nodes[0].cut_after_append = Some(CUT);
+        sim.state().nodes[0].cut_after_append = Some(CUT_OFF_TIME);
         first.ask(json!({"type": "chat", "text": "bye"})).await;
         assert_eq!(first.close_codes, [1013]);
         sim.await_log(room, "seat 1 offline", |events| !is_online(events, 1)).await;
@@ -92,14 +93,14 @@ fn a_player_who_is_closed_in_doubt_and_stays_away_goes_offline_and_runs_out_of_t
 }
 
 #[test]
-fn a_match_that_was_opened_in_doubt_keeps_no_ghost() {
+fn a_match_whose_first_append_had_an_unknown_outcome_frees_its_seat() {
     simulate(0, 3, &[], async |sim| {
-        sim.world().nodes[0].cut_after_append = Some(CUT);
-        let mut unlucky = Client::default();
-        unlucky.enter(sim.address(0), json!({"type": "match"})).await;
-        assert_eq!(unlucky.close_codes, [1013]);
+        sim.state().nodes[0].cut_after_append = Some(CUT_OFF_TIME);
+        let mut affected = Client::default();
+        affected.enter(sim.address(0), json!({"type": "match"})).await;
+        assert_eq!(affected.close_codes, [1013]);
 
-        let room = *sim.world().waiting_rooms.values().next().unwrap();
+        let room = *sim.state().waiting_rooms.values().next().unwrap();
         assert!(is_online(&sim.events(room), 1));
         sim.await_log(room, "seat 1 free", |events| !is_online(events, 1)).await;
     });
@@ -108,7 +109,7 @@ fn a_match_that_was_opened_in_doubt_keeps_no_ghost() {
 #[test]
 fn a_crowd_that_asks_at_every_node_at_once_is_paired_off() {
     simulate(0, 3, &[], async |sim| {
-        sim.world().fault_rate = 0.1;
+        sim.state().fault_rate = 0.1;
         let mut crowd: [Client; 12] = Default::default();
         let pairs = crowd.iter_mut().zip(sim.addresses().into_iter().cycle());
         join_all(pairs.map(|(client, node)| client.enter(node, json!({"type": "match"})))).await;
@@ -123,7 +124,7 @@ fn a_crowd_that_asks_at_every_node_at_once_is_paired_off() {
 fn a_player_whose_node_is_cut_off_goes_offline_once_and_comes_back_once() {
     simulate(0, 3, &[], async |sim| {
         let (room, [mut first, _second]) = sim.game(json!({})).await;
-        sim.world().cause(Fault::CutOff(0), Duration::from_secs(30));
+        sim.state().inject(Fault::CutOff(0), Duration::from_secs(30));
         assert_eq!(first.ask(mark(0)).await["code"], "unavailable");
         first.await_event(first.seq + 2).await;
         assert_eq!(first.ask(mark(0)).await["type"], "moved");
@@ -135,7 +136,7 @@ fn a_player_whose_node_is_cut_off_goes_offline_once_and_comes_back_once() {
 }
 
 fn rooms_in_memory(sim: &Sim, node: usize) -> i64 {
-    sim.world().nodes[node].app.as_ref().unwrap().services.metrics.rooms.get()
+    sim.state().nodes[node].app.as_ref().unwrap().services.metrics.rooms.get()
 }
 
 fn timed_match() -> Value {
@@ -162,10 +163,10 @@ fn a_stranger_who_asks_another_node_for_a_match_refunds_no_clock() {
 fn a_node_that_is_short_of_memory_keeps_a_room_until_it_has_reported_its_player_gone() {
     simulate(0, 3, &["--max-room-memory=7KiB"], async |sim| {
         let (room, [mut first, _second]) = sim.game(timed()).await;
-        assert!(sim.world().nodes[0].app.as_ref().unwrap().services.budget.is_tight());
-        sim.world().cause(Fault::StoreStuck, Duration::from_secs(18));
+        assert!(sim.state().nodes[0].app.as_ref().unwrap().services.budget.is_tight());
+        sim.state().inject(Fault::StoreUnresponsive, Duration::from_secs(18));
         sleep(Duration::from_secs(1)).await;
-        first.hang_up();
+        first.disconnect();
         sim.await_log(room, "seat 1 offline", |events| !is_online(events, 1)).await;
         sim.await_log(room, "a time-out", has_time_out).await;
         sim.until("the room has left memory", || rooms_in_memory(&sim, 0) == 0).await;
@@ -179,11 +180,12 @@ fn a_full_node_refuses_a_match_and_leaves_the_queue_and_the_allowance_alone() {
         3,
         &["--max-room-memory=7KiB", "--limits=on", "--rooms-per-minute=2"],
         async |sim| {
-            let [mut host, mut first, mut unlucky, mut second]: [Client; 4] = Default::default();
-            host.enter(sim.address(1), json!({"type": "create"})).await;
+            let [mut creator, mut first, mut affected, mut second]: [Client; 4] =
+                Default::default();
+            creator.enter(sim.address(1), json!({"type": "create"})).await;
             first.enter(sim.address(0), timed_match()).await;
             for _ in 0..3 {
-                let refusal = unlucky.enter(sim.address(1), timed_match()).await;
+                let refusal = affected.enter(sim.address(1), timed_match()).await;
                 assert_eq!(
                     json!([refusal["code"], refusal["why"]]),
                     json!(["limit", "server_full"])
@@ -191,7 +193,7 @@ fn a_full_node_refuses_a_match_and_leaves_the_queue_and_the_allowance_alone() {
             }
             second.enter(sim.address(2), timed_match()).await;
             assert_eq!(room_of(&second), room_of(&first));
-            let refusal = unlucky.enter(sim.address(1), json!({"type": "create"})).await;
+            let refusal = affected.enter(sim.address(1), json!({"type": "create"})).await;
             assert_eq!(refusal["code"], "limit", "it should have a new room left in its allowance");
         },
     );
@@ -201,8 +203,8 @@ fn a_full_node_refuses_a_match_and_leaves_the_queue_and_the_allowance_alone() {
 fn a_room_that_gets_an_entry_of_a_newer_format_leaves_memory() {
     simulate(0, 3, &[], async |sim| {
         let (room, [mut first, _second]) = sim.game(json!({})).await;
-        let last = sim.world().messages(room).last().unwrap().offset;
-        sim.world().store(room, last, "{\"format\":1000}\n".into()).unwrap();
+        let last = sim.state().messages(room).last().unwrap().offset;
+        sim.state().store(room, last, "{\"format\":1000}\n".into()).unwrap();
         first.idle(Duration::from_secs(5)).await;
         assert_eq!(first.close_codes, [1013]);
         assert_eq!([0, 1].map(|node| rooms_in_memory(&sim, node)), [0, 0]);
@@ -218,9 +220,9 @@ fn a_move_is_counted_only_by_the_node_that_stored_it() {
             players[col].ask(mark(col as u32)).await;
             sim.await_all_events(room, &mut players).await;
         }
-        let world = sim.world();
+        let state = sim.state();
         let counts =
-            world.nodes.iter().map(|n| n.app.as_ref().unwrap().services.metrics.moves.get());
+            state.nodes.iter().map(|n| n.app.as_ref().unwrap().services.metrics.moves.get());
         assert_eq!(Vec::from_iter(counts), [1, 1, 0]);
     });
 }
@@ -228,13 +230,14 @@ fn a_move_is_counted_only_by_the_node_that_stored_it() {
 #[test]
 fn a_reserved_seat_follows_its_player_from_a_node_that_was_cut_off() {
     simulate(0, 3, &[], async |sim| {
-        let [mut host, mut guest]: [Client; 2] = Default::default();
+        let [mut creator, mut guest]: [Client; 2] = Default::default();
         let rules = json!({"players": 3, "wait_for_all": true});
-        host.enter(sim.address(0), json!({"type": "create", "rules": rules})).await;
-        guest.enter(sim.address(1), json!({"type": "join", "room": room_of(&host)})).await;
-        sim.world().cause(Fault::CutOff(0), Duration::from_secs(15));
-        host.await_event(5).await;
-        let seen = host.events[1..].iter().map(|event| json!([event["type"], event["reserved"]]));
+        creator.enter(sim.address(0), json!({"type": "create", "rules": rules})).await;
+        guest.enter(sim.address(1), json!({"type": "join", "room": room_of(&creator)})).await;
+        sim.state().inject(Fault::CutOff(0), Duration::from_secs(15));
+        creator.await_event(5).await;
+        let seen =
+            creator.events[1..].iter().map(|event| json!([event["type"], event["reserved"]]));
         assert_eq!(Value::from_iter(seen), json!([["unseated", true], ["seated", null]]));
     });
 }
@@ -243,7 +246,7 @@ fn a_reserved_seat_follows_its_player_from_a_node_that_was_cut_off() {
 fn a_player_is_not_charged_while_the_server_has_no_memory_to_load_their_room() {
     simulate(0, 1, &["--max-room-memory=8KiB", "--room-idle=0s"], async |sim| {
         let (_, [mut player, opponent]) = sim.game(timed()).await;
-        player.hang_up();
+        player.disconnect();
         drop(opponent);
         sim.until("the room has left memory", || rooms_in_memory(&sim, 0) == 0).await;
         let mut others: [Client; 2] = Default::default();
@@ -270,9 +273,9 @@ fn one_nodes_freeze_gives_nothing_to_a_player_who_could_have_used_another() {
     simulate(0, 3, &[], async |sim| {
         let (room, [mut first, mut second]) =
             sim.game(json!({"clock": {"initial_ms": 10_000}})).await;
-        first.hang_up();
+        first.disconnect();
         second.await_event(5).await;
-        sim.world().cause(Fault::Frozen(1), Duration::from_secs(6));
+        sim.state().inject(Fault::Frozen(1), Duration::from_secs(6));
         let said = second.ask(json!({"type": "chat", "text": "hurry"})).await;
         assert!(said["clocks_ms"][0].as_u64().unwrap() < 4600, "{said}");
         sim.await_log(room, "a time-out", has_time_out).await;
@@ -283,7 +286,7 @@ fn one_nodes_freeze_gives_nothing_to_a_player_who_could_have_used_another() {
 fn the_players_of_a_node_that_is_stopped_are_excused_until_they_are_back() {
     simulate(0, 3, &[], async |sim| {
         let (_, [mut first, _second]) = sim.game(timed()).await;
-        sim.world().nodes[0].stop.cancel();
+        sim.state().nodes[0].stop.cancel();
         first.idle(Duration::from_secs(10)).await;
         assert_eq!(first.close_codes, [1012]);
         first.resume(sim.address(2)).await;
@@ -295,7 +298,7 @@ fn the_players_of_a_node_that_is_stopped_are_excused_until_they_are_back() {
 fn a_game_still_ends_when_its_room_panics_at_the_movers_node() {
     simulate(0, 3, &[], async |sim| {
         let (room, [mut first, _second]) = sim.game(timed()).await;
-        sim.world().nodes[0].panics_on_append = true;
+        sim.state().nodes[0].panics_on_append = true;
         first.ask(mark(0)).await;
         assert_eq!(first.close_codes, [1011]);
         sim.await_log(room, "a time-out", has_time_out).await;
@@ -307,11 +310,11 @@ fn a_move_whose_every_notice_is_lost_still_arrives() {
     simulate(0, 3, &[], async |sim| {
         let (_, [mut first, mut second]) = sim.game(json!({})).await;
         sleep(Duration::from_secs(30)).await;
-        sim.world().feeds.clear();
+        sim.state().feeds.clear();
         first.ask(mark(0)).await;
-        let moved_at = sim.world().now;
+        let moved_at = sim.state().now;
         second.await_event(first.seq).await;
-        assert!(sim.world().now.since(moved_at) < Duration::from_secs(5));
+        assert!(sim.state().now.since(moved_at) < Duration::from_secs(5));
     });
 }
 
@@ -323,15 +326,15 @@ fn a_node_reads_no_entry_of_a_room_that_is_elsewhere_and_asks_nothing_about_quie
             players.push(sim.game::<2>(json!({})).await);
         }
         sleep(Duration::from_secs(15)).await;
-        let before = sim.world().reads;
+        let before = sim.state().reads;
         sleep(Duration::from_secs(30)).await;
-        assert_eq!(sim.world().reads, before);
+        assert_eq!(sim.state().reads, before);
 
         for (_, [first, _]) in &mut players {
             first.ask(mark(0)).await;
         }
         sleep(Duration::from_secs(15)).await;
-        assert_eq!(sim.world().reads, before);
+        assert_eq!(sim.state().reads, before);
     });
 }
 
@@ -345,7 +348,7 @@ fn a_join_that_was_given_up_at_a_failing_node_does_not_close_the_newer_connectio
                 .enter(sim.address(0), json!({"type": "join", "room": room, "watch": true}))
                 .await;
             abandoned.ask(json!({"type": "leave"})).await;
-            sim.world().cause(fault, Duration::from_millis(1500));
+            sim.state().inject(fault, Duration::from_millis(1500));
             abandoned
                 .send(json!({"type": "join", "room": room, "token": first.joined["token"]}))
                 .await;
@@ -360,12 +363,12 @@ fn a_join_that_was_given_up_at_a_failing_node_does_not_close_the_newer_connectio
 }
 
 #[test]
-fn a_stranded_player_is_excused_at_a_node_that_has_only_just_stopped_being_cut_off() {
+fn a_killed_nodes_player_is_excused_at_a_node_that_has_only_just_reconnected() {
     simulate(0, 3, &[], async |sim| {
         let (_, [mut first, _second]) = sim.game(json!({"clock": {"initial_ms": 10_000}})).await;
-        sim.world().cause(Fault::CutOff(1), CUT);
-        sim.world().cause(Fault::Killed(0), 10 * CUT);
-        sleep(CUT).await;
+        sim.state().inject(Fault::CutOff(1), CUT_OFF_TIME);
+        sim.state().inject(Fault::Killed(0), 10 * CUT_OFF_TIME);
+        sleep(CUT_OFF_TIME).await;
         while first.resume(sim.address(1)).await["type"] != "joined" {}
         let moved = first.ask(mark(0)).await;
         assert!(moved["status"]["clocks_ms"][0].as_u64() > Some(9000), "{moved}");

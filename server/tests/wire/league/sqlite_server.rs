@@ -1,4 +1,4 @@
-//! A server on an SQLite store whose files a test can handle while it is stopped.
+//! A server on SQLite whose files a test can change while it is stopped.
 
 use std::fs;
 use std::ops::{Deref, DerefMut};
@@ -7,16 +7,16 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{KEYS, Server, Signal, until};
+use crate::harness::{KEY_FLAGS, Server, Signal, until};
 
 pub(super) const PAGE_BYTES: usize = 4096;
 
-pub(super) struct Site {
+pub(super) struct SqliteServer {
     server: Server,
     pub(super) folder: TempDir,
 }
 
-impl Deref for Site {
+impl Deref for SqliteServer {
     type Target = Server;
 
     fn deref(&self) -> &Server {
@@ -24,16 +24,16 @@ impl Deref for Site {
     }
 }
 
-impl DerefMut for Site {
+impl DerefMut for SqliteServer {
     fn deref_mut(&mut self) -> &mut Server {
         &mut self.server
     }
 }
 
-impl Site {
+impl SqliteServer {
     pub(super) fn with(flags: &[&str]) -> Self {
         let folder = TempDir::new().unwrap();
-        let server = Server::with_file(&folder.path().join("a.db"), &[&KEYS, flags].concat());
+        let server = Server::with_file(&folder.path().join("a.db"), &[&KEY_FLAGS, flags].concat());
         Self { server, folder }
     }
 
@@ -50,15 +50,15 @@ impl Site {
         self.server.wait();
     }
 
-    /// Starts the server again, which may still be building its index.
+    /// Starts the server again, without waiting for it to build its index.
     pub(super) fn start(&mut self) {
         self.server.restart();
     }
 
-    /// Stops the server, runs `meanwhile`, and waits until it is ready again.
-    pub(super) fn restart(&mut self, signal: Signal, meanwhile: impl FnOnce(&Self)) {
+    /// Stops the server, runs `while_stopped`, and waits until it is ready again.
+    pub(super) fn restart(&mut self, signal: Signal, while_stopped: impl FnOnce(&Self)) {
         self.stop(signal);
-        meanwhile(self);
+        while_stopped(self);
         self.start();
         self.wait_until_ready();
     }
@@ -71,7 +71,7 @@ impl Site {
         fs::remove_file(self.index()).unwrap();
     }
 
-    /// Changes the index's bytes, with all that its WAL held.
+    /// Checkpoints the index's WAL, and then lets `change` edit the file's bytes.
     pub(super) fn edit_index(&self, change: impl FnOnce(&mut Vec<u8>)) {
         let index = rusqlite::Connection::open(self.index()).unwrap();
         index.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
@@ -88,13 +88,13 @@ impl Site {
         assert_ne!(store.execute(sql, []).unwrap(), 0, "{sql}");
     }
 
-    pub(super) fn damage(&self, what: &str) -> f64 {
+    pub(super) fn damage_count(&self, what: &str) -> f64 {
         self.metric(&format!(r#"inarow_damage_total{{what="{what}"}}"#))
     }
 
     /// Plays a game that seat 2 resigns, and returns its id.
     pub(super) fn quick_game(&self, players: [&str; 2]) -> Value {
-        let (mut players, id) = self.game_of(players, json!({}));
+        let (mut players, id) = self.game_between(players, json!({}));
         players[1].ask(json!({"type": "resign"}));
         id
     }

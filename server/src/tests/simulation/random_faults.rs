@@ -1,4 +1,5 @@
-//! Players race through random faults, and everything that they saw is then held against the log.
+//! Players send concurrent requests during random faults. Everything they saw is then checked
+//! against the log.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,55 +10,56 @@ use rand::prelude::*;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout_at};
 
-use super::audit::Truth;
 use super::broker::NodeBroker;
 use super::client::{Client, Exchange};
-use super::world::Fault;
+use super::clock_checker::ClockChecker;
+use super::state::Fault;
 use super::{Sim, is_online, seeds, simulate};
 use crate::base::time::Time;
 use crate::store::{Log, SharedLog, UnreadableEntry};
 
 const NODES: usize = 3;
-const STORM: Duration = Duration::from_secs(40);
+const FAULT_PERIOD: Duration = Duration::from_secs(40);
 const PLAYERS: usize = 4;
-/// What lost and late messages can hold a turn up by.
-const NOISE_MS: u64 = 8000;
+/// The longest that lost and late messages can delay a turn.
+const TOLERANCE_MS: u64 = 8000;
 
 #[test]
-fn no_storm_forks_a_room_or_loses_doubles_or_strands_anything() {
+fn random_faults_never_fork_a_room_lose_or_repeat_an_event_or_lock_a_player_out() {
     for seed in seeds(0..6) {
         let rules = match seed % 2 {
             0 => json!({"size": 100_000, "turns": "free"}),
             _ => json!({"size": 100_000, "clock": {"initial_ms": 600_000, "increment_ms": 1000}}),
         };
-        simulate(seed, NODES, &[], async |sim| storm(sim, rules, seed % 3 == 2).await);
+        simulate(seed, NODES, &[], async |sim| play_and_check(sim, rules, seed % 3 == 2).await);
     }
 }
 
-async fn storm(sim: Sim, rules: Value, is_rewritten: bool) {
+async fn play_and_check(sim: Sim, rules: Value, is_rewritten: bool) {
     let is_timed = rules["clock"].is_object();
     let (room, mut players) = sim.game::<PLAYERS>(rules).await;
 
-    let end = Instant::now() + STORM;
+    let end = Instant::now() + FAULT_PERIOD;
     let playing = join_all(players.iter_mut().map(|player| play(&sim, player, end)));
     let rewriting = OptionFuture::from(is_rewritten.then(|| keep_rewriting(&sim, room, end)));
-    tokio::join!(playing, make_trouble(&sim, end), rewriting);
+    tokio::join!(playing, inject_faults(&sim, end), rewriting);
 
-    let is_deserted = |events: &[Value]| !(1..=PLAYERS).any(|seat| is_online(events, seat));
-    sim.await_log(room, "that everyone has gone", is_deserted).await;
-    play_on(&sim, room, &mut players).await;
+    let is_everyone_offline = |events: &[Value]| !(1..=PLAYERS).any(|seat| is_online(events, seat));
+    sim.await_log(room, "that everyone has gone", is_everyone_offline).await;
+    assert_all_can_play(&sim, room, &mut players).await;
     check_states(&sim, room).await;
 
     let log = sim.events(room);
     assert!(log.iter().zip(1..).all(|(event, seq)| event["seq"] == seq), "the log has forked");
     players.iter().for_each(|player| check_history(player, &log));
     if is_timed {
-        let world = sim.world();
-        Truth::of(&world, NOISE_MS).assert_fair(world.log(room));
+        let state = sim.state();
+        ClockChecker::new(&state, TOLERANCE_MS).assert_fair(state.log(room));
     }
 }
 
-/// Rewrites each entry with chat or a move, as erasure would, but only by adding a blank to its JSON.
+/// Rewrites each entry that has chat or a move, as an erasure would, but only adds a space to its
+/// JSON.
 async fn keep_rewriting(sim: &Sim, room: RoomCode, end: Instant) {
     let log = SharedLog::new(Arc::new(NodeBroker { sim: sim.clone(), node: 0 }), Time::start());
     let mut edit = |lines: &[u8]| {
@@ -72,33 +74,33 @@ async fn keep_rewriting(sim: &Sim, room: RoomCode, end: Instant) {
         }
         sleep(Duration::from_millis(100)).await;
     }
-    assert!(sim.world().notes.all.len() > 3, "hardly anything was rewritten");
+    assert!(sim.state().notes.all.len() > 3, "hardly anything was rewritten");
 }
 
-/// Returns once the last trouble is over.
-async fn make_trouble(sim: &Sim, end: Instant) {
-    let rate = sim.world().rng.random_range(0.01..0.2);
-    sim.world().fault_rate = rate;
+/// Injects random faults until `end`, and returns once the last is over.
+async fn inject_faults(sim: &Sim, end: Instant) {
+    let rate = sim.state().rng.random_range(0.01..0.2);
+    sim.state().fault_rate = rate;
     while Instant::now() < end {
-        let pause = sim.world().millis(2000..15_000);
+        let pause = sim.state().random_millis(2000..15_000);
         sleep(pause.min(end - Instant::now())).await;
-        let mut world = sim.world();
-        let (node, time) = (world.rng.random_range(0..NODES), world.millis(100..18_000));
-        match world.rng.random_range(0..3) {
-            0 => world.cause(Fault::StoreStuck, time / 2),
-            1 => world.cause(Fault::CutOff(node), time),
-            _ => world.nodes[node].cut_after_append = Some(time),
+        let mut state = sim.state();
+        let (node, time) = (state.rng.random_range(0..NODES), state.random_millis(100..18_000));
+        match state.rng.random_range(0..3) {
+            0 => state.inject(Fault::StoreUnresponsive, time / 2),
+            1 => state.inject(Fault::CutOff(node), time),
+            _ => state.nodes[node].cut_after_append = Some(time),
         }
     }
-    sim.world().fault_rate = 0.0;
-    sim.world().nodes.iter_mut().for_each(|node| node.cut_after_append = None);
-    // Long enough for the nodes to notice, and for the last late append to land.
-    let rest = sim.world().until_calm();
-    sleep(rest + Duration::from_secs(5)).await;
+    sim.state().fault_rate = 0.0;
+    sim.state().nodes.iter_mut().for_each(|node| node.cut_after_append = None);
+    // Wait long enough for the nodes to recover, and for the last delayed append to be stored.
+    let remaining = sim.state().time_until_faults_end();
+    sleep(remaining + Duration::from_secs(5)).await;
 }
 
 async fn play(sim: &Sim, player: &mut Client, end: Instant) {
-    let mut rng = StdRng::seed_from_u64(sim.world().rng.random());
+    let mut rng = StdRng::seed_from_u64(sim.state().rng.random());
     while Instant::now() < end {
         let pause = Duration::from_millis(rng.random_range(0..500));
         if !player.is_connected() {
@@ -109,7 +111,7 @@ async fn play(sim: &Sim, player: &mut Client, end: Instant) {
         for _ in 0..rng.random_range(1..4) {
             let text = format!("line {}", player.exchanges.len());
             let request = match rng.random_range(0..10) {
-                0..6 => player.fresh_move(&player.seq.into()),
+                0..6 => player.unique_move(&player.seq.into()),
                 6..8 => json!({"type": "chat", "text": text}),
                 8 => json!({"type": "offer", "what": "undo", "seen": player.seq}),
                 _ => json!({"type": "ping"}),
@@ -117,16 +119,16 @@ async fn play(sim: &Sim, player: &mut Client, end: Instant) {
             player.send(request).await;
         }
         if rng.random_bool(0.1) {
-            player.hang_up();
+            player.disconnect();
         }
         player.await_answers().await;
         player.idle(pause).await;
     }
-    player.hang_up();
+    player.disconnect();
 }
 
-/// Comes back at any node, and repeats a move whose answer was lost. The repeat names another
-/// cell, so that only its `seen` can keep it from counting twice.
+/// Rejoins at a random node, and retries a move whose reply was lost. The retry uses another cell,
+/// so that only its `seen` can stop it from counting twice.
 async fn resume(sim: &Sim, player: &mut Client, rng: &mut StdRng) {
     let last_move = player.exchanges.iter().rfind(|asked| asked.request["type"] == "move");
     let lost = last_move.filter(|asked| asked.answer.is_null());
@@ -134,12 +136,12 @@ async fn resume(sim: &Sim, player: &mut Client, rng: &mut StdRng) {
     let answer = player.resume(*sim.addresses().choose(rng).unwrap()).await;
     assert!(answer["type"] != "error" || answer["code"] == "unavailable", "{answer}");
     if let Some(seen) = seen {
-        player.ask(player.fresh_move(&seen)).await;
+        player.ask(player.unique_move(&seen)).await;
     }
 }
 
-/// With the trouble over, everyone comes back and gets to move.
-async fn play_on(sim: &Sim, room: RoomCode, players: &mut [Client]) {
+/// Asserts that after the faults every player can rejoin and move.
+async fn assert_all_can_play(sim: &Sim, room: RoomCode, players: &mut [Client]) {
     for (player, node) in players.iter_mut().zip(sim.addresses().iter().cycle()) {
         assert_eq!(player.resume(*node).await["type"], "joined");
     }
@@ -147,7 +149,7 @@ async fn play_on(sim: &Sim, room: RoomCode, players: &mut [Client]) {
     for index in (0..PLAYERS).cycle().take(2 * PLAYERS) {
         sim.await_all_events(room, players).await;
         let player = &mut players[index];
-        let answer = player.ask(player.fresh_move(&player.seq.into())).await;
+        let answer = player.ask(player.unique_move(&player.seq.into())).await;
         have_moved[index] |= answer["type"] == "moved";
     }
     assert_eq!(have_moved, [true; PLAYERS]);
@@ -160,7 +162,7 @@ async fn check_states(sim: &Sim, room: RoomCode) {
         let watch = json!({"type": "join", "room": room, "watch": true});
         let mut joined = Client::default().enter(node, watch).await;
         assert_eq!(joined["seq"], sim.events(room).len());
-        // The running clock moves on between one answer and the next.
+        // Ignore the clocks, which keep running between one node's reply and the next.
         joined["state"]["status"]["clocks_ms"].take();
         states.push(joined["state"].take());
     }
@@ -175,12 +177,13 @@ fn check_history(player: &Client, log: &[Value]) {
 
     let own: Vec<_> = log.iter().filter(|event| event["seat"] == player.joined["seat"]).collect();
     for Exchange { request, answer } in &player.exchanges {
-        let mark = match request["type"].as_str().unwrap() {
+        let unique_field = match request["type"].as_str().unwrap() {
             "move" => "col",
             "chat" => "text",
             _ => continue,
         };
-        let stored: Vec<_> = own.iter().filter(|event| event[mark] == request[mark]).collect();
+        let stored: Vec<_> =
+            own.iter().filter(|event| event[unique_field] == request[unique_field]).collect();
         match answer["type"].as_str() {
             Some("error") => assert!(stored.is_empty(), "{request} got {answer}, yet is stored"),
             Some(_) => assert_eq!(stored, [&answer], "{request} should be stored once"),

@@ -1,4 +1,5 @@
-//! Stands in for the room actors: it holds each node's connections and downtime, and a log.
+//! A fake room that replaces the actors: it holds each node's table, connections and downtime, and
+//! a log.
 
 use std::time::Duration;
 
@@ -18,12 +19,12 @@ use crate::table::{
 
 pub(super) const GRACE_MS: u64 = 60_000;
 
-pub(super) struct Rig {
+pub(super) struct TestRoom {
     /// The table of the node that acted last.
     pub(super) table: Table,
     pub(super) policy: Policy,
     pub(super) now: Timestamp,
-    /// How long each node has not heard from the others.
+    /// How long ago each node last heard from the others.
     pub(super) silence: Duration,
     pub(super) is_memory_tight: bool,
     /// How long an append takes.
@@ -31,28 +32,28 @@ pub(super) struct Rig {
     round_trip: Duration,
     service_downtime: Spans,
     nodes: Vec<Node>,
-    /// The node that acts.
-    here: usize,
+    /// The index of the node that handles the next action.
+    current_node: usize,
     log: Vec<u8>,
-    /// The status as a client has it that applies every event.
+    /// The status that a client would have after applying every event.
     pub(super) client_status: Status,
     tokens: Vec<(Seat, Token)>,
 }
 
 struct Node {
     id: Option<NodeId>,
-    /// It gets this node's decisions directly, and those of others by reading their lines.
+    /// The node's own copy. Other nodes' events reach it by parsing their stored lines.
     table: Table,
     connected: SeatSet,
     delays: Delays,
     downtime: Spans,
 }
 
-/// What one action came to: the seat that it gave, and the events that it caused.
+/// An action's result: the seat that it assigned, if any, and the events that it caused.
 type Outcome = Result<(Option<Seat>, Vec<Value>), Refusal>;
 
-impl Environment for Rig {
-    /// The date steps all the time, so every test shows that no decision depends on it.
+impl Environment for TestRoom {
+    /// The wall-clock date jumps constantly, so every test shows that no decision depends on it.
     fn date_of(&self, time: Timestamp) -> Timestamp {
         Timestamp(time.0 % 7 * 1_000_000)
     }
@@ -61,18 +62,19 @@ impl Environment for Rig {
         self.round_trip
     }
 
-    /// A node that is not among ours was there before a restart.
+    /// An unknown node is one from before a restart, and so is silent for ever.
     fn silence(&self, id: NodeId) -> Duration {
-        self.node_called(id).map_or(Duration::MAX, |_| self.silence)
+        self.node_with_id(id).map_or(Duration::MAX, |_| self.silence)
     }
 
     fn missing_since(&self, id: NodeId) -> Option<Timestamp> {
-        let is_missing = self.nodes[self.here].id != Some(id) && !self.silence(id).is_zero();
+        let is_missing =
+            self.nodes[self.current_node].id != Some(id) && !self.silence(id).is_zero();
         is_missing.then(|| earlier(self.now, self.silence(id)))
     }
 
     fn node_downtime(&self, id: NodeId, period: &Span) -> Spans {
-        self.node_called(id).map_or(&self.service_downtime, |node| &node.downtime).within(period)
+        self.node_with_id(id).map_or(&self.service_downtime, |node| &node.downtime).within(period)
     }
 
     fn service_downtime(&self, period: &Span) -> Spans {
@@ -96,11 +98,11 @@ impl Environment for Rig {
     }
 }
 
-impl Rig {
+impl TestRoom {
     /// A room that nobody has joined, on one server or on a cluster of `nodes`.
     pub(super) fn empty(rules: Rules, matching: bool, nodes: usize) -> Self {
         let table = Table::new(Setup { rules, public: true, matching, hosting: None });
-        let mut rig = Self {
+        let mut room = Self {
             nodes: start_nodes(nodes, &table),
             table,
             policy: Policy {
@@ -117,20 +119,20 @@ impl Rig {
             append_ms: 0,
             round_trip: Duration::ZERO,
             service_downtime: Spans::default(),
-            here: 0,
+            current_node: 0,
             log: Vec::new(),
             client_status: Status::new(Phase::Waiting, None),
             tokens: Vec::new(),
         };
-        rig.wait(0);
-        rig
+        room.wait(0);
+        room
     }
 
     /// A room on one server, with `people` seated.
     pub(super) fn seated(rules: Value, people: u8) -> Self {
-        let mut rig = Self::empty(Self::rules(rules), false, 1);
-        (0..people).for_each(|_| assert!(rig.join().is_ok()));
-        rig
+        let mut room = Self::empty(Self::rules(rules), false, 1);
+        (0..people).for_each(|_| assert!(room.join().is_ok()));
+        room
     }
 
     /// A game on one server that has started.
@@ -143,18 +145,18 @@ impl Rig {
         Rules::new(serde_json::from_value(spec).unwrap()).unwrap()
     }
 
-    /// Makes `node` the one that acts.
-    pub(super) fn at(&mut self, node: usize) -> &mut Self {
-        self.here = node;
+    /// Makes `node` handle the following actions.
+    pub(super) fn on_node(&mut self, node: usize) -> &mut Self {
+        self.current_node = node;
         self
     }
 
-    fn node_called(&self, id: NodeId) -> Option<&Node> {
+    fn node_with_id(&self, id: NodeId) -> Option<&Node> {
         self.nodes.iter().find(|node| node.id == Some(id))
     }
 
     pub(super) fn context(&self) -> Context<'_> {
-        let Node { id, connected, ref delays, .. } = self.nodes[self.here];
+        let Node { id, connected, ref delays, .. } = self.nodes[self.current_node];
         Context {
             now: self.now,
             this_node: id,
@@ -170,15 +172,15 @@ impl Rig {
     }
 
     pub(super) fn is_connected(&self, seat: Seat) -> bool {
-        self.nodes[self.here].connected.contains(seat)
+        self.nodes[self.current_node].connected.contains(seat)
     }
 
     /// Plans one action, and stores and publishes its events.
     fn run(&mut self, action: Action<'_>) -> Outcome {
         if !self.is_memory_tight {
-            self.nodes[self.here].delays.note_enough_memory(self.now);
+            self.nodes[self.current_node].delays.note_enough_memory(self.now);
         }
-        let (mut table, mut copy) = (self.nodes[self.here].table.clone(), None);
+        let (mut table, mut copy) = (self.nodes[self.current_node].table.clone(), None);
         let mut planner =
             Planner::new(Draft::of(&table, &mut copy), self.context(), Vec::new(), true);
         planner.add(action, true, |action| Ok(*action));
@@ -190,7 +192,7 @@ impl Rig {
                 Effect::Broadcast { json, event, .. } => {
                     table.apply(&event).unwrap();
                     self.apply_as_client(&event.public.event);
-                    events.push(without_number_and_time(&plan.lines[json]))
+                    events.push(without_seq_and_time(&plan.lines[json]))
                 }
                 Effect::Accept(_, seat) => outcome = Ok(seat),
                 Effect::Refuse(_, refusal) => outcome = Err(refusal),
@@ -203,7 +205,7 @@ impl Rig {
             events.extend(self.wait(0));
         }
         if outcome.as_ref().is_err_and(|refusal| refusal.why == Some(Why::GameTooLarge)) {
-            self.nodes[self.here].delays.note_refusal(&self.table, self.now);
+            self.nodes[self.current_node].delays.note_refusal(&self.table, self.now);
         }
         outcome.map(|seat| (seat, events))
     }
@@ -222,14 +224,14 @@ impl Rig {
 
     fn store(&mut self, draft: Table, lines: &[u8]) {
         self.log.extend(lines);
-        self.pass(if lines.is_empty() { 0 } else { self.append_ms });
-        self.nodes[self.here].table = draft.clone();
+        self.advance_time(if lines.is_empty() { 0 } else { self.append_ms });
+        self.nodes[self.current_node].table = draft.clone();
         self.table = draft;
         for (index, node) in self.nodes.iter_mut().enumerate() {
-            for line in stored::lines(lines).filter(|_| index != self.here) {
-                let heard = StoredEvent::read(line).unwrap();
-                node.table.apply(&heard).unwrap();
-                match heard.public.event {
+            for line in stored::lines(lines).filter(|_| index != self.current_node) {
+                let received = StoredEvent::read(line).unwrap();
+                node.table.apply(&received).unwrap();
+                match received.public.event {
                     Event::Presence { seat, online: true, .. } | Event::Seated { seat, .. } => {
                         node.connected.remove(seat);
                     }
@@ -243,7 +245,7 @@ impl Rig {
 
     fn enter(&mut self, kind: &JoinKind) -> Result<Seat, Refusal> {
         let seat = self.run(Action::Join { kind, since: None, asked_at: self.now })?.0.unwrap();
-        self.nodes[self.here].connected.insert(seat);
+        self.nodes[self.current_node].connected.insert(seat);
         Ok(seat)
     }
 
@@ -262,48 +264,52 @@ impl Rig {
         self.join_as(None)
     }
 
-    /// Says whether the last person to take `seat` still held it.
-    pub(super) fn come_back(&mut self, seat: u8) -> bool {
+    /// Reconnects the last person to take `seat`. Returns whether their token was still valid.
+    pub(super) fn rejoin(&mut self, seat: u8) -> bool {
         let token = self.tokens.iter().find(|(held, _)| held.0 == seat).cloned();
         token.is_some_and(|(_, token)| self.enter(&JoinKind::Return(token)).is_ok())
     }
 
     pub(super) fn disconnect(&mut self, seat: u8) -> Vec<Value> {
-        self.let_go(seat, Action::Disconnect)
+        self.remove_connection(seat, Action::Disconnect)
     }
 
     pub(super) fn leave(&mut self, seat: u8) -> Vec<Value> {
-        self.let_go(seat, Action::Leave)
+        self.remove_connection(seat, Action::Leave)
     }
 
-    fn let_go(&mut self, seat: u8, how: fn(Option<Seat>) -> Action<'static>) -> Vec<Value> {
-        let events = self.run(how(Some(Seat(seat)))).unwrap().1;
-        self.nodes[self.here].connected.remove(Seat(seat));
+    fn remove_connection(
+        &mut self,
+        seat: u8,
+        action: fn(Option<Seat>) -> Action<'static>,
+    ) -> Vec<Value> {
+        let events = self.run(action(Some(Seat(seat)))).unwrap().1;
+        self.nodes[self.current_node].connected.remove(Seat(seat));
         events
     }
 
-    /// Lets time pass with nobody looking at the room.
-    pub(super) fn pass(&mut self, ms: u64) {
+    /// Advances time without running the room.
+    pub(super) fn advance_time(&mut self, ms: u64) {
         self.now = self.now + Duration::from_millis(ms);
     }
 
-    /// Lets time pass, and gives what is then due.
+    /// Advances time, runs the room, and returns the events that came due.
     pub(super) fn wait(&mut self, ms: u64) -> Vec<Value> {
-        self.pass(ms);
+        self.advance_time(ms);
         self.run(Action::Request(None, &Request::Ping)).unwrap().1
     }
 
-    /// Lets time pass in which the node that acts is down.
-    pub(super) fn go_down(&mut self, ms: u64) {
+    /// Advances time, and records it as downtime of the current node.
+    pub(super) fn add_downtime(&mut self, ms: u64) {
         let span = self.now..self.now + Duration::from_millis(ms);
         self.now = span.end;
-        match self.nodes[self.here].id {
-            Some(_) => self.nodes[self.here].downtime.add(span),
+        match self.nodes[self.current_node].id {
+            Some(_) => self.nodes[self.current_node].downtime.add(span),
             None => self.service_downtime.add(span),
         }
     }
 
-    pub(super) fn forget_downtime(&mut self) {
+    pub(super) fn clear_downtime(&mut self) {
         self.service_downtime = Spans::default();
     }
 
@@ -325,13 +331,14 @@ impl Rig {
         table
     }
 
-    /// The events that a request causes.
-    pub(super) fn try_text(&mut self, seat: u8, request: &str) -> Result<Vec<Value>, Refusal> {
+    /// Handles a request given as JSON text, and returns the events that it causes.
+    pub(super) fn try_request(&mut self, seat: u8, request: &str) -> Result<Vec<Value>, Refusal> {
         let request = Request::parse(request).body?;
         Ok(self.run(Action::Request(Some(Seat(seat)), &request))?.1)
     }
 
-    /// The events that a request causes after it has waited `ms` in the mailbox.
+    /// Handles a request that has waited `ms` in the mailbox, and returns the events that it
+    /// causes.
     pub(super) fn ask_after_waiting(
         &mut self,
         seat: u8,
@@ -339,23 +346,23 @@ impl Rig {
         ms: u64,
     ) -> Result<Vec<Value>, Refusal> {
         let (received, parsed) = (self.now, Request::parse(&request.to_string()).body?);
-        self.pass(ms);
-        let node = &mut self.nodes[self.here];
+        self.advance_time(ms);
+        let node = &mut self.nodes[self.current_node];
         node.delays.note_waiting(&node.table, (Seat(seat), &parsed), received, self.now);
-        self.try_text(seat, &request.to_string())
+        self.try_request(seat, &request.to_string())
     }
 
     #[track_caller]
     pub(super) fn ask(&mut self, seat: u8, request: Value) -> Vec<Value> {
-        self.try_text(seat, &request.to_string()).unwrap()
+        self.try_request(seat, &request.to_string()).unwrap()
     }
 
     #[track_caller]
     pub(super) fn refused(&mut self, seat: u8, request: Value) -> Refusal {
-        self.try_text(seat, &request.to_string()).unwrap_err()
+        self.try_request(seat, &request.to_string()).unwrap_err()
     }
 
-    /// Plays `(seat, row, col)` moves, and gives the last one's status.
+    /// Plays `(seat, row, col)` moves, and returns the status after the last.
     #[track_caller]
     pub(super) fn play(&mut self, moves: &[(u8, u32, u32)]) -> Value {
         let mut status = Value::Null;
@@ -375,7 +382,7 @@ impl Rig {
     }
 
     pub(super) fn last_event(&self) -> Value {
-        without_number_and_time(stored::public_part(stored::lines(&self.log).last().unwrap()))
+        without_seq_and_time(stored::public_part(stored::lines(&self.log).last().unwrap()))
     }
 }
 
@@ -390,7 +397,7 @@ fn start_nodes(count: usize, table: &Table) -> Vec<Node> {
     (0..count).map(node).collect()
 }
 
-fn without_number_and_time(event: &[u8]) -> Value {
+fn without_seq_and_time(event: &[u8]) -> Value {
     let mut fields: serde_json::Map<_, _> = serde_json::from_slice(event).unwrap();
     fields.retain(|name, _| name != "seq" && name != "at");
     fields.into()

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::json;
 
 use crate::harness::{Server, Signal, until};
-use crate::rig::{Nats, nodes};
+use crate::support::{Nats, nodes};
 
 fn lobby(node: &Server) -> Vec<String> {
     let (mut rooms, mut after) = (Vec::new(), String::new());
@@ -20,14 +20,14 @@ fn lobby(node: &Server) -> Vec<String> {
 
 #[test]
 fn every_node_lists_every_public_room_once() {
-    let nats = Nats::lone();
+    let nats = Nats::single();
     let nodes: [_; 3] = nodes(&nats, &[]);
     let create = |node: &Server| node.enter(json!({"type": "create", "public": true}));
-    let hosts: Vec<_> = nodes.iter().cycle().take(60).map(create).collect();
-    let _guest = nodes[1].join(hosts[0].room());
+    let creators: Vec<_> = nodes.iter().cycle().take(60).map(create).collect();
+    let _guest = nodes[1].join(creators[0].room());
     let _private = nodes[0].create(json!({}));
 
-    let public: BTreeSet<_> = hosts.iter().map(|host| host.room()).collect();
+    let public: BTreeSet<_> = creators.iter().map(|creator| creator.room()).collect();
     for node in &nodes {
         until("the lobby is whole", || lobby(node).iter().eq(&public));
     }
@@ -56,11 +56,11 @@ fn seekers_on_several_nodes_all_get_a_game() {
 
 #[test]
 fn a_dead_nodes_seeker_loses_the_seat() {
-    let nats = Nats::lone();
-    let [doomed, other] = nodes(&nats, &[]);
-    let ghost = doomed.enter(json!({"type": "match"}));
-    let mut spectator = other.watch(ghost.room());
-    doomed.signal(Signal::KILL);
+    let nats = Nats::single();
+    let [to_kill, other] = nodes(&nats, &[]);
+    let stale_seeker = to_kill.enter(json!({"type": "match"}));
+    let mut spectator = other.watch(stale_seeker.room());
+    to_kill.signal(Signal::KILL);
     assert_eq!(spectator.next()["type"], "unseated");
     assert_eq!(other.enter(json!({"type": "match"})).seat(), 1);
 }

@@ -1,4 +1,4 @@
-//! Looks at the streams directly, with none of the server's code.
+//! Reads and changes the NATS streams directly, with none of the server's code.
 
 use std::time::Duration;
 
@@ -42,7 +42,7 @@ impl Inspector {
         answer
     }
 
-    /// A shard's `config`, `state` and `cluster`, once all its replicas are up to date.
+    /// Returns a shard's `config`, `state` and `cluster`, once all its replicas are up to date.
     pub(crate) fn stream(&self, shard: u8) -> Value {
         self.call(&format!("STREAM.INFO.INAROW_LOG_{shard}"), &json!({}), |info| {
             let mut replicas = info["cluster"]["replicas"].as_array().into_iter().flatten();
@@ -74,14 +74,14 @@ impl Inspector {
         assert!(serde_json::from_slice::<Value>(&answer.payload).unwrap()["error"].is_null());
     }
 
-    /// Uses up the ledger's next position, as a fact that was erased did.
-    pub(crate) fn leave_gap_in_ledger(&self, position: u64) {
+    /// Leaves a gap at the ledger's next sequence number, as an erased fact does.
+    pub(crate) fn leave_gap_in_ledger(&self, sequence: u64) {
         self.publish("inarow.ledger.gap", "");
         let is_done = |answer: &Value| answer["success"] == true;
-        self.call("STREAM.MSG.DELETE.INAROW_LEDGER", &json!({"seq": position}), is_done);
+        self.call("STREAM.MSG.DELETE.INAROW_LEDGER", &json!({"seq": sequence}), is_done);
     }
 
-    /// Gives the stream which holds `room` a limit on its size, or with -1 none.
+    /// Sets the size limit of the stream that holds `room`. -1 means no limit.
     pub(crate) fn set_max_bytes(&self, room: &str, max_bytes: i64) {
         let mut config = self.stream(shard(room))["config"].take();
         config["max_bytes"] = max_bytes.into();
@@ -92,7 +92,7 @@ impl Inspector {
     /// How many messages on `subject` NATS carries while `act` runs.
     pub(crate) fn count_messages(&self, subject: &str, act: impl FnOnce()) -> usize {
         let subscription = self.runtime.block_on(self.client.subscribe(subject.to_owned()));
-        // An answer shows that the server has taken in all that came before its request.
+        // A round trip ensures that NATS has processed everything sent before it.
         self.stream(1);
         act();
         self.stream(1);
@@ -100,7 +100,7 @@ impl Inspector {
         std::iter::from_fn(|| messages.next().now_or_never().flatten()).count()
     }
 
-    /// The number of the server that leads the stream which holds `room`.
+    /// Returns the index of the server that leads the stream which holds `room`.
     pub(crate) fn leader(&self, room: &str) -> usize {
         self.stream(shard(room))["cluster"]["leader"].as_str().unwrap().parse().unwrap()
     }
@@ -109,20 +109,20 @@ impl Inspector {
     pub(crate) fn log(&self, room: &str) -> Vec<Value> {
         let name = format!("STREAM.MSG.GET.INAROW_LOG_{}", shard(room));
         let subject = format!("inarow.log.{}.{room}", shard(room));
-        let (mut events, mut position) = (Vec::new(), 0);
+        let (mut events, mut sequence) = (Vec::new(), 0);
         loop {
-            let query = json!({"next_by_subj": subject, "seq": position + 1});
+            let query = json!({"next_by_subj": subject, "seq": sequence + 1});
             let answer = self.call(&name, &query, |answer| {
                 answer["error"].is_null() || answer["error"]["err_code"] == NO_MESSAGE
             });
             let Some(data) = answer["message"]["data"].as_str() else { return events };
-            position = answer["message"]["seq"].as_u64().unwrap();
+            sequence = answer["message"]["seq"].as_u64().unwrap();
             let entry = String::from_utf8(BASE64_STANDARD.decode(data).unwrap()).unwrap();
             let public_parts = entry.lines().map(|line| line.split('\t').next().unwrap());
             let mut lines = public_parts.map(|line| serde_json::from_str::<Value>(line).unwrap());
             let header = lines.next().unwrap();
             assert_eq!(header["format"], 5);
-            assert_eq!(header["after"], events.len(), "room {room} forks at {position}");
+            assert_eq!(header["after"], events.len(), "room {room} forks at {sequence}");
             events.extend(lines);
             assert_eq!(header["last"], events.len());
         }

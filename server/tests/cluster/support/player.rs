@@ -1,4 +1,4 @@
-//! A player who keeps a game going whatever breaks, and remembers every event that it saw.
+//! A player that keeps a game going through any fault, and records every event that it sees.
 
 use std::error::Error;
 use std::net::TcpStream;
@@ -13,10 +13,10 @@ use tokio_tungstenite::tungstenite::{self, Message};
 
 use crate::harness::Client;
 
-/// A node that says nothing for this long is given up for the next.
-const SILENCE: Duration = Duration::from_secs(2);
+/// After this long without a message, the player moves to the next node.
+const READ_TIMEOUT: Duration = Duration::from_secs(2);
 /// The pause before a move or a new connection, which bounds the load.
-const PACE: Duration = Duration::from_millis(20);
+const PAUSE: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
 struct Progress {
@@ -24,14 +24,15 @@ struct Progress {
     should_stop: AtomicBool,
 }
 
-/// Plays on a thread of its own. Its marks never touch, so on a huge board the game never ends.
+/// A player on its own thread. Its marks are never adjacent, so on a huge board the game never
+/// ends.
 pub(crate) struct Player {
     progress: Arc<Progress>,
     thread: JoinHandle<Vec<Value>>,
 }
 
 impl Player {
-    /// Takes over `client`'s seat, at first on the node with the index `first`.
+    /// Takes over `client`'s seat, starting at `nodes[first]`.
     pub(crate) fn start(client: &Client, nodes: Arc<Mutex<Vec<String>>>, first: usize) -> Self {
         let progress = Arc::<Progress>::default();
         let join = json!({"type": "join", "room": client.room(), "token": client.token()});
@@ -40,24 +41,24 @@ impl Player {
         let thread = thread::spawn(move || {
             for attempt in first.. {
                 let address = nodes.lock().iter().cycle().nth(attempt).unwrap().clone();
-                // The test's own handle is gone if it has failed.
-                if game.play_on(&address).is_ok() || Arc::strong_count(&game.progress) == 1 {
+                // If the test has failed, it has dropped its reference to `progress`.
+                if game.play_at(&address).is_ok() || Arc::strong_count(&game.progress) == 1 {
                     break;
                 }
-                thread::sleep(PACE);
+                thread::sleep(PAUSE);
             }
             game.seen
         });
         Self { progress, thread }
     }
 
-    /// How many moves it has seen, of either player.
+    /// Returns how many moves this player has seen, including the opponent's.
     pub(crate) fn moves(&self) -> usize {
         assert!(!self.thread.is_finished(), "a player has failed");
         self.progress.moves.load(Relaxed)
     }
 
-    /// Gives the events that it saw, from the second on.
+    /// Stops the player, and returns the events that it saw, starting with event 2.
     pub(crate) fn stop(self) -> Vec<Value> {
         self.progress.should_stop.store(true, Relaxed);
         self.thread.join().unwrap()
@@ -77,18 +78,18 @@ impl Game {
         self.seen.len() + 1
     }
 
-    /// Plays until it is told to stop, or this node fails it.
-    fn play_on(&mut self, address: &str) -> Result<(), Box<dyn Error>> {
+    /// Plays at `address` until told to stop, or returns an error if that node fails.
+    fn play_at(&mut self, address: &str) -> Result<(), Box<dyn Error>> {
         let stream = TcpStream::connect(address)?;
         stream.set_nodelay(true)?;
-        stream.set_read_timeout(Some(SILENCE))?;
+        stream.set_read_timeout(Some(READ_TIMEOUT))?;
         let (mut socket, _) = tungstenite::client(format!("ws://{address}/v1/ws"), stream)?;
         self.join["since"] = self.seq().into();
         socket.send(self.join.to_string().into())?;
         while !self.progress.should_stop.load(Relaxed) {
             let Message::Text(text) = socket.read()? else { continue };
-            if self.take_in(serde_json::from_str(&text)?)? && self.is_my_turn {
-                thread::sleep(PACE);
+            if self.handle_message(serde_json::from_str(&text)?)? && self.is_my_turn {
+                thread::sleep(PAUSE);
                 let (seen, col) = (self.seq(), 2 * self.seat);
                 let request = json!({"type": "move", "row": 2 * seen, "col": col, "seen": seen});
                 socket.send(request.to_string().into())?;
@@ -97,15 +98,15 @@ impl Game {
         Ok(())
     }
 
-    /// Says whether `message` is a reason to look whose turn it is.
-    fn take_in(&mut self, message: Value) -> Result<bool, &'static str> {
+    /// Records `message`. Returns whether the player should now check if it is their turn.
+    fn handle_message(&mut self, message: Value) -> Result<bool, &'static str> {
         match (message["type"].as_str(), message["code"].as_str()) {
             (Some("joined"), _) => {
                 assert_eq!(message["seq"], self.seq(), "the missed events should follow");
                 return Ok(true);
             }
             (Some("error"), Some("unavailable")) => return Err("the node has no store"),
-            // A move that was sent again had already counted.
+            // The move was a retry, and the original had already been stored.
             (Some("error"), Some("stale")) => return Ok(false),
             _ => assert_eq!(message["seq"], self.seq() + 1, "unexpected: {message}"),
         }

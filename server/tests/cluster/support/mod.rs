@@ -1,4 +1,4 @@
-//! What a cluster's tests need beyond the harness: NATS servers, and ways to break things.
+//! Helpers that only the cluster tests need: NATS servers, and ways to inject faults.
 
 mod inspector;
 mod nats;
@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use crate::harness::{Client, Server};
 
-/// Game nodes that all start at the same moment.
+/// Starts `N` game nodes concurrently.
 pub(crate) fn nodes<const N: usize>(nats: &Nats, flags: &[&str]) -> [Server; N] {
     let store = nats.store();
     thread::scope(|scope| {
@@ -23,12 +23,12 @@ pub(crate) fn nodes<const N: usize>(nats: &Nats, flags: &[&str]) -> [Server; N] 
     })
 }
 
-/// The two players of a new game, one on each node, having read up to `started`.
+/// Starts a game with one player on each node. Both have read their events up to `started`.
 #[track_caller]
 pub(crate) fn game_across([first, second]: [&Server; 2], rules: Value) -> [Client; 2] {
-    let host = first.create(rules);
-    let guest = second.join(host.room());
-    [host, guest].map(|mut player| {
+    let creator = first.create(rules);
+    let guest = second.join(creator.room());
+    [creator, guest].map(|mut player| {
         player.next_of("started");
         player
     })

@@ -1,4 +1,4 @@
-//! Seeded nonsense, sent to the real server.
+//! Fuzzing: randomly corrupted requests, sent to the real server.
 
 use std::iter;
 
@@ -26,15 +26,15 @@ const REQUESTS: &[&str] = &[
     r#"{"type":"join","room":"7KQ2M9XD4T","since":3,"watch":true}"#,
 ];
 
-/// Counts the answers to what `player` has sent, up to that of a last `ping`.
+/// Sends a `ping`, and counts the replies to `player`'s requests that arrive before its `pong`.
 fn count_answers(player: &mut Client) -> usize {
     player.send(json!({"type": "ping"}));
     let messages = iter::repeat_with(|| player.next()).take_while(|next| next["type"] != "pong");
     messages.filter(|message| message["type"] == "error" || message["id"].is_u64()).count()
 }
 
-/// Every request has an id, so that an event which answers it can be told from any other. Damage
-/// that hides the id makes a field unknown or the JSON invalid, and gets an error.
+/// Generates a frame. Every request has an id, so that its reply can be told from other events. If
+/// corruption destroys the id, the request is invalid and gets an error instead.
 fn frame() -> impl Strategy<Value = Vec<u8>> {
     let byte = prop_oneof![any::<u8>(), b'0'..=b'9'];
     let damage = prop::collection::vec((any::<Index>(), byte), 0..2);

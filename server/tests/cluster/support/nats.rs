@@ -21,60 +21,64 @@ static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
     String::from_utf8(found.stdout).unwrap().trim().into()
 });
 
-/// A port below those that the system hands out, so that it is still free after a restart.
+/// Returns a free port below the ephemeral range, so that it is still free after a restart.
 fn spare_port() -> u16 {
     static NEXT: LazyLock<AtomicU16> = LazyLock::new(|| rand::random_range(20_000..30_000).into());
     let mut ports = std::iter::repeat_with(|| NEXT.fetch_add(1, Ordering::Relaxed));
     ports.find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap()
 }
 
-/// One server or a cluster of them, numbered from 0. Dropping it kills them.
+/// One NATS server or a cluster of them, numbered from 0. Dropping this value kills them.
 pub(crate) struct Nats {
     processes: Vec<Child>,
     ports: Vec<u16>,
-    links: Vec<([usize; 2], Relay)>,
+    all_relays: Vec<([usize; 2], Relay)>,
     dir: TempDir,
 }
 
 impl Nats {
-    pub(crate) fn lone() -> Self {
-        Self::lone_with("")
+    pub(crate) fn single() -> Self {
+        Self::single_with("")
     }
 
     /// One server, with `settings` at the end of its configuration.
-    pub(crate) fn lone_with(settings: &str) -> Self {
+    pub(crate) fn single_with(settings: &str) -> Self {
         Self::start(&[settings.to_owned()])
     }
 
     /// Three servers, which may not have found each other yet.
     pub(crate) fn cluster() -> Self {
         let [addresses @ .., nowhere] = [(); 4].map(|()| format!("127.0.0.1:{}", spare_port()));
-        let (mut settings, mut links) = (Vec::new(), Vec::new());
+        let (mut settings, mut all_relays) = (Vec::new(), Vec::new());
         for (from, own) in addresses.iter().enumerate() {
             let others = [1, 2].map(|step| (from + step) % 3);
             let relays = others.map(|to| ([from, to], Relay::to(addresses[to].clone())));
             let routes = relays.each_ref().map(|(_, relay)| relay.url());
-            // A node or a server that learned the real addresses would get around the relays.
+            // Hide the real addresses, or nodes and servers would bypass the relays.
             settings.push(format!(
                 "cluster {{ name: test, listen: {own}, routes: {routes:?}, \
                  advertise: {nowhere:?}, no_advertise: true }}"
             ));
-            links.extend(relays);
+            all_relays.extend(relays);
         }
         let mut nats = Self::start(&settings);
-        nats.links = links;
+        nats.all_relays = all_relays;
         nats
     }
 
-    /// What joins one server to the others.
-    pub(crate) fn links(&self, n: usize) -> impl Iterator<Item = &Relay> {
-        self.links.iter().filter(move |(ends, _)| ends.contains(&n)).map(|(_, relay)| relay)
+    /// Returns the relays between server `n` and the others.
+    pub(crate) fn relays_of(&self, n: usize) -> impl Iterator<Item = &Relay> {
+        self.all_relays.iter().filter(move |(ends, _)| ends.contains(&n)).map(|(_, relay)| relay)
     }
 
     fn start(settings: &[String]) -> Self {
         let ports = settings.iter().map(|_| spare_port()).collect();
-        let mut nats =
-            Self { processes: Vec::new(), ports, links: Vec::new(), dir: TempDir::new().unwrap() };
+        let mut nats = Self {
+            processes: Vec::new(),
+            ports,
+            all_relays: Vec::new(),
+            dir: TempDir::new().unwrap(),
+        };
         for (n, settings) in settings.iter().enumerate() {
             let config = format!(
                 "server_name: \"{n}\"\nlisten: {}\n\
@@ -116,7 +120,7 @@ impl Nats {
         format!("127.0.0.1:{}", self.ports[n])
     }
 
-    /// What `--store` takes.
+    /// Returns the value for `--store`.
     pub(crate) fn store(&self) -> String {
         let urls = (0..self.ports.len()).map(|n| format!("nats://{}", self.address(n)));
         urls.collect::<Vec<_>>().join(",")
@@ -136,7 +140,7 @@ impl Nats {
     }
 
     /// Starts a killed server again, with its data and its port.
-    pub(crate) fn revive(&mut self, n: usize) {
+    pub(crate) fn restart(&mut self, n: usize) {
         self.processes[n] = self.spawn(n);
         self.wait_for(n);
     }

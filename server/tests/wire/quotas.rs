@@ -1,11 +1,11 @@
-//! What one address can take of memory and of the store, and the store's own limit.
+//! Quotas: one address's share of memory and of writes, and the store's size limit.
 
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::harness::{Client, KEYS, Server, mark, until};
+use crate::harness::{Client, KEY_FLAGS, Server, mark, until};
 
 const BEHIND_A_PROXY: [&str; 2] = ["--trusted-proxies", "127.0.0.1"];
 
@@ -51,7 +51,7 @@ fn an_address_that_writes_much_is_slowed_and_no_other_is() {
     let server = Server::with(&[&BEHIND_A_PROXY[..], &flags].concat());
     let (mut greedy, start) = (connect_from(&server, "192.0.2.1"), Instant::now());
     greedy.ask(json!({"type": "create"}));
-    // Each is stored as more than 3 KiB, and 120 KiB may come at once.
+    // Each line takes more than 3 KiB to store, and the burst allowance is 120 KiB.
     for _ in 0..41 {
         assert_eq!(greedy.ask(json!({"type": "chat", "text": "語".repeat(1000)}))["type"], "said");
     }
@@ -67,7 +67,7 @@ fn an_address_that_writes_much_is_slowed_and_no_other_is() {
 #[test]
 fn a_store_near_its_limit_takes_no_new_room_but_lets_games_go_on_until_it_is_full() {
     let flags = ["--max-store", "400KiB", "--limits", "off", "--max-chat", "1000"];
-    let server = Server::with_sqlite(&[&KEYS[..], &flags].concat());
+    let server = Server::with_sqlite(&[&KEY_FLAGS[..], &flags].concat());
     let (mut players, mut filler): ([_; 2], _) = (server.game(json!({})), server.create(json!({})));
     let mut fill = || filler.ask(json!({"type": "chat", "text": "a".repeat(1000)}));
     until("new rooms are refused", || {

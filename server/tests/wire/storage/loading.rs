@@ -1,4 +1,4 @@
-//! How rooms pass between memory and the file, and how long they stay in each.
+//! Saving, unloading, loading and expiring rooms.
 
 use serde_json::json;
 
@@ -58,9 +58,9 @@ fn starting_loads_no_room() {
 fn retention_closes_a_room_and_deletes_it_with_those_of_earlier_runs() {
     let store = Store::left_by(Signal::KILL);
     let server = Server::with_file(&store.path(), &["--retention", "1s"]);
-    let host = server.create(json!({}));
-    let room = host.room().to_owned();
-    host.expect_close(4002);
+    let creator = server.create(json!({}));
+    let room = creator.room().to_owned();
+    creator.expect_close(4002);
 
     let count = "SELECT (SELECT count(*) FROM entries) + (SELECT count(*) FROM rooms)";
     assert_eq!(store.connect().query_row(count, [], |row| row.get(0)), Ok(0));

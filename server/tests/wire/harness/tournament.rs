@@ -1,34 +1,39 @@
-//! A tournament among a site's users.
+//! Creates, follows and plays a tournament through the HTTP API.
 
 use serde_json::{Value, json};
 
-use super::{Server, user};
+use super::{Server, user_jwt};
 
-pub(crate) struct Cup {
+pub(crate) struct Tournament {
     pub(crate) id: String,
 }
 
-impl Cup {
-    /// The host's tournament of tic-tac-toe with a long clock, unless `body` says otherwise.
+impl Tournament {
+    /// Creates a tournament as the host, and enters `entrants`. It is a round robin of tic-tac-toe
+    /// with a long clock, unless `body` says otherwise.
     #[track_caller]
-    pub(crate) fn of(server: &Server, entrants: &[&str], mut body: Value) -> Self {
-        let usual = json!({"name": "Cup", "system": "round-robin", "break_ms": 0,
+    pub(crate) fn create(server: &Server, entrants: &[&str], mut body: Value) -> Self {
+        let defaults = json!({"name": "Cup", "system": "round-robin", "break_ms": 0,
             "rules": {"clock": {"initial_ms": 600_000}}});
-        for (field, value) in usual.as_object().unwrap() {
+        for (field, value) in defaults.as_object().unwrap() {
             body.as_object_mut().unwrap().entry(field).or_insert(value.clone());
         }
-        let cup = Self {
+        let tournament = Self {
             id: server.as_host("POST /v1/tournaments", body)["id"].as_str().unwrap().into(),
         };
         for id in entrants {
             assert_eq!(
                 server
-                    .call_as(&user(id), &cup.route("PUT", &format!("/players/{id}")), json!({}))
+                    .call_as(
+                        &user_jwt(id),
+                        &tournament.route("PUT", &format!("/players/{id}")),
+                        json!({})
+                    )
                     .0,
                 204
             );
         }
-        cup
+        tournament
     }
 
     pub(crate) fn route(&self, method: &str, rest: &str) -> String {
@@ -41,15 +46,15 @@ impl Cup {
         self
     }
 
-    /// Follows the tournament until it `shows` something.
+    /// Long-polls the tournament until `condition` is true of it, and returns it.
     #[track_caller]
-    pub(crate) fn until(&self, server: &Server, shows: impl Fn(&Value) -> bool) -> Value {
+    pub(crate) fn until(&self, server: &Server, condition: impl Fn(&Value) -> bool) -> Value {
         let mut version = json!(0);
         loop {
             let (status, shown) =
                 server.call(&self.route("GET", &format!("?after={version}&wait=25s")), &[], "");
             assert_eq!(status, 200, "{shown}");
-            if shows(&shown) {
+            if condition(&shown) {
                 return shown;
             }
             assert_ne!(shown["version"], version, "nothing happens in {shown}");
@@ -57,7 +62,7 @@ impl Cup {
         }
     }
 
-    /// The games of the round at `index`, once it is shown.
+    /// Waits until the round at `index` is paired, and returns its games.
     #[track_caller]
     pub(crate) fn round(&self, server: &Server, index: usize) -> Vec<Value> {
         self.until(server, |shown| shown["rounds"][index].is_object())["rounds"][index]["games"]
@@ -66,7 +71,7 @@ impl Cup {
             .clone()
     }
 
-    /// Both players come to a game, and the later in the alphabet resigns.
+    /// Joins both players to `game`. The one whose id is later in the alphabet resigns.
     #[track_caller]
     pub(crate) fn play(server: &Server, game: &Value) {
         let mut ids = [0, 1].map(|seat| game["players"][seat].as_str().unwrap());
