@@ -15,7 +15,7 @@ export type Ban =
 export type BansPage = {
   /** The bans. */
   bans: Ban[];
-  /** The value of `after` that gives the next page; null on the last. */
+  /** The `after` parameter with which to request the next page; null on the last page. */
   next: string | null;
 };
 
@@ -23,7 +23,7 @@ export type BansPage = {
 export type BotLevel =
   /** A bot that a child can beat. */
   | "easy"
-  /** A bot that takes a win and blocks a loss. */
+  /** A bot that plays a winning move if it has one, and blocks an opponent's winning move. */
   | "medium"
   /** A bot that searches several moves ahead. */
   | "hard";
@@ -34,13 +34,13 @@ export type BotLevel =
  */
 export type Cell = [number, number];
 
-/** Something that a player said. */
+/** A chat message from a player. */
 export type ChatLine = {
-  /** The writer's name at the time. The server always sends it. */
+  /** The player's name when the message was written. The server always includes this field. */
   author?: string | null;
   /** The player's seat. */
   seat: Seat;
-  /** Plain text. */
+  /** The chat message, as plain text. */
   text: string;
 };
 
@@ -48,29 +48,32 @@ export type ChatLine = {
 export type DrawReason =
   /** No cell is left that the seat to move may mark. */
   | "full"
-  /** The players agreed to it. */
+  /** The players agreed to a draw. */
   | "agreed"
   /** The game reached one of the server's limits. */
   | "limit"
-  /** Every seat is out. */
+  /** Every seat has dropped out of the game. */
   | "forfeit"
   /** A player missed their first turn, so the game does not count. */
   | "aborted";
 
 /** Whether an entrant is still in a tournament, and if not, why. */
 export type EntrantStatus =
-  /** Still in the tournament, or stayed to its end. */
+  /** The entrant is still in the tournament, or stayed until it finished. */
   | "playing"
-  /** Withdrew, or was erased. */
+  /** The entrant withdrew, or the entrant's data was erased. */
   | "withdrawn"
   /** Removed by the organiser or the host. */
   | "removed"
-  /** Missed two games in a row. */
+  /** The entrant was dropped for missing two games in a row. */
   | "absent";
 
 /** Enters a tournament. */
 export type EntryRequest = {
-  /** The name to show; if left out, the player's latest. A JWT's name overrides it. */
+  /**
+   * The entrant's display name; by default, the player's latest name. A name in the JWT
+   * overrides this field.
+   */
   name?: string | null;
 };
 
@@ -78,25 +81,28 @@ export type EntryRequest = {
 export type ErrorCode =
   /** The request is malformed, or has an unknown or overlong field. */
   | "bad_request"
-  /** Something inside `rules` is wrong. */
+  /** A field inside `rules` is invalid. */
   | "bad_rules"
   /** No room has that code. */
   | "no_such_room"
   /** No seat can be taken. */
   | "room_full"
-  /** The token holds no seat in that room, or the credential is not valid. */
+  /** The token does not match any seat in the room, or the credential is not valid. */
   | "bad_token"
   /** The connection must leave its room first. */
   | "already_in_room"
   /** The connection must join a room first. */
   | "not_in_room"
-  /** Spectators can only leave and ping. */
+  /** The connection is a spectator, and the request needs a seat. */
   | "not_a_player"
   /** The request is not possible in the room's present state, or not for this caller. */
   | "not_allowed"
-  /** The seats are not full yet. */
+  /**
+   * The game has not started, because a seat is empty or the room is waiting for an offline
+   * player.
+   */
   | "not_started"
-  /** The game has changed since `seen`. */
+  /** The game has changed since the event that the request named in `seen`. */
   | "stale"
   /** The game is won or drawn. */
   | "game_over"
@@ -112,16 +118,16 @@ export type ErrorCode =
   | "rate_limited"
   /** The store is failing. Nothing was stored. */
   | "unavailable"
-  /** The request needs a credential, or a better one. */
+  /** The request has no credential, or its credential is invalid or insufficient. */
   | "unauthorized"
   /** There is no such game or player. */
   | "not_found"
   /** The request contradicts an earlier one. */
   | "conflict"
-  /** In renju, the cell is banned to black; see `ban`. */
+  /** The renju rules forbid black to mark the cell. The refusal's `ban` names the rule. */
   | "forbidden";
 
-/** A cell that is banned to black. On the wire it is `[row, col, ban]`. */
+/** A cell that renju forbids black to mark. In JSON it is `[row, col, ban]`. */
 export type Forbidden = [number, number, RenjuBan];
 
 /** The id of an archived game: 24 random hex digits, unrelated to its room's code. */
@@ -130,11 +136,14 @@ export type GameId = string;
 /** A game that has ended. */
 export type GameRecord = {
   /**
-   * For a rated game, whether it changed ratings. It did if every seat finished a turn and
-   * the game was not aborted.
+   * For a rated game, whether the game changed ratings. A game counts if every seat finished
+   * a turn and the game was not aborted.
    */
   counted?: boolean | null;
-  /** Only in the feed: the value of `after` that continues just after this record. */
+  /**
+   * The `after` parameter that resumes the `/v1/games` feed after this record. Present only
+   * in that feed.
+   */
   cursor?: string | null;
   /** When the game ended. */
   ended_at: Timestamp;
@@ -143,15 +152,18 @@ export type GameRecord = {
   /** How many marks were on the board. */
   move_count: number;
   /**
-   * The marks in the order placed. Null if there were over 10,000, or if the room was lost
-   * before they were archived. Left out of a player's list of games.
+   * The marks in the order placed. Null if there were over 10,000, or if the room's events
+   * were lost before the game was archived. Omitted in a player's list of games.
    */
   moves?: Mark[] | null;
   /** Who played, in seat order. */
   players: RecordedPlayer[];
-  /** For a rated game, its rating pool. */
+  /** For a rated game, the name of its rating pool (the games that share its board rules). */
   pool?: string | null;
-  /** If an undo reopened the game, the record of the ending that was taken back. */
+  /**
+   * If an undo reopened this game after an earlier ending, the id of that earlier ending's
+   * record.
+   */
   replaces?: GameId | null;
   /** The room in which the game was played. Only the host and the game's players see it. */
   room?: RoomCode | null;
@@ -165,35 +177,47 @@ export type GameRecord = {
   tag?: string | null;
   /** Whether an undo has reopened the game, so that this result no longer counts. */
   taken_back?: boolean;
-  /** The game's tournament. Only the host and the game's players see a private one. */
+  /**
+   * The game's tournament. A private tournament is shown only to the host and the game's
+   * players.
+   */
   tournament?: TournamentId | null;
 };
 
-/** One page of records. */
+/** One page of archived games. */
 export type GamesPage = {
-  /** The records. */
+  /** The archived games on this page. */
   games: GameRecord[];
-  /** The cursor for the next page. It is null on a player's last page, and never in the feed. */
+  /**
+   * The cursor for the next page. Null on the last page of a player's games; never null in
+   * `/v1/games`.
+   */
   next: string | null;
 };
 
 /** Opens a room for one game, whose seats are all reserved. */
 export type HostRequest = {
-  /** Whether the lobby lists the room, and anyone sees the game among its players' games. */
+  /**
+   * Whether the lobby lists the room, and whether the game is public in its players' lists
+   * of games.
+   */
   public?: boolean | null;
   /** The game to play; tic-tac-toe if left out. `undo` is always `off`. */
   rules?: RulesSpec | null;
-  /** One for every seat, in order. At least one is a person. */
+  /** Who sits in each seat, in seat order. At least one seat must be for a human. */
   seats: HostedSeat[];
-  /** How long to wait for everyone: ten minutes if left out, and a day at most. */
+  /** How long to wait for all players to join: ten minutes if left out, and a day at most. */
   start_within_ms?: number | null;
-  /** A label of up to 128 characters, by which the feed can be filtered. */
+  /**
+   * A label of up to 128 characters for the game. The `/v1/games` feed can be filtered by
+   * this label.
+   */
   tag?: string | null;
 };
 
-/** A room that the host has opened. */
+/** A room that was opened with the API key, for a single game with reserved seats. */
 export type HostedRoom = {
-  /** The id that the record of the room's game will have. */
+  /** The id under which the room's game will be archived. */
   game_id: GameId;
   /** The room's code. */
   room: RoomCode;
@@ -201,9 +225,9 @@ export type HostedRoom = {
   seats: SeatToken[];
 };
 
-/** Who a seat of a hosted room is for. */
+/** The player or bot for one seat of a room that is opened with the API key. */
 export type HostedSeat = {
-  /** In place of a player, a computer player of this level. */
+  /** Seats a bot of this level. Cannot be combined with `player`. */
   bot?: BotLevel | null;
   /** The name to show. */
   name?: string | null;
@@ -213,7 +237,10 @@ export type HostedSeat = {
 
 /** A server's version, and the settings that a client must know. */
 export type Info = {
-  /** How long a player must be offline before others may claim the game or free the seat. */
+  /**
+   * How long a player must be offline before others may remove the player from the game or
+   * the seat.
+   */
   away_grace_ms: number;
   /** Whether players may chat. */
   chat: boolean;
@@ -221,15 +248,15 @@ export type Info = {
   lobby: boolean;
   /** The most code points in a line of chat. */
   max_chat: number;
-  /** The most rows, or columns, of a board. */
+  /** The maximum number of rows or columns of a board. */
   max_edge: number;
-  /** The most time that a turn gets back for its player's network delay. */
+  /** The most time per turn that is refunded to a player's clock for network delay. */
   max_lag_ms: number;
-  /** The number of marks at which a game is drawn. */
+  /** The most marks in a game. A game that reaches this number ends in a draw. */
   max_marks: number;
   /** The most code points in a name. */
   max_name: number;
-  /** The most marks of a game whose record has its moves. */
+  /** A game with more marks than this is archived without its list of moves. */
   max_recorded_marks: number;
   /** The most marks in a start position. */
   max_start: number;
@@ -257,25 +284,28 @@ export type Leader = {
   rating: number;
 };
 
-/** The best players of one pool. */
+/** The best players of one rating pool (the games that share the same board rules). */
 export type Leaderboard = {
-  /** Up to 100 players with a deviation of 110 or less, the best first. */
+  /**
+   * Up to 100 players, best first. Only players whose rating deviation is 110 or less are
+   * listed.
+   */
   players: Leader[];
 };
 
-/** One of a game's players, whoever has their seat now. */
+/** A player of a game. The entry is kept even if someone else takes the seat later. */
 export type LineupEntry = {
   /** For a computer player, its level. */
   bot?: BotLevel | null;
-  /** Their name. */
+  /** The player's name. */
   name: string;
-  /** The player's id, if they showed a credential. */
+  /** The player's id, if the player signed in with a credential. */
   player?: PlayerId | null;
-  /** If they went out of the game, why. */
+  /** Why the player dropped out of the game, if that happened. */
   retired?: RetireReason | null;
-  /** The seat that they played in. */
+  /** The seat that the player had in the game. */
   seat: Seat;
-  /** The side whose marks they placed. */
+  /** The side that the player played for. */
   side: Side;
 };
 
@@ -297,7 +327,7 @@ export type Listing = {
 
 /** One page of the lobby. */
 export type LobbyPage = {
-  /** The value of `after` that gives the next page; null on the last. */
+  /** The `after` parameter with which to request the next page; null on the last page. */
   next: RoomCode | null;
   /** Public rooms, in the order of their codes. */
   rooms: Listing[];
@@ -318,9 +348,9 @@ export type NewTournament = {
   id: TournamentId;
 };
 
-/** An offer that waits for consent. */
+/** An offer of an undo, a draw or a rematch that other players have yet to accept. */
 export type Offer = {
-  /** Who has consented, the first offerer first. */
+  /** The seats that have accepted the offer, starting with the seat that made it. */
   seats: Seat[];
   /** What is offered. */
   what: OfferKind;
@@ -328,18 +358,18 @@ export type Offer = {
 
 /** What players can agree to. */
 export type OfferKind =
-  /** Taking back the first offerer's latest mark and all later ones. */
+  /** Undoing the latest mark of the seat that made the offer, and all later marks. */
   | "undo"
   /** Ending the game as a draw. */
   | "draw"
   /** Starting the next game. */
   | "rematch";
 
-/** A way to begin that makes up for the advantage of moving first. */
+/** An opening procedure that offsets the advantage of moving first. */
 export type Opening =
   /**
-   * The opener places three marks. The other player chooses a side, or places two more and
-   * lets the opener choose.
+   * The first player places three marks. The second player then either chooses a side, or
+   * places two more marks and lets the first player choose.
    */
   "swap2";
 
@@ -350,7 +380,7 @@ export type PairingSystem =
   /** Everyone meets everyone. */
   | "round-robin";
 
-/** Who a player is: `guest:` and 20 hex digits, or the `sub` of a site's JWT. */
+/** A player's id: `guest:` followed by 20 hex digits, or the `sub` claim of a site's JWT. */
 export type PlayerId = string;
 
 /** A room in which a player has a game that has not ended. */
@@ -365,13 +395,16 @@ export type PlayerRoom = {
 
 /** One page of a player's rooms, newest first. */
 export type PlayerRoomsPage = {
-  /** The value of `after` that gives the next page; null on the last. */
+  /** The `after` parameter with which to request the next page; null on the last page. */
   next: string | null;
   /** The rooms. */
   rooms: PlayerRoom[];
 };
 
-/** A rating pool: the games that have the same rules on the board, whatever their clocks. */
+/**
+ * A rating pool: the games that have the same board rules, regardless of their time
+ * controls.
+ */
 export type Pool = {
   /** The pool's name. */
   pool: string;
@@ -379,9 +412,12 @@ export type Pool = {
   rules: Rules;
 };
 
-/** One page of the pools in which a game has counted, in the order of their names. */
+/**
+ * One page of rating pools, sorted by name. A pool is listed once a game has changed its
+ * ratings.
+ */
 export type PoolsPage = {
-  /** The value of `after` that gives the next page; null on the last. */
+  /** The `after` parameter with which to request the next page; null on the last page. */
   next: string | null;
   /** The pools. */
   pools: Pool[];
@@ -391,17 +427,17 @@ export type PoolsPage = {
 export type Preset =
   /** 3×3, three in a row. */
   | "tic-tac-toe"
-  /** 15×15, five or more. */
+  /** A 15×15 board, where five or more in a row win. */
   | "gomoku"
-  /** 15×15, exactly five. */
+  /** A 15×15 board, where exactly five in a row win. */
   | "gomoku-exact"
-  /** 6 rows and 7 columns, four, with gravity. */
+  /** A board of 6 rows and 7 columns, with gravity, where four in a row win. */
   | "four-in-a-row"
-  /** 19×19, six or more, two marks a turn. */
+  /** A 19×19 board, with two marks a turn, where six or more in a row win. */
   | "connect6"
-  /** 15×15, five, with black's bans. */
+  /** A 15×15 board, where five in a row win, and some moves are forbidden to black. */
   | "renju"
-  /** 15×15, exactly five, opened by swap2. */
+  /** A 15×15 board, with the swap2 opening, where exactly five in a row win. */
   | "gomoku-swap2";
 
 /** A player's public profile. */
@@ -410,7 +446,10 @@ export type Profile = {
   name: string;
   /** The player's id. */
   player: PlayerId;
-  /** The player's rating in each pool in which they have one. */
+  /**
+   * The player's ratings, by the name of the rating pool (the games that share the same
+   * board rules).
+   */
   ratings: Record<string, Rating>;
 };
 
@@ -424,15 +463,15 @@ export type Rating = {
   rating: number;
 };
 
-/** One of a game's players, as the archive has them. */
+/** One player in an archived game's record. */
 export type RecordedPlayer = {
   /** For a computer player, its level. */
   bot?: BotLevel | null;
-  /** The player's name, or `Deleted player`. */
+  /** The player's name, or `Deleted player` if the player's data was erased. */
   name: string;
   /**
-   * The player's id. Left out for a bot or a person with no credential, and null for an
-   * erased player.
+   * The player's id. Omitted for a bot or an anonymous player, and null if the player's data
+   * was erased.
    */
   player?: PlayerId | null;
   /** In a rated game, the player's rating before the game. */
@@ -442,8 +481,8 @@ export type RecordedPlayer = {
   /** Why the player left the game early, if they did. */
   retired?: RetireReason | null;
   /**
-   * 1 for a win, 0.5 for a draw, and 0 for a loss or for going out. Null in an aborted game,
-   * and left out of one that has not ended.
+   * The player's score: 1 for a win, 0.5 for a draw, and 0 for losing or dropping out. Null
+   * if the game was aborted, and omitted if the game has not ended.
    */
   score?: number | null;
   /** The player's seat. */
@@ -454,58 +493,67 @@ export type RecordedPlayer = {
 
 /** Why a request was refused. The request changed nothing, and the connection stays open. */
 export type Refusal = {
-  /** With `forbidden`, what the mark would make. */
+  /** If `code` is `forbidden`, the renju pattern that the move would have made. */
   ban?: RenjuBan | null;
-  /** The kind of refusal, for programs. */
+  /** The machine-readable kind of refusal. */
   code: ErrorCode;
   /** The field at fault, such as `col` or `rules.win_length`. */
   field?: string | null;
-  /** The cause, for people. */
+  /** A human-readable explanation. */
   message: string;
   /** How long to wait before the same request can succeed. */
   retry_after_ms?: number | null;
-  /** The cause, for programs, where `code` has several. */
+  /** The machine-readable cause, if `code` has several possible causes. */
   why?: Why | null;
 };
 
-/** What black may not make in renju, unless the same mark makes five. */
+/**
+ * A pattern that renju forbids black to make, unless the same mark also makes five in a
+ * row.
+ */
 export type RenjuBan =
   /** Six or more in a row. */
   | "overline"
-  /** Two fours at once. */
+  /** One mark makes two fours. A four is a line that is one mark short of five. */
   | "double_four"
-  /** Two threes at once. */
+  /**
+   * One mark makes two threes. A three is a line that is one mark short of a four open at
+   * both ends.
+   */
   | "double_three";
 
 /** What the server sends to one connection alone. */
 export type Reply =
-  /** The connection is in a room, and will get every event after `seq`. */
+  /** The connection has joined a room, and will receive every event after `seq`. */
   | {
       type: "joined";
       /** The server's time. */
       at: Timestamp;
       /** The room's code. */
       room: RoomCode;
-      /** The seat; null for a spectator. */
+      /** The seat that the connection holds; null for a spectator. */
       seat: Seat | null;
-      /** The last event that `state` includes. */
+      /** The sequence number of the last event that `state` includes. */
       seq: Seq;
-      /** Beside a `state`, the `at` of event `seq`, to send as `since_at` when resuming. */
+      /** The time of event `seq`, present only with `state`. Send it as `since_at` when resuming. */
       since_at?: Timestamp | null;
-      /** The room's state; null if the client resumes from the state that it had at `since`. */
+      /**
+       * The room's state. Null if the client resumed with `since`, and so gets only the missed
+       * events.
+       */
       state: State | null;
-      /** The secret that takes the seat back; null for a spectator. */
+      /** The secret with which the player can return to the seat; null for a spectator. */
       token: Token | null;
     }
-  /** More of the marks of the state in `joined`. */
+  /** More marks of a large game, whose marks did not all fit in the `joined` message. */
   | {
       type: "moves";
       /** The next marks, in the order placed. */
       moves: Mark[];
     }
   /**
-   * A player has been erased. Each field but `at` replaces the state's field of the same
-   * name.
+   * A player's data was erased. Each field except `at` replaces the same field of the
+   * client's room state.
    */
   | {
       type: "redacted";
@@ -520,7 +568,7 @@ export type Reply =
       /** The taken seats. */
       seats: SeatState[];
     }
-  /** The connection is out of its room. */
+  /** The connection has left its room. */
   | {
       type: "left";
     }
@@ -541,21 +589,21 @@ export type Reply =
       at: Timestamp;
       /** Each seat's time left as of `at`; null if the room has no clocks yet. */
       clocks_ms: number[] | null;
-      /** Whether the clocks and `turn_ms` stand still. */
+      /** Whether the clocks and `turn_ms` are paused. */
       paused?: boolean;
       /** The seat whose clock is counting down. */
       running?: Seat | null;
-      /** What is left of the limit on the turn, if one runs. */
+      /** The time left for the current turn, if the turn has a time limit. */
       turn_ms?: number | null;
     }
   /** The answer to `hello`. */
   | {
       type: "welcome";
-      /** The player whose credential it was; null without a credential. */
+      /** The player that the credential identifies; null if `hello` had no credential. */
       player: PlayerId | null;
     };
 
-/** What a client asks. */
+/** A request from a client. */
 export type Request =
   /** Opens a room and takes seat 1. */
   | {
@@ -573,27 +621,33 @@ export type Request =
       type: "join";
       id?: number | null;
       /**
-       * A secret of 22 to 128 characters that becomes the seat's token. A join that repeats it
-       * returns to that seat.
+       * A secret of 22 to 128 characters that becomes the seat's token. A later `join` with the
+       * same key returns to the same seat.
        */
       key?: Token | null;
       /** The player's name, for a new seat. */
       name?: string | null;
       /** The room's code. */
       room: string;
-      /** The last `seq` that the client has, to be sent only what it missed. */
+      /**
+       * The `seq` of the last event that the client has. The server then sends only the later
+       * events.
+       */
       since?: Seq | null;
       /**
-       * The `at` of event `since`, by which the server notices if a restore has changed the
-       * history.
+       * The time of event `since`. It lets the server detect that a restored backup has changed
+       * the history.
        */
       since_at?: Timestamp | null;
-      /** Returns to this token's seat. */
+      /** The token of a seat that the client held earlier, and wants to return to. */
       token?: Token | null;
       /** Whether to watch without taking a seat. */
       watch?: boolean | null;
     }
-  /** Takes a seat among others who ask for equal rules. */
+  /**
+   * Asks for matchmaking: takes a seat in a room with other players who requested the same
+   * rules.
+   */
   | {
       type: "match";
       id?: number | null;
@@ -615,52 +669,61 @@ export type Request =
       /** The column. */
       col: number;
       id?: number | null;
-      /** May be left out under gravity. */
+      /** The row. It may be left out in a game with gravity. */
       row?: number | null;
-      /** The last `seq` that the client had when it chose the move, which makes resending safe. */
+      /**
+       * The `seq` of the client's latest event. The move is refused if the game has changed
+       * since, so resending is safe.
+       */
       seen?: Seq | null;
     }
-  /** Makes an offer, or consents to the open one. */
+  /** Offers an undo, a draw or a rematch, or accepts the pending offer. */
   | {
       type: "offer";
       id?: number | null;
-      /** The last `seq` that the client had when it chose to offer. */
+      /** The `seq` of the latest event that the client had received when it made the offer. */
       seen?: Seq | null;
       /** What is offered. */
       what: OfferKind;
     }
-  /** Closes the open offer. */
+  /** Declines or withdraws the pending offer. */
   | {
       type: "decline";
       id?: number | null;
     }
-  /** Goes out of the running game, and keeps the seat. */
+  /** Resigns from the running game. The player keeps the seat. */
   | {
       type: "resign";
       id?: number | null;
     }
-  /** Puts a seat that has been offline for the away grace out of the running game. */
+  /**
+   * Removes another seat from the running game, once its player has been offline for the
+   * grace period.
+   */
   | {
       type: "claim";
       id?: number | null;
-      /** The absent seat. */
+      /** The seat of the offline player. */
       seat: Seat;
     }
-  /** Outside a running game, frees the seat of a bot or an absent player. */
+  /** Frees the seat of a bot or an offline player. Not allowed while a game is running. */
   | {
       type: "unseat";
       id?: number | null;
       /** The seat to free. */
       seat: Seat;
     }
-  /** Says something to the room. */
+  /** Sends a chat message to the room. */
   | {
       type: "chat";
       id?: number | null;
-      /** Plain text. */
+      /** The chat message, as plain text. */
       text: string;
     }
-  /** Leaves the room. A player resigns, frees the seat and voids its token. */
+  /**
+   * Leaves the room. A seated player resigns, the seat is freed, and the seat's token is
+   * revoked.
+   */
   | {
       type: "leave";
       id?: number | null;
@@ -670,10 +733,7 @@ export type Request =
       type: "ping";
       id?: number | null;
     }
-  /**
-   * Asks for the clocks as they stand, with any time that has been excused since the last
-   * event.
-   */
+  /** Asks for the current clocks, with any server downtime since the last event refunded. */
   | {
       type: "clocks";
       id?: number | null;
@@ -681,17 +741,26 @@ export type Request =
   /** Signs the connection in as a player. Send it before entering a room. */
   | {
       type: "hello";
-      /** A guest's secret or a site's JWT. Without one, the connection is anonymous. */
+      /**
+       * A guest's secret or a site's JWT. If the credential is left out, the connection is
+       * anonymous.
+       */
       credential?: Token | null;
       id?: number | null;
     }
-  /** Takes a side, when the status has `choose`. */
+  /**
+   * Chooses a side in the swap2 opening. Allowed only while the game's status has `choose`
+   * set.
+   */
   | {
       type: "choose";
       id?: number | null;
-      /** The last `seq` that the client had when it chose, which makes resending safe. */
+      /**
+       * The `seq` of the client's latest event. The choice is refused if the game has changed
+       * since, so resending is safe.
+       */
       seen?: Seq | null;
-      /** 1 or 2. Side 2 moves next. */
+      /** The side to play: 1 or 2. Side 2 moves next. */
       side: Side;
     };
 
@@ -699,7 +768,7 @@ export type Request =
 export type Reservation = {
   /** The player's name. */
   name: string;
-  /** The player's id, if they showed a credential. */
+  /** The player's id, if the player signed in with a credential. */
   player?: PlayerId | null;
   /** The seat's number. */
   seat: Seat;
@@ -718,18 +787,24 @@ export type RetireReason =
 
 /**
  * The name of a room, such as `7KQ2M9XD4T`. Parsing ignores letter case, spaces and
- * punctuation, and takes O for 0 and I or L for 1.
+ * punctuation. It reads the letter O as 0, and I or L as 1.
  */
 export type RoomCode = string;
 
 /** An event with its number and time in a room's history. */
 export type RoomEvent = {
-  /** When it happened. */
+  /** When the event happened. */
   at: Timestamp;
-  /** The event's number, which is one more than that of the event before. */
+  /**
+   * The event's sequence number in its room. Each event's number is one more than the
+   * previous event's.
+   */
   seq: Seq;
 } &
-  /** The room was opened. This is always `seq` 1, so only a history shows it. */
+  /**
+   * The room was created. This is always event 1, so clients see it only in the room's
+   * history.
+   */
   (
     | {
         type: "created";
@@ -745,17 +820,20 @@ export type RoomEvent = {
         bot?: BotLevel | null;
         /** The player's name. */
         name: string;
-        /** The player's id, if they showed a credential. */
+        /** The player's id, if the player signed in with a credential. */
         player?: PlayerId | null;
         /** The seat taken. */
         seat: Seat;
       }
-    /** A seat was freed, or reserved. */
+    /**
+     * A player no longer occupies a seat. The seat is now free, or is reserved for that
+     * player.
+     */
     | {
         type: "unseated";
         /** While a timed game is running, each seat's time left, in seat order. */
         clocks_ms?: number[] | null;
-        /** Whether the clocks and `turn_ms` stand still. */
+        /** Whether the clocks and `turn_ms` are paused. */
         paused?: boolean;
         /** Whether the player has only gone offline, and the seat is kept for them. */
         reserved?: boolean;
@@ -763,39 +841,45 @@ export type RoomEvent = {
         running?: Seat | null;
         /** The seat. */
         seat: Seat;
-        /** What is left of the limit on the turn, if there is one. */
+        /** The time left for the current turn, if the turn has a time limit. */
         turn_ms?: number | null;
       }
     /** A player lost or regained their connection. */
     | {
         type: "presence";
-        /** If they are offline, how long until the seat can be claimed. */
+        /**
+         * If the player is offline, how long until others may remove the player from the game or
+         * the seat.
+         */
         claim_in_ms?: number | null;
         /** While a timed game is running, each seat's time left, in seat order. */
         clocks_ms?: number[] | null;
-        /** Whether they are connected now. */
+        /** Whether the player is connected now. */
         online: boolean;
-        /** Whether the clocks and `turn_ms` stand still. */
+        /** Whether the clocks and `turn_ms` are paused. */
         paused?: boolean;
         /** The seat whose clock is counting down. */
         running?: Seat | null;
         /** The player's seat. */
         seat: Seat;
-        /** What is left of the limit on the turn, if there is one. */
+        /** The time left for the current turn, if the turn has a time limit. */
         turn_ms?: number | null;
       }
     /** A game began on an empty board. */
     | {
         type: "started";
-        /** If any player is offline, how long until their seat can be claimed. */
+        /**
+         * If a player is offline at the start, how long until others may remove that player from
+         * the game.
+         */
         claim_in_ms?: number | null;
         /** 1 for the room's first game, and one more for each rematch. */
         game: number;
-        /** The id of the game's record in the archive, if it will have one. */
+        /** The id under which the game will be archived, if it is to be archived. */
         game_id?: GameId | null;
-        /** If the rules have an opening, each seat's side, in seat order. */
+        /** Each seat's side, in seat order. Present only if the rules have an `opening`. */
         sides?: Side[] | null;
-        /** How the game stands. */
+        /** The game's status after this event. */
         status: Status;
       }
     /** A mark was placed. */
@@ -807,75 +891,81 @@ export type RoomEvent = {
         row: number;
         /** Who placed the mark. */
         seat: Seat;
-        /** If the rules have an opening, the side that the mark belongs to, whoever placed it. */
+        /**
+         * The side that owns the mark. Present only with an `opening`, where a seat places both
+         * sides' marks.
+         */
         side?: Side | null;
-        /** How the game stands. */
+        /** The game's status after this event. */
         status: Status;
       }
-    /** A player made an offer, or consented to one that still needs others. */
+    /** A player made an offer, or accepted an offer that other players have yet to accept. */
     | {
         type: "offered";
         /** While a timed game is running, each seat's time left, in seat order. */
         clocks_ms?: number[] | null;
-        /** Whether the clocks and `turn_ms` stand still. */
+        /** Whether the clocks and `turn_ms` are paused. */
         paused?: boolean;
         /** The seat whose clock is counting down. */
         running?: Seat | null;
         /** The player's seat. */
         seat: Seat;
-        /** What is left of the limit on the turn, if there is one. */
+        /** The time left for the current turn, if the turn has a time limit. */
         turn_ms?: number | null;
         /** What is offered. */
         what: OfferKind;
       }
-    /** A player closed the open offer. */
+    /** A player declined or withdrew the pending offer. */
     | {
         type: "declined";
         /** While a timed game is running, each seat's time left, in seat order. */
         clocks_ms?: number[] | null;
-        /** Whether the clocks and `turn_ms` stand still. */
+        /** Whether the clocks and `turn_ms` are paused. */
         paused?: boolean;
         /** The seat whose clock is counting down. */
         running?: Seat | null;
         /** The player's seat. */
         seat: Seat;
-        /** What is left of the limit on the turn, if there is one. */
+        /** The time left for the current turn, if the turn has a time limit. */
         turn_ms?: number | null;
       }
     /** The latest marks were taken back. */
     | {
         type: "undone";
-        /** How many marks. */
+        /** How many marks were removed. */
         count: number;
-        /** If this reopens an archived game, the id of the game's new record. */
+        /**
+         * If the undo reopens an archived game, the id under which the game will be archived
+         * again.
+         */
         game_id?: GameId | null;
-        /** How the game stands. */
+        /** The game's status after this event. */
         status: Status;
       }
-    /** A seat went out of the game. */
+    /** A seat dropped out of the game, for example by resigning or running out of time. */
     | {
         type: "retired";
         /** Why the seat is out. */
         reason: RetireReason;
         /** The seat that is out. */
         seat: Seat;
-        /** How the game stands. */
+        /** The game's status after this event. */
         status: Status;
       }
     /** The game was drawn without a move: by agreement, or at one of the server's limits. */
     | {
         type: "draw_agreed";
-        /** How the game stands. */
+        /** The game's status after this event. */
         status: Status;
       }
     /** A player wrote a line of chat. */
     | {
         type: "said";
-        /** The player's name at the time. Events that release 0.1.0 stored have none. */
+        /** The player's name when the line was written. Absent from events stored by release 0.1.0. */
         author?: string | null;
         /** While a timed game is running, each seat's time left, in seat order. */
         clocks_ms?: number[] | null;
-        /** Whether the clocks and `turn_ms` stand still. */
+        /** Whether the clocks and `turn_ms` are paused. */
         paused?: boolean;
         /** The seat whose clock is counting down. */
         running?: Seat | null;
@@ -883,26 +973,26 @@ export type RoomEvent = {
         seat: Seat;
         /** The line, as plain text. */
         text: string;
-        /** What is left of the limit on the turn, if there is one. */
+        /** The time left for the current turn, if the turn has a time limit. */
         turn_ms?: number | null;
       }
-    /** A player chose a side, which ends the opening. Side 2 moves next. */
+    /** A player chose a side, which ends the swap2 opening. Side 2 moves next. */
     | {
         type: "chose";
         /** The player's seat. */
         seat: Seat;
         /** Each seat's side from now on, in seat order. */
         sides: Side[];
-        /** How the game stands. */
+        /** The game's status after this event. */
         status: Status;
       }
   );
 
-/** A room that is in memory, as the host sees it. */
+/** The admin API's report on a room that is loaded in memory. */
 export type RoomReport = {
   /**
-   * The IP addresses connected to the room: the players' first, then others, up to 100 for
-   * each node.
+   * The IP addresses connected to the room. Each node reports up to 100, preferring players
+   * to spectators.
    */
   addresses: string[];
   /** The number of the latest game; 0 before the first. */
@@ -915,13 +1005,13 @@ export type RoomReport = {
   room: RoomCode;
   /** The rules of every game in the room. */
   rules: Rules;
-  /** The taken seats, reserved ones too, in order. */
+  /** The seats that are taken or reserved, in order. */
   seats: SeatState[];
 };
 
 /** One page of the rooms in memory, in the order of their codes. */
 export type RoomReportsPage = {
-  /** The value of `after` that gives the next page; null on the last. */
+  /** The `after` parameter with which to request the next page; null on the last page. */
   next: RoomCode | null;
   /** The rooms. */
   rooms: RoomReport[];
@@ -933,13 +1023,13 @@ export type RoomSnapshot = {
   at: Timestamp;
   /** The room's code. */
   room: RoomCode;
-  /** The last event that `state` includes. */
+  /** The sequence number of the last event that `state` includes. */
   seq: Seq;
   /** The room's state. */
   state: State;
 };
 
-/** Checked rules, with every field spelled out. */
+/** The validated rules of a game, with all defaults filled in. */
 export type Rules = {
   clock: TimeControl | null;
   cols: number;
@@ -960,57 +1050,61 @@ export type Rules = {
 };
 
 /**
- * Rules as they are asked for. What is left out comes from the preset, or else is as in
- * tic-tac-toe.
+ * The rules that a client requests. An omitted field takes its value from the preset, or
+ * from tic-tac-toe if there is no preset.
  */
 export type RulesSpec = {
-  /** Each seat's time; needs strict turns. */
+  /** The time control for each seat. It requires `turns` to be `strict`. */
   clock?: TimeControl | null;
-  /** 1 to 1,000,000. */
+  /** The board's width: 1 to 1,000,000. */
   cols?: number | null;
   /** Whether a mark falls to the lowest empty cell of its column. */
   gravity?: boolean | null;
-  /** 1 to 8; more than 1 needs strict turns. A game's first turn is always one mark. */
+  /**
+   * How many marks make a turn: 1 to 8. More than 1 needs strict turns. A game's first turn
+   * is always one mark.
+   */
   marks_per_turn?: number | null;
-  /** How the players settle who has which side. */
+  /** The opening procedure, such as swap2, by which the players decide who plays which side. */
   opening?: Opening | null;
-  /** Whether a run longer than `win_length` wins too. */
+  /** Whether a line longer than `win_length` also wins. */
   overline?: boolean | null;
-  /** 1 to 64 seats. */
+  /** The number of seats: 1 to 64. */
   players?: number | null;
   /** A starting point that the other fields override. */
   preset?: Preset | null;
   /**
-   * Whether games change their players' ratings. Rated games need a clock, two sides or more
-   * and no `start`. They always have `wait_for_all`, and never `undo`.
+   * Whether games change their players' ratings. Rated games need a clock, at least two
+   * sides and no `start`. In a rated game, `wait_for_all` is always true and `undo` is
+   * always `off`.
    */
   rated?: boolean | null;
   /**
-   * Whether black wins only with exactly five, and may make no overline, double four or
-   * double three.
+   * Whether renju rules apply: black wins only with exactly five, and may not make an
+   * overline, a double four or a double three.
    */
   renju?: boolean | null;
-  /** 1 to 1,000,000. */
+  /** The board's height: 1 to 1,000,000. */
   rows?: number | null;
-  /** Sets `rows` and `cols` together; refused beside either. */
+  /** Sets both `rows` and `cols`, for a square board. Cannot be combined with either field. */
   size?: number | null;
   /**
-   * Up to 400 marks that a room plays in turn order at the start of each game. A start
-   * position needs strict turns and no teams.
+   * The start position: up to 400 marks that the server places, in turn order, at the start
+   * of each game. It needs strict turns and no teams.
    */
   start?: Cell[] | null;
-  /** Groups of seats that share a mark, with each seat exactly once. */
+  /** The teams: groups of seats that share a mark. Each seat must be in exactly one team. */
   teams?: Seat[][] | null;
   /** Whether seats take turns. */
   turns?: Turns | null;
   /** When moves can be undone. */
   undo?: UndoRule | null;
   /**
-   * Whether a game starts only once every seat is online. By default it does if there is a
+   * Whether a game starts only once every player is online. Defaults to true if there is a
    * `clock`.
    */
   wait_for_all?: boolean | null;
-  /** How many marks in an unbroken line win: 1 to the longer edge. */
+  /** How many marks in an unbroken line win: from 1 to the length of the board's longer edge. */
   win_length?: number | null;
 };
 
@@ -1022,25 +1116,28 @@ export type SeatState = {
   /** For a computer player, its level. */
   bot?: BotLevel | null;
   /**
-   * For a player who is offline, how long until the seat can be claimed, as of the message's
-   * `at`.
+   * For an offline player, the time from the message's `at` until others may remove the
+   * player.
    */
   claim_in_ms?: number | null;
   /** The player's name. */
   name: string;
-  /** Whether the player is connected. A bot always is. */
+  /** Whether the player is connected. Always true for a bot. */
   online: boolean;
-  /** Whether the player went out of the latest game. */
+  /**
+   * Whether the player is out of the latest game, for example by resigning or running out of
+   * time.
+   */
   out: boolean;
-  /** The player's id, if they showed a credential. */
+  /** The player's id, if the player signed in with a credential. */
   player?: PlayerId | null;
   /** The seat's number. */
   seat: Seat;
   /** The side that the seat plays for. */
   side: Side;
   /**
-   * How many games the seat's side has won since a seat was last taken; absent if there are
-   * none.
+   * How many games this seat's side has won since anyone last took a seat in the room;
+   * absent if zero.
    */
   wins?: number | null;
 };
@@ -1058,34 +1155,46 @@ export type Seq = number;
 
 /** A message with its request's id. */
 export type ServerMessage = {
-  /** Chosen by the client, from 0 to 2⁵³−1, and repeated in that request's one answer. */
+  /**
+   * The request's id, from 0 to 2⁵³−1. The client chooses it, and the server repeats it in
+   * the answer.
+   */
   id?: number | null;
 } &
-  /** Sent to one connection. */
+  /** A message that is sent to one connection only. */
   (
     | Reply
-    /** Sent to everyone in the room. */
+    /** An event, which is sent to everyone in the room. */
     | RoomEvent
   );
 
-/** The owner of a mark: a team's number, or without teams the seat's. Counted from 1. */
+/**
+ * The owner of a mark: the team's number, or the seat's number if there are no teams.
+ * Counted from 1.
+ */
 export type Side = number;
 
 /** One entrant's row in the standings. */
 export type Standing = {
-  /** The entrant's name, or `Deleted player`. */
+  /** The entrant's name, or `Deleted player` if the player's data was erased. */
   name: string;
-  /** The entrant's id; null if they are erased. */
+  /** The entrant's player id; null if the player's data was erased. */
   player: PlayerId | null;
-  /** 1 for each win, and a half for each draw. */
+  /** The entrant's points: 1 for each win, and 0.5 for each draw. */
   points: number;
   /** The entrant's rank, from 1. Entrants with equal points and tiebreaks share a rank. */
   rank: number;
   /** Whether the entrant is still in the tournament, and if not, why. */
   status: EntrantStatus;
-  /** Buchholz in a Swiss, and Sonneborn-Berger in a round robin. */
+  /**
+   * The tiebreak score: Buchholz in a Swiss tournament, and Sonneborn-Berger in a round
+   * robin.
+   */
   tiebreak: number;
-  /** Whether the entrant is left out of later rounds, as with any `status` but `playing`. */
+  /**
+   * Whether the entrant is excluded from later rounds. True whenever `status` is not
+   * `playing`.
+   */
   withdrawn: boolean;
 };
 
@@ -1096,11 +1205,11 @@ export type State = {
   /** The number of the latest game; 0 before the first. */
   game: number;
   /**
-   * The id of that game's record, if it has or will have one. A hosted room has it before
+   * The id of the latest game's archive record, if any. In a hosted room it is set before
    * the game starts.
    */
   game_id?: GameId | null;
-  /** Whether the host opened the room, for one game between reserved seats. */
+  /** Whether the room was opened with the API key, for a single game with reserved seats. */
   hosted?: boolean;
   /** The latest game's players as they were at its start, in seat order. */
   lineup: LineupEntry[];
@@ -1108,33 +1217,36 @@ export type State = {
   move_count: number;
   /**
    * The marks in the order placed. If there are fewer than `move_count`, `moves` messages
-   * follow.
+   * bring the rest.
    */
   moves: Mark[];
-  /** The open offer. */
+  /** The pending offer of an undo, a draw or a rematch, if any. */
   offer: Offer | null;
   /**
-   * Before the first game of a hosted or `wait_for_all` room, the seats kept for players who
-   * are offline.
+   * The seats reserved for offline players. Used only before a hosted or `wait_for_all`
+   * room's first game.
    */
   reserved: Reservation[];
   /** The rules of every game in the room. */
   rules: Rules;
   /** The taken seats, in order. */
   seats: SeatState[];
-  /** How that game stands. */
+  /** The status of the latest game. */
   status: Status;
   /** The tournament that the room's game is part of. */
   tournament?: TournamentId | null;
 };
 
-/** How a game stands, with its clocks. */
+/** A game's status, including its clocks. */
 export type Status = {
-  /** In a running game of renju, the side that has the bans. */
+  /**
+   * In a running game of renju, the side that plays black, to which the forbidden moves
+   * apply.
+   */
   black?: Side | null;
   /**
-   * In an opening, whether the seat to move may choose its side now. If there is no
-   * `marks_left`, it must.
+   * In the swap2 opening, whether the seat to move may choose its side now. If `marks_left`
+   * is absent, the seat must choose.
    */
   choose?: boolean;
   /** In a game with a clock, each seat's time left as of the message's `at`, in seat order. */
@@ -1146,19 +1258,22 @@ export type Status = {
    * undone.
    */
   fixed_marks?: number;
-  /** On black's turn in renju, the cells that it may not mark. */
+  /** On black's turn in renju, the cells that black may not mark. */
   forbidden?: Forbidden[];
   /**
-   * Whether the clocks and `turn_ms` stand still, because a bot is to move and no person is
+   * Whether the clocks and `turn_ms` are paused, because it is a bot's turn and no human is
    * online.
    */
   paused?: boolean;
   /**
-   * The seat whose clock is counting down. There is none in a free first turn, or while
-   * `paused`.
+   * The seat whose clock is counting down. Absent while `paused`, or in a turn that
+   * `first_turn_ms` limits.
    */
   running?: Seat | null;
-  /** While `first_turn_ms` or `turn_ms` limits the turn, what is left of it as of `at`. */
+  /**
+   * The time left for the current turn as of the message's `at`, if the rules put a time
+   * limit on the turn.
+   */
   turn_ms?: number | null;
 } &
   /** The room's first game has not started. */
@@ -1168,17 +1283,20 @@ export type Status = {
       }
     /** The game is running. */
     | {
-        /** With several marks a turn, and in an opening, how many this turn has left. */
+        /**
+         * How many marks remain in this turn. Present only in an opening, or if turns have several
+         * marks.
+         */
         marks_left?: number | null;
         state: "playing";
-        /** The seat to move; null under free turns. */
+        /** The seat to move; null if the rules let any seat move at any time. */
         turn: Seat | null;
       }
     /** A side has won. */
     | {
         /**
-         * After a win by a line, the two ends of that line. The upper end is first, or the left
-         * end of a row.
+         * The two end cells of the winning line, if any. The upper end comes first, or the left
+         * end for a row.
          */
         line?: [Cell, Cell] | null;
         /** How the side won. */
@@ -1198,22 +1316,22 @@ export type Status = {
 /** The time that each seat has. */
 export type TimeControl = {
   /**
-   * A limit on each seat's first turn, which is then not charged and earns no increment: 1
-   * ms to a week.
+   * A time limit on each seat's first turn: 1 ms to a week. If it is set, the first turn is
+   * not deducted from the clock and earns no increment.
    */
   first_turn_ms?: number | null;
   /** The time gained by finishing a turn: 0 to a week. */
   increment_ms?: number;
   /** The time at the start: 1 ms to a week. */
   initial_ms: number;
-  /** A limit on every turn, whatever the clock has: 1 ms to a week. */
+  /** A time limit on every turn, however much time is left on the clock: 1 ms to a week. */
   turn_ms?: number | null;
 };
 
 /** The server's time, in Unix milliseconds. */
 export type Timestamp = number;
 
-/** A secret: one that holds a seat, or a player's credential. */
+/** A secret: either the token that gives access to a seat, or a player's credential. */
 export type Token = string;
 
 /** A whole tournament. */
@@ -1224,11 +1342,17 @@ export type Tournament = {
   id: TournamentId;
   /** The tournament's name. */
   name: string;
-  /** During a break, when the next round will be paired. */
+  /** During the break between rounds, the time at which the next round will be paired. */
   next_round_at: Timestamp | null;
-  /** The organiser's id; null if that is the host, or an erased player. */
+  /**
+   * The organiser's player id; null if the host is the organiser, or if the organiser's data
+   * was erased.
+   */
   organiser: PlayerId | null;
-  /** The total number of rounds with the current entrants, second games included. */
+  /**
+   * The total number of rounds for the current entrants. A pair's second game counts as a
+   * separate round.
+   */
   round_count: number;
   /** The rounds so far. */
   rounds: TournamentRound[];
@@ -1244,13 +1368,13 @@ export type Tournament = {
 
 /** One game of a round. */
 export type TournamentGame = {
-  /** The id of the game's record; null if `room` is. */
+  /** The id of the game's archive record; null if the game has no room. */
   game_id: GameId | null;
-  /** Who plays, in seat order; null for someone who is erased. */
+  /** The two players' ids, in seat order; null for a player whose data was erased. */
   players: [PlayerId | null, PlayerId | null];
   /** Each player's score; null until the game has ended. */
   points: [number, number] | null;
-  /** The game's room; null if a player had withdrawn. */
+  /** The game's room; null if no room was opened because a player had withdrawn. */
   room: RoomCode | null;
 };
 
@@ -1259,21 +1383,27 @@ export type TournamentId = string;
 
 /** Creates a tournament. */
 export type TournamentRequest = {
-  /** The pause after a round's last result: 10 s if left out. */
+  /** The pause between a round's last result and the next round: 10 s if left out. */
   break_ms?: number | null;
-  /** 1 if left out, or 2 for a second game with the seats swapped. */
+  /**
+   * How many games each pair plays: 1 (the default), or 2 with the seats swapped for the
+   * second game.
+   */
   games_per_pairing?: number | null;
   /** The tournament's name, of up to 64 characters. */
   name: string;
   /** Whether the tournament and its games' rooms are listed in public. */
   public?: boolean | null;
-  /** How many times to pair a Swiss, which needs this. A round robin ignores it. */
+  /**
+   * The number of rounds to pair. Required for a Swiss tournament, and ignored for a round
+   * robin.
+   */
   rounds?: number | null;
   /** The game to play, for two players and with a clock. `undo` is always `off`. */
   rules: RulesSpec;
   /**
-   * How long each game waits for its players: ten minutes if left out. Only the host may
-   * give less than 10 s.
+   * How long each game waits for its players: ten minutes if left out. Only the host may set
+   * under 10 s.
    */
   start_within_ms?: number | null;
   /** How the entrants are paired. */
@@ -1288,17 +1418,17 @@ export type TournamentRound = {
   games: TournamentGame[];
 };
 
-/** What a tournament was created with, defaults included. */
+/** A tournament's settings, with the defaults filled in. */
 export type TournamentSettings = {
-  /** The pause after a round's last result. */
+  /** The pause between a round's last result and the next round. */
   break_ms: number;
-  /** 1, or 2 for a second game with the seats swapped. */
+  /** How many games each pair plays: 1, or 2 with the seats swapped for the second game. */
   games_per_pairing: number;
   /** The tournament's name. */
   name: string;
   /** Whether the tournament is publicly listed, and its rooms are in the lobby. */
   public: boolean;
-  /** The number of pairings in a Swiss; null for a round robin. */
+  /** How many rounds a Swiss tournament pairs; null for a round robin. */
   rounds: number | null;
   /** The rules of every game. */
   rules: Rules;
@@ -1310,9 +1440,9 @@ export type TournamentSettings = {
 
 /** Whether a tournament is open, running or finished. */
 export type TournamentState =
-  /** Taking entries, and waiting for the organiser to start it. */
+  /** The tournament accepts entries, and waits for the organiser to start it. */
   | "open"
-  /** Playing its rounds. */
+  /** The tournament's rounds are being played. */
   | "running"
   /** All rounds are played, or the organiser ended the tournament. */
   | "finished";
@@ -1325,11 +1455,17 @@ export type TournamentSummary = {
   id: TournamentId;
   /** The tournament's name. */
   name: string;
-  /** During a break, when the next round will be paired. */
+  /** During the break between rounds, the time at which the next round will be paired. */
   next_round_at: Timestamp | null;
-  /** The organiser's id; null if that is the host, or an erased player. */
+  /**
+   * The organiser's player id; null if the host is the organiser, or if the organiser's data
+   * was erased.
+   */
   organiser: PlayerId | null;
-  /** The total number of rounds with the current entrants, second games included. */
+  /**
+   * The total number of rounds for the current entrants. A pair's second game counts as a
+   * separate round.
+   */
   round_count: number;
   /** The settings that the tournament was created with. */
   settings: TournamentSettings;
@@ -1341,13 +1477,13 @@ export type TournamentSummary = {
 
 /** One page of tournaments, newest first. */
 export type TournamentsPage = {
-  /** The value of `after` that gives the next page; null on the last. */
+  /** The `after` parameter with which to request the next page; null on the last page. */
   next: string | null;
   /** The tournaments. */
   tournaments: TournamentSummary[];
 };
 
-/** Who may move. */
+/** Whether seats move in order or at any time. */
 export type Turns =
   /** Seats move in order. */
   | "strict"
@@ -1356,36 +1492,42 @@ export type Turns =
 
 /** When moves can be undone. */
 export type UndoRule =
-  /** When everyone still in the game consents. */
+  /** An undo needs the agreement of every player who is still in the game. */
   | "agreed"
-  /** Whenever a player asks. */
+  /** Any player may undo without the others' agreement. */
   | "free"
-  /** Never. */
+  /** Moves cannot be undone. */
   | "off";
 
-/** The cause of a refusal, where its `code` has several. */
+/** The specific cause of a refusal, for error codes that have several possible causes. */
 export type Why =
   /** The message is not one JSON object in UTF-8. */
   | "not_json"
-  /** There is no such field. */
+  /** The request has a field that the server does not know. */
   | "unknown_field"
-  /** The field is required. */
+  /** A required field is missing. */
   | "missing"
   /** The field holds the wrong kind of value, or a word that is not known. */
   | "wrong_value"
-  /** The field is given twice, or beside one that excludes it. */
+  /**
+   * The field is given twice, or together with another field that it cannot be combined
+   * with.
+   */
   | "conflicting"
-  /** The number, or the length of a key, is outside its range. */
+  /** A number, or the length of a secret key, is outside the allowed range. */
   | "out_of_range"
   /** The text is too long. */
   | "too_long"
   /** The text holds a control character. */
   | "control_character"
-  /** The text holds half of a surrogate pair, as cutting an emoji in two leaves. */
+  /**
+   * The text contains an unpaired UTF-16 surrogate, for example because an emoji was cut in
+   * two.
+   */
   | "half_character"
   /** The text has nothing visible. */
   | "blank"
-  /** The rule cannot be used under free turns. */
+  /** The rule requires seats to move in order, but `turns` is `free`. */
   | "needs_strict_turns"
   /** No game is running. */
   | "no_game"
@@ -1393,33 +1535,36 @@ export type Why =
   | "game_not_over"
   /** Every seat is taken. */
   | "seats_taken"
-  /** The room's seats are for those who asked for a match. */
+  /** Only a `match` request can take a seat in this room. */
   | "match_only"
-  /** A seat that is needed, or named, is empty. */
+  /** The request names an empty seat, or needs a seat to be filled first. */
   | "seat_empty"
   /** The seat is out of the game. */
   | "seat_out"
   /** The seat's player is online. */
   | "seat_online"
-  /** The seat's player still has time to come back. */
+  /** The seat's player is offline, but the grace period for reconnecting has not ended. */
   | "in_grace"
   /** The cell has a mark. */
   | "cell_taken"
   /** The column is full. */
   | "column_full"
-  /** Under gravity, the cell has an empty one below it. */
+  /** In a game with gravity, the cell below the chosen cell is empty, so the mark would fall. */
   | "would_fall"
   /** There is no open offer. */
   | "no_offer"
-  /** The seat has consented to this offer already. */
+  /** The seat has already accepted this offer. */
   | "already_consented"
   /** The rules allow no undo. */
   | "undo_off"
   /** The seat has no mark to take back. */
   | "no_mark"
-  /** The game did not end on the board, so it cannot be reopened. */
+  /**
+   * The game was not ended by a move (a player resigned, for example), so an undo cannot
+   * reopen it.
+   */
   | "result_final"
-  /** The seats have changed since the game ended, so it cannot be reopened. */
+  /** The seats have changed since the game ended, so an undo cannot reopen the game. */
   | "seats_changed"
   /** The page's origin is not among the server's `--allowed-origins`. */
   | "origin"
@@ -1445,7 +1590,10 @@ export type Why =
   | "store_failing"
   /** The server cannot read or run this room just now. */
   | "room_unreadable"
-  /** The room is hosted: it holds one game, and its seats never change. */
+  /**
+   * The room was opened with the API key, so it has only one game and its seats never
+   * change.
+   */
   | "hosted"
   /** The host has banned this player or address. */
   | "banned"
@@ -1453,29 +1601,32 @@ export type Why =
   | "chat_off"
   /** The JWT is past its `exp`. */
   | "expired"
-  /** Only another player, or the host, may do that. */
+  /**
+   * The request concerns another player's data or tournament. Only that player or the host
+   * may make it.
+   */
   | "not_yours"
-  /** This address's rooms take all the memory that they may. */
+  /** The rooms opened from this IP address have reached the memory limit for one address. */
   | "address_full"
   /** The store is too near its limit for a new room. */
   | "store_full"
   /** The server has as many bans as it allows. */
   | "too_many_bans"
-  /** The seat must choose a side now. */
+  /** In the swap2 opening, the seat must choose a side before the next move. */
   | "must_choose"
-  /** There is no side to choose just now. */
+  /** The seat tried to choose a side, but the game offers no choice now. */
   | "no_choice"
   /** The marks of an opening or a start position cannot be undone. */
   | "opening_stays"
-  /** The start position has a mark that is banned, or that ends the game. */
+  /** The start position has a mark that the rules forbid, or that ends the game. */
   | "illegal_start"
-  /** That format cannot hold this game. */
+  /** The requested export format cannot represent this game. */
   | "does_not_fit"
-  /** The game is rated, so every seat needs a player. */
+  /** The game is rated, so every seat needs a signed-in player, and bots are not allowed. */
   | "rated"
-  /** The organiser has as many unfinished tournaments as one may. */
+  /** The organiser has reached the limit on unfinished tournaments. */
   | "too_many_tournaments"
-  /** The tournament has as many entrants as it can. */
+  /** The tournament has reached its limit on entrants. */
   | "tournament_full"
   /** The tournament has started. */
   | "tournament_started"
@@ -1485,16 +1636,19 @@ export type Why =
   | "too_few_entrants"
   /** The organiser has removed this player from the tournament. */
   | "removed"
-  /** The request was held up, and a later one has taken the seat at another node. */
+  /**
+   * The request was delayed, and a newer request has since taken the seat through another
+   * cluster node.
+   */
   | "overtaken"
-  /** The guest whose credential this is has been erased. */
+  /** The credential belongs to a guest whose data has been erased. */
   | "erased"
-  /** The player has used as many different names as one may. */
+  /** The player has reached the limit on different names. */
   | "too_many_names";
 
 /** How a side won. */
 export type WinReason =
   /** The side completed a line. */
   | "line"
-  /** Every other side is out. */
+  /** All other sides have dropped out of the game. */
   | "forfeit";

@@ -16,7 +16,7 @@ const DEFAULTS = {
   label: "currentcolor",
 };
 /** How many sides have their own colour. Any further sides reuse the colours. */
-const SIDE_COUNT = 10;
+const COLOUR_COUNT = 10;
 const UNSET_COLOUR = "rgba(0, 0, 0, 0)";
 
 /** @typedef {Record<keyof DEFAULTS, string> & { sides: (string | null)[], radius: number }} Palette */
@@ -44,7 +44,7 @@ export function watchPalette(parent, onChange) {
   };
   const names = /** @type {(keyof DEFAULTS)[]} */ (Object.keys(DEFAULTS));
   const colours = names.map((name) => liveStyle("color", name, DEFAULTS[name]));
-  const sides = Array.from({ length: SIDE_COUNT }, (_, index) =>
+  const sides = Array.from({ length: COLOUR_COUNT }, (_, index) =>
     liveStyle("color", `side-${index + 1}`, UNSET_COLOUR),
   );
   const radius = liveStyle("text-indent", "radius", "10px");

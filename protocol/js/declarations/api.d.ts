@@ -1,8 +1,8 @@
 // Generated from api.js by `scripts/js/run format`.
 
 /**
- * Each method sends one request, and rejects with a `RequestError`. Only `feed` and
- * `followTournament` retry.
+ * The client for the server's HTTP routes. Each method sends one request, and rejects with a
+ * `RequestError` if the request fails. Only `feed` and `followTournament` retry.
  */
 export class Api {
   /**
@@ -21,7 +21,7 @@ export class Api {
     },
   );
   /**
-   * Opens a room for one game between reserved seats.
+   * Creates a room for one game, with each seat reserved for a given player.
    * @param {HostRequest} request
    * @param {{ idempotencyKey?: string }} [options] Repeating a key returns the same room.
    * @returns {Promise<HostedRoom>}
@@ -57,14 +57,14 @@ export class Api {
     void
   >;
   /**
-   * An archived game.
+   * Fetches an archived game.
    * @param {string} id
    * @returns {Promise<GameRecord>}
    */
   game(id: string): Promise<GameRecord>;
   /**
-   * Returns a finished game in a file format for other programs. Rejects with `why`
-   * `does_not_fit` if the format cannot hold the game.
+   * Returns a finished game in a file format for other programs. If the format cannot represent the
+   * game, rejects with `why: "does_not_fit"`.
    * @param {string | { room: string, game: number }} which An archived game's id, or a room's code
    *   and the number of one of its games.
    * @param {'sgf' | 'psq' | 'h8'} format
@@ -80,20 +80,20 @@ export class Api {
     format: "sgf" | "psq" | "h8",
   ): Promise<string>;
   /**
-   * The id of the player that the credential identifies.
+   * Fetches the id of the player that the credential identifies.
    * @returns {Promise<{ player: string }>}
    */
   me(): Promise<{
     player: string;
   }>;
   /**
-   * A player's profile.
+   * Fetches a player's profile.
    * @param {string} player
    * @returns {Promise<Profile>}
    */
   player(player: string): Promise<Profile>;
   /**
-   * A page of a player's records, newest first and without their moves.
+   * Fetches a page of a player's archived games, newest first and without their moves.
    * @param {string} player
    * @param {{ before?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<GamesPage>}
@@ -107,7 +107,7 @@ export class Api {
     },
   ): Promise<GamesPage>;
   /**
-   * A page of the rooms in which a player has a game that has not ended.
+   * Fetches a page of the rooms in which a player has a game that has not ended.
    * @param {string} player
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<PlayerRoomsPage>}
@@ -121,25 +121,25 @@ export class Api {
     },
   ): Promise<PlayerRoomsPage>;
   /**
-   * Resigns a player's games, and erases them from the archive.
+   * Resigns a player's running games, and erases the player's data from the archive.
    * @param {string} player
    * @returns {Promise<void>}
    */
   erasePlayer(player: string): Promise<void>;
   /**
-   * A page of the rating pools that have at least one rated game.
+   * Fetches a page of the rating pools that have at least one rated game.
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<PoolsPage>}
    */
   pools({ after }?: { after?: string | null }): Promise<PoolsPage>;
   /**
-   * The highest-rated players in a rating pool.
+   * Fetches the highest-rated players in a rating pool.
    * @param {string} pool
    * @returns {Promise<Leaderboard>}
    */
   leaderboard(pool: string): Promise<Leaderboard>;
   /**
-   * Creates a tournament, which the caller then organises.
+   * Creates a tournament, with the caller as its organiser.
    * @param {TournamentRequest} request
    * @returns {Promise<NewTournament>}
    */
@@ -172,14 +172,14 @@ export class Api {
    */
   endTournament(id: string): Promise<void>;
   /**
-   * A tournament, with its standings and rounds.
+   * Fetches a tournament, with its standings and rounds.
    * @param {string} id
    * @returns {Promise<Tournament>}
    */
   tournament(id: string): Promise<Tournament>;
   /**
-   * Yields a tournament now, and again after each change and each outage, until `signal` aborts.
-   * Polls at most twice a second, so changes in quick succession are yielded as one.
+   * Yields a tournament's state now, and again after each change and each outage, until `signal`
+   * aborts. Polls at most twice a second, so several quick changes may produce a single update.
    * @param {string} id
    * @param {{ signal?: AbortSignal, onRetry?: (error: RequestError) => void }} [options] `onRetry`
    *   is called on each failure that will be retried.
@@ -196,20 +196,20 @@ export class Api {
     },
   ): AsyncGenerator<Tournament, void, void>;
   /**
-   * A tournament's ended games, as the text of one SGF collection.
+   * Fetches a tournament's finished games, as the text of one SGF collection.
    * @param {string} id
    * @param {'sgf'} format
    * @returns {Promise<string>}
    */
   exportTournament(id: string, format: "sgf"): Promise<string>;
   /**
-   * A page of the public tournaments, newest first.
+   * Fetches a page of the public tournaments, newest first.
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<TournamentsPage>}
    */
   tournaments({ after }?: { after?: string | null }): Promise<TournamentsPage>;
   /**
-   * A page of the tournaments that a player organises or has entered, newest first.
+   * Fetches a page of the tournaments that a player organises or has entered, newest first.
    * @param {string} player
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<TournamentsPage>}
@@ -223,7 +223,7 @@ export class Api {
     },
   ): Promise<TournamentsPage>;
   /**
-   * A page of the rooms in the server's memory, including private ones.
+   * Fetches a page of the rooms that the server has loaded, including private rooms.
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<RoomReportsPage>}
    */
@@ -235,7 +235,7 @@ export class Api {
    */
   closeRoom(room: string): Promise<void>;
   /**
-   * A page of the bans.
+   * Fetches a page of the bans on players and IP addresses.
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<BansPage>}
    */

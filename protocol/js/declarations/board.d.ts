@@ -5,8 +5,8 @@ export class InarowBoard extends HTMLElement {
   static observedAttributes: string[];
   set client(client: Client | null);
   /**
-   * The board's client, for offers, chat and other requests. Set it to show a client of your own,
-   * which the board then neither takes into a room nor closes.
+   * The board's client, for offers, chat and other requests. Set this property to display your own
+   * client. The board never makes your client join a room, and never closes it.
    */
   get client(): Client | null;
   set shown(count: number | null);

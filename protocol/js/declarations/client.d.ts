@@ -3,8 +3,8 @@
 /**
  * A connection to an inarow server. Reconnects automatically, and keeps one room's state current.
  *
- * Requests are sent in order. Each resolves once `state` shows its effect, or rejects with a
- * `RequestError`. While there is no connection, a request waits up to 30 seconds for one.
+ * Requests are sent in order. A request resolves once `state` shows the request's effect, or rejects with a
+ * `RequestError`. While the client is disconnected, a request waits up to 30 seconds for a connection.
  */
 export class Client {
   /**
@@ -31,20 +31,20 @@ export class Client {
   get room(): string | null;
   /** The client's seat, counted from 1; null for a spectator and outside a room. */
   get seat(): number | null;
-  /** The secret that `resume` needs to take the seat back; null without a seat. */
+  /** The secret that `resume` needs to reclaim the seat; null if the client has no seat. */
   get token(): string | null;
-  /** The number of the last event applied to `state`; 0 outside a room. */
+  /** The sequence number of the last event applied to `state`; 0 outside a room. */
   get seq(): number;
-  /** The room's state: one object, which events change in place. Null outside a room. */
+  /** The room's state; null outside a room. Each event modifies this same object in place. */
   get state(): State | null;
-  /** After a reconnect, `open` only once the client is back in its room. `closed` is permanent. */
+  /** The connection's status. A reconnect is `open` only once the room is rejoined. `closed` is permanent. */
   get connection(): "connecting" | "open" | "reconnecting" | "closed";
   /**
    * Whether an open connection has stopped responding, so that `state` and the countdowns may be
    * out of date. Detected only during a game, in a visible browser tab.
    */
   get stalled(): boolean;
-  /** The close code or error that made the client stop. Null otherwise, even after `close()`. */
+  /** The close code or error that stopped the client. Null if there was none, including after `close()`. */
   get closeReason(): import("./error.js").CloseReason | null;
   /**
    * Returns an unchanging copy of the client's properties. Returns the same object until a property
@@ -52,22 +52,23 @@ export class Client {
    * @returns {Snapshot}
    */
   snapshot(): Snapshot;
-  /** Each seat's milliseconds left right now, seat 1 first; null if there are no clocks. */
+  /** Returns the milliseconds left on each seat's clock, starting with seat 1; null if there are no clocks. */
   clocks(): number[] | null;
   /**
-   * The milliseconds left until this turn's time limit (`first_turn_ms` or `turn_ms`); null if
-   * there is no limit. The seat's clock may run out sooner.
+   * Returns the milliseconds left until this turn's time limit (`first_turn_ms` or `turn_ms`), or
+   * null if there is no limit. The seat's clock may run out sooner.
    */
   turnLeft(): number | null;
   /**
-   * The milliseconds until an offline player's seat can be claimed or freed, and then 0. Null
-   * if the seat is online, empty or reserved.
+   * Returns the milliseconds that an offline player has left to return, before others may `claim`
+   * or `unseat` them. Returns 0 after that time, and null if the seat is online, empty or reserved.
    * @param {number} seat
    */
   graceLeft(seat: number): number | null;
   /**
-   * Listens for `change` (of any property), `event` (a room's, once applied) or `joined` (on
-   * entering a room, after each resume, and when a match moves the client).
+   * Adds a listener. `change` fires when any property changes. `event` fires after a room's event is applied.
+   * `joined` fires on entering a room, after each resume, and when matchmaking moves the client to another
+   * room.
    * @template {keyof ListenerArguments} Name
    * @param {Name} name
    * @param {(...args: ListenerArguments[Name]) => void} listener
@@ -78,7 +79,7 @@ export class Client {
     listener: (...args: ListenerArguments[Name]) => void,
   ): () => void;
   /**
-   * Opens a room and takes seat 1.
+   * Creates a room and takes seat 1.
    * @param {{ rules?: RulesSpec, name?: string, public?: boolean }} [options]
    */
   create({
@@ -92,9 +93,9 @@ export class Client {
     public?: boolean;
   }): Promise<void>;
   /**
-   * Takes the player's own seat in a room, or else the lowest free one.
+   * Joins a room. Takes the player's existing seat if they have one, or else the lowest free seat.
    * @param {{ room: string, name?: string, key?: string }} options `key` is a secret of your own
-   *   choosing. Joining again with the same one takes the same seat back.
+   *   choosing. Joining again with the same `key` returns to the same seat.
    */
   join({
     room,
@@ -107,7 +108,7 @@ export class Client {
     key?: string;
   }): Promise<void>;
   /**
-   * Takes back the seat that `token` holds.
+   * Returns to the seat that `token` was issued for.
    * @param {{ room: string, token: string }} options
    */
   resume({ room, token }: { room: string; token: string }): Promise<void>;
@@ -117,18 +118,18 @@ export class Client {
    */
   watch({ room }: { room: string }): Promise<void>;
   /**
-   * Takes a seat with others who asked for the same rules. The game starts when the room is full.
+   * Joins a room with other players who asked for the same rules. The game starts when the room is full.
    * @param {{ rules?: RulesSpec, name?: string }} [options]
    */
   match({ rules, name, ...unknown }?: { rules?: RulesSpec; name?: string }): Promise<void>;
   /**
-   * Places a mark, exactly once even if the connection is lost. Under gravity, `row` is optional.
+   * Places a mark. A reconnect never applies the move twice. If the rules have gravity, `row` is optional.
    * @param {{ row?: number, col: number }} cell
    */
   move({ row, col }: { row?: number; col: number }): Promise<void>;
   /**
-   * Takes a side in an opening, when `status.choose` is true on this seat's turn. Side 2 moves
-   * next. Like a move, a choice is applied exactly once.
+   * Chooses a side in a swap2 opening. Allowed on this seat's turn when `status.choose` is true.
+   * Side 2 moves next. A reconnect never applies the choice twice.
    * @param {1 | 2} side
    */
   choose(side: 1 | 2): Promise<void>;
@@ -152,7 +153,7 @@ export class Client {
    */
   unseat(seat: number): Promise<void>;
   /**
-   * Seats a computer opponent.
+   * Adds a computer opponent to a free seat.
    * @param {BotLevel} [level] By default, `medium`.
    */
   addBot(level?: BotLevel): Promise<void>;
@@ -161,11 +162,11 @@ export class Client {
    * @param {string} text
    */
   chat(text: string): Promise<void>;
-  /** Leaves the room, resigning any running game. The client can then enter another. */
+  /** Leaves the room, resigning any running game. The client can then enter another room. */
   leave(): Promise<void>;
-  /** Resolves when the server has answered this and every earlier request. */
+  /** Resolves when the server has answered this ping and every earlier request. */
   ping(): Promise<void>;
-  /** Disconnects permanently. The server keeps any seat, which `resume` can take back. */
+  /** Disconnects permanently. The server keeps the player's seat, and `resume` can reclaim the seat later. */
   close(): void;
   #private;
 }

@@ -15,15 +15,15 @@ export class RequestError extends Error {
   }: Omit<Refusal, "code"> & {
     code: ErrorCode | "disconnected";
   });
-  /** The server's code, or `disconnected` if the outcome is unknown or the client is closed. */
+  /** The server's error code, or `disconnected` if the outcome is unknown or the client is closed. */
   code: ErrorCode | "disconnected";
-  /** The specific cause, for a `code` that has several. */
+  /** The specific cause of the error, if `code` has several possible causes. */
   why: Why | null;
-  /** The field at fault, such as `rules.win_length`. */
+  /** The request's field that caused the error, such as `rules.win_length`. */
   field: string | null;
   /** How long to wait before retrying, if a retry could succeed. */
   retryAfterMs: number | null;
-  /** With the code `forbidden`, the renju rule that the move breaks. */
+  /** The renju rule that the move breaks, if `code` is `forbidden`. */
   ban: import("../types.js").RenjuBan | null;
 }
 export function disconnected(message: string): RequestError;

@@ -1,8 +1,8 @@
 // Generated from state.js by `scripts/js/run format`.
 
 /**
- * Changes `state` in place to what it is after `event`, which must be the room's next event.
- * `state.moves` grows and shrinks in place, and is a new array after `started`.
+ * Applies `event`, which must be the room's next event, to `state` in place. The array
+ * `state.moves` is also modified in place, except that a `started` event replaces the array.
  * @param {State} state
  * @param {RoomEvent} event
  */

@@ -21,7 +21,9 @@ fn parameter(name: &str) -> Value {
     let text = json!({"type": "string"});
     let (place, schema, description) = match name {
         "code" => ("path", schema_ref("RoomCode"), "The room's code."),
-        "number" => ("path", json!({"type": "integer", "minimum": 1}), "1 for its first game."),
+        "number" => {
+            ("path", json!({"type": "integer", "minimum": 1}), "1 for the room's first game.")
+        }
         "game" => ("path", schema_ref("GameId"), "The game's id."),
         "player" => ("path", schema_ref("PlayerId"), "The player's id."),
         "pool" => ("path", text, "The pool's name."),
@@ -29,13 +31,19 @@ fn parameter(name: &str) -> Value {
         "after=version" => {
             ("query", json!({"type": "integer", "minimum": 0}), "The `version` that you have.")
         }
-        "format=sgf" => ("query", json!({"enum": ["json", "sgf"]}), "`sgf` gives its ended games."),
-        "after" | "before" => ("query", text, "The `next` of an earlier page."),
-        "tag" => ("query", text, "Gives only the games that were hosted with this tag."),
-        "wait" => {
-            ("query", text, "How long to hold the answer for news, such as `30s`; up to 50 s.")
+        "format=sgf" => {
+            ("query", json!({"enum": ["json", "sgf"]}), "`sgf` returns the games that have ended.")
         }
-        "format" => ("query", json!({"enum": ["json", "sgf", "psq", "h8"]}), "The format to give."),
+        "after" | "before" => ("query", text, "The `next` of an earlier page."),
+        "tag" => ("query", text, "Returns only the games that were hosted with this tag."),
+        "wait" => (
+            "query",
+            text,
+            "How long to wait for something new before answering, such as `30s`; up to 50 s.",
+        ),
+        "format" => {
+            ("query", json!({"enum": ["json", "sgf", "psq", "h8"]}), "The format of the answer.")
+        }
         _ => ("header", text, "Up to 255 characters. A repeat with the same body is harmless."),
     };
     json!({"name": name.split('=').next(), "in": place, "required": place == "path", "schema": schema,

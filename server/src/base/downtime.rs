@@ -197,7 +197,7 @@ impl Downtime {
     }
 
     /// The periods in which the server had no memory to load a room.
-    pub(crate) fn of_unloaded_rooms(&self) -> Spans {
+    pub(crate) fn when_memory_was_full(&self) -> Spans {
         self.state.lock().full.within(&(Timestamp(0)..self.time.now()))
     }
 

@@ -46,7 +46,7 @@ impl Usage {
     }
 
     /// Counts `bytes` against the address's write limit, and returns how long the address must now wait.
-    pub(crate) fn charge_write(&self, bytes: usize) -> Duration {
+    pub(crate) fn count_write(&self, bytes: usize) -> Duration {
         let charge = |rate| self.writes.lock().take_on_credit(bytes as u64, rate, self.time.now());
         let wait = self.quota.writes.map_or(Duration::ZERO, charge);
         limit_log::delayed(wait, "what an address adds to the store (--write-rate)")
@@ -54,11 +54,11 @@ impl Usage {
 
     /// How long the address must wait before it causes another write.
     pub(crate) fn write_delay(&self) -> Duration {
-        self.charge_write(0)
+        self.count_write(0)
     }
 
     /// Counts `bytes` against the address's download limit, and returns how long the connection must wait.
-    pub(crate) fn charge_download(&self, bytes: usize) -> Duration {
+    pub(crate) fn count_download(&self, bytes: usize) -> Duration {
         let kib = bytes.div_ceil(1024) as u64;
         let wait = self.downloads.lock().take_on_credit(kib, self.quota.downloads, self.time.now());
         limit_log::delayed(wait, "downloads to an address (--download-rate)")
@@ -66,7 +66,7 @@ impl Usage {
 
     /// Counts `bytes` against the address's download limit, and sleeps if over it. Always yields.
     pub(crate) async fn throttle_download(&self, bytes: usize) {
-        match self.charge_download(bytes) {
+        match self.count_download(bytes) {
             Duration::ZERO => tokio::task::yield_now().await,
             wait => tokio::time::sleep(wait).await,
         }

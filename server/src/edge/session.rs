@@ -158,9 +158,9 @@ impl<'a> Session<'a> {
         }
         let asked_at = services.downtime.earliest_send_time(self.opened_at);
         // Joining writes to the store, so the join is delayed if the address has exceeded its write rate.
-        let debt = self.address.usage.write_delay();
-        if !debt.is_zero() {
-            self.outbox.throttle(debt).await;
+        let throttle_delay = self.address.usage.write_delay();
+        if !throttle_delay.is_zero() {
+            self.outbox.throttle(throttle_delay).await;
         }
         let join = |kind: &JoinKind, since, respond| {
             let (from, kind) = (self.requester(), kind.clone());

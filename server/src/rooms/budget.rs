@@ -39,7 +39,7 @@ impl Budget {
     }
 
     /// Starts counting the memory of a room that is about to be loaded by the client address `opener`.
-    pub(super) fn share(&self, opener: Option<Arc<Usage>>) -> Share {
+    pub(super) fn new_share(&self, opener: Option<Arc<Usage>>) -> Share {
         let mut share = Share { used: self.used.clone(), opener, bytes: 0 };
         share.set(0);
         share

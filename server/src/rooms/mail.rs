@@ -130,7 +130,7 @@ impl Mail {
     /// The client address whose memory quota the room counts against, if this message causes the room to load.
     pub(super) fn opener(&self) -> Option<&Arc<Usage>> {
         match self {
-            Self::Command(command) => command.payer(),
+            Self::Command(command) => command.writer(),
             Self::Control(control) => control.opener(),
         }
     }
@@ -149,7 +149,7 @@ impl Command {
     }
 
     /// The client address whose write limit the command's events count against.
-    pub(super) fn payer(&self) -> Option<&Arc<Usage>> {
+    pub(super) fn writer(&self) -> Option<&Arc<Usage>> {
         let outbox = match self {
             Self::Request { request: Err(_) | Ok(Request::Ping | Request::Clocks), .. }
             | Self::BotMove(_)

@@ -59,7 +59,7 @@ impl Matchmaker {
                     outcome => return outcome.map(|((), handle)| handle),
                 }
             }
-            self.services.allow_new_room(&self.services.budget.share(None))?;
+            self.services.allow_new_room(&self.services.budget.new_share(None))?;
             allow_new_room.take().map_or(Ok(()), |allow| allow())?;
             *waiting = Some(self.next_room(&rules, *waiting).await?);
         }

@@ -46,7 +46,7 @@ pub(crate) async fn replay_for_client(
     reader: &Arc<Usage>,
     on_event: impl OnEvent,
 ) -> Result<(), Refusal> {
-    let mut share = services.budget.share(Some(reader.clone()));
+    let mut share = services.budget.new_share(Some(reader.clone()));
     let replayed = replay(room, services, &mut share, Some(reader), on_event).await?;
     replayed.whole(room, services)?.map(drop).ok_or_else(no_such_room)
 }
@@ -75,7 +75,8 @@ pub(crate) async fn replay_until_damage(
     services: &Services,
     on_event: impl OnEvent,
 ) -> Result<Replayed, Refusal> {
-    let replayed = replay(room, services, &mut services.budget.share(None), None, on_event).await?;
+    let replayed =
+        replay(room, services, &mut services.budget.new_share(None), None, on_event).await?;
     replayed.damage.as_ref().inspect(|damage| services.damage.report_room(room, damage));
     Ok(replayed)
 }

@@ -66,8 +66,8 @@ impl Clocks {
     }
 
     /// The time limit for one turn: `turn_ms`, or `first_turn_ms` in a free first turn if that is shorter.
-    pub(super) fn limit_ms(&self, is_free: bool) -> Option<u64> {
-        let first = self.control.first_turn_ms.filter(|_| is_free);
+    pub(super) fn limit_ms(&self, is_free_first_turn: bool) -> Option<u64> {
+        let first = self.control.first_turn_ms.filter(|_| is_free_first_turn);
         first.into_iter().chain(self.control.turn_ms).min().map(u64::from)
     }
 

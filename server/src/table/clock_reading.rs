@@ -92,8 +92,8 @@ impl Table {
             return ClockReading::default();
         };
         let have_moved = adjust(clocks, &mut left_ms);
-        let is_free = |seat| clocks.has_free_turn(seat) && !have_moved.contains(seat);
-        let next = phase.turn().map(|seat| Timer::unused(clocks, seat, is_free(seat)));
+        let is_free_first_turn = |seat| clocks.has_free_turn(seat) && !have_moved.contains(seat);
+        let next = phase.turn().map(|seat| Timer::unused(clocks, seat, is_free_first_turn(seat)));
         self.reading(Some(left_ms), next)
     }
 
@@ -121,7 +121,8 @@ impl Table {
         if let Some(timer) = timer {
             reading.turn_ms = timer.limit_left();
             reading.paused = !is_anyone_online && self.is_bot(timer.seat);
-            reading.running = (!reading.paused && !timer.is_free()).then_some(timer.seat);
+            reading.running =
+                (!reading.paused && !timer.is_free_first_turn()).then_some(timer.seat);
         }
         reading
     }

@@ -57,7 +57,7 @@ impl Table {
     fn time_out(&self, context: &Context<'_>) -> Option<Event> {
         let timer = self.expired_timer(context)?;
         let mut phase = self.game.preview_retire(timer.seat);
-        if timer.is_free() && phase.is_over() && !self.is_hosted() {
+        if timer.is_free_first_turn() && phase.is_over() && !self.is_hosted() {
             phase = Phase::Drawn { reason: DrawReason::Aborted };
         }
         let status = self.status_after_interruption(phase, context);

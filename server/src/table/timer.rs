@@ -27,9 +27,16 @@ pub(super) struct Timer {
 
 impl Timer {
     /// The timer of a turn that has used no time yet.
-    pub(super) fn unused(clocks: &Clocks, seat: Seat, is_free: bool) -> Self {
-        let clock = (!is_free).then_some(clocks.left_ms[index(seat)]);
-        Self { seat, clock, limit: clocks.limit_ms(is_free), lag: 0, used: 0, is_paused: false }
+    pub(super) fn unused(clocks: &Clocks, seat: Seat, is_free_first_turn: bool) -> Self {
+        let clock = (!is_free_first_turn).then_some(clocks.left_ms[index(seat)]);
+        Self {
+            seat,
+            clock,
+            limit: clocks.limit_ms(is_free_first_turn),
+            lag: 0,
+            used: 0,
+            is_paused: false,
+        }
     }
 
     /// How many milliseconds the turn may last before the player loses on time, including the lag allowance.
@@ -46,7 +53,7 @@ impl Timer {
         Self { used: self.used.saturating_sub(self.lag), ..self }
     }
 
-    pub(super) fn is_free(self) -> bool {
+    pub(super) fn is_free_first_turn(self) -> bool {
         self.clock.is_none()
     }
 

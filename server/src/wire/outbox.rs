@@ -265,7 +265,7 @@ impl Outbox {
     }
 
     /// Waits until a write has left frames unsent. Returns `None` once the outbox is closed.
-    pub(crate) async fn stalled(&self) -> Option<()> {
+    pub(crate) async fn wait_for_backlog(&self) -> Option<()> {
         poll_fn(|context| {
             let mut queue = self.queue.lock();
             if queue.closed || queue.stalled {

@@ -79,7 +79,7 @@ impl Address {
 
     /// Counts a frame or an HTTP request against the address's input rate: 1 unit, plus 1 for every 256
     /// bytes. Returns how long the connection must wait.
-    pub(crate) fn charge_input(&self, bytes: usize, received: Instant) -> Duration {
+    pub(crate) fn count_input(&self, bytes: usize, received: Instant) -> Duration {
         let Some(rate) = self.limits.input() else { return Duration::ZERO };
         let wait =
             self.input.lock().take_on_credit(1 + bytes as u64 / 256, rate, self.time.at(received));

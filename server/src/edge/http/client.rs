@@ -68,9 +68,9 @@ pub(super) async fn throttle(
     request: Request,
     next: Next,
 ) -> Response {
-    const MIN_CHARGE_BYTES: usize = 768;
+    const MIN_REQUEST_BYTES: usize = 768;
     let headers = request.headers().iter().map(|(name, value)| name.as_str().len() + value.len());
-    let wait = address.charge_input(MIN_CHARGE_BYTES.max(headers.sum()), Instant::now());
+    let wait = address.count_input(MIN_REQUEST_BYTES.max(headers.sum()), Instant::now());
     if !wait.is_zero() {
         tokio::time::sleep(wait).await;
     }

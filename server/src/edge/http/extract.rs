@@ -124,9 +124,9 @@ impl FromRequestParts<Arc<App>> for Writer {
         {
             return Err(banned().into());
         }
-        let debt = call.address.usage.charge_write(CHANGE_BYTES);
-        if !debt.is_zero() {
-            sleep(debt).await;
+        let throttle_delay = call.address.usage.count_write(CHANGE_BYTES);
+        if !throttle_delay.is_zero() {
+            sleep(throttle_delay).await;
         }
         Ok(Self(call))
     }

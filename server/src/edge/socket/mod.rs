@@ -97,7 +97,7 @@ impl Socket {
             let (unfinished, pause) = {
                 let Some(message) = next_message(frames, &mut backlog).await else { break };
                 let received = Instant::now();
-                let pause = address.charge_input(frames.get_mut().take_count(), received);
+                let pause = address.count_input(frames.get_mut().take_count(), received);
                 let allowed = count_request(app, &mut rate, &message, received);
                 let pause = if allowed.is_ok() { pause } else { pause.max(FLOOD_PAUSE) };
                 let unfinished = parse(&message).and_then(|mut request| {
@@ -195,12 +195,12 @@ impl Backlog<'_> {
     /// Waits until frames are queued, and sends some of them. Returns `None` once the outbox is closed.
     async fn send_some(&mut self) -> Option<()> {
         let outbox = self.outbox;
-        outbox.stalled().await?;
+        outbox.wait_for_backlog().await?;
         let send = async {
             if let Some(instant) = self.not_before {
                 sleep_until(instant).await;
             }
-            let wait = self.address.usage.charge_download(outbox.write_some().await);
+            let wait = self.address.usage.count_download(outbox.write_some().await);
             self.not_before = (!wait.is_zero()).then(|| Instant::now() + wait);
             yield_now().await;
         };

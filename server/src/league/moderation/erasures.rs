@@ -36,9 +36,9 @@ impl League {
         });
         let (names, games) = read.await?;
         if *viewer != Viewer::Host {
-            let debt = usage.write_delay();
-            usage.charge_write((1 + names) * OVERWRITE_BYTES);
-            tokio::time::sleep(debt).await;
+            let throttle_delay = usage.write_delay();
+            usage.count_write((1 + names) * OVERWRITE_BYTES);
+            tokio::time::sleep(throttle_delay).await;
         }
         let resign = |(_, game): (_, Game)| self.resign_game(&player, game.room);
         let resigning = stream::iter(games).for_each_concurrent(CONCURRENT_ROOMS, resign);

@@ -138,7 +138,7 @@ impl League {
         if !tournament.clone().apply(&Action::Enter { member: nameless, by_host })? {
             return Ok(());
         }
-        usage.charge_write(START_MARK_BYTES * tournament.spec.settings.rules.start().len());
+        usage.count_write(START_MARK_BYTES * tournament.spec.settings.rules.start().len());
         let asked = player.clone();
         let latest = self.index.client().read_stale(move |tx| tx.name(&asked)).await?;
         let name = name.or(latest).unwrap_or_else(|| format!("Player {}", &digest(&player)[..4]));

@@ -140,9 +140,9 @@ impl Audience {
     }
 
     /// Counts `bytes` against the write limits of the connected players' addresses, in equal shares.
-    pub(super) fn charge_players(&self, bytes: usize) {
+    pub(super) fn count_write_for_players(&self, bytes: usize) {
         for (_, outbox) in &self.players {
-            outbox.caller.usage.charge_write(bytes / self.players.len());
+            outbox.caller.usage.count_write(bytes / self.players.len());
         }
     }
 

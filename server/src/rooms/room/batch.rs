@@ -31,7 +31,7 @@ impl Room {
     pub(in crate::rooms) fn add_to_batch(&mut self, mail: Mail) {
         if self.memory.opener.is_none()
             && let Some(opener) = mail.opener()
-            && let Err(refusal) = self.charge_memory_to(opener)
+            && let Err(refusal) = self.count_memory_against(opener)
         {
             return mail.fail(MailError::Refused(refusal));
         }
@@ -42,7 +42,7 @@ impl Room {
     }
 
     /// Counts the room's memory against `opener`, the first client address to use a room that the server loaded.
-    fn charge_memory_to(&mut self, opener: &Arc<Usage>) -> Result<(), Refusal> {
+    fn count_memory_against(&mut self, opener: &Arc<Usage>) -> Result<(), Refusal> {
         self.memory.transfer_to(opener)?;
         self.publisher.opener = Some(opener.clone());
         Ok(())
@@ -90,34 +90,34 @@ impl Room {
     }
 
     fn plan(&mut self, now: Timestamp, can_store: bool) -> Plan<Box<Command>> {
-        let Self { services, delays, commands, payer, .. } = self;
+        let Self { services, delays, commands, last_writer, .. } = self;
         let audience = &self.publisher.audience;
         let environment = RoomEnvironment { services, audience, delays };
         let draft = Draft::of(&self.table, &mut self.draft);
         let mut planner =
             Planner::new(draft, environment.context(now), self.rates.clone(), can_store);
-        let mut charged_bytes = 0;
-        let mut charge = |payer: &Option<Arc<Usage>>, total_bytes: usize| {
-            let added = total_bytes - mem::replace(&mut charged_bytes, total_bytes);
-            if let Some(payer) = payer.as_ref().filter(|_| added > 0) {
-                payer.charge_write(added + APPEND_OVERHEAD);
+        let mut counted_bytes = 0;
+        let mut count = |last_writer: &Option<Arc<Usage>>, total_bytes: usize| {
+            let added = total_bytes - mem::replace(&mut counted_bytes, total_bytes);
+            if let Some(last_writer) = last_writer.as_ref().filter(|_| added > 0) {
+                last_writer.count_write(added + APPEND_OVERHEAD);
             }
         };
         while let Some(command) = commands.pop_front() {
-            if let Some(new) = command.payer()
-                && payer.as_ref().is_none_or(|payer| !Arc::ptr_eq(payer, new))
+            if let Some(new) = command.writer()
+                && last_writer.as_ref().is_none_or(|last_writer| !Arc::ptr_eq(last_writer, new))
             {
-                *payer = Some(new.clone());
+                *last_writer = Some(new.clone());
             }
             let is_last = commands.is_empty() && self.controls.is_empty();
             planner.add(command, is_last, |command| action_of(command, audience));
-            charge(payer, planner.bytes());
+            count(last_writer, planner.bytes());
             if planner.is_full() {
                 break;
             }
         }
         // Count the bytes of automatic events, such as time-outs, in case the batch had no commands.
-        charge(payer, planner.bytes());
+        count(last_writer, planner.bytes());
         planner.finish()
     }
 
@@ -128,7 +128,7 @@ impl Room {
     ) -> Result<(), AppendError> {
         if plan.lines.is_empty() {
             self.last_append_failed = false;
-            self.review_doubt(plan.at);
+            self.review_unread_entry(plan.at);
             return Ok(());
         }
         let draft = self.draft.as_deref().unwrap_or(&self.table);
@@ -180,7 +180,7 @@ impl Room {
             (AppendError::Refused, _) if self.table.seq() > Seq(0) || self.has_store_trouble() => {
                 self.last_append_failed = true;
             }
-            (AppendError::InDoubt, Some(_)) => self.start_doubt(0),
+            (AppendError::InDoubt, Some(_)) => self.suspect_unread_entry(0),
             (AppendError::Refused | AppendError::InDoubt, _) => {
                 self.ending = Some(Ending::OutOfSync);
             }
@@ -215,7 +215,13 @@ impl Room {
     pub(in crate::rooms) fn finish_batch(&mut self) {
         if self.table.has_bots() {
             let turn = self.table.bot_turn(&self.environment().context(self.now()));
-            self.bots.update(turn, &self.table, self.payer.as_ref(), &self.services, &self.mailbox);
+            self.bots.update(
+                turn,
+                &self.table,
+                self.last_writer.as_ref(),
+                &self.services,
+                &self.mailbox,
+            );
         } else {
             self.bots = Bots::Idle;
         }

@@ -32,12 +32,12 @@ pub(super) enum Bots {
 }
 
 impl Bots {
-    /// Cancels any outdated search, and starts one for `turn`. The search counts against the limits of `payer`.
+    /// Cancels any outdated search, and starts one for `turn`. The search counts against the limits of `last_writer`.
     pub(super) fn update(
         &mut self,
         turn: Option<BotTurn>,
         table: &Table,
-        payer: Option<&Arc<Usage>>,
+        last_writer: Option<&Arc<Usage>>,
         services: &Arc<Services>,
         mailbox: &WeakMailbox,
     ) {
@@ -46,9 +46,9 @@ impl Bots {
         }
         let Some(BotTurn { seat, level, time }) = turn else { return *self = Self::Idle };
         // Bots can keep playing without any request, so they also wait for the client address's write limit.
-        let debt = payer.map(|payer| payer.write_delay());
-        let delay = matches!(self, Self::Refused).then_some(RETRY_DELAY).max(debt);
-        let owner = payer.map_or(0, |payer| Arc::as_ptr(payer).addr());
+        let throttle_delay = last_writer.map(|last_writer| last_writer.write_delay());
+        let delay = matches!(self, Self::Refused).then_some(RETRY_DELAY).max(throttle_delay);
+        let owner = last_writer.map_or(0, |last_writer| Arc::as_ptr(last_writer).addr());
         let position = Position::of(table.game(), seat, &mut rand::rng());
         let (seen, services, mailbox) = (table.seq(), services.clone(), mailbox.clone());
         let task = async move {

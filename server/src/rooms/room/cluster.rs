@@ -10,7 +10,7 @@ use futures::{FutureExt, StreamExt, TryStreamExt};
 use inarow_protocol::Timestamp;
 use tokio::time::{Instant, sleep};
 
-use super::follower::{Doubt, Follower};
+use super::follower::{Follower, PossibleUnreadEntry};
 use super::state::{Ending, Room};
 use crate::rooms::mail::{Command, Control, MailError};
 use crate::rooms::replay::unreadable;
@@ -77,7 +77,8 @@ impl Room {
     pub(super) fn is_needed_by_other_nodes(&self) -> bool {
         self.follower.as_ref().is_some_and(|follower| {
             let this_node = follower.cluster.this_node();
-            follower.doubt.is_some() || self.table.nodes_of_players().any(|node| node == this_node)
+            follower.possible_unread.is_some()
+                || self.table.nodes_of_players().any(|node| node == this_node)
         })
     }
 
@@ -96,7 +97,7 @@ impl Room {
             || self.commands.iter().any(|command| self.needs_latest(command));
         if needs_latest || self.is_behind() {
             if let Err(error) = self.catch_up().await {
-                self.refuse_outsiders(&error);
+                self.refuse_newcomers(&error);
             }
             self.flush(None).await;
         }
@@ -122,7 +123,7 @@ impl Room {
     }
 
     /// Refuses joins, resignations and queries when the log cannot be read, since the room's state may be stale.
-    fn refuse_outsiders(&mut self, cause: &anyhow::Error) {
+    fn refuse_newcomers(&mut self, cause: &anyhow::Error) {
         let error = MailError::Refused(unreadable(&self.services, self.code, cause));
         let (outsiders, others) = self.commands.drain(..).partition(|it| is_from_outside(it));
         self.commands = others;
@@ -167,8 +168,10 @@ impl Room {
         if self.table.seq() > before || self.ending.is_some() {
             return Ok(());
         }
-        let conflicts = self.follower().doubt.map_or(0, |doubt| doubt.conflicts) + 1;
-        self.start_doubt(conflicts);
+        let conflicts =
+            self.follower().possible_unread.map_or(0, |possible_unread| possible_unread.conflicts)
+                + 1;
+        self.suspect_unread_entry(conflicts);
         self.catch_up().await?;
         if self.table.seq() > before {
             return Ok(());
@@ -181,16 +184,18 @@ impl Room {
         Ok(())
     }
 
-    pub(super) fn start_doubt(&mut self, conflicts: u32) {
+    pub(super) fn suspect_unread_entry(&mut self, conflicts: u32) {
         let until = self.services.time.now() + MAX_APPEND_DELAY;
-        self.follower().doubt = Some(Doubt { until, conflicts });
+        self.follower().possible_unread = Some(PossibleUnreadEntry { until, conflicts });
     }
 
     /// Stops waiting for a possibly stored entry once its deadline passes. A store outage restarts the wait.
-    pub(super) fn review_doubt(&mut self, now: Timestamp) {
-        match self.follower.as_ref().and_then(|follower| follower.doubt) {
-            Some(_) if !self.services.log.is_ready() => self.start_doubt(0),
-            Some(doubt) if now >= doubt.until => self.follower().doubt = None,
+    pub(super) fn review_unread_entry(&mut self, now: Timestamp) {
+        match self.follower.as_ref().and_then(|follower| follower.possible_unread) {
+            Some(_) if !self.services.log.is_ready() => self.suspect_unread_entry(0),
+            Some(possible_unread) if now >= possible_unread.until => {
+                self.follower().possible_unread = None
+            }
             _ => {}
         }
     }
@@ -198,7 +203,7 @@ impl Room {
     /// Clears any earlier append failure or unknown outcome, because a new entry has been appended or read.
     pub(super) fn note_in_sync(&mut self) {
         self.last_append_failed = false;
-        self.follower.iter_mut().for_each(|follower| follower.doubt = None);
+        self.follower.iter_mut().for_each(|follower| follower.possible_unread = None);
     }
 
     async fn apply_news(&mut self, news: anyhow::Result<FeedEntry>) -> anyhow::Result<()> {

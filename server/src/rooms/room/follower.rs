@@ -15,13 +15,13 @@ pub(super) struct Follower {
     pub(super) unread: Option<anyhow::Result<FeedEntry>>,
     /// The last event that `feed` reported ahead of the room's state. The room must read the log up to there.
     pub(super) announced: Seq,
-    pub(super) doubt: Option<Doubt>,
+    pub(super) possible_unread: Option<PossibleUnreadEntry>,
 }
 
 /// Records that the log may hold an entry that this node has not read: either this node's own append, whose
-/// outcome is unknown, or another node's conflicting append. Reading any new entry clears the doubt.
+/// outcome is unknown, or another node's conflicting append. Reading any new entry resets this.
 #[derive(Clone, Copy)]
-pub(super) struct Doubt {
+pub(super) struct PossibleUnreadEntry {
     /// If no new entry has appeared in the log by this time, the room concludes that none was stored.
     pub(super) until: Timestamp,
     /// How many of this node's appends have conflicted since the node last read a new entry.
@@ -30,6 +30,6 @@ pub(super) struct Doubt {
 
 impl Follower {
     pub(super) fn new(cluster: Arc<Cluster>, feed: EntryFeed) -> Self {
-        Self { cluster, feed, unread: None, announced: Seq(0), doubt: None }
+        Self { cluster, feed, unread: None, announced: Seq(0), possible_unread: None }
     }
 }

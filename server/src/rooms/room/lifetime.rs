@@ -40,7 +40,7 @@ impl Room {
         services: Arc<Services>,
         mailbox: WeakMailbox,
     ) -> Result<Box<Self>, Refusal> {
-        let mut memory = services.budget.share(opener.clone());
+        let mut memory = services.budget.new_share(opener.clone());
         // Subscribe to new entries before reading the log, so that an entry appended in between is not missed.
         let feed = services.log.follow(code).await.map_err(|e| unreadable(&services, code, &e))?;
         let last_erasure = services.archive.last_erasure();
@@ -62,7 +62,7 @@ impl Room {
         Ok(Box::new(Self {
             code,
             mailbox,
-            delays: Delays::on_loading(&table, &services.downtime.of_unloaded_rooms()),
+            delays: Delays::on_loading(&table, &services.downtime.when_memory_was_full()),
             table,
             draft: None,
             commands: VecDeque::new(),
@@ -72,7 +72,7 @@ impl Room {
             rates: Vec::new(),
             follower: follower.map(|(cluster, feed)| Follower::new(cluster, feed).into()),
             memory,
-            payer: None,
+            last_writer: None,
             idle_at: services.time.now() + services.room_idle,
             last_erasure,
             has_new_player: false,

@@ -59,7 +59,8 @@ impl Publisher {
         {
             let marks = outcome.moves.as_ref().map_or(0, Vec::len);
             let seats = usize::from(table.rules().players());
-            self.audience.charge_players(RECORD_BYTES + marks * MARK_BYTES + seats * SEAT_BYTES);
+            self.audience
+                .count_write_for_players(RECORD_BYTES + marks * MARK_BYTES + seats * SEAT_BYTES);
             self.services.archive.record(self.code, table.game_details(), outcome);
         }
         match &event.event {

@@ -35,7 +35,7 @@ pub(in crate::rooms) struct Room {
     pub(super) follower: Option<Box<Follower>>,
     pub(super) memory: Share,
     /// The client address that last acted in the room. Automatic events count against its write limit too.
-    pub(super) payer: Option<Arc<Usage>>,
+    pub(super) last_writer: Option<Arc<Usage>>,
     /// When the room will have been idle for `--room-idle`, unless another message arrives first.
     pub(super) idle_at: Timestamp,
     /// The value of `Archive::last_erasure` when the room last checked for players whose data was erased.
@@ -69,6 +69,7 @@ impl Room {
 
     /// Whether the room's last append to the log failed, or has an unknown outcome.
     pub(super) fn has_store_trouble(&self) -> bool {
-        self.last_append_failed || self.follower.as_ref().is_some_and(|it| it.doubt.is_some())
+        self.last_append_failed
+            || self.follower.as_ref().is_some_and(|it| it.possible_unread.is_some())
     }
 }
