@@ -29,7 +29,7 @@ pub(super) struct Board {
     marks_per_turn: usize,
     /// Set only in renju: the side that plays black, and the referee that finds black's forbidden moves.
     renju: Option<(Side, Referee)>,
-    points: Vec<PointInfo>,
+    points: Vec<CellInfo>,
     marks: Vec<Option<Side>>,
     windows: Vec<Window>,
     /// The points of all windows (possible winning lines) in one flat list, `length` points per window.
@@ -45,7 +45,7 @@ pub(super) struct Board {
 }
 
 /// The data about one cell that does not change during a search.
-struct PointInfo {
+struct CellInfo {
     cell: Cell,
     /// Under gravity, the point below, which must be filled first.
     below: Option<Point>,
@@ -59,6 +59,7 @@ struct PointInfo {
     key: u64,
 }
 
+/// A straight run of cells as long as a winning line, with counts of the marks in it.
 #[derive(Clone, Copy, Default)]
 struct Window {
     /// The side that marked this window first. Undo never changes the owner, except by emptying the window.
@@ -91,10 +92,10 @@ impl Board {
             let below =
                 position.gravity.then(|| points.get(&neighbour(seen.cell, (1, 0))).copied());
             let below = below.flatten();
-            // With gravity, skip an empty cell if the empty cells below it were not copied: no mark can reach it.
+            // With gravity, skip an empty cell that no mark can reach, because the cell below it was left out.
             if seen.side.is_some() || seen.is_open || below.is_some() {
                 points.insert(seen.cell, infos.len());
-                infos.push(PointInfo {
+                infos.push(CellInfo {
                     cell: seen.cell,
                     below,
                     side_by_parity: position.side_by_parity(seen.cell),
@@ -121,7 +122,7 @@ impl Board {
             key: 0,
             threats: Vec::new(),
         };
-        board.build_windows(&points, position.exact || position.black.is_some());
+        board.list_possible_winning_lines(&points, position.exact || position.black.is_some());
         for seen in &position.cells {
             if let Some(side) = seen.side {
                 board.place(points[&seen.cell], side);
@@ -131,7 +132,7 @@ impl Board {
         board
     }
 
-    fn build_windows(&mut self, points: &HashMap<Cell, Point>, exact: bool) {
+    fn list_possible_winning_lines(&mut self, points: &HashMap<Cell, Point>, exact: bool) {
         let mut line = Vec::new();
         for (first, (down, right)) in (0..self.points.len()).flat_map(|p| AXES.map(|a| (p, a))) {
             let first = self.points[first].cell;
@@ -151,7 +152,7 @@ impl Board {
                 }
                 self.window_points.extend(window_points);
                 self.windows.push(Window { end_neighbours, ..Window::default() });
-                self.update_window(id);
+                self.rescore_possible_line(id);
             }
         }
     }
@@ -160,12 +161,13 @@ impl Board {
         self.points.len()
     }
 
+    /// Counts the empty cells.
     pub(super) fn empty_points(&self) -> usize {
         self.marks.iter().filter(|mark| mark.is_none()).count()
     }
 
     pub(super) fn open_points(&self) -> impl Iterator<Item = Point> {
-        (0..self.len()).filter(|&point| self.is_open(point))
+        (0..self.len()).filter(|&point| self.can_mark(point))
     }
 
     /// Returns `points` without any that renju forbids, or may forbid, to `side`.
@@ -185,7 +187,7 @@ impl Board {
         let mut best = Vec::with_capacity(count + 1);
         let mut floor = -1;
         for (point, &priority) in self.priority.iter().enumerate() {
-            if priority > floor && self.is_open(point) {
+            if priority > floor && self.can_mark(point) {
                 best.insert(best.partition_point(|&other| self.priority[other] >= priority), point);
                 best.truncate(count);
                 floor = best.get(count - 1).map_or(floor, |&last| self.priority[last]);
@@ -194,6 +196,7 @@ impl Board {
         best
     }
 
+    /// Yields the winning lines that some side could complete in one turn.
     pub(super) fn threats(&self) -> impl Iterator<Item = Threat> {
         self.threats.iter().filter_map(|&window| {
             let Window { owner, value, .. } = self.windows[window];
@@ -205,7 +208,8 @@ impl Board {
 
     /// Returns the playable points that complete or block a threat, best first.
     pub(super) fn points_to_fill(&self, threat: Threat) -> Vec<Point> {
-        let mut points: Vec<_> = self.missing(threat.window).filter(|&p| self.is_open(p)).collect();
+        let mut points: Vec<_> =
+            self.missing(threat.window).filter(|&p| self.can_mark(p)).collect();
         points.sort_by_key(|&point| Reverse(self.priority[point]));
         points
     }
@@ -223,7 +227,7 @@ impl Board {
         })
     }
 
-    fn is_open(&self, point: Point) -> bool {
+    fn can_mark(&self, point: Point) -> bool {
         self.marks[point].is_none()
             && self.points[point].below.is_none_or(|below| self.marks[below].is_some())
     }
@@ -251,6 +255,7 @@ impl Board {
         threats
     }
 
+    /// Removes the mark at `point`. `threats` is the value that [`Self::place`] returned for that mark.
     pub(super) fn take_back(&mut self, point: Point, threats: usize) {
         let side = self.marks[point].take().expect("only a mark can be taken back");
         for &id in &self.points[point].windows {
@@ -268,20 +273,20 @@ impl Board {
         self.update_totals(point, side, -1);
     }
 
-    /// Updates the hash, score and windows after a mark is placed (`change` is 1) or removed (-1).
+    /// Updates the board's hash and scores after a mark is placed (`change` is 1) or removed (-1).
     fn update_totals(&mut self, point: Point, side: Side, change: i32) {
         let place = &self.points[point];
         self.key ^= place.key.wrapping_mul(2 * u64::from(side.0) + 1).rotate_left(side.0.into());
-        self.score += change * self.sign(side) * place.noise;
+        self.score += change * self.score_sign_for(side) * place.noise;
         for index in 0..self.points[point].windows.len() {
-            self.update_window(self.points[point].windows[index]);
+            self.rescore_possible_line(self.points[point].windows[index]);
         }
         for index in 0..self.points[point].adjacent_windows.len() {
-            self.update_window(self.points[point].adjacent_windows[index]);
+            self.rescore_possible_line(self.points[point].adjacent_windows[index]);
         }
     }
 
-    fn update_window(&mut self, id: usize) {
+    fn rescore_possible_line(&mut self, id: usize) {
         let old = self.windows[id];
         // In renju, only black needs exactly five in a row. White also wins with a longer line.
         let is_exact = || self.renju.as_ref().is_none_or(|(black, _)| Some(*black) == old.owner);
@@ -291,7 +296,7 @@ impl Board {
         let (value, sign) = match old.owner {
             None => (1, 0),
             Some(_) if old.opposing > 0 || is_spoiled() => (0, 0),
-            Some(owner) => (self.value(id), self.sign(owner)),
+            Some(owner) => (self.value(id), self.score_sign_for(owner)),
         };
         if value != old.value {
             for &point in &self.window_points[id * self.length..][..self.length] {
@@ -325,7 +330,7 @@ impl Board {
         2 + base * halves / if missing == 1 { 1 } else { 2 }
     }
 
-    fn sign(&self, side: Side) -> i32 {
+    fn score_sign_for(&self, side: Side) -> i32 {
         if side == self.us { 1 } else { -1 }
     }
 }

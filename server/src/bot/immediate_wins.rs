@@ -22,16 +22,16 @@ pub(super) struct ImmediateWins {
 }
 
 impl ImmediateWins {
-    /// `order` lists the sides in order of play, starting with the bot's.
+    /// Finds the cells that win at once. `order` lists the sides in order of play, starting with the bot's.
     pub(super) fn find(game: &Game, order: &[Side]) -> Self {
-        let wins = winning_cells(game, order);
+        let wins = find_winning_cells(game, order);
         let win_for = |side| wins.iter().find(|win| win.0 == side).map(|win| win.1);
         let mut opponents = order.iter().copied().filter(|&side| side != order[0]);
         Self { win: win_for(order[0]), block: opponents.find_map(win_for) }
     }
 }
 
-fn winning_cells(game: &Game, order: &[Side]) -> Vec<(Side, Cell)> {
+fn find_winning_cells(game: &Game, order: &[Side]) -> Vec<(Side, Cell)> {
     let round = order.len() * usize::from(game.rules().marks_per_turn());
     let mut steps = 0..MAX_CELLS_WALKED;
     let mut wins = Vec::new();

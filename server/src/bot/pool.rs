@@ -25,24 +25,24 @@ type Work = Box<dyn FnOnce(&mut dyn FnMut() -> bool) -> Play + Send>;
 pub(crate) type Owner = usize;
 
 /// A pool of threads for bots' searches. Dropping the pool ends the threads.
-pub(crate) struct Pool(Arc<Shared>);
+pub(crate) struct Pool(Arc<PoolState>);
 
-struct Shared {
+struct PoolState {
     threads: usize,
-    queue: Mutex<Queue>,
+    queue: Mutex<JobQueue>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct Queue {
+struct JobQueue {
     /// Each owner's waiting jobs, sorted by deadline and then arrival. Owners are served in the map's order.
-    jobs: LinkedHashMap<Owner, BTreeMap<(Instant, u64), Job>>,
+    jobs: LinkedHashMap<Owner, BTreeMap<(Instant, u64), SearchJob>>,
     jobs_queued: u64,
     is_closed: bool,
 }
 
-impl Queue {
-    fn push(&mut self, owner: Owner, due: Instant, job: Job) {
+impl JobQueue {
+    fn push_job(&mut self, owner: Owner, due: Instant, job: SearchJob) {
         self.jobs_queued += 1;
         // Avoid `LinkedHashMap::entry`, because it would move an already waiting owner to the back of the queue.
         if !self.jobs.contains_key(&owner) {
@@ -51,7 +51,7 @@ impl Queue {
         self.jobs[&owner].insert((due, self.jobs_queued), job);
     }
 
-    fn pop(&mut self) -> Option<(Owner, Instant, Job)> {
+    fn pop_next_job(&mut self) -> Option<(Owner, Instant, SearchJob)> {
         let (owner, mut own) = self.jobs.pop_front()?;
         let ((due, _), job) = own.pop_first()?;
         if !own.is_empty() {
@@ -61,7 +61,7 @@ impl Queue {
     }
 }
 
-struct Job {
+struct SearchJob {
     work: Work,
     answer: oneshot::Sender<Play>,
 }
@@ -71,10 +71,12 @@ impl Pool {
     pub(crate) fn new(threads: Option<NonZeroUsize>) -> Self {
         let half_the_cores = || thread::available_parallelism().map_or(1, |n| n.get().div_ceil(2));
         let threads = threads.map_or_else(half_the_cores, NonZeroUsize::get);
-        let shared = Arc::new(Shared { threads, queue: Mutex::default(), changed: Condvar::new() });
+        let shared =
+            Arc::new(PoolState { threads, queue: Mutex::default(), changed: Condvar::new() });
         for _ in 0..threads {
             let shared = shared.clone();
-            let thread = thread::Builder::new().name("bot".into()).spawn(move || shared.run_jobs());
+            let thread =
+                thread::Builder::new().name("bot".into()).spawn(move || shared.run_queued_jobs());
             thread.expect("a server that is starting can start a thread");
         }
         Self(shared)
@@ -89,7 +91,7 @@ impl Pool {
         work: impl FnOnce(&mut dyn FnMut() -> bool) -> Play + Send + 'static,
     ) -> oneshot::Receiver<Play> {
         let (answer, outcome) = oneshot::channel();
-        self.0.queue.lock().push(owner, due, Job { work: Box::new(work), answer });
+        self.0.queue.lock().push_job(owner, due, SearchJob { work: Box::new(work), answer });
         self.0.changed.notify_one();
         outcome
     }
@@ -102,10 +104,10 @@ impl Drop for Pool {
     }
 }
 
-impl Shared {
-    fn run_jobs(&self) {
+impl PoolState {
+    fn run_queued_jobs(&self) {
         lower_priority();
-        while let Some((owner, due, Job { work, answer })) = self.next_job() {
+        while let Some((owner, due, SearchJob { work, answer })) = self.wait_for_next_job() {
             if answer.is_canceled() {
                 continue;
             }
@@ -118,10 +120,10 @@ impl Shared {
         }
     }
 
-    fn next_job(&self) -> Option<(Owner, Instant, Job)> {
+    fn wait_for_next_job(&self) -> Option<(Owner, Instant, SearchJob)> {
         let mut queue = self.queue.lock();
         self.changed.wait_while(&mut queue, |queue| queue.jobs.is_empty() && !queue.is_closed);
-        queue.pop()
+        queue.pop_next_job()
     }
 
     /// When a running job must stop, so that the queued jobs can also finish on time.
@@ -154,7 +156,7 @@ mod tests {
 
     use super::*;
 
-    fn mark(row: u32) -> Play {
+    fn mark_in_row(row: u32) -> Play {
         Play::Mark((row, 0).into())
     }
 
@@ -168,49 +170,50 @@ mod tests {
             while !should_stop() {
                 std::thread::yield_now();
             }
-            mark(row)
+            mark_in_row(row)
         }
     }
 
-    fn distant() -> Instant {
+    fn far_deadline() -> Instant {
         Instant::now() + Duration::from_secs(3600)
     }
 
     #[tokio::test]
-    async fn a_job_that_is_due_cuts_a_long_one_short_and_passes_the_queue() {
+    async fn an_urgent_job_stops_a_long_job_and_runs_before_queued_jobs() {
         let (pool, (begun, order)) = (Pool::new(1.try_into().ok()), mpsc::channel());
-        let long = pool.run(0, distant(), endless(begun.clone(), 1));
+        let long = pool.run(0, far_deadline(), endless(begun.clone(), 1));
         assert_eq!(order.recv(), Ok(1));
-        let mut queued = pool.run(0, distant(), endless(begun.clone(), 2));
-        assert_eq!(pool.run(0, Instant::now(), endless(begun, 3)).await.unwrap(), mark(3));
-        assert_eq!(long.await.unwrap(), mark(1));
+        let mut queued = pool.run(0, far_deadline(), endless(begun.clone(), 2));
+        assert_eq!(pool.run(0, Instant::now(), endless(begun, 3)).await.unwrap(), mark_in_row(3));
+        assert_eq!(long.await.unwrap(), mark_in_row(1));
         assert_eq!([order.recv(), order.recv()], [Ok(3), Ok(2)]);
         assert_eq!((&mut queued).now_or_never(), None);
     }
 
     #[tokio::test]
-    async fn a_thread_outlives_work_that_panics_or_is_called_off() {
+    async fn a_thread_survives_a_job_that_panics_or_is_cancelled() {
         let (pool, (begun, order)) = (Pool::new(1.try_into().ok()), mpsc::channel());
-        assert!(pool.run(0, distant(), |_| panic!("on cue")).await.is_err());
-        let unwanted = pool.run(0, distant(), endless(begun, 1));
+        assert!(pool.run(0, far_deadline(), |_| panic!("on cue")).await.is_err());
+        let unwanted = pool.run(0, far_deadline(), endless(begun, 1));
         assert_eq!(order.recv(), Ok(1));
         drop(unwanted);
-        assert!(pool.run(0, distant(), |_| mark(0)).await.is_ok());
+        assert!(pool.run(0, far_deadline(), |_| mark_in_row(0)).await.is_ok());
     }
 
     #[tokio::test]
-    async fn one_owners_crowd_delays_another_owner_by_one_job() {
+    async fn many_jobs_from_one_client_delay_another_client_by_only_one_job() {
         let (pool, (begun, order)) = (Pool::new(1.try_into().ok()), mpsc::channel());
         let (go_on, held) = mpsc::channel();
         let has_begun = begun.clone();
-        let holding = pool
-            .run(1, distant(), move |_| has_begun.send(0).map(|()| held.recv().unwrap()).unwrap());
+        let holding = pool.run(1, far_deadline(), move |_| {
+            has_begun.send(0).map(|()| held.recv().unwrap()).unwrap()
+        });
         assert_eq!(order.recv(), Ok(0));
         let _crowd = Vec::from_iter(
             (0..500).map(|_| pool.run(1, Instant::now(), endless(begun.clone(), 1))),
         );
-        let _other = pool.run(2, distant(), endless(begun, 2));
-        go_on.send(mark(0)).unwrap();
+        let _other = pool.run(2, far_deadline(), endless(begun, 2));
+        go_on.send(mark_in_row(0)).unwrap();
         holding.await.unwrap();
         assert!(order.iter().take(2).any(|owner| owner == 2));
     }

@@ -27,6 +27,7 @@ pub(super) enum TurnKind {
     Choose,
 }
 
+/// A size-limited copy of a game, from which a bot chooses its move.
 pub(crate) struct Position {
     pub(super) kind: TurnKind,
     /// The cells that were copied for the bot, ordered from the bottom row up.
@@ -119,7 +120,7 @@ impl Position {
             order,
             marks_per_turn: rules.marks_per_turn().into(),
             marks_left: marks_left.unwrap_or(1).min(rules.marks_per_turn()).into(),
-            empty_cells: area(rules) - game.mark_count() as u64,
+            empty_cells: board_cell_count(rules) - game.mark_count() as u64,
             immediate_wins,
         })
     }
@@ -140,7 +141,7 @@ impl Position {
     }
 }
 
-fn area(rules: &Rules) -> u64 {
+fn board_cell_count(rules: &Rules) -> u64 {
     u64::from(rules.rows()) * u64::from(rules.cols())
 }
 
@@ -152,7 +153,7 @@ fn visible_cells(
 ) -> Vec<VisibleCell> {
     let rules = game.rules();
     let mut tiles = Vec::new();
-    for tile in centres.into_iter().flat_map(|centre| tiles_near(rules, centre, reach)) {
+    for tile in centres.into_iter().flat_map(|centre| board_tiles_near(rules, centre, reach)) {
         if tiles.len() == MAX_TILES {
             break;
         }
@@ -177,7 +178,7 @@ fn visible_cells(
     cells
 }
 
-fn tiles_near(rules: &Rules, centre: Cell, reach: u32) -> impl Iterator<Item = (u32, u32)> {
+fn board_tiles_near(rules: &Rules, centre: Cell, reach: u32) -> impl Iterator<Item = (u32, u32)> {
     let near = |at: u32, edge: u32| {
         at.saturating_sub(reach) / TILE_SIZE..=at.saturating_add(reach).min(edge - 1) / TILE_SIZE
     };
@@ -187,7 +188,7 @@ fn tiles_near(rules: &Rules, centre: Cell, reach: u32) -> impl Iterator<Item = (
 
 /// Looks for a playable cell, starting at a random place on the board.
 fn find_open_cell(game: &Game, rng: &mut impl Rng) -> Option<Cell> {
-    let (area, cols) = (area(game.rules()), u64::from(game.rules().cols()));
+    let (area, cols) = (board_cell_count(game.rules()), u64::from(game.rules().cols()));
     let start = rng.random_range(0..area);
     (start..start + MAX_PROBES)
         .map(|index| Cell { row: (index % area / cols) as u32, col: (index % cols) as u32 })

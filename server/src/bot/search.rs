@@ -33,7 +33,7 @@ struct Transposition {
     best: Point,
 }
 
-struct Stopped;
+struct OutOfTime;
 
 impl<'a> Search<'a> {
     pub(super) fn new(
@@ -55,7 +55,7 @@ impl<'a> Search<'a> {
 
     /// Searches deeper and deeper until time runs out, and returns the last completed search's best move.
     pub(super) fn best_move(&mut self, max_depth: usize) -> Option<Point> {
-        let moves = self.moves(0, self.threat_to_block(0));
+        let moves = self.moves_to_try(0, self.threat_to_block(0));
         // In renju, black may be forbidden to play on every blocking cell. Black must then play elsewhere.
         let Some(&(mut best)) = moves.first() else {
             return self.candidates(0, MOVES_PER_NODE).first().copied();
@@ -95,8 +95,8 @@ impl<'a> Search<'a> {
     }
 
     /// Returns the bot's score by alpha-beta search. A score outside `low..high` is only a bound.
-    fn score(&mut self, ply: usize, depth: usize, low: i32, high: i32) -> Result<i32, Stopped> {
-        self.count_work()?;
+    fn score(&mut self, ply: usize, depth: usize, low: i32, high: i32) -> Result<i32, OutOfTime> {
+        self.stop_search_if_asked()?;
         let (side, _) = self.position.turn(ply);
         let is_ours = side == self.position.order[0];
         if let Some(win) = self.win(ply) {
@@ -118,7 +118,7 @@ impl<'a> Search<'a> {
             Some(Transposition { at_most, .. }) if at_most <= low => return Ok(at_most),
             _ => {}
         }
-        let mut moves = self.moves(ply, threat);
+        let mut moves = self.moves_to_try(ply, threat);
         if let Some(index) = known.and_then(|known| moves.iter().position(|&p| p == known.best)) {
             moves[..=index].rotate_right(1);
         }
@@ -157,7 +157,7 @@ impl<'a> Search<'a> {
         Ok(best_score)
     }
 
-    fn moves(&mut self, ply: usize, threat: Option<Threat>) -> Vec<Point> {
+    fn moves_to_try(&mut self, ply: usize, threat: Option<Threat>) -> Vec<Point> {
         match threat {
             Some(threat) => {
                 self.board.allowed(self.position.turn(ply).0, self.board.points_to_fill(threat))
@@ -187,12 +187,12 @@ impl<'a> Search<'a> {
         soon.min_by_key(|&(wait, threat)| (wait, threat.cost)).map(|(_, threat)| threat)
     }
 
-    fn count_work(&mut self) -> Result<(), Stopped> {
+    fn stop_search_if_asked(&mut self) -> Result<(), OutOfTime> {
         self.work += self.board.len();
         if self.work < WORK_PER_POLL {
             return Ok(());
         }
         self.work = 0;
-        if (self.should_stop)() { Err(Stopped) } else { Ok(()) }
+        if (self.should_stop)() { Err(OutOfTime) } else { Ok(()) }
     }
 }

@@ -42,7 +42,7 @@ pub(crate) enum Viewer {
 }
 
 impl Viewer {
-    /// Whether the viewer is `player` or the host.
+    /// Whether the request came from `player`, or from the API key's holder.
     pub(crate) fn can_act_for(&self, player: &PlayerId) -> bool {
         matches!(self, Self::Player(own) if own == player) || *self == Self::Host
     }

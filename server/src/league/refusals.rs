@@ -2,6 +2,7 @@
 
 use inarow_protocol::{ErrorCode, Refusal, Why};
 
+/// Logs a storage error, and returns the "archive unavailable" error to send to the client.
 pub(super) fn unavailable(error: anyhow::Error) -> Refusal {
     // Log at debug level, because every failing request gets here, and the cause has already been logged.
     tracing::debug!("cannot use the archive: {error:#}");

@@ -23,7 +23,7 @@ use crate::store::MAX_APPEND_DELAY;
 use crate::table::stored::{self, StoredEvent};
 use crate::table::{Outcome, Table};
 
-const CONCURRENT_CHECKS: usize = 16;
+const MAX_CHECKS_AT_ONCE: usize = 16;
 const PAGE_SIZE: usize = 500;
 const PEER_POLL_INTERVAL: Duration = Duration::from_millis(250);
 const RETRY_DELAY: Duration = Duration::from_secs(2);
@@ -40,7 +40,7 @@ impl League {
         let check = async |room| {
             schedule.retry_if_failed(room, self.archive_ended_games(room).await.is_err())
         };
-        due.for_each_concurrent(CONCURRENT_CHECKS, check).await;
+        due.for_each_concurrent(MAX_CHECKS_AT_ONCE, check).await;
     }
 
     /// Schedules a check of the games that have no record yet: at start-up, and whenever a cluster node dies.
@@ -79,7 +79,7 @@ impl League {
                 }
                 at.filter(|_| at != open.running_at).map(|at| (open.game.id, at))
             };
-            let found = stream::iter(page).map(examine).buffer_unordered(CONCURRENT_CHECKS);
+            let found = stream::iter(page).map(examine).buffer_unordered(MAX_CHECKS_AT_ONCE);
             let found: Vec<_> = found.collect().await;
             self.index.cache_running_at(found.into_iter().flatten().collect()).await?;
         }
@@ -200,7 +200,7 @@ impl League {
         self.registrar.write_record(game, outcome).await
     }
 
-    /// Deletes a room at the host's request. If the deletion fails partway, repeating the request completes it.
+    /// Deletes a room for the API key's holder. If the deletion fails partway, a repeated request completes it.
     pub(crate) async fn close_room(&self, room: RoomCode) -> Result<(), Refusal> {
         // A read error does not count as a missing room, so that a room with a damaged log can be deleted too.
         let is_gone = matches!(self.services.log.last_line(room).await, Ok(None))
@@ -217,7 +217,7 @@ impl League {
     pub(crate) async fn expire_rooms(&self) -> Result<(), Refusal> {
         let Services { log, time, .. } = &*self.services;
         loop {
-            // Sync before listing expired rooms, because a player could move in one during a later wait.
+            // Wait for the index first. Waiting after listing the expired rooms would let a player move in one.
             self.index.internal().sync().await?;
             let rooms = log.past_retention(time.now(), &|room| self.registry.is_loaded(room)).await;
             if rooms.is_empty() {
@@ -237,13 +237,13 @@ impl League {
         });
         let (idle, busy): (Vec<_>, _) =
             with_games.await?.into_iter().partition(|it| it.1.is_empty());
-        self.delete_logs(&Vec::from_iter(idle.into_iter().map(|(room, _)| room))).await?;
+        self.delete_room_logs(&Vec::from_iter(idle.into_iter().map(|(room, _)| room))).await?;
         for (room, games) in busy {
             // Disconnect the players first, so that no game ends after the log is read.
             self.registry.close_deleted(room);
             let _ = self.archive_ended_games(room).await;
             let (Replayed { table, .. }, mut found) = self.replay_games(room, &games).await?;
-            self.delete_logs(&[room]).await?;
+            self.delete_room_logs(&[room]).await?;
             // If a step below fails, this scheduled check still records the room's games.
             self.registrar.schedule.add_in(room, Duration::from_secs(1));
             for game in games {
@@ -256,7 +256,7 @@ impl League {
         Ok(())
     }
 
-    async fn delete_logs(&self, rooms: &[RoomCode]) -> Result<(), Refusal> {
+    async fn delete_room_logs(&self, rooms: &[RoomCode]) -> Result<(), Refusal> {
         self.services.log.delete(rooms).await.map_err(unavailable)?;
         rooms.iter().for_each(|room| self.registry.close_deleted(*room));
         Ok(())

@@ -11,6 +11,7 @@ use crate::league::refusals::bad_field;
 /// The letter for each coordinate in SGF. `h8` uses only the lower-case ones.
 const LETTERS: &[u8; 52] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
+/// A file format in which a game can be exported.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Export {
     Sgf,
@@ -42,10 +43,10 @@ impl Export {
 
     /// Writes the game in this format, or refuses if the format cannot represent it.
     pub(crate) fn write(self, record: &GameRecord) -> Result<String, Refusal> {
-        let text = TwoColourGame::of(record).and_then(|game| match self {
-            Self::Sgf => game.sgf(),
-            Self::Psq => game.psq(),
-            Self::H8 => game.h8(),
+        let text = TwoColourGame::from_record(record).and_then(|game| match self {
+            Self::Sgf => game.to_sgf(),
+            Self::Psq => game.to_piskvork_psq(),
+            Self::H8 => game.to_h8_notation(),
         });
         text.map_err(|cause| {
             let problem = format_args!("{} cannot hold this game: {cause}", self.name());
@@ -65,7 +66,7 @@ struct TwoColourGame<'a> {
 }
 
 impl<'a> TwoColourGame<'a> {
-    fn of(record: &'a GameRecord) -> Result<Self, &'static str> {
+    fn from_record(record: &'a GameRecord) -> Result<Self, &'static str> {
         if record.players.iter().map(|player| player.side).max() != Some(Side(2)) {
             return Err("it does not have two sides");
         }
@@ -91,23 +92,23 @@ impl<'a> TwoColourGame<'a> {
         }
     }
 
-    fn psq(&self) -> Exported {
+    fn to_piskvork_psq(&self) -> Exported {
         let rules = &self.record.rules;
         let line = |Cell { row, col }| format!("{},{},0\r\n", col + 1, row + 1);
         let marks: String = self.alternating()?.map(line).collect();
         Ok(format!("Piskvorky {}x{}, 0:0, 0\r\n{marks}-1\r\n", rules.cols(), rules.rows()))
     }
 
-    fn h8(&self) -> Exported {
+    fn to_h8_notation(&self) -> Exported {
         let rules = &self.record.rules;
         if rules.cols() > 26 {
             return Err("it has more than 26 columns");
         }
-        let name = |Cell { row, col }| format!("{}{}", letter(col), rules.rows() - row);
+        let name = |Cell { row, col }| format!("{}{}", axis_letter(col), rules.rows() - row);
         Ok(self.alternating()?.map(name).collect())
     }
 
-    fn sgf(&self) -> Exported {
+    fn to_sgf(&self) -> Exported {
         let rules = &self.record.rules;
         let size = match (rules.cols(), rules.rows()) {
             (53.., _) | (_, 53..) => return Err("its board is larger than 52×52"),
@@ -115,11 +116,12 @@ impl<'a> TwoColourGame<'a> {
             (cols, rows) => format!("{cols}:{rows}"),
         };
         let rule = rules.gomocup_rule().map_or_else(String::new, |rule| format!("RU[{rule}]"));
-        let (black, white, result) = (self.names(true), self.names(false), self.result());
+        let (black, white, result) = (self.names(true), self.names(false), self.sgf_result_text());
         let mut text =
             format!("(;FF[4]GM[4]CA[UTF-8]SZ[{size}]{rule}PB[{black}]PW[{white}]RE[{result}]");
         for (Cell { row, col }, is_black) in self.stones() {
-            let _ = write!(text, ";{}[{}{}]", colour(is_black), letter(col), letter(row));
+            let _ =
+                write!(text, ";{}[{}{}]", sgf_colour(is_black), axis_letter(col), axis_letter(row));
         }
         Ok(text + ")")
     }
@@ -131,7 +133,7 @@ impl<'a> TwoColourGame<'a> {
         names.replace('\\', r"\\").replace(']', r"\]").replace(';', ",")
     }
 
-    fn result(&self) -> String {
+    fn sgf_result_text(&self) -> String {
         let Phase::Won { winner, reason, .. } = self.record.status.phase else {
             let is_void = self.record.status.phase == Phase::Drawn { reason: DrawReason::Aborted };
             return if is_void { "Void" } else { "0" }.into();
@@ -146,14 +148,14 @@ impl<'a> TwoColourGame<'a> {
             _ if all_lost_by(RetireReason::Timeout) => "T",
             _ => "F",
         };
-        format!("{}+{how}", colour(winner == self.black))
+        format!("{}+{how}", sgf_colour(winner == self.black))
     }
 }
 
-fn letter(coordinate: u32) -> char {
+fn axis_letter(coordinate: u32) -> char {
     LETTERS[coordinate as usize].into()
 }
 
-fn colour(is_black: bool) -> char {
+fn sgf_colour(is_black: bool) -> char {
     if is_black { 'B' } else { 'W' }
 }

@@ -18,6 +18,7 @@ use crate::settings::keys::Secret;
 use crate::settings::limits::plain_text;
 use crate::table::{Hosting, Invitee, Setup, playable_rules};
 
+/// How long invited players have by default to join a room that was created for them.
 pub(crate) const DEFAULT_START_WITHIN_MS: u32 = 10 * 60 * 1000;
 const MAX_TAG_CHARS: u32 = 128;
 
@@ -32,7 +33,7 @@ fn token(key: &Secret, room: RoomCode, seat: Seat) -> Token {
     Token(hmac_hex(key, &format!("seat {seat} of {room}")))
 }
 
-fn check_seats(seats: &[HostedSeat], rules: &Rules) -> Result<(), Refusal> {
+fn validate_requested_seats(seats: &[HostedSeat], rules: &Rules) -> Result<(), Refusal> {
     let mut seen = HashSet::new();
     let repeated = seats.iter().flat_map(|seat| &seat.player).find(|id| !seen.insert(*id));
     if seats.len() != usize::from(rules.players()) {
@@ -49,6 +50,7 @@ fn check_seats(seats: &[HostedSeat], rules: &Rules) -> Result<(), Refusal> {
 }
 
 impl League {
+    /// Creates a room with reserved seats for the API key's holder, and returns each seat's token.
     pub(crate) async fn host_room(
         &self,
         key: &Secret,
@@ -57,7 +59,7 @@ impl League {
     ) -> Result<HostedRoom, Failure> {
         let spec = request.rules.clone().unwrap_or_default().undo(UndoRule::Off);
         let rules = playable_rules(spec, self.services.limits.max_marks)?;
-        check_seats(&request.seats, &rules)?;
+        validate_requested_seats(&request.seats, &rules)?;
         for HostedSeat { name, .. } in &mut request.seats {
             let clean = |name: &str| plain_text("seats.name", name, self.services.limits.max_name);
             *name = name.as_deref().map_or(Ok(None), clean)?;

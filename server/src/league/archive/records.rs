@@ -1,4 +1,4 @@
-//! Serves game records, the host's feed of ended games, and each player's profile, games and rooms.
+//! Serves game records, the feed of all ended games, and each player's profile, games and rooms.
 //!
 //! Every query waits for the index to catch up with the ledger, so a record seen on one node is visible on all.
 
@@ -23,7 +23,7 @@ use crate::table::stored::StoredEvent;
 use crate::table::{Outcome, Table};
 
 const FEED_PAGE_SIZE: usize = 50;
-const PLAYER_PAGE_SIZE: usize = 20;
+const PLAYER_GAMES_PER_PAGE: usize = 20;
 
 /// Parses a cursor into the feed of ended games. A result of `None` means the start of the feed.
 fn parse_cursor(text: Option<&str>) -> Result<Option<FeedCursor>, Refusal> {
@@ -35,14 +35,15 @@ fn parse_cursor(text: Option<&str>) -> Result<Option<FeedCursor>, Refusal> {
     Ok(Some(FeedCursor { number, id, nonce: parts.next().unwrap_or_default().into() }))
 }
 
-fn format_cursor(cursor: Option<&FeedCursor>) -> String {
+fn format_feed_cursor(cursor: Option<&FeedCursor>) -> String {
     let Some(FeedCursor { number, id, nonce }) = cursor else { return "0".into() };
     if nonce.is_empty() { format!("{number}-{id}") } else { format!("{number}-{id}-{nonce}") }
 }
 
 impl League {
+    /// Returns an ended game's record, with only the fields that `viewer` may see.
     pub(crate) async fn record(&self, id: GameId, viewer: &Viewer) -> Result<GameRecord, Refusal> {
-        let (game, outcome) = self.stored_record(id).await?.ok_or_else(|| not_found("game"))?;
+        let (game, outcome) = self.read_ended_game(id).await?.ok_or_else(|| not_found("game"))?;
         let viewer = viewer.clone();
         self.index.client().read(move |tx| response::from_ledger(tx, game, outcome, &viewer)).await
     }
@@ -78,6 +79,7 @@ impl League {
         Ok(self.index.client().read(|tx| response::with_ratings(record, tx)).await?)
     }
 
+    /// Returns the games that ended after the cursor `after`. If there are none yet, waits up to `wait` for one.
     pub(crate) async fn feed(
         &self,
         after: Option<&str>,
@@ -100,12 +102,12 @@ impl League {
                 return Err(Refusal::of_field(ErrorCode::Conflict, "after", problem));
             };
             if !rows.is_empty() || timeout_at(deadline, changes.changed()).await.is_err() {
-                let next = Some(format_cursor(rows.last().or(cursor.as_ref())));
+                let next = Some(format_feed_cursor(rows.last().or(cursor.as_ref())));
                 let mut games =
                     self.records(rows.iter().map(|row| row.id).collect(), &Viewer::Host).await?;
                 for game in &mut games {
                     game.cursor =
-                        Some(format_cursor(rows.iter().find(|row| Some(row.id) == game.id)));
+                        Some(format_feed_cursor(rows.iter().find(|row| Some(row.id) == game.id)));
                 }
                 return Ok(GamesPage { games, next });
             }
@@ -131,11 +133,11 @@ impl League {
         let before = page_start("before", before)?;
         let shows_private = viewer.can_act_for(&player);
         let read = self.index.client().read(move |tx| {
-            let page = |_| tx.records_of(&player, shows_private, before, PLAYER_PAGE_SIZE + 1);
+            let page = |_| tx.records_of(&player, shows_private, before, PLAYER_GAMES_PER_PAGE + 1);
             tx.name(&player)?.map(page).transpose()
         });
         let rows = read.await?.ok_or_else(|| not_found("player"))?;
-        let (ids, next) = into_page(rows, PLAYER_PAGE_SIZE);
+        let (ids, next) = into_page(rows, PLAYER_GAMES_PER_PAGE);
         let mut games = self.records(ids, viewer).await?;
         games.iter_mut().for_each(|game| game.moves = None);
         Ok(GamesPage { games, next })
@@ -149,8 +151,8 @@ impl League {
     ) -> Result<PlayerRoomsPage, Refusal> {
         let before = page_start("after", after)?;
         let read = self.index.client().read(move |tx| {
-            let rows = tx.open_games_of(&player, before, PLAYER_PAGE_SIZE + 1)?;
-            let (mut games, next) = into_page(rows, PLAYER_PAGE_SIZE);
+            let rows = tx.open_games_of(&player, before, PLAYER_GAMES_PER_PAGE + 1)?;
+            let (mut games, next) = into_page(rows, PLAYER_GAMES_PER_PAGE);
             // List each room once. A room briefly has two unrecorded games if the first has just ended or
             // failed to start.
             games.dedup_by_key(|game| game.room);
@@ -171,7 +173,7 @@ impl League {
         ids: Vec<GameId>,
         viewer: &Viewer,
     ) -> Result<Vec<GameRecord>, Refusal> {
-        let found = try_join_all(ids.into_iter().map(|id| self.stored_record(id))).await?;
+        let found = try_join_all(ids.into_iter().map(|id| self.read_ended_game(id))).await?;
         let viewer = viewer.clone();
         let read = self.index.client().read_stale(move |tx| {
             let build = |(game, outcome)| response::from_ledger(tx, game, outcome, &viewer);
@@ -180,7 +182,7 @@ impl League {
         read.await
     }
 
-    async fn stored_record(&self, id: GameId) -> Result<Option<(Game, Outcome)>, Refusal> {
+    async fn read_ended_game(&self, id: GameId) -> Result<Option<(Game, Outcome)>, Refusal> {
         Ok(match self.index.client().fact(&record_key(id)).await? {
             Some(Fact::Recorded { game, outcome, .. }) => Some((game, outcome)),
             _ => None,

@@ -19,6 +19,7 @@ use crate::league::refusals::not_found;
 use crate::rooms::Archive;
 use crate::table::{Account, GameDetails, Outcome};
 
+/// Writes each game to the ledger (the permanent store) when it starts and when it ends.
 #[derive(Clone)]
 pub(crate) struct Registrar {
     index: Arc<Index>,
@@ -27,7 +28,7 @@ pub(crate) struct Registrar {
     record_writes: TaskTracker,
 }
 
-/// Refers to the ledger entry (alias) that stores a player's id and name.
+/// Refers to the ledger entry that stores a player's id and name.
 pub(crate) struct Alias {
     pub(crate) key: String,
     /// False if the player has too many names to store another. `key` then refers to their last used name.
@@ -84,7 +85,7 @@ impl Registrar {
                 let digest = digest(&player);
                 (Participant::Alias(self.alias(&player, name, since).await?.key), Some(digest))
             }
-            // The player's data was erased. A key that was never stored is displayed as an erased player.
+            // For an erased player, use a key with no stored name. Responses show such a key as an erased player.
             _ => (Participant::Alias(random_key("alias")), None),
         })
     }
@@ -120,7 +121,7 @@ impl Registrar {
         })
     }
 
-    async fn record_ending(
+    async fn store_game_result(
         &self,
         room: RoomCode,
         game: GameDetails,
@@ -147,13 +148,13 @@ impl Archive for Registrar {
         game: &GameDetails,
     ) -> Result<(), Refusal> {
         let id = game.id.expect("only a game with an id is archived");
-        // Skip a game that the host created, if it was already registered when its room was opened.
+        // A game created with the API key may have been registered already, when its room was opened.
         let is_open = self.index.internal().read_stale(move |tx| Ok(tx.open_game(id)?.is_some()));
         if game.is_hosted && is_open.await.unwrap_or(false) {
             return Ok(());
         }
         let mut key = game_key(id);
-        // A damaged entry cannot be overwritten, so use a second key. Otherwise the round would wait forever.
+        // If a tournament game's registration is damaged, use a second key so that its round can go on.
         if game.tournament.is_some() && self.index.internal().is_damaged(&key).await? {
             key += ".again";
         }
@@ -161,10 +162,11 @@ impl Archive for Registrar {
         self.index.write(&key, &Fact::Registered { game }).await
     }
 
+    /// Stores an ended game's result in a background task.
     fn record(&self, room: RoomCode, game: GameDetails, outcome: Outcome) {
         let this = self.clone();
         self.record_writes.spawn(async move {
-            if let Err(refusal) = this.record_ending(room, game, outcome).await {
+            if let Err(refusal) = this.store_game_result(room, game, outcome).await {
                 tracing::warn!("cannot record a game of room {room} yet: {refusal}");
                 this.schedule.add_in(room, Duration::ZERO);
             }
@@ -175,6 +177,7 @@ impl Archive for Registrar {
         self.schedule.add(room, at);
     }
 
+    /// Returns the period of the index's latest rebuild, during which it answered no queries.
     fn downtime(&self) -> Span {
         self.index.rebuild_period()
     }
@@ -183,6 +186,7 @@ impl Archive for Registrar {
         self.index.restrictions().bans_player(player)
     }
 
+    /// Returns the ledger position of the latest erasure of a player's data.
     fn last_erasure(&self) -> u64 {
         self.index.restrictions().last_erasure
     }

@@ -10,6 +10,7 @@ use crate::league::model::facts::{Game, Participant};
 use crate::league::model::glicko::{counts, pool_name};
 use crate::table::{Account, ERASED_NAME, GameDetails, Outcome};
 
+/// Lists a stored game's players for an HTTP response, looking up their names in `people`.
 pub(super) fn players_of(game: &Game, people: &PeopleByAlias) -> Vec<RecordedPlayer> {
     let player = |(seat, entrant): (_, &Participant)| {
         let side = game.rules.side_of(seat).expect("the seats are the rules' seats");
@@ -69,7 +70,7 @@ pub(super) fn from_log(
     hide_private_fields(viewer, record, game.public)
 }
 
-fn score(player: &RecordedPlayer, outcome: &Outcome) -> Option<f64> {
+fn points_scored_by(player: &RecordedPlayer, outcome: &Outcome) -> Option<f64> {
     match outcome.status.phase {
         _ if outcome.is_aborted() => None,
         _ if player.retired.is_some() => Some(0.0),
@@ -83,7 +84,7 @@ fn base_record(rules: Rules, mut players: Vec<RecordedPlayer>, outcome: Outcome)
     for player in &mut players {
         player.retired = outcome.retirement(player.seat);
         player.side = outcome.side_of(player.seat, &rules).unwrap_or(player.side);
-        player.score = Some(score(player, &outcome));
+        player.score = Some(points_scored_by(player, &outcome));
     }
     GameRecord {
         id: None,
@@ -120,7 +121,7 @@ pub(super) fn with_ratings(
     Ok(record)
 }
 
-/// Removes the fields that only the host and the game's own players may see.
+/// Removes the fields that only the API key's holder and the game's own players may see.
 fn hide_private_fields(viewer: &Viewer, record: GameRecord, is_public: bool) -> GameRecord {
     let mut players = record.players.iter().filter_map(|entry| entry.player.as_ref()?.as_ref());
     if *viewer == Viewer::Host || players.any(|player| viewer.can_act_for(player)) {

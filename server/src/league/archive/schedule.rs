@@ -34,6 +34,7 @@ impl Schedule {
         self.due.lock().insert((at, room));
     }
 
+    /// Schedules a check of `room` for ended games, `wait` from now.
     pub(super) fn add_in(&self, room: RoomCode, wait: Duration) {
         self.add(room, self.time.now() + wait);
     }

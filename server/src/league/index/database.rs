@@ -68,7 +68,7 @@ impl Database {
                 db.query_one("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
             ensure!(verdict == "ok", "{}", verdict.replace('\n', " "));
         }
-        Self::with_writer(db, &file.path).map(Some)
+        Self::from_write_connection(db, &file.path).map(Some)
     }
 
     /// Creates an empty index, replacing whatever `file` holds. Blocks the thread.
@@ -85,10 +85,10 @@ impl Database {
             tx.0.pragma_update(None, "user_version", VERSION)?;
             tx.start_building(now)
         })?;
-        Self::with_writer(db, &file.path)
+        Self::from_write_connection(db, &file.path)
     }
 
-    fn with_writer(writer: Connection, path: &Path) -> Result<(Self, Progress)> {
+    fn from_write_connection(writer: Connection, path: &Path) -> Result<(Self, Progress)> {
         // Up to 16 MB of cache, so that a large commit writes each page once.
         writer.execute_batch("PRAGMA journal_mode = WAL; PRAGMA cache_size = -16000")?;
         let readers = [connect(path)?, connect(path)?];
@@ -106,22 +106,22 @@ impl Database {
         queue: ReadQueue,
         query: impl FnOnce(&IndexTransaction<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.run(&self.readers[queue as usize], |db| in_transaction(db, query)).await
+        self.run_noting_damage(&self.readers[queue as usize], |db| in_transaction(db, query)).await
     }
 
     pub(super) async fn write<T: Send + 'static>(
         &self,
         change: impl FnOnce(&IndexTransaction<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.run(&self.writer, |db| in_transaction(db, change)).await
+        self.run_noting_damage(&self.writer, |db| in_transaction(db, change)).await
     }
 
     /// Empties the write-ahead log, which holds old copies of pages. Returns `false` if a reader blocks it.
     pub(super) async fn truncate_wal(&self) -> Result<bool> {
-        self.run(&self.writer, |db| Ok(truncate_wal(db)?)).await
+        self.run_noting_damage(&self.writer, |db| Ok(truncate_wal(db)?)).await
     }
 
-    async fn run<T: Send + 'static>(
+    async fn run_noting_damage<T: Send + 'static>(
         &self,
         connection: &Blocking<Connection>,
         work: impl FnOnce(&mut Connection) -> Result<T> + Send + 'static,

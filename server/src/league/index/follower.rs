@@ -31,12 +31,13 @@ const REPLICA_RETRIES: ConstantBuilder =
 
 /// Ledger entries in order, each with its parsed form. The parsed form is `None` if the entry is damaged.
 type FactBatch = Vec<(StoredFact, Option<Fact>)>;
-/// A callback for each room that the host deletes.
+/// A callback for each room that the API key's holder deletes.
 type OnClosed<'a> = &'a (dyn Fn(RoomCode) + Sync);
 
 impl Index {
+    /// Loads the bans and erasures, and then updates the index for up to `START_TIMEOUT`.
     pub(super) async fn start(&self) -> Result<()> {
-        self.load_restrictions().await?;
+        self.load_bans_and_erasures().await?;
         let deadline = Instant::now() + START_TIMEOUT;
         loop {
             match self.apply_next_batch(&|_| ()).await {
@@ -79,20 +80,20 @@ impl Index {
         }
     }
 
-    /// Applies the next batch of facts, and returns whether the index has reached the ledger's end.
+    /// Applies the next batch of ledger entries, and returns whether the index has reached the ledger's end.
     async fn apply_next_batch(&self, on_closed: OnClosed<'_>) -> Result<bool> {
         let end = self.ledger.end().await?;
         // Apply bans and erasures first, so that they are enforced even if the index's file cannot be opened.
         let restricted = self.restrictions().last_fact;
         let mut facts = self.read(restricted, end).await?;
-        self.update_restrictions(&facts, on_closed);
+        self.apply_bans_erasures_and_closures(&facts, on_closed);
         let database = self.usable_database(end).await?;
         let applied = self.progress().last_fact;
         if applied != restricted {
-            facts = self.read_many(applied, end).await?;
+            facts = self.read_ledger_pages(applied, end).await?;
         }
         if !facts.is_empty() || self.progress().has_pending_cleanups {
-            self.commit_facts(&database, facts).await?;
+            self.commit_ledger_entries(&database, facts).await?;
         }
         let Progress { last_fact, built_from, built_until, .. } = self.progress();
         if last_fact >= end && built_until.is_none() {
@@ -122,7 +123,7 @@ impl Index {
             .collect()
     }
 
-    async fn read_many(&self, after: FactNumber, end: FactNumber) -> Result<FactBatch> {
+    async fn read_ledger_pages(&self, after: FactNumber, end: FactNumber) -> Result<FactBatch> {
         let mut facts = FactBatch::new();
         for _ in 0..READS_PER_COMMIT {
             let reached = facts.last().map_or(after, |(last, _)| last.number);
@@ -139,14 +140,14 @@ impl Index {
         Ok(fact)
     }
 
-    async fn load_restrictions(&self) -> Result<()> {
+    async fn load_bans_and_erasures(&self) -> Result<()> {
         let end = self.ledger.end().await?;
         *self.restrictions.write() = Restrictions::load(&*self.ledger, end, &self.damage).await?;
         self.progress.send_modify(|_| ());
         Ok(())
     }
 
-    fn update_restrictions(&self, facts: &FactBatch, on_closed: OnClosed<'_>) {
+    fn apply_bans_erasures_and_closures(&self, facts: &FactBatch, on_closed: OnClosed<'_>) {
         for (stored, fact) in facts {
             match fact {
                 Some(Fact::Closed { room }) => on_closed(*room),
@@ -160,7 +161,7 @@ impl Index {
         }
     }
 
-    async fn commit_facts(&self, database: &Database, facts: FactBatch) -> Result<()> {
+    async fn commit_ledger_entries(&self, database: &Database, facts: FactBatch) -> Result<()> {
         let cache = self.tournament_cache.clone();
         let apply = move |tx: &IndexTransaction<'_>| {
             let cached = |id| cache.lock().get(id).ok().map(|cached| cached.tournament);
@@ -191,15 +192,15 @@ impl Index {
         let (database, progress) = match self.database() {
             Ok(database) => match database.damage.get() {
                 Some(cause) => {
-                    self.damage.report_index(&self.name(), cause);
+                    self.damage.report_index(&self.log_label(), cause);
                     self.create_database().await?
                 }
                 None if self.progress().last_fact <= end => return Ok(database),
-                // Keep a valid index that is ahead of `end`, which can be stale during a leader election.
+                // Keep a valid index that is ahead of the ledger, as it can seem during a leader election.
                 None if self.matches_ledger(&self.progress()).await? => return Ok(database),
                 // The index does not match the ledger, so a backup was restored while this node ran.
                 None => {
-                    self.load_restrictions().await?;
+                    self.load_bans_and_erasures().await?;
                     self.open_database().await?
                 }
             },
@@ -229,8 +230,8 @@ impl Index {
                 database.close().await;
             }
             Ok(None) => {}
-            Err(error) if is_damage(&error) => self.damage.report_index(&self.name(), &error),
-            Err(error) => return Err(error.context(format!("cannot open {}", self.name()))),
+            Err(error) if is_damage(&error) => self.damage.report_index(&self.log_label(), &error),
+            Err(error) => return Err(error.context(format!("cannot open {}", self.log_label()))),
         }
         self.create_database().await
     }
@@ -242,10 +243,10 @@ impl Index {
         self.close_database().await;
         let file = self.file.clone();
         let created = spawn_blocking(move || Database::create(file.as_deref(), since)).await?;
-        created.with_context(|| format!("cannot create {}", self.name()))
+        created.with_context(|| format!("cannot create {}", self.log_label()))
     }
 
-    fn name(&self) -> String {
+    fn log_label(&self) -> String {
         let name = |file: &Arc<super::IndexFile>| format!("the index {}", file.path.display());
         self.file.as_ref().map_or_else(|| "the temporary index".into(), name)
     }

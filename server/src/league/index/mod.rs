@@ -38,6 +38,7 @@ const SYNC_TIMEOUT: Duration = Duration::from_secs(5);
 /// The most ledger calls in flight for clients, so that they cannot delay the server's own calls.
 const MAX_CLIENT_CALLS: usize = 8;
 
+/// Writes entries to the ledger, and answers queries about them from a local SQLite file.
 pub(crate) struct Index {
     ledger: Arc<dyn Ledger>,
     /// The index's SQLite file. `None` if the index uses a temporary file.
@@ -105,6 +106,7 @@ impl Index {
         Reader { index: self, queue: ReadQueue::Internal }
     }
 
+    /// Returns the current bans and the list of erased players.
     pub(crate) fn restrictions(&self) -> RwLockReadGuard<'_, Restrictions> {
         self.restrictions.read()
     }
@@ -165,6 +167,7 @@ impl Index {
         self.database.lock().clone().context("the index is not open")
     }
 
+    /// Wakes the background task that applies new ledger entries to the index.
     fn wake_follower(&self) {
         self.sync_target.send_modify(|_| ());
     }

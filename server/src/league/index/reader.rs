@@ -11,6 +11,7 @@ use crate::league::model::facts::Fact;
 use crate::league::refusals::{not_found, unavailable};
 use crate::store::ledger::FactNumber;
 
+/// A handle for reading the ledger and its index, either for a client or for the server's own work.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     pub(super) index: &'a Index,

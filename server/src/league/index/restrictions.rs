@@ -15,6 +15,7 @@ use crate::league::refusals::bad_field;
 use crate::store::ledger::{FactNumber, Ledger};
 use crate::wire::caller::Caller;
 
+/// The banned players and addresses, and the players whose data has been erased.
 #[derive(Default)]
 pub(crate) struct Restrictions {
     bans: BTreeMap<FactNumber, Ban>,
@@ -31,7 +32,7 @@ pub(crate) struct Restrictions {
     pub(crate) last_erasure: FactNumber,
 }
 
-fn parse_digest(digest: &str) -> Option<u128> {
+fn parse_player_id_hash(digest: &str) -> Option<u128> {
     u128::from_str_radix(digest, 16).ok()
 }
 
@@ -62,9 +63,10 @@ impl Restrictions {
         Ok(restrictions)
     }
 
+    /// Applies a ledger entry if it is a ban, an unban or the erasure of a player's data.
     pub(super) fn apply(&mut self, number: FactNumber, fact: &Fact) {
         match fact {
-            Fact::Banned { ban } => self.ban(number, ban),
+            Fact::Banned { ban } => self.add_ban(number, ban),
             Fact::Unbanned { ban } => {
                 let lifted = match ban {
                     Ban::Player(player) => self.players.remove(player),
@@ -75,7 +77,7 @@ impl Restrictions {
                 lifted.and_then(|number| self.bans.remove(&number));
             }
             Fact::Erased { digest, .. } => {
-                let Some(digest) = parse_digest(digest) else { return };
+                let Some(digest) = parse_player_id_hash(digest) else { return };
                 let until = self.erased.entry(digest).or_default();
                 *until = fact.erased_until().max(*until);
                 self.last_erasure = self.last_erasure.max(number);
@@ -84,7 +86,7 @@ impl Restrictions {
         }
     }
 
-    fn ban(&mut self, number: FactNumber, ban: &Ban) {
+    fn add_ban(&mut self, number: FactNumber, ban: &Ban) {
         let first = match ban {
             Ban::Player(player) => self.players.entry(player.clone()).or_insert(number),
             Ban::Address(text) => {
@@ -110,7 +112,7 @@ impl Restrictions {
         self.players.contains_key(player.as_str())
     }
 
-    fn bans_address(&self, ip: IpAddr) -> bool {
+    fn is_address_banned(&self, ip: IpAddr) -> bool {
         let ip = ip.to_canonical();
         let mut networks =
             self.prefix_lengths.iter().filter_map(|length| IpNet::new(ip, *length).ok());
@@ -118,13 +120,13 @@ impl Restrictions {
     }
 
     pub(crate) fn bans(&self, ip: IpAddr, player: Option<&PlayerId>) -> bool {
-        self.bans_address(ip) || player.is_some_and(|player| self.bans_player(player))
+        self.is_address_banned(ip) || player.is_some_and(|player| self.bans_player(player))
     }
 
     /// Whether the connection's address, or any player who is using the connection, is banned.
     pub(crate) fn bans_caller(&self, caller: &Caller) -> bool {
         let players = caller.players.lock();
-        self.bans_address(caller.ip)
+        self.is_address_banned(caller.ip)
             || players
                 .signed_in
                 .iter()
@@ -134,7 +136,7 @@ impl Restrictions {
 
     /// Whether an erasure of `player`'s data covers a seat that they took at time `since`.
     pub(crate) fn is_erased(&self, player: &PlayerId, since: Timestamp) -> bool {
-        let until = || self.erased.get(&parse_digest(&digest(player))?);
+        let until = || self.erased.get(&parse_player_id_hash(&digest(player))?);
         !self.erased.is_empty() && until().is_some_and(|until| since <= *until)
     }
 
@@ -142,7 +144,7 @@ impl Restrictions {
         self.is_erased(player, FOREVER)
     }
 
-    /// Returns an error for `field` if `player` is an erased guest, so that the host cannot store that id again.
+    /// Returns an error for `field` if `player` is an erased guest, so that the id is never stored again.
     pub(crate) fn refuse_erased(&self, field: &str, player: &PlayerId) -> Result<(), Refusal> {
         if !self.is_erased_permanently(player) {
             return Ok(());

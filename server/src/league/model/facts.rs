@@ -20,6 +20,7 @@ pub(crate) const ERASED: &str = "erased";
 /// The cut-off time of a permanent erasure of a player's data: later than any real time.
 pub(crate) const FOREVER: Timestamp = Timestamp(i64::MAX as u64);
 
+/// An entry in the ledger, the ordered list that stores the data that outlives a room.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[expect(clippy::large_enum_variant, reason = "the large one is the usual one")]
@@ -76,7 +77,7 @@ pub(crate) enum Fact {
     /// Removes the records of an erased player's one-player games. Feed cursors that point at them stay valid.
     Purged {
         alias: String,
-        /// The ledger number of the `Erased` entry, used to detect renumbering by `inarow migrate`.
+        /// The position of the player's erasure in the ledger. Reveals whether `inarow migrate` renumbered it.
         erasure: FactNumber,
         records: Vec<FeedCursor>,
     },
@@ -84,7 +85,7 @@ pub(crate) enum Fact {
     Scrubbed {
         erasures: Vec<String>,
     },
-    /// The host has deleted this room.
+    /// The API key's holder has deleted this room.
     Closed {
         room: RoomCode,
     },
@@ -108,7 +109,7 @@ pub(crate) enum Ban {
     Address(String),
 }
 
-/// A game record's position in the feed, which lists ended games for the host.
+/// A game's position in the feed of ended games, which the API key's holder reads page by page.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FeedCursor {
     #[serde(rename = "position")]
@@ -149,10 +150,11 @@ pub(crate) struct Game {
     pub(crate) hosted: Option<bool>,
 }
 
+/// A player in a stored game: an identified player, an anonymous person or a bot.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Participant {
-    /// An identified player, given as the ledger key of the [`Fact::Alias`] that holds their id and name.
+    /// A player with an id. Holds the key of the ledger entry that stores that id and the player's name.
     Alias(String),
     /// The display name of an anonymous person, who presented no credential.
     Name(String),
@@ -163,6 +165,7 @@ pub(crate) enum Participant {
 }
 
 impl Game {
+    /// Yields the ledger keys under which the players' ids and names are stored.
     pub(crate) fn aliases(&self) -> impl Iterator<Item = &str> {
         self.players.iter().filter_map(|entrant| match entrant {
             Participant::Alias(alias) => Some(alias.as_str()),
@@ -175,9 +178,9 @@ impl Game {
         self.public || self.rules.rated() || self.tournament.is_some()
     }
 
-    /// Returns the ledger key of the player's name, if this is a one-player game that the host did not open.
+    /// Returns the ledger key of the player's name, if this is a one-player game not created with the API key.
     pub(crate) fn solo_player_alias(&self) -> Option<&str> {
-        // Old entries lack `hosted`, so guess: a hosted room never allows undo, and has events before its game.
+        // For old entries, guess whether the API key created the room: it has earlier events and no undo.
         let may_be_hosted = self.rules.undo() == UndoRule::Off && self.after > Seq(0);
         match &self.players[..] {
             [Participant::Alias(alias)] if !self.hosted.unwrap_or(may_be_hosted) => Some(alias),
@@ -186,10 +189,12 @@ impl Game {
     }
 }
 
+/// Returns the ledger key under which a game is registered before it starts.
 pub(crate) fn game_key(id: GameId) -> String {
     format!("game.{id}")
 }
 
+/// Returns the ledger key under which an ended game's result is stored.
 pub(crate) fn record_key(id: GameId) -> String {
     format!("record.{id}")
 }
@@ -251,7 +256,7 @@ mod tests {
 
     use super::*;
 
-    /// Numbers each `Fact` variant. A new variant must be added here, and the test below checks for samples.
+    /// Gives each kind of ledger entry a number, so that a test can check that every kind has a sample.
     fn number_of(fact: &Fact) -> usize {
         match fact {
             Fact::Tournament { action, .. } => match action {
@@ -287,7 +292,7 @@ mod tests {
     }
 
     #[test]
-    fn the_samples_have_every_kind_of_fact_and_each_is_read_whole() {
+    fn every_kind_of_ledger_entry_has_a_sample_that_round_trips() {
         let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
         let id = "0".repeat(24);
         let unreleased = [
@@ -306,7 +311,7 @@ mod tests {
     }
 
     #[test]
-    fn a_fact_of_an_unknown_type_is_told_from_a_damaged_one() {
+    fn parsing_distinguishes_unknown_entry_types_from_damaged_entries() {
         let read = |body: String| {
             let stored = StoredFact { number: 1, key: "a.b".into(), body: body.into() };
             Fact::parse(&stored).map(|fact| fact.is_some()).ok()

@@ -13,7 +13,7 @@ use crate::table::Outcome;
 
 const MIN_DEVIATION: f64 = 45.0;
 const MAX_DEVIATION: f64 = 350.0;
-const CONFIG: Glicko2Config = Glicko2Config { tau: 0.5, convergence_tolerance: 0.000_001 };
+const GLICKO_CONFIG: Glicko2Config = Glicko2Config { tau: 0.5, convergence_tolerance: 0.000_001 };
 /// The length of a Glicko rating period. Each full period without a game raises a player's rating deviation.
 const IDLE_PERIOD: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
@@ -61,14 +61,14 @@ pub(crate) fn rate(before: &[Rating], rules: &Rules, outcome: &Outcome) -> Optio
         Vec::from_iter(rules.seats().zip(before.iter().map(|rating| rating.decayed_to(at))));
     let after = |(&(seat, own), rating): (_, &Rating)| {
         let result = |&(other, theirs)| Some((theirs, score(seat, other, rules, outcome)?));
-        let glicko = update(own, &Vec::from_iter(seats.iter().filter_map(result)));
+        let glicko = updated_rating(own, &Vec::from_iter(seats.iter().filter_map(result)));
         Rating { glicko, games: rating.games + 1, at: at.max(rating.at) }
     };
     Some(seats.iter().zip(before).map(after).collect())
 }
 
-fn update(own: Glicko2Rating, results: &[(Glicko2Rating, Outcomes)]) -> Glicko2Rating {
-    let new = glicko2_rating_period(&own, results, &CONFIG);
+fn updated_rating(own: Glicko2Rating, results: &[(Glicko2Rating, Outcomes)]) -> Glicko2Rating {
+    let new = glicko2_rating_period(&own, results, &GLICKO_CONFIG);
     // Keep the old rating if the result is not finite. A huge rating gap causes a division by zero.
     if !(new.rating + new.deviation + new.volatility).is_finite() {
         return own;
@@ -89,7 +89,7 @@ fn score(seat: Seat, other: Seat, rules: &Rules, outcome: &Outcome) -> Option<Ou
     }
 }
 
-/// The presets whose rating pools use the preset's name. Adding one would rename its pool, losing its ratings.
+/// The presets whose ratings are stored under the preset's name. Add none: its existing ratings would be lost.
 const NAMED_POOLS: [Preset; 7] = [
     Preset::TicTacToe,
     Preset::Gomoku,
@@ -126,7 +126,7 @@ mod tests {
 
     use super::*;
 
-    fn rules(spec: Value) -> Rules {
+    fn rules_from_json(spec: Value) -> Rules {
         Rules::new(serde_json::from_value(spec).unwrap()).unwrap()
     }
 
@@ -153,7 +153,7 @@ mod tests {
     fn the_worked_example_comes_out() {
         let before = [(1500.0, 200.0), (1400.0, 30.0), (1550.0, 100.0), (1700.0, 300.0)]
             .map(|(r, d)| rating(r, d));
-        let rules = rules(json!({"players": 4, "teams": [[1], [2], [3, 4]]}));
+        let rules = rules_from_json(json!({"players": 4, "teams": [[1], [2], [3, 4]]}));
         let after =
             rate(&before, &rules, &outcome(won_by(3), json!([null, "timeout", null, null])))
                 .unwrap();
@@ -164,9 +164,9 @@ mod tests {
     }
 
     #[test]
-    fn staying_beats_going_out_and_two_losers_are_not_compared() {
+    fn remaining_players_beat_eliminated_ones_and_two_losers_are_not_compared() {
         use Outcomes::{DRAW, LOSS, WIN};
-        let rules = rules(json!({"players": 5, "teams": [[1, 2], [3], [4], [5]]}));
+        let rules = rules_from_json(json!({"players": 5, "teams": [[1, 2], [3], [4], [5]]}));
         let retired = json!([null, "resigned", null, null, "timeout"]);
         for (status, seat, expected) in [
             (won_by(1), 1, [None, None, Some(WIN), Some(WIN), Some(WIN)]),
@@ -201,7 +201,7 @@ mod tests {
     }
 
     #[test]
-    fn ratings_stay_numbers_however_far_apart() {
+    fn ratings_stay_finite_however_far_apart() {
         for (gap, winner) in [5e3, 1e4, 1e6].into_iter().flat_map(|gap| [(gap, 1), (gap, 2)]) {
             let before = [rating(gap, 45.0), rating(0.0, 45.0)];
             let after =
@@ -215,7 +215,7 @@ mod tests {
     }
 
     #[test]
-    fn a_pool_is_named_by_the_game_on_the_board() {
+    fn a_rating_pools_name_depends_only_on_the_board_rules() {
         let clock = json!({"initial_ms": 1000});
         for (spec, name) in [
             (json!({"size": 15, "win_length": 5, "rated": true, "clock": clock}), "gomoku"),
@@ -226,9 +226,9 @@ mod tests {
                 "6x7-k4-p3-exact-gravity",
             ),
         ] {
-            assert_eq!(pool_name(&rules(spec)), name);
+            assert_eq!(pool_name(&rules_from_json(spec)), name);
         }
-        let teams = |teams| pool_name(&rules(json!({"players": 4, "teams": teams})));
+        let teams = |teams| pool_name(&rules_from_json(json!({"players": 4, "teams": teams})));
         assert_eq!(teams(json!([[1, 3], [2, 4]])), teams(json!([[4, 2], [3, 1]])));
         assert_ne!(teams(json!([[1, 3], [2, 4]])), teams(json!([[1, 2], [3, 4]])));
     }

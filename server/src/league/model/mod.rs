@@ -8,5 +8,5 @@ use std::collections::HashMap;
 
 use inarow_protocol::PlayerId;
 
-/// Maps the ledger key of an alias (a stored name) to the player's id and name. Erased players are missing.
+/// Players' ids and names, by the ledger key that each pair is stored under. Omits erased players.
 pub(super) type PeopleByAlias = HashMap<String, (PlayerId, String)>;

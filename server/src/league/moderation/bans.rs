@@ -10,7 +10,7 @@ use crate::league::refusals::bad_field;
 use crate::settings::config::network;
 
 const MAX_BANS: usize = 100_000;
-const PAGE_SIZE: usize = 100;
+const BANS_PER_PAGE: usize = 100;
 
 /// Normalises a ban, so that an unban matches it however the address is written.
 fn canonical(ban: http::Ban) -> Result<Ban, Refusal> {
@@ -22,7 +22,7 @@ fn canonical(ban: http::Ban) -> Result<Ban, Refusal> {
     })
 }
 
-fn to_response(ban: Ban) -> Option<http::Ban> {
+fn to_http_ban(ban: Ban) -> Option<http::Ban> {
     match ban {
         Ban::Player(player) => player.parse().ok().map(http::Ban::Player),
         Ban::Address(network) => Some(http::Ban::Address(network)),
@@ -52,8 +52,8 @@ impl League {
     pub(crate) async fn bans(&self, after: Option<&str>) -> Result<BansPage, Refusal> {
         let after = after.map_or(Ok(0), |text| parse_fact_number("after", text))?;
         self.index.internal().sync_restrictions().await?;
-        let rows = self.index.restrictions().bans_after(after, PAGE_SIZE + 1);
-        let (bans, next) = into_page(rows, PAGE_SIZE);
-        Ok(BansPage { bans: bans.into_iter().filter_map(to_response).collect(), next })
+        let rows = self.index.restrictions().bans_after(after, BANS_PER_PAGE + 1);
+        let (bans, next) = into_page(rows, BANS_PER_PAGE);
+        Ok(BansPage { bans: bans.into_iter().filter_map(to_http_ban).collect(), next })
     }
 }

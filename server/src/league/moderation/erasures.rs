@@ -16,8 +16,8 @@ use crate::rooms::{Command, Open};
 
 /// How many of a player's games are resigned before their data is erased. A background task resigns the rest.
 const MAX_RESIGNED_FIRST: usize = 500;
-const RESIGN_TIMEOUT: Duration = Duration::from_secs(2);
-const CONCURRENT_ROOMS: usize = 16;
+const RESIGN_GAMES_TIMEOUT: Duration = Duration::from_secs(2);
+const MAX_CONCURRENT_RESIGNS: usize = 16;
 /// Erasing a player counts as this many bytes against the address's write limit, plus as many for each name.
 const OVERWRITE_BYTES: usize = 16 * 1024;
 
@@ -41,8 +41,8 @@ impl League {
             tokio::time::sleep(throttle_delay).await;
         }
         let resign = |(_, game): (_, Game)| self.resign_game(&player, game.room);
-        let resigning = stream::iter(games).for_each_concurrent(CONCURRENT_ROOMS, resign);
-        let _ = timeout(RESIGN_TIMEOUT, resigning).await;
+        let resigning = stream::iter(games).for_each_concurrent(MAX_CONCURRENT_RESIGNS, resign);
+        let _ = timeout(RESIGN_GAMES_TIMEOUT, resigning).await;
 
         let fact = Fact::Erased {
             aliases: Vec::new(),

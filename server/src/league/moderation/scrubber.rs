@@ -22,11 +22,11 @@ const BATCH_SIZE: usize = 500;
 /// After each batch the scrubber sleeps this many times as long as the batch took, to leave the store
 /// free for games.
 const SLEEP_FACTOR: u32 = 3;
-/// The pause between passes, as a multiple of the time spent scanning the log. Limits the load players can cause.
+/// After removing erased players' text, pause this many times as long as the log scan took, to limit the load.
 const PASS_SLEEP_FACTOR: u32 = 4;
 /// How long to wait for more erasure requests, so that one scan of the log handles them all.
 const BATCH_DELAY: Duration = Duration::from_millis(200);
-/// Replaces `BATCH_DELAY` in a cluster. Long enough for every node to stop accepting the erased player's chat.
+/// How long a cluster waits before removing an erased player's text, so that every node first blocks their chat.
 const CLUSTER_BATCH_DELAY: Duration = Duration::from_secs(5);
 const RETRY_DELAY: Duration = Duration::from_secs(10);
 
@@ -71,7 +71,7 @@ impl League {
         }
     }
 
-    /// Whether this node has the lowest id of the live nodes. Only that node scrubs, to avoid duplicate work.
+    /// Whether this node has the lowest id of the live nodes. Only that node removes erased players' text.
     fn is_scrubbing_node(&self) -> bool {
         self.services.cluster.as_ref().is_none_or(|cluster| {
             cluster.heartbeats.alive().into_iter().all(|other| cluster.this_node() < other)
@@ -89,7 +89,7 @@ impl League {
         let rooms = self.find_rooms_to_scrub().await.map_err(unavailable)?;
         let scan_time = began.elapsed();
         for room in rooms {
-            throttled(self.scrub_room(room)).await?;
+            throttled(self.remove_erased_players_from_room(room)).await?;
         }
         while let page = pending_scrubs().await?
             && !page.is_empty()
@@ -97,10 +97,10 @@ impl League {
             let mut erasures = Vec::new();
             let mut names = Vec::new();
             for (number, PendingScrub { key, aliases }) in page {
-                // Delete the game records before the player's aliases: a rebuilt index needs the aliases to
-                // find them.
+                // Delete the game records before the player's stored names: a rebuilt index needs the names to
+                // find the records.
                 for alias in &aliases {
-                    self.purge_records(number, alias).await?;
+                    self.delete_solo_games(number, alias).await?;
                 }
                 erasures.push(key);
                 names.extend(aliases);
@@ -127,7 +127,7 @@ impl League {
         Ok(rooms)
     }
 
-    async fn scrub_room(&self, room: RoomCode) -> Result<(), Refusal> {
+    async fn remove_erased_players_from_room(&self, room: RoomCode) -> Result<(), Refusal> {
         // Redact the chat before the player ids, because a retry after a failure finds this room by those ids.
         for redact in [Redactor::redact_chat_in, Redactor::redact_all_in] {
             let mut redactor = self.services.redactor();
@@ -148,7 +148,7 @@ impl League {
         Ok(())
     }
 
-    async fn purge_records(&self, erasure: FactNumber, alias: &str) -> Result<(), Refusal> {
+    async fn delete_solo_games(&self, erasure: FactNumber, alias: &str) -> Result<(), Refusal> {
         loop {
             let asked = alias.to_owned();
             let records =

@@ -8,13 +8,14 @@ use super::model::glicko::pool_name;
 use super::paging::into_page;
 use super::refusals::not_found;
 
-const PAGE_SIZE: usize = 100;
+const POOLS_PER_PAGE: usize = 100;
 
 impl League {
+    /// Returns a page of the rating pools. Each set of board rules has its own pool of ratings.
     pub(crate) async fn pools(&self, after: Option<String>) -> Result<PoolsPage, Refusal> {
         let after = after.unwrap_or_default();
-        let rows = self.index.client().read(move |tx| tx.pools(&after, PAGE_SIZE + 1)).await?;
-        let (pools, next) = into_page(rows, PAGE_SIZE);
+        let rows = self.index.client().read(move |tx| tx.pools(&after, POOLS_PER_PAGE + 1)).await?;
+        let (pools, next) = into_page(rows, POOLS_PER_PAGE);
         Ok(PoolsPage { pools, next })
     }
 

@@ -20,8 +20,8 @@ use crate::rooms::registry::Failure;
 use crate::table::stored::TokenHash;
 use crate::table::{ERASED_NAME, Hosting, Invitee};
 
-const CONCURRENT_TOURNAMENTS: usize = 8;
-const CONCURRENT_ROOMS: usize = 32;
+const MAX_TOURNAMENTS_AT_ONCE: usize = 8;
+const MAX_ROOMS_OPENED_AT_ONCE: usize = 32;
 const RETRY_DELAY: Duration = Duration::from_secs(1);
 /// The longest random delay before a cluster node advances a tournament, so that nodes rarely duplicate work.
 const MAX_JITTER: Duration = Duration::from_millis(500);
@@ -30,13 +30,13 @@ impl League {
     /// Spawns a task for each tournament that is due to pair a round or open rooms. Never returns.
     pub(crate) async fn run_director(&self) {
         // Limits how many tournaments advance at once. A task releases its permit before it waits to retry.
-        let permits = Arc::new(Semaphore::new(CONCURRENT_TOURNAMENTS));
+        let permits = Arc::new(Semaphore::new(MAX_TOURNAMENTS_AT_ONCE));
         let mut tasks = JoinSet::new();
         let mut tournament_by_task = HashMap::new();
         let mut changes = self.index.subscribe();
         loop {
             let mut wait = Duration::MAX;
-            let count = tournament_by_task.len() + CONCURRENT_TOURNAMENTS;
+            let count = tournament_by_task.len() + MAX_TOURNAMENTS_AT_ONCE;
             let mut due = Ok(Vec::new());
             if changes.borrow_and_update().built_until.is_some() {
                 due = self.index.internal().read_stale(move |tx| tx.due_tournaments(count)).await;
@@ -68,7 +68,7 @@ impl League {
         if self.services.cluster.is_some() {
             sleep(MAX_JITTER.mul_f64(rand::random())).await;
         }
-        if let Err(failure) = self.do_pending_work(id, &permits).await {
+        if let Err(failure) = self.start_due_rounds(id, &permits).await {
             if let Failure::Refused(refusal) = failure {
                 tracing::debug!("a tournament has to wait: {refusal}");
             }
@@ -76,7 +76,7 @@ impl League {
         }
     }
 
-    async fn do_pending_work(&self, id: TournamentId, permits: &Semaphore) -> Result<(), Failure> {
+    async fn start_due_rounds(&self, id: TournamentId, permits: &Semaphore) -> Result<(), Failure> {
         let _permit = permits.acquire().await;
         let mut before = None;
         loop {
@@ -84,13 +84,13 @@ impl League {
             if tournament.due_at().is_none_or(|at| at > self.services.time.now()) {
                 return Ok(());
             }
-            // Stop if the last attempt changed nothing, as when a damaged ledger entry has the round's key.
+            // Stop if the last attempt left the tournament unchanged, to avoid looping forever on damaged data.
             if before.as_ref() == Some(&tournament) {
                 return Err(Failure::Lost);
             }
             match tournament.unopened_rooms() {
                 rooms if rooms.is_empty() => self.pair_round(tournament.clone()).await?,
-                rooms => self.open_round(&tournament, rooms).await?,
+                rooms => self.open_rooms_of_round(&tournament, rooms).await?,
             }
             before = Some(tournament);
         }
@@ -107,7 +107,7 @@ impl League {
         Ok(self.index.write(&key, &Fact::Tournament { id, action }).await?)
     }
 
-    async fn open_round(
+    async fn open_rooms_of_round(
         &self,
         tournament: &Tournament,
         rooms: Vec<(GameRoom, [Member; 2])>,
@@ -133,6 +133,6 @@ impl League {
             };
             self.open_hosted_room(room, settings.rules.clone(), settings.public, hosting)
         };
-        stream::iter(rooms).map(Ok).try_for_each_concurrent(CONCURRENT_ROOMS, open).await
+        stream::iter(rooms).map(Ok).try_for_each_concurrent(MAX_ROOMS_OPENED_AT_ONCE, open).await
     }
 }

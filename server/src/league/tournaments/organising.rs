@@ -22,6 +22,7 @@ use crate::league::{League, Viewer};
 use crate::settings::limits::plain_text;
 use crate::table::playable_rules;
 
+/// The most characters in a tournament's name.
 pub(crate) const MAX_TOURNAMENT_NAME: u32 = 64;
 const MIN_START_WITHIN_MS: u32 = 10_000;
 const DEFAULT_BREAK_MS: u32 = 10_000;
@@ -30,7 +31,7 @@ const START_MARK_BYTES: usize = 200;
 /// How long a request to start a tournament waits for round 1's rooms to open before responding anyway.
 const FIRST_ROUND_TIMEOUT: Duration = Duration::from_secs(10);
 
-fn check_rules(rules: &Rules) -> Result<(), Refusal> {
+fn check_tournament_rules(rules: &Rules) -> Result<(), Refusal> {
     let (field, why, problem) = if rules.players() != 2 {
         ("rules.players", Why::OutOfRange, "must be 2 in a tournament")
     } else if rules.sides() != 2 {
@@ -51,7 +52,7 @@ fn validate_settings(
     let name = plain_text("name", &request.name, MAX_TOURNAMENT_NAME)?
         .ok_or_else(|| bad_field("name", Why::Blank, "is empty"))?;
     let rules = playable_rules(request.rules.undo(UndoRule::Off), max_marks)?;
-    check_rules(&rules)?;
+    check_tournament_rules(&rules)?;
     let start_within_ms = request.start_within_ms.unwrap_or(DEFAULT_START_WITHIN_MS);
     if start_within_ms < MIN_START_WITHIN_MS && !by_host {
         let problem = format!("must be {MIN_START_WITHIN_MS} or more");
@@ -72,12 +73,12 @@ fn validate_settings(
     })
 }
 
-fn too_many_tournaments() -> Refusal {
+fn tournament_limit_error() -> Refusal {
     let message = format!("you organise {MAX_UNFINISHED} unfinished tournaments; end one first");
     Refusal::new(ErrorCode::Limit, message).because(Why::TooManyTournaments)
 }
 
-fn check_organiser(tournament: &Tournament, viewer: &Viewer) -> Result<(), Refusal> {
+fn require_organiser_rights(tournament: &Tournament, viewer: &Viewer) -> Result<(), Refusal> {
     match viewer {
         Viewer::Host => Ok(()),
         Viewer::Player(player) if tournament.is_organised_by(&digest(player)) => Ok(()),
@@ -92,7 +93,7 @@ impl League {
         Ok(Arc::unwrap_or_clone(self.index.client().tournament(id).await?.tournament))
     }
 
-    /// Creates a tournament with `player` as its organiser. If `player` is `None`, the host is the organiser.
+    /// Creates a tournament with `player` as its organiser. With `None`, the API key's holder organises it.
     pub(crate) async fn create_tournament(
         &self,
         request: TournamentRequest,
@@ -106,7 +107,7 @@ impl League {
             let asked = digest(&player);
             let unfinished = self.index.client().read(move |tx| tx.organised_by(&asked)).await?;
             if unfinished.len() >= MAX_UNFINISHED {
-                return Err(too_many_tournaments());
+                return Err(tournament_limit_error());
             }
             // Store the organiser with an empty name, because responses show only the organiser's id.
             let alias = self.registrar.alias(&player, String::new(), self.services.time.now());
@@ -116,7 +117,7 @@ impl League {
         let fact = Fact::Organised { spec: TournamentSpec { id, organiser, settings } };
         self.index.write(&format!("tournament.{id}"), &fact).await?;
         match self.latest_tournament(id).await {
-            Err(refusal) if refusal.code == ErrorCode::NotFound => Err(too_many_tournaments()),
+            Err(refusal) if refusal.code == ErrorCode::NotFound => Err(tournament_limit_error()),
             outcome => outcome.map(|_| id),
         }
     }
@@ -151,7 +152,7 @@ impl League {
             );
         }
         let member = Member { digest: digest(&player), alias: alias.key };
-        self.submit_action(tournament, Action::Enter { member, by_host }).await
+        self.store_action(tournament, Action::Enter { member, by_host }).await
     }
 
     pub(crate) async fn withdraw_entrant(
@@ -163,10 +164,9 @@ impl League {
         let tournament = self.latest_tournament(id).await?;
         let is_removal = !matches!(viewer, Viewer::Player(own) if own == player);
         if is_removal {
-            check_organiser(&tournament, viewer)?;
+            require_organiser_rights(&tournament, viewer)?;
         }
-        self.submit_action(tournament, Action::Withdraw { digest: digest(player), is_removal })
-            .await
+        self.store_action(tournament, Action::Withdraw { digest: digest(player), is_removal }).await
     }
 
     /// Starts the tournament, and waits for the first round's rooms to open.
@@ -177,8 +177,8 @@ impl League {
     ) -> Result<(), Refusal> {
         let mut changes = self.index.subscribe_to_tournament(id);
         let tournament = self.latest_tournament(id).await?;
-        check_organiser(&tournament, viewer)?;
-        self.submit_action(tournament, Action::Start { at: self.services.time.now() }).await?;
+        require_organiser_rights(&tournament, viewer)?;
+        self.store_action(tournament, Action::Start { at: self.services.time.now() }).await?;
         let is_unpaired = |it: Tournament| {
             it.state == TournamentState::Running && it.visible_rounds().next().is_none()
         };
@@ -197,14 +197,14 @@ impl League {
         viewer: &Viewer,
     ) -> Result<(), Refusal> {
         let tournament = self.latest_tournament(id).await?;
-        check_organiser(&tournament, viewer)?;
+        require_organiser_rights(&tournament, viewer)?;
         let is_takedown =
             *viewer == Viewer::Host && tournament.is_listed && tournament.spec.organiser.is_some();
         let action = if is_takedown { Action::TakeDown } else { Action::End };
-        self.submit_action(tournament, action).await
+        self.store_action(tournament, action).await
     }
 
-    async fn submit_action(
+    async fn store_action(
         &self,
         mut tournament: Tournament,
         action: Action,

@@ -14,8 +14,8 @@ use crate::league::model::facts::digest;
 use crate::league::paging::{into_page, page_start};
 use crate::league::{League, Viewer};
 
-const PAGE_SIZE: usize = 20;
-const RECORD_BATCH_SIZE: usize = 32;
+const TOURNAMENTS_PER_PAGE: usize = 20;
+const GAMES_PER_EXPORT_BATCH: usize = 32;
 
 impl League {
     /// Returns a tournament's JSON as soon as its version exceeds `after`, or else when `wait` has elapsed.
@@ -55,7 +55,7 @@ impl League {
     ) -> Result<String, Refusal> {
         let games = self.index.client().tournament(id).await?.tournament.ended_games();
         let mut collection = String::new();
-        for batch in games.chunks(RECORD_BATCH_SIZE) {
+        for batch in games.chunks(GAMES_PER_EXPORT_BATCH) {
             let records = self.records(batch.to_vec(), &Viewer::Anyone).await?;
             for record in records.iter().filter(|record| matches!(record.moves, Some(Some(_)))) {
                 let game = Export::Sgf.write(record)?;
@@ -76,8 +76,8 @@ impl League {
         let before = page_start("after", after)?;
         let time = self.services.time.clone();
         let read = self.index.client().read(move |tx| {
-            let rows = tx.tournaments(member.as_deref(), before, PAGE_SIZE + 1)?;
-            let (page, next) = into_page(rows, PAGE_SIZE);
+            let rows = tx.tournaments(member.as_deref(), before, TOURNAMENTS_PER_PAGE + 1)?;
+            let (page, next) = into_page(rows, TOURNAMENTS_PER_PAGE);
             let people =
                 tx.people(page.iter().flat_map(|it| &it.spec.organiser).map(|it| &it.alias))?;
             let page = page.into_iter().map(|it| it.into_response(&people, |at| time.date_of(at)));

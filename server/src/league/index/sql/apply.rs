@@ -19,7 +19,7 @@ impl IndexTransaction<'_> {
         let mut tournaments = TournamentBatch::new(self, cached);
         for (stored, fact) in facts {
             match fact {
-                Some(fact) => self.apply(stored, fact, &mut tournaments)?,
+                Some(fact) => self.apply_ledger_entry(stored, fact, &mut tournaments)?,
                 None => self.apply_damaged(stored, &mut tournaments)?,
             }
         }
@@ -28,7 +28,7 @@ impl IndexTransaction<'_> {
         tournaments.save()
     }
 
-    fn apply(
+    fn apply_ledger_entry(
         &self,
         stored: &StoredFact,
         fact: &Fact,

@@ -23,12 +23,13 @@ fn read_cursor(row: &Row<'_>) -> Result<FeedCursor> {
 }
 
 impl IndexTransaction<'_> {
+    /// Indexes a game that is about to start, and adds it to each player's unfinished games.
     pub(super) fn add_open_game(&self, number: FactNumber, game: &Game) -> Result<()> {
-        const ADD_GAME: &str = "INSERT OR IGNORE INTO open_games VALUES (?, ?, ?, ?, NULL)";
+        const INSERT_GAME_SQL: &str = "INSERT OR IGNORE INTO open_games VALUES (?, ?, ?, ?, NULL)";
         const ADD_PLAYER: &str =
             "INSERT OR IGNORE INTO player_games SELECT player_key, ? FROM aliases WHERE alias = ?";
         let row = (number, game.id.to_string(), game.room.to_bits(), checked_json(game)?);
-        if self.count_changes(ADD_GAME, row)? == 0 {
+        if self.count_changes(INSERT_GAME_SQL, row)? == 0 {
             return Ok(());
         }
         for alias in game.aliases() {
@@ -55,6 +56,7 @@ impl IndexTransaction<'_> {
         self.remove_open_game(id)
     }
 
+    /// Indexes an ended game, and adds it to each player's list of games.
     pub(super) fn add_record(
         &self,
         number: FactNumber,
@@ -62,7 +64,7 @@ impl IndexTransaction<'_> {
         outcome: &Outcome,
         nonce: &str,
     ) -> Result<()> {
-        const SAME_START: &str = "SELECT id FROM undoable WHERE room = ? AND started_at = ?
+        const SAME_START_SQL: &str = "SELECT id FROM undoable WHERE room = ? AND started_at = ?
             ORDER BY fact DESC LIMIT 1";
         let row = (number, game.id.to_string(), nonce, &game.tag, game.solo_player_alias());
         self.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?)", row)?;
@@ -70,7 +72,7 @@ impl IndexTransaction<'_> {
             // Release 0.2.0 did not store which game an undo reopened, so match by room and start time.
             let started_at = game.hosted.is_none().then_some(outcome.started_at.0);
             let room = game.room.to_bits();
-            if let Some(earlier) = self.select(SAME_START, (room, started_at), read_id)?.pop() {
+            if let Some(earlier) = self.select(SAME_START_SQL, (room, started_at), read_id)?.pop() {
                 self.mark_replaced(earlier, game)?;
             }
             let row = (game.id.to_string(), number, room, started_at);
@@ -96,19 +98,21 @@ impl IndexTransaction<'_> {
 
     /// Adds a game's record to each player's list of games, or removes the record if an undo reopened the game.
     fn update_lists(&self, number: FactNumber, id: GameId, game: &Game) -> Result<()> {
-        const ADD: &str = "INSERT OR IGNORE INTO player_records
+        const LIST_GAME_SQL: &str = "INSERT OR IGNORE INTO player_records
             SELECT player_key, ?, ? FROM aliases WHERE alias = ?";
-        const REMOVE: &str = "DELETE FROM player_records WHERE public = ? AND fact = ?
+        const UNLIST_GAME_SQL: &str = "DELETE FROM player_records WHERE public = ? AND fact = ?
             AND player_key = (SELECT player_key FROM aliases WHERE alias = ?)";
-        let sql = if self.is_taken_back(id)? { REMOVE } else { ADD };
+        let sql = if self.is_taken_back(id)? { UNLIST_GAME_SQL } else { LIST_GAME_SQL };
         game.aliases().try_for_each(|alias| self.execute(sql, (game.is_public(), number, alias)))
     }
 
+    /// Remembers the position of an unreadable game record, so that paging cursors that point at it stay valid.
     pub(super) fn add_damaged_record(&self, number: FactNumber, id: GameId) -> Result<()> {
         let sql = "INSERT INTO removed_records VALUES (?, ?, NULL, NULL)";
         self.execute(sql, (number, id.to_string()))
     }
 
+    /// Removes an erased player's one-player games from the index.
     pub(super) fn purge(
         &self,
         alias: &str,
@@ -135,12 +139,12 @@ impl IndexTransaction<'_> {
         Ok(())
     }
 
-    /// Returns up to `count` records of one-player games played under `alias`. Erasing the player deletes them.
+    /// Returns up to `count` records of one-player games played under the stored player name `alias`.
     pub(crate) fn solo_records(&self, alias: &str, count: usize) -> Result<Vec<FeedCursor>> {
         self.select("SELECT * FROM records WHERE owner = ? LIMIT ?", (alias, count), read_cursor)
     }
 
-    /// Returns the one-player games of `alias` whose records have been removed from the index, oldest first.
+    /// Lists an erased player's one-player games that were removed from the index. `alias` is their name's key.
     pub(crate) fn purged_records(
         &self,
         alias: &str,
@@ -152,6 +156,7 @@ impl IndexTransaction<'_> {
         self.select_rows(SQL, (alias, after, count), read_id)
     }
 
+    /// Whether an undo reopened this game after it had ended.
     pub(crate) fn is_taken_back(&self, id: GameId) -> Result<bool> {
         self.exists("SELECT 1 FROM replacements WHERE replaces = ?", [id.to_string()])
     }
@@ -170,18 +175,19 @@ impl IndexTransaction<'_> {
         self.exists(SQL, (cursor.number, cursor.id.to_string(), &cursor.nonce))
     }
 
+    /// Lists the ended games after ledger position `after`, oldest first, optionally filtered by tag.
     pub(crate) fn feed(
         &self,
         after: FactNumber,
         tag: Option<&str>,
         count: usize,
     ) -> Result<Vec<FeedCursor>> {
-        const ALL: &str = "SELECT * FROM records WHERE fact > ? ORDER BY fact LIMIT ?";
-        const TAGGED: &str =
+        const ALL_GAMES_SQL: &str = "SELECT * FROM records WHERE fact > ? ORDER BY fact LIMIT ?";
+        const TAGGED_GAMES_SQL: &str =
             "SELECT * FROM records WHERE tag = ? AND fact > ? ORDER BY fact LIMIT ?";
         match tag {
-            Some(tag) => self.select(TAGGED, (tag, after, count), read_cursor),
-            None => self.select(ALL, (after, count), read_cursor),
+            Some(tag) => self.select(TAGGED_GAMES_SQL, (tag, after, count), read_cursor),
+            None => self.select(ALL_GAMES_SQL, (after, count), read_cursor),
         }
     }
 
@@ -233,11 +239,13 @@ impl IndexTransaction<'_> {
         Ok(self.select_json(sql, [id.to_string()])?.pop())
     }
 
+    /// Lists the room's games that have no recorded result yet.
     pub(crate) fn open_games_in(&self, room: RoomCode) -> Result<Vec<Game>> {
         let sql = "SELECT game FROM open_games WHERE room = ? ORDER BY fact";
         self.select_json(sql, [room.to_bits()])
     }
 
+    /// Notes that the game was still running at the room's event number `at`.
     pub(crate) fn cache_running_at(&self, id: GameId, at: Seq) -> Result<()> {
         let sql = "UPDATE open_games SET running_at = ? WHERE id = ?";
         self.execute(sql, (at.0, id.to_string()))

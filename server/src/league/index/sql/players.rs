@@ -30,6 +30,7 @@ impl IndexTransaction<'_> {
         self.player_key(&digest(player))
     }
 
+    /// Adds one of a player's names to the index.
     pub(super) fn add_alias(
         &self,
         stored: &StoredFact,
@@ -40,7 +41,7 @@ impl IndexTransaction<'_> {
         let digest = digest(player);
         // If the player was erased while this name was being written, queue the name for removal too.
         if at.map_or(Ok(false), |at| self.is_erased_since(&digest, at))? {
-            return self.queue_scrub(stored, std::slice::from_ref(&stored.key));
+            return self.queue_names_for_removal(stored, std::slice::from_ref(&stored.key));
         }
         let person = checked_json(&(player, name))?;
         self.execute("INSERT INTO people VALUES (?, ?)", (stored.number, person.as_bytes()))?;
@@ -48,6 +49,7 @@ impl IndexTransaction<'_> {
         self.execute("REPLACE INTO aliases VALUES (?, ?, ?, 0)", row)
     }
 
+    /// Notes that ledger entry `number` is the latest to use the player name stored under the key `alias`.
     pub(super) fn mark_alias_used(&self, number: FactNumber, alias: &str) -> Result<()> {
         self.execute("UPDATE aliases SET used = ? WHERE alias = ?", (number, alias))
     }
@@ -69,14 +71,15 @@ impl IndexTransaction<'_> {
         self.execute(OVERWRITE, [&old])?;
         let found =
             self.select_values("DELETE FROM aliases WHERE player_key = ? RETURNING alias", [&old])?;
-        self.queue_scrub(stored, &[&found, removed].concat())
+        self.queue_names_for_removal(stored, &[&found, removed].concat())
     }
 
-    fn queue_scrub(&self, stored: &StoredFact, aliases: &[String]) -> Result<()> {
+    fn queue_names_for_removal(&self, stored: &StoredFact, aliases: &[String]) -> Result<()> {
         let row = (stored.number, &stored.key, checked_json(&aliases)?);
         self.execute("REPLACE INTO pending_scrubs VALUES (?, ?, ?)", row)
     }
 
+    /// Marks these erasures as complete: the players' text has been removed from the store.
     pub(super) fn mark_scrubbed(&self, erasures: &[String]) -> Result<()> {
         let remove = |key| self.execute("DELETE FROM pending_scrubs WHERE key = ?", [key]);
         erasures.iter().try_for_each(remove)
@@ -90,6 +93,7 @@ impl IndexTransaction<'_> {
         self.select_rows(SQL, (through, count), read)
     }
 
+    /// Whether an erasure covers what the player with id hash `digest` did at time `since`.
     pub(super) fn is_erased_since(&self, digest: &str, since: Timestamp) -> Result<bool> {
         self.exists("SELECT 1 FROM erased WHERE digest = ? AND until >= ?", (digest, since.0))
     }
@@ -104,6 +108,7 @@ impl IndexTransaction<'_> {
         })
     }
 
+    /// Looks up the player id and name stored under each of the ledger keys in `aliases`.
     pub(crate) fn people(
         &self,
         aliases: impl IntoIterator<Item: AsRef<str>>,

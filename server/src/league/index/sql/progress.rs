@@ -6,6 +6,7 @@ use inarow_protocol::Timestamp;
 use super::IndexTransaction;
 use crate::store::ledger::{FactNumber, StoredFact};
 
+/// How far the index has read the ledger, and what background work is pending.
 #[derive(Clone, Default)]
 pub(crate) struct Progress {
     /// The number of the last ledger entry applied. The next two fields are that entry's key and checksum.
@@ -28,6 +29,7 @@ impl Progress {
         Self { built_from: now, ..Self::default() }
     }
 
+    /// Whether `fact` is the last ledger entry that the index applied.
     pub(crate) fn ends_with(&self, fact: &StoredFact) -> bool {
         fact.number == self.last_fact && crc32fast::hash(&fact.body) == self.checksum
     }
@@ -43,11 +45,13 @@ impl IndexTransaction<'_> {
         self.progress()
     }
 
+    /// Saves `fact` as the last ledger entry that the index has applied.
     pub(super) fn advance_to(&self, fact: &StoredFact) -> Result<()> {
         let row = (fact.number, &fact.key, crc32fast::hash(&fact.body));
         self.execute("UPDATE progress SET fact = ?, key = ?, checksum = ?", row)
     }
 
+    /// Adjusts the stored counts of ended games (`records`) and unfinished games (`open_games`).
     pub(super) fn add_to_counts(&self, records: i64, open_games: i64) -> Result<()> {
         const SQL: &str = "UPDATE progress SET records = records + ?, open_games = open_games + ?";
         self.execute(SQL, [records, open_games])

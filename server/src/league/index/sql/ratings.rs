@@ -22,6 +22,7 @@ fn read_rating(row: &Row<'_>) -> Result<Rating> {
 }
 
 impl IndexTransaction<'_> {
+    /// Updates the players' ratings after a rated game.
     pub(super) fn rate(&self, game: &Game, outcome: &Outcome) -> Result<()> {
         let pool = pool_name(&game.rules);
         let (mut owners, mut before) = (Vec::new(), Vec::new());
@@ -33,7 +34,7 @@ impl IndexTransaction<'_> {
                 }
                 _ => None,
             };
-            let known = owner.as_ref().map(|it| self.rating(it, &pool)).transpose()?.flatten();
+            let known = owner.as_ref().map(|it| self.pool_rating(it, &pool)).transpose()?.flatten();
             before.push(known.unwrap_or(Rating::new(outcome.ended_at)));
             owners.push(owner);
         }
@@ -58,7 +59,7 @@ impl IndexTransaction<'_> {
         Ok(())
     }
 
-    fn rating(&self, player_key: &str, pool: &str) -> Result<Option<Rating>> {
+    fn pool_rating(&self, player_key: &str, pool: &str) -> Result<Option<Rating>> {
         let sql = "SELECT * FROM ratings WHERE player_key = ? AND pool = ?";
         Ok(self.select(sql, [player_key, pool], read_rating)?.pop())
     }

@@ -17,12 +17,12 @@ use crate::store::ledger::FactNumber;
 
 /// The most tournaments to remove an erased player from in one step. A player can be in any number of them.
 const CLEANUP_BATCH_SIZE: usize = 16;
-const ADD_MEMBER: &str = "INSERT OR IGNORE INTO members VALUES (?, ?)";
-const REMOVE_MEMBER: &str = "DELETE FROM members WHERE player_key = ? AND fact = ?";
+const ADD_MEMBER_SQL: &str = "INSERT OR IGNORE INTO members VALUES (?, ?)";
+const REMOVE_MEMBER_SQL: &str = "DELETE FROM members WHERE player_key = ? AND fact = ?";
 
 pub(super) type CacheLookup<'a> = &'a dyn Fn(TournamentId) -> Option<Arc<Tournament>>;
 
-struct LoadedTournament {
+struct TournamentBeingEdited {
     number: FactNumber,
     tournament: Tournament,
     /// The rounds as last saved, so that unchanged ones are not written again.
@@ -33,7 +33,7 @@ struct LoadedTournament {
 pub(super) struct TournamentBatch<'a> {
     tx: &'a IndexTransaction<'a>,
     cached: CacheLookup<'a>,
-    changed: HashMap<TournamentId, LoadedTournament>,
+    changed: HashMap<TournamentId, TournamentBeingEdited>,
 }
 
 impl<'a> TournamentBatch<'a> {
@@ -41,6 +41,7 @@ impl<'a> TournamentBatch<'a> {
         Self { tx, cached, changed: HashMap::new() }
     }
 
+    /// Creates a tournament, unless its organiser already has too many unfinished ones.
     pub(super) fn organise(&mut self, number: FactNumber, spec: &TournamentSpec) -> Result<()> {
         let organiser = spec.organiser.as_ref().map(|member| member.digest.as_str());
         if let Some(digest) = organiser {
@@ -57,7 +58,7 @@ impl<'a> TournamentBatch<'a> {
             }
         }
         let tournament = Tournament::new(spec.clone());
-        let new = LoadedTournament { number, tournament, saved_rounds: Vec::new() };
+        let new = TournamentBeingEdited { number, tournament, saved_rounds: Vec::new() };
         self.tx.save_tournament(&new)?;
         self.changed.insert(spec.id, new);
         self.change(Some(spec.id), organiser, |_| ())
@@ -71,14 +72,14 @@ impl<'a> TournamentBatch<'a> {
         change: impl FnOnce(&mut Tournament),
     ) -> Result<()> {
         let tx = self.tx;
-        let Some(LoadedTournament { number, tournament, .. }) =
+        let Some(TournamentBeingEdited { number, tournament, .. }) =
             id.map_or(Ok(None), |id| self.load(id))?
         else {
             return Ok(());
         };
         change(tournament);
         let Some(digest) = member else { return Ok(()) };
-        let sql = if tournament.involves(digest) { ADD_MEMBER } else { REMOVE_MEMBER };
+        let sql = if tournament.involves(digest) { ADD_MEMBER_SQL } else { REMOVE_MEMBER_SQL };
         tx.execute(sql, (tx.player_key(digest)?, *number))
     }
 
@@ -96,21 +97,21 @@ impl<'a> TournamentBatch<'a> {
 
     /// Removes the most recently erased player from a few tournaments, the newest first. Later calls do the rest.
     pub(super) fn clean_up_erased_players(&mut self) -> Result<()> {
-        const NEXT_TO_CLEAN: &str = "SELECT id FROM members JOIN tournaments USING (fact)
+        const NEXT_TO_CLEAN_SQL: &str = "SELECT id FROM members JOIN tournaments USING (fact)
             WHERE player_key = (SELECT player_key FROM pending_cleanups ORDER BY fact DESC LIMIT 1)
             ORDER BY members.fact DESC LIMIT ?";
-        const DROP_FINISHED: &str = "DELETE FROM pending_cleanups
+        const DELETE_FINISHED_CLEANUPS_SQL: &str = "DELETE FROM pending_cleanups
             WHERE NOT EXISTS (SELECT 1 FROM members WHERE player_key = pending_cleanups.player_key)";
-        for id in self.tx.select(NEXT_TO_CLEAN, [CLEANUP_BATCH_SIZE], read_id)? {
+        for id in self.tx.select(NEXT_TO_CLEAN_SQL, [CLEANUP_BATCH_SIZE], read_id)? {
             self.load(id)?;
         }
-        self.tx.execute(DROP_FINISHED, [])
+        self.tx.execute(DELETE_FINISHED_CLEANUPS_SQL, [])
     }
 
     /// Loads a tournament, and removes any erased players from it. Later ledger entries then have the same
     /// effect whether or not the background removal of erased players has reached this tournament.
-    fn load(&mut self, id: TournamentId) -> Result<Option<&mut LoadedTournament>> {
-        const NUMBER: &str = "SELECT fact FROM tournaments WHERE id = ?";
+    fn load(&mut self, id: TournamentId) -> Result<Option<&mut TournamentBeingEdited>> {
+        const LEDGER_POSITION_SQL: &str = "SELECT fact FROM tournaments WHERE id = ?";
         const ERASED_MEMBERS: &str =
             "SELECT digest, player_key FROM pending_cleanups CROSS JOIN members
             USING (player_key) WHERE members.fact = ? ORDER BY pending_cleanups.fact";
@@ -121,30 +122,30 @@ impl<'a> TournamentBatch<'a> {
                     Some(tournament) => Some(Arc::unwrap_or_clone(tournament)),
                     None => self.tx.tournament(id)?,
                 };
-                let number = self.tx.select_values(NUMBER, [id.to_string()])?.pop();
+                let number = self.tx.select_values(LEDGER_POSITION_SQL, [id.to_string()])?.pop();
                 let Some((number, tournament)) = number.zip(found) else { return Ok(None) };
                 let saved_rounds = tournament.rounds.clone();
-                entry.insert(LoadedTournament { number, tournament, saved_rounds })
+                entry.insert(TournamentBeingEdited { number, tournament, saved_rounds })
             }
         };
         let texts = |row: &Row<'_>| Ok(<(String, String)>::try_from(row)?);
         for (digest, player_key) in self.tx.select(ERASED_MEMBERS, [changed.number], texts)? {
             changed.tournament.erase_player(&digest);
-            self.tx.execute(REMOVE_MEMBER, (player_key, changed.number))?;
+            self.tx.execute(REMOVE_MEMBER_SQL, (player_key, changed.number))?;
         }
         Ok(Some(changed))
     }
 
     /// Writes the changed tournaments, and returns them.
     pub(super) fn save(self) -> Result<Vec<Tournament>> {
-        let save = |it: LoadedTournament| self.tx.save_tournament(&it).map(|()| it.tournament);
+        let save = |it: TournamentBeingEdited| self.tx.save_tournament(&it).map(|()| it.tournament);
         self.changed.into_values().map(save).collect()
     }
 }
 
 impl IndexTransaction<'_> {
-    fn save_tournament(&self, changed: &LoadedTournament) -> Result<()> {
-        let LoadedTournament { number, tournament, saved_rounds } = changed;
+    fn save_tournament(&self, changed: &TournamentBeingEdited) -> Result<()> {
+        let TournamentBeingEdited { number, tournament, saved_rounds } = changed;
         let organiser = tournament
             .spec
             .organiser
@@ -176,12 +177,12 @@ impl IndexTransaction<'_> {
     }
 
     pub(crate) fn tournament(&self, id: TournamentId) -> Result<Option<Tournament>> {
-        const ROUNDS: &str = "SELECT pairing FROM rounds
+        const SELECT_ROUNDS_SQL: &str = "SELECT pairing FROM rounds
             WHERE tournament = (SELECT fact FROM tournaments WHERE id = ?) ORDER BY round";
         let sql = "SELECT body FROM tournaments WHERE id = ?";
         let mut found: Option<Tournament> = self.select_json(sql, [id.to_string()])?.pop();
         if let Some(tournament) = &mut found {
-            tournament.rounds = self.select_json(ROUNDS, [id.to_string()])?;
+            tournament.rounds = self.select_json(SELECT_ROUNDS_SQL, [id.to_string()])?;
         }
         Ok(found)
     }
@@ -201,16 +202,17 @@ impl IndexTransaction<'_> {
         before: FactNumber,
         count: usize,
     ) -> Rows<Summary> {
-        const PUBLIC: &str = "SELECT fact, summary FROM tournaments
+        const PUBLIC_TOURNAMENTS_SQL: &str = "SELECT fact, summary FROM tournaments
             WHERE public AND fact < ? ORDER BY fact DESC LIMIT ?";
-        const OF_MEMBER: &str = "SELECT fact, summary FROM members JOIN tournaments USING (fact)
+        const BY_PLAYER_SQL: &str =
+            "SELECT fact, summary FROM members JOIN tournaments USING (fact)
             WHERE player_key = ? AND members.fact < ? ORDER BY members.fact DESC LIMIT ?";
         let summary = |row: &Row<'_>| read_json(row, 1);
         match member {
             Some(digest) => {
-                self.select_rows(OF_MEMBER, (self.player_key(digest)?, before, count), summary)
+                self.select_rows(BY_PLAYER_SQL, (self.player_key(digest)?, before, count), summary)
             }
-            None => self.select_rows(PUBLIC, (before, count), summary),
+            None => self.select_rows(PUBLIC_TOURNAMENTS_SQL, (before, count), summary),
         }
     }
 }

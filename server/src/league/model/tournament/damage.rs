@@ -6,6 +6,7 @@ use inarow_protocol::http::TournamentState;
 use super::{Action, Entrant, GameProgress, Newcomers, Pairing, Tournament};
 
 impl Tournament {
+    /// Whether `game` is an unfinished game of the tournament's current round.
     pub(crate) fn is_waiting_for(&mut self, game: GameId) -> bool {
         self.running_game(game).is_some()
     }

@@ -34,7 +34,7 @@ const MAX_ROUND_ROBIN_ENTRANTS: usize = 64;
 const MAX_ABSENCES: u8 = 2;
 /// The score of a win. Scores are kept in half points, so that they are integers.
 const WIN: u32 = 2;
-const DRAW: u32 = 1;
+const HALF_POINTS_FOR_DRAW: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Entrant {
@@ -82,7 +82,7 @@ pub(crate) struct Summary {
     next_round_at: Option<Timestamp>,
 }
 
-fn conflict<T>(why: Why, message: impl Into<String>) -> Result<T, Refusal> {
+fn conflict_error<T>(why: Why, message: impl Into<String>) -> Result<T, Refusal> {
     Err(Refusal::new(ErrorCode::Conflict, message).because(why))
 }
 
@@ -114,11 +114,12 @@ impl Tournament {
         self.spec.organiser.as_ref().is_some_and(|member| member.digest == digest)
     }
 
+    /// Whether the player whose id hash is `digest` organises or has entered the tournament.
     pub(crate) fn involves(&self, digest: &str) -> bool {
-        self.is_organised_by(digest) || self.find(digest).is_some()
+        self.is_organised_by(digest) || self.find_entrant(digest).is_some()
     }
 
-    fn find(&self, digest: &str) -> Option<usize> {
+    fn find_entrant(&self, digest: &str) -> Option<usize> {
         self.entrants
             .iter()
             .position(|it| it.member.digest == digest && it.status != Status::Erased)
@@ -130,8 +131,9 @@ impl Tournament {
 
     /// Whether the tournament is already in the state that `action` asks for.
     pub(crate) fn is_applied(&self, action: &Action) -> bool {
-        let is_active =
-            |digest| self.find(digest).is_some_and(|index| self.entrants[index].is_active());
+        let is_active = |digest| {
+            self.find_entrant(digest).is_some_and(|index| self.entrants[index].is_active())
+        };
         match action {
             Action::Enter { member, .. } => is_active(&member.digest),
             Action::Withdraw { digest, .. } => !is_active(digest),
@@ -144,12 +146,12 @@ impl Tournament {
     /// Applies an action, and returns whether it changed anything. A refused action changes nothing.
     pub(crate) fn apply(&mut self, action: &Action) -> Result<bool, Refusal> {
         if self.state == TournamentState::Finished && *action != Action::TakeDown {
-            return conflict(Why::TournamentFinished, "the tournament has finished");
+            return conflict_error(Why::TournamentFinished, "the tournament has finished");
         }
         let has_changed = match action {
-            Action::Enter { member, by_host } => self.enter(member, *by_host)?,
+            Action::Enter { member, by_host } => self.add_entrant(member, *by_host)?,
             Action::Withdraw { digest, is_removal } => {
-                let index = self.find(digest).ok_or_else(|| not_found("entrant"))?;
+                let index = self.find_entrant(digest).ok_or_else(|| not_found("entrant"))?;
                 self.withdraw(index, if *is_removal { Status::Removed } else { Status::Withdrawn })
             }
             Action::Start { at } => self.start(*at).map(|()| true)?,
@@ -165,7 +167,7 @@ impl Tournament {
                 is_next
             }
             Action::End | Action::TakeDown => {
-                // Unlist a tournament that the host takes down, or that never started and so has nothing to show.
+                // Remove the tournament from the public list if it was taken down, or if it never started.
                 self.is_listed &= *action == Action::End && self.state != TournamentState::Open;
                 self.rounds.pop_if(|round| !round.is_visible());
                 self.state = TournamentState::Finished;
@@ -178,21 +180,21 @@ impl Tournament {
         Ok(has_changed)
     }
 
-    fn enter(&mut self, member: &Member, by_host: bool) -> Result<bool, Refusal> {
+    fn add_entrant(&mut self, member: &Member, by_host: bool) -> Result<bool, Refusal> {
         let is_open = self.state == TournamentState::Open;
         let capacity = if self.is_swiss() { MAX_SWISS_ENTRANTS } else { MAX_ROUND_ROBIN_ENTRANTS };
         let entrant = Entrant::new(member);
-        match self.find(&member.digest).map(|index| (index, &self.entrants[index])) {
+        match self.find_entrant(&member.digest).map(|index| (index, &self.entrants[index])) {
             // Entering again changes nothing, except that an entrant may change their name before the start.
             Some((_, known)) if known.is_active() && (known.member == *member || !is_open) => {
                 return Ok(false);
             }
             _ if !is_open && !self.is_swiss() => {
                 let message = "nobody can enter a round robin that has started";
-                return conflict(Why::TournamentStarted, message);
+                return conflict_error(Why::TournamentStarted, message);
             }
             Some((_, known)) if known.status == Status::Removed && !by_host => {
-                return conflict(Why::Removed, "the organiser has removed this player");
+                return conflict_error(Why::Removed, "the organiser has removed this player");
             }
             Some((index, _)) if is_open => self.entrants[index] = entrant,
             Some((index, known)) => {
@@ -200,7 +202,7 @@ impl Tournament {
             }
             None if self.entrants.len() >= capacity => {
                 let message = format!("the tournament has its {capacity} entrants");
-                return conflict(Why::TournamentFull, message);
+                return conflict_error(Why::TournamentFull, message);
             }
             None => self.entrants.push(entrant),
         }
@@ -220,10 +222,10 @@ impl Tournament {
 
     fn start(&mut self, at: Timestamp) -> Result<(), Refusal> {
         if self.state != TournamentState::Open {
-            return conflict(Why::TournamentStarted, "the tournament has started");
+            return conflict_error(Why::TournamentStarted, "the tournament has started");
         }
         if self.entrants.len() < 2 {
-            return conflict(Why::TooFewEntrants, "a tournament needs two entrants to start");
+            return conflict_error(Why::TooFewEntrants, "a tournament needs two entrants to start");
         }
         self.state = TournamentState::Running;
         self.last_activity = at;
@@ -232,7 +234,7 @@ impl Tournament {
 
     /// Withdraws a player whose data was erased. Erasing the organiser also ends an unstarted tournament.
     pub(crate) fn erase_player(&mut self, digest: &str) {
-        if let Some(index) = self.find(digest) {
+        if let Some(index) = self.find_entrant(digest) {
             self.withdraw(index, Status::Erased);
         }
         if self.is_organised_by(digest) {
@@ -271,7 +273,7 @@ impl Tournament {
             {
                 WIN
             }
-            Phase::Drawn { .. } if !outcome.is_aborted() => DRAW,
+            Phase::Drawn { .. } if !outcome.is_aborted() => HALF_POINTS_FOR_DRAW,
             _ => 0,
         });
         let Some(paired) = self.running_game(game) else { return };

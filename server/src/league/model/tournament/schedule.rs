@@ -56,7 +56,7 @@ impl Tournament {
     pub(super) fn has_another_round(&self) -> bool {
         // A new Swiss pairing needs two entrants. Other rounds are predetermined, so a lone entrant wins by
         // forfeit.
-        let needed = if self.is_swiss() && !self.is_second_game_next() { 2 } else { 1 };
+        let needed = if self.is_swiss() && !self.is_next_round_a_rematch() { 2 } else { 1 };
         self.rounds.len() < self.round_count() && self.active().count() >= needed
     }
 
@@ -64,10 +64,11 @@ impl Tournament {
         self.spec.settings.games_per_pairing as usize
     }
 
-    fn is_second_game_next(&self) -> bool {
+    fn is_next_round_a_rematch(&self) -> bool {
         !self.rounds.len().is_multiple_of(self.games_per_pairing())
     }
 
+    /// Yields the indexes of the entrants who are still playing.
     pub(super) fn active(&self) -> impl Iterator<Item = usize> {
         (0..self.entrants.len()).filter(|&index| self.entrants[index].is_active())
     }
@@ -75,7 +76,7 @@ impl Tournament {
     /// Computes the next round's pairing. This is slow for a large Swiss tournament.
     pub(crate) fn pair(&self, at: Timestamp, mut new_room: impl FnMut() -> GameRoom) -> Action {
         let index = self.rounds.len();
-        let (pairs, bye) = match self.rounds.last().filter(|_| self.is_second_game_next()) {
+        let (pairs, bye) = match self.rounds.last().filter(|_| self.is_next_round_a_rematch()) {
             Some(first) => {
                 (first.games.iter().map(|it| [it.entrants[1], it.entrants[0]]).collect(), first.bye)
             }

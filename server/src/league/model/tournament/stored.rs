@@ -14,7 +14,7 @@ pub(crate) struct Member {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TournamentSpec {
     pub(crate) id: TournamentId,
-    /// `None` if the host created the tournament.
+    /// The player who created the tournament, or `None` if the API key's holder did.
     pub(crate) organiser: Option<Member>,
     pub(crate) settings: Settings,
 }
@@ -32,6 +32,7 @@ pub(crate) struct Settings {
     pub(crate) public: bool,
 }
 
+/// How a tournament's rounds are paired.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum System {
@@ -65,7 +66,7 @@ pub(crate) enum Action {
         newcomers: Option<Newcomers>,
     },
     End,
-    /// The host removes a player's tournament from the public list, and ends it if it is unfinished.
+    /// The API key's holder removes a player's tournament from the public list, and ends it if it is unfinished.
     TakeDown,
 }
 
@@ -90,7 +91,7 @@ pub(crate) struct Pairing {
 pub(super) struct PairedGame {
     /// The two entrants' indexes, in seat order.
     pub(super) entrants: [usize; 2],
-    /// `None` if either entrant had withdrawn, so that the game is not played.
+    /// Where the game is played. `None` if it is not played, because an entrant had withdrawn.
     #[serde(rename = "venue")]
     pub(super) game_room: Option<GameRoom>,
     pub(super) progress: GameProgress,

@@ -6,7 +6,7 @@ use integer_blossom::min_weight_perfect_matching;
 
 use super::schedule::RoundPairs;
 
-/// The factor between penalty kinds. One unit of a penalty outweighs a round's total of the next lesser kind.
+/// The multiplier that makes each kind of pairing penalty outweigh all the less important kinds together.
 const COST_SCALE: i128 = 1 << 32;
 
 #[derive(Clone, Debug, Default)]
@@ -31,7 +31,7 @@ pub(super) struct Cost {
     pub(super) colour_imbalance: u32,
 }
 
-fn in_seat_order<'a>(a: &'a Player, b: &'a Player) -> [&'a Player; 2] {
+fn order_by_who_moves_first<'a>(a: &'a Player, b: &'a Player) -> [&'a Player; 2] {
     let priority = |player: &Player| {
         (player.colour_balance, player.last_colour, Reverse(player.points), player.entrant)
     };
@@ -40,7 +40,7 @@ fn in_seat_order<'a>(a: &'a Player, b: &'a Player) -> [&'a Player; 2] {
 
 impl Cost {
     pub(super) fn of_game(a: &Player, b: &Player) -> Self {
-        let [first, second] = in_seat_order(a, b);
+        let [first, second] = order_by_who_moves_first(a, b);
         let balances = [first.colour_balance + 1, second.colour_balance - 1];
         Self {
             repeats: a.opponents.iter().filter(|&&other| other == b.entrant).count() as u32,
@@ -59,7 +59,7 @@ impl Cost {
         }
     }
 
-    fn weight(self) -> i128 {
+    fn total_penalty(self) -> i128 {
         let [repeats, score_gap, colour_imbalance] =
             [self.repeats, self.score_gap, self.colour_imbalance].map(i128::from);
         (repeats * COST_SCALE + score_gap) * COST_SCALE + colour_imbalance
@@ -71,9 +71,9 @@ pub(super) fn pair(players: &[Player]) -> RoundPairs {
     // With an odd number of players, add one dummy node to the graph. Its partner gets the bye.
     let nodes = players.len().next_multiple_of(2);
     let weight = |a: usize, b: usize| match players.get(b) {
-        Some(b) => Cost::of_game(&players[a], b).weight() * COST_SCALE,
+        Some(b) => Cost::of_game(&players[a], b).total_penalty() * COST_SCALE,
         // The `b - a` term breaks ties, so that the bye goes to the player who entered last.
-        None => Cost::of_bye(&players[a], players).weight() * COST_SCALE + (b - a) as i128,
+        None => Cost::of_bye(&players[a], players).total_penalty() * COST_SCALE + (b - a) as i128,
     };
     // `weights` is a square matrix, row by row. The matching algorithm reads only the part above the diagonal.
     let mut weights = vec![0; nodes * nodes];
@@ -85,7 +85,7 @@ pub(super) fn pair(players: &[Player]) -> RoundPairs {
     let (mut games, mut bye) = (Vec::new(), None);
     for (a, b) in partners.into_iter().enumerate().filter(|(a, b)| a < b) {
         match (&players[a], players.get(b)) {
-            (a, Some(b)) => games.push(in_seat_order(a, b)),
+            (a, Some(b)) => games.push(order_by_who_moves_first(a, b)),
             (alone, None) => bye = Some(alone.entrant),
         }
     }

@@ -15,11 +15,11 @@ fn member(number: usize) -> Member {
     Member { digest: number.to_string(), alias: number.to_string() }
 }
 
-fn enter(number: usize) -> Action {
+fn enter_action(number: usize) -> Action {
     Action::Enter { member: member(number), by_host: false }
 }
 
-fn withdraw(number: usize, is_removal: bool) -> Action {
+fn withdrawal(number: usize, is_removal: bool) -> Action {
     Action::Withdraw { digest: number.to_string(), is_removal }
 }
 
@@ -34,11 +34,11 @@ fn open(entrants: usize, rounds: Option<u32>, games_per_pairing: u32) -> Tournam
         organiser: None,
         settings,
     });
-    (0..entrants).for_each(|number| assert_eq!(tournament.apply(&enter(number)), Ok(true)));
+    (0..entrants).for_each(|number| assert_eq!(tournament.apply(&enter_action(number)), Ok(true)));
     tournament
 }
 
-fn started(entrants: usize, rounds: Option<u32>, games_per_pairing: u32) -> Tournament {
+fn started_tournament(entrants: usize, rounds: Option<u32>, games_per_pairing: u32) -> Tournament {
     let mut tournament = open(entrants, rounds, games_per_pairing);
     tournament.apply(&Action::Start { at: Timestamp(1) }).unwrap();
     tournament
@@ -51,7 +51,7 @@ enum Ending {
     Absent([bool; 2]),
 }
 
-fn outcome(ending: Ending) -> Outcome {
+fn game_outcome(ending: Ending) -> Outcome {
     let won = |side| json!({"state": "won", "winner": side, "reason": "forfeit"});
     let (status, absent) = match ending {
         Ending::Win(side) => (won(side), [false; 2]),
@@ -66,7 +66,7 @@ fn outcome(ending: Ending) -> Outcome {
 }
 
 impl Tournament {
-    fn pairing_action(&self) -> Action {
+    fn pair_next_round_action(&self) -> Action {
         self.pair(self.last_activity, || GameRoom {
             room: RoomCode::new(0, rand::random()),
             game: GameId::new(rand::random()),
@@ -76,7 +76,7 @@ impl Tournament {
     /// Pairs a round and opens its rooms. Returns each game's id and the indexes of its two entrants.
     fn next_round(&mut self) -> Vec<(GameId, [usize; 2])> {
         assert!(self.due_at().is_some() && self.unopened_rooms().is_empty());
-        assert_eq!(self.apply(&self.pairing_action()), Ok(true));
+        assert_eq!(self.apply(&self.pair_next_round_action()), Ok(true));
         let rooms = self.unopened_rooms();
         let game = |(game_room, members): (GameRoom, [Member; 2])| {
             (game_room.game, members.map(|it| it.alias.parse().unwrap()))
@@ -88,18 +88,18 @@ impl Tournament {
 
     fn play_round(&mut self, mut ending: impl FnMut([usize; 2]) -> Ending) {
         for (game, entrants) in self.next_round() {
-            self.record_result(game, &outcome(ending(entrants)));
+            self.record_result(game, &game_outcome(ending(entrants)));
         }
     }
 
-    fn view(&self) -> http::Tournament {
+    fn http_response(&self) -> http::Tournament {
         let person = |alias: &str| (alias.to_owned(), (alias.parse().unwrap(), alias.to_owned()));
         self.to_response(&PeopleByAlias::from_iter(self.aliases().map(person)), |time| time)
     }
 
     /// Returns the standings, with each row as a name, rank, points and tiebreak.
     fn standing_rows(&self) -> Value {
-        self.view()
+        self.http_response()
             .standings
             .iter()
             .map(|it| json!([it.name, it.rank, it.points, it.tiebreak]))
@@ -111,7 +111,7 @@ fn lower_number_wins([first, second]: [usize; 2]) -> Ending {
     Ending::Win(if first < second { 1 } else { 2 })
 }
 
-fn total(costs: impl IntoIterator<Item = Cost>) -> [u32; 3] {
+fn sum_pairing_penalties(costs: impl IntoIterator<Item = Cost>) -> [u32; 3] {
     costs.into_iter().fold([0; 3], |[a, b, c], cost| {
         [a + cost.repeats, b + cost.score_gap, c + cost.colour_imbalance]
     })
@@ -121,7 +121,7 @@ fn total(costs: impl IntoIterator<Item = Cost>) -> [u32; 3] {
 fn brute_force(rest: &[&Player], players: &[Player]) -> [u32; 3] {
     let Some((first, others)) = rest.split_first() else { return [0; 3] };
     let plus = |cost, rest: &[&Player]| {
-        let (own, others) = (total([cost]), brute_force(rest, players));
+        let (own, others) = (sum_pairing_penalties([cost]), brute_force(rest, players));
         [0, 1, 2].map(|kind| own[kind] + others[kind])
     };
     let with = |index| {
@@ -134,10 +134,10 @@ fn brute_force(rest: &[&Player], players: &[Player]) -> [u32; 3] {
     (0..others.len()).map(with).chain(alone).min().unwrap()
 }
 
-fn cost_of((games, bye): &RoundPairs, players: &[Player]) -> [u32; 3] {
+fn pairing_penalties_of_round((games, bye): &RoundPairs, players: &[Player]) -> [u32; 3] {
     let find = |entrant| players.iter().find(|player| player.entrant == entrant).unwrap();
     let games = games.iter().map(|&[a, b]| Cost::of_game(find(a), find(b)));
-    total(games.chain(bye.map(|entrant| Cost::of_bye(find(entrant), players))))
+    sum_pairing_penalties(games.chain(bye.map(|entrant| Cost::of_bye(find(entrant), players))))
 }
 
 /// Whether the entrants in `rest` can be paired without repeating a pair in `met`. `[a, a]` stands for a bye.
@@ -152,7 +152,7 @@ fn can_avoid_repeats(rest: &[usize], met: &[[usize; 2]]) -> bool {
     others.iter().copied().chain((rest.len() % 2 == 1).then_some(first)).any(works)
 }
 
-fn meetings(round: &Pairing) -> Vec<[usize; 2]> {
+fn entrant_pairs_in(round: &Pairing) -> Vec<[usize; 2]> {
     round.games.iter().map(|paired| paired.entrants).chain(round.bye.map(|it| [it, it])).collect()
 }
 
@@ -192,18 +192,18 @@ fn any_tournament_ends_with_the_best_pairings_and_points_that_add_up() {
         let (mut count, rounds) =
             (rng.random_range(2..9), rng.random_ratio(3, 4).then(|| rng.random_range(1..8)));
         let games_per_pairing = rng.random_range(1..=2);
-        let mut tournament = started(count, rounds, games_per_pairing);
+        let mut tournament = started_tournament(count, rounds, games_per_pairing);
         while tournament.state == TournamentState::Running {
             let (players, earlier) = (
                 tournament.swiss_players(),
-                Vec::from_iter(tournament.rounds.iter().flat_map(|round| meetings(round))),
+                Vec::from_iter(tournament.rounds.iter().flat_map(|round| entrant_pairs_in(round))),
             );
             let is_paired_anew = rounds.is_some()
                 && tournament.rounds.len().is_multiple_of(games_per_pairing as usize);
             let mut games = tournament.next_round();
             let round = tournament.rounds.last().unwrap();
             let places = |player: &Player| {
-                meetings(round).iter().filter(|it| it.contains(&player.entrant)).count()
+                entrant_pairs_in(round).iter().filter(|it| it.contains(&player.entrant)).count()
             };
             // A player who enters between the two games of a pairing gets no game until the next pairing.
             let least = usize::from(is_paired_anew || rounds.is_none());
@@ -214,11 +214,11 @@ fn any_tournament_ends_with_the_best_pairings_and_points_that_add_up() {
             if is_paired_anew {
                 let pairs = (round.games.iter().map(|paired| paired.entrants).collect(), round.bye);
                 assert_eq!(
-                    cost_of(&pairs, &players),
+                    pairing_penalties_of_round(&pairs, &players),
                     brute_force(&Vec::from_iter(&players), &players),
                     "seed {seed}"
                 );
-                let repeats = meetings(round)
+                let repeats = entrant_pairs_in(round)
                     .iter()
                     .any(|&[a, b]| earlier.contains(&[a, b]) || earlier.contains(&[b, a]));
                 let active = Vec::from_iter(players.iter().map(|player| player.entrant));
@@ -230,12 +230,12 @@ fn any_tournament_ends_with_the_best_pairings_and_points_that_add_up() {
             for (game, _) in games {
                 match rng.random_range(0..24) {
                     0 if count < 10 => {
-                        count += usize::from(tournament.apply(&enter(count)).is_ok())
+                        count += usize::from(tournament.apply(&enter_action(count)).is_ok())
                     }
-                    1 => {
-                        drop(tournament.apply(&withdraw(rng.random_range(0..count), rng.random())))
-                    }
-                    2 => drop(tournament.apply(&enter(rng.random_range(0..count)))),
+                    1 => drop(
+                        tournament.apply(&withdrawal(rng.random_range(0..count), rng.random())),
+                    ),
+                    2 => drop(tournament.apply(&enter_action(rng.random_range(0..count)))),
                     _ => {}
                 }
                 let absent = Ending::Absent(
@@ -245,19 +245,19 @@ fn any_tournament_ends_with_the_best_pairings_and_points_that_add_up() {
                     *[Ending::Win(1), Ending::Win(1), Ending::Win(2), Ending::Draw, absent]
                         .choose(rng)
                         .unwrap();
-                tournament.record_result(game, &outcome(ending));
+                tournament.record_result(game, &game_outcome(ending));
             }
         }
         assert!(
             tournament.rounds.len() <= tournament.round_count() && tournament.due_at().is_none()
         );
-        assert_adds_up(&tournament.view(), rounds.is_some());
+        assert_adds_up(&tournament.http_response(), rounds.is_some());
     }
     assert!(forced_repeats > 0 && swiss_rounds > 500, "{forced_repeats} in {swiss_rounds}");
 }
 
 #[test]
-fn in_a_round_robin_everyone_meets_once_and_opens_half_the_time() {
+fn in_a_round_robin_everyone_meets_once_and_moves_first_half_the_time() {
     for count in (2..14).chain([63, 64]) {
         let rounds = Vec::from_iter(
             (0..round_robin::round_count(count)).map(|round| round_robin::pair(count, round)),
@@ -278,8 +278,8 @@ fn in_a_round_robin_everyone_meets_once_and_opens_half_the_time() {
 }
 
 #[test]
-fn a_swiss_pairs_winners_with_winners_and_lets_the_other_open() {
-    let mut tournament = started(16, Some(4), 1);
+fn a_swiss_pairs_equal_scores_and_alternates_who_moves_first() {
+    let mut tournament = started_tournament(16, Some(4), 1);
     for _ in 0..4 {
         let points = tournament.points();
         tournament.play_round(|[a, b]| {
@@ -292,15 +292,15 @@ fn a_swiss_pairs_winners_with_winners_and_lets_the_other_open() {
         (TournamentState::Finished, &json!(4.0))
     );
 
-    let mut tournament = started(16, Some(2), 1);
+    let mut tournament = started_tournament(16, Some(2), 1);
     (0..2).for_each(|_| tournament.play_round(|_| Ending::Draw));
     assert!(tournament.swiss_players().iter().all(|player| player.colour_balance == 0));
 }
 
 #[test]
-fn equals_share_a_rank_and_a_withdrawn_players_opponents_win_without_playing() {
-    let mut tournament = started(4, None, 1);
-    tournament.apply(&withdraw(3, false)).unwrap();
+fn tied_players_share_a_rank_and_a_withdrawn_players_opponents_win_by_forfeit() {
+    let mut tournament = started_tournament(4, None, 1);
+    tournament.apply(&withdrawal(3, false)).unwrap();
     for _ in 0..3 {
         tournament.play_round(|entrants| {
             if entrants.contains(&0) { lower_number_wins(entrants) } else { Ending::Draw }
@@ -313,9 +313,9 @@ fn equals_share_a_rank_and_a_withdrawn_players_opponents_win_without_playing() {
 
 #[test]
 fn a_second_game_swaps_the_seats_and_keeps_the_bye() {
-    let mut tournament = started(3, Some(20), 2);
+    let mut tournament = started_tournament(3, Some(20), 2);
     (0..2).for_each(|_| tournament.play_round(|_| Ending::Win(1)));
-    let view = tournament.view();
+    let view = tournament.http_response();
     let ([a, b], [c, d]) = (&view.rounds[0].games[0].players, &view.rounds[1].games[0].players);
     assert_eq!(([a, b], &view.rounds[0].bye), ([d, c], &view.rounds[1].bye));
     assert_eq!((&view.standings[0].player, view.standings[0].points), (&view.rounds[0].bye, 2.0));
@@ -324,7 +324,7 @@ fn a_second_game_swaps_the_seats_and_keeps_the_bye() {
 
 #[test]
 fn only_two_absences_in_a_row_withdraw_someone() {
-    let mut tournament = started(6, None, 1);
+    let mut tournament = started_tournament(6, None, 1);
     for (is_absent, is_withdrawn) in [(true, false), (false, false), (true, false), (true, true)] {
         tournament.play_round(|entrants| match is_absent && entrants.contains(&0) {
             true => Ending::Absent(entrants.map(|it| it == 0)),
@@ -336,42 +336,42 @@ fn only_two_absences_in_a_row_withdraw_someone() {
 
 #[test]
 fn a_round_is_paired_once_shown_when_its_rooms_are_open_and_scored_once() {
-    let mut tournament = started(4, Some(2), 1);
-    let [first, second] = [(); 2].map(|()| tournament.pairing_action());
+    let mut tournament = started_tournament(4, Some(2), 1);
+    let [first, second] = [(); 2].map(|()| tournament.pair_next_round_action());
     assert_eq!([tournament.apply(&first), tournament.apply(&second)], [Ok(true), Ok(false)]);
     let rooms = tournament.unopened_rooms();
     for (game_room, _) in &rooms {
-        assert_eq!(tournament.view().rounds, []);
+        assert_eq!(tournament.http_response().rounds, []);
         tournament.mark_room_open(game_room.game);
     }
     let game = rooms[0].0.game;
-    tournament.record_result(game, &outcome(Ending::Win(1)));
+    tournament.record_result(game, &game_outcome(Ending::Win(1)));
     let before = tournament.clone();
-    tournament.record_result(game, &outcome(Ending::Win(2)));
+    tournament.record_result(game, &game_outcome(Ending::Win(2)));
     tournament.mark_room_open(game);
     assert_eq!(tournament, before);
 
     tournament.apply(&Action::End).unwrap();
-    tournament.record_result(rooms[1].0.game, &outcome(Ending::Draw));
-    assert_eq!(tournament.view().rounds, before.view().rounds);
+    tournament.record_result(rooms[1].0.game, &game_outcome(Ending::Draw));
+    assert_eq!(tournament.http_response().rounds, before.http_response().rounds);
 }
 
 #[test]
 fn an_action_that_the_state_forbids_is_refused_with_its_cause() {
-    let mut removed = started(3, Some(2), 1);
-    removed.apply(&withdraw(0, true)).unwrap();
-    assert_eq!(removed.apply(&withdraw(0, false)), Ok(false));
+    let mut removed = started_tournament(3, Some(2), 1);
+    removed.apply(&withdrawal(0, true)).unwrap();
+    assert_eq!(removed.apply(&withdrawal(0, false)), Ok(false));
     let mut ended = open(2, None, 1);
     ended.apply(&Action::End).unwrap();
     let start = || Action::Start { at: Timestamp(1) };
     for (tournament, action, why) in [
         (open(1, None, 1), start(), Why::TooFewEntrants),
-        (started(2, None, 1), start(), Why::TournamentStarted),
-        (started(2, None, 1), enter(2), Why::TournamentStarted),
-        (open(64, None, 1), enter(64), Why::TournamentFull),
-        (open(256, Some(1), 1), enter(256), Why::TournamentFull),
-        (removed.clone(), enter(0), Why::Removed),
-        (ended, enter(0), Why::TournamentFinished),
+        (started_tournament(2, None, 1), start(), Why::TournamentStarted),
+        (started_tournament(2, None, 1), enter_action(2), Why::TournamentStarted),
+        (open(64, None, 1), enter_action(64), Why::TournamentFull),
+        (open(256, Some(1), 1), enter_action(256), Why::TournamentFull),
+        (removed.clone(), enter_action(0), Why::Removed),
+        (ended, enter_action(0), Why::TournamentFinished),
     ] {
         let mut tried = tournament.clone();
         assert_eq!((tried.apply(&action).unwrap_err().why, tried), (Some(why), tournament));

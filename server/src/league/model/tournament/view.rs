@@ -12,7 +12,7 @@ use super::{PairedGame, Pairing, Status, Summary, System, Tournament, Tournament
 use crate::league::model::PeopleByAlias;
 use crate::table::ERASED_NAME;
 
-fn to_points(halves: u32) -> f64 {
+fn half_points_to_points(halves: u32) -> f64 {
     f64::from(halves) / f64::from(WIN)
 }
 
@@ -61,6 +61,7 @@ impl Tournament {
         }
     }
 
+    /// Yields the ledger keys under which the organiser's and the entrants' names are stored.
     pub(crate) fn aliases(&self) -> impl Iterator<Item = &str> {
         let entrants = self.entrants.iter().map(|entrant| &entrant.member);
         self.spec.organiser.iter().chain(entrants).map(|member| member.alias.as_str())
@@ -70,12 +71,12 @@ impl Tournament {
         self.rounds.iter().map(|round| &**round).filter(|round| round.is_visible())
     }
 
-    fn games(&self) -> impl Iterator<Item = &PairedGame> {
+    fn visible_games(&self) -> impl Iterator<Item = &PairedGame> {
         self.visible_rounds().flat_map(|round| &round.games)
     }
 
     pub(crate) fn ended_games(&self) -> Vec<GameId> {
-        self.games()
+        self.visible_games()
             .filter_map(|paired| paired.points().and(paired.game_room))
             .map(|game_room| game_room.game)
             .collect()
@@ -83,7 +84,8 @@ impl Tournament {
 
     /// Yields each ended game twice, once per player, as (entrant, opponent, the entrant's half points).
     fn results(&self) -> impl Iterator<Item = (usize, usize, u32)> {
-        let ended = self.games().filter_map(|paired| Some((paired.entrants, paired.points()?)));
+        let ended =
+            self.visible_games().filter_map(|paired| Some((paired.entrants, paired.points()?)));
         ended.flat_map(|([a, b], [for_a, for_b])| [(a, b, for_a), (b, a, for_b)])
     }
 
@@ -122,8 +124,8 @@ impl Tournament {
             player: player(index),
             name: person(index).map_or(ERASED_NAME, |(_, name)| name).into(),
             rank: 1 + order.partition_point(|&other| sort_key(other) < sort_key(index)),
-            points: to_points(points[index]),
-            tiebreak: to_points(tiebreaks[index]) / f64::from(WIN),
+            points: half_points_to_points(points[index]),
+            tiebreak: half_points_to_points(tiebreaks[index]) / f64::from(WIN),
             withdrawn: !self.entrants[index].is_active(),
             status: match self.entrants[index].status {
                 Status::Active => EntrantStatus::Playing,
@@ -136,7 +138,7 @@ impl Tournament {
             room: paired.game_room.map(|game_room| game_room.room),
             game_id: paired.game_room.map(|game_room| game_room.game),
             players: paired.entrants.map(player),
-            points: paired.points().map(|points| points.map(to_points)),
+            points: paired.points().map(|points| points.map(half_points_to_points)),
         };
         let round = |round: &Pairing| TournamentRound {
             bye: round.bye.and_then(player),
