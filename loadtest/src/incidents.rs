@@ -76,6 +76,7 @@ pub(crate) struct Stall {
     pub(crate) rooms: usize,
 }
 
+/// What went wrong during a run: connection failures, stalled games and lost events.
 #[derive(Default, Serialize)]
 pub(crate) struct Incidents {
     /// The start, end and room of each period when a room could not play. `finish` merges these into `stalls`.
@@ -93,6 +94,7 @@ impl Incidents {
         Self { servers: urls.iter().map(faults).collect(), ..Self::default() }
     }
 
+    /// Counts events that the server lost, and keeps a description for the report.
     pub(crate) fn record_loss(&mut self, events: u64, description: String) {
         self.lost_events += events;
         self.losses.push(description);
@@ -111,8 +113,7 @@ impl Incidents {
                 rooms.insert(room);
             }
             self.stalls.push(Stall {
-                // Subtracting `Instant`s never gives less than zero, so subtract both ways to get a
-                // signed result.
+                // `Instant` subtraction stops at zero, so subtract both ways to get a signed result.
                 start_seconds: (start - origin).as_secs_f64() - (origin - start).as_secs_f64(),
                 started_at: now.saturating_sub(start.elapsed()).as_millis() as u64,
                 seconds: (end - start).as_secs_f64(),

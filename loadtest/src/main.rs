@@ -1,9 +1,8 @@
 //! The load tester: plays whole games in many rooms, and checks everything the server says.
 //!
-//! A `run` starts one task for each `room`. A room drives a `client` for each connection, and
-//! compares each `message` with what its `referee` expects. The `meter` collects the rooms'
-//! measurements, and `incidents` collects failed connections. The `host` checks hosted games
-//! against the feed, and the `report` presents the results.
+//! `run` starts a task for each `room`, which has a `client` for each connection. `referee` predicts each move's
+//! result. `meter` collects rates and latencies, and `incidents` collects connection failures. `host` checks the
+//! server's records of finished games. `report` presents the results.
 
 mod client;
 mod host;
@@ -34,14 +33,14 @@ const MISSED_THRESHOLD: u8 = 3;
 /// The exit status after Ctrl-C, by the shell's convention.
 const INTERRUPTED: u8 = 130;
 
-type Render = fn(&Report) -> String;
+type RenderReport = fn(&Report) -> String;
 
 #[tokio::main]
 async fn main() -> ExitCode {
     let options = Options::parse().resolve().unwrap_or_else(|error| {
         Options::command().error(ErrorKind::ArgumentConflict, error).exit()
     });
-    match load_test(Box::leak(Box::new(options))).await {
+    match run_load_test(Box::leak(Box::new(options))).await {
         Ok(status) => status,
         Err(error) if error.is::<Interrupted>() => INTERRUPTED.into(),
         Err(error) => {
@@ -51,9 +50,9 @@ async fn main() -> ExitCode {
     }
 }
 
-async fn load_test(options: &'static Options) -> Result<ExitCode> {
+async fn run_load_test(options: &'static Options) -> Result<ExitCode> {
     // Opened before the run, so that a wrong path fails at once.
-    let outputs = open_outputs(options)?;
+    let outputs = open_report_outputs(options)?;
     let mut report = Report::new(options);
     let result = run::run(options, &mut report).await;
     report.conclude(options, result.as_ref().err());
@@ -67,10 +66,11 @@ async fn load_test(options: &'static Options) -> Result<ExitCode> {
     Ok(if report.missed_thresholds.is_empty() { 0 } else { MISSED_THRESHOLD }.into())
 }
 
-fn open_outputs(options: &Options) -> Result<Vec<(Box<dyn Write>, Render)>> {
-    let mut on_stdout: Render = text::summary;
-    let mut outputs: Vec<(Box<dyn Write>, Render)> = Vec::new();
-    for (path, render) in [(&options.json, Report::to_json as Render), (&options.html, html::page)]
+fn open_report_outputs(options: &Options) -> Result<Vec<(Box<dyn Write>, RenderReport)>> {
+    let mut on_stdout: RenderReport = text::summary;
+    let mut outputs: Vec<(Box<dyn Write>, RenderReport)> = Vec::new();
+    for (path, render) in
+        [(&options.json, Report::to_json as RenderReport), (&options.html, html::page)]
     {
         match path {
             Some(path) if path == "-" => on_stdout = render,

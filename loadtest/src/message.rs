@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use crate::referee::{Action, Referee, Verdict};
 
+/// Whether a client plays in a seat or only watches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Player(Seat),
@@ -59,16 +60,17 @@ pub(crate) struct Message {
     pub(crate) code: Option<String>,
 }
 
+/// The fields that the tester checks in a `joined` message's snapshot of the room.
 #[derive(Debug, Deserialize)]
 pub(crate) struct State {
     status: Status,
     pub(crate) move_count: usize,
-    /// The marks on the board, in the order played. For a large game, the server sends only the
-    /// earliest marks here.
+    /// The marks in the order played. For a large game, the server sends only the earliest ones here.
     #[serde(default)]
     pub(crate) moves: Vec<Mark>,
 }
 
+/// A server message's `type` field.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Kind {
@@ -83,7 +85,7 @@ pub(crate) enum Kind {
     Left,
     Pong,
     Error,
-    // `Retired`, `Undone` and `DrawAgreed` must fail the test, so they are not left to be skipped as `Other`.
+    // The tester never causes these three events. They are listed so that receiving one fails the run.
     Retired,
     Undone,
     DrawAgreed,
@@ -136,6 +138,7 @@ impl Expected {
         }
     }
 
+    /// Fails unless `message` is the expected message.
     pub(crate) fn check(&self, message: &Message) -> Result<()> {
         ensure!(self.matches(message), "expected {self}: mismatch");
         Ok(())

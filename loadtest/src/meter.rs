@@ -9,11 +9,12 @@ use hdrhistogram::Histogram;
 use serde::Serialize;
 use tokio::time::Instant;
 
-/// Makes the histograms accurate to 1%.
+/// The precision of the latency histograms. Two digits make them accurate to 1%.
 const SIGNIFICANT_DIGITS: u8 = 2;
-/// How many separately locked tallies the rooms share. More would reduce contention, but take longer to sum.
+/// How many separately locked sets of counters the rooms are spread over, to reduce lock contention.
 const SHARDS: usize = 32;
 
+/// How many games, moves and other events the tester has counted.
 #[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Counts {
     /// Finished games.
@@ -38,7 +39,7 @@ pub(crate) struct Latency {
 }
 
 impl Latency {
-    fn of(micros: &Histogram<u64>) -> Option<Self> {
+    fn from_histogram(micros: &Histogram<u64>) -> Option<Self> {
         let [p50, p90, p99, p999, max] = [0.5, 0.9, 0.99, 0.999, 1.0]
             .map(|quantile| micros.value_at_quantile(quantile) as f64 / 1000.0);
         (!micros.is_empty()).then_some(Self { p50, p90, p99, p999, max })
@@ -69,6 +70,7 @@ impl Tally {
         self.waits.record(wait.as_micros() as u64).expect("the histogram grows to fit");
     }
 
+    /// Adds the counters and histograms of `other` to these.
     fn add(&mut self, other: &Self) {
         let Counts { games, moves, deliveries, refusals, resumes, bot_moves } = other.counts;
         self.counts.games += games;
@@ -87,11 +89,12 @@ impl Tally {
 pub(crate) struct Meter([Mutex<Tally>; SHARDS]);
 
 impl Meter {
+    /// Locks and returns the counters and latency histograms that `room` writes to.
     pub(crate) fn tally(&self, room: usize) -> MutexGuard<'_, Tally> {
         self.0[room % SHARDS].lock().expect("nothing panics while tallying")
     }
 
-    /// Returns the sum of all the tallies, and clears them.
+    /// Returns all rooms' counters and histograms added together, and clears them.
     fn take(&self) -> Tally {
         let mut sum = Tally::default();
         (0..SHARDS).for_each(|shard| sum.add(&mem::take(&mut self.tally(shard))));
@@ -108,6 +111,7 @@ pub(crate) struct Sample {
     pub(crate) latency_ms: Option<Latency>,
 }
 
+/// A whole run's rates, latencies, counts and timeline.
 #[derive(Default, Serialize)]
 pub(crate) struct Measurement {
     #[serde(flatten)]
@@ -148,7 +152,7 @@ impl Window {
         Figures {
             seconds,
             moves_per_second: per_second(tally.counts.moves as f64, seconds),
-            latency_ms: Latency::of(&tally.latencies),
+            latency_ms: Latency::from_histogram(&tally.latencies),
             tester_cores: per_second(cpu.elapsed().as_secs_f64(), seconds),
         }
     }
@@ -182,29 +186,30 @@ impl Recording {
 
     /// Adds a point to the timeline for the time since the previous point, and returns the new point.
     pub(crate) fn sample(&mut self) -> Sample {
-        self.collect();
+        self.collect_from_all_rooms();
         let Figures { moves_per_second, latency_ms, .. } = self.slice.restart();
         let seconds = self.total.start.elapsed().as_secs_f64();
         *self.timeline.push_mut(Sample { seconds, moves_per_second, latency_ms })
     }
 
+    /// Returns the rate and latency measured at the current target rate of a `--step` run, and resets them.
     pub(crate) fn end_step(&mut self) -> Figures {
-        self.collect();
+        self.collect_from_all_rooms();
         self.step.restart()
     }
 
     /// Returns the totals. Moves made since the timeline's last point count in the totals, but add no point.
     pub(crate) fn finish(mut self) -> Measurement {
-        self.collect();
+        self.collect_from_all_rooms();
         Measurement {
             counts: self.total.tally.counts,
-            wait_ms: Latency::of(&self.total.tally.waits),
+            wait_ms: Latency::from_histogram(&self.total.tally.waits),
             figures: self.total.restart(),
             timeline: self.timeline,
         }
     }
 
-    fn collect(&mut self) {
+    fn collect_from_all_rooms(&mut self) {
         let fresh = self.meter.take();
         for window in [&mut self.total, &mut self.step, &mut self.slice] {
             window.tally.add(&fresh);
@@ -216,7 +221,7 @@ impl Recording {
 mod tests {
     use super::*;
 
-    fn play(meter: &Meter, room: usize, moves: u64, micros: u64) {
+    fn record_moves(meter: &Meter, room: usize, moves: u64, micros: u64) {
         let mut tally = meter.tally(room);
         tally.counts.moves += moves;
         (0..moves).for_each(|_| tally.record_latency(Duration::from_micros(micros)));
@@ -225,13 +230,13 @@ mod tests {
     #[test]
     fn a_recording_sums_rooms_and_slices_but_not_the_ramp_up() {
         let meter = Box::leak(Box::default());
-        play(meter, 0, 50, 9000);
+        record_moves(meter, 0, 50, 9000);
         let mut recording = Recording::new(meter, Instant::now());
-        play(meter, 0, 90, 100);
+        record_moves(meter, 0, 90, 100);
         assert_eq!(recording.sample().latency_ms.unwrap().max, 0.1);
         assert!(recording.sample().latency_ms.is_none());
-        play(meter, 1, 9, 200);
-        play(meter, 1000, 1, 250);
+        record_moves(meter, 1, 9, 200);
+        record_moves(meter, 1000, 1, 250);
 
         let total = recording.finish();
         let Latency { p50, p99, max, .. } = total.figures.latency_ms.unwrap();

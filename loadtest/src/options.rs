@@ -11,11 +11,11 @@ use inarow_client::{Address, parse_rules};
 use inarow_protocol::{BotLevel, Rules, RulesSpec, Seat, TimeControl, Turns};
 use serde::Serialize;
 
-const MAX_TIME: Duration = Duration::from_hours(30 * 24);
+const MAX_DURATION_OPTION: Duration = Duration::from_hours(30 * 24);
 /// The idle scenario's moves per second: enough to measure latency, but too few to load the server.
 const IDLE_RATE: u32 = 10;
-const RACE_RULES: &str = r#"{"preset":"gomoku","size":100,"players":64,"turns":"free"}"#;
-const AFTER_HELP: &str = "\
+const DEFAULT_RACE_RULES: &str = r#"{"preset":"gomoku","size":100,"players":64,"turns":"free"}"#;
+const HELP_FOOTER: &str = "\
 Examples:
   inarow-loadtest http://127.0.0.1:8080 --rooms 500
   inarow-loadtest http://127.0.0.1:8080 --rate 1000 --max-p99 20ms --html report.html
@@ -32,96 +32,96 @@ Exit status:
 
 /// Plays whole games against an inarow server, checks every result, and reports rate and latency.
 ///
-/// Start the server with `--limits off`, or its limits for one address are what you measure.
+/// Start the server with `--limits off`. Otherwise you measure its per-IP limits, not its capacity.
 #[derive(Parser)]
-#[command(version, after_help = AFTER_HELP, max_term_width = 100)]
+#[command(version, after_help = HELP_FOOTER, max_term_width = 100)]
 pub(crate) struct Options {
-    /// The server, as an http, https, ws or wss address; with several, each room is spread over them
+    /// The server's http, https, ws or wss URL. With several URLs, clients are spread over them
     #[arg(value_name = "URL", required = true)]
     pub(crate) urls: Vec<Address>,
 
-    /// Trust the certificates in this PEM file, in place of the system's
+    /// Trust the TLS certificates in this PEM file instead of the system's
     #[arg(long, value_name = "FILE")]
     pub(crate) ca_file: Option<PathBuf>,
 
     /// How long to wait for a connection or a message
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = time)]
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_time)]
     pub(crate) timeout: Duration,
 
-    /// Resume on any URL when a connection fails, and report each stall and what was lost
+    /// Reconnect to any URL after a connection fails, and report stalled games and lost events
     #[arg(long)]
     pub(crate) ride_faults: bool,
 
-    /// With --ride-faults, fail if a game is held up for this long
-    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = time, requires = "ride_faults")]
+    /// With --ride-faults, fail the run if a game makes no progress for this long
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_time, requires = "ride_faults")]
     pub(crate) give_up_after: Duration,
 
-    /// The server's API key, for the hosted scenario; other users can see a flag, so prefer the
-    /// variable
+    /// The server's API key, for --scenario hosted. Prefer the environment variable, because other
+    /// users of this machine can see command lines
     #[arg(long, value_name = "KEY", env = "INAROW_API_KEY", hide_env_values = true)]
     pub(crate) api_key: Option<String>,
 
-    /// What the rooms do
+    /// The kind of load to generate
     #[arg(long, value_name = "NAME", default_value = "duel", help_heading = "Load")]
     pub(crate) scenario: Scenario,
 
-    /// How many rooms play at once; for race and spectators the default is 1
-    #[arg(long, value_name = "N", default_value = "100", value_parser = count, help_heading = "Load")]
+    /// How many rooms play at once. The race and spectators scenarios default to 1
+    #[arg(long, value_name = "N", default_value = "100", value_parser = parse_count, help_heading = "Load")]
     #[arg(default_value_ifs = [("scenario", "race", "1"), ("scenario", "spectators", "1")])]
     pub(crate) rooms: u32,
 
-    /// How many watch each room in the spectators scenario [default: 2000]
-    #[arg(long, value_name = "N", value_parser = count, help_heading = "Load")]
+    /// How many spectators watch each room, with --scenario spectators [default: 2000]
+    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = "Load")]
     #[arg(default_value_if("scenario", "spectators", "2000"))]
     pub(crate) spectators: Option<u32>,
 
-    /// Moves a second over all rooms, each timed from when it was due; 0 only holds the rooms
-    /// open [default: full speed, or 10 for idle]
+    /// Total moves a second across all rooms. Latency counts from each move's scheduled time.
+    /// 0 keeps the rooms open without moving [default: full speed, or 10 in the idle scenario]
     #[arg(long, value_name = "N", help_heading = "Load")]
     pub(crate) rate: Option<u32>,
 
-    /// Raise the rate by this much after each --duration, until it is not kept or --max-p99 is
-    /// missed; the first rate is --rate, or else this
-    #[arg(long, value_name = "N", value_parser = count, conflicts_with = "games", help_heading = "Load")]
+    /// Find the server's capacity by adding N moves a second after each --duration. Stops when
+    /// the server falls behind or exceeds --max-p99. Starts at --rate, which defaults to N
+    #[arg(long, value_name = "N", value_parser = parse_count, conflicts_with = "games", help_heading = "Load")]
     pub(crate) step: Option<u32>,
 
-    /// With --step, go no higher than this rate
+    /// With --step, the highest rate to try, in moves a second
     #[arg(long, value_name = "N", requires = "step", help_heading = "Load")]
     pub(crate) max_rate: Option<u32>,
 
     /// How well the bots play in the bots scenario: easy, medium or hard [default: medium]
-    #[arg(long, value_name = "LEVEL", value_parser = bot_level, help_heading = "Load")]
+    #[arg(long, value_name = "LEVEL", value_parser = parse_bot_level, help_heading = "Load")]
     pub(crate) bot_level: Option<BotLevel>,
 
-    /// A preset's name, or JSON such as '{"size":9,"players":3}'; for race the default is 64
-    /// players on 100 by 100
+    /// The game's rules: a preset's name, or JSON such as '{"size":9,"players":3}'. The race
+    /// scenario defaults to 64 players on a 100 by 100 board
     #[arg(long = "rules", value_name = "RULES", default_value = "gomoku", value_parser = parse_rules)]
-    #[arg(default_value_if("scenario", "race", RACE_RULES), help_heading = "Load")]
+    #[arg(default_value_if("scenario", "race", DEFAULT_RACE_RULES), help_heading = "Load")]
     pub(crate) spec: RulesSpec,
 
     /// The rules that `spec` stands for, with every field spelled out.
     #[arg(skip)]
     pub(crate) rules: Rules,
 
-    /// The same seed plays the same moves, except in a race, a match or against bots
+    /// The seed for the random moves. The race, match and bots scenarios are not repeatable
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Load")]
     pub(crate) seed: u64,
 
-    /// How long to measure; with --step, how long each step lasts
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = time)]
+    /// How long to measure. With --step, how long to measure at each rate
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_time)]
     #[arg(help_heading = "Length")]
     pub(crate) duration: Duration,
 
     /// Start the rooms one by one over this time, before measuring
-    #[arg(long, value_name = "TIME", default_value = "0s", value_parser = time, help_heading = "Length")]
+    #[arg(long, value_name = "TIME", default_value = "0s", value_parser = parse_time, help_heading = "Length")]
     pub(crate) ramp_up: Duration,
 
-    /// Play this many games in each room, however long they take
-    #[arg(long, value_name = "N", value_parser = count, conflicts_with_all = ["duration", "ramp_up"])]
+    /// Play this many games in each room, instead of playing for a fixed time
+    #[arg(long, value_name = "N", value_parser = parse_count, conflicts_with_all = ["duration", "ramp_up"])]
     #[arg(help_heading = "Length")]
     pub(crate) games: Option<u32>,
 
-    /// Write the results as JSON; `-` prints them in place of the summary
+    /// Write the results to this file as JSON. `-` prints the JSON instead of the text summary
     #[arg(long, value_name = "FILE", help_heading = "Results")]
     pub(crate) json: Option<PathBuf>,
 
@@ -129,35 +129,36 @@ pub(crate) struct Options {
     #[arg(long, value_name = "FILE", help_heading = "Results")]
     pub(crate) html: Option<PathBuf>,
 
-    /// Exit with 3 if the 99th percentile of latency is above this
-    #[arg(long, value_name = "TIME", value_parser = time, help_heading = "Results")]
+    /// Exit with status 3 if the 99th percentile of move latency is above this
+    #[arg(long, value_name = "TIME", value_parser = parse_time, help_heading = "Results")]
     pub(crate) max_p99: Option<Duration>,
 
-    /// Exit with 3 if fewer moves a second are played; with --step, if the highest rate that held
-    /// is lower
+    /// Exit with status 3 if fewer than N moves a second are played. With --step, N is compared
+    /// with the highest rate that the server sustained
     #[arg(long, value_name = "N", help_heading = "Results")]
     pub(crate) min_rate: Option<u32>,
 }
 
+/// The kind of load that a run generates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Scenario {
-    /// Players take turns, game after game
+    /// Players take turns, and start a new game when one ends
     #[default]
     Duel,
-    /// Every player in a room moves at once, under free turns
+    /// All players in a room move at the same time, without taking turns
     Race,
-    /// A duel before a crowd, each of whom must get every move
+    /// Players take turns while many spectators watch; each must receive every move
     Spectators,
-    /// Seated players stay connected and hardly move
+    /// Players stay connected but rarely move
     Idle,
-    /// A duel whose players keep dropping and resuming
+    /// Players take turns, and keep disconnecting and reconnecting
     Churn,
-    /// Duels between players who find each other by matchmaking
+    /// Players find their opponents through matchmaking before each game
     Match,
     /// One player in each room, against the server's bots
     Bots,
-    /// Rated duels in rooms that the host opens, each checked against the host's feed
+    /// Rated games in rooms opened with the API key; the server's record of each is checked
     Hosted,
 }
 
@@ -239,18 +240,18 @@ impl fmt::Display for Scenario {
     }
 }
 
-fn count(text: &str) -> Result<u32, &'static str> {
+fn parse_count(text: &str) -> Result<u32, &'static str> {
     text.trim().parse().map(NonZeroU32::get).map_err(|_| "expected a whole number, 1 or more")
 }
 
 /// Parses a duration of at most 30 days, so that adding it to an `Instant` cannot overflow.
-fn time(text: &str) -> Result<Duration> {
+fn parse_time(text: &str) -> Result<Duration> {
     let time = humantime::parse_duration(text)?;
-    ensure!(time <= MAX_TIME, "at most 30 days");
+    ensure!(time <= MAX_DURATION_OPTION, "at most 30 days");
     Ok(time)
 }
 
-fn bot_level(text: &str) -> Result<BotLevel> {
+fn parse_bot_level(text: &str) -> Result<BotLevel> {
     Ok(serde_json::from_value(text.into())?)
 }
 
@@ -260,13 +261,13 @@ mod tests {
 
     use super::*;
 
-    fn parse(arguments: &[&str]) -> Result<Options> {
+    fn parse_options(arguments: &[&str]) -> Result<Options> {
         Options::try_parse_from([&["inarow-loadtest", "host"], arguments].concat())?.resolve()
     }
 
     #[test]
     fn rules_are_a_preset_or_json_and_are_checked() {
-        let rules = |text| parse(&["--rules", text]).map(|options| options.spec);
+        let rules = |text| parse_options(&["--rules", text]).map(|options| options.spec);
         assert_eq!(rules("connect6").unwrap().preset, Some(Preset::Connect6));
         assert_eq!(rules(r#"{"size":9}"#).unwrap().size, Some(9));
         assert!(rules("chess").unwrap_err().to_string().contains("tic-tac-toe"));
@@ -282,7 +283,7 @@ mod tests {
             ("idle", (100, 2, Some(10))),
             ("bots", (100, 1, None)),
         ] {
-            let options = parse(&["--scenario", scenario]).unwrap();
+            let options = parse_options(&["--scenario", scenario]).unwrap();
             assert_eq!((options.rooms, options.connections_per_room(), options.rate), expected);
         }
     }

@@ -23,8 +23,8 @@ use crate::shared::{CONNECTING_AT_ONCE, Shared};
 
 /// File descriptors needed in addition to the sockets, for the standard streams, the runtime and DNS look-ups.
 const SPARE_FILES: u64 = 128;
-const MIN_SLICE: Duration = Duration::from_millis(250);
-const MAX_SLICES: u32 = 240;
+const MIN_TIMELINE_SAMPLE_INTERVAL: Duration = Duration::from_millis(250);
+const MAX_TIMELINE_SAMPLES: u32 = 240;
 /// A fixed-rate run delays its first move by this much per room, so that every room's task has time to wake.
 const WAKE_TIME_PER_ROOM: Duration = Duration::from_micros(50);
 
@@ -39,7 +39,8 @@ pub(crate) async fn run(options: &'static Options, report: &mut Report) -> Resul
     // These values are leaked so that spawned tasks can borrow them. The process exits after the run anyway.
     let shared = &*Box::leak(Box::new(Shared::new(options)?));
     let seating = &*Box::leak(Box::new(Seating::new(shared)));
-    let mut run = Run { shared, seating, progress: progress_bar(options), recording: None, report };
+    let mut run =
+        LoadTestRun { shared, seating, progress: progress_bar(options), recording: None, report };
     let mut rooms = JoinSet::new();
     let feed = async {
         let Seating::Hosted(host) = seating else { return pending().await };
@@ -49,10 +50,10 @@ pub(crate) async fn run(options: &'static Options, report: &mut Report) -> Resul
         biased;
         Ok(()) = tokio::signal::ctrl_c() => Err(Interrupted.into()),
         Err(error) = feed => Err(error),
-        result = run.play(&mut rooms) => result,
+        result = run.play_all_rooms(&mut rooms) => result,
     };
     run.stop_recording();
-    // Stop the rooms before reading the incidents, because an ongoing outage is recorded only when it is dropped.
+    // Stop the rooms first, so that any outage still in progress is recorded for the report.
     rooms.shutdown().await;
     let start = *shared.measuring_start.get().unwrap_or(&shared.run_start);
     report.faults = options.ride_faults.then(|| mem::take(&mut *shared.incidents()).finish(start));
@@ -62,7 +63,7 @@ pub(crate) async fn run(options: &'static Options, report: &mut Report) -> Resul
     result
 }
 
-struct Run<'a> {
+struct LoadTestRun<'a> {
     shared: &'static Shared,
     seating: &'static Seating,
     progress: ProgressBar,
@@ -70,8 +71,8 @@ struct Run<'a> {
     report: &'a mut Report,
 }
 
-impl Run<'_> {
-    async fn play(&mut self, rooms: &mut JoinSet<Result<Vec<Client>>>) -> Result<()> {
+impl LoadTestRun<'_> {
+    async fn play_all_rooms(&mut self, rooms: &mut JoinSet<Result<Vec<Client>>>) -> Result<()> {
         let shared = self.shared;
         let seated = self.spawn_rooms(rooms);
         let mut finished = pin!(async {
@@ -147,7 +148,7 @@ impl Run<'_> {
         progress.set_position(0);
         shared.start_playing.cancel();
 
-        let slice = MIN_SLICE.max(options.duration / MAX_SLICES);
+        let slice = MIN_TIMELINE_SAMPLE_INTERVAL.max(options.duration / MAX_TIMELINE_SAMPLES);
         let mut slices = interval_at(start + slice, slice);
         slices.set_missed_tick_behavior(MissedTickBehavior::Skip);
         let mut end = start + options.duration;

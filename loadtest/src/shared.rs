@@ -12,9 +12,10 @@ use crate::incidents::{Incidents, STALL};
 use crate::meter::Meter;
 use crate::options::Options;
 
-/// The most connections to open at once. More could overflow the server's listen backlog, which costs a second.
+/// The most connections to open at once, so that the server's listen backlog does not overflow.
 pub(crate) const CONNECTING_AT_ONCE: usize = 64;
 
+/// The options, server clients, measurements and signals that all rooms of a load test share.
 pub(crate) struct Shared {
     pub(crate) options: &'static Options,
     /// A client for each server URL. Variables named `server` elsewhere are indexes into this list.
@@ -54,16 +55,17 @@ impl Shared {
         })
     }
 
+    /// Locks and returns the run's log of connection failures, stalled games and lost events.
     pub(crate) fn incidents(&self) -> MutexGuard<'_, Incidents> {
         self.incidents.lock().expect("nothing panics while logging")
     }
 
+    /// Starts timing a period in which `room` cannot play. Dropping the result ends the period.
     pub(crate) fn begin_outage(&self, room: usize) -> Outage<'_> {
         Outage { shared: self, room, start: Instant::now(), min_duration: Duration::ZERO }
     }
 
-    /// With `--ride-faults`, starts timing an operation. It is recorded as an outage only if it
-    /// takes `STALL` or longer.
+    /// With `--ride-faults`, times an operation, and records an outage if it takes a second or more.
     pub(crate) fn watch_for_stall(&self, room: usize) -> Option<Outage<'_>> {
         let begin = || Outage { shared: self, room, start: Instant::now(), min_duration: STALL };
         self.options.ride_faults.then(begin)

@@ -1,6 +1,5 @@
-// Generates the library's `types.d.ts` from the schema and `declarations/` from its JSDoc, and
-// copies the page's dependencies into `vendor/`. With `--check`, fails if any of those is out of
-// date.
+// Generates the JavaScript client's TypeScript declarations, and copies the web page's dependencies
+// into `vendor/`. With `--check`, writes nothing, and fails if any of those files is out of date.
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -11,8 +10,8 @@ import ts from "typescript";
 
 import { wireTypes } from "./wire-types.js";
 
-const LIBRARY = fileURLToPath(new URL("../../protocol/js", import.meta.url));
-const PUBLIC_MODULES = [
+const CLIENT_LIBRARY_DIR = fileURLToPath(new URL("../../protocol/js", import.meta.url));
+const PUBLIC_CLIENT_MODULES = [
   "inarow.js",
   "api.js",
   "board.js",
@@ -21,9 +20,9 @@ const PUBLIC_MODULES = [
   "error.js",
   "state.js",
 ];
-const VENDOR = fileURLToPath(new URL("../../server/web/vendor", import.meta.url));
-const PACKAGES = fileURLToPath(new URL("node_modules", import.meta.url));
-const LIT_MODULES = [
+const VENDOR_DIR = fileURLToPath(new URL("../../server/web/vendor", import.meta.url));
+const NODE_MODULES_DIR = fileURLToPath(new URL("node_modules", import.meta.url));
+const VENDORED_LIT_MODULES = [
   "lit-html",
   "directive",
   "directive-helpers",
@@ -41,14 +40,14 @@ declare global {
 export {};
 `;
 
-async function writeDeclarations(name, source, code) {
-  const filepath = join(LIBRARY, name);
+async function writeTypeDeclarations(name, source, code) {
+  const filepath = join(CLIENT_LIBRARY_DIR, name);
   const header = `// Generated from ${source} by \`scripts/js/run format\`.\n\n`;
   const style = await prettier.resolveConfig(filepath);
-  write(filepath, await prettier.format(header + code, { ...style, filepath }));
+  writeOrCheckFile(filepath, await prettier.format(header + code, { ...style, filepath }));
 }
 
-function write(filepath, text) {
+function writeOrCheckFile(filepath, text) {
   if (existsSync(filepath) && readFileSync(filepath, "utf8") === text) return;
   if (process.argv.includes("--check")) {
     console.error(`${filepath} has drifted; run scripts/js/run format`);
@@ -59,10 +58,10 @@ function write(filepath, text) {
   }
 }
 
-const schema = JSON.parse(readFileSync(join(LIBRARY, "../schema.json"), "utf8"));
-await writeDeclarations("types.d.ts", "schema.json", wireTypes(schema));
+const schema = JSON.parse(readFileSync(join(CLIENT_LIBRARY_DIR, "../schema.json"), "utf8"));
+await writeTypeDeclarations("types.d.ts", "schema.json", wireTypes(schema));
 
-const paths = PUBLIC_MODULES.map((name) => join(LIBRARY, name));
+const paths = PUBLIC_CLIENT_MODULES.map((name) => join(CLIENT_LIBRARY_DIR, name));
 const program = ts.createProgram(paths, {
   allowJs: true,
   strict: true,
@@ -78,20 +77,23 @@ for (const path of paths) {
   const name = basename(path, ".js");
   code = code.replaceAll("./types.js", "../types.js");
   if (name === "board") code += BOARD_GLOBALS;
-  await writeDeclarations(`declarations/${name}.d.ts`, `${name}.js`, code);
+  await writeTypeDeclarations(`declarations/${name}.d.ts`, `${name}.js`, code);
 }
 
 /** Copies a package's file into `vendor/`. Drops the source map link, as no maps are served. */
 function vendor(from, to = from) {
-  const text = readFileSync(join(PACKAGES, from), "utf8");
-  write(join(VENDOR, to), text.replace(/^\/\/# sourceMappingURL=.*\n?/m, ""));
+  const text = readFileSync(join(NODE_MODULES_DIR, from), "utf8");
+  writeOrCheckFile(join(VENDOR_DIR, to), text.replace(/^\/\/# sourceMappingURL=.*\n?/m, ""));
 }
 
-for (const name of LIT_MODULES) {
+for (const name of VENDORED_LIT_MODULES) {
   vendor(`lit-html/${name}.js`);
-  write(join(VENDOR, `lit-html/${name}.d.ts`), `export * from "lit-html/${name}.js";\n`);
+  writeOrCheckFile(
+    join(VENDOR_DIR, `lit-html/${name}.d.ts`),
+    `export * from "lit-html/${name}.js";\n`,
+  );
 }
 vendor("lit-html/LICENSE", "lit-html/LICENSE.txt");
 vendor("lean-qr/nano.mjs", "lean-qr/nano.js");
-write(join(VENDOR, "lean-qr/nano.d.ts"), 'export * from "lean-qr/nano";\n');
+writeOrCheckFile(join(VENDOR_DIR, "lean-qr/nano.d.ts"), 'export * from "lean-qr/nano";\n');
 vendor("lean-qr/LICENSE", "lean-qr/LICENSE.txt");

@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 
 const manifest = readFileSync(new URL("../../protocol/js/package.json", import.meta.url), "utf8");
-const exported = Object.keys(JSON.parse(manifest).exports).map((name) =>
+const exportedFiles = Object.keys(JSON.parse(manifest).exports).map((name) =>
   name === "." ? "inarow.js" : `${name.slice(2)}.js`,
 );
 
@@ -13,8 +13,8 @@ export const onlyPackageExports = {
   create: ({ sourceCode, report }) => ({
     Program() {
       for (const { 1: path, index } of sourceCode.text.matchAll(/\/protocol\/js\/([^"']*)/g)) {
-        if (exported.includes(path)) continue;
-        const message = `${path} is private to the library. Import one of ${exported.join(", ")}.`;
+        if (exportedFiles.includes(path)) continue;
+        const message = `${path} is private to the library. Import one of ${exportedFiles.join(", ")}.`;
         report({ loc: sourceCode.getLocFromIndex(index), message });
       }
     },

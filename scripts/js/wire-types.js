@@ -5,11 +5,11 @@
 /** Returns one exported type for each of the schema's definitions. */
 export function wireTypes({ $defs }) {
   return Object.entries($defs)
-    .map(([name, schema]) => `${comment(schema)}export type ${name} = ${type(schema)};\n`)
+    .map(([name, schema]) => `${schemaDocComment(schema)}export type ${name} = ${type(schema)};\n`)
     .join("\n");
 }
 
-function comment({ description }) {
+function schemaDocComment({ description }) {
   if (!description) return "";
   const words = description.replace(/\[(`[^`]+`)\](\([^)]+\))?/g, "$1").replace(/\s+/g, " ");
   const lines = words.match(/\S.{0,87}(?= |$)/g);
@@ -20,39 +20,39 @@ function comment({ description }) {
 /** Translates a schema to a type. Every keyword must match, so their types are joined with `&`. */
 function type(schema) {
   const choices = schema.oneOf ?? schema.anyOf;
-  const jsonTypes = [schema.type ?? []].flat().map((name) => jsonType(name, schema));
+  const jsonTypes = [schema.type ?? []].flat().map((name) => translateJsonType(name, schema));
   const parts = [
     schema.type && `(${jsonTypes.join(" | ")})`,
     schema.$ref?.replace("#/$defs/", ""),
-    choices && `(${choices.map(unionMember).join("")})`,
+    choices && `(${choices.map(translateUnionMember).join("")})`,
   ].filter(Boolean);
   if (parts.length === 0) throw new Error(`cannot translate ${JSON.stringify(schema)}`);
   return parts.join(" & ");
 }
 
-function unionMember(schema) {
-  return `${schema.description ? "\n" : ""}${comment(schema)}| ${type(schema)}`;
+function translateUnionMember(schema) {
+  return `${schema.description ? "\n" : ""}${schemaDocComment(schema)}| ${type(schema)}`;
 }
 
-function jsonType(name, schema) {
+function translateJsonType(name, schema) {
   if ("const" in schema) return JSON.stringify(schema.const);
   if (["boolean", "null", "number", "string"].includes(name)) return name;
   if (name === "integer") return "number";
-  if (name === "array") return array(schema);
-  if (name === "object") return object(schema);
+  if (name === "array") return translateArraySchema(schema);
+  if (name === "object") return translateObjectSchema(schema);
   throw new Error(`cannot translate the type ${name}`);
 }
 
-function array({ prefixItems, items, minItems, maxItems }) {
+function translateArraySchema({ prefixItems, items, minItems, maxItems }) {
   const isFixed = minItems !== undefined && minItems === maxItems;
   const members = prefixItems ?? (isFixed && Array(minItems).fill(items));
   return members ? `[${members.map(type).join(", ")}]` : `(${type(items)})[]`;
 }
 
-function object({ properties, additionalProperties, required = [] }) {
+function translateObjectSchema({ properties, additionalProperties, required = [] }) {
   if (!properties) return `Record<string, ${type(additionalProperties)}>`;
   const field = ([name, schema]) =>
-    `${comment(schema)}${name}${required.includes(name) ? "" : "?"}: ${type(schema)};\n`;
+    `${schemaDocComment(schema)}${name}${required.includes(name) ? "" : "?"}: ${type(schema)};\n`;
   const typeFirst = { ...(properties.type && { type: null }), ...properties };
   return `{\n${Object.entries(typeFirst).map(field).join("")}}`;
 }

@@ -1,9 +1,10 @@
 // The 15 × 15 gomoku board that the Bun, Colyseus and boardgame.io servers share.
 
+/** The number of rows, and of columns. */
 export const SIZE = 15;
 export const EMPTY = 0;
 const WIN_LENGTH = 5;
-const DIRECTIONS = [
+const LINE_DIRECTIONS = [
   [0, 1],
   [1, 0],
   [1, 1],
@@ -33,7 +34,7 @@ export function moveError(cells, row, col) {
  * @param {number} col
  */
 export function wins(cells, row, col) {
-  return DIRECTIONS.some(([down, right]) => {
+  return LINE_DIRECTIONS.some(([down, right]) => {
     const ahead = runLength(cells, row, col, down, right);
     return ahead + 1 + runLength(cells, row, col, -down, -right) >= WIN_LENGTH;
   });

@@ -21,6 +21,7 @@ function createRoom() {
 }
 
 /**
+ * Seats the client in a room. Returns an error code, or null on success.
  * @param {Socket} socket
  * @param {Room | undefined} room
  */
@@ -41,7 +42,7 @@ function joinRoom(socket, room) {
  * @param {Socket} socket
  * @param {string} text
  */
-function handle(socket, text) {
+function handleRequest(socket, text) {
   let request;
   try {
     request = JSON.parse(text);
@@ -78,7 +79,7 @@ const server = serve({
      * @param {string | Uint8Array} message
      */
     message(socket, message) {
-      const code = handle(socket, String(message));
+      const code = handleRequest(socket, String(message));
       if (code) socket.send(JSON.stringify({ type: "error", code }));
     },
     /** @param {Socket} socket */

@@ -8,18 +8,18 @@ import { Game } from "./game.js";
 
 /** @typedef {import("@colyseus/core").Client} Client */
 
-class Gomoku extends Room {
+class GomokuRoom extends Room {
   maxClients = 2;
   #game = new Game(({ type, ...fields }) => this.broadcast(type, fields));
 
   onCreate() {
-    // Send state patches rarely. The room has no state, but disabling them starts a 60 Hz timer.
+    // The room has no state to sync, so sync rarely. Turning syncing off would start a 60 Hz timer.
     this.patchRate = 1000;
     this.onMessage("move", (client, cell) => {
-      sendAnyError(client, this.#game.move(client.userData.seat, cell?.row, cell?.col));
+      sendErrorIfAny(client, this.#game.move(client.userData.seat, cell?.row, cell?.col));
     });
     this.onMessage("rematch", (client) => {
-      sendAnyError(client, this.#game.rematch(client.userData.seat));
+      sendErrorIfAny(client, this.#game.rematch(client.userData.seat));
     });
   }
 
@@ -37,12 +37,12 @@ class Gomoku extends Room {
  * @param {Client} client
  * @param {string | null} code
  */
-function sendAnyError(client, code) {
+function sendErrorIfAny(client, code) {
   if (code) client.send("error", { code });
 }
 
 const transport = new WebSocketTransport();
 const server = new Server({ transport, greet: false });
-server.define("gomoku", Gomoku);
+server.define("gomoku", GomokuRoom);
 await server.listen(0, "127.0.0.1");
 console.log(`listening on http://127.0.0.1:${transport.server.address().port}`);

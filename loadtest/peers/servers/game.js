@@ -45,6 +45,7 @@ export class Game {
   }
 
   /**
+   * Plays a move for `seat`. Returns an error code, or null on success.
    * @param {number} seat
    * @param {number} row
    * @param {number} col
@@ -65,7 +66,7 @@ export class Game {
     return null;
   }
 
-  /** @param {number} seat */
+  /** @param {number} seat The seat that offers a rematch, or accepts the other seat's offer. */
   rematch(seat) {
     const isOver = this.#status.state === "won" || this.#status.state === "drawn";
     if (!isOver || this.#offerer === seat) return "not_allowed";

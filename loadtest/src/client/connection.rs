@@ -11,7 +11,7 @@ use crate::incidents::Fault;
 use crate::message::Message;
 use crate::shared::Shared;
 
-const LIMITS_HINT: &str = "for a load test, start the server with `--limits off`, \
+const SERVER_LIMITS_HINT: &str = "for a load test, start the server with `--limits off`, \
     or raise the limit that it names: this run met the server's limits, not its capacity";
 
 pub(super) struct Connection(pub(super) Box<Socket>);
@@ -32,22 +32,22 @@ impl Connection {
 
     /// Returns the next message, both parsed and as text. No message is lost if the call is cancelled.
     pub(super) async fn next_message(&mut self) -> Result<(Message, Utf8Bytes)> {
-        let text = self.next_text().await?;
+        let text = self.next_text_frame().await?;
         let message: Message =
             serde_json::from_str(&text).with_context(|| format!("unreadable message {text}"))?;
         match message.code.as_deref() {
-            Some("rate_limited" | "limit") => bail!("refused: {text}; {LIMITS_HINT}"),
+            Some("rate_limited" | "limit") => bail!("refused: {text}; {SERVER_LIMITS_HINT}"),
             Some("unavailable") => bail!(Fault::Unavailable(text.to_string())),
             _ => Ok((message, text)),
         }
     }
 
-    async fn next_text(&mut self) -> Result<Utf8Bytes> {
+    async fn next_text_frame(&mut self) -> Result<Utf8Bytes> {
         loop {
             match self.0.next().await {
                 Some(Ok(Frame::Text(text))) => return Ok(text),
                 Some(Ok(Frame::Ping(_) | Frame::Pong(_))) => {}
-                Some(Ok(Frame::Close(Some(frame)))) => bail!(closed(&frame)),
+                Some(Ok(Frame::Close(Some(frame)))) => bail!(fault_from_close_frame(&frame)),
                 Some(Ok(Frame::Close(None))) | None => {
                     bail!(Fault::Broken("the server closed the connection".into()))
                 }
@@ -58,9 +58,9 @@ impl Connection {
     }
 }
 
-fn closed(frame: &CloseFrame) -> Fault {
+fn fault_from_close_frame(frame: &CloseFrame) -> Fault {
     let code = u16::from(frame.code);
     let text = format!("the server closed the connection with {code} ({})", frame.reason);
     let is_limit = code == u16::from(CloseCode::TryLater);
-    Fault::Closed(code, if is_limit { format!("{text}; {LIMITS_HINT}") } else { text })
+    Fault::Closed(code, if is_limit { format!("{text}; {SERVER_LIMITS_HINT}") } else { text })
 }

@@ -24,7 +24,7 @@ use crate::options::{Options, Scenario};
 use crate::referee::Action;
 use crate::shared::Shared;
 
-/// A ping to test a silent connection. The ping has no id, so that its pong is not mistaken for an answer.
+/// A ping to test a silent connection. It has no id, so its pong is not taken for a request's answer.
 const PROBE: Utf8Bytes = Utf8Bytes::from_static(r#"{"type":"ping"}"#);
 
 enum ConnectionState {
@@ -35,6 +35,7 @@ enum ConnectionState {
     Down,
 }
 
+/// One simulated player or spectator, and its connection to a server.
 pub(crate) struct Client {
     pub(crate) shared: &'static Shared,
     /// The index of the client's room among the run's rooms.
@@ -107,12 +108,13 @@ impl Client {
         self.state = ConnectionState::Down;
         self.unanswered = None;
         self.membership = None;
-        let (connection, server) = Box::pin(self.new_reconnect(has_failed).run()).await?;
+        let (connection, server) = Box::pin(self.prepare_reconnect(has_failed).run()).await?;
         self.state = ConnectionState::Up(connection);
         self.server = server;
         Ok(())
     }
 
+    /// Sends a request with a new id, and keeps the request for resending after a reconnect.
     pub(crate) async fn send(&mut self, request: Request) -> Result<()> {
         self.last_id += 1;
         let text = serde_json::to_string(&Envelope::new(request, Some(self.last_id)))?;
@@ -123,6 +125,7 @@ impl Client {
         Ok(())
     }
 
+    /// Sends the request to place a mark or choose a side, without waiting for the answer.
     pub(crate) async fn play(&mut self, action: Action) -> Result<()> {
         let seen = self.membership.as_ref().map(|membership| membership.seq);
         let request = match action {
@@ -157,7 +160,7 @@ impl Client {
         &mut self,
         check: impl FnOnce(&Message) -> Result<bool>,
     ) -> Result<Message> {
-        let (message, text) = self.next_with_timeout().await?;
+        let (message, text) = self.next_message_with_timeout().await?;
         let is_answer = check(&message).map_err(|fault| anyhow!("{fault}: {text}"))?;
         match self.unanswered.take_if(|_| is_answer).map(|(id, _)| id) {
             id if id == message.id => Ok(message),
@@ -186,7 +189,7 @@ impl Client {
         }
     }
 
-    async fn next_with_timeout(&mut self) -> Result<(Message, Utf8Bytes)> {
+    async fn next_message_with_timeout(&mut self) -> Result<(Message, Utf8Bytes)> {
         let began = Instant::now();
         let Options { timeout: read_timeout, give_up_after: limit, .. } = *self.shared.options;
         loop {
@@ -255,12 +258,12 @@ impl Client {
             return Err(error);
         }
         let outage = self.shared.begin_outage(self.room);
-        let resuming = self.new_reconnect(true).run().inspect(move |_| drop(outage));
+        let resuming = self.prepare_reconnect(true).run().inspect(move |_| drop(outage));
         self.state = ConnectionState::Resuming(Box::pin(resuming));
         Ok(())
     }
 
-    fn new_reconnect(&self, has_failed: bool) -> Reconnect {
+    fn prepare_reconnect(&self, has_failed: bool) -> Reconnect {
         Reconnect {
             shared: self.shared,
             role: self.role,

@@ -60,8 +60,7 @@ pub(crate) struct Loss {
 }
 
 impl Loss {
-    /// Returns a lower bound on how many events the server lost or changed. `played` lists the marks
-    /// really played.
+    /// Returns at least how many events the server lost or changed, given the marks that were really `played`.
     pub(crate) fn min_lost_events(&self, played: &[Mark]) -> u64 {
         let Some((seq, state)) = &self.now else { return self.seen.seq.0 };
         let differs = played.iter().zip(&state.moves).position(|(then, now)| then != now);
@@ -86,10 +85,10 @@ impl Reconnect {
     /// Returns the new connection and its server's index. The caller still has to read any missed events.
     pub(super) async fn run(self) -> Result<(Connection, usize)> {
         let began = Instant::now();
-        (|| self.try_each_server(began)).retry(BACKOFF).when(Fault::is_retryable).await
+        (|| self.reconnect_to_any_server(began)).retry(BACKOFF).when(Fault::is_retryable).await
     }
 
-    async fn try_each_server(&self, began: Instant) -> Result<(Connection, usize)> {
+    async fn reconnect_to_any_server(&self, began: Instant) -> Result<(Connection, usize)> {
         let limit = self.shared.options.give_up_after;
         // The order is random, so that a dead server's clients spread over all the others.
         let mut servers: Vec<_> = (0..self.shared.servers.len()).collect();
@@ -97,7 +96,7 @@ impl Reconnect {
         servers.sort_by_key(|&server| (server == self.server) == self.has_failed);
         let mut last_fault = None;
         for server in servers {
-            match self.try_server(server).await {
+            match self.reconnect_to_server(server).await {
                 Ok(connection) => {
                     self.shared.incidents().servers[server].resumed += u64::from(self.has_failed);
                     return Ok((connection, server));
@@ -113,7 +112,7 @@ impl Reconnect {
         Err(last_fault.expect("a run has at least one URL"))
     }
 
-    async fn try_server(&self, server: usize) -> Result<Connection> {
+    async fn reconnect_to_server(&self, server: usize) -> Result<Connection> {
         let open = async {
             let _permit = self.shared.reconnect_permits[server].acquire().await?;
             Connection::open(self.shared, server).await

@@ -1,4 +1,4 @@
-//! Checks the feed of finished games against the games played. A record may arrive before its last move does.
+//! Checks the server's feed of finished games against the games that the tester played.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,12 +13,14 @@ use crate::referee::Verdict;
 /// The tolerance when an old rating plus its change is compared with the new rating. Each value is rounded.
 const ROUNDING: i64 = 1;
 
+/// One response from the server's feed of finished games, with the cursor for the next request.
 #[derive(Deserialize)]
 pub(super) struct Page {
     pub(super) games: Vec<Record>,
     pub(super) next: String,
 }
 
+/// The server's record of one finished game.
 #[derive(Deserialize)]
 pub(super) struct Record {
     id: GameId,
@@ -72,6 +74,7 @@ impl FeedChecker {
         self.early_records.remove(&id).map_or(Ok(()), |record| self.compare(record, meter))
     }
 
+    /// Checks a finished game from the feed: it must be new, and have the right ratings, moves and result.
     pub(super) fn on_record(&mut self, record: Record, meter: &Meter) -> Result<()> {
         let id = record.id;
         ensure!(self.seen_ids.insert(id), "the feed has game {id} twice");
@@ -79,6 +82,7 @@ impl FeedChecker {
         self.compare(record, meter)
     }
 
+    /// Fails if a game that the tester finished has not appeared in the feed yet.
     pub(super) fn check_complete(&self) -> Result<()> {
         let Some(id) = self.awaiting_record.keys().next() else { return Ok(()) };
         bail!("the feed has no record of game {id}; {} missing in all", self.awaiting_record.len())
@@ -101,7 +105,7 @@ impl FeedChecker {
         Ok(())
     }
 
-    /// Compares a record with the game as played. If `on_played` has not had the game yet, stores the record.
+    /// Compares the server's record with the game as played. Keeps the record for later if it arrived first.
     fn compare(&mut self, record: Record, meter: &Meter) -> Result<()> {
         let Some((played, ended)) = self.awaiting_record.remove(&record.id) else {
             self.early_records.insert(record.id, record);

@@ -25,12 +25,14 @@ use crate::shared::Shared;
 /// How long the server may wait for a finished game before it answers a request for the feed.
 const FEED_WAIT: Duration = Duration::from_secs(5);
 
+/// The server's answer to a request that opens a room with the API key.
 #[derive(Deserialize)]
 pub(crate) struct HostedRoom {
     pub(crate) room: RoomCode,
     pub(crate) game_id: GameId,
 }
 
+/// Acts as a website that holds the API key: opens rooms for players, and checks the finished games.
 pub(crate) struct Host {
     shared: &'static Shared,
     /// A tag put on every game of this run, so that the feed can be filtered to these games.
@@ -56,16 +58,17 @@ impl Host {
     ) -> Result<HostedRoom> {
         let seats: Vec<_> = ids.iter().map(|id| json!({ "player": id })).collect();
         let body = json!({"rules": self.shared.options.spec, "seats": seats, "tag": self.tag});
-        self.call(&mut server, "rooms", Some(body)).await.context("opening a hosted room")
+        self.call_api(&mut server, "rooms", Some(body)).await.context("opening a hosted room")
     }
 
+    /// Long-polls the server's feed of finished games, and checks each game, until an error occurs.
     pub(crate) async fn follow_feed(&self) -> Result<Infallible> {
         let mut server = 0;
         let mut after = String::new();
         loop {
             let route = format!("games?tag={}&wait={}s{after}", self.tag, FEED_WAIT.as_secs());
             let page: Page =
-                self.call(&mut server, &route, None).await.context("reading the feed")?;
+                self.call_api(&mut server, &route, None).await.context("reading the feed")?;
             for record in page.games {
                 self.checker().on_record(record, &self.shared.meter)?;
             }
@@ -87,6 +90,7 @@ impl Host {
         self.checker().check_complete().with_context(|| format!("after waiting {limit:?}"))
     }
 
+    /// Locks and returns the checker that compares the games played with the server's records.
     pub(crate) fn checker(&self) -> MutexGuard<'_, FeedChecker> {
         self.checker.lock().expect("nothing panics while checking the feed")
     }
@@ -94,7 +98,7 @@ impl Host {
     /// Sends a POST if there is a `body`. Otherwise sends a GET, which the server may delay by `FEED_WAIT`.
     ///
     /// With `--ride-faults`, a failed call is retried on the next server, and `server` is updated.
-    async fn call<T: DeserializeOwned>(
+    async fn call_api<T: DeserializeOwned>(
         &self,
         server: &mut usize,
         route: &str,

@@ -77,10 +77,10 @@ impl Referee {
         (!turn.choose || turn.marks_left.is_some())
             && (cell.row < self.rules.rows() && cell.col < self.rules.cols())
             && self.landing(cell) == Some(cell)
-            && !self.is_banned(cell)
+            && !self.is_forbidden(cell)
     }
 
-    fn is_banned(&self, cell: Cell) -> bool {
+    fn is_forbidden(&self, cell: Cell) -> bool {
         self.forbidden.iter().any(|ban| ban.cell == cell)
     }
 
@@ -100,8 +100,7 @@ impl Referee {
         self.rules.opening().map(|_| Side(1 + (self.board.len() % 2) as u8))
     }
 
-    /// Picks a random legal action. When the player may either choose a side or place a mark, each
-    /// is equally likely.
+    /// Picks a random legal action. If both are allowed, choosing a side is as likely as placing a mark.
     pub(crate) fn random_action(&self, rng: &mut impl Rng) -> Action {
         let turn = self.turn();
         match turn.choose && (turn.marks_left.is_none() || rng.random()) {
@@ -115,14 +114,14 @@ impl Referee {
         loop {
             let col = rng.random_range(0..self.rules.cols());
             let row = rng.random_range(0..self.rules.rows());
-            if let Some(cell) = self.landing(Cell { row, col }).filter(|&it| !self.is_banned(it)) {
+            if let Some(cell) = self.landing(Cell { row, col }).filter(|&it| !self.is_forbidden(it))
+            {
                 return cell;
             }
         }
     }
 
-    /// Returns where a mark played at `aim` lands, or `None` if the cell is taken or, with gravity,
-    /// the column is full.
+    /// Returns where a mark played at `aim` lands, or `None` if that cell (with gravity, its column) is full.
     pub(crate) fn landing(&self, aim: Cell) -> Option<Cell> {
         let is_open = |cell: &Cell| !self.board.contains_key(cell);
         match self.rules.gravity() {
@@ -131,14 +130,14 @@ impl Referee {
         }
     }
 
+    /// Places a mark, and returns the game status that the server should then report.
     pub(crate) fn place(&mut self, Mark { seat, cell }: Mark) -> Verdict {
         let side = self.next_side().or(self.rules.side_of(seat)).expect("the mover has a seat");
         self.board.insert(cell, side);
         self.marks.push(Mark { seat, cell });
         if let Some(bans) = &mut self.bans {
             bans.place(cell, side == BLACK);
-            // The server lists no banned cells until the whole start position is placed, since
-            // nobody can move yet.
+            // The server lists no forbidden cells until the whole start position is placed.
             let black_can_move = side != BLACK && self.board.len() >= self.rules.start().len();
             self.forbidden = if black_can_move { bans.forbidden() } else { Vec::new() };
         }
@@ -157,11 +156,13 @@ impl Referee {
         self.verdict()
     }
 
+    /// Records `seat`'s choice of side in the swap2 opening, and returns the expected game status.
     pub(crate) fn choose(&mut self, seat: Seat, side: Side) -> Verdict {
         self.first_seat = Some(if side == Side(1) { seat } else { Seat(3 - seat.0) });
         self.verdict()
     }
 
+    /// Returns the game status that the server should report now.
     pub(crate) fn verdict(&self) -> Verdict {
         let black = self.rules.renju().then_some(BLACK);
         let turn = Turn { black, forbidden: self.forbidden.clone(), ..self.turn() };
@@ -172,8 +173,7 @@ impl Referee {
     fn turn(&self) -> Turn {
         self.opening_turn().unwrap_or_else(|| {
             let per_turn = usize::from(self.rules.marks_per_turn());
-            // The first turn has only one mark. Add the marks that it lacks, so that all turns count
-            // as equally long.
+            // The first turn has only one mark, so count it as a full turn.
             let placed = self.board.len() + per_turn - 1;
             let turns = placed / per_turn + usize::from(self.first_seat == Some(Seat(2)));
             let seat = Seat((turns % usize::from(self.rules.players())) as u8 + 1);
@@ -197,18 +197,17 @@ impl Referee {
         Some(Turn { seat: Some(Seat(seat)), marks_left, choose, ..Turn::default() })
     }
 
-    /// Returns the two ends of the row of marks through `cell` in one direction, if that row has a
-    /// winning length.
+    /// Returns both ends of the winning line through `cell` in one direction, if there is such a line.
     fn winning_run(&self, cell: Cell, side: Side, (down, right): (i32, i32)) -> Option<[Cell; 2]> {
-        let start = self.end_of_run(cell, side, (-down, -right));
-        let end = self.end_of_run(cell, side, (down, right));
+        let start = self.last_consecutive_mark(cell, side, (-down, -right));
+        let end = self.last_consecutive_mark(cell, side, (down, right));
         let length = start.row.abs_diff(end.row).max(start.col.abs_diff(end.col)) + 1;
         let needed = self.rules.win_length();
         let overline = self.rules.overline() && !(self.rules.renju() && side == BLACK);
         (length == needed || (length > needed && overline)).then_some([start, end])
     }
 
-    fn end_of_run(&self, from: Cell, side: Side, (down, right): (i32, i32)) -> Cell {
+    fn last_consecutive_mark(&self, from: Cell, side: Side, (down, right): (i32, i32)) -> Cell {
         let neighbour = |cell: &Cell| {
             let row = cell.row.checked_add_signed(down)?;
             let next = Cell { row, col: cell.col.checked_add_signed(right)? };
@@ -226,24 +225,24 @@ mod tests {
 
     use super::*;
 
-    fn referee(rules: Value) -> Referee {
+    fn new_referee(rules: Value) -> Referee {
         Referee::new(serde_json::from_value(rules).unwrap())
     }
 
     /// Plays `marks`, and returns the final verdict. Asserts that the game does not end before the last mark.
     fn play(rules: Value, marks: &[(u8, u32, u32)]) -> Verdict {
-        let mut referee = referee(rules);
+        let mut referee = new_referee(rules);
         marks.iter().fold(referee.verdict(), |before, &(seat, row, col)| {
             assert!(matches!(before, Verdict::Playing(_)), "ended early in {before}");
             referee.place((Seat(seat), row, col).into())
         })
     }
 
-    fn allows(verdict: &Verdict, status: Value) -> bool {
+    fn accepts(verdict: &Verdict, status: Value) -> bool {
         verdict.allows(&serde_json::from_value(status).unwrap())
     }
 
-    fn won(winner: u8, line: [[u32; 2]; 2]) -> Value {
+    fn won_status(winner: u8, line: [[u32; 2]; 2]) -> Value {
         json!({"state": "won", "winner": winner, "reason": "line", "line": line})
     }
 
@@ -264,7 +263,7 @@ mod tests {
             }
         }
         let mut totals = [0; 3];
-        explore(&mut referee(json!({})), Seat(1), &mut totals);
+        explore(&mut new_referee(json!({})), Seat(1), &mut totals);
         assert_eq!(totals, [46_080, 131_184, 77_904]);
     }
 
@@ -272,18 +271,18 @@ mod tests {
     fn any_line_through_the_last_mark_is_right_and_no_other() {
         let marks = [(1, 0, 0), (1, 0, 1), (1, 1, 1), (1, 2, 0), (1, 0, 2)];
         let verdict = play(json!({"players": 1}), &marks);
-        assert!(allows(&verdict, won(1, [[0, 0], [0, 2]])));
-        assert!(allows(&verdict, won(1, [[0, 2], [2, 0]])));
-        assert!(!allows(&verdict, won(1, [[0, 0], [2, 2]])));
-        assert!(!allows(&verdict, won(2, [[0, 0], [0, 2]])));
+        assert!(accepts(&verdict, won_status(1, [[0, 0], [0, 2]])));
+        assert!(accepts(&verdict, won_status(1, [[0, 2], [2, 0]])));
+        assert!(!accepts(&verdict, won_status(1, [[0, 0], [2, 2]])));
+        assert!(!accepts(&verdict, won_status(2, [[0, 0], [0, 2]])));
     }
 
     #[test]
     fn a_longer_run_wins_whole_unless_lines_are_exact() {
         let marks = [(1, 0, 0), (1, 0, 1), (1, 0, 3), (1, 0, 2)];
         let after = |overline| play(json!({"size": 5, "players": 1, "overline": overline}), &marks);
-        assert!(allows(&after(true), won(1, [[0, 0], [0, 3]])));
-        assert!(allows(&after(false), json!({"state": "playing", "turn": 1})));
+        assert!(accepts(&after(true), won_status(1, [[0, 0], [0, 3]])));
+        assert!(accepts(&after(false), json!({"state": "playing", "turn": 1})));
     }
 
     #[test]
@@ -292,9 +291,9 @@ mod tests {
         let mut marks = [0, 1, 2, 4, 5].map(|col| [(1, 0, col), (2, 9, col)]).concat();
         let forbidden = json!([[0, 3, "overline"]]);
         let status = json!({"state": "playing", "turn": 1, "black": 1, "forbidden": forbidden});
-        assert!(allows(&play(rules(), &marks), status));
+        assert!(accepts(&play(rules(), &marks), status));
         marks.extend([(1, 5, 5), (2, 9, 3)]);
-        assert!(allows(&play(rules(), &marks), won(2, [[9, 0], [9, 5]])));
+        assert!(accepts(&play(rules(), &marks), won_status(2, [[9, 0], [9, 5]])));
     }
 
     #[test]
@@ -312,7 +311,10 @@ mod tests {
     #[test]
     fn team_mates_share_a_line() {
         let rules = json!({"players": 3, "teams": [[2], [1, 3]], "win_length": 2});
-        assert!(allows(&play(rules, &[(1, 0, 0), (2, 2, 2), (3, 1, 0)]), won(2, [[0, 0], [1, 0]])));
+        assert!(accepts(
+            &play(rules, &[(1, 0, 0), (2, 2, 2), (3, 1, 0)]),
+            won_status(2, [[0, 0], [1, 0]])
+        ));
     }
 
     #[test]
@@ -320,7 +322,7 @@ mod tests {
         let marks = [(1, 0, 0), (2, 1, 0), (2, 2, 0), (1, 3, 0)];
         for (placed, (turn, left)) in [(1, 1), (2, 2), (2, 1), (1, 2), (1, 1)].iter().enumerate() {
             let verdict = play(json!({"preset": "connect6"}), &marks[..placed]);
-            assert!(allows(
+            assert!(accepts(
                 &verdict,
                 json!({"state": "playing", "turn": turn, "marks_left": left})
             ));
@@ -336,7 +338,7 @@ mod tests {
     #[test]
     fn random_cells_fill_the_board_and_stack_up_under_gravity() {
         for gravity in [false, true] {
-            let mut referee = referee(json!({"rows": 4, "cols": 5, "gravity": gravity}));
+            let mut referee = new_referee(json!({"rows": 4, "cols": 5, "gravity": gravity}));
             let mut rng = SmallRng::seed_from_u64(1);
             for _ in 0..20 {
                 let cell @ Cell { row, col } = referee.random_open_cell(&mut rng);

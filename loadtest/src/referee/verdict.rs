@@ -1,4 +1,4 @@
-//! The referee's verdict on a game, and the check of a server's status against it.
+//! The game status that the tester expects, and its comparison with the status that the server sends.
 
 use std::fmt;
 
@@ -27,7 +27,7 @@ pub(crate) struct Turn {
 }
 
 impl Verdict {
-    /// Whether `status` is a correct report of this verdict.
+    /// Whether the server's `status` matches this expected status.
     pub(crate) fn allows(&self, status: &Status) -> bool {
         let is_ending =
             |phase| status.phase == phase && Turn::default().agrees_on_choice_and_bans(status);
@@ -45,8 +45,7 @@ impl Verdict {
 }
 
 impl Turn {
-    /// Whether `status` matches this turn in `choose`, `black` and the forbidden cells, which may be
-    /// in any order.
+    /// Whether `status` has the expected swap2 `choose` flag, black side and forbidden cells (in any order).
     fn agrees_on_choice_and_bans(&self, status: &Status) -> bool {
         (self.choose, self.black) == (status.choose, status.black)
             && self.forbidden.len() == status.forbidden.len()

@@ -17,8 +17,7 @@ const MIN_SHARE_PLAYED: f64 = 0.95;
 const BUSY_SHARE: f64 = 0.8;
 /// If the tester uses more than this fraction of all cores, the report warns that it slows a local server.
 const COMPETING_SHARE: f64 = 0.3;
-/// A request rate in this range suggests that the server's default `--address-rate` is silently
-/// throttling the run.
+/// A request rate in this range suggests that the server's default `--address-rate` limit slowed the run.
 const THROTTLED_FRAMES_PER_SECOND: Range<f64> = 9_500.0..10_500.0;
 /// How many frames one reconnection (a WebSocket upgrade and a `join`) counts as against `--address-rate`.
 const FRAMES_PER_RESUME: u64 = 5;
@@ -35,29 +34,33 @@ pub(crate) struct Step {
 }
 
 impl Step {
+    /// Judges whether the server sustained `target_rate`, within the latency limit, in one step of a run.
     pub(crate) fn evaluate(target_rate: u32, figures: Figures, max_p99: Option<Duration>) -> Self {
         let Figures { moves_per_second, latency_ms, tester_cores, .. } = figures;
-        let missed = match keeps_up(target_rate, figures) {
-            true => missed_latency(figures, max_p99),
+        let missed = match reached_target_rate(target_rate, figures) {
+            true => describe_excess_p99(figures, max_p99),
             false => Some(format!("only {moves_per_second:.0} moves a second were played")),
         };
         Self { target_rate, moves_per_second, latency_ms, tester_cores, missed }
     }
 }
 
-fn keeps_up(target_rate: u32, Figures { moves_per_second, seconds, .. }: Figures) -> bool {
+fn reached_target_rate(
+    target_rate: u32,
+    Figures { moves_per_second, seconds, .. }: Figures,
+) -> bool {
     // Allow one move too few, because a move may be due just outside the measured period.
     moves_per_second >= MIN_SHARE_PLAYED * f64::from(target_rate) - 1.0 / seconds
 }
 
-fn missed_latency(figures: Figures, max_p99: Option<Duration>) -> Option<String> {
+fn describe_excess_p99(figures: Figures, max_p99: Option<Duration>) -> Option<String> {
     let (Latency { p99, .. }, max) = figures.latency_ms.zip(max_p99)?;
     (p99 > max.as_micros() as f64 / 1000.0)
         .then(|| format!("p99 was {p99:.2} ms, above the --max-p99 of {max:?}"))
 }
 
-/// Describes each missed threshold. With `--step`, the last step is expected to fail, so a failed step
-/// counts as a miss only if it is the first, and `--min-rate` applies to the highest rate that passed.
+/// Describes each way in which the run missed `--max-p99` or `--min-rate`.
+/// With `--step`, it is a miss if the first rate fails, or if the highest passing rate is below `--min-rate`.
 pub(super) fn missed_thresholds(options: &Options, report: &Report) -> Vec<String> {
     let figures = report.measured.figures;
     let mut missed = Vec::new();
@@ -67,7 +70,7 @@ pub(super) fn missed_thresholds(options: &Options, report: &Report) -> Vec<Strin
         }
         Some(_) => (report.highest_rate.unwrap_or(0).into(), "the highest rate that held"),
         None => {
-            missed.extend(missed_latency(figures, options.max_p99));
+            missed.extend(describe_excess_p99(figures, options.max_p99));
             (figures.moves_per_second, "the rate")
         }
     };
@@ -79,6 +82,7 @@ pub(super) fn missed_thresholds(options: &Options, report: &Report) -> Vec<Strin
     missed
 }
 
+/// Returns a warning for each sign that the run did not measure the server's true capacity.
 pub(super) fn warnings(options: &Options, report: &Report, cores: usize) -> Vec<String> {
     let mut warnings = Vec::new();
     let figures = report.measured.figures;
@@ -99,7 +103,7 @@ pub(super) fn warnings(options: &Options, report: &Report, cores: usize) -> Vec<
     }
 
     let rate = figures.moves_per_second;
-    let unmet = options.rate.filter(|&target| !keeps_up(target, figures));
+    let unmet = options.rate.filter(|&target| !reached_target_rate(target, figures));
     if let Some(target) = unmet {
         let cause = match report.stalls() {
             [] => "The server or the tester is full, or the rooms are too few for this rate",
@@ -140,7 +144,7 @@ mod tests {
     use crate::incidents::{Incidents, Stall};
 
     /// Returns the warnings for a made-up one-second run on eight cores. `--ride-faults` adds a stall to the run.
-    fn warned(arguments: &str, moves: u64, tester_cores: f64) -> String {
+    fn warnings_for_run(arguments: &str, moves: u64, tester_cores: f64) -> String {
         let options =
             Options::parse_from(["inarow-loadtest"].into_iter().chain(arguments.split(' ')));
         let options = options.resolve().unwrap();
@@ -172,23 +176,23 @@ mod tests {
 
     #[test]
     fn a_busy_tester_says_so() {
-        assert_eq!(warned("host", 50_000, 3.0), "");
-        assert!(warned("host", 50_000, 7.0).contains("measures the tester"));
-        assert!(warned("host --rooms 1", 500, 0.9).contains("measures the tester"));
-        assert!(warned("[::1]:80", 50_000, 3.0).contains("beside the server"));
+        assert_eq!(warnings_for_run("host", 50_000, 3.0), "");
+        assert!(warnings_for_run("host", 50_000, 7.0).contains("measures the tester"));
+        assert!(warnings_for_run("host --rooms 1", 500, 0.9).contains("measures the tester"));
+        assert!(warnings_for_run("[::1]:80", 50_000, 3.0).contains("beside the server"));
     }
 
     #[test]
     fn a_rate_that_was_not_kept_is_named() {
-        assert_eq!(warned("host --rate 1000", 990, 0.1), "");
-        assert!(warned("host --rate 1000", 800, 0.1).contains("Only 800 of 1000"));
-        assert!(warned("host --rate 1000 --ride-faults", 800, 0.1).contains("A stall"));
+        assert_eq!(warnings_for_run("host --rate 1000", 990, 0.1), "");
+        assert!(warnings_for_run("host --rate 1000", 800, 0.1).contains("Only 800 of 1000"));
+        assert!(warnings_for_run("host --rate 1000 --ride-faults", 800, 0.1).contains("A stall"));
     }
 
     #[test]
     fn the_silent_limit_is_suspected_unless_its_rate_was_asked_for() {
-        assert!(warned("host", 9_900, 0.1).contains("--address-rate"));
-        assert!(warned("one two", 20_000, 0.1).contains("--address-rate"));
-        assert_eq!(warned("host --rate 10000", 9_990, 0.1), "");
+        assert!(warnings_for_run("host", 9_900, 0.1).contains("--address-rate"));
+        assert!(warnings_for_run("one two", 20_000, 0.1).contains("--address-rate"));
+        assert_eq!(warnings_for_run("host --rate 10000", 9_990, 0.1), "");
     }
 }

@@ -12,6 +12,7 @@ const BLUE: RGBColor = RGBColor(0x1f, 0x6f, 0xd0);
 const TEAL: RGBColor = RGBColor(0x12, 0x9a, 0x8a);
 const ORANGE: RGBColor = RGBColor(0xd9, 0x6a, 0x0b);
 
+/// Renders the report as a complete HTML document.
 pub(crate) fn page(report: &Report) -> String {
     let title = format!("inarow load test: {}", report.scenario);
     html! {
@@ -26,11 +27,11 @@ pub(crate) fn page(report: &Report) -> String {
             body {
                 h1 { (title) }
                 p.quiet { (report.urls.join(", ")) }
-                (notices(report))
-                (headline(report))
-                (latency_against_load(report.steps.as_deref().unwrap_or_default()))
-                (plots(report))
-                (details(report))
+                (render_errors_and_warnings(report))
+                (render_headline_numbers(report))
+                (render_latency_by_rate_plot(report.steps.as_deref().unwrap_or_default()))
+                (render_timeline_plots(report))
+                (render_details_table(report))
                 footer.quiet { "inarow-loadtest " (report.version) }
             }
         }
@@ -38,7 +39,7 @@ pub(crate) fn page(report: &Report) -> String {
     .into_string()
 }
 
-fn notices(report: &Report) -> Markup {
+fn render_errors_and_warnings(report: &Report) -> Markup {
     html! {
         @let lost = report.faults.as_ref().map_or(0, |faults| faults.lost_events);
         @if let Some(why) = &report.stopped {
@@ -58,7 +59,7 @@ fn notices(report: &Report) -> Markup {
     }
 }
 
-fn headline(report: &Report) -> Markup {
+fn render_headline_numbers(report: &Report) -> Markup {
     let Figures { moves_per_second, latency_ms, .. } = report.measured.figures;
     let (label, rate, latency) = match report.highest_step() {
         Some(step) => ("Highest rate that held", step.target_rate.into(), step.latency_ms),
@@ -79,15 +80,15 @@ fn headline(report: &Report) -> Markup {
     }
 }
 
-fn latency_against_load(steps: &[Step]) -> Markup {
+fn render_latency_by_rate_plot(steps: &[Step]) -> Markup {
     let Some(last) = steps.last() else { return html! {} };
     let points = steps.iter().map(|step| (step.target_rate.into(), step.latency_ms));
     let caption = "Milliseconds at each step, by the moves a second asked for";
     let axis = Axis::Load(last.target_rate.into());
-    figure("Latency against load", caption, &percentiles(points), &axis)
+    render_plot("Latency against load", caption, &percentile_series(points), &axis)
 }
 
-fn percentiles(points: impl Iterator<Item = (f64, Option<Latency>)> + Clone) -> [Line; 3] {
+fn percentile_series(points: impl Iterator<Item = (f64, Option<Latency>)> + Clone) -> [Line; 3] {
     let line = |name, color, value: fn(Latency) -> f64| {
         let points = points.clone().map(|(x, latency)| (x, latency.map_or(f64::NAN, value)));
         Line { name, color, points: points.collect() }
@@ -99,14 +100,15 @@ fn percentiles(points: impl Iterator<Item = (f64, Option<Latency>)> + Clone) -> 
     ]
 }
 
-fn plots(report: &Report) -> Markup {
+fn render_timeline_plots(report: &Report) -> Markup {
     let timeline = &report.measured.timeline;
     if timeline.len() < 2 {
         return html! { section { p.quiet { "The run was too short to plot." } } };
     }
     let points = timeline.iter().map(|sample| (sample.seconds, sample.moves_per_second)).collect();
     let throughput = [Line { name: "moves", color: BLUE, points }];
-    let latency = percentiles(timeline.iter().map(|sample| (sample.seconds, sample.latency_ms)));
+    let latency =
+        percentile_series(timeline.iter().map(|sample| (sample.seconds, sample.latency_ms)));
     let shaded = if report.stalls().is_empty() { "" } else { ". Stalls are shaded" };
     let axis = Axis::Time(report.measured.figures.seconds, report.stalls());
     let from = if report.target_rate.is_some() { "is due" } else { "is sent" };
@@ -117,12 +119,12 @@ fn plots(report: &Report) -> Markup {
     };
     let timed = format!("Milliseconds from when a move {from} until {to}");
     html! {
-        (figure("Throughput", &format!("Moves a second, over all rooms{shaded}"), &throughput, &axis))
-        (figure("Latency", &timed, &latency, &axis))
+        (render_plot("Throughput", &format!("Moves a second, over all rooms{shaded}"), &throughput, &axis))
+        (render_plot("Latency", &timed, &latency, &axis))
     }
 }
 
-fn figure(title: &str, caption: &str, lines: &[Line], axis: &Axis) -> Markup {
+fn render_plot(title: &str, caption: &str, lines: &[Line], axis: &Axis) -> Markup {
     html! {
         section {
             h2 { (title) }
@@ -139,7 +141,7 @@ fn figure(title: &str, caption: &str, lines: &[Line], axis: &Axis) -> Markup {
     }
 }
 
-fn details(report: &Report) -> Markup {
+fn render_details_table(report: &Report) -> Markup {
     let rules = serde_json::to_string(&report.rules).expect("rules are plain data");
     html! {
         section {

@@ -75,6 +75,7 @@ impl Report {
         self.steps.iter().flatten().rfind(|step| step.missed.is_none())
     }
 
+    /// Returns the periods in which at least one game could not make progress.
     fn stalls(&self) -> &[Stall] {
         self.faults.as_ref().map_or(&[], |faults| &faults.stalls)
     }

@@ -4,11 +4,12 @@ use plotters::prelude::*;
 
 use crate::incidents::Stall;
 
-const SIZE: (u32, u32) = (880, 260);
-const LABELS: RGBColor = RGBColor(0x5b, 0x64, 0x72);
-const GRID: RGBColor = RGBColor(0xe6, 0xe9, 0xee);
-const STALL: RGBColor = RGBColor(0xfb, 0xdf, 0xdd);
+const PLOT_SIZE_PIXELS: (u32, u32) = (880, 260);
+const LABEL_COLOR: RGBColor = RGBColor(0x5b, 0x64, 0x72);
+const GRID_COLOR: RGBColor = RGBColor(0xe6, 0xe9, 0xee);
+const STALL_FILL: RGBColor = RGBColor(0xfb, 0xdf, 0xdd);
 
+/// One named, coloured series of points in a plot.
 pub(super) struct Line {
     pub(super) name: &'static str,
     pub(super) color: RGBColor,
@@ -24,20 +25,21 @@ pub(super) enum Axis<'a> {
     Load(f64),
 }
 
+/// Draws a line plot, and returns it as SVG markup.
 pub(super) fn svg(lines: &[Line], axis: &Axis) -> String {
     let mut svg = String::new();
-    draw(&mut svg, lines, axis).expect("drawing into a string cannot fail");
+    draw_line_plot(&mut svg, lines, axis).expect("drawing into a string cannot fail");
     svg
 }
 
-fn draw(svg: &mut String, lines: &[Line], axis: &Axis) -> anyhow::Result<()> {
+fn draw_line_plot(svg: &mut String, lines: &[Line], axis: &Axis) -> anyhow::Result<()> {
     let (right, unit, stalls) = match *axis {
         Axis::Time(seconds, stalls) => (seconds, " s", stalls),
         Axis::Load(rate) => (rate * 1.02, "/s", &[][..]),
     };
     let values = lines.iter().flat_map(|line| &line.points).map(|&(_, value)| value);
     let top = values.fold(0.1, f64::max) * 1.1;
-    let area = SVGBackend::with_string(svg, SIZE).into_drawing_area();
+    let area = SVGBackend::with_string(svg, PLOT_SIZE_PIXELS).into_drawing_area();
     let mut chart = ChartBuilder::on(&area)
         .margin_top(10)
         .margin_right(30)
@@ -48,15 +50,17 @@ fn draw(svg: &mut String, lines: &[Line], axis: &Axis) -> anyhow::Result<()> {
         .configure_mesh()
         .disable_x_mesh()
         .max_light_lines(0)
-        .bold_line_style(GRID)
-        .axis_style(GRID)
-        .label_style(("sans-serif", 16, &LABELS))
+        .bold_line_style(GRID_COLOR)
+        .axis_style(GRID_COLOR)
+        .label_style(("sans-serif", 16, &LABEL_COLOR))
         .y_labels(6)
         .x_label_formatter(&|&value| format!("{}{unit}", round_tick(value)))
         .y_label_formatter(&|&value| round_tick(value).to_string())
         .draw()?;
     let corners = |it: &Stall| [(it.start_seconds, 0.0), (it.start_seconds + it.seconds, top)];
-    chart.draw_series(stalls.iter().map(|stall| Rectangle::new(corners(stall), STALL.filled())))?;
+    chart.draw_series(
+        stalls.iter().map(|stall| Rectangle::new(corners(stall), STALL_FILL.filled())),
+    )?;
     for Line { color, points, .. } in lines {
         for unbroken in points.split(|(_, value)| value.is_nan()) {
             chart.draw_series(LineSeries::new(unbroken.iter().copied(), color.stroke_width(2)))?;

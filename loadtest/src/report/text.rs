@@ -39,49 +39,49 @@ pub(super) fn rows(report: &Report) -> Vec<(&'static str, String)> {
         Scenario::Bots => rows.push(("bot moves", with_rate(counts.bot_moves))),
         _ => rows.extend(report.records.map(|count| ("records", format!("{count} checked")))),
     }
-    rows.extend(latency_ms.map(|latency| ("latency ms", percentiles(latency))));
+    rows.extend(latency_ms.map(|latency| ("latency ms", format_percentiles(latency))));
     let awaited = match report.scenario {
         Scenario::Match => "match ms",
         Scenario::Bots => "bot ms",
         _ => "feed ms",
     };
-    rows.extend(report.measured.wait_ms.map(|wait| (awaited, percentiles(wait))));
+    rows.extend(report.measured.wait_ms.map(|wait| (awaited, format_percentiles(wait))));
     rows.push(("tester CPU", format!("{tester_cores:.2} cores")));
     if report.stopped.is_none() {
         rows.push(("mismatches", "0".into()));
     }
     if let Some(steps) = &report.steps {
-        rows.extend(steps.iter().map(|it| ("step", step(it))));
+        rows.extend(steps.iter().map(|it| ("step", format_rate_step(it))));
         let highest = report.highest_rate.map(|rate| format!("{rate} moves a second held"));
         let none = if steps.is_empty() { "no step was finished" } else { "no rate held" };
         rows.push(("highest", highest.unwrap_or(none.into())));
     }
-    rows.extend(report.faults.iter().flat_map(fault_rows));
+    rows.extend(report.faults.iter().flat_map(stall_and_failure_rows));
     rows
 }
 
-fn percentiles(Latency { p50, p90, p99, p999, max }: Latency) -> String {
+fn format_percentiles(Latency { p50, p90, p99, p999, max }: Latency) -> String {
     format!("p50 {p50:.2}, p90 {p90:.2}, p99 {p99:.2}, p99.9 {p999:.2}, max {max:.2}")
 }
 
-fn step(Step { target_rate, latency_ms, missed, .. }: &Step) -> String {
+fn format_rate_step(Step { target_rate, latency_ms, missed, .. }: &Step) -> String {
     let latency = latency_ms.map(|it| format!("p50 {:.2} ms, p99 {:.2} ms; ", it.p50, it.p99));
     let verdict = missed.as_deref().unwrap_or("held");
     format!("{target_rate} a second: {}{verdict}", latency.unwrap_or_default())
 }
 
-fn fault_rows(faults: &Incidents) -> Vec<(&'static str, String)> {
+fn stall_and_failure_rows(faults: &Incidents) -> Vec<(&'static str, String)> {
     let mut rows = vec![("stalls", faults.stalls.len().to_string())];
     for Stall { start_seconds, seconds, rooms, .. } in &faults.stalls {
         rows.push(("stall", format!("at {start_seconds:.2} s for {seconds:.2} s; rooms: {rooms}")));
     }
-    rows.extend(faults.servers.iter().map(|it| ("server", server(it))));
+    rows.extend(faults.servers.iter().map(|it| ("server", format_server_failures(it))));
     rows.push(("lost events", faults.lost_events.to_string()));
     rows.extend(faults.losses.iter().map(|loss| ("loss", loss.clone())));
     rows
 }
 
-fn server(faults: &Faults) -> String {
+fn format_server_failures(faults: &Faults) -> String {
     let Faults { url, broken, closed, silent, unavailable, resumed, failed_attempts } = faults;
     let codes: Vec<_> = closed.iter().map(|(code, n)| format!("{n} closed with {code}")).collect();
     let closed = if codes.is_empty() { "0 closed".into() } else { codes.join(", ") };

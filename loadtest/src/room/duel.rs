@@ -58,7 +58,7 @@ async fn expect_bot_move(group: &mut Group, referee: &mut Referee, seat: Seat) -
     let check = |message: &Message| {
         let action = match (message.kind, message.cell(), message.sides) {
             (Kind::Moved, Some(cell), _) => Action::Mark(cell),
-            // Sides are chosen only in two-player games, where the bot has seat 2. So the bot's side is second.
+            // The bot always has seat 2 when sides are chosen, so its side is the second one.
             (Kind::Chose, _, Some([_, side])) => Action::Choose(side),
             _ => bail!("mismatch"),
         };

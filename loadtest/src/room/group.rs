@@ -16,6 +16,7 @@ use crate::meter::Tally;
 use crate::options::Scenario;
 use crate::shared::{CONNECTING_AT_ONCE, Shared};
 
+/// The players and spectators of one room, who stay together from game to game.
 pub(super) struct Group {
     pub(super) shared: &'static Shared,
     /// This room's index among the run's rooms.
@@ -47,10 +48,12 @@ impl Group {
         Ok(Self { shared, index, clients, rng, schedule: None, stop: shared.stop.child_token() })
     }
 
+    /// Locks and returns the counters and latency histograms that this room writes to.
     pub(super) fn tally(&self) -> MutexGuard<'_, Tally> {
         self.shared.meter.tally(self.index)
     }
 
+    /// Makes every client leave the room, and checks the events that the remaining players receive.
     pub(super) async fn leave(&mut self) -> Result<()> {
         let options = self.shared.options;
         self.clients.iter_mut().for_each(|client| client.may_resume = false);
@@ -59,8 +62,7 @@ impl Group {
         for seat in options.own_seats() {
             players[seat_index(seat)].ask(Request::Leave, &Expected::Left).await?;
             let gone = match options.scenario {
-                // Leaving a hosted room only causes a presence event, and with `--ride-faults`
-                // clients skip those.
+                // With `--ride-faults`, clients skip the presence event that this check would wait for.
                 Scenario::Hosted if options.ride_faults => continue,
                 Scenario::Hosted => Expected::Offline(seat),
                 _ => Expected::Unseated(seat),
@@ -86,6 +88,7 @@ impl Group {
     }
 }
 
+/// Checks that the next message of every client matches `expected`.
 pub(super) async fn all_expect(clients: &mut [Client], expected: &Expected) -> Result<()> {
     for client in clients {
         client.expect(expected).await?;
@@ -93,6 +96,7 @@ pub(super) async fn all_expect(clients: &mut [Client], expected: &Expected) -> R
     Ok(())
 }
 
+/// Sends `request` from every client, and checks that each receives `answer`.
 pub(super) async fn all_ask(
     clients: &mut [Client],
     request: Request,

@@ -26,6 +26,7 @@ use crate::options::Scenario;
 use crate::referee::Verdict;
 use crate::shared::Shared;
 
+/// One group of simulated clients, and the game that they are playing.
 pub(crate) struct Room {
     group: Group,
     seating: &'static Seating,
@@ -69,7 +70,7 @@ impl Room {
             let Some(ending) = ending else { return self.group.ping_all().await };
             self.group.tally().counts.games += 1;
             self.games_left = self.games_left.map(|games| games - 1);
-            self.expect_record(ending)?;
+            self.queue_game_for_feed_check(ending)?;
 
             let _outage = shared.watch_for_stall(self.group.index);
             self.group.leave().await?;
@@ -80,7 +81,8 @@ impl Room {
         }
     }
 
-    fn expect_record(&self, ending: Verdict) -> Result<()> {
+    /// In the hosted scenario, saves the finished game to compare with the server's record of it.
+    fn queue_game_for_feed_check(&self, ending: Verdict) -> Result<()> {
         let Self { group, game, .. } = self;
         let (Seating::Hosted(host), Some(id)) = (self.seating, game.id) else { return Ok(()) };
         let lineup = group.clients.iter().filter_map(|client| {
@@ -92,8 +94,7 @@ impl Room {
         host.checker().on_played(id, played, &group.shared.meter)
     }
 
-    /// With `--ride-faults`, starts a game in a new room after the server lost events, or after a connection
-    /// failed between games. A connection failure during a game is handled by the client itself.
+    /// With `--ride-faults`, starts a game in a new room after lost events or a failure between games.
     async fn recover(&mut self, error: anyhow::Error) -> Result<()> {
         let shared = self.group.shared;
         match error.downcast_ref::<Loss>() {

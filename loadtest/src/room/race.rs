@@ -98,14 +98,14 @@ impl MoveLog {
             return Ok(true);
         }
         if *received == self.moves.len() {
-            self.append(message)?;
+            self.append_accepted_move(message)?;
         }
         self.moves[*received].check(message)?;
         *received += 1;
         Ok(message.seat == Some(seat))
     }
 
-    fn append(&mut self, message: &Message) -> Result<()> {
+    fn append_accepted_move(&mut self, message: &Message) -> Result<()> {
         ensure!(self.referee.ending().is_none(), "a move came after the end of the game");
         let seat = message.seat.context("nobody sent this move")?;
         let aim = self.pending_cells.remove(&seat).context("nobody sent this move")?;
@@ -122,8 +122,7 @@ mod tests {
 
     use super::*;
 
-    /// Returns a log in which both seats tried to mark the same cell, and seat 2 has received seat
-    /// 1's move there.
+    /// Returns a move log in which seats 1 and 2 tried to mark the same cell, and seat 1 got it.
     fn after_a_collision(win_length: u32, status: Value) -> MoveLog {
         let rules = json!({"rows": 1, "cols": 3, "win_length": win_length, "turns": "free"});
         let mut log = MoveLog {
@@ -132,11 +131,11 @@ mod tests {
             pending_cells: [1, 2].map(|seat| (Seat(seat), Cell { row: 0, col: 0 })).into(),
         };
         let moved = json!({"type": "moved", "seat": 1, "row": 0, "col": 0, "status": status});
-        assert_eq!(deliver(&mut log, 2, moved), Ok(false));
+        assert_eq!(check_as_seat(&mut log, 2, moved), Ok(false));
         log
     }
 
-    fn deliver(log: &mut MoveLog, seat: u8, message: Value) -> Result<bool, String> {
+    fn check_as_seat(log: &mut MoveLog, seat: u8, message: Value) -> Result<bool, String> {
         let (message, mut received) = (serde_json::from_value(message).unwrap(), log.moves.len());
         log.check(&message, Seat(seat), &mut received).map_err(|error| error.to_string())
     }
@@ -145,16 +144,20 @@ mod tests {
     fn only_the_loser_of_a_cell_is_refused() {
         let log = || after_a_collision(3, json!({"state": "playing", "turn": null}));
         let occupied = || json!({"type": "error", "code": "occupied"});
-        assert_eq!(deliver(&mut log(), 2, occupied()), Ok(true));
-        assert_eq!(deliver(&mut log(), 1, occupied()).unwrap_err(), "refused a move that was made");
-        let fault = deliver(&mut log(), 2, json!({"type": "moved", "seat": 2})).unwrap_err();
+        assert_eq!(check_as_seat(&mut log(), 2, occupied()), Ok(true));
+        assert_eq!(
+            check_as_seat(&mut log(), 1, occupied()).unwrap_err(),
+            "refused a move that was made"
+        );
+        let fault = check_as_seat(&mut log(), 2, json!({"type": "moved", "seat": 2})).unwrap_err();
         assert_eq!(fault, "a cell was given out twice");
     }
 
     #[test]
     fn no_move_follows_the_last() {
         let won = json!({"state": "won", "winner": 1, "reason": "line", "line": [[0, 0], [0, 0]]});
-        let fault = deliver(&mut after_a_collision(1, won), 2, json!({"type": "moved", "seat": 2}));
+        let fault =
+            check_as_seat(&mut after_a_collision(1, won), 2, json!({"type": "moved", "seat": 2}));
         assert_eq!(fault.unwrap_err(), "a move came after the end of the game");
     }
 }

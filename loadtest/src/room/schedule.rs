@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+/// The evenly spaced times at which one room's moves are due.
 pub(super) struct Schedule {
     next: Instant,
     period: Duration,
 }
 
 impl Schedule {
-    /// Staggers the rooms' moves evenly, counting from `origin`. Skips this room's due times that
-    /// are before `now`.
+    /// Schedules a room's moves from `origin`, offset evenly from other rooms'. Skips times before `now`.
     pub(super) fn new(rate: u32, room: usize, rooms: u32, origin: Instant, now: Instant) -> Self {
         let period = Duration::from_secs(rooms.into()) / rate;
         let period = period.max(Duration::from_nanos(1));

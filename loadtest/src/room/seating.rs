@@ -17,6 +17,7 @@ use crate::options::{Options, Scenario};
 use crate::referee::{Action, Referee};
 use crate::shared::Shared;
 
+/// A started game: its room's code, and the tester's own copy of the game.
 pub(super) struct Game {
     pub(super) code: RoomCode,
     /// The id under which a hosted game will appear in the feed. `None` in other scenarios.
@@ -40,14 +41,15 @@ impl Seating {
         }
     }
 
+    /// Puts the clients in a new room, and checks that its game starts correctly.
     pub(super) async fn start_game(&self, group: &mut Group) -> Result<Game> {
         let options = group.shared.options;
         let began = Instant::now();
         // The large futures are boxed, because otherwise every room's task would reserve space for them.
         let (code, id) = match self {
-            Self::Create => (create(&mut group.clients, options).await?, None),
+            Self::Create => (create_full_room(&mut group.clients, options).await?, None),
             Self::Match(matchmaker) => (Box::pin(matchmaker.seat(&mut group.clients)).await?, None),
-            Self::Hosted(host) => Box::pin(open_hosted(group, host)).await?,
+            Self::Hosted(host) => Box::pin(open_hosted_room(group, host)).await?,
         };
 
         let mut referee = Referee::new(options.rules.clone());
@@ -71,7 +73,7 @@ impl Seating {
     }
 }
 
-async fn create(clients: &mut [Client], options: &Options) -> Result<RoomCode> {
+async fn create_full_room(clients: &mut [Client], options: &Options) -> Result<RoomCode> {
     let rules = Some(Box::new(options.spec.clone()));
     let create = Request::Create { rules, name: None, public: None };
     let joined = clients[0].ask(create, &Expected::Joined(Seat(1))).await?;
@@ -87,7 +89,7 @@ async fn create(clients: &mut [Client], options: &Options) -> Result<RoomCode> {
     Ok(code)
 }
 
-async fn open_hosted(group: &mut Group, host: &Host) -> Result<(RoomCode, Option<GameId>)> {
+async fn open_hosted_room(group: &mut Group, host: &Host) -> Result<(RoomCode, Option<GameId>)> {
     let players: Option<Vec<_>> = group.clients.iter().map(|it| it.player.clone()).collect();
     let opened =
         host.open_room(group.index, &players.context("`welcome` names no player")?).await?;
@@ -125,8 +127,7 @@ impl Matchmaker {
         Self { options, filling: Mutex::default(), full_sender, full_receiver: receiver.into() }
     }
 
-    /// Sends a `match` request for each player. Then replaces `players` with the clients of the next
-    /// room to fill.
+    /// Requests matchmaking for each player, then replaces `players` with the clients of the next full room.
     async fn seat(&self, players: &mut Vec<Client>) -> Result<RoomCode> {
         let Options { spec, rules, timeout: limit, .. } = self.options;
         for mut player in mem::take(players) {

@@ -21,7 +21,7 @@ use crate::parse::Address;
 /// This timeout is longer than the longest time that the server keeps a long-polling request open.
 const HTTP_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_RESPONSE_BYTES: usize = 64 << 20;
-/// Much less than the default of 128 KiB, because tungstenite zero-fills the buffer before every read.
+/// The WebSocket read buffer is small, because tungstenite fills it with zeroes before every read.
 const READ_BUFFER_BYTES: usize = 1024;
 /// The delays between retries. Jitter can double a delay, so the longest is two seconds.
 const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()

@@ -33,8 +33,7 @@ impl Connection {
             let mut connection = Self { socket, last_id: 0 };
             if let credential @ Some(_) = client.credential.clone() {
                 match connection.ask(&Request::Hello { credential }).await {
-                    // When rejoining, ignore a refused credential, such as an expired JWT: the
-                    // seat's token is enough.
+                    // Ignore a refused credential, such as an expired JWT: the seat's token is enough to rejoin.
                     Err(Error::Refused(_)) if is_rejoin => {}
                     welcome => drop(welcome?),
                 }
@@ -93,6 +92,7 @@ impl Connection {
     }
 }
 
+/// Returns the error for a lost connection.
 fn lost(cause: impl Display) -> Error {
     Error::Connection(format!("lost the connection: {cause}"))
 }

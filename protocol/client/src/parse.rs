@@ -43,31 +43,33 @@ impl FromStr for Address {
         let scheme = match scheme.to_ascii_lowercase().as_str() {
             "http" | "ws" => "http",
             "https" | "wss" => "https",
-            _ => return Err(invalid("it must begin with http://, https://, ws:// or wss://")),
+            _ => {
+                return Err(url_error("it must begin with http://, https://, ws:// or wss://"));
+            }
         };
-        let mut base = Url::parse(&format!("{scheme}://{rest}")).map_err(invalid)?;
-        let room = parameter("room", base.query()).map(|code| code.parse());
-        let tournament = parameter("tournament", base.query()).map(|id| id.parse());
-        let token = parameter("token", base.fragment()).map(Token);
+        let mut base = Url::parse(&format!("{scheme}://{rest}")).map_err(url_error)?;
+        let room = url_parameter("room", base.query()).map(|code| code.parse());
+        let tournament = url_parameter("tournament", base.query()).map(|id| id.parse());
+        let token = url_parameter("token", base.fragment()).map(Token);
         let path = format!("{}/", base.path().trim_end_matches('/').trim_end_matches("/v1/ws"));
         base.set_path(&path);
         base.set_query(None);
         base.set_fragment(None);
         Ok(Self {
             base,
-            room: room.transpose().map_err(invalid)?,
+            room: room.transpose().map_err(url_error)?,
             token,
-            tournament: tournament.transpose().map_err(invalid)?,
+            tournament: tournament.transpose().map_err(url_error)?,
         })
     }
 }
 
-fn parameter(name: &str, pairs: Option<&str>) -> Option<String> {
+fn url_parameter(name: &str, pairs: Option<&str>) -> Option<String> {
     let mut pairs = url::form_urlencoded::parse(pairs?.as_bytes());
     pairs.find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
 }
 
-fn invalid(cause: impl std::fmt::Display) -> Error {
+fn url_error(cause: impl std::fmt::Display) -> Error {
     Error::Config(format!("cannot read the server's URL: {cause}"))
 }
 

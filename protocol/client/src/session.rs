@@ -31,6 +31,7 @@ pub(crate) struct Call {
     pub(crate) answer: oneshot::Sender<Result<()>>,
 }
 
+/// The state of the background task that keeps one room connected and its view up to date.
 pub(crate) struct Session {
     pub(crate) client: Client,
     /// The `create`, `join` or `match` request with which the client first entered the room.
@@ -46,7 +47,7 @@ impl Session {
     /// Serves the room, reconnecting as needed, until a permanent failure. Returns that error.
     pub(crate) async fn run(mut self, mut connection: Connection) -> Error {
         loop {
-            let Err(error) = self.serve(connection).await;
+            let Err(error) = self.exchange_messages(connection).await;
             connection = match self.reconnect(error).await {
                 Ok(connection) => connection,
                 Err(error) => return error,
@@ -54,8 +55,7 @@ impl Session {
         }
     }
 
-    /// Reconnects and rejoins the room. If `error`, which ended the last connection, is permanent,
-    /// returns it instead.
+    /// Reconnects and rejoins the room after `error`. If `error` is permanent, returns it instead.
     async fn reconnect(&mut self, error: Error) -> Result<Connection> {
         if !error.is_temporary() {
             return Err(error);
@@ -81,7 +81,7 @@ impl Session {
 
         let is_reset = self.handle_reply(joined);
         let is_safe_to_repeat = |request: &Request| match request {
-            // Do not resend after a state reset, because `seen` may name an event that the server has lost.
+            // Do not resend a move or offer after a state reset: the server may have lost the position it was for.
             Request::Move { seen, .. }
             | Request::Choose { seen, .. }
             | Request::Offer { seen, .. } => seen.is_some() && !is_reset,
@@ -89,14 +89,14 @@ impl Session {
             _ => false,
         };
         if self.pending.as_ref().is_some_and(|call| !is_safe_to_repeat(&call.request)) {
-            self.answer(Err(Error::Interrupted));
+            self.resolve_pending_request(Err(Error::Interrupted));
         }
         Ok(connection)
     }
 
-    async fn serve(&mut self, mut connection: Connection) -> Result<Infallible> {
-        // The server answers `clocks` only after sending all missed events and marks, so the answer proves that
-        // the view is up to date. The answer also replaces the outdated clock readings in those events.
+    /// Sends requests and applies incoming messages to the view, until the connection fails.
+    async fn exchange_messages(&mut self, mut connection: Connection) -> Result<Infallible> {
+        // Ask for fresh clock readings. The answer follows all missed events, so it marks the view as current.
         let clocks_id = connection.send(&Request::Clocks).await;
         let mut pending_id = None;
         loop {
@@ -112,7 +112,7 @@ impl Session {
                     let Envelope { body, id, .. } = message?;
                     let mut answer = Ok(());
                     match body {
-                        ServerMessage::Event(event) => self.handle_event(event)?,
+                        ServerMessage::Event(event) => self.apply_room_event(event)?,
                         ServerMessage::Reply(Reply::Error(refusal)) => answer = Err(refusal.into()),
                         ServerMessage::Reply(reply) => drop(self.handle_reply(reply)),
                         _ => {}
@@ -120,23 +120,23 @@ impl Session {
                     if id == Some(clocks_id) {
                         self.view.send_modify(|view| view.connected = true);
                     } else if id.is_some() && id == pending_id {
-                        self.answer(answer);
+                        self.resolve_pending_request(answer);
                     }
                 }
             }
         }
     }
 
-    fn handle_event(&mut self, event: RoomEvent) -> Result<()> {
+    fn apply_room_event(&mut self, event: RoomEvent) -> Result<()> {
         let View { seq, seat, .. } = *self.view.borrow();
         if event.seq != seq.next() {
             return Err(Error::Protocol(format!("event {} followed event {seq}", event.seq)));
         }
         self.view.send_modify(|view| view.apply_event(&event));
-        // Treat the move's own event as its answer: after a reconnect, the resent request is refused as stale.
+        // A move resent after a reconnect may be refused as a duplicate, so take its event as the answer.
         if self.pending.as_ref().is_some_and(|call| is_result_of(&event.event, &call.request, seat))
         {
-            self.answer(Ok(()));
+            self.resolve_pending_request(Ok(()));
         }
         self.updates.send(Update::Event(Box::new(event))).ok();
         Ok(())
@@ -153,7 +153,7 @@ impl Session {
         is_reset
     }
 
-    fn answer(&mut self, answer: Result<()>) {
+    fn resolve_pending_request(&mut self, answer: Result<()>) {
         if let Some(call) = self.pending.take() {
             call.answer.send(answer).ok();
         }

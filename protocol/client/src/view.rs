@@ -7,8 +7,8 @@ use inarow_protocol::{
     RoomEvent, Seat, SeatState, Seq, Side, State, Timestamp, Token,
 };
 
-/// How many chat lines the view keeps. The server keeps the same number.
-const CHAT_LINES_KEPT: usize = 30;
+/// How many chat messages the view keeps. The server keeps the same number.
+const CHAT_MESSAGES_KEPT: usize = 30;
 
 /// A room at one moment, as this client sees it.
 #[derive(Clone, Debug)]
@@ -47,8 +47,7 @@ impl View {
         self.state.status.phase.is_over()
     }
 
-    /// The side that this client plays, or `None` for a spectator. In swap2 the side can change
-    /// until sides are chosen.
+    /// The side that this client plays, or `None` for a spectator. It can change during a swap2 opening.
     pub fn side(&self) -> Option<Side> {
         side_of(&self.state, self.seat?)
     }
@@ -70,15 +69,15 @@ impl View {
     pub fn time_left(&self, seat: Seat) -> Option<Duration> {
         let status = &self.state.status;
         let ms = status.clocks_ms.as_ref()?.get(usize::from(seat.0).checked_sub(1)?)?;
-        Some(self.count_down(*ms, status.running == Some(seat)))
+        Some(self.remaining_clock_time(*ms, status.running == Some(seat)))
     }
 
     /// Returns the time now remaining for the current turn, or `None` if the turn has no time limit.
     pub fn turn_time_left(&self) -> Option<Duration> {
-        Some(self.count_down(self.state.status.turn_ms?, !self.state.status.paused))
+        Some(self.remaining_clock_time(self.state.status.turn_ms?, !self.state.status.paused))
     }
 
-    fn count_down(&self, ms: u64, is_running: bool) -> Duration {
+    fn remaining_clock_time(&self, ms: u64, is_running: bool) -> Duration {
         let elapsed = if is_running { self.clocks_received_at.elapsed() } else { Duration::ZERO };
         Duration::from_millis(ms).saturating_sub(elapsed)
     }
@@ -138,6 +137,7 @@ impl View {
         }
     }
 
+    /// Updates the view from a server message that is not an event, such as clock readings or a new state.
     pub(crate) fn apply_reply(&mut self, reply: Reply) {
         let state = &mut self.state;
         match reply {
@@ -228,7 +228,7 @@ fn apply_fields(state: &mut State, event: Event) {
         }
         Event::Said { seat, text, author, .. } => {
             state.chat.push_mut(ChatLine::new(seat, text)).author = author;
-            state.chat.drain(..state.chat.len().saturating_sub(CHAT_LINES_KEPT));
+            state.chat.drain(..state.chat.len().saturating_sub(CHAT_MESSAGES_KEPT));
         }
         _ => {}
     }

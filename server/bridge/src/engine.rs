@@ -16,6 +16,7 @@ const TURN_GRACE: Duration = Duration::from_secs(3);
 /// The largest number of milliseconds that an `INFO` command accepts. As `time_left`, it means "no clock".
 const MAX_MS: u128 = i32::MAX as u128;
 
+/// A running Gomocup engine (an external program that plays gomoku), and what it knows of the game.
 pub(crate) struct Engine {
     program: Program,
     rules: Rules,
@@ -49,7 +50,7 @@ impl Engine {
             (cols, rows) => format!("RECTSTART {cols},{rows}"),
         };
         let mut process = Process::spawn(program)?;
-        let answer = ask_to_start(&mut process, &start).await?;
+        let answer = send_start_command(&mut process, &start).await?;
         ensure!(has_keyword(&["OK"], &answer), "the engine refused `{start}`: {answer:?}");
         let match_ms = rules.clock().map_or(0, |clock| clock.initial_ms);
         process.send(&format!("INFO rule {rule}")).await;
@@ -88,7 +89,7 @@ impl Engine {
             EngineState::Thinking => false,
             _ => {
                 self.state = EngineState::Thinking;
-                has_keyword(&["OK"], &ask_to_start(&mut self.process, "RESTART").await?)
+                has_keyword(&["OK"], &send_start_command(&mut self.process, "RESTART").await?)
             }
         };
         if !has_forgotten {
@@ -99,7 +100,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Resets the engine, unless its board lacks only the last mark of `position`. A reset can be slow.
+    /// Clears the engine's board, unless the engine needs only the last move to reach `position`.
     pub(crate) async fn prepare(&mut self, position: &Position) -> Result<()> {
         match self.only_new_mark(position) {
             Some(_) => Ok(()),
@@ -113,7 +114,7 @@ impl Engine {
         matches!(&self.state, EngineState::Marks(known) if known == earlier).then_some(last)
     }
 
-    /// Asks the engine what to play. Call `prepare` first. An empty result means that the caller must ask again.
+    /// Asks the engine for its move, after `prepare`. Returns nothing if the engine must be asked again.
     pub(crate) async fn think(
         &mut self,
         position: &Position,
@@ -144,7 +145,7 @@ impl Engine {
             tracing::warn!(
                 "the engine does not know swap2, so it opens with ordinary moves and chooses white",
             );
-            // The state stays `Thinking`, which forces a new process, because more `UNKNOWN` lines may follow.
+            // Leave the state as `Thinking` to force a restart, because the engine may print more `UNKNOWN` lines.
             self.knows_swap2 = false;
             return Ok(Vec::new());
         }
@@ -160,17 +161,17 @@ impl Engine {
     }
 }
 
-async fn ask_to_start(process: &mut Process, line: &str) -> Result<String> {
+async fn send_start_command(process: &mut Process, line: &str) -> Result<String> {
     let hung = |_| anyhow!("the engine hangs: it has not answered `{line}` in {START_TIMEOUT:?}");
     timeout(START_TIMEOUT, process.ask(&[line])).await.map_err(hung)?
 }
 
+/// Formats a cell as the Gomocup protocol writes it: `column,row`.
 pub(crate) fn format_point(Cell { row, col }: Cell) -> String {
     format!("{col},{row}")
 }
 
-/// Builds a command that lists the board's marks. The engine owns the marks at indexes `own`, `own +
-/// 2` and so on.
+/// Builds a command that lists the board's marks. Every second mark, from index `own`, is the engine's.
 fn board_command(command: &str, cells: &[Cell], own: usize) -> Vec<String> {
     let mark =
         |(index, &cell)| format!("{},{}", format_point(cell), if index % 2 == own { 1 } else { 2 });

@@ -1,8 +1,8 @@
 //! Lets a Gomocup engine play as an ordinary client of an inarow server. This crate is the code behind
 //! `inarow bridge`, and its interface may change in any release.
 //!
-//! `engine` speaks the Gomocup protocol to a `process`, and knows nothing of servers. `play` waits
-//! in a room for each turn, has the engine answer it, and sends the answer.
+//! `process` runs the engine's program, and `engine` speaks the Gomocup protocol to it. `play` waits for
+//! each turn in a room, asks the engine for a move, and sends that move to the server.
 
 mod engine;
 mod play;

@@ -17,7 +17,7 @@ use crate::turn::{Play, Position, TimeLimits};
 const REFUSAL_DELAY: Duration = Duration::from_millis(250);
 
 /// The actions that the engine chose, each with the position to play it in. Only swap2 has more than one.
-type Plan = Vec<(Position, Play)>;
+type PlannedActions = Vec<(Position, Play)>;
 
 /// Plays `games` games and prints each result. `finished_game` is the number of the last finished game, or 0.
 pub(crate) async fn play_games(
@@ -43,6 +43,7 @@ pub(crate) async fn play_games(
     Ok(())
 }
 
+/// A seat in a room, and the Gomocup engine that plays in it.
 struct EngineSeat<'a> {
     room: &'a Room,
     engine: &'a mut Engine,
@@ -51,8 +52,7 @@ struct EngineSeat<'a> {
 }
 
 impl EngineSeat<'_> {
-    /// Waits for the game after `finished_game`. Offers a rematch once, and accepts the opponent's
-    /// rematch offers.
+    /// Offers or accepts a rematch, and waits for the game after number `finished_game` to start.
     async fn wait_for_rematch(&mut self, finished_game: u32) -> Result<()> {
         let needs_rematch =
             |view: &View| view.is_over() && view.state.game == finished_game && !view.state.hosted;
@@ -72,7 +72,7 @@ impl EngineSeat<'_> {
     async fn play_game(&mut self) -> Result<View> {
         let needs_action =
             |view: &View| view.is_over() || view.is_my_turn() || opponents_offer(view).is_some();
-        let mut plan = Plan::new();
+        let mut plan = PlannedActions::new();
         loop {
             let view = self.wait_for(needs_action).await?;
             match opponents_offer(&view) {
@@ -83,9 +83,9 @@ impl EngineSeat<'_> {
                 }
                 Some(_) => ignore_refusal(self.room.send(Request::Decline).await).await?,
                 None => {
-                    let position = position(&view.state);
+                    let position = position_from_state(&view.state);
                     match plan.iter().find(|(planned, _)| *planned == position) {
-                        Some(&(_, play)) => self.send(play, &view).await?,
+                        Some(&(_, play)) => self.send_action_to_server(play, &view).await?,
                         None => plan = self.think(position).await?,
                     }
                 }
@@ -108,13 +108,13 @@ impl EngineSeat<'_> {
         }
     }
 
-    /// Asks the engine what to play. Returns an empty plan if the position changed or the game ended meanwhile.
-    async fn think(&mut self, mut position: Position) -> Result<Plan> {
+    /// Asks the engine what to play. Returns no actions if the position changed or the game ended meanwhile.
+    async fn think(&mut self, mut position: Position) -> Result<PlannedActions> {
         self.engine.prepare(&position).await?;
         // Read the clocks only now, because `prepare` may have spent a long time restarting the engine.
         let view = self.room.wait_for(|_| true).await?;
-        if !view.is_my_turn() || self::position(&view.state) != position {
-            return Ok(Plan::new());
+        if !view.is_my_turn() || position_from_state(&view.state) != position {
+            return Ok(PlannedActions::new());
         }
         let increment_ms = view.state.rules.clock().map_or(0, |clock| clock.increment_ms);
         let limits = TimeLimits {
@@ -126,7 +126,7 @@ impl EngineSeat<'_> {
             plays = self.engine.think(&position, &limits) => plays?,
             end = self.room.wait_for(View::is_over) => end.map(|_| Vec::new())?,
         };
-        let mut plan = Plan::new();
+        let mut plan = PlannedActions::new();
         for play in plays {
             plan.push((position.clone(), play));
             position.apply(play);
@@ -134,7 +134,7 @@ impl EngineSeat<'_> {
         Ok(plan)
     }
 
-    async fn send(&self, play: Play, view: &View) -> Result<()> {
+    async fn send_action_to_server(&self, play: Play, view: &View) -> Result<()> {
         let result = match play {
             Play::Mark(cell) => self.room.play(view, cell).await,
             Play::Choose(side) => self.room.choose(view, side).await,
@@ -171,7 +171,7 @@ fn opponents_offer(view: &View) -> Option<OfferKind> {
     (!offer.seats.contains(&view.seat?)).then_some(offer.what)
 }
 
-fn position(State { moves, status, .. }: &State) -> Position {
+fn position_from_state(State { moves, status, .. }: &State) -> Position {
     let has_marks_left = matches!(status.phase, Phase::Playing { marks_left: Some(_), .. });
     Position {
         cells: moves.iter().map(|mark| mark.cell).collect(),

@@ -14,7 +14,7 @@ use crate::engine::Engine;
 use crate::play::{play_games, report};
 use crate::process::Program;
 
-const LEAVE_TIMEOUT: Duration = Duration::from_secs(5);
+const LEAVE_ROOM_TIMEOUT: Duration = Duration::from_secs(5);
 /// The pause between fetches of a tournament. A large tournament changes too often to fetch every change.
 const POLL_DELAY: Duration = Duration::from_millis(200);
 
@@ -54,8 +54,7 @@ impl Player {
         Ok(())
     }
 
-    /// Plays a whole tournament. If the engine fails, it loses the current game and is restarted for
-    /// the next game.
+    /// Plays a whole tournament. An engine that fails loses that game, and is restarted for the next.
     pub async fn play_tournament(&self, id: TournamentId, name: &str) -> Result<()> {
         let route = format!("tournaments/{id}");
         let Tournament { summary, .. } =
@@ -103,8 +102,7 @@ impl Player {
         }
     }
 
-    /// Takes a seat, and plays `games` games. `finished_game` is the number of the room's last
-    /// finished game, or 0.
+    /// Takes a seat and plays `games` games. `finished_game` is the room's last finished game, or 0 if none.
     async fn play(
         &self,
         rules: &Rules,
@@ -115,8 +113,7 @@ impl Player {
         // The engine starts first, because taking a seat can start a game and its clocks.
         let mut engine = Engine::start(&self.program, rules).await?;
         let result = async {
-            // `Leave` and `Resign` both resign any running game. `Leave` would also invalidate the
-            // user's seat token.
+            // At the end, a player with a seat token resigns instead of leaving, so that the token stays valid.
             let (room, last_request) = match seating {
                 Seating::Join(code) => (self.client.join(code).await, Request::Leave),
                 Seating::Match(spec) => (self.client.find_match(*spec).await, Request::Leave),
@@ -126,7 +123,7 @@ impl Player {
             };
             let room = room.context("the server gives no seat")?;
             let result = play_games(&room, &mut engine, finished_game, games).await;
-            let _ = timeout(LEAVE_TIMEOUT, room.send(last_request)).await;
+            let _ = timeout(LEAVE_ROOM_TIMEOUT, room.send(last_request)).await;
             result
         }
         .await;

@@ -12,6 +12,7 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::time::timeout;
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
+/// The longest line of output that the bridge reads from an engine.
 const MAX_LINE_BYTES: usize = 1 << 20;
 /// How long the bridge waits for an engine to exit before killing it or reporting an error.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
@@ -37,6 +38,7 @@ impl Program {
     }
 }
 
+/// An engine's child process, with pipes to its standard input and output.
 pub(crate) struct Process {
     child: Child,
     input: ChildStdin,

@@ -48,8 +48,7 @@ impl TimeLimits {
         Some(self.clock?.saturating_sub(SAFETY_MARGIN))
     }
 
-    /// Returns how long the engine may think this turn. The bridge decides, because some engines
-    /// ignore the clock.
+    /// Returns how long the engine may think this turn, given its clock, the turn limit and `max_time`.
     pub(crate) fn thinking_time(&self, max_time: Duration) -> Duration {
         let share =
             self.time_left().map(|left| (left / CLOCK_DIVISOR + self.increment).min(left / 2));

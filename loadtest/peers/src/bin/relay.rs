@@ -16,7 +16,7 @@ use mio::{Events, Interest, Poll, Token};
 use tokio_tungstenite::tungstenite::accept_hdr;
 use tokio_tungstenite::tungstenite::handshake::server::Request;
 
-const LISTENER: Token = Token(usize::MAX);
+const LISTENER_POLL_TOKEN: Token = Token(usize::MAX);
 /// Spaces that make a relayed `move` as long as inarow's `moved` event with a three-digit `seq`.
 const PADDING: [u8; 77] = [b' '; 77];
 /// The WebSocket mask flag, which a client sets in a frame's length byte.
@@ -32,7 +32,7 @@ struct Client {
 fn main() -> Result<()> {
     let mut poll = Poll::new()?;
     let mut listener = TcpListener::bind(([127, 0, 0, 1], 0).into())?;
-    poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;
+    poll.registry().register(&mut listener, LISTENER_POLL_TOKEN, Interest::READABLE)?;
     println!("listening on http://{}", listener.local_addr()?);
 
     // Each client's mio `Token` is that client's index in this list.
@@ -47,7 +47,7 @@ fn main() -> Result<()> {
             result => result?,
         }
         for event in &events {
-            if event.token() == LISTENER {
+            if event.token() == LISTENER_POLL_TOKEN {
                 while let Some(mut client) = accept(&listener)? {
                     let token = Token(clients.len());
                     poll.registry().register(&mut client.stream, token, Interest::READABLE)?;

@@ -62,6 +62,7 @@ pub(crate) struct Move {
     pub(crate) cell: Cell,
 }
 
+/// A message from a server, reduced to what the benchmark checks.
 pub(crate) enum Event {
     Started,
     /// A move and the game's status after it. The relay does not know the rules, so it sends no status.
@@ -77,10 +78,12 @@ pub(crate) struct Status {
 }
 
 impl Status {
+    /// Returns the status in which `player`, counted from 0, moves next.
     pub(crate) fn turn(player: usize) -> Self {
         Self { turn: Some(player + 1), winner: None }
     }
 
+    /// Returns the status in which `player`, counted from 0, has won.
     pub(crate) fn won(player: usize) -> Self {
         Self { turn: None, winner: Some(player + 1) }
     }

@@ -8,10 +8,10 @@ use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-const SIZE: i8 = 15;
+const BOARD_SIZE: i8 = 15;
 const WIN_LENGTH: usize = 5;
-const SHORTEST_GAME: usize = 100;
-const GAME_COUNT: usize = 251;
+const MIN_MOVES_PER_GAME: usize = 100;
+const GENERATED_GAME_COUNT: usize = 251;
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
 pub(crate) struct Cell {
@@ -23,31 +23,31 @@ pub(crate) struct Cell {
 pub(crate) static GAMES: LazyLock<Vec<Vec<Cell>>> = LazyLock::new(|| {
     let mut rng = StdRng::seed_from_u64(1);
     let games = iter::repeat_with(|| random_win(&mut rng)).flatten();
-    games.filter(|game| game.len() >= SHORTEST_GAME).take(GAME_COUNT).collect()
+    games.filter(|game| game.len() >= MIN_MOVES_PER_GAME).take(GENERATED_GAME_COUNT).collect()
 });
 
 /// Returns the moves to play in one game of one room. `room` and `game` both count from 0.
 pub(crate) fn moves(room: usize, game: usize) -> &'static [Cell] {
-    &GAMES[(room + game) % GAME_COUNT]
+    &GAMES[(room + game) % GENERATED_GAME_COUNT]
 }
 
 /// Returns random moves up to the first win, or `None` if the game is a draw.
 fn random_win(rng: &mut StdRng) -> Option<Vec<Cell>> {
     let mut cells: Vec<_> =
-        (0..SIZE).flat_map(|row| (0..SIZE).map(move |col| Cell { row, col })).collect();
+        (0..BOARD_SIZE).flat_map(|row| (0..BOARD_SIZE).map(move |col| Cell { row, col })).collect();
     cells.shuffle(rng);
     let mut marks = [Vec::new(), Vec::new()];
     let last = cells.iter().enumerate().position(|(index, &cell)| {
         marks[index % 2].push(cell);
-        completes_line(&marks[index % 2], cell)
+        makes_five_in_a_row(&marks[index % 2], cell)
     })?;
     cells.truncate(last + 1);
     Some(cells)
 }
 
-fn completes_line(marks: &[Cell], Cell { row, col }: Cell) -> bool {
+fn makes_five_in_a_row(marks: &[Cell], Cell { row, col }: Cell) -> bool {
     let run_length = |down: i8, right: i8| {
-        let ray = (1..SIZE).map(|n| Cell { row: row + down * n, col: col + right * n });
+        let ray = (1..BOARD_SIZE).map(|n| Cell { row: row + down * n, col: col + right * n });
         ray.take_while(|cell| marks.contains(cell)).count()
     };
     [(0, 1), (1, 0), (1, 1), (1, -1)]

@@ -47,17 +47,17 @@ async fn main() -> Result<()> {
     let options: Options = serde_json::from_str(&argument)?;
     LazyLock::force(&games::GAMES);
     match options.protocol.as_str() {
-        "inarow" => drive::<Inarow>(options).await,
-        "relay" => drive::<Relay>(options).await,
+        "inarow" => run_benchmark::<Inarow>(options).await,
+        "relay" => run_benchmark::<Relay>(options).await,
         other if options.spectators > 0 => bail!("{other:?} does not support spectators"),
-        "hosted" => drive::<Hosted>(options).await,
-        "colyseus" => drive::<Colyseus>(options).await,
-        "boardgame" => drive::<Boardgame>(options).await,
+        "hosted" => run_benchmark::<Hosted>(options).await,
+        "colyseus" => run_benchmark::<Colyseus>(options).await,
+        "boardgame" => run_benchmark::<Boardgame>(options).await,
         other => bail!("unknown protocol {other:?}"),
     }
 }
 
-async fn drive<A: Adapter>(options: Options) -> Result<()> {
+async fn run_benchmark<A: Adapter>(options: Options) -> Result<()> {
     let mut schedules = Vec::new();
     for number in 0..options.rooms.get() {
         let room = RoomSpec { server: options.server, number, spectators: options.spectators };

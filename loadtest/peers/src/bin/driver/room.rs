@@ -16,7 +16,7 @@ use crate::adapter::{Adapter, Event, Move, Status};
 use crate::connection::{Connection, with_timeout};
 use crate::games::{self, Cell};
 
-const TIMEOUT: Duration = Duration::from_secs(10);
+const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Totals over all rooms since the last report.
 #[derive(Default, Serialize)]
@@ -50,12 +50,12 @@ pub(crate) async fn play<A: Adapter>(
             let next = Move { game, number, player, cell };
             let is_last = number + 1 == cells.len();
             let status = if is_last { Status::won(player) } else { Status::turn(1 - player) };
-            with_timeout(TIMEOUT, play_move(&adapter, &mut clients, next, status, due))
+            with_timeout(RESPONSE_TIMEOUT, play_move(&adapter, &mut clients, next, status, due))
                 .await
                 .with_context(|| format!("{next:?}"))?;
         }
         game += 1;
-        with_timeout(TIMEOUT, start_rematch(&adapter, &mut clients, game)).await?;
+        with_timeout(RESPONSE_TIMEOUT, start_rematch(&adapter, &mut clients, game)).await?;
     }
 }
 

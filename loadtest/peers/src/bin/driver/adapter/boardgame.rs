@@ -8,18 +8,19 @@ use super::{Adapter, Event, Move, RoomSpec, Status};
 use crate::connection::Connection;
 use crate::games::Cell;
 
-const PATH: &str = "/socket.io/?EIO=4&transport=websocket";
-const OPEN: &str = "0";
-const CONNECT: &str = "40/gomoku,";
-const EVENT: &str = "42/gomoku,";
-const PING: &str = "2";
-const PONG: &str = "3";
+const SOCKET_IO_PATH: &str = "/socket.io/?EIO=4&transport=websocket";
+const OPEN_PACKET_PREFIX: &str = "0";
+const CONNECT_PACKET_PREFIX: &str = "40/gomoku,";
+const EVENT_PREFIX: &str = "42/gomoku,";
+const PING_PACKET: &str = "2";
+const PONG_PACKET: &str = "3";
 
+/// The benchmark's adapter for the boardgame.io server.
 pub(crate) struct Boardgame {
     room: usize,
 }
 
-async fn expect_prefix(client: &mut Connection, prefix: &str) -> Result<()> {
+async fn expect_message_with_prefix(client: &mut Connection, prefix: &str) -> Result<()> {
     let answer = client.receive().await?;
     ensure!(answer.starts_with(prefix.as_bytes()), "refused: {answer:?}");
     Ok(())
@@ -31,7 +32,10 @@ impl Boardgame {
     }
 
     fn join_request(&self, game: usize, player: usize) -> String {
-        format!("{EVENT}{}", json!(["sync", self.match_id(game), player.to_string(), null, 2]))
+        format!(
+            "{EVENT_PREFIX}{}",
+            json!(["sync", self.match_id(game), player.to_string(), null, 2])
+        )
     }
 }
 
@@ -40,12 +44,12 @@ impl Adapter for Boardgame {
         let adapter = Self { room: room.number };
         let mut players = Vec::new();
         for player in 0..2 {
-            let mut client = Connection::open(room.server, PATH).await?;
-            expect_prefix(&mut client, OPEN).await?;
-            client.send(CONNECT).await?;
-            expect_prefix(&mut client, CONNECT).await?;
+            let mut client = Connection::open(room.server, SOCKET_IO_PATH).await?;
+            expect_message_with_prefix(&mut client, OPEN_PACKET_PREFIX).await?;
+            client.send(CONNECT_PACKET_PREFIX).await?;
+            expect_message_with_prefix(&mut client, CONNECT_PACKET_PREFIX).await?;
             client.send(adapter.join_request(0, player)).await?;
-            expect_prefix(&mut client, EVENT).await?;
+            expect_message_with_prefix(&mut client, EVENT_PREFIX).await?;
             players.push(client);
         }
         Ok((adapter, players))
@@ -62,7 +66,7 @@ impl Adapter for Boardgame {
         let action = json!({"type": "MAKE_MOVE", "payload": payload});
         // boardgame.io wants the id of the state before the move. That id equals the move's number.
         let event = json!(["update", action, next.number, self.match_id(next.game), player]);
-        client.send(format!("{EVENT}{event}")).await
+        client.send(format!("{EVENT_PREFIX}{event}")).await
     }
 
     async fn request_rematch(&self, players: &mut [Connection], game: usize) -> Result<()> {
@@ -72,11 +76,11 @@ impl Adapter for Boardgame {
 
     async fn receive(client: &mut Connection) -> Result<Event> {
         let bytes = client.receive().await?;
-        if bytes == PING {
-            client.send(PONG).await?;
+        if bytes == PING_PACKET {
+            client.send(PONG_PACKET).await?;
             return Ok(Event::Other);
         }
-        let event = bytes.strip_prefix(EVENT.as_bytes());
+        let event = bytes.strip_prefix(EVENT_PREFIX.as_bytes());
         // A Socket.IO event is an array here: the event's name, the match id, and the data.
         let event: Value =
             serde_json::from_slice(event.with_context(|| format!("unexpected: {bytes:?}"))?)?;

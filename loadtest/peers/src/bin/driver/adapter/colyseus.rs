@@ -11,40 +11,45 @@ use super::{Adapter, Event, Move, RoomSpec, Status};
 use crate::connection::{Connection, post};
 use crate::games::Cell;
 
-const JOIN_ROOM: u8 = 10;
-const ROOM_DATA: u8 = 13;
+const JOIN_ROOM_OPCODE: u8 = 10;
+const DATA_OPCODE: u8 = 13;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Reservation {
+struct SeatReservation {
     process_id: String,
     room_id: String,
     session_id: String,
 }
 
 #[derive(Deserialize)]
-struct Moved {
+struct MovedMessage {
     row: i8,
     col: i8,
     status: Status,
 }
 
+/// The benchmark's adapter for the Colyseus server.
 pub(crate) struct Colyseus;
 
 /// Reserves a seat with a matchmaking `method`, and connects. Returns the connection and the room's id.
 async fn connect(server: SocketAddr, method: &str) -> Result<(Connection, String)> {
     let response = post(format!("http://{server}/matchmake/{method}"), None, json!({})).await?;
-    let Reservation { process_id, room_id, session_id } = serde_json::from_value(response)?;
+    let SeatReservation { process_id, room_id, session_id } = serde_json::from_value(response)?;
     let path = format!("/{process_id}/{room_id}?sessionId={session_id}");
     let mut client = Connection::open(server, &path).await?;
     let answer = client.receive().await?;
-    ensure!(answer.first() == Some(&JOIN_ROOM), "refused: {answer:?}");
-    client.send(vec![JOIN_ROOM]).await?;
+    ensure!(answer.first() == Some(&JOIN_ROOM_OPCODE), "refused: {answer:?}");
+    client.send(vec![JOIN_ROOM_OPCODE]).await?;
     Ok((client, room_id))
 }
 
-async fn send(client: &mut Connection, kind: &str, body: impl Serialize) -> Result<()> {
-    let mut message = vec![ROOM_DATA];
+async fn send_room_message(
+    client: &mut Connection,
+    kind: &str,
+    body: impl Serialize,
+) -> Result<()> {
+    let mut message = vec![DATA_OPCODE];
     rmp_serde::encode::write(&mut message, kind)?;
     rmp_serde::encode::write_named(&mut message, &body)?;
     client.send(message).await
@@ -58,21 +63,21 @@ impl Adapter for Colyseus {
     }
 
     async fn send_move(&self, client: &mut Connection, next: Move) -> Result<()> {
-        send(client, "move", next.cell).await
+        send_room_message(client, "move", next.cell).await
     }
 
     async fn request_rematch(&self, players: &mut [Connection], _game: usize) -> Result<()> {
-        send(&mut players[0], "rematch", ()).await?;
-        send(&mut players[1], "rematch", ()).await
+        send_room_message(&mut players[0], "rematch", ()).await?;
+        send_room_message(&mut players[1], "rematch", ()).await
     }
 
     async fn receive(client: &mut Connection) -> Result<Event> {
         let bytes = client.receive().await?;
-        let [ROOM_DATA, data @ ..] = &*bytes else { bail!("unexpected: {bytes:?}") };
+        let [DATA_OPCODE, data @ ..] = &*bytes else { bail!("unexpected: {bytes:?}") };
         let mut values = rmp_serde::Deserializer::from_read_ref(data);
         Ok(match <&str>::deserialize(&mut values)? {
             "moved" => {
-                let Moved { row, col, status } = Moved::deserialize(&mut values)?;
+                let MovedMessage { row, col, status } = MovedMessage::deserialize(&mut values)?;
                 Event::Moved(Cell { row, col }, Some(status))
             }
             "started" => Event::Started,

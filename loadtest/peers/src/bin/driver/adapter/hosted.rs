@@ -1,4 +1,4 @@
-//! The adapter for inarow's hosted rooms. A hosted room holds one game, so each rematch needs a new room.
+//! The adapter for inarow rooms opened with the API key. Each holds one game, so a rematch needs a new room.
 
 use std::env;
 
@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::{Adapter, Event, Inarow, RoomSpec, inarow};
 use crate::connection::{Connection, post};
 
+/// The adapter for inarow rooms that are opened over HTTP with the API key.
 pub(crate) struct Hosted(RoomSpec);
 
 impl Hosted {

@@ -19,6 +19,7 @@ struct Message<'a> {
     status: Option<Status>,
 }
 
+/// The benchmark's adapter for inarow's JSON protocol.
 pub(crate) struct Inarow;
 
 /// Connects and sends a `create` or `join` request. Returns the client and its room's code.

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::{Adapter, Event, RoomSpec};
 use crate::connection::Connection;
 
+/// The benchmark's adapter for the relay, a minimal server that only echoes messages to a room.
 pub(crate) struct Relay;
 
 impl Adapter for Relay {
