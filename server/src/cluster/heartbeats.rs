@@ -31,30 +31,31 @@ const MAX_SPANS_SENT: usize = 16;
 pub(crate) struct Heartbeat {
     node: NodeId,
     /// `None` while the sending node is starting, and has not yet synchronised its time with the other nodes.
-    clock: Option<Clock>,
+    clock: Option<SenderTime>,
     /// The most recent periods in which the sending node could not accept moves.
     down: Spans,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Clock {
+struct SenderTime {
     /// The sending node's steady (monotonic) time when it sent the heartbeat.
     now: Timestamp,
     /// The time since which the cluster has continuously had at least one node running.
     awake_since: Timestamp,
 }
 
+/// Tracks which other nodes of the cluster are alive, from the heartbeats that they send.
 pub(crate) struct Heartbeats {
     this_node: NodeId,
     time: Time,
     downtime: Arc<Downtime>,
     /// Returns a number that changes whenever this node reconnects to NATS.
     current_connection: Box<dyn Fn() -> u64 + Send + Sync>,
-    received: Mutex<Received>,
+    received: Mutex<ReceivedHeartbeats>,
 }
 
-struct Received {
-    others: foldhash::HashMap<NodeId, OtherNode>,
+struct ReceivedHeartbeats {
+    others: foldhash::HashMap<NodeId, PeerLiveness>,
     /// This node has received its own heartbeats without a gap from `echoes_since` to `last_echo`.
     echoes_since: Instant,
     last_echo: Instant,
@@ -65,7 +66,7 @@ struct Received {
     losses: u64,
 }
 
-struct OtherNode {
+struct PeerLiveness {
     heard_at: Instant,
     down: Spans,
     /// Stays true until the other node's next heartbeat arrives, even if this node is disconnected meanwhile.
@@ -78,7 +79,7 @@ impl Heartbeats {
         downtime: Arc<Downtime>,
         current_connection: impl Fn() -> u64 + Send + Sync + 'static,
     ) -> Self {
-        let received = Received {
+        let received = ReceivedHeartbeats {
             others: Default::default(),
             echoes_since: Instant::now(),
             last_echo: Instant::now(),
@@ -104,22 +105,22 @@ impl Heartbeats {
         let all = self.downtime.of_this_node(&(Timestamp(0)..Timestamp(u64::MAX)));
         let down = all.into_iter().rev().take(MAX_SPANS_SENT).collect();
         let awake_since = self.awake_since().or(self.time.synced_at());
-        let clock = awake_since.map(|awake_since| Clock { now: self.time.now(), awake_since });
+        let clock = awake_since.map(|awake_since| SenderTime { now: self.time.now(), awake_since });
         Heartbeat { node: self.this_node, clock, down }
     }
 
     /// Records a received heartbeat, which may be this node's own.
     pub(crate) fn receive(&self, Heartbeat { node, clock, down }: Heartbeat) {
         let (received, now) = (&mut *self.received.lock(), Instant::now());
-        if let Some(Clock { now, awake_since }) = clock {
+        if let Some(SenderTime { now, awake_since }) = clock {
             self.time.sync_with_peer(now);
             received.awake_since = received.awake_since.into_iter().chain([awake_since]).min();
         }
         if node != self.this_node {
-            received.others.insert(node, OtherNode { heard_at: now, down, is_missing: false });
+            received.others.insert(node, PeerLiveness { heard_at: now, down, is_missing: false });
             return;
         }
-        if self.is_cut_off(received) {
+        if self.is_this_node_disconnected(received) {
             received.echoes_since = now;
             received.connection = (self.current_connection)();
         }
@@ -131,7 +132,7 @@ impl Heartbeats {
         received.others.retain(|_, other| other.heard_at.elapsed() < FORGET_AFTER);
     }
 
-    fn is_cut_off(&self, received: &Received) -> bool {
+    fn is_this_node_disconnected(&self, received: &ReceivedHeartbeats) -> bool {
         received.last_echo.elapsed() > CUT_OFF_AFTER
             || received.connection != (self.current_connection)()
     }
@@ -156,7 +157,7 @@ impl Heartbeats {
     /// How long `node` has sent no heartbeat, not counting time in which this node was disconnected.
     pub(crate) fn silence(&self, node: NodeId) -> Duration {
         let received = self.received.lock();
-        if self.is_cut_off(&received) {
+        if self.is_this_node_disconnected(&received) {
             return Duration::ZERO;
         }
         let since = received.echoes_since;

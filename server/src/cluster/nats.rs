@@ -30,9 +30,9 @@ const ROOM_REPORTS_SUBJECT: &str = "inarow.rooms";
 /// How long to wait for the other live nodes to return their pages of the lobby or of room reports.
 const PAGE_TIMEOUT: Duration = Duration::from_millis(500);
 /// How long nodes keep trying to agree on a room for matchmaking. This outlasts a NATS leader election.
-const MATCH_TIMEOUT: Duration = Duration::from_secs(15);
-const MATCH_RETRY_DELAY: Duration = Duration::from_millis(20);
-const MAX_CONCURRENT_MATCH_CALLS: usize = 32;
+const MATCHMAKING_TIMEOUT: Duration = Duration::from_secs(15);
+const MATCHMAKING_RETRY_DELAY: Duration = Duration::from_millis(20);
+const MAX_CONCURRENT_MATCHMAKING_CALLS: usize = 32;
 
 /// One node's reply to a request for a page of the lobby or of room reports.
 #[derive(Serialize, Deserialize)]
@@ -46,7 +46,7 @@ struct NatsPeers {
     heartbeats: Arc<Heartbeats>,
 }
 
-fn json(value: &impl Serialize) -> bytes::Bytes {
+fn to_json_bytes(value: &impl Serialize) -> bytes::Bytes {
     serde_json::to_vec(value).expect("messages between nodes are valid JSON").into()
 }
 
@@ -66,7 +66,7 @@ pub(crate) async fn join(
     tasks.spawn(send_heartbeats(api.clone(), heartbeats.clone()));
     sleep(JOIN_DELAY).await;
     tracing::info!(%node, others = heartbeats.alive().len(), "joined the cluster");
-    let api = api.limited_to(MAX_CONCURRENT_MATCH_CALLS);
+    let api = api.limited_to(MAX_CONCURRENT_MATCHMAKING_CALLS);
     let peers = Box::new(NatsPeers { api, heartbeats: heartbeats.clone() });
     Ok(Cluster { heartbeats, peers, _tasks: tasks })
 }
@@ -75,7 +75,7 @@ async fn send_heartbeats(api: Api, heartbeats: Arc<Heartbeats>) {
     loop {
         if api.is_connected() {
             // A heartbeat that fails needs no retry, since the next one follows soon.
-            let _ = api.client.publish(HEARTBEAT_SUBJECT, json(&heartbeats.next())).await;
+            let _ = api.client.publish(HEARTBEAT_SUBJECT, to_json_bytes(&heartbeats.next())).await;
         }
         sleep(HEARTBEAT_INTERVAL).await;
     }
@@ -99,7 +99,7 @@ async fn serve_pages<P: Serialize, F: Future<Output = P>>(
     while let Some(request) = requests.next().await {
         if let (Some(inbox), Ok(after)) = (request.reply, serde_json::from_slice(&request.payload))
         {
-            let answer = json(&NodePage { node, page: page_after(after).await });
+            let answer = to_json_bytes(&NodePage { node, page: page_after(after).await });
             // A failure is ignored, because the requesting node times out and continues without this page.
             let _ = client.publish(inbox, answer).await;
         }
@@ -117,7 +117,7 @@ impl NatsPeers {
         let gather = async {
             let inbox = self.api.client.new_inbox();
             let mut answers = self.api.client.subscribe(inbox.clone()).await?;
-            self.api.client.publish_with_reply(subject, inbox, json(&after)).await?;
+            self.api.client.publish_with_reply(subject, inbox, to_json_bytes(&after)).await?;
             while !awaited.is_empty()
                 && let Some(answer) = answers.next().await
             {
@@ -160,7 +160,7 @@ impl Peers for NatsPeers {
         full: Option<RoomCode>,
         new: RoomCode,
     ) -> anyhow::Result<RoomCode> {
-        let subject = match_subject(&hex::encode(Sha256::digest(json(rules))));
+        let subject = match_subject(&hex::encode(Sha256::digest(to_json_bytes(rules))));
         let agree = || async {
             let last = self.api.last(MATCH_STREAM, &subject).await?;
             let current = last.as_ref().and_then(|last| serde_json::from_slice(&last.payload).ok());
@@ -168,12 +168,12 @@ impl Peers for NatsPeers {
                 return Ok(room);
             }
             self.api
-                .append(subject.clone(), last.map_or(0, |last| last.offset), json(&new))
+                .append(subject.clone(), last.map_or(0, |last| last.offset), to_json_bytes(&new))
                 .await?;
             Ok(new)
         };
-        let deadline = Instant::now() + MATCH_TIMEOUT;
-        let delays = ConstantBuilder::new().with_delay(MATCH_RETRY_DELAY).without_max_times();
+        let deadline = Instant::now() + MATCHMAKING_TIMEOUT;
+        let delays = ConstantBuilder::new().with_delay(MATCHMAKING_RETRY_DELAY).without_max_times();
         agree.retry(delays).when(|_| Instant::now() <= deadline && self.api.is_connected()).await
     }
 }

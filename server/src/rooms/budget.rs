@@ -10,6 +10,7 @@ use crate::base::usage::Usage;
 /// The estimated bytes of a room's task, mailbox and bookkeeping, not counting the room's state.
 const ROOM_OVERHEAD: usize = 3 * 1024;
 
+/// The memory used by all the rooms in memory, and its limit, `--max-room-memory`.
 pub(crate) struct Budget {
     used: Arc<AtomicUsize>,
     max: usize,
@@ -77,15 +78,16 @@ impl Share {
     /// Counts the room's memory against the address `opener` from now on. Refuses a large room if over quota.
     pub(super) fn transfer_to(&mut self, opener: &Arc<Usage>) -> Result<(), Refusal> {
         let mut theirs = Self { used: self.used.clone(), opener: Some(opener.clone()), bytes: 0 };
-        theirs.resize(self.bytes);
+        theirs.set_counted_bytes(self.bytes);
         theirs.check_quota_for_entering().map(|()| *self = theirs)
     }
 
+    /// Updates the room's counted memory to `table_bytes`, the size of its state, plus a fixed overhead.
     pub(super) fn set(&mut self, table_bytes: usize) {
-        self.resize(ROOM_OVERHEAD + table_bytes);
+        self.set_counted_bytes(ROOM_OVERHEAD + table_bytes);
     }
 
-    fn resize(&mut self, bytes: usize) {
+    fn set_counted_bytes(&mut self, bytes: usize) {
         if bytes != self.bytes {
             // Atomic addition wraps, so this also lowers the total when the room has shrunk.
             let change = bytes.wrapping_sub(self.bytes);
@@ -98,6 +100,6 @@ impl Share {
 
 impl Drop for Share {
     fn drop(&mut self) {
-        self.resize(0);
+        self.set_counted_bytes(0);
     }
 }

@@ -12,6 +12,7 @@ const PERCENT_FOR_NEW_ROOMS: u64 = 80;
 /// On a large disk, new rooms are allowed until only this many bytes are free: enough for a million moves.
 const MAX_RESERVE: u64 = 256 << 20;
 
+/// Tracks how full the store is, against both `--max-store` and its disk's free space.
 pub(crate) struct Capacity {
     max: u64,
     used: AtomicU64,
@@ -69,6 +70,7 @@ impl Capacity {
         self.level().1
     }
 
+    /// Refuses a new room if the store is nearly full.
     pub(crate) fn allow_room(&self) -> Result<(), Refusal> {
         if self.level().0 || self.is_space_low() {
             let message = "the server's store has no space for another room";

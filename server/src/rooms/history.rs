@@ -42,7 +42,7 @@ pub(crate) async fn whole(
     }
     let (mut redactor, damage) = (services.redactor(), services.damage.clone());
     let show = move |chunk: Bytes| {
-        public_lines(redactor.redact_all_in(&chunk).as_deref().unwrap_or(&chunk))
+        strip_server_only_fields(redactor.redact_all_in(&chunk).as_deref().unwrap_or(&chunk))
     };
     let report = move |error: &anyhow::Error| {
         if error.is::<UnreadableEntry>() {
@@ -78,7 +78,7 @@ async fn may_be_overdue(services: &Services, room: RoomCode) -> bool {
     least_ms.is_some_and(|ms| last.at().steady + Duration::from_millis(ms) <= services.time.now())
 }
 
-fn public_lines(chunk: &[u8]) -> Bytes {
+fn strip_server_only_fields(chunk: &[u8]) -> Bytes {
     let mut text = Vec::with_capacity(chunk.len());
     for line in stored::lines(chunk) {
         text.extend_from_slice(stored::public_part(line));

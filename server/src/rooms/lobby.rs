@@ -6,12 +6,13 @@ use std::ops::Bound;
 use inarow_protocol::{Listing, LobbyPage, RoomCode};
 use parking_lot::RwLock;
 
-const PAGE_ROOMS: usize = 50;
+const ROOMS_PER_PAGE: usize = 50;
 
 #[derive(Default)]
 pub(crate) struct Lobby(RwLock<BTreeMap<RoomCode, Listing>>);
 
 impl Lobby {
+    /// Adds a public room to the lobby, or updates its listing.
     pub(crate) fn list(&self, listing: Listing) {
         self.0.write().insert(listing.room, listing);
     }
@@ -38,7 +39,7 @@ pub(crate) fn merge(pages: Vec<LobbyPage>) -> LobbyPage {
 }
 
 fn first_page(mut listings: impl Iterator<Item = Listing>, has_more: bool) -> LobbyPage {
-    let rooms: Vec<_> = listings.by_ref().take(PAGE_ROOMS).collect();
+    let rooms: Vec<_> = listings.by_ref().take(ROOMS_PER_PAGE).collect();
     let has_more = has_more || listings.next().is_some();
     let next = rooms.last().filter(|_| has_more).map(|last| last.room);
     LobbyPage::new(rooms, next)

@@ -81,6 +81,7 @@ pub(crate) struct Requester {
     pub(crate) id: Option<u64>,
 }
 
+/// A connection's request to enter a room, as a player or a spectator.
 pub(crate) struct Join {
     pub(crate) from: Requester,
     pub(crate) kind: JoinKind,
@@ -173,6 +174,7 @@ impl Control {
         }
     }
 
+    /// The client address whose memory quota the room counts against, if this message loads the room.
     pub(super) fn opener(&self) -> Option<&Arc<Usage>> {
         match self {
             Self::GetSnapshot { by, .. } => Some(by),

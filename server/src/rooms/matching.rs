@@ -66,6 +66,7 @@ impl Matchmaker {
         Err(last_refusal.into())
     }
 
+    /// Picks the next room that matchmaking fills for `rules`. In a cluster, all nodes agree on it.
     async fn next_room(&self, rules: &Rules, full: Option<RoomCode>) -> Result<RoomCode, Refusal> {
         let new = self.services.log.new_code();
         let Some(cluster) = &self.services.cluster else { return Ok(new) };

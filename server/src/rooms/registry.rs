@@ -29,6 +29,7 @@ fn may_be_stale_read(refusal: &Refusal) -> bool {
     matches!(refusal.code, ErrorCode::NoSuchRoom | ErrorCode::BadToken | ErrorCode::Stale)
 }
 
+/// Maps room codes to the tasks of the rooms that are in memory.
 #[derive(Clone)]
 pub(crate) struct Registry {
     /// The loaded rooms. A room is removed before its mailbox closes, so a lookup never finds a closed mailbox.

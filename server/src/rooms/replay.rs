@@ -47,7 +47,7 @@ pub(crate) async fn replay_for_client(
     on_event: impl OnEvent,
 ) -> Result<(), Refusal> {
     let mut share = services.budget.new_share(Some(reader.clone()));
-    let replayed = replay(room, services, &mut share, Some(reader), on_event).await?;
+    let replayed = replay_log(room, services, &mut share, Some(reader), on_event).await?;
     replayed.whole(room, services)?.map(drop).ok_or_else(no_such_room)
 }
 
@@ -76,25 +76,27 @@ pub(crate) async fn replay_until_damage(
     on_event: impl OnEvent,
 ) -> Result<Replayed, Refusal> {
     let replayed =
-        replay(room, services, &mut services.budget.new_share(None), None, on_event).await?;
+        replay_log(room, services, &mut services.budget.new_share(None), None, on_event).await?;
     replayed.damage.as_ref().inspect(|damage| services.damage.report_room(room, damage));
     Ok(replayed)
 }
 
+/// Rebuilds a room's state from its log. Returns `None` if the room does not exist.
 pub(super) async fn load(
     room: RoomCode,
     services: &Services,
     share: &mut Share,
 ) -> Result<Option<Table>, Refusal> {
-    let replayed = replay(room, services, share, None, |_, _| ControlFlow::Continue(())).await?;
+    let replayed =
+        replay_log(room, services, share, None, |_, _| ControlFlow::Continue(())).await?;
     replayed.whole(room, services)
 }
 
-async fn replay(
+async fn replay_log(
     room: RoomCode,
     services: &Services,
     share: &mut Share,
-    paced_by: Option<&Arc<Usage>>,
+    throttled_client: Option<&Arc<Usage>>,
     mut on_event: impl OnEvent,
 ) -> Result<Replayed, Refusal> {
     let (mut table, mut redactor) = (None, services.redactor());
@@ -108,7 +110,7 @@ async fn replay(
             end => return Ok(Replayed { table, damage: end.err() }),
         };
         for line in stored::lines(&chunk) {
-            match apply(&mut table, line, |event| redactor.redact(event)) {
+            match parse_and_apply_event(&mut table, line, |event| redactor.redact(event)) {
                 Ok((after, event)) if on_event(after, &event).is_continue() => {}
                 end => {
                     let damage = end.err().map(Into::into);
@@ -126,7 +128,7 @@ async fn replay(
             })?;
             share.check_quota_for_entering()?;
         }
-        match paced_by {
+        match throttled_client {
             Some(reader) if chunk.is_empty() => reader.throttle_download(SEARCH_BYTES).await,
             Some(reader) => reader.throttle_download(REPLAY_COST * chunk.len()).await,
             None => tokio::task::yield_now().await,
@@ -134,7 +136,7 @@ async fn replay(
     }
 }
 
-fn apply<'a>(
+fn parse_and_apply_event<'a>(
     table: &'a mut Option<Table>,
     line: &[u8],
     redact: impl FnOnce(&mut StoredEvent),

@@ -1,4 +1,4 @@
-//! Lists the loaded rooms for the host's API.
+//! Lists the rooms that are in memory, for the HTTP API that needs the API key.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use inarow_protocol::http::{RoomReport, RoomReportsPage};
 use super::registry::Registry;
 use super::services::Services;
 
-const PAGE_ROOMS: usize = 50;
+const PAGE_SIZE: usize = 50;
 
 /// Returns one page of the rooms loaded on any node, starting after the room code `after`.
 pub(crate) async fn of_all_nodes(
@@ -31,8 +31,8 @@ pub(crate) async fn of_all_nodes(
         addresses.sort_unstable();
         addresses.dedup();
     }
-    let next = by_code.keys().nth(PAGE_ROOMS - 1).filter(|_| by_code.len() > PAGE_ROOMS).copied();
-    RoomReportsPage { rooms: by_code.into_values().take(PAGE_ROOMS).collect(), next: next.or(end) }
+    let next = by_code.keys().nth(PAGE_SIZE - 1).filter(|_| by_code.len() > PAGE_SIZE).copied();
+    RoomReportsPage { rooms: by_code.into_values().take(PAGE_SIZE).collect(), next: next.or(end) }
 }
 
 /// Returns one page of the rooms loaded on this node, starting after the room code `after`.
@@ -40,7 +40,7 @@ pub(crate) async fn of_this_node(registry: &Registry, after: Option<RoomCode>) -
     let mut codes = registry.codes();
     codes.retain(|code| Some(*code) > after);
     codes.sort_unstable();
-    let next = (codes.len() > PAGE_ROOMS).then(|| codes[PAGE_ROOMS - 1]);
-    let reports = join_all(codes.into_iter().take(PAGE_ROOMS).map(|code| registry.report(code)));
+    let next = (codes.len() > PAGE_SIZE).then(|| codes[PAGE_SIZE - 1]);
+    let reports = join_all(codes.into_iter().take(PAGE_SIZE).map(|code| registry.report(code)));
     RoomReportsPage { rooms: reports.await.into_iter().flatten().collect(), next }
 }

@@ -8,7 +8,7 @@ use crate::wire::frame;
 
 /// The most marks in a `joined` message, and in each `moves` message that follows it.
 pub(super) const PAGE_MARKS: usize = 2000;
-const PAGE_OPENING: &[u8] = br#"{"type":"moves","moves":"#;
+const MOVES_JSON_PREFIX: &[u8] = br#"{"type":"moves","moves":"#;
 
 pub(crate) struct Snapshot {
     pub(crate) seq: Seq,
@@ -19,6 +19,7 @@ pub(crate) struct Snapshot {
     pub(crate) pages: Vec<Page>,
 }
 
+/// One `moves` message, holding part of a large game's list of moves.
 #[derive(Clone)]
 pub(crate) struct Page {
     /// The page's marks, encoded as a complete `moves` message.
@@ -27,10 +28,10 @@ pub(crate) struct Page {
 }
 
 impl Page {
-    fn new(game: &Game, number: usize) -> Self {
-        let marks: Vec<Mark> = game.marks_from(number * PAGE_MARKS).take(PAGE_MARKS).collect();
+    fn new(game: &Game, page_number: usize) -> Self {
+        let marks: Vec<Mark> = game.marks_from(page_number * PAGE_MARKS).take(PAGE_MARKS).collect();
         let list = serde_json::to_vec(&marks).expect("marks are valid JSON");
-        Self { frame: frame::text(&[PAGE_OPENING, &list, b"}"]), list_bytes: list.len() }
+        Self { frame: frame::text(&[MOVES_JSON_PREFIX, &list, b"}"]), list_bytes: list.len() }
     }
 
     /// The page's marks as comma-separated JSON, without the enclosing square brackets.

@@ -16,12 +16,12 @@ const DEAD_NODE_SILENCE: Duration = Duration::from_secs(8);
 const DEAD_NODE_SILENCE_MATCHING: Duration = Duration::from_millis(1500);
 
 impl Table {
-    /// The event that marks the person in `seat` as online at this node. If the room's history is full, returns
-    /// `None` and the person stays offline, because otherwise reconnecting could grow the log without limit.
+    /// Builds the event that marks the person in `seat` as online at this node. Returns `None` if the room's log is
+    /// full, so that repeated reconnecting cannot grow the log without limit.
     pub(super) fn arrival(&self, seat: Seat, context: &Context<'_>) -> Option<StoredEvent> {
         self.seats.get(seat)?.presence().filter(|_| !self.is_history_full(context))?;
         self.end_reservation(seat, context)
-            .or_else(|| Some(self.next_event(self.presence(seat, true, context), context)))
+            .or_else(|| Some(self.next_event(self.presence_event(seat, true, context), context)))
     }
 
     /// The event for a person who has disconnected. During matchmaking, the event frees the person's seat.
@@ -29,13 +29,13 @@ impl Table {
         if self.is_matching() {
             return self.next_event(self.free(seat, context), context);
         }
-        let event = self.reserve(seat).unwrap_or_else(|| self.presence(seat, false, context));
+        let event = self.reserve(seat).unwrap_or_else(|| self.presence_event(seat, false, context));
         let mut stored = self.next_event(event, context);
         stored.private.excused_until = context.failover(presence).map(|span| span.end);
         stored
     }
 
-    fn presence(&self, seat: Seat, online: bool, context: &Context<'_>) -> Event {
+    fn presence_event(&self, seat: Seat, online: bool, context: &Context<'_>) -> Event {
         let claim_in_ms = (!online).then(|| context.policy.away_grace_ms());
         let clocks = self.clocks_after_presence(seat, online, context);
         Event::Presence { seat, online, claim_in_ms, clocks }
@@ -102,12 +102,14 @@ impl Table {
         Some(context.policy.away_grace.saturating_sub(away))
     }
 
+    /// Decides a request to make a disconnected player forfeit the game. Their grace period must be over.
     pub(super) fn claim(&self, absent: Seat, context: &Context<'_>) -> Result<Event, Refusal> {
         let occupant = self.named_occupant(absent)?;
         let event = self.retire(absent, RetireReason::Abandoned, context)?;
-        self.check_away(absent, occupant, context).map(|()| event)
+        self.check_grace_period_over(absent, occupant, context).map(|()| event)
     }
 
+    /// Decides a request to remove a bot or a disconnected player from a seat, between games.
     pub(super) fn unseat(&self, absent: Seat, context: &Context<'_>) -> Result<Event, Refusal> {
         let occupant = self.named_occupant(absent)?;
         self.check_not_hosted("no seat of a hosted room is ever freed")?;
@@ -116,7 +118,7 @@ impl Table {
             return Err(not_allowed(Why::GameNotOver, message));
         }
         if occupant.bot().is_none() {
-            self.check_away(absent, occupant, context)?;
+            self.check_grace_period_over(absent, occupant, context)?;
         }
         Ok(self.free(absent, context))
     }
@@ -133,7 +135,7 @@ impl Table {
     }
 
     /// Refuses unless the occupant is offline and the grace period for reconnecting has run out.
-    fn check_away(
+    fn check_grace_period_over(
         &self,
         seat: Seat,
         occupant: &Occupant,

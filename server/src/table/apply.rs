@@ -8,8 +8,8 @@ use super::seats::{Account, Holder, Occupant, Presence};
 use super::stored::{Private, StoredEvent};
 use super::{FinalBecause, Setup, Table};
 
-/// The chat history is short so that `joined` fits in one frame, even with long lines and a page of marks.
-const CHAT_LINES_KEPT: usize = 30;
+/// How many recent chat messages a room keeps. So few always fit in the reply to a joining client.
+const MAX_CHAT_MESSAGES: usize = 30;
 
 /// An event that cannot follow the ones before it, which means that the log is damaged.
 #[derive(Debug, thiserror::Error)]
@@ -30,6 +30,7 @@ impl Table {
         table.apply(first).map(|()| table)
     }
 
+    /// Updates the room's state with its next event. Fails if the event cannot follow the previous one.
     pub(crate) fn apply(&mut self, stored: &StoredEvent) -> Result<(), InvalidEvent> {
         let RoomEvent { ref event, seq, .. } = stored.public;
         let (status, clocks_ms) = (event.status(), stored.clocks().0);
@@ -51,7 +52,7 @@ impl Table {
             self.phase = status.phase;
             let is_final = self.phase.is_over() && !matches!(event, Event::Moved { .. });
             self.final_because = is_final.then_some(FinalBecause::NotEndedByMark);
-            self.close_offer(seq);
+            self.clear_pending_offer(seq);
         }
         Ok(())
     }
@@ -82,7 +83,7 @@ impl Table {
                     self.redacted_through = seq;
                 }
                 self.set_occupant(seat, Some(occupant), seq)?;
-                self.renew_tokens(seat, private);
+                self.replace_seat_tokens(seat, private);
                 if private.no_show {
                     self.no_shows.insert(seat);
                 }
@@ -96,7 +97,7 @@ impl Table {
             }
             Event::Presence { seat, .. } => {
                 self.set_presence(seat, online)?;
-                self.renew_tokens(seat, private);
+                self.replace_seat_tokens(seat, private);
             }
             Event::Started { game, game_id, .. } => {
                 self.lineup = Lineup::of(&self.seats)?;
@@ -119,7 +120,7 @@ impl Table {
                 mover.last_moved = seq;
                 self.last_change = seq;
                 if is_players_move && is_last_mark(self.phase) {
-                    self.finish_turn(seat);
+                    self.record_turn_finished(seat);
                 }
             }
             Event::Chose { seat, ref status, .. } => {
@@ -127,10 +128,10 @@ impl Table {
                 self.game.choose(seat, side).ok()?;
                 self.seats.get_mut(seat)?.last_moved = seq;
                 self.last_change = seq;
-                self.finish_turn(seat);
+                self.record_turn_finished(seat);
             }
             Event::Undone { count, game_id, .. } => {
-                (0..count).try_for_each(|_| self.take_back_mark())?;
+                (0..count).try_for_each(|_| self.undo_last_mark())?;
                 if game_id.is_some() {
                     self.replaces = std::mem::replace(&mut self.game_id, game_id);
                 }
@@ -140,11 +141,11 @@ impl Table {
             Event::Offered { seat, what, .. } => match &mut self.offer {
                 Some(open) if open.what == what => open.seats.push(seat),
                 _ => {
-                    self.close_offer(seq);
+                    self.clear_pending_offer(seq);
                     self.offer = Some(Offer::new(what, seat));
                 }
             },
-            Event::Declined { .. } => self.close_offer(seq),
+            Event::Declined { .. } => self.clear_pending_offer(seq),
             Event::Retired { seat, reason, .. } => {
                 self.seats.get(seat)?;
                 self.lineup.retire(seat, reason)?;
@@ -159,7 +160,7 @@ impl Table {
                 let author = self.seats.get(seat)?;
                 let mut line = ChatLine::new(seat, text.clone());
                 line.author = Some(author.name.to_string());
-                if self.chat.len() == CHAT_LINES_KEPT {
+                if self.chat.len() == MAX_CHAT_MESSAGES {
                     self.chat.pop_front();
                 }
                 self.chat.push_back((line, author.account.clone()));
@@ -169,7 +170,7 @@ impl Table {
         Some(())
     }
 
-    fn finish_turn(&mut self, seat: Seat) {
+    fn record_turn_finished(&mut self, seat: Seat) {
         self.lineup.note_turn_finished(seat);
         if let Some(clocks) = &mut self.clocks {
             clocks.note_turn_finished(seat, self.game.mark_count() - 1);
@@ -186,7 +187,7 @@ impl Table {
         }
     }
 
-    fn take_back_mark(&mut self) -> Option<()> {
+    fn undo_last_mark(&mut self) -> Option<()> {
         let seat = self.game.undo()?.seat;
         if let Some(mover) = self.seats.get_mut(seat) {
             mover.marks = mover.marks.checked_sub(1)?;
@@ -205,7 +206,7 @@ impl Table {
         Some(())
     }
 
-    fn renew_tokens(&mut self, seat: Seat, private: &Private) {
+    fn replace_seat_tokens(&mut self, seat: Seat, private: &Private) {
         let Some(Occupant { holder, own_token, .. }) = self.seats.get_mut(seat) else { return };
         let mut is_renewed = private.own_token.is_some();
         if let (Holder::Person { token, .. }, Some(new)) = (holder, private.token) {
@@ -221,11 +222,11 @@ impl Table {
         if self.phase.is_over() {
             self.final_because.get_or_insert(FinalBecause::SeatsChanged);
         }
-        self.close_offer(seq);
+        self.clear_pending_offer(seq);
         Some(())
     }
 
-    fn close_offer(&mut self, seq: Seq) {
+    fn clear_pending_offer(&mut self, seq: Seq) {
         if self.offer.take().is_some() {
             self.last_change = seq;
         }

@@ -33,6 +33,7 @@ pub(crate) enum Play {
 }
 
 impl Play {
+    /// Builds the request that a client would send for this play. `seen` is the last event that the bot saw.
     pub(crate) fn request(self, seen: Seq) -> Request {
         let seen = Some(seen);
         match self {
@@ -122,8 +123,7 @@ impl Table {
         to_move.map(|(seat, _, level)| (seat, level))
     }
 
-    /// Retires a bot from a game that every person has left. Bots pause when no person is online, so
-    /// otherwise the game would never end and its seats would never be freed.
+    /// Makes a bot forfeit a game that every person has left, so that the game ends and frees its seats.
     pub(super) fn abandoned_bot(&self, context: &Context<'_>) -> Option<Event> {
         let strict = self.rules().turns() == Turns::Strict;
         let mut people = self.seats.taken().filter(|(_, occupant)| occupant.bot().is_none());

@@ -15,6 +15,7 @@ type PerSeat<T> = SmallVec<[T; 2]>;
 /// When an undo removes the increment that a move earned, the clock is not reduced below this.
 const MIN_AFTER_UNDO_MS: u64 = 1000;
 
+/// A timed game's clocks, as of the last event in the room's log.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Clocks {
     pub(super) control: TimeControl,
@@ -24,7 +25,7 @@ pub(super) struct Clocks {
     pub(super) turn: Turn,
 }
 
-/// Whether a seat has had its free first turn, which is limited by `first_turn_ms` instead of the clock.
+/// Whether a seat has had its free first turn: one that uses no clock time, but is limited to `first_turn_ms`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum FirstTurn {
     Unused,
@@ -35,6 +36,7 @@ enum FirstTurn {
     Unavailable,
 }
 
+/// When the current turn began, and how much clock time it has used.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Turn {
     /// The event that began the turn, and that event's time.
@@ -45,7 +47,7 @@ pub(super) struct Turn {
 }
 
 impl Turn {
-    fn begun_by(seq: Seq, at: Timestamp) -> Self {
+    fn starting_at_event(seq: Seq, at: Timestamp) -> Self {
         Self { start: (seq, at), used: Duration::ZERO, as_of: at }
     }
 }
@@ -57,10 +59,11 @@ impl Clocks {
             control,
             left_ms: smallvec![control.initial_ms.into(); players.into()],
             first_turns: smallvec![first; players.into()],
-            turn: Turn::begun_by(Seq(0), Timestamp(0)),
+            turn: Turn::starting_at_event(Seq(0), Timestamp(0)),
         }
     }
 
+    /// Whether `seat` has yet to play its first turn, in a game where that turn uses no clock time.
     pub(super) fn has_free_turn(&self, seat: Seat) -> bool {
         self.control.first_turn_ms.is_some() && self.first_turns[index(seat)] == FirstTurn::Unused
     }
@@ -138,7 +141,7 @@ impl Table {
         let Some(clocks) = &mut self.clocks else { return };
         if !turn_goes_on {
             clocks.left_ms.copy_from_slice(shown_ms);
-            clocks.turn = Turn::begun_by(stored.public.seq, stored.at().steady);
+            clocks.turn = Turn::starting_at_event(stored.public.seq, stored.at().steady);
         } else if let Some(seat) = mover.filter(|_| !is_estimate) {
             let fallen = clocks.left_ms[index(seat)].saturating_sub(shown_ms[index(seat)]);
             clocks.turn.used = Duration::from_millis(stored.private.used_ms.unwrap_or(fallen));
@@ -147,7 +150,7 @@ impl Table {
     }
 
     /// For an undo, subtracts from `clocks_ms` the increments earned by the marks from index `first` on.
-    /// Returns the seats that placed those marks. A retired seat's clock is not changed.
+    /// Returns the seats that placed those marks. A seat that is out of the game keeps its clock.
     pub(super) fn take_back_increments(
         &self,
         clocks: &Clocks,

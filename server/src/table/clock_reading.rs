@@ -11,7 +11,7 @@ impl Table {
     /// The clocks as of now, in the middle of any current turn.
     pub(super) fn clocks_in_turn(&self, context: &Context<'_>) -> ClockReading {
         let timer = self.timer(context);
-        self.reading(self.left_ms(timer), timer)
+        self.read_clocks(self.left_ms(timer), timer)
     }
 
     /// The clock values for an event with no `status` field. They are empty unless a timed game is running.
@@ -28,18 +28,18 @@ impl Table {
     ) -> ClockReading {
         let Some(timer) = self.timer(context) else { return ClockReading::default() };
         let is_anyone_online = online || self.seats.online().any(|(other, _)| other != seat);
-        self.reading_if(is_anyone_online, self.left_ms(Some(timer)), Some(timer))
+        self.read_clocks_given_presence(is_anyone_online, self.left_ms(Some(timer)), Some(timer))
     }
 
     /// The clocks as the last event left them, with none running.
     pub(super) fn stopped_clocks(&self) -> ClockReading {
-        self.reading(self.left_ms(None), None)
+        self.read_clocks(self.left_ms(None), None)
     }
 
     /// The clocks of a game in which no time has been used yet.
     pub(super) fn unused_clocks(&self, clocks: Option<&Clocks>, phase: Phase) -> ClockReading {
         let timer = |(clocks, seat)| Timer::unused(clocks, seat, clocks.has_free_turn(seat));
-        self.reading(clocks.map(|it| it.left_ms.to_vec()), clocks.zip(phase.turn()).map(timer))
+        self.read_clocks(clocks.map(|it| it.left_ms.to_vec()), clocks.zip(phase.turn()).map(timer))
     }
 
     /// The clocks once `seat` has finished its turn and earned its increment.
@@ -94,7 +94,7 @@ impl Table {
         let have_moved = adjust(clocks, &mut left_ms);
         let is_free_first_turn = |seat| clocks.has_free_turn(seat) && !have_moved.contains(seat);
         let next = phase.turn().map(|seat| Timer::unused(clocks, seat, is_free_first_turn(seat)));
-        self.reading(Some(left_ms), next)
+        self.read_clocks(Some(left_ms), next)
     }
 
     /// Each seat's remaining milliseconds, after deducting the time that `timer` has used in the current turn.
@@ -106,11 +106,11 @@ impl Table {
         Some(left_ms)
     }
 
-    fn reading(&self, left_ms: Option<Vec<u64>>, timer: Option<Timer>) -> ClockReading {
-        self.reading_if(self.seats.online().next().is_some(), left_ms, timer)
+    fn read_clocks(&self, left_ms: Option<Vec<u64>>, timer: Option<Timer>) -> ClockReading {
+        self.read_clocks_given_presence(self.seats.online().next().is_some(), left_ms, timer)
     }
 
-    fn reading_if(
+    fn read_clocks_given_presence(
         &self,
         is_anyone_online: bool,
         left_ms: Option<Vec<u64>>,

@@ -15,8 +15,8 @@ use crate::base::spans::{Span, Spans, clip};
 /// The longest that a player's clock is paused after their node fails, while they connect to another node.
 const MAX_FAILOVER: Duration = Duration::from_secs(20);
 
-/// The most lag that is refunded per turn. A client can fake lag by answering pings late, so short games
-/// allow less. The formula is lichess's: 150 ms, plus 4 ms per second that a player has for 40 turns.
+/// The most network delay that is refunded to a player's clock per turn. Short games allow less, to limit the gain
+/// from faking delay. The formula is lichess's: 150 ms, plus 4 ms per second that a player has for 40 turns.
 fn max_lag_for(control: TimeControl) -> Duration {
     let game_ms = u64::from(control.initial_ms) + 40 * u64::from(control.increment_ms);
     Duration::from_millis(150 + game_ms / 250)
@@ -71,6 +71,7 @@ pub(crate) trait Environment {
     fn new_game_id(&self) -> GameId;
 }
 
+/// The inputs to a room's decisions, other than its state: the time, settings, connections and downtime.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     /// The current steady (monotonic) time. All of a room's clocks and deadlines are measured in steady time.
@@ -93,7 +94,7 @@ impl Context<'_> {
             Presence::Online { node: Some(node), .. } => {
                 self.environment.node_downtime(node, &period)
             }
-            // A player who is not connected to a particular node is excused only while every node was down.
+            // A player who is not connected to a particular node gets clock time back only if every node was down.
             _ => self.environment.service_downtime(&period),
         };
         spans.extend(self.failover(presence).map(|span| clip(&span, &period)));

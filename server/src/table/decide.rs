@@ -10,6 +10,7 @@ use super::bots::seat_bot;
 use super::clock::is_last_mark;
 use super::{Context, Table, not_allowed};
 
+/// The result of a player's request: the event that it causes, or the reason that it is refused.
 type Decision = Result<Event, Refusal>;
 
 impl Table {
@@ -23,7 +24,7 @@ impl Table {
             Request::Resign => self.retire(seat, RetireReason::Resigned, context),
             Request::Claim { seat: absent } => self.claim(absent, context),
             Request::Unseat { seat: absent } => self.unseat(absent, context),
-            Request::AddBot { level } => self.add_bot(level.unwrap_or_default()),
+            Request::AddBot { level } => self.decide_add_bot(level.unwrap_or_default()),
             Request::Chat { ref text } => Ok(Event::Said {
                 seat,
                 text: text.clone(),
@@ -41,12 +42,13 @@ impl Table {
         resignation.or_else(|| (!self.is_hosted()).then(|| self.free(seat, context)))
     }
 
+    /// Builds the `unseated` event that empties `seat`.
     pub(super) fn free(&self, seat: Seat, context: &Context<'_>) -> Event {
         let clocks = self.clocks_after_presence(seat, false, context);
         Event::Unseated { seat, reserved: false, clocks }
     }
 
-    fn add_bot(&self, level: BotLevel) -> Decision {
+    fn decide_add_bot(&self, level: BotLevel) -> Decision {
         if self.rules().rated() {
             return Err(not_allowed(Why::Rated, "a rated game has no bots"));
         }
@@ -130,6 +132,7 @@ impl Table {
         Event::Moved { seat, row: cell.row, col: cell.col, status, side }
     }
 
+    /// Builds the event that takes `seat` out of the running game, for example because its player resigned.
     pub(super) fn retire(
         &self,
         seat: Seat,

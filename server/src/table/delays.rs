@@ -11,6 +11,7 @@ use super::Table;
 use super::stored::NodeId;
 use crate::base::spans::{Span, Spans, clip};
 
+/// The periods in which this server held up a room's current turn. They are not charged to the player's clock.
 #[derive(Clone, Default)]
 pub(crate) struct Delays {
     /// The number of the event that began the turn whose delays are recorded here.
@@ -91,6 +92,7 @@ impl Delays {
         self.waiting.extend(self.refused_since.take().map(|since| since..now));
     }
 
+    /// Whether the current turn's move is being refused because the server is low on memory.
     pub(crate) fn is_refusing(&self) -> bool {
         self.refused_since.is_some()
     }
@@ -100,7 +102,8 @@ impl Delays {
         self.refused_since.filter(|_| turn == self.turn).map_or(Duration::ZERO, |at| now.since(at))
     }
 
-    /// Adds to `excused` the delays that fall within `period`, if they belong to the turn begun by event `turn`.
+    /// Adds this turn's delays within `period` to `excused`, the time that is not charged to the player's clock.
+    /// Does nothing unless event `turn` began the turn that the delays were recorded for.
     pub(super) fn add_to(&self, excused: &mut Spans, turn: Seq, period: &Span) {
         if turn == self.turn {
             excused.add(clip(&self.unannounced, period));

@@ -12,15 +12,17 @@ pub(crate) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    /// Starts a draft of `table`. If `copy` holds a copy from an earlier batch, that copy must equal `table`.
+    /// Starts a working copy of `table`. If `copy` holds one from an earlier batch, it must equal `table`.
     pub(crate) fn of(table: &'a Table, copy: &'a mut Option<Box<Table>>) -> Self {
         Self { table, copy }
     }
 
+    /// Whether the room's state has been copied, rather than still being borrowed.
     pub(super) fn is_copy(&self) -> bool {
         self.copy.is_some()
     }
 
+    /// Applies `event` to the working copy of the room's state, first making the copy if there is none.
     pub(super) fn apply(&mut self, event: &StoredEvent) {
         let copy = self.copy.get_or_insert_with(|| self.table.clone().into());
         copy.apply(event).expect("a decided event fits the table that decided it");

@@ -16,6 +16,7 @@ use super::{Context, Table};
 const MAX_TIME_REFUSING: Duration = Duration::from_secs(20);
 
 impl Table {
+    /// Whether an automatic event, such as a time-out or a game's start, should happen now.
     pub(crate) fn has_anything_due(&self, context: &Context<'_>) -> bool {
         self.due(context).is_some()
     }
@@ -34,7 +35,7 @@ impl Table {
             return next(event);
         }
         if self.is_clock_running()
-            && let Some(event) = self.draw_at_limit(context).or_else(|| self.time_out(context))
+            && let Some(event) = self.draw_at_limit(context).or_else(|| self.timeout_event(context))
         {
             return next(event);
         }
@@ -54,7 +55,7 @@ impl Table {
             .then(|| self.draw(DrawReason::Limit, context))
     }
 
-    fn time_out(&self, context: &Context<'_>) -> Option<Event> {
+    fn timeout_event(&self, context: &Context<'_>) -> Option<Event> {
         let timer = self.expired_timer(context)?;
         let mut phase = self.game.preview_retire(timer.seat);
         if timer.is_free_first_turn() && phase.is_over() && !self.is_hosted() {
@@ -95,6 +96,7 @@ impl Table {
         }
     }
 
+    /// Creates the empty game that would start next. The seats take turns to move first.
     pub(super) fn next_game(&self) -> Game {
         let opener = self.game_number % u32::from(self.rules().players()) + 1;
         Game::opened_by(self.rules().clone(), Seat(opener as u8))

@@ -1,6 +1,6 @@
 //! Hides the data of erased players, both in events read from the log and in a loaded room's state.
 //!
-//! An erased player's seat shows [`ERASED_NAME`] and no id, and the player's chat lines are empty. Events
+//! An erased player's seat shows [`ERASED_NAME`] and no id, and the player's chat messages are empty. Events
 //! keep their numbers, so a redacted log replays like any other log.
 
 use std::sync::Arc;
@@ -21,7 +21,7 @@ const REDACTED_TYPES: [&[u8]; 4] = [
     br#"{"type":"unseated""#,
     br#"{"type":"said""#,
 ];
-const PLAYER_FIELD: &str = r#""player":""#;
+const PLAYER_ID_PREFIX: &str = r#""player":""#;
 
 /// Removes erased players' data from one room's events, which must be passed in order from the first. `E`
 /// takes a player and the time when they took their seat, and returns whether to hide them.
@@ -35,6 +35,7 @@ impl<E: Fn(&PlayerId, Timestamp) -> bool> Redactor<E> {
         Self { is_erased, seats: SeatSet::default() }
     }
 
+    /// Removes any erased player's name, id or chat message from one event.
     pub(crate) fn redact(&mut self, stored: &mut StoredEvent) {
         let at = stored.at().steady;
         let is_erased =
@@ -70,17 +71,17 @@ impl<E: Fn(&PlayerId, Timestamp) -> bool> Redactor<E> {
         }
     }
 
-    /// Returns `lines` with erased players' names, ids and chat removed, or `None` if nothing needs removing.
+    /// Returns the log text with erased players' names, ids and chat removed, or `None` if it has none.
     pub(crate) fn redact_all_in(&mut self, lines: &[u8]) -> Option<Vec<u8>> {
-        self.redact_lines(lines, |_| true)
+        self.redact_log(lines, |_| true)
     }
 
-    /// Returns `lines` with only erased players' chat removed, or `None` if nothing needs removing.
+    /// Returns the log text with only erased players' chat removed, or `None` if nothing needs removing.
     pub(crate) fn redact_chat_in(&mut self, lines: &[u8]) -> Option<Vec<u8>> {
-        self.redact_lines(lines, |event| matches!(event, Event::Said { .. }))
+        self.redact_log(lines, |event| matches!(event, Event::Said { .. }))
     }
 
-    fn redact_lines(&mut self, lines: &[u8], is_wanted: fn(&Event) -> bool) -> Option<Vec<u8>> {
+    fn redact_log(&mut self, lines: &[u8], should_redact: fn(&Event) -> bool) -> Option<Vec<u8>> {
         let (mut redacted, mut has_changed) = (Vec::with_capacity(lines.len()), false);
         for line in stored::lines(lines) {
             let may_change = REDACTED_TYPES.iter().any(|start| line.starts_with(start));
@@ -88,7 +89,7 @@ impl<E: Fn(&PlayerId, Timestamp) -> bool> Redactor<E> {
                 may_change.then(|| StoredEvent::read(line).ok()).flatten().and_then(|read| {
                     let mut event = read.clone();
                     self.redact(&mut event);
-                    (event != read && is_wanted(&event.public.event)).then_some(event)
+                    (event != read && should_redact(&event.public.event)).then_some(event)
                 });
             has_changed |= changed.is_some();
             match changed {
@@ -101,12 +102,12 @@ impl<E: Fn(&PlayerId, Timestamp) -> bool> Redactor<E> {
 
     /// Whether any event in `lines` names an erased player. The lines may come from any part of a room's log.
     pub(crate) fn finds_player_in(&self, lines: &[u8]) -> bool {
-        let field = memchr::memmem::Finder::new(PLAYER_FIELD);
+        let field = memchr::memmem::Finder::new(PLAYER_ID_PREFIX);
         stored::lines(lines).any(|line| {
             field.find_iter(line).any(|start| {
-                let id = line[start + PLAYER_FIELD.len()..].split(|byte| *byte == b'"').next();
+                let id = line[start + PLAYER_ID_PREFIX.len()..].split(|byte| *byte == b'"').next();
                 let player = id.and_then(|id| str::from_utf8(id).ok()?.parse().ok());
-                // A damaged line's time is unknown, so assume that the line was written before the erasure.
+                // If the event cannot be parsed to get its time, assume that it is older than the erasure.
                 let at = || StoredEvent::read(line).map_or(Timestamp(0), |it| it.at().steady);
                 player.is_some_and(|it| {
                     (self.is_erased)(&it, Timestamp(0)) && (self.is_erased)(&it, at())
@@ -142,7 +143,7 @@ impl Table {
         has_changed
     }
 
-    /// Call this after any player's data is erased. The player may have left this room but still be in its log.
+    /// Notes that some player's data was erased. If anyone has left this room, its past events may now be redacted.
     pub(crate) fn note_erasure(&mut self) {
         if self.has_former_player {
             self.redacted_through = self.seq;

@@ -18,7 +18,7 @@ use crate::base::spans::clip;
 /// The minimum wait between checks of the start deadline, which keeps being postponed during downtime.
 const MIN_WAIT: Duration = Duration::from_millis(100);
 
-/// The settings that the host gave when opening a room. They are stored with the `created` event.
+/// The settings of a room that the API key's holder (the host) opened. They are stored with its first event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hosting {
     pub(crate) game_id: GameId,
@@ -29,6 +29,7 @@ pub(crate) struct Hosting {
     pub(crate) seats: Vec<Invitee>,
 }
 
+/// A person or bot that a seat is reserved for, in a room opened through the HTTP API.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Invitee {
@@ -37,6 +38,7 @@ pub(crate) enum Invitee {
 }
 
 impl Table {
+    /// Whether the room was opened through the HTTP API, for one game between invited players.
     pub(crate) fn is_hosted(&self) -> bool {
         self.hosting.is_some()
     }
@@ -45,6 +47,7 @@ impl Table {
         self.hosting.as_ref()?.tournament
     }
 
+    /// Refuses a request, with the message `problem`, if the room was opened through the HTTP API.
     pub(super) fn check_not_hosted(&self, problem: &str) -> Result<(), Refusal> {
         if self.is_hosted() { Err(not_allowed(Why::Hosted, problem)) } else { Ok(()) }
     }
@@ -78,10 +81,10 @@ impl Table {
     }
 
     /// The next event needed to start a hosted game whose deadline has passed. Absent players are first shown
-    /// as seated, because clients read a game's players from the seats. After the start, they are retired.
+    /// as seated, because clients read a game's players from the seats. After the start, they forfeit.
     pub(super) fn start_at_deadline(&self, context: &Context<'_>) -> Option<StoredEvent> {
         if self.has_started() {
-            return self.no_show_retirement(context).map(|event| self.next_event(event, context));
+            return self.no_show_forfeit(context).map(|event| self.next_event(event, context));
         }
         self.time_to_start(context).filter(Duration::is_zero)?;
         let Some((seat, _)) = self.seats.taken().find(|(_, occupant)| occupant.is_offline()) else {
@@ -92,7 +95,7 @@ impl Table {
         Some(stored)
     }
 
-    fn no_show_retirement(&self, context: &Context<'_>) -> Option<Event> {
+    fn no_show_forfeit(&self, context: &Context<'_>) -> Option<Event> {
         if self.no_shows.is_empty() || !self.phase.is_playing() {
             return None;
         }
@@ -102,7 +105,7 @@ impl Table {
             !self.is_out(seat) && occupant.bot().is_none() && !self.no_shows.contains(seat)
         };
         let present = || self.seats.taken().filter(is_present).map(|(seat, _)| seat);
-        // Retire the winning side's absent players first, or the game would end before they were retired.
+        // The winning side's absent players forfeit first, because the other side's forfeits end the game.
         let seat = absent().max_by_key(|&seat| {
             (present().any(|other| side(other) == side(seat)), Reverse(seat))
         })?;

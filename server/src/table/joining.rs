@@ -45,6 +45,7 @@ impl SeatRequest {
 /// The seat that a joining client gets (`None` for a spectator), and any event that must be stored first.
 type Admission = Result<(Option<Seat>, Option<StoredEvent>), Refusal>;
 
+/// The error that is sent to a banned player or IP address.
 pub(crate) fn banned() -> Refusal {
     not_allowed(Why::Banned, "the host has banned this player or address")
 }
@@ -54,6 +55,7 @@ impl Table {
         self.seats.held_by(token.into()).is_some()
     }
 
+    /// Decides which seat, if any, a joining client gets, and which event must be stored for that.
     pub(super) fn admit(&self, kind: &JoinKind, context: &Context<'_>) -> Admission {
         match kind {
             JoinKind::Watch => Ok((None, None)),
@@ -61,7 +63,7 @@ impl Table {
                 Err(Refusal::new(ErrorCode::RoomFull, "this match has started")
                     .because(Why::SeatsTaken))
             }
-            JoinKind::Sit(request) | JoinKind::Match(request) => self.find_seat(request, context),
+            JoinKind::Sit(request) | JoinKind::Match(request) => self.pick_seat(request, context),
             JoinKind::Return(token) => {
                 let no_seat =
                     || Refusal::new(ErrorCode::BadToken, "that token holds no seat in this room");
@@ -70,7 +72,7 @@ impl Table {
         }
     }
 
-    fn find_seat(&self, request: &SeatRequest, context: &Context<'_>) -> Admission {
+    fn pick_seat(&self, request: &SeatRequest, context: &Context<'_>) -> Admission {
         let SeatRequest { token, name, player, .. } = request.clone();
         let token = (&token).into();
         if let Some(seat) = self.seats.held_by(token) {
@@ -91,8 +93,8 @@ impl Table {
         Ok((Some(seat), Some(self.seat_person(seat, name, player, token, context))))
     }
 
-    /// Readmits a player to their seat. In a cluster this always appends an event, because a successful
-    /// append is the only proof that the player has not just connected to another node.
+    /// Readmits a player to their seat. In a cluster this always appends an event, which fails if the player has
+    /// just connected to another node.
     fn return_to(&self, seat: Seat, context: &Context<'_>) -> Admission {
         if self.player_in(seat).is_some_and(|player| context.environment.is_banned(player)) {
             return Err(banned());

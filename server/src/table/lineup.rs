@@ -33,11 +33,12 @@ impl Lineup {
         seats.lowest_free().is_none().then(|| Self(participants.collect()))
     }
 
+    /// Whether `seat` has dropped out of the game, by resigning, timing out or abandoning it.
     pub(super) fn has_retired(&self, seat: Seat) -> bool {
         self.0.get(index(seat)).is_some_and(|participant| participant.retired.is_some())
     }
 
-    /// Records that `seat` has been retired from the game. Returns `None` if the lineup has no such seat.
+    /// Records that `seat` has dropped out of the game. Returns `None` if the lineup has no such seat.
     pub(super) fn retire(&mut self, seat: Seat, reason: RetireReason) -> Option<()> {
         self.0.get_mut(index(seat))?.retired = Some(reason);
         Some(())
@@ -59,6 +60,7 @@ impl Lineup {
             .collect()
     }
 
+    /// The game's players, in the form that clients and the archive are given.
     pub(super) fn entries(&self, game: &Game) -> Vec<LineupEntry> {
         let entry = |(seat, participant): (Seat, &Participant)| {
             let side = game.side_of(seat).expect("the seats are the rules' seats");

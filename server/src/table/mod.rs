@@ -76,7 +76,7 @@ pub(crate) struct Table {
     public: bool,
     matching: bool,
     hosting: Option<Arc<Hosting>>,
-    /// The seats whose players missed a hosted game's start, and have not yet been retired from the game.
+    /// The seats whose players missed a hosted game's start, and have not yet been made to forfeit.
     no_shows: SeatSet,
     /// The sequence number of the room's last event.
     seq: Seq,
@@ -98,11 +98,11 @@ pub(crate) struct Table {
     clocks: Option<Box<Clocks>>,
     offer: Option<Offer>,
     final_because: Option<FinalBecause>,
-    /// The last event that undid a move or started a game. A move with an earlier `seen` is refused as stale.
+    /// The last event that undid a move or started a game. A move sent before its client saw this is refused.
     last_rewind: Seq,
-    /// The last event that changed the board or closed an offer. An offer with an earlier `seen` is refused.
+    /// The last event that changed the board or closed an offer. An offer made before seeing this is refused.
     last_change: Seq,
-    /// The latest chat lines. Each has its author's account, so that an erased player's lines can be removed.
+    /// The latest chat messages. Each has its author's account, so that it can be removed if that is erased.
     chat: VecDeque<(ChatLine, Account)>,
     /// Whether a signed-in player has left a seat. The log then names a player who is no longer in this state.
     has_former_player: bool,
@@ -121,7 +121,7 @@ fn not_allowed(why: Why, message: impl Into<String>) -> Refusal {
 }
 
 impl Table {
-    /// Creates the state of a room with no events. The first plan for the room adds the `created` event.
+    /// Creates the state of a room with no events. The `created` event is added with the room's first batch.
     pub(crate) fn new(setup: Setup) -> Self {
         Self {
             public: setup.public,
@@ -189,7 +189,7 @@ impl Table {
         self.seats.get(seat)?.player()
     }
 
-    /// Whether `seat` has been retired from the latest game. False if a new occupant has since taken the seat.
+    /// Whether the occupant of `seat` has dropped out of the latest game, for example by resigning.
     fn is_out(&self, seat: Seat) -> bool {
         self.lineup.has_retired(seat) && self.seats.get(seat).is_none_or(|it| it.is_in_lineup)
     }
@@ -198,6 +198,7 @@ impl Table {
         self.seq.0 >= context.policy.max_events
     }
 
+    /// Refuses a request if the room's log already holds the maximum number of events.
     fn check_history(&self, context: &Context<'_>) -> Result<(), Refusal> {
         if self.is_history_full(context) {
             let message = "this room's history is full; open another";

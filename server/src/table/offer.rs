@@ -10,6 +10,7 @@ impl Table {
         what == OfferKind::Rematch || !self.is_out(seat)
     }
 
+    /// Decides a request to offer or accept an undo, draw or rematch. The last acceptance carries it out.
     pub(super) fn offer(
         &self,
         seat: Seat,
@@ -26,7 +27,7 @@ impl Table {
         let first = earlier.first().copied().unwrap_or(seat);
         match what {
             OfferKind::Undo => self.check_undo(seat, first)?,
-            OfferKind::Rematch => self.check_rematch()?,
+            OfferKind::Rematch => self.check_rematch_allowed()?,
             _ => self.check_in_game(seat)?,
         }
 
@@ -84,7 +85,7 @@ impl Table {
         Err(not_allowed(why, problem))
     }
 
-    fn check_rematch(&self) -> Result<(), Refusal> {
+    fn check_rematch_allowed(&self) -> Result<(), Refusal> {
         self.check_not_hosted("a hosted room holds one game")?;
         if !self.phase.is_over() {
             return Err(not_allowed(Why::GameNotOver, "a rematch is offered once a game is over"));

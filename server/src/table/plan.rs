@@ -49,21 +49,22 @@ pub(crate) struct Plan<C> {
     pub(crate) lines: Bytes,
     /// What to do after storing the events, in order. Each command appears in exactly one effect.
     pub(crate) effects: Vec<Effect<C>>,
-    /// The seats' rate limits, with this plan's requests counted.
+    /// The seats' rate limits, with this batch's requests counted.
     pub(crate) rates: Vec<SeatRates>,
-    /// The games that this plan starts or reopens. Register them with the archive before storing `lines`.
+    /// The games that this batch starts or reopens. Register them with the archive before storing `lines`.
     pub(crate) new_games: Vec<GameDetails>,
-    /// Whether the plan's only event is a move that was not applied to the draft. If the move triggers
-    /// further events, the caller must make another plan for them.
+    /// Whether the batch's only event is a move, decided without copying the room's state. The caller must
+    /// then check for automatic events that follow the move.
     pub(crate) is_single_move: bool,
 }
 
+/// Something that a room does once a batch's events are stored: broadcast an event, or answer a command.
 #[expect(clippy::large_enum_variant, reason = "the large variant is the usual one")]
 pub(crate) enum Effect<C> {
     /// Send an event to everyone in the room.
     Broadcast {
         event: StoredEvent,
-        /// The byte range of the event's client-visible JSON in the plan's `lines`.
+        /// The byte range of the event's client-visible JSON in the batch's encoded events (`Plan::lines`).
         json: Range<usize>,
         /// The command that caused the event. The copy sent to the requester includes the request's id.
         answers: Option<C>,
@@ -97,11 +98,12 @@ enum Decision {
     NoEvent,
 }
 
+/// Decides a batch of commands one by one, collecting the events to store and the replies to send.
 pub(crate) struct Planner<'a, C> {
     draft: Draft<'a>,
-    /// `context.connected` is updated as joins and leaves are planned, before they are carried out.
+    /// `context.connected` is updated as joins and leaves are decided, before they are carried out.
     context: Context<'a>,
-    /// False when a batch is planned again after storing it failed. Actions that need storing are then refused.
+    /// False when a batch is decided again after storing it failed. Actions that need storing are then refused.
     can_store: bool,
     has_given_seat: bool,
     lines: Vec<u8>,
@@ -109,7 +111,7 @@ pub(crate) struct Planner<'a, C> {
 }
 
 impl<'a, C> Planner<'a, C> {
-    /// Begins a plan, first adding any events that need no request, such as a time-out.
+    /// Begins deciding a batch, first adding any events that need no request, such as a time-out.
     pub(crate) fn new(
         draft: Draft<'a>,
         context: Context<'a>,
@@ -127,12 +129,12 @@ impl<'a, C> Planner<'a, C> {
         };
         let mut planner =
             Self { draft, context, can_store, has_given_seat: false, lines: Vec::new(), plan };
-        planner.add_due_events();
+        planner.add_automatic_events();
         planner
     }
 
-    /// Whether later commands must wait for the next plan. A plan is full at its size limit, or once it seats
-    /// a connection, because the room links the connection to the seat only when it carries out the plan.
+    /// Whether later commands must wait for the next batch. A batch ends at its size limit, or once it gives a
+    /// connection a seat, because the connection can act from that seat only after the batch is stored.
     pub(crate) fn is_full(&self) -> bool {
         self.has_given_seat || self.lines.len() >= MAX_BATCH_BYTES
     }
@@ -145,7 +147,7 @@ impl<'a, C> Planner<'a, C> {
         is_last: bool,
         action_of: impl FnOnce(&C) -> Result<Action<'_>, Refusal>,
     ) {
-        match action_of(&command).and_then(|action| self.decide(action)) {
+        match action_of(&command).and_then(|action| self.decide_action(action)) {
             Err(refusal) => {
                 trace!(code = ?refusal.code, "refused");
                 self.plan.effects.push(Effect::Refuse(command, refusal));
@@ -154,9 +156,10 @@ impl<'a, C> Planner<'a, C> {
                 if is_last && !self.draft.is_copy() =>
             {
                 self.plan.is_single_move = true;
-                return self.write(self.draft.next_event(event, &self.context), Some(command));
+                return self
+                    .queue_event(self.draft.next_event(event, &self.context), Some(command));
             }
-            Ok(Decision::Event(event)) => self.add_event(event, Some(command)),
+            Ok(Decision::Event(event)) => self.number_and_queue_event(event, Some(command)),
             Ok(Decision::NoEvent) => self.plan.effects.push(Effect::Accept(command, None)),
             Ok(Decision::Joins(seat)) => {
                 seat.into_iter().for_each(|seat| self.context.connected.insert(seat));
@@ -167,26 +170,27 @@ impl<'a, C> Planner<'a, C> {
             Ok(Decision::Leaves(seat)) => {
                 self.plan.effects.push(Effect::Accept(command, None));
                 while let Some(event) = self.draft.leave(seat, &self.context) {
-                    self.add_event(event, None);
+                    self.number_and_queue_event(event, None);
                 }
                 self.context.connected.remove(seat);
             }
         }
-        self.add_due_events();
+        self.add_automatic_events();
     }
 
-    /// How many bytes the plan would store so far.
+    /// The size in bytes of the events decided so far in this batch.
     pub(crate) fn bytes(&self) -> usize {
         self.lines.len()
     }
 
+    /// Ends the batch, and returns the events to store and the replies to send.
     pub(crate) fn finish(self) -> Plan<C> {
         Plan { lines: self.lines.into(), ..self.plan }
     }
 
-    fn decide(&mut self, action: Action<'_>) -> Result<Decision, Refusal> {
+    fn decide_action(&mut self, action: Action<'_>) -> Result<Decision, Refusal> {
         match action {
-            // These requests change nothing. They are planned only so that their replies stay in order.
+            // These requests change nothing. They go through the batch only so that their replies stay in order.
             Action::Request(_, Request::Ping | Request::Clocks) => Ok(Decision::NoEvent),
             Action::Request(Some(seat), request) => self.decide_request(seat, request),
             Action::Request(None, _) => {
@@ -201,9 +205,11 @@ impl<'a, C> Planner<'a, C> {
             Action::Join { since: Some(since), .. } if since > self.draft.seq() => {
                 Err(Refusal::new(ErrorCode::Stale, "the client is ahead of this node"))
             }
-            Action::Join { kind, asked_at, .. } => self.join(kind, asked_at).map(Decision::Joins),
-            Action::Resign(player) => self.resign(player).map(|()| Decision::NoEvent),
-            Action::Leave(Some(seat)) => self.check_store().map(|()| Decision::Leaves(seat)),
+            Action::Join { kind, asked_at, .. } => {
+                self.add_join(kind, asked_at).map(Decision::Joins)
+            }
+            Action::Resign(player) => self.resign_player(player).map(|()| Decision::NoEvent),
+            Action::Leave(Some(seat)) => self.check_can_store().map(|()| Decision::Leaves(seat)),
             Action::Disconnect(Some(seat)) => {
                 self.context.connected.remove(seat);
                 Ok(Decision::NoEvent)
@@ -214,51 +220,51 @@ impl<'a, C> Planner<'a, C> {
 
     fn decide_request(&mut self, seat: Seat, request: &Request) -> Result<Decision, Refusal> {
         let event = self.draft.decide(seat, request, &self.context)?;
-        self.check_space()?;
+        self.check_can_append_event()?;
         let Context { now, policy, .. } = self.context;
         match request {
             Request::Move { .. } => self.check_memory()?,
             Request::Chat { .. } => {
                 let what = (Why::TooMuchChat, "lines of chat");
-                self.rates_of(seat).chat.take(policy.chat_rate, now, what)?;
+                self.rate_limits_of(seat).chat.take(policy.chat_rate, now, what)?;
             }
             Request::Offer { .. } => {
                 let what = (Why::TooManyOffers, "offers");
-                self.rates_of(seat).offers.take(policy.offer_rate, now, what)?;
+                self.rate_limits_of(seat).offers.take(policy.offer_rate, now, what)?;
             }
             _ => {}
         }
         Ok(Decision::Event(event))
     }
 
-    fn join(&mut self, kind: &JoinKind, asked_at: Timestamp) -> Result<Option<Seat>, Refusal> {
+    fn add_join(&mut self, kind: &JoinKind, asked_at: Timestamp) -> Result<Option<Seat>, Refusal> {
         let (seat, event) = self.draft.admit(kind, &self.context)?;
         seat.map_or(Ok(()), |seat| self.draft.check_not_overtaken(seat, asked_at, &self.context))?;
         if let Some(event) = event {
-            self.check_space()?;
-            self.add_stored_event(event, None);
+            self.check_can_append_event()?;
+            self.apply_and_queue_event(event, None);
         }
         Ok(seat)
     }
 
-    fn resign(&mut self, player: &PlayerId) -> Result<(), Refusal> {
+    fn resign_player(&mut self, player: &PlayerId) -> Result<(), Refusal> {
         let resigning = |seat| self.draft.retire(seat, RetireReason::Resigned, &self.context).ok();
         if let Some(event) = self.draft.seats.seat_of(player).and_then(resigning) {
-            self.check_store()?;
-            self.add_event(event, None);
+            self.check_can_store()?;
+            self.number_and_queue_event(event, None);
         }
         Ok(())
     }
 
-    fn add_due_events(&mut self) {
+    fn add_automatic_events(&mut self) {
         while self.can_store
             && let Some(event) = self.draft.due(&self.context)
         {
-            self.add_stored_event(event, None);
+            self.apply_and_queue_event(event, None);
         }
     }
 
-    fn check_store(&self) -> Result<(), Refusal> {
+    fn check_can_store(&self) -> Result<(), Refusal> {
         if self.can_store {
             return Ok(());
         }
@@ -266,9 +272,9 @@ impl<'a, C> Planner<'a, C> {
         Err(Refusal::new(ErrorCode::Unavailable, message).because(Why::StoreFailing))
     }
 
-    fn check_space(&self) -> Result<(), Refusal> {
+    fn check_can_append_event(&self) -> Result<(), Refusal> {
         self.draft.check_history(&self.context)?;
-        self.check_store()
+        self.check_can_store()
     }
 
     /// Refuses a move in a large game when the server is low on memory, so that ordinary games can continue.
@@ -282,25 +288,25 @@ impl<'a, C> Planner<'a, C> {
         Ok(())
     }
 
-    fn rates_of(&mut self, seat: Seat) -> &mut SeatRates {
+    fn rate_limits_of(&mut self, seat: Seat) -> &mut SeatRates {
         let rates = &mut self.plan.rates;
         rates.resize_with(rates.len().max(seat.0.into()), SeatRates::default);
         &mut rates[index(seat)]
     }
 
-    fn add_event(&mut self, event: Event, answers: Option<C>) {
-        self.add_stored_event(self.draft.next_event(event, &self.context), answers);
+    fn number_and_queue_event(&mut self, event: Event, caused_by: Option<C>) {
+        self.apply_and_queue_event(self.draft.next_event(event, &self.context), caused_by);
     }
 
-    fn add_stored_event(&mut self, event: StoredEvent, answers: Option<C>) {
+    fn apply_and_queue_event(&mut self, event: StoredEvent, caused_by: Option<C>) {
         self.draft.apply(&event);
         if event.public.event.game_id().is_some() {
             self.plan.new_games.push(self.draft.game_details());
         }
-        self.write(event, answers);
+        self.queue_event(event, caused_by);
     }
 
-    fn write(&mut self, event: StoredEvent, answers: Option<C>) {
+    fn queue_event(&mut self, event: StoredEvent, caused_by: Option<C>) {
         const TYPICAL_LINE_BYTES: usize = 192;
         self.lines.reserve(TYPICAL_LINE_BYTES);
         let json = event.write(&mut self.lines);
@@ -312,6 +318,6 @@ impl<'a, C> Planner<'a, C> {
             }
             ref other => trace!(seq = event.public.seq.0, event = %type_of(other), "decided"),
         }
-        self.plan.effects.push(Effect::Broadcast { event, json, answers });
+        self.plan.effects.push(Effect::Broadcast { event, json, answers: caused_by });
     }
 }

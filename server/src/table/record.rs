@@ -30,10 +30,11 @@ pub(crate) struct GameDetails {
     pub(crate) tournament: Option<TournamentId>,
 }
 
+/// How a game ended, and its moves, as stored in the archive.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Outcome {
     pub(crate) status: Status,
-    /// For each seat, the reason that it was retired from the game, if it was.
+    /// For each seat, why it dropped out of the game (for example by resigning), if it did.
     pub(crate) retired: Vec<Option<RetireReason>>,
     /// The seats that never finished a turn.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -64,6 +65,7 @@ impl Outcome {
         self.sides.as_ref().map_or(rules.side_of(seat), |sides| sides.get(index(seat)).copied())
     }
 
+    /// Why `seat` dropped out of the game (for example by resigning), or `None` if it did not.
     pub(crate) fn retirement(&self, seat: Seat) -> Option<RetireReason> {
         *self.retired.get(index(seat))?
     }

@@ -16,6 +16,7 @@ impl Table {
         self.rules().wait_for_all() || self.is_hosted()
     }
 
+    /// Whether offline players' seats are shown as reserved, because the first game is waiting for them.
     fn reserves_seats(&self) -> bool {
         self.waits_for_all() && !self.has_started()
     }

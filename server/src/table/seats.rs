@@ -16,12 +16,12 @@ pub(super) fn index(seat: Seat) -> usize {
 pub(crate) struct SeatSet(u64);
 
 impl SeatSet {
-    fn bit(seat: Seat) -> u64 {
+    fn bit_mask_for(seat: Seat) -> u64 {
         1 << (seat.0 - 1)
     }
 
     pub(crate) fn contains(self, seat: Seat) -> bool {
-        self.0 & Self::bit(seat) != 0
+        self.0 & Self::bit_mask_for(seat) != 0
     }
 
     pub(crate) fn count(self) -> u8 {
@@ -33,20 +33,21 @@ impl SeatSet {
     }
 
     pub(crate) fn insert(&mut self, seat: Seat) {
-        self.0 |= Self::bit(seat);
+        self.0 |= Self::bit_mask_for(seat);
     }
 
     pub(crate) fn remove(&mut self, seat: Seat) {
-        self.0 &= !Self::bit(seat);
+        self.0 &= !Self::bit_mask_for(seat);
     }
 }
 
 impl FromIterator<Seat> for SeatSet {
     fn from_iter<I: IntoIterator<Item = Seat>>(seats: I) -> Self {
-        Self(seats.into_iter().map(Self::bit).fold(0, |all, bit| all | bit))
+        Self(seats.into_iter().map(Self::bit_mask_for).fold(0, |all, bit| all | bit))
     }
 }
 
+/// Whether a seat is occupied by a person or a bot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Holder {
     Person { token: TokenHash, presence: Presence },
@@ -68,6 +69,7 @@ pub(super) enum Presence {
 }
 
 impl Presence {
+    /// Whether the person is connected to the cluster node `wanted`, which is `None` on a single server.
     pub(super) fn is_online_at(self, wanted: Option<NodeId>) -> bool {
         matches!(self, Self::Online { node, .. } if node == wanted)
     }
@@ -94,6 +96,7 @@ impl Account {
     }
 }
 
+/// The person or bot in a seat.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Occupant {
     pub(super) name: Arc<str>,
@@ -128,7 +131,7 @@ impl Occupant {
         self.account.player()
     }
 
-    fn is_held_by(&self, hash: TokenHash) -> bool {
+    fn matches_token_hash(&self, hash: TokenHash) -> bool {
         let is_theirs = matches!(self.holder, Holder::Person { token, .. } if token == hash)
             || self.own_token.as_deref() == Some(&hash);
         is_theirs && self.account != Account::Erased
@@ -188,8 +191,9 @@ impl Seats {
         self.0.iter().position(Option::is_none).map(|index| Seat(index as u8 + 1))
     }
 
+    /// The seat whose secret token has this hash, if there is one.
     pub(super) fn held_by(&self, hash: TokenHash) -> Option<Seat> {
-        self.taken().find(|(_, occupant)| occupant.is_held_by(hash)).map(|(seat, _)| seat)
+        self.taken().find(|(_, occupant)| occupant.matches_token_hash(hash)).map(|(seat, _)| seat)
     }
 
     pub(super) fn seat_of(&self, player: &PlayerId) -> Option<Seat> {

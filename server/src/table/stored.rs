@@ -15,6 +15,7 @@ use sha2::{Digest, Sha256};
 use super::Hosting;
 use crate::base::time::Moment;
 
+/// An event as the room's log holds it: the part that clients see, and the server-only fields.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StoredEvent {
     pub(crate) public: RoomEvent,
@@ -92,6 +93,7 @@ impl From<&Token> for TokenHash {
 }
 
 impl StoredEvent {
+    /// When the event happened, in both monotonic and wall-clock time.
     pub(crate) fn at(&self) -> Moment {
         Moment { steady: self.private.steady_at.unwrap_or(self.public.at), date: self.public.at }
     }
@@ -118,6 +120,7 @@ impl StoredEvent {
         public
     }
 
+    /// Parses an event from one line of a room's log.
     pub(crate) fn read(line: &[u8]) -> serde_json::Result<Self> {
         let json = public_part(line);
         let private = line.get(json.len() + 1..).map(serde_json::from_slice).transpose()?;
@@ -147,6 +150,7 @@ pub(crate) fn may_be_personal(chunk: &[u8]) -> bool {
     keys.iter().any(|key| memchr::memmem::find(chunk, key.as_bytes()).is_some())
 }
 
+/// The JSON that clients may see in one line of a room's log: everything before the tab.
 pub(crate) fn public_part(line: &[u8]) -> &[u8] {
     &line[..memchr::memchr(b'\t', line).unwrap_or(line.len())]
 }

@@ -44,6 +44,7 @@ impl Timer {
         self.clock.into_iter().chain(self.limit).min().unwrap_or(0) + self.lag
     }
 
+    /// How much longer the turn may last before the player loses on time.
     pub(super) fn left(self) -> Duration {
         Duration::from_millis(self.allowed().saturating_sub(self.used))
     }
@@ -115,6 +116,7 @@ impl Table {
         Some(Timer { used, ..Timer::unused(clocks, seat, clocks.has_free_turn(seat)) })
     }
 
+    /// Works out the time used and left in the current turn. Returns `None` unless a timed game is running.
     pub(super) fn timer(&self, context: &Context<'_>) -> Option<Timer> {
         let (clocks, logged) = (self.clocks.as_ref()?, self.logged_timer()?);
         let (used, is_paused) = self.used_by(logged.seat, clocks.turn, context);

@@ -14,7 +14,7 @@ use crate::wire::outbox::Outbox;
 
 /// A reconnecting client that missed more events than this is sent the room's whole state instead.
 pub(super) const MAX_REPLAY: usize = 512;
-const MAX_ADDRESSES: usize = 100;
+const MAX_REPORTED_ADDRESSES: usize = 100;
 /// How many sockets a room writes to before it yields to other tasks.
 const WRITES_PER_YIELD: usize = 32;
 
@@ -32,11 +32,12 @@ impl Announcement {
         Self { event: frame::text(&[json]), answer }
     }
 
+    /// Wraps an encoded WebSocket frame, to be sent unchanged to every connection.
     pub(super) fn of_frame(event: Bytes) -> Self {
         Self { event, answer: None }
     }
 
-    fn copy_for(&self, member: &Outbox) -> &Bytes {
+    fn frame_for(&self, member: &Outbox) -> &Bytes {
         match &self.answer {
             Some((key, answer)) if *key == member.key() => answer,
             _ => &self.event,
@@ -62,12 +63,13 @@ impl Resuming {
         &self.join.from.outbox
     }
 
-    fn hold(&mut self, announcement: &Announcement) {
+    fn buffer_event(&mut self, announcement: &Announcement) {
         self.held.take_if(|held| held.len() == MAX_REPLAY);
         self.held.iter_mut().for_each(|held| held.push(announcement.event.clone()));
     }
 }
 
+/// The connections in a room: its players, its spectators, and clients that are still reconnecting.
 #[derive(Default)]
 pub(super) struct Audience {
     players: Vec<(Seat, Arc<Outbox>)>,
@@ -89,22 +91,22 @@ impl Audience {
 
     /// Queues an event for every connection, so that several events can be sent in one socket write.
     pub(super) fn queue(&mut self, announcement: &Announcement) {
-        self.resuming.iter_mut().for_each(|one| one.hold(announcement));
-        self.members().for_each(|member| member.push(announcement.copy_for(member).clone()));
+        self.resuming.iter_mut().for_each(|one| one.buffer_event(announcement));
+        self.members().for_each(|member| member.push(announcement.frame_for(member).clone()));
     }
 
     /// Sends each connection its queued events, followed by `last`. Each write is a system call, so with
     /// many connections this method periodically yields to other tasks.
     pub(super) async fn flush(&mut self, last: Option<&Announcement>) {
         if let Some(announcement) = last {
-            self.resuming.iter_mut().for_each(|one| one.hold(announcement));
+            self.resuming.iter_mut().for_each(|one| one.buffer_event(announcement));
         }
         for (written, outbox) in self.members().enumerate() {
             if written > 0 && written.is_multiple_of(WRITES_PER_YIELD) {
                 tokio::task::yield_now().await;
             }
             match last {
-                Some(announcement) => outbox.send(announcement.copy_for(outbox)),
+                Some(announcement) => outbox.send(announcement.frame_for(outbox)),
                 None => outbox.flush(),
             }
         }
@@ -123,15 +125,16 @@ impl Audience {
         self.players.iter().find(|(_, held)| held.key() == outbox.key()).map(|(seat, _)| *seat)
     }
 
+    /// The outgoing queue of the connection that holds `seat`, if there is one.
     pub(super) fn holder_of(&self, seat: Seat) -> Option<&Arc<Outbox>> {
         self.seated().find(|(held, _)| *held == seat).map(|(_, outbox)| outbox)
     }
 
-    /// The IP addresses of the players and then the spectators, up to `MAX_ADDRESSES` in all.
+    /// The IP addresses of the players and then the spectators, up to `MAX_REPORTED_ADDRESSES` in all.
     pub(super) fn addresses(&self) -> Vec<String> {
         let mut distinct = BTreeSet::new();
         let mut members = self.members();
-        while distinct.len() < MAX_ADDRESSES
+        while distinct.len() < MAX_REPORTED_ADDRESSES
             && let Some(member) = members.next()
         {
             distinct.insert(member.caller.ip);
@@ -146,10 +149,12 @@ impl Audience {
         }
     }
 
+    /// The seats whose players are connected to this node.
     pub(super) fn connected(&self) -> SeatSet {
         self.seated().map(|(seat, _)| seat).collect()
     }
 
+    /// Adds a reconnecting client, which waits here while the events that it missed are read.
     pub(super) fn add_resuming(&mut self, resuming: Resuming) {
         self.resuming.push(resuming);
     }

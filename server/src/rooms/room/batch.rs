@@ -86,10 +86,10 @@ impl Room {
 
     /// Decides the commands one at a time, as many as fit in one append. Nothing is sent or stored yet.
     pub(in crate::rooms) fn decide(&mut self, now: Timestamp) -> Plan<Box<Command>> {
-        self.plan(now, true)
+        self.decide_commands(now, true)
     }
 
-    fn plan(&mut self, now: Timestamp, can_store: bool) -> Plan<Box<Command>> {
+    fn decide_commands(&mut self, now: Timestamp, can_store: bool) -> Plan<Box<Command>> {
         let Self { services, delays, commands, last_writer, .. } = self;
         let audience = &self.publisher.audience;
         let environment = RoomEnvironment { services, audience, delays };
@@ -121,7 +121,7 @@ impl Room {
         planner.finish()
     }
 
-    /// Appends a plan's events to the log as one entry. On failure, the working copy of the state is discarded.
+    /// Appends a batch's events to the log as one entry. On failure, the working copy of the state is discarded.
     pub(in crate::rooms) async fn store(
         &mut self,
         plan: &Plan<Box<Command>>,
@@ -155,19 +155,19 @@ impl Room {
         Ok(())
     }
 
-    /// Recovers from an append that failed or has an unknown outcome. The plan's commands return to the batch.
+    /// Recovers from an append that failed or has an unknown outcome. Its commands are queued again.
     pub(in crate::rooms) async fn recover(&mut self, error: AppendError, plan: Plan<Box<Command>>) {
         for command in plan.effects.into_iter().rev().filter_map(Effect::into_command) {
             self.commands.push_front(command);
         }
-        Box::pin(self.recover_from(error)).await;
+        Box::pin(self.handle_append_error(error)).await;
         // Wake the room to retry unstored events such as time-outs. After a store failure, a timer does that.
         if !self.has_store_trouble() {
             self.controls.push(Control::Wake);
         }
     }
 
-    async fn recover_from(&mut self, error: AppendError) {
+    async fn handle_append_error(&mut self, error: AppendError) {
         match (error, &self.follower) {
             // A single server has no other writer, so a conflict means that the room was deleted.
             (AppendError::Conflict, None) => return self.ending = Some(Ending::Deleted),
@@ -193,7 +193,7 @@ impl Room {
         if error == AppendError::InDoubt {
             return self.disconnect_everyone();
         }
-        let refusals = self.plan(now, false);
+        let refusals = self.decide_commands(now, false);
         self.broadcast(refusals).await;
     }
 

@@ -19,6 +19,7 @@ use crate::table::{BotMove, BotTurn, Table};
 /// How long a bot waits to try again after its move was refused although the room had not changed.
 const RETRY_DELAY: Duration = Duration::from_millis(500);
 
+/// Whether a bot in the room is currently searching for a move.
 pub(super) enum Bots {
     Idle,
     /// A bot is choosing a move for the position as of event `seen`. Dropping the task cancels the search.
@@ -32,7 +33,8 @@ pub(super) enum Bots {
 }
 
 impl Bots {
-    /// Cancels any outdated search, and starts one for `turn`. The search counts against the limits of `last_writer`.
+    /// Cancels any outdated move search, and starts one for the bot in `turn`. The search counts against the limits
+    /// of `last_writer`, the client address that last acted in the room.
     pub(super) fn update(
         &mut self,
         turn: Option<BotTurn>,

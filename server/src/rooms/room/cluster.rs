@@ -40,6 +40,7 @@ fn is_from_outside(command: &Command) -> bool {
     matches!(command, Command::Join(_) | Command::Resign { .. })
 }
 
+/// Whether an internal message asks about the room's current state.
 fn is_query(control: &Control) -> bool {
     matches!(control, Control::GetSnapshot { .. } | Control::GetProgress { .. })
 }
@@ -59,7 +60,7 @@ impl Room {
         pending().await
     }
 
-    fn is_behind(&self) -> bool {
+    fn has_unread_log_events(&self) -> bool {
         self.follower.as_ref().is_some_and(|follower| follower.announced > self.table.seq())
     }
 
@@ -69,11 +70,11 @@ impl Room {
             self.table
                 .has_player_at_missing_node(&self.environment().context(self.table.at().steady))
         };
-        self.follower.is_some() && (self.is_behind() || is_node_missing())
+        self.follower.is_some() && (self.has_unread_log_events() || is_node_missing())
     }
 
-    /// Whether the log shows, or may soon show, a player as online at this node. The room must then stay loaded,
-    /// because no other node will record that player's disconnection or time-out while this node is alive.
+    /// Whether the log shows, or may soon show, a player as online at this node. The room must then stay in memory,
+    /// because only this node records that player's disconnection or time-out.
     pub(super) fn is_needed_by_other_nodes(&self) -> bool {
         self.follower.as_ref().is_some_and(|follower| {
             let this_node = follower.cluster.this_node();
@@ -84,18 +85,18 @@ impl Room {
 
     /// Applies other nodes' events. If the batch depends on whether those nodes are alive, waits to find out.
     pub(super) async fn follow_other_nodes(&mut self) {
-        // Poll for other nodes' entries here too, because a busy room never reaches `next_wakeup`.
+        // Poll for other nodes' entries here too, because a busy room never waits for them.
         let Follower { unread, feed, .. } = self.follower();
         if let Some(news) = unread.take().or_else(|| feed.next().now_or_never().flatten()) {
             // The error is only logged: the room's state is still behind the log, so the room will retry.
-            if let Err(error) = self.apply_news(news).await {
+            if let Err(error) = self.apply_feed_entry(news).await {
                 tracing::warn!("cannot follow the room: {error:#}");
             }
             self.flush(None).await;
         }
         let needs_latest = self.controls.iter().any(is_query)
             || self.commands.iter().any(|command| self.needs_latest(command));
-        if needs_latest || self.is_behind() {
+        if needs_latest || self.has_unread_log_events() {
             if let Err(error) = self.catch_up().await {
                 self.refuse_newcomers(&error);
             }
@@ -144,8 +145,8 @@ impl Room {
         poll_until(HEARTBEAT_TIMEOUT, || table.nodes_of_players().all(is_known)).await;
     }
 
-    /// Waits to learn whether any other node was serving while this node was down. If none was, the downtime is
-    /// not deducted from offline or remote players either. Does not wait if the room cannot store anything.
+    /// Waits to learn whether the whole cluster was down while this node was, because that time is refunded to
+    /// every player's clock. Does not wait if the room cannot store anything.
     async fn wait_for_uptime(&mut self) {
         let (downtime, log) = (&self.services.downtime, &self.services.log);
         let is_done =
@@ -163,7 +164,7 @@ impl Room {
     async fn find_conflicting_entry(&mut self) -> anyhow::Result<()> {
         let before = self.table.seq();
         while let Some(Some(news)) = self.follower().feed.next().now_or_never() {
-            self.apply_news(news).await?;
+            self.apply_feed_entry(news).await?;
         }
         if self.table.seq() > before || self.ending.is_some() {
             return Ok(());
@@ -184,6 +185,7 @@ impl Room {
         Ok(())
     }
 
+    /// Notes that the log may hold an entry that this node has not read, and sets how long to wait for it.
     pub(super) fn suspect_unread_entry(&mut self, conflicts: u32) {
         let until = self.services.time.now() + MAX_APPEND_DELAY;
         self.follower().possible_unread = Some(PossibleUnreadEntry { until, conflicts });
@@ -206,11 +208,11 @@ impl Room {
         self.follower.iter_mut().for_each(|follower| follower.possible_unread = None);
     }
 
-    async fn apply_news(&mut self, news: anyhow::Result<FeedEntry>) -> anyhow::Result<()> {
+    async fn apply_feed_entry(&mut self, news: anyhow::Result<FeedEntry>) -> anyhow::Result<()> {
         let outcome = match news {
             Ok(FeedEntry { last, .. }) if last <= self.table.seq() => Ok(()),
             Ok(FeedEntry { after, lines, .. }) if after == self.table.seq() => {
-                self.apply_lines(&lines)
+                self.apply_other_nodes_events(&lines)
             }
             Ok(FeedEntry { last, .. }) => {
                 self.follower().announced = last;
@@ -222,7 +224,7 @@ impl Room {
             }
             Err(error) => Err(error),
         };
-        outcome.inspect_err(|error| self.end_if_unusable(error))
+        outcome.inspect_err(|error| self.unload_if_log_is_damaged(error))
     }
 
     /// Reads and applies the events in the log that are newer than the room's state.
@@ -230,21 +232,21 @@ impl Room {
         let mut chunks = self.services.log.read(self.code, self.table.seq());
         let reading = async {
             while let Some(chunk) = chunks.try_next().await? {
-                self.apply_lines(&chunk)?;
+                self.apply_other_nodes_events(&chunk)?;
             }
             anyhow::Ok(())
         };
-        reading.await.inspect_err(|error| self.end_if_unusable(error))
+        reading.await.inspect_err(|error| self.unload_if_log_is_damaged(error))
     }
 
-    fn end_if_unusable(&mut self, error: &anyhow::Error) {
+    fn unload_if_log_is_damaged(&mut self, error: &anyhow::Error) {
         if error.is::<UnreadableEntry>() {
             self.ending = Some(Ending::OutOfSync);
         }
     }
 
     /// Applies other nodes' events, and queues them for this node's clients.
-    fn apply_lines(&mut self, lines: &[u8]) -> anyhow::Result<()> {
+    fn apply_other_nodes_events(&mut self, lines: &[u8]) -> anyhow::Result<()> {
         for line in stored::lines(lines) {
             let event = StoredEvent::read(line).map_err(UnreadableEntry::new)?;
             if let Some(draft) = &mut self.draft {

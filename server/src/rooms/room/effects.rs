@@ -1,4 +1,4 @@
-//! Carries out a plan after its events are stored: applies the events, broadcasts them and sends replies.
+//! Finishes a batch after its events are stored: applies the events, broadcasts them and sends replies.
 
 use std::mem;
 
@@ -13,7 +13,7 @@ use crate::table::stored::StoredEvent;
 use crate::table::{Effect, Plan};
 
 impl Room {
-    /// Applies and sends the plan's events, replies to its commands, and then handles any `Control` messages.
+    /// Applies and sends a stored batch's events, replies to its commands, then handles internal messages.
     pub(in crate::rooms) async fn broadcast(&mut self, plan: Plan<Box<Command>>) {
         let Plan { lines, effects, rates, at: now, is_single_move, .. } = plan;
         self.rates = rates;
@@ -27,15 +27,15 @@ impl Room {
             trace!(seq = self.table.seq().0, to = self.publisher.audience.len(), "broadcast");
         }
         if !self.controls.is_empty() {
-            Box::pin(self.handle_controls(now)).await;
+            Box::pin(self.handle_internal_messages(now)).await;
         }
         if is_single_move && self.table.has_anything_due(&self.environment().context(now)) {
             self.controls.push(Control::Wake);
         }
     }
 
-    /// Carries out effects until one accepts a join, and returns that join, because only joins need `await`.
-    /// This function is synchronous so that the effects, which are large, do not enlarge the caller's future.
+    /// Performs a batch's broadcasts and replies in order, stopping at an accepted join, which is returned for the
+    /// caller to await. Being synchronous keeps the large `Effect` values out of the caller's future.
     fn run_until_join(
         &mut self,
         effects: &mut impl Iterator<Item = Effect<Box<Command>>>,
@@ -55,7 +55,7 @@ impl Room {
                     Command::Join(join) => return Some((join.into(), seat)),
                     other => self.accept(other, now),
                 },
-                Effect::Refuse(command, refusal) => self.refuse(*command, refusal, now),
+                Effect::Refuse(command, refusal) => self.send_refusal(*command, refusal, now),
             }
         }
         None
@@ -111,7 +111,7 @@ impl Room {
         }
     }
 
-    fn refuse(&mut self, command: Command, refusal: Refusal, now: Timestamp) {
+    fn send_refusal(&mut self, command: Command, refusal: Refusal, now: Timestamp) {
         if refusal.why == Some(Why::GameTooLarge) {
             self.delays.note_refusal(&self.table, now);
         }
@@ -122,7 +122,7 @@ impl Room {
         }
     }
 
-    async fn handle_controls(&mut self, now: Timestamp) {
+    async fn handle_internal_messages(&mut self, now: Timestamp) {
         for control in mem::take(&mut self.controls) {
             match control {
                 Control::GetSnapshot { respond, .. } => {

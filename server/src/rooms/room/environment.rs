@@ -13,6 +13,7 @@ use crate::rooms::services::Services;
 use crate::table::stored::NodeId;
 use crate::table::{Context, Delays, Environment};
 
+/// Answers a room's questions about the server, such as its downtime and each player's network delay.
 pub(super) struct RoomEnvironment<'a> {
     pub(super) services: &'a Services,
     pub(super) audience: &'a Audience,

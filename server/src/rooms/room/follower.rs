@@ -7,6 +7,7 @@ use inarow_protocol::{Seq, Timestamp};
 use crate::cluster::Cluster;
 use crate::store::{EntryFeed, FeedEntry};
 
+/// A room's subscription to the events that other cluster nodes append to its log.
 pub(super) struct Follower {
     pub(super) cluster: Arc<Cluster>,
     /// Delivers the entries that are appended to the room's log. Some entries may be missed.

@@ -22,6 +22,7 @@ use crate::wire::frame;
 use crate::wire::outbox::Outbox;
 
 impl Room {
+    /// Brings an accepted client up to date, with either the room's state or the events that it missed.
     pub(super) async fn welcome(&mut self, join: Join, seat: Option<Seat>, now: Timestamp) {
         let table = &self.table;
         self.publisher.ensure_listed(table);
@@ -37,7 +38,7 @@ impl Room {
         let earliest = table.redacted_through().max(Seq(1));
         match join.since.filter(|since| since.seq >= earliest && missed(since) <= MAX_REPLAY) {
             Some(since) if missed(&since) > 0 => {
-                let reading = self.read_missed(join.from.outbox.clone(), since);
+                let reading = self.read_missed_events(join.from.outbox.clone(), since);
                 self.publisher.audience.add_resuming(Resuming::new(join, seat, reading));
             }
             Some(since) if since.at.is_none_or(|at| at == table.at().date) => {
@@ -47,7 +48,7 @@ impl Room {
         }
     }
 
-    fn read_missed(&self, outbox: Arc<Outbox>, since: Since) -> AbortOnDropHandle<()> {
+    fn read_missed_events(&self, outbox: Arc<Outbox>, since: Since) -> AbortOnDropHandle<()> {
         let (room, last) = (self.code, self.table.seq());
         let (log, mailbox) = (self.services.log.clone(), self.mailbox.clone());
         let task = async move {

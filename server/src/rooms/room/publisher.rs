@@ -17,6 +17,7 @@ const RECORD_BYTES: usize = 1024;
 const MARK_BYTES: usize = 12;
 const SEAT_BYTES: usize = 400;
 
+/// Passes a room's changes on to its connections, the lobby and the game archive.
 pub(super) struct Publisher {
     pub(super) audience: Audience,
     pub(super) pages: Pages,
@@ -66,7 +67,7 @@ impl Publisher {
         match &event.event {
             Event::Moved { status, .. } if status.phase.is_playing() => {}
             Event::Said { .. } | Event::Offered { .. } | Event::Declined { .. } => {}
-            _ => self.list(table),
+            _ => self.update_lobby_listing(table),
         }
     }
 
@@ -90,7 +91,7 @@ impl Publisher {
             self.audience.close_seat(seat, CloseCode::TryLater, "this player has been erased");
         }
         if self.is_listed {
-            self.list(table);
+            self.update_lobby_listing(table);
         }
     }
 
@@ -106,11 +107,11 @@ impl Publisher {
     /// Lists a public room in the lobby if it is not listed yet, for example because it has just been loaded.
     pub(super) fn ensure_listed(&mut self, table: &Table) {
         if !self.is_listed {
-            self.list(table);
+            self.update_lobby_listing(table);
         }
     }
 
-    fn list(&mut self, table: &Table) {
+    fn update_lobby_listing(&mut self, table: &Table) {
         let Some(listing) = table.listing(self.code) else { return };
         if !self.is_listed {
             self.slot = self

@@ -15,6 +15,7 @@ use crate::rooms::services::Services;
 use crate::table::stored::StoredEvent;
 use crate::table::{Delays, InvalidEvent, SeatRates, Table};
 
+/// Everything that one room's task owns: its state, connections, pending messages and bots.
 pub(in crate::rooms) struct Room {
     pub(super) code: RoomCode,
     pub(super) services: Arc<Services>,
