@@ -17,20 +17,20 @@ use serde::{Deserialize, Serialize};
 use super::spans::{Span, Spans, clip};
 use super::time::{Time, earlier};
 
-const TICK: Duration = Duration::from_millis(100);
+const FREEZE_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 /// If the periodic timer has not run for this long, the process is considered to have been frozen.
 const FREEZE_THRESHOLD: Duration = Duration::from_millis(250);
 /// The store counts as down once a health check has taken this long.
 const STORE_CHECK_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// A store outage is dated from the last successful check, but at most this long before the first failing
-/// one. Moves were still accepted until then, so dating it earlier could undo a fair loss on time.
+/// How long before the first failed health check a store outage may be taken to have begun. The limit stops
+/// an outage from undoing a fair loss on time.
 const MAX_BACKDATING: Duration = Duration::from_millis(600);
-/// After downtime this short, rooms do not wait to re-read from the store whether other nodes were serving.
+/// Downtime up to this long is too short to be worth checking whether other nodes were serving meanwhile.
 const NEGLIGIBLE_DOWNTIME: Duration = Duration::from_millis(500);
 /// For this long after downtime, a node may still be reading requests that arrived during the downtime.
 const BACKLOG_TIME: Duration = Duration::from_secs(5);
-/// How long memory counts as full after a room fails to load. Our client's retry delay is shorter.
+/// How long memory counts as full after a room fails to load. It is longer than our client's retry delay.
 const MEMORY_FULL_DURATION: Duration = Duration::from_secs(5);
 
 /// The stored record of when the service was running, so that downtime is known after a restart.
@@ -47,10 +47,10 @@ pub(crate) struct Uptime {
 
 pub(crate) struct Downtime {
     time: Time,
-    state: Mutex<State>,
+    state: Mutex<DowntimeState>,
 }
 
-struct State {
+struct DowntimeState {
     /// This node's past downtime.
     past: Spans,
     /// The periods in which this node had too little memory to load a room.
@@ -73,7 +73,7 @@ enum StoreHealth {
     Failing,
 }
 
-impl State {
+impl DowntimeState {
     fn record_uptime(&mut self, mut stored: Uptime, as_of: Timestamp) {
         stored.down.add(stored.serving_at..self.running_since);
         self.stored = stored;
@@ -87,11 +87,11 @@ impl State {
         }
     }
 
-    fn freeze(&self, now: Timestamp) -> Option<Span> {
+    fn current_freeze(&self, now: Timestamp) -> Option<Span> {
         (now.since(self.ticked_at) >= FREEZE_THRESHOLD).then_some(self.ticked_at..now)
     }
 
-    fn outage(&self, now: Timestamp) -> Option<Span> {
+    fn store_outage(&self, now: Timestamp) -> Option<Span> {
         let is_down = match self.store {
             StoreHealth::Working => false,
             StoreHealth::BeingChecked { since } => now.since(since) >= STORE_CHECK_TIMEOUT,
@@ -104,7 +104,8 @@ impl State {
     /// run after a freeze before the periodic timer has recorded the freeze.
     fn of_this_node(&self, period: &Span, now: Timestamp) -> Spans {
         let stop = self.stopped_at.map(|at| at..now);
-        let current = [self.freeze(now), self.outage(now), stop].into_iter().flatten();
+        let current =
+            [self.current_freeze(now), self.store_outage(now), stop].into_iter().flatten();
         let mut spans = self.past.within(period);
         spans.extend(current.map(|span| clip(&span, period)));
         spans
@@ -123,7 +124,7 @@ impl State {
 impl Downtime {
     pub(crate) fn new(time: Time) -> Self {
         let now = time.now();
-        let state = State {
+        let state = DowntimeState {
             past: Spans::default(),
             full: Spans::default(),
             ticked_at: now,
@@ -156,9 +157,9 @@ impl Downtime {
     /// Detects that the process was frozen, by noticing when a periodic timer fires late. Never returns.
     pub(crate) async fn watch_for_freezes(&self) {
         loop {
-            tokio::time::sleep(TICK).await;
+            tokio::time::sleep(FREEZE_CHECK_INTERVAL).await;
             let (mut state, now) = (self.state.lock(), self.time.now());
-            let freeze = state.freeze(now);
+            let freeze = state.current_freeze(now);
             state.past.extend(freeze);
             state.ticked_at = now;
         }
@@ -173,7 +174,7 @@ impl Downtime {
         self.state.lock().begin_store_check(self.time.now());
         check.await.inspect_err(|_| self.record_store_failure())?;
         let (mut state, now) = (self.state.lock(), self.time.now());
-        let outage = state.outage(now);
+        let outage = state.store_outage(now);
         state.past.extend(outage);
         state.store = StoreHealth::Working;
         state.store_worked_at = now;
@@ -266,11 +267,11 @@ mod tests {
         downtime
     }
 
-    fn down(downtime: &Downtime) -> Value {
+    fn downtime_json(downtime: &Downtime) -> Value {
         json!(downtime.uptime().down)
     }
 
-    async fn check(downtime: &Downtime, takes_ms: u64, outcome: Result<(), ()>) {
+    async fn run_mock_store_check(downtime: &Downtime, takes_ms: u64, outcome: Result<(), ()>) {
         let check = async {
             sleep(Duration::from_millis(takes_ms)).await;
             outcome
@@ -281,32 +282,32 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn the_service_was_down_from_its_stored_uptime_until_some_node_started() {
         let stored = json!({"serving_at": 7000, "down": [[0, 1000]]});
-        assert_eq!(down(&start(stored.clone(), None)), json!([[0, 1000], [7000, 10_000]]));
-        assert_eq!(down(&start(stored, Some(1000))), json!([[0, 1000]]));
-        assert_eq!(down(&start(json!(Uptime::default()), None)), json!([[0, 10_000]]));
+        assert_eq!(downtime_json(&start(stored.clone(), None)), json!([[0, 1000], [7000, 10_000]]));
+        assert_eq!(downtime_json(&start(stored, Some(1000))), json!([[0, 1000]]));
+        assert_eq!(downtime_json(&start(json!(Uptime::default()), None)), json!([[0, 10_000]]));
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_freeze_is_known_before_the_tick_that_follows_it() {
         let downtime = start(json!({"serving_at": 10_000, "down": []}), None);
         sleep(Duration::from_millis(1050)).await;
-        assert_eq!(down(&downtime), json!([]));
+        assert_eq!(downtime_json(&downtime), json!([]));
         advance(Duration::from_secs(7)).await;
-        assert_eq!(down(&downtime), json!([[11_000, 18_050]]));
+        assert_eq!(downtime_json(&downtime), json!([[11_000, 18_050]]));
         sleep(Duration::from_secs(5)).await;
-        assert_eq!(down(&downtime), json!([[11_000, 18_050]]));
+        assert_eq!(downtime_json(&downtime), json!([[11_000, 18_050]]));
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_store_is_down_around_a_check_that_fails_or_hangs_but_not_one_that_is_slow() {
         let downtime = start(json!({"serving_at": 10_000, "down": []}), None);
-        check(&downtime, 900, Ok(())).await;
-        check(&downtime, 100, Err(())).await;
-        assert_eq!(down(&downtime), json!([[10_900, 11_000]]));
+        run_mock_store_check(&downtime, 900, Ok(())).await;
+        run_mock_store_check(&downtime, 100, Err(())).await;
+        assert_eq!(downtime_json(&downtime), json!([[10_900, 11_000]]));
         for takes_ms in [500, 500, 3000] {
-            check(&downtime, takes_ms, Ok(())).await;
+            run_mock_store_check(&downtime, takes_ms, Ok(())).await;
         }
-        assert_eq!(down(&downtime), json!([[10_900, 11_500], [12_000, 15_000]]));
+        assert_eq!(downtime_json(&downtime), json!([[10_900, 11_500], [12_000, 15_000]]));
     }
 
     #[tokio::test(start_paused = true)]
@@ -314,8 +315,8 @@ mod tests {
         let downtime = start(json!({"serving_at": 10_000, "down": []}), None);
         sleep(Duration::from_secs(5)).await;
         downtime.record_store_failure();
-        check(&downtime, 1000, Ok(())).await;
-        assert_eq!(down(&downtime), json!([[14_400, 16_000]]));
+        run_mock_store_check(&downtime, 1000, Ok(())).await;
+        assert_eq!(downtime_json(&downtime), json!([[14_400, 16_000]]));
     }
 
     #[tokio::test(start_paused = true)]
@@ -326,7 +327,7 @@ mod tests {
         let now = Timestamp(17_000);
         downtime.record_uptime(Uptime { serving_at: now, ..Uptime::default() }, now);
         assert!(!downtime.needs_fresh_uptime());
-        assert_eq!(down(&downtime), json!([]));
+        assert_eq!(downtime_json(&downtime), json!([]));
         let all = Timestamp(0)..Timestamp(17_000);
         assert_eq!(json!(downtime.of_this_node(&all)), json!([[10_000, 17_000]]));
     }

@@ -60,7 +60,7 @@ fn add_latency(registry: &mut Registry, name: &str, help: &str) -> Histogram {
     metric
 }
 
-fn series(counters: &Counters, label: &'static str, value: String) -> Counter {
+fn counter_with_label(counters: &Counters, label: &'static str, value: String) -> Counter {
     counters.get_or_create_owned(&[(label, value)])
 }
 
@@ -102,22 +102,22 @@ impl Metrics {
         for reason in
             ["line", "resigned", "timeout", "abandoned", "full", "agreed", "limit", "aborted"]
         {
-            series(&metrics.games_ended, "reason", reason.into());
+            counter_with_label(&metrics.games_ended, "reason", reason.into());
         }
         for code in [ErrorCode::Limit, ErrorCode::Unavailable] {
-            series(&metrics.refusals, "code", wire_name(code));
+            counter_with_label(&metrics.refusals, "code", wire_name(code));
         }
         metrics
     }
 
     pub(crate) fn count_refusal(&self, code: ErrorCode) {
-        series(&self.refusals, "code", wire_name(code)).inc();
+        counter_with_label(&self.refusals, "code", wire_name(code)).inc();
     }
 
     /// Counts the game that `event` starts or ends, if any. A forfeit is labelled with its cause, such as
     /// `timeout`.
     pub(crate) fn count_game(&self, event: &Event) {
-        let ended = |reason| series(&self.games_ended, "reason", reason).inc();
+        let ended = |reason| counter_with_label(&self.games_ended, "reason", reason).inc();
         match (event, event.status().map(|status| status.phase)) {
             (Event::Started { .. }, _) => self.games_started.inc(),
             (

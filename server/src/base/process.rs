@@ -32,11 +32,11 @@ impl Default for ProcessMetrics {
 /// The name, help text and value of each gauge that changes.
 type Reading = [(&'static str, &'static str, f64); 3];
 
-fn read() -> io::Result<Reading> {
+fn read_memory_and_file_gauges() -> io::Result<Reading> {
     let max_files = getrlimit(Resource::Nofile).current.map_or(f64::MAX, |limit| limit as f64);
     Ok([
         ("process_resident_memory_bytes", "Resident memory.", resident_bytes()? as f64),
-        ("process_open_fds", "Open files and sockets.", open_files()? as f64),
+        ("process_open_fds", "Open files and sockets.", count_open_files()? as f64),
         ("process_max_fds", "The limit on open files and sockets.", max_files),
     ])
 }
@@ -48,11 +48,11 @@ fn resident_bytes() -> io::Result<u64> {
     Ok(kibibytes.ok_or(io::ErrorKind::InvalidData)? * 1024)
 }
 
-fn open_files() -> io::Result<u64> {
-    const FOLDER: &str = "/proc/self/fd";
+fn count_open_files() -> io::Result<u64> {
+    const OPEN_FILES_DIRECTORY: &str = "/proc/self/fd";
     // Since Linux 6.2, this folder's size is the number of open files. Older kernels report 0.
-    match fs::metadata(FOLDER)?.len() {
-        0 => Ok(fs::read_dir(FOLDER)?.count() as u64),
+    match fs::metadata(OPEN_FILES_DIRECTORY)?.len() {
+        0 => Ok(fs::read_dir(OPEN_FILES_DIRECTORY)?.count() as u64),
         count => Ok(count),
     }
 }
@@ -62,7 +62,7 @@ impl Collector for ProcessMetrics {
         let mut latest = self.latest.lock();
         // Reading `/proc` fails if no file descriptor is free. The previous values are then reported.
         if latest.is_none_or(|(at, _)| at.elapsed() >= CACHE_TIME)
-            && let Ok(reading) = read()
+            && let Ok(reading) = read_memory_and_file_gauges()
         {
             *latest = Some((Instant::now(), reading));
         }

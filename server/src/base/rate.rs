@@ -25,16 +25,16 @@ impl Rate {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bucket(u64);
 
-fn nanos(at: Timestamp) -> u64 {
+fn timestamp_to_nanos(at: Timestamp) -> u64 {
     at.0.saturating_mul(1_000_000)
 }
 
 impl Bucket {
     /// Takes `tokens` even if the balance goes negative. Returns how long until the balance is back to zero.
     pub(crate) fn take_on_credit(&mut self, tokens: u64, rate: Rate, now: Timestamp) -> Duration {
-        self.0 = self.0.max(nanos(now)).saturating_add(tokens * rate.nanos_per_token);
+        self.0 = self.0.max(timestamp_to_nanos(now)).saturating_add(tokens * rate.nanos_per_token);
         let earned_at = self.0.saturating_sub(rate.burst.saturating_mul(rate.nanos_per_token));
-        Duration::from_nanos(earned_at.saturating_sub(nanos(now)))
+        Duration::from_nanos(earned_at.saturating_sub(timestamp_to_nanos(now)))
     }
 
     /// Takes one token. If there is none, returns a refusal with reason `why` and message `too many {what}`.
@@ -58,7 +58,7 @@ impl Bucket {
     }
 
     pub(crate) fn is_full(self, now: Timestamp) -> bool {
-        self.0 <= nanos(now)
+        self.0 <= timestamp_to_nanos(now)
     }
 }
 

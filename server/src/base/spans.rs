@@ -41,9 +41,8 @@ impl Spans {
         }
     }
 
-    /// Shortens the list by one: moves the shortest of the older spans later in time, and merges it into
-    /// the next span. The total duration is unchanged. The only error is that a query for a period
-    /// starting between the two spans now includes the moved time.
+    /// Shortens the list by one, keeping the total duration: the shortest of the older spans is moved later
+    /// in time to join the next span.
     fn compact(&mut self) {
         let shortest = (0..MAX_SPANS / 2).min_by_key(|&index| length(&self.0[index])).unwrap_or(0);
         let moved = self.0.remove(shortest);

@@ -7,19 +7,19 @@ use icu_properties::{CodePointMapData, CodePointSetData};
 /// pattern, two Egyptian blanks, the Khitan filler and the null notehead.
 const BLANK_SYMBOLS: [char; 5] = ['\u{2800}', '\u{13441}', '\u{13442}', '\u{16FE4}', '\u{1D159}'];
 
-fn category(character: char) -> GeneralCategory {
+fn unicode_category(character: char) -> GeneralCategory {
     CodePointMapData::<GeneralCategory>::new().get(character)
 }
 
-fn reorders_or_breaks(character: char) -> bool {
+fn is_bidi_control_or_line_separator(character: char) -> bool {
     use GeneralCategory::{LineSeparator, ParagraphSeparator};
     CodePointSetData::new::<BidiControl>().contains(character)
-        || matches!(category(character), LineSeparator | ParagraphSeparator)
+        || matches!(unicode_category(character), LineSeparator | ParagraphSeparator)
 }
 
 fn is_invisible(character: char) -> bool {
     character.is_whitespace()
-        || category(character) == GeneralCategory::Format
+        || unicode_category(character) == GeneralCategory::Format
         || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(character)
         || BLANK_SYMBOLS.contains(&character)
 }
@@ -27,7 +27,7 @@ fn is_invisible(character: char) -> bool {
 /// Trims `text`, and removes the characters that change text direction or break lines. Other invisible
 /// characters are kept, because emoji, flags, and Persian and Indic words need them.
 pub(crate) fn clean(text: &str) -> String {
-    text.replace(reorders_or_breaks, "").trim().to_owned()
+    text.replace(is_bidi_control_or_line_separator, "").trim().to_owned()
 }
 
 /// Whether `text` has no visible characters.

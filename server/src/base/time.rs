@@ -14,8 +14,8 @@ use tokio::time::Instant;
 
 /// Two clocks that differ by no more than this count as agreeing.
 const TOLERANCE_MS: u64 = 50;
-/// On restart, a difference up to this size between the system clock and steady (monotonic) time is reset to
-/// zero, because any difference makes every event store two timestamps.
+/// On restart, a difference up to this size between the system clock and monotonic time is reset to zero.
+/// While the two differ, every event has to store both.
 const SMALL_OFFSET_MS: u64 = 60_000;
 
 /// One instant, as both steady (monotonic) time and the system clock's date.
@@ -32,10 +32,11 @@ impl Moment {
     }
 }
 
+/// The server's clock, which gives both a steady (monotonic) time and the system clock's date.
 #[derive(Clone)]
-pub(crate) struct Time(Arc<Clocks>);
+pub(crate) struct Time(Arc<ClockState>);
 
-struct Clocks {
+struct ClockState {
     base: Instant,
     /// The steady (monotonic) time at the instant `base`, in milliseconds.
     origin: AtomicU64,
@@ -57,7 +58,7 @@ impl Time {
     pub(crate) fn with_system_clock(
         read_date: impl Fn() -> Timestamp + Send + Sync + 'static,
     ) -> Self {
-        Self(Arc::new(Clocks {
+        Self(Arc::new(ClockState {
             origin: read_date().0.into(),
             base: Instant::now(),
             synced_at: OnceLock::new(),
@@ -71,10 +72,12 @@ impl Time {
         self.at(Instant::now())
     }
 
+    /// Converts a Tokio `Instant` to the server's steady (monotonic) time.
     pub(crate) fn at(&self, instant: Instant) -> Timestamp {
         Timestamp(self.0.origin.load(Relaxed)) + instant.duration_since(self.0.base)
     }
 
+    /// Converts the server's steady (monotonic) time to a Tokio `Instant`.
     pub(crate) fn instant(&self, at: Timestamp) -> Instant {
         self.0.base + at.since(Timestamp(self.0.origin.load(Relaxed)))
     }
@@ -83,6 +86,7 @@ impl Time {
         self.date_of(self.now())
     }
 
+    /// Returns the current instant, as both steady (monotonic) time and the system clock's date.
     pub(crate) fn moment(&self) -> Moment {
         let steady = self.now();
         Moment { steady, date: self.date_of(steady) }
@@ -114,18 +118,18 @@ impl Time {
         offset
     }
 
-    /// Sets the steady (monotonic) time at start-up, to no earlier than `reached`, the previous run's
-    /// last time. Applies that run's `date_offset`, because otherwise earlier changes to the system clock
-    /// would count as elapsed time.
+    /// Continues the steady (monotonic) time from the previous run. `reached` is that run's last time, and
+    /// `date_offset` is how far its system clock was ahead, in milliseconds.
     pub(crate) fn resume_from(&self, reached: Timestamp, date_offset: i64) {
         if self.synced_at().is_none() && date_offset.unsigned_abs() > SMALL_OFFSET_MS {
             let now = Timestamp(self.now().0.saturating_sub_signed(date_offset));
-            self.0.origin.store(self.origin_for(now), Relaxed);
+            self.0.origin.store(self.monotonic_ms_at_start(now), Relaxed);
         }
-        self.0.origin.fetch_max(self.origin_for(reached), Relaxed);
+        self.0.origin.fetch_max(self.monotonic_ms_at_start(reached), Relaxed);
         self.0.synced_at.get_or_init(|| self.now());
     }
 
+    /// When this clock was first synchronised with the store or another node, if it has been.
     pub(crate) fn synced_at(&self) -> Option<Timestamp> {
         self.0.synced_at.get().copied()
     }
@@ -135,7 +139,7 @@ impl Time {
     pub(crate) fn sync_with_peer(&self, theirs: Timestamp) {
         self.0.synced_at.get_or_init(|| {
             if self.now().0.abs_diff(theirs.0) > TOLERANCE_MS {
-                self.0.origin.store(self.origin_for(theirs), Relaxed);
+                self.0.origin.store(self.monotonic_ms_at_start(theirs), Relaxed);
             }
             self.now()
         });
@@ -145,13 +149,13 @@ impl Time {
     /// Jumps forward to `reached`, a time reported by another node or an earlier run, for example after
     /// this machine was suspended. `Downtime` treats the jump as a freeze, so players lose no clock time.
     pub(crate) fn catch_up(&self, reached: Timestamp) {
-        let origin = self.origin_for(reached);
+        let origin = self.monotonic_ms_at_start(reached);
         if origin > self.0.origin.load(Relaxed) + TOLERANCE_MS {
             self.0.origin.fetch_max(origin, Relaxed);
         }
     }
 
-    fn origin_for(&self, now: Timestamp) -> u64 {
+    fn monotonic_ms_at_start(&self, now: Timestamp) -> u64 {
         earlier(now, self.0.base.elapsed()).0
     }
 }

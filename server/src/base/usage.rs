@@ -21,6 +21,7 @@ pub(crate) struct Quota {
     pub(crate) listed_rooms: Option<usize>,
 }
 
+/// How much one client IP address has used of each shared resource.
 pub(crate) struct Usage {
     quota: Quota,
     time: Time,
@@ -83,6 +84,7 @@ impl Usage {
         self.quota.room_bytes.is_none_or(|max| others < max)
     }
 
+    /// Counts one more lobby room against the address's limit. Returns `None` if the limit is reached.
     pub(crate) fn take_lobby_slot(self: &Arc<Self>) -> Option<LobbySlot> {
         let before = self.listed_rooms.fetch_add(1, Relaxed);
         let slot = LobbySlot(self.clone());

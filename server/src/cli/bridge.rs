@@ -26,7 +26,7 @@ pub(crate) struct Bridge {
     #[arg(long, value_name = "CODE", group = "place")]
     room: Option<RoomCode>,
 
-    /// Play whoever asks for these rules: a preset's name, or rules in JSON
+    /// Find an opponent by matchmaking, with these rules: a preset's name, or rules in JSON
     #[arg(long = "match", value_name = "RULES", group = "place", value_parser = parse_rules,
           num_args = 0..=1, default_missing_value = "gomoku")]
     rules: Option<RulesSpec>,
@@ -35,7 +35,7 @@ pub(crate) struct Bridge {
     #[arg(long, value_name = "ID", group = "place", conflicts_with_all = ["games", "token"])]
     tournament: Option<TournamentId>,
 
-    /// In the room, take this token's seat
+    /// Take the seat in the room that this token belongs to
     #[arg(long, env = "INAROW_TOKEN", hide_env_values = true, conflicts_with = "rules")]
     token: Option<String>,
 
@@ -43,7 +43,7 @@ pub(crate) struct Bridge {
     #[arg(long, value_name = "N", default_value = "1")]
     games: NonZeroU32,
 
-    /// Play as this guest or site's user
+    /// The credential to play with: a guest's credential, or a JWT from the site
     #[arg(long, env = "INAROW_CREDENTIAL", hide_env_values = true)]
     credential: Option<String>,
 
@@ -55,7 +55,7 @@ pub(crate) struct Bridge {
     #[arg(long, value_name = "TIME", default_value = "5s", value_parser = humantime::parse_duration)]
     turn_time: Duration,
 
-    /// Show every line to and from the engine
+    /// Print all text sent to and received from the engine
     #[arg(long, short)]
     verbose: bool,
 
@@ -71,12 +71,12 @@ pub(crate) async fn run(args: Bridge) -> Result<()> {
     log.with_writer(std::io::stderr).log_internal_errors(false).init();
     let stop = stop_signal()?;
     tokio::select! {
-        outcome = play(args) => outcome,
+        outcome = connect_and_play_games(args) => outcome,
         () = stop => bail!("stopped before the end"),
     }
 }
 
-async fn play(args: Bridge) -> Result<()> {
+async fn connect_and_play_games(args: Bridge) -> Result<()> {
     let Address { room, token, tournament, .. } = args.url.parse()?;
     let program =
         Program { command: args.command, turn_time: args.turn_time, is_verbose: args.verbose };

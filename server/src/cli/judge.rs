@@ -13,22 +13,22 @@ use serde_json::value::RawValue;
 
 /// The size limit for the input and for the output. A small input can ask for a huge board to be printed.
 const MAX_MIB: usize = 64;
-const MAX_BYTES: usize = MAX_MIB << 20;
+const MAX_IO_BYTES: usize = MAX_MIB << 20;
 
 /// Judge a list of moves by one of the classic interfaces
 #[derive(clap::Args)]
 pub(crate) struct Judge {
     /// Which interface to use
-    name: Interface,
+    name: GameInterface,
     /// A JSON file of up to 64 MiB; standard input if left out or `-`
     file: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Interface {
-    /// Three in a row, with free turns: {"k":2,"n":3,"moves":[[PLAYER,ROW,COL]]}
+enum GameInterface {
+    /// Three in a row; players may move in any order: {"k":2,"n":3,"moves":[[PLAYER,ROW,COL]]}
     GameStatus,
-    /// X against O, from edge to edge: {"n":3,"moves":[[ROW,COL]]}
+    /// X against O; a winning line must span the board: {"n":3,"moves":[[ROW,COL]]}
     Classic,
     /// Any players and win length:
     /// {"size":3,"players":2,"win_length":3,"calls":[["move",ROW,COL,PLAYER],["undo"],["board"]]}
@@ -38,7 +38,7 @@ enum Interface {
 /// Runs `inarow judge`. Prints all the results as a JSON array, or no results if the input is invalid.
 pub(crate) fn run(args: &Judge) -> Result<()> {
     let file = args.file.as_deref().filter(|path| *path != Path::new("-"));
-    let results = judge(args.name, file).with_context(|| match file {
+    let results = read_and_judge_input(args.name, file).with_context(|| match file {
         Some(path) => format!("cannot judge {}", path.display()),
         None => "cannot judge standard input".to_owned(),
     })?;
@@ -50,14 +50,14 @@ pub(crate) fn run(args: &Judge) -> Result<()> {
     }
 }
 
-fn judge(interface: Interface, file: Option<&Path>) -> Result<Results> {
+fn read_and_judge_input(interface: GameInterface, file: Option<&Path>) -> Result<Results> {
     let source: Box<dyn Read> = match file {
         Some(path) => Box::new(File::open(path)?),
         None => Box::new(io::stdin()),
     };
     let mut bytes = Vec::new();
-    source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= MAX_BYTES, "the input is over {MAX_MIB} MiB");
+    source.take(MAX_IO_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= MAX_IO_BYTES, "the input is over {MAX_MIB} MiB");
     // Decode as UTF-8, unless a byte-order mark indicates UTF-16.
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(
@@ -65,9 +65,9 @@ fn judge(interface: Interface, file: Option<&Path>) -> Result<Results> {
         "the input must be a JSON object, opening with `{{`"
     );
     match interface {
-        Interface::GameStatus => judge_game_status(&text),
-        Interface::Classic => judge_classic(&text),
-        Interface::Multiplayer => judge_multiplayer(&text),
+        GameInterface::GameStatus => judge_game_status(&text),
+        GameInterface::Classic => judge_classic(&text),
+        GameInterface::Multiplayer => judge_multiplayer(&text),
     }
 }
 
@@ -81,11 +81,11 @@ fn judge_game_status(text: &str) -> Result<Results> {
         moves: &'a RawValue,
     }
     let Input { k, n, moves } = serde_json::from_str(text)?;
-    let fields @ [k, n, moves] =
-        [("k", k), ("n", n), ("moves", moves)].map(|(name, raw)| Value::field(text, name, raw));
-    let moves = moves.each(|item| item.integers("[player, row, col]"))?;
+    let fields @ [k, n, moves] = [("k", k), ("n", n), ("moves", moves)]
+        .map(|(name, raw)| Value::from_field(text, name, raw));
+    let moves = moves.map_items(|item| item.integers("[player, row, col]"))?;
     let results = get_game_status(k.count()?, n.count()?, &moves);
-    Results::of_strings(results.map_err(|error| locate(error, &fields))?)
+    Results::from_strings(results.map_err(|error| locate(error, &fields))?)
 }
 
 fn judge_classic(text: &str) -> Result<Results> {
@@ -98,9 +98,10 @@ fn judge_classic(text: &str) -> Result<Results> {
     }
     let Input { n, moves } = serde_json::from_str(text)?;
     let fields @ [n, moves] =
-        [("n", n), ("moves", moves)].map(|(name, raw)| Value::field(text, name, raw));
-    let results = play_tic_tac_toe(n.count()?, &moves.each(|item| item.integers("[row, col]"))?);
-    Results::of_strings(results.map_err(|error| locate(error, &fields))?)
+        [("n", n), ("moves", moves)].map(|(name, raw)| Value::from_field(text, name, raw));
+    let results =
+        play_tic_tac_toe(n.count()?, &moves.map_items(|item| item.integers("[row, col]"))?);
+    Results::from_strings(results.map_err(|error| locate(error, &fields))?)
 }
 
 fn judge_multiplayer(text: &str) -> Result<Results> {
@@ -115,30 +116,31 @@ fn judge_multiplayer(text: &str) -> Result<Results> {
         calls: &'a RawValue,
     }
     let Input { size, players, win_length, teams, calls } = serde_json::from_str(text)?;
-    let size = Value::field(text, "size", size);
-    let players = Value::field(text, "players", players);
-    let win_length = Value::field(text, "win_length", win_length);
+    let size = Value::from_field(text, "size", size);
+    let players = Value::from_field(text, "players", players);
+    let win_length = Value::from_field(text, "win_length", win_length);
     let mut fields = vec![size, players, win_length];
     let (size, players, win_length) = (size.count()?, players.count()?, win_length.count()?);
-    let game = match teams.map(|teams| Value::field(text, "teams", teams)) {
+    let game = match teams.map(|teams| Value::from_field(text, "teams", teams)) {
         None => TicTacToeGame::new(size, players, win_length),
         Some(teams) => {
             fields.push(teams);
-            let teams = teams.each(|team| team.each(Value::seat))?;
+            let teams = teams.map_items(|team| team.map_items(Value::parse_seat_number))?;
             TicTacToeGame::with_teams(size, players, win_length, teams)
         }
     };
     let mut game = game.map_err(|error| locate(error, &fields))?;
     let mut results = Results::default();
-    for call in Value::field(text, "calls", calls).items()? {
+    for call in Value::from_field(text, "calls", calls).list_items()? {
         run_call(call, &mut game, &mut results)?;
     }
     Ok(results)
 }
 
 fn run_call(call: Value<'_>, game: &mut TicTacToeGame, results: &mut Results) -> Result<()> {
-    const CALLS: &str = r#"must be ["move", row, col, player], ["undo"], ["board"] or ["marks"]"#;
-    let mut parts = call.items().map_err(|_| call.error(CALLS))?;
+    const BAD_CALL: &str =
+        r#"must be ["move", row, col, player], ["undo"], ["board"] or ["marks"]"#;
+    let mut parts = call.list_items().map_err(|_| call.error_here(BAD_CALL))?;
     let name = parts.next().and_then(|name| name.parse::<String>());
     let arguments = parts.map(Value::integer).collect::<Result<Vec<_>>>()?;
     let answered = match (name.as_deref(), arguments.as_slice()) {
@@ -151,9 +153,9 @@ fn run_call(call: Value<'_>, game: &mut TicTacToeGame, results: &mut Results) ->
             let marks = game.marks().map(|(cell, side)| (side, cell.row, cell.col));
             results.push(marks.collect::<Vec<_>>())
         }
-        _ => return Err(call.error(CALLS)),
+        _ => return Err(call.error_here(BAD_CALL)),
     };
-    answered.map_err(|error| call.error(format_args!("cannot be answered: {error}")))
+    answered.map_err(|error| call.error_here(format_args!("cannot be answered: {error}")))
 }
 
 /// Adds to `error` the line and column of the input field or move that caused the error.
@@ -162,11 +164,11 @@ fn locate(error: classic::Error, fields: &[Value<'_>]) -> anyhow::Error {
     let located = match &error {
         classic::Error::Argument { name, problem } => field(*name).zip(Some(problem)),
         classic::Error::Move { index, problem } => {
-            field("moves").and_then(|moves| moves.items().ok()?.nth(*index)).zip(Some(problem))
+            field("moves").and_then(|moves| moves.list_items().ok()?.nth(*index)).zip(Some(problem))
         }
         _ => None,
     };
-    located.map(|(value, problem)| value.error(problem)).unwrap_or_else(|| error.into())
+    located.map(|(value, problem)| value.error_here(problem)).unwrap_or_else(|| error.into())
 }
 
 /// A JSON value with its location in the input, so that errors found after parsing can point to it.
@@ -181,11 +183,11 @@ struct Value<'a> {
 }
 
 impl<'a> Value<'a> {
-    fn field(input: &'a str, field: &'static str, raw: &'a RawValue) -> Self {
+    fn from_field(input: &'a str, field: &'static str, raw: &'a RawValue) -> Self {
         Self { input, json: raw.get(), field, index: None }
     }
 
-    fn error(self, problem: impl Display) -> anyhow::Error {
+    fn error_here(self, problem: impl Display) -> anyhow::Error {
         let before = &self.input[..self.json.as_ptr().addr() - self.input.as_ptr().addr()];
         let line = before.split('\n').count();
         let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
@@ -197,8 +199,9 @@ impl<'a> Value<'a> {
         serde_json::from_str(self.json).ok()
     }
 
-    fn items(self) -> Result<impl Iterator<Item = Self>> {
-        let items: Vec<&RawValue> = self.parse().ok_or_else(|| self.error("must be a list"))?;
+    fn list_items(self) -> Result<impl Iterator<Item = Self>> {
+        let items: Vec<&RawValue> =
+            self.parse().ok_or_else(|| self.error_here("must be a list"))?;
         let item = move |(index, raw): (usize, &'a RawValue)| Self {
             json: raw.get(),
             index: self.index.or(Some(index)),
@@ -207,20 +210,20 @@ impl<'a> Value<'a> {
         Ok(items.into_iter().enumerate().map(item))
     }
 
-    fn each<T>(self, read: impl Fn(Self) -> Result<T>) -> Result<Vec<T>> {
-        self.items()?.map(read).collect()
+    fn map_items<T>(self, read: impl Fn(Self) -> Result<T>) -> Result<Vec<T>> {
+        self.list_items()?.map(read).collect()
     }
 
     /// Parses a whole number, such as `2` or `2.0`. A number outside the range of `i64` is clamped.
     fn integer(self) -> Result<i64> {
         let whole = || self.json.parse().ok().filter(|number: &f64| number.trunc() == *number);
         let integer = self.json.parse().ok().or_else(|| whole().map(|number| number as i64));
-        integer.ok_or_else(|| self.error("needs a whole number here"))
+        integer.ok_or_else(|| self.error_here("needs a whole number here"))
     }
 
     fn integers<const N: usize>(self, shape: &str) -> Result<[i64; N]> {
-        let integers = self.each(Self::integer)?;
-        integers.try_into().map_err(|_| self.error(format_args!("must be {shape}")))
+        let integers = self.map_items(Self::integer)?;
+        integers.try_into().map_err(|_| self.error_here(format_args!("must be {shape}")))
     }
 
     /// Clamps the number to a `u32`, so that a range error comes from the engine and states the real limits.
@@ -228,7 +231,7 @@ impl<'a> Value<'a> {
         Ok(self.integer()?.clamp(0, u32::MAX.into()) as u32)
     }
 
-    fn seat(self) -> Result<Seat> {
+    fn parse_seat_number(self) -> Result<Seat> {
         Ok(Seat(self.integer()?.clamp(0, u8::MAX.into()) as u8))
     }
 }
@@ -238,7 +241,7 @@ impl<'a> Value<'a> {
 struct Results(Vec<u8>);
 
 impl Results {
-    fn of_strings(words: Vec<impl Display>) -> Result<Self> {
+    fn from_strings(words: Vec<impl Display>) -> Result<Self> {
         let mut results = Self::default();
         words.iter().try_for_each(|word| results.push(format_args!("{word}")))?;
         Ok(results)
@@ -249,7 +252,7 @@ impl Results {
             self.0.push(b',');
         }
         serde_json::to_writer(&mut self.0, &result)?;
-        ensure!(self.0.len() < MAX_BYTES, "the results are over {MAX_MIB} MiB");
+        ensure!(self.0.len() < MAX_IO_BYTES, "the results are over {MAX_MIB} MiB");
         Ok(())
     }
 }

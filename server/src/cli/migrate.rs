@@ -17,8 +17,8 @@ use crate::store::{
     Broker, Log, Migration, RoomSummary, SharedLog, SqliteLog, Topic, UnreadableEntry, copy,
 };
 
-const CONCURRENT_ROOMS: usize = 32;
-const REMEDY: &str = "copy into another NATS account, or, to lose all that this one holds, \
+const MAX_CONCURRENT_ROOM_COPIES: usize = 32;
+const CLUSTER_IN_USE_ADVICE: &str = "copy into another NATS account, or, to lose all that this one holds, \
     first delete its streams whose names begin with INAROW_";
 
 #[derive(clap::Args)]
@@ -44,12 +44,12 @@ pub(crate) async fn run(args: Migrate) -> Result<()> {
     let name = args.file.display();
     ensure!(args.file.is_file(), "there is no file {name}");
     let from = SqliteLog::open(&args.file, None).with_context(|| format!("cannot read {name}"))?;
-    let outcome = copy_all(&from, args).await;
+    let outcome = copy_store_to_cluster(&from, args).await;
     from.close().await;
     outcome
 }
 
-async fn copy_all(from: &SqliteLog, args: Migrate) -> Result<()> {
+async fn copy_store_to_cluster(from: &SqliteLog, args: Migrate) -> Result<()> {
     let api = nats::connect(&NatsServers(args.cluster), &args.nats).await?;
     let rooms = from.rooms().await?;
     let fingerprint = fingerprint(from, &rooms).await?;
@@ -101,7 +101,7 @@ async fn prepare(broker: Arc<NatsBroker>, fingerprint: &str) -> Result<bool> {
         Some(earlier) if earlier.fingerprint == fingerprint => return Ok(!earlier.is_finished),
         Some(Migration { is_finished: true, .. }) => bail!(
             "the cluster holds a finished copy of another file, or of this one before a server \
-             used it again; {REMEDY}"
+             used it again; {CLUSTER_IN_USE_ADVICE}"
         ),
         // Nodes refuse to start on an unfinished copy, so deleting the earlier copy loses no games.
         Some(_) => {
@@ -113,7 +113,7 @@ async fn prepare(broker: Arc<NatsBroker>, fingerprint: &str) -> Result<bool> {
         }
         None => ensure!(
             broker.last(Topic::Uptime).await?.is_none(),
-            "a node has run on this cluster, or an earlier release has copied into it; {REMEDY}"
+            "a node has run on this cluster, or an earlier release has copied into it; {CLUSTER_IN_USE_ADVICE}"
         ),
     }
     let begun = Migration { fingerprint: fingerprint.into(), is_finished: false };
@@ -129,7 +129,7 @@ async fn copy_rooms(
 ) -> Result<usize> {
     let copying =
         stream::iter(rooms).map(async |room| (room.code, copy::room(from, to, room).await));
-    let mut copying = copying.buffer_unordered(CONCURRENT_ROOMS);
+    let mut copying = copying.buffer_unordered(MAX_CONCURRENT_ROOM_COPIES);
     let mut copied = 0;
     while let Some((room, outcome)) = copying.next().await {
         match outcome {

@@ -17,7 +17,7 @@ use clap::Parser;
 enum Command {
     /// Run the server
     Serve(Box<serve::Serve>),
-    /// Seat a Gomocup engine as a player on a server
+    /// Run a Gomocup engine as a player on a server
     Bridge(Box<bridge::Bridge>),
     /// Copy an SQLite store to a file, even while its server runs
     Backup(backup::Backup),

@@ -17,15 +17,15 @@ use crate::settings::limits::{Limits, Switch, positive_duration};
 pub(crate) struct Config {
     /// Where to accept connections; 0.0.0.0:8080 lets other machines in
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080",
-          value_parser = socket_address)]
+          value_parser = parse_socket_address)]
     pub(crate) listen: SocketAddr,
 
     /// An SQLite file, which is created if missing; `memory`; or nats://HOST:PORT,… for a cluster
     #[arg(long, default_value = "inarow.db", hide_env_values = true)]
     pub(crate) store: Store,
 
-    /// Delete a room this long after its last event [default: played rooms stay for ever; a
-    /// cluster keeps what it was last given]
+    /// Delete a room this long after its last event [default: keep played rooms for ever; a
+    /// cluster keeps its previous setting]
     #[arg(long, value_name = "DURATION", value_parser = positive_duration)]
     pub(crate) retention: Option<Duration>,
 
@@ -34,7 +34,7 @@ pub(crate) struct Config {
           value_parser = humantime::parse_duration)]
     pub(crate) away_grace: Duration,
 
-    /// The most time that a turn is credited for its player's network delay
+    /// The most time per turn that is given back to a player's clock for network delay
     #[arg(long, value_name = "DURATION", default_value = "500ms",
           value_parser = humantime::parse_duration)]
     pub(crate) max_lag: Duration,
@@ -59,14 +59,14 @@ pub(crate) struct Config {
 
     /// Other sites whose pages may connect, such as `https://example.org`, or `null` for a page
     /// opened from a file [default: any, but only local pages at a local address]
-    #[arg(long, value_name = "ORIGIN,…", value_delimiter = ',', value_parser = allowed_origin)]
+    #[arg(long, value_name = "ORIGIN,…", value_delimiter = ',', value_parser = parse_origin_or_null)]
     pub(crate) allowed_origins: Vec<String>,
 
     /// Sites that may show the page in a frame, such as `https://example.org` [default: none]
-    #[arg(long, value_name = "ORIGIN,…", value_delimiter = ',', value_parser = frame_ancestor)]
+    #[arg(long, value_name = "ORIGIN,…", value_delimiter = ',', value_parser = parse_frame_ancestor)]
     pub(crate) frame_ancestors: Vec<String>,
 
-    /// `off` refuses every line of chat
+    /// `off` refuses all chat messages
     #[arg(long, default_value = "on", ignore_case = true)]
     pub(crate) chat: Switch,
 
@@ -74,7 +74,7 @@ pub(crate) struct Config {
     #[arg(long, default_value = "on", ignore_case = true)]
     pub(crate) lobby: Switch,
 
-    /// Where to keep this server's index of the archive, which is rebuilt if it is lost [default:
+    /// Where to keep this server's index of finished games, which is rebuilt if it is lost [default:
     /// beside an SQLite store, and otherwise a temporary file]
     #[arg(long, value_name = "FILE")]
     pub(crate) index: Option<PathBuf>,
@@ -107,7 +107,7 @@ pub(crate) fn with_variable(flag: Arg) -> Arg {
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Cluster")]
 pub(crate) struct NatsOptions {
-    /// Streams to spread new rooms over, up to 31; the number can rise but never falls
+    /// How many NATS streams to spread new rooms over, up to 31; a cluster never reduces the number
     #[arg(long, value_name = "N", default_value_t = 6,
           value_parser = clap::value_parser!(u8).range(1..=31))]
     pub(crate) nats_shards: u8,
@@ -154,11 +154,12 @@ impl From<&str> for Store {
     }
 }
 
-fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
+fn parse_socket_address(text: &str) -> Result<SocketAddr, &'static str> {
     let first = std::net::ToSocketAddrs::to_socket_addrs(text).ok().and_then(|mut all| all.next());
     first.ok_or("expected an address and a port, such as 0.0.0.0:8080")
 }
 
+/// Parses an IP address or a CIDR network, such as `10.0.0.0/8`.
 pub(crate) fn network(text: &str) -> Result<IpNet, &'static str> {
     let text = text.trim();
     let given = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
@@ -171,7 +172,7 @@ pub(crate) fn network(text: &str) -> Result<IpNet, &'static str> {
     Ok(as_v4.unwrap_or(given))
 }
 
-fn origin(text: &str) -> Result<String, &'static str> {
+fn parse_origin(text: &str) -> Result<String, &'static str> {
     let origin = text.trim().trim_end_matches('/').to_ascii_lowercase();
     match origin.split_once("://") {
         Some((scheme, host)) if !host.is_empty() && !host.contains(['/', '*']) => {
@@ -181,8 +182,8 @@ fn origin(text: &str) -> Result<String, &'static str> {
     }
 }
 
-fn allowed_origin(text: &str) -> Result<String, &'static str> {
-    if text.trim().eq_ignore_ascii_case("null") { Ok("null".into()) } else { origin(text) }
+fn parse_origin_or_null(text: &str) -> Result<String, &'static str> {
+    if text.trim().eq_ignore_ascii_case("null") { Ok("null".into()) } else { parse_origin(text) }
 }
 
 /// Strips the scheme's default port from `host`, as a browser does in an origin.
@@ -191,9 +192,9 @@ pub(crate) fn without_default_port<'a>(scheme: &str, host: &'a str) -> &'a str {
 }
 
 /// Parses an origin for the `Content-Security-Policy` header. Rejects characters that could inject rules.
-fn frame_ancestor(text: &str) -> Result<String, &'static str> {
+fn parse_frame_ancestor(text: &str) -> Result<String, &'static str> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-.:/".contains(c);
-    Some(origin(text)?).filter(|origin| origin.chars().all(is_plain)).ok_or(
+    Some(parse_origin(text)?).filter(|origin| origin.chars().all(is_plain)).ok_or(
         "expected one origin in ASCII, such as https://example.org, with commas between several",
     )
 }
@@ -212,20 +213,20 @@ mod tests {
     fn origins_and_proxies_are_written_as_they_will_be_seen() {
         let origins = ["https://a.example:443/", "http://a.example:80", "http://a.example:443"];
         let expected = ["https://a.example", "http://a.example", "http://a.example:443"];
-        assert_eq!(origins.map(|text| origin(text).unwrap()), expected);
+        assert_eq!(origins.map(|text| parse_origin(text).unwrap()), expected);
         assert_eq!(network("::ffff:10.0.0.1"), network("10.0.0.1/32"));
     }
 
     #[test]
     fn a_frame_ancestor_cannot_add_to_the_policy() {
         assert_eq!(
-            frame_ancestor(" HTTPS://Club.example:8443/").unwrap(),
+            parse_frame_ancestor(" HTTPS://Club.example:8443/").unwrap(),
             "https://club.example:8443"
         );
         for text in
             ["https://a.example; script-src data:", "https://a.example b.example", "*", "null"]
         {
-            assert!(frame_ancestor(text).is_err(), "{text}");
+            assert!(parse_frame_ancestor(text).is_err(), "{text}");
         }
     }
 }

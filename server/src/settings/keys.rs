@@ -20,7 +20,7 @@ impl From<&str> for Secret {
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Players and hosting")]
 pub(crate) struct KeyOptions {
-    /// A secret of 32 characters or more, which turns on the host's routes
+    /// A secret of 32 characters or more, which enables the HTTP routes that need an API key
     #[arg(long, value_name = "KEY", hide_env_values = true, allow_hyphen_values = true)]
     api_key: Option<Secret>,
 
@@ -37,14 +37,14 @@ pub(crate) struct KeyOptions {
     jwt_key_file: Option<PathBuf>,
 
     /// What a JWT's `aud` must name, if it has one
-    #[arg(long, value_name = "NAME", default_value = "inarow", value_parser = non_empty)]
+    #[arg(long, value_name = "NAME", default_value = "inarow", value_parser = parse_non_empty_text)]
     jwt_audience: String,
 
     /// The `iss` that every JWT must have [default: any, or none]
-    #[arg(long, value_name = "NAME", value_parser = non_empty)]
+    #[arg(long, value_name = "NAME", value_parser = parse_non_empty_text)]
     jwt_issuer: Option<String>,
 
-    /// Let only your site's users create, match or take a new seat
+    /// Require a JWT from your site to create a room, use matchmaking or take a new seat
     #[arg(long, value_parser = clap::builder::BoolishValueParser::new())]
     pub(crate) require_jwt: bool,
 }
@@ -102,7 +102,7 @@ fn load(
     Ok(Some(Secret(key.into())))
 }
 
-fn non_empty(text: &str) -> Result<String, &'static str> {
+fn parse_non_empty_text(text: &str) -> Result<String, &'static str> {
     Some(text.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("expected some text")
 }
 

@@ -26,140 +26,145 @@ pub(crate) struct Limits {
     #[arg(long, default_value = "on")]
     limits: Switch,
 
-    /// The largest request
-    #[arg(long, value_name = "SIZE", default_value = "8KiB", value_parser = size)]
+    /// The maximum size of one request
+    #[arg(long, value_name = "SIZE", default_value = "8KiB", value_parser = parse_byte_size)]
     pub(crate) max_request: usize,
 
-    /// Code points in a name, up to 100
+    /// The maximum length of a name in Unicode code points, up to 100
     #[arg(long, value_name = "N", default_value_t = 32,
           value_parser = value_parser!(u32).range(1..=100))]
     pub(crate) max_name: u32,
 
-    /// Code points in a line of chat, up to 1000
+    /// The maximum length of a chat message in Unicode code points, up to 1000
     #[arg(long, value_name = "N", default_value_t = 500,
           value_parser = value_parser!(u32).range(1..=1000))]
     pub(crate) max_chat: u32,
 
-    /// Marks in a game, at which it is drawn
-    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = positive)]
+    /// A game ends in a draw once this many marks are on the board
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = parse_positive_integer)]
     pub(crate) max_marks: u32,
 
-    /// Events in a room, after which its players can only leave
-    #[arg(long, value_name = "N", default_value_t = 5_000_000, value_parser = positive)]
+    /// Once a room has this many events, its players can only leave
+    #[arg(long, value_name = "N", default_value_t = 5_000_000, value_parser = parse_positive_integer)]
     pub(crate) max_events: u32,
 
-    /// Unsent events for one connection, beyond which it is closed as too slow
-    #[arg(long, value_name = "SIZE", default_value = "2MiB", value_parser = size)]
+    /// Close a connection as too slow when its unsent events exceed this size
+    #[arg(long, value_name = "SIZE", default_value = "2MiB", value_parser = parse_byte_size)]
     pub(crate) max_backlog: usize,
 
-    /// Memory for loaded rooms; games of 1,000 marks or more stop growing at half of it
-    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = size)]
+    /// The memory limit for rooms; at half of it, games of 1,000 marks or more stop growing
+    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = parse_byte_size)]
     pub(crate) max_room_memory: usize,
 
-    /// Memory for the histories that `--store memory` keeps
-    #[arg(long, value_name = "SIZE", default_value = "4GiB", value_parser = size)]
+    /// The memory limit for the room histories that `--store memory` keeps
+    #[arg(long, value_name = "SIZE", default_value = "4GiB", value_parser = parse_byte_size)]
     pub(crate) max_memory_store: usize,
 
     /// The size at which the store takes no more moves; new rooms stop at four fifths of it
     /// [default: none]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
+    #[arg(long, value_name = "SIZE", value_parser = parse_byte_size)]
     pub(crate) max_store: Option<usize>,
 
-    /// Public rooms of one address that the lobby lists [default: all]
+    /// The most public rooms from one IP address that the lobby lists [default: all]
     #[arg(long, value_name = "N")]
     listed_per_address: Option<usize>,
 
-    /// Bytes a second that one address adds to the store, beyond which it is read more slowly
-    #[arg(long, value_name = "SIZE", default_value = "200KiB", value_parser = size)]
+    /// Bytes per second that one IP address may add to the store before it is slowed down
+    #[arg(long, value_name = "SIZE", default_value = "200KiB", value_parser = parse_byte_size)]
     write_rate: usize,
 
-    /// WebSocket connections in all
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = positive)]
+    /// The maximum number of WebSocket connections
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = parse_positive_integer)]
     pub(crate) max_connections: u32,
 
-    /// WebSocket connections from one address
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = positive)]
+    /// The maximum number of WebSocket connections from one IP address
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = parse_positive_integer)]
     max_connections_per_address: u32,
 
-    /// Requests a second on one connection
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = positive)]
+    /// Requests allowed per second on one connection
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = parse_positive_integer)]
     request_rate: u32,
 
-    /// Requests at once on one connection
-    #[arg(long, value_name = "N", default_value_t = 500, value_parser = positive)]
+    /// Requests allowed in one burst on one connection
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = parse_positive_integer)]
     request_burst: u32,
 
-    /// Lines of chat a second from one seat
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = positive)]
+    /// Chat messages allowed per second from one player
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_positive_integer)]
     chat_rate: u32,
 
-    /// Lines of chat at once from one seat
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = positive)]
+    /// Chat messages allowed in one burst from one player
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = parse_positive_integer)]
     chat_burst: u32,
 
-    /// Offers a second from one seat
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = positive)]
+    /// Offers, such as of a draw, allowed per second from one player
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_positive_integer)]
     offer_rate: u32,
 
-    /// Offers at once from one seat
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = positive)]
+    /// Offers, such as of a draw, allowed in one burst from one player
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = parse_positive_integer)]
     offer_burst: u32,
 
-    /// New rooms a minute from one address
-    #[arg(long, value_name = "N", default_value_t = 600, value_parser = positive)]
+    /// New rooms allowed per minute from one IP address
+    #[arg(long, value_name = "N", default_value_t = 600, value_parser = parse_positive_integer)]
     rooms_per_minute: u32,
 
-    /// HTTP look-ups a second from one address, and as many joins, in bursts of ten times as many
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = positive)]
+    /// HTTP queries, and also room joins, allowed per second from one IP address; a burst may be ten times this
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = parse_positive_integer)]
     lookup_rate: u32,
 
-    /// Frames and HTTP requests a second from one address, beyond which it is read more slowly
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = positive)]
+    /// WebSocket frames and HTTP requests per second that one IP address may send before it is slowed down
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = parse_positive_integer)]
     address_rate: u32,
 
-    /// Bytes a second of large states and histories to one address
-    #[arg(long, value_name = "SIZE", default_value = "32MiB", value_parser = size)]
+    /// Bytes per second at which one IP address may download large room states and histories
+    #[arg(long, value_name = "SIZE", default_value = "32MiB", value_parser = parse_byte_size)]
     download_rate: usize,
 
-    /// Silence after which a connection gets a ping frame
+    /// Ping a connection after it has been silent for this long
     #[arg(long, value_name = "DURATION", default_value = "15s", value_parser = positive_duration)]
     ping_after: Duration,
 
-    /// Silence after which a connection is dropped
+    /// Close a connection after it has been silent for this long
     #[arg(long, value_name = "DURATION", default_value = "45s", value_parser = positive_duration)]
     pub(crate) drop_after: Duration,
 
-    /// Time to send an HTTP request's headers
+    /// How long a client may take to send an HTTP request's headers
     #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = positive_duration)]
     pub(crate) header_timeout: Duration,
 }
 
 impl Limits {
-    fn rate(&self, tokens: u32, per: Duration, burst: u32) -> Rate {
+    fn rate_unless_limits_off(&self, tokens: u32, per: Duration, burst: u32) -> Rate {
         match self.limits {
             Switch::On => Rate::new(tokens, per, burst),
             Switch::Off => Rate::UNLIMITED,
         }
     }
 
+    /// The rate limit on requests from one connection.
     pub(crate) fn requests(&self) -> Rate {
-        self.rate(self.request_rate, SECOND, self.request_burst)
+        self.rate_unless_limits_off(self.request_rate, SECOND, self.request_burst)
     }
 
+    /// The rate limit on one player's chat messages.
     pub(crate) fn chat(&self) -> Rate {
-        self.rate(self.chat_rate, SECOND, self.chat_burst)
+        self.rate_unless_limits_off(self.chat_rate, SECOND, self.chat_burst)
     }
 
+    /// The rate limit on one player's offers, such as of a draw.
     pub(crate) fn offers(&self) -> Rate {
-        self.rate(self.offer_rate, SECOND, self.offer_burst)
+        self.rate_unless_limits_off(self.offer_rate, SECOND, self.offer_burst)
     }
 
+    /// The rate limit on creating rooms from one IP address.
     pub(crate) fn new_rooms(&self) -> Rate {
-        self.rate(self.rooms_per_minute, MINUTE, self.rooms_per_minute)
+        self.rate_unless_limits_off(self.rooms_per_minute, MINUTE, self.rooms_per_minute)
     }
 
+    /// The rate limit on HTTP queries and room joins from one IP address.
     pub(crate) fn lookups(&self) -> Rate {
-        self.rate(self.lookup_rate, SECOND, self.lookup_rate.saturating_mul(10))
+        self.rate_unless_limits_off(self.lookup_rate, SECOND, self.lookup_rate.saturating_mul(10))
     }
 
     /// The rate limit on frames and requests from one address. `None` if limits are off, to skip locking.
@@ -176,7 +181,7 @@ impl Limits {
         let is_on = self.limits == Switch::On;
         Quota {
             writes: is_on.then(|| Rate::new(bytes, SECOND, bytes.saturating_mul(120))),
-            downloads: self.rate(kib, SECOND, kib / 10),
+            downloads: self.rate_unless_limits_off(kib, SECOND, kib / 10),
             room_bytes: is_on.then_some(self.max_room_memory / 4),
             listed_rooms: self.listed_per_address,
         }
@@ -244,11 +249,11 @@ pub(crate) fn plain_text(field: &str, given: &str, max: u32) -> Result<Option<St
     Err(Refusal::of_field(ErrorCode::BadRequest, field, problem).because(why))
 }
 
-fn positive(text: &str) -> Result<u32, &'static str> {
+fn parse_positive_integer(text: &str) -> Result<u32, &'static str> {
     text.parse().ok().filter(|n| *n > 0).ok_or("expected a whole number from 1 to 4294967295")
 }
 
-fn size(text: &str) -> Result<usize, &'static str> {
+fn parse_byte_size(text: &str) -> Result<usize, &'static str> {
     let bytes = text.parse::<ByteSize>().ok().and_then(|size| isize::try_from(size.0).ok());
     let bytes = bytes.map(isize::unsigned_abs).filter(|bytes| *bytes >= 1024);
     bytes.ok_or("expected a size of 1KiB or more, such as 64MiB")

@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 use super::ledger::{FactNumber, Ledger, StoredFact};
 use super::{CHUNK_BYTES, Entry, Log, RoomSummary, count_events};
 
-async fn read_all(log: &dyn Log, room: RoomCode) -> Result<Bytes> {
+async fn read_all_events(log: &dyn Log, room: RoomCode) -> Result<Bytes> {
     Ok(log.read(room, Seq(0)).try_collect::<Vec<_>>().await?.concat().into())
 }
 
@@ -19,8 +19,8 @@ pub(crate) async fn room(from: &dyn Log, to: &dyn Log, summary: &RoomSummary) ->
     let &RoomSummary { code: room, at, played } = summary;
     let _following = to.follow(room).await?;
     // Hide the error's type, or the caller would read a failure of the copy as damage in the original.
-    let copy = async || read_all(to, room).await.map_err(|error| anyhow!("{error:#}"));
-    let (original, copied) = (read_all(from, room).await?, copy().await?);
+    let copy = async || read_all_events(to, room).await.map_err(|error| anyhow!("{error:#}"));
+    let (original, copied) = (read_all_events(from, room).await?, copy().await?);
     if copied == original {
         return Ok(false);
     }
@@ -42,8 +42,8 @@ pub(crate) async fn room(from: &dyn Log, to: &dyn Log, summary: &RoomSummary) ->
     Ok(true)
 }
 
-/// Checks that the facts after `number` that are in both ledgers are equal. Returns the last such fact's number
-/// in `from`.
+/// Checks that the two ledgers agree on every entry after `number` that both contain. Returns the last such
+/// entry's number in `from`.
 async fn compare(from: &dyn Ledger, to: &dyn Ledger, mut number: FactNumber) -> Result<FactNumber> {
     let mut shared = number;
     loop {
@@ -63,7 +63,7 @@ async fn compare(from: &dyn Ledger, to: &dyn Ledger, mut number: FactNumber) -> 
     }
 }
 
-/// Copies the ledger entries (facts) that `to` lacks, in order, and returns how many. Damaged facts are
+/// Copies the ledger entries that `to` lacks, in order, and returns how many. Damaged entries are
 /// copied too, and their keys are added to `damaged`.
 pub(crate) async fn ledger(
     from: &dyn Ledger,

@@ -10,54 +10,54 @@ use bytes::Bytes;
 /// A ledger entry's position. Numbers increase but may skip values, and 0 comes before the first entry.
 pub(crate) type FactNumber = u64;
 
-/// The most ledger entries that one read returns. `READ_BYTES` roughly limits their total size.
-const READ_FACTS: usize = 500;
-const READ_BYTES: usize = 1 << 20;
+/// The most ledger entries that one read returns. `MAX_PAGE_BYTES` roughly limits their total size.
+const MAX_PAGE_ENTRIES: usize = 500;
+const MAX_PAGE_BYTES: usize = 1 << 20;
 
+/// One ledger entry (fact), such as a finished game or a ban, as read from the store.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StoredFact {
     pub(crate) number: FactNumber,
     pub(crate) key: String,
-    /// The fact's contents, or [`DAMAGED`] if its checksum is wrong, so that damage does not fail the read.
+    /// The entry's contents, or [`DAMAGED`] if the stored checksum is wrong.
     pub(crate) body: Bytes,
 }
 
-/// Replaces a damaged fact's body. It is not valid JSON, so a copy of the ledger shows the damage too.
+/// The body returned for a damaged ledger entry. It is deliberately not valid JSON.
 pub(super) const DAMAGED: &str = "damaged";
 
-/// An ordered list of facts with unique keys. A key consists of letters, digits and dots.
+/// An ordered list of entries (facts) with unique keys. A key consists of letters, digits and dots.
 #[async_trait]
 pub(crate) trait Ledger: Send + Sync {
-    /// Returns once a fact with this key is stored. If the key already exists, the existing fact is kept.
-    /// After an error, the fact may or may not be stored.
+    /// Stores a ledger entry, unless its key already exists. After an error, the entry may or may not be stored.
     async fn insert(&self, key: &str, body: Bytes) -> Result<()>;
 
     async fn get(&self, key: &str) -> Result<Option<StoredFact>>;
 
-    /// Returns the next facts after `number`, in order, skipping none. The newest may not be included yet.
+    /// Returns the next ledger entries after `number`, in order, skipping none. The newest may be missing.
     async fn after(&self, number: FactNumber) -> Result<Vec<StoredFact>>;
 
-    /// Returns a page of the facts whose keys start with `kind` and a dot, in an order that the store
-    /// chooses. `after` is the last fact of the previous page. An empty page marks the end.
+    /// Returns a page of the ledger entries whose keys start with `kind` and a dot, in an order that the
+    /// store chooses. `after` is the last entry of the previous page. An empty page marks the end.
     async fn of_kind(&self, kind: &str, after: Option<StoredFact>) -> Result<Vec<StoredFact>>;
 
-    /// The number of the last fact, or 0.
+    /// The number of the last ledger entry, or 0 if there is none.
     async fn end(&self) -> Result<FactNumber>;
 
-    /// Removes the facts with these keys, in order, so the keys can be used again. `overwrite` also
-    /// clears the facts' bytes from the store's files, which can be slow.
+    /// Removes the ledger entries with these keys, in order, so the keys can be used again. `overwrite` also
+    /// clears their bytes from the store's files for privacy, which can be slow.
     async fn remove(&self, keys: &[String], overwrite: bool) -> Result<()>;
 }
 
-/// Collects `facts` until the page reaches `READ_FACTS` items or `READ_BYTES` bytes.
+/// Collects ledger entries until the page reaches its limit on count or on bytes.
 pub(super) fn take_page<E>(
     facts: impl Iterator<Item = Result<StoredFact, E>>,
 ) -> Result<Vec<StoredFact>, E> {
     let mut bytes = 0;
     let fits = |fact: &Result<StoredFact, E>| {
-        let had_space = bytes < READ_BYTES;
+        let had_space = bytes < MAX_PAGE_BYTES;
         bytes += fact.as_ref().map_or(0, |fact| fact.body.len());
         had_space
     };
-    facts.take(READ_FACTS).take_while(fits).collect()
+    facts.take(MAX_PAGE_ENTRIES).take_while(fits).collect()
 }

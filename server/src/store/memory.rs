@@ -21,16 +21,16 @@ use super::{
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::time::earlier;
 
-const KEEP_EMPTY_ROOMS: Duration = Duration::from_secs(60 * 60);
+const UNOCCUPIED_ROOM_RETENTION: Duration = Duration::from_secs(60 * 60);
 const CHUNKS_PER_SCAN_BATCH: usize = 32;
 /// The estimated bytes of memory that one ledger entry (fact) uses, apart from its body.
-const FACT_OVERHEAD: usize = 200;
+const ENTRY_OVERHEAD: usize = 200;
 
-type Rooms = DashMap<RoomCode, History, foldhash::fast::RandomState>;
+type RoomMap = DashMap<RoomCode, RoomHistory, foldhash::fast::RandomState>;
 
 #[derive(Default)]
 pub(crate) struct MemoryLog {
-    rooms: Arc<Rooms>,
+    rooms: Arc<RoomMap>,
     retention: Option<Duration>,
     max_bytes: usize,
     bytes: AtomicUsize,
@@ -38,7 +38,7 @@ pub(crate) struct MemoryLog {
 }
 
 #[derive(Default)]
-struct History {
+struct RoomHistory {
     chunks: Vec<Chunk>,
     at: Timestamp,
 }
@@ -50,7 +50,7 @@ struct Chunk {
     last: Seq,
 }
 
-impl History {
+impl RoomHistory {
     fn last(&self) -> Seq {
         self.chunks.last().map_or(Seq(0), |chunk| chunk.last)
     }
@@ -65,7 +65,7 @@ impl History {
     }
 }
 
-fn read(rooms: Arc<Rooms>, room: RoomCode, mut after: Seq) -> impl Iterator<Item = Bytes> {
+fn read_chunks(rooms: Arc<RoomMap>, room: RoomCode, mut after: Seq) -> impl Iterator<Item = Bytes> {
     std::iter::from_fn(move || {
         let (lines, last) = rooms.get(&room)?.read(after)?;
         after = last;
@@ -117,7 +117,7 @@ impl Log for MemoryLog {
     }
 
     fn read(&self, room: RoomCode, after: Seq) -> Lines {
-        stream::iter(read(self.rooms.clone(), room, after)).map(Ok).boxed()
+        stream::iter(read_chunks(self.rooms.clone(), room, after)).map(Ok).boxed()
     }
 
     async fn last_line(&self, room: RoomCode) -> Result<Option<Bytes>> {
@@ -133,8 +133,9 @@ impl Log for MemoryLog {
         let _ = downtime.check_store(async { self.is_ready().then_some(()).ok_or(()) }).await;
     }
 
+    /// Returns a batch of rooms that are old enough to delete.
     async fn past_retention(&self, now: Timestamp, is_loaded: IsLoaded<'_>) -> Vec<RoomCode> {
-        let cutoff = earlier(now, self.retention.unwrap_or(KEEP_EMPTY_ROOMS));
+        let cutoff = earlier(now, self.retention.unwrap_or(UNOCCUPIED_ROOM_RETENTION));
         let old = self.rooms.iter().filter(|history| history.at <= cutoff).map(|it| *it.key());
         old.filter(|room| self.retention.is_some() || !is_loaded(*room))
             .take(EXPIRY_BATCH)
@@ -152,9 +153,9 @@ impl Log for MemoryLog {
     fn scan(&self) -> Scan {
         let rooms = self.rooms.clone();
         let codes = Vec::from_iter(rooms.iter().map(|history| *history.key()));
-        let chunks = codes
-            .into_iter()
-            .flat_map(move |room| read(rooms.clone(), room, Seq(0)).map(move |it| (room, it)));
+        let chunks = codes.into_iter().flat_map(move |room| {
+            read_chunks(rooms.clone(), room, Seq(0)).map(move |it| (room, it))
+        });
         stream::iter(chunks).chunks(CHUNKS_PER_SCAN_BATCH).map(Ok).boxed()
     }
 
@@ -175,6 +176,7 @@ impl Log for MemoryLog {
         Ok(())
     }
 
+    /// Does nothing, because this store has no files to clear deleted data from.
     async fn wipe(&self) -> Result<()> {
         Ok(())
     }
@@ -195,11 +197,11 @@ impl Log for MemoryLog {
 
 pub(crate) struct MemoryLedger {
     max_bytes: usize,
-    facts: Mutex<Facts>,
+    facts: Mutex<LedgerContents>,
 }
 
 #[derive(Default)]
-struct Facts {
+struct LedgerContents {
     in_order: BTreeMap<FactNumber, StoredFact>,
     by_key: HashMap<String, FactNumber>,
     last: FactNumber,
@@ -220,7 +222,7 @@ impl Ledger for MemoryLedger {
             ensure!(facts.bytes < self.max_bytes, "the archive has reached --max-memory-store");
             let number = facts.last + 1;
             facts.last = number;
-            facts.bytes += FACT_OVERHEAD + body.len();
+            facts.bytes += ENTRY_OVERHEAD + body.len();
             facts.by_key.insert(key.into(), number);
             facts.in_order.insert(number, StoredFact { number, key: key.into(), body });
         }
@@ -232,11 +234,13 @@ impl Ledger for MemoryLedger {
         Ok(facts.by_key.get(key).map(|number| facts.in_order[number].clone()))
     }
 
+    /// Returns the next page of ledger entries after position `number`.
     async fn after(&self, number: FactNumber) -> Result<Vec<StoredFact>> {
         let facts = self.facts.lock();
         take_page(facts.in_order.range(number + 1..).map(|(_, fact)| Ok(fact.clone())))
     }
 
+    /// Returns the next page of ledger entries whose keys start with `kind` and a dot.
     async fn of_kind(&self, kind: &str, after: Option<StoredFact>) -> Result<Vec<StoredFact>> {
         let (facts, prefix) = (self.facts.lock(), format!("{kind}."));
         let later = facts.in_order.range(after.map_or(0, |fact| fact.number + 1)..);
@@ -244,14 +248,15 @@ impl Ledger for MemoryLedger {
         take_page(found.cloned().map(Ok))
     }
 
+    /// Returns the number of the last ledger entry, or 0 if there is none.
     async fn end(&self) -> Result<FactNumber> {
         Ok(self.facts.lock().in_order.last_key_value().map_or(0, |(number, _)| *number))
     }
 
     async fn remove(&self, keys: &[String], _: bool) -> Result<()> {
-        let Facts { by_key, in_order, bytes, .. } = &mut *self.facts.lock();
+        let LedgerContents { by_key, in_order, bytes, .. } = &mut *self.facts.lock();
         for number in keys.iter().filter_map(|key| by_key.remove(key)) {
-            *bytes -= in_order.remove(&number).map_or(0, |fact| FACT_OVERHEAD + fact.body.len());
+            *bytes -= in_order.remove(&number).map_or(0, |fact| ENTRY_OVERHEAD + fact.body.len());
         }
         Ok(())
     }

@@ -75,7 +75,7 @@ pub(crate) struct Deleted;
 #[error("the store's replicas are behind its leader")]
 pub(crate) struct ReplicaBehind;
 
-/// A stream of events, one to a line, in chunks of up to about [`CHUNK_BYTES`]. A chunk may be empty.
+/// A stream of JSON events, one per line, in chunks of up to about [`CHUNK_BYTES`]. A chunk may be empty.
 pub(crate) type Lines = BoxStream<'static, anyhow::Result<Bytes>>;
 
 /// The target size of a chunk of events: small enough that parsing a chunk does not delay other tasks.
@@ -97,7 +97,7 @@ pub(crate) type IsLoaded<'a> = &'a (dyn Fn(RoomCode) -> bool + Sync);
 /// A stream of batches of log entries, each as a room's code and lines of events. A batch may be empty.
 pub(crate) type Scan = BoxStream<'static, anyhow::Result<Vec<(RoomCode, Bytes)>>>;
 
-/// Returns replacement lines for an entry, with the same event numbers, or `None` to keep it.
+/// A callback that rewrites stored events. It returns the new text, or `None` to keep the old text.
 pub(crate) type Edit<'a> = &'a mut (dyn FnMut(&[u8]) -> Option<Vec<u8>> + Send + 'a);
 
 /// A store's free and total storage space, in bytes.
@@ -107,7 +107,7 @@ pub(crate) struct Space {
     pub(crate) total: u64,
 }
 
-const KEEP_UNPLAYED_ROOMS: Duration = Duration::from_hours(7 * 24);
+const UNPLAYED_ROOM_RETENTION: Duration = Duration::from_hours(7 * 24);
 
 /// How long SQLite and NATS keep a room after its last event.
 #[derive(Clone, Copy)]
@@ -117,8 +117,9 @@ pub(crate) struct Retention {
 }
 
 impl Retention {
+    /// How long to keep a room in which no game has started.
     pub(crate) fn unplayed(self) -> Duration {
-        self.played.map_or(KEEP_UNPLAYED_ROOMS, |kept| kept.min(KEEP_UNPLAYED_ROOMS))
+        self.played.map_or(UNPLAYED_ROOM_RETENTION, |kept| kept.min(UNPLAYED_ROOM_RETENTION))
     }
 }
 
@@ -134,12 +135,12 @@ pub(crate) trait Log: Send + Sync {
     /// Reads the room's events that come after event number `after`. An unknown room has no events.
     fn read(&self, room: RoomCode, after: Seq) -> Lines;
 
-    /// Like [`Log::read`], but at a lower priority, for a caller that knows that event `last` is stored.
+    /// Like [`Log::read`], but at a lower priority. The caller must know that event number `last` is stored.
     fn read_known_range(&self, room: RoomCode, after: Seq, _last: Seq) -> Lines {
         self.read(room, after)
     }
 
-    /// A room's last event, without its newline; `None` for an unknown room.
+    /// Returns a room's last event as a line of JSON, without the newline. `None` for an unknown room.
     async fn last_line(&self, room: RoomCode) -> anyhow::Result<Option<Bytes>>;
 
     /// Subscribes to other nodes' appends to a room. Returns `None` outside a cluster. The caller must
@@ -201,7 +202,7 @@ fn count_events(lines: &[u8]) -> u64 {
     memchr::memchr_iter(b'\n', lines).count() as u64
 }
 
-/// Applies `edit` to an entry's lines. Returns the new lines, or `None` if nothing changed.
+/// Runs the `edit` callback on stored events. Returns the new text, or `None` if nothing changed.
 fn apply_edit(
     edit: &mut dyn FnMut(&[u8]) -> Option<Vec<u8>>,
     lines: &[u8],
@@ -211,7 +212,7 @@ fn apply_edit(
     Ok(Some(new.into()))
 }
 
-/// The last of `lines`, without its newline.
+/// Returns the last line of the text, without its newline.
 fn last_line_of(lines: &[u8]) -> Option<Bytes> {
     let lines = lines.strip_suffix(b"\n")?;
     let start = memchr::memrchr(b'\n', lines).map_or(0, |end| end + 1);

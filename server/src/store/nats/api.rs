@@ -36,7 +36,8 @@ pub(super) const EVERY_SUBJECT: &str = ">";
 pub(super) const BATCH_MESSAGES: u64 = 500;
 const BATCH_BYTES: usize = 1 << 20;
 
-const NO_MESSAGE: u32 = 10037;
+const MESSAGE_NOT_FOUND_CODE: u32 = 10037;
+/// JetStream's error code for a stream that does not exist.
 pub(super) const NO_STREAM: u32 = 10059;
 /// Errors in creating a stream that a retry cannot fix: too many streams, bad settings, no JetStream,
 /// too little storage, subjects in use, replicas on a lone server, a size required, and no limits set.
@@ -60,7 +61,7 @@ pub(super) struct ApiError {
 }
 
 impl ApiError {
-    fn into_rejection(self) -> Rejection {
+    fn into_append_error(self) -> Rejection {
         // A message that a size limit rejected was definitely not stored, so the outcome is known.
         let is_full = NO_SPACE.contains(&self.err_code)
             || (self.err_code == STORE_FAILED && self.description == "maximum bytes exceeded");
@@ -90,36 +91,36 @@ pub(super) fn retry_delays(delay: Duration, timeout: Duration) -> impl Iterator<
     std::iter::repeat(delay).take_while(move |_| Instant::now() < deadline)
 }
 
-fn read_answer<T: DeserializeOwned>(answer: &Message) -> Result<T> {
+fn parse_api_response<T: DeserializeOwned>(answer: &Message) -> Result<T> {
     #[derive(Deserialize)]
-    struct Outcome {
+    struct ResponseErrorField {
         error: Option<ApiError>,
     }
     match serde_json::from_slice(&answer.payload)? {
-        Outcome { error: Some(error) } => Err(error.into()),
-        Outcome { error: None } => Ok(serde_json::from_slice(&answer.payload)?),
+        ResponseErrorField { error: Some(error) } => Err(error.into()),
+        ResponseErrorField { error: None } => Ok(serde_json::from_slice(&answer.payload)?),
     }
 }
 
 /// Converts a fetched or republished NATS message, reading the message's offset from its headers.
 pub(super) fn stored(message: &Message) -> Option<StoredMessage> {
     Some(StoredMessage {
-        offset: offset(message, NATS_SEQUENCE)?,
+        offset: header_offset(message, NATS_SEQUENCE)?,
         payload: message.payload.clone(),
     })
 }
 
-fn with_subject(message: &Message) -> Option<WithSubject> {
+fn parse_message(message: &Message) -> Option<WithSubject> {
     Some((message.headers.as_ref()?.get_last(NATS_SUBJECT)?.to_string(), stored(message)?))
 }
 
-fn offset(message: &Message, header: HeaderName) -> Option<Offset> {
+fn header_offset(message: &Message, header: HeaderName) -> Option<Offset> {
     message.headers.as_ref()?.get_last(header)?.as_str().parse().ok()
 }
 
 /// Whether no message is missing between `batch` and `next`. NATS can drop messages on a reconnect.
 fn follows_without_gap(batch: &[WithSubject], next: &Message) -> bool {
-    offset(next, NATS_LAST_SEQUENCE) == Some(batch.last().map_or(0, |(_, last)| last.offset))
+    header_offset(next, NATS_LAST_SEQUENCE) == Some(batch.last().map_or(0, |(_, last)| last.offset))
 }
 
 #[derive(Clone)]
@@ -139,7 +140,7 @@ impl Api {
         Self { permits: Some(Arc::new(Semaphore::new(limit))), ..self }
     }
 
-    async fn permit(&self) -> Option<SemaphorePermit<'_>> {
+    async fn acquire_call_permit(&self) -> Option<SemaphorePermit<'_>> {
         self.permits.as_ref()?.acquire().await.ok()
     }
 
@@ -157,15 +158,16 @@ impl Api {
         self.is_connected().then_some(()).context("NATS is unreachable")
     }
 
+    /// Sends the JetStream API request `name`, and parses the JSON response.
     pub(super) async fn call<T: DeserializeOwned>(&self, name: &str, body: &Value) -> Result<T> {
-        let _permit = self.permit().await;
+        let _permit = self.acquire_call_permit().await;
         self.check_connected()?;
         // Send `null` as an empty body, because some JetStream calls reject any other body.
         let body = if body.is_null() { Bytes::new() } else { body.to_string().into() };
         let request = self.requests.send(format!("$JS.API.{name}"), HeaderMap::new(), body);
         let answer = with_timeout(request).await??;
         ensure!(answer.status != Some(StatusCode::NO_RESPONDERS), "JetStream does not answer");
-        read_answer(&answer)
+        parse_api_response(&answer)
     }
 
     /// Stores `payload` only if the offset of the NATS subject's last message is `expected`.
@@ -181,7 +183,7 @@ impl Api {
             error: Option<ApiError>,
         }
 
-        let _permit = self.permit().await;
+        let _permit = self.acquire_call_permit().await;
         self.check_connected().map_err(Rejection::NotStored)?;
         let mut headers = HeaderMap::new();
         headers.insert(NATS_EXPECTED_LAST_SUBJECT_SEQUENCE, expected.to_string());
@@ -193,7 +195,7 @@ impl Api {
             return Err(Rejection::NotStored(anyhow!("the stream has no leader")));
         }
         match serde_json::from_slice(&answer.payload) {
-            Ok(Acknowledgement { error: Some(error), .. }) => Err(error.into_rejection()),
+            Ok(Acknowledgement { error: Some(error), .. }) => Err(error.into_append_error()),
             Ok(Acknowledgement { seq: Some(seq), .. }) => Ok(seq),
             _ => Err(Rejection::Unknown(anyhow!("NATS's answer cannot be read"))),
         }
@@ -207,22 +209,22 @@ impl Api {
     /// Reads the message that `query` selects, with its NATS subject, from the stream's leader.
     async fn get(&self, stream: &str, query: &Value) -> Result<Option<WithSubject>> {
         #[derive(Deserialize)]
-        struct Answer {
-            message: Found,
+        struct GetMessageResponse {
+            message: EncodedMessage,
         }
         #[derive(Deserialize)]
-        struct Found {
+        struct EncodedMessage {
             subject: String,
             seq: Offset,
             data: String,
         }
 
         match self.call(&format!("STREAM.MSG.GET.{stream}"), query).await {
-            Ok(Answer { message: Found { subject, seq, data } }) => {
+            Ok(GetMessageResponse { message: EncodedMessage { subject, seq, data } }) => {
                 let payload = BASE64_STANDARD.decode(data)?.into();
                 Ok(Some((subject, StoredMessage { offset: seq, payload })))
             }
-            Err(error) if error_code(&error) == Some(NO_MESSAGE) => Ok(None),
+            Err(error) if error_code(&error) == Some(MESSAGE_NOT_FOUND_CODE) => Ok(None),
             Err(error) => Err(error),
         }
     }
@@ -290,7 +292,7 @@ impl Api {
         let query = json!({
             "next_by_subj": filter, "seq": after + 1, "batch": count, "max_bytes": BATCH_BYTES,
         });
-        let _permit = self.permit().await;
+        let _permit = self.acquire_call_permit().await;
         self.check_connected()?;
         let inbox = self.client.new_inbox();
         let mut answers = with_timeout(self.client.subscribe(inbox.clone())).await??;
@@ -301,7 +303,7 @@ impl Api {
         while let Ok(Some(answer)) = with_timeout(answers.next()).await {
             match answer.status {
                 None if follows_without_gap(&messages, &answer) => {
-                    messages.push(with_subject(&answer).context("a message lacks its headers")?);
+                    messages.push(parse_message(&answer).context("a message lacks its headers")?);
                 }
                 None => break,
                 Some(status) if status.is_success() || status == StatusCode::NOT_FOUND => {

@@ -27,7 +27,7 @@ use crate::settings::config::NatsOptions;
 use crate::store::{Broker, JOIN_DELAY, Offset, Rejection, Retention, Space, StoredMessage, Topic};
 
 const APPEND_NOTICES_SUBJECT: &str = "inarow.receipts";
-const LAYOUT_MAX_AGE: Duration = Duration::from_secs(10);
+const STREAM_CONFIG_CACHE_TIME: Duration = Duration::from_secs(10);
 /// Switch to another NATS server if stream leaders are unreachable for this long (longer than an election). A
 /// server that is cut off from its cluster still answers pings, so the client would not switch by itself.
 const SWITCH_SERVER_AFTER: Duration = Duration::from_secs(12);
@@ -75,7 +75,7 @@ impl NatsBroker {
         Ok(())
     }
 
-    fn layout(&self) -> Layout {
+    fn cached_stream_config(&self) -> Layout {
         self.layout.lock().0
     }
 
@@ -90,11 +90,11 @@ impl NatsBroker {
         Ok(())
     }
 
-    async fn ping_leaders(&self) -> Result<()> {
+    async fn ping_stream_leaders(&self) -> Result<()> {
         let ask_leader = async |shard| {
             self.api.last(&log_stream(shard), &format!("inarow.log.{shard}.none")).await
         };
-        let answers = try_join_all(self.layout().all_shards().map(ask_leader)).await;
+        let answers = try_join_all(self.cached_stream_config().all_shards().map(ask_leader)).await;
         let now = Instant::now();
         if answers.is_ok() {
             *self.switch_server_at.lock() = now + SWITCH_SERVER_AFTER;
@@ -107,11 +107,11 @@ impl NatsBroker {
 
     /// Whether a shard exists, even if another node has only just added it.
     async fn has_shard(&self, shard: u8) -> Result<bool> {
-        if !self.layout().all_shards().contains(&shard) {
+        if !self.cached_stream_config().all_shards().contains(&shard) {
             // A new node waits `JOIN_DELAY` before using a shard that it added, so a newer cache suffices.
             self.refresh_layout(JOIN_DELAY).await?;
         }
-        Ok(self.layout().all_shards().contains(&shard))
+        Ok(self.cached_stream_config().all_shards().contains(&shard))
     }
 
     /// Reads one numeric field of a stream's state.
@@ -147,6 +147,7 @@ impl Broker for NatsBroker {
         self.api.remove(&stream_of(topic), offset, true).await
     }
 
+    /// Reads the room's next batch of messages after `offset`.
     async fn after(&self, room: RoomCode, offset: Offset) -> Result<Vec<StoredMessage>> {
         let (stream, subject) = (log_stream(room.shard()), subject_of(Topic::Room(room)));
         let messages = self.api.batch(&stream, &subject, offset, BATCH_MESSAGES).await?;
@@ -154,9 +155,10 @@ impl Broker for NatsBroker {
     }
 
     fn shards(&self) -> Vec<u8> {
-        self.layout().all_shards().collect()
+        self.cached_stream_config().all_shards().collect()
     }
 
+    /// Returns the offset of the shard's newest message.
     async fn end(&self, shard: u8) -> Result<Offset> {
         self.stream_stat(&log_stream(shard), "last_seq").await
     }
@@ -175,22 +177,26 @@ impl Broker for NatsBroker {
         Ok(messages.into_iter().filter_map(with_room).collect())
     }
 
+    /// Publishes a list of this node's recent appends to all nodes, ignoring failures.
     async fn send_append_notices(&self, notices: Bytes) {
         if self.is_connected() {
             let _ = with_timeout(self.api.client.publish(APPEND_NOTICES_SUBJECT, notices)).await;
         }
     }
 
+    /// Subscribes to the messages in which nodes list their recent appends.
     async fn append_notices(&self) -> Result<BoxStream<'static, Bytes>> {
         let messages = with_timeout(self.api.client.subscribe(APPEND_NOTICES_SUBJECT)).await??;
         Ok(messages.map(|message| message.payload).boxed())
     }
 
+    /// Subscribes to the room's new messages.
     async fn feed(&self, room: RoomCode) -> Result<BoxStream<'static, StoredMessage>> {
         let messages = with_timeout(self.api.client.subscribe(feed_subject(room))).await??;
         Ok(messages.filter_map(|message| ready(stored(&message))).boxed())
     }
 
+    /// Returns the first internal record (note) after `offset` whose key matches `filter`.
     async fn next_note(
         &self,
         filter: &str,
@@ -201,7 +207,7 @@ impl Broker for NatsBroker {
     }
 
     async fn size(&self) -> Result<u64> {
-        let shards = self.layout().all_shards().map(log_stream);
+        let shards = self.cached_stream_config().all_shards().map(log_stream);
         let streams = shards.chain([LEDGER_STREAM, NOTES_STREAM].map(String::from));
         let size = async |stream: String| self.stream_stat(&stream, "bytes").await;
         Ok(try_join_all(streams.map(size)).await?.into_iter().sum())
@@ -222,9 +228,9 @@ impl Broker for NatsBroker {
     async fn check(&self) -> Result<()> {
         self.api.check_connected()?;
         check_server(&self.api.client.server_info())?;
-        self.ping_leaders().await?;
+        self.ping_stream_leaders().await?;
         // If the refresh fails, keep using the cached stream configuration until the next check.
-        let _ = self.refresh_layout(LAYOUT_MAX_AGE).await;
+        let _ = self.refresh_layout(STREAM_CONFIG_CACHE_TIME).await;
         Ok(())
     }
 
@@ -233,10 +239,10 @@ impl Broker for NatsBroker {
     }
 
     fn retention(&self) -> Retention {
-        self.layout().retention
+        self.cached_stream_config().retention
     }
 
     fn new_code(&self) -> RoomCode {
-        RoomCode::new(rand::random_range(1..=self.layout().shards), rand::random())
+        RoomCode::new(rand::random_range(1..=self.cached_stream_config().shards), rand::random())
     }
 }

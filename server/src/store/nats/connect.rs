@@ -34,14 +34,14 @@ pub(crate) async fn connect(servers: &NatsServers, flags: &NatsOptions) -> anyho
     )?;
     let login = given.iter().find(|address| address.has_user_pass());
     // Strip credentials from the addresses, so that no password can appear in logs or error messages.
-    let bare = given.iter().map(without_login).collect::<anyhow::Result<Vec<_>>>()?;
+    let bare = given.iter().map(strip_credentials).collect::<anyhow::Result<Vec<_>>>()?;
     let names = bare.iter().map(ServerAddr::as_url_str).collect::<Vec<_>>().join(", ");
 
     // One `tls://` address requires TLS for all of them, including in the per-server checks below.
     let needs_tls = given.iter().any(ServerAddr::tls_required)
         || flags.nats_ca.is_some()
         || flags.nats_cert.is_some();
-    let options = options(login, needs_tls, flags).await?;
+    let options = build_connect_options(login, needs_tls, flags).await?;
 
     let may_retry = |error: &ConnectError| matches!(error.kind(), Io | TimedOut | Dns);
     let client = (|| options.clone().connect(&bare))
@@ -57,7 +57,7 @@ pub(crate) async fn connect(servers: &NatsServers, flags: &NatsOptions) -> anyho
         check_server(&one.server_info()).with_context(|| address.as_url_str().to_owned())
     });
     join_all(checks).await.into_iter().collect::<anyhow::Result<()>>()?;
-    if version(&client.server_info()).lt(RECOMMENDED_VERSION) {
+    if parse_server_version(&client.server_info()).lt(RECOMMENDED_VERSION) {
         tracing::warn!(
             "nats-server before 2.15 can read half a stream to resume one room; upgrade it"
         );
@@ -72,20 +72,20 @@ fn parse(text: &str) -> Option<ServerAddr> {
     text.trim().parse().ok().filter(|_| !authority.contains(['/', '?', '#']))
 }
 
-fn without_login(address: &ServerAddr) -> anyhow::Result<ServerAddr> {
+fn strip_credentials(address: &ServerAddr) -> anyhow::Result<ServerAddr> {
     let mut url = address.clone().into_inner();
     let cleared = url.set_username("").and(url.set_password(None));
     ensure!(cleared.is_ok(), "an address has no host");
     Ok(ServerAddr::from_url(url)?)
 }
 
-async fn options(
+async fn build_connect_options(
     login: Option<&ServerAddr>,
     needs_tls: bool,
     flags: &NatsOptions,
 ) -> anyhow::Result<ConnectOptions> {
     // Start at a random server, so that the nodes do not all reconnect to the same one.
-    let turn = AtomicUsize::new(rand::random::<u16>().into());
+    let counter = AtomicUsize::new(rand::random::<u16>().into());
     let mut options = ConnectOptions::new()
         .name("inarow")
         .require_tls(needs_tls)
@@ -93,7 +93,7 @@ async fn options(
         .ping_interval(Duration::from_secs(1))
         .connection_timeout(2 * TIMEOUT)
         .subscription_capacity(SUBSCRIPTION_CAPACITY)
-        .reconnect_to_server_callback(move |servers, _| ready(next_server(&servers, &turn)))
+        .reconnect_to_server_callback(move |servers, _| ready(next_server(&servers, &counter)))
         .reconnect_delay_callback(|attempts| RECONNECT_PAUSE * u32::from(attempts > 1));
     let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
     options = match login.map(|address| (address.username(), address.password())) {
@@ -114,30 +114,30 @@ async fn options(
     Ok(options)
 }
 
-/// Picks the server to reconnect to, round robin. By default the client prefers servers that never
-/// refused a connection, so the client would keep choosing a server that is cut off from its cluster.
+/// Picks the NATS server to reconnect to, round robin. The client's default choice could stay on a server
+/// that is cut off from its cluster.
 ///
-/// Addresses that the servers advertise may be unreachable, and each attempt can take seconds. So if the
-/// operator listed several servers, advertised addresses are tried only after every listed server fails.
-fn next_server(servers: &[Server], turn: &AtomicUsize) -> Option<ReconnectToServer> {
+/// If the operator listed several servers, they are all tried before any address that the servers advertise.
+/// Advertised addresses may be unreachable, and each attempt can take seconds.
+fn next_server(servers: &[Server], counter: &AtomicUsize) -> Option<ReconnectToServer> {
     servers.iter().any(|server| server.did_connect).then(|| {
         let given = Vec::from_iter(servers.iter().filter(|server| !server.is_discovered));
         let prefers_given =
             given.len() > 1 && given.iter().any(|server| server.failed_attempts == 0);
         let servers = if prefers_given { given } else { Vec::from_iter(servers) };
-        let next = servers[turn.fetch_add(1, Ordering::Relaxed) % servers.len()];
+        let next = servers[counter.fetch_add(1, Ordering::Relaxed) % servers.len()];
         ReconnectToServer { addr: next.addr.clone(), delay: None }
     })
 }
 
-fn version(info: &ServerInfo) -> impl Iterator<Item = u32> {
+fn parse_server_version(info: &ServerInfo) -> impl Iterator<Item = u32> {
     info.version.split(['.', '-', '+']).map_while(|part| part.parse().ok())
 }
 
 pub(super) fn check_server(info: &ServerInfo) -> anyhow::Result<()> {
     let [major, minor, patch] = MIN_VERSION;
     ensure!(
-        version(info).ge(MIN_VERSION),
+        parse_server_version(info).ge(MIN_VERSION),
         "nats-server {} is too old: before {major}.{minor}.{patch}, it may accept two different \
          moves for one place in a game",
         info.version
@@ -168,8 +168,8 @@ mod tests {
             }
         };
         let tried = |servers: &[Server]| {
-            let turn = AtomicUsize::new(0);
-            [(); 3].map(|()| next_server(servers, &turn).unwrap().addr.port())
+            let counter = AtomicUsize::new(0);
+            [(); 3].map(|()| next_server(servers, &counter).unwrap().addr.port())
         };
         assert_eq!(tried(&[server(1, 1), server(2, 0), server(3, 0)]), [1, 2, 1]);
         assert_eq!(tried(&[server(1, 1), server(2, 1), server(3, 0)]), [1, 2, 3]);

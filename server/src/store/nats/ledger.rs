@@ -29,21 +29,21 @@ impl NatsLedger {
         Self(api.limited_to(CONCURRENT_CALLS))
     }
 
-    async fn last(&self, key: &str) -> Result<Option<StoredMessage>> {
+    async fn find(&self, key: &str) -> Result<Option<StoredMessage>> {
         self.0.last(LEDGER_STREAM, &format!("{LEDGER_PREFIX}{key}")).await
     }
 
     async fn try_insert(&self, key: &str, body: Bytes) -> Result<()> {
         match self.0.append(format!("{LEDGER_PREFIX}{key}"), 0, body).await {
             // Check that the key exists, because the competing append may be unfinished and could still fail.
-            Err(Rejection::Mismatch) => ensure!(self.last(key).await?.is_some(), "it is contested"),
+            Err(Rejection::Mismatch) => ensure!(self.find(key).await?.is_some(), "it is contested"),
             outcome => drop(outcome?),
         }
         Ok(())
     }
 }
 
-fn to_fact((subject, StoredMessage { offset, payload }): WithSubject) -> StoredFact {
+fn to_entry((subject, StoredMessage { offset, payload }): WithSubject) -> StoredFact {
     StoredFact { number: offset, key: subject.replacen(LEDGER_PREFIX, "", 1), body: payload }
 }
 
@@ -59,25 +59,28 @@ impl Ledger for NatsLedger {
     }
 
     async fn get(&self, key: &str) -> Result<Option<StoredFact>> {
-        Ok(self.last(key).await?.map(|stored| to_fact((format!("{LEDGER_PREFIX}{key}"), stored))))
+        Ok(self.find(key).await?.map(|stored| to_entry((format!("{LEDGER_PREFIX}{key}"), stored))))
     }
 
+    /// Returns the next page of ledger entries after position `number`.
     async fn after(&self, number: FactNumber) -> Result<Vec<StoredFact>> {
         let messages = self.0.batch(LEDGER_STREAM, EVERY_SUBJECT, number, BATCH_MESSAGES).await?;
-        Ok(messages.into_iter().map(to_fact).collect())
+        Ok(messages.into_iter().map(to_entry).collect())
     }
 
+    /// Returns the next page of ledger entries whose keys start with `kind` and a dot.
     async fn of_kind(&self, kind: &str, after: Option<StoredFact>) -> Result<Vec<StoredFact>> {
         let filter = format!("{LEDGER_PREFIX}{kind}.*");
         let after = after.map_or(0, |fact| fact.number);
         let messages = self.0.scan(LEDGER_STREAM, &filter, after, BATCH_MESSAGES).await?;
-        Ok(messages.into_iter().map(to_fact).collect())
+        Ok(messages.into_iter().map(to_entry).collect())
     }
 
+    /// Returns the number of the last ledger entry, or 0 if there is none.
     async fn end(&self) -> Result<FactNumber> {
         let last = match self.0.last(LEDGER_STREAM, EVERY_SUBJECT).await? {
             // The fast query finds nothing if the newest message was deleted, so use a slower wildcard query.
-            None => self.last(">").await?,
+            None => self.find(">").await?,
             newest => newest,
         };
         Ok(last.map_or(0, |last| last.offset))
@@ -85,7 +88,7 @@ impl Ledger for NatsLedger {
 
     async fn remove(&self, keys: &[String], overwrite: bool) -> Result<()> {
         for key in keys {
-            let Some(StoredMessage { offset, .. }) = self.last(key).await? else { continue };
+            let Some(StoredMessage { offset, .. }) = self.find(key).await? else { continue };
             self.0.remove(LEDGER_STREAM, offset, overwrite).await?;
             if overwrite {
                 sleep(OVERWRITE_PAUSE).await;

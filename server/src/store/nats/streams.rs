@@ -14,8 +14,11 @@ use crate::store::{Retention, Topic};
 
 pub(super) const LEDGER_STREAM: &str = "INAROW_LEDGER";
 pub(super) const LEDGER_PREFIX: &str = "inarow.ledger.";
+/// The stream that records which room matchmaking is currently filling.
 pub(crate) const MATCH_STREAM: &str = "INAROW_MATCH";
+/// The stream of internal records (notes), such as rewritten entries and cleanup reminders.
 pub(super) const NOTES_STREAM: &str = "INAROW_NOTES";
+/// The NATS subject prefix for the store's internal records (notes).
 pub(super) const NOTES_PREFIX: &str = "inarow.note.";
 const UPTIME_STREAM: &str = "INAROW_UPTIME";
 /// The key in a stream's metadata under which the `--retention` setting is stored.
@@ -28,6 +31,7 @@ const OLD_RETENTION: Duration = Duration::from_hours(7 * 24);
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 const RETRY_DELAY: Duration = Duration::from_millis(200);
 
+/// Returns the name of the stream that holds a shard's room events.
 pub(super) fn log_stream(shard: u8) -> String {
     format!("INAROW_LOG_{shard}")
 }
@@ -48,15 +52,17 @@ pub(super) fn subject_of(topic: Topic<'_>) -> String {
     }
 }
 
+/// Returns the NATS subject on which the room's new messages are republished.
 pub(super) fn feed_subject(room: RoomCode) -> String {
     format!("inarow.feed.{}.{room}", room.shard())
 }
 
+/// Returns the NATS subject that records which room the matchmaking queue `key` is filling.
 pub(crate) fn match_subject(key: &str) -> String {
     format!("inarow.match.{key}")
 }
 
-async fn settings(api: &Api, stream: &str) -> anyhow::Result<Option<Value>> {
+async fn read_config(api: &Api, stream: &str) -> anyhow::Result<Option<Value>> {
     match api.call::<Value>(&format!("STREAM.INFO.{stream}"), &json!({})).await {
         Ok(mut info) => Ok(info.get_mut("config").map(Value::take)),
         Err(error) if error_code(&error) == Some(NO_STREAM) => Ok(None),
@@ -95,7 +101,7 @@ impl Layout {
         let streams = names["streams"].as_array();
         let exists = |shard| streams.is_some_and(|all| all.contains(&log_stream(shard).into()));
         let first =
-            settings(api, &log_stream(1)).await?.context("the streams have been deleted")?;
+            read_config(api, &log_stream(1)).await?.context("the streams have been deleted")?;
         Ok(Self {
             shards: (1..=RoomCode::MAX_SHARD)
                 .take_while(|shard| exists(*shard))
@@ -137,7 +143,7 @@ impl StreamOptions {
     }
 
     async fn try_set_up(&self, api: &Api) -> anyhow::Result<Layout> {
-        let existing = match settings(api, &log_stream(1)).await? {
+        let existing = match read_config(api, &log_stream(1)).await? {
             Some(_) => Some(Layout::read(api).await?),
             None => None,
         };
@@ -188,7 +194,7 @@ impl StreamOptions {
     ) -> anyhow::Result<()> {
         new["name"] = name.into();
         new["num_replicas"] = self.replicas.into();
-        let existing = settings(api, name).await?;
+        let existing = read_config(api, name).await?;
         let verb = if existing.is_some() { "UPDATE" } else { "CREATE" };
         let mut config = existing.clone().unwrap_or(new);
         adjust(&mut config);

@@ -93,7 +93,7 @@ pub(crate) trait Broker: Send + Sync {
     /// Subscribes to the room's new messages. Delivery is not guaranteed.
     async fn feed(&self, room: RoomCode) -> anyhow::Result<BoxStream<'static, StoredMessage>>;
 
-    /// Returns the key and message of the first [`Topic::Note`] after `offset` that matches `filter`.
+    /// Returns the key and message of the first internal record (note) after `offset` that matches `filter`.
     async fn next_note(
         &self,
         filter: &str,

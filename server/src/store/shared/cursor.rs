@@ -43,6 +43,7 @@ impl Cursor {
         })
     }
 
+    /// Streams the room's events in a range. `head` is the room's newest message, if already fetched.
     pub(super) fn lines(
         shared: Arc<Shared>,
         room: RoomCode,
@@ -51,11 +52,11 @@ impl Cursor {
     ) -> Lines {
         let reached = shared.rooms.at_or_before(room, after);
         let start = Self { shared, room, after, reached, end, head, fetched: VecDeque::new() };
-        let chunks = stream::try_unfold(start, Self::next_chunks);
+        let chunks = stream::try_unfold(start, Self::read_next_event_chunks);
         chunks.map_ok(|lines| stream::iter(lines).map(Ok)).try_flatten().boxed()
     }
 
-    async fn next_chunks(mut self) -> anyhow::Result<Option<(Vec<Bytes>, Self)>> {
+    async fn read_next_event_chunks(mut self) -> anyhow::Result<Option<(Vec<Bytes>, Self)>> {
         if self.reached.0.max(self.after) >= self.end {
             // The last message may be empty and so unread. Record its offset, which the next append needs.
             if let Some(Message { offset, header, .. }) = &self.head {
@@ -80,7 +81,7 @@ impl Cursor {
                 Some(replacement) => chunks.push(self.take(replacement)),
                 None if may_have_expired => return Ok(None),
                 None => {
-                    let last = self.shared.last(self.room).await?;
+                    let last = self.shared.last_message(self.room).await?;
                     ensure!(last.is_some_and(|last| !is_tombstone(&last)), Deleted);
                     return Err(missing_after(self.reached.0).into());
                 }

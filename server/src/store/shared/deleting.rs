@@ -18,14 +18,14 @@ use crate::store::Deleted;
 use crate::table::stored::may_be_personal;
 
 const CLEANUP_INTERVAL: Duration = Duration::from_secs(2);
-/// The pause after erasing a message is the time the erase took times this factor, up to `MAX_PAUSE`.
+/// The pause after erasing a message is the time the erase took times this factor, up to `MAX_ERASE_PAUSE`.
 const PAUSE_FACTOR: u32 = 19;
-const MAX_PAUSE: Duration = Duration::from_secs(2);
+const MAX_ERASE_PAUSE: Duration = Duration::from_secs(2);
 /// After this long, a cleanup removes messages without overwriting them, so that it keeps up with deletions.
 const MAX_ERASE_TIME: Duration = Duration::from_hours(1);
 
 /// Matches the reminders to clean up deleted rooms. Their keys have the form `deleted.ROOM.RANDOM`.
-const DELETION_NOTES: &str = "deleted.>";
+const REMINDER_FILTER: &str = "deleted.>";
 
 impl Shared {
     /// Marks a room as deleted. Stores a cleanup reminder first, so that a crash cannot prevent the cleanup.
@@ -45,7 +45,7 @@ impl Shared {
             };
             match outcome {
                 // The store is too full for the deletion marker, so free space by removing the room now.
-                Err(Rejection::Full(_)) => self.purge(room, last.offset).await,
+                Err(Rejection::Full(_)) => self.purge_room_messages(room, last.offset).await,
                 outcome => Ok(outcome.map(drop)?),
             }
         };
@@ -65,19 +65,19 @@ impl Shared {
         let _guard = self.cleanup_lock.lock().await;
         let mut notes = Vec::new();
         let mut offset = 0;
-        while let Some((key, note)) = self.next_note(DELETION_NOTES, offset).await? {
+        while let Some((key, note)) = self.next_by_key(REMINDER_FILTER, offset).await? {
             offset = note.offset;
             notes.push((key, note));
         }
         let deadline = Instant::now() + MAX_ERASE_TIME;
         for (key, note) in notes {
             if let Some(Ok(room)) = key.split('.').nth(1).map(str::parse) {
-                match self.last(room).await? {
+                match self.last_message(room).await? {
                     Some(last) if is_tombstone(&last) => {
-                        self.clean_up_room(room, last.offset, deadline).await?;
+                        self.remove_deleted_room_messages(room, last.offset, deadline).await?;
                     }
                     // The room's deletion marker may not be stored yet, so keep the reminder for the next pass.
-                    Some(_) if self.is_recent(&note.payload) => continue,
+                    Some(_) if self.is_reminder_recent(&note.payload) => continue,
                     _ => {}
                 }
             }
@@ -89,12 +89,12 @@ impl Shared {
         Ok(())
     }
 
-    fn is_recent(&self, noted_at: &[u8]) -> bool {
+    fn is_reminder_recent(&self, noted_at: &[u8]) -> bool {
         serde_json::from_slice(noted_at)
             .is_ok_and(|at| self.time.now().since(at) < 4 * RETRY_TIMEOUT)
     }
 
-    async fn clean_up_room(
+    async fn remove_deleted_room_messages(
         &self,
         room: RoomCode,
         tombstone: Offset,
@@ -115,9 +115,10 @@ impl Shared {
             }
         }
         self.erase_replacements(room, Some(deadline)).await?;
-        self.retry(|| self.purge(room, tombstone)).await
+        self.retry(|| self.purge_room_messages(room, tombstone)).await
     }
 
+    /// Erases the rewritten versions of a room's entries, stopping at `deadline`.
     pub(super) async fn erase_replacements(
         &self,
         room: RoomCode,
@@ -125,14 +126,14 @@ impl Shared {
     ) -> Result<()> {
         let filter = replacement_filter(room);
         while deadline.is_none_or(|deadline| Instant::now() < deadline)
-            && let Some((key, note)) = self.next_note(&filter, 0).await?
+            && let Some((key, note)) = self.next_by_key(&filter, 0).await?
         {
             self.erase(Topic::Note(&key), note.offset).await?;
         }
         Ok(())
     }
 
-    async fn purge(&self, room: RoomCode, through: Offset) -> Result<()> {
+    async fn purge_room_messages(&self, room: RoomCode, through: Offset) -> Result<()> {
         self.broker.purge(Topic::Note(&replacement_filter(room)), None).await?;
         self.broker.purge(Topic::Room(room), Some(through)).await
     }
@@ -143,7 +144,7 @@ impl Shared {
         tokio::time::sleep_until(*next).await;
         let began = Instant::now();
         let outcome = self.retry(|| self.broker.erase(topic, offset)).await;
-        *next = Instant::now() + MAX_PAUSE.min(PAUSE_FACTOR * began.elapsed());
+        *next = Instant::now() + MAX_ERASE_PAUSE.min(PAUSE_FACTOR * began.elapsed());
         outcome
     }
 }

@@ -27,6 +27,7 @@ pub(super) enum RoomFilter {
 }
 
 impl Shared {
+    /// Searches every shard for a batch of rooms that are old enough to delete.
     pub(super) async fn past_retention(self: &Arc<Self>, now: Timestamp) -> Vec<RoomCode> {
         let retention = self.broker.retention();
         let unplayed = Some(retention.unplayed()).filter(|kept| Some(*kept) != retention.played);
@@ -111,7 +112,9 @@ impl Shared {
         cutoff: Timestamp,
         reached: Offset,
     ) -> Result<bool> {
-        let Some(Ok(last)) = self.last(room).await?.map(message::decode) else { return Ok(false) };
+        let Some(Ok(last)) = self.last_message(room).await?.map(message::decode) else {
+            return Ok(false);
+        };
         if last.header.deleted || last.header.at > cutoff {
             return Ok(false);
         }

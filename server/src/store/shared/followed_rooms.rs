@@ -16,10 +16,10 @@ use super::message::Header;
 
 /// How many offsets to keep for each room: enough to resume a client without reading from the start.
 const OFFSETS_KEPT: usize = 600;
-/// A room's last entry is read again after this delay, in case an outdated leader answered the first read. If
-/// the second read is outdated too, the missed entry is noticed when the room's next entry arrives.
+/// How long to wait before reading a room's last entry again, in case an outdated leader answered at first.
 const RECHECK_DELAY: Duration = Duration::from_secs(10);
 
+/// The rooms whose new messages this node is subscribed to.
 #[derive(Clone, Default)]
 pub(super) struct FollowedRooms(Arc<DashMap<RoomCode, FollowedRoom, foldhash::fast::RandomState>>);
 
@@ -31,12 +31,12 @@ struct FollowedRoom {
     last_seen: Offset,
     /// When to read the room's last entry again, in case the room missed an entry without noticing.
     recheck_at: Option<Instant>,
-    recovered: Arc<Recovered>,
+    recovered: Arc<RefetchedMessage>,
 }
 
 /// Holds the newest message that the subscription lost and that was fetched again, until the room reads it.
 #[derive(Default)]
-struct Recovered {
+struct RefetchedMessage {
     message: Mutex<Option<StoredMessage>>,
     waker: AtomicWaker,
 }
@@ -45,10 +45,11 @@ struct Recovered {
 pub(super) struct FollowGuard {
     rooms: FollowedRooms,
     room: RoomCode,
-    recovered: Arc<Recovered>,
+    recovered: Arc<RefetchedMessage>,
 }
 
 impl FollowGuard {
+    /// Polls for a message that the subscription lost and that has been fetched again.
     pub(super) fn poll_recovered(&self, context: &Context<'_>) -> Poll<StoredMessage> {
         self.recovered.waker.register(context.waker());
         self.recovered.message.lock().take().map_or(Poll::Pending, Poll::Ready)
@@ -95,7 +96,7 @@ impl FollowedRooms {
         }
     }
 
-    /// Records this node's append, and cancels the recheck: a successful append proves nothing was missed.
+    /// Records this node's append. It proves that no message was missed, so any scheduled check is cancelled.
     pub(super) fn record_append(&self, room: RoomCode, header: &Header, offset: Offset) {
         if let Some(mut followed) = self.0.get_mut(&room) {
             followed.add_offset(header, offset);
@@ -117,6 +118,7 @@ impl FollowedRooms {
         known.rfind(|(last, _)| *last <= seq).copied().unwrap_or((Seq(0), 0))
     }
 
+    /// Returns the last event number and the offset of the room's newest known entry.
     pub(super) fn newest(&self, room: RoomCode) -> (Seq, Offset) {
         self.at_or_before(room, Seq(u64::MAX))
     }
@@ -136,6 +138,7 @@ impl FollowedRooms {
         self.0.entry(room).and_modify(|followed| followed.recheck_at = Some(Instant::now()));
     }
 
+    /// Schedules a check for missed messages in every subscribed room of the shard.
     pub(super) fn recheck_shard(&self, shard: u8) {
         for mut followed in self.0.iter_mut().filter(|followed| followed.key().shard() == shard) {
             followed.recheck_at.get_or_insert_with(|| Instant::now() + RECHECK_DELAY);

@@ -25,10 +25,10 @@ const DETECTION_INTERVAL: Duration = Duration::from_millis(1500);
 const NOTICE_INTERVAL: Duration = Duration::from_millis(500);
 /// The size of an append notice: a room's code and an offset, each as 8 big-endian bytes.
 const NOTICE_BYTES: usize = 16;
-const NOTICES_PER_MESSAGE: usize = 8192;
+const MAX_APPEND_NOTICES_PER_MESSAGE: usize = 8192;
 /// If more offsets than this need reading, as after a long freeze, read each room's last entry instead.
 const MAX_UNREAD: u64 = 50_000;
-const CONCURRENT_RECHECKS: usize = 8;
+const MAX_CONCURRENT_ROOM_RECHECKS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct GapDetector {
@@ -48,7 +48,7 @@ struct ShardOffsets {
 }
 
 impl ShardOffsets {
-    fn account_through(&mut self, offset: Offset) {
+    fn mark_checked_through(&mut self, offset: Offset) {
         self.accounted_through = self.accounted_through.max(offset);
         self.known = self.known.split_off(&(self.accounted_through + 1));
         while self.known.remove(&(self.accounted_through + 1)) {
@@ -58,13 +58,13 @@ impl ShardOffsets {
 
     /// Returns the next range of offsets to read, as (the offset before the range, the range's length).
     fn next_gap(&mut self) -> Option<(Offset, u64)> {
-        self.account_through(0);
+        self.mark_checked_through(0);
         let reach = self.accounted_through + 1..=self.target.min(self.accounted_through + MAX_SCAN);
         let last = reach.rev().find(|offset| !self.known.contains(offset))?;
         Some((self.accounted_through, last - self.accounted_through))
     }
 
-    fn unread(&self) -> u64 {
+    fn count_unread_offsets(&self) -> u64 {
         self.target.saturating_sub(
             self.accounted_through + self.known.range(..=self.target).count() as u64,
         )
@@ -91,14 +91,14 @@ impl Shared {
     pub(super) async fn run_gap_detection(self: Arc<Self>) {
         loop {
             // Ignore errors, because the regular health check already reports broker failures.
-            join_all(self.broker.shards().into_iter().map(|shard| self.fill_gaps(shard))).await;
+            join_all(self.broker.shards().into_iter().map(|shard| self.fetch_missed(shard))).await;
             sleep(DETECTION_INTERVAL).await;
         }
     }
 
-    async fn fill_gaps(&self, shard: u8) -> anyhow::Result<()> {
+    async fn fetch_missed(&self, shard: u8) -> anyhow::Result<()> {
         let end = self.broker.end(shard).await?;
-        let unread = self.gaps.with_shard(shard, |offsets| offsets.unread());
+        let unread = self.gaps.with_shard(shard, |offsets| offsets.count_unread_offsets());
         if unread.is_none_or(|unread| unread > MAX_UNREAD) {
             let from_end = ShardOffsets { accounted_through: end, ..ShardOffsets::default() };
             self.gaps.shards.lock().insert(shard, from_end);
@@ -115,7 +115,7 @@ impl Shared {
             let through = messages.last().map_or(after + count, |(_, last)| last.offset);
             messages.into_iter().for_each(|(room, message)| self.rooms.deliver(room, message));
             self.metrics.audited.inc_by(count);
-            self.gaps.with_shard(shard, |offsets| offsets.account_through(through));
+            self.gaps.with_shard(shard, |offsets| offsets.mark_checked_through(through));
         }
         self.gaps.with_shard(shard, |offsets| offsets.target = end);
         Ok(())
@@ -130,20 +130,22 @@ impl Shared {
         loop {
             sleep(DETECTION_INTERVAL).await;
             let rooms = stream::iter(self.rooms.take_due_rechecks());
-            rooms.for_each_concurrent(CONCURRENT_RECHECKS, recheck).await;
+            rooms.for_each_concurrent(MAX_CONCURRENT_ROOM_RECHECKS, recheck).await;
         }
     }
 
+    /// Periodically tells the other nodes which rooms this node has appended to, and at which offsets.
     pub(super) async fn publish_append_notices(self: Arc<Self>) {
         loop {
             sleep(NOTICE_INTERVAL).await;
             let notices = Bytes::from(mem::take(&mut *self.gaps.notices.lock()));
-            for some in notices.chunks(NOTICES_PER_MESSAGE * NOTICE_BYTES) {
+            for some in notices.chunks(MAX_APPEND_NOTICES_PER_MESSAGE * NOTICE_BYTES) {
                 self.broker.send_append_notices(notices.slice_ref(some)).await;
             }
         }
     }
 
+    /// Listens for other nodes' lists of their appends, and checks off those that no room here is missing.
     pub(super) async fn receive_append_notices(self: Arc<Self>) {
         let subscribe = || self.broker.append_notices();
         let Ok(mut messages) = subscribe.retry(std::iter::repeat(NOTICE_INTERVAL)).await else {
@@ -172,8 +174,8 @@ mod tests {
             known: [3, 11, 12, 14, 16, 17, 20].into(),
             target: 17,
         };
-        assert_eq!((offsets.next_gap(), offsets.unread()), (Some((12, 3)), 2));
-        offsets.account_through(15);
+        assert_eq!((offsets.next_gap(), offsets.count_unread_offsets()), (Some((12, 3)), 2));
+        offsets.mark_checked_through(15);
         assert_eq!((offsets.next_gap(), offsets.accounted_through), (None, 17));
         offsets.target = 1000;
         assert_eq!(offsets.next_gap(), Some((17, MAX_SCAN)));

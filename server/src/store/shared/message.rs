@@ -12,6 +12,7 @@ const FORMAT: u32 = 5;
 /// The buffer space reserved for a message's header line, which is enough for any header.
 const HEADER_BYTES: usize = 128;
 
+/// The metadata on the first line of a broker message, before the room's events.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Header {
     format: u32,
@@ -41,13 +42,14 @@ impl Header {
         Self { after, last, played: Some(played), deleted: false, ..Self::tombstone(at) }
     }
 
+    /// Returns the header of a message that marks a room as deleted.
     pub(super) fn tombstone(at: Timestamp) -> Self {
         let (after, last) = (Seq(0), Seq(0));
         Self { format: FORMAT, id: rand::random(), after, last, at, played: None, deleted: true }
     }
 
-    /// Returns the header for a spacer: an empty message that is appended after this entry. A room's last
-    /// message must never be removed, so a spacer makes it safe to remove this entry.
+    /// Returns the header for an empty message to append after this entry. The empty message lets this entry
+    /// be removed, since a room's last message must always stay.
     pub(super) fn spacer(&self) -> Self {
         Self { format: FORMAT, id: rand::random(), after: self.last, ..*self }
     }

@@ -48,19 +48,19 @@ use crate::base::time::Time;
 
 /// How long one append or read is retried. A leader election takes up to about ten seconds.
 const RETRY_TIMEOUT: Duration = Duration::from_secs(15);
-const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
+const RETRY_BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
     .with_min_delay(Duration::from_millis(2))
     .with_max_delay(Duration::from_millis(200))
     .without_max_times();
-/// The most concurrent broker calls for loaded rooms. Other calls have a separate limit,
-/// `CONCURRENT_LOADS`, so that many players reconnecting at once cannot delay running games.
-const CONCURRENT_MOVES: usize = 256;
-const CONCURRENT_LOADS: usize = 32;
+/// The most concurrent broker calls for running games. Loading rooms has a separate limit, so that many
+/// players reconnecting at once cannot delay moves.
+const MAX_CONCURRENT_GAME_CALLS: usize = 256;
+const MAX_CONCURRENT_BACKGROUND_CALLS: usize = 32;
 const CONCURRENT_DELETES: usize = 8;
 /// A node skips saving the cluster's uptime record if another node saved the record this recently.
 const UPTIME_SAVE_INTERVAL: Duration = Duration::from_millis(400);
 
-const MIGRATION: Topic = Topic::Note("migration");
+const MIGRATION_STATUS_TOPIC: Topic = Topic::Note("migration");
 
 /// Which file `inarow migrate` is copying into the cluster, and whether it has finished.
 #[derive(Serialize, Deserialize)]
@@ -71,11 +71,13 @@ pub(crate) struct Migration {
     pub(crate) is_finished: bool,
 }
 
+/// The log of rooms' events for a cluster, which all nodes write to through a message broker.
 pub(crate) struct SharedLog {
     shared: Arc<Shared>,
     _tasks: JoinSet<()>,
 }
 
+/// The state that a `SharedLog` shares with its background tasks.
 struct Shared {
     broker: Arc<dyn Broker>,
     rooms: FollowedRooms,
@@ -100,8 +102,8 @@ impl SharedLog {
             broker,
             rooms: FollowedRooms::default(),
             gaps: GapDetector::default(),
-            moves: CallLimiter::new(CONCURRENT_MOVES, metrics.moves_waiting.clone()),
-            loads: CallLimiter::new(CONCURRENT_LOADS, metrics.loads_waiting.clone()),
+            moves: CallLimiter::new(MAX_CONCURRENT_GAME_CALLS, metrics.moves_waiting.clone()),
+            loads: CallLimiter::new(MAX_CONCURRENT_BACKGROUND_CALLS, metrics.loads_waiting.clone()),
             metrics,
             readiness: Mutex::new(Readiness::new(time.now())),
             oldest_unexamined: Default::default(),
@@ -119,15 +121,15 @@ impl SharedLog {
     }
 
     pub(crate) async fn migration(&self) -> Result<Option<Migration>> {
-        let note = self.shared.retry(|| self.shared.broker.last(MIGRATION)).await?;
+        let note = self.shared.retry(|| self.shared.broker.last(MIGRATION_STATUS_TOPIC)).await?;
         Ok(note.map(|note| serde_json::from_slice(&note.payload)).transpose()?)
     }
 
     pub(crate) async fn save_migration(&self, migration: &Migration) -> Result<()> {
         let (broker, payload) = (&self.shared.broker, serde_json::to_vec(migration)?);
         let replace = || async {
-            let expected = broker.last(MIGRATION).await?.map_or(0, |note| note.offset);
-            broker.append(MIGRATION, expected, payload.clone().into()).await?;
+            let expected = broker.last(MIGRATION_STATUS_TOPIC).await?.map_or(0, |note| note.offset);
+            broker.append(MIGRATION_STATUS_TOPIC, expected, payload.clone().into()).await?;
             Ok(())
         };
         self.shared.retry(replace).await
@@ -191,7 +193,7 @@ impl Shared {
     ) -> Result<Offset, AppendError> {
         let payload = header.encode(lines);
         let deadline = OnceLock::new();
-        let mut delays = BACKOFF.build();
+        let mut delays = RETRY_BACKOFF.build();
         let mut may_be_stored = false;
         loop {
             let attempt = async {
@@ -224,9 +226,8 @@ impl Shared {
                 if !message::decode(next).is_ok_and(|next| next.header.after > header.after) {
                     return Err(AppendError::Conflict);
                 }
-                // The entry after `expected` has been rewritten, so its offset is unknown. If the entry
-                // is ours, return `expected` instead: the next append then conflicts, which makes the
-                // room read the log again from that offset.
+                // The entry after `expected` was rewritten, so its offset is lost. If the entry is ours, return
+                // the outdated offset `expected`. The room's next append will conflict and re-read the log.
                 if let Ok(replacement) = self.replacement(room, header.after).await {
                     let is_ours =
                         replacement.is_some_and(|replacement| replacement.header.id == header.id);
@@ -242,7 +243,7 @@ impl Shared {
         }
     }
 
-    async fn last(&self, room: RoomCode) -> Result<Option<StoredMessage>> {
+    async fn last_message(&self, room: RoomCode) -> Result<Option<StoredMessage>> {
         self.retry(|| self.broker.last(Topic::Room(room))).await
     }
 
@@ -258,7 +259,8 @@ impl Shared {
         Ok(Some(later.await?).filter(|later| !later.is_empty()).ok_or(Deleted)?)
     }
 
-    async fn next_note(
+    /// Reads the first internal record (note) after `offset` whose key matches `filter`.
+    async fn next_by_key(
         &self,
         filter: &str,
         offset: Offset,
@@ -266,8 +268,8 @@ impl Shared {
         self.retry(|| self.broker.next_note(filter, offset)).await
     }
 
-    /// Picks the concurrency limit for a read. A read from mid-log is for a loaded room, whose players may be
-    /// waiting, so that read shares the limit for moves.
+    /// Picks the concurrency limiter for a read. A read from the start of the log counts as loading a room.
+    /// Any other read is for a running game, and shares the limiter for moves.
     fn limiter_for(&self, after: Seq) -> &CallLimiter {
         if after == Seq(0) { &self.loads } else { &self.moves }
     }
@@ -276,7 +278,7 @@ impl Shared {
         deadline.get().is_none_or(|deadline| Instant::now() < *deadline) && self.is_ready()
     }
 
-    /// Retries a broker call under the `loads` concurrency limit, so that the call cannot delay moves.
+    /// Retries a broker call under the concurrency limit for background work, so that it cannot delay moves.
     async fn retry<T, F>(&self, call: impl Fn() -> F) -> Result<T>
     where
         F: Future<Output = Result<T>>,
@@ -295,7 +297,7 @@ impl Shared {
             ensure!(self.is_ready(), "the store does not answer");
             call().await
         };
-        (|| limiter.run(attempt())).retry(BACKOFF).when(|_| self.may_retry(&deadline)).await
+        (|| limiter.run(attempt())).retry(RETRY_BACKOFF).when(|_| self.may_retry(&deadline)).await
     }
 }
 
@@ -329,7 +331,7 @@ impl Log for SharedLog {
     }
 
     async fn last_line(&self, room: RoomCode) -> Result<Option<Bytes>> {
-        let last = self.shared.last(room).await?.map(message::decode).transpose()?;
+        let last = self.shared.last_message(room).await?.map(message::decode).transpose()?;
         let Some(last) = last.filter(|last| !last.header.deleted) else { return Ok(None) };
         if !last.lines.is_empty() {
             return Ok(last_line_of(&last.lines));
@@ -340,6 +342,7 @@ impl Log for SharedLog {
         chunks.try_fold(None, |line, chunk| ready(Ok(last_line_of(&chunk).or(line)))).await
     }
 
+    /// Subscribes to the events that any node appends to the room.
     async fn follow(&self, room: RoomCode) -> Result<Option<EntryFeed>> {
         let mut feed = self.shared.retry(|| self.shared.broker.feed(room)).await?.fuse();
         let guard = self.shared.rooms.follow(room);
@@ -356,6 +359,7 @@ impl Log for SharedLog {
         self.shared.metrics.clone()
     }
 
+    /// Returns a batch of rooms that are old enough to delete.
     async fn past_retention(&self, now: Timestamp, _: IsLoaded<'_>) -> Vec<RoomCode> {
         self.shared.past_retention(now).await
     }
@@ -373,7 +377,7 @@ impl Log for SharedLog {
         self.shared.rewrite(room, edit).await
     }
 
-    /// Cleans up only deleted rooms, because other data is overwritten as soon as it is removed.
+    /// Clears deleted rooms from the broker's files. Other data is overwritten as soon as it is removed.
     async fn wipe(&self) -> Result<()> {
         self.shared.clean_up_deleted_rooms().await
     }

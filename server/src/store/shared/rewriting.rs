@@ -16,7 +16,7 @@ use super::message::{self, Message, is_tombstone, lines_of};
 use super::{MAX_SCAN, Offset, Rejection, Shared, StoredMessage, Topic};
 use crate::store::{Deleted, Edit, Scan, UnreadableEntry, apply_edit};
 
-fn key(room: RoomCode, after: Seq) -> String {
+fn rewritten_entry_key(room: RoomCode, after: Seq) -> String {
     format!("edit.{room}.{after}")
 }
 
@@ -31,10 +31,10 @@ fn parse_key(key: &str) -> Option<(RoomCode, Seq)> {
 }
 
 impl Shared {
-    /// Reads the rewritten version of the entry after event `after`, if any. The returned offset belongs to the
-    /// notes stream, not to the room's shard.
+    /// Reads the rewritten version of the entry that follows event number `after`, if there is one. The returned
+    /// offset is in the stream of internal records, not in the room's stream.
     pub(super) async fn replacement(&self, room: RoomCode, after: Seq) -> Result<Option<Message>> {
-        let key = key(room, after);
+        let key = rewritten_entry_key(room, after);
         let note = self.retry(|| self.broker.last(Topic::Note(&key))).await?;
         let message = note.map(message::decode).transpose()?;
         let fits = |Message { header, .. }: &Message| header.after == after && header.last > after;
@@ -51,7 +51,7 @@ impl Shared {
             Err(error) if error.is::<Deleted>() => {
                 // Confirm the deletion with two reads, because erasing would lose a live room's events.
                 let first = self.retry(|| self.broker.after(room, 0)).await?;
-                let last = self.last(room).await?;
+                let last = self.last_message(room).await?;
                 let is_gone = last.map_or(first.is_empty(), |last| is_tombstone(&last));
                 ensure!(is_gone, "the store's leader is behind");
                 self.erase_replacements(room, None).await
@@ -61,7 +61,8 @@ impl Shared {
     }
 
     async fn rewrite_entries(&self, room: RoomCode, edit: Edit<'_>) -> Result<()> {
-        let head = self.last(room).await?.filter(|last| !is_tombstone(last)).ok_or(Deleted)?;
+        let head =
+            self.last_message(room).await?.filter(|last| !is_tombstone(last)).ok_or(Deleted)?;
         let replaced = self.list_replacements(room).await?;
         let mut reached = Seq(0);
         let mut offset = 0;
@@ -113,7 +114,7 @@ impl Shared {
         let filter = replacement_filter(room);
         let mut replaced = BTreeMap::new();
         let mut offset = 0;
-        while let Some((key, note)) = self.next_note(&filter, offset).await? {
+        while let Some((key, note)) = self.next_by_key(&filter, offset).await? {
             offset = note.offset;
             if let Some(older) = parse_key(&key).and_then(|it| replaced.insert(it.1, offset)) {
                 self.erase(Topic::Note(&key), older).await?;
@@ -132,7 +133,7 @@ impl Shared {
         let Some(old) = self.replacement(room, after).await? else { return Ok(None) };
         if let Some(lines) = apply_edit(edit, &old.lines)? {
             self.store_replacement(room, &old, old.offset, lines).await?;
-            self.erase(Topic::Note(&key(room, after)), old.offset).await?;
+            self.erase(Topic::Note(&rewritten_entry_key(room, after)), old.offset).await?;
         }
         Ok(Some(old.header.last))
     }
@@ -145,7 +146,7 @@ impl Shared {
         expected: Offset,
         lines: Bytes,
     ) -> Result<()> {
-        let key = key(room, old.header.after);
+        let key = rewritten_entry_key(room, old.header.after);
         let topic = Topic::Note(&key);
         let payload = old.header.replacement().encode(&lines);
         let is_stored = self.retry(|| async {
@@ -161,8 +162,8 @@ impl Shared {
         Ok(())
     }
 
-    /// Erases the original of a rewritten entry. If the entry is the room's last message, appends an empty
-    /// message first, because otherwise a writer that is one entry behind could append and fork the room.
+    /// Erases the original of a rewritten entry. If it is the room's last message, appends an empty message
+    /// first, so that the broker still rejects appends from an outdated writer.
     async fn erase_original(&self, room: RoomCode, original: &Message) -> Result<()> {
         let exists = self.retry(|| async {
             match self.broker.last(Topic::Room(room)).await? {
@@ -181,11 +182,12 @@ impl Shared {
     }
 }
 
+/// Returns the error for a room whose events after `seq` are missing.
 pub(super) fn missing_after(seq: Seq) -> UnreadableEntry {
     UnreadableEntry::new(format_args!("events after {seq} are missing"))
 }
 
-fn entries_of(messages: Vec<(RoomCode, StoredMessage)>) -> Vec<(RoomCode, Bytes)> {
+fn extract_events_by_room(messages: Vec<(RoomCode, StoredMessage)>) -> Vec<(RoomCode, Bytes)> {
     let entries = messages.into_iter().map(|(room, stored)| (room, lines_of(&stored.payload)));
     entries.filter(|(_, lines)| !lines.is_empty()).collect()
 }
@@ -199,13 +201,13 @@ pub(super) fn scan(shared: Arc<Shared>) -> Scan {
             while after < end {
                 let batch = shared.retry(|| shared.broker.scan(shard, after, MAX_SCAN)).await?;
                 after = batch.last().map_or(end, |(_, last)| last.offset);
-                yield entries_of(batch);
+                yield extract_events_by_room(batch);
             }
         }
         let mut after = 0;
-        while let Some((key, note)) = shared.next_note("edit.>", after).await? {
+        while let Some((key, note)) = shared.next_by_key("edit.>", after).await? {
             after = note.offset;
-            yield entries_of(Vec::from_iter(parse_key(&key).map(|(room, _)| (room, note))));
+            yield extract_events_by_room(Vec::from_iter(parse_key(&key).map(|(room, _)| (room, note))));
         }
     })
 }

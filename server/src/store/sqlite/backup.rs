@@ -56,7 +56,7 @@ fn closed_since(store: &Path) -> Option<SystemTime> {
     store.metadata().ok().filter(|_| is_closed)?.modified().ok()
 }
 
-fn write_copy(store: &Path, empty: &Path) -> anyhow::Result<DamageReport> {
+fn write_copy(store: &Path, copy: &Path) -> anyhow::Result<DamageReport> {
     // Open a closed store as immutable, and check afterwards that it did not change. A normal open would
     // create a WAL file, which the server could not use if the backup runs as a different user.
     let closed = closed_since(store);
@@ -68,9 +68,9 @@ fn write_copy(store: &Path, empty: &Path) -> anyhow::Result<DamageReport> {
         OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI,
     )?;
     db.busy_timeout(BUSY_TIMEOUT)?;
-    let name = empty.to_str().context("the copy's path is not Unicode")?;
+    let name = copy.to_str().context("the copy's path is not Unicode")?;
     let copied = match db.execute("VACUUM INTO ?", [name]) {
-        Err(error) if is_damage(&error) || breaks_constraint(&error) => copy_pages(&db, empty),
+        Err(error) if is_damage(&error) || breaks_constraint(&error) => copy_pages(&db, copy),
         outcome => outcome.map(drop).map_err(Into::into),
     };
     ensure!(
@@ -78,7 +78,7 @@ fn write_copy(store: &Path, empty: &Path) -> anyhow::Result<DamageReport> {
         "a server has started meanwhile; try again"
     );
     copied?;
-    Ok(DamageReport::find(&Connection::open_with_flags(empty, OpenFlags::SQLITE_OPEN_READ_ONLY)?))
+    Ok(DamageReport::find(&Connection::open_with_flags(copy, OpenFlags::SQLITE_OPEN_READ_ONLY)?))
 }
 
 /// Whether `error` is a constraint violation, which damage causes by duplicating a row or changing a type.
@@ -99,13 +99,13 @@ fn copy_pages(db: &Connection, copy: &Path) -> anyhow::Result<()> {
 /// The most problems that a damage report describes. Further problems are only counted.
 const MAX_DESCRIBED: usize = 100;
 
-/// Finds entries whose previous entry is missing. Like the queries below, returns a room and an entry id.
-const MISSING_PREVIOUS: &str =
+/// Finds entries whose previous entry is missing. Returns the room and the missing entry's id.
+const SELECT_BROKEN_LINKS: &str =
     "SELECT room, previous FROM entries AS later WHERE previous IS NOT NULL
     AND NOT EXISTS (SELECT 1 FROM entries WHERE id = later.previous)";
-const MISSING_HEADS: &str = "SELECT room, head FROM rooms WHERE NOT EXISTS
+const SELECT_ROOMS_MISSING_NEWEST_ENTRY: &str = "SELECT room, head FROM rooms WHERE NOT EXISTS
     (SELECT 1 FROM entries WHERE id = head AND room = rooms.room AND last_seq = rooms.last_seq)";
-const LOST_ROOMS: &str = "SELECT room, id FROM entries, progress
+const SELECT_ROOMS_MISSING_FROM_ROOMS_TABLE: &str = "SELECT room, id FROM entries, progress
     WHERE previous IS NULL AND id <= indexed_through
     AND room NOT IN (SELECT room FROM rooms) AND room NOT IN (SELECT room FROM expired)";
 
@@ -121,15 +121,15 @@ impl DamageReport {
     fn find(db: &Connection) -> Self {
         let mut report = Self::default();
         let structure = |_: &mut Self, db: &Connection| check_structure(db);
-        for check in [structure, Self::check_entries, Self::check_chains, Self::check_facts] {
+        for check in [structure, Self::check_entries, Self::check_links, Self::check_ledger] {
             if let Err(error) = check(&mut report, db) {
-                report.add(format!("{error:#}"));
+                report.add_problem(format!("{error:#}"));
             }
         }
         report
     }
 
-    fn add(&mut self, finding: String) {
+    fn add_problem(&mut self, finding: String) {
         if self.described.contains(&finding) {
             return;
         }
@@ -147,11 +147,11 @@ impl DamageReport {
         })
     }
 
-    fn check_chains(&mut self, db: &Connection) -> anyhow::Result<()> {
+    fn check_links(&mut self, db: &Connection) -> anyhow::Result<()> {
         for (sql, problem) in [
-            (MISSING_PREVIOUS, "is missing"),
-            (MISSING_HEADS, "should be its newest, and is not"),
-            (LOST_ROOMS, "begins it, but the list of rooms lacks it"),
+            (SELECT_BROKEN_LINKS, "is missing"),
+            (SELECT_ROOMS_MISSING_NEWEST_ENTRY, "should be its newest, and is not"),
+            (SELECT_ROOMS_MISSING_FROM_ROOMS_TABLE, "begins it, but the list of rooms lacks it"),
         ] {
             self.check_rows(db, sql, |row| {
                 let id: i64 = row.get(1)?;
@@ -161,7 +161,7 @@ impl DamageReport {
         Ok(())
     }
 
-    fn check_facts(&mut self, db: &Connection) -> anyhow::Result<()> {
+    fn check_ledger(&mut self, db: &Connection) -> anyhow::Result<()> {
         if !db.table_exists(None, "ledger")? {
             return Ok(());
         }
@@ -185,8 +185,8 @@ impl DamageReport {
         while let Some(row) = rows.next()? {
             match check(row) {
                 Ok(None) => {}
-                Ok(Some(finding)) => self.add(finding),
-                Err(error) => self.add(format!("a row cannot be read: {error}")),
+                Ok(Some(finding)) => self.add_problem(finding),
+                Err(error) => self.add_problem(format!("a row cannot be read: {error}")),
             }
         }
         Ok(())

@@ -64,14 +64,14 @@ impl Cursor {
         let db = db.transaction()?;
         for _ in 0..MAX_VISITS_PER_CALL {
             let Some(id) = self.unvisited else { break };
-            self.visit(&db, id).with_context(|| format!("at entry {id}"))?;
+            self.collect_id_and_follow_link(&db, id).with_context(|| format!("at entry {id}"))?;
         }
         let mut chunk = Vec::new();
         while self.unvisited.is_none()
             && chunk.len() < CHUNK_BYTES
             && let Some(id) = self.ids.pop()
         {
-            match self.read(&db, id, &mut chunk) {
+            match self.read_entry(&db, id, &mut chunk) {
                 // Return the events that were read before the failure. The next call reports the error.
                 Err(_) if !chunk.is_empty() => {
                     self.ids.push(id);
@@ -85,7 +85,7 @@ impl Cursor {
         Ok(chunk.into())
     }
 
-    fn visit(&mut self, db: &Connection, id: i64) -> anyhow::Result<()> {
+    fn collect_id_and_follow_link(&mut self, db: &Connection, id: i64) -> anyhow::Result<()> {
         let EntryHeader { room, previous, last } = db
             .prepare_cached("SELECT room, previous, last_seq FROM entries WHERE id = ?")?
             .query_one([id], EntryHeader::from_row)?;
@@ -99,7 +99,7 @@ impl Cursor {
         Ok(())
     }
 
-    fn read(&mut self, db: &Connection, id: i64, chunk: &mut Vec<u8>) -> anyhow::Result<()> {
+    fn read_entry(&mut self, db: &Connection, id: i64, chunk: &mut Vec<u8>) -> anyhow::Result<()> {
         let mut select = db.prepare_cached(
             "SELECT room, previous, last_seq, checksum, lines FROM entries WHERE id = ?",
         )?;

@@ -93,11 +93,11 @@ pub(super) struct ChainWalk {
 }
 
 impl ChainWalk {
-    pub(super) fn new(room: i64, head: i64) -> Self {
-        Self { room, next: Some(head), met_damage: false }
+    pub(super) fn new(room: i64, newest_entry_id: i64) -> Self {
+        Self { room, next: Some(newest_entry_id), met_damage: false }
     }
 
-    /// Takes one step of the walk, using one query. Returns the id of the entry found, if any.
+    /// Steps back towards the room's previous entry, using one query. Returns the id of the entry found, if any.
     pub(super) fn advance(&mut self, db: &Connection) -> Result<Option<i64>> {
         let Some(at) = self.next else { return Ok(None) };
         let condition = "id > ? AND id <= ? AND room = ? ORDER BY id DESC";
@@ -168,12 +168,12 @@ pub(super) fn scan(db: &Connection, after: i64, end: i64) -> Result<(Vec<StoredE
 #[derive(Default)]
 pub(super) struct DeletionBatch {
     pub(super) ids: Vec<i64>,
-    /// For each deleted room in the batch: its `head` in the `expired` table, and the progress through its
-    /// entries.
+    /// For each deleted room in the batch: its key in the `expired` table, and the progress through its entries.
     pub(super) walks: Vec<(i64, ChainWalk)>,
 }
 
 impl DeletionBatch {
+    /// Collects the next batch of entries that belong to deleted rooms.
     pub(super) fn find(db: &Connection) -> Result<Self> {
         let mut rooms = db.prepare_cached("SELECT head, room FROM expired LIMIT ?")?;
         let rooms = rooms.query_map([BATCH_SIZE as i64], |row| row.try_into())?;

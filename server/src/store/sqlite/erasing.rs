@@ -43,7 +43,7 @@ impl SqliteLog {
         }
         // Missing entries are not damage if the room has been deleted in the meantime.
         ensure!(
-            !is_damaged || self.head_of(room).await?.is_none(),
+            !is_damaged || self.newest_entry(room).await?.is_none(),
             UnreadableEntry::new("some of the room's entries are damaged or missing")
         );
         Ok(())
@@ -51,7 +51,9 @@ impl SqliteLog {
 
     /// Returns the ids of a room's entries, newest first, and whether any entry is damaged or missing.
     async fn ids_of(&self, room: RoomCode) -> Result<(Vec<i64>, bool)> {
-        let Some(head) = self.head_of(room).await? else { return Ok((Vec::new(), false)) };
+        let Some(head) = self.newest_entry(room).await? else {
+            return Ok((Vec::new(), false));
+        };
         let mut walk = ChainWalk::new(entries::room_key(room), head.id);
         let mut ids = Vec::new();
         while walk.next.is_some() {
@@ -78,6 +80,7 @@ impl SqliteLog {
         }
     }
 
+    /// Overwrites all deleted data that remains in the store's files.
     pub(super) async fn wipe_files(&self) -> Result<()> {
         self.remove_deleted_entries().await?;
         let mut next_page = Some(0);

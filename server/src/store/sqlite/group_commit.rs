@@ -19,11 +19,11 @@ const MAX_GROUP: usize = 4096;
 /// How often a test write is tried while the store is failing.
 const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 
-type Append = (Write, oneshot::Sender<Result<(), AppendError>>);
+type QueuedWrite = (Write, oneshot::Sender<Result<(), AppendError>>);
 
 /// A handle to the task that commits. Dropping it ends the task.
 pub(super) struct Committer {
-    appends: mpsc::Sender<Append>,
+    appends: mpsc::Sender<QueuedWrite>,
     writer: Blocking<Writer>,
     /// Whether the latest write failed.
     is_failing: Arc<AtomicBool>,
@@ -33,7 +33,7 @@ impl Committer {
     pub(super) fn spawn(writer: Blocking<Writer>) -> Self {
         let (appends, waiting) = mpsc::channel(MAX_GROUP);
         let is_failing = Arc::new(AtomicBool::new(false));
-        tokio::spawn(commit_groups(waiting, writer.clone(), is_failing.clone()));
+        tokio::spawn(run_group_commit_loop(waiting, writer.clone(), is_failing.clone()));
         Self { appends, writer, is_failing }
     }
 
@@ -69,8 +69,8 @@ fn record_outcome<T>(is_failing: &AtomicBool, outcome: &anyhow::Result<T>) {
     }
 }
 
-async fn commit_groups(
-    mut waiting: mpsc::Receiver<Append>,
+async fn run_group_commit_loop(
+    mut waiting: mpsc::Receiver<QueuedWrite>,
     writer: Blocking<Writer>,
     is_failing: Arc<AtomicBool>,
 ) {

@@ -11,6 +11,7 @@ use rusqlite::{Connection, OptionalExtension, Result, Row};
 
 use super::entries::room_key;
 
+/// The row id and summary of a room's newest log entry.
 #[derive(Clone, Copy)]
 pub(super) struct Head {
     pub(super) id: i64,
@@ -31,11 +32,11 @@ pub(super) fn indexed_through(db: &Connection) -> Result<i64> {
     db.query_row("SELECT indexed_through FROM progress", [], |row| row.get(0))
 }
 
-/// Each room's newest entry (head), where the `rooms` table does not have it yet. Only the writer changes
-/// this map, and only after a commit.
+/// Caches each room's newest entry until it is written to the `rooms` table. Changes only after a commit.
 pub(super) struct Heads(Mutex<HashMap<i64, Head>>);
 
 impl Heads {
+    /// Finds each room's newest entry at start-up, among the entries that the `rooms` table does not cover yet.
     pub(super) fn recover(db: &Connection) -> Result<Self> {
         let mut tail = db.prepare(
             "SELECT id, last_seq, at, played, room FROM entries WHERE id > ? ORDER BY id",
@@ -54,6 +55,7 @@ impl Heads {
             .optional()
     }
 
+    /// Records these just-committed entries as their rooms' newest.
     pub(super) fn advance(&self, committed: impl IntoIterator<Item = (RoomCode, Head)>) {
         self.0.lock().extend(committed.into_iter().map(|(room, head)| (room_key(room), head)));
     }

@@ -25,7 +25,7 @@ pub(super) fn insert(db: &Connection, key: &str, body: &[u8]) -> Result<()> {
         .map(drop)
 }
 
-fn read(row: &Row<'_>) -> Result<StoredFact> {
+fn parse_row(row: &Row<'_>) -> Result<StoredFact> {
     // Damage can change the type of any column except the rowid, so treat a wrong type as empty.
     let bytes = |column| row.get_ref(column).map(|value| value.as_bytes().unwrap_or_default());
     let (key, body) = (String::from_utf8_lossy(bytes(1)?).into_owned(), bytes(3)?);
@@ -38,7 +38,10 @@ fn read(row: &Row<'_>) -> Result<StoredFact> {
 /// the index, with a body that marks the row as damaged.
 fn read_via_index(db: &Connection, index_row: &Row<'_>) -> Result<StoredFact> {
     let (number, key): (i64, String) = index_row.try_into()?;
-    match db.prepare_cached("SELECT * FROM ledger WHERE position = ?")?.query_one([number], read) {
+    match db
+        .prepare_cached("SELECT * FROM ledger WHERE position = ?")?
+        .query_one([number], parse_row)
+    {
         Err(error) if is_damage(&error) => {
             Ok(StoredFact { number: number as FactNumber, key, body: DAMAGED.into() })
         }
@@ -46,30 +49,31 @@ fn read_via_index(db: &Connection, index_row: &Row<'_>) -> Result<StoredFact> {
     }
 }
 
-fn get(db: &Connection, key: &str) -> Result<Option<StoredFact>> {
-    const SEARCH: &str = "SELECT * FROM ledger NOT INDEXED WHERE key = ?";
+fn select_entry_by_key(db: &Connection, key: &str) -> Result<Option<StoredFact>> {
+    const FULL_SCAN: &str = "SELECT * FROM ledger NOT INDEXED WHERE key = ?";
     let mut select = db.prepare_cached("SELECT position, key FROM ledger WHERE key = ?")?;
     match select.query_row([key], |index_row| read_via_index(db, index_row)).optional() {
-        Err(error) if is_damage(&error) => db.query_row(SEARCH, [key], read).optional(),
+        Err(error) if is_damage(&error) => db.query_row(FULL_SCAN, [key], parse_row).optional(),
         outcome => outcome,
     }
 }
 
-fn after(db: &Connection, number: i64) -> Result<Vec<StoredFact>> {
+fn select_entries_after(db: &Connection, number: i64) -> Result<Vec<StoredFact>> {
     // A fallback query for when a table page is damaged. The query reads only the index of keys.
-    const BY_KEYS: &str = "SELECT position, key FROM ledger INDEXED BY sqlite_autoindex_ledger_1
+    const INDEX_SCAN: &str = "SELECT position, key FROM ledger INDEXED BY sqlite_autoindex_ledger_1
         WHERE +position > ? ORDER BY +position";
     let mut select =
         db.prepare_cached("SELECT * FROM ledger WHERE position > ? ORDER BY position")?;
-    match select.query_map([number], read).and_then(take_page) {
+    match select.query_map([number], parse_row).and_then(take_page) {
         Err(error) if is_damage(&error) => take_page(
-            db.prepare(BY_KEYS)?.query_map([number], |index_row| read_via_index(db, index_row))?,
+            db.prepare(INDEX_SCAN)?
+                .query_map([number], |index_row| read_via_index(db, index_row))?,
         ),
         outcome => outcome,
     }
 }
 
-fn of_kind(db: &Connection, kind: &str, after_key: &str) -> Result<Vec<StoredFact>> {
+fn select_by_prefix(db: &Connection, kind: &str, after_key: &str) -> Result<Vec<StoredFact>> {
     // `/` is the character after `.` in ASCII, so this selects the keys that start with `KIND.`.
     const SQL: &str =
         "SELECT position, key FROM ledger WHERE key > ? AND key < ? || '/' ORDER BY key";
@@ -85,13 +89,15 @@ impl Ledger for SqliteLog {
 
     async fn get(&self, key: &str) -> anyhow::Result<Option<StoredFact>> {
         let key = key.to_owned();
-        self.reader.run(move |db| get(db, &key)).await
+        self.reader.run(move |db| select_entry_by_key(db, &key)).await
     }
 
+    /// Returns the next page of ledger entries after position `number`.
     async fn after(&self, number: FactNumber) -> anyhow::Result<Vec<StoredFact>> {
-        self.reader.run(move |db| after(db, number as i64)).await
+        self.reader.run(move |db| select_entries_after(db, number as i64)).await
     }
 
+    /// Returns the next page of ledger entries whose keys start with `kind` and a dot.
     async fn of_kind(
         &self,
         kind: &str,
@@ -99,9 +105,10 @@ impl Ledger for SqliteLog {
     ) -> anyhow::Result<Vec<StoredFact>> {
         let after_key = after.map_or_else(|| format!("{kind}."), |fact| fact.key);
         let kind = kind.to_owned();
-        self.reader.run(move |db| of_kind(db, &kind, &after_key)).await
+        self.reader.run(move |db| select_by_prefix(db, &kind, &after_key)).await
     }
 
+    /// Returns the number of the last ledger entry, or 0 if there is none.
     async fn end(&self) -> anyhow::Result<FactNumber> {
         const SQL: &str = "SELECT ifnull(max(position), 0) FROM ledger";
         let end = self.reader.run(|db| db.prepare_cached(SQL)?.query_one([], |row| row.get(0)));

@@ -73,13 +73,13 @@ impl SqliteLog {
         self.reader.run(all).await
     }
 
-    async fn head_of(&self, room: RoomCode) -> anyhow::Result<Option<Head>> {
+    async fn newest_entry(&self, room: RoomCode) -> anyhow::Result<Option<Head>> {
         let heads = self.heads.clone();
         self.reader.run(move |db| heads.get(db, room)).await.map_err(cursor::mark_damage)
     }
 
     async fn expired_rooms(&self, now: Timestamp) -> anyhow::Result<Vec<RoomCode>> {
-        const EXPIRED: &str = "SELECT room FROM rooms WHERE played = 0 AND at <= ?
+        const EXPIRED_SQL: &str = "SELECT room FROM rooms WHERE played = 0 AND at <= ?
             UNION ALL SELECT room FROM rooms WHERE played = 1 AND at <= ? LIMIT ?";
         self.writer.run(Writer::flush_heads).await?;
         // Finish any deletion that a crash interrupted.
@@ -88,7 +88,7 @@ impl SqliteLog {
         let played = self.retention.played.map_or(Timestamp(0), |kept| earlier(now, kept));
         let values = [unplayed.0 as i64, played.0 as i64, EXPIRY_BATCH as i64];
         let old = move |db: &mut Connection| -> rusqlite::Result<_> {
-            db.prepare_cached(EXPIRED)?.query_map(values, entries::read_room)?.collect()
+            db.prepare_cached(EXPIRED_SQL)?.query_map(values, entries::read_room)?.collect()
         };
         self.background.run(old).await
     }
@@ -120,7 +120,7 @@ impl Log for SqliteLog {
     }
 
     async fn last_line(&self, room: RoomCode) -> anyhow::Result<Option<Bytes>> {
-        let Some(head) = self.head_of(room).await? else { return Ok(None) };
+        let Some(head) = self.newest_entry(room).await? else { return Ok(None) };
         let mut chunks = self.read(room, Seq(head.last.0.saturating_sub(1)));
         Ok(chunks.try_next().await?.and_then(|chunk| last_line_of(&chunk)))
     }
@@ -138,6 +138,7 @@ impl Log for SqliteLog {
         }
     }
 
+    /// Returns a batch of rooms that are old enough to delete.
     async fn past_retention(&self, now: Timestamp, _: IsLoaded<'_>) -> Vec<RoomCode> {
         let warn = |error: &_| tracing::warn!("cannot tidy the store: {error}");
         self.expired_rooms(now).await.inspect_err(warn).unwrap_or_default()
@@ -166,6 +167,7 @@ impl Log for SqliteLog {
         self.rewrite_entries(room, edit).await
     }
 
+    /// Overwrites deleted data that remains in the database file and the write-ahead log.
     async fn wipe(&self) -> anyhow::Result<()> {
         self.wipe_files().await
     }

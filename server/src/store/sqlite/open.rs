@@ -32,8 +32,8 @@ const MIGRATIONS: &[M<'_>] = &[
 /// The size that the WAL is truncated to, after a long-running reader has made it grow.
 const WAL_BYTES_KEPT: i64 = 16 << 20;
 
-const HEADER_BYTES: usize = 100;
-const MAGIC: &[u8] = b"SQLite format 3\0";
+const SQLITE_HEADER_BYTES: usize = 100;
+const SQLITE_MAGIC_BYTES: &[u8] = b"SQLite format 3\0";
 /// The header byte at this offset has the value 2 if the database is in WAL mode.
 const WRITE_VERSION_OFFSET: usize = 18;
 
@@ -42,7 +42,7 @@ const APPLICATION_ID: &[u8] = b"inar";
 
 impl SqliteLog {
     pub(crate) fn open(path: &Path, retention: Option<Duration>) -> anyhow::Result<Self> {
-        connect(lock_file(path)?, Retention { played: retention }).map_err(explain_error)
+        open_locked_store(lock_file(path)?, Retention { played: retention }).map_err(explain_error)
     }
 }
 
@@ -65,14 +65,13 @@ fn lock_file(path: &Path) -> anyhow::Result<LockedFile> {
     }
     let path = path.canonicalize()?;
     let lock_path = with_suffix(&path, "-lock");
-    // If a lock file exists, lock before checking the database: the check opens and closes the file,
-    // which would release the SQLite locks of another server in this process. Otherwise check before
-    // locking, so that no lock file is created beside another program's file.
+    // Take an existing lock file first: opening and closing the database would release the SQLite locks of
+    // another server in this process. Create a new lock file only once the database is known to be ours.
     let early_lock = lock_path.exists().then(|| lock(&lock_path)).transpose()?;
     let file_bytes = check_is_a_store(&path)?;
     check_is_writable(&path)?;
     let lock = early_lock.map_or_else(|| lock(&lock_path), Ok)?;
-    Ok(LockedFile { file_bytes, wal_bytes: wal_bytes(&path), path, lock })
+    Ok(LockedFile { file_bytes, wal_bytes: wal_file_size(&path), path, lock })
 }
 
 impl LockedFile {
@@ -91,7 +90,7 @@ impl LockedFile {
     }
 }
 
-fn wal_bytes(path: &Path) -> u64 {
+fn wal_file_size(path: &Path) -> u64 {
     with_suffix(path, "-wal").metadata().map_or(0, |wal| wal.len())
 }
 
@@ -100,10 +99,10 @@ pub(super) fn check_is_a_store(path: &Path) -> anyhow::Result<u64> {
     let metadata = path.metadata()?;
     ensure!(metadata.is_file(), "it is not a file");
     let mut header = Vec::new();
-    File::open(path)?.take(HEADER_BYTES as u64).read_to_end(&mut header)?;
+    File::open(path)?.take(SQLITE_HEADER_BYTES as u64).read_to_end(&mut header)?;
     if !header.is_empty() {
-        ensure!(header.starts_with(MAGIC), "it is not a database");
-        ensure!(header.len() == HEADER_BYTES, "it is corrupt: its header is cut short");
+        ensure!(header.starts_with(SQLITE_MAGIC_BYTES), "it is not a database");
+        ensure!(header.len() == SQLITE_HEADER_BYTES, "it is corrupt: its header is cut short");
         let is_ours = header[APPLICATION_ID_OFFSET..].starts_with(APPLICATION_ID);
         ensure!(is_ours, "it is another program's database");
     }
@@ -125,20 +124,20 @@ fn check_is_writable(path: &Path) -> anyhow::Result<()> {
 /// replay it into a restored backup. Only backups made by `VACUUM INTO` are detected, not plain copies.
 fn check_wal(path: &Path, header: &[u8]) -> anyhow::Result<()> {
     ensure!(
-        header.get(WRITE_VERSION_OFFSET) == Some(&2) || wal_bytes(path) == 0,
+        header.get(WRITE_VERSION_OFFSET) == Some(&2) || wal_file_size(path) == 0,
         "{} is left from an earlier database; put that database back, or delete the leftover",
         with_suffix(path, "-wal").display()
     );
     Ok(())
 }
 
-fn connect(file: LockedFile, retention: Retention) -> anyhow::Result<SqliteLog> {
+fn open_locked_store(file: LockedFile, retention: Retention) -> anyhow::Result<SqliteLog> {
     let mut db = Connection::open(&file.path)?;
     // Disable the checkpoint on close, so that a file that fails the checks below is left unchanged.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, file.wal_bytes > 0)?;
     db.busy_timeout(BUSY_TIMEOUT)?;
     db.set_transaction_behavior(TransactionBehavior::Immediate);
-    check(&mut db, &file)?;
+    check_database_is_usable(&mut db, &file)?;
     file.make_private();
 
     // `fullfsync` matters on macOS, where a plain fsync stops at the drive's cache.
@@ -202,7 +201,7 @@ fn vacuum_once(db: &Connection, file: &LockedFile) -> anyhow::Result<()> {
     Ok(outcome?)
 }
 
-fn check(db: &mut Connection, file: &LockedFile) -> anyhow::Result<()> {
+fn check_database_is_usable(db: &mut Connection, file: &LockedFile) -> anyhow::Result<()> {
     ensure!(!db.is_readonly(MAIN_DB)?, "it is read-only");
     let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i64>(0));
 

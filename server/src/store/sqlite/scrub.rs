@@ -21,8 +21,8 @@ const READER_TIMEOUT: Duration = Duration::from_millis(20);
 /// The first byte of a table leaf page, which is the kind of SQLite page that holds rows.
 const TABLE_LEAF: u8 = 13;
 const LEAF_HEADER_BYTES: usize = 8;
-/// Some pages start with a page number. In a larger file, that number's first byte could equal `TABLE_LEAF`.
-const MAX_PAGES: u64 = (TABLE_LEAF as u64) << 24;
+/// The largest file that can be wiped, in pages. In a larger one, other pages could be mistaken for table leaves.
+const MAX_WIPEABLE_PAGES: u64 = (TABLE_LEAF as u64) << 24;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the WAL cannot be emptied while another program reads the store")]
@@ -43,7 +43,7 @@ pub(super) fn scrub(db: &Connection, mut file: &File, first: u64) -> Result<Opti
     let page_bytes = u64::from(page_bytes);
     ensure!(first > 0 || empty_wal(db)?, WalInUse);
     let page_count = file.metadata()?.len() / page_bytes;
-    ensure!(page_count < MAX_PAGES, "the store is too large to be wiped");
+    ensure!(page_count < MAX_WIPEABLE_PAGES, "the store is too large to be wiped");
     if first >= page_count {
         // Empty the WAL again, because pages written during the scrub may have copied old data into it.
         ensure!(empty_wal(db)?, WalInUse);

@@ -21,9 +21,10 @@ const MAX_UNFLUSHED_ENTRIES: i64 = 50_000;
 /// The size of a test write. It matches a large commit, so that the test fails on a nearly full disk.
 const PROBE_BYTES: u32 = 256 * 1024;
 
-const QUEUE_DELETION: &str = "INSERT OR IGNORE INTO expired (head, room) VALUES (?, ?)";
-const DEQUEUE_DELETION: &str = "DELETE FROM expired WHERE head = ?";
+const QUEUE_DELETION_SQL: &str = "INSERT OR IGNORE INTO expired (head, room) VALUES (?, ?)";
+const DEQUEUE_DELETION_SQL: &str = "DELETE FROM expired WHERE head = ?";
 
+/// One item to commit: a room's events, or a ledger entry (fact).
 pub(super) enum Write {
     Entry(Entry),
     Fact { key: String, body: Bytes },
@@ -46,7 +47,7 @@ impl Writer {
         let writer = Self { db, file, heads, last_id, indexed_through };
         // Sync the WAL before clients read anything, because a killed server may have left an unsynced
         // commit. A checkpoint does that sync first, so the sync happens even if the disk is full.
-        if let Err(error) = writer.checkpoint() {
+        if let Err(error) = writer.checkpoint_wal() {
             tracing::warn!("cannot tidy the store: {error}");
         }
         Ok(writer)
@@ -54,7 +55,7 @@ impl Writer {
 
     /// Stores all of `writes` with one fsync, and returns the outcome of each.
     pub(super) fn commit(&mut self, writes: &[Write]) -> Result<Vec<Result<(), AppendError>>> {
-        self.flush_heads_if_due()?;
+        self.update_rooms_table_if_due()?;
         let transaction = self.db.transaction()?;
         let mut insert =
             transaction.prepare_cached("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
@@ -107,13 +108,14 @@ impl Writer {
         self.db.prepare_cached(UPDATE)?.execute(values).map(drop)
     }
 
-    fn flush_heads_if_due(&mut self) -> Result<()> {
+    fn update_rooms_table_if_due(&mut self) -> Result<()> {
         if self.last_id - self.indexed_through >= MAX_UNFLUSHED_ENTRIES {
             self.flush_heads()?;
         }
         Ok(())
     }
 
+    /// Updates the `rooms` table with each room's newest entry.
     pub(super) fn flush_heads(&mut self) -> Result<()> {
         if self.indexed_through < self.last_id {
             self.heads.flush(&mut self.db, self.last_id)?;
@@ -130,7 +132,7 @@ impl Writer {
         for room in rooms.iter().copied().map(room_key) {
             let head = transaction.prepare_cached(REMOVE)?.query_one([room], |row| row.get(0));
             if let Some(head) = head.optional()? {
-                transaction.prepare_cached(QUEUE_DELETION)?.execute([head, room])?;
+                transaction.prepare_cached(QUEUE_DELETION_SQL)?.execute([head, room])?;
             }
         }
         transaction.commit()
@@ -144,9 +146,9 @@ impl Writer {
                 transaction.prepare_cached("DELETE FROM entries WHERE id = ?")?.execute([id])?;
             }
             for (head, walk) in walks {
-                transaction.prepare_cached(DEQUEUE_DELETION)?.execute([head])?;
+                transaction.prepare_cached(DEQUEUE_DELETION_SQL)?.execute([head])?;
                 if let Some(rest) = walk.next {
-                    transaction.execute(QUEUE_DELETION, [rest, walk.room])?;
+                    transaction.execute(QUEUE_DELETION_SQL, [rest, walk.room])?;
                 }
             }
             transaction.commit()
@@ -161,17 +163,18 @@ impl Writer {
         }
     }
 
-    /// Overwrites these entries' lines and checksums.
+    /// Overwrites the stored events and checksums of these entries.
     pub(super) fn replace(&mut self, entries: &[StoredEntry]) -> Result<()> {
-        const REPLACE: &str = "UPDATE entries SET lines = ?, checksum = ? WHERE id = ?";
+        const UPDATE_ENTRY_SQL: &str = "UPDATE entries SET lines = ?, checksum = ? WHERE id = ?";
         let transaction = self.db.transaction()?;
         for StoredEntry { id, checksum, lines, .. } in entries {
             let lines = ToSqlOutput::Borrowed(ValueRef::Text(lines));
-            transaction.prepare_cached(REPLACE)?.execute((lines, checksum, id))?;
+            transaction.prepare_cached(UPDATE_ENTRY_SQL)?.execute((lines, checksum, id))?;
         }
         transaction.commit()
     }
 
+    /// Deletes the ledger entries with these keys.
     pub(super) fn erase_facts(&mut self, keys: &[String]) -> Result<()> {
         let transaction = self.db.transaction()?;
         for key in keys {
@@ -180,6 +183,7 @@ impl Writer {
         transaction.commit()
     }
 
+    /// Zeroes the unused space in one batch of database pages. Returns the next batch's first page, if any.
     pub(super) fn scrub(&mut self, first_page: u64) -> anyhow::Result<Option<u64>> {
         scrub::scrub(&self.db, &self.file, first_page)
     }
@@ -187,13 +191,13 @@ impl Writer {
     /// Makes a test write, to find out whether a failing store works again.
     pub(super) fn probe(&mut self) -> Result<()> {
         // Checkpoint first, so that the WAL's existing space is reused, which works even on a full disk.
-        self.checkpoint()?;
-        self.flush_heads_if_due()?;
+        self.checkpoint_wal()?;
+        self.update_rooms_table_if_due()?;
         self.db.execute("UPDATE progress SET probe = randomblob(?)", [PROBE_BYTES])?;
         self.db.execute("UPDATE progress SET probe = NULL", []).map(drop)
     }
 
-    fn checkpoint(&self) -> Result<()> {
+    fn checkpoint_wal(&self) -> Result<()> {
         self.db.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))
     }
 }
