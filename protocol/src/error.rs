@@ -129,7 +129,7 @@ pub enum ErrorCode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CloseCode {
-    /// The host has banned this player or address. Do not reconnect.
+    /// The API key's holder has banned this player or address. Do not reconnect.
     Banned = 1008,
     /// A message was too large. Do not reconnect.
     TooLarge = 1009,
@@ -141,7 +141,7 @@ pub enum CloseCode {
     TryLater = 1013,
     /// A newer connection took the seat over. Do not reconnect.
     TakenOver = 4001,
-    /// The room has expired, or the host has closed it. Do not reconnect.
+    /// The room has expired, or the API key's holder has closed it. Do not reconnect.
     Expired = 4002,
 }
 

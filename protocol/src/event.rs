@@ -149,13 +149,13 @@ pub enum Event {
         /// The game's status after this event.
         status: Status,
     },
-    /// A player wrote a line of chat.
+    /// A player sent a chat message.
     Said {
         /// The player's seat.
         seat: Seat,
-        /// The line, as plain text.
+        /// The chat message, as plain text.
         text: String,
-        /// The player's name when the line was written. Absent from events stored by release 0.1.0.
+        /// The player's name when the message was sent. Absent from events stored by release 0.1.0.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         author: Option<String>,
         /// The clocks, if a timed game is running.

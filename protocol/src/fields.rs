@@ -59,6 +59,7 @@ pub(crate) struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
+    /// Splits a request's JSON text into its fields. Refuses text that is not a JSON object.
     pub(crate) fn of_request(text: &'a str) -> Result<Self, Refusal> {
         let entries = serde_json::from_str(text).map_err(|error| {
             let message = match error.is_data() {
@@ -70,8 +71,7 @@ impl<'a> Fields<'a> {
         Ok(Self { prefix: "", entries })
     }
 
-    /// Returns the fields called `names`, in that order. Refuses the object if it has any other or a repeated
-    /// field.
+    /// Returns the fields called `names`, in that order. Refuses an unknown or repeated field.
     pub(crate) fn exactly<const N: usize>(
         &self,
         names: [&'static str; N],
@@ -80,7 +80,7 @@ impl<'a> Fields<'a> {
         for (Text(name), raw) in &self.entries.0 {
             let Some(field) = fields.iter_mut().find(|field| field.name == name) else {
                 let problem = format_args!("is not a known field; expected {}", names.join(", "));
-                return Err(refuse(self.prefix, &excerpt(name), Why::UnknownField, problem));
+                return Err(field_refusal(self.prefix, &excerpt(name), Why::UnknownField, problem));
             };
             if field.raw.replace(raw).is_some() {
                 return Err(field.refuse(Why::Conflicting, "is given twice"));
@@ -96,7 +96,7 @@ impl<'a> Fields<'a> {
     }
 }
 
-fn refuse(prefix: &str, name: &str, why: Why, problem: impl Display) -> Refusal {
+fn field_refusal(prefix: &str, name: &str, why: Why, problem: impl Display) -> Refusal {
     let field = format!("{prefix}{name}");
     let in_rules = field == "rules" || prefix.starts_with("rules.");
     let code = if in_rules { ErrorCode::BadRules } else { ErrorCode::BadRequest };
@@ -116,7 +116,7 @@ pub(crate) type Read<T> = Result<Option<T>, Refusal>;
 
 impl<'a> Field<'a> {
     pub(crate) fn refuse(self, why: Why, problem: impl Display) -> Refusal {
-        refuse(self.prefix, self.name, why, problem)
+        field_refusal(self.prefix, self.name, why, problem)
     }
 
     /// Reads the field with `reader`, and refuses if it is missing.
@@ -124,7 +124,7 @@ impl<'a> Field<'a> {
         reader(self)?.ok_or_else(|| self.refuse(Why::Missing, "is required"))
     }
 
-    fn read<T>(self, expected: &str, convert: impl FnOnce(&'a str) -> Option<T>) -> Read<T> {
+    fn read_as<T>(self, expected: &str, convert: impl FnOnce(&'a str) -> Option<T>) -> Read<T> {
         let json = self.raw.map(RawValue::get).filter(|json| *json != "null");
         json.map(|json| {
             convert(json).ok_or_else(|| self.refuse(Why::WrongValue, format!("must be {expected}")))
@@ -133,12 +133,12 @@ impl<'a> Field<'a> {
     }
 
     pub(crate) fn boolean(self) -> Read<bool> {
-        self.read("true or false", |json| json.parse().ok())
+        self.read_as("true or false", |json| json.parse().ok())
     }
 
     pub(crate) fn text(self) -> Read<Cow<'a, str>> {
-        let Some((json, inside)) =
-            self.read("a string", |json| Some((json, json.strip_prefix('"')?.strip_suffix('"')?)))?
+        let Some((json, inside)) = self
+            .read_as("a string", |json| Some((json, json.strip_prefix('"')?.strip_suffix('"')?)))?
         else {
             return Ok(None);
         };
@@ -164,18 +164,19 @@ impl<'a> Field<'a> {
 
     /// Reads an integer. A value outside the range of `i64` is clamped to that range.
     pub(crate) fn integer(self) -> Read<i64> {
-        self.read("a whole number", whole_number)
+        self.read_as("a whole number", whole_number)
     }
 
     /// Reads a non-negative integer. A value above `u32::MAX` is clamped to `u32::MAX`.
     pub(crate) fn count(self) -> Read<u32> {
-        self.read("a whole number that is not negative", |json| {
+        self.read_as("a whole number that is not negative", |json| {
             u32::try_from(whole_number(json)?.min(u32::MAX.into())).ok()
         })
     }
 
+    /// Reads an integer from 0 to 2⁵³−1, which JavaScript can hold exactly.
     pub(crate) fn safe_integer(self) -> Read<u64> {
-        self.read("a whole number from 0 to 9007199254740991", |json| {
+        self.read_as("a whole number from 0 to 9007199254740991", |json| {
             u64::try_from(whole_number(json)?).ok().filter(|number| *number <= MAX_SAFE_INTEGER)
         })
     }
@@ -183,7 +184,7 @@ impl<'a> Field<'a> {
     /// Reads a list, calling `reader` for each item. An error in an item is reported under the list's name.
     pub(crate) fn list<T>(self, reader: impl Fn(Self) -> Read<T>) -> Read<Vec<T>> {
         let items: Option<Vec<&RawValue>> =
-            self.read("a list", |json| serde_json::from_str(json).ok())?;
+            self.read_as("a list", |json| serde_json::from_str(json).ok())?;
         let item = |raw| {
             reader(Self { raw: Some(raw), ..self })?
                 .ok_or_else(|| self.refuse(Why::WrongValue, "cannot hold null"))
@@ -193,7 +194,7 @@ impl<'a> Field<'a> {
 
     /// Reads a nested object. Errors in the object's fields put `prefix` before the field's name.
     pub(crate) fn object(self, prefix: &'static str) -> Read<Fields<'a>> {
-        self.read("an object", |json| {
+        self.read_as("an object", |json| {
             serde_json::from_str(json).ok().map(|entries| Fields { prefix, entries })
         })
     }

@@ -43,7 +43,7 @@ pub struct Info {
     pub max_lag_ms: u64,
     /// The most code points in a name.
     pub max_name: u32,
-    /// The most code points in a line of chat.
+    /// The most code points in a chat message.
     pub max_chat: u32,
     /// The most marks in a game. A game that reaches this number ends in a draw.
     pub max_marks: u32,

@@ -79,7 +79,7 @@ pub enum Reply {
         reserved: Vec<Reservation>,
         /// The latest game's players.
         lineup: Vec<LineupEntry>,
-        /// The latest lines of chat.
+        /// The latest chat messages.
         chat: Vec<ChatLine>,
     },
     /// The connection has left its room.

@@ -8,44 +8,43 @@ use crate::{
     Why,
 };
 
-const KEY_CHARS: RangeInclusive<usize> = 22..=128;
+const SEAT_KEY_LENGTHS: RangeInclusive<usize> = 22..=128;
 /// The most characters accepted for a room code or a token, including any spaces and punctuation.
 const MAX_CODE_CHARS: usize = 128;
 
 impl Request {
-    /// Parses one message. The `id` is returned even for an invalid request, so that the error can carry the
-    /// `id`.
+    /// Parses one message. Its `id` is returned even if the request is invalid, for use in the error reply.
     pub fn parse(text: &str) -> Envelope<Result<Self, Refusal>> {
         let opened = Fields::of_request(text)
             .and_then(|fields| Ok((fields.peek("id").safe_integer()?, fields)));
         match opened {
-            Ok((id, fields)) => Envelope::new(request(&fields), id),
+            Ok((id, fields)) => Envelope::new(read_request(&fields), id),
             Err(refusal) => Envelope::new(Err(refusal), None),
         }
     }
 }
 
-fn request(fields: &Fields<'_>) -> Result<Request, Refusal> {
+fn read_request(fields: &Fields<'_>) -> Result<Request, Refusal> {
     let without_fields = |request| fields.exactly(["type", "id"]).map(|_| request);
     let named_seat =
-        || fields.exactly(["type", "id", "seat"]).and_then(|[.., of]| of.required(seat));
+        || fields.exactly(["type", "id", "seat"]).and_then(|[.., of]| of.required(read_seat));
     let kind = fields.peek("type");
     Ok(match &*kind.required(Field::text)? {
         "move" => {
             let [.., row, col, seen] = fields.exactly(["type", "id", "row", "col", "seen"])?;
             let (row, col) = (row.integer()?, col.required(Field::integer)?);
-            Request::Move { row, col, seen: seq(seen)? }
+            Request::Move { row, col, seen: read_seq(seen)? }
         }
         "choose" => {
             let [.., chosen, seen] = fields.exactly(["type", "id", "side", "seen"])?;
-            Request::Choose { side: chosen.required(side)?, seen: seq(seen)? }
+            Request::Choose { side: chosen.required(read_side)?, seen: read_seq(seen)? }
         }
         "create" => {
             let [.., spec, name, public] =
                 fields.exactly(["type", "id", "rules", "name", "public"])?;
             Request::Create { rules: rules(spec)?, name: string(name)?, public: public.boolean()? }
         }
-        "join" => join(fields)?,
+        "join" => read_join_request(fields)?,
         "match" => {
             let [.., spec, name] = fields.exactly(["type", "id", "rules", "name"])?;
             Request::Match { rules: rules(spec)?, name: string(name)? }
@@ -56,7 +55,7 @@ fn request(fields: &Fields<'_>) -> Result<Request, Refusal> {
         }
         "offer" => {
             let [.., what, seen] = fields.exactly(["type", "id", "what", "seen"])?;
-            Request::Offer { what: what.required(Field::word)?, seen: seq(seen)? }
+            Request::Offer { what: what.required(Field::word)?, seen: read_seq(seen)? }
         }
         "chat" => {
             let [.., text] = fields.exactly(["type", "id", "text"])?;
@@ -82,17 +81,17 @@ fn request(fields: &Fields<'_>) -> Result<Request, Refusal> {
     })
 }
 
-fn join(fields: &Fields<'_>) -> Result<Request, Refusal> {
+fn read_join_request(fields: &Fields<'_>) -> Result<Request, Refusal> {
     let [.., room, name, key_field, token_field, watch, since, since_time] = fields
         .exactly(["type", "id", "room", "name", "key", "token", "watch", "since", "since_at"])?;
     let room = room.required(code_or_token)?;
     let since_at = since_time.safe_integer()?.map(Timestamp);
-    if since_at.is_some() && seq(since)?.is_none() {
+    if since_at.is_some() && read_seq(since)?.is_none() {
         return Err(since.refuse(Why::Missing, "is required beside `since_at`"));
     }
     let (key, token, watch) = (string(key_field)?, code_or_token(token_field)?, watch.boolean()?);
-    if key.as_ref().is_some_and(|key| !KEY_CHARS.contains(&key.chars().count())) {
-        let (least, most) = KEY_CHARS.into_inner();
+    if key.as_ref().is_some_and(|key| !SEAT_KEY_LENGTHS.contains(&key.chars().count())) {
+        let (least, most) = SEAT_KEY_LENGTHS.into_inner();
         return Err(key_field
             .refuse(Why::OutOfRange, format_args!("must be {least} to {most} characters long")));
     }
@@ -108,12 +107,13 @@ fn join(fields: &Fields<'_>) -> Result<Request, Refusal> {
         }
         _ => {
             let (key, token) = (key.map(Token), token.map(Token));
-            let (name, since) = (string(name)?, seq(since)?);
+            let (name, since) = (string(name)?, read_seq(since)?);
             Ok(Request::Join { room, name, key, token, watch, since, since_at })
         }
     }
 }
 
+/// Reads a request's `rules` object, without checking that the rules make a valid game.
 pub(crate) fn rules(field: Field<'_>) -> Read<Box<RulesSpec>> {
     let Some(fields) = field.object("rules.")? else { return Ok(None) };
     #[rustfmt::skip]
@@ -133,21 +133,21 @@ pub(crate) fn rules(field: Field<'_>) -> Read<Box<RulesSpec>> {
         players: players.count()?,
         win_length: win_length.count()?,
         turns: turns.word()?,
-        teams: teams.list(|team| team.list(seat))?,
+        teams: teams.list(|team| team.list(read_seat))?,
         overline: overline.boolean()?,
         gravity: gravity.boolean()?,
         marks_per_turn: marks_per_turn.count()?,
         undo: undo.word()?,
-        clock: clock(time)?,
+        clock: read_time_control(time)?,
         wait_for_all: wait_for_all.boolean()?,
-        start: start.list(cell)?,
+        start: start.list(read_cell)?,
         renju: renju.boolean()?,
         opening: opening.word()?,
         rated: rated.boolean()?,
     })))
 }
 
-fn clock(field: Field<'_>) -> Read<TimeControl> {
+fn read_time_control(field: Field<'_>) -> Read<TimeControl> {
     let Some(fields) = field.object("rules.clock.")? else { return Ok(None) };
     let [initial, increment, first_turn, turn] =
         fields.exactly(["initial_ms", "increment_ms", "first_turn_ms", "turn_ms"])?;
@@ -159,7 +159,7 @@ fn clock(field: Field<'_>) -> Read<TimeControl> {
     }))
 }
 
-fn seat(field: Field<'_>) -> Read<Seat> {
+fn read_seat(field: Field<'_>) -> Read<Seat> {
     let seat = |number| match number {
         1..=64 => Ok(Seat(number as u8)),
         _ => Err(field.refuse(Why::OutOfRange, "takes seat numbers from 1 to 64")),
@@ -167,7 +167,7 @@ fn seat(field: Field<'_>) -> Read<Seat> {
     field.integer()?.map(seat).transpose()
 }
 
-fn side(field: Field<'_>) -> Read<Side> {
+fn read_side(field: Field<'_>) -> Read<Side> {
     let side = |number| match number {
         1 | 2 => Ok(Side(number as u8)),
         _ => Err(field.refuse(Why::OutOfRange, "must be 1 or 2")),
@@ -175,7 +175,7 @@ fn side(field: Field<'_>) -> Read<Side> {
     field.integer()?.map(side).transpose()
 }
 
-fn cell(field: Field<'_>) -> Read<Cell> {
+fn read_cell(field: Field<'_>) -> Read<Cell> {
     let cell = |numbers: Vec<u32>| match numbers[..] {
         [row, col] => Ok(Cell { row, col }),
         _ => Err(field.refuse(Why::WrongValue, "takes cells written as [row, col]")),
@@ -183,7 +183,7 @@ fn cell(field: Field<'_>) -> Read<Cell> {
     field.list(Field::count)?.map(cell).transpose()
 }
 
-fn seq(field: Field<'_>) -> Read<Seq> {
+fn read_seq(field: Field<'_>) -> Read<Seq> {
     Ok(field.safe_integer()?.map(Seq))
 }
 

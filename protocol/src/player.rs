@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-const MAX_PLAYER_CHARS: usize = 128;
+const MAX_ID_CHARS: usize = 128;
 
 /// A player's id: `guest:` followed by 20 hex digits, or the `sub` claim of a site's JWT.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -44,7 +44,7 @@ impl FromStr for PlayerId {
 
     fn from_str(text: &str) -> Result<Self, InvalidPlayerId> {
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_.:@|-".contains(&byte);
-        let is_valid = (1..=MAX_PLAYER_CHARS).contains(&text.len()) && text.bytes().all(is_allowed);
+        let is_valid = (1..=MAX_ID_CHARS).contains(&text.len()) && text.bytes().all(is_allowed);
         is_valid.then(|| Self(text.into())).ok_or(InvalidPlayerId)
     }
 }

@@ -49,7 +49,7 @@ impl RoomCode {
         Self(bits & ((1 << (RANDOM_BITS + BITS_PER_CHARACTER)) - 1))
     }
 
-    fn length(self) -> usize {
+    fn text_len(self) -> usize {
         LENGTH + usize::from(self.shard() > 0)
     }
 
@@ -75,13 +75,13 @@ impl FromStr for RoomCode {
             bits = bits << BITS_PER_CHARACTER | digit.ok_or(InvalidRoomCode)? as u64;
             length += 1;
         }
-        Some(Self::from_bits(bits)).filter(|code| code.length() == length).ok_or(InvalidRoomCode)
+        Some(Self::from_bits(bits)).filter(|code| code.text_len() == length).ok_or(InvalidRoomCode)
     }
 }
 
 impl fmt::Display for RoomCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (0..self.length()).rev().try_for_each(|place| {
+        (0..self.text_len()).rev().try_for_each(|place| {
             let digit = (self.0 >> (place * BITS_PER_CHARACTER)) % 32;
             f.write_char(char::from(ALPHABET[digit as usize]))
         })

@@ -61,10 +61,12 @@ pub struct RulesError {
     pub why: Why,
 }
 
+/// Returns the error that says what is wrong with one field of a game's rules.
 fn fault<T>(field: &'static str, why: Why, problem: impl Into<String>) -> Result<T, RulesError> {
     Err(RulesError { field, problem: problem.into(), why })
 }
 
+/// Returns `value` if it is in `range`, or else an error that names the rules' field.
 fn within(field: &'static str, value: u32, range: RangeInclusive<u32>) -> Result<u32, RulesError> {
     if range.contains(&value) {
         Ok(value)
@@ -148,7 +150,7 @@ impl Rules {
         }
         rules.check_start()?;
         rules.check_competition()?;
-        rules.check_rated()?;
+        rules.check_rated_game_rules()?;
         match rules.turns {
             Turns::Free if marks > 1 => {
                 fault("marks_per_turn", Why::NeedsStrictTurns, "must be 1 under free turns")
@@ -160,8 +162,7 @@ impl Rules {
         }
     }
 
-    /// Validates the start position. Only the engine can check that its marks are legal and do not end the
-    /// game.
+    /// Validates the start position. The engine checks later that its marks are legal and do not end the game.
     fn check_start(&self) -> Result<(), RulesError> {
         let Some(cells) = &self.start else { return Ok(()) };
         let mut seen = HashSet::new();
@@ -212,7 +213,7 @@ impl Rules {
         }
     }
 
-    fn check_rated(&self) -> Result<(), RulesError> {
+    fn check_rated_game_rules(&self) -> Result<(), RulesError> {
         let problem = match self {
             Self { rated: false, .. } => return Ok(()),
             Self { clock: None, .. } => "needs a `clock`",
@@ -317,8 +318,7 @@ impl Rules {
         Self { undo, clock, wait_for_all, rated, ..self.canonical() }
     }
 
-    /// The code for these rules in the Gomocup engine protocol, if any. SGF's `RU` property uses the same
-    /// codes.
+    /// The code for these rules in the Gomocup engine protocol and in SGF's `RU` property, if they have one.
     #[doc(hidden)]
     pub fn gomocup_rule(&self) -> Option<u8> {
         let is_five_in_a_row = self.win_length == 5
@@ -409,6 +409,7 @@ struct Reported {
     spec: RulesSpec,
 }
 
+/// A time control that a server sent. Fields added by a later release are ignored.
 #[derive(Deserialize)]
 struct ReportedClock {
     #[serde(flatten)]

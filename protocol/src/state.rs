@@ -35,7 +35,7 @@ pub struct State {
     pub reserved: Vec<Reservation>,
     /// The latest game's players as they were at its start, in seat order.
     pub lineup: Vec<LineupEntry>,
-    /// The latest lines of chat, oldest first.
+    /// The latest chat messages, oldest first.
     pub chat: Vec<ChatLine>,
     /// How many marks are on the board.
     pub move_count: usize,
@@ -195,7 +195,7 @@ pub struct ChatLine {
 }
 
 impl ChatLine {
-    /// A line that the player in `seat` wrote.
+    /// Creates a chat message from the player in `seat`.
     pub fn new(seat: Seat, text: String) -> Self {
         Self { seat, text, author: None }
     }

@@ -36,7 +36,7 @@ pub enum Why {
     GameNotOver,
     /// Every seat is taken.
     SeatsTaken,
-    /// Only a `match` request can take a seat in this room.
+    /// Only a matchmaking (`match`) request can take a seat in this room.
     MatchOnly,
     /// The request names an empty seat, or needs a seat to be filled first.
     SeatEmpty,
@@ -74,7 +74,7 @@ pub enum Why {
     GameTooLarge,
     /// Too many requests on this connection.
     TooManyRequests,
-    /// Too many lines of chat from this seat.
+    /// Too many chat messages from this seat.
     TooMuchChat,
     /// Too many offers from this seat.
     TooManyOffers,
@@ -90,13 +90,13 @@ pub enum Why {
     RoomUnreadable,
     /// The room was opened with the API key, so it has only one game and its seats never change.
     Hosted,
-    /// The host has banned this player or address.
+    /// The API key's holder has banned this player or address.
     Banned,
     /// The server allows no chat.
     ChatOff,
     /// The JWT is past its `exp`.
     Expired,
-    /// The request concerns another player's data or tournament. Only that player or the host may make it.
+    /// The request concerns another player's data or tournament, and needs their credential or the API key.
     NotYours,
     /// The rooms opened from this IP address have reached the memory limit for one address.
     AddressFull,

@@ -36,7 +36,7 @@ pub struct HostedRoom {
     pub seats: Vec<SeatToken>,
 }
 
-/// The token for one seat of a hosted room.
+/// The token for one seat of a room that was opened with the API key.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SeatToken {
@@ -68,13 +68,13 @@ pub struct GameRecord {
     pub started_at: Timestamp,
     /// When the game ended.
     pub ended_at: Timestamp,
-    /// The host's label for the game. Only the host and the game's players see it.
+    /// The label given when the room was opened. Only the API key's holder and the game's players see it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tag: Option<String>,
-    /// The room in which the game was played. Only the host and the game's players see it.
+    /// The room in which the game was played. Only the API key's holder and the game's players see it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub room: Option<RoomCode>,
-    /// The game's tournament. A private tournament is shown only to the host and the game's players.
+    /// The game's tournament. A private one is shown only to the API key's holder and the game's players.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tournament: Option<TournamentId>,
     /// For a rated game, the name of its rating pool (the games that share its board rules).

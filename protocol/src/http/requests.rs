@@ -71,7 +71,7 @@ pub struct TournamentRequest {
     /// How many games each pair plays: 1 (the default), or 2 with the seats swapped for the second game.
     #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 2)))]
     pub games_per_pairing: Option<u32>,
-    /// How long each game waits for its players: ten minutes if left out. Only the host may set under 10 s.
+    /// How long each game waits for its players: ten minutes if left out. Under 10 s needs the API key.
     #[cfg_attr(feature = "schema", schemars(range(min = 1, max = DAY_MS)))]
     pub start_within_ms: Option<u32>,
     /// The pause between a round's last result and the next round: 10 s if left out.
@@ -91,7 +91,7 @@ pub struct EntryRequest {
     pub name: Option<String>,
 }
 
-fn count_in(field: Field<'_>, range: RangeInclusive<u32>) -> Read<u32> {
+fn read_count_in_range(field: Field<'_>, range: RangeInclusive<u32>) -> Read<u32> {
     match field.count()? {
         Some(count) if !range.contains(&count) => {
             let problem = format_args!("must be from {} to {}", range.start(), range.end());
@@ -115,13 +115,13 @@ impl TournamentRequest {
             rules: spec.required(rules)?,
             rounds: match system {
                 PairingSystem::Swiss => {
-                    Some(rounds.required(|field| count_in(field, 1..=MAX_ROUNDS))?)
+                    Some(rounds.required(|field| read_count_in_range(field, 1..=MAX_ROUNDS))?)
                 }
                 PairingSystem::RoundRobin => None,
             },
-            games_per_pairing: count_in(games, 1..=2)?,
-            start_within_ms: count_in(within, 1..=DAY_MS)?,
-            break_ms: count_in(pause, 0..=DAY_MS)?,
+            games_per_pairing: read_count_in_range(games, 1..=2)?,
+            start_within_ms: read_count_in_range(within, 1..=DAY_MS)?,
+            break_ms: read_count_in_range(pause, 0..=DAY_MS)?,
             public: public.boolean()?,
         })
     }
@@ -148,18 +148,18 @@ impl HostRequest {
         ])?;
         Ok(Self {
             rules: rules(spec)?,
-            seats: seats.required(|seats| seats.list(seat))?,
+            seats: seats.required(|seats| seats.list(read_reserved_seat))?,
             tag: string(tag)?,
-            start_within_ms: count_in(within, 1..=DAY_MS)?,
+            start_within_ms: read_count_in_range(within, 1..=DAY_MS)?,
             public: public.boolean()?,
         })
     }
 }
 
-fn seat(field: Field<'_>) -> Read<HostedSeat> {
+fn read_reserved_seat(field: Field<'_>) -> Read<HostedSeat> {
     let Some(fields) = field.object("seats.")? else { return Ok(None) };
     let [id, name, level] = fields.exactly(["player", "name", "bot"])?;
-    let player = player(id, PlayerId::parse_new)?;
+    let player = read_player_id(id, PlayerId::parse_new)?;
     let seat = HostedSeat { player, name: string(name)?, bot: level.word()? };
     if seat.player.is_some() && seat.bot.is_some() {
         return Err(level.refuse(Why::Conflicting, "cannot be given beside `player`"));
@@ -167,7 +167,7 @@ fn seat(field: Field<'_>) -> Read<HostedSeat> {
     Ok(Some(seat))
 }
 
-fn player(
+fn read_player_id(
     field: Field<'_>,
     parse: fn(&str) -> Result<PlayerId, InvalidPlayerId>,
 ) -> Read<PlayerId> {
@@ -179,7 +179,7 @@ impl Ban {
     /// Parses a request's body. An IP address is not validated here; the server does that.
     pub fn parse(text: &str) -> Result<Self, Refusal> {
         let [id, address] = Fields::of_request(text)?.exactly(["player", "address"])?;
-        match (player(id, str::parse)?, string(address)?) {
+        match (read_player_id(id, str::parse)?, string(address)?) {
             (Some(player), None) => Ok(Self::Player(player)),
             (None, Some(address)) => Ok(Self::Address(address)),
             (None, None) => Err(id.refuse(Why::Missing, "or `address` is required")),

@@ -71,7 +71,7 @@ pub struct TournamentSummary {
     pub state: TournamentState,
     /// A number that rises whenever the tournament changes.
     pub version: u64,
-    /// The organiser's player id; null if the host is the organiser, or if the organiser's data was erased.
+    /// The organiser's player id; null if the API key's holder organises, or the player's data was erased.
     pub organiser: Option<PlayerId>,
     /// The settings that the tournament was created with.
     pub settings: TournamentSettings,
@@ -125,7 +125,7 @@ pub enum EntrantStatus {
     Playing,
     /// The entrant withdrew, or the entrant's data was erased.
     Withdrawn,
-    /// Removed by the organiser or the host.
+    /// Removed by the organiser or the API key's holder.
     Removed,
     /// The entrant was dropped for missing two games in a row.
     Absent,

@@ -24,6 +24,7 @@ pub(crate) const AXES: [Axis; 4] = [
     Axis { down: 1, right: -1 },
 ];
 
+/// The direction of a row, column or diagonal, as one step down and to the right.
 #[derive(Clone, Copy)]
 pub(crate) struct Axis {
     down: i32,
@@ -32,6 +33,7 @@ pub(crate) struct Axis {
 
 // Stepping past row 0 or column 0 wraps round to a huge `u32`, which is outside every board.
 impl Axis {
+    /// The cell that is `steps` cells from `from` in this direction, or backwards if `steps` is negative.
     pub(crate) fn along(self, from: Cell, steps: i32) -> Cell {
         Cell {
             row: from.row.wrapping_add_signed(self.down * steps),
@@ -39,11 +41,11 @@ impl Axis {
         }
     }
 
-    fn ahead(self, from: Cell, steps: u32) -> Cell {
+    fn cell_ahead(self, from: Cell, steps: u32) -> Cell {
         self.along(from, steps.cast_signed())
     }
 
-    fn behind(self, from: Cell, steps: u32) -> Cell {
+    fn cell_behind(self, from: Cell, steps: u32) -> Cell {
         self.along(from, -steps.cast_signed())
     }
 }
@@ -88,12 +90,15 @@ impl Placement {
     /// Returns the end cells of the first unbroken line through the new mark whose length satisfies `wins`.
     pub(crate) fn line(&self, wins: impl Fn(u32) -> bool) -> Option<[Cell; 2]> {
         let (axis, run) = AXES.iter().zip(&self.adjacent).find(|(_, run)| wins(run.joined()))?;
-        Some([axis.behind(self.stone.cell, run.behind), axis.ahead(self.stone.cell, run.ahead)])
+        Some([
+            axis.cell_behind(self.stone.cell, run.behind),
+            axis.cell_ahead(self.stone.cell, run.ahead),
+        ])
     }
 }
 
 #[derive(Clone, Debug)]
-struct Placed {
+struct PlacedStone {
     stone: Stone,
     /// For each axis, the length of the line that ends at this mark. The module's docs cover inner marks.
     runs: [u32; 4],
@@ -102,7 +107,7 @@ struct Placed {
 #[derive(Clone, Debug)]
 pub(crate) struct Board {
     /// The marks on the board, oldest first.
-    placed: Vec<Placed>,
+    placed: Vec<PlacedStone>,
     /// For each taken cell, its index in `placed` plus 1.
     index_by_cell: Grid,
     gravity: bool,
@@ -138,11 +143,10 @@ impl Board {
     }
 
     pub(crate) fn side_at(&self, cell: Cell) -> Option<Side> {
-        self.index_at(cell).map(|index| self.placed[index].stone.side)
+        self.stone_index_at(cell).map(|index| self.placed[index].stone.side)
     }
 
-    /// The lowest empty cell of column `col`. `None` without gravity, or if the column is full or off the
-    /// board.
+    /// The lowest empty cell of column `col`. `None` without gravity, or for a full or nonexistent column.
     pub(crate) fn landing(&self, col: u32) -> Option<Cell> {
         if !self.gravity {
             return None;
@@ -155,10 +159,10 @@ impl Board {
     /// Measures the same side's unbroken lines next to `stone`. The stone's cell must be empty.
     pub(crate) fn plan_placement(&self, stone: Stone) -> Placement {
         let adjacent = std::array::from_fn(|at| {
-            let run = |cell| self.same_side_at(cell, stone.side).map_or(0, |end| end.runs[at]);
+            let run = |cell| self.stone_of_side_at(cell, stone.side).map_or(0, |end| end.runs[at]);
             AdjacentRuns {
-                behind: run(AXES[at].behind(stone.cell, 1)),
-                ahead: run(AXES[at].ahead(stone.cell, 1)),
+                behind: run(AXES[at].cell_behind(stone.cell, 1)),
+                ahead: run(AXES[at].cell_ahead(stone.cell, 1)),
             }
         });
         Placement { stone, adjacent }
@@ -171,38 +175,39 @@ impl Board {
         let mut runs = [0; 4];
         for (at, (axis, run)) in AXES.iter().zip(adjacent).enumerate() {
             if run.behind > 0 {
-                *self.run_mut(axis.behind(stone.cell, run.behind), at) = run.joined();
+                *self.run_length_mut(axis.cell_behind(stone.cell, run.behind), at) = run.joined();
             }
             if run.ahead > 0 {
-                *self.run_mut(axis.ahead(stone.cell, run.ahead), at) = run.joined();
+                *self.run_length_mut(axis.cell_ahead(stone.cell, run.ahead), at) = run.joined();
             }
             let is_joint = run.behind > 0 && run.ahead > 0;
             runs[at] = if is_joint { run.behind } else { run.joined() };
         }
         self.grow_if_full();
-        self.placed.push(Placed { stone, runs });
+        self.placed.push(PlacedStone { stone, runs });
         let place = u32::try_from(self.len()).expect("a game has fewer than 2^32 marks");
         self.index_by_cell.set(stone.cell, place);
-        self.set_height(stone.cell.col, self.index_by_cell.rows - stone.cell.row);
+        self.set_column_height(stone.cell.col, self.index_by_cell.rows - stone.cell.row);
     }
 
     /// Removes the newest stone.
     pub(crate) fn pop(&mut self) -> Option<Stone> {
-        let Placed { stone, runs } = self.placed.pop()?;
+        let PlacedStone { stone, runs } = self.placed.pop()?;
         self.index_by_cell.set(stone.cell, 0);
-        self.set_height(stone.cell.col, self.index_by_cell.rows - stone.cell.row - 1);
+        self.set_column_height(stone.cell.col, self.index_by_cell.rows - stone.cell.row - 1);
         for (at, (axis, own)) in AXES.iter().zip(runs).enumerate() {
-            let adjoins = |cell| self.same_side_at(cell, stone.side).is_some();
-            let sides = (adjoins(axis.behind(stone.cell, 1)), adjoins(axis.ahead(stone.cell, 1)));
-            let mut restore = |end, length| std::mem::replace(self.run_mut(end, at), length);
+            let adjoins = |cell| self.stone_of_side_at(cell, stone.side).is_some();
+            let sides =
+                (adjoins(axis.cell_behind(stone.cell, 1)), adjoins(axis.cell_ahead(stone.cell, 1)));
+            let mut restore = |end, length| std::mem::replace(self.run_length_mut(end, at), length);
             match sides {
                 (false, false) => {}
-                (true, false) => _ = restore(axis.behind(stone.cell, own - 1), own - 1),
-                (false, true) => _ = restore(axis.ahead(stone.cell, own - 1), own - 1),
+                (true, false) => _ = restore(axis.cell_behind(stone.cell, own - 1), own - 1),
+                (false, true) => _ = restore(axis.cell_ahead(stone.cell, own - 1), own - 1),
                 (true, true) => {
-                    let joined = restore(axis.behind(stone.cell, own), own);
+                    let joined = restore(axis.cell_behind(stone.cell, own), own);
                     let ahead = joined - own - 1;
-                    restore(axis.ahead(stone.cell, ahead), ahead);
+                    restore(axis.cell_ahead(stone.cell, ahead), ahead);
                 }
             }
         }
@@ -210,27 +215,27 @@ impl Board {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        self.placed.capacity() * size_of::<Placed>()
+        self.placed.capacity() * size_of::<PlacedStone>()
             + self.index_by_cell.heap_bytes()
             + self.heights.as_ref().map_or(0, |heights| size_of::<Grid>() + heights.heap_bytes())
     }
 
     #[inline]
-    fn index_at(&self, cell: Cell) -> Option<usize> {
+    fn stone_index_at(&self, cell: Cell) -> Option<usize> {
         (self.index_by_cell.get(cell) as usize).checked_sub(1)
     }
 
     #[inline]
-    fn same_side_at(&self, cell: Cell, side: Side) -> Option<&Placed> {
-        Some(&self.placed[self.index_at(cell)?]).filter(|placed| placed.stone.side == side)
+    fn stone_of_side_at(&self, cell: Cell, side: Side) -> Option<&PlacedStone> {
+        Some(&self.placed[self.stone_index_at(cell)?]).filter(|placed| placed.stone.side == side)
     }
 
-    fn run_mut(&mut self, end: Cell, axis: usize) -> &mut u32 {
-        let index = self.index_at(end).expect("a run ends on a mark");
+    fn run_length_mut(&mut self, end: Cell, axis: usize) -> &mut u32 {
+        let index = self.stone_index_at(end).expect("a run ends on a mark");
         &mut self.placed[index].runs[axis]
     }
 
-    fn set_height(&mut self, col: u32, height: u32) {
+    fn set_column_height(&mut self, col: u32, height: u32) {
         if self.gravity {
             let heights =
                 self.heights.get_or_insert_with(|| Grid::new(1, self.index_by_cell.cols).into());

@@ -66,7 +66,7 @@ pub fn get_game_status(k: u32, n: u32, moves: &[[i64; 3]]) -> Result<Vec<GameSta
         return Err(Error::Argument { name: "n", problem });
     }
     let spec = RulesSpec::default().size(n).players(k).win_length(WIN_LENGTH).turns(Turns::Free);
-    let mut game = Game::new(Rules::new(spec).map_err(Error::of_k_or_n)?);
+    let mut game = Game::new(Rules::new(spec).map_err(Error::from_players_or_size)?);
     let judge = |(index, &[player, row, col]): (usize, &[i64; 3])| {
         let seat = seat_of(player);
         let problem = match game.play(seat, Some(row), col) {
@@ -133,11 +133,11 @@ impl fmt::Display for MoveResult {
 /// If `n` is not from 1 to 1,000,000.
 pub fn play_tic_tac_toe(n: u32, moves: &[[i64; 2]]) -> Result<Vec<MoveResult>, Error> {
     let spec = RulesSpec::default().size(n).win_length(n);
-    let mut game = Game::new(Rules::new(spec).map_err(Error::of_k_or_n)?);
-    Ok(moves.iter().map(|&[row, col]| play(&mut game, row, col)).collect())
+    let mut game = Game::new(Rules::new(spec).map_err(Error::from_players_or_size)?);
+    Ok(moves.iter().map(|&[row, col]| play_current_turn(&mut game, row, col)).collect())
 }
 
-fn play(game: &mut Game, row: i64, col: i64) -> MoveResult {
+fn play_current_turn(game: &mut Game, row: i64, col: i64) -> MoveResult {
     let Some(seat) = game.phase().turn() else {
         return MoveResult::GameOver;
     };
@@ -287,8 +287,8 @@ pub enum Error {
 }
 
 impl Error {
-    /// Converts `error` for the functions whose arguments are named `k` (the players) and `n` (the board size).
-    pub(super) fn of_k_or_n(error: RulesError) -> Self {
+    /// Converts a rules error into one that blames the argument `k` (player count) or `n` (board size).
+    pub(super) fn from_players_or_size(error: RulesError) -> Self {
         let name = if error.field == "players" { "k" } else { "n" };
         Self::Argument { name, problem: error.problem }
     }

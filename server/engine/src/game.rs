@@ -28,7 +28,7 @@ pub struct Game {
     opening: Option<Swap2>,
 }
 
-/// Games are equal if they have the same rules, opener, sides, marks, retired seats and phase.
+/// Games are equal if they have the same rules, opener, sides, marks, dropped-out seats and phase.
 impl PartialEq for Game {
     fn eq(&self, other: &Self) -> bool {
         (&self.rules, self.roster, self.phase) == (&other.rules, other.roster, other.phase)
@@ -77,8 +77,7 @@ impl Game {
         Some(self.opening.map_or(usual, |opening| opening.side_of(seat)))
     }
 
-    /// The side that plays black, meaning that it owns the first mark. Renju's forbidden moves apply to this
-    /// side.
+    /// The side that plays black: it owns the first mark, and renju's forbidden moves apply to it.
     pub fn black(&self) -> Side {
         match (self.board.stones_from(0).next(), self.opening) {
             (Some(first), _) => first.side,
@@ -87,16 +86,16 @@ impl Game {
         }
     }
 
-    /// What [`play`](Self::play) would return, without changing the game.
+    /// The cell and phase that a move would lead to ([`play`](Self::play)), without making the move.
     pub fn preview(
         &self,
         seat: Seat,
         row: Option<i64>,
         col: i64,
     ) -> Result<(Cell, Phase), MoveError> {
-        let placement = self.check(seat, row, col)?;
-        let leaves_no_cell = self.rules.renju() && self.check_renju(placement.stone)?;
-        Ok((placement.stone.cell, self.phase_after(&placement, leaves_no_cell)))
+        let placement = self.check_move(seat, row, col)?;
+        let no_legal_cell_left = self.rules.renju() && self.check_renju(placement.stone)?;
+        Ok((placement.stone.cell, self.phase_after_move(&placement, no_legal_cell_left)))
     }
 
     /// Places a mark, and returns its cell and the new phase. In a game with gravity, `row` may be `None`.
@@ -121,10 +120,10 @@ impl Game {
         row: Option<i64>,
         col: i64,
     ) -> Result<(Cell, Phase), MoveError> {
-        let placement = self.check(seat, row, col)?;
+        let placement = self.check_move(seat, row, col)?;
         let cell = placement.stone.cell;
-        let leaves_no_cell = self.rules.renju() && self.check_renju(placement.stone)?;
-        self.phase = self.phase_after(&placement, leaves_no_cell);
+        let no_legal_cell_left = self.rules.renju() && self.check_renju(placement.stone)?;
+        self.phase = self.phase_after_move(&placement, no_legal_cell_left);
         self.board.push(placement);
         Ok((cell, self.phase))
     }
@@ -133,8 +132,8 @@ impl Game {
     /// played. So if the game was drawn because black had no legal cell, the caller must restore that draw.
     #[doc(hidden)]
     pub fn replay(&mut self, Mark { seat, cell }: Mark) -> Result<(), MoveError> {
-        let placement = self.check(seat, Some(cell.row.into()), cell.col.into())?;
-        self.phase = self.phase_after(&placement, false);
+        let placement = self.check_move(seat, Some(cell.row.into()), cell.col.into())?;
+        self.phase = self.phase_after_move(&placement, false);
         self.board.push(placement);
         Ok(())
     }
@@ -149,15 +148,15 @@ impl Game {
         self.opening.map_or(0, |opening| opening.marks_among(self.mark_count()))
     }
 
-    /// Whether the seat to move may [`choose`](Self::choose) now.
+    /// Whether the seat to move may [`choose`](Self::choose) a side now, in the swap2 opening.
     pub fn can_choose(&self) -> bool {
         self.phase.is_playing()
             && self.opening.is_some_and(|opening| opening.offers_choice(self.mark_count()))
     }
 
-    /// What [`choose`](Self::choose) would return, without changing the game.
+    /// The phase that would follow if `seat` picked `side` ([`choose`](Self::choose)). Changes nothing.
     pub fn preview_choose(&self, seat: Seat, side: Side) -> Result<Phase, MoveError> {
-        self.check_choice(seat, side).map(|(_, phase)| phase)
+        self.check_side_choice(seat, side).map(|(_, phase)| phase)
     }
 
     /// Ends the swap2 opening by assigning `side` to `seat`, and returns the new phase. Side 2 moves next.
@@ -175,7 +174,7 @@ impl Game {
     /// # Ok::<(), inarow_engine::MoveError>(())
     /// ```
     pub fn choose(&mut self, seat: Seat, side: Side) -> Result<Phase, MoveError> {
-        let (opening, phase) = self.check_choice(seat, side)?;
+        let (opening, phase) = self.check_side_choice(seat, side)?;
         (self.opening, self.phase) = (Some(opening), phase);
         Ok(phase)
     }
@@ -184,7 +183,7 @@ impl Game {
     pub fn forbidden(&self) -> Vec<Forbidden> {
         let is_blacks_turn = |seat| self.side_of_next_mark(seat) == Some(self.black());
         match self.rules.renju() && self.phase.turn().is_some_and(is_blacks_turn) {
-            true => self.referee().forbidden(),
+            true => self.renju_referee().forbidden(),
             false => Vec::new(),
         }
     }
@@ -203,7 +202,7 @@ impl Game {
         }
         let Stone { seat, marks_left, .. } = self.board.stones_from(index).next()?;
         Some(if self.roster.contains(seat) {
-            Phase::Playing { turn: turn_of(&self.rules, seat), marks_left }
+            Phase::Playing { turn: seat_if_strict_turns(&self.rules, seat), marks_left }
         } else {
             self.turn_after(seat, index)
         })
@@ -211,14 +210,14 @@ impl Game {
 
     /// Takes back the last mark, even one that ended the game, and returns it.
     ///
-    /// The turn returns to the seat that placed the mark, or to the next seat if that seat has retired.
+    /// The turn returns to the seat that placed the mark, or to the next seat if that seat is out.
     /// Nothing happens if the board is empty, the mark is part of the opening, or the game ended by forfeit.
     pub fn undo(&mut self) -> Option<Mark> {
         self.phase = self.phase_before(self.mark_count().checked_sub(1)?)?;
         self.board.pop().map(Stone::mark)
     }
 
-    /// What [`retire`](Self::retire) would return, without changing the game.
+    /// The phase that would follow if `seat` dropped out ([`retire`](Self::retire)). Changes nothing.
     pub fn preview_retire(&self, seat: Seat) -> Phase {
         if self.phase.is_over() || !self.roster.contains(seat) {
             return self.phase;
@@ -261,7 +260,7 @@ impl Game {
         self.phase
     }
 
-    /// Whether [`retire`](Self::retire) has removed `seat` from the game.
+    /// Whether `seat` has dropped out of the game, through [`retire`](Self::retire).
     pub fn is_out(&self, seat: Seat) -> bool {
         Roster::full(self.rules.players()).contains(seat) && !self.roster.contains(seat)
     }
@@ -271,8 +270,7 @@ impl Game {
         self.marks_from(0)
     }
 
-    /// Iterates over the marks from position `index` on, skipping in constant time. Empty if `index` is too
-    /// large.
+    /// Iterates over the marks from position `index` on, skipping in constant time. Empty past the end.
     pub fn marks_from(
         &self,
         index: usize,
@@ -290,8 +288,7 @@ impl Game {
         self.board.side_at(cell)
     }
 
-    /// Where a mark dropped in `col` lands: `None` without gravity, or if the column is full or
-    /// off the board.
+    /// Where a mark dropped in `col` lands. `None` without gravity, or if the column is full or off the board.
     pub fn landing(&self, col: u32) -> Option<Cell> {
         self.board.landing(col)
     }
@@ -335,7 +332,7 @@ impl Game {
         Ok((side, marks_left))
     }
 
-    fn check_choice(&self, seat: Seat, side: Side) -> Result<(Swap2, Phase), MoveError> {
+    fn check_side_choice(&self, seat: Seat, side: Side) -> Result<(Swap2, Phase), MoveError> {
         self.check_turn(seat)?;
         match side {
             _ if !self.can_choose() => Err(MoveError::NoChoice),
@@ -344,7 +341,7 @@ impl Game {
         }
     }
 
-    fn check(&self, seat: Seat, row: Option<i64>, col: i64) -> Result<Placement, MoveError> {
+    fn check_move(&self, seat: Seat, row: Option<i64>, col: i64) -> Result<Placement, MoveError> {
         let (side, marks_left) = self.check_turn(seat)?;
         if self.opening.is_some_and(|opening| opening.needs_choice(self.mark_count())) {
             return Err(MoveError::MustChoose);
@@ -356,11 +353,11 @@ impl Game {
     fn check_cell(&self, row: Option<i64>, col: i64) -> Result<Cell, MoveError> {
         let (rows, cols) = (self.rules.rows(), self.rules.cols());
         let row = match row {
-            Some(row) => Some(in_range(row, rows).ok_or(MoveError::RowOutOfBounds { rows })?),
+            Some(row) => Some(index_below(row, rows).ok_or(MoveError::RowOutOfBounds { rows })?),
             None if self.rules.gravity() => None,
             None => return Err(MoveError::RowMissing),
         };
-        let col = in_range(col, cols).ok_or(MoveError::ColOutOfBounds { cols })?;
+        let col = index_below(col, cols).ok_or(MoveError::ColOutOfBounds { cols })?;
         let landing = self.landing(col);
         let Some(cell) = row.map(|row| Cell { row, col }) else {
             return landing.ok_or(MoveError::ColumnFull(col));
@@ -385,7 +382,7 @@ impl Game {
     /// Refuses a black mark that renju forbids. For a white mark, returns whether black then has no legal cell.
     #[inline(never)]
     fn check_renju(&self, Stone { cell, side, .. }: Stone) -> Result<bool, MoveError> {
-        let mut referee = self.referee();
+        let mut referee = self.renju_referee();
         if side == self.black() {
             return referee.ban(cell).map_or(Ok(false), |ban| Err(MoveError::Forbidden(ban)));
         }
@@ -393,19 +390,19 @@ impl Game {
         Ok(!referee.has_allowed_cell())
     }
 
-    fn referee(&self) -> Referee {
+    fn renju_referee(&self) -> Referee {
         let (mut referee, black) =
             (Referee::new(self.rules.rows(), self.rules.cols()), self.black());
         self.board.stones_from(0).for_each(|stone| referee.place(stone.cell, stone.side == black));
         referee
     }
 
-    fn phase_after(&self, placement: &Placement, leaves_no_cell: bool) -> Phase {
+    fn phase_after_move(&self, placement: &Placement, no_legal_cell_left: bool) -> Phase {
         let Stone { seat, side, marks_left, .. } = placement.stone;
         let line = self.winning_line(placement);
         if line.is_some() {
             Phase::Won { winner: side, reason: WinReason::Line, line }
-        } else if leaves_no_cell || self.board.empty_cells() == 1 {
+        } else if no_legal_cell_left || self.board.empty_cells() == 1 {
             Phase::Drawn { reason: DrawReason::Full }
         } else if let Some(phase) = self.opening.and_then(|o| o.phase(self.mark_count() + 1)) {
             phase
@@ -416,8 +413,7 @@ impl Game {
         }
     }
 
-    /// The phase when the turn passes from `seat` to the next seat. `marks` is the number of marks on the
-    /// board.
+    /// The phase when the turn passes from `seat` to the next seat, with `marks` marks on the board.
     fn turn_after(&self, seat: Seat, marks: usize) -> Phase {
         let next = self.roster.after(seat).expect("a game not forfeited has a seat in it");
         new_turn(&self.rules, next, marks)
@@ -431,13 +427,13 @@ fn new_turn(rules: &Rules, seat: Seat, marks: usize) -> Phase {
         _ if marks == 0 => Some(1),
         several => Some(several),
     };
-    Phase::Playing { turn: turn_of(rules, seat), marks_left }
+    Phase::Playing { turn: seat_if_strict_turns(rules, seat), marks_left }
 }
 
-fn turn_of(rules: &Rules, seat: Seat) -> Option<Seat> {
+fn seat_if_strict_turns(rules: &Rules, seat: Seat) -> Option<Seat> {
     (rules.turns() == Turns::Strict).then_some(seat)
 }
 
-fn in_range(coordinate: i64, limit: u32) -> Option<u32> {
+fn index_below(coordinate: i64, limit: u32) -> Option<u32> {
     u32::try_from(coordinate).ok().filter(|&coordinate| coordinate < limit)
 }

@@ -44,7 +44,7 @@ impl Grid {
     #[inline]
     pub(crate) fn get(&self, cell: Cell) -> u32 {
         match &self.storage {
-            Storage::Dense(cells) if self.contains(cell) => cells[offset(cell, self.cols)],
+            Storage::Dense(cells) if self.contains(cell) => cells[array_index(cell, self.cols)],
             Storage::Sparse(cells) => cells.get(&cell).copied().unwrap_or(0),
             Storage::Dense(_) | Storage::Unallocated => 0,
         }
@@ -53,7 +53,7 @@ impl Grid {
     pub(crate) fn set(&mut self, cell: Cell, value: u32) {
         debug_assert!(self.contains(cell), "{cell} is outside the grid");
         match &mut self.storage {
-            Storage::Dense(cells) => cells[offset(cell, self.cols)] = value,
+            Storage::Dense(cells) => cells[array_index(cell, self.cols)] = value,
             Storage::Sparse(cells) if value == 0 => _ = cells.remove(&cell),
             Storage::Sparse(cells) => _ = cells.insert(cell, value),
             Storage::Unallocated => {
@@ -75,6 +75,6 @@ impl Grid {
     }
 }
 
-fn offset(cell: Cell, cols: u32) -> usize {
+fn array_index(cell: Cell, cols: u32) -> usize {
     (cell.row * cols + cell.col) as usize
 }

@@ -43,8 +43,7 @@ enum Shape {
     Overline,
     /// The number of fours (patterns one mark short of five). `X.XXX.X` counts as two, and `.XXXX.` as one.
     Fours(u8),
-    /// A three. Holds the offsets from the new mark to the cells that would turn it into a four open at both
-    /// ends.
+    /// One mark short of a four open at both ends. Holds the offsets to the cells that would complete it.
     Three([Option<i32>; 2]),
     Nothing,
 }
@@ -63,14 +62,14 @@ struct Budget {
     memo: Option<Memo>,
 }
 
-struct OutOfBudget;
+struct TooManyCalls;
 
 impl Referee {
     /// An empty board of up to 52×52.
     pub fn new(rows: u32, cols: u32) -> Self {
         let lines = vec![Line::default(); AXES.len() * (rows + cols) as usize];
         let mut referee = Self { rows, cols, lines };
-        referee.cells().for_each(|cell| referee.clear(cell));
+        referee.all_cells().for_each(|cell| referee.clear(cell));
         referee
     }
 
@@ -99,10 +98,11 @@ impl Referee {
     pub(crate) fn ban(&mut self, cell: Cell) -> Option<RenjuBan> {
         match self.judge_quickly(cell) {
             Ok(verdict) => verdict.ban(),
-            Err(OutOfBudget) => self.verdicts().find(|(judged, _)| *judged == cell)?.1,
+            Err(TooManyCalls) => self.verdicts().find(|(judged, _)| *judged == cell)?.1,
         }
     }
 
+    /// Lists the empty cells that black may not mark, each with the rule that forbids it.
     pub(crate) fn forbidden(&mut self) -> Vec<Forbidden> {
         self.verdicts().filter_map(|(cell, ban)| Some(Forbidden { cell, ban: ban? })).collect()
     }
@@ -114,25 +114,26 @@ impl Referee {
     /// Iterates over the empty cells row by row, each with the rule that forbids it to black, if any.
     fn verdicts(&mut self) -> impl Iterator<Item = (Cell, Option<RenjuBan>)> {
         let mut shared = Budget { calls_left: SHARED_CALLS, memo: Some(Memo::default()) };
-        self.cells().filter_map(move |cell| {
+        self.all_cells().filter_map(move |cell| {
             let (line, at) = self.lines_through(cell)[0];
             self.lines[line].is_empty(at).then(|| {
-                let verdict = self.judge_quickly(cell).or_else(|_| self.judge(cell, &mut shared));
+                let verdict =
+                    self.judge_quickly(cell).or_else(|_| self.judge_move(cell, &mut shared));
                 (cell, verdict.ok().and_then(Verdict::ban))
             })
         })
     }
 
-    fn judge_quickly(&mut self, cell: Cell) -> Result<Verdict, OutOfBudget> {
-        self.judge(cell, &mut Budget { calls_left: CALLS_PER_CELL, memo: None })
+    fn judge_quickly(&mut self, cell: Cell) -> Result<Verdict, TooManyCalls> {
+        self.judge_move(cell, &mut Budget { calls_left: CALLS_PER_CELL, memo: None })
     }
 
-    fn judge(&mut self, cell: Cell, budget: &mut Budget) -> Result<Verdict, OutOfBudget> {
-        budget.calls_left = budget.calls_left.checked_sub(1).ok_or(OutOfBudget)?;
+    fn judge_move(&mut self, cell: Cell, budget: &mut Budget) -> Result<Verdict, TooManyCalls> {
+        budget.calls_left = budget.calls_left.checked_sub(1).ok_or(TooManyCalls)?;
         if let Some(memo) = &mut budget.memo {
             memo.add_dependency(cell);
         }
-        let shapes = self.lines_through(cell).map(|(line, at)| self.lines[line].shape(at));
+        let shapes = self.lines_through(cell).map(|(line, at)| self.lines[line].pattern_at(at));
         let (mut fours, mut threes) = (0, 0);
         for shape in shapes {
             match shape {
@@ -160,7 +161,7 @@ impl Referee {
         shapes: [Shape; 4],
         apparent: u8,
         budget: &mut Budget,
-    ) -> Result<Verdict, OutOfBudget> {
+    ) -> Result<Verdict, TooManyCalls> {
         if let Some(memo) = &mut budget.memo {
             match memo.lookup(cell) {
                 Some(verdict) => return Ok(verdict),
@@ -185,7 +186,7 @@ impl Referee {
         shapes: [Shape; 4],
         mut apparent: u8,
         budget: &mut Budget,
-    ) -> Result<Verdict, OutOfBudget> {
+    ) -> Result<Verdict, TooManyCalls> {
         let mut real = 0;
         'lines: for (axis, shape) in AXES.into_iter().zip(shapes) {
             let Shape::Three(completions) = shape else { continue };
@@ -193,7 +194,7 @@ impl Referee {
                 break;
             }
             for step in completions.into_iter().flatten() {
-                if self.judge(axis.along(cell, step), budget)? == Verdict::Allowed {
+                if self.judge_move(axis.along(cell, step), budget)? == Verdict::Allowed {
                     real += 1;
                     continue 'lines;
                 }
@@ -203,13 +204,12 @@ impl Referee {
         Ok(if real == 2 { Verdict::Banned(RenjuBan::DoubleThree) } else { Verdict::Allowed })
     }
 
-    fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+    fn all_cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let cols = self.cols;
         (0..self.rows).flat_map(move |row| (0..cols).map(move |col| Cell { row, col }))
     }
 
-    /// For each of the four directions, returns the index of the line through `cell`, and the cell's bit
-    /// position.
+    /// For the row, column and two diagonals through `cell`, returns the line's index and the cell's bit.
     fn lines_through(&self, Cell { row, col }: Cell) -> [(usize, i32); 4] {
         let line_and_bit = |axis: u32, line: u32, place: u32| {
             ((axis * (self.rows + self.cols) + line) as usize, place.cast_signed() + MARGIN)
@@ -256,18 +256,18 @@ impl Line {
         self.run(at).1.map(makes_five).into_iter().map(u8::from).sum()
     }
 
-    fn is_straight_four(self, at: i32) -> bool {
+    fn is_open_four(self, at: i32) -> bool {
         self.run(at).0 == 4 && self.ways_to_five(at) == 2
     }
 
-    fn shape(self, at: i32) -> Shape {
+    fn pattern_at(self, at: i32) -> Shape {
         // Fast path: any pattern needs two other black marks within four cells, and most lines have none.
         let near = (self.black >> (at - 4)) & 0b1_1111_1111;
         let Some(line) = self.with(at).filter(|_| near.count_ones() >= 2) else {
             return Shape::Nothing;
         };
         let (length, ends) = line.run(at);
-        let completes = |end: &i32| line.with(*end).is_some_and(|line| line.is_straight_four(at));
+        let completes = |end: &i32| line.with(*end).is_some_and(|line| line.is_open_four(at));
         match (length, line.ways_to_five(at)) {
             (5, _) => Shape::Five,
             (6.., _) => Shape::Overline,

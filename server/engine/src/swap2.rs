@@ -9,6 +9,7 @@
 
 use inarow_protocol::{Phase, Seat, Side};
 
+/// The state of a swap2 opening, in which the players place the first marks and then one picks a side.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Swap2 {
     /// The seat that plays side 1. Until a player chooses a side, this is the seat that moved first.
@@ -46,10 +47,12 @@ impl Swap2 {
         self.chosen_at.map_or(marks, usize::from)
     }
 
+    /// Whether the player to move may pick a side when the board has `marks` marks.
     pub(crate) fn offers_choice(self, marks: usize) -> bool {
         self.chosen_at.is_none() && matches!(marks, 3 | 5)
     }
 
+    /// Whether the player to move must pick a side before another mark is placed.
     pub(crate) fn needs_choice(self, marks: usize) -> bool {
         self.chosen_at.is_none() && marks == 5
     }

@@ -18,6 +18,7 @@ use crate::rooms::registry::Registry;
 use crate::settings::config::{Config, Store};
 use crate::settings::keys::Keys;
 
+/// The server state that all connections share: settings, rooms, the archive and connection limits.
 pub(crate) struct App {
     pub(crate) config: Config,
     pub(crate) services: Arc<Services>,

@@ -12,24 +12,26 @@ use subtle::ConstantTimeEq;
 
 use crate::settings::keys::{JwtSettings, Keys, Secret};
 
-const GUEST_CHARS: RangeInclusive<usize> = 22..=128;
+const GUEST_SECRET_LENGTHS: RangeInclusive<usize> = 22..=128;
 /// How far the clock of the site that issues JWTs may differ from this machine's clock.
 const LEEWAY_SECONDS: u64 = 60;
 /// The largest `exp` accepted (the year 5138). A larger value was probably given in milliseconds by mistake.
 const MAX_EXP: f64 = 1e11;
 
+/// Verifies what clients sign in with: the API key, a guest's secret or a JWT.
 pub(crate) struct Credentials {
     pub(crate) api_key: Option<Secret>,
     jwts: Option<JwtVerifier>,
 }
 
+/// The player that a verified credential belongs to.
 pub(crate) struct Identity {
     pub(crate) player: PlayerId,
     /// The `name` in the JWT, not yet cleaned or checked.
     pub(crate) name: Option<String>,
 }
 
-/// The claims are read as any JSON, so that each kind of mistake can get its own message.
+/// A JWT's claims. Each is read as any JSON value, so that each mistake can get its own error message.
 #[derive(Clone, Deserialize)]
 struct Claims {
     #[serde(default)]
@@ -40,12 +42,12 @@ struct Claims {
     name: Value,
 }
 
-fn refuse(why: Why, problem: impl std::fmt::Display) -> Refusal {
+fn refuse_credential(why: Why, problem: impl std::fmt::Display) -> Refusal {
     Refusal::of_field(ErrorCode::BadToken, "credential", problem).because(why)
 }
 
-fn wrong(problem: impl std::fmt::Display) -> Refusal {
-    refuse(Why::WrongValue, problem)
+fn bad_token(problem: impl std::fmt::Display) -> Refusal {
+    refuse_credential(Why::WrongValue, problem)
 }
 
 impl Credentials {
@@ -67,13 +69,13 @@ impl Credentials {
     pub(crate) fn identify(&self, credential: &str) -> Result<Identity, Refusal> {
         let credential = credential.trim();
         let Some(secret) = credential.strip_prefix("g_") else {
-            let no_key = || wrong("is not a guest's, and this server takes no JWTs");
+            let no_key = || bad_token("is not a guest's, and this server takes no JWTs");
             return self.jwts.as_ref().ok_or_else(no_key)?.identify(credential);
         };
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
-        if !GUEST_CHARS.contains(&secret.len()) || !secret.bytes().all(is_allowed) {
+        if !GUEST_SECRET_LENGTHS.contains(&secret.len()) || !secret.bytes().all(is_allowed) {
             let problem = "must be `g_` and 22 to 128 characters from A-Z, a-z, 0-9, _ and -";
-            return Err(wrong(problem));
+            return Err(bad_token(problem));
         }
         let id = format!("guest:{}", hex::encode(&Sha256::digest(credential)[..10]));
         Ok(Identity { player: id.parse().expect("hex digits are allowed in an id"), name: None })
@@ -102,37 +104,43 @@ impl JwtVerifier {
 
     fn identify(&self, jwt: &str) -> Result<Identity, Refusal> {
         let decoded = jsonwebtoken::decode(jwt, &self.key, &self.validation);
-        let Claims { sub, exp, name } = decoded.map_err(|error| refusal_for(error.kind()))?.claims;
+        let Claims { sub, exp, name } = decoded.map_err(|error| jwt_refusal(error.kind()))?.claims;
         if exp.as_f64().is_some_and(|exp| exp > MAX_EXP) {
-            return Err(wrong("has an `exp` in milliseconds; it must be in seconds since 1970"));
+            return Err(bad_token(
+                "has an `exp` in milliseconds; it must be in seconds since 1970",
+            ));
         }
-        let sub = sub.as_str().ok_or_else(|| wrong("needs a `sub`, which is a string"))?;
+        let sub = sub.as_str().ok_or_else(|| bad_token("needs a `sub`, which is a string"))?;
         let player = PlayerId::parse_new(sub)
-            .map_err(|error| wrong(format_args!("has a `sub` that {error}")))?;
+            .map_err(|error| bad_token(format_args!("has a `sub` that {error}")))?;
         if player.is_guest() {
-            return Err(wrong("has a `sub` that begins with `guest:`"));
+            return Err(bad_token("has a `sub` that begins with `guest:`"));
         }
         Ok(Identity { player, name: name.as_str().map(String::from) })
     }
 }
 
-fn refusal_for(error: &ErrorKind) -> Refusal {
+fn jwt_refusal(error: &ErrorKind) -> Refusal {
     match error {
-        ErrorKind::ExpiredSignature => refuse(Why::Expired, "has expired"),
-        ErrorKind::ImmatureSignature => wrong("is not valid before its `nbf`"),
-        ErrorKind::InvalidSignature => wrong("is not signed with this server's key"),
-        ErrorKind::InvalidAlgorithm => wrong("must be signed with HS256"),
+        ErrorKind::ExpiredSignature => refuse_credential(Why::Expired, "has expired"),
+        ErrorKind::ImmatureSignature => bad_token("is not valid before its `nbf`"),
+        ErrorKind::InvalidSignature => bad_token("is not signed with this server's key"),
+        ErrorKind::InvalidAlgorithm => bad_token("must be signed with HS256"),
         ErrorKind::InvalidAudience => {
-            wrong("has an `aud` that does not name this server's --jwt-audience")
+            bad_token("has an `aud` that does not name this server's --jwt-audience")
         }
-        ErrorKind::InvalidIssuer => wrong("has an `iss` that is not this server's --jwt-issuer"),
+        ErrorKind::InvalidIssuer => {
+            bad_token("has an `iss` that is not this server's --jwt-issuer")
+        }
         ErrorKind::MissingRequiredClaim(claim) | ErrorKind::InvalidClaimFormat(claim) => {
             match claim.as_str() {
-                "exp" | "nbf" => wrong(format_args!("needs an `{claim}` in seconds since 1970")),
-                "iss" => wrong("needs an `iss`, which is this server's --jwt-issuer"),
-                _ => wrong(format_args!("has an `{claim}` that is not text")),
+                "exp" | "nbf" => {
+                    bad_token(format_args!("needs an `{claim}` in seconds since 1970"))
+                }
+                "iss" => bad_token("needs an `iss`, which is this server's --jwt-issuer"),
+                _ => bad_token(format_args!("has an `{claim}` that is not text")),
             }
         }
-        _ => wrong("is neither a guest's nor a JWT signed with HS256"),
+        _ => bad_token("is neither a guest's nor a JWT signed with HS256"),
     }
 }

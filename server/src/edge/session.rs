@@ -21,6 +21,7 @@ use crate::table::{JoinKind, SeatRequest, Setup, banned, playable_rules};
 use crate::wire::frame::type_of;
 use crate::wire::outbox::Outbox;
 
+/// One WebSocket client's state: the player it has signed in as, and the room it is in.
 pub(crate) struct Session<'a> {
     app: &'a App,
     outbox: &'a Arc<Outbox>,
@@ -69,11 +70,11 @@ impl<'a> Session<'a> {
         request: Result<Request, Refusal>,
         received: Instant,
     ) -> Option<BoxFuture<'_, ()>> {
-        let (from, time) = (self.requester(), &self.app.services.time);
+        let (from, time) = (self.current_requester(), &self.app.services.time);
         let Some(RoomHandle { code, mailbox }) = &self.room else {
             let reply = match request {
                 Ok(Request::Ping) => Reply::Pong { at: time.date_of(time.at(received)) },
-                Ok(_) => Reply::Error(not_in_room()),
+                Ok(_) => Reply::Error(not_in_room_refusal()),
                 Err(refusal) => Reply::Error(refusal),
             };
             self.app.services.reply(&from, reply);
@@ -99,8 +100,8 @@ impl<'a> Session<'a> {
     async fn handle_waiting(&mut self, request: Request) {
         let outcome = match request {
             Request::Hello { credential } => self.hello(credential).await.map_err(Failure::from),
-            Request::Leave => self.leave().await,
-            request => self.enter(request).await,
+            Request::Leave => self.leave_room().await,
+            request => self.enter_room(request).await,
         };
         match outcome {
             Ok(()) => {}
@@ -126,14 +127,14 @@ impl<'a> Session<'a> {
         }
         self.outbox.caller.players.lock().signed_in.clone_from(&player);
         self.identity = identity.map(Box::new);
-        self.app.services.reply(&self.requester(), Reply::Welcome { player });
+        self.app.services.reply(&self.current_requester(), Reply::Welcome { player });
         Ok(())
     }
 
-    async fn leave(&mut self) -> Result<(), Failure> {
-        let room = self.room.as_ref().ok_or_else(not_in_room)?;
+    async fn leave_room(&mut self) -> Result<(), Failure> {
+        let room = self.room.as_ref().ok_or_else(not_in_room_refusal)?;
         let (respond, response) = oneshot::channel();
-        let leave = Command::Leave { from: self.requester(), respond };
+        let leave = Command::Leave { from: self.current_requester(), respond };
         room.mailbox.send(leave.into()).await.map_err(|_| Failure::Lost)?;
         match response.await {
             Ok(Ok(())) => {
@@ -146,8 +147,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Handles `create`, `join` and `match`.
-    async fn enter(&mut self, request: Request) -> Result<(), Failure> {
+    /// Puts the connection in a room, for a `create`, `join` or `match` (matchmaking) request.
+    async fn enter_room(&mut self, request: Request) -> Result<(), Failure> {
         let App { league, services, registry, matchmaker, .. } = self.app;
         self.check_not_in_room()?;
         if league.index.restrictions().bans_caller(&self.outbox.caller) {
@@ -163,12 +164,13 @@ impl<'a> Session<'a> {
             self.outbox.throttle(throttle_delay).await;
         }
         let join = |kind: &JoinKind, since, respond| {
-            let (from, kind) = (self.requester(), kind.clone());
+            let (from, kind) = (self.current_requester(), kind.clone());
             Command::Join(Join { from, kind, since, asked_at, respond })
         };
         let room = match request {
             Request::Create { rules, name, public } => {
-                let (rules, seat) = (self.rules(rules)?, self.seat_request(name, new_token())?);
+                let (rules, seat) =
+                    (self.check_rules(rules)?, self.seat_request(name, random_token())?);
                 seat.check_eligible(&rules)?;
                 self.address.allow_new_room()?;
                 let public = public.unwrap_or(false);
@@ -178,7 +180,7 @@ impl<'a> Session<'a> {
                 registry.ask(services.log.new_code(), &open, |it| join(&kind, None, it)).await?.1
             }
             Request::Join { room, name, key, token, watch, since, since_at } => {
-                let seat = self.seat_request(name, key.unwrap_or_else(new_token))?;
+                let seat = self.seat_request(name, key.unwrap_or_else(random_token))?;
                 self.address.allow_join()?;
                 let kind = &match (token, watch) {
                     (Some(token), _) => JoinKind::Return(token),
@@ -195,7 +197,8 @@ impl<'a> Session<'a> {
                 }
             }
             Request::Match { rules, name } => {
-                let (rules, seat) = (self.rules(rules)?, self.seat_request(name, new_token())?);
+                let (rules, seat) =
+                    (self.check_rules(rules)?, self.seat_request(name, random_token())?);
                 seat.check_eligible(&rules)?;
                 self.address.allow_join()?;
                 let (kind, allow_new_room) =
@@ -225,7 +228,7 @@ impl<'a> Session<'a> {
         Ok(SeatRequest { token, name, player, lacks_required_jwt })
     }
 
-    fn rules(&self, spec: Option<Box<RulesSpec>>) -> Result<Rules, Refusal> {
+    fn check_rules(&self, spec: Option<Box<RulesSpec>>) -> Result<Rules, Refusal> {
         let spec = *spec.unwrap_or_default();
         // Checking a start position costs CPU, so even a refused one counts against the address's join rate.
         if spec.start.is_some() {
@@ -246,7 +249,7 @@ impl<'a> Session<'a> {
         Ok(request)
     }
 
-    fn requester(&self) -> Requester {
+    fn current_requester(&self) -> Requester {
         Requester { outbox: self.outbox.clone(), id: self.id }
     }
 
@@ -255,10 +258,10 @@ impl<'a> Session<'a> {
     }
 }
 
-fn not_in_room() -> Refusal {
+fn not_in_room_refusal() -> Refusal {
     Refusal::new(ErrorCode::NotInRoom, "create or join a room first")
 }
 
-fn new_token() -> Token {
+fn random_token() -> Token {
     Token(hex::encode(rand::random::<[u8; 16]>()))
 }

@@ -28,12 +28,12 @@ pub(super) async fn open(config: &Config) -> anyhow::Result<Backend> {
             Ok(Backend::single_server(log.clone(), log, Time::start()))
         }
         Store::Nats(servers) => {
-            on_nats(servers, config).await.context("cannot use NATS as the store")
+            open_nats_backend(servers, config).await.context("cannot use NATS as the store")
         }
     }
 }
 
-async fn on_nats(servers: &NatsServers, config: &Config) -> anyhow::Result<Backend> {
+async fn open_nats_backend(servers: &NatsServers, config: &Config) -> anyhow::Result<Backend> {
     let api = nats::connect(servers, &config.nats).await?;
     let broker =
         NatsBroker::open(api.clone(), &config.nats, config.retention, Imports::IfPresent).await?;

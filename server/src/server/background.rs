@@ -14,6 +14,7 @@ use crate::rooms::{Services, reports};
 
 /// How often expired rooms and unused entries in memory are removed.
 const CLEAN_UP_INTERVAL: Duration = Duration::from_secs(10);
+/// How often to check whether another server in the cluster has stopped responding.
 const PEER_POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// How often the store's health is checked and the uptime is saved. This sets the precision of outage times.
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
@@ -33,10 +34,10 @@ pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
     let [pings, freezes] = [app.clone(), app.clone()];
     tasks.spawn(async move { pings.gate.run_pings().await });
     tasks.spawn(async move { freezes.services.downtime.watch_for_freezes().await });
-    tasks.spawn(check_store(app.clone()));
+    tasks.spawn(monitor_store_health(app.clone()));
     tasks.spawn(measure_store(app.clone()));
     tasks.spawn(clean_up(app.clone()));
-    tasks.spawn(enforce_bans(app.clone()));
+    tasks.spawn(disconnect_banned_clients(app.clone()));
     tasks.spawn(enforce_erasures(app.clone()));
     let [checks, sweeps, directing, scrubbing] = std::array::from_fn(|_| app.clone());
     tasks.spawn(async move { checks.league.run_scheduled_checks().await });
@@ -50,7 +51,8 @@ pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
     tasks
 }
 
-/// Applies new ledger entries to the local index. Returns only on a fatal error, and returns that error.
+/// Keeps the local query index up to date with the ledger (the stored list of games, bans and tournaments).
+/// Returns only on a fatal error.
 pub(super) async fn follow_ledger(app: Arc<App>) -> anyhow::Error {
     let on_closed = |room| {
         app.matchmaker.forget_room(room);
@@ -59,7 +61,7 @@ pub(super) async fn follow_ledger(app: Arc<App>) -> anyhow::Error {
     app.league.index.follow(&on_closed).await
 }
 
-async fn enforce_bans(app: Arc<App>) {
+async fn disconnect_banned_clients(app: Arc<App>) {
     let (index, reason) = (&app.league.index, "the host has banned this player or address");
     let (mut changes, mut enforced) = (index.subscribe(), 0);
     while changes.wait_for(|_| index.restrictions().last_ban != enforced).await.is_ok() {
@@ -84,6 +86,7 @@ async fn enforce_erasures(app: Arc<App>) {
     }
 }
 
+/// Answers other cluster servers' requests for the list of rooms in this server's memory.
 async fn serve_room_reports(app: Arc<App>, cluster: Arc<Cluster>) {
     let page = |after| reports::of_this_node(&app.registry, after).boxed();
     cluster.peers.serve_room_reports(&page).await;
@@ -101,13 +104,12 @@ async fn watch_peers(app: Arc<App>, cluster: Arc<Cluster>) {
     }
 }
 
-/// Measures the store's size periodically. In a cluster that needs several calls, so a cluster measures less
-/// often unless `--max-store` is set.
+/// Measures the store's size periodically. A cluster does so less often, unless `--max-store` is set.
 async fn measure_store(app: Arc<App>) {
     let is_urgent = app.config.limits.max_store.is_some() || app.services.cluster.is_none();
     let period = if is_urgent { CHECK_INTERVAL } else { CLEAN_UP_INTERVAL };
     loop {
-        // Errors are ignored here, since `check_store` reports a failing store.
+        // Errors are ignored here, since `monitor_store_health` reports a failing store.
         if let Ok(bytes) = app.services.log.size().await {
             app.services.capacity.set_used(bytes);
         }
@@ -118,7 +120,7 @@ async fn measure_store(app: Arc<App>) {
     }
 }
 
-async fn check_store(app: Arc<App>) {
+async fn monitor_store_health(app: Arc<App>) {
     let Services { log, downtime, cluster, capacity, .. } = &*app.services;
     let (mut last_busy, mut last_checked) = (Instant::now(), Instant::now());
     loop {

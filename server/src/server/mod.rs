@@ -25,7 +25,8 @@ use crate::settings::keys::Keys;
 
 /// How long shutdown waits for connections to close, and then again for the rooms' tasks to end.
 const STOP_TIMEOUT: Duration = Duration::from_secs(3);
-const LAST_WRITE_TIMEOUT: Duration = Duration::from_secs(1);
+const SHUTDOWN_WRITE_TIMEOUT: Duration = Duration::from_secs(1);
+/// How long shutdown waits for erased players' data to be removed from the store.
 const SCRUB_TIMEOUT: Duration = Duration::from_secs(2);
 /// How many connections may wait to be accepted. It is large because all clients reconnect after a restart.
 const LISTEN_BACKLOG: u32 = 4096;
@@ -61,6 +62,7 @@ impl Server {
         Self::configured(Config::try_parse_from(command)?).await
     }
 
+    /// Loads the keys, and opens the port and the store that `config` names.
     pub(crate) async fn configured(config: Config) -> anyhow::Result<Self> {
         let keys = config.keys.load()?;
         let listener = listen(config.listen)
@@ -127,10 +129,10 @@ impl Server {
         tasks.shutdown().await;
         drop(following);
         // If this times out, the remaining games are archived when the server next starts.
-        let _ = timeout(LAST_WRITE_TIMEOUT, app.league.registrar.close()).await;
-        let _ = timeout(LAST_WRITE_TIMEOUT, app.league.index.close()).await;
+        let _ = timeout(SHUTDOWN_WRITE_TIMEOUT, app.league.registrar.close()).await;
+        let _ = timeout(SHUTDOWN_WRITE_TIMEOUT, app.league.index.close()).await;
         // Save the uptime once more, or the next start would count the time since the last save as downtime.
-        let _ = timeout(LAST_WRITE_TIMEOUT, log.check_health(downtime)).await;
+        let _ = timeout(SHUTDOWN_WRITE_TIMEOUT, log.check_health(downtime)).await;
         log.close().await;
         outcome
     }

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use crate::base::usage::Usage;
 
+/// Who is behind a connection: the client's IP address, its resource usage and its player ids.
 pub(crate) struct Caller {
     pub(crate) ip: IpAddr,
     pub(crate) usage: Arc<Usage>,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Control, Data, OpCode};
 
-fn frame(opcode: OpCode, parts: &[&[u8]]) -> Bytes {
+fn encode_frame(opcode: OpCode, parts: &[&[u8]]) -> Bytes {
     let header = FrameHeader { opcode, ..FrameHeader::default() };
     let length: usize = parts.iter().map(|part| part.len()).sum();
     let mut frame = Vec::with_capacity(header.len(length as u64) + length);
@@ -19,7 +19,7 @@ fn frame(opcode: OpCode, parts: &[&[u8]]) -> Bytes {
 
 /// A text frame holding `parts`, one after another.
 pub(crate) fn text(parts: &[&[u8]]) -> Bytes {
-    frame(OpCode::Data(Data::Text), parts)
+    encode_frame(OpCode::Data(Data::Text), parts)
 }
 
 /// Builds the frame for the client whose request caused `event`: the event's JSON plus the request's `id`.
@@ -38,10 +38,10 @@ pub(crate) fn type_of(message: &impl Serialize) -> String {
 }
 
 pub(crate) fn ping(payload: &[u8]) -> Bytes {
-    frame(OpCode::Control(Control::Ping), &[payload])
+    encode_frame(OpCode::Control(Control::Ping), &[payload])
 }
 
 /// Builds a close frame. `reason` must be at most 123 bytes, to fit in a control frame.
 pub(crate) fn close(code: u16, reason: &str) -> Bytes {
-    frame(OpCode::Control(Control::Close), &[&code.to_be_bytes(), reason.as_bytes()])
+    encode_frame(OpCode::Control(Control::Close), &[&code.to_be_bytes(), reason.as_bytes()])
 }

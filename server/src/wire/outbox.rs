@@ -31,18 +31,19 @@ const WRITE_FRAMES: usize = 1024;
 /// When the queue becomes empty, its capacity shrinks to this many frames.
 const IDLE_CAPACITY: usize = 8;
 
+/// The sending half of a WebSocket connection: the socket, and a bounded queue of unsent frames.
 pub(crate) struct Outbox {
     socket: OwnedWriteHalf,
     max_backlog: usize,
     /// Whether the client has been active since the ping task last called `take_alive`.
     alive: AtomicBool,
-    queue: Mutex<Queue>,
+    queue: Mutex<FrameQueue>,
     pub(crate) round_trip: RoundTrip,
     pub(crate) caller: Caller,
 }
 
 #[derive(Default)]
-struct Queue {
+struct FrameQueue {
     frames: VecDeque<Bytes>,
     bytes: usize,
     /// How many bytes may be queued beyond `--max-backlog`, until the queue next empties.
@@ -57,13 +58,13 @@ struct Queue {
     task: Option<Waker>,
 }
 
-impl Queue {
+impl FrameQueue {
     fn push(&mut self, frame: Bytes) {
         self.bytes += frame.len();
         self.frames.push_back(frame);
     }
 
-    fn push_within(&mut self, max_backlog: usize, frame: Bytes) {
+    fn push_or_close_if_full(&mut self, max_backlog: usize, frame: Bytes) {
         if self.closed {
             return;
         }
@@ -79,7 +80,7 @@ impl Queue {
         if !self.stalled {
             self.write(socket);
             if self.stalled {
-                self.wake();
+                self.wake_connection_task();
             }
         }
     }
@@ -90,14 +91,14 @@ impl Queue {
         self.bytes = self.frames.front().map_or(0, Bytes::len);
     }
 
-    fn close(&mut self, last: Bytes) {
+    fn close(&mut self, close_frame: Bytes) {
         // Drop the rest of a partly sent large game state, because the client must reload it anyway.
         if self.extra_backlog > WRITE_BYTES {
             self.drop_backlog();
         }
-        self.push(last);
+        self.push(close_frame);
         self.closed = true;
-        self.wake();
+        self.wake_connection_task();
     }
 
     fn abort(&mut self) {
@@ -105,7 +106,7 @@ impl Queue {
         self.pong = None;
         self.closed = true;
         self.drop_backlog();
-        self.wake();
+        self.wake_connection_task();
     }
 
     fn set_waker(&mut self, task: &Waker) {
@@ -114,7 +115,7 @@ impl Queue {
         }
     }
 
-    fn wake(&mut self) {
+    fn wake_connection_task(&mut self) {
         if let Some(task) = self.task.take() {
             task.wake();
         }
@@ -129,10 +130,10 @@ impl Queue {
         let written = match self.frames.len() {
             0 => Ok(0),
             1 => socket.try_write(&self.frames[0]),
-            _ => socket.try_write_vectored(&self.next_slices()),
+            _ => socket.try_write_vectored(&self.slices_for_next_write()),
         };
         match written {
-            Ok(count) => self.advance(count),
+            Ok(count) => self.remove_sent_bytes(count),
             Err(ref error) if error.kind() == io::ErrorKind::WouldBlock => {}
             Err(_) => self.abort(),
         }
@@ -144,7 +145,7 @@ impl Queue {
         written.unwrap_or(0)
     }
 
-    fn next_slices(&self) -> Vec<IoSlice<'_>> {
+    fn slices_for_next_write(&self) -> Vec<IoSlice<'_>> {
         let mut total = 0;
         let within_bound = |frame: &&Bytes| {
             total += frame.len();
@@ -154,7 +155,7 @@ impl Queue {
         frames.map(|frame| IoSlice::new(frame)).collect()
     }
 
-    fn advance(&mut self, mut count: usize) {
+    fn remove_sent_bytes(&mut self, mut count: usize) {
         self.bytes -= count;
         while let Some(first) = self.frames.front_mut().filter(|_| count > 0) {
             self.mid_frame = count < first.len();
@@ -187,7 +188,7 @@ impl Outbox {
     /// Queues a frame for the next [`Outbox::flush`]. If the queue would exceed its limit, closes the
     /// connection instead. The client can then resume from the last event that it received.
     pub(crate) fn push(&self, frame: Bytes) {
-        self.queue.lock().push_within(self.max_backlog, frame);
+        self.queue.lock().push_or_close_if_full(self.max_backlog, frame);
     }
 
     /// Queues one frame of a large game state, and raises the queue's limit by twice the frame's size. A
@@ -196,7 +197,7 @@ impl Outbox {
         let mut queue = self.queue.lock();
         // Cap the old allowance at twice the queued bytes, or each rejoin would raise the limit further.
         queue.extra_backlog = queue.extra_backlog.min(2 * queue.bytes) + 2 * frame.len();
-        queue.push_within(self.max_backlog, frame);
+        queue.push_or_close_if_full(self.max_backlog, frame);
     }
 
     /// Writes as much of the queue as the socket takes, without waiting.
@@ -215,9 +216,9 @@ impl Outbox {
                 return;
             }
             queue.push(frame.clone());
-            queue.advance(count);
+            queue.remove_sent_bytes(count);
         } else {
-            queue.push_within(self.max_backlog, frame.clone());
+            queue.push_or_close_if_full(self.max_backlog, frame.clone());
         }
         queue.flush(&self.socket);
     }
@@ -254,6 +255,7 @@ impl Outbox {
         self.alive.store(true, Ordering::Relaxed);
     }
 
+    /// Returns whether the client has been active since the last call, and resets that flag.
     pub(crate) fn take_alive(&self) -> bool {
         self.alive.swap(false, Ordering::Relaxed)
     }

@@ -17,15 +17,16 @@ const SAMPLES: usize = 4;
 /// After its first samples, a connection is measured no more often than this.
 const REPEAT_AFTER: Duration = Duration::from_secs(1);
 
+/// Measures a connection's network round-trip time with WebSocket pings.
 #[derive(Default)]
 pub(crate) struct RoundTrip {
     /// `None` unless the client plays in a timed game. It is boxed to keep all other connections small.
-    measurement: Mutex<Option<Box<Measurement>>>,
+    measurement: Mutex<Option<Box<PingSamples>>>,
     /// The smallest recent round-trip time. It is outside the mutex because every timed move reads it.
     least_ms: AtomicU32,
 }
 
-struct Measurement {
+struct PingSamples {
     /// When the unanswered ping was sent, if there is one.
     sent: Option<Instant>,
     repeat_at: Timestamp,
@@ -33,8 +34,8 @@ struct Measurement {
     samples_ms: [Option<u32>; SAMPLES],
 }
 
-impl Measurement {
-    fn ping(&mut self) -> Bytes {
+impl PingSamples {
+    fn begin_timed_ping(&mut self) -> Bytes {
         self.sent = Some(Instant::now());
         frame::ping(PAYLOAD)
     }
@@ -48,8 +49,8 @@ impl RoundTrip {
             return None;
         }
         let new =
-            Measurement { sent: None, repeat_at: now + REPEAT_AFTER, samples_ms: [None; SAMPLES] };
-        Some(measurement.insert(Box::new(new)).ping())
+            PingSamples { sent: None, repeat_at: now + REPEAT_AFTER, samples_ms: [None; SAMPLES] };
+        Some(measurement.insert(Box::new(new)).begin_timed_ping())
     }
 
     /// Returns a ping to send, if one is due. If the last ping is unanswered, the round-trip time is set to
@@ -62,7 +63,7 @@ impl RoundTrip {
             self.least_ms.store(0, Ordering::Relaxed);
             return None;
         }
-        Some(measurement.ping())
+        Some(measurement.begin_timed_ping())
     }
 
     /// Records a pong, and returns the next ping to send, if any.
@@ -74,7 +75,7 @@ impl RoundTrip {
         samples.rotate_right(1);
         samples[0] = Some(u32::try_from((received - sent).as_millis()).unwrap_or(u32::MAX));
         self.least_ms.store(*samples.iter().flatten().min()?, Ordering::Relaxed);
-        samples.contains(&None).then(|| measurement.ping())
+        samples.contains(&None).then(|| measurement.begin_timed_ping())
     }
 
     /// The smallest of the recent round-trip times; zero before the first pong.
@@ -92,7 +93,7 @@ mod tests {
         round_trip.note_pong(payload, Instant::now() + Duration::from_millis(ms)).is_some()
     }
 
-    fn measured_at(ms: u64) -> RoundTrip {
+    fn round_trip_measured_as(ms: u64) -> RoundTrip {
         let round_trip = RoundTrip::default();
         round_trip.start(Timestamp(0));
         while pong(&round_trip, PAYLOAD, ms) {}
@@ -112,7 +113,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_quicker_link_counts_at_once_and_a_slower_one_after_four_pings() {
-        let round_trip = measured_at(500);
+        let round_trip = round_trip_measured_as(500);
         for (second, (ms, least)) in (1..).zip([(20, 20), (90, 20), (80, 20), (70, 20), (99, 70)]) {
             assert_eq!(round_trip.repeat(Timestamp(1000 * second - 1)), None);
             assert!(round_trip.repeat(Timestamp(1000 * second)).is_some());
@@ -123,7 +124,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_client_that_stops_answering_has_no_lag_until_it_answers() {
-        let round_trip = measured_at(500);
+        let round_trip = round_trip_measured_as(500);
         assert!(round_trip.repeat(Timestamp(1000)).is_some());
         assert_eq!(round_trip.repeat(Timestamp(2000)), None);
         assert_eq!(round_trip.least(), Duration::ZERO);

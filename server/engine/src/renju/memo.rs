@@ -15,6 +15,7 @@ const REACH: usize = 5;
 /// The most verdicts cached for one cell, so that a look-up stays quick.
 const MAX_CACHED_PER_CELL: usize = 16;
 
+/// A cache of whether cells are forbidden to black, used while one renju position is checked.
 #[derive(Default)]
 pub(super) struct Memo {
     /// The temporary (trial) marks on the board, oldest first. Each has the cells read so far to check it.
@@ -43,15 +44,16 @@ impl Memo {
     /// Returns a cached verdict on `cell`, if the cells that the verdict depends on are unchanged.
     pub(super) fn lookup(&mut self, cell: Cell) -> Option<Verdict> {
         let holds = |found: &&CachedVerdict| {
-            marks_within(&self.trials, &found.read).eq(found.marks.iter().copied())
+            trial_marks_in_area(&self.trials, &found.read).eq(found.marks.iter().copied())
         };
         let found = self.cache.get(&cell)?.iter().find(holds)?;
         if let Some((_, read)) = self.trials.last_mut() {
-            read.add(&found.read);
+            read.union_with(&found.read);
         }
         Some(found.verdict)
     }
 
+    /// Records that a temporary black mark is being placed on `cell`, to test whether that move is legal.
     pub(super) fn begin_trial(&mut self, cell: Cell) {
         self.trials.push((cell, Area([0; _])));
         self.add_dependency(cell);
@@ -61,16 +63,16 @@ impl Memo {
     pub(super) fn end_trial(&mut self, verdict: Verdict) {
         let (cell, read) = self.trials.pop().expect("a trial was begun");
         if let Some((_, outer)) = self.trials.last_mut() {
-            outer.add(&read);
+            outer.union_with(&read);
         }
-        let marks = marks_within(&self.trials, &read).collect();
+        let marks = trial_marks_in_area(&self.trials, &read).collect();
         let cache = self.cache.entry(cell).or_default();
         cache.truncate(MAX_CACHED_PER_CELL - 1);
         cache.push_front(CachedVerdict { verdict, read, marks });
     }
 }
 
-fn marks_within(trials: &[(Cell, Area)], area: &Area) -> impl Iterator<Item = Cell> {
+fn trial_marks_in_area(trials: &[(Cell, Area)], area: &Area) -> impl Iterator<Item = Cell> {
     trials.iter().map(|(cell, _)| *cell).filter(|&cell| area.contains(cell))
 }
 
@@ -89,7 +91,7 @@ impl Area {
         }
     }
 
-    fn add(&mut self, other: &Self) {
+    fn union_with(&mut self, other: &Self) {
         self.0.iter_mut().zip(&other.0).for_each(|(row, other)| *row |= other);
     }
 }

@@ -22,6 +22,7 @@ const MAX_DOWNLOADS: u32 = 16;
 /// The most HTTP connections from one address. If its WebSocket limit is higher, that limit applies instead.
 const MAX_HTTP: u32 = 1000;
 
+/// How much of its connection and rate limits one client IP address has used.
 pub(crate) struct Address {
     limits: Arc<Limits>,
     time: Time,
@@ -58,9 +59,8 @@ impl Address {
         taken.inspect_err(|_| limit_log::reached("look-ups from an address (--lookup-rate)"))
     }
 
-    /// Counts a `join`, a `match` or an HTTP write against the address's rate limit. Reads are counted
-    /// separately, because otherwise a page that polls could stop other people at the same address from
-    /// playing.
+    /// Counts a request to enter a room, or an HTTP write, against the address's rate limit. Reads have a
+    /// separate limit, so that a page that polls cannot stop others at the same address from playing.
     pub(crate) fn allow_join(&self) -> Result<(), Refusal> {
         let what = (Why::TooManyLookups, "joins and changes from this address");
         let taken = self.joins.lock().take(self.limits.lookups(), self.time.now(), what);
@@ -69,6 +69,7 @@ impl Address {
         })
     }
 
+    /// Reserves one of this IP address's simultaneous downloads, or refuses if all are in use.
     pub(crate) fn allow_download(&self) -> Result<Permit, Refusal> {
         self.downloads.take().ok_or_else(|| {
             Refusal::new(ErrorCode::RateLimited, "too many downloads at once from this address")

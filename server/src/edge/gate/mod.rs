@@ -25,7 +25,7 @@ use crate::wire::frame;
 use crate::wire::outbox::Outbox;
 
 /// The most connections that have not been upgraded to WebSocket.
-const MAX_HTTP: u32 = 10_000;
+const MAX_HTTP_CONNECTIONS: u32 = 10_000;
 /// File descriptors that WebSockets may not use. They are kept for the store, health checks and refusals.
 const SPARE_DESCRIPTORS: u64 = 64;
 
@@ -38,6 +38,7 @@ pub(crate) struct HttpPermits {
     _of_address: Option<Permit>,
 }
 
+/// Tracks every open connection, and admits new ones within the server's and each IP address's limits.
 pub(crate) struct Gate {
     limits: Arc<Limits>,
     time: Time,
@@ -45,12 +46,12 @@ pub(crate) struct Gate {
     max_sockets: usize,
     addresses: DashMap<IpAddr, Arc<Address>>,
     http: Permits,
-    sockets: Mutex<Sockets>,
+    sockets: Mutex<OpenSockets>,
     origin_warnings: Mutex<Bucket>,
 }
 
 #[derive(Default)]
-struct Sockets {
+struct OpenSockets {
     /// Each open connection, with how long it has been silent.
     open: HashMap<usize, (Arc<Outbox>, Duration)>,
     closing: bool,
@@ -73,8 +74,8 @@ impl Drop for SocketPermit<'_> {
 impl Gate {
     pub(crate) fn new(limits: Arc<Limits>, time: Time, gauge: Gauge) -> Self {
         let (addresses, sockets, origin_warnings) = Default::default();
-        let http = Permits::new(Some(MAX_HTTP));
-        let max_sockets = within_descriptors(limits.max_connections) as usize;
+        let http = Permits::new(Some(MAX_HTTP_CONNECTIONS));
+        let max_sockets = cap_to_open_file_limit(limits.max_connections) as usize;
         Self { limits, time, gauge, max_sockets, addresses, http, sockets, origin_warnings }
     }
 
@@ -173,7 +174,7 @@ impl Gate {
         sockets.open.values().for_each(|(outbox, _)| close_for_restart(outbox));
     }
 
-    /// Closes every connection for whose caller `matches` returns true.
+    /// Closes every WebSocket whose client (its IP address and player ids) satisfies `matches`.
     pub(crate) fn close_if(
         &self,
         code: CloseCode,
@@ -198,7 +199,7 @@ impl Gate {
 
 /// Lowers the connection limit to fit `ulimit -n`, because a server with no file descriptors left could not
 /// tell new clients why they are refused.
-fn within_descriptors(wanted: u32) -> u64 {
+fn cap_to_open_file_limit(wanted: u32) -> u64 {
     #[cfg(unix)]
     if let Ok(descriptors) = rlimit::Resource::NOFILE.get_soft() {
         let possible = descriptors - SPARE_DESCRIPTORS.min(descriptors / 2);

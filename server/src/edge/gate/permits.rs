@@ -7,6 +7,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 /// One slot under a limit, such as one connection. Dropping the permit frees the slot.
 pub(crate) type Permit = OwnedSemaphorePermit;
 
+/// A limited number of slots, such as one for each connection that may be open at once.
 pub(super) struct Permits {
     semaphore: Arc<Semaphore>,
     max: usize,

@@ -12,6 +12,7 @@ use crate::base::limit_log;
 use crate::league::{Export, not_found};
 use crate::rooms::registry::Failure;
 
+/// What an HTTP handler returns: a response, or a failure that becomes a JSON error.
 pub(super) type Answer = Result<Response, Failure>;
 
 impl IntoResponse for Failure {
@@ -42,10 +43,12 @@ impl IntoResponse for Failure {
     }
 }
 
+/// Any method on an unknown path under `/v1`: answers 404 with a JSON error.
 pub(super) async fn no_such_route() -> Failure {
     not_found("route; /v1/openapi.json lists them").into()
 }
 
+/// Any method that a known path does not support: answers 405 with a JSON error.
 pub(super) async fn wrong_method(method: Method) -> impl IntoResponse {
     let message =
         format!("this route does not take {:.20}; see the `Allow` header", method.as_str());
@@ -64,6 +67,7 @@ impl Call {
         self.encoded_json(serde_json::to_vec(&body).expect("an answer is valid JSON").into()).await
     }
 
+    /// Responds with JSON that is already serialised, after any delay that the download rate limit needs.
     pub(super) async fn encoded_json(&self, text: Bytes) -> Answer {
         self.address.usage.throttle_download(text.len()).await;
         Ok(([(header::CONTENT_TYPE, "application/json")], text).into_response())

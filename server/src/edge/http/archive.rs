@@ -7,24 +7,27 @@ use super::extract::{self, Call, Host, NoQuery};
 use crate::base::text;
 use crate::league::{Export, not_found};
 
+/// `GET /v1/games`: lists archived games in order for the API key's holder, and can wait for new ones.
 pub(super) async fn feed(Host(call): Host) -> Answer {
     let [after, tag, wait] = call.query(["after", "tag", "wait"])?;
     let tag = tag.as_deref().map(text::clean);
     call.json(call.app.league.feed(after.as_deref(), tag, extract::wait(wait)?).await?).await
 }
 
-async fn send_record(call: &Call, record: GameRecord, format: Option<Export>) -> Answer {
+async fn game_record_response(call: &Call, record: GameRecord, format: Option<Export>) -> Answer {
     let Some(format) = format else { return call.json(record).await };
     call.file(&format!("game-{}", record.ended_at.0), format, format.write(&record)?).await
 }
 
+/// `GET /v1/games/{game}`: returns an archived game, as JSON or as a game file.
 pub(super) async fn game(call: Call) -> Answer {
     let [format] = call.query(["format"])?;
     let format = export_format(format)?;
     let record = call.app.league.record(call.path("game")?, &call.viewer).await?;
-    send_record(&call, record, format).await
+    game_record_response(&call, record, format).await
 }
 
+/// `GET /v1/rooms/{code}/games/{number}`: returns one of a room's ended games, archived or not.
 pub(super) async fn room_game(call: Call) -> Answer {
     let [format] = call.query(["format"])?;
     let format = export_format(format)?;
@@ -33,24 +36,28 @@ pub(super) async fn room_game(call: Call) -> Answer {
     let number = call.path("number").map_err(|_| not_found("ended game"))?;
     let record =
         call.app.league.record_in_room(room, number, &call.viewer, &call.address.usage).await?;
-    send_record(&call, record, format).await
+    game_record_response(&call, record, format).await
 }
 
+/// `GET /v1/players/{player}`: returns a player's name and ratings.
 pub(super) async fn profile(call: Call, _: NoQuery) -> Answer {
     call.json(call.app.league.profile(call.path("player")?).await?).await
 }
 
+/// `GET /v1/players/{player}/games`: lists a player's archived games, newest first.
 pub(super) async fn player_games(call: Call) -> Answer {
     let [before] = call.query(["before"])?;
     let player = call.path("player")?;
     call.json(call.app.league.player_games(player, before.as_deref(), &call.viewer).await?).await
 }
 
+/// `GET /v1/players/{player}/rooms`: lists the rooms in which a player has an unfinished game.
 pub(super) async fn player_rooms(call: Call) -> Answer {
     let (player, after) = (call.own_player()?, call.after::<String>()?);
     call.json(call.app.league.player_rooms(player, after.as_deref()).await?).await
 }
 
+/// `DELETE /v1/players/{player}`: resigns a player's games, and erases their name, id and chat messages.
 pub(super) async fn erase(call: Call, _: NoQuery) -> Answer {
     let player = call.own_player()?;
     let Call { app, viewer, address, .. } = call;
@@ -58,10 +65,12 @@ pub(super) async fn erase(call: Call, _: NoQuery) -> Answer {
     run_to_completion(erasure).await
 }
 
+/// `GET /v1/leaderboards`: lists the rating pools (groups of games that share the same board rules).
 pub(super) async fn pools(call: Call) -> Answer {
     call.json(call.app.league.pools(call.after()?).await?).await
 }
 
+/// `GET /v1/leaderboards/{pool}`: lists the best-rated players under one set of board rules.
 pub(super) async fn leaderboard(call: Call, _: NoQuery) -> Answer {
     let (pool, shows_guests) = (call.path::<String>("pool")?, !call.app.credentials.takes_jwts());
     call.json(call.app.league.leaderboard(&pool, shows_guests).await?).await

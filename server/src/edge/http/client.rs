@@ -15,7 +15,7 @@ use crate::edge::app::App;
 use crate::edge::gate::{Address, HttpPermits};
 use crate::rooms::registry::Failure;
 
-const FORWARDED_FOR: &str = "x-forwarded-for";
+const FORWARDED_FOR_HEADER: &str = "x-forwarded-for";
 
 /// The peer of a TCP connection. The connection counts against the limits until this value is dropped.
 pub(super) struct Remote {
@@ -24,15 +24,17 @@ pub(super) struct Remote {
 }
 
 impl Remote {
+    /// Counts a new TCP connection from `ip` against the connection limits. `None` if a limit is reached.
     pub(super) fn admit(app: &App, ip: IpAddr) -> Option<Self> {
-        let permits = app.gate.admit_http(ip, is_trusted(&app.config.trusted_proxies, ip))?;
+        let permits = app.gate.admit_http(ip, is_in_networks(&app.config.trusted_proxies, ip))?;
         Some(Self { ip, permits })
     }
 
     /// Whether the peer's address is in `networks`, and the request has no header that a proxy would add.
     pub(super) fn is_direct_from(&self, networks: &[IpNet], headers: &HeaderMap) -> bool {
-        let of_proxies = [FORWARDED_FOR, "forwarded", "x-real-ip"];
-        is_trusted(networks, self.ip) && !of_proxies.iter().any(|name| headers.contains_key(*name))
+        let of_proxies = [FORWARDED_FOR_HEADER, "forwarded", "x-real-ip"];
+        is_in_networks(networks, self.ip)
+            && !of_proxies.iter().any(|name| headers.contains_key(*name))
     }
 }
 
@@ -48,9 +50,9 @@ impl FromRequestParts<Arc<App>> for Client {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
         let remote = parts.extensions.get::<Arc<Remote>>().ok_or(Failure::Lost)?.ip;
         let proxies = &app.config.trusted_proxies;
-        if !is_trusted(proxies, remote) && parts.headers.contains_key(FORWARDED_FOR) {
-            static HINT: Once = Once::new();
-            HINT.call_once(|| {
+        if !is_in_networks(proxies, remote) && parts.headers.contains_key(FORWARDED_FOR_HEADER) {
+            static UNTRUSTED_PROXY_WARNING: Once = Once::new();
+            UNTRUSTED_PROXY_WARNING.call_once(|| {
                 tracing::warn!(
                     "ignoring X-Forwarded-For from {remote}; if that is your proxy, name it in \
                      --trusted-proxies, or all its clients will share one address's limits"
@@ -68,30 +70,30 @@ pub(super) async fn throttle(
     request: Request,
     next: Next,
 ) -> Response {
-    const MIN_REQUEST_BYTES: usize = 768;
+    const MIN_COUNTED_REQUEST_BYTES: usize = 768;
     let headers = request.headers().iter().map(|(name, value)| name.as_str().len() + value.len());
-    let wait = address.count_input(MIN_REQUEST_BYTES.max(headers.sum()), Instant::now());
+    let wait = address.count_input(MIN_COUNTED_REQUEST_BYTES.max(headers.sum()), Instant::now());
     if !wait.is_zero() {
         tokio::time::sleep(wait).await;
     }
     next.run(request).await
 }
 
-fn is_trusted(networks: &[IpNet], ip: IpAddr) -> bool {
+fn is_in_networks(networks: &[IpNet], ip: IpAddr) -> bool {
     networks.iter().any(|network| network.contains(&ip.to_canonical()))
 }
 
 /// Finds the client's address in `X-Forwarded-For`. Each proxy appends its peer's address, so the list is
 /// read from the right. The first address that is not a trusted proxy is the client.
 fn client_ip(proxies: &[IpNet], remote: IpAddr, headers: &HeaderMap) -> IpAddr {
-    let lists = headers.get_all(FORWARDED_FOR).into_iter().rev();
+    let lists = headers.get_all(FORWARDED_FOR_HEADER).into_iter().rev();
     let mut hops = lists.flat_map(|list| list.as_bytes().rsplit(|byte| *byte == b',')).map(|hop| {
         let hop = str::from_utf8(hop).ok()?.trim();
         let bare = hop.trim_start_matches('[').trim_end_matches(']');
         bare.parse().or_else(|_| hop.parse::<SocketAddr>().map(|with_port| with_port.ip())).ok()
     });
     let mut client = remote;
-    while is_trusted(proxies, client)
+    while is_in_networks(proxies, client)
         && let Some(Some(hop)) = hops.next()
     {
         client = hop;
@@ -118,7 +120,7 @@ mod tests {
         ] {
             let mut headers = HeaderMap::new();
             for list in lists {
-                headers.append(FORWARDED_FOR, HeaderValue::from_static(list));
+                headers.append(FORWARDED_FOR_HEADER, HeaderValue::from_static(list));
             }
             assert_eq!(client_ip(&proxies, remote.parse().unwrap(), &headers).to_string(), client);
         }

@@ -47,13 +47,13 @@ pub(super) struct Call {
     uri: Uri,
 }
 
-/// A call to a route that ignores credentials.
+/// An HTTP request to a route that is open to anyone and ignores credentials.
 pub(super) struct Public(pub(super) Call);
 
 /// A request that was authenticated with the API key.
 pub(super) struct Host(pub(super) Call);
 
-/// A call from someone who may change a tournament: the host, or a player who is not banned.
+/// An HTTP request from someone who may change tournaments: the API key's holder, or an unbanned player.
 pub(super) struct Writer(pub(super) Call);
 
 impl FromRequestParts<Arc<App>> for Public {
@@ -69,7 +69,7 @@ impl FromRequestParts<Arc<App>> for Public {
     }
 }
 
-fn bearer(parts: &Parts) -> Result<Option<&str>, Failure> {
+fn bearer_credential(parts: &Parts) -> Result<Option<&str>, Failure> {
     let Some(value) = parts.headers.get(header::AUTHORIZATION) else { return Ok(None) };
     match value.to_str().ok().and_then(|value| value.trim().split_once(' ')) {
         Some((scheme, credential)) if scheme.eq_ignore_ascii_case("bearer") => Ok(Some(credential)),
@@ -82,7 +82,7 @@ impl FromRequestParts<Arc<App>> for Call {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
         let Public(call) = Public::from_request_parts(parts, app).await?;
-        let Some(credential) = bearer(parts)? else { return Ok(call) };
+        let Some(credential) = bearer_credential(parts)? else { return Ok(call) };
         if app.credentials.is_host(credential) {
             return Ok(Self { viewer: Viewer::Host, ..call });
         }
@@ -101,7 +101,7 @@ impl FromRequestParts<Arc<App>> for Host {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
         let Public(call) = Public::from_request_parts(parts, app).await?;
-        match (bearer(parts)?, &app.credentials.api_key) {
+        match (bearer_credential(parts)?, &app.credentials.api_key) {
             (Some(key), _) if app.credentials.is_host(key) => {
                 Ok(Self(Call { viewer: Viewer::Host, ..call }))
             }
@@ -146,12 +146,12 @@ impl Call {
         self.path[name].trim().parse().map_err(|_| not_found(name))
     }
 
+    /// Parses the room code in the URL's path.
     pub(super) fn room(&self) -> Result<RoomCode, Refusal> {
         self.path("code").map_err(|_| no_such_room())
     }
 
-    /// Returns the player id in the URL's path. Refuses the request unless the caller is that player or the
-    /// host.
+    /// Returns the player id in the URL's path, if the caller is that player or holds the API key.
     pub(super) fn own_player(&self) -> Result<PlayerId, Failure> {
         if self.viewer == Viewer::Anyone {
             return Err(unauthorized("this needs the player's credential, or the host's key"));
@@ -178,8 +178,7 @@ impl Call {
     }
 }
 
-/// Returns the query parameters called `names`, in order, and refuses any others. An empty value becomes
-/// `None`.
+/// Returns the query parameters called `names`, in order, and refuses any others. Empty values are `None`.
 fn query<const N: usize>(uri: &Uri, names: [&str; N]) -> Result<[Option<String>; N], Refusal> {
     let malformed = |_| Refusal::new(ErrorCode::BadRequest, "the query is malformed");
     let Query(parameters) = Query::<Vec<(String, String)>>::try_from_uri(uri).map_err(malformed)?;

@@ -16,6 +16,7 @@ use crate::league::MAX_TOURNAMENT_NAME;
 use crate::settings::limits::Switch;
 use crate::table::MAX_RECORDED_MARKS;
 
+/// `GET /v1/info`: returns the server's version, preset games, settings and limits.
 pub(super) async fn info(State(app): State<Arc<App>>, _: NoQuery) -> Json<Info> {
     let name_and_rules = |&preset: &Preset| {
         let name = serde_json::to_value(preset).ok()?.as_str()?.to_owned();
@@ -40,11 +41,13 @@ pub(super) async fn info(State(app): State<Arc<App>>, _: NoQuery) -> Json<Info> 
     Json(info)
 }
 
+/// `GET /v1/me`: returns the id of the player whose credential the request carries.
 pub(super) async fn me(call: Call, _: NoQuery) -> Answer {
     let no_player = || unauthorized("this needs a player's credential, which the API key is not");
     call.json(Me::new(call.player().ok_or_else(no_player)?.clone())).await
 }
 
+/// `GET /v1/openapi.json`: returns the OpenAPI description of the HTTP API.
 pub(super) async fn openapi(_: NoQuery) -> impl IntoResponse {
     ([(header::CONTENT_TYPE, "application/json")], OPENAPI)
 }

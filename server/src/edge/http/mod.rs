@@ -48,7 +48,7 @@ pub(crate) async fn accept(listener: TcpListener, app: Arc<App>) {
     loop {
         match listener.accept().await {
             Ok((stream, from)) => {
-                let connection = serve(stream, from, app.clone(), routes.clone());
+                let connection = serve_http_client(stream, from, app.clone(), routes.clone());
                 tokio::spawn(app.stopped.clone().run_until_cancelled_owned(connection));
             }
             Err(error) => {
@@ -62,7 +62,7 @@ pub(crate) async fn accept(listener: TcpListener, app: Arc<App>) {
     }
 }
 
-async fn serve(stream: TcpStream, from: SocketAddr, app: Arc<App>, routes: Router) {
+async fn serve_http_client(stream: TcpStream, from: SocketAddr, app: Arc<App>, routes: Router) {
     let Some(remote) = Remote::admit(&app, from.ip()).map(Arc::new) else { return };
     if tcp::tune_for_http(&stream, app.services.limits.drop_after).is_err() {
         return;

@@ -26,11 +26,13 @@ fn why_not_ready(app: &App) -> Option<&'static str> {
     }
 }
 
+/// `GET /readyz`: answers 200 if the server is ready for clients, or else 503 with the reason.
 pub(super) async fn readiness(State(app): State<Arc<App>>) -> (StatusCode, &'static str) {
     why_not_ready(&app)
         .map_or((StatusCode::OK, "ok\n"), |why| (StatusCode::SERVICE_UNAVAILABLE, why))
 }
 
+/// `GET /metrics`: returns Prometheus metrics, only to an address in `--metrics-from`.
 pub(super) async fn metrics(
     State(app): State<Arc<App>>,
     Extension(remote): Extension<Arc<Remote>>,

@@ -14,21 +14,21 @@ use url::{Host, Url};
 use crate::edge::app::App;
 use crate::settings::config::without_default_port;
 
-const MAX_LOGGED_BYTES: usize = 200;
+const MAX_LOGGED_ORIGIN_BYTES: usize = 200;
 
 /// Refuses a request whose `Origin` is not allowed. A request with no `Origin`, as from a program other than
 /// a browser, is accepted.
 pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
-    match is_allowed(&app.config.allowed_origins, request.headers()) {
+    match is_origin_allowed(&app.config.allowed_origins, request.headers()) {
         true => next.run(request).await,
-        false => refuse(&app, request.headers()),
+        false => refuse_origin(&app, request.headers()),
     }
 }
 
-fn refuse(app: &App, headers: &HeaderMap) -> Response {
+fn refuse_origin(app: &App, headers: &HeaderMap) -> Response {
     if app.gate.may_warn_of_origin() {
         let origin = headers.get(header::ORIGIN).map_or(&[][..], HeaderValue::as_bytes);
-        let origin = origin[..origin.len().min(MAX_LOGGED_BYTES)].escape_ascii();
+        let origin = origin[..origin.len().min(MAX_LOGGED_ORIGIN_BYTES)].escape_ascii();
         tracing::warn!("refusing a page from \"{origin}\", which is not in --allowed-origins");
     }
     let message = "this page's origin is not in the server's --allowed-origins";
@@ -36,7 +36,7 @@ fn refuse(app: &App, headers: &HeaderMap) -> Response {
     (StatusCode::FORBIDDEN, Json(Reply::Error(refusal))).into_response()
 }
 
-fn is_allowed(allowed: &[String], headers: &HeaderMap) -> bool {
+fn is_origin_allowed(allowed: &[String], headers: &HeaderMap) -> bool {
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let Some(origin) = text(header::ORIGIN) else { return true };
     let host = text(header::HOST).unwrap_or_default();
@@ -60,14 +60,14 @@ fn is_local(origin: &str) -> bool {
             let name = name.trim_end_matches('.');
             !name.contains('.') || LOCAL_DOMAINS.iter().any(|domain| name.ends_with(domain))
         }
-        ("http" | "https", Some(Host::Ipv4(ip))) => is_private(ip.into()),
-        ("http" | "https", Some(Host::Ipv6(ip))) => is_private(ip.to_canonical()),
+        ("http" | "https", Some(Host::Ipv4(ip))) => is_private_ip(ip.into()),
+        ("http" | "https", Some(Host::Ipv6(ip))) => is_private_ip(ip.to_canonical()),
         // Any other scheme is an app or a browser extension. The user installed it, so it counts as local.
         _ => true,
     }
 }
 
-fn is_private(ip: IpAddr) -> bool {
+fn is_private_ip(ip: IpAddr) -> bool {
     let is_on_a_lan = match ip {
         // VPNs such as Tailscale use 100.64.0.0/10.
         IpAddr::V4(ip) => {
@@ -82,7 +82,7 @@ fn is_private(ip: IpAddr) -> bool {
 mod tests {
     use super::*;
 
-    const LOCAL: [&str; 14] = [
+    const LOCAL_HOSTS: [&str; 14] = [
         "localhost:8080",
         "LOCALHOST.",
         "app.localhost",
@@ -98,7 +98,7 @@ mod tests {
         "club.local:8080",
         "laptop:8080",
     ];
-    const PUBLIC: [&str; 6] = [
+    const PUBLIC_HOSTS: [&str; 6] = [
         "games.example.org",
         "localhost.example.org",
         "10.0.0.1.example.org",
@@ -111,17 +111,17 @@ mod tests {
         let headers = [(header::HOST, host), (header::ORIGIN, origin)];
         let headers = headers.map(|(name, value)| (name, value.parse().unwrap()));
         let allowed = Vec::from_iter(allowed.iter().map(|origin| origin.to_string()));
-        is_allowed(&allowed, &HeaderMap::from_iter(headers))
+        is_origin_allowed(&allowed, &HeaderMap::from_iter(headers))
     }
 
     #[test]
     fn by_default_only_a_public_page_at_a_local_address_is_refused() {
-        for host in LOCAL.into_iter().chain(PUBLIC) {
-            for site in LOCAL.into_iter().chain(PUBLIC) {
-                let expected = LOCAL.contains(&site) || PUBLIC.contains(&host);
+        for host in LOCAL_HOSTS.into_iter().chain(PUBLIC_HOSTS) {
+            for site in LOCAL_HOSTS.into_iter().chain(PUBLIC_HOSTS) {
+                let expected = LOCAL_HOSTS.contains(&site) || PUBLIC_HOSTS.contains(&host);
                 assert_eq!(allows(&[], host, &format!("http://{site}")), expected, "{site} {host}");
             }
-            assert_eq!(allows(&[], host, "null"), PUBLIC.contains(&host), "{host}");
+            assert_eq!(allows(&[], host, "null"), PUBLIC_HOSTS.contains(&host), "{host}");
             assert!(allows(&[], host, "chrome-extension://abcdef"), "{host}");
         }
     }

@@ -19,8 +19,8 @@ use sha2::{Digest, Sha256};
 
 const PAGE_FOLDER: &str = "server/web/";
 const LIBRARY_FOLDER: &str = "protocol/js/";
-const INDEX: &str = "server/web/index.html";
-const ICON: &str = "server/web/icon.svg";
+const INDEX_PATH: &str = "server/web/index.html";
+const ICON_PATH: &str = "server/web/icon.svg";
 /// The text in `index.html` that the server replaces with `at/` and the hash of the page's files.
 const DIGEST_PLACEHOLDER: &str = "at/DIGEST/";
 const REVALIDATE: &str = "no-cache";
@@ -31,8 +31,9 @@ const CACHE_FOR_EVER: &str =
 #[derive(Embed)]
 #[folder = "web"]
 #[exclude = "*.d.ts"]
-struct Page;
+struct EmbeddedPageFiles;
 
+/// What serving the web page needs: its content security policy, and the hash of its files.
 struct Site {
     policy: String,
     digest: String,
@@ -45,11 +46,11 @@ pub(super) fn routes<S: Clone + Send + Sync + 'static>(frame_ancestors: &[String
         routes.route(&format!("/v1/{module}"), get(|site, headers| library(site, path, headers)))
     });
     modules
-        .route("/", get(|site, headers| page(site, INDEX, headers)))
-        .route("/index.html", get(|site, headers| page(site, INDEX, headers)))
-        .route("/icon.svg", get(|site, headers| page(site, ICON, headers)))
+        .route("/", get(|site, headers| page(site, INDEX_PATH, headers)))
+        .route("/index.html", get(|site, headers| page(site, INDEX_PATH, headers)))
+        .route("/icon.svg", get(|site, headers| page(site, ICON_PATH, headers)))
         .route("/at/{digest}/{*path}", get(file_under_digest))
-        .with_state(Arc::new(Site { policy: policy(frame_ancestors), digest: digest() }))
+        .with_state(Arc::new(Site { policy: policy(frame_ancestors), digest: hash_files() }))
 }
 
 /// The content security policy: the page may load this server's files and talk to this server, and nothing else.
@@ -61,40 +62,45 @@ fn policy(frame_ancestors: &[String]) -> String {
     )
 }
 
-fn digest() -> String {
-    let page = Page::iter().filter_map(|path| Page::get(&path));
+fn hash_files() -> String {
+    let page = EmbeddedPageFiles::iter().filter_map(|path| EmbeddedPageFiles::get(&path));
     let files = page.chain(JsClient::iter().filter_map(|path| JsClient::get(&path)));
     let all = files.fold(Sha256::new(), |all, file| all.chain_update(file.metadata.sha256_hash()));
     hex::encode(&all.finalize()[..8])
 }
 
+/// `GET /`, `/index.html` and `/icon.svg`: serves the web page's HTML or its icon.
 async fn page(site: State<Arc<Site>>, path: &str, request: HeaderMap) -> Response {
-    site.serve(path, REVALIDATE, &request)
+    site.serve_file(path, REVALIDATE, &request)
 }
 
-/// Serves a file under `at/DIGEST/`. The file is cached for ever only if the digest is this release's,
-/// because during an upgrade a page from one release can request its files from another release.
+/// `GET /at/{digest}/{*path}`: serves one of the web page's files. Browsers may cache it for ever only if
+/// `digest` is the hash of this release's files: during an upgrade, a page may ask for another release's.
 async fn file_under_digest(
     site: State<Arc<Site>>,
     Path((digest, path)): Path<(String, String)>,
     request: HeaderMap,
 ) -> Response {
-    site.serve(&path, if digest == site.digest { CACHE_FOR_EVER } else { REVALIDATE }, &request)
+    site.serve_file(
+        &path,
+        if digest == site.digest { CACHE_FOR_EVER } else { REVALIDATE },
+        &request,
+    )
 }
 
-/// Serves a file of the client library to any site. `--allowed-origins` decides which sites may connect.
+/// `GET /v1/{module}`: serves a file of the JavaScript client library, which any site may import.
 async fn library(site: State<Arc<Site>>, path: String, request: HeaderMap) -> impl IntoResponse {
-    let file = site.serve(&path, REVALIDATE, &request);
+    let file = site.serve_file(&path, REVALIDATE, &request);
     ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], file)
 }
 
 impl Site {
-    fn serve(&self, path: &str, caching: &str, request: &HeaderMap) -> Response {
-        let Some(file) = find(path) else {
+    fn serve_file(&self, path: &str, caching: &str, request: &HeaderMap) -> Response {
+        let Some(file) = find_embedded_file(path) else {
             return (StatusCode::NOT_FOUND, "not found\n").into_response();
         };
         let (mut data, mut tag) = (file.data, hex::encode(&file.metadata.sha256_hash()[..16]));
-        if path == INDEX {
+        if path == INDEX_PATH {
             let own = format!("at/{}/", self.digest);
             data = String::from_utf8_lossy(&data)
                 .replace(DIGEST_PLACEHOLDER, &own)
@@ -118,12 +124,11 @@ impl Site {
     }
 }
 
-fn find(path: &str) -> Option<EmbeddedFile> {
+fn find_embedded_file(path: &str) -> Option<EmbeddedFile> {
     match path.strip_prefix(LIBRARY_FOLDER) {
-        // Refuse `..`: a debug build reads from disk, so `..` could reach files that are not meant to be
-        // served.
+        // Refuse `..`: a debug build reads from disk, so `..` could reach private files.
         _ if path.contains("..") => None,
         Some(module) => JsClient::get(module),
-        None => Page::get(path.strip_prefix(PAGE_FOLDER)?),
+        None => EmbeddedPageFiles::get(path.strip_prefix(PAGE_FOLDER)?),
     }
 }

@@ -14,6 +14,7 @@ use crate::edge::gate::Permit;
 use crate::rooms::{Control, Open, SEARCH_BYTES, Snapshot, history, lobby};
 use crate::settings::limits::Switch;
 
+/// `GET /v1/rooms`: lists the public rooms, one page at a time.
 pub(super) async fn lobby(Public(call): Public) -> Answer {
     let (services, after) = (&call.app.services, call.after()?);
     if call.app.config.lobby == Switch::Off {
@@ -27,6 +28,7 @@ pub(super) async fn lobby(Public(call): Public) -> Answer {
     call.json(lobby::merge(pages)).await
 }
 
+/// `GET /v1/rooms/{code}`: returns a room's current state, with every mark on the board.
 pub(super) async fn state(Public(call): Public, _: NoQuery) -> Answer {
     let (permit, room) = (call.address.allow_download()?, call.room()?);
     let mail = |respond| Control::GetSnapshot { by: call.address.usage.clone(), respond };
@@ -37,14 +39,16 @@ pub(super) async fn state(Public(call): Public, _: NoQuery) -> Answer {
 /// Returns a room's state as chunks of JSON. A huge game's extra pages of marks are already encoded, so they
 /// are spliced into `moves`, which is the JSON's last field.
 fn state_parts(room: RoomCode, snapshot: Snapshot) -> impl Iterator<Item = Bytes> {
-    const END: &[u8] = b"]}}";
+    const JSON_END: &[u8] = b"]}}";
     let Snapshot { seq, at, state, pages } = snapshot;
     let json = serde_json::to_vec(&RoomSnapshot { room, seq, at, state }).expect("valid JSON");
-    let start = Bytes::copy_from_slice(json.strip_suffix(END).expect("`moves` is the last field"));
+    let start =
+        Bytes::copy_from_slice(json.strip_suffix(JSON_END).expect("`moves` is the last field"));
     let more_marks = pages.into_iter().flat_map(|page| [Bytes::from(","), page.marks()]);
-    [start].into_iter().chain(more_marks).chain([Bytes::from(END)])
+    [start].into_iter().chain(more_marks).chain([Bytes::from(JSON_END)])
 }
 
+/// `GET /v1/rooms/{code}/events`: streams a room's events, as one JSON object per line.
 pub(super) async fn history(Public(call): Public, _: NoQuery) -> Answer {
     let (permit, room) = (call.address.allow_download()?, call.room()?);
     let events = history::whole(&call.app.registry, &call.app.services, room, &call.address.usage);

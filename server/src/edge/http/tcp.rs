@@ -22,8 +22,8 @@ pub(super) fn tune_for_websocket(stream: &TcpStream) -> io::Result<()> {
 
 #[cfg(target_os = "linux")]
 fn set_user_timeout(stream: &TcpStream, timeout: Option<Duration>) -> io::Result<()> {
-    const LONGEST: Duration = Duration::from_millis(i32::MAX as u64);
-    socket2::SockRef::from(stream).set_tcp_user_timeout(timeout.map(|time| time.min(LONGEST)))
+    const MAX_TIMEOUT: Duration = Duration::from_millis(i32::MAX as u64);
+    socket2::SockRef::from(stream).set_tcp_user_timeout(timeout.map(|time| time.min(MAX_TIMEOUT)))
 }
 
 #[cfg(not(target_os = "linux"))]

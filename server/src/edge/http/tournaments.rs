@@ -17,6 +17,7 @@ fn check_may_play(call: &Call) -> Result<(), Failure> {
     Ok(call.address.allow_new_room()?)
 }
 
+/// `POST /v1/tournaments`: creates a tournament, with the caller as its organiser.
 pub(super) async fn create(Writer(call): Writer, _: NoQuery, Text(body): Text) -> Answer {
     check_may_play(&call)?;
     let request = TournamentRequest::parse(&body)?;
@@ -24,6 +25,7 @@ pub(super) async fn create(Writer(call): Writer, _: NoQuery, Text(body): Text) -
     created(NewTournament { id })
 }
 
+/// `PUT /v1/tournaments/{tournament}/players/{player}`: enters a player in a tournament.
 pub(super) async fn enter(Writer(call): Writer, _: NoQuery, Text(body): Text) -> Answer {
     let (player, request) = (call.own_player()?, EntryRequest::parse(&body)?);
     PlayerId::parse_new(player.as_str()).map_err(|it| bad_field("player", Why::WrongValue, it))?;
@@ -34,22 +36,26 @@ pub(super) async fn enter(Writer(call): Writer, _: NoQuery, Text(body): Text) ->
     no_content()
 }
 
+/// `DELETE /v1/tournaments/{tournament}/players/{player}`: withdraws a player from later rounds.
 pub(super) async fn withdraw(Writer(call): Writer, _: NoQuery) -> Answer {
     let (id, player) = (call.path("tournament")?, call.path("player")?);
     call.app.league.withdraw_entrant(id, &player, &call.viewer).await?;
     no_content()
 }
 
+/// `POST /v1/tournaments/{tournament}/start`: starts a tournament by pairing its first round.
 pub(super) async fn start(Writer(call): Writer, _: NoQuery) -> Answer {
     call.app.league.start_tournament(call.path("tournament")?, &call.viewer).await?;
     no_content()
 }
 
+/// `DELETE /v1/tournaments/{tournament}`: ends a tournament early, with the standings as they are.
 pub(super) async fn end(Writer(call): Writer, _: NoQuery) -> Answer {
     call.app.league.end_tournament(call.path("tournament")?, &call.viewer).await?;
     no_content()
 }
 
+/// `GET /v1/tournaments/{tournament}`: returns the standings and rounds, or the games as an SGF file.
 pub(super) async fn show(call: Call) -> Answer {
     let id = call.path("tournament")?;
     let [after, wait, format] = call.query(["after", "wait", "format"])?;
@@ -71,6 +77,7 @@ pub(super) async fn show(call: Call) -> Answer {
     }
 }
 
+/// `GET /v1/tournaments`: lists the public tournaments, newest first.
 pub(super) async fn public(call: Call) -> Answer {
     let after = call.after::<String>()?;
     let page = match call.app.config.lobby {
@@ -80,6 +87,7 @@ pub(super) async fn public(call: Call) -> Answer {
     call.json(page).await
 }
 
+/// `GET /v1/players/{player}/tournaments`: lists the tournaments that a player organises or has entered.
 pub(super) async fn of_player(call: Call) -> Answer {
     let (player, after) = (call.own_player()?, call.after::<String>()?);
     call.json(call.app.league.tournaments(Some(&player), after.as_deref()).await?).await

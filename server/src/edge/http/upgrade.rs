@@ -18,7 +18,7 @@ use crate::edge::app::App;
 use crate::edge::socket::Socket;
 use crate::rooms::registry::Failure;
 
-/// Upgrades a request to a WebSocket. A connection that exceeds a limit is still upgraded, and then closed
+/// `GET /v1/ws`: upgrades a request to a WebSocket. A connection over a limit is upgraded and then closed
 /// with a close code, because a browser's script cannot read the HTTP error of a failed handshake.
 pub(super) async fn upgrade(
     State(app): State<Arc<App>>,

@@ -82,11 +82,11 @@ impl Socket {
             return Box::pin(self.linger(REFUSAL_LINGER)).await;
         };
         drop(permits);
-        self.serve(&app).await;
+        self.read_and_handle_requests(&app).await;
         Box::pin(self.linger(app.services.limits.drop_after)).await;
     }
 
-    async fn serve(&mut self, app: &App) {
+    async fn read_and_handle_requests(&mut self, app: &App) {
         let Self { frames, outbox, address } = self;
         let mut session = Session::new(app, outbox, address);
         let mut backlog = Backlog { outbox, address, not_before: None };
@@ -98,7 +98,7 @@ impl Socket {
                 let Some(message) = next_message(frames, &mut backlog).await else { break };
                 let received = Instant::now();
                 let pause = address.count_input(frames.get_mut().take_count(), received);
-                let allowed = count_request(app, &mut rate, &message, received);
+                let allowed = check_request_rate(app, &mut rate, &message, received);
                 let pause = if allowed.is_ok() { pause } else { pause.max(FLOOD_PAUSE) };
                 let unfinished = parse(&message).and_then(|mut request| {
                     request.body = allowed.and(request.body);
@@ -208,7 +208,7 @@ impl Backlog<'_> {
     }
 }
 
-fn count_request(
+fn check_request_rate(
     app: &App,
     rate: &mut Bucket,
     message: &Message,
