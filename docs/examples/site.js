@@ -16,7 +16,7 @@ const USERS = new Map([
   ["bo", "Bo"],
   ["cy", "Cy"],
 ]);
-const RULES = { preset: "four-in-a-row", clock: { initial_ms: 300_000, increment_ms: 3000 } };
+const GAME_RULES = { preset: "four-in-a-row", clock: { initial_ms: 300_000, increment_ms: 3000 } };
 
 const api = new Api(INAROW_URL, { credential: INAROW_API_KEY });
 
@@ -32,8 +32,8 @@ const db = existsSync(DATABASE)
   ? JSON.parse(readFileSync(DATABASE, "utf8"))
   : { matches: [], results: [], cursor: null };
 
-/** Saves `db` atomically: after a crash, the file has all the changes since the last commit, or none. */
-function commit() {
+/** Saves `db` atomically: after a crash, the file has all the changes since the last save, or none. */
+function saveDatabase() {
   writeFileSync(`${DATABASE}.new`, JSON.stringify(db, null, 2), { flush: true });
   renameSync(`${DATABASE}.new`, DATABASE);
 }
@@ -57,14 +57,14 @@ async function roomFor(users) {
   let match = db.matches.find((open) => users.every((user) => open.users.includes(user)));
   if (!match) {
     db.matches.push((match = { id: randomUUID(), users }));
-    commit();
+    saveDatabase();
   }
   if (!match.room) {
     // The match's id is the idempotency key, so a retry after a double click or a crash gets the same room.
     const seats = match.users.map((user) => ({ player: user, name: USERS.get(user) }));
-    const request = { rules: RULES, seats, tag: match.id };
+    const request = { rules: GAME_RULES, seats, tag: match.id };
     match.room = (await api.hostRoom(request, { idempotencyKey: match.id })).room;
-    commit();
+    saveDatabase();
   }
   return match.room;
 }
@@ -88,17 +88,17 @@ function saveResult({ id, tag, players, status }) {
   db.matches = db.matches.filter((match) => match.id !== tag);
 }
 
-async function recordResults() {
+async function saveResultsFromFeed() {
   for await (const { game, cursor } of api.feed({ after: db.cursor })) {
     saveResult(game);
     // The result and the cursor are committed together, so no result is missed or counted twice.
     db.cursor = cursor;
-    commit();
+    saveDatabase();
   }
 }
 
 /** @param {string | null} user */
-function pageFor(user) {
+function renderHomePage(user) {
   const choices = [...USERS].map(([id, name]) =>
     !user
       ? `<p><a href="?user=${id}">Sign in as ${name}</a></p>`
@@ -121,7 +121,7 @@ const site = createServer(async (request, response) => {
     USERS.has(query.get(name)) ? query.get(name) : null,
   );
   if (request.method !== "POST") {
-    return response.writeHead(200, { "content-type": "text/html" }).end(pageFor(user));
+    return response.writeHead(200, { "content-type": "text/html" }).end(renderHomePage(user));
   }
   if (!user || !against || user === against)
     return response.writeHead(400).end("Choose two users.");
@@ -136,7 +136,7 @@ const site = createServer(async (request, response) => {
 site.listen(PORT, "127.0.0.1", () => console.log(`http://127.0.0.1:${site.address().port}`));
 
 for (;;) {
-  await recordResults().catch((error) => {
+  await saveResultsFromFeed().catch((error) => {
     if (error.code !== "conflict") throw error;
     // The server was restored from a backup, so a game may have ended differently. Read the feed
     // from the start to overwrite the results, and request each unfinished match's room again.

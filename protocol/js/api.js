@@ -10,8 +10,8 @@ import { retry, sleep } from "./retry.js";
 /** @import { Ban, BansPage, GameRecord, GamesPage, HostRequest, HostedRoom, PlayerRoomsPage, Profile, RoomReportsPage } from './types.js' */
 
 /** How long the server may wait for new data before it answers a long poll. */
-const WAIT = "30s";
-const MIN_TOURNAMENT_INTERVAL_MS = 500;
+const LONG_POLL_WAIT = "30s";
+const MIN_TOURNAMENT_POLL_INTERVAL_MS = 500;
 
 /**
  * The client for the server's HTTP routes. Each method sends one request, and rejects with a
@@ -52,7 +52,7 @@ export class Api {
       send(this.#server, "GET", ["games"], { query: { after, wait, tag }, signal });
     after = await retry(() => toServerCursor(getPage, after), signal);
     for (;;) {
-      const page = await retry(() => getPage(after, WAIT), signal);
+      const page = await retry(() => getPage(after, LONG_POLL_WAIT), signal);
       if (!page) return;
       for (const game of page.games) {
         yield { game, cursor: /** @type {string} */ (game.cursor) };
@@ -220,15 +220,15 @@ export class Api {
     /** @type {number | null} */
     let version = null;
     let requestedAt = -Infinity;
-    const getNext = async () => {
-      const waitMs = requestedAt + MIN_TOURNAMENT_INTERVAL_MS - performance.now();
+    const pollTournament = async () => {
+      const waitMs = requestedAt + MIN_TOURNAMENT_POLL_INTERVAL_MS - performance.now();
       if (waitMs > 0) await sleep(waitMs, signal);
       requestedAt = performance.now();
-      const query = version === null ? {} : { after: `${version}`, wait: WAIT };
+      const query = version === null ? {} : { after: `${version}`, wait: LONG_POLL_WAIT };
       return send(this.#server, "GET", ["tournaments", id], { query, signal });
     };
     for (;;) {
-      const tournament = await retry(getNext, signal, (error) => {
+      const tournament = await retry(pollTournament, signal, (error) => {
         // Forget the version, because the server may come back from a backup that has a lower version.
         version = null;
         onRetry?.(error);

@@ -86,10 +86,10 @@ export class InarowBoard extends Base {
 
   /** Defers the update, so that changing several attributes or moving the element reconnects only once. */
   #scheduleUpdate() {
-    queueMicrotask(() => this.#update());
+    queueMicrotask(() => this.#reconnectOrRedraw());
   }
 
-  #update() {
+  #reconnectOrRedraw() {
     const dom = this.#dom;
     const attributes = [...ROOM_ATTRIBUTES.map((name) => dom.attribute(name)), dom.hasFlag("play")];
     const source = this.isConnected ? (this.#suppliedClient ?? JSON.stringify(attributes)) : null;
@@ -102,11 +102,11 @@ export class InarowBoard extends Base {
     if (!this.isConnected) return;
     const room = dom.attribute("room");
     if (this.#suppliedClient) this.#controller = new Controller(this.#suppliedClient, dom, this);
-    else if (room) this.#connect(room);
+    else if (room) this.#connectToRoom(room);
   }
 
   /** @param {string} room */
-  #connect(room) {
+  #connectToRoom(room) {
     const dom = this.#dom;
     try {
       this.#ownClient = new Client(dom.attribute("server"), {

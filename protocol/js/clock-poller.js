@@ -24,7 +24,7 @@ export class ClockPoller {
     clearTimeout(this.#timer);
     if (delayMs == null || this.#isInFlight) return;
     const waitMs = Math.max(delayMs, this.#notBefore - performance.now());
-    this.#timer = setTimeout(() => this.#poll(), waitMs);
+    this.#timer = setTimeout(() => this.#requestClocks(), waitMs);
   }
 
   stop() {
@@ -33,7 +33,7 @@ export class ClockPoller {
     this.#notBefore = 0;
   }
 
-  #poll() {
+  #requestClocks() {
     this.#isInFlight = true;
     this.#send({ type: "clocks" }, (refusal) => {
       this.#isInFlight = false;

@@ -6,7 +6,7 @@ import { ServerTime } from "./server-time.js";
 /** @import { ServerMessage, State, Status } from './types.js' */
 /** @typedef {Pick<Status, 'clocks_ms' | 'turn_ms' | 'running' | 'paused'>} ClockReport */
 
-const MAX_REPORT_AGE_MS = 5000;
+const CLOCK_REFRESH_INTERVAL_MS = 5000;
 /** How long to wait for the server's timeout event after a countdown reaches zero, before polling. */
 const TIMEOUT_EVENT_DELAY_MS = 750;
 
@@ -41,19 +41,21 @@ export class Countdowns {
     if (message.type === "presence") this.#graceReportedAt.set(message.seat, sentAt);
   }
 
+  /** Returns the milliseconds left on each seat's clock, or null if there are no clocks. */
   clocks() {
     const { clocks_ms, running } = this.#report;
     if (!clocks_ms) return null;
     return clocks_ms.map((ms, i) => (i + 1 === running ? remaining(ms, this.#reportedAt) : ms));
   }
 
+  /** Returns the milliseconds left for this turn, or null if turns have no limit. */
   turnLeft() {
     const { turn_ms, paused } = this.#report;
     if (turn_ms == null) return null;
     return paused ? turn_ms : remaining(turn_ms, this.#reportedAt);
   }
 
-  /** @param {number} seat */
+  /** Returns the milliseconds that an offline player has left to return. @param {number} seat */
   graceLeft(seat) {
     const ms = this.#state.seats.find((taken) => taken.seat === seat)?.claim_in_ms;
     return ms == null ? null : remaining(ms, this.#graceReportedAt.get(seat) ?? 0);
@@ -66,7 +68,7 @@ export class Countdowns {
     if (this.#isReportTimeUncertain) return 0;
     const leftMs = Math.min(turn_ms ?? Infinity, running ? clocks_ms[running - 1] : Infinity);
     const timeoutOverdueMs = leftMs > 0 ? leftMs + TIMEOUT_EVENT_DELAY_MS : Infinity;
-    return remaining(Math.min(MAX_REPORT_AGE_MS, timeoutOverdueMs), this.#reportedAt);
+    return remaining(Math.min(CLOCK_REFRESH_INTERVAL_MS, timeoutOverdueMs), this.#reportedAt);
   }
 }
 

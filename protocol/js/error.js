@@ -22,5 +22,5 @@ export class RequestError extends Error {
   }
 }
 
-/** @param {string} message */
+/** Creates the error for a request that got no answer. @param {string} message */
 export const disconnected = (message) => new RequestError({ code: "disconnected", message });

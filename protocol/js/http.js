@@ -29,10 +29,10 @@ const TIMEOUT_MS = 45_000;
  */
 export async function send({ base, credential, onError }, method, path, options = {}) {
   try {
-    const url = routeUrl(base, path, options.query);
+    const url = buildRequestUrl(base, path, options.query);
     const headers = new Headers(options.headers);
     const secret = typeof credential === "function" ? await credential() : credential;
-    if (secret != null) headers.set("Authorization", bearer(secret.trim()));
+    if (secret != null) headers.set("Authorization", toBearerHeader(secret.trim()));
     if (options.body) headers.set("Content-Type", "application/json");
     const body = options.body && JSON.stringify(options.body);
     const response = await fetchText(url, { method, headers, body }, options.signal);
@@ -50,7 +50,7 @@ export async function send({ base, credential, onError }, method, path, options 
  * @param {string[]} path
  * @param {RequestOptions['query']} query
  */
-function routeUrl(base, path, query = {}) {
+function buildRequestUrl(base, path, query = {}) {
   // Reject the ids "", "." and "..", because URL resolution would send the credential to a different route.
   const badId = path.find((segment) => /^\.{0,2}$/.test(segment));
   if (badId !== undefined) {
@@ -64,7 +64,7 @@ function routeUrl(base, path, query = {}) {
 }
 
 /** @param {string} secret Validated here, because an error thrown by `Headers` would reveal the secret. */
-function bearer(secret) {
+function toBearerHeader(secret) {
   if (/^[ -~]*$/.test(secret)) return `Bearer ${secret}`;
   const message = "the credential has an invalid character";
   throw new RequestError({ code: "unauthorized", why: "wrong_value", message });
@@ -101,7 +101,7 @@ async function fetchText(url, init, signal) {
 function parseResponse({ status, headers, text }, url, isFile) {
   if (status === 204) return;
   if (status < 300 && isFile && !headers.get("Content-Type")?.includes("html")) return text;
-  const json = parseJson(text);
+  const json = parseJsonOrNull(text);
   if (status < 300 && json) return json;
   if (typeof json?.code === "string") throw new RequestError(json);
   // Any other response came from a proxy or another site, not from an inarow server.
@@ -120,7 +120,7 @@ async function findOriginRefusal(base) {
 }
 
 /** @param {string} text */
-function parseJson(text) {
+function parseJsonOrNull(text) {
   try {
     return JSON.parse(text);
   } catch {

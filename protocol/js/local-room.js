@@ -32,7 +32,7 @@ export class LocalRoom {
     this.countdowns.onMessage(joined);
   }
 
-  /** @param {RoomEvent} event */
+  /** Updates the room's state and countdowns with an event. @param {RoomEvent} event */
   apply(event) {
     applyEvent(this.state, event);
     this.countdowns.onMessage(event);
@@ -40,7 +40,10 @@ export class LocalRoom {
     this.seqTimestamp = event.at;
   }
 
-  /** @param {Extract<ServerMessage, { type: 'redacted' }>} message */
+  /**
+   * Replaces the room's players and chat with copies from which an erased player has been removed.
+   * @param {Extract<ServerMessage, { type: 'redacted' }>} message
+   */
   redact(message) {
     const { seats, reserved, lineup, chat } = message;
     Object.assign(this.state, { seats, reserved, lineup, chat });

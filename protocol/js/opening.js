@@ -2,7 +2,7 @@
 
 /** @import { RoomEvent, State } from './types.js' */
 
-/** @param {State} state */
+/** Returns how many marks are on the board when a game starts. @param {State} state */
 export const startLength = ({ rules }) => rules.start?.length ?? 0;
 
 /**

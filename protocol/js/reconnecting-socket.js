@@ -18,8 +18,8 @@ import { backoffMs } from "./retry.js";
 
 // The time without a message is counted in timer ticks, not in elapsed time. A throttled or
 // sleeping tab gets fewer ticks, so a suspended tab does not wrongly time out its connection.
-const TICK_MS = 5000;
-const PING_AFTER_TICKS = 2;
+const SILENCE_CHECK_INTERVAL_MS = 5000;
+const SILENT_TICKS_BEFORE_PING = 2;
 const TIMEOUT_TICKS = 4;
 /** A longer timeout, because a WebSocket reports no progress while a large message is downloading. */
 const LARGE_MESSAGE_TIMEOUT_TICKS = 12;
@@ -93,7 +93,7 @@ export class ReconnectingSocket {
     const socket = new this.#WebSocket(this.#url);
     this.#socket = socket;
     this.#silentTicks = 0;
-    this.#tickTimer = setInterval(() => this.#tick(), TICK_MS);
+    this.#tickTimer = setInterval(() => this.#pingOrReconnectIfSilent(), SILENCE_CHECK_INTERVAL_MS);
     let hasOpened = false;
     socket.onopen = () => {
       hasOpened = true;
@@ -158,12 +158,12 @@ export class ReconnectingSocket {
     return this.#socket?.readyState === this.#WebSocket.OPEN;
   }
 
-  #tick() {
+  #pingOrReconnectIfSilent() {
     const isDownloading = this.#isOpen() && this.#handlers.expectsLargeMessage();
     const timeoutTicks = isDownloading ? LARGE_MESSAGE_TIMEOUT_TICKS : TIMEOUT_TICKS;
     this.#silentTicks += 1;
     if (this.#silentTicks >= timeoutTicks) this.reconnect();
-    else if (this.#silentTicks === PING_AFTER_TICKS) this.send({ type: "ping" });
+    else if (this.#silentTicks === SILENT_TICKS_BEFORE_PING) this.send({ type: "ping" });
     else if (this.#silentTicks === 1 && this.#isOpen()) this.resetBackoff();
   }
 

@@ -52,6 +52,7 @@ export class RequestQueue {
   }
 
   /**
+   * Queues a request. The promise settles when the request succeeds or fails.
    * @param {Request} request
    * @returns {Promise<void>}
    */
@@ -65,14 +66,14 @@ export class RequestQueue {
       queued.isForNextGame = room?.state.status.state !== "playing";
       this.#queue.push(queued);
       if (this.#phase === "paused") this.#startTimeout(queued);
-      this.#sendFirst();
+      this.#sendNextRequestIfIdle();
     });
   }
 
   /** Starts sending requests. Call this once the client has connected and has rejoined its room, if any. */
   resume() {
     this.#phase = "idle";
-    this.#sendFirst();
+    this.#sendNextRequestIfIdle();
   }
 
   /** Stops sending because the connection is lost. */
@@ -103,12 +104,13 @@ export class RequestQueue {
    */
   rejectStale() {
     const message = "the game has changed since the request was made";
-    for (const queued of this.#queue.filter(({ request }) => dependsOnPosition(request))) {
+    for (const queued of this.#queue.filter(({ request }) => dependsOnBoardPosition(request))) {
       this.#settle(queued, new RequestError({ code: "stale", message }));
     }
   }
 
   /**
+   * Records, for each queued request, whether an event completed it or left it valid.
    * @param {RoomEvent} event An event that has just been applied to `room`.
    * @param {LocalRoom} room
    */
@@ -117,14 +119,15 @@ export class RequestQueue {
     for (const queued of this.#queue) {
       const { request, validAt, sentAt, isForNextGame } = queued;
       // Only this client can move for its seat, so a move event for that seat means the request succeeded.
-      if (sentAt && !startsGame) queued.hasSucceeded ||= isMoveOrChoiceBy(room.seat, event);
+      if (sentAt && !startsGame) queued.hasSucceeded ||= isMoveOrColourChoiceBy(room.seat, event);
       const isValid = startsGame
-        ? isMoveOrChoice(request) && isForNextGame
+        ? isMoveOrColourChoice(request) && isForNextGame
         : isStillValid(request, event, room.seat);
       if (validAt?.seq === event.seq - 1 && isValid) validAt.seq = event.seq;
       if (startsGame && !isSettingUp(room.state)) queued.isForNextGame = false;
     }
-    if (this.#phase === "awaiting-game-start" && !room.isGameStarting()) this.#finishFirst();
+    if (this.#phase === "awaiting-game-start" && !room.isGameStarting())
+      this.#settleRequestAndSendNext();
   }
 
   /**
@@ -138,23 +141,23 @@ export class RequestQueue {
     first.hasSucceeded ||= hasTakenEffect(first.request, state, seat, first.sentAt.marks);
   }
 
-  #sendFirst() {
+  #sendNextRequestIfIdle() {
     const first = this.#queue.at(0);
     if (!first || this.#phase !== "idle" || !this.#session.maySend(first.request)) return;
     const { request, validAt } = first;
     const room = this.#session.room();
-    if (room && dependsOnPosition(request)) {
+    if (room && dependsOnBoardPosition(request)) {
       request.seen ??= validAt?.room === room.code ? validAt.seq : room.seq;
     }
-    if (room && isMoveOrChoice(request)) {
+    if (room && isMoveOrColourChoice(request)) {
       first.sentAt ??= { game: room.state.game, marks: room.state.move_count };
     }
     this.#phase = "awaiting-answer";
-    this.#session.send(request, (refusal) => this.#onAnswer(refusal));
+    this.#session.send(request, (refusal) => this.#handleServerReply(refusal));
   }
 
   /** @param {Refusal} [refusal] */
-  #onAnswer(refusal) {
+  #handleServerReply(refusal) {
     const [first] = this.#queue;
     const room = this.#session.room();
     if (!refusal && room?.isGameStarting()) {
@@ -166,12 +169,12 @@ export class RequestQueue {
       first.sentAt = undefined;
       this.resume();
     } else {
-      this.#finishFirst(refusal && new RequestError(refusal));
+      this.#settleRequestAndSendNext(refusal && new RequestError(refusal));
     }
   }
 
   /** @param {RequestError} [error] */
-  #finishFirst(error) {
+  #settleRequestAndSendNext(error) {
     this.#settle(this.#queue[0], error);
     this.resume();
   }
@@ -204,16 +207,17 @@ export class RequestQueue {
 }
 
 /** @param {Request} request */
-const isMoveOrChoice = (request) => request.type === "move" || request.type === "choose";
+const isMoveOrColourChoice = (request) => request.type === "move" || request.type === "choose";
 
 /** @param {Request} request */
-const dependsOnPosition = (request) => isMoveOrChoice(request) || request.type === "offer";
+const dependsOnBoardPosition = (request) =>
+  isMoveOrColourChoice(request) || request.type === "offer";
 
 /**
  * @param {number | null} seat
  * @param {RoomEvent} event
  */
-function isMoveOrChoiceBy(seat, event) {
+function isMoveOrColourChoiceBy(seat, event) {
   return (event.type === "moved" || event.type === "chose") && event.seat === seat;
 }
 
@@ -257,8 +261,8 @@ function hasTakenEffect(request, state, seat, marksWhenSent) {
  */
 function isStillValid(request, event, seat) {
   if (event.type === "said" || event.type === "presence") return true;
-  if (!isMoveOrChoice(request)) return "seat" in event && event.seat === seat;
-  if ("status" in event && isMoveOrChoiceBy(seat, event)) {
+  if (!isMoveOrColourChoice(request)) return "seat" in event && event.seat === seat;
+  if ("status" in event && isMoveOrColourChoiceBy(seat, event)) {
     return event.status.state === "playing" && (event.status.turn ?? seat) === seat;
   }
   return event.type !== "undone";

@@ -18,6 +18,7 @@ const CREDENTIAL_TIMEOUT_MS = 10_000;
 /** @type {Refusal} Used in place of the server's answer if the credential function fails. */
 const CREDENTIAL_FAILED = { code: "unavailable", message: "the credential function failed" };
 
+/** A client's conversation with the server, which continues across reconnects. */
 export class Session {
   /** @type {'connecting' | 'open' | 'reconnecting' | 'closed'} */
   connection = "connecting";
@@ -82,9 +83,9 @@ export class Session {
     });
   }
 
-  /** @param {Request} request */
+  /** Queues a request, or rejects it if the client is closed. @param {Request} request */
   request(request) {
-    if (this.connection === "closed") return Promise.reject(this.#closedError());
+    if (this.connection === "closed") return Promise.reject(this.#createClientClosedError());
     return this.#queue.add(request);
   }
 
@@ -95,11 +96,11 @@ export class Session {
     this.connection = "closed";
     this.#socket.close();
     this.#clearConnectionState();
-    this.#queue.rejectAll(this.#closedError());
+    this.#queue.rejectAll(this.#createClientClosedError());
     this.#emit("change");
   }
 
-  #closedError() {
+  #createClientClosedError() {
     return disconnected(this.closeReason?.message ?? "the client is closed");
   }
 
@@ -118,7 +119,7 @@ export class Session {
     if (source == null) {
       // Without a credential, `hello` only checks for a ban, so other requests need not wait for the reply.
       this.#send({ type: "hello" }, (refusal) => refusal && this.#reconnectOrClose(refusal));
-      return this.#rejoinOrOpen();
+      return this.#rejoinRoomOrMarkOpen();
     }
     this.#authentication = new AbortController();
     const { signal } = this.#authentication;
@@ -136,7 +137,7 @@ export class Session {
     // Rejoining a room needs only the seat's token, so a player can continue after their credential expires.
     const { first } = this.#queue;
     const isReturning = this.room || (first?.type === "join" && first.token);
-    if (!refusal || (this.#needsFreshCredential && isReturning)) this.#rejoinOrOpen();
+    if (!refusal || (this.#needsFreshCredential && isReturning)) this.#rejoinRoomOrMarkOpen();
     else this.#reconnectOrClose(refusal);
   }
 
@@ -151,27 +152,27 @@ export class Session {
     return false;
   }
 
-  #rejoinOrOpen() {
+  #rejoinRoomOrMarkOpen() {
     if (this.room) {
       const { code: room, token, seq: since, seqTimestamp } = this.room;
       const role = token ? { token } : { watch: true };
       return this.#rejoin({ type: "join", room, since, since_at: seqTimestamp, ...role });
     }
-    this.#open();
+    this.#markConnectionOpen();
     this.#emit("change");
   }
 
   /** @param {Request} request A `join`, or the `match` that first put the client in a room. */
   #rejoin(request) {
     this.#send(request, (refusal) => {
-      if (!refusal) return this.#open();
+      if (!refusal) return this.#markConnectionOpen();
       const isSeatGone = refusal.code === "bad_token" || refusal.code === "no_such_room";
       const wasWaitingForMatch = request.type === "join" && this.room?.state.game === 0;
       const match = wasWaitingForMatch && !this.#needsFreshCredential && this.#matchRequest;
       if (isSeatGone && this.#queue.first?.type === "leave") {
         this.#queue.resolveFirst();
         this.room = null;
-        this.#rejoinOrOpen();
+        this.#rejoinRoomOrMarkOpen();
       } else if (isSeatGone && match) {
         this.#rejoin(match);
       } else {
@@ -180,7 +181,7 @@ export class Session {
     });
   }
 
-  #open() {
+  #markConnectionOpen() {
     this.connection = "open";
     this.#queue.resume();
   }
@@ -213,27 +214,27 @@ export class Session {
     switch (message.type) {
       case "welcome":
         this.player = message.player;
-        return this.#onAnswer(id);
+        return this.#runReplyCallback(id);
       case "joined":
         this.#joined = { ...message, id };
-        return this.#enterRoomIfLoaded();
+        return this.#enterRoomOnceAllMovesArrive();
       case "moves":
         this.#joined?.state?.moves.push(...message.moves);
-        return this.#enterRoomIfLoaded();
+        return this.#enterRoomOnceAllMovesArrive();
       case "redacted":
-        return this.#onRedacted(message);
+        return this.#handlePlayerErased(message);
       case "left":
         this.room = null;
-        this.#onAnswer(id);
+        this.#runReplyCallback(id);
         return this.#emit("change");
       case "pong":
       case "clocks":
         this.room?.countdowns.onMessage(message);
-        return this.#onAnswer(id);
+        return this.#runReplyCallback(id);
       case "error":
-        return this.#onAnswer(id, message);
+        return this.#runReplyCallback(id, message);
       default:
-        if ("seq" in message) this.#onEvent(message, id);
+        if ("seq" in message) this.#applyRoomEvent(message, id);
     }
   }
 
@@ -241,13 +242,13 @@ export class Session {
    * @param {ServerMessage['id']} id
    * @param {Refusal} [refusal]
    */
-  #onAnswer(id, refusal) {
+  #runReplyCallback(id, refusal) {
     const sent = this.#unanswered.get(id);
     this.#unanswered.delete(id);
     sent?.onAnswer(refusal);
   }
 
-  #enterRoomIfLoaded() {
+  #enterRoomOnceAllMovesArrive() {
     const joined = this.#joined;
     if (!joined || (joined.state && joined.state.moves.length < joined.state.move_count)) return;
     this.#joined = null;
@@ -258,7 +259,7 @@ export class Session {
     this.room.load(joined);
     if (joined.state) this.#queue.onStateReplaced(this.room);
     if (isRolledBack) this.#queue.rejectStale();
-    this.#onAnswer(joined.id);
+    this.#runReplyCallback(joined.id);
     this.#emit("joined");
     this.#emit("change");
   }
@@ -267,20 +268,20 @@ export class Session {
    * @param {RoomEvent} event
    * @param {ServerMessage['id']} id
    */
-  #onEvent(event, id) {
+  #applyRoomEvent(event, id) {
     const { room } = this;
     if (!room) return;
     if (event.seq !== room.seq + 1) return this.#socket.reconnect();
     room.apply(event);
     this.#queue.onEvent(event, room);
-    this.#onAnswer(id);
+    this.#runReplyCallback(id);
     this.#emit("event", event);
     // Emit no `change` while the start position is being placed, because a listener might try to move.
     if (!isSettingUp(room.state)) this.#emit("change");
   }
 
   /** @param {Extract<ServerMessage, { type: 'redacted' }>} message */
-  #onRedacted(message) {
+  #handlePlayerErased(message) {
     const isSeated = () => this.room?.state.seats.some(({ player }) => player === this.player);
     const wasSeated = isSeated();
     this.room?.redact(message);

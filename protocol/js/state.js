@@ -2,7 +2,7 @@
 
 /** @import { RoomEvent, SeatState, State, Status } from './types.js' */
 
-/** How many chat lines a room's state holds. Must equal the server's limit. */
+/** How many chat messages a room's state holds. Must equal the server's limit. */
 const CHAT_LINES_KEPT = 30;
 const CLOCK_FIELDS = /** @type {const} */ (["clocks_ms", "turn_ms", "running", "paused"]);
 
@@ -13,7 +13,7 @@ const CLOCK_FIELDS = /** @type {const} */ (["clocks_ms", "turn_ms", "running", "
  * @param {RoomEvent} event
  */
 export function applyEvent(state, event) {
-  applyByType(state, event);
+  applyEventSpecificChanges(state, event);
   state.move_count = state.moves.length;
   if ("sides" in event && event.sides) {
     for (const entry of [...state.seats, ...state.lineup]) entry.side = event.sides[entry.seat - 1];
@@ -29,11 +29,8 @@ export function applyEvent(state, event) {
   }
 }
 
-/**
- * @param {State} state
- * @param {RoomEvent} event
- */
-function applyByType(state, event) {
+/** @type {(state: State, event: RoomEvent) => void} */
+function applyEventSpecificChanges(state, event) {
   const occupant = "seat" in event && state.seats.find(({ seat }) => seat === event.seat);
   switch (event.type) {
     case "created":
@@ -60,7 +57,7 @@ function applyByType(state, event) {
       if (!event.reserved) makeResultFinal(state);
       break;
     case "presence":
-      if (occupant) setPresence(occupant, event.online, event.claim_in_ms);
+      if (occupant) setOnlineStatus(occupant, event.online, event.claim_in_ms);
       break;
     case "started":
       state.game = event.game;
@@ -69,7 +66,7 @@ function applyByType(state, event) {
       state.lineup = state.seats.map(identityOf);
       for (const player of state.seats) {
         player.out = false;
-        setPresence(player, player.online, event.claim_in_ms);
+        setOnlineStatus(player, player.online, event.claim_in_ms);
       }
       break;
     case "moved":
@@ -134,12 +131,8 @@ function addWins({ seats }, status, count) {
   }
 }
 
-/**
- * @param {SeatState} player
- * @param {boolean} online
- * @param {number | null | undefined} claimInMs
- */
-function setPresence(player, online, claimInMs) {
+/** @type {(player: SeatState, online: boolean, claimInMs: number | null | undefined) => void} */
+function setOnlineStatus(player, online, claimInMs) {
   player.online = online;
   setOrDelete(player, "claim_in_ms", online ? null : claimInMs);
 }

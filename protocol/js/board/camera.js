@@ -14,6 +14,7 @@ const MIN_DETAILED_PIXELS = 12;
 export const SMALL_CELL_PIXELS = 20;
 const MAX_DETAILED_CELLS = 2500;
 
+/** Tracks which part of the board is visible, and converts between cells and pixels. */
 export class Camera {
   /** The width in pixels of the row labels, which are drawn to the left of the board. */
   left = 0;
@@ -28,18 +29,18 @@ export class Camera {
     this.cols = cols;
     /** Whether the board is too large to play on without zooming and panning. */
     this.isLarge = Math.max(rows, cols) > MAX_SMALL_BOARD_EDGE;
-    this.scale = this.isLarge ? DEFAULT_CELL_PIXELS : this.#fitScale;
+    this.scale = this.isLarge ? DEFAULT_CELL_PIXELS : this.#scaleToFitBoard;
     /** `row` and `col` are the board position, in cells, at the centre of the view. */
     this.row = gravity ? rows : rows / 2;
     this.col = cols / 2;
   }
 
-  get #fitScale() {
+  get #scaleToFitBoard() {
     return Math.min(this.width / (this.cols + 2 * MARGIN), this.height / (this.rows + 2 * MARGIN));
   }
 
   get showsWholeBoard() {
-    return this.scale <= this.#fitScale;
+    return this.scale <= this.#scaleToFitBoard;
   }
 
   get isZoomedOut() {
@@ -60,7 +61,7 @@ export class Camera {
     const keepsFit = this.showsWholeBoard && !this.isLarge;
     this.left = left;
     [this.width, this.height] = [Math.max(1, width - left), Math.max(1, height - bottom)];
-    if (keepsFit) this.scale = this.#fitScale;
+    if (keepsFit) this.scale = this.#scaleToFitBoard;
     this.zoom(1);
   }
 
@@ -69,7 +70,7 @@ export class Camera {
    * @param {number} factor
    */
   zoom(factor, x = this.left + this.width / 2, y = this.height / 2) {
-    const fitScale = this.#fitScale;
+    const fitScale = this.#scaleToFitBoard;
     const largest = !this.isLarge && fitScale >= DEFAULT_CELL_PIXELS ? fitScale : MAX_CELL_PIXELS;
     const scale = Math.max(Math.min(this.scale * factor, largest), fitScale);
     const growth = scale / this.scale - 1;
@@ -108,23 +109,23 @@ export class Camera {
    */
   reveal([row, col]) {
     /** @type {(at: number, pixels: number) => number} */
-    const shift = (at, pixels) => {
+    const panNeededToShow = (at, pixels) => {
       if (at >= this.scale / 2 && at <= pixels - this.scale / 2) return 0;
       const border = Math.min(Math.max(2.5 * this.scale, DEFAULT_CELL_PIXELS), pixels / 2);
       return Math.max(border, Math.min(at, pixels - border)) - at;
     };
-    const dx = shift(this.x(col + 0.5) - this.left, this.width);
-    const dy = shift(this.y(row + 0.5), this.height);
+    const dx = panNeededToShow(this.x(col + 0.5) - this.left, this.width);
+    const dy = panNeededToShow(this.y(row + 0.5), this.height);
     this.pan(dx, dy);
     return dx !== 0 || dy !== 0;
   }
 
-  /** @param {number} col */
+  /** Returns the x pixel of a column's left edge. @param {number} col */
   x(col) {
     return (col - this.col) * this.scale + this.left + this.width / 2;
   }
 
-  /** @param {number} row */
+  /** Returns the y pixel of a row's top edge. @param {number} row */
   y(row) {
     return (row - this.row) * this.scale + this.height / 2;
   }

@@ -25,6 +25,7 @@ const NOTICE_MS = 3000;
 /** A move with no reply after this long is shown as "Sending…". */
 const SLOW_MOVE_MS = 800;
 
+/** Keeps the board element in step with a client's room, and sends the user's moves. */
 export class Controller {
   /** @type {View | null} */
   #view = null;
@@ -40,7 +41,7 @@ export class Controller {
   #isChoosing = false;
   /** @type {State["offer"]} The offer that was open before the latest event. */
   #previousOffer = null;
-  #notice = "";
+  #errorNotice = "";
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #noticeTimer;
   /** The message of the error that ended the connection, if any. */
@@ -64,16 +65,16 @@ export class Controller {
     this.#client = client;
     this.#dom = dom;
     this.#element = element;
-    dom.onChoose = (side) => this.#choose(side);
+    dom.onChoose = (side) => this.#sendColourChoice(side);
     this.#unsubscribers = [
-      client.on("event", (event) => this.#onEvent(event)),
-      client.on("joined", () => this.#onJoined()),
+      client.on("event", (event) => this.#announceRoomEvent(event)),
+      client.on("joined", () => this.#announceJoin()),
       client.on("change", () => {
         if (client.closeReason) this.fail(client.closeReason);
         else this.show();
       }),
     ];
-    this.#onJoined();
+    this.#announceJoin();
     this.show();
   }
 
@@ -86,10 +87,10 @@ export class Controller {
 
   /** @param {Problem} problem An error after which play can continue. */
   showError(problem) {
-    // A disconnect needs no notice, because `#hint` already reports that the move was not sent.
+    // A disconnect needs no notice, because `#hintText` already reports that the move was not sent.
     if (this.#isClosed || !this.#reportProblem(problem) || problem.code === "disconnected") return;
     const showNotice = (/** @type {string} */ text) => {
-      this.#notice = text;
+      this.#errorNotice = text;
       this.show();
     };
     showNotice(explainError(problem));
@@ -107,6 +108,7 @@ export class Controller {
     this.show();
   }
 
+  /** Redraws the board and its text from the client's current state. */
   show() {
     if (this.#isClosed) return;
     const { state, room, seat } = this.#client;
@@ -117,7 +119,7 @@ export class Controller {
       dom.clear();
     }
     this.#room = room;
-    dom.setStatus(this.#failure || this.#statusLine());
+    dom.setStatus(this.#failure || this.#statusText());
     if (!state) return;
     const view = (this.#view ??= this.#createView(state));
     const { moves, status } = state;
@@ -137,14 +139,14 @@ export class Controller {
       // In swap2, a player who places a mark loses the choice of colour, so ask them to confirm the move.
       needsConfirming: dom.hasFlag("confirm") || hasChoice,
     });
-    dom.setHint(this.#hint(state, view), view.isTargetInUpperHalf);
+    dom.setHint(this.#hintText(state, view), view.isTargetInUpperHalf);
     const isSent = this.#isChoosing || this.#pending.length > 0;
     const choice = !hasChoice ? "none" : isSent ? "sent" : "open";
     dom.setGuide(this.#failure ? "" : openingInstructions(state, seat), choice);
     this.#previousOffer = state.offer;
   }
 
-  #statusLine() {
+  #statusText() {
     const { state, seat, connection, stalled } = this.#client;
     if (connection === "reconnecting") return BOARD.reconnecting;
     if (stalled) return BOARD.stalled;
@@ -158,13 +160,13 @@ export class Controller {
    * @param {State} state
    * @param {View} view
    */
-  #hint(state, { selected, pointedBan }) {
+  #hintText(state, { selected, pointedBan }) {
     const { rules, status } = state;
     if (pointedBan) return explainError({ code: "forbidden", ban: banAt(state, pointedBan) });
     if (selected && status.choose) return BOARD.confirmAdding(cellName(rules, selected));
     if (selected) return BOARD.confirm(cellName(rules, selected));
     if (this.#slowMove) return BOARD.sending(cellName(rules, this.#slowMove));
-    if (this.#notice) return this.#notice;
+    if (this.#errorNotice) return this.#errorNotice;
     return this.#unsentMove ? BOARD.notSent(cellName(rules, this.#unsentMove)) : "";
   }
 
@@ -172,8 +174,8 @@ export class Controller {
   #createView(state) {
     /** @type {View} */
     const view = new View(this.#dom, state.rules, {
-      canPlay: (cell) => this.#canPlay(state, view, cell),
-      play: (cell) => this.#play(cell),
+      canPlay: (cell) => this.#checkMoveAndReportError(state, view, cell),
+      play: (cell) => this.#sendMove(cell),
       describe: (cell) => {
         const content = view.pointedBan ? BOARD.banned : describeCell(state, view.marks.at(cell));
         this.#dom.announce(`${spokenCellName(state.rules, cell)}: ${content}`);
@@ -188,7 +190,7 @@ export class Controller {
    * @param {View} view
    * @param {Cell} cell
    */
-  #canPlay(state, { marks }, cell) {
+  #checkMoveAndReportError(state, { marks }, cell) {
     if (this.#pending.some((sent) => sent.join() === cell.join())) return false;
     const isLive = marks.placed.length === state.moves.length;
     const ban = banAt(state, cell);
@@ -225,7 +227,7 @@ export class Controller {
   }
 
   /** @param {Cell} cell */
-  async #play(cell) {
+  async #sendMove(cell) {
     const [row, col] = cell;
     this.#pending = [...this.#pending, cell];
     this.#unsentMove = null;
@@ -246,7 +248,7 @@ export class Controller {
   }
 
   /** @param {1 | 2} side */
-  async #choose(side) {
+  async #sendColourChoice(side) {
     if (this.#isChoosing || this.#pending.length) return;
     this.#isChoosing = true;
     this.show();
@@ -255,7 +257,7 @@ export class Controller {
     this.show();
   }
 
-  #onJoined() {
+  #announceJoin() {
     const { room, seat, token, state } = this.#client;
     if (!state) return;
     if (this.#joinedAs !== `${room} ${seat}`) {
@@ -268,7 +270,7 @@ export class Controller {
   }
 
   /** @param {RoomEvent} event */
-  #onEvent(event) {
+  #announceRoomEvent(event) {
     const { state, seat } = this.#client;
     if (!state) return;
     this.#dom.announce(describeEvent(event, state, this.#previousOffer));

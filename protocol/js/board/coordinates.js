@@ -7,20 +7,20 @@
 /** @import { Camera } from "./camera.js" */
 /** @typedef {{ rows: number, cols: number }} Size */
 
-const LETTERS = "abcdefghijklmnopqrstuvwxyz";
+const COLUMN_LETTERS = "abcdefghijklmnopqrstuvwxyz";
 const FONT = "11px system-ui, sans-serif";
 const DIGIT_WIDTH = 7;
 const LINE_HEIGHT = 12;
-const GAP = 3;
+const LABEL_GAP_PIXELS = 3;
 
-/** @param {Size} size */
-export const hasLetters = ({ cols }) => cols <= LETTERS.length;
+/** Whether the board's columns are labelled with letters. @param {Size} size */
+export const hasLetters = ({ cols }) => cols <= COLUMN_LETTERS.length;
 
 /** @type {(size: Size, row: number) => string} */
 const rowLabel = (size, row) => `${hasLetters(size) ? size.rows - row : row + 1}`;
 
 /** @type {(size: Size, col: number) => string} */
-const colLabel = (size, col) => (hasLetters(size) ? LETTERS[col] : `${col + 1}`);
+const colLabel = (size, col) => (hasLetters(size) ? COLUMN_LETTERS[col] : `${col + 1}`);
 
 /**
  * Returns a name such as `h8`, or on a wide board `250,31` (row, column).
@@ -39,7 +39,7 @@ export function cellName(size, [row, col]) {
  * @returns {Cell | null}
  */
 export function parseCell({ rows, cols }, name) {
-  const [row, col] = [rows - Number(name.slice(1)), LETTERS.indexOf(name[0].toLowerCase())];
+  const [row, col] = [rows - Number(name.slice(1)), COLUMN_LETTERS.indexOf(name[0].toLowerCase())];
   return row >= 0 && row < rows && col >= 0 && col < cols ? [row, col] : null;
 }
 
@@ -48,11 +48,12 @@ export function parseCell({ rows, cols }, name) {
  * @param {Size} size
  */
 export const gutterFor = ({ rows }) => ({
-  left: `${rows}`.length * DIGIT_WIDTH + GAP,
-  bottom: LINE_HEIGHT + GAP,
+  left: `${rows}`.length * DIGIT_WIDTH + LABEL_GAP_PIXELS,
+  bottom: LINE_HEIGHT + LABEL_GAP_PIXELS,
 });
 
 /**
+ * Draws the row and column labels along the board's edges.
  * @param {CanvasRenderingContext2D} ctx
  * @param {Camera} camera
  * @param {string} colour
@@ -66,15 +67,15 @@ export function drawLabels(ctx, camera, colour) {
   const [first, last] = [flip(view.top), flip(view.bottom)].sort((a, b) => a - b);
   for (const row of labelIndices(first, last, LINE_HEIGHT / camera.scale).map(flip)) {
     const y = camera.y(row + 0.5);
-    if (y < frame.top + GAP || y > frame.bottom) continue;
-    ctx.fillText(rowLabel(camera, row), frame.left - GAP, y);
+    if (y < frame.top + LABEL_GAP_PIXELS || y > frame.bottom) continue;
+    ctx.fillText(rowLabel(camera, row), frame.left - LABEL_GAP_PIXELS, y);
   }
   ctx.textAlign = "center";
   const width = (colLabel(camera, view.right).length + 0.5) * DIGIT_WIDTH;
   for (const col of labelIndices(view.left, view.right, width / camera.scale)) {
     const x = camera.x(col + 0.5);
     if (x < frame.left || x > frame.right - width / 3) continue;
-    ctx.fillText(colLabel(camera, col), x, frame.bottom + GAP + LINE_HEIGHT / 2);
+    ctx.fillText(colLabel(camera, col), x, frame.bottom + LABEL_GAP_PIXELS + LINE_HEIGHT / 2);
   }
 }
 

@@ -6,7 +6,7 @@ import { BOARD, SIDE_CHOICES } from "./text.js";
 
 const MAX_ANNOUNCEMENTS = 6;
 
-const STYLE = `
+const BOARD_CSS = `
   :host { display: block; position: relative; aspect-ratio: 1; max-width: 100%; }
   :host([hidden]), [hidden] { display: none !important; }
   .column { position: absolute; inset: 0; display: flex; flex-direction: column; gap: 4px; }
@@ -104,7 +104,7 @@ export class BoardDom {
     const root = element.attachShadow({ mode: "open", delegatesFocus: true });
     // Unlike a <style> element, an adopted sheet works under any content security policy.
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync(STYLE);
+    sheet.replaceSync(BOARD_CSS);
     root.adoptedStyleSheets = [sheet];
     const stage = createElement("div", { class: "stage" }, this.canvas, this.#hint);
     const help = createElement("p", { id: "help", hidden: "" }, BOARD.help);
@@ -120,7 +120,7 @@ export class BoardDom {
     this.clear();
   }
 
-  /** @param {string} name */
+  /** Returns an attribute's trimmed value, or undefined if blank. @param {string} name */
   attribute(name) {
     return this.element.getAttribute(name)?.trim() || undefined;
   }
@@ -154,6 +154,7 @@ export class BoardDom {
   }
 
   /**
+   * Shows the instructions and colour buttons for a swap2 opening.
    * @param {string} text The instructions for this step of the opening; empty for none.
    * @param {"none" | "open" | "sent"} choice The state of the colour buttons.
    */

@@ -61,7 +61,7 @@ export const mayChoose = ({ status }, seat) =>
 export const hasMarkToUndo = (state, seat) =>
   state.moves.findLastIndex(([mover]) => mover === seat) >= (state.status.fixed_marks ?? 0);
 
-/** @param {Rules} rules */
+/** Returns the number of teams, or of players if there are no teams. @param {Rules} rules */
 export const sideCount = (rules) => rules.teams?.length ?? rules.players;
 
 /**
@@ -76,16 +76,17 @@ export function takenSeats({ seats, reserved }) {
 }
 
 /**
+ * Returns the seat that a player occupies or has reserved, if any.
  * @param {State} state
  * @param {string | null} player
  */
 export const seatOf = (state, player) =>
   player ? takenSeats(state).find((taken) => taken.player === player) : undefined;
 
-/** @param {State} state */
+/** Whether the game has ended in a win or a draw. @param {State} state */
 export const isOver = ({ status }) => status.state === "won" || status.state === "drawn";
 
-/** @param {State} state */
+/** Whether a new player could take a seat now. @param {State} state */
 export const hasOpenSeat = (state) =>
   state.status.state !== "playing" && takenSeats(state).length < state.rules.players;
 

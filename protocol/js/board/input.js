@@ -17,41 +17,41 @@ const TRACKPAD_GAIN = 5;
  */
 export function listenForInput(element, { wheelZooms, handle, signal }) {
   const recogniser = new Recogniser();
-  const pointOf = (/** @type {MouseEvent} */ { clientX, clientY }) => {
+  const pointInElement = (/** @type {MouseEvent} */ { clientX, clientY }) => {
     const { left, top } = element.getBoundingClientRect();
     return { x: clientX - left, y: clientY - top };
   };
-  const pressOf = (/** @type {PointerEvent} */ event) => ({
-    ...pointOf(event),
+  const toPress = (/** @type {PointerEvent} */ event) => ({
+    ...pointInElement(event),
     at: event.timeStamp,
     isTouch: event.pointerType === "touch",
   });
   /** @type {<Name extends keyof HTMLElementEventMap>(name: Name, listener: (event: HTMLElementEventMap[Name]) => void) => void} */
-  const on = (name, listener) => element.addEventListener(name, listener, { signal });
+  const addListener = (name, listener) => element.addEventListener(name, listener, { signal });
 
-  on("pointerdown", (event) => {
+  addListener("pointerdown", (event) => {
     // On a Mac, control-click opens the context menu.
     if (event.button !== 0 || event.ctrlKey) return;
     element.setPointerCapture(event.pointerId);
-    recogniser.down(event.pointerId, pressOf(event));
+    recogniser.down(event.pointerId, toPress(event));
   });
-  on("pointermove", (event) => handle(recogniser.move(event.pointerId, pressOf(event))));
-  on("pointerup", (event) => handle(recogniser.up(event.pointerId, pressOf(event))));
-  on("pointercancel", (event) => handle(recogniser.cancel(event.pointerId)));
-  on("lostpointercapture", (event) => handle(recogniser.cancel(event.pointerId)));
-  on("pointerleave", () => handle([{ type: "hover", point: null }]));
-  on("blur", () => handle([{ type: "escape" }]));
-  on("keydown", (event) => {
+  addListener("pointermove", (event) => handle(recogniser.move(event.pointerId, toPress(event))));
+  addListener("pointerup", (event) => handle(recogniser.up(event.pointerId, toPress(event))));
+  addListener("pointercancel", (event) => handle(recogniser.cancel(event.pointerId)));
+  addListener("lostpointercapture", (event) => handle(recogniser.cancel(event.pointerId)));
+  addListener("pointerleave", () => handle([{ type: "hover", point: null }]));
+  addListener("blur", () => handle([{ type: "escape" }]));
+  addListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const gestures = recogniser.key(event);
     if (gestures.length) event.preventDefault();
     handle(gestures);
   });
   if (!wheelZooms) return recogniser;
-  on("wheel", (event) => {
+  addListener("wheel", (event) => {
     event.preventDefault();
     const gain = (event.deltaMode ? PIXELS_PER_LINE : 1) * (event.ctrlKey ? TRACKPAD_GAIN : 1);
-    handle(recogniser.wheel({ ...pointOf(event), pixels: event.deltaY * gain }));
+    handle(recogniser.wheel({ ...pointInElement(event), pixels: event.deltaY * gain }));
   });
   return recogniser;
 }

@@ -35,11 +35,12 @@ export class Marks {
     }
     for (const mark of moves.slice(placed.length, count)) {
       placed.push(mark);
-      for (const [size, blocks] of this.#blocks) addToBlock(blocks, mark, placed.length, size);
+      for (const [size, blocks] of this.#blocks)
+        recordFirstMarkInBlock(blocks, mark, placed.length, size);
     }
   }
 
-  /** @param {number} col */
+  /** Returns how many marks are in a column. @param {number} col */
   countInColumn(col) {
     return this.#blocks.get(1)?.get(col)?.size ?? 0;
   }
@@ -61,20 +62,15 @@ export class Marks {
   blockLookup(size) {
     const blocks = this.#blocks.get(size) ?? new Map();
     if (!this.#blocks.has(size)) {
-      this.placed.forEach((mark, index) => addToBlock(blocks, mark, index + 1, size));
+      this.placed.forEach((mark, index) => recordFirstMarkInBlock(blocks, mark, index + 1, size));
       this.#blocks.set(size, blocks);
     }
     return (row, col) => blocks.get(col)?.get(row);
   }
 }
 
-/**
- * @param {Blocks} blocks
- * @param {Mark} mark
- * @param {number} number
- * @param {number} size
- */
-function addToBlock(blocks, [, row, col], number, size) {
+/** @type {(blocks: Blocks, mark: Mark, number: number, size: number) => void} */
+function recordFirstMarkInBlock(blocks, [, row, col], number, size) {
   const [blockRow, blockCol] = [Math.floor(row / size), Math.floor(col / size)];
   const column = blocks.get(blockCol) ?? new Map();
   blocks.set(blockCol, column);

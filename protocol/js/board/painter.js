@@ -29,7 +29,7 @@ import { colourOf, drawSprite, fillCircle, styleOf } from "./sprites.js";
 /** The smallest dot's size, in pixels. Smaller cells share a dot, which limits how many dots are drawn. */
 const MIN_DOT_PIXELS = 3;
 const MIN_FONT_PIXELS = 6;
-const RED = "#e5483a";
+const HIGHLIGHT_RED = "#e5483a";
 /** The colour of the cross on a cell that renju forbids. Dark enough to be visible in both themes. */
 const BAN_COLOUR = "#9c1208";
 
@@ -78,16 +78,16 @@ export class Painter {
     this.#drawSurface();
     if (camera.isZoomedOut) {
       this.#drawDots();
-      if (last) this.#drawRing([last[1], last[2]], 9);
+      if (last) this.#drawCellOutline([last[1], last[2]], 9);
     } else {
       if (selected) this.#drawCrosshair(selected);
-      this.#drawMarks(overlay);
-      for (const cell of banned) this.#drawBan(cell);
+      this.#drawVisibleMarks(overlay);
+      for (const cell of banned) this.#drawForbiddenCross(cell);
       for (const preview of previews) this.#drawMark(preview);
     }
     if (line && last && progress === 1) this.#drawWinningLine(line);
     for (const cell of [cursor, selected])
-      if (cell) this.#drawRing(cell, Math.max(camera.scale * 0.46, 6));
+      if (cell) this.#drawCellOutline(cell, Math.max(camera.scale * 0.46, 6));
     ctx.restore();
   }
 
@@ -105,12 +105,12 @@ export class Painter {
     ctx.rect(left, top, right - left, bottom - top);
     ctx.clip();
     if (camera.isZoomedOut) return;
-    if (this.#style === "discs") this.#drawHoles();
+    if (this.#style === "discs") this.#drawEmptyDiscSlots();
     else this.#drawGrid();
-    if (this.#style === "stones" && !camera.isLarge) this.#drawStars();
+    if (this.#style === "stones" && !camera.isLarge) this.#drawGoBoardStarPoints();
   }
 
-  #drawHoles() {
+  #drawEmptyDiscSlots() {
     const { top, left, bottom, right } = this.camera.visible();
     for (let row = top; row <= bottom; row++) {
       for (let col = left; col <= right; col++)
@@ -149,23 +149,23 @@ export class Painter {
     ctx.stroke();
   }
 
-  #drawStars() {
+  #drawGoBoardStarPoints() {
     const { rows, cols, scale } = this.camera;
-    const stars = (/** @type {number} */ cells) =>
+    const starPointIndices = (/** @type {number} */ cells) =>
       cells >= 13 && cells % 2 ? [3, (cells - 1) / 2, cells - 4] : [];
-    for (const row of stars(rows)) {
-      for (const col of stars(cols))
+    for (const row of starPointIndices(rows)) {
+      for (const col of starPointIndices(cols))
         this.#drawCircle([row, col], Math.max(scale * 0.09, 2), this.#palette["wood-grid"]);
     }
   }
 
   /** @param {number} number A mark's number, from 1. */
-  #sideOf(number) {
+  #sideOfMoveNumber(number) {
     return sideOfMark(this.#rules, this.#marks.placed[number - 1][0], number - 1);
   }
 
   /** @param {Overlay} overlay */
-  #drawMarks({ showsLast, progress = 1, undoCount = 0, isNumbered = false }) {
+  #drawVisibleMarks({ showsLast, progress = 1, undoCount = 0, isNumbered = false }) {
     const { top, left, bottom, right } = this.camera.visible();
     const { placed } = this.#marks;
     const numberAt = this.#marks.blockLookup(1);
@@ -174,9 +174,9 @@ export class Painter {
         const number = numberAt(row, col);
         if (!number) continue;
         /** @type {DrawnMark} */
-        const mark = { side: this.#sideOf(number), cell: [row, col], isNumbered };
+        const mark = { side: this.#sideOfMoveNumber(number), cell: [row, col], isNumbered };
         const isLast = number === placed.length;
-        if (number > placed.length - undoCount) this.#drawUndoTarget(mark);
+        if (number > placed.length - undoCount) this.#drawMarkOfferedForUndo(mark);
         else if (isLast && showsLast) this.#drawLastMark(mark, progress);
         else this.#drawMark(mark);
         if (isNumbered && (progress === 1 || !isLast)) this.#drawNumber(mark, number);
@@ -195,7 +195,7 @@ export class Painter {
     if (this.#style === "discs") {
       const height = (row - camera.visible().top + 1) * (1 - progress ** 2);
       this.#drawMark({ ...mark, cell: [row - height, col] });
-      if (progress === 1) this.#drawRing([row, col], scale * 0.43, "#ffffff");
+      if (progress === 1) this.#drawCellOutline([row, col], scale * 0.43, "#ffffff");
       return;
     }
     if (this.#style === "paper") {
@@ -207,16 +207,16 @@ export class Painter {
     }
     this.#drawMark({ ...mark, opacity: 0.5 + progress / 2 });
     if (this.#style !== "stones") return;
-    if (mark.isNumbered) this.#drawRing([row, col], scale * 0.44, RED);
-    else this.#drawCircle([row, col], scale * 0.14, RED);
+    if (mark.isNumbered) this.#drawCellOutline([row, col], scale * 0.44, HIGHLIGHT_RED);
+    else this.#drawCircle([row, col], scale * 0.14, HIGHLIGHT_RED);
   }
 
   /** @param {DrawnMark} mark */
-  #drawUndoTarget(mark) {
+  #drawMarkOfferedForUndo(mark) {
     const { scale } = this.camera;
     this.#drawMark({ ...mark, opacity: 0.45 });
     this.ctx.setLineDash([scale / 9, scale / 6]);
-    this.#drawRing(mark.cell, scale * 0.45, RED);
+    this.#drawCellOutline(mark.cell, scale * 0.45, HIGHLIGHT_RED);
     this.ctx.setLineDash([]);
   }
 
@@ -280,7 +280,8 @@ export class Painter {
     for (let col = 0; col < cols; col++) {
       for (let row = 0; row < rows; row++) {
         const number = numberIn(top + row, left + col);
-        if (number) pixels.setInt32(4 * (row * cols + col), colours[this.#sideOf(number) - 1]);
+        if (number)
+          pixels.setInt32(4 * (row * cols + col), colours[this.#sideOfMoveNumber(number) - 1]);
       }
     }
     const small = new OffscreenCanvas(cols, rows);
@@ -291,7 +292,7 @@ export class Painter {
   }
 
   /** @param {Cell} cell A cell in which renju forbids black to play. */
-  #drawBan([row, col]) {
+  #drawForbiddenCross([row, col]) {
     const { ctx, camera } = this;
     const [x, y, arm] = [camera.x(col + 0.5), camera.y(row + 0.5), camera.scale * 0.21];
     // Cover the grid lines first, or the cross would look like a star.
@@ -308,11 +309,11 @@ export class Painter {
   /** @param {Cell[]} ends */
   #drawWinningLine([from, to]) {
     const { ctx, camera } = this;
-    const side = this.#sideOf(this.#marks.placed.length);
+    const side = this.#sideOfMoveNumber(this.#marks.placed.length);
     const sideColour = colourOf(this.#style, this.#palette, side);
     // In the "paper" style, use a wide translucent line, because a thin line would blend with the X marks.
     const isBroad = this.#style === "paper" && !camera.isZoomedOut;
-    ctx.strokeStyle = { paper: sideColour, stones: RED, discs: "#ffffff" }[this.#style];
+    ctx.strokeStyle = { paper: sideColour, stones: HIGHLIGHT_RED, discs: "#ffffff" }[this.#style];
     ctx.lineWidth = Math.max(2.5, camera.scale * (isBroad ? 0.86 : 0.13));
     ctx.globalAlpha = isBroad ? 0.18 : 1;
     ctx.beginPath();
@@ -344,7 +345,7 @@ export class Painter {
    * @param {Cell} cell
    * @param {number} radius
    */
-  #drawRing([row, col], radius, colour = this.#palette.cursor) {
+  #drawCellOutline([row, col], radius, colour = this.#palette.cursor) {
     const { ctx, camera } = this;
     Object.assign(ctx, { strokeStyle: colour, lineWidth: Math.max(2, Math.min(radius / 8, 4)) });
     ctx.beginPath();

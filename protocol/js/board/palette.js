@@ -4,7 +4,7 @@
 // is applied to a hidden element that has a transition. The element's computed style provides the
 // value, and `transitionend` reports each change.
 
-const DEFAULTS = {
+const DEFAULT_COLOURS = {
   paper: "#fffefb",
   grid: "#d9d3c3",
   wood: "#e6c384",
@@ -19,7 +19,7 @@ const DEFAULTS = {
 const COLOUR_COUNT = 10;
 const UNSET_COLOUR = "rgba(0, 0, 0, 0)";
 
-/** @typedef {Record<keyof DEFAULTS, string> & { sides: (string | null)[], radius: number }} Palette */
+/** @typedef {Record<keyof DEFAULT_COLOURS, string> & { sides: (string | null)[], radius: number }} Palette */
 
 /**
  * Returns a function that reads the palette in effect inside `parent`.
@@ -36,18 +36,18 @@ export function watchPalette(parent, onChange) {
   });
   parent.append(holder);
   /** @type {(property: string, name: string, fallback: string) => CSSStyleDeclaration} */
-  const liveStyle = (property, name, fallback) => {
+  const watchCssProperty = (property, name, fallback) => {
     const element = holder.appendChild(document.createElement("i"));
     element.style.setProperty(property, `var(--inarow-${name}, ${fallback})`);
     element.style.transition = `${property} 1ms`;
     return getComputedStyle(element);
   };
-  const names = /** @type {(keyof DEFAULTS)[]} */ (Object.keys(DEFAULTS));
-  const colours = names.map((name) => liveStyle("color", name, DEFAULTS[name]));
+  const names = /** @type {(keyof DEFAULT_COLOURS)[]} */ (Object.keys(DEFAULT_COLOURS));
+  const colours = names.map((name) => watchCssProperty("color", name, DEFAULT_COLOURS[name]));
   const sides = Array.from({ length: COLOUR_COUNT }, (_, index) =>
-    liveStyle("color", `side-${index + 1}`, UNSET_COLOUR),
+    watchCssProperty("color", `side-${index + 1}`, UNSET_COLOUR),
   );
-  const radius = liveStyle("text-indent", "radius", "10px");
+  const radius = watchCssProperty("text-indent", "radius", "10px");
   return () =>
     /** @type {Palette} */ ({
       ...Object.fromEntries(names.map((name, index) => [name, colours[index].color])),
@@ -57,21 +57,21 @@ export function watchPalette(parent, onChange) {
 }
 
 /** @type {Map<string, Uint8ClampedArray>} */
-const channelCache = new Map();
+const rgbaByCssColour = new Map();
 
 /**
  * Returns the red, green and blue of any CSS colour.
  * @param {string} colour
  */
 export function channelsOf(colour) {
-  let channels = channelCache.get(colour);
+  let channels = rgbaByCssColour.get(colour);
   if (!channels) {
     const ctx = /** @type {OffscreenCanvasRenderingContext2D} */ (
       new OffscreenCanvas(1, 1).getContext("2d")
     );
     ctx.fillStyle = colour;
     ctx.fillRect(0, 0, 1, 1);
-    channelCache.set(colour, (channels = ctx.getImageData(0, 0, 1, 1).data));
+    rgbaByCssColour.set(colour, (channels = ctx.getImageData(0, 0, 1, 1).data));
   }
   return channels;
 }

@@ -23,6 +23,7 @@ export class PressInterpreter {
   #ignoresRepeats = false;
 
   /**
+   * Decides what a press on a cell should do, and updates the selected cell.
    * @param {CellPress} press
    * @returns {"nothing" | "zoom" | "select" | "play"}
    */

@@ -17,17 +17,18 @@
 
 /** How far a pointer may move, in pixels, and still count as a tap. */
 const TAP_TOLERANCE = 10;
+/** The longest gap between the two presses of a double tap or double click. */
 export const REPEAT_MS = 400;
-const REPEAT_DISTANCE = { touch: 30, mouse: 8 };
-const ZOOM_STEP = 1.6;
+const MAX_DOUBLE_PRESS_PIXELS = { touch: 30, mouse: 8 };
+const ZOOM_FACTOR_PER_KEY_PRESS = 1.6;
 
 /** @type {Record<string, [number, number]>} */
-const ARROWS = { arrowup: [-1, 0], arrowdown: [1, 0], arrowleft: [0, -1], arrowright: [0, 1] };
+const ARROW_STEPS = { arrowup: [-1, 0], arrowdown: [1, 0], arrowleft: [0, -1], arrowright: [0, 1] };
 /** @type {Record<string, Gesture>} */
 export const KEY_GESTURES = {
-  "+": { type: "zoom", factor: ZOOM_STEP },
-  "=": { type: "zoom", factor: ZOOM_STEP },
-  "-": { type: "zoom", factor: 1 / ZOOM_STEP },
+  "+": { type: "zoom", factor: ZOOM_FACTOR_PER_KEY_PRESS },
+  "=": { type: "zoom", factor: ZOOM_FACTOR_PER_KEY_PRESS },
+  "-": { type: "zoom", factor: 1 / ZOOM_FACTOR_PER_KEY_PRESS },
   l: { type: "find", whose: "anyone" },
   m: { type: "find", whose: "mine" },
   escape: { type: "escape" },
@@ -42,7 +43,7 @@ const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
  * @param {Press} press
  */
 export function isRepeatOf(earlier, press) {
-  const maxDistance = press.isTouch ? REPEAT_DISTANCE.touch : REPEAT_DISTANCE.mouse;
+  const maxDistance = press.isTouch ? MAX_DOUBLE_PRESS_PIXELS.touch : MAX_DOUBLE_PRESS_PIXELS.mouse;
   return (
     earlier !== null && press.at - earlier.at < REPEAT_MS && distance(earlier, press) <= maxDistance
   );
@@ -63,6 +64,7 @@ export class Recogniser {
   }
 
   /**
+   * Records that a finger or mouse button was pressed.
    * @param {number} id The pointer's id.
    * @param {Press} press
    */
@@ -71,7 +73,7 @@ export class Recogniser {
     this.#pointers.set(id, press);
   }
 
-  /** @param {number} id */
+  /** Forgets a pointer whose press was interrupted. @param {number} id */
   cancel(id) {
     if (this.#pointers.delete(id)) this.#possibleTap = null;
     return [];
@@ -133,7 +135,7 @@ export class Recogniser {
     this.#lastEnterAt = isEnter ? timeStamp : -Infinity;
     if (isEnter) return [{ type: "enter", isRepeat }];
     const stride = shiftKey ? 10 : 1;
-    const arrow = ARROWS[name];
+    const arrow = ARROW_STEPS[name];
     if (arrow) return [{ type: "step", rows: arrow[0] * stride, cols: arrow[1] * stride }];
     return name in KEY_GESTURES ? [KEY_GESTURES[name]] : [];
   }

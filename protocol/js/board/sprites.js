@@ -7,7 +7,7 @@ import { isDark } from "./palette.js";
 /** @import { Palette } from "./palette.js" */
 /** @typedef {"paper" | "stones" | "discs"} BoardStyle */
 
-const COLOURS = {
+const SIDE_COLOURS = {
   stones: "#141416 #e4e2da",
   discs: "#e5483a #f6c634 #3fb86b #f08c2e #b583f0 #4fd0d8 #ff8cc6 #bccb55 #c79470 #b4bfcc",
   paper: "#d2452f #1f6fc4 #258a4a #b57500 #8a4bc9 #0e8c94 #cc3a8a #6c7a12 #8b5a3c #4d5866",
@@ -27,9 +27,10 @@ const SHAPES = [
   "M-7-8H7L-7 8H7Z",
   "M-8-4H8M-8 4H8",
 ];
-const FILLED_SHAPES = [4, 6, 7];
+const FILLED_SHAPE_INDICES = [4, 6, 7];
 
 /**
+ * Chooses how the board looks for these rules: pen on paper, go stones, or falling discs.
  * @param {Rules} rules
  * @returns {BoardStyle}
  */
@@ -42,13 +43,14 @@ export function styleOf(rules) {
 }
 
 /**
+ * Returns the CSS colour of a side's marks.
  * @param {BoardStyle} style
  * @param {Palette} palette
  * @param {number} side
  */
 export function colourOf(style, palette, side) {
   const defaults =
-    COLOURS[style === "paper" && isDark(palette.paper) ? "darkPaper" : style].split(" ");
+    SIDE_COLOURS[style === "paper" && isDark(palette.paper) ? "darkPaper" : style].split(" ");
   const index = (side - 1) % defaults.length;
   return palette.sides[index] ?? defaults[index];
 }
@@ -69,7 +71,7 @@ export function drawSprite(style, palette, side, size, isNumbered = false) {
   const colour = colourOf(style, palette, side);
   if (style === "paper") {
     if (isNumbered) ctx.scale(0.8, 0.8);
-    drawSymbol(ctx, side, colour, size > 150 ? 2.3 : 3);
+    drawSideShape(ctx, side, colour, size > 150 ? 2.3 : 3);
   } else if (style === "stones") {
     const highlight = ctx.createRadialGradient(-5, -6, 1, -2, -2, 17);
     highlight.addColorStop(0, isDark(colour) ? "#ffffff42" : "#ffffff");
@@ -84,7 +86,7 @@ export function drawSprite(style, palette, side, size, isNumbered = false) {
     ctx.strokeStyle = "#00000018";
     ctx.stroke(new Path2D("M0-12.6a12.6 12.6 0 1 0 .01 0Z"));
     ctx.scale(0.55, 0.55);
-    drawSymbol(ctx, side, isNumbered ? "#00000014" : "#00000059", 3.4);
+    drawSideShape(ctx, side, isNumbered ? "#00000014" : "#00000059", 3.4);
   }
   return canvas;
 }
@@ -95,14 +97,14 @@ export function drawSprite(style, palette, side, size, isNumbered = false) {
  * @param {string} colour
  * @param {number} lineWidth
  */
-function drawSymbol(ctx, side, colour, lineWidth) {
+function drawSideShape(ctx, side, colour, lineWidth) {
   const shape = SHAPES[side - 1];
   ctx.fillStyle = ctx.strokeStyle = colour;
   ctx.lineWidth = lineWidth;
   if (!shape) {
     Object.assign(ctx, { font: "700 19px system-ui, sans-serif", textAlign: "center" });
     ctx.fillText(`${side}`, 0, 7);
-  } else if (FILLED_SHAPES.includes(side - 1)) {
+  } else if (FILLED_SHAPE_INDICES.includes(side - 1)) {
     ctx.scale(1.2, 1.2);
     ctx.fill(new Path2D(shape));
   } else {

@@ -14,6 +14,7 @@ import {
 
 /** @import { Cell, ErrorCode, LineupEntry, Mark, RenjuBan, RoomEvent, Rules, State, Why } from "../types.js" */
 
+/** The board's labels, hints and connection messages. */
 export const BOARD = {
   label: "Board",
   help:
@@ -52,11 +53,11 @@ export const colourName = (side) => (side === 1 ? "black" : "white");
  * @typedef {{code: Code, why?: Why | null, ban?: RenjuBan | null}} Problem
  */
 
-const BANNED = "You have been banned from this server.";
-const BAD_CREDENTIAL = "The server does not accept your sign-in.";
+const BANNED_MESSAGE = "You have been banned from this server.";
+const BAD_SIGN_IN_TEXT = "The server does not accept your sign-in.";
 
 /** @type {Partial<Record<Code, string>>} */
-const BY_CODE = {
+const MESSAGE_BY_ERROR_CODE = {
   no_such_room: "There is no game with that code.",
   room_full: "All the seats are taken.",
   bad_token: "That seat is no longer yours.",
@@ -76,13 +77,13 @@ const BY_CODE = {
   disconnected: "The connection was lost. Try again when it is back.",
   not_live: "That was an earlier position.",
   bad_server: "The board’s server must be an http or https address.",
-  1008: BANNED,
+  1008: BANNED_MESSAGE,
   4001: "This seat is now open in another tab, or on another device.",
   4002: "This game has expired.",
 };
 
-/** @type {Partial<Record<Why, string>>} Messages by an error's `why`. They override `BY_CODE`. */
-const BY_CAUSE = {
+/** @type {Partial<Record<Why, string>>} Messages for specific causes. They override those for codes. */
+const MESSAGE_BY_ERROR_CAUSE = {
   too_long: "That is too long.",
   blank: "That has nothing in it to show.",
   control_character: "That has a character which can’t be shown.",
@@ -96,7 +97,7 @@ const BY_CAUSE = {
   game_too_large: "This game is too large for the server just now.",
   room_unreadable: "The server can’t open this game just now. Try again in a moment.",
   hosted: "This room is for one game, and its players can’t change.",
-  banned: BANNED,
+  banned: BANNED_MESSAGE,
   expired: "Your sign-in has expired.",
   erased: "That profile has been erased.",
   address_full: "Too many games are open from your network. Try again later.",
@@ -109,7 +110,7 @@ const BY_CAUSE = {
 };
 
 /** @type {Record<RenjuBan, string>} For each renju rule, the pattern that black may not make. */
-const BANS = {
+const RENJU_PATTERNS = {
   overline: "six or more in a row (an overline)",
   double_four: "two fours at once (a double four)",
   double_three: "two open threes at once (a double three)",
@@ -128,17 +129,18 @@ export const isCredentialError = ({ code, why }) =>
  * @param {string} [fallback] The message to use if the board has no message for the error.
  */
 export function explainError({ code, why, ban }, fallback = "The server refused that.") {
-  if (ban && BANS[ban]) return `Black can’t play there: it would make ${BANS[ban]}.`;
-  const forCode = isCredentialError({ code, why }) ? BAD_CREDENTIAL : BY_CODE[code];
-  return (why && BY_CAUSE[why]) ?? forCode ?? fallback;
+  if (ban && RENJU_PATTERNS[ban])
+    return `Black can’t play there: it would make ${RENJU_PATTERNS[ban]}.`;
+  const forCode = isCredentialError({ code, why }) ? BAD_SIGN_IN_TEXT : MESSAGE_BY_ERROR_CODE[code];
+  return (why && MESSAGE_BY_ERROR_CAUSE[why]) ?? forCode ?? fallback;
 }
 
-const RETIREMENTS = {
+const LOSS_PHRASES = {
   resigned: "resigned",
   timeout: "ran out of time",
   abandoned: "was away too long",
 };
-const DRAWS = {
+const DRAW_TEXT_BY_REASON = {
   full: ["Draw", "The board is full."],
   agreed: ["Draw", "The players agreed to it."],
   limit: ["Draw", "The server could not take any more moves."],
@@ -287,7 +289,7 @@ export function headline(state, me) {
         ? ["Your team wins", `Team ${side} wins`]
         : ["You win", `${lineupName(state, seat)} wins`];
       const retirements = lineup.flatMap(({ name, retired, side: own }) =>
-        retired && own !== side ? [`${bidiIsolate(name)} ${RETIREMENTS[retired]}.`] : [],
+        retired && own !== side ? [`${bidiIsolate(name)} ${LOSS_PHRASES[retired]}.`] : [],
       );
       const detail =
         status.reason === "line" ? `${rules.win_length} in a row.` : retirements.join(" ");
@@ -298,16 +300,16 @@ export function headline(state, me) {
       };
     }
     default: {
-      const [text, detail] = DRAWS[status.reason] ?? ["Draw"];
+      const [text, detail] = DRAW_TEXT_BY_REASON[status.reason] ?? ["Draw"];
       if (rules.renju && status.reason === "full" && state.move_count < rules.rows * rules.cols)
         return { text, detail: "Every empty place is banned to black." };
-      return { text, detail: status.reason === "aborted" ? describeAbort(lineup) : detail };
+      return { text, detail: status.reason === "aborted" ? explainAbort(lineup) : detail };
     }
   }
 }
 
 /** @param {LineupEntry[]} lineup */
-function describeAbort(lineup) {
+function explainAbort(lineup) {
   const late = lineup.filter(({ retired }) => retired === "timeout");
   if (late.length === 1) return `${bidiIsolate(late[0].name)} made no first move in time.`;
   if (late.length) return "A first move was not made in time.";
@@ -381,7 +383,7 @@ export function describeEvent(event, state, offer) {
       return `${formatCount(event.count, "mark")} taken back.`;
     case "retired":
       // If this event ended the game, return nothing, because the game's status already states the reason.
-      return isOver(state) ? "" : `${lineupName(state, event.seat)} ${RETIREMENTS[event.reason]}.`;
+      return isOver(state) ? "" : `${lineupName(state, event.seat)} ${LOSS_PHRASES[event.reason]}.`;
     default:
       return "";
   }

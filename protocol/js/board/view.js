@@ -42,8 +42,8 @@ const FINGERTIP_PIXELS = 40;
 const REACTION_TIME_MS = 350;
 /** When zoomed far out, an arrow key moves the cursor by at least this many pixels. */
 const MIN_CURSOR_STEP_PIXELS = 12;
-const FALL_MS = 260;
-const APPEAR_MS = 100;
+const DISC_FALL_ANIMATION_MS = 260;
+const MARK_FADE_IN_MS = 100;
 
 export class View {
   marks = new Marks();
@@ -61,7 +61,7 @@ export class View {
   #showsCursor = false;
   #viewMovedAt = -Infinity;
   #animationStart = -Infinity;
-  #frame = 0;
+  #animationFrameId = 0;
   /** @type {Cell} */
   #cursor;
   #listeners = new AbortController();
@@ -91,14 +91,14 @@ export class View {
 
     const createPainter = () =>
       new Painter(canvas, { rules, camera, marks: this.marks, palette: dom.palette() });
-    const recolour = () => {
+    const repaintWithNewPalette = () => {
       this.#painter = createPainter();
-      this.#redraw();
+      this.#schedulePaint();
     };
     this.#painter = createPainter();
-    canvas.addEventListener("palettechange", recolour, { signal });
+    canvas.addEventListener("palettechange", repaintWithNewPalette, { signal });
 
-    const handle = this.#handle.bind(this);
+    const handle = this.#handleGestures.bind(this);
     this.#recogniser = listenForInput(canvas, { wheelZooms: camera.isLarge, handle, signal });
     dom.controls.hidden = !camera.isLarge;
     buttons.last.onclick = () => handle([KEY_GESTURES.l]);
@@ -106,17 +106,17 @@ export class View {
     buttons.zoomIn.onclick = () => handle([KEY_GESTURES["+"]]);
     buttons.zoomOut.onclick = () => handle([KEY_GESTURES["-"]]);
     // Record when the page scrolls, because a touch that only stops the scrolling must not play a move.
-    const noteScroll = (/** @type {Event} */ { target }) => {
+    const recordPageScroll = (/** @type {Event} */ { target }) => {
       if (target instanceof Node && target.contains(dom.element))
         this.#viewMovedAt = performance.now();
     };
-    document.addEventListener("scroll", noteScroll, { capture: true, signal });
+    document.addEventListener("scroll", recordPageScroll, { capture: true, signal });
   }
 
   close() {
     this.#listeners.abort();
     this.#resizeObserver.disconnect();
-    cancelAnimationFrame(this.#frame);
+    cancelAnimationFrame(this.#animationFrameId);
   }
 
   /** The selected cell, which a second press will play. */
@@ -130,13 +130,13 @@ export class View {
     return this.#scene?.banned.find((banned) => banned.join() === cell?.join());
   }
 
-  /** Whether the cell that the hint describes (`pointedBan` or `selected`) is in the view's upper half. */
+  /** Whether the cell that the hint describes is in the upper half of the visible board. */
   get isTargetInUpperHalf() {
     const cell = this.pointedBan ?? this.selected;
     return cell !== null && this.#camera.y(cell[0] + 0.5) < this.#camera.height / 2;
   }
 
-  /** @param {Scene} scene */
+  /** Displays new marks and highlights on the board. @param {Scene} scene */
   show(scene) {
     const before = this.#scene;
     const lastBefore = this.marks.last;
@@ -158,18 +158,18 @@ export class View {
     }
     const { selected } = this;
     if (selected && (!scene.isPlayable || this.marks.at(selected))) this.#interpreter.reset();
-    this.#revealNewMark();
-    this.#redraw();
+    this.#scrollToNewMark();
+    this.#schedulePaint();
   }
 
   /** @param {Gesture[]} gestures */
-  #handle(gestures) {
+  #handleGestures(gestures) {
     const { selected, pointedBan } = this;
     for (const gesture of gestures) this.#applyGesture(gesture);
     if (this.selected !== selected || this.pointedBan !== pointedBan)
       this.#callbacks.onTargetChange();
-    this.#revealNewMark();
-    this.#redraw();
+    this.#scrollToNewMark();
+    this.#schedulePaint();
   }
 
   /** @param {Gesture} gesture */
@@ -183,13 +183,13 @@ export class View {
         if (!cell) return this.#interpreter.reset();
         this.#cursor = cell;
         const hasViewMoved = gesture.at - this.#viewMovedAt < REACTION_TIME_MS;
-        return this.#pressCell(cell, { ...gesture, hasViewMoved });
+        return this.#handleCellPress(cell, { ...gesture, hasViewMoved });
       }
       case "enter":
         // If the keyboard cursor is hidden or off screen, Enter only shows the cursor and plays no move.
         if (!this.#showsCursor || camera.reveal(this.#cursor))
           return this.#moveCursor(this.#cursor);
-        return gesture.isRepeat ? undefined : this.#pressCell(this.#cursor);
+        return gesture.isRepeat ? undefined : this.#handleCellPress(this.#cursor);
       case "step": {
         const stride = camera.isZoomedOut ? Math.ceil(MIN_CURSOR_STEP_PIXELS / camera.scale) : 1;
         const [row, col] = this.#cursor;
@@ -217,8 +217,8 @@ export class View {
    * @param {Cell} pressed
    * @param {{isTouch: boolean, isRepeat: boolean, hasViewMoved: boolean}} [tap] Absent for Enter.
    */
-  #pressCell(pressed, tap) {
-    const cell = this.#landingCell(pressed);
+  #handleCellPress(pressed, tap) {
+    const cell = this.#cellAfterGravity(pressed);
     const { scale, isLarge, isZoomedOut } = this.#camera;
     const isTooSmallToTouch = Boolean(tap?.isTouch) && scale < FINGERTIP_PIXELS;
     const outcome = this.#interpreter.interpret({
@@ -257,7 +257,7 @@ export class View {
     this.#moveCursor([mark[1], mark[2]]);
   }
 
-  #revealNewMark() {
+  #scrollToNewMark() {
     if (!this.#markToReveal || !this.#size || this.#recogniser.isHeld || this.selected) return;
     if (this.#camera.reveal(this.#markToReveal)) {
       this.#viewMovedAt = performance.now();
@@ -270,7 +270,7 @@ export class View {
    * @param {Cell} cell
    * @returns {Cell}
    */
-  #landingCell([row, col]) {
+  #cellAfterGravity([row, col]) {
     if (!this.#rules.gravity) return [row, col];
     const falling = this.#scene?.pending.filter((cell) => cell[1] === col && !this.marks.at(cell));
     const height = this.marks.countInColumn(col) + (falling?.length ?? 0);
@@ -287,9 +287,9 @@ export class View {
     this.#paint();
   }
 
-  #redraw() {
-    this.#frame ||= requestAnimationFrame(() => {
-      this.#frame = 0;
+  #schedulePaint() {
+    this.#animationFrameId ||= requestAnimationFrame(() => {
+      this.#animationFrameId = 0;
       this.#paint();
     });
   }
@@ -302,19 +302,19 @@ export class View {
     const pointed = isPlayable && !selected && !pointedBan && (this.#hovered ?? cursor);
     const previews = [...pending, ...(selected ? [selected] : [])]
       .map((cell) => ({ cell, opacity: 0.6 }))
-      .concat(pointed ? [{ cell: this.#landingCell(pointed), opacity: 0.28 }] : [])
+      .concat(pointed ? [{ cell: this.#cellAfterGravity(pointed), opacity: 0.28 }] : [])
       .filter(({ cell }) => !this.marks.at(cell))
       .map((preview, ahead) => ({
         ...preview,
         side: sideOfMark(this.#rules, seat ?? 1, count + ahead),
       }));
-    const duration = this.#rules.gravity ? FALL_MS : APPEAR_MS;
+    const duration = this.#rules.gravity ? DISC_FALL_ANIMATION_MS : MARK_FADE_IN_MS;
     const progress = Math.min(1, (performance.now() - this.#animationStart) / duration);
     const showsLast = !line || progress < 1;
     const overlay = { ...this.#scene, showsLast, progress, previews, cursor, selected };
     this.#painter.paint(this.#size, overlay);
     this.#dom.canvas.classList.toggle("zoomed", !this.#camera.showsWholeBoard);
     this.#dom.canvas.classList.toggle("playable", isPlayable);
-    if (progress < 1) this.#redraw();
+    if (progress < 1) this.#schedulePaint();
   }
 }

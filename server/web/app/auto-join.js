@@ -18,7 +18,7 @@ import { currentRoom, isPlayingIn } from "./tournament.js";
 const MIN_RESULT_MS = 2500;
 /** A hidden tab waits this long before joining, so that a visible tab gets the seat first. */
 const HIDDEN_TAB_DELAY_MS = 1500;
-const RETRY_MS = 1000;
+const JOIN_RETRY_DELAY_MS = 1000;
 
 /**
  * The tournament whose games this tab joins. Limited to one, because each tournament needs a connection.
@@ -28,14 +28,14 @@ let active = null;
 /** @type {Set<string>} The rooms already opened. None is opened twice, so that the player can leave. */
 const openedRooms = new Set();
 /** @type {string | null} */
-let postponed = null;
+let roomWaitingToOpen = null;
 
 /** Returns the tournament room that will open once the player finishes their current timed game. */
-export const postponedRoom = () => postponed;
+export const postponedRoom = () => roomWaitingToOpen;
 
 export const isAutoJoining = () => active !== null;
 
-function isInTimedGame() {
+function isInTimedGameWithPerson() {
   const { state, seat } = navigation.client ?? {};
   if (!state?.rules.clock || !isInGame(state, seat ?? null)) return false;
   return state.seats.some((other) => other.seat !== seat && !other.bot);
@@ -46,9 +46,9 @@ function isInTimedGame() {
  * @param {string} room
  * @param {AbortSignal} signal
  */
-async function openGame(subscription, room, signal) {
+async function openPairedGameWhenFree(subscription, room, signal) {
   const isInRoom = () => parseRoute(location.search).id === room;
-  const isDue = () =>
+  const isStillPlayersGame = () =>
     !signal.aborted &&
     subscription.tournament &&
     currentRoom(subscription.tournament, subscription.me) === room;
@@ -57,15 +57,15 @@ async function openGame(subscription, room, signal) {
   else if (document.hidden) await sleep(HIDDEN_TAB_DELAY_MS, signal);
 
   // Retry, because entering the room can fail, or the player can cancel it by following a link.
-  while (isDue() && !isInRoom()) {
-    postponed = isInTimedGame() ? room : null;
+  while (isStillPlayersGame() && !isInRoom()) {
+    roomWaitingToOpen = isInTimedGameWithPerson() ? room : null;
     redraw();
-    const roomState = postponed ? null : await fetchState(room, signal).catch(() => null);
+    const roomState = roomWaitingToOpen ? null : await fetchState(room, signal).catch(() => null);
     if (roomState && (isOver(roomState) || seatOf(roomState, subscription.me)?.online)) break;
     if (roomState && !isInRoom()) await navigation.visit(room).catch(() => {});
-    if (!isInRoom()) await sleep(RETRY_MS, signal);
+    if (!isInRoom()) await sleep(JOIN_RETRY_DELAY_MS, signal);
   }
-  if (postponed === room) postponed = null;
+  if (roomWaitingToOpen === room) roomWaitingToOpen = null;
   redraw();
 }
 
@@ -98,7 +98,7 @@ export function startAutoJoin(id) {
     const room = currentRoom(tournament, me);
     if (!room || openedRooms.has(room)) return;
     openedRooms.add(room);
-    openGame(subscription, room, abort.signal);
+    openPairedGameWhenFree(subscription, room, abort.signal);
   });
   active = { subscription, abort };
   autoJoinTournament.set(id);

@@ -15,7 +15,7 @@ import {
 
 /** @type {string | undefined} The credential of the last erased player that this tab has cleared. */
 let erasedCredential;
-let erasedListener = () => {};
+let playerErasedListener = () => {};
 
 /** Returns the browser's guest, creating one on first use. */
 export function currentGuest() {
@@ -26,6 +26,7 @@ export function currentGuest() {
   return { credential, player: undefined };
 }
 
+/** Returns the secret that identifies the player: this tab's JWT, or else the guest's secret. */
 export const credential = () => siteUser()?.jwt ?? currentGuest().credential;
 
 /** Whether the server requires a JWT to play, and this tab has none. */
@@ -33,7 +34,7 @@ export const isWatchOnly = () => Boolean(info.require_jwt) && !siteUser();
 
 /** @param {() => void} listener Called when this tab finds that its player was erased elsewhere. */
 export function onErased(listener) {
-  erasedListener = listener;
+  playerErasedListener = listener;
 }
 
 /**
@@ -51,24 +52,29 @@ function clearErased(erased) {
 }
 
 /**
- * @param {string} used The credential that was sent.
- * @param {{why?: string | null} | null} error
+ * @param {string} sentCredential The credential that the request used.
+ * @param {{why?: string | null} | null} error The error that the server returned, if any.
  */
-function handleErased(used, error) {
-  if (error?.why !== "erased" || used === erasedCredential) return;
-  clearErased(used);
-  erasedListener();
+function forgetPlayerIfErased(sentCredential, error) {
+  if (error?.why !== "erased" || sentCredential === erasedCredential) return;
+  clearErased(sentCredential);
+  playerErasedListener();
 }
 
+/** Returns an HTTP client that acts as the current player. */
 export function myApi() {
   const used = credential();
-  return new Api(SERVER, { credential: used, onError: (error) => handleErased(used, error) });
+  return new Api(SERVER, {
+    credential: used,
+    onError: (error) => forgetPlayerIfErased(used, error),
+  });
 }
 
+/** Opens a WebSocket client that acts as the current player. */
 export function myClient() {
   const used = credential();
   const client = new Client(SERVER, { credential: used });
-  client.on("change", () => handleErased(used, client.closeReason));
+  client.on("change", () => forgetPlayerIfErased(used, client.closeReason));
   return client;
 }
 

@@ -5,12 +5,12 @@
  * @returns {{player: string, name: string}} Empty strings for missing claims.
  */
 export function claimsOf(jwt) {
-  const text = (/** @type {unknown} */ value) => (typeof value === "string" ? value : "");
+  const stringOrEmpty = (/** @type {unknown} */ value) => (typeof value === "string" ? value : "");
   try {
     const binary = atob(jwt.split(".")[1].replaceAll("-", "+").replaceAll("_", "/"));
     const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
     const { sub, name } = JSON.parse(new TextDecoder().decode(bytes));
-    return { player: text(sub), name: text(name) };
+    return { player: stringOrEmpty(sub), name: stringOrEmpty(name) };
   } catch {
     return { player: "", name: "" };
   }

@@ -41,7 +41,7 @@ const SLOW_CONNECT_MS = 1500;
 const ERASED_NOTICE_MS = 10_000;
 
 /** @param {Client} client */
-const queryOf = ({ room }) => (room ? `?room=${room}` : "");
+const roomQueryString = ({ room }) => (room ? `?room=${room}` : "");
 
 /**
  * Whether an error is about the player (a ban or a bad credential) and not about the room.
@@ -49,10 +49,7 @@ const queryOf = ({ room }) => (room ? `?room=${room}` : "");
  */
 const isAboutPlayer = (problem) => problem.why === "banned" || isCredentialError(problem);
 
-/**
- * @param {string} query
- * @param {"pushState" | "replaceState"} how
- */
+/** @type {(query: string, how: "pushState" | "replaceState") => void} */
 function setUrl(query, how) {
   const url = new URL(query, SERVER);
   if (url.href !== location.href) history[how](null, "", url);
@@ -106,7 +103,7 @@ class Navigation {
       // For an erased guest, the `onErased` listener has already reopened the screen.
       if (wasCancelled || client.closeReason?.why === "erased") return;
       if (client.closeReason && isAboutPlayer(client.closeReason))
-        return this.#showProblem(client.closeReason);
+        return this.#showScreenForError(client.closeReason);
       banner("");
       throw error;
     } finally {
@@ -114,15 +111,15 @@ class Navigation {
     }
     this.#entering = undefined;
     const isAtRoom = parseRoute(location.search).screen === "room";
-    setUrl(queryOf(client), isAtRoom ? "replaceState" : "pushState");
-    const signal = this.#endScreen();
+    setUrl(roomQueryString(client), isAtRoom ? "replaceState" : "pushState");
+    const signal = this.#closeCurrentScreen();
     signal.addEventListener("abort", () => client.close());
     this.client = client;
     this.#trackConnection(client, signal);
     show(this.#screens.room(signal, client));
   }
 
-  /** @param {string} code */
+  /** Opens the room with this code, as a player or a spectator. @param {string} code */
   visit(code) {
     return this.enter(async (client) => {
       const notice = await visit(client, code);
@@ -132,7 +129,7 @@ class Navigation {
     });
   }
 
-  /** @param {{rules: RulesSpec, name: string}} request */
+  /** Asks the server for an opponent, and shows the room. @param {{rules: RulesSpec, name: string}} request */
   match(request) {
     return this.enter(async (client) => {
       await client.match(request);
@@ -154,7 +151,7 @@ class Navigation {
 
   /** Closes the current screen, and opens the screen that matches the URL. */
   reopen() {
-    const signal = this.#endScreen();
+    const signal = this.#closeCurrentScreen();
     storeUrlSecrets();
     if (offeredGuest.get() === credential()) offeredGuest.set(null);
     if (this.#credential !== credential()) restartSubscriptions();
@@ -169,8 +166,8 @@ class Navigation {
         show({ view: () => null });
         return void this.visit(id).catch((error) =>
           error.code === "no_such_room"
-            ? this.#showError(ERROR_SCREENS.missing)
-            : this.#showProblem(error),
+            ? this.#showErrorScreen(ERROR_SCREENS.missing)
+            : this.#showScreenForError(error),
         );
       case "game":
         return this.#showFetched(publicApi.game(id), screens.replay, ERROR_SCREENS.unrecorded);
@@ -194,13 +191,13 @@ class Navigation {
       (subject) => signal.aborted || show(screen(signal, subject)),
       (error) => {
         if (signal.aborted) return;
-        if (error.code === "not_found") this.#showError(missing);
-        else this.#showProblem(error);
+        if (error.code === "not_found") this.#showErrorScreen(missing);
+        else this.#showScreenForError(error);
       },
     );
   }
 
-  #endScreen() {
+  #closeCurrentScreen() {
     this.#entering?.close();
     this.client = null;
     this.#screenAbort.abort();
@@ -216,18 +213,18 @@ class Navigation {
    */
   #trackConnection(client, signal) {
     let match = pendingMatch.get()?.room === client.room ? pendingMatch.get() : null;
-    const sync = () => {
+    const saveSeatAndUrl = () => {
       const { room, seat, token, state } = client;
-      setUrl(queryOf(client), "replaceState");
+      setUrl(roomQueryString(client), "replaceState");
       if (!(room && seat && token)) return;
       match = match && state?.game === 0 ? { ...match, room, token } : null;
       pendingMatch.set(match);
       const name = state?.seats.find((at) => at.seat === seat)?.name;
       if (!match) saveSeat({ room, seat, token, name });
     };
-    sync();
-    client.on("joined", sync);
-    client.on("event", ({ type }) => type === "started" && match && sync());
+    saveSeatAndUrl();
+    client.on("joined", saveSeatAndUrl);
+    client.on("event", ({ type }) => type === "started" && match && saveSeatAndUrl());
     client.on("change", () => {
       if (signal.aborted) return;
       const { connection, stalled, closeReason } = client;
@@ -238,28 +235,28 @@ class Navigation {
         client.state && seatOf(client.state, client.player)?.seat === client.seat;
       if (match && closeReason.code !== 4001) this.reopen();
       else if (closeReason.code === "bad_token" && wasTakenOver && !isAboutPlayer(closeReason))
-        this.#showError(ERROR_SCREENS.displaced);
-      else this.#showProblem(closeReason);
+        this.#showErrorScreen(ERROR_SCREENS.displaced);
+      else this.#showScreenForError(closeReason);
     });
   }
 
   /** @param {Problem} problem */
-  #showProblem(problem) {
+  #showScreenForError(problem) {
     const { banned, signedOut, elsewhere, expired, freed, failed } = ERROR_SCREENS;
-    if (problem.why === "banned") return this.#showError(banned);
+    if (problem.why === "banned") return this.#showErrorScreen(banned);
     if (isCredentialError(problem))
-      return this.#showError({
+      return this.#showErrorScreen({
         ...signedOut,
         detail: `${errorMessage(problem)} ${signedOut.detail}`,
       });
     /** @type {Record<string, ErrorText>} Error screens, keyed by error code or WebSocket close code. */
     const known = { 4001: elsewhere, 4002: expired, no_such_room: expired, bad_token: freed };
-    this.#showError(known[problem.code] ?? { ...failed, detail: errorMessage(problem) });
+    this.#showErrorScreen(known[problem.code] ?? { ...failed, detail: errorMessage(problem) });
   }
 
   /** @param {ErrorText} text */
-  #showError(text) {
-    this.#endScreen();
+  #showErrorScreen(text) {
+    this.#closeCurrentScreen();
     show(this.#screens.error(text));
   }
 }

@@ -7,18 +7,18 @@ import { pages, publicApi } from "./server.js";
 
 /** @import { Rules } from "../../../protocol/js/types.js" */
 
-const MAX_PAGES = 3;
+const MAX_RATING_POOL_PAGES = 3;
 
 /** @type {Map<string, Rules>} The rules of each rating pool that has at least one rated game. */
 export const pools = new Map();
 
 export async function loadPools() {
-  for await (const page of pages(MAX_PAGES, (after) => publicApi.pools({ after })))
+  for await (const page of pages(MAX_RATING_POOL_PAGES, (after) => publicApi.pools({ after })))
     for (const { pool, rules } of page.pools) pools.set(pool, rules);
   redraw();
 }
 
-/** @param {string} pool */
+/** Returns the display name of a rating pool. @param {string} pool */
 export function poolName(pool) {
   if (Object.hasOwn(GAMES, pool)) return GAMES[pool].name;
   const rules = pools.get(pool);

@@ -11,6 +11,7 @@
  */
 
 /**
+ * Converts an archived game to the state of a room in which that game has just ended.
  * @param {GameRecord} record
  * @returns {State}
  */

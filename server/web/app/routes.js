@@ -3,7 +3,7 @@
 /** The query parameters that select a screen, in priority order. The default is the home screen. */
 const SCREENS_WITH_ID = /** @type {const} */ (["room", "game", "player", "tournament"]);
 const SCREENS_WITHOUT_ID = /** @type {const} */ (["leaderboard", "organise", "profile"]);
-const MAX_CODE_LENGTH = 100;
+const MAX_ROOM_CODE_LENGTH = 100;
 
 /**
  * Returns the screen that a query string selects, and the id of the room, game or other item to show.
@@ -25,7 +25,7 @@ export const routeTo = (screen, id) => `?${screen}=${encodeURIComponent(id)}`;
  * @param {string} text
  */
 export const parseInvitation = (text) => ({
-  room: text.replace(/.*[?&]room=([^&#]*).*/i, "$1").slice(0, MAX_CODE_LENGTH),
+  room: text.replace(/.*[?&]room=([^&#]*).*/i, "$1").slice(0, MAX_ROOM_CODE_LENGTH),
   token: text.match(/[#&]token=([\w-]+)/)?.[1] ?? null,
   tournament: text.match(/[?&]tournament=([\w-]+)/)?.[1] ?? null,
 });

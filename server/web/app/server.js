@@ -10,23 +10,23 @@ export const SERVER = new URL(".", location.href);
 /** The HTTP client for requests that need no credential. */
 export const publicApi = new Api(SERVER);
 
-const RETRY_MS = 3000;
+const INFO_RETRY_DELAY_MS = 3000;
 /** The maximum number of lobby pages that one refresh fetches. */
 const MAX_LOBBY_PAGES = 20;
 
 /** A smaller difference from the server's clock is ignored, because the `Date` header is imprecise. */
 const MIN_SKEW_MS = 3000;
-let skewMs = 0;
+let serverClockOffsetMs = 0;
 
 /**
  * @param {string} path
  * @param {AbortSignal} [signal]
  * @returns {Promise<any>} The JSON, or null on a 404.
  */
-async function get(path, signal) {
+async function fetchJson(path, signal) {
   const response = await fetch(`v1/${path}`, { signal, cache: "no-store" });
   const skew = Date.parse(response.headers.get("Date") ?? "") + 500 - Date.now();
-  skewMs = Math.abs(skew) > MIN_SKEW_MS ? skew : 0;
+  serverClockOffsetMs = Math.abs(skew) > MIN_SKEW_MS ? skew : 0;
   if (response.status === 404) return null;
   if (!response.ok) throw new Error(`${path}: ${response.status}`);
   return response.json();
@@ -40,13 +40,14 @@ async function get(path, signal) {
  */
 export async function localTimeOf(date, signal) {
   // Measure the clock difference again, in case the server's clock has jumped.
-  await get("info", signal).catch(() => null);
-  return performance.now() + date - (Date.now() + skewMs);
+  await fetchJson("info", signal).catch(() => null);
+  return performance.now() + date - (Date.now() + serverClockOffsetMs);
 }
 
+/** Fetches the server's presets and limits into `info`, retrying until that succeeds. */
 export async function loadInfo() {
-  Object.assign(info, await get("info").catch(() => null), { isSettled: true });
-  if (!info.presets) setTimeout(loadInfo, RETRY_MS);
+  Object.assign(info, await fetchJson("info").catch(() => null), { isSettled: true });
+  if (!info.presets) setTimeout(loadInfo, INFO_RETRY_DELAY_MS);
   redraw();
 }
 
@@ -56,7 +57,7 @@ export async function loadInfo() {
  * @returns {Promise<State | null>} Null if the room has expired.
  */
 export const fetchState = async (room, signal) =>
-  (await get(`rooms/${room}`, signal))?.state ?? null;
+  (await fetchJson(`rooms/${room}`, signal))?.state ?? null;
 
 /**
  * Yields the pages of a paged list, up to `maxPages`.
@@ -83,7 +84,7 @@ export async function fetchLobby(wanted, signal) {
   /** @type {Listing[]} */
   const rooms = [];
   /** @type {(after?: string) => Promise<LobbyPage>} */
-  const fetchPage = (after) => get(after ? `rooms?after=${after}` : "rooms", signal);
+  const fetchPage = (after) => fetchJson(after ? `rooms?after=${after}` : "rooms", signal);
   for await (const page of pages(MAX_LOBBY_PAGES, fetchPage)) {
     rooms.push(...page.rooms.filter(({ seats }) => seats.some((seat) => seat.online && !seat.bot)));
     if (rooms.length > wanted) break;

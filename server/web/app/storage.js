@@ -16,7 +16,7 @@ import { claimsOf } from "./jwt.js";
  * @typedef {{get: () => Value | null, set: (value: Value | null) => void}} StoredItem
  */
 
-const MAX_SEATS = 40;
+const MAX_STORED_SEATS = 40;
 /** The prefix of every storage key. It includes the URL's path, to separate servers that share an origin. */
 const PREFIX = `inarow:${new URL(".", location.href).pathname}:`;
 
@@ -27,7 +27,7 @@ const memoryFallback = { localStorage: new Map(), sessionStorage: new Map() };
  * @param {"localStorage" | "sessionStorage"} storage
  * @param {string} key
  */
-function read(storage, key) {
+function readStoredJson(storage, key) {
   try {
     return JSON.parse(
       memoryFallback[storage].get(key) ?? window[storage].getItem(PREFIX + key) ?? "null",
@@ -37,12 +37,8 @@ function read(storage, key) {
   }
 }
 
-/**
- * @param {"localStorage" | "sessionStorage"} storage
- * @param {string} key
- * @param {unknown} value
- */
-function write(storage, key, value) {
+/** @type {(storage: "localStorage" | "sessionStorage", key: string, value: unknown) => void} */
+function writeStoredJson(storage, key, value) {
   try {
     window[storage].setItem(PREFIX + key, JSON.stringify(value));
     memoryFallback[storage].delete(key);
@@ -52,9 +48,9 @@ function write(storage, key, value) {
 }
 
 /** @type {(storage: "localStorage" | "sessionStorage", key: () => string) => StoredItem<any>} */
-const storedItem = (storage, key) => ({
-  get: () => read(storage, key()),
-  set: (value) => write(storage, key(), value),
+const storageEntry = (storage, key) => ({
+  get: () => readStoredJson(storage, key()),
+  set: (value) => writeStoredJson(storage, key(), value),
 });
 
 /** Clears this tab's JWT and seats, but keeps any secret that has just arrived in a link. */
@@ -66,7 +62,8 @@ export function clearTabStorage() {
   } catch {
     // sessionStorage is blocked, so only the in-memory fallback needs clearing.
   }
-  for (const key of keys) if (!/^(linked|offered) /.test(key)) write("sessionStorage", key, null);
+  for (const key of keys)
+    if (!/^(linked|offered) /.test(key)) writeStoredJson("sessionStorage", key, null);
 }
 
 /**
@@ -77,26 +74,26 @@ export function clearTabStorage() {
  */
 export function storedObject(key, defaults) {
   /** @type {Values} */
-  const values = { ...defaults, ...read("localStorage", key) };
+  const values = { ...defaults, ...readStoredJson("localStorage", key) };
   const change = (/** @type {Partial<Values>} */ changes) =>
-    write("localStorage", key, Object.assign(values, changes));
+    writeStoredJson("localStorage", key, Object.assign(values, changes));
   return { values, change };
 }
 
 export const settings = storedObject("settings", { sound: true, confirm: false, numbers: false });
 
-/** @type {StoredItem<Guest>} */
-export const savedGuest = storedItem("localStorage", () => "guest");
+/** @type {StoredItem<Guest>} The identity of this browser's player when nobody is signed in. */
+export const savedGuest = storageEntry("localStorage", () => "guest");
 
 /** @type {StoredItem<string>} A guest credential from another device's link, until accepted or declined. */
-export const offeredGuest = storedItem("sessionStorage", () => "offered guest");
+export const offeredGuest = storageEntry("sessionStorage", () => "offered guest");
 
-/** @returns {{jwt: string, player: string, name: string} | null} */
-export const siteUser = () => read("sessionStorage", "site user");
+/** Returns the user signed in by JWT. @returns {{jwt: string, player: string, name: string} | null} */
+export const siteUser = () => readStoredJson("sessionStorage", "site user");
 
 /** @param {string | null} jwt */
 export const saveJwt = (jwt) =>
-  write("sessionStorage", "site user", jwt && { jwt, ...claimsOf(jwt) });
+  writeStoredJson("sessionStorage", "site user", jwt && { jwt, ...claimsOf(jwt) });
 
 /** @param {string} key A storage key, to which a JWT user's id is appended. */
 function perUserKey(key) {
@@ -105,15 +102,15 @@ function perUserKey(key) {
 }
 
 /** @returns {string} */
-export const savedName = () => read("localStorage", perUserKey("name")) ?? "";
+export const savedName = () => readStoredJson("localStorage", perUserKey("name")) ?? "";
 
 /** @param {string} name */
-export const saveName = (name) => write("localStorage", perUserKey("name"), name);
+export const saveName = (name) => writeStoredJson("localStorage", perUserKey("name"), name);
 
 /** @returns {HeldSeat[]} The seats that this browser has stored, most recent first. */
-export const heldSeats = () => read("localStorage", perUserKey("seats")) ?? [];
+export const heldSeats = () => readStoredJson("localStorage", perUserKey("seats")) ?? [];
 
-/** @param {string} room */
+/** Returns the seats that this browser has stored for a room. @param {string} room */
 export const seatsIn = (room) => heldSeats().filter((held) => held.room === room);
 
 /**
@@ -125,20 +122,21 @@ export const isStillHeld = ({ seat, name }, state) =>
   takenSeats(state).some((at) => at.seat === seat && at.name === (name ?? at.name));
 
 /**
+ * Returns the secret that reclaims this tab's seat in a room, if the tab has one.
  * @param {string} room
  * @returns {string | null}
  */
-export const thisTabsToken = (room) => read("sessionStorage", perUserKey(room));
+export const thisTabsToken = (room) => readStoredJson("sessionStorage", perUserKey(room));
 
-/** @param {HeldSeat} held */
+/** Stores a seat and its token, so that the player can return to it. @param {HeldSeat} held */
 export function saveSeat(held) {
   const others = heldSeats().filter(({ room, seat }) => room !== held.room || seat !== held.seat);
-  if (others.length >= MAX_SEATS) {
+  if (others.length >= MAX_STORED_SEATS) {
     const finished = others.filter(({ isOver }) => isOver).at(-1);
     others.splice(finished ? others.indexOf(finished) : -1, 1);
   }
-  write("localStorage", perUserKey("seats"), [held, ...others]);
-  write("sessionStorage", perUserKey(held.room), held.token);
+  writeStoredJson("localStorage", perUserKey("seats"), [held, ...others]);
+  writeStoredJson("sessionStorage", perUserKey(held.room), held.token);
   joinKey(held.room).set(null);
 }
 
@@ -150,14 +148,14 @@ export function saveSeat(held) {
 export function setGameOver(room, isOver) {
   const seats = heldSeats().map((held) => (held.room === room ? { ...held, isOver } : held));
   if (seatsIn(room).some((held) => Boolean(held.isOver) !== isOver))
-    write("localStorage", perUserKey("seats"), seats);
+    writeStoredJson("localStorage", perUserKey("seats"), seats);
 }
 
 /** @param {{room: string, token: string}} held */
 export function forgetSeat({ room, token }) {
-  if (thisTabsToken(room) === token) write("sessionStorage", perUserKey(room), null);
+  if (thisTabsToken(room) === token) writeStoredJson("sessionStorage", perUserKey(room), null);
   const others = heldSeats().filter((held) => held.token !== token);
-  write("localStorage", perUserKey("seats"), others);
+  writeStoredJson("localStorage", perUserKey("seats"), others);
 }
 
 /**
@@ -165,20 +163,21 @@ export function forgetSeat({ room, token }) {
  * server frees that seat as soon as the tab disconnects.
  * @type {StoredItem<PendingMatch>}
  */
-export const pendingMatch = storedItem("sessionStorage", () => perUserKey("search"));
+export const pendingMatch = storageEntry("sessionStorage", () => perUserKey("search"));
 
 /** @type {StoredItem<string>} The id of the tournament whose games this tab joins automatically. */
-export const autoJoinTournament = storedItem("sessionStorage", () => perUserKey("tournament"));
+export const autoJoinTournament = storageEntry("sessionStorage", () => perUserKey("tournament"));
 
 /**
  * The key of a `join` that has had no reply yet. The key becomes the seat's token, so the tab can
  * resume the seat even if the reply is lost.
  * @type {(room: string) => StoredItem<string>}
  */
-export const joinKey = (room) => storedItem("sessionStorage", () => perUserKey(`joining ${room}`));
+export const joinKey = (room) =>
+  storageEntry("sessionStorage", () => perUserKey(`joining ${room}`));
 
 /** @type {(room: string) => StoredItem<string>} A seat token from a link, stored until it is used. */
-export const linkedToken = (room) => storedItem("sessionStorage", () => `linked ${room}`);
+export const linkedToken = (room) => storageEntry("sessionStorage", () => `linked ${room}`);
 
 /**
  * Moves any credential or seat token from the URL's fragment to sessionStorage, so that the secret survives

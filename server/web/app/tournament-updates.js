@@ -37,11 +37,11 @@ export class TournamentSubscription {
    * @param {AbortSignal} signal
    */
   listen(listener, signal) {
-    const guarded = () => signal.aborted || listener();
-    this.#listeners.add(guarded);
-    if (this.tournament) queueMicrotask(guarded);
+    const callUnlessAborted = () => signal.aborted || listener();
+    this.#listeners.add(callUnlessAborted);
+    if (this.tournament) queueMicrotask(callUnlessAborted);
     signal.addEventListener("abort", () => {
-      this.#listeners.delete(guarded);
+      this.#listeners.delete(callUnlessAborted);
       // Defer stopping the polling, in case the next screen subscribes to the same tournament.
       queueMicrotask(() => {
         if (this.#listeners.size) return;
@@ -55,7 +55,7 @@ export class TournamentSubscription {
   async restart() {
     this.#polling.abort();
     const { signal } = (this.#polling = new AbortController());
-    const onRetry = () => this.#change({ isOffline: true });
+    const onRetry = () => this.#setAndNotify({ isOffline: true });
     const updates = publicApi.followTournament(this.id, { signal, onRetry });
     try {
       for await (const tournament of updates) {
@@ -64,17 +64,17 @@ export class TournamentSubscription {
         const { next_round_at } = tournament;
         const nextRoundAt = next_round_at ? await localTimeOf(next_round_at, signal) : 0;
         if (signal.aborted) return;
-        this.#change({ tournament, nextRoundAt, me, isOffline: false, error: null });
+        this.#setAndNotify({ tournament, nextRoundAt, me, isOffline: false, error: null });
         await this.pausedUntil;
       }
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      this.#change({ error, isOffline: false });
+      this.#setAndNotify({ error, isOffline: false });
     }
   }
 
   /** @param {Partial<TournamentSubscription>} changes */
-  #change(changes) {
+  #setAndNotify(changes) {
     Object.assign(this, changes);
     for (const listener of [...this.#listeners]) listener();
     redraw();

@@ -10,6 +10,7 @@ export const acceptsEntries = (tournament) =>
   tournament.state === "open" || (tournament.state === "running" && isSwiss(tournament));
 
 /**
+ * Returns a player's row in the tournament's standings, if they have entered.
  * @param {Tournament} tournament
  * @param {string | null} player
  */

@@ -42,6 +42,7 @@ export function join(client, { room, name }) {
 }
 
 /**
+ * Enters a room: returns to the player's seat if they have one, and otherwise watches.
  * @param {Client} client
  * @param {string} code The room's code, as the user typed it.
  * @returns {Promise<string | undefined>} A notice to show if an expected seat is gone.

@@ -27,7 +27,7 @@ export function leaderboardScreen(signal, pool) {
   let failure = null;
 
   /** @param {string} wanted The rating pool to show, or "" to pick any pool that has games. */
-  async function load(wanted) {
+  async function loadLeaderboard(wanted) {
     pool = wanted;
     leaders = null;
     failure = null;
@@ -44,16 +44,16 @@ export function leaderboardScreen(signal, pool) {
     }
     redraw();
   }
-  load(pool);
+  loadLeaderboard(pool);
   myPlayerId()
     .then((player) => (me = player))
     .then(redraw, () => {});
 
-  function choiceView() {
+  function ratingPoolPickerView() {
     const all = new Set([...presetNames(), ...pools.keys(), pool].filter(Boolean));
     const change = (/** @type {string} */ chosen) => {
       window.history.replaceState(null, "", routeTo("leaderboard", chosen));
-      load(chosen);
+      loadLeaderboard(chosen);
     };
     return selectField(
       { name: "pool", label: LEADERBOARD.game, value: pool, change },
@@ -71,8 +71,8 @@ export function leaderboardScreen(signal, pool) {
     </tr>
   `;
 
-  function leadersView() {
-    if (failure) return failureView(failure, () => load(pool));
+  function leaderboardTableView() {
+    if (failure) return failureView(failure, () => loadLeaderboard(pool));
     if (!leaders?.length) return html`<p>${leaders ? LEADERBOARD.empty : LEADERBOARD.loading}</p>`;
     return html`
       <table class="ranking">
@@ -94,7 +94,7 @@ export function leaderboardScreen(signal, pool) {
   const contentView = () => html`
     <h1>${LEADERBOARD.title}</h1>
     <div class="card">
-      ${choiceView()} ${leadersView()}
+      ${ratingPoolPickerView()} ${leaderboardTableView()}
       <p class="muted">${LEADERBOARD.how}</p>
     </div>
   `;

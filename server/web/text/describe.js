@@ -8,7 +8,7 @@ import { SYSTEMS, TOURNAMENT } from "./tournaments.js";
 /** @import { Rules, Tournament } from "../../../protocol/js/types.js" */
 
 /** @type {(keyof Rules)[]} */
-const PRESET_FIELDS = [
+const RULES_THAT_IDENTIFY_A_PRESET = [
   "rows",
   "cols",
   "win_length",
@@ -28,7 +28,7 @@ export const describeClock = (minutes, seconds) => `${+minutes.toFixed(2)} min +
 export function describeRules(rules) {
   const { presets = {} } = info;
   const matching = presetNames().filter((name) =>
-    PRESET_FIELDS.every((key) => presets[name][key] === rules[key]),
+    RULES_THAT_IDENTIFY_A_PRESET.every((key) => presets[name][key] === rules[key]),
   );
   const exact = matching.find((name) => presets[name].opening === rules.opening);
   const known = exact ?? matching.find((name) => !presets[name].opening);
@@ -86,7 +86,7 @@ export const formatDateTime = (at) =>
 export const formatWait = (ms) =>
   ms > 120_000 ? `${Math.ceil(ms / 60_000)} min` : `${Math.ceil(ms / 1000)} s`;
 
-/** @param {number} ms */
+/** Formats time left as 1:02:03, 2:03 or 0:03.4. @param {number} ms */
 export function formatClock(ms) {
   if (ms < 10_000) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;
   const [hours, minutes, seconds] = [ms / 3_600_000, (ms / 60_000) % 60, (ms / 1000) % 60].map(

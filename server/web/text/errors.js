@@ -7,14 +7,14 @@ import { explainError } from "../../../protocol/js/board/internals.js";
 /** @import { Why } from "../../../protocol/js/types.js" */
 
 /** @type {Partial<Record<Problem["code"], string>>} */
-const BY_CODE = {
+const MESSAGE_BY_ERROR_CODE = {
   bad_rules: "The server does not accept those rules.",
   not_found: "The server has no record of that.",
   conflict: "That contradicts something that was done before.",
 };
 
 /** @type {Partial<Record<Why, string>>} */
-const BY_CAUSE = {
+const MESSAGE_BY_ERROR_CAUSE = {
   game_not_over: "That has to wait until this game is over.",
   no_game: "No game is being played just now.",
   seat_empty: "That seat is already free.",
@@ -44,4 +44,5 @@ const BY_CAUSE = {
 
 /** @param {Problem} problem */
 export const errorMessage = (problem) =>
-  (problem.why && BY_CAUSE[problem.why]) ?? explainError(problem, BY_CODE[problem.code]);
+  (problem.why && MESSAGE_BY_ERROR_CAUSE[problem.why]) ??
+  explainError(problem, MESSAGE_BY_ERROR_CODE[problem.code]);

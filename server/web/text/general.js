@@ -154,6 +154,7 @@ export const NEW_GAME = {
   competitionNeeds: (isRenju, need) => `${isRenju ? "Renju" : "Swap2"} needs ${need}.`,
 };
 
+/** Help and error messages for the start position field. */
 export const START = {
   example: "Optional, such as h8 i9 j7",
   /** @param {number} count */
@@ -174,6 +175,7 @@ export const START = {
   noOpening: "Swap2 begins on an empty board. Clear the start position, or turn swap2 off.",
 };
 
+/** The notice for visitors who must sign in before they can play. */
 export const MEMBERS_ONLY = {
   title: "Sign in to play",
   detail:
@@ -181,6 +183,7 @@ export const MEMBERS_ONLY = {
     "Sign in there, and open the game from that site. Anyone may watch.",
 };
 
+/** Text for the home screen's lists of games. */
 export const LISTS = {
   mine: "Your games",
   enterCode: "Have a code?",
@@ -239,6 +242,7 @@ export const PLAYERS = {
   inGrace: (name, wait) => `${name} has ${wait} more to come back.`,
 };
 
+/** Text for the messages under the board about offers and offline players. */
 export const PROMPTS = {
   title: "Messages about the game",
   accept: "Accept",
@@ -356,6 +360,7 @@ export const PROFILE = {
   erase: "Erase my profile",
 };
 
+/** Text for a player's list of finished games. */
 export const HISTORY = {
   title: "Finished games",
   none: "None yet. Your games with other people show here once they end.",
@@ -365,6 +370,7 @@ export const HISTORY = {
   theirs: { none: "None that others can see.", won: "Won", lost: "Lost" },
 };
 
+/** Text for the dialog that gives a link to use a guest's profile on another device. */
 export const TRANSFER_LINK = {
   title: "Scan or open this on your other device",
   warning:
@@ -372,6 +378,7 @@ export const TRANSFER_LINK = {
   link: "Profile link",
 };
 
+/** Text for the screen that accepts a guest's profile from another device. */
 export const TRANSFER = {
   title: "Use this profile here?",
   detail:
@@ -414,7 +421,7 @@ export const ERASING = {
   doneForUser: "Your profile is erased. You are now a guest here.",
 };
 
-/** @param {number} change */
+/** Formats a number with its sign, such as +5, −3 or ±0. @param {number} change */
 export const signed = (change) => `${change > 0 ? "+" : change < 0 ? "−" : "±"}${Math.abs(change)}`;
 
 export const RATINGS = {

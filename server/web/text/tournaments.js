@@ -13,12 +13,13 @@ export function pointsText(points) {
 const describePoints = (points) => `${pointsText(points)} point${points && points <= 1 ? "" : "s"}`;
 
 /** @param {number} rank */
-function ordinal(rank) {
+function formatOrdinal(rank) {
   /** @type {Record<string, string>} */
   const endings = { one: "st", two: "nd", few: "rd" };
   return `${rank}${endings[new Intl.PluralRules("en", { type: "ordinal" }).select(rank)] ?? "th"}`;
 }
 
+/** The display names of the ways to pair players. */
 export const SYSTEMS = { swiss: "Swiss", "round-robin": "Round robin" };
 
 export const TOURNAMENTS = {
@@ -81,6 +82,7 @@ export const TOURNAMENT = {
       : `${names.length > 3 ? formatCount(names.length, "player") : formatList(names)} share first place`,
 };
 
+/** Text shown as the page moves a player between their games and the standings. */
 export const AUTO_JOIN = {
   /** @param {number} number */
   begun: (number) => `Round ${number} has begun.`,
@@ -93,6 +95,7 @@ export const AUTO_JOIN = {
 
 const KEEP_PAGE_OPEN = "Keep this page open and your screen on, and it takes you to your game.";
 
+/** Text for the card that shows the player's own status in a tournament. */
 export const ENTRY = {
   title: "Your entry",
   enter: "Enter",
@@ -148,7 +151,7 @@ export const ENTRY = {
   },
   /** @type {(rank: number, count: number, points: number) => {title: string}} */
   placed: (rank, count, points) => ({
-    title: `You finished ${ordinal(rank)} of ${count}, with ${describePoints(points)}`,
+    title: `You finished ${formatOrdinal(rank)} of ${count}, with ${describePoints(points)}`,
   }),
   /** @param {boolean} mayReturn */
   withdrawing: (mayReturn) => ({

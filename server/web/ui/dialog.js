@@ -15,34 +15,35 @@ import { redraw } from "./redraw.js";
  */
 
 /** @type {Dialog | null} */
-let current = null;
+let currentDialog = null;
 
 /** @param {Dialog} dialog */
 export function openDialog(dialog) {
-  current = dialog;
+  currentDialog = dialog;
   redraw();
 }
 
 export function closeDialog() {
-  current = null;
+  currentDialog = null;
   redraw();
 }
 
+/** Whether a dialog is open. First drops the dialog if it is no longer relevant. */
 export function hasDialog() {
-  if (current?.isRelevant?.() === false) current = null;
-  return current !== null;
+  if (currentDialog?.isRelevant?.() === false) currentDialog = null;
+  return currentDialog !== null;
 }
 
 export function dialogView() {
-  const onBackdrop = (/** @type {Event} */ event) =>
+  const closeOnBackdropClick = (/** @type {Event} */ event) =>
     event.target === event.currentTarget && once("backdrop", closeDialog)(event);
   return html`
-    <dialog aria-labelledby="dialog-title" @cancel=${closeDialog} @click=${onBackdrop}>
+    <dialog aria-labelledby="dialog-title" @cancel=${closeDialog} @click=${closeOnBackdropClick}>
       ${
-        current &&
+        currentDialog &&
         html`<div class="stack">
-          <h2 id="dialog-title">${current.title}</h2>
-          ${current.body()}
+          <h2 id="dialog-title">${currentDialog.title}</h2>
+          ${currentDialog.body()}
           <div class="notices">${toastView()}</div>
         </div>`
       }
@@ -53,8 +54,8 @@ export function dialogView() {
 /** Opens or closes the <dialog> element, which a template cannot do. */
 export function syncDialog() {
   const element = document.querySelector("dialog");
-  if (current && !element?.open) element?.showModal();
-  else if (!current) element?.close();
+  if (currentDialog && !element?.open) element?.showModal();
+  else if (!currentDialog) element?.close();
 }
 
 export const closeButton = () => button(PAGE.close, closeDialog);
@@ -67,9 +68,9 @@ export const closeButton = () => button(PAGE.close, closeDialog);
  */
 export function confirmFirst({ title, detail, confirm, cancel = PAGE.cancel }, action, isRelevant) {
   const onConfirm = async () => {
-    const dialog = current;
+    const dialog = currentDialog;
     await action();
-    if (current === dialog) closeDialog();
+    if (currentDialog === dialog) closeDialog();
   };
   openDialog({
     title,

@@ -16,10 +16,11 @@ import { redraw } from "./redraw.js";
  * @property {string} [classes] CSS classes.
  */
 
-/** @param {Event} event */
+/** Returns the input element that fired an event. @param {Event} event */
 export const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target);
 
 /**
+ * Renders a form control's error message, if it has one.
  * @param {string | undefined} text
  * @param {string} name The name of the control that has the error.
  */

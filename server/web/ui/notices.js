@@ -4,14 +4,11 @@
 import { html } from "./lit.js";
 import { redraw } from "./redraw.js";
 
-const TOAST_MS = 3500;
+const TOAST_DURATION_MS = 3500;
 const notices = { toast: "", banner: "", announcement: "" };
 let toastTimer = 0;
 
-/**
- * @param {keyof notices} kind
- * @param {string} text
- */
+/** @type {(kind: keyof notices, text: string) => void} */
 function setNotice(kind, text) {
   notices[kind] = text;
   redraw();
@@ -21,11 +18,11 @@ function setNotice(kind, text) {
  * @param {string} text
  * @param {number} [ms] How long to show the toast. It stays while the tab is hidden.
  */
-export function toast(text, ms = TOAST_MS) {
+export function toast(text, ms = TOAST_DURATION_MS) {
   setNotice("toast", text);
   clearTimeout(toastTimer);
-  const expire = () => (document.hidden ? toast(text, ms) : setNotice("toast", ""));
-  toastTimer = setTimeout(expire, ms);
+  const hideToastIfTabVisible = () => (document.hidden ? toast(text, ms) : setNotice("toast", ""));
+  toastTimer = setTimeout(hideToastIfTabVisible, ms);
 }
 
 /** @param {string} text The banner's text, shown until it is replaced. "" hides the banner. */

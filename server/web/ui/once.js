@@ -15,29 +15,25 @@ import { redraw } from "./redraw.js";
 const KEYBOARD_POINT = { x: -1000, y: -1000, isTouch: false };
 
 /** @type {Set<string>} */
-const running = new Set();
+const runningActionKeys = new Set();
 /** @type {Press | null} */
 let lastPress = null;
 /** Whether the latest press, or the first press of the current double press, started an action. */
 let hasStartedAction = false;
-let isDuplicate = false;
+let isRepeatedPress = false;
 
 /** @param {Event} event */
-function discard(event) {
+function cancelEvent(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
-/**
- * @param {Event} event
- * @param {Omit<Press, "at">} point
- * @param {boolean} isHeld
- */
+/** @type {(event: Event, point: Omit<Press, "at">, isHeld: boolean) => void} */
 function recordPress(event, point, isHeld) {
   const press = { ...point, at: event.timeStamp };
-  isDuplicate = hasStartedAction &&= isHeld || isRepeatOf(lastPress, press);
+  isRepeatedPress = hasStartedAction &&= isHeld || isRepeatOf(lastPress, press);
   lastPress = press;
-  if (isDuplicate) discard(event);
+  if (isRepeatedPress) cancelEvent(event);
 }
 
 /** @param {PointerEvent} event */
@@ -49,23 +45,23 @@ function onPointerDown(event) {
 /** @param {KeyboardEvent} event */
 function onKeyDown(event) {
   if (event.key === "Enter" || event.key === " ") recordPress(event, KEYBOARD_POINT, event.repeat);
-  else isDuplicate = hasStartedAction = false;
+  else isRepeatedPress = hasStartedAction = false;
 }
 
 /** @param {MouseEvent} event */
-function onClick(event) {
+function cancelRepeatedClick(event) {
   // A screen reader sends a click with no pointer or key press before it. Never discard such a click.
   const isOfLastPress = event.detail > 0 || event.timeStamp - (lastPress?.at ?? 0) < REPEAT_MS;
-  if (isDuplicate && isOfLastPress) discard(event);
+  if (isRepeatedPress && isOfLastPress) cancelEvent(event);
   if (lastPress && isOfLastPress) lastPress = { ...lastPress, at: event.timeStamp };
 }
 
 addEventListener("pointerdown", onPointerDown, { capture: true });
 addEventListener("keydown", onKeyDown, { capture: true });
-addEventListener("click", onClick, { capture: true });
+addEventListener("click", cancelRepeatedClick, { capture: true });
 
-/** @param {string} key */
-export const isRunning = (key) => running.has(key);
+/** Whether a button action with this key is in progress. @param {string} key */
+export const isRunning = (key) => runningActionKeys.has(key);
 
 /**
  * Returns a listener that runs `action`, unless the action is already running. Errors are shown as a toast.
@@ -77,8 +73,8 @@ export function once(key, action) {
   return async (event) => {
     event.preventDefault();
     hasStartedAction = true;
-    if (running.has(key)) return;
-    running.add(key);
+    if (runningActionKeys.has(key)) return;
+    runningActionKeys.add(key);
     redraw();
     try {
       await action(event);
@@ -86,7 +82,7 @@ export function once(key, action) {
       if (!(error instanceof RequestError)) throw error;
       toast(errorMessage(error));
     } finally {
-      running.delete(key);
+      runningActionKeys.delete(key);
       redraw();
     }
   };

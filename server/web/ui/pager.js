@@ -4,7 +4,7 @@ import { PAGER } from "../text/general.js";
 import { iconButton } from "./button.js";
 import { html } from "./lit.js";
 
-const AUTO_ADVANCE_MS = 8000;
+const AUTO_PAGE_TURN_INTERVAL_MS = 8000;
 
 /**
  * Returns which page to show after `ms`. Page 0, which lists the leaders, alternates with the other pages.
@@ -12,11 +12,12 @@ const AUTO_ADVANCE_MS = 8000;
  * @param {number} count
  */
 function pageAfter(ms, count) {
-  const turn = Math.floor(ms / AUTO_ADVANCE_MS);
+  const turn = Math.floor(ms / AUTO_PAGE_TURN_INTERVAL_MS);
   return turn % 2 && count > 1 ? 1 + (Math.floor(turn / 2) % (count - 1)) : 0;
 }
 
 /**
+ * Returns a function that picks a list's current page, and renders its previous and next buttons.
  * @param {number} size
  * @param {boolean} autoAdvances Whether pages change on a timer, as on a projector.
  */
@@ -35,13 +36,13 @@ export function pager(size, autoAdvances) {
       : Math.min(chosen, count - 1);
     const shown = items.slice(page * size, (page + 1) * size);
     /** @type {(direction: "previous" | "next", to: number) => unknown} */
-    const turn = (direction, to) =>
+    const pageTurnButton = (direction, to) =>
       iconButton(direction, PAGER[direction](name), () => (chosen = to), to < 0 || to >= count);
     const range = PAGER.range(page * size + 1, page * size + shown.length, items.length);
     const controls = html`<div class="pager row">
-      ${autoAdvances ? null : turn("previous", page - 1)}
+      ${autoAdvances ? null : pageTurnButton("previous", page - 1)}
       <span class="muted">${range}</span>
-      ${autoAdvances ? null : turn("next", page + 1)}
+      ${autoAdvances ? null : pageTurnButton("next", page + 1)}
     </div>`;
     return { shown, controls: count > 1 ? controls : null };
   };

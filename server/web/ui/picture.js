@@ -14,9 +14,9 @@ import { redraw } from "./redraw.js";
 
 /** @import { Cell, Mark, Rules, State } from "../../../protocol/js/types.js" */
 
-const MARK_PIXELS = 96;
-const PREVIEW_PIXELS = 104;
-const GAME_PIXELS = 360;
+const MARK_PICTURE_PIXELS = 96;
+const PREVIEW_BOARD_PIXELS = 104;
+const GAME_BOARD_PIXELS = 360;
 
 /** Incremented when the palette changes, so that every picture is repainted. */
 let paletteVersion = 0;
@@ -45,7 +45,7 @@ customElements.define("small-picture", Picture);
  * @param {unknown[]} parts The picture's inputs. It is repainted when they change.
  * @param {(canvas: HTMLCanvasElement) => void} paint
  */
-function picture(classes, parts, paint) {
+function cachedCanvasView(classes, parts, paint) {
   const subject = { key: JSON.stringify([paletteVersion, ...parts]), paint };
   return html`<small-picture
     class=${classes}
@@ -55,14 +55,15 @@ function picture(classes, parts, paint) {
 }
 
 /**
+ * Renders a small picture of a side's mark, such as an X or a black stone.
  * @param {Rules} rules
  * @param {number | null | undefined} side Null or undefined until a swap2 opening has assigned the sides.
  */
 export const markPicture = (rules, side) =>
-  picture(side ? "mark" : "mark undecided", [styleOf(rules), side], (canvas) => {
-    canvas.width = canvas.height = MARK_PIXELS;
+  cachedCanvasView(side ? "mark" : "mark undecided", [styleOf(rules), side], (canvas) => {
+    canvas.width = canvas.height = MARK_PICTURE_PIXELS;
     if (!side) return;
-    const sprite = drawSprite(styleOf(rules), palette(), side, MARK_PIXELS);
+    const sprite = drawSprite(styleOf(rules), palette(), side, MARK_PICTURE_PIXELS);
     canvas.getContext("2d")?.drawImage(sprite, 0, 0);
   });
 
@@ -87,8 +88,8 @@ function paintBoard(canvas, { rules, moves, pixels }, overlay) {
  * @param {Cell[]} [banned]
  */
 export const boardPicture = (rules, moves, banned) =>
-  picture("preview", [rules, moves, banned], (canvas) =>
-    paintBoard(canvas, { rules, moves, pixels: PREVIEW_PIXELS }, { banned }),
+  cachedCanvasView("preview", [rules, moves, banned], (canvas) =>
+    paintBoard(canvas, { rules, moves, pixels: PREVIEW_BOARD_PIXELS }, { banned }),
   );
 
 /**
@@ -99,13 +100,13 @@ export const boardPicture = (rules, moves, banned) =>
 export function gamePicture(rules, state) {
   const moves = state?.moves ?? [];
   const line = state?.status.state === "won" ? state.status.line : null;
-  return picture("position", [rules, moves.length, moves.at(-1), line], (canvas) =>
-    paintBoard(canvas, { rules, moves, pixels: GAME_PIXELS }, { line, showsLast: !line }),
+  return cachedCanvasView("position", [rules, moves.length, moves.at(-1), line], (canvas) =>
+    paintBoard(canvas, { rules, moves, pixels: GAME_BOARD_PIXELS }, { line, showsLast: !line }),
   );
 }
 
 /** @param {string} text */
 export const qrPicture = (text) =>
-  picture("qr", [text], (canvas) =>
+  cachedCanvasView("qr", [text], (canvas) =>
     generate(text).toCanvas(canvas, { on: [0, 0, 0], off: [255, 255, 255], pad: 4 }),
   );

@@ -1,11 +1,11 @@
 // Call `redraw` after changing any state. Calls made together are batched into one render.
 
-let draw = () => {};
+let renderPage = () => {};
 let isScheduled = false;
 
 /** @param {() => void} renderer */
 export function setRenderer(renderer) {
-  draw = renderer;
+  renderPage = renderer;
 }
 
 export function redraw() {
@@ -14,7 +14,7 @@ export function redraw() {
   // Use `setTimeout`, because a hidden tab gets no animation frames but must still update its title.
   setTimeout(() => {
     isScheduled = false;
-    draw();
+    renderPage();
   });
 }
 
@@ -25,8 +25,8 @@ export function redraw() {
  * @param {() => unknown} action
  */
 export function every(ms, signal, action) {
-  const tick = () => document.hidden || action();
-  const timer = setInterval(tick, ms);
-  document.addEventListener("visibilitychange", tick, { signal });
+  const runIfTabVisible = () => document.hidden || action();
+  const timer = setInterval(runIfTabVisible, ms);
+  document.addEventListener("visibilitychange", runIfTabVisible, { signal });
   signal.addEventListener("abort", () => clearInterval(timer));
 }

@@ -16,7 +16,7 @@ import { redraw, setRenderer } from "./redraw.js";
 /** @type {Screen} */
 let screen = { view: () => nothing };
 
-/** @param {Screen} next */
+/** Replaces the current screen, and closes any dialog. @param {Screen} next */
 export function show(next) {
   screen = next;
   closeDialog();

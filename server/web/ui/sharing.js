@@ -8,9 +8,9 @@ import { html } from "./lit.js";
 import { toast } from "./notices.js";
 import { qrPicture } from "./picture.js";
 
-const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
+const LOCALHOST_PATTERN = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 /** How long a download's blob URL stays valid. It must last while the browser asks where to save the file. */
-const BLOB_LIFETIME_MS = 60_000;
+const DOWNLOAD_URL_LIFETIME_MS = 60_000;
 
 /** @param {string} id The id of a `linkField`. */
 async function copyLink(id) {
@@ -63,8 +63,9 @@ export function qrButton({ title, url, isRelevant }) {
   return button(INVITE.qr, open, { icon: "qr", classes: "show-qr" });
 }
 
+/** On localhost, renders a warning that the link will not work on other computers. */
 export const loopbackHint = () =>
-  LOOPBACK.test(location.hostname) ? html`<p class="hint">${INVITE.loopback}</p>` : null;
+  LOCALHOST_PATTERN.test(location.hostname) ? html`<p class="hint">${INVITE.loopback}</p>` : null;
 
 /**
  * @param {string} name
@@ -73,5 +74,5 @@ export const loopbackHint = () =>
 export function saveFile(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), BLOB_LIFETIME_MS);
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_URL_LIFETIME_MS);
 }

@@ -30,30 +30,30 @@ const SOUNDS = {
 const MIN_GAP_MS = 60;
 
 /** @type {AudioContext | undefined} */
-let context;
+let audioContext;
 /** @type {Partial<Record<keyof SOUNDS, number>>} */
 const playedAt = {};
 
 // Browsers allow audio only after a user gesture, and may suspend it again later.
 for (const name of ["pointerup", "keydown"]) {
   addEventListener(name, () => {
-    context ??= new AudioContext();
-    if (context.state !== "running") context.resume().catch(() => {});
+    audioContext ??= new AudioContext();
+    if (audioContext.state !== "running") audioContext.resume().catch(() => {});
   });
 }
 
 /** @param {keyof SOUNDS} name */
 export function playSound(name) {
   const now = performance.now();
-  if (context?.state !== "running" || now - (playedAt[name] ?? 0) < MIN_GAP_MS) return;
+  if (audioContext?.state !== "running" || now - (playedAt[name] ?? 0) < MIN_GAP_MS) return;
   playedAt[name] = now;
   for (const [delay, length, frequency, volume] of SOUNDS[name]) {
-    const start = context.currentTime + delay;
-    const tone = new OscillatorNode(context, { type: "triangle", frequency });
-    const envelope = new GainNode(context, { gain: 0 });
+    const start = audioContext.currentTime + delay;
+    const tone = new OscillatorNode(audioContext, { type: "triangle", frequency });
+    const envelope = new GainNode(audioContext, { gain: 0 });
     envelope.gain.setValueAtTime(0, start).linearRampToValueAtTime(volume, start + 0.003);
     envelope.gain.exponentialRampToValueAtTime(0.001, start + length);
-    tone.connect(envelope).connect(context.destination);
+    tone.connect(envelope).connect(audioContext.destination);
     tone.start(start);
     tone.stop(start + length);
   }

@@ -25,7 +25,7 @@ import {
  */
 export function customRulesView(custom, edit, form) {
   /** @template {Exclude<keyof CustomRules, "sides">} Name @param {Name} name */
-  const field = (name) =>
+  const customRuleField = (name) =>
     form.field(name, NEW_GAME.fields[name], custom[name], (to) =>
       edit(withField(custom, name, to)),
     );
@@ -45,14 +45,14 @@ export function customRulesView(custom, edit, form) {
   return html`
     <fieldset class="card fields">
       <legend class="visually-hidden">${NEW_GAME.customRules}</legend>
-      ${numbers.map((name) => inputField(field(name), { range: ranges[name] }))}
-      ${selectField(field("turns"), Object.entries(NEW_GAME.turns))}
-      ${selectField(field("undo"), Object.entries(NEW_GAME.undo))}
-      ${teamChoices.length ? selectField(field("teams"), [["", NEW_GAME.none], ...teamChoices]) : null}
-      ${teamBySeat(custom).map(teamPicker)} ${checkField(field("gravity"))}
-      ${checkField(field("renju"))} ${checkField(field("swap2"))}
-      ${custom.renju ? null : checkField(field("overline"))}
-      ${inputField({ ...field("start"), classes: "full-width" }, { placeholder: START.example, isCode: true })}
+      ${numbers.map((name) => inputField(customRuleField(name), { range: ranges[name] }))}
+      ${selectField(customRuleField("turns"), Object.entries(NEW_GAME.turns))}
+      ${selectField(customRuleField("undo"), Object.entries(NEW_GAME.undo))}
+      ${teamChoices.length ? selectField(customRuleField("teams"), [["", NEW_GAME.none], ...teamChoices]) : null}
+      ${teamBySeat(custom).map(teamPicker)} ${checkField(customRuleField("gravity"))}
+      ${checkField(customRuleField("renju"))} ${checkField(customRuleField("swap2"))}
+      ${custom.renju ? null : checkField(customRuleField("overline"))}
+      ${inputField({ ...customRuleField("start"), classes: "full-width" }, { placeholder: START.example, isCode: true })}
       ${form.error?.field === "start" ? null : startView(custom)}
     </fieldset>
   `;

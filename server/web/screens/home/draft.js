@@ -19,6 +19,7 @@ import { parseStartPosition } from "./start-position.js";
 /** @typedef {typeof BLANK_DRAFT} Draft */
 /** @typedef {"invite" | "computer" | "match"} StartMode */
 
+/** The initial values of the new game form. */
 export const BLANK_DRAFT = {
   game: "tic-tac-toe",
   /** The custom rules. Null until the user edits them; until then the form shows the last chosen preset. */
@@ -32,6 +33,7 @@ export const BLANK_DRAFT = {
   isPublic: false,
 };
 
+/** The time controls that the form offers, as pairs of a value (such as "3+2") and a label. */
 export const CLOCKS = [
   [1, 1],
   [3, 2],
@@ -42,13 +44,14 @@ export const CLOCKS = [
 const WEEK_SECONDS = 604_800;
 /** The clock for a rated game or a quick match if none is chosen, so that an opponent cannot stall. */
 const DEFAULT_CLOCK = "5+3";
-const FIRST_TURN_MS = 30_000;
+const FIRST_TURN_LIMIT_MS = 30_000;
 /** The first turn's limit in swap2. It is longer, as the player reads instructions and places three marks. */
 const FIRST_SWAP2_TURN_MS = 90_000;
 /** The usual board for renju, swap2 and `h8` notation. */
 const GOMOKU = { rows: "15", cols: "15", win_length: "5" };
 
 /**
+ * Converts game rules to values for the custom rules form.
  * @param {Partial<Rules>} [rules]
  * @returns {CustomRules}
  */
@@ -69,7 +72,7 @@ export const customFrom = (rules = {}) => ({
   sides: {},
 });
 
-/** @param {CustomRules} custom */
+/** Parses the form's start position into cells, or an error. @param {CustomRules} custom */
 export const startPosition = ({ start, rows, cols }) =>
   parseStartPosition(start, { rows: Number(rows), cols: Number(cols) });
 
@@ -149,12 +152,12 @@ export function teamBySeat(custom) {
 }
 
 /** @param {CustomRules} custom */
-function teamsOf(custom) {
+function seatsByTeam(custom) {
   const sides = teamBySeat(custom);
-  const seatsOn = (/** @type {number} */ side) =>
+  const seatsOnTeam = (/** @type {number} */ side) =>
     sides.flatMap((own, index) => (own === side ? [index + 1] : []));
   if (!sides.length) return null;
-  return Array.from({ length: Number(custom.teams) }, (_, index) => seatsOn(index + 1));
+  return Array.from({ length: Number(custom.teams) }, (_, index) => seatsOnTeam(index + 1));
 }
 
 /**
@@ -162,7 +165,7 @@ function teamsOf(custom) {
  * @param {Record<string, unknown>} values
  * @param {boolean} isWhole
  */
-function findOutOfRange(ranges, values, isWhole) {
+function findOutOfRangeField(ranges, values, isWhole) {
   for (const [field, [min, max]] of Object.entries(ranges)) {
     const number = values[field] === "" ? NaN : Number(values[field]);
     if (number >= min && number <= max && (!isWhole || Number.isInteger(number))) continue;
@@ -171,14 +174,15 @@ function findOutOfRange(ranges, values, isWhole) {
   }
 }
 
-/** @param {CustomRules} custom */
-export const numberError = (custom) => findOutOfRange(fieldRanges(custom), custom, true);
+/** Returns an error if a numeric field is out of range. @param {CustomRules} custom */
+export const numberError = (custom) => findOutOfRangeField(fieldRanges(custom), custom, true);
 
-/** @param {Pick<Draft, "clock" | "minutes" | "seconds">} draft */
+/** Checks a typed time control's range. @param {Pick<Draft, "clock" | "minutes" | "seconds">} draft */
 export const clockError = (draft) =>
-  draft.clock === "other" ? findOutOfRange(CLOCK_RANGES, draft, false) : undefined;
+  draft.clock === "other" ? findOutOfRangeField(CLOCK_RANGES, draft, false) : undefined;
 
 /**
+ * Converts the form's time control to milliseconds.
  * @param {string} choice One of `CLOCKS`, or `other` for the numbers that were typed.
  * @param {Pick<Draft, "minutes" | "seconds">} typed
  */
@@ -192,15 +196,16 @@ export function clockOf(choice, typed) {
 }
 
 /** @param {CustomRules} custom */
-function conflictError(custom) {
+function ruleClashError(custom) {
   const [field] = /** @type {(keyof typeof NEW_GAME.needs)[]} */ (Object.keys(conflicts(custom)));
   return field && { field, text: NEW_GAME.competitionNeeds(custom.renju, NEW_GAME.needs[field]) };
 }
 
 /** @type {(draft: Draft, start: StartMode) => boolean} */
-const isRated = (draft, start) => draft.isRated && start !== "computer";
+const startsRatedGame = (draft, start) => draft.isRated && start !== "computer";
 
 /**
+ * Returns the first error in the new game form's values, if there is one.
  * @param {Draft} draft
  * @param {CustomRules} custom
  * @param {StartMode} start
@@ -208,16 +213,16 @@ const isRated = (draft, start) => draft.isRated && start !== "computer";
  */
 export function validateDraft(draft, custom, start) {
   if (draft.game !== "custom") return clockError(draft);
-  const rated = isRated(draft, start);
+  const rated = startsRatedGame(draft, start);
   const isFree = custom.turns === "free";
-  const empty = teamsOf(custom)?.findIndex((team) => !team[0]);
+  const empty = seatsByTeam(custom)?.findIndex((team) => !team[0]);
   const { cells, startError } = startPosition(custom);
   /** @type {[unknown, string, string | undefined][]} */
   const checks = [
     [startError, "start", startError],
     [cells.length && custom.swap2, "start", START.noOpening],
     [cells.length && isFree, "turns", START.needsTurns],
-    [cells.length && teamsOf(custom), "teams", START.noTeams],
+    [cells.length && seatsByTeam(custom), "teams", START.noTeams],
     [(empty ?? -1) >= 0, "teams", NEW_GAME.emptyTeam((empty ?? 0) + 1)],
     [isFree && Number(custom.marks_per_turn) > 1, "turns", NEW_GAME.marksNeedTurns],
     [isFree && start === "match", "turns", NEW_GAME.matchNeedsTurns],
@@ -229,10 +234,11 @@ export function validateDraft(draft, custom, start) {
   ];
   const [, field, text = ""] = checks.find(([fails]) => fails) ?? [];
   const combinationError = field ? { field, text } : undefined;
-  return numberError(custom) ?? conflictError(custom) ?? combinationError ?? clockError(draft);
+  return numberError(custom) ?? ruleClashError(custom) ?? combinationError ?? clockError(draft);
 }
 
 /**
+ * Converts the custom rules form's values to the rules to send to the server.
  * @param {CustomRules} custom
  * @returns {RulesSpec}
  */
@@ -248,8 +254,8 @@ export function customRules(custom) {
     turns,
     undo,
     gravity,
-    teams: teamsOf(custom),
-    // Omit `overline` for renju, which has its own rule about lines longer than five.
+    teams: seatsByTeam(custom),
+    // Omit `overline` (whether six or more in a row wins) for renju, which has its own rule for that.
     ...(renju ? { renju } : { overline }),
     ...(swap2 && { opening: "swap2" }),
     ...(cells.length && { start: cells }),
@@ -257,6 +263,7 @@ export function customRules(custom) {
 }
 
 /**
+ * Converts the new game form's values (`draft`) to the rules to send to the server.
  * @param {Draft} draft A draft that has passed validation.
  * @param {CustomRules} custom
  * @param {StartMode} start
@@ -265,14 +272,14 @@ export function customRules(custom) {
 export function rulesOf(draft, custom, start) {
   const preset = /** @type {RulesSpec["preset"]} */ (draft.game);
   const board = draft.game === "custom" ? customRules(custom) : { preset };
-  const rated = isRated(draft, start);
+  const rated = startsRatedGame(draft, start);
   const choice = draft.clock || (start === "match" || rated ? DEFAULT_CLOCK : "");
   if (!choice) return board;
   // First moves have a separate time limit, so a player who misses the start loses no time from their clock.
   const isSwap2 = draft.game === "custom" ? custom.swap2 : draft.game === "gomoku-swap2";
   const clock = {
     ...clockOf(choice, draft),
-    first_turn_ms: isSwap2 ? FIRST_SWAP2_TURN_MS : FIRST_TURN_MS,
+    first_turn_ms: isSwap2 ? FIRST_SWAP2_TURN_MS : FIRST_TURN_LIMIT_MS,
   };
   return { ...board, clock, ...(rated && { rated, undo: "off" }) };
 }

@@ -19,13 +19,13 @@ const SAMPLES = {
   connect6: "....... .21.2.. .1221.. .11212. ..2112. ..12... .......",
   custom: "1..4. .3.2. .7.5. 2.3.. ..814",
 };
-const CUSTOM_SAMPLE_RULES = /** @type {Rules} */ ({ players: 8 });
+const CUSTOM_GAME_PREVIEW_RULES = /** @type {Rules} */ ({ players: 8 });
 
 /**
  * @param {Rules} game
  * @param {string} sample
  */
-function samplePicture(game, sample) {
+function presetPreviewPicture(game, sample) {
   const rows = sample.split(" ");
   const cells = rows.flatMap((text, row) => [...text].map((sign, col) => ({ sign, row, col })));
   /** @type {Mark[]} */
@@ -38,13 +38,14 @@ function samplePicture(game, sample) {
 }
 
 /**
+ * Renders a radio button, with a preview board, for each kind of game.
  * @param {string} chosen
  * @param {(game: string) => void} choose
  */
 export function gamesView(chosen, choose) {
   /** @type {Record<string, Rules>} */
-  const all = { ...info.presets, custom: CUSTOM_SAMPLE_RULES };
-  const tile = (/** @type {string} */ game) => html`
+  const all = { ...info.presets, custom: CUSTOM_GAME_PREVIEW_RULES };
+  const gameChoiceView = (/** @type {string} */ game) => html`
     <label class="game">
       <input
         type="radio"
@@ -53,7 +54,7 @@ export function gamesView(chosen, choose) {
         @input=${() => choose(game)}
       />
       <span class="tile card">
-        ${samplePicture(all[game], SAMPLES[game])}
+        ${presetPreviewPicture(all[game], SAMPLES[game])}
         <span
           ><strong>${GAMES[game].name}</strong
           ><span class="muted">${GAMES[game].summary}</span></span
@@ -64,7 +65,7 @@ export function gamesView(chosen, choose) {
   return html`
     <fieldset class="games">
       <legend class="visually-hidden">${NEW_GAME.game}</legend>
-      ${[...presetNames(), "custom"].map(tile)}
+      ${[...presetNames(), "custom"].map(gameChoiceView)}
     </fieldset>
   `;
 }

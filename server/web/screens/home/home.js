@@ -21,7 +21,7 @@ import { newGame } from "./new-game.js";
 export function homeScreen(signal) {
   const form = newGame();
   const mine = myGames(signal);
-  const code = codeForm();
+  const code = createRoomCodeForm();
   const publicGames = lobby(signal);
   const tournaments = tournamentList(signal);
   const links = () =>
@@ -29,7 +29,7 @@ export function homeScreen(signal) {
       ${linkButton(LEADERBOARD.link, "?leaderboard")} ${linkButton(PROFILE.link, "?profile")}
     </nav>`;
   const contentView = () => html`
-    ${isWatchOnly() ? membersOnlyView() : form()}
+    ${isWatchOnly() ? signInRequiredView() : form()}
     <div class="sidebar stack">
       ${mine()}${code()}${info.lobby === false ? null : publicGames()}${tournaments()}
     </div>
@@ -37,14 +37,14 @@ export function homeScreen(signal) {
   return { view: () => pageView("home", info.isSettled ? contentView() : nothing, links()) };
 }
 
-const membersOnlyView = () => html`
+const signInRequiredView = () => html`
   <div class="new-game stack">
     <h1>${MEMBERS_ONLY.title}</h1>
     <p class="card">${MEMBERS_ONLY.detail}</p>
   </div>
 `;
 
-function codeForm() {
+function createRoomCodeForm() {
   let typed = "";
   let error = "";
   const onInput = (/** @type {Event} */ event) => {
@@ -52,14 +52,14 @@ function codeForm() {
     error = "";
     redraw();
   };
-  const go = () => {
+  const openTypedCodeOrLink = () => {
     const { room, token, tournament } = parseInvitation(typed);
     if (tournament) return navigation.go(routeTo("tournament", tournament));
     linkedToken(room).set(token);
     return navigation.visit(room).catch((failure) => (error = errorMessage(failure)));
   };
   return () => html`
-    <form class="card" novalidate @submit=${once(ENTER_ROOM, go)}>
+    <form class="card" novalidate @submit=${once(ENTER_ROOM, openTypedCodeOrLink)}>
       <h2><label for="code">${LISTS.enterCode}</label></h2>
       <div class="input-row">
         <input

@@ -36,19 +36,19 @@ import { asGuestButton } from "../error.js";
  * @property {Rules} rules
  * @property {string} status
  * @property {string} action
- * @property {number} rank The sort order, from `RANKS`. Urgent rows are highlighted.
+ * @property {number} rank The sort order, from `SORT_ORDER`. Urgent rows are highlighted.
  */
 
-const REFRESH_MS = 10_000;
+const LIST_REFRESH_INTERVAL_MS = 10_000;
 const LOBBY_REFRESH_MS = 3000;
-const MAX_FINISHED_ROWS = 3;
+const MAX_FINISHED_GAMES_SHOWN = 3;
 const MAX_COLLAPSED_TOURNAMENTS = 3;
-const MAX_OWN_PAGES = 5;
+const MAX_PAGES_OF_PLAYERS_ROOMS = 5;
 const LOBBY_PAGE_SIZE = 20;
-const RANKS = { urgent: 0, ordinary: 1, finished: 2 };
+const SORT_ORDER = { urgent: 0, ordinary: 1, finished: 2 };
 
 /** @param {Row[]} rows */
-function listView(rows) {
+function roomListView(rows) {
   const sorted = rows.toSorted((a, b) => a.rank - b.rank);
   return gameList(
     sorted.map(({ room, who, rules, status, action, rank }) => ({
@@ -56,11 +56,11 @@ function listView(rows) {
       title: who,
       rules,
       status,
-      isUrgent: rank === RANKS.urgent,
+      isUrgent: rank === SORT_ORDER.urgent,
       button: button(action, () => navigation.visit(room), {
         key: ENTER_ROOM,
         name: `${action}: ${who}`,
-        classes: rank === RANKS.urgent ? "primary" : "",
+        classes: rank === SORT_ORDER.urgent ? "primary" : "",
       }),
     })),
   );
@@ -72,7 +72,7 @@ function listView(rows) {
  * @param {string | null} player
  * @returns {Row[]} Empty if neither the player nor this browser still has a seat there.
  */
-function myRow(room, state, player) {
+function rowForPlayersRoom(room, state, player) {
   const taken = takenSeats(state);
   const mine = seatsIn(room).find((held) => isStillHeld(held, state)) ?? seatOf(state, player);
   if (!mine) return [];
@@ -82,12 +82,12 @@ function myRow(room, state, player) {
   const who = others.length ? LISTS.against(others) : LISTS.alone;
   const isAwaited = state.hosted && state.status.state === "waiting";
   const isUrgent = isAwaited || marksAllowed(state, mine.seat);
-  const rank = RANKS[isOver(state) ? "finished" : isUrgent ? "urgent" : "ordinary"];
+  const rank = SORT_ORDER[isOver(state) ? "finished" : isUrgent ? "urgent" : "ordinary"];
   const status = isAwaited ? LISTS.awaited : headline(state, mine.seat).text;
   return [{ room, who, rules: state.rules, status, action: LISTS.open, rank }];
 }
 
-/** @param {AbortSignal} signal */
+/** Creates the self-refreshing list of the player's rooms. @param {AbortSignal} signal */
 export function myGames(signal) {
   /** @type {Map<string, Row[]>} */
   const found = new Map();
@@ -98,11 +98,11 @@ export function myGames(signal) {
     const state = await fetchState(room, signal);
     if (state) setGameOver(room, isOver(state));
     else seatsIn(room).forEach(forgetSeat);
-    found.set(room, state ? myRow(room, state, own.player) : []);
+    found.set(room, state ? rowForPlayersRoom(room, state, own.player) : []);
     redraw();
   };
   const isFinished = (/** @type {string} */ room) =>
-    found.get(room)?.every(({ rank }) => rank === RANKS.finished);
+    found.get(room)?.every(({ rank }) => rank === SORT_ORDER.finished);
   const loadRooms = async (/** @type {string[]} */ some) => {
     // Load one room at a time, because the server limits concurrent state downloads per IP address.
     for (const room of some) await loadRoom(room).catch(() => {});
@@ -110,7 +110,7 @@ export function myGames(signal) {
   const loadOwnRooms = async () => {
     const player = await myPlayerId();
     const rooms = [];
-    for await (const page of pages(MAX_OWN_PAGES, (after) =>
+    for await (const page of pages(MAX_PAGES_OF_PLAYERS_ROOMS, (after) =>
       myApi().playerRooms(player, { after }),
     ))
       rooms.push(...page.rooms.map(({ room }) => room));
@@ -125,31 +125,35 @@ export function myGames(signal) {
     await loadRooms(own.rooms.filter((room) => !found.get(room)?.length));
   };
   refresh();
-  every(REFRESH_MS, signal, refresh);
+  every(LIST_REFRESH_INTERVAL_MS, signal, refresh);
 
   return () => {
     const rows = rooms().flatMap((room) => found.get(room) ?? []);
-    const old = rows.filter(({ rank }) => rank === RANKS.finished).slice(MAX_FINISHED_ROWS);
+    const old = rows
+      .filter(({ rank }) => rank === SORT_ORDER.finished)
+      .slice(MAX_FINISHED_GAMES_SHOWN);
     const shown = rows.filter((row) => !old.includes(row));
     if (!rows.length && !own.error) return null;
     const hint = own.error && [html`<p class="hint">${own.error}</p>`, asGuestButton()];
-    return titledCard(LISTS.mine, [hint, listView(shown)], "mine");
+    return titledCard(LISTS.mine, [hint, roomListView(shown)], "mine");
   };
 }
 
 /** @param {Listing} listing */
-function lobbyRow({ room, rules, seats, open, playing, game }) {
+function rowForPublicRoom({ room, rules, seats, open, playing, game }) {
   const row = { room, rules, who: formatList(seats.map(({ name }) => bidiIsolate(name))) };
   const isFinished = game > 0 && !playing;
   const filled = LISTS.filled(seats.length, rules.players);
   const status = playing ? LISTS.playing : isFinished && !open ? LISTS.finished : filled;
-  if (seatsIn(room).length) return { ...row, status, action: LISTS.open, rank: RANKS.ordinary };
-  if (open && !isWatchOnly()) return { ...row, status, action: LISTS.join, rank: RANKS.urgent };
-  if (isFinished) return { ...row, status, action: LISTS.review, rank: RANKS.finished };
-  return { ...row, status, action: LISTS.watch, rank: RANKS.ordinary };
+  if (seatsIn(room).length)
+    return { ...row, status, action: LISTS.open, rank: SORT_ORDER.ordinary };
+  if (open && !isWatchOnly())
+    return { ...row, status, action: LISTS.join, rank: SORT_ORDER.urgent };
+  if (isFinished) return { ...row, status, action: LISTS.review, rank: SORT_ORDER.finished };
+  return { ...row, status, action: LISTS.watch, rank: SORT_ORDER.ordinary };
 }
 
-/** @param {AbortSignal} signal */
+/** Creates the self-refreshing list of public rooms. @param {AbortSignal} signal */
 export function lobby(signal) {
   /** @type {Listing[]} */
   let listings = [];
@@ -172,9 +176,9 @@ export function lobby(signal) {
   every(LOBBY_REFRESH_MS, signal, refresh);
 
   return () => {
-    const rows = listings.map(lobbyRow).sort((a, b) => a.rank - b.rank);
+    const rows = listings.map(rowForPublicRoom).sort((a, b) => a.rank - b.rank);
     return titledCard(LISTS.lobby, [
-      listView(rows.slice(0, wanted)),
+      roomListView(rows.slice(0, wanted)),
       note && html`<p class="muted">${note}</p>`,
       rows.length > wanted ? button(LISTS.more, showMore) : null,
     ]);
@@ -184,7 +188,7 @@ export function lobby(signal) {
 /** @param {TournamentSummary} tournament */
 const isUnfinished = ({ state }) => state !== "finished";
 
-/** @param {AbortSignal} signal */
+/** Creates the self-refreshing list of tournaments. @param {AbortSignal} signal */
 export function tournamentList(signal) {
   /** @type {Record<"mine" | "listed", TournamentSummary[]>} The first page of each list. */
   const found = { mine: [], listed: [] };
@@ -193,7 +197,7 @@ export function tournamentList(signal) {
   /** @type {Set<string>} */
   const autoJoinTried = new Set();
 
-  async function readMine() {
+  async function loadPlayersTournaments() {
     me = await myPlayerId();
     found.mine = (await myApi().playerTournaments(me)).tournaments;
     // Resume joining tournament games automatically, in case the player closed their tab and came back.
@@ -202,13 +206,14 @@ export function tournamentList(signal) {
     autoJoinTried.add(next.id);
     startAutoJoin(next.id);
   }
-  async function readListed() {
+  async function loadPublicTournaments() {
     if (info.lobby !== false) found.listed = (await publicApi.tournaments()).tournaments;
   }
   // On an error, keep the old list and show nothing, because the lobby already reports the failure.
-  const refresh = () => [readMine, readListed].map((read) => read().then(redraw, () => {}));
+  const refresh = () =>
+    [loadPlayersTournaments, loadPublicTournaments].map((read) => read().then(redraw, () => {}));
   refresh();
-  every(REFRESH_MS, signal, refresh);
+  every(LIST_REFRESH_INTERVAL_MS, signal, refresh);
 
   const isMine = (/** @type {TournamentSummary} */ { id }) =>
     found.mine.some((one) => one.id === id);

@@ -22,27 +22,28 @@ export const customClockView = (field) =>
     inputField({ ...field(name), classes: "half" }, { range: CLOCK_RANGES[name], step: "any" }),
   );
 
+/** Creates the new game form, and returns the function that renders it. */
 export function newGame() {
   const { values: draft, change: save } = storedObject("draft", BLANK_DRAFT);
   let lastPreset = draft.game;
   const form = new Form();
 
   // Rules stored by an earlier release may lack some fields.
-  const custom = () =>
+  const currentCustomRules = () =>
     draft.custom ? { ...customFrom(), ...draft.custom } : customFrom(info.presets?.[lastPreset]);
 
   /** @param {Partial<Draft>} changes */
-  function edit(changes) {
+  function saveFormChanges(changes) {
     save(changes);
     if (draft.game !== "custom") lastPreset = draft.game;
     form.clearError();
   }
 
   /** @param {StartMode} mode */
-  async function start(mode) {
-    const invalid = validateDraft(draft, custom(), mode);
+  async function startGame(mode) {
+    const invalid = validateDraft(draft, currentCustomRules(), mode);
     if (invalid) return form.showError(invalid);
-    const request = { rules: rulesOf(draft, custom(), mode), name: savedName() };
+    const request = { rules: rulesOf(draft, currentCustomRules(), mode), name: savedName() };
     try {
       if (mode === "match") return await navigation.match(request);
       await navigation.enter(async (client) => {
@@ -58,32 +59,33 @@ export function newGame() {
   }
 
   /** @template {Exclude<keyof Draft, "game" | "custom">} Name @param {Name} name */
-  const field = (name) =>
+  const formField = (name) =>
     form.field(name, NEW_GAME.fields[name], draft[name], (value) => save({ [name]: value }));
   const playerName = () => ({ ...form.field("name", "", savedName(), saveName), classes: "wide" });
 
-  const customView = () => customRulesView(custom(), (edited) => save({ custom: edited }), form);
+  const customView = () =>
+    customRulesView(currentCustomRules(), (edited) => save({ custom: edited }), form);
 
   return () => html`
-    <form class="new-game stack" novalidate @submit=${once(ENTER_ROOM, () => start("invite"))}>
+    <form class="new-game stack" novalidate @submit=${once(ENTER_ROOM, () => startGame("invite"))}>
       <h1>${NEW_GAME.title}</h1>
-      ${gamesView(draft.game, (game) => edit({ game }))}
+      ${gamesView(draft.game, (game) => saveFormChanges({ game }))}
       ${draft.game === "custom" ? customView() : null}
       <div class="card">
         <div class="fields">
           ${siteUser()?.name ? null : nameField(playerName(), NEW_GAME.optional)}
-          ${selectField(field("clock"), [["", NEW_GAME.none], ...CLOCKS, ["other", NEW_GAME.other]])}
-          ${selectField(field("level"), Object.entries(PAGE.levels))}
-          ${draft.clock === "other" ? customClockView(field) : null}
+          ${selectField(formField("clock"), [["", NEW_GAME.none], ...CLOCKS, ["other", NEW_GAME.other]])}
+          ${selectField(formField("level"), Object.entries(PAGE.levels))}
+          ${draft.clock === "other" ? customClockView(formField) : null}
         </div>
         <div class="start-buttons stack">
           <button class="primary" aria-disabled=${isRunning(ENTER_ROOM)}>${NEW_GAME.invite}</button>
-          ${button(NEW_GAME.computer, () => start("computer"), { key: ENTER_ROOM })}
-          ${button(NEW_GAME.match, () => start("match"), { key: ENTER_ROOM })}
+          ${button(NEW_GAME.computer, () => startGame("computer"), { key: ENTER_ROOM })}
+          ${button(NEW_GAME.match, () => startGame("match"), { key: ENTER_ROOM })}
         </div>
         <div class="options row">
-          ${checkField(field("isRated"))}
-          ${info.lobby === false ? null : checkField(field("isPublic"))}
+          ${checkField(formField("isRated"))}
+          ${info.lobby === false ? null : checkField(formField("isPublic"))}
         </div>
       </div>
     </form>

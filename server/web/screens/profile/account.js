@@ -14,6 +14,7 @@ import { pageView } from "../../ui/page.js";
 import { qrPicture } from "../../ui/picture.js";
 import { linkField } from "../../ui/sharing.js";
 
+/** Shows a link and QR code that bring this guest's profile to another device. */
 export function openTransferLink() {
   const link = new URL(`.#guest=${currentGuest().credential}`, location.href).href;
   openDialog({
@@ -28,11 +29,11 @@ export function openTransferLink() {
 
 /** @type {import("../../app/navigation.js").Screens["transfer"]} Opened by a profile transfer link. */
 export function transferScreen(signal, credential) {
-  const finish = () => {
+  const leaveTransferScreen = () => {
     offeredGuest.set(null);
     navigation.reopen();
   };
-  const accept = async () => {
+  const acceptTransferredProfile = async () => {
     try {
       await switchToGuest(credential);
       toast(TRANSFER.done);
@@ -41,22 +42,22 @@ export function transferScreen(signal, credential) {
       if (code !== "unauthorized") throw error;
       toast(why === "erased" ? TRANSFER.erased : TRANSFER.broken);
     }
-    finish();
+    leaveTransferScreen();
   };
   const contentView = () => html`
     <h1>${TRANSFER.title}</h1>
     <p>${TRANSFER.detail}</p>
     <p class="hint">${TRANSFER.warning}</p>
     <div class="buttons">
-      ${button(TRANSFER.decline, finish, { key: "transfer" })}
-      ${button(TRANSFER.accept, accept, { key: "transfer", classes: "primary" })}
+      ${button(TRANSFER.decline, leaveTransferScreen, { key: "transfer" })}
+      ${button(TRANSFER.accept, acceptTransferredProfile, { key: "transfer", classes: "primary" })}
     </div>
   `;
   return { title: () => TRANSFER.title, view: () => pageView("message-page", contentView()) };
 }
 
 /** @param {{title: string, points: string[]}} list */
-const listView = ({ title, points }) => html`
+const titledBulletListView = ({ title, points }) => html`
   <h3>${title}</h3>
   <ul class="bullets">
     ${points.map((point) => html`<li>${point}</li>`)}
@@ -68,7 +69,7 @@ export async function confirmErasing() {
   const who = { credential: credential(), player: await myPlayerId() };
   const done = siteUser() ? ERASING.doneForUser : ERASING.done;
   let message = "";
-  const confirm = async () => {
+  const eraseProfileAndGoHome = async () => {
     try {
       await erase(who);
     } catch (error) {
@@ -82,11 +83,11 @@ export async function confirmErasing() {
   openDialog({
     title: ERASING.title,
     body: () => html`
-      ${listView(ERASING.goes)} ${listView(ERASING.stays)}
+      ${titledBulletListView(ERASING.goes)} ${titledBulletListView(ERASING.stays)}
       ${message && html`<p class="error" role="alert">${message}</p>`}
       <div class="buttons">
         ${button(ERASING.keep, closeDialog, { key: "erasing" })}
-        ${button(ERASING.confirm, confirm, { key: "erasing", classes: "danger" })}
+        ${button(ERASING.confirm, eraseProfileAndGoHome, { key: "erasing", classes: "danger" })}
       </div>
     `,
   });

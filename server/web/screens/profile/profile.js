@@ -24,7 +24,7 @@ import { ratings } from "./ratings.js";
  * @param {string} me
  * @param {typeof HISTORY.theirs} text
  */
-function rowOf(record, me, text) {
+function finishedGameRow(record, me, text) {
   const { id, rules, players, ended_at } = record;
   const mine = players.find(({ player }) => player === me);
   const others = players.filter((player) => player !== mine).map(({ name }) => bidiIsolate(name));
@@ -72,15 +72,15 @@ function gameHistory(other) {
   }
   loadMore();
 
-  function footerView() {
+  function loadMoreOrStatusView() {
     if (failure) return failureView(failure, loadMore);
     if (next) return button(LISTS.more, loadMore);
     if (!games.length)
       return html`<p class="muted">${next === null ? text.none : LISTS.looking}</p>`;
   }
 
-  const rows = () => games.map((game) => rowOf(game, me, text));
-  return () => titledCard(HISTORY.title, [gameList(rows()), footerView()]);
+  const rows = () => games.map((game) => finishedGameRow(game, me, text));
+  return () => titledCard(HISTORY.title, [gameList(rows()), loadMoreOrStatusView()]);
 }
 
 /** @type {import("../../app/navigation.js").Screens["profile"]} */

@@ -16,7 +16,7 @@ import { redraw } from "../../ui/redraw.js";
 const [WIDTH, HEIGHT] = [600, 200];
 /** If the chart has more games than this, only the last point is drawn with a dot. */
 const MAX_DOTS = 40;
-const GRID_SPACINGS = [10, 25, 50, 100, 250, 500, 1000];
+const CHART_GRID_SPACINGS = [10, 25, 50, 100, 250, 500, 1000];
 /** The maximum number of pages of recent games to fetch for the rating chart. */
 const MAX_PAGES = 10;
 /** A rating with a larger deviation (uncertainty) is provisional, and is left off the leaderboard. */
@@ -28,7 +28,7 @@ const MAX_LISTED_DEVIATION = 110;
  */
 function gridLines(ratings) {
   const [min, max] = [Math.min(...ratings), Math.max(...ratings)];
-  const spacing = GRID_SPACINGS.find((one) => max - min <= one * 3) ?? 2000;
+  const spacing = CHART_GRID_SPACINGS.find((one) => max - min <= one * 3) ?? 2000;
   const bottom = Math.floor(min / spacing);
   const top = Math.max(Math.ceil(max / spacing), bottom + 1);
   return Array.from({ length: top - bottom + 1 }, (_, index) => (top - index) * spacing);
@@ -86,6 +86,7 @@ async function fetchRatingChanges({ player }, signal) {
 }
 
 /**
+ * Creates the card that shows a player's ratings and their chart. Returns its render function.
  * @param {AbortSignal} signal
  * @param {Profile | null} profile Null for someone who has never played.
  * @param {string} emptyText The text to show if the player has no rating.

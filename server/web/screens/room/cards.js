@@ -27,8 +27,8 @@ import { removableSeatsView } from "./remove-player.js";
 function invitation({ client, state, code }) {
   /** @type {BotLevel} */
   let level = "medium";
-  const link = () => new URL(`?room=${code()}`, location.href).href;
-  const message = () => ({ text: INVITE.shared(describeRules(state.rules)), url: link() });
+  const inviteUrl = () => new URL(`?room=${code()}`, location.href).href;
+  const message = () => ({ text: INVITE.shared(describeRules(state.rules)), url: inviteUrl() });
   const levelField = () => ({
     name: "level",
     label: INVITE.level,
@@ -37,7 +37,7 @@ function invitation({ client, state, code }) {
     change: (/** @type {BotLevel} */ chosen) => (level = chosen),
   });
 
-  const computerView = () => html`
+  const addBotControlsView = () => html`
     <div class="input-row">
       ${selectField(levelField(), Object.entries(PAGE.levels))}
       ${button(INVITE.addBot, () => client.addBot(level))}
@@ -46,15 +46,15 @@ function invitation({ client, state, code }) {
 
   return () => html`
     <h2>${INVITE.title}</h2>
-    ${qrPicture(link())} ${linkField("link", INVITE.link, link())}
+    ${qrPicture(inviteUrl())} ${linkField("link", INVITE.link, inviteUrl())}
     <div class="buttons">
       ${shareButton(message(), "link")}
-      ${qrButton({ title: INVITE.scan, url: link(), isRelevant: () => hasOpenSeat(state) })}
+      ${qrButton({ title: INVITE.scan, url: inviteUrl(), isRelevant: () => hasOpenSeat(state) })}
     </div>
     <p class="muted">
       ${INVITE.code} <strong class="code">${code().slice(0, 5)}-${code().slice(5)}</strong>
     </p>
-    ${state.rules.rated ? null : computerView()} ${loopbackHint()}
+    ${state.rules.rated ? null : addBotControlsView()} ${loopbackHint()}
   `;
 }
 
@@ -65,21 +65,21 @@ function invitation({ client, state, code }) {
  */
 function joinCard({ client: spectator, state, code }, dismiss) {
   let storedSeats = seatsIn(code());
-  const own = () => seatOf(state, spectator.player);
+  const ownSeat = () => seatOf(state, spectator.player);
   /** Returns the seats that this user can resume, with either a stored token or their credential. */
   const ownSeats = () => {
-    const seats = [...storedSeats.filter((seat) => isStillHeld(seat, state)), own()];
+    const seats = [...storedSeats.filter((seat) => isStillHeld(seat, state)), ownSeat()];
     return [...new Set(seats.flatMap((taken) => taken?.seat ?? []))];
   };
-  // A player's second seat is anonymous, so it is not allowed in rated games or if the server requires a JWT.
+  // A player cannot take a second seat in a rated game, or on a server that requires signing in.
   const mayJoin = () =>
-    hasOpenSeat(state) && !isWatchOnly() && !(own() && (info.require_jwt || state.rules.rated));
+    hasOpenSeat(state) && !isWatchOnly() && !(ownSeat() && (info.require_jwt || state.rules.rated));
   // If this browser already has a seat here, the new seat is for someone else, so leave the name empty.
   let name = ownSeats().length ? "" : savedName();
 
   const takeSeat = () => {
     if (!ownSeats().length) saveName(name);
-    const isAnonymous = Boolean(own());
+    const isAnonymous = Boolean(ownSeat());
     return navigation.enter((client) => join(client, { room: code(), name }), { isAnonymous });
   };
   const resumeSeat = (/** @type {number} */ seat) =>
@@ -87,19 +87,19 @@ function joinCard({ client: spectator, state, code }, dismiss) {
       const known = storedSeats.find((taken) => taken.seat === seat);
       if (known && (await resume(client, known))) return;
       storedSeats = seatsIn(code());
-      if (own()?.seat === seat) return join(client, { room: code() });
+      if (ownSeat()?.seat === seat) return join(client, { room: code() });
       throw new RequestError({ code: "bad_token", message: "the seat was freed" });
     });
-  const change = (/** @type {string} */ typed) => (name = typed);
+  const setTypedName = (/** @type {string} */ typed) => (name = typed);
 
-  const formView = () => html`
+  const joinFormView = () => html`
     <h2>${JOIN_CARD.open}</h2>
     <form class="stack" @submit=${once(ENTER_ROOM, takeSeat)}>
-      ${siteUser()?.name && !own() ? null : nameField({ value: name, change })}
+      ${siteUser()?.name && !ownSeat() ? null : nameField({ value: name, change: setTypedName })}
       <button class="primary" aria-disabled=${isRunning(ENTER_ROOM)}>${JOIN_CARD.join}</button>
     </form>
   `;
-  const noNewSeatView = () =>
+  const cannotJoinMessageView = () =>
     ownSeats().length
       ? html`<h2>${JOIN_CARD.resumable}</h2>`
       : [html`<h2>${MEMBERS_ONLY.title}</h2>`, html`<p>${MEMBERS_ONLY.detail}</p>`];
@@ -109,14 +109,14 @@ function joinCard({ client: spectator, state, code }, dismiss) {
   return {
     isOpen: () => hasOpenSeat(state) || ownSeats().length > 0,
     view: () => [
-      mayJoin() ? formView() : noNewSeatView(),
+      mayJoin() ? joinFormView() : cannotJoinMessageView(),
       ownSeats().map(resumeButton),
       button(JOIN_CARD.watch, dismiss, { classes: "borderless" }),
     ],
   };
 }
 
-/** @param {RoomContext} room */
+/** Creates the invite, join and waiting cards that cover the board. @param {RoomContext} room */
 export function cards(room) {
   const { client, state } = room;
   const join = joinCard(room, () => (isOpened = false));
@@ -130,7 +130,7 @@ export function cards(room) {
   const isWaiting = () => state.status.state === "waiting";
   const isOptional = () => (client.seat ? hasOpenSeat(state) && !isWaiting() : join.isOpen());
 
-  function content() {
+  function currentCardContent() {
     isOpened &&= isOptional();
     if (!client.seat) return isOpened ? join.view() : null;
     if (room.isSearching())
@@ -143,7 +143,7 @@ export function cards(room) {
 
   return {
     view() {
-      const body = content();
+      const body = currentCardContent();
       // Briefly block clicks when the board is uncovered, so that a double click does not play a move.
       if (isNew(body ? "card" : "board") && !body) return html`<div class="click-guard"></div>`;
       return body && html`<div class="over-board"><div class="card">${body}</div></div>`;

@@ -12,11 +12,11 @@ import { once } from "../../ui/once.js";
 /** @import { ChatLine } from "../../../../protocol/js/types.js" */
 /** @import { RoomContext } from "./room.js" */
 
-const MAX_LINES = 200;
+const MAX_CHAT_MESSAGES_KEPT = 200;
 
-/** @param {RoomContext} room */
+/** Creates the chat panel and the button that opens it. @param {RoomContext} room */
 export function chat({ client, state }) {
-  /** The chat history. It is kept separately because `state.chat` holds only the most recent lines. */
+  /** The chat history. It is kept separately because `state.chat` holds only the latest messages. */
   let lines = [...state.chat];
   let isOpen = false;
   let unread = 0;
@@ -30,13 +30,13 @@ export function chat({ client, state }) {
   });
   client.on("event", (event) => {
     if (event.type !== "said") return;
-    lines = [...lines, ...state.chat.slice(-1)].slice(-MAX_LINES);
+    lines = [...lines, ...state.chat.slice(-1)].slice(-MAX_CHAT_MESSAGES_KEPT);
     if (isOpen || event.seat === client.seat) return;
     unread++;
     if (!document.querySelector(".chat")?.clientWidth) announce(CHAT.unread(unread));
   });
 
-  async function send() {
+  async function sendTypedMessage() {
     const text = typed.replaceAll("\t", " ").trim();
     typed = "";
     // Change the key that is passed to `once`, so that the user can send again before the server replies.
@@ -49,18 +49,18 @@ export function chat({ client, state }) {
     }
   }
 
-  function toggle() {
+  function toggleChatDrawer() {
     isOpen = !isOpen;
     unread = 0;
   }
 
-  const lineView = (/** @type {ChatLine} */ { seat, author, text }) =>
+  const chatMessageView = (/** @type {ChatLine} */ { seat, author, text }) =>
     html`<p>
       <strong><bdi>${author ?? CHAT.unnamed(seat)}</bdi></strong> <bdi>${text}</bdi>
     </p>`;
 
   const formView = () => html`
-    <form class="input-row" @submit=${once(`line ${sent}`, send)}>
+    <form class="input-row" @submit=${once(`line ${sent}`, sendTypedMessage)}>
       <input
         aria-label=${CHAT.message}
         placeholder=${CHAT.prompt}
@@ -80,7 +80,7 @@ export function chat({ client, state }) {
         class="open-chat"
         aria-label=${unread ? CHAT.unread(unread) : CHAT.title}
         aria-expanded=${isOpen}
-        @click=${once(CHAT.title, toggle)}
+        @click=${once(CHAT.title, toggleChatDrawer)}
       >
         ${icon("chat")}<span class="ellipsis">${CHAT.title}</span>
         ${unread ? html`<span class="unread" aria-hidden="true">${Math.min(unread, 99)}</span>` : null}
@@ -89,9 +89,9 @@ export function chat({ client, state }) {
     view: () => html`
       <section class="chat card ${isOpen ? "open" : ""}" aria-labelledby="chat-title">
         <h2 id="chat-title">${CHAT.title}</h2>
-        ${button("", toggle, { name: CHAT.close, icon: "close", classes: "borderless close-chat" })}
+        ${button("", toggleChatDrawer, { name: CHAT.close, icon: "close", classes: "borderless close-chat" })}
         <div class="lines" role="log" aria-labelledby="chat-title" tabindex="0">
-          <div>${repeat(lines, (line) => line, lineView)}</div>
+          <div>${repeat(lines, (line) => line, chatMessageView)}</div>
         </div>
         ${client.seat ? formView() : html`<p class="muted">${CHAT.playersOnly}</p>`}
       </section>

@@ -21,8 +21,9 @@ import { linkField, saveFile } from "../../ui/sharing.js";
 /** @typedef {Parameters<Api["exportGame"]>[0]} GameRef */
 /** @typedef {Parameters<Api["exportGame"]>[1]} Format */
 
+/** The most rows or columns that the SGF file format can represent. */
 export const MAX_SGF_EDGE = 52;
-const EXTENSIONS = { sgf: "sgf", psq: "psq", h8: "txt" };
+const FILE_EXTENSION_BY_FORMAT = { sgf: "sgf", psq: "psq", h8: "txt" };
 
 /**
  * Returns the file formats that can represent the game, or [] if the game is not over.
@@ -51,14 +52,11 @@ function formatsFor(state) {
 async function download(gameRef, format) {
   const text = await publicApi.exportGame(gameRef, format);
   const name = typeof gameRef === "string" ? gameRef : `game-${gameRef.game}`;
-  saveFile(`inarow-${name}.${EXTENSIONS[format]}`, text);
+  saveFile(`inarow-${name}.${FILE_EXTENSION_BY_FORMAT[format]}`, text);
 }
 
-/**
- * @param {State} state
- * @param {GameRef} gameRef
- */
-function openDownloads(state, gameRef) {
+/** @type {(state: State, gameRef: GameRef) => void} */
+function openDownloadDialog(state, gameRef) {
   const { game } = state;
   const rowView = (/** @type {Format} */ format) => {
     const { name, detail } = DOWNLOADS.formats[format];
@@ -86,7 +84,7 @@ function openDownloads(state, gameRef) {
  */
 export const downloadsButton = (state, gameRef) =>
   formatsFor(state).length
-    ? iconButton("download", DOWNLOADS.title, () => openDownloads(state, gameRef))
+    ? iconButton("download", DOWNLOADS.title, () => openDownloadDialog(state, gameRef))
     : null;
 
 /**

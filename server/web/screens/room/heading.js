@@ -18,11 +18,12 @@ import { removableSeatsView } from "./remove-player.js";
 
 const LOW_TURN_MS = 10_000;
 
-/** @type {(room: RoomContext) => ReturnType<typeof headline>} */
+/** @type {(room: RoomContext) => ReturnType<typeof headline>} Returns the game's status text. */
 export const headlineOf = ({ state, client, isSearching }) =>
   isSearching() ? { text: ROOM.searching } : headline(state, client.seat);
 
 /**
+ * Renders the home link and the game's status, such as "Your turn".
  * @param {RoomContext["state"]["rules"]} rules
  * @param {ReturnType<typeof headline>} headline
  * @param {string} [subtitle] Shown if the headline has no detail.
@@ -36,7 +37,7 @@ export const headlineView = (rules, { text, detail, side }, subtitle) => html`
 `;
 
 /** @param {number} ms */
-const turnLimitView = (ms) => html`
+const turnCountdownView = (ms) => html`
   <p class="turn-limit ${ms <= LOW_TURN_MS ? "low" : ""}" role="timer" aria-label=${ROOM.turnLimit}>
     ${formatWait(ms)}
   </p>
@@ -51,7 +52,7 @@ export function headingView(room) {
   return html`
     <header class="heading row">
       ${headlineView(state.rules, headlineOf(room), subtitle)}
-      ${turnMs === null ? null : turnLimitView(turnMs)}
+      ${turnMs === null ? null : turnCountdownView(turnMs)}
       ${downloadsButton(state, { room: room.code(), game: state.game })}
       ${iconButton("settings", SETTINGS.title, () => openSettings(room))}
     </header>

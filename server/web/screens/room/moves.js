@@ -24,10 +24,10 @@ export function moveList({ client, state, signal }) {
   /** @type {number | null} The move being viewed; null for the latest. */
   let chosen = null;
   let scrolledTo = -1;
-  const count = () => Math.min(chosen ?? Infinity, state.moves.length);
+  const shownMoveCount = () => Math.min(chosen ?? Infinity, state.moves.length);
 
   /** @param {number} number */
-  function author(number) {
+  function nameOfMover(number) {
     if (number <= startLength(state)) return MOVES.start;
     const mark = state.moves[number - 1];
     const name = lineupName(state, mark[0]);
@@ -35,38 +35,36 @@ export function moveList({ client, state, signal }) {
   }
 
   /** @param {number} number */
-  function describe(number) {
+  function describeMoveForScreenReader(number) {
     const [, row, col] = state.moves[number - 1];
-    return MOVES.one(number, author(number), spokenCellName(state.rules, [row, col]));
+    return MOVES.one(number, nameOfMover(number), spokenCellName(state.rules, [row, col]));
   }
 
   /** @param {number} number */
-  function goTo(number) {
+  function showPositionAfterMove(number) {
     chosen = number < state.moves.length ? Math.max(0, number) : null;
-    announce(count() ? describe(count()) : MOVES.first);
+    announce(shownMoveCount() ? describeMoveForScreenReader(shownMoveCount()) : MOVES.first);
     redraw();
   }
 
-  /**
-   * The move number that each button goes to. The buttons have no double-click guard, for fast stepping.
-   */
+  /** The move number that each of the four step buttons goes to. */
   const steps = {
     first: () => 0,
-    previous: () => count() - 1,
-    next: () => count() + 1,
+    previous: () => shownMoveCount() - 1,
+    next: () => shownMoveCount() + 1,
     latest: () => Infinity,
   };
   /** @type {Record<string, keyof steps>} */
   const keys = { Home: "first", ArrowLeft: "previous", ArrowRight: "next", End: "latest" };
-  const onKey = (/** @type {KeyboardEvent} */ event) => {
+  const stepThroughMovesOnKey = (/** @type {KeyboardEvent} */ event) => {
     const isInControl = /** @type {Element} */ (event.target).closest("input, select, dialog");
     const hasModifier = event.altKey || event.ctrlKey || event.metaKey;
     if (isInControl || hasModifier || event.defaultPrevented || !Object.hasOwn(keys, event.key))
       return;
     event.preventDefault();
-    goTo(steps[keys[event.key]]());
+    showPositionAfterMove(steps[keys[event.key]]());
   };
-  document.addEventListener("keydown", onKey, { signal });
+  document.addEventListener("keydown", stepThroughMovesOnKey, { signal });
 
   client.on("event", (event) => {
     // Jump to the latest move on a new game or an undo. A player also jumps on each move, so as to miss none.
@@ -79,25 +77,25 @@ export function moveList({ client, state, signal }) {
       class="borderless ${name}"
       aria-label=${MOVES[name]}
       aria-disabled=${isDisabled}
-      @click=${() => goTo(steps[name]())}
+      @click=${() => showPositionAfterMove(steps[name]())}
     >
       ${icon(name)}
     </button>
   `;
 
   /** @param {number} number */
-  function entry(number) {
+  function moveListItemView(number) {
     const [, row, col] = state.moves[number - 1];
     const cell = cellName(state.rules, [row, col]);
-    const isCurrent = number === count();
+    const isCurrent = number === shownMoveCount();
     return html`
       <li>
         <button
           class="borderless"
-          aria-label=${MOVES.entry(number, cell, author(number))}
+          aria-label=${MOVES.entry(number, cell, nameOfMover(number))}
           aria-current=${isCurrent}
-          tabindex=${number === (count() || 1) ? 0 : -1}
-          @click=${() => goTo(number)}
+          tabindex=${number === (shownMoveCount() || 1) ? 0 : -1}
+          @click=${() => showPositionAfterMove(number)}
         >
           <small>${number}</small> ${cell}
         </button>
@@ -106,19 +104,19 @@ export function moveList({ client, state, signal }) {
   }
 
   function view() {
-    const first = Math.max(0, Math.floor(count() / PAGE_LENGTH - 0.5)) * PAGE_LENGTH + 1;
+    const first = Math.max(0, Math.floor(shownMoveCount() / PAGE_LENGTH - 0.5)) * PAGE_LENGTH + 1;
     const length = Math.min(2 * PAGE_LENGTH, state.moves.length - first + 1);
     const numbers = Array.from({ length }, (_, index) => first + index);
     const list = html`<ol>
-      ${repeat(numbers, (number) => number, entry)}
+      ${repeat(numbers, (number) => number, moveListItemView)}
     </ol>`;
-    const isAtEnd = count() === state.moves.length;
+    const isAtEnd = shownMoveCount() === state.moves.length;
     return html`
       <section
         class="moves row ${isAtEnd ? "" : "reviewing"} ${hasLetters(state.rules) ? "" : "long-names"}"
         aria-label=${MOVES.title}
       >
-        ${stepButton("first", !count())} ${stepButton("previous", !count())}
+        ${stepButton("first", !shownMoveCount())} ${stepButton("previous", !shownMoveCount())}
         ${length ? list : html`<p class="muted">${MOVES.none}</p>`} ${stepButton("next", isAtEnd)}
         ${stepButton("latest", isAtEnd)}
       </section>
@@ -129,12 +127,12 @@ export function moveList({ client, state, signal }) {
     const list = document.querySelector(".moves ol");
     // Hiding the list resets its scroll position, so scroll again when the list is next visible.
     if (!list?.clientWidth) scrolledTo = -1;
-    if (!list?.clientWidth || scrolledTo === count()) return;
-    scrolledTo = count();
+    if (!list?.clientWidth || scrolledTo === shownMoveCount()) return;
+    scrolledTo = shownMoveCount();
     const current = /** @type {HTMLElement} */ (list.querySelector("[tabindex='0']"));
     const left = current.offsetLeft - (list.clientWidth - current.offsetWidth) / 2;
     list.scrollTo(left, current.offsetTop - (list.clientHeight - current.offsetHeight) / 2);
   }
 
-  return { shown: () => chosen, goTo, view, afterRender };
+  return { shown: () => chosen, goTo: showPositionAfterMove, view, afterRender };
 }

@@ -9,21 +9,21 @@ import { LOW_CLOCK_MS } from "./players.js";
 /** @import { RoomContext } from "./room.js" */
 
 const TOAST_EVENTS = ["chose", "declined", "undone", "retired"];
-const CLOCK_CHECK_MS = 250;
-const LOW_TURN_MS = 5000;
+const LOW_TIME_CHECK_INTERVAL_MS = 250;
+const TURN_TIME_ALARM_MS = 5000;
 
 /** @param {RoomContext} room */
 export function notifyOfEvents({ client, state, signal }) {
   /** @type {typeof playSound} */
-  const sound = (name) => void (settings.values.sound && playSound(name));
+  const playSoundIfEnabled = (name) => void (settings.values.sound && playSound(name));
 
   let { offer } = state;
   client.on("change", () => ({ offer } = state));
   client.on("event", (event) => {
     if (event.type === "chose" || (event.type === "moved" && !isStartMark(event, state)))
-      sound("move");
-    if ("status" in event && isOver(state)) sound("end");
-    else if (event.type === "started") sound("start");
+      playSoundIfEnabled("move");
+    if ("status" in event && isOver(state)) playSoundIfEnabled("end");
+    else if (event.type === "started") playSoundIfEnabled("start");
     const isOwn = "seat" in event && event.seat === client.seat && event.type === "declined";
     const text = TOAST_EVENTS.includes(event.type) && !isOwn && describeEvent(event, state, offer);
     if (text) toast(text);
@@ -35,9 +35,9 @@ export function notifyOfEvents({ client, state, signal }) {
     const { status } = state;
     if (status.state !== "playing" || !client.seat || status.turn !== client.seat) return;
     const clockMs = client.clocks()?.[client.seat - 1] ?? Infinity;
-    const isLow = clockMs < LOW_CLOCK_MS || (client.turnLeft() ?? Infinity) < LOW_TURN_MS;
-    if (isLow && !wasLow) sound("lowTime");
+    const isLow = clockMs < LOW_CLOCK_MS || (client.turnLeft() ?? Infinity) < TURN_TIME_ALARM_MS;
+    if (isLow && !wasLow) playSoundIfEnabled("lowTime");
     wasLow = isLow;
-  }, CLOCK_CHECK_MS);
+  }, LOW_TIME_CHECK_INTERVAL_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
 }

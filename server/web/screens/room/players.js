@@ -20,13 +20,14 @@ import { redraw } from "../../ui/redraw.js";
 /** @import { GameContext } from "../../app/record.js" */
 /** @import { RoomContext } from "./room.js" */
 
+/** A player with less time than this on their clock is warned. */
 export const LOW_CLOCK_MS = 15_000;
 /** The delay before each attempt to fetch a game's record. After a crash, archiving can take a minute. */
 const RETRY_DELAYS_MS = [300, 700, 1500, 3000, 5000, 10_000, 20_000, 40_000];
-const OFFLINE = html`<span class="offline">${PLAYERS.offline}</span>`;
+const OFFLINE_LABEL = html`<span class="offline">${PLAYERS.offline}</span>`;
 
 /** @param {number} wins */
-function scoreView(wins) {
+function winCountView(wins) {
   const label = PLAYERS.wins(wins);
   return html`<span class="score" role="img" aria-label=${label} title=${label}>${wins}</span>`;
 }
@@ -35,7 +36,7 @@ function scoreView(wins) {
  * @param {number} before
  * @param {number} change
  */
-const ratingView = (before, change) => html`
+const ratingChangeView = (before, change) => html`
   <span class="rating" role="img" aria-label=${RATINGS.changed(before + change, change)}>
     ${before + change}
     <small class=${change > 0 ? "gain" : change < 0 ? "loss" : ""}>${signed(change)}</small>
@@ -84,10 +85,10 @@ export function playersView({ client, state }, recorded) {
         ${markPicture(rules, side)}
         <bdi class="name ellipsis">${(player ?? leaver)?.name ?? PLAYERS.open}</bdi>
         <small class="notes ellipsis">
-          ${player?.online === false ? OFFLINE : notes.filter(Boolean).join(" · ")}
+          ${player?.online === false ? OFFLINE_LABEL : notes.filter(Boolean).join(" · ")}
         </small>
-        ${hasScore && player ? scoreView(player.wins ?? 0) : null}
-        ${rating == null ? rules.clock && clockView(clocks?.[seat - 1] ?? rules.clock.initial_ms) : ratingView(rating, rating_change ?? 0)}
+        ${hasScore && player ? winCountView(player.wins ?? 0) : null}
+        ${rating == null ? rules.clock && clockView(clocks?.[seat - 1] ?? rules.clock.initial_ms) : ratingChangeView(rating, rating_change ?? 0)}
       </li>
     `;
   };
@@ -106,17 +107,17 @@ export function playersView({ client, state }, recorded) {
 }
 
 /** @type {Element | null} */
-let lastTurn = null;
+let lastScrolledToPlayer = null;
 
 /** Scrolls a long list of players to show the player whose turn it is. */
 export function keepTurnInView() {
   const turn = document.querySelector(".players [aria-current=true]");
   const list = turn?.closest(".players");
-  if (turn instanceof HTMLElement && list && turn !== lastTurn) {
+  if (turn instanceof HTMLElement && list && turn !== lastScrolledToPlayer) {
     const left = turn.offsetLeft - (list.clientWidth - turn.offsetWidth) / 2;
     list.scrollTo(left, turn.offsetTop - (list.clientHeight - turn.offsetHeight) / 2);
   }
-  lastTurn = turn;
+  lastScrolledToPlayer = turn;
 }
 
 /**
@@ -145,11 +146,11 @@ export function ratingChanges({ client, state, signal }) {
     }
   }
 
-  const check = () => {
+  const fetchRecordIfRatedGameEnded = () => {
     if (state.rules.rated && isOver(state) && state.game_id && state.game_id !== polledGameId)
       pollForRecord((polledGameId = state.game_id));
   };
-  check();
-  client.on("change", check);
+  fetchRecordIfRatedGameEnded();
+  client.on("change", fetchRecordIfRatedGameEnded);
   return () => (record && record.id === state.game_id ? record.players : []);
 }

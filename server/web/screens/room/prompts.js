@@ -105,16 +105,22 @@ function tournamentGamePrompt() {
 }
 
 /** @type {PromptSource} */
-const returningPrompt = ({ tournament }) => tournament?.prompt() ?? null;
+const standingsPrompt = ({ tournament }) => tournament?.prompt() ?? null;
 
 /** @type {PromptSource[]} */
-const SOURCES = [openingPrompt, offerPrompt, absencePrompt, tournamentGamePrompt, returningPrompt];
+const PROMPT_BUILDERS = [
+  openingPrompt,
+  offerPrompt,
+  absencePrompt,
+  tournamentGamePrompt,
+  standingsPrompt,
+];
 
-/** @param {RoomContext} room */
+/** Creates the area under the board for messages with buttons. @param {RoomContext} room */
 export function prompts(room) {
   const isNew = clickGuard();
   /** @type {(prompt: Prompt, isDisabled: boolean) => unknown} */
-  const view = ({ text, answers, classes = "" }, isDisabled) => html`
+  const promptView = ({ text, answers, classes = "" }, isDisabled) => html`
     <div class="prompt row ${classes}">
       <p>${text}</p>
       ${answers.map(({ label, action, classes, name }) =>
@@ -123,7 +129,7 @@ export function prompts(room) {
     </div>
   `;
   return () => {
-    const all = SOURCES.flatMap((source) => source(room) ?? []);
+    const all = PROMPT_BUILDERS.flatMap((source) => source(room) ?? []);
     // Adding or removing a prompt moves the other prompts, so disable the buttons briefly to avoid misclicks.
     const isDisabled = isNew(all.map(({ key }) => key).join());
     if (!all.length) return null;
@@ -131,7 +137,7 @@ export function prompts(room) {
       ${repeat(
         all,
         ({ key }) => key,
-        (prompt) => view(prompt, isDisabled),
+        (prompt) => promptView(prompt, isDisabled),
       )}
     </section>`;
   };

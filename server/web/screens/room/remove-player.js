@@ -21,10 +21,10 @@ export const reportGracePeriod = (request, name) =>
     toast(PLAYERS.inGrace(bidiIsolate(name), formatWait(error.retryAfterMs)));
   });
 
-/** @param {RoomContext} room */
+/** Lists bots and offline players, each with a Remove button. @param {RoomContext} room */
 export function removableSeatsView({ client, state }) {
   if (!client.seat || state.hosted || state.status.state === "playing") return null;
-  const row = (/** @type {SeatState} */ { seat, name, online }) => html`
+  const removablePlayerView = (/** @type {SeatState} */ { seat, name, online }) => html`
     <div class="removal row">
       <p class="ellipsis">
         <bdi>${name}</bdi> <span class="muted">${online ? "" : PLAYERS.offline}</span>
@@ -37,5 +37,5 @@ export function removableSeatsView({ client, state }) {
   `;
   return takenSeats(state)
     .filter(({ online, bot }) => bot || !online)
-    .map(row);
+    .map(removablePlayerView);
 }

@@ -31,7 +31,7 @@ import { tournamentPart } from "./tournament.js";
  * @property {ReturnType<typeof tournamentPart>} tournament
  */
 
-const TICK_MS = 100;
+const CLOCK_REDRAW_INTERVAL_MS = 100;
 
 /** @type {Screens["room"]} */
 export function roomScreen(signal, client) {
@@ -53,13 +53,13 @@ export function roomScreen(signal, client) {
   const hasChat = () => info.chat !== false;
   notifyOfEvents(room);
   client.on("change", redraw);
-  every(TICK_MS, signal, () => {
+  every(CLOCK_REDRAW_INTERVAL_MS, signal, () => {
     const { status, seats } = room.state;
     if (status.state === "playing" && (status.clocks_ms || seats.some(({ online }) => !online)))
       redraw();
   });
 
-  const explainProblem = (/** @type {CustomEvent<BoardEvents["inarow-problem"]>} */ event) => {
+  const handleBoardError = (/** @type {CustomEvent<BoardEvents["inarow-problem"]>} */ event) => {
     const { code, text } = event.detail;
     event.preventDefault();
     // Show no toast for a move that renju forbids, because the board already shows an explanation.
@@ -82,7 +82,7 @@ export function roomScreen(signal, client) {
           .shown=${moves.shown()}
           ?confirm=${settings.values.confirm}
           ?numbers=${settings.values.numbers}
-          @inarow-problem=${explainProblem}
+          @inarow-problem=${handleBoardError}
         ></inarow-board>
         ${card.view()} ${promptsView()} ${moves.view()}
         ${toolbarView(card.openButton(), hasChat() && chatPanel.openButton())}

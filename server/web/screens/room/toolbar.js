@@ -23,7 +23,7 @@ function confirmResigning({ client, state }) {
 }
 
 /** @param {RoomContext} room */
-async function leave({ client, state }) {
+async function leaveRoom({ client, state }) {
   const { room, token } = client;
   // In a room that a site created (`hosted`), keep the seat until the game ends, so the player can return.
   if (room && token && (!state.hosted || isOver(state))) {
@@ -33,7 +33,7 @@ async function leave({ client, state }) {
   navigation.home();
 }
 
-/** @param {RoomContext} room */
+/** Creates the row of buttons such as Undo, Draw and Resign. @param {RoomContext} room */
 export function toolbar(room) {
   const isNew = clickGuard();
   /** @type {(cardOpener: unknown, chatOpener: unknown) => unknown} */
@@ -84,6 +84,8 @@ function gameButtons(room) {
       game_id &&
       button(REPLAY.share, () => openReplayLink(game_id, room), { icon: "share" }),
     leave:
-      !isPlaying && !room.tournament && button(leaveLabel, () => leave(room), { icon: "leave" }),
+      !isPlaying &&
+      !room.tournament &&
+      button(leaveLabel, () => leaveRoom(room), { icon: "leave" }),
   };
 }

@@ -14,8 +14,8 @@ import { every, redraw } from "../../ui/redraw.js";
 
 /** @import { RoomContext } from "./room.js" */
 
-const RETURN_DELAY_MS = 6000;
-const TICK_MS = 250;
+const RETURN_TO_STANDINGS_DELAY_MS = 6000;
+const REDRAW_MS = 250;
 
 /**
  * Returns the room screen's tournament controls, or null if the room is not part of a tournament.
@@ -39,28 +39,29 @@ export function tournamentPart({ client, state, signal, code }) {
       subscription.pausedUntil ??= new Promise(
         (resolve) => (resumeUpdates = () => resolve((subscription.pausedUntil = null))),
       );
-    if (isOver(state) && !wasOver && client.seat) returnAt = performance.now() + RETURN_DELAY_MS;
+    if (isOver(state) && !wasOver && client.seat)
+      returnAt = performance.now() + RETURN_TO_STANDINGS_DELAY_MS;
     wasOver = isOver(state);
   }
   onStateChange();
   client.on("change", () => signal.aborted || onStateChange());
   signal.addEventListener("abort", () => resumeUpdates());
-  every(TICK_MS, signal, () => {
+  every(REDRAW_MS, signal, () => {
     if (returnAt === null) return;
     if (hasDialog()) returnAt = null;
     else if (performance.now() >= returnAt) goBack();
     redraw();
   });
 
-  const round = () => {
+  const roundTitle = () => {
     const number = subscription.tournament && roundOfRoom(subscription.tournament, code());
     return number ? ROUND.title(number) : "";
   };
 
   return {
-    round,
+    round: roundTitle,
     label: () =>
-      [round(), bidiIsolate(subscription.tournament?.name ?? "")].filter(Boolean).join(" · "),
+      [roundTitle(), bidiIsolate(subscription.tournament?.name ?? "")].filter(Boolean).join(" · "),
     /** @param {boolean} isMain */
     button: (isMain) =>
       button(STANDINGS.title, goBack, { icon: "standings", classes: isMain ? "primary" : "" }),

@@ -20,7 +20,7 @@ import { customClockView } from "../home/new-game.js";
 
 /** @import { PairingSystem, Preset, TournamentRequest } from "../../../../protocol/js/types.js" */
 
-const BLANK_DRAFT = {
+const DEFAULT_FORM_VALUES = {
   title: "",
   game: /** @type {Preset} */ ("gomoku"),
   clock: "5+3",
@@ -35,7 +35,7 @@ const BLANK_DRAFT = {
   isRated: false,
   isPublic: false,
 };
-const ROUND_CHOICES = Array.from({ length: 20 }, (_, index) => [index + 1, index + 1]);
+const ROUND_COUNT_CHOICES = Array.from({ length: 20 }, (_, index) => [index + 1, index + 1]);
 
 /** @param {number[]} all */
 const durationChoices = (all) =>
@@ -44,7 +44,7 @@ const durationChoices = (all) =>
 /**
  * Converts the form's values to a request. The clock has no `first_turn_ms`, because exceeding that
  * limit aborts the game, and the opponent would then get no point.
- * @param {typeof BLANK_DRAFT} draft
+ * @param {typeof DEFAULT_FORM_VALUES} draft
  * @returns {TournamentRequest}
  */
 const requestOf = (draft) => ({
@@ -58,12 +58,12 @@ const requestOf = (draft) => ({
   public: draft.isPublic && info.lobby !== false,
 });
 
-/** @type {import("../../app/navigation.js").Screens["organise"]} */
+/** @type {import("../../app/navigation.js").Screens["organise"]} The form for a new tournament. */
 export function organiseScreen(signal) {
-  const { values: draft, change: save } = storedObject("tournament draft", BLANK_DRAFT);
+  const { values: draft, change: save } = storedObject("tournament draft", DEFAULT_FORM_VALUES);
   const form = new Form();
 
-  async function create() {
+  async function submitForm() {
     const invalid = draft.title.trim()
       ? clockError(draft)
       : { field: "title", text: NEW_TOURNAMENT.unnamed };
@@ -78,33 +78,33 @@ export function organiseScreen(signal) {
     }
   }
 
-  /** @template {keyof typeof BLANK_DRAFT} Name @param {Name} name */
-  const field = (name) =>
+  /** @template {keyof typeof DEFAULT_FORM_VALUES} Name @param {Name} name */
+  const formField = (name) =>
     form.field(name, NEW_TOURNAMENT.fields[name], draft[name], (value) => save({ [name]: value }));
 
-  const games = () => presetNames().map((game) => [game, GAMES[game].name]);
+  const presetChoices = () => presetNames().map((game) => [game, GAMES[game].name]);
 
   const formView = () => html`
     <div>
       <h1>${NEW_TOURNAMENT.title}</h1>
       <p class="muted">${NEW_TOURNAMENT.intro}</p>
     </div>
-    <form class="card organise" novalidate @submit=${once(NEW_TOURNAMENT.create, create)}>
+    <form class="card organise" novalidate @submit=${once(NEW_TOURNAMENT.create, submitForm)}>
       <div class="fields">
-        ${inputField({ ...field("title"), classes: "full-width" }, { maxLength: info.max_tournament_name, placeholder: NEW_TOURNAMENT.example })}
-        ${selectField(field("game"), games())}
-        ${selectField(field("clock"), [...CLOCKS, ["other", NEW_GAME.other]])}
-        ${draft.clock === "other" ? customClockView(field) : null}
-        ${selectField(field("system"), Object.entries(SYSTEMS))}
-        ${draft.system === "swiss" ? selectField(field("rounds"), ROUND_CHOICES) : html`<span></span>`}
+        ${inputField({ ...formField("title"), classes: "full-width" }, { maxLength: info.max_tournament_name, placeholder: NEW_TOURNAMENT.example })}
+        ${selectField(formField("game"), presetChoices())}
+        ${selectField(formField("clock"), [...CLOCKS, ["other", NEW_GAME.other]])}
+        ${draft.clock === "other" ? customClockView(formField) : null}
+        ${selectField(formField("system"), Object.entries(SYSTEMS))}
+        ${draft.system === "swiss" ? selectField(formField("rounds"), ROUND_COUNT_CHOICES) : html`<span></span>`}
         <p class="muted full-width">${NEW_TOURNAMENT.systems[draft.system]}</p>
-        ${selectField({ ...field("games"), classes: "full-width" }, Object.entries(NEW_TOURNAMENT.games))}
-        ${selectField(field("wait"), durationChoices([30, 60, 120, 300, 600]))}
-        ${selectField(field("pause"), durationChoices([5, 20, 60, 300, 900]))}
+        ${selectField({ ...formField("games"), classes: "full-width" }, Object.entries(NEW_TOURNAMENT.games))}
+        ${selectField(formField("wait"), durationChoices([30, 60, 120, 300, 600]))}
+        ${selectField(formField("pause"), durationChoices([5, 20, 60, 300, 900]))}
       </div>
       <div>
-        ${checkField(field("isRated"))}
-        ${info.lobby === false ? null : checkField(field("isPublic"))}
+        ${checkField(formField("isRated"))}
+        ${info.lobby === false ? null : checkField(formField("isPublic"))}
       </div>
       <button class="primary" aria-disabled=${isRunning(NEW_TOURNAMENT.create)}>
         ${NEW_TOURNAMENT.create}

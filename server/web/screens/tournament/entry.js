@@ -22,7 +22,7 @@ import { asGuestButton } from "../error.js";
 /** @import { TournamentContext, TournamentData } from "./tournament.js" */
 /** @typedef {{title: string, detail?: string}} CardText */
 
-const CHANGE_ENTRY = "changing entry";
+const ENTRY_BUTTON_KEY = "changing entry";
 
 /**
  * Describes the player's situation in the latest round.
@@ -42,10 +42,10 @@ function describeRound({ tournament, me, nameOf }, mine) {
 }
 
 /** @param {string} room */
-const goButton = (room) =>
+const goToGameButton = (room) =>
   button(ENTRY.go, () => navigation.visit(room), { key: ENTER_ROOM, classes: "primary" });
 
-/** @param {TournamentContext} context */
+/** Creates the card for entering or leaving a tournament. @param {TournamentContext} context */
 export function entryCard({ signal, subscription }) {
   let name = savedName();
   /** @type {{text: string, isCredentialError?: boolean} | undefined} */
@@ -64,7 +64,7 @@ export function entryCard({ signal, subscription }) {
   }, signal);
 
   /** @type {(data: TournamentData, asksForName: boolean) => Promise<void>} */
-  async function enter({ tournament, me }, asksForName) {
+  async function submitEntry({ tournament, me }, asksForName) {
     const wanted = entryOf(tournament, me)?.name ?? name.trim();
     const isTaken = tournament.standings.some((at) => at.name === wanted && at.player !== me);
     formError = undefined;
@@ -83,7 +83,7 @@ export function entryCard({ signal, subscription }) {
   }
 
   /** @param {TournamentData} data */
-  function withdraw({ tournament, me }) {
+  function withdrawPlayer({ tournament, me }) {
     const action = () => {
       hasAskedToWithdraw = true;
       return myApi().withdrawFromTournament(tournament.id, me ?? "");
@@ -94,7 +94,7 @@ export function entryCard({ signal, subscription }) {
   }
 
   /** @param {TournamentData} data */
-  function formView(data) {
+  function entryFormView(data) {
     const change = (/** @type {string} */ typed) => {
       name = typed;
       formError = undefined;
@@ -102,9 +102,13 @@ export function entryCard({ signal, subscription }) {
     };
     const asksForName = !siteUser()?.name && !entryOf(data.tournament, data.me);
     return html`
-      <form class="stack" novalidate @submit=${once(CHANGE_ENTRY, () => enter(data, asksForName))}>
+      <form
+        class="stack"
+        novalidate
+        @submit=${once(ENTRY_BUTTON_KEY, () => submitEntry(data, asksForName))}
+      >
         ${asksForName ? nameField({ value: name, change, error: formError?.text }) : errorNote(formError?.text, "entry")}
-        <button class="primary" aria-disabled=${isRunning(CHANGE_ENTRY)}>
+        <button class="primary" aria-disabled=${isRunning(ENTRY_BUTTON_KEY)}>
           ${entryOf(data.tournament, data.me) ? ENTRY.again : ENTRY.enter}
         </button>
       </form>
@@ -116,7 +120,7 @@ export function entryCard({ signal, subscription }) {
    * @param {TournamentData} data
    * @returns {[CardText, unknown?] | null} The card's text, and its controls.
    */
-  function content(data) {
+  function cardTextAndControls(data) {
     const { tournament, me, isOrganiser } = data;
     const { state, rounds, round_count, standings } = tournament;
     const mine = entryOf(tournament, me);
@@ -129,18 +133,22 @@ export function entryCard({ signal, subscription }) {
     if (state === "finished") return null;
     if (!mine && !mayEnter) return isOrganiser ? null : [ENTRY.closed];
     if (!mine && isWatchOnly()) return [MEMBERS_ONLY];
-    if (!mine) return [state === "open" ? ENTRY.invited : ENTRY.late, formView(data)];
-    if (room) return [describeRound(data, mine), goButton(room)];
+    if (!mine) return [state === "open" ? ENTRY.invited : ENTRY.late, entryFormView(data)];
+    if (room) return [describeRound(data, mine), goToGameButton(room)];
     if (mine.status === "removed") return [ENTRY.removed];
-    if (mine.status !== "playing") return [ENTRY[mine.status], mayEnter ? formView(data) : null];
+    if (mine.status !== "playing")
+      return [ENTRY[mine.status], mayEnter ? entryFormView(data) : null];
     return [
       describeRound(data, mine),
-      button(ENTRY.withdraw, () => withdraw(data), { key: CHANGE_ENTRY, classes: "subtle" }),
+      button(ENTRY.withdraw, () => withdrawPlayer(data), {
+        key: ENTRY_BUTTON_KEY,
+        classes: "subtle",
+      }),
     ];
   }
 
   return (/** @type {TournamentData} */ data) => {
-    const [text, actions] = content(data) ?? [];
+    const [text, actions] = cardTextAndControls(data) ?? [];
     if (!text) return null;
     return html`
       <section class="card entry" aria-label=${ENTRY.title}>

@@ -10,23 +10,24 @@ import { html } from "../../ui/lit.js";
 /** @import { Standing } from "../../../../protocol/js/types.js" */
 /** @import { TournamentData } from "./tournament.js" */
 
-/** @param {TournamentData} data */
+/** Whether the user organises this unfinished tournament. @param {TournamentData} data */
 export const mayOrganise = ({ tournament, isOrganiser }) =>
   isOrganiser && tournament.state !== "finished";
 
 /**
+ * Renders the organiser's button that removes a player from the tournament.
  * @param {TournamentData} data
  * @param {Standing} entrant
  */
 export function removeButton({ subscription, tournament }, { player, name, withdrawn }) {
   if (!player || withdrawn) return null;
-  const ask = () =>
+  const confirmRemovingPlayer = () =>
     confirmFirst(
       ORGANISER.removing(bidiIsolate(name), tournament.state !== "open"),
       () => myApi().withdrawFromTournament(tournament.id, player),
       () => subscription.tournament?.state === tournament.state,
     );
-  return iconButton("close", ORGANISER.remove(name), ask);
+  return iconButton("close", ORGANISER.remove(name), confirmRemovingPlayer);
 }
 
 /** @param {TournamentData} data */
@@ -35,13 +36,13 @@ export function organiserView(data) {
   const { id, state, entrant_count, round_count } = data.tournament;
   const isTooFew = entrant_count < 2;
   const readiness = isTooFew ? ORGANISER.tooFew : ORGANISER.ready(entrant_count, round_count);
-  const start = () =>
+  const startTournament = () =>
     myApi()
       .startTournament(id)
       .catch((error) => {
         if (error.why !== "tournament_started") throw error;
       });
-  const end = () =>
+  const confirmEndingTournament = () =>
     confirmFirst(
       ORGANISER.ending,
       () => myApi().endTournament(id),
@@ -54,8 +55,8 @@ export function organiserView(data) {
         <p class="muted">${state === "open" ? readiness : ORGANISER.running}</p>
       </div>
       <div class="buttons">
-        ${state === "open" ? button(ORGANISER.start, start, { classes: "primary", isDisabled: isTooFew }) : null}
-        ${button(ORGANISER.end, end)}
+        ${state === "open" ? button(ORGANISER.start, startTournament, { classes: "primary", isDisabled: isTooFew }) : null}
+        ${button(ORGANISER.end, confirmEndingTournament)}
       </div>
     </section>
   `;

@@ -7,19 +7,16 @@ import { SERVER, publicApi } from "../../app/server.js";
 import { redraw } from "../../ui/redraw.js";
 
 /** @import { State, TournamentGame } from "../../../../protocol/js/types.js" */
-/** @typedef {{state?: State | null, client?: Client, isFetched?: boolean}} Source */
+/** @typedef {{state?: State | null, client?: Client, isFetched?: boolean}} GamePositionSource */
 
-/** @param {Source} source */
-function disconnect(source) {
+/** @param {GamePositionSource} source */
+function stopWatchingGame(source) {
   source.client?.close();
   source.client = undefined;
 }
 
-/**
- * @param {Source} source
- * @param {string} room
- */
-function watch(source, room) {
+/** @type {(source: GamePositionSource, room: string) => void} */
+function watchLiveGame(source, room) {
   const client = (source.client = new Client(SERVER));
   client.on("change", () => {
     source.state = client.state ?? source.state;
@@ -34,10 +31,10 @@ function watch(source, room) {
 }
 
 /**
- * @param {Source} source
+ * @param {GamePositionSource} source
  * @param {string} id
  */
-async function fetchRecord(source, id) {
+async function loadFinishedGame(source, id) {
   source.isFetched = true;
   const record = await publicApi.game(id).catch(() => null);
   if (record) source.state = stateOfRecord(record);
@@ -50,24 +47,24 @@ async function fetchRecord(source, id) {
  * @returns {(games: TournamentGame[]) => (State | null | undefined)[]}
  */
 export function positionLoader(signal) {
-  /** @type {Map<string | null, Source>} The source of each game's position, keyed by room code. */
+  /** @type {Map<string | null, GamePositionSource>} The source of each game's position, keyed by room code. */
   const sources = new Map();
-  signal.addEventListener("abort", () => sources.forEach(disconnect));
+  signal.addEventListener("abort", () => sources.forEach(stopWatchingGame));
   document.addEventListener("visibilitychange", redraw, { signal });
 
   return (games) => {
     for (const [room, source] of sources) {
       if (games.some((game) => game.room === room)) continue;
-      disconnect(source);
+      stopWatchingGame(source);
       sources.delete(room);
     }
     return games.map(({ room, game_id, points }) => {
       const source = sources.get(room) ?? {};
       sources.set(room, source);
       const hasEnded = source.state && isOver(source.state);
-      if (points || hasEnded || document.hidden || signal.aborted) disconnect(source);
-      else if (room && !source.client) watch(source, room);
-      if (points && game_id && !hasEnded && !source.isFetched) fetchRecord(source, game_id);
+      if (points || hasEnded || document.hidden || signal.aborted) stopWatchingGame(source);
+      else if (room && !source.client) watchLiveGame(source, room);
+      if (points && game_id && !hasEnded && !source.isFetched) loadFinishedGame(source, game_id);
       return source.state;
     });
   };

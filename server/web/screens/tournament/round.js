@@ -16,9 +16,9 @@ import { positionLoader } from "./positions.js";
 
 /** How many live boards to show. Kept low, as each needs a connection and viewers may share an IP address. */
 const MAX_BOARDS = { narrow: 2, wide: 6, projected: 3 };
-const PAGE_SIZE = 12;
-const PROJECTOR_PAGE_SIZE = 4;
-const WIDE_SCREEN = matchMedia("(width >= 640px)");
+const GAMES_PER_PAGE = 12;
+const GAMES_PER_PROJECTOR_PAGE = 4;
+const WIDE_SCREEN_QUERY = matchMedia("(width >= 640px)");
 
 /**
  * Picks the games to show as boards, preferring running games. The games stay in the round's order.
@@ -35,16 +35,16 @@ function gamesWithBoards(games, max) {
 /** @param {string} name */
 const nameView = (name) => html`<bdi class="ellipsis">${name}</bdi>`;
 
-/** @param {TournamentContext} context */
+/** Creates the card that shows one round's games. @param {TournamentContext} context */
 export function roundCard({ signal, isProjector }) {
   const statesOf = positionLoader(signal);
-  const paginate = pager(isProjector ? PROJECTOR_PAGE_SIZE : PAGE_SIZE, isProjector);
+  const paginate = pager(isProjector ? GAMES_PER_PROJECTOR_PAGE : GAMES_PER_PAGE, isProjector);
   /** @type {number | null} The number of the earlier round being viewed; null for the latest round. */
   let chosen = null;
-  WIDE_SCREEN.addEventListener("change", redraw, { signal });
+  WIDE_SCREEN_QUERY.addEventListener("change", redraw, { signal });
 
   /** @type {(game: TournamentGame, content: unknown, classes: string) => unknown} */
-  function linkView(game, content, classes) {
+  function gameLinkView(game, content, classes) {
     const query = gameQuery(game);
     if (!query)
       return html`<li><div class=${classes} title=${ROUND.unplayed}>${content}</div></li>`;
@@ -55,7 +55,7 @@ export function roundCard({ signal, isProjector }) {
   }
 
   /** @type {(data: TournamentData, game: TournamentGame, state?: State | null) => unknown} */
-  function boardView(data, game, state) {
+  function smallBoardView(data, game, state) {
     const { rules } = data.tournament.settings;
     const seatView = (/** @type {number} */ index) => {
       const side = state && sideOfSeat(state, index + 1);
@@ -65,7 +65,7 @@ export function roundCard({ signal, isProjector }) {
         <b>${game.points && pointsText(game.points[index])}</b>
       </span>`;
     };
-    return linkView(
+    return gameLinkView(
       game,
       [gamePicture(rules, state), seatView(0), seatView(1)],
       "small-board stack",
@@ -73,11 +73,11 @@ export function roundCard({ signal, isProjector }) {
   }
 
   /** @type {(data: TournamentData, game: TournamentGame) => unknown} */
-  function pairingView(data, game) {
+  function playersAndScoreView(data, game) {
     const [first, second] = game.players.map((player) => nameView(data.nameOf(player)));
     const score = game.points?.map(pointsText).join("–");
     const middle = score ? html`<b>${score}</b>` : html`<i>${ROUND.versus}</i>`;
-    return linkView(game, [first, middle, second], "pairing");
+    return gameLinkView(game, [first, middle, second], "pairing");
   }
 
   return (/** @type {TournamentData} */ data) => {
@@ -86,18 +86,18 @@ export function roundCard({ signal, isProjector }) {
     const number = Math.min(chosen ?? Infinity, rounds.length);
     const { games, bye } = rounds[number - 1];
     const isCrowded = isProjector && games.length > MAX_BOARDS.wide;
-    const width = WIDE_SCREEN.matches ? "wide" : "narrow";
+    const width = WIDE_SCREEN_QUERY.matches ? "wide" : "narrow";
     const boards = gamesWithBoards(games, MAX_BOARDS[isCrowded ? "projected" : width]);
     const states = statesOf(boards);
     const rest = games.filter((game) => !boards.includes(game));
     const { shown, controls } = paginate(rest, ROUND.games);
     /** @type {(direction: "previous" | "next", to: number) => unknown} */
     const arrowButton = (direction, to) => {
-      const turn = () => (chosen = to < rounds.length ? to : null);
-      return iconButton(direction, ROUND[direction], turn, to < 1 || to > rounds.length);
+      const showRound = () => (chosen = to < rounds.length ? to : null);
+      return iconButton(direction, ROUND[direction], showRound, to < 1 || to > rounds.length);
     };
     const pairings = html`<ul class="pairings">
-      ${shown.map((game) => pairingView(data, game))}
+      ${shown.map((game) => playersAndScoreView(data, game))}
     </ul>`;
     return html`
       <section class="card round" aria-labelledby="round-title">
@@ -109,7 +109,7 @@ export function roundCard({ signal, isProjector }) {
           ${repeat(
             boards,
             ({ room }) => room,
-            (game, index) => boardView(data, game, states[index]),
+            (game, index) => smallBoardView(data, game, states[index]),
           )}
         </ul>
         ${shown.length ? pairings : null} ${controls}

@@ -16,7 +16,7 @@ import { standingsCsv } from "./csv.js";
 /** @import { TournamentData } from "./tournament.js" */
 
 /** @param {Tournament} tournament */
-const linkOf = ({ id }) => new URL(routeTo("tournament", id), SERVER).href;
+const tournamentUrl = ({ id }) => new URL(routeTo("tournament", id), SERVER).href;
 
 /** @param {Tournament} tournament */
 const scanLabel = (tournament) => (acceptsEntries(tournament) ? SHARING.scan : SHARING.scanToWatch);
@@ -29,7 +29,7 @@ const fileNameOf = ({ name }) =>
   ["inarow", ...(name.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [])].join("-");
 
 /** @param {Tournament} tournament */
-function downloadsView(tournament) {
+function downloadButtonsView(tournament) {
   const { id, rounds, settings } = tournament;
   if (!rounds.length) return null;
   const hasGames =
@@ -46,7 +46,7 @@ function downloadsView(tournament) {
 
 /** @param {TournamentData} data */
 export function sharingView({ tournament }) {
-  const url = linkOf(tournament);
+  const url = tournamentUrl(tournament);
   const isOpen = tournament.state === "open";
   const projector = `${routeTo("tournament", tournament.id)}&projector`;
   return html`
@@ -58,7 +58,7 @@ export function sharingView({ tournament }) {
         ${isOpen ? null : qrButton({ title: scanLabel(tournament), url })}
         ${linkButton(SHARING.projector, projector)}
       </div>
-      ${downloadsView(tournament)} ${isOpen ? loopbackHint() : null}
+      ${downloadButtonsView(tournament)} ${isOpen ? loopbackHint() : null}
     </section>
   `;
 }
@@ -72,10 +72,10 @@ export const qrPanelView = ({ tournament }) =>
     ? null
     : html`
         <section class="card qr-panel" aria-labelledby="poster-title">
-          ${qrPicture(linkOf(tournament))}
+          ${qrPicture(tournamentUrl(tournament))}
           <div>
             <h2 id="poster-title">${scanLabel(tournament)}</h2>
-            <p class="muted">${linkOf(tournament)}</p>
+            <p class="muted">${tournamentUrl(tournament)}</p>
           </div>
         </section>
       `;

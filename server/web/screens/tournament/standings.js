@@ -14,12 +14,12 @@ import { mayOrganise, removeButton } from "./organiser-controls.js";
 /** @import { TournamentContext, TournamentData } from "./tournament.js" */
 /** @import { Result } from "../../app/tournament.js" */
 
-const PAGE_SIZE = 16;
-const PROJECTOR_PAGE_SIZE = 14;
-const MAX_FEW_PLAYERS = 8;
+const PLAYERS_PER_PAGE = 16;
+const PLAYERS_PER_PROJECTOR_PAGE = 14;
+const MAX_PLAYERS_IN_SHORT_TABLE = 8;
 
 /** @param {number | undefined} points */
-const classOf = (points) => (points === undefined ? "live" : points === 1 ? "won" : "");
+const cssClassForResult = (points) => (points === undefined ? "live" : points === 1 ? "won" : "");
 
 /**
  * Returns the cross-table's result columns: one per round in a Swiss tournament, or one per
@@ -34,7 +34,7 @@ export function crossTable({ tournament, nameOf }) {
   const resultView = ({ name }, { game, opponent, points }, note) => {
     const content = html`${points === undefined ? "•" : pointsText(points)}${note}`;
     const query = gameQuery(game);
-    const classes = `result ${classOf(points)}`;
+    const classes = `result ${cssClassForResult(points)}`;
     if (!query) return html`<span class=${classes}>${content}</span>`;
     const label = STANDINGS.result(name, nameOf(opponent), points);
     const labelled = html`<span aria-hidden="true">${content}</span
@@ -42,7 +42,7 @@ export function crossTable({ tournament, nameOf }) {
     return pageLink(labelled, query, { classes });
   };
 
-  const byRound = (/** @type {Standing} */ entrant) =>
+  const resultCellsByRound = (/** @type {Standing} */ entrant) =>
     resultsOf(tournament, entrant.player).map((result) => {
       if (result === "bye")
         return html`<td>
@@ -52,7 +52,7 @@ export function crossTable({ tournament, nameOf }) {
       return html`<td>${result && resultView(entrant, result, note)}</td>`;
     });
 
-  const byOpponent = (/** @type {Standing} */ entrant) => {
+  const resultCellsByOpponent = (/** @type {Standing} */ entrant) => {
     const results = resultsOf(tournament, entrant.player).flatMap((result) =>
       result && result !== "bye" ? [result] : [],
     );
@@ -65,8 +65,8 @@ export function crossTable({ tournament, nameOf }) {
   };
 
   return isSwiss(tournament)
-    ? { headings: rounds.map((_, index) => STANDINGS.round(index + 1)), cells: byRound }
-    : { headings: standings.map((_, index) => index + 1), cells: byOpponent };
+    ? { headings: rounds.map((_, index) => STANDINGS.round(index + 1)), cells: resultCellsByRound }
+    : { headings: standings.map((_, index) => index + 1), cells: resultCellsByOpponent };
 }
 
 /** @type {(entrant: {player?: string | null, name: string, withdrawn?: boolean}, isMe: boolean) => unknown} */
@@ -81,9 +81,9 @@ export function nameCell({ player, name, withdrawn }, isMe) {
   </th>`;
 }
 
-/** @param {TournamentContext} context */
+/** Creates the card with the tournament's standings. @param {TournamentContext} context */
 export function standings({ isProjector }) {
-  const paginate = pager(isProjector ? PROJECTOR_PAGE_SIZE : PAGE_SIZE, isProjector);
+  const paginate = pager(isProjector ? PLAYERS_PER_PROJECTOR_PAGE : PLAYERS_PER_PAGE, isProjector);
   let showsCrossTable = false;
 
   /** @type {(label: string, isCrossTable: boolean) => unknown} */
@@ -152,7 +152,7 @@ export function standings({ isProjector }) {
     const legend = STANDINGS[showsCrossTable ? "keys" : "tiebreaks"][settings.system];
     return html`
       <section
-        class="card standings ${all.length <= MAX_FEW_PLAYERS ? "few-players" : ""}"
+        class="card standings ${all.length <= MAX_PLAYERS_IN_SHORT_TABLE ? "few-players" : ""}"
         aria-label=${title}
       >
         ${

@@ -39,13 +39,13 @@ import { standings } from "./standings.js";
  * }} TournamentData
  */
 
-const TICK_MS = 250;
+const REDRAW_MS = 250;
 
 /**
  * @param {Tournament} tournament
  * @param {number} nextRoundAt
  */
-function describeStage({ state, standings, rounds, round_count }, nextRoundAt) {
+function describeTournamentProgress({ state, standings, rounds, round_count }, nextRoundAt) {
   if (state === "open") return TOURNAMENT.open;
   if (state === "finished") {
     const winners = standings.filter(({ rank, points }) => rank === 1 && points);
@@ -73,10 +73,14 @@ export function tournamentScreen(signal, id) {
   const entryView = entryCard(context);
   const standingsView = standings(context);
   const roundView = roundCard(context);
-  every(TICK_MS, signal, () => (isProjector || subscription.tournament?.next_round_at) && redraw());
+  every(
+    REDRAW_MS,
+    signal,
+    () => (isProjector || subscription.tournament?.next_round_at) && redraw(),
+  );
 
   /** @type {(tournament: Tournament) => TournamentData} */
-  function dataOf(tournament) {
+  function buildRenderData(tournament) {
     const me = isProjector ? null : subscription.me;
     const names = new Map(tournament.standings.map(({ player, name }) => [player, name]));
     return {
@@ -98,7 +102,7 @@ export function tournamentScreen(signal, id) {
           <p class="muted">${describeTournament(tournament)}</p>
         </div>
         <p class="stage ${tournament.state}">
-          ${describeStage(tournament, subscription.nextRoundAt)}
+          ${describeTournamentProgress(tournament, subscription.nextRoundAt)}
         </p>
       </header>
       <div class="column stack">${isProjector ? null : entryView(data)}${standingsView(data)}</div>
@@ -121,14 +125,14 @@ export function tournamentScreen(signal, id) {
     title() {
       const { tournament } = subscription;
       if (errorText() || !tournament) return errorText()?.title ?? "";
-      return `${describeStage(tournament, subscription.nextRoundAt)} · ${bidiIsolate(tournament.name)}`;
+      return `${describeTournamentProgress(tournament, subscription.nextRoundAt)} · ${bidiIsolate(tournament.name)}`;
     },
     view() {
       const error = errorText();
       const { tournament } = subscription;
       if (error) return errorScreen(error).view();
       const stage = tournament?.rounds.length ? "paired" : "unpaired";
-      const content = tournament && mainView(dataOf(tournament));
+      const content = tournament && mainView(buildRenderData(tournament));
       if (!isProjector) return pageView(`tournament ${stage}`, content);
       return pageView(`tournament ${stage} projector`, content, leaveProjectorLink());
     },
