@@ -63,7 +63,7 @@ export type EntrantStatus =
   | "playing"
   /** The entrant withdrew, or the entrant's data was erased. */
   | "withdrawn"
-  /** Removed by the organiser or the host. */
+  /** Removed by the organiser or the API key's holder. */
   | "removed"
   /** The entrant was dropped for missing two games in a row. */
   | "absent";
@@ -165,7 +165,10 @@ export type GameRecord = {
    * record.
    */
   replaces?: GameId | null;
-  /** The room in which the game was played. Only the host and the game's players see it. */
+  /**
+   * The room in which the game was played. Only the API key's holder and the game's players
+   * see it.
+   */
   room?: RoomCode | null;
   /** The game's rules. */
   rules: Rules;
@@ -173,13 +176,16 @@ export type GameRecord = {
   started_at: Timestamp;
   /** How the game ended. */
   status: Status;
-  /** The host's label for the game. Only the host and the game's players see it. */
+  /**
+   * The label given when the room was opened. Only the API key's holder and the game's
+   * players see it.
+   */
   tag?: string | null;
   /** Whether an undo has reopened the game, so that this result no longer counts. */
   taken_back?: boolean;
   /**
-   * The game's tournament. A private tournament is shown only to the host and the game's
-   * players.
+   * The game's tournament. A private one is shown only to the API key's holder and the
+   * game's players.
    */
   tournament?: TournamentId | null;
 };
@@ -246,7 +252,7 @@ export type Info = {
   chat: boolean;
   /** Whether the lobby lists public rooms. */
   lobby: boolean;
-  /** The most code points in a line of chat. */
+  /** The most code points in a chat message. */
   max_chat: number;
   /** The maximum number of rows or columns of a board. */
   max_edge: number;
@@ -559,7 +565,7 @@ export type Reply =
       type: "redacted";
       /** The server's time. */
       at: Timestamp;
-      /** The latest lines of chat. */
+      /** The latest chat messages. */
       chat: ChatLine[];
       /** The latest game's players. */
       lineup: LineupEntry[];
@@ -958,10 +964,10 @@ export type RoomEvent = {
         /** The game's status after this event. */
         status: Status;
       }
-    /** A player wrote a line of chat. */
+    /** A player sent a chat message. */
     | {
         type: "said";
-        /** The player's name when the line was written. Absent from events stored by release 0.1.0. */
+        /** The player's name when the message was sent. Absent from events stored by release 0.1.0. */
         author?: string | null;
         /** While a timed game is running, each seat's time left, in seat order. */
         clocks_ms?: number[] | null;
@@ -971,7 +977,7 @@ export type RoomEvent = {
         running?: Seat | null;
         /** The player's seat. */
         seat: Seat;
-        /** The line, as plain text. */
+        /** The chat message, as plain text. */
         text: string;
         /** The time left for the current turn, if the turn has a time limit. */
         turn_ms?: number | null;
@@ -1142,7 +1148,7 @@ export type SeatState = {
   wins?: number | null;
 };
 
-/** The token for one seat of a hosted room. */
+/** The token for one seat of a room that was opened with the API key. */
 export type SeatToken = {
   /** The seat's number. */
   seat: Seat;
@@ -1200,7 +1206,7 @@ export type Standing = {
 
 /** Everything that a client needs to show a room. */
 export type State = {
-  /** The latest lines of chat, oldest first. */
+  /** The latest chat messages, oldest first. */
   chat: ChatLine[];
   /** The number of the latest game; 0 before the first. */
   game: number;
@@ -1345,7 +1351,7 @@ export type Tournament = {
   /** During the break between rounds, the time at which the next round will be paired. */
   next_round_at: Timestamp | null;
   /**
-   * The organiser's player id; null if the host is the organiser, or if the organiser's data
+   * The organiser's player id; null if the API key's holder organises, or the player's data
    * was erased.
    */
   organiser: PlayerId | null;
@@ -1402,8 +1408,8 @@ export type TournamentRequest = {
   /** The game to play, for two players and with a clock. `undo` is always `off`. */
   rules: RulesSpec;
   /**
-   * How long each game waits for its players: ten minutes if left out. Only the host may set
-   * under 10 s.
+   * How long each game waits for its players: ten minutes if left out. Under 10 s needs the
+   * API key.
    */
   start_within_ms?: number | null;
   /** How the entrants are paired. */
@@ -1458,7 +1464,7 @@ export type TournamentSummary = {
   /** During the break between rounds, the time at which the next round will be paired. */
   next_round_at: Timestamp | null;
   /**
-   * The organiser's player id; null if the host is the organiser, or if the organiser's data
+   * The organiser's player id; null if the API key's holder organises, or the player's data
    * was erased.
    */
   organiser: PlayerId | null;
@@ -1535,7 +1541,7 @@ export type Why =
   | "game_not_over"
   /** Every seat is taken. */
   | "seats_taken"
-  /** Only a `match` request can take a seat in this room. */
+  /** Only a matchmaking (`match`) request can take a seat in this room. */
   | "match_only"
   /** The request names an empty seat, or needs a seat to be filled first. */
   | "seat_empty"
@@ -1576,7 +1582,7 @@ export type Why =
   | "game_too_large"
   /** Too many requests on this connection. */
   | "too_many_requests"
-  /** Too many lines of chat from this seat. */
+  /** Too many chat messages from this seat. */
   | "too_much_chat"
   /** Too many offers from this seat. */
   | "too_many_offers"
@@ -1595,15 +1601,15 @@ export type Why =
    * change.
    */
   | "hosted"
-  /** The host has banned this player or address. */
+  /** The API key's holder has banned this player or address. */
   | "banned"
   /** The server allows no chat. */
   | "chat_off"
   /** The JWT is past its `exp`. */
   | "expired"
   /**
-   * The request concerns another player's data or tournament. Only that player or the host
-   * may make it.
+   * The request concerns another player's data or tournament, and needs their credential or
+   * the API key.
    */
   | "not_yours"
   /** The rooms opened from this IP address have reached the memory limit for one address. */

@@ -42,6 +42,12 @@ impl View {
             && moves.len() >= rules.start().len()
     }
 
+    /// Whether the seat to move must [choose a side](crate::Room::choose) in swap2, and may not place a mark.
+    pub fn must_choose(&self) -> bool {
+        let status = &self.state.status;
+        status.choose && matches!(status.phase, Phase::Playing { marks_left: None, .. })
+    }
+
     /// Whether the latest game is won or drawn.
     pub fn is_over(&self) -> bool {
         self.state.status.phase.is_over()
@@ -60,12 +66,14 @@ impl View {
         let would_fall =
             || cell.row + 1 < rules.rows() && !is_taken(Cell { row: cell.row + 1, ..cell });
         (cell.row < rules.rows() && cell.col < rules.cols())
+            && !self.must_choose()
             && !is_taken(cell)
             && !(rules.gravity() && would_fall())
             && status.forbidden.iter().all(|ban| ban.cell != cell)
     }
 
     /// Returns the time now remaining on `seat`'s clock, or `None` if the game has no clock.
+    /// While the client is not `connected`, this is a worst case: no clock runs while the server is down.
     pub fn time_left(&self, seat: Seat) -> Option<Duration> {
         let status = &self.state.status;
         let ms = status.clocks_ms.as_ref()?.get(usize::from(seat.0).checked_sub(1)?)?;

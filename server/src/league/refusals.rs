@@ -19,5 +19,5 @@ pub(crate) fn bad_field(field: &str, why: Why, problem: impl std::fmt::Display) 
 }
 
 pub(crate) fn bad_cursor(field: &str) -> Refusal {
-    bad_field(field, Why::WrongValue, "must be the `next` of an earlier page")
+    bad_field(field, Why::WrongValue, "must be a cursor from an earlier page, such as its `next`")
 }

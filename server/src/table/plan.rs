@@ -149,7 +149,7 @@ impl<'a, C> Planner<'a, C> {
     ) {
         match action_of(&command).and_then(|action| self.decide_action(action)) {
             Err(refusal) => {
-                trace!(code = ?refusal.code, "refused");
+                trace!(code = %serde_json::json!(refusal.code), "refused");
                 self.plan.effects.push(Effect::Refuse(command, refusal));
             }
             Ok(Decision::Event(event @ Event::Moved { .. }))

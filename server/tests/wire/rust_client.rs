@@ -312,6 +312,20 @@ fn a_server_that_was_never_reached_is_an_error_at_once() {
 }
 
 #[test]
+fn no_cell_can_be_marked_while_a_side_must_be_chosen() {
+    let server = Server::start();
+    let runtime = TestRuntime::new();
+    let mut players: [_; 2] = server.game(json!({"preset": "gomoku-swap2"}));
+    let room = runtime.watch(&server, players[0].room());
+    for (player, col) in [(0, 0), (0, 1), (0, 2), (1, 3), (1, 4)] {
+        players[player].act(mark(0, col));
+        runtime.assert_current(&server, &room);
+        let view = room.view();
+        assert_eq!((view.must_choose(), view.can_mark((9, 9).into())), (col == 4, col < 4));
+    }
+}
+
+#[test]
 fn only_the_running_clock_counts_down() {
     let server = Server::start();
     let runtime = TestRuntime::new();

@@ -43,7 +43,8 @@ pub(super) async fn info(State(app): State<Arc<App>>, _: NoQuery) -> Json<Info> 
 
 /// `GET /v1/me`: returns the id of the player whose credential the request carries.
 pub(super) async fn me(call: Call, _: NoQuery) -> Answer {
-    let no_player = || unauthorized("this needs a player's credential, which the API key is not");
+    let no_player =
+        || unauthorized("this needs a guest's credential or a JWT, as `Authorization: Bearer`");
     call.json(Me::new(call.player().ok_or_else(no_player)?.clone())).await
 }
 
