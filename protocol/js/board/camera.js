@@ -12,6 +12,7 @@ const MAX_CELL_PIXELS = 96;
 const MIN_DETAILED_PIXELS = 12;
 /** Replaces `MIN_DETAILED_PIXELS` when over `MAX_DETAILED_CELLS` cells are visible, to keep drawing fast. */
 export const SMALL_CELL_PIXELS = 20;
+/** With more cells than this in view, small cells are drawn in less detail. */
 const MAX_DETAILED_CELLS = 2500;
 
 /** Tracks which part of the board is visible, and converts between cells and pixels. */

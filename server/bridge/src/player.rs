@@ -102,7 +102,7 @@ impl Player {
         }
     }
 
-    /// Takes a seat and plays `games` games. `finished_game` is the room's last finished game, or 0 if none.
+    /// Takes a seat and plays `games` games. `finished_game` is the number of the room's last finished game, or 0.
     async fn play(
         &self,
         rules: &Rules,

@@ -68,7 +68,7 @@ struct Window {
     opposing: u16,
     /// The points just past each end, if overlong lines do not win. The owner's mark there spoils this line.
     end_neighbours: [Option<Point>; 2],
-    /// The amount that this window adds to the priority of each of its points; 0 if no side can fill it.
+    /// How much this run of cells raises the priority of each cell in it; 0 if no side can fill the run.
     value: i32,
     /// The amount that this window adds to `Board::score`; negative if an opponent owns the window.
     score: i32,

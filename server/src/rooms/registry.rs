@@ -119,7 +119,7 @@ impl Registry {
         });
     }
 
-    /// Loads a room if needed, makes it store any overdue events such as a time-out, and returns its progress.
+    /// Loads a room if needed, stores any overdue events such as a time-out, and returns its latest event and game.
     pub(crate) async fn progress(
         &self,
         code: RoomCode,

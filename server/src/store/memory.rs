@@ -128,7 +128,7 @@ impl Log for MemoryLog {
         Ok(Uptime::default())
     }
 
-    /// Does not save the uptime, because no room in this store survives a restart.
+    /// Reports whether appends can succeed. Unlike other stores, this one saves nothing for the next run.
     async fn check_health(&self, downtime: &Downtime) {
         let _ = downtime.check_store(async { self.is_ready().then_some(()).ok_or(()) }).await;
     }

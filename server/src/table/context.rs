@@ -60,7 +60,7 @@ pub(crate) trait Environment {
     fn service_downtime(&self, period: &Span) -> Spans;
 
     /// The latest period in which players could not look up their games, because the archive was unavailable.
-    fn archive_downtime(&self) -> Span;
+    fn downtime_of_archive(&self) -> Span;
 
     /// Whether the server is so low on memory that moves in large games must be refused.
     fn is_memory_tight(&self) -> bool;

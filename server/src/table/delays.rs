@@ -28,7 +28,7 @@ pub(crate) struct Delays {
 
 impl Delays {
     /// Notes that this node's clients have just been sent every event so far. If those events began the turn
-    /// of a player at this node, the time until now is a delay, because the player did not know to move.
+    /// of a player at this node, the turn's time so far is not deducted, because the player did not know to move.
     pub(crate) fn note_announced(
         &mut self,
         table: &Table,

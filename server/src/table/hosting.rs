@@ -71,7 +71,7 @@ impl Table {
         let hosting = self.hosting.as_ref().filter(|_| !self.has_started())?;
         let period = self.started_at.steady..context.now;
         let mut excused = context.excused_anywhere(period.start);
-        excused.add(clip(&context.environment.archive_downtime(), &period));
+        excused.add(clip(&context.environment.downtime_of_archive(), &period));
         let waited = context.now.since(self.started_at.steady).saturating_sub(excused.total());
         Some(Duration::from_millis(hosting.start_within_ms.into()).saturating_sub(waited))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use inarow_engine::Game;
 use inarow_protocol::{BotLevel, LineupEntry, RetireReason, Seat};
 
-use super::seats::{Account, Seats, index};
+use super::seats::{Account, SeatSet, Seats, index};
 
 #[derive(Clone, Debug, PartialEq)]
 struct Participant {
@@ -13,12 +13,15 @@ struct Participant {
     account: Account,
     bot: Option<BotLevel>,
     retired: Option<RetireReason>,
-    has_had_turn: bool,
 }
 
-/// The latest game's participants, in seat order. Empty before the first game.
+/// The latest game's participants. There are none before the first game.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Lineup(Box<[Participant]>);
+pub(super) struct Lineup {
+    /// In seat order.
+    participants: Box<[Participant]>,
+    have_had_turn: SeatSet,
+}
 
 impl Lineup {
     /// Builds a lineup from the seats' current occupants. Returns `None` if a seat is empty.
@@ -28,36 +31,32 @@ impl Lineup {
             account: occupant.account.clone(),
             bot: occupant.bot(),
             retired: None,
-            has_had_turn: false,
         });
-        seats.lowest_free().is_none().then(|| Self(participants.collect()))
+        seats
+            .lowest_free()
+            .is_none()
+            .then(|| Self { participants: participants.collect(), ..Self::default() })
     }
 
     /// Whether `seat` has dropped out of the game, by resigning, timing out or abandoning it.
     pub(super) fn has_retired(&self, seat: Seat) -> bool {
-        self.0.get(index(seat)).is_some_and(|participant| participant.retired.is_some())
+        self.participants.get(index(seat)).is_some_and(|participant| participant.retired.is_some())
     }
 
     /// Records that `seat` has dropped out of the game. Returns `None` if the lineup has no such seat.
     pub(super) fn retire(&mut self, seat: Seat, reason: RetireReason) -> Option<()> {
-        self.0.get_mut(index(seat))?.retired = Some(reason);
+        self.participants.get_mut(index(seat))?.retired = Some(reason);
         Some(())
     }
 
     pub(super) fn note_turn_finished(&mut self, seat: Seat) {
-        if let Some(participant) = self.0.get_mut(index(seat)) {
-            participant.has_had_turn = true;
-        }
+        self.have_had_turn.insert(seat);
     }
 
     /// The seats that have never finished a turn.
     pub(super) fn unplayed(&self) -> Vec<Seat> {
-        (1..)
-            .map(Seat)
-            .zip(&self.0)
-            .filter(|(_, who)| !who.has_had_turn)
-            .map(|(seat, _)| seat)
-            .collect()
+        let seats = (1..).map(Seat).take(self.participants.len());
+        seats.filter(|seat| !self.have_had_turn.contains(*seat)).collect()
     }
 
     /// The game's players, in the form that clients and the archive are given.
@@ -70,20 +69,22 @@ impl Lineup {
             entry.player = participant.account.player().cloned();
             entry
         };
-        game.rules().seats().zip(&self.0).map(entry).collect()
+        game.rules().seats().zip(&self.participants).map(entry).collect()
     }
 
     pub(super) fn accounts(&self) -> Vec<Account> {
-        self.0.iter().map(|participant| participant.account.clone()).collect()
+        self.participants.iter().map(|participant| participant.account.clone()).collect()
     }
 
     pub(super) fn names_and_accounts(
         &mut self,
     ) -> impl Iterator<Item = (&mut Arc<str>, &mut Account)> {
-        self.0.iter_mut().map(|participant| (&mut participant.name, &mut participant.account))
+        self.participants
+            .iter_mut()
+            .map(|participant| (&mut participant.name, &mut participant.account))
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        size_of_val(&*self.0)
+        size_of_val(&*self.participants)
     }
 }

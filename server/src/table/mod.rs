@@ -102,7 +102,7 @@ pub(crate) struct Table {
     last_rewind: Seq,
     /// The last event that changed the board or closed an offer. An offer made before seeing this is refused.
     last_change: Seq,
-    /// The latest chat messages. Each has its author's account, so that it can be removed if that is erased.
+    /// The latest chat messages. Each is kept with its author, so that erasing a player can remove their messages.
     chat: VecDeque<(ChatLine, Account)>,
     /// Whether a signed-in player has left a seat. The log then names a player who is no longer in this state.
     has_former_player: bool,

@@ -59,7 +59,8 @@ impl Room {
         if self.redact_erased_players() {
             Box::pin(self.announce_erasure()).await;
         }
-        let now = self.now();
+        self.stage_began = Instant::now();
+        let now = self.services.time.at(self.stage_began).max(self.table.at().steady);
         let is_activity = |control| !matches!(control, &Control::GetReport(_) | &Control::Wake);
         if !self.commands.is_empty() || self.controls.iter().any(is_activity) {
             self.idle_at = now + self.services.room_idle;
@@ -141,13 +142,13 @@ impl Room {
             played: draft.has_started(),
             lines: plan.lines.clone(),
         };
-        let began = Instant::now();
         let outcome = match &plan.new_games[..] {
             _ if self.services.capacity.is_full() => Err(AppendError::Refused),
             [] => self.services.log.append(entry).await,
             games => Box::pin(self.services.register_and_append(games, entry)).await,
         };
-        self.services.metrics.commit_seconds.observe(began.elapsed().as_secs_f64());
+        let began = mem::replace(&mut self.stage_began, Instant::now());
+        self.services.metrics.commit_seconds.observe((self.stage_began - began).as_secs_f64());
         self.draft.take_if(|draft| outcome.is_err() || draft.memory_bytes() < KEPT_DRAFT_BYTES);
         outcome.inspect_err(|error| trace!(?error, "not stored"))?;
         trace!(seq = last.0, bytes = plan.lines.len(), "stored");

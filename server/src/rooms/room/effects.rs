@@ -29,7 +29,11 @@ impl Room {
         if !self.controls.is_empty() {
             Box::pin(self.handle_internal_messages(now)).await;
         }
-        if is_single_move && self.table.has_anything_due(&self.environment().context(now)) {
+        // A move can make another event due only in a timed game, which may then have to end.
+        if is_single_move
+            && self.table.has_clocks()
+            && self.table.has_anything_due(&self.environment().context(now))
+        {
             self.controls.push(Control::Wake);
         }
     }
@@ -80,7 +84,7 @@ impl Room {
         if let Event::Moved { .. } = stored.public.event {
             metrics.moves.inc();
             if let Some(received) = received {
-                metrics.move_seconds.observe(received.elapsed().as_secs_f64());
+                metrics.move_seconds.observe((self.stage_began - *received).as_secs_f64());
             }
         }
         Announcement::new(json, requester)

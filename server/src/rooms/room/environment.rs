@@ -71,7 +71,7 @@ impl Environment for RoomEnvironment<'_> {
         self.services.downtime.of_service(period)
     }
 
-    fn archive_downtime(&self) -> Span {
+    fn downtime_of_archive(&self) -> Span {
         self.services.archive.downtime()
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use inarow_protocol::{CloseCode, Refusal, RoomCode, Timestamp};
+use tokio::time::Instant;
 
 use super::bots::Bots;
 use super::follower::Follower;
@@ -76,6 +77,7 @@ impl Room {
             idle_at: services.time.now() + services.room_idle,
             last_erasure,
             has_new_player: false,
+            stage_began: Instant::now(),
             last_append_failed: false,
             ending: None,
             services,

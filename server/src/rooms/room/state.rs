@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use inarow_protocol::{Event, RoomCode, Timestamp};
+use tokio::time::Instant;
 
 use super::bots::Bots;
 use super::follower::Follower;
@@ -43,6 +44,8 @@ pub(in crate::rooms) struct Room {
     pub(super) last_erasure: u64,
     /// Whether a signed-in player has taken a seat since the room last checked for erased players.
     pub(super) has_new_player: bool,
+    /// When the current stage, deciding or broadcasting, began. Kept to save reading the clock again.
+    pub(super) stage_began: Instant,
     pub(super) last_append_failed: bool,
     pub(super) ending: Option<Ending>,
 }

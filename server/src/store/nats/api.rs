@@ -233,7 +233,7 @@ impl Api {
     pub(super) async fn remove(&self, stream: &str, offset: Offset, overwrite: bool) -> Result<()> {
         let request = json!({"seq": offset, "no_erase": !overwrite});
         match self.call::<Value>(&format!("STREAM.MSG.DELETE.{stream}"), &request).await {
-            // NATS has several error codes for a missing message, so fail only if the message still exists.
+            // Deleting a missing message is fine, but has several error codes, so check whether the message is gone.
             Err(error) if self.get(stream, &json!({"seq": offset})).await?.is_some() => Err(error),
             _ => Ok(()),
         }

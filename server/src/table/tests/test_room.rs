@@ -81,7 +81,7 @@ impl Environment for TestRoom {
         self.service_downtime.within(period)
     }
 
-    fn archive_downtime(&self) -> Span {
+    fn downtime_of_archive(&self) -> Span {
         Span::default()
     }
 
@@ -200,6 +200,7 @@ impl TestRoom {
         }
         assert!(copy.is_none_or(|copy| *copy == table));
         let has_more = plan.is_single_move && table.has_anything_due(&self.context());
+        assert!(!has_more || table.has_clocks(), "a room relies on this");
         self.store(table, &plan.lines);
         if has_more {
             events.extend(self.wait(0));

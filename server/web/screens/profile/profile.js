@@ -72,7 +72,7 @@ function gameHistory(other) {
   }
   loadMore();
 
-  function loadMoreOrStatusView() {
+  function endOfListView() {
     if (failure) return failureView(failure, loadMore);
     if (next) return button(LISTS.more, loadMore);
     if (!games.length)
@@ -80,7 +80,7 @@ function gameHistory(other) {
   }
 
   const rows = () => games.map((game) => finishedGameRow(game, me, text));
-  return () => titledCard(HISTORY.title, [gameList(rows()), loadMoreOrStatusView()]);
+  return () => titledCard(HISTORY.title, [gameList(rows()), endOfListView()]);
 }
 
 /** @type {import("../../app/navigation.js").Screens["profile"]} */
