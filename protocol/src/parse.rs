@@ -15,6 +15,9 @@ const MAX_CODE_CHARS: usize = 128;
 impl Request {
     /// Parses one message. Its `id` is returned even if the request is invalid, for use in the error reply.
     pub fn parse(text: &str) -> Envelope<Result<Self, Refusal>> {
+        if let Some(message) = valid_move(text) {
+            return message;
+        }
         let opened = Fields::of_request(text)
             .and_then(|fields| Ok((fields.peek("id").safe_integer()?, fields)));
         match opened {
@@ -22,6 +25,26 @@ impl Request {
             Err(refusal) => Envelope::new(Err(refusal), None),
         }
     }
+}
+
+/// Parses an ordinary move, the commonest request, in one pass. Returns `None` for anything else.
+/// The general parser gives the same result, but makes a stored move cost 2 to 3% more CPU time.
+fn valid_move(text: &str) -> Option<Envelope<Result<Request, Refusal>>> {
+    #[derive(serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Move<'a> {
+        r#type: &'a str,
+        id: Option<u32>,
+        row: Option<i64>,
+        col: i64,
+        seen: Option<u32>,
+    }
+
+    // Check for `{`, because a derived parser would also accept the fields as a JSON array.
+    let Move { r#type, id, row, col, seen } =
+        serde_json::from_str(text.starts_with('{').then_some(text)?).ok()?;
+    let request = Request::Move { row, col, seen: seen.map(|seen| Seq(seen.into())) };
+    (r#type == "move").then(|| Envelope::new(Ok(request), id.map(u64::from)))
 }
 
 fn read_request(fields: &Fields<'_>) -> Result<Request, Refusal> {

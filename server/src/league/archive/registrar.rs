@@ -1,6 +1,7 @@
 //! Writes games to the ledger as rooms start and end them. Clients' reads never delay these writes.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -188,7 +189,7 @@ impl Archive for Registrar {
 
     /// Returns the ledger position of the latest erasure of a player's data.
     fn last_erasure(&self) -> u64 {
-        self.index.restrictions().last_erasure
+        self.index.last_erasure.load(Ordering::Acquire)
     }
 
     fn is_erased(&self, player: &PlayerId, since: Timestamp) -> bool {

@@ -1,6 +1,7 @@
 //! The background task that applies new ledger entries (facts) to the index, and rebuilds the index when needed.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -143,6 +144,7 @@ impl Index {
     async fn load_bans_and_erasures(&self) -> Result<()> {
         let end = self.ledger.end().await?;
         *self.restrictions.write() = Restrictions::load(&*self.ledger, end, &self.damage).await?;
+        self.last_erasure.store(self.restrictions().last_erasure, Ordering::Release);
         self.progress.send_modify(|_| ());
         Ok(())
     }
@@ -156,6 +158,7 @@ impl Index {
             }
         }
         if let Some((last, _)) = facts.last() {
+            self.last_erasure.store(self.restrictions().last_erasure, Ordering::Release);
             self.restrictions.write().last_fact = last.number;
             self.progress.send_modify(|_| ());
         }

@@ -12,6 +12,7 @@ mod sql;
 mod tournament_cache;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -48,6 +49,8 @@ pub(crate) struct Index {
     /// The connections to the index's file. `None` until the file has been opened.
     database: Mutex<Option<Arc<Database>>>,
     restrictions: RwLock<Restrictions>,
+    /// A copy of `Restrictions::last_erasure`, which every move reads and so must not need a lock.
+    pub(super) last_erasure: AtomicU64,
     tournament_cache: Arc<Mutex<TournamentCache>>,
     /// How far the index has read the ledger. Subscribers are also notified whenever `restrictions` is updated.
     progress: watch::Sender<Progress>,
@@ -74,6 +77,7 @@ impl Index {
             damage,
             database: Mutex::default(),
             restrictions: RwLock::default(),
+            last_erasure: AtomicU64::new(0),
             tournament_cache: Arc::new(Mutex::new(TournamentCache::new())),
             sync_target: watch::Sender::new(0),
             behind_since: Mutex::default(),
