@@ -11,7 +11,8 @@ import {
   formatWait,
 } from "../../web/text/describe.js";
 import { errorMessage } from "../../web/text/errors.js";
-import { ENTRY, pointsText } from "../../web/text/tournaments.js";
+import { ENTRY } from "../../web/text/entrant.js";
+import { pointsText } from "../../web/text/tournaments.js";
 
 const GOMOKU = { rows: 15, cols: 15, win_length: 5, overline: true, marks_per_turn: 1, players: 2 };
 info.presets = {

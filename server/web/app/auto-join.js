@@ -1,7 +1,7 @@
 // Opens a tournament player's next game as soon as the game is paired, whichever screen is showing.
 
 import { isInGame, isOver, seatOf, sleep } from "../../../protocol/js/board/internals.js";
-import { AUTO_JOIN } from "../text/tournaments.js";
+import { AUTO_JOIN } from "../text/entrant.js";
 import { announce } from "../ui/notices.js";
 import { redraw } from "../ui/redraw.js";
 import { playSound } from "../ui/sound.js";

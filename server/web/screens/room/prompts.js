@@ -14,7 +14,7 @@ import { postponedRoom } from "../../app/auto-join.js";
 import { navigation } from "../../app/navigation.js";
 import { formatWait } from "../../text/describe.js";
 import { PROMPTS } from "../../text/general.js";
-import { AUTO_JOIN } from "../../text/tournaments.js";
+import { AUTO_JOIN } from "../../text/entrant.js";
 import { button } from "../../ui/button.js";
 import { html, repeat } from "../../ui/lit.js";
 import { clickGuard } from "../../ui/once.js";

@@ -8,7 +8,7 @@ import { saveName, savedName, siteUser } from "../../app/storage.js";
 import { acceptsEntries, currentRoom, entryOf, isSwiss, latestGame } from "../../app/tournament.js";
 import { errorMessage } from "../../text/errors.js";
 import { MEMBERS_ONLY } from "../../text/general.js";
-import { ENTRY } from "../../text/tournaments.js";
+import { ENTRY } from "../../text/entrant.js";
 import { button } from "../../ui/button.js";
 import { confirmFirst } from "../../ui/dialog.js";
 import { errorNote, nameField } from "../../ui/fields.js";
