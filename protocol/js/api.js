@@ -279,6 +279,15 @@ export class Api {
   }
 
   /**
+   * Fetches a page of all tournaments, including private ones, newest first.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
+   * @returns {Promise<TournamentsPage>}
+   */
+  adminTournaments({ after } = {}) {
+    return send(this.#server, "GET", ["admin", "tournaments"], { query: { after } });
+  }
+
+  /**
    * Closes a room, and deletes its log.
    * @param {string} room
    * @returns {Promise<void>}

@@ -250,6 +250,8 @@ export type Info = {
   away_grace_ms: number;
   /** Whether players may chat. */
   chat: boolean;
+  /** Whether the server has an API key. Without one, nobody can host rooms or moderate. */
+  has_api_key: boolean;
   /** Whether the lobby lists public rooms. */
   lobby: boolean;
   /** The most code points in a chat message. */

@@ -35,6 +35,8 @@ pub struct Info {
     pub chat: bool,
     /// Whether the lobby lists public rooms.
     pub lobby: bool,
+    /// Whether the server has an API key. Without one, nobody can host rooms or moderate.
+    pub has_api_key: bool,
     /// Whether taking a seat needs a JWT.
     pub require_jwt: bool,
     /// How long a player must be offline before others may remove the player from the game or the seat.

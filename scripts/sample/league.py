@@ -126,5 +126,6 @@ def tournaments(recorder: Recorder) -> None:
         recorder.call("GET /v1/tournaments", None)
         recorder.call(f"DELETE /v1/tournaments/{league}", credential)
     recorder.call("GET /v1/players/ivy/tournaments", organiser)
+    recorder.call("GET /v1/admin/tournaments")
     recorder.routes_to_save += [f"GET {cup}", f"GET {cup}?format=sgf"]
     recorder.routes_to_save += ["GET /v1/players/ivy/tournaments", f"GET /v1/players/{first}/rooms"]

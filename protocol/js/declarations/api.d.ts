@@ -229,6 +229,12 @@ export class Api {
    */
   adminRooms({ after }?: { after?: string | null }): Promise<RoomReportsPage>;
   /**
+   * Fetches a page of all tournaments, including private ones, newest first.
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
+   * @returns {Promise<TournamentsPage>}
+   */
+  adminTournaments({ after }?: { after?: string | null }): Promise<TournamentsPage>;
+  /**
    * Closes a room, and deletes its log.
    * @param {string} room
    * @returns {Promise<void>}

@@ -92,6 +92,7 @@ const ROUTES: &[(&str, &str, Access, &str, &str, &str)] = &[
     ("put /v1/tournaments/{tournament}/players/{player}", "enterTournament", Access::PlayerOrHost, "EntryRequest", "", "Enters a player"),
     ("delete /v1/tournaments/{tournament}/players/{player}", "withdraw", Access::PlayerOrHost, "", "", "Withdraws a player from later rounds"),
     ("get /v1/admin/rooms after", "allRooms", Access::HostOnly, "", "RoomReportsPage", "The rooms in memory"),
+    ("get /v1/admin/tournaments after", "allTournaments", Access::HostOnly, "", "TournamentsPage", "Every tournament, public or not"),
     ("get /v1/admin/bans after", "bans", Access::HostOnly, "", "BansPage", "Who is banned"),
     ("put /v1/admin/bans", "ban", Access::HostOnly, "Ban", "", "Bans a player or an address"),
     ("delete /v1/admin/bans", "unban", Access::HostOnly, "Ban", "", "Lifts a ban"),
@@ -136,7 +137,7 @@ pub(crate) fn document(definitions: &Value) -> Value {
             "description": "The HTTP routes. Games are played over the WebSocket at `/v1/ws`."},
         "paths": paths,
         "components": {"schemas": definitions, "securitySchemes": {
-            "host": bearer("The server's `--api-key`."),
+            "host": bearer("The server's API key."),
             "player": bearer("A guest's credential, or a site's JWT."),
         }},
     });

@@ -90,7 +90,8 @@ fn info_gives_the_version_the_presets_and_the_settings() {
     assert_eq!(
         info,
         json!({"version": env!("CARGO_PKG_VERSION"), "presets": null, "chat": true, "lobby": true,
-            "require_jwt": false, "away_grace_ms": 120_000, "max_lag_ms": 0, "max_name": 9,
+            "has_api_key": false, "require_jwt": false,
+            "away_grace_ms": 120_000, "max_lag_ms": 0, "max_name": 9,
             "max_chat": 500, "max_marks": 1_000_000, "max_tournament_name": 64,
             "max_edge": 1_000_000, "max_start": 400, "max_recorded_marks": 10_000})
     );

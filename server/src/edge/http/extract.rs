@@ -106,7 +106,7 @@ impl FromRequestParts<Arc<App>> for Host {
                 Ok(Self(Call { viewer: Viewer::Host, ..call }))
             }
             (_, None) => Err(unauthorized("this server has no --api-key")),
-            _ => Err(unauthorized("this needs the server's --api-key, as `Authorization: Bearer`")),
+            _ => Err(unauthorized("this needs the server's API key, as `Authorization: Bearer`")),
         }
     }
 }

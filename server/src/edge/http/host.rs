@@ -1,4 +1,5 @@
-//! The routes for the host (the holder of the API key): opening, listing and closing rooms, and managing bans.
+//! The routes for the host (the holder of the API key): opening and closing rooms, listing rooms and
+//! tournaments, and managing bans.
 
 use axum::http::HeaderMap;
 use inarow_protocol::Why;
@@ -6,6 +7,7 @@ use inarow_protocol::http::{Ban, HostRequest};
 
 use super::answer::{Answer, created, no_content, run_to_completion};
 use super::extract::{Host, NoQuery, Text, bad_field};
+use crate::league::Viewer;
 use crate::rooms::reports;
 
 const IDEMPOTENCY_KEY_HEADER: &str = "Idempotency-Key";
@@ -38,6 +40,12 @@ pub(super) async fn close_room(Host(call): Host, _: NoQuery) -> Answer {
 pub(super) async fn rooms(Host(call): Host) -> Answer {
     let page = reports::of_all_nodes(&call.app.registry, &call.app.services, call.after()?).await;
     call.json(page).await
+}
+
+/// `GET /v1/admin/tournaments`: lists every tournament, public or not, newest first. Needs the API key.
+pub(super) async fn tournaments(Host(call): Host) -> Answer {
+    let after = call.after::<String>()?;
+    call.json(call.app.league.tournaments(Viewer::Host, after.as_deref()).await?).await
 }
 
 /// `GET /v1/admin/bans`: lists the banned players and IP addresses. Needs the API key.

@@ -27,6 +27,7 @@ pub(super) async fn info(State(app): State<Arc<App>>, _: NoQuery) -> Json<Info> 
     info.version = env!("CARGO_PKG_VERSION").into();
     info.presets = Preset::ALL.iter().filter_map(name_and_rules).collect();
     info.chat = config.chat == Switch::On;
+    info.has_api_key = app.credentials.api_key.is_some();
     info.require_jwt = config.keys.require_jwt;
     info.lobby = config.lobby == Switch::On;
     info.away_grace_ms = config.away_grace.as_millis() as u64;

@@ -42,6 +42,7 @@ fn api() -> Vec<(&'static str, MethodRouter<Arc<App>>)> {
             put(tournaments::enter).delete(tournaments::withdraw),
         ),
         ("/v1/admin/rooms", get(host::rooms)),
+        ("/v1/admin/tournaments", get(host::tournaments)),
         ("/v1/admin/bans", get(host::bans).put(host::ban).delete(host::unban)),
     ]
 }

@@ -5,7 +5,7 @@ use inarow_protocol::{PlayerId, Why};
 
 use super::answer::{Answer, created, export_format, no_content};
 use super::extract::{self, Call, NoQuery, Text, Writer, bad_field, unauthorized};
-use crate::league::Export;
+use crate::league::{Export, Viewer};
 use crate::rooms::registry::Failure;
 use crate::settings::limits::Switch;
 
@@ -81,7 +81,7 @@ pub(super) async fn show(call: Call) -> Answer {
 pub(super) async fn public(call: Call) -> Answer {
     let after = call.after::<String>()?;
     let page = match call.app.config.lobby {
-        Switch::On => call.app.league.tournaments(None, after.as_deref()).await?,
+        Switch::On => call.app.league.tournaments(Viewer::Anyone, after.as_deref()).await?,
         Switch::Off => TournamentsPage { tournaments: Vec::new(), next: None },
     };
     call.json(page).await
@@ -90,5 +90,5 @@ pub(super) async fn public(call: Call) -> Answer {
 /// `GET /v1/players/{player}/tournaments`: lists the tournaments that a player organises or has entered.
 pub(super) async fn of_player(call: Call) -> Answer {
     let (player, after) = (call.own_player()?, call.after::<String>()?);
-    call.json(call.app.league.tournaments(Some(&player), after.as_deref()).await?).await
+    call.json(call.app.league.tournaments(Viewer::Player(player), after.as_deref()).await?).await
 }

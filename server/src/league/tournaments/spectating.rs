@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use inarow_protocol::http::TournamentsPage;
-use inarow_protocol::{PlayerId, Refusal, TournamentId};
+use inarow_protocol::{Refusal, TournamentId};
 use tokio::time::{Instant, timeout_at};
 
 use crate::base::usage::Usage;
 use crate::league::archive::Export;
 use crate::league::index::IndexTransaction;
-use crate::league::model::facts::digest;
 use crate::league::paging::{into_page, page_start};
 use crate::league::{League, Viewer};
 
@@ -66,17 +65,16 @@ impl League {
         Ok(collection)
     }
 
-    /// Lists the tournaments that `player` organises or has entered. With no `player`, lists public tournaments.
+    /// Lists the public tournaments for anyone, those that a player organises or has entered, or all for the host.
     pub(crate) async fn tournaments(
         &self,
-        player: Option<&PlayerId>,
+        viewer: Viewer,
         after: Option<&str>,
     ) -> Result<TournamentsPage, Refusal> {
-        let member = player.map(digest);
         let before = page_start("after", after)?;
         let time = self.services.time.clone();
         let read = self.index.client().read(move |tx| {
-            let rows = tx.tournaments(member.as_deref(), before, TOURNAMENTS_PER_PAGE + 1)?;
+            let rows = tx.tournaments(&viewer, before, TOURNAMENTS_PER_PAGE + 1)?;
             let (page, next) = into_page(rows, TOURNAMENTS_PER_PAGE);
             let people =
                 tx.people(page.iter().flat_map(|it| &it.spec.organiser).map(|it| &it.alias))?;

@@ -7,7 +7,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::{SEAT_1_WINS, expect_eventual_close, join, text};
-use crate::harness::{KEY_FLAGS, Server, assert_refused, play, sleep_for, until, user_jwt};
+use crate::harness::{
+    KEY_FLAGS, Server, Tournament, assert_refused, play, sleep_for, until, user_jwt,
+};
 
 #[test]
 fn the_host_sees_every_room_in_memory_with_its_addresses() {
@@ -27,6 +29,20 @@ fn the_host_sees_every_room_in_memory_with_its_addresses() {
         (&rooms[0]["addresses"], &rooms[0]["seats"][0]["player"]),
         (&json!(["127.0.0.1"]), &json!("ann"))
     );
+}
+
+#[test]
+fn the_host_sees_every_tournament_newest_first_even_with_the_lobby_off() {
+    let server = Server::with(&[&KEY_FLAGS[..], &["--lobby", "off", "--limits", "off"]].concat());
+    let create = |number| Tournament::create(&server, &[], json!({"public": number % 2 == 0})).id;
+    let ids = Vec::from_iter((0..23).map(create));
+    let page =
+        |after| server.as_host(&format!("GET /v1/admin/tournaments?after={after}"), Value::Null);
+    let first = page("");
+    let second = page(text(&first["next"]));
+    let listed = [&first, &second].map(|page| page["tournaments"].as_array().unwrap());
+    assert!(listed.into_iter().flatten().map(|it| text(&it["id"])).eq(ids.iter().rev()));
+    assert_eq!(second["next"], Value::Null);
 }
 
 #[test]

@@ -10,6 +10,8 @@ use inarow_protocol::{GameId, Timestamp, TournamentId};
 use rusqlite::Row;
 
 use super::{IndexTransaction, Rows, checked_json, read_id, read_json};
+use crate::league::Viewer;
+use crate::league::model::facts::digest;
 use crate::league::model::tournament::{
     MAX_UNFINISHED, Pairing, Summary, Tournament, TournamentSpec,
 };
@@ -195,10 +197,10 @@ impl IndexTransaction<'_> {
         self.select(SQL, [count], read)
     }
 
-    /// Lists the tournaments of `member`, or the public tournaments if `member` is `None`, newest first.
+    /// Lists tournaments, newest first: the public ones for anyone, their own for a player, and all for the host.
     pub(crate) fn tournaments(
         &self,
-        member: Option<&str>,
+        viewer: &Viewer,
         before: FactNumber,
         count: usize,
     ) -> Rows<Summary> {
@@ -207,12 +209,16 @@ impl IndexTransaction<'_> {
         const BY_PLAYER_SQL: &str =
             "SELECT fact, summary FROM members JOIN tournaments USING (fact)
             WHERE player_key = ? AND members.fact < ? ORDER BY members.fact DESC LIMIT ?";
+        const ALL_SQL: &str =
+            "SELECT fact, summary FROM tournaments WHERE fact < ? ORDER BY fact DESC LIMIT ?";
         let summary = |row: &Row<'_>| read_json(row, 1);
-        match member {
-            Some(digest) => {
-                self.select_rows(BY_PLAYER_SQL, (self.player_key(digest)?, before, count), summary)
+        match viewer {
+            Viewer::Anyone => self.select_rows(PUBLIC_TOURNAMENTS_SQL, (before, count), summary),
+            Viewer::Player(player) => {
+                let player_key = self.player_key(&digest(player))?;
+                self.select_rows(BY_PLAYER_SQL, (player_key, before, count), summary)
             }
-            None => self.select_rows(PUBLIC_TOURNAMENTS_SQL, (before, count), summary),
+            Viewer::Host => self.select_rows(ALL_SQL, (before, count), summary),
         }
     }
 }
