@@ -31,7 +31,8 @@ impl Settings {
         Self(Config { store: Store::Memory, ..self.0 })
     }
 
-    /// Keeps rooms in this SQLite file, which is created if it is missing.
+    /// Keeps rooms in this SQLite file, which is created if it is missing. The API key is kept beside it, in
+    /// `PATH-key`.
     pub fn sqlite(self, path: impl Into<PathBuf>) -> Self {
         Self(Config { store: Store::Sqlite(path.into()), ..self.0 })
     }

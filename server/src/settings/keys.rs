@@ -1,9 +1,13 @@
 //! The server's secret keys. Keys never appear in `--help`, logs or error messages.
 
-use std::path::PathBuf;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::base::sqlite::{private_file, with_suffix};
 
 const MIN_KEY_BYTES: usize = 32;
 
@@ -20,7 +24,8 @@ impl From<&str> for Secret {
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Players and hosting")]
 pub(crate) struct KeyOptions {
-    /// A secret of 32 characters or more, which enables the HTTP routes that need an API key
+    /// A secret of 32 characters or more, for hosting rooms and for the page's ?admin [default: on
+    /// SQLite, one that the server makes and keeps in STORE-key]
     #[arg(long, value_name = "KEY", hide_env_values = true, allow_hyphen_values = true)]
     api_key: Option<Secret>,
 
@@ -62,11 +67,11 @@ pub(crate) struct JwtSettings {
 
 impl KeyOptions {
     pub(crate) fn load(&self) -> anyhow::Result<Keys> {
-        let api = load("--api-key", &self.api_key, &self.api_key_file)?;
-        let jwt = load("--jwt-key", &self.jwt_key, &self.jwt_key_file)?;
+        let api = read("--api-key", &self.api_key, &self.api_key_file)?;
+        let api = api.map(|bytes| parse_api_key("--api-key", &bytes)).transpose()?;
+        let jwt = read("--jwt-key", &self.jwt_key, &self.jwt_key_file)?;
+        let jwt = jwt.map(|bytes| parse_key("--jwt-key", &bytes)).transpose()?;
         ensure!(jwt.is_some() || !self.require_jwt, "--require-jwt needs --jwt-key");
-        let fits_a_header = |key: &Secret| key.0.iter().all(|byte| (b' '..=b'~').contains(byte));
-        ensure!(api.iter().all(fits_a_header), "--api-key must be one line of ASCII");
         if let Some(format) = jwt.as_ref().and_then(|key| key_file_format(&key.0)) {
             bail!(
                 "--jwt-key is {format}, but HS256 takes a shared secret: anyone who has seen a \
@@ -82,24 +87,69 @@ impl KeyOptions {
     }
 }
 
-/// Reads a key from its flag or its file, without any byte-order mark or surrounding whitespace.
-fn load(
+/// Returns the API key that is kept beside an SQLite store, and first makes one if there is none. The caller must
+/// hold the store's lock, so that no other server makes a key at the same time.
+pub(crate) fn api_key_of_store(store: &Path) -> anyhow::Result<Secret> {
+    let path = with_suffix(&store.canonicalize()?, "-key");
+    let shown = path.display();
+    // A broken symbolic link is reported below, and not replaced.
+    if !path.exists() && !path.is_symlink() {
+        write_new_key(&path)
+            .with_context(|| format!("cannot make an API key in {shown} (see --api-key)"))?;
+    }
+    let key = fs::read(&path).map_err(Into::into).and_then(|bytes| parse_api_key("it", &bytes));
+    let key = key
+        .with_context(|| format!("cannot use the API key in {shown} (delete it for a new one)"))?;
+    tracing::info!("the API key is in {shown}; to moderate, open the page at /?admin and paste it");
+    Ok(key)
+}
+
+/// Writes under another name and then renames, so that a crash leaves a whole key or none.
+fn write_new_key(path: &Path) -> std::io::Result<()> {
+    let partial = with_suffix(path, "-partial");
+    // Remove any file left by a crash. If that fails, `create_new` reports it.
+    let _ = fs::remove_file(&partial);
+    let mut file = private_file().write(true).create_new(true).open(&partial)?;
+    writeln!(file, "{}", hex::encode(rand::random::<[u8; MIN_KEY_BYTES]>()))?;
+    file.sync_all()?;
+    fs::rename(partial, path)?;
+    // The rename is durable only once the directory is synced.
+    #[cfg(unix)]
+    fs::File::open(path.with_file_name("."))?.sync_all()?;
+    Ok(())
+}
+
+/// Returns the bytes that a key's flag or its file gives.
+fn read(
     flag: &str,
     given: &Option<Secret>,
     file: &Option<PathBuf>,
-) -> anyhow::Result<Option<Secret>> {
-    let bytes = match (given, file) {
-        (Some(Secret(bytes)), _) => bytes.clone(),
+) -> anyhow::Result<Option<Vec<u8>>> {
+    match (given, file) {
+        (Some(Secret(bytes)), _) => Ok(Some(bytes.clone())),
         // The error omits the path, because the operator may have passed the key itself as the path.
         (_, Some(path)) => {
-            std::fs::read(path).with_context(|| format!("cannot read {flag}-file"))?
+            fs::read(path).map(Some).with_context(|| format!("cannot read {flag}-file"))
         }
-        _ => return Ok(None),
-    };
-    let (text, is_binary) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
-    let key = if is_binary { &bytes } else { text.as_bytes() }.trim_ascii();
-    ensure!(key.len() >= MIN_KEY_BYTES, "{flag} is shorter than {MIN_KEY_BYTES} bytes");
-    Ok(Some(Secret(key.into())))
+        _ => Ok(None),
+    }
+}
+
+/// Strips any byte-order mark and surrounding whitespace. `name` is what an error calls the key.
+fn parse_key(name: &str, bytes: &[u8]) -> anyhow::Result<Secret> {
+    let (text, is_binary) = encoding_rs::UTF_8.decode_with_bom_removal(bytes);
+    let key = if is_binary { bytes } else { text.as_bytes() }.trim_ascii();
+    ensure!(key.len() >= MIN_KEY_BYTES, "{name} is shorter than {MIN_KEY_BYTES} bytes");
+    Ok(Secret(key.into()))
+}
+
+/// Like [`parse_key`], for a key that must fit in an HTTP header.
+fn parse_api_key(name: &str, bytes: &[u8]) -> anyhow::Result<Secret> {
+    // `decode` also reads UTF-16 that has a byte-order mark, as Windows programs write it.
+    let key = parse_key(name, encoding_rs::UTF_8.decode(bytes).0.as_bytes())?;
+    let is_printable = |byte| (b' '..=b'~').contains(byte);
+    ensure!(key.0.iter().all(is_printable), "{name} must be one line of ASCII");
+    Ok(key)
 }
 
 fn parse_non_empty_text(text: &str) -> Result<String, &'static str> {

@@ -14,7 +14,8 @@ use super::open::{check_is_a_store, check_structure, explain_error};
 use crate::base::sqlite::{BUSY_TIMEOUT, is_damage, with_suffix};
 
 /// The suffixes of the files that SQLite and the server keep beside a store.
-const SIDE_FILE_SUFFIXES: [&str; 6] = ["-wal", "-shm", "-journal", "-lock", "-index", "-index-wal"];
+const SIDE_FILE_SUFFIXES: [&str; 7] =
+    ["-wal", "-shm", "-journal", "-lock", "-key", "-index", "-index-wal"];
 
 /// Copies `store` to `copy`, and returns the copy's size and any damage found. The copy gets its final
 /// name only once it is complete and synced, and never replaces an existing file.

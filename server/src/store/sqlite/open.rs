@@ -78,8 +78,9 @@ impl LockedFile {
     /// Makes the store's files accessible only to their owner. SQLite copies that mode to new files.
     fn make_private(&self) {
         #[cfg(unix)]
-        for path in ["", "-wal", "-shm", "-lock"].map(|suffix| with_suffix(&self.path, suffix)) {
+        for suffix in ["", "-wal", "-shm", "-lock", "-key"] {
             use std::os::unix::fs::PermissionsExt;
+            let path = with_suffix(&self.path, suffix);
             if path.metadata().is_ok_and(|file| file.permissions().mode() & 0o077 != 0)
                 && let Err(error) =
                     std::fs::set_permissions(&path, PermissionsExt::from_mode(0o600))

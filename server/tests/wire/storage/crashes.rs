@@ -89,7 +89,10 @@ fn a_clean_stop_leaves_everything_in_the_one_file() {
     player.expect_close(1012);
     assert!(server.wait().success());
 
-    assert_eq!(Vec::from_iter(store.files().into_keys()), ["inarow.db", "inarow.db-lock"]);
+    assert_eq!(
+        Vec::from_iter(store.files().into_keys()),
+        ["inarow.db", "inarow.db-key", "inarow.db-lock"]
+    );
     std::fs::copy(store.path(), copy.path()).unwrap();
     assert_stored(&copy.serve(), &room, &history);
 }

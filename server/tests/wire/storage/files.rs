@@ -22,15 +22,16 @@ fn the_log_names_the_stores_path_and_says_whether_it_is_new() {
 #[test]
 fn only_their_owner_can_read_new_files_or_those_of_an_earlier_release() {
     let store = Store::left_by(Signal::KILL);
-    let files = ["", "-wal", "-shm", "-lock"].map(|end| store.file(format!("inarow.db{end}")));
+    let files =
+        ["", "-wal", "-shm", "-lock", "-key"].map(|end| store.file(format!("inarow.db{end}")));
     let modes =
         || files.each_ref().map(|file| file.metadata().unwrap().permissions().mode() & 0o777);
-    assert_eq!(modes(), [0o600; 4]);
+    assert_eq!(modes(), [0o600; 5]);
     for file in &files {
         fs::set_permissions(file, PermissionsExt::from_mode(0o644)).unwrap();
     }
     let _server = store.serve();
-    assert_eq!(modes(), [0o600; 4]);
+    assert_eq!(modes(), [0o600; 5]);
 }
 
 /// A test cannot make a small disk, so the memory store stands in for one.

@@ -1,5 +1,6 @@
 //! The SQLite store: what it keeps, and what it does when something goes wrong.
 
+mod api_key;
 mod backup;
 mod crashes;
 mod damage;
