@@ -1,5 +1,5 @@
-// Counts down from the times that the server last reported: the clocks, the turn's limit and each
-// offline player's grace period. Reports are timed by `performance.now()`, which never jumps.
+// Counts down from the times that the server last reported: the clocks, the turn's limit, a hosted room's
+// wait and each offline player's grace period. Reports are timed by `performance.now()`, which never jumps.
 
 import { ServerTime } from "./server-time.js";
 
@@ -17,6 +17,7 @@ export class Countdowns {
   #report = {};
   #reportedAt = 0;
   #isReportTimeUncertain = false;
+  #stateReportedAt = 0;
   /** @type {Map<number, number>} For each seat, when the server reported its `claim_in_ms`. */
   #graceReportedAt = new Map();
 
@@ -35,6 +36,7 @@ export class Countdowns {
       this.#reportedAt = sentAt;
       this.#isReportTimeUncertain = this.#serverTime.isUncertain;
     }
+    if (hasState) this.#stateReportedAt = sentAt;
     if (hasState || message.type === "started" || message.type === "redacted") {
       this.#graceReportedAt = new Map(this.#state.seats.map(({ seat }) => [seat, sentAt]));
     }
@@ -53,6 +55,12 @@ export class Countdowns {
     const { turn_ms, paused } = this.#report;
     if (turn_ms == null) return null;
     return paused ? turn_ms : remaining(turn_ms, this.#reportedAt);
+  }
+
+  /** Returns the milliseconds that a hosted room still waits for its players, or null if it is not waiting. */
+  startLeft() {
+    const ms = this.#state.start_in_ms;
+    return ms == null ? null : remaining(ms, this.#stateReportedAt);
   }
 
   /** Returns the milliseconds that an offline player has left to return. @param {number} seat */

@@ -41,7 +41,7 @@ export class LocalRoom {
   }
 
   /**
-   * Replaces the room's players and chat with copies from which an erased player has been removed.
+   * Replaces the room's players and chat with copies in which a player has been erased or renamed.
    * @param {Extract<ServerMessage, { type: 'redacted' }>} message
    */
   redact(message) {

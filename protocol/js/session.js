@@ -154,9 +154,11 @@ export class Session {
 
   #rejoinRoomOrMarkOpen() {
     if (this.room) {
-      const { code: room, token, seq: since, seqTimestamp } = this.room;
+      const { code: room, token, seq: since, seqTimestamp, state } = this.room;
       const role = token ? { token } : { watch: true };
-      return this.#rejoin({ type: "join", room, since, since_at: seqTimestamp, ...role });
+      // An outage lengthens a hosted room's wait, and only a whole state says by how much.
+      const position = state.start_in_ms == null && { since, since_at: seqTimestamp };
+      return this.#rejoin({ type: "join", room, ...position, ...role });
     }
     this.#markConnectionOpen();
     this.#emit("change");
@@ -222,7 +224,7 @@ export class Session {
         this.#joined?.state?.moves.push(...message.moves);
         return this.#enterRoomOnceAllMovesArrive();
       case "redacted":
-        return this.#handlePlayerErased(message);
+        return this.#applyRedaction(message);
       case "left":
         this.room = null;
         this.#runReplyCallback(id);
@@ -281,7 +283,7 @@ export class Session {
   }
 
   /** @param {Extract<ServerMessage, { type: 'redacted' }>} message */
-  #handlePlayerErased(message) {
+  #applyRedaction(message) {
     const isSeated = () => this.room?.state.seats.some(({ player }) => player === this.player);
     const wasSeated = isSeated();
     this.room?.redact(message);

@@ -61,6 +61,7 @@ function applyEventSpecificChanges(state, event) {
       break;
     case "started":
       state.game = event.game;
+      delete state.start_in_ms;
       setOrDelete(state, "game_id", event.game_id);
       state.moves = [];
       state.lineup = state.seats.map(identityOf);

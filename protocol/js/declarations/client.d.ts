@@ -60,6 +60,11 @@ export class Client {
    */
   turnLeft(): number | null;
   /**
+   * Returns the milliseconds that a hosted room still waits for its players. Returns null once the game has
+   * started, and in any other room.
+   */
+  startLeft(): number | null;
+  /**
    * Returns the milliseconds that an offline player has left to return, before others may `claim`
    * or `unseat` them. Returns 0 after that time, and null if the seat is online, empty or reserved.
    * @param {number} seat

@@ -57,7 +57,7 @@ function withoutCountdowns({ seq, state }) {
   const stopped = clocks_ms?.filter((_, index) => index + 1 !== turn);
   const status = { ...state.status, clocks_ms: stopped, turn_ms: typeof turn_ms };
   const seats = state.seats.map((seat) => ({ ...seat, claim_in_ms: typeof seat.claim_in_ms }));
-  return { seq, state: { ...state, status, seats } };
+  return { seq, state: { ...state, status, seats, start_in_ms: typeof state.start_in_ms } };
 }
 
 async function assertCurrent(server, client) {
