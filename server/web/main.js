@@ -1,9 +1,11 @@
 // The page's entry point. The page shows one screen at a time, and renders each screen from that
 // screen's state. This file imports `screens/`, which imports `app/`, `ui/` and `text/`.
 
-import { resumeAutoJoin } from "./app/auto-join.js";
+import { startAutoJoin } from "./app/auto-join.js";
+import { followMyTournaments } from "./app/my-tournaments.js";
 import { navigation } from "./app/navigation.js";
 import { loadInfo } from "./app/server.js";
+import { startTournamentNews } from "./app/tournament-news.js";
 import { errorScreen } from "./screens/error.js";
 import { homeScreen } from "./screens/home/home.js";
 import { leaderboardScreen } from "./screens/leaderboard.js";
@@ -27,4 +29,6 @@ navigation.start({
   transfer: transferScreen,
   error: errorScreen,
 });
-resumeAutoJoin();
+followMyTournaments();
+startTournamentNews();
+startAutoJoin();

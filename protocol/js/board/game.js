@@ -1,6 +1,6 @@
 // Helper functions that answer questions about a room's state.
 
-import { isInOpening } from "../opening.js";
+import { isInOpening, startLength } from "../opening.js";
 
 /** @import { Cell, Rules, SeatState, State } from "../types.js" */
 
@@ -60,6 +60,19 @@ export const mayChoose = ({ status }, seat) =>
  */
 export const hasMarkToUndo = (state, seat) =>
   state.moves.findLastIndex(([mover]) => mover === seat) >= (state.status.fixed_marks ?? 0);
+
+/**
+ * Whether `seat` has finished a turn of the running game.
+ * @param {State} state
+ * @param {number | null} seat
+ */
+export function hasFinishedTurn(state, seat) {
+  // Choosing a side is a turn with no mark, so both seats have had a turn once a swap2 opening is over.
+  if (state.rules.opening && !isInOpening(state)) return true;
+  const movers = state.moves.slice(startLength(state)).map(([mover]) => mover);
+  const first = movers.findIndex((mover) => mover === seat);
+  return first >= 0 && [...movers.slice(first), state.status.turn].some((next) => next !== seat);
+}
 
 /** Returns the number of teams, or of players if there are no teams. @param {Rules} rules */
 export const sideCount = (rules) => rules.teams?.length ?? rules.players;

@@ -14,4 +14,4 @@ export { REPEAT_MS, isRepeatOf } from "./recogniser.js";
 export * from "./text.js";
 export { randomKey } from "../credential.js";
 export { isStartMark, startLength } from "../opening.js";
-export { sleep } from "../retry.js";
+export { RETRYABLE_CODES, sleep } from "../retry.js";

@@ -314,7 +314,7 @@ function explainAbort(lineup) {
   if (late.length === 1) return `${bidiIsolate(late[0].name)} made no first move in time.`;
   if (late.length) return "A first move was not made in time.";
   const nobodyCame = lineup.every(({ bot, retired }) => bot || retired === "abandoned");
-  return nobodyCame ? "Nobody came to play." : "Its room was closed before the end.";
+  return nobodyCame ? "Nobody came to play." : "It was stopped before the end.";
 }
 
 /**

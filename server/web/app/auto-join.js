@@ -1,122 +1,214 @@
-// Opens a tournament player's next game as soon as the game is paired, whichever screen is showing.
+// Takes a tournament player to their game, whichever screen is showing, and back to it if they leave.
+// While they are elsewhere, a reminder says how long the game will wait.
 
-import { isInGame, isOver, seatOf, sleep } from "../../../protocol/js/board/internals.js";
+import {
+  bidiIsolate,
+  isInGame,
+  isOver,
+  marksAllowed,
+  seatOf,
+  sleep,
+  takenSeats,
+} from "../../../protocol/js/board/internals.js";
+import { formatCountdown } from "../text/describe.js";
 import { AUTO_JOIN } from "../text/entrant.js";
-import { announce } from "../ui/notices.js";
-import { redraw } from "../ui/redraw.js";
-import { playSound } from "../ui/sound.js";
+import { confirmFirst } from "../ui/dialog.js";
+import { toast } from "../ui/notices.js";
+import { every, redraw } from "../ui/redraw.js";
+import { setReminderSource } from "../ui/reminder.js";
 import { navigation } from "./navigation.js";
-import { parseRoute } from "./routes.js";
+import { routeTo } from "./routes.js";
 import { fetchState } from "./server.js";
-import { autoJoinTournament, settings } from "./storage.js";
-import { subscribeToTournament } from "./tournament-updates.js";
-import { currentRoom, isPlayingIn } from "./tournament.js";
+import { onTournamentUpdate } from "./tournament-updates.js";
+import { currentRoom } from "./tournament.js";
 
+/** @import { State } from "../../../protocol/js/types.js" */
 /** @import { TournamentSubscription } from "./tournament-updates.js" */
 
 /** The previous game's result stays on screen at least this long. */
 const MIN_RESULT_MS = 2500;
-/** A hidden tab waits this long before joining, so that a visible tab gets the seat first. */
-const HIDDEN_TAB_DELAY_MS = 1500;
-const JOIN_RETRY_DELAY_MS = 1000;
+/** How often the room is checked while the player is away from it, by the game's state. */
+const CHECK_INTERVAL_MS = { waiting: 2000, playing: 1000 };
+const REDRAW_MS = 500;
+/** A player is brought back this long before they would forfeit, or their game would start without them. */
+const LAST_CALL_MS = 20_000;
+/** A tab that the player may not be watching waits longer, so that any tab in use gets the seat first. */
+const UNATTENDED_LAST_CALL_MS = 10_000;
+/** For this long after the player opens or returns to a tab, that tab takes the seat from any other. */
+const TAKEOVER_WINDOW_MS = 10_000;
 
-/**
- * The tournament whose games this tab joins. Limited to one, because each tournament needs a connection.
- * @type {{subscription: TournamentSubscription, abort: AbortController} | null}
- */
-let active = null;
-/** @type {Set<string>} The rooms already opened. None is opened twice, so that the player can leave. */
-const openedRooms = new Set();
-/** @type {string | null} */
-let roomWaitingToOpen = null;
+/** @type {Map<string, PairedGame>} The player's unfinished game in each tournament, by the tournament's id. */
+const games = new Map();
+let takeoverEndsAt = 0;
+/** @type {string | null} The big screen's query string, if the player was taken to their game from there. */
+let projectorQuery = null;
 
-/** Returns the tournament room that will open once the player finishes their current timed game. */
-export const postponedRoom = () => roomWaitingToOpen;
+const isProjector = () => new URLSearchParams(location.search).has("projector");
 
-export const isAutoJoining = () => active !== null;
+/** Returns where to go after a game: the standings, or the big screen if the player came from it. @param {string} id */
+export const routeAfterGame = (id) =>
+  projectorQuery && new URLSearchParams(projectorQuery).get("tournament") === id
+    ? projectorQuery
+    : routeTo("tournament", id);
 
+/** Opens the player's seat in a room, even if it is open in another tab or on another device. @param {string} room */
+export function goToGame(room) {
+  if (!navigation.client) projectorQuery = isProjector() ? location.search : null;
+  return navigation.visit(room, { takesOver: true });
+}
+
+/** Whether leaving the room on screen would let the player's clock run out against another person. */
 function isInTimedGameWithPerson() {
   const { state, seat } = navigation.client ?? {};
   if (!state?.rules.clock || !isInGame(state, seat ?? null)) return false;
   return state.seats.some((other) => other.seat !== seat && !other.bot);
 }
 
-/**
- * @param {TournamentSubscription} subscription
- * @param {string} room
- * @param {AbortSignal} signal
- */
-async function openPairedGameWhenFree(subscription, room, signal) {
-  const isInRoom = () => parseRoute(location.search).id === room;
-  const isStillPlayersGame = () =>
-    !signal.aborted &&
-    subscription.tournament &&
-    currentRoom(subscription.tournament, subscription.me) === room;
+/** Whether the room on screen is a hosted room, in which the player is waiting for the game to start. */
+function isInWaitingRoom() {
   const { state, seat } = navigation.client ?? {};
-  if (state && seat && (isOver(state) || state.tournament)) await sleep(MIN_RESULT_MS, signal);
-  else if (document.hidden) await sleep(HIDDEN_TAB_DELAY_MS, signal);
+  return Boolean(seat && state?.hosted && state.status.state === "waiting");
+}
 
-  // Retry, because entering the room can fail, or the player can cancel it by following a link.
-  while (isStillPlayersGame() && !isInRoom()) {
-    roomWaitingToOpen = isInTimedGameWithPerson() ? room : null;
-    redraw();
-    const roomState = roomWaitingToOpen ? null : await fetchState(room, signal).catch(() => null);
-    if (roomState && (isOver(roomState) || seatOf(roomState, subscription.me)?.online)) break;
-    if (roomState && !isInRoom()) await navigation.visit(room).catch(() => {});
-    if (!isInRoom()) await sleep(JOIN_RETRY_DELAY_MS, signal);
+/** One unfinished tournament game of the player's. */
+class PairedGame {
+  abort = new AbortController();
+  /** @type {State | null} The room's state, while the player is away from the room. */
+  #state = null;
+  #fetchedAt = 0;
+  /** Whether the player has been seen in the room, from this tab or any other. */
+  #hasCome = false;
+
+  /**
+   * @param {string} room
+   * @param {string | null} me
+   */
+  constructor(room, me) {
+    this.room = room;
+    this.me = me;
   }
-  if (roomWaitingToOpen === room) roomWaitingToOpen = null;
-  redraw();
-}
 
-export function stopAutoJoin() {
-  active?.abort.abort();
-  active = null;
-  autoJoinTournament.set(null);
-}
+  get #isOnScreen() {
+    return navigation.client?.room === this.room && Boolean(navigation.client.seat);
+  }
 
-/**
- * Starts joining the player's games in a tournament automatically, until the player has no games
- * left. Stops auto-joining any other tournament.
- * @param {string} id
- */
-export function startAutoJoin(id) {
-  if (active?.subscription.id === id) return;
-  stopAutoJoin();
-  const abort = new AbortController();
-  /** @type {number | undefined} */
-  let round;
-  const subscription = subscribeToTournament(id, abort.signal, () => {
-    const { tournament, me, error } = subscription;
-    if (error || (tournament && !isPlayingIn(tournament, me))) return stopAutoJoin();
-    if (!tournament) return;
-    if (tournament.rounds.length > (round ?? Infinity)) {
-      if (settings.values.sound) playSound("round");
-      announce(AUTO_JOIN.begun(tournament.rounds.length));
+  get #seat() {
+    return this.#state ? seatOf(this.#state, this.me) : undefined;
+  }
+
+  /** The time until a waiting game starts regardless, or until the opponent may claim a running game. */
+  get msLeft() {
+    const ms = this.#state?.start_in_ms ?? this.#seat?.claim_in_ms ?? Infinity;
+    return Math.max(0, ms - (performance.now() - this.#fetchedAt));
+  }
+
+  /** Whether closing this tab would leave the game with nobody to play it. */
+  get needsThisTab() {
+    const state = this.#isOnScreen ? navigation.client?.state : this.#state;
+    return Boolean(state && !isOver(state) && (this.#isOnScreen || !this.#seat?.online));
+  }
+
+  /** Watches the room until the game has a result, and opens the room whenever the player is needed there. */
+  async attend() {
+    const { signal } = this.abort;
+    every(REDRAW_MS, signal, () => this.#state && redraw());
+    const { state, seat } = navigation.client ?? {};
+    if (state && seat && isOver(state)) await sleep(MIN_RESULT_MS, signal);
+
+    while (!signal.aborted) {
+      if (this.#isOnScreen) {
+        this.#state = null;
+        this.#hasCome = true;
+        takeoverEndsAt = 0;
+        await sleep(REDRAW_MS, signal);
+      } else {
+        await this.#checkRoom();
+        const isPlaying = this.#state?.status.state === "playing";
+        if (!this.#isOnScreen)
+          await sleep(CHECK_INTERVAL_MS[isPlaying ? "playing" : "waiting"], signal);
+      }
     }
-    round = tournament.rounds.length;
-    const room = currentRoom(tournament, me);
-    if (!room || openedRooms.has(room)) return;
-    openedRooms.add(room);
-    openPairedGameWhenFree(subscription, room, abort.signal);
+  }
+
+  async #checkRoom() {
+    const wasOnline = this.#seat?.online;
+    const state = await fetchState(this.room, this.abort.signal).catch(() => undefined);
+    if (state === undefined || this.abort.signal.aborted) return;
+    this.#state = state && !isOver(state) ? state : null;
+    this.#fetchedAt = performance.now();
+    this.#hasCome ||= Boolean(this.#seat?.online);
+    redraw();
+    // A seat that has only just gone offline is left for one more check, in case another tab is reloading.
+    if (wasOnline && !this.#seat?.online) return;
+    if (this.#isOnScreen || navigation.isEntering || !this.#shouldOpen()) return;
+    const isReturn = this.#hasCome;
+    await goToGame(this.room).catch(() => {});
+    if (isReturn && this.#isOnScreen) toast(AUTO_JOIN.broughtBack);
+  }
+
+  #shouldOpen() {
+    const [state, mine] = [this.#state, this.#seat];
+    if (!state || !mine || isInTimedGameWithPerson()) return false;
+    const isAttended = !document.hidden && !isProjector();
+    const isJustOpened = isAttended && performance.now() < takeoverEndsAt;
+    // A seat that is online may be in use elsewhere, or be held by a connection that has died.
+    if (mine.online) return isJustOpened;
+    if (state.status.state === "playing")
+      return isJustOpened || marksAllowed(state, mine.seat) > 0 || this.msLeft < LAST_CALL_MS;
+    // Taking the seat can start the clock, so a tab that nobody may be watching waits as long as it can.
+    if (!isAttended) return this.msLeft < UNATTENDED_LAST_CALL_MS;
+    if (!this.#hasCome || state.seats.some(({ online }) => online)) return true;
+    return this.msLeft < LAST_CALL_MS && !isInWaitingRoom();
+  }
+
+  /** @returns {import("../ui/reminder.js").Reminder | null} */
+  reminder() {
+    const [state, mine] = [this.#state, this.#seat];
+    if (!state || !mine || this.#isOnScreen || navigation.isEntering) return null;
+    // The big screen is for everyone, so it says nothing of a game that its owner is playing elsewhere.
+    if (mine.online && isProjector()) return null;
+    const opponent = bidiIsolate(
+      takenSeats(state).find(({ seat }) => seat !== mine.seat)?.name ?? "",
+    );
+    const text = mine.online
+      ? AUTO_JOIN.elsewhere(opponent)
+      : state.status.state === "waiting"
+        ? AUTO_JOIN.waiting(opponent, formatCountdown(this.msLeft))
+        : AUTO_JOIN.running(opponent, marksAllowed(state, mine.seat) > 0);
+    return { ...text, label: AUTO_JOIN.go, action: () => this.#goOnRequest() };
+  }
+
+  #goOnRequest() {
+    const go = () => goToGame(this.room);
+    if (!isInTimedGameWithPerson()) return go();
+    confirmFirst(AUTO_JOIN.leavingOtherGame, go, isInTimedGameWithPerson);
+  }
+}
+
+/** @param {TournamentSubscription} subscription */
+function trackCurrentGame({ id, tournament, me, error }) {
+  const room = tournament && !error ? currentRoom(tournament, me) : null;
+  const known = games.get(id);
+  if (known?.room === room && known.me === me) return;
+  known?.abort.abort();
+  games.delete(id);
+  if (!room) return;
+  const game = new PairedGame(room, me);
+  games.set(id, game);
+  game.attend();
+}
+
+export function startAutoJoin() {
+  const openTakeoverWindow = () => (takeoverEndsAt = performance.now() + TAKEOVER_WINDOW_MS);
+  openTakeoverWindow();
+  document.addEventListener("visibilitychange", openTakeoverWindow);
+  onTournamentUpdate(trackCurrentGame);
+  setReminderSource(() => {
+    const soonestFirst = [...games.values()].sort((a, b) => a.msLeft - b.msLeft);
+    return soonestFirst.map((game) => game.reminder()).find(Boolean) ?? null;
   });
-  active = { subscription, abort };
-  autoJoinTournament.set(id);
-}
-
-/**
- * Starts auto-joining the displayed tournament, if the player has entered it. A tournament that has
- * not started does not replace a running tournament that is already being auto-joined.
- * @param {TournamentSubscription} subscription
- */
-export function autoJoinIfEntered({ id, tournament, me }) {
-  if (!tournament || !isPlayingIn(tournament, me)) return;
-  if (tournament.state === "running" || active?.subscription.tournament?.state !== "running")
-    startAutoJoin(id);
-}
-
-/** Restarts auto-joining after a reload. */
-export function resumeAutoJoin() {
-  const id = autoJoinTournament.get();
-  if (id) startAutoJoin(id);
+  // Have the browser ask before the tab is closed, or Back leaves the site.
+  addEventListener("beforeunload", (event) => {
+    if ([...games.values()].some((game) => game.needsThisTab)) event.preventDefault();
+  });
 }

@@ -67,6 +67,11 @@ class Navigation {
   #credential = "";
   #screens = /** @type {Screens} */ ({});
 
+  /** Whether a room is being entered. */
+  get isEntering() {
+    return Boolean(this.#entering) && this.#entering?.connection !== "closed";
+  }
+
   /** @param {Screens} screens */
   start(screens) {
     this.#screens = screens;
@@ -119,10 +124,14 @@ class Navigation {
     show(this.#screens.room(signal, client));
   }
 
-  /** Opens the room with this code, as a player or a spectator. @param {string} code */
-  visit(code) {
+  /**
+   * Opens the room with this code, as a player or a spectator.
+   * @param {string} code
+   * @param {{takesOver?: boolean}} [options] Whether to take the player's seat from another tab or device.
+   */
+  visit(code, { takesOver = false } = {}) {
     return this.enter(async (client) => {
-      const notice = await visit(client, code);
+      const notice = await visit(client, code, takesOver);
       if (notice) toast(notice);
       const match = pendingMatch.get();
       if (match?.room === code) pendingMatch.set({ ...match, room: client.room ?? "" });

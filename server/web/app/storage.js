@@ -165,9 +165,6 @@ export function forgetSeat({ room, token }) {
  */
 export const pendingMatch = storageEntry("sessionStorage", () => perUserKey("search"));
 
-/** @type {StoredItem<string>} The id of the tournament whose games this tab joins automatically. */
-export const autoJoinTournament = storageEntry("sessionStorage", () => perUserKey("tournament"));
-
 /**
  * The key of a `join` that has had no reply yet. The key becomes the seat's token, so the tab can
  * resume the seat even if the reply is lost.

@@ -45,9 +45,10 @@ export function join(client, { room, name }) {
  * Enters a room: returns to the player's seat if they have one, and otherwise watches.
  * @param {Client} client
  * @param {string} code The room's code, as the user typed it.
+ * @param {boolean} takesOver Whether to take the player's seat even if it is in use elsewhere.
  * @returns {Promise<string | undefined>} A notice to show if an expected seat is gone.
  */
-export async function visit(client, code) {
+export async function visit(client, code, takesOver) {
   const match = pendingMatch.get();
   if (match?.room === code) {
     const { rules, name } = match;
@@ -71,7 +72,7 @@ export async function visit(client, code) {
   const held = seatsIn(room).find(({ seat }) => !taken.some((at) => at.seat === seat && at.online));
   const own = client.state && seatOf(client.state, client.player);
   // If the player's seat is in use on another device, take the seat only if this tab had it earlier.
-  const wantsOwn = own && (!own.online || own.seat === formerSeat);
+  const wantsOwn = own && (takesOver || !own.online || own.seat === formerSeat);
   if (held || wantsOwn) {
     await client.leave();
     if (held && (await resume(client, held))) return;

@@ -86,6 +86,9 @@ export const formatDateTime = (at) =>
 export const formatWait = (ms) =>
   ms > 120_000 ? `${Math.ceil(ms / 60_000)} min` : `${Math.ceil(ms / 1000)} s`;
 
+/** Formats the time left of a wait as 9:05, in whole seconds. @param {number} ms */
+export const formatCountdown = (ms) => formatClock(Math.ceil(ms / 1000) * 1000).replace(/\.0$/, "");
+
 /** Formats time left as 1:02:03, 2:03 or 0:03.4. @param {number} ms */
 export function formatClock(ms) {
   if (ms < 10_000) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;

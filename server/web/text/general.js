@@ -213,6 +213,15 @@ export const ROOM = {
   watching: "Watching",
   searching: "Looking for a match…",
   searchingDetail: "Keep this tab open. The game starts when someone else wants the same one.",
+  waitsFor: "Time left to turn up",
+  deadline: "Stay on this page. Whoever is not here when the time is up forfeits the game.",
+  leavingHosted: {
+    title: "Leave before the game starts?",
+    detail:
+      "Your seat is kept, but you forfeit the game unless you are back before the time is up.",
+    confirm: "Leave",
+    cancel: "Keep waiting",
+  },
   turnLimit: "Time for this turn",
   undo: "Undo",
   draw: "Draw",

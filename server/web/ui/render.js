@@ -5,6 +5,8 @@ import { closeDialog, dialogView, hasDialog, syncDialog } from "./dialog.js";
 import { html, nothing, render, repeat } from "./lit.js";
 import { noticesView } from "./notices.js";
 import { redraw, setRenderer } from "./redraw.js";
+import { currentReminder, reminderView } from "./reminder.js";
+import { syncWakeLock } from "./wake-lock.js";
 
 /**
  * @typedef {object} Screen
@@ -32,9 +34,11 @@ setRenderer(() => {
     (key) => key,
     ({ view }) => view(),
   );
-  render(html`${main}${noticesView(hasDialog())}${dialogView()}`, document.body);
+  render(html`${main}${noticesView(hasDialog())}${reminderView()}${dialogView()}`, document.body);
   syncDialog();
-  const title = screen.title?.();
+  syncWakeLock();
+  const reminder = currentReminder();
+  const title = reminder ? `● ${reminder.title}` : screen.title?.();
   document.title = title ? `${title} · ${PAGE.name}` : PAGE.name;
   if (focused && !focused.getClientRects().length && !document.querySelector("dialog[open]")) {
     const fallback = /** @type {HTMLElement | null} */ (

@@ -10,8 +10,8 @@ import {
   seatOf,
   takenSeats,
 } from "../../../../protocol/js/board/internals.js";
-import { isAutoJoining, startAutoJoin } from "../../app/auto-join.js";
 import { isWatchOnly, myApi, myPlayerId } from "../../app/identity.js";
+import { loadMyTournaments } from "../../app/my-tournaments.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
 import { routeTo } from "../../app/routes.js";
 import { fetchLobby, fetchState, pages, publicApi } from "../../app/server.js";
@@ -194,17 +194,10 @@ export function tournamentList(signal) {
   const found = { mine: [], listed: [] };
   let me = "";
   let showsAll = false;
-  /** @type {Set<string>} */
-  const autoJoinTried = new Set();
 
   async function loadPlayersTournaments() {
     me = await myPlayerId();
-    found.mine = (await myApi().playerTournaments(me)).tournaments;
-    // Resume joining tournament games automatically, in case the player closed their tab and came back.
-    const next = found.mine.find((one) => isUnfinished(one) && !autoJoinTried.has(one.id));
-    if (!next || isAutoJoining() || signal.aborted) return;
-    autoJoinTried.add(next.id);
-    startAutoJoin(next.id);
+    found.mine = await loadMyTournaments();
   }
   async function loadPublicTournaments() {
     if (info.lobby !== false) found.listed = (await publicApi.tournaments()).tournaments;

@@ -7,7 +7,8 @@ import { ENTER_ROOM, navigation } from "../../app/navigation.js";
 import { isStillHeld, saveName, savedName, seatsIn, siteUser } from "../../app/storage.js";
 import { join, resume } from "../../app/visit.js";
 import { info } from "../../info.js";
-import { describeRules } from "../../text/describe.js";
+import { describeRules, formatCountdown } from "../../text/describe.js";
+import { TOURNAMENT_ROOM } from "../../text/entrant.js";
 import { INVITE, JOIN_CARD, MEMBERS_ONLY, PAGE, ROOM } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { nameField, selectField } from "../../ui/fields.js";
@@ -116,6 +117,21 @@ function joinCard({ client: spectator, state, code }, dismiss) {
   };
 }
 
+/**
+ * Shows how much longer a hosted room waits for its players, and what happens then.
+ * @param {RoomContext} room
+ * @param {number} ms
+ */
+function countdownView({ client, tournament }, ms) {
+  const { deadline, mayLeave } = TOURNAMENT_ROOM;
+  const notes = tournament ? [deadline, mayLeave] : [ROOM.deadline];
+  return html`
+    <h2 id="countdown-title">${ROOM.waitsFor}</h2>
+    <p class="countdown" role="timer" aria-labelledby="countdown-title">${formatCountdown(ms)}</p>
+    ${client.seat ? notes.map((note) => html`<p class="muted">${note}</p>`) : null}
+  `;
+}
+
 /** Creates the invite, join and waiting cards that cover the board. @param {RoomContext} room */
 export function cards(room) {
   const { client, state } = room;
@@ -132,7 +148,11 @@ export function cards(room) {
 
   function currentCardContent() {
     isOpened &&= isOptional();
-    if (!client.seat) return isOpened ? join.view() : null;
+    if (!client.seat && isOpened) return join.view();
+    const startMs = client.startLeft();
+    if (startMs !== null && room.tournament?.counts() !== false)
+      return countdownView(room, startMs);
+    if (!client.seat) return null;
     if (room.isSearching())
       return html`<div class="searching" aria-hidden="true"><i></i><i></i><i></i></div>
         <p>${ROOM.searchingDetail}</p>`;

@@ -18,9 +18,16 @@ import { removableSeatsView } from "./remove-player.js";
 
 const LOW_TURN_MS = 10_000;
 
-/** @type {(room: RoomContext) => ReturnType<typeof headline>} Returns the game's status text. */
-export const headlineOf = ({ state, client, isSearching }) =>
-  isSearching() ? { text: ROOM.searching } : headline(state, client.seat);
+/**
+ * Returns the game's status text.
+ * @param {RoomContext} room
+ * @returns {ReturnType<typeof headline>}
+ */
+export function headlineOf({ state, client, isSearching, tournament }) {
+  if (isSearching()) return { text: ROOM.searching };
+  const status = headline(state, client.seat);
+  return { ...status, detail: tournament?.explainResult() || status.detail };
+}
 
 /**
  * Renders the home link and the game's status, such as "Your turn".

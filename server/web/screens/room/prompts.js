@@ -10,11 +10,8 @@ import {
   mayChoose,
   openingInstructions,
 } from "../../../../protocol/js/board/internals.js";
-import { postponedRoom } from "../../app/auto-join.js";
-import { navigation } from "../../app/navigation.js";
 import { formatWait } from "../../text/describe.js";
 import { PROMPTS } from "../../text/general.js";
-import { AUTO_JOIN } from "../../text/entrant.js";
 import { button } from "../../ui/button.js";
 import { html, repeat } from "../../ui/lit.js";
 import { clickGuard } from "../../ui/once.js";
@@ -97,24 +94,11 @@ function absencePrompt({ client, state }) {
   return { key: `gone ${seat}`, text: PROMPTS.gone(bidiIsolate(name)), answers: [claim] };
 }
 
-function tournamentGamePrompt() {
-  const room = postponedRoom();
-  if (!room) return null;
-  const go = { label: AUTO_JOIN.go, action: () => navigation.visit(room), classes: "primary" };
-  return { key: "tournament game", text: AUTO_JOIN.waiting, answers: [go] };
-}
-
 /** @type {PromptSource} */
 const standingsPrompt = ({ tournament }) => tournament?.prompt() ?? null;
 
 /** @type {PromptSource[]} */
-const PROMPT_BUILDERS = [
-  openingPrompt,
-  offerPrompt,
-  absencePrompt,
-  tournamentGamePrompt,
-  standingsPrompt,
-];
+const PROMPT_BUILDERS = [openingPrompt, offerPrompt, absencePrompt, standingsPrompt];
 
 /** Creates the area under the board for messages with buttons. @param {RoomContext} room */
 export function prompts(room) {

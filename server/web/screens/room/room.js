@@ -1,12 +1,13 @@
 // The room screen. Every part of the screen is rendered from the game state that the client maintains.
 
 import "../../../../protocol/js/board.js";
-import { marksAllowed } from "../../../../protocol/js/board/internals.js";
+import { isInGame, marksAllowed } from "../../../../protocol/js/board/internals.js";
 import { pendingMatch, settings } from "../../app/storage.js";
 import { info } from "../../info.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
 import { every, redraw } from "../../ui/redraw.js";
+import { MAX_AWAKE_WAIT_MS, keepAwakeWhile } from "../../ui/wake-lock.js";
 import { cards } from "./cards.js";
 import { chat } from "./chat.js";
 import { headingView, headlineOf } from "./heading.js";
@@ -55,9 +56,13 @@ export function roomScreen(signal, client) {
   client.on("change", redraw);
   every(CLOCK_REDRAW_INTERVAL_MS, signal, () => {
     const { status, seats } = room.state;
-    if (status.state === "playing" && (status.clocks_ms || seats.some(({ online }) => !online)))
-      redraw();
+    const hasTimers = status.clocks_ms || seats.some(({ online }) => !online);
+    if (status.state === "playing" ? hasTimers : client.startLeft() !== null) redraw();
   });
+  const isAwaitingStart = () =>
+    room.isSearching() || (client.seat && (client.startLeft() ?? Infinity) < MAX_AWAKE_WAIT_MS);
+  const isOnTheClock = () => room.state.rules.clock && isInGame(room.state, client.seat);
+  keepAwakeWhile(() => Boolean(isAwaitingStart() || isOnTheClock()), signal);
 
   const handleBoardError = (/** @type {CustomEvent<BoardEvents["inarow-problem"]>} */ event) => {
     const { code, text } = event.detail;

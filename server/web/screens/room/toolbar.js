@@ -1,8 +1,14 @@
 // The room's toolbar: undo, draw, resign, rematch, share, leave and chat.
 
-import { hasMarkToUndo, isInGame, isOver } from "../../../../protocol/js/board/internals.js";
+import {
+  hasFinishedTurn,
+  hasMarkToUndo,
+  isInGame,
+  isOver,
+} from "../../../../protocol/js/board/internals.js";
 import { navigation } from "../../app/navigation.js";
 import { forgetSeat } from "../../app/storage.js";
+import { TOURNAMENT_ROOM } from "../../text/entrant.js";
 import { PAGE, REPLAY, ROOM } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { closeDialog, confirmFirst } from "../../ui/dialog.js";
@@ -13,13 +19,15 @@ import { openReplayLink } from "./finished-game.js";
 /** @import { RoomContext } from "./room.js" */
 
 /** @param {RoomContext} room */
-function confirmResigning({ client, state }) {
+function confirmResigning({ client, state, tournament }) {
   const { game } = state;
   const resign = () => {
     closeDialog();
     return client.resign();
   };
-  confirmFirst(ROOM.resigning, resign, () => state.game === game && isInGame(state, client.seat));
+  const cost = hasFinishedTurn(state, client.seat) ? "resigning" : "resigningEarly";
+  const text = { ...ROOM.resigning, detail: tournament?.counts() ? TOURNAMENT_ROOM[cost] : "" };
+  confirmFirst(text, resign, () => state.game === game && isInGame(state, client.seat));
 }
 
 /** @param {RoomContext} room */
@@ -31,6 +39,13 @@ async function leaveRoom({ client, state }) {
     forgetSeat({ room, token });
   }
   navigation.home();
+}
+
+/** @param {RoomContext} room */
+function confirmLeavingIfCostly(room) {
+  const risksForfeit = () => Boolean(room.client.seat) && room.client.startLeft() !== null;
+  if (!risksForfeit()) return leaveRoom(room);
+  confirmFirst(ROOM.leavingHosted, () => leaveRoom(room), risksForfeit);
 }
 
 /** Creates the row of buttons such as Undo, Draw and Resign. @param {RoomContext} room */
@@ -73,8 +88,7 @@ function gameButtons(room) {
     });
   const leaveLabel = room.isSearching() ? PAGE.cancel : ROOM.leave;
   return {
-    standings:
-      !isPlaying && (!client.seat || isOver(state)) && room.tournament?.button(isOver(state)),
+    standings: !isPlaying && room.tournament?.button(isOver(state)),
     rematch: canRematch && offerButton("rematch", { classes: "primary" }),
     undo: canUndo && offerButton("undo", { isDisabled: !hasMarkToUndo(state, client.seat) }),
     draw: isPlaying && rules.players > 1 && offerButton("draw"),
@@ -86,6 +100,6 @@ function gameButtons(room) {
     leave:
       !isPlaying &&
       !room.tournament &&
-      button(leaveLabel, () => leaveRoom(room), { icon: "leave" }),
+      button(leaveLabel, () => confirmLeavingIfCostly(room), { icon: "leave" }),
   };
 }

@@ -1,13 +1,13 @@
-// The tournament features of a room: the round's name, and returning to the standings.
+// The tournament features of a room: the round's name, what the result means, and returning to the standings.
 
 import { bidiIsolate, isInGame, isOver } from "../../../../protocol/js/board/internals.js";
-import { autoJoinIfEntered } from "../../app/auto-join.js";
+import { routeAfterGame } from "../../app/auto-join.js";
+import { playersOf } from "../../app/entrant.js";
 import { navigation } from "../../app/navigation.js";
-import { routeTo } from "../../app/routes.js";
 import { subscribeToTournament } from "../../app/tournament-updates.js";
 import { roundOfRoom } from "../../app/tournament.js";
 import { formatWait } from "../../text/describe.js";
-import { AUTO_JOIN } from "../../text/entrant.js";
+import { TOURNAMENT_ROOM } from "../../text/entrant.js";
 import { ROUND, STANDINGS } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { hasDialog } from "../../ui/dialog.js";
@@ -24,29 +24,21 @@ const REDRAW_MS = 250;
  */
 export function tournamentPart({ client, state, signal, code }) {
   if (!state.tournament) return null;
-  const subscription = subscribeToTournament(state.tournament, signal, () =>
-    autoJoinIfEntered(subscription),
-  );
-  const goBack = () => navigation.go(routeTo("tournament", subscription.id));
+  // No long poll runs during the player's game, because each update downloads the whole tournament.
+  const isLive = () => !isInGame(state, client.seat);
+  const subscription = subscribeToTournament(state.tournament, signal, undefined, isLive);
+  const goBack = () => navigation.go(routeAfterGame(subscription.id));
   /** @type {number | null} The `performance.now()` at which to return to the standings. */
   let returnAt = null;
   let wasOver = isOver(state);
-  let resumeUpdates = () => {};
 
-  function onStateChange() {
-    // Pause tournament updates during the player's game, because each update downloads the whole tournament.
-    if (!isInGame(state, client.seat)) resumeUpdates();
-    else
-      subscription.pausedUntil ??= new Promise(
-        (resolve) => (resumeUpdates = () => resolve((subscription.pausedUntil = null))),
-      );
-    if (isOver(state) && !wasOver && client.seat)
-      returnAt = performance.now() + RETURN_TO_STANDINGS_DELAY_MS;
-    wasOver = isOver(state);
-  }
-  onStateChange();
-  client.on("change", () => signal.aborted || onStateChange());
-  signal.addEventListener("abort", () => resumeUpdates());
+  client.on("change", () => {
+    if (signal.aborted || wasOver || !isOver(state)) return;
+    wasOver = true;
+    if (!client.seat) return;
+    returnAt = performance.now() + RETURN_TO_STANDINGS_DELAY_MS;
+    subscription.restart();
+  });
   every(REDRAW_MS, signal, () => {
     if (returnAt === null) return;
     if (hasDialog()) returnAt = null;
@@ -54,22 +46,43 @@ export function tournamentPart({ client, state, signal, code }) {
     redraw();
   });
 
+  const roundNumber = () => subscription.tournament && roundOfRoom(subscription.tournament, code());
   const roundTitle = () => {
-    const number = subscription.tournament && roundOfRoom(subscription.tournament, code());
+    const number = roundNumber();
     return number ? ROUND.title(number) : "";
   };
+  /** Whether the game still counts. Ending a tournament drops the round that is being played. */
+  const counts = () => subscription.tournament?.state !== "finished" || Boolean(roundNumber());
 
   return {
+    counts,
     round: roundTitle,
     label: () =>
       [roundTitle(), bidiIsolate(subscription.tournament?.name ?? "")].filter(Boolean).join(" · "),
+    /** Explains a result that the organiser set, or that needed no play. Returns "" for any other. */
+    explainResult() {
+      const { tournament } = subscription;
+      const game = tournament?.rounds
+        .flatMap(({ games }) => games)
+        .find(({ room }) => room === code());
+      if (!tournament || !game?.points) return "";
+      const [first, second] = playersOf(tournament, game, game.players[0]);
+      const [winner, loser] = game.points[0] > game.points[1] ? [first, second] : [second, first];
+      if (game.corrected) return TOURNAMENT_ROOM.corrected(bidiIsolate(winner.name), game.points);
+      if (!game.forfeit || game.points[0] === game.points[1]) return "";
+      return TOURNAMENT_ROOM.forfeited(bidiIsolate(loser.name), loser.status === "removed");
+    },
     /** @param {boolean} isMain */
     button: (isMain) =>
       button(STANDINGS.title, goBack, { icon: "standings", classes: isMain ? "primary" : "" }),
     prompt() {
+      if (!counts() && !isOver(state)) {
+        const standings = { label: STANDINGS.title, action: goBack };
+        return { key: "dropped", text: TOURNAMENT_ROOM.dropped, answers: [standings] };
+      }
       if (returnAt === null) return null;
-      const text = AUTO_JOIN.returning(formatWait(Math.max(1, returnAt - performance.now())));
-      const stay = { label: AUTO_JOIN.stay, action: () => (returnAt = null) };
+      const text = TOURNAMENT_ROOM.returning(formatWait(Math.max(1, returnAt - performance.now())));
+      const stay = { label: TOURNAMENT_ROOM.stay, action: () => (returnAt = null) };
       return { key: "returning", text, answers: [stay] };
     },
   };

@@ -2,10 +2,13 @@
 
 import { bidiIsolate, isCredentialError } from "../../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../../protocol/js/inarow.js";
+import { goToGame } from "../../app/auto-join.js";
+import { describeOutcome, gamesOf, playersOf, wouldAnnulGames } from "../../app/entrant.js";
 import { isWatchOnly, myApi, myPlayerId } from "../../app/identity.js";
-import { ENTER_ROOM, navigation } from "../../app/navigation.js";
+import { ENTER_ROOM } from "../../app/navigation.js";
 import { saveName, savedName, siteUser } from "../../app/storage.js";
-import { acceptsEntries, currentRoom, entryOf, isSwiss, latestGame } from "../../app/tournament.js";
+import { currentRoom, entryOf, isSwiss, latestGame } from "../../app/tournament.js";
+import { formatDateTime } from "../../text/describe.js";
 import { errorMessage } from "../../text/errors.js";
 import { MEMBERS_ONLY } from "../../text/general.js";
 import { ENTRY } from "../../text/entrant.js";
@@ -13,12 +16,11 @@ import { button } from "../../ui/button.js";
 import { confirmFirst } from "../../ui/dialog.js";
 import { errorNote, nameField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
-import { toast } from "../../ui/notices.js";
 import { isRunning, once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
 import { asGuestButton } from "../error.js";
 
-/** @import { Standing } from "../../../../protocol/js/types.js" */
+/** @import { Standing, Tournament } from "../../../../protocol/js/types.js" */
 /** @import { TournamentContext, TournamentData } from "./tournament.js" */
 /** @typedef {{title: string, detail?: string}} CardText */
 
@@ -29,68 +31,83 @@ const ENTRY_BUTTON_KEY = "changing entry";
  * @param {TournamentData} data
  * @param {Standing} mine
  */
-function describeRound({ tournament, me, nameOf }, mine) {
-  const { rounds, round_count } = tournament;
+function describeRound({ tournament, me }, mine) {
+  const { rounds, settings } = tournament;
   const game = latestGame(tournament, me);
-  if (!rounds.length) return ENTRY.entered(bidiIsolate(mine.name));
+  const startTime = settings.starts_at ? formatDateTime(settings.starts_at) : null;
+  if (!rounds.length) return ENTRY.entered(bidiIsolate(mine.name), startTime);
   if (!game) return rounds.at(-1)?.bye === me ? ENTRY.bye(isSwiss(tournament)) : ENTRY.unpaired;
-  const own = game.players.indexOf(me);
-  const other = bidiIsolate(nameOf(game.players[1 - own]));
-  if (!game.points) return ENTRY.due(other);
-  if (!game.room) return ENTRY.walkover(other);
-  return ENTRY.played(other, game.points[own], game.points[1 - own], rounds.length >= round_count);
+  if (game.points) return describeOutcome(tournament, game, me);
+  return ENTRY.due(bidiIsolate(playersOf(tournament, game, me)[1].name));
+}
+
+/**
+ * Returns further sentences for an entrant's card: their corrected results, and what comes next.
+ * @param {TournamentData} data
+ */
+function notesFor({ tournament, me }) {
+  const mine = entryOf(tournament, me);
+  if (!mine || !me) return [];
+  const { state, rounds, round_count, paused } = tournament;
+  const games = gamesOf(tournament, me);
+  const isInPlay = state !== "finished" && !mine.withdrawn;
+  // For an entrant who is still in play, the card's title already describes the latest round.
+  const corrections = games
+    .filter(({ game, round }) => game.corrected && !(isInPlay && round === rounds.length))
+    .map(({ game, round }) => ENTRY.correction(round, describeOutcome(tournament, game, me).title));
+  if (currentRoom(tournament, me)) return corrections;
+  if (mine.withdrawn) {
+    const isAnnulled = games.some(({ game }) => game.annulled) && wouldAnnulGames(tournament, me);
+    return [...corrections, isAnnulled ? ENTRY.resultsAnnulled : ENTRY.resultsStand];
+  }
+  if (!isInPlay) return corrections;
+  if (state === "running" && rounds.length >= round_count)
+    return [...corrections, ENTRY.noMoreGames];
+  return [...corrections, ...(paused ? [ENTRY.paused] : []), ENTRY.keepOpen];
+}
+
+/** @type {(tournament: Tournament, me: string) => string} */
+function describeCostOfWithdrawing(tournament, me) {
+  const { mayReturn, final, annuls, forfeits } = ENTRY.costs;
+  if (isSwiss(tournament)) return tournament.accepts_entries ? mayReturn : final;
+  return wouldAnnulGames(tournament, me) ? annuls : forfeits;
 }
 
 /** @param {string} room */
 const goToGameButton = (room) =>
-  button(ENTRY.go, () => navigation.visit(room), { key: ENTER_ROOM, classes: "primary" });
+  button(ENTRY.go, () => goToGame(room), { key: ENTER_ROOM, classes: "primary" });
 
 /** Creates the card for entering or leaving a tournament. @param {TournamentContext} context */
-export function entryCard({ signal, subscription }) {
+export function entryCard({ subscription }) {
   let name = savedName();
   /** @type {{text: string, isCredentialError?: boolean} | undefined} */
   let formError;
-  /** @type {string | null} The player's id, if the player was in the standings at the previous update. */
-  let entered = null;
-  let hasAskedToWithdraw = false;
-
-  // Tell a player who is removed before the tournament starts, because their row simply disappears.
-  subscription.listen(() => {
-    const { tournament, me } = subscription;
-    if (!tournament || !me) return;
-    const isListed = Boolean(entryOf(tournament, me));
-    if (!isListed && entered === me && !hasAskedToWithdraw) toast(ENTRY.dropped);
-    entered = isListed ? me : null;
-  }, signal);
 
   /** @type {(data: TournamentData, asksForName: boolean) => Promise<void>} */
   async function submitEntry({ tournament, me }, asksForName) {
     const wanted = entryOf(tournament, me)?.name ?? name.trim();
-    const isTaken = tournament.standings.some((at) => at.name === wanted && at.player !== me);
     formError = undefined;
-    if (asksForName && (!wanted || isTaken))
-      return void (formError = { text: ENTRY[wanted ? "taken" : "unnamed"] });
+    if (asksForName && !wanted) return void (formError = { text: ENTRY.unnamed });
     try {
       await myApi().enterTournament(tournament.id, await myPlayerId(), { name: wanted || null });
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      formError = { text: errorMessage(error), isCredentialError: isCredentialError(error) };
+      const text = error.why === "name_taken" ? ENTRY.taken : errorMessage(error);
+      formError = { text, isCredentialError: isCredentialError(error) };
       return;
     }
     if (asksForName) saveName(wanted);
-    hasAskedToWithdraw = false;
     subscription.restart();
   }
 
   /** @param {TournamentData} data */
   function withdrawPlayer({ tournament, me }) {
-    const action = () => {
-      hasAskedToWithdraw = true;
-      return myApi().withdrawFromTournament(tournament.id, me ?? "");
-    };
+    if (!me) return;
+    const action = () => myApi().withdrawFromTournament(tournament.id, me);
     if (tournament.state === "open") return action();
     const isRelevant = () => subscription.me === me && subscription.tournament?.state === "running";
-    confirmFirst(ENTRY.withdrawing(isSwiss(tournament)), action, isRelevant);
+    const detail = describeCostOfWithdrawing(tournament, me);
+    confirmFirst({ ...ENTRY.withdrawing, detail }, action, isRelevant);
   }
 
   /** @param {TournamentData} data */
@@ -122,22 +139,20 @@ export function entryCard({ signal, subscription }) {
    */
   function cardTextAndControls(data) {
     const { tournament, me, isOrganiser } = data;
-    const { state, rounds, round_count, standings } = tournament;
+    const { state, rounds, standings, accepts_entries } = tournament;
     const mine = entryOf(tournament, me);
     const room = currentRoom(tournament, me);
-    const mayEnter =
-      acceptsEntries(tournament) && (state === "open" || rounds.length < round_count);
     if (state === "finished" && mine?.status === "absent") return [ENTRY.absent];
     if (state === "finished" && mine && rounds.length)
       return [ENTRY.placed(mine.rank, standings.length, mine.points)];
     if (state === "finished") return null;
-    if (!mine && !mayEnter) return isOrganiser ? null : [ENTRY.closed];
+    if (!mine && !accepts_entries) return isOrganiser ? null : [ENTRY.closed];
     if (!mine && isWatchOnly()) return [MEMBERS_ONLY];
     if (!mine) return [state === "open" ? ENTRY.invited : ENTRY.late, entryFormView(data)];
     if (room) return [describeRound(data, mine), goToGameButton(room)];
     if (mine.status === "removed") return [ENTRY.removed];
     if (mine.status !== "playing")
-      return [ENTRY[mine.status], mayEnter ? entryFormView(data) : null];
+      return [ENTRY[mine.status], accepts_entries ? entryFormView(data) : null];
     return [
       describeRound(data, mine),
       button(ENTRY.withdraw, () => withdrawPlayer(data), {
@@ -150,11 +165,12 @@ export function entryCard({ signal, subscription }) {
   return (/** @type {TournamentData} */ data) => {
     const [text, actions] = cardTextAndControls(data) ?? [];
     if (!text) return null;
+    const detail = [text.detail, ...notesFor(data)].filter(Boolean).join(" ");
     return html`
       <section class="card entry" aria-label=${ENTRY.title}>
         <div aria-live="polite">
           <h2>${text.title}</h2>
-          ${text.detail && html`<p class="muted">${text.detail}</p>`}
+          ${detail && html`<p class="muted">${detail}</p>`}
         </div>
         ${actions}
       </section>

@@ -1,7 +1,6 @@
 // The tournament screen: its progress, the player's entry, the standings and the rounds.
 
 import { BOARD, bidiIsolate } from "../../../../protocol/js/board/internals.js";
-import { autoJoinIfEntered, stopAutoJoin } from "../../app/auto-join.js";
 import { routeTo } from "../../app/routes.js";
 import { subscribeToTournament } from "../../app/tournament-updates.js";
 import { describeTournament, formatClock } from "../../text/describe.js";
@@ -12,6 +11,7 @@ import { html } from "../../ui/lit.js";
 import { banner } from "../../ui/notices.js";
 import { linkButton, pageView } from "../../ui/page.js";
 import { every, redraw } from "../../ui/redraw.js";
+import { keepAwakeWhile } from "../../ui/wake-lock.js";
 import { errorScreen } from "../error.js";
 import { entryCard } from "./entry.js";
 import { organiserView } from "./organiser-controls.js";
@@ -63,11 +63,9 @@ function describeTournamentProgress({ state, standings, rounds, round_count }, n
 /** @type {import("../../app/navigation.js").Screens["tournament"]} */
 export function tournamentScreen(signal, id) {
   const isProjector = new URLSearchParams(location.search).has("projector");
-  // Stop opening games automatically, so that a projector keeps showing the tournament even if its user plays.
-  if (isProjector) stopAutoJoin();
+  keepAwakeWhile(() => isProjector, signal);
   const subscription = subscribeToTournament(id, signal, () => {
     banner(subscription.isOffline ? BOARD.reconnecting : "");
-    if (!isProjector) autoJoinIfEntered(subscription);
   });
   const context = { signal, subscription, isProjector };
   const entryView = entryCard(context);
