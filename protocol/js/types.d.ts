@@ -1013,6 +1013,8 @@ export type RoomReport = {
   room: RoomCode;
   /** The rules of every game in the room. */
   rules: Rules;
+  /** Which of those addresses each connected player has. */
+  seat_addresses: SeatAddress[];
   /** The seats that are taken or reserved, in order. */
   seats: SeatState[];
 };
@@ -1118,6 +1120,14 @@ export type RulesSpec = {
 
 /** A player's place in a room, counted from 1. */
 export type Seat = number;
+
+/** The IP address from which a seat's player is connected. */
+export type SeatAddress = {
+  /** The IP address. */
+  address: string;
+  /** The seat's number. */
+  seat: Seat;
+};
 
 /** A taken seat. */
 export type SeatState = {

@@ -207,6 +207,18 @@ pub struct RoomReport {
     pub seats: Vec<SeatState>,
     /// The IP addresses connected to the room. Each node reports up to 100, preferring players to spectators.
     pub addresses: Vec<String>,
+    /// Which of those addresses each connected player has.
+    pub seat_addresses: Vec<SeatAddress>,
+}
+
+/// The IP address from which a seat's player is connected.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct SeatAddress {
+    /// The seat's number.
+    pub seat: Seat,
+    /// The IP address.
+    pub address: String,
 }
 
 /// One page of the rooms in memory, in the order of their codes.

@@ -8,7 +8,7 @@ mod tournaments;
 
 pub use answers::{
     BansPage, GameRecord, GamesPage, HostedRoom, PlayerRoom, PlayerRoomsPage, Profile,
-    RecordedPlayer, RoomReport, RoomReportsPage, RoomSnapshot, SeatToken,
+    RecordedPlayer, RoomReport, RoomReportsPage, RoomSnapshot, SeatAddress, SeatToken,
 };
 pub use ratings::{Leader, Leaderboard, Pool, PoolsPage, Rating};
 pub use requests::{Ban, EntryRequest, HostRequest, HostedSeat, TournamentRequest};

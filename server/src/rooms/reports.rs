@@ -26,13 +26,18 @@ pub(crate) async fn of_all_nodes(
     let mut by_code = BTreeMap::<RoomCode, RoomReport>::new();
     let reports = pages.into_iter().flat_map(|page| page.rooms);
     for report in reports.filter(|report| end.is_none_or(|end| report.room <= end)) {
-        let addresses = &mut by_code.entry(report.room).or_insert_with(|| report.clone()).addresses;
-        addresses.extend(report.addresses);
-        addresses.sort_unstable();
-        addresses.dedup();
+        let merged = by_code.entry(report.room).or_insert_with(|| report.clone());
+        add_distinct(&mut merged.addresses, report.addresses);
+        add_distinct(&mut merged.seat_addresses, report.seat_addresses);
     }
     let next = by_code.keys().nth(PAGE_SIZE - 1).filter(|_| by_code.len() > PAGE_SIZE).copied();
     RoomReportsPage { rooms: by_code.into_values().take(PAGE_SIZE).collect(), next: next.or(end) }
+}
+
+fn add_distinct<T: Ord>(items: &mut Vec<T>, more: Vec<T>) {
+    items.extend(more);
+    items.sort_unstable();
+    items.dedup();
 }
 
 /// Returns one page of the rooms loaded on this node, starting after the room code `after`.

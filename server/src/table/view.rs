@@ -1,6 +1,6 @@
 //! Converts a room's state to the forms that clients, the lobby and the host see.
 
-use inarow_protocol::http::RoomReport;
+use inarow_protocol::http::{RoomReport, SeatAddress};
 use inarow_protocol::{Listing, RoomCode, Seat, SeatState, Side, State};
 
 use super::seats::Occupant;
@@ -40,8 +40,13 @@ impl Table {
         Some(listing)
     }
 
-    /// The report on this room for the host's API. `addresses` are the IP addresses of the connected clients.
-    pub(crate) fn report(&self, room: RoomCode, addresses: Vec<String>) -> RoomReport {
+    /// The report on this room for the host's API. The caller gives the connected clients' IP addresses.
+    pub(crate) fn report(
+        &self,
+        room: RoomCode,
+        addresses: Vec<String>,
+        seat_addresses: Vec<SeatAddress>,
+    ) -> RoomReport {
         RoomReport {
             room,
             rules: self.rules().clone(),
@@ -50,6 +55,7 @@ impl Table {
             public: self.public,
             seats: self.seats.taken().map(|(seat, who)| self.seat_state(seat, who)).collect(),
             addresses,
+            seat_addresses,
         }
     }
 

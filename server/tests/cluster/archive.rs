@@ -35,6 +35,17 @@ fn every_game_is_archived_once_and_in_one_order_though_a_node_and_a_broker_die()
 }
 
 #[test]
+fn the_host_sees_the_address_of_each_seat_whichever_node_it_is_at() {
+    let nats = Nats::single();
+    let [here, there] = nodes(&nats, &KEY_FLAGS);
+    let first = there.create(json!({}));
+    let _second = here.join(first.room());
+    let room = &here.as_host("GET /v1/admin/rooms", Value::Null)["rooms"][0];
+    let expected = [1, 2].map(|seat| json!({"seat": seat, "address": "127.0.0.1"}));
+    assert_eq!(room["seat_addresses"], json!(expected));
+}
+
+#[test]
 fn what_the_host_does_at_one_node_holds_at_another_and_at_a_new_one() {
     let nats = Nats::single();
     let [here, there] = nodes(&nats, &KEY_FLAGS);

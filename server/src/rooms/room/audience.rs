@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use bytes::Bytes;
+use inarow_protocol::http::SeatAddress;
 use inarow_protocol::{CloseCode, Seat};
 use tokio_util::task::AbortOnDropHandle;
 
@@ -140,6 +141,11 @@ impl Audience {
             distinct.insert(member.caller.ip);
         }
         distinct.iter().map(ToString::to_string).collect()
+    }
+
+    pub(super) fn seat_addresses(&self) -> Vec<SeatAddress> {
+        let ips = self.players.iter().map(|(seat, outbox)| (*seat, outbox.caller.ip));
+        ips.map(|(seat, ip)| SeatAddress { seat, address: ip.to_string() }).collect()
     }
 
     /// Counts `bytes` against the write limits of the connected players' addresses, in equal shares.

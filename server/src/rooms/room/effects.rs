@@ -144,8 +144,13 @@ impl Room {
                     let _ = respond.send(Ok(progress.into()));
                 }
                 Control::GetReport(respond) => {
-                    let addresses = self.publisher.audience.addresses();
-                    let _ = respond.send(self.table.report(self.code, addresses));
+                    let audience = &self.publisher.audience;
+                    let report = self.table.report(
+                        self.code,
+                        audience.addresses(),
+                        audience.seat_addresses(),
+                    );
+                    let _ = respond.send(report);
                 }
                 Control::MissedEvents { outbox, frames } => {
                     self.finish_resume(&outbox, frames, now).await;

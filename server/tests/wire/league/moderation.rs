@@ -29,6 +29,7 @@ fn the_host_sees_every_room_in_memory_with_its_addresses() {
         (&rooms[0]["addresses"], &rooms[0]["seats"][0]["player"]),
         (&json!(["127.0.0.1"]), &json!("ann"))
     );
+    assert_eq!(rooms[0]["seat_addresses"], json!([{"seat": 1, "address": "127.0.0.1"}]));
 }
 
 #[test]
