@@ -14,6 +14,7 @@ import { playerScreen, profileScreen } from "./screens/profile/profile.js";
 import { replayScreen } from "./screens/replay.js";
 import { roomScreen } from "./screens/room/room.js";
 import { organiseScreen } from "./screens/tournament/create.js";
+import { seriesScreen } from "./screens/tournament/series.js";
 import { tournamentScreen } from "./screens/tournament/tournament.js";
 
 loadInfo();
@@ -25,6 +26,7 @@ navigation.start({
   player: playerScreen,
   leaderboard: leaderboardScreen,
   organise: organiseScreen,
+  series: seriesScreen,
   tournament: tournamentScreen,
   transfer: transferScreen,
   error: errorScreen,

@@ -16,6 +16,8 @@ test("a query string names a screen and its id", () => {
     ["?leaderboard", "leaderboard", ""],
     ["?leaderboard=renju", "leaderboard", "renju"],
     ["?organise", "organise", ""],
+    ["?organise=t1", "organise", "t1"],
+    ["?series=t1", "series", "t1"],
     ["?profile", "profile", ""],
   ]) {
     assert.deepEqual(parseRoute(query), { screen, id }, query);
@@ -33,18 +35,21 @@ test("any id survives being put in a URL", () => {
   assert.deepEqual(parseRoute(routeTo("player", id)), { screen: "player", id });
 });
 
-test("the code field takes a code, a room's link or a tournament's link", () => {
+test("the code field takes a code, or the link of a room, a tournament or a series", () => {
   assert.deepEqual(parseInvitation("7kq2m-9xd4t"), {
     room: "7kq2m-9xd4t",
     token: null,
     tournament: null,
+    series: null,
   });
   assert.deepEqual(parseInvitation("https://club.example/?room=7KQ2M9XD4T#token=a-b_c"), {
     room: "7KQ2M9XD4T",
     token: "a-b_c",
     tournament: null,
+    series: null,
   });
   assert.equal(parseInvitation("https://club.example/?tournament=t-1&projector").tournament, "t-1");
+  assert.equal(parseInvitation("https://club.example/?series=t-1").series, "t-1");
   assert.equal(parseInvitation("x".repeat(5000)).room.length, 100);
 });
 

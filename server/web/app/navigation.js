@@ -4,6 +4,7 @@ import { BOARD, isCredentialError, seatOf } from "../../../protocol/js/board/int
 import { Client } from "../../../protocol/js/inarow.js";
 import { errorMessage } from "../text/errors.js";
 import { ERASING, ERROR_SCREENS } from "../text/general.js";
+import { TOURNAMENT } from "../text/tournaments.js";
 import { banner, toast } from "../ui/notices.js";
 import { once } from "../ui/once.js";
 import { show } from "../ui/render.js";
@@ -17,7 +18,7 @@ import { visit } from "./visit.js";
 /** @import { ErrorText } from "../text/general.js" */
 /** @import { Screen } from "../ui/render.js" */
 /** @import { Problem } from "../../../protocol/js/board/internals.js" */
-/** @import { GameRecord, Profile, RulesSpec } from "../../../protocol/js/types.js" */
+/** @import { GameRecord, Profile, RulesSpec, Series, Tournament } from "../../../protocol/js/types.js" */
 
 /**
  * @typedef {object} Screens
@@ -27,7 +28,8 @@ import { visit } from "./visit.js";
  * @property {(signal: AbortSignal) => Screen} profile
  * @property {(signal: AbortSignal, profile: Profile) => Screen} player
  * @property {(signal: AbortSignal, pool: string) => Screen} leaderboard
- * @property {(signal: AbortSignal) => Screen} organise
+ * @property {(signal: AbortSignal, previous?: Tournament) => Screen} organise
+ * @property {(signal: AbortSignal, series: Series) => Screen} series
  * @property {(signal: AbortSignal, id: string) => Screen} tournament
  * @property {(signal: AbortSignal, credential: string) => Screen} transfer
  * @property {(text: ErrorText) => Screen} error
@@ -182,6 +184,15 @@ class Navigation {
         return this.#showFetched(publicApi.game(id), screens.replay, ERROR_SCREENS.unrecorded);
       case "player":
         return this.#showFetched(publicApi.player(id), screens.player, ERROR_SCREENS.noPlayer);
+      case "series":
+        return this.#showFetched(
+          publicApi.tournamentSeries(id),
+          screens.series,
+          TOURNAMENT.missing,
+        );
+      case "organise":
+        if (!id) return show(screens.organise(signal));
+        return this.#showFetched(publicApi.tournament(id), screens.organise, TOURNAMENT.missing);
       default:
         return show(screens[screen](signal, id));
     }

@@ -1,7 +1,7 @@
 // The page's URLs. The query string names the screen, such as `?room=CODE` or `?profile`.
 
 /** The query parameters that select a screen, in priority order. The default is the home screen. */
-const SCREENS_WITH_ID = /** @type {const} */ (["room", "game", "player", "tournament"]);
+const SCREENS_WITH_ID = /** @type {const} */ (["room", "game", "player", "tournament", "series"]);
 const SCREENS_WITHOUT_ID = /** @type {const} */ (["leaderboard", "organise", "profile"]);
 const MAX_ROOM_CODE_LENGTH = 100;
 
@@ -17,7 +17,7 @@ export function parseRoute(query) {
   return { screen, id: params.get(screen ?? "") ?? "" };
 }
 
-/** @type {(screen: typeof SCREENS_WITH_ID[number] | "leaderboard", id: string) => string} */
+/** @type {(screen: typeof SCREENS_WITH_ID[number] | "leaderboard" | "organise", id: string) => string} */
 export const routeTo = (screen, id) => `?${screen}=${encodeURIComponent(id)}`;
 
 /**
@@ -28,4 +28,5 @@ export const parseInvitation = (text) => ({
   room: text.replace(/.*[?&]room=([^&#]*).*/i, "$1").slice(0, MAX_ROOM_CODE_LENGTH),
   token: text.match(/[#&]token=([\w-]+)/)?.[1] ?? null,
   tournament: text.match(/[?&]tournament=([\w-]+)/)?.[1] ?? null,
+  series: text.match(/[?&]series=([\w-]+)/)?.[1] ?? null,
 });

@@ -1,13 +1,9 @@
 // Helper functions that answer questions about a tournament.
 
-/** @import { Tournament, TournamentGame, TournamentSummary } from "../../../protocol/js/types.js" */
+/** @import { Standing, Tournament, TournamentGame, TournamentSummary } from "../../../protocol/js/types.js" */
 
 /** @param {TournamentSummary} tournament */
 export const isSwiss = ({ settings }) => settings.system === "swiss";
-
-/** @param {TournamentSummary} tournament */
-export const acceptsEntries = (tournament) =>
-  tournament.state === "open" || (tournament.state === "running" && isSwiss(tournament));
 
 /**
  * Returns a player's row in the tournament's standings, if they have entered.
@@ -60,23 +56,31 @@ export const roundOfRoom = ({ rounds }, room) =>
   rounds.findIndex(({ games }) => games.some((game) => game.room === room)) + 1;
 
 /**
+ * Returns a function that gives an entrant's name by their number. An erased player has a number, but no id.
+ * @param {Tournament} tournament
+ */
+export function entrantNames({ standings }) {
+  const names = new Map(standings.map(({ entrant, name }) => [entrant, name]));
+  return (/** @type {number} */ entrant) => names.get(entrant) ?? "";
+}
+
+/**
  * @typedef {object} Result
  * @property {TournamentGame} game
- * @property {string | null} opponent
+ * @property {number} opponent The opponent's entrant number.
  * @property {number | undefined} points Undefined until the game has ended.
  */
 
 /**
- * Returns a player's result in each round: a game, a bye, or null if they were not paired.
+ * Returns an entrant's result in each round: a game, a bye, or null if they were not paired.
  * @param {Tournament} tournament
- * @param {string | null} player
+ * @param {Standing} standing
  * @returns {(Result | "bye" | null)[]}
  */
-export const resultsOf = ({ rounds }, player) =>
-  rounds.map(({ games, bye }) => {
-    if (!player) return null;
-    const game = games.find(({ players }) => players.includes(player));
-    if (!game) return bye === player ? "bye" : null;
-    const own = game.players.indexOf(player);
-    return { game, opponent: game.players[1 - own], points: game.points?.[own] };
+export const resultsOf = ({ rounds }, { entrant }) =>
+  rounds.map(({ games, bye_entrant }) => {
+    const game = games.find(({ entrants }) => entrants.includes(entrant));
+    if (!game) return bye_entrant === entrant ? "bye" : null;
+    const own = game.entrants.indexOf(entrant);
+    return { game, opponent: game.entrants[1 - own], points: game.points?.[own] };
   });

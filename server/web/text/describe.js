@@ -16,6 +16,7 @@ const RULES_THAT_IDENTIFY_A_PRESET = [
   "gravity",
   "marks_per_turn",
   "renju",
+  "opening",
 ];
 
 /** Returns the names of the presets that both the server and this page support, in display order. */
@@ -24,14 +25,19 @@ export const presetNames = () => Object.keys(GAMES).filter((name) => info.preset
 /** @type {(minutes: number, seconds: number) => string} */
 export const describeClock = (minutes, seconds) => `${+minutes.toFixed(2)} min + ${seconds} s`;
 
+/**
+ * Returns the name of the preset that has this board and opening, if there is one.
+ * @param {Rules} rules
+ */
+export const exactPreset = (rules) =>
+  presetNames().find((name) =>
+    RULES_THAT_IDENTIFY_A_PRESET.every((key) => info.presets?.[name][key] === rules[key]),
+  );
+
 /** @param {Rules} rules */
 export function describeRules(rules) {
-  const { presets = {} } = info;
-  const matching = presetNames().filter((name) =>
-    RULES_THAT_IDENTIFY_A_PRESET.every((key) => presets[name][key] === rules[key]),
-  );
-  const exact = matching.find((name) => presets[name].opening === rules.opening);
-  const known = exact ?? matching.find((name) => !presets[name].opening);
+  const exact = exactPreset(rules);
+  const known = exact ?? exactPreset({ ...rules, opening: undefined });
   const [rows, cols] = [rules.rows, rules.cols].map((length) => length.toLocaleString("en"));
   const line = `${rules.overline ? "" : "Exactly "}${rules.win_length} in a row`;
   const board = [
@@ -78,6 +84,17 @@ export const formatDate = (at) =>
 /** @param {number} at */
 export const formatDateTime = (at) =>
   new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** Formats a start time with its weekday, such as "Fri, Jan 8, 7:00 PM". @param {number} at */
+export const formatStart = (at) =>
+  new Date(at).toLocaleString(undefined, {
+    weekday: "short",
+    year: new Date(at).getFullYear() === new Date().getFullYear() ? undefined : "numeric",
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
 
 /**
  * Formats a duration in whole seconds, or in minutes if it is over two minutes.

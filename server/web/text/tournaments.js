@@ -13,6 +13,9 @@ export function pointsText(points) {
 export const describePoints = (points) =>
   `${pointsText(points)} point${points && points <= 1 ? "" : "s"}`;
 
+/** Formats a game's result, such as "½–½". @param {number[]} points */
+export const scoreText = (points) => points.map(pointsText).join("–");
+
 /** The display names of the ways to pair players. */
 export const SYSTEMS = { swiss: "Swiss", "round-robin": "Round robin" };
 
@@ -29,12 +32,26 @@ export const TOURNAMENTS = {
 export const NEW_TOURNAMENT = {
   title: "Organise a tournament",
   intro: "You get a link to share. People enter with a name, and the rounds run by themselves.",
+  /** @param {string} name */
+  following: (name) => ({
+    title: "Next week’s tournament",
+    intro: `It follows ${name} in a series, which has one link and a table for the season.`,
+  }),
   example: "Friday club night",
   create: "Create tournament",
   unnamed: "Give the tournament a name.",
+  pastStart: "That time has passed. Choose a later one, or clear it.",
+  partialStart: "Give both a date and a time, or clear them.",
+  clearStart: "Clear the start time",
+  unscheduled: "Without one, you start it when everyone has entered.",
+  /** @param {string} zone */
+  scheduled: (zone) => `It starts then by itself. Your time zone is ${zone}.`,
+  /** @param {number} seconds */
+  duration: (seconds) => (seconds && seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`),
   /** The labels of the form's fields, keyed by field name. */
   fields: {
     title: "Tournament name",
+    startsAt: "Start time (optional)",
     ...NEW_GAME.fields,
     game: NEW_GAME.game,
     system: "System",
@@ -62,6 +79,15 @@ export const TOURNAMENT = {
   rounds: (count) => formatCount(count, "round"),
   twoGames: "two games a pairing",
   open: "Open for entries",
+  /** @param {string} date */
+  startsOn: (date) => `Starts ${date}`,
+  /** @type {(time: string, wait: string) => string} */
+  startsIn: (time, wait) => `Starts at ${time}, in ${wait}`,
+  tooFew: "Starts once two have entered",
+  /** @type {(number: number, count: number) => string} */
+  pausedIn: (number, count) => `Round ${number} of ${count}, then paused`,
+  /** @param {number} number */
+  pausedAfter: (number) => (number ? `Paused after round ${number}` : "Paused before the start"),
   /** @type {(number: number, count: number) => string} */
   round: (number, count) => `Round ${number} of ${count}`,
   /** @type {(number: number, wait: string) => string} */
@@ -86,19 +112,27 @@ export const STANDINGS = {
   name: "Name",
   points: "Points",
   tiebreak: "Tiebreak",
-  withdrawn: "withdrawn",
+  statuses: { playing: "", withdrawn: "withdrawn", absent: "withdrawn", removed: "removed" },
+  edit: "Edit",
   bye: "bye",
   /** @param {number} number */
   round: (number) => `R${number}`,
   tiebreaks: {
-    swiss: "The tiebreak is the sum of the opponents’ points (Buchholz).",
+    swiss:
+      "The tiebreak is the sum of the opponents’ points (Buchholz, by FIDE’s rules). " +
+      "A bye, a forfeit or a missed round adds the player’s own points, up to a limit. " +
+      "An opponent who withdrew counts ½ for each later round.",
     "round-robin":
       "The tiebreak is the points of those beaten, and half of those drawn (Sonneborn-Berger).",
   },
-  keys: {
-    swiss: "Each round shows the points scored, and under them the opponent’s number.",
-    "round-robin": "Each row shows the points scored against the player with that number.",
-  },
+  byRound: "Each round shows the points scored, with the opponent’s number in small type.",
+  byOpponent: "Each row shows the points scored against the player with that number.",
+  /** @type {(round: number, game: string) => string} */
+  correction: (round, game) => `${game} in round ${round}`,
+  /** @type {(listed: string[], others: number) => string} */
+  corrected: (listed, others) =>
+    `The organiser corrected ${formatList(others ? [...listed, formatCount(others, "other result")] : listed)}.`,
+  annulled: "The games of anyone who left having played under half of theirs count for nobody.",
   /** @type {(name: string, other: string, points: number | undefined) => string} */
   result: (name, other, points) =>
     points === undefined
@@ -108,46 +142,111 @@ export const STANDINGS = {
   yes: "yes",
 };
 
+/** What is unusual about a result: a word beside the score, a sign in the cross-table, and the sign's meaning. */
+export const RESULT_NOTES = {
+  forfeit: { word: "forfeit", sign: "F", key: "F marks a forfeit." },
+  corrected: { word: "corrected", sign: "*", key: "* marks a corrected result." },
+  annulled: { word: "not counted", sign: "", key: "A result that is struck out does not count." },
+};
+
 export const ROUND = {
   /** @param {number} number */
   title: (number) => `Round ${number}`,
   previous: "Previous round",
   next: "Next round",
   games: "Games",
-  erased: "Deleted player",
   watch: "Watch",
   replay: "Replay",
   unplayed: "Not played",
   versus: "vs",
+  /** @type {(names: string[], points?: number[] | null) => string} */
+  summary: ([first, second], points) => `${first} ${points ? scoreText(points) : "vs"} ${second}`,
   /** @param {string} name */
   bye: (name) => `${name} has a bye.`,
 };
 
 export const ORGANISER = {
   title: "You are the organiser",
+  more: "More",
   start: "Start round 1",
   tooFew: "It can start once two players have entered.",
-  /** @type {(players: number, rounds: number) => string} */
-  ready: (players, rounds) =>
-    `${formatCount(players, "player")}, so ${formatCount(rounds, "round")}.`,
+  /** @type {(players: number, rounds: number, isScheduled: boolean) => string} */
+  ready: (players, rounds, isScheduled) =>
+    `${formatCount(players, "player")}, so ${formatCount(rounds, "round")}.${isScheduled ? " It starts by itself." : ""}`,
   running: "Each round follows the last by itself.",
-  end: "End tournament",
+  paused: {
+    open: "It won’t start until you resume.",
+    running: "Games go on, but no round begins until you resume.",
+  },
+  finished: "You can still correct results and names.",
+  pause: "Pause",
+  resume: "Resume",
+  settings: "Change settings",
+  fewerRounds: "Nobody meets twice, so a small field may play fewer rounds.",
+  save: "Save",
+  nextWeek: "Start next week’s",
+  end: { open: "Call it off", running: "End tournament" },
   ending: {
-    title: "End this tournament now?",
-    detail:
-      "The standings become final as they are. Games in play go on, but no longer score. It can’t be started again.",
-    confirm: "End it",
+    open: {
+      title: "Call off this tournament?",
+      detail: "Nobody will play in it, and it can’t be started again.",
+      confirm: "Call it off",
+    },
+    running: {
+      title: "End this tournament now?",
+      detail:
+        "The standings after the last complete round become final. A round in progress is left out: " +
+        "its games go on, but none of them counts. It can’t be started again.",
+      confirm: "End it",
+    },
   },
   /** @param {string} name */
-  remove: (name) => `Remove ${name}`,
-  /** @type {(name: string, hasStarted: boolean) => {title: string, detail: string, confirm: string}} */
-  removing: (name, hasStarted) => ({
+  edit: (name) => `Rename or remove ${name}`,
+  newName: "Name",
+  unnamed: "Give the player a name.",
+  renaming: "It changes in this tournament and its games. They can’t change it back.",
+  rename: "Rename",
+  remove: "Remove from tournament",
+  /** @type {(name: string, hasStarted: boolean, system: keyof SYSTEMS) => {title: string, detail: string, confirm: string}} */
+  removing: (name, hasStarted, system) => ({
     title: `Remove ${name}?`,
     detail: hasStarted
-      ? "They won’t be paired again, and can’t come back. Their results stand."
-      : "Their entry is taken off the list. They could enter again.",
+      ? "They forfeit any game that they are paired in, and can’t come back. " +
+        (system === "swiss"
+          ? "Their results stand. "
+          : "If they have played under half their games, those count for nobody. ") +
+        "Their name stays in the standings, where you can still change it."
+      : "Their entry is taken off the list, and they can’t enter again.",
     confirm: "Remove",
   }),
+};
+
+/** Text for the organiser's dialog that sets a game's result. */
+export const CORRECTION = {
+  title: "Correct a result",
+  round: "Round",
+  game: "Game",
+  choose: "Choose a game…",
+  results: "Result",
+  /** @type {(names: string[], points: number[]) => string} */
+  result: (names, [first, second]) =>
+    first === second ? (first ? "Draw" : "Neither scores") : `${names[first ? 0 : 1]} wins`,
+  running: "This game is not over. Setting its result stops it at once, for both players.",
+  ended: "The standings change. The game’s replay, ratings and rounds already paired do not.",
+  save: "Set result",
+  stop: "Stop and set",
+};
+
+export const SERIES = {
+  table: "Season’s table",
+  played: "Events",
+  noResults: "Nobody has played yet.",
+  earlier: "Earlier events",
+  open: { open: "Enter or follow", running: "Play or watch", finished: "See the results" },
+  share: "Share the series",
+  oneLink: "This link stays the same, and always leads to the latest event.",
+  link: "Series link",
+  scan: "Scan for the latest event",
 };
 
 export const SHARING = {

@@ -4,7 +4,7 @@ import { PAGE } from "../text/general.js";
 import { button } from "./button.js";
 import { html } from "./lit.js";
 import { toastView } from "./notices.js";
-import { once } from "./once.js";
+import { isRunning, once } from "./once.js";
 import { redraw } from "./redraw.js";
 
 /**
@@ -16,6 +16,8 @@ import { redraw } from "./redraw.js";
 
 /** @type {Dialog | null} */
 let currentDialog = null;
+/** @type {Dialog | null} The dialog that the <dialog> element was last opened for. */
+let shownDialog = null;
 
 /** @param {Dialog} dialog */
 export function openDialog(dialog) {
@@ -54,11 +56,43 @@ export function dialogView() {
 /** Opens or closes the <dialog> element, which a template cannot do. */
 export function syncDialog() {
   const element = document.querySelector("dialog");
+  // Reopen the element when one dialog replaces another, so that focus moves into the new one.
+  if (currentDialog !== shownDialog) element?.close();
   if (currentDialog && !element?.open) element?.showModal();
-  else if (!currentDialog) element?.close();
+  shownDialog = currentDialog;
 }
 
 export const closeButton = () => button(PAGE.close, closeDialog);
+
+/**
+ * Renders a dialog's form, with its buttons. Submitting closes the dialog, unless that fails.
+ * @param {unknown} content
+ * @param {object} options
+ * @param {string} options.label The submit button's text.
+ * @param {() => Promise<unknown>} options.submit
+ * @param {import("./fields.js").Form} options.form Holds the error, if `submit` finds one in a field.
+ * @param {boolean} [options.isDisabled]
+ */
+export function dialogForm(content, { label, submit, form, isDisabled = false }) {
+  const onSubmit = async () => {
+    if (isDisabled) return;
+    const dialog = currentDialog;
+    form.clearError();
+    await submit();
+    if (currentDialog === dialog && !form.error) closeDialog();
+  };
+  return html`
+    <form class="stack" novalidate @submit=${once("submitting", onSubmit)}>
+      ${content}
+      <div class="buttons">
+        ${button(PAGE.cancel, closeDialog, { key: "submitting" })}
+        <button class="primary" aria-disabled=${isDisabled || isRunning("submitting")}>
+          ${label}
+        </button>
+      </div>
+    </form>
+  `;
+}
 
 /**
  * Asks for confirmation of an action that cannot be undone.

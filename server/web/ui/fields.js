@@ -1,6 +1,8 @@
 // Labelled form controls and their error messages. Each control shows a value and reports changes.
 
+import { RequestError } from "../../../protocol/js/inarow.js";
 import { info } from "../info.js";
+import { errorMessage } from "../text/errors.js";
 import { PAGE } from "../text/general.js";
 import { html, live, nothing } from "./lit.js";
 import { redraw } from "./redraw.js";
@@ -29,17 +31,17 @@ export const errorNote = (text, name) =>
 
 /**
  * @param {Field<string>} field
- * @param {{range?: number[], step?: string, maxLength?: number, placeholder?: string, isCode?: boolean}} options
+ * @param {{type?: string, range?: number[], step?: string, maxLength?: number, placeholder?: string, isCode?: boolean}} options
  * `range` makes it a number input. `isCode` turns off spell checking and capitalising.
  */
 export function inputField({ name, label, value, change, error, classes = "" }, options) {
-  const { range, step, maxLength, placeholder, isCode } = options;
+  const { type = "text", range, step, maxLength, placeholder, isCode } = options;
   return html`
     <label class="field stack ${classes}">
       ${label}
       <input
         name=${name}
-        type=${range ? "number" : "text"}
+        type=${range ? "number" : type}
         min=${range?.[0] ?? nothing}
         max=${range?.[1] ?? nothing}
         step=${step ?? nothing}
@@ -117,6 +119,17 @@ export class Form {
   showError(error) {
     this.error = error;
     /** @type {HTMLElement | null} */ (document.querySelector(`[name=${error.field}]`))?.focus();
+  }
+
+  /**
+   * Shows the server's refusal beside the field that it names. Throws any other error again.
+   * @param {unknown} error
+   * @param {Record<string, string>} fields The form's field for each field of the request.
+   */
+  showRefusal(error, fields) {
+    const field = error instanceof RequestError && fields[error.field ?? ""];
+    if (!field) throw error;
+    this.showError({ field, text: errorMessage(error) });
   }
 
   clearError() {

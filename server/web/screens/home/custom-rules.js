@@ -22,15 +22,18 @@ import {
  * @param {CustomRules} custom
  * @param {(custom: CustomRules) => void} edit
  * @param {Form} form
+ * @param {{isTournament?: boolean}} [options] A tournament's games have two players, turns in order and no undo.
  */
-export function customRulesView(custom, edit, form) {
+export function customRulesView(custom, edit, form, { isTournament = false } = {}) {
   /** @template {Exclude<keyof CustomRules, "sides">} Name @param {Name} name */
   const customRuleField = (name) =>
     form.field(name, NEW_GAME.fields[name], custom[name], (to) =>
       edit(withField(custom, name, to)),
     );
   const ranges = fieldRanges(custom);
-  const numbers = /** @type {(keyof ranges)[]} */ (Object.keys(ranges));
+  const numbers = /** @type {(keyof ranges)[]} */ (Object.keys(ranges)).filter(
+    (name) => !isTournament || name !== "players",
+  );
   const teamChoices = teamCounts(custom).map((count) => [count, NEW_GAME.teamCount(count)]);
   const sides = Array.from({ length: Number(custom.teams) }, (_, index) => index + 1);
   const sideChoices = sides.map((side) => [side, NEW_GAME.team(side)]);
@@ -46,8 +49,8 @@ export function customRulesView(custom, edit, form) {
     <fieldset class="card fields">
       <legend class="visually-hidden">${NEW_GAME.customRules}</legend>
       ${numbers.map((name) => inputField(customRuleField(name), { range: ranges[name] }))}
-      ${selectField(customRuleField("turns"), Object.entries(NEW_GAME.turns))}
-      ${selectField(customRuleField("undo"), Object.entries(NEW_GAME.undo))}
+      ${isTournament ? null : selectField(customRuleField("turns"), Object.entries(NEW_GAME.turns))}
+      ${isTournament ? null : selectField(customRuleField("undo"), Object.entries(NEW_GAME.undo))}
       ${teamChoices.length ? selectField(customRuleField("teams"), [["", NEW_GAME.none], ...teamChoices]) : null}
       ${teamBySeat(custom).map(teamPicker)} ${checkField(customRuleField("gravity"))}
       ${checkField(customRuleField("renju"))} ${checkField(customRuleField("swap2"))}

@@ -1,5 +1,6 @@
 // Validates the values of the new game form, and converts them to rules.
 
+import { cellName } from "../../../../protocol/js/board/internals.js";
 import { info } from "../../info.js";
 import { describeClock } from "../../text/describe.js";
 import { NEW_GAME, START } from "../../text/general.js";
@@ -67,7 +68,7 @@ export const customFrom = (rules = {}) => ({
   overline: rules.overline ?? true,
   renju: rules.renju ?? false,
   swap2: rules.opening === "swap2",
-  start: "",
+  start: (rules.start ?? []).map((cell) => cellName(/** @type {Rules} */ (rules), cell)).join(" "),
   teams: "",
   sides: {},
 });
@@ -201,12 +202,12 @@ function ruleClashError(custom) {
   return field && { field, text: NEW_GAME.competitionNeeds(custom.renju, NEW_GAME.needs[field]) };
 }
 
-/** @type {(draft: Draft, start: StartMode) => boolean} */
+/** @type {(draft: Pick<Draft, "isRated">, start: StartMode) => boolean} */
 const startsRatedGame = (draft, start) => draft.isRated && start !== "computer";
 
 /**
  * Returns the first error in the new game form's values, if there is one.
- * @param {Draft} draft
+ * @param {Omit<Draft, "level">} draft
  * @param {CustomRules} custom
  * @param {StartMode} start
  * @returns {FieldError | undefined}

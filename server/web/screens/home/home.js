@@ -53,8 +53,9 @@ function createRoomCodeForm() {
     redraw();
   };
   const openTypedCodeOrLink = () => {
-    const { room, token, tournament } = parseInvitation(typed);
+    const { room, token, tournament, series } = parseInvitation(typed);
     if (tournament) return navigation.go(routeTo("tournament", tournament));
+    if (series) return navigation.go(routeTo("series", series));
     linkedToken(room).set(token);
     return navigation.visit(room).catch((failure) => (error = errorMessage(failure)));
   };

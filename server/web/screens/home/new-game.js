@@ -1,10 +1,8 @@
 // The form that starts a game.
 
-import { RequestError } from "../../../../protocol/js/inarow.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
 import { saveName, savedName, siteUser, storedObject } from "../../app/storage.js";
 import { info } from "../../info.js";
-import { errorMessage } from "../../text/errors.js";
 import { NEW_GAME, PAGE } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { Form, checkField, inputField, nameField, selectField } from "../../ui/fields.js";
@@ -52,9 +50,7 @@ export function newGame() {
         for (let count = 0; count < bots; count++) await client.addBot(draft.level);
       });
     } catch (error) {
-      if (!(error instanceof RequestError)) throw error;
-      if (error.field !== "name" && error.field !== "rules.start") throw error;
-      form.showError({ field: error.field.replace("rules.", ""), text: errorMessage(error) });
+      form.showRefusal(error, { name: "name", "rules.start": "start" });
     }
   }
 

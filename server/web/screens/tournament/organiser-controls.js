@@ -1,63 +1,106 @@
-// The organiser's controls: start the tournament, remove an entrant, and end the tournament.
+// The organiser's card, with at most two actions for the moment and a menu of the others.
 
-import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
 import { myApi } from "../../app/identity.js";
-import { ORGANISER } from "../../text/tournaments.js";
-import { button, iconButton } from "../../ui/button.js";
-import { confirmFirst } from "../../ui/dialog.js";
+import { navigation } from "../../app/navigation.js";
+import { routeTo } from "../../app/routes.js";
+import { CORRECTION, ORGANISER } from "../../text/tournaments.js";
+import { button } from "../../ui/button.js";
+import { closeButton, confirmFirst, openDialog } from "../../ui/dialog.js";
 import { html } from "../../ui/lit.js";
+import { correctableRounds, openResultDialog } from "./result-dialog.js";
+import { openSettingsDialog } from "./settings-dialog.js";
 
-/** @import { Standing } from "../../../../protocol/js/types.js" */
+/** @import { Tournament } from "../../../../protocol/js/types.js" */
 /** @import { TournamentData } from "./tournament.js" */
 
-/** Whether the user organises this unfinished tournament. @param {TournamentData} data */
-export const mayOrganise = ({ tournament, isOrganiser }) =>
-  isOrganiser && tournament.state !== "finished";
-
-/**
- * Renders the organiser's button that removes a player from the tournament.
- * @param {TournamentData} data
- * @param {Standing} entrant
- */
-export function removeButton({ subscription, tournament }, { player, name, withdrawn }) {
-  if (!player || withdrawn) return null;
-  const confirmRemovingPlayer = () =>
-    confirmFirst(
-      ORGANISER.removing(bidiIsolate(name), tournament.state !== "open"),
-      () => myApi().withdrawFromTournament(tournament.id, player),
-      () => subscription.tournament?.state === tournament.state,
-    );
-  return iconButton("close", ORGANISER.remove(name), confirmRemovingPlayer);
+/** @param {Tournament} tournament */
+function describeWhatComesNext({ state, paused, settings, entrant_count, round_count }) {
+  if (state === "finished") return ORGANISER.finished;
+  if (paused) return ORGANISER.paused[state];
+  if (state === "running") return ORGANISER.running;
+  if (entrant_count < 2) return ORGANISER.tooFew;
+  return ORGANISER.ready(entrant_count, round_count, Boolean(settings.starts_at));
 }
 
-/** @param {TournamentData} data */
-export function organiserView(data) {
-  if (!mayOrganise(data)) return null;
-  const { id, state, entrant_count, round_count } = data.tournament;
-  const isTooFew = entrant_count < 2;
-  const readiness = isTooFew ? ORGANISER.tooFew : ORGANISER.ready(entrant_count, round_count);
-  const startTournament = () =>
+/** @param {Tournament} tournament */
+function startButton({ id, entrant_count }) {
+  const start = () =>
     myApi()
       .startTournament(id)
       .catch((error) => {
         if (error.why !== "tournament_started") throw error;
       });
-  const confirmEndingTournament = () =>
+  return button(ORGANISER.start, start, { classes: "primary", isDisabled: entrant_count < 2 });
+}
+
+/** @param {Tournament} tournament */
+const pauseButton = ({ id, paused }) =>
+  button(
+    paused ? ORGANISER.resume : ORGANISER.pause,
+    () => myApi().changeTournament(id, { paused: !paused }),
+    { key: "pausing", classes: paused ? "primary" : "" },
+  );
+
+/** @param {Tournament} tournament */
+const nextWeekButton = ({ id }) =>
+  button(ORGANISER.nextWeek, () => navigation.go(routeTo("organise", id)));
+
+/** @param {TournamentData} data */
+function endButton({ tournament: { id, state }, subscription }) {
+  if (state === "finished") return null;
+  const confirmEnding = () =>
     confirmFirst(
-      ORGANISER.ending,
+      ORGANISER.ending[state],
       () => myApi().endTournament(id),
-      () => data.subscription.tournament?.state !== "finished",
+      () => subscription.tournament?.state === state,
     );
+  return button(ORGANISER.end[state], confirmEnding, { classes: "danger" });
+}
+
+/** @param {TournamentData} data */
+function mainButtons(data) {
+  const { tournament } = data;
+  const { state, paused, settings } = tournament;
+  if (state === "open")
+    return [
+      paused ? null : startButton(tournament),
+      paused || settings.starts_at ? pauseButton(tournament) : null,
+    ];
+  return [
+    state === "running" ? pauseButton(tournament) : nextWeekButton(tournament),
+    correctableRounds(tournament).length
+      ? button(CORRECTION.title, () => openResultDialog(data))
+      : null,
+  ];
+}
+
+/** @param {TournamentData} data */
+function openMenu(data) {
+  const latest = () => ({ ...data, tournament: data.subscription.tournament ?? data.tournament });
+  openDialog({
+    title: ORGANISER.title,
+    body: () => [
+      button(ORGANISER.settings, () => openSettingsDialog(latest())),
+      nextWeekButton(data.tournament),
+      endButton(latest()),
+      closeButton(),
+    ],
+  });
+}
+
+/** @param {TournamentData} data */
+export function organiserView(data) {
+  if (!data.isOrganiser) return null;
   return html`
     <section class="card organiser" aria-labelledby="organiser-title">
-      <div>
-        <h2 id="organiser-title">${ORGANISER.title}</h2>
-        <p class="muted">${state === "open" ? readiness : ORGANISER.running}</p>
-      </div>
-      <div class="buttons">
-        ${state === "open" ? button(ORGANISER.start, startTournament, { classes: "primary", isDisabled: isTooFew }) : null}
-        ${button(ORGANISER.end, confirmEndingTournament)}
-      </div>
+      <header class="row">
+        <div>
+          <h2 id="organiser-title">${ORGANISER.title}</h2>
+          <p class="muted" aria-live="polite">${describeWhatComesNext(data.tournament)}</p>
+        </div>
+        ${button(ORGANISER.more, () => openMenu(data), { classes: "subtle" })}
+      </header>
+      <div class="buttons">${mainButtons(data)}</div>
     </section>
   `;
 }

@@ -2,7 +2,7 @@
 
 import { bidiIsolate, sideOfSeat } from "../../../../protocol/js/board/internals.js";
 import { gameQuery } from "../../app/tournament.js";
-import { ROUND, pointsText } from "../../text/tournaments.js";
+import { RESULT_NOTES, ROUND, pointsText, scoreText } from "../../text/tournaments.js";
 import { iconButton } from "../../ui/button.js";
 import { html, repeat } from "../../ui/lit.js";
 import { pageLink } from "../../ui/page.js";
@@ -17,7 +17,7 @@ import { positionLoader } from "./positions.js";
 /** How many live boards to show. Kept low, as each needs a connection and viewers may share an IP address. */
 const MAX_BOARDS = { narrow: 2, wide: 6, projected: 3 };
 const GAMES_PER_PAGE = 12;
-const GAMES_PER_PROJECTOR_PAGE = 4;
+const GAMES_PER_PROJECTOR_PAGE = 5;
 const WIDE_SCREEN_QUERY = matchMedia("(width >= 640px)");
 
 /**
@@ -26,10 +26,25 @@ const WIDE_SCREEN_QUERY = matchMedia("(width >= 640px)");
  * @param {number} max
  */
 function gamesWithBoards(games, max) {
-  const played = games.filter(({ room }) => room);
+  const played = games.filter(({ room, forfeit }) => room && !forfeit);
   const running = played.filter(({ points }) => !points);
   const chosen = [...new Set([...running, ...played])].slice(0, max);
   return played.filter((game) => chosen.includes(game));
+}
+
+/**
+ * Returns the notes that apply to a game's result: that it is a forfeit, was corrected, or does not count.
+ * @param {TournamentGame} game
+ */
+export const notesOf = (game) =>
+  /** @type {const} */ (["forfeit", "corrected", "annulled"]).flatMap((flag) =>
+    game[flag] ? [RESULT_NOTES[flag]] : [],
+  );
+
+/** @param {TournamentGame} game */
+function notesView(game) {
+  const words = notesOf(game).map(({ word }) => word);
+  return words.length ? html`<small class="note">${words.join(", ")}</small>` : null;
 }
 
 /** @param {string} name */
@@ -61,22 +76,23 @@ export function roundCard({ signal, isProjector }) {
       const side = state && sideOfSeat(state, index + 1);
       const isToMove = state?.status.state === "playing" && state.status.turn === index + 1;
       return html`<span class="seat row ${isToMove ? "to-move" : ""}">
-        ${markPicture(rules, side)} ${nameView(data.nameOf(game.players[index]))}
+        ${markPicture(rules, side)} ${nameView(data.entrantName(game.entrants[index]))}
         <b>${game.points && pointsText(game.points[index])}</b>
       </span>`;
     };
     return gameLinkView(
       game,
-      [gamePicture(rules, state), seatView(0), seatView(1)],
+      [gamePicture(rules, state), notesView(game), seatView(0), seatView(1)],
       "small-board stack",
     );
   }
 
   /** @type {(data: TournamentData, game: TournamentGame) => unknown} */
   function playersAndScoreView(data, game) {
-    const [first, second] = game.players.map((player) => nameView(data.nameOf(player)));
-    const score = game.points?.map(pointsText).join("–");
-    const middle = score ? html`<b>${score}</b>` : html`<i>${ROUND.versus}</i>`;
+    const [first, second] = game.entrants.map((entrant) => nameView(data.entrantName(entrant)));
+    const middle = game.points
+      ? html`<b>${scoreText(game.points)}${notesView(game)}</b>`
+      : html`<i>${ROUND.versus}</i>`;
     return gameLinkView(game, [first, middle, second], "pairing");
   }
 
@@ -84,7 +100,7 @@ export function roundCard({ signal, isProjector }) {
     const { rounds } = data.tournament;
     if (!rounds.length) return null;
     const number = Math.min(chosen ?? Infinity, rounds.length);
-    const { games, bye } = rounds[number - 1];
+    const { games, bye_entrant: bye } = rounds[number - 1];
     const isCrowded = isProjector && games.length > MAX_BOARDS.wide;
     const width = WIDE_SCREEN_QUERY.matches ? "wide" : "narrow";
     const boards = gamesWithBoards(games, MAX_BOARDS[isCrowded ? "projected" : width]);
@@ -113,7 +129,7 @@ export function roundCard({ signal, isProjector }) {
           )}
         </ul>
         ${shown.length ? pairings : null} ${controls}
-        ${bye && html`<p class="muted">${ROUND.bye(bidiIsolate(data.nameOf(bye)))}</p>`}
+        ${typeof bye !== "number" ? null : html`<p class="muted">${ROUND.bye(bidiIsolate(data.entrantName(bye)))}</p>`}
       </section>
     `;
   };

@@ -2,7 +2,6 @@
 
 import { routeTo } from "../../app/routes.js";
 import { SERVER } from "../../app/server.js";
-import { acceptsEntries } from "../../app/tournament.js";
 import { SHARING } from "../../text/tournaments.js";
 import { html } from "../../ui/lit.js";
 import { linkButton } from "../../ui/page.js";
@@ -17,7 +16,7 @@ import { downloadButtonsView } from "./downloads.js";
 const tournamentUrl = ({ id }) => new URL(routeTo("tournament", id), SERVER).href;
 
 /** @param {Tournament} tournament */
-const scanLabel = (tournament) => (acceptsEntries(tournament) ? SHARING.scan : SHARING.scanToWatch);
+const scanLabel = ({ accepts_entries }) => (accepts_entries ? SHARING.scan : SHARING.scanToWatch);
 
 /** @param {TournamentData} data */
 export function sharingView({ tournament }) {

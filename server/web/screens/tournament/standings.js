@@ -1,78 +1,52 @@
 // The table of entrants, as standings or as a cross-table.
 
+import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
 import { routeTo } from "../../app/routes.js";
-import { entryOf, gameQuery, isSwiss, resultsOf } from "../../app/tournament.js";
+import { entryOf } from "../../app/tournament.js";
 import { PLAYERS } from "../../text/general.js";
-import { STANDINGS, TOURNAMENTS, pointsText } from "../../text/tournaments.js";
+import { ROUND, STANDINGS, TOURNAMENTS, pointsText } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { html, nothing, repeat } from "../../ui/lit.js";
 import { pageLink } from "../../ui/page.js";
 import { pager } from "../../ui/pager.js";
-import { mayOrganise, removeButton } from "./organiser-controls.js";
+import { crossTable } from "./cross-table.js";
+import { editEntrantButton } from "./entrant-dialog.js";
 
 /** @import { Standing } from "../../../../protocol/js/types.js" */
 /** @import { TournamentContext, TournamentData } from "./tournament.js" */
-/** @import { Result } from "../../app/tournament.js" */
 
+/** `projector.css` divides the big screen's height by these two numbers. */
 const PLAYERS_PER_PAGE = 16;
-const PLAYERS_PER_PROJECTOR_PAGE = 14;
 const MAX_PLAYERS_IN_SHORT_TABLE = 8;
-
-/** @param {number | undefined} points */
-const cssClassForResult = (points) => (points === undefined ? "live" : points === 1 ? "won" : "");
+/** A cross-table with more results in a row takes the whole width of the big screen. */
+const MAX_RESULTS_BESIDE_BOARDS = 7;
+const MAX_CORRECTIONS_LISTED = 3;
 
 /**
- * Returns the cross-table's result columns: one per round in a Swiss tournament, or one per
- * opponent in a round robin.
+ * Lists the latest rounds' corrected results, and says if any games do not count.
  * @param {TournamentData} data
  */
-export function crossTable({ tournament, nameOf }) {
-  const { standings, rounds } = tournament;
-  const numbers = new Map(standings.map(({ player }, index) => [player, player && index + 1]));
-
-  /** @type {(entrant: Standing, result: Result, note?: unknown) => unknown} */
-  const resultView = ({ name }, { game, opponent, points }, note) => {
-    const content = html`${points === undefined ? "•" : pointsText(points)}${note}`;
-    const query = gameQuery(game);
-    const classes = `result ${cssClassForResult(points)}`;
-    if (!query) return html`<span class=${classes}>${content}</span>`;
-    const label = STANDINGS.result(name, nameOf(opponent), points);
-    const labelled = html`<span aria-hidden="true">${content}</span
-      ><span class="visually-hidden">${label}</span>`;
-    return pageLink(labelled, query, { classes });
-  };
-
-  const resultCellsByRound = (/** @type {Standing} */ entrant) =>
-    resultsOf(tournament, entrant.player).map((result) => {
-      if (result === "bye")
-        return html`<td>
-          <span class="result">1<small>${STANDINGS.bye}</small></span>
-        </td>`;
-      const note = html`<small>${result && numbers.get(result.opponent)}</small>`;
-      return html`<td>${result && resultView(entrant, result, note)}</td>`;
-    });
-
-  const resultCellsByOpponent = (/** @type {Standing} */ entrant) => {
-    const results = resultsOf(tournament, entrant.player).flatMap((result) =>
-      result && result !== "bye" ? [result] : [],
-    );
-    return standings.map((other) => {
-      const games = results.filter(({ opponent }) => opponent && opponent === other.player);
-      return html`<td class=${other === entrant ? "self" : ""}>
-        <div>${games.map((result) => resultView(entrant, result))}</div>
-      </td>`;
-    });
-  };
-
-  return isSwiss(tournament)
-    ? { headings: rounds.map((_, index) => STANDINGS.round(index + 1)), cells: resultCellsByRound }
-    : { headings: standings.map((_, index) => index + 1), cells: resultCellsByOpponent };
+function rulingsView({ tournament: { rounds }, entrantName }) {
+  const corrections = rounds.flatMap(({ games }, index) =>
+    games
+      .filter(({ corrected }) => corrected)
+      .map(({ entrants, points }) => {
+        const names = entrants.map((entrant) => bidiIsolate(entrantName(entrant)));
+        return STANDINGS.correction(index + 1, ROUND.summary(names, points));
+      }),
+  );
+  const listed = corrections.slice(-MAX_CORRECTIONS_LISTED);
+  const sentences = [
+    listed.length && STANDINGS.corrected(listed, corrections.length - listed.length),
+    rounds.some(({ games }) => games.some(({ annulled }) => annulled)) && STANDINGS.annulled,
+  ].filter(Boolean);
+  return sentences.length ? html`<small class="rulings">${sentences.join(" ")}</small>` : null;
 }
 
-/** @type {(entrant: {player?: string | null, name: string, withdrawn?: boolean}, isMe: boolean) => unknown} */
-export function nameCell({ player, name, withdrawn }, isMe) {
+/** @type {(entrant: {player?: string | null, name: string, status?: Standing["status"]}, isMe: boolean) => unknown} */
+export function nameCell({ player, name, status = "playing" }, isMe) {
   const own = html`<bdi class="ellipsis">${name}</bdi>`;
-  const notes = [isMe && PLAYERS.you, withdrawn && STANDINGS.withdrawn].filter(Boolean);
+  const notes = [isMe && PLAYERS.you, STANDINGS.statuses[status]].filter(Boolean);
   return html`<th scope="row" class="who">
     <div class="entrant">
       ${player ? pageLink(own, routeTo("player", player), { classes: "ellipsis" }) : own}
@@ -83,7 +57,7 @@ export function nameCell({ player, name, withdrawn }, isMe) {
 
 /** Creates the card with the tournament's standings. @param {TournamentContext} context */
 export function standings({ isProjector }) {
-  const paginate = pager(isProjector ? PLAYERS_PER_PROJECTOR_PAGE : PLAYERS_PER_PAGE, isProjector);
+  const paginate = pager(PLAYERS_PER_PAGE, isProjector);
   let showsCrossTable = false;
 
   /** @type {(label: string, isCrossTable: boolean) => unknown} */
@@ -95,12 +69,12 @@ export function standings({ isProjector }) {
   /**
    * @param {TournamentData} data
    * @param {Standing[]} rows
+   * @param {ReturnType<typeof crossTable> | null} cross
    */
-  function tableView(data, rows) {
+  function tableView(data, rows, cross) {
     const { tournament, me } = data;
     const isScored = tournament.rounds.length > 0;
-    const cross = isScored && showsCrossTable ? crossTable(data) : null;
-    const showsRemove = mayOrganise(data) && !cross;
+    const showsEdit = data.isOrganiser && !cross;
     const rowView = (/** @type {Standing} */ entrant) => {
       const isMe = me !== null && entrant.player === me;
       const number = isScored && !cross ? entrant.rank : tournament.standings.indexOf(entrant) + 1;
@@ -111,7 +85,7 @@ export function standings({ isProjector }) {
           ${isScored ? html`<td class="main-number">${pointsText(entrant.points)}</td>` : null}
           ${cross?.cells(entrant)}
           ${isScored && !cross ? html`<td class="secondary">${pointsText(entrant.tiebreak)}</td>` : null}
-          ${showsRemove ? html`<td class="action">${removeButton(data, entrant)}</td>` : null}
+          ${showsEdit ? html`<td class="action">${editEntrantButton(data, entrant)}</td>` : null}
         </tr>
       `;
     };
@@ -130,11 +104,11 @@ export function standings({ isProjector }) {
               ${isScored ? html`<th class="main-number">${STANDINGS.points}</th>` : null}
               ${cross?.headings.map((heading) => html`<th>${heading}</th>`)}
               ${isScored && !cross ? html`<th class="secondary">${STANDINGS.tiebreak}</th>` : null}
-              ${showsRemove ? html`<th class="action"><span class="visually-hidden">${PLAYERS.remove}</span></th>` : null}
+              ${showsEdit ? html`<th class="action"><span class="visually-hidden">${STANDINGS.edit}</span></th>` : null}
             </tr>
           </thead>
           <tbody>
-            ${repeat(rows, (entrant, index) => entrant.player ?? index, rowView)}
+            ${repeat(rows, ({ player, entrant }) => player ?? entrant, rowView)}
           </tbody>
         </table>
       </div>
@@ -149,20 +123,23 @@ export function standings({ isProjector }) {
     // Show the player's own row on every page of the standings.
     const mine = entryOf(tournament, me);
     const rows = all.filter((entrant) => entrant === mine || shown.includes(entrant));
-    const legend = STANDINGS[showsCrossTable ? "keys" : "tiebreaks"][settings.system];
+    const cross = rounds.length && showsCrossTable ? crossTable(data) : null;
+    const legend = cross?.legend ?? (isProjector ? null : STANDINGS.tiebreaks[settings.system]);
+    const classes = [
+      all.length <= MAX_PLAYERS_IN_SHORT_TABLE ? "few-players" : "",
+      cross && cross.resultsPerRow > MAX_RESULTS_BESIDE_BOARDS ? "many-results" : "",
+    ];
     return html`
-      <section
-        class="card standings ${all.length <= MAX_PLAYERS_IN_SHORT_TABLE ? "few-players" : ""}"
-        aria-label=${title}
-      >
+      <section class="card standings ${classes.join(" ")}" aria-label=${title}>
         ${
           rounds.length
             ? html`<h2 class="visually-hidden">${title}</h2>
                 <div class="tabs">${tab(title, false)}${tab(STANDINGS.crossTable, true)}</div>`
             : html`<h2>${all.length ? TOURNAMENTS.players(all.length) : title}</h2>`
         }
-        ${all.length ? tableView(data, rows) : html`<p class="muted">${STANDINGS.nobody}</p>`}
-        ${controls} ${rounds.length && !isProjector ? html`<small>${legend}</small>` : null}
+        ${all.length ? tableView(data, rows, cross) : html`<p class="muted">${STANDINGS.nobody}</p>`}
+        ${controls} ${rulingsView(data)}
+        ${rounds.length && legend ? html`<small>${legend}</small>` : null}
       </section>
     `;
   };

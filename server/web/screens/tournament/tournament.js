@@ -2,11 +2,13 @@
 
 import { BOARD, bidiIsolate } from "../../../../protocol/js/board/internals.js";
 import { routeTo } from "../../app/routes.js";
+import { publicApi } from "../../app/server.js";
 import { subscribeToTournament } from "../../app/tournament-updates.js";
-import { describeTournament, formatClock } from "../../text/describe.js";
+import { entrantNames } from "../../app/tournament.js";
+import { describeTournament } from "../../text/describe.js";
 import { errorMessage } from "../../text/errors.js";
 import { PAGE } from "../../text/general.js";
-import { ROUND, SHARING, TOURNAMENT } from "../../text/tournaments.js";
+import { SERIES, SHARING, TOURNAMENT } from "../../text/tournaments.js";
 import { html } from "../../ui/lit.js";
 import { banner } from "../../ui/notices.js";
 import { linkButton, pageView } from "../../ui/page.js";
@@ -15,6 +17,7 @@ import { keepAwakeWhile } from "../../ui/wake-lock.js";
 import { errorScreen } from "../error.js";
 import { entryCard } from "./entry.js";
 import { organiserView } from "./organiser-controls.js";
+import { describeProgress } from "./progress.js";
 import { roundCard } from "./round.js";
 import { qrPanelView, sharingView } from "./sharing.js";
 import { standings } from "./standings.js";
@@ -35,30 +38,40 @@ import { standings } from "./standings.js";
  *   tournament: Tournament,
  *   me: string | null,
  *   isOrganiser: boolean,
- *   nameOf: (player: string | null) => string,
+ *   entrantName: (entrant: number) => string,
  * }} TournamentData
  */
 
 const REDRAW_MS = 250;
 
 /**
- * @param {Tournament} tournament
- * @param {number} nextRoundAt
+ * Returns a function that renders a link to the tournament's series, if the series has other events.
+ * @param {TournamentContext} context
  */
-function describeTournamentProgress({ state, standings, rounds, round_count }, nextRoundAt) {
-  if (state === "open") return TOURNAMENT.open;
-  if (state === "finished") {
-    const winners = standings.filter(({ rank, points }) => rank === 1 && points);
-    const names = winners.map(({ name }) => bidiIsolate(name));
-    return names.length ? TOURNAMENT.won(names) : TOURNAMENT.calledOff;
-  }
-  const isInBreak = rounds.at(-1)?.games.every(({ points }) => points) ?? true;
-  if (!isInBreak) return TOURNAMENT.round(rounds.length, round_count);
-  const seconds = Math.ceil((nextRoundAt - performance.now()) / 1000);
-  if (seconds <= 0) return TOURNAMENT.pairing(rounds.length + 1);
-  const wait = seconds < 60 ? `${seconds} s` : formatClock(seconds * 1000);
-  return TOURNAMENT.nextIn(rounds.length + 1, wait);
+function seriesLink({ subscription, signal }) {
+  let hasOtherEvents = false;
+  /** @type {Tournament["state"] | undefined} The tournament's state when its series was last fetched. */
+  let checkedState;
+  subscribeToTournament(subscription.id, signal, async () => {
+    const { id, tournament } = subscription;
+    hasOtherEvents ||= Boolean(tournament?.settings.follows);
+    if (hasOtherEvents || tournament?.state === checkedState) return;
+    checkedState = tournament?.state;
+    const series = await publicApi.tournamentSeries(id).catch(() => null);
+    hasOtherEvents ||= (series?.tournaments.length ?? 0) > 1;
+    redraw();
+  });
+  return () =>
+    hasOtherEvents ? linkButton(SERIES.table, routeTo("series", subscription.id)) : null;
 }
+
+/** Renders the format and the rules as parts, so that a line breaks only between two. @param {Tournament} tournament */
+const subtitleView = (tournament) =>
+  html`<p class="subtitle muted">
+    ${describeTournament(tournament)
+      .split(" · ")
+      .map((part) => html`<span>${part}</span> `)}
+  </p>`;
 
 /** @type {import("../../app/navigation.js").Screens["tournament"]} */
 export function tournamentScreen(signal, id) {
@@ -71,22 +84,21 @@ export function tournamentScreen(signal, id) {
   const entryView = entryCard(context);
   const standingsView = standings(context);
   const roundView = roundCard(context);
-  every(
-    REDRAW_MS,
-    signal,
-    () => (isProjector || subscription.tournament?.next_round_at) && redraw(),
-  );
+  const seriesLinkView = seriesLink(context);
+  every(REDRAW_MS, signal, () => (isProjector || subscription.nextRoundAt) && redraw());
+
+  const progressText = (/** @type {Tournament} */ tournament) =>
+    describeProgress(tournament, subscription.nextRoundAt - performance.now());
 
   /** @type {(tournament: Tournament) => TournamentData} */
   function buildRenderData(tournament) {
     const me = isProjector ? null : subscription.me;
-    const names = new Map(tournament.standings.map(({ player, name }) => [player, name]));
     return {
       ...context,
       tournament,
       me,
       isOrganiser: me !== null && tournament.organiser === me,
-      nameOf: (player) => names.get(player) ?? ROUND.erased,
+      entrantName: entrantNames(tournament),
     };
   }
 
@@ -97,15 +109,15 @@ export function tournamentScreen(signal, id) {
       <header class="row">
         <div>
           <h1><bdi>${tournament.name}</bdi></h1>
-          <p class="muted">${describeTournament(tournament)}</p>
+          ${subtitleView(tournament)}
         </div>
-        <p class="stage ${tournament.state}">
-          ${describeTournamentProgress(tournament, subscription.nextRoundAt)}
+        <p class="stage ${tournament.paused ? "paused" : tournament.state}">
+          ${progressText(tournament)}
         </p>
       </header>
       <div class="column stack">${isProjector ? null : entryView(data)}${standingsView(data)}</div>
       <div class="column stack">
-        ${roundView(data)}${organiserView(data)}
+        ${organiserView(data)}${roundView(data)}
         ${isProjector ? qrPanelView(data) : sharingView(data)}
       </div>
     `;
@@ -123,7 +135,7 @@ export function tournamentScreen(signal, id) {
     title() {
       const { tournament } = subscription;
       if (errorText() || !tournament) return errorText()?.title ?? "";
-      return `${describeTournamentProgress(tournament, subscription.nextRoundAt)} · ${bidiIsolate(tournament.name)}`;
+      return `${progressText(tournament)} · ${bidiIsolate(tournament.name)}`;
     },
     view() {
       const error = errorText();
@@ -131,7 +143,7 @@ export function tournamentScreen(signal, id) {
       if (error) return errorScreen(error).view();
       const stage = tournament?.rounds.length ? "paired" : "unpaired";
       const content = tournament && mainView(buildRenderData(tournament));
-      if (!isProjector) return pageView(`tournament ${stage}`, content);
+      if (!isProjector) return pageView(`tournament ${stage}`, content, seriesLinkView());
       return pageView(`tournament ${stage} projector`, content, leaveProjectorLink());
     },
   };

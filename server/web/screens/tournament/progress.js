@@ -1,0 +1,45 @@
+// Says in a few words where a tournament stands: when it starts, which round is on, or who won.
+
+import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
+import { formatClock, formatStart } from "../../text/describe.js";
+import { TOURNAMENT } from "../../text/tournaments.js";
+
+/** @import { Tournament } from "../../../../protocol/js/types.js" */
+
+/** A start that is nearer than this has a countdown. */
+const COUNTDOWN_MS = 3_600_000;
+
+/** @param {number} ms */
+function formatCountdown(ms) {
+  const seconds = Math.ceil(ms / 1000);
+  return seconds < 60 ? `${seconds} s` : formatClock(seconds * 1000);
+}
+
+/** @type {(tournament: Tournament, waitMs: number) => string} */
+function describeStart({ paused, settings, entrant_count }, waitMs) {
+  if (paused) return TOURNAMENT.pausedAfter(0);
+  if (!settings.starts_at) return TOURNAMENT.open;
+  if (waitMs <= 0) return entrant_count < 2 ? TOURNAMENT.tooFew : TOURNAMENT.pairing(1);
+  if (waitMs >= COUNTDOWN_MS) return TOURNAMENT.startsOn(formatStart(settings.starts_at));
+  const time = new Date(settings.starts_at).toLocaleTimeString(undefined, { timeStyle: "short" });
+  return TOURNAMENT.startsIn(time, formatCountdown(waitMs));
+}
+
+/**
+ * @param {Tournament} tournament
+ * @param {number} waitMs How long until the next round is due, or the first if there is a start time.
+ */
+export function describeProgress(tournament, waitMs) {
+  const { state, paused, standings, rounds, round_count } = tournament;
+  if (state === "open") return describeStart(tournament, waitMs);
+  if (state === "finished") {
+    const winners = standings.filter(({ rank, points }) => rank === 1 && points);
+    const names = winners.map(({ name }) => bidiIsolate(name));
+    return names.length ? TOURNAMENT.won(names) : TOURNAMENT.calledOff;
+  }
+  const isInBreak = rounds.at(-1)?.games.every(({ points }) => points) ?? true;
+  if (!isInBreak) return TOURNAMENT[paused ? "pausedIn" : "round"](rounds.length, round_count);
+  if (paused) return TOURNAMENT.pausedAfter(rounds.length);
+  if (waitMs <= 0) return TOURNAMENT.pairing(rounds.length + 1);
+  return TOURNAMENT.nextIn(rounds.length + 1, formatCountdown(waitMs));
+}

@@ -1,0 +1,108 @@
+// The organiser's dialog that sets the result of any game.
+
+import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
+import { myApi } from "../../app/identity.js";
+import { entrantNames } from "../../app/tournament.js";
+import { CORRECTION, ROUND, scoreText } from "../../text/tournaments.js";
+import { dialogForm, openDialog } from "../../ui/dialog.js";
+import { Form, selectField } from "../../ui/fields.js";
+import { html, live } from "../../ui/lit.js";
+import { redraw } from "../../ui/redraw.js";
+
+/** @import { Tournament, TournamentGame } from "../../../../protocol/js/types.js" */
+/** @import { TournamentData } from "./tournament.js" */
+
+/** @type {[number, number][]} */
+const RESULTS = [
+  [1, 0],
+  [0, 1],
+  [0.5, 0.5],
+  [0, 0],
+];
+
+/**
+ * Returns the rounds that have a game to correct, each with only those games. A walkover has no id.
+ * @param {Tournament} tournament
+ */
+export const correctableRounds = ({ rounds }) =>
+  rounds
+    .map(({ games }, index) => ({ number: index + 1, games: games.filter((game) => game.game_id) }))
+    .filter(({ games }) => games.length);
+
+/** @param {TournamentData} data */
+export function openResultDialog({ tournament, subscription }) {
+  const latest = () => subscription.tournament ?? tournament;
+  const form = new Form();
+  let roundNumber = correctableRounds(tournament).at(-1)?.number;
+  let gameId = "";
+  /** @type {[number, number] | null} */
+  let points = null;
+
+  const chosenRound = () =>
+    correctableRounds(latest()).find(({ number }) => number === roundNumber);
+  const chosenGame = () => chosenRound()?.games.find(({ game_id }) => game_id === gameId);
+
+  /** @param {string} id */
+  function chooseGame(id) {
+    gameId = id;
+    points = null;
+  }
+
+  /** @param {string} number */
+  function chooseRound(number) {
+    roundNumber = Number(number);
+    chooseGame("");
+  }
+
+  /** @type {(game: TournamentGame, names: string[]) => unknown} */
+  function resultsView(game, names) {
+    /** @param {[number, number]} result */
+    const resultView = (result) => {
+      const choose = () => {
+        points = result;
+        redraw();
+      };
+      const isChosen = `${points ?? game.points}` === `${result}`;
+      return html`<label class="check row">
+        <input type="radio" name="result" .checked=${live(isChosen)} @input=${choose} />
+        <span class="ellipsis">${CORRECTION.result(names, result)}</span>
+        <b>${scoreText(result)}</b>
+      </label>`;
+    };
+    return html`
+      <fieldset class="results">
+        <legend class="visually-hidden">${CORRECTION.results}</legend>
+        ${RESULTS.map(resultView)}
+      </fieldset>
+      <p class="muted" aria-live="polite">${game.points ? CORRECTION.ended : CORRECTION.running}</p>
+    `;
+  }
+
+  function bodyView() {
+    const nameOf = entrantNames(latest());
+    const namesOf = (/** @type {TournamentGame} */ { entrants }) =>
+      entrants.map((entrant) => bidiIsolate(nameOf(entrant)));
+    const rounds = correctableRounds(latest()).map(({ number }) => [number, ROUND.title(number)]);
+    const games = (chosenRound()?.games ?? []).map((game) => [
+      game.game_id ?? "",
+      ROUND.summary(namesOf(game), game.points),
+    ]);
+    const game = chosenGame();
+    const content = [
+      selectField(form.field("round", CORRECTION.round, `${roundNumber}`, chooseRound), rounds),
+      selectField(form.field("game", CORRECTION.game, gameId, chooseGame), [
+        ["", CORRECTION.choose],
+        ...games,
+      ]),
+      game && resultsView(game, namesOf(game)),
+    ];
+    return dialogForm(content, {
+      label: game && !game.points ? CORRECTION.stop : CORRECTION.save,
+      submit: async () => points && myApi().correctResult(tournament.id, gameId, points),
+      isDisabled: !points,
+      form,
+    });
+  }
+
+  openDialog({ title: CORRECTION.title, body: bodyView, isRelevant: () => Boolean(chosenRound()) });
+}

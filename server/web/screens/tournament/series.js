@@ -1,0 +1,169 @@
+// The screen of a series of tournaments: its latest event, the season's table and the earlier events.
+
+import { myPlayerId } from "../../app/identity.js";
+import { routeTo } from "../../app/routes.js";
+import { SERVER, publicApi } from "../../app/server.js";
+import { describeTournament, formatDate } from "../../text/describe.js";
+import { LISTS } from "../../text/general.js";
+import { SERIES, STANDINGS, TOURNAMENTS, pointsText } from "../../text/tournaments.js";
+import { button } from "../../ui/button.js";
+import { html } from "../../ui/lit.js";
+import { linkButton, pageLink, pageView, titledCard } from "../../ui/page.js";
+import { pager } from "../../ui/pager.js";
+import { every, redraw } from "../../ui/redraw.js";
+import { linkField, qrButton, shareButton } from "../../ui/sharing.js";
+import { failureView } from "../error.js";
+import { describeProgress } from "./progress.js";
+import { nameCell } from "./standings.js";
+
+/** @import { Problem } from "../../../../protocol/js/board/internals.js" */
+/** @import { SeriesStanding, Tournament } from "../../../../protocol/js/types.js" */
+
+const EVENTS_PER_LOAD = 5;
+const PLAYERS_PER_PAGE = 16;
+const REFRESH_INTERVAL_MS = 10_000;
+
+/** @param {Tournament} event */
+const wasCalledOff = ({ state, rounds }) => state === "finished" && !rounds.length;
+
+/** Describes an event without a countdown, which this screen is too seldom redrawn for. @param {Tournament} event */
+function describeEvent(event) {
+  if (event.state === "running") return TOURNAMENTS.states.running;
+  const { starts_at } = event.settings;
+  const date = event.state === "finished" && starts_at && formatDate(starts_at);
+  return [date, describeProgress(event, Infinity)].filter(Boolean).join(" · ");
+}
+
+/** @param {Tournament} event */
+const latestEventView = (event) => html`
+  <section class="card latest-event" aria-label=${event.name}>
+    <div>
+      <h2>${describeEvent(event)}</h2>
+      <p class="muted"><bdi>${event.name}</bdi> · ${describeTournament(event)}</p>
+    </div>
+    ${pageLink(SERIES.open[event.state], routeTo("tournament", event.id), { classes: "button primary" })}
+  </section>
+`;
+
+/** @param {Tournament} event */
+const earlierEventView = (event) => html`
+  <li class="row">
+    <div>
+      <p class="who ellipsis"><bdi>${event.name}</bdi></p>
+      <p class="muted">${describeEvent(event)}</p>
+    </div>
+    ${linkButton(LISTS.open, routeTo("tournament", event.id), `${LISTS.open}: ${event.name}`)}
+  </li>
+`;
+
+/** @type {import("../../app/navigation.js").Screens["series"]} */
+export function seriesScreen(signal, series) {
+  const url = new URL(routeTo("series", series.tournaments[0]), SERVER).href;
+  const paginate = pager(PLAYERS_PER_PAGE, false);
+  /** @type {Tournament[]} The events loaded so far, newest first. */
+  let loaded = [];
+  let wantedCount = EVENTS_PER_LOAD;
+  /** @type {Problem | null} */
+  let failure = null;
+  let me = "";
+
+  /** Loads the newest events, until `wantedCount` were not called off. A finished one is fetched once. */
+  async function loadEvents() {
+    const found = [];
+    for (const id of [...series.tournaments].reverse()) {
+      if (signal.aborted || found.filter((one) => !wasCalledOff(one)).length >= wantedCount) break;
+      const known = loaded.find((one) => one.id === id && one.state === "finished");
+      found.push(known ?? (await publicApi.tournament(id)));
+    }
+    loaded = found;
+  }
+
+  async function refresh() {
+    series = await publicApi.tournamentSeries(series.tournaments[0]);
+    await loadEvents();
+  }
+
+  /** A failure is shown only if there is nothing else to show. @param {Promise<void>} loading */
+  const redrawAfter = (loading) => loading.catch((error) => (failure = error)).then(redraw);
+  redrawAfter(loadEvents());
+  every(REFRESH_INTERVAL_MS, signal, () => redrawAfter(refresh()));
+  myPlayerId()
+    .then((player) => (me = player))
+    .then(redraw, () => {});
+
+  /** @param {SeriesStanding} row */
+  const rowView = (row) => html`
+    <tr class=${row.player === me ? "me" : ""}>
+      <td class="rank">${row.rank}</td>
+      ${nameCell(row, row.player === me)}
+      <td class="main-number">${pointsText(row.points)}</td>
+      <td class="secondary">${row.played}</td>
+    </tr>
+  `;
+
+  function tableView() {
+    if (!series.standings.length) return html`<p class="muted">${SERIES.noResults}</p>`;
+    const { shown, controls } = paginate(series.standings, SERIES.table);
+    return html`
+      <table class="ranking">
+        <thead>
+          <tr>
+            <th class="rank">${STANDINGS.rank}</th>
+            <th class="who">${STANDINGS.name}</th>
+            <th class="main-number">${STANDINGS.points}</th>
+            <th class="secondary">${SERIES.played}</th>
+          </tr>
+        </thead>
+        <tbody>
+          ${shown.map(rowView)}
+        </tbody>
+      </table>
+      ${controls}
+    `;
+  }
+
+  /** @param {Tournament[]} events */
+  function earlierEventsView(events) {
+    const hasMore = loaded.length < series.tournaments.length;
+    if (!events.length && !hasMore) return null;
+    const showMore = () => {
+      wantedCount += EVENTS_PER_LOAD;
+      return loadEvents();
+    };
+    return titledCard(SERIES.earlier, [
+      html`<ul class="game-list">
+        ${events.map(earlierEventView)}
+      </ul>`,
+      hasMore ? button(LISTS.more, showMore) : null,
+    ]);
+  }
+
+  /** @param {string} name */
+  const sharingView = (name) => html`
+    <p class="muted">${SERIES.oneLink}</p>
+    ${linkField("link", SERIES.link, url)}
+    <div class="buttons">
+      ${shareButton({ text: name, url }, "link")} ${qrButton({ title: SERIES.scan, url })}
+    </div>
+  `;
+
+  const heldEvents = () => loaded.filter((event) => !wasCalledOff(event));
+  const title = () => (heldEvents()[0] ?? loaded[0])?.name ?? "";
+
+  function contentView() {
+    if (!loaded.length) return failure && failureView(failure, refresh);
+    const events = heldEvents();
+    // Tonight's event stays at the top, even if next week's has already been created.
+    const unfinished = events.filter(({ state }) => state !== "finished").reverse();
+    const latest = unfinished.length ? unfinished : events.slice(0, 1);
+    return [
+      html`<h1><bdi>${title()}</bdi></h1>`,
+      latest.map(latestEventView),
+      titledCard(SERIES.table, tableView()),
+      earlierEventsView(events.filter((event) => !latest.includes(event))),
+      titledCard(SERIES.share, sharingView(title())),
+    ];
+  }
+
+  return { title, view: () => pageView("narrow series", contentView()) };
+}

@@ -1,0 +1,82 @@
+// The organiser's dialog that changes a tournament's name, start time, rounds and break.
+
+import { myApi } from "../../app/identity.js";
+import { isSwiss } from "../../app/tournament.js";
+import { NEW_TOURNAMENT, ORGANISER } from "../../text/tournaments.js";
+import { dialogForm, openDialog } from "../../ui/dialog.js";
+import { Form } from "../../ui/fields.js";
+import { html } from "../../ui/lit.js";
+import { millisecondsOf, pastStartError, startInputOf, startTimeOf, titleError } from "./draft.js";
+import {
+  BREAK_SECONDS,
+  FORM_FIELDS,
+  durationField,
+  partialStartError,
+  roundsField,
+  startField,
+  titleField,
+} from "./fields.js";
+
+/** @import { TournamentData } from "./tournament.js" */
+
+/** @param {TournamentData} data */
+export function openSettingsDialog({ tournament, subscription }) {
+  const { id, settings } = tournament;
+  const latest = () => subscription.tournament ?? tournament;
+  const initial = {
+    title: settings.name,
+    startsAt: startInputOf(settings.starts_at),
+    rounds: `${settings.rounds}`,
+    pause: `${settings.break_ms / 1000}`,
+  };
+  const values = { ...initial };
+  const form = new Form();
+
+  /** Whether each field still applies. The tournament may start or finish while the dialog is open. */
+  function shownFields() {
+    const { state } = latest();
+    const pause = state !== "finished";
+    return { title: true, startsAt: state === "open", rounds: pause && isSwiss(tournament), pause };
+  }
+
+  async function saveChanges() {
+    const isChanged = (/** @type {keyof values} */ name) =>
+      shownFields()[name] && values[name] !== initial[name];
+    const invalid =
+      titleError(values.title) ??
+      partialStartError() ??
+      (isChanged("startsAt") ? pastStartError(values.startsAt) : undefined);
+    if (invalid) return form.showError(invalid);
+    // Send only what was edited, so that a change made on another device is not undone.
+    const changes = {
+      ...(isChanged("title") && { name: values.title.trim() }),
+      ...(isChanged("startsAt") && { starts_at: startTimeOf(values.startsAt) }),
+      ...(isChanged("rounds") && { rounds: Number(values.rounds) }),
+      ...(isChanged("pause") && { break_ms: millisecondsOf(values.pause) }),
+    };
+    if (!Object.keys(changes).length) return;
+    await myApi()
+      .changeTournament(id, changes)
+      .catch((error) => form.showRefusal(error, FORM_FIELDS));
+  }
+
+  const formField = (/** @type {keyof values} */ name) =>
+    form.field(name, NEW_TOURNAMENT.fields[name], values[name], (value) => (values[name] = value));
+
+  function fieldsView() {
+    const shown = shownFields();
+    const paired = Math.ceil(latest().rounds.length / settings.games_per_pairing);
+    const minRounds = Math.min(Math.max(1, paired), Number(values.rounds));
+    return html`<div class="fields">
+      ${titleField(formField("title"))} ${shown.startsAt ? startField(formField("startsAt")) : null}
+      ${shown.rounds ? roundsField(formField("rounds"), minRounds) : null}
+      ${shown.pause ? durationField(formField("pause"), BREAK_SECONDS) : null}
+      ${shown.rounds ? html`<small class="full-width">${ORGANISER.fewerRounds}</small>` : null}
+    </div>`;
+  }
+
+  openDialog({
+    title: ORGANISER.settings,
+    body: () => dialogForm(fieldsView(), { label: ORGANISER.save, submit: saveChanges, form }),
+  });
+}
