@@ -1258,8 +1258,8 @@ export type State = {
 /** A game's status, including its clocks. */
 export type Status = {
   /**
-   * In a running game of renju, the side that plays black, to which the forbidden moves
-   * apply.
+   * In renju, the side that plays black, to which the forbidden moves apply. Omitted once a
+   * game has ended, unless the game has no marks.
    */
   black?: Side | null;
   /**

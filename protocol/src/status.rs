@@ -36,7 +36,8 @@ pub struct Status {
     /// seat must choose.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub choose: bool,
-    /// In a running game of renju, the side that plays black, to which the forbidden moves apply.
+    /// In renju, the side that plays black, to which the forbidden moves apply. Omitted once a game has
+    /// ended, unless the game has no marks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub black: Option<Side>,
     /// On black's turn in renju, the cells that black may not mark.

@@ -64,7 +64,7 @@ def hosting(recorder: Recorder) -> None:
 
 
 def ratings(recorder: Recorder) -> None:
-    """Two rated games, and the erasure of one of the losers."""
+    """Two rated games, and the erasure of one of the players."""
     rules = SHORT_GAME | {"rated": True}
     recorder.ask("eli", "match", rules=rules)
     recorder.ask("eli", "hello", credential=jwt("eli"))
@@ -72,7 +72,10 @@ def ratings(recorder: Recorder) -> None:
         recorder.ask("eli", "match", rules=rules)
         recorder.ask(who, "hello", credential=credential)
         recorder.ask(who, "match", rules=rules, name="Gil")
-        win(recorder, "eli", who)
+        started = next(
+            line[2] for line in reversed(recorder.transcript) if line[2]["type"] == "started"
+        )
+        win(recorder, *(("eli", who) if started["status"]["turn"] == 1 else (who, "eli")))
         await_records(recorder, count)
         recorder.ask("eli", "leave")
     recorder.call("DELETE /v1/players/fay", jwt("fay"))

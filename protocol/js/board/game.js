@@ -23,17 +23,18 @@ export function sideOfMark(rules, seat, index) {
 }
 
 /**
- * Returns the side whose colour a seat's marks are drawn in; undefined during a swap2 opening.
+ * Returns the side whose colour a seat's marks are drawn in; undefined while the colours are yet to be
+ * chosen in a swap2 opening, or drawn by lot in rated renju.
  * @param {State} state
  * @param {number} seat
  */
 export function sideOfSeat(state, seat) {
-  const { rules, status, moves, game, lineup } = state;
+  const { rules, status, moves, game, lineup, hosted } = state;
   if (rules.opening)
     return isInOpening(state) ? undefined : lineup.find((entry) => entry.seat === seat)?.side;
   if (!rules.renju) return sideOfMark(rules, seat, 0);
-  // The two seats take turns to play black, changing after each game.
-  const black = status.black ?? moves[0]?.[0] ?? (game > 0 && game % 2 === 0 ? 2 : 1);
+  if (game === 0 && rules.rated && !hosted) return undefined;
+  const black = status.black ?? moves[0]?.[0] ?? 1;
   return seat === black ? 1 : 2;
 }
 

@@ -62,6 +62,11 @@ impl Game {
         &self.rules
     }
 
+    /// The seat that has the game's first turn.
+    pub fn opener(&self) -> Seat {
+        self.opener
+    }
+
     /// Whose turn it is, or how the game ended. It is never [`Phase::Waiting`].
     ///
     /// If the winning mark completed several lines, the phase reports the first in this order: row, column,

@@ -1,5 +1,6 @@
 //! Applies events to a room's state. Each event carries its result and its time, so nothing is decided here.
 
+use inarow_engine::Game;
 use inarow_protocol::{Cell, ChatLine, Event, Mark, Offer, Phase, RoomEvent, Seat, Seq, Side};
 
 use super::clock::is_last_mark;
@@ -99,9 +100,11 @@ impl Table {
                 self.set_presence(seat, online)?;
                 self.replace_seat_tokens(seat, private);
             }
-            Event::Started { game, game_id, .. } => {
+            Event::Started { game, game_id, ref status, .. } => {
+                // Under free turns, the status names no seat.
+                let opener = status.phase.turn().unwrap_or_else(|| self.opener_by_rotation());
                 self.lineup = Lineup::of(&self.seats)?;
-                self.game = self.next_game();
+                self.game = Game::opened_by(self.rules().clone(), opener);
                 self.clocks = self.next_clocks().map(Box::new);
                 self.game_number = game;
                 self.started_at = stored.at();

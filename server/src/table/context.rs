@@ -69,6 +69,9 @@ pub(crate) trait Environment {
 
     /// Returns a game id that has never been used.
     fn new_game_id(&self) -> GameId;
+
+    /// Draws one of the seats from 1 to `players` by lot.
+    fn random_seat(&self, players: u8) -> Seat;
 }
 
 /// The inputs to a room's decisions, other than its state: the time, settings, connections and downtime.

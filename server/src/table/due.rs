@@ -85,7 +85,7 @@ impl Table {
 
     /// The event that starts the next game.
     pub(super) fn start(&self, context: &Context<'_>) -> Event {
-        let game = self.next_game();
+        let game = Game::opened_by(self.rules().clone(), self.next_opener(context));
         let clocks = self.unused_clocks(self.next_clocks().as_ref(), game.phase());
         Event::Started {
             game: self.game_number + 1,
@@ -96,10 +96,19 @@ impl Table {
         }
     }
 
-    /// Creates the empty game that would start next. The seats take turns to move first.
-    pub(super) fn next_game(&self) -> Game {
-        let opener = self.game_number % u32::from(self.rules().players()) + 1;
-        Game::opened_by(self.rules().clone(), Seat(opener as u8))
+    /// The seat that moves first in the next game. Moving first is an advantage, so where players seat
+    /// themselves in a rated room, the first game's opener is drawn by lot.
+    fn next_opener(&self, context: &Context<'_>) -> Seat {
+        if self.rules().rated() && !self.is_hosted() && !self.has_started() {
+            return context.environment.random_seat(self.rules().players());
+        }
+        self.opener_by_rotation()
+    }
+
+    /// Seat 1 before the first game, and afterwards the seat that follows the latest game's opener.
+    pub(super) fn opener_by_rotation(&self) -> Seat {
+        let latest = if self.has_started() { self.game.opener().0 } else { 0 };
+        Seat(latest % self.rules().players() + 1)
     }
 
     pub(super) fn next_clocks(&self) -> Option<Clocks> {

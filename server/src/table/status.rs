@@ -24,6 +24,10 @@ impl Table {
             status.fixed_marks = start_marks + game.opening_marks();
         }
         status.choose = phase.is_playing() && game.can_choose();
+        // After the game, the first mark shows who was black, if there is a mark.
+        if self.rules().renju() && phase.is_over() && game.mark_count() == 0 {
+            status.black = Some(game.black());
+        }
         if phase.is_playing() && self.rules().renju() {
             status.black = Some(game.black());
             // Forbidden cells are listed only once the start position is complete. Nobody can move before

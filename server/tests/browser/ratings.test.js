@@ -19,13 +19,15 @@ browserTest("a rated quick match ends with each rating’s change", async (t, vi
   await ann.press("Quick match");
   await ann.says("Looking for a match");
   await bo.press("Quick match");
-  await playTopRow(ann, bo);
-  await ann.announces("Rating 1662, +162");
-  await bo.lists(2, /1338\s+−162/);
+  const opener = await until(async () => (await server.snapshot(ann.room)).state.status.turn);
+  const [winner, loser] = opener === 1 ? [ann, bo] : [bo, ann];
+  await playTopRow(winner, loser);
+  await winner.announces("Rating 1662, +162");
+  await loser.lists(3 - opener, /1338\s+−162/);
   await assertAccessible(ann);
-  await ann.page.goto(`${server.url}/?profile`);
-  await ann.shows("Over 1 game, from 1500 to 1662");
-  await ann.shows("You won (+162)");
+  await winner.page.goto(`${server.url}/?profile`);
+  await winner.shows("Over 1 game, from 1500 to 1662");
+  await winner.shows("You won (+162)");
 
   await ann.page.goto(server.url);
   await ann.press("Play the computer");

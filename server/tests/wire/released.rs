@@ -11,9 +11,13 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::harness::{
-    Client, KEY_FLAGS, Sample, Server, TIMEOUT, assert_matches_recording, matches_recording,
+    Client, KEY_FLAGS, Sample, Server, TIMEOUT, assert_matches_recording, differs_only_by_lot,
+    matches_recording,
 };
 use crate::league::expect_eventual_close;
+
+/// If a conversation's lots all fall as recorded once in 24 replays, this many fail once in a billion runs.
+const MAX_REPLAYS: usize = 500;
 
 /// Maps each recorded room code, id, token and `since_at` to the one that this server generated
 /// instead.
@@ -53,55 +57,78 @@ impl IdMap {
     }
 }
 
+/// Asserts that `actual` matches `recorded`, unless a lot fell differently, which is an `Err`.
+#[track_caller]
+fn compare(actual: &Value, recorded: &Value) -> Result<(), String> {
+    if differs_only_by_lot(actual, recorded) {
+        return Err(format!("recorded: {recorded}\n     now: {actual}"));
+    }
+    assert_matches_recording(actual, recorded);
+    Ok(())
+}
+
+/// Replays a conversation on a fresh server. Stops with an `Err` if a lot falls differently.
+fn replay_conversation(lines: &[Value]) -> Result<(), String> {
+    let flags = lines[0][2].as_array().unwrap().iter().map(|flag| flag.as_str().unwrap());
+    let server = Server::with_sqlite(&Vec::from_iter(flags));
+    let (mut clients, mut ids) = (HashMap::<_, Client>::new(), IdMap::default());
+    for line in &lines[1..] {
+        let (who, recorded) = (line[0].as_str().unwrap(), &line[2]);
+        match line[1].as_str().unwrap() {
+            "sends" => {
+                let client = clients.entry(who).or_insert_with(|| server.connect());
+                client.send(ids.translate(recorded));
+            }
+            "gets" => {
+                let message = clients.get_mut(who).unwrap().next_with_time();
+                ids.add_pairs(&message, recorded);
+                compare(&message, &ids.translate(recorded))?;
+                assert_eq!(message["id"], recorded["id"]);
+            }
+            "hangs up" => drop(clients.remove(who).unwrap()),
+            "is closed" => {
+                // An erased player may or may not be sent `redacted` before they are closed.
+                let code = recorded.as_u64().unwrap() as u16;
+                expect_eventual_close(clients.remove(who).unwrap(), code);
+            }
+            "gives" => {
+                let body = server.get(ids.translate(&line[0]).as_str().unwrap()).into_body();
+                let lines = body.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+                assert_matches_recording(&lines.collect(), &ids.translate(recorded));
+            }
+            "answers" => {
+                let (route, asked) = (ids.translate(&line[0]), Instant::now());
+                let route = route.as_str().unwrap();
+                // Records and rounds appear asynchronously, so a GET is retried until it
+                // matches.
+                let actual = loop {
+                    let actual = server.replay(route, &ids.translate(recorded));
+                    ids.add_pairs(&actual, recorded);
+                    let may_change = route.starts_with("GET") && asked.elapsed() < TIMEOUT;
+                    let recorded = ids.translate(recorded);
+                    if !may_change
+                        || matches_recording(&actual, &recorded)
+                        || differs_only_by_lot(&actual, &recorded)
+                    {
+                        break actual;
+                    }
+                };
+                compare(&actual, &ids.translate(recorded))?;
+            }
+            other => panic!("nobody {other}"),
+        }
+    }
+    Ok(())
+}
+
 #[test]
 fn a_recorded_conversation_goes_as_it_did() {
     for sample in Sample::all() {
         let lines = sample.lines("conversation.jsonl");
-        let flags = lines[0][2].as_array().unwrap().iter().map(|flag| flag.as_str().unwrap());
-        let server = Server::with_sqlite(&Vec::from_iter(flags));
-        let (mut clients, mut ids) = (HashMap::<_, Client>::new(), IdMap::default());
-        for line in &lines[1..] {
-            let (who, recorded) = (line[0].as_str().unwrap(), &line[2]);
-            match line[1].as_str().unwrap() {
-                "sends" => {
-                    let client = clients.entry(who).or_insert_with(|| server.connect());
-                    client.send(ids.translate(recorded));
-                }
-                "gets" => {
-                    let message = clients.get_mut(who).unwrap().next_with_time();
-                    ids.add_pairs(&message, recorded);
-                    assert_matches_recording(&message, &ids.translate(recorded));
-                    assert_eq!(message["id"], recorded["id"]);
-                }
-                "hangs up" => drop(clients.remove(who).unwrap()),
-                "is closed" => {
-                    // An erased player may or may not be sent `redacted` before they are closed.
-                    let code = recorded.as_u64().unwrap() as u16;
-                    expect_eventual_close(clients.remove(who).unwrap(), code);
-                }
-                "gives" => {
-                    let body = server.get(ids.translate(&line[0]).as_str().unwrap()).into_body();
-                    let lines =
-                        body.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-                    assert_matches_recording(&lines.collect(), &ids.translate(recorded));
-                }
-                "answers" => {
-                    let (route, asked) = (ids.translate(&line[0]), Instant::now());
-                    let route = route.as_str().unwrap();
-                    // Records and rounds appear asynchronously, so a GET is retried until it
-                    // matches.
-                    let actual = loop {
-                        let actual = server.replay(route, &ids.translate(recorded));
-                        ids.add_pairs(&actual, recorded);
-                        let may_change = route.starts_with("GET") && asked.elapsed() < TIMEOUT;
-                        if !may_change || matches_recording(&actual, &ids.translate(recorded)) {
-                            break actual;
-                        }
-                    };
-                    assert_matches_recording(&actual, &ids.translate(recorded));
-                }
-                other => panic!("nobody {other}"),
-            }
+        let mut replays = 1;
+        while let Err(difference) = replay_conversation(&lines) {
+            assert!(replays < MAX_REPLAYS, "a lot never fell as recorded\n{difference}");
+            replays += 1;
         }
     }
 }

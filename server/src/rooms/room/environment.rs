@@ -86,6 +86,10 @@ impl Environment for RoomEnvironment<'_> {
     fn new_game_id(&self) -> GameId {
         GameId::new(rand::random())
     }
+
+    fn random_seat(&self, players: u8) -> Seat {
+        Seat(rand::random_range(1..=players))
+    }
 }
 
 impl Room {

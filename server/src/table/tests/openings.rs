@@ -155,3 +155,28 @@ fn a_choice_is_a_turn_on_the_clock() {
     assert_eq!(room.ask(2, choose(2))[0]["status"]["clocks_ms"], json!([4100, 3100]));
     assert_eq!(room.wait(3100)[0]["reason"], "timeout");
 }
+
+#[test]
+fn a_rated_rooms_first_opener_is_drawn_by_lot_and_rematches_rotate_from_that_seat() {
+    let clock = json!({"initial_ms": 60_000});
+    let mut room = TestRoom::playing(json!({"players": 3, "rated": true, "clock": clock}));
+    for opener in [3, 1, 2, 3] {
+        assert_eq!(room.state()["status"]["turn"], opener);
+        room.play(&[(opener, 0, 0)]);
+        room.restart_after(0);
+        (1..=3).for_each(|seat| assert!(room.rejoin(seat)));
+        (1..=2).for_each(|seat| drop(room.ask(seat, json!({"type": "resign"}))));
+        (1..=3).for_each(|seat| drop(room.ask(seat, offer("rematch"))));
+    }
+}
+
+#[test]
+fn the_seat_that_is_drawn_by_lot_has_black_in_renju_and_swap2() {
+    let rated = |preset| {
+        TestRoom::playing(json!({"preset": preset, "rated": true, "clock": {"initial_ms": 60_000}}))
+    };
+    assert_eq!(rated("gomoku-swap2").last_event()["sides"], json!([2, 1]));
+    let mut renju = rated("renju");
+    assert_eq!(renju.last_event()["status"]["black"], 2);
+    assert_eq!(renju.ask(1, json!({"type": "resign"}))[0]["status"]["black"], 2);
+}

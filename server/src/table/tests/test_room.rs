@@ -96,6 +96,11 @@ impl Environment for TestRoom {
     fn new_game_id(&self) -> GameId {
         GameId::new(rand::random())
     }
+
+    /// The lot always falls on the last seat.
+    fn random_seat(&self, players: u8) -> Seat {
+        Seat(players)
+    }
 }
 
 impl TestRoom {
@@ -253,8 +258,8 @@ impl TestRoom {
     pub(super) fn join_as(&mut self, name: Option<&str>) -> Result<Seat, Refusal> {
         let token = Token(self.table.seq.to_string());
         let name = name.map(String::from);
-        let request =
-            SeatRequest { token: token.clone(), name, player: None, lacks_required_jwt: false };
+        let player = self.table.rules().rated().then(|| token.0.parse().unwrap());
+        let request = SeatRequest { token: token.clone(), name, player, lacks_required_jwt: false };
         let seat = self.enter(&JoinKind::Sit(request))?;
         self.tokens.retain(|(held, _)| *held != seat);
         self.tokens.push((seat, token));

@@ -25,6 +25,11 @@ pub(crate) fn user_jwt(id: &str) -> String {
     sign("HS256", &json!({"sub": id, "name": id.to_uppercase(), "exp": 4_000_000_000u64}), JWT_KEY)
 }
 
+/// The rules of rated tic-tac-toe.
+pub(crate) fn rated() -> Value {
+    json!({"rated": true, "clock": {"initial_ms": 600_000}})
+}
+
 impl Server {
     /// Makes an HTTP request such as `GET /v1/games`. Returns the status, and the body as JSON or
     /// as a string.
@@ -126,5 +131,15 @@ impl Server {
         let id = first.next_of("started")["game_id"].clone();
         second.next_of("started");
         ([first, second], id)
+    }
+
+    /// Starts a rated game between two users. The room is hosted, so that the first user opens.
+    #[track_caller]
+    pub(crate) fn rated_game_between(&self, ids: [&str; 2]) -> [Client; 2] {
+        let body = json!({"rules": rated(), "seats": ids.map(|id| json!({"player": id}))});
+        let join = json!({"type": "join", "room": self.as_host("POST /v1/rooms", body)["room"]});
+        let mut players = ids.map(|id| self.enter_as(id, join.clone()));
+        players.iter_mut().for_each(|player| drop(player.next_of("started")));
+        players
     }
 }

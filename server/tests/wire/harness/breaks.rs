@@ -71,6 +71,23 @@ const BREAKING_CHANGES: &[BreakingChange] = &[
     },
 ];
 
+/// Something that the server draws by lot, and that the rest of a conversation depends on.
+pub(super) struct Lot {
+    /// Whether a recorded message or HTTP exchange may show the lot's result.
+    pub(super) is_shown_in: fn(&Value) -> bool,
+    /// The fields, at any depth, whose values the lot decides.
+    pub(super) fields: &'static [&'static str],
+}
+
+/// A conversation is replayed on a fresh server until each of these lots falls as it was recorded.
+pub(super) const LOTS: &[Lot] = &[
+    // Who opens a rated room's first game.
+    Lot {
+        is_shown_in: |message| message["type"] == "started" && message["game_id"].is_string(),
+        fields: &["turn", "running"],
+    },
+];
+
 /// Applies every breaking change since `release` to the `lines` of its `file`.
 pub(super) fn apply(release: &str, file: &str, lines: &mut [Value]) {
     for row in

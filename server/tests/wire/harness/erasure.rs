@@ -66,6 +66,9 @@ impl GuestData {
             let mut own = create(rules);
             let mut bo = server.enter_as("bo", json!({"type": "join", "room": own.room()}));
             say(&mut bo, REPLY);
+            if own.next_of("started")["status"]["turn"] == 2 {
+                bo.act(mark(0, 0));
+            }
             own.next_of("said");
             assert_eq!(own.act(mark(1, 1))["type"], "moved");
             bo.next_of("moved");

@@ -12,10 +12,12 @@ mod tournament;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use api::{API_KEY, JWT_KEY, KEY_FLAGS, sign, user_jwt};
+pub(crate) use api::{API_KEY, JWT_KEY, KEY_FLAGS, rated, sign, user_jwt};
 pub(crate) use client::Client;
 pub(crate) use erasure::{GuestData, files_contain, guest};
-pub(crate) use samples::{Sample, assert_matches_recording, matches_recording};
+pub(crate) use samples::{
+    Sample, assert_matches_recording, differs_only_by_lot, matches_recording,
+};
 use serde_json::{Value, json};
 pub(crate) use server::{Server, Signal};
 pub(crate) use tournament::Tournament;

@@ -113,6 +113,13 @@ pub(crate) fn matches_recording(actual: &Value, recorded: &Value) -> bool {
     contains(actual, recorded, VOLATILE_FIELDS, true)
 }
 
+/// Whether `actual` differs from `recorded`, but only in values that the server draws by lot.
+pub(crate) fn differs_only_by_lot(actual: &Value, recorded: &Value) -> bool {
+    let mut lots = breaks::LOTS.iter().filter(|lot| (lot.is_shown_in)(recorded));
+    lots.any(|lot| contains(actual, recorded, &[VOLATILE_FIELDS, lot.fields].concat(), true))
+        && !matches_recording(actual, recorded)
+}
+
 #[track_caller]
 pub(crate) fn assert_matches_recording(actual: &Value, recorded: &Value) {
     assert!(matches_recording(actual, recorded), "recorded: {recorded}\n     now: {actual}");

@@ -3,16 +3,12 @@
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{SEAT_1_WINS, join, text};
-use crate::harness::{API_KEY, KEY_FLAGS, Server, assert_refused, play, user_jwt};
-
-fn rated() -> Value {
-    json!({"rated": true, "clock": {"initial_ms": 600_000}})
-}
+use super::{SEAT_1_WINS, await_start, join, opener_wins, text};
+use crate::harness::{API_KEY, KEY_FLAGS, Server, assert_refused, play, rated, user_jwt};
 
 /// Plays a rated game, which the first player wins.
 fn beat(server: &Server, ids: [&str; 2]) {
-    play(&mut server.game_between(ids, json!({"rules": rated()})).0, &SEAT_1_WINS);
+    play(&mut server.rated_game_between(ids), &SEAT_1_WINS);
 }
 
 fn changes(record: &Value) -> Value {
@@ -64,7 +60,7 @@ fn a_rated_game_needs_a_clock_and_players_and_has_no_bots_or_undo() {
 #[test]
 fn a_game_counts_once_every_seat_has_had_a_turn() {
     let server = Server::with(&KEY_FLAGS);
-    let (mut players, _) = server.game_between(["ann", "bo"], json!({"rules": rated()}));
+    let mut players = server.rated_game_between(["ann", "bo"]);
     play(&mut players, &SEAT_1_WINS[..1]);
     players[1].ask(json!({"type": "resign"}));
     let record = server.archive(1).remove(0);
@@ -72,7 +68,7 @@ fn a_game_counts_once_every_seat_has_had_a_turn() {
     assert_eq!(record["counted"], false);
     assert_eq!(server.get_json("/v1/players/ann")["ratings"], json!({}));
 
-    let (mut players, _) = server.game_between(["ann", "bo"], json!({"rules": rated()}));
+    let mut players = server.rated_game_between(["ann", "bo"]);
     play(&mut players, &SEAT_1_WINS);
     let record = server.get_json(&format!("/v1/rooms/{}/games/1", players[0].room()));
     assert_eq!(
@@ -101,8 +97,8 @@ fn a_leaderboard_has_those_whose_ratings_are_sure_and_no_guests_beside_a_sites_u
         players.rotate_left(game % 2);
         let room = players[0].ask(json!({"type": "create", "rules": rated()}))["room"].take();
         players[1].ask(join(text(&room)));
-        players.iter_mut().for_each(|player| drop(player.next_of("started")));
-        play(&mut players, &SEAT_1_WINS);
+        let opener = await_start(&mut players);
+        play(&mut players, &opener_wins(opener));
     }
     server.archive(21);
     let mut ann = server.get_json("/v1/players/ann")["ratings"]["tic-tac-toe"].take();
@@ -125,7 +121,7 @@ fn ratings_are_the_same_from_a_new_index_after_an_erasure() {
         beat(&server, ids);
         server.archive(count);
     }
-    let (mut running, _) = server.game_between(["ann", "bo"], json!({"rules": rated()}));
+    let mut running = server.rated_game_between(["ann", "bo"]);
     play(&mut running, &SEAT_1_WINS[..2]);
     let before = server.get_json("/v1/players/ann")["ratings"]["tic-tac-toe"]["rating"].take();
     server.as_host("DELETE /v1/players/ann", Value::Null);
@@ -141,4 +137,21 @@ fn ratings_are_the_same_from_a_new_index_after_an_erasure() {
     assert_eq!([&changes(&shown.0[3])[0][0], &changes(&shown.0[4])[0][0]], [&before, &json!(1500)]);
     drop(server);
     assert_eq!(everything(&open("second")), shown);
+}
+
+#[test]
+fn the_opener_of_a_rated_room_is_drawn_by_lot_unless_the_room_is_hosted() {
+    let server = Server::with(&KEY_FLAGS);
+    let opener = |kind: &str, [first, second]: [String; 2]| {
+        let request = json!({"type": kind, "rules": rated()});
+        let first = server.enter_as(&first, request.clone());
+        let request = if kind == "match" { request } else { join(first.room()) };
+        await_start(&mut [first, server.enter_as(&second, request)])
+    };
+    for kind in ["create", "match"] {
+        for seat in [1, 2] {
+            assert!((0..40).any(|n| opener(kind, [format!("a{n}"), format!("b{n}")]) == seat));
+        }
+    }
+    (0..10).for_each(|_| beat(&server, ["ann", "bo"]));
 }

@@ -4,8 +4,8 @@
 use serde_json::{Value, json};
 
 use super::sqlite_server::{PAGE_BYTES, SqliteServer};
-use super::{SEAT_1_WINS, join, text};
-use crate::harness::{Client, Signal, Tournament, mark, user_jwt};
+use super::{await_start, join, opener_wins, text};
+use crate::harness::{Client, Signal, Tournament, mark, rated, user_jwt};
 
 /// What happens to the index while the server is down.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,27 +59,24 @@ impl RestartTest {
         ["ann", "bo"].map(|id| self.server.enter_as(id, join(room)))
     }
 
-    /// Ann beats Bo in a game that has started, with a restart after every move.
-    fn play_out(&mut self, room: &str) {
-        for (seat, row, col) in SEAT_1_WINS {
+    /// Plays a game that has started, with a restart after every move. The seat `opener` wins.
+    fn play_out(&mut self, room: &str, opener: usize) {
+        for (seat, row, col) in opener_wins(opener) {
             assert_eq!(self.rooms_of("ann"), 1);
             assert_eq!(self.join_both(room)[seat - 1].act(mark(row, col))["type"], "moved");
             self.restart();
         }
     }
 
-    fn assert_archived_once(&self) {
+    fn assert_archived_once(&self, opener: usize) {
         let record = &self.server.archive(2)[1];
-        let results = [0, 1]
+        let results = [opener - 1, 2 - opener]
             .map(|n| &record["players"][n])
             .map(|it| json!([it["player"], it["score"], it["rating_change"]]));
-        assert_eq!(json!(results), json!([["ann", 1.0, 162], ["bo", 0.0, -162]]));
-        assert_eq!((&record["moves"], self.rooms_of("ann")), (&json!(SEAT_1_WINS), 0));
+        let [winner, loser] = if opener == 1 { ["ann", "bo"] } else { ["bo", "ann"] };
+        assert_eq!(json!(results), json!([[winner, 1.0, 162], [loser, 0.0, -162]]));
+        assert_eq!((&record["moves"], self.rooms_of("ann")), (&json!(opener_wins(opener)), 0));
     }
-}
-
-fn rated() -> Value {
-    json!({"rated": true, "clock": {"initial_ms": 600_000}})
 }
 
 fn a_game_goes_on(index: IndexState) {
@@ -87,10 +84,10 @@ fn a_game_goes_on(index: IndexState) {
     let room =
         run.server.enter_as("ann", json!({"type": "create", "rules": rated()})).room().to_owned();
     run.restart();
-    run.join_both(&room)[0].next_of("started");
+    let opener = await_start(&mut run.join_both(&room)[..1]);
     run.restart();
-    run.play_out(&room);
-    run.assert_archived_once();
+    run.play_out(&room, opener);
+    run.assert_archived_once(opener);
 }
 
 fn a_hosted_room_goes_on(index: IndexState) {
@@ -104,8 +101,8 @@ fn a_hosted_room_goes_on(index: IndexState) {
     drop(first);
     run.join_both(&room)[0].next_of("started");
     run.restart();
-    run.play_out(&room);
-    run.assert_archived_once();
+    run.play_out(&room, 1);
+    run.assert_archived_once(1);
 }
 
 fn a_tournament_goes_on(index: IndexState) {

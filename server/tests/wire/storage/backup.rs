@@ -49,8 +49,7 @@ fn restoring_over_a_crashed_store_brings_back_its_archive_ratings_and_bans_as_th
     let (store, backup) = (Store::new(), Store::new());
     let mut server = Server::with_file(&store.path(), &KEY_FLAGS);
     let play_rated = |server: &Server, count| {
-        let rules = json!({"rated": true, "clock": {"initial_ms": 600_000}});
-        let (mut players, _) = server.game_between(["ann", "bo"], json!({"rules": rules}));
+        let mut players = server.rated_game_between(["ann", "bo"]);
         play(&mut players, &[(1, 0, 0), (2, 1, 0), (1, 0, 1), (2, 1, 1), (1, 0, 2)]);
         server.archive(count)
     };
