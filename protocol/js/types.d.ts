@@ -136,8 +136,8 @@ export type GameId = string;
 /** A game that has ended. */
 export type GameRecord = {
   /**
-   * For a rated game, whether the game changed ratings. A game counts if every seat finished
-   * a turn and the game was not aborted.
+   * For a rated game, whether the game counted towards any player's rating. Each player for
+   * whom it did not has `uncounted`.
    */
   counted?: boolean | null;
   /**
@@ -295,8 +295,8 @@ export type Leader = {
 /** The best players of one rating pool (the games that share the same board rules). */
 export type Leaderboard = {
   /**
-   * Up to 100 players, best first. Only players whose rating deviation is 110 or less are
-   * listed.
+   * Up to 100 players, best first. A player needs 20 counted games, or a rating deviation of
+   * 110 or less. Banned players are left out.
    */
   players: Leader[];
 };
@@ -450,6 +450,11 @@ export type Preset =
 
 /** A player's public profile. */
 export type Profile = {
+  /**
+   * For each pool in which the player does not qualify for the leaderboard, the most counted
+   * games that the player still needs. Null for a guest, if the server lists no guests.
+   */
+  games_until_listed?: Record<string, number | null>;
   /** The player's name in their latest game or tournament. */
   name: string;
   /** The player's id. */
@@ -497,6 +502,8 @@ export type RecordedPlayer = {
   seat: Seat;
   /** The side whose marks the player placed. */
   side: Side;
+  /** If a rated game did not count towards this player's rating, the reason. */
+  uncounted?: Uncounted | null;
 };
 
 /** Why a request was refused. The request changed nothing, and the connection stays open. */
@@ -1508,6 +1515,20 @@ export type Turns =
   /** Any seat moves at any time. */
   | "free";
 
+/** Why a rated game did not count towards a player's rating. */
+export type Uncounted =
+  /** Some seat never finished a turn. */
+  | "unplayed"
+  /** The game was aborted. */
+  | "aborted"
+  /** The game was between two guests, and the opponent resigned within the first four marks. */
+  | "quick_resignation"
+  /**
+   * The game was between two guests, and 30 of their games had counted in the 24 hours
+   * before.
+   */
+  | "daily_limit";
+
 /** When moves can be undone. */
 export type UndoRule =
   /** An undo needs the agreement of every player who is still in the game. */
@@ -1604,6 +1625,8 @@ export type Why =
   | "too_many_lookups"
   /** Too many downloads at once to this address. */
   | "too_many_downloads"
+  /** The player has repeatedly left rated matches before those games could count. */
+  | "too_many_walkouts"
   /** The server cannot store anything just now. */
   | "store_failing"
   /** The server cannot read or run this room just now. */

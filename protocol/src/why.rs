@@ -84,6 +84,8 @@ pub enum Why {
     TooManyLookups,
     /// Too many downloads at once to this address.
     TooManyDownloads,
+    /// The player has repeatedly left rated matches before those games could count.
+    TooManyWalkouts,
     /// The server cannot store anything just now.
     StoreFailing,
     /// The server cannot read or run this room just now.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ban, Rating};
+use super::{Ban, Rating, Uncounted};
 use crate::{
     BotLevel, GameId, LineupEntry, Mark, PlayerId, RetireReason, RoomCode, Rules, Seat, SeatState,
     Seq, Side, State, Status, Timestamp, Token, TournamentId,
@@ -80,8 +80,8 @@ pub struct GameRecord {
     /// For a rated game, the name of its rating pool (the games that share its board rules).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pool: Option<String>,
-    /// For a rated game, whether the game changed ratings. A game counts if every seat finished a turn and
-    /// the game was not aborted.
+    /// For a rated game, whether the game counted towards any player's rating. Each player for whom it did
+    /// not has `uncounted`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub counted: Option<bool>,
     /// Whether an undo has reopened the game, so that this result no longer counts.
@@ -127,6 +127,9 @@ pub struct RecordedPlayer {
     /// In a rated game, how much the game changed the player's rating.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rating_change: Option<i32>,
+    /// If a rated game did not count towards this player's rating, the reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uncounted: Option<Uncounted>,
 }
 
 impl From<LineupEntry> for RecordedPlayer {
@@ -141,6 +144,7 @@ impl From<LineupEntry> for RecordedPlayer {
             score: None,
             rating: None,
             rating_change: None,
+            uncounted: None,
         }
     }
 }
@@ -165,6 +169,10 @@ pub struct Profile {
     pub name: String,
     /// The player's ratings, by the name of the rating pool (the games that share the same board rules).
     pub ratings: BTreeMap<String, Rating>,
+    /// For each pool in which the player does not qualify for the leaderboard, the most counted games that the
+    /// player still needs. Null for a guest, if the server lists no guests.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub games_until_listed: BTreeMap<String, Option<u32>>,
 }
 
 /// A room in which a player has a game that has not ended.

@@ -10,7 +10,7 @@ pub use answers::{
     BansPage, GameRecord, GamesPage, HostedRoom, PlayerRoom, PlayerRoomsPage, Profile,
     RecordedPlayer, RoomReport, RoomReportsPage, RoomSnapshot, SeatAddress, SeatToken,
 };
-pub use ratings::{Leader, Leaderboard, Pool, PoolsPage, Rating};
+pub use ratings::{Leader, Leaderboard, Pool, PoolsPage, Rating, Uncounted};
 pub use requests::{Ban, EntryRequest, HostRequest, HostedSeat, TournamentRequest};
 pub use tournaments::{
     EntrantStatus, NewTournament, PairingSystem, Standing, Tournament, TournamentGame,

@@ -1,6 +1,6 @@
 //! Ratings and leaderboards.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{PlayerId, Rules};
 
@@ -16,11 +16,27 @@ pub struct Rating {
     pub games: u32,
 }
 
+/// Why a rated game did not count towards a player's rating.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Uncounted {
+    /// Some seat never finished a turn.
+    Unplayed,
+    /// The game was aborted.
+    Aborted,
+    /// The game was between two guests, and the opponent resigned within the first four marks.
+    QuickResignation,
+    /// The game was between two guests, and 30 of their games had counted in the 24 hours before.
+    DailyLimit,
+}
+
 /// The best players of one rating pool (the games that share the same board rules).
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Leaderboard {
-    /// Up to 100 players, best first. Only players whose rating deviation is 110 or less are listed.
+    /// Up to 100 players, best first. A player needs 20 counted games, or a rating deviation of 110 or less.
+    /// Banned players are left out.
     pub players: Vec<Leader>,
 }
 

@@ -28,10 +28,10 @@ export function people(server, names) {
 export const roundOf = (api, id, number) =>
   until(async () => (await api.tournament(id)).rounds[number - 1]);
 
-/** Ends a game with `loser` resigning. Both players move first, so that the game counts. */
-export async function concede(loser, winner) {
+/** Ends a game with `loser` resigning, after that many `marks` along the top row. */
+export async function concede(loser, winner, marks = 2) {
   await until(() => [loser, winner].every(({ state }) => state.status.state === "playing"));
-  for (const col of [0, 1]) {
+  for (let col = 0; col < marks; col++) {
     const mover = loser.state.status.turn === loser.seat ? loser : winner;
     await mover.move({ row: 0, col });
     await Promise.all([loser.ping(), winner.ping()]);

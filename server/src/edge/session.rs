@@ -201,6 +201,9 @@ impl<'a> Session<'a> {
                     (self.check_rules(rules)?, self.seat_request(name, random_token())?);
                 seat.check_eligible(&rules)?;
                 self.address.allow_join()?;
+                if let Some(player) = seat.player.as_ref().filter(|_| rules.rated()) {
+                    league.check_walkouts(player).await?;
+                }
                 let (kind, allow_new_room) =
                     (JoinKind::Match(seat), || self.address.allow_new_room());
                 matchmaker.seat(&rules, allow_new_room, |it| join(&kind, None, it)).await?

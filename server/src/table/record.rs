@@ -25,6 +25,8 @@ pub(crate) struct GameDetails {
     /// If an undo reopened an ended game, the id under which that game was archived.
     pub(crate) replaces: Option<GameId>,
     pub(crate) is_hosted: bool,
+    /// Whether matchmaking opened the game's room.
+    pub(crate) is_matched: bool,
     pub(crate) public: bool,
     pub(crate) tag: Option<String>,
     pub(crate) tournament: Option<TournamentId>,
@@ -111,6 +113,7 @@ impl Table {
             accounts: lineup.accounts(),
             replaces: self.replaces,
             is_hosted: self.is_hosted(),
+            is_matched: self.matching,
             public: self.public,
             tag: self.hosting.as_ref().and_then(|hosting| hosting.tag.clone()),
             tournament: self.tournament(),

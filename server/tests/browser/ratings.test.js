@@ -28,6 +28,7 @@ browserTest("a rated quick match ends with each rating’s change", async (t, vi
   await winner.page.goto(`${server.url}/?profile`);
   await winner.shows("Over 1 game, from 1500 to 1662");
   await winner.shows("You won (+162)");
+  await winner.shows("qualifies for the leaderboard after at most 19 more games");
 
   await ann.page.goto(server.url);
   await ann.press("Play the computer");
@@ -42,11 +43,11 @@ browserTest("a rated quick match ends with each rating’s change", async (t, vi
 browserTest("a leaderboard leads to each player’s ratings", async (t, visit) => {
   const server = await Server.start(t);
   const [ann, bo] = await people(server, ["Ann", "Bo"]);
-  const rules = { ...FRIDAY.rules, size: 4, rated: true };
+  const rules = { ...FRIDAY.rules, size: 5, rated: true };
   for (let game = 0; game < 22; game++) {
     await ann.client.create({ rules, name: "Ann" });
     await bo.client.join({ room: ann.client.room, name: "Bo" });
-    await (game % 2 ? concede(bo.client, ann.client) : concede(ann.client, bo.client));
+    await (game % 2 ? concede(bo.client, ann.client, 5) : concede(ann.client, bo.client, 5));
     for (const { client } of [ann, bo]) await client.leave();
   }
   const { rating } = await until(async () =>
@@ -59,7 +60,7 @@ browserTest("a leaderboard leads to each player’s ratings", async (t, visit) =
   await assertAccessible(tab);
   await tab.press(link(tab, "Ann"));
   await tab.shows(`Over 22 games, from 1500 to ${rating}`);
-  await tab.shows("3 in a row on 4×4");
+  await tab.shows("3 in a row on 5×5");
   await assertAccessible(tab);
   await tab.press(link(tab, "Leaderboard"));
   await tab.field("Game").selectOption("renju");
@@ -67,3 +68,32 @@ browserTest("a leaderboard leads to each player’s ratings", async (t, visit) =
   await tab.page.goto(`${server.url}/?player=nobody`);
   await tab.says("There is no such player");
 });
+
+browserTest(
+  "the page says why a game did not count, and why a match must wait",
+  async (t, visit) => {
+    const server = await Server.start(t);
+    const [bo] = await people(server, ["Bo"]);
+    const ann = await visit(server.url, { ...NARROW, ...EXPECTED_4XX });
+    const seek = async () => {
+      await ann.page.goto(server.url);
+      await ann.field("Rated").check();
+      await ann.press("Quick match");
+    };
+    const reason = "The game did not count, because not everyone had a turn.";
+    for (let walkouts = 0; walkouts < 3; walkouts++) {
+      await seek();
+      await ann.says("Looking for a match");
+      await bo.client.match({ rules: (await server.snapshot(ann.room)).state.rules });
+      await ann.press("Resign");
+      await ann.answer("Resign");
+      await ann.shows(reason);
+      await bo.client.leave();
+    }
+    await seek();
+    await ann.shows("You keep leaving rated games early. Wait ");
+    await ann.page.goto(`${server.url}/?profile`);
+    await ann.shows(reason);
+    await assertAccessible(ann);
+  },
+);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
-use crate::harness::{Server, Signal, until};
+use crate::harness::{KEY_FLAGS, Server, Signal, rated, until, user_jwt};
 use crate::support::{Nats, nodes};
 
 fn lobby(node: &Server) -> Vec<String> {
@@ -63,4 +63,18 @@ fn a_dead_nodes_seeker_loses_the_seat() {
     to_kill.signal(Signal::KILL);
     assert_eq!(spectator.next()["type"], "unseated");
     assert_eq!(other.enter(json!({"type": "match"})).seat(), 1);
+}
+
+#[test]
+fn walkouts_on_one_node_pause_rated_matches_on_another() {
+    let nats = Nats::single();
+    let nodes: [_; 2] = nodes(&nats, &KEY_FLAGS);
+    let seek = || json!({"type": "match", "rules": rated()});
+    for _ in 0..3 {
+        let [mut ann, _bo] = ["ann", "bo"].map(|id| nodes[0].enter_as(id, seek()));
+        ann.next_of("started");
+        ann.act(json!({"type": "leave"}));
+    }
+    assert_eq!(nodes[1].connect_as(&user_jwt("ann")).ask(seek())["why"], "too_many_walkouts");
+    nodes[1].enter_as("bo", seek());
 }

@@ -1,7 +1,7 @@
 // The server's rating pools (one for each set of rules), and their display names.
 
 import { describeRules } from "../text/describe.js";
-import { GAMES } from "../text/general.js";
+import { GAMES, RATINGS } from "../text/general.js";
 import { redraw } from "../ui/redraw.js";
 import { pages, publicApi } from "./server.js";
 
@@ -22,5 +22,8 @@ export async function loadPools() {
 export function poolName(pool) {
   if (Object.hasOwn(GAMES, pool)) return GAMES[pool].name;
   const rules = pools.get(pool);
-  return rules ? describeRules(rules) : pool;
+  if (!rules) return pool;
+  // Each layout of teams has its own pool, but the rules' description gives only the number of teams.
+  const description = describeRules(rules);
+  return rules.teams ? `${description} · ${RATINGS.teamSeats(rules.teams)}` : description;
 }

@@ -2,6 +2,7 @@
 // joining and playing are in `protocol/js/board/text.js`.
 
 import { explainError } from "../../../protocol/js/board/internals.js";
+import { formatWait } from "./describe.js";
 
 /** @import { Problem } from "../../../protocol/js/board/internals.js" */
 /** @import { Why } from "../../../protocol/js/types.js" */
@@ -42,7 +43,15 @@ const MESSAGE_BY_ERROR_CAUSE = {
   removed: "The organiser has removed you from this tournament.",
 };
 
-/** @param {Problem} problem */
-export const errorMessage = (problem) =>
-  (problem.why && MESSAGE_BY_ERROR_CAUSE[problem.why]) ??
-  explainError(problem, MESSAGE_BY_ERROR_CODE[problem.code]);
+/** @param {number} ms */
+const walkoutsMessage = (ms) =>
+  `You keep leaving rated games early. Wait ${formatWait(ms)} for your next rated match.`;
+
+/** @param {Problem & {retryAfterMs?: number | null}} problem */
+export function errorMessage(problem) {
+  if (problem.why === "too_many_walkouts") return walkoutsMessage(problem.retryAfterMs ?? 0);
+  return (
+    (problem.why && MESSAGE_BY_ERROR_CAUSE[problem.why]) ??
+    explainError(problem, MESSAGE_BY_ERROR_CODE[problem.code])
+  );
+}

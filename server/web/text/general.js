@@ -439,6 +439,18 @@ export const RATINGS = {
   howTo: "No rated games yet. Tick Rated when you start one.",
   provisional: "provisional",
   /** @param {number} count */
+  untilListed: (count) =>
+    `This rating qualifies for the leaderboard after at most ${formatCount(count, "more game")}.`,
+  guestsUnlisted: "This server’s leaderboards list only those who have signed in on its site.",
+  uncounted: {
+    unplayed: "The game did not count, because not everyone had a turn.",
+    aborted: "The game did not count, because it was called off.",
+    quick_resignation: "Between guests, such an early resignation earns the winner nothing.",
+    daily_limit: "The game did not count: only 30 a day do, between the same two guests.",
+  },
+  /** @param {number[][]} teams */
+  teamSeats: (teams) => `seats ${teams.map((seats) => seats.join("+")).join(" against ")}`,
+  /** @param {number} count */
   games: (count) => formatCount(count, "game"),
   /** @type {(rating: number, change: number) => string} */
   changed: (rating, change) => `Rating ${rating}, ${change ? signed(change) : "unchanged"}`,
@@ -456,5 +468,5 @@ export const LEADERBOARD = {
   games: "Games",
   loading: "Loading…",
   empty: "Nobody is listed for this game yet.",
-  how: "A player is listed once their rating is sure, which takes about a dozen rated games. On a server with a site’s sign-in, guests are not listed.",
+  how: "A player is listed after 20 rated games, or sooner if their rating is sure. On a server with a site’s sign-in, guests are not listed.",
 };

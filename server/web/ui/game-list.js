@@ -10,16 +10,18 @@ import { html, repeat } from "./lit.js";
  * @property {import("../../../protocol/js/types.js").Rules} rules
  * @property {string} status
  * @property {boolean} [isUrgent] Highlights the status.
+ * @property {string} [note] A sentence to show below the status.
  * @property {unknown} button
  */
 
 /** @param {ListRow} row */
-const rowView = ({ title, rules, status, isUrgent, button }) => html`
+const rowView = ({ title, rules, status, isUrgent, note, button }) => html`
   <li class="row">
     <div>
       <p class="who ellipsis">${title}</p>
       <p class="muted">${describeRules(rules)}</p>
       <p class="muted ${isUrgent ? "urgent" : ""}">${status}</p>
+      ${note && html`<p class="muted">${note}</p>`}
     </div>
     ${button}
   </li>

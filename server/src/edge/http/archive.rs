@@ -41,7 +41,8 @@ pub(super) async fn room_game(call: Call) -> Answer {
 
 /// `GET /v1/players/{player}`: returns a player's name and ratings.
 pub(super) async fn profile(call: Call, _: NoQuery) -> Answer {
-    call.json(call.app.league.profile(call.path("player")?).await?).await
+    let (player, shows_guests) = (call.path("player")?, !call.app.credentials.takes_jwts());
+    call.json(call.app.league.profile(player, shows_guests).await?).await
 }
 
 /// `GET /v1/players/{player}/games`: lists a player's archived games, newest first.

@@ -1,4 +1,4 @@
-//! Serves game records, the feed of all ended games, and each player's profile, games and rooms.
+//! Serves game records, the feed of all ended games, and each player's games and rooms.
 //!
 //! Every query waits for the index to catch up with the ledger, so a record seen on one node is visible on all.
 
@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::try_join_all;
-use inarow_protocol::http::{GameRecord, GamesPage, PlayerRoom, PlayerRoomsPage, Profile};
+use inarow_protocol::http::{GameRecord, GamesPage, PlayerRoom, PlayerRoomsPage};
 use inarow_protocol::{ErrorCode, GameId, PlayerId, Refusal, RoomCode};
 use tokio::time::{Instant, timeout_at};
 
@@ -112,16 +112,6 @@ impl League {
                 return Ok(GamesPage { games, next });
             }
         }
-    }
-
-    pub(crate) async fn profile(&self, player: PlayerId) -> Result<Profile, Refusal> {
-        let asked = player.clone();
-        let read = self.index.client().read(move |tx| Ok((tx.name(&asked)?, tx.ratings(&asked)?)));
-        let (name, ratings) = read.await?;
-        let now = self.services.time.date();
-        let ratings =
-            ratings.into_iter().map(|(pool, rating)| (pool, rating.to_response(now))).collect();
-        Ok(Profile { player, name: name.ok_or_else(|| not_found("player"))?, ratings })
     }
 
     pub(crate) async fn player_games(

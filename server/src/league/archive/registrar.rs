@@ -14,7 +14,7 @@ use crate::base::spans::Span;
 use crate::base::time::Time;
 use crate::league::index::{Index, MAX_NAMES};
 use crate::league::model::facts::{
-    Fact, Game, Participant, digest, game_key, random_key, record_key,
+    Fact, Game, Participant, RatingContext, digest, game_key, random_key, record_key,
 };
 use crate::league::refusals::not_found;
 use crate::rooms::Archive;
@@ -103,6 +103,11 @@ impl Registrar {
         after: Seq,
         game: GameDetails,
     ) -> Result<Game, Refusal> {
+        let is_guest = |entry: &LineupEntry| entry.player.as_ref().is_some_and(PlayerId::is_guest);
+        let rating_context = game.rules.rated().then(|| RatingContext {
+            between_guests: game.players.len() == 2 && game.players.iter().all(is_guest),
+            matched: game.is_matched,
+        });
         let people = game.players.into_iter().zip(game.accounts);
         let participants = people.map(|(player, account)| self.participant(player, account));
         let (players, digests) = try_join_all(participants).await?.into_iter().unzip();
@@ -119,6 +124,7 @@ impl Registrar {
             tournament: game.tournament,
             replaces: game.replaces,
             hosted: Some(game.is_hosted),
+            rating_context,
         })
     }
 

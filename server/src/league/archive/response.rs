@@ -7,7 +7,7 @@ use crate::league::Viewer;
 use crate::league::index::IndexTransaction;
 use crate::league::model::PeopleByAlias;
 use crate::league::model::facts::{Game, Participant};
-use crate::league::model::glicko::{counts, pool_name};
+use crate::league::model::glicko::pool_name;
 use crate::table::{Account, ERASED_NAME, GameDetails, Outcome};
 
 /// Lists a stored game's players for an HTTP response, looking up their names in `people`.
@@ -89,7 +89,7 @@ fn base_record(rules: Rules, mut players: Vec<RecordedPlayer>, outcome: Outcome)
     GameRecord {
         id: None,
         pool: rules.rated().then(|| pool_name(&rules)),
-        counted: rules.rated().then(|| counts(&outcome)),
+        counted: rules.rated().then_some(false),
         rules,
         players,
         status: outcome.status,
@@ -112,10 +112,15 @@ pub(super) fn with_ratings(
     mut record: GameRecord,
     tx: &IndexTransaction<'_>,
 ) -> anyhow::Result<GameRecord> {
-    if let Some(id) = record.id.filter(|_| record.rules.rated()) {
-        for (player, (before, after)) in record.players.iter_mut().zip(tx.rating_changes(id)?) {
-            player.rating = Some(before);
-            player.rating_change = Some(after - before);
+    if let Some(id) = record.id.filter(|_| record.rules.rated())
+        && let Some(changes) = tx.rating_changes(id)?
+    {
+        record.counted = Some(changes.counted_for_anyone());
+        record.pool = Some(changes.pool);
+        for (player, change) in record.players.iter_mut().zip(changes.seats) {
+            player.rating = Some(change.before);
+            player.rating_change = Some(change.after - change.before);
+            player.uncounted = change.uncounted;
         }
     }
     Ok(record)

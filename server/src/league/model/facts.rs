@@ -148,6 +148,18 @@ pub(crate) struct Game {
     /// Whether the host (the API key's holder) opened the room. `None` in entries from release 0.2.0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) hosted: Option<bool>,
+    /// Set in a rated game. Release 0.2.0 stored none, and its games keep the ratings that they gave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) rating_context: Option<RatingContext>,
+}
+
+/// What the limits on rated games need to know about a game, and cannot look up once a player is erased.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct RatingContext {
+    /// Whether the game has two seats, and a guest in each.
+    pub(crate) between_guests: bool,
+    /// Whether matchmaking opened the game's room.
+    pub(crate) matched: bool,
 }
 
 /// A player in a stored game: an identified player, an anonymous person or a bot.
@@ -176,6 +188,19 @@ impl Game {
     /// Whether strangers may see this game in its players' lists.
     pub(crate) fn is_public(&self) -> bool {
         self.public || self.rules.rated() || self.tournament.is_some()
+    }
+
+    /// Whether this is a rated game in a room that matchmaking opened.
+    pub(crate) fn is_rated_match(&self) -> bool {
+        self.rating_context.is_some_and(|context| context.matched)
+    }
+
+    /// In a rated game between two guests, a key that identifies the two, whichever seats they have.
+    pub(crate) fn guest_pair(&self) -> Option<String> {
+        let [Some(one), Some(other)] = &self.digests[..] else { return None };
+        self.rating_context?
+            .between_guests
+            .then(|| format!("{}.{}", one.min(other), one.max(other)))
     }
 
     /// Returns the ledger key of the player's name, if this is a one-player game not created with the API key.

@@ -16,6 +16,10 @@ const MAX_DEVIATION: f64 = 350.0;
 const GLICKO_CONFIG: Glicko2Config = Glicko2Config { tau: 0.5, convergence_tolerance: 0.000_001 };
 /// The length of a Glicko rating period. Each full period without a game raises a player's rating deviation.
 const IDLE_PERIOD: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+/// A player qualifies for a leaderboard with this many games, or with a deviation as low as this. Keep both
+/// equal to the numbers in the SQL index `leaders` and its query.
+const LEADERBOARD_GAMES: u32 = 20;
+const LEADERBOARD_DEVIATION: u32 = 110;
 
 /// A player's rating under one set of board rules (a pool), as of their last game.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,22 +44,20 @@ impl Rating {
         self.glicko.rating.round() as i32
     }
 
+    /// The most games that the player still needs to qualify for the leaderboard; 0 if the player qualifies.
+    pub(crate) fn games_until_listed(self, now: Timestamp) -> u32 {
+        let games_left = LEADERBOARD_GAMES.saturating_sub(self.games);
+        if self.to_response(now).deviation <= LEADERBOARD_DEVIATION { 0 } else { games_left }
+    }
+
     pub(crate) fn to_response(self, now: Timestamp) -> http::Rating {
         let deviation = self.decayed_to(now).deviation.round() as u32;
         http::Rating { rating: self.rounded(), deviation, games: self.games }
     }
 }
 
-/// Whether a rated game with this outcome changes ratings.
-pub(crate) fn counts(outcome: &Outcome) -> bool {
-    outcome.unplayed.is_empty() && !outcome.is_aborted()
-}
-
-/// Each seat's rating after a game, or `None` if the game does not count.
-pub(crate) fn rate(before: &[Rating], rules: &Rules, outcome: &Outcome) -> Option<Vec<Rating>> {
-    if !counts(outcome) {
-        return None;
-    }
+/// Each seat's rating after a game that counts.
+pub(crate) fn rate(before: &[Rating], rules: &Rules, outcome: &Outcome) -> Vec<Rating> {
     let at = outcome.ended_at;
     let seats =
         Vec::from_iter(rules.seats().zip(before.iter().map(|rating| rating.decayed_to(at))));
@@ -64,7 +66,7 @@ pub(crate) fn rate(before: &[Rating], rules: &Rules, outcome: &Outcome) -> Optio
         let glicko = updated_rating(own, &Vec::from_iter(seats.iter().filter_map(result)));
         Rating { glicko, games: rating.games + 1, at: at.max(rating.at) }
     };
-    Some(seats.iter().zip(before).map(after).collect())
+    seats.iter().zip(before).map(after).collect()
 }
 
 fn updated_rating(own: Glicko2Rating, results: &[(Glicko2Rating, Outcomes)]) -> Glicko2Rating {
@@ -102,6 +104,16 @@ const NAMED_POOLS: [Preset; 7] = [
 
 /// Names the rating pool for these rules. The names must never change, because ratings are keyed by them.
 pub(crate) fn pool_name(rules: &Rules) -> String {
+    pool_name_with_hash(rules, 6)
+}
+
+/// Names the rating pool for a layout of teams whose [`pool_name`] already belongs to another layout.
+pub(crate) fn long_pool_name(rules: &Rules) -> String {
+    pool_name_with_hash(rules, Sha256::output_size())
+}
+
+/// Names a rating pool. Any teams are represented by the first `hash_bytes` bytes of their hash.
+fn pool_name_with_hash(rules: &Rules, hash_bytes: usize) -> String {
     let rules = rules.on_the_board();
     if let Some(preset) = NAMED_POOLS.into_iter().find(|&preset| Rules::from(preset) == rules) {
         return wire_name(preset);
@@ -115,7 +127,7 @@ pub(crate) fn pool_name(rules: &Rules) -> String {
         rules.gravity().then(|| "gravity".into()),
         rules.renju().then(|| "renju".into()),
         rules.opening().map(wire_name),
-        teams.map(|digest| format!("t{}", hex::encode(&digest[..6]))),
+        teams.map(|digest| format!("t{}", hex::encode(&digest[..hash_bytes]))),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join("-")
 }
@@ -155,8 +167,7 @@ mod tests {
             .map(|(r, d)| rating(r, d));
         let rules = rules_from_json(json!({"players": 4, "teams": [[1], [2], [3, 4]]}));
         let after =
-            rate(&before, &rules, &outcome(won_by(3), json!([null, "timeout", null, null])))
-                .unwrap();
+            rate(&before, &rules, &outcome(won_by(3), json!([null, "timeout", null, null])));
         let Glicko2Rating { rating, deviation, volatility } = after[0].glicko;
         assert!((rating - 1464.06).abs() < 0.01, "{rating}");
         assert!((deviation - 151.52).abs() < 0.01, "{deviation}");
@@ -196,16 +207,23 @@ mod tests {
         let drawn = outcome(json!({"state": "drawn", "reason": "full"}), json!([]));
         let mut pair = vec![Rating::new(Timestamp(0)); 2];
         pair[0].glicko.volatility = 0.01;
-        (0..500).for_each(|_| pair = rate(&pair, &Rules::default(), &drawn).unwrap());
+        (0..500).for_each(|_| pair = rate(&pair, &Rules::default(), &drawn));
         assert_eq!((pair[0].glicko.deviation, pair[0].games), (MIN_DEVIATION, 500));
+    }
+
+    #[test]
+    fn twenty_games_or_a_low_deviation_qualify_for_the_leaderboard() {
+        let needed = |(games, deviation)| {
+            Rating { games, ..rating(1500.0, deviation) }.games_until_listed(Timestamp(0))
+        };
+        assert_eq!([(1, 290.0), (19, 110.5), (19, 110.4), (20, 350.0)].map(needed), [19, 1, 0, 0]);
     }
 
     #[test]
     fn ratings_stay_finite_however_far_apart() {
         for (gap, winner) in [5e3, 1e4, 1e6].into_iter().flat_map(|gap| [(gap, 1), (gap, 2)]) {
             let before = [rating(gap, 45.0), rating(0.0, 45.0)];
-            let after =
-                rate(&before, &Rules::default(), &outcome(won_by(winner), json!([]))).unwrap();
+            let after = rate(&before, &Rules::default(), &outcome(won_by(winner), json!([])));
             assert!(
                 after
                     .iter()

@@ -1,6 +1,7 @@
 //! The ledger's entries (facts), and the rules that turn them into ratings and standings. No I/O.
 
 pub(super) mod facts;
+pub(super) mod fair_play;
 pub(super) mod glicko;
 pub(super) mod tournament;
 

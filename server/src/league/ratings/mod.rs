@@ -1,7 +1,9 @@
-//! Lists the rating pools (one for each set of board rules), and their leaderboards.
+//! Lists the rating pools (one for each set of board rules), their leaderboards and each player's ratings.
 
-use inarow_protocol::http::{Leaderboard, PoolsPage};
-use inarow_protocol::{Preset, Refusal};
+mod walkouts;
+
+use inarow_protocol::http::{Leaderboard, PoolsPage, Profile};
+use inarow_protocol::{PlayerId, Preset, Refusal};
 
 use super::League;
 use super::model::glicko::pool_name;
@@ -28,10 +30,36 @@ impl League {
         let pool = pool.trim().to_lowercase().replace([' ', '_'], "-");
         let now = self.services.time.date();
         let is_preset = Preset::ALL.iter().any(|&preset| pool_name(&preset.into()) == pool);
+        let index = self.index.clone();
+        let may_list = move |player: &PlayerId| {
+            (shows_guests || !player.is_guest()) && !index.restrictions().bans_player(player)
+        };
         let read = self.index.client().read(move |tx| {
             let exists = is_preset || tx.has_pool(&pool)?;
-            exists.then(|| tx.leaders(&pool, shows_guests, now)).transpose()
+            exists.then(|| tx.leaders(&pool, now, may_list)).transpose()
         });
         Ok(Leaderboard { players: read.await?.ok_or_else(|| not_found("pool"))? })
+    }
+
+    /// Returns a player's name and ratings. `shows_guests` says whether the leaderboards list guests.
+    pub(crate) async fn profile(
+        &self,
+        player: PlayerId,
+        shows_guests: bool,
+    ) -> Result<Profile, Refusal> {
+        let asked = player.clone();
+        let read = self.index.client().read(move |tx| Ok((tx.name(&asked)?, tx.ratings(&asked)?)));
+        let (name, ratings) = read.await?;
+        let name = name.ok_or_else(|| not_found("player"))?;
+        let now = self.services.time.date();
+        let may_list = shows_guests || !player.is_guest();
+        let games_until_listed = ratings
+            .iter()
+            .map(|(pool, rating)| (pool.clone(), may_list.then(|| rating.games_until_listed(now))))
+            .filter(|(_, games)| *games != Some(0))
+            .collect();
+        let ratings =
+            ratings.into_iter().map(|(pool, rating)| (pool, rating.to_response(now))).collect();
+        Ok(Profile { player, name, ratings, games_until_listed })
     }
 }

@@ -3,8 +3,11 @@
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use super::sqlite_server::SqliteServer;
 use super::{SEAT_1_WINS, await_start, join, opener_wins, text};
-use crate::harness::{API_KEY, KEY_FLAGS, Server, assert_refused, play, rated, user_jwt};
+use crate::harness::{
+    API_KEY, Client, KEY_FLAGS, Server, Signal, assert_refused, guest, mark, play, rated, user_jwt,
+};
 
 /// Plays a rated game, which the first player wins.
 fn beat(server: &Server, ids: [&str; 2]) {
@@ -18,6 +21,10 @@ fn changes(record: &Value) -> Value {
         .iter()
         .map(|it| json!([it["rating"], it["rating_change"]]))
         .collect()
+}
+
+fn uncounted(record: &Value) -> Value {
+    record["players"].as_array().unwrap().iter().map(|it| it["uncounted"].clone()).collect()
 }
 
 #[test]
@@ -65,7 +72,10 @@ fn a_game_counts_once_every_seat_has_had_a_turn() {
     players[1].ask(json!({"type": "resign"}));
     let record = server.archive(1).remove(0);
     assert_eq!(changes(&record), json!([[1500, 0], [1500, 0]]));
-    assert_eq!(record["counted"], false);
+    assert_eq!(
+        (&record["counted"], uncounted(&record)),
+        (&json!(false), json!(["unplayed", "unplayed"]))
+    );
     assert_eq!(server.get_json("/v1/players/ann")["ratings"], json!({}));
 
     let mut players = server.rated_game_between(["ann", "bo"]);
@@ -77,7 +87,11 @@ fn a_game_counts_once_every_seat_has_had_a_turn() {
     );
     assert_eq!([&record["counted"], &server.archive(2)[1]["counted"]], [true, true]);
     let rating = json!({"tic-tac-toe": {"rating": 1338, "deviation": 290, "games": 1}});
-    assert_eq!(server.get_json("/v1/players/bo")["ratings"], rating);
+    let profile = server.get_json("/v1/players/bo");
+    assert_eq!(
+        [&profile["ratings"], &profile["games_until_listed"]],
+        [&rating, &json!({"tic-tac-toe": 19})]
+    );
     assert_eq!(changes(&server.get_json("/v1/players/bo/games")["games"][0]), changes(&record));
     assert_eq!(server.get_json("/v1/leaderboards")["pools"][0]["rules"]["clock"], Value::Null);
 }
@@ -92,8 +106,8 @@ fn a_leaderboard_has_those_whose_ratings_are_sure_and_no_guests_beside_a_sites_u
     );
     beat(&server, ["cy", "di"]);
     for game in 0..20 {
-        let mut players = [user_jwt("ann"), format!("g_{:022}", 1)]
-            .map(|credential| server.connect_as(&credential));
+        let mut players =
+            [user_jwt("ann"), guest(1).0].map(|credential| server.connect_as(&credential));
         players.rotate_left(game % 2);
         let room = players[0].ask(json!({"type": "create", "rules": rated()}))["room"].take();
         players[1].ask(join(text(&room)));
@@ -104,6 +118,8 @@ fn a_leaderboard_has_those_whose_ratings_are_sure_and_no_guests_beside_a_sites_u
     let mut ann = server.get_json("/v1/players/ann")["ratings"]["tic-tac-toe"].take();
     (ann["player"], ann["name"]) = ("ann".into(), "ANN".into());
     assert_eq!(leaders("Tic_Tac_Toe"), json!([ann]));
+    let profile = server.get_json(&format!("/v1/players/{}", guest(1).1));
+    assert_eq!(profile["games_until_listed"], json!({"tic-tac-toe": null}));
 }
 
 #[test]
@@ -154,4 +170,144 @@ fn the_opener_of_a_rated_room_is_drawn_by_lot_unless_the_room_is_hosted() {
         }
     }
     (0..10).for_each(|_| beat(&server, ["ann", "bo"]));
+}
+
+#[test]
+fn twenty_wins_put_a_player_on_the_leaderboard_until_a_ban() {
+    let server = Server::with(&KEY_FLAGS);
+    let leaders = || server.get_json("/v1/leaderboards/tic-tac-toe")["players"].clone();
+    (1..20).for_each(|n| beat(&server, ["ann", &format!("loser{n}")]));
+    server.archive(19);
+    assert_eq!(leaders(), json!([]));
+    beat(&server, ["ann", "bo"]);
+    server.archive(20);
+    let listed = leaders();
+    assert_eq!(listed[0]["player"], "ann");
+    assert!(listed[0]["deviation"].as_u64() > Some(110));
+    assert_eq!(server.get_json("/v1/players/ann").get("games_until_listed"), None);
+
+    server.as_host("PUT /v1/admin/bans", json!({"player": "ann"}));
+    assert_eq!(leaders(), json!([]));
+    server.as_host("DELETE /v1/admin/bans", json!({"player": "ann"}));
+    assert_eq!(leaders(), listed);
+}
+
+/// Plays a rated game between two guests, in which the second resigns after `marks` marks.
+fn resign_to_guest(server: &Server, guests: [usize; 2], marks: usize) {
+    let mut players = guests.map(|number| server.connect_as(&guest(number).0));
+    let room = players[0].ask(json!({"type": "create", "rules": rated()}))["room"].take();
+    players[1].ask(join(text(&room)));
+    let opener = await_start(&mut players);
+    for (index, (row, col)) in [(0, 0), (1, 0), (0, 1), (1, 1), (2, 2)][..marks].iter().enumerate()
+    {
+        players[(opener - 1 + index) % 2].act(mark(*row, *col));
+    }
+    players[1].act(json!({"type": "resign"}));
+}
+
+#[test]
+fn two_guests_gain_nothing_from_a_quick_resignation_or_from_over_thirty_games_a_day() {
+    let mut server = SqliteServer::with(&[]);
+    let profile =
+        |server: &Server, number| server.get_json(&format!("/v1/players/{}", guest(number).1));
+    resign_to_guest(&server, [1, 2], 4);
+    let quick = server.archive(1).remove(0);
+    assert_eq!(changes(&quick), json!([[1500, 0], [1500, -162]]));
+    assert_eq!(
+        (&quick["counted"], uncounted(&quick)),
+        (&json!(true), json!(["quick_resignation", null]))
+    );
+    assert_eq!(profile(&server, 1)["ratings"], json!({}));
+
+    (2..=30).for_each(|game| resign_to_guest(&server, [1 + game % 2, 2 - game % 2], 5));
+    server.archive(30);
+    resign_to_guest(&server, [2, 1], 5);
+    let over = server.archive(31).remove(30);
+    assert_eq!(
+        (&over["counted"], uncounted(&over)),
+        (&json!(false), json!(["daily_limit", "daily_limit"]))
+    );
+    assert_eq!([&changes(&over)[0][1], &changes(&over)[1][1]], [0, 0]);
+    let games =
+        [1, 2].map(|number| profile(&server, number)["ratings"]["tic-tac-toe"]["games"].take());
+    assert_eq!(games, [29, 30]);
+    resign_to_guest(&server, [1, 3], 5);
+    assert_eq!(uncounted(&server.archive(32)[31]), json!([null, null]));
+
+    server.as_host(&format!("DELETE /v1/players/{}", guest(2).1), Value::Null);
+    let shown = (server.archive(32), profile(&server, 1));
+    server.restart(Signal::KILL, SqliteServer::remove_index);
+    assert_eq!((server.archive(32), profile(&server, 1)), shown);
+}
+
+#[test]
+fn a_game_that_release_0_2_0_stored_counts_as_it_did() {
+    let mut server = SqliteServer::with(&[]);
+    resign_to_guest(&server, [1, 2], 2);
+    server.archive(1);
+    server.restart(Signal::TERM, |server| {
+        server.remove_index();
+        let store = rusqlite::Connection::open(server.store()).unwrap();
+        let sql = "SELECT key, json_remove(body, '$.game.rating_context') FROM ledger WHERE key LIKE 'record.%'";
+        let (key, body): (String, String) = store.query_row(sql, [], |row| row.try_into()).unwrap();
+        let checksum = crc32fast::hash(format!("{key}{body}").as_bytes()).cast_signed();
+        let sql = "UPDATE ledger SET body = ?, checksum = ? WHERE key = ?";
+        store.execute(sql, (body, checksum, key)).unwrap();
+    });
+    assert_eq!(changes(&server.archive(1)[0]), json!([[1500, 162], [1500, -162]]));
+}
+
+#[test]
+fn walking_out_of_rated_matches_earns_a_pause_that_survives_a_restart() {
+    let mut server = SqliteServer::with(&[]);
+    let seek = || json!({"type": "match", "rules": rated()});
+    let leave = |mut players: [Client; 2]| players[0].act(json!({"type": "leave"}));
+    (0..3).for_each(|_| drop(leave(server.rated_game_between(["ann", "bo"]))));
+    for _ in 0..3 {
+        let mut players = ["ann", "bo"].map(|id| server.enter_as(id, seek()));
+        await_start(&mut players);
+        leave(players);
+    }
+    let assert_paused = |server: &Server| {
+        let refusal = server.connect_as(&user_jwt("ann")).ask(seek());
+        assert_refused(&refusal, "rate_limited", None);
+        assert_eq!(refusal["why"], "too_many_walkouts");
+        assert!((1..=10_000).contains(&refusal["retry_after_ms"].as_u64().unwrap()), "{refusal}");
+    };
+    assert_paused(&server);
+    server.restart(Signal::KILL, SqliteServer::remove_index);
+    assert_paused(&server);
+    server.enter_as("ann", json!({"type": "match"}));
+    server.enter_as("bo", seek());
+}
+
+#[test]
+fn of_two_layouts_of_teams_with_one_pool_name_the_first_keeps_it() {
+    // The first six bytes of these layouts' hashes are equal.
+    let first_teams = [
+        vec![1, 4, 6, 7, 8, 10, 14, 15, 19, 20, 21, 25, 26, 27],
+        vec![1, 4, 14, 15, 16, 19, 26, 27],
+    ];
+    let server = Server::with(&KEY_FLAGS);
+    for (count, first_team) in (1..).zip(first_teams) {
+        let teams: (Vec<usize>, Vec<_>) = (1..=28).partition(|seat| first_team.contains(seat));
+        let mut rules = rated();
+        (rules["players"], rules["size"]) = (28.into(), 28.into());
+        (rules["win_length"], rules["teams"]) = (28.into(), json!(teams));
+        let ids = Vec::from_iter((0..28).map(|n| format!("p{n}")));
+        let seats = Vec::from_iter(ids.iter().map(|id| json!({"player": id})));
+        let room = server.as_host("POST /v1/rooms", json!({"rules": rules, "seats": seats}));
+        let mut players =
+            Vec::from_iter(ids.iter().map(|id| server.enter_as(id, join(text(&room["room"])))));
+        await_start(&mut players);
+        (0..28).for_each(|n| drop(players[n].act(mark(0, n))));
+        first_team.iter().for_each(|seat| drop(players[seat - 1].act(json!({"type": "resign"}))));
+        assert_eq!(server.archive(count)[count - 1]["players"][0]["rating"], 1500);
+    }
+    let pools = server.archive(2).into_iter().map(|mut record| record["pool"].take());
+    let name = "28x28-k28-p28-t41faaf49ce8c";
+    assert_eq!(
+        Vec::from_iter(pools),
+        [name, &format!("{name}717220f1cb8e6e731e1aff434959d97e6b48baff179adf96bf79")]
+    );
 }

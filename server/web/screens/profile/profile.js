@@ -39,6 +39,7 @@ function finishedGameRow(record, me, text) {
     title: who,
     rules,
     status: `${result}${change} · ${formatDateTime(ended_at)}`,
+    note: mine?.uncounted ? RATINGS.uncounted[mine.uncounted] : undefined,
     button: linkButton(REPLAY.title, `?game=${id}`, `${REPLAY.title}: ${who}`),
   };
 }

@@ -19,8 +19,6 @@ const MAX_DOTS = 40;
 const CHART_GRID_SPACINGS = [10, 25, 50, 100, 250, 500, 1000];
 /** The maximum number of pages of recent games to fetch for the rating chart. */
 const MAX_PAGES = 10;
-/** A rating with a larger deviation (uncertainty) is provisional, and is left off the leaderboard. */
-const MAX_LISTED_DEVIATION = 110;
 
 /**
  * Returns the ratings at which to draw grid lines: round numbers, from highest to lowest.
@@ -66,6 +64,15 @@ function chartView(changes) {
 }
 
 /**
+ * Says what a rating still needs to qualify for the leaderboard.
+ * @param {number | null | undefined} games Null for a guest who cannot qualify; undefined if nothing is needed.
+ */
+function listingView(games) {
+  if (games === undefined) return null;
+  return html`<p class="muted">${games ? RATINGS.untilListed(games) : RATINGS.guestsUnlisted}</p>`;
+}
+
+/**
  * @param {Profile} profile
  * @param {AbortSignal} signal
  */
@@ -75,9 +82,9 @@ async function fetchRatingChanges({ player }, signal) {
   const fetchPage = (/** @type {string=} */ before) => publicApi.playerGames(player, { before });
   for await (const page of pages(MAX_PAGES, fetchPage)) {
     if (signal.aborted) break;
-    for (const { pool, players, ended_at, counted } of page.games) {
-      const { rating, rating_change } = players.find((at) => at.player === player) ?? {};
-      if (!counted || !pool || rating == null) continue;
+    for (const { pool, players, ended_at } of page.games) {
+      const { rating, rating_change, uncounted } = players.find((at) => at.player === player) ?? {};
+      if (uncounted || !pool || rating == null) continue;
       const change = { at: ended_at, before: rating, after: rating + (rating_change ?? 0) };
       changes.set(pool, [change, ...(changes.get(pool) ?? [])]);
     }
@@ -93,6 +100,7 @@ async function fetchRatingChanges({ player }, signal) {
  */
 export function ratings(signal, profile, emptyText) {
   const all = Object.entries(profile?.ratings ?? {}).sort(([, a], [, b]) => b.games - a.games);
+  const gamesUntilListed = profile?.games_until_listed ?? {};
   let chosen = all[0]?.[0];
   /** @type {Map<string, RatingChange[]>} */
   let changes = new Map();
@@ -102,7 +110,7 @@ export function ratings(signal, profile, emptyText) {
     Promise.allSettled([loading, loadPools()]).then(redraw);
   }
 
-  const poolView = (/** @type {[string, Rating]} */ [pool, { rating, deviation, games }]) => html`
+  const poolView = (/** @type {[string, Rating]} */ [pool, { rating, games }]) => html`
     <button
       type="button"
       aria-pressed=${pool === chosen}
@@ -111,7 +119,7 @@ export function ratings(signal, profile, emptyText) {
       <span>${poolName(pool)}</span>
       <strong>${rating}</strong>
       <span class="muted"
-        >${RATINGS.games(games)}${deviation > MAX_LISTED_DEVIATION ? ` · ${RATINGS.provisional}` : ""}</span
+        >${RATINGS.games(games)}${gamesUntilListed[pool] ? ` · ${RATINGS.provisional}` : ""}</span
       >
     </button>
   `;
@@ -122,6 +130,7 @@ export function ratings(signal, profile, emptyText) {
     return titledCard(RATINGS.title, [
       html`<div class="pools">${all.map(poolView)}</div>`,
       plotted && chartView(plotted),
+      listingView(gamesUntilListed[chosen]),
       linkButton(LEADERBOARD.title, routeTo("leaderboard", chosen)),
     ]);
   };

@@ -54,6 +54,7 @@ export function playersView({ client, state }, recorded) {
   const isPlaying = status.state === "playing";
   const isStale = isPlaying && (client.connection !== "open" || client.stalled);
   const hasScore = taken.some(({ wins }) => wins);
+  const uncounted = recorded.find((player) => player.uncounted)?.uncounted;
 
   const clockView = (/** @type {number} */ ms) => html`
     <span
@@ -102,6 +103,7 @@ export function playersView({ client, state }, recorded) {
       <ul>
         ${Array.from({ length: rules.players }, (_, index) => seatView(index + 1))}
       </ul>
+      ${uncounted && html`<p class="uncounted muted" role="status">${RATINGS.uncounted[uncounted]}</p>`}
     </section>
   `;
 }

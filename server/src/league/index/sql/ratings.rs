@@ -1,22 +1,44 @@
 //! Updates players' ratings after each rated game, and answers queries about ratings.
 
 use anyhow::Result;
-use inarow_protocol::http::{Leader, Pool};
-use inarow_protocol::{GameId, PlayerId, Timestamp};
+use inarow_protocol::http::{Leader, Pool, Uncounted};
+use inarow_protocol::{GameId, PlayerId, Rules, Timestamp};
 use rusqlite::Row;
+use serde::{Deserialize, Serialize};
 use skillratings::glicko2::Glicko2Rating;
 
 use super::{IndexTransaction, checked_json, read_json};
 use crate::league::model::facts::Game;
-use crate::league::model::glicko::{Rating, pool_name, rate};
+use crate::league::model::fair_play::{LIMIT_PERIOD, walked_out, why_uncounted};
+use crate::league::model::glicko::{Rating, long_pool_name, pool_name, rate};
 use crate::table::Outcome;
 
 const LEADERBOARD_SIZE: usize = 100;
-/// The highest rating deviation allowed on a leaderboard. Keep it equal to the limit in the SQL index `leaders`.
-const MAX_LEADER_DEVIATION: u32 = 110;
+const LIMIT_PERIOD_MS: u64 = LIMIT_PERIOD.as_millis() as u64;
+
+/// What a rated game did to its players' ratings.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RatingChanges {
+    pub(crate) pool: String,
+    pub(crate) seats: Vec<RatingChange>,
+}
+
+/// One seat's rounded rating before and after a rated game.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RatingChange {
+    pub(crate) before: i32,
+    pub(crate) after: i32,
+    pub(crate) uncounted: Option<Uncounted>,
+}
+
+impl RatingChanges {
+    pub(crate) fn counted_for_anyone(&self) -> bool {
+        self.seats.iter().any(|seat| seat.uncounted.is_none())
+    }
+}
 
 fn read_rating(row: &Row<'_>) -> Result<Rating> {
-    let (bits, games, at): ([u64; 3], _, _) = read_json(row, 5)?;
+    let (bits, games, at): ([u64; 3], _, _) = read_json(row, 6)?;
     let [rating, deviation, volatility] = bits.map(f64::from_bits);
     Ok(Rating { glicko: Glicko2Rating { rating, deviation, volatility }, games, at })
 }
@@ -24,7 +46,7 @@ fn read_rating(row: &Row<'_>) -> Result<Rating> {
 impl IndexTransaction<'_> {
     /// Updates the players' ratings after a rated game.
     pub(super) fn rate(&self, game: &Game, outcome: &Outcome) -> Result<()> {
-        let pool = pool_name(&game.rules);
+        let pool = self.pool_of(game)?;
         let (mut owners, mut before) = (Vec::new(), Vec::new());
         for digest in &game.digests {
             // A player who was erased during the game counts as a new player, and their new rating is not saved.
@@ -39,24 +61,79 @@ impl IndexTransaction<'_> {
             owners.push(owner);
         }
 
-        let after = rate(&before, &game.rules, outcome);
-        let pairs = before.iter().zip(after.as_ref().unwrap_or(&before));
-        let changes =
-            Vec::from_iter(pairs.map(|(before, after)| [before.rounded(), after.rounded()]));
-        let row = [game.id.to_string(), checked_json(&changes)?];
-        self.execute("REPLACE INTO rating_changes VALUES (?, ?)", row)?;
-        let Some(after) = after else { return Ok(()) };
-        let rules = checked_json(&game.rules.on_the_board())?;
-        self.execute("INSERT OR IGNORE INTO pools VALUES (?, ?)", [&pool, &rules])?;
-        for (owner, Rating { glicko, games, at }) in owners.into_iter().zip(after) {
+        let guest_pair = game.guest_pair();
+        let count_games = |pair| self.guest_games_near(pair, outcome.ended_at);
+        let guest_games = guest_pair.as_deref().map(count_games).transpose()?;
+        let ratings = before.iter().zip(rate(&before, &game.rules, outcome));
+        let mut changes = RatingChanges { pool, seats: Vec::new() };
+        for ((seat, owner), (&before, rated)) in game.rules.seats().zip(owners).zip(ratings) {
+            let uncounted = why_uncounted(seat, outcome, guest_games);
+            let after = if uncounted.is_none() { rated } else { before };
+            changes.seats.push(RatingChange {
+                before: before.rounded(),
+                after: after.rounded(),
+                uncounted,
+            });
             let Some(player_key) = owner else { continue };
-            let Glicko2Rating { rating, deviation, volatility } = glicko;
-            let exact =
-                checked_json(&([rating, deviation, volatility].map(f64::to_bits), games, at))?;
-            let row = (player_key, &pool, rating, deviation, at.0, exact);
-            self.execute("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?)", row)?;
+            if uncounted.is_none() {
+                self.save_rating(&player_key, &changes.pool, after)?;
+            } else if game.is_rated_match() && walked_out(seat, outcome) {
+                let row = (player_key, outcome.steady_end().0);
+                self.execute("INSERT INTO walkouts VALUES (?, ?)", row)?;
+            }
         }
-        Ok(())
+
+        if changes.counted_for_anyone() {
+            let rules = checked_json(&game.rules.on_the_board())?;
+            self.execute("INSERT OR IGNORE INTO pools VALUES (?, ?)", [&changes.pool, &rules])?;
+            if let Some(pair) = guest_pair {
+                self.execute("INSERT INTO guest_games VALUES (?, ?)", (pair, outcome.ended_at.0))?;
+            }
+        }
+        let row = [game.id.to_string(), checked_json(&changes)?];
+        self.execute("REPLACE INTO rating_changes VALUES (?, ?)", row)
+    }
+
+    /// Names a game's rating pool. If two layouts of teams have the same name, the one used first keeps it.
+    fn pool_of(&self, game: &Game) -> Result<String> {
+        let name = pool_name(&game.rules);
+        let in_use: Option<Rules> =
+            self.select_json("SELECT rules FROM pools WHERE pool = ?", [&name])?.pop();
+        let is_taken = in_use.is_some_and(|rules| rules != game.rules.on_the_board());
+        // Release 0.2.0 let such layouts share a pool, and its games must keep their ratings.
+        Ok(if is_taken && game.rating_context.is_some() {
+            long_pool_name(&game.rules)
+        } else {
+            name
+        })
+    }
+
+    /// Counts two guests' counted games within the limit's period of `at`. Later games are included, because
+    /// games can reach the ledger out of order.
+    fn guest_games_near(&self, pair: &str, at: Timestamp) -> Result<u32> {
+        const SQL: &str =
+            "SELECT count(*) FROM guest_games WHERE pair = ?1 AND at > ?2 - ?3 AND at < ?2 + ?3";
+        Ok(self.select_values(SQL, (pair, at.0, LIMIT_PERIOD_MS))?.pop().unwrap_or_default())
+    }
+
+    /// Returns how many walkouts are held against a player at steady time `now`, and the time of the latest.
+    pub(crate) fn recent_walkouts(
+        &self,
+        player: &PlayerId,
+        now: Timestamp,
+    ) -> Result<(u32, Timestamp)> {
+        const SQL: &str =
+            "SELECT count(*), ifnull(max(at), 0) FROM walkouts WHERE player_key = ? AND at > ? - ?";
+        let params = (self.player_key_of(player)?, now.0, LIMIT_PERIOD_MS);
+        let mut rows = self.select(SQL, params, |row| Ok((row.get(0)?, Timestamp(row.get(1)?))))?;
+        Ok(rows.pop().unwrap_or_default())
+    }
+
+    fn save_rating(&self, player_key: &str, pool: &str, rating: Rating) -> Result<()> {
+        let Rating { glicko: Glicko2Rating { rating, deviation, volatility }, games, at } = rating;
+        let exact = checked_json(&([rating, deviation, volatility].map(f64::to_bits), games, at))?;
+        let row = (player_key, pool, rating, deviation, games, at.0, exact);
+        self.execute("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)", row)
     }
 
     fn pool_rating(&self, player_key: &str, pool: &str) -> Result<Option<Rating>> {
@@ -72,10 +149,10 @@ impl IndexTransaction<'_> {
         })
     }
 
-    /// Returns each seat's rating before and after a game. Empty until the index has processed the game's result.
-    pub(crate) fn rating_changes(&self, id: GameId) -> Result<Vec<(i32, i32)>> {
-        let sql = "SELECT seats FROM rating_changes WHERE id = ?";
-        Ok(self.select_json(sql, [id.to_string()])?.pop().unwrap_or_default())
+    /// Returns what a rated game did to its players' ratings, once the index has processed the game's result.
+    pub(crate) fn rating_changes(&self, id: GameId) -> Result<Option<RatingChanges>> {
+        let sql = "SELECT changes FROM rating_changes WHERE id = ?";
+        Ok(self.select_json(sql, [id.to_string()])?.pop())
     }
 
     pub(crate) fn has_pool(&self, pool: &str) -> Result<bool> {
@@ -89,27 +166,28 @@ impl IndexTransaction<'_> {
         })
     }
 
+    /// Lists a pool's best players, among those who qualify and whom `may_list` accepts.
     pub(crate) fn leaders(
         &self,
         pool: &str,
-        shows_guests: bool,
         now: Timestamp,
+        may_list: impl Fn(&PlayerId) -> bool,
     ) -> Result<Vec<Leader>> {
         const SQL: &str = "SELECT * FROM ratings
-            WHERE pool = ? AND deviation < 110.5 ORDER BY rating DESC, player_key";
+            WHERE pool = ? AND (deviation < 110.5 OR games >= 20) ORDER BY rating DESC, player_key";
         let mut leaders = Vec::new();
         let mut select = self.0.prepare_cached(SQL)?;
         let mut rows = select.query([pool])?;
         while leaders.len() < LEADERBOARD_SIZE
             && let Some(row) = rows.next()?
         {
-            let rating = read_rating(row)?.to_response(now);
-            if rating.deviation <= MAX_LEADER_DEVIATION
+            let rating = read_rating(row)?;
+            if rating.games_until_listed(now) == 0
                 && let Some((player, name)) =
                     self.latest_identity(row.get_ref("player_key")?.as_str()?)?
-                && (shows_guests || !player.is_guest())
+                && may_list(&player)
             {
-                leaders.push(Leader { player, name, rating });
+                leaders.push(Leader { player, name, rating: rating.to_response(now) });
             }
         }
         Ok(leaders)

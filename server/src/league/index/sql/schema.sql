@@ -115,15 +115,24 @@ CREATE TABLE ratings (
     pool       TEXT NOT NULL,
     rating     REAL NOT NULL,
     deviation  REAL NOT NULL,
+    games      INTEGER NOT NULL,
     at         INTEGER NOT NULL,
-    exact      TEXT NOT NULL, -- the full rating as JSON; the three columns above are only for searching
+    exact      TEXT NOT NULL, -- the full rating as JSON; the four columns above are only for searching
     PRIMARY KEY (player_key, pool)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX latest_ratings ON ratings (player_key, at);
-CREATE INDEX leaders ON ratings (pool, rating DESC) WHERE deviation < 110.5;
+CREATE INDEX leaders ON ratings (pool, rating DESC) WHERE deviation < 110.5 OR games >= 20;
 
--- Each seat's rounded rating before and after a rated game, as JSON.
-CREATE TABLE rating_changes (id TEXT PRIMARY KEY, seats TEXT NOT NULL) STRICT, WITHOUT ROWID;
+-- Each rated game's pool, and what the game did to each seat's rating, as JSON.
+CREATE TABLE rating_changes (id TEXT PRIMARY KEY, changes TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
+-- The date at which each counted game between two guests ended.
+CREATE TABLE guest_games (pair TEXT NOT NULL, at INTEGER NOT NULL) STRICT;
+CREATE INDEX guest_games_by_pair ON guest_games (pair, at);
+
+-- The steady time at which each rated match that a player walked out of ended.
+CREATE TABLE walkouts (player_key TEXT NOT NULL, at INTEGER NOT NULL) STRICT;
+CREATE INDEX walkouts_by_player ON walkouts (player_key, at);
 
 CREATE TABLE tournaments (
     fact      INTEGER PRIMARY KEY,
