@@ -7,6 +7,7 @@ import { retry, sleep } from "./retry.js";
 
 /** @import { Credential } from './credential.js' */
 /** @import { EntryRequest, Leaderboard, NewTournament, PoolsPage, Tournament, TournamentRequest, TournamentsPage } from './types.js' */
+/** @import { Correction, Series, TournamentChange } from './types.js' */
 /** @import { Ban, BansPage, GameRecord, GamesPage, HostRequest, HostedRoom, PlayerRoomsPage, Profile, RoomReportsPage } from './types.js' */
 
 /** How long the server may wait for new data before it answers a long poll. */
@@ -188,6 +189,47 @@ export class Api {
    */
   startTournament(id) {
     return send(this.#server, "POST", ["tournaments", id, "start"]);
+  }
+
+  /**
+   * Changes a tournament's settings, or pauses or resumes it.
+   * @param {string} id
+   * @param {TournamentChange} change
+   * @returns {Promise<void>}
+   */
+  changeTournament(id, change) {
+    return send(this.#server, "PATCH", ["tournaments", id], { body: change });
+  }
+
+  /**
+   * Sets a game's points in a tournament's standings. A running game is aborted.
+   * @param {string} id
+   * @param {string} gameId
+   * @param {Correction["points"]} points
+   * @returns {Promise<void>}
+   */
+  correctResult(id, gameId, points) {
+    return send(this.#server, "PUT", ["tournaments", id, "games", gameId], { body: { points } });
+  }
+
+  /**
+   * Renames an entrant, in the tournament and its games.
+   * @param {string} id
+   * @param {string} player
+   * @param {string} name
+   * @returns {Promise<void>}
+   */
+  renameEntrant(id, player, name) {
+    return send(this.#server, "PATCH", ["tournaments", id, "players", player], { body: { name } });
+  }
+
+  /**
+   * Fetches the series that a tournament belongs to, with the sum of its standings.
+   * @param {string} id
+   * @returns {Promise<Series>}
+   */
+  tournamentSeries(id) {
+    return send(this.#server, "GET", ["tournaments", id, "series"]);
   }
 
   /**

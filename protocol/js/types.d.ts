@@ -44,6 +44,12 @@ export type ChatLine = {
   text: string;
 };
 
+/** Sets the result of a tournament's game. */
+export type Correction = {
+  /** Each player's points, in seat order: `[1,0]`, `[0,1]`, `[0.5,0.5]` or `[0,0]`. */
+  points: [number, number];
+};
+
 /** Why a game ended with no winner. */
 export type DrawReason =
   /** No cell is left that the seat to move may mark. */
@@ -70,6 +76,11 @@ export type EntrantStatus =
 
 /** Enters a tournament. */
 export type EntryRequest = {
+  /**
+   * Whether to put a number after `name` if another entrant has that name, instead of
+   * refusing the entry.
+   */
+  add_number?: boolean | null;
   /**
    * The entrant's display name; by default, the player's latest name. A name in the JWT
    * overrides this field.
@@ -520,6 +531,12 @@ export type Refusal = {
   retry_after_ms?: number | null;
   /** The machine-readable cause, if `code` has several possible causes. */
   why?: Why | null;
+};
+
+/** Renames an entrant. */
+export type RenameRequest = {
+  /** The name to show in the tournament and its games. */
+  name: string;
 };
 
 /**
@@ -1178,6 +1195,31 @@ export type SeatToken = {
 /** An event's number in its room's history, counted from 1. */
 export type Seq = number;
 
+/** Tournaments that follow one another, and the sum of their standings. */
+export type Series = {
+  /**
+   * Everyone who has played in the series, the best first. Players whose data was erased are
+   * left out.
+   */
+  standings: SeriesStanding[];
+  /** The tournaments' ids, oldest first. */
+  tournaments: TournamentId[];
+};
+
+/** One player's row in the standings of a series. */
+export type SeriesStanding = {
+  /** The player's name in the latest tournament that they played in. */
+  name: string;
+  /** How many of the tournaments the player has played in. */
+  played: number;
+  /** The player's id. */
+  player: PlayerId;
+  /** The sum of the player's points. */
+  points: number;
+  /** The player's rank, from 1. Players with equal points share a rank. */
+  rank: number;
+};
+
 /** A message with its request's id. */
 export type ServerMessage = {
   /**
@@ -1201,6 +1243,11 @@ export type Side = number;
 
 /** One entrant's row in the standings. */
 export type Standing = {
+  /**
+   * The entrant's number, by which the rounds refer to the entrant. It is fixed from the
+   * start on.
+   */
+  entrant: number;
   /** The entrant's name, or `Deleted player` if the player's data was erased. */
   name: string;
   /** The entrant's player id; null if the player's data was erased. */
@@ -1256,6 +1303,11 @@ export type State = {
   rules: Rules;
   /** The taken seats, in order. */
   seats: SeatState[];
+  /**
+   * Until a hosted room's game starts, the time from the message's `at` until the deadline
+   * for arriving.
+   */
+  start_in_ms?: number | null;
   /** The status of the latest game. */
   status: Status;
   /** The tournament that the room's game is part of. */
@@ -1361,6 +1413,8 @@ export type Token = string;
 
 /** A whole tournament. */
 export type Tournament = {
+  /** Whether a new player could enter now, and would be paired. */
+  accepts_entries: boolean;
   /** The number of entrants. */
   entrant_count: number;
   /** The tournament's id. */
@@ -1374,14 +1428,16 @@ export type Tournament = {
    * was erased.
    */
   organiser: PlayerId | null;
+  /** Whether the organiser has paused the tournament, so that no new round is paired. */
+  paused: boolean;
   /**
-   * The total number of rounds for the current entrants. A pair's second game counts as a
+   * The most rounds that the current entrants will play. A pair's second game counts as a
    * separate round.
    */
   round_count: number;
   /** The rounds so far. */
   rounds: TournamentRound[];
-  /** The settings that the tournament was created with. */
+  /** The tournament's current settings. */
   settings: TournamentSettings;
   /** Every entrant, the best first. */
   standings: Standing[];
@@ -1391,8 +1447,36 @@ export type Tournament = {
   version: number;
 };
 
+/** Changes a tournament. A field that is left out keeps its value. */
+export type TournamentChange = {
+  /** The pause between a round's last result and the next round. */
+  break_ms?: number | null;
+  /** The tournament's name. No other field can change once the tournament has finished. */
+  name?: string | null;
+  /** Whether to pair no new round for now. Games that are running go on. */
+  paused?: boolean | null;
+  /** The number of rounds to pair, counting those already paired. Ignored for a round robin. */
+  rounds?: number | null;
+  /** When the tournament starts by itself. With null, the tournament waits for its organiser. */
+  starts_at?: Timestamp | null;
+};
+
 /** One game of a round. */
 export type TournamentGame = {
+  /**
+   * Whether the points count for nobody, because one of the players left a round robin
+   * early.
+   */
+  annulled?: boolean;
+  /** Whether the organiser set the points. */
+  corrected?: boolean;
+  /** The two entrants' numbers, in seat order. */
+  entrants: [number, number];
+  /**
+   * Whether the game was decided without being played, because a player missed it or was
+   * removed.
+   */
+  forfeit?: boolean;
   /** The id of the game's archive record; null if the game has no room. */
   game_id: GameId | null;
   /** The two players' ids, in seat order; null for a player whose data was erased. */
@@ -1410,6 +1494,11 @@ export type TournamentId = string;
 export type TournamentRequest = {
   /** The pause between a round's last result and the next round: 10 s if left out. */
   break_ms?: number | null;
+  /**
+   * A tournament that the caller organises. The new tournament becomes the next of that
+   * one's series.
+   */
+  follows?: TournamentId | null;
   /**
    * How many games each pair plays: 1 (the default), or 2 with the seats swapped for the
    * second game.
@@ -1431,6 +1520,8 @@ export type TournamentRequest = {
    * API key.
    */
   start_within_ms?: number | null;
+  /** When the tournament starts by itself, or as soon afterwards as it has two entrants. */
+  starts_at?: Timestamp | null;
   /** How the entrants are paired. */
   system: PairingSystem;
 };
@@ -1439,6 +1530,11 @@ export type TournamentRequest = {
 export type TournamentRound = {
   /** The entrant who has no opponent in this round. */
   bye: PlayerId | null;
+  /**
+   * The number of the entrant who has no opponent, which is kept even if the player's data
+   * is erased.
+   */
+  bye_entrant: number | null;
   /** The round's games. */
   games: TournamentGame[];
 };
@@ -1447,6 +1543,8 @@ export type TournamentRound = {
 export type TournamentSettings = {
   /** The pause between a round's last result and the next round. */
   break_ms: number;
+  /** The earlier tournament whose series this tournament continues. */
+  follows: TournamentId | null;
   /** How many games each pair plays: 1, or 2 with the seats swapped for the second game. */
   games_per_pairing: number;
   /** The tournament's name. */
@@ -1459,13 +1557,15 @@ export type TournamentSettings = {
   rules: Rules;
   /** How long each game waits for its players. */
   start_within_ms: number;
+  /** When the tournament starts by itself; null if it waits for its organiser. */
+  starts_at: Timestamp | null;
   /** How entrants are paired. */
   system: PairingSystem;
 };
 
 /** Whether a tournament is open, running or finished. */
 export type TournamentState =
-  /** The tournament accepts entries, and waits for the organiser to start it. */
+  /** The tournament accepts entries, and waits for its start. */
   | "open"
   /** The tournament's rounds are being played. */
   | "running"
@@ -1474,6 +1574,8 @@ export type TournamentState =
 
 /** A tournament, without its standings and rounds. */
 export type TournamentSummary = {
+  /** Whether a new player could enter now, and would be paired. */
+  accepts_entries: boolean;
   /** The number of entrants. */
   entrant_count: number;
   /** The tournament's id. */
@@ -1487,12 +1589,14 @@ export type TournamentSummary = {
    * was erased.
    */
   organiser: PlayerId | null;
+  /** Whether the organiser has paused the tournament, so that no new round is paired. */
+  paused: boolean;
   /**
-   * The total number of rounds for the current entrants. A pair's second game counts as a
+   * The most rounds that the current entrants will play. A pair's second game counts as a
    * separate round.
    */
   round_count: number;
-  /** The settings that the tournament was created with. */
+  /** The tournament's current settings. */
   settings: TournamentSettings;
   /** Whether the tournament is open, running or finished. */
   state: TournamentState;
@@ -1678,14 +1782,18 @@ export type Why =
   /** The organiser has removed this player from the tournament. */
   | "removed"
   /**
-   * The request was delayed, and a newer request has since taken the seat through another
+   * The request was delayed, and a conflicting request got there first through another
    * cluster node.
    */
   | "overtaken"
   /** The credential belongs to a guest whose data has been erased. */
   | "erased"
   /** The player has reached the limit on different names. */
-  | "too_many_names";
+  | "too_many_names"
+  /** Another entrant of the tournament has this name. */
+  | "name_taken"
+  /** The series has reached its limit on tournaments. */
+  | "series_full";
 
 /** How a side won. */
 export type WinReason =

@@ -132,6 +132,15 @@ impl<'a> Field<'a> {
         .transpose()
     }
 
+    /// Whether the object has this field, even with the value null.
+    pub(crate) fn is_given(self) -> bool {
+        self.raw.is_some()
+    }
+
+    pub(crate) fn number(self) -> Read<f64> {
+        self.read_as("a number", |json| json.parse().ok())
+    }
+
     pub(crate) fn boolean(self) -> Read<bool> {
         self.read_as("true or false", |json| json.parse().ok())
     }

@@ -25,6 +25,9 @@ pub struct State {
     /// The tournament that the room's game is part of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tournament: Option<TournamentId>,
+    /// Until a hosted room's game starts, the time from the message's `at` until the deadline for arriving.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start_in_ms: Option<u64>,
     /// The status of the latest game.
     pub status: Status,
     /// The pending offer of an undo, a draw or a rematch, if any.
@@ -52,6 +55,7 @@ impl State {
             game_id: None,
             hosted: false,
             tournament: None,
+            start_in_ms: None,
             status: Status::new(Phase::Waiting, None),
             offer: None,
             seats: Vec::new(),

@@ -130,12 +130,16 @@ pub enum Why {
     TooFewEntrants,
     /// The organiser has removed this player from the tournament.
     Removed,
-    /// The request was delayed, and a newer request has since taken the seat through another cluster node.
+    /// The request was delayed, and a conflicting request got there first through another cluster node.
     Overtaken,
     /// The credential belongs to a guest whose data has been erased.
     Erased,
     /// The player has reached the limit on different names.
     TooManyNames,
+    /// Another entrant of the tournament has this name.
+    NameTaken,
+    /// The series has reached its limit on tournaments.
+    SeriesFull,
     /// A cause that this release does not know, sent by a newer server.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]

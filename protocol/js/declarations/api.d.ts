@@ -166,6 +166,35 @@ export class Api {
    */
   startTournament(id: string): Promise<void>;
   /**
+   * Changes a tournament's settings, or pauses or resumes it.
+   * @param {string} id
+   * @param {TournamentChange} change
+   * @returns {Promise<void>}
+   */
+  changeTournament(id: string, change: TournamentChange): Promise<void>;
+  /**
+   * Sets a game's points in a tournament's standings. A running game is aborted.
+   * @param {string} id
+   * @param {string} gameId
+   * @param {Correction["points"]} points
+   * @returns {Promise<void>}
+   */
+  correctResult(id: string, gameId: string, points: Correction["points"]): Promise<void>;
+  /**
+   * Renames an entrant, in the tournament and its games.
+   * @param {string} id
+   * @param {string} player
+   * @param {string} name
+   * @returns {Promise<void>}
+   */
+  renameEntrant(id: string, player: string, name: string): Promise<void>;
+  /**
+   * Fetches the series that a tournament belongs to, with the sum of its standings.
+   * @param {string} id
+   * @returns {Promise<Series>}
+   */
+  tournamentSeries(id: string): Promise<Series>;
+  /**
    * Ends a tournament early.
    * @param {string} id
    * @returns {Promise<void>}
@@ -271,6 +300,9 @@ import type { Leaderboard } from "../types.js";
 import type { TournamentRequest } from "../types.js";
 import type { NewTournament } from "../types.js";
 import type { EntryRequest } from "../types.js";
+import type { TournamentChange } from "../types.js";
+import type { Correction } from "../types.js";
+import type { Series } from "../types.js";
 import type { Tournament } from "../types.js";
 import { RequestError } from "./error.js";
 import type { TournamentsPage } from "../types.js";

@@ -4,6 +4,7 @@
 mod answers;
 mod ratings;
 mod requests;
+mod tournament_requests;
 mod tournaments;
 
 pub use answers::{
@@ -11,10 +12,14 @@ pub use answers::{
     RecordedPlayer, RoomReport, RoomReportsPage, RoomSnapshot, SeatAddress, SeatToken,
 };
 pub use ratings::{Leader, Leaderboard, Pool, PoolsPage, Rating, Uncounted};
-pub use requests::{Ban, EntryRequest, HostRequest, HostedSeat, TournamentRequest};
+pub use requests::{Ban, HostRequest, HostedSeat};
+pub use tournament_requests::{
+    Correction, EntryRequest, RenameRequest, TournamentChange, TournamentRequest,
+};
 pub use tournaments::{
-    EntrantStatus, NewTournament, PairingSystem, Standing, Tournament, TournamentGame,
-    TournamentRound, TournamentSettings, TournamentState, TournamentSummary, TournamentsPage,
+    EntrantStatus, NewTournament, PairingSystem, Series, SeriesStanding, Standing, Tournament,
+    TournamentGame, TournamentRound, TournamentSettings, TournamentState, TournamentSummary,
+    TournamentsPage,
 };
 
 /// The OpenAPI document that describes every HTTP route.

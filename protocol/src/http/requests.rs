@@ -1,16 +1,14 @@
-//! The request bodies of the HTTP routes, with parsers whose errors name the faulty field.
+//! The request bodies of the host's routes, with parsers whose errors name the faulty field.
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::PairingSystem;
 use crate::fields::{Field, Fields, Read};
 use crate::parse::{rules, string};
 use crate::{BotLevel, InvalidPlayerId, PlayerId, Refusal, RulesSpec, Why};
 
-const DAY_MS: u32 = 24 * 60 * 60 * 1000;
-const MAX_ROUNDS: u32 = 20;
+pub(super) const DAY_MS: u32 = 24 * 60 * 60 * 1000;
 
 /// Opens a room for one game, whose seats are all reserved.
 #[derive(Debug, Serialize)]
@@ -54,85 +52,13 @@ pub enum Ban {
     Address(String),
 }
 
-/// Creates a tournament.
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct TournamentRequest {
-    /// The tournament's name, of up to 64 characters.
-    pub name: String,
-    /// How the entrants are paired.
-    pub system: PairingSystem,
-    /// The game to play, for two players and with a clock. `undo` is always `off`.
-    pub rules: Box<RulesSpec>,
-    /// The number of rounds to pair. Required for a Swiss tournament, and ignored for a round robin.
-    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = MAX_ROUNDS)))]
-    pub rounds: Option<u32>,
-    /// How many games each pair plays: 1 (the default), or 2 with the seats swapped for the second game.
-    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 2)))]
-    pub games_per_pairing: Option<u32>,
-    /// How long each game waits for its players: ten minutes if left out. Under 10 s needs the API key.
-    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = DAY_MS)))]
-    pub start_within_ms: Option<u32>,
-    /// The pause between a round's last result and the next round: 10 s if left out.
-    #[cfg_attr(feature = "schema", schemars(range(max = DAY_MS)))]
-    pub break_ms: Option<u32>,
-    /// Whether the tournament and its games' rooms are listed in public.
-    pub public: Option<bool>,
-}
-
-/// Enters a tournament.
-#[derive(Debug, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct EntryRequest {
-    /// The entrant's display name; by default, the player's latest name. A name in the JWT overrides this
-    /// field.
-    pub name: Option<String>,
-}
-
-fn read_count_in_range(field: Field<'_>, range: RangeInclusive<u32>) -> Read<u32> {
+pub(super) fn read_count_in_range(field: Field<'_>, range: RangeInclusive<u32>) -> Read<u32> {
     match field.count()? {
         Some(count) if !range.contains(&count) => {
             let problem = format_args!("must be from {} to {}", range.start(), range.end());
             Err(field.refuse(Why::OutOfRange, problem))
         }
         count => Ok(count),
-    }
-}
-
-impl TournamentRequest {
-    /// Reads a request's body.
-    pub fn parse(text: &str) -> Result<Self, Refusal> {
-        #[rustfmt::skip]
-        let [name, system, spec, rounds, games, within, pause, public] = Fields::of_request(text)?.exactly([
-            "name", "system", "rules", "rounds", "games_per_pairing", "start_within_ms", "break_ms", "public",
-        ])?;
-        let (name, system) = (name.required(string)?, system.required(Field::word)?);
-        Ok(Self {
-            name,
-            system,
-            rules: spec.required(rules)?,
-            rounds: match system {
-                PairingSystem::Swiss => {
-                    Some(rounds.required(|field| read_count_in_range(field, 1..=MAX_ROUNDS))?)
-                }
-                PairingSystem::RoundRobin => None,
-            },
-            games_per_pairing: read_count_in_range(games, 1..=2)?,
-            start_within_ms: read_count_in_range(within, 1..=DAY_MS)?,
-            break_ms: read_count_in_range(pause, 0..=DAY_MS)?,
-            public: public.boolean()?,
-        })
-    }
-}
-
-impl EntryRequest {
-    /// Reads a request's body, which may be empty.
-    pub fn parse(text: &str) -> Result<Self, Refusal> {
-        let [name] =
-            Fields::of_request(if text.is_empty() { "{}" } else { text })?.exactly(["name"])?;
-        Ok(Self { name: string(name)? })
     }
 }
 

@@ -36,6 +36,10 @@ pub struct TournamentSettings {
     pub break_ms: u32,
     /// Whether the tournament is publicly listed, and its rooms are in the lobby.
     pub public: bool,
+    /// When the tournament starts by itself; null if it waits for its organiser.
+    pub starts_at: Option<Timestamp>,
+    /// The earlier tournament whose series this tournament continues.
+    pub follows: Option<TournamentId>,
 }
 
 /// Whether a tournament is open, running or finished.
@@ -43,7 +47,7 @@ pub struct TournamentSettings {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum TournamentState {
-    /// The tournament accepts entries, and waits for the organiser to start it.
+    /// The tournament accepts entries, and waits for its start.
     Open,
     /// The tournament's rounds are being played.
     Running,
@@ -73,11 +77,15 @@ pub struct TournamentSummary {
     pub version: u64,
     /// The organiser's player id; null if the API key's holder organises, or the player's data was erased.
     pub organiser: Option<PlayerId>,
-    /// The settings that the tournament was created with.
+    /// The tournament's current settings.
     pub settings: TournamentSettings,
+    /// Whether the organiser has paused the tournament, so that no new round is paired.
+    pub paused: bool,
+    /// Whether a new player could enter now, and would be paired.
+    pub accepts_entries: bool,
     /// The number of entrants.
     pub entrant_count: usize,
-    /// The total number of rounds for the current entrants. A pair's second game counts as a separate round.
+    /// The most rounds that the current entrants will play. A pair's second game counts as a separate round.
     pub round_count: usize,
     /// During the break between rounds, the time at which the next round will be paired.
     pub next_round_at: Option<Timestamp>,
@@ -100,6 +108,8 @@ pub struct Tournament {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Standing {
+    /// The entrant's number, by which the rounds refer to the entrant. It is fixed from the start on.
+    pub entrant: usize,
     /// The entrant's player id; null if the player's data was erased.
     pub player: Option<PlayerId>,
     /// The entrant's name, or `Deleted player` if the player's data was erased.
@@ -137,6 +147,8 @@ pub enum EntrantStatus {
 pub struct TournamentRound {
     /// The entrant who has no opponent in this round.
     pub bye: Option<PlayerId>,
+    /// The number of the entrant who has no opponent, which is kept even if the player's data is erased.
+    pub bye_entrant: Option<usize>,
     /// The round's games.
     pub games: Vec<TournamentGame>,
 }
@@ -151,8 +163,45 @@ pub struct TournamentGame {
     pub game_id: Option<GameId>,
     /// The two players' ids, in seat order; null for a player whose data was erased.
     pub players: [Option<PlayerId>; 2],
+    /// The two entrants' numbers, in seat order.
+    pub entrants: [usize; 2],
     /// Each player's score; null until the game has ended.
     pub points: Option<[f64; 2]>,
+    /// Whether the game was decided without being played, because a player missed it or was removed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub forfeit: bool,
+    /// Whether the organiser set the points.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub corrected: bool,
+    /// Whether the points count for nobody, because one of the players left a round robin early.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub annulled: bool,
+}
+
+/// Tournaments that follow one another, and the sum of their standings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Series {
+    /// The tournaments' ids, oldest first.
+    pub tournaments: Vec<TournamentId>,
+    /// Everyone who has played in the series, the best first. Players whose data was erased are left out.
+    pub standings: Vec<SeriesStanding>,
+}
+
+/// One player's row in the standings of a series.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct SeriesStanding {
+    /// The player's id.
+    pub player: PlayerId,
+    /// The player's name in the latest tournament that they played in.
+    pub name: String,
+    /// The player's rank, from 1. Players with equal points share a rank.
+    pub rank: usize,
+    /// The sum of the player's points.
+    pub points: f64,
+    /// How many of the tournaments the player has played in.
+    pub played: usize,
 }
 
 /// One page of tournaments, newest first.

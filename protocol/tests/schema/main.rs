@@ -14,6 +14,9 @@ fn schema() -> Value {
     incoming.subschema_for::<http::HostRequest>();
     incoming.subschema_for::<http::EntryRequest>();
     incoming.subschema_for::<http::TournamentRequest>();
+    incoming.subschema_for::<http::TournamentChange>();
+    incoming.subschema_for::<http::RenameRequest>();
+    incoming.subschema_for::<http::Correction>();
     let mut request = incoming.root_schema_for::<Request>().to_value();
     let server_message = outgoing.subschema_for::<Envelope<ServerMessage>>();
     outgoing.subschema_for::<LobbyPage>();
@@ -31,6 +34,7 @@ fn schema() -> Value {
     outgoing.subschema_for::<http::NewTournament>();
     outgoing.subschema_for::<http::Tournament>();
     outgoing.subschema_for::<http::TournamentsPage>();
+    outgoing.subschema_for::<http::Series>();
 
     // A schema that forbids extra fields must list all of them in one place, so the envelope's `id`
     // is added to each request.

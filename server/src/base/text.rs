@@ -1,5 +1,6 @@
 //! Cleans names and chat, so that they cannot be invisible or disturb the text around them.
 
+use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_properties::props::{BidiControl, DefaultIgnorableCodePoint, GeneralCategory};
 use icu_properties::{CodePointMapData, CodePointSetData};
 
@@ -35,9 +36,25 @@ pub(crate) fn is_blank(text: &str) -> bool {
     text.chars().all(is_invisible)
 }
 
+/// Returns a form of `name` that is equal for names that differ only in letter case, blanks or encoding.
+pub(crate) fn comparable(name: &str) -> String {
+    let composed = ComposingNormalizerBorrowed::new_nfkc().normalize(name);
+    // Upper case comes first, so that `ß` equals `ss`.
+    composed.replace(is_invisible, "").to_uppercase().to_lowercase()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_are_compared_without_case_blanks_or_encoding() {
+        for name in ["ZOË  STRAUSS", "zoe\u{308}\u{a0}strauß", "Zo\u{200B}ëStrauss", "Ｚoë Strauss"]
+        {
+            assert_eq!(comparable(name), comparable("Zoë Strauss"));
+        }
+        assert_ne!(comparable("Zoe"), comparable("Zoë"));
+    }
 
     #[test]
     fn what_reorders_text_or_breaks_lines_is_removed() {

@@ -20,17 +20,30 @@ use inarow_protocol::PlayerId;
 pub(crate) use self::archive::{Export, Registrar};
 pub(crate) use self::index::{Index, IndexFile};
 pub(crate) use self::refusals::{bad_cursor, bad_field, not_found};
-pub(crate) use self::tournaments::MAX_TOURNAMENT_NAME;
+use self::tournaments::NameLocks;
+pub(crate) use self::tournaments::{MAX_TOURNAMENT_NAME, WantedName};
 use crate::rooms::Services;
 use crate::rooms::registry::Registry;
 
 /// The entry point to the archive, ratings, tournaments and moderation. Each submodule adds its own methods.
-#[derive(Clone, derive_more::Constructor)]
+#[derive(Clone)]
 pub(crate) struct League {
     pub(crate) index: Arc<Index>,
     pub(crate) registrar: Arc<Registrar>,
     registry: Registry,
     services: Arc<Services>,
+    name_locks: Arc<NameLocks>,
+}
+
+impl League {
+    pub(crate) fn new(
+        index: Arc<Index>,
+        registrar: Arc<Registrar>,
+        registry: Registry,
+        services: Arc<Services>,
+    ) -> Self {
+        Self { index, registrar, registry, services, name_locks: Arc::default() }
+    }
 }
 
 /// Who made a request, which decides what they may see.

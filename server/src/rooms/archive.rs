@@ -1,10 +1,10 @@
-//! The interface through which rooms archive their games, and look up banned and erased players.
+//! The interface through which rooms archive their games, and look up banned, erased and renamed players.
 
 use async_trait::async_trait;
-use inarow_protocol::{PlayerId, Refusal, RoomCode, Seq, Timestamp};
+use inarow_protocol::{PlayerId, Refusal, RoomCode, Seq, Timestamp, TournamentId};
 
 use crate::base::spans::Span;
-use crate::table::{GameDetails, Outcome};
+use crate::table::{GameDetails, NewNames, Outcome};
 
 #[async_trait]
 pub(crate) trait Archive: Send + Sync {
@@ -29,4 +29,10 @@ pub(crate) trait Archive: Send + Sync {
 
     /// Whether to hide `player`, who took a seat at time `since`, because the player's data has been erased.
     fn is_erased(&self, player: &PlayerId, since: Timestamp) -> bool;
+
+    /// A number that changes whenever an entrant of any tournament is renamed. It is 0 before the first rename.
+    fn last_rename(&self) -> u64;
+
+    /// The names that a tournament's organiser has given to its entrants.
+    async fn new_names(&self, tournament: TournamentId) -> Result<NewNames, Refusal>;
 }

@@ -15,6 +15,7 @@ use super::services::{Services, room_span};
 use crate::base::usage::Usage;
 use crate::store::{CHUNK_BYTES, Lines, UnreadableEntry};
 use crate::table::stored::{self, StoredEvent};
+use crate::table::{Hosting, NewNames};
 
 /// A stream of chunks of events, as JSON Lines. Chunks are empty while the store seeks the room's first event.
 pub(crate) type History = BoxStream<'static, anyhow::Result<Bytes>>;
@@ -32,16 +33,20 @@ pub(crate) async fn whole(
     }
     // Read the first events before the response begins, so that a fault or unknown room can still be refused.
     let mut chunks = services.log.read(room, Seq(0)).fuse();
-    let first = first_events(&mut chunks).await;
-    let first =
-        first.map_err(|error| room_span(room).in_scope(|| unreadable(services, room, &error)))?;
+    let refuse = |error| room_span(room).in_scope(|| unreadable(services, room, &error));
+    let mut first = first_events(&mut chunks).await.map_err(refuse)?;
     if first.is_none() {
         // In a cluster, an empty read may be stale. Loading the room checks whether it really exists.
         registry.progress(room, Some(reader)).await?;
         chunks = services.log.read(room, Seq(0)).fuse();
+        first = first_events(&mut chunks).await.map_err(refuse)?;
     }
+    let renamed = new_names(services, first.as_deref().unwrap_or_default()).await;
     let (mut redactor, damage) = (services.redactor(), services.damage.clone());
     let show = move |chunk: Bytes| {
+        let chunk = renamed
+            .as_ref()
+            .map_or(chunk.clone(), |(hosting, names)| hosting.rename_in(&chunk, names).into());
         strip_server_only_fields(redactor.redact_all_in(&chunk).as_deref().unwrap_or(&chunk))
     };
     let report = move |error: &anyhow::Error| {
@@ -50,6 +55,13 @@ pub(crate) async fn whole(
         }
     };
     Ok(stream::iter(first.map(Ok)).chain(chunks).map_ok(show).inspect_err(report).boxed())
+}
+
+/// For a tournament's room whose log begins with `lines`, returns its seats and the organiser's new names, if any.
+async fn new_names(services: &Services, lines: &[u8]) -> Option<(Arc<Hosting>, NewNames)> {
+    let hosting = StoredEvent::read(stored::lines(lines).next()?).ok()?.private.hosting?;
+    let names = services.archive.new_names(hosting.tournament?).await.ok()?;
+    (!names.is_empty()).then_some((hosting, names))
 }
 
 /// Reads the start of a room's log: at least `CHUNK_BYTES`, or the whole log if it is shorter.

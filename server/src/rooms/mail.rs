@@ -10,7 +10,7 @@ use tokio::time::Instant;
 
 use super::snapshot::Snapshot;
 use crate::base::usage::Usage;
-use crate::table::{BotMove, GameDetails, JoinKind};
+use crate::table::{BotMove, GameDetails, JoinKind, Ruling};
 use crate::wire::outbox::Outbox;
 
 /// A sender that lets a room's helper tasks return their results without keeping the room's channel open.
@@ -45,6 +45,11 @@ pub(crate) enum Command {
     /// Resigns `player` from the room's running game, if they are in it, and then responds.
     Resign {
         player: PlayerId,
+        respond: Responder<()>,
+    },
+    /// Ends the room's game as its tournament's organiser has decided, and then responds.
+    Rule {
+        ruling: Ruling,
         respond: Responder<()>,
     },
 }
@@ -143,7 +148,8 @@ impl Command {
         let respond = match self {
             Self::Join(Join { respond, .. })
             | Self::Leave { respond, .. }
-            | Self::Resign { respond, .. } => respond,
+            | Self::Resign { respond, .. }
+            | Self::Rule { respond, .. } => respond,
             Self::Request { .. } | Self::BotMove(_) | Self::Disconnected(_) => return,
         };
         let _ = respond.send(Err(error));
@@ -154,7 +160,8 @@ impl Command {
         let outbox = match self {
             Self::Request { request: Err(_) | Ok(Request::Ping | Request::Clocks), .. }
             | Self::BotMove(_)
-            | Self::Resign { .. } => return None,
+            | Self::Resign { .. }
+            | Self::Rule { .. } => return None,
             Self::Request { from, .. }
             | Self::Join(Join { from, .. })
             | Self::Leave { from, .. } => &from.outbox,

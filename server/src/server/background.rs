@@ -25,8 +25,8 @@ const FAILING_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 const IDLE_AFTER: Duration = Duration::from_secs(60 * 60);
 /// An idle server checks its store less often, to write less to the disk.
 const IDLE_CHECK_INTERVAL: Duration = Duration::from_secs(5);
-/// The pause after handling erasures of players' data. Each pass wakes every room, so erasures are batched.
-const ERASURE_INTERVAL: Duration = Duration::from_secs(1);
+/// The pause after handling erased or renamed players. Each pass wakes every room, so the changes are batched.
+const REDACTION_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Spawns each background job as a task. A job that ran inside `block_on` would be slow to wake other tasks.
 pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
@@ -38,7 +38,7 @@ pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
     tasks.spawn(measure_store(app.clone()));
     tasks.spawn(clean_up(app.clone()));
     tasks.spawn(disconnect_banned_clients(app.clone()));
-    tasks.spawn(enforce_erasures(app.clone()));
+    tasks.spawn(enforce_redactions(app.clone()));
     let [checks, sweeps, directing, scrubbing] = std::array::from_fn(|_| app.clone());
     tasks.spawn(async move { checks.league.run_scheduled_checks().await });
     tasks.spawn(async move { sweeps.league.recover_open_games().await });
@@ -70,19 +70,20 @@ async fn disconnect_banned_clients(app: Arc<App>) {
     }
 }
 
-/// When a player's data is erased, wakes the rooms so that they hide the player. Also closes an erased
+/// When a player is erased or renamed, wakes the rooms so that they show the change. Also closes an erased
 /// guest's connections, so that the guest's other devices reconnect and learn of the erasure.
-async fn enforce_erasures(app: Arc<App>) {
+async fn enforce_redactions(app: Arc<App>) {
     let (index, reason) = (&app.league.index, "this player has been erased");
-    let (mut changes, mut enforced) = (index.subscribe(), 0);
-    while changes.wait_for(|_| index.restrictions().last_erasure != enforced).await.is_ok() {
-        enforced = index.restrictions().last_erasure;
+    let (mut changes, mut enforced) = (index.subscribe(), (0, 0));
+    let latest = |last_rename| (index.restrictions().last_erasure, last_rename);
+    while changes.wait_for(|progress| latest(progress.last_rename) != enforced).await.is_ok() {
+        enforced = latest(index.last_rename());
         app.registry.wake_all();
         app.gate.close_if(CloseCode::TryLater, reason, |caller| {
             let player = caller.players.lock().signed_in.clone();
             player.is_some_and(|player| index.restrictions().is_erased_permanently(&player))
         });
-        sleep(ERASURE_INTERVAL).await;
+        sleep(REDACTION_INTERVAL).await;
     }
 }
 

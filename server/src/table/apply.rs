@@ -91,7 +91,12 @@ impl Table {
                 self.seats.reset_wins();
             }
             Event::Unseated { seat, reserved: true, .. }
-            | Event::Presence { seat, online: false, .. } => self.set_presence(seat, offline)?,
+            | Event::Presence { seat, online: false, .. } => {
+                self.set_presence(seat, offline)?;
+                if self.has_come(seat) {
+                    self.no_shows.remove(seat);
+                }
+            }
             Event::Unseated { seat, .. } => {
                 self.has_former_player |= self.player_in(seat).is_some();
                 self.set_occupant(seat, None, seq)?;

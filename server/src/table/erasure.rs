@@ -150,7 +150,7 @@ impl Table {
         }
     }
 
-    /// The last event that may hold erased data. A client that missed that event is sent the whole state.
+    /// The last event that may hold erased data or a replaced name. A client that missed it gets the whole state.
     pub(crate) fn redacted_through(&self) -> Seq {
         self.redacted_through
     }
@@ -162,6 +162,8 @@ impl Table {
 
     /// The next event that removes an erased player: first a resignation from any running game, then `unseated`.
     pub(super) fn remove_erased_player(&self, context: &Context<'_>) -> Option<Event> {
-        self.erased_seats().find_map(|seat| self.leave(seat, context))
+        // A player who missed a hosted game's deadline forfeits instead, so that another no-show does not win.
+        let mut seats = self.erased_seats().filter(|seat| !self.no_shows.contains(*seat));
+        seats.find_map(|seat| self.leave(seat, context))
     }
 }

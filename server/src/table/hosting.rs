@@ -43,7 +43,7 @@ impl Table {
         self.hosting.is_some()
     }
 
-    pub(super) fn tournament(&self) -> Option<TournamentId> {
+    pub(crate) fn tournament(&self) -> Option<TournamentId> {
         self.hosting.as_ref()?.tournament
     }
 
@@ -67,7 +67,7 @@ impl Table {
 
     /// How much longer a hosted room waits for its players. Time does not count while the server is
     /// unable to let players join, or to tell them which room their game is in.
-    fn time_to_start(&self, context: &Context<'_>) -> Option<Duration> {
+    pub(super) fn time_to_start(&self, context: &Context<'_>) -> Option<Duration> {
         let hosting = self.hosting.as_ref().filter(|_| !self.has_started())?;
         let period = self.started_at.steady..context.now;
         let mut excused = context.excused_anywhere(period.start);
@@ -87,12 +87,24 @@ impl Table {
             return self.no_show_forfeit(context).map(|event| self.next_event(event, context));
         }
         self.time_to_start(context).filter(Duration::is_zero)?;
-        let Some((seat, _)) = self.seats.taken().find(|(_, occupant)| occupant.is_offline()) else {
-            return Some(self.next_event(self.start(context), context));
-        };
-        let mut stored = self.end_reservation(seat, context)?;
-        stored.private.no_show = true;
+        let mut stored = self.start_without_waiting(context)?;
+        stored.private.no_show = matches!(stored.public.event, Event::Seated { .. });
         Some(stored)
+    }
+
+    /// The next event needed to start the game now: a `seated` for each player who is offline, then `started`.
+    pub(super) fn start_without_waiting(&self, context: &Context<'_>) -> Option<StoredEvent> {
+        match self.seats.taken().find(|(_, occupant)| occupant.is_offline()) {
+            Some((seat, _)) => self.end_reservation(seat, context),
+            None => Some(self.next_event(self.start(context), context)),
+        }
+    }
+
+    /// Whether `seat` is in a tournament's room that its player has joined, who then cannot be a no-show.
+    pub(super) fn has_come(&self, seat: Seat) -> bool {
+        // A tournament issues no tokens, so a seat has one only if its player has joined.
+        let has_joined = |it: &Occupant| it.own_token.is_some() && it.player().is_some();
+        self.tournament().is_some() && self.seats.get(seat).is_some_and(has_joined)
     }
 
     fn no_show_forfeit(&self, context: &Context<'_>) -> Option<Event> {

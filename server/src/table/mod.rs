@@ -22,6 +22,7 @@ mod joining;
 mod lineup;
 mod offer;
 mod opening;
+mod organiser;
 mod plan;
 mod record;
 mod reservation;
@@ -53,6 +54,7 @@ pub(crate) use self::hosting::{Hosting, Invitee};
 pub(crate) use self::joining::{JoinKind, SeatRequest, banned};
 use self::lineup::Lineup;
 pub(crate) use self::opening::playable_rules;
+pub(crate) use self::organiser::{NewNames, Ruling};
 pub(crate) use self::plan::{Action, Effect, Plan, Planner, SeatRates};
 pub(crate) use self::record::{GameDetails, MAX_RECORDED_MARKS, Outcome};
 pub(crate) use self::seats::{Account, SeatSet};
@@ -76,7 +78,7 @@ pub(crate) struct Table {
     public: bool,
     matching: bool,
     hosting: Option<Arc<Hosting>>,
-    /// The seats whose players missed a hosted game's start, and have not yet been made to forfeit.
+    /// The seats whose players were offline at a hosted game's deadline, and may yet have to forfeit.
     no_shows: SeatSet,
     /// The sequence number of the room's last event.
     seq: Seq,

@@ -15,7 +15,7 @@ use tracing::trace;
 use super::bots::BotMove;
 use super::seats::index;
 use super::stored::StoredEvent;
-use super::{Context, Draft, GameDetails, JoinKind};
+use super::{Context, Draft, GameDetails, JoinKind, Ruling};
 use crate::base::rate::Bucket;
 use crate::wire::frame::type_of;
 
@@ -37,6 +37,8 @@ pub(crate) enum Action<'a> {
     BotMove(BotMove),
     /// Resigns this player from the running game, if they are playing in it.
     Resign(&'a PlayerId),
+    /// Ends the game as its tournament's organiser has decided, unless the game is over.
+    Rule(Ruling),
     Leave(Option<Seat>),
     Disconnect(Option<Seat>),
 }
@@ -209,6 +211,7 @@ impl<'a, C> Planner<'a, C> {
                 self.add_join(kind, asked_at).map(Decision::Joins)
             }
             Action::Resign(player) => self.resign_player(player).map(|()| Decision::NoEvent),
+            Action::Rule(ruling) => self.apply_ruling(ruling).map(|()| Decision::NoEvent),
             Action::Leave(Some(seat)) => self.check_can_store().map(|()| Decision::Leaves(seat)),
             Action::Disconnect(Some(seat)) => {
                 self.context.connected.remove(seat);
@@ -252,6 +255,14 @@ impl<'a, C> Planner<'a, C> {
         if let Some(event) = self.draft.seats.seat_of(player).and_then(resigning) {
             self.check_can_store()?;
             self.number_and_queue_event(event, None);
+        }
+        Ok(())
+    }
+
+    fn apply_ruling(&mut self, ruling: Ruling) -> Result<(), Refusal> {
+        self.check_can_store()?;
+        while let Some(event) = self.draft.next_event_of_ruling(ruling, &self.context) {
+            self.apply_and_queue_event(event, None);
         }
         Ok(())
     }

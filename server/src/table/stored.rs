@@ -34,7 +34,7 @@ pub(crate) struct Private {
     /// On a `created` event: the host's settings, if the room was opened through the host's API.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) hosting: Option<Arc<Hosting>>,
-    /// Marks the `seated` event that fills an absent player's seat when a hosted game has to start without them.
+    /// Marks the `seated` event that fills an offline player's seat when a hosted game's deadline has passed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) no_show: bool,
     /// On a `seated` event: whether the player's data has since been erased.

@@ -14,6 +14,7 @@ impl Table {
         state.game_id = self.game_id;
         state.hosted = self.is_hosted();
         state.tournament = self.tournament();
+        state.start_in_ms = self.time_to_start(context).map(|it| it.as_millis() as u64);
         state.status = self.status(context);
         state.offer = self.offer.clone();
         for (seat, occupant) in self.seats.taken().filter(|(_, it)| !self.is_reserved(it)) {

@@ -35,11 +35,16 @@ fn api() -> Vec<(&'static str, MethodRouter<Arc<App>>)> {
         ("/v1/leaderboards", get(archive::pools)),
         ("/v1/leaderboards/{pool}", get(archive::leaderboard)),
         ("/v1/tournaments", get(tournaments::public).post(tournaments::create)),
-        ("/v1/tournaments/{tournament}", get(tournaments::show).delete(tournaments::end)),
+        (
+            "/v1/tournaments/{tournament}",
+            get(tournaments::show).patch(tournaments::change).delete(tournaments::end),
+        ),
+        ("/v1/tournaments/{tournament}/series", get(tournaments::series)),
+        ("/v1/tournaments/{tournament}/games/{game}", put(tournaments::correct)),
         ("/v1/tournaments/{tournament}/start", post(tournaments::start)),
         (
             "/v1/tournaments/{tournament}/players/{player}",
-            put(tournaments::enter).delete(tournaments::withdraw),
+            put(tournaments::enter).patch(tournaments::rename).delete(tournaments::withdraw),
         ),
         ("/v1/admin/rooms", get(host::rooms)),
         ("/v1/admin/tournaments", get(host::tournaments)),
@@ -79,7 +84,7 @@ fn cors() -> CorsLayer {
     let idempotency_key = HeaderName::from_static("idempotency-key");
     CorsLayer::new()
         .allow_origin(Any)
-        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, idempotency_key])
         .max_age(Duration::from_secs(7200))
 }

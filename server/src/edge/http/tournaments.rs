@@ -1,11 +1,14 @@
 //! `/v1/tournaments`: organising, entering and following tournaments.
 
-use inarow_protocol::http::{EntryRequest, NewTournament, TournamentRequest, TournamentsPage};
+use inarow_protocol::http::{
+    Correction, EntryRequest, NewTournament, RenameRequest, TournamentChange, TournamentRequest,
+    TournamentsPage,
+};
 use inarow_protocol::{PlayerId, Why};
 
 use super::answer::{Answer, created, export_format, no_content};
 use super::extract::{self, Call, NoQuery, Text, Writer, bad_field, unauthorized};
-use crate::league::{Export, Viewer};
+use crate::league::{Export, Viewer, WantedName};
 use crate::rooms::registry::Failure;
 use crate::settings::limits::Switch;
 
@@ -21,7 +24,7 @@ fn check_may_play(call: &Call) -> Result<(), Failure> {
 pub(super) async fn create(Writer(call): Writer, _: NoQuery, Text(body): Text) -> Answer {
     check_may_play(&call)?;
     let request = TournamentRequest::parse(&body)?;
-    let id = call.app.league.create_tournament(request, call.player().cloned()).await?;
+    let id = call.app.league.create_tournament(request, &call.viewer).await?;
     created(NewTournament { id })
 }
 
@@ -30,10 +33,48 @@ pub(super) async fn enter(Writer(call): Writer, _: NoQuery, Text(body): Text) ->
     let (player, request) = (call.own_player()?, EntryRequest::parse(&body)?);
     PlayerId::parse_new(player.as_str()).map_err(|it| bad_field("player", Why::WrongValue, it))?;
     check_may_play(&call)?;
-    let name = call.app.services.limits.name_of(call.name.as_deref(), request.name.as_deref())?;
+    let name = WantedName {
+        text: call.app.services.limits.name_of(call.name.as_deref(), request.name.as_deref())?,
+        // A player cannot change the name in their JWT.
+        add_number: call.name.is_some() || request.add_number == Some(true),
+    };
     let id = call.path("tournament")?;
     call.app.league.enter_tournament(id, player, name, &call.viewer, &call.address.usage).await?;
     no_content()
+}
+
+/// `PATCH /v1/tournaments/{tournament}/players/{player}`: renames an entrant.
+pub(super) async fn rename(Writer(call): Writer, _: NoQuery, Text(body): Text) -> Answer {
+    let (id, league) = (call.path("tournament")?, &call.app.league);
+    league.tournament_for_organiser(id, &call.viewer).await?;
+    let name = call.app.services.limits.name_of(None, Some(&RenameRequest::parse(&body)?.name))?;
+    let name = name.ok_or_else(|| bad_field("name", Why::Blank, "is empty"))?;
+    league.rename_entrant(id, &call.path("player")?, name).await?;
+    no_content()
+}
+
+/// `PATCH /v1/tournaments/{tournament}`: changes a tournament's settings, or pauses or resumes it.
+pub(super) async fn change(Writer(call): Writer, _: NoQuery, Text(body): Text) -> Answer {
+    let league = &call.app.league;
+    let tournament =
+        league.tournament_for_organiser(call.path("tournament")?, &call.viewer).await?;
+    league.change_tournament(tournament, TournamentChange::parse(&body)?).await?;
+    no_content()
+}
+
+/// `PUT /v1/tournaments/{tournament}/games/{game}`: sets a game's points in the standings.
+pub(super) async fn correct(Writer(call): Writer, _: NoQuery, Text(body): Text) -> Answer {
+    let league = &call.app.league;
+    let tournament =
+        league.tournament_for_organiser(call.path("tournament")?, &call.viewer).await?;
+    league.correct_result(tournament, call.path("game")?, Correction::parse(&body)?).await?;
+    no_content()
+}
+
+/// `GET /v1/tournaments/{tournament}/series`: returns the tournament's series, with the sum of its standings.
+pub(super) async fn series(call: Call, _: NoQuery) -> Answer {
+    let _permit = call.address.allow_download()?;
+    call.json(call.app.league.series(call.path("tournament")?, &call.address.usage).await?).await
 }
 
 /// `DELETE /v1/tournaments/{tournament}/players/{player}`: withdraws a player from later rounds.

@@ -71,7 +71,14 @@ impl League {
         };
         replay_for_client(room, &self.services, reader, watch).await?;
         let (game, outcome) = ended.ok_or_else(|| not_found("ended game"))?;
-        let record = response::from_log(room, game, outcome, viewer);
+        let tournament = game.tournament;
+        let mut record = response::from_log(room, game, outcome, viewer);
+        if tournament.is_some() {
+            let rename = self.index.client().read(move |tx| {
+                response::rename_entrants(tx, tournament, &mut record.players).map(|()| record)
+            });
+            record = rename.await?;
+        }
         let Some(id) = record.id.filter(|_| record.rules.rated()) else { return Ok(record) };
         if self.index.client().read(move |tx| tx.open_game(id)).await?.is_some() {
             self.archive_ended_games(room).await?;
@@ -146,13 +153,12 @@ impl League {
             // List each room once. A room briefly has two unrecorded games if the first has just ended or
             // failed to start.
             games.dedup_by_key(|game| game.room);
-            let people = tx.people(games.iter().flat_map(Game::aliases))?;
-            let room = |game: Game| PlayerRoom {
-                players: response::players_of(&game, &people),
-                room: game.room,
-                rules: game.rules,
+            let room = |game: Game| {
+                let players = response::players_of(tx, &game)?;
+                anyhow::Ok(PlayerRoom { players, room: game.room, rules: game.rules })
             };
-            Ok(PlayerRoomsPage { rooms: games.into_iter().map(room).collect(), next })
+            let rooms = games.into_iter().map(room).collect::<Result<_, _>>()?;
+            Ok(PlayerRoomsPage { rooms, next })
         });
         read.await
     }

@@ -6,19 +6,19 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::future::try_join_all;
-use inarow_protocol::{LineupEntry, PlayerId, Refusal, RoomCode, Seq, Timestamp};
+use inarow_protocol::{LineupEntry, PlayerId, Refusal, RoomCode, Seq, Timestamp, TournamentId};
 use tokio_util::task::TaskTracker;
 
 use super::schedule::Schedule;
 use crate::base::spans::Span;
 use crate::base::time::Time;
-use crate::league::index::{Index, MAX_NAMES};
+use crate::league::index::{Index, MAX_NAMES, NameKind};
 use crate::league::model::facts::{
     Fact, Game, Participant, RatingContext, digest, game_key, random_key, record_key,
 };
 use crate::league::refusals::not_found;
 use crate::rooms::Archive;
-use crate::table::{Account, GameDetails, Outcome};
+use crate::table::{Account, GameDetails, NewNames, Outcome};
 
 /// Writes each game to the ledger (the permanent store) when it starts and when it ends.
 #[derive(Clone)]
@@ -48,28 +48,35 @@ impl Registrar {
         self.record_writes.wait().await;
     }
 
-    /// Finds or creates the ledger entry for a `name` that `player` gave at time `at`.
+    /// Finds or creates the ledger entry for a `name` that `player` got at time `at`.
     pub(crate) async fn alias(
         &self,
         player: &PlayerId,
         name: String,
+        kind: NameKind,
         at: Timestamp,
     ) -> Result<Alias, Refusal> {
         // Ignore index errors, because a game must start regardless. At worst, a name is stored twice.
-        let mut known = Vec::new();
+        let (mut own, mut assigned) = (Vec::new(), Vec::new());
         if self.index.progress().built_until.is_some() {
             let asked = player.clone();
-            let read = self.index.internal().read_stale(move |tx| tx.aliases(&asked));
-            known = read.await.unwrap_or_default();
+            let read = self.index.internal().read_stale(move |tx| {
+                let assigned = (kind == NameKind::Assigned).then(|| tx.aliases(&asked, kind));
+                Ok((tx.aliases(&asked, NameKind::Own)?, assigned.transpose()?.unwrap_or_default()))
+            });
+            (own, assigned) = read.await.unwrap_or_default();
         }
-        if let Some((key, _)) = known.iter().find(|(_, known)| *known == name) {
+        if let Some((key, _)) = own.iter().chain(&assigned).find(|(_, known)| *known == name) {
             return Ok(Alias { key: key.clone(), is_exact: true });
         }
+        let is_assigned = kind == NameKind::Assigned;
+        let mut known = if is_assigned { assigned } else { own };
         if known.len() >= MAX_NAMES {
             return Ok(Alias { key: known.swap_remove(0).0, is_exact: false });
         }
         let key = random_key("alias");
-        self.index.write(&key, &Fact::Alias { player: player.clone(), name, at: Some(at) }).await?;
+        let fact = Fact::Alias { player: player.clone(), name, at: Some(at), is_assigned };
+        self.index.write(&key, &fact).await?;
         Ok(Alias { key, is_exact: true })
     }
 
@@ -78,13 +85,17 @@ impl Registrar {
         &self,
         LineupEntry { name, bot, .. }: LineupEntry,
         account: Account,
+        kind: NameKind,
     ) -> Result<(Participant, Option<String>), Refusal> {
         Ok(match (account, bot) {
             (Account::None, Some(level)) => (Participant::Bot { name, level }, None),
             (Account::None, None) => (Participant::Name(name), None),
             (Account::Player { player, since }, _) if !self.is_erased(&player, since) => {
                 let digest = digest(&player);
-                (Participant::Alias(self.alias(&player, name, since).await?.key), Some(digest))
+                (
+                    Participant::Alias(self.alias(&player, name, kind, since).await?.key),
+                    Some(digest),
+                )
             }
             // For an erased player, use a key with no stored name. Responses show such a key as an erased player.
             _ => (Participant::Alias(random_key("alias")), None),
@@ -109,7 +120,8 @@ impl Registrar {
             matched: game.is_matched,
         });
         let people = game.players.into_iter().zip(game.accounts);
-        let participants = people.map(|(player, account)| self.participant(player, account));
+        let kind = if game.tournament.is_some() { NameKind::Assigned } else { NameKind::Own };
+        let participants = people.map(|(player, account)| self.participant(player, account, kind));
         let (players, digests) = try_join_all(participants).await?.into_iter().unzip();
         Ok(Game {
             id: game.id.expect("only a game with an id is archived"),
@@ -200,5 +212,13 @@ impl Archive for Registrar {
 
     fn is_erased(&self, player: &PlayerId, since: Timestamp) -> bool {
         self.index.restrictions().is_erased(player, since)
+    }
+
+    fn last_rename(&self) -> u64 {
+        self.index.last_rename()
+    }
+
+    async fn new_names(&self, tournament: TournamentId) -> Result<NewNames, Refusal> {
+        self.index.internal().read_stale(move |tx| tx.new_names(tournament)).await
     }
 }

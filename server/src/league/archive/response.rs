@@ -1,17 +1,20 @@
 //! Builds the `GameRecord` that the HTTP routes return.
 
 use inarow_protocol::http::{GameRecord, RecordedPlayer};
-use inarow_protocol::{LineupEntry, Phase, RoomCode, Rules};
+use inarow_protocol::{LineupEntry, Phase, RoomCode, Rules, TournamentId};
 
 use crate::league::Viewer;
 use crate::league::index::IndexTransaction;
-use crate::league::model::PeopleByAlias;
 use crate::league::model::facts::{Game, Participant};
 use crate::league::model::glicko::pool_name;
 use crate::table::{Account, ERASED_NAME, GameDetails, Outcome};
 
-/// Lists a stored game's players for an HTTP response, looking up their names in `people`.
-pub(super) fn players_of(game: &Game, people: &PeopleByAlias) -> Vec<RecordedPlayer> {
+/// Lists a stored game's players for an HTTP response, with the names that a tournament's organiser gave them.
+pub(super) fn players_of(
+    tx: &IndexTransaction<'_>,
+    game: &Game,
+) -> anyhow::Result<Vec<RecordedPlayer>> {
+    let people = tx.people(game.aliases())?;
     let player = |(seat, entrant): (_, &Participant)| {
         let side = game.rules.side_of(seat).expect("the seats are the rules' seats");
         let (name, player, bot) = match entrant {
@@ -24,7 +27,25 @@ pub(super) fn players_of(game: &Game, people: &PeopleByAlias) -> Vec<RecordedPla
         };
         RecordedPlayer { player, bot, ..LineupEntry::new(seat, side, name.into()).into() }
     };
-    game.rules.seats().zip(&game.players).map(player).collect()
+    let mut players = Vec::from_iter(game.rules.seats().zip(&game.players).map(player));
+    rename_entrants(tx, game.tournament, &mut players)?;
+    Ok(players)
+}
+
+/// Gives the players of a tournament's game the names that the organiser has chosen for them, if any.
+pub(super) fn rename_entrants(
+    tx: &IndexTransaction<'_>,
+    tournament: Option<TournamentId>,
+    players: &mut [RecordedPlayer],
+) -> anyhow::Result<()> {
+    let Some(tournament) = tournament else { return Ok(()) };
+    let names = tx.new_names(tournament)?;
+    for entry in players {
+        if let Some(name) = entry.player.iter().flatten().find_map(|player| names.get(player)) {
+            entry.name.clone_from(name);
+        }
+    }
+    Ok(())
 }
 
 /// Builds a record from the ledger, with only what `viewer` may see.
@@ -34,7 +55,7 @@ pub(super) fn from_ledger(
     outcome: Outcome,
     viewer: &Viewer,
 ) -> anyhow::Result<GameRecord> {
-    let players = players_of(&game, &tx.people(game.aliases())?);
+    let players = players_of(tx, &game)?;
     let record = GameRecord {
         id: Some(game.id),
         room: Some(game.room),

@@ -25,7 +25,7 @@ pub(crate) use self::file::IndexFile;
 use self::reader::Reader;
 use self::restrictions::Restrictions;
 use self::sql::Progress;
-pub(super) use self::sql::{IndexTransaction, MAX_NAMES, OpenGame, PendingScrub};
+pub(super) use self::sql::{IndexTransaction, MAX_NAMES, NameKind, OpenGame, PendingScrub};
 use self::tournament_cache::TournamentCache;
 use super::model::facts::Fact;
 use super::refusals::unavailable;
@@ -127,6 +127,11 @@ impl Index {
 
     pub(crate) fn progress(&self) -> Progress {
         self.progress.borrow().clone()
+    }
+
+    /// The number of the ledger entry that last renamed an entrant of a tournament, or 0 if there is none.
+    pub(crate) fn last_rename(&self) -> FactNumber {
+        self.progress.borrow().last_rename
     }
 
     /// The period of the latest rebuild, during which the index answered no queries.

@@ -33,6 +33,9 @@ pub(crate) enum Fact {
         /// When the player gave the name. Erasing the player's data after that time also erases this name.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         at: Option<Timestamp>,
+        /// Whether a tournament gave the player this name, which then does not become their public name.
+        #[serde(rename = "assigned", default, skip_serializing_if = "std::ops::Not::not")]
+        is_assigned: bool,
     },
     /// A game is about to start.
     Registered {
@@ -229,15 +232,20 @@ pub(crate) fn game_of_record(key: &str) -> Option<GameId> {
     key.strip_prefix("record.")?.parse().ok()
 }
 
-/// Parses the tournament id and the round index from a round's ledger key. Returns `None` for other keys.
-pub(crate) fn round_of(key: &str) -> Option<(TournamentId, usize)> {
-    let (id, index) = key.strip_prefix("round.")?.split_once('.')?;
-    id.parse().ok().zip(index.parse().ok())
+/// Parses the arguments of [`round_key`] from a round's ledger key. Returns `None` for other keys.
+pub(crate) fn round_of(key: &str) -> Option<(TournamentId, usize, u32)> {
+    let mut parts = key.strip_prefix("round.")?.split('.');
+    let (id, index) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+    Some((id, index, parts.next().unwrap_or("0").parse().ok()?))
 }
 
 /// Returns a round's ledger key. If several nodes pair the round, they use this same key, so only one succeeds.
-pub(crate) fn round_key(id: TournamentId, index: usize) -> String {
-    format!("round.{id}.{index}")
+/// The key has the tournament's revision, so that a round whose pairing was discarded can be paired again.
+pub(crate) fn round_key(id: TournamentId, index: usize, revision: u32) -> String {
+    match revision {
+        0 => format!("round.{id}.{index}"),
+        _ => format!("round.{id}.{index}.{revision}"),
+    }
 }
 
 /// Hashes a player's id. The hash replaces the id in data that must remain after the player is erased.
@@ -291,6 +299,9 @@ mod tests {
                 Action::Pair { .. } => 3,
                 Action::End => 4,
                 Action::TakeDown => 5,
+                Action::Rename { .. } => 18,
+                Action::Change(_) => 19,
+                Action::Correct { .. } => 20,
             },
             Fact::Alias { .. } => 6,
             Fact::Registered { .. } => 7,
@@ -324,6 +335,12 @@ mod tests {
             json!({"type": "purged", "alias": "alias.a", "erasure": 9,
                 "records": [{"position": 3, "id": id, "nonce": "0a"}]}),
             json!({"type": "scrubbed", "erasures": ["erased.a"]}),
+            json!({"type": "tournament", "id": id, "step":
+                {"type": "rename", "member": {"digest": "0a", "alias": "alias.a"}, "names_seen": 2}}),
+            json!({"type": "tournament", "id": id, "step": {"type": "change",
+                "name": null, "start": {"at": null}, "break_ms": 5, "rounds": null, "paused": true}}),
+            json!({"type": "tournament", "id": id, "step":
+                {"type": "correct", "game": id, "points": [1, 1]}}),
         ];
         let kinds = facts_in(&released.join("0.2.0")).into_iter().chain(unreleased).map(|stored| {
             let fact = Fact::deserialize(&stored).unwrap();
@@ -332,7 +349,7 @@ mod tests {
             assert_eq!(written, stored.to_string());
             number_of(&fact)
         });
-        assert_eq!(BTreeSet::from_iter(kinds), BTreeSet::from_iter(0..=17));
+        assert_eq!(BTreeSet::from_iter(kinds), BTreeSet::from_iter(0..=20));
     }
 
     #[test]

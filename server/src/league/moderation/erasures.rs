@@ -8,6 +8,7 @@ use inarow_protocol::{ErrorCode, PlayerId, Refusal, RoomCode, Timestamp, Why};
 use tokio::time::timeout;
 
 use crate::base::usage::Usage;
+use crate::league::index::NameKind;
 use crate::league::model::facts::{ERASED, Fact, Game, digest, random_key};
 use crate::league::paging::NEWEST;
 use crate::league::refusals::not_found;
@@ -32,7 +33,12 @@ impl League {
     ) -> Result<(), Refusal> {
         let asked = player.clone();
         let read = self.index.client().read(move |tx| {
-            Ok((tx.aliases(&asked)?.len(), tx.open_games_of(&asked, NEWEST, MAX_RESIGNED_FIRST)?))
+            let [own, assigned] =
+                [NameKind::Own, NameKind::Assigned].map(|it| tx.aliases(&asked, it));
+            Ok((
+                own?.len() + assigned?.len(),
+                tx.open_games_of(&asked, NEWEST, MAX_RESIGNED_FIRST)?,
+            ))
         });
         let (names, games) = read.await?;
         if *viewer != Viewer::Host {

@@ -1,7 +1,11 @@
 //! Tournaments: the requests that change and read them, and the background task that runs their rounds.
 
 mod director;
+mod entering;
 mod organising;
+mod series;
 mod spectating;
 
+pub(super) use self::entering::NameLocks;
+pub(crate) use self::entering::WantedName;
 pub(crate) use self::organising::MAX_TOURNAMENT_NAME;

@@ -1,4 +1,4 @@
-//! The requests that change a tournament: create, enter, withdraw, start and end.
+//! The organiser's requests: create, change, start and end a tournament, and correct a result.
 //!
 //! An action is validated on a copy of the tournament, and then stored. The response is based on the
 //! tournament's state after the write, because another node may have stored a conflicting action first.
@@ -6,16 +6,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use inarow_protocol::http::{PairingSystem, TournamentRequest, TournamentState};
-use inarow_protocol::{ErrorCode, PlayerId, Refusal, Rules, TournamentId, UndoRule, Why};
+use inarow_protocol::http::{
+    Correction, PairingSystem, TournamentChange, TournamentRequest, TournamentState,
+};
+use inarow_protocol::{ErrorCode, GameId, Refusal, Rules, TournamentId, UndoRule, Why};
 use tokio::time::timeout;
 
-use crate::base::usage::Usage;
 use crate::league::archive::DEFAULT_START_WITHIN_MS;
-use crate::league::index::MAX_NAMES;
+use crate::league::index::NameKind;
 use crate::league::model::facts::{Fact, digest, random_key};
 use crate::league::model::tournament::{
-    Action, MAX_UNFINISHED, Member, Settings, System, Tournament, TournamentSpec,
+    Action, Change, EDITION, MAX_UNFINISHED, Member, Settings, StartTime, System, Tournament,
+    TournamentSpec, WIN,
 };
 use crate::league::refusals::bad_field;
 use crate::league::{League, Viewer};
@@ -26,8 +28,6 @@ use crate::table::playable_rules;
 pub(crate) const MAX_TOURNAMENT_NAME: u32 = 64;
 const MIN_START_WITHIN_MS: u32 = 10_000;
 const DEFAULT_BREAK_MS: u32 = 10_000;
-/// Roughly how many bytes each pre-placed mark of a starting position adds to a game's log and record.
-const START_MARK_BYTES: usize = 200;
 /// How long a request to start a tournament waits for round 1's rooms to open before responding anyway.
 const FIRST_ROUND_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -44,13 +44,17 @@ fn check_tournament_rules(rules: &Rules) -> Result<(), Refusal> {
     Err(Refusal::of_field(ErrorCode::BadRules, field, problem).because(why))
 }
 
+fn validate_name(name: &str) -> Result<String, Refusal> {
+    plain_text("name", name, MAX_TOURNAMENT_NAME)?
+        .ok_or_else(|| bad_field("name", Why::Blank, "is empty"))
+}
+
 fn validate_settings(
     request: TournamentRequest,
     by_host: bool,
     max_marks: u32,
 ) -> Result<Settings, Refusal> {
-    let name = plain_text("name", &request.name, MAX_TOURNAMENT_NAME)?
-        .ok_or_else(|| bad_field("name", Why::Blank, "is empty"))?;
+    let name = validate_name(&request.name)?;
     let rules = playable_rules(request.rules.undo(UndoRule::Off), max_marks)?;
     check_tournament_rules(&rules)?;
     let start_within_ms = request.start_within_ms.unwrap_or(DEFAULT_START_WITHIN_MS);
@@ -70,6 +74,8 @@ fn validate_settings(
         start_within_ms,
         break_ms: request.break_ms.unwrap_or(DEFAULT_BREAK_MS),
         public: request.public.unwrap_or(false),
+        starts_at: request.starts_at,
+        follows: request.follows,
     })
 }
 
@@ -78,109 +84,101 @@ fn tournament_limit_error() -> Refusal {
     Refusal::new(ErrorCode::Limit, message).because(Why::TooManyTournaments)
 }
 
-fn require_organiser_rights(tournament: &Tournament, viewer: &Viewer) -> Result<(), Refusal> {
-    match viewer {
-        Viewer::Host => Ok(()),
-        Viewer::Player(player) if tournament.is_organised_by(&digest(player)) => Ok(()),
-        _ => Err(Refusal::new(ErrorCode::NotAllowed, "only the organiser may do that")
-            .because(Why::NotYours)),
-    }
-}
-
 impl League {
     /// Returns an up-to-date copy of the tournament, to validate an action on.
-    async fn latest_tournament(&self, id: TournamentId) -> Result<Tournament, Refusal> {
+    pub(super) async fn latest_tournament(&self, id: TournamentId) -> Result<Tournament, Refusal> {
         Ok(Arc::unwrap_or_clone(self.index.client().tournament(id).await?.tournament))
     }
 
-    /// Creates a tournament with `player` as its organiser. With `None`, the API key's holder organises it.
+    /// Returns an up-to-date copy of the tournament, if `viewer` is its organiser or the API key's holder.
+    pub(crate) async fn tournament_for_organiser(
+        &self,
+        id: TournamentId,
+        viewer: &Viewer,
+    ) -> Result<Tournament, Refusal> {
+        let tournament = self.latest_tournament(id).await?;
+        match viewer {
+            Viewer::Host => Ok(tournament),
+            Viewer::Player(player) if tournament.is_organised_by(&digest(player)) => Ok(tournament),
+            _ => Err(Refusal::new(ErrorCode::NotAllowed, "only the organiser may do that")
+                .because(Why::NotYours)),
+        }
+    }
+
+    /// Creates a tournament with `viewer`, a player or the API key's holder, as its organiser.
     pub(crate) async fn create_tournament(
         &self,
         request: TournamentRequest,
-        player: Option<PlayerId>,
+        viewer: &Viewer,
     ) -> Result<TournamentId, Refusal> {
         let settings =
-            validate_settings(request, player.is_none(), self.services.limits.max_marks)?;
+            validate_settings(request, *viewer == Viewer::Host, self.services.limits.max_marks)?;
         self.services.capacity.allow_room()?;
+        let series = match settings.follows {
+            Some(earlier) => Some(self.series_to_continue(earlier, viewer).await?),
+            None => None,
+        };
         let mut organiser = None;
-        if let Some(player) = player {
-            let asked = digest(&player);
+        if let Viewer::Player(player) = viewer {
+            let asked = digest(player);
             let unfinished = self.index.client().read(move |tx| tx.organised_by(&asked)).await?;
             if unfinished.len() >= MAX_UNFINISHED {
                 return Err(tournament_limit_error());
             }
             // Store the organiser with an empty name, because responses show only the organiser's id.
-            let alias = self.registrar.alias(&player, String::new(), self.services.time.now());
-            organiser = Some(Member { digest: digest(&player), alias: alias.await?.key });
+            let now = self.services.time.now();
+            let alias = self.registrar.alias(player, String::new(), NameKind::Own, now);
+            organiser = Some(Member { digest: digest(player), alias: alias.await?.key });
         }
         let id = TournamentId::new(rand::random());
-        let fact = Fact::Organised { spec: TournamentSpec { id, organiser, settings } };
-        self.index.write(&format!("tournament.{id}"), &fact).await?;
+        let spec = TournamentSpec { id, organiser, settings, series, edition: EDITION };
+        self.index.write(&format!("tournament.{id}"), &Fact::Organised { spec }).await?;
         match self.latest_tournament(id).await {
             Err(refusal) if refusal.code == ErrorCode::NotFound => Err(tournament_limit_error()),
             outcome => outcome.map(|_| id),
         }
     }
 
-    pub(crate) async fn enter_tournament(
+    /// Changes the settings of a tournament from [`Self::tournament_for_organiser`], or pauses or resumes it.
+    pub(crate) async fn change_tournament(
         &self,
-        id: TournamentId,
-        player: PlayerId,
-        name: Option<String>,
-        viewer: &Viewer,
-        usage: &Usage,
+        tournament: Tournament,
+        request: TournamentChange,
     ) -> Result<(), Refusal> {
-        let tournament = self.latest_tournament(id).await?;
-        let by_host = *viewer == Viewer::Host;
-        self.services.capacity.allow_room()?;
-        self.index.restrictions().refuse_erased("player", &player)?;
-        // Validate the entry before storing the player's name, so that a refused request stores nothing.
-        let nameless = Member { digest: digest(&player), alias: String::new() };
-        if !tournament.clone().apply(&Action::Enter { member: nameless, by_host })? {
-            return Ok(());
-        }
-        usage.count_write(START_MARK_BYTES * tournament.spec.settings.rules.start().len());
-        let asked = player.clone();
-        let latest = self.index.client().read_stale(move |tx| tx.name(&asked)).await?;
-        let name = name.or(latest).unwrap_or_else(|| format!("Player {}", &digest(&player)[..4]));
-        let alias = self.registrar.alias(&player, name, self.services.time.now()).await?;
-        if !alias.is_exact {
-            let problem =
-                format!("is new, and a player may have only {MAX_NAMES}; use an earlier one");
-            return Err(
-                Refusal::of_field(ErrorCode::Conflict, "name", problem).because(Why::TooManyNames)
-            );
-        }
-        let member = Member { digest: digest(&player), alias: alias.key };
-        self.store_action(tournament, Action::Enter { member, by_host }).await
+        let change = Change {
+            name: request.name.as_deref().map(validate_name).transpose()?,
+            start: request.starts_at.map(|at| StartTime { at }),
+            break_ms: request.break_ms,
+            rounds: request.rounds,
+            paused: request.paused,
+        };
+        self.store_action(tournament, Action::Change(change)).await
     }
 
-    pub(crate) async fn withdraw_entrant(
+    /// Sets the points of a game of a tournament from [`Self::tournament_for_organiser`].
+    pub(crate) async fn correct_result(
         &self,
-        id: TournamentId,
-        player: &PlayerId,
-        viewer: &Viewer,
+        tournament: Tournament,
+        game: GameId,
+        request: Correction,
     ) -> Result<(), Refusal> {
-        let tournament = self.latest_tournament(id).await?;
-        let is_removal = !matches!(viewer, Viewer::Player(own) if own == player);
-        if is_removal {
-            require_organiser_rights(&tournament, viewer)?;
-        }
-        self.store_action(tournament, Action::Withdraw { digest: digest(player), is_removal }).await
+        let points = request.points.map(|points| (points * f64::from(WIN)) as u32);
+        self.store_action(tournament, Action::Correct { game, points }).await
     }
 
-    /// Starts the tournament, and waits for the first round's rooms to open.
+    /// Starts the tournament, and waits for the first round's rooms to open, unless the tournament is paused.
     pub(crate) async fn start_tournament(
         &self,
         id: TournamentId,
         viewer: &Viewer,
     ) -> Result<(), Refusal> {
         let mut changes = self.index.subscribe_to_tournament(id);
-        let tournament = self.latest_tournament(id).await?;
-        require_organiser_rights(&tournament, viewer)?;
+        let tournament = self.tournament_for_organiser(id, viewer).await?;
         self.store_action(tournament, Action::Start { at: self.services.time.now() }).await?;
         let is_unpaired = |it: Tournament| {
-            it.state == TournamentState::Running && it.visible_rounds().next().is_none()
+            it.state == TournamentState::Running
+                && !it.is_paused
+                && it.visible_rounds().next().is_none()
         };
         let first_round = async {
             while changes.changed().await.is_ok()
@@ -196,15 +194,14 @@ impl League {
         id: TournamentId,
         viewer: &Viewer,
     ) -> Result<(), Refusal> {
-        let tournament = self.latest_tournament(id).await?;
-        require_organiser_rights(&tournament, viewer)?;
+        let tournament = self.tournament_for_organiser(id, viewer).await?;
         let is_takedown =
             *viewer == Viewer::Host && tournament.is_listed && tournament.spec.organiser.is_some();
         let action = if is_takedown { Action::TakeDown } else { Action::End };
         self.store_action(tournament, action).await
     }
 
-    async fn store_action(
+    pub(super) async fn store_action(
         &self,
         mut tournament: Tournament,
         action: Action,

@@ -55,7 +55,8 @@ impl League {
         let games = self.index.client().tournament(id).await?.tournament.ended_games();
         let mut collection = String::new();
         for batch in games.chunks(GAMES_PER_EXPORT_BATCH) {
-            let records = self.records(batch.to_vec(), &Viewer::Anyone).await?;
+            let records =
+                self.records(batch.iter().map(|(_, id)| *id).collect(), &Viewer::Anyone).await?;
             for record in records.iter().filter(|record| matches!(record.moves, Some(Some(_)))) {
                 let game = Export::Sgf.write(record)?;
                 reader.throttle_download(game.len()).await;

@@ -3,7 +3,7 @@
 use std::mem;
 use std::sync::Arc;
 
-use inarow_protocol::{CloseCode, Refusal, Seq, Timestamp};
+use inarow_protocol::{CloseCode, Refusal, Seq, Timestamp, TournamentId};
 use tokio::time::Instant;
 use tracing::trace;
 
@@ -57,7 +57,12 @@ impl Room {
             }
         }
         if self.redact_erased_players() {
-            Box::pin(self.announce_erasure()).await;
+            Box::pin(self.announce_redaction()).await;
+        }
+        if let Some(tournament) = self.table.tournament()
+            && self.services.archive.last_rename() != self.last_rename
+        {
+            Box::pin(self.rename_players(tournament)).await;
         }
         self.stage_began = Instant::now();
         let now = self.services.time.at(self.stage_began).max(self.table.at().steady);
@@ -83,6 +88,17 @@ impl Room {
             self.table.note_erasure();
         }
         self.table.redact(|player, since| archive.is_erased(player, since))
+    }
+
+    /// Shows the players under the names that the organiser gave them. If that fails, the next batch tries again.
+    async fn rename_players(&mut self, tournament: TournamentId) {
+        let last_rename = self.services.archive.last_rename();
+        let Ok(names) = self.services.archive.new_names(tournament).await else { return };
+        self.last_rename = last_rename;
+        if self.table.rename(&names) {
+            self.draft = None;
+            self.announce_redaction().await;
+        }
     }
 
     /// Decides the commands one at a time, as many as fit in one append. Nothing is sent or stored yet.
@@ -248,5 +264,6 @@ fn action_of<'a>(command: &'a Command, audience: &Audience) -> Result<Action<'a>
         Command::Leave { from, .. } => Action::Leave(audience.seat_of(&from.outbox)),
         Command::Disconnected(outbox) => Action::Disconnect(audience.seat_of(outbox)),
         Command::Resign { player, .. } => Action::Resign(player),
+        Command::Rule { ruling, .. } => Action::Rule(*ruling),
     })
 }

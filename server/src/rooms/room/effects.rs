@@ -110,7 +110,9 @@ impl Room {
                 let _ = respond.send(Ok(()));
             }
             Command::Disconnected(outbox) => self.publisher.audience.remove(&outbox),
-            Command::Resign { respond, .. } => drop(respond.send(Ok(()))),
+            Command::Resign { respond, .. } | Command::Rule { respond, .. } => {
+                drop(respond.send(Ok(())))
+            }
             _ => unreachable!("any other command is answered by an event, `joined` or a refusal"),
         }
     }
@@ -164,8 +166,8 @@ impl Room {
         }
     }
 
-    /// Tells every client that some players' data has been erased, and closes those players' connections.
-    pub(super) async fn announce_erasure(&mut self) {
+    /// Tells every client that players have been erased or renamed, and closes erased players' connections.
+    pub(super) async fn announce_redaction(&mut self) {
         let notice = Announcement::of_frame(self.redacted_frame(self.services.time.now()));
         self.publisher.audience.flush(Some(&notice)).await;
         self.publisher.hide_erased(&self.table);

@@ -120,7 +120,7 @@ impl Room {
         let _ = respond.send(Ok(()));
     }
 
-    /// Builds the `redacted` message, which tells a client to replace any data of erased players.
+    /// Builds the `redacted` message, which tells a client to replace the names and chat that it has.
     pub(super) fn redacted_frame(&self, now: Timestamp) -> Bytes {
         let State { seats, reserved, lineup, chat, .. } =
             self.table.state(0, &self.environment().context(now));

@@ -76,6 +76,7 @@ impl Room {
             last_writer: None,
             idle_at: services.time.now() + services.room_idle,
             last_erasure,
+            last_rename: 0,
             has_new_player: false,
             stage_began: Instant::now(),
             last_append_failed: false,

@@ -42,6 +42,8 @@ pub(in crate::rooms) struct Room {
     pub(super) idle_at: Timestamp,
     /// The value of `Archive::last_erasure` when the room last checked for players whose data was erased.
     pub(super) last_erasure: u64,
+    /// The value of `Archive::last_rename` when the room last looked up its players' new names.
+    pub(super) last_rename: u64,
     /// Whether a signed-in player has taken a seat since the room last checked for erased players.
     pub(super) has_new_player: bool,
     /// When the current stage, deciding or broadcasting, began. Kept to save reading the clock again.
@@ -62,7 +64,11 @@ pub(super) enum Ending {
 impl Room {
     /// Applies an event that has already been stored to the room's state.
     pub(super) fn apply(&mut self, stored: &StoredEvent) -> Result<(), InvalidEvent> {
-        self.has_new_player |= matches!(stored.public.event, Event::Seated { player: Some(_), .. });
+        if let Event::Seated { player: Some(_), .. } = stored.public.event {
+            self.has_new_player = true;
+            // The event may have a name that the organiser has replaced.
+            self.last_rename = 0;
+        }
         self.table.apply(stored)
     }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::IndexTransaction;
 use super::tournaments::{CacheLookup, TournamentBatch};
-use crate::league::model::facts::{Fact, game_of_record, round_of};
+use crate::league::model::facts::{Ban, Fact, game_of_record, round_of};
 use crate::league::model::tournament::{Action, Tournament};
 use crate::store::ledger::StoredFact;
 
@@ -35,7 +35,9 @@ impl IndexTransaction<'_> {
         tournaments: &mut TournamentBatch<'_>,
     ) -> Result<()> {
         match fact {
-            Fact::Alias { player, name, at } => self.add_alias(stored, player, name, *at),
+            Fact::Alias { player, name, at, is_assigned } => {
+                self.add_alias(stored, player, name, *at, *is_assigned)
+            }
             Fact::Registered { game } => {
                 self.add_open_game(stored.number, game)?;
                 tournaments.change(game.tournament, None, |it| it.mark_room_open(game.id))
@@ -56,6 +58,12 @@ impl IndexTransaction<'_> {
             Fact::Purged { alias, erasure, records } => self.purge(alias, *erasure, records),
             Fact::Scrubbed { erasures } => self.mark_scrubbed(erasures),
             Fact::Organised { spec } => tournaments.organise(stored.number, spec),
+            Fact::Tournament { id, action: action @ Action::Rename { member, .. } } => {
+                let mut is_renamed = false;
+                tournaments
+                    .change(Some(*id), None, |it| is_renamed = it.apply(action) == Ok(true))?;
+                if is_renamed { self.add_rename(stored.number, *id, member) } else { Ok(()) }
+            }
             Fact::Tournament { id, action } => {
                 let member = match action {
                     Action::Enter { member, .. } => {
@@ -67,6 +75,9 @@ impl IndexTransaction<'_> {
                 };
                 // Ignore a refusal here. The request's handler detects it by rereading the tournament.
                 tournaments.change(Some(*id), member, |it| drop(it.apply(action)))
+            }
+            Fact::Banned { ban: Ban::Player(player) } => {
+                player.parse().map_or(Ok(()), |player| tournaments.remove_banned_player(&player))
             }
             Fact::Hosted { .. }
             | Fact::Closed { .. }
@@ -91,7 +102,7 @@ impl IndexTransaction<'_> {
             self.add_damaged_record(stored.number, id)?;
             return tournaments.change(tournament, None, |it| it.skip_damaged_result(id));
         }
-        let Some((id, index)) = round_of(&stored.key) else { return Ok(()) };
-        tournaments.change(Some(id), None, |it| it.skip_damaged_round(index))
+        let Some((id, index, revision)) = round_of(&stored.key) else { return Ok(()) };
+        tournaments.change(Some(id), None, |it| it.skip_damaged_round(index, revision))
     }
 }

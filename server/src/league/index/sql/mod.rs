@@ -16,13 +16,13 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::games::OpenGame;
-pub(crate) use self::players::{MAX_NAMES, PendingScrub};
+pub(crate) use self::players::{MAX_NAMES, NameKind, PendingScrub};
 pub(crate) use self::progress::Progress;
 use crate::store::ledger::FactNumber;
 
 /// The index's format version; a mismatch causes a rebuild. Raise it when the schema or an entry's effect
 /// changes.
-pub(super) const VERSION: i32 = 5;
+pub(super) const VERSION: i32 = 6;
 pub(super) const SCHEMA: &str = include_str!("schema.sql");
 
 /// One transaction on the index's database. The submodules add methods for games, players, ratings and so on.

@@ -9,8 +9,17 @@ use crate::league::model::PeopleByAlias;
 use crate::league::model::facts::digest;
 use crate::store::ledger::{FactNumber, StoredFact};
 
-/// The most names that the ledger keeps for one player. The limit bounds the work of erasing a player.
+/// The most names of each kind that the ledger keeps for one player. The limit bounds the work of an erasure.
 pub(crate) const MAX_NAMES: usize = 100;
+
+/// Who chose a player's name.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum NameKind {
+    Own,
+    /// Given by a tournament's organiser, or numbered by a tournament. It is the player's public name only if
+    /// they have no other, so that nobody else can change how a player appears on the leaderboards.
+    Assigned,
+}
 
 /// An erasure of a player's data whose text may not have been removed from the store yet.
 pub(crate) struct PendingScrub {
@@ -37,6 +46,7 @@ impl IndexTransaction<'_> {
         player: &PlayerId,
         name: &str,
         at: Option<Timestamp>,
+        is_assigned: bool,
     ) -> Result<()> {
         let digest = digest(player);
         // If the player was erased while this name was being written, queue the name for removal too.
@@ -45,13 +55,17 @@ impl IndexTransaction<'_> {
         }
         let person = checked_json(&(player, name))?;
         self.execute("INSERT INTO people VALUES (?, ?)", (stored.number, person.as_bytes()))?;
-        let row = (&stored.key, self.player_key(&digest)?, stored.number);
-        self.execute("REPLACE INTO aliases VALUES (?, ?, ?, 0)", row)
+        let row = (&stored.key, self.player_key(&digest)?, stored.number, is_assigned);
+        self.execute("REPLACE INTO aliases VALUES (?, ?, ?, ?, 0)", row)
     }
 
     /// Notes that ledger entry `number` is the latest to use the player name stored under the key `alias`.
+    /// An assigned name counts as used before all of the player's own names.
     pub(super) fn mark_alias_used(&self, number: FactNumber, alias: &str) -> Result<()> {
-        self.execute("UPDATE aliases SET used = ? WHERE alias = ?", (number, alias))
+        self.execute(
+            "UPDATE aliases SET used = iif(assigned, 1, ?) WHERE alias = ?",
+            (number, alias),
+        )
     }
 
     /// Erases a player's names. `removed` holds the ledger keys of further names, which may already be deleted.
@@ -98,14 +112,22 @@ impl IndexTransaction<'_> {
         self.exists("SELECT 1 FROM erased WHERE digest = ? AND until >= ?", (digest, since.0))
     }
 
-    /// Returns a player's names as (ledger key, name) pairs, the most recently used first.
-    pub(crate) fn aliases(&self, player: &PlayerId) -> Result<Vec<(String, String)>> {
+    /// Returns a player's names of one kind as (ledger key, name) pairs, the most recently used first.
+    pub(crate) fn aliases(
+        &self,
+        player: &PlayerId,
+        kind: NameKind,
+    ) -> Result<Vec<(String, String)>> {
         const SQL: &str = "SELECT person, alias FROM aliases JOIN people USING (fact)
-            WHERE player_key = ? ORDER BY used DESC LIMIT ?";
-        self.select(SQL, (self.player_key_of(player)?, MAX_NAMES), |row| {
-            let (_, name): (PlayerId, _) = read_json(row, 0)?;
-            Ok((row.get(1)?, name))
-        })
+            WHERE player_key = ? AND assigned = ? ORDER BY used DESC LIMIT ?";
+        self.select(
+            SQL,
+            (self.player_key_of(player)?, kind == NameKind::Assigned, MAX_NAMES),
+            |row| {
+                let (_, name): (PlayerId, _) = read_json(row, 0)?;
+                Ok((row.get(1)?, name))
+            },
+        )
     }
 
     /// Looks up the player id and name stored under each of the ledger keys in `aliases`.

@@ -19,6 +19,8 @@ pub(crate) struct Progress {
     pub(crate) has_pending_scrubs: bool,
     /// Whether any tournament still lists an erased player. Each index update cleans a few such tournaments.
     pub(crate) has_pending_cleanups: bool,
+    /// The number of the ledger entry that last renamed an entrant of a tournament, or 0 if there is none.
+    pub(crate) last_rename: FactNumber,
     /// When the latest rebuild of the index began. `built_until` is when that rebuild finished.
     pub(crate) built_from: Timestamp,
     pub(crate) built_until: Option<Timestamp>,
@@ -58,7 +60,9 @@ impl IndexTransaction<'_> {
     }
 
     pub(crate) fn progress(&self) -> Result<Progress> {
-        let mut rows = self.select("SELECT * FROM progress", [], |row| {
+        const SQL: &str =
+            "SELECT *, (SELECT ifnull(max(fact), 0) FROM renames) AS last_rename FROM progress";
+        let mut rows = self.select(SQL, [], |row| {
             Ok(Progress {
                 last_fact: row.get("fact")?,
                 key: row.get("key")?,
@@ -67,6 +71,7 @@ impl IndexTransaction<'_> {
                 open_games: row.get("open_games")?,
                 has_pending_scrubs: self.exists("SELECT 1 FROM pending_scrubs", [])?,
                 has_pending_cleanups: self.exists("SELECT 1 FROM pending_cleanups", [])?,
+                last_rename: row.get("last_rename")?,
                 built_from: Timestamp(row.get("built_from")?),
                 built_until: row.get::<_, Option<u64>>("built_until")?.map(Timestamp),
             })

@@ -141,6 +141,12 @@ impl IndexTransaction<'_> {
         Ok(self.select(sql, [player_key, pool], read_rating)?.pop())
     }
 
+    /// Returns the rating, in the pool of `rules`, of the player whose id hash is `digest`.
+    pub(crate) fn rating_under(&self, rules: &Rules, digest: &str) -> Result<i32> {
+        let known = self.pool_rating(&self.player_key(digest)?, &pool_name(rules))?;
+        Ok(known.unwrap_or(Rating::new(Timestamp(0))).rounded())
+    }
+
     /// A player's ratings in up to 100 pools, the most recently played first.
     pub(crate) fn ratings(&self, player: &PlayerId) -> Result<Vec<(String, Rating)>> {
         let sql = "SELECT * FROM ratings WHERE player_key = ? ORDER BY at DESC LIMIT 100";

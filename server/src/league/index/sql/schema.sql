@@ -26,7 +26,8 @@ CREATE TABLE aliases (
     alias      TEXT PRIMARY KEY,
     player_key TEXT NOT NULL,
     fact       INTEGER NOT NULL,
-    used       INTEGER NOT NULL -- the fact of the latest game or entry that used this alias, or 0
+    assigned   INTEGER NOT NULL, -- whether a tournament gave the player this name
+    used       INTEGER NOT NULL  -- the fact of the latest game or entry that used this alias, or 0
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX aliases_by_use ON aliases (player_key, used);
 
@@ -138,13 +139,18 @@ CREATE TABLE tournaments (
     fact      INTEGER PRIMARY KEY,
     id        TEXT NOT NULL UNIQUE,
     public    INTEGER NOT NULL,
+    finished  INTEGER NOT NULL,
     organiser TEXT,          -- the organiser's id hash, until the tournament has finished
-    due_at    INTEGER,       -- when it next needs the director
+    series    TEXT NOT NULL, -- the id of the first tournament of its series
+    starts_at INTEGER,       -- the date at which the director is to start it
+    due_at    INTEGER,       -- when it next needs the director, once it has started
     summary   TEXT NOT NULL, -- all that a list needs, as JSON
     body      TEXT NOT NULL  -- all but its rounds, as JSON
 ) STRICT;
 CREATE INDEX public_tournaments ON tournaments (fact) WHERE public;
 CREATE INDEX tournaments_by_organiser ON tournaments (organiser) WHERE organiser IS NOT NULL;
+CREATE INDEX tournaments_by_series ON tournaments (series);
+CREATE INDEX scheduled_tournaments ON tournaments (starts_at) WHERE starts_at IS NOT NULL;
 CREATE INDEX due_tournaments ON tournaments (due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE rounds (
@@ -152,6 +158,15 @@ CREATE TABLE rounds (
     round      INTEGER NOT NULL,
     pairing    TEXT NOT NULL,
     PRIMARY KEY (tournament, round)
+) STRICT;
+
+-- The names that organisers have given to entrants.
+CREATE TABLE renames (
+    fact       INTEGER PRIMARY KEY,
+    tournament TEXT NOT NULL,
+    digest     TEXT NOT NULL,
+    alias      TEXT NOT NULL,
+    UNIQUE (tournament, digest)
 ) STRICT;
 
 -- Who organises or has entered which tournament.

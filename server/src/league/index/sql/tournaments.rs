@@ -6,16 +6,17 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use inarow_protocol::http::TournamentState;
-use inarow_protocol::{GameId, Timestamp, TournamentId};
+use inarow_protocol::{GameId, PlayerId, Timestamp, TournamentId};
 use rusqlite::Row;
 
 use super::{IndexTransaction, Rows, checked_json, read_id, read_json};
 use crate::league::Viewer;
 use crate::league::model::facts::digest;
 use crate::league::model::tournament::{
-    MAX_UNFINISHED, Pairing, Summary, Tournament, TournamentSpec,
+    MAX_UNFINISHED, Member, Pairing, Summary, Tournament, TournamentSpec,
 };
 use crate::store::ledger::FactNumber;
+use crate::table::NewNames;
 
 /// The most tournaments to remove an erased player from in one step. A player can be in any number of them.
 const CLEANUP_BATCH_SIZE: usize = 16;
@@ -23,6 +24,10 @@ const ADD_MEMBER_SQL: &str = "INSERT OR IGNORE INTO members VALUES (?, ?)";
 const REMOVE_MEMBER_SQL: &str = "DELETE FROM members WHERE player_key = ? AND fact = ?";
 
 pub(super) type CacheLookup<'a> = &'a dyn Fn(TournamentId) -> Option<Arc<Tournament>>;
+
+fn read_time_and_id(row: &Row<'_>) -> Result<(Timestamp, TournamentId)> {
+    Ok((Timestamp(row.get(0)?), read_id(row)?))
+}
 
 struct TournamentBeingEdited {
     number: FactNumber,
@@ -83,6 +88,17 @@ impl<'a> TournamentBatch<'a> {
         let Some(digest) = member else { return Ok(()) };
         let sql = if tournament.involves(digest) { ADD_MEMBER_SQL } else { REMOVE_MEMBER_SQL };
         tx.execute(sql, (tx.player_key(digest)?, *number))
+    }
+
+    /// Removes a player from each unfinished tournament that they have entered.
+    pub(super) fn remove_banned_player(&mut self, player: &PlayerId) -> Result<()> {
+        const SQL: &str = "SELECT id FROM members JOIN tournaments USING (fact)
+            WHERE player_key = ? AND NOT finished";
+        let digest = digest(player);
+        for id in self.tx.select(SQL, [self.tx.player_key(&digest)?], read_id)? {
+            self.change(Some(id), Some(&digest), |it| it.ban_player(&digest))?;
+        }
+        Ok(())
     }
 
     /// Finds the tournament that is waiting for `game`, for use when the game's registration is unavailable.
@@ -148,21 +164,21 @@ impl<'a> TournamentBatch<'a> {
 impl IndexTransaction<'_> {
     fn save_tournament(&self, changed: &TournamentBeingEdited) -> Result<()> {
         let TournamentBeingEdited { number, tournament, saved_rounds } = changed;
-        let organiser = tournament
-            .spec
-            .organiser
-            .as_ref()
-            .filter(|_| tournament.state != TournamentState::Finished);
+        let TournamentSpec { id, organiser, series, .. } = &tournament.spec;
+        let is_finished = tournament.state == TournamentState::Finished;
         let row = (
             number,
-            tournament.spec.id.to_string(),
+            id.to_string(),
             tournament.is_listed,
-            organiser.map(|member| &member.digest),
+            is_finished,
+            organiser.as_ref().filter(|_| !is_finished).map(|member| &member.digest),
+            series.unwrap_or(*id).to_string(),
+            tournament.scheduled_start().map(|at| at.0),
             tournament.due_at().map(|at| at.0),
             checked_json(&tournament.summary())?,
             checked_json(tournament)?,
         );
-        self.execute("REPLACE INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?)", row)?;
+        self.execute("REPLACE INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
         for (index, round) in tournament.rounds.iter().enumerate() {
             if saved_rounds.get(index).is_none_or(|saved| !Arc::ptr_eq(saved, round)) {
                 let row = (number, index, checked_json(round)?);
@@ -171,6 +187,30 @@ impl IndexTransaction<'_> {
         }
         let beyond = (number, tournament.rounds.len());
         self.execute("DELETE FROM rounds WHERE tournament = ? AND round >= ?", beyond)
+    }
+
+    pub(super) fn add_rename(
+        &self,
+        number: FactNumber,
+        id: TournamentId,
+        member: &Member,
+    ) -> Result<()> {
+        let row = (number, id.to_string(), &member.digest, &member.alias);
+        self.execute("REPLACE INTO renames VALUES (?, ?, ?, ?)", row)
+    }
+
+    /// Returns the names that a tournament's organiser has given to its entrants.
+    pub(crate) fn new_names(&self, id: TournamentId) -> Result<NewNames> {
+        const SQL: &str = "SELECT person FROM renames JOIN aliases USING (alias)
+            JOIN people ON people.fact = aliases.fact WHERE tournament = ?";
+        Ok(self.select_json(SQL, [id.to_string()])?.into_iter().collect())
+    }
+
+    /// Lists up to `count` tournaments of the series that tournament `id` belongs to, oldest first.
+    pub(crate) fn series_of(&self, id: TournamentId, count: usize) -> Result<Vec<TournamentId>> {
+        const SQL: &str = "SELECT id FROM tournaments
+            WHERE series = (SELECT series FROM tournaments WHERE id = ?) ORDER BY fact LIMIT ?";
+        self.select(SQL, (id.to_string(), count), read_id)
     }
 
     /// The unfinished tournaments that a player organises.
@@ -189,12 +229,21 @@ impl IndexTransaction<'_> {
         Ok(found)
     }
 
+    /// Returns the tournaments that are next to start by themselves, each with the date of its start.
+    pub(crate) fn scheduled_tournaments(
+        &self,
+        count: usize,
+    ) -> Result<Vec<(Timestamp, TournamentId)>> {
+        const SQL: &str = "SELECT starts_at, id FROM tournaments
+            WHERE starts_at IS NOT NULL ORDER BY starts_at LIMIT ?";
+        self.select(SQL, [count], read_time_and_id)
+    }
+
     /// Returns the tournaments that are next due to pair a round or open rooms, each with its due time.
     pub(crate) fn due_tournaments(&self, count: usize) -> Result<Vec<(Timestamp, TournamentId)>> {
         const SQL: &str =
             "SELECT due_at, id FROM tournaments WHERE due_at IS NOT NULL ORDER BY due_at LIMIT ?";
-        let read = |row: &Row<'_>| Ok((Timestamp(row.get(0)?), read_id(row)?));
-        self.select(SQL, [count], read)
+        self.select(SQL, [count], read_time_and_id)
     }
 
     /// Lists tournaments, newest first: the public ones for anyone, their own for a player, and all for the host.

@@ -6,24 +6,31 @@ use inarow_protocol::http::TournamentState;
 use super::{Action, Entrant, GameProgress, Newcomers, Pairing, Tournament};
 
 impl Tournament {
-    /// Whether `game` is an unfinished game of the tournament's current round.
+    /// Whether the tournament is waiting for `game` to end.
     pub(crate) fn is_waiting_for(&mut self, game: GameId) -> bool {
-        self.running_game(game).is_some()
+        self.running_game(game).is_some() || self.rulings.iter().any(|(it, _)| it.game == game)
     }
 
     /// Ends a game whose record is damaged, with no points for either player.
     pub(crate) fn skip_damaged_result(&mut self, game: GameId) {
-        if let Some(paired) = self.running_game(game) {
+        if self.forget_ruling(game) {
+            self.bump_version();
+        } else if let Some(paired) = self.running_game(game) {
             paired.progress = GameProgress::Ended([0, 0]);
             self.bump_version();
         }
     }
 
     /// Adds an empty round in place of a round whose stored pairing is damaged.
-    pub(crate) fn skip_damaged_round(&mut self, index: usize) {
-        let pairing = Pairing::default();
-        let _ =
-            self.apply(&Action::Pair { index, pairing, at: self.last_activity, newcomers: None });
+    pub(crate) fn skip_damaged_round(&mut self, index: usize, revision: u32) {
+        let (pairing, at) = (Pairing::default(), self.last_activity);
+        let _ = self.apply(&Action::Pair { index, pairing, at, newcomers: None, revision });
+    }
+
+    /// Repairs what a new pairing reveals about the organiser's changes, in case one of them was damaged.
+    pub(super) fn reconcile_changes(&mut self, revision: u32) {
+        self.revision = revision;
+        self.is_paused = false;
     }
 
     /// Repairs the entrant list from the pairing of round `index`, in case an earlier ledger entry was damaged.

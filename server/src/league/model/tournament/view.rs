@@ -1,18 +1,32 @@
-//! Computes a tournament's standings, and builds its HTTP response.
+//! Builds a tournament's HTTP responses.
 
 use std::cmp::Reverse;
 
 use inarow_protocol::http::{
     self, EntrantStatus, PairingSystem, Standing, TournamentGame, TournamentRound,
-    TournamentSettings, TournamentSummary,
+    TournamentSettings, TournamentState, TournamentSummary,
 };
-use inarow_protocol::{GameId, Timestamp};
+use inarow_protocol::{GameId, PlayerId, Timestamp};
+use serde::{Deserialize, Serialize};
 
-use super::{PairedGame, Pairing, Status, Summary, System, Tournament, TournamentSpec, WIN};
+use super::{PairedGame, Pairing, Status, System, Tournament, TournamentSpec, WIN};
 use crate::league::model::PeopleByAlias;
 use crate::table::ERASED_NAME;
 
-fn half_points_to_points(halves: u32) -> f64 {
+/// The fields that are shown for each tournament in a list of tournaments.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Summary {
+    pub(crate) spec: TournamentSpec,
+    state: TournamentState,
+    version: u64,
+    is_paused: bool,
+    accepts_entries: bool,
+    entrant_count: usize,
+    round_count: usize,
+    next_round_at: Option<Timestamp>,
+}
+
+pub(crate) fn half_points_to_points(halves: u32) -> f64 {
     f64::from(halves) / f64::from(WIN)
 }
 
@@ -22,7 +36,7 @@ impl Summary {
         people: &PeopleByAlias,
         date_of: impl Fn(Timestamp) -> Timestamp,
     ) -> TournamentSummary {
-        let TournamentSpec { id, organiser, settings } = self.spec;
+        let TournamentSpec { id, organiser, settings, .. } = self.spec;
         TournamentSummary {
             id,
             name: settings.name.clone(),
@@ -41,7 +55,11 @@ impl Summary {
                 start_within_ms: settings.start_within_ms,
                 break_ms: settings.break_ms,
                 public: settings.public,
+                starts_at: settings.starts_at,
+                follows: settings.follows,
             },
+            paused: self.is_paused,
+            accepts_entries: self.accepts_entries,
             entrant_count: self.entrant_count,
             round_count: self.round_count,
             next_round_at: self.next_round_at.map(date_of),
@@ -55,6 +73,8 @@ impl Tournament {
             spec: self.spec.clone(),
             state: self.state,
             version: self.version,
+            is_paused: self.is_paused,
+            accepts_entries: self.accepts_entries(),
             entrant_count: self.entrants.len(),
             round_count: self.round_count(),
             next_round_at: self.next_round_at(),
@@ -63,49 +83,39 @@ impl Tournament {
 
     /// Yields the ledger keys under which the organiser's and the entrants' names are stored.
     pub(crate) fn aliases(&self) -> impl Iterator<Item = &str> {
-        let entrants = self.entrants.iter().map(|entrant| &entrant.member);
-        self.spec.organiser.iter().chain(entrants).map(|member| member.alias.as_str())
+        let members = self.spec.organiser.iter().chain(self.members());
+        members.map(|member| &member.alias).chain(self.new_names.values()).map(String::as_str)
     }
 
-    pub(crate) fn visible_rounds(&self) -> impl Iterator<Item = &Pairing> {
-        self.rounds.iter().map(|round| &**round).filter(|round| round.is_visible())
+    /// Returns an entrant's id and current name, or `None` if the entrant's data has been erased.
+    pub(crate) fn person<'a>(
+        &self,
+        index: usize,
+        people: &'a PeopleByAlias,
+    ) -> Option<&'a (PlayerId, String)> {
+        let member = &self.entrants[index].member;
+        let as_entered = people.get(&member.alias)?;
+        self.new_name_of(&member.digest).and_then(|alias| people.get(alias)).or(Some(as_entered))
     }
 
-    fn visible_games(&self) -> impl Iterator<Item = &PairedGame> {
-        self.visible_rounds().flat_map(|round| &round.games)
-    }
-
-    pub(crate) fn ended_games(&self) -> Vec<GameId> {
-        self.visible_games()
-            .filter_map(|paired| paired.points().and(paired.game_room))
-            .map(|game_room| game_room.game)
+    /// Returns the games that have ended in their rooms, each with the number of its round, from 1.
+    pub(crate) fn ended_games(&self) -> Vec<(usize, GameId)> {
+        let rounds = (1..).zip(self.visible_rounds());
+        let games =
+            rounds.flat_map(|(number, round)| round.games.iter().map(move |it| (number, it)));
+        games
+            .filter_map(|(number, it)| Some((number, it.points().and(it.game_room)?.game)))
             .collect()
     }
 
-    /// Yields each ended game twice, once per player, as (entrant, opponent, the entrant's half points).
-    fn results(&self) -> impl Iterator<Item = (usize, usize, u32)> {
-        let ended =
-            self.visible_games().filter_map(|paired| Some((paired.entrants, paired.points()?)));
-        ended.flat_map(|([a, b], [for_a, for_b])| [(a, b, for_a), (b, a, for_b)])
-    }
-
-    /// Each entrant's score, in half points.
-    pub(super) fn points(&self) -> Vec<u32> {
-        let mut points = vec![0; self.entrants.len()];
-        self.results().for_each(|(own, _, scored)| points[own] += scored);
-        let byes = self.visible_rounds().filter_map(|round| round.bye).filter(|_| self.is_swiss());
-        byes.for_each(|index| points[index] += WIN);
-        points
-    }
-
-    /// Returns each entrant's tiebreak, in quarter points. A Swiss tournament sums the opponents' scores
-    /// (Buchholz). A round robin weights each opponent's score by the game's result (Sonneborn-Berger).
-    fn tiebreaks(&self, points: &[u32]) -> Vec<u32> {
-        let mut tiebreaks = vec![0; points.len()];
-        for (own, other, scored) in self.results() {
-            tiebreaks[own] += points[other] * if self.is_swiss() { WIN } else { scored };
-        }
-        tiebreaks
+    /// Returns the id, name and half points of each entrant who has been paired, for the standings of a series.
+    pub(crate) fn scores(&self, people: &PeopleByAlias) -> Vec<(PlayerId, String, u32)> {
+        let rows = self.points().into_iter().zip(self.last_rounds()).enumerate();
+        let score = |(index, (points, last_round))| {
+            let (player, name) = self.person(index, people).filter(|_| last_round > 0)?.clone();
+            Some((player, name, points))
+        };
+        rows.filter_map(score).collect()
     }
 
     pub(crate) fn to_response(
@@ -113,14 +123,16 @@ impl Tournament {
         people: &PeopleByAlias,
         date_of: impl Fn(Timestamp) -> Timestamp,
     ) -> http::Tournament {
-        let person = |index: usize| people.get(&self.entrants[index].member.alias);
+        let person = |index| self.person(index, people);
         let player = |index| person(index).map(|(player, _)| player.clone());
         let points = self.points();
         let tiebreaks = self.tiebreaks(&points);
+        let annulled = self.annulled_entrants();
         let sort_key = |index: usize| Reverse((points[index], tiebreaks[index]));
         let mut order = Vec::from_iter(0..points.len());
         order.sort_by_key(|&index| sort_key(index));
         let standing = |&index: &usize| Standing {
+            entrant: index,
             player: player(index),
             name: person(index).map_or(ERASED_NAME, |(_, name)| name).into(),
             rank: 1 + order.partition_point(|&other| sort_key(other) < sort_key(index)),
@@ -129,7 +141,7 @@ impl Tournament {
             withdrawn: !self.entrants[index].is_active(),
             status: match self.entrants[index].status {
                 Status::Active => EntrantStatus::Playing,
-                Status::Withdrawn | Status::Erased => EntrantStatus::Withdrawn,
+                Status::Withdrawn | Status::Erased { .. } => EntrantStatus::Withdrawn,
                 Status::Removed => EntrantStatus::Removed,
                 Status::Absent => EntrantStatus::Absent,
             },
@@ -138,10 +150,15 @@ impl Tournament {
             room: paired.game_room.map(|game_room| game_room.room),
             game_id: paired.game_room.map(|game_room| game_room.game),
             players: paired.entrants.map(player),
+            entrants: paired.entrants,
             points: paired.points().map(|points| points.map(half_points_to_points)),
+            forfeit: paired.is_forfeit(),
+            corrected: paired.was_corrected,
+            annulled: paired.entrants.iter().any(|index| annulled[*index]),
         };
         let round = |round: &Pairing| TournamentRound {
             bye: round.bye.and_then(player),
+            bye_entrant: round.bye,
             games: round.games.iter().map(game).collect(),
         };
         http::Tournament {

@@ -1,0 +1,89 @@
+//! What a tournament's organiser can do to one of its rooms: end the game, and rename the players.
+//!
+//! New names are not stored in the room's log. They replace the stored names whenever the room is shown.
+
+use std::collections::HashMap;
+
+use inarow_protocol::{DrawReason, Event, PlayerId, RetireReason, Seat};
+use serde::{Deserialize, Serialize};
+
+use super::stored::{self, StoredEvent};
+use super::{Context, Hosting, Invitee, Table};
+
+/// How a game that the organiser has decided is to end in its room.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Ruling {
+    Abort,
+    Forfeit(Seat),
+}
+
+/// The names that an organiser has given to players.
+pub(crate) type NewNames = HashMap<PlayerId, String>;
+
+impl Table {
+    /// The next event that carries out `ruling`, or `None` once the game is over. A game that has not started
+    /// is started first, because only a game that has started can have a result.
+    pub(super) fn next_event_of_ruling(
+        &self,
+        ruling: Ruling,
+        context: &Context<'_>,
+    ) -> Option<StoredEvent> {
+        let event = match ruling {
+            _ if self.phase.is_over() => return None,
+            _ if !self.has_started() => return self.start_without_waiting(context),
+            _ if let Some(mark) = self.next_start_mark() => mark,
+            Ruling::Abort => self.draw(DrawReason::Aborted, context),
+            Ruling::Forfeit(seat) => self.retire(seat, RetireReason::Abandoned, context).ok()?,
+        };
+        Some(self.next_event(event, context))
+    }
+
+    /// Replaces players' names with their new ones. Returns whether anything changed.
+    pub(crate) fn rename(&mut self, names: &NewNames) -> bool {
+        let mut has_changed = false;
+        for (name, account) in
+            self.seats.names_and_accounts().chain(self.lineup.names_and_accounts())
+        {
+            if let Some(new) = account.player().and_then(|player| names.get(player)) {
+                has_changed |= **name != **new;
+                *name = new.as_str().into();
+            }
+        }
+        for (line, author) in &mut self.chat {
+            if let Some(new) = author.player().and_then(|player| names.get(player)) {
+                line.author = Some(new.clone());
+            }
+        }
+        if has_changed {
+            self.redacted_through = self.seq;
+        }
+        has_changed
+    }
+}
+
+impl Hosting {
+    /// Returns the log text of this hosted room, with players' names replaced by their new ones.
+    pub(crate) fn rename_in(&self, lines: &[u8], names: &NewNames) -> Vec<u8> {
+        let new_name = |seat: Seat| match self.seats.get(usize::from(seat.0).checked_sub(1)?)? {
+            Invitee::Person { player, .. } => names.get(player.as_ref()?).cloned(),
+            Invitee::Bot { .. } => None,
+        };
+        let rename = |line| {
+            let mut stored = StoredEvent::read(line).ok()?;
+            match &mut stored.public.event {
+                Event::Seated { seat, name, .. } => *name = new_name(*seat)?,
+                Event::Said { seat, author, .. } => *author = Some(new_name(*seat)?),
+                _ => return None,
+            }
+            Some(stored)
+        };
+        let mut renamed = Vec::with_capacity(lines.len());
+        for line in stored::lines(lines) {
+            match rename(line) {
+                Some(event) => drop(event.write(&mut renamed)),
+                None => renamed.extend(line.iter().chain(b"\n")),
+            }
+        }
+        renamed
+    }
+}
