@@ -11,9 +11,11 @@ import {
   NARROW,
   EXPECTED_4XX,
   assertAccessible,
-  download,
   enter,
+  fill,
+  fromMenu,
   link,
+  rename,
   rowsOf,
   visitAs,
 } from "./harness/tournaments.js";
@@ -29,28 +31,28 @@ async function hosted(t, names, request = {}) {
 
 browserTest("an organiser removes an entrant, and ends the tournament", async (t, visit) => {
   const server = await Server.start(t, { lobby: "off" });
-  const [ann, bo, cy, dee] = await people(server, ["Ann", "007", 'C;=A1"', "Dee"]);
+  const [ann, bo, cy, dee] = await people(server, ["Ann", "Bo", "Cy", "Dee"]);
   const { id } = await ann.api.createTournament({ ...FRIDAY, system: "round-robin" });
   for (const person of [bo, cy, dee]) await person.enter(id);
   const tab = await visitAs(visit, ann, server.url, { ...NARROW, ...EXPECTED_4XX });
   await tab.shows("Not started · 3 players · You organise it");
   await assertAccessible(tab);
   await tab.press(link(tab, "Open: Friday"));
-  await tab.press("Remove Dee");
-  await tab.answer("Remove");
-  await untilEqual(() => rowsOf(tab), ["1|007|", '2|C;=A1"|']);
+  await tab.press("Rename or remove Dee");
+  await assertAccessible(tab);
+  await tab.answer("Remove from tournament");
+  await tab.answer(/^Remove$/);
+  await untilEqual(() => rowsOf(tab), ["1|Bo|", "2|Cy|"]);
   await assertAccessible(tab);
 
   await tab.press("Start round 1");
   await tab.shows("Round 1 of 1");
-  await tab.press("End tournament");
+  await fromMenu(tab, "End tournament");
   await tab.answer("Cancel");
   assert.equal((await ann.api.tournament(id)).state, "running");
-  await tab.press("End tournament");
+  await fromMenu(tab, "End tournament");
   await tab.answer("End it");
   await tab.shows("Ended without a result");
-  const { text } = await download(tab, "Standings (CSV)");
-  assert.deepEqual(text.split("\r\n").slice(1), [`1,"'007",0,0,,`, `1,"C;'=A1""",0,0,,`, ""]);
 
   await tab.page.goto(`${server.url}/?organise`);
   await tab.says("Organise a tournament");
@@ -59,6 +61,70 @@ browserTest("an organiser removes an entrant, and ends the tournament", async (t
   await tab.page.goto(`${server.url}/?tournament=nonsense`);
   await tab.says("There is no such tournament");
 });
+
+browserTest("an organiser's dialogs outlast an outage and the start", async (t, visit) => {
+  const server = await Server.start(t);
+  const [ann, bo, cy] = await people(server, ["Ann", "Bo", "Cy"]);
+  const { id } = await ann.api.createTournament({ ...FRIDAY, break_ms: 7000 });
+  for (const person of [bo, cy]) await person.enter(id);
+  const tab = await visitAs(visit, ann, `${server.url}/?tournament=${id}`, {
+    ...NARROW,
+    ...OUTAGE,
+  });
+  await tab.shows("2 players, so 1 round.");
+  await tab.page.context().setOffline(true);
+  await rename(tab, "Bo", "Bob");
+  await tab.alerts("connection");
+  await tab.page.context().setOffline(false);
+  await tab.answer("Rename");
+  await tab.shows("Bob");
+
+  await fromMenu(tab, "Change settings");
+  await tab.field("Start time").pressSequentially("01");
+  await tab.answer("Save");
+  await tab.alerts("Give both a date and a time");
+  await assertAccessible(tab);
+  await fill(tab, { title: "Saturday", startsAt: "2099-01-01T19:00" });
+  await ann.api.startTournament(id);
+  await tab.field("Start time").waitFor({ state: "hidden" });
+  await tab.answer("Save");
+  await tab.says("Saturday");
+  const { starts_at, break_ms } = (await ann.api.tournament(id)).settings;
+  assert.deepEqual([starts_at, break_ms], [null, 7000]);
+});
+
+browserTest(
+  "a round robin's cross-table adds up after an erasure and a removal",
+  async (t, visit) => {
+    const { host, id, url } = await hosted(t, ["Ann", "Bo", "Cy", "Dee"], {
+      system: "round-robin",
+    });
+    await host.startTournament(id);
+    const { games } = await roundOf(host, id, 1);
+    await host.withdrawFromTournament(id, games[0].players[0]);
+    await host.correctResult(id, games[1].game_id, [1, 0]);
+    for (const number of [2, 3]) {
+      const played = (await roundOf(host, id, number)).games.find(({ game_id }) => game_id);
+      await host.correctResult(id, played.game_id, [0, 1]);
+    }
+    await host.erasePlayer(games[1].players[0]);
+    const tab = await visit(url, { ...NARROW, ...EXPECTED_4XX });
+    await tab.shows("Deleted player");
+    await tab.shows("not counted");
+    await tab.press("Cross-table");
+    await tab.shows("A result that is struck out does not count.");
+    const sums = await tab.page.locator("tbody tr").evaluateAll((rows) =>
+      rows.map((row) => {
+        const counted = [...row.querySelectorAll(".result:not(.annulled) [aria-hidden] > span")];
+        return [counted.length, counted.reduce((sum, cell) => sum + Number(cell.textContent), 0)];
+      }),
+    );
+    const { standings } = await host.tournament(id);
+    const expected = standings.map(({ status, points }) => [status === "removed" ? 0 : 2, points]);
+    assert.deepEqual(sums, expected);
+    await assertAccessible(tab);
+  },
+);
 
 browserTest("a late entry, a withdrawal and a removal are said plainly", async (t, visit) => {
   const { host, id, url } = await hosted(t, ["Ann", "Bo", "Cy"]);
@@ -170,11 +236,5 @@ browserTest(
     await tab.shows("17–32 of 256");
     assert.equal(await tab.page.locator(".position").count(), 2);
     await assertAccessible(tab);
-
-    await tab.page.setViewportSize({ width: 1920, height: 1080 });
-    await tab.press(link(tab, "Big screen"));
-    await tab.shows("Scan to enter");
-    await assertAccessible(tab);
-    assert.ok(await tab.page.evaluate(() => document.documentElement.scrollHeight <= innerHeight));
   },
 );

@@ -1,19 +1,13 @@
 // Says in a few words where a tournament stands: when it starts, which round is on, or who won.
 
 import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
-import { formatClock, formatStart } from "../../text/describe.js";
+import { formatCountdown, formatStart } from "../../text/describe.js";
 import { TOURNAMENT } from "../../text/tournaments.js";
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */
 
 /** A start that is nearer than this has a countdown. */
 const COUNTDOWN_MS = 3_600_000;
-
-/** @param {number} ms */
-function formatCountdown(ms) {
-  const seconds = Math.ceil(ms / 1000);
-  return seconds < 60 ? `${seconds} s` : formatClock(seconds * 1000);
-}
 
 /** @type {(tournament: Tournament, waitMs: number) => string} */
 function describeStart({ paused, settings, entrant_count }, waitMs) {
