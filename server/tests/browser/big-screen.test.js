@@ -13,7 +13,7 @@ const PROJECTORS = [
   { width: 1024, height: 768 },
   { width: 1920, height: 1080 },
 ];
-const NAME = "The Wednesday Evening Gomoku and Renju Club's Winter Championship".slice(0, 64);
+const NAME = "The Wednesday Evening Gomoku and Renju Club Winter Championship";
 const FIELDS = [
   { players: 3, system: "round-robin", games_per_pairing: 2 },
   { players: 8, system: "round-robin" },

@@ -142,6 +142,7 @@ browserTest("seven play an evening that is run from a phone", async (t, visit) =
   tabs.set("Gus", tabs.get("Rude"));
   await tabs.get("Ann").recordTones();
   await organiser.pressTwice("Start round 1");
+  await organiser.answer("Start now");
 
   // In round 1, one game is played, one is stopped by the organiser, and one is forfeited.
   const first = await roundOf(api, id, 1);
@@ -161,7 +162,7 @@ browserTest("seven play an evening that is run from a phone", async (t, visit) =
 
   await tabs.get(stopped[0]).says("Your turn");
   await correct(organiser, { round: 1, game: 2, result: "Draw", button: "Stop and set" });
-  await wall.shows(/The organiser corrected .* ½–½ .* in round 1\./);
+  await wall.shows(/Corrected by the organiser: .* ½–½ .* \(round\s1\)\./);
   await organiser.press(`Rename or remove ${forfeited[0]}`);
   await organiser.answer("Remove from tournament");
   await organiser.answer(/^Remove$/);
@@ -171,7 +172,7 @@ browserTest("seven play an evening that is run from a phone", async (t, visit) =
   await wall.shows("Gone");
   await until(async () => !(await wall.page.locator("main").innerText()).includes(forfeited[0]));
   await correct(organiser, { round: 1, game: 1, result: "0–1" });
-  await wall.shows(/The organiser corrected .* 0–1 .* in round 1 and /);
+  await wall.shows(/Corrected by the organiser: .* 0–1 .* \(round\s1\) and /);
   await changeSettings(organiser, { pause: "5 s" });
   await organiser.press("Resume");
 

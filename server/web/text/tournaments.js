@@ -128,10 +128,10 @@ export const STANDINGS = {
   byRound: "Each round shows the points scored, with the opponent’s number in small type.",
   byOpponent: "Each row shows the points scored against the player with that number.",
   /** @type {(round: number, game: string) => string} */
-  correction: (round, game) => `${game} in round ${round}`,
+  correction: (round, game) => `${game} (round\u00a0${round})`,
   /** @type {(listed: string[], others: number) => string} */
   corrected: (listed, others) =>
-    `The organiser corrected ${formatList(others ? [...listed, formatCount(others, "other result")] : listed)}.`,
+    `Corrected by the organiser: ${formatList(others ? [...listed, formatCount(others, "other result")] : listed)}.`,
   annulled: "The games of anyone who left having played under half of theirs count for nobody.",
   /** @type {(name: string, other: string, points: number | undefined) => string} */
   result: (name, other, points) =>
@@ -169,6 +169,11 @@ export const ORGANISER = {
   title: "You are the organiser",
   more: "More",
   start: "Start round 1",
+  startingEarly: {
+    title: "Start before the start time?",
+    detail: "Anyone who has entered, but is not here yet, may miss their first game.",
+    confirm: "Start now",
+  },
   tooFew: "It can start once two players have entered.",
   /** @type {(players: number, rounds: number, isScheduled: boolean) => string} */
   ready: (players, rounds, isScheduled) =>

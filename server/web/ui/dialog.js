@@ -66,6 +66,7 @@ export const closeButton = () => button(PAGE.close, closeDialog);
 
 /**
  * Renders a dialog's form, with its buttons. Submitting closes the dialog, unless that fails.
+ * The form takes the focus itself, because a focused field would open a phone's keyboard.
  * @param {unknown} content
  * @param {object} options
  * @param {string} options.label The submit button's text.
@@ -82,7 +83,14 @@ export function dialogForm(content, { label, submit, form, isDisabled = false })
     if (currentDialog === dialog && !form.error) closeDialog();
   };
   return html`
-    <form class="stack" novalidate @submit=${once("submitting", onSubmit)}>
+    <form
+      class="stack"
+      tabindex="-1"
+      autofocus
+      data-takes-focus
+      novalidate
+      @submit=${once("submitting", onSubmit)}
+    >
       ${content}
       <div class="buttons">
         ${button(PAGE.cancel, closeDialog, { key: "submitting" })}

@@ -22,15 +22,20 @@ function describeWhatComesNext({ state, paused, settings, entrant_count, round_c
   return ORGANISER.ready(entrant_count, round_count, Boolean(settings.starts_at));
 }
 
-/** @param {Tournament} tournament */
-function startButton({ id, entrant_count }) {
+/** @param {TournamentData} data */
+function startButton({ tournament: { id, entrant_count, settings }, subscription }) {
   const start = () =>
     myApi()
       .startTournament(id)
       .catch((error) => {
         if (error.why !== "tournament_started") throw error;
       });
-  return button(ORGANISER.start, start, { classes: "primary", isDisabled: entrant_count < 2 });
+  const confirmStartingEarly = () =>
+    confirmFirst(ORGANISER.startingEarly, start, () => subscription.tournament?.state === "open");
+  return button(ORGANISER.start, settings.starts_at ? confirmStartingEarly : start, {
+    classes: "primary",
+    isDisabled: entrant_count < 2,
+  });
 }
 
 /** @param {Tournament} tournament */
@@ -63,7 +68,7 @@ function mainButtons(data) {
   const { state, paused, settings } = tournament;
   if (state === "open")
     return [
-      paused ? null : startButton(tournament),
+      paused ? null : startButton(data),
       paused || settings.starts_at ? pauseButton(tournament) : null,
     ];
   return [
@@ -81,7 +86,7 @@ function openMenu(data) {
     title: ORGANISER.title,
     body: () => [
       button(ORGANISER.settings, () => openSettingsDialog(latest())),
-      nextWeekButton(data.tournament),
+      latest().tournament.state === "finished" ? null : nextWeekButton(data.tournament),
       endButton(latest()),
       closeButton(),
     ],
