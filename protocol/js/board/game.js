@@ -72,7 +72,8 @@ export function hasFinishedTurn(state, seat) {
   if (state.rules.opening && !isInOpening(state)) return true;
   const movers = state.moves.slice(startLength(state)).map(([mover]) => mover);
   const first = movers.findIndex((mover) => mover === seat);
-  return first >= 0 && [...movers.slice(first), state.status.turn].some((next) => next !== seat);
+  const turn = state.status.state === "playing" ? state.status.turn : seat;
+  return first >= 0 && [...movers.slice(first), turn].some((next) => next !== seat);
 }
 
 /** Returns the number of teams, or of players if there are no teams. @param {Rules} rules */

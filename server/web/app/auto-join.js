@@ -16,9 +16,11 @@ import { confirmFirst } from "../ui/dialog.js";
 import { toast } from "../ui/notices.js";
 import { every, redraw } from "../ui/redraw.js";
 import { setReminderSource } from "../ui/reminder.js";
+import { playSound } from "../ui/sound.js";
 import { navigation } from "./navigation.js";
 import { routeTo } from "./routes.js";
 import { fetchState } from "./server.js";
+import { settings } from "./storage.js";
 import { onTournamentUpdate } from "./tournament-updates.js";
 import { currentRoom } from "./tournament.js";
 
@@ -96,6 +98,12 @@ class PairedGame {
     return this.#state ? seatOf(this.#state, this.me) : undefined;
   }
 
+  /** Whether the player's seat is offline, while their opponent is in the room or the game has started. */
+  get #isAwaited() {
+    const hasOpponent = this.#state?.seats.some(({ online }) => online);
+    return !this.#seat?.online && Boolean(hasOpponent || this.#state?.status.state === "playing");
+  }
+
   /** The time until a waiting game starts regardless, or until the opponent may claim a running game. */
   get msLeft() {
     const ms = this.#state?.start_in_ms ?? this.#seat?.claim_in_ms ?? Infinity;
@@ -113,7 +121,7 @@ class PairedGame {
     const { signal } = this.abort;
     every(REDRAW_MS, signal, () => this.#state && redraw());
     const { state, seat } = navigation.client ?? {};
-    if (state && seat && isOver(state)) await sleep(MIN_RESULT_MS, signal);
+    if (state && seat && (isOver(state) || state.tournament)) await sleep(MIN_RESULT_MS, signal);
 
     while (!signal.aborted) {
       if (this.#isOnScreen) {
@@ -131,12 +139,13 @@ class PairedGame {
   }
 
   async #checkRoom() {
-    const wasOnline = this.#seat?.online;
+    const [wasOnline, wasAwaited] = [this.#seat?.online, this.#state ? this.#isAwaited : true];
     const state = await fetchState(this.room, this.abort.signal).catch(() => undefined);
     if (state === undefined || this.abort.signal.aborted) return;
     this.#state = state && !isOver(state) ? state : null;
     this.#fetchedAt = performance.now();
     this.#hasCome ||= Boolean(this.#seat?.online);
+    if (this.#isAwaited && !wasAwaited && !wasOnline && settings.values.sound) playSound("round");
     redraw();
     // A seat that has only just gone offline is left for one more check, in case another tab is reloading.
     if (wasOnline && !this.#seat?.online) return;
@@ -157,7 +166,7 @@ class PairedGame {
       return isJustOpened || marksAllowed(state, mine.seat) > 0 || this.msLeft < LAST_CALL_MS;
     // Taking the seat can start the clock, so a tab that nobody may be watching waits as long as it can.
     if (!isAttended) return this.msLeft < UNATTENDED_LAST_CALL_MS;
-    if (!this.#hasCome || state.seats.some(({ online }) => online)) return true;
+    if (!this.#hasCome || this.#isAwaited) return true;
     return this.msLeft < LAST_CALL_MS && !isInWaitingRoom();
   }
 

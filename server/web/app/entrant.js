@@ -1,7 +1,7 @@
 // What a tournament means for one of its players: how their games ended, and what is news to them.
 
 import { bidiIsolate } from "../../../protocol/js/board/internals.js";
-import { formatDateTime } from "../text/describe.js";
+import { formatStart } from "../text/describe.js";
 import { NEWS, OUTCOME } from "../text/entrant.js";
 import { currentRoom, entryOf, isSwiss, roundOfRoom } from "./tournament.js";
 
@@ -66,13 +66,14 @@ export function wouldAnnulGames(tournament, me) {
 /** @type {(before: Tournament, after: Tournament, me: string) => string[]} */
 function newsOfGames(before, after, me) {
   const earlier = gamesOf(before, me);
+  const hasLeft = entryOf(after, me)?.withdrawn;
   return gamesOf(after, me).flatMap(({ game, round }) => {
     const old = earlier.find((at) => at.round === round)?.game;
     const { title, detail } = describeOutcome(after, game, me);
-    if (game.annulled && old?.points && !old.annulled) return [NEWS.annulled(round)];
+    if (game.annulled && old?.points && !old.annulled) return hasLeft ? [] : [NEWS.annulled(round)];
     if (`${game.points}` === `${old?.points ?? null}`) return [];
     if (game.corrected) return [old?.points ? NEWS.corrected(round, title) : NEWS.stopped(title)];
-    return game.forfeit ? [`${title}. ${detail ?? ""}`.trim()] : [];
+    return game.forfeit && !hasLeft ? [`${title}. ${detail ?? ""}`.trim()] : [];
   });
 }
 
@@ -100,7 +101,7 @@ export function newsFor(before, after, me) {
     const { starts_at } = after.settings;
     if (after.paused !== before.paused) news.push(after.paused ? NEWS.paused : NEWS.resumed);
     if (after.state === "open" && starts_at !== before.settings.starts_at)
-      news.push(starts_at ? NEWS.startsAt(formatDateTime(starts_at)) : NEWS.noStartTime);
+      news.push(starts_at ? NEWS.startsAt(formatStart(starts_at)) : NEWS.noStartTime);
     if (!before.rounds.length && after.rounds.length && !currentRoom(after, me))
       news.push(NEWS.started);
   }

@@ -14,7 +14,7 @@ export const AUTO_JOIN = {
   /** @type {(name: string, wait: string) => {title: string, detail: string}} */
   waiting: (name, wait) => ({
     title: `You play ${name}`,
-    detail: `Your game waits ${wait} more.`,
+    detail: `Your game waits ${wait}.`,
   }),
   /** @type {(name: string, isMyTurn: boolean) => {title: string, detail: string}} */
   running: (name, isMyTurn) => ({
@@ -24,9 +24,9 @@ export const AUTO_JOIN = {
   /** @param {string} name */
   elsewhere: (name) => ({
     title: `Your game with ${name}`,
-    detail: "It is open somewhere else.",
+    detail: "It is open elsewhere.",
   }),
-  go: "Go to game",
+  go: "Play",
   broughtBack: "You are needed at your tournament game.",
   leavingOtherGame: {
     title: "Leave this game for your tournament game?",
@@ -170,6 +170,7 @@ export const ENTRY = {
   withdrawing: { title: "Withdraw from this tournament?", confirm: "Withdraw" },
   /** What withdrawing costs. */
   costs: {
+    beforeStart: "You are taken off the list of players. You can enter again before the start.",
     mayReturn: "You won’t be paired again unless you enter again. Your results stand.",
     final: "You won’t be paired again, and can’t come back. Your results stand.",
     forfeits: "You forfeit your remaining games, and can’t come back. Your results stand.",

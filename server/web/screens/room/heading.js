@@ -1,6 +1,6 @@
 // The room's header (the home link and the game's status), and the settings dialog.
 
-import { headline } from "../../../../protocol/js/board/internals.js";
+import { headline, isOver } from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/storage.js";
 import { describeRules, formatWait } from "../../text/describe.js";
 import { PAGE, ROOM, SETTINGS } from "../../text/general.js";
@@ -26,7 +26,9 @@ const LOW_TURN_MS = 10_000;
 export function headlineOf({ state, client, isSearching, tournament }) {
   if (isSearching()) return { text: ROOM.searching };
   const status = headline(state, client.seat);
-  return { ...status, detail: tournament?.explainResult() || status.detail };
+  if (!tournament) return status;
+  // Before the start, the countdown explains the wait, which leaves this line for the round's name.
+  return { ...status, detail: isOver(state) ? tournament.explainResult() || status.detail : "" };
 }
 
 /**

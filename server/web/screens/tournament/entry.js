@@ -8,7 +8,7 @@ import { isWatchOnly, myApi, myPlayerId } from "../../app/identity.js";
 import { ENTER_ROOM } from "../../app/navigation.js";
 import { saveName, savedName, siteUser } from "../../app/storage.js";
 import { currentRoom, entryOf, isSwiss, latestGame } from "../../app/tournament.js";
-import { formatDateTime } from "../../text/describe.js";
+import { formatStart } from "../../text/describe.js";
 import { errorMessage } from "../../text/errors.js";
 import { MEMBERS_ONLY } from "../../text/general.js";
 import { ENTRY } from "../../text/entrant.js";
@@ -34,7 +34,7 @@ const ENTRY_BUTTON_KEY = "changing entry";
 function describeRound({ tournament, me }, mine) {
   const { rounds, settings } = tournament;
   const game = latestGame(tournament, me);
-  const startTime = settings.starts_at ? formatDateTime(settings.starts_at) : null;
+  const startTime = settings.starts_at ? formatStart(settings.starts_at) : null;
   if (!rounds.length) return ENTRY.entered(bidiIsolate(mine.name), startTime);
   if (!game) return rounds.at(-1)?.bye === me ? ENTRY.bye(isSwiss(tournament)) : ENTRY.unpaired;
   if (game.points) return describeOutcome(tournament, game, me);
@@ -68,7 +68,8 @@ function notesFor({ tournament, me }) {
 
 /** @type {(tournament: Tournament, me: string) => string} */
 function describeCostOfWithdrawing(tournament, me) {
-  const { mayReturn, final, annuls, forfeits } = ENTRY.costs;
+  const { beforeStart, mayReturn, final, annuls, forfeits } = ENTRY.costs;
+  if (tournament.state === "open") return beforeStart;
   if (isSwiss(tournament)) return tournament.accepts_entries ? mayReturn : final;
   return wouldAnnulGames(tournament, me) ? annuls : forfeits;
 }
@@ -104,8 +105,8 @@ export function entryCard({ subscription }) {
   function withdrawPlayer({ tournament, me }) {
     if (!me) return;
     const action = () => myApi().withdrawFromTournament(tournament.id, me);
-    if (tournament.state === "open") return action();
-    const isRelevant = () => subscription.me === me && subscription.tournament?.state === "running";
+    const isRelevant = () =>
+      subscription.me === me && subscription.tournament?.state === tournament.state;
     const detail = describeCostOfWithdrawing(tournament, me);
     confirmFirst({ ...ENTRY.withdrawing, detail }, action, isRelevant);
   }
@@ -165,14 +166,13 @@ export function entryCard({ subscription }) {
   return (/** @type {TournamentData} */ data) => {
     const [text, actions] = cardTextAndControls(data) ?? [];
     if (!text) return null;
-    const detail = [text.detail, ...notesFor(data)].filter(Boolean).join(" ");
     return html`
       <section class="card entry" aria-label=${ENTRY.title}>
         <div aria-live="polite">
           <h2>${text.title}</h2>
-          ${detail && html`<p class="muted">${detail}</p>`}
+          ${text.detail && html`<p class="muted">${text.detail}</p>`}
         </div>
-        ${actions}
+        ${actions} ${notesFor(data).map((note) => html`<p class="muted">${note}</p>`)}
       </section>
     `;
   };
