@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { KEYS } from "../../../scripts/js/harness/keys.js";
 import { cellsOf, place } from "../../../scripts/js/harness/positions.js";
 import { Server } from "../../../scripts/js/harness/server.js";
 import { Tap } from "../../../scripts/js/harness/tap.js";
@@ -172,4 +173,20 @@ test("a bot's countdowns stand still while its opponent is offline", async (t) =
   const { clocks_ms, turn_ms } = watcher.state.status;
   await falls(() => watcher.graceLeft(1));
   assert.deepEqual([watcher.clocks(), watcher.turnLeft()], [clocks_ms, turn_ms]);
+});
+
+test("a hosted room's wait counts down, is reported again after a reconnect, and ends", async (t) => {
+  const server = await Server.start(t, KEYS);
+  const wire = await Wire.to(t, server);
+  const request = { seats: [{ name: "Ann" }, { name: "Bo" }], start_within_ms: HOUR };
+  const { room, seats } = await server.host.hostRoom(request);
+  const ann = server.client(wire);
+  await ann.resume({ room, token: seats[0].token });
+  await falls(() => ann.startLeft());
+  const reported = ann.state.start_in_ms;
+  wire.cut();
+  await until(() => ann.state.start_in_ms < reported);
+  await server.client().resume({ room, token: seats[1].token });
+  await until(() => ann.state.game === 1);
+  assert.equal(ann.startLeft(), null);
 });

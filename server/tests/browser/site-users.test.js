@@ -23,7 +23,10 @@ browserTest("a hosted game is played from a token's link and a JWT's", async (t,
   await ann.says("Waiting for Bo");
   assert.equal(ann.page.url(), room);
   assert.equal(await ann.page.getByText(/Invite|Remove/).count(), 0);
+  await ann.shows("Time left to turn up");
   await ann.press("Leave");
+  await ann.page.getByRole("dialog").getByText("you forfeit the game unless").waitFor();
+  await ann.answer("Leave");
   await ann.shows("Your seat is ready");
   await ann.press("Open: With Bo");
   await ann.lists(1, "you");

@@ -191,7 +191,7 @@ browserTest(
     await tab.page.goto(`${server.url}/?room=${rival.room}`);
     await tab.join("Ann");
     await host.startTournament(id);
-    await tab.shows("Your tournament game is waiting for you.");
+    await tab.page.getByText(/Your game waits \d+:\d\d/).waitFor();
     assert.equal(tab.room, rival.room);
     await rival.resign();
     await tab.says("Waiting for Bo");

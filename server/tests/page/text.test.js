@@ -8,6 +8,7 @@ import {
   describeRules,
   describeTournament,
   formatClock,
+  formatCountdown,
   formatWait,
 } from "../../web/text/describe.js";
 import { errorMessage } from "../../web/text/errors.js";
@@ -56,6 +57,7 @@ test("a tournament shows its planned rounds, then its scheduled ones, then those
 test("a clock rounds down and shows tenths near the end, and a wait rounds up", () => {
   const clocks = [0, 9999, 10_000, 599_999, 3_661_000].map(formatClock);
   assert.deepEqual(clocks, ["0:00.0", "0:09.9", "0:10", "9:59", "1:01:01"]);
+  assert.deepEqual([0, 1, 9001, 599_001].map(formatCountdown), ["0:00", "0:01", "0:10", "10:00"]);
   assert.deepEqual([1, 120_000, 120_001].map(formatWait), ["1 s", "120 s", "3 min"]);
 });
 
