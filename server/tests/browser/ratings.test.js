@@ -91,9 +91,40 @@ browserTest(
       await bo.client.leave();
     }
     await seek();
-    await ann.shows("You keep leaving rated games early. Wait ");
+    await ann.alerts("You keep leaving rated games early. Wait ");
     await ann.page.goto(`${server.url}/?profile`);
     await ann.shows(reason);
     await assertAccessible(ann);
   },
 );
+
+browserTest("each layout of teams has a leaderboard with a name of its own", async (t, visit) => {
+  const server = await Server.start(t);
+  const clients = (await people(server, ["Ann", "Bo", "Cy", "Di"])).map(({ client }) => client);
+  const [creator, ...others] = clients;
+  for (const [partner, opponent] of [
+    [2, 3],
+    [3, 2],
+  ]) {
+    const teams = [
+      [1, partner],
+      [opponent, 4],
+    ];
+    await creator.create({
+      rules: { ...FRIDAY.rules, size: 4, win_length: 4, players: 4, teams, rated: true },
+    });
+    for (const client of others) await client.join({ room: creator.room });
+    for (const col of [0, 1, 2, 3]) {
+      await Promise.all(clients.map((client) => client.ping()));
+      await clients[creator.state.status.turn - 1].move({ row: 0, col });
+    }
+    for (const client of clients) await client.leave();
+  }
+  await until(async () => (await server.host.pools()).pools.length === 2);
+  const tab = await visit(server.url, EXPECTED_4XX);
+  await tab.press(link(tab, "Leaderboards"));
+  for (const seats of ["1+2 against 3+4", "1+3 against 2+4"]) {
+    const label = `4 in a row on 4×4 · 4 players · 2 teams · seats ${seats}`;
+    await tab.field("Game").selectOption({ label });
+  }
+});
