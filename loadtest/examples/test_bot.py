@@ -181,6 +181,12 @@ class ExampleBot(unittest.TestCase):
         late = "g_" + "c" * 22
         player = tournament.call(f"http://{address}/v1/me", late)["player"]
         tournament.call(f"http://{address}/v1/{route}/players/{player}", late, {"name": "Late"})
+        namesake = self.entrant(cup, url, "--credential", "g_" + "d" * 22, "--name", "late")
+        self.assertRegex(namesake.communicate(timeout=TIMEOUT)[1], "^refused: .*name")
+        rude = self.entrant(cup, url, "--credential", "g_" + "e" * 22, "--name", "Rude")
+        rows = wait_for(lambda view: view["entrant_count"] == 4)["standings"]
+        http(f"{route}/players/{rows[-1]['player']}", "DELETE")
+        self.assertIsNone(self.ending(rude))
         http(f"{route}/start", "POST")
         wait_for(lambda view: view["rounds"])
         server.kill()
@@ -191,6 +197,7 @@ class ExampleBot(unittest.TestCase):
         standings = [self.ending(bot) for bot in bots]
         view = http(route)
         self.assertCountEqual(standings, view["standings"])
+        self.assertCountEqual([row["name"] for row in standings], ["Pybot", "Pybot 2", "Late"])
         games = [game["game_id"] for played in view["rounds"] for game in played["games"]]
         self.assertEqual(len(games), 3)
         for game in games:

@@ -18,6 +18,11 @@ from urllib.request import Request, urlopen
 from bot import Json, Refused, play_game
 
 
+def refusal_message(error: HTTPError) -> str:
+    is_json = error.headers.get_content_type() == "application/json"
+    return str(json.load(error)["message"] if is_json else error)
+
+
 def call(url: str, credential: str, body: Json | None = None) -> Json:
     """Sends a GET, or a PUT of `body`, again and again until the server accepts or refuses it."""
     headers = {"Authorization": f"Bearer {credential}", "Content-Type": "application/json"}
@@ -29,12 +34,12 @@ def call(url: str, credential: str, body: Json | None = None) -> Json:
                 return dict(json.loads(response.read() or "{}"))
         except (HTTPException, OSError) as error:
             if isinstance(error, HTTPError) and error.code < 500 and error.code != 429:
-                raise Refused(error.read().decode()) from error
+                raise Refused(refusal_message(error)) from error
             print(f"trying again: {error}", file=sys.stderr)
             time.sleep(random.uniform(0.2, 1))
 
 
-def play_tournament(url: str, tournament: str, credential: str, name: str) -> Json | None:
+def play_tournament(url: str, tournament: str, credential: str, name: str | None) -> Json | None:
     """Returns the player's last standing, or none if the entry was removed before the start."""
     tournament = tournament.strip()
     if not re.fullmatch("[0-9a-fA-F]{24}", tournament):
@@ -48,8 +53,11 @@ def play_tournament(url: str, tournament: str, credential: str, name: str) -> Js
 
     view = call(route, credential)
     if (mine := standing(view)) is None or mine["withdrawn"]:
-        call(f"{route}/players/{quote(me)}", credential, {"name": name})
-    while view["state"] != "finished":
+        # Copies of this bot share its default name, so that name takes a number: "Pybot 2".
+        entry = {"name": name or "Pybot", "add_number": not name}
+        call(f"{route}/players/{quote(me)}", credential, entry)
+        view = call(route, credential)
+    while view["state"] != "finished" and standing(view):
         for game in view["rounds"][-1]["games"] if view["rounds"] else []:
             if me in game["players"] and game["points"] is None:
                 # If the game has ended and is not scored yet, this returns at once.
@@ -62,7 +70,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Plays through a tournament of inarow.")
     parser.add_argument("tournament", help="its id")
     parser.add_argument("url", nargs="?", default="ws://127.0.0.1:8080/v1/ws")
-    parser.add_argument("--name", default="Pybot")
+    parser.add_argument("--name", help="by default Pybot, with a number if that is taken")
     parser.add_argument("--credential", default=os.environ.get("INAROW_CREDENTIAL"))
     args = parser.parse_args()
     if not args.credential:

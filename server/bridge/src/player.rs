@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use inarow_client::Client;
-use inarow_protocol::http::{RoomSnapshot, Standing, Tournament, TournamentState};
-use inarow_protocol::{Me, Request, RoomCode, Rules, RulesSpec, Token, TournamentId};
+use anyhow::{Context, Result, bail, ensure};
+use inarow_client::{Client, Error};
+use inarow_protocol::http::{EntrantStatus, RoomSnapshot, Standing, Tournament, TournamentState};
+use inarow_protocol::{Me, Request, RoomCode, Rules, RulesSpec, Token, TournamentId, Why};
 use serde_json::json;
 use tokio::time::{sleep, timeout};
 
@@ -55,7 +55,8 @@ impl Player {
     }
 
     /// Plays a whole tournament. An engine that fails loses that game, and is restarted for the next.
-    pub async fn play_tournament(&self, id: TournamentId, name: &str) -> Result<()> {
+    /// With no `name`, enters under the engine's, with a number after it if another entrant has that name.
+    pub async fn play_tournament(&self, id: TournamentId, name: Option<&str>) -> Result<()> {
         let route = format!("tournaments/{id}");
         let Tournament { summary, .. } =
             self.client.get(&route).await.context("cannot look at the tournament")?;
@@ -64,7 +65,16 @@ impl Player {
         Engine::start(&self.program, &rules).await?.stop().await;
         let Me { player, .. } = self.client.get("me").await.context("cannot enter")?;
         let entry = format!("{route}/players/{player}");
-        self.client.put(&entry, &json!({"name": name})).await.context("cannot enter")?;
+        let body = match name {
+            Some(name) => json!({"name": name}),
+            None => json!({"name": self.program.name(), "add_number": true}),
+        };
+        match self.client.put(&entry, &body).await {
+            Err(Error::Refused(refusal)) if refusal.why == Some(Why::NameTaken) => {
+                bail!("cannot enter: another entrant has that name; choose a different `--name`")
+            }
+            entered => entered.context("cannot enter")?,
+        }
         report(format!("entered {:?}", summary.name));
 
         let me = Some(player);
@@ -76,7 +86,7 @@ impl Player {
                 self.client.get(&format!("{route}?after={version}&wait=30s")).await?;
             version = summary.version;
             let standing = standings.iter().find(|standing| standing.player == me);
-            let standing = standing.context("this player has been withdrawn")?;
+            let standing = standing.context("this player is no longer on the list of entrants")?;
             if summary.state == TournamentState::Finished {
                 let Standing { rank, points, .. } = standing;
                 report(format!(
@@ -91,8 +101,14 @@ impl Player {
             let code =
                 own_game.and_then(|game| game.room).filter(|&code| played_rooms.insert(code));
             let Some(code) = code else {
-                ensure!(!standing.withdrawn, "this player has been withdrawn");
-                sleep(POLL_DELAY).await;
+                match standing.status {
+                    EntrantStatus::Playing => sleep(POLL_DELAY).await,
+                    EntrantStatus::Removed => bail!("the organiser has removed this player"),
+                    EntrantStatus::Absent => {
+                        bail!("this player missed two games in a row, and has been withdrawn")
+                    }
+                    _ => bail!("this player has been withdrawn"),
+                }
                 continue;
             };
             if let Err(error) = self.play(&rules, Seating::Join(code), 0, 1).await {

@@ -80,7 +80,7 @@ async fn connect_and_play_games(args: Bridge) -> Result<()> {
     let Address { room, token, tournament, .. } = args.url.parse()?;
     let program =
         Program { command: args.command, turn_time: args.turn_time, is_verbose: args.verbose };
-    let name = args.name.unwrap_or_else(|| program.name());
+    let name = args.name.clone().unwrap_or_else(|| program.name());
     let mut client = Client::new(&args.url)?.with_name(&name);
     if let Some(credential) = &args.credential {
         client = client.with_credential(credential);
@@ -91,7 +91,7 @@ async fn connect_and_play_games(args: Bridge) -> Result<()> {
     }
     if let Some(id) = args.tournament.or(tournament).filter(|_| args.room.is_none()) {
         ensure!(args.credential.is_some(), "a tournament needs a player; give `--credential`");
-        return player.play_tournament(id, &name).await;
+        return player.play_tournament(id, args.name.as_deref()).await;
     }
     let room =
         args.room.or(room).context("say where to play: `--room`, `--match` or `--tournament`")?;

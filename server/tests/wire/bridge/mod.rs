@@ -230,9 +230,7 @@ fn no_seat_is_taken_in_a_game_that_an_engine_cannot_play() {
 #[test]
 fn engines_play_a_whole_tournament_and_a_crash_loses_only_its_game() {
     let server = Server::with(&KEY_FLAGS);
-    let rules = json!({"preset": "gomoku", "clock": {"initial_ms": 600_000}});
-    let tournament =
-        Tournament::create(&server, &[], json!({"rules": rules, "games_per_pairing": 2}));
+    let tournament = gomoku_tournament(&server, &[]);
     let enter = |id, answers: &[&str]| {
         Bridge::start(
             &server,
@@ -242,7 +240,7 @@ fn engines_play_a_whole_tournament_and_a_crash_loses_only_its_game() {
     };
     let ann = enter("ann", &["0,0", "1,0", "2,0", "3,0", "4,0"]);
     let bo = enter("bo", &["0,1", "1,1", "2,1", "3,1", "4,1"]);
-    let cy = enter("cy", &["crash"]);
+    let cy = enter("cy", &["0,2", "crash"]);
     Bridge::start(&server, &["--tournament", &tournament.id], &[])
         .assert_exits(1, "give `--credential`");
     tournament.until(&server, |shown| shown["entrant_count"] == 3);
@@ -250,6 +248,56 @@ fn engines_play_a_whole_tournament_and_a_crash_loses_only_its_game() {
     ann.assert_exits(0, "finished in place 1 of 3; points: 3");
     bo.assert_exits(0, "finished in place 1 of 3; points: 3");
     cy.assert_exits(1, "4 of the games could not be played");
+}
+
+fn gomoku_tournament(server: &Server, entrants: &[&str]) -> Tournament {
+    let rules = json!({"preset": "gomoku", "clock": {"initial_ms": 600_000}});
+    Tournament::create(server, entrants, json!({"rules": rules, "games_per_pairing": 2}))
+}
+
+#[test]
+fn an_engines_own_name_gets_a_number_but_a_typed_name_must_be_free() {
+    let server = Server::with(&KEY_FLAGS);
+    let tournament = gomoku_tournament(&server, &[]);
+    let enter = |letter: &str, flags: &[&str]| {
+        let guest = format!("g_{}", letter.repeat(22));
+        let entry = ["--tournament", &tournament.id, "--credential", &guest];
+        Bridge::start(&server, &[&entry, flags].concat(), &[])
+    };
+    let _bridges = ["a", "b"].map(|letter| enter(letter, &[]));
+    let shown = tournament.until(&server, |shown| shown["entrant_count"] == 2);
+    assert_eq!([0, 1].map(|place| &shown["standings"][place]["name"]), ["sh", "sh 2"]);
+    enter("c", &["--name", "SH"]).assert_exits(1, "choose a different `--name`");
+}
+
+#[test]
+fn an_engine_plays_on_through_a_correction_a_pause_a_renaming_and_an_early_end() {
+    let server = Server::with(&KEY_FLAGS);
+    let tournament = gomoku_tournament(&server, &["bo"]);
+    let flags = ["--tournament", &tournament.id, "--credential", &user_jwt("ann")];
+    let bridge = Bridge::start(&server, &flags, &["0,0"]);
+    tournament.until(&server, |shown| shown["entrant_count"] == 2);
+    let tournament = tournament.start(&server);
+    let organise = |method, rest: &str, body| server.as_host(&tournament.route(method, rest), body);
+
+    let game = tournament.round(&server, 0).remove(0);
+    until("the engine waits for its opponent", || bridge.output().contains("took seat"));
+    organise("PATCH", "", json!({"paused": true}));
+    let id = game["game_id"].as_str().unwrap();
+    organise("PUT", &format!("/games/{id}"), json!({"points": [0.5, 0.5]}));
+    until("the engine's game is aborted", || bridge.output().contains("aborted"));
+    organise("PATCH", "", json!({"paused": false}));
+
+    let game = tournament.round(&server, 1).remove(0);
+    let mut bo = server.enter_as("bo", json!({"type": "join", "room": game["room"]}));
+    until("the second game starts", || {
+        server.snapshot(bo.room())["state"]["status"]["state"] == "playing"
+    });
+    organise("PATCH", "/players/ann", json!({"name": "Engine"}));
+    organise("DELETE", "", Value::Null);
+    bo.send(json!({"type": "resign"}));
+    until("the dropped game is won", || bridge.output().contains("won by resignation"));
+    bridge.assert_exits(0, "finished in place 1 of 2; points: 0.5");
 }
 
 #[test]
