@@ -85,7 +85,7 @@ export class Api {
       typeof which === "string"
         ? ["games", which]
         : ["rooms", which.room, "games", `${which.game}`];
-    return send(this.#server, "GET", path, { query: { format }, isFile: true });
+    return send(this.#server, "GET", path, { query: { format }, file: "text" });
   }
 
   /**
@@ -283,13 +283,16 @@ export class Api {
   }
 
   /**
-   * Fetches a tournament's finished games, as the text of one SGF collection.
+   * Fetches a tournament as a file. `sgf` is the text of its ended games, `zip` has an SGF file for
+   * each of them, and `xlsx` is a spreadsheet of the standings and results.
+   * @template {'sgf' | 'zip' | 'xlsx'} Format
    * @param {string} id
-   * @param {'sgf'} format
-   * @returns {Promise<string>}
+   * @param {Format} format
+   * @returns {Promise<Format extends 'sgf' ? string : Blob>}
    */
   exportTournament(id, format) {
-    return send(this.#server, "GET", ["tournaments", id], { query: { format }, isFile: true });
+    const file = /zip|xlsx/i.test(format) ? "blob" : "text";
+    return send(this.#server, "GET", ["tournaments", id], { query: { format }, file });
   }
 
   /**

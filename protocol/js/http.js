@@ -11,7 +11,7 @@ import { probe } from "./http-probe.js";
  * @property {object} [body]
  * @property {Record<string, string>} [headers]
  * @property {AbortSignal} [signal]
- * @property {boolean} [isFile] Whether to return the response as text, instead of parsing it.
+ * @property {'text' | 'blob'} [file] How to return a response that is a file, and not JSON.
  */
 
 /** @typedef {{ base: URL, credential?: Credential, onError?: (error: RequestError) => void }} Server */
@@ -20,7 +20,7 @@ import { probe } from "./http-probe.js";
 const TIMEOUT_MS = 45_000;
 
 /**
- * Sends a request, and returns the response's parsed JSON, or its text if `isFile` is set.
+ * Sends a request, and returns the response's parsed JSON, or its contents if `file` is set.
  * @param {Server} server
  * @param {string} method
  * @param {string[]} path
@@ -35,8 +35,8 @@ export async function send({ base, credential, onError }, method, path, options 
     if (secret != null) headers.set("Authorization", toBearerHeader(secret.trim()));
     if (options.body) headers.set("Content-Type", "application/json");
     const body = options.body && JSON.stringify(options.body);
-    const response = await fetchText(url, { method, headers, body }, options.signal);
-    if (response) return parseResponse(response, url, options.isFile);
+    const response = await fetchWhole(url, { method, headers, body }, options);
+    if (response) return response.contents ?? parseResponse(response, url);
     const refusal = !options.signal?.aborted && (await findOriginRefusal(base));
     throw refusal ? new RequestError(refusal) : disconnected(`${url.origin} did not answer`);
   } catch (error) {
@@ -71,12 +71,13 @@ function toBearerHeader(secret) {
 }
 
 /**
- * Returns the whole response, or null if the request fails, times out or is aborted.
+ * Returns the `contents` of the file that was asked for, or else the response's `text`. Returns null
+ * if the request fails, times out or is aborted.
  * @param {URL} url
  * @param {RequestInit} init
- * @param {AbortSignal} [signal]
+ * @param {RequestOptions} options
  */
-async function fetchText(url, init, signal) {
+async function fetchWhole(url, init, { file, signal }) {
   const controller = new AbortController();
   const abort = () => controller.abort();
   const timer = setTimeout(abort, TIMEOUT_MS);
@@ -84,7 +85,11 @@ async function fetchText(url, init, signal) {
   try {
     signal?.throwIfAborted();
     const response = await fetch(url, { ...init, signal: controller.signal });
-    return { status: response.status, headers: response.headers, text: await response.text() };
+    const { status, ok, headers } = response;
+    const isFile = file && ok && !headers.get("Content-Type")?.includes("html");
+    return isFile
+      ? { status, contents: await response[file]() }
+      : { status, text: await response.text() };
   } catch {
     return null;
   } finally {
@@ -94,13 +99,11 @@ async function fetchText(url, init, signal) {
 }
 
 /**
- * @param {{ status: number, headers: Headers, text: string }} response
+ * @param {{ status: number, text?: string }} response
  * @param {URL} url
- * @param {boolean} [isFile]
  */
-function parseResponse({ status, headers, text }, url, isFile) {
+function parseResponse({ status, text = "" }, url) {
   if (status === 204) return;
-  if (status < 300 && isFile && !headers.get("Content-Type")?.includes("html")) return text;
   const json = parseJsonOrNull(text);
   if (status < 300 && json) return json;
   if (typeof json?.code === "string") throw new RequestError(json);

@@ -131,4 +131,5 @@ def tournaments(recorder: Recorder) -> None:
     recorder.call("GET /v1/players/ivy/tournaments", organiser)
     recorder.call("GET /v1/admin/tournaments")
     recorder.routes_to_save += [f"GET {cup}", f"GET {cup}?format=sgf"]
+    recorder.routes_to_save += [f"GET {cup}?format=zip", f"GET {cup}?format=xlsx"]
     recorder.routes_to_save += ["GET /v1/players/ivy/tournaments", f"GET /v1/players/{first}/rooms"]

@@ -18,6 +18,7 @@ JWT_KEY = "the-sites-key-0123456789-0123456789"
 FLAGS = ["--away-grace", "0s", "--max-marks", "6", "--retention", "100years"]
 FLAGS += ["--api-key", API_KEY, "--jwt-key", JWT_KEY]
 TIMEOUT_SECONDS = 10
+ZIP_SIGNATURE = b"PK"
 WEEK_MS = 7 * 24 * 60 * 60 * 1000
 
 
@@ -106,9 +107,14 @@ class Recorder:
         except urllib.error.HTTPError as error:
             response = error
         with response:
-            text = response.read().decode()
-        is_json = response.headers.get_content_type() == "application/json"
-        answer = json.loads(text) if is_json else text or None
+            content = response.read()
+        media_type = response.headers.get_content_type()
+        if media_type == "application/json":
+            answer = json.loads(content)
+        elif content.startswith(ZIP_SIGNATURE):  # A binary file is recorded as its type alone.
+            answer = media_type
+        else:
+            answer = content.decode() or None
         return {"headers": headers, "body": body, "status": response.status, "answer": answer}
 
     def final_rooms(self) -> list[Json]:

@@ -225,12 +225,17 @@ export class Api {
     },
   ): AsyncGenerator<Tournament, void, void>;
   /**
-   * Fetches a tournament's finished games, as the text of one SGF collection.
+   * Fetches a tournament as a file. `sgf` is the text of its ended games, `zip` has an SGF file for
+   * each of them, and `xlsx` is a spreadsheet of the standings and results.
+   * @template {'sgf' | 'zip' | 'xlsx'} Format
    * @param {string} id
-   * @param {'sgf'} format
-   * @returns {Promise<string>}
+   * @param {Format} format
+   * @returns {Promise<Format extends 'sgf' ? string : Blob>}
    */
-  exportTournament(id: string, format: "sgf"): Promise<string>;
+  exportTournament<Format extends "sgf" | "zip" | "xlsx">(
+    id: string,
+    format: Format,
+  ): Promise<Format extends "sgf" ? string : Blob>;
   /**
    * Fetches a page of the public tournaments, newest first.
    * @param {{ after?: string | null }} [page] The previous page's `next`.

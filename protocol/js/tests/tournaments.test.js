@@ -34,6 +34,13 @@ test("a rated tournament is created, entered, followed, played and exported", as
     [1, 0],
   );
   assert.match(await anyone.exportTournament(id, "sgf"), /^\(;.*Ann/s);
+  for (const [format, type] of [
+    ["zip", /^application\/zip$/],
+    ["xlsx", /spreadsheetml/],
+  ]) {
+    assert.match((await anyone.exportTournament(id, format)).type, type);
+    await assert.rejects(anyone.exportTournament("0".repeat(24), format), { code: "not_found" });
+  }
   assert.deepEqual(idsOf(await anyone.tournaments()), [id]);
   assert.deepEqual(idsOf(await bo.api.playerTournaments(bo.player)), [id]);
   assert.deepEqual(idsOf(await cy.api.playerTournaments(cy.player)), []);

@@ -31,9 +31,12 @@ fn parameter(name: &str) -> Value {
         "after=version" => {
             ("query", json!({"type": "integer", "minimum": 0}), "The `version` that you have.")
         }
-        "format=sgf" => {
-            ("query", json!({"enum": ["json", "sgf"]}), "`sgf` returns the games that have ended.")
-        }
+        "format=tournament" => (
+            "query",
+            json!({"enum": ["json", "sgf", "zip", "xlsx"]}),
+            "`sgf` returns the ended games as one collection, and `zip` as an SGF file each. \
+             `xlsx` returns the standings and results as a spreadsheet.",
+        ),
         "after" | "before" => ("query", text, "The `next` of an earlier page."),
         "tag" => ("query", text, "Returns only the games that were hosted with this tag."),
         "wait" => (
@@ -57,8 +60,11 @@ fn schema_ref(name: &str) -> Value {
 fn body(name: &str) -> Value {
     match name {
         "RoomEvent" => json!({"application/x-ndjson": {}}),
-        "GameRecord" | "Tournament" => json!({"application/json": {"schema": schema_ref(name)},
+        "GameRecord" => json!({"application/json": {"schema": schema_ref(name)},
             "application/x-go-sgf": {}, "text/plain": {}}),
+        "Tournament" => json!({"application/json": {"schema": schema_ref(name)},
+            "application/x-go-sgf": {}, "application/zip": {},
+            "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": {}}),
         _ => json!({"application/json": {"schema": schema_ref(name)}}),
     }
 }
@@ -86,7 +92,7 @@ const ROUTES: &[(&str, &str, Access, &str, &str, &str)] = &[
     ("get /v1/leaderboards/{pool}", "leaderboard", Access::OptionalCredential, "", "Leaderboard", "A pool's best players"),
     ("get /v1/tournaments after", "tournaments", Access::OptionalCredential, "", "TournamentsPage", "The public tournaments"),
     ("post /v1/tournaments", "createTournament", Access::PlayerOrHost, "TournamentRequest", "NewTournament", "Creates a tournament"),
-    ("get /v1/tournaments/{tournament} after=version wait format=sgf", "tournament", Access::OptionalCredential, "", "Tournament", "A tournament's standings and rounds"),
+    ("get /v1/tournaments/{tournament} after=version wait format=tournament", "tournament", Access::OptionalCredential, "", "Tournament", "A tournament's standings and rounds"),
     ("delete /v1/tournaments/{tournament}", "endTournament", Access::PlayerOrHost, "", "", "Ends a tournament where it stands"),
     ("patch /v1/tournaments/{tournament}", "changeTournament", Access::PlayerOrHost, "TournamentChange", "", "Changes, pauses or resumes a tournament"),
     ("get /v1/tournaments/{tournament}/series", "tournamentSeries", Access::OptionalCredential, "", "Series", "The series that a tournament belongs to"),

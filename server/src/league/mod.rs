@@ -17,11 +17,11 @@ use std::sync::Arc;
 
 use inarow_protocol::PlayerId;
 
-pub(crate) use self::archive::{Export, Registrar};
+pub(crate) use self::archive::{Export, FileType, Registrar};
 pub(crate) use self::index::{Index, IndexFile};
 pub(crate) use self::refusals::{bad_cursor, bad_field, not_found};
 use self::tournaments::NameLocks;
-pub(crate) use self::tournaments::{MAX_TOURNAMENT_NAME, WantedName};
+pub(crate) use self::tournaments::{MAX_TOURNAMENT_NAME, TournamentExport, WantedName};
 use crate::rooms::Services;
 use crate::rooms::registry::Registry;
 

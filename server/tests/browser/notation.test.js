@@ -95,10 +95,9 @@ browserTest("a finished game and its replay download in each format", async (t, 
   await until(async () => (await fetch(`${server.url}/v1/games/${id}`)).ok);
   const replay = await visit(`${server.url}/?game=${id}`);
   await replay.press("Download this game");
-  assert.deepEqual(await downloaded(replay, "SGF"), [
-    `inarow-${id}.sgf`,
-    "(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[4]PB[Ann]PW[Bo]RE[W+R];B[hh];W[ic])",
-  ]);
+  const [name, sgf] = await downloaded(replay, "SGF");
+  assert.equal(name, `inarow-${id}.sgf`);
+  assert.match(sgf, /PB\[Ann\]PW\[Bo\]RE\[W\+R\];B\[hh\];W\[ic\]\)$/);
 });
 
 browserTest("only the formats that can hold a game are offered", async (t, visit) => {

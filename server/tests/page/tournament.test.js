@@ -1,4 +1,4 @@
-// Tests the helpers that read a tournament's state, and the CSV export of its standings.
+// Tests the helpers that read a tournament's state.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -10,7 +10,6 @@ import {
   resultsOf,
   roundOfRoom,
 } from "../../web/app/tournament.js";
-import { standingsCsv } from "../../web/screens/tournament/csv.js";
 
 const standing = (player, name, rank, points, withdrawn = false) => ({
   player,
@@ -58,30 +57,4 @@ test("a game is watched in its room, and replayed once it has a result", () => {
 
 test("an erased player has no results, even in a round without a bye", () => {
   assert.deepEqual(resultsOf(SWISS, null), [null, null]);
-});
-
-test("the CSV has a column for each round, and a bye scores only in a Swiss", () => {
-  assert.deepEqual(standingsCsv(SWISS).split("\r\n"), [
-    '\ufeff"Rank","Name","Points","Tiebreak","Withdrawn","Round 1","Round 2"',
-    '1,"Cy",1,1,,1,',
-    '2,"Ann",0.5,1,,0.5,',
-    '2,"Bo",0.5,1,"yes",0.5,',
-    "",
-  ]);
-  const roundRobin = { ...SWISS, settings: { system: "round-robin" } };
-  assert.equal(standingsCsv(roundRobin).split("\r\n")[1], '1,"Cy",1,1,,0,');
-});
-
-test("a spreadsheet cannot take a name for a formula or a number", () => {
-  for (const [name, cell] of [
-    ["=1+1", `"'=1+1"`],
-    [" @sum", `"' @sum"`],
-    ["a;-b", `"a;'-b"`],
-    ["007", `"'007"`],
-    ["TRUE", `"'TRUE"`],
-    ['Jo "J", Jr-2', `"Jo ""J"", Jr-2"`],
-  ]) {
-    const csv = standingsCsv({ ...SWISS, rounds: [], standings: [standing("a", name, 1, 0)] });
-    assert.equal(csv.split("\r\n")[1], `1,${cell},0,1,`);
-  }
 });

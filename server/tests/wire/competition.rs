@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Client, KEY_FLAGS, Server, assert_refused, mark, play};
+use crate::harness::{Client, KEY_FLAGS, Server, assert_refused, mark, play, sgf_date};
 
 fn resign() -> Value {
     json!({"type": "resign"})
@@ -75,7 +75,9 @@ fn each_format_holds_a_game() {
     ann.next_of("moved");
     ann.ask(resign());
 
-    let sgf = r"(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[4]PB[A\\n\]n,]PW[Bø]RE[W+R];B[hh];W[ic])";
+    let date = sgf_date(&server.get_json(&format!("/v1/rooms/{}/games/1", ann.room())));
+    let sgf =
+        format!(r"(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[4]DT[{date}]PB[A\\n)n,]PW[Bø]RE[W+R];B[hh];W[ic])");
     assert_eq!(export(&server, ann.room(), 1, "SGF"), sgf);
     assert_eq!(
         export(&server, ann.room(), 1, "psq"),
@@ -87,7 +89,7 @@ fn each_format_holds_a_game() {
     bo.next_of("offered");
     bo.ask(json!({"type": "offer", "what": "rematch"}));
     bo.ask(resign());
-    assert!(export(&server, ann.room(), 2, "sgf").ends_with(r"PB[Bø]PW[A\\n\]n,]RE[W+R])"));
+    assert!(export(&server, ann.room(), 2, "sgf").ends_with(r"PB[Bø]PW[A\\n)n,]RE[W+R])"));
 }
 
 #[test]
@@ -131,7 +133,8 @@ fn the_archive_has_the_sides_as_they_were_chosen() {
     let sides = [&record["players"][0]["side"], &record["players"][1]["side"]];
     assert_eq!((sides, &record["status"]["winner"]), ([&json!(2), &json!(1)], &json!(1)));
     let sgf = server.get(&format!("/v1/games/{}?format=sgf", id.as_str().unwrap())).into_body();
-    assert!(sgf.ends_with("RU[1]PB[BO]PW[ANN]RE[B+R];B[aa];W[ba];B[ca];W[bb])"), "{sgf}");
+    let end = format!("RU[1]DT[{}]PB[BO]PW[ANN]RE[B+R];B[aa];W[ba];B[ca];W[bb])", sgf_date(record));
+    assert!(sgf.ends_with(&end), "{sgf}");
 }
 
 #[test]

@@ -350,6 +350,7 @@ export const REPLAY = {
 };
 
 export const DOWNLOADS = {
+  tournament: { xlsx: "Standings (Excel)", zip: "Games (SGF)" },
   title: "Download this game",
   formats: {
     sgf: { name: "SGF", detail: "Moves, names and result, for RenLib and other viewers" },

@@ -138,8 +138,6 @@ export const STANDINGS = {
     points === undefined
       ? `${name} is playing ${other}`
       : `${name}: ${describePoints(points)} against ${other}`,
-  withdrawnColumn: "Withdrawn",
-  yes: "yes",
 };
 
 /** What is unusual about a result: a word beside the score, a sign in the cross-table, and the sign's meaning. */
@@ -262,6 +260,4 @@ export const SHARING = {
   scanToWatch: "Scan to follow",
   projector: "Big screen",
   leaveProjector: "Leave the big screen",
-  csv: "Standings (CSV)",
-  sgf: "Games (SGF)",
 };

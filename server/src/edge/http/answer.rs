@@ -1,5 +1,7 @@
 //! Builds the HTTP API's responses: a JSON body, or a refusal with the matching HTTP status.
 
+use std::str::FromStr;
+
 use axum::Json;
 use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -9,7 +11,7 @@ use serde::Serialize;
 
 use super::extract::Call;
 use crate::base::limit_log;
-use crate::league::{Export, not_found};
+use crate::league::{FileType, not_found};
 use crate::rooms::registry::Failure;
 
 /// What an HTTP handler returns: a response, or a failure that becomes a JSON error.
@@ -57,7 +59,7 @@ pub(super) async fn wrong_method(method: Method) -> impl IntoResponse {
 }
 
 /// Reads the parameter `format`. Returns `None` for JSON.
-pub(super) fn export_format(name: Option<String>) -> Result<Option<Export>, Refusal> {
+pub(super) fn export_format<F: FromStr>(name: Option<String>) -> Result<Option<F>, F::Err> {
     name.filter(|name| !name.eq_ignore_ascii_case("json")).map(|name| name.parse()).transpose()
 }
 
@@ -73,17 +75,14 @@ impl Call {
         Ok(([(header::CONTENT_TYPE, "application/json")], text).into_response())
     }
 
-    /// Sends `text` as a file download. `name` is put in a header as it is, so it must need no escaping.
-    pub(super) async fn file(&self, name: &str, format: Export, text: String) -> Answer {
-        let (kind, extension) = match format {
-            Export::Sgf => ("application/x-go-sgf; charset=utf-8", "sgf"),
-            Export::Psq => ("text/plain; charset=utf-8", "psq"),
-            Export::H8 => ("text/plain; charset=utf-8", "txt"),
-        };
-        self.address.usage.throttle_download(text.len()).await;
+    /// Sends `body` as a file download. `name` is put in a header as it is, so it must need no escaping.
+    pub(super) async fn file(&self, name: &str, file_type: FileType, body: Vec<u8>) -> Answer {
+        let FileType { extension, media_type } = file_type;
+        self.address.usage.throttle_download(body.len()).await;
         let disposition = format!(r#"attachment; filename="{name}.{extension}""#);
-        let headers = [(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &disposition)];
-        Ok((headers, text).into_response())
+        let headers =
+            [(header::CONTENT_TYPE, media_type), (header::CONTENT_DISPOSITION, &disposition)];
+        Ok((headers, body).into_response())
     }
 }
 

@@ -16,7 +16,8 @@ pub(super) async fn feed(Host(call): Host) -> Answer {
 
 async fn game_record_response(call: &Call, record: GameRecord, format: Option<Export>) -> Answer {
     let Some(format) = format else { return call.json(record).await };
-    call.file(&format!("game-{}", record.ended_at.0), format, format.write(&record)?).await
+    let text = format.write(&record, call.app.league.sgf_event(&record).await?.as_ref())?;
+    call.file(&format!("game-{}", record.ended_at.0), format.file_type(), text.into()).await
 }
 
 /// `GET /v1/games/{game}`: returns an archived game, as JSON or as a game file.

@@ -8,7 +8,7 @@ use inarow_protocol::{PlayerId, Why};
 
 use super::answer::{Answer, created, export_format, no_content};
 use super::extract::{self, Call, NoQuery, Text, Writer, bad_field, unauthorized};
-use crate::league::{Export, Viewer, WantedName};
+use crate::league::{TournamentExport, Viewer, WantedName};
 use crate::rooms::registry::Failure;
 use crate::settings::limits::Switch;
 
@@ -96,26 +96,19 @@ pub(super) async fn end(Writer(call): Writer, _: NoQuery) -> Answer {
     no_content()
 }
 
-/// `GET /v1/tournaments/{tournament}`: returns the standings and rounds, or the games as an SGF file.
+/// `GET /v1/tournaments/{tournament}`: returns the standings and rounds, as JSON or as a file.
 pub(super) async fn show(call: Call) -> Answer {
     let id = call.path("tournament")?;
     let [after, wait, format] = call.query(["after", "wait", "format"])?;
     let after = after.map_or(Ok(0), |text| text.parse());
     let after = after.map_err(|_| bad_field("after", Why::WrongValue, "must be a `version`"))?;
-    match export_format(format) {
-        Ok(None) => {
-            call.encoded_json(
-                call.app.league.tournament_json(id, after, extract::wait(wait)?).await?,
-            )
-            .await
-        }
-        Ok(Some(Export::Sgf)) => {
-            let _permit = call.address.allow_download()?;
-            let games = call.app.league.tournament_sgf(id, &call.address.usage).await?;
-            call.file("tournament", Export::Sgf, games).await
-        }
-        _ => Err(bad_field("format", Why::WrongValue, "must be `sgf` for a tournament").into()),
-    }
+    let Some(format) = export_format::<TournamentExport>(format)? else {
+        let json = call.app.league.tournament_json(id, after, extract::wait(wait)?).await?;
+        return call.encoded_json(json).await;
+    };
+    let _permit = call.address.allow_download()?;
+    let body = call.app.league.export_tournament(id, format, &call.address.usage).await?;
+    call.file("tournament", format.file_type(), body).await
 }
 
 /// `GET /v1/tournaments`: lists the public tournaments, newest first.

@@ -2,9 +2,12 @@
 
 use std::fmt::Write;
 use std::str::FromStr;
+use std::time::{Duration, UNIX_EPOCH};
 
 use inarow_protocol::http::GameRecord;
-use inarow_protocol::{Cell, DrawReason, Mark, Phase, Refusal, RetireReason, Side, Why, WinReason};
+use inarow_protocol::{
+    Cell, DrawReason, Mark, Phase, Refusal, RetireReason, Side, Timestamp, Why, WinReason,
+};
 
 use crate::league::refusals::bad_field;
 
@@ -17,6 +20,19 @@ pub(crate) enum Export {
     Sgf,
     Psq,
     H8,
+}
+
+/// How a downloaded file is labelled.
+pub(crate) struct FileType {
+    pub(crate) extension: &'static str,
+    pub(crate) media_type: &'static str,
+}
+
+/// The tournament that a game was played in, which SGF calls its event.
+pub(crate) struct SgfEvent {
+    pub(crate) name: String,
+    /// From 1. `None` if the tournament was ended during the game's round, and so dropped that round.
+    pub(crate) round: Option<usize>,
 }
 
 impl FromStr for Export {
@@ -33,7 +49,16 @@ impl FromStr for Export {
 }
 
 impl Export {
-    pub(crate) fn name(self) -> &'static str {
+    pub(crate) fn file_type(self) -> FileType {
+        let (extension, media_type) = match self {
+            Self::Sgf => ("sgf", "application/x-go-sgf; charset=utf-8"),
+            Self::Psq => ("psq", "text/plain; charset=utf-8"),
+            Self::H8 => ("txt", "text/plain; charset=utf-8"),
+        };
+        FileType { extension, media_type }
+    }
+
+    fn name(self) -> &'static str {
         match self {
             Self::Sgf => "sgf",
             Self::Psq => "psq",
@@ -42,9 +67,13 @@ impl Export {
     }
 
     /// Writes the game in this format, or refuses if the format cannot represent it.
-    pub(crate) fn write(self, record: &GameRecord) -> Result<String, Refusal> {
+    pub(crate) fn write(
+        self,
+        record: &GameRecord,
+        event: Option<&SgfEvent>,
+    ) -> Result<String, Refusal> {
         let text = TwoColourGame::from_record(record).and_then(|game| match self {
-            Self::Sgf => game.to_sgf(),
+            Self::Sgf => game.to_sgf(event),
             Self::Psq => game.to_piskvork_psq(),
             Self::H8 => game.to_h8_notation(),
         });
@@ -53,6 +82,19 @@ impl Export {
             bad_field("format", Why::DoesNotFit, problem)
         })
     }
+}
+
+/// The side that export formats call black.
+fn black_side(record: &GameRecord) -> Side {
+    record.black.unwrap_or(Side(1))
+}
+
+/// The names of black's players and of white's, in a game of two sides.
+pub(crate) fn black_and_white_names(record: &GameRecord) -> [String; 2] {
+    [true, false].map(|is_black| {
+        let side = record.players.iter().filter(|it| (it.side == black_side(record)) == is_black);
+        Vec::from_iter(side.map(|player| player.name.as_str())).join(", ")
+    })
 }
 
 /// The exported text, or why the format cannot represent the game.
@@ -72,7 +114,7 @@ impl<'a> TwoColourGame<'a> {
         }
         let moves = record.moves.as_ref().and_then(Option::as_deref);
         let moves = moves.ok_or("its moves were not kept")?;
-        Ok(Self { record, black: record.black.unwrap_or(Side(1)), moves })
+        Ok(Self { record, black: black_side(record), moves })
     }
 
     /// Yields each mark's cell, and whether the mark is black.
@@ -108,29 +150,33 @@ impl<'a> TwoColourGame<'a> {
         Ok(self.alternating()?.map(name).collect())
     }
 
-    fn to_sgf(&self) -> Exported {
+    fn to_sgf(&self, event: Option<&SgfEvent>) -> Exported {
         let rules = &self.record.rules;
         let size = match (rules.cols(), rules.rows()) {
             (53.., _) | (_, 53..) => return Err("its board is larger than 52×52"),
             (cols, rows) if cols == rows => cols.to_string(),
             (cols, rows) => format!("{cols}:{rows}"),
         };
-        let rule = rules.gomocup_rule().map_or_else(String::new, |rule| format!("RU[{rule}]"));
-        let (black, white, result) = (self.names(true), self.names(false), self.sgf_result_text());
-        let mut text =
-            format!("(;FF[4]GM[4]CA[UTF-8]SZ[{size}]{rule}PB[{black}]PW[{white}]RE[{result}]");
+        let [black, white] = black_and_white_names(self.record);
+        let properties = [
+            ("SZ", Some(size)),
+            ("RU", rules.gomocup_rule().map(|rule| rule.to_string())),
+            ("DT", Some(sgf_date(self.record.started_at))),
+            ("EV", event.map(|event| event.name.clone())),
+            ("RO", event.and_then(|event| event.round).map(|round| round.to_string())),
+            ("PB", Some(black)),
+            ("PW", Some(white)),
+            ("RE", Some(self.sgf_result_text())),
+        ];
+        let mut text = String::from("(;FF[4]GM[4]CA[UTF-8]");
+        for (name, value) in properties {
+            text.extend(value.map(|value| format!("{name}[{}]", sgf_text(&value))));
+        }
         for (Cell { row, col }, is_black) in self.stones() {
             let _ =
                 write!(text, ";{}[{}{}]", sgf_colour(is_black), axis_letter(col), axis_letter(row));
         }
         Ok(text + ")")
-    }
-
-    /// Joins a side's player names into an SGF value. Replaces `;`, which the RenLib program would misread.
-    fn names(&self, is_black: bool) -> String {
-        let side = self.record.players.iter().filter(|who| (who.side == self.black) == is_black);
-        let names = Vec::from_iter(side.map(|player| player.name.as_str())).join(", ");
-        names.replace('\\', r"\\").replace(']', r"\]").replace(';', ",")
     }
 
     fn sgf_result_text(&self) -> String {
@@ -150,6 +196,18 @@ impl<'a> TwoColourGame<'a> {
         };
         format!("{}+{how}", sgf_colour(winner == self.black))
     }
+}
+
+/// Makes text safe as an SGF value. The RenLib program knows no escapes: it starts a new node at any `;`, and
+/// ends a value at any `]`, after which a parenthesis ends the game. So those characters are replaced.
+fn sgf_text(text: &str) -> String {
+    text.replace('\\', r"\\").replace('[', "(").replace(']', ")").replace(';', ",")
+}
+
+/// The day in UTC, as `YYYY-MM-DD`.
+fn sgf_date(at: Timestamp) -> String {
+    let time = humantime::format_rfc3339(UNIX_EPOCH + Duration::from_millis(at.0));
+    format!("{:.10}", time.to_string())
 }
 
 fn axis_letter(coordinate: u32) -> char {

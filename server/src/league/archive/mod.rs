@@ -8,6 +8,6 @@ mod registrar;
 mod response;
 mod schedule;
 
-pub(crate) use self::export::Export;
+pub(crate) use self::export::{Export, FileType, SgfEvent, black_and_white_names};
 pub(crate) use self::hosting::DEFAULT_START_WITHIN_MS;
 pub(crate) use self::registrar::Registrar;

@@ -79,7 +79,9 @@ impl League {
             });
             record = rename.await?;
         }
-        let Some(id) = record.id.filter(|_| record.rules.rated()) else { return Ok(record) };
+        // The index knows a game's rating changes, and its round in a tournament, only once the game is archived.
+        let needs_index = record.rules.rated() || tournament.is_some();
+        let Some(id) = record.id.filter(|_| needs_index) else { return Ok(record) };
         if self.index.client().read(move |tx| tx.open_game(id)).await?.is_some() {
             self.archive_ended_games(room).await?;
         }

@@ -1,4 +1,4 @@
-//! The requests that read tournaments: long-polling a tournament, exporting its games as SGF, and listing.
+//! The requests that read tournaments: long-polling a tournament, and listing.
 
 use std::time::Duration;
 
@@ -7,14 +7,11 @@ use inarow_protocol::http::TournamentsPage;
 use inarow_protocol::{Refusal, TournamentId};
 use tokio::time::{Instant, timeout_at};
 
-use crate::base::usage::Usage;
-use crate::league::archive::Export;
 use crate::league::index::IndexTransaction;
 use crate::league::paging::{into_page, page_start};
 use crate::league::{League, Viewer};
 
 const TOURNAMENTS_PER_PAGE: usize = 20;
-const GAMES_PER_EXPORT_BATCH: usize = 32;
 
 impl League {
     /// Returns a tournament's JSON as soon as its version exceeds `after`, or else when `wait` has elapsed.
@@ -44,26 +41,6 @@ impl League {
             Some((written_for, json)) if *written_for == date => Ok(json.clone()),
             _ => Ok(cached.insert((date, self.index.client().read_stale(encode).await?)).1.clone()),
         }
-    }
-
-    /// A tournament's ended games as one SGF collection, leaving out any whose moves were not kept.
-    pub(crate) async fn tournament_sgf(
-        &self,
-        id: TournamentId,
-        reader: &Usage,
-    ) -> Result<String, Refusal> {
-        let games = self.index.client().tournament(id).await?.tournament.ended_games();
-        let mut collection = String::new();
-        for batch in games.chunks(GAMES_PER_EXPORT_BATCH) {
-            let records =
-                self.records(batch.iter().map(|(_, id)| *id).collect(), &Viewer::Anyone).await?;
-            for record in records.iter().filter(|record| matches!(record.moves, Some(Some(_)))) {
-                let game = Export::Sgf.write(record)?;
-                reader.throttle_download(game.len()).await;
-                collection.extend([&game, "\n"]);
-            }
-        }
-        Ok(collection)
     }
 
     /// Lists the public tournaments for anyone, those that a player organises or has entered, or all for the host.

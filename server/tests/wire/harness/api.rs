@@ -1,5 +1,7 @@
 //! Calls to the HTTP API, and clients with credentials.
 
+use std::time::{Duration, UNIX_EPOCH};
+
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
@@ -30,6 +32,12 @@ pub(crate) fn rated() -> Value {
     json!({"rated": true, "clock": {"initial_ms": 600_000}})
 }
 
+/// The day on which the game of `record` started, as SGF writes it.
+pub(crate) fn sgf_date(record: &Value) -> String {
+    let started = UNIX_EPOCH + Duration::from_millis(record["started_at"].as_u64().unwrap());
+    humantime::format_rfc3339(started).to_string()[..10].into()
+}
+
 impl Server {
     /// Makes an HTTP request such as `GET /v1/games`. Returns the status, and the body as JSON or
     /// as a string.
@@ -55,8 +63,11 @@ impl Server {
             .http_status_as_error(false)
             .timeout_global(Some(TIMEOUT));
         let mut response = config.build().new_agent().run(request.body(body).unwrap()).unwrap();
-        let text = response.body_mut().read_to_string().unwrap();
+        let bytes = response.body_mut().read_to_vec().unwrap();
+        let text = String::from_utf8_lossy(&bytes);
         let answer = match response.body().mime_type() {
+            // A sample records a zip file as its type alone.
+            media_type if bytes.starts_with(b"PK") => media_type.into(),
             _ if text.is_empty() => Value::Null,
             Some("application/json") => serde_json::from_str(&text).expect(&text),
             _ => text.into(),

@@ -12,7 +12,7 @@ mod tournament;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use api::{API_KEY, JWT_KEY, KEY_FLAGS, rated, sign, user_jwt};
+pub(crate) use api::{API_KEY, JWT_KEY, KEY_FLAGS, rated, sgf_date, sign, user_jwt};
 pub(crate) use client::Client;
 pub(crate) use erasure::{GuestData, files_contain, guest};
 pub(crate) use samples::{

@@ -141,6 +141,12 @@ fn contains(actual: &Value, recorded: &Value, volatile: &[&str], compare_values:
                     .zip(recorded)
                     .all(|(a, r)| contains(a, r, volatile, compare_values))
         }
+        (Value::String(actual), Value::String(recorded)) if recorded.starts_with("(;FF[4]") => {
+            // An SGF file may gain properties, as an object may gain fields.
+            let was_recorded =
+                |property: &&str| recorded.contains(property.split_inclusive('[').next().unwrap());
+            String::from_iter(actual.split_inclusive(']').filter(was_recorded)) == *recorded
+        }
         (Value::Number(_), Value::Number(_)) | (Value::String(_), Value::String(_)) => {
             !compare_values || actual == recorded
         }

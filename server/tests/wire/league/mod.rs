@@ -3,6 +3,7 @@
 mod access;
 mod archive;
 mod damage;
+mod downloads;
 mod erasure;
 mod hosted;
 mod moderation;

@@ -70,8 +70,6 @@ fn a_player_organises_and_others_enter_play_and_follow() {
             .map(|(_, it)| it["tournament"].clone());
     assert_eq!(tournaments, [Value::Null, json!(tournament.id)]);
     assert_eq!(server.get_json("/v1/players/ann/games")["games"][0]["id"], game["game_id"]);
-    let sgf = server.get(&format!("/v1/tournaments/{}?format=sgf", tournament.id)).into_body();
-    assert_eq!(sgf, "(;FF[4]GM[4]CA[UTF-8]SZ[3]PB[ANN]PW[BO]RE[B+R])\n");
     let listed = |id: &str| {
         server.as_host(&format!("GET /v1/players/{id}/tournaments"), Value::Null)["tournaments"][0]
             ["id"]

@@ -6,7 +6,7 @@ import {
   sideCount,
   sideOfMark,
 } from "../../../../protocol/js/board/internals.js";
-import { publicApi } from "../../app/server.js";
+import { myApi } from "../../app/identity.js";
 import { info } from "../../info.js";
 import { DOWNLOADS, REPLAY } from "../../text/general.js";
 import { button, iconButton } from "../../ui/button.js";
@@ -50,7 +50,8 @@ function formatsFor(state) {
  * @param {Format} format
  */
 async function download(gameRef, format) {
-  const text = await publicApi.exportGame(gameRef, format);
+  // With the credential, the file of a private tournament's game names the tournament to its players.
+  const text = await myApi().exportGame(gameRef, format);
   const name = typeof gameRef === "string" ? gameRef : `game-${gameRef.game}`;
   saveFile(`inarow-${name}.${FILE_EXTENSION_BY_FORMAT[format]}`, text);
 }

@@ -1,12 +1,11 @@
 // The buttons that download a tournament's standings and its games.
 
 import { publicApi } from "../../app/server.js";
-import { SHARING } from "../../text/tournaments.js";
+import { DOWNLOADS } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
 import { saveFile } from "../../ui/sharing.js";
 import { MAX_SGF_EDGE } from "../room/finished-game.js";
-import { standingsCsv } from "./csv.js";
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */
 
@@ -24,11 +23,13 @@ export function downloadButtonsView(tournament) {
   const hasGames =
     Math.max(settings.rules.rows, settings.rules.cols) <= MAX_SGF_EDGE &&
     rounds.some(({ games }) => games.some(({ game_id, points }) => game_id && points));
-  const name = fileNameOf(tournament);
-  const csv = () => saveFile(`${name}.csv`, standingsCsv(tournament));
-  const sgf = async () => saveFile(`${name}.sgf`, await publicApi.exportTournament(id, "sgf"));
+  /** @param {"xlsx" | "zip"} format */
+  const downloadButton = (format) => {
+    const download = async () =>
+      saveFile(`${fileNameOf(tournament)}.${format}`, await publicApi.exportTournament(id, format));
+    return button(DOWNLOADS.tournament[format], download, { icon: "download" });
+  };
   return html`<div class="buttons">
-    ${button(SHARING.csv, csv, { icon: "download" })}
-    ${hasGames ? button(SHARING.sgf, sgf, { icon: "download" }) : null}
+    ${downloadButton("xlsx")} ${hasGames ? downloadButton("zip") : null}
   </div>`;
 }
