@@ -108,7 +108,7 @@ browserTest(
 );
 
 browserTest("the big screen gives way to its owner's game, and then returns", async (t, visit) => {
-  const event = await entered(t, visit, ["Ann", "Bo"], { start_within_ms: 16_000 });
+  const event = await entered(t, visit, ["Ann", "Bo"], { start_within_ms: 20_000 });
   const { tab, host, id, url } = event;
   await tab.press(link(tab, "Big screen"));
   await host.startTournament(id);

@@ -218,6 +218,8 @@ export function startAutoJoin() {
   });
   // Have the browser ask before the tab is closed, or Back leaves the site.
   addEventListener("beforeunload", (event) => {
+    // A browser logs an error instead of asking, if the player has pressed nothing on the page.
+    if (navigator.userActivation?.hasBeenActive === false) return;
     if ([...games.values()].some((game) => game.needsThisTab)) event.preventDefault();
   });
 }
