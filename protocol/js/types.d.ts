@@ -1419,6 +1419,11 @@ export type Tournament = {
   entrant_count: number;
   /** The tournament's id. */
   id: TournamentId;
+  /**
+   * Whether the tournament is on the public list. One that was created as `public` can leave
+   * the list.
+   */
+  listed: boolean;
   /** The tournament's name. */
   name: string;
   /** During the break between rounds, the time at which the next round will be paired. */
@@ -1580,6 +1585,11 @@ export type TournamentSummary = {
   entrant_count: number;
   /** The tournament's id. */
   id: TournamentId;
+  /**
+   * Whether the tournament is on the public list. One that was created as `public` can leave
+   * the list.
+   */
+  listed: boolean;
   /** The tournament's name. */
   name: string;
   /** During the break between rounds, the time at which the next round will be paired. */

@@ -83,6 +83,8 @@ pub struct TournamentSummary {
     pub paused: bool,
     /// Whether a new player could enter now, and would be paired.
     pub accepts_entries: bool,
+    /// Whether the tournament is on the public list. One that was created as `public` can leave the list.
+    pub listed: bool,
     /// The number of entrants.
     pub entrant_count: usize,
     /// The most rounds that the current entrants will play. A pair's second game counts as a separate round.
