@@ -40,7 +40,9 @@ setRenderer(() => {
   const reminder = currentReminder();
   const title = reminder ? `● ${reminder.title}` : screen.title?.();
   document.title = title ? `${title} · ${PAGE.name}` : PAGE.name;
-  if (focused && !focused.getClientRects().length && !document.querySelector("dialog[open]")) {
+  // A dialog that closes gives the focus back to the button that opened it, if that button is still there.
+  const isFocusLost = [focused, document.body].includes(document.activeElement);
+  if (isFocusLost && focused && !focused.getClientRects().length && !hasDialog()) {
     const fallback = /** @type {HTMLElement | null} */ (
       document.querySelector("[data-takes-focus]")
     );
