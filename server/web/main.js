@@ -16,6 +16,7 @@ import { roomScreen } from "./screens/room/room.js";
 import { organiseScreen } from "./screens/tournament/create.js";
 import { seriesScreen } from "./screens/tournament/series.js";
 import { tournamentScreen } from "./screens/tournament/tournament.js";
+import { ERROR_SCREENS } from "./text/general.js";
 
 loadInfo();
 navigation.start({
@@ -29,6 +30,12 @@ navigation.start({
   series: seriesScreen,
   tournament: tournamentScreen,
   transfer: transferScreen,
+  loadAdmin: () =>
+    import("./screens/admin/admin.js").then(
+      ({ adminScreen }) => adminScreen,
+      // A browser never fetches a module again after a failure, so only a reload can help.
+      () => () => errorScreen(ERROR_SCREENS.notLoaded),
+    ),
   error: errorScreen,
 });
 followMyTournaments();

@@ -19,6 +19,8 @@ test("a query string names a screen and its id", () => {
     ["?organise=t1", "organise", "t1"],
     ["?series=t1", "series", "t1"],
     ["?profile", "profile", ""],
+    ["?admin", "admin", ""],
+    ["?admin=players", "admin", "players"],
   ]) {
     assert.deepEqual(parseRoute(query), { screen, id }, query);
   }

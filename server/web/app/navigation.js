@@ -32,6 +32,7 @@ import { visit } from "./visit.js";
  * @property {(signal: AbortSignal, series: Series) => Screen} series
  * @property {(signal: AbortSignal, id: string) => Screen} tournament
  * @property {(signal: AbortSignal, credential: string) => Screen} transfer
+ * @property {() => Promise<(signal: AbortSignal, place: string) => Screen>} loadAdmin
  * @property {(text: ErrorText) => Screen} error
  */
 
@@ -193,6 +194,12 @@ class Navigation {
       case "organise":
         if (!id) return show(screens.organise(signal));
         return this.#showFetched(publicApi.tournament(id), screens.organise, TOURNAMENT.missing);
+      case "admin":
+        return this.#showFetched(
+          screens.loadAdmin(),
+          (signal, admin) => admin(signal, id),
+          ERROR_SCREENS.failed,
+        );
       default:
         return show(screens[screen](signal, id));
     }

@@ -2,7 +2,7 @@
 
 /** The query parameters that select a screen, in priority order. The default is the home screen. */
 const SCREENS_WITH_ID = /** @type {const} */ (["room", "game", "player", "tournament", "series"]);
-const SCREENS_WITHOUT_ID = /** @type {const} */ (["leaderboard", "organise", "profile"]);
+const SCREENS_WITHOUT_ID = /** @type {const} */ (["leaderboard", "organise", "profile", "admin"]);
 const MAX_ROOM_CODE_LENGTH = 100;
 
 /**
@@ -17,7 +17,7 @@ export function parseRoute(query) {
   return { screen, id: params.get(screen ?? "") ?? "" };
 }
 
-/** @type {(screen: typeof SCREENS_WITH_ID[number] | "leaderboard" | "organise", id: string) => string} */
+/** @type {(screen: typeof SCREENS_WITH_ID[number] | typeof SCREENS_WITHOUT_ID[number], id: string) => string} */
 export const routeTo = (screen, id) => `?${screen}=${encodeURIComponent(id)}`;
 
 /**

@@ -88,6 +88,9 @@ export const savedGuest = storageEntry("localStorage", () => "guest");
 /** @type {StoredItem<string>} A guest credential from another device's link, until accepted or declined. */
 export const offeredGuest = storageEntry("sessionStorage", () => "offered guest");
 
+/** @type {StoredItem<string>} The server's API key, once the operator has given it to this tab. */
+export const apiKey = storageEntry("sessionStorage", () => "api key");
+
 /** Returns the user signed in by JWT. @returns {{jwt: string, player: string, name: string} | null} */
 export const siteUser = () => readStoredJson("sessionStorage", "site user");
 

@@ -74,6 +74,11 @@ export const ERROR_SCREENS = {
     secondButton: "none",
   },
   signedOut: { title: "Sign in again", detail: PAGE.signInAgain, secondButton: "guest" },
+  notLoaded: {
+    title: "This screen did not load",
+    detail: "Reload the page.",
+    secondButton: "none",
+  },
   failed: { title: "This can’t be opened", retry: PAGE.retry },
 };
 
