@@ -28,7 +28,7 @@ test("a rated tournament is created, entered, followed, played and exported", as
     if (rounds.length) await playOut(rounds[0].games[0], [ann, bo]);
   }
   const { standings } = await anyone.tournament(id);
-  const [winner] = standings;
+  const [, loser] = standings;
   assert.deepEqual(
     standings.map(({ points }) => points),
     [1, 0],
@@ -46,7 +46,7 @@ test("a rated tournament is created, entered, followed, played and exported", as
   assert.deepEqual(idsOf(await cy.api.playerTournaments(cy.player)), []);
 
   assert.equal((await anyone.pools()).pools[0].pool, "tic-tac-toe");
-  assert.equal((await anyone.player(winner.player)).ratings["tic-tac-toe"].rating, 1662);
+  assert.equal((await anyone.player(loser.player)).ratings["tic-tac-toe"].rating, 1338);
   assert.deepEqual(await anyone.leaderboard("tic-tac-toe"), { players: [] });
   await assert.rejects(anyone.leaderboard("nonsense"), { code: "not_found" });
   await assert.rejects(anyone.followTournament("nonsense").next(), { code: "not_found" });

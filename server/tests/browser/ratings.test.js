@@ -100,7 +100,8 @@ browserTest(
 
 browserTest("each layout of teams has a leaderboard with a name of its own", async (t, visit) => {
   const server = await Server.start(t);
-  const clients = (await people(server, ["Ann", "Bo", "Cy", "Di"])).map(({ client }) => client);
+  const everyone = await people(server, ["Ann", "Bo", "Cy", "Di"]);
+  const clients = everyone.map(({ client }) => client);
   const [creator, ...others] = clients;
   for (const [partner, opponent] of [
     [2, 3],
@@ -120,7 +121,7 @@ browserTest("each layout of teams has a leaderboard with a name of its own", asy
     }
     for (const client of clients) await client.leave();
   }
-  await until(async () => (await server.host.pools()).pools.length === 2);
+  await until(async () => (await everyone[0].api.pools()).pools.length === 2);
   const tab = await visit(server.url, EXPECTED_4XX);
   await tab.press(link(tab, "Leaderboards"));
   for (const seats of ["1+2 against 3+4", "1+3 against 2+4"]) {

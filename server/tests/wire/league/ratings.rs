@@ -6,8 +6,10 @@ use tempfile::TempDir;
 use super::sqlite_server::SqliteServer;
 use super::{SEAT_1_WINS, await_start, join, opener_wins, text};
 use crate::harness::{
-    API_KEY, Client, KEY_FLAGS, Server, Signal, assert_refused, guest, mark, play, rated, user_jwt,
+    API_KEY, KEY_FLAGS, Server, Signal, assert_refused, guest, mark, play, rated, user_jwt,
 };
+
+const DAY_SECONDS: u32 = 24 * 60 * 60;
 
 /// Plays a rated game, which the first player wins.
 fn beat(server: &Server, ids: [&str; 2]) {
@@ -192,6 +194,29 @@ fn twenty_wins_put_a_player_on_the_leaderboard_until_a_ban() {
     assert_eq!(leaders(), listed);
 }
 
+/// Restarts the server with a new index, and with each record's `body` replaced by an SQL expression.
+fn rewrite_records(server: &mut SqliteServer, new_body: &str) {
+    server.restart(Signal::KILL, |server| {
+        server.remove_index();
+        let store = rusqlite::Connection::open(server.store()).unwrap();
+        let sql = format!("SELECT key, {new_body} FROM ledger WHERE key LIKE 'record.%'");
+        let mut select = store.prepare(&sql).unwrap();
+        let rows = select.query_map([], |row| <(String, String)>::try_from(row)).unwrap();
+        for (key, body) in Vec::from_iter(rows.map(Result::unwrap)) {
+            let checksum = crc32fast::hash(format!("{key}{body}").as_bytes()).cast_signed();
+            let sql = "UPDATE ledger SET body = ?, checksum = ? WHERE key = ?";
+            store.execute(sql, (body, checksum, key)).unwrap();
+        }
+    });
+}
+
+/// Restarts the server as if every recorded game had ended that many `seconds` earlier.
+fn age_records(server: &mut SqliteServer, seconds: u32) {
+    let [date, steady] = ["'$.outcome.ended_at'", "'$.outcome.steady_ended_at'"];
+    let earlier = |path| format!("{path}, (body ->> {path}) - {seconds} * 1000");
+    rewrite_records(server, &format!("json_set(body, {}, {})", earlier(date), earlier(steady)));
+}
+
 /// Plays a rated game between two guests, in which the second resigns after `marks` marks.
 fn resign_to_guest(server: &Server, guests: [usize; 2], marks: usize) {
     let mut players = guests.map(|number| server.connect_as(&guest(number).0));
@@ -234,10 +259,14 @@ fn two_guests_gain_nothing_from_a_quick_resignation_or_from_over_thirty_games_a_
     resign_to_guest(&server, [1, 3], 5);
     assert_eq!(uncounted(&server.archive(32)[31]), json!([null, null]));
 
+    age_records(&mut server, DAY_SECONDS);
+    resign_to_guest(&server, [1, 2], 5);
+    assert_eq!(uncounted(&server.archive(33)[32]), json!([null, null]));
+
     server.as_host(&format!("DELETE /v1/players/{}", guest(2).1), Value::Null);
-    let shown = (server.archive(32), profile(&server, 1));
+    let shown = (server.archive(33), profile(&server, 1));
     server.restart(Signal::KILL, SqliteServer::remove_index);
-    assert_eq!((server.archive(32), profile(&server, 1)), shown);
+    assert_eq!((server.archive(33), profile(&server, 1)), shown);
 }
 
 #[test]
@@ -245,40 +274,39 @@ fn a_game_that_release_0_2_0_stored_counts_as_it_did() {
     let mut server = SqliteServer::with(&[]);
     resign_to_guest(&server, [1, 2], 2);
     server.archive(1);
-    server.restart(Signal::TERM, |server| {
-        server.remove_index();
-        let store = rusqlite::Connection::open(server.store()).unwrap();
-        let sql = "SELECT key, json_remove(body, '$.game.rating_context') FROM ledger WHERE key LIKE 'record.%'";
-        let (key, body): (String, String) = store.query_row(sql, [], |row| row.try_into()).unwrap();
-        let checksum = crc32fast::hash(format!("{key}{body}").as_bytes()).cast_signed();
-        let sql = "UPDATE ledger SET body = ?, checksum = ? WHERE key = ?";
-        store.execute(sql, (body, checksum, key)).unwrap();
-    });
+    rewrite_records(&mut server, "json_remove(body, '$.game.rating_context')");
     assert_eq!(changes(&server.archive(1)[0]), json!([[1500, 162], [1500, -162]]));
 }
 
 #[test]
-fn walking_out_of_rated_matches_earns_a_pause_that_survives_a_restart() {
+fn walking_out_of_rated_matches_earns_a_pause_that_grows_survives_restarts_and_wears_off() {
     let mut server = SqliteServer::with(&[]);
     let seek = || json!({"type": "match", "rules": rated()});
-    let leave = |mut players: [Client; 2]| players[0].act(json!({"type": "leave"}));
-    (0..3).for_each(|_| drop(leave(server.rated_game_between(["ann", "bo"]))));
-    for _ in 0..3 {
+    let walk_out = |server: &Server| {
         let mut players = ["ann", "bo"].map(|id| server.enter_as(id, seek()));
         await_start(&mut players);
-        leave(players);
-    }
-    let assert_paused = |server: &Server| {
+        players[0].act(json!({"type": "leave"}));
+    };
+    let pause_ms = |server: &Server| {
         let refusal = server.connect_as(&user_jwt("ann")).ask(seek());
         assert_refused(&refusal, "rate_limited", None);
         assert_eq!(refusal["why"], "too_many_walkouts");
-        assert!((1..=10_000).contains(&refusal["retry_after_ms"].as_u64().unwrap()), "{refusal}");
+        refusal["retry_after_ms"].as_u64().unwrap()
     };
-    assert_paused(&server);
-    server.restart(Signal::KILL, SqliteServer::remove_index);
-    assert_paused(&server);
+    // Leaving a room that is not from `match` is no walkout.
+    server.rated_game_between(["ann", "bo"])[0].act(json!({"type": "leave"}));
+    (0..3).for_each(|_| walk_out(&server));
+    assert!(pause_ms(&server) <= 10_000);
     server.enter_as("ann", json!({"type": "match"}));
-    server.enter_as("bo", seek());
+
+    age_records(&mut server, 10);
+    walk_out(&server);
+    assert!((10_001..=30_000).contains(&pause_ms(&server)));
+    server.restart(Signal::KILL, |_| {});
+    assert!(pause_ms(&server) <= 30_000);
+
+    age_records(&mut server, DAY_SECONDS);
+    (0..3).for_each(|_| walk_out(&server));
 }
 
 #[test]
