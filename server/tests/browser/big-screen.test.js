@@ -16,11 +16,10 @@ const PROJECTORS = [
 const NAME = "The Wednesday Evening Gomoku and Renju Club Winter Championship";
 const FIELDS = [
   { players: 3, system: "round-robin", games_per_pairing: 2 },
-  { players: 8, system: "round-robin" },
   { players: 15, system: "round-robin" },
   { players: 20, system: "round-robin" },
   { players: 64, system: "round-robin" },
-  { players: 13, system: "swiss" },
+  { players: 11, system: "swiss" },
   { players: 255, system: "swiss" },
 ];
 

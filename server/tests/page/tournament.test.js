@@ -10,6 +10,7 @@ import {
   resultsOf,
   roundOfRoom,
 } from "../../web/app/tournament.js";
+import { describeProgress } from "../../web/screens/tournament/progress.js";
 
 const standing = (player, name, rank, points, withdrawn = false) => ({
   player,
@@ -55,6 +56,32 @@ test("a game is watched in its room, and replayed once it has a result", () => {
   assert.deepEqual([roundOfRoom(SWISS, "R2"), roundOfRoom(SWISS, "R3")], [2, 0]);
 });
 
-test("an erased player has no results, even in a round without a bye", () => {
-  assert.deepEqual(resultsOf(SWISS, null), [null, null]);
+test("an erased player keeps their results, and their place in an opponent's", () => {
+  const game = { players: [null, "a"], entrants: [0, 1], points: [1, 0] };
+  const rounds = [
+    { games: [game], bye: null, bye_entrant: null },
+    { games: [], bye: null, bye_entrant: 0 },
+  ];
+  const resultsFor = (entrant) => resultsOf({ rounds }, { entrant });
+  assert.deepEqual(resultsFor(0), [{ game, opponent: 1, points: 1 }, "bye"]);
+  assert.deepEqual(resultsFor(1), [{ game, opponent: 0, points: 0 }, null]);
+});
+
+test("a tournament's progress says when it starts, and that it is paused", () => {
+  const open = { state: "open", settings: { starts_at: Date.now() }, entrant_count: 2 };
+  const inBreak = { rounds: SWISS.rounds.slice(0, 1) };
+  for (const [changes, waitMs, text] of [
+    [{ state: "open" }, 0, /^Open for entries$/],
+    [open, 3_600_000, /^Starts (?!at )/],
+    [open, 90_000, /^Starts at .+, in 1:30$/],
+    [open, -1, /^Round 1 is starting…$/],
+    [{ ...open, entrant_count: 1 }, -1, /^Starts once two have entered$/],
+    [{ ...open, paused: true }, 90_000, /^Paused before the start$/],
+    [{ paused: true }, 0, /^Round 2 of 3, then paused$/],
+    [{ paused: true, round_count: 2 }, 0, /^Round 2 of 2$/],
+    [{ ...inBreak, paused: true }, 0, /^Paused after round 1$/],
+    [inBreak, 4200, /^Round 2 starts in 0:05$/],
+  ]) {
+    assert.match(describeProgress({ ...SWISS, round_count: 3, ...changes }, waitMs), text);
+  }
 });

@@ -5,6 +5,13 @@
 /** @param {TournamentSummary} tournament */
 export const isSwiss = ({ settings }) => settings.system === "swiss";
 
+/** Whether every game paired so far has a result. @param {Tournament} tournament */
+export const isBetweenRounds = ({ rounds }) =>
+  rounds.at(-1)?.games.every(({ points }) => points) ?? true;
+
+/** Whether the last round has been paired, so that a pause holds nothing back. @param {Tournament} tournament */
+export const isLastRound = ({ rounds, round_count }) => rounds.length >= round_count;
+
 /**
  * Returns a player's row in the tournament's standings, if they have entered.
  * @param {Tournament} tournament

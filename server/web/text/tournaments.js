@@ -126,6 +126,7 @@ export const STANDINGS = {
       "The tiebreak is the points of those beaten, and half of those drawn (Sonneborn-Berger).",
   },
   byRound: "Each round shows the points scored, with the opponent’s number in small type.",
+  byRoundOnProjector: "Each round shows the points scored.",
   byOpponent: "Each row shows the points scored against the player with that number.",
   /** @type {(round: number, game: string) => string} */
   correction: (round, game) => `${game} (round\u00a0${round})`,
@@ -177,6 +178,7 @@ export const ORGANISER = {
   ready: (players, rounds, isScheduled) =>
     `${formatCount(players, "player")}, so ${formatCount(rounds, "round")}.${isScheduled ? " It starts by itself." : ""}`,
   running: "Each round follows the last by itself.",
+  lastRound: "This is the last round.",
   paused: {
     open: "It won’t start until you resume.",
     running: "Games go on, but no round begins until you resume.",
@@ -243,6 +245,8 @@ export const CORRECTION = {
 export const SERIES = {
   table: "Season’s table",
   played: "Events",
+  /** @param {number} number */
+  event: (number) => `Event ${number}`,
   noResults: "Nobody has played yet.",
   earlier: "Earlier events",
   open: { open: "Enter or follow", running: "Play or watch", finished: "See the results" },

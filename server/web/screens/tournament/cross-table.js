@@ -44,7 +44,7 @@ function resultView({ entrantName }, { name }, result, caption) {
  * @param {number} maxRounds Only this many of the latest rounds are shown.
  */
 function columnsByRound(data, maxRounds) {
-  const { tournament } = data;
+  const { tournament, isProjector } = data;
   const rowNumbers = new Map(
     tournament.standings.map(({ entrant }, index) => [entrant, index + 1]),
   );
@@ -52,16 +52,17 @@ function columnsByRound(data, maxRounds) {
     >${isSwiss(tournament) ? 1 : null}<small>${STANDINGS.bye}</small></span
   >`;
   /** @type {(entrant: Standing, result: Result | "bye" | null) => unknown} */
-  const cellView = (entrant, result) =>
-    result === "bye"
-      ? byeView
-      : result &&
-        resultView(data, entrant, result, html`<small>${rowNumbers.get(result.opponent)}</small>`);
+  function cellView(entrant, result) {
+    if (!result || result === "bye") return result && byeView;
+    // The big screen's rows are too low for the opponent's number.
+    const opponent = isProjector ? null : html`<small>${rowNumbers.get(result.opponent)}</small>`;
+    return resultView(data, entrant, result, opponent);
+  }
   const headings = tournament.rounds
     .map((_, index) => STANDINGS.round(index + 1))
     .slice(-maxRounds);
   return {
-    key: STANDINGS.byRound,
+    key: isProjector ? STANDINGS.byRoundOnProjector : STANDINGS.byRound,
     resultsPerRow: headings.length,
     headings,
     cells: (/** @type {Standing} */ entrant) =>

@@ -3,6 +3,7 @@
 import { myApi } from "../../app/identity.js";
 import { navigation } from "../../app/navigation.js";
 import { routeTo } from "../../app/routes.js";
+import { isLastRound } from "../../app/tournament.js";
 import { CORRECTION, ORGANISER } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { closeButton, confirmFirst, openDialog } from "../../ui/dialog.js";
@@ -14,8 +15,14 @@ import { openSettingsDialog } from "./settings-dialog.js";
 /** @import { TournamentData } from "./tournament.js" */
 
 /** @param {Tournament} tournament */
-function describeWhatComesNext({ state, paused, settings, entrant_count, round_count }) {
+const hasRoundsLeft = (tournament) =>
+  tournament.state === "open" || (tournament.state === "running" && !isLastRound(tournament));
+
+/** @param {Tournament} tournament */
+function describeWhatComesNext(tournament) {
+  const { state, paused, settings, entrant_count, round_count } = tournament;
   if (state === "finished") return ORGANISER.finished;
+  if (state === "running" && isLastRound(tournament)) return ORGANISER.lastRound;
   if (paused) return ORGANISER.paused[state];
   if (state === "running") return ORGANISER.running;
   if (entrant_count < 2) return ORGANISER.tooFew;
@@ -72,7 +79,7 @@ function mainButtons(data) {
       paused || settings.starts_at ? pauseButton(tournament) : null,
     ];
   return [
-    state === "running" ? pauseButton(tournament) : nextWeekButton(tournament),
+    hasRoundsLeft(tournament) ? pauseButton(tournament) : nextWeekButton(tournament),
     correctableRounds(tournament).length
       ? button(CORRECTION.title, () => openResultDialog(data))
       : null,
@@ -86,7 +93,7 @@ function openMenu(data) {
     title: ORGANISER.title,
     body: () => [
       button(ORGANISER.settings, () => openSettingsDialog(latest())),
-      latest().tournament.state === "finished" ? null : nextWeekButton(data.tournament),
+      hasRoundsLeft(latest().tournament) ? nextWeekButton(data.tournament) : null,
       endButton(latest()),
       closeButton(),
     ],

@@ -1,6 +1,7 @@
 // Says in a few words where a tournament stands: when it starts, which round is on, or who won.
 
 import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
+import { isBetweenRounds, isLastRound } from "../../app/tournament.js";
 import { formatCountdown, formatStart } from "../../text/describe.js";
 import { TOURNAMENT } from "../../text/tournaments.js";
 
@@ -31,8 +32,10 @@ export function describeProgress(tournament, waitMs) {
     const names = winners.map(({ name }) => bidiIsolate(name));
     return names.length ? TOURNAMENT.won(names) : TOURNAMENT.calledOff;
   }
-  const isInBreak = rounds.at(-1)?.games.every(({ points }) => points) ?? true;
-  if (!isInBreak) return TOURNAMENT[paused ? "pausedIn" : "round"](rounds.length, round_count);
+  if (!isBetweenRounds(tournament)) {
+    const describe = paused && !isLastRound(tournament) ? TOURNAMENT.pausedIn : TOURNAMENT.round;
+    return describe(rounds.length, round_count);
+  }
   if (paused) return TOURNAMENT.pausedAfter(rounds.length);
   if (waitMs <= 0) return TOURNAMENT.pairing(rounds.length + 1);
   return TOURNAMENT.nextIn(rounds.length + 1, formatCountdown(waitMs));

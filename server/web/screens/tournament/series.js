@@ -3,7 +3,7 @@
 import { myPlayerId } from "../../app/identity.js";
 import { routeTo } from "../../app/routes.js";
 import { SERVER, publicApi } from "../../app/server.js";
-import { describeTournament, formatDate } from "../../text/describe.js";
+import { formatDate } from "../../text/describe.js";
 import { LISTS } from "../../text/general.js";
 import { SERIES, STANDINGS, TOURNAMENTS, pointsText } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
@@ -15,46 +15,51 @@ import { linkField, qrButton, shareButton } from "../../ui/sharing.js";
 import { failureView } from "../error.js";
 import { describeProgress } from "./progress.js";
 import { nameCell } from "./standings.js";
+import { subtitleView } from "./subtitle.js";
 
 /** @import { Problem } from "../../../../protocol/js/board/internals.js" */
 /** @import { SeriesStanding, Tournament } from "../../../../protocol/js/types.js" */
 
 const EVENTS_PER_LOAD = 5;
 const PLAYERS_PER_PAGE = 16;
-const REFRESH_INTERVAL_MS = 10_000;
+const REFRESH_INTERVAL_MS = 30_000;
 
 /** @param {Tournament} event */
 const wasCalledOff = ({ state, rounds }) => state === "finished" && !rounds.length;
 
-/** Describes an event without a countdown, which this screen is too seldom redrawn for. @param {Tournament} event */
-function describeEvent(event) {
-  if (event.state === "running") return TOURNAMENTS.states.running;
-  const { starts_at } = event.settings;
-  const date = event.state === "finished" && starts_at && formatDate(starts_at);
-  return [date, describeProgress(event, Infinity)].filter(Boolean).join(" · ");
-}
+/**
+ * Describes an event. There is no countdown or round number, since this screen does not follow the event live.
+ * @param {Tournament} event
+ */
+const describeEvent = (event) =>
+  event.state === "running" ? TOURNAMENTS.states.running : describeProgress(event, Infinity);
 
-/** @param {Tournament} event */
-const latestEventView = (event) => html`
-  <section class="card latest-event" aria-label=${event.name}>
+/** @type {(event: Tournament, seriesName: string) => unknown} */
+const latestEventView = (event, seriesName) => html`
+  <div class="card latest-event">
     <div>
+      ${event.name === seriesName ? null : html`<p><bdi>${event.name}</bdi></p>`}
       <h2>${describeEvent(event)}</h2>
-      <p class="muted"><bdi>${event.name}</bdi> · ${describeTournament(event)}</p>
+      ${subtitleView(event)}
     </div>
     ${pageLink(SERIES.open[event.state], routeTo("tournament", event.id), { classes: "button primary" })}
-  </section>
+  </div>
 `;
 
-/** @param {Tournament} event */
-const earlierEventView = (event) => html`
-  <li class="row">
-    <div>
-      <p class="who ellipsis"><bdi>${event.name}</bdi></p>
-      <p class="muted">${describeEvent(event)}</p>
-    </div>
-    ${linkButton(LISTS.open, routeTo("tournament", event.id), `${LISTS.open}: ${event.name}`)}
-  </li>
-`;
+/** @type {(event: Tournament, number: number) => unknown} */
+function earlierEventView(event, number) {
+  const { id, name, settings } = event;
+  const when = settings.starts_at ? formatDate(settings.starts_at) : SERIES.event(number);
+  return html`
+    <li class="row">
+      <div>
+        <p class="who ellipsis"><bdi>${name}</bdi></p>
+        <p class="muted">${when} · ${describeEvent(event)}</p>
+      </div>
+      ${linkButton(LISTS.open, routeTo("tournament", id), `${LISTS.open}: ${name}, ${when}`)}
+    </li>
+  `;
+}
 
 /** @type {import("../../app/navigation.js").Screens["series"]} */
 export function seriesScreen(signal, series) {
@@ -132,7 +137,7 @@ export function seriesScreen(signal, series) {
     };
     return titledCard(SERIES.earlier, [
       html`<ul class="game-list">
-        ${events.map(earlierEventView)}
+        ${events.map((event) => earlierEventView(event, series.tournaments.indexOf(event.id) + 1))}
       </ul>`,
       hasMore ? button(LISTS.more, showMore) : null,
     ]);
@@ -158,12 +163,12 @@ export function seriesScreen(signal, series) {
     const latest = unfinished.length ? unfinished : events.slice(0, 1);
     return [
       html`<h1><bdi>${title()}</bdi></h1>`,
-      latest.map(latestEventView),
+      latest.map((event) => latestEventView(event, title())),
       titledCard(SERIES.table, tableView()),
       earlierEventsView(events.filter((event) => !latest.includes(event))),
       titledCard(SERIES.share, sharingView(title())),
     ];
   }
 
-  return { title, view: () => pageView("narrow series", contentView()) };
+  return { title, view: () => pageView("narrow", contentView()) };
 }

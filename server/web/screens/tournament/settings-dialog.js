@@ -1,7 +1,7 @@
 // The organiser's dialog that changes a tournament's name, start time, rounds and break.
 
 import { myApi } from "../../app/identity.js";
-import { isSwiss } from "../../app/tournament.js";
+import { isBetweenRounds, isSwiss } from "../../app/tournament.js";
 import { NEW_TOURNAMENT, ORGANISER } from "../../text/tournaments.js";
 import { dialogForm, openDialog } from "../../ui/dialog.js";
 import { Form } from "../../ui/fields.js";
@@ -65,8 +65,12 @@ export function openSettingsDialog({ tournament, subscription }) {
 
   function fieldsView() {
     const shown = shownFields();
-    const paired = Math.ceil(latest().rounds.length / settings.games_per_pairing);
-    const minRounds = Math.min(Math.max(1, paired), Number(values.rounds));
+    // Leave a round to play, since a tournament with none would finish at once, unconfirmed.
+    const needed = latest().rounds.length + (isBetweenRounds(latest()) ? 1 : 0);
+    const minRounds = Math.min(
+      Math.ceil(needed / settings.games_per_pairing),
+      Number(values.rounds),
+    );
     return html`<div class="fields">
       ${titleField(formField("title"))} ${shown.startsAt ? startField(formField("startsAt")) : null}
       ${shown.rounds ? roundsField(formField("rounds"), minRounds) : null}

@@ -5,7 +5,6 @@ import { routeTo } from "../../app/routes.js";
 import { publicApi } from "../../app/server.js";
 import { subscribeToTournament } from "../../app/tournament-updates.js";
 import { entrantNames } from "../../app/tournament.js";
-import { describeTournament } from "../../text/describe.js";
 import { errorMessage } from "../../text/errors.js";
 import { PAGE } from "../../text/general.js";
 import { SERIES, SHARING, TOURNAMENT } from "../../text/tournaments.js";
@@ -21,6 +20,7 @@ import { describeProgress } from "./progress.js";
 import { roundCard } from "./round.js";
 import { qrPanelView, sharingView } from "./sharing.js";
 import { standings } from "./standings.js";
+import { subtitleView } from "./subtitle.js";
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */
 
@@ -64,14 +64,6 @@ function seriesLink({ subscription, signal }) {
   return () =>
     hasOtherEvents ? linkButton(SERIES.table, routeTo("series", subscription.id)) : null;
 }
-
-/** Renders the format and the rules as parts, so that a line breaks only between two. @param {Tournament} tournament */
-const subtitleView = (tournament) =>
-  html`<p class="subtitle muted">
-    ${describeTournament(tournament)
-      .split(" · ")
-      .map((part) => html`<span>${part}</span> `)}
-  </p>`;
 
 /** @type {import("../../app/navigation.js").Screens["tournament"]} */
 export function tournamentScreen(signal, id) {
