@@ -7,6 +7,7 @@ import {
   sideOfMark,
 } from "../../../../protocol/js/board/internals.js";
 import { myApi } from "../../app/identity.js";
+import { publicApi } from "../../app/server.js";
 import { info } from "../../info.js";
 import { DOWNLOADS, REPLAY } from "../../text/general.js";
 import { button, iconButton } from "../../ui/button.js";
@@ -51,7 +52,10 @@ function formatsFor(state) {
  */
 async function download(gameRef, format) {
   // With the credential, the file of a private tournament's game names the tournament to its players.
-  const text = await myApi().exportGame(gameRef, format);
+  // An expired credential must not stop the download, which needs none.
+  const text = await myApi()
+    .exportGame(gameRef, format)
+    .catch(() => publicApi.exportGame(gameRef, format));
   const name = typeof gameRef === "string" ? gameRef : `game-${gameRef.game}`;
   saveFile(`inarow-${name}.${FILE_EXTENSION_BY_FORMAT[format]}`, text);
 }
