@@ -133,3 +133,23 @@ def tournaments(recorder: Recorder) -> None:
     recorder.routes_to_save += [f"GET {cup}", f"GET {cup}?format=sgf"]
     recorder.routes_to_save += [f"GET {cup}?format=zip", f"GET {cup}?format=xlsx"]
     recorder.routes_to_save += ["GET /v1/players/ivy/tournaments", f"GET /v1/players/{first}/rooms"]
+    organising(recorder, cup)
+
+
+def organising(recorder: Recorder, earlier: str) -> None:
+    """The next tournament of a series, in which the organiser uses each control."""
+    organiser = jwt("ivy")
+    request = {"name": "Next", "system": "round-robin", "rules": SHORT_GAME}
+    request |= {"follows": earlier.rpartition("/")[2], "starts_at": 9_000_000_000_000}
+    cup = "/v1/tournaments/" + recorder.call("POST /v1/tournaments", organiser, request)["id"]
+    for who in ["ned", "ola"]:
+        recorder.call(f"PUT {cup}/players/{who}", body={"name": "Bot", "add_number": True})
+    recorder.call(f"PATCH {cup}", organiser, {"name": "Final", "starts_at": None})
+    recorder.call(f"POST {cup}/start", organiser)
+    recorder.call(f"PATCH {cup}", organiser, {"paused": True})
+    recorder.call(f"PATCH {cup}/players/ned", organiser, {"name": "Ned"})
+    game = recorder.call(f"GET {cup}")["rounds"][0]["games"][0]["game_id"]
+    recorder.call(f"PUT {cup}/games/{game}", organiser, {"points": [0.5, 0.5]})
+    recorder.await_answer("GET /v1/players/ned/games", lambda page: len(page["games"]) == 1)
+    recorder.call(f"GET {cup}/series", None)
+    recorder.routes_to_save += [f"GET {cup}", f"GET {cup}/series", f"GET /v1/games/{game}"]

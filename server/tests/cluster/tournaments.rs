@@ -28,3 +28,18 @@ fn a_tournament_finishes_the_same_everywhere_though_nodes_die_in_and_between_rou
     let [fresh] = nodes(&nats, &KEY_FLAGS);
     assert_eq!((tournament.until(&fresh, |_| true), fresh.archive(6)), (shown, third.archive(6)));
 }
+
+#[test]
+fn every_control_outlasts_the_death_of_the_node_that_took_it() {
+    let nats = Nats::cluster();
+    Tournament::use_every_control(&mut nodes::<3>(&nats, &KEY_FLAGS), |nodes| {
+        nodes[0].restart();
+        nodes.rotate_left(1);
+    });
+}
+
+#[test]
+fn entering_at_once_through_three_nodes_gives_each_name_to_one_player() {
+    let nats = Nats::cluster();
+    Tournament::enter_at_once(&nodes::<3>(&nats, &KEY_FLAGS).each_ref());
+}

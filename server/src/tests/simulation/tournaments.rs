@@ -95,6 +95,37 @@ fn a_tournament_that_nobody_comes_to_finishes_through_a_fault_at_any_step() {
     });
 }
 
+#[test]
+fn the_organisers_decisions_reach_their_rooms_through_a_fault_at_any_step() {
+    with_every_fail_point(&["alias", "step", "round", "game", "end", "record"], 2, async |sim| {
+        // The deadline for coming is far off, so only the organiser can end these games.
+        let body = json!({"system": "swiss", "rounds": 1, "start_within_ms": 86_400_000});
+        let route = sim.start_tournament(4, body).await;
+        while sim.get_json(&route).await["rounds"][0].is_null() {
+            sleep(Duration::from_millis(500)).await;
+        }
+        let games = sim.get_json(&route).await["rounds"][0]["games"].take();
+        let [game, removed] = [&games[0]["game_id"], &games[1]["players"][0]].map(Value::as_str);
+        for (request, body) in [
+            (format!("PATCH {route}/players/{}", removed.unwrap()), json!({"name": "Polite"})),
+            (format!("DELETE {route}/players/{}", removed.unwrap()), Value::Null),
+            (format!("PUT {route}/games/{}", game.unwrap()), json!({"points": [0.5, 0.5]})),
+        ] {
+            assert_eq!(sim.as_host(&request, &body).await.0, 204, "{request}");
+        }
+        let is_over = |game: &Value| {
+            let events = sim.events(game["room"].as_str().unwrap().parse().unwrap());
+            events.iter().any(|event| event["status"]["reason"].is_string())
+        };
+        sim.until("both games have ended", || list(&games).iter().all(is_over)).await;
+        let shown = sim.get_json(&route).await;
+        let points =
+            Value::from_iter(list(&shown["standings"]).iter().map(|it| it["points"].clone()));
+        assert_eq!((points, &shown["state"]), (json!([1.0, 0.5, 0.5, 0.0]), &json!("finished")));
+        assert_eq!(shown["standings"][3]["name"], "Polite");
+    });
+}
+
 /// Polls a tournament as the web page does, and plays its games at random. Asserts that pairings
 /// and results never change once shown.
 async fn take_part(sim: &Sim, route: &str, number: usize) {

@@ -56,6 +56,17 @@ const BREAKING_CHANGES: &[BreakingChange] = &[
     },
     // A player who was erased under that release is now also removed from their room.
     BreakingChange { release: "0.2.0", files: STORE_FILES, lines: &[14], alter: erase_fay },
+    // In a new Swiss, a bye counts towards Buchholz.
+    BreakingChange {
+        release: "0.2.0",
+        files: CONVERSATION,
+        lines: &[122, 144],
+        alter: |line| {
+            let leader = &mut line[2]["answer"]["standings"][0];
+            let byes = leader["points"].as_f64().unwrap();
+            leader["tiebreak"] = (byes * byes / 2.0).into();
+        },
+    },
     // swap2 needs no `hello`. The request now succeeds, so it moves to a connection of its own.
     BreakingChange {
         release: "0.2.0",
@@ -85,6 +96,13 @@ pub(super) const LOTS: &[Lot] = &[
     Lot {
         is_shown_in: |message| message["type"] == "started" && message["game_id"].is_string(),
         fields: &["turn", "running"],
+    },
+    // The first round of a Swiss.
+    Lot {
+        is_shown_in: |exchange| {
+            exchange["answer"]["rounds"].as_array().is_some_and(|it| it.len() == 1)
+        },
+        fields: &["players", "bye", "entrants", "bye_entrant", "player", "name", "entrant"],
     },
 ];
 

@@ -1,8 +1,10 @@
 //! Creates, follows and plays a tournament through the HTTP API.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
-use super::{Server, user_jwt};
+use super::{API_KEY, Client, Server, mark, user_jwt};
 
 pub(crate) struct Tournament {
     pub(crate) id: String,
@@ -71,17 +73,111 @@ impl Tournament {
             .clone()
     }
 
-    /// Joins both players to `game`. The one whose id is later in the alphabet resigns.
+    /// Joins both players to `game`, and returns them in seat order once each has made a move.
+    #[track_caller]
+    pub(crate) fn begin(server: &Server, game: &Value) -> [Client; 2] {
+        let mut players = [0, 1].map(|seat| Self::join(server, game, seat));
+        for (seat, player) in players.iter_mut().enumerate() {
+            player.next_of(["started", "moved"][seat]);
+            assert_eq!(player.act(mark(0, seat))["type"], "moved");
+        }
+        players[0].next_of("moved");
+        players
+    }
+
+    /// Joins the player at index `seat` to `game`.
+    #[track_caller]
+    pub(crate) fn join(server: &Server, game: &Value, seat: usize) -> Client {
+        let id = game["players"][seat].as_str().unwrap();
+        server.enter_as(id, json!({"type": "join", "room": game["room"]}))
+    }
+
+    /// Begins `game`. Then the player whose id is later in the alphabet resigns.
     #[track_caller]
     pub(crate) fn play(server: &Server, game: &Value) {
-        let mut ids = [0, 1].map(|seat| game["players"][seat].as_str().unwrap());
-        ids.sort_unstable();
-        let [_winner, mut loser] =
-            ids.map(|id| server.enter_as(id, json!({"type": "join", "room": game["room"]})));
-        if loser.state()["status"]["state"] != "playing" {
-            loser.next_of("started");
-        }
+        let [first, second] = [0, 1].map(|seat| game["players"][seat].as_str().unwrap());
+        let mut players = Self::begin(server, game);
+        let loser = &mut players[usize::from(first < second)];
         loser.send(json!({"type": "resign"}));
         loser.next_of("retired");
+    }
+
+    /// Enters 24 players at once through `servers`, half of them as `Ann` and half as a numbered `Bot`.
+    pub(crate) fn enter_at_once(servers: &[&Server]) {
+        let tournament = Self::create(servers[0], &[], json!({}));
+        let authorization = format!("Bearer {API_KEY}");
+        let statuses = std::thread::scope(|scope| {
+            let requests = Vec::from_iter((0..24).map(|number: usize| {
+                let address = servers[number % servers.len()].address();
+                let route = tournament.route("PUT", &format!("/players/p{number}"));
+                let body = [r#"{"name":"Ann"}"#, r#"{"name":"Bot","add_number":true}"#][number % 2];
+                let headers = [("authorization", authorization.as_str())];
+                scope.spawn(move || Server::call_at(address, &route, &headers, body).0)
+            }));
+            Vec::from_iter(requests.into_iter().map(|request| request.join().unwrap()))
+        });
+        let count = |status| statuses.iter().filter(|it| **it == status).count();
+        assert_eq!([count(204), count(409)], [13, 11]);
+        let shown = tournament.until(servers[0], |_| true);
+        let names = shown["standings"].as_array().unwrap().iter().map(|it| it["name"].to_string());
+        assert_eq!(BTreeSet::from_iter(names).len(), 13);
+    }
+
+    /// Uses each of the organiser's controls in a round robin of four, and checks where that ends.
+    /// Requests go to the first of `servers`, and `crash` is called after each step.
+    pub(crate) fn use_every_control(servers: &mut [Server], crash: impl Fn(&mut [Server])) {
+        let ids = ["ann", "bo", "cy", "di"];
+        let earlier = Self::create(&servers[0], &[], json!({}));
+        let body = json!({"follows": earlier.id, "starts_at": 4_000_000_000_000u64});
+        let cup = Self::create(&servers[0], &ids, body);
+        let step = |servers: &mut [Server], method, rest: &str, body| {
+            let (status, answer) = servers[0].call_as(API_KEY, &cup.route(method, rest), body);
+            assert_eq!(status, 204, "{answer}");
+            crash(servers);
+        };
+        let correct = |game: &Value| format!("/games/{}", game["game_id"].as_str().unwrap());
+
+        step(servers, "PATCH", "", json!({"name": "Final", "starts_at": 1}));
+        let [ann_di, cy_bo] = <[Value; 2]>::try_from(cup.round(&servers[0], 0)).unwrap();
+        step(servers, "PATCH", "", json!({"paused": true}));
+        step(servers, "PATCH", "/players/di", json!({"name": "Dinah"}));
+        Self::begin(&servers[0], &ann_di);
+        step(servers, "PUT", &correct(&ann_di), json!({"points": [0.5, 0.5]}));
+        Self::play(&servers[0], &cy_bo);
+        servers[0].archive(2);
+        step(servers, "PUT", &correct(&cy_bo), json!({"points": [0, 0]}));
+        assert_eq!(cup.until(&servers[0], |_| true)["rounds"].as_array().unwrap().len(), 1);
+        step(servers, "PATCH", "", json!({"paused": false, "break_ms": 1}));
+        let second = cup.round(&servers[0], 1);
+        Self::play(&servers[0], &second[0]);
+        Self::play(&servers[0], &second[1]);
+        cup.round(&servers[0], 2);
+        step(servers, "DELETE", "/players/cy", Value::Null);
+        let (status, _) =
+            servers[0].call_as(API_KEY, "PUT /v1/admin/bans", json!({"player": "bo"}));
+        assert_eq!(status, 204);
+        crash(servers);
+
+        let server = &servers[0];
+        let endings =
+            Value::from_iter(server.archive(6).iter().map(|it| it["status"]["reason"].clone()));
+        assert_eq!(
+            endings,
+            json!(["aborted", "forfeit", "forfeit", "forfeit", "forfeit", "forfeit"])
+        );
+        let shown = cup.until(server, |shown| shown["state"] == "finished");
+        let rows = shown["standings"].as_array().unwrap().iter();
+        let rows = Value::from_iter(rows.map(|it| json!([it["name"], it["points"], it["status"]])));
+        let expected = json!([
+            ["ANN", 2.5, "playing"],
+            ["Dinah", 1.5, "playing"],
+            ["BO", 1.0, "removed"],
+            ["CY", 0.0, "removed"]
+        ]);
+        assert_eq!((rows, &shown["name"]), (expected, &json!("Final")));
+        let series = server.get_json(&format!("/v1/tournaments/{}/series", earlier.id));
+        assert_eq!(series["tournaments"], json!([earlier.id, cup.id]));
+        let room = server.snapshot(ann_di["room"].as_str().unwrap());
+        assert_eq!(room["state"]["lineup"][1]["name"], "Dinah");
     }
 }

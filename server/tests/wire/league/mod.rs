@@ -7,6 +7,7 @@ mod downloads;
 mod erasure;
 mod hosted;
 mod moderation;
+mod organising;
 mod players;
 mod ratings;
 mod restarts;

@@ -39,6 +39,7 @@ fn a_player_organises_and_others_enter_play_and_follow() {
         [ask("org", "DELETE", "/players/cy"), ask("org", "DELETE", "/players/cy")],
         [204, 404]
     );
+    assert_eq!(ask("cy", "PUT", "/players/cy"), 409);
     let open = tournament.until(&server, |_| true);
     assert_eq!(
         (ask("ann", "PUT", "/players/ann"), tournament.until(&server, |_| true)),
@@ -93,6 +94,10 @@ fn a_bad_request_names_its_field() {
         ("rounds", json!(21), "bad_request", "rounds"),
         ("games_per_pairing", json!(3), "bad_request", "games_per_pairing"),
         ("start_within_ms", json!(9999), "bad_request", "start_within_ms"),
+        ("starts_at", json!(1_800_000_000), "bad_request", "starts_at"),
+        ("starts_at", json!("19:30"), "bad_request", "starts_at"),
+        ("follows", json!("last week"), "bad_request", "follows"),
+        ("follows", json!("0".repeat(24)), "not_found", "follows"),
         ("prize", json!(1), "bad_request", "prize"),
         ("rules", json!({}), "bad_rules", "rules.clock"),
         ("rules", json!({"players": 3, "clock": {"initial_ms": 1}}), "bad_rules", "rules.players"),
@@ -179,8 +184,8 @@ fn an_erased_entrant_is_withdrawn_and_loses_their_name() {
 
     let shown = tournament.until(&server, is_finished);
     assert_eq!(points_by_player(&shown), json!([[null, 1.0], ["bo", 1.0]]));
-    let walkover =
-        json!({"room": null, "game_id": null, "players": ["bo", null], "points": [1.0, 0.0]});
+    let walkover = json!({"room": null, "game_id": null, "players": ["bo", null],
+        "entrants": [1, 0], "points": [1.0, 0.0], "forfeit": true});
     assert_eq!(
         (&shown["rounds"][1]["games"][0], text(&shown["standings"][0]["name"])),
         (&walkover, "Deleted player")
