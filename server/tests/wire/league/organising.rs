@@ -59,7 +59,7 @@ fn a_tournament_starts_at_its_time_or_once_it_has_two_entrants() {
     let room = &ready.round(&server, 0)[0]["room"];
     assert!(server.history(text(room))[0]["at"].as_u64().unwrap() + 50 >= starts_at);
     assert_eq!(short.until(&server, |_| true)["state"], "open");
-    [&cleared, &short].map(|it| enter(&server, it, "bo", json!({})));
+    assert_eq!([&cleared, &short].map(|it| enter(&server, it, "bo", json!({})).0), [204; 2]);
     short.round(&server, 0);
     assert_eq!(cleared.until(&server, |_| true)["state"], "open");
     assert_eq!(change(&server, &ready, json!({"starts_at": now()})).1["why"], "tournament_started");
@@ -156,7 +156,8 @@ fn removing_or_banning_an_entrant_forfeits_their_game_at_once() {
     assert_eq!(column(&shown, "status"), json!(["playing", "playing", "removed", "removed"]));
     assert_eq!(removed.next_of("retired")["status"]["winner"], 2);
     assert_eq!(waiting.next_of("retired")["status"]["winner"], 1);
-    assert_eq!(removed.act(mark(2, 2))["code"], "game_over");
+    removed.send(mark(2, 2));
+    assert_eq!(removed.next_of("error")["code"], "game_over");
     assert_eq!(enter(&server, &tournament, text(&games[1]["players"][1]), json!({})).0, 403);
 }
 
@@ -279,9 +280,9 @@ fn a_series_sums_its_tournaments_and_only_its_organiser_continues_it() {
     let mut ids = Vec::<String>::new();
     for entrants in [["bo", "cy"], ["ann", "bo"], ["bo", "di"], ["ed", "flo"]] {
         let tournament = Tournament { id: text(&create("org", ids.first()).1["id"]).into() };
-        entrants.map(|id| {
-            enter(&server, &tournament, id, json!({"name": format!("{id}{}", ids.len())}))
-        });
+        for id in entrants {
+            enter(&server, &tournament, id, json!({"name": format!("{id}{}", ids.len())}));
+        }
         ids.push(tournament.id.clone());
         if ids.len() < 4 {
             let tournament = tournament.start(&server);
