@@ -584,7 +584,7 @@ export type Reply =
       moves: Mark[];
     }
   /**
-   * A player's data was erased. Each field except `at` replaces the same field of the
+   * A player was erased or renamed. Each field except `at` replaces the same field of the
    * client's room state.
    */
   | {

@@ -69,7 +69,7 @@ pub enum Reply {
         /// The next marks, in the order placed.
         moves: Vec<Mark>,
     },
-    /// A player's data was erased. Each field except `at` replaces the same field of the client's room state.
+    /// A player was erased or renamed. Each field except `at` replaces the same field of the client's room state.
     Redacted {
         /// The server's time.
         at: Timestamp,

@@ -12,6 +12,7 @@ use super::{Server, breaks};
 const VOLATILE_FIELDS: &[&str] = &[
     "at",
     "claim_in_ms",
+    "start_in_ms",
     "clocks_ms",
     "cursor",
     "ended_at",
