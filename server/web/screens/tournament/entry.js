@@ -61,7 +61,8 @@ function notesFor({ tournament, me }) {
     return [...corrections, isAnnulled ? ENTRY.resultsAnnulled : ENTRY.resultsStand];
   }
   if (!isInPlay) return corrections;
-  if (state === "running" && rounds.length >= round_count)
+  // While entries are accepted, a newcomer can still add a round to a small Swiss.
+  if (state === "running" && rounds.length >= round_count && !tournament.accepts_entries)
     return [...corrections, ENTRY.noMoreGames];
   return [...corrections, ...(paused ? [ENTRY.paused] : []), ENTRY.keepOpen];
 }
