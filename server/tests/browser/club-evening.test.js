@@ -99,6 +99,7 @@ async function continueSeries(organiser, api, id) {
   await until(() => organiser.page.url() === nextUrl);
 
   await fromMenu(organiser, "Call it off");
+  await organiser.button("Cancel").waitFor();
   await organiser.answer("Call it off");
   await organiser.shows("Ended without a result");
   await organiser.page.goto(seriesUrl);
