@@ -47,6 +47,8 @@ pub(super) async fn enter(Writer(call): Writer, _: NoQuery, Text(body): Text) ->
 pub(super) async fn rename(Writer(call): Writer, _: NoQuery, Text(body): Text) -> Answer {
     let (id, league) = (call.path("tournament")?, &call.app.league);
     league.tournament_for_organiser(id, &call.viewer).await?;
+    // A rename stores a name, as an entry does.
+    call.address.allow_new_room()?;
     let name = call.app.services.limits.name_of(None, Some(&RenameRequest::parse(&body)?.name))?;
     let name = name.ok_or_else(|| bad_field("name", Why::Blank, "is empty"))?;
     league.rename_entrant(id, &call.path("player")?, name).await?;
@@ -74,7 +76,8 @@ pub(super) async fn correct(Writer(call): Writer, _: NoQuery, Text(body): Text) 
 /// `GET /v1/tournaments/{tournament}/series`: returns the tournament's series, with the sum of its standings.
 pub(super) async fn series(call: Call, _: NoQuery) -> Answer {
     let _permit = call.address.allow_download()?;
-    call.json(call.app.league.series(call.path("tournament")?, &call.address.usage).await?).await
+    let id = call.path("tournament")?;
+    call.json(call.app.league.series(id, &call.viewer, &call.address.usage).await?).await
 }
 
 /// `DELETE /v1/tournaments/{tournament}/players/{player}`: withdraws a player from later rounds.

@@ -69,12 +69,22 @@ impl Registrar {
         if let Some((key, _)) = own.iter().chain(&assigned).find(|(_, known)| *known == name) {
             return Ok(Alias { key: key.clone(), is_exact: true });
         }
-        let is_assigned = kind == NameKind::Assigned;
-        let mut known = if is_assigned { assigned } else { own };
+        let mut known = if kind == NameKind::Assigned { assigned } else { own };
         if known.len() >= MAX_NAMES {
             return Ok(Alias { key: known.swap_remove(0).0, is_exact: false });
         }
-        let key = random_key("alias");
+        self.add_alias(player, name, kind, at).await
+    }
+
+    /// Like [`Self::alias`], but always stores the name, however many names the player has.
+    pub(crate) async fn add_alias(
+        &self,
+        player: &PlayerId,
+        name: String,
+        kind: NameKind,
+        at: Timestamp,
+    ) -> Result<Alias, Refusal> {
+        let (key, is_assigned) = (random_key("alias"), kind == NameKind::Assigned);
         let fact = Fact::Alias { player: player.clone(), name, at: Some(at), is_assigned };
         self.index.write(&key, &fact).await?;
         Ok(Alias { key, is_exact: true })

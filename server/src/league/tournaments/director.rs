@@ -112,7 +112,7 @@ impl League {
             }
             let rooms = tournament.unopened_rooms();
             if must_start {
-                let start = Action::Start { at: now.steady };
+                let start = Action::Start { at: now.steady, revision: Some(tournament.revision) };
                 self.store_action(Tournament::clone(&tournament), start).await?;
             } else if !rooms.is_empty() {
                 self.open_rooms_of_round(&tournament, rooms).await?;

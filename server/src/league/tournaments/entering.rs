@@ -125,13 +125,25 @@ impl League {
             self.store_name(player, name, NameKind::Own).await?
         } else if wanted.add_number || wanted.text.is_none() {
             let name = numbered(&name, self.services.limits.max_name as usize, &taken);
-            self.store_name(player, name, NameKind::Assigned).await?
+            // Organisers can use up a player's assigned names, which must not keep the player out.
+            match self.store_name(player, name.clone(), NameKind::Assigned).await {
+                Err(it) if it.why == Some(Why::TooManyNames) => {
+                    self.store_name(player, name, NameKind::Own).await?
+                }
+                stored => stored?,
+            }
         } else {
             return Err(name_taken_error());
         };
         usage.count_write(START_MARK_BYTES * tournament.spec.settings.rules.start().len());
         let names_seen = has_choice.then_some(tournament.name_changes);
-        self.store_action(tournament, Action::Enter { member, by_host, names_seen }).await
+        self.store_action(tournament, Action::Enter { member, by_host, names_seen }).await?;
+        // A ban that was stored just before the entry found no entrant to remove.
+        if self.index.restrictions().bans_player(player) {
+            self.withdraw_entrant(id, player, &Viewer::Host).await?;
+            return Err(banned());
+        }
+        Ok(())
     }
 
     /// Gives an entrant a new name, for the organiser of tournament `id`.
@@ -158,7 +170,15 @@ impl League {
         if self.names_of_others(&tournament, player).await?.contains(&comparable(name)) {
             return Err(name_taken_error());
         }
-        let member = self.store_name(player, name.into(), NameKind::Assigned).await?;
+        let member = match tournament.new_name_of(&digest(player)) {
+            Some(_) => self.store_name(player, name.into(), NameKind::Assigned).await?,
+            // The first rename ignores the limit, so that nobody keeps a rude name by using up their names.
+            None => {
+                let now = self.services.time.now();
+                let alias = self.registrar.add_alias(player, name.into(), NameKind::Assigned, now);
+                Member { digest: digest(player), alias: alias.await?.key }
+            }
+        };
         self.store_action(tournament, Action::Rename { member, names_seen }).await
     }
 

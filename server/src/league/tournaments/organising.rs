@@ -84,25 +84,33 @@ fn tournament_limit_error() -> Refusal {
     Refusal::new(ErrorCode::Limit, message).because(Why::TooManyTournaments)
 }
 
+/// Whether `viewer` is the tournament's organiser or the API key's holder.
+pub(super) fn may_organise(tournament: &Tournament, viewer: &Viewer) -> bool {
+    match viewer {
+        Viewer::Host => true,
+        Viewer::Player(player) => tournament.is_organised_by(&digest(player)),
+        Viewer::Anyone => false,
+    }
+}
+
 impl League {
     /// Returns an up-to-date copy of the tournament, to validate an action on.
     pub(super) async fn latest_tournament(&self, id: TournamentId) -> Result<Tournament, Refusal> {
         Ok(Arc::unwrap_or_clone(self.index.client().tournament(id).await?.tournament))
     }
 
-    /// Returns an up-to-date copy of the tournament, if `viewer` is its organiser or the API key's holder.
+    /// Returns an up-to-date copy of the tournament, if `viewer` may organise it.
     pub(crate) async fn tournament_for_organiser(
         &self,
         id: TournamentId,
         viewer: &Viewer,
     ) -> Result<Tournament, Refusal> {
         let tournament = self.latest_tournament(id).await?;
-        match viewer {
-            Viewer::Host => Ok(tournament),
-            Viewer::Player(player) if tournament.is_organised_by(&digest(player)) => Ok(tournament),
-            _ => Err(Refusal::new(ErrorCode::NotAllowed, "only the organiser may do that")
-                .because(Why::NotYours)),
+        if !may_organise(&tournament, viewer) {
+            let refusal = Refusal::new(ErrorCode::NotAllowed, "only the organiser may do that");
+            return Err(refusal.because(Why::NotYours));
         }
+        Ok(tournament)
     }
 
     /// Creates a tournament with `viewer`, a player or the API key's holder, as its organiser.
@@ -174,7 +182,11 @@ impl League {
     ) -> Result<(), Refusal> {
         let mut changes = self.index.subscribe_to_tournament(id);
         let tournament = self.tournament_for_organiser(id, viewer).await?;
-        self.store_action(tournament, Action::Start { at: self.services.time.now() }).await?;
+        self.store_action(
+            tournament,
+            Action::Start { at: self.services.time.now(), revision: None },
+        )
+        .await?;
         let is_unpaired = |it: Tournament| {
             it.state == TournamentState::Running
                 && !it.is_paused

@@ -6,9 +6,9 @@ use std::collections::HashMap;
 use inarow_protocol::http::{Series, SeriesStanding};
 use inarow_protocol::{ErrorCode, Refusal, TournamentId, Why};
 
+use super::organising::may_organise;
 use crate::base::usage::Usage;
 use crate::league::model::tournament::half_points_to_points;
-use crate::league::refusals::not_found;
 use crate::league::{League, Viewer};
 
 const MAX_SERIES_LENGTH: usize = 100;
@@ -39,20 +39,27 @@ impl League {
         Ok(first)
     }
 
-    /// Returns the series that tournament `id` belongs to.
-    pub(crate) async fn series(&self, id: TournamentId, reader: &Usage) -> Result<Series, Refusal> {
-        let tournaments = self.series_ids(id).await?;
-        if tournaments.is_empty() {
-            return Err(not_found("tournament"));
-        }
-        let mut totals = HashMap::new();
-        for id in tournaments.iter().copied() {
+    /// Returns the series that tournament `id` belongs to. Anyone can learn a public tournament's id, so
+    /// through that id only the organiser is shown the private tournaments of the series.
+    pub(crate) async fn series(
+        &self,
+        id: TournamentId,
+        viewer: &Viewer,
+        reader: &Usage,
+    ) -> Result<Series, Refusal> {
+        let asked = self.index.client().tournament(id).await?.tournament;
+        let shows_private = !asked.spec.settings.public || may_organise(&asked, viewer);
+        let (mut tournaments, mut totals) = (Vec::new(), HashMap::new());
+        for id in self.series_ids(id).await? {
             let read = self.index.client().read_stale(move |tx| {
-                let Some(tournament) = tx.tournament(id)? else { return Ok((Vec::new(), 0)) };
+                let shown =
+                    tx.tournament(id)?.filter(|it| shows_private || it.spec.settings.public);
+                let Some(tournament) = shown else { return Ok(None) };
                 let results = tournament.members().count() * (1 + tournament.rounds.len());
-                Ok((tournament.scores(&tx.people(tournament.aliases())?), results))
+                Ok(Some((tournament.scores(&tx.people(tournament.aliases())?), results)))
             });
-            let (scores, results) = read.await?;
+            let Some((scores, results)) = read.await? else { continue };
+            tournaments.push(id);
             reader.throttle_download(RESULT_BYTES * results).await;
             for (player, name, half_points) in scores {
                 let (_, sum, played) = totals.remove(&player).unwrap_or((String::new(), 0, 0));

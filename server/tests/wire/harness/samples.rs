@@ -12,7 +12,6 @@ use super::{Server, breaks};
 const VOLATILE_FIELDS: &[&str] = &[
     "at",
     "claim_in_ms",
-    "start_in_ms",
     "clocks_ms",
     "cursor",
     "ended_at",
@@ -20,6 +19,7 @@ const VOLATILE_FIELDS: &[&str] = &[
     "next",
     "retry_after_ms",
     "since_at",
+    "start_in_ms",
     "started_at",
     "turn_ms",
     "version",

@@ -257,7 +257,10 @@ fn a_new_name_shows_wherever_the_tournament_and_its_games_do() {
 #[test]
 fn a_new_name_cannot_be_changed_back_and_is_not_the_players_public_name() {
     let server = Server::with(&KEY_FLAGS);
-    let tournament = Tournament::create(&server, &["ann", "bo"], json!({}));
+    let tournament = Tournament::create(&server, &["bo"], json!({}));
+    // Ann's only name so far is one that the tournament has numbered.
+    enter(&server, &tournament, "ann", json!({"name": "BO", "add_number": true}));
+    rename(&server, &tournament, "ann", "Annie");
     rename(&server, &tournament, "bo", "Robert");
     for method in ["PUT", "DELETE", "PUT"] {
         let route = tournament.route(method, "/players/bo");
@@ -266,7 +269,9 @@ fn a_new_name_cannot_be_changed_back_and_is_not_the_players_public_name() {
     let tournament = tournament.start(&server);
     Tournament::play(&server, &tournament.round(&server, 0)[0]);
     assert_eq!(server.archive(1)[0]["players"][1]["name"], "Robert");
-    assert_eq!(server.get_json("/v1/players/bo")["name"], "BO");
+    let names =
+        ["ann", "bo"].map(|id| server.get_json(&format!("/v1/players/{id}"))["name"].take());
+    assert_eq!(names, ["BO 2", "BO"]);
 }
 
 #[test]
@@ -300,6 +305,38 @@ fn a_series_sums_its_tournaments_and_only_its_organiser_continues_it() {
         assert_eq!(server.get_json(&format!("/v1/tournaments/{id}/series")), expected);
     }
     assert_refused(&create("bo", ids.last()).1, "not_allowed", Some("follows"));
+}
+
+#[test]
+fn a_public_tournament_does_not_lead_strangers_to_a_private_one() {
+    let server = Server::with(&KEY_FLAGS);
+    let public = Tournament::create(&server, &[], json!({"public": true}));
+    let private = Tournament::create(&server, &[], json!({"follows": public.id}));
+    let count = |credential: &str, asked: &Tournament| {
+        let series = server.call_as(credential, &asked.route("GET", "/series"), Value::Null).1;
+        series["tournaments"].as_array().unwrap().len()
+    };
+    let stranger = user_jwt("ann");
+    assert_eq!(
+        [count(&stranger, &public), count(&stranger, &private), count(API_KEY, &public)],
+        [1, 2, 2]
+    );
+}
+
+#[test]
+fn using_up_a_players_names_neither_shields_them_nor_keeps_them_out() {
+    let server = Server::with(&KEY_FLAGS);
+    let first = Tournament::create(&server, &["bo"], json!({}));
+    let statuses =
+        Vec::from_iter((0..101).map(|n| rename(&server, &first, "bo", &n.to_string()).0));
+    assert_eq!(statuses[99..], [204, 409]);
+
+    let second = Tournament::create(&server, &[], json!({}));
+    for id in ["ann", "bo"] {
+        assert_eq!(enter(&server, &second, id, json!({"name": "Rude", "add_number": true})).0, 204);
+    }
+    assert_eq!(rename(&server, &second, "bo", "Robert").0, 204);
+    assert_eq!(column(&second.until(&server, |_| true), "name"), json!(["Rude", "Robert"]));
 }
 
 #[test]

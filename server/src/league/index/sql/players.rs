@@ -147,7 +147,7 @@ impl IndexTransaction<'_> {
     /// Returns a player's id and the name used in their latest game or tournament, if there has been one.
     pub(super) fn latest_identity(&self, player_key: &str) -> Result<Option<(PlayerId, String)>> {
         const SQL: &str = "SELECT person FROM aliases JOIN people USING (fact)
-            WHERE player_key = ? AND used > 0 ORDER BY used DESC LIMIT 1";
+            WHERE player_key = ? AND used > 0 ORDER BY used DESC, fact LIMIT 1";
         Ok(self.select_json(SQL, [player_key])?.pop())
     }
 

@@ -27,9 +27,9 @@ CREATE TABLE aliases (
     player_key TEXT NOT NULL,
     fact       INTEGER NOT NULL,
     assigned   INTEGER NOT NULL, -- whether a tournament gave the player this name
-    used       INTEGER NOT NULL  -- the fact of the latest game or entry that used this alias, or 0
+    used       INTEGER NOT NULL  -- the fact of the latest game or entry that used this alias, or 0; at most 1 if assigned
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX aliases_by_use ON aliases (player_key, used);
+CREATE INDEX aliases_by_use ON aliases (player_key, used, assigned);
 
 -- A player's key starts as the hash of their id. An erasure assigns a new key, which orphans all their
 -- rows in constant time.

@@ -14,10 +14,10 @@ impl Tournament {
     /// Ends a game whose record is damaged, with no points for either player.
     pub(crate) fn skip_damaged_result(&mut self, game: GameId) {
         if self.forget_ruling(game) {
-            self.bump_version();
+            self.note_change();
         } else if let Some(paired) = self.running_game(game) {
             paired.progress = GameProgress::Ended([0, 0]);
-            self.bump_version();
+            self.note_change();
         }
     }
 

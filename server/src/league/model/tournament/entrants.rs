@@ -44,6 +44,14 @@ impl Entrant {
         self.status == Status::Active
     }
 
+    /// Takes back the entrant's latest missed game, and their withdrawal if that game caused it.
+    pub(super) fn excuse_absence(&mut self) {
+        self.absences = 0;
+        if self.status == Status::Absent {
+            self.status = Status::Active;
+        }
+    }
+
     /// Whether the entrant went out of the tournament before it finished.
     pub(super) fn has_left(&self) -> bool {
         !matches!(self.status, Status::Active | Status::Erased { had_finished: true })
@@ -51,9 +59,11 @@ impl Entrant {
 }
 
 impl Tournament {
-    /// Whether the player whose id hash is `digest` organises or has entered the tournament.
+    /// Whether the player whose id hash is `digest` organises the tournament, has entered it, or has a name in it.
     pub(crate) fn involves(&self, digest: &str) -> bool {
-        self.is_organised_by(digest) || self.find_entrant(digest).is_some()
+        self.is_organised_by(digest)
+            || self.find_entrant(digest).is_some()
+            || self.new_names.contains_key(digest)
     }
 
     fn find_entrant(&self, digest: &str) -> Option<usize> {
@@ -119,7 +129,10 @@ impl Tournament {
         let was_removed = self.removed_before_start.contains(&member.digest)
             || known.is_some_and(|index| self.entrants[index].status == Status::Removed);
         if was_removed && !by_host {
-            return conflict_error(Why::Removed, "the organiser has removed this player");
+            return conflict_error(
+                Why::Removed,
+                "this player has been removed from the tournament",
+            );
         }
         let capacity = if self.is_swiss() { MAX_SWISS_ENTRANTS } else { MAX_ROUND_ROBIN_ENTRANTS };
         let mut after = self.clone();
@@ -133,7 +146,10 @@ impl Tournament {
             None => after.entrants.push(Entrant::new(member)),
         }
         if !is_open && !self.is_legacy() && !after.has_another_pairing() {
-            return conflict_error(Why::TournamentStarted, "the last round has been paired");
+            return conflict_error(
+                Why::TournamentStarted,
+                "no round is left in which this player could be paired",
+            );
         }
         after.removed_before_start.retain(|digest| *digest != member.digest);
         after.count_name_change(names_seen)?;
@@ -220,6 +236,6 @@ impl Tournament {
                 self.state = TournamentState::Finished;
             }
         }
-        self.bump_version();
+        self.note_change();
     }
 }

@@ -45,7 +45,7 @@ pub(crate) struct Tournament {
     pub(crate) is_paused: bool,
     pub(crate) is_listed: bool,
     pub(crate) version: u64,
-    /// Counts the organiser's changes. A pairing that was computed before the latest change is discarded.
+    /// Counts the organiser's changes. A pairing or a scheduled start from before the latest one is discarded.
     pub(crate) revision: u32,
     /// Counts entries and renames. A name that was checked before the latest one must be checked again. The
     /// names themselves cannot be compared here, because erasing a player deletes them from the ledger.
@@ -111,6 +111,10 @@ impl Tournament {
             Action::Start { .. } => self.last_activity > Timestamp(0),
             Action::Pair { index, .. } => *index < self.rounds.len(),
             Action::End | Action::TakeDown => self.state == TournamentState::Finished,
+            // A change can finish the tournament, which is then no longer paused.
+            Action::Change(change) if self.state == TournamentState::Finished => {
+                self.clone().change(&Change { paused: None, ..change.clone() }) == Ok(false)
+            }
             Action::Rename { .. } | Action::Change(_) | Action::Correct { .. } => {
                 self.clone().apply(action) == Ok(false)
             }
@@ -125,7 +129,8 @@ impl Tournament {
             }
             Action::Rename { member, names_seen } => self.rename(member, *names_seen)?,
             Action::Withdraw { digest, is_removal } => self.withdraw(digest, *is_removal)?,
-            Action::Start { at } => self.start(*at).map(|()| true)?,
+            Action::Start { revision: Some(revision), .. } if *revision < self.revision => false,
+            Action::Start { at, .. } => self.start(*at).map(|()| true)?,
             Action::Pair { index, pairing, at, newcomers, revision } => {
                 self.check_unfinished()?;
                 if *revision < self.revision {
@@ -157,7 +162,7 @@ impl Tournament {
             }
         };
         if has_changed {
-            self.bump_version();
+            self.note_change();
         }
         Ok(has_changed)
     }
@@ -192,8 +197,14 @@ impl Tournament {
     /// Finishes the tournament, and drops the current round if any of its games has no result.
     fn finish(&mut self) {
         let is_legacy = self.is_legacy();
-        self.rounds
+        let dropped = self
+            .rounds
             .pop_if(|round| if is_legacy { !round.is_visible() } else { !round.has_ended() });
+        // A game that was missed in the dropped round must not count against its player either.
+        let games = dropped.iter().flat_map(|round| &round.games);
+        for index in games.filter(|it| it.game_room.is_some()).flat_map(|it| it.entrants) {
+            self.entrants[index].excuse_absence();
+        }
         self.state = TournamentState::Finished;
         self.is_paused = false;
     }
@@ -230,7 +241,7 @@ impl Tournament {
     }
 
     /// Increments the version, and finishes the tournament if no round is left to play.
-    fn bump_version(&mut self) {
+    fn note_change(&mut self) {
         self.version += 1;
         if self.is_between_rounds() && !self.has_another_round() {
             self.finish();

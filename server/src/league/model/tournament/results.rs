@@ -27,7 +27,7 @@ impl Tournament {
             paired.progress = GameProgress::Open;
             self.forfeit_games_of_removed();
             if self.rounds.last().is_some_and(|round| round.is_visible()) {
-                self.bump_version();
+                self.note_change();
             }
         }
     }
@@ -42,7 +42,7 @@ impl Tournament {
         // The break after a game that the organiser decided begins when the game has ended in its room.
         if self.forget_ruling(game) {
             self.last_activity = self.last_activity.max(outcome.steady_end());
-            return self.bump_version();
+            return self.note_change();
         }
         let points = SEATS.map(|seat| match outcome.status.phase {
             Phase::Won { winner, .. }
@@ -65,7 +65,7 @@ impl Tournament {
             }
         }
         self.last_activity = self.last_activity.max(outcome.steady_end());
-        self.bump_version();
+        self.note_change();
     }
 
     /// Notes that a game has ended in its room. Returns whether the organiser had already decided the game.
@@ -87,7 +87,8 @@ impl Tournament {
         if paired.was_corrected && before == Some(points) {
             return Ok(false);
         }
-        if before.is_none() {
+        // A finished tournament of release 0.2.0 can lack the result of a game that has ended.
+        if before.is_none() && is_running {
             self.rulings.extend(paired.game_room.map(|game_room| (game_room, Ruling::Abort)));
         }
         paired.progress = GameProgress::Ended(points);
@@ -95,13 +96,7 @@ impl Tournament {
         paired.was_forfeited &= before == Some(points);
         // Neither player has missed their latest game after all.
         if is_running && round == last_round && !paired.was_forfeited {
-            for index in paired.entrants {
-                let entrant = &mut self.entrants[index];
-                entrant.absences = 0;
-                if entrant.status == Status::Absent {
-                    entrant.status = Status::Active;
-                }
-            }
+            paired.entrants.into_iter().for_each(|index| self.entrants[index].excuse_absence());
         }
         self.revision += 1;
         Ok(true)

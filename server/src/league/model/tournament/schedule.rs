@@ -132,7 +132,15 @@ impl Tournament {
             }
             None if self.is_swiss() => {
                 let rounds_left = self.pairing_count().saturating_sub(self.pairings_made());
-                swiss::pair(self.swiss_players(ratings), rounds_left, rng)
+                let mut players = self.swiss_players(ratings);
+                // A Swiss of release 0.2.0 plays all its rounds, even if games and byes must be repeated.
+                if self.is_legacy() && !swiss::can_pair(&players) {
+                    for player in &mut players {
+                        player.opponents.clear();
+                        player.has_had_bye = false;
+                    }
+                }
+                swiss::pair(players, rounds_left, rng)
             }
             None => Some(round_robin::pair(self.entrants.len(), self.pairings_made())),
         }

@@ -97,6 +97,9 @@ pub(crate) enum Action {
     },
     Start {
         at: Timestamp,
+        /// For a scheduled start, the tournament's revision when the start was found to be due.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        revision: Option<u32>,
     },
     /// Sets the games of the round at `index`. Clients see the round once all its rooms are open.
     Pair {

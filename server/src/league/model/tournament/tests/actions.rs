@@ -125,6 +125,8 @@ fn a_given_name_outlasts_entering_again() {
     let mut tournament = open(2, Some(1), 1);
     tournament.apply(&rename(0, "polite", 2)).unwrap();
     tournament.apply(&withdrawal(0, false)).unwrap();
+    // An erasure finds a player's tournaments by `involves`, and must find this one.
+    assert!(tournament.involves("0"));
     assert_eq!(Vec::from_iter(tournament.names_of_others("1")), ["polite"]);
     tournament.apply(&enter_action(0)).unwrap();
     assert_eq!(tournament.http_response().standings[1].name, "polite");
@@ -134,8 +136,51 @@ fn a_given_name_outlasts_entering_again() {
 fn lowering_the_rounds_to_those_played_finishes_the_tournament() {
     let mut tournament = started_tournament(6, Some(5), 1);
     tournament.play_round(lower_number_wins);
-    assert_eq!(tournament.apply(&set_rounds(1)), Ok(true));
-    assert!(tournament.state == TournamentState::Finished && tournament.is_applied(&set_rounds(1)));
+    let change =
+        Action::Change(Change { rounds: Some(1), paused: Some(true), ..Change::default() });
+    assert_eq!(tournament.apply(&change), Ok(true));
+    assert!(tournament.state == TournamentState::Finished && tournament.is_applied(&change));
+}
+
+#[test]
+fn a_scheduled_start_that_a_pause_overtakes_is_discarded() {
+    let mut tournament = open(2, None, 1);
+    let start = Action::Start { at: Timestamp(1), revision: Some(tournament.revision) };
+    assert_eq!([tournament.apply(&pause(true)), tournament.apply(&start)], [Ok(true), Ok(false)]);
+}
+
+#[test]
+fn a_swiss_of_the_last_release_repeats_a_game_rather_than_end_early() {
+    for (edition, state) in [(0, TournamentState::Running), (EDITION, TournamentState::Finished)] {
+        let mut tournament = started_tournament(3, Some(2), 1);
+        tournament.spec.edition = edition;
+        tournament.play_games(&[(0, 1, Ending::Draw)], Some(2));
+        tournament.apply(&withdrawal(2, true)).unwrap();
+        assert_eq!(tournament.state, state);
+        assert_eq!(matches!(tournament.pairing_action(0), Action::Pair { .. }), edition == 0);
+    }
+}
+
+#[test]
+fn correcting_a_game_that_the_last_release_left_unscored_waits_for_no_room() {
+    let mut tournament = started_tournament(2, None, 1);
+    tournament.spec.edition = 0;
+    let game = tournament.next_round()[0].0;
+    tournament.apply(&Action::End).unwrap();
+    assert_eq!(tournament.apply(&Action::Correct { game, points: [WIN, 0] }), Ok(true));
+    assert_eq!((tournament.points(), tournament.due_at()), (vec![WIN, 0], None));
+}
+
+#[test]
+fn a_game_missed_in_a_round_that_is_left_out_withdraws_nobody() {
+    let mut tournament = started_tournament(4, None, 1);
+    let absent_0 = |pair: [usize; 2]| Ending::Absent(pair.map(|it| it == 0));
+    tournament.play_round(absent_0);
+    let (game, pair) = tournament.next_round().into_iter().find(|it| it.1.contains(&0)).unwrap();
+    tournament.record_result(game, &game_outcome(absent_0(pair)));
+    assert!(!tournament.is_playing("0"));
+    tournament.apply(&Action::End).unwrap();
+    assert!(tournament.is_playing("0"));
 }
 
 #[test]
@@ -154,7 +199,7 @@ fn an_action_that_the_state_forbids_is_refused_with_its_cause() {
         tournament.next_round();
         tournament
     };
-    let start = || Action::Start { at: Timestamp(1) };
+    let start = || Action::Start { at: Timestamp(1), revision: None };
     let start_time = Some(StartTime { at: Some(Timestamp(9)) });
     let postpone = Action::Change(Change { start: start_time, ..Change::default() });
     let late_name = Action::Enter { member: member(2), by_host: false, names_seen: Some(1) };

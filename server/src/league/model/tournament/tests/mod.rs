@@ -44,7 +44,7 @@ fn open(entrants: usize, rounds: Option<u32>, games_per_pairing: u32) -> Tournam
 
 fn started_tournament(entrants: usize, rounds: Option<u32>, games_per_pairing: u32) -> Tournament {
     let mut tournament = open(entrants, rounds, games_per_pairing);
-    tournament.apply(&Action::Start { at: Timestamp(1) }).unwrap();
+    tournament.apply(&Action::Start { at: Timestamp(1), revision: None }).unwrap();
     tournament
 }
 
