@@ -1,7 +1,7 @@
 // The screen of a series of tournaments: its latest event, the season's table and the earlier events.
 
 import { myPlayerId } from "../../app/identity.js";
-import { routeTo } from "../../app/routes.js";
+import { parseRoute, routeTo } from "../../app/routes.js";
 import { SERVER, publicApi } from "../../app/server.js";
 import { formatDate } from "../../text/describe.js";
 import { LISTS } from "../../text/general.js";
@@ -64,6 +64,8 @@ function earlierEventView(event, number) {
 /** @type {import("../../app/navigation.js").Screens["series"]} */
 export function seriesScreen(signal, series) {
   const url = new URL(routeTo("series", series.tournaments[0]), SERVER).href;
+  // Refresh by the same id, since a public tournament's id does not show the private ones of its series.
+  const openedId = parseRoute(location.search).id;
   const paginate = pager(PLAYERS_PER_PAGE, false);
   /** @type {Tournament[]} The events loaded so far, newest first. */
   let loaded = [];
@@ -84,7 +86,7 @@ export function seriesScreen(signal, series) {
   }
 
   async function refresh() {
-    series = await publicApi.tournamentSeries(series.tournaments[0]);
+    series = await publicApi.tournamentSeries(openedId);
     await loadEvents();
   }
 
