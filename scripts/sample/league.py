@@ -139,7 +139,7 @@ def tournaments(recorder: Recorder) -> None:
 def organising(recorder: Recorder, earlier: str) -> None:
     """The next tournament of a series, in which the organiser uses each control."""
     organiser = jwt("ivy")
-    request = {"name": "Next", "system": "round-robin", "rules": SHORT_GAME}
+    request: Json = {"name": "Next", "system": "round-robin", "rules": SHORT_GAME}
     request |= {"follows": earlier.rpartition("/")[2], "starts_at": 9_000_000_000_000}
     cup = "/v1/tournaments/" + recorder.call("POST /v1/tournaments", organiser, request)["id"]
     for who in ["ned", "ola"]:

@@ -79,7 +79,7 @@ fn each_game_is_a_file_that_no_name_can_break() {
             _ => ("Ivan_Petrov-vs-A_nn", "PB[Иван Петров]PW[../(A)(nn]RE[W+R]"),
         };
         let event = format!(r"EV[(Cup)), B\\]RO[{round}]");
-        let sgf = format!("(;FF[4]GM[4]CA[UTF-8]SZ[3]DT[{date}]{event}{players})");
+        let sgf = format!("(;FF[4]GM[4]CA[UTF-8]SZ[3]DT[{date}]{event}{players};B[aa];W[ba])");
         (format!("{round}-round-{round}-{names}.sgf"), sgf)
     });
     assert_eq!(unzip(&server, &tournament, "zip"), expected);
