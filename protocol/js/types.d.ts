@@ -1208,7 +1208,10 @@ export type Series = {
 
 /** One player's row in the standings of a series. */
 export type SeriesStanding = {
-  /** The player's name in the latest tournament that they played in. */
+  /**
+   * The latest name that the organiser gave the player, or else their name in their latest
+   * tournament.
+   */
   name: string;
   /** How many of the tournaments the player has played in. */
   played: number;

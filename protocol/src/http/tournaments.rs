@@ -196,7 +196,7 @@ pub struct Series {
 pub struct SeriesStanding {
     /// The player's id.
     pub player: PlayerId,
-    /// The player's name in the latest tournament that they played in.
+    /// The latest name that the organiser gave the player, or else their name in their latest tournament.
     pub name: String,
     /// The player's rank, from 1. Players with equal points share a rank.
     pub rank: usize,

@@ -1,19 +1,31 @@
 //! Series: tournaments that follow one another, and the sum of their standings.
 
-use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use inarow_protocol::http::{Series, SeriesStanding};
 use inarow_protocol::{ErrorCode, Refusal, TournamentId, Why};
 
 use super::organising::may_organise;
 use crate::base::usage::Usage;
-use crate::league::model::tournament::half_points_to_points;
+use crate::league::model::tournament::{Score, half_points_to_points};
 use crate::league::{League, Viewer};
 
 const MAX_SERIES_LENGTH: usize = 100;
 /// Summing a series counts as this many bytes against the reader's download limit, for each entrant and round.
 const RESULT_BYTES: usize = 100;
+
+/// Adds up one player's scores, oldest first, into a standing that has no rank yet.
+fn sum_up(scores: &[Score]) -> Option<SeriesStanding> {
+    // Prefer the organiser's choice, so that a rude name does not return with the player's next entry.
+    let named = scores.iter().rfind(|score| score.is_renamed).or(scores.last())?;
+    Some(SeriesStanding {
+        player: named.player.clone(),
+        name: named.name.clone(),
+        rank: 0,
+        points: half_points_to_points(scores.iter().map(|score| score.half_points).sum()),
+        played: scores.len(),
+    })
+}
 
 impl League {
     async fn series_ids(&self, id: TournamentId) -> Result<Vec<TournamentId>, Refusal> {
@@ -49,7 +61,8 @@ impl League {
     ) -> Result<Series, Refusal> {
         let asked = self.index.client().tournament(id).await?.tournament;
         let shows_private = !asked.spec.settings.public || may_organise(&asked, viewer);
-        let (mut tournaments, mut totals) = (Vec::new(), HashMap::new());
+        let mut tournaments = Vec::new();
+        let mut scores_by_player = BTreeMap::<_, Vec<_>>::new();
         for id in self.series_ids(id).await? {
             let read = self.index.client().read_stale(move |tx| {
                 let shown =
@@ -61,23 +74,16 @@ impl League {
             let Some((scores, results)) = read.await? else { continue };
             tournaments.push(id);
             reader.throttle_download(RESULT_BYTES * results).await;
-            for (player, name, half_points) in scores {
-                let (_, sum, played) = totals.remove(&player).unwrap_or((String::new(), 0, 0));
-                totals.insert(player, (name, sum + half_points, played + 1));
+            for score in scores {
+                scores_by_player.entry(score.player.to_string()).or_default().push(score);
             }
         }
-        let mut rows = Vec::from_iter(totals);
-        rows.sort_by_cached_key(|(player, (name, sum, _))| {
-            (Reverse(*sum), name.clone(), player.to_string())
-        });
-        let sums = Vec::from_iter(rows.iter().map(|(_, (_, sum, _))| *sum));
-        let standings = rows.into_iter().map(|(player, (name, sum, played))| SeriesStanding {
-            player,
-            name,
-            rank: 1 + sums.partition_point(|other| *other > sum),
-            points: half_points_to_points(sum),
-            played,
-        });
-        Ok(Series { tournaments, standings: standings.collect() })
+        let mut standings = Vec::from_iter(scores_by_player.values().filter_map(|it| sum_up(it)));
+        standings.sort_by(|a, b| b.points.total_cmp(&a.points).then_with(|| a.name.cmp(&b.name)));
+        for index in 0..standings.len() {
+            let points = standings[index].points;
+            standings[index].rank = 1 + standings.partition_point(|other| other.points > points);
+        }
+        Ok(Series { tournaments, standings })
     }
 }

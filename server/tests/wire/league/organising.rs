@@ -162,6 +162,17 @@ fn removing_or_banning_an_entrant_forfeits_their_game_at_once() {
 }
 
 #[test]
+fn a_game_whose_room_the_host_closes_scores_nothing_and_is_nobodys_forfeit() {
+    let server = Server::with(&KEY_FLAGS);
+    let tournament = Tournament::create(&server, &["ann", "bo"], json!({})).start(&server);
+    let game = &tournament.round(&server, 0)[0];
+    let _players = Tournament::begin(&server, game);
+    server.as_host(&format!("DELETE /v1/rooms/{}", text(&game["room"])), Value::Null);
+    let game = &tournament.until(&server, |it| it["state"] == "finished")["rounds"][0]["games"][0];
+    assert_eq!(json!([game["points"], game["forfeit"]]), json!([[0.0, 0.0], null]));
+}
+
+#[test]
 fn one_who_came_and_went_offline_beats_a_no_show() {
     let server = Server::with(&KEY_FLAGS);
     let body = json!({"start_within_ms": 3000, "break_ms": 600_000});
@@ -304,6 +315,9 @@ fn a_series_sums_its_tournaments_and_only_its_organiser_continues_it() {
     for id in &ids {
         assert_eq!(server.get_json(&format!("/v1/tournaments/{id}/series")), expected);
     }
+    rename(&server, &Tournament { id: ids[0].clone() }, "bo", "Robert");
+    let series = server.get_json(&format!("/v1/tournaments/{}/series", ids[0]));
+    assert_eq!(series["standings"][0]["name"], "Robert");
     assert_refused(&create("bo", ids.last()).1, "not_allowed", Some("follows"));
 }
 

@@ -29,7 +29,7 @@ pub(crate) use self::stored::{
     Action, Change, EDITION, GameRoom, Member, Pairing, Settings, StartTime, System, TournamentSpec,
 };
 use self::stored::{GameProgress, Newcomers, PairedGame};
-pub(crate) use self::view::{Summary, half_points_to_points};
+pub(crate) use self::view::{Score, Summary, half_points_to_points};
 use crate::table::Ruling;
 
 /// How many unfinished tournaments one player may organise.

@@ -56,7 +56,7 @@ impl Tournament {
         let missed = SEATS.map(|seat| self.has_missed(seat, outcome));
         let Some(paired) = self.running_game(game) else { return };
         paired.progress = GameProgress::Ended(points);
-        paired.was_forfeited = missed.contains(&true) || outcome.is_aborted();
+        paired.was_forfeited = missed.contains(&true);
         for (has_missed, index) in missed.into_iter().zip(paired.entrants) {
             let entrant = &mut self.entrants[index];
             entrant.absences = if has_missed { entrant.absences + 1 } else { 0 };

@@ -27,6 +27,15 @@ pub(crate) struct Summary {
     next_round_at: Option<Timestamp>,
 }
 
+/// What a player scored in one tournament.
+pub(crate) struct Score {
+    pub(crate) player: PlayerId,
+    pub(crate) name: String,
+    /// Whether the organiser chose `name`.
+    pub(crate) is_renamed: bool,
+    pub(crate) half_points: u32,
+}
+
 pub(crate) fn half_points_to_points(halves: u32) -> f64 {
     f64::from(halves) / f64::from(WIN)
 }
@@ -111,12 +120,13 @@ impl Tournament {
             .collect()
     }
 
-    /// Returns the id, name and half points of each entrant who has been paired, for the standings of a series.
-    pub(crate) fn scores(&self, people: &PeopleByAlias) -> Vec<(PlayerId, String, u32)> {
+    /// Returns the score of each entrant who has been paired, for the standings of a series.
+    pub(crate) fn scores(&self, people: &PeopleByAlias) -> Vec<Score> {
         let rows = self.points().into_iter().zip(self.last_rounds()).enumerate();
-        let score = |(index, (points, last_round))| {
+        let score = |(index, (half_points, last_round))| {
             let (player, name) = self.person(index, people).filter(|_| last_round > 0)?.clone();
-            Some((player, name, points))
+            let is_renamed = self.new_name_of(&self.entrants[index].member.digest).is_some();
+            Some(Score { player, name, is_renamed, half_points })
         };
         rows.filter_map(score).collect()
     }
