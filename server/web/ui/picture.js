@@ -17,6 +17,8 @@ import { redraw } from "./redraw.js";
 const MARK_PICTURE_PIXELS = 96;
 const PREVIEW_BOARD_PIXELS = 104;
 const GAME_BOARD_PIXELS = 360;
+/** A stronger grid than a room's, so that it shows on a projector. It suits both colour schemes. */
+const GRID_COLOUR = "#8a857899";
 
 /** Incremented when the palette changes, so that every picture is repainted. */
 let paletteVersion = 0;
@@ -25,16 +27,34 @@ const palette = watchPalette(document.body, () => {
   redraw();
 });
 
-/** An element with a canvas that is repainted only when `subject.key` changes. */
+/** @typedef {(canvas: HTMLCanvasElement, width: number) => void} Paint `width` is 0 until the picture is laid out. */
+
+/** An element with a canvas that is repainted only when `subject.key` or the element's width changes. */
 class Picture extends HTMLElement {
   #canvas = document.createElement("canvas");
   #key = "";
+  #width = 0;
+  /** @type {Paint} */
+  #paint = () => {};
+  #observer = new ResizeObserver(([{ contentRect }]) => {
+    this.#width = Math.round(contentRect.width);
+    this.#paint(this.#canvas, this.#width);
+  });
 
-  /** @param {{key: string, paint: (canvas: HTMLCanvasElement) => void}} subject */
+  connectedCallback() {
+    this.#observer.observe(this);
+  }
+
+  disconnectedCallback() {
+    this.#observer.disconnect();
+  }
+
+  /** @param {{key: string, paint: Paint}} subject */
   set subject({ key, paint }) {
     if (key === this.#key) return;
     this.#key = key;
-    paint(this.#canvas);
+    this.#paint = paint;
+    paint(this.#canvas, this.#width);
     this.replaceChildren(this.#canvas);
   }
 }
@@ -43,7 +63,7 @@ customElements.define("small-picture", Picture);
 /**
  * @param {string} classes
  * @param {unknown[]} parts The picture's inputs. It is repainted when they change.
- * @param {(canvas: HTMLCanvasElement) => void} paint
+ * @param {Paint} paint
  */
 function cachedCanvasView(classes, parts, paint) {
   const subject = { key: JSON.stringify([paletteVersion, ...parts]), paint };
@@ -78,7 +98,12 @@ function paintBoard(canvas, { rules, moves, pixels }, overlay) {
   camera.resize(pixels, pixels);
   camera.zoom(0);
   marks.sync(moves, moves.length);
-  const painter = new Painter(canvas, { rules, camera, marks, palette: palette() });
+  const painter = new Painter(canvas, {
+    rules,
+    camera,
+    marks,
+    palette: { ...palette(), grid: GRID_COLOUR },
+  });
   painter.paint([pixels, pixels], overlay);
 }
 
@@ -100,8 +125,14 @@ export const boardPicture = (rules, moves, banned) =>
 export function gamePicture(rules, state) {
   const moves = state?.moves ?? [];
   const line = state?.status.state === "won" ? state.status.line : null;
-  return cachedCanvasView("position", [rules, moves.length, moves.at(-1), line], (canvas) =>
-    paintBoard(canvas, { rules, moves, pixels: GAME_BOARD_PIXELS }, { line, showsLast: !line }),
+  // Paint at the size shown, because scaling a canvas makes its grid lines faint and uneven.
+  return cachedCanvasView(
+    "position",
+    [rules, moves.length, moves.at(-1), line],
+    (canvas, width) => {
+      const pixels = width || GAME_BOARD_PIXELS;
+      paintBoard(canvas, { rules, moves, pixels }, { line, showsLast: !line });
+    },
   );
 }
 

@@ -73,7 +73,8 @@ export function roundCard({ signal, isProjector }) {
   function smallBoardView(data, game, state) {
     const { rules } = data.tournament.settings;
     const seatView = (/** @type {number} */ index) => {
-      const side = state && sideOfSeat(state, index + 1);
+      const sideWhileLoading = rules.opening ? null : index + 1;
+      const side = state ? sideOfSeat(state, index + 1) : sideWhileLoading;
       const isToMove = state?.status.state === "playing" && state.status.turn === index + 1;
       return html`<span class="seat row ${isToMove ? "to-move" : ""}">
         ${markPicture(rules, side)} ${nameView(data.entrantName(game.entrants[index]))}
