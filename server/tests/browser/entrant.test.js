@@ -7,14 +7,21 @@ import { Server } from "../../../scripts/js/harness/server.js";
 import { FRIDAY, people, playOut, roundOf } from "../../../scripts/js/harness/tournaments.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { PLAIN_HOST, browserTest } from "./harness/browser.js";
-import { NARROW, EXPECTED_4XX, assertAccessible, link, visitAs } from "./harness/tournaments.js";
+import {
+  NARROW,
+  EXPECTED_4XX,
+  assertAccessible,
+  fill,
+  link,
+  visitAs,
+} from "./harness/tournaments.js";
 
 const MINUTE = 60_000;
 const OPTIONS = { ...NARROW, ...EXPECTED_4XX };
 
 /** Creates a tournament of the named players, and opens it in a tab of the first player's. */
-async function entered(t, visit, names, request = {}) {
-  const server = await Server.start(t, { ...KEYS, limits: "off" });
+async function entered(t, visit, names, request = {}, settings = {}) {
+  const server = await Server.start(t, { ...KEYS, limits: "off", ...settings });
   const everyone = await people(server, names);
   const { id } = await server.host.createTournament({ ...FRIDAY, ...request });
   for (const person of everyone) await person.enter(id);
@@ -39,12 +46,16 @@ async function start(event) {
   return game;
 }
 
-/** Has the opponent come, and move if they open, so that it is the tab's turn. */
-async function startPlaying(tab, { room, opponent: { client } }) {
-  await client.join({ room });
+/** Waits for the game to start, and has the opponent move if they open, so that it is the tab's turn. */
+async function takeTurn(tab, client) {
   await until(() => client.state.status.state === "playing");
   if (client.state.status.turn === client.seat) await client.move({ row: 0, col: 0 });
   await tab.says("Your turn");
+}
+
+async function startPlaying(tab, { room, opponent: { client } }) {
+  await client.join({ room });
+  await takeTurn(tab, client);
 }
 
 const reminds = (tab, text) =>
@@ -73,39 +84,121 @@ async function countWakeLocks({ page }) {
   return () => page.evaluate(() => globalThis.locks.filter((lock) => !lock.released).length);
 }
 
-browserTest(
-  "whoever leaves their game is brought back before their clock runs",
-  async (t, visit) => {
-    const event = await entered(t, visit, ["Ann", "Bo"]);
+browserTest("whoever leaves their game is called when it needs them", async (t, visit) => {
+  const event = await entered(t, visit, ["Ann", "Bo"]);
+  const { tab } = event;
+  const game = await start(event);
+  await tab.shows(/^9:5\d$/);
+  await tab.shows("you win by forfeit");
+  await assertAccessible(tab);
+
+  await tab.press("Standings");
+  await reminds(tab, /You play Bo\s*Your game waits 9:\d\d/);
+  await assertAccessible(tab);
+  await tab.press("Play");
+  await tab.says("Waiting for Bo");
+  await tab.page.goBack();
+  await tab.press(link(tab, "inarow"));
+  await reminds(tab, "You play Bo");
+  await game.opponent.client.join({ room: game.room });
+  await reminds(tab, "Waiting for you: Bo");
+  await tab.press("Play");
+  await takeTurn(tab, game.opponent.client);
+
+  await tab.play(1, 1);
+  await tab.press(link(tab, "Home"));
+  await reminds(tab, /You are playing Bo\s*Be back within/);
+  await tab.recordTones();
+  await game.opponent.client.move({ row: 2, col: 2 });
+  await reminds(tab, "It’s your move");
+  assert.match(await tab.tones(), /659 880 1047/);
+  await assertAccessible(tab);
+
+  const question = tab.page.waitForEvent("dialog");
+  await tab.page.close({ runBeforeUnload: true });
+  assert.equal((await question).type(), "beforeunload");
+});
+
+browserTest("an organiser who plays can use the controls during her game", async (t, visit) => {
+  const server = await Server.start(t, { ...KEYS, limits: "off" });
+  const everyone = await people(server, ["Ann", "Bo"]);
+  const [ann, bo] = everyone;
+  const { id } = await ann.api.createTournament(FRIDAY);
+  for (const person of everyone) await person.enter(id);
+  const tab = await visitAs(visit, ann, `${server.url}/?tournament=${id}`, OPTIONS);
+  await tab.press("More");
+  await ann.api.startTournament(id);
+  await tab.page.locator(".reminder", { hasText: "You play Bo" }).waitFor();
+  await tab.answer("Close");
+  await tab.says("Waiting for Bo");
+  await startPlaying(tab, await gameIn({ host: ann.api, id, everyone }, 1));
+
+  await tab.press("Standings");
+  await reminds(tab, "It’s your move");
+  await tab.press("More");
+  await tab.answer("Close");
+  await tab.press("Play");
+  await tab.play(1, 1);
+  await tab.press("Standings");
+  await reminds(tab, "You are playing Bo");
+  await tab.press("Rename or remove Bo");
+  await bo.client.move({ row: 2, col: 2 });
+  await tab.alerts("You are needed");
+  await fill(tab, { entrant: "Bob" });
+  await tab.answer("Rename");
+  await reminds(tab, "It’s your move");
+  await tab.press("Play");
+  await tab.players.filter({ hasText: "Bob" }).waitFor();
+});
+
+for (const [limit, clock, settings] of [
+  ["clock", { initial_ms: 24_000 }],
+  ["turn", { initial_ms: 10 * MINUTE, turn_ms: 24_000 }],
+  ["time offline", { initial_ms: 10 * MINUTE }, { "away-grace": "23s" }],
+]) {
+  browserTest(`a player is brought back before their ${limit} runs out`, async (t, visit) => {
+    const event = await entered(t, visit, ["Ann", "Bo"], { rules: { clock } }, settings);
     const { tab } = event;
-    const game = await start(event);
-    await tab.shows(/^9:5\d$/);
-    await tab.shows("you win by forfeit");
-    await assertAccessible(tab);
-
+    await startPlaying(tab, await start(event));
     await tab.press("Standings");
-    await reminds(tab, /You play Bo\s*Your game waits 9:\d\d/);
-    await assertAccessible(tab);
-    await tab.press("Play");
-    await tab.says("Waiting for Bo");
-    await tab.page.goBack();
-    await tab.press(link(tab, "inarow"));
-    await reminds(tab, "You play Bo");
-    await startPlaying(tab, game);
-
-    await tab.press(link(tab, "Home"));
-    await tab.says("What shall we play?");
-    await tab.play(1, 1);
-    await tab.press(link(tab, "Home"));
-    await reminds(tab, "It’s their turn.");
-    await game.opponent.client.move({ row: 2, col: 2 });
+    await tab.alerts("You are needed");
     await tab.says("Your turn");
+    const [status, toast] = await Promise.all(
+      [".headline", ".toast"].map((part) => tab.page.locator(part).boundingBox()),
+    );
+    assert.ok(toast.y > status.y + status.height, "the toast leaves the game's status in view");
+  });
+}
 
-    const question = tab.page.waitForEvent("dialog");
-    await tab.page.close({ runBeforeUnload: true });
-    assert.equal((await question).type(), "beforeunload");
-  },
-);
+browserTest("a long name leaves room to say whose move it is", async (t, visit) => {
+  const event = await entered(t, visit, ["Ann", "Bartholomew Featherstone"]);
+  const { tab } = event;
+  await startPlaying(tab, await start(event));
+  await tab.play(1, 1);
+  const [words, heading] = await Promise.all(
+    [".after-name", "h1"].map((part) => tab.page.locator(part).boundingBox()),
+  );
+  assert.ok(words.x + words.width <= heading.x + heading.width + 1);
+});
+
+browserTest("the players of a closed room return to the standings", async (t, visit) => {
+  const event = await entered(t, visit, ["Ann", "Bo", "Cy", "Dee"]);
+  const { tab, host, url } = event;
+  const game = await start(event);
+  await startPlaying(tab, game);
+  await host.closeRoom(game.room);
+  await tab.alerts("was closed");
+  await tab.shows(`Your game with ${game.opponent.name} was closed`);
+  assert.equal(tab.page.url(), url);
+});
+
+browserTest("a screen that is shown again finds that a series has begun", async (t, visit) => {
+  const { tab, host, id } = await entered(t, visit, ["Ann", "Bo"]);
+  await setHidden(tab, true);
+  await host.createTournament({ ...FRIDAY, follows: id });
+  await setHidden(tab, false);
+  await link(tab, "Season’s table").waitFor();
+});
 
 browserTest("the big screen gives way to its owner's game, and then returns", async (t, visit) => {
   const event = await entered(t, visit, ["Ann", "Bo"], { start_within_ms: 20_000 });
@@ -159,7 +252,7 @@ browserTest("a hidden tab leaves the seat free until it is shown", async (t, vis
   await host.startTournament(id);
   const { room, opponent } = await gameIn(event, 1);
   await opponent.client.join({ room });
-  await until(async () => (await tab.page.title()).startsWith("● You play Bo"));
+  await until(async () => (await tab.page.title()).startsWith("● Waiting for you: Bo"));
   assert.equal(opponent.client.state.status.state, "waiting");
   await setHidden(tab, false);
   await until(() => opponent.client.state.status.state === "playing");
@@ -201,7 +294,7 @@ browserTest("an entrant hears of each thing that the organiser does", async (t, 
   await tab.alerts(`You win by forfeit. ${opponent.name} was removed.`);
   await tab.shows("The organiser set your result in round 1.");
   await host.withdrawFromTournament(id, everyone[0].player);
-  await tab.alerts("The organiser has removed you");
+  await tab.alerts("You were removed");
 });
 
 browserTest("a game says so when its tournament is ended", async (t, visit) => {

@@ -148,7 +148,7 @@ browserTest("an invitation goes to the share sheet, and shows as a QR code", asy
 browserTest("a name is clipped to its line, whatever is stacked on it", async (t, visit) => {
   const server = await Server.start(t);
   const [, bo] = await againstClient(server, visit, {}, PHONE);
-  for (const name of [bo.players.locator("bdi").first(), bo.page.locator("h1 span")])
+  for (const name of [bo.players.locator("bdi").first(), bo.page.locator("h1 .ellipsis")])
     assert.equal(await name.evaluate((element) => getComputedStyle(element).overflowY), "hidden");
 });
 

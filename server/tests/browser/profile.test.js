@@ -191,7 +191,7 @@ browserTest(
     await bo.lists(2, "you");
 
     await eraseElsewhere(server, before);
-    await bo.alerts("erased in another tab or on another device");
+    await bo.alerts("either by you elsewhere or by whoever runs");
     for (const trace of [before.credential, before.player, token, "Bo"]) {
       assert.ok(!(await remembered(bo)).includes(trace), trace);
     }

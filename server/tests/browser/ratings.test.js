@@ -80,7 +80,7 @@ browserTest(
       await ann.field("Rated").check();
       await ann.press("Quick match");
     };
-    const reason = "The game did not count, because not everyone had a turn.";
+    const reason = "The game was not rated, because not everyone had a turn.";
     for (let walkouts = 0; walkouts < 3; walkouts++) {
       await seek();
       await ann.says("Looking for a match");

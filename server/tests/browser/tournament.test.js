@@ -151,7 +151,7 @@ browserTest("a late entry, a withdrawal and a removal are said plainly", async (
   await host.withdrawFromTournament(id, player);
   await tab.shows("You are out of the later rounds");
   await tab.page.reload();
-  await tab.shows("The organiser has removed you");
+  await tab.shows("You were removed");
   assert.equal(await tab.button("Enter again").count(), 0);
 });
 

@@ -48,10 +48,12 @@ test("rules are named after their preset, followed by whatever differs", () => {
 
 test("a tournament shows its planned rounds, then its scheduled ones, then those played", () => {
   const settings = { system: "swiss", rounds: 5, games_per_pairing: 1, rules: GOMOKU };
-  const describe = (state) => describeTournament({ settings, state, round_count: 3, rounds: [{}] });
+  const describe = (state, round_count = 3) =>
+    describeTournament({ settings, state, round_count, rounds: [{}] });
   assert.equal(describe("open"), "Swiss · 5 rounds · Gomoku");
   assert.equal(describe("running"), "Swiss · 3 rounds · Gomoku");
-  assert.equal(describe("finished"), "Swiss · 1 round · Gomoku");
+  assert.equal(describe("finished", 1), "Swiss · 1 round · Gomoku");
+  assert.equal(describe("finished"), "Swiss · Ended after 1 of 3 rounds · Gomoku");
 });
 
 test("a clock rounds down and shows tenths near the end, and a wait rounds up", () => {

@@ -1,5 +1,6 @@
 // Takes a tournament player to their game, whichever screen is showing, and back to it if they leave.
-// While they are elsewhere, a reminder says how long the game will wait.
+// While they are elsewhere, a reminder says how long the game will wait. A player who has left the
+// room, or has a dialog open, is not moved until that time is nearly up.
 
 import {
   bidiIsolate,
@@ -12,7 +13,7 @@ import {
 } from "../../../protocol/js/board/internals.js";
 import { formatCountdown } from "../text/describe.js";
 import { AUTO_JOIN } from "../text/entrant.js";
-import { confirmFirst } from "../ui/dialog.js";
+import { confirmFirst, hasDialog } from "../ui/dialog.js";
 import { toast } from "../ui/notices.js";
 import { every, redraw } from "../ui/redraw.js";
 import { setReminderSource } from "../ui/reminder.js";
@@ -32,7 +33,7 @@ const MIN_RESULT_MS = 2500;
 /** How often the room is checked while the player is away from it, by the game's state. */
 const CHECK_INTERVAL_MS = { waiting: 2000, playing: 1000 };
 const REDRAW_MS = 500;
-/** A player is brought back this long before they would forfeit, or their game would start without them. */
+/** A player is brought back this long before they could forfeit or lose on time, or their game would start without them. */
 const LAST_CALL_MS = 20_000;
 /** A tab that the player may not be watching waits longer, so that any tab in use gets the seat first. */
 const UNATTENDED_LAST_CALL_MS = 10_000;
@@ -80,6 +81,8 @@ class PairedGame {
   #fetchedAt = 0;
   /** Whether the player has been seen in the room, from this tab or any other. */
   #hasCome = false;
+  /** Whether this tab has shown the room. */
+  #wasOnScreen = false;
 
   /**
    * @param {string} room
@@ -98,15 +101,25 @@ class PairedGame {
     return this.#state ? seatOf(this.#state, this.me) : undefined;
   }
 
-  /** Whether the player's seat is offline, while their opponent is in the room or the game has started. */
+  /** Whether the player's seat is offline, while it is their turn or their opponent is waiting to start. */
   get #isAwaited() {
-    const hasOpponent = this.#state?.seats.some(({ online }) => online);
-    return !this.#seat?.online && Boolean(hasOpponent || this.#state?.status.state === "playing");
+    const [state, mine] = [this.#state, this.#seat];
+    if (!state || !mine || mine.online) return false;
+    if (state.status.state === "playing") return marksAllowed(state, mine.seat) > 0;
+    return state.seats.some(({ online }) => online);
   }
 
-  /** The time until a waiting game starts regardless, or until the opponent may claim a running game. */
+  /** The time until a waiting game starts regardless, or a running game can be claimed or is lost on time. */
   get msLeft() {
-    const ms = this.#state?.start_in_ms ?? this.#seat?.claim_in_ms ?? Infinity;
+    const [state, mine] = [this.#state, this.#seat];
+    if (!state || !mine) return Infinity;
+    const { running, clocks_ms, turn_ms } = state.status;
+    const limits = [
+      state.start_in_ms ?? mine.claim_in_ms,
+      running === mine.seat ? clocks_ms?.[mine.seat - 1] : null,
+      marksAllowed(state, mine.seat) ? turn_ms : null,
+    ];
+    const ms = Math.min(...limits.map((limit) => limit ?? Infinity));
     return Math.max(0, ms - (performance.now() - this.#fetchedAt));
   }
 
@@ -121,12 +134,13 @@ class PairedGame {
     const { signal } = this.abort;
     every(REDRAW_MS, signal, () => this.#state && redraw());
     const { state, seat } = navigation.client ?? {};
-    if (state && seat && (isOver(state) || state.tournament)) await sleep(MIN_RESULT_MS, signal);
+    const showsResult = state && seat && (isOver(state) || state.tournament) && !this.#isOnScreen;
+    if (showsResult) await sleep(MIN_RESULT_MS, signal);
 
     while (!signal.aborted) {
       if (this.#isOnScreen) {
         this.#state = null;
-        this.#hasCome = true;
+        this.#hasCome = this.#wasOnScreen = true;
         takeoverEndsAt = 0;
         await sleep(REDRAW_MS, signal);
       } else {
@@ -145,14 +159,20 @@ class PairedGame {
     this.#state = state && !isOver(state) ? state : null;
     this.#fetchedAt = performance.now();
     this.#hasCome ||= Boolean(this.#seat?.online);
-    if (this.#isAwaited && !wasAwaited && !wasOnline && settings.values.sound) playSound("round");
+    if (this.#isAwaited && !wasAwaited && !wasOnline) this.#callPlayer();
     redraw();
     // A seat that has only just gone offline is left for one more check, in case another tab is reloading.
     if (wasOnline && !this.#seat?.online) return;
     if (this.#isOnScreen || navigation.isEntering || !this.#shouldOpen()) return;
     const isReturn = this.#hasCome;
     await goToGame(this.room).catch(() => {});
-    if (isReturn && this.#isOnScreen) toast(AUTO_JOIN.broughtBack);
+    if (isReturn && this.#isOnScreen) toast(AUTO_JOIN.needed);
+  }
+
+  #callPlayer() {
+    if (settings.values.sound) playSound("round");
+    // A dialog dims the reminder, and hides it from screen readers.
+    if (hasDialog()) toast(AUTO_JOIN.needed);
   }
 
   #shouldOpen() {
@@ -161,9 +181,11 @@ class PairedGame {
     const isAttended = !document.hidden && !isProjector();
     const isJustOpened = isAttended && performance.now() < takeoverEndsAt;
     // A seat that is online may be in use elsewhere, or be held by a connection that has died.
-    if (mine.online) return isJustOpened;
+    if (mine.online) return isJustOpened && !hasDialog();
+    const choseToLeave = this.#wasOnScreen && !isJustOpened && !isInWaitingRoom();
+    if ((choseToLeave || hasDialog()) && this.msLeft >= LAST_CALL_MS) return false;
     if (state.status.state === "playing")
-      return isJustOpened || marksAllowed(state, mine.seat) > 0 || this.msLeft < LAST_CALL_MS;
+      return isJustOpened || this.#isAwaited || this.msLeft < LAST_CALL_MS;
     // Taking the seat can start the clock, so a tab that nobody may be watching waits as long as it can.
     if (!isAttended) return this.msLeft < UNATTENDED_LAST_CALL_MS;
     if (!this.#hasCome || this.#isAwaited) return true;
@@ -179,12 +201,12 @@ class PairedGame {
     const opponent = bidiIsolate(
       takenSeats(state).find(({ seat }) => seat !== mine.seat)?.name ?? "",
     );
+    const isUrgent = this.#isAwaited;
+    const describe = state.status.state === "waiting" ? AUTO_JOIN.waiting : AUTO_JOIN.running;
     const text = mine.online
       ? AUTO_JOIN.elsewhere(opponent)
-      : state.status.state === "waiting"
-        ? AUTO_JOIN.waiting(opponent, formatCountdown(this.msLeft))
-        : AUTO_JOIN.running(opponent, marksAllowed(state, mine.seat) > 0);
-    return { ...text, label: AUTO_JOIN.go, action: () => this.#goOnRequest() };
+      : describe(opponent, formatCountdown(this.msLeft), isUrgent);
+    return { ...text, isUrgent, label: AUTO_JOIN.go, action: () => this.#goOnRequest() };
   }
 
   #goOnRequest() {

@@ -30,6 +30,10 @@ export function playersOf({ standings }, { players, entrants }, me) {
   );
 }
 
+/** Whether a game's room was closed before the game had a result. @param {TournamentGame} game */
+const wasClosed = ({ points, forfeit, corrected }) =>
+  !forfeit && !corrected && points?.every((score) => score === 0);
+
 /**
  * Describes how a player's game ended.
  * @param {Tournament} tournament
@@ -44,6 +48,7 @@ export function describeOutcome(tournament, game, me) {
   const [points, theirs] = [own, 1 - own].map((index) => game.points?.[index] ?? 0);
   if (game.annulled) return OUTCOME.annulled(name);
   if (game.corrected) return OUTCOME.corrected(name, points, theirs);
+  if (wasClosed(game)) return OUTCOME.closed(name);
   if (!game.forfeit) return OUTCOME.played(name, points, theirs);
   if (points) return OUTCOME.wonByForfeit(name, opponent.status);
   const hasMoreGames =
@@ -73,7 +78,9 @@ function newsOfGames(before, after, me) {
     if (game.annulled && old?.points && !old.annulled) return hasLeft ? [] : [NEWS.annulled(round)];
     if (`${game.points}` === `${old?.points ?? null}`) return [];
     if (game.corrected) return [old?.points ? NEWS.corrected(round, title) : NEWS.stopped(title)];
-    return game.forfeit && !hasLeft ? [`${title}. ${detail ?? ""}`.trim()] : [];
+    return (game.forfeit || wasClosed(game)) && !hasLeft
+      ? [`${title}. ${detail ?? ""}`.trim()]
+      : [];
   });
 }
 
@@ -92,18 +99,18 @@ export function newsFor(before, after, me) {
     return [NEWS[now.status]];
   const news = newsOfGames(before, after, me);
   if (now.name !== was.name) news.push(NEWS.renamed(bidiIsolate(now.name)));
-  // A player who is starting or ending a game sees that, and a toast would only cover the game's status.
+  // A player who is starting or ending a game sees that, and needs no toast for it.
   if (after.state === "finished") {
     const room = currentRoom(before, me);
     if (room && !roundOfRoom(after, room)) news.push(NEWS.gameDropped);
     else if (!room && before.state !== "finished") news.push(NEWS.finished);
   } else if (!now.withdrawn) {
     const { starts_at } = after.settings;
+    if (after.rounds.length > before.rounds.length && after.rounds.at(-1)?.bye === me)
+      news.push(NEWS.bye(after.rounds.length));
     if (after.paused !== before.paused) news.push(after.paused ? NEWS.paused : NEWS.resumed);
     if (after.state === "open" && starts_at !== before.settings.starts_at)
       news.push(starts_at ? NEWS.startsAt(formatStart(starts_at)) : NEWS.noStartTime);
-    if (!before.rounds.length && after.rounds.length && !currentRoom(after, me))
-      news.push(NEWS.started);
   }
   return news;
 }

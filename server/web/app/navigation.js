@@ -2,6 +2,7 @@
 
 import { BOARD, isCredentialError, seatOf } from "../../../protocol/js/board/internals.js";
 import { Client } from "../../../protocol/js/inarow.js";
+import { TOURNAMENT_ROOM } from "../text/entrant.js";
 import { errorMessage } from "../text/errors.js";
 import { ERASING, ERROR_SCREENS } from "../text/general.js";
 import { TOURNAMENT } from "../text/tournaments.js";
@@ -9,7 +10,7 @@ import { banner, toast } from "../ui/notices.js";
 import { once } from "../ui/once.js";
 import { show } from "../ui/render.js";
 import { credential, myClient, onErased } from "./identity.js";
-import { parseRoute } from "./routes.js";
+import { parseRoute, routeTo } from "./routes.js";
 import { SERVER, publicApi } from "./server.js";
 import { offeredGuest, pendingMatch, saveSeat, storeUrlSecrets } from "./storage.js";
 import { restartSubscriptions } from "./tournament-updates.js";
@@ -40,7 +41,7 @@ import { visit } from "./visit.js";
 export const ENTER_ROOM = "entering";
 /** "Connecting…" is shown if connecting takes longer than this. */
 const SLOW_CONNECT_MS = 1500;
-/** How long to show the notice that the profile was erased in another tab or on another device. */
+/** How long to show the notice that the profile was erased, other than from this tab. */
 const ERASED_NOTICE_MS = 10_000;
 
 /** @param {Client} client */
@@ -240,6 +241,7 @@ class Navigation {
    */
   #trackConnection(client, signal) {
     let match = pendingMatch.get()?.room === client.room ? pendingMatch.get() : null;
+    const tournament = client.state?.tournament;
     const saveSeatAndUrl = () => {
       const { room, seat, token, state } = client;
       setUrl(roomQueryString(client), "replaceState");
@@ -260,8 +262,12 @@ class Navigation {
       // When another device takes the player's seat, this device's token becomes invalid.
       const wasTakenOver =
         client.state && seatOf(client.state, client.player)?.seat === client.seat;
+      const isRoomGone = closeReason.code === 4002 || closeReason.code === "no_such_room";
       if (match && closeReason.code !== 4001) this.reopen();
-      else if (closeReason.code === "bad_token" && wasTakenOver && !isAboutPlayer(closeReason))
+      else if (isRoomGone && tournament) {
+        this.go(routeTo("tournament", tournament), "replaceState");
+        toast(TOURNAMENT_ROOM.closed);
+      } else if (closeReason.code === "bad_token" && wasTakenOver && !isAboutPlayer(closeReason))
         this.#showErrorScreen(ERROR_SCREENS.displaced);
       else this.#showScreenForError(closeReason);
     });
@@ -269,7 +275,7 @@ class Navigation {
 
   /** @param {Problem} problem */
   #showScreenForError(problem) {
-    const { banned, signedOut, elsewhere, expired, freed, failed } = ERROR_SCREENS;
+    const { banned, signedOut, elsewhere, closed, freed, failed } = ERROR_SCREENS;
     if (problem.why === "banned") return this.#showErrorScreen(banned);
     if (isCredentialError(problem))
       return this.#showErrorScreen({
@@ -277,7 +283,7 @@ class Navigation {
         detail: `${errorMessage(problem)} ${signedOut.detail}`,
       });
     /** @type {Record<string, ErrorText>} Error screens, keyed by error code or WebSocket close code. */
-    const known = { 4001: elsewhere, 4002: expired, no_such_room: expired, bad_token: freed };
+    const known = { 4001: elsewhere, 4002: closed, no_such_room: closed, bad_token: freed };
     this.#showErrorScreen(known[problem.code] ?? { ...failed, detail: errorMessage(problem) });
   }
 

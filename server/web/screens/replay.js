@@ -41,8 +41,7 @@ export function replayScreen(signal, record) {
     view: () => html`
       <main class="room replay">
         <header class="heading row">
-          ${headlineView(state.rules, result)}
-          ${record.moves && downloadsButton(state, record.id ?? "")}
+          ${headlineView(state, result)} ${record.moves && downloadsButton(state, record.id ?? "")}
         </header>
         ${playersView({ client, state }, record.players)}
         ${record.moves ? boardView() : noMovesView()}

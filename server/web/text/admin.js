@@ -64,7 +64,7 @@ export const ROOMS = {
   closing: (room) => ({
     title: `Close room ${room}?`,
     detail:
-      "Everyone in it is disconnected, and its chat and history are deleted for good. A running game is called off.",
+      "Everyone in it is disconnected, and its chat and history are deleted for good. A running game is called off. In a tournament it then scores 0–0, unless the organiser sets its result.",
     confirm: "Close the room",
     done: "The room is closed.",
     refused: { no_such_room: "There is no such room. It may be closed already." },
@@ -119,7 +119,8 @@ export const PLAYERS = {
 };
 
 const ALREADY_OVER = { tournament_finished: "The tournament is already over." };
-const ENDING_EFFECT = "No more rounds are played, and a round in play does not count.";
+const ENDING_EFFECT =
+  "No more rounds are played, and a round in play scores no points, though its rated games are still rated.";
 
 export const TOURNAMENT_ADMIN = {
   title: "Tournaments",
@@ -128,6 +129,8 @@ export const TOURNAMENT_ADMIN = {
   empty: "There are no tournaments.",
   field: "Tournament’s link or id",
   invalid: "That is not a tournament’s link or id.",
+  /** Tells apart tournaments that have one name and no start time. @param {string} id */
+  shortId: (id) => `Id ${id.slice(0, 6)}…`,
   listed: "on the public list",
   unlisted: "not listed",
   manage: "Manage",
@@ -174,7 +177,8 @@ export const RENAMING = {
   /** @param {string} name */
   title: (name) => `Rename ${name}`,
   field: "New name",
-  ofEntrant: "The new name shows in this tournament and its games. They can’t change it back.",
+  ofEntrant:
+    "The new name shows in this tournament and its games, and they can’t change it back. Their own profile keeps their name.",
   ofTournament: "The new name shows everywhere. The organiser can change it again.",
   save: "Save",
   blank: "Type a name.",

@@ -67,9 +67,10 @@ export function describeTournament({ settings, state, round_count, rounds: playe
   // Before the start, show the planned number of rounds, because `round_count` changes as players enter.
   const open = (rounds ?? 0) * games_per_pairing;
   const count = { open, running: round_count, finished: played.length }[state];
+  const hasEndedEarly = state === "finished" && count < round_count;
   return [
     SYSTEMS[system],
-    count && TOURNAMENT.rounds(count),
+    count && (hasEndedEarly ? TOURNAMENT.endedEarly(count, round_count) : TOURNAMENT.rounds(count)),
     games_per_pairing > 1 && TOURNAMENT.twoGames,
     describeRules(rules),
   ]

@@ -11,15 +11,15 @@ function formatOrdinal(rank) {
 
 /** Text for the reminder that a player sees while they are away from their game. */
 export const AUTO_JOIN = {
-  /** @type {(name: string, wait: string) => {title: string, detail: string}} */
-  waiting: (name, wait) => ({
-    title: `You play ${name}`,
+  /** @type {(name: string, wait: string, isThere: boolean) => {title: string, detail: string}} */
+  waiting: (name, wait, isThere) => ({
+    title: isThere ? `Waiting for you: ${name}` : `You play ${name}`,
     detail: `Your game waits ${wait}.`,
   }),
-  /** @type {(name: string, isMyTurn: boolean) => {title: string, detail: string}} */
-  running: (name, isMyTurn) => ({
-    title: `You are playing ${name}`,
-    detail: isMyTurn ? "Your clock is running." : "It’s their turn.",
+  /** @type {(name: string, wait: string, isMyTurn: boolean) => {title: string, detail: string}} */
+  running: (name, wait, isMyTurn) => ({
+    title: isMyTurn ? "It’s your move" : `You are playing ${name}`,
+    detail: `Be back within ${wait}.`,
   }),
   /** @param {string} name */
   elsewhere: (name) => ({
@@ -27,7 +27,7 @@ export const AUTO_JOIN = {
     detail: "It is open elsewhere.",
   }),
   go: "Play",
-  broughtBack: "You are needed at your tournament game.",
+  needed: "You are needed at your tournament game.",
   leavingOtherGame: {
     title: "Leave this game for your tournament game?",
     detail: "Your clock here keeps running, so you may lose this game on time.",
@@ -44,7 +44,8 @@ export const TOURNAMENT_ROOM = {
   resigningEarly:
     "You haven’t finished a turn, so this counts as a missed game. Two in a row withdraw you from the tournament.",
   resigning: "Your opponent gets the point. You stay in the tournament.",
-  dropped: "The tournament was ended, so this game no longer counts in it.",
+  dropped: "The tournament was ended, so this game no longer counts for the standings.",
+  closed: "This game’s room was closed.",
   /** @type {(winner: string, points: number[]) => string} */
   corrected: (winner, [first, second]) =>
     first === second
@@ -87,6 +88,11 @@ export const OUTCOME = {
     detail: hasMoreGames ? "If you miss the next one too, you are withdrawn." : undefined,
   }),
   /** @param {string} name */
+  closed: (name) => ({
+    title: `Your game with ${name} was closed`,
+    detail: "Neither of you scores, unless the organiser sets a result.",
+  }),
+  /** @param {string} name */
   annulled: (name) => ({
     title: `Your game with ${name} counts for nobody`,
     detail: "One of you left having played under half of their games.",
@@ -97,9 +103,10 @@ export const OUTCOME = {
 export const NEWS = {
   /** @type {(tournament: string, news: string) => string} */
   of: (tournament, news) => `${tournament}: ${news}`,
-  started: "The tournament has started.",
   /** @param {number} number */
   begun: (number) => `Round ${number} has begun.`,
+  /** @param {number} number */
+  bye: (number) => `Round ${number} has begun, and you have a bye.`,
   /** @param {string} time */
   startsAt: (time) => `The tournament now starts on ${time}.`,
   noStartTime: "The tournament now starts when the organiser says.",
@@ -114,7 +121,7 @@ export const NEWS = {
   /** @param {string} name */
   renamed: (name) => `Your name in the tournament is now ${name}.`,
   dropped: "You are no longer on the tournament’s list of players.",
-  removed: "The organiser has removed you from the tournament.",
+  removed: "You were removed from the tournament.",
   absent: "You missed two games in a row, so you were withdrawn from the tournament.",
   finished: "The tournament is over.",
   gameDropped: TOURNAMENT_ROOM.dropped,
@@ -160,7 +167,7 @@ export const ENTRY = {
   correction: (round, result) => `The organiser set your result in round ${round}. ${result}.`,
   withdrawn: { title: "You have withdrawn" },
   absent: { title: "You were withdrawn", detail: "You missed two games in a row." },
-  removed: { title: "You are out of the later rounds", detail: "The organiser has removed you." },
+  removed: { title: "You are out of the later rounds", detail: "You were removed." },
   resultsStand: "Your results so far stand.",
   resultsAnnulled: "You played under half of your games, so they count for nobody.",
   /** @type {(rank: number, count: number, points: number) => {title: string}} */

@@ -40,7 +40,7 @@ const MESSAGE_BY_ERROR_CAUSE = {
   tournament_started: "This tournament has already started.",
   tournament_finished: "This tournament is over.",
   too_few_entrants: "A tournament needs at least two players.",
-  removed: "The organiser has removed you from this tournament.",
+  removed: "You were removed from this tournament.",
   name_taken: "Another player has that name.",
   series_full: "This series is full. Organise a new tournament from the home screen.",
 };

@@ -43,7 +43,10 @@ export const ERROR_SCREENS = {
     title: "There is no such game",
     detail: "The link may be mistyped, or the game may have expired.",
   },
-  expired: { title: "This game has expired", detail: "The server no longer keeps it." },
+  closed: {
+    title: "This game’s room is closed",
+    detail: "It has expired, or whoever runs the server has closed it.",
+  },
   elsewhere: {
     title: "You’re playing in another tab or on another device",
     detail: "A seat can be open in one place at a time.",
@@ -432,7 +435,7 @@ export const ERASING = {
   confirm: "Erase for good",
   done: "Your profile is erased. You are now a new guest.",
   doneElsewhere:
-    "Your profile was erased in another tab or on another device. You are now a new guest.",
+    "Your profile was erased, either by you elsewhere or by whoever runs this server. You are now a new guest.",
   doneForUser: "Your profile is erased. You are now a guest here.",
 };
 
@@ -449,10 +452,11 @@ export const RATINGS = {
     `This rating qualifies for the leaderboard after at most ${formatCount(count, "more game")}.`,
   guestsUnlisted: "This server’s leaderboards list only those who have signed in on its site.",
   uncounted: {
-    unplayed: "The game did not count, because not everyone had a turn.",
-    aborted: "The game did not count, because it was called off.",
-    quick_resignation: "Between guests, such an early resignation earns the winner nothing.",
-    daily_limit: "The game did not count: only 30 a day do, between the same two guests.",
+    unplayed: "The game was not rated, because not everyone had a turn.",
+    aborted: "The game was not rated, because it was called off.",
+    quick_resignation:
+      "Between guests, such an early resignation earns the winner no rating points.",
+    daily_limit: "The game was not rated: only 30 a day are, between the same two guests.",
   },
   /** @param {number[][]} teams */
   teamSeats: (teams) => `seats ${teams.map((seats) => seats.join("+")).join(" against ")}`,

@@ -77,6 +77,8 @@ export const TOURNAMENT = {
   failed: "The tournament can’t be opened",
   /** @param {number} count */
   rounds: (count) => formatCount(count, "round"),
+  /** @type {(played: number, count: number) => string} */
+  endedEarly: (played, count) => `Ended after ${played} of ${count} rounds`,
   twoGames: "two games a pairing",
   open: "Open for entries",
   /** @param {string} date */
@@ -201,7 +203,7 @@ export const ORGANISER = {
       title: "End this tournament now?",
       detail:
         "The standings after the last complete round become final. A round in progress is left out: " +
-        "its games go on, but none of them counts. It can’t be started again.",
+        "its games go on, and are still rated if the tournament is, but score no points. It can’t be started again.",
       confirm: "End it",
     },
   },
@@ -209,7 +211,8 @@ export const ORGANISER = {
   edit: (name) => `Rename or remove ${name}`,
   newName: "Name",
   unnamed: "Give the player a name.",
-  renaming: "It changes in this tournament and its games. They can’t change it back.",
+  renaming:
+    "It changes in this tournament and its games, and they can’t change it back. Their own profile keeps their name.",
   rename: "Rename",
   remove: "Remove from tournament",
   /** @type {(name: string, hasStarted: boolean, system: keyof SYSTEMS) => {title: string, detail: string, confirm: string}} */

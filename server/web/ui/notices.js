@@ -1,5 +1,5 @@
 // Toasts, the banner and screen reader announcements. Toasts and the banner are drawn over the
-// page's heading, so that they never hide a control or a clock.
+// page's heading, so that they never hide a clock. During a game, `room.css` moves the toast lower.
 
 import { html } from "./lit.js";
 import { redraw } from "./redraw.js";

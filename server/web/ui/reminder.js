@@ -8,6 +8,7 @@ import { clickGuard } from "./once.js";
  * @typedef {object} Reminder
  * @property {string} title Also shown as the tab's title.
  * @property {string} detail
+ * @property {boolean} isUrgent
  * @property {string} label The button's label.
  * @property {() => unknown} action
  */
@@ -25,9 +26,9 @@ export function reminderView() {
   const reminder = currentReminder();
   const isDisabled = isNew(reminder?.title ?? "");
   if (!reminder) return null;
-  const { title, detail, label, action } = reminder;
+  const { title, detail, isUrgent, label, action } = reminder;
   return html`
-    <aside class="reminder row" aria-labelledby="reminder-title">
+    <aside class="reminder row ${isUrgent ? "urgent" : ""}" aria-labelledby="reminder-title">
       <p>
         <strong id="reminder-title" class="ellipsis" role="status">${title}</strong>
         <span class="ellipsis">${detail}</span>

@@ -4,6 +4,7 @@ import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
 import { navigation } from "../../app/navigation.js";
 import { routeTo } from "../../app/routes.js";
 import { ADMIN, TOURNAMENT_ADMIN } from "../../text/admin.js";
+import { formatDateTime } from "../../text/describe.js";
 import { TOURNAMENTS } from "../../text/tournaments.js";
 import { html } from "../../ui/lit.js";
 import { linkButton } from "../../ui/page.js";
@@ -40,8 +41,9 @@ function endButton({ id, name, state, listed, organiser }, refresh) {
  * @param {Refresh} refresh
  */
 export function tournamentRow(tournament, buttons, refresh) {
-  const { id, name, state, entrant_count, listed } = tournament;
+  const { id, name, state, entrant_count, listed, settings } = tournament;
   const details = [
+    settings.starts_at ? formatDateTime(settings.starts_at) : TOURNAMENT_ADMIN.shortId(id),
     TOURNAMENTS.states[state],
     TOURNAMENTS.players(entrant_count),
     listed ? TOURNAMENT_ADMIN.listed : TOURNAMENT_ADMIN.unlisted,

@@ -1,6 +1,6 @@
 // The room's header (the home link and the game's status), and the settings dialog.
 
-import { headline, isOver } from "../../../../protocol/js/board/internals.js";
+import { bidiIsolate, headline, isOver } from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/storage.js";
 import { describeRules, formatWait } from "../../text/describe.js";
 import { PAGE, ROOM, SETTINGS } from "../../text/general.js";
@@ -32,15 +32,27 @@ export function headlineOf({ state, client, isSearching, tournament }) {
 }
 
 /**
+ * Renders the game's status. If it begins with a player's name, only that name is shortened to fit.
+ * @type {(state: RoomContext["state"], text: string) => unknown}
+ */
+function statusView({ lineup }, text) {
+  const names = lineup.map(({ name }) => bidiIsolate(name));
+  const name = names.find((candidate) => text.startsWith(`${candidate} `));
+  if (!name) return html`<span class="ellipsis">${text}</span>`;
+  return html`<span class="ellipsis">${name}</span
+    ><span class="after-name">${text.slice(name.length)}</span>`;
+}
+
+/**
  * Renders the home link and the game's status, such as "Your turn".
- * @param {RoomContext["state"]["rules"]} rules
+ * @param {RoomContext["state"]} state
  * @param {ReturnType<typeof headline>} headline
  * @param {string} [subtitle] Shown if the headline has no detail.
  */
-export const headlineView = (rules, { text, detail, side }, subtitle) => html`
+export const headlineView = (state, { text, detail, side }, subtitle) => html`
   ${pageLink(logo, "", { name: ROOM.home })}
   <div class="headline">
-    <h1 class="row">${side && markPicture(rules, side)}<span class="ellipsis">${text}</span></h1>
+    <h1 class="row">${side && markPicture(state.rules, side)}${statusView(state, text)}</h1>
     <p class="ellipsis ${detail ? "" : "muted"}">${detail || subtitle}</p>
   </div>
 `;
@@ -60,7 +72,7 @@ export function headingView(room) {
   const turnMs = client.turnLeft();
   return html`
     <header class="heading row">
-      ${headlineView(state.rules, headlineOf(room), subtitle)}
+      ${headlineView(state, headlineOf(room), subtitle)}
       ${turnMs === null ? null : turnCountdownView(turnMs)}
       ${downloadsButton(state, { room: room.code(), game: state.game })}
       ${iconButton("settings", SETTINGS.title, () => openSettings(room))}

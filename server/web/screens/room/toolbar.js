@@ -88,7 +88,7 @@ function gameButtons(room) {
     });
   const leaveLabel = room.isSearching() ? PAGE.cancel : ROOM.leave;
   return {
-    standings: !isPlaying && room.tournament?.button(isOver(state)),
+    standings: room.tournament?.button(isOver(state)),
     rematch: canRematch && offerButton("rematch", { classes: "primary" }),
     undo: canUndo && offerButton("undo", { isDisabled: !hasMarkToUndo(state, client.seat) }),
     draw: isPlaying && rules.players > 1 && offerButton("draw"),

@@ -76,10 +76,8 @@ export function tournamentPart({ client, state, signal, code }) {
     button: (isMain) =>
       button(STANDINGS.title, goBack, { icon: "standings", classes: isMain ? "primary" : "" }),
     prompt() {
-      if (!counts() && !isOver(state)) {
-        const standings = { label: STANDINGS.title, action: goBack };
-        return { key: "dropped", text: TOURNAMENT_ROOM.dropped, answers: [standings] };
-      }
+      if (!counts() && !isOver(state))
+        return { key: "dropped", text: TOURNAMENT_ROOM.dropped, answers: [] };
       if (returnAt === null) return null;
       const text = TOURNAMENT_ROOM.returning(formatWait(Math.max(1, returnAt - performance.now())));
       const stay = { label: TOURNAMENT_ROOM.stay, action: () => (returnAt = null) };

@@ -52,15 +52,21 @@ function seriesLink({ subscription, signal }) {
   let hasOtherEvents = false;
   /** @type {Tournament["state"] | undefined} The tournament's state when its series was last fetched. */
   let checkedState;
-  subscribeToTournament(subscription.id, signal, async () => {
-    const { id, tournament } = subscription;
-    hasOtherEvents ||= Boolean(tournament?.settings.follows);
-    if (hasOtherEvents || tournament?.state === checkedState) return;
-    checkedState = tournament?.state;
-    const series = await publicApi.tournamentSeries(id).catch(() => null);
+  async function checkSeries() {
+    if (hasOtherEvents || document.hidden) return;
+    checkedState = subscription.tournament?.state;
+    const series = await publicApi.tournamentSeries(subscription.id).catch(() => null);
     hasOtherEvents ||= (series?.tournaments.length ?? 0) > 1;
     redraw();
+  }
+  subscribeToTournament(subscription.id, signal, () => {
+    const { tournament } = subscription;
+    hasOtherEvents ||= Boolean(tournament?.settings.follows);
+    if (tournament?.state !== checkedState) checkSeries();
   });
+  // A tournament does not change when another follows it, so look again whenever the player returns.
+  document.addEventListener("visibilitychange", checkSeries, { signal });
+  addEventListener("focus", checkSeries, { signal });
   return () =>
     hasOtherEvents ? linkButton(SERIES.table, routeTo("series", subscription.id)) : null;
 }
