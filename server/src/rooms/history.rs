@@ -44,10 +44,10 @@ pub(crate) async fn whole(
     let renamed = new_names(services, first.as_deref().unwrap_or_default()).await;
     let (mut redactor, damage) = (services.redactor(), services.damage.clone());
     let show = move |chunk: Bytes| {
-        let chunk = renamed
-            .as_ref()
-            .map_or(chunk.clone(), |(hosting, names)| hosting.rename_in(&chunk, names).into());
-        strip_server_only_fields(redactor.redact_all_in(&chunk).as_deref().unwrap_or(&chunk))
+        let with_new_names =
+            renamed.as_ref().and_then(|(hosting, names)| hosting.rename_in(&chunk, names));
+        let lines = with_new_names.as_deref().unwrap_or(&chunk);
+        strip_server_only_fields(redactor.redact_all_in(lines).as_deref().unwrap_or(lines))
     };
     let report = move |error: &anyhow::Error| {
         if error.is::<UnreadableEntry>() {

@@ -82,22 +82,13 @@ impl<E: Fn(&PlayerId, Timestamp) -> bool> Redactor<E> {
     }
 
     fn redact_log(&mut self, lines: &[u8], should_redact: fn(&Event) -> bool) -> Option<Vec<u8>> {
-        let (mut redacted, mut has_changed) = (Vec::with_capacity(lines.len()), false);
-        for line in stored::lines(lines) {
+        stored::replace_lines(lines, |line| {
             let may_change = REDACTED_TYPES.iter().any(|start| line.starts_with(start));
-            let changed =
-                may_change.then(|| StoredEvent::read(line).ok()).flatten().and_then(|read| {
-                    let mut event = read.clone();
-                    self.redact(&mut event);
-                    (event != read && should_redact(&event.public.event)).then_some(event)
-                });
-            has_changed |= changed.is_some();
-            match changed {
-                Some(event) => drop(event.write(&mut redacted)),
-                None => redacted.extend(line.iter().chain(b"\n")),
-            }
-        }
-        has_changed.then_some(redacted)
+            let read = may_change.then(|| StoredEvent::read(line).ok())??;
+            let mut event = read.clone();
+            self.redact(&mut event);
+            (event != read && should_redact(&event.public.event)).then_some(event)
+        })
     }
 
     /// Whether any event in `lines` names an erased player. The lines may come from any part of a room's log.

@@ -62,13 +62,13 @@ impl Table {
 }
 
 impl Hosting {
-    /// Returns the log text of this hosted room, with players' names replaced by their new ones.
-    pub(crate) fn rename_in(&self, lines: &[u8], names: &NewNames) -> Vec<u8> {
+    /// Returns the log text of this hosted room, with players' new names. Returns `None` if nothing changes.
+    pub(crate) fn rename_in(&self, lines: &[u8], names: &NewNames) -> Option<Vec<u8>> {
         let new_name = |seat: Seat| match self.seats.get(usize::from(seat.0).checked_sub(1)?)? {
             Invitee::Person { player, .. } => names.get(player.as_ref()?).cloned(),
             Invitee::Bot { .. } => None,
         };
-        let rename = |line| {
+        stored::replace_lines(lines, |line| {
             let mut stored = StoredEvent::read(line).ok()?;
             match &mut stored.public.event {
                 Event::Seated { seat, name, .. } => *name = new_name(*seat)?,
@@ -76,14 +76,6 @@ impl Hosting {
                 _ => return None,
             }
             Some(stored)
-        };
-        let mut renamed = Vec::with_capacity(lines.len());
-        for line in stored::lines(lines) {
-            match rename(line) {
-                Some(event) => drop(event.write(&mut renamed)),
-                None => renamed.extend(line.iter().chain(b"\n")),
-            }
-        }
-        renamed
+        })
     }
 }

@@ -138,6 +138,25 @@ pub(crate) fn lines(chunk: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
+/// Returns `chunk` with each line replaced by the event that `replacement` gives for it, if any. Returns `None`
+/// if no line is replaced.
+pub(super) fn replace_lines(
+    chunk: &[u8],
+    mut replacement: impl FnMut(&[u8]) -> Option<StoredEvent>,
+) -> Option<Vec<u8>> {
+    let (mut replaced, mut has_changed) = (Vec::with_capacity(chunk.len()), false);
+    for line in lines(chunk) {
+        match replacement(line) {
+            Some(event) => {
+                event.write(&mut replaced);
+                has_changed = true;
+            }
+            None => replaced.extend(line.iter().chain(b"\n")),
+        }
+    }
+    has_changed.then_some(replaced)
+}
+
 /// Whether the log lines in `chunk` include a `started` event.
 pub(crate) fn starts_game(chunk: &[u8]) -> bool {
     let mut events = lines(chunk).filter_map(|line| StoredEvent::read(line).ok());
