@@ -197,7 +197,7 @@ impl Limits {
     }
 
     /// Cleans and validates a player's name. Returns `None` if the name is absent or has no visible text.
-    fn name(&self, name: Option<&str>) -> Result<Option<String>, Refusal> {
+    pub(crate) fn name(&self, name: Option<&str>) -> Result<Option<String>, Refusal> {
         name.map_or(Ok(None), |name| plain_text("name", name, self.max_name))
             .inspect_err(|it| log_if_too_long(it, "the length of a name (--max-name)"))
     }

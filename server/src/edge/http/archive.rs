@@ -16,7 +16,11 @@ pub(super) async fn feed(Host(call): Host) -> Answer {
 
 async fn game_record_response(call: &Call, record: GameRecord, format: Option<Export>) -> Answer {
     let Some(format) = format else { return call.json(record).await };
-    let text = format.write(&record, call.app.league.sgf_event(&record).await?.as_ref())?;
+    let event = match format {
+        Export::Sgf => call.app.league.sgf_event(&record).await?,
+        Export::Psq | Export::H8 => None,
+    };
+    let text = format.write(&record, event.as_ref())?;
     call.file(&format!("game-{}", record.ended_at.0), format.file_type(), text.into()).await
 }
 

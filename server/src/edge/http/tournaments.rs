@@ -49,7 +49,7 @@ pub(super) async fn rename(Writer(call): Writer, _: NoQuery, Text(body): Text) -
     league.tournament_for_organiser(id, &call.viewer).await?;
     // A rename stores a name, as an entry does.
     call.address.allow_new_room()?;
-    let name = call.app.services.limits.name_of(None, Some(&RenameRequest::parse(&body)?.name))?;
+    let name = call.app.services.limits.name(Some(&RenameRequest::parse(&body)?.name))?;
     let name = name.ok_or_else(|| bad_field("name", Why::Blank, "is empty"))?;
     league.rename_entrant(id, &call.path("player")?, name).await?;
     no_content()

@@ -73,19 +73,17 @@ impl League {
         let (game, outcome) = ended.ok_or_else(|| not_found("ended game"))?;
         let tournament = game.tournament;
         let mut record = response::from_log(room, game, outcome, viewer);
-        if tournament.is_some() {
-            let rename = self.index.client().read(move |tx| {
-                response::rename_entrants(tx, tournament, &mut record.players).map(|()| record)
-            });
-            record = rename.await?;
-        }
-        // The index knows a game's rating changes, and its round in a tournament, only once the game is archived.
+        // The index has entrants' new names. It knows a game's rating changes and round once the game is archived.
         let needs_index = record.rules.rated() || tournament.is_some();
         let Some(id) = record.id.filter(|_| needs_index) else { return Ok(record) };
         if self.index.client().read(move |tx| tx.open_game(id)).await?.is_some() {
             self.archive_ended_games(room).await?;
         }
-        Ok(self.index.client().read(|tx| response::with_ratings(record, tx)).await?)
+        let read = self.index.client().read(move |tx| {
+            response::rename_entrants(tx, tournament, &mut record.players)?;
+            response::with_ratings(record, tx)
+        });
+        Ok(read.await?)
     }
 
     /// Returns the games that ended after the cursor `after`. If there are none yet, waits up to `wait` for one.

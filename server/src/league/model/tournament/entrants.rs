@@ -107,7 +107,7 @@ impl Tournament {
     /// Whether a player who has never entered could enter now.
     pub(super) fn accepts_entries(&self) -> bool {
         let newcomer = Member { digest: String::new(), alias: String::new() };
-        self.clone().enter(&newcomer, false, None).is_ok()
+        self.check_unfinished().is_ok() && self.with_entrant(&newcomer, false).is_ok()
     }
 
     pub(super) fn enter(
@@ -120,6 +120,14 @@ impl Tournament {
         if self.has_entered(member) {
             return Ok(false);
         }
+        let mut after = self.with_entrant(member, by_host)?;
+        after.count_name_change(names_seen)?;
+        *self = after;
+        Ok(true)
+    }
+
+    /// Returns a copy of this unfinished tournament with `member` playing in it, if they may enter.
+    fn with_entrant(&self, member: &Member, by_host: bool) -> Result<Self, Refusal> {
         let is_open = self.state == TournamentState::Open;
         if !is_open && !self.is_swiss() {
             let message = "nobody can enter a round robin that has started";
@@ -152,9 +160,7 @@ impl Tournament {
             );
         }
         after.removed_before_start.retain(|digest| *digest != member.digest);
-        after.count_name_change(names_seen)?;
-        *self = after;
-        Ok(true)
+        Ok(after)
     }
 
     pub(super) fn rename(&mut self, member: &Member, names_seen: u32) -> Result<bool, Refusal> {
