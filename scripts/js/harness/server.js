@@ -16,6 +16,12 @@ import { until } from "./waiting.js";
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const BINARY = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/inarow");
 
+/** Removes what libfaketime leaves when its process is killed. A later process with that id would fail. */
+function removeFaketimeFiles(pid) {
+  for (const name of ["faketime_shm", "sem.faketime_sem"])
+    rmSync(`/dev/shm/${name}_${pid}`, { force: true });
+}
+
 export class Server {
   port = 0;
   #test;
@@ -62,6 +68,7 @@ export class Server {
   async stop(signal) {
     this.port = 0;
     if (this.#process.kill(signal)) await once(this.#process, "exit");
+    if (this.#env.LD_PRELOAD) removeFaketimeFiles(this.#process.pid);
   }
 
   /**
