@@ -47,7 +47,7 @@ pub(crate) enum Command {
         player: PlayerId,
         respond: Responder<()>,
     },
-    /// Ends the room's game as its tournament's organiser has decided, and then responds.
+    /// Ends the room's game as `ruling` says, and then responds.
     Rule {
         ruling: Ruling,
         respond: Responder<()>,

@@ -1,43 +1,18 @@
-//! What a tournament's organiser can do to one of its rooms: end the game, and rename the players.
+//! Shows the players of a tournament's room under the names that its organiser has given them.
 //!
 //! New names are not stored in the room's log. They replace the stored names whenever the room is shown.
 
 use std::collections::HashMap;
 
-use inarow_protocol::{DrawReason, Event, PlayerId, RetireReason, Seat};
-use serde::{Deserialize, Serialize};
+use inarow_protocol::{Event, PlayerId, Seat};
 
 use super::stored::{self, StoredEvent};
-use super::{Context, Hosting, Invitee, Table};
-
-/// How a game that the organiser has decided is to end in its room.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Ruling {
-    Abort,
-    Forfeit(Seat),
-}
+use super::{Hosting, Invitee, Table};
 
 /// The names that an organiser has given to players.
 pub(crate) type NewNames = HashMap<PlayerId, String>;
 
 impl Table {
-    /// The next event that carries out `ruling`, or `None` once the game is over. A game that has not started
-    /// is started first, because only a game that has started can have a result.
-    pub(super) fn next_event_of_ruling(
-        &self,
-        ruling: Ruling,
-        context: &Context<'_>,
-    ) -> Option<StoredEvent> {
-        let event = match ruling {
-            _ if self.phase.is_over() => return None,
-            _ if !self.has_started() => return self.start_without_waiting(context),
-            _ if let Some(mark) = self.next_start_mark() => mark,
-            Ruling::Abort => self.draw(DrawReason::Aborted, context),
-            Ruling::Forfeit(seat) => self.retire(seat, RetireReason::Abandoned, context).ok()?,
-        };
-        Some(self.next_event(event, context))
-    }
-
     /// Replaces players' names with their new ones. Returns whether anything changed.
     pub(crate) fn rename(&mut self, names: &NewNames) -> bool {
         let mut has_changed = false;
