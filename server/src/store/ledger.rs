@@ -10,6 +10,10 @@ use bytes::Bytes;
 /// A ledger entry's position. Numbers increase but may skip values, and 0 comes before the first entry.
 pub(crate) type FactNumber = u64;
 
+/// How the key of a game's record starts. A ledger that is at its size limit still takes records, because a
+/// game that has started must get one.
+pub(crate) const RECORD_PREFIX: &str = "record.";
+
 /// The most ledger entries that one read returns. `MAX_PAGE_BYTES` roughly limits their total size.
 const MAX_PAGE_ENTRIES: usize = 500;
 const MAX_PAGE_BYTES: usize = 1 << 20;

@@ -13,7 +13,7 @@ use futures::{StreamExt, stream};
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 use parking_lot::Mutex;
 
-use super::ledger::{FactNumber, Ledger, StoredFact, take_page};
+use super::ledger::{FactNumber, Ledger, RECORD_PREFIX, StoredFact, take_page};
 use super::{
     AppendError, CHUNK_BYTES, EXPIRY_BATCH, Edit, Entry, IsLoaded, Lines, Log, Scan, Space,
     apply_edit, last_line_of,
@@ -219,7 +219,8 @@ impl Ledger for MemoryLedger {
     async fn insert(&self, key: &str, body: Bytes) -> Result<()> {
         let facts = &mut *self.facts.lock();
         if !facts.by_key.contains_key(key) {
-            ensure!(facts.bytes < self.max_bytes, "the archive has reached --max-memory-store");
+            let fits = facts.bytes < self.max_bytes || key.starts_with(RECORD_PREFIX);
+            ensure!(fits, "the archive has reached --max-memory-store");
             let number = facts.last + 1;
             facts.last = number;
             facts.bytes += ENTRY_OVERHEAD + body.len();

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::tournament::{Action, TournamentSpec};
-use crate::store::ledger::{FactNumber, StoredFact};
+use crate::store::ledger::{FactNumber, RECORD_PREFIX, StoredFact};
 use crate::table::Outcome;
 
 /// The prefix of the ledger keys under which bans and unbans are stored.
@@ -224,12 +224,12 @@ pub(crate) fn game_key(id: GameId) -> String {
 
 /// Returns the ledger key under which an ended game's result is stored.
 pub(crate) fn record_key(id: GameId) -> String {
-    format!("record.{id}")
+    format!("{RECORD_PREFIX}{id}")
 }
 
 /// Parses the game id from the ledger key of a game's record. Returns `None` for other keys.
 pub(crate) fn game_of_record(key: &str) -> Option<GameId> {
-    key.strip_prefix("record.")?.parse().ok()
+    key.strip_prefix(RECORD_PREFIX)?.parse().ok()
 }
 
 /// Parses the arguments of [`round_key`] from a round's ledger key. Returns `None` for other keys.

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use futures::TryStreamExt;
 
+use super::ledger::Ledger;
 use super::*;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -147,4 +148,13 @@ async fn sqlite_finds_entries_that_were_never_indexed_even_after_its_newest_were
     drop(log);
 
     assert_eq!(read(&open(), 1, 0).await, lines(0, 2));
+}
+
+#[tokio::test]
+async fn a_full_memory_ledger_takes_only_records() {
+    let ledger = MemoryLedger::new(1);
+    ledger.insert("game.1", "{}".into()).await.unwrap();
+    assert!(ledger.insert("game.2", "{}".into()).await.is_err());
+    ledger.insert("record.1", "{}".into()).await.unwrap();
+    assert!(ledger.get("record.1").await.unwrap().is_some());
 }
