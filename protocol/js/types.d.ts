@@ -60,7 +60,7 @@ export type DrawReason =
   | "limit"
   /** Every seat has dropped out of the game. */
   | "forfeit"
-  /** A player missed their first turn, so the game does not count. */
+  /** The game does not count: a player missed their first turn, or the game was called off. */
   | "aborted";
 
 /** Whether an entrant is still in a tournament, and if not, why. */
@@ -984,7 +984,10 @@ export type RoomEvent = {
         /** The game's status after this event. */
         status: Status;
       }
-    /** The game was drawn without a move: by agreement, or at one of the server's limits. */
+    /**
+     * The game was drawn without a move: by agreement, at one of the server's limits, or by
+     * being aborted.
+     */
     | {
         type: "draw_agreed";
         /** The game's status after this event. */

@@ -144,7 +144,7 @@ pub enum Event {
         /// The game's status after this event.
         status: Status,
     },
-    /// The game was drawn without a move: by agreement, or at one of the server's limits.
+    /// The game was drawn without a move: by agreement, at one of the server's limits, or by being aborted.
     DrawAgreed {
         /// The game's status after this event.
         status: Status,

@@ -222,7 +222,7 @@ pub enum DrawReason {
     Limit,
     /// Every seat has dropped out of the game.
     Forfeit,
-    /// A player missed their first turn, so the game does not count.
+    /// The game does not count: a player missed their first turn, or the game was called off.
     Aborted,
     /// A reason that this release does not know, sent by a newer server.
     #[serde(other)]

@@ -18,10 +18,10 @@ use crate::league::model::facts::{Fact, Game, Participant, random_key, record_ke
 use crate::league::paging::NEWEST;
 use crate::league::refusals::unavailable;
 use crate::rooms::registry::Failure;
-use crate::rooms::{Replayed, Services, no_such_room, replay_until_damage};
+use crate::rooms::{Command, Open, Replayed, Services, no_such_room, replay_until_damage};
 use crate::store::MAX_APPEND_DELAY;
 use crate::table::stored::{self, StoredEvent};
-use crate::table::{Outcome, Table};
+use crate::table::{Outcome, Ruling, Table};
 
 const MAX_CHECKS_AT_ONCE: usize = 16;
 const PAGE_SIZE: usize = 500;
@@ -227,30 +227,53 @@ impl League {
         }
     }
 
-    /// Deletes rooms, and records their unrecorded games: an ended game with its result, and a running game as
-    /// aborted. Each log is deleted before the records are written, so that a recorded game cannot continue.
+    /// Deletes rooms. A room's log is the only copy of its games until they are recorded, so it is deleted last.
     pub(crate) async fn remove_rooms(&self, rooms: &[RoomCode]) -> Result<(), Refusal> {
         let asked = rooms.to_vec();
-        let with_games = self.index.internal().read(move |tx| {
-            let open = asked.into_iter().map(|room| Ok((room, tx.open_games_in(room)?)));
-            open.collect::<anyhow::Result<Vec<_>>>()
-        });
-        let (idle, busy): (Vec<_>, _) =
-            with_games.await?.into_iter().partition(|it| it.1.is_empty());
-        self.delete_room_logs(&Vec::from_iter(idle.into_iter().map(|(room, _)| room))).await?;
-        for (room, games) in busy {
-            // Disconnect the players first, so that no game ends after the log is read.
-            self.registry.close_deleted(room);
-            let _ = self.archive_ended_games(room).await;
-            let (Replayed { table, .. }, mut found) = self.replay_games(room, &games).await?;
-            self.delete_room_logs(&[room]).await?;
-            // If a step below fails, this scheduled check still records the room's games.
-            self.registrar.schedule.add_in(room, Duration::from_secs(1));
-            for game in games {
-                match found.remove(&game.id).flatten() {
-                    Some(outcome) => self.registrar.write_record(game, outcome).await?,
-                    None => self.abort_game(game, table.as_ref()).await?,
+        let by_games = self.index.internal().read(move |tx| {
+            let (mut recorded, mut unrecorded) = (Vec::new(), Vec::new());
+            for room in asked {
+                match tx.open_games_in(room)?.is_empty() {
+                    true => recorded.push(room),
+                    false => unrecorded.push(room),
                 }
+            }
+            Ok((recorded, unrecorded))
+        });
+        let (recorded, unrecorded) = by_games.await?;
+        self.delete_room_logs(&recorded).await?;
+        for room in unrecorded {
+            // This fails if the store is full or the room is damaged. Such a room must still be deleted.
+            let _ = self.abort_running_game(room).await;
+            self.record_open_games(room).await?;
+            self.delete_room_logs(&[room]).await?;
+        }
+        Ok(())
+    }
+
+    /// Ends the room's running game as aborted, and archives it. The ending is stored in the room's log, so no
+    /// move on any node can follow it.
+    async fn abort_running_game(&self, room: RoomCode) -> Result<(), Failure> {
+        if self.registry.progress(room, None).await?.unfinished_game.is_some() {
+            let mail = |respond| Command::Rule { ruling: Ruling::Abort, respond };
+            self.registry.ask(room, &Open::Existing, mail).await?;
+        }
+        self.archive_ended_games(room).await
+    }
+
+    /// Records the room's unrecorded games as its log has them now. A game that has not ended counts as aborted.
+    async fn record_open_games(&self, room: RoomCode) -> Result<(), Refusal> {
+        let games = self.index.internal().read(move |tx| tx.open_games_in(room)).await?;
+        if games.is_empty() {
+            return Ok(());
+        }
+        // Disconnect the players first, so that no game ends after the log is read.
+        self.registry.close_deleted(room);
+        let (Replayed { table, .. }, mut found) = self.replay_games(room, &games).await?;
+        for game in games {
+            match found.remove(&game.id).flatten() {
+                Some(outcome) => self.registrar.write_record(game, outcome).await?,
+                None => self.abort_game(game, table.as_ref()).await?,
             }
         }
         Ok(())

@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep};
 
 use super::client::Client;
 use super::state::{FailPoint, Fault};
-use super::{Sim, seeds, simulate};
+use super::{Sim, room_of, seeds, simulate};
 use crate::store::ledger::Ledger;
 
 const KEY: &str = "the-hosts-key-0123456789-0123456789";
@@ -144,12 +144,8 @@ fn summary(record: &Value) -> (Value, Value) {
 }
 
 /// Runs `scenario` once for each way that each of `write_kinds` can fail, on one server and on
-/// three nodes. Asserts that each run archives `games` games.
-pub(super) fn with_every_fail_point(
-    write_kinds: &[&'static str],
-    games: usize,
-    scenario: impl AsyncFn(&Sim),
-) {
+/// three nodes.
+fn run_with_every_fail_point(write_kinds: &[&'static str], scenario: impl AsyncFn(&Sim)) {
     for (nodes, &write_kind) in [1, 3]
         .into_iter()
         .flat_map(|nodes| write_kinds.iter().map(move |write_kind| (nodes, write_kind)))
@@ -160,11 +156,23 @@ pub(super) fn with_every_fail_point(
             simulate(0, nodes, &FLAGS, async |sim| {
                 sim.state().fail_point = Some(fail_point);
                 scenario(&sim).await;
-                assert_eq!(sim.assert_all_archived(Duration::from_secs(5)).await, games);
                 assert!(sim.state().fail_point.is_none(), "the fail point was never reached");
             });
         }
     }
+}
+
+/// Like [`run_with_every_fail_point`], and asserts that each run archives `games` games as their
+/// logs have them.
+pub(super) fn with_every_fail_point(
+    write_kinds: &[&'static str],
+    games: usize,
+    scenario: impl AsyncFn(&Sim),
+) {
+    run_with_every_fail_point(write_kinds, async |sim| {
+        scenario(sim).await;
+        assert_eq!(sim.assert_all_archived(Duration::from_secs(5)).await, games);
+    });
 }
 
 #[test]
@@ -192,6 +200,28 @@ fn a_hosted_game_that_nobody_comes_to_is_archived_through_a_fault_at_any_step() 
         let deadline = Instant::now() + ARCHIVE_DEADLINE;
         sim.until("the game has started", || !sim.logged_games().is_empty()).await;
         assert!(Instant::now() < deadline);
+    });
+}
+
+/// Starts a game between two guests, makes one move, and closes the room as the host.
+async fn close_room_after_a_move(sim: &Sim) {
+    let [mut ann, mut bo] = [guest(1), guest(2)];
+    sim.join_at_any_node(&mut ann, &json!({"type": "create"})).await;
+    sim.join_at_any_node(&mut bo, &json!({"type": "join", "room": ann.joined["room"]})).await;
+    assert_eq!(ann.ask(json!({"type": "move", "row": 1, "col": 2})).await["type"], "moved");
+    let route = format!("/v1/rooms/{}", room_of(&ann));
+    sim.as_host(&format!("DELETE {route}"), &Value::Null).await;
+    assert_eq!(sim.as_host(&format!("GET {route}"), &Value::Null).await.0, 404);
+}
+
+#[test]
+fn a_closed_rooms_game_keeps_its_moves_through_a_fault_at_any_step() {
+    run_with_every_fail_point(&["record", "end"], async |sim| {
+        close_room_after_a_move(sim).await;
+        sim.until("the game is recorded", || !sim.facts("recorded").is_empty()).await;
+        let outcome = &sim.facts("recorded")[0]["outcome"];
+        assert_eq!(outcome["status"]["reason"], "aborted");
+        assert_eq!(outcome["moves"], json!([[1, 1, 2]]));
     });
 }
 

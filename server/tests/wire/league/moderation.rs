@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{SEAT_1_WINS, expect_eventual_close, join, text};
 use crate::harness::{
-    KEY_FLAGS, Server, Tournament, assert_refused, play, sleep_for, until, user_jwt,
+    KEY_FLAGS, Server, Tournament, assert_refused, mark, play, sleep_for, until, user_jwt,
 };
 
 #[test]
@@ -54,13 +54,30 @@ fn closing_a_room_ends_its_connections_its_log_and_its_game() {
     let route = format!("DELETE /v1/rooms/{}", players[0].room());
     let room = players[0].room().to_owned();
     server.as_host(&route, Value::Null);
-    players.into_iter().for_each(|player| expect_eventual_close(player, 4002));
+    for mut player in players {
+        assert_eq!(player.next_of("draw_agreed")["status"]["reason"], "aborted");
+        player.expect_close(4002);
+    }
     server.restart();
     assert_refused(&server.connect().ask(join(&room)), "no_such_room", None);
     assert_eq!(server.call_as(KEY_FLAGS[1], &route, Value::Null).0, 404);
     let record = &server.archive(1)[0];
     assert_eq!((&record["id"], &record["status"]["reason"]), (&id, &json!("aborted")));
     assert_eq!(record["moves"], json!(SEAT_1_WINS[..2]));
+}
+
+#[test]
+fn a_room_is_closed_and_its_moves_are_kept_even_if_the_store_is_full() {
+    let server = Server::with(&[&KEY_FLAGS[..], &["--max-memory-store", "8KiB"]].concat());
+    let rules = json!({"size": 1000, "turns": "free"});
+    let ([mut ann, _bo], _) = server.game_between(["ann", "bo"], json!({"rules": rules}));
+    let answers = (0..500).map(|col| ann.ask(mark(0, 2 * col)));
+    let accepted = answers.take_while(|answer| answer["type"] == "moved").count();
+    assert_eq!(server.get("/readyz").status(), 503);
+    server.as_host(&format!("DELETE /v1/rooms/{}", ann.room()), Value::Null);
+    let record = &server.archive(1)[0];
+    assert_eq!(record["status"]["reason"], "aborted");
+    assert_eq!(record["moves"], Value::from_iter((0..accepted).map(|col| json!([1, 0, 2 * col]))));
 }
 
 #[test]

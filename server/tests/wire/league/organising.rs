@@ -164,12 +164,15 @@ fn removing_or_banning_an_entrant_forfeits_their_game_at_once() {
 #[test]
 fn a_game_whose_room_the_host_closes_scores_nothing_and_is_nobodys_forfeit() {
     let server = Server::with(&KEY_FLAGS);
-    let tournament = Tournament::create(&server, &["ann", "bo"], json!({})).start(&server);
-    let game = &tournament.round(&server, 0)[0];
-    let _players = Tournament::begin(&server, game);
-    server.as_host(&format!("DELETE /v1/rooms/{}", text(&game["room"])), Value::Null);
-    let game = &tournament.until(&server, |it| it["state"] == "finished")["rounds"][0]["games"][0];
-    assert_eq!(json!([game["points"], game["forfeit"]]), json!([[0.0, 0.0], null]));
+    for present in 0..=2 {
+        let tournament = Tournament::create(&server, &["ann", "bo"], json!({})).start(&server);
+        let game = &tournament.round(&server, 0)[0];
+        let _players = Vec::from_iter((0..present).map(|it| Tournament::join(&server, game, it)));
+        server.as_host(&format!("DELETE /v1/rooms/{}", text(&game["room"])), Value::Null);
+        let finished = tournament.until(&server, |it| it["state"] == "finished");
+        let game = &finished["rounds"][0]["games"][0];
+        assert_eq!(json!([game["points"], game["forfeit"]]), json!([[0.0, 0.0], null]));
+    }
 }
 
 #[test]
