@@ -1021,6 +1021,10 @@ export type RoomEvent = {
         /** The game's status after this event. */
         status: Status;
       }
+    /** The room is about to be deleted, and accepts no more joins or moves. */
+    | {
+        type: "closed";
+      }
   );
 
 /** The admin API's report on a room that is loaded in memory. */

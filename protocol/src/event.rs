@@ -171,6 +171,8 @@ pub enum Event {
         /// Each seat's side from now on, in seat order.
         sides: Vec<Side>,
     },
+    /// The room is about to be deleted, and accepts no more joins or moves.
+    Closed,
     /// An event type that this release does not know, sent by a newer server.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]

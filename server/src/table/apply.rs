@@ -161,6 +161,7 @@ impl Table {
                 self.no_shows.remove(seat);
             }
             Event::DrawAgreed { .. } => {}
+            Event::Closed => self.is_closed = true,
             Event::Said { seat, .. } if self.seats.get(seat)?.account == Account::Erased => {
                 self.redacted_through = seq;
             }

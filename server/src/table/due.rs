@@ -79,7 +79,8 @@ impl Table {
         let is_away = |(_, who): (_, &Occupant)| {
             who.is_offline() || who.presence().is_some_and(|at| context.failover(at).is_some())
         };
-        self.seats.lowest_free().is_none()
+        !self.is_closed
+            && self.seats.lowest_free().is_none()
             && !(self.waits_for_all() && self.seats.taken().any(is_away))
     }
 

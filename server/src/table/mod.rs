@@ -102,6 +102,8 @@ pub(crate) struct Table {
     clocks: Option<Box<Clocks>>,
     offer: Option<Offer>,
     final_because: Option<FinalBecause>,
+    /// Whether the room is about to be deleted. Nobody can then join, play or start a game.
+    is_closed: bool,
     /// The last event that undid a move or started a game. A move sent before its client saw this is refused.
     last_rewind: Seq,
     /// The last event that changed the board or closed an offer. An offer made before seeing this is refused.
@@ -145,6 +147,7 @@ impl Table {
             clocks: None,
             offer: None,
             final_because: None,
+            is_closed: false,
             last_rewind: Seq(0),
             last_change: Seq(0),
             chat: VecDeque::new(),

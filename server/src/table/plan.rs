@@ -194,6 +194,9 @@ impl<'a, C> Planner<'a, C> {
         match action {
             // These requests change nothing. They go through the batch only so that their replies stay in order.
             Action::Request(_, Request::Ping | Request::Clocks) => Ok(Decision::NoEvent),
+            Action::Request(..) | Action::Join { .. } if self.draft.is_closed => {
+                Err(Refusal::new(ErrorCode::NoSuchRoom, "the room has been closed"))
+            }
             Action::Request(Some(seat), request) => self.decide_request(seat, request),
             Action::Request(None, _) => {
                 Err(Refusal::new(ErrorCode::NotAPlayer, "a spectator can only watch and leave"))

@@ -169,7 +169,9 @@ fn the_samples_hold_every_event() {
     for store in ["sqlite-rooms.jsonl", "nats-rooms.jsonl"] {
         let rooms = lines_of_all(store);
         let events = rooms.iter().filter_map(|room| room["events"].as_array()).flatten();
-        let kinds = BTreeSet::from_iter(events.map(|event| event["type"].to_string()));
+        // A room is deleted as soon as it is closed, so no stored sample can have that event.
+        let types = events.map(|event| event["type"].to_string());
+        let kinds = BTreeSet::from_iter(types.chain([json!("closed").to_string()]));
         assert_eq!(kinds, kinds_of("RoomEvent"));
     }
 }

@@ -205,7 +205,7 @@ impl League {
         // A read error does not count as a missing room, so that a room with a damaged log can be deleted too.
         let is_gone = matches!(self.services.log.last_line(room).await, Ok(None))
             && !self.registry.is_loaded(room);
-        self.remove_rooms(&[room]).await?;
+        self.remove_room(room).await?;
         if is_gone {
             return Err(no_such_room());
         }
@@ -227,7 +227,7 @@ impl League {
         }
     }
 
-    /// Deletes rooms. A room's log is the only copy of its games until they are recorded, so it is deleted last.
+    /// Deletes rooms that are no longer in use. Only those with unrecorded games have to be loaded.
     pub(crate) async fn remove_rooms(&self, rooms: &[RoomCode]) -> Result<(), Refusal> {
         let asked = rooms.to_vec();
         let by_games = self.index.internal().read(move |tx| {
@@ -243,22 +243,22 @@ impl League {
         let (recorded, unrecorded) = by_games.await?;
         self.delete_room_logs(&recorded).await?;
         for room in unrecorded {
-            // This fails if the store is full or the room is damaged. Such a room must still be deleted.
-            let _ = self.abort_running_game(room).await;
-            self.record_open_games(room).await?;
-            self.delete_room_logs(&[room]).await?;
+            self.remove_room(room).await?;
         }
         Ok(())
     }
 
-    /// Ends the room's running game as aborted, and archives it. The ending is stored in the room's log, so no
-    /// move on any node can follow it.
-    async fn abort_running_game(&self, room: RoomCode) -> Result<(), Failure> {
-        if self.registry.progress(room, None).await?.unfinished_game.is_some() {
-            let mail = |respond| Command::Rule { ruling: Ruling::Abort, respond };
-            self.registry.ask(room, &Open::Existing, mail).await?;
+    /// Deletes a room. Its log is the only copy of its games until they are recorded, so the log goes last.
+    async fn remove_room(&self, room: RoomCode) -> Result<(), Refusal> {
+        // The room stores that it is closed, so that no node accepts another move or starts another game.
+        let close = |respond| Command::Rule { ruling: Ruling::Close, respond };
+        let is_archived = self.registry.ask(room, &Open::Existing, close).await.is_ok()
+            && self.archive_ended_games(room).await.is_ok();
+        // A room must be deleted even if it can store nothing, because it is damaged or the store is full.
+        if !is_archived {
+            self.record_open_games(room).await?;
         }
-        self.archive_ended_games(room).await
+        self.delete_room_logs(&[room]).await
     }
 
     /// Records the room's unrecorded games as its log has them now. A game that has not ended counts as aborted.
@@ -267,8 +267,6 @@ impl League {
         if games.is_empty() {
             return Ok(());
         }
-        // Disconnect the players first, so that no game ends after the log is read.
-        self.registry.close_deleted(room);
         let (Replayed { table, .. }, mut found) = self.replay_games(room, &games).await?;
         for game in games {
             match found.remove(&game.id).flatten() {

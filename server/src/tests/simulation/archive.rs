@@ -225,6 +225,47 @@ fn a_closed_rooms_game_keeps_its_moves_through_a_fault_at_any_step() {
     });
 }
 
+/// Marks and resigns, and accepts every rematch, until the connection closes. Returns how many of
+/// its marks were accepted.
+async fn play_short_games(mut client: Client) -> usize {
+    let mut accepted = 0;
+    while client.is_connected() {
+        for _ in 0..3 {
+            let answer = client.ask(client.unique_move(&Value::Null)).await;
+            accepted += usize::from(answer["type"] == "moved");
+        }
+        client.ask(json!({"type": "resign"})).await;
+        client.ask(json!({"type": "offer", "what": "rematch"})).await;
+    }
+    accepted
+}
+
+#[test]
+fn a_room_that_is_closed_during_a_run_of_rematches_loses_no_move() {
+    for (seed, nodes) in seeds(0..12).flat_map(|seed| [(seed, 1), (seed, 3)]) {
+        simulate(seed, nodes, &FLAGS, async |sim| {
+            let [mut ann, mut bo] = [guest(1), guest(2)];
+            let rules = json!({"size": 100_000, "turns": "free"});
+            sim.join_at_any_node(&mut ann, &json!({"type": "create", "rules": rules})).await;
+            let room = room_of(&ann);
+            sim.join_at_any_node(&mut bo, &json!({"type": "join", "room": room})).await;
+            let close = async {
+                let delay = sim.state().random_millis(100..600);
+                sleep(delay).await;
+                sim.as_host(&format!("DELETE /v1/rooms/{room}"), &Value::Null).await
+            };
+            let (by_ann, by_bo, _) =
+                tokio::join!(play_short_games(ann), play_short_games(bo), close);
+
+            let records = || sim.facts("recorded");
+            sim.until("every game is recorded", || records().len() >= sim.logged_games().len())
+                .await;
+            let marks = |it: &Value| it["outcome"]["moves"].as_array().map_or(0, Vec::len);
+            assert!(records().iter().map(marks).sum::<usize>() >= by_ann + by_bo);
+        });
+    }
+}
+
 /// Randomly moves, resigns, and offers undos and rematches until `end`.
 async fn play_randomly(sim: &Sim, mut client: Client, end: Instant) {
     let join = json!({"type": "join", "room": client.joined["room"]});

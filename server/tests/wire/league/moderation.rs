@@ -56,6 +56,7 @@ fn closing_a_room_ends_its_connections_its_log_and_its_game() {
     server.as_host(&route, Value::Null);
     for mut player in players {
         assert_eq!(player.next_of("draw_agreed")["status"]["reason"], "aborted");
+        player.next_of("closed");
         player.expect_close(4002);
     }
     server.restart();
