@@ -28,7 +28,8 @@ pub(crate) struct Matchmaker {
 /// Whether a refusal means that the room will never accept another player. After any other refusal,
 /// matchmaking must keep using the room, or later players would not meet those who are already waiting there.
 fn is_full_for_good(refusal: &Refusal) -> bool {
-    refusal.code == ErrorCode::RoomFull || refusal.why == Some(Why::HistoryFull)
+    matches!(refusal.code, ErrorCode::RoomFull | ErrorCode::NoSuchRoom)
+        || refusal.why == Some(Why::HistoryFull)
 }
 
 impl Matchmaker {

@@ -227,7 +227,7 @@ impl League {
         }
     }
 
-    /// Deletes rooms that are no longer in use. Only those with unrecorded games have to be loaded.
+    /// Deletes expired or damaged rooms. Only those with unrecorded games have to be loaded.
     pub(crate) async fn remove_rooms(&self, rooms: &[RoomCode]) -> Result<(), Refusal> {
         let asked = rooms.to_vec();
         let by_games = self.index.internal().read(move |tx| {

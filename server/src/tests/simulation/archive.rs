@@ -225,6 +225,25 @@ fn a_closed_rooms_game_keeps_its_moves_through_a_fault_at_any_step() {
     });
 }
 
+#[test]
+fn matchmaking_moves_on_from_a_room_that_was_closed_but_not_deleted() {
+    simulate(0, 3, &FLAGS, async |sim| {
+        let ([mut ann, mut bo], request) = ([guest(1), guest(2)], json!({"type": "match"}));
+        sim.join_at_any_node(&mut ann, &request).await;
+        let room = room_of(&ann);
+        sim.state().fail_point =
+            Some(FailPoint { write_kind: "other", is_after: true, kills: true });
+        let route = format!("DELETE /v1/rooms/{room}");
+        tokio::select! {
+            _ = sim.as_host(&route, &Value::Null) => panic!("the node should have been killed"),
+            () = sim.until("a node is killed", || sim.state().fail_point.is_none()) => {}
+        }
+        assert!(sim.events(room).iter().any(|event| event["type"] == "closed"));
+        sim.join_at_any_node(&mut bo, &request).await;
+        assert_ne!(room_of(&bo), room);
+    });
+}
+
 /// Marks and resigns, and accepts every rematch, until the connection closes. Returns how many of
 /// its marks were accepted.
 async fn play_short_games(mut client: Client) -> usize {
