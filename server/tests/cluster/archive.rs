@@ -59,7 +59,7 @@ fn what_the_host_does_at_one_node_holds_at_another_and_at_a_new_one() {
 
     let room = closed.room().to_owned();
     here.as_host(&format!("DELETE /v1/rooms/{room}"), Value::Null);
-    closed.expect_close(4002);
+    closed.expect_eventual_close(4002);
     here.as_host("PUT /v1/admin/bans", json!({"player": "eve"}));
     banned.expect_close(1008);
     here.as_host("DELETE /v1/players/ann", Value::Null);

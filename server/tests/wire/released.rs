@@ -14,7 +14,6 @@ use crate::harness::{
     Client, KEY_FLAGS, Sample, Server, TIMEOUT, assert_matches_recording, differs_only_by_lot,
     matches_recording,
 };
-use crate::league::expect_eventual_close;
 
 /// If a conversation's lots all fall as recorded once in 24 replays, this many fail once in a billion runs.
 const MAX_REPLAYS: usize = 500;
@@ -89,7 +88,7 @@ fn replay_conversation(lines: &[Value]) -> Result<(), String> {
             "is closed" => {
                 // An erased player may or may not be sent `redacted` before they are closed.
                 let code = recorded.as_u64().unwrap() as u16;
-                expect_eventual_close(clients.remove(who).unwrap(), code);
+                clients.remove(who).unwrap().expect_eventual_close(code);
             }
             "gives" => {
                 let body = server.get(ids.translate(&line[0]).as_str().unwrap()).into_body();

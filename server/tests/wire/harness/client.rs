@@ -225,6 +225,14 @@ impl Client {
         self.socket.flush().ok();
     }
 
+    /// Skips any events, and asserts that the connection is then closed with `code`.
+    #[track_caller]
+    pub(crate) fn expect_eventual_close(mut self, code: u16) {
+        let close = std::iter::repeat_with(|| self.next_frame()).find(|frame| frame.is_close());
+        let Message::Close(Some(frame)) = close.unwrap() else { panic!("closed with no code") };
+        assert_eq!(u16::from(frame.code), code);
+    }
+
     /// The next frame that is not a ping, unchecked.
     #[track_caller]
     pub(crate) fn next_frame(&mut self) -> Message {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::sqlite_server::SqliteServer;
-use super::{SEAT_1_WINS, expect_eventual_close, join, text};
+use super::{SEAT_1_WINS, join, text};
 use crate::harness::{
     API_KEY, Client, GuestData, KEY_FLAGS, Server, Signal, Tournament, files_contain, guest,
 };
@@ -24,7 +24,7 @@ fn nothing_shows_an_erased_guest_and_no_file_keeps_them() {
 
     guest_data.erase(&server);
     assert_eq!(guest_data.opponent.next_of("retired")["status"]["winner"], 2);
-    guest_data.sockets.drain(..).for_each(|socket| expect_eventual_close(socket, 1013));
+    guest_data.sockets.drain(..).for_each(|socket| socket.expect_eventual_close(1013));
     assert_eq!(guest_data.visible_on(&server), [false; 3]);
     let state = server.join(&guest_data.invitation).state().clone();
     assert_eq!((&state["game"], state["seats"].as_array().unwrap().len()), (&json!(0), 1));
@@ -64,7 +64,7 @@ fn the_store_in_memory_hides_them_too() {
     let server = Server::with(&KEY_FLAGS);
     let mut guest_data = GuestData::create(&server);
     guest_data.erase(&server);
-    guest_data.sockets.drain(..).for_each(|socket| expect_eventual_close(socket, 1013));
+    guest_data.sockets.drain(..).for_each(|socket| socket.expect_eventual_close(1013));
     assert_eq!(guest_data.visible_on(&server), [false; 3]);
 }
 

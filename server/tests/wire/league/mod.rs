@@ -16,7 +16,6 @@ mod sqlite_server;
 mod tournaments;
 
 use serde_json::{Value, json};
-use tokio_tungstenite::tungstenite::Message;
 
 use crate::harness::Client;
 
@@ -40,12 +39,4 @@ fn text(value: &Value) -> &str {
 
 fn join(room: &str) -> Value {
     json!({"type": "join", "room": room})
-}
-
-/// Skips any events, and asserts that the connection is then closed with `code`.
-#[track_caller]
-pub(crate) fn expect_eventual_close(mut client: Client, code: u16) {
-    let close = std::iter::repeat_with(|| client.next_frame()).find(|frame| frame.is_close());
-    let Message::Close(Some(frame)) = close.unwrap() else { panic!("closed with no code") };
-    assert_eq!(u16::from(frame.code), code);
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{SEAT_1_WINS, expect_eventual_close, join, text};
+use super::{SEAT_1_WINS, join, text};
 use crate::harness::{
     KEY_FLAGS, Server, Tournament, assert_refused, mark, play, sleep_for, until, user_jwt,
 };
@@ -127,7 +127,7 @@ fn a_banned_player_is_kept_out_by_credential_and_by_token_until_it_is_lifted() {
     let (by_token, idle) =
         (server.rejoin(ann.room(), ann.token()), server.connect_as(&user_jwt("ann")));
     server.as_host("PUT /v1/admin/bans", json!({"player": "ann"}));
-    [by_token, idle].into_iter().for_each(|client| expect_eventual_close(client, 1008));
+    [by_token, idle].into_iter().for_each(|client| client.expect_eventual_close(1008));
     assert_eq!(bo.next_of("presence")["seat"], 1);
 
     server.restart();

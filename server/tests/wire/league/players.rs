@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::{expect_eventual_close, join};
+use super::join;
 use crate::harness::{API_KEY, JWT_KEY, KEY_FLAGS, Server, assert_refused, sign, user_jwt};
 
 const GUEST: &str = "g_0123456789012345678901";
@@ -155,7 +155,7 @@ fn a_player_has_one_seat_and_each_join_voids_their_last_token() {
     let ([ann, bo], id) = server.game_between(["ann", "bo"], json!({}));
     let (room, old_token) = (ann.room().to_owned(), ann.token().to_owned());
     let again = server.enter_as("ann", join(&room));
-    expect_eventual_close(ann, 4001);
+    ann.expect_eventual_close(4001);
     assert_eq!((again.seat(), &again.state()["game_id"]), (1, &id));
     assert_eq!(again.state()["lineup"][1]["player"], "bo");
 
@@ -172,7 +172,7 @@ fn nobody_is_matched_with_themselves() {
     let first = server.enter_as("ann", json!({"type": "match"}));
     let second = server.enter_as("ann", json!({"type": "match"}));
     assert_eq!((second.room(), second.seat()), (first.room(), 1));
-    expect_eventual_close(first, 4001);
+    first.expect_eventual_close(4001);
     assert_eq!(server.enter_as("bo", json!({"type": "match"})).seat(), 2);
 }
 
