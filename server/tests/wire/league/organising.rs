@@ -164,10 +164,14 @@ fn removing_or_banning_an_entrant_forfeits_their_game_at_once() {
 #[test]
 fn a_game_whose_room_the_host_closes_scores_nothing_and_is_nobodys_forfeit() {
     let server = Server::with(&KEY_FLAGS);
-    for present in 0..=2 {
+    // The room is closed with nobody there, with one player, with both, and after two moves.
+    for stage in 0..=3 {
         let tournament = Tournament::create(&server, &["ann", "bo"], json!({})).start(&server);
         let game = &tournament.round(&server, 0)[0];
-        let _players = Vec::from_iter((0..present).map(|it| Tournament::join(&server, game, it)));
+        let _players = match stage {
+            3 => Vec::from(Tournament::begin(&server, game)),
+            present => Vec::from_iter((0..present).map(|it| Tournament::join(&server, game, it))),
+        };
         server.as_host(&format!("DELETE /v1/rooms/{}", text(&game["room"])), Value::Null);
         let finished = tournament.until(&server, |it| it["state"] == "finished");
         let game = &finished["rounds"][0]["games"][0];
