@@ -57,7 +57,7 @@ def hosting(recorder: Recorder) -> None:
     await_records(recorder, 2)
     room = recorder.call("POST /v1/rooms", body={"seats": seats})["room"]
     recorder.ask("dot", "join", room=room, watch=True)
-    recorder.call(f"DELETE /v1/rooms/{room}")
+    recorder.close_room(room, observer="dot")
     await_records(recorder, 3)
     recorder.routes_to_save += ["GET /v1/games", f"GET /v1/games?after={cursor}"]
     recorder.routes_to_save.append(f"{game}?format=sgf")

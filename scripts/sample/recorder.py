@@ -5,7 +5,7 @@ import time
 import urllib.error
 import urllib.request
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from websockets.exceptions import ConnectionClosed
@@ -84,6 +84,15 @@ class Recorder:
         self.transcript.append([route, "answers", exchange])
         self._drain()
         return exchange["answer"]
+
+    def close_room(self, room: str, observer: str) -> None:
+        """Closes a room as the host, and records the last events that `observer` receives."""
+        route = f"DELETE /v1/rooms/{room}"
+        self.transcript.append([route, "answers", self._fetch(route, API_KEY)])
+        with suppress(ConnectionClosed):
+            while True:
+                self._receive(observer)
+        self._drain()
 
     def await_answer(self, route: str, is_ready: Callable[[Any], object]) -> Any:
         """Polls a GET route until `is_ready` accepts its body, and records only one final call."""

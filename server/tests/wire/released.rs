@@ -165,12 +165,13 @@ fn lines_of_all(name: &str) -> Vec<Value> {
 
 #[test]
 fn the_samples_hold_every_event() {
+    // A room is deleted as soon as it is closed, so only a conversation can have that event.
+    let conversation = lines_of_all("conversation.jsonl");
+    let closed = conversation.iter().map(|line| &line[2]).find(|it| it["type"] == "closed");
     for store in ["sqlite-rooms.jsonl", "nats-rooms.jsonl"] {
         let rooms = lines_of_all(store);
         let events = rooms.iter().filter_map(|room| room["events"].as_array()).flatten();
-        // A room is deleted as soon as it is closed, so no stored sample can have that event.
-        let types = events.map(|event| event["type"].to_string());
-        let kinds = BTreeSet::from_iter(types.chain([json!("closed").to_string()]));
+        let kinds = BTreeSet::from_iter(events.chain(closed).map(|it| it["type"].to_string()));
         assert_eq!(kinds, kinds_of("RoomEvent"));
     }
 }
