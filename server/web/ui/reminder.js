@@ -22,8 +22,8 @@ export function setReminderSource(source) {
   currentReminder = source;
 }
 
-export function reminderView() {
-  const reminder = currentReminder();
+/** @param {Reminder | null} reminder */
+export function reminderView(reminder) {
   const isDisabled = isNew(reminder?.title ?? "");
   if (!reminder) return null;
   const { title, detail, isUrgent, label, action } = reminder;

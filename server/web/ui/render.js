@@ -34,10 +34,13 @@ setRenderer(() => {
     (key) => key,
     ({ view }) => view(),
   );
-  render(html`${main}${noticesView(hasDialog())}${reminderView()}${dialogView()}`, document.body);
+  const reminder = currentReminder();
+  render(
+    html`${main}${noticesView(hasDialog())}${reminderView(reminder)}${dialogView()}`,
+    document.body,
+  );
   syncDialog();
   syncWakeLock();
-  const reminder = currentReminder();
   const title = reminder ? `● ${reminder.title}` : screen.title?.();
   document.title = title ? `${title} · ${PAGE.name}` : PAGE.name;
   // A dialog that closes gives the focus back to the button that opened it, if that button is still there.
