@@ -11,6 +11,7 @@ mod expiry;
 mod followed_rooms;
 mod gap_detector;
 mod message;
+mod migration;
 mod readiness;
 mod rewriting;
 
@@ -26,7 +27,6 @@ use futures::future::ready;
 use futures::{StreamExt, TryStreamExt, stream};
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
@@ -37,6 +37,7 @@ use self::cursor::Cursor;
 use self::followed_rooms::FollowedRooms;
 use self::gap_detector::GapDetector;
 use self::message::{Header, Message};
+pub(crate) use self::migration::Migration;
 use self::readiness::Readiness;
 use super::{
     AppendError, Deleted, Edit, Entry, EntryFeed, FeedEntry, IsLoaded, Lines, Log, ReplicaBehind,
@@ -59,17 +60,6 @@ const MAX_CONCURRENT_BACKGROUND_CALLS: usize = 32;
 const CONCURRENT_DELETES: usize = 8;
 /// A node skips saving the cluster's uptime record if another node saved the record this recently.
 const UPTIME_SAVE_INTERVAL: Duration = Duration::from_millis(400);
-
-const MIGRATION_STATUS_TOPIC: Topic = Topic::Note("migration");
-
-/// Which file `inarow migrate` is copying into the cluster, and whether it has finished.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Migration {
-    /// A hash of the SQLite file's state. The hash changes if a server uses the file again.
-    pub(crate) fingerprint: String,
-    /// Until the copy is finished, nodes refuse to start on this cluster.
-    pub(crate) is_finished: bool,
-}
 
 /// The log of rooms' events for a cluster, which all nodes write to through a message broker.
 pub(crate) struct SharedLog {
@@ -118,21 +108,6 @@ impl SharedLog {
         tasks.spawn(shared.clone().receive_append_notices());
         tasks.spawn(shared.clone().run_cleanup());
         Self { shared, _tasks: tasks }
-    }
-
-    pub(crate) async fn migration(&self) -> Result<Option<Migration>> {
-        let note = self.shared.retry(|| self.shared.broker.last(MIGRATION_STATUS_TOPIC)).await?;
-        Ok(note.map(|note| serde_json::from_slice(&note.payload)).transpose()?)
-    }
-
-    pub(crate) async fn save_migration(&self, migration: &Migration) -> Result<()> {
-        let (broker, payload) = (&self.shared.broker, serde_json::to_vec(migration)?);
-        let replace = || async {
-            let expected = broker.last(MIGRATION_STATUS_TOPIC).await?.map_or(0, |note| note.offset);
-            broker.append(MIGRATION_STATUS_TOPIC, expected, payload.clone().into()).await?;
-            Ok(())
-        };
-        self.shared.retry(replace).await
     }
 }
 
