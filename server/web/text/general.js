@@ -1,6 +1,6 @@
 // The page's user-facing text. Text for tournaments, errors and the board is in separate files.
 
-import { bidiIsolate, formatCount, formatList } from "../../../protocol/js/board/internals.js";
+import { formatCount, formatList } from "../../../protocol/js/board/internals.js";
 
 export const PAGE = {
   name: "inarow",
@@ -97,92 +97,6 @@ export const GAMES = {
   custom: { name: "Custom", summary: "Any board, players and teams" },
 };
 
-export const NEW_GAME = {
-  title: "What shall we play?",
-  game: "Game",
-  customRules: "Custom rules",
-  optional: "Optional",
-  invite: "Invite friends",
-  computer: "Play the computer",
-  match: "Quick match",
-  /** The labels of the form's fields, keyed by field name. */
-  fields: {
-    rows: "Rows",
-    cols: "Columns",
-    win_length: "Line to win",
-    players: "Players",
-    marks_per_turn: "Marks a turn",
-    teams: "Teams",
-    turns: "Turns",
-    undo: "Undo",
-    gravity: "Marks fall down",
-    overline: "Longer lines win too",
-    renju: "Renju: bans on black",
-    swap2: "Swap2 opening",
-    start: "Start position",
-    clock: "Clock",
-    minutes: "Minutes each",
-    seconds: "Seconds gained a turn",
-    level: "Computer",
-    isRated: "Rated, when I play people",
-    isPublic: "Show my game in the lobby",
-  },
-  turns: { strict: "In order", free: "Any time" },
-  undo: { agreed: "If all agree", free: "Always", off: "Never" },
-  none: "None",
-  other: "Other…",
-  /** @param {number} count */
-  teamCount: (count) => formatCount(count, "team"),
-  /** @param {number} side */
-  team: (side) => `Team ${side}`,
-  /** @param {number} seat */
-  player: (seat) => `Player ${seat}`,
-  /** @type {(label: string, min: number, max: number, isWhole: boolean) => string} */
-  outOfRange: (label, min, max, isWhole) =>
-    `${label} must be a ${isWhole ? "whole " : ""}number from ${min} to ${max.toLocaleString("en")}.`,
-  /** @param {number} side */
-  emptyTeam: (side) => `Team ${side} has no players.`,
-  clockNeedsTurns: "A game with a clock needs turns in order.",
-  matchNeedsTurns: "A quick match has a clock, so it needs turns in order.",
-  ratedNeedsTurns: "A rated game has a clock, so it needs turns in order.",
-  ratedNeedsPlayers: "A rated game needs at least two players.",
-  marksNeedTurns: "Several marks a turn need turns in order.",
-  computerNeedsPlayers: "Playing the computer needs at least two players.",
-  /** For error messages: the value that renju and swap2 require in each form field. */
-  needs: {
-    rows: "5 to 52 rows",
-    cols: "5 to 52 columns",
-    win_length: "a line of 5 to win",
-    players: "two players",
-    marks_per_turn: "one mark a turn",
-    turns: "turns in order",
-    gravity: "marks that do not fall",
-  },
-  /** @type {(isRenju: boolean, need: string) => string} */
-  competitionNeeds: (isRenju, need) => `${isRenju ? "Renju" : "Swap2"} needs ${need}.`,
-};
-
-/** Help and error messages for the start position field. */
-export const START = {
-  example: "Optional, such as h8 i9 j7",
-  /** @param {number} count */
-  read: (count) => `Each game begins with ${formatCount(count, "mark")} on the board.`,
-  /** @param {string} piece */
-  unreadable: (piece) =>
-    `“${bidiIsolate(piece)}” is not a move. Write each as a column’s letter and a row’s number, such as h8.`,
-  /** @type {(cell: string, corner: string) => string} */
-  offBoard: (cell, corner) => `${cell} is off this board, which runs from a1 to ${corner}.`,
-  /** @param {string} cell */
-  twice: (cell) => `${cell} is in the start position twice.`,
-  /** @param {number} max */
-  tooLong: (max) => `A start position can have at most ${max} marks.`,
-  tooWide: "A start position needs at most 26 columns, one for each letter.",
-  needsTurns: "A start position needs turns in order.",
-  noTeams: "A game with teams can’t have a start position.",
-  notRated: "A rated game can’t have a start position.",
-  noOpening: "Swap2 begins on an empty board. Clear the start position, or turn swap2 off.",
-};
-
 /** The notice for visitors who must sign in before they can play. */
 export const MEMBERS_ONLY = {
   title: "Sign in to play",
@@ -191,29 +105,13 @@ export const MEMBERS_ONLY = {
     "Sign in there, and open the game from that site. Anyone may watch.",
 };
 
-/** Text for the home screen's lists of games. */
+/** Text that every list of games shares. */
 export const LISTS = {
-  mine: "Your games",
-  enterCode: "Have a code?",
-  go: "Go",
-  lobby: "Lobby",
   looking: "Looking for games…",
-  emptyLobby: "No public games right now. Start one, and it shows here.",
-  nothingToWatch: "No public games right now.",
-  noLobby: "The lobby can’t be reached just now.",
   more: "Show more",
   open: "Open",
-  join: "Join",
-  watch: "Watch",
-  review: "Review",
-  finished: "Finished",
-  playing: "Playing",
-  awaited: "Your seat is ready",
-  alone: "Only you so far",
   /** @param {string[]} names */
   against: (names) => `With ${formatList(names)}`,
-  /** @type {(taken: number, all: number) => string} */
-  filled: (taken, all) => `${taken} of ${all} seats taken`,
 };
 
 export const ROOM = {
@@ -333,7 +231,8 @@ export const CHAT = {
   prompt: "Say something",
   send: "Send",
   playersOnly: "Only players can write here.",
-  unnamed: NEW_GAME.player,
+  /** @param {number} seat */
+  unnamed: (seat) => `Player ${seat}`,
 };
 
 export const SETTINGS = {

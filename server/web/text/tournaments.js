@@ -1,7 +1,7 @@
 // The page's text about tournaments.
 
 import { formatCount, formatList } from "../../../protocol/js/board/internals.js";
-import { NEW_GAME } from "./general.js";
+import { NEW_GAME } from "./home.js";
 
 /** @param {number} points A score such as 2.5, which is formatted as "2½". */
 export function pointsText(points) {

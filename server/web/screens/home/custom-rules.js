@@ -1,6 +1,6 @@
 // The form fields for custom rules: board, players, teams and start position.
 
-import { NEW_GAME, START } from "../../text/general.js";
+import { NEW_GAME, START } from "../../text/home.js";
 import { checkField, inputField, selectField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
 import { boardPicture } from "../../ui/picture.js";

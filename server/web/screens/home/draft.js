@@ -3,7 +3,7 @@
 import { cellName } from "../../../../protocol/js/board/internals.js";
 import { info } from "../../info.js";
 import { describeClock } from "../../text/describe.js";
-import { NEW_GAME, START } from "../../text/general.js";
+import { NEW_GAME, START } from "../../text/home.js";
 import { parseStartPosition } from "./start-position.js";
 
 /** @import { BotLevel, Rules, RulesSpec, Turns, UndoRule } from "../../../../protocol/js/types.js" */

@@ -2,7 +2,8 @@
 
 import { info } from "../../info.js";
 import { presetNames } from "../../text/describe.js";
-import { GAMES, NEW_GAME } from "../../text/general.js";
+import { GAMES } from "../../text/general.js";
+import { NEW_GAME } from "../../text/home.js";
 import { html, live } from "../../ui/lit.js";
 import { boardPicture } from "../../ui/picture.js";
 

@@ -6,7 +6,8 @@ import { parseInvitation, routeTo } from "../../app/routes.js";
 import { linkedToken } from "../../app/storage.js";
 import { info } from "../../info.js";
 import { errorMessage } from "../../text/errors.js";
-import { LEADERBOARD, LISTS, MEMBERS_ONLY, PROFILE } from "../../text/general.js";
+import { LEADERBOARD, MEMBERS_ONLY, PROFILE } from "../../text/general.js";
+import { HOME } from "../../text/home.js";
 import { errorNote, inputOf } from "../../ui/fields.js";
 import { html, nothing } from "../../ui/lit.js";
 import { once } from "../../ui/once.js";
@@ -61,7 +62,7 @@ function createRoomCodeForm() {
   };
   return () => html`
     <form class="card" novalidate @submit=${once(ENTER_ROOM, openTypedCodeOrLink)}>
-      <h2><label for="code">${LISTS.enterCode}</label></h2>
+      <h2><label for="code">${HOME.enterCode}</label></h2>
       <div class="input-row">
         <input
           id="code"
@@ -73,7 +74,7 @@ function createRoomCodeForm() {
           aria-describedby=${error ? "code-error" : nothing}
           @input=${onInput}
         />
-        <button>${LISTS.go}</button>
+        <button>${HOME.go}</button>
       </div>
       ${errorNote(error, "code")}
     </form>

@@ -19,6 +19,7 @@ import { forgetSeat, heldSeats, isStillHeld, seatsIn, setGameOver } from "../../
 import { info } from "../../info.js";
 import { errorMessage } from "../../text/errors.js";
 import { LISTS, PAGE } from "../../text/general.js";
+import { HOME } from "../../text/home.js";
 import { NEW_TOURNAMENT, TOURNAMENTS } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { gameList } from "../../ui/game-list.js";
@@ -79,11 +80,11 @@ function rowForPlayersRoom(room, state, player) {
   const others = taken
     .filter(({ seat }) => seat !== mine.seat)
     .map(({ name }) => bidiIsolate(name));
-  const who = others.length ? LISTS.against(others) : LISTS.alone;
+  const who = others.length ? LISTS.against(others) : HOME.alone;
   const isAwaited = state.hosted && state.status.state === "waiting";
   const isUrgent = isAwaited || marksAllowed(state, mine.seat);
   const rank = SORT_ORDER[isOver(state) ? "finished" : isUrgent ? "urgent" : "ordinary"];
-  const status = isAwaited ? LISTS.awaited : headline(state, mine.seat).text;
+  const status = isAwaited ? HOME.awaited : headline(state, mine.seat).text;
   return [{ room, who, rules: state.rules, status, action: LISTS.open, rank }];
 }
 
@@ -135,7 +136,7 @@ export function myGames(signal) {
     const shown = rows.filter((row) => !old.includes(row));
     if (!rows.length && !own.error) return null;
     const hint = own.error && [html`<p class="hint">${own.error}</p>`, asGuestButton()];
-    return titledCard(LISTS.mine, [hint, roomListView(shown)], "mine");
+    return titledCard(HOME.mine, [hint, roomListView(shown)], "mine");
   };
 }
 
@@ -143,14 +144,14 @@ export function myGames(signal) {
 function rowForPublicRoom({ room, rules, seats, open, playing, game }) {
   const row = { room, rules, who: formatList(seats.map(({ name }) => bidiIsolate(name))) };
   const isFinished = game > 0 && !playing;
-  const filled = LISTS.filled(seats.length, rules.players);
-  const status = playing ? LISTS.playing : isFinished && !open ? LISTS.finished : filled;
+  const filled = HOME.filled(seats.length, rules.players);
+  const status = playing ? HOME.playing : isFinished && !open ? HOME.finished : filled;
   if (seatsIn(room).length)
     return { ...row, status, action: LISTS.open, rank: SORT_ORDER.ordinary };
   if (open && !isWatchOnly())
-    return { ...row, status, action: LISTS.join, rank: SORT_ORDER.urgent };
-  if (isFinished) return { ...row, status, action: LISTS.review, rank: SORT_ORDER.finished };
-  return { ...row, status, action: LISTS.watch, rank: SORT_ORDER.ordinary };
+    return { ...row, status, action: HOME.join, rank: SORT_ORDER.urgent };
+  if (isFinished) return { ...row, status, action: HOME.review, rank: SORT_ORDER.finished };
+  return { ...row, status, action: HOME.watch, rank: SORT_ORDER.ordinary };
 }
 
 /** Creates the self-refreshing list of public rooms. @param {AbortSignal} signal */
@@ -162,9 +163,9 @@ export function lobby(signal) {
   const refresh = async () => {
     try {
       listings = await fetchLobby(wanted, signal);
-      note = listings.length ? "" : LISTS[isWatchOnly() ? "nothingToWatch" : "emptyLobby"];
+      note = listings.length ? "" : HOME[isWatchOnly() ? "nothingToWatch" : "emptyLobby"];
     } catch {
-      note = LISTS.noLobby;
+      note = HOME.noLobby;
     }
     redraw();
   };
@@ -177,7 +178,7 @@ export function lobby(signal) {
 
   return () => {
     const rows = listings.map(rowForPublicRoom).sort((a, b) => a.rank - b.rank);
-    return titledCard(LISTS.lobby, [
+    return titledCard(HOME.lobby, [
       roomListView(rows.slice(0, wanted)),
       note && html`<p class="muted">${note}</p>`,
       rows.length > wanted ? button(LISTS.more, showMore) : null,

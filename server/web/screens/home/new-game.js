@@ -3,7 +3,8 @@
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
 import { saveName, savedName, siteUser, storedObject } from "../../app/storage.js";
 import { info } from "../../info.js";
-import { NEW_GAME, PAGE } from "../../text/general.js";
+import { PAGE } from "../../text/general.js";
+import { NEW_GAME } from "../../text/home.js";
 import { button } from "../../ui/button.js";
 import { Form, checkField, inputField, nameField, selectField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";

@@ -2,7 +2,7 @@
 
 import { cellName, hasLetters, parseCell } from "../../../../protocol/js/board/internals.js";
 import { info } from "../../info.js";
-import { START } from "../../text/general.js";
+import { START } from "../../text/home.js";
 
 /** @import { Cell } from "../../../../protocol/js/types.js" */
 

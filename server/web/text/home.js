@@ -1,0 +1,108 @@
+// The words of the home screen and of the new game form.
+
+import { bidiIsolate, formatCount } from "../../../protocol/js/board/internals.js";
+
+export const NEW_GAME = {
+  title: "What shall we play?",
+  game: "Game",
+  customRules: "Custom rules",
+  optional: "Optional",
+  invite: "Invite friends",
+  computer: "Play the computer",
+  match: "Quick match",
+  /** The labels of the form's fields, keyed by field name. */
+  fields: {
+    rows: "Rows",
+    cols: "Columns",
+    win_length: "Line to win",
+    players: "Players",
+    marks_per_turn: "Marks a turn",
+    teams: "Teams",
+    turns: "Turns",
+    undo: "Undo",
+    gravity: "Marks fall down",
+    overline: "Longer lines win too",
+    renju: "Renju: bans on black",
+    swap2: "Swap2 opening",
+    start: "Start position",
+    clock: "Clock",
+    minutes: "Minutes each",
+    seconds: "Seconds gained a turn",
+    level: "Computer",
+    isRated: "Rated, when I play people",
+    isPublic: "Show my game in the lobby",
+  },
+  turns: { strict: "In order", free: "Any time" },
+  undo: { agreed: "If all agree", free: "Always", off: "Never" },
+  none: "None",
+  other: "Other…",
+  /** @param {number} count */
+  teamCount: (count) => formatCount(count, "team"),
+  /** @param {number} side */
+  team: (side) => `Team ${side}`,
+  /** @param {number} seat */
+  player: (seat) => `Player ${seat}`,
+  /** @type {(label: string, min: number, max: number, isWhole: boolean) => string} */
+  outOfRange: (label, min, max, isWhole) =>
+    `${label} must be a ${isWhole ? "whole " : ""}number from ${min} to ${max.toLocaleString("en")}.`,
+  /** @param {number} side */
+  emptyTeam: (side) => `Team ${side} has no players.`,
+  clockNeedsTurns: "A game with a clock needs turns in order.",
+  matchNeedsTurns: "A quick match has a clock, so it needs turns in order.",
+  ratedNeedsTurns: "A rated game has a clock, so it needs turns in order.",
+  ratedNeedsPlayers: "A rated game needs at least two players.",
+  marksNeedTurns: "Several marks a turn need turns in order.",
+  computerNeedsPlayers: "Playing the computer needs at least two players.",
+  /** For error messages: the value that renju and swap2 require in each form field. */
+  needs: {
+    rows: "5 to 52 rows",
+    cols: "5 to 52 columns",
+    win_length: "a line of 5 to win",
+    players: "two players",
+    marks_per_turn: "one mark a turn",
+    turns: "turns in order",
+    gravity: "marks that do not fall",
+  },
+  /** @type {(isRenju: boolean, need: string) => string} */
+  competitionNeeds: (isRenju, need) => `${isRenju ? "Renju" : "Swap2"} needs ${need}.`,
+};
+
+/** Help and error messages for the start position field. */
+export const START = {
+  example: "Optional, such as h8 i9 j7",
+  /** @param {number} count */
+  read: (count) => `Each game begins with ${formatCount(count, "mark")} on the board.`,
+  /** @param {string} piece */
+  unreadable: (piece) =>
+    `“${bidiIsolate(piece)}” is not a move. Write each as a column’s letter and a row’s number, such as h8.`,
+  /** @type {(cell: string, corner: string) => string} */
+  offBoard: (cell, corner) => `${cell} is off this board, which runs from a1 to ${corner}.`,
+  /** @param {string} cell */
+  twice: (cell) => `${cell} is in the start position twice.`,
+  /** @param {number} max */
+  tooLong: (max) => `A start position can have at most ${max} marks.`,
+  tooWide: "A start position needs at most 26 columns, one for each letter.",
+  needsTurns: "A start position needs turns in order.",
+  noTeams: "A game with teams can’t have a start position.",
+  notRated: "A rated game can’t have a start position.",
+  noOpening: "Swap2 begins on an empty board. Clear the start position, or turn swap2 off.",
+};
+
+export const HOME = {
+  mine: "Your games",
+  enterCode: "Have a code?",
+  go: "Go",
+  lobby: "Lobby",
+  emptyLobby: "No public games right now. Start one, and it shows here.",
+  nothingToWatch: "No public games right now.",
+  noLobby: "The lobby can’t be reached just now.",
+  join: "Join",
+  watch: "Watch",
+  review: "Review",
+  finished: "Finished",
+  playing: "Playing",
+  awaited: "Your seat is ready",
+  alone: "Only you so far",
+  /** @type {(taken: number, all: number) => string} */
+  filled: (taken, all) => `${taken} of ${all} seats taken`,
+};
