@@ -61,6 +61,19 @@ function forgetPlayerIfErased(sentCredential, error) {
   playerErasedListener();
 }
 
+/**
+ * Stores the id that the server gave for a credential, unless another tab has changed the guest meanwhile.
+ * @param {string} credential
+ * @param {string} player
+ */
+function saveGuestId(credential, player) {
+  const guest = savedGuest.get();
+  if (guest?.credential === credential && !guest.player) savedGuest.set({ ...guest, player });
+}
+
+/** Returns the player's id without a request. Undefined for a guest whom the server has not yet identified. */
+export const knownPlayerId = () => (siteUser() ?? savedGuest.get())?.player;
+
 /** Returns an HTTP client that acts as the current player. */
 export function myApi() {
   const used = credential();
@@ -74,7 +87,10 @@ export function myApi() {
 export function myClient() {
   const used = credential();
   const client = new Client(SERVER, { credential: used });
-  client.on("change", () => forgetPlayerIfErased(used, client.closeReason));
+  client.on("change", () => {
+    if (client.player) saveGuestId(used, client.player);
+    forgetPlayerIfErased(used, client.closeReason);
+  });
   return client;
 }
 
@@ -85,8 +101,7 @@ export async function myPlayerId() {
   const guest = currentGuest();
   if (guest.player) return guest.player;
   const { player } = await myApi().me();
-  // Another tab may have changed the guest during the request.
-  if (savedGuest.get()?.credential === guest.credential) savedGuest.set({ ...guest, player });
+  saveGuestId(guest.credential, player);
   return player;
 }
 

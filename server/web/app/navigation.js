@@ -4,7 +4,8 @@ import { BOARD, isCredentialError, seatOf } from "../../../protocol/js/board/int
 import { Client } from "../../../protocol/js/inarow.js";
 import { TOURNAMENT_ROOM } from "../text/entrant.js";
 import { errorMessage } from "../text/errors.js";
-import { ERASING, ERROR_SCREENS } from "../text/general.js";
+import { ERROR_SCREENS } from "../text/general.js";
+import { ERASING } from "../text/people.js";
 import { TOURNAMENT } from "../text/tournaments.js";
 import { banner, toast } from "../ui/notices.js";
 import { once } from "../ui/once.js";

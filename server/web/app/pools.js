@@ -1,7 +1,8 @@
 // The server's rating pools (one for each set of rules), and their display names.
 
 import { describeRules } from "../text/describe.js";
-import { GAMES, RATINGS } from "../text/general.js";
+import { GAMES } from "../text/general.js";
+import { RATINGS } from "../text/people.js";
 import { redraw } from "../ui/redraw.js";
 import { pages, publicApi } from "./server.js";
 

@@ -6,7 +6,7 @@ import { loadPools, poolName, pools } from "../app/pools.js";
 import { routeTo } from "../app/routes.js";
 import { publicApi } from "../app/server.js";
 import { presetNames } from "../text/describe.js";
-import { LEADERBOARD } from "../text/general.js";
+import { LEADERBOARD } from "../text/people.js";
 import { selectField } from "../ui/fields.js";
 import { html } from "../ui/lit.js";
 import { pageView } from "../ui/page.js";

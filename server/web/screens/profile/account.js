@@ -5,7 +5,7 @@ import { credential, currentGuest, erase, myPlayerId, switchToGuest } from "../.
 import { navigation } from "../../app/navigation.js";
 import { offeredGuest, siteUser } from "../../app/storage.js";
 import { errorMessage } from "../../text/errors.js";
-import { ERASING, TRANSFER, TRANSFER_LINK } from "../../text/general.js";
+import { ERASING, TRANSFER, TRANSFER_LINK } from "../../text/people.js";
 import { button } from "../../ui/button.js";
 import { closeButton, closeDialog, openDialog } from "../../ui/dialog.js";
 import { html } from "../../ui/lit.js";

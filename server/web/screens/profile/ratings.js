@@ -4,7 +4,7 @@ import { loadPools, poolName } from "../../app/pools.js";
 import { routeTo } from "../../app/routes.js";
 import { pages, publicApi } from "../../app/server.js";
 import { formatDate } from "../../text/describe.js";
-import { LEADERBOARD, RATINGS } from "../../text/general.js";
+import { LEADERBOARD, RATINGS } from "../../text/people.js";
 import { html } from "../../ui/lit.js";
 import { once } from "../../ui/once.js";
 import { linkButton, titledCard } from "../../ui/page.js";

@@ -10,7 +10,8 @@ import {
 } from "../../../../protocol/js/board/internals.js";
 import { publicApi } from "../../app/server.js";
 import { formatClock } from "../../text/describe.js";
-import { PLAYERS, RATINGS, signed } from "../../text/general.js";
+import { PLAYERS } from "../../text/room.js";
+import { RATINGS, signed } from "../../text/people.js";
 import { html, nothing } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
 import { markPicture } from "../../ui/picture.js";

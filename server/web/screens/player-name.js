@@ -1,0 +1,112 @@
+// A player's name, wherever it shows, and the dialog that it opens: their profile, Challenge and Block.
+
+import { bidiIsolate, isOver } from "../../../protocol/js/board/internals.js";
+import { RequestError } from "../../../protocol/js/inarow.js";
+import { blockedPlayers, isBlocked, setBlocked } from "../app/blocks.js";
+import { knownPlayerId, myApi, nullIfNotFound } from "../app/identity.js";
+import { navigation } from "../app/navigation.js";
+import { routeTo } from "../app/routes.js";
+import { errorMessage } from "../text/errors.js";
+import { PAGE } from "../text/general.js";
+import { PERSON } from "../text/people.js";
+import { button } from "../ui/button.js";
+import { closeButton, confirmFirst, openDialog } from "../ui/dialog.js";
+import { html } from "../ui/lit.js";
+import { once } from "../ui/once.js";
+import { pageLink } from "../ui/page.js";
+import { redraw } from "../ui/redraw.js";
+
+/** @import { Profile } from "../../../protocol/js/types.js" */
+
+/** Whether the player has a seat in the room on screen, and a game there that they could lose by going. */
+function isNeededInRoom() {
+  const { state, seat } = navigation.client ?? {};
+  return Boolean(state && seat && !isOver(state));
+}
+
+/** Opens another screen, asking first if that takes the player from a game. @param {string} query */
+function leaveFor(query) {
+  const go = async () => navigation.go(query);
+  return isNeededInRoom() ? confirmFirst(PERSON.leavingGame, go, isNeededInRoom) : go();
+}
+
+/**
+ * Creates the Challenge and Block buttons for another player. Returns their render function.
+ * @param {string} player
+ * @param {{linksToProfile: boolean}} options
+ */
+export function playerActions(player, { linksToProfile }) {
+  /** @type {Profile | null | undefined} Null if they have none; undefined until it has loaded. */
+  let profile;
+  /** @type {RequestError | null} */
+  let failure = null;
+
+  async function load() {
+    try {
+      profile = await myApi().player(player).catch(nullIfNotFound);
+      failure = null;
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      failure = error;
+    }
+    redraw();
+  }
+  load();
+
+  function explanation() {
+    if (isBlocked(player)) return PERSON.isBlocked;
+    if (!profile) return PERSON.noProfile;
+    return profile.can_challenge ? null : PERSON.notMet;
+  }
+
+  return () => {
+    if (failure)
+      return [
+        html`<p class="error" role="alert">${errorMessage(failure)}</p>`,
+        button(PAGE.retry, load),
+      ];
+    if (!blockedPlayers() || profile === undefined)
+      return html`<p class="muted">${PERSON.loading}</p>`;
+    const [blocked, whyNot] = [isBlocked(player), explanation()];
+    const challenge = () => leaveFor(`?challenge=${encodeURIComponent(player)}`);
+    const toggleBlock = () => setBlocked(player, !blocked).then(load);
+    return html`
+      ${whyNot && html`<p class="muted" role="status">${whyNot}</p>`}
+      <div class="buttons">
+        ${whyNot ? null : button(PERSON.challenge, challenge, { classes: "primary" })}
+        ${linksToProfile && profile ? button(PERSON.profile, () => leaveFor(routeTo("player", player))) : null}
+        ${button(blocked ? PERSON.unblock : PERSON.block, toggleBlock, { key: "blocking" })}
+      </div>
+    `;
+  };
+}
+
+/** @type {(player: string, name: string) => void} */
+function openPlayerDialog(player, name) {
+  const actionsView = playerActions(player, { linksToProfile: true });
+  openDialog({
+    title: bidiIsolate(name),
+    isRelevant: () => player !== knownPlayerId(),
+    body: () => [actionsView(), closeButton()],
+  });
+}
+
+/**
+ * Renders a name, which shrinks with an ellipsis. Another player's is a button that opens their dialog.
+ * The player's own links to their profile, except in a room. A name without an id is plain text.
+ * @param {{player?: string | null, name: string}} person
+ */
+export function playerName({ player, name }) {
+  const text = html`<bdi class="ellipsis">${name}</bdi>`;
+  const isMe = player === knownPlayerId();
+  if (!player || (isMe && navigation.client)) return html`<span class="player-name">${text}</span>`;
+  if (isMe) return pageLink(text, "?profile", { classes: "player-name" });
+  return html`<button
+    type="button"
+    class="player-name"
+    aria-haspopup="dialog"
+    @click=${once("name", () => openPlayerDialog(player, name))}
+  >
+    ${text}
+  </button>`;
+}
