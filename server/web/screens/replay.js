@@ -6,7 +6,7 @@ import { navigation } from "../app/navigation.js";
 import { replayClient } from "../app/record.js";
 import { settings } from "../app/storage.js";
 import { describeRules, formatDateTime } from "../text/describe.js";
-import { REPLAY } from "../text/general.js";
+import { REPLAY } from "../text/room.js";
 import { button } from "../ui/button.js";
 import { html } from "../ui/lit.js";
 import { downloadsButton, openReplayLink } from "./room/finished-game.js";

@@ -1,6 +1,7 @@
 // Sharing a link by the clipboard, the share sheet or a QR code, and saving a file.
 
-import { INVITE, PAGE } from "../text/general.js";
+import { PAGE } from "../text/general.js";
+import { INVITE } from "../text/room.js";
 import { button } from "./button.js";
 import { closeButton, openDialog } from "./dialog.js";
 import { inputOf } from "./fields.js";

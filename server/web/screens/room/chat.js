@@ -1,7 +1,7 @@
 // The room's chat. On a small screen it is a drawer over the board.
 
 import { info } from "../../info.js";
-import { CHAT } from "../../text/general.js";
+import { CHAT } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { inputOf } from "../../ui/fields.js";
 import { icon } from "../../ui/icons.js";

@@ -9,7 +9,7 @@ import {
 import { myApi } from "../../app/identity.js";
 import { publicApi } from "../../app/server.js";
 import { info } from "../../info.js";
-import { DOWNLOADS, REPLAY } from "../../text/general.js";
+import { DOWNLOADS, REPLAY } from "../../text/room.js";
 import { button, iconButton } from "../../ui/button.js";
 import { closeButton, openDialog } from "../../ui/dialog.js";
 import { html } from "../../ui/lit.js";

@@ -3,7 +3,8 @@
 import { bidiIsolate, headline, isOver } from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/storage.js";
 import { describeRules, formatWait } from "../../text/describe.js";
-import { PAGE, ROOM, SETTINGS } from "../../text/general.js";
+import { PAGE } from "../../text/general.js";
+import { ROOM, SETTINGS } from "../../text/room.js";
 import { button, iconButton } from "../../ui/button.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { checkField } from "../../ui/fields.js";

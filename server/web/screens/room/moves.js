@@ -8,7 +8,7 @@ import {
   spokenCellName,
   startLength,
 } from "../../../../protocol/js/board/internals.js";
-import { MOVES } from "../../text/general.js";
+import { MOVES } from "../../text/room.js";
 import { icon } from "../../ui/icons.js";
 import { html, repeat } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";

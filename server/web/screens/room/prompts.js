@@ -11,7 +11,7 @@ import {
   openingInstructions,
 } from "../../../../protocol/js/board/internals.js";
 import { formatWait } from "../../text/describe.js";
-import { PROMPTS } from "../../text/general.js";
+import { PROMPTS } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { html, repeat } from "../../ui/lit.js";
 import { clickGuard } from "../../ui/once.js";

@@ -2,7 +2,7 @@
 
 import { bidiIsolate, takenSeats } from "../../../../protocol/js/board/internals.js";
 import { formatWait } from "../../text/describe.js";
-import { PLAYERS } from "../../text/general.js";
+import { PLAYERS } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";

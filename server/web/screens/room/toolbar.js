@@ -9,7 +9,8 @@ import {
 import { navigation } from "../../app/navigation.js";
 import { forgetSeat } from "../../app/storage.js";
 import { TOURNAMENT_ROOM } from "../../text/entrant.js";
-import { PAGE, REPLAY, ROOM } from "../../text/general.js";
+import { PAGE } from "../../text/general.js";
+import { REPLAY, ROOM } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { closeDialog, confirmFirst } from "../../ui/dialog.js";
 import { html, repeat } from "../../ui/lit.js";

@@ -1,7 +1,7 @@
 // The buttons that download a tournament's standings and its games.
 
 import { publicApi } from "../../app/server.js";
-import { DOWNLOADS } from "../../text/general.js";
+import { DOWNLOADS } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
 import { saveFile } from "../../ui/sharing.js";

@@ -3,7 +3,7 @@
 import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
 import { routeTo } from "../../app/routes.js";
 import { entryOf } from "../../app/tournament.js";
-import { PLAYERS } from "../../text/general.js";
+import { PLAYERS } from "../../text/room.js";
 import { ROUND, STANDINGS, TOURNAMENTS, pointsText } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { html, nothing, repeat } from "../../ui/lit.js";
