@@ -31,7 +31,7 @@ export class Countdowns {
     if (message.type === "joined") this.#serverTime.reset(message.at, !message.state);
     const sentAt = this.#serverTime.observe(message.at);
     const hasState = message.type === "joined" && message.state;
-    if (hasState || message.type === "clocks" || "status" in message || "clocks_ms" in message) {
+    if (hasState || ["status", "clocks_ms", "turn_ms"].some((field) => field in message)) {
       this.#report = message.type === "clocks" ? message : this.#state.status;
       this.#reportedAt = sentAt;
       this.#isReportTimeUncertain = this.#serverTime.isUncertain;
@@ -72,9 +72,10 @@ export class Countdowns {
   /** Returns how soon to ask the server for the clocks again, or null if no turn is being timed. */
   msUntilRefresh() {
     const { clocks_ms, turn_ms, running, paused } = this.#report;
-    if (!clocks_ms || paused || this.#state.status.state !== "playing") return null;
+    if ((!clocks_ms && turn_ms == null) || paused || this.#state.status.state !== "playing")
+      return null;
     if (this.#isReportTimeUncertain) return 0;
-    const leftMs = Math.min(turn_ms ?? Infinity, running ? clocks_ms[running - 1] : Infinity);
+    const leftMs = Math.min(turn_ms ?? Infinity, clocks_ms?.[(running ?? 0) - 1] ?? Infinity);
     const timeoutOverdueMs = leftMs > 0 ? leftMs + TIMEOUT_EVENT_DELAY_MS : Infinity;
     return remaining(Math.min(CLOCK_REFRESH_INTERVAL_MS, timeoutOverdueMs), this.#reportedAt);
   }

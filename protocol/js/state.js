@@ -23,7 +23,7 @@ export function applyEvent(state, event) {
     addWins(state, event.status, 1);
     state.status = event.status;
     state.offer = null;
-  } else if ("clocks_ms" in event) {
+  } else if ("clocks_ms" in event || "turn_ms" in event) {
     state.status = { ...state.status };
     for (const field of CLOCK_FIELDS) setOrDelete(state.status, field, event[field]);
   }

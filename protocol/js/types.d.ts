@@ -1072,6 +1072,7 @@ export type RoomSnapshot = {
 
 /** The validated rules of a game, with all defaults filled in. */
 export type Rules = {
+  away_grace_ms?: number | null;
   clock: TimeControl | null;
   cols: number;
   gravity: boolean;
@@ -1095,6 +1096,11 @@ export type Rules = {
  * from tic-tac-toe if there is no preset.
  */
 export type RulesSpec = {
+  /**
+   * How long a player may be offline before others can claim the game: from the server's
+   * `away_grace_ms`, which is the default, to 30 days.
+   */
+  away_grace_ms?: number | null;
   /** The time control for each seat. It requires `turns` to be `strict`. */
   clock?: TimeControl | null;
   /** The board's width: 1 to 1,000,000. */
@@ -1116,8 +1122,8 @@ export type RulesSpec = {
   preset?: Preset | null;
   /**
    * Whether games change their players' ratings. Rated games need a clock, at least two
-   * sides and no `start`. In a rated game, `wait_for_all` is always true and `undo` is
-   * always `off`.
+   * sides and no `start`. In a rated game, `undo` is always `off`, and `wait_for_all` is
+   * true unless the game is slow.
    */
   rated?: boolean | null;
   /**
@@ -1142,7 +1148,7 @@ export type RulesSpec = {
   undo?: UndoRule | null;
   /**
    * Whether a game starts only once every player is online. Defaults to true if there is a
-   * `clock`.
+   * `clock`, but is always false in a slow game.
    */
   wait_for_all?: boolean | null;
   /** How many marks in an unbroken line win: from 1 to the length of the board's longer edge. */
@@ -1400,18 +1406,24 @@ export type Status = {
       }
   );
 
-/** The time that each seat has. */
+/**
+ * The time that each seat has: `initial_ms` for the whole game, `turn_ms` for each turn,
+ * or both.
+ */
 export type TimeControl = {
   /**
    * A time limit on each seat's first turn: 1 ms to a week. If it is set, the first turn is
-   * not deducted from the clock and earns no increment.
+   * not deducted from the clock and earns no increment. It needs `initial_ms`.
    */
   first_turn_ms?: number | null;
-  /** The time gained by finishing a turn: 0 to a week. */
+  /** The time gained by finishing a turn: 0 to a week. It needs `initial_ms`. */
   increment_ms?: number;
   /** The time at the start: 1 ms to a week. */
-  initial_ms: number;
-  /** A time limit on every turn, however much time is left on the clock: 1 ms to a week. */
+  initial_ms?: number | null;
+  /**
+   * A time limit on every turn, however much time is left on the clock: 1 ms to 14 days. A
+   * game whose only limit is a `turn_ms` of an hour or more is a slow game.
+   */
   turn_ms?: number | null;
 };
 
@@ -1708,6 +1720,8 @@ export type Why =
   | "seat_online"
   /** The seat's player is offline, but the grace period for reconnecting has not ended. */
   | "in_grace"
+  /** Nobody can be claimed in a slow game. */
+  | "slow_game"
   /** The cell has a mark. */
   | "cell_taken"
   /** The column is full. */

@@ -200,7 +200,9 @@ impl Event {
             | Self::Presence { clocks, .. }
             | Self::Offered { clocks, .. }
             | Self::Declined { clocks, .. }
-            | Self::Said { clocks, .. } => clocks.clocks_ms.is_some().then_some(clocks),
+            | Self::Said { clocks, .. } => {
+                (clocks.clocks_ms.is_some() || clocks.turn_ms.is_some()).then_some(clocks)
+            }
             _ => None,
         }
     }

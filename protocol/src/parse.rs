@@ -142,11 +142,11 @@ pub(crate) fn rules(field: Field<'_>) -> Read<Box<RulesSpec>> {
     #[rustfmt::skip]
     let [
         preset, size, rows, cols, players, win_length, turns, teams, overline, gravity,
-        marks_per_turn, undo, time, wait_for_all, start, renju, opening, rated,
+        marks_per_turn, undo, time, wait_for_all, start, renju, opening, rated, away_grace,
     ] = fields.exactly([
         "preset", "size", "rows", "cols", "players", "win_length", "turns", "teams", "overline",
         "gravity", "marks_per_turn", "undo", "clock", "wait_for_all", "start", "renju", "opening",
-        "rated",
+        "rated", "away_grace_ms",
     ])?;
     Ok(Some(Box::new(RulesSpec {
         preset: preset.word()?,
@@ -163,6 +163,7 @@ pub(crate) fn rules(field: Field<'_>) -> Read<Box<RulesSpec>> {
         undo: undo.word()?,
         clock: read_time_control(time)?,
         wait_for_all: wait_for_all.boolean()?,
+        away_grace_ms: away_grace.count()?,
         start: start.list(read_cell)?,
         renju: renju.boolean()?,
         opening: opening.word()?,
@@ -175,7 +176,7 @@ fn read_time_control(field: Field<'_>) -> Read<TimeControl> {
     let [initial, increment, first_turn, turn] =
         fields.exactly(["initial_ms", "increment_ms", "first_turn_ms", "turn_ms"])?;
     Ok(Some(TimeControl {
-        initial_ms: initial.required(Field::count)?,
+        initial_ms: initial.count()?,
         increment_ms: increment.count()?.unwrap_or(0),
         first_turn_ms: first_turn.count()?,
         turn_ms: turn.count()?,

@@ -12,7 +12,10 @@ const MAX_PLAYERS: u32 = 64;
 const MAX_MARKS_PER_TURN: u32 = 8;
 /// The board sizes allowed with renju or an opening. The SGF export format has no coordinates beyond 52.
 const COMPETITION_EDGES: RangeInclusive<u32> = 5..=52;
-const MAX_CLOCK_MS: u32 = 7 * 24 * 60 * 60 * 1000;
+const DAY_MS: u32 = 24 * 60 * 60 * 1000;
+const MAX_CLOCK_MS: u32 = 7 * DAY_MS;
+const MAX_TURN_MS: u32 = 14 * DAY_MS;
+const MAX_AWAY_GRACE_MS: u32 = 30 * DAY_MS;
 
 /// The validated rules of a game, with all defaults filled in.
 // The examples are on `Rules::new`, because the doc comment above is copied into the JSON schema.
@@ -38,6 +41,8 @@ pub struct Rules {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "bool"))]
     wait_for_all: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    away_grace_ms: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     start: Option<Arc<Vec<Cell>>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -88,6 +93,17 @@ fn check_teams(teams: &[Vec<Seat>], players: u8) -> Result<(), RulesError> {
     Ok(())
 }
 
+fn check_clock(clock: TimeControl) -> Result<(), RulesError> {
+    within("clock.initial_ms", clock.initial_ms.unwrap_or(1), 1..=MAX_CLOCK_MS)?;
+    within("clock.increment_ms", clock.increment_ms, 0..=MAX_CLOCK_MS)?;
+    within("clock.first_turn_ms", clock.first_turn_ms.unwrap_or(1), 1..=MAX_CLOCK_MS)?;
+    within("clock.turn_ms", clock.turn_ms.unwrap_or(1), 1..=MAX_TURN_MS)?;
+    if clock.initial_ms.is_none() && clock.turn_ms.map(TimeControl::per_turn) != Some(clock) {
+        return fault("clock.initial_ms", Why::Missing, "is required, unless `turn_ms` is alone");
+    }
+    Ok(())
+}
+
 impl Rules {
     /// The maximum number of rows or columns of a board.
     pub const MAX_EDGE: u32 = 1_000_000;
@@ -120,7 +136,8 @@ impl Rules {
         let marks = spec.marks_per_turn.unwrap_or(base.marks_per_turn.into());
         let rated = spec.rated.unwrap_or(base.rated);
         let is_timed = spec.clock.is_some();
-        let wait_for_all = rated || spec.wait_for_all.unwrap_or(is_timed);
+        let is_slow = spec.clock.is_some_and(TimeControl::is_slow);
+        let wait_for_all = !is_slow && (rated || spec.wait_for_all.unwrap_or(is_timed));
         let rules = Self {
             rows,
             cols,
@@ -134,6 +151,7 @@ impl Rules {
             undo: if rated { UndoRule::Off } else { spec.undo.unwrap_or(base.undo) },
             clock: spec.clock.map(Arc::new),
             wait_for_all: (wait_for_all || is_timed).then_some(wait_for_all),
+            away_grace_ms: spec.away_grace_ms,
             start: spec.start.filter(|cells| !cells.is_empty()).map(Arc::new),
             renju: spec.renju.unwrap_or(base.renju),
             opening: spec.opening.or(base.opening),
@@ -142,12 +160,8 @@ impl Rules {
         if let Some(teams) = &rules.teams {
             check_teams(teams, rules.players)?;
         }
-        if let Some(clock) = rules.clock() {
-            within("clock.initial_ms", clock.initial_ms, 1..=MAX_CLOCK_MS)?;
-            within("clock.increment_ms", clock.increment_ms, 0..=MAX_CLOCK_MS)?;
-            within("clock.first_turn_ms", clock.first_turn_ms.unwrap_or(1), 1..=MAX_CLOCK_MS)?;
-            within("clock.turn_ms", clock.turn_ms.unwrap_or(1), 1..=MAX_CLOCK_MS)?;
-        }
+        rules.clock().map_or(Ok(()), check_clock)?;
+        within("away_grace_ms", rules.away_grace_ms.unwrap_or(0), 0..=MAX_AWAY_GRACE_MS)?;
         rules.check_start()?;
         rules.check_competition()?;
         rules.check_rated_game_rules()?;
@@ -284,6 +298,17 @@ impl Rules {
         self.wait_for_all == Some(true)
     }
 
+    /// Whether games are slow: the clock has only `turn_ms`, of an hour or more. A slow game starts whoever is
+    /// online, and nobody can be claimed for being away.
+    pub fn is_slow(&self) -> bool {
+        self.clock().is_some_and(TimeControl::is_slow)
+    }
+
+    /// How long a player may be offline before others can claim the game. `None` means the server's default.
+    pub fn away_grace_ms(&self) -> Option<u32> {
+        self.away_grace_ms
+    }
+
     /// The start position: the cells that the server marks, in turn order, at the start of each game.
     pub fn start(&self) -> &[Cell] {
         self.start.as_deref().map_or(&[], Vec::as_slice)
@@ -310,12 +335,12 @@ impl Rules {
         self.teams().map_or(self.players.into(), <[_]>::len)
     }
 
-    /// Returns the canonical rules with `undo`, `clock`, `wait_for_all` and `rated` reset to their defaults.
+    /// Returns the canonical rules with all that does not concern the board, such as the clock, reset.
     #[doc(hidden)]
     #[must_use]
     pub fn on_the_board(&self) -> Self {
-        let Self { undo, clock, wait_for_all, rated, .. } = Self::default();
-        Self { undo, clock, wait_for_all, rated, ..self.canonical() }
+        let Self { undo, clock, wait_for_all, away_grace_ms, rated, .. } = Self::default();
+        Self { undo, clock, wait_for_all, away_grace_ms, rated, ..self.canonical() }
     }
 
     /// The code for these rules in the Gomocup engine protocol and in SGF's `RU` property, if they have one.
@@ -374,6 +399,7 @@ impl Default for Rules {
             undo: UndoRule::Agreed,
             clock: None,
             wait_for_all: None,
+            away_grace_ms: None,
             start: None,
             renju: false,
             opening: None,

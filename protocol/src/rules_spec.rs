@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Cell, Seat};
 
+const MIN_SLOW_TURN_MS: u32 = 60 * 60 * 1000;
+
 /// The rules that a client requests. An omitted field takes its value from the preset, or from tic-tac-toe if
 /// there is no preset.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,9 +40,14 @@ pub struct RulesSpec {
     pub undo: Option<UndoRule>,
     /// The time control for each seat. It requires `turns` to be `strict`.
     pub clock: Option<TimeControl>,
-    /// Whether a game starts only once every player is online. Defaults to true if there is a `clock`.
+    /// Whether a game starts only once every player is online. Defaults to true if there is a `clock`, but is
+    /// always false in a slow game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wait_for_all: Option<bool>,
+    /// How long a player may be offline before others can claim the game: from the server's `away_grace_ms`,
+    /// which is the default, to 30 days.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub away_grace_ms: Option<u32>,
     /// The start position: up to 400 marks that the server places, in turn order, at the start of each game.
     /// It needs strict turns and no teams.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -53,7 +60,7 @@ pub struct RulesSpec {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opening: Option<Opening>,
     /// Whether games change their players' ratings. Rated games need a clock, at least two sides and no
-    /// `start`. In a rated game, `wait_for_all` is always true and `undo` is always `off`.
+    /// `start`. In a rated game, `undo` is always `off`, and `wait_for_all` is true unless the game is slow.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rated: Option<bool>,
 }
@@ -73,7 +80,7 @@ setters! {
     preset: Preset, size: u32, rows: u32, cols: u32, players: u32, win_length: u32, turns: Turns,
     teams: Vec<Vec<Seat>>, overline: bool, gravity: bool, marks_per_turn: u32, undo: UndoRule,
     clock: TimeControl, wait_for_all: bool, start: Vec<Cell>, renju: bool, opening: Opening,
-    rated: bool
+    rated: bool, away_grace_ms: u32
 }
 
 /// A well-known game.
@@ -148,22 +155,24 @@ pub enum UndoRule {
     Off,
 }
 
-/// The time that each seat has.
+/// The time that each seat has: `initial_ms` for the whole game, `turn_ms` for each turn, or both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TimeControl {
     /// The time at the start: 1 ms to a week.
-    pub initial_ms: u32,
-    /// The time gained by finishing a turn: 0 to a week.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub initial_ms: Option<u32>,
+    /// The time gained by finishing a turn: 0 to a week. It needs `initial_ms`.
     #[serde(default)]
     pub increment_ms: u32,
     /// A time limit on each seat's first turn: 1 ms to a week. If it is set, the first turn is not deducted
-    /// from the clock and earns no increment.
+    /// from the clock and earns no increment. It needs `initial_ms`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_turn_ms: Option<u32>,
-    /// A time limit on every turn, however much time is left on the clock: 1 ms to a week.
+    /// A time limit on every turn, however much time is left on the clock: 1 ms to 14 days. A game whose
+    /// only limit is a `turn_ms` of an hour or more is a slow game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub turn_ms: Option<u32>,
 }
@@ -171,6 +180,15 @@ pub struct TimeControl {
 impl TimeControl {
     /// A clock that starts at `initial_ms`, and gains `increment_ms` a turn.
     pub fn new(initial_ms: u32, increment_ms: u32) -> Self {
-        Self { initial_ms, increment_ms, first_turn_ms: None, turn_ms: None }
+        Self { initial_ms: Some(initial_ms), increment_ms, first_turn_ms: None, turn_ms: None }
+    }
+
+    /// A limit of `turn_ms` on each turn, and none on the whole game.
+    pub fn per_turn(turn_ms: u32) -> Self {
+        Self { initial_ms: None, increment_ms: 0, first_turn_ms: None, turn_ms: Some(turn_ms) }
+    }
+
+    pub(crate) fn is_slow(self) -> bool {
+        self.initial_ms.is_none() && self.turn_ms >= Some(MIN_SLOW_TURN_MS)
     }
 }

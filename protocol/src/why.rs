@@ -46,6 +46,8 @@ pub enum Why {
     SeatOnline,
     /// The seat's player is offline, but the grace period for reconnecting has not ended.
     InGrace,
+    /// Nobody can be claimed in a slow game.
+    SlowGame,
     /// The cell has a mark.
     CellTaken,
     /// The column is full.

@@ -144,7 +144,11 @@ fn any_fault_inside_rules_is_bad_rules() {
         (json!({"clock": {"initial_ms": 0}}), "rules.clock.initial_ms"),
         (json!({"clock": {"initial_ms": 1, "increment_ms": -1}}), "rules.clock.increment_ms"),
         (json!({"clock": {"initial_ms": 1, "first_turn_ms": 0}}), "rules.clock.first_turn_ms"),
-        (json!({"clock": {"initial_ms": 1, "turn_ms": 604_800_001}}), "rules.clock.turn_ms"),
+        (json!({"clock": {"initial_ms": 1, "turn_ms": 1_209_600_001}}), "rules.clock.turn_ms"),
+        (json!({"clock": {}}), "rules.clock.initial_ms"),
+        (json!({"clock": {"turn_ms": 5, "increment_ms": 1}}), "rules.clock.initial_ms"),
+        (json!({"clock": {"turn_ms": 5, "first_turn_ms": 1}}), "rules.clock.initial_ms"),
+        (json!({"away_grace_ms": 2_592_000_001u32}), "rules.away_grace_ms"),
         (json!({"wait_for_all": 1}), "rules.wait_for_all"),
     ] {
         let refusal = rules(spec.clone()).unwrap_err();

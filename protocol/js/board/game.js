@@ -11,6 +11,15 @@ import { isInOpening, startLength } from "../opening.js";
  */
 export const hasColours = (rules) => Boolean(rules.renju || rules.opening);
 
+const MIN_SLOW_TURN_MS = 3_600_000;
+
+/**
+ * Whether games under these rules are slow: the clock only limits each turn, to an hour or more.
+ * @param {Pick<Rules, "clock">} rules
+ */
+export const isSlow = ({ clock }) =>
+  !clock?.initial_ms && (clock?.turn_ms ?? 0) >= MIN_SLOW_TURN_MS;
+
 /**
  * Returns the side whose colour a mark is drawn in.
  * @param {Rules} rules

@@ -52,7 +52,7 @@ impl Engine {
         let mut process = Process::spawn(program)?;
         let answer = send_start_command(&mut process, &start).await?;
         ensure!(has_keyword(&["OK"], &answer), "the engine refused `{start}`: {answer:?}");
-        let match_ms = rules.clock().map_or(0, |clock| clock.initial_ms);
+        let match_ms = rules.clock().and_then(|clock| clock.initial_ms).unwrap_or(0);
         process.send(&format!("INFO rule {rule}")).await;
         process.send(&format!("INFO timeout_match {match_ms}")).await;
         Ok(Self {

@@ -237,7 +237,7 @@ impl<'a> Session<'a> {
         if spec.start.is_some() {
             self.address.allow_join()?;
         }
-        playable_rules(spec, self.app.services.limits.max_marks)
+        playable_rules(spec, &self.app.services.policy)
     }
 
     /// Cleans the text of a `chat` request, or refuses it. Other requests pass unchanged.

@@ -62,7 +62,7 @@ pub(crate) struct Services {
     pub(crate) capacity: Capacity,
     pub(super) archive: Arc<dyn Archive>,
     pub(super) bots: Pool,
-    pub(super) policy: Policy,
+    pub(crate) policy: Policy,
     pub(super) room_idle: Duration,
     pub(super) room_tasks: TaskTracker,
 }

@@ -36,7 +36,7 @@ impl Table {
     }
 
     fn presence_event(&self, seat: Seat, online: bool, context: &Context<'_>) -> Event {
-        let claim_in_ms = (!online).then(|| context.policy.away_grace_ms());
+        let claim_in_ms = self.claim_in_ms(self.away_grace(context)).filter(|_| !online);
         let clocks = self.clocks_after_presence(seat, online, context);
         Event::Presence { seat, online, claim_in_ms, clocks }
     }
@@ -88,6 +88,20 @@ impl Table {
         }
     }
 
+    /// How long a player may be offline before others can take their game or their seat. In a slow game, that is
+    /// at least as long as a turn.
+    pub(super) fn away_grace(&self, context: &Context<'_>) -> Duration {
+        let (rules, from_ms) = (self.rules(), |ms: u32| Duration::from_millis(ms.into()));
+        let slow_turn_ms = rules.clock().filter(|_| rules.is_slow()).and_then(|it| it.turn_ms);
+        let grace = rules.away_grace_ms().map_or(context.policy.away_grace, from_ms);
+        grace.max(slow_turn_ms.map_or(Duration::ZERO, from_ms))
+    }
+
+    /// The `claim_in_ms` that clients are shown for a player with `grace_left`. A slow game has none.
+    pub(super) fn claim_in_ms(&self, grace_left: Duration) -> Option<u64> {
+        (!self.rules().is_slow()).then_some(grace_left.as_millis() as u64)
+    }
+
     /// How much longer an offline occupant has to reconnect. This grace period restarts with each game,
     /// and is paused while the server cannot accept the occupant's connection.
     pub(super) fn grace_left(
@@ -99,13 +113,17 @@ impl Table {
         let start = since.max(self.started_at.steady);
         let away =
             context.now.since(start).saturating_sub(context.excused(presence, start).total());
-        Some(context.policy.away_grace.saturating_sub(away))
+        Some(self.away_grace(context).saturating_sub(away))
     }
 
     /// Decides a request to make a disconnected player forfeit the game. Their grace period must be over.
     pub(super) fn claim(&self, absent: Seat, context: &Context<'_>) -> Result<Event, Refusal> {
         let occupant = self.named_occupant(absent)?;
         let event = self.retire(absent, RetireReason::Abandoned, context)?;
+        if self.rules().is_slow() {
+            let message = "nobody can be claimed in a slow game; wait for their turn to run out";
+            return Err(not_allowed(Why::SlowGame, message));
+        }
         self.check_grace_period_over(absent, occupant, context).map(|()| event)
     }
 

@@ -45,8 +45,8 @@ impl Table {
         }
         self.seq = seq;
         self.at = stored.at();
-        if let Some(clocks_ms) = clocks_ms {
-            self.update_clocks(stored, clocks_ms);
+        if self.has_clocks() && (status.is_some() || event.clocks().is_some()) {
+            self.update_clocks(stored);
         }
         if let Some(status) = status {
             self.update_wins(event, status.phase);

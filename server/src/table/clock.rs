@@ -19,7 +19,8 @@ const MIN_AFTER_UNDO_MS: u64 = 1000;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Clocks {
     pub(super) control: TimeControl,
-    /// Each seat's remaining time when the latest turn began, or when the game ended.
+    /// Each seat's remaining time when the latest turn began, or when the game ended. Empty if only turns have
+    /// a limit.
     pub(super) left_ms: PerSeat<u64>,
     first_turns: PerSeat<FirstTurn>,
     pub(super) turn: Turn,
@@ -57,10 +58,15 @@ impl Clocks {
         let first = control.first_turn_ms.map_or(FirstTurn::Unavailable, |_| FirstTurn::Unused);
         Self {
             control,
-            left_ms: smallvec![control.initial_ms.into(); players.into()],
+            left_ms: (0..players).filter_map(|_| control.initial_ms).map(u64::from).collect(),
             first_turns: smallvec![first; players.into()],
             turn: Turn::starting_at_event(Seq(0), Timestamp(0)),
         }
+    }
+
+    /// Each seat's remaining time as clients are shown it, or `None` if only turns have a limit.
+    pub(super) fn shown_ms(&self) -> Option<Vec<u64>> {
+        self.control.initial_ms.map(|_| self.left_ms.to_vec())
     }
 
     /// Whether `seat` has yet to play its first turn, in a game where that turn uses no clock time.
@@ -132,18 +138,20 @@ impl Table {
         }
     }
 
-    /// Updates the clocks from an event whose `clocks_ms` is `shown_ms`. Call this before updating `self.phase`.
-    pub(super) fn update_clocks(&mut self, stored: &StoredEvent, shown_ms: &[u64]) {
+    /// Updates the clocks from an event of a timed game. Call this before updating `self.phase`.
+    pub(super) fn update_clocks(&mut self, stored: &StoredEvent) {
+        let shown_ms = stored.clocks().0.unwrap_or_default();
         let (turn_goes_on, mover) =
             (self.turn_continues_after(&stored.public.event), self.phase.turn());
         let is_estimate =
             stored.private.used_ms.is_none() && self.timekeeper(&stored.public.event).is_some();
         let Some(clocks) = &mut self.clocks else { return };
         if !turn_goes_on {
-            clocks.left_ms.copy_from_slice(shown_ms);
+            clocks.left_ms.iter_mut().zip(shown_ms).for_each(|(left, shown)| *left = *shown);
             clocks.turn = Turn::starting_at_event(stored.public.seq, stored.at().steady);
         } else if let Some(seat) = mover.filter(|_| !is_estimate) {
-            let fallen = clocks.left_ms[index(seat)].saturating_sub(shown_ms[index(seat)]);
+            let clock = clocks.left_ms.get(index(seat)).zip(shown_ms.get(index(seat)));
+            let fallen = clock.map_or(0, |(left, shown)| left.saturating_sub(*shown));
             clocks.turn.used = Duration::from_millis(stored.private.used_ms.unwrap_or(fallen));
             clocks.turn.as_of = stored.at().steady;
         }
@@ -163,8 +171,7 @@ impl Table {
             let has_earned = !self.is_out(seat)
                 && self.game.phase_before(mark).is_some_and(is_last_mark)
                 && clocks.first_turns[index(seat)] != FirstTurn::Played(mark);
-            if has_earned {
-                let left = &mut clocks_ms[index(seat)];
+            if has_earned && let Some(left) = clocks_ms.get_mut(index(seat)) {
                 let least = MIN_AFTER_UNDO_MS.min(*left);
                 *left = left.saturating_sub(clocks.control.increment_ms.into()).max(least);
             }

@@ -39,7 +39,7 @@ impl Table {
     /// The clocks of a game in which no time has been used yet.
     pub(super) fn unused_clocks(&self, clocks: Option<&Clocks>, phase: Phase) -> ClockReading {
         let timer = |(clocks, seat)| Timer::unused(clocks, seat, clocks.has_free_turn(seat));
-        self.read_clocks(clocks.map(|it| it.left_ms.to_vec()), clocks.zip(phase.turn()).map(timer))
+        self.read_clocks(clocks.and_then(Clocks::shown_ms), clocks.zip(phase.turn()).map(timer))
     }
 
     /// The clocks once `seat` has finished its turn and earned its increment.
@@ -50,8 +50,9 @@ impl Table {
         context: &Context<'_>,
     ) -> ClockReading {
         self.end_turn(phase, context, |clocks, left_ms| {
-            if !clocks.has_free_turn(seat) {
-                left_ms[index(seat)] += u64::from(clocks.control.increment_ms);
+            if let Some(left) = left_ms.get_mut(index(seat)).filter(|_| !clocks.has_free_turn(seat))
+            {
+                *left += u64::from(clocks.control.increment_ms);
             }
             [seat].into_iter().collect()
         })
@@ -87,19 +88,17 @@ impl Table {
         context: &Context<'_>,
         adjust: impl FnOnce(&Clocks, &mut [u64]) -> SeatSet,
     ) -> ClockReading {
-        let left_ms = self.left_ms(self.timer(context).map(Timer::less_lag));
-        let Some((clocks, mut left_ms)) = self.clocks.as_deref().zip(left_ms) else {
-            return ClockReading::default();
-        };
-        let have_moved = adjust(clocks, &mut left_ms);
+        let Some(clocks) = self.clocks.as_deref() else { return ClockReading::default() };
+        let mut left_ms = self.left_ms(self.timer(context).map(Timer::less_lag));
+        let have_moved = adjust(clocks, left_ms.as_deref_mut().unwrap_or_default());
         let is_free_first_turn = |seat| clocks.has_free_turn(seat) && !have_moved.contains(seat);
         let next = phase.turn().map(|seat| Timer::unused(clocks, seat, is_free_first_turn(seat)));
-        self.read_clocks(Some(left_ms), next)
+        self.read_clocks(left_ms, next)
     }
 
     /// Each seat's remaining milliseconds, after deducting the time that `timer` has used in the current turn.
     fn left_ms(&self, timer: Option<Timer>) -> Option<Vec<u64>> {
-        let mut left_ms = self.clocks.as_ref()?.left_ms.to_vec();
+        let mut left_ms = self.clocks.as_ref()?.shown_ms()?;
         if let Some((timer, left)) = timer.and_then(|timer| Some((timer, timer.clock_left()?))) {
             left_ms[index(timer.seat)] = left;
         }
@@ -122,7 +121,7 @@ impl Table {
             reading.turn_ms = timer.limit_left();
             reading.paused = !is_anyone_online && self.is_bot(timer.seat);
             reading.running =
-                (!reading.paused && !timer.is_free_first_turn()).then_some(timer.seat);
+                (!reading.paused && timer.clock_left().is_some()).then_some(timer.seat);
         }
         reading
     }

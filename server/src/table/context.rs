@@ -18,25 +18,23 @@ const MAX_FAILOVER: Duration = Duration::from_secs(20);
 /// The most network delay that is refunded to a player's clock per turn. Short games allow less, to limit the gain
 /// from faking delay. The formula is lichess's: 150 ms, plus 4 ms per second that a player has for 40 turns.
 fn max_lag_for(control: TimeControl) -> Duration {
-    let game_ms = u64::from(control.initial_ms) + 40 * u64::from(control.increment_ms);
+    let game_ms = match control.initial_ms {
+        Some(initial_ms) => u64::from(initial_ms) + 40 * u64::from(control.increment_ms),
+        None => 40 * u64::from(control.turn_ms.unwrap_or(0)),
+    };
     Duration::from_millis(150 + game_ms / 250)
 }
 
 /// The server's settings that decisions depend on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Policy {
+    /// The shortest away grace that a room's rules may ask for, which is also the default.
     pub(crate) away_grace: Duration,
     pub(crate) max_lag: Duration,
     pub(crate) max_marks: usize,
     pub(crate) max_events: u64,
     pub(crate) chat_rate: Rate,
     pub(crate) offer_rate: Rate,
-}
-
-impl Policy {
-    pub(super) fn away_grace_ms(&self) -> u64 {
-        self.away_grace.as_millis() as u64
-    }
 }
 
 /// Information about the server that a decision may need. It is fetched on demand, as most moves need none.

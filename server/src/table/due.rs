@@ -58,7 +58,7 @@ impl Table {
     fn timeout_event(&self, context: &Context<'_>) -> Option<Event> {
         let timer = self.expired_timer(context)?;
         let mut phase = self.game.preview_retire(timer.seat);
-        if timer.is_free_first_turn() && phase.is_over() && !self.is_hosted() {
+        if self.clocks.as_ref()?.has_free_turn(timer.seat) && phase.is_over() && !self.is_hosted() {
             phase = Phase::Drawn { reason: DrawReason::Aborted };
         }
         let status = self.status_after_interruption(phase, context);
@@ -91,7 +91,9 @@ impl Table {
         Event::Started {
             game: self.game_number + 1,
             status: self.status_of(&game, game.phase(), clocks),
-            claim_in_ms: self.seats.anyone_offline().then(|| context.policy.away_grace_ms()),
+            claim_in_ms: self
+                .claim_in_ms(self.away_grace(context))
+                .filter(|_| self.seats.anyone_offline()),
             game_id: self.next_game_id(context),
             sides: chosen_sides(&game),
         }

@@ -4,16 +4,22 @@ use inarow_engine::{Game, MoveError};
 use inarow_protocol::{Cell, ErrorCode, Event, Refusal, Rules, RulesSpec, Seat, Seq, Side, Why};
 
 use super::decide::refuse_move;
-use super::{Context, Table};
+use super::{Context, Policy, Table};
 
 /// Validates rules for a new room, which includes playing through any start position.
-pub(crate) fn playable_rules(spec: RulesSpec, max_marks: u32) -> Result<Rules, Refusal> {
+pub(crate) fn playable_rules(spec: RulesSpec, policy: &Policy) -> Result<Rules, Refusal> {
     let rules = Rules::new(spec)?;
+    let least_grace_ms = policy.away_grace.as_millis();
+    if rules.away_grace_ms().is_some_and(|ms| u128::from(ms) < least_grace_ms) {
+        let problem = format_args!("must be at least this server's {least_grace_ms}");
+        let refusal = Refusal::of_field(ErrorCode::BadRules, "rules.away_grace_ms", problem);
+        return Err(refusal.because(Why::OutOfRange));
+    }
     let mut game = Game::new(rules.clone());
     for &cell @ Cell { row, col } in rules.start() {
         let seat = game.phase().turn().expect("a start position needs strict turns");
         let problem = match game.play(seat, Some(row.into()), col.into()) {
-            Ok((_, phase)) if phase.is_playing() && game.mark_count() < max_marks as usize => {
+            Ok((_, phase)) if phase.is_playing() && game.mark_count() < policy.max_marks => {
                 continue;
             }
             Ok(_) => format!("ends the game at {cell}"),

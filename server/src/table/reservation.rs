@@ -13,7 +13,7 @@ use super::{Context, Table};
 impl Table {
     /// Whether a game starts only when everyone is online.
     pub(super) fn waits_for_all(&self) -> bool {
-        self.rules().wait_for_all() || self.is_hosted()
+        self.rules().wait_for_all() || (self.is_hosted() && !self.rules().is_slow())
     }
 
     /// Whether offline players' seats are shown as reserved, because the first game is waiting for them.

@@ -17,7 +17,7 @@ const PAUSED_POLL: Duration = Duration::from_millis(100);
 #[derive(Clone, Copy)]
 pub(super) struct Timer {
     pub(super) seat: Seat,
-    /// The seat's clock when the turn began. `None` in a free first turn, during which the clock does not run.
+    /// The seat's clock when the turn began. `None` in a free first turn, or if only turns have a limit.
     clock: Option<u64>,
     limit: Option<u64>,
     lag: u64,
@@ -28,7 +28,7 @@ pub(super) struct Timer {
 impl Timer {
     /// The timer of a turn that has used no time yet.
     pub(super) fn unused(clocks: &Clocks, seat: Seat, is_free_first_turn: bool) -> Self {
-        let clock = (!is_free_first_turn).then_some(clocks.left_ms[index(seat)]);
+        let clock = clocks.left_ms.get(index(seat)).copied().filter(|_| !is_free_first_turn);
         Self {
             seat,
             clock,
@@ -54,10 +54,6 @@ impl Timer {
         Self { used: self.used.saturating_sub(self.lag), ..self }
     }
 
-    pub(super) fn is_free_first_turn(self) -> bool {
-        self.clock.is_none()
-    }
-
     pub(super) fn clock_left(self) -> Option<u64> {
         self.clock.map(|clock| clock.saturating_sub(self.used))
     }
@@ -66,8 +62,8 @@ impl Timer {
         self.limit.map(|limit| limit.saturating_sub(self.used))
     }
 
-    /// Whether the time used in this turn can be worked out from the clock alone. It cannot in a free
-    /// first turn, or once the clock has reached zero and the player is using the lag allowance.
+    /// Whether the time used in this turn can be worked out from the clock alone. It cannot if no
+    /// clock is running, or once the clock has reached zero and the player is using the lag allowance.
     fn clock_shows_used(self) -> bool {
         self.used <= self.clock.unwrap_or(0)
     }

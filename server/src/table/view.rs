@@ -19,7 +19,8 @@ impl Table {
         state.offer = self.offer.clone();
         for (seat, occupant) in self.seats.taken().filter(|(_, it)| !self.is_reserved(it)) {
             let mut shown = self.seat_state(seat, occupant);
-            shown.claim_in_ms = self.grace_left(occupant, context).map(|it| it.as_millis() as u64);
+            shown.claim_in_ms =
+                self.grace_left(occupant, context).and_then(|it| self.claim_in_ms(it));
             state.seats.push(shown);
         }
         state.reserved = self.reservations();

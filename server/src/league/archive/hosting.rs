@@ -58,7 +58,7 @@ impl League {
         idempotency_key: Option<&[u8]>,
     ) -> Result<HostedRoom, Failure> {
         let spec = request.rules.clone().unwrap_or_default().undo(UndoRule::Off);
-        let rules = playable_rules(spec, self.services.limits.max_marks)?;
+        let rules = playable_rules(spec, &self.services.policy)?;
         validate_requested_seats(&request.seats, &rules)?;
         for HostedSeat { name, .. } in &mut request.seats {
             let clean = |name: &str| plain_text("seats.name", name, self.services.limits.max_name);

@@ -22,7 +22,7 @@ use crate::league::model::tournament::{
 use crate::league::refusals::bad_field;
 use crate::league::{League, Viewer};
 use crate::settings::limits::plain_text;
-use crate::table::playable_rules;
+use crate::table::{Policy, playable_rules};
 
 /// The most characters in a tournament's name.
 pub(crate) const MAX_TOURNAMENT_NAME: u32 = 64;
@@ -52,10 +52,10 @@ fn validate_name(name: &str) -> Result<String, Refusal> {
 fn validate_settings(
     request: TournamentRequest,
     by_host: bool,
-    max_marks: u32,
+    policy: &Policy,
 ) -> Result<Settings, Refusal> {
     let name = validate_name(&request.name)?;
-    let rules = playable_rules(request.rules.undo(UndoRule::Off), max_marks)?;
+    let rules = playable_rules(request.rules.undo(UndoRule::Off), policy)?;
     check_tournament_rules(&rules)?;
     let start_within_ms = request.start_within_ms.unwrap_or(DEFAULT_START_WITHIN_MS);
     if start_within_ms < MIN_START_WITHIN_MS && !by_host {
@@ -119,8 +119,7 @@ impl League {
         request: TournamentRequest,
         viewer: &Viewer,
     ) -> Result<TournamentId, Refusal> {
-        let settings =
-            validate_settings(request, *viewer == Viewer::Host, self.services.limits.max_marks)?;
+        let settings = validate_settings(request, *viewer == Viewer::Host, &self.services.policy)?;
         self.services.capacity.allow_room()?;
         let series = match settings.follows {
             Some(earlier) => Some(self.series_to_continue(earlier, viewer).await?),

@@ -7,6 +7,7 @@ mod nodes;
 mod offers;
 mod openings;
 mod properties;
+mod slow_games;
 mod statuses;
 mod test_room;
 mod turn_limits;

@@ -55,8 +55,8 @@ fn a_start_position_must_be_legal_and_leave_the_game_running() {
         (json!({"preset": "renju", "start": banned}), 100),
         (json!({"start": [[0, 0], [1, 0]]}), 2),
     ] {
-        let refusal =
-            playable_rules(serde_json::from_value(rules).unwrap(), max_marks).unwrap_err();
+        let policy = Policy { max_marks, ..TestRoom::seated(json!({}), 0).policy };
+        let refusal = playable_rules(serde_json::from_value(rules).unwrap(), &policy).unwrap_err();
         assert_eq!((refusal.code, refusal.why), (ErrorCode::BadRules, Some(Why::IllegalStart)));
     }
 }

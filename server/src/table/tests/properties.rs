@@ -50,6 +50,9 @@ prop_compose! {
         let mut clock = TimeControl::new(90_000, 10);
         clock.first_turn_ms = has_first_turn.then_some(70_000);
         clock.turn_ms = has_turn_limit.then_some(80_000);
+        if has_turn_limit && !has_first_turn && players.is_multiple_of(2) {
+            clock = TimeControl::per_turn(80_000);
+        }
         spec.clock = (timed && !free).then_some(clock);
         Rules::new(if free { spec.turns(Turns::Free) } else { spec.marks_per_turn(marks) }).unwrap()
     }

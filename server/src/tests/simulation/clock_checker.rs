@@ -227,7 +227,7 @@ impl ClockChecker {
                 }
                 Event::Started { .. } => {
                     (have_moved, marks, started) = (HashSet::new(), Vec::new(), at);
-                    clocks = vec![control.initial_ms.into(); rules.players().into()];
+                    clocks = vec![control.initial_ms.unwrap().into(); rules.players().into()];
                 }
                 Event::Moved { seat, .. } => {
                     let gain =
