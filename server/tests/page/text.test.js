@@ -5,6 +5,8 @@ import { test } from "node:test";
 
 import { info } from "../../web/info.js";
 import {
+  DAY_MS,
+  HOUR_MS,
   describeRules,
   describeTournament,
   formatClock,
@@ -40,6 +42,9 @@ test("rules are named after their preset, followed by whatever differs", () => {
       "Gomoku · 4 players · 2 teams · no turns",
     ],
     [{ clock, rated: true }, "Gomoku · 1.5 min + 2 s · at most 10 s a turn · rated"],
+    [{ clock: { turn_ms: 3 * DAY_MS }, rated: true }, "Gomoku · 3 days a move · rated"],
+    [{ clock: { turn_ms: 30_000 } }, "Gomoku · 30 s a move"],
+    [{ clock: { initial_ms: 7 * DAY_MS, increment_ms: HOUR_MS } }, "Gomoku · 7 days + 1 h"],
     [{ cols: 1000, overline: false, gravity: true }, "Exactly 5 in a row on 1,000×15 · marks fall"],
   ]) {
     assert.equal(describeRules({ ...GOMOKU, ...changes }), text);
@@ -61,6 +66,10 @@ test("a clock rounds down and shows tenths near the end, and a wait rounds up", 
   assert.deepEqual(clocks, ["0:00.0", "0:09.9", "0:10", "9:59", "1:01:01"]);
   assert.deepEqual([0, 1, 9001, 599_001].map(formatCountdown), ["0:00", "0:01", "0:10", "10:00"]);
   assert.deepEqual([1, 120_000, 120_001].map(formatWait), ["1 s", "120 s", "3 min"]);
+  assert.deepEqual(
+    [2 * HOUR_MS - 1, 5.5 * HOUR_MS, DAY_MS - 1, 3 * DAY_MS - 1, 53 * HOUR_MS].map(formatWait),
+    ["2 h", "5 h 30 min", "1 day", "3 days", "2 days 5 h"],
+  );
 });
 
 test("points are written with fractions, and ranks as ordinals", () => {

@@ -5,7 +5,11 @@ import { info } from "../info.js";
 import { GAMES } from "./general.js";
 import { SYSTEMS, TOURNAMENT } from "./tournaments.js";
 
-/** @import { Rules, Tournament } from "../../../protocol/js/types.js" */
+/** @import { Rules, TimeControl, Tournament } from "../../../protocol/js/types.js" */
+
+const MINUTE_MS = 60_000;
+export const HOUR_MS = 60 * MINUTE_MS;
+export const DAY_MS = 24 * HOUR_MS;
 
 /** @type {(keyof Rules)[]} */
 const RULES_THAT_IDENTIFY_A_PRESET = [
@@ -22,8 +26,24 @@ const RULES_THAT_IDENTIFY_A_PRESET = [
 /** Returns the names of the presets that both the server and this page support, in display order. */
 export const presetNames = () => Object.keys(GAMES).filter((name) => info.presets?.[name]);
 
-/** @type {(minutes: number, seconds: number) => string} */
-export const describeClock = (minutes, seconds) => `${+minutes.toFixed(2)} min + ${seconds} s`;
+/**
+ * Formats a time that the rules set: in days or hours if it is a whole number of them, or else in `unit`.
+ * @param {number} ms
+ * @param {"min" | "s"} unit
+ */
+function formatSetTime(ms, unit) {
+  if (ms && ms % DAY_MS === 0) return formatCount(ms / DAY_MS, "day");
+  if (ms && ms % HOUR_MS === 0) return `${ms / HOUR_MS} h`;
+  return unit === "s" ? `${ms / 1000} s` : `${+(ms / MINUTE_MS).toFixed(2)} min`;
+}
+
+/** @param {TimeControl} clock */
+export function describeClock({ initial_ms, increment_ms = 0, turn_ms }) {
+  const turn = turn_ms && formatSetTime(turn_ms, turn_ms > 2 * MINUTE_MS ? "min" : "s");
+  if (!initial_ms) return `${turn} a move`;
+  const whole = `${formatSetTime(initial_ms, "min")} + ${formatSetTime(increment_ms, "s")}`;
+  return turn ? `${whole} · at most ${turn} a turn` : whole;
+}
 
 /**
  * Returns the name of the preset that has this board and opening, if there is one.
@@ -45,7 +65,6 @@ export function describeRules(rules) {
     rules.gravity && "marks fall",
     rules.marks_per_turn > 1 && `${rules.marks_per_turn} marks a turn`,
   ];
-  const { clock } = rules;
   return [
     ...(known ? [GAMES[known].name] : board),
     rules.opening && !exact && `${rules.opening} opening`,
@@ -53,8 +72,7 @@ export function describeRules(rules) {
     rules.players > 2 && `${rules.players} players`,
     rules.teams && rules.teams.length > 1 && `${rules.teams.length} teams`,
     rules.turns === "free" && "no turns",
-    clock && describeClock(clock.initial_ms / 60_000, (clock.increment_ms ?? 0) / 1000),
-    clock?.turn_ms && `at most ${clock.turn_ms / 1000} s a turn`,
+    rules.clock && describeClock(rules.clock),
     rules.rated && "rated",
   ]
     .filter(Boolean)
@@ -98,11 +116,18 @@ export const formatStart = (at) =>
   });
 
 /**
- * Formats a duration in whole seconds, or in minutes if it is over two minutes.
+ * Formats a duration, rounded up, such as "90 s", "45 min", "5 h 30 min" or "2 days 5 h".
  * @param {number} ms
  */
-export const formatWait = (ms) =>
-  ms > 120_000 ? `${Math.ceil(ms / 60_000)} min` : `${Math.ceil(ms / 1000)} s`;
+export function formatWait(ms) {
+  const [seconds, minutes, hours] = [1000, MINUTE_MS, HOUR_MS].map((unit) => Math.ceil(ms / unit));
+  if (seconds <= 120) return `${seconds} s`;
+  if (minutes < 120) return `${minutes} min`;
+  /** @type {(count: number, unit: string) => string} */
+  const rest = (count, unit) => (count ? ` ${count} ${unit}` : "");
+  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h${rest(minutes % 60, "min")}`;
+  return `${formatCount(Math.floor(hours / 24), "day")}${rest(hours % 24, "h")}`;
+}
 
 /** Formats the time left of a wait as 9:05, in whole seconds. @param {number} ms */
 export const formatCountdown = (ms) => formatClock(Math.ceil(ms / 1000) * 1000).replace(/\.0$/, "");

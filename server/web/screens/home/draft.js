@@ -35,12 +35,10 @@ export const BLANK_DRAFT = {
 };
 
 /** The time controls that the form offers, as pairs of a value (such as "3+2") and a label. */
-export const CLOCKS = [
-  [1, 1],
-  [3, 2],
-  [5, 3],
-  [15, 10],
-].map(([minutes, seconds]) => [`${minutes}+${seconds}`, describeClock(minutes, seconds)]);
+export const CLOCKS = ["1+1", "3+2", "5+3", "15+10"].map((choice) => [
+  choice,
+  describeClock(clockOf(choice, BLANK_DRAFT)),
+]);
 
 const WEEK_SECONDS = 604_800;
 /** The clock for a rated game or a quick match if none is chosen, so that an opponent cannot stall. */
