@@ -9,6 +9,7 @@ mod clocks;
 mod competition;
 mod connections;
 mod fuzzing;
+mod guest_cookie;
 mod http;
 mod league;
 mod leaving;

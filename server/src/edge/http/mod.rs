@@ -4,6 +4,7 @@ mod answer;
 mod archive;
 mod client;
 mod extract;
+mod guest_cookie;
 mod host;
 mod info;
 mod monitoring;

@@ -40,14 +40,28 @@ fn is_origin_allowed(allowed: &[String], headers: &HeaderMap) -> bool {
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let Some(origin) = text(header::ORIGIN) else { return true };
     let host = text(header::HOST).unwrap_or_default();
-    let is_own_page = origin
-        .split_once("://")
-        .is_some_and(|(scheme, at)| without_default_port(scheme, host) == at);
-    if is_own_page || allowed.iter().any(|named| named.eq_ignore_ascii_case(origin)) {
+    if is_at_host(origin, host) || allowed.iter().any(|named| named.eq_ignore_ascii_case(origin)) {
         return true;
     }
     // Refuse a public site that calls a local server, or any site could reach into its visitors' networks.
     allowed.is_empty() && (is_local(origin) || !is_local(&format!("http://{host}")))
+}
+
+/// Returns the request's `Origin` if the server's own page sent the request, whatever origins are allowed.
+pub(super) fn own_page_origin(headers: &HeaderMap) -> Option<&str> {
+    let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
+    let origin = text("origin")?;
+    // Browsers send `Sec-Fetch-Site` only over https and to localhost.
+    let is_own = match text("sec-fetch-site") {
+        Some(site) => site == "same-origin",
+        None => is_at_host(origin, text("host")?),
+    };
+    is_own.then_some(origin)
+}
+
+/// Whether `origin` has the name and port that are in a `Host` header.
+fn is_at_host(origin: &str, host: &str) -> bool {
+    origin.split_once("://").is_some_and(|(scheme, at)| without_default_port(scheme, host) == at)
 }
 
 /// Whether an origin is local rather than a public site. The origin `null` counts as public, because any site

@@ -13,7 +13,8 @@ use tower_http::cors::{Any, CorsLayer};
 use tower_http::set_header::SetResponseHeaderLayer;
 
 use super::{
-    answer, archive, client, host, info, monitoring, origin, page, rooms, tournaments, upgrade,
+    answer, archive, client, guest_cookie, host, info, monitoring, origin, page, rooms,
+    tournaments, upgrade,
 };
 use crate::edge::app::App;
 
@@ -67,6 +68,7 @@ pub(super) fn new(app: Arc<App>) -> Router {
         .method_not_allowed_fallback(answer::wrong_method)
         .layer(from_fn_with_state(app.clone(), origin::check))
         .layer(cors())
+        .route("/guest", post(guest_cookie::sync).fallback(answer::wrong_method))
         .layer(set_header(header::CACHE_CONTROL, "no-store"))
         .merge(page.method_not_allowed_fallback(answer::wrong_method))
         .layer(set_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
