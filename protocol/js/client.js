@@ -37,15 +37,21 @@ export class Client {
    * Starts connecting.
    * @param {string | URL} [url] The server's http(s) or ws(s) address, with any path prefix. By
    *   default, the server that served this module.
-   * @param {{ credential?: Credential, WebSocket?: new (url: string) => unknown }} [options] A
-   *   `credential` that is a function is called for each connection. Node 20 has no built-in
-   *   `WebSocket`, so pass the one from the `ws` package.
+   * @param {{ credential?: Credential, program?: boolean, WebSocket?: new (url: string) => unknown }} [options]
+   *   A `credential` that is a function is called for each connection. `program` tells the other
+   *   players that a program chooses the moves. Node 20 has no built-in `WebSocket`, so pass the
+   *   one from the `ws` package.
    */
-  constructor(url, { credential, WebSocket = globalThis.WebSocket } = {}) {
+  constructor(url, { credential, program, WebSocket = globalThis.WebSocket } = {}) {
     if (!WebSocket)
       throw new TypeError("there is no WebSocket here: new Client(url, { WebSocket })");
     const Socket = /** @type {typeof globalThis.WebSocket} */ (WebSocket);
-    this.#session = new Session(socketUrl(url), Socket, credential, this.#emit.bind(this));
+    this.#session = new Session(
+      socketUrl(url),
+      Socket,
+      { credential, program },
+      this.#emit.bind(this),
+    );
   }
 
   /** The player's id; null until the server has accepted a credential. */
@@ -323,7 +329,17 @@ function copyState({ moves, ...rest }) {
 }
 
 /** Options that cause no error, so that one object or a lobby entry can go to `create`, `join` or `match`. */
-const IGNORED_OPTIONS = ["rules", "public", "room", "key", "game", "seats", "playing", "open"];
+const IGNORED_OPTIONS = [
+  "rules",
+  "public",
+  "room",
+  "key",
+  "game",
+  "seats",
+  "playing",
+  "open",
+  "seek",
+];
 
 /**
  * Throws on an unknown option, so that a misspelt option is not silently ignored.

@@ -36,6 +36,8 @@ export class Session {
 
   #socket;
   #credential;
+  /** @type {Request} The `hello` request, without its credential. */
+  #hello;
   #emit;
   #queue = new RequestQueue({
     send: (request, onAnswer) =>
@@ -62,11 +64,12 @@ export class Session {
   /**
    * @param {string} url
    * @param {typeof WebSocket} WebSocket
-   * @param {Credential | undefined} credential
+   * @param {{ credential?: Credential, program?: boolean }} identity
    * @param {(name: 'change' | 'event' | 'joined', ...args: RoomEvent[]) => void} emit
    */
-  constructor(url, WebSocket, credential, emit) {
+  constructor(url, WebSocket, { credential, program }, emit) {
     this.#credential = credential;
+    this.#hello = { type: "hello", ...(program && { program }) };
     this.#emit = emit;
     this.#socket = new ReconnectingSocket(url, WebSocket, {
       onOpen: () => this.#authenticate(),
@@ -117,15 +120,15 @@ export class Session {
   async #authenticate() {
     const source = this.#credential;
     if (source == null) {
-      // Without a credential, `hello` only checks for a ban, so other requests need not wait for the reply.
-      this.#send({ type: "hello" }, (refusal) => refusal && this.#reconnectOrClose(refusal));
+      // Without a credential, `hello` is refused only for a ban, so other requests need not wait for the reply.
+      this.#send(this.#hello, (refusal) => refusal && this.#reconnectOrClose(refusal));
       return this.#rejoinRoomOrMarkOpen();
     }
     this.#authentication = new AbortController();
     const { signal } = this.#authentication;
     const hello = await Promise.race([helloWith(source), sleep(CREDENTIAL_TIMEOUT_MS, signal)]);
     if (signal.aborted) return;
-    if (hello) this.#send(hello, (refusal) => this.#onHelloAnswer(refusal));
+    if (hello) this.#send({ ...this.#hello, ...hello }, (refusal) => this.#onHelloAnswer(refusal));
     else this.#onHelloAnswer(CREDENTIAL_FAILED);
   }
 

@@ -92,6 +92,8 @@ function applyEventSpecificChanges(state, event) {
       break;
     }
     case "said": {
+      // The text is empty if it was erased, or if this client may not read it.
+      if (!event.text) break;
       // Chat events that were stored by version 0.1.0 of the server have no `author` field.
       const author = event.author ?? (occupant && occupant.name);
       state.chat.push({ seat: event.seat, text: event.text, ...(author && { author }) });
@@ -103,10 +105,17 @@ function applyEventSpecificChanges(state, event) {
 
 /**
  * Returns the fields that the entries of `seats`, `lineup` and `reserved` have in common.
- * @param {Pick<SeatState, 'seat' | 'side' | 'name' | 'bot' | 'player'>} occupant
+ * @param {Pick<SeatState, 'seat' | 'side' | 'name' | 'bot' | 'player' | 'program'>} occupant
  */
-function identityOf({ seat, side, name, bot, player }) {
-  return { seat, side, name, ...(bot && { bot }), ...(player && { player }) };
+function identityOf({ seat, side, name, bot, player, program }) {
+  return {
+    seat,
+    side,
+    name,
+    ...(bot && { bot }),
+    ...(player && { player }),
+    ...(program && { program }),
+  };
 }
 
 /**

@@ -263,7 +263,7 @@ export type Info = {
   chat: boolean;
   /** Whether the server has an API key. Without one, nobody can host rooms or moderate. */
   has_api_key: boolean;
-  /** Whether the lobby lists public rooms. */
+  /** Whether the lobby lists public rooms and seeks. */
   lobby: boolean;
   /** The most code points in a chat message. */
   max_chat: number;
@@ -283,6 +283,11 @@ export type Info = {
   max_tournament_name: number;
   /** Each preset's rules, by its name. */
   presets: Record<string, Rules>;
+  /**
+   * The rules of the page's quick match for each preset, by its name. Send them in `match`
+   * to meet people.
+   */
+  quick_rules: Record<string, Rules>;
   /** Whether taking a seat needs a JWT. */
   require_jwt: boolean;
   /** The server's release, such as `0.2.0`. */
@@ -320,6 +325,8 @@ export type LineupEntry = {
   name: string;
   /** The player's id, if the player signed in with a credential. */
   player?: PlayerId | null;
+  /** Whether the player said in `hello` that it is a program. */
+  program?: boolean;
   /** Why the player dropped out of the game, if that happened. */
   retired?: RetireReason | null;
   /** The seat that the player had in the game. */
@@ -328,7 +335,7 @@ export type LineupEntry = {
   side: Side;
 };
 
-/** A public room, as the lobby shows it. */
+/** A public room or a seek, as the lobby shows it. */
 export type Listing = {
   /** The number of the latest game; 0 before the first. */
   game: number;
@@ -342,13 +349,15 @@ export type Listing = {
   rules: Rules;
   /** The taken seats, in order. */
   seats: SeatState[];
+  /** Whether matchmaking is filling the room. A seek is listed only until its game starts. */
+  seek?: boolean;
 };
 
 /** One page of the lobby. */
 export type LobbyPage = {
   /** The `after` parameter with which to request the next page; null on the last page. */
   next: RoomCode | null;
-  /** Public rooms, in the order of their codes. */
+  /** Public rooms and seeks, in the order of their codes. */
   rooms: Listing[];
 };
 
@@ -770,7 +779,7 @@ export type Request =
       type: "clocks";
       id?: number | null;
     }
-  /** Signs the connection in as a player. Send it before entering a room. */
+  /** Says who is behind the connection. Send it before entering a room. */
   | {
       type: "hello";
       /**
@@ -779,6 +788,11 @@ export type Request =
        */
       credential?: Token | null;
       id?: number | null;
+      /**
+       * Whether a program chooses the moves. Each seat that the connection takes then shows
+       * `program`.
+       */
+      program?: boolean | null;
     }
   /**
    * Chooses a side in the swap2 opening. Allowed only while the game's status has `choose`
@@ -802,6 +816,8 @@ export type Reservation = {
   name: string;
   /** The player's id, if the player signed in with a credential. */
   player?: PlayerId | null;
+  /** Whether the player said in `hello` that it is a program. */
+  program?: boolean;
   /** The seat's number. */
   seat: Seat;
   /** The side that the seat plays for. */
@@ -854,6 +870,8 @@ export type RoomEvent = {
         name: string;
         /** The player's id, if the player signed in with a credential. */
         player?: PlayerId | null;
+        /** Whether the player said in `hello` that it is a program. */
+        program?: boolean;
         /** The seat taken. */
         seat: Seat;
       }
@@ -1006,7 +1024,10 @@ export type RoomEvent = {
         running?: Seat | null;
         /** The player's seat. */
         seat: Seat;
-        /** The chat message, as plain text. */
+        /**
+         * The chat message, as plain text. Empty if it was erased, or if this client may not read
+         * it.
+         */
         text: string;
         /** The time left for the current turn, if the turn has a time limit. */
         turn_ms?: number | null;
@@ -1186,6 +1207,8 @@ export type SeatState = {
   out: boolean;
   /** The player's id, if the player signed in with a credential. */
   player?: PlayerId | null;
+  /** Whether the player said in `hello` that it is a program. */
+  program?: boolean;
   /** The seat's number. */
   seat: Seat;
   /** The side that the seat plays for. */
@@ -1288,7 +1311,7 @@ export type Standing = {
 
 /** Everything that a client needs to show a room. */
 export type State = {
-  /** The latest chat messages, oldest first. */
+  /** The latest chat messages that this client may read, oldest first. */
   chat: ChatLine[];
   /** The number of the latest game; 0 before the first. */
   game: number;

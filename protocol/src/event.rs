@@ -52,6 +52,9 @@ pub enum Event {
         /// The player's id, if the player signed in with a credential.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         player: Option<PlayerId>,
+        /// Whether the player said in `hello` that it is a program.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        program: bool,
     },
     /// A player no longer occupies a seat. The seat is now free, or is reserved for that player.
     Unseated {
@@ -153,7 +156,7 @@ pub enum Event {
     Said {
         /// The player's seat.
         seat: Seat,
-        /// The chat message, as plain text.
+        /// The chat message, as plain text. Empty if it was erased, or if this client may not read it.
         text: String,
         /// The player's name when the message was sent. Absent from events stored by release 0.1.0.
         #[serde(default, skip_serializing_if = "Option::is_none")]

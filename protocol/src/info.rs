@@ -31,9 +31,11 @@ pub struct Info {
     pub version: String,
     /// Each preset's rules, by its name.
     pub presets: BTreeMap<String, Rules>,
+    /// The rules of the page's quick match for each preset, by its name. Send them in `match` to meet people.
+    pub quick_rules: BTreeMap<String, Rules>,
     /// Whether players may chat.
     pub chat: bool,
-    /// Whether the lobby lists public rooms.
+    /// Whether the lobby lists public rooms and seeks.
     pub lobby: bool,
     /// Whether the server has an API key. Without one, nobody can host rooms or moderate.
     pub has_api_key: bool,

@@ -85,8 +85,12 @@ fn read_request(fields: &Fields<'_>) -> Result<Request, Refusal> {
             Request::Chat { text: text.required(string)? }
         }
         "hello" => {
-            let [.., credential] = fields.exactly(["type", "id", "credential"])?;
-            Request::Hello { credential: string(credential)?.map(Token) }
+            let [.., credential, program] =
+                fields.exactly(["type", "id", "credential", "program"])?;
+            Request::Hello {
+                credential: string(credential)?.map(Token),
+                program: program.boolean()?,
+            }
         }
         "claim" => Request::Claim { seat: named_seat()? },
         "unseat" => Request::Unseat { seat: named_seat()? },

@@ -92,10 +92,13 @@ pub enum Request {
     Ping,
     /// Asks for the current clocks, with any server downtime since the last event refunded.
     Clocks,
-    /// Signs the connection in as a player. Send it before entering a room.
+    /// Says who is behind the connection. Send it before entering a room.
     Hello {
         /// A guest's secret or a site's JWT. If the credential is left out, the connection is anonymous.
         credential: Option<Token>,
+        /// Whether a program chooses the moves. Each seat that the connection takes then shows `program`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        program: Option<bool>,
     },
     /// Chooses a side in the swap2 opening. Allowed only while the game's status has `choose` set.
     Choose {

@@ -38,7 +38,7 @@ pub struct State {
     pub reserved: Vec<Reservation>,
     /// The latest game's players as they were at its start, in seat order.
     pub lineup: Vec<LineupEntry>,
-    /// The latest chat messages, oldest first.
+    /// The latest chat messages that this client may read, oldest first.
     pub chat: Vec<ChatLine>,
     /// How many marks are on the board.
     pub move_count: usize,
@@ -95,6 +95,9 @@ pub struct SeatState {
     /// The player's id, if the player signed in with a credential.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<PlayerId>,
+    /// Whether the player said in `hello` that it is a program.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
 }
 
 impl SeatState {
@@ -110,6 +113,7 @@ impl SeatState {
             claim_in_ms: None,
             wins: None,
             player: None,
+            program: false,
         }
     }
 }
@@ -128,12 +132,15 @@ pub struct Reservation {
     /// The player's id, if the player signed in with a credential.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<PlayerId>,
+    /// Whether the player said in `hello` that it is a program.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
 }
 
 impl Reservation {
     /// A reservation of `seat` for the player called `name`.
     pub fn new(seat: Seat, side: Side, name: String) -> Self {
-        Self { seat, side, name, player: None }
+        Self { seat, side, name, player: None, program: false }
     }
 }
 
@@ -157,12 +164,15 @@ pub struct LineupEntry {
     /// The player's id, if the player signed in with a credential.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<PlayerId>,
+    /// Whether the player said in `hello` that it is a program.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub program: bool,
 }
 
 impl LineupEntry {
     /// Creates the entry for a human player who is still in the game.
     pub fn new(seat: Seat, side: Side, name: String) -> Self {
-        Self { seat, side, name, bot: None, retired: None, player: None }
+        Self { seat, side, name, bot: None, retired: None, player: None, program: false }
     }
 }
 
@@ -205,7 +215,7 @@ impl ChatLine {
     }
 }
 
-/// A public room, as the lobby shows it.
+/// A public room or a seek, as the lobby shows it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -220,6 +230,9 @@ pub struct Listing {
     pub playing: bool,
     /// Whether a newcomer can take a seat.
     pub open: bool,
+    /// Whether matchmaking is filling the room. A seek is listed only until its game starts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub seek: bool,
     /// The taken seats, in order.
     pub seats: Vec<SeatState>,
 }
@@ -227,7 +240,7 @@ pub struct Listing {
 impl Listing {
     /// Describes a new room, in which all seats are empty.
     pub fn new(room: RoomCode, rules: Rules) -> Self {
-        Self { room, rules, game: 0, playing: false, open: true, seats: Vec::new() }
+        Self { room, rules, game: 0, playing: false, open: true, seek: false, seats: Vec::new() }
     }
 }
 
@@ -236,7 +249,7 @@ impl Listing {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct LobbyPage {
-    /// Public rooms, in the order of their codes.
+    /// Public rooms and seeks, in the order of their codes.
     pub rooms: Vec<Listing>,
     /// The `after` parameter with which to request the next page; null on the last page.
     pub next: Option<RoomCode>,

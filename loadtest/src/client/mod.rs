@@ -81,7 +81,7 @@ impl Client {
             server,
             state: ConnectionState::Up(Connection::open(shared, server).await?),
             role,
-            hello: is_hosted.then(|| Request::Hello { credential: credential() }),
+            hello: is_hosted.then(|| Request::Hello { credential: credential(), program: None }),
             player: None,
             membership: None,
             may_resume: false,

@@ -1,8 +1,8 @@
-//! Plays one game of gomoku against an opponent found by matchmaking.
+//! Plays one game of gomoku against whoever asks for a quick match, on the page or as another bot.
 //!
 //!     cargo run -p inarow-client --example bot -- localhost:8080
 
-use inarow_client::protocol::{Cell, Preset, RulesSpec};
+use inarow_client::protocol::{Cell, Preset};
 use inarow_client::{Client, Error, View};
 
 #[tokio::main]
@@ -14,8 +14,8 @@ async fn main() -> Result<(), Error> {
 }
 
 pub(crate) async fn play_game(address: &str) -> Result<View, Error> {
-    let client = Client::new(address)?.with_name("Rustbot");
-    let room = client.find_match(RulesSpec::default().preset(Preset::Gomoku)).await?;
+    let client = Client::new(address)?.with_name("Rustbot").playing_as_program();
+    let room = client.find_match(client.quick_rules(Preset::Gomoku).await?).await?;
     loop {
         let view = room.wait_for(|view| view.is_my_turn() || view.is_over()).await?;
         if view.is_over() {

@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
-use inarow_protocol::{Refusal, Token};
+use inarow_protocol::{Info, Preset, Refusal, RulesSpec, Token};
 use reqwest::header::CONTENT_TYPE;
 use reqwest::{Method, RequestBuilder, redirect};
 use rustls::pki_types::{CertificateDer, pem::PemObject};
 use rustls::{ClientConfig, RootCertStore};
 use serde::de::DeserializeOwned;
+use serde_json::json;
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream};
@@ -43,6 +44,7 @@ pub struct Client {
     has_answered: Arc<OnceLock<()>>,
     pub(crate) name: Option<String>,
     pub(crate) credential: Option<Token>,
+    pub(crate) is_program: bool,
 }
 
 impl Client {
@@ -72,7 +74,15 @@ impl Client {
             .build()
             .map_err(|error| Error::Config(error.to_string()))?;
         let has_answered = Arc::default();
-        Ok(Self { address, tls: Arc::new(tls), http, has_answered, name: None, credential: None })
+        Ok(Self {
+            address,
+            tls: Arc::new(tls),
+            http,
+            has_answered,
+            name: None,
+            credential: None,
+            is_program: false,
+        })
     }
 
     /// Sets the player's display name.
@@ -85,6 +95,23 @@ impl Client {
     #[must_use]
     pub fn with_credential(self, credential: &str) -> Self {
         Self { credential: Some(Token(credential.trim().into())), ..self }
+    }
+
+    /// Tells the other players that a program chooses this client's moves.
+    #[must_use]
+    pub fn playing_as_program(self) -> Self {
+        Self { is_program: true, ..self }
+    }
+
+    /// Fetches the rules of the page's quick match for `preset`. Pass them to
+    /// [`find_match`](Self::find_match) to meet people.
+    pub async fn quick_rules(&self, preset: Preset) -> Result<RulesSpec> {
+        let Info { quick_rules, .. } = self.get("info").await?;
+        let name = json!(preset);
+        let rules = name.as_str().and_then(|name| quick_rules.get(name));
+        rules
+            .and_then(|rules| serde_json::from_value(json!(rules)).ok())
+            .ok_or_else(|| Error::Protocol(format!("the server has no quick match of {name}")))
     }
 
     /// Sends a `GET` to a route below `/v1/`, such as `info` or `tournaments/ID`, and parses the JSON response.

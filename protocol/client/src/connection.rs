@@ -31,8 +31,10 @@ impl Connection {
         let attempt = || async {
             let socket = client.open_socket(CONNECT_TIMEOUT).await?;
             let mut connection = Self { socket, last_id: 0 };
-            if let credential @ Some(_) = client.credential.clone() {
-                match connection.ask(&Request::Hello { credential }).await {
+            let (credential, program) =
+                (client.credential.clone(), client.is_program.then_some(true));
+            if credential.is_some() || client.is_program {
+                match connection.ask(&Request::Hello { credential, program }).await {
                     // Ignore a refused credential, such as an expired JWT: the seat's token is enough to rejoin.
                     Err(Error::Refused(_)) if is_rejoin => {}
                     welcome => drop(welcome?),

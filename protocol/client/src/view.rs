@@ -175,11 +175,12 @@ impl View {
 /// Applies the changes that are specific to the event's type. The caller updates the status and clocks.
 fn apply_fields(state: &mut State, event: Event) {
     match event {
-        Event::Seated { seat, name, bot, player, .. } => {
+        Event::Seated { seat, name, bot, player, program, .. } => {
             let Some(side) = side_of(state, seat) else { return };
             let occupant = state.seats.push_mut(SeatState::new(seat, side, name));
             occupant.bot = bot;
             occupant.player = player;
+            occupant.program = program;
             state.seats.sort_by_key(|it| it.seat);
             state.seats.iter_mut().for_each(|it| it.wins = None);
             state.reserved.retain(|it| it.seat != seat);
@@ -189,8 +190,12 @@ fn apply_fields(state: &mut State, event: Event) {
         Event::Unseated { seat, reserved, .. } => {
             let occupant = state.seats.extract_if(.., |it| it.seat == seat).next();
             state.reserved.retain(|it| it.seat != seat);
-            if let Some(SeatState { side, name, player, .. }) = occupant.filter(|_| reserved) {
-                state.reserved.push_mut(Reservation::new(seat, side, name)).player = player;
+            if let Some(SeatState { side, name, player, program, .. }) =
+                occupant.filter(|_| reserved)
+            {
+                let kept = state.reserved.push_mut(Reservation::new(seat, side, name));
+                kept.player = player;
+                kept.program = program;
                 state.reserved.sort_by_key(|it| it.seat);
             }
             state.status.is_final |= !reserved && state.status.phase.is_over();
@@ -209,10 +214,11 @@ fn apply_fields(state: &mut State, event: Event) {
             for occupant in &mut state.seats {
                 occupant.out = false;
                 occupant.claim_in_ms = claim_in_ms.filter(|_| !occupant.online);
-                let SeatState { seat, side, name, bot, player, .. } = occupant.clone();
+                let SeatState { seat, side, name, bot, player, program, .. } = occupant.clone();
                 let entry = state.lineup.push_mut(LineupEntry::new(seat, side, name));
                 entry.bot = bot;
                 entry.player = player;
+                entry.program = program;
             }
         }
         Event::Moved { seat, row, col, .. } => {
@@ -234,6 +240,8 @@ fn apply_fields(state: &mut State, event: Event) {
                 entry.retired = Some(reason);
             }
         }
+        // The text is empty if it was erased, or if this client may not read it.
+        Event::Said { text, .. } if text.is_empty() => {}
         Event::Said { seat, text, author, .. } => {
             state.chat.push_mut(ChatLine::new(seat, text)).author = author;
             state.chat.drain(..state.chat.len().saturating_sub(CHAT_MESSAGES_KEPT));

@@ -11,17 +11,20 @@ export class Client {
    * Starts connecting.
    * @param {string | URL} [url] The server's http(s) or ws(s) address, with any path prefix. By
    *   default, the server that served this module.
-   * @param {{ credential?: Credential, WebSocket?: new (url: string) => unknown }} [options] A
-   *   `credential` that is a function is called for each connection. Node 20 has no built-in
-   *   `WebSocket`, so pass the one from the `ws` package.
+   * @param {{ credential?: Credential, program?: boolean, WebSocket?: new (url: string) => unknown }} [options]
+   *   A `credential` that is a function is called for each connection. `program` tells the other
+   *   players that a program chooses the moves. Node 20 has no built-in `WebSocket`, so pass the
+   *   one from the `ws` package.
    */
   constructor(
     url?: string | URL,
     {
       credential,
+      program,
       WebSocket,
     }?: {
       credential?: Credential;
+      program?: boolean;
       WebSocket?: new (url: string) => unknown;
     },
   );

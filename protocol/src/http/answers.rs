@@ -133,7 +133,7 @@ pub struct RecordedPlayer {
 }
 
 impl From<LineupEntry> for RecordedPlayer {
-    fn from(LineupEntry { seat, side, name, player, bot, retired }: LineupEntry) -> Self {
+    fn from(LineupEntry { seat, side, name, player, bot, retired, .. }: LineupEntry) -> Self {
         Self {
             seat,
             side,

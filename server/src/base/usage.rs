@@ -29,21 +29,38 @@ pub(crate) struct Usage {
     downloads: Mutex<Bucket>,
     room_bytes: AtomicUsize,
     listed_rooms: AtomicUsize,
+    listed_seeks: AtomicUsize,
+}
+
+/// What the lobby lists. Each kind is counted separately, so that a club's public games never hide its seeks.
+#[derive(Clone, Copy)]
+pub(crate) enum Listed {
+    Room,
+    Seek,
 }
 
 /// Counts one room against an address's limit on rooms listed in the lobby, until dropped.
-pub(crate) struct LobbySlot(Arc<Usage>);
+pub(crate) struct LobbySlot {
+    usage: Arc<Usage>,
+    kind: Listed,
+}
+
+impl LobbySlot {
+    pub(crate) fn is_of(&self, usage: &Arc<Usage>) -> bool {
+        Arc::ptr_eq(&self.usage, usage)
+    }
+}
 
 impl Drop for LobbySlot {
     fn drop(&mut self) {
-        self.0.listed_rooms.fetch_sub(1, Relaxed);
+        self.usage.listed(self.kind).fetch_sub(1, Relaxed);
     }
 }
 
 impl Usage {
     pub(crate) fn new(quota: Quota, time: Time) -> Self {
-        let (writes, downloads, room_bytes, listed_rooms) = Default::default();
-        Self { quota, time, writes, downloads, room_bytes, listed_rooms }
+        let (writes, downloads, room_bytes, listed_rooms, listed_seeks) = Default::default();
+        Self { quota, time, writes, downloads, room_bytes, listed_rooms, listed_seeks }
     }
 
     /// Counts `bytes` against the address's write limit, and returns how long the address must now wait.
@@ -84,10 +101,17 @@ impl Usage {
         self.quota.room_bytes.is_none_or(|max| others < max)
     }
 
+    fn listed(&self, kind: Listed) -> &AtomicUsize {
+        match kind {
+            Listed::Room => &self.listed_rooms,
+            Listed::Seek => &self.listed_seeks,
+        }
+    }
+
     /// Counts one more lobby room against the address's limit. Returns `None` if the limit is reached.
-    pub(crate) fn take_lobby_slot(self: &Arc<Self>) -> Option<LobbySlot> {
-        let before = self.listed_rooms.fetch_add(1, Relaxed);
-        let slot = LobbySlot(self.clone());
+    pub(crate) fn take_lobby_slot(self: &Arc<Self>, kind: Listed) -> Option<LobbySlot> {
+        let before = self.listed(kind).fetch_add(1, Relaxed);
+        let slot = LobbySlot { usage: self.clone(), kind };
         if self.quota.listed_rooms.is_some_and(|max| before >= max) {
             limit_log::reached("an address's rooms in the lobby (--listed-per-address)");
             return None;

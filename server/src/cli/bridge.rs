@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use inarow_bridge::{Player, Program};
 use inarow_client::{Address, Client, parse_rules};
-use inarow_protocol::{RoomCode, RulesSpec, Token, TournamentId};
+use inarow_protocol::{Preset, RoomCode, RulesSpec, Token, TournamentId};
 
 use super::stop_signal;
 
@@ -26,10 +26,10 @@ pub(crate) struct Bridge {
     #[arg(long, value_name = "CODE", group = "place")]
     room: Option<RoomCode>,
 
-    /// Find an opponent by matchmaking, with these rules: a preset's name, or rules in JSON
-    #[arg(long = "match", value_name = "RULES", group = "place", value_parser = parse_rules,
+    /// Find an opponent by matchmaking, with these rules: a preset's name, for the page's timed quick match, or rules in JSON
+    #[arg(long = "match", value_name = "RULES", group = "place", value_parser = parse_match_rules,
           num_args = 0..=1, default_missing_value = "gomoku")]
-    rules: Option<RulesSpec>,
+    rules: Option<MatchRules>,
 
     /// Enter this tournament and play all its rounds; it needs a credential
     #[arg(long, value_name = "ID", group = "place", conflicts_with_all = ["games", "token"])]
@@ -64,6 +64,23 @@ pub(crate) struct Bridge {
     command: Vec<OsString>,
 }
 
+/// The value of `--match`.
+#[derive(Clone)]
+enum MatchRules {
+    /// The rules of the page's quick match for a preset, which the server supplies.
+    Quick(Preset),
+    Exact(Box<RulesSpec>),
+}
+
+fn parse_match_rules(text: &str) -> Result<MatchRules> {
+    let spec = parse_rules(text)?;
+    let is_json = text.trim_start().starts_with('{');
+    Ok(match spec.preset {
+        Some(preset) if !is_json => MatchRules::Quick(preset),
+        _ => MatchRules::Exact(Box::new(spec)),
+    })
+}
+
 #[tokio::main(flavor = "current_thread")]
 pub(crate) async fn run(args: Bridge) -> Result<()> {
     // Log warnings and `--verbose` lines to stderr. Ignore write errors, so a closed stderr cannot end a game.
@@ -81,13 +98,17 @@ async fn connect_and_play_games(args: Bridge) -> Result<()> {
     let program =
         Program { command: args.command, turn_time: args.turn_time, is_verbose: args.verbose };
     let name = args.name.clone().unwrap_or_else(|| program.name());
-    let mut client = Client::new(&args.url)?.with_name(&name);
+    let mut client = Client::new(&args.url)?.with_name(&name).playing_as_program();
     if let Some(credential) = &args.credential {
         client = client.with_credential(credential);
     }
     let player = Player { client, program };
     if let Some(rules) = args.rules {
-        return player.play_matches(rules, args.games.get()).await;
+        let spec = match rules {
+            MatchRules::Quick(preset) => player.client.quick_rules(preset).await?,
+            MatchRules::Exact(spec) => *spec,
+        };
+        return player.play_matches(spec, args.games.get()).await;
     }
     if let Some(id) = args.tournament.or(tournament).filter(|_| args.room.is_none()) {
         ensure!(args.credential.is_some(), "a tournament needs a player; give `--credential`");

@@ -29,6 +29,8 @@ pub(crate) struct Session<'a> {
     room: Option<RoomHandle>,
     /// The player that the connection has signed in as, with `hello`.
     identity: Option<Box<Identity>>,
+    /// Whether the client said in `hello` that it is a program.
+    is_program: bool,
     /// The id of the request that is being handled.
     id: Option<u64>,
     opened_at: Timestamp,
@@ -37,7 +39,16 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     pub(crate) fn new(app: &'a App, outbox: &'a Arc<Outbox>, address: &'a Address) -> Self {
         let opened_at = app.services.time.now();
-        Self { app, outbox, address, room: None, identity: None, id: None, opened_at }
+        Self {
+            app,
+            outbox,
+            address,
+            room: None,
+            identity: None,
+            is_program: false,
+            id: None,
+            opened_at,
+        }
     }
 
     /// Makes sure that a request gets exactly one answer, after the answers to earlier requests.
@@ -99,7 +110,9 @@ impl<'a> Session<'a> {
     /// Handles a request that changes the connection's player or room.
     async fn handle_waiting(&mut self, request: Request) {
         let outcome = match request {
-            Request::Hello { credential } => self.hello(credential).await.map_err(Failure::from),
+            Request::Hello { credential, program } => {
+                self.hello(credential, program.unwrap_or(false)).await.map_err(Failure::from)
+            }
             Request::Leave => self.leave_room().await,
             request => self.enter_room(request).await,
         };
@@ -115,7 +128,7 @@ impl<'a> Session<'a> {
     }
 
     /// Signs the connection in as a player. If the `hello` is refused, the previous sign-in stays.
-    async fn hello(&mut self, credential: Option<Token>) -> Result<(), Refusal> {
+    async fn hello(&mut self, credential: Option<Token>, is_program: bool) -> Result<(), Refusal> {
         self.check_not_in_room()?;
         let identity = match credential {
             Some(Token(text)) => Some(self.app.identify(&text).await?),
@@ -127,6 +140,7 @@ impl<'a> Session<'a> {
         }
         self.outbox.caller.players.lock().signed_in.clone_from(&player);
         self.identity = identity.map(Box::new);
+        self.is_program = is_program;
         self.app.services.reply(&self.current_requester(), Reply::Welcome { player });
         Ok(())
     }
@@ -165,7 +179,14 @@ impl<'a> Session<'a> {
         }
         let join = |kind: &JoinKind, since, respond| {
             let (from, kind) = (self.current_requester(), kind.clone());
-            Command::Join(Join { from, kind, since, asked_at, respond })
+            Command::Join(Join {
+                from,
+                kind,
+                since,
+                is_program: self.is_program,
+                asked_at,
+                respond,
+            })
         };
         let room = match request {
             Request::Create { rules, name, public } => {
@@ -174,8 +195,9 @@ impl<'a> Session<'a> {
                 seat.check_eligible(&rules)?;
                 self.address.allow_new_room()?;
                 let public = public.unwrap_or(false);
-                let open =
-                    Open::New(Setup { rules, public, matching: false, hosting: None }.into());
+                let open = Open::New(
+                    Setup { rules, public, matching: false, seek: false, hosting: None }.into(),
+                );
                 let kind = JoinKind::Sit(seat);
                 registry.ask(services.log.new_code(), &open, |it| join(&kind, None, it)).await?.1
             }

@@ -14,8 +14,8 @@ use super::replay::unreadable;
 use super::services::{Services, room_span};
 use crate::base::usage::Usage;
 use crate::store::{CHUNK_BYTES, Lines, UnreadableEntry};
-use crate::table::stored::{self, StoredEvent};
-use crate::table::{Hosting, NewNames};
+use crate::table::stored::{self, Private, StoredEvent};
+use crate::table::{Hosting, NewNames, chat};
 
 /// A stream of chunks of events, as JSON Lines. Chunks are empty while the store seeks the room's first event.
 pub(crate) type History = BoxStream<'static, anyhow::Result<Bytes>>;
@@ -41,13 +41,15 @@ pub(crate) async fn whole(
         chunks = services.log.read(room, Seq(0)).fuse();
         first = first_events(&mut chunks).await.map_err(refuse)?;
     }
-    let renamed = new_names(services, first.as_deref().unwrap_or_default()).await;
+    let Private { hosting, seek: hides_chat, .. } =
+        room_settings(first.as_deref().unwrap_or_default()).map_err(refuse)?;
+    let renamed = new_names(services, hosting).await;
     let (mut redactor, damage) = (services.redactor(), services.damage.clone());
     let show = move |chunk: Bytes| {
         let with_new_names =
             renamed.as_ref().and_then(|(hosting, names)| hosting.rename_in(&chunk, names));
         let lines = with_new_names.as_deref().unwrap_or(&chunk);
-        strip_server_only_fields(redactor.redact_all_in(lines).as_deref().unwrap_or(lines))
+        public_lines(redactor.redact_all_in(lines).as_deref().unwrap_or(lines), hides_chat)
     };
     let report = move |error: &anyhow::Error| {
         if error.is::<UnreadableEntry>() {
@@ -57,9 +59,21 @@ pub(crate) async fn whole(
     Ok(stream::iter(first.map(Ok)).chain(chunks).map_ok(show).inspect_err(report).boxed())
 }
 
-/// For a tournament's room whose log begins with `lines`, returns its seats and the organiser's new names, if any.
-async fn new_names(services: &Services, lines: &[u8]) -> Option<(Arc<Hosting>, NewNames)> {
-    let hosting = StoredEvent::read(stored::lines(lines).next()?).ok()?.private.hosting?;
+/// The server-only fields of the `created` event of a room whose log begins with `lines`.
+fn room_settings(lines: &[u8]) -> anyhow::Result<Private> {
+    let Some(first) = stored::lines(lines).next() else { return Ok(Private::default()) };
+    // The parser's message is not logged, because it could contain a player's name.
+    let created =
+        StoredEvent::read(first).map_err(|_| UnreadableEntry::new("event 1 is damaged"))?;
+    Ok(created.private)
+}
+
+/// For a tournament's room, returns its seats and the organiser's new names, if there are any.
+async fn new_names(
+    services: &Services,
+    hosting: Option<Arc<Hosting>>,
+) -> Option<(Arc<Hosting>, NewNames)> {
+    let hosting = hosting?;
     let names = services.archive.new_names(hosting.tournament?).await.ok()?;
     (!names.is_empty()).then_some((hosting, names))
 }
@@ -90,10 +104,12 @@ async fn may_be_overdue(services: &Services, room: RoomCode) -> bool {
     least_ms.is_some_and(|ms| last.at().steady + Duration::from_millis(ms) <= services.time.now())
 }
 
-fn strip_server_only_fields(chunk: &[u8]) -> Bytes {
+/// Returns the log's lines without their server-only fields, and without the text of any chat if `hides_chat`.
+fn public_lines(chunk: &[u8], hides_chat: bool) -> Bytes {
     let mut text = Vec::with_capacity(chunk.len());
-    for line in stored::lines(chunk) {
-        text.extend_from_slice(stored::public_part(line));
+    for json in stored::lines(chunk).map(stored::public_part) {
+        let hidden = hides_chat.then(|| chat::without_text(json)).flatten();
+        text.extend_from_slice(hidden.as_deref().unwrap_or(json));
         text.push(b'\n');
     }
     text.into()

@@ -91,6 +91,8 @@ pub(crate) struct Join {
     pub(crate) from: Requester,
     pub(crate) kind: JoinKind,
     pub(crate) since: Option<Since>,
+    /// Whether the client said in `hello` that it is a program.
+    pub(crate) is_program: bool,
     /// The earliest time at which the client could have sent the join request.
     pub(crate) asked_at: Timestamp,
     /// Receives the result once the client has been sent `joined`.

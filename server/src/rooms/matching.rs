@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dashmap::DashMap;
-use inarow_protocol::{ErrorCode, Refusal, RoomCode, Rules, Why};
+use inarow_protocol::{ErrorCode, Preset, Refusal, RoomCode, Rules, RulesSpec, TimeControl, Why};
 use tokio::sync::Mutex;
 
 use super::actor::RoomHandle;
@@ -16,6 +16,15 @@ use crate::table::Setup;
 
 /// How many rooms a `match` request tries. It needs more than two only if other nodes fill the rooms first.
 const MAX_ROOMS_TRIED: usize = 50;
+
+/// The rules of the page's quick match: five minutes each and three seconds a turn, so that nobody can stall.
+pub(crate) fn quick_rules(preset: Preset) -> Rules {
+    let mut clock = TimeControl::new(300_000, 3000);
+    // In swap2 the first turn is longer, because the player reads instructions and places three marks.
+    let has_opening = Rules::from(preset).opening().is_some();
+    clock.first_turn_ms = Some(if has_opening { 90_000 } else { 30_000 });
+    Rules::new(RulesSpec::default().preset(preset).clock(clock)).expect("any preset can be timed")
+}
 
 pub(crate) struct Matchmaker {
     /// The room that is being filled for each set of rules. A request holds the lock while it joins the
@@ -46,7 +55,9 @@ impl Matchmaker {
         make_join: impl Fn(Responder<()>) -> Command,
     ) -> Result<RoomHandle, Failure> {
         let rules = rules.canonical();
-        let setup = Setup { rules: rules.clone(), public: false, matching: true, hosting: None };
+        let seek = self.services.has_lobby;
+        let setup =
+            Setup { rules: rules.clone(), public: false, matching: true, seek, hosting: None };
         let open = Open::OrCreate(setup.into());
         let queue = self.waiting.entry(rules.clone()).or_default().clone();
         let mut waiting = queue.lock().await;

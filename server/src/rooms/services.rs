@@ -19,7 +19,7 @@ use crate::base::time::Time;
 use crate::bot::Pool;
 use crate::cluster::Cluster;
 use crate::settings::config::Config;
-use crate::settings::limits::Limits;
+use crate::settings::limits::{Limits, Switch};
 use crate::store::ledger::Ledger;
 use crate::store::{AppendError, Entry, Log};
 use crate::table::stored::NodeId;
@@ -63,6 +63,7 @@ pub(crate) struct Services {
     pub(super) archive: Arc<dyn Archive>,
     pub(super) bots: Pool,
     pub(crate) policy: Policy,
+    pub(super) has_lobby: bool,
     pub(super) room_idle: Duration,
     pub(super) room_tasks: TaskTracker,
 }
@@ -95,6 +96,7 @@ impl Services {
                 chat_rate: config.limits.chat(),
                 offer_rate: config.limits.offers(),
             },
+            has_lobby: config.lobby == Switch::On,
             room_idle: config.room_idle,
             room_tasks: TaskTracker::new(),
             cluster,

@@ -65,7 +65,7 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "SIZE", value_parser = parse_byte_size)]
     pub(crate) max_store: Option<usize>,
 
-    /// The most public rooms from one IP address that the lobby lists [default: all]
+    /// The most public rooms, and the most seeks, that the lobby lists from one IP address [default: all]
     #[arg(long, value_name = "N")]
     listed_per_address: Option<usize>,
 

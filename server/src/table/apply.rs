@@ -3,6 +3,7 @@
 use inarow_engine::Game;
 use inarow_protocol::{Cell, ChatLine, Event, Mark, Offer, Phase, RoomEvent, Seat, Seq, Side};
 
+use super::chat::ChatEntry;
 use super::clock::is_last_mark;
 use super::lineup::Lineup;
 use super::seats::{Account, Holder, Occupant, Presence};
@@ -26,8 +27,8 @@ impl Table {
         let Event::Created { rules, public } = first.public.event.clone() else {
             return Err(InvalidEvent { found: first.public.seq, after: Seq(0) });
         };
-        let (matching, hosting) = (first.private.matching, first.private.hosting.clone());
-        let mut table = Self::new(Setup { rules, public, matching, hosting });
+        let Private { matching, seek, hosting, .. } = first.private.clone();
+        let mut table = Self::new(Setup { rules, public, matching, seek, hosting });
         table.apply(first).map(|()| table)
     }
 
@@ -68,7 +69,7 @@ impl Table {
             Event::Created { ref rules, .. } if seq == Seq(1) && rules == self.rules() => {
                 self.started_at = stored.at();
             }
-            Event::Seated { seat, ref name, bot, ref player } => {
+            Event::Seated { seat, ref name, bot, ref player, program } => {
                 let holder = match bot {
                     Some(level) => Holder::Bot(level),
                     None => Holder::Person { token: private.token?, presence: online },
@@ -78,7 +79,8 @@ impl Table {
                     Some(player) => Account::Player { player: player.clone(), since: at },
                     None => Account::None,
                 };
-                let mut occupant = Occupant::new(name, holder, account);
+                let mut occupant = Occupant::new(name, holder, account, seq);
+                occupant.is_program = program;
                 self.restore_reserved(seat, &mut occupant);
                 if occupant.account == Account::Erased {
                     self.redacted_through = seq;
@@ -172,7 +174,7 @@ impl Table {
                 if self.chat.len() == MAX_CHAT_MESSAGES {
                     self.chat.pop_front();
                 }
-                self.chat.push_back((line, author.account.clone()));
+                self.chat.push_back(ChatEntry { line, author: author.account.clone(), seq });
             }
             _ => return None,
         }

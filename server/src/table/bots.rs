@@ -74,7 +74,7 @@ pub(super) fn seat_bot(seat: Seat, name: Option<String>, level: BotLevel) -> Eve
         _ => "Hard bot",
     };
     let name = name.unwrap_or_else(|| default_name.into());
-    Event::Seated { seat, name, bot: Some(level), player: None }
+    Event::Seated { seat, name, bot: Some(level), player: None, program: false }
 }
 
 impl Table {

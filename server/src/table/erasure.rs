@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use inarow_protocol::{Event, PlayerId, Seat, Seq, Timestamp};
 
+use super::chat::SAID_PREFIX;
 use super::seats::{Account, SeatSet};
 use super::stored::{self, StoredEvent};
 use super::{Context, Invitee, Table};
@@ -15,12 +16,8 @@ pub(crate) const ERASED_NAME: &str = "Deleted player";
 
 /// The prefixes of the log lines that redaction must parse: events that can contain a player's name, id
 /// or chat, and `unseated`, which shows that an erased player no longer has the seat.
-const REDACTED_TYPES: [&[u8]; 4] = [
-    br#"{"type":"created""#,
-    br#"{"type":"seated""#,
-    br#"{"type":"unseated""#,
-    br#"{"type":"said""#,
-];
+const REDACTED_TYPES: [&[u8]; 4] =
+    [br#"{"type":"created""#, br#"{"type":"seated""#, br#"{"type":"unseated""#, SAID_PREFIX];
 const PLAYER_ID_PREFIX: &str = r#""player":""#;
 
 /// Removes erased players' data from one room's events, which must be passed in order from the first. `E`
@@ -117,7 +114,7 @@ impl Table {
             _ => false,
         };
         let lines = self.chat.len();
-        self.chat.retain(|(_, author)| !is_erased(author));
+        self.chat.retain(|entry| !is_erased(&entry.author));
         let mut has_changed = self.chat.len() < lines;
         for (name, account) in
             self.seats.names_and_accounts().chain(self.lineup.names_and_accounts())

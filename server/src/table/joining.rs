@@ -125,7 +125,10 @@ impl Table {
         context: &Context<'_>,
     ) -> StoredEvent {
         let name = name.unwrap_or_else(|| format!("Player {seat}"));
-        let mut stored = self.next_event(Event::Seated { seat, name, bot: None, player }, context);
+        // A reserved seat that a program had stays marked as a program's.
+        let program = self.seats.get(seat).is_some_and(|reserved| reserved.is_program);
+        let mut stored =
+            self.next_event(Event::Seated { seat, name, bot: None, player, program }, context);
         stored.private.token = Some(token);
         stored
     }

@@ -12,6 +12,7 @@ struct Participant {
     name: Arc<str>,
     account: Account,
     bot: Option<BotLevel>,
+    is_program: bool,
     retired: Option<RetireReason>,
 }
 
@@ -30,6 +31,7 @@ impl Lineup {
             name: occupant.name.clone(),
             account: occupant.account.clone(),
             bot: occupant.bot(),
+            is_program: occupant.is_program,
             retired: None,
         });
         seats
@@ -65,6 +67,7 @@ impl Lineup {
             let side = game.side_of(seat).expect("the seats are the rules' seats");
             let mut entry = LineupEntry::new(seat, side, participant.name.to_string());
             entry.bot = participant.bot;
+            entry.program = participant.is_program;
             entry.retired = participant.retired;
             entry.player = participant.account.player().cloned();
             entry

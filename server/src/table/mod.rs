@@ -9,6 +9,7 @@
 mod absence;
 mod apply;
 mod bots;
+pub(crate) mod chat;
 mod clock;
 mod clock_reading;
 mod context;
@@ -40,12 +41,12 @@ use std::sync::Arc;
 
 use inarow_engine::Game;
 use inarow_protocol::{
-    ChatLine, ErrorCode, Event, GameId, Offer, Phase, PlayerId, Refusal, RoomEvent, Rules, Seat,
-    Seq, Why,
+    ErrorCode, Event, GameId, Offer, Phase, PlayerId, Refusal, RoomEvent, Rules, Seat, Seq, Why,
 };
 
 pub(crate) use self::apply::InvalidEvent;
 pub(crate) use self::bots::{BotMove, BotTurn, Play};
+use self::chat::ChatEntry;
 use self::clock::Clocks;
 pub(crate) use self::context::{Context, Environment, Policy};
 pub(crate) use self::delays::Delays;
@@ -71,6 +72,8 @@ pub(crate) struct Setup {
     pub(crate) public: bool,
     /// Whether the room was opened by matchmaking (a `match` request).
     pub(crate) matching: bool,
+    /// Whether the lobby lists the room while matchmaking fills it. The room's chat is then for its players only.
+    pub(crate) seek: bool,
     pub(crate) hosting: Option<Arc<Hosting>>,
 }
 
@@ -79,6 +82,7 @@ pub(crate) struct Setup {
 pub(crate) struct Table {
     public: bool,
     matching: bool,
+    seek: bool,
     hosting: Option<Arc<Hosting>>,
     /// The seats whose players were offline at a hosted game's deadline, and may yet have to forfeit.
     no_shows: SeatSet,
@@ -108,8 +112,8 @@ pub(crate) struct Table {
     last_rewind: Seq,
     /// The last event that changed the board or closed an offer. An offer made before seeing this is refused.
     last_change: Seq,
-    /// The latest chat messages. Each is kept with its author, so that erasing a player can remove their messages.
-    chat: VecDeque<(ChatLine, Account)>,
+    /// The latest chat messages.
+    chat: VecDeque<ChatEntry>,
     /// Whether a signed-in player has left a seat. The log then names a player who is no longer in this state.
     has_former_player: bool,
     redacted_through: Seq,
@@ -132,6 +136,7 @@ impl Table {
         Self {
             public: setup.public,
             matching: setup.matching,
+            seek: setup.seek,
             game_id: setup.hosting.as_ref().map(|hosting| hosting.game_id),
             replaces: None,
             hosting: setup.hosting,
@@ -182,6 +187,11 @@ impl Table {
         self.matching && !self.has_started()
     }
 
+    /// Whether matchmaking is filling this room, and a seat is still free.
+    pub(crate) fn needs_seekers(&self) -> bool {
+        self.is_matching() && self.seats.lowest_free().is_some()
+    }
+
     /// Whether a game with clocks has started.
     pub(crate) fn has_clocks(&self) -> bool {
         self.clocks.is_some()
@@ -225,6 +235,7 @@ impl Table {
         match event {
             Event::Created { .. } => {
                 private.matching = self.matching;
+                private.seek = self.seek;
                 private.hosting = self.hosting.clone();
             }
             Event::Seated { bot: None, .. } | Event::Presence { online: true, .. } => {
@@ -250,7 +261,7 @@ impl Table {
 
     /// Estimates the table's size in memory.
     pub(crate) fn memory_bytes(&self) -> usize {
-        let chat = self.chat.iter().map(|entry @ (line, _)| {
+        let chat = self.chat.iter().map(|entry @ ChatEntry { line, .. }| {
             size_of_val(entry) + line.text.len() + line.author.as_ref().map_or(0, String::len)
         });
         size_of::<Self>()

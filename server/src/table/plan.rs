@@ -31,6 +31,7 @@ pub(crate) enum Action<'a> {
         kind: &'a JoinKind,
         /// The number of the last event that the client has received, if any.
         since: Option<Seq>,
+        is_program: bool,
         asked_at: Timestamp,
     },
     Request(Option<Seat>, &'a Request),
@@ -210,8 +211,8 @@ impl<'a, C> Planner<'a, C> {
             Action::Join { since: Some(since), .. } if since > self.draft.seq() => {
                 Err(Refusal::new(ErrorCode::Stale, "the client is ahead of this node"))
             }
-            Action::Join { kind, asked_at, .. } => {
-                self.add_join(kind, asked_at).map(Decision::Joins)
+            Action::Join { kind, is_program, asked_at, .. } => {
+                self.add_join(kind, is_program, asked_at).map(Decision::Joins)
             }
             Action::Resign(player) => self.resign_player(player).map(|()| Decision::NoEvent),
             Action::Rule(ruling) => self.apply_ruling(ruling).map(|()| Decision::NoEvent),
@@ -243,11 +244,19 @@ impl<'a, C> Planner<'a, C> {
         Ok(Decision::Event(event))
     }
 
-    fn add_join(&mut self, kind: &JoinKind, asked_at: Timestamp) -> Result<Option<Seat>, Refusal> {
+    fn add_join(
+        &mut self,
+        kind: &JoinKind,
+        is_program: bool,
+        asked_at: Timestamp,
+    ) -> Result<Option<Seat>, Refusal> {
         let (seat, event) = self.draft.admit(kind, &self.context)?;
         seat.map_or(Ok(()), |seat| self.draft.check_not_overtaken(seat, asked_at, &self.context))?;
-        if let Some(event) = event {
+        if let Some(mut event) = event {
             self.check_can_append_event()?;
+            if let Event::Seated { program, .. } = &mut event.public.event {
+                *program |= is_program;
+            }
             self.apply_and_queue_event(event, None);
         }
         Ok(seat)

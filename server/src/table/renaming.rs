@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 use inarow_protocol::{Event, PlayerId, Seat};
 
+use super::chat::ChatEntry;
 use super::stored::{self, StoredEvent};
 use super::{Hosting, Invitee, Table};
 
@@ -24,7 +25,7 @@ impl Table {
                 *name = new.as_str().into();
             }
         }
-        for (line, author) in &mut self.chat {
+        for ChatEntry { line, author, .. } in &mut self.chat {
             if let Some(new) = author.player().and_then(|player| names.get(player)) {
                 line.author = Some(new.clone());
             }

@@ -31,6 +31,7 @@ impl Table {
         let reservation = |(seat, occupant): (Seat, &Occupant)| {
             let mut shown = Reservation::new(seat, self.side_of(seat), occupant.name.to_string());
             shown.player = occupant.player().cloned();
+            shown.program = occupant.is_program;
             shown
         };
         reserved.map(reservation).collect()

@@ -102,6 +102,10 @@ pub(super) struct Occupant {
     pub(super) name: Arc<str>,
     pub(super) holder: Holder,
     pub(super) account: Account,
+    /// Whether the occupant said in `hello` that it is a program.
+    pub(super) is_program: bool,
+    /// The `seated` event that gave the occupant the seat.
+    pub(super) seated_by: Seq,
     /// In a hosted room, the token that the player got by joining. The token issued to the host also works.
     pub(super) own_token: Option<Box<TokenHash>>,
     /// Whether this occupant was seated when the latest game started.
@@ -114,11 +118,13 @@ pub(super) struct Occupant {
 }
 
 impl Occupant {
-    pub(super) fn new(name: &str, holder: Holder, account: Account) -> Self {
+    pub(super) fn new(name: &str, holder: Holder, account: Account, seated_by: Seq) -> Self {
         Self {
             name: name.into(),
             holder,
             account,
+            is_program: false,
+            seated_by,
             own_token: None,
             is_in_lineup: false,
             marks: 0,

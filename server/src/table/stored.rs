@@ -46,6 +46,9 @@ pub(crate) struct Private {
     /// On a `created` event: whether matchmaking opened the room.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) matching: bool,
+    /// On a `created` event: whether the lobby lists the room while matchmaking fills it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) seek: bool,
     /// On an event in the middle of a timed turn: how many milliseconds of the turn the player has used.
     /// A single server omits the field if the amount can be worked out from the event's clocks.
     ///

@@ -7,7 +7,7 @@ use super::seats::Occupant;
 use super::{Context, Table};
 
 impl Table {
-    /// The room's state as it is sent to a client, including at most the first `max_moves` marks.
+    /// The room's state as it is sent to a spectator, including at most the first `max_moves` marks.
     pub(crate) fn state(&self, max_moves: usize, context: &Context<'_>) -> State {
         let mut state = State::new(self.rules().clone());
         state.game = self.game_number;
@@ -25,15 +25,22 @@ impl Table {
         }
         state.reserved = self.reservations();
         state.lineup = self.lineup.entries(&self.game);
-        state.chat = self.chat.iter().map(|(line, _)| line.clone()).collect();
+        state.chat = self.chat_for(None);
         state.move_count = self.game.mark_count();
         state.moves = self.game.marks().take(max_moves).collect();
         state
     }
 
-    /// The room as the lobby shows it, if it is public.
+    /// Whether matchmaking is filling the room, and the lobby may list it meanwhile.
+    pub(crate) fn is_open_seek(&self) -> bool {
+        self.seek && self.needs_seekers()
+    }
+
+    /// The room as the lobby shows it, if it is public or an open seek.
     pub(crate) fn listing(&self, room: RoomCode) -> Option<Listing> {
-        let mut listing = self.public.then(|| Listing::new(room, self.rules().clone()))?;
+        let is_shown = self.public || self.is_open_seek();
+        let mut listing = is_shown.then(|| Listing::new(room, self.rules().clone()))?;
+        listing.seek = self.seek;
         listing.game = self.game_number;
         listing.playing = self.phase.is_playing();
         listing.open = self.free_seat().is_ok();
@@ -70,6 +77,7 @@ impl Table {
         state.online = !occupant.is_offline();
         state.out = self.is_out(seat);
         state.bot = occupant.bot();
+        state.program = occupant.is_program;
         state.player = occupant.player().cloned();
         state.wins = Some(occupant.wins).filter(|&wins| wins > 0);
         state

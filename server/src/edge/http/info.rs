@@ -1,5 +1,6 @@
 //! `/v1/info`, `/v1/me` and `/v1/openapi.json`: what a client must know about this server and itself.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::Json;
@@ -13,19 +14,17 @@ use super::answer::Answer;
 use super::extract::{Call, NoQuery, unauthorized};
 use crate::edge::app::App;
 use crate::league::MAX_TOURNAMENT_NAME;
+use crate::rooms::matching::quick_rules;
 use crate::settings::limits::Switch;
 use crate::table::MAX_RECORDED_MARKS;
 
 /// `GET /v1/info`: returns the server's version, preset games, settings and limits.
 pub(super) async fn info(State(app): State<Arc<App>>, _: NoQuery) -> Json<Info> {
-    let name_and_rules = |&preset: &Preset| {
-        let name = serde_json::to_value(preset).ok()?.as_str()?.to_owned();
-        Some((name, preset.into()))
-    };
     let (config, limits) = (&app.config, &app.config.limits);
     let mut info = Info::default();
     info.version = env!("CARGO_PKG_VERSION").into();
-    info.presets = Preset::ALL.iter().filter_map(name_and_rules).collect();
+    info.presets = by_preset_name(Rules::from);
+    info.quick_rules = by_preset_name(quick_rules);
     info.chat = config.chat == Switch::On;
     info.has_api_key = app.credentials.api_key.is_some();
     info.require_jwt = config.keys.require_jwt;
@@ -40,6 +39,14 @@ pub(super) async fn info(State(app): State<Arc<App>>, _: NoQuery) -> Json<Info> 
     info.max_start = Rules::MAX_START_MARKS as u32;
     info.max_recorded_marks = MAX_RECORDED_MARKS as u32;
     Json(info)
+}
+
+fn by_preset_name(rules_of: fn(Preset) -> Rules) -> BTreeMap<String, Rules> {
+    let name_and_rules = |&preset: &Preset| {
+        let name = serde_json::to_value(preset).ok()?.as_str()?.to_owned();
+        Some((name, rules_of(preset)))
+    };
+    Preset::ALL.iter().filter_map(name_and_rules).collect()
 }
 
 /// `GET /v1/me`: returns the id of the player whose credential the request carries.

@@ -132,7 +132,8 @@ impl League {
         public: bool,
         hosting: Hosting,
     ) -> Result<(), Failure> {
-        let setup = Setup { rules, public, matching: false, hosting: Some(Arc::new(hosting)) };
+        let setup =
+            Setup { rules, public, matching: false, seek: false, hosting: Some(Arc::new(hosting)) };
         let mail = |respond| Control::GetProgress { by: None, respond };
         let (progress, _) = self.registry.ask(room, &Open::OrCreate(setup.into()), mail).await?;
         if progress.seq.0 == 0 {

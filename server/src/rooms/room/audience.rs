@@ -9,7 +9,7 @@ use inarow_protocol::{CloseCode, Seat};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::rooms::mail::{Join, Requester};
-use crate::table::SeatSet;
+use crate::table::{SeatSet, Table, chat};
 use crate::wire::frame;
 use crate::wire::outbox::Outbox;
 
@@ -22,25 +22,25 @@ const WRITES_PER_YIELD: usize = 32;
 /// An event, encoded once as a frame that all recipients share.
 pub(super) struct Announcement {
     event: Bytes,
+    /// What spectators get in place of `event`, if that is chat which only players may read.
+    for_spectators: Option<Bytes>,
     /// The requesting connection's key, and a separate frame for that connection that includes the request's id.
     answer: Option<(usize, Bytes)>,
 }
 
 impl Announcement {
-    pub(super) fn new(json: &[u8], requester: Option<&Requester>) -> Self {
+    pub(super) fn new(table: &Table, json: &[u8], requester: Option<&Requester>) -> Self {
         let answer =
             requester.and_then(|from| Some((from.outbox.key(), frame::answer(json, from.id?))));
-        Self { event: frame::text(&[json]), answer }
+        let hidden = table.has_private_chat().then(|| chat::without_text(json)).flatten();
+        let for_spectators = hidden.map(|json| frame::text(&[&json]));
+        Self { event: frame::text(&[json]), for_spectators, answer }
     }
 
-    /// Wraps an encoded WebSocket frame, to be sent unchanged to every connection.
-    pub(super) fn of_frame(event: Bytes) -> Self {
-        Self { event, answer: None }
-    }
-
-    fn frame_for(&self, member: &Outbox) -> &Bytes {
-        match &self.answer {
-            Some((key, answer)) if *key == member.key() => answer,
+    fn frame_for(&self, seat: Option<Seat>, member: &Outbox) -> &Bytes {
+        match (&self.answer, &self.for_spectators) {
+            (Some((key, answer)), _) if *key == member.key() => answer,
+            (_, Some(hidden)) if seat.is_none() => hidden,
             _ => &self.event,
         }
     }
@@ -66,7 +66,8 @@ impl Resuming {
 
     fn buffer_event(&mut self, announcement: &Announcement) {
         self.held.take_if(|held| held.len() == MAX_REPLAY);
-        self.held.iter_mut().for_each(|held| held.push(announcement.event.clone()));
+        let frame = announcement.frame_for(self.seat, self.outbox());
+        self.held.iter_mut().for_each(|held| held.push(frame.clone()));
     }
 }
 
@@ -80,12 +81,13 @@ pub(super) struct Audience {
 
 impl Audience {
     /// The connections to broadcast to. Players come first, so that many spectators do not delay them.
-    fn members(&self) -> impl Iterator<Item = &Arc<Outbox>> {
-        self.players.iter().map(|(_, outbox)| outbox).chain(self.spectators.values())
+    fn members(&self) -> impl Iterator<Item = (Option<Seat>, &Arc<Outbox>)> {
+        let players = self.players.iter().map(|(seat, outbox)| (Some(*seat), outbox));
+        players.chain(self.spectators.values().map(|outbox| (None, outbox)))
     }
 
     /// Every connection that holds a seat, including those that are still waiting for missed events.
-    fn seated(&self) -> impl Iterator<Item = (Seat, &Arc<Outbox>)> {
+    pub(super) fn seated(&self) -> impl Iterator<Item = (Seat, &Arc<Outbox>)> {
         let resuming = self.resuming.iter().filter_map(|one| Some((one.seat?, one.outbox())));
         self.players.iter().map(|(seat, outbox)| (*seat, outbox)).chain(resuming)
     }
@@ -93,7 +95,17 @@ impl Audience {
     /// Queues an event for every connection, so that several events can be sent in one socket write.
     pub(super) fn queue(&mut self, announcement: &Announcement) {
         self.resuming.iter_mut().for_each(|one| one.buffer_event(announcement));
-        self.members().for_each(|member| member.push(announcement.frame_for(member).clone()));
+        for (seat, member) in self.members() {
+            member.push(announcement.frame_for(seat, member).clone());
+        }
+    }
+
+    /// Queues the frame that `frame_for` makes for each player's seat, and one for all spectators. Clients that
+    /// are still reconnecting get none.
+    pub(super) fn queue_by_seat(&self, frame_for: impl Fn(Option<Seat>) -> Bytes) {
+        self.players.iter().for_each(|(seat, player)| player.push(frame_for(Some(*seat))));
+        let shared = frame_for(None);
+        self.spectators.values().for_each(|spectator| spectator.push(shared.clone()));
     }
 
     /// Sends each connection its queued events, followed by `last`. Each write is a system call, so with
@@ -102,12 +114,12 @@ impl Audience {
         if let Some(announcement) = last {
             self.resuming.iter_mut().for_each(|one| one.buffer_event(announcement));
         }
-        for (written, outbox) in self.members().enumerate() {
+        for (written, (seat, outbox)) in self.members().enumerate() {
             if written > 0 && written.is_multiple_of(WRITES_PER_YIELD) {
                 tokio::task::yield_now().await;
             }
             match last {
-                Some(announcement) => outbox.send(announcement.frame_for(outbox)),
+                Some(announcement) => outbox.send(announcement.frame_for(seat, outbox)),
                 None => outbox.flush(),
             }
         }
@@ -136,7 +148,7 @@ impl Audience {
         let mut distinct = BTreeSet::new();
         let mut members = self.members();
         while distinct.len() < MAX_REPORTED_ADDRESSES
-            && let Some(member) = members.next()
+            && let Some((_, member)) = members.next()
         {
             distinct.insert(member.caller.ip);
         }
@@ -209,7 +221,10 @@ impl Audience {
     }
 
     pub(super) fn close(&self, code: CloseCode, reason: &str) {
-        let all = self.members().chain(self.resuming.iter().map(Resuming::outbox));
+        let all = self
+            .members()
+            .map(|(_, outbox)| outbox)
+            .chain(self.resuming.iter().map(Resuming::outbox));
         all.for_each(|outbox| outbox.close(code, reason));
     }
 }

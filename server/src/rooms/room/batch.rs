@@ -244,6 +244,7 @@ impl Room {
         }
         self.commands.shrink_to(IDLE_BATCH_CAPACITY);
         self.publisher.count_waiting(&self.table);
+        self.publisher.review_seek(&self.table);
         // The state's size is doubled, because the next batch may make a working copy of the state.
         self.memory.set(2 * self.table.memory_bytes() + self.publisher.pages.memory_bytes());
     }
@@ -259,6 +260,7 @@ fn action_of<'a>(command: &'a Command, audience: &Audience) -> Result<Action<'a>
         Command::Join(join) => Action::Join {
             kind: &join.kind,
             since: join.since.map(|since| since.seq),
+            is_program: join.is_program,
             asked_at: join.asked_at,
         },
         Command::Leave { from, .. } => Action::Leave(audience.seat_of(&from.outbox)),

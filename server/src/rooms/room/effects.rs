@@ -87,7 +87,7 @@ impl Room {
                 metrics.move_seconds.observe((self.stage_began - *received).as_secs_f64());
             }
         }
-        Announcement::new(json, requester)
+        Announcement::new(&self.table, json, requester)
     }
 
     /// Carries out an accepted command whose reply is not an event, such as a ping or a leave.
@@ -132,7 +132,7 @@ impl Room {
         for control in mem::take(&mut self.controls) {
             match control {
                 Control::GetSnapshot { respond, .. } => {
-                    let _ = respond.send(Ok(self.snapshot(now).await.into()));
+                    let _ = respond.send(Ok(self.snapshot(None, now).await.into()));
                 }
                 Control::GetProgress { respond, .. } => {
                     let progress = Progress {
@@ -168,8 +168,10 @@ impl Room {
 
     /// Tells every client that players have been erased or renamed, and closes erased players' connections.
     pub(super) async fn announce_redaction(&mut self) {
-        let notice = Announcement::of_frame(self.redacted_frame(self.services.time.now()));
-        self.publisher.audience.flush(Some(&notice)).await;
+        // A client that is still reconnecting is told when it is admitted.
+        let now = self.services.time.now();
+        self.publisher.audience.queue_by_seat(|seat| self.redacted_frame(seat, now));
+        self.publisher.audience.flush(None).await;
         self.publisher.hide_erased(&self.table);
     }
 

@@ -17,7 +17,7 @@ use crate::rooms::mail::{Control, Join, Since};
 use crate::rooms::snapshot::{PAGE_MARKS, Snapshot};
 use crate::store::Log;
 use crate::table::stored::{self, StoredEvent};
-use crate::table::{JoinKind, SeatRequest};
+use crate::table::{JoinKind, SeatRequest, chat};
 use crate::wire::frame;
 use crate::wire::outbox::Outbox;
 
@@ -25,7 +25,6 @@ impl Room {
     /// Brings an accepted client up to date, with either the room's state or the events that it missed.
     pub(super) async fn welcome(&mut self, join: Join, seat: Option<Seat>, now: Timestamp) {
         let table = &self.table;
-        self.publisher.ensure_listed(table);
         if let Some(seat) = seat {
             self.publisher.audience.close_replaced(seat);
             join.from.outbox.caller.players.lock().seated = table.player_in(seat).cloned();
@@ -38,7 +37,7 @@ impl Room {
         let earliest = table.redacted_through().max(Seq(1));
         match join.since.filter(|since| since.seq >= earliest && missed(since) <= MAX_REPLAY) {
             Some(since) if missed(&since) > 0 => {
-                let reading = self.read_missed_events(join.from.outbox.clone(), since);
+                let reading = self.read_missed_events(join.from.outbox.clone(), seat, since);
                 self.publisher.audience.add_resuming(Resuming::new(join, seat, reading));
             }
             Some(since) if since.at.is_none_or(|at| at == table.at().date) => {
@@ -48,11 +47,17 @@ impl Room {
         }
     }
 
-    fn read_missed_events(&self, outbox: Arc<Outbox>, since: Since) -> AbortOnDropHandle<()> {
+    fn read_missed_events(
+        &self,
+        outbox: Arc<Outbox>,
+        seat: Option<Seat>,
+        since: Since,
+    ) -> AbortOnDropHandle<()> {
         let (room, last) = (self.code, self.table.seq());
+        let chat_hidden_through = self.table.chat_hidden_through(seat);
         let (log, mailbox) = (self.services.log.clone(), self.mailbox.clone());
         let task = async move {
-            let frames = missed_frames(&*log, room, since, last).await;
+            let frames = missed_frames(&*log, room, since, last, chat_hidden_through).await;
             if let Some(mailbox) = mailbox.upgrade() {
                 let _ = mailbox.send(Control::MissedEvents { outbox, frames }.into()).await;
             }
@@ -101,14 +106,15 @@ impl Room {
         };
         // Add the connection before taking the snapshot, so that the snapshot's clocks treat it as connected.
         self.publisher.audience.add(outbox.clone(), seat);
+        self.publisher.ensure_listed(&self.table);
         if let Some((since, events)) = since.zip(events) {
             outbox.push(frame::reply(&joined(since.seq, None)));
             events.into_iter().for_each(|event| outbox.push(event));
             if self.table.redacted_through() > Seq(0) {
-                outbox.push(self.redacted_frame(now));
+                outbox.push(self.redacted_frame(seat, now));
             }
         } else {
-            let snapshot = self.snapshot(now).await;
+            let snapshot = self.snapshot(seat, now).await;
             outbox.push(frame::reply(&joined(snapshot.seq, Some(snapshot.state))));
             for page in snapshot.pages {
                 outbox.push_state(page.frame);
@@ -120,17 +126,25 @@ impl Room {
         let _ = respond.send(Ok(()));
     }
 
-    /// Builds the `redacted` message, which tells a client to replace the names and chat that it has.
-    pub(super) fn redacted_frame(&self, now: Timestamp) -> Bytes {
-        let State { seats, reserved, lineup, chat, .. } =
-            self.table.state(0, &self.environment().context(now));
+    /// Builds the `redacted` message, which tells the client in `seat` to replace the names and chat that it has.
+    pub(super) fn redacted_frame(&self, seat: Option<Seat>, now: Timestamp) -> Bytes {
+        let State { seats, reserved, lineup, chat, .. } = self.state_for(seat, 0, now);
         let at = self.services.time.date_of(now);
         frame::reply(&Envelope::new(Reply::Redacted { at, seats, reserved, lineup, chat }, None))
     }
 
-    pub(super) async fn snapshot(&mut self, now: Timestamp) -> Snapshot {
+    /// The room's state for the client in `seat`, which is `None` for a spectator.
+    fn state_for(&self, seat: Option<Seat>, max_moves: usize, now: Timestamp) -> State {
+        let mut state = self.table.state(max_moves, &self.environment().context(now));
+        if self.table.has_private_chat() {
+            state.chat = self.table.chat_for(seat);
+        }
+        state
+    }
+
+    pub(super) async fn snapshot(&mut self, seat: Option<Seat>, now: Timestamp) -> Snapshot {
         let table = &self.table;
-        let state = table.state(PAGE_MARKS, &self.environment().context(now));
+        let state = self.state_for(seat, PAGE_MARKS, now);
         let at = self.services.time.date_of(now);
         let pages = self.publisher.pages.after_first(table.game()).await;
         Snapshot { seq: table.seq(), at, state, pages }
@@ -144,6 +158,7 @@ async fn missed_frames(
     room: RoomCode,
     since: Since,
     last: Seq,
+    chat_hidden_through: Seq,
 ) -> Option<Vec<Bytes>> {
     // If the client gave its last event's time, read that event too, to check that the log agrees.
     let after = since.seq.0 - u64::from(since.at.is_some());
@@ -158,7 +173,12 @@ async fn missed_frames(
             match unchecked.take() {
                 Some(at) if StoredEvent::read(line).ok()?.public.at != at => return None,
                 Some(_) => {}
-                None => frames.push(frame::text(&[stored::public_part(line)])),
+                None => {
+                    let (json, seq) = (stored::public_part(line), Seq(last.0 + 1 - left as u64));
+                    let hidden =
+                        (seq <= chat_hidden_through).then(|| chat::without_text(json)).flatten();
+                    frames.push(frame::text(&[hidden.as_deref().unwrap_or(json)]));
+                }
             }
             left -= 1;
         }

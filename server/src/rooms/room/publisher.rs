@@ -7,7 +7,7 @@ use std::sync::Arc;
 use inarow_protocol::{CloseCode, Event, RoomCode, RoomEvent};
 
 use super::audience::{Announcement, Audience};
-use crate::base::usage::{LobbySlot, Usage};
+use crate::base::usage::{Listed, LobbySlot, Usage};
 use crate::rooms::services::Services;
 use crate::rooms::snapshot::Pages;
 use crate::table::Table;
@@ -23,7 +23,7 @@ pub(super) struct Publisher {
     pub(super) pages: Pages,
     code: RoomCode,
     services: Arc<Services>,
-    /// The client address whose quota of lobby listings this room counts against, if any.
+    /// The client address whose quota of lobby listings this room counts against, if it is public.
     pub(super) opener: Option<Arc<Usage>>,
     slot: Option<LobbySlot>,
     is_listed: bool,
@@ -82,7 +82,7 @@ impl Publisher {
             _ => {}
         }
         self.update(table, event);
-        self.audience.queue(&Announcement::new(json, None));
+        self.audience.queue(&Announcement::new(table, json, None));
     }
 
     /// Closes the connections of players whose data has been erased, and refreshes the room's lobby listing.
@@ -104,25 +104,56 @@ impl Publisher {
         }
     }
 
-    /// Lists a public room in the lobby if it is not listed yet, for example because it has just been loaded.
+    /// Lists the room in the lobby if it belongs there and is not listed yet, as when it has just been loaded.
     pub(super) fn ensure_listed(&mut self, table: &Table) {
         if !self.is_listed {
             self.update_lobby_listing(table);
         }
     }
 
-    fn update_lobby_listing(&mut self, table: &Table) {
-        let Some(listing) = table.listing(self.code) else { return };
-        if !self.is_listed {
-            self.slot = self
-                .opener
-                .as_ref()
-                .filter(|_| !table.is_hosted())
-                .and_then(Usage::take_lobby_slot);
-            self.is_listed = self.slot.is_some() || table.is_hosted();
+    /// Lists or unlists a seek for reasons that cause no event: a place in its address's quota has come free, or
+    /// its player has gone while the store is failing.
+    pub(super) fn review_seek(&mut self, table: &Table) {
+        if table.is_open_seek() && self.is_listed != self.keep_seek_slot() {
+            self.update_lobby_listing(table);
         }
-        if self.is_listed {
-            self.services.lobby.list(listing);
+    }
+
+    fn update_lobby_listing(&mut self, table: &Table) {
+        let listing = table.listing(self.code).filter(|listing| match listing.seek {
+            true => self.keep_seek_slot(),
+            false => table.is_hosted() || self.keep_room_slot(),
+        });
+        match listing {
+            Some(listing) => {
+                self.is_listed = true;
+                self.services.lobby.list(listing);
+            }
+            None => self.unlist(),
+        }
+    }
+
+    /// Counts a public room against its opener's quota, if not done yet. Returns whether the room may be listed.
+    fn keep_room_slot(&mut self) -> bool {
+        let take = || self.opener.as_ref()?.take_lobby_slot(Listed::Room);
+        self.slot = self.slot.take().or_else(take);
+        self.slot.is_some()
+    }
+
+    /// Counts a seek against the quota of someone who is waiting in it now, at this node. Returns whether the
+    /// seek may be listed. So a seek with nobody in it is never listed, and costs nobody who has left.
+    fn keep_seek_slot(&mut self) -> bool {
+        let waiting = || self.audience.seated().map(|(_, outbox)| &outbox.caller.usage);
+        let kept = self.slot.take().filter(|slot| waiting().any(|usage| slot.is_of(usage)));
+        self.slot =
+            kept.or_else(|| waiting().find_map(|usage| usage.take_lobby_slot(Listed::Seek)));
+        self.slot.is_some()
+    }
+
+    fn unlist(&mut self) {
+        self.slot = None;
+        if mem::take(&mut self.is_listed) {
+            self.services.lobby.unlist(self.code);
         }
     }
 }
@@ -130,8 +161,6 @@ impl Publisher {
 impl Drop for Publisher {
     fn drop(&mut self) {
         self.services.metrics.players_waiting.dec_by(self.waiting.into());
-        if self.is_listed {
-            self.services.lobby.unlist(self.code);
-        }
+        self.unlist();
     }
 }

@@ -106,7 +106,7 @@ impl Environment for TestRoom {
 impl TestRoom {
     /// A room that nobody has joined, on one server or on a cluster of `nodes`.
     pub(super) fn empty(rules: Rules, matching: bool, nodes: usize) -> Self {
-        let table = Table::new(Setup { rules, public: true, matching, hosting: None });
+        let table = Table::new(Setup { rules, public: true, matching, seek: false, hosting: None });
         let mut room = Self {
             nodes: start_nodes(nodes, &table),
             table,
@@ -250,7 +250,10 @@ impl TestRoom {
     }
 
     fn enter(&mut self, kind: &JoinKind) -> Result<Seat, Refusal> {
-        let seat = self.run(Action::Join { kind, since: None, asked_at: self.now })?.0.unwrap();
+        let seat = self
+            .run(Action::Join { kind, since: None, is_program: false, asked_at: self.now })?
+            .0
+            .unwrap();
         self.nodes[self.current_node].connected.insert(seat);
         Ok(seat)
     }

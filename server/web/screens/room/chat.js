@@ -29,7 +29,7 @@ export function chat({ client, state }) {
     if (state.chat !== source) lines = [...(source = state.chat)];
   });
   client.on("event", (event) => {
-    if (event.type !== "said") return;
+    if (event.type !== "said" || !event.text) return;
     lines = [...lines, ...state.chat.slice(-1)].slice(-MAX_CHAT_MESSAGES_KEPT);
     if (isOpen || event.seat === client.seat) return;
     unread++;
