@@ -2,20 +2,15 @@
 
 import { Api, Client, RequestError, guestCredential } from "../../../protocol/js/inarow.js";
 import { info } from "../info.js";
-import { SERVER, publicApi } from "./server.js";
-import {
-  clearTabStorage,
-  forgetSeat,
-  heldSeats,
-  saveJwt,
-  saveName,
-  savedGuest,
-  siteUser,
-} from "./storage.js";
+import { updateCookie } from "./guest-cookie.js";
+import { SERVER } from "./server.js";
+import { changeGuest, clearTabStorage, forgetPlayer, savedGuest, siteUser } from "./storage.js";
 
 /** @type {string | undefined} The credential of the last erased player that this tab has cleared. */
 let erasedCredential;
 let playerErasedListener = () => {};
+/** @type {(client: Client) => void} */
+let seatedListener = () => {};
 
 /** Returns the browser's guest, creating one on first use. */
 export function currentGuest() {
@@ -37,18 +32,24 @@ export function onErased(listener) {
   playerErasedListener = listener;
 }
 
+/** @param {typeof seatedListener} listener Called on each change in a room where the player has a seat. */
+export function onSeated(listener) {
+  seatedListener = listener;
+}
+
 /**
- * Clears an erased player's data from this tab, and from localStorage unless the player has since changed.
+ * Clears an erased player's data from this tab and the cookie, and from localStorage unless the player has since changed.
  * @param {string} erased The erased player's credential.
  */
 function clearErased(erased) {
   erasedCredential = erased;
-  if (erased === (siteUser()?.jwt ?? savedGuest.get()?.credential)) {
-    heldSeats().forEach(forgetSeat);
-    saveName("");
-    if (!siteUser()) savedGuest.set(null);
+  const user = siteUser();
+  if (erased === (user?.jwt ?? savedGuest.get()?.credential)) {
+    forgetPlayer();
+    if (!user) savedGuest.set(null);
   }
   clearTabStorage();
+  if (!user) updateCookie({ replaces: erased });
 }
 
 /**
@@ -68,7 +69,7 @@ function forgetPlayerIfErased(sentCredential, error) {
  */
 function saveGuestId(credential, player) {
   const guest = savedGuest.get();
-  if (guest?.credential === credential && !guest.player) savedGuest.set({ ...guest, player });
+  if (guest?.credential === credential && !guest.player) changeGuest({ player });
 }
 
 /** Returns the player's id without a request. Undefined for a guest whom the server has not yet identified. */
@@ -89,6 +90,7 @@ export function myClient() {
   const client = new Client(SERVER, { credential: used });
   client.on("change", () => {
     if (client.player) saveGuestId(used, client.player);
+    if (client.seat && used === credential()) seatedListener(client);
     forgetPlayerIfErased(used, client.closeReason);
   });
   return client;
@@ -112,18 +114,6 @@ export async function myPlayerId() {
 export function nullIfNotFound(error) {
   if (error instanceof RequestError && error.code === "not_found") return null;
   throw error;
-}
-
-/**
- * Replaces this browser's guest identity with a guest identity from another device.
- * @param {string} credential
- */
-export async function switchToGuest(credential) {
-  const { player } = await new Api(SERVER, { credential }).me();
-  const profile = await publicApi.player(player).catch(nullIfNotFound);
-  saveJwt(null);
-  savedGuest.set({ credential, player });
-  saveName(profile?.name ?? "");
 }
 
 /**

@@ -9,6 +9,7 @@ import { ERASING } from "../text/people.js";
 import { TOURNAMENT } from "../text/tournaments.js";
 import { banner, toast } from "../ui/notices.js";
 import { once } from "../ui/once.js";
+import { restoreScroll, saveScroll } from "../ui/place.js";
 import { show } from "../ui/render.js";
 import { credential, myClient, onErased } from "./identity.js";
 import { parseRoute, routeTo } from "./routes.js";
@@ -57,7 +58,9 @@ const isAboutPlayer = (problem) => problem.why === "banned" || isCredentialError
 /** @type {(query: string, how: "pushState" | "replaceState") => void} */
 function setUrl(query, how) {
   const url = new URL(query, SERVER);
-  if (url.href !== location.href) history[how](null, "", url);
+  if (url.href === location.href) return;
+  if (how === "pushState") saveScroll();
+  history[how](null, "", url);
 }
 
 /** The router, which screens call to open another screen or enter a room. */
@@ -86,7 +89,10 @@ class Navigation {
       if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
       once("link", () => this.go(link.getAttribute("href") ?? ""))(event);
     });
-    addEventListener("popstate", () => this.reopen());
+    addEventListener("popstate", () => {
+      this.reopen();
+      restoreScroll();
+    });
     // Reopen a page that is restored from the back-forward cache, because its WebSocket has been closed.
     addEventListener("pageshow", (event) => event.persisted && this.reopen());
     onErased(() => {

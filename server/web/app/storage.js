@@ -8,7 +8,14 @@ import { takenSeats } from "../../../protocol/js/board/internals.js";
 import { claimsOf } from "./jwt.js";
 
 /** @import { RulesSpec, State } from "../../../protocol/js/types.js" */
-/** @typedef {{credential: string, player?: string}} Guest */
+/**
+ * @typedef {object} Guest
+ * @property {string} credential
+ * @property {string} [player]
+ * @property {boolean} [hasPlayed] Whether the guest has anything to lose, and so is kept in the cookie.
+ * @property {string} [replaces] The credential of a replaced guest, until it has left the cookie.
+ * @property {boolean} [knowsOfLink] Whether the recovery link has been offered or shown.
+ */
 /** @typedef {{room: string, seat: number, token: string, name?: string, isOver?: boolean}} HeldSeat */
 /** @typedef {{room: string, token: string, rules: RulesSpec, name: string}} PendingMatch */
 /**
@@ -85,7 +92,13 @@ export const settings = storedObject("settings", { sound: true, confirm: false, 
 /** @type {StoredItem<Guest>} The identity of this browser's player when nobody is signed in. */
 export const savedGuest = storageEntry("localStorage", () => "guest");
 
-/** @type {StoredItem<string>} A guest credential from another device's link, until accepted or declined. */
+/** @param {Partial<Guest>} changes */
+export function changeGuest(changes) {
+  const guest = savedGuest.get();
+  if (guest) savedGuest.set({ ...guest, ...changes });
+}
+
+/** @type {StoredItem<string>} A guest credential from a link or the cookie, until accepted or declined. */
 export const offeredGuest = storageEntry("sessionStorage", () => "offered guest");
 
 /** @type {StoredItem<string>} The server's API key, once the operator has given it to this tab. */
@@ -104,10 +117,17 @@ function perUserKey(key) {
   return user ? `${key} of ${user.player}` : key;
 }
 
-/** @returns {string} */
-export const savedName = () => readStoredJson("localStorage", perUserKey("name")) ?? "";
+/** @type {StoredItem<string>} The player's public name; "" if their profile has none, or null with no profile. */
+export const publicName = storageEntry("localStorage", () => perUserKey("public name"));
 
-/** @param {string} name */
+/**
+ * Returns the name that a form starts from: the public name, or until there is one, the name last typed.
+ * @returns {string}
+ */
+export const savedName = () =>
+  publicName.get() || (readStoredJson("localStorage", perUserKey("name")) ?? "");
+
+/** @param {string} name A name that was typed for a game or a tournament. */
 export const saveName = (name) => writeStoredJson("localStorage", perUserKey("name"), name);
 
 /** @returns {HeldSeat[]} The seats that this browser has stored, most recent first. */
@@ -159,6 +179,14 @@ export function forgetSeat({ room, token }) {
   if (thisTabsToken(room) === token) writeStoredJson("sessionStorage", perUserKey(room), null);
   const others = heldSeats().filter((held) => held.token !== token);
   writeStoredJson("localStorage", perUserKey("seats"), others);
+}
+
+/** Forgets the current player's names and seats, and what this tab holds for them. */
+export function forgetPlayer() {
+  heldSeats().forEach(forgetSeat);
+  saveName("");
+  publicName.set(null);
+  clearTabStorage();
 }
 
 /**

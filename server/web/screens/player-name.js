@@ -1,9 +1,9 @@
 // A player's name, wherever it shows, and the dialog that it opens: their profile, Challenge and Block.
 
-import { bidiIsolate, isOver } from "../../../protocol/js/board/internals.js";
-import { RequestError } from "../../../protocol/js/inarow.js";
+import { bidiIsolate, isOver, isSlow } from "../../../protocol/js/board/internals.js";
 import { blockedPlayers, isBlocked, setBlocked } from "../app/blocks.js";
 import { knownPlayerId, myApi, nullIfNotFound } from "../app/identity.js";
+import { Loader } from "../app/loader.js";
 import { navigation } from "../app/navigation.js";
 import { routeTo } from "../app/routes.js";
 import { errorMessage } from "../text/errors.js";
@@ -14,14 +14,14 @@ import { closeButton, confirmFirst, openDialog } from "../ui/dialog.js";
 import { html } from "../ui/lit.js";
 import { once } from "../ui/once.js";
 import { pageLink } from "../ui/page.js";
-import { redraw } from "../ui/redraw.js";
 
-/** @import { Profile } from "../../../protocol/js/types.js" */
+/** A phrase names at most this many people, since more would leave no room for any of their names. */
+const MAX_NAMES_IN_PHRASE = 3;
 
 /** Whether the player has a seat in the room on screen, and a game there that they could lose by going. */
 function isNeededInRoom() {
   const { state, seat } = navigation.client ?? {};
-  return Boolean(state && seat && !isOver(state));
+  return Boolean(state && seat && !isOver(state) && !isSlow(state.rules));
 }
 
 /** Opens another screen, asking first if that takes the player from a game. @param {string} query */
@@ -36,30 +36,16 @@ function leaveFor(query) {
  * @param {{linksToProfile: boolean}} options
  */
 export function playerActions(player, { linksToProfile }) {
-  /** @type {Profile | null | undefined} Null if they have none; undefined until it has loaded. */
-  let profile;
-  /** @type {RequestError | null} */
-  let failure = null;
-
-  async function load() {
-    try {
-      profile = await myApi().player(player).catch(nullIfNotFound);
-      failure = null;
-    } catch (error) {
-      if (!(error instanceof RequestError)) throw error;
-      failure = error;
-    }
-    redraw();
-  }
-  load();
+  const loader = new Loader(() => myApi().player(player).catch(nullIfNotFound));
 
   function explanation() {
     if (isBlocked(player)) return PERSON.isBlocked;
-    if (!profile) return PERSON.noProfile;
-    return profile.can_challenge ? null : PERSON.notMet;
+    if (!loader.value) return PERSON.noProfile;
+    return loader.value.can_challenge ? null : PERSON.notMet;
   }
 
   return () => {
+    const { value: profile, failure, load } = loader;
     if (failure)
       return [
         html`<p class="error" role="alert">${errorMessage(failure)}</p>`,
@@ -109,4 +95,19 @@ export function playerName({ player, name }) {
   >
     ${text}
   </button>`;
+}
+
+/**
+ * Renders a phrase such as "With Ann and Bo" on one line, where only the names shrink.
+ * @param {(names: string[]) => string} phrase
+ * @param {{player?: string | null, name: string}[]} people
+ */
+export function namesInPhrase(phrase, people) {
+  const count = people.length > MAX_NAMES_IN_PHRASE ? MAX_NAMES_IN_PHRASE - 1 : people.length;
+  const placeholders = people.slice(0, count).map((_, index) => `{${index}}`);
+  if (count < people.length) placeholders.push(PERSON.more(people.length - count));
+  const parts = phrase(placeholders)
+    .split(/\{(\d)\}/)
+    .map((part, index) => (index % 2 ? playerName(people[Number(part)]) : part));
+  return html`<span class="names-in-phrase">${parts}</span>`;
 }

@@ -1,6 +1,6 @@
 // Text about people: their names, profiles, histories and ratings.
 
-import { formatCount } from "../../../protocol/js/board/internals.js";
+import { formatCount, formatList } from "../../../protocol/js/board/internals.js";
 
 /** Text for the dialog that a player's name opens, and for the same buttons on their profile. */
 export const PERSON = {
@@ -9,6 +9,8 @@ export const PERSON = {
   block: "Block",
   unblock: "Unblock",
   loading: "Loading…",
+  /** @param {number} count */
+  more: (count) => `${count} more`,
   noProfile: "This player has no profile yet.",
   notMet:
     "You can challenge only people whom you have met in a game or a tournament, and who have not blocked you.",
@@ -25,43 +27,87 @@ export const PROFILE = {
   link: "Profile",
   title: "Your profile",
   guest:
-    "You play as a guest, with no account. Only this browser knows that these games are yours, so clearing its data loses them.",
+    "You play as a guest, with no account. Your recovery link brings this profile to another device, or back if this browser’s cookies are cleared.",
+  newGuest:
+    "You play as a guest, with no account. Your profile begins when you choose a name or play someone.",
   /** @param {string} name */
   user: (name) => `You are signed in as ${name}, by the site that sent you here.`,
-  transfer: "Use on another device",
   erase: "Erase my profile",
+  blocked: "Blocked players",
+  /** @param {string} name */
+  unblock: (name) => `Unblock ${name}`,
+};
+
+export const PUBLIC_NAME = {
+  title: "Your public name",
+  label: "Public name",
+  where:
+    "It shows on your profile and on leaderboards. Typing another name for one game does not change it.",
+  none: "You have no public name yet.",
+  /** @param {string} name */
+  unnamed: (name) => `You have not chosen a name, so you are listed as “${name}”.`,
+  setBySite: "Your site sets your public name, so change it there.",
+  choose: "Choose a name",
+  change: "Change",
+  changeName: "Change your public name",
+  save: "Save",
+  empty: "Type a name.",
+};
+
+export const AFTER_RATED_GAME = {
+  link: "Save a link, so that you never lose your rating.",
+  name: "Your rating has no name yet.",
+  both: "Name your profile, and save its link.",
 };
 
 /** Text for a player's list of finished games. */
 export const HISTORY = {
   title: "Finished games",
   none: "None yet. Your games with other people show here once they end.",
+  /** @param {string[]} names */
+  against: (names) => `With ${formatList(names)}`,
   alone: "By yourself",
   won: "You won",
   lost: "You lost",
   theirs: { none: "None that others can see.", won: "Won", lost: "Lost" },
 };
 
-/** Text for the dialog that gives a link to use a guest's profile on another device. */
-export const TRANSFER_LINK = {
-  title: "Scan or open this on your other device",
+/** Text for the dialog with the link that brings a guest's profile to any browser. */
+export const RECOVERY_LINK = {
+  title: "Your recovery link",
+  link: "Recovery link",
+  how: "Save it somewhere safe. Open or scan it on any device to use your profile there.",
   warning:
     "Keep it to yourself. Anyone who has it can play as you, see your games and erase your profile, and it never expires.",
-  link: "Profile link",
 };
 
-/** Text for the screen that accepts a guest's profile from another device. */
+/** Text for the screen that offers to replace the browser's profile. */
 export const TRANSFER = {
   title: "Use this profile here?",
-  detail:
-    "This link brings a profile from another device. Go on only if you made the link yourself.",
-  warning:
-    "It replaces the profile that this browser has now. You lose that one’s list of games, unless it is on another device too.",
+  /** @param {number} count */
+  ratedGames: (count) => (count ? formatCount(count, "rated game") : "No rated games"),
+  fromLink: "Go on only if this profile is yours.",
+  fromCookie: "This browser had that profile earlier. It can keep only one, and forgets the other.",
+  /** @param {string} name */
+  losesProfile: (name) =>
+    `It replaces this browser’s profile, “${name}”. You lose that one’s games and ratings, unless you save its recovery link.`,
+  losesSeats: "This browser forgets its seats in unfinished games.",
+  losesSignIn: "This tab is signed out of your site.",
+  losesNothing: "This browser has no profile to lose.",
+  saveOwn: "Show my recovery link first",
   accept: "Use this profile",
   decline: "Keep mine",
-  done: "This browser now has your profile.",
-  broken: "That link is not complete. Copy it again.",
-  erased: "That link’s profile has been erased, so this browser keeps its own.",
+  /** @param {string} name */
+  done: (name) => `This browser now has the profile “${name}”.`,
+  refusals: {
+    empty: {
+      title: "This link holds no profile",
+      detail: "It may have been cut short, so copy it again.",
+    },
+    erased: { title: "This link’s profile has been erased", detail: "It can’t be brought back." },
+  },
+  unchanged: "Nothing in this browser has changed.",
+  carryOn: "Continue",
 };
 
 export const ERASING = {
@@ -69,7 +115,7 @@ export const ERASING = {
   goes: {
     title: "What goes",
     points: [
-      "Your profile, your ratings, and your lists of games and tournaments, on every device.",
+      "Your profile, your ratings, your blocks, and your lists of games and tournaments, on every device.",
       "Your name, id and chat in every room, game and tournament. Others then see “Deleted player”.",
       "Replays of games that you played alone, and invitations that are still open.",
       "Your running games with other people: you resign them.",

@@ -3,6 +3,7 @@
 import { PAGER } from "../text/general.js";
 import { iconButton } from "./button.js";
 import { html } from "./lit.js";
+import { placeOf, savePlace } from "./place.js";
 
 const AUTO_PAGE_TURN_INTERVAL_MS = 8000;
 
@@ -23,21 +24,25 @@ function pageAfter(ms, count) {
  */
 export function pager(size, autoAdvances) {
   const openedAt = performance.now();
-  let chosen = 0;
   /**
    * @template Item
    * @param {Item[]} items
-   * @param {string} name The list's name, for screen readers.
+   * @param {string} name The list's name, for screen readers. The chosen page is remembered under it.
    */
   return (items, name) => {
     const count = Math.ceil(items.length / size) || 1;
     const page = autoAdvances
       ? pageAfter(performance.now() - openedAt, count)
-      : Math.min(chosen, count - 1);
+      : Math.min(placeOf(name, 0), count - 1);
     const shown = items.slice(page * size, (page + 1) * size);
     /** @type {(direction: "previous" | "next", to: number) => unknown} */
     const pageTurnButton = (direction, to) =>
-      iconButton(direction, PAGER[direction](name), () => (chosen = to), to < 0 || to >= count);
+      iconButton(
+        direction,
+        PAGER[direction](name),
+        () => savePlace(name, to),
+        to < 0 || to >= count,
+      );
     const range = PAGER.range(page * size + 1, page * size + shown.length, items.length);
     const controls = html`<div class="pager row">
       ${autoAdvances ? null : pageTurnButton("previous", page - 1)}

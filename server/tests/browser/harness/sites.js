@@ -22,13 +22,13 @@ export function serveHtml(test, html) {
 export async function serveUnder(test, prefix, server) {
   const target = { host: "127.0.0.1", port: server.port };
   const strip = (url) => (url.startsWith(`${prefix}/`) ? url.slice(prefix.length) : null);
-  const site = createServer(({ url, headers }, response) => {
+  const site = createServer((incoming, response) => {
+    const { url, method, headers } = incoming;
     const path = strip(url);
     if (!path) return response.writeHead(404).end();
     const relay = (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers));
-    request({ ...target, path, headers }, relay)
-      .on("error", () => response.destroy())
-      .end();
+    const outgoing = request({ ...target, path, method, headers }, relay);
+    incoming.pipe(outgoing.on("error", () => response.destroy()));
   });
   site.on("upgrade", ({ url, headers }, near) => {
     if (!strip(url)) return near.destroy();

@@ -1,5 +1,6 @@
 // Shows a player's rating in each rating pool, and a line chart of their history in the selected pool.
 
+import { Loader } from "../../app/loader.js";
 import { loadPools, poolName } from "../../app/pools.js";
 import { routeTo } from "../../app/routes.js";
 import { pages, publicApi } from "../../app/server.js";
@@ -8,7 +9,7 @@ import { LEADERBOARD, RATINGS } from "../../text/people.js";
 import { html } from "../../ui/lit.js";
 import { once } from "../../ui/once.js";
 import { linkButton, titledCard } from "../../ui/page.js";
-import { redraw } from "../../ui/redraw.js";
+import { placeOf, savePlace } from "../../ui/place.js";
 
 /** @import { Profile, Rating } from "../../../../protocol/js/types.js" */
 /** @typedef {{at: number, before: number, after: number}} RatingChange One game's effect on a rating. */
@@ -93,7 +94,7 @@ async function fetchRatingChanges({ player }, signal) {
 }
 
 /**
- * Creates the card that shows a player's ratings and their chart. Returns its render function.
+ * Creates the card that shows a player's ratings and their chart.
  * @param {AbortSignal} signal
  * @param {Profile | null} profile Null for someone who has never played.
  * @param {string} emptyText The text to show if the player has no rating.
@@ -101,20 +102,17 @@ async function fetchRatingChanges({ player }, signal) {
 export function ratings(signal, profile, emptyText) {
   const all = Object.entries(profile?.ratings ?? {}).sort(([, a], [, b]) => b.games - a.games);
   const gamesUntilListed = profile?.games_until_listed ?? {};
-  let chosen = all[0]?.[0];
-  /** @type {Map<string, RatingChange[]>} */
-  let changes = new Map();
-  // On an error, show the ratings without the chart. The list of games reports the error.
-  if (profile && chosen) {
-    const loading = fetchRatingChanges(profile, signal).then((found) => (changes = found));
-    Promise.allSettled([loading, loadPools()]).then(redraw);
-  }
+  const chosen = () => placeOf("pool", all[0]?.[0]);
+  const loader = new Loader(async () => {
+    if (!profile || !all.length) return null;
+    return (await Promise.all([fetchRatingChanges(profile, signal), loadPools()]))[0];
+  });
 
   const poolView = (/** @type {[string, Rating]} */ [pool, { rating, games }]) => html`
     <button
       type="button"
-      aria-pressed=${pool === chosen}
-      @click=${once(pool, () => (chosen = pool))}
+      aria-pressed=${pool === chosen()}
+      @click=${once(pool, () => savePlace("pool", pool))}
     >
       <span>${poolName(pool)}</span>
       <strong>${rating}</strong>
@@ -124,14 +122,16 @@ export function ratings(signal, profile, emptyText) {
     </button>
   `;
 
-  return () => {
-    if (!chosen) return titledCard(RATINGS.title, html`<p class="muted">${emptyText}</p>`);
-    const plotted = changes.get(chosen);
+  function view() {
+    const pool = chosen();
+    if (!pool) return titledCard(RATINGS.title, html`<p class="muted">${emptyText}</p>`);
+    const plotted = loader.value?.get(pool);
     return titledCard(RATINGS.title, [
       html`<div class="pools">${all.map(poolView)}</div>`,
       plotted && chartView(plotted),
-      listingView(gamesUntilListed[chosen]),
-      linkButton(LEADERBOARD.title, routeTo("leaderboard", chosen)),
+      listingView(gamesUntilListed[pool]),
+      linkButton(LEADERBOARD.title, routeTo("leaderboard", pool)),
     ]);
-  };
+  }
+  return { loader, view };
 }

@@ -3,6 +3,7 @@
 import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
 import { isWatchOnly, myApi } from "../../app/identity.js";
 import { navigation } from "../../app/navigation.js";
+import { keepGuest } from "../../app/own-profile.js";
 import { routeTo } from "../../app/routes.js";
 import { storedObject } from "../../app/storage.js";
 import { info } from "../../info.js";
@@ -59,6 +60,7 @@ function tournamentForm(signal, previous) {
     if (invalid) return form.showError(invalid);
     try {
       const { id } = await myApi().createTournament(requestOf(draft, previous));
+      keepGuest();
       save({ title: "", startsAt: "" });
       if (!signal.aborted) navigation.go(routeTo("tournament", id), "replaceState");
     } catch (error) {

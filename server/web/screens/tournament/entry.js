@@ -6,6 +6,7 @@ import { goToGame } from "../../app/auto-join.js";
 import { describeOutcome, gamesOf, playersOf, wouldAnnulGames } from "../../app/entrant.js";
 import { isWatchOnly, myApi, myPlayerId } from "../../app/identity.js";
 import { ENTER_ROOM } from "../../app/navigation.js";
+import { refreshPublicName } from "../../app/own-profile.js";
 import { saveName, savedName, siteUser } from "../../app/storage.js";
 import { currentRoom, entryOf, isSwiss, latestGame } from "../../app/tournament.js";
 import { formatStart } from "../../text/describe.js";
@@ -99,6 +100,7 @@ export function entryCard({ subscription }) {
       return;
     }
     if (asksForName) saveName(wanted);
+    refreshPublicName();
     subscription.restart();
   }
 

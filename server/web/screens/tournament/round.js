@@ -8,7 +8,9 @@ import { html, repeat } from "../../ui/lit.js";
 import { pageLink } from "../../ui/page.js";
 import { pager } from "../../ui/pager.js";
 import { gamePicture, markPicture } from "../../ui/picture.js";
+import { placeOf, savePlace } from "../../ui/place.js";
 import { redraw } from "../../ui/redraw.js";
+import { playerName } from "../player-name.js";
 import { positionLoader } from "./positions.js";
 
 /** @import { State, TournamentGame } from "../../../../protocol/js/types.js" */
@@ -47,27 +49,31 @@ function notesView(game) {
   return words.length ? html`<small class="note">${words.join(", ")}</small>` : null;
 }
 
-/** @param {string} name */
-const nameView = (name) => html`<bdi class="ellipsis">${name}</bdi>`;
+/**
+ * Renders the name of one of a game's players. Nobody presses a name on the big screen.
+ * @type {(data: TournamentData, game: TournamentGame, index: number) => unknown}
+ */
+const nameView = ({ entrantName, isProjector }, { entrants, players }, index) =>
+  playerName({ player: isProjector ? null : players[index], name: entrantName(entrants[index]) });
+
+/**
+ * Renders `content` as the link to a game. The link's area covers the game's whole box, except the names.
+ * @type {(data: TournamentData, game: TournamentGame, content: unknown) => unknown}
+ */
+function gameLinkView({ entrantName }, game, content) {
+  const query = gameQuery(game);
+  if (!query) return html`<span class="game-link" title=${ROUND.unplayed}>${content}</span>`;
+  const names = game.entrants.map((entrant) => bidiIsolate(entrantName(entrant)));
+  const summary = [ROUND.summary(names, game.points), ...notesOf(game).map(({ word }) => word)];
+  const name = `${game.points ? ROUND.replay : ROUND.watch}: ${summary.join(", ")}`;
+  return pageLink(content, query, { classes: "game-link", name });
+}
 
 /** Creates the card that shows one round's games. @param {TournamentContext} context */
 export function roundCard({ signal, isProjector }) {
   const statesOf = positionLoader(signal);
   const paginate = pager(isProjector ? GAMES_PER_PROJECTOR_PAGE : GAMES_PER_PAGE, isProjector);
-  /** @type {number | null} The number of the earlier round being viewed; null for the latest round. */
-  let chosen = null;
   WIDE_SCREEN_QUERY.addEventListener("change", redraw, { signal });
-
-  /** @type {(game: TournamentGame, content: unknown, classes: string) => unknown} */
-  function gameLinkView(game, content, classes) {
-    const query = gameQuery(game);
-    if (!query)
-      return html`<li><div class=${classes} title=${ROUND.unplayed}>${content}</div></li>`;
-    const action = html`<span class="visually-hidden"
-      >${game.points ? ROUND.replay : ROUND.watch}:
-    </span>`;
-    return html`<li>${pageLink([action, content], query, { classes })}</li>`;
-  }
 
   /** @type {(data: TournamentData, game: TournamentGame, state?: State | null) => unknown} */
   function smallBoardView(data, game, state) {
@@ -77,30 +83,34 @@ export function roundCard({ signal, isProjector }) {
       const side = state ? sideOfSeat(state, index + 1) : sideWhileLoading;
       const isToMove = state?.status.state === "playing" && state.status.turn === index + 1;
       return html`<span class="seat row ${isToMove ? "to-move" : ""}">
-        ${markPicture(rules, side)} ${nameView(data.entrantName(game.entrants[index]))}
+        ${markPicture(rules, side)} ${nameView(data, game, index)}
         <b>${game.points && pointsText(game.points[index])}</b>
       </span>`;
     };
-    return gameLinkView(
-      game,
-      [gamePicture(rules, state), notesView(game), seatView(0), seatView(1)],
-      "small-board stack",
-    );
+    return html`<li>
+      <div class="small-board stack">
+        ${gameLinkView(data, game, gamePicture(rules, state))} ${notesView(game)} ${seatView(0)}
+        ${seatView(1)}
+      </div>
+    </li>`;
   }
 
   /** @type {(data: TournamentData, game: TournamentGame) => unknown} */
   function playersAndScoreView(data, game) {
-    const [first, second] = game.entrants.map((entrant) => nameView(data.entrantName(entrant)));
     const middle = game.points
       ? html`<b>${scoreText(game.points)}${notesView(game)}</b>`
       : html`<i>${ROUND.versus}</i>`;
-    return gameLinkView(game, [first, middle, second], "pairing");
+    return html`<li>
+      <div class="pairing">
+        ${nameView(data, game, 0)} ${gameLinkView(data, game, middle)} ${nameView(data, game, 1)}
+      </div>
+    </li>`;
   }
 
   return (/** @type {TournamentData} */ data) => {
     const { rounds } = data.tournament;
     if (!rounds.length) return null;
-    const number = Math.min(chosen ?? Infinity, rounds.length);
+    const number = Math.min(placeOf("round", Infinity), rounds.length);
     const { games, bye_entrant: bye } = rounds[number - 1];
     const isCrowded = isProjector && games.length > MAX_BOARDS.wide;
     const width = WIDE_SCREEN_QUERY.matches ? "wide" : "narrow";
@@ -110,7 +120,7 @@ export function roundCard({ signal, isProjector }) {
     const { shown, controls } = paginate(rest, ROUND.games);
     /** @type {(direction: "previous" | "next", to: number) => unknown} */
     const arrowButton = (direction, to) => {
-      const showRound = () => (chosen = to < rounds.length ? to : null);
+      const showRound = () => savePlace("round", to < rounds.length ? to : null);
       return iconButton(direction, ROUND[direction], showRound, to < 1 || to > rounds.length);
     };
     const pairings = html`<ul class="pairings">

@@ -1,14 +1,14 @@
 // The table of entrants, as standings or as a cross-table.
 
 import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
-import { routeTo } from "../../app/routes.js";
 import { entryOf } from "../../app/tournament.js";
 import { PLAYERS } from "../../text/room.js";
 import { ROUND, STANDINGS, TOURNAMENTS, pointsText } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { html, nothing, repeat } from "../../ui/lit.js";
-import { pageLink } from "../../ui/page.js";
 import { pager } from "../../ui/pager.js";
+import { placeOf, savePlace } from "../../ui/place.js";
+import { playerName } from "../player-name.js";
 import { crossTable } from "./cross-table.js";
 import { editEntrantButton } from "./entrant-dialog.js";
 
@@ -45,11 +45,10 @@ function rulingsView({ tournament: { rounds }, entrantName }) {
 
 /** @type {(entrant: {player?: string | null, name: string, status?: Standing["status"]}, isMe: boolean) => unknown} */
 export function nameCell({ player, name, status = "playing" }, isMe) {
-  const own = html`<bdi class="ellipsis">${name}</bdi>`;
   const notes = [isMe && PLAYERS.you, STANDINGS.statuses[status]].filter(Boolean);
   return html`<th scope="row" class="who">
     <div class="entrant">
-      ${player ? pageLink(own, routeTo("player", player), { classes: "ellipsis" }) : own}
+      ${playerName({ player, name })}
       ${notes.length ? html`<small>${notes.join(" · ")}</small>` : null}
     </div>
   </th>`;
@@ -58,12 +57,12 @@ export function nameCell({ player, name, status = "playing" }, isMe) {
 /** Creates the card with the tournament's standings. @param {TournamentContext} context */
 export function standings({ isProjector }) {
   const paginate = pager(PLAYERS_PER_PAGE, isProjector);
-  let showsCrossTable = false;
+  const showsCrossTable = () => placeOf("cross-table", false);
 
   /** @type {(label: string, isCrossTable: boolean) => unknown} */
   function tab(label, isCrossTable) {
-    const options = { classes: "borderless", isPressed: showsCrossTable === isCrossTable };
-    return button(label, () => (showsCrossTable = isCrossTable), options);
+    const options = { classes: "borderless", isPressed: showsCrossTable() === isCrossTable };
+    return button(label, () => savePlace("cross-table", isCrossTable), options);
   }
 
   /**
@@ -81,7 +80,7 @@ export function standings({ isProjector }) {
       return html`
         <tr class="${isMe ? "me" : ""} ${entrant.withdrawn ? "withdrawn" : ""}">
           <td class="rank">${number}</td>
-          ${nameCell(entrant, isMe)}
+          ${nameCell(isProjector ? { ...entrant, player: null } : entrant, isMe)}
           ${isScored ? html`<td class="main-number">${pointsText(entrant.points)}</td>` : null}
           ${cross?.cells(entrant)}
           ${isScored && !cross ? html`<td class="secondary">${pointsText(entrant.tiebreak)}</td>` : null}
@@ -123,7 +122,7 @@ export function standings({ isProjector }) {
     // Show the player's own row on every page of the standings.
     const mine = entryOf(tournament, me);
     const rows = all.filter((entrant) => entrant === mine || shown.includes(entrant));
-    const cross = rounds.length && showsCrossTable ? crossTable(data) : null;
+    const cross = rounds.length && showsCrossTable() ? crossTable(data) : null;
     const legend = cross?.legend ?? (isProjector ? null : STANDINGS.tiebreaks[settings.system]);
     const classes = [
       all.length <= MAX_PLAYERS_IN_SHORT_TABLE ? "few-players" : "",
