@@ -262,6 +262,8 @@ export function openingInstructions(state, me) {
  */
 export function headline(state, me) {
   const { rules, status, lineup, reserved } = state;
+  const lossByDroppingOut = explainLossByDroppingOut(state, me);
+  if (lossByDroppingOut) return { text: "You lost", detail: lossByDroppingOut };
   switch (status.state) {
     case "waiting": {
       const open = rules.players - takenSeats(state).length;
@@ -306,6 +308,18 @@ export function headline(state, me) {
       return { text, detail: status.reason === "aborted" ? explainAbort(lineup) : detail };
     }
   }
+}
+
+/**
+ * Whoever drops out scores 0, even if their team then wins or the game is drawn. Says so in those two cases.
+ * @type {(state: State, me: number | null) => string | undefined}
+ */
+function explainLossByDroppingOut({ status, seats }, me) {
+  const mine = seats.find(({ seat, out }) => seat === me && out);
+  if (mine && status.state === "won" && status.winner === mine.side)
+    return "Your team won without you.";
+  if (mine && status.state === "drawn" && !["aborted", "forfeit"].includes(status.reason))
+    return "The others drew without you.";
 }
 
 /** @param {LineupEntry[]} lineup */
