@@ -8,9 +8,21 @@ import { dialogForm, openDialog } from "../../ui/dialog.js";
 import { Form, selectField } from "../../ui/fields.js";
 import { html, live } from "../../ui/lit.js";
 import { redraw } from "../../ui/redraw.js";
+import { namesInPhrase } from "../player-name.js";
 
 /** @import { Tournament, TournamentGame } from "../../../../protocol/js/types.js" */
 /** @import { TournamentData } from "./tournament.js" */
+
+/** A menu cannot shorten part of an option, so names are cut to this length to leave room for the score. */
+const MAX_NAME_IN_MENU = 10;
+
+/** @param {string} name */
+function shortened(name) {
+  const characters = [...name];
+  return characters.length > MAX_NAME_IN_MENU
+    ? `${characters.slice(0, MAX_NAME_IN_MENU - 1).join("")}…`
+    : name;
+}
 
 /** @type {[number, number][]} */
 const RESULTS = [
@@ -54,8 +66,8 @@ export function openResultDialog({ tournament, subscription }) {
     chooseGame("");
   }
 
-  /** @type {(game: TournamentGame, names: string[]) => unknown} */
-  function resultsView(game, names) {
+  /** @type {(game: TournamentGame, players: {name: string}[]) => unknown} */
+  function resultsView(game, players) {
     /** @param {[number, number]} result */
     const resultView = (result) => {
       const choose = () => {
@@ -65,7 +77,7 @@ export function openResultDialog({ tournament, subscription }) {
       const isChosen = `${points ?? game.points}` === `${result}`;
       return html`<label class="check row">
         <input type="radio" name="result" .checked=${live(isChosen)} @input=${choose} />
-        <span class="ellipsis">${CORRECTION.result(names, result)}</span>
+        ${namesInPhrase((names) => CORRECTION.result(names, result), players)}
         <b>${scoreText(result)}</b>
       </label>`;
     };
@@ -81,20 +93,27 @@ export function openResultDialog({ tournament, subscription }) {
   function bodyView() {
     const nameOf = entrantNames(latest());
     const namesOf = (/** @type {TournamentGame} */ { entrants }) =>
-      entrants.map((entrant) => bidiIsolate(nameOf(entrant)));
+      entrants.map((entrant) => bidiIsolate(shortened(nameOf(entrant))));
     const rounds = correctableRounds(latest()).map(({ number }) => [number, ROUND.title(number)]);
     const games = (chosenRound()?.games ?? []).map((game) => [
       game.game_id ?? "",
       ROUND.summary(namesOf(game), game.points),
     ]);
     const game = chosenGame();
-    const content = [
+    const menus = [
       selectField(form.field("round", CORRECTION.round, `${roundNumber}`, chooseRound), rounds),
       selectField(form.field("game", CORRECTION.game, gameId, chooseGame), [
         ["", CORRECTION.choose],
         ...games,
       ]),
-      game && resultsView(game, namesOf(game)),
+    ];
+    const content = [
+      html`<div class="result-form stack">${menus}</div>`,
+      game &&
+        resultsView(
+          game,
+          game.entrants.map((entrant) => ({ name: nameOf(entrant) })),
+        ),
     ];
     return dialogForm(content, {
       label: game && !game.points ? CORRECTION.stop : CORRECTION.save,

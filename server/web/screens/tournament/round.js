@@ -10,7 +10,7 @@ import { pager } from "../../ui/pager.js";
 import { gamePicture, markPicture } from "../../ui/picture.js";
 import { placeOf, savePlace } from "../../ui/place.js";
 import { redraw } from "../../ui/redraw.js";
-import { playerName } from "../player-name.js";
+import { namesInPhrase, playerName } from "../player-name.js";
 import { positionLoader } from "./positions.js";
 
 /** @import { State, TournamentGame } from "../../../../protocol/js/types.js" */
@@ -50,11 +50,19 @@ function notesView(game) {
 }
 
 /**
- * Renders the name of one of a game's players. Nobody presses a name on the big screen.
- * @type {(data: TournamentData, game: TournamentGame, index: number) => unknown}
+ * Returns an entrant for `playerName`. On the big screen they have no id, since nobody presses a name there.
+ * @param {TournamentData} data
+ * @param {string | null | undefined} player
+ * @param {number} entrant
  */
-const nameView = ({ entrantName, isProjector }, { entrants, players }, index) =>
-  playerName({ player: isProjector ? null : players[index], name: entrantName(entrants[index]) });
+const personOf = ({ entrantName, isProjector }, player, entrant) => ({
+  player: isProjector ? null : player,
+  name: entrantName(entrant),
+});
+
+/** @type {(data: TournamentData, game: TournamentGame, index: number) => unknown} */
+const nameView = (data, { players, entrants }, index) =>
+  playerName(personOf(data, players[index], entrants[index]));
 
 /**
  * Renders `content` as the link to a game. The link's area covers the game's whole box, except the names.
@@ -67,6 +75,12 @@ function gameLinkView({ entrantName }, game, content) {
   const summary = [ROUND.summary(names, game.points), ...notesOf(game).map(({ word }) => word)];
   const name = `${game.points ? ROUND.replay : ROUND.watch}: ${summary.join(", ")}`;
   return pageLink(content, query, { classes: "game-link", name });
+}
+
+/** @type {(data: TournamentData, player: string | null | undefined, entrant: number) => unknown} */
+function byeView(data, player, entrant) {
+  const sentence = namesInPhrase(([name]) => ROUND.bye(name), [personOf(data, player, entrant)]);
+  return html`<p class="muted">${sentence}</p>`;
 }
 
 /** Creates the card that shows one round's games. @param {TournamentContext} context */
@@ -111,7 +125,7 @@ export function roundCard({ signal, isProjector }) {
     const { rounds } = data.tournament;
     if (!rounds.length) return null;
     const number = Math.min(placeOf("round", Infinity), rounds.length);
-    const { games, bye_entrant: bye } = rounds[number - 1];
+    const { games, bye, bye_entrant } = rounds[number - 1];
     const isCrowded = isProjector && games.length > MAX_BOARDS.wide;
     const width = WIDE_SCREEN_QUERY.matches ? "wide" : "narrow";
     const boards = gamesWithBoards(games, MAX_BOARDS[isCrowded ? "projected" : width]);
@@ -140,7 +154,7 @@ export function roundCard({ signal, isProjector }) {
           )}
         </ul>
         ${shown.length ? pairings : null} ${controls}
-        ${typeof bye !== "number" ? null : html`<p class="muted">${ROUND.bye(bidiIsolate(data.entrantName(bye)))}</p>`}
+        ${typeof bye_entrant === "number" ? byeView(data, bye, bye_entrant) : null}
       </section>
     `;
   };

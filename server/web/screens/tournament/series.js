@@ -172,5 +172,5 @@ export function seriesScreen(signal, series) {
     ];
   }
 
-  return { title, view: () => pageView("narrow", contentView()) };
+  return { title, view: () => pageView("narrow series", contentView()) };
 }
