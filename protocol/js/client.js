@@ -3,6 +3,7 @@
 import { socketUrl } from "./address.js";
 import { randomKey } from "./credential.js";
 import { RequestError } from "./error.js";
+import { Listeners } from "./listeners.js";
 import { Session } from "./session.js";
 
 /** @import { Credential } from './credential.js' */
@@ -16,8 +17,6 @@ import { Session } from "./session.js";
  *   | 'token' | 'seq' | 'state'>} Snapshot
  */
 
-const LISTENER_NAMES = ["change", "event", "joined"];
-
 /**
  * A connection to an inarow server. Reconnects automatically, and keeps one room's state current.
  *
@@ -26,8 +25,7 @@ const LISTENER_NAMES = ["change", "event", "joined"];
  */
 export class Client {
   #session;
-  /** @type {Set<{ name: string, listener: Function }>} */
-  #subscriptions = new Set();
+  #listeners = new Listeners(["change", "event", "joined"]);
   /** @type {string | null} The key for `join`, kept until a join succeeds so a retry gets the same seat. */
   #joinKey = null;
   /** @type {Snapshot | null} */
@@ -43,12 +41,9 @@ export class Client {
    *   one from the `ws` package.
    */
   constructor(url, { credential, program, WebSocket = globalThis.WebSocket } = {}) {
-    if (!WebSocket)
-      throw new TypeError("there is no WebSocket here: new Client(url, { WebSocket })");
-    const Socket = /** @type {typeof globalThis.WebSocket} */ (WebSocket);
     this.#session = new Session(
       socketUrl(url),
-      Socket,
+      WebSocket,
       { credential, program },
       this.#emit.bind(this),
     );
@@ -163,11 +158,7 @@ export class Client {
    * @returns {() => void} A function that stops listening.
    */
   on(name, listener) {
-    if (!LISTENER_NAMES.includes(name))
-      throw new TypeError(`listen for one of: ${LISTENER_NAMES.join(", ")}`);
-    const subscription = { name, listener };
-    this.#subscriptions.add(subscription);
-    return () => void this.#subscriptions.delete(subscription);
+    return this.#listeners.add(name, listener);
   }
 
   /**
@@ -176,17 +167,7 @@ export class Client {
    */
   #emit(name, ...args) {
     this.#snapshot = null;
-    for (const subscription of [...this.#subscriptions]) {
-      if (subscription.name !== name || !this.#subscriptions.has(subscription)) continue;
-      try {
-        subscription.listener(...args);
-      } catch (error) {
-        // Report the error as uncaught, without interrupting the client or the other listeners.
-        queueMicrotask(() => {
-          throw error;
-        });
-      }
-    }
+    this.#listeners.emit(name, ...args);
   }
 
   /**

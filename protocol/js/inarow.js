@@ -10,3 +10,4 @@ export { Client } from "./client.js";
 export { guestCredential } from "./credential.js";
 export { RequestError } from "./error.js";
 export { applyEvent } from "./state.js";
+export { Subscription } from "./subscription.js";

@@ -12,7 +12,7 @@ import { StallDetector } from "./stall-detector.js";
 
 /** @import { Credential } from './credential.js' */
 /** @import { CloseReason } from './error.js' */
-/** @import { Refusal, Request, RoomEvent, ServerMessage } from './types.js' */
+/** @import { LiveList, Refusal, Request, RoomEvent, ServerMessage } from './types.js' */
 
 const CREDENTIAL_TIMEOUT_MS = 10_000;
 /** @type {Refusal} Used in place of the server's answer if the credential function fails. */
@@ -28,6 +28,8 @@ export class Session {
   player = null;
   /** @type {LocalRoom | null} */
   room = null;
+  /** @type {(list: LiveList) => void} Called for each list that follows a `subscribe`. */
+  onList = () => {};
   stallDetector = new StallDetector({
     isPlaying: () => this.connection === "open" && this.room?.state.status.state === "playing",
     ping: () => this.#send({ type: "ping" }),
@@ -63,7 +65,7 @@ export class Session {
 
   /**
    * @param {string} url
-   * @param {typeof WebSocket} WebSocket
+   * @param {new (url: string) => unknown} WebSocket
    * @param {{ credential?: Credential, program?: boolean }} identity
    * @param {(name: 'change' | 'event' | 'joined', ...args: RoomEvent[]) => void} emit
    */
@@ -71,7 +73,10 @@ export class Session {
     this.#credential = credential;
     this.#hello = { type: "hello", ...(program && { program }) };
     this.#emit = emit;
-    this.#socket = new ReconnectingSocket(url, WebSocket, {
+    if (!WebSocket)
+      throw new TypeError("there is no WebSocket here: new Client(url, { WebSocket })");
+    const Socket = /** @type {typeof globalThis.WebSocket} */ (WebSocket);
+    this.#socket = new ReconnectingSocket(url, Socket, {
       onOpen: () => this.#authenticate(),
       onMessage: (message) => {
         this.stallDetector.restart();
@@ -214,7 +219,7 @@ export class Session {
     this.#clockPoller.stop();
   }
 
-  /** @param {ServerMessage} received */
+  /** @param {ServerMessage | (LiveList & { id?: undefined })} received */
   #onMessage({ id, ...message }) {
     switch (message.type) {
       case "welcome":
@@ -232,6 +237,11 @@ export class Session {
         this.room = null;
         this.#runReplyCallback(id);
         return this.#emit("change");
+      case "lobby":
+      case "mine":
+        return this.onList(message);
+      case "subscribed":
+        return this.#runReplyCallback(id);
       case "pong":
       case "clocks":
         this.room?.countdowns.onMessage(message);

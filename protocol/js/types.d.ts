@@ -353,6 +353,33 @@ export type Listing = {
   seek?: boolean;
 };
 
+/**
+ * A list that the connection has subscribed to. It replaces the previous list of the same
+ * type.
+ */
+export type LiveList =
+  /** What anyone can join or watch. */
+  | {
+      type: "lobby";
+      /** Whether more such rooms exist than fit here. */
+      more: boolean;
+      /**
+       * The listed rooms that have a person online: seeks first, then other open rooms, then the
+       * rest.
+       */
+      rooms: Listing[];
+      /** The newest public tournaments. */
+      tournaments: TournamentSummary[];
+    }
+  /** What the connection's player is in. */
+  | {
+      type: "mine";
+      /** The player's unfinished games and challenges, newest first. */
+      rooms: PlayerRoom[];
+      /** The player's unfinished tournaments and newest finished ones, newest first. */
+      tournaments: TournamentSummary[];
+    };
+
 /** One page of the lobby. */
 export type LobbyPage = {
   /** The `after` parameter with which to request the next page; null on the last page. */
@@ -419,6 +446,10 @@ export type PlayerRoom = {
   room: RoomCode;
   /** The game's rules. */
   rules: Rules;
+  /** The game's status as of the room's last event. Omitted if the room cannot be read. */
+  status?: Status | null;
+  /** In a timed game, the date at which the current turn runs out. */
+  turn_ends_at?: Timestamp | null;
 };
 
 /** One page of a player's rooms, newest first. */
@@ -637,6 +668,10 @@ export type Reply =
       /** The time left for the current turn, if the turn has a time limit. */
       turn_ms?: number | null;
     }
+  /** The answer to `subscribe`. The lists follow. */
+  | {
+      type: "subscribed";
+    }
   /** The answer to `hello`. */
   | {
       type: "welcome";
@@ -793,6 +828,17 @@ export type Request =
        * `program`.
        */
       program?: boolean | null;
+    }
+  /**
+   * Asks for lists now and whenever they change: the player's own rooms and tournaments if
+   * the connection has signed in, and perhaps the lobby. Send it outside a room. It replaces
+   * any earlier subscription.
+   */
+  | {
+      type: "subscribe";
+      id?: number | null;
+      /** Whether to send the lobby; false if left out. */
+      lobby?: boolean | null;
     }
   /**
    * Chooses a side in the swap2 opening. Allowed only while the game's status has `choose`

@@ -107,6 +107,8 @@ pub enum Reply {
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         paused: bool,
     },
+    /// The answer to `subscribe`. The lists follow.
+    Subscribed,
     /// The answer to `hello`.
     Welcome {
         /// The player that the credential identifies; null if `hello` had no credential.

@@ -92,6 +92,10 @@ fn read_request(fields: &Fields<'_>) -> Result<Request, Refusal> {
                 program: program.boolean()?,
             }
         }
+        "subscribe" => {
+            let [.., lobby] = fields.exactly(["type", "id", "lobby"])?;
+            Request::Subscribe { lobby: lobby.boolean()? }
+        }
         "claim" => Request::Claim { seat: named_seat()? },
         "unseat" => Request::Unseat { seat: named_seat()? },
         "decline" => without_fields(Request::Decline)?,

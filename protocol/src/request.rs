@@ -100,6 +100,12 @@ pub enum Request {
         #[serde(skip_serializing_if = "Option::is_none")]
         program: Option<bool>,
     },
+    /// Asks for lists now and whenever they change: the player's own rooms and tournaments if the connection
+    /// has signed in, and perhaps the lobby. Send it outside a room. It replaces any earlier subscription.
+    Subscribe {
+        /// Whether to send the lobby; false if left out.
+        lobby: Option<bool>,
+    },
     /// Chooses a side in the swap2 opening. Allowed only while the game's status has `choose` set.
     Choose {
         /// The side to play: 1 or 2. Side 2 moves next.

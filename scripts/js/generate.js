@@ -19,6 +19,7 @@ const PUBLIC_CLIENT_MODULES = [
   "credential.js",
   "error.js",
   "state.js",
+  "subscription.js",
 ];
 const VENDOR_DIR = fileURLToPath(new URL("../../server/web/vendor", import.meta.url));
 const NODE_MODULES_DIR = fileURLToPath(new URL("node_modules", import.meta.url));

@@ -1,5 +1,14 @@
 // Generated from client.js by `scripts/js/run format`.
 
+/** @import { Credential } from './credential.js' */
+/** @import { BotLevel, OfferKind, RoomEvent, RulesSpec, State } from '../types.js' */
+/** @typedef {Client['connection']} Connection */
+/** @typedef {{ change: [], event: [event: RoomEvent], joined: [] }} ListenerArguments */
+/**
+ * A client's properties at one moment.
+ * @typedef {Pick<Client, 'connection' | 'stalled' | 'closeReason' | 'player' | 'room' | 'seat'
+ *   | 'token' | 'seq' | 'state'>} Snapshot
+ */
 /**
  * A connection to an inarow server. Reconnects automatically, and keeps one room's state current.
  *

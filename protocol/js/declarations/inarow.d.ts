@@ -5,6 +5,7 @@ export { Client } from "./client.js";
 export { guestCredential } from "./credential.js";
 export { RequestError } from "./error.js";
 export { applyEvent } from "./state.js";
+export { Subscription } from "./subscription.js";
 export type CloseReason = import("./error.js").CloseReason;
 export type Connection = import("./client.js").Connection;
 export type Credential = import("./credential.js").Credential;

@@ -185,6 +185,12 @@ pub struct PlayerRoom {
     pub rules: Rules,
     /// Who plays, in seat order.
     pub players: Vec<RecordedPlayer>,
+    /// The game's status as of the room's last event. Omitted if the room cannot be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<Status>,
+    /// In a timed game, the date at which the current turn runs out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn_ends_at: Option<Timestamp>,
 }
 
 /// One page of a player's rooms, newest first.

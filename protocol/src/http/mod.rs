@@ -2,6 +2,7 @@
 //! `openapi.json`. The Rust types are only for inarow's own crates, and may change.
 
 mod answers;
+mod lists;
 mod ratings;
 mod requests;
 mod tournament_requests;
@@ -11,6 +12,7 @@ pub use answers::{
     BansPage, GameRecord, GamesPage, HostedRoom, PlayerRoom, PlayerRoomsPage, Profile,
     RecordedPlayer, RoomReport, RoomReportsPage, RoomSnapshot, SeatAddress, SeatToken,
 };
+pub use lists::LiveList;
 pub use ratings::{Leader, Leaderboard, Pool, PoolsPage, Rating, Uncounted};
 pub use requests::{Ban, HostRequest, HostedSeat};
 pub use tournament_requests::{

@@ -19,6 +19,7 @@ fn schema() -> Value {
     incoming.subschema_for::<http::Correction>();
     let mut request = incoming.root_schema_for::<Request>().to_value();
     let server_message = outgoing.subschema_for::<Envelope<ServerMessage>>();
+    outgoing.subschema_for::<http::LiveList<'_>>();
     outgoing.subschema_for::<LobbyPage>();
     outgoing.subschema_for::<Info>();
     outgoing.subschema_for::<Me>();
@@ -55,7 +56,11 @@ fn schema() -> Value {
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "inarow wire protocol, version 1",
-        "anyOf": [{"$ref": "#/$defs/Request"}, {"$ref": "#/$defs/ServerMessage"}],
+        "anyOf": [
+            {"$ref": "#/$defs/Request"},
+            {"$ref": "#/$defs/ServerMessage"},
+            {"$ref": "#/$defs/LiveList"},
+        ],
         "$defs": definitions,
     })
 }

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use futures::future::BoxFuture;
 use inarow_protocol::http::RoomReportsPage;
-use inarow_protocol::{LobbyPage, RoomCode, Rules};
+use inarow_protocol::{LobbyPage, PlayerId, RoomCode, Rules};
+use serde::{Deserialize, Serialize};
 use tokio::task::JoinSet;
 
 use self::heartbeats::Heartbeats;
@@ -32,11 +33,26 @@ impl Cluster {
 pub(crate) type ReportPager<'a> =
     dyn Fn(Option<RoomCode>) -> BoxFuture<'a, RoomReportsPage> + Sync + 'a;
 
+/// Which part of the lobby to return.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum LobbyQuery {
+    /// The rooms that follow a code, in the order of their codes.
+    After(Option<RoomCode>),
+    /// The rooms that have a person online, with those that wait for a player first.
+    Live,
+}
+
 /// The requests that a node can make to the other nodes of its cluster.
 #[async_trait]
 pub(crate) trait Peers: Send + Sync {
-    /// Fetches one page of the lobby from each other node, starting after the room code `after`.
-    async fn lobbies(&self, after: Option<RoomCode>) -> Vec<LobbyPage>;
+    /// Fetches one page of the lobby from each other node.
+    async fn lobbies(&self, query: LobbyQuery) -> Vec<LobbyPage>;
+
+    /// Tells the other nodes, without waiting, that one of `player`'s rooms has changed. The news can be lost.
+    fn announce_change(&self, player: &PlayerId);
+
+    /// Passes on the other nodes' calls of [`Peers::announce_change`], until the future is dropped.
+    async fn receive_changes(&self, on_change: &(dyn for<'a> Fn(&'a PlayerId) + Sync));
 
     /// Fetches one page of reports on loaded rooms from each other node, starting after the room code `after`.
     async fn room_reports(&self, after: Option<RoomCode>) -> Vec<RoomReportsPage>;

@@ -10,6 +10,7 @@ use tokio_util::task::TaskTracker;
 use crate::base::damage::DamageReporter;
 use crate::edge::credentials::{Credentials, Identity};
 use crate::edge::gate::Gate;
+use crate::edge::subscription::LiveLobby;
 use crate::league::{Index, IndexFile, League, Registrar};
 use crate::rooms::Backend;
 use crate::rooms::Services;
@@ -25,6 +26,7 @@ pub(crate) struct App {
     pub(crate) registry: Registry,
     pub(crate) matchmaker: Matchmaker,
     pub(crate) league: League,
+    pub(crate) live_lobby: LiveLobby,
     pub(crate) credentials: Credentials,
     pub(crate) gate: Gate,
     /// The WebSocket connections' tasks.
@@ -59,6 +61,7 @@ impl App {
             credentials: Credentials::new(keys)?,
             league: League::new(index, registrar, registry.clone(), services.clone()),
             matchmaker: Matchmaker::new(registry.clone(), services.clone()),
+            live_lobby: LiveLobby::default(),
             registry,
             stopped: CancellationToken::new(),
             gate: Gate::new(services.limits.clone(), services.time.clone(), connections),

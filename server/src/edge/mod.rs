@@ -7,3 +7,4 @@ pub(crate) mod http;
 mod jwt_crypto;
 mod session;
 mod socket;
+mod subscription;

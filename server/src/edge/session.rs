@@ -10,10 +10,12 @@ use inarow_protocol::{
 };
 use tokio::sync::oneshot;
 use tokio::time::Instant;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::app::App;
 use super::credentials::Identity;
 use super::gate::Address;
+use super::subscription;
 use crate::rooms::registry::Failure;
 use crate::rooms::{Command, Join, MailError, Open, Requester, RoomHandle, Since, no_such_room};
 use crate::settings::limits::Switch;
@@ -31,6 +33,8 @@ pub(crate) struct Session<'a> {
     identity: Option<Box<Identity>>,
     /// Whether the client said in `hello` that it is a program.
     is_program: bool,
+    /// The task that sends the lists that the connection has subscribed to.
+    subscription: Option<AbortOnDropHandle<()>>,
     /// The id of the request that is being handled.
     id: Option<u64>,
     opened_at: Timestamp,
@@ -46,6 +50,7 @@ impl<'a> Session<'a> {
             room: None,
             identity: None,
             is_program: false,
+            subscription: None,
             id: None,
             opened_at,
         }
@@ -68,6 +73,7 @@ impl<'a> Session<'a> {
                 | Request::Join { .. }
                 | Request::Match { .. }
                 | Request::Hello { .. }
+                | Request::Subscribe { .. }
                 | Request::Leave),
             ) => Some(self.handle_waiting(request).boxed()),
             request => self.send_to_room(request.and_then(|it| self.check_chat(it)), received),
@@ -107,11 +113,14 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Handles a request that changes the connection's player or room.
+    /// Handles a request that changes the connection's player, subscription or room.
     async fn handle_waiting(&mut self, request: Request) {
         let outcome = match request {
             Request::Hello { credential, program } => {
                 self.hello(credential, program.unwrap_or(false)).await.map_err(Failure::from)
+            }
+            Request::Subscribe { lobby } => {
+                self.subscribe(lobby == Some(true)).map_err(Failure::from)
             }
             Request::Leave => self.leave_room().await,
             request => self.enter_room(request).await,
@@ -141,7 +150,20 @@ impl<'a> Session<'a> {
         self.outbox.caller.players.lock().signed_in.clone_from(&player);
         self.identity = identity.map(Box::new);
         self.is_program = is_program;
+        self.subscription = None;
         self.app.services.reply(&self.current_requester(), Reply::Welcome { player });
+        Ok(())
+    }
+
+    fn subscribe(&mut self, wants_lobby: bool) -> Result<(), Refusal> {
+        self.check_not_in_room()?;
+        self.address.allow_lookup()?;
+        self.subscription = None;
+        self.app.services.reply(&self.current_requester(), Reply::Subscribed);
+        let lobby = wants_lobby.then(|| self.app.live_lobby.subscribe());
+        let player = self.identity.as_ref().map(|identity| identity.player.clone());
+        self.subscription =
+            Some(subscription::start(self.outbox.clone(), &self.app.league, lobby, player));
         Ok(())
     }
 

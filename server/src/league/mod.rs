@@ -6,6 +6,7 @@
 
 mod archive;
 mod index;
+mod lists;
 mod model;
 mod moderation;
 mod paging;
@@ -17,8 +18,9 @@ use std::sync::Arc;
 
 use inarow_protocol::PlayerId;
 
-pub(crate) use self::archive::{Export, FileType, Registrar};
+pub(crate) use self::archive::{Export, FileType, ROOMS_PER_PAGE, Registrar};
 pub(crate) use self::index::{Index, IndexFile};
+pub(crate) use self::lists::PlayerLists;
 pub(crate) use self::refusals::{bad_cursor, bad_field, not_found};
 use self::tournaments::NameLocks;
 pub(crate) use self::tournaments::{MAX_TOURNAMENT_NAME, TournamentExport, WantedName};

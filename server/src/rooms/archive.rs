@@ -19,6 +19,9 @@ pub(crate) trait Archive: Send + Sync {
     /// Asks the archive to load the room, no sooner than `at`, and check whether the room's game has ended.
     fn schedule_check(&self, room: RoomCode, at: Timestamp);
 
+    /// Has the lists that `player` subscribes to at this node sent again, because one of their rooms has changed.
+    fn refresh_lists(&self, player: &PlayerId);
+
     /// The latest period in which players could not look up their games, because the archive was unavailable.
     fn downtime(&self) -> Span;
 

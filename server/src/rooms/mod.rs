@@ -2,6 +2,7 @@
 
 // The modules are listed in dependency order: each may import only from those below it.
 pub(crate) mod history;
+pub(crate) mod last_status;
 pub(crate) mod matching;
 pub(crate) mod reports;
 

@@ -158,6 +158,11 @@ impl Registry {
         self.rooms.contains_key(&code)
     }
 
+    /// Asks a room to unload itself, unless it is in use.
+    pub(crate) fn unload(&self, code: RoomCode) {
+        self.rooms.get(&code).map(|room| room.mailbox.try_send(Control::Unload.into()));
+    }
+
     /// Asks every room that is not in use to unload itself.
     pub(crate) fn unload_idle(&self) {
         self.send_to_all(|| Control::Unload);

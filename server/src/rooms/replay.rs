@@ -129,11 +129,16 @@ async fn replay_log(
             share.check_quota_for_entering()?;
         }
         match throttled_client {
-            Some(reader) if chunk.is_empty() => reader.throttle_download(SEARCH_BYTES).await,
-            Some(reader) => reader.throttle_download(REPLAY_COST * chunk.len()).await,
+            Some(reader) => throttle_reading(reader, &chunk).await,
             None => tokio::task::yield_now().await,
         }
     }
+}
+
+/// Counts the parsing of a chunk of events against the download limit of `reader`, and waits if that is used up.
+pub(super) async fn throttle_reading(reader: &Usage, chunk: &[u8]) {
+    let bytes = if chunk.is_empty() { SEARCH_BYTES } else { REPLAY_COST * chunk.len() };
+    reader.throttle_download(bytes).await;
 }
 
 fn parse_and_apply_event<'a>(

@@ -142,6 +142,12 @@ impl Services {
         both.await.inspect_err(|_| self.archive.schedule_check(room, self.time.now()))
     }
 
+    /// Has the lists that `player` subscribes to sent again, at every node.
+    pub(super) fn refresh_lists(&self, player: &PlayerId) {
+        self.archive.refresh_lists(player);
+        self.cluster.as_ref().inspect(|cluster| cluster.peers.announce_change(player));
+    }
+
     /// Returns a redactor, which removes erased players' data from one room's events.
     pub(crate) fn redactor(&self) -> Redactor<impl Fn(&PlayerId, Timestamp) -> bool + use<>> {
         let archive = self.archive.clone();

@@ -44,7 +44,7 @@ async fn open_nats_backend(servers: &NatsServers, config: &Config) -> anyhow::Re
         "`inarow migrate` has not finished copying into this cluster; run it to its end first"
     );
     let (own_lobby, downtime) = (lobby.clone(), Arc::new(Downtime::new(time.clone())));
-    let lobby_page = move |after| own_lobby.page(after);
+    let lobby_page = move |query| own_lobby.page(query);
     let cluster = cluster::nats::join(api.clone(), lobby_page, time.clone(), downtime.clone());
     let cluster = Some(Arc::new(cluster.await?));
     Ok(Backend { log, ledger: Arc::new(NatsLedger::new(api)), cluster, lobby, time, downtime })

@@ -39,13 +39,16 @@ pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
     tasks.spawn(clean_up(app.clone()));
     tasks.spawn(disconnect_banned_clients(app.clone()));
     tasks.spawn(enforce_redactions(app.clone()));
-    let [checks, sweeps, directing, scrubbing] = std::array::from_fn(|_| app.clone());
+    tasks.spawn(update_live_lobby(app.clone()));
+    let [checks, sweeps, slow, directing, scrubbing] = std::array::from_fn(|_| app.clone());
     tasks.spawn(async move { checks.league.run_scheduled_checks().await });
     tasks.spawn(async move { sweeps.league.recover_open_games().await });
+    tasks.spawn(async move { slow.league.time_out_slow_games().await });
     tasks.spawn(async move { directing.league.run_director().await });
     tasks.spawn(async move { scrubbing.league.run_scrubber().await });
     if let Some(cluster) = &app.services.cluster {
         tasks.spawn(serve_room_reports(app.clone(), cluster.clone()));
+        tasks.spawn(receive_changes(app.clone(), cluster.clone()));
         tasks.spawn(watch_peers(app.clone(), cluster.clone()));
     }
     tasks
@@ -85,6 +88,15 @@ async fn enforce_redactions(app: Arc<App>) {
         });
         sleep(REDACTION_INTERVAL).await;
     }
+}
+
+async fn update_live_lobby(app: Arc<App>) {
+    app.live_lobby.run(&app.league, &app.services, app.config.lobby).await;
+}
+
+/// Refreshes the lists of the players whose rooms have changed at other nodes.
+async fn receive_changes(app: Arc<App>, cluster: Arc<Cluster>) {
+    cluster.peers.receive_changes(&|player| app.league.index.notify_player(player)).await;
 }
 
 /// Answers other cluster servers' requests for the list of rooms in this server's memory.

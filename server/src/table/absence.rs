@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use inarow_protocol::{ErrorCode, Event, Refusal, RetireReason, Seat, Timestamp, Why};
+use inarow_protocol::{ErrorCode, Event, PlayerId, Refusal, RetireReason, Seat, Timestamp, Why};
 
 use super::seats::{Occupant, Presence};
 use super::stored::StoredEvent;
@@ -57,6 +57,21 @@ impl Table {
             };
             is_gone.then(|| self.departure(seat, presence, context))
         })
+    }
+
+    /// The offline players whose list of unfinished games may be out of date now that `event` has been applied.
+    pub(crate) fn absent_players_affected_by(
+        &self,
+        event: &Event,
+    ) -> impl Iterator<Item = &PlayerId> {
+        let is_change =
+            event.status().is_some() || matches!(event, Event::Presence { online: false, .. });
+        let seats = (is_change && self.game_id.is_some()).then(|| self.seats.taken());
+        seats
+            .into_iter()
+            .flatten()
+            .filter(|(_, who)| who.is_offline())
+            .filter_map(|(_, who)| who.player())
     }
 
     /// Whether the log shows a player as online at another node that has stopped sending heartbeats.

@@ -5,7 +5,7 @@ use inarow_protocol::http::GameRecord;
 use super::answer::{Answer, export_format, run_to_completion};
 use super::extract::{self, Call, Host, NoQuery};
 use crate::base::text;
-use crate::league::{Export, not_found};
+use crate::league::{Export, ROOMS_PER_PAGE, not_found};
 
 /// `GET /v1/games`: lists archived games in order for the API key's holder, and can wait for new ones.
 pub(super) async fn feed(Host(call): Host) -> Answer {
@@ -60,7 +60,8 @@ pub(super) async fn player_games(call: Call) -> Answer {
 /// `GET /v1/players/{player}/rooms`: lists the rooms in which a player has an unfinished game.
 pub(super) async fn player_rooms(call: Call) -> Answer {
     let (player, after) = (call.own_player()?, call.after::<String>()?);
-    call.json(call.app.league.player_rooms(player, after.as_deref()).await?).await
+    let (league, usage) = (&call.app.league, &call.address.usage);
+    call.json(league.player_rooms(player, after.as_deref(), ROOMS_PER_PAGE, usage).await?).await
 }
 
 /// `DELETE /v1/players/{player}`: resigns a player's games, and erases their name, id and chat messages.

@@ -10,8 +10,9 @@ use inarow_protocol::{LobbyPage, RoomCode};
 
 use super::answer::Answer;
 use super::extract::{Call, NoQuery, Public};
+use crate::cluster::LobbyQuery;
 use crate::edge::gate::Permit;
-use crate::rooms::{Control, Open, SEARCH_BYTES, Snapshot, history, lobby};
+use crate::rooms::{Control, Open, SEARCH_BYTES, Snapshot, history};
 use crate::settings::limits::Switch;
 
 /// `GET /v1/rooms`: lists the public rooms, one page at a time.
@@ -20,12 +21,10 @@ pub(super) async fn lobby(Public(call): Public) -> Answer {
     if call.app.config.lobby == Switch::Off {
         return call.json(LobbyPage::new(Vec::new(), None)).await;
     }
-    let mut pages = match &services.cluster {
-        Some(cluster) => cluster.peers.lobbies(after).await,
-        None => Vec::new(),
-    };
-    pages.push(services.lobby.page(after));
-    call.json(lobby::merge(pages)).await
+    call.json(
+        services.lobby.page_of_all(services.cluster.as_deref(), LobbyQuery::After(after)).await,
+    )
+    .await
 }
 
 /// `GET /v1/rooms/{code}`: returns a room's current state, with every mark on the board.

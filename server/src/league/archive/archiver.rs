@@ -17,14 +17,15 @@ use crate::league::index::OpenGame;
 use crate::league::model::facts::{Fact, Game, Participant, random_key, record_key};
 use crate::league::paging::NEWEST;
 use crate::league::refusals::unavailable;
+use crate::rooms::last_status::last_event;
 use crate::rooms::registry::Failure;
 use crate::rooms::{Command, Open, Replayed, Services, no_such_room, replay_until_damage};
 use crate::store::MAX_APPEND_DELAY;
 use crate::table::stored::{self, StoredEvent};
 use crate::table::{Outcome, Ruling, Table};
 
-const MAX_CHECKS_AT_ONCE: usize = 16;
-const PAGE_SIZE: usize = 500;
+pub(super) const MAX_CHECKS_AT_ONCE: usize = 16;
+pub(super) const PAGE_SIZE: usize = 500;
 const PEER_POLL_INTERVAL: Duration = Duration::from_millis(250);
 const RETRY_DELAY: Duration = Duration::from_secs(2);
 /// The delay before checking again on a game that has not started, but still could.
@@ -64,7 +65,7 @@ impl League {
         }
     }
 
-    /// Schedules a check of every unrecorded game, except games that are waiting for a move with no deadline.
+    /// Schedules a check of every unrecorded game, except untimed and slow games that wait for a move.
     async fn schedule_open_games(&self) -> Result<(), Refusal> {
         let mut before = NEWEST;
         loop {
@@ -81,22 +82,24 @@ impl League {
             };
             let found = stream::iter(page).map(examine).buffer_unordered(MAX_CHECKS_AT_ONCE);
             let found: Vec<_> = found.collect().await;
-            self.index.cache_running_at(found.into_iter().flatten().collect()).await?;
+            let mut found = found.into_iter().flatten();
+            self.index
+                .note(move |tx| found.try_for_each(|(id, at)| tx.cache_running_at(id, at)))
+                .await?;
         }
     }
 
-    /// Returns the number of the room's last event, if the game is running and has no clock and no bot. Reads
-    /// only the events after `running_at`, and does not load the room.
+    /// Returns the number of the room's last event, if the game is running, is untimed or slow, and has no
+    /// bot. Reads only the events after `running_at`, and does not load the room.
     async fn last_event_if_idle(&self, OpenGame { game, running_at }: &OpenGame) -> Option<Seq> {
         let has_bot = game.players.iter().any(|entrant| matches!(entrant, Participant::Bot { .. }));
-        if has_bot || game.rules.clock().is_some() {
+        if has_bot || (game.rules.clock().is_some() && !game.rules.is_slow()) {
             return None;
         }
-        let log = &self.services.log;
-        let last = StoredEvent::read(&log.last_line(game.room).await.ok()??).ok()?.public.seq;
+        let last = last_event(&self.services, game.room).await.ok()?.public.seq;
         let mut has_started = running_at.is_some_and(|at| at <= last);
         if *running_at != Some(last) {
-            let mut chunks = log.read(game.room, running_at.unwrap_or(game.after));
+            let mut chunks = self.services.log.read(game.room, running_at.unwrap_or(game.after));
             while let Some(chunk) = chunks.try_next().await.ok()? {
                 for line in stored::lines(&chunk) {
                     let event = StoredEvent::read(line).ok()?.public;

@@ -1,4 +1,4 @@
-//! Serves game records, the feed of all ended games, and each player's games and rooms.
+//! Serves game records, the feed of all ended games, and each player's games.
 //!
 //! Every query waits for the index to catch up with the ledger, so a record seen on one node is visible on all.
 
@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::try_join_all;
-use inarow_protocol::http::{GameRecord, GamesPage, PlayerRoom, PlayerRoomsPage};
+use inarow_protocol::http::{GameRecord, GamesPage};
 use inarow_protocol::{ErrorCode, GameId, PlayerId, Refusal, RoomCode};
 use tokio::time::{Instant, timeout_at};
 
@@ -138,29 +138,6 @@ impl League {
         let mut games = self.records(ids, viewer).await?;
         games.iter_mut().for_each(|game| game.moves = None);
         Ok(GamesPage { games, next })
-    }
-
-    /// The rooms of a player's unfinished games. An unknown player gets an empty list.
-    pub(crate) async fn player_rooms(
-        &self,
-        player: PlayerId,
-        after: Option<&str>,
-    ) -> Result<PlayerRoomsPage, Refusal> {
-        let before = page_start("after", after)?;
-        let read = self.index.client().read(move |tx| {
-            let rows = tx.open_games_of(&player, before, PLAYER_GAMES_PER_PAGE + 1)?;
-            let (mut games, next) = into_page(rows, PLAYER_GAMES_PER_PAGE);
-            // List each room once. A room briefly has two unrecorded games if the first has just ended or
-            // failed to start.
-            games.dedup_by_key(|game| game.room);
-            let room = |game: Game| {
-                let players = response::players_of(tx, &game)?;
-                anyhow::Ok(PlayerRoom { players, room: game.room, rules: game.rules })
-            };
-            let rooms = games.into_iter().map(room).collect::<Result<_, _>>()?;
-            Ok(PlayerRoomsPage { rooms, next })
-        });
-        read.await
     }
 
     /// Returns the records of these games, skipping any record that is damaged or has just been deleted.

@@ -206,6 +206,10 @@ impl Archive for Registrar {
         self.schedule.add(room, at);
     }
 
+    fn refresh_lists(&self, player: &PlayerId) {
+        self.index.notify_player(player);
+    }
+
     /// Returns the period of the index's latest rebuild, during which it answered no queries.
     fn downtime(&self) -> Span {
         self.index.rebuild_period()

@@ -168,13 +168,14 @@ impl Index {
         let cache = self.tournament_cache.clone();
         let apply = move |tx: &IndexTransaction<'_>| {
             let cached = |id| cache.lock().get(id).ok().map(|cached| cached.tournament);
-            Ok((tx.apply_facts(&facts, &cached)?, tx.progress()?))
+            Ok((tx.apply_facts(&facts, &cached)?, tx.take_changed_players()?, tx.progress()?))
         };
-        let (tournaments, progress) = database.write(apply).await?;
+        let (tournaments, players, progress) = database.write(apply).await?;
         for tournament in tournaments {
             self.tournament_cache.lock().publish(tournament);
         }
         self.progress.send_replace(progress);
+        players.iter().for_each(|digest| self.player_subscribers.lock().notify(digest));
         Ok(())
     }
 

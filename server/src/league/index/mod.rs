@@ -9,6 +9,7 @@ mod follower;
 mod reader;
 mod restrictions;
 mod sql;
+mod subscribers;
 mod tournament_cache;
 
 use std::sync::Arc;
@@ -16,7 +17,7 @@ use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use anyhow::Context;
-use inarow_protocol::{GameId, Refusal, Seq, Timestamp, TournamentId};
+use inarow_protocol::{PlayerId, Refusal, Timestamp, TournamentId};
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 use tokio::sync::{Semaphore, watch};
 
@@ -26,8 +27,9 @@ use self::reader::Reader;
 use self::restrictions::Restrictions;
 use self::sql::Progress;
 pub(super) use self::sql::{IndexTransaction, MAX_NAMES, NameKind, OpenGame, PendingScrub};
+use self::subscribers::Subscribers;
 use self::tournament_cache::TournamentCache;
-use super::model::facts::Fact;
+use super::model::facts::{Fact, digest};
 use super::refusals::unavailable;
 use crate::base::damage::DamageReporter;
 use crate::base::spans::Span;
@@ -52,6 +54,8 @@ pub(crate) struct Index {
     /// A copy of `Restrictions::last_erasure`, which every move reads and so must not need a lock.
     pub(super) last_erasure: AtomicU64,
     tournament_cache: Arc<Mutex<TournamentCache>>,
+    /// Those who follow a player's rooms and tournaments, by the hash of the player's id.
+    player_subscribers: Mutex<Subscribers<String>>,
     /// How far the index has read the ledger. Subscribers are also notified whenever `restrictions` is updated.
     progress: watch::Sender<Progress>,
     /// The highest ledger entry number that a reader has waited for. Sending triggers an index update.
@@ -79,6 +83,7 @@ impl Index {
             restrictions: RwLock::default(),
             last_erasure: AtomicU64::new(0),
             tournament_cache: Arc::new(Mutex::new(TournamentCache::new())),
+            player_subscribers: Mutex::new(Subscribers::new()),
             sync_target: watch::Sender::new(0),
             behind_since: Mutex::default(),
             client_call_permits: Semaphore::new(MAX_CLIENT_CALLS),
@@ -122,7 +127,18 @@ impl Index {
 
     /// Subscribes to one tournament's changes.
     pub(super) fn subscribe_to_tournament(&self, id: TournamentId) -> watch::Receiver<()> {
-        self.tournament_cache.lock().watch(id)
+        self.tournament_cache.lock().subscribers.subscribe(id)
+    }
+
+    /// Subscribes to changes in which rooms and tournaments a player has, and to moves in those rooms.
+    pub(super) fn subscribe_to_player(&self, player: &PlayerId) -> watch::Receiver<()> {
+        self.player_subscribers.lock().subscribe(digest(player))
+    }
+
+    /// Wakes a player's subscribers for a change that is not in the ledger, such as a move.
+    pub(crate) fn notify_player(&self, player: &PlayerId) {
+        let digest = digest(player);
+        self.player_subscribers.lock().notify(&digest);
     }
 
     pub(crate) fn progress(&self) -> Progress {
@@ -149,12 +165,13 @@ impl Index {
         self.progress.borrow().built_until.is_some() && self.lag() < SYNC_TIMEOUT
     }
 
-    /// Notes that each game was still running at the given event, so that later checks skip the log up to there.
-    pub(super) async fn cache_running_at(&self, games: Vec<(GameId, Seq)>) -> Result<(), Refusal> {
-        let note = move |tx: &IndexTransaction<'_>| {
-            games.into_iter().try_for_each(|(id, at)| tx.cache_running_at(id, at))
-        };
-        self.database().map_err(unavailable)?.write(note).await.map_err(unavailable)
+    /// Stores what this node has learnt from a room's log, so that it need not read the log again. A rebuild
+    /// forgets such notes.
+    pub(super) async fn note(
+        &self,
+        write: impl FnOnce(&IndexTransaction<'_>) -> anyhow::Result<()> + Send + 'static,
+    ) -> Result<(), Refusal> {
+        self.database().map_err(unavailable)?.write(write).await.map_err(unavailable)
     }
 
     /// Closes the file, and deletes it if the ledger is empty.

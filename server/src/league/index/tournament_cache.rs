@@ -1,13 +1,13 @@
 //! Caches recently used tournaments, and notifies subscribers when one changes.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use bytes::Bytes;
 use hashlink::LruCache;
 use inarow_protocol::{Timestamp, TournamentId};
-use tokio::sync::{Mutex, watch};
+use tokio::sync::Mutex;
 
+use super::subscribers::Subscribers;
 use crate::league::model::tournament::Tournament;
 
 const CAPACITY: usize = 256;
@@ -32,12 +32,12 @@ pub(super) struct TournamentCache {
     cached: LruCache<TournamentId, CachedTournament>,
     /// A counter that is incremented whenever any tournament changes.
     generation: u64,
-    subscribers: HashMap<TournamentId, watch::Sender<()>>,
+    pub(super) subscribers: Subscribers<TournamentId>,
 }
 
 impl TournamentCache {
     pub(super) fn new() -> Self {
-        Self { cached: LruCache::new(CAPACITY), generation: 0, subscribers: HashMap::new() }
+        Self { cached: LruCache::new(CAPACITY), generation: 0, subscribers: Subscribers::new() }
     }
 
     /// Returns the cached tournament. On a miss, returns the change counter for [`Self::insert_if_unchanged`].
@@ -62,18 +62,11 @@ impl TournamentCache {
         let id = tournament.spec.id;
         self.generation += 1;
         self.cached.insert(id, CachedTournament::new(tournament));
-        self.subscribers.get(&id).inspect(|sender| sender.send_replace(()));
+        self.subscribers.notify(&id);
     }
 
     pub(super) fn clear(&mut self) {
         self.generation += 1;
         self.cached.clear();
-    }
-
-    pub(super) fn watch(&mut self, id: TournamentId) -> watch::Receiver<()> {
-        if self.subscribers.len() == self.subscribers.capacity() {
-            self.subscribers.retain(|_, sender| !sender.is_closed());
-        }
-        self.subscribers.entry(id).or_default().subscribe()
     }
 }

@@ -12,3 +12,4 @@ pub(crate) use self::downloads::TournamentExport;
 pub(super) use self::entering::NameLocks;
 pub(crate) use self::entering::WantedName;
 pub(crate) use self::organising::MAX_TOURNAMENT_NAME;
+pub(super) use self::spectating::TOURNAMENTS_PER_PAGE;

@@ -10,8 +10,9 @@ use tokio::time::{Instant, timeout_at};
 use crate::league::index::IndexTransaction;
 use crate::league::paging::{into_page, page_start};
 use crate::league::{League, Viewer};
+use crate::store::ledger::FactNumber;
 
-const TOURNAMENTS_PER_PAGE: usize = 20;
+pub(in crate::league) const TOURNAMENTS_PER_PAGE: usize = 20;
 
 impl League {
     /// Returns a tournament's JSON as soon as its version exceeds `after`, or else when `wait` has elapsed.
@@ -49,11 +50,19 @@ impl League {
         viewer: Viewer,
         after: Option<&str>,
     ) -> Result<TournamentsPage, Refusal> {
-        let before = page_start("after", after)?;
+        self.tournaments_before(viewer, page_start("after", after)?, TOURNAMENTS_PER_PAGE).await
+    }
+
+    pub(in crate::league) async fn tournaments_before(
+        &self,
+        viewer: Viewer,
+        before: FactNumber,
+        count: usize,
+    ) -> Result<TournamentsPage, Refusal> {
         let time = self.services.time.clone();
         let read = self.index.client().read(move |tx| {
-            let rows = tx.tournaments(&viewer, before, TOURNAMENTS_PER_PAGE + 1)?;
-            let (page, next) = into_page(rows, TOURNAMENTS_PER_PAGE);
+            let rows = tx.tournaments(&viewer, before, count + 1)?;
+            let (page, next) = into_page(rows, count);
             let people =
                 tx.people(page.iter().flat_map(|it| &it.spec.organiser).map(|it| &it.alias))?;
             let page = page.into_iter().map(|it| it.into_response(&people, |at| time.date_of(at)));

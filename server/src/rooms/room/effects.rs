@@ -74,6 +74,8 @@ impl Room {
     ) -> Announcement {
         self.apply(stored).expect("a decided event fits the table that decided it");
         self.publisher.update(&self.table, &stored.public);
+        let absent = self.table.absent_players_affected_by(&stored.public.event);
+        absent.for_each(|player| self.services.refresh_lists(player));
         let (requester, received) = match cause {
             Some(Command::Request { from, received, .. }) => (Some(from), Some(received)),
             _ => (None, None),

@@ -133,7 +133,9 @@ impl Room {
         self.commands.drain(..).for_each(|command| command.fail(MailError::Unread));
         self.controls.drain(..).for_each(|control| control.fail(MailError::Unread));
         // Ask the archive to reload the room at its next deadline, so that a time-out still happens on time.
+        // The archive keeps slow games' deadlines by itself, on disk.
         if self.table.unfinished_game_id().is_some()
+            && !self.table.rules().is_slow()
             && let Some(deadline) = self.next_deadline()
         {
             self.services.archive.schedule_check(self.code, deadline);

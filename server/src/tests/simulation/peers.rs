@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use futures::StreamExt;
 use inarow_protocol::http::RoomReportsPage;
-use inarow_protocol::{LobbyPage, RoomCode, Rules};
+use inarow_protocol::{LobbyPage, PlayerId, RoomCode, Rules};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
@@ -13,7 +13,7 @@ use super::broker::NodeBroker;
 use crate::base::downtime::Downtime;
 use crate::base::time::Time;
 use crate::cluster::heartbeats::{HEARTBEAT_INTERVAL, Heartbeats};
-use crate::cluster::{Cluster, Peers, ReportPager};
+use crate::cluster::{Cluster, LobbyQuery, Peers, ReportPager};
 use crate::store::JOIN_DELAY;
 
 struct NodePeers {
@@ -43,9 +43,13 @@ pub(super) async fn join(broker: Arc<NodeBroker>, time: Time, downtime: Arc<Down
 
 #[async_trait]
 impl Peers for NodePeers {
-    async fn lobbies(&self, _: Option<RoomCode>) -> Vec<LobbyPage> {
+    async fn lobbies(&self, _: LobbyQuery) -> Vec<LobbyPage> {
         Vec::new()
     }
+
+    fn announce_change(&self, _: &PlayerId) {}
+
+    async fn receive_changes(&self, _: &(dyn for<'a> Fn(&'a PlayerId) + Sync)) {}
 
     async fn room_reports(&self, _: Option<RoomCode>) -> Vec<RoomReportsPage> {
         Vec::new()

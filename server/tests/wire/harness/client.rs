@@ -135,9 +135,15 @@ impl Client {
     /// an error.
     #[track_caller]
     pub(crate) fn next_of(&mut self, kind: &str) -> Value {
+        self.next_where(|message| message["type"] == kind)
+    }
+
+    /// Like [`Self::next_of`], for the next message that meets `condition`.
+    #[track_caller]
+    pub(crate) fn next_where(&mut self, condition: impl Fn(&Value) -> bool) -> Value {
         loop {
             let message = self.next_with_time();
-            if message["type"] == kind {
+            if condition(&message) {
                 return message;
             }
             assert_ne!(message["type"], "error", "{message}");
@@ -160,7 +166,10 @@ impl Client {
                 self.since_at = message["since_at"].clone();
             }
             Some("left") => self.seq = None,
-            Some("error" | "pong" | "moves" | "clocks" | "welcome" | "redacted") => {
+            Some(
+                "error" | "pong" | "moves" | "clocks" | "welcome" | "redacted" | "subscribed"
+                | "lobby" | "mine",
+            ) => {
                 assert_eq!(seq, None, "in {message}")
             }
             _ => {

@@ -6,6 +6,7 @@ mod damage;
 mod downloads;
 mod erasure;
 mod hosted;
+mod lists;
 mod moderation;
 mod organising;
 mod players;

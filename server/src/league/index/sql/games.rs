@@ -3,7 +3,7 @@
 //! An erased player has no row in `aliases`, so an `INSERT … SELECT` from that table adds nothing for them.
 
 use anyhow::Result;
-use inarow_protocol::{GameId, PlayerId, RoomCode, Seq, UndoRule};
+use inarow_protocol::{GameId, PlayerId, RoomCode, Seq, Timestamp, UndoRule};
 use rusqlite::Row;
 
 use super::{IndexTransaction, Rows, checked_json, read_id, read_json};
@@ -25,10 +25,14 @@ fn read_cursor(row: &Row<'_>) -> Result<FeedCursor> {
 impl IndexTransaction<'_> {
     /// Indexes a game that is about to start, and adds it to each player's unfinished games.
     pub(super) fn add_open_game(&self, number: FactNumber, game: &Game) -> Result<()> {
-        const INSERT_GAME_SQL: &str = "INSERT OR IGNORE INTO open_games VALUES (?, ?, ?, ?, NULL)";
+        const INSERT_GAME_SQL: &str =
+            "INSERT OR IGNORE INTO open_games VALUES (?, ?, ?, ?, NULL, ?)";
         const ADD_PLAYER: &str =
             "INSERT OR IGNORE INTO player_games SELECT player_key, ? FROM aliases WHERE alias = ?";
-        let row = (number, game.id.to_string(), game.room.to_bits(), checked_json(game)?);
+        let slow_turn_ms =
+            game.rules.clock().filter(|_| game.rules.is_slow()).and_then(|it| it.turn_ms);
+        let due_at = slow_turn_ms.map(|ms| game.at.0 + u64::from(ms));
+        let row = (number, game.id.to_string(), game.room.to_bits(), checked_json(game)?, due_at);
         if self.count_changes(INSERT_GAME_SQL, row)? == 0 {
             return Ok(());
         }
@@ -243,6 +247,17 @@ impl IndexTransaction<'_> {
     pub(crate) fn open_games_in(&self, room: RoomCode) -> Result<Vec<Game>> {
         let sql = "SELECT game FROM open_games WHERE room = ? ORDER BY fact";
         self.select_json(sql, [room.to_bits()])
+    }
+
+    /// Lists slow games that may have run out of time by `now`, the most overdue first.
+    pub(crate) fn due_games(&self, now: Timestamp, count: usize) -> Result<Vec<Game>> {
+        let sql = "SELECT game FROM open_games WHERE due_at <= ? ORDER BY due_at LIMIT ?";
+        self.select_json(sql, (now.0, count))
+    }
+
+    /// Notes that a slow game need not be checked before `at`.
+    pub(crate) fn set_due_at(&self, id: GameId, at: Timestamp) -> Result<()> {
+        self.execute("UPDATE open_games SET due_at = ? WHERE id = ?", (at.0, id.to_string()))
     }
 
     /// Notes that the game was still running at the room's event number `at`.

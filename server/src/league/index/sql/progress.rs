@@ -38,6 +38,13 @@ impl Progress {
 }
 
 impl IndexTransaction<'_> {
+    /// Returns the id hashes of the players whose rooms or tournaments this transaction has changed.
+    pub(crate) fn take_changed_players(&self) -> Result<Vec<String>> {
+        let keys: Vec<String> =
+            self.select_values("DELETE FROM changed_players RETURNING player_key", [])?;
+        Ok(keys.iter().filter_map(|key| key.split('.').next()).map(String::from).collect())
+    }
+
     pub(crate) fn start_building(&self, now: Timestamp) -> Result<()> {
         self.execute("INSERT INTO progress VALUES (0, '', 0, 0, 0, ?, NULL)", [now.0])
     }

@@ -59,8 +59,10 @@ CREATE TABLE open_games (
     id         TEXT NOT NULL UNIQUE,
     room       INTEGER NOT NULL,
     game       TEXT NOT NULL,
-    running_at INTEGER -- the room's last event when this node last saw the game running
+    running_at INTEGER, -- the room's last event when this node last saw the game running
+    due_at     INTEGER  -- a steady time before which a slow game cannot run out
 ) STRICT;
+CREATE INDEX due_games ON open_games (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX open_games_by_room ON open_games (room);
 
 CREATE TABLE player_games (
@@ -175,3 +177,14 @@ CREATE TABLE members (
     fact       INTEGER NOT NULL,
     PRIMARY KEY (player_key, fact)
 ) STRICT, WITHOUT ROWID;
+
+-- The players whose lists the current transaction has changed. It is emptied before each commit.
+CREATE TABLE changed_players (player_key TEXT NOT NULL) STRICT;
+CREATE TRIGGER player_games_added AFTER INSERT ON player_games
+    BEGIN INSERT INTO changed_players VALUES (NEW.player_key); END;
+CREATE TRIGGER player_games_removed AFTER DELETE ON player_games
+    BEGIN INSERT INTO changed_players VALUES (OLD.player_key); END;
+CREATE TRIGGER members_added AFTER INSERT ON members
+    BEGIN INSERT INTO changed_players VALUES (NEW.player_key); END;
+CREATE TRIGGER members_removed AFTER DELETE ON members
+    BEGIN INSERT INTO changed_players VALUES (OLD.player_key); END;

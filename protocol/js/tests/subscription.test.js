@@ -1,0 +1,35 @@
+// Tests the live lists of `Subscription`, and countdowns under a clock that limits only each turn.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { WebSocket } from "../../../scripts/js/harness/packages.js";
+import { Server } from "../../../scripts/js/harness/server.js";
+import { until } from "../../../scripts/js/harness/waiting.js";
+import { Subscription, guestCredential } from "../inarow.js";
+
+const DAY_MS = 86_400_000;
+
+test("the lists follow a slow game from the lobby to the player's turn, across a restart", async (t) => {
+  const server = await Server.start(t);
+  const credential = guestCredential();
+  const lists = new Subscription(server.url, { credential, lobby: true, WebSocket });
+  t.after(() => lists.close());
+  const ann = server.client();
+  await ann.create({ rules: { clock: { turn_ms: DAY_MS } }, public: true });
+  await until(() => lists.lobby?.rooms[0]?.room === ann.room && lists.mine);
+  assert.deepEqual(lists.mine.rooms, []);
+
+  const bo = server.player(credential);
+  await bo.join({ room: ann.room });
+  assert.equal(bo.clocks(), null);
+  assert.ok(bo.turnLeft() > DAY_MS / 2 && bo.turnLeft() <= DAY_MS);
+  bo.close();
+  lists.subscribe({ lobby: false });
+  await until(() => lists.mine.rooms[0]?.status.turn === 1);
+
+  await server.restart();
+  await ann.move({ row: 0, col: 0 });
+  await until(() => lists.mine.rooms[0].status.turn === 2);
+  assert.equal(lists.lobby, null);
+});
