@@ -7,7 +7,7 @@ import { retry, sleep } from "./retry.js";
 
 /** @import { Credential } from './credential.js' */
 /** @import { EntryRequest, Leaderboard, NewTournament, PoolsPage, Tournament, TournamentRequest, TournamentsPage } from './types.js' */
-/** @import { Correction, Series, TournamentChange } from './types.js' */
+/** @import { BlocksPage, Correction, Series, TournamentChange } from './types.js' */
 /** @import { Ban, BansPage, GameRecord, GamesPage, HostRequest, HostedRoom, PlayerRoomsPage, Profile, RoomReportsPage } from './types.js' */
 
 /** How long the server may wait for new data before it answers a long poll. */
@@ -116,13 +116,63 @@ export class Api {
   }
 
   /**
-   * Fetches a page of the rooms in which a player has a game that has not ended.
+   * Fetches a page of the rooms in which a player has a challenge or an unfinished game.
    * @param {string} player
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<PlayerRoomsPage>}
    */
   playerRooms(player, { after } = {}) {
     return send(this.#server, "GET", ["players", player, "rooms"], { query: { after } });
+  }
+
+  /**
+   * Sets a player's public name.
+   * @param {string} player
+   * @param {string} name
+   * @returns {Promise<void>}
+   */
+  setName(player, name) {
+    return send(this.#server, "PUT", ["players", player], { body: { name } });
+  }
+
+  /**
+   * Declines the challenge that a player has been sent to `room`.
+   * @param {string} player
+   * @param {string} room
+   * @returns {Promise<void>}
+   */
+  declineChallenge(player, room) {
+    return send(this.#server, "DELETE", ["players", player, "rooms", room]);
+  }
+
+  /**
+   * Fetches a page of the players whom a player has blocked, newest first.
+   * @param {string} player
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
+   * @returns {Promise<BlocksPage>}
+   */
+  blocks(player, { after } = {}) {
+    return send(this.#server, "GET", ["players", player, "blocks"], { query: { after } });
+  }
+
+  /**
+   * Stops `other` from challenging `player`, and declines the open challenges from `other`.
+   * @param {string} player
+   * @param {string} other
+   * @returns {Promise<void>}
+   */
+  block(player, other) {
+    return send(this.#server, "PUT", ["players", player, "blocks", other]);
+  }
+
+  /**
+   * Lets `other` challenge `player` again.
+   * @param {string} player
+   * @param {string} other
+   * @returns {Promise<void>}
+   */
+  unblock(player, other) {
+    return send(this.#server, "DELETE", ["players", player, "blocks", other]);
   }
 
   /**

@@ -172,11 +172,12 @@ export class Client {
 
   /**
    * Creates a room and takes seat 1.
-   * @param {{ rules?: RulesSpec, name?: string, public?: boolean }} [options]
+   * @param {{ rules?: RulesSpec, name?: string, public?: boolean, invite?: string[] }} [options]
+   *   `invite` has the ids of players to challenge, for whom seats are reserved.
    */
-  async create({ rules, name, public: isPublic, ...unknown } = {}) {
-    rejectUnknownOptions(unknown, "rules, name, public");
-    return this.#session.request({ type: "create", rules, name, public: isPublic });
+  async create({ rules, name, public: isPublic, invite, ...unknown } = {}) {
+    rejectUnknownOptions(unknown, "rules, name, public, invite");
+    return this.#session.request({ type: "create", rules, name, public: isPublic, invite });
   }
 
   /**

@@ -51,7 +51,9 @@ function applyEventSpecificChanges(state, event) {
     case "unseated":
       state.seats = state.seats.filter((other) => other !== occupant);
       state.reserved = state.reserved.filter(({ seat }) => seat !== event.seat);
-      if (occupant && event.reserved) state.reserved.push(identityOf(occupant));
+      if (occupant && event.reserved) {
+        state.reserved.push({ ...identityOf(occupant), ...(event.invited && { invited: true }) });
+      }
       state.reserved.sort((a, b) => a.seat - b.seat);
       state.offer = null;
       if (!event.reserved) makeResultFinal(state);
@@ -94,9 +96,11 @@ function applyEventSpecificChanges(state, event) {
     case "said": {
       // The text is empty if it was erased, or if this client may not read it.
       if (!event.text) break;
-      // Chat events that were stored by version 0.1.0 of the server have no `author` field.
+      // Chat events that were stored by earlier releases of the server may lack these two fields.
       const author = event.author ?? (occupant && occupant.name);
-      state.chat.push({ seat: event.seat, text: event.text, ...(author && { author }) });
+      const player = event.player ?? (occupant && occupant.player);
+      const writer = { ...(author && { author }), ...(player && { player }) };
+      state.chat.push({ seat: event.seat, text: event.text, ...writer });
       if (state.chat.length > CHAT_LINES_KEPT) state.chat.shift();
       break;
     }

@@ -19,6 +19,22 @@ export type BansPage = {
   next: string | null;
 };
 
+/** A player whom another player has blocked. */
+export type Block = {
+  /** The blocked player's public name. */
+  name: string;
+  /** The blocked player's id. */
+  player: PlayerId;
+};
+
+/** One page of a player's blocks, newest first. */
+export type BlocksPage = {
+  /** The blocked players. */
+  blocks: Block[];
+  /** The `after` parameter with which to request the next page; null on the last page. */
+  next: string | null;
+};
+
 /** How well a computer player plays. */
 export type BotLevel =
   /** A bot that a child can beat. */
@@ -38,6 +54,8 @@ export type Cell = [number, number];
 export type ChatLine = {
   /** The player's name when the message was written. The server always includes this field. */
   author?: string | null;
+  /** The player's id, if the player signed in with a credential. */
+  player?: PlayerId | null;
   /** The player's seat. */
   seat: Seat;
   /** The chat message, as plain text. */
@@ -438,9 +456,11 @@ export type PairingSystem =
 /** A player's id: `guest:` followed by 20 hex digits, or the `sub` claim of a site's JWT. */
 export type PlayerId = string;
 
-/** A room in which a player has a game that has not ended. */
+/** A room in which a player has a game that has not ended, or a challenge. */
 export type PlayerRoom = {
-  /** Who plays, in seat order. */
+  /** Whether the player has been challenged to this game, and has yet to join or decline. */
+  invited?: boolean;
+  /** Who plays, in seat order. The sender of a challenge comes first. */
   players: RecordedPlayer[];
   /** The room's code. */
   room: RoomCode;
@@ -502,12 +522,19 @@ export type Preset =
 /** A player's public profile. */
 export type Profile = {
   /**
+   * Whether the caller may challenge this player. Present only if the request has a player's
+   * credential.
+   */
+  can_challenge?: boolean | null;
+  /**
    * For each pool in which the player does not qualify for the leaderboard, the most counted
    * games that the player still needs. Null for a guest, if the server lists no guests.
    */
   games_until_listed?: Record<string, number | null>;
-  /** The player's name in their latest game or tournament. */
+  /** The player's public name. */
   name: string;
+  /** False while `name` is only a default, such as `Player 1`. */
+  named: boolean;
   /** The player's id. */
   player: PlayerId;
   /**
@@ -573,9 +600,9 @@ export type Refusal = {
   why?: Why | null;
 };
 
-/** Renames an entrant. */
+/** Renames an entrant, or sets a public name. */
 export type RenameRequest = {
-  /** The name to show in the tournament and its games. */
+  /** The new name. */
   name: string;
 };
 
@@ -685,6 +712,11 @@ export type Request =
   | {
       type: "create";
       id?: number | null;
+      /**
+       * The players to challenge, for whom seats 2 and up are reserved. Each must have played
+       * the sender, or shared a tournament with the sender.
+       */
+      invite?: PlayerId[] | null;
       /** The player's name. */
       name?: string | null;
       /** Whether the lobby lists the room. */
@@ -858,6 +890,8 @@ export type Request =
 
 /** A seat that is kept for a player who is offline. */
 export type Reservation = {
+  /** Whether the player has been challenged, and has yet to join. */
+  invited?: boolean;
   /** The player's name. */
   name: string;
   /** The player's id, if the player signed in with a credential. */
@@ -929,6 +963,10 @@ export type RoomEvent = {
         type: "unseated";
         /** While a timed game is running, each seat's time left, in seat order. */
         clocks_ms?: number[] | null;
+        /** Whether the seat is free because its player has declined a challenge. */
+        declined?: boolean;
+        /** Whether the seat is reserved for a player who has been challenged, and has yet to join. */
+        invited?: boolean;
         /** Whether the clocks and `turn_ms` are paused. */
         paused?: boolean;
         /** Whether the player has only gone offline, and the seat is kept for them. */
@@ -1066,6 +1104,11 @@ export type RoomEvent = {
         clocks_ms?: number[] | null;
         /** Whether the clocks and `turn_ms` are paused. */
         paused?: boolean;
+        /**
+         * The player's id, if the player signed in with a credential. Absent from events stored
+         * before 0.3.0.
+         */
+        player?: PlayerId | null;
         /** The seat whose clock is counting down. */
         running?: Seat | null;
         /** The player's seat. */
@@ -1380,8 +1423,8 @@ export type State = {
   /** The pending offer of an undo, a draw or a rematch, if any. */
   offer: Offer | null;
   /**
-   * The seats reserved for offline players. Used only before a hosted or `wait_for_all`
-   * room's first game.
+   * Before the first game, the seats reserved for challenged players, and for offline ones
+   * that it waits for.
    */
   reserved: Reservation[];
   /** The rules of every game in the room. */
@@ -1896,7 +1939,23 @@ export type Why =
   /** Another entrant of the tournament has this name. */
   | "name_taken"
   /** The series has reached its limit on tournaments. */
-  | "series_full";
+  | "series_full"
+  /**
+   * The sender of a challenge has neither played that player nor shared a tournament with
+   * them.
+   */
+  | "not_met"
+  /** The challenged player has blocked the sender. */
+  | "blocked"
+  /** The sender has too many open challenges, or is sending them too fast. */
+  | "too_many_challenges"
+  /**
+   * The player has blocked as many others as the server allows, or is changing blocks too
+   * fast.
+   */
+  | "too_many_blocks"
+  /** The player's public name has been changed too often. */
+  | "too_many_renames";
 
 /** How a side won. */
 export type WinReason =

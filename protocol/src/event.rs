@@ -63,6 +63,12 @@ pub enum Event {
         /// Whether the player has only gone offline, and the seat is kept for them.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         reserved: bool,
+        /// Whether the seat is reserved for a player who has been challenged, and has yet to join.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        invited: bool,
+        /// Whether the seat is free because its player has declined a challenge.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        declined: bool,
         /// The clocks, if a timed game is running.
         #[serde(flatten)]
         clocks: ClockReading,
@@ -161,6 +167,9 @@ pub enum Event {
         /// The player's name when the message was sent. Absent from events stored by release 0.1.0.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         author: Option<String>,
+        /// The player's id, if the player signed in with a credential. Absent from events stored before 0.3.0.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        player: Option<PlayerId>,
         /// The clocks, if a timed game is running.
         #[serde(flatten)]
         clocks: ClockReading,

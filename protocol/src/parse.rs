@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use crate::fields::{Field, Fields, Read, excerpt};
 use crate::{
-    Cell, Envelope, Refusal, Request, RulesSpec, Seat, Seq, Side, TimeControl, Timestamp, Token,
-    Why,
+    Cell, Envelope, InvalidPlayerId, PlayerId, Refusal, Request, RulesSpec, Seat, Seq, Side,
+    TimeControl, Timestamp, Token, Why,
 };
 
 const SEAT_KEY_LENGTHS: RangeInclusive<usize> = 22..=128;
@@ -63,9 +63,14 @@ fn read_request(fields: &Fields<'_>) -> Result<Request, Refusal> {
             Request::Choose { side: chosen.required(read_side)?, seen: read_seq(seen)? }
         }
         "create" => {
-            let [.., spec, name, public] =
-                fields.exactly(["type", "id", "rules", "name", "public"])?;
-            Request::Create { rules: rules(spec)?, name: string(name)?, public: public.boolean()? }
+            let [.., spec, name, public, invite] =
+                fields.exactly(["type", "id", "rules", "name", "public", "invite"])?;
+            Request::Create {
+                rules: rules(spec)?,
+                name: string(name)?,
+                public: public.boolean()?,
+                invite: invite.list(|player| read_player_id(player, str::parse))?,
+            }
         }
         "join" => read_join_request(fields)?,
         "match" => {
@@ -213,6 +218,14 @@ fn read_cell(field: Field<'_>) -> Read<Cell> {
         _ => Err(field.refuse(Why::WrongValue, "takes cells written as [row, col]")),
     };
     field.list(Field::count)?.map(cell).transpose()
+}
+
+pub(crate) fn read_player_id(
+    field: Field<'_>,
+    parse: fn(&str) -> Result<PlayerId, InvalidPlayerId>,
+) -> Read<PlayerId> {
+    let parse = |text: String| parse(text.trim()).map_err(|why| field.refuse(Why::WrongValue, why));
+    string(field)?.map(parse).transpose()
 }
 
 fn read_seq(field: Field<'_>) -> Read<Seq> {

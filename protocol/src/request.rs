@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{RulesSpec, Seat, Seq, Side, Timestamp, Token};
+use crate::{PlayerId, RulesSpec, Seat, Seq, Side, Timestamp, Token};
 
 /// A request from a client.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -18,6 +18,10 @@ pub enum Request {
         name: Option<String>,
         /// Whether the lobby lists the room.
         public: Option<bool>,
+        /// The players to challenge, for whom seats 2 and up are reserved. Each must have played the sender, or
+        /// shared a tournament with the sender.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        invite: Option<Vec<PlayerId>>,
     },
     /// Takes the lowest free seat, returns to a seat, or watches.
     Join {

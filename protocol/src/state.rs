@@ -34,7 +34,7 @@ pub struct State {
     pub offer: Option<Offer>,
     /// The taken seats, in order.
     pub seats: Vec<SeatState>,
-    /// The seats reserved for offline players. Used only before a hosted or `wait_for_all` room's first game.
+    /// Before the first game, the seats reserved for challenged players, and for offline ones that it waits for.
     pub reserved: Vec<Reservation>,
     /// The latest game's players as they were at its start, in seat order.
     pub lineup: Vec<LineupEntry>,
@@ -135,12 +135,15 @@ pub struct Reservation {
     /// Whether the player said in `hello` that it is a program.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub program: bool,
+    /// Whether the player has been challenged, and has yet to join.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub invited: bool,
 }
 
 impl Reservation {
     /// A reservation of `seat` for the player called `name`.
     pub fn new(seat: Seat, side: Side, name: String) -> Self {
-        Self { seat, side, name, player: None, program: false }
+        Self { seat, side, name, player: None, program: false, invited: false }
     }
 }
 
@@ -206,12 +209,15 @@ pub struct ChatLine {
     /// The player's name when the message was written. The server always includes this field.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
+    /// The player's id, if the player signed in with a credential.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player: Option<PlayerId>,
 }
 
 impl ChatLine {
     /// Creates a chat message from the player in `seat`.
     pub fn new(seat: Seat, text: String) -> Self {
-        Self { seat, text, author: None }
+        Self { seat, text, author: None, player: None }
     }
 }
 

@@ -142,6 +142,16 @@ pub enum Why {
     NameTaken,
     /// The series has reached its limit on tournaments.
     SeriesFull,
+    /// The sender of a challenge has neither played that player nor shared a tournament with them.
+    NotMet,
+    /// The challenged player has blocked the sender.
+    Blocked,
+    /// The sender has too many open challenges, or is sending them too fast.
+    TooManyChallenges,
+    /// The player has blocked as many others as the server allows, or is changing blocks too fast.
+    TooManyBlocks,
+    /// The player's public name has been changed too often.
+    TooManyRenames,
     /// A cause that this release does not know, sent by a newer server.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]

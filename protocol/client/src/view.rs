@@ -187,7 +187,7 @@ fn apply_fields(state: &mut State, event: Event) {
             state.status.is_final = state.status.phase.is_over();
             state.offer = None;
         }
-        Event::Unseated { seat, reserved, .. } => {
+        Event::Unseated { seat, reserved, invited, .. } => {
             let occupant = state.seats.extract_if(.., |it| it.seat == seat).next();
             state.reserved.retain(|it| it.seat != seat);
             if let Some(SeatState { side, name, player, program, .. }) =
@@ -196,6 +196,7 @@ fn apply_fields(state: &mut State, event: Event) {
                 let kept = state.reserved.push_mut(Reservation::new(seat, side, name));
                 kept.player = player;
                 kept.program = program;
+                kept.invited = invited;
                 state.reserved.sort_by_key(|it| it.seat);
             }
             state.status.is_final |= !reserved && state.status.phase.is_over();
@@ -242,8 +243,10 @@ fn apply_fields(state: &mut State, event: Event) {
         }
         // The text is empty if it was erased, or if this client may not read it.
         Event::Said { text, .. } if text.is_empty() => {}
-        Event::Said { seat, text, author, .. } => {
-            state.chat.push_mut(ChatLine::new(seat, text)).author = author;
+        Event::Said { seat, text, author, player, .. } => {
+            let line = state.chat.push_mut(ChatLine::new(seat, text));
+            line.author = author;
+            line.player = player;
             state.chat.drain(..state.chat.len().saturating_sub(CHAT_MESSAGES_KEPT));
         }
         _ => {}

@@ -107,7 +107,7 @@ export class Api {
     },
   ): Promise<GamesPage>;
   /**
-   * Fetches a page of the rooms in which a player has a game that has not ended.
+   * Fetches a page of the rooms in which a player has a challenge or an unfinished game.
    * @param {string} player
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<PlayerRoomsPage>}
@@ -120,6 +120,48 @@ export class Api {
       after?: string | null;
     },
   ): Promise<PlayerRoomsPage>;
+  /**
+   * Sets a player's public name.
+   * @param {string} player
+   * @param {string} name
+   * @returns {Promise<void>}
+   */
+  setName(player: string, name: string): Promise<void>;
+  /**
+   * Declines the challenge that a player has been sent to `room`.
+   * @param {string} player
+   * @param {string} room
+   * @returns {Promise<void>}
+   */
+  declineChallenge(player: string, room: string): Promise<void>;
+  /**
+   * Fetches a page of the players whom a player has blocked, newest first.
+   * @param {string} player
+   * @param {{ after?: string | null }} [page] The previous page's `next`.
+   * @returns {Promise<BlocksPage>}
+   */
+  blocks(
+    player: string,
+    {
+      after,
+    }?: {
+      after?: string | null;
+    },
+  ): Promise<BlocksPage>;
+  /**
+   * Stops `other` from challenging `player`, and declines the open challenges from `other`.
+   * @param {string} player
+   * @param {string} other
+   * @returns {Promise<void>}
+   */
+  block(player: string, other: string): Promise<void>;
+  /**
+   * Lets `other` challenge `player` again.
+   * @param {string} player
+   * @param {string} other
+   * @returns {Promise<void>}
+   */
+  unblock(player: string, other: string): Promise<void>;
   /**
    * Resigns a player's running games, and erases the player's data from the archive.
    * @param {string} player
@@ -300,6 +342,7 @@ import type { GameRecord } from "../types.js";
 import type { Profile } from "../types.js";
 import type { GamesPage } from "../types.js";
 import type { PlayerRoomsPage } from "../types.js";
+import type { BlocksPage } from "../types.js";
 import type { PoolsPage } from "../types.js";
 import type { Leaderboard } from "../types.js";
 import type { TournamentRequest } from "../types.js";

@@ -97,17 +97,20 @@ export class Client {
   ): () => void;
   /**
    * Creates a room and takes seat 1.
-   * @param {{ rules?: RulesSpec, name?: string, public?: boolean }} [options]
+   * @param {{ rules?: RulesSpec, name?: string, public?: boolean, invite?: string[] }} [options]
+   *   `invite` has the ids of players to challenge, for whom seats are reserved.
    */
   create({
     rules,
     name,
     public: isPublic,
+    invite,
     ...unknown
   }?: {
     rules?: RulesSpec;
     name?: string;
     public?: boolean;
+    invite?: string[];
   }): Promise<void>;
   /**
    * Joins a room. Takes the player's existing seat if they have one, or else the lowest free seat.

@@ -165,8 +165,13 @@ pub struct GamesPage {
 pub struct Profile {
     /// The player's id.
     pub player: PlayerId,
-    /// The player's name in their latest game or tournament.
+    /// The player's public name.
     pub name: String,
+    /// False while `name` is only a default, such as `Player 1`.
+    pub named: bool,
+    /// Whether the caller may challenge this player. Present only if the request has a player's credential.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub can_challenge: Option<bool>,
     /// The player's ratings, by the name of the rating pool (the games that share the same board rules).
     pub ratings: BTreeMap<String, Rating>,
     /// For each pool in which the player does not qualify for the leaderboard, the most counted games that the
@@ -175,7 +180,7 @@ pub struct Profile {
     pub games_until_listed: BTreeMap<String, Option<u32>>,
 }
 
-/// A room in which a player has a game that has not ended.
+/// A room in which a player has a game that has not ended, or a challenge.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PlayerRoom {
@@ -183,7 +188,7 @@ pub struct PlayerRoom {
     pub room: RoomCode,
     /// The game's rules.
     pub rules: Rules,
-    /// Who plays, in seat order.
+    /// Who plays, in seat order. The sender of a challenge comes first.
     pub players: Vec<RecordedPlayer>,
     /// The game's status as of the room's last event. Omitted if the room cannot be read.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -191,6 +196,9 @@ pub struct PlayerRoom {
     /// In a timed game, the date at which the current turn runs out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn_ends_at: Option<Timestamp>,
+    /// Whether the player has been challenged to this game, and has yet to join or decline.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub invited: bool,
 }
 
 /// One page of a player's rooms, newest first.
@@ -199,6 +207,26 @@ pub struct PlayerRoom {
 pub struct PlayerRoomsPage {
     /// The rooms.
     pub rooms: Vec<PlayerRoom>,
+    /// The `after` parameter with which to request the next page; null on the last page.
+    pub next: Option<String>,
+}
+
+/// A player whom another player has blocked.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Block {
+    /// The blocked player's id.
+    pub player: PlayerId,
+    /// The blocked player's public name.
+    pub name: String,
+}
+
+/// One page of a player's blocks, newest first.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct BlocksPage {
+    /// The blocked players.
+    pub blocks: Vec<Block>,
     /// The `after` parameter with which to request the next page; null on the last page.
     pub next: Option<String>,
 }

@@ -9,8 +9,8 @@ mod tournament_requests;
 mod tournaments;
 
 pub use answers::{
-    BansPage, GameRecord, GamesPage, HostedRoom, PlayerRoom, PlayerRoomsPage, Profile,
-    RecordedPlayer, RoomReport, RoomReportsPage, RoomSnapshot, SeatAddress, SeatToken,
+    BansPage, Block, BlocksPage, GameRecord, GamesPage, HostedRoom, PlayerRoom, PlayerRoomsPage,
+    Profile, RecordedPlayer, RoomReport, RoomReportsPage, RoomSnapshot, SeatAddress, SeatToken,
 };
 pub use lists::LiveList;
 pub use ratings::{Leader, Leaderboard, Pool, PoolsPage, Rating, Uncounted};

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::fields::{Field, Fields, Read};
-use crate::parse::{rules, string};
-use crate::{BotLevel, InvalidPlayerId, PlayerId, Refusal, RulesSpec, Why};
+use crate::parse::{read_player_id, rules, string};
+use crate::{BotLevel, PlayerId, Refusal, RulesSpec, Why};
 
 pub(super) const DAY_MS: u32 = 24 * 60 * 60 * 1000;
 
@@ -91,14 +91,6 @@ fn read_reserved_seat(field: Field<'_>) -> Read<HostedSeat> {
         return Err(level.refuse(Why::Conflicting, "cannot be given beside `player`"));
     }
     Ok(Some(seat))
-}
-
-fn read_player_id(
-    field: Field<'_>,
-    parse: fn(&str) -> Result<PlayerId, InvalidPlayerId>,
-) -> Read<PlayerId> {
-    let parse = |text: String| parse(text.trim()).map_err(|why| field.refuse(Why::WrongValue, why));
-    string(field)?.map(parse).transpose()
 }
 
 impl Ban {

@@ -79,12 +79,12 @@ pub struct EntryRequest {
     pub add_number: Option<bool>,
 }
 
-/// Renames an entrant.
+/// Renames an entrant, or sets a public name.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct RenameRequest {
-    /// The name to show in the tournament and its games.
+    /// The new name.
     pub name: String,
 }
 

@@ -24,6 +24,7 @@ fn schema() -> Value {
     outgoing.subschema_for::<Info>();
     outgoing.subschema_for::<Me>();
     outgoing.subschema_for::<http::BansPage>();
+    outgoing.subschema_for::<http::BlocksPage>();
     outgoing.subschema_for::<http::GamesPage>();
     outgoing.subschema_for::<http::HostedRoom>();
     outgoing.subschema_for::<http::PlayerRoomsPage>();

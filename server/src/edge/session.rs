@@ -211,7 +211,7 @@ impl<'a> Session<'a> {
             })
         };
         let room = match request {
-            Request::Create { rules, name, public } => {
+            Request::Create { rules, name, public, .. } => {
                 let (rules, seat) =
                     (self.check_rules(rules)?, self.seat_request(name, random_token())?);
                 seat.check_eligible(&rules)?;

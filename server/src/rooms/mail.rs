@@ -47,6 +47,11 @@ pub(crate) enum Command {
         player: PlayerId,
         respond: Responder<()>,
     },
+    /// Declines the room's challenge to `player`, if it is still open, and then responds.
+    DeclineChallenge {
+        player: PlayerId,
+        respond: Responder<()>,
+    },
     /// Ends the room's game as `ruling` says, and then responds.
     Rule {
         ruling: Ruling,
@@ -151,6 +156,7 @@ impl Command {
             Self::Join(Join { respond, .. })
             | Self::Leave { respond, .. }
             | Self::Resign { respond, .. }
+            | Self::DeclineChallenge { respond, .. }
             | Self::Rule { respond, .. } => respond,
             Self::Request { .. } | Self::BotMove(_) | Self::Disconnected(_) => return,
         };
@@ -163,6 +169,7 @@ impl Command {
             Self::Request { request: Err(_) | Ok(Request::Ping | Request::Clocks), .. }
             | Self::BotMove(_)
             | Self::Resign { .. }
+            | Self::DeclineChallenge { .. }
             | Self::Rule { .. } => return None,
             Self::Request { from, .. }
             | Self::Join(Join { from, .. })

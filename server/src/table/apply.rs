@@ -44,6 +44,7 @@ impl Table {
         if !fits || self.apply_by_kind(stored).is_none() {
             return Err(InvalidEvent { found: seq, after: self.seq });
         }
+        self.challenge.apply(event);
         self.seq = seq;
         self.at = stored.at();
         if self.has_clocks() && (status.is_some() || event.clocks().is_some()) {
@@ -171,6 +172,7 @@ impl Table {
                 let author = self.seats.get(seat)?;
                 let mut line = ChatLine::new(seat, text.clone());
                 line.author = Some(author.name.to_string());
+                line.player = author.player().cloned();
                 if self.chat.len() == MAX_CHAT_MESSAGES {
                     self.chat.pop_front();
                 }

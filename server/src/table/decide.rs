@@ -23,12 +23,16 @@ impl Table {
             Request::Decline => self.decline(seat, context),
             Request::Resign => self.retire(seat, RetireReason::Resigned, context),
             Request::Claim { seat: absent } => self.claim(absent, context),
+            Request::Unseat { seat: invited } if self.is_invited(invited) => {
+                self.withdraw_invitation(seat, invited, context)
+            }
             Request::Unseat { seat: absent } => self.unseat(absent, context),
             Request::AddBot { level } => self.decide_add_bot(level.unwrap_or_default()),
             Request::Chat { ref text } => Ok(Event::Said {
                 seat,
                 text: text.clone(),
                 author: self.seats.get(seat).map(|writer| writer.name.to_string()),
+                player: self.player_in(seat).cloned(),
                 clocks: self.running_clocks(context),
             }),
             _ => Err(Refusal::new(ErrorCode::NotAllowed, "that is not something to ask of a room")),
@@ -45,7 +49,7 @@ impl Table {
     /// Builds the `unseated` event that empties `seat`.
     pub(super) fn free(&self, seat: Seat, context: &Context<'_>) -> Event {
         let clocks = self.clocks_after_presence(seat, false, context);
-        Event::Unseated { seat, reserved: false, clocks }
+        Event::Unseated { seat, reserved: false, invited: false, declined: false, clocks }
     }
 
     fn decide_add_bot(&self, level: BotLevel) -> Decision {

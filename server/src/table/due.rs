@@ -42,6 +42,9 @@ impl Table {
         if let Some(event) = self.remove_erased_player(context) {
             return next(event);
         }
+        if let Some(event) = self.end_challenge_without_sender(context) {
+            return next(event);
+        }
         self.presence_change(context).or_else(|| self.start_at_deadline(context)).or_else(|| {
             let event = self.start_when_ready(context).or_else(|| self.abandoned_bot(context));
             next(event.or_else(|| self.bot_answer(context))?)
@@ -81,6 +84,7 @@ impl Table {
         };
         !self.is_closed
             && self.seats.lowest_free().is_none()
+            && self.challenge.invited.is_empty()
             && !(self.waits_for_all() && self.seats.taken().any(is_away))
     }
 

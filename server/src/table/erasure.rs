@@ -60,9 +60,10 @@ impl<E: Fn(&PlayerId, Timestamp) -> bool> Redactor<E> {
                 private.erased = true;
             }
             Event::Unseated { seat, reserved: false, .. } => self.seats.remove(*seat),
-            Event::Said { seat, text, author, .. } if self.seats.contains(*seat) => {
+            Event::Said { seat, text, author, player, .. } if self.seats.contains(*seat) => {
                 text.clear();
                 *author = Some(ERASED_NAME.into());
+                *player = None;
             }
             _ => {}
         }

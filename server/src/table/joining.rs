@@ -3,7 +3,7 @@
 use inarow_protocol::{ErrorCode, Event, PlayerId, Refusal, Rules, Seat, Token, Why};
 
 use super::stored::{StoredEvent, TokenHash};
-use super::{Context, Table, not_allowed};
+use super::{Challenged, Context, Table, not_allowed};
 
 /// The ways to join a room.
 #[derive(Clone)]
@@ -11,6 +11,8 @@ pub(crate) enum JoinKind {
     Watch,
     /// Takes the seat that the token belongs to, or else the signed-in player's seat, or else a free seat.
     Sit(SeatRequest),
+    /// Takes the first seat of a new room, and reserves the next seats for these players.
+    Challenge(SeatRequest, Vec<Challenged>),
     /// Like `Sit`, but refused unless matchmaking is still filling the room.
     Match(SeatRequest),
     /// Returns to the seat that the token belongs to.
@@ -63,7 +65,9 @@ impl Table {
                 Err(Refusal::new(ErrorCode::RoomFull, "this match has started")
                     .because(Why::SeatsTaken))
             }
-            JoinKind::Sit(request) | JoinKind::Match(request) => self.pick_seat(request, context),
+            JoinKind::Sit(request) | JoinKind::Challenge(request, _) | JoinKind::Match(request) => {
+                self.pick_seat(request, context)
+            }
             JoinKind::Return(token) => {
                 let no_seat =
                     || Refusal::new(ErrorCode::BadToken, "that token holds no seat in this room");
@@ -80,6 +84,12 @@ impl Table {
         }
         if let Some(seat) = player.as_ref().and_then(|player| self.seats.seat_of(player)) {
             self.check_history(context)?;
+            if self.is_invited(seat) {
+                request.check_eligible(self.rules())?;
+                let name = name.or_else(|| Some(self.seats.get(seat)?.name.to_string()));
+                let seated = self.seat_person(seat, name, player, token, context);
+                return Ok((Some(seat), Some(seated)));
+            }
             let mut arrival = self.arrival(seat, context);
             if let Some(StoredEvent { private, .. }) = &mut arrival {
                 let replaced =

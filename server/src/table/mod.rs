@@ -9,6 +9,7 @@
 mod absence;
 mod apply;
 mod bots;
+mod challenge;
 pub(crate) mod chat;
 mod clock;
 mod clock_reading;
@@ -46,6 +47,7 @@ use inarow_protocol::{
 
 pub(crate) use self::apply::InvalidEvent;
 pub(crate) use self::bots::{BotMove, BotTurn, Play};
+pub(crate) use self::challenge::{ChallengeSeats, Challenged, SENDER};
 use self::chat::ChatEntry;
 use self::clock::Clocks;
 pub(crate) use self::context::{Context, Environment, Policy};
@@ -86,6 +88,7 @@ pub(crate) struct Table {
     hosting: Option<Arc<Hosting>>,
     /// The seats whose players were offline at a hosted game's deadline, and may yet have to forfeit.
     no_shows: SeatSet,
+    challenge: ChallengeSeats,
     /// The sequence number of the room's last event.
     seq: Seq,
     /// When the room's last event happened.
@@ -141,6 +144,7 @@ impl Table {
             replaces: None,
             hosting: setup.hosting,
             no_shows: SeatSet::default(),
+            challenge: ChallengeSeats::default(),
             seq: Seq(0),
             at: Moment::default(),
             seats: Seats::new(setup.rules.players()),

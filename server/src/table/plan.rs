@@ -13,6 +13,7 @@ use inarow_protocol::{
 use tracing::trace;
 
 use super::bots::BotMove;
+use super::challenge::invitation;
 use super::seats::index;
 use super::stored::StoredEvent;
 use super::{Context, Draft, GameDetails, JoinKind, Ruling};
@@ -38,6 +39,8 @@ pub(crate) enum Action<'a> {
     BotMove(BotMove),
     /// Resigns this player from the running game, if they are playing in it.
     Resign(&'a PlayerId),
+    /// Frees the seat that a challenge has reserved for this player, if there is one.
+    DeclineChallenge(&'a PlayerId),
     /// Ends the game as its tournament's organiser has decided, unless the game is over.
     Rule(Ruling),
     Leave(Option<Seat>),
@@ -215,6 +218,9 @@ impl<'a, C> Planner<'a, C> {
                 self.add_join(kind, is_program, asked_at).map(Decision::Joins)
             }
             Action::Resign(player) => self.resign_player(player).map(|()| Decision::NoEvent),
+            Action::DeclineChallenge(player) => {
+                self.add_if_any(self.draft.decline_challenge(player)).map(|()| Decision::NoEvent)
+            }
             Action::Rule(ruling) => self.apply_ruling(ruling).map(|()| Decision::NoEvent),
             Action::Leave(Some(seat)) => self.check_can_store().map(|()| Decision::Leaves(seat)),
             Action::Disconnect(Some(seat)) => {
@@ -250,6 +256,7 @@ impl<'a, C> Planner<'a, C> {
         is_program: bool,
         asked_at: Timestamp,
     ) -> Result<Option<Seat>, Refusal> {
+        let is_new_room = self.draft.seq() == Seq(1);
         let (seat, event) = self.draft.admit(kind, &self.context)?;
         seat.map_or(Ok(()), |seat| self.draft.check_not_overtaken(seat, asked_at, &self.context))?;
         if let Some(mut event) = event {
@@ -259,12 +266,23 @@ impl<'a, C> Planner<'a, C> {
             }
             self.apply_and_queue_event(event, None);
         }
+        if is_new_room && let JoinKind::Challenge(_, players) = kind {
+            for (seat, player) in (2..).map(Seat).zip(players) {
+                let seated = self.draft.seat_challenged(seat, player.clone(), &self.context);
+                self.apply_and_queue_event(seated, None);
+                self.number_and_queue_event(invitation(seat), None);
+            }
+        }
         Ok(seat)
     }
 
     fn resign_player(&mut self, player: &PlayerId) -> Result<(), Refusal> {
         let resigning = |seat| self.draft.retire(seat, RetireReason::Resigned, &self.context).ok();
-        if let Some(event) = self.draft.seats.seat_of(player).and_then(resigning) {
+        self.add_if_any(self.draft.seats.seat_of(player).and_then(resigning))
+    }
+
+    fn add_if_any(&mut self, event: Option<Event>) -> Result<(), Refusal> {
+        if let Some(event) = event {
             self.check_can_store()?;
             self.number_and_queue_event(event, None);
         }

@@ -2,7 +2,8 @@
 //!
 //! Some rooms start their first game only when every player is online. Until then, an offline player
 //! keeps their seat, but clients see the seat as reserved instead of taken. So from a client's point of
-//! view, the first game always starts as soon as every seat is taken.
+//! view, the first game always starts as soon as every seat is taken. A challenged player's seat is
+//! reserved in the same way, under any rules, until the player first joins.
 
 use inarow_protocol::{ClockReading, Event, Reservation, Seat};
 
@@ -21,17 +22,19 @@ impl Table {
         self.waits_for_all() && !self.has_started()
     }
 
-    pub(super) fn is_reserved(&self, occupant: &Occupant) -> bool {
-        self.reserves_seats() && occupant.is_offline()
+    pub(super) fn is_reserved(&self, seat: Seat) -> bool {
+        self.is_invited(seat)
+            || (self.reserves_seats() && self.seats.get(seat).is_some_and(Occupant::is_offline))
     }
 
     /// The reserved seats, as clients see them.
     pub(super) fn reservations(&self) -> Vec<Reservation> {
-        let reserved = self.seats.taken().filter(|(_, occupant)| self.is_reserved(occupant));
+        let reserved = self.seats.taken().filter(|(seat, _)| self.is_reserved(*seat));
         let reservation = |(seat, occupant): (Seat, &Occupant)| {
             let mut shown = Reservation::new(seat, self.side_of(seat), occupant.name.to_string());
             shown.player = occupant.player().cloned();
             shown.program = occupant.is_program;
+            shown.invited = self.is_invited(seat);
             shown
         };
         reserved.map(reservation).collect()
@@ -40,12 +43,14 @@ impl Table {
     /// The event that reserves the seat of a player who has gone offline, if this room reserves seats.
     pub(super) fn reserve(&self, seat: Seat) -> Option<Event> {
         let clocks = ClockReading::default();
-        self.reserves_seats().then_some(Event::Unseated { seat, reserved: true, clocks })
+        let event =
+            Event::Unseated { seat, reserved: true, invited: false, declined: false, clocks };
+        self.reserves_seats().then_some(event)
     }
 
     /// The event that shows `seat` as taken again, if it is reserved.
     pub(super) fn end_reservation(&self, seat: Seat, context: &Context<'_>) -> Option<StoredEvent> {
-        let occupant = self.seats.get(seat).filter(|occupant| self.is_reserved(occupant))?;
+        let occupant = self.seats.get(seat).filter(|_| self.is_reserved(seat))?;
         let Holder::Person { token, .. } = occupant.holder else { return None };
         let name = Some(occupant.name.to_string());
         Some(self.seat_person(seat, name, occupant.player().cloned(), token, context))

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use inarow_engine::Game;
 use inarow_protocol::{BotLevel, PlayerId, Seat, Seq, Side, Timestamp};
+use serde::{Deserialize, Serialize};
 
 use super::stored::{NodeId, TokenHash};
 
@@ -12,7 +13,7 @@ pub(super) fn index(seat: Seat) -> usize {
     usize::from(seat.0) - 1
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SeatSet(u64);
 
 impl SeatSet {

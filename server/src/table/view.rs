@@ -17,7 +17,7 @@ impl Table {
         state.start_in_ms = self.time_to_start(context).map(|it| it.as_millis() as u64);
         state.status = self.status(context);
         state.offer = self.offer.clone();
-        for (seat, occupant) in self.seats.taken().filter(|(_, it)| !self.is_reserved(it)) {
+        for (seat, occupant) in self.seats.taken().filter(|(seat, _)| !self.is_reserved(*seat)) {
             let mut shown = self.seat_state(seat, occupant);
             shown.claim_in_ms =
                 self.grace_left(occupant, context).and_then(|it| self.claim_in_ms(it));
@@ -44,7 +44,7 @@ impl Table {
         listing.game = self.game_number;
         listing.playing = self.phase.is_playing();
         listing.open = self.free_seat().is_ok();
-        let shown = self.seats.taken().filter(|(_, occupant)| !self.is_reserved(occupant));
+        let shown = self.seats.taken().filter(|(seat, _)| !self.is_reserved(*seat));
         listing.seats = shown.map(|(seat, occupant)| self.seat_state(seat, occupant)).collect();
         Some(listing)
     }

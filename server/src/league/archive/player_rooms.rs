@@ -34,7 +34,14 @@ impl League {
             let room = |game: Game| {
                 let players = response::players_of(tx, &game)?;
                 let Game { room, rules, .. } = game;
-                anyhow::Ok(PlayerRoom { room, rules, players, status: None, turn_ends_at: None })
+                anyhow::Ok(PlayerRoom {
+                    room,
+                    rules,
+                    players,
+                    status: None,
+                    turn_ends_at: None,
+                    invited: false,
+                })
             };
             let rooms = games.into_iter().map(room).collect::<Result<_, _>>()?;
             Ok(PlayerRoomsPage { rooms, next })

@@ -60,6 +60,6 @@ impl League {
             .collect();
         let ratings =
             ratings.into_iter().map(|(pool, rating)| (pool, rating.to_response(now))).collect();
-        Ok(Profile { player, name, ratings, games_until_listed })
+        Ok(Profile { player, name, named: true, can_challenge: None, ratings, games_until_listed })
     }
 }

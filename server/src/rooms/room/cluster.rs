@@ -37,7 +37,7 @@ async fn poll_until(timeout: Duration, is_done: impl Fn() -> bool) {
 
 /// Whether a command's sender is not in the room yet, and so may have seen newer events at another node.
 fn is_from_outside(command: &Command) -> bool {
-    matches!(command, Command::Join(_) | Command::Resign { .. })
+    matches!(command, Command::Join(_) | Command::Resign { .. } | Command::DeclineChallenge { .. })
 }
 
 /// Whether an internal message asks about the room's current state.

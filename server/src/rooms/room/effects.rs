@@ -112,9 +112,9 @@ impl Room {
                 let _ = respond.send(Ok(()));
             }
             Command::Disconnected(outbox) => self.publisher.audience.remove(&outbox),
-            Command::Resign { respond, .. } | Command::Rule { respond, .. } => {
-                drop(respond.send(Ok(())))
-            }
+            Command::Resign { respond, .. }
+            | Command::DeclineChallenge { respond, .. }
+            | Command::Rule { respond, .. } => drop(respond.send(Ok(()))),
             _ => unreachable!("any other command is answered by an event, `joined` or a refusal"),
         }
     }

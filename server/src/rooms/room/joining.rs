@@ -94,6 +94,7 @@ impl Room {
         let token = match kind {
             JoinKind::Watch => None,
             JoinKind::Sit(SeatRequest { token, .. })
+            | JoinKind::Challenge(SeatRequest { token, .. }, _)
             | JoinKind::Match(SeatRequest { token, .. })
             | JoinKind::Return(token) => Some(token),
         };
