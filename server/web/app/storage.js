@@ -120,15 +120,28 @@ function perUserKey(key) {
 /** @type {StoredItem<string>} The player's public name; "" if their profile has none, or null with no profile. */
 export const publicName = storageEntry("localStorage", () => perUserKey("public name"));
 
+/** @type {string | undefined} */
+let nameTypedOnThisScreen;
+
 /**
- * Returns the name that a form starts from: the public name, or until there is one, the name last typed.
+ * Returns the name to play under: one typed on this screen, or else the public name. Until the player has a
+ * public name, the name last typed stands in for it.
  * @returns {string}
  */
 export const savedName = () =>
-  publicName.get() || (readStoredJson("localStorage", perUserKey("name")) ?? "");
+  nameTypedOnThisScreen ??
+  (publicName.get() || (readStoredJson("localStorage", perUserKey("name")) ?? ""));
 
 /** @param {string} name A name that was typed for a game or a tournament. */
-export const saveName = (name) => writeStoredJson("localStorage", perUserKey("name"), name);
+export function saveName(name) {
+  nameTypedOnThisScreen = name;
+  writeStoredJson("localStorage", perUserKey("name"), name);
+}
+
+/** Makes the next screen's form start from the public name again. */
+export function forgetTypedName() {
+  nameTypedOnThisScreen = undefined;
+}
 
 /** @returns {HeldSeat[]} The seats that this browser has stored, most recent first. */
 export const heldSeats = () => readStoredJson("localStorage", perUserKey("seats")) ?? [];
@@ -185,6 +198,7 @@ export function forgetSeat({ room, token }) {
 export function forgetPlayer() {
   heldSeats().forEach(forgetSeat);
   saveName("");
+  forgetTypedName();
   publicName.set(null);
   clearTabStorage();
 }
