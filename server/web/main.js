@@ -4,9 +4,12 @@
 import { startAutoJoin } from "./app/auto-join.js";
 import { followMyTournaments } from "./app/my-tournaments.js";
 import { navigation } from "./app/navigation.js";
+import { restoreProfile } from "./app/own-profile.js";
+import { startQuickMatch } from "./app/quick-match.js";
 import { loadInfo } from "./app/server.js";
 import { startTournamentNews } from "./app/tournament-news.js";
 import { errorScreen } from "./screens/error.js";
+import { challengeScreen } from "./screens/home/challenge.js";
 import { homeScreen } from "./screens/home/home.js";
 import { leaderboardScreen } from "./screens/leaderboard.js";
 import { playerScreen, profileScreen } from "./screens/profile/profile.js";
@@ -19,8 +22,10 @@ import { tournamentScreen } from "./screens/tournament/tournament.js";
 import { ERROR_SCREENS } from "./text/general.js";
 
 loadInfo();
+await restoreProfile();
 navigation.start({
   home: homeScreen,
+  challenge: challengeScreen,
   room: roomScreen,
   replay: replayScreen,
   profile: profileScreen,
@@ -41,3 +46,4 @@ navigation.start({
 followMyTournaments();
 startTournamentNews();
 startAutoJoin();
+startQuickMatch();

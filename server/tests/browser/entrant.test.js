@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { KEYS } from "../../../scripts/js/harness/keys.js";
+import { KEYS, jwt } from "../../../scripts/js/harness/keys.js";
 import { Server } from "../../../scripts/js/harness/server.js";
 import { FRIDAY, people, playOut, roundOf } from "../../../scripts/js/harness/tournaments.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
@@ -360,23 +360,36 @@ browserTest("the screen stays on only while a game is near or running", async (t
 });
 
 browserTest(
-  "someone in no tournament asks for them once, and needs no wake lock",
+  "someone in no tournament stops following their lists, and needs no wake lock",
   async (t, visit) => {
     const server = await Server.start(t);
     const tab = await visit(`http://${PLAIN_HOST}:${server.port}`);
-    await tab.press("Quick match");
-    await tab.says("Looking for a match");
-    const lookups = [];
-    tab.page.on(
-      "request",
-      (request) => request.url().endsWith("/tournaments") && lookups.push(request),
-    );
-    await tab.page.clock.install();
+    await tab.page.getByRole("combobox", { name: /^Clock/ }).selectOption("3+2");
+    await tab.press("Play the computer");
+    await tab.says("Your turn");
+    const sockets = [];
+    tab.page.on("websocket", (socket) => sockets.push(socket));
     await tab.page.reload();
-    await until(() => lookups.length);
-    await (await lookups[0].response()).finished();
-    await tab.page.clock.runFor(MINUTE);
-    await tab.says("Looking for a match");
-    assert.equal(lookups.length, 1);
+    await untilEqual(() => sockets.map((socket) => socket.isClosed()).sort(), [false, true]);
+    await tab.says("Your turn");
+  },
+);
+
+browserTest(
+  "a player whose sign-in expires is not taken to their game again and again",
+  async (t, visit) => {
+    const server = await Server.start(t, KEYS);
+    const { id } = await server.host.createTournament(FRIDAY);
+    for (const player of ["ann", "bo"]) await server.host.enterTournament(id, player);
+    await server.host.startTournament(id);
+    const tab = await visit("about:blank", { expectedErrors: /401/ });
+    await tab.page.clock.install();
+    await tab.page.goto(`${server.url}/?tournament=${id}#jwt=${jwt({ sub: "ann", exp: 1 })}`);
+    await tab.says("Sign in again");
+    let sockets = 0;
+    tab.page.on("websocket", () => sockets++);
+    await tab.page.clock.runFor(4000);
+    await reminds(tab, "You play");
+    assert.equal(sockets, 0);
   },
 );

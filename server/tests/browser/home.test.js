@@ -2,78 +2,166 @@
 
 import assert from "node:assert/strict";
 
+import { KEYS } from "../../../scripts/js/harness/keys.js";
 import { Server } from "../../../scripts/js/harness/server.js";
+import { FRIDAY, people } from "../../../scripts/js/harness/tournaments.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { browserTest } from "./harness/browser.js";
+import { rowsIn } from "./harness/lists.js";
+import { NARROW, assertAccessible, link, visitAs } from "./harness/tournaments.js";
 
-const rowsOf = (tab, name) => tab.page.getByRole("region", { name }).getByRole("listitem");
-const textsOf = async (rows) =>
-  (await rows.allInnerTexts()).map((text) => text.split(/\n+/).join("|"));
+const DAY = 86_400_000;
+const URGENT = "Waiting for you";
+
+const heldSeats = (tab) => tab.page.evaluate(() => JSON.parse(localStorage["inarow:/:seats"]));
+
+async function holdSeats(tab, seats) {
+  await tab.page.evaluate((all) => (localStorage["inarow:/:seats"] = JSON.stringify(all)), seats);
+  await tab.page.reload();
+}
+
+/** Starts a game in which `first` opens. Returns a client for each player. */
+async function startGame(server, first, second, rules) {
+  const [opener, other] = [first, second].map(({ credential }) => server.player(credential));
+  await opener.create({ rules, name: first.name });
+  await other.join({ room: opener.room, name: second.name });
+  await opener.ping();
+  return [opener, other];
+}
+
+async function assertOnFirstScreen(tab, name) {
+  const { y, height } = await tab.button(name).boundingBox();
+  assert.ok(y + height <= tab.page.viewportSize().height, `${name} ends at ${y + height}`);
+}
 
 browserTest(
-  "a quick match outlasts a reload, and leaves no row when abandoned",
+  "turns and challenges come first, and a move leads to the next game",
   async (t, visit) => {
     const server = await Server.start(t);
-    const ann = await visit(server.url);
-    await ann.press("Quick match");
-    await ann.says("Looking for a match");
-    await ann.page.reload();
-    await ann.says("Looking for a match");
-    await ann.lists(1, "you");
-
-    await ann.press(ann.page.getByRole("link", { name: "Home" }));
-    await ann.page.getByText("No public games").waitFor();
-    assert.equal(
-      await ann.page.evaluate(() => localStorage.getItem("inarow:/:seats") ?? "[]"),
-      "[]",
-    );
-
-    const bo = await visit(server.url);
-    for (const tab of [ann, bo]) {
-      await tab.press("Quick match");
-      await tab.board.waitFor();
+    const [me, ann, bo] = await people(server, ["Me", "Ann", "Bo"]);
+    const tab = await visitAs(visit, me, server.url, NARROW);
+    await assertOnFirstScreen(tab, "Quick match");
+    for (const [opponent, days] of [
+      [ann, 7],
+      [bo, 1],
+    ]) {
+      for (const client of await startGame(server, me, opponent, {
+        clock: { turn_ms: days * DAY },
+      }))
+        client.close();
     }
-    await ann.says(/Your turn|to move/);
-    await ann.page.reload();
-    await ann.players.filter({ hasText: "you" }).waitFor();
-    assert.equal(ann.room, bo.room);
+    const [mine, anns] = await startGame(server, me, ann, {});
+    await mine.resign();
+    await until(async () => (await ann.api.player(me.player)).can_challenge);
+    await ann.client.create({ rules: { preset: "renju" }, invite: [me.player] });
+    await untilEqual(
+      () => rowsIn(tab, URGENT),
+      [
+        "Bo|Tic-tac-toe · 1 day a move|Your turn · 1 day left|Open",
+        "Ann|Tic-tac-toe · 7 days a move|Your turn · 7 days left|Open",
+        "Ann|Renju|Challenges you|Decline|Accept",
+      ],
+    );
+    await assertOnFirstScreen(tab, "Accept: With Ann");
+    await assertAccessible(tab);
+    await tab.press("Decline: With Ann");
+    await until(() => !ann.client.state.reserved.length);
+
+    await tab.press("Open: With Bo");
+    await tab.play(1, 1);
+    await tab.shows("It’s your turn against Ann.");
+    await tab.press("Next game");
+    await tab.lists(2, "Ann");
+    await tab.play(0, 0);
+
+    await tab.page.goto(`${server.url}/?challenge=${ann.player}`);
+    await tab.says("Challenge Ann");
+    await tab.page
+      .getByRole("combobox", { name: "Clock" })
+      .selectOption({ label: "3 days a move" });
+    await ann.api.block(ann.player, me.player);
+    await tab.press("Send the challenge");
+    await tab.alerts("not taking challenges from you");
+    await ann.api.unblock(ann.player, me.player);
+    await tab.press("Send the challenge");
+    await anns.leave();
+    await anns.join({ room: await until(() => tab.room) });
+    assert.equal(anns.state.rules.clock.turn_ms, 3 * DAY);
+    await tab.says("Your turn");
+
+    await tab.press(link(tab, "Home"));
+    await anns.leave();
+    await anns.create({ invite: [me.player] });
+    await tab.press("Accept: With Ann");
+    await tab.says("Ann to move");
   },
 );
 
-browserTest(
-  "every game is listed, with whom and whose turn, until it is gone",
-  async (t, visit) => {
-    const server = await Server.start(t);
-    const me = await visit(server.url, { expectedErrors: /404/ });
-    for (const name of ["Ann", "Bo", "Cy", "Di", "Eve"]) {
-      const host = server.client();
-      await host.create({ name, rules: { preset: name === "Cy" ? "gomoku" : "tic-tac-toe" } });
-      await me.page.goto(`${server.url}/?room=${host.room}`);
-      await me.join("Me");
-      if (name === "Cy") await host.move({ row: 0, col: 0 });
-      if (name === "Di") await host.resign();
-    }
-    const stored = () => me.page.evaluate(() => JSON.parse(localStorage.getItem("inarow:/:seats")));
-    const seats = [{ room: "0000000000", seat: 1, token: "expired" }, ...(await stored())];
-    await me.page.evaluate(
-      (text) => localStorage.setItem("inarow:/:seats", text),
-      JSON.stringify(seats),
-    );
+browserTest("your games follow play elsewhere, and can be removed", async (t, visit) => {
+  const server = await Server.start(t);
+  const [me, ann] = await people(server, ["Me", "Ann"]);
+  const [mine, anns] = await startGame(server, me, ann, {});
+  await anns.resign();
+  const [withBot, invitation] = [1, 2].map(() => server.player(me.credential));
+  await withBot.create({ name: "Me" });
+  await withBot.addBot("easy");
+  await invitation.create({ name: "Me", rules: { preset: "renju" } });
+  const tab = await visitAs(visit, me, server.url, { expectedErrors: /404/ });
+  const expired = { room: "0000000000", seat: 1, token: "expired" };
+  const seatOf = ({ room, seat, token }) => ({ room, seat, token });
+  await holdSeats(tab, [expired, mine, withBot, invitation].map(seatOf));
+  const others = [
+    "Easy bot|Tic-tac-toe|Your turn|Open",
+    "Only you so far|Renju|Waiting for a player|Open",
+  ];
+  await untilEqual(() => rowsIn(tab, "Your games"), [...others, "Ann|Tic-tac-toe|You win|Open"]);
+  assert.equal((await heldSeats(tab)).length, 3);
+  for (const client of [mine, anns]) await client.offer("rematch");
+  await untilEqual(
+    () => rowsIn(tab, "Your games"),
+    ["Ann|Tic-tac-toe|Ann to move|Open", ...others],
+  );
 
-    await me.page.goto(server.url);
-    await untilEqual(
-      () => textsOf(rowsOf(me, "Your games")),
-      [
-        "With Cy|Gomoku|Your turn|Open",
-        "With Eve|Tic-tac-toe|Eve to move|Open",
-        "With Bo|Tic-tac-toe|Bo to move|Open",
-        "With Ann|Tic-tac-toe|Ann to move|Open",
-        "With Di|Tic-tac-toe|You win|Open",
-      ],
-    );
-    assert.equal((await stored()).length, 5);
-    await me.press("Open: With Cy");
-    await me.says("Your turn");
+  await tab.press("Remove: With Ann");
+  await tab.page.getByRole("dialog").getByText("It counts as a loss").waitFor();
+  await tab.answer("Resign");
+  await until(() => anns.state.status.state === "won");
+  await tab.press("Remove: With Easy bot");
+  await tab.answer("Resign");
+  await untilEqual(() => rowsIn(tab, "Your games"), others.slice(1));
+
+  await tab.press("Remove: Only you so far");
+  await anns.leave();
+  await anns.join({ room: invitation.room });
+  await tab.answer("Give it up");
+  await tab.alerts("This game has started");
+  await tab.says("Your turn");
+  assert.equal((await heldSeats(tab)).length, 1);
+});
+
+browserTest(
+  "an entrant's idle home screen makes at most two requests in a busy minute",
+  async (t, visit) => {
+    const server = await Server.start(t, { ...KEYS, limits: "off" });
+    const [me, ...others] = await people(server, ["Me", "Ann", "Bo", "Cy", "Di", "Eve"]);
+    const { id } = await server.host.createTournament({ ...FRIDAY, starts_at: Date.now() + DAY });
+    await me.enter(id);
+    const tab = await visitAs(visit, me, server.url);
+    await tab.page.clock.install();
+    await tab.press("Play the computer");
+    await tab.press(link(tab, "Home"));
+    await tab.shows("Medium bot");
+    let requests = [];
+    tab.page.on("request", (request) => requests.push(request.url()));
+    for (const [index, other] of others.entries()) {
+      await Promise.all([other.enter(id), other.client.create({ public: true })]);
+      await tab.shows(`${index + 2} players`);
+      // The first change of a tournament is always fetched, so the minute starts after it.
+      if (index) await tab.page.clock.fastForward(14_000);
+      else requests = await until(() => requests.length >= 2 && []);
+    }
+    await tab.page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+    assert.ok(requests.length <= 2, requests.join(" "));
   },
 );
 
@@ -92,11 +180,12 @@ browserTest("a seat that has gone to a stranger is not listed", async (t, visit)
   await until(() => !ann.state.seats[1].online);
   await ann.unseat(2);
   await server.client().join({ room: ann.room, name: "Zed" });
+  await cy.resign();
 
   // The page checks the newest room first, so Ann's room has been checked once Cy's is shown.
   await bo.page.goto(server.url);
-  await bo.shows("With Cy");
-  assert.equal(await bo.page.getByText("With Ann").count(), 0);
+  await bo.button("Open: With Cy").waitFor();
+  assert.equal(await bo.button("Open: With Ann").count(), 0);
 });
 
 browserTest("custom rules and the clock are kept", async (t, visit) => {
@@ -110,22 +199,17 @@ browserTest("custom rules and the clock are kept", async (t, visit) => {
   await ann.shows("4 in a row on 3×9 · 5 min + 3 s");
 });
 
-browserTest("the lobby looks past empty pages, and says which games are over", async (t, visit) => {
-  const server = await Server.start(t, { limits: "off" });
-  const hosts = Array.from({ length: 110 }, () => server.client());
-  await Promise.all(hosts.map((host) => host.create({ name: "Ann", public: true })));
-  const last = hosts.sort((a, b) => (a.room < b.room ? -1 : 1)).pop();
-  for (const host of hosts) host.close();
-  await last.addBot("easy");
-  await last.resign();
-  await until(async () => {
-    const { rooms } = await (await fetch(`${server.url}/v1/rooms`)).json();
-    return rooms.every(({ seats }) => !seats[0].online);
-  });
+browserTest("a public game can be watched, and reviewed once it is over", async (t, visit) => {
+  const server = await Server.start(t);
+  const ann = server.client();
+  await ann.create({ name: "Ann", public: true });
+  await ann.addBot("easy");
   const bo = await visit(server.url);
+  await untilEqual(() => rowsIn(bo, "Games to watch"), ["Ann|Easy bot|Tic-tac-toe|Playing|Watch"]);
+  await ann.resign();
   await untilEqual(
-    () => textsOf(rowsOf(bo, "Lobby")),
-    ["Ann and Easy bot|Tic-tac-toe|Finished|Review"],
+    () => rowsIn(bo, "Games to watch"),
+    ["Ann|Easy bot|Tic-tac-toe|Finished|Review"],
   );
 });
 
@@ -153,10 +237,9 @@ browserTest("finished games do not push an unfinished one out of the list", asyn
     seats.unshift({ room: ann.room, seat: 1, token: ann.token });
   }
   const tab = await visit(server.url);
-  await tab.page.evaluate((all) => (localStorage["inarow:/:seats"] = JSON.stringify(all)), seats);
-  await tab.page.reload();
+  await holdSeats(tab, seats);
   await tab.shows("Your turn");
   await tab.invite("Ann");
-  const held = await tab.page.evaluate(() => JSON.parse(localStorage["inarow:/:seats"]));
+  const held = await heldSeats(tab);
   assert.deepEqual([held.length, held.at(-1).token], [40, seats.at(-1).token]);
 });

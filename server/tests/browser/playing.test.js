@@ -127,11 +127,7 @@ browserTest("a game is found in the lobby, and watched by its code", async (t, v
   const host = server.client();
   await host.create({ name: "Ann", public: true });
   const [bo, cy] = [await visit(server.url), await visit(server.url)];
-  await bo.page
-    .getByRole("region", { name: "Lobby" })
-    .getByRole("button", { name: /^Join/ })
-    .click();
-  await bo.join("Bo");
+  await bo.press("Join: Ann");
   await bo.says("Ann to move");
 
   await cy.field("Have a code").fill("nonsense");
@@ -186,10 +182,9 @@ browserTest("markup in names and chat stays text", async (t, visit) => {
   await ann.say(line);
 
   const bo = await visit(server.url);
-  const lobby = bo.page.getByRole("region", { name: "Lobby" });
+  const lobby = bo.page.getByRole("region", { name: "Looking for an opponent" });
   await lobby.getByText(name).waitFor();
   await lobby.getByRole("button", { name: /^Join/ }).click();
-  await bo.join("Bo");
   await bo.says(`${name} to move`);
   for (const tab of [ann, bo]) {
     await tab.lists(1, name);

@@ -18,22 +18,6 @@ async function countsDown(element) {
   await until(async () => (await seconds()) < before);
 }
 
-browserTest("every timed game waits for all, and has a free first turn", async (t, visit) => {
-  const server = await Server.start(t);
-  for (const [clock, button, expected] of [
-    ["3 min + 2 s", "Invite friends", [true, 30_000]],
-    ["Other…", "Play the computer", [true, 30_000]],
-    ["None", "Quick match", [true, 30_000]],
-    ["None", "Invite friends", [undefined, undefined]],
-  ]) {
-    const ann = await visit(server.url);
-    await ann.page.getByRole("combobox", { name: /^Clock/ }).selectOption({ label: clock });
-    await ann.press(button);
-    const { rules } = (await server.snapshot(await until(() => ann.room))).state;
-    assert.deepEqual([rules.wait_for_all, rules.clock?.first_turn_ms], expected);
-  }
-});
-
 browserTest("a timed game waits for its creator, whose seat is kept", async (t, visit) => {
   const server = await Server.start(t);
   const ann = await visit(server.url);

@@ -11,8 +11,10 @@ import {
   validateDraft,
   withField,
 } from "../../web/screens/home/draft.js";
+import { DAY_MS } from "../../web/text/describe.js";
 
 info.max_edge = 1000;
+const away_grace_ms = 7 * DAY_MS;
 
 const draft = (changes) => ({ ...BLANK_DRAFT, game: "custom", ...changes });
 const custom = (changes) => ({ ...customFrom(), ...changes });
@@ -21,7 +23,7 @@ const sizeOf = ({ rows, cols, win_length }) => `${rows}x${cols}/${win_length}`;
 test("a preset has no clock, unless the game is rated or a quick match", () => {
   const gomoku = draft({ game: "gomoku" });
   const clock = { initial_ms: 300_000, increment_ms: 3000, first_turn_ms: 30_000 };
-  assert.deepEqual(rulesOf(gomoku, custom(), "invite"), { preset: "gomoku" });
+  assert.deepEqual(rulesOf(gomoku, custom(), "invite"), { preset: "gomoku", away_grace_ms });
   assert.deepEqual(rulesOf(gomoku, custom(), "match"), { preset: "gomoku", clock });
   const rated = { ...gomoku, isRated: true };
   assert.deepEqual(rulesOf(rated, custom(), "invite"), {
@@ -30,7 +32,7 @@ test("a preset has no clock, unless the game is rated or a quick match", () => {
     rated: true,
     undo: "off",
   });
-  assert.deepEqual(rulesOf(rated, custom(), "computer"), { preset: "gomoku" });
+  assert.deepEqual(rulesOf(rated, custom(), "computer"), { preset: "gomoku", away_grace_ms });
 });
 
 test("a typed clock is converted to milliseconds, and swap2 has a longer first turn", () => {
@@ -40,6 +42,35 @@ test("a typed clock is converted to milliseconds, and swap2 has a longer first t
     increment_ms: 1500,
     first_turn_ms: 90_000,
   });
+});
+
+test("a quick match with no clock chosen has the server's quick rules", (t) => {
+  const quick = { rows: 15, clock: { initial_ms: 1 } };
+  info.quick_rules = { renju: quick };
+  t.after(() => delete info.quick_rules);
+  const rulesWith = (changes) => rulesOf(draft({ game: "renju", ...changes }), custom(), "match");
+  assert.deepEqual(rulesWith({}), quick);
+  assert.deepEqual(rulesWith({ isRated: true }), { ...quick, rated: true, undo: "off" });
+  assert.equal(rulesWith({ clock: "3+2" }).clock.initial_ms, 180_000);
+});
+
+test("a clock of days has no short first move, and needs nobody online", () => {
+  const rulesWith = (changes) => rulesOf(draft({ game: "renju", ...changes }), custom(), "invite");
+  assert.deepEqual(rulesWith({ clock: "3d" }), { preset: "renju", clock: { turn_ms: 3 * DAY_MS } });
+  assert.deepEqual(rulesWith({ clock: "other", minutes: "10080", seconds: "0" }), {
+    preset: "renju",
+    clock: { initial_ms: 7 * DAY_MS, increment_ms: 0, first_turn_ms: 7 * DAY_MS },
+    wait_for_all: false,
+    away_grace_ms,
+  });
+});
+
+test("only an untimed game for two asks for a week of grace, and only if the server gives less", (t) => {
+  const graceOf = (players) => rulesOf(draft(), custom({ players }), "invite").away_grace_ms;
+  assert.deepEqual(["2", "3"].map(graceOf), [away_grace_ms, undefined]);
+  info.away_grace_ms = 8 * DAY_MS;
+  t.after(() => delete info.away_grace_ms);
+  assert.equal(graceOf("2"), undefined);
 });
 
 test("seats are dealt to teams in turn, except those that were picked", () => {
@@ -73,6 +104,8 @@ test("each invalid draft is reported at the field to change", () => {
     ["players", /Renju needs two players/, { ...gomoku, renju: true, players: "3" }],
     ["start", /Swap2 begins on an empty board/, { ...gomoku, swap2: true, start: "h8" }],
     ["start", /A rated game/, { start: "b2" }, { isRated: true }],
+    ["undo", /rated game/, { undo: "free" }, { isRated: true }],
+    ["players", /A challenge/, { players: "1" }, {}, "challenge"],
     ["teams", /Team 2 has no players/, { players: "3", teams: "2", sides: { 2: "1" } }],
     ["turns", /A game with a clock/, { turns: "free" }, { clock: "3+2" }],
     ["turns", /A quick match/, { turns: "free" }, {}, "match"],

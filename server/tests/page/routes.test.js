@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { jwt } from "../../../scripts/js/harness/keys.js";
 import { claimsOf } from "../../web/app/jwt.js";
-import { parseInvitation, parseRoute, routeTo } from "../../web/app/routes.js";
+import { parseLink, parseRoomCode, parseRoute, routeTo } from "../../web/app/routes.js";
 
 test("a query string names a screen and its id", () => {
   for (const [query, screen, id] of [
@@ -18,6 +18,7 @@ test("a query string names a screen and its id", () => {
     ["?organise", "organise", ""],
     ["?organise=t1", "organise", "t1"],
     ["?series=t1", "series", "t1"],
+    ["?challenge=p1", "challenge", "p1"],
     ["?profile", "profile", ""],
     ["?admin", "admin", ""],
     ["?admin=players", "admin", "players"],
@@ -37,22 +38,20 @@ test("any id survives being put in a URL", () => {
   assert.deepEqual(parseRoute(routeTo("player", id)), { screen: "player", id });
 });
 
-test("the code field takes a code, or the link of a room, a tournament or a series", () => {
-  assert.deepEqual(parseInvitation("7kq2m-9xd4t"), {
-    room: "7kq2m-9xd4t",
-    token: null,
-    tournament: null,
-    series: null,
-  });
-  assert.deepEqual(parseInvitation("https://club.example/?room=7KQ2M9XD4T#token=a-b_c"), {
-    room: "7KQ2M9XD4T",
-    token: "a-b_c",
-    tournament: null,
-    series: null,
-  });
-  assert.equal(parseInvitation("https://club.example/?tournament=t-1&projector").tournament, "t-1");
-  assert.equal(parseInvitation("https://club.example/?series=t-1").series, "t-1");
-  assert.equal(parseInvitation("x".repeat(5000)).room.length, 100);
+test("the code field takes a code, or any of the page's links", () => {
+  for (const link of [
+    "?room=7KQ2M9XD4T#token=a-b_c",
+    "?game=g1",
+    "?tournament=t-1&projector",
+    "?leaderboard",
+    "#guest=g_1",
+  ])
+    assert.equal(parseLink(`Shall we? https://club.example/play/${link} See you`), link);
+  for (const text of ["7kq2m-9xd4t", "https://club.example/?utm_source=club#top"])
+    assert.equal(parseLink(text), null);
+  assert.equal(parseRoomCode("7kq2m-9xd4t"), "7kq2m-9xd4t");
+  assert.equal(parseRoomCode("https://club.example/?room=7KQ2M9XD4T#token=a"), "7KQ2M9XD4T");
+  assert.equal(parseRoomCode("x".repeat(5000)).length, 100);
 });
 
 test("a JWT's player and name are read, and anything malformed is empty", () => {

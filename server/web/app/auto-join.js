@@ -4,35 +4,37 @@
 
 import {
   bidiIsolate,
-  isInGame,
   isOver,
   marksAllowed,
   seatOf,
   sleep,
   takenSeats,
 } from "../../../protocol/js/board/internals.js";
+import { Client, RequestError } from "../../../protocol/js/inarow.js";
 import { formatCountdown } from "../text/describe.js";
 import { AUTO_JOIN } from "../text/entrant.js";
 import { confirmFirst, hasDialog } from "../ui/dialog.js";
 import { toast } from "../ui/notices.js";
-import { every, redraw } from "../ui/redraw.js";
-import { setReminderSource } from "../ui/reminder.js";
+import { redraw } from "../ui/redraw.js";
+import { addReminderSource } from "../ui/reminder.js";
 import { playSound } from "../ui/sound.js";
 import { navigation } from "./navigation.js";
+import { stopSearchForGame } from "./quick-match.js";
 import { routeTo } from "./routes.js";
-import { fetchState } from "./server.js";
+import { SERVER } from "./server.js";
 import { settings } from "./storage.js";
 import { onTournamentUpdate } from "./tournament-updates.js";
 import { currentRoom } from "./tournament.js";
 
-/** @import { State } from "../../../protocol/js/types.js" */
 /** @import { TournamentSubscription } from "./tournament-updates.js" */
 
 /** The previous game's result stays on screen at least this long. */
 const MIN_RESULT_MS = 2500;
-/** How often the room is checked while the player is away from it, by the game's state. */
-const CHECK_INTERVAL_MS = { waiting: 2000, playing: 1000 };
-const REDRAW_MS = 500;
+const CHECK_INTERVAL_MS = 500;
+/** The wait after failing to enter the room, which may not be open yet. */
+const RETRY_MS = 1500;
+/** A seat that has gone offline is left alone this long, in case another tab is reloading. */
+const RELOAD_MS = 1500;
 /** A player is brought back this long before they could forfeit or lose on time, or their game would start without them. */
 const LAST_CALL_MS = 20_000;
 /** A tab that the player may not be watching waits longer, so that any tab in use gets the seat first. */
@@ -60,12 +62,7 @@ export function goToGame(room) {
   return navigation.visit(room, { takesOver: true });
 }
 
-/** Whether leaving the room on screen would let the player's clock run out against another person. */
-function isInTimedGameWithPerson() {
-  const { state, seat } = navigation.client ?? {};
-  if (!state?.rules.clock || !isInGame(state, seat ?? null)) return false;
-  return state.seats.some((other) => other.seat !== seat && !other.bot);
-}
+const isInTimedGameWithPerson = () => navigation.isInTimedGameWithPerson;
 
 /** Whether the room on screen is a hosted room, in which the player is waiting for the game to start. */
 function isInWaitingRoom() {
@@ -76,9 +73,14 @@ function isInWaitingRoom() {
 /** One unfinished tournament game of the player's. */
 class PairedGame {
   abort = new AbortController();
-  /** @type {State | null} The room's state, while the player is away from the room. */
-  #state = null;
-  #fetchedAt = 0;
+  /** @type {Client | null} A spectator's connection to the room, while the player is away from the room. */
+  #watcher = null;
+  /** The `performance.now()` at which the player's seat was last seen online from here. */
+  #onlineAt = -Infinity;
+  /** Whether the game was waiting for the player at the last check. The first check makes no sound. */
+  #wasAwaited = true;
+  /** Whether the server refuses the player, so that trying again would not help. */
+  #isRefused = false;
   /** Whether the player has been seen in the room, from this tab or any other. */
   #hasCome = false;
   /** Whether this tab has shown the room. */
@@ -97,6 +99,12 @@ class PairedGame {
     return navigation.client?.room === this.room && Boolean(navigation.client.seat);
   }
 
+  /** The room's state, while the player is away from the room and the game has no result. */
+  get #state() {
+    const { state, closeReason } = this.#watcher ?? {};
+    return state && !closeReason && !isOver(state) ? state : null;
+  }
+
   get #seat() {
     return this.#state ? seatOf(this.#state, this.me) : undefined;
   }
@@ -111,16 +119,14 @@ class PairedGame {
 
   /** The time until a waiting game starts regardless, or a running game can be claimed or is lost on time. */
   get msLeft() {
-    const [state, mine] = [this.#state, this.#seat];
-    if (!state || !mine) return Infinity;
-    const { running, clocks_ms, turn_ms } = state.status;
+    const [watcher, state, mine] = [this.#watcher, this.#state, this.#seat];
+    if (!watcher || !state || !mine) return Infinity;
     const limits = [
-      state.start_in_ms ?? mine.claim_in_ms,
-      running === mine.seat ? clocks_ms?.[mine.seat - 1] : null,
-      marksAllowed(state, mine.seat) ? turn_ms : null,
+      watcher.startLeft() ?? watcher.graceLeft(mine.seat),
+      state.status.running === mine.seat ? watcher.clocks()?.[mine.seat - 1] : null,
+      marksAllowed(state, mine.seat) ? watcher.turnLeft() : null,
     ];
-    const ms = Math.min(...limits.map((limit) => limit ?? Infinity));
-    return Math.max(0, ms - (performance.now() - this.#fetchedAt));
+    return Math.min(...limits.map((limit) => limit ?? Infinity));
   }
 
   /** Whether closing this tab would leave the game with nobody to play it. */
@@ -132,40 +138,47 @@ class PairedGame {
   /** Watches the room until the game has a result, and opens the room whenever the player is needed there. */
   async attend() {
     const { signal } = this.abort;
-    every(REDRAW_MS, signal, () => this.#state && redraw());
+    signal.addEventListener("abort", () => this.#stopWatching());
     const { state, seat } = navigation.client ?? {};
     const showsResult = state && seat && (isOver(state) || state.tournament) && !this.#isOnScreen;
     if (showsResult) await sleep(MIN_RESULT_MS, signal);
 
     while (!signal.aborted) {
       if (this.#isOnScreen) {
-        this.#state = null;
-        this.#hasCome = this.#wasOnScreen = true;
+        this.#stopWatching();
+        this.#hasCome = this.#wasOnScreen = this.#wasAwaited = true;
+        this.#isRefused = false;
         takeoverEndsAt = 0;
-        await sleep(REDRAW_MS, signal);
       } else {
-        await this.#checkRoom();
-        const isPlaying = this.#state?.status.state === "playing";
-        if (!this.#isOnScreen)
-          await sleep(CHECK_INTERVAL_MS[isPlaying ? "playing" : "waiting"], signal);
+        await this.#checkRoom().catch((error) => {
+          if (!(error instanceof RequestError)) throw error;
+          return sleep(RETRY_MS, signal);
+        });
       }
+      await sleep(CHECK_INTERVAL_MS, signal);
     }
   }
 
+  #stopWatching() {
+    this.#watcher?.close();
+    this.#watcher = null;
+  }
+
   async #checkRoom() {
-    const [wasOnline, wasAwaited] = [this.#seat?.online, this.#state ? this.#isAwaited : true];
-    const state = await fetchState(this.room, this.abort.signal).catch(() => undefined);
-    if (state === undefined || this.abort.signal.aborted) return;
-    this.#state = state && !isOver(state) ? state : null;
-    this.#fetchedAt = performance.now();
-    this.#hasCome ||= Boolean(this.#seat?.online);
-    if (this.#isAwaited && !wasAwaited && !wasOnline) this.#callPlayer();
+    const watcher = (this.#watcher ??= new Client(SERVER));
+    if (!watcher.room) await watcher.watch({ room: this.room });
+    if (this.#seat?.online) {
+      this.#hasCome = true;
+      this.#onlineAt = performance.now();
+    }
+    const hasJustLeft = !this.#seat?.online && performance.now() - this.#onlineAt < RELOAD_MS;
+    if (this.#isAwaited && !this.#wasAwaited && !hasJustLeft) this.#callPlayer();
+    this.#wasAwaited = this.#isAwaited;
     redraw();
-    // A seat that has only just gone offline is left for one more check, in case another tab is reloading.
-    if (wasOnline && !this.#seat?.online) return;
+    if (watcher.connection !== "open" || hasJustLeft || this.#isRefused) return;
     if (this.#isOnScreen || navigation.isEntering || !this.#shouldOpen()) return;
     const isReturn = this.#hasCome;
-    await goToGame(this.room).catch(() => {});
+    this.#isRefused = (await goToGame(this.room)) === "refused";
     if (isReturn && this.#isOnScreen) toast(AUTO_JOIN.needed);
   }
 
@@ -206,7 +219,8 @@ class PairedGame {
     const text = mine.online
       ? AUTO_JOIN.elsewhere(opponent)
       : describe(opponent, formatCountdown(this.msLeft), isUrgent);
-    return { ...text, isUrgent, label: AUTO_JOIN.go, action: () => this.#goOnRequest() };
+    const tone = isUrgent ? "urgent" : undefined;
+    return { ...text, tone, label: AUTO_JOIN.go, action: () => this.#goOnRequest() };
   }
 
   #goOnRequest() {
@@ -224,6 +238,7 @@ function trackCurrentGame({ id, tournament, me, error }) {
   known?.abort.abort();
   games.delete(id);
   if (!room) return;
+  stopSearchForGame();
   const game = new PairedGame(room, me);
   games.set(id, game);
   game.attend();
@@ -234,7 +249,7 @@ export function startAutoJoin() {
   openTakeoverWindow();
   document.addEventListener("visibilitychange", openTakeoverWindow);
   onTournamentUpdate(trackCurrentGame);
-  setReminderSource(() => {
+  addReminderSource(() => {
     const soonestFirst = [...games.values()].sort((a, b) => a.msLeft - b.msLeft);
     return soonestFirst.map((game) => game.reminder()).find(Boolean) ?? null;
   });

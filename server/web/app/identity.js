@@ -1,6 +1,12 @@
 // The current player's identity: the user in this tab's JWT if there is one, or else the browser's guest.
 
-import { Api, Client, RequestError, guestCredential } from "../../../protocol/js/inarow.js";
+import {
+  Api,
+  Client,
+  RequestError,
+  Subscription,
+  guestCredential,
+} from "../../../protocol/js/inarow.js";
 import { info } from "../info.js";
 import { updateCookie } from "./guest-cookie.js";
 import { SERVER } from "./server.js";
@@ -94,6 +100,17 @@ export function myClient() {
     forgetPlayerIfErased(used, client.closeReason);
   });
   return client;
+}
+
+/** Opens a subscription to the current player's lists. @param {{lobby: boolean}} options */
+export function mySubscription({ lobby }) {
+  const used = credential();
+  const subscription = new Subscription(SERVER, { credential: used, lobby });
+  subscription.on("change", () => {
+    if (subscription.player) saveGuestId(used, subscription.player);
+    forgetPlayerIfErased(used, subscription.closeReason);
+  });
+  return subscription;
 }
 
 /** Returns the player's id: a JWT's subject, or a guest's id, which is fetched once and stored. */

@@ -1,6 +1,12 @@
 // Shows the screen that matches the URL, and owns the connection to the current room.
 
-import { BOARD, isCredentialError, seatOf } from "../../../protocol/js/board/internals.js";
+import {
+  BOARD,
+  isCredentialError,
+  isInGame,
+  isSlow,
+  seatOf,
+} from "../../../protocol/js/board/internals.js";
 import { Client } from "../../../protocol/js/inarow.js";
 import { TOURNAMENT_ROOM } from "../text/entrant.js";
 import { errorMessage } from "../text/errors.js";
@@ -12,20 +18,22 @@ import { once } from "../ui/once.js";
 import { restoreScroll, saveScroll } from "../ui/place.js";
 import { show } from "../ui/render.js";
 import { credential, myClient, onErased } from "./identity.js";
+import { renewLists } from "./live.js";
 import { parseRoute, routeTo } from "./routes.js";
 import { SERVER, publicApi } from "./server.js";
-import { offeredGuest, pendingMatch, saveSeat, storeUrlSecrets } from "./storage.js";
+import { forgetTypedName, offeredGuest, saveSeat, storeUrlSecrets } from "./storage.js";
 import { restartSubscriptions } from "./tournament-updates.js";
 import { visit } from "./visit.js";
 
 /** @import { ErrorText } from "../text/general.js" */
 /** @import { Screen } from "../ui/render.js" */
 /** @import { Problem } from "../../../protocol/js/board/internals.js" */
-/** @import { GameRecord, Profile, RulesSpec, Series, Tournament } from "../../../protocol/js/types.js" */
+/** @import { GameRecord, Profile, Series, Tournament } from "../../../protocol/js/types.js" */
 
 /**
  * @typedef {object} Screens
  * @property {(signal: AbortSignal) => Screen} home
+ * @property {(signal: AbortSignal, opponent: Profile) => Screen} challenge
  * @property {(signal: AbortSignal, client: Client) => Screen} room
  * @property {(signal: AbortSignal, record: GameRecord) => Screen} replay
  * @property {(signal: AbortSignal) => Screen} profile
@@ -74,10 +82,28 @@ class Navigation {
   /** The player's credential when `reopen` last ran. */
   #credential = "";
   #screens = /** @type {Screens} */ ({});
+  /** @type {(() => void)[]} */
+  #listeners = [];
 
   /** Whether a room is being entered. */
   get isEntering() {
     return Boolean(this.#entering) && this.#entering?.connection !== "closed";
+  }
+
+  /** Whether leaving the room on screen would soon let the player's clock run out against another person. */
+  get isInTimedGameWithPerson() {
+    const { state, seat } = this.client ?? {};
+    if (!state?.rules.clock || isSlow(state.rules) || !isInGame(state, seat ?? null)) return false;
+    return state.seats.some((other) => other.seat !== seat && !other.bot);
+  }
+
+  /** @param {() => void} listener Called when a screen is opened, and when the room on screen changes. */
+  onChange(listener) {
+    this.#listeners.push(listener);
+  }
+
+  #notify() {
+    for (const listener of this.#listeners) listener();
   }
 
   /** @param {Screens} screens */
@@ -106,6 +132,7 @@ class Navigation {
    * Opens a connection, calls `enterRoom` to join a room, and shows that room. If joining fails,
    * the current screen stays open.
    * @param {(client: Client) => Promise<unknown>} enterRoom
+   * @returns {Promise<"entered" | "cancelled" | "refused">} `refused` is for a ban or a bad credential.
    */
   async enter(enterRoom, { isAnonymous } = { isAnonymous: false }) {
     this.#entering?.close();
@@ -116,16 +143,28 @@ class Navigation {
     } catch (error) {
       const wasCancelled = client.connection === "closed" && !client.closeReason;
       client.close();
-      // For an erased guest, the `onErased` listener has already reopened the screen.
-      if (wasCancelled || client.closeReason?.why === "erased") return;
-      if (client.closeReason && isAboutPlayer(client.closeReason))
-        return this.#showScreenForError(client.closeReason);
+      if (wasCancelled) return "cancelled";
+      if (this.showIfPlayerRefused(client)) return "refused";
       banner("");
       throw error;
     } finally {
       clearTimeout(slow);
     }
     this.#entering = undefined;
+    this.showRoom(client);
+    return "entered";
+  }
+
+  /** If a connection was closed for a ban or a bad credential, says so and returns true. @param {Client} client */
+  showIfPlayerRefused({ closeReason }) {
+    if (!closeReason || !isAboutPlayer(closeReason)) return false;
+    // For an erased guest, the `onErased` listener has already reopened the screen.
+    if (closeReason.why !== "erased") this.#showScreenForError(closeReason);
+    return true;
+  }
+
+  /** Shows the room that a connection is in. Leaving that screen closes the connection. @param {Client} client */
+  showRoom(client) {
     const isAtRoom = parseRoute(location.search).screen === "room";
     setUrl(roomQueryString(client), isAtRoom ? "replaceState" : "pushState");
     const signal = this.#closeCurrentScreen();
@@ -133,6 +172,7 @@ class Navigation {
     this.client = client;
     this.#trackConnection(client, signal);
     show(this.#screens.room(signal, client));
+    this.#notify();
   }
 
   /**
@@ -144,16 +184,6 @@ class Navigation {
     return this.enter(async (client) => {
       const notice = await visit(client, code, takesOver);
       if (notice) toast(notice);
-      const match = pendingMatch.get();
-      if (match?.room === code) pendingMatch.set({ ...match, room: client.room ?? "" });
-    });
-  }
-
-  /** Asks the server for an opponent, and shows the room. @param {{rules: RulesSpec, name: string}} request */
-  match(request) {
-    return this.enter(async (client) => {
-      await client.match(request);
-      pendingMatch.set({ ...request, room: client.room ?? "", token: client.token ?? "" });
     });
   }
 
@@ -174,13 +204,16 @@ class Navigation {
     const signal = this.#closeCurrentScreen();
     storeUrlSecrets();
     if (offeredGuest.get() === credential()) offeredGuest.set(null);
-    if (this.#credential !== credential()) restartSubscriptions();
+    if (this.#credential !== credential()) {
+      restartSubscriptions();
+      renewLists();
+    }
     this.#credential = credential();
+    this.#notify();
     const screens = this.#screens;
     const offered = offeredGuest.get();
     if (offered) return show(screens.transfer(signal, offered));
     const { screen = "home", id } = parseRoute(location.search);
-    if (screen !== "room") pendingMatch.set(null);
     switch (screen) {
       case "room":
         show({ view: () => null });
@@ -193,6 +226,8 @@ class Navigation {
         return this.#showFetched(publicApi.game(id), screens.replay, ERROR_SCREENS.unrecorded);
       case "player":
         return this.#showFetched(publicApi.player(id), screens.player, ERROR_SCREENS.noPlayer);
+      case "challenge":
+        return this.#showFetched(publicApi.player(id), screens.challenge, ERROR_SCREENS.noPlayer);
       case "series":
         return this.#showFetched(
           publicApi.tournamentSeries(id),
@@ -237,6 +272,7 @@ class Navigation {
     this.client = null;
     this.#screenAbort.abort();
     this.#screenAbort = new AbortController();
+    forgetTypedName();
     banner("");
     return this.#screenAbort.signal;
   }
@@ -247,31 +283,26 @@ class Navigation {
    * @param {AbortSignal} signal
    */
   #trackConnection(client, signal) {
-    let match = pendingMatch.get()?.room === client.room ? pendingMatch.get() : null;
     const tournament = client.state?.tournament;
     const saveSeatAndUrl = () => {
       const { room, seat, token, state } = client;
       setUrl(roomQueryString(client), "replaceState");
       if (!(room && seat && token)) return;
-      match = match && state?.game === 0 ? { ...match, room, token } : null;
-      pendingMatch.set(match);
       const name = state?.seats.find((at) => at.seat === seat)?.name;
-      if (!match) saveSeat({ room, seat, token, name });
+      saveSeat({ room, seat, token, name });
     };
     saveSeatAndUrl();
     client.on("joined", saveSeatAndUrl);
-    client.on("event", ({ type }) => type === "started" && match && saveSeatAndUrl());
     client.on("change", () => {
       if (signal.aborted) return;
       const { connection, stalled, closeReason } = client;
       banner(connection === "reconnecting" ? BOARD.reconnecting : stalled ? BOARD.stalled : "");
-      if (!closeReason) return;
+      if (!closeReason) return this.#notify();
       // When another device takes the player's seat, this device's token becomes invalid.
       const wasTakenOver =
         client.state && seatOf(client.state, client.player)?.seat === client.seat;
       const isRoomGone = closeReason.code === 4002 || closeReason.code === "no_such_room";
-      if (match && closeReason.code !== 4001) this.reopen();
-      else if (isRoomGone && tournament) {
+      if (isRoomGone && tournament) {
         this.go(routeTo("tournament", tournament), "replaceState");
         toast(TOURNAMENT_ROOM.closed);
       } else if (closeReason.code === "bad_token" && wasTakenOver && !isAboutPlayer(closeReason))

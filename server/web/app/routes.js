@@ -1,7 +1,14 @@
 // The page's URLs. The query string names the screen, such as `?room=CODE` or `?profile`.
 
 /** The query parameters that select a screen, in priority order. The default is the home screen. */
-const SCREENS_WITH_ID = /** @type {const} */ (["room", "game", "player", "tournament", "series"]);
+const SCREENS_WITH_ID = /** @type {const} */ ([
+  "room",
+  "game",
+  "player",
+  "tournament",
+  "series",
+  "challenge",
+]);
 const SCREENS_WITHOUT_ID = /** @type {const} */ (["leaderboard", "organise", "profile", "admin"]);
 const MAX_ROOM_CODE_LENGTH = 100;
 
@@ -21,12 +28,15 @@ export function parseRoute(query) {
 export const routeTo = (screen, id) => `?${screen}=${encodeURIComponent(id)}`;
 
 /**
- * Reads what was typed into the code field: a room's code, or a whole pasted link.
+ * Returns the query string and fragment of a link to one of the page's screens, or null if the text has none.
  * @param {string} text
  */
-export const parseInvitation = (text) => ({
-  room: text.replace(/.*[?&]room=([^&#]*).*/i, "$1").slice(0, MAX_ROOM_CODE_LENGTH),
-  token: text.match(/[#&]token=([\w-]+)/)?.[1] ?? null,
-  tournament: text.match(/[?&]tournament=([\w-]+)/)?.[1] ?? null,
-  series: text.match(/[?&]series=([\w-]+)/)?.[1] ?? null,
-});
+export function parseLink(text) {
+  const opensScreen = (/** @type {string} */ link) =>
+    parseRoute(link.split("#")[0]).screen || /#(jwt|guest)=/.test(link);
+  return text.match(/[?#]\S+/g)?.find(opensScreen) ?? null;
+}
+
+/** Reads a room's code, as it was typed or from a pasted link. @param {string} text */
+export const parseRoomCode = (text) =>
+  text.replace(/.*[?&]room=([^&#]*).*/i, "$1").slice(0, MAX_ROOM_CODE_LENGTH);

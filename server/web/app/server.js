@@ -4,15 +4,13 @@ import { Api } from "../../../protocol/js/inarow.js";
 import { info } from "../info.js";
 import { redraw } from "../ui/redraw.js";
 
-/** @import { Listing, LobbyPage, State } from "../../../protocol/js/types.js" */
+/** @import { State } from "../../../protocol/js/types.js" */
 
 export const SERVER = new URL(".", location.href);
 /** The HTTP client for requests that need no credential. */
 export const publicApi = new Api(SERVER);
 
 const INFO_RETRY_DELAY_MS = 3000;
-/** The maximum number of lobby pages that one refresh fetches. */
-const MAX_LOBBY_PAGES = 20;
 
 /** A smaller difference from the server's clock is ignored, because the `Date` header is imprecise. */
 const MIN_SKEW_MS = 3000;
@@ -32,6 +30,9 @@ async function fetchJson(path, signal) {
   return response.json();
 }
 
+/** Returns the time until a date by the server's clock. @param {number} date */
+export const msUntil = (date) => date - (Date.now() + serverClockOffsetMs);
+
 /**
  * Converts a timestamp just received from the server to a `performance.now()` time, so that a
  * countdown is unaffected by later changes to the server's or the browser's system clock.
@@ -41,7 +42,7 @@ async function fetchJson(path, signal) {
 export async function localTimeOf(date, signal) {
   // Measure the clock difference again, in case the server's clock has jumped.
   await fetchJson("info", signal).catch(() => null);
-  return performance.now() + date - (Date.now() + serverClockOffsetMs);
+  return performance.now() + msUntil(date);
 }
 
 /** Fetches the server's presets and limits into `info`, retrying until that succeeds. */
@@ -73,21 +74,4 @@ export async function* pages(maxPages, fetchPage) {
     if (!page.next) return;
     cursor = page.next;
   }
-}
-
-/**
- * Fetches public rooms that have a person online. Stops paging once it has more than `wanted` rooms.
- * @param {number} wanted
- * @param {AbortSignal} signal
- */
-export async function fetchLobby(wanted, signal) {
-  /** @type {Listing[]} */
-  const rooms = [];
-  /** @type {(after?: string) => Promise<LobbyPage>} */
-  const fetchPage = (after) => fetchJson(after ? `rooms?after=${after}` : "rooms", signal);
-  for await (const page of pages(MAX_LOBBY_PAGES, fetchPage)) {
-    rooms.push(...page.rooms.filter(({ seats }) => seats.some((seat) => seat.online && !seat.bot)));
-    if (rooms.length > wanted) break;
-  }
-  return rooms;
 }

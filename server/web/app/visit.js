@@ -3,14 +3,7 @@
 import { randomKey, seatOf, takenSeats } from "../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../protocol/js/inarow.js";
 import { PAGE } from "../text/general.js";
-import {
-  forgetSeat,
-  joinKey,
-  linkedToken,
-  pendingMatch,
-  seatsIn,
-  thisTabsToken,
-} from "./storage.js";
+import { forgetSeat, joinKey, linkedToken, seatsIn, thisTabsToken } from "./storage.js";
 
 /** @import { Client } from "../../../protocol/js/inarow.js" */
 
@@ -49,12 +42,6 @@ export function join(client, { room, name }) {
  * @returns {Promise<string | undefined>} A notice to show if an expected seat is gone.
  */
 export async function visit(client, code, takesOver) {
-  const match = pendingMatch.get();
-  if (match?.room === code) {
-    const { rules, name } = match;
-    if (!(await resume(client, match))) await client.match({ rules, name });
-    return;
-  }
   const linked = linkedToken(code).get();
   const hasResumed = linked && (await resume(client, { room: code, token: linked }));
   linkedToken(code).set(null);
@@ -71,8 +58,10 @@ export async function visit(client, code, takesOver) {
   // Skip a stored seat whose player is online, because another tab is using that seat.
   const held = seatsIn(room).find(({ seat }) => !taken.some((at) => at.seat === seat && at.online));
   const own = client.state && seatOf(client.state, client.player);
+  const isInvited = client.state?.reserved.some((at) => at.seat === own?.seat && at.invited);
   // If the player's seat is in use on another device, take the seat only if this tab had it earlier.
-  const wantsOwn = own && (takesOver || !own.online || own.seat === formerSeat);
+  // A seat that a challenge keeps is taken only when the player accepts.
+  const wantsOwn = own && !isInvited && (takesOver || !own.online || own.seat === formerSeat);
   if (held || wantsOwn) {
     await client.leave();
     if (held && (await resume(client, held))) return;

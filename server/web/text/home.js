@@ -1,4 +1,4 @@
-// The words of the home screen and of the new game form.
+// The words of the home screen, the new game form, quick matches and challenges.
 
 import { bidiIsolate, formatCount } from "../../../protocol/js/board/internals.js";
 
@@ -50,6 +50,9 @@ export const NEW_GAME = {
   clockNeedsTurns: "A game with a clock needs turns in order.",
   matchNeedsTurns: "A quick match has a clock, so it needs turns in order.",
   ratedNeedsTurns: "A rated game has a clock, so it needs turns in order.",
+  ratedNeedsNoUndo:
+    "Moves can’t be taken back in a rated game. Set Undo to Never, or untick Rated.",
+  challengeNeedsPlayers: "A challenge needs at least two players.",
   ratedNeedsPlayers: "A rated game needs at least two players.",
   marksNeedTurns: "Several marks a turn need turns in order.",
   computerNeedsPlayers: "Playing the computer needs at least two players.",
@@ -89,20 +92,79 @@ export const START = {
 };
 
 export const HOME = {
+  urgent: "Waiting for you",
+  openSeats: "Looking for an opponent",
   mine: "Your games",
+  toWatch: "Games to watch",
   enterCode: "Have a code?",
   go: "Go",
-  lobby: "Lobby",
-  emptyLobby: "No public games right now. Start one, and it shows here.",
-  nothingToWatch: "No public games right now.",
-  noLobby: "The lobby can’t be reached just now.",
   join: "Join",
   watch: "Watch",
   review: "Review",
+  remove: "Remove",
+  program: "Program",
   finished: "Finished",
   playing: "Playing",
-  awaited: "Your seat is ready",
+  yourTurn: "Your turn",
+  challenged: "Challenges you",
+  seatReady: "Your seat is ready",
+  roundReady: "Your tournament game is ready",
   alone: "Only you so far",
+  seatGone: "Sorry, that seat has just gone. Try another, or start a game of your own.",
+  /** @param {string} name */
+  toMove: (name) => `${name} to move`,
+  /** @param {string} time */
+  timeLeft: (time) => `${time} left`,
   /** @type {(taken: number, all: number) => string} */
   filled: (taken, all) => `${taken} of ${all} seats taken`,
+};
+
+/** The questions before a game is removed from the player's list. */
+export const DROPPING = {
+  waiting: {
+    title: "Give up your seat?",
+    detail: "This game has not started, so nobody wins or loses.",
+    confirm: "Give it up",
+  },
+  withComputer: {
+    title: "Resign and remove this game?",
+    detail: "A game with the computer affects no rating.",
+    confirm: "Resign",
+  },
+  withPerson: {
+    title: "Resign and remove this game?",
+    detail:
+      "It counts as a loss. If your opponent has stopped playing, keep the game: you can win it once their time is up.",
+    confirm: "Resign",
+  },
+  hasStarted: "This game has started, so you still have your seat.",
+};
+
+export const SEARCH = {
+  title: "Looking for a match…",
+  detail: "Keep this tab open. You can use any screen, and your game opens when it starts.",
+  computer: "Play the computer meanwhile",
+  connecting: "Connecting…",
+  again: "Your opponent never moved, so you are looking for another match.",
+  elsewhere: "You are now looking for this match in another tab, or on another device.",
+  stoppedForGame: "Quick match has stopped, because you have a game to play.",
+  /** @param {string} reason A whole sentence. */
+  failed: (reason) => `Quick match has stopped. ${reason}`,
+};
+
+export const CHALLENGE = {
+  /** @param {string} name */
+  title: (name) => `Challenge ${name}`,
+  send: "Send the challenge",
+  accept: "Accept",
+  decline: "Decline",
+  ended: "That challenge is no longer open.",
+};
+
+export const NEXT_GAME = {
+  /** @param {string} name */
+  one: (name) => `It’s your turn against ${name}.`,
+  /** @param {number} count */
+  several: (count) => `It’s your turn in ${count} other games.`,
+  go: "Next game",
 };

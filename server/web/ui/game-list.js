@@ -20,7 +20,7 @@ const rowView = ({ title, rules, status, isUrgent, note, button }) => html`
     <div>
       <p class="who ellipsis">${title}</p>
       <p class="muted">${describeRules(rules)}</p>
-      <p class="muted ${isUrgent ? "urgent" : ""}">${status}</p>
+      ${status && html`<p class="muted ${isUrgent ? "urgent" : ""}">${status}</p>`}
       ${note && html`<p class="muted">${note}</p>`}
     </div>
     ${button}

@@ -12,6 +12,7 @@ import { syncWakeLock } from "./wake-lock.js";
  * @typedef {object} Screen
  * @property {() => unknown} view
  * @property {() => string} [title]
+ * @property {() => void} [beforeRender] Called before each redraw, to measure the DOM.
  * @property {() => void} [afterRender] Called after each redraw, for DOM work such as scrolling.
  */
 
@@ -28,6 +29,7 @@ export function show(next) {
 
 setRenderer(() => {
   const focused = document.activeElement;
+  screen.beforeRender?.();
   // Use the screen as the key, so that lit-html never reuses one screen's DOM elements for the next screen.
   const main = repeat(
     [screen],
@@ -41,7 +43,8 @@ setRenderer(() => {
   );
   syncDialog();
   syncWakeLock();
-  const title = reminder ? `● ${reminder.title}` : screen.title?.();
+  const needsPlayer = reminder && reminder.tone !== "quiet";
+  const title = needsPlayer ? `● ${reminder.title}` : screen.title?.() || reminder?.title;
   document.title = title ? `${title} · ${PAGE.name}` : PAGE.name;
   // A dialog that closes gives the focus back to the button that opened it, if that button is still there.
   const isFocusLost = [focused, document.body].includes(document.activeElement);

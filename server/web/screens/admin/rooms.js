@@ -1,7 +1,7 @@
 // The operator's list of rooms, with their players and addresses.
 
 import { bidiIsolate, formatList } from "../../../../protocol/js/board/internals.js";
-import { parseInvitation, routeTo } from "../../app/routes.js";
+import { parseRoomCode, routeTo } from "../../app/routes.js";
 import { PLAYERS, ROOMS } from "../../text/admin.js";
 import { describeRules } from "../../text/describe.js";
 import { html } from "../../ui/lit.js";
@@ -88,7 +88,7 @@ export function roomsSection() {
     };
   }
 
-  const parse = (/** @type {string} */ text) => parseInvitation(text).room;
+  const parse = (/** @type {string} */ text) => parseRoomCode(text);
   const formView = actionForm({ name: "room", label: ROOMS.field, parse, invalid: ROOMS.invalid }, [
     [ROOMS.close, confirmClosing],
   ]);

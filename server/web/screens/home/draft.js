@@ -2,11 +2,11 @@
 
 import { cellName } from "../../../../protocol/js/board/internals.js";
 import { info } from "../../info.js";
-import { describeClock } from "../../text/describe.js";
+import { DAY_MS, HOUR_MS, describeClock } from "../../text/describe.js";
 import { NEW_GAME, START } from "../../text/home.js";
 import { parseStartPosition } from "./start-position.js";
 
-/** @import { BotLevel, Rules, RulesSpec, Turns, UndoRule } from "../../../../protocol/js/types.js" */
+/** @import { BotLevel, Rules, RulesSpec, TimeControl, Turns, UndoRule } from "../../../../protocol/js/types.js" */
 /** @import { FieldError } from "../../ui/fields.js" */
 
 /**
@@ -18,14 +18,14 @@ import { parseStartPosition } from "./start-position.js";
  * }} CustomRules `sides` maps a seat to its team, where the user picked one.
  */
 /** @typedef {typeof BLANK_DRAFT} Draft */
-/** @typedef {"invite" | "computer" | "match"} StartMode */
+/** @typedef {"invite" | "computer" | "match" | "challenge"} StartMode */
 
 /** The initial values of the new game form. */
 export const BLANK_DRAFT = {
   game: "tic-tac-toe",
   /** The custom rules. Null until the user edits them; until then the form shows the last chosen preset. */
   custom: /** @type {CustomRules | null} */ (null),
-  /** The chosen clock: "" for none, "other" for typed values, or minutes plus increment such as "3+2". */
+  /** The chosen clock: "" for none, "other" for typed values, or one of `CLOCKS` or `SLOW_CLOCKS`. */
   clock: "",
   minutes: "10",
   seconds: "5",
@@ -34,13 +34,14 @@ export const BLANK_DRAFT = {
   isPublic: false,
 };
 
-/** The time controls that the form offers, as pairs of a value (such as "3+2") and a label. */
-export const CLOCKS = ["1+1", "3+2", "5+3", "15+10"].map((choice) => [
-  choice,
-  describeClock(clockOf(choice, BLANK_DRAFT)),
-]);
+/** Pairs a clock's value in the form with its label. @param {string} choice */
+const clockOption = (choice) => [choice, describeClock(clockOf(choice, BLANK_DRAFT))];
+/** Minutes each, plus the seconds gained a turn. */
+export const CLOCKS = ["1+1", "3+2", "5+3", "15+10"].map(clockOption);
+/** Days a move. */
+export const SLOW_CLOCKS = ["1d", "3d", "7d"].map(clockOption);
 
-const WEEK_SECONDS = 604_800;
+const WEEK_MS = 7 * DAY_MS;
 /** The clock for a rated game or a quick match if none is chosen, so that an opponent cannot stall. */
 const DEFAULT_CLOCK = "5+3";
 const FIRST_TURN_LIMIT_MS = 30_000;
@@ -126,7 +127,7 @@ export const fieldRanges = ({ rows, cols }) => ({
   players: [1, 64],
   marks_per_turn: [1, 8],
 });
-export const CLOCK_RANGES = { minutes: [0.05, WEEK_SECONDS / 60], seconds: [0, WEEK_SECONDS] };
+export const CLOCK_RANGES = { minutes: [0.05, WEEK_MS / 60_000], seconds: [0, WEEK_MS / 1000] };
 
 /**
  * Returns the team counts to offer: from 2 to one less than the number of players.
@@ -182,10 +183,12 @@ export const clockError = (draft) =>
 
 /**
  * Converts the form's time control to milliseconds.
- * @param {string} choice One of `CLOCKS`, or `other` for the numbers that were typed.
+ * @param {string} choice One of `CLOCKS` or `SLOW_CLOCKS`, or `other` for the numbers that were typed.
  * @param {Pick<Draft, "minutes" | "seconds">} typed
+ * @returns {TimeControl}
  */
 export function clockOf(choice, typed) {
+  if (choice.endsWith("d")) return { turn_ms: parseInt(choice) * DAY_MS };
   const [minutes, seconds] =
     choice === "other" ? [typed.minutes, typed.seconds] : choice.split("+");
   return {
@@ -228,8 +231,14 @@ export function validateDraft(draft, custom, start) {
     [isFree && rated, "turns", NEW_GAME.ratedNeedsTurns],
     [cells.length && rated, "start", START.notRated],
     [rated && Number(custom.players) < 2, "players", NEW_GAME.ratedNeedsPlayers],
+    [rated && custom.undo !== "off", "undo", NEW_GAME.ratedNeedsNoUndo],
     [isFree && draft.clock, "turns", NEW_GAME.clockNeedsTurns],
     [start === "computer" && Number(custom.players) < 2, "players", NEW_GAME.computerNeedsPlayers],
+    [
+      start === "challenge" && Number(custom.players) < 2,
+      "players",
+      NEW_GAME.challengeNeedsPlayers,
+    ],
   ];
   const [, field, text = ""] = checks.find(([fails]) => fails) ?? [];
   const combinationError = field ? { field, text } : undefined;
@@ -261,6 +270,27 @@ export function customRules(custom) {
   };
 }
 
+/** Returns the rule that lets a player stay away for a week, unless the server allows that anyway. */
+const weekOfGrace = () => ((info.away_grace_ms ?? 0) < WEEK_MS ? { away_grace_ms: WEEK_MS } : {});
+
+/**
+ * Returns the rules that go with a clock.
+ * @param {TimeControl} clock
+ * @param {boolean} isSwap2
+ * @returns {RulesSpec}
+ */
+function timedRules(clock, isSwap2) {
+  if (!clock.initial_ms) return { clock };
+  // First moves have a separate time limit, so a player who misses the start loses no time from their clock.
+  const longest = Math.max(clock.initial_ms, clock.increment_ms ?? 0);
+  if (longest < HOUR_MS)
+    return {
+      clock: { ...clock, first_turn_ms: isSwap2 ? FIRST_SWAP2_TURN_MS : FIRST_TURN_LIMIT_MS },
+    };
+  // With hours on the clock, people come and go between moves.
+  return { clock: { ...clock, first_turn_ms: longest }, wait_for_all: false, ...weekOfGrace() };
+}
+
 /**
  * Converts the new game form's values (`draft`) to the rules to send to the server.
  * @param {Draft} draft A draft that has passed validation.
@@ -269,16 +299,16 @@ export function customRules(custom) {
  * @returns {RulesSpec}
  */
 export function rulesOf(draft, custom, start) {
+  const isCustom = draft.game === "custom";
   const preset = /** @type {RulesSpec["preset"]} */ (draft.game);
-  const board = draft.game === "custom" ? customRules(custom) : { preset };
+  const board = isCustom ? customRules(custom) : { preset };
   const rated = startsRatedGame(draft, start);
+  const rating = rated && /** @type {const} */ ({ rated, undo: "off" });
+  // Bots ask for the server's `quick_rules` too, so they meet whoever chose no clock.
+  const quickRules = start === "match" && !draft.clock && info.quick_rules?.[draft.game];
+  if (quickRules) return { ...quickRules, ...rating };
   const choice = draft.clock || (start === "match" || rated ? DEFAULT_CLOCK : "");
-  if (!choice) return board;
-  // First moves have a separate time limit, so a player who misses the start loses no time from their clock.
-  const isSwap2 = draft.game === "custom" ? custom.swap2 : draft.game === "gomoku-swap2";
-  const clock = {
-    ...clockOf(choice, draft),
-    first_turn_ms: isSwap2 ? FIRST_SWAP2_TURN_MS : FIRST_TURN_LIMIT_MS,
-  };
-  return { ...board, clock, ...(rated && { rated, undo: "off" }) };
+  if (!choice) return { ...board, ...((board.players ?? 2) === 2 && weekOfGrace()) };
+  const isSwap2 = isCustom ? custom.swap2 : draft.game === "gomoku-swap2";
+  return { ...board, ...timedRules(clockOf(choice, draft), isSwap2), ...rating };
 }

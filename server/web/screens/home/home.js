@@ -1,43 +1,69 @@
-// The home screen: start a game, or find one.
+// The home screen: what needs the player, who is waiting, the form that starts a game, and the other lists.
 
+import { BOARD } from "../../../../protocol/js/board/internals.js";
 import { isWatchOnly } from "../../app/identity.js";
+import { followLists, live, onListsChange } from "../../app/live.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
-import { parseInvitation, routeTo } from "../../app/routes.js";
-import { linkedToken } from "../../app/storage.js";
+import { searchingClient } from "../../app/quick-match.js";
+import { parseLink, parseRoomCode } from "../../app/routes.js";
 import { info } from "../../info.js";
 import { errorMessage } from "../../text/errors.js";
 import { MEMBERS_ONLY } from "../../text/general.js";
+import { HOME, SEARCH } from "../../text/home.js";
 import { LEADERBOARD, PROFILE } from "../../text/people.js";
-import { HOME } from "../../text/home.js";
+import { button } from "../../ui/button.js";
 import { errorNote, inputOf } from "../../ui/fields.js";
 import { html, nothing } from "../../ui/lit.js";
+import { banner } from "../../ui/notices.js";
 import { once } from "../../ui/once.js";
 import { linkButton, pageView } from "../../ui/page.js";
 import { redraw } from "../../ui/redraw.js";
-import { lobby, myGames, tournamentList } from "./lists.js";
+import { shiftGuard } from "../../ui/steady.js";
+import { gamesToWatch, openSeats } from "./lobby.js";
+import { myGames } from "./my-games.js";
 import { newGame } from "./new-game.js";
+import { tournamentList } from "./tournaments.js";
 
 /** @import { Screens } from "../../app/navigation.js" */
 
 /** @type {Screens["home"]} */
 export function homeScreen(signal) {
+  followLists(signal, { lobby: true });
+  onListsChange(() => banner(live.isOffline ? BOARD.reconnecting : ""), signal);
   const form = newGame();
   const mine = myGames(signal);
-  const code = createRoomCodeForm();
-  const publicGames = lobby(signal);
-  const tournaments = tournamentList(signal);
+  const openSeatsView = openSeats();
+  const codeView = createRoomCodeForm();
+  const gamesToWatchView = gamesToWatch();
+  const tournamentsView = tournamentList();
   const links = () =>
     html`<nav class="row">
       ${linkButton(LEADERBOARD.link, "?leaderboard")} ${linkButton(PROFILE.link, "?profile")}
     </nav>`;
   const contentView = () => html`
-    ${isWatchOnly() ? signInRequiredView() : form()}
+    <div class="first-lists stack">
+      ${searchingClient() ? searchView(form.playComputer) : null}${mine.urgentView()}${openSeatsView()}
+    </div>
+    ${isWatchOnly() ? signInRequiredView() : form.view()}
     <div class="sidebar stack">
-      ${mine()}${code()}${info.lobby === false ? null : publicGames()}${tournaments()}
+      ${mine.othersView()}${codeView()}${gamesToWatchView()}${tournamentsView()}
     </div>
   `;
-  return { view: () => pageView("home", info.isSettled ? contentView() : nothing, links()) };
+  return {
+    ...shiftGuard(),
+    title: () => (mine.isNeeded() ? `● ${HOME.urgent}` : ""),
+    view: () => pageView("home", info.isSettled ? contentView() : nothing, links()),
+  };
 }
+
+/** @param {() => unknown} playComputer */
+const searchView = (playComputer) => html`
+  <section class="search card" aria-labelledby="search-title">
+    <h1 id="search-title">${SEARCH.title}</h1>
+    <p class="muted">${SEARCH.detail}</p>
+    ${button(SEARCH.computer, playComputer, { key: ENTER_ROOM })}
+  </section>
+`;
 
 const signInRequiredView = () => html`
   <div class="new-game stack">
@@ -55,11 +81,11 @@ function createRoomCodeForm() {
     redraw();
   };
   const openTypedCodeOrLink = () => {
-    const { room, token, tournament, series } = parseInvitation(typed);
-    if (tournament) return navigation.go(routeTo("tournament", tournament));
-    if (series) return navigation.go(routeTo("series", series));
-    linkedToken(room).set(token);
-    return navigation.visit(room).catch((failure) => (error = errorMessage(failure)));
+    const link = parseLink(typed);
+    if (link) return navigation.go(link);
+    return navigation
+      .visit(parseRoomCode(typed))
+      .catch((failure) => (error = errorMessage(failure)));
   };
   return () => html`
     <form class="card" novalidate @submit=${once(ENTER_ROOM, openTypedCodeOrLink)}>

@@ -1,18 +1,36 @@
 // The form that starts a game.
 
+import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
+import { startSearch } from "../../app/quick-match.js";
 import { saveName, savedName, siteUser, storedObject } from "../../app/storage.js";
 import { info } from "../../info.js";
 import { PAGE } from "../../text/general.js";
-import { NEW_GAME } from "../../text/home.js";
+import { CHALLENGE, NEW_GAME } from "../../text/home.js";
 import { button } from "../../ui/button.js";
-import { Form, checkField, inputField, nameField, selectField } from "../../ui/fields.js";
+import {
+  Form,
+  checkField,
+  errorNote,
+  inputField,
+  nameField,
+  selectField,
+} from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
 import { isRunning, once } from "../../ui/once.js";
 import { customRulesView } from "./custom-rules.js";
-import { BLANK_DRAFT, CLOCKS, CLOCK_RANGES, customFrom, rulesOf, validateDraft } from "./draft.js";
+import {
+  BLANK_DRAFT,
+  CLOCKS,
+  CLOCK_RANGES,
+  SLOW_CLOCKS,
+  customFrom,
+  rulesOf,
+  validateDraft,
+} from "./draft.js";
 import { gamesView } from "./games.js";
 
+/** @import { Profile } from "../../../../protocol/js/types.js" */
 /** @import { Draft, StartMode } from "./draft.js" */
 
 /** @param {(name: "minutes" | "seconds") => import("../../ui/fields.js").Field<string>} field */
@@ -21,15 +39,21 @@ export const customClockView = (field) =>
     inputField({ ...field(name), classes: "half" }, { range: CLOCK_RANGES[name], step: "any" }),
   );
 
-/** Creates the new game form, and returns the function that renders it. */
-export function newGame() {
+const CLOCK_CHOICES = [["", NEW_GAME.none], ...CLOCKS, ...SLOW_CLOCKS, ["other", NEW_GAME.other]];
+/** The form's field for each field of a request that the server may refuse. */
+const FORM_FIELDS = { name: "name", "rules.start": "start", invite: "send" };
+
+/** Creates the new game form. @param {Profile} [opponent] Makes the form a challenge to this player. */
+export function newGame(opponent) {
   const { values: draft, change: save } = storedObject("draft", BLANK_DRAFT);
   let lastPreset = draft.game;
   const form = new Form();
 
-  // Rules stored by an earlier release may lack some fields.
-  const currentCustomRules = () =>
-    draft.custom ? { ...customFrom(), ...draft.custom } : customFrom(info.presets?.[lastPreset]);
+  function currentCustomRules() {
+    // Rules stored by an earlier release may lack some fields.
+    if (draft.custom) return { ...customFrom(), ...draft.custom };
+    return customFrom({ ...info.presets?.[lastPreset], ...(draft.isRated && { undo: "off" }) });
+  }
 
   /** @param {Partial<Draft>} changes */
   function saveFormChanges(changes) {
@@ -44,14 +68,15 @@ export function newGame() {
     if (invalid) return form.showError(invalid);
     const request = { rules: rulesOf(draft, currentCustomRules(), mode), name: savedName() };
     try {
-      if (mode === "match") return await navigation.match(request);
+      if (mode === "match") return await startSearch(request).then(() => scrollTo(0, 0));
+      const audience = opponent ? { invite: [opponent.player] } : { public: draft.isPublic };
       await navigation.enter(async (client) => {
-        await client.create({ ...request, public: draft.isPublic });
+        await client.create({ ...request, ...audience });
         const bots = mode === "computer" ? (client.state?.rules.players ?? 0) - 1 : 0;
         for (let count = 0; count < bots; count++) await client.addBot(draft.level);
       });
     } catch (error) {
-      form.showRefusal(error, { name: "name", "rules.start": "start" });
+      form.showRefusal(error, FORM_FIELDS);
     }
   }
 
@@ -63,28 +88,40 @@ export function newGame() {
   const customView = () =>
     customRulesView(currentCustomRules(), (edited) => save({ custom: edited }), form);
 
-  return () => html`
-    <form class="new-game stack" novalidate @submit=${once(ENTER_ROOM, () => startGame("invite"))}>
-      <h1>${NEW_GAME.title}</h1>
+  const startButtonsView = () => html`
+    <div class="start-buttons stack">
+      <button class="primary" aria-disabled=${isRunning(ENTER_ROOM)}>${NEW_GAME.invite}</button>
+      ${button(NEW_GAME.computer, () => startGame("computer"), { key: ENTER_ROOM })}
+      ${button(NEW_GAME.match, () => startGame("match"), { key: ENTER_ROOM })}
+    </div>
+  `;
+  const sendButtonView = () => html`
+    <button name="send" class="primary" aria-disabled=${isRunning(ENTER_ROOM)}>
+      ${CHALLENGE.send}
+    </button>
+    ${errorNote(form.error?.field === "send" ? form.error.text : "", "send")}
+  `;
+  const submit = once(ENTER_ROOM, () => startGame(opponent ? "challenge" : "invite"));
+
+  const view = () => html`
+    <form class="new-game stack" novalidate @submit=${submit}>
+      <h1>${opponent ? CHALLENGE.title(bidiIsolate(opponent.name)) : NEW_GAME.title}</h1>
       ${gamesView(draft.game, (game) => saveFormChanges({ game }))}
       ${draft.game === "custom" ? customView() : null}
       <div class="card">
         <div class="fields">
           ${siteUser()?.name ? null : nameField(playerName(), NEW_GAME.optional)}
-          ${selectField(formField("clock"), [["", NEW_GAME.none], ...CLOCKS, ["other", NEW_GAME.other]])}
-          ${selectField(formField("level"), Object.entries(PAGE.levels))}
+          ${selectField(formField("clock"), CLOCK_CHOICES)}
+          ${opponent ? null : selectField(formField("level"), Object.entries(PAGE.levels))}
           ${draft.clock === "other" ? customClockView(formField) : null}
-        </div>
-        <div class="start-buttons stack">
-          <button class="primary" aria-disabled=${isRunning(ENTER_ROOM)}>${NEW_GAME.invite}</button>
-          ${button(NEW_GAME.computer, () => startGame("computer"), { key: ENTER_ROOM })}
-          ${button(NEW_GAME.match, () => startGame("match"), { key: ENTER_ROOM })}
         </div>
         <div class="options row">
           ${checkField(formField("isRated"))}
-          ${info.lobby === false ? null : checkField(formField("isPublic"))}
+          ${opponent || info.lobby === false ? null : checkField(formField("isPublic"))}
         </div>
+        ${opponent ? sendButtonView() : startButtonsView()}
       </div>
     </form>
   `;
+  return { view, playComputer: () => startGame("computer") };
 }

@@ -98,7 +98,7 @@ export const pastStartError = (startsAt) =>
 export const draftError = (draft) =>
   titleError(draft.title) ??
   pastStartError(draft.startsAt) ??
-  validateDraft(draft, draft.custom ?? customFrom(), "invite");
+  validateDraft(draft, { ...(draft.custom ?? customFrom()), undo: "off" }, "invite");
 
 /** @param {string} seconds */
 export const millisecondsOf = (seconds) => Math.round(Number(seconds) * 1000);

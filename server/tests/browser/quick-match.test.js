@@ -1,0 +1,121 @@
+// Finding an opponent: Quick match, and the list of people who are waiting.
+
+import assert from "node:assert/strict";
+
+import { Client } from "../../../protocol/js/inarow.js";
+import { WebSocket } from "../../../scripts/js/harness/packages.js";
+import { Server } from "../../../scripts/js/harness/server.js";
+import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
+import { Wire } from "../../../scripts/js/harness/wire.js";
+import { OUTAGE, browserTest } from "./harness/browser.js";
+import { rowsIn } from "./harness/lists.js";
+import { NARROW, assertAccessible, link } from "./harness/tournaments.js";
+
+const OPEN_SEATS = "Looking for an opponent";
+
+const getJson = async (server, path) => (await fetch(`${server.url}/v1/${path}`)).json();
+const searchBar = (tab) => tab.page.getByRole("complementary", { name: "Looking for a match" });
+
+/** Waits until someone is online in a seek with this win length, and returns its listing. */
+const seekOf = (server, winLength) =>
+  until(async () =>
+    (await getJson(server, "rooms")).rooms.find(
+      ({ seek, seats, rules }) => seek && seats.length && rules.win_length === winLength,
+    ),
+  );
+
+browserTest(
+  "a search lasts through a reload and other screens, and meets a program",
+  async (t, visit) => {
+    const server = await Server.start(t);
+    const { quick_rules } = await getJson(server, "info");
+    const program = new Client(server.url, { WebSocket, program: true });
+    t.after(() => program.close());
+    await program.match({ rules: quick_rules.gomoku, name: "Rapfi" });
+
+    const ann = await visit(server.url, NARROW);
+    await ann.press("Quick match");
+    await seekOf(server, 3);
+    await searchBar(ann).getByText("Tic-tac-toe").waitFor();
+    await ann.page.reload();
+    await ann.says("Looking for a match");
+    await untilEqual(() => rowsIn(ann, OPEN_SEATS), ["Rapfi|Program|Gomoku · 5 min + 3 s|Join"]);
+    await assertAccessible(ann);
+
+    await ann.press("Play the computer meanwhile");
+    await ann.play(1, 1);
+    await searchBar(ann).waitFor();
+    await ann.recordTones();
+    await program.leave();
+    await program.match({ rules: quick_rules["tic-tac-toe"], name: "Rapfi" });
+    await ann.lists(2, "Rapfi");
+    assert.match(await ann.tones(), /523 784/);
+    assert.equal(await searchBar(ann).count(), 0);
+    await ann.page.reload();
+    await ann.lists(1, "you");
+    assert.equal(ann.room, program.room);
+  },
+);
+
+browserTest(
+  "a search survives a lost race and an absent opponent, and ends offline",
+  async (t, visit) => {
+    const server = await Server.start(t);
+    const wire = await Wire.to(t, server);
+    const [bo, cy] = [server.client(), server.client()];
+    await bo.match({ rules: { preset: "gomoku" }, name: "Bo" });
+    const ann = await visit("about:blank", { ...NARROW, ...OUTAGE });
+    let isLobbyStale = false;
+    await ann.page.routeWebSocket(/v1\/ws/, (near) => {
+      const far = near.connectToServer();
+      far.onMessage((text) => (isLobbyStale && "rooms" in JSON.parse(text)) || near.send(text));
+    });
+    await ann.page.goto(wire.url);
+    await ann.button("Join: Bo").waitFor();
+    await ann.press("Quick match");
+    await seekOf(server, 3);
+
+    isLobbyStale = true;
+    await server.client().join({ room: bo.room });
+    await ann.press("Join: Bo");
+    await ann.alerts("that seat has just gone");
+    await searchBar(ann).getByText("Tic-tac-toe").waitFor();
+    isLobbyStale = false;
+
+    await cy.match({
+      rules: { preset: "connect6", clock: { initial_ms: 60_000, first_turn_ms: 500 } },
+      name: "Cy",
+    });
+    await ann.press("Join: Cy");
+    await ann.alerts("Your opponent never moved");
+    const { room } = await seekOf(server, 6);
+    await searchBar(ann).getByText("Connect6").waitFor();
+
+    await ann.press(link(ann, "Home"));
+    wire.allow({ up: 0, down: 0 });
+    await ann.press("Cancel");
+    await searchBar(ann).waitFor({ state: "hidden" });
+    wire.allow({});
+    await untilEqual(async () => (await server.snapshot(room)).state.seats, []);
+    await ann.page.goBack();
+    await ann.says("Game called off");
+  },
+);
+
+browserTest("a button that a new row has just moved ignores a press", async (t, visit) => {
+  const server = await Server.start(t);
+  const ann = await visit(server.url, { viewport: { width: 375, height: 900 } });
+  await ann.button("Quick match").waitFor();
+  await ann.freezeClickGuards();
+  await server.client().create({ name: "Bo", public: true });
+  await ann.button("Join: Bo").waitFor();
+  const isPressable = (button) => {
+    const { x, y, width, height } = button.getBoundingClientRect();
+    return button.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  };
+  const controls = [ann.button("Join: Bo"), ann.button("Quick match")];
+  assert.deepEqual(await Promise.all(controls.map((one) => one.evaluate(isPressable))), [
+    false,
+    false,
+  ]);
+});

@@ -1,0 +1,160 @@
+// The tab's search for a quick match. The search has a connection of its own, so it lasts while the player
+// uses other screens. When the match starts, the room screen takes that connection over.
+
+import { RequestError } from "../../../protocol/js/inarow.js";
+import { describeRules } from "../text/describe.js";
+import { errorMessage } from "../text/errors.js";
+import { PAGE } from "../text/general.js";
+import { SEARCH } from "../text/home.js";
+import { toast } from "../ui/notices.js";
+import { redraw } from "../ui/redraw.js";
+import { addReminderSource } from "../ui/reminder.js";
+import { playSound } from "../ui/sound.js";
+import { keepAwakeWhile } from "../ui/wake-lock.js";
+import { credential, myClient } from "./identity.js";
+import { navigation } from "./navigation.js";
+import { pendingMatch, settings } from "./storage.js";
+import { resume } from "./visit.js";
+
+/** @import { Client } from "../../../protocol/js/inarow.js" */
+/** @import { RulesSpec } from "../../../protocol/js/types.js" */
+/** @typedef {{rules: RulesSpec, name: string}} MatchRequest */
+
+const NOTICE_MS = 6000;
+const SEAT_TAKEN_OVER = 4001;
+
+/** @type {{client: Client, request: MatchRequest, credential: string} | null} */
+let search = null;
+
+/** Returns the connection that is waiting for a match, if there is one. */
+export const searchingClient = () => search?.client;
+
+/** Ends the search at once. Closing the connection frees the seat, so no answer is needed. */
+export function cancelSearch() {
+  search?.client.close();
+  forgetSearch();
+}
+
+function forgetSearch() {
+  search = null;
+  pendingMatch.set(null);
+  redraw();
+}
+
+/**
+ * Starts a search, in place of any other. Resolves once the player has a seat to wait in.
+ * @param {MatchRequest} request
+ * @param {(client: Client) => Promise<unknown>} [takeSeat]
+ */
+export async function startSearch(request, takeSeat = (client) => client.match(request)) {
+  cancelSearch();
+  const client = myClient();
+  search = { client, request, credential: credential() };
+  try {
+    await takeSeat(client);
+  } catch (error) {
+    if (search?.client !== client) return;
+    cancelSearch();
+    if (navigation.showIfPlayerRefused(client)) return;
+    throw error;
+  }
+  client.on("change", () => checkSearch(client));
+  checkSearch(client);
+}
+
+/** @type {typeof startSearch} Starts a search that no button waits for, and reports a failure itself. */
+const restartSearch = (request, takeSeat) =>
+  startSearch(request, takeSeat).catch((error) => {
+    if (!(error instanceof RequestError)) throw error;
+    toast(SEARCH.failed(errorMessage(error)), NOTICE_MS);
+  });
+
+/**
+ * Takes a seat in someone else's search. If that fails, the player's own search goes on.
+ * @param {string} room
+ * @param {MatchRequest} request
+ */
+export async function joinSeek(room, request) {
+  // The player's own search ends first, or two people who chose each other would start two games.
+  const own = search?.request;
+  try {
+    await startSearch(request, async (client) => {
+      await client.join({ room, name: request.name });
+      if (client.state?.seats.length === 1)
+        throw new RequestError({ code: "no_such_room", message: "nobody is waiting there now" });
+    });
+  } catch (error) {
+    if (own) restartSearch(own);
+    throw error;
+  }
+}
+
+/** @param {Client} client */
+function checkSearch(client) {
+  if (search?.client !== client) return;
+  const { request } = search;
+  const { closeReason, state, room, token } = client;
+  if (closeReason?.code === SEAT_TAKEN_OVER) {
+    cancelSearch();
+    toast(SEARCH.elsewhere, NOTICE_MS);
+  } else if (closeReason) {
+    restartSearch(request);
+  } else if (state?.game) {
+    forgetSearch();
+    if (settings.values.sound) playSound("start");
+    navigation.showRoom(client);
+    searchAgainIfOpponentIsAbsent(client, request);
+  } else if (room && token) {
+    pendingMatch.set({ ...request, room, token });
+    redraw();
+  }
+}
+
+/**
+ * An opponent may have lost their network unnoticed. The game is then called off for want of their first move.
+ * @type {(client: Client, request: MatchRequest) => void}
+ */
+function searchAgainIfOpponentIsAbsent(client, request) {
+  const stopListening = client.on("change", () => {
+    const { state, seat } = client;
+    if (state?.status.state === "playing") return;
+    stopListening();
+    if (state?.status.state !== "drawn" || state.status.reason !== "aborted") return;
+    const absent = state.lineup.filter(({ retired }) => retired);
+    if (!absent.length || absent.some((player) => player.seat === seat)) return;
+    toast(SEARCH.again, NOTICE_MS);
+    restartSearch(request);
+  });
+}
+
+/** Ends the search, and says so, because the player has a game that a match must not interrupt. */
+export function stopSearchForGame() {
+  if (!search) return;
+  cancelSearch();
+  toast(SEARCH.stoppedForGame, NOTICE_MS);
+}
+
+/** @returns {import("../ui/reminder.js").Reminder | null} */
+function reminder() {
+  if (!search) return null;
+  const { connection, state } = search.client;
+  const detail = connection === "open" && state ? describeRules(state.rules) : SEARCH.connecting;
+  return { title: SEARCH.title, detail, tone: "quiet", label: PAGE.cancel, action: cancelSearch };
+}
+
+export function startQuickMatch() {
+  addReminderSource(reminder);
+  keepAwakeWhile(() => Boolean(search));
+  navigation.onChange(() => {
+    if (search && search.credential !== credential()) cancelSearch();
+    if (navigation.isInTimedGameWithPerson) stopSearchForGame();
+  });
+  const interrupted = pendingMatch.get();
+  if (!interrupted) return;
+  const request = { rules: interrupted.rules, name: interrupted.name };
+  // The match may have started while the page was reloading.
+  restartSearch(
+    request,
+    async (client) => (await resume(client, interrupted)) || client.match(request),
+  );
+}

@@ -1,0 +1,22 @@
+// The screen that challenges a player: the new game form, addressed to them.
+
+import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
+import { isWatchOnly } from "../../app/identity.js";
+import { info } from "../../info.js";
+import { MEMBERS_ONLY } from "../../text/general.js";
+import { CHALLENGE } from "../../text/home.js";
+import { pageView } from "../../ui/page.js";
+import { errorScreen } from "../error.js";
+import { newGame } from "./new-game.js";
+
+/** @type {import("../../app/navigation.js").Screens["challenge"]} */
+export function challengeScreen(_signal, opponent) {
+  const form = newGame(opponent);
+  return {
+    title: () => CHALLENGE.title(bidiIsolate(opponent.name)),
+    view: () =>
+      isWatchOnly()
+        ? errorScreen(MEMBERS_ONLY).view()
+        : pageView("challenge", info.isSettled ? form.view() : null),
+  };
+}

@@ -1,0 +1,134 @@
+// The lists of the player's own rooms: those that need the player now, and the others.
+
+import { isCredentialError } from "../../../../protocol/js/board/internals.js";
+import { RequestError } from "../../../../protocol/js/inarow.js";
+import { myApi, myPlayerId } from "../../app/identity.js";
+import { live } from "../../app/live.js";
+import { ENTER_ROOM, navigation } from "../../app/navigation.js";
+import { msUntil } from "../../app/server.js";
+import { savedName } from "../../app/storage.js";
+import { join } from "../../app/visit.js";
+import { formatWait } from "../../text/describe.js";
+import { errorMessage } from "../../text/errors.js";
+import { LISTS, PAGE } from "../../text/general.js";
+import { CHALLENGE, HOME } from "../../text/home.js";
+import { button, iconButton } from "../../ui/button.js";
+import { html } from "../../ui/lit.js";
+import { toast } from "../../ui/notices.js";
+import { titledCard } from "../../ui/page.js";
+import { every, redraw } from "../../ui/redraw.js";
+import { asGuestButton } from "../error.js";
+import { dropGame } from "./drop-game.js";
+import { namesOf, peopleView, shortList } from "./lists.js";
+import { myRooms } from "./my-rooms.js";
+
+/** @import { MyRoom } from "./my-rooms.js" */
+/** @import { ListRow } from "../../ui/game-list.js" */
+
+/** @type {MyRoom["kind"][]} The kinds of room that need the player, in the order shown. */
+const URGENT_KINDS = ["hosted", "turn", "challenge"];
+const MAX_OTHER_GAMES = 10;
+const COUNTDOWN_REDRAW_MS = 1000;
+
+/** @param {MyRoom} room */
+const isUrgent = ({ kind }) => URGENT_KINDS.includes(kind);
+
+/** @param {MyRoom} room */
+const titleOf = ({ others }) => (others.length ? LISTS.against(namesOf(others)) : HOME.alone);
+
+/**
+ * Picks the first row of each kind, and then others in order, so that many turns cannot hide a challenge.
+ * @type {(rows: (ListRow & {kind?: string})[], limit: number) => ListRow[]}
+ */
+function firstOfEachKind(rows, limit) {
+  const firsts = rows.filter(({ kind }, index) => kind !== rows[index - 1]?.kind);
+  const picked = [...new Set([...firsts, ...rows])].slice(0, limit);
+  return rows.filter((row) => picked.includes(row));
+}
+
+/** Creates both lists, and returns the functions that render them. @param {AbortSignal} signal */
+export function myGames(signal) {
+  const rooms = myRooms(signal);
+  const urgentListView = shortList(HOME.urgent, firstOfEachKind);
+  const otherListView = shortList(HOME.mine, undefined, MAX_OTHER_GAMES);
+  every(COUNTDOWN_REDRAW_MS, signal, () => rooms.all().some((room) => room.turnEndsAt) && redraw());
+
+  /** @param {string} room */
+  async function accept(room) {
+    try {
+      await navigation.enter((client) => join(client, { room, name: savedName() }));
+    } catch (error) {
+      if (!(error instanceof RequestError && /room_full|no_such_room/.test(error.code)))
+        throw error;
+      rooms.hide(room);
+      toast(CHALLENGE.ended);
+    }
+  }
+
+  /** @param {string} room */
+  async function decline(room) {
+    await myApi().declineChallenge(await myPlayerId(), room);
+    rooms.hide(room);
+  }
+
+  /** @param {MyRoom} mine */
+  function buttonsOf(mine) {
+    const { room, kind } = mine;
+    const classes = isUrgent(mine) ? "primary" : "";
+    const named = (/** @type {string} */ label) => `${label}: ${titleOf(mine)}`;
+    /** @type {(label: string, action: () => unknown) => unknown} */
+    const enterButton = (label, action) =>
+      button(label, action, { key: ENTER_ROOM, name: named(label), classes });
+    if (kind === "challenge")
+      return [
+        button(CHALLENGE.decline, () => decline(room), { name: named(CHALLENGE.decline) }),
+        enterButton(CHALLENGE.accept, () => accept(room)),
+      ];
+    const drop = () => dropGame(mine, () => rooms.hide(room));
+    return [
+      isUrgent(mine) ? null : iconButton("close", named(HOME.remove), drop),
+      enterButton(LISTS.open, () => navigation.visit(room, { takesOver: isUrgent(mine) })),
+    ];
+  }
+
+  /** @param {MyRoom} mine */
+  function rowOf(mine) {
+    const { room, rules, others, kind, status, turnEndsAt } = mine;
+    const left = turnEndsAt && HOME.timeLeft(formatWait(Math.max(0, msUntil(turnEndsAt))));
+    return {
+      key: room,
+      kind,
+      title: others.length ? peopleView(others) : HOME.alone,
+      rules,
+      status: left ? `${status} · ${left}` : status,
+      isUrgent: isUrgent(mine),
+      button: html`<span class="actions row">${buttonsOf(mine)}</span>`,
+    };
+  }
+
+  function refusalView() {
+    const { refusal } = live;
+    if (!refusal) return null;
+    if (!isCredentialError(refusal)) return html`<p class="hint">${errorMessage(refusal)}</p>`;
+    return [
+      html`<p class="hint">${errorMessage(refusal)} ${PAGE.signInAgain}</p>`,
+      asGuestButton(),
+    ];
+  }
+
+  return {
+    isNeeded: () => rooms.all().some(isUrgent),
+    urgentView() {
+      const all = rooms.all();
+      const rows = URGENT_KINDS.flatMap((kind) => all.filter((room) => room.kind === kind));
+      return rows.length
+        ? titledCard(HOME.urgent, urgentListView(rows.map(rowOf)), "needs-you")
+        : null;
+    },
+    othersView() {
+      const rows = rooms.all().filter((room) => !isUrgent(room));
+      if (!rows.length && !live.refusal) return null;
+      return titledCard(HOME.mine, [refusalView(), otherListView(rows.map(rowOf))]);
+    },
+  };
+}

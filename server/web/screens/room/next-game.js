@@ -1,0 +1,40 @@
+// After a move in a slow or untimed game, offers the next game that waits for the player's move.
+
+import { bidiIsolate, isSlow, marksAllowed } from "../../../../protocol/js/board/internals.js";
+import { followLists, live } from "../../app/live.js";
+import { navigation } from "../../app/navigation.js";
+import { gamesAwaitingMove } from "../../app/turns.js";
+import { NEXT_GAME } from "../../text/home.js";
+
+/**
+ * Returns a function that gives the prompt to show, or null.
+ * @param {Pick<import("./room.js").RoomContext, "client" | "state" | "signal">} room
+ */
+export function nextGamePrompt({ client, state, signal }) {
+  let hasMoved = false;
+  client.on("event", (event) => {
+    const isOwnMove =
+      (event.type === "moved" || event.type === "chose") && event.seat === client.seat;
+    const isWithPerson = state.seats.some(({ seat, bot }) => seat !== client.seat && !bot);
+    const isUnhurried = !state.rules.clock || isSlow(state.rules);
+    if (hasMoved || signal.aborted || !(isOwnMove && isWithPerson && isUnhurried)) return;
+    hasMoved = true;
+    followLists(signal);
+  });
+
+  return () => {
+    if (!hasMoved || marksAllowed(state, client.seat)) return null;
+    const others = live.mine?.rooms.filter(({ room }) => room !== client.room) ?? [];
+    const [next, ...rest] = gamesAwaitingMove(others, client.player);
+    if (!next) return null;
+    const opponent = next.players.find(({ player, bot }) => player !== client.player && !bot);
+    const action = () => navigation.visit(next.room, { takesOver: true });
+    return {
+      key: `next ${next.room}`,
+      text: rest.length
+        ? NEXT_GAME.several(rest.length + 1)
+        : NEXT_GAME.one(bidiIsolate(opponent?.name ?? "")),
+      answers: [{ label: NEXT_GAME.go, action, classes: "primary" }],
+    };
+  };
+}
