@@ -115,6 +115,22 @@ def absences(recorder: Recorder) -> None:
     recorder.ask("sam", "leave")
 
 
+def slow_games(recorder: Recorder) -> None:
+    """A slow game that its player finds in their lists, and a room with its own away grace."""
+    credential = "g_" + "slow" * 6
+    recorder.ask("yan", "hello", credential=credential)
+    room = recorder.ask("yan", "create", rules={"clock": {"turn_ms": 2 * WEEK_MS}})["room"]
+    recorder.ask("zed", "join", room=room)
+    recorder.play(("yan", 1, 1))
+    recorder.disconnect("yan", observer="zed")
+    recorder.ask("zed", "claim", seat=1)
+    recorder.ask("yan", "hello", credential=credential)
+    recorder.ask("yan", "subscribe")
+    recorder.await_list("yan")
+    recorder.ask("yan", "hello")
+    recorder.ask("yan", "create", rules={"away_grace_ms": WEEK_MS})
+
+
 def openings(recorder: Recorder) -> None:
     """A start position in renju, and a swap2 opening with all five marks."""
     start = [[7, 5], [0, 0], [7, 6]]

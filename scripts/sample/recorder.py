@@ -65,6 +65,11 @@ class Recorder:
             pass
         self._drain()
 
+    def await_list(self, who: str) -> None:
+        """Waits for the list that follows the `subscribe` that `who` has just sent."""
+        if self.transcript[-1][2]["type"] == "subscribed":
+            self._receive(who)
+
     def disconnect(self, who: str, observer: str, event: str = "presence") -> None:
         self.transcript.append([who, "hangs up", None])
         self._sockets.pop(who).close()

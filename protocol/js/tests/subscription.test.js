@@ -6,16 +6,18 @@ import { test } from "node:test";
 import { WebSocket } from "../../../scripts/js/harness/packages.js";
 import { Server } from "../../../scripts/js/harness/server.js";
 import { until } from "../../../scripts/js/harness/waiting.js";
+import { Wire } from "../../../scripts/js/harness/wire.js";
 import { Subscription, guestCredential } from "../inarow.js";
 
 const DAY_MS = 86_400_000;
 
 test("the lists follow a slow game from the lobby to the player's turn, across a restart", async (t) => {
-  const server = await Server.start(t);
+  const server = await Server.start(t, { store: "inarow.db" });
+  const wire = await Wire.to(t, server);
   const credential = guestCredential();
-  const lists = new Subscription(server.url, { credential, lobby: true, WebSocket });
+  const lists = new Subscription(wire.url, { credential, lobby: true, WebSocket });
   t.after(() => lists.close());
-  const ann = server.client();
+  const ann = server.client(wire);
   await ann.create({ rules: { clock: { turn_ms: DAY_MS } }, public: true });
   await until(() => lists.lobby?.rooms[0]?.room === ann.room && lists.mine);
   assert.deepEqual(lists.mine.rooms, []);
@@ -28,7 +30,8 @@ test("the lists follow a slow game from the lobby to the player's turn, across a
   lists.subscribe({ lobby: false });
   await until(() => lists.mine.rooms[0]?.status.turn === 1);
 
-  await server.restart();
+  await server.stop("SIGKILL");
+  await server.launch();
   await ann.move({ row: 0, col: 0 });
   await until(() => lists.mine.rooms[0].status.turn === 2);
   assert.equal(lists.lobby, null);

@@ -35,6 +35,19 @@ fn every_game_is_archived_once_and_in_one_order_though_a_node_and_a_broker_die()
 }
 
 #[test]
+fn the_lists_at_one_node_follow_a_room_at_another() {
+    let nats = Nats::single();
+    let [here, there] = nodes(&nats, &KEY_FLAGS);
+    let mut lists = here.connect_as(&user_jwt("bo"));
+    lists.ask(json!({"type": "subscribe", "lobby": true}));
+    let ([mut ann, bo], _) = there.game_between(["ann", "bo"], json!({"public": true}));
+    drop(bo);
+    lists.next_where(|list| list["rooms"][0]["seats"][1]["online"] == false);
+    ann.act(json!({"type": "move", "row": 0, "col": 0}));
+    lists.next_where(|list| list["rooms"][0]["status"]["turn"] == 2);
+}
+
+#[test]
 fn the_host_sees_the_address_of_each_seat_whichever_node_it_is_at() {
     let nats = Nats::single();
     let [here, there] = nodes(&nats, &KEY_FLAGS);

@@ -13,6 +13,7 @@ mod players;
 mod ratings;
 mod restarts;
 mod results;
+mod slow_games;
 mod sqlite_server;
 mod tournaments;
 
