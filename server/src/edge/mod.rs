@@ -5,6 +5,7 @@ mod credentials;
 pub(crate) mod gate;
 pub(crate) mod http;
 mod jwt_crypto;
+mod seeker;
 mod session;
 mod socket;
 mod subscription;

@@ -15,9 +15,12 @@ use tokio_util::task::AbortOnDropHandle;
 use super::app::App;
 use super::credentials::Identity;
 use super::gate::Address;
+use super::seeker::Seeker;
 use super::subscription;
 use crate::rooms::registry::Failure;
-use crate::rooms::{Command, Join, MailError, Open, Requester, RoomHandle, Since, no_such_room};
+use crate::rooms::{
+    Command, Join, MailError, Open, Requester, Responder, RoomHandle, Since, no_such_room,
+};
 use crate::settings::limits::Switch;
 use crate::table::{JoinKind, SeatRequest, Setup, banned, playable_rules};
 use crate::wire::frame::type_of;
@@ -25,10 +28,12 @@ use crate::wire::outbox::Outbox;
 
 /// One WebSocket client's state: the player it has signed in as, and the room it is in.
 pub(crate) struct Session<'a> {
-    app: &'a App,
-    outbox: &'a Arc<Outbox>,
+    pub(super) app: &'a App,
+    pub(super) outbox: &'a Arc<Outbox>,
     address: &'a Address,
     room: Option<RoomHandle>,
+    /// Set if matchmaking was filling the room when the client entered it.
+    pub(super) seeker: Option<Box<Seeker>>,
     /// The player that the connection has signed in as, with `hello`.
     identity: Option<Box<Identity>>,
     /// Whether the client said in `hello` that it is a program.
@@ -36,7 +41,7 @@ pub(crate) struct Session<'a> {
     /// The task that sends the lists that the connection has subscribed to.
     subscription: Option<AbortOnDropHandle<()>>,
     /// The id of the request that is being handled.
-    id: Option<u64>,
+    pub(super) id: Option<u64>,
     opened_at: Timestamp,
 }
 
@@ -48,6 +53,7 @@ impl<'a> Session<'a> {
             outbox,
             address,
             room: None,
+            seeker: None,
             identity: None,
             is_program: false,
             subscription: None,
@@ -68,6 +74,9 @@ impl<'a> Session<'a> {
     ) -> Option<BoxFuture<'_, ()>> {
         self.id = id;
         match request {
+            request if self.is_withdrawn() => {
+                Some(self.handle_withdrawn(request, received).boxed())
+            }
             Ok(
                 request @ (Request::Create { .. }
                 | Request::Join { .. }
@@ -82,7 +91,7 @@ impl<'a> Session<'a> {
 
     /// Sends a request, or its refusal, through the room's mailbox, so that answers stay in order. Returns a
     /// future if the mailbox is full. A connection that is in no room is answered at once.
-    fn send_to_room(
+    pub(super) fn send_to_room(
         &self,
         request: Result<Request, Refusal>,
         received: Instant,
@@ -122,7 +131,10 @@ impl<'a> Session<'a> {
             Request::Subscribe { lobby } => {
                 self.subscribe(lobby == Some(true)).map_err(Failure::from)
             }
-            Request::Leave => self.leave_room().await,
+            Request::Leave => {
+                let from = self.current_requester();
+                self.leave_room(|respond| Command::Leave { from, respond }).await
+            }
             request => self.enter_room(request).await,
         };
         match outcome {
@@ -167,14 +179,18 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    async fn leave_room(&mut self) -> Result<(), Failure> {
+    /// Takes the connection out of its room, with the command that `make_leave` builds.
+    pub(super) async fn leave_room(
+        &mut self,
+        make_leave: impl FnOnce(Responder<()>) -> Command,
+    ) -> Result<(), Failure> {
         let room = self.room.as_ref().ok_or_else(not_in_room_refusal)?;
         let (respond, response) = oneshot::channel();
-        let leave = Command::Leave { from: self.current_requester(), respond };
-        room.mailbox.send(leave.into()).await.map_err(|_| Failure::Lost)?;
+        room.mailbox.send(make_leave(respond).into()).await.map_err(|_| Failure::Lost)?;
         match response.await {
             Ok(Ok(())) => {
                 self.room = None;
+                self.outbox.set_seeking(false);
                 self.outbox.caller.players.lock().seated = None;
                 Ok(())
             }
@@ -184,7 +200,7 @@ impl<'a> Session<'a> {
     }
 
     /// Puts the connection in a room, for a `create`, `join` or `match` (matchmaking) request.
-    async fn enter_room(&mut self, request: Request) -> Result<(), Failure> {
+    pub(super) async fn enter_room(&mut self, request: Request) -> Result<(), Failure> {
         let App { league, services, registry, matchmaker, .. } = self.app;
         self.check_not_in_room()?;
         if league.index.restrictions().bans_caller(&self.outbox.caller) {
@@ -210,7 +226,7 @@ impl<'a> Session<'a> {
                 respond,
             })
         };
-        let room = match request {
+        let room = match request.clone() {
             Request::Create { rules, name, public, .. } => {
                 let (rules, seat) =
                     (self.check_rules(rules)?, self.seat_request(name, random_token())?);
@@ -229,7 +245,7 @@ impl<'a> Session<'a> {
                 let kind = &match (token, watch) {
                     (Some(token), _) => JoinKind::Return(token),
                     (None, Some(true)) => JoinKind::Watch,
-                    (None, _) => JoinKind::Sit(seat),
+                    (None, _) => JoinKind::Sit(seat.clone()),
                 };
                 let code = room.parse().map_err(|_| no_such_room())?;
                 let ask =
@@ -237,6 +253,14 @@ impl<'a> Session<'a> {
                 match ask(since.map(|seq| Since { seq, at: since_at })).await {
                     // The client has events that the log lacks (after a restore, say), so send the whole state.
                     Err(Failure::Refused(it)) if it.code == ErrorCode::Stale => ask(None).await?.1,
+                    // A seat in a rated seek is a rated match like any other.
+                    Err(Failure::Refused(it)) if it.why == Some(Why::MatchOnly) => {
+                        if let Some(player) = &seat.player {
+                            league.check_walkouts(player).await?;
+                        }
+                        let kind = JoinKind::Match(seat);
+                        registry.ask(code, &Open::Existing, |it| join(&kind, None, it)).await?.1
+                    }
                     outcome => outcome?.1,
                 }
             }
@@ -255,6 +279,7 @@ impl<'a> Session<'a> {
             _ => unreachable!("only create, join and match enter a room"),
         };
         self.room = Some(room);
+        self.note_entered(request);
         Ok(())
     }
 
@@ -296,7 +321,7 @@ impl<'a> Session<'a> {
         Ok(request)
     }
 
-    fn current_requester(&self) -> Requester {
+    pub(super) fn current_requester(&self) -> Requester {
         Requester { outbox: self.outbox.clone(), id: self.id }
     }
 

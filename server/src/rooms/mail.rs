@@ -41,6 +41,12 @@ pub(crate) enum Command {
         from: Requester,
         respond: Responder<()>,
     },
+    /// Frees a connection's seat and removes the connection without telling it. Refused unless matchmaking is
+    /// still filling the room.
+    Withdraw {
+        outbox: Arc<Outbox>,
+        respond: Responder<()>,
+    },
     Disconnected(Arc<Outbox>),
     /// Resigns `player` from the room's running game, if they are in it, and then responds.
     Resign {
@@ -155,6 +161,7 @@ impl Command {
         let respond = match self {
             Self::Join(Join { respond, .. })
             | Self::Leave { respond, .. }
+            | Self::Withdraw { respond, .. }
             | Self::Resign { respond, .. }
             | Self::DeclineChallenge { respond, .. }
             | Self::Rule { respond, .. } => respond,
@@ -174,7 +181,7 @@ impl Command {
             Self::Request { from, .. }
             | Self::Join(Join { from, .. })
             | Self::Leave { from, .. } => &from.outbox,
-            Self::Disconnected(outbox) => outbox,
+            Self::Withdraw { outbox, .. } | Self::Disconnected(outbox) => outbox,
         };
         Some(&outbox.caller.usage)
     }

@@ -26,7 +26,7 @@ mod snapshot;
 
 pub(crate) use self::actor::RoomHandle;
 pub(crate) use self::archive::Archive;
-pub(crate) use self::mail::{Command, Control, Join, MailError, Requester, Since};
+pub(crate) use self::mail::{Command, Control, Join, MailError, Requester, Responder, Since};
 pub(crate) use self::replay::{
     Replayed, SEARCH_BYTES, no_such_room, replay_for_client, replay_until_damage,
 };

@@ -196,6 +196,11 @@ impl Limits {
         self.ping_after.min(self.drop_after / 2)
     }
 
+    /// How long a player who is waiting for a match may be silent before a ping, and before losing the seat.
+    pub(crate) fn seeker_silence(&self) -> (Duration, Duration) {
+        (self.ping_after() / 5, self.drop_after / 5)
+    }
+
     /// Cleans and validates a player's name. Returns `None` if the name is absent or has no visible text.
     pub(crate) fn name(&self, name: Option<&str>) -> Result<Option<String>, Refusal> {
         name.map_or(Ok(None), |name| plain_text("name", name, self.max_name))

@@ -65,6 +65,10 @@ impl Table {
                 Err(Refusal::new(ErrorCode::RoomFull, "this match has started")
                     .because(Why::SeatsTaken))
             }
+            // The session then checks the player's walkouts, and asks again with `Match`.
+            JoinKind::Sit(_) if self.is_matching() && self.rules().rated() => {
+                Err(not_allowed(Why::MatchOnly, "this seat is in a rated match"))
+            }
             JoinKind::Sit(request) | JoinKind::Challenge(request, _) | JoinKind::Match(request) => {
                 self.pick_seat(request, context)
             }

@@ -44,6 +44,8 @@ pub(crate) enum Action<'a> {
     /// Ends the game as its tournament's organiser has decided, unless the game is over.
     Rule(Ruling),
     Leave(Option<Seat>),
+    /// Like `Disconnect`, but refused unless matchmaking is still filling the room.
+    Withdraw(Option<Seat>),
     Disconnect(Option<Seat>),
 }
 
@@ -223,11 +225,16 @@ impl<'a, C> Planner<'a, C> {
             }
             Action::Rule(ruling) => self.apply_ruling(ruling).map(|()| Decision::NoEvent),
             Action::Leave(Some(seat)) => self.check_can_store().map(|()| Decision::Leaves(seat)),
-            Action::Disconnect(Some(seat)) => {
+            Action::Withdraw(_) if !self.draft.is_matching() => {
+                Err(Refusal::new(ErrorCode::NotAllowed, "this match has started"))
+            }
+            Action::Withdraw(Some(seat)) | Action::Disconnect(Some(seat)) => {
                 self.context.connected.remove(seat);
                 Ok(Decision::NoEvent)
             }
-            Action::Leave(None) | Action::Disconnect(None) => Ok(Decision::NoEvent),
+            Action::Leave(None) | Action::Withdraw(None) | Action::Disconnect(None) => {
+                Ok(Decision::NoEvent)
+            }
         }
     }
 

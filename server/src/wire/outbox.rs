@@ -37,6 +37,8 @@ pub(crate) struct Outbox {
     max_backlog: usize,
     /// Whether the client has been active since the ping task last called `take_alive`.
     alive: AtomicBool,
+    /// Whether the client is waiting in a room that matchmaking is filling.
+    seeking: AtomicBool,
     queue: Mutex<FrameQueue>,
     pub(crate) round_trip: RoundTrip,
     pub(crate) caller: Caller,
@@ -175,6 +177,7 @@ impl Outbox {
             socket,
             max_backlog,
             alive: AtomicBool::new(true),
+            seeking: AtomicBool::new(false),
             queue: Mutex::default(),
             round_trip: RoundTrip::default(),
         }
@@ -258,6 +261,14 @@ impl Outbox {
     /// Returns whether the client has been active since the last call, and resets that flag.
     pub(crate) fn take_alive(&self) -> bool {
         self.alive.swap(false, Ordering::Relaxed)
+    }
+
+    pub(crate) fn set_seeking(&self, is_seeking: bool) {
+        self.seeking.store(is_seeking, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_seeking(&self) -> bool {
+        self.seeking.load(Ordering::Relaxed)
     }
 
     /// Whether so much output is queued that the client's next request should wait until the client reads.

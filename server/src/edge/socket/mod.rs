@@ -95,20 +95,30 @@ impl Socket {
             // A value that is held across an `await` makes every connection's task larger. So the message is
             // dropped before the next `await`, and rarely needed futures are boxed.
             let (unfinished, pause) = {
-                let Some(message) = next_message(frames, &mut backlog).await else { break };
+                let Some(message) = (match session.is_watched_seeker() {
+                    true => {
+                        Box::pin(session.watch_seeker(next_message(frames, &mut backlog))).await
+                    }
+                    false => next_message(frames, &mut backlog).await,
+                }) else {
+                    break;
+                };
                 let received = Instant::now();
                 let pause = address.count_input(frames.get_mut().take_count(), received);
                 let allowed = check_request_rate(app, &mut rate, &message, received);
                 let pause = if allowed.is_ok() { pause } else { pause.max(FLOOD_PAUSE) };
-                let unfinished = parse(&message).and_then(|mut request| {
-                    request.body = allowed.and(request.body);
-                    session.handle(request, received)
-                });
-                if let Message::Pong(payload) = &message
-                    && let Some(ping) = outbox.round_trip.note_pong(payload, received)
-                {
-                    outbox.send(&ping);
-                }
+                let unfinished = if let Message::Pong(payload) = &message {
+                    outbox
+                        .round_trip
+                        .note_pong(payload, received)
+                        .inspect(|ping| outbox.send(ping));
+                    session.handle_pong(payload)
+                } else {
+                    parse(&message).and_then(|mut request| {
+                        request.body = allowed.and(request.body);
+                        session.handle(request, received)
+                    })
+                };
                 (unfinished, pause)
             };
             if let Some(request) = unfinished {

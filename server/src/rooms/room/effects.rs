@@ -111,6 +111,10 @@ impl Room {
                 self.services.reply(&from, Reply::Left);
                 let _ = respond.send(Ok(()));
             }
+            Command::Withdraw { outbox, respond } => {
+                self.publisher.audience.remove(&outbox);
+                let _ = respond.send(Ok(()));
+            }
             Command::Disconnected(outbox) => self.publisher.audience.remove(&outbox),
             Command::Resign { respond, .. }
             | Command::DeclineChallenge { respond, .. }

@@ -107,6 +107,7 @@ impl Room {
         };
         // Add the connection before taking the snapshot, so that the snapshot's clocks treat it as connected.
         self.publisher.audience.add(outbox.clone(), seat);
+        outbox.set_seeking(seat.is_some() && self.table.needs_seekers());
         self.publisher.ensure_listed(&self.table);
         if let Some((since, events)) = since.zip(events) {
             outbox.push(frame::reply(&joined(since.seq, None)));

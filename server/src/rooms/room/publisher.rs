@@ -67,6 +67,10 @@ impl Publisher {
         match &event.event {
             Event::Moved { status, .. } if status.phase.is_playing() => {}
             Event::Said { .. } | Event::Offered { .. } | Event::Declined { .. } => {}
+            Event::Started { .. } => {
+                self.audience.seated().for_each(|(_, player)| player.set_seeking(false));
+                self.update_lobby_listing(table);
+            }
             _ => self.update_lobby_listing(table),
         }
     }
