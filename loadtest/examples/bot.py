@@ -1,7 +1,7 @@
 """Plays one game under any rules, and reconnects if it must. Replace `think` with your own.
 
-python bot.py                        finds a match of tic-tac-toe
-python bot.py --rules renju          or of any preset, or of rules as JSON
+python bot.py --rules renju          finds a quick match of any preset, as the page does
+python bot.py --rules '{"size":4}'   finds a match with exactly these rules
 python bot.py --rules renju --create opens a room and prints its code
 python bot.py --room CODE            joins a room
 """
@@ -14,7 +14,10 @@ import random
 import secrets
 import sys
 import time
+from http.client import HTTPException
 from typing import Any
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 from websockets import ConnectionClosed, InvalidHandshake
 from websockets.sync.client import ClientConnection, connect
@@ -150,7 +153,7 @@ def play_game(url: str, entry: Json, credential: str | None = None) -> Json:
     while True:
         try:
             with connect(url) as socket:
-                answer = ask(socket, {"type": "hello", "credential": credential})
+                answer = ask(socket, {"type": "hello", "credential": credential, "program": True})
                 if answer["type"] == "welcome":
                     answer = ask(socket, rejoin or entry)
                 if answer["type"] == "joined":
@@ -166,8 +169,55 @@ def play_game(url: str, entry: Json, credential: str | None = None) -> Json:
             time.sleep(random.uniform(0.2, 1))
 
 
+def api_url(socket_url: str) -> str:
+    return "http" + socket_url.removeprefix("ws").removesuffix("/ws")
+
+
+def refusal_message(error: HTTPError) -> str:
+    is_json = error.headers.get_content_type() == "application/json"
+    return str(json.load(error)["message"] if is_json else error)
+
+
+def call(url: str, credential: str | None = None, body: Json | None = None) -> Json:
+    """Sends a GET, or a PUT of `body`, again and again until the server accepts or refuses it."""
+    headers = {"Content-Type": "application/json"}
+    if credential:
+        headers["Authorization"] = f"Bearer {credential}"
+    data = json.dumps(body).encode() if body else None
+    while True:
+        try:
+            request = Request(url, data, headers, method="PUT" if body else "GET")
+            with urlopen(request, timeout=60) as response:
+                return dict(json.loads(response.read() or "{}"))
+        except (HTTPException, OSError) as error:
+            if isinstance(error, HTTPError) and error.code < 500 and error.code != 429:
+                raise Refused(refusal_message(error)) from error
+            print(f"trying again: {error}", file=sys.stderr)
+            time.sleep(random.uniform(0.2, 1))
+
+
+def quick_rules(url: str, preset: str) -> Json:
+    """Returns the rules of the page's quick match, which has a clock. Match with them to meet people."""
+    by_preset: dict[str, Json] = call(f"{api_url(url)}/info")["quick_rules"]
+    if preset not in by_preset:
+        raise Refused(f"{preset!r} is not a preset; choose from {', '.join(by_preset)}")
+    return by_preset[preset]
+
+
 def rules(text: str) -> Any:
-    return json.loads(text) if text.lstrip().startswith("{") else {"preset": text}
+    return json.loads(text) if text.lstrip().startswith("{") else text
+
+
+def entry_request(args: argparse.Namespace) -> Json:
+    """Returns the request that takes a seat where the command line says."""
+    if args.token:
+        return {"type": "join", "room": args.room, "token": args.token}
+    if args.room:  # With a key, a join whose answer was lost can be repeated.
+        return {"type": "join", "room": args.room, "name": args.name, "key": secrets.token_hex()}
+    wanted = args.rules
+    if isinstance(wanted, str):
+        wanted = {"preset": wanted} if args.create else quick_rules(args.url, wanted)
+    return {"type": "create" if args.create else "match", "rules": wanted, "name": args.name}
 
 
 def main() -> None:
@@ -181,14 +231,8 @@ def main() -> None:
     parser.add_argument("--name", default="Pybot")
     parser.add_argument("--credential", default=os.environ.get("INAROW_CREDENTIAL"))
     args = parser.parse_args()
-
-    entry = {"type": "create" if args.create else "match", "rules": args.rules, "name": args.name}
-    if args.token:
-        entry = {"type": "join", "room": args.room, "token": args.token}
-    elif args.room:  # With a key, a join whose answer was lost can be repeated.
-        entry = {"type": "join", "room": args.room, "name": args.name, "key": secrets.token_hex()}
     try:
-        print(json.dumps(play_game(args.url, entry, args.credential)))
+        print(json.dumps(play_game(args.url, entry_request(args), args.credential)))
     except Refused as refusal:
         sys.exit(f"refused: {refusal}")
 

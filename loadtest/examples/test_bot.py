@@ -10,7 +10,6 @@ from unittest.mock import patch
 from urllib.request import Request, urlopen
 
 import bot as example
-import tournament
 from launcher import TARGET, Launcher, serve_command
 from websockets.sync.client import connect
 
@@ -71,6 +70,17 @@ class ExampleBot(unittest.TestCase):
                 ending = self.ending(creator)
                 self.assertIn(ending["reason"], ("line", "full"))
                 self.assertEqual([self.ending(other) for other in others], [ending] * len(others))
+
+    def test_it_waits_as_a_program_under_a_presets_quick_rules_and_plays_them_out(self):
+        url = self.serve_in_memory()
+        first = self.bot(url, "--rules", "gomoku-swap2")
+        room = first.stderr.readline().split()[1].rstrip(",")
+        [seek] = example.call(f"{example.api_url(url)}/rooms")["rooms"]
+        self.assertEqual((seek["room"], seek["seats"][0]["program"]), (room, True))
+        clock = {"initial_ms": 300_000, "increment_ms": 3000, "first_turn_ms": 90_000}
+        second = self.bot(url, "--rules", json.dumps({"preset": "gomoku-swap2", "clock": clock}))
+        self.assertIn(self.ending(first)["reason"], ("line", "full"))
+        self.ending(second)
 
     def test_it_takes_back_its_players_seat_and_must_choose_after_five_marks(self):
         url, credential = self.serve_in_memory(), "g_" + "x" * 22
@@ -179,8 +189,8 @@ class ExampleBot(unittest.TestCase):
         wait_for(lambda view: view["entrant_count"] == 2)
         # The third entrant comes only after the restart, so the tournament cannot end before it.
         late = "g_" + "c" * 22
-        player = tournament.call(f"http://{address}/v1/me", late)["player"]
-        tournament.call(f"http://{address}/v1/{route}/players/{player}", late, {"name": "Late"})
+        player = example.call(f"http://{address}/v1/me", late)["player"]
+        example.call(f"http://{address}/v1/{route}/players/{player}", late, {"name": "Late"})
         namesake = self.entrant(cup, url, "--credential", "g_" + "d" * 22, "--name", "late")
         self.assertRegex(namesake.communicate(timeout=TIMEOUT)[1], "^refused: .*name")
         rude = self.entrant(cup, url, "--credential", "g_" + "e" * 22, "--name", "Rude")

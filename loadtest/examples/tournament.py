@@ -6,37 +6,11 @@ INAROW_CREDENTIAL=g_... python tournament.py ID ws://127.0.0.1:8080/v1/ws
 import argparse
 import json
 import os
-import random
 import re
 import sys
-import time
-from http.client import HTTPException
-from urllib.error import HTTPError
 from urllib.parse import quote
-from urllib.request import Request, urlopen
 
-from bot import Json, Refused, play_game
-
-
-def refusal_message(error: HTTPError) -> str:
-    is_json = error.headers.get_content_type() == "application/json"
-    return str(json.load(error)["message"] if is_json else error)
-
-
-def call(url: str, credential: str, body: Json | None = None) -> Json:
-    """Sends a GET, or a PUT of `body`, again and again until the server accepts or refuses it."""
-    headers = {"Authorization": f"Bearer {credential}", "Content-Type": "application/json"}
-    data = json.dumps(body).encode() if body else None
-    while True:
-        try:
-            request = Request(url, data, headers, method="PUT" if body else "GET")
-            with urlopen(request, timeout=60) as response:
-                return dict(json.loads(response.read() or "{}"))
-        except (HTTPException, OSError) as error:
-            if isinstance(error, HTTPError) and error.code < 500 and error.code != 429:
-                raise Refused(refusal_message(error)) from error
-            print(f"trying again: {error}", file=sys.stderr)
-            time.sleep(random.uniform(0.2, 1))
+from bot import Json, Refused, api_url, call, play_game
 
 
 def play_tournament(url: str, tournament: str, credential: str, name: str | None) -> Json | None:
@@ -44,7 +18,7 @@ def play_tournament(url: str, tournament: str, credential: str, name: str | None
     tournament = tournament.strip()
     if not re.fullmatch("[0-9a-fA-F]{24}", tournament):
         raise Refused("a tournament's id is 24 hex digits")
-    api = "http" + url.removeprefix("ws").removesuffix("/ws")
+    api = api_url(url)
     route = f"{api}/tournaments/{tournament}"
     me = call(f"{api}/me", credential)["player"]
 
