@@ -126,7 +126,9 @@ for (const [index, rules] of VARIANTS.entries()) {
     const random = seeded(index + 1);
     // With the first set of rules, nobody has a credential. With the others, most players do.
     const players = Array.from({ length: rules.players ?? 2 }, (_, place) =>
-      server.client(wire, index && place !== 1 ? guestCredential() : undefined),
+      server.client(wire, index && place !== 1 ? guestCredential() : undefined, {
+        program: place === 0,
+      }),
     );
     await players[0].create({ rules });
     const state = await playAtRandom({ server, wire, random, players }, players[0].room, ACTIONS);
@@ -204,7 +206,8 @@ test("the lineup and the chat keep the name of a player who has left", async (t)
 
 test("seats are reserved, taken back and freed before a game that waits for all", async (t) => {
   const server = await Server.start(t, { "away-grace": "0s" });
-  const [ann, bo, cy] = [server.client(), server.client(), server.client()];
+  const [ann, cy] = [server.client(), server.client()];
+  const bo = server.client(server, undefined, { program: true });
   await ann.create({ rules: { players: 4, wait_for_all: true } });
   const { room } = ann;
   await bo.join({ room, name: "Bo" });

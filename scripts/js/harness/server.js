@@ -116,8 +116,12 @@ export class Server {
    * Returns a client that is closed when the test ends. The client connects to `via.url`, so `via`
    * can be this server, a `Wire` proxy or a `Tap`.
    */
-  client(via = this, credential = undefined) {
-    const client = new Client(via.url, { credential, WebSocket: via.WebSocket ?? WebSocket });
+  client(via = this, credential = undefined, options = {}) {
+    const client = new Client(via.url, {
+      ...options,
+      credential,
+      WebSocket: via.WebSocket ?? WebSocket,
+    });
     this.#test.after(() => client.close());
     return client;
   }

@@ -55,6 +55,29 @@ fn seekers_on_several_nodes_all_get_a_game() {
 }
 
 #[test]
+fn a_seek_is_listed_and_joined_on_any_node_and_its_chat_stays_with_its_players() {
+    let nats = Nats::single();
+    let [first, second] = nodes(&nats, &[]);
+    let leaver = first.enter(json!({"type": "match"}));
+    let room = leaver.room().to_owned();
+    until("the seek is listed", || lobby(&second) == [&*room]);
+    let mut spectator = second.watch(&room);
+    drop(leaver);
+    spectator.next_of("unseated");
+    until("the empty seek is unlisted", || lobby(&second).is_empty());
+
+    let mut ann = first.enter(json!({"type": "match"}));
+    let mut bo = second.join(&room);
+    ann.act(json!({"type": "chat", "text": "secret"}));
+    assert_eq!(bo.next_of("said")["text"], "secret");
+    assert_eq!(spectator.next_of("said")["text"], "");
+    assert_eq!([lobby(&first).len(), lobby(&second).len()], [0, 0]);
+
+    let cy = second.enter(json!({"type": "match"}));
+    assert_eq!(first.enter(json!({"type": "match"})).room(), cy.room());
+}
+
+#[test]
 fn a_dead_nodes_seeker_loses_the_seat() {
     let nats = Nats::single();
     let [to_kill, other] = nodes(&nats, &[]);

@@ -1,17 +1,12 @@
 //! Quotas: one address's share of memory and of writes, and the store's size limit.
 
-use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::harness::{Client, KEY_FLAGS, Server, mark, until};
+use crate::harness::{KEY_FLAGS, Server, mark, until};
 
 const BEHIND_A_PROXY: [&str; 2] = ["--trusted-proxies", "127.0.0.1"];
-
-fn connect_from(server: &Server, address: &str) -> Client {
-    Client::upgrade(TcpStream::connect(server.address()).unwrap(), &[("x-forwarded-for", address)])
-}
 
 fn create() -> Value {
     json!({"type": "create", "rules": {"players": 1, "size": 1000, "win_length": 1000}})
@@ -23,7 +18,7 @@ fn one_address_gets_a_quarter_of_the_rooms_memory() {
     let server = Server::with(&[&BEHIND_A_PROXY[..], &flags].concat());
     let mut large = Vec::new();
     for _ in 0..12 {
-        let mut player = connect_from(&server, "192.0.2.9");
+        let mut player = server.connect_from("192.0.2.9");
         large.push(player.ask(create())["room"].clone());
         (0..900).for_each(|col| player.send(mark(0, col)));
         player.send(json!({"type": "ping"}));
@@ -34,14 +29,14 @@ fn one_address_gets_a_quarter_of_the_rooms_memory() {
 
     let mut held = Vec::new();
     let mut refused = |request: Value| {
-        held.push(connect_from(&server, "192.0.2.1"));
+        held.push(server.connect_from("192.0.2.1"));
         held.last_mut().unwrap().ask(request)["why"] == "address_full"
     };
     assert!(large.iter().any(|room| refused(json!({"type": "join", "room": room, "watch": true}))));
     assert!(refused(create()));
     assert!(server.metric("inarow_room_memory_bytes") < 0.5 * 1024.0 * 1024.0);
     for request in [create(), json!({"type": "join", "room": large[11], "watch": true})] {
-        assert_eq!(connect_from(&server, "192.0.2.2").ask(request)["type"], "joined");
+        assert_eq!(server.connect_from("192.0.2.2").ask(request)["type"], "joined");
     }
 }
 
@@ -49,7 +44,7 @@ fn one_address_gets_a_quarter_of_the_rooms_memory() {
 fn an_address_that_writes_much_is_slowed_and_no_other_is() {
     let flags = ["--write-rate", "1KiB", "--chat-burst", "999", "--max-chat", "1000"];
     let server = Server::with(&[&BEHIND_A_PROXY[..], &flags].concat());
-    let (mut greedy, start) = (connect_from(&server, "192.0.2.1"), Instant::now());
+    let (mut greedy, start) = (server.connect_from("192.0.2.1"), Instant::now());
     greedy.ask(json!({"type": "create"}));
     // Each line takes more than 3 KiB to store, and the burst allowance is 120 KiB.
     for _ in 0..41 {
@@ -58,7 +53,7 @@ fn an_address_that_writes_much_is_slowed_and_no_other_is() {
     assert!(start.elapsed() > Duration::from_secs(2));
 
     greedy.send(json!({"type": "chat", "text": "more"}));
-    let mut other = connect_from(&server, "192.0.2.2");
+    let mut other = server.connect_from("192.0.2.2");
     let state = &other.ask(json!({"type": "join", "room": greedy.room()}))["state"];
     assert_ne!(state["chat"][29]["text"], "more");
     assert_eq!(greedy.next_of("said")["text"], "more");

@@ -123,6 +123,7 @@ fn two_example_bots_play_each_other() {
     assert!(matches!(ends.0.state.status.phase, Phase::Won { winner: Side(1), .. }));
     assert_eq!(ends.0.state.moves, ends.1.state.moves);
     assert_ne!(ends.0.side(), ends.1.side());
+    assert!(ends.0.state.lineup.iter().all(|entry| entry.program));
 }
 
 #[test]
@@ -130,7 +131,7 @@ fn the_example_bot_finishes_its_game_after_the_server_is_killed() {
     let mut server = Server::with_sqlite(&[]);
     let runtime = TestRuntime::new();
     let address = server.address().to_owned();
-    let mut ann = server.enter(json!({"type": "match", "rules": {"preset": "gomoku"}}));
+    let mut ann = server.enter(json!({"type": "match", "rules": server.quick_rules("gomoku")}));
     let bot_address = address.clone();
     let bot = runtime.0.spawn(async move { example::play_game(&bot_address).await });
     ann.next_of("started");
@@ -153,7 +154,8 @@ fn the_view_equals_the_servers_state_after_every_kind_of_event() {
     let server = Server::start();
     let runtime = TestRuntime::new();
     let rules = json!({"preset": "gomoku-swap2", "wait_for_all": true});
-    let mut ann = server.connect_as(&guest(1).0);
+    let mut ann = server.connect();
+    ann.ask(json!({"type": "hello", "credential": guest(1).0, "program": true}));
     ann.ask(json!({"type": "create", "rules": rules}));
     let (code, token) = (ann.room().to_owned(), ann.token().to_owned());
     let room = runtime.watch(&server, &code);

@@ -210,11 +210,20 @@ fn as_many_games_are_played_as_asked() {
     let bridge = Bridge::start(&server, &["--match", "--games", "2"], &["0,0"]);
     for game in 1..=2 {
         until("the bridge waits", || bridge.output().matches("took seat").count() == game);
-        let mut bo = server.enter(json!({"type": "match", "rules": {"preset": "gomoku"}}));
+        let mut bo = server.enter(json!({"type": "match", "rules": server.quick_rules("gomoku")}));
+        assert_eq!(bo.state()["seats"][0]["program"], true);
         bo.next_of("moved");
         bo.ask(json!({"type": "resign"}));
     }
     bridge.assert_exits(0, "won by resignation");
+}
+
+#[test]
+fn rules_in_json_are_matched_as_they_are() {
+    let server = Server::start();
+    let bridge = Bridge::start(&server, &["--match", r#"{"preset":"gomoku"}"#], &[]);
+    until("the bridge waits", || bridge.output().contains("took seat"));
+    assert_eq!(server.enter(json!({"type": "match", "rules": {"preset": "gomoku"}})).seat(), 2);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
+use std::net::TcpStream;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -138,6 +139,18 @@ impl Server {
         let page = self.get("/metrics").into_body();
         let value = page.lines().find_map(|line| line.strip_prefix(series)?.strip_prefix(' '));
         value.unwrap_or_else(|| panic!("no {series} in {page}")).parse().unwrap()
+    }
+
+    /// The rules of the page's quick match for `preset`.
+    #[track_caller]
+    pub(crate) fn quick_rules(&self, preset: &str) -> Value {
+        self.get_json("/v1/info")["quick_rules"][preset].take()
+    }
+
+    /// A client that a trusted proxy says is at `address`.
+    #[track_caller]
+    pub(crate) fn connect_from(&self, address: &str) -> Client {
+        Client::upgrade(TcpStream::connect(&self.address).unwrap(), &[("x-forwarded-for", address)])
     }
 
     /// Returns every event of `room`, including its `at`.
