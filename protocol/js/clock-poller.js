@@ -1,5 +1,5 @@
-// Polls the server for the clocks while a turn is being timed. The server does not deduct its own outages from
-// a clock, and sends no event about them, so the client's countdown could otherwise show too little time.
+// Polls the server for the clocks while a turn or an absence is being timed. The server does not charge for its
+// own outages, and sends no event about them, so the client's countdown could otherwise show too little time.
 
 /** @import { Send } from './request-queue.js' */
 

@@ -9,6 +9,8 @@ import { ServerTime } from "./server-time.js";
 const CLOCK_REFRESH_INTERVAL_MS = 5000;
 /** How long to wait for the server's timeout event after a countdown reaches zero, before polling. */
 const TIMEOUT_EVENT_DELAY_MS = 750;
+/** The longest delay that `setTimeout` accepts. A grace period can be longer. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export class Countdowns {
   #serverTime = new ServerTime();
@@ -18,8 +20,9 @@ export class Countdowns {
   #reportedAt = 0;
   #isReportTimeUncertain = false;
   #stateReportedAt = 0;
-  /** @type {Map<number, number>} For each seat, when the server reported its `claim_in_ms`. */
-  #graceReportedAt = new Map();
+  #joinedAt = 0;
+  /** @type {Map<number, {ms: number, at: number}>} For each seat, its latest `claim_in_ms` and when that held. */
+  #graces = new Map();
 
   /** @param {State} state The room's state, which the caller keeps up to date. */
   constructor(state) {
@@ -37,10 +40,20 @@ export class Countdowns {
       this.#isReportTimeUncertain = this.#serverTime.isUncertain;
     }
     if (hasState) this.#stateReportedAt = sentAt;
-    if (hasState || message.type === "started" || message.type === "redacted") {
-      this.#graceReportedAt = new Map(this.#state.seats.map(({ seat }) => [seat, sentAt]));
+    if (message.type === "joined") this.#joinedAt = sentAt;
+    const reportsAllGraces = hasState || message.type === "started" || message.type === "redacted";
+    const earlier = this.#graces;
+    this.#graces = new Map();
+    for (const { seat, claim_in_ms } of this.#state.seats) {
+      if (claim_in_ms == null) continue;
+      const isReported = reportsAllGraces || (message.type === "presence" && message.seat === seat);
+      const known = (!isReported && earlier.get(seat)) || { ms: claim_in_ms, at: sentAt };
+      this.#graces.set(seat, known);
+      if (message.type !== "clocks") continue;
+      // An older server leaves the field out, so the client's own countdown stands.
+      const ms = message.claim_in_ms?.[seat - 1] ?? remaining(known.ms, known.at);
+      this.#graces.set(seat, { ms, at: sentAt });
     }
-    if (message.type === "presence") this.#graceReportedAt.set(message.seat, sentAt);
   }
 
   /** Returns the milliseconds left on each seat's clock, or null if there are no clocks. */
@@ -63,14 +76,28 @@ export class Countdowns {
     return ms == null ? null : remaining(ms, this.#stateReportedAt);
   }
 
-  /** Returns the milliseconds that an offline player has left to return. @param {number} seat */
+  /**
+   * Returns the milliseconds that an offline player has left to return. The result is 0 only once the server
+   * has reported 0, because the server's outages lengthen the grace period.
+   * @param {number} seat
+   */
   graceLeft(seat) {
-    const ms = this.#state.seats.find((taken) => taken.seat === seat)?.claim_in_ms;
-    return ms == null ? null : remaining(ms, this.#graceReportedAt.get(seat) ?? 0);
+    const grace = this.#graces.get(seat);
+    return grace ? grace.ms && Math.max(1, remaining(grace.ms, grace.at)) : null;
   }
 
-  /** Returns how soon to ask the server for the clocks again, or null if no turn is being timed. */
+  /** Returns how soon to ask the server for the clocks again, or null if nothing is counting down. */
   msUntilRefresh() {
+    // A report from before this connection began misses any outage that ended the previous connection.
+    const waits = [...this.#graces.values()]
+      .filter(({ ms }) => ms > 0)
+      .map(({ ms, at }) => (at < this.#joinedAt ? 0 : remaining(ms, at)))
+      .concat(this.#msUntilClocksRefresh() ?? []);
+    return waits.length ? Math.min(...waits, MAX_TIMER_MS) : null;
+  }
+
+  /** Returns how soon the clocks or the turn's limit need a new report, or null if no turn is being timed. */
+  #msUntilClocksRefresh() {
     const { clocks_ms, turn_ms, running, paused } = this.#report;
     if ((!clocks_ms && turn_ms == null) || paused || this.#state.status.state !== "playing")
       return null;

@@ -686,6 +686,11 @@ export type Reply =
       type: "clocks";
       /** The server's time. */
       at: Timestamp;
+      /**
+       * Each seat's `claim_in_ms` as of `at`, or null if it has none. Omitted if no seat has
+       * one.
+       */
+      claim_in_ms?: (number | null)[];
       /** Each seat's time left as of `at`; null if the room has no clocks yet. */
       clocks_ms: number[] | null;
       /** Whether the clocks and `turn_ms` are paused. */

@@ -106,6 +106,9 @@ pub enum Reply {
         /// Whether the clocks and `turn_ms` are paused.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         paused: bool,
+        /// Each seat's `claim_in_ms` as of `at`, or null if it has none. Omitted if no seat has one.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        claim_in_ms: Vec<Option<u64>>,
     },
     /// The answer to `subscribe`. The lists follow.
     Subscribed,

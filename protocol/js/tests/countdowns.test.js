@@ -121,6 +121,29 @@ test("an offline player's grace counts down, and begins again with a game", asyn
   await until(() => ann.graceLeft(2) === null);
 });
 
+test("a grace regains the time during which the server was stopped", async (t) => {
+  const server = await Server.start(t, { store: "inarow.db", "away-grace": "1h" });
+  const [ann, bo] = await server.game({}, await Wire.to(t, server));
+  bo.close();
+  await until(() => ann.graceLeft(2));
+  const endsAt = () => performance.now() + ann.graceLeft(2);
+  const before = endsAt();
+  await server.stop("SIGKILL");
+  await falls(() => ann.graceLeft(2), 600);
+  await server.launch();
+  await until(() => endsAt() > before + 500);
+});
+
+test("a grace is over only once the server would allow a claim", async (t) => {
+  const server = await Server.start(t, { "away-grace": "1s" });
+  const [ann, bo] = await server.game();
+  bo.close();
+  await until(() => ann.graceLeft(2));
+  await server.frozen(() => until(() => ann.graceLeft(2) <= 1));
+  await until(() => ann.graceLeft(2) === 0);
+  await ann.claim(2);
+});
+
 test("a clock regains the time during which the server was frozen, with no event", async (t) => {
   const server = await Server.start(t);
   const [ann] = await server.game({ clock: { initial_ms: HOUR } });

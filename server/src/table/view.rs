@@ -1,7 +1,7 @@
 //! Converts a room's state to the forms that clients, the lobby and the host see.
 
 use inarow_protocol::http::{RoomReport, SeatAddress};
-use inarow_protocol::{Listing, RoomCode, Seat, SeatState, Side, State};
+use inarow_protocol::{Listing, Reply, RoomCode, Seat, SeatState, Side, State, Status, Timestamp};
 
 use super::seats::Occupant;
 use super::{Context, Table};
@@ -19,8 +19,7 @@ impl Table {
         state.offer = self.offer.clone();
         for (seat, occupant) in self.seats.taken().filter(|(seat, _)| !self.is_reserved(*seat)) {
             let mut shown = self.seat_state(seat, occupant);
-            shown.claim_in_ms =
-                self.grace_left(occupant, context).and_then(|it| self.claim_in_ms(it));
+            shown.claim_in_ms = self.claim_in_ms_of(seat, context);
             state.seats.push(shown);
         }
         state.reserved = self.reservations();
@@ -29,6 +28,23 @@ impl Table {
         state.move_count = self.game.mark_count();
         state.moves = self.game.marks().take(max_moves).collect();
         state
+    }
+
+    /// The answer to a `clocks` request. `at` is the date that `context.now` stands for.
+    pub(crate) fn clocks_reply(&self, at: Timestamp, context: &Context<'_>) -> Reply {
+        let Status { clocks_ms, turn_ms, running, paused, .. } = self.status(context);
+        let seats = self.rules().seats();
+        let mut claim_in_ms = Vec::from_iter(seats.map(|seat| self.claim_in_ms_of(seat, context)));
+        if claim_in_ms.iter().all(Option::is_none) {
+            claim_in_ms.clear();
+        }
+        Reply::Clocks { at, clocks_ms, turn_ms, running, paused, claim_in_ms }
+    }
+
+    /// How soon the offline occupant of `seat` can be claimed, if clients are told so.
+    fn claim_in_ms_of(&self, seat: Seat, context: &Context<'_>) -> Option<u64> {
+        let occupant = self.seats.get(seat).filter(|_| !self.is_reserved(seat))?;
+        self.claim_in_ms(self.grace_left(occupant, context)?)
     }
 
     /// Whether matchmaking is filling the room, and the lobby may list it meanwhile.

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use inarow_protocol::{Event, Refusal, Reply, Request, Seat, Status, Timestamp, Why};
+use inarow_protocol::{Event, Refusal, Reply, Request, Seat, Timestamp, Why};
 use tracing::trace;
 
 use super::audience::Announcement;
@@ -100,11 +100,9 @@ impl Room {
                 self.services.reply(&from, Reply::Pong { at: time.date_of(time.at(received)) });
             }
             Command::Request { from, request: Ok(Request::Clocks), .. } => {
-                let Status { clocks_ms, turn_ms, running, paused, .. } =
-                    self.table.status(&self.environment().context(now));
-                let at = time.date_of(now);
-                self.services
-                    .reply(&from, Reply::Clocks { at, clocks_ms, turn_ms, running, paused });
+                let reply =
+                    self.table.clocks_reply(time.date_of(now), &self.environment().context(now));
+                self.services.reply(&from, reply);
             }
             Command::Leave { from, respond } => {
                 self.publisher.audience.remove(&from.outbox);
