@@ -29,7 +29,7 @@ const FATAL_CLOSES = [
   { code: 1008, message: "the host has banned this player or address", why: "banned" },
   { code: 1009, message: "a request was too large" },
   { code: 4001, message: "a newer connection took the seat" },
-  { code: 4002, message: "the room has expired" },
+  { code: 4002, message: "the room has expired or been closed" },
 ];
 
 export class ReconnectingSocket {

@@ -2,11 +2,20 @@
 
 import { isSettingUp } from "../opening.js";
 import { cellName } from "./coordinates.js";
-import { banAt, isInGame, isOver, marksAllowed, marksToUndo, mayChoose } from "./game.js";
+import {
+  banAt,
+  isInGame,
+  isOver,
+  marksAllowed,
+  marksToUndo,
+  mayChoose,
+  sideOfMark,
+} from "./game.js";
 import {
   BOARD,
   describeCell,
   describeEvent,
+  describeLapse,
   describeOwnColour,
   describeStatus,
   explainError,
@@ -22,6 +31,8 @@ import { View } from "./view.js";
 
 /** How long an error message is shown. */
 const NOTICE_MS = 3000;
+/** How long the board explains why a line did not win. */
+const EXPLANATION_MS = 8000;
 /** A move with no reply after this long is shown as "Sending…". */
 const SLOW_MOVE_MS = 800;
 
@@ -35,13 +46,16 @@ export class Controller {
   #pending = [];
   /** @type {Cell | null} A pending move that has waited longer than `SLOW_MOVE_MS`. */
   #slowMove = null;
-  /** @type {Cell | null} The last move that failed because the connection was down. */
+  /**
+   * The last move that got no answer. It may have been played, until the client has caught up with the room.
+   * @type {{cell: Cell, isCertain: boolean} | null}
+   */
   #unsentMove = null;
   /** Whether a colour choice has been sent and has no reply yet. */
   #isChoosing = false;
   /** @type {State["offer"]} The offer that was open before the latest event. */
   #previousOffer = null;
-  #errorNotice = "";
+  #notice = "";
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #noticeTimer;
   /** The message of the error that ended the connection, if any. */
@@ -89,13 +103,15 @@ export class Controller {
   showError(problem) {
     // A disconnect needs no notice, because `#hintText` already reports that the move was not sent.
     if (this.#isClosed || !this.#reportProblem(problem) || problem.code === "disconnected") return;
-    const showNotice = (/** @type {string} */ text) => {
-      this.#errorNotice = text;
-      this.show();
-    };
-    showNotice(explainError(problem));
+    this.#showNotice(explainError(problem), NOTICE_MS);
+  }
+
+  /** @type {(text: string, ms: number) => void} */
+  #showNotice(text, ms) {
     clearTimeout(this.#noticeTimer);
-    this.#noticeTimer = setTimeout(() => showNotice(""), NOTICE_MS);
+    if (text) this.#noticeTimer = setTimeout(() => this.#showNotice("", 0), ms);
+    this.#notice = text;
+    this.show();
   }
 
   /** @param {Problem} problem An error that ends the connection or prevents joining. */
@@ -166,8 +182,9 @@ export class Controller {
     if (selected && status.choose) return BOARD.confirmAdding(cellName(rules, selected));
     if (selected) return BOARD.confirm(cellName(rules, selected));
     if (this.#slowMove) return BOARD.sending(cellName(rules, this.#slowMove));
-    if (this.#errorNotice) return this.#errorNotice;
-    return this.#unsentMove ? BOARD.notSent(cellName(rules, this.#unsentMove)) : "";
+    if (this.#notice || !this.#unsentMove) return this.#notice;
+    const { cell, isCertain } = this.#unsentMove;
+    return (isCertain ? BOARD.notSent : BOARD.maybeNotSent)(cellName(rules, cell));
   }
 
   /** @param {State} state */
@@ -238,7 +255,7 @@ export class Controller {
     }, SLOW_MOVE_MS);
     const move = this.#client.state?.rules.gravity ? { col } : { row, col };
     await this.#client.move(move).catch((error) => {
-      if (error.code === "disconnected") this.#unsentMove = cell;
+      if (error.code === "disconnected") this.#unsentMove = { cell, isCertain: false };
       this.showError(error);
     });
     clearTimeout(timer);
@@ -267,6 +284,26 @@ export class Controller {
     }
     this.#dom.announce(describeStatus(state, seat));
     this.#reportEnding(state);
+    if (this.#unsentMove) this.#checkUnsentMove(this.#unsentMove, state);
+  }
+
+  /**
+   * After a reconnect, finds out whether the move that got no answer was played.
+   * @param {{cell: Cell, isCertain: boolean}} move
+   * @param {State} state
+   */
+  async #checkUnsentMove(move, state) {
+    // The answer to a ping comes after all the events that the client missed.
+    const hasCaughtUp = await this.#client.ping().then(
+      () => true,
+      () => false,
+    );
+    if (!hasCaughtUp || this.#unsentMove !== move) return;
+    const isTaken = state.moves.some(
+      ([, row, col]) => row === move.cell[0] && col === move.cell[1],
+    );
+    this.#unsentMove = isTaken ? null : { ...move, isCertain: true };
+    this.show();
   }
 
   /** @param {RoomEvent} event */
@@ -274,12 +311,27 @@ export class Controller {
     const { state, seat } = this.#client;
     if (!state) return;
     this.#dom.announce(describeEvent(event, state, this.#previousOffer));
+    this.#dom.announce(describeLapse(event, state, this.#previousOffer));
     if (!("status" in event)) return;
     if (!isSettingUp(state)) this.#dom.announce(describeStatus(state, seat));
     this.#unsentMove = null;
-    if (event.type === "moved")
+    if (event.type === "moved") {
+      this.#explainOverlongLine(state);
       this.#dom.fire("moved", { seat: event.seat, row: event.row, col: event.col });
+    }
     this.#reportEnding(state);
+  }
+
+  /** Says why the last mark did not win, if its line is longer than the rules allow. @param {State} state */
+  #explainOverlongLine(state) {
+    const { rules, status } = state;
+    if (rules.overline || status.state === "won" || isSettingUp(state)) return;
+    this.show();
+    const marks = this.#view?.marks;
+    if (marks?.placed.length !== state.moves.length) return;
+    const length = marks.longestRunThroughLast((seat, index) => sideOfMark(state, seat, index));
+    if (length > rules.win_length)
+      this.#showNotice(BOARD.tooLong(length, rules.win_length), EXPLANATION_MS);
   }
 
   /**

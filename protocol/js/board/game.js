@@ -4,13 +4,6 @@ import { isInOpening, startLength } from "../opening.js";
 
 /** @import { Cell, Rules, SeatState, State } from "../types.js" */
 
-/**
- * Whether the rules call the sides black and white. If so, the first mark is black and is drawn in
- * the colour of side 1, whichever seat placed that mark.
- * @param {Rules} rules
- */
-export const hasColours = (rules) => Boolean(rules.renju || rules.opening);
-
 const MIN_SLOW_TURN_MS = 3_600_000;
 
 /**
@@ -21,30 +14,63 @@ export const isSlow = ({ clock }) =>
   !clock?.initial_ms && (clock?.turn_ms ?? 0) >= MIN_SLOW_TURN_MS;
 
 /**
- * Returns the side whose colour a mark is drawn in.
+ * Whether players may come and go: the game is slow, or has no clock and allows as long an absence.
  * @param {Rules} rules
- * @param {number} seat The seat that placed the mark.
+ */
+export const isUnhurried = (rules) =>
+  rules.clock ? isSlow(rules) : (rules.away_grace_ms ?? 0) >= MIN_SLOW_TURN_MS;
+
+/**
+ * Whether the game is played with black and white stones. If so, the first mark is black and is drawn in
+ * the colour of side 1, whichever seat placed that mark. Exported files call the same player black.
+ * @param {Rules} rules
+ */
+export const hasColours = (rules) =>
+  Boolean(rules.renju || rules.opening) ||
+  (!rules.gravity &&
+    sideCount(rules) <= 2 &&
+    rules.win_length >= 5 &&
+    Math.min(rules.rows, rules.cols) >= 7);
+
+/** Returns a seat's team, which without teams is the seat. @type {(rules: Rules, seat: number) => number} */
+export const teamOf = ({ teams }, seat) =>
+  teams ? teams.findIndex((team) => team.includes(seat)) + 1 : seat;
+
+/**
+ * Returns the side whose colour a mark is drawn in.
+ * @param {Pick<State, "rules" | "moves">} game
+ * @param {number} seat The seat that placed the mark, or is about to.
  * @param {number} index The mark's index in the game's moves.
  */
-export function sideOfMark(rules, seat, index) {
-  if (hasColours(rules)) return (index % 2) + 1;
-  return rules.teams ? rules.teams.findIndex((team) => team.includes(seat)) + 1 : seat;
+export function sideOfMark({ rules, moves }, seat, index) {
+  if (rules.opening) return (index % 2) + 1;
+  if (!hasColours(rules)) return teamOf(rules, seat);
+  return teamOf(rules, seat) === teamOf(rules, moves[0]?.[0] ?? seat) ? 1 : 2;
+}
+
+/** Returns the seat that has or will have the game's first mark, if that is known. @param {State} state */
+function openerOf({ rules, status, moves, game, hosted }) {
+  const known = moves[0]?.[0] ?? status.black;
+  if (known || rules.turns === "free") return known;
+  if (status.state === "playing") return status.turn;
+  // Seat 1 opens a room's first game, unless the opener is drawn by lot.
+  return hosted || (game === 0 && !rules.rated) ? 1 : undefined;
 }
 
 /**
- * Returns the side whose colour a seat's marks are drawn in; undefined while the colours are yet to be
- * chosen in a swap2 opening, or drawn by lot in rated renju.
+ * Returns the side whose colour a seat's marks are drawn in. Undefined while the colours are yet to be
+ * chosen or drawn by lot, and after a game in which no stone showed who had them.
  * @param {State} state
  * @param {number} seat
  */
 export function sideOfSeat(state, seat) {
-  const { rules, status, moves, game, lineup, hosted } = state;
+  const { rules, lineup } = state;
   if (rules.opening)
     return isInOpening(state) ? undefined : lineup.find((entry) => entry.seat === seat)?.side;
-  if (!rules.renju) return sideOfMark(rules, seat, 0);
-  if (game === 0 && rules.rated && !hosted) return undefined;
-  const black = status.black ?? moves[0]?.[0] ?? 1;
-  return seat === black ? 1 : 2;
+  if (!hasColours(rules)) return teamOf(rules, seat);
+  const opener = openerOf(state);
+  if (!opener) return undefined;
+  return teamOf(rules, seat) === teamOf(rules, opener) ? 1 : 2;
 }
 
 /**
@@ -90,9 +116,9 @@ export const sideCount = (rules) => rules.teams?.length ?? rules.players;
 
 /**
  * Returns the occupied and the reserved seats, in seat order. A reserved seat belongs to a player
- * who went offline before the room's first game.
+ * who went offline before the room's first game, or who has been challenged and is `invited`.
  * @param {State} state
- * @returns {SeatState[]}
+ * @returns {(SeatState & {invited?: boolean})[]}
  */
 export function takenSeats({ seats, reserved }) {
   const offline = reserved.map((reservation) => ({ ...reservation, online: false, out: false }));

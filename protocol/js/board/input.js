@@ -34,6 +34,13 @@ export function listenForInput(element, { wheelZooms, handle, signal }) {
     if (event.button !== 0 || event.ctrlKey) return;
     element.setPointerCapture(event.pointerId);
     recogniser.down(event.pointerId, toPress(event));
+    // A finger is the primary pointer only if it came down while no other was on the page.
+    if (!event.isPrimary) recogniser.pressedElsewhere();
+  });
+  // The window's listener runs before the element's own, so it affects only a press that began earlier.
+  window.addEventListener("pointerdown", () => recogniser.pressedElsewhere(), {
+    capture: true,
+    signal,
   });
   addListener("pointermove", (event) => handle(recogniser.move(event.pointerId, toPress(event))));
   addListener("pointerup", (event) => handle(recogniser.up(event.pointerId, toPress(event))));

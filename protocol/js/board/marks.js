@@ -4,6 +4,13 @@
 
 /** @typedef {Map<number, Map<number, number>>} Blocks Mark numbers, by column and then by row. */
 
+const DIRECTIONS = [
+  [0, 1],
+  [1, 0],
+  [1, 1],
+  [1, -1],
+];
+
 export class Marks {
   /** @type {Mark[]} The marks, in the order played. A mark's number is its index plus 1. */
   placed = [];
@@ -51,6 +58,46 @@ export class Marks {
    */
   at([row, col]) {
     return this.placed[(this.blockLookup(1)(row, col) ?? 0) - 1];
+  }
+
+  /**
+   * Returns the marked cell that is nearest to a cell, if one is within `reach` cells of it.
+   * @param {Cell} cell
+   * @param {number} reach
+   */
+  nearest([row, col], reach) {
+    /** @type {Cell | undefined} */
+    let nearest;
+    for (const [, markRow, markCol] of this.placed) {
+      const distance = Math.hypot(markRow - row, markCol - col);
+      if (distance > reach) continue;
+      nearest = [markRow, markCol];
+      reach = distance;
+    }
+    return nearest;
+  }
+
+  /**
+   * Returns the length of the longest straight run through the last mark.
+   * @param {(seat: number, index: number) => number} sideOf A run's marks all have the same side.
+   */
+  longestRunThroughLast(sideOf) {
+    const { placed, last } = this;
+    if (!last) return 0;
+    const [seat, row, col] = last;
+    const numberAt = this.blockLookup(1);
+    const side = sideOf(seat, placed.length - 1);
+    const countFromLast = (/** @type {number} */ down, /** @type {number} */ across) => {
+      for (let steps = 1; ; steps++) {
+        const number = numberAt(row + steps * down, col + steps * across);
+        if (!number || sideOf(placed[number - 1][0], number - 1) !== side) return steps - 1;
+      }
+    };
+    return Math.max(
+      ...DIRECTIONS.map(
+        ([down, across]) => countFromLast(down, across) + 1 + countFromLast(-down, -across),
+      ),
+    );
   }
 
   /**

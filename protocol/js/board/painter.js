@@ -27,7 +27,7 @@ import { colourOf, drawSprite, fillCircle, styleOf } from "./sprites.js";
 /** @typedef {{side: number, cell: Cell, opacity?: number, isNumbered?: boolean}} DrawnMark */
 
 /** The smallest dot's size, in pixels. Smaller cells share a dot, which limits how many dots are drawn. */
-const MIN_DOT_PIXELS = 3;
+const MIN_DOT_PIXELS = 4;
 const MIN_FONT_PIXELS = 6;
 const HIGHLIGHT_RED = "#e5483a";
 /** The colour of the cross on a cell that renju forbids. Dark enough to be visible in both themes. */
@@ -161,7 +161,8 @@ export class Painter {
 
   /** @param {number} number A mark's number, from 1. */
   #sideOfMoveNumber(number) {
-    return sideOfMark(this.#rules, this.#marks.placed[number - 1][0], number - 1);
+    const moves = this.#marks.placed;
+    return sideOfMark({ rules: this.#rules, moves }, moves[number - 1][0], number - 1);
   }
 
   /** @param {Overlay} overlay */
@@ -271,8 +272,7 @@ export class Painter {
     const cols = Math.floor(view.right / block) - left + 1;
     const colours = Array.from({ length: this.#rules.players }, (_, index) => {
       const [red, green, blue] = channelsOf(colourOf(this.#style, this.#palette, index + 1));
-      // A dot that stands for several cells is translucent, because those cells are rarely all occupied.
-      return (red << 24) | (green << 16) | (blue << 8) | (block > 1 ? 0x99 : 0xff);
+      return (red << 24) | (green << 16) | (blue << 8) | 0xff;
     });
     const image = new ImageData(cols, rows);
     const pixels = new DataView(image.data.buffer);
@@ -287,8 +287,17 @@ export class Painter {
     const small = new OffscreenCanvas(cols, rows);
     small.getContext("2d")?.putImageData(image, 0, 0);
     const size = block * camera.scale;
+    const [x, y] = [camera.x(left * block), camera.y(top * block)];
+    ctx.save();
     ctx.imageSmoothingEnabled = false;
-    ctx.drawImage(small, camera.x(left * block), camera.y(top * block), cols * size, rows * size);
+    // White is close to the colour of the wood, so each stone gets an outline, made of two sharp shadows.
+    const outline = Math.ceil(this.#pixelRatio);
+    for (const offset of this.#style === "stones" ? [-outline, outline] : [0]) {
+      if (offset)
+        Object.assign(ctx, { shadowColor: "#000", shadowOffsetX: offset, shadowOffsetY: offset });
+      ctx.drawImage(small, x, y, cols * size, rows * size);
+    }
+    ctx.restore();
   }
 
   /** @param {Cell} cell A cell in which renju forbids black to play. */

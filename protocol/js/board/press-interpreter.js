@@ -21,6 +21,8 @@ export class PressInterpreter {
    * the first tap only selected a cell on a stationary board, so that the second tap can confirm the move.
    */
   #ignoresRepeats = false;
+  /** Whether the last press zoomed in. The next may be aimed at the earlier view, however late it comes. */
+  #hasZoomed = false;
 
   /**
    * Decides what a press on a cell should do, and updates the selected cell.
@@ -30,11 +32,13 @@ export class PressInterpreter {
   interpret({ cell, isRepeat, isZoomedOut, needsConfirming, hasViewMoved, doublePressZooms }) {
     const isConfirming = cell.join() === this.selected?.join();
     if (isRepeat && this.#ignoresRepeats) return "nothing";
+    hasViewMoved ||= this.#hasZoomed;
     const zooms = isZoomedOut || (isRepeat && doublePressZooms);
     const isAmbiguous = needsConfirming || hasViewMoved || doublePressZooms;
     const outcome = zooms ? "zoom" : isAmbiguous && !isConfirming ? "select" : "play";
     this.selected = outcome === "select" ? cell : null;
     this.#ignoresRepeats = outcome !== "select" || Boolean(hasViewMoved);
+    this.#hasZoomed = outcome === "zoom";
     return outcome;
   }
 
@@ -42,5 +46,6 @@ export class PressInterpreter {
   reset() {
     this.selected = null;
     this.#ignoresRepeats = true;
+    this.#hasZoomed = false;
   }
 }

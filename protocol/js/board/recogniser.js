@@ -73,6 +73,11 @@ export class Recogniser {
     this.#pointers.set(id, press);
   }
 
+  /** Records that a finger is down somewhere else on the page, so that the current press is no tap. */
+  pressedElsewhere() {
+    this.#possibleTap = null;
+  }
+
   /** Forgets a pointer whose press was interrupted. @param {number} id */
   cancel(id) {
     if (this.#pointers.delete(id)) this.#possibleTap = null;

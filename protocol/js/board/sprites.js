@@ -1,6 +1,6 @@
 // Draws marks. Each side has its own shape or number, so that sides never differ only in colour.
 
-import { hasColours, sideCount } from "./game.js";
+import { hasColours } from "./game.js";
 import { isDark } from "./palette.js";
 
 /** @import { Rules } from "../types.js" */
@@ -36,10 +36,7 @@ const FILLED_SHAPE_INDICES = [4, 6, 7];
  */
 export function styleOf(rules) {
   if (rules.gravity) return "discs";
-  if (hasColours(rules)) return "stones";
-  return sideCount(rules) <= 2 && rules.win_length >= 5 && Math.min(rules.rows, rules.cols) >= 7
-    ? "stones"
-    : "paper";
+  return hasColours(rules) ? "stones" : "paper";
 }
 
 /**

@@ -36,6 +36,10 @@ export const BOARD = {
   sending: (cell) => `Sending ${cell}…`,
   /** @param {string} cell */
   notSent: (cell) => `Your move ${cell} was not sent.`,
+  /** @param {string} cell */
+  maybeNotSent: (cell) => `Your move ${cell} may not have been sent.`,
+  /** @type {(length: number, needed: number) => string} */
+  tooLong: (length, needed) => `A line of ${length} does not win. It must be exactly ${needed}.`,
 };
 
 /** @type {{side: 1 | 2, label: string}[]} */
@@ -79,7 +83,7 @@ const MESSAGE_BY_ERROR_CODE = {
   bad_server: "The board’s server must be an http or https address.",
   1008: BANNED_MESSAGE,
   4001: "This seat is now open in another tab, or on another device.",
-  4002: "This game has expired.",
+  4002: "This game’s room is closed.",
 };
 
 /** @type {Partial<Record<Why, string>>} Messages for specific causes. They override those for codes. */
@@ -175,6 +179,12 @@ export function spokenCellName(rules, cell) {
 export const bidiIsolate = (name) =>
   /[\u0590-\u08ff\u200f-\u206f\ufb1d-\ufeff]/.test(name) ? `\u2068${name}\u2069` : name;
 
+/** Lists people by name, or counts them if they are too many for a line. @param {{name: string}[]} people */
+export const formatNames = (people) =>
+  people.length > 2
+    ? formatCount(people.length, "player")
+    : formatList(people.map(({ name }) => bidiIsolate(name)));
+
 /**
  * @param {{seat: number, name: string}[]} people
  * @param {number} seat
@@ -207,7 +217,7 @@ export function describeCell(state, mark) {
   const { rules, moves } = state;
   const [seat] = mark;
   if (!rules.opening) return lineupName(state, seat);
-  return colourName(sideOfMark(rules, seat, moves.indexOf(mark)));
+  return colourName(sideOfMark(state, seat, moves.indexOf(mark)));
 }
 
 /**
@@ -267,7 +277,10 @@ export function headline(state, me) {
   switch (status.state) {
     case "waiting": {
       const open = rules.players - takenSeats(state).length;
-      const away = formatList(reserved.map(({ name }) => bidiIsolate(name)));
+      const invitees = reserved.filter(({ invited }) => invited);
+      if (!open && invitees.length)
+        return { text: `Waiting for ${formatNames(invitees)} to accept` };
+      const away = formatNames(reserved);
       const detail = state.hosted ? "The game starts when all are here." : "Their seat is kept.";
       if (!open && away) return { text: `Waiting for ${away}`, detail };
       return { text: `Waiting for ${open > 1 ? `${open} players` : "a player"}` };
@@ -278,9 +291,12 @@ export function headline(state, me) {
       if (status.choose)
         return { text: seat === me ? "Your choice" : `${lineupName(state, seat)} to choose` };
       const mine = status.turn ? "Your turn" : "Move at any time";
-      const left = status.marks_left && !rules.opening ? ` · ${status.marks_left} to place` : "";
-      const text = (seat === me ? mine : `${lineupName(state, seat)} to move`) + left;
-      return { text, side: sideOfMark(rules, seat, state.moves.length) };
+      const left = !rules.opening && status.marks_left;
+      return {
+        text: seat === me ? mine : `${lineupName(state, seat)} to move`,
+        detail: left ? `${formatCount(left, "mark")} to place.` : undefined,
+        side: sideOfMark(state, seat, state.moves.length),
+      };
     }
     case "won": {
       const side = status.winner;
@@ -293,8 +309,8 @@ export function headline(state, me) {
       const retirements = lineup.flatMap(({ name, retired, side: own }) =>
         retired && own !== side ? [`${bidiIsolate(name)} ${LOSS_PHRASES[retired]}.`] : [],
       );
-      const detail =
-        status.reason === "line" ? `${rules.win_length} in a row.` : retirements.join(" ");
+      const forfeit = retirements.length > 1 ? "All opponents are out." : retirements[0];
+      const detail = status.reason === "line" ? `${rules.win_length} in a row.` : forfeit;
       return {
         text: isMine ? mine : theirs,
         detail,
@@ -356,6 +372,22 @@ export function describeOffer(state) {
 }
 
 /**
+ * Says that an event closed the open offer without answering it. Returns "" if it did not, or ended the game.
+ * @param {RoomEvent} event
+ * @param {State} state The state after the event.
+ * @param {State["offer"]} offer The offer that was open before the event.
+ */
+export function describeLapse(event, state, offer) {
+  if (!offer || state.offer?.what === offer.what) return "";
+  const acceptance = { undo: "undone", draw: "draw_agreed", rematch: "started" }[offer.what];
+  const isAnswer = event.type === "declined" || event.type === acceptance;
+  if (isAnswer || ("status" in event && isOver(state))) return "";
+  return event.type === "moved"
+    ? `A move was made, so the ${offer.what} offer is no longer open.`
+    : `The ${offer.what} offer is no longer open.`;
+}
+
+/**
  * Describes an event, or returns "" if the event needs no announcement.
  * @param {RoomEvent} event
  * @param {State} state The state after the event.
@@ -367,6 +399,8 @@ export function describeEvent(event, state, offer) {
     case "seated":
       return `${who} joined.`;
     case "unseated":
+      if (event.declined) return "The challenge was declined.";
+      if (event.invited) return `${who} is invited.`;
       return event.reserved ? `${who} is offline.` : `Seat ${event.seat} is free.`;
     case "presence":
       return `${who} is ${event.online ? "back" : "offline"}.`;

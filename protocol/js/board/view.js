@@ -177,7 +177,10 @@ export class View {
     const camera = this.#camera;
     switch (gesture.type) {
       case "tap": {
-        const cell = camera.cellAt(gesture.x, gesture.y);
+        const pressed = camera.cellAt(gesture.x, gesture.y);
+        // A pixel of a distant view spans many cells, so a press near a dot means that dot.
+        const reach = camera.isZoomedOut ? FINGERTIP_PIXELS / 2 / camera.scale : 0;
+        const cell = pressed && reach ? (this.marks.nearest(pressed, reach) ?? pressed) : pressed;
         this.#showsCursor = false;
         this.#touched = gesture.isTouch ? cell : null;
         if (!cell) return this.#interpreter.reset();
@@ -296,7 +299,7 @@ export class View {
 
   #paint() {
     if (!this.#scene || !this.#size) return;
-    const { line, pending, seat, count, isPlayable } = this.#scene;
+    const { moves, line, pending, seat, count, isPlayable } = this.#scene;
     const { selected, pointedBan } = this;
     const cursor = this.#showsCursor ? this.#cursor : pointedBan;
     const pointed = isPlayable && !selected && !pointedBan && (this.#hovered ?? cursor);
@@ -306,7 +309,7 @@ export class View {
       .filter(({ cell }) => !this.marks.at(cell))
       .map((preview, ahead) => ({
         ...preview,
-        side: sideOfMark(this.#rules, seat ?? 1, count + ahead),
+        side: sideOfMark({ rules: this.#rules, moves }, seat ?? 1, count + ahead),
       }));
     const duration = this.#rules.gravity ? DISC_FALL_ANIMATION_MS : MARK_FADE_IN_MS;
     const progress = Math.min(1, (performance.now() - this.#animationStart) / duration);

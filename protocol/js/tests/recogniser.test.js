@@ -123,6 +123,7 @@ test("a double press has one effect, and a press that needs confirming only sele
   const both = { ...again, ...doubtful };
   assert.equal(outcomes({}, again, again, {}), "play nothing nothing play");
   assert.equal(outcomes({ isZoomedOut: true }, again), "zoom nothing");
+  assert.equal(outcomes({ isZoomedOut: true }, {}, again, {}), "zoom select nothing play");
   assert.equal(outcomes(doubtful, both, both), "select play nothing");
   assert.equal(outcomes(doubtful, { ...both, cell: [0, 1] }, doubtful), "select select select");
   const [small, shifted] = [{ doublePressZooms: true }, { hasViewMoved: true }];

@@ -30,6 +30,15 @@ browserTest("a pinch, two fingers and a drag play nothing; a tap does", async (t
   const middle = await bo.pointOf(1, 1);
   await bo.fingers.pinch(middle, 40, 46);
   await bo.fingers.pinch(middle, 60, 60);
+  const beside = await middleOf(bo.page.getByRole("heading", { level: 1 }));
+  for (const [first, second] of [
+    [middle, beside],
+    [beside, middle],
+  ]) {
+    await bo.fingers.down(first);
+    await bo.fingers.down(first, second);
+    await bo.fingers.up();
+  }
   await bo.fingers.down(middle);
   await bo.fingers.move(await bo.pointOf(1, 2));
   await bo.fingers.move(middle);
@@ -44,12 +53,23 @@ browserTest("a pinch, two fingers and a drag play nothing; a tap does", async (t
   assert.deepEqual(await marks(), [[2, 2]]);
 });
 
-browserTest("a double click on a distant board only zooms in", async (t, visit) => {
-  const { bo, marks } = await bosTurn(t, visit, { size: 200, win_length: 5 }, { row: 0, col: 0 });
-  for (let step = 0; step < 8; step++) await bo.press("Zoom out");
+browserTest("presses near a distant dot zoom in on it, and play nothing", async (t, visit) => {
+  const rules = { size: 10_000, win_length: 5 };
+  const { bo, marks } = await bosTurn(t, visit, rules, { row: 5000, col: 5000 });
+  const zoomOut = async () => {
+    for (let step = 0; step < 16; step++) await bo.board.press("-");
+  };
+  await zoomOut();
   const far = await bo.settledPicture();
   await bo.board.dblclick();
   await until(async () => (await bo.picture()) !== far);
+
+  await zoomOut();
+  const { x, y } = await middleOf(bo.board);
+  const at = Date.now() + 1000;
+  await bo.fingers.click({ x: x + 4, y: y + 3 }, at);
+  await bo.fingers.click({ x: x + 40, y }, at + 500);
+  await bo.shows("Press again to play 5001,5002");
   assert.deepEqual(await marks(), []);
 });
 
@@ -258,7 +278,7 @@ browserTest("a second stone stays chosen while the first is on its way", async (
   for (const col of [3, 3, 12]) await bo.pick(9, col, touch);
   await bo.shows("Press again to play m10");
   via.allow({});
-  await bo.says("1 to place");
+  await bo.shows("1 mark to place.");
   await bo.pick(9, 12, touch);
   assert.equal((await marksOf(server, bo)).length, 2);
 });

@@ -16,7 +16,7 @@ for (const name of ["Eve", "Ann"]) {
       await ann.say("good game");
       await bo.button("Undo").waitFor();
       await ann.press("Leave");
-      await bo.lists(1, "Open seat");
+      await bo.lists(1, /Ann\s*left the game/);
       await bo.says("Ann wins");
       const newcomer = await visit(bo.page.url());
       await newcomer.join(name);

@@ -42,7 +42,7 @@ browserTest("a dialog outlasts redraws, and closes when the game ends", async (t
   await bo.page.getByRole("dialog").waitFor({ state: "hidden" });
 });
 
-browserTest("an offer to several says who has yet to agree", async (t, visit) => {
+browserTest("an offer's maker is told who has yet to agree, and how it ended", async (t, visit) => {
   const server = await Server.start(t);
   const [ann, bo] = await againstClient(server, visit, { size: 5, players: 3 });
   const cy = server.client();
@@ -54,6 +54,10 @@ browserTest("an offer to several says who has yet to agree", async (t, visit) =>
   await bo.shows("You offered a draw. Waiting for Cy.");
   await cy.decline();
   await bo.alerts("Cy declined the draw.");
+  await bo.press("Draw");
+  await until(() => ann.state.offer);
+  await ann.move({ row: 0, col: 0 });
+  await bo.alerts("A move was made, so the draw offer is no longer open.");
 });
 
 browserTest(
@@ -72,25 +76,44 @@ browserTest(
   },
 );
 
-browserTest("a move made offline shows as pending, and then as not sent", async (t, visit) => {
-  const server = await Server.start(t);
-  const via = await Wire.to(t, server);
-  const [ann, bo] = await againstClient(server, visit, {}, { via, ...OUTAGE });
-  await bo.page.clock.install();
-  await ann.move({ row: 0, col: 0 });
-  await bo.says("Your turn");
-  await bo.page.context().setOffline(true);
-  await banner(bo, "Reconnecting").waitFor();
-  await bo.pick(1, 1);
-  await bo.shows("Sending b2…");
-  await bo.page.clock.fastForward(30_000);
-  await bo.shows("Your move b2 was not sent.");
+browserTest(
+  "after a long outage, the page says what arrived and keeps what did not",
+  async (t, visit) => {
+    const server = await Server.start(t);
+    const via = await Wire.to(t, server);
+    const [ann, bo] = await againstClient(server, visit, {}, { via, ...OUTAGE });
+    const hint = bo.page.locator("[part=hint]");
+    const setOffline = async (isOffline) => {
+      await bo.page.context().setOffline(isOffline);
+      await banner(bo, "Reconnecting").waitFor({ state: isOffline ? "visible" : "detached" });
+    };
+    await bo.page.clock.install();
+    await ann.move({ row: 0, col: 0 });
+    await bo.says("Your turn");
+    await setOffline(true);
+    await bo.pick(1, 1);
+    await bo.shows("Sending b2…");
+    for (const line of ["first", "second"]) await bo.say(line);
+    await bo.page.clock.fastForward(30_000);
+    await bo.shows("Your move b2 may not have been sent.");
+    await setOffline(false);
+    await bo.shows("Your move b2 was not sent.");
+    for (const line of ["first", "second"]) await bo.press(`Send again: ${line}`);
+    await untilEqual(() => ann.state.chat.map(({ text }) => text), ["first", "second"]);
+    assert.equal(ann.state.move_count, 1);
 
-  await bo.page.context().setOffline(false);
-  await banner(bo, "Reconnecting").waitFor({ state: "detached" });
-  assert.equal((await server.snapshot(ann.room)).state.move_count, 1);
-  await bo.play(2, 2);
-});
+    via.allow({ down: 0 });
+    await bo.pick(2, 2);
+    await until(() => ann.state.move_count === 2);
+    await setOffline(true);
+    via.cut();
+    await bo.page.clock.fastForward(30_000);
+    await bo.shows("Your move c1 may not have been sent.");
+    await setOffline(false);
+    await bo.says("Ann to move");
+    await hint.waitFor({ state: "hidden" });
+  },
+);
 
 browserTest("while the server is down, it is looked for over HTTP", async (t, visit) => {
   const server = await Server.start(t, { store: "inarow.db" });

@@ -6,7 +6,7 @@
 /**
  * The data that the move list and the player list need. Both a live room and a replay provide this data.
  * @typedef {object} GameContext
- * @property {Pick<Client, "room" | "seat" | "token" | "connection" | "stalled" | "clocks" | "on">} client
+ * @property {Pick<Client, "room" | "seat" | "token" | "connection" | "stalled" | "clocks" | "turnLeft" | "on">} client
  * @property {State} state
  */
 
@@ -41,5 +41,6 @@ export const replayClient = (record) => ({
   connection: "open",
   stalled: false,
   clocks: () => record.status.clocks_ms ?? null,
+  turnLeft: () => null,
   on: () => () => {},
 });

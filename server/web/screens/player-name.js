@@ -1,6 +1,6 @@
 // A player's name, wherever it shows, and the dialog that it opens: their profile, Challenge and Block.
 
-import { bidiIsolate, isOver, isSlow } from "../../../protocol/js/board/internals.js";
+import { bidiIsolate, isOver, isUnhurried } from "../../../protocol/js/board/internals.js";
 import { blockedPlayers, isBlocked, setBlocked } from "../app/blocks.js";
 import { knownPlayerId, myApi, nullIfNotFound } from "../app/identity.js";
 import { Loader } from "../app/loader.js";
@@ -21,7 +21,7 @@ const MAX_NAMES_IN_PHRASE = 3;
 /** Whether the player has a seat in the room on screen, and a game there that they could lose by going. */
 function isNeededInRoom() {
   const { state, seat } = navigation.client ?? {};
-  return Boolean(state && seat && !isOver(state) && !isSlow(state.rules));
+  return Boolean(state && seat && !isOver(state) && !isUnhurried(state.rules));
 }
 
 /** Opens another screen, asking first if that takes the player from a game. @param {string} query */

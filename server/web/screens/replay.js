@@ -31,7 +31,7 @@ export function replayScreen(signal, record) {
       ?numbers=${settings.values.numbers}
       @inarow-problem=${(/** @type {Event} */ event) => event.preventDefault()}
     ></inarow-board>
-    ${moves.view()}
+    <div class="panel">${moves.view()}</div>
   `;
   const noMovesView = () =>
     html`<div class="over-board"><p class="card">${REPLAY.noMoves}</p></div>`;

@@ -1,6 +1,34 @@
 // The words of the room and of a replay.
 
-import { formatCount, formatList } from "../../../protocol/js/board/internals.js";
+import { formatCount } from "../../../protocol/js/board/internals.js";
+
+/** @import { Rules } from "../../../protocol/js/types.js" */
+
+/** Says how a game is won, and what is unusual about its turns. @param {Rules} rules */
+export function explainRules({
+  win_length,
+  overline,
+  renju,
+  opening,
+  gravity,
+  marks_per_turn,
+  turns,
+}) {
+  const goal = overline
+    ? `A line of ${win_length} or more wins.`
+    : `A line of exactly ${win_length} wins, and a longer one does not.`;
+  return [
+    renju
+      ? "A line of 5 wins. Black may not make a longer one, two fours or two open threes."
+      : goal,
+    opening && "One player sets up three stones, and the other picks a colour.",
+    gravity && "Marks fall to the bottom.",
+    marks_per_turn > 1 && `The first turn has one mark, and each later turn has ${marks_per_turn}.`,
+    turns === "free" && "Anyone may move at any time.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
 
 export const ROOM = {
   home: "Home",
@@ -22,6 +50,8 @@ export const ROOM = {
   resign: "Resign",
   rematch: "Rematch",
   leave: "Leave",
+  later: "Later",
+  putAside: "Your game is kept. Open it here whenever you like.",
   invite: "Invite",
   join: "Join",
   actions: "Actions",
@@ -34,6 +64,8 @@ export const PLAYERS = {
   you: "you",
   out: "out",
   left: "left the game",
+  invited: "invited",
+  program: "A program plays in this seat",
   offline: "offline",
   stale: "This time may be out of date",
   /** @param {number} side */
@@ -57,9 +89,8 @@ export const PROMPTS = {
     draw: () => "You offered a draw.",
     rematch: () => "You offered a rematch.",
   },
-  /** @param {string[]} names */
-  waitingFor: (names) =>
-    `Waiting for ${formatList(names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} more`] : names)}.`,
+  /** @param {string} names */
+  waitingFor: (names) => `Waiting for ${names}.`,
   /** @param {string[]} names */
   agreed: (names) =>
     `The rematch is agreed. It starts when ${names.length === 1 ? names[0] : "everyone"} is back.`,
@@ -71,7 +102,9 @@ export const PROMPTS = {
 
 export const MOVES = {
   title: "Moves",
-  none: "No moves yet",
+  none: "No moves were made.",
+  /** @type {(number: number, count: number) => string} */
+  showing: (number, count) => `This is move ${number} of ${count}.`,
   first: "Empty board",
   previous: "Previous move",
   next: "Next move",
@@ -87,6 +120,7 @@ export const MOVES = {
 
 export const INVITE = {
   title: "Invite a friend",
+  slow: "You can close this page. The game starts as soon as they join.",
   link: "Invite link",
   share: "Share",
   /** @param {string} game */
@@ -99,6 +133,19 @@ export const INVITE = {
   loopback:
     "This link opens only on this computer. For friends elsewhere, start the server with " +
     "--listen 0.0.0.0:8080 and open it by this computer’s network address.",
+};
+
+export const CHALLENGE = {
+  /** @param {string} name */
+  from: (name) => `${name} challenges you`,
+  sent: "The challenge is sent",
+  stay: "The game starts once it is accepted and everyone is on this page.",
+  mayGo: "You can close this page. The game starts as soon as it is accepted.",
+  /** @param {string} name */
+  declined: (name) => `${name} declined the challenge`,
+  inviteAnother: "Invite someone else",
+  ended: "This challenge is no longer open",
+  home: "Go to the home screen",
 };
 
 export const JOIN_CARD = {
@@ -118,7 +165,10 @@ export const CHAT = {
   message: "Message",
   prompt: "Say something",
   send: "Send",
+  resend: "Send again",
   playersOnly: "Only players can write here.",
+  mayBePrivate: "Only players can write here. In a quick match, only they can read it too.",
+  isPrivate: "This game’s chat is private to its players.",
   /** @param {number} seat */
   unnamed: (seat) => `Player ${seat}`,
 };

@@ -11,6 +11,8 @@ const OUTLINES = {
   rematch: "M19.5 12a7.5 7.5 0 1 1-2.5-5.600L19.5 9M19.5 4v5h-5",
   person: "M9 5a3.5 3.5 0 1 0 .01 0ZM3 20c0-6 12-6 12 0M19 8v6M16 11h6",
   settings: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 .01 0ZM9 15a2 2 0 1 0 .01 0Z",
+  later: "M12 4a8 8 0 1 0 .01 0ZM12 8v4.5l3 2",
+  program: "M5 8h14v11H5ZM12 8V4M9.5 12.5v2M14.5 12.5v2",
   plus: "M12 5v14M5 12h14",
   edit: "M5 19l1-4L16.5 4.5l3 3L9 18ZM14 7l3 3",
   close: "M6 6l12 12M18 6 6 18",

@@ -28,7 +28,10 @@ const SOUNDS = {
 };
 /** The minimum time between two plays of the same sound, so that rapid moves do not make a buzz. */
 const MIN_GAP_MS = 60;
+/** How long the `round` chime takes, with time for the device to switch its audio mode. */
+const CHIME_MS = 1500;
 
+let chimeTimer = 0;
 /** @type {AudioContext | undefined} */
 let audioContext;
 /** @type {Partial<Record<keyof SOUNDS, number>>} */
@@ -42,11 +45,25 @@ for (const name of ["pointerup", "keydown"]) {
   });
 }
 
+/**
+ * Makes the next moment's sound audible with an iPhone's silent switch on. Safari allows that only in the
+ * `playback` mode, which interrupts any music, so the page keeps that mode no longer than the chime lasts.
+ */
+function overrideSilentSwitch() {
+  const { audioSession } = /** @type {{audioSession?: {type: string}}} */ (navigator);
+  if (!audioSession) return;
+  audioSession.type = "playback";
+  clearTimeout(chimeTimer);
+  chimeTimer = setTimeout(() => (audioSession.type = "auto"), CHIME_MS);
+}
+
 /** @param {keyof SOUNDS} name */
 export function playSound(name) {
   const now = performance.now();
   if (audioContext?.state !== "running" || now - (playedAt[name] ?? 0) < MIN_GAP_MS) return;
   playedAt[name] = now;
+  // Only the chime calls a player who is not watching, and who would forfeit by missing it.
+  if (name === "round") overrideSilentSwitch();
   for (const [delay, length, frequency, volume] of SOUNDS[name]) {
     const start = audioContext.currentTime + delay;
     const tone = new OscillatorNode(audioContext, { type: "triangle", frequency });

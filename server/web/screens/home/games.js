@@ -33,8 +33,9 @@ function presetPreviewPicture(game, sample) {
   const moves = cells.flatMap(({ sign, row, col }) => (+sign ? [[+sign, row, col]] : []));
   /** @type {Cell[]} */
   const banned = cells.flatMap(({ sign, row, col }) => (sign === "x" ? [[row, col]] : []));
-  // Turn off renju and swap2, which colour marks by move number, because samples are not in move order.
-  const rules = { ...game, rows: rows.length, cols: rows.length, renju: false, opening: undefined };
+  // Samples are not in move order. So put seat 1's marks first, as black, and turn off swap2's alternating colours.
+  moves.sort(([a], [b]) => a - b);
+  const rules = { ...game, rows: rows.length, cols: rows.length, opening: undefined };
   return boardPicture(rules, moves, banned);
 }
 

@@ -1,6 +1,6 @@
 // The card shown over the board for inviting players, joining, or waiting for a match.
 
-import { hasOpenSeat, seatName, seatOf } from "../../../../protocol/js/board/internals.js";
+import { hasOpenSeat, isSlow, seatName, seatOf } from "../../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../../protocol/js/inarow.js";
 import { isWatchOnly } from "../../app/identity.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
@@ -10,13 +10,14 @@ import { info } from "../../info.js";
 import { describeRules, formatCountdown } from "../../text/describe.js";
 import { TOURNAMENT_ROOM } from "../../text/entrant.js";
 import { MEMBERS_ONLY, PAGE } from "../../text/general.js";
-import { INVITE, JOIN_CARD, ROOM } from "../../text/room.js";
+import { INVITE, JOIN_CARD, ROOM, explainRules } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { nameField, selectField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
 import { clickGuard, isRunning, once } from "../../ui/once.js";
 import { qrPicture } from "../../ui/picture.js";
 import { linkField, loopbackHint, qrButton, shareButton } from "../../ui/sharing.js";
+import { challengeCard } from "./challenge.js";
 import { removableSeatsView } from "./remove-player.js";
 
 /** @import { BotLevel } from "../../../../protocol/js/types.js" */
@@ -48,6 +49,7 @@ function invitation({ client, state, code }) {
 
   return () => html`
     <h2>${INVITE.title}</h2>
+    ${isSlow(state.rules) ? html`<p class="muted">${INVITE.slow}</p>` : null}
     ${qrPicture(inviteUrl())} ${linkField("link", INVITE.link, inviteUrl())}
     <div class="buttons">
       ${shareButton(message(), "link")}
@@ -96,6 +98,7 @@ function joinCard({ client: spectator, state, code }, dismiss) {
 
   const joinFormView = () => html`
     <h2>${JOIN_CARD.open}</h2>
+    <p class="muted">${explainRules(state.rules)}</p>
     <form class="stack" @submit=${once(ENTER_ROOM, takeSeat)}>
       ${siteUser()?.name && !ownSeat() ? null : nameField({ value: name, change: setTypedName })}
       <button class="primary" aria-disabled=${isRunning(ENTER_ROOM)}>${JOIN_CARD.join}</button>
@@ -123,9 +126,9 @@ function joinCard({ client: spectator, state, code }, dismiss) {
  * @param {RoomContext} room
  * @param {number} ms
  */
-function countdownView({ client, tournament }, ms) {
+function countdownView({ client, state, tournament }, ms) {
   const { deadline, mayLeave } = TOURNAMENT_ROOM;
-  const notes = tournament ? [deadline, mayLeave] : [ROOM.deadline];
+  const notes = tournament ? [deadline, mayLeave] : [ROOM.deadline, explainRules(state.rules)];
   return html`
     <h2 id="countdown-title">${ROOM.waitsFor}</h2>
     <p class="countdown" role="timer" aria-labelledby="countdown-title">${formatCountdown(ms)}</p>
@@ -138,6 +141,7 @@ export function cards(room) {
   const { client, state } = room;
   const join = joinCard(room, () => (isOpened = false));
   const inviteView = invitation(room);
+  const challengeView = challengeCard(room);
   /**
    * Whether the dismissible join or invite card is open. It starts open for a spectator who can join.
    * @type {boolean}
@@ -149,6 +153,8 @@ export function cards(room) {
 
   function currentCardContent() {
     isOpened &&= isOptional();
+    const challenge = challengeView();
+    if (challenge) return challenge;
     if (!client.seat && isOpened) return join.view();
     const startMs = client.startLeft();
     if (startMs !== null && room.tournament?.counts() !== false)

@@ -1,5 +1,6 @@
 // The room's chat. On a small screen it is a drawer over the board.
 
+import { blockedPlayers } from "../../app/blocks.js";
 import { info } from "../../info.js";
 import { CHAT } from "../../text/room.js";
 import { button } from "../../ui/button.js";
@@ -8,9 +9,11 @@ import { icon } from "../../ui/icons.js";
 import { html, live, nothing, repeat } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
 import { once } from "../../ui/once.js";
+import { playerName } from "../player-name.js";
 
 /** @import { ChatLine } from "../../../../protocol/js/types.js" */
 /** @import { RoomContext } from "./room.js" */
+/** @typedef {{text: string, hasFailed: boolean}} UnsentLine */
 
 const MAX_CHAT_MESSAGES_KEPT = 200;
 
@@ -18,46 +21,89 @@ const MAX_CHAT_MESSAGES_KEPT = 200;
 export function chat({ client, state }) {
   /** The chat history. It is kept separately because `state.chat` holds only the latest messages. */
   let lines = [...state.chat];
+  /** @type {UnsentLine[]} The player's lines that the server has not confirmed, oldest first. */
+  let unsent = [];
+  /** @type {ChatLine[]} */
+  let unreadLines = [];
   let isOpen = false;
-  let unread = 0;
+  let isPrivate = false;
   let typed = "";
   let sent = 0;
+  /** Until the list of blocked players has loaded, anyone else with an id may be on it. @param {ChatLine} line */
+  const isShown = ({ player }) =>
+    !player || player === client.player || blockedPlayers()?.has(player) === false;
+  const unread = () => unreadLines.filter(isShown).length;
+
+  /** Drops the unsent copy of a line that has arrived, even if its answer was lost. @param {ChatLine} line */
+  function confirm({ seat, text }) {
+    const copy = unsent.find((line) => seat === client.seat && line.text === text);
+    unsent = unsent.filter((line) => line !== copy);
+  }
 
   // `state.chat` is replaced when the server sends a whole state or erases a player.
   let source = state.chat;
   client.on("change", () => {
-    if (state.chat !== source) lines = [...(source = state.chat)];
+    if (state.chat === source) return;
+    lines = [...(source = state.chat)];
+    if (unsent.some(({ hasFailed }) => hasFailed)) lines.forEach(confirm);
   });
   client.on("event", (event) => {
-    if (event.type !== "said" || !event.text) return;
-    lines = [...lines, ...state.chat.slice(-1)].slice(-MAX_CHAT_MESSAGES_KEPT);
-    if (isOpen || event.seat === client.seat) return;
-    unread++;
-    if (!document.querySelector(".chat")?.clientWidth) announce(CHAT.unread(unread));
+    if (event.type !== "said") return;
+    // In a quick match's room, a spectator gets each line without its text.
+    isPrivate ||= !event.text && !client.seat;
+    const line = state.chat.at(-1);
+    if (!event.text || !line) return;
+    lines = [...lines, line].slice(-MAX_CHAT_MESSAGES_KEPT);
+    confirm(line);
+    if (isOpen || line.seat === client.seat) return;
+    unreadLines = [...unreadLines, line].slice(-MAX_CHAT_MESSAGES_KEPT);
+    if (isShown(line) && !document.querySelector(".chat")?.clientWidth)
+      announce(CHAT.unread(unread()));
   });
 
-  async function sendTypedMessage() {
-    const text = typed.replaceAll("\t", " ").trim();
-    typed = "";
-    // Change the key that is passed to `once`, so that the user can send again before the server replies.
-    sent++;
+  /** Sends a line. One that fails stays in the list, with a button to send it again. @param {UnsentLine} line */
+  async function send(line) {
+    line.hasFailed = false;
     try {
-      if (text) await client.chat(text);
+      await client.chat(line.text);
+      unsent = unsent.filter((other) => other !== line);
     } catch (error) {
-      typed ||= text;
+      line.hasFailed = true;
       throw error;
     }
   }
 
-  function toggleChatDrawer() {
-    isOpen = !isOpen;
-    unread = 0;
+  async function sendTypedMessage() {
+    const line = { text: typed.replaceAll("\t", " ").trim(), hasFailed: false };
+    typed = "";
+    // Change the key that is passed to `once`, so that the user can send again before the server replies.
+    sent++;
+    if (!line.text) return;
+    unsent = [...unsent, line].slice(-MAX_CHAT_MESSAGES_KEPT);
+    await send(line);
   }
 
-  const chatMessageView = (/** @type {ChatLine} */ { seat, author, text }) =>
+  function toggleChatDrawer() {
+    isOpen = !isOpen;
+    unreadLines = [];
+  }
+
+  const chatMessageView = (/** @type {ChatLine} */ { seat, author, player, text }) =>
     html`<p>
-      <strong><bdi>${author ?? CHAT.unnamed(seat)}</bdi></strong> <bdi>${text}</bdi>
+      <strong>${playerName({ player, name: author ?? CHAT.unnamed(seat) })}</strong>
+      <bdi>${text}</bdi>
     </p>`;
+
+  const unsentLineView = (/** @type {UnsentLine} */ line) =>
+    html`<div class="unsent row">
+      <bdi>${line.text}</bdi>
+      ${line.hasFailed ? button(CHAT.resend, () => send(line), { name: `${CHAT.resend}: ${line.text}` }) : null}
+    </div>`;
+
+  function noteForSpectators() {
+    if (lines.length) return CHAT.playersOnly;
+    return isPrivate ? CHAT.isPrivate : CHAT.mayBePrivate;
+  }
 
   const formView = () => html`
     <form class="input-row" @submit=${once(`line ${sent}`, sendTypedMessage)}>
@@ -78,12 +124,12 @@ export function chat({ client, state }) {
     openButton: () => html`
       <button
         class="open-chat"
-        aria-label=${unread ? CHAT.unread(unread) : CHAT.title}
+        aria-label=${unread() ? CHAT.unread(unread()) : CHAT.title}
         aria-expanded=${isOpen}
         @click=${once(CHAT.title, toggleChatDrawer)}
       >
         ${icon("chat")}<span class="ellipsis">${CHAT.title}</span>
-        ${unread ? html`<span class="unread" aria-hidden="true">${Math.min(unread, 99)}</span>` : null}
+        ${unread() ? html`<span class="unread" aria-hidden="true">${Math.min(unread(), 99)}</span>` : null}
       </button>
     `,
     view: () => html`
@@ -91,9 +137,12 @@ export function chat({ client, state }) {
         <h2 id="chat-title">${CHAT.title}</h2>
         ${button("", toggleChatDrawer, { name: CHAT.close, icon: "close", classes: "borderless close-chat" })}
         <div class="lines" role="log" aria-labelledby="chat-title" tabindex="0">
-          <div>${repeat(lines, (line) => line, chatMessageView)}</div>
+          <div>
+            ${repeat(lines.filter(isShown), (line) => line, chatMessageView)}
+            ${unsent.map(unsentLineView)}
+          </div>
         </div>
-        ${client.seat ? formView() : html`<p class="muted">${CHAT.playersOnly}</p>`}
+        ${client.seat ? formView() : html`<p class="muted">${noteForSpectators()}</p>`}
       </section>
     `,
   };

@@ -34,7 +34,7 @@ function formatsFor(state) {
   const { rules, moves } = state;
   const isRecorded = moves.length <= (info.max_recorded_marks ?? Infinity);
   if (!isOver(state) || sideCount(rules) !== 2 || !isRecorded) return [];
-  const sides = moves.map(([seat], index) => sideOfMark(rules, seat, index));
+  const sides = moves.map(([seat], index) => sideOfMark(state, seat, index));
   const alternates = sides.every((side, index) => side !== sides[index - 1]);
   const fits = {
     sgf: Math.max(rules.rows, rules.cols) <= MAX_SGF_EDGE,

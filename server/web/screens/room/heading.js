@@ -1,10 +1,10 @@
 // The room's header (the home link and the game's status), and the settings dialog.
 
-import { bidiIsolate, headline, isOver } from "../../../../protocol/js/board/internals.js";
+import { headline, isOver } from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/storage.js";
 import { describeRules, formatWait } from "../../text/describe.js";
 import { PAGE } from "../../text/general.js";
-import { ROOM, SETTINGS } from "../../text/room.js";
+import { MOVES, ROOM, SETTINGS, explainRules } from "../../text/room.js";
 import { button, iconButton } from "../../ui/button.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { checkField } from "../../ui/fields.js";
@@ -13,11 +13,11 @@ import { logo, pageLink } from "../../ui/page.js";
 import { markPicture } from "../../ui/picture.js";
 import { redraw } from "../../ui/redraw.js";
 import { downloadsButton } from "./finished-game.js";
+import { LOW_TURN_MS } from "./players.js";
 import { removableSeatsView } from "./remove-player.js";
+import { sentenceView } from "./sentence.js";
 
 /** @import { RoomContext } from "./room.js" */
-
-const LOW_TURN_MS = 10_000;
 
 /**
  * Returns the game's status text.
@@ -33,48 +33,49 @@ export function headlineOf({ state, client, isSearching, tournament }) {
 }
 
 /**
- * Renders the game's status. If it begins with a player's name, only that name is shortened to fit.
- * @type {(state: RoomContext["state"], text: string) => unknown}
- */
-function statusView({ lineup }, text) {
-  const names = lineup.map(({ name }) => bidiIsolate(name));
-  const name = names.find((candidate) => text.startsWith(`${candidate} `));
-  if (!name) return html`<span class="ellipsis">${text}</span>`;
-  return html`<span class="ellipsis">${name}</span
-    ><span class="after-name">${text.slice(name.length)}</span>`;
-}
-
-/**
  * Renders the home link and the game's status, such as "Your turn".
  * @param {RoomContext["state"]} state
  * @param {ReturnType<typeof headline>} headline
  * @param {string} [subtitle] Shown if the headline has no detail.
  */
-export const headlineView = (state, { text, detail, side }, subtitle) => html`
-  ${pageLink(logo, "", { name: ROOM.home })}
-  <div class="headline">
-    <h1 class="row">${side && markPicture(state.rules, side)}${statusView(state, text)}</h1>
-    <p class="ellipsis ${detail ? "" : "muted"}">${detail || subtitle}</p>
-  </div>
-`;
+export function headlineView(state, { text, detail, side }, subtitle) {
+  const mayWrap = detail && state.status.state !== "playing";
+  return html`
+    ${pageLink(logo, "", { name: ROOM.home })}
+    <div class="headline">
+      <h1 class="row">
+        ${side && markPicture(state.rules, side)}<span>${sentenceView(state, text)}</span>
+      </h1>
+      <p class="${mayWrap ? "" : "ellipsis"} ${detail ? "" : "muted"}">
+        ${detail ? sentenceView(state, detail) : subtitle}
+      </p>
+    </div>
+  `;
+}
 
 /** @param {number} ms */
 const turnCountdownView = (ms) => html`
-  <p class="turn-limit ${ms <= LOW_TURN_MS ? "low" : ""}" role="timer" aria-label=${ROOM.turnLimit}>
+  <p class="turn-limit ${ms < LOW_TURN_MS ? "low" : ""}" role="timer" aria-label=${ROOM.turnLimit}>
     ${formatWait(ms)}
   </p>
 `;
 
-/** @param {RoomContext} room */
-export function headingView(room) {
+/**
+ * @param {RoomContext} room
+ * @param {number | null} shownMove The earlier move that the board shows, if any.
+ */
+export function headingView(room, shownMove) {
   const { state, client } = room;
   const about = room.tournament?.label() || describeRules(state.rules);
   const subtitle = client.seat ? about : `${ROOM.watching} · ${about}`;
-  const turnMs = client.turnLeft();
+  // If the turn's limit is the only clock, the seat shows it.
+  const turnMs = state.rules.clock?.initial_ms ? client.turnLeft() : null;
+  const status = headlineOf(room);
+  if (shownMove !== null && !isOver(state))
+    status.detail = MOVES.showing(shownMove, state.moves.length);
   return html`
     <header class="heading row">
-      ${headlineView(state, headlineOf(room), subtitle)}
-      ${turnMs === null ? null : turnCountdownView(turnMs)}
+      ${headlineView(state, status, subtitle)} ${turnMs === null ? null : turnCountdownView(turnMs)}
       ${downloadsButton(state, { room: room.code(), game: state.game })}
       ${iconButton("settings", SETTINGS.title, () => openSettings(room))}
     </header>
@@ -101,6 +102,7 @@ const openSettings = (room) =>
       <div>${setting("sound")}${setting("confirm")}${setting("numbers")}</div>
       ${removableSeatsView(room)}
       <p class="muted">${describeRules(room.state.rules)}</p>
+      <p class="muted">${explainRules(room.state.rules)}</p>
       <div class="buttons">
         <a
           class="button"

@@ -4,11 +4,12 @@ import {
   cellName,
   describeCell,
   hasLetters,
+  isOver,
   lineupName,
   spokenCellName,
   startLength,
 } from "../../../../protocol/js/board/internals.js";
-import { MOVES } from "../../text/room.js";
+import { MOVES, explainRules } from "../../text/room.js";
 import { icon } from "../../ui/icons.js";
 import { html, repeat } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
@@ -67,9 +68,10 @@ export function moveList({ client, state, signal }) {
   document.addEventListener("keydown", stepThroughMovesOnKey, { signal });
 
   client.on("event", (event) => {
-    // Jump to the latest move on a new game or an undo. A player also jumps on each move, so as to miss none.
+    // Jump to the latest move on a new game or an undo. A player also does so on each move or offer.
     const isRewritten = event.type === "started" || event.type === "undone";
-    if (isRewritten || (client.seat && "status" in event)) chosen = null;
+    if (isRewritten || (client.seat && ("status" in event || event.type === "offered")))
+      chosen = null;
   });
 
   const stepButton = (/** @type {keyof steps} */ name, /** @type {boolean} */ isDisabled) => html`
@@ -107,24 +109,31 @@ export function moveList({ client, state, signal }) {
     const first = Math.max(0, Math.floor(shownMoveCount() / PAGE_LENGTH - 0.5)) * PAGE_LENGTH + 1;
     const length = Math.min(2 * PAGE_LENGTH, state.moves.length - first + 1);
     const numbers = Array.from({ length }, (_, index) => first + index);
-    const list = html`<ol>
-      ${repeat(numbers, (number) => number, moveListItemView)}
-    </ol>`;
     const isAtEnd = shownMoveCount() === state.moves.length;
+    const listView = () => html`
+      ${stepButton("first", !shownMoveCount())} ${stepButton("previous", !shownMoveCount())}
+      <ol>
+        ${repeat(numbers, (number) => number, moveListItemView)}
+      </ol>
+      ${stepButton("next", isAtEnd)} ${stepButton("latest", isAtEnd)}
+    `;
+    const note = () => (isOver(state) ? MOVES.none : explainRules(state.rules));
     return html`
-      <section
-        class="moves row ${isAtEnd ? "" : "reviewing"} ${hasLetters(state.rules) ? "" : "long-names"}"
-        aria-label=${MOVES.title}
-      >
-        ${stepButton("first", !shownMoveCount())} ${stepButton("previous", !shownMoveCount())}
-        ${length ? list : html`<p class="muted">${MOVES.none}</p>`} ${stepButton("next", isAtEnd)}
-        ${stepButton("latest", isAtEnd)}
-      </section>
+      <div class="moves-space">
+        <section
+          class="moves row ${isAtEnd ? "" : "reviewing"} ${hasLetters(state.rules) ? "" : "long-names"}"
+          aria-label=${MOVES.title}
+        >
+          ${length ? listView() : html`<p class="muted">${note()}</p>`}
+        </section>
+      </div>
     `;
   }
 
   function afterRender() {
     const list = document.querySelector(".moves ol");
+    // Only the list shows that a position is an earlier one, so return to the game if the list is hidden.
+    if (!list?.clientWidth && chosen !== null) showPositionAfterMove(Infinity);
     // Hiding the list resets its scroll position, so scroll again when the list is next visible.
     if (!list?.clientWidth) scrolledTo = -1;
     if (!list?.clientWidth || scrolledTo === shownMoveCount()) return;

@@ -34,6 +34,7 @@ export function nextGamePrompt({ client, state, signal }) {
       text: rest.length
         ? NEXT_GAME.several(rest.length + 1)
         : NEXT_GAME.one(bidiIsolate(opponent?.name ?? "")),
+      people: next.players,
       answers: [{ label: NEXT_GAME.go, action, classes: "primary" }],
     };
   };

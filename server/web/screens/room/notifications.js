@@ -1,16 +1,21 @@
 // Plays sounds for a room's events, and shows a toast for those that are easy to miss.
 
-import { describeEvent, isOver, isStartMark } from "../../../../protocol/js/board/internals.js";
+import {
+  describeEvent,
+  describeLapse,
+  isOver,
+  isSlow,
+  isStartMark,
+} from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/storage.js";
 import { toast } from "../../ui/notices.js";
 import { playSound } from "../../ui/sound.js";
-import { LOW_CLOCK_MS } from "./players.js";
+import { LOW_CLOCK_MS, LOW_TURN_MS } from "./players.js";
 
 /** @import { RoomContext } from "./room.js" */
 
 const TOAST_EVENTS = ["chose", "declined", "undone", "retired"];
 const LOW_TIME_CHECK_INTERVAL_MS = 250;
-const TURN_TIME_ALARM_MS = 5000;
 
 /** @param {RoomContext} room */
 export function notifyOfEvents({ client, state, signal }) {
@@ -26,16 +31,19 @@ export function notifyOfEvents({ client, state, signal }) {
     else if (event.type === "started") playSoundIfEnabled("start");
     const isOwn = "seat" in event && event.seat === client.seat && event.type === "declined";
     const text = TOAST_EVENTS.includes(event.type) && !isOwn && describeEvent(event, state, offer);
-    if (text) toast(text);
+    const lapse = offer?.seats.includes(client.seat ?? 0) && describeLapse(event, state, offer);
+    if (text || lapse) toast([text, lapse].filter(Boolean).join(" "));
   });
 
+  // An alarm in the last seconds is no use for a turn of hours or days.
+  if (!state.rules.clock || isSlow(state.rules)) return;
   // Use `setInterval`, because the `every` helper pauses in a hidden tab and the low-time warning must sound.
   let wasLow = false;
   const timer = setInterval(() => {
     const { status } = state;
     if (status.state !== "playing" || !client.seat || status.turn !== client.seat) return;
     const clockMs = client.clocks()?.[client.seat - 1] ?? Infinity;
-    const isLow = clockMs < LOW_CLOCK_MS || (client.turnLeft() ?? Infinity) < TURN_TIME_ALARM_MS;
+    const isLow = clockMs < LOW_CLOCK_MS || (client.turnLeft() ?? Infinity) < LOW_TURN_MS;
     if (isLow && !wasLow) playSoundIfEnabled("lowTime");
     wasLow = isLow;
   }, LOW_TIME_CHECK_INTERVAL_MS);

@@ -4,28 +4,48 @@ import {
   colourName,
   hasColours,
   isOver,
+  isSlow,
+  isUnhurried,
   sideOfSeat,
   sleep,
   takenSeats,
+  teamOf,
 } from "../../../../protocol/js/board/internals.js";
 import { publicApi } from "../../app/server.js";
-import { formatClock } from "../../text/describe.js";
+import { DAY_MS, formatClock, formatWait } from "../../text/describe.js";
 import { PLAYERS } from "../../text/room.js";
 import { RATINGS, signed } from "../../text/people.js";
+import { icon } from "../../ui/icons.js";
 import { html, nothing } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
 import { markPicture } from "../../ui/picture.js";
 import { redraw } from "../../ui/redraw.js";
+import { playerName } from "../player-name.js";
 
-/** @import { GameRecord, RecordedPlayer } from "../../../../protocol/js/types.js" */
+/** @import { GameRecord, RecordedPlayer, Rules } from "../../../../protocol/js/types.js" */
 /** @import { GameContext } from "../../app/record.js" */
 /** @import { RoomContext } from "./room.js" */
 
 /** A player with less time than this on their clock is warned. */
 export const LOW_CLOCK_MS = 15_000;
+/** The same for the limit on a turn, which starts again with each turn. */
+export const LOW_TURN_MS = 5000;
+const MAX_UNCROWDED_SEATS = 4;
 /** The delay before each attempt to fetch a game's record. After a crash, archiving can take a minute. */
 const RETRY_DELAYS_MS = [300, 700, 1500, 3000, 5000, 10_000, 20_000, 40_000];
-const OFFLINE_LABEL = html`<span class="offline">${PLAYERS.offline}</span>`;
+const PROGRAM_ICON = html`<span
+  class="row"
+  role="img"
+  aria-label=${PLAYERS.program}
+  title=${PLAYERS.program}
+  >${icon("program")}</span
+>`;
+
+/** Whether a time is shown as days, hours or minutes. @type {(rules: Rules, ms: number) => boolean} */
+const isInWords = (rules, ms) => isSlow(rules) || ms >= DAY_MS;
+
+/** @type {(rules: Rules, ms: number) => string} */
+export const formatTimeLeft = (rules, ms) => (isInWords(rules, ms) ? formatWait : formatClock)(ms);
 
 /** @param {number} wins */
 function winCountView(wins) {
@@ -57,40 +77,59 @@ export function playersView({ client, state }, recorded) {
   const hasScore = taken.some(({ wins }) => wins);
   const uncounted = recorded.find((player) => player.uncounted)?.uncounted;
 
-  const clockView = (/** @type {number} */ ms) => html`
-    <span
-      class="clock ${ms < LOW_CLOCK_MS ? "low" : ""} ${isStale ? "stale" : ""}"
-      role="timer"
-      title=${isStale ? PLAYERS.stale : nothing}
-      >${isStale ? "~" : ""}${formatClock(ms)}</span
-    >
-  `;
+  /** Shows a seat's clock, or if the rules only limit each turn, the time left to the seat that is to move. */
+  const clockView = (/** @type {number} */ seat) => {
+    const initialMs = rules.clock?.initial_ms;
+    const turnMs = isPlaying && status.turn === seat ? client.turnLeft() : null;
+    const ms = initialMs ? (clocks?.[seat - 1] ?? initialMs) : turnMs;
+    if (ms === null) return null;
+    const isLow = ms < (initialMs ? LOW_CLOCK_MS : LOW_TURN_MS);
+    const isApproximate = isStale && !isInWords(rules, ms);
+    return html`
+      <span
+        class="clock ${isLow ? "low" : ""} ${isStale ? "stale" : ""} ${isInWords(rules, ms) ? "in-words" : ""}"
+        role="timer"
+        title=${isStale ? PLAYERS.stale : nothing}
+        >${isApproximate ? "~" : ""}${formatTimeLeft(rules, ms)}</span
+      >
+    `;
+  };
 
   const seatView = (/** @type {number} */ seat) => {
-    const player = taken.find((at) => at.seat === seat);
-    const leaver = isPlaying && !player ? lineup[seat - 1] : undefined;
+    const occupant = taken.find((at) => at.seat === seat);
+    // The latest game's result still needs the name of a player who has left.
+    const person = occupant ?? lineup.find((at) => at.seat === seat);
     const side = sideOfSeat(state, seat);
+    const isOut = isPlaying && occupant?.out;
+    const isOffline = occupant?.online === false && !occupant.invited;
     const notes = [
+      person && !occupant && PLAYERS.left,
+      occupant?.invited && PLAYERS.invited,
+      isOffline && PLAYERS.offline,
+      isOut && PLAYERS.out,
       seat === client.seat && PLAYERS.you,
-      side && rules.teams && PLAYERS.team(side),
+      rules.teams && PLAYERS.team(teamOf(rules, seat)),
       side && hasColours(rules) && colourName(side),
-      isPlaying && player?.out && PLAYERS.out,
-      leaver && PLAYERS.left,
+    ];
+    const classes = [
+      (!occupant || occupant.invited || isOut) && "absent",
+      isOffline && !isUnhurried(rules) && "offline",
+      seat === client.seat && "mine",
     ];
     const { rating, rating_change } =
-      recorded.find((at) => at.seat === seat && at.player === player?.player) ?? {};
+      recorded.find((at) => at.seat === seat && at.player === person?.player) ?? {};
     return html`
       <li
-        class=${player && !(isPlaying && player.out) ? "" : "absent"}
-        aria-current=${status.state === "playing" && status.turn === seat}
+        class=${classes.filter(Boolean).join(" ")}
+        aria-current=${isPlaying && status.turn === seat}
       >
         ${markPicture(rules, side)}
-        <bdi class="name ellipsis">${(player ?? leaver)?.name ?? PLAYERS.open}</bdi>
-        <small class="notes ellipsis">
-          ${player?.online === false ? OFFLINE_LABEL : notes.filter(Boolean).join(" · ")}
-        </small>
-        ${hasScore && player ? winCountView(player.wins ?? 0) : null}
-        ${rating == null ? rules.clock && clockView(clocks?.[seat - 1] ?? rules.clock.initial_ms) : ratingChangeView(rating, rating_change ?? 0)}
+        <span class="name row">
+          ${playerName(person ?? { name: PLAYERS.open })}${person?.program ? PROGRAM_ICON : null}
+          ${hasScore && occupant ? winCountView(occupant.wins ?? 0) : null}
+        </span>
+        <small class="notes ellipsis">${notes.filter(Boolean).join(" · ")}</small>
+        ${rating == null ? clockView(seat) : ratingChangeView(rating, rating_change ?? 0)}
       </li>
     `;
   };
@@ -101,7 +140,7 @@ export function playersView({ client, state }, recorded) {
       aria-label=${PLAYERS.title}
       tabindex=${rules.players > 2 ? 0 : nothing}
     >
-      <ul>
+      <ul class=${rules.players > MAX_UNCROWDED_SEATS ? "crowded" : ""}>
         ${Array.from({ length: rules.players }, (_, index) => seatView(index + 1))}
       </ul>
       ${uncounted && html`<p class="uncounted muted" role="status">${RATINGS.uncounted[uncounted]}</p>`}
@@ -116,10 +155,8 @@ let lastScrolledToPlayer = null;
 export function keepTurnInView() {
   const turn = document.querySelector(".players [aria-current=true]");
   const list = turn?.closest(".players");
-  if (turn instanceof HTMLElement && list && turn !== lastScrolledToPlayer) {
-    const left = turn.offsetLeft - (list.clientWidth - turn.offsetWidth) / 2;
-    list.scrollTo(left, turn.offsetTop - (list.clientHeight - turn.offsetHeight) / 2);
-  }
+  if (turn instanceof HTMLElement && list && turn !== lastScrolledToPlayer)
+    list.scrollTo(0, turn.offsetTop - (list.clientHeight - turn.offsetHeight) / 2);
   lastScrolledToPlayer = turn;
 }
 

@@ -1,11 +1,13 @@
 // Messages with buttons under the board: the opening's instructions, an offer, an absent opponent,
-// and tournament notices.
+// tournament notices, and at most one suggestion.
 
 import {
   SIDE_CHOICES,
   bidiIsolate,
   describeOffer,
+  formatNames,
   isInGame,
+  isUnhurried,
   marksToUndo,
   mayChoose,
   openingInstructions,
@@ -15,23 +17,23 @@ import { PROMPTS } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { html, repeat } from "../../ui/lit.js";
 import { clickGuard } from "../../ui/once.js";
+import { profilePrompt } from "../profile/after-rated-game.js";
+import { nextGamePrompt } from "./next-game.js";
 import { reportGracePeriod } from "./remove-player.js";
+import { sentenceView } from "./sentence.js";
 
-/** @import { SeatState } from "../../../../protocol/js/types.js" */
 /** @import { RoomContext } from "./room.js" */
 
 /**
  * @typedef {object} Prompt
  * @property {string} key Identifies the prompt. Must change whenever the buttons' meaning changes.
  * @property {string} text
+ * @property {{seat: number, name: string}[]} [people] Those in `text` who are not in this room.
  * @property {string} [classes] CSS classes.
  * @property {{label: string, action: () => unknown, classes?: string, name?: string}[]} answers
  */
 
 /** @typedef {(room: RoomContext) => Prompt | null} PromptSource */
-
-/** @param {SeatState[]} seats */
-const namesOf = (seats) => seats.map(({ name }) => bidiIsolate(name));
 
 /** @type {PromptSource} */
 function openingPrompt({ client, state }) {
@@ -52,7 +54,7 @@ function offerPrompt({ client, state }) {
   const key = `${offer.what} ${offer.seats[0]}`;
   const deciders = seats.filter(({ out }) => offer.what === "rematch" || !out);
   const undecided = deciders.filter(({ seat }) => !offer.seats.includes(seat));
-  const others = namesOf(undecided.filter(({ seat }) => seat !== client.seat));
+  const others = undecided.filter(({ seat }) => seat !== client.seat);
   const decline = () => client.decline();
   if (!deciders.some(({ seat }) => seat === client.seat))
     return { key, text: describeOffer(state), answers: [] };
@@ -69,25 +71,42 @@ function offerPrompt({ client, state }) {
       ? PROMPTS.asked[offer.what](marksToUndo(state))
       : describeOffer(state);
   const text = others.length
-    ? `${asked} ${PROMPTS.waitingFor(others)}`
-    : PROMPTS.agreed(namesOf(seats.filter(({ online }) => !online)));
+    ? `${asked} ${PROMPTS.waitingFor(formatNames(others))}`
+    : PROMPTS.agreed(seats.filter(({ online }) => !online).map(({ name }) => bidiIsolate(name)));
   return { key: `${key} agreed`, text, answers: [{ label: PROMPTS.withdraw, action: decline }] };
 }
 
 /**
- * Returns the prompt about an offline opponent. If there are several, picks whoever has least time to return.
- * @type {PromptSource}
+ * Returns the offline opponent who has least time to return. A slow game has none, as nobody can be claimed.
+ * @param {RoomContext} room
  */
-function absencePrompt({ client, state }) {
-  if (!isInGame(state, client.seat) || client.connection !== "open") return null;
-  const [away] = state.seats
-    .filter(({ online, out, seat }) => !online && !out && seat !== client.seat)
-    .map(({ seat, name }) => ({ seat, name, ms: client.graceLeft(seat) ?? 0 }))
-    .sort((a, b) => a.ms - b.ms);
+function longestAbsent({ client, state }) {
+  if (!isInGame(state, client.seat) || client.connection !== "open") return undefined;
+  return state.seats
+    .flatMap(({ seat, name, out }) => {
+      const ms = client.graceLeft(seat);
+      return ms === null || out || seat === client.seat ? [] : { seat, name, ms };
+    })
+    .sort((a, b) => a.ms - b.ms)
+    .at(0);
+}
+
+/** @type {PromptSource} */
+function gracePrompt(room) {
+  const away = longestAbsent(room);
+  if (!away?.ms) return null;
+  const text = PROMPTS.away(bidiIsolate(away.name), formatWait(away.ms));
+  return { key: "away", text, answers: [] };
+}
+
+/** @type {PromptSource} */
+function absencePrompt(room) {
+  const { client, state } = room;
+  const away = longestAbsent(room);
   if (!away) return null;
   const { seat, name, ms } = away;
-  if (ms)
-    return { key: "away", text: PROMPTS.away(bidiIsolate(name), formatWait(ms)), answers: [] };
+  // Where players come and go, an absence is only worth a suggestion until it can be claimed.
+  if (ms) return isUnhurried(state.rules) ? null : gracePrompt(room);
   const action = () => reportGracePeriod(client.claim(seat), name);
   const label = PROMPTS.claim;
   const claim = { label, name: `${label}: ${name}`, action, classes: "primary" };
@@ -97,23 +116,42 @@ function absencePrompt({ client, state }) {
 /** @type {PromptSource} */
 const standingsPrompt = ({ tournament }) => tournament?.prompt() ?? null;
 
-/** @type {PromptSource[]} */
-const PROMPT_BUILDERS = [openingPrompt, offerPrompt, absencePrompt, standingsPrompt];
+/** @type {PromptSource[]} The prompts about the game. All that apply are shown. */
+const GAME_PROMPTS = [openingPrompt, offerPrompt, absencePrompt, standingsPrompt];
+
+/**
+ * Returns the sources of the prompts that can wait. The first that applies is shown, if no other prompt is.
+ * @param {RoomContext} room
+ * @returns {PromptSource[]}
+ */
+const suggestionsFor = (room) => [nextGamePrompt(room), profilePrompt, gracePrompt];
+
+/** @type {(room: RoomContext, suggestions: PromptSource[]) => Prompt[]} */
+function currentPrompts(room, suggestions) {
+  const aboutGame = GAME_PROMPTS.flatMap((source) => source(room) ?? []);
+  if (aboutGame.length) return aboutGame;
+  for (const source of suggestions) {
+    const suggestion = source(room);
+    if (suggestion) return [{ classes: "suggestion", ...suggestion }];
+  }
+  return [];
+}
 
 /** Creates the area under the board for messages with buttons. @param {RoomContext} room */
 export function prompts(room) {
   const isNew = clickGuard();
+  const suggestions = suggestionsFor(room);
   /** @type {(prompt: Prompt, isDisabled: boolean) => unknown} */
-  const promptView = ({ text, answers, classes = "" }, isDisabled) => html`
+  const promptView = ({ text, people, answers, classes = "" }, isDisabled) => html`
     <div class="prompt row ${classes}">
-      <p>${text}</p>
+      <p>${sentenceView(room.state, text, people)}</p>
       ${answers.map(({ label, action, classes, name }) =>
         button(label, action, { classes, name, key: "answer", isDisabled }),
       )}
     </div>
   `;
   return () => {
-    const all = PROMPT_BUILDERS.flatMap((source) => source(room) ?? []);
+    const all = currentPrompts(room, suggestions);
     // Adding or removing a prompt moves the other prompts, so disable the buttons briefly to avoid misclicks.
     const isDisabled = isNew(all.map(({ key }) => key).join());
     if (!all.length) return null;

@@ -6,6 +6,7 @@ import { PLAYERS } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
+import { playerName } from "../player-name.js";
 
 /** @import { SeatState } from "../../../../protocol/js/types.js" */
 /** @import { RoomContext } from "./room.js" */
@@ -24,11 +25,10 @@ export const reportGracePeriod = (request, name) =>
 /** Lists bots and offline players, each with a Remove button. @param {RoomContext} room */
 export function removableSeatsView({ client, state }) {
   if (!client.seat || state.hosted || state.status.state === "playing") return null;
-  const removablePlayerView = (/** @type {SeatState} */ { seat, name, online }) => html`
+  const removablePlayerView = (/** @type {SeatState} */ { seat, player, name, online }) => html`
     <div class="removal row">
-      <p class="ellipsis">
-        <bdi>${name}</bdi> <span class="muted">${online ? "" : PLAYERS.offline}</span>
-      </p>
+      ${playerName({ player, name })}
+      <span class="muted">${online ? "" : PLAYERS.offline}</span>
       ${button(PLAYERS.remove, () => reportGracePeriod(client.unseat(seat), name), {
         key: PLAYERS.remove,
         name: `${PLAYERS.remove}: ${name}`,
@@ -36,6 +36,6 @@ export function removableSeatsView({ client, state }) {
     </div>
   `;
   return takenSeats(state)
-    .filter(({ online, bot }) => bot || !online)
+    .filter(({ online, bot, invited }) => bot || !(online || invited))
     .map(removablePlayerView);
 }

@@ -1,9 +1,10 @@
 // The room screen. Every part of the screen is rendered from the game state that the client maintains.
 
 import "../../../../protocol/js/board.js";
-import { isInGame, marksAllowed } from "../../../../protocol/js/board/internals.js";
+import { isInGame, isSlow, marksAllowed } from "../../../../protocol/js/board/internals.js";
 import { pendingMatch, settings } from "../../app/storage.js";
 import { info } from "../../info.js";
+import { formatWait } from "../../text/describe.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
 import { every, redraw } from "../../ui/redraw.js";
@@ -13,7 +14,7 @@ import { chat } from "./chat.js";
 import { headingView, headlineOf } from "./heading.js";
 import { moveList } from "./moves.js";
 import { notifyOfEvents } from "./notifications.js";
-import { keepTurnInView, playersView, ratingChanges } from "./players.js";
+import { formatTimeLeft, keepTurnInView, playersView, ratingChanges } from "./players.js";
 import { prompts } from "./prompts.js";
 import { toolbar } from "./toolbar.js";
 import { tournamentPart } from "./tournament.js";
@@ -32,7 +33,25 @@ import { tournamentPart } from "./tournament.js";
  * @property {ReturnType<typeof tournamentPart>} tournament
  */
 
-const CLOCK_REDRAW_INTERVAL_MS = 100;
+const COUNTDOWN_CHECK_INTERVAL_MS = 100;
+const SLOW_COUNTDOWN_CHECK_INTERVAL_MS = 1000;
+
+/** Redraws the room when the text of one of its countdowns changes. @param {RoomContext} room */
+function redrawAsTimePasses({ client, state, signal }) {
+  const { rules } = state;
+  const intervalMs = isSlow(rules) ? SLOW_COUNTDOWN_CHECK_INTERVAL_MS : COUNTDOWN_CHECK_INTERVAL_MS;
+  let shown = "";
+  every(intervalMs, signal, () => {
+    const graces = state.seats.map(({ seat }) => client.graceLeft(seat));
+    const times = [...(client.clocks() ?? []), client.turnLeft(), client.startLeft()];
+    const texts = [
+      times.map((ms) => ms !== null && [formatTimeLeft(rules, ms), formatWait(ms)]),
+      graces.map((ms) => ms !== null && formatWait(ms)),
+    ].join();
+    if (texts !== shown) redraw();
+    shown = texts;
+  });
+}
 
 /** @type {Screens["room"]} */
 export function roomScreen(signal, client) {
@@ -54,14 +73,11 @@ export function roomScreen(signal, client) {
   const hasChat = () => info.chat !== false;
   notifyOfEvents(room);
   client.on("change", redraw);
-  every(CLOCK_REDRAW_INTERVAL_MS, signal, () => {
-    const { status, seats } = room.state;
-    const hasTimers = status.clocks_ms || seats.some(({ online }) => !online);
-    if (status.state === "playing" ? hasTimers : client.startLeft() !== null) redraw();
-  });
+  redrawAsTimePasses(room);
   const isAwaitingStart = () =>
     room.isSearching() || (client.seat && (client.startLeft() ?? Infinity) < MAX_AWAKE_WAIT_MS);
-  const isOnTheClock = () => room.state.rules.clock && isInGame(room.state, client.seat);
+  const { rules } = room.state;
+  const isOnTheClock = () => rules.clock && !isSlow(rules) && isInGame(room.state, client.seat);
   keepAwakeWhile(() => Boolean(isAwaitingStart() || isOnTheClock()), signal);
 
   const handleBoardError = (/** @type {CustomEvent<BoardEvents["inarow-problem"]>} */ event) => {
@@ -79,8 +95,8 @@ export function roomScreen(signal, client) {
       return `${marksAllowed(room.state, client.seat) ? "● " : ""}${parts.join(" · ")}`;
     },
     view: () => html`
-      <main class="room ${room.state.status.state}">
-        ${headingView(room)} ${playersView(room, recordedPlayers())}
+      <main class="room ${room.state.status.state} ${isOnTheClock() ? "on-clock" : ""}">
+        ${headingView(room, moves.shown())} ${playersView(room, recordedPlayers())}
         <inarow-board
           data-takes-focus
           .client=${client}
@@ -89,7 +105,8 @@ export function roomScreen(signal, client) {
           ?numbers=${settings.values.numbers}
           @inarow-problem=${handleBoardError}
         ></inarow-board>
-        ${card.view()} ${promptsView()} ${moves.view()}
+        ${card.view()}
+        <div class="panel">${promptsView()} ${moves.view()}</div>
         ${toolbarView(card.openButton(), hasChat() && chatPanel.openButton())}
         ${hasChat() ? chatPanel.view() : null}
       </main>

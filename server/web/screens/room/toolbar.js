@@ -5,6 +5,7 @@ import {
   hasMarkToUndo,
   isInGame,
   isOver,
+  isUnhurried,
 } from "../../../../protocol/js/board/internals.js";
 import { navigation } from "../../app/navigation.js";
 import { forgetSeat } from "../../app/storage.js";
@@ -14,6 +15,7 @@ import { REPLAY, ROOM } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { closeDialog, confirmFirst } from "../../ui/dialog.js";
 import { html, repeat } from "../../ui/lit.js";
+import { toast } from "../../ui/notices.js";
 import { clickGuard } from "../../ui/once.js";
 import { openReplayLink } from "./finished-game.js";
 
@@ -47,6 +49,12 @@ function confirmLeavingIfCostly(room) {
   const risksForfeit = () => Boolean(room.client.seat) && room.client.startLeft() !== null;
   if (!risksForfeit()) return leaveRoom(room);
   confirmFirst(ROOM.leavingHosted, () => leaveRoom(room), risksForfeit);
+}
+
+/** Goes to the home screen, and keeps the seat. */
+function putGameAside() {
+  navigation.home();
+  toast(ROOM.putAside);
 }
 
 /** Creates the row of buttons such as Undo, Draw and Resign. @param {RoomContext} room */
@@ -87,8 +95,11 @@ function gameButtons(room) {
       classes,
       isDisabled: isDisabled || offer?.what === what,
     });
-  const leaveLabel = room.isSearching() ? PAGE.cancel : ROOM.leave;
+  const canPutAside = me && isUnhurried(rules) && !isOver(state) && !room.isSearching();
+  const isChallenger = client.seat === 1 && state.reserved.some(({ invited }) => invited);
+  const leaveLabel = room.isSearching() || isChallenger ? PAGE.cancel : ROOM.leave;
   return {
+    later: canPutAside && !room.tournament && button(ROOM.later, putGameAside, { icon: "later" }),
     standings: room.tournament?.button(isOver(state)),
     rematch: canRematch && offerButton("rematch", { classes: "primary" }),
     undo: canUndo && offerButton("undo", { isDisabled: !hasMarkToUndo(state, client.seat) }),

@@ -1,0 +1,74 @@
+// The card of a challenge's room: Accept and Decline for an invited player, and the wait for the others.
+
+import {
+  bidiIsolate,
+  hasOpenSeat,
+  seatName,
+  seatOf,
+} from "../../../../protocol/js/board/internals.js";
+import { myApi } from "../../app/identity.js";
+import { ENTER_ROOM, navigation } from "../../app/navigation.js";
+import { join } from "../../app/visit.js";
+import { describeRules } from "../../text/describe.js";
+import { CHALLENGE, PROMPTS, explainRules } from "../../text/room.js";
+import { button } from "../../ui/button.js";
+import { html } from "../../ui/lit.js";
+import { linkButton } from "../../ui/page.js";
+import { sentenceView } from "./sentence.js";
+
+/** @import { RoomContext } from "./room.js" */
+
+const SENDERS_SEAT = 1;
+
+/**
+ * Returns a function that renders the card's content, or gives null if no challenge concerns the viewer.
+ * @param {RoomContext} room
+ */
+export function challengeCard({ client, state, code }) {
+  const invitees = () => state.reserved.filter(({ invited }) => invited);
+  const isInvited = () => !client.seat && Boolean(seatOf(state, client.player)?.invited);
+  const wasInvited = isInvited();
+  let earlierInvitees = invitees();
+  /** @type {{seat: number, name: string} | undefined} Someone who declined, until that is acknowledged. */
+  let decliner;
+  client.on("event", (event) => {
+    if (event.type === "unseated" && event.declined)
+      decliner = earlierInvitees.find(({ seat }) => seat === event.seat);
+    else if (event.type === "seated") decliner = undefined;
+  });
+  client.on("change", () => (earlierInvitees = invitees()));
+
+  const accept = () => navigation.enter((player) => join(player, { room: code() }));
+  async function decline() {
+    await myApi().declineChallenge(client.player ?? "", code());
+    navigation.home();
+  }
+
+  const invitationView = () => html`
+    <h2>${sentenceView(state, CHALLENGE.from(seatName(state, SENDERS_SEAT)))}</h2>
+    <p>${describeRules(state.rules)}</p>
+    <p class="muted">${explainRules(state.rules)}</p>
+    <div class="buttons">
+      ${button(PROMPTS.decline, decline, { key: ENTER_ROOM })}
+      ${button(PROMPTS.accept, accept, { key: ENTER_ROOM, classes: "primary" })}
+    </div>
+  `;
+  const endedView = () => [html`<h2>${CHALLENGE.ended}</h2>`, linkButton(CHALLENGE.home, "")];
+  const declinedView = (/** @type {{seat: number, name: string}} */ person) => html`
+    <h2>${sentenceView(state, CHALLENGE.declined(bidiIsolate(person.name)), [person])}</h2>
+    ${button(CHALLENGE.inviteAnother, () => (decliner = undefined))}
+  `;
+  const waitingView = () => html`
+    <h2>${CHALLENGE.sent}</h2>
+    <p>${describeRules(state.rules)}</p>
+    <p class="muted">${state.rules.wait_for_all ? CHALLENGE.stay : CHALLENGE.mayGo}</p>
+  `;
+
+  return () => {
+    if (isInvited()) return invitationView();
+    if (state.status.state !== "waiting") return null;
+    if (!client.seat) return wasInvited && !seatOf(state, client.player) ? endedView() : null;
+    if (decliner) return declinedView(decliner);
+    return invitees().length && !hasOpenSeat(state) ? waitingView() : null;
+  };
+}
