@@ -6,6 +6,7 @@ import { Server } from "../../../scripts/js/harness/server.js";
 import { until } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
 import { PHONE, browserTest } from "./harness/browser.js";
+import { seekOn } from "./harness/lists.js";
 import { againstClient, middleOf } from "./harness/tab.js";
 
 /** Returns the cells that Bo has marked, after the server has answered all of his tab's requests. */
@@ -171,17 +172,12 @@ browserTest(
     const cy = await visit(wire.url, PHONE);
     await cy.fingers.doubleTap(await middleOf(cy.button("Quick match")));
     await cy.says("Looking for a match");
-    for (const [tab, expected] of [
-      [bo, [true, true]],
-      [cy, [true]],
-    ]) {
-      await marksOf(server, tab);
-      const { seats } = (await server.snapshot(tab.room)).state;
-      assert.deepEqual(
-        seats.map(({ online }) => online),
-        expected,
-      );
-    }
+    await marksOf(server, bo);
+    const rooms = [(await server.snapshot(bo.room)).state, await seekOn(server)];
+    assert.deepEqual(
+      rooms.map(({ seats }) => seats.map(({ online }) => online)),
+      [[true, true], [true]],
+    );
   },
 );
 

@@ -192,13 +192,18 @@ browserTest("the players of a closed room return to the standings", async (t, vi
   assert.equal(tab.page.url(), url);
 });
 
-browserTest("a screen that is shown again finds that a series has begun", async (t, visit) => {
-  const { tab, host, id } = await entered(t, visit, ["Ann", "Bo"]);
-  await setHidden(tab, true);
-  await host.createTournament({ ...FRIDAY, follows: id });
-  await setHidden(tab, false);
-  await link(tab, "Season’s table").waitFor();
-});
+browserTest(
+  "a hidden tab holds no long poll, and finds a new series when shown",
+  async (t, visit) => {
+    const { tab, host, id } = await entered(t, visit, ["Ann", "Bo"]);
+    const [poll] = await Promise.all([tab.page.waitForRequest(/wait=/), setHidden(tab, false)]);
+    await setHidden(tab, true);
+    await until(() => poll.failure());
+    await host.createTournament({ ...FRIDAY, follows: id });
+    await setHidden(tab, false);
+    await link(tab, "Season’s table").waitFor();
+  },
+);
 
 browserTest("the big screen gives way to its owner's game, and then returns", async (t, visit) => {
   const event = await entered(t, visit, ["Ann", "Bo"], { start_within_ms: 20_000 });

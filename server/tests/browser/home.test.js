@@ -117,10 +117,7 @@ browserTest("your games follow play elsewhere, and can be removed", async (t, vi
   await untilEqual(() => rowsIn(tab, "Your games"), [...others, "Ann|Tic-tac-toe|You win|Open"]);
   assert.equal((await heldSeats(tab)).length, 3);
   for (const client of [mine, anns]) await client.offer("rematch");
-  await untilEqual(
-    () => rowsIn(tab, "Your games"),
-    ["Ann|Tic-tac-toe|Ann to move|Open", ...others],
-  );
+  await untilEqual(() => rowsIn(tab, "Your games"), ["Ann|Tic-tac-toe|Their turn|Open", ...others]);
 
   await tab.press("Remove: With Ann");
   await tab.page.getByRole("dialog").getByText("It counts as a loss").waitFor();

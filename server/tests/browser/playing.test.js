@@ -182,7 +182,7 @@ browserTest("markup in names and chat stays text", async (t, visit) => {
   await ann.say(line);
 
   const bo = await visit(server.url);
-  const lobby = bo.page.getByRole("region", { name: "Looking for an opponent" });
+  const lobby = bo.page.getByRole("region", { name: "Open seats" });
   await lobby.getByText(name).waitFor();
   await lobby.getByRole("button", { name: /^Join/ }).click();
   await bo.says(`${name} to move`);

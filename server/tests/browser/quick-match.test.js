@@ -5,37 +5,28 @@ import assert from "node:assert/strict";
 import { Client } from "../../../protocol/js/inarow.js";
 import { WebSocket } from "../../../scripts/js/harness/packages.js";
 import { Server } from "../../../scripts/js/harness/server.js";
-import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
+import { untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
 import { OUTAGE, browserTest } from "./harness/browser.js";
-import { rowsIn } from "./harness/lists.js";
+import { rowsIn, seekOn } from "./harness/lists.js";
 import { NARROW, assertAccessible, link } from "./harness/tournaments.js";
 
-const OPEN_SEATS = "Looking for an opponent";
+const OPEN_SEATS = "Open seats";
 
-const getJson = async (server, path) => (await fetch(`${server.url}/v1/${path}`)).json();
 const searchBar = (tab) => tab.page.getByRole("complementary", { name: "Looking for a match" });
-
-/** Waits until someone is online in a seek with this win length, and returns its listing. */
-const seekOf = (server, winLength) =>
-  until(async () =>
-    (await getJson(server, "rooms")).rooms.find(
-      ({ seek, seats, rules }) => seek && seats.length && rules.win_length === winLength,
-    ),
-  );
 
 browserTest(
   "a search lasts through a reload and other screens, and meets a program",
   async (t, visit) => {
     const server = await Server.start(t);
-    const { quick_rules } = await getJson(server, "info");
+    const { quick_rules } = await (await fetch(`${server.url}/v1/info`)).json();
     const program = new Client(server.url, { WebSocket, program: true });
     t.after(() => program.close());
     await program.match({ rules: quick_rules.gomoku, name: "Rapfi" });
 
     const ann = await visit(server.url, NARROW);
     await ann.press("Quick match");
-    await seekOf(server, 3);
+    await seekOn(server, 3);
     await searchBar(ann).getByText("Tic-tac-toe").waitFor();
     await ann.page.reload();
     await ann.says("Looking for a match");
@@ -73,7 +64,7 @@ browserTest(
     await ann.page.goto(wire.url);
     await ann.button("Join: Bo").waitFor();
     await ann.press("Quick match");
-    await seekOf(server, 3);
+    await seekOn(server, 3);
 
     isLobbyStale = true;
     await server.client().join({ room: bo.room });
@@ -88,7 +79,7 @@ browserTest(
     });
     await ann.press("Join: Cy");
     await ann.alerts("Your opponent never moved");
-    const { room } = await seekOf(server, 6);
+    const { room } = await seekOn(server, 6);
     await searchBar(ann).getByText("Connect6").waitFor();
 
     await ann.press(link(ann, "Home"));

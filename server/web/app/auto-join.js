@@ -75,10 +75,8 @@ class PairedGame {
   abort = new AbortController();
   /** @type {Client | null} A spectator's connection to the room, while the player is away from the room. */
   #watcher = null;
-  /** The `performance.now()` at which the player's seat was last seen online from here. */
-  #onlineAt = -Infinity;
-  /** Whether the game was waiting for the player at the last check. The first check makes no sound. */
-  #wasAwaited = true;
+  /** The `performance.now()` at which the player's seat was last seen to go offline. */
+  #leftAt = -Infinity;
   /** Whether the server refuses the player, so that trying again would not help. */
   #isRefused = false;
   /** Whether the player has been seen in the room, from this tab or any other. */
@@ -146,7 +144,7 @@ class PairedGame {
     while (!signal.aborted) {
       if (this.#isOnScreen) {
         this.#stopWatching();
-        this.#hasCome = this.#wasOnScreen = this.#wasAwaited = true;
+        this.#hasCome = this.#wasOnScreen = true;
         this.#isRefused = false;
         takeoverEndsAt = 0;
       } else {
@@ -159,22 +157,33 @@ class PairedGame {
     }
   }
 
+  /** Opens a spectator's connection, which calls the player whenever the game starts to wait for them. */
+  #startWatching() {
+    const watcher = new Client(SERVER);
+    // A player who has just left the room, or has just been told of the round, needs no call.
+    let [wasOnline, wasAwaited] = [false, true];
+    watcher.on("change", () => {
+      if (!this.#seat) return;
+      const { online } = this.#seat;
+      this.#hasCome ||= online;
+      if (wasOnline && !online) this.#leftAt = performance.now();
+      if (this.#isAwaited && !wasAwaited && !wasOnline) this.#callPlayer();
+      [wasOnline, wasAwaited] = [online, this.#isAwaited];
+      redraw();
+    });
+    return watcher;
+  }
+
   #stopWatching() {
     this.#watcher?.close();
     this.#watcher = null;
   }
 
   async #checkRoom() {
-    const watcher = (this.#watcher ??= new Client(SERVER));
+    const watcher = (this.#watcher ??= this.#startWatching());
     if (!watcher.room) await watcher.watch({ room: this.room });
-    if (this.#seat?.online) {
-      this.#hasCome = true;
-      this.#onlineAt = performance.now();
-    }
-    const hasJustLeft = !this.#seat?.online && performance.now() - this.#onlineAt < RELOAD_MS;
-    if (this.#isAwaited && !this.#wasAwaited && !hasJustLeft) this.#callPlayer();
-    this.#wasAwaited = this.#isAwaited;
     redraw();
+    const hasJustLeft = performance.now() - this.#leftAt < RELOAD_MS;
     if (watcher.connection !== "open" || hasJustLeft || this.#isRefused) return;
     if (this.#isOnScreen || navigation.isEntering || !this.#shouldOpen()) return;
     const isReturn = this.#hasCome;

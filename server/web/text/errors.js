@@ -42,6 +42,9 @@ const MESSAGE_BY_ERROR_CAUSE = {
   too_few_entrants: "A tournament needs at least two players.",
   removed: "You were removed from this tournament.",
   name_taken: "Another player has that name.",
+  not_met: "You can challenge only people whom you have met in a game or a tournament.",
+  blocked: "This player is not taking challenges from you.",
+  too_many_challenges: "That’s a lot of challenges. Wait for an answer, or cancel one of them.",
   series_full: "This series is full. Organise a new tournament from the home screen.",
 };
 

@@ -93,7 +93,7 @@ export const START = {
 
 export const HOME = {
   urgent: "Waiting for you",
-  openSeats: "Looking for an opponent",
+  openSeats: "Open seats",
   mine: "Your games",
   toWatch: "Games to watch",
   enterCode: "Have a code?",
@@ -106,13 +106,12 @@ export const HOME = {
   finished: "Finished",
   playing: "Playing",
   yourTurn: "Your turn",
+  theirTurn: "Their turn",
   challenged: "Challenges you",
   seatReady: "Your seat is ready",
   roundReady: "Your tournament game is ready",
   alone: "Only you so far",
   seatGone: "Sorry, that seat has just gone. Try another, or start a game of your own.",
-  /** @param {string} name */
-  toMove: (name) => `${name} to move`,
   /** @param {string} time */
   timeLeft: (time) => `${time} left`,
   /** @type {(taken: number, all: number) => string} */
@@ -142,7 +141,7 @@ export const DROPPING = {
 
 export const SEARCH = {
   title: "Looking for a match…",
-  detail: "Keep this tab open. You can use any screen, and your game opens when it starts.",
+  detail: "Keep this tab open. Your game opens by itself, from any screen.",
   computer: "Play the computer meanwhile",
   connecting: "Connecting…",
   again: "Your opponent never moved, so you are looking for another match.",

@@ -14,12 +14,18 @@ import { html, repeat } from "./lit.js";
  * @property {unknown} button
  */
 
+/** @param {ListRow["rules"]} rules */
+const rulesView = (rules) =>
+  describeRules(rules)
+    .split(/(?<=·) /)
+    .map((rule) => html`<span class="rule">${rule}</span> `);
+
 /** @param {ListRow} row */
 const rowView = ({ title, rules, status, isUrgent, note, button }) => html`
   <li class="row">
     <div>
       <p class="who ellipsis">${title}</p>
-      <p class="muted">${describeRules(rules)}</p>
+      <p class="muted">${rulesView(rules)}</p>
       ${status && html`<p class="muted ${isUrgent ? "urgent" : ""}">${status}</p>`}
       ${note && html`<p class="muted">${note}</p>`}
     </div>

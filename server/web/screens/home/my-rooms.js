@@ -2,7 +2,6 @@
 // challenges. Any other room in which this browser holds a seat is fetched once.
 
 import {
-  bidiIsolate,
   headline,
   isOver,
   marksAllowed,
@@ -56,8 +55,7 @@ function fromList({ room, rules, players, status, invited, turn_ends_at }, isMyT
     return { ...common, others: [players[0]], kind: "challenge", status: HOME.challenged };
   if (isMyTurn) return { ...common, kind: "turn", status: HOME.yourTurn, turnEndsAt: turn_ends_at };
   const turn = status?.state === "playing" ? status.turn : null;
-  const mover = others.find(({ seat }) => seat === turn);
-  const text = mover ? HOME.toMove(bidiIsolate(mover.name)) : turn ? HOME.yourTurn : HOME.playing;
+  const text = others.some(({ seat }) => seat === turn) ? HOME.theirTurn : HOME.playing;
   return { ...common, kind: "playing", status: text };
 }
 

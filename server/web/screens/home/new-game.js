@@ -105,7 +105,9 @@ export function newGame(opponent) {
 
   const view = () => html`
     <form class="new-game stack" novalidate @submit=${submit}>
-      <h1>${opponent ? CHALLENGE.title(bidiIsolate(opponent.name)) : NEW_GAME.title}</h1>
+      <h1 class="ellipsis">
+        ${opponent ? CHALLENGE.title(bidiIsolate(opponent.name)) : NEW_GAME.title}
+      </h1>
       ${gamesView(draft.game, (game) => saveFormChanges({ game }))}
       ${draft.game === "custom" ? customView() : null}
       <div class="card">
