@@ -194,6 +194,7 @@ browserTest("custom rules and the clock are kept", async (t, visit) => {
   await ann.choose("Custom");
   await ann.press("Invite friends");
   await ann.shows("4 in a row on 3×9 · 5 min + 3 s");
+  await ann.shows(`--listen 0.0.0.0:${new URL(ann.page.url()).port} `);
 });
 
 browserTest("a public game can be watched, and reviewed once it is over", async (t, visit) => {

@@ -33,8 +33,6 @@ export function explainRules({
 export const ROOM = {
   home: "Home",
   watching: "Watching",
-  searching: "Looking for a match…",
-  searchingDetail: "Keep this tab open. The game starts when someone else wants the same one.",
   waitsFor: "Time left to turn up",
   deadline: "Stay on this page. Whoever is not here when the time is up forfeits the game.",
   leavingHosted: {
@@ -130,9 +128,10 @@ export const INVITE = {
   code: "Or tell them the code",
   level: "Computer level",
   addBot: "Add computer",
-  loopback:
+  /** @param {string} port */
+  loopback: (port) =>
     "This link opens only on this computer. For friends elsewhere, start the server with " +
-    "--listen 0.0.0.0:8080 and open it by this computer’s network address.",
+    `--listen 0.0.0.0:${port} and open it by this computer’s network address.`,
 };
 
 export const CHALLENGE = {

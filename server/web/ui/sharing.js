@@ -66,7 +66,9 @@ export function qrButton({ title, url, isRelevant }) {
 
 /** On localhost, renders a warning that the link will not work on other computers. */
 export const loopbackHint = () =>
-  LOCALHOST_PATTERN.test(location.hostname) ? html`<p class="hint">${INVITE.loopback}</p>` : null;
+  LOCALHOST_PATTERN.test(location.hostname)
+    ? html`<p class="hint">${INVITE.loopback(location.port || "80")}</p>`
+    : null;
 
 /**
  * @param {string} name

@@ -1,4 +1,4 @@
-// The card shown over the board for inviting players, joining, or waiting for a match.
+// The card shown over the board for inviting players, joining, or waiting for the start.
 
 import { hasOpenSeat, isSlow, seatName, seatOf } from "../../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../../protocol/js/inarow.js";
@@ -160,9 +160,6 @@ export function cards(room) {
     if (startMs !== null && room.tournament?.counts() !== false)
       return countdownView(room, startMs);
     if (!client.seat) return null;
-    if (room.isSearching())
-      return html`<div class="searching" aria-hidden="true"><i></i><i></i><i></i></div>
-        <p>${ROOM.searchingDetail}</p>`;
     if (isWaiting() && hasOpenSeat(state)) return [inviteView(), removableSeatsView(room)];
     if (isWaiting()) return state.reserved.length ? removableSeatsView(room) : null;
     return isOpened ? [inviteView(), button(PAGE.close, () => (isOpened = false))] : null;

@@ -24,8 +24,7 @@ import { sentenceView } from "./sentence.js";
  * @param {RoomContext} room
  * @returns {ReturnType<typeof headline>}
  */
-export function headlineOf({ state, client, isSearching, tournament }) {
-  if (isSearching()) return { text: ROOM.searching };
+export function headlineOf({ state, client, tournament }) {
   const status = headline(state, client.seat);
   if (!tournament) return status;
   // Before the start, the countdown explains the wait, which leaves this line for the round's name.

@@ -2,7 +2,7 @@
 
 import "../../../../protocol/js/board.js";
 import { isInGame, isSlow, marksAllowed } from "../../../../protocol/js/board/internals.js";
-import { pendingMatch, settings } from "../../app/storage.js";
+import { settings } from "../../app/storage.js";
 import { info } from "../../info.js";
 import { formatWait } from "../../text/describe.js";
 import { html } from "../../ui/lit.js";
@@ -29,7 +29,6 @@ import { tournamentPart } from "./tournament.js";
  * @property {import("../../../../protocol/js/types.js").State} state
  * @property {AbortSignal} signal Aborted when the screen closes.
  * @property {() => string} code
- * @property {() => boolean} isSearching Whether this is a quick match that has yet to start.
  * @property {ReturnType<typeof tournamentPart>} tournament
  */
 
@@ -61,7 +60,6 @@ export function roomScreen(signal, client) {
     // The client updates this object in place. Keep a reference, as `client.state` becomes null after leaving.
     state: /** @type {RoomContext["state"]} */ (client.state),
     code: () => client.room ?? "",
-    isSearching: () => pendingMatch.get()?.room === client.room,
   };
   const room = { ...context, tournament: tournamentPart(context) };
   const recordedPlayers = ratingChanges(room);
@@ -74,8 +72,7 @@ export function roomScreen(signal, client) {
   notifyOfEvents(room);
   client.on("change", redraw);
   redrawAsTimePasses(room);
-  const isAwaitingStart = () =>
-    room.isSearching() || (client.seat && (client.startLeft() ?? Infinity) < MAX_AWAKE_WAIT_MS);
+  const isAwaitingStart = () => client.seat && (client.startLeft() ?? Infinity) < MAX_AWAKE_WAIT_MS;
   const { rules } = room.state;
   const isOnTheClock = () => rules.clock && !isSlow(rules) && isInGame(room.state, client.seat);
   keepAwakeWhile(() => Boolean(isAwaitingStart() || isOnTheClock()), signal);

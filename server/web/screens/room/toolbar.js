@@ -95,9 +95,9 @@ function gameButtons(room) {
       classes,
       isDisabled: isDisabled || offer?.what === what,
     });
-  const canPutAside = me && isUnhurried(rules) && !isOver(state) && !room.isSearching();
+  const canPutAside = me && isUnhurried(rules) && !isOver(state);
   const isChallenger = client.seat === 1 && state.reserved.some(({ invited }) => invited);
-  const leaveLabel = room.isSearching() || isChallenger ? PAGE.cancel : ROOM.leave;
+  const leaveLabel = isChallenger ? PAGE.cancel : ROOM.leave;
   return {
     later: canPutAside && !room.tournament && button(ROOM.later, putGameAside, { icon: "later" }),
     standings: room.tournament?.button(isOver(state)),
