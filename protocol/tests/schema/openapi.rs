@@ -26,6 +26,7 @@ fn parameter(name: &str) -> Value {
         }
         "game" => ("path", schema_ref("GameId"), "The game's id."),
         "player" => ("path", schema_ref("PlayerId"), "The player's id."),
+        "other" => ("path", schema_ref("PlayerId"), "The other player's id."),
         "pool" => ("path", text, "The pool's name."),
         "tournament" => ("path", schema_ref("TournamentId"), "The tournament's id."),
         "after=version" => {
@@ -84,9 +85,14 @@ const ROUTES: &[(&str, &str, Access, &str, &str, &str)] = &[
     ("get /v1/games after tag wait", "feed", Access::HostOnly, "", "GamesPage", "Every record, in the order archived and with no gap"),
     ("get /v1/games/{game} format", "game", Access::OptionalCredential, "", "GameRecord", "An archived game"),
     ("get /v1/players/{player}", "player", Access::OptionalCredential, "", "Profile", "A player's profile"),
+    ("put /v1/players/{player}", "setName", Access::PlayerOrHost, "RenameRequest", "", "Sets a player's public name"),
     ("delete /v1/players/{player}", "erasePlayer", Access::PlayerOrHost, "", "", "Resigns a player's games, and erases their name, id and chat"),
     ("get /v1/players/{player}/games before", "playerGames", Access::OptionalCredential, "", "GamesPage", "A player's records, newest first"),
-    ("get /v1/players/{player}/rooms after", "playerRooms", Access::PlayerOrHost, "", "PlayerRoomsPage", "A player's games that have not ended"),
+    ("get /v1/players/{player}/rooms after", "playerRooms", Access::PlayerOrHost, "", "PlayerRoomsPage", "A player's challenges, and games that have not ended"),
+    ("delete /v1/players/{player}/rooms/{code}", "declineChallenge", Access::PlayerOrHost, "", "", "Declines a challenge"),
+    ("get /v1/players/{player}/blocks after", "blocks", Access::PlayerOrHost, "", "BlocksPage", "The players whom a player has blocked"),
+    ("put /v1/players/{player}/blocks/{other}", "block", Access::PlayerOrHost, "", "", "Stops another player's challenges"),
+    ("delete /v1/players/{player}/blocks/{other}", "unblock", Access::PlayerOrHost, "", "", "Allows another player's challenges again"),
     ("get /v1/players/{player}/tournaments after", "playerTournaments", Access::PlayerOrHost, "", "TournamentsPage", "The tournaments that a player organises or has entered"),
     ("get /v1/leaderboards after", "pools", Access::OptionalCredential, "", "PoolsPage", "The pools of ratings"),
     ("get /v1/leaderboards/{pool}", "leaderboard", Access::OptionalCredential, "", "Leaderboard", "A pool's best players"),

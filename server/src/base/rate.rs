@@ -2,9 +2,12 @@
 //!
 //! A bucket is a single number, so a room can cheaply work on a copy, and discard it if an append fails.
 
+use std::collections::HashMap;
+use std::hash::{BuildHasher, Hash, RandomState};
 use std::time::Duration;
 
 use inarow_protocol::{ErrorCode, Refusal, Timestamp, Why};
+use parking_lot::Mutex;
 
 /// How fast a bucket refills, and how much it holds.
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +65,32 @@ impl Bucket {
     }
 }
 
+/// A bucket for each of any number of keys, such as players. Keeps only the keys' hashes, and drops full buckets.
+#[derive(Default)]
+pub(crate) struct Buckets {
+    hasher: RandomState,
+    buckets: Mutex<HashMap<u64, Bucket>>,
+}
+
+impl Buckets {
+    /// Like [`Bucket::take`], for the bucket of `key`. Each reason in `what` has its own buckets.
+    pub(crate) fn take(
+        &self,
+        key: impl Hash,
+        rate: Rate,
+        now: Timestamp,
+        what: (Why, &str),
+    ) -> Result<(), Refusal> {
+        let mut buckets = self.buckets.lock();
+        if buckets.len() == buckets.capacity() {
+            buckets.retain(|_, bucket| !bucket.is_full(now));
+            let kept = buckets.len();
+            buckets.reserve(kept);
+        }
+        buckets.entry(self.hasher.hash_one((what, key))).or_default().take(rate, now, what)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -73,6 +102,16 @@ mod tests {
             |at| bucket.take(rate, Timestamp(at), (Why::TooManyRequests, "")).err()?.retry_after_ms;
         assert_eq!([5000; 5].map(&mut wait), [None, None, None, Some(100), Some(100)]);
         assert_eq!([5099, 5100, 5100].map(&mut wait), [Some(1), None, Some(100)]);
+    }
+
+    #[test]
+    fn each_key_has_its_own_bucket_which_is_dropped_once_full() {
+        let (rate, buckets) = (Rate::new(1, Duration::from_secs(1), 1), Buckets::default());
+        let take =
+            |key, at| buckets.take(key, rate, Timestamp(at), (Why::TooManyRenames, "")).is_ok();
+        assert_eq!([take(1, 5000), take(2, 5000), take(1, 5000)], [true, true, false]);
+        assert!((10..1000).all(|key| take(key, key * 1000)));
+        assert!(buckets.buckets.lock().len() < 10);
     }
 
     #[test]

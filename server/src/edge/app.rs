@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::Context;
-use inarow_protocol::Refusal;
+use inarow_protocol::{PlayerId, Refusal};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::base::damage::DamageReporter;
+use crate::base::usage::Usage;
 use crate::edge::credentials::{Credentials, Identity};
 use crate::edge::gate::Gate;
 use crate::edge::subscription::LiveLobby;
@@ -68,6 +69,18 @@ impl App {
             sockets: TaskTracker::new(),
             services,
         })
+    }
+
+    /// Updates a player's public name from the `name` in their JWT, if there is one.
+    pub(crate) async fn adopt_jwt_name(
+        &self,
+        player: &PlayerId,
+        name: Option<&str>,
+        usage: &Usage,
+    ) {
+        if let Some(name) = name.and_then(|name| self.services.limits.jwt_name(name)) {
+            self.league.adopt_jwt_name(player, name, usage).await;
+        }
     }
 
     /// Verifies a credential. Refuses the credential of a guest whose data has been erased.

@@ -159,6 +159,9 @@ impl<'a> Session<'a> {
         if self.app.league.index.restrictions().bans(self.outbox.caller.ip, player.as_ref()) {
             return Err(banned());
         }
+        if let Some(Identity { player, name }) = &identity {
+            self.app.adopt_jwt_name(player, name.as_deref(), &self.address.usage).await;
+        }
         self.outbox.caller.players.lock().signed_in.clone_from(&player);
         self.identity = identity.map(Box::new);
         self.is_program = is_program;
@@ -227,17 +230,35 @@ impl<'a> Session<'a> {
             })
         };
         let room = match request.clone() {
-            Request::Create { rules, name, public, .. } => {
+            Request::Create { rules, name, public, invite } => {
                 let (rules, seat) =
                     (self.check_rules(rules)?, self.seat_request(name, random_token())?);
                 seat.check_eligible(&rules)?;
                 self.address.allow_new_room()?;
+                let (code, seat) = (services.log.new_code(), self.with_name(seat).await);
+                let kind = match invite.filter(|players| !players.is_empty()) {
+                    Some(players) => {
+                        let sending = league.send_challenge(
+                            code,
+                            &rules,
+                            &seat,
+                            players,
+                            &self.address.usage,
+                        );
+                        let challenged = sending.await?;
+                        JoinKind::Challenge(seat, challenged)
+                    }
+                    None => JoinKind::Sit(seat),
+                };
                 let public = public.unwrap_or(false);
                 let open = Open::New(
                     Setup { rules, public, matching: false, seek: false, hosting: None }.into(),
                 );
-                let kind = JoinKind::Sit(seat);
-                registry.ask(services.log.new_code(), &open, |it| join(&kind, None, it)).await?.1
+                let outcome = registry.ask(code, &open, |it| join(&kind, None, it)).await;
+                if let (Err(Failure::Refused(_)), JoinKind::Challenge(..)) = (&outcome, &kind) {
+                    league.end_challenges(&[code]).await?;
+                }
+                outcome?.1
             }
             Request::Join { room, name, key, token, watch, since, since_at } => {
                 let seat = self.seat_request(name, key.unwrap_or_else(random_token))?;
@@ -245,7 +266,7 @@ impl<'a> Session<'a> {
                 let kind = &match (token, watch) {
                     (Some(token), _) => JoinKind::Return(token),
                     (None, Some(true)) => JoinKind::Watch,
-                    (None, _) => JoinKind::Sit(seat.clone()),
+                    (None, _) => JoinKind::Sit(self.with_name(seat.clone()).await),
                 };
                 let code = room.parse().map_err(|_| no_such_room())?;
                 let ask =
@@ -273,7 +294,7 @@ impl<'a> Session<'a> {
                     league.check_walkouts(player).await?;
                 }
                 let (kind, allow_new_room) =
-                    (JoinKind::Match(seat), || self.address.allow_new_room());
+                    (JoinKind::Match(self.with_name(seat).await), || self.address.allow_new_room());
                 matchmaker.seat(&rules, allow_new_room, |it| join(&kind, None, it)).await?
             }
             _ => unreachable!("only create, join and match enter a room"),
@@ -298,6 +319,14 @@ impl<'a> Session<'a> {
         let lacks_required_jwt =
             self.app.config.keys.require_jwt && player.as_ref().is_none_or(PlayerId::is_guest);
         Ok(SeatRequest { token, name, player, lacks_required_jwt })
+    }
+
+    /// Gives the player's public name to a request for a seat that has no name.
+    async fn with_name(&self, mut seat: SeatRequest) -> SeatRequest {
+        if let (None, Some(player)) = (&seat.name, &seat.player) {
+            seat.name = self.app.league.name_for_seat(player).await;
+        }
+        seat
     }
 
     fn check_rules(&self, spec: Option<Box<RulesSpec>>) -> Result<Rules, Refusal> {

@@ -12,6 +12,7 @@ mod moderation;
 mod paging;
 mod ratings;
 mod refusals;
+mod social;
 mod tournaments;
 
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub(crate) use self::lists::PlayerLists;
 pub(crate) use self::refusals::{bad_cursor, bad_field, not_found};
 use self::tournaments::NameLocks;
 pub(crate) use self::tournaments::{MAX_TOURNAMENT_NAME, TournamentExport, WantedName};
+use crate::base::rate::Buckets;
 use crate::rooms::Services;
 use crate::rooms::registry::Registry;
 
@@ -35,6 +37,8 @@ pub(crate) struct League {
     registry: Registry,
     services: Arc<Services>,
     name_locks: Arc<NameLocks>,
+    /// How fast each player is sending challenges, and changing names and blocks, through this node.
+    player_rates: Arc<Buckets>,
 }
 
 impl League {
@@ -44,7 +48,14 @@ impl League {
         registry: Registry,
         services: Arc<Services>,
     ) -> Self {
-        Self { index, registrar, registry, services, name_locks: Arc::default() }
+        Self {
+            index,
+            registrar,
+            registry,
+            services,
+            name_locks: Arc::default(),
+            player_rates: Arc::default(),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use inarow_protocol::{PlayerId, Refusal, RoomCode, Seq, Timestamp, TournamentId};
 
 use crate::base::spans::Span;
-use crate::table::{GameDetails, NewNames, Outcome};
+use crate::table::{ChallengeSeats, GameDetails, NewNames, Outcome};
 
 #[async_trait]
 pub(crate) trait Archive: Send + Sync {
@@ -15,6 +15,9 @@ pub(crate) trait Archive: Send + Sync {
 
     /// Archives a game that has ended. After a crash, the archive finds the ending in the room's log instead.
     fn record(&self, room: RoomCode, game: GameDetails, outcome: Outcome);
+
+    /// Notes who is left in the room's challenge. After a crash, the archive finds that in the room's log instead.
+    fn update_challenge(&self, room: RoomCode, seats: ChallengeSeats);
 
     /// Asks the archive to load the room, no sooner than `at`, and check whether the room's game has ended.
     fn schedule_check(&self, room: RoomCode, at: Timestamp);

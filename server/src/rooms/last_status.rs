@@ -11,6 +11,8 @@ use super::services::Services;
 use crate::base::usage::Usage;
 use crate::table::stored::{self, StoredEvent};
 
+/// Reading a room's last event counts as this many bytes against the reader's download limit.
+pub(crate) const LAST_EVENT_BYTES: usize = 16 * 1024;
 /// How many of a room's last events are searched for a status, at each attempt. The first nearly always finds one.
 const SEARCH_LENGTHS: [u64; 3] = [16, 1024, u64::MAX];
 

@@ -1,6 +1,7 @@
 //! The rooms that are in memory. Start with `actor.rs`, which is each room's task.
 
 // The modules are listed in dependency order: each may import only from those below it.
+pub(crate) mod challenge;
 pub(crate) mod history;
 pub(crate) mod last_status;
 pub(crate) mod matching;

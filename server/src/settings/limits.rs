@@ -157,6 +157,26 @@ impl Limits {
         self.rate_unless_limits_off(self.offer_rate, SECOND, self.offer_burst)
     }
 
+    /// The rate limit on challenges from one player to one other. Each may ring the other's phone.
+    pub(crate) fn challenges_to_one(&self) -> Rate {
+        self.rate_unless_limits_off(1, MINUTE, 10)
+    }
+
+    /// The rate limit on challenges from one player to anyone.
+    pub(crate) fn challenges(&self) -> Rate {
+        self.rate_unless_limits_off(6, MINUTE, 60)
+    }
+
+    /// The rate limit on one player's blocking and unblocking.
+    pub(crate) fn block_changes(&self) -> Rate {
+        self.rate_unless_limits_off(1, MINUTE, 2000)
+    }
+
+    /// The rate limit on changes to one player's public name. Each new name adds to the work of an erasure.
+    pub(crate) fn renames(&self) -> Rate {
+        self.rate_unless_limits_off(1, 60 * MINUTE, 20)
+    }
+
     /// The rate limit on creating rooms from one IP address.
     pub(crate) fn new_rooms(&self) -> Rate {
         self.rate_unless_limits_off(self.rooms_per_minute, MINUTE, self.rooms_per_minute)
@@ -219,7 +239,7 @@ impl Limits {
     }
 
     /// Cleans the name from a JWT. A long name is truncated, not refused, as the player cannot change it.
-    fn jwt_name(&self, name: &str) -> Option<String> {
+    pub(crate) fn jwt_name(&self, name: &str) -> Option<String> {
         let cleaned = text::clean(name);
         let fitting = cleaned.chars().filter(|c| !c.is_control()).take(self.max_name as usize);
         self.name(Some(&String::from_iter(fitting))).ok().flatten()

@@ -37,8 +37,16 @@ impl ChallengeSeats {
         self.invited.remove(seat);
     }
 
+    /// The later of two states of one challenge, or their combination if each lacks a seat that the other has.
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        Self {
+            waiting: self.waiting.intersection(other.waiting),
+            invited: self.invited.intersection(other.invited),
+        }
+    }
+
     /// Updates the sets after `event`, whose seat is known to exist.
-    pub(super) fn apply(&mut self, event: &Event) {
+    pub(crate) fn apply(&mut self, event: &Event) {
         match *event {
             Event::Unseated { seat, invited: true, .. } => {
                 self.waiting.insert(SENDER);
@@ -97,15 +105,15 @@ impl Table {
         Ok(self.free(invited, context))
     }
 
-    /// The next event that frees a challenged player's seat, if the sender has left or is banned.
-    pub(super) fn end_challenge_without_sender(&self, context: &Context<'_>) -> Option<Event> {
+    /// The next event that frees a challenged player's seat, because the sender has left or either is banned.
+    pub(super) fn cancel_invitation(&self, context: &Context<'_>) -> Option<Event> {
         if self.challenge.invited.is_empty() {
             return None;
         }
-        let seat = self.rules().seats().find(|seat| self.is_invited(*seat))?;
-        let has_sender =
-            self.player_in(SENDER).is_some_and(|it| !context.environment.is_banned(it));
-        (!has_sender).then(|| self.free(seat, context))
+        let is_gone =
+            |seat| self.player_in(seat).is_none_or(|it| context.environment.is_banned(it));
+        let mut invited = self.rules().seats().filter(|seat| self.is_invited(*seat));
+        invited.find(|seat| is_gone(SENDER) || is_gone(*seat)).map(|seat| self.free(seat, context))
     }
 }
 

@@ -42,7 +42,7 @@ impl Table {
         if let Some(event) = self.remove_erased_player(context) {
             return next(event);
         }
-        if let Some(event) = self.end_challenge_without_sender(context) {
+        if let Some(event) = self.cancel_invitation(context) {
             return next(event);
         }
         self.presence_change(context).or_else(|| self.start_at_deadline(context)).or_else(|| {

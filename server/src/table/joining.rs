@@ -1,5 +1,7 @@
 //! Decides which seat a connection gets when it joins a room.
 
+use std::fmt::Display;
+
 use inarow_protocol::{ErrorCode, Event, PlayerId, Refusal, Rules, Seat, Token, Why};
 
 use super::stored::{StoredEvent, TokenHash};
@@ -46,6 +48,19 @@ impl SeatRequest {
 
 /// The seat that a joining client gets (`None` for a spectator), and any event that must be stored first.
 type Admission = Result<(Option<Seat>, Option<StoredEvent>), Refusal>;
+
+/// The name of a person who gives none. `label` is their seat, or in a tournament four hex digits.
+pub(crate) fn default_name(label: impl Display) -> String {
+    format!("Player {label}")
+}
+
+/// Whether `name` could have come from [`default_name`].
+pub(crate) fn is_default_name(name: &str) -> bool {
+    name.strip_prefix("Player ").is_some_and(|label| match label.len() {
+        4 => label.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f')),
+        _ => label.parse::<u8>().is_ok_and(|seat| seat <= 64),
+    })
+}
 
 /// The error that is sent to a banned player or IP address.
 pub(crate) fn banned() -> Refusal {
@@ -138,7 +153,7 @@ impl Table {
         token: TokenHash,
         context: &Context<'_>,
     ) -> StoredEvent {
-        let name = name.unwrap_or_else(|| format!("Player {seat}"));
+        let name = name.unwrap_or_else(|| default_name(seat));
         // A reserved seat that a program had stays marked as a program's.
         let program = self.seats.get(seat).is_some_and(|reserved| reserved.is_program);
         let mut stored =

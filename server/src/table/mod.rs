@@ -55,7 +55,7 @@ pub(crate) use self::delays::Delays;
 pub(crate) use self::draft::Draft;
 pub(crate) use self::erasure::{ERASED_NAME, Redactor};
 pub(crate) use self::hosting::{Hosting, Invitee};
-pub(crate) use self::joining::{JoinKind, SeatRequest, banned};
+pub(crate) use self::joining::{JoinKind, SeatRequest, banned, default_name, is_default_name};
 use self::lineup::Lineup;
 pub(crate) use self::opening::playable_rules;
 pub(crate) use self::plan::{Action, Effect, Plan, Planner, SeatRates};

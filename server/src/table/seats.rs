@@ -29,6 +29,10 @@ impl SeatSet {
         self.0.count_ones() as u8
     }
 
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     pub(super) fn is_empty(self) -> bool {
         self.0 == 0
     }

@@ -7,6 +7,7 @@ mod support;
 
 mod access;
 mod archive;
+mod challenges;
 mod erasure;
 mod faults;
 mod matchmaking;

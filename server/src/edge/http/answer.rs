@@ -31,8 +31,10 @@ impl IntoResponse for Failure {
             ErrorCode::NotAllowed => StatusCode::FORBIDDEN,
             ErrorCode::NoSuchRoom | ErrorCode::NotFound => StatusCode::NOT_FOUND,
             ErrorCode::Conflict => StatusCode::CONFLICT,
-            // Not 503, which invites a retry: waiting does not lift the limit on an organiser's tournaments.
-            ErrorCode::Limit if refusal.why == Some(Why::TooManyTournaments) => {
+            // Not 503, which invites a retry: waiting does not lift a player's own limits.
+            ErrorCode::Limit
+                if matches!(refusal.why, Some(Why::TooManyTournaments | Why::TooManyBlocks)) =>
+            {
                 StatusCode::TOO_MANY_REQUESTS
             }
             ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,

@@ -47,7 +47,10 @@ pub(super) async fn room_game(call: Call) -> Answer {
 /// `GET /v1/players/{player}`: returns a player's name and ratings.
 pub(super) async fn profile(call: Call, _: NoQuery) -> Answer {
     let (player, shows_guests) = (call.path("player")?, !call.app.credentials.takes_jwts());
-    call.json(call.app.league.profile(player, shows_guests).await?).await
+    if let Some(own) = call.player().filter(|own| **own == player) {
+        call.app.adopt_jwt_name(own, call.name.as_deref(), &call.address.usage).await;
+    }
+    call.json(call.app.league.profile(player, call.player().cloned(), shows_guests).await?).await
 }
 
 /// `GET /v1/players/{player}/games`: lists a player's archived games, newest first.

@@ -25,7 +25,7 @@ use crate::rooms::registry::Failure;
 use crate::table::banned;
 
 const MAX_BODY_BYTES: usize = 64 * 1024;
-/// Each change to a tournament counts as this many bytes against the address's write limit. That is about the
+/// Each change by a `Writer` counts as this many bytes against the address's write limit. That is about the
 /// storage used by an entrant who never plays.
 const CHANGE_BYTES: usize = 4096;
 /// The longest `wait` that a long poll may ask for. Proxies commonly time out after a minute.
@@ -53,7 +53,7 @@ pub(super) struct Public(pub(super) Call);
 /// A request that was authenticated with the API key.
 pub(super) struct Host(pub(super) Call);
 
-/// An HTTP request from someone who may change tournaments: the API key's holder, or an unbanned player.
+/// An HTTP request from someone who may change the ledger: the API key's holder, or an unbanned player.
 pub(super) struct Writer(pub(super) Call);
 
 impl FromRequestParts<Arc<App>> for Public {
@@ -139,6 +139,14 @@ impl Call {
             Viewer::Player(player) => Some(player),
             _ => None,
         }
+    }
+
+    /// Applies the checks for opening a room to a request that stores as much, such as a new name or tournament.
+    pub(super) fn check_may_play(&self) -> Result<(), Failure> {
+        if self.app.config.keys.require_jwt && self.player().is_some_and(PlayerId::is_guest) {
+            return Err(unauthorized("only this site's users may play here"));
+        }
+        Ok(self.address.allow_new_room()?)
     }
 
     /// Parses the path parameter called `name`. Returns a "not found" refusal if parsing fails.

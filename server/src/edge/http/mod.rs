@@ -12,6 +12,7 @@ mod origin;
 mod page;
 mod rooms;
 mod router;
+mod social;
 mod tcp;
 mod tournaments;
 mod upgrade;

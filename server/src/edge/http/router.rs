@@ -7,13 +7,13 @@ use axum::Router;
 use axum::http::{HeaderName, HeaderValue, Method, header};
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
-use axum::routing::{MethodRouter, any, get, post, put};
+use axum::routing::{MethodRouter, any, delete, get, post, put};
 use headers::{Date, HeaderMapExt};
 use tower_http::cors::{Any, CorsLayer};
 use tower_http::set_header::SetResponseHeaderLayer;
 
 use super::{
-    answer, archive, client, guest_cookie, host, info, monitoring, origin, page, rooms,
+    answer, archive, client, guest_cookie, host, info, monitoring, origin, page, rooms, social,
     tournaments, upgrade,
 };
 use crate::edge::app::App;
@@ -29,9 +29,15 @@ fn api() -> Vec<(&'static str, MethodRouter<Arc<App>>)> {
         ("/v1/rooms/{code}/games/{number}", get(archive::room_game)),
         ("/v1/games", get(archive::feed)),
         ("/v1/games/{game}", get(archive::game)),
-        ("/v1/players/{player}", get(archive::profile).delete(archive::erase)),
+        (
+            "/v1/players/{player}",
+            get(archive::profile).put(social::set_name).delete(archive::erase),
+        ),
         ("/v1/players/{player}/games", get(archive::player_games)),
         ("/v1/players/{player}/rooms", get(archive::player_rooms)),
+        ("/v1/players/{player}/rooms/{code}", delete(social::decline)),
+        ("/v1/players/{player}/blocks", get(social::blocks)),
+        ("/v1/players/{player}/blocks/{other}", put(social::block).delete(social::unblock)),
         ("/v1/players/{player}/tournaments", get(tournaments::of_player)),
         ("/v1/leaderboards", get(archive::pools)),
         ("/v1/leaderboards/{pool}", get(archive::leaderboard)),

@@ -7,22 +7,13 @@ use inarow_protocol::http::{
 use inarow_protocol::{PlayerId, Why};
 
 use super::answer::{Answer, created, export_format, no_content};
-use super::extract::{self, Call, NoQuery, Text, Writer, bad_field, unauthorized};
+use super::extract::{self, Call, NoQuery, Text, Writer, bad_field};
 use crate::league::{TournamentExport, Viewer, WantedName};
-use crate::rooms::registry::Failure;
 use crate::settings::limits::Switch;
-
-/// Applies the checks for opening a room, because creating or entering a tournament causes rooms to be opened.
-fn check_may_play(call: &Call) -> Result<(), Failure> {
-    if call.app.config.keys.require_jwt && call.player().is_some_and(PlayerId::is_guest) {
-        return Err(unauthorized("only this site's users may play here"));
-    }
-    Ok(call.address.allow_new_room()?)
-}
 
 /// `POST /v1/tournaments`: creates a tournament, with the caller as its organiser.
 pub(super) async fn create(Writer(call): Writer, _: NoQuery, Text(body): Text) -> Answer {
-    check_may_play(&call)?;
+    call.check_may_play()?;
     let request = TournamentRequest::parse(&body)?;
     let id = call.app.league.create_tournament(request, &call.viewer).await?;
     created(NewTournament { id })
@@ -32,7 +23,7 @@ pub(super) async fn create(Writer(call): Writer, _: NoQuery, Text(body): Text) -
 pub(super) async fn enter(Writer(call): Writer, _: NoQuery, Text(body): Text) -> Answer {
     let (player, request) = (call.own_player()?, EntryRequest::parse(&body)?);
     PlayerId::parse_new(player.as_str()).map_err(|it| bad_field("player", Why::WrongValue, it))?;
-    check_may_play(&call)?;
+    call.check_may_play()?;
     let name = WantedName {
         text: call.app.services.limits.name_of(call.name.as_deref(), request.name.as_deref())?,
         // A player cannot change the name in their JWT.

@@ -281,6 +281,8 @@ impl League {
     }
 
     async fn delete_room_logs(&self, rooms: &[RoomCode]) -> Result<(), Refusal> {
+        // A room must be deleted even if the ledger is full. Its challenge then ends when it is next listed.
+        let _ = self.end_challenges(rooms).await;
         self.services.log.delete(rooms).await.map_err(unavailable)?;
         rooms.iter().for_each(|room| self.registry.close_deleted(*room));
         Ok(())

@@ -1,6 +1,7 @@
 //! The archive: registers each game, records how it ended, and serves the records.
 
 mod archiver;
+mod challenges;
 mod export;
 mod hosting;
 mod player_rooms;

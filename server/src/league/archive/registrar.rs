@@ -18,7 +18,7 @@ use crate::league::model::facts::{
 };
 use crate::league::refusals::not_found;
 use crate::rooms::Archive;
-use crate::table::{Account, GameDetails, NewNames, Outcome};
+use crate::table::{Account, ChallengeSeats, GameDetails, NewNames, Outcome};
 
 /// Writes each game to the ledger (the permanent store) when it starts and when it ends.
 #[derive(Clone)]
@@ -117,6 +117,14 @@ impl Registrar {
         self.index.write(&record_key(game.id), &Fact::Recorded { game, outcome, nonce }).await
     }
 
+    pub(crate) async fn write_challenge_seats(
+        &self,
+        room: RoomCode,
+        seats: ChallengeSeats,
+    ) -> Result<(), Refusal> {
+        self.index.write(&random_key("answered"), &Fact::Answered { room, seats }).await
+    }
+
     /// Converts a room's game to the form stored in the ledger. Also writes any new player names to the ledger.
     async fn to_stored(
         &self,
@@ -200,6 +208,12 @@ impl Archive for Registrar {
                 this.schedule.add_in(room, Duration::ZERO);
             }
         });
+    }
+
+    fn update_challenge(&self, room: RoomCode, seats: ChallengeSeats) {
+        let this = self.clone();
+        // If this write fails, the ledger is corrected when the challenge is next listed.
+        self.record_writes.spawn(async move { this.write_challenge_seats(room, seats).await });
     }
 
     fn schedule_check(&self, room: RoomCode, at: Timestamp) {

@@ -14,9 +14,20 @@ pub(super) fn players_of(
     tx: &IndexTransaction<'_>,
     game: &Game,
 ) -> anyhow::Result<Vec<RecordedPlayer>> {
-    let people = tx.people(game.aliases())?;
+    let mut players = seated(tx, &game.rules, &game.players)?;
+    rename_entrants(tx, game.tournament, &mut players)?;
+    Ok(players)
+}
+
+/// Looks up the ids and names of `participants`, who have the first seats under `rules`.
+pub(super) fn seated(
+    tx: &IndexTransaction<'_>,
+    rules: &Rules,
+    participants: &[Participant],
+) -> anyhow::Result<Vec<RecordedPlayer>> {
+    let people = tx.people(participants.iter().filter_map(Participant::alias))?;
     let player = |(seat, entrant): (_, &Participant)| {
-        let side = game.rules.side_of(seat).expect("the seats are the rules' seats");
+        let side = rules.side_of(seat).expect("the seats are the rules' seats");
         let (name, player, bot) = match entrant {
             Participant::Alias(alias) => match people.get(alias) {
                 Some((player, name)) => (name.as_str(), Some(Some(player.clone())), None),
@@ -27,9 +38,7 @@ pub(super) fn players_of(
         };
         RecordedPlayer { player, bot, ..LineupEntry::new(seat, side, name.into()).into() }
     };
-    let mut players = Vec::from_iter(game.rules.seats().zip(&game.players).map(player));
-    rename_entrants(tx, game.tournament, &mut players)?;
-    Ok(players)
+    Ok(rules.seats().zip(participants).map(player).collect())
 }
 
 /// Gives the players of a tournament's game the names that the organiser has chosen for them, if any.

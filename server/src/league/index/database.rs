@@ -34,7 +34,7 @@ pub(super) fn is_damage(error: &anyhow::Error) -> bool {
 fn connect(path: &Path) -> Result<Connection> {
     let db = Connection::open(path)?;
     db.busy_timeout(BUSY_TIMEOUT)?;
-    db.set_prepared_statement_cache_capacity(96);
+    db.set_prepared_statement_cache_capacity(128);
     // Commits need no fsync, because any changes that a crash loses are applied from the ledger again.
     db.execute_batch(
         "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON",

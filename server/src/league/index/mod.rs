@@ -26,7 +26,9 @@ pub(crate) use self::file::IndexFile;
 use self::reader::Reader;
 use self::restrictions::Restrictions;
 use self::sql::Progress;
-pub(super) use self::sql::{IndexTransaction, MAX_NAMES, NameKind, OpenGame, PendingScrub};
+pub(super) use self::sql::{
+    IndexTransaction, MAX_NAMES, NameKind, OpenChallenge, OpenGame, PendingScrub, PublicName,
+};
 use self::subscribers::Subscribers;
 use self::tournament_cache::TournamentCache;
 use super::model::facts::{Fact, digest};

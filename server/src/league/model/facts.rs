@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::tournament::{Action, TournamentSpec};
 use crate::store::ledger::{FactNumber, RECORD_PREFIX, StoredFact};
-use crate::table::Outcome;
+use crate::table::{ChallengeSeats, Outcome, default_name};
 
 /// The prefix of the ledger keys under which bans and unbans are stored.
 pub(crate) const BAN: &str = "ban";
@@ -36,6 +36,29 @@ pub(crate) enum Fact {
         /// Whether a tournament gave the player this name, which then does not become their public name.
         #[serde(rename = "assigned", default, skip_serializing_if = "std::ops::Not::not")]
         is_assigned: bool,
+    },
+    /// Makes the name that is stored under the key `alias` its player's public name.
+    Named {
+        alias: String,
+    },
+    /// The player whose id hash is `digest` has blocked the player who is stored under the key `alias`.
+    Blocked {
+        digest: String,
+        alias: String,
+    },
+    /// The player whose id hash is `digest` no longer blocks the player whose id hash is `other`.
+    Unblocked {
+        digest: String,
+        other: String,
+    },
+    /// A room is about to be created with a challenge, unless that is blocked or its sender has too many.
+    Challenged {
+        challenge: Challenge,
+    },
+    /// Only these seats are left in the room's challenge. Such entries have the same effect in any order.
+    Answered {
+        room: RoomCode,
+        seats: ChallengeSeats,
     },
     /// A game is about to start.
     Registered {
@@ -126,6 +149,16 @@ pub(crate) struct FeedCursor {
 #[error("fact {0} of the ledger is from a newer release of inarow; upgrade this server")]
 pub(crate) struct NewerFact(FactNumber);
 
+/// A challenge as it was sent.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Challenge {
+    pub(crate) room: RoomCode,
+    pub(crate) at: Timestamp,
+    pub(crate) rules: Rules,
+    /// The ledger keys under which the players' ids and names are stored, in seat order. The sender is first.
+    pub(crate) aliases: Vec<String>,
+}
+
 /// A game as it was registered, just before its start.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Game {
@@ -179,13 +212,19 @@ pub(crate) enum Participant {
     },
 }
 
+impl Participant {
+    pub(crate) fn alias(&self) -> Option<&str> {
+        match self {
+            Self::Alias(alias) => Some(alias),
+            _ => None,
+        }
+    }
+}
+
 impl Game {
     /// Yields the ledger keys under which the players' ids and names are stored.
     pub(crate) fn aliases(&self) -> impl Iterator<Item = &str> {
-        self.players.iter().filter_map(|entrant| match entrant {
-            Participant::Alias(alias) => Some(alias.as_str()),
-            _ => None,
-        })
+        self.players.iter().filter_map(Participant::alias)
     }
 
     /// Whether strangers may see this game in its players' lists.
@@ -253,6 +292,11 @@ pub(crate) fn digest(player: &PlayerId) -> String {
     hex::encode(&Sha256::digest(player.as_str())[..16])
 }
 
+/// The name to show for a player who has none, outside a room.
+pub(crate) fn default_name_of(player: &PlayerId) -> String {
+    default_name(&digest(player)[..4])
+}
+
 /// Returns a random ledger key, for an entry that does not need protection against being written twice.
 pub(crate) fn random_key(kind: &str) -> String {
     format!("{kind}.{}", hex::encode(rand::random::<[u8; 12]>()))
@@ -304,6 +348,11 @@ mod tests {
                 Action::Correct { .. } => 20,
             },
             Fact::Alias { .. } => 6,
+            Fact::Named { .. } => 21,
+            Fact::Blocked { .. } => 22,
+            Fact::Unblocked { .. } => 23,
+            Fact::Challenged { .. } => 24,
+            Fact::Answered { .. } => 25,
             Fact::Registered { .. } => 7,
             Fact::Recorded { .. } => 8,
             Fact::Void { .. } => 9,
@@ -331,7 +380,14 @@ mod tests {
     fn every_kind_of_ledger_entry_has_a_sample_that_round_trips() {
         let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
         let id = "0".repeat(24);
+        let (room, rules) = (RoomCode::new(0, 1), Rules::default());
         let unreleased = [
+            json!({"type": "named", "alias": "alias.a"}),
+            json!({"type": "blocked", "digest": "0a", "alias": "alias.a"}),
+            json!({"type": "unblocked", "digest": "0a", "other": "0b"}),
+            json!({"type": "challenged", "challenge":
+                {"room": room, "at": 1, "rules": rules, "aliases": ["alias.a", "alias.b"]}}),
+            json!({"type": "answered", "room": room, "seats": {"waiting": 3, "invited": 2}}),
             json!({"type": "purged", "alias": "alias.a", "erasure": 9,
                 "records": [{"position": 3, "id": id, "nonce": "0a"}]}),
             json!({"type": "scrubbed", "erasures": ["erased.a"]}),
@@ -349,7 +405,7 @@ mod tests {
             assert_eq!(written, stored.to_string());
             number_of(&fact)
         });
-        assert_eq!(BTreeSet::from_iter(kinds), BTreeSet::from_iter(0..=20));
+        assert_eq!(BTreeSet::from_iter(kinds), BTreeSet::from_iter(0..=25));
     }
 
     #[test]

@@ -6,6 +6,7 @@ use inarow_protocol::http::{Leaderboard, PoolsPage, Profile};
 use inarow_protocol::{PlayerId, Preset, Refusal};
 
 use super::League;
+use super::index::PublicName;
 use super::model::glicko::pool_name;
 use super::paging::into_page;
 use super::refusals::not_found;
@@ -45,12 +46,26 @@ impl League {
     pub(crate) async fn profile(
         &self,
         player: PlayerId,
+        caller: Option<PlayerId>,
         shows_guests: bool,
     ) -> Result<Profile, Refusal> {
         let asked = player.clone();
-        let read = self.index.client().read(move |tx| Ok((tx.name(&asked)?, tx.ratings(&asked)?)));
-        let (name, ratings) = read.await?;
-        let name = name.ok_or_else(|| not_found("player"))?;
+        let read = self.index.client().read(move |tx| {
+            let can_challenge = |caller| {
+                anyhow::Ok(
+                    caller != asked
+                        && tx.have_met(&caller, &asked)?
+                        && !tx.blocks(&asked, &caller)?,
+                )
+            };
+            Ok((
+                tx.public_name(&asked)?,
+                tx.ratings(&asked)?,
+                caller.map(can_challenge).transpose()?,
+            ))
+        });
+        let (public, ratings, can_challenge) = read.await?;
+        let PublicName { name, is_typed: named, .. } = public.ok_or_else(|| not_found("player"))?;
         let now = self.services.time.date();
         let may_list = shows_guests || !player.is_guest();
         let games_until_listed = ratings
@@ -60,6 +75,6 @@ impl League {
             .collect();
         let ratings =
             ratings.into_iter().map(|(pool, rating)| (pool, rating.to_response(now))).collect();
-        Ok(Profile { player, name, named: true, can_challenge: None, ratings, games_until_listed })
+        Ok(Profile { player, name, named, can_challenge, ratings, games_until_listed })
     }
 }

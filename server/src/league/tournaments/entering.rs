@@ -15,7 +15,7 @@ use tokio::time::timeout;
 use crate::base::text::comparable;
 use crate::base::usage::Usage;
 use crate::league::index::{MAX_NAMES, NameKind};
-use crate::league::model::facts::digest;
+use crate::league::model::facts::{default_name_of, digest};
 use crate::league::model::tournament::{Action, Member, Tournament};
 use crate::league::{League, Viewer};
 use crate::table::banned;
@@ -30,7 +30,7 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The name that a player asks to enter under.
 pub(crate) struct WantedName {
-    /// `None` asks for the player's latest name.
+    /// `None` asks for the player's public name.
     pub(crate) text: Option<String>,
     /// Whether to put a number after a name that is taken, instead of refusing the name.
     pub(crate) add_number: bool,
@@ -117,9 +117,8 @@ impl League {
             return Ok(());
         }
         let asked = player.clone();
-        let latest = self.index.client().read_stale(move |tx| tx.name(&asked)).await?;
-        let name = wanted.text.clone().or(latest);
-        let name = name.unwrap_or_else(|| format!("Player {}", &digest(player)[..4]));
+        let public = self.index.client().read_stale(move |tx| tx.name(&asked)).await?;
+        let name = wanted.text.clone().or(public).unwrap_or_else(|| default_name_of(player));
         let taken = self.names_of_others(&tournament, player).await?;
         let member = if !has_choice || !taken.contains(&comparable(&name)) {
             self.store_name(player, name, NameKind::Own).await?
@@ -136,7 +135,7 @@ impl League {
             return Err(name_taken_error());
         };
         usage.count_write(START_MARK_BYTES * tournament.spec.settings.rules.start().len());
-        let names_seen = has_choice.then_some(tournament.name_changes);
+        let names_seen = Some(tournament.name_changes);
         self.store_action(tournament, Action::Enter { member, by_host, names_seen }).await?;
         // A ban that was stored just before the entry found no entrant to remove.
         if self.index.restrictions().bans_player(player) {

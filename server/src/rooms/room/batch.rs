@@ -244,6 +244,7 @@ impl Room {
         }
         self.commands.shrink_to(IDLE_BATCH_CAPACITY);
         self.publisher.count_waiting(&self.table);
+        self.publisher.report_challenge(&self.table);
         self.publisher.review_seek(&self.table);
         // The state's size is doubled, because the next batch may make a working copy of the state.
         self.memory.set(2 * self.table.memory_bytes() + self.publisher.pages.memory_bytes());

@@ -10,7 +10,7 @@ use super::audience::{Announcement, Audience};
 use crate::base::usage::{Listed, LobbySlot, Usage};
 use crate::rooms::services::Services;
 use crate::rooms::snapshot::Pages;
-use crate::table::Table;
+use crate::table::{ChallengeSeats, Table};
 
 /// Estimated bytes that an archived game adds to the store: per game, per mark and per seat.
 const RECORD_BYTES: usize = 1024;
@@ -29,10 +29,17 @@ pub(super) struct Publisher {
     is_listed: bool,
     /// How many of this room's players are currently counted in the `players_waiting` metric.
     waiting: u8,
+    /// Who was left in the room's challenge after the previous batch.
+    challenge: ChallengeSeats,
 }
 
 impl Publisher {
-    pub(super) fn new(code: RoomCode, services: Arc<Services>, opener: Option<Arc<Usage>>) -> Self {
+    pub(super) fn new(
+        code: RoomCode,
+        table: &Table,
+        services: Arc<Services>,
+        opener: Option<Arc<Usage>>,
+    ) -> Self {
         Self {
             audience: Audience::default(),
             pages: Pages::default(),
@@ -42,6 +49,7 @@ impl Publisher {
             slot: None,
             is_listed: false,
             waiting: 0,
+            challenge: table.challenge(),
         }
     }
 
@@ -96,6 +104,13 @@ impl Publisher {
         }
         if self.is_listed {
             self.update_lobby_listing(table);
+        }
+    }
+
+    /// Tells the archive of any change in who is left in the room's challenge.
+    pub(super) fn report_challenge(&mut self, table: &Table) {
+        if mem::replace(&mut self.challenge, table.challenge()) != self.challenge {
+            self.services.archive.update_challenge(self.code, self.challenge);
         }
     }
 

@@ -1,6 +1,7 @@
 //! Tests of `Table`, driven through the real planner with simulated time.
 
 mod absence;
+mod challenges;
 mod clocks;
 mod lineups;
 mod nodes;

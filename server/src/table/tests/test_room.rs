@@ -13,8 +13,8 @@ use crate::base::spans::{Span, Spans};
 use crate::base::time::earlier;
 use crate::table::stored::{self, NodeId, StoredEvent};
 use crate::table::{
-    Action, Context, Delays, Draft, Effect, Environment, JoinKind, Planner, Policy, SeatRequest,
-    SeatSet, Setup, Table,
+    Action, Challenged, Context, Delays, Draft, Effect, Environment, JoinKind, Planner, Policy,
+    SeatRequest, SeatSet, Setup, Table,
 };
 
 pub(super) const GRACE_MS: u64 = 60_000;
@@ -27,6 +27,7 @@ pub(super) struct TestRoom {
     /// How long ago each node last heard from the others.
     pub(super) silence: Duration,
     pub(super) is_memory_tight: bool,
+    pub(super) banned: Option<&'static str>,
     /// How long an append takes.
     pub(super) append_ms: u64,
     round_trip: Duration,
@@ -89,8 +90,8 @@ impl Environment for TestRoom {
         self.is_memory_tight
     }
 
-    fn is_banned(&self, _: &PlayerId) -> bool {
-        false
+    fn is_banned(&self, player: &PlayerId) -> bool {
+        self.banned == Some(player.as_str())
     }
 
     fn new_game_id(&self) -> GameId {
@@ -121,6 +122,7 @@ impl TestRoom {
             now: Timestamp(1_000_000),
             silence: Duration::ZERO,
             is_memory_tight: false,
+            banned: None,
             append_ms: 0,
             round_trip: Duration::ZERO,
             service_downtime: Spans::default(),
@@ -267,6 +269,27 @@ impl TestRoom {
         self.tokens.retain(|(held, _)| *held != seat);
         self.tokens.push((seat, token));
         Ok(seat)
+    }
+
+    /// Joins as `player`, under that name, and challenges the players in `invite`.
+    pub(super) fn join_signed_in(
+        &mut self,
+        player: &str,
+        invite: &[&str],
+    ) -> Result<Seat, Refusal> {
+        let token = Token(self.table.seq.to_string());
+        let (name, player) = (Some(player.into()), player.parse().ok());
+        let request = SeatRequest { token, name, player, lacks_required_jwt: false };
+        let challenged =
+            |id: &&str| Challenged { player: id.parse().unwrap(), name: id.to_uppercase() };
+        self.enter(&match invite {
+            [] => JoinKind::Sit(request),
+            _ => JoinKind::Challenge(request, invite.iter().map(challenged).collect()),
+        })
+    }
+
+    pub(super) fn decline_challenge(&mut self, player: &str) -> Vec<Value> {
+        self.run(Action::DeclineChallenge(&player.parse().unwrap())).unwrap().1
     }
 
     pub(super) fn join(&mut self) -> Result<Seat, Refusal> {

@@ -22,7 +22,7 @@ pub(super) const FLAGS: [&str; 3] = ["--api-key", KEY, "--room-idle=1s"];
 /// How soon after a crash a game must be archived.
 const ARCHIVE_DEADLINE: Duration = Duration::from_secs(60);
 
-fn guest(number: usize) -> Client {
+pub(super) fn guest(number: usize) -> Client {
     Client::with_credential(format!("g_{number:022}"))
 }
 

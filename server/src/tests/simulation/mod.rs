@@ -9,6 +9,7 @@
 
 mod archive;
 mod broker;
+mod challenges;
 mod client;
 mod clock_checker;
 mod dates;

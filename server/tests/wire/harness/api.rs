@@ -7,7 +7,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 use sha2::Sha256;
 
-use super::{Client, Server, TIMEOUT};
+use super::{Client, Server, TIMEOUT, until};
 
 pub(crate) const API_KEY: &str = "the-hosts-key-0123456789-0123456789";
 pub(crate) const JWT_KEY: &str = "the-sites-key-0123456789-0123456789";
@@ -142,6 +142,23 @@ impl Server {
         let id = first.next_of("started")["game_id"].clone();
         second.next_of("started");
         ([first, second], id)
+    }
+
+    /// Plays a game between two users to its end, so that they may challenge each other.
+    #[track_caller]
+    pub(crate) fn introduce(&self, ids: [&str; 2]) {
+        let ([_first, mut second], id) = self.game_between(ids, json!({}));
+        second.act(json!({"type": "resign"}));
+        let record = format!("/v1/games/{}", id.as_str().unwrap());
+        until("the game is archived", || self.get(&record).status() == 200);
+    }
+
+    /// The first page of a player's rooms, each as its code and whether the player is invited to it.
+    #[track_caller]
+    pub(crate) fn rooms_of(&self, id: &str) -> Value {
+        let page = self.as_host(&format!("GET /v1/players/{id}/rooms"), Value::Null);
+        let rooms = page["rooms"].as_array().unwrap().iter();
+        rooms.map(|it| json!([it["room"], it["invited"] == true])).collect()
     }
 
     /// Starts a rated game between two users. The room is hosted, so that the first user opens.

@@ -18,6 +18,7 @@ fn all_routes(server: &Server) -> Vec<(String, Vec<String>)> {
         let path = path.replace("{player}", "ann").replace("{code}", "7KQ2M9XD4T");
         let path = path.replace("{number}", "1").replace("{game}", &"0".repeat(24));
         let path = path.replace("{tournament}", &tournament).replace("{pool}", "gomoku");
+        let path = path.replace("{other}", "cy");
         for (method, operation) in methods.as_object().unwrap() {
             let kind = |one: &Value| {
                 one.as_object().unwrap().keys().next().map_or("anyone".into(), String::clone)
@@ -33,7 +34,7 @@ fn all_routes(server: &Server) -> Vec<(String, Vec<String>)> {
 fn routes(server: &Server) -> Vec<(String, Vec<String>)> {
     let mut routes = all_routes(server);
     routes.retain(|(_, kinds)| !kinds.is_empty());
-    assert_eq!(routes.len(), 29);
+    assert_eq!(routes.len(), 34);
     // Erase Ann last, because afterwards she is no longer her tournament's organiser.
     routes.sort_by_key(|(route, _)| route == "DELETE /v1/players/ann");
     routes

@@ -107,7 +107,7 @@ fn a_players_pages_are_newest_first_and_hide_private_games_from_others() {
     assert_eq!(server.get_json("/v1/players/ann/games")["games"].as_array().unwrap().len(), 3);
     assert_eq!(
         server.get_json("/v1/players/ann"),
-        json!({"player": "ann", "name": "ANN", "ratings": {}})
+        json!({"player": "ann", "name": "ANN", "named": true, "ratings": {}})
     );
     let rooms = server.call_as(&user_jwt("ann"), "GET /v1/players/ann/rooms", Value::Null).1;
     assert_eq!(

@@ -2,6 +2,8 @@
 
 mod access;
 mod archive;
+mod blocks;
+mod challenges;
 mod damage;
 mod downloads;
 mod erasure;
@@ -10,6 +12,7 @@ mod lists;
 mod moderation;
 mod organising;
 mod players;
+mod public_names;
 mod ratings;
 mod restarts;
 mod results;
@@ -37,6 +40,10 @@ fn await_start(clients: &mut [Client]) -> usize {
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap()
+}
+
+fn challenge(players: &[&str]) -> Value {
+    json!({"type": "create", "invite": players})
 }
 
 fn join(room: &str) -> Value {

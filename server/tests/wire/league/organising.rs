@@ -284,12 +284,14 @@ fn a_new_name_cannot_be_changed_back_and_is_not_the_players_public_name() {
         let route = tournament.route(method, "/players/bo");
         assert_eq!(server.call_as(&user_jwt("bo"), &route, Value::Null).0, 204);
     }
+    let names =
+        || ["ann", "bo"].map(|id| server.get_json(&format!("/v1/players/{id}"))["name"].take());
+    assert_eq!(names(), ["BO 2", "BO"]);
     let tournament = tournament.start(&server);
     Tournament::play(&server, &tournament.round(&server, 0)[0]);
     assert_eq!(server.archive(1)[0]["players"][1]["name"], "Robert");
-    let names =
-        ["ann", "bo"].map(|id| server.get_json(&format!("/v1/players/{id}"))["name"].take());
-    assert_eq!(names, ["BO 2", "BO"]);
+    // Ann has now signed in, with a JWT that has her name.
+    assert_eq!(names(), ["ANN", "BO"]);
 }
 
 #[test]

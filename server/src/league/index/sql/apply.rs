@@ -38,6 +38,11 @@ impl IndexTransaction<'_> {
             Fact::Alias { player, name, at, is_assigned } => {
                 self.add_alias(stored, player, name, *at, *is_assigned)
             }
+            Fact::Named { alias } => self.set_public_name(stored.number, alias),
+            Fact::Blocked { digest, alias } => self.add_block(stored.number, digest, alias),
+            Fact::Unblocked { digest, other } => self.remove_block(digest, other),
+            Fact::Challenged { challenge } => self.add_challenge(stored.number, challenge),
+            Fact::Answered { room, seats } => self.update_challenge(*room, *seats),
             Fact::Registered { game } => {
                 self.add_open_game(stored.number, game)?;
                 tournaments.change(game.tournament, None, |it| it.mark_room_open(game.id))
@@ -66,8 +71,8 @@ impl IndexTransaction<'_> {
             }
             Fact::Tournament { id, action } => {
                 let member = match action {
-                    Action::Enter { member, .. } => {
-                        self.mark_alias_used(stored.number, &member.alias)?;
+                    Action::Enter { member, names_seen, .. } => {
+                        self.mark_alias_used(stored.number, &member.alias, names_seen.is_none())?;
                         Some(member.digest.as_str())
                     }
                     Action::Withdraw { digest, .. } => Some(digest.as_str()),
@@ -77,7 +82,9 @@ impl IndexTransaction<'_> {
                 tournaments.change(Some(*id), member, |it| drop(it.apply(action)))
             }
             Fact::Banned { ban: Ban::Player(player) } => {
-                player.parse().map_or(Ok(()), |player| tournaments.remove_banned_player(&player))
+                let Ok(player) = player.parse() else { return Ok(()) };
+                self.remove_from_challenges(&self.player_key_of(&player)?)?;
+                tournaments.remove_banned_player(&player)
             }
             Fact::Hosted { .. }
             | Fact::Closed { .. }

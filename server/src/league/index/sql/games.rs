@@ -37,9 +37,10 @@ impl IndexTransaction<'_> {
             return Ok(());
         }
         for alias in game.aliases() {
-            self.mark_alias_used(number, alias)?;
+            self.mark_alias_used(number, alias, game.hosted.is_none())?;
             self.execute(ADD_PLAYER, (number, alias))?;
         }
+        self.add_opponents(number)?;
         game.replaces.map_or(Ok(()), |earlier| self.mark_replaced(earlier, game))?;
         self.add_to_counts(0, 1)
     }

@@ -1,7 +1,10 @@
 //! The index's SQL: the queries, and how each ledger entry (fact) changes the rows. All calls are blocking.
 
 mod apply;
+mod blocks;
+mod challenges;
 mod games;
+mod meetings;
 mod players;
 mod progress;
 mod ratings;
@@ -15,8 +18,9 @@ use rusqlite::{Connection, Params, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub(crate) use self::challenges::OpenChallenge;
 pub(crate) use self::games::OpenGame;
-pub(crate) use self::players::{MAX_NAMES, NameKind, PendingScrub};
+pub(crate) use self::players::{MAX_NAMES, NameKind, PendingScrub, PublicName};
 pub(crate) use self::progress::Progress;
 use crate::store::ledger::FactNumber;
 

@@ -8,8 +8,9 @@ use super::{IndexTransaction, Rows, checked_json, read_json};
 use crate::league::model::PeopleByAlias;
 use crate::league::model::facts::digest;
 use crate::store::ledger::{FactNumber, StoredFact};
+use crate::table::is_default_name;
 
-/// The most names of each kind that the ledger keeps for one player. The limit bounds the work of an erasure.
+/// The most names of each kind that games and tournaments add for one player. It bounds the work of an erasure.
 pub(crate) const MAX_NAMES: usize = 100;
 
 /// Who chose a player's name.
@@ -19,6 +20,14 @@ pub(crate) enum NameKind {
     /// Given by a tournament's organiser, or numbered by a tournament. It is the player's public name only if
     /// they have no other, so that nobody else can change how a player appears on the leaderboards.
     Assigned,
+}
+
+/// The name in a player's profile and on the leaderboards.
+pub(crate) struct PublicName {
+    pub(crate) player: PlayerId,
+    pub(crate) name: String,
+    /// False for a default or an assigned name, which the player's first name of their own replaces.
+    pub(crate) is_typed: bool,
 }
 
 /// An erasure of a player's data whose text may not have been removed from the store yet.
@@ -39,6 +48,11 @@ impl IndexTransaction<'_> {
         self.player_key(&digest(player))
     }
 
+    /// Returns the key of the player who is stored under the ledger key `alias`, unless they have been erased.
+    pub(super) fn player_key_of_alias(&self, alias: &str) -> Result<Option<String>> {
+        Ok(self.select_values("SELECT player_key FROM aliases WHERE alias = ?", [alias])?.pop())
+    }
+
     /// Adds one of a player's names to the index.
     pub(super) fn add_alias(
         &self,
@@ -55,17 +69,33 @@ impl IndexTransaction<'_> {
         }
         let person = checked_json(&(player, name))?;
         self.execute("INSERT INTO people VALUES (?, ?)", (stored.number, person.as_bytes()))?;
-        let row = (&stored.key, self.player_key(&digest)?, stored.number, is_assigned);
-        self.execute("REPLACE INTO aliases VALUES (?, ?, ?, ?, 0)", row)
+        let is_typed = !(is_assigned || name.is_empty() || is_default_name(name));
+        let row = (&stored.key, self.player_key(&digest)?, stored.number, is_assigned, is_typed);
+        self.execute("REPLACE INTO aliases VALUES (?, ?, ?, ?, ?, 0)", row)
     }
 
     /// Notes that ledger entry `number` is the latest to use the player name stored under the key `alias`.
-    /// An assigned name counts as used before all of the player's own names.
-    pub(super) fn mark_alias_used(&self, number: FactNumber, alias: &str) -> Result<()> {
-        self.execute(
-            "UPDATE aliases SET used = iif(assigned, 1, ?) WHERE alias = ?",
-            (number, alias),
-        )
+    /// The name becomes public if it is the player's first, or first typed one, or if `always_public`. In release
+    /// 0.2.0 every use made a name public, so its entries still do.
+    pub(super) fn mark_alias_used(
+        &self,
+        number: FactNumber,
+        alias: &str,
+        always_public: bool,
+    ) -> Result<()> {
+        const MARK: &str = "UPDATE aliases SET used = iif(assigned, 1, ?) WHERE alias = ?";
+        const PUBLISH: &str = "INSERT INTO public_names
+            SELECT player_key, fact, typed FROM aliases WHERE alias = ?
+            ON CONFLICT DO UPDATE SET fact = excluded.fact, typed = excluded.typed
+            WHERE ? OR excluded.typed > typed";
+        self.execute(MARK, (number, alias))?;
+        self.execute(PUBLISH, (alias, always_public))
+    }
+
+    /// Makes the name under the key `alias` public. A chosen name counts as typed, even if it looks like a default.
+    pub(super) fn set_public_name(&self, number: FactNumber, alias: &str) -> Result<()> {
+        self.execute("UPDATE aliases SET typed = 1 WHERE alias = ?", [alias])?;
+        self.mark_alias_used(number, alias, true)
     }
 
     /// Erases a player's names. `removed` holds the ledger keys of further names, which may already be deleted.
@@ -83,6 +113,9 @@ impl IndexTransaction<'_> {
         let row = (stored.number, digest, &old);
         self.execute("INSERT INTO pending_cleanups VALUES (?, ?, ?)", row)?;
         self.execute(OVERWRITE, [&old])?;
+        self.execute("DELETE FROM public_names WHERE player_key = ?", [&old])?;
+        self.execute("DELETE FROM blocks WHERE player_key = ?1 OR other_key = ?1", [&old])?;
+        self.remove_from_challenges(&old)?;
         let found =
             self.select_values("DELETE FROM aliases WHERE player_key = ? RETURNING alias", [&old])?;
         self.queue_names_for_removal(stored, &[&found, removed].concat())
@@ -144,14 +177,22 @@ impl IndexTransaction<'_> {
         Ok(people)
     }
 
-    /// Returns a player's id and the name used in their latest game or tournament, if there has been one.
-    pub(super) fn latest_identity(&self, player_key: &str) -> Result<Option<(PlayerId, String)>> {
-        const SQL: &str = "SELECT person FROM aliases JOIN people USING (fact)
-            WHERE player_key = ? AND used > 0 ORDER BY used DESC, fact LIMIT 1";
-        Ok(self.select_json(SQL, [player_key])?.pop())
+    /// Returns a player's public name. Only a player who has one has a profile.
+    pub(super) fn public_name_by_key(&self, player_key: &str) -> Result<Option<PublicName>> {
+        const SQL: &str =
+            "SELECT person, typed FROM public_names JOIN people USING (fact) WHERE player_key = ?";
+        let read = |row: &Row<'_>| {
+            let (player, name) = read_json(row, 0)?;
+            Ok(PublicName { player, name, is_typed: row.get(1)? })
+        };
+        Ok(self.select(SQL, [player_key], read)?.pop())
+    }
+
+    pub(crate) fn public_name(&self, player: &PlayerId) -> Result<Option<PublicName>> {
+        self.public_name_by_key(&self.player_key_of(player)?)
     }
 
     pub(crate) fn name(&self, player: &PlayerId) -> Result<Option<String>> {
-        Ok(self.latest_identity(&self.player_key_of(player)?)?.map(|(_, name)| name))
+        Ok(self.public_name(player)?.map(|public| public.name))
     }
 }

@@ -7,7 +7,7 @@ use rusqlite::Row;
 use serde::{Deserialize, Serialize};
 use skillratings::glicko2::Glicko2Rating;
 
-use super::{IndexTransaction, checked_json, read_json};
+use super::{IndexTransaction, PublicName, checked_json, read_json};
 use crate::league::model::facts::Game;
 use crate::league::model::fair_play::{LIMIT_PERIOD, walked_out, why_uncounted};
 use crate::league::model::glicko::{Rating, long_pool_name, pool_name, rate};
@@ -189,8 +189,8 @@ impl IndexTransaction<'_> {
         {
             let rating = read_rating(row)?;
             if rating.games_until_listed(now) == 0
-                && let Some((player, name)) =
-                    self.latest_identity(row.get_ref("player_key")?.as_str()?)?
+                && let Some(PublicName { player, name, .. }) =
+                    self.public_name_by_key(row.get_ref("player_key")?.as_str()?)?
                 && may_list(&player)
             {
                 leaders.push(Leader { player, name, rating: rating.to_response(now) });

@@ -27,9 +27,53 @@ CREATE TABLE aliases (
     player_key TEXT NOT NULL,
     fact       INTEGER NOT NULL,
     assigned   INTEGER NOT NULL, -- whether a tournament gave the player this name
+    typed      INTEGER NOT NULL, -- whether the name is the player's own, and not a default
     used       INTEGER NOT NULL  -- the fact of the latest game or entry that used this alias, or 0; at most 1 if assigned
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX aliases_by_use ON aliases (player_key, used, assigned);
+
+-- The public name of each player who has a profile.
+CREATE TABLE public_names (
+    player_key TEXT PRIMARY KEY,
+    fact       INTEGER NOT NULL, -- the name's row in `people`
+    typed      INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- Each two players who have been in one game, as 64-bit hashes of their keys.
+CREATE TABLE opponents (
+    lower  INTEGER NOT NULL,
+    higher INTEGER NOT NULL,
+    PRIMARY KEY (lower, higher)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE blocks (
+    fact       INTEGER PRIMARY KEY,
+    player_key TEXT NOT NULL,
+    other_key  TEXT NOT NULL,
+    UNIQUE (other_key, player_key)
+) STRICT;
+CREATE INDEX blocks_by_player ON blocks (player_key);
+
+-- Open challenges, and who is left in each.
+CREATE TABLE challenges (
+    fact      INTEGER PRIMARY KEY,
+    room      INTEGER NOT NULL UNIQUE,
+    challenge TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE challenge_seats (
+    player_key TEXT NOT NULL,
+    fact       INTEGER NOT NULL,
+    seat       INTEGER NOT NULL,
+    invited    INTEGER NOT NULL,
+    PRIMARY KEY (player_key, fact)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX challenge_seats_by_challenge ON challenge_seats (fact);
+
+-- Who has yet to answer whose challenge.
+CREATE VIEW invitations AS SELECT fact, sender.player_key AS sender_key, other.player_key
+    FROM challenge_seats AS sender CROSS JOIN challenge_seats AS other USING (fact)
+    WHERE sender.seat = 1 AND other.invited;
 
 -- A player's key starts as the hash of their id. An erasure assigns a new key, which orphans all their
 -- rows in constant time.
@@ -183,6 +227,10 @@ CREATE TABLE changed_players (player_key TEXT NOT NULL) STRICT;
 CREATE TRIGGER player_games_added AFTER INSERT ON player_games
     BEGIN INSERT INTO changed_players VALUES (NEW.player_key); END;
 CREATE TRIGGER player_games_removed AFTER DELETE ON player_games
+    BEGIN INSERT INTO changed_players VALUES (OLD.player_key); END;
+CREATE TRIGGER challenge_seats_added AFTER INSERT ON challenge_seats
+    BEGIN INSERT INTO changed_players VALUES (NEW.player_key); END;
+CREATE TRIGGER challenge_seats_removed AFTER DELETE ON challenge_seats
     BEGIN INSERT INTO changed_players VALUES (OLD.player_key); END;
 CREATE TRIGGER members_added AFTER INSERT ON members
     BEGIN INSERT INTO changed_players VALUES (NEW.player_key); END;

@@ -81,7 +81,7 @@ pub(crate) enum Action {
     Enter {
         member: Member,
         by_host: bool,
-        /// The tournament's count of name changes when the name was found to be free. `None` if no name was checked.
+        /// The tournament's count of name changes when the name was found to be free. `None` in entries from 0.2.0.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         names_seen: Option<u32>,
     },
