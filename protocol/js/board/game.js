@@ -5,6 +5,7 @@ import { isInOpening, startLength } from "../opening.js";
 /** @import { Cell, Rules, SeatState, State } from "../types.js" */
 
 const MIN_SLOW_TURN_MS = 3_600_000;
+const DAY_MS = 86_400_000;
 
 /**
  * Whether games under these rules are slow: the clock only limits each turn, to an hour or more.
@@ -14,11 +15,14 @@ export const isSlow = ({ clock }) =>
   !clock?.initial_ms && (clock?.turn_ms ?? 0) >= MIN_SLOW_TURN_MS;
 
 /**
- * Whether players may come and go: the game is slow, or has no clock and allows as long an absence.
+ * Whether players may come and go: the game is slow, or it allows as long an absence and has days to run.
  * @param {Rules} rules
  */
-export const isUnhurried = (rules) =>
-  rules.clock ? isSlow(rules) : (rules.away_grace_ms ?? 0) >= MIN_SLOW_TURN_MS;
+export function isUnhurried({ clock, away_grace_ms }) {
+  const longestPauseMs = Math.min(away_grace_ms ?? 0, clock?.turn_ms ?? Infinity);
+  const lastsDays = (clock?.initial_ms ?? Infinity) >= DAY_MS;
+  return isSlow({ clock }) || (longestPauseMs >= MIN_SLOW_TURN_MS && lastsDays);
+}
 
 /**
  * Whether the game is played with black and white stones. If so, the first mark is black and is drawn in

@@ -49,7 +49,7 @@ export const ROOM = {
   rematch: "Rematch",
   leave: "Leave",
   later: "Later",
-  putAside: "Your game is kept. Open it here whenever you like.",
+  putAside: "Your game is kept. You can open it again from here.",
   invite: "Invite",
   join: "Join",
   actions: "Actions",

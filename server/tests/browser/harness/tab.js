@@ -120,7 +120,7 @@ export class Tab {
   }
 
   async say(text) {
-    await this.field("Message").fill(text);
+    await this.page.getByRole("textbox", { name: "Message" }).fill(text);
     await this.press("Send");
   }
 

@@ -19,6 +19,7 @@ import { qrPicture } from "../../ui/picture.js";
 import { linkField, loopbackHint, qrButton, shareButton } from "../../ui/sharing.js";
 import { challengeCard } from "./challenge.js";
 import { removableSeatsView } from "./remove-player.js";
+import { rulesView } from "./rules.js";
 
 /** @import { BotLevel } from "../../../../protocol/js/types.js" */
 /** @import { RoomContext } from "./room.js" */
@@ -98,7 +99,7 @@ function joinCard({ client: spectator, state, code }, dismiss) {
 
   const joinFormView = () => html`
     <h2>${JOIN_CARD.open}</h2>
-    <p class="muted">${explainRules(state.rules)}</p>
+    ${rulesView(state.rules)}
     <form class="stack" @submit=${once(ENTER_ROOM, takeSeat)}>
       ${siteUser()?.name && !ownSeat() ? null : nameField({ value: name, change: setTypedName })}
       <button class="primary" aria-disabled=${isRunning(ENTER_ROOM)}>${JOIN_CARD.join}</button>

@@ -10,10 +10,11 @@ import { myApi } from "../../app/identity.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
 import { join } from "../../app/visit.js";
 import { describeRules } from "../../text/describe.js";
-import { CHALLENGE, PROMPTS, explainRules } from "../../text/room.js";
+import { CHALLENGE, PROMPTS } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
 import { linkButton } from "../../ui/page.js";
+import { rulesView } from "./rules.js";
 import { sentenceView } from "./sentence.js";
 
 /** @import { RoomContext } from "./room.js" */
@@ -46,8 +47,7 @@ export function challengeCard({ client, state, code }) {
 
   const invitationView = () => html`
     <h2>${sentenceView(state, CHALLENGE.from(seatName(state, SENDERS_SEAT)))}</h2>
-    <p>${describeRules(state.rules)}</p>
-    <p class="muted">${explainRules(state.rules)}</p>
+    ${rulesView(state.rules)}
     <div class="buttons">
       ${button(PROMPTS.decline, decline, { key: ENTER_ROOM })}
       ${button(PROMPTS.accept, accept, { key: ENTER_ROOM, classes: "primary" })}

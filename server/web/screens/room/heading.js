@@ -4,7 +4,7 @@ import { headline, isOver } from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/storage.js";
 import { describeRules, formatWait } from "../../text/describe.js";
 import { PAGE } from "../../text/general.js";
-import { MOVES, ROOM, SETTINGS, explainRules } from "../../text/room.js";
+import { MOVES, ROOM, SETTINGS } from "../../text/room.js";
 import { button, iconButton } from "../../ui/button.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { checkField } from "../../ui/fields.js";
@@ -15,6 +15,7 @@ import { redraw } from "../../ui/redraw.js";
 import { downloadsButton } from "./finished-game.js";
 import { LOW_TURN_MS } from "./players.js";
 import { removableSeatsView } from "./remove-player.js";
+import { rulesView } from "./rules.js";
 import { sentenceView } from "./sentence.js";
 
 /** @import { RoomContext } from "./room.js" */
@@ -99,9 +100,7 @@ const openSettings = (room) =>
     title: SETTINGS.title,
     body: () => html`
       <div>${setting("sound")}${setting("confirm")}${setting("numbers")}</div>
-      ${removableSeatsView(room)}
-      <p class="muted">${describeRules(room.state.rules)}</p>
-      <p class="muted">${explainRules(room.state.rules)}</p>
+      ${removableSeatsView(room)} ${rulesView(room.state.rules)}
       <div class="buttons">
         <a
           class="button"

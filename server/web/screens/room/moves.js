@@ -24,7 +24,8 @@ const PAGE_LENGTH = 120;
 export function moveList({ client, state, signal }) {
   /** @type {number | null} The move being viewed; null for the latest. */
   let chosen = null;
-  let scrolledTo = -1;
+  /** The move and the list's size when the list was last scrolled. */
+  let scrolledFor = "";
   const shownMoveCount = () => Math.min(chosen ?? Infinity, state.moves.length);
 
   /** @param {number} number */
@@ -66,6 +67,7 @@ export function moveList({ client, state, signal }) {
     showPositionAfterMove(steps[keys[event.key]]());
   };
   document.addEventListener("keydown", stepThroughMovesOnKey, { signal });
+  addEventListener("resize", redraw, { signal });
 
   client.on("event", (event) => {
     // Jump to the latest move on a new game or an undo. A player also does so on each move or offer.
@@ -134,10 +136,11 @@ export function moveList({ client, state, signal }) {
     const list = document.querySelector(".moves ol");
     // Only the list shows that a position is an earlier one, so return to the game if the list is hidden.
     if (!list?.clientWidth && chosen !== null) showPositionAfterMove(Infinity);
-    // Hiding the list resets its scroll position, so scroll again when the list is next visible.
-    if (!list?.clientWidth) scrolledTo = -1;
-    if (!list?.clientWidth || scrolledTo === shownMoveCount()) return;
-    scrolledTo = shownMoveCount();
+    // Hiding or resizing the list changes its scroll position, so scroll again after either.
+    const key = [shownMoveCount(), list?.clientWidth, list?.clientHeight].join();
+    const isScrolled = key === scrolledFor;
+    scrolledFor = key;
+    if (!list?.clientWidth || isScrolled) return;
     const current = /** @type {HTMLElement} */ (list.querySelector("[tabindex='0']"));
     const left = current.offsetLeft - (list.clientWidth - current.offsetWidth) / 2;
     list.scrollTo(left, current.offsetTop - (list.clientHeight - current.offsetHeight) / 2);

@@ -1,7 +1,12 @@
 // The room screen. Every part of the screen is rendered from the game state that the client maintains.
 
 import "../../../../protocol/js/board.js";
-import { isInGame, isSlow, marksAllowed } from "../../../../protocol/js/board/internals.js";
+import {
+  isInGame,
+  isSlow,
+  isUnhurried,
+  marksAllowed,
+} from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/storage.js";
 import { info } from "../../info.js";
 import { formatWait } from "../../text/describe.js";
@@ -74,7 +79,8 @@ export function roomScreen(signal, client) {
   redrawAsTimePasses(room);
   const isAwaitingStart = () => client.seat && (client.startLeft() ?? Infinity) < MAX_AWAKE_WAIT_MS;
   const { rules } = room.state;
-  const isOnTheClock = () => rules.clock && !isSlow(rules) && isInGame(room.state, client.seat);
+  const isOnTheClock = () =>
+    rules.clock && !isUnhurried(rules) && isInGame(room.state, client.seat);
   keepAwakeWhile(() => Boolean(isAwaitingStart() || isOnTheClock()), signal);
 
   const handleBoardError = (/** @type {CustomEvent<BoardEvents["inarow-problem"]>} */ event) => {
