@@ -86,6 +86,24 @@ def ratings(recorder: Recorder) -> None:
     recorder.routes_to_save += [*routes, "GET /v1/leaderboards"]
 
 
+def challenges(recorder: Recorder) -> None:
+    """Two players meet. One then takes a new name, declines a challenge, and blocks its sender."""
+    recorder.ask("pat", "hello", credential=jwt("pat"))
+    recorder.ask("quin", "hello", credential=jwt("quin"))
+    recorder.ask("quin", "join", room=recorder.ask("pat", "create")["room"])
+    recorder.ask("pat", "leave")
+    recorder.await_answer("GET /v1/players/quin/games", lambda page: len(page["games"]) == 1)
+    room = recorder.ask("pat", "create", invite=["quin"])["room"]
+    quin = "/v1/players/quin"
+    recorder.call(f"PUT {quin}", body={"name": "Quincy"})
+    recorder.call(f"GET {quin}/rooms")
+    recorder.call(f"DELETE {quin}/rooms/{room}")
+    for method in ["PUT", "DELETE", "PUT"]:
+        recorder.call(f"{method} {quin}/blocks/pat")
+    recorder.call(f"GET {quin}/blocks")
+    recorder.routes_to_save += [f"GET {quin}", f"GET {quin}/blocks"]
+
+
 def bans(recorder: Recorder) -> None:
     for ban in [{"player": "hex"}, {"address": "192.0.2.0/24"}, {"address": "2001:db8::1"}]:
         recorder.call("PUT /v1/admin/bans", body=ban)

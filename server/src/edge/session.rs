@@ -214,7 +214,8 @@ impl<'a> Session<'a> {
         }
         let asked_at = services.downtime.earliest_send_time(self.opened_at);
         // Joining writes to the store, so the join is delayed if the address has exceeded its write rate.
-        let throttle_delay = self.address.usage.write_delay();
+        let usage = &self.address.usage;
+        let throttle_delay = usage.write_delay();
         if !throttle_delay.is_zero() {
             self.outbox.throttle(throttle_delay).await;
         }
@@ -236,17 +237,11 @@ impl<'a> Session<'a> {
                 seat.check_eligible(&rules)?;
                 self.address.allow_new_room()?;
                 let (code, seat) = (services.log.new_code(), self.with_name(seat).await);
-                let kind = match invite.filter(|players| !players.is_empty()) {
-                    Some(players) => {
-                        let sending = league.send_challenge(
-                            code,
-                            &rules,
-                            &seat,
-                            players,
-                            &self.address.usage,
-                        );
-                        let challenged = sending.await?;
-                        JoinKind::Challenge(seat, challenged)
+                let kind = match invite.filter(|ids| !ids.is_empty()) {
+                    Some(ids) => {
+                        let players =
+                            league.send_challenge(code, &rules, &seat, ids, usage).await?;
+                        JoinKind::Challenge(seat, players)
                     }
                     None => JoinKind::Sit(seat),
                 };
@@ -279,7 +274,7 @@ impl<'a> Session<'a> {
                         if let Some(player) = &seat.player {
                             league.check_walkouts(player).await?;
                         }
-                        let kind = JoinKind::Match(seat);
+                        let kind = JoinKind::Match(self.with_name(seat).await);
                         registry.ask(code, &Open::Existing, |it| join(&kind, None, it)).await?.1
                     }
                     outcome => outcome?.1,

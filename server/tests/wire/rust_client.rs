@@ -185,6 +185,21 @@ fn the_view_equals_the_servers_state_after_every_kind_of_event() {
 }
 
 #[test]
+fn a_challenge_reserves_a_seat_in_the_view_until_it_is_declined() {
+    let (server, runtime) = (Server::with(&harness::KEY_FLAGS), TestRuntime::new());
+    server.introduce(["ann", "bo"]);
+    let ann = client(server.address()).with_credential(&harness::user_jwt("ann"));
+    let room = runtime
+        .run(ann.challenge(parse_rules("gomoku").unwrap(), vec!["bo".parse().unwrap()]))
+        .unwrap();
+    assert!(room.view().state.reserved[0].invited);
+    runtime.run(room.send(Request::Chat { text: "ready?".into() })).unwrap();
+    server.as_host(&format!("DELETE /v1/players/bo/rooms/{}", room.view().code), Value::Null);
+    runtime.assert_current(&server, &room);
+    assert_eq!(room.view().state.reserved, []);
+}
+
+#[test]
 fn an_erased_player_leaves_the_view() {
     let server = Server::start();
     let runtime = TestRuntime::new();
