@@ -168,17 +168,17 @@ for (const [colorScheme, device] of [
       const found = [];
       for (const [address, text, press] of [
         ["", "Sign in to play"],
-        ["?profile", "Keep it to yourself", "Use on another device"],
+        ["?profile", "Your profile begins"],
         [`?game=${id}`, "Ann resigned"],
         [`?game=${id}`, "Share this game", "Share"],
-        [`#guest=g_${"a".repeat(22)}`, "Use this profile here?"],
-        ["?profile", "What stays", "Keep mine"],
+        [`#guest=g_${"a".repeat(22)}`, "This link holds no profile"],
+        ["?profile", "What stays", "Continue"],
         [`?profile#jwt=${jwt({ sub: "ann" })}`, "You lost"],
         [`?room=${room}`, "Waiting for Bo"],
       ]) {
         await tab.page.goto(`${server.url}/${address}`);
         if (press) await tab.press(press);
-        if (press === "Keep mine") await tab.press("Erase my profile");
+        if (press === "Continue") await tab.press("Erase my profile");
         await tab.page.getByText(text).first().waitFor();
         found.push(
           ...(await seriousViolations(tab.page)).map((violation) => `${text}: ${violation}`),

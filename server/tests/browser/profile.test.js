@@ -6,6 +6,7 @@ import { Api, guestCredential } from "../../../protocol/js/inarow.js";
 import { KEYS } from "../../../scripts/js/harness/keys.js";
 import { readQr } from "../../../scripts/js/harness/packages.js";
 import { Server } from "../../../scripts/js/harness/server.js";
+import { people } from "../../../scripts/js/harness/tournaments.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { PHONE, browserTest } from "./harness/browser.js";
 import { againstClient, playTopRow, twoPlayers } from "./harness/tab.js";
@@ -27,8 +28,8 @@ const guestOf = (tab) =>
 
 async function transferLink(tab, server) {
   await tab.page.goto(`${server.url}/?profile`);
-  await tab.press("Use on another device");
-  return tab.field("Profile link").inputValue();
+  await tab.press("Recovery link");
+  return tab.field("Recovery link").inputValue();
 }
 
 browserTest("a finished game has a replay, for anyone with its link", async (t, visit) => {
@@ -88,11 +89,16 @@ browserTest("the history comes a page at a time, and names stay text", async (t,
   await tab.page.reload();
   await untilEqual(() => historyOf(tab).count(), 20);
   await tab.button("Show more").dblclick();
-  await untilEqual(
-    () => historyOf(tab).locator(".who").allInnerTexts(),
-    names.map((name) => `With ${name}`).reverse(),
-  );
+  await untilEqual(() => historyOf(tab).locator("bdi").allInnerTexts(), names.toReversed());
   assert.equal(await tab.button("Show more").count(), 0);
+
+  const oldest = link(tab, "Replay: With <b>0</b>");
+  await oldest.scrollIntoViewIfNeeded();
+  const place = await oldest.boundingBox();
+  await tab.press(oldest);
+  await tab.says("wins");
+  await tab.page.goBack();
+  await untilEqual(() => oldest.boundingBox(), place);
 });
 
 browserTest("a guest moves to another device, and plays on there", async (t, visit) => {
@@ -108,10 +114,11 @@ browserTest("a guest moves to another device, and plays on there", async (t, vis
   });
   assert.equal(readQr(new Uint8ClampedArray(data), width, height).data, carried);
 
-  const phone = await visit(server.url, PHONE);
+  const phone = await visit(server.url, { ...PHONE, ...NEWCOMER });
   const before = await guestOf(phone);
   await phone.page.goto(carried);
-  await phone.says("Use this profile here?");
+  await phone.shows("Bo");
+  await phone.shows("no profile to lose");
   assert.equal(phone.page.url(), `${server.url}/`);
   await phone.press("Keep mine");
   await phone.says("What shall we play?");
@@ -136,14 +143,62 @@ browserTest("a guest moves to another device, and plays on there", async (t, vis
   assert.equal(await third.field("Your name").inputValue(), "Bo");
 });
 
-browserTest("a link that is cut short replaces nobody", async (t, visit) => {
+browserTest("a link replaces a profile only when whole, and its seats go too", async (t, visit) => {
   const server = await Server.start(t);
-  const tab = await visit(server.url, { expectedErrors: /status of 401/ });
-  const before = await guestOf(tab);
-  await tab.page.goto(`${server.url}/#guest=g_cut`);
-  await tab.press("Use this profile");
-  await tab.alerts("not complete");
-  assert.deepEqual(await guestOf(tab), before);
+  const [cy] = await people(server, ["Cy"]);
+  await cy.api.setName(cy.player, "Cy");
+  const [, bo] = await againstClient(server, visit, {}, ERASED);
+  const before = await guestOf(bo);
+  for (const cutShort of ["g_cut", cy.credential.slice(0, -3)]) {
+    await bo.page.goto(`${server.url}/?leaderboard#guest=${cutShort}`);
+    await bo.says("This link holds no profile");
+    await bo.press("Continue");
+    await bo.says("Leaderboard");
+  }
+  assert.deepEqual(await guestOf(bo), before);
+
+  await bo.page.goto(`${server.url}/#guest=${cy.credential}`);
+  await bo.shows(/replaces this browser’s profile, “Bo”.*forgets its seats/);
+  await bo.press("Use this profile");
+  await untilEqual(() => bo.field("Your name").inputValue(), "Cy");
+  assert.equal(await bo.page.evaluate(() => localStorage.getItem("inarow:/:seats")), "[]");
+});
+
+browserTest("one public name, and a name's buttons to challenge and block", async (t, visit) => {
+  const server = await Server.start(t);
+  const [ann, stranger] = await people(server, ["Ann", "Cy"]);
+  await stranger.api.setName(stranger.player, "Cy");
+  const bo = await visit(`${server.url}/?profile`, { ...PHONE, ...NEWCOMER });
+  await bo.press("Choose a name");
+  await bo.field("Public name").fill("Bo");
+  await bo.answer("Save");
+  await bo.button("Change your public name").waitFor();
+
+  await ann.client.create({ name: "Ann" });
+  await bo.page.goto(`${server.url}/?room=${ann.client.room}`);
+  assert.equal(await bo.field("Your name").inputValue(), "Bo");
+  await bo.join("Incognito");
+  await bo.press("Ann");
+  await bo.answer("Challenge");
+  await bo.answer("Stay");
+  assert.equal(bo.room, ann.client.room);
+  await ann.client.resign();
+
+  const other = await bo.another(`${server.url}/?profile`);
+  await other.shows("You won");
+  assert.equal(await other.page.locator(".public-name bdi").innerText(), "Bo");
+  await bo.page.goto(server.url);
+  await untilEqual(() => bo.field("Your name").inputValue(), "Bo");
+  await bo.page.goto(`${server.url}/?player=${stranger.player}`);
+  await bo.shows("only people whom you have met");
+  await bo.page.goto(`${server.url}/?player=${ann.player}`);
+  await bo.press("Block");
+  await bo.shows("You have blocked this player");
+  await other.press("Unblock Ann");
+  await bo.button("Challenge").waitFor();
+  await other.button("Ann").press("Enter");
+  await other.answer("Challenge");
+  await other.page.waitForURL((url) => url.searchParams.get("challenge") === ann.player);
 });
 
 browserTest("erasing resigns, removes the name, and makes a new guest", async (t, visit) => {
@@ -209,8 +264,7 @@ browserTest(
 
     const third = await guestOf(bo);
     await bo.page.goto(`${server.url}/#guest=${before.credential}`);
-    await bo.press("Use this profile");
-    await bo.alerts("profile has been erased");
+    await bo.says("profile has been erased");
     assert.deepEqual(await guestOf(bo), third);
   },
 );
@@ -232,24 +286,33 @@ browserTest("an opponent's open page loses an erased player's name and chat", as
   assert.match(await text(), /Deleted player resigned/);
 });
 
-browserTest("someone who resigns has lost, though their team wins", async (t, visit) => {
+browserTest("someone who resigns has lost, whatever the others then do", async (t, visit) => {
   const server = await Server.start(t, KEYS);
   const tab = await visit(`${server.url}/?profile`, NEWCOMER);
   const { player } = await guestOf(tab);
-  const { room, seats, game_id } = await server.host.hostRoom({
-    rules: { players: 3, teams: [[1, 2], [3]] },
-    seats: [{ player }, { name: "Mate" }, { name: "Rival" }],
-  });
-  const [me, mate, rival] = seats.map(() => server.client());
-  await Promise.all(
-    [me, mate, rival].map((one, at) => one.resume({ room, token: seats[at].token })),
-  );
-  await until(() => me.state.game === 1);
-  await me.resign();
-  await rival.resign();
-  assert.equal((await until(() => server.host.game(game_id))).status.winner, 1);
-  await tab.page.reload();
-  await tab.shows("You lost");
+  for (const [teams, detail] of [
+    [[[1, 2], [3]], "Your team won without you."],
+    [undefined, "The others drew without you."],
+  ]) {
+    const { room, seats, game_id } = await server.host.hostRoom({
+      rules: { players: 3, teams },
+      seats: [{ player }, { name: "Mate" }, { name: "Rival" }],
+    });
+    const [me, mate, rival] = seats.map(() => server.client());
+    await Promise.all(
+      [me, mate, rival].map((one, at) => one.resume({ room, token: seats[at].token })),
+    );
+    await until(() => me.state.game === 1);
+    await me.resign();
+    if (teams) await rival.resign();
+    else for (const one of [mate, rival]) await one.offer("draw");
+    await until(() => server.host.game(game_id));
+    await tab.page.goto(`${server.url}/?room=${room}#token=${seats[0].token}`);
+    await tab.says("You lost");
+    await tab.shows(detail);
+  }
+  await tab.page.goto(`${server.url}/?profile`);
+  await untilEqual(() => historyOf(tab).filter({ hasText: "You lost" }).count(), 2);
 });
 
 browserTest("the replay of a result that was undone says so", async (t, visit) => {

@@ -6,15 +6,17 @@ import { Server } from "../../../scripts/js/harness/server.js";
 import { FRIDAY, concede, people } from "../../../scripts/js/harness/tournaments.js";
 import { until } from "../../../scripts/js/harness/waiting.js";
 import { browserTest } from "./harness/browser.js";
+import { seekOn } from "./harness/lists.js";
 import { playTopRow } from "./harness/tab.js";
 import { NARROW, EXPECTED_4XX, assertAccessible, link, rowsOf } from "./harness/tournaments.js";
 
 browserTest("a rated quick match ends with each rating’s change", async (t, visit) => {
   const server = await Server.start(t);
-  const [ann, bo] = [
-    await visit(server.url, { ...NARROW, ...EXPECTED_4XX }),
-    await visit(server.url, EXPECTED_4XX),
-  ];
+  const expectedErrors = /status of 404|net::/;
+  const [ann, bo] = await Promise.all([
+    visit(server.url, { ...NARROW, expectedErrors }),
+    visit(server.url, { expectedErrors }),
+  ]);
   for (const tab of [ann, bo]) await tab.field("Rated").check();
   await ann.press("Quick match");
   await ann.says("Looking for a match");
@@ -25,7 +27,24 @@ browserTest("a rated quick match ends with each rating’s change", async (t, vi
   await winner.announces("Rating 1662, +162");
   await loser.lists(3 - opener, /1338\s+−162/);
   await assertAccessible(ann);
+  await winner.press("Recovery link");
+  assert.match(await winner.field("Recovery link").inputValue(), /#guest=g_/);
+  await winner.answer("Close");
+  await winner.press("Choose a name");
+  await winner.field("Public name").fill("Winnie");
+  await winner.answer("Save");
+  await winner.button("Choose a name").waitFor({ state: "hidden" });
+  await loser.button("Recovery link").waitFor();
+  await loser.page.reload();
+  await loser.button("Choose a name").waitFor();
+  assert.equal(await loser.button("Recovery link").count(), 0);
+
+  await winner.page.route("**/v1/players/**", (route) => route.abort());
   await winner.page.goto(`${server.url}/?profile`);
+  await winner.button("Try again").waitFor();
+  await winner.page.unroute("**/v1/players/**");
+  await winner.press("Try again");
+  await winner.shows("Winnie");
   await winner.shows("Over 1 game, from 1500 to 1662");
   await winner.shows("You won (+162)");
   await winner.shows("qualifies for the leaderboard after at most 19 more games");
@@ -50,6 +69,10 @@ browserTest("a leaderboard leads to each player’s ratings", async (t, visit) =
     await (game % 2 ? concede(bo.client, ann.client, 5) : concede(ann.client, bo.client, 5));
     for (const { client } of [ann, bo]) await client.leave();
   }
+  // A game in which nobody had a turn is not counted, so the plot leaves it out.
+  await ann.client.create({ rules, name: "Ann" });
+  await bo.client.join({ room: ann.client.room, name: "Bo" });
+  await concede(bo.client, ann.client, 0);
   const { rating } = await until(async () =>
     Object.values((await ann.api.player(ann.player)).ratings).find(({ games }) => games === 22),
   );
@@ -58,7 +81,9 @@ browserTest("a leaderboard leads to each player’s ratings", async (t, visit) =
   await tab.press(link(tab, "Leaderboards"));
   await until(async () => (await rowsOf(tab))[0] === `1|Ann|${rating}|22`);
   await assertAccessible(tab);
-  await tab.press(link(tab, "Ann"));
+  await tab.press("Ann");
+  await tab.answer("Profile");
+  await tab.shows("not everyone had a turn");
   await tab.shows(`Over 22 games, from 1500 to ${rating}`);
   await tab.shows("3 in a row on 5×5");
   await assertAccessible(tab);
@@ -84,7 +109,7 @@ browserTest(
     for (let walkouts = 0; walkouts < 3; walkouts++) {
       await seek();
       await ann.says("Looking for a match");
-      await bo.client.match({ rules: (await server.snapshot(ann.room)).state.rules });
+      await bo.client.match({ rules: (await seekOn(server)).rules });
       await ann.press("Resign");
       await ann.answer("Resign");
       await ann.shows(reason);

@@ -1,11 +1,14 @@
 // The people whom the player has blocked. The server keeps the list, and a tab fetches it when it is needed.
 
+import { RETRYABLE_CODES } from "../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../protocol/js/inarow.js";
 import { redraw } from "../ui/redraw.js";
 import { credential, myApi, myPlayerId } from "./identity.js";
 import { SERVER, pages } from "./server.js";
 
-const MAX_PAGES = 20;
+/** Enough for the most blocks that a player may have. */
+const MAX_PAGES = 11;
+const RETRY_DELAY_MS = 10_000;
 
 /** The latest list that was fetched: whose it is, and each blocked player's name by their id. */
 let list = { credential: "", names: /** @type {Map<string, string>} */ (new Map()) };
@@ -23,8 +26,9 @@ async function fetchBlocks() {
       found.push(...page.blocks);
     names = new Map(found.map(({ player, name }) => [player, name]));
   } catch (error) {
-    // Keep the earlier list. It is fetched again when the network or the player comes back.
     if (!(error instanceof RequestError)) throw error;
+    // The earlier list stands until a later fetch succeeds.
+    if (RETRYABLE_CODES.includes(error.code)) setTimeout(markOutdated, RETRY_DELAY_MS);
   }
   if (latestFetch === thisFetch) list = { ...thisFetch, names };
   redraw();

@@ -55,9 +55,8 @@ export const PUBLIC_NAME = {
 };
 
 export const AFTER_RATED_GAME = {
-  link: "Save a link, so that you never lose your rating.",
+  link: "Save this, to keep your rating safe.",
   name: "Your rating has no name yet.",
-  both: "Name your profile, and save its link.",
 };
 
 /** Text for a player's list of finished games. */

@@ -235,6 +235,11 @@ export const CORRECTION = {
   round: "Round",
   game: "Game",
   choose: "Choose a game…",
+  /**
+   * The score comes first, because a narrow menu cuts off the end of an option.
+   * @type {(names: string[], points?: number[] | null) => string}
+   */
+  option: (names, points) => `${points ? `${scoreText(points)}: ` : ""}${ROUND.summary(names)}`,
   results: "Result",
   /** @type {(names: string[], points: number[]) => string} */
   result: (names, [first, second]) =>

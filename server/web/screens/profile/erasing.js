@@ -11,9 +11,12 @@ import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
 
-/** @param {{title: string, points: string[]}} list */
+/**
+ * The heading takes the focus, because a focused button would scroll a small screen past the list.
+ * @param {{title: string, points: string[]}} list
+ */
 const titledBulletListView = ({ title, points }) => html`
-  <h3>${title}</h3>
+  <h3 tabindex="-1" data-takes-focus>${title}</h3>
   <ul class="bullets">
     ${points.map((point) => html`<li>${point}</li>`)}
   </ul>

@@ -5,12 +5,11 @@ import { myApi, myPlayerId, nullIfNotFound } from "../../app/identity.js";
 import { Loader } from "../../app/loader.js";
 import { stateOfRecord } from "../../app/record.js";
 import { pages, publicApi } from "../../app/server.js";
-import { formatDateTime } from "../../text/describe.js";
+import { describeRules, formatDateTime } from "../../text/describe.js";
 import { LISTS } from "../../text/general.js";
 import { HISTORY, PERSON, RATINGS, signed } from "../../text/people.js";
 import { REPLAY } from "../../text/room.js";
 import { button } from "../../ui/button.js";
-import { gameList } from "../../ui/game-list.js";
 import { html } from "../../ui/lit.js";
 import { linkButton, titledCard } from "../../ui/page.js";
 import { placeOf, savePlace } from "../../ui/place.js";
@@ -23,7 +22,7 @@ import { namesInPhrase } from "../player-name.js";
  * @param {string} owner The player whose list the row is in.
  * @param {typeof HISTORY.theirs} text
  */
-function finishedGameRow(record, owner, text) {
+function finishedGameView(record, owner, text) {
   const { id, rules, players, ended_at } = record;
   const own = players.find(({ player }) => player === owner);
   const others = players.filter((player) => player !== own);
@@ -34,14 +33,20 @@ function finishedGameRow(record, owner, text) {
       ? text[own.score ? "won" : "lost"]
       : headline(stateOfRecord(record), null).text;
   const change = own?.rating_change ? ` (${signed(own.rating_change)})` : "";
-  return {
-    key: record,
-    title: others.length ? namesInPhrase(HISTORY.against, others) : who,
-    rules,
-    status: `${result}${change} · ${formatDateTime(ended_at)}`,
-    note: own?.uncounted ? RATINGS.uncounted[own.uncounted] : undefined,
-    button: linkButton(REPLAY.title, `?game=${id}`, `${REPLAY.title}: ${who}`),
-  };
+  return html`
+    <li>
+      <div class="row">
+        <p>
+          <strong>${result}${change}</strong>
+          <small>${formatDateTime(ended_at)}</small>
+        </p>
+        ${linkButton(REPLAY.title, `?game=${id}`, `${REPLAY.title}: ${who}`)}
+      </div>
+      <p>${others.length ? namesInPhrase(HISTORY.against, others) : who}</p>
+      <p class="muted">${describeRules(rules)}</p>
+      ${own?.uncounted && html`<p class="muted">${RATINGS.uncounted[own.uncounted]}</p>`}
+    </li>
+  `;
 }
 
 /**
@@ -51,7 +56,7 @@ function finishedGameRow(record, owner, text) {
  */
 export function gameHistory(signal, other) {
   const [api, text] = other ? [publicApi, HISTORY.theirs] : [myApi(), HISTORY];
-  /** @type {ReturnType<typeof finishedGameRow>[]} */
+  /** @type {unknown[]} */
   const rows = [];
   /** @type {string | null | undefined} The next page's cursor; undefined until a page has loaded. */
   let next;
@@ -65,7 +70,7 @@ export function gameHistory(signal, other) {
         next: null,
       };
     for await (const page of pages(count, fetchPage)) {
-      rows.push(...page.games.map((game) => finishedGameRow(game, owner, text)));
+      rows.push(...page.games.map((game) => finishedGameView(game, owner, text)));
       next = page.next;
     }
   }
@@ -83,7 +88,13 @@ export function gameHistory(signal, other) {
     return rows.length ? null : html`<p class="muted">${text.none}</p>`;
   }
 
+  const listView = () =>
+    rows.length
+      ? html`<ul class="history">
+          ${rows}
+        </ul>`
+      : null;
   const view = () =>
-    loader.failure ? null : titledCard(HISTORY.title, [gameList(rows), endOfListView()]);
+    loader.failure ? null : titledCard(HISTORY.title, [listView(), endOfListView()]);
   return { loader, view };
 }

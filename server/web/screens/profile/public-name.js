@@ -45,12 +45,10 @@ export function publicNameView(profile) {
     ];
   }
   return html`
-    <div class="public-name row">
-      <p>
-        <small>${PUBLIC_NAME.label}</small>
-        <strong><bdi>${name}</bdi></strong>
-      </p>
+    <div class="public-name">
+      <h2>${PUBLIC_NAME.label}</h2>
       ${button(PUBLIC_NAME.change, openNameDialog, { name: PUBLIC_NAME.changeName })}
+      <strong><bdi>${name}</bdi></strong>
     </div>
   `;
 }

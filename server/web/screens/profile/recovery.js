@@ -26,10 +26,14 @@ export function openRecoveryLink() {
   openDialog({
     title: RECOVERY_LINK.title,
     body: () => html`
-      <p class="muted">${RECOVERY_LINK.how}</p>
-      ${linkField("guest-link", RECOVERY_LINK.link, link)}
-      <p class="hint">${RECOVERY_LINK.warning}</p>
-      <div class="transfer">${qrPicture(link)}</div>
+      <div class="recovery-link stack">
+        <div class="stack">
+          <p class="muted">${RECOVERY_LINK.how}</p>
+          ${linkField("guest-link", RECOVERY_LINK.link, link)}
+          <p class="hint">${RECOVERY_LINK.warning}</p>
+        </div>
+        ${qrPicture(link)}
+      </div>
       ${closeButton()}
     `,
   });

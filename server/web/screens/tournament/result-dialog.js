@@ -13,17 +13,6 @@ import { namesInPhrase } from "../player-name.js";
 /** @import { Tournament, TournamentGame } from "../../../../protocol/js/types.js" */
 /** @import { TournamentData } from "./tournament.js" */
 
-/** A menu cannot shorten part of an option, so names are cut to this length to leave room for the score. */
-const MAX_NAME_IN_MENU = 10;
-
-/** @param {string} name */
-function shortened(name) {
-  const characters = [...name];
-  return characters.length > MAX_NAME_IN_MENU
-    ? `${characters.slice(0, MAX_NAME_IN_MENU - 1).join("")}…`
-    : name;
-}
-
 /** @type {[number, number][]} */
 const RESULTS = [
   [1, 0],
@@ -93,11 +82,11 @@ export function openResultDialog({ tournament, subscription }) {
   function bodyView() {
     const nameOf = entrantNames(latest());
     const namesOf = (/** @type {TournamentGame} */ { entrants }) =>
-      entrants.map((entrant) => bidiIsolate(shortened(nameOf(entrant))));
+      entrants.map((entrant) => bidiIsolate(nameOf(entrant)));
     const rounds = correctableRounds(latest()).map(({ number }) => [number, ROUND.title(number)]);
     const games = (chosenRound()?.games ?? []).map((game) => [
       game.game_id ?? "",
-      ROUND.summary(namesOf(game), game.points),
+      CORRECTION.option(namesOf(game), game.points),
     ]);
     const game = chosenGame();
     const menus = [
