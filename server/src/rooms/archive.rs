@@ -1,7 +1,7 @@
 //! The interface through which rooms archive their games, and look up banned, erased and renamed players.
 
 use async_trait::async_trait;
-use inarow_protocol::{PlayerId, Refusal, RoomCode, Seq, Timestamp, TournamentId};
+use inarow_protocol::{GameId, PlayerId, Refusal, RoomCode, Seq, Timestamp, TournamentId};
 
 use crate::base::spans::Span;
 use crate::table::{ChallengeSeats, GameDetails, NewNames, Outcome};
@@ -12,6 +12,9 @@ pub(crate) trait Archive: Send + Sync {
     /// then checks the room's log for the game's end by itself, so a crash cannot lose the result.
     async fn register(&self, room: RoomCode, after: Seq, game: &GameDetails)
     -> Result<(), Refusal>;
+
+    /// Records that a slow game is about to end. After a crash, the archive reads no other slow game's log.
+    async fn note_ending(&self, id: GameId) -> Result<(), Refusal>;
 
     /// Archives a game that has ended. After a crash, the archive finds the ending in the room's log instead.
     fn record(&self, room: RoomCode, game: GameDetails, outcome: Outcome);

@@ -21,12 +21,13 @@ use crate::table::{Hosting, NewNames, chat};
 pub(crate) type History = BoxStream<'static, anyhow::Result<Bytes>>;
 
 /// A room's whole history. If a time-out may be due, the room is loaded first, so that the history
-/// includes the time-out.
+/// includes the time-out. Only the host is shown a seek's chat.
 pub(crate) async fn whole(
     registry: &Registry,
     services: &Services,
     room: RoomCode,
     reader: &Arc<Usage>,
+    is_host: bool,
 ) -> Result<History, Failure> {
     if registry.is_loaded(room) || may_be_overdue(services, room).await {
         registry.progress(room, Some(reader)).await?;
@@ -41,7 +42,7 @@ pub(crate) async fn whole(
         chunks = services.log.read(room, Seq(0)).fuse();
         first = first_events(&mut chunks).await.map_err(refuse)?;
     }
-    let Private { hosting, seek: hides_chat, .. } =
+    let Private { hosting, seek, .. } =
         room_settings(first.as_deref().unwrap_or_default()).map_err(refuse)?;
     let renamed = new_names(services, hosting).await;
     let (mut redactor, damage) = (services.redactor(), services.damage.clone());
@@ -49,7 +50,7 @@ pub(crate) async fn whole(
         let with_new_names =
             renamed.as_ref().and_then(|(hosting, names)| hosting.rename_in(&chunk, names));
         let lines = with_new_names.as_deref().unwrap_or(&chunk);
-        public_lines(redactor.redact_all_in(lines).as_deref().unwrap_or(lines), hides_chat)
+        public_lines(redactor.redact_all_in(lines).as_deref().unwrap_or(lines), seek && !is_host)
     };
     let report = move |error: &anyhow::Error| {
         if error.is::<UnreadableEntry>() {

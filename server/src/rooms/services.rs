@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use inarow_protocol::{Envelope, PlayerId, Refusal, Reply, RoomCode, Timestamp};
+use inarow_protocol::{Envelope, GameId, PlayerId, Refusal, Reply, RoomCode, Timestamp};
 use tokio_util::task::TaskTracker;
 
 use super::archive::Archive;
@@ -122,19 +122,24 @@ impl Services {
         self.capacity.allow_room()
     }
 
-    /// Registers with the archive the games that `entry` starts, and only then appends the entry.
+    /// Tells the archive of the games that `entry` starts and the slow games that it ends, and only then appends it.
     pub(super) async fn register_and_append(
         &self,
         games: &[GameDetails],
+        endings: &[GameId],
         entry: Entry,
     ) -> Result<(), AppendError> {
         let Entry { room, after, .. } = entry;
+        let refused = |refusal| {
+            tracing::error!("cannot register a game or its ending: {refusal}");
+            AppendError::Refused
+        };
         let both = async {
             for game in games {
-                self.archive.register(room, after, game).await.map_err(|refusal| {
-                    tracing::error!("cannot register a game: {refusal}");
-                    AppendError::Refused
-                })?;
+                self.archive.register(room, after, game).await.map_err(refused)?;
+            }
+            for id in endings {
+                self.archive.note_ending(*id).await.map_err(refused)?;
             }
             self.log.append(entry).await
         };

@@ -10,9 +10,10 @@ use bytes::Bytes;
 /// A ledger entry's position. Numbers increase but may skip values, and 0 comes before the first entry.
 pub(crate) type FactNumber = u64;
 
-/// How the key of a game's record starts. A ledger that is at its size limit still takes records, because a
-/// game that has started must get one.
+/// How the keys of a game's record, and of the notice that it is about to end, start. A ledger that is at its size
+/// limit still takes these, because a game that has started must end and get a record.
 pub(crate) const RECORD_PREFIX: &str = "record.";
+pub(crate) const ENDING_PREFIX: &str = "ending.";
 
 /// The most ledger entries that one read returns. `MAX_PAGE_BYTES` roughly limits their total size.
 const MAX_PAGE_ENTRIES: usize = 500;

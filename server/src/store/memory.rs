@@ -13,7 +13,7 @@ use futures::{StreamExt, stream};
 use inarow_protocol::{RoomCode, Seq, Timestamp};
 use parking_lot::Mutex;
 
-use super::ledger::{FactNumber, Ledger, RECORD_PREFIX, StoredFact, take_page};
+use super::ledger::{ENDING_PREFIX, FactNumber, Ledger, RECORD_PREFIX, StoredFact, take_page};
 use super::{
     AppendError, CHUNK_BYTES, EXPIRY_BATCH, Edit, Entry, IsLoaded, Lines, Log, Scan, Space,
     apply_edit, last_line_of,
@@ -219,7 +219,8 @@ impl Ledger for MemoryLedger {
     async fn insert(&self, key: &str, body: Bytes) -> Result<()> {
         let facts = &mut *self.facts.lock();
         if !facts.by_key.contains_key(key) {
-            let fits = facts.bytes < self.max_bytes || key.starts_with(RECORD_PREFIX);
+            let ends_game = key.starts_with(RECORD_PREFIX) || key.starts_with(ENDING_PREFIX);
+            let fits = facts.bytes < self.max_bytes || ends_game;
             ensure!(fits, "the archive has reached --max-memory-store");
             let number = facts.last + 1;
             facts.last = number;

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use bytes::Bytes;
 use inarow_protocol::{
-    ErrorCode, Event, PlayerId, Refusal, Request, RetireReason, Seat, Seq, Timestamp, Why,
+    ErrorCode, Event, GameId, PlayerId, Refusal, Request, RetireReason, Seat, Seq, Timestamp, Why,
 };
 use tracing::trace;
 
@@ -61,6 +61,8 @@ pub(crate) struct Plan<C> {
     pub(crate) rates: Vec<SeatRates>,
     /// The games that this batch starts or reopens. Register them with the archive before storing `lines`.
     pub(crate) new_games: Vec<GameDetails>,
+    /// The slow games that this batch ends. Tell the archive of them too before storing `lines`.
+    pub(crate) slow_endings: Vec<GameId>,
     /// Whether the batch's only event is a move, decided without copying the room's state. The caller must
     /// then check for automatic events that follow the move.
     pub(crate) is_single_move: bool,
@@ -133,6 +135,7 @@ impl<'a, C> Planner<'a, C> {
             effects: Vec::with_capacity(1),
             rates,
             new_games: Vec::new(),
+            slow_endings: Vec::new(),
             is_single_move: false,
         };
         let mut planner =
@@ -358,6 +361,10 @@ impl<'a, C> Planner<'a, C> {
         const TYPICAL_LINE_BYTES: usize = 192;
         self.lines.reserve(TYPICAL_LINE_BYTES);
         let json = event.write(&mut self.lines);
+        let is_ending = event.public.event.status().is_some_and(|status| status.phase.is_over());
+        if is_ending && self.draft.rules().is_slow() {
+            self.plan.slow_endings.extend(self.draft.game_id());
+        }
         // Only moves are traced in full, because other events can contain a player's name or chat.
         match event.public.event {
             Event::Moved { seat, row, col, ref status, .. } => {

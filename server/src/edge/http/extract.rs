@@ -47,7 +47,7 @@ pub(super) struct Call {
     uri: Uri,
 }
 
-/// An HTTP request to a route that is open to anyone and ignores credentials.
+/// An HTTP request to a route that is open to anyone, and ignores any credential but the API key.
 pub(super) struct Public(pub(super) Call);
 
 /// A request that was authenticated with the API key.
@@ -65,7 +65,10 @@ impl FromRequestParts<Arc<App>> for Public {
         let path = Path::from_request_parts(parts, app).await;
         let Path(path) = path.map_err(|_| not_found("name: the path is not UTF-8"))?;
         let (app, uri) = (app.clone(), parts.uri.clone());
-        Ok(Self(Call { app, viewer: Viewer::Anyone, name: None, address, ip, path, uri }))
+        let is_host =
+            matches!(bearer_credential(parts), Ok(Some(key)) if app.credentials.is_host(key));
+        let viewer = if is_host { Viewer::Host } else { Viewer::Anyone };
+        Ok(Self(Call { app, viewer, name: None, address, ip, path, uri }))
     }
 }
 
@@ -82,10 +85,8 @@ impl FromRequestParts<Arc<App>> for Call {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
         let Public(call) = Public::from_request_parts(parts, app).await?;
-        let Some(credential) = bearer_credential(parts)? else { return Ok(call) };
-        if app.credentials.is_host(credential) {
-            return Ok(Self { viewer: Viewer::Host, ..call });
-        }
+        let credential = bearer_credential(parts)?.filter(|_| call.viewer != Viewer::Host);
+        let Some(credential) = credential else { return Ok(call) };
         let identity = app.identify(credential).await.map_err(|mut refusal| {
             if refusal.code == ErrorCode::BadToken {
                 refusal.code = ErrorCode::Unauthorized;
@@ -102,9 +103,7 @@ impl FromRequestParts<Arc<App>> for Host {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Failure> {
         let Public(call) = Public::from_request_parts(parts, app).await?;
         match (bearer_credential(parts)?, &app.credentials.api_key) {
-            (Some(key), _) if app.credentials.is_host(key) => {
-                Ok(Self(Call { viewer: Viewer::Host, ..call }))
-            }
+            _ if call.viewer == Viewer::Host => Ok(Self(call)),
             (_, None) => Err(unauthorized("this server has no --api-key")),
             _ => Err(unauthorized("this needs the server's API key, as `Authorization: Bearer`")),
         }

@@ -11,7 +11,9 @@ use inarow_protocol::{LobbyPage, RoomCode};
 use super::answer::Answer;
 use super::extract::{Call, NoQuery, Public};
 use crate::cluster::LobbyQuery;
+use crate::edge::app::App;
 use crate::edge::gate::Permit;
+use crate::league::Viewer;
 use crate::rooms::{Control, Open, SEARCH_BYTES, Snapshot, history};
 use crate::settings::limits::Switch;
 
@@ -50,8 +52,8 @@ fn state_parts(room: RoomCode, snapshot: Snapshot) -> impl Iterator<Item = Bytes
 /// `GET /v1/rooms/{code}/events`: streams a room's events, as one JSON object per line.
 pub(super) async fn history(Public(call): Public, _: NoQuery) -> Answer {
     let (permit, room) = (call.address.allow_download()?, call.room()?);
-    let events = history::whole(&call.app.registry, &call.app.services, room, &call.address.usage);
-    let events = events.await?;
+    let (App { registry, services, .. }, is_host) = (&*call.app, call.viewer == Viewer::Host);
+    let events = history::whole(registry, services, room, &call.address.usage, is_host).await?;
     download(call, permit, "application/x-ndjson", events)
 }
 

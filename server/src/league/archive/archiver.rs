@@ -69,8 +69,11 @@ impl League {
     async fn schedule_open_games(&self) -> Result<(), Refusal> {
         let mut before = NEWEST;
         loop {
-            let page =
-                self.index.internal().read(move |tx| tx.open_games(before, PAGE_SIZE)).await?;
+            let page = self
+                .index
+                .internal()
+                .read(move |tx| tx.games_that_may_end(before, PAGE_SIZE))
+                .await?;
             let Some((last, _)) = page.last() else { return Ok(()) };
             before = *last;
             let examine = async |(_, open): (_, OpenGame)| {
@@ -89,11 +92,11 @@ impl League {
         }
     }
 
-    /// Returns the number of the room's last event, if the game is running, is untimed or slow, and has no
-    /// bot. Reads only the events after `running_at`, and does not load the room.
+    /// Returns the number of the room's last event, if the game is running and has no clock and no bot. Reads
+    /// only the events after `running_at`, and does not load the room.
     async fn last_event_if_idle(&self, OpenGame { game, running_at }: &OpenGame) -> Option<Seq> {
         let has_bot = game.players.iter().any(|entrant| matches!(entrant, Participant::Bot { .. }));
-        if has_bot || (game.rules.clock().is_some() && !game.rules.is_slow()) {
+        if has_bot || game.rules.clock().is_some() {
             return None;
         }
         let last = last_event(&self.services, game.room).await.ok()?.public.seq;

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::future::try_join_all;
-use inarow_protocol::{LineupEntry, PlayerId, Refusal, RoomCode, Seq, Timestamp, TournamentId};
+use inarow_protocol::{
+    GameId, LineupEntry, PlayerId, Refusal, RoomCode, Seq, Timestamp, TournamentId,
+};
 use tokio_util::task::TaskTracker;
 
 use super::schedule::Schedule;
@@ -14,7 +16,7 @@ use crate::base::spans::Span;
 use crate::base::time::Time;
 use crate::league::index::{Index, MAX_NAMES, NameKind};
 use crate::league::model::facts::{
-    Fact, Game, Participant, RatingContext, digest, game_key, random_key, record_key,
+    Fact, Game, Participant, RatingContext, digest, ending_key, game_key, random_key, record_key,
 };
 use crate::league::refusals::not_found;
 use crate::rooms::Archive;
@@ -197,6 +199,10 @@ impl Archive for Registrar {
         }
         let game = self.to_stored(room, after, game.clone()).await?;
         self.index.write(&key, &Fact::Registered { game }).await
+    }
+
+    async fn note_ending(&self, id: GameId) -> Result<(), Refusal> {
+        self.index.write(&ending_key(id), &Fact::Ending { id }).await
     }
 
     /// Stores an ended game's result in a background task.

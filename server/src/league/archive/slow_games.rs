@@ -3,6 +3,8 @@
 //! The index holds, for each slow game, a time before which it cannot run out. A move only puts the true deadline
 //! later, so a move need not update that time, and no crash can make it too late. When the time comes, the room's
 //! last event gives the true deadline. The room is loaded only once that has passed.
+//!
+//! A room tells the ledger before it ends a slow game. So a server that starts need not read the others' logs.
 
 use std::time::Duration;
 

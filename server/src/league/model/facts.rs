@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::tournament::{Action, TournamentSpec};
-use crate::store::ledger::{FactNumber, RECORD_PREFIX, StoredFact};
+use crate::store::ledger::{ENDING_PREFIX, FactNumber, RECORD_PREFIX, StoredFact};
 use crate::table::{ChallengeSeats, Outcome, default_name};
 
 /// The prefix of the ledger keys under which bans and unbans are stored.
@@ -63,6 +63,10 @@ pub(crate) enum Fact {
     /// A game is about to start.
     Registered {
         game: Game,
+    },
+    /// A slow game is about to end. A server that starts reads the logs of only such slow games.
+    Ending {
+        id: GameId,
     },
     /// A game has ended. `Recorded` and `Void` use the same ledger key, so a game can have only one of them.
     Recorded {
@@ -261,6 +265,10 @@ pub(crate) fn game_key(id: GameId) -> String {
     format!("game.{id}")
 }
 
+pub(crate) fn ending_key(id: GameId) -> String {
+    format!("{ENDING_PREFIX}{id}")
+}
+
 /// Returns the ledger key under which an ended game's result is stored.
 pub(crate) fn record_key(id: GameId) -> String {
     format!("{RECORD_PREFIX}{id}")
@@ -353,6 +361,7 @@ mod tests {
             Fact::Unblocked { .. } => 23,
             Fact::Challenged { .. } => 24,
             Fact::Answered { .. } => 25,
+            Fact::Ending { .. } => 26,
             Fact::Registered { .. } => 7,
             Fact::Recorded { .. } => 8,
             Fact::Void { .. } => 9,
@@ -390,6 +399,7 @@ mod tests {
             json!({"type": "answered", "room": room, "seats": {"waiting": 3, "invited": 2}}),
             json!({"type": "purged", "alias": "alias.a", "erasure": 9,
                 "records": [{"position": 3, "id": id, "nonce": "0a"}]}),
+            json!({"type": "ending", "id": id}),
             json!({"type": "scrubbed", "erasures": ["erased.a"]}),
             json!({"type": "tournament", "id": id, "step":
                 {"type": "rename", "member": {"digest": "0a", "alias": "alias.a"}, "names_seen": 2}}),
@@ -405,7 +415,7 @@ mod tests {
             assert_eq!(written, stored.to_string());
             number_of(&fact)
         });
-        assert_eq!(BTreeSet::from_iter(kinds), BTreeSet::from_iter(0..=25));
+        assert_eq!(BTreeSet::from_iter(kinds), BTreeSet::from_iter(0..=26));
     }
 
     #[test]

@@ -158,10 +158,12 @@ impl Room {
             played: draft.has_started(),
             lines: plan.lines.clone(),
         };
-        let outcome = match &plan.new_games[..] {
+        let outcome = match (&plan.new_games[..], &plan.slow_endings[..]) {
             _ if self.services.capacity.is_full() => Err(AppendError::Refused),
-            [] => self.services.log.append(entry).await,
-            games => Box::pin(self.services.register_and_append(games, entry)).await,
+            ([], []) => self.services.log.append(entry).await,
+            (games, endings) => {
+                Box::pin(self.services.register_and_append(games, endings, entry)).await
+            }
         };
         let began = mem::replace(&mut self.stage_began, Instant::now());
         self.services.metrics.commit_seconds.observe((self.stage_began - began).as_secs_f64());

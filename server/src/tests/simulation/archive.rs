@@ -189,6 +189,23 @@ fn a_game_that_everyone_leaves_is_archived_through_a_fault_at_any_step() {
 }
 
 #[test]
+fn a_slow_game_that_is_resigned_is_archived_through_a_fault_at_any_step() {
+    with_every_fail_point(&["ending", "end", "record"], 1, async |sim| {
+        let mut players = [guest(1), guest(2)];
+        let create = json!({"type": "create", "rules": {"clock": {"turn_ms": 3_600_000}}});
+        sim.join_at_any_node(&mut players[0], &create).await;
+        let join = json!({"type": "join", "room": players[0].joined["room"]});
+        sim.join_at_any_node(&mut players[1], &join).await;
+        while sim.logged_games().values().all(Value::is_null) {
+            players[1].disconnect();
+            sim.join_at_any_node(&mut players[1], &join).await;
+            players[1].send(json!({"type": "resign"})).await;
+            players[1].idle(Duration::from_secs(1)).await;
+        }
+    });
+}
+
+#[test]
 fn a_hosted_game_that_nobody_comes_to_is_archived_through_a_fault_at_any_step() {
     with_every_fail_point(&["hosted", "other", "alias", "game", "end", "record"], 1, async |sim| {
         let seats = json!([{"player": "ann"}, {"player": "bo"}]);

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::seek;
-use crate::harness::{Client, KEY_FLAGS, Server};
+use crate::harness::{Client, KEY_FLAGS, KEY_FLAGS, Server};
 
 fn say(client: &mut Client, text: &str) {
     assert_eq!(client.act(json!({"type": "chat", "text": text}))["text"], text);
@@ -25,7 +25,7 @@ fn replay(server: &Server, mut join: Value) -> Value {
 
 #[test]
 fn someone_without_a_seat_reads_no_chat_by_any_route() {
-    let mut server = Server::with_sqlite(&[]);
+    let mut server = Server::with_sqlite(&KEY_FLAGS);
     let mut ann = seek(&server, json!({}));
     let room = ann.room().to_owned();
     let (mut spectator, mut bo) = (server.watch(&room), server.join(&room));
@@ -39,6 +39,8 @@ fn someone_without_a_seat_reads_no_chat_by_any_route() {
     assert_eq!(texts(&server.history(&room).into()), [""]);
     assert_eq!(texts(&replay(&server, json!({"type": "join", "room": room, "watch": true}))), [""]);
 
+    let history = server.as_host(&format!("GET /v1/rooms/{room}/events"), Value::Null);
+    assert!(history.as_str().unwrap().contains("secret"), "the host can moderate it");
     assert_eq!(texts(&server.rejoin(&room, bo.token()).state()["chat"]), ["secret"]);
     let back = json!({"type": "join", "room": room, "token": bo.token()});
     assert_eq!(texts(&replay(&server, back)), ["secret"]);

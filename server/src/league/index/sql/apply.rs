@@ -55,6 +55,7 @@ impl IndexTransaction<'_> {
                 }
                 tournaments.change(game.tournament, None, |it| it.record_result(game.id, outcome))
             }
+            Fact::Ending { id } => self.note_ending(*id),
             Fact::Void { id } => self.void_game(*id),
             Fact::Erased { aliases, digest, .. } => {
                 self.erase(stored, digest, fact.erased_until(), aliases)?;

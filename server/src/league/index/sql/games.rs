@@ -8,6 +8,7 @@ use rusqlite::Row;
 
 use super::{IndexTransaction, Rows, checked_json, read_id, read_json};
 use crate::league::model::facts::{FeedCursor, Game};
+use crate::store::MAX_APPEND_DELAY;
 use crate::store::ledger::FactNumber;
 use crate::table::Outcome;
 
@@ -26,13 +27,13 @@ impl IndexTransaction<'_> {
     /// Indexes a game that is about to start, and adds it to each player's unfinished games.
     pub(super) fn add_open_game(&self, number: FactNumber, game: &Game) -> Result<()> {
         const INSERT_GAME_SQL: &str =
-            "INSERT OR IGNORE INTO open_games VALUES (?, ?, ?, ?, NULL, ?)";
+            "INSERT OR IGNORE INTO open_games VALUES (?, ?, ?, ?, NULL, ?, ?)";
         const ADD_PLAYER: &str =
             "INSERT OR IGNORE INTO player_games SELECT player_key, ? FROM aliases WHERE alias = ?";
-        let slow_turn_ms =
-            game.rules.clock().filter(|_| game.rules.is_slow()).and_then(|it| it.turn_ms);
-        let due_at = slow_turn_ms.map(|ms| game.at.0 + u64::from(ms));
-        let row = (number, game.id.to_string(), game.room.to_bits(), checked_json(game)?, due_at);
+        // A slow game is first checked once it must have started, in case a crash prevented that.
+        let due_at = game.rules.is_slow().then_some((game.at + MAX_APPEND_DELAY).0);
+        let (id, room) = (game.id.to_string(), game.room.to_bits());
+        let row = (number, id, room, checked_json(game)?, due_at, due_at.is_none());
         if self.count_changes(INSERT_GAME_SQL, row)? == 0 {
             return Ok(());
         }
@@ -43,6 +44,10 @@ impl IndexTransaction<'_> {
         self.add_opponents(number)?;
         game.replaces.map_or(Ok(()), |earlier| self.mark_replaced(earlier, game))?;
         self.add_to_counts(0, 1)
+    }
+
+    pub(super) fn note_ending(&self, id: GameId) -> Result<()> {
+        self.execute("UPDATE open_games SET may_end = TRUE WHERE id = ?", [id.to_string()])
     }
 
     pub(super) fn remove_open_game(&self, id: GameId) -> Result<()> {
@@ -228,10 +233,10 @@ impl IndexTransaction<'_> {
         self.select_rows(SQL, (self.player_key_of(player)?, before, count), |row| read_json(row, 1))
     }
 
-    /// Lists all games that have no recorded result yet, newest first.
-    pub(crate) fn open_games(&self, before: FactNumber, count: usize) -> Rows<OpenGame> {
+    /// Lists the games that have no recorded result yet but may have ended, newest first.
+    pub(crate) fn games_that_may_end(&self, before: FactNumber, count: usize) -> Rows<OpenGame> {
         const SQL: &str = "SELECT fact, game, running_at FROM open_games
-            WHERE fact < ? ORDER BY fact DESC LIMIT ?";
+            WHERE may_end AND fact < ? ORDER BY fact DESC LIMIT ?";
         self.select_rows(SQL, (before, count), |row| {
             let running_at: Option<u64> = row.get(2)?;
             Ok(OpenGame { game: read_json(row, 1)?, running_at: running_at.map(Seq) })
@@ -250,7 +255,7 @@ impl IndexTransaction<'_> {
         self.select_json(sql, [room.to_bits()])
     }
 
-    /// Lists slow games that may have run out of time by `now`, the most overdue first.
+    /// Lists the slow games whose check is due by `now`, the most overdue first.
     pub(crate) fn due_games(&self, now: Timestamp, count: usize) -> Result<Vec<Game>> {
         let sql = "SELECT game FROM open_games WHERE due_at <= ? ORDER BY due_at LIMIT ?";
         self.select_json(sql, (now.0, count))

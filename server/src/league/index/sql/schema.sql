@@ -104,8 +104,10 @@ CREATE TABLE open_games (
     room       INTEGER NOT NULL,
     game       TEXT NOT NULL,
     running_at INTEGER, -- the room's last event when this node last saw the game running
-    due_at     INTEGER  -- a steady time before which a slow game cannot run out
+    due_at     INTEGER, -- when to check a slow game next, in steady time; never after it runs out
+    may_end    INTEGER NOT NULL -- whether its log may hold an ending: always, unless it is slow
 ) STRICT;
+CREATE INDEX games_that_may_end ON open_games (fact) WHERE may_end;
 CREATE INDEX due_games ON open_games (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX open_games_by_room ON open_games (room);
 
