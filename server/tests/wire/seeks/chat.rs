@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::seek;
-use crate::harness::{Client, KEY_FLAGS, KEY_FLAGS, Server};
+use crate::harness::{Client, KEY_FLAGS, Server};
 
 fn say(client: &mut Client, text: &str) {
     assert_eq!(client.act(json!({"type": "chat", "text": text}))["text"], text);
