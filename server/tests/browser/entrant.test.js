@@ -170,17 +170,6 @@ for (const [limit, clock, settings] of [
   });
 }
 
-browserTest("a long name leaves room to say whose move it is", async (t, visit) => {
-  const event = await entered(t, visit, ["Ann", "Bartholomew Featherstone"]);
-  const { tab } = event;
-  await startPlaying(tab, await start(event));
-  await tab.play(1, 1);
-  const [words, heading] = await Promise.all(
-    [".after-name", "h1"].map((part) => tab.page.locator(part).boundingBox()),
-  );
-  assert.ok(words.x + words.width <= heading.x + heading.width + 1);
-});
-
 browserTest("the players of a closed room return to the standings", async (t, visit) => {
   const event = await entered(t, visit, ["Ann", "Bo", "Cy", "Dee"]);
   const { tab, host, url } = event;

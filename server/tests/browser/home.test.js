@@ -140,7 +140,7 @@ browserTest(
   "an entrant's idle home screen makes at most two requests in a busy minute",
   async (t, visit) => {
     const server = await Server.start(t, { ...KEYS, limits: "off" });
-    const [me, ...others] = await people(server, ["Me", "Ann", "Bo", "Cy", "Di", "Eve"]);
+    const [me, ...others] = await people(server, ["Me", "Ann", "Bo", "Cy", "Di"]);
     const { id } = await server.host.createTournament({ ...FRIDAY, starts_at: Date.now() + DAY });
     await me.enter(id);
     const tab = await visitAs(visit, me, server.url);
@@ -148,17 +148,16 @@ browserTest(
     await tab.press("Play the computer");
     await tab.press(link(tab, "Home"));
     await tab.shows("Medium bot");
-    let requests = [];
+    const now = () => tab.page.evaluate(() => performance.now());
+    const [requests, startedAt] = [[], await now()];
     tab.page.on("request", (request) => requests.push(request.url()));
     for (const [index, other] of others.entries()) {
       await Promise.all([other.enter(id), other.client.create({ public: true })]);
       await tab.shows(`${index + 2} players`);
-      // The first change of a tournament is always fetched, so the minute starts after it.
-      if (index) await tab.page.clock.fastForward(14_000);
-      else requests = await until(() => requests.length >= 2 && []);
+      await tab.page.clock.fastForward(13_000);
     }
-    await tab.page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
-    assert.ok(requests.length <= 2, requests.join(" "));
+    const minutes = Math.ceil(((await now()) - startedAt) / 60_000);
+    assert.ok(requests.length <= 2 * minutes, requests.join(" "));
   },
 );
 

@@ -5,6 +5,7 @@
 
 import { redraw } from "../ui/redraw.js";
 import { followLists, live, onListsChange } from "./live.js";
+import { navigation } from "./navigation.js";
 import { onTournamentUpdate, subscribeToTournament } from "./tournament-updates.js";
 import { entryOf } from "./tournament.js";
 
@@ -15,16 +16,18 @@ import { entryOf } from "./tournament.js";
  * @typedef {object} Followed
  * @property {TournamentSubscription} subscription
  * @property {AbortController} abort
- * @property {{version?: number, outline: string}} [fetchedFor] What the live lists said at the latest fetch.
+ * @property {{version?: number, outline: string}} fetchedFor What the live lists said at the latest fetch.
  */
 
 const CHECK_INTERVAL_MS = 4000;
 /** Most changes are other people's entries and results. They cause at most one fetch in this time. */
 const MINOR_FETCH_INTERVAL_MS = 60_000;
+/** In a room they are fetched sooner, but a large tournament must leave the connection free for moves. */
+const ROOM_FETCH_INTERVAL_PER_ENTRANT_MS = 100;
 
 /** @type {Map<string, Followed>} */
 const followed = new Map();
-let nextMinorFetchAt = 0;
+let lastMinorFetchAt = -Infinity;
 
 /** Returns the subscriptions to the unfinished tournaments that the player has entered. */
 export const enteredTournaments = () =>
@@ -43,7 +46,7 @@ function follow(id) {
   if (followed.has(id)) return;
   const abort = new AbortController();
   const subscription = subscribeToTournament(id, abort.signal, undefined, () => false);
-  followed.set(id, { subscription, abort });
+  followed.set(id, { subscription, abort, fetchedFor: listedState(id) });
   followLists(abort.signal);
 }
 
@@ -58,29 +61,31 @@ function followOrDrop({ id, tournament, me, error }) {
 }
 
 /**
- * Returns a string that changes whenever the player should hear of a tournament at once: when its
- * schedule changes, or a game of theirs opens or ends.
- * @param {TournamentSummary | undefined} summary
+ * Returns what the live lists say of a tournament. The `outline` changes whenever the player should hear
+ * at once: when the schedule changes, or a game of theirs opens or ends.
+ * @param {string} id
  */
-function outlineOf(summary) {
-  const { state, paused, settings, next_round_at } = summary ?? {};
+function listedState(id) {
+  const { version, state, paused, settings, next_round_at } = summaryOf(id) ?? {};
   const rooms = live.mine?.rooms.map(({ room }) => room).sort();
-  return JSON.stringify([state, paused, settings, next_round_at, rooms]);
+  return { version, outline: JSON.stringify([state, paused, settings, next_round_at, rooms]) };
 }
 
 /** @param {Followed} entry */
 function fetchIfChanged(entry) {
   const { subscription, fetchedFor } = entry;
-  const summary = summaryOf(subscription.id);
-  const [version, outline] = [summary?.version, outlineOf(summary)];
-  if (subscription.isLive || !subscription.tournament) return;
-  if (version === subscription.tournament.version) return;
-  if (fetchedFor && version === fetchedFor.version) return;
-  if (outline === fetchedFor?.outline) {
-    if (performance.now() < nextMinorFetchAt) return;
-    nextMinorFetchAt = performance.now() + MINOR_FETCH_INTERVAL_MS;
+  const { id, tournament, isLive } = subscription;
+  const listed = listedState(id);
+  if (isLive || !tournament || [tournament.version, fetchedFor.version].includes(listed.version))
+    return;
+  if (listed.outline === fetchedFor.outline) {
+    const intervalMs = navigation.client
+      ? tournament.entrant_count * ROOM_FETCH_INTERVAL_PER_ENTRANT_MS
+      : MINOR_FETCH_INTERVAL_MS;
+    if (performance.now() - lastMinorFetchAt < intervalMs) return;
+    lastMinorFetchAt = performance.now();
   }
-  entry.fetchedFor = { version, outline };
+  entry.fetchedFor = listed;
   subscription.restart();
 }
 
