@@ -7,7 +7,7 @@ import { retry, sleep } from "./retry.js";
 
 /** @import { Credential } from './credential.js' */
 /** @import { EntryRequest, Leaderboard, NewTournament, PoolsPage, Tournament, TournamentRequest, TournamentsPage } from './types.js' */
-/** @import { BlocksPage, Correction, Series, TournamentChange } from './types.js' */
+/** @import { BlocksPage, Correction, PushRequest, Series, TournamentChange } from './types.js' */
 /** @import { Ban, BansPage, GameRecord, GamesPage, HostRequest, HostedRoom, PlayerRoomsPage, Profile, RoomReportsPage } from './types.js' */
 
 /** How long the server may wait for new data before it answers a long poll. */
@@ -182,6 +182,27 @@ export class Api {
    */
   erasePlayer(player) {
     return send(this.#server, "DELETE", ["players", player]);
+  }
+
+  /**
+   * Sends a player's push messages to a browser, which stops getting those of any other player.
+   * @param {string} player
+   * @param {PushRequest | { toJSON(): object }} subscription The browser's `PushSubscription`.
+   * @returns {Promise<void>}
+   */
+  subscribeToPush(player, subscription) {
+    return send(this.#server, "PUT", ["players", player, "push"], { body: subscription });
+  }
+
+  /**
+   * Stops sending a player's push messages to one browser, or without `subscription` to any.
+   * @param {string} player
+   * @param {{ endpoint: string }} [subscription]
+   * @returns {Promise<void>}
+   */
+  unsubscribeFromPush(player, subscription) {
+    const body = subscription && { endpoint: subscription.endpoint };
+    return send(this.#server, "DELETE", ["players", player, "push"], { body });
   }
 
   /**

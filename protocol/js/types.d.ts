@@ -302,6 +302,11 @@ export type Info = {
   /** Each preset's rules, by its name. */
   presets: Record<string, Rules>;
   /**
+   * The `applicationServerKey` with which a browser subscribes to Web Push, in base64url.
+   * Null only while the store has failed ever since the server started.
+   */
+  push_key: string | null;
+  /**
    * The rules of the page's quick match for each preset, by its name. Send them in `match`
    * to meet people.
    */
@@ -542,6 +547,47 @@ export type Profile = {
    * board rules).
    */
   ratings: Record<string, Rating>;
+};
+
+/** Why a player who is not in a room gets a push message about the room. */
+export type PushCause =
+  /** It has become the player's turn in a slow or untimed game. */
+  | "turn"
+  /** Someone has challenged the player. */
+  | "challenge"
+  /** The player's game in a tournament has opened. */
+  | "round";
+
+/** A browser's keys for Web Push, in base64url with or without padding. */
+export type PushKeys = {
+  /** The browser's authentication secret, of 16 bytes. */
+  auth: string;
+  /** The browser's public key, an uncompressed point of P-256. */
+  p256dh: string;
+};
+
+/** What a browser's service worker gets by Web Push, as JSON. */
+export type PushMessage = {
+  /** The room in which the player is wanted. */
+  room: RoomCode;
+  /** Why the player is wanted. */
+  what: PushCause;
+};
+
+/** Names the one subscription to end. A whole `PushSubscription` is accepted too. */
+export type PushRemoval = {
+  /** The subscription's address at the browser's push service. */
+  endpoint: string;
+};
+
+/** A browser's `PushSubscription`, as its `toJSON()` writes it. */
+export type PushRequest = {
+  /** The address at the browser's push service. Keep it secret. */
+  endpoint: string;
+  /** Ignored, because the push service tells the server when a subscription has ended. */
+  expirationTime?: number | null;
+  /** The keys with which messages are encrypted for the browser. */
+  keys: PushKeys;
 };
 
 /** How strong a player is under one set of rules. */
@@ -1882,6 +1928,8 @@ export type Why =
   | "too_many_downloads"
   /** The player has repeatedly left rated matches before those games could count. */
   | "too_many_walkouts"
+  /** Too many new push subscriptions for this player. */
+  | "too_many_subscriptions"
   /** The server cannot store anything just now. */
   | "store_failing"
   /** The server cannot read or run this room just now. */

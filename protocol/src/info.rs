@@ -45,6 +45,9 @@ pub struct Info {
     pub away_grace_ms: u64,
     /// The most time per turn that is refunded to a player's clock for network delay.
     pub max_lag_ms: u64,
+    /// The `applicationServerKey` with which a browser subscribes to Web Push, in base64url. Null only while the
+    /// store has failed ever since the server started.
+    pub push_key: Option<String>,
     /// The most code points in a name.
     pub max_name: u32,
     /// The most code points in a chat message.

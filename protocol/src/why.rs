@@ -88,6 +88,8 @@ pub enum Why {
     TooManyDownloads,
     /// The player has repeatedly left rated matches before those games could count.
     TooManyWalkouts,
+    /// Too many new push subscriptions for this player.
+    TooManySubscriptions,
     /// The server cannot store anything just now.
     StoreFailing,
     /// The server cannot read or run this room just now.

@@ -113,6 +113,20 @@ def bans(recorder: Recorder) -> None:
     recorder.routes_to_save.append("GET /v1/admin/bans")
 
 
+def push(recorder: Recorder) -> None:
+    """A player subscribes with two browsers and ends one. They play no game, so nothing is sent."""
+    keys = {
+        "p256dh": "BCVxsr7N_eNgVRqvHtD0zTZsEc6-VV-JvLexhqUzORcxaOzi6-"
+        "AYWXvTBHm4bjyPjs7Vd8pZGH6SRpkNtoIAiw4",
+        "auth": "BTBZMqHH6r4Tts7J_aSIgg",
+    }
+    route, phone = "/v1/players/pia/push", "https://push.invalid/phone"
+    for endpoint in [phone, "https://push.invalid/laptop", "https://other.invalid/phone"]:
+        subscription = {"endpoint": endpoint, "expirationTime": None, "keys": keys}
+        recorder.call(f"PUT {route}", jwt("pia"), subscription)
+    recorder.call(f"DELETE {route}", jwt("pia"), {"endpoint": phone})
+
+
 def tournaments(recorder: Recorder) -> None:
     """A Swiss that is left in its second round, and two round robins that are cancelled."""
     organiser = jwt("ivy")

@@ -6,7 +6,7 @@ COPY . .
 RUN cargo build --profile dist --locked --package inarow && strip target/dist/inarow
 
 FROM debian:bookworm-slim
-# The certificates are for a cluster whose NATS servers use TLS.
+# The certificates are for browsers' push services, and for NATS servers that use TLS.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /source/target/dist/inarow /usr/local/bin/
 RUN install --directory --owner=10001 --group=10001 /data

@@ -169,6 +169,32 @@ export class Api {
    */
   erasePlayer(player: string): Promise<void>;
   /**
+   * Sends a player's push messages to a browser, which stops getting those of any other player.
+   * @param {string} player
+   * @param {PushRequest | { toJSON(): object }} subscription The browser's `PushSubscription`.
+   * @returns {Promise<void>}
+   */
+  subscribeToPush(
+    player: string,
+    subscription:
+      | PushRequest
+      | {
+          toJSON(): object;
+        },
+  ): Promise<void>;
+  /**
+   * Stops sending a player's push messages to one browser, or without `subscription` to any.
+   * @param {string} player
+   * @param {{ endpoint: string }} [subscription]
+   * @returns {Promise<void>}
+   */
+  unsubscribeFromPush(
+    player: string,
+    subscription?: {
+      endpoint: string;
+    },
+  ): Promise<void>;
+  /**
    * Fetches a page of the rating pools that have at least one rated game.
    * @param {{ after?: string | null }} [page] The previous page's `next`.
    * @returns {Promise<PoolsPage>}
@@ -343,6 +369,7 @@ import type { Profile } from "../types.js";
 import type { GamesPage } from "../types.js";
 import type { PlayerRoomsPage } from "../types.js";
 import type { BlocksPage } from "../types.js";
+import type { PushRequest } from "../types.js";
 import type { PoolsPage } from "../types.js";
 import type { Leaderboard } from "../types.js";
 import type { TournamentRequest } from "../types.js";

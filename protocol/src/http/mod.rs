@@ -3,6 +3,7 @@
 
 mod answers;
 mod lists;
+mod push;
 mod ratings;
 mod requests;
 mod tournament_requests;
@@ -13,6 +14,7 @@ pub use answers::{
     Profile, RecordedPlayer, RoomReport, RoomReportsPage, RoomSnapshot, SeatAddress, SeatToken,
 };
 pub use lists::LiveList;
+pub use push::{PushCause, PushKeys, PushMessage, PushRemoval, PushRequest};
 pub use ratings::{Leader, Leaderboard, Pool, PoolsPage, Rating, Uncounted};
 pub use requests::{Ban, HostRequest, HostedSeat};
 pub use tournament_requests::{

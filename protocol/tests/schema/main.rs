@@ -17,6 +17,8 @@ fn schema() -> Value {
     incoming.subschema_for::<http::TournamentChange>();
     incoming.subschema_for::<http::RenameRequest>();
     incoming.subschema_for::<http::Correction>();
+    incoming.subschema_for::<http::PushRequest>();
+    incoming.subschema_for::<http::PushRemoval>();
     let mut request = incoming.root_schema_for::<Request>().to_value();
     let server_message = outgoing.subschema_for::<Envelope<ServerMessage>>();
     outgoing.subschema_for::<http::LiveList<'_>>();
@@ -37,6 +39,7 @@ fn schema() -> Value {
     outgoing.subschema_for::<http::Tournament>();
     outgoing.subschema_for::<http::TournamentsPage>();
     outgoing.subschema_for::<http::Series>();
+    outgoing.subschema_for::<http::PushMessage>();
 
     // A schema that forbids extra fields must list all of them in one place, so the envelope's `id`
     // is added to each request.

@@ -94,6 +94,8 @@ const ROUTES: &[(&str, &str, Access, &str, &str, &str)] = &[
     ("put /v1/players/{player}/blocks/{other}", "block", Access::PlayerOrHost, "", "", "Stops another player's challenges"),
     ("delete /v1/players/{player}/blocks/{other}", "unblock", Access::PlayerOrHost, "", "", "Allows another player's challenges again"),
     ("get /v1/players/{player}/tournaments after", "playerTournaments", Access::PlayerOrHost, "", "TournamentsPage", "The tournaments that a player organises or has entered"),
+    ("put /v1/players/{player}/push", "subscribeToPush", Access::PlayerOrHost, "PushRequest", "", "Sends a player's push messages to a browser"),
+    ("delete /v1/players/{player}/push", "unsubscribeFromPush", Access::PlayerOrHost, "PushRemoval", "", "Ends one push subscription of a player, or with no body all of them"),
     ("get /v1/leaderboards after", "pools", Access::OptionalCredential, "", "PoolsPage", "The pools of ratings"),
     ("get /v1/leaderboards/{pool}", "leaderboard", Access::OptionalCredential, "", "Leaderboard", "A pool's best players"),
     ("get /v1/tournaments after", "tournaments", Access::OptionalCredential, "", "TournamentsPage", "The public tournaments"),
@@ -142,8 +144,9 @@ pub(crate) fn document(definitions: &Value) -> Value {
         *operation = json!({"operationId": id, "summary": summary, "parameters": parameters,
             "security": security, "responses": responses});
         if !request_type.is_empty() {
+            let is_required = !matches!(request_type, "EntryRequest" | "PushRemoval");
             operation["requestBody"] =
-                json!({"required": request_type != "EntryRequest", "content": body(request_type)});
+                json!({"required": is_required, "content": body(request_type)});
         }
     }
     let bearer = |what| json!({"type": "http", "scheme": "bearer", "description": what});

@@ -11,12 +11,19 @@ const LOG_INTERVAL: Duration = Duration::from_secs(60);
 /// When each limit was last logged. This is a static because the whole process shares one log.
 static LOGGED: Mutex<BTreeMap<&str, Instant>> = Mutex::new(BTreeMap::new());
 
+/// Whether `subject` has not been logged in the last minute. If so, it counts as logged now.
+pub(crate) fn may_log(subject: &'static str) -> bool {
+    let mut logged = LOGGED.lock();
+    let is_due = logged.get(subject).is_none_or(|then| then.elapsed() >= LOG_INTERVAL);
+    if is_due {
+        logged.insert(subject, Instant::now());
+    }
+    is_due
+}
+
 /// Logs that a limit was reached. `limit` is the limit's description, including any command-line flag.
 pub(crate) fn reached(limit: &'static str) {
-    let mut logged = LOGGED.lock();
-    if logged.get(limit).is_none_or(|then| then.elapsed() >= LOG_INTERVAL) {
-        logged.insert(limit, Instant::now());
-        drop(logged);
+    if may_log(limit) {
         tracing::warn!("a limit was reached: {limit}");
     }
 }
@@ -37,6 +44,7 @@ pub(crate) fn refused(refusal: &Refusal) {
         Some(Why::TooManyOffers) => "offers from a seat (--offer-rate, --offer-burst)",
         Some(Why::TooManyRooms) => "new rooms from an address (--rooms-per-minute)",
         Some(Why::TooManyDownloads) => "downloads at once to an address",
+        Some(Why::TooManySubscriptions) => "a player's new push subscriptions",
         Some(Why::HistoryFull) => "events in a room (--max-events)",
         Some(Why::ServerFull) => "memory for rooms (--max-room-memory)",
         Some(Why::GameTooLarge) => "memory for large games (half of --max-room-memory)",

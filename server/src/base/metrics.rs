@@ -28,6 +28,7 @@ pub(crate) struct Metrics {
     games_ended: Counters,
     pub(crate) moves: Counter,
     refusals: Counters,
+    pushes: Counters,
     pub(crate) commit_seconds: Histogram,
     pub(crate) move_seconds: Histogram,
     pub(crate) store_bytes: Gauge,
@@ -36,6 +37,20 @@ pub(crate) struct Metrics {
     pub(crate) records: Gauge,
     pub(crate) open_games: Gauge,
     pub(crate) ledger_lag: Gauge<f64, AtomicU64>,
+}
+
+/// What became of a push message.
+#[derive(Clone, Copy, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum PushOutcome {
+    /// A browser's push service took the message.
+    Sent,
+    /// The push service said that the browser's subscription has ended.
+    Gone,
+    /// The push service refused the message, or could not be reached.
+    Failed,
+    /// The queue was full, or the player's subscriptions could not be read.
+    Dropped,
 }
 
 /// The metrics that only the cluster (NATS) store updates. With other stores they stay at 0.
@@ -88,6 +103,7 @@ impl Metrics {
             games_ended: add(r, "games_ended", "Games ended, by reason"),
             moves: add(r, "moves", "Moves stored"),
             refusals: add(r, "refusals", "Requests refused, by error code"),
+            pushes: add(r, "pushes", "Push messages, by outcome"),
             commit_seconds: add_latency(r, "commit_seconds", "A room's wait for one append"),
             move_seconds: add_latency(r, "move_seconds", "From reading a move to sending it"),
             store_bytes: add(r, "store_bytes", "The size of the store"),
@@ -107,7 +123,16 @@ impl Metrics {
         for code in [ErrorCode::Limit, ErrorCode::Unavailable] {
             counter_with_label(&metrics.refusals, "code", wire_name(code));
         }
+        for outcome in
+            [PushOutcome::Sent, PushOutcome::Gone, PushOutcome::Failed, PushOutcome::Dropped]
+        {
+            counter_with_label(&metrics.pushes, "outcome", wire_name(outcome));
+        }
         metrics
+    }
+
+    pub(crate) fn count_push(&self, outcome: PushOutcome) {
+        counter_with_label(&self.pushes, "outcome", wire_name(outcome)).inc();
     }
 
     pub(crate) fn count_refusal(&self, code: ErrorCode) {

@@ -2,6 +2,7 @@
 
 pub(crate) mod damage;
 pub(crate) mod downtime;
+pub(crate) mod http_client;
 pub(crate) mod limit_log;
 pub(crate) mod metrics;
 #[cfg(target_os = "linux")]

@@ -12,7 +12,7 @@ use crate::base::usage::Usage;
 use crate::edge::credentials::{Credentials, Identity};
 use crate::edge::gate::Gate;
 use crate::edge::subscription::LiveLobby;
-use crate::league::{Index, IndexFile, League, Registrar};
+use crate::league::{Index, IndexFile, League, Registrar, WebPush};
 use crate::rooms::Backend;
 use crate::rooms::Services;
 use crate::rooms::matching::Matchmaker;
@@ -28,6 +28,7 @@ pub(crate) struct App {
     pub(crate) matchmaker: Matchmaker,
     pub(crate) league: League,
     pub(crate) live_lobby: LiveLobby,
+    pub(crate) push: Arc<WebPush>,
     pub(crate) credentials: Credentials,
     pub(crate) gate: Gate,
     /// The WebSocket connections' tasks.
@@ -57,8 +58,11 @@ impl App {
         let services = Arc::new(Services::new(&config, backend, registrar.clone(), damage));
         let connections = services.metrics.connections.clone();
         let registry = Registry::new(services.clone());
+        let push = Arc::new(WebPush::new(index.clone(), services.clone(), config.push.clone()));
+        push.start().await;
         Ok(Self {
             config,
+            push,
             credentials: Credentials::new(keys)?,
             league: League::new(index, registrar, registry.clone(), services.clone()),
             matchmaker: Matchmaker::new(registry.clone(), services.clone()),

@@ -114,11 +114,13 @@ impl<'a> Session<'a> {
         Some(sending.unwrap_or_else(|_| self.close_after_room_fault()).boxed())
     }
 
-    /// Tells the room that this connection has ended.
-    pub(crate) async fn end(self) {
+    /// Tells the room that this connection has ended. `last_heard` is when its last frame arrived.
+    pub(crate) async fn end(self, last_heard: Instant) {
         if let Some(room) = self.room {
+            let silent_since = self.outbox.is_aborted().then_some(last_heard);
+            let notice = Command::Disconnected { outbox: self.outbox.clone(), silent_since };
             // Sending fails only if the room's task has ended, and then the room needs no notice.
-            let _ = room.mailbox.send(Command::Disconnected(self.outbox.clone()).into()).await;
+            let _ = room.mailbox.send(notice.into()).await;
         }
     }
 

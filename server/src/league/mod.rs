@@ -1,4 +1,4 @@
-//! The features whose data outlives a room: the game archive, ratings, tournaments and moderation.
+//! The features whose data outlives a room: the game archive, ratings, tournaments, moderation and push subscriptions.
 //!
 //! Their data is stored as entries (facts) in the ledger, an ordered list that all nodes share. Each node
 //! applies the facts to its own [`Index`], which answers queries and can be rebuilt. So the same code works on
@@ -10,6 +10,7 @@ mod lists;
 mod model;
 mod moderation;
 mod paging;
+mod push;
 mod ratings;
 mod refusals;
 mod social;
@@ -22,6 +23,7 @@ use inarow_protocol::PlayerId;
 pub(crate) use self::archive::{Export, FileType, ROOMS_PER_PAGE, Registrar};
 pub(crate) use self::index::{Index, IndexFile};
 pub(crate) use self::lists::PlayerLists;
+pub(crate) use self::push::WebPush;
 pub(crate) use self::refusals::{bad_cursor, bad_field, not_found};
 use self::tournaments::NameLocks;
 pub(crate) use self::tournaments::{MAX_TOURNAMENT_NAME, TournamentExport, WantedName};

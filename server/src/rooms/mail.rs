@@ -47,7 +47,11 @@ pub(crate) enum Command {
         outbox: Arc<Outbox>,
         respond: Responder<()>,
     },
-    Disconnected(Arc<Outbox>),
+    Disconnected {
+        outbox: Arc<Outbox>,
+        /// If the connection was lost rather than closed, when it was last heard from.
+        silent_since: Option<Instant>,
+    },
     /// Resigns `player` from the room's running game, if they are in it, and then responds.
     Resign {
         player: PlayerId,
@@ -165,7 +169,7 @@ impl Command {
             | Self::Resign { respond, .. }
             | Self::DeclineChallenge { respond, .. }
             | Self::Rule { respond, .. } => respond,
-            Self::Request { .. } | Self::BotMove(_) | Self::Disconnected(_) => return,
+            Self::Request { .. } | Self::BotMove(_) | Self::Disconnected { .. } => return,
         };
         let _ = respond.send(Err(error));
     }
@@ -181,7 +185,7 @@ impl Command {
             Self::Request { from, .. }
             | Self::Join(Join { from, .. })
             | Self::Leave { from, .. } => &from.outbox,
-            Self::Withdraw { outbox, .. } | Self::Disconnected(outbox) => outbox,
+            Self::Withdraw { outbox, .. } | Self::Disconnected { outbox, .. } => outbox,
         };
         Some(&outbox.caller.usage)
     }

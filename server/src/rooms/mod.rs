@@ -23,6 +23,7 @@ mod archive;
 mod budget;
 mod capacity;
 pub(crate) mod lobby;
+mod push_queue;
 mod snapshot;
 
 pub(crate) use self::actor::RoomHandle;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use inarow_protocol::http::PushMessage;
 use inarow_protocol::{Envelope, GameId, PlayerId, Refusal, Reply, RoomCode, Timestamp};
 use tokio_util::task::TaskTracker;
 
@@ -11,10 +12,11 @@ use super::budget::{Budget, Share};
 use super::capacity::Capacity;
 use super::lobby::Lobby;
 use super::mail::Requester;
+use super::push_queue::PushQueue;
 use crate::base::damage::DamageReporter;
 use crate::base::downtime::Downtime;
 use crate::base::limit_log;
-use crate::base::metrics::Metrics;
+use crate::base::metrics::{Metrics, PushOutcome};
 use crate::base::time::Time;
 use crate::bot::Pool;
 use crate::cluster::Cluster;
@@ -60,6 +62,7 @@ pub(crate) struct Services {
     pub(crate) lobby: Arc<Lobby>,
     pub(crate) budget: Budget,
     pub(crate) capacity: Capacity,
+    pub(crate) pushes: PushQueue,
     pub(super) archive: Arc<dyn Archive>,
     pub(super) bots: Pool,
     pub(crate) policy: Policy,
@@ -87,6 +90,7 @@ impl Services {
             limits: Arc::new(config.limits.clone()),
             budget: Budget::new(config.limits.max_room_memory),
             lobby,
+            pushes: PushQueue::default(),
             bots: Pool::new(config.bot_threads),
             policy: Policy {
                 away_grace: config.away_grace,
@@ -157,6 +161,14 @@ impl Services {
     pub(crate) fn redactor(&self) -> Redactor<impl Fn(&PlayerId, Timestamp) -> bool + use<>> {
         let archive = self.archive.clone();
         Redactor::new(move |player, since| archive.is_erased(player, since))
+    }
+
+    /// Queues a push message for a player's browsers.
+    pub(super) fn notify(&self, player: &PlayerId, message: PushMessage) {
+        if !self.pushes.add(player, message) {
+            limit_log::reached("push messages waiting to be sent");
+            self.metrics.count_push(PushOutcome::Dropped);
+        }
     }
 
     /// Sends a reply to one connection. An error reply is also counted in the metrics.

@@ -46,6 +46,7 @@ pub(super) fn start(app: &Arc<App>) -> JoinSet<()> {
     tasks.spawn(async move { slow.league.time_out_slow_games().await });
     tasks.spawn(async move { directing.league.run_director().await });
     tasks.spawn(async move { scrubbing.league.run_scrubber().await });
+    tasks.spawn(app.push.clone().run());
     if let Some(cluster) = &app.services.cluster {
         tasks.spawn(serve_room_reports(app.clone(), cluster.clone()));
         tasks.spawn(receive_changes(app.clone(), cluster.clone()));

@@ -129,6 +129,7 @@ impl Server {
         if timeout(STOP_TIMEOUT, app.registry.close()).await.is_err() {
             tracing::warn!("stopping without waiting for every room");
         }
+        let _ = timeout(SHUTDOWN_WRITE_TIMEOUT, app.push.finish()).await;
         tasks.shutdown().await;
         drop(following);
         // If this times out, the remaining games are archived when the server next starts.

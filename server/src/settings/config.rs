@@ -86,6 +86,9 @@ pub(crate) struct Config {
     pub(crate) limits: Limits,
 
     #[command(flatten)]
+    pub(crate) push: PushOptions,
+
+    #[command(flatten)]
     pub(crate) nats: NatsOptions,
 }
 
@@ -102,6 +105,19 @@ pub(crate) fn with_variable(flag: Arg) -> Arg {
     let Some(name) = flag.get_long() else { return flag };
     let variable = format!("INAROW_{}", name.replace('-', "_").to_uppercase());
     flag.env(variable)
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Notifications")]
+pub(crate) struct PushOptions {
+    /// Push services to post to besides the browsers' own, such as `https://push.example.org`
+    #[arg(long, value_name = "ORIGIN,…", value_delimiter = ',', value_parser = parse_origin)]
+    pub(crate) push_origins: Vec<String>,
+
+    /// How push services can reach you, as a `mailto:` or `https:` address [default: the address of
+    /// the page that subscribed]
+    #[arg(long, value_name = "URL", value_parser = parse_contact)]
+    pub(crate) push_contact: Option<String>,
 }
 
 #[derive(Clone, Debug, clap::Args)]
@@ -180,6 +196,14 @@ fn parse_origin(text: &str) -> Result<String, &'static str> {
         }
         _ => Err("expected a scheme and a host with no path, such as https://example.org"),
     }
+}
+
+fn parse_contact(text: &str) -> Result<String, &'static str> {
+    let is_contact = |url: &url::Url| {
+        url.scheme() == "https" || (url.scheme() == "mailto" && url.path().contains('@'))
+    };
+    let contact = url::Url::parse(text).ok().filter(is_contact).map(String::from);
+    contact.ok_or("expected an address such as mailto:you@example.org or https://example.org")
 }
 
 fn parse_origin_or_null(text: &str) -> Result<String, &'static str> {

@@ -36,6 +36,7 @@ impl Table {
     pub(crate) fn apply(&mut self, stored: &StoredEvent) -> Result<(), InvalidEvent> {
         let RoomEvent { ref event, seq, .. } = stored.public;
         let (status, clocks_ms) = (event.status(), stored.clocks().0);
+        let seat_to_move = self.seat_to_move();
         let fits = seq == self.seq.next()
             && status
                 .and_then(|status| status.phase.turn())
@@ -53,6 +54,9 @@ impl Table {
         if let Some(status) = status {
             self.update_wins(event, status.phase);
             self.phase = status.phase;
+            if self.seat_to_move() != seat_to_move {
+                self.turn_began = (seq, self.at.steady);
+            }
             let is_final = self.phase.is_over() && !matches!(event, Event::Moved { .. });
             self.final_because = is_final.then_some(FinalBecause::NotEndedByMark);
             self.clear_pending_offer(seq);

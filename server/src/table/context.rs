@@ -13,7 +13,7 @@ use crate::base::rate::Rate;
 use crate::base::spans::{Span, Spans, clip};
 
 /// The longest that a player's clock is paused after their node fails, while they connect to another node.
-const MAX_FAILOVER: Duration = Duration::from_secs(20);
+pub(super) const MAX_FAILOVER: Duration = Duration::from_secs(20);
 
 /// The most network delay that is refunded to a player's clock per turn. Short games allow less, to limit the gain
 /// from faking delay. The formula is lichess's: 150 ms, plus 4 ms per second that a player has for 40 turns.

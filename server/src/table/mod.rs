@@ -22,6 +22,7 @@ mod erasure;
 mod hosting;
 mod joining;
 mod lineup;
+mod notifications;
 mod offer;
 mod opening;
 mod plan;
@@ -42,7 +43,8 @@ use std::sync::Arc;
 
 use inarow_engine::Game;
 use inarow_protocol::{
-    ErrorCode, Event, GameId, Offer, Phase, PlayerId, Refusal, RoomEvent, Rules, Seat, Seq, Why,
+    ErrorCode, Event, GameId, Offer, Phase, PlayerId, Refusal, RoomEvent, Rules, Seat, Seq,
+    Timestamp, Why,
 };
 
 pub(crate) use self::apply::InvalidEvent;
@@ -106,6 +108,8 @@ pub(crate) struct Table {
     /// The engine's phase, unless the game ended in a way that the engine does not track: by agreement,
     /// by being aborted, at a server limit, or because renju forbids every empty cell.
     phase: Phase,
+    /// The number and steady time of the event that last changed which seat is to move.
+    turn_began: (Seq, Timestamp),
     clocks: Option<Box<Clocks>>,
     offer: Option<Offer>,
     final_because: Option<FinalBecause>,
@@ -153,6 +157,7 @@ impl Table {
             lineup: Lineup::default(),
             game: Game::new(setup.rules),
             phase: Phase::Waiting,
+            turn_began: (Seq(0), Timestamp(0)),
             clocks: None,
             offer: None,
             final_because: None,

@@ -12,8 +12,8 @@ const LAYERS: [&str; 12] = [
 
 /// The folders of `league`, highest first. Its single files, such as `refusals.rs`, are below them
 /// all.
-const LEAGUE: [&str; 7] =
-    ["social", "moderation", "tournaments", "ratings", "archive", "index", "model"];
+const LEAGUE: [&str; 8] =
+    ["push", "social", "moderation", "tournaments", "ratings", "archive", "index", "model"];
 
 fn source() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")

@@ -57,6 +57,8 @@ struct FrameQueue {
     /// Whether the last write left frames unsent, which the connection's task must now send.
     stalled: bool,
     closed: bool,
+    /// Whether the connection was cut off before either side had begun to close it.
+    aborted: bool,
     task: Option<Waker>,
 }
 
@@ -106,6 +108,7 @@ impl FrameQueue {
     fn abort(&mut self) {
         self.mid_frame = false;
         self.pong = None;
+        self.aborted |= !self.closed;
         self.closed = true;
         self.drop_backlog();
         self.wake_connection_task();
@@ -247,6 +250,11 @@ impl Outbox {
     pub(crate) fn abort(&self) {
         self.queue.lock().abort();
         self.shut_down(Shutdown::Both);
+    }
+
+    /// Whether the connection was lost, rather than closed by either side.
+    pub(crate) fn is_aborted(&self) -> bool {
+        self.queue.lock().aborted
     }
 
     fn shut_down(&self, how: Shutdown) {

@@ -14,6 +14,7 @@ mod matchmaking;
 mod migrating;
 mod outages;
 mod playing;
+mod push;
 mod released;
 mod starting;
 mod streams;

@@ -31,6 +31,7 @@ pub(super) async fn info(State(app): State<Arc<App>>, _: NoQuery) -> Json<Info> 
     info.lobby = config.lobby == Switch::On;
     info.away_grace_ms = config.away_grace.as_millis() as u64;
     info.max_lag_ms = config.max_lag.as_millis() as u64;
+    info.push_key = app.push.public_key().map(String::from);
     info.max_name = limits.max_name;
     info.max_chat = limits.max_chat;
     info.max_marks = limits.max_marks;

@@ -10,6 +10,7 @@ mod info;
 mod monitoring;
 mod origin;
 mod page;
+mod push;
 mod rooms;
 mod router;
 mod social;

@@ -13,8 +13,8 @@ use tower_http::cors::{Any, CorsLayer};
 use tower_http::set_header::SetResponseHeaderLayer;
 
 use super::{
-    answer, archive, client, guest_cookie, host, info, monitoring, origin, page, rooms, social,
-    tournaments, upgrade,
+    answer, archive, client, guest_cookie, host, info, monitoring, origin, page, push, rooms,
+    social, tournaments, upgrade,
 };
 use crate::edge::app::App;
 
@@ -39,6 +39,7 @@ fn api() -> Vec<(&'static str, MethodRouter<Arc<App>>)> {
         ("/v1/players/{player}/blocks", get(social::blocks)),
         ("/v1/players/{player}/blocks/{other}", put(social::block).delete(social::unblock)),
         ("/v1/players/{player}/tournaments", get(tournaments::of_player)),
+        ("/v1/players/{player}/push", put(push::subscribe).delete(push::unsubscribe)),
         ("/v1/leaderboards", get(archive::pools)),
         ("/v1/leaderboards/{pool}", get(archive::leaderboard)),
         ("/v1/tournaments", get(tournaments::public).post(tournaments::create)),

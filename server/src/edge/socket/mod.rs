@@ -91,6 +91,7 @@ impl Socket {
         let mut session = Session::new(app, outbox, address);
         let mut backlog = Backlog { outbox, address, not_before: None };
         let (mut rate, mut handled) = (Bucket::default(), 0u32);
+        let mut received = Instant::now();
         loop {
             // A value that is held across an `await` makes every connection's task larger. So the message is
             // dropped before the next `await`, and rarely needed futures are boxed.
@@ -103,7 +104,7 @@ impl Socket {
                 }) else {
                     break;
                 };
-                let received = Instant::now();
+                received = Instant::now();
                 let pause = address.count_input(frames.get_mut().take_count(), received);
                 let allowed = check_request_rate(app, &mut rate, &message, received);
                 let pause = if allowed.is_ok() { pause } else { pause.max(FLOOD_PAUSE) };
@@ -132,7 +133,7 @@ impl Socket {
                 yield_now().await;
             }
         }
-        Box::pin(session.end()).await;
+        Box::pin(session.end(received)).await;
     }
 
     /// Sends the close frame and waits for the client to disconnect. If the server disconnected first with

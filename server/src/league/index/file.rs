@@ -36,7 +36,7 @@ impl IndexFile {
         private_file().append(true).open(&self.path).map(drop)
     }
 
-    pub(super) fn remove(&self) -> io::Result<()> {
+    fn remove(&self) -> io::Result<()> {
         ["-wal", "-shm", "-journal", ""].into_iter().try_for_each(|suffix| {
             match fs::remove_file(with_suffix(&self.path, suffix)) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),

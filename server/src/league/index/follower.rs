@@ -223,7 +223,7 @@ impl Index {
     }
 
     async fn open_database(&self) -> Result<(Database, Progress)> {
-        self.close_database().await;
+        self.close().await;
         let Some(file) = self.file.clone() else { return self.create_database().await };
         match spawn_blocking(move || Database::open(&file)).await? {
             Ok(Some((database, progress))) => {
@@ -244,7 +244,7 @@ impl Index {
         let Progress { built_from, built_until, .. } = self.progress();
         let since = if built_until.is_some() { self.time.now() } else { built_from };
         self.progress.send_replace(Progress::unbuilt(since));
-        self.close_database().await;
+        self.close().await;
         let file = self.file.clone();
         let created = spawn_blocking(move || Database::create(file.as_deref(), since)).await?;
         created.with_context(|| format!("cannot create {}", self.log_label()))

@@ -176,15 +176,8 @@ impl Index {
         self.database().map_err(unavailable)?.write(write).await.map_err(unavailable)
     }
 
-    /// Closes the file, and deletes it if the ledger is empty.
+    /// Closes the index's file.
     pub(crate) async fn close(&self) {
-        self.close_database().await;
-        if let Some(file) = self.file.as_ref().filter(|_| self.progress().last_fact == 0) {
-            let _ = file.remove();
-        }
-    }
-
-    async fn close_database(&self) {
         let database = self.database.lock().take();
         if let Some(database) = database {
             database.close().await;

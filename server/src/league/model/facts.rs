@@ -130,6 +130,48 @@ pub(crate) enum Fact {
         #[serde(rename = "step")]
         action: Action,
     },
+    /// The key with which the server identifies itself to push services.
+    Vapid {
+        private_key: PrivateKey,
+    },
+    /// From time `at`, a browser gets the push messages of the player whose id hash is `digest`.
+    Subscribed {
+        digest: String,
+        at: Timestamp,
+        subscription: PushSubscription,
+    },
+    /// Ends the push subscriptions with these ledger keys.
+    Unsubscribed {
+        keys: Vec<String>,
+    },
+}
+
+/// A private key of P-256, as a PKCS #8 document.
+#[derive(Clone, derive_more::Debug, Serialize, Deserialize)]
+pub(crate) struct PrivateKey(
+    #[debug(skip)]
+    #[serde(with = "hex")]
+    pub(crate) Vec<u8>,
+);
+
+/// Where and how to send push messages to one browser.
+#[derive(Clone, derive_more::Debug, Serialize, Deserialize)]
+pub(crate) struct PushSubscription {
+    #[debug(skip)]
+    pub(crate) endpoint: String,
+    #[debug(skip)]
+    pub(crate) keys: BrowserKeys,
+    /// The https address of the site at which the browser subscribed.
+    pub(crate) site: String,
+}
+
+/// A browser's public key and authentication secret, with which its push messages are encrypted.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BrowserKeys {
+    #[serde(with = "hex")]
+    pub(crate) p256dh: Vec<u8>,
+    #[serde(with = "hex")]
+    pub(crate) auth: Vec<u8>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -373,6 +415,9 @@ mod tests {
             Fact::Organised { .. } => 15,
             Fact::Purged { .. } => 16,
             Fact::Scrubbed { .. } => 17,
+            Fact::Vapid { .. } => 29,
+            Fact::Subscribed { .. } => 27,
+            Fact::Unsubscribed { .. } => 28,
         }
     }
 
@@ -400,6 +445,10 @@ mod tests {
             json!({"type": "purged", "alias": "alias.a", "erasure": 9,
                 "records": [{"position": 3, "id": id, "nonce": "0a"}]}),
             json!({"type": "ending", "id": id}),
+            json!({"type": "vapid", "private_key": "0a"}),
+            json!({"type": "subscribed", "digest": "0a", "at": 1, "subscription": {"endpoint": "https://a.example/b",
+                "keys": {"p256dh": "04", "auth": "0b"}, "site": "https://c.example"}}),
+            json!({"type": "unsubscribed", "keys": ["push.a"]}),
             json!({"type": "scrubbed", "erasures": ["erased.a"]}),
             json!({"type": "tournament", "id": id, "step":
                 {"type": "rename", "member": {"digest": "0a", "alias": "alias.a"}, "names_seen": 2}}),
@@ -415,7 +464,7 @@ mod tests {
             assert_eq!(written, stored.to_string());
             number_of(&fact)
         });
-        assert_eq!(BTreeSet::from_iter(kinds), BTreeSet::from_iter(0..=26));
+        assert_eq!(BTreeSet::from_iter(kinds), BTreeSet::from_iter(0..=29));
     }
 
     #[test]

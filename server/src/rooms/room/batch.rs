@@ -268,7 +268,7 @@ fn action_of<'a>(command: &'a Command, audience: &Audience) -> Result<Action<'a>
         },
         Command::Leave { from, .. } => Action::Leave(audience.seat_of(&from.outbox)),
         Command::Withdraw { outbox, .. } => Action::Withdraw(audience.seat_of(outbox)),
-        Command::Disconnected(outbox) => Action::Disconnect(audience.seat_of(outbox)),
+        Command::Disconnected { outbox, .. } => Action::Disconnect(audience.seat_of(outbox)),
         Command::Resign { player, .. } => Action::Resign(player),
         Command::DeclineChallenge { player, .. } => Action::DeclineChallenge(player),
         Command::Rule { ruling, .. } => Action::Rule(*ruling),

@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use inarow_protocol::http::PushMessage;
 use inarow_protocol::{Event, Refusal, Reply, Request, Seat, Timestamp, Why};
 use tracing::trace;
 
@@ -76,6 +77,10 @@ impl Room {
         self.publisher.update(&self.table, &stored.public);
         let absent = self.table.absent_players_affected_by(&stored.public.event);
         absent.for_each(|player| self.services.refresh_lists(player));
+        let silent_since = self.mover_silent_since.take();
+        if let Some((player, what)) = self.table.notification(&stored.public.event, silent_since) {
+            self.services.notify(player, PushMessage { what, room: self.code });
+        }
         let (requester, received) = match cause {
             Some(Command::Request { from, received, .. }) => (Some(from), Some(received)),
             _ => (None, None),
@@ -113,7 +118,12 @@ impl Room {
                 self.publisher.audience.remove(&outbox);
                 let _ = respond.send(Ok(()));
             }
-            Command::Disconnected(outbox) => self.publisher.audience.remove(&outbox),
+            Command::Disconnected { outbox, silent_since } => {
+                if self.publisher.audience.seat_of(&outbox) == self.table.seat_to_move() {
+                    self.mover_silent_since = silent_since.map(|instant| time.at(instant));
+                }
+                self.publisher.audience.remove(&outbox);
+            }
             Command::Resign { respond, .. }
             | Command::DeclineChallenge { respond, .. }
             | Command::Rule { respond, .. } => drop(respond.send(Ok(()))),

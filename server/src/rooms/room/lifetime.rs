@@ -78,6 +78,7 @@ impl Room {
             last_erasure,
             last_rename: 0,
             has_new_player: false,
+            mover_silent_since: None,
             stage_began: Instant::now(),
             last_append_failed: false,
             ending: None,

@@ -46,6 +46,8 @@ pub(in crate::rooms) struct Room {
     pub(super) last_rename: u64,
     /// Whether a signed-in player has taken a seat since the room last checked for erased players.
     pub(super) has_new_player: bool,
+    /// If the connection of the seat to move has just been lost, when that connection was last heard from.
+    pub(super) mover_silent_since: Option<Timestamp>,
     /// When the current stage, deciding or broadcasting, began. Kept to save reading the clock again.
     pub(super) stage_began: Instant,
     pub(super) last_append_failed: bool,

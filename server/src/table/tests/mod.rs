@@ -5,6 +5,7 @@ mod challenges;
 mod clocks;
 mod lineups;
 mod nodes;
+mod notifications;
 mod offers;
 mod openings;
 mod properties;

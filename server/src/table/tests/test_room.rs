@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use inarow_protocol::http::PushCause;
 use inarow_protocol::{
     Event, GameId, Phase, PlayerId, Refusal, Request, Rules, Seat, Status, Timestamp, Token, Why,
 };
@@ -30,6 +31,12 @@ pub(super) struct TestRoom {
     pub(super) banned: Option<&'static str>,
     /// How long an append takes.
     pub(super) append_ms: u64,
+    /// Whether those who join are signed-in players. They always are in a rated room.
+    pub(super) signs_in: bool,
+    /// When the connection that the next event reports as lost was last heard from.
+    pub(super) silent_since: Option<Timestamp>,
+    /// The push messages that the events so far have caused.
+    pub(super) notified: Vec<(PlayerId, PushCause)>,
     round_trip: Duration,
     service_downtime: Spans,
     nodes: Vec<Node>,
@@ -110,7 +117,7 @@ impl TestRoom {
         let table = Table::new(Setup { rules, public: true, matching, seek: false, hosting: None });
         let mut room = Self {
             nodes: start_nodes(nodes, &table),
-            table,
+            table: table.clone(),
             policy: Policy {
                 away_grace: Duration::from_millis(GRACE_MS),
                 max_lag: Duration::from_millis(500),
@@ -124,6 +131,9 @@ impl TestRoom {
             is_memory_tight: false,
             banned: None,
             append_ms: 0,
+            signs_in: table.rules().rated(),
+            silent_since: None,
+            notified: Vec::new(),
             round_trip: Duration::ZERO,
             service_downtime: Spans::default(),
             current_node: 0,
@@ -198,6 +208,8 @@ impl TestRoom {
             match effect {
                 Effect::Broadcast { json, event, .. } => {
                     table.apply(&event).unwrap();
+                    let called = table.notification(&event.public.event, self.silent_since.take());
+                    self.notified.extend(called.map(|(player, cause)| (player.clone(), cause)));
                     self.apply_as_client(&event.public.event);
                     events.push(without_seq_and_time(&plan.lines[json]))
                 }
@@ -263,7 +275,7 @@ impl TestRoom {
     pub(super) fn join_as(&mut self, name: Option<&str>) -> Result<Seat, Refusal> {
         let token = Token(self.table.seq.to_string());
         let name = name.map(String::from);
-        let player = self.table.rules().rated().then(|| token.0.parse().unwrap());
+        let player = self.signs_in.then(|| token.0.parse().unwrap());
         let request = SeatRequest { token: token.clone(), name, player, lacks_required_jwt: false };
         let seat = self.enter(&JoinKind::Sit(request))?;
         self.tokens.retain(|(held, _)| *held != seat);

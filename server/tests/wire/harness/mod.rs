@@ -6,6 +6,7 @@ mod api;
 mod breaks;
 mod client;
 mod erasure;
+mod push;
 mod samples;
 mod server;
 mod tournament;
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 pub(crate) use api::{API_KEY, JWT_KEY, KEY_FLAGS, rated, sgf_date, sign, user_jwt};
 pub(crate) use client::Client;
 pub(crate) use erasure::{GuestData, files_contain, guest};
+pub(crate) use push::PushService;
 pub(crate) use samples::{
     Sample, assert_matches_recording, differs_only_by_lot, matches_recording,
 };

@@ -17,6 +17,7 @@ const VOLATILE_FIELDS: &[&str] = &[
     "ended_at",
     "message",
     "next",
+    "push_key",
     "retry_after_ms",
     "since_at",
     "start_in_ms",

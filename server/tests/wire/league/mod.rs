@@ -13,6 +13,7 @@ mod moderation;
 mod organising;
 mod players;
 mod public_names;
+mod push;
 mod ratings;
 mod restarts;
 mod results;

@@ -91,7 +91,7 @@ fn a_clean_stop_leaves_everything_in_the_one_file() {
 
     assert_eq!(
         Vec::from_iter(store.files().into_keys()),
-        ["inarow.db", "inarow.db-key", "inarow.db-lock"]
+        ["inarow.db", "inarow.db-index", "inarow.db-key", "inarow.db-lock"]
     );
     std::fs::copy(store.path(), copy.path()).unwrap();
     assert_stored(&copy.serve(), &room, &history);

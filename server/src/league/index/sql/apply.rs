@@ -87,7 +87,12 @@ impl IndexTransaction<'_> {
                 self.remove_from_challenges(&self.player_key_of(&player)?)?;
                 tournaments.remove_banned_player(&player)
             }
+            Fact::Subscribed { digest, at, subscription } => {
+                self.add_subscription(stored, digest, &subscription.endpoint, *at)
+            }
+            Fact::Unsubscribed { keys } => self.end_subscriptions(keys),
             Fact::Hosted { .. }
+            | Fact::Vapid { .. }
             | Fact::Closed { .. }
             | Fact::Banned { .. }
             | Fact::Unbanned { .. } => Ok(()),

@@ -7,6 +7,7 @@ mod games;
 mod meetings;
 mod players;
 mod progress;
+mod push;
 mod ratings;
 mod tournaments;
 

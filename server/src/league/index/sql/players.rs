@@ -118,10 +118,17 @@ impl IndexTransaction<'_> {
         self.remove_from_challenges(&old)?;
         let found =
             self.select_values("DELETE FROM aliases WHERE player_key = ? RETURNING alias", [&old])?;
-        self.queue_names_for_removal(stored, &[&found, removed].concat())
+        self.queue_names_for_removal(
+            stored,
+            &[&found, removed, &self.take_subscriptions(&old)?].concat(),
+        )
     }
 
-    fn queue_names_for_removal(&self, stored: &StoredFact, aliases: &[String]) -> Result<()> {
+    pub(super) fn queue_names_for_removal(
+        &self,
+        stored: &StoredFact,
+        aliases: &[String],
+    ) -> Result<()> {
         let row = (stored.number, &stored.key, checked_json(&aliases)?);
         self.execute("REPLACE INTO pending_scrubs VALUES (?, ?, ?)", row)
     }

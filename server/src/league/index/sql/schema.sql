@@ -97,6 +97,16 @@ CREATE TABLE pending_scrubs (
     aliases TEXT NOT NULL
 ) STRICT;
 
+-- Each subscription to a player's push messages. An ended one stays, so that an erasure can find its fact.
+CREATE TABLE push_subscriptions (
+    fact       INTEGER PRIMARY KEY,
+    key        TEXT NOT NULL UNIQUE,
+    player_key TEXT NOT NULL,
+    at         INTEGER NOT NULL,
+    browser    TEXT UNIQUE -- a hash of the endpoint, or null once the subscription has ended
+) STRICT;
+CREATE INDEX push_subscriptions_by_player ON push_subscriptions (player_key);
+
 -- Games that are registered and not yet recorded.
 CREATE TABLE open_games (
     fact       INTEGER PRIMARY KEY,

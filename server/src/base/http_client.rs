@@ -1,0 +1,38 @@
+//! The HTTP client with which the server calls other services.
+
+use std::time::Duration;
+
+use reqwest::{Client, redirect};
+use rustls::{ClientConfig, RootCertStore};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// The longest that a request may take, from connecting to the end of the answer.
+const TIMEOUT: Duration = Duration::from_secs(10);
+/// The most unused connections that stay open to one host.
+const MAX_IDLE_CONNECTIONS: usize = 4;
+
+/// Creates a client that trusts the system's certificates. It uses no proxy and follows no redirect, so a
+/// request goes only to the address that the caller has checked.
+pub(crate) async fn new() -> Client {
+    let found = tokio::task::spawn_blocking(|| rustls_native_certs::load_native_certs().certs);
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(found.await.unwrap_or_default());
+    if roots.is_empty() {
+        tracing::warn!("the system has no certificate to trust, so no https service can be called");
+    }
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds quickly")]
+    let provider = rustls::crypto::ring::default_provider();
+    let tls = ClientConfig::builder_with_provider(provider.into())
+        .with_safe_default_protocol_versions()
+        .expect("ring supports the default versions");
+    Client::builder()
+        .tls_backend_preconfigured(tls.with_root_certificates(roots).with_no_client_auth())
+        .user_agent(concat!("inarow/", env!("CARGO_PKG_VERSION")))
+        .no_proxy()
+        .redirect(redirect::Policy::none())
+        .connect_timeout(CONNECT_TIMEOUT)
+        .timeout(TIMEOUT)
+        .pool_max_idle_per_host(MAX_IDLE_CONNECTIONS)
+        .build()
+        .expect("the client's settings are valid")
+}
