@@ -21,6 +21,8 @@ fn each_file_has_its_type_and_the_protective_headers() {
         ("/at/any/server/web/ui/base.css", "text/css"),
         ("/at/any/server/web/main.js", "text/javascript"),
         ("/icon.svg", "image/svg+xml"),
+        ("/manifest.webmanifest", "application/manifest+json"),
+        ("/service-worker.js", "text/javascript"),
         ("/v1/inarow.js", "text/javascript"),
     ] {
         let response = server.get(path);
@@ -58,7 +60,7 @@ fn the_page_loads_its_files_from_under_their_digest() {
 #[test]
 fn a_file_is_sent_again_only_if_it_differs() {
     let server = Server::start();
-    for path in ["/", "/v1/inarow.js"] {
+    for path in ["/", "/service-worker.js", "/v1/inarow.js"] {
         let first = server.get(path);
         assert_eq!(first.headers()["cache-control"], "no-cache");
         let tag = first.headers()["etag"].to_str().unwrap();

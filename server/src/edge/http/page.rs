@@ -20,7 +20,17 @@ use sha2::{Digest, Sha256};
 const PAGE_FOLDER: &str = "server/web/";
 const LIBRARY_FOLDER: &str = "protocol/js/";
 const INDEX_PATH: &str = "server/web/index.html";
-const ICON_PATH: &str = "server/web/icon.svg";
+/// The files whose addresses must not change with a release, so they are served beside the page too. A service
+/// worker also has to be there, because its address sets its scope.
+const TOP_LEVEL_FILES: [&str; 7] = [
+    "index.html",
+    "service-worker.js",
+    "manifest.webmanifest",
+    "icon.svg",
+    "icon-192.png",
+    "icon-512.png",
+    "icon-maskable.png",
+];
 /// The text in `index.html` that the server replaces with `at/` and the hash of the page's files.
 const DIGEST_PLACEHOLDER: &str = "at/DIGEST/";
 const REVALIDATE: &str = "no-cache";
@@ -45,10 +55,12 @@ pub(super) fn routes<S: Clone + Send + Sync + 'static>(frame_ancestors: &[String
         let path = format!("{LIBRARY_FOLDER}{module}");
         routes.route(&format!("/v1/{module}"), get(|site, headers| library(site, path, headers)))
     });
-    modules
-        .route("/", get(|site, headers| page(site, INDEX_PATH, headers)))
-        .route("/index.html", get(|site, headers| page(site, INDEX_PATH, headers)))
-        .route("/icon.svg", get(|site, headers| page(site, ICON_PATH, headers)))
+    let files = TOP_LEVEL_FILES.into_iter().fold(modules, |routes, name| {
+        let path = format!("{PAGE_FOLDER}{name}");
+        routes.route(&format!("/{name}"), get(|site, headers| page(site, path, headers)))
+    });
+    files
+        .route("/", get(|site, headers| page(site, INDEX_PATH.into(), headers)))
         .route("/at/{digest}/{*path}", get(file_under_digest))
         .with_state(Arc::new(Site { policy: policy(frame_ancestors), digest: hash_files() }))
 }
@@ -58,7 +70,8 @@ fn policy(frame_ancestors: &[String]) -> String {
     let framers = if frame_ancestors.is_empty() { "'none'" } else { &frame_ancestors.join(" ") };
     format!(
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-         connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors {framers}"
+         connect-src 'self'; manifest-src 'self'; worker-src 'self'; \
+         base-uri 'none'; form-action 'none'; frame-ancestors {framers}"
     )
 }
 
@@ -69,9 +82,9 @@ fn hash_files() -> String {
     hex::encode(&all.finalize()[..8])
 }
 
-/// `GET /`, `/index.html` and `/icon.svg`: serves the web page's HTML or its icon.
-async fn page(site: State<Arc<Site>>, path: &str, request: HeaderMap) -> Response {
-    site.serve_file(path, REVALIDATE, &request)
+/// `GET /` and the top-level files, which a browser must revalidate each time.
+async fn page(site: State<Arc<Site>>, path: String, request: HeaderMap) -> Response {
+    site.serve_file(&path, REVALIDATE, &request)
 }
 
 /// `GET /at/{digest}/{*path}`: serves one of the web page's files. Browsers may cache it for ever only if
