@@ -3,7 +3,6 @@
 // Safari clears localStorage after a week without a visit, and an app on iOS's home screen starts without
 // any. So once a guest has played, their credential is also kept in a cookie, which survives both.
 
-import { seatOf } from "../../../protocol/js/board/internals.js";
 import { redraw } from "../ui/redraw.js";
 import { updateCookie } from "./guest-cookie.js";
 import { credential, myApi, myPlayerId, nullIfNotFound, onSeated } from "./identity.js";
@@ -101,7 +100,7 @@ async function syncInBackground() {
 function keepSeatedPlayer({ state, player }) {
   keepGuest();
   // The start of an archived game creates the profile, and may give it its first name.
-  const gameId = state?.game && seatOf(state, player) ? state.game_id : null;
+  const gameId = state?.lineup.some((entry) => entry.player === player) ? state.game_id : null;
   if (!gameId || gameId === namedGameId || publicName.get() || siteUser()?.name) return;
   namedGameId = gameId;
   refreshPublicName();
