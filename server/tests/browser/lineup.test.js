@@ -26,7 +26,9 @@ for (const name of ["Eve", "Ann"]) {
         for (const tab of [bo, newcomer]) {
           if (isReloaded) await tab.page.reload();
           const lines = tab.page.getByRole("log").getByRole("paragraph");
-          await untilEqual(() => lines.allInnerTexts(), ["Ann good game", `${name} hello`]);
+          const texts = async () =>
+            (await lines.allInnerTexts()).map((line) => line.replace("\n", ""));
+          await untilEqual(texts, ["Ann good game", `${name} hello`]);
           await tab.says("Ann wins");
           await tab.press("5 c3, by Ann");
         }

@@ -137,6 +137,7 @@ export const INVITE = {
 export const CHALLENGE = {
   /** @param {string} name */
   from: (name) => `${name} challenges you`,
+  awaitsAnswer: "Waiting for you",
   sent: "The challenge is sent",
   stay: "The game starts once it is accepted and everyone is on this page.",
   mayGo: "You can close this page. The game starts as soon as it is accepted.",

@@ -8,10 +8,12 @@ import {
 } from "../../../../protocol/js/board/internals.js";
 import { myApi } from "../../app/identity.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
+import { saveName, savedName, siteUser } from "../../app/storage.js";
 import { join } from "../../app/visit.js";
 import { describeRules } from "../../text/describe.js";
 import { CHALLENGE, PROMPTS } from "../../text/room.js";
 import { button } from "../../ui/button.js";
+import { nameField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
 import { linkButton } from "../../ui/page.js";
 import { rulesView } from "./rules.js";
@@ -21,14 +23,17 @@ import { sentenceView } from "./sentence.js";
 
 const SENDERS_SEAT = 1;
 
+/** Whether the viewer has yet to answer this room's challenge. @param {Pick<RoomContext, "client" | "state">} room */
+export const isChallenged = ({ client, state }) =>
+  !client.seat && Boolean(seatOf(state, client.player)?.invited);
+
 /**
  * Returns a function that renders the card's content, or gives null if no challenge concerns the viewer.
  * @param {RoomContext} room
  */
 export function challengeCard({ client, state, code }) {
   const invitees = () => state.reserved.filter(({ invited }) => invited);
-  const isInvited = () => !client.seat && Boolean(seatOf(state, client.player)?.invited);
-  const wasInvited = isInvited();
+  const wasChallenged = isChallenged({ client, state });
   let earlierInvitees = invitees();
   /** @type {{seat: number, name: string} | undefined} Someone who declined, until that is acknowledged. */
   let decliner;
@@ -39,7 +44,14 @@ export function challengeCard({ client, state, code }) {
   });
   client.on("change", () => (earlierInvitees = invitees()));
 
-  const accept = () => navigation.enter((player) => join(player, { room: code() }));
+  // The seat has the player's public name, so only a player who has never given one is asked.
+  const needsName = !savedName() && !siteUser()?.name;
+  let name = "";
+  function accept() {
+    const typed = name.trim() || undefined;
+    if (typed) saveName(typed);
+    return navigation.enter((player) => join(player, { room: code(), name: typed }));
+  }
   async function decline() {
     await myApi().declineChallenge(client.player ?? "", code());
     navigation.home();
@@ -48,6 +60,7 @@ export function challengeCard({ client, state, code }) {
   const invitationView = () => html`
     <h2>${sentenceView(state, CHALLENGE.from(seatName(state, SENDERS_SEAT)))}</h2>
     ${rulesView(state.rules)}
+    ${needsName ? nameField({ value: name, change: (typed) => (name = typed) }) : null}
     <div class="buttons">
       ${button(PROMPTS.decline, decline, { key: ENTER_ROOM })}
       ${button(PROMPTS.accept, accept, { key: ENTER_ROOM, classes: "primary" })}
@@ -65,9 +78,9 @@ export function challengeCard({ client, state, code }) {
   `;
 
   return () => {
-    if (isInvited()) return invitationView();
+    if (isChallenged({ client, state })) return invitationView();
     if (state.status.state !== "waiting") return null;
-    if (!client.seat) return wasInvited && !seatOf(state, client.player) ? endedView() : null;
+    if (!client.seat) return wasChallenged && !seatOf(state, client.player) ? endedView() : null;
     if (decliner) return declinedView(decliner);
     return invitees().length && !hasOpenSeat(state) ? waitingView() : null;
   };

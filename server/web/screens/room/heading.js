@@ -4,7 +4,7 @@ import { headline, isOver } from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/storage.js";
 import { describeRules, formatWait } from "../../text/describe.js";
 import { PAGE } from "../../text/general.js";
-import { MOVES, ROOM, SETTINGS } from "../../text/room.js";
+import { CHALLENGE, MOVES, ROOM, SETTINGS } from "../../text/room.js";
 import { button, iconButton } from "../../ui/button.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { checkField } from "../../ui/fields.js";
@@ -12,6 +12,7 @@ import { html } from "../../ui/lit.js";
 import { logo, pageLink } from "../../ui/page.js";
 import { markPicture } from "../../ui/picture.js";
 import { redraw } from "../../ui/redraw.js";
+import { isChallenged } from "./challenge.js";
 import { downloadsButton } from "./finished-game.js";
 import { LOW_TURN_MS } from "./players.js";
 import { removableSeatsView } from "./remove-player.js";
@@ -26,6 +27,7 @@ import { sentenceView } from "./sentence.js";
  * @returns {ReturnType<typeof headline>}
  */
 export function headlineOf({ state, client, tournament }) {
+  if (isChallenged({ state, client })) return { text: CHALLENGE.awaitsAnswer };
   const status = headline(state, client.seat);
   if (!tournament) return status;
   // Before the start, the countdown explains the wait, which leaves this line for the round's name.
@@ -67,7 +69,7 @@ const turnCountdownView = (ms) => html`
 export function headingView(room, shownMove) {
   const { state, client } = room;
   const about = room.tournament?.label() || describeRules(state.rules);
-  const subtitle = client.seat ? about : `${ROOM.watching} · ${about}`;
+  const subtitle = client.seat || isChallenged(room) ? about : `${ROOM.watching} · ${about}`;
   // If the turn's limit is the only clock, the seat shows it.
   const turnMs = state.rules.clock?.initial_ms ? client.turnLeft() : null;
   const status = headlineOf(room);
