@@ -10,6 +10,7 @@ import { people } from "../../../scripts/js/harness/tournaments.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { PHONE, browserTest } from "./harness/browser.js";
 import { againstClient, playTopRow, twoPlayers } from "./harness/tab.js";
+import { assertAccessible } from "./harness/tournaments.js";
 
 /** The browser logs the 404 for a player who has no games yet. */
 const NEWCOMER = { expectedErrors: /404/ };
@@ -159,6 +160,11 @@ browserTest("a link replaces a profile only when whole, and its seats go too", a
 
   await bo.page.goto(`${server.url}/#guest=${cy.credential}`);
   await bo.shows(/replaces this browser’s profile, “Bo”.*forgets its seats/);
+  await assertAccessible(bo);
+  await bo.press("Show my recovery link first");
+  assert.ok((await bo.field("Recovery link").inputValue()).endsWith(before.credential));
+  await assertAccessible(bo);
+  await bo.answer("Close");
   await bo.press("Use this profile");
   await untilEqual(() => bo.field("Your name").inputValue(), "Cy");
   assert.equal(await bo.page.evaluate(() => localStorage.getItem("inarow:/:seats")), "[]");

@@ -10,6 +10,7 @@ export class Loader {
   /** @type {RequestError | null} */
   failure = null;
   #fetch;
+  #fetchCount = 0;
 
   /** Starts the first fetch. @param {() => Promise<Value>} fetch */
   constructor(fetch) {
@@ -17,14 +18,17 @@ export class Loader {
     this.load();
   }
 
+  /** Fetches again. If fetches overlap, only the latest counts. */
   load = async () => {
-    try {
-      this.value = await this.#fetch();
-      this.failure = null;
-    } catch (error) {
-      if (!(error instanceof RequestError)) throw error;
-      this.failure = error;
-    }
+    const count = ++this.#fetchCount;
+    const outcome = await this.#fetch().then(
+      (value) => ({ value, failure: null }),
+      (failure) => {
+        if (!(failure instanceof RequestError)) throw failure;
+        return { failure };
+      },
+    );
+    if (count === this.#fetchCount) Object.assign(this, outcome);
     redraw();
   };
 }

@@ -107,7 +107,6 @@ export const MEMBERS_ONLY = {
 
 /** Text that every list of games shares. */
 export const LISTS = {
-  looking: "Looking for games…",
   more: "Show more",
   open: "Open",
   /** @param {string[]} names */

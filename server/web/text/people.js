@@ -1,6 +1,6 @@
 // Text about people: their names, profiles, histories and ratings.
 
-import { formatCount, formatList } from "../../../protocol/js/board/internals.js";
+import { formatCount } from "../../../protocol/js/board/internals.js";
 
 /** Text for the dialog that a player's name opens, and for the same buttons on their profile. */
 export const PERSON = {
@@ -63,8 +63,6 @@ export const AFTER_RATED_GAME = {
 export const HISTORY = {
   title: "Finished games",
   none: "None yet. Your games with other people show here once they end.",
-  /** @param {string[]} names */
-  against: (names) => `With ${formatList(names)}`,
   alone: "By yourself",
   won: "You won",
   lost: "You lost",

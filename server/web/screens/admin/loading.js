@@ -1,11 +1,10 @@
 // Fetches what a section shows. Nothing reloads by itself, so no row moves just before a press.
 
-import { RequestError } from "../../../../protocol/js/inarow.js";
+import { Loader as ValueLoader } from "../../app/loader.js";
 import { ADMIN } from "../../text/admin.js";
 import { PAGER } from "../../text/general.js";
 import { button, iconButton } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
-import { redraw } from "../../ui/redraw.js";
 import { failureView } from "../error.js";
 
 /** @typedef {() => Promise<void>} Refresh Fetches a section's data again. */
@@ -18,24 +17,13 @@ import { failureView } from "../error.js";
  * @param {(value: Value) => unknown} valueView
  */
 export function loader(fetchValue, valueView) {
-  /** @type {() => unknown} */
-  let currentView = () => html`<p class="muted">${ADMIN.loading}</p>`;
-  let requestCount = 0;
-  /** @type {Refresh} */
-  const refresh = async () => {
-    const request = ++requestCount;
-    const nextView = await fetchValue().then(
-      (value) => () => valueView(value),
-      (error) => {
-        if (!(error instanceof RequestError)) throw error;
-        return () => failureView(error, refresh);
-      },
-    );
-    if (request === requestCount) currentView = nextView;
-    redraw();
-  };
-  refresh();
-  return { refresh, view: () => currentView() };
+  const fetched = new ValueLoader(fetchValue);
+  function view() {
+    const { value, failure, load } = fetched;
+    if (failure) return failureView(failure, load);
+    return value === undefined ? html`<p class="muted">${ADMIN.loading}</p>` : valueView(value);
+  }
+  return { refresh: fetched.load, view };
 }
 
 /** @type {(title: string, refresh: Refresh, content: unknown) => unknown} */

@@ -27,7 +27,7 @@ function finishedGameView(record, owner, text) {
   const own = players.find(({ player }) => player === owner);
   const others = players.filter((player) => player !== own);
   const names = others.map(({ name }) => bidiIsolate(name));
-  const who = others.length ? HISTORY.against(names) : HISTORY.alone;
+  const who = others.length ? LISTS.against(names) : HISTORY.alone;
   const result =
     own?.score === 1 || own?.score === 0
       ? text[own.score ? "won" : "lost"]
@@ -42,7 +42,7 @@ function finishedGameView(record, owner, text) {
         </p>
         ${linkButton(REPLAY.title, `?game=${id}`, `${REPLAY.title}: ${who}`)}
       </div>
-      <p>${others.length ? namesInPhrase(HISTORY.against, others) : who}</p>
+      <p>${others.length ? namesInPhrase(LISTS.against, others) : who}</p>
       <p class="muted">${describeRules(rules)}</p>
       ${own?.uncounted && html`<p class="muted">${RATINGS.uncounted[own.uncounted]}</p>`}
     </li>

@@ -74,7 +74,9 @@ function gameLinkView({ entrantName }, game, content) {
   const names = game.entrants.map((entrant) => bidiIsolate(entrantName(entrant)));
   const summary = [ROUND.summary(names, game.points), ...notesOf(game).map(({ word }) => word)];
   const name = `${game.points ? ROUND.replay : ROUND.watch}: ${summary.join(", ")}`;
-  return pageLink(content, query, { classes: "game-link", name });
+  const parts = html`<span class="stack" aria-hidden="true">${content}</span
+    ><span class="visually-hidden">${name}</span>`;
+  return pageLink(parts, query, { classes: "game-link" });
 }
 
 /** @type {(data: TournamentData, player: string | null | undefined, entrant: number) => unknown} */
