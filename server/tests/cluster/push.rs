@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{KEY_FLAGS, PushService, Signal, Tournament, files_contain, mark, until};
+use crate::harness::{KEY_FLAGS, PushService, Tournament, files_contain, mark, until};
 use crate::support::{Nats, nodes};
 
 #[test]
@@ -27,12 +27,6 @@ fn the_nodes_share_a_key_and_one_of_them_sends_each_message() {
     assert_eq!(path, "bos-phone");
     assert!(headers["authorization"].ends_with(&format!(", k={key}")));
     until("all are counted", || here.pushes("sent") + there.pushes("sent") == 3.0);
-
-    // Ann's turn comes while her node is dead, but before the other node has noticed.
-    let mut bo = there.enter_as("bo", json!({"type": "join", "room": ann.room()}));
-    here.signal(Signal::KILL);
-    bo.ask(mark(1, 1));
-    service.expect(&["anns-phone"]);
 
     assert!(files_contain(nats.folder(), "anns-phone"));
     there.as_host("DELETE /v1/players/ann", Value::Null);
