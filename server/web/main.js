@@ -4,6 +4,7 @@
 import { startAutoJoin } from "./app/auto-join.js";
 import { followMyTournaments } from "./app/my-tournaments.js";
 import { navigation } from "./app/navigation.js";
+import { startNotifications } from "./app/notified-rooms.js";
 import { restoreProfile } from "./app/own-profile.js";
 import { startQuickMatch } from "./app/quick-match.js";
 import { loadInfo } from "./app/server.js";
@@ -21,7 +22,7 @@ import { seriesScreen } from "./screens/tournament/series.js";
 import { tournamentScreen } from "./screens/tournament/tournament.js";
 import { ERROR_SCREENS } from "./text/general.js";
 
-loadInfo();
+const infoLoaded = loadInfo();
 await restoreProfile();
 navigation.start({
   home: homeScreen,
@@ -47,3 +48,4 @@ followMyTournaments();
 startTournamentNews();
 startAutoJoin();
 startQuickMatch();
+infoLoaded.then(startNotifications);

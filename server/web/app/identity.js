@@ -10,7 +10,14 @@ import {
 import { info } from "../info.js";
 import { updateCookie } from "./guest-cookie.js";
 import { SERVER } from "./server.js";
-import { changeGuest, clearTabStorage, forgetPlayer, savedGuest, siteUser } from "./storage.js";
+import {
+  changeGuest,
+  clearTabStorage,
+  forgetPlayer,
+  savedGuest,
+  savedPush,
+  siteUser,
+} from "./storage.js";
 
 /** @type {string | undefined} The credential of the last erased player that this tab has cleared. */
 let erasedCredential;
@@ -51,6 +58,7 @@ function clearErased(erased) {
   erasedCredential = erased;
   const user = siteUser();
   if (erased === (user?.jwt ?? savedGuest.get()?.credential)) {
+    if (savedPush.get()?.player === knownPlayerId()) savedPush.set(null);
     forgetPlayer();
     if (!user) savedGuest.set(null);
   }

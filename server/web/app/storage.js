@@ -101,6 +101,20 @@ export function changeGuest(changes) {
 /** @type {StoredItem<string>} A guest credential from a link or the cookie, until accepted or declined. */
 export const offeredGuest = storageEntry("sessionStorage", () => "offered guest");
 
+/**
+ * @typedef {object} SavedPush The push subscription that the server was last told of.
+ * @property {string} player
+ * @property {boolean} isSiteUser
+ * @property {string} key The server's public key.
+ * @property {string} endpoint
+ * @property {number} renewedAt
+ */
+/** @type {StoredItem<SavedPush>} */
+export const savedPush = storageEntry("localStorage", () => "push");
+
+/** @type {StoredItem<number>} The date until which notifications are not suggested. */
+export const pushDeclinedUntil = storageEntry("localStorage", () => "push declined");
+
 /** @type {StoredItem<string>} The server's API key, once the operator has given it to this tab. */
 export const apiKey = storageEntry("sessionStorage", () => "api key");
 

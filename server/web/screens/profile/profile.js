@@ -14,6 +14,7 @@ import { pageView, titledCard } from "../../ui/page.js";
 import { pager } from "../../ui/pager.js";
 import { failureView } from "../error.js";
 import { playerActions, playerName } from "../player-name.js";
+import { pushSettingView } from "../push.js";
 import { confirmErasing } from "./erasing.js";
 import { gameHistory } from "./history.js";
 import { publicNameView } from "./public-name.js";
@@ -81,8 +82,8 @@ export function profileScreen(signal) {
   const contentView = () => html`
     <h1>${PROFILE.title}</h1>
     <div class="card">${publicNameView(profile.value)} ${accountView()}</div>
-    ${firstFailureView([profile, ratingsCard?.loader, games.loader])} ${ratingsCard?.view()}
-    ${blocksView()} ${games.view()}
+    ${pushSettingView()} ${firstFailureView([profile, ratingsCard?.loader, games.loader])}
+    ${ratingsCard?.view()} ${blocksView()} ${games.view()}
   `;
   return { title: () => PROFILE.title, view: () => pageView("narrow", contentView()) };
 }

@@ -19,6 +19,7 @@ import { html, repeat } from "../../ui/lit.js";
 import { clickGuard } from "../../ui/once.js";
 import { profilePrompt } from "../profile/after-rated-game.js";
 import { nextGamePrompt } from "./next-game.js";
+import { pushPrompt } from "./push.js";
 import { reportGracePeriod } from "./remove-player.js";
 import { sentenceView } from "./sentence.js";
 
@@ -124,7 +125,12 @@ const GAME_PROMPTS = [openingPrompt, offerPrompt, absencePrompt, standingsPrompt
  * @param {RoomContext} room
  * @returns {PromptSource[]}
  */
-const suggestionsFor = (room) => [nextGamePrompt(room), profilePrompt, gracePrompt];
+const suggestionsFor = (room) => [
+  nextGamePrompt(room),
+  profilePrompt,
+  pushPrompt(room),
+  gracePrompt,
+];
 
 /** @type {(room: RoomContext, suggestions: PromptSource[]) => Prompt[]} */
 function currentPrompts(room, suggestions) {

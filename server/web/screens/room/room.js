@@ -21,6 +21,7 @@ import { moveList } from "./moves.js";
 import { notifyOfEvents } from "./notifications.js";
 import { formatTimeLeft, keepTurnInView, playersView, ratingChanges } from "./players.js";
 import { prompts } from "./prompts.js";
+import { notifyWhileHidden } from "./push.js";
 import { toolbar } from "./toolbar.js";
 import { tournamentPart } from "./tournament.js";
 
@@ -75,6 +76,7 @@ export function roomScreen(signal, client) {
   const toolbarView = toolbar(room);
   const hasChat = () => info.chat !== false;
   notifyOfEvents(room);
+  notifyWhileHidden(room);
   client.on("change", redraw);
   redrawAsTimePasses(room);
   const isAwaitingStart = () => client.seat && (client.startLeft() ?? Infinity) < MAX_AWAKE_WAIT_MS;

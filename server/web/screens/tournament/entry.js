@@ -20,6 +20,7 @@ import { html } from "../../ui/lit.js";
 import { isRunning, once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
 import { asGuestButton } from "../error.js";
+import { pushOfferView } from "../push.js";
 
 /** @import { Standing, Tournament } from "../../../../protocol/js/types.js" */
 /** @import { TournamentContext, TournamentData } from "./tournament.js" */
@@ -169,6 +170,11 @@ export function entryCard({ subscription }) {
   return (/** @type {TournamentData} */ data) => {
     const [text, actions] = cardTextAndControls(data) ?? [];
     if (!text) return null;
+    const { tournament, me } = data;
+    const awaitsRound =
+      tournament.state !== "finished" &&
+      entryOf(tournament, me)?.status === "playing" &&
+      !currentRoom(tournament, me);
     return html`
       <section class="card entry" aria-label=${ENTRY.title}>
         <div aria-live="polite">
@@ -176,6 +182,7 @@ export function entryCard({ subscription }) {
           ${text.detail && html`<p class="muted">${text.detail}</p>`}
         </div>
         ${actions} ${notesFor(data).map((note) => html`<p class="muted">${note}</p>`)}
+        ${awaitsRound ? pushOfferView("round") : null}
       </section>
     `;
   };
