@@ -88,10 +88,11 @@ fn info_gives_the_version_the_presets_and_the_settings() {
     let mut info = server.get_json("/v1/info");
     let presets = info["presets"].take();
     assert_eq!(info["quick_rules"].take().as_object().unwrap().len(), 7);
+    assert_eq!(info["push_key"].take().as_str().unwrap().len(), 87);
     assert_eq!(
         info,
         json!({"version": env!("CARGO_PKG_VERSION"), "presets": null, "chat": true, "lobby": true,
-            "has_api_key": false, "require_jwt": false, "quick_rules": null,
+            "has_api_key": false, "require_jwt": false, "quick_rules": null, "push_key": null,
             "away_grace_ms": 120_000, "max_lag_ms": 0, "max_name": 9,
             "max_chat": 500, "max_marks": 1_000_000, "max_tournament_name": 64,
             "max_edge": 1_000_000, "max_start": 400, "max_recorded_marks": 10_000})

@@ -34,7 +34,7 @@ fn all_routes(server: &Server) -> Vec<(String, Vec<String>)> {
 fn routes(server: &Server) -> Vec<(String, Vec<String>)> {
     let mut routes = all_routes(server);
     routes.retain(|(_, kinds)| !kinds.is_empty());
-    assert_eq!(routes.len(), 34);
+    assert_eq!(routes.len(), 36);
     // Erase Ann last, because afterwards she is no longer her tournament's organiser.
     routes.sort_by_key(|(route, _)| route == "DELETE /v1/players/ann");
     routes
