@@ -304,6 +304,11 @@ impl Rules {
         self.clock().is_some_and(TimeControl::is_slow)
     }
 
+    /// The limit on each turn, if games are slow.
+    pub fn slow_turn_ms(&self) -> Option<u32> {
+        self.clock().filter(|clock| clock.is_slow())?.turn_ms
+    }
+
     /// How long a player may be offline before others can claim the game. `None` means the server's default.
     pub fn away_grace_ms(&self) -> Option<u32> {
         self.away_grace_ms

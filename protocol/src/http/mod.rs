@@ -16,7 +16,7 @@ pub use answers::{
 pub use lists::LiveList;
 pub use push::{PushCause, PushKeys, PushMessage, PushRemoval, PushRequest};
 pub use ratings::{Leader, Leaderboard, Pool, PoolsPage, Rating, Uncounted};
-pub use requests::{Ban, HostRequest, HostedSeat};
+pub use requests::{Ban, GuestCookieRequest, HostRequest, HostedSeat};
 pub use tournament_requests::{
     Correction, EntryRequest, RenameRequest, TournamentChange, TournamentRequest,
 };

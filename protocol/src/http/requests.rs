@@ -105,3 +105,26 @@ impl Ban {
         }
     }
 }
+
+/// The body of `POST /guest`, which only the server's own page may send.
+pub struct GuestCookieRequest {
+    /// The page's path, which the server cannot know behind a proxy that strips a prefix.
+    pub path: String,
+    /// The credential to store, if the cookie has none.
+    pub credential: Option<String>,
+    /// A credential to remove from the cookie first. A guest is never overwritten without being named here.
+    pub replaces: Option<String>,
+}
+
+impl GuestCookieRequest {
+    /// Reads a request's body.
+    pub fn parse(text: &str) -> Result<Self, Refusal> {
+        let [path, credential, replaces] =
+            Fields::of_request(text)?.exactly(["path", "credential", "replaces"])?;
+        Ok(Self {
+            path: path.required(string)?,
+            credential: string(credential)?,
+            replaces: string(replaces)?,
+        })
+    }
+}

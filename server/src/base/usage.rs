@@ -49,6 +49,10 @@ impl LobbySlot {
     pub(crate) fn is_of(&self, usage: &Arc<Usage>) -> bool {
         Arc::ptr_eq(&self.usage, usage)
     }
+
+    pub(crate) fn address_key(&self) -> usize {
+        self.usage.key()
+    }
 }
 
 impl Drop for LobbySlot {
@@ -61,6 +65,11 @@ impl Usage {
     pub(crate) fn new(quota: Quota, time: Time) -> Self {
         let (writes, downloads, room_bytes, listed_rooms, listed_seeks) = Default::default();
         Self { quota, time, writes, downloads, room_bytes, listed_rooms, listed_seeks }
+    }
+
+    /// A number that identifies the address, for as long as it has anything open or counted.
+    pub(crate) fn key(&self) -> usize {
+        std::ptr::from_ref(self).addr()
     }
 
     /// Counts `bytes` against the address's write limit, and returns how long the address must now wait.

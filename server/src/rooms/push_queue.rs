@@ -11,7 +11,7 @@ use tokio::sync::Notify;
 const MAX_PLAYERS: usize = 10_000;
 const MAX_MESSAGES_PER_PLAYER: usize = 32;
 
-/// A queue of messages for each player, so that a slow push service delays only its own users.
+/// A queue of messages for each player, so that one player's retries delay nobody else.
 #[derive(Default)]
 pub(crate) struct PushQueue {
     waiting: Mutex<Waiting>,

@@ -157,7 +157,7 @@ impl Limits {
         self.rate_unless_limits_off(self.offer_rate, SECOND, self.offer_burst)
     }
 
-    /// The rate limit on challenges from one player to one other. Each may ring the other's phone.
+    /// The rate limit on challenges from one player, or one address, to one player. Each may ring the other's phone.
     pub(crate) fn challenges_to_one(&self) -> Rate {
         self.rate_unless_limits_off(1, MINUTE, 10)
     }
@@ -190,7 +190,7 @@ impl Limits {
     /// The rate limit on frames and requests from one address. `None` if limits are off, to skip locking.
     pub(crate) fn input(&self) -> Option<Rate> {
         let rate = || Rate::new(self.address_rate, SECOND, self.address_rate / 10);
-        (self.limits == Switch::On).then(rate)
+        self.are_on().then(rate)
     }
 
     /// Returns each address's limits. Writes may burst to two minutes of the write rate, and downloads to a
@@ -198,7 +198,7 @@ impl Limits {
     pub(crate) fn quota(&self) -> Quota {
         let bytes = u32::try_from(self.write_rate).unwrap_or(u32::MAX);
         let kib = u32::try_from(self.download_rate / 1024).unwrap_or(u32::MAX);
-        let is_on = self.limits == Switch::On;
+        let is_on = self.are_on();
         Quota {
             writes: is_on.then(|| Rate::new(bytes, SECOND, bytes.saturating_mul(120))),
             downloads: self.rate_unless_limits_off(kib, SECOND, kib / 10),
@@ -207,8 +207,12 @@ impl Limits {
         }
     }
 
+    pub(crate) fn are_on(&self) -> bool {
+        self.limits == Switch::On
+    }
+
     pub(crate) fn connections_per_address(&self) -> Option<u32> {
-        (self.limits == Switch::On).then_some(self.max_connections_per_address)
+        self.are_on().then_some(self.max_connections_per_address)
     }
 
     /// Returns `--ping-after`, capped at half of `--drop-after` so that a client has time to answer the ping.

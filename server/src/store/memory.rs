@@ -10,7 +10,7 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use dashmap::DashMap;
 use futures::{StreamExt, stream};
-use inarow_protocol::{RoomCode, Seq, Timestamp};
+use inarow_protocol::{Event, RoomCode, Seq, Timestamp};
 use parking_lot::Mutex;
 
 use super::ledger::{ENDING_PREFIX, FactNumber, Ledger, RECORD_PREFIX, StoredFact, take_page};
@@ -20,6 +20,7 @@ use super::{
 };
 use crate::base::downtime::{Downtime, Uptime};
 use crate::base::time::earlier;
+use crate::table::stored::{self, StoredEvent};
 
 const UNOCCUPIED_ROOM_RETENTION: Duration = Duration::from_secs(60 * 60);
 const CHUNKS_PER_SCAN_BATCH: usize = 32;
@@ -41,6 +42,8 @@ pub(crate) struct MemoryLog {
 struct RoomHistory {
     chunks: Vec<Chunk>,
     at: Timestamp,
+    /// How long the room's rules let a player stay away. By default, the room is kept that much longer.
+    absence: Duration,
 }
 
 /// Consecutive events of one room. Appends are added to a chunk until its size reaches [`CHUNK_BYTES`].
@@ -63,6 +66,13 @@ impl RoomHistory {
         let start = memchr::memrchr_iter(b'\n', lines).nth(wanted).map_or(0, |end| end + 1);
         Some((Bytes::copy_from_slice(&lines[start..]), *last))
     }
+}
+
+/// The longer of a slow game's turn and the room's own away grace, for a room whose log begins with `lines`.
+fn allowed_absence(lines: &[u8]) -> Option<Duration> {
+    let first = StoredEvent::read(stored::lines(lines).next()?).ok()?;
+    let Event::Created { rules, .. } = first.public.event else { return None };
+    Some(Duration::from_millis(rules.slow_turn_ms().max(rules.away_grace_ms())?.into()))
 }
 
 fn read_chunks(rooms: Arc<RoomMap>, room: RoomCode, mut after: Seq) -> impl Iterator<Item = Bytes> {
@@ -102,6 +112,9 @@ impl Log for MemoryLog {
         let mut history =
             history.filter(|history| history.last() == entry.after).ok_or(AppendError::Conflict)?;
         history.at = entry.at;
+        if entry.after == Seq(0) {
+            history.absence = allowed_absence(&entry.lines).unwrap_or_default();
+        }
         if history.chunks.last().is_none_or(|chunk| chunk.lines.len() >= CHUNK_BYTES) {
             history.chunks.push(Chunk::default());
         }
@@ -135,8 +148,10 @@ impl Log for MemoryLog {
 
     /// Returns a batch of rooms that are old enough to delete.
     async fn past_retention(&self, now: Timestamp, is_loaded: IsLoaded<'_>) -> Vec<RoomCode> {
-        let cutoff = earlier(now, self.retention.unwrap_or(UNOCCUPIED_ROOM_RETENTION));
-        let old = self.rooms.iter().filter(|history| history.at <= cutoff).map(|it| *it.key());
+        let kept =
+            |it: &RoomHistory| self.retention.unwrap_or(it.absence + UNOCCUPIED_ROOM_RETENTION);
+        let old =
+            self.rooms.iter().filter(|it| it.at <= earlier(now, kept(it))).map(|it| *it.key());
         old.filter(|room| self.retention.is_some() || !is_loaded(*room))
             .take(EXPIRY_BATCH)
             .collect()

@@ -107,9 +107,8 @@ impl Table {
     /// at least as long as a turn.
     pub(super) fn away_grace(&self, context: &Context<'_>) -> Duration {
         let (rules, from_ms) = (self.rules(), |ms: u32| Duration::from_millis(ms.into()));
-        let slow_turn_ms = rules.clock().filter(|_| rules.is_slow()).and_then(|it| it.turn_ms);
         let grace = rules.away_grace_ms().map_or(context.policy.away_grace, from_ms);
-        grace.max(slow_turn_ms.map_or(Duration::ZERO, from_ms))
+        grace.max(rules.slow_turn_ms().map_or(Duration::ZERO, from_ms))
     }
 
     /// The `claim_in_ms` that clients are shown for a player with `grace_left`. A slow game has none.

@@ -80,6 +80,12 @@ impl Table {
                 Err(Refusal::new(ErrorCode::RoomFull, "this match has started")
                     .because(Why::SeatsTaken))
             }
+            // Matchmaking may have moved on to another room, and would then never send anyone here.
+            JoinKind::Sit(_)
+                if self.seek && self.is_matching() && self.seats.taken().next().is_none() =>
+            {
+                Err(Refusal::new(ErrorCode::NoSuchRoom, "nobody is waiting in that room any more"))
+            }
             // The session then checks the player's walkouts, and asks again with `Match`.
             JoinKind::Sit(_) if self.is_matching() && self.rules().rated() => {
                 Err(not_allowed(Why::MatchOnly, "this seat is in a rated match"))

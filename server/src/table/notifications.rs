@@ -32,6 +32,8 @@ impl Table {
                 let last_heard = silent_since.or_else(|| self.node_lost_at(seat))?;
                 (last_heard <= self.turn_began.1).then_some((seat, PushCause::Turn))?
             }
+            // The players of a tournament's game have been called already, when its room opened.
+            Event::Started { .. } if self.tournament().is_some() => return None,
             _ if self.turn_began.0 == self.seq => (self.awaited_seat()?, PushCause::Turn),
             _ => return None,
         };

@@ -10,8 +10,8 @@ use axum::extract::State;
 use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
 use headers::{Cookie, HeaderMapExt};
+use inarow_protocol::http::GuestCookieRequest;
 use inarow_protocol::{ErrorCode, Refusal, Why};
-use serde::Deserialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -24,17 +24,6 @@ use crate::edge::app::App;
 const MAX_AGE_SECONDS: u32 = 400 * 24 * 60 * 60;
 const MAX_PATH_BYTES: usize = 256;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SyncRequest {
-    /// The page's path, which the server cannot know behind a proxy that strips a prefix.
-    path: String,
-    /// The credential to store, if the cookie has none.
-    credential: Option<String>,
-    /// A credential to remove from the cookie first. A guest is never overwritten without being named here.
-    replaces: Option<String>,
-}
-
 /// Updates and renews the cookie, and answers with the credential that is now in it, or null.
 pub(super) async fn sync(
     State(app): State<Arc<App>>,
@@ -46,10 +35,7 @@ pub(super) async fn sync(
         Refusal::new(ErrorCode::NotAllowed, "only the server's own page may use this route")
             .because(Why::Origin)
     })?;
-    let SyncRequest { path, credential, replaces } =
-        serde_json::from_str(&body).map_err(|error| {
-            Refusal::new(ErrorCode::BadRequest, format!("{:.200}", error.to_string()))
-        })?;
+    let GuestCookieRequest { path, credential, replaces } = GuestCookieRequest::parse(&body)?;
     let cookie = GuestCookie::new(origin, &path)?;
     if credential.as_ref().is_some_and(|credential| !is_guest(&app, credential)) {
         return Err(bad_field("credential", Why::WrongValue, "must be a guest's").into());

@@ -18,6 +18,7 @@ pub(super) async fn subscribe(
     Text(body): Text,
 ) -> Answer {
     let (player, request) = (call.own_player()?, PushRequest::parse(&body)?);
+    call.check_may_play()?;
     call.app.push.subscribe(player, request, site_of(&headers), &call.address.usage).await?;
     no_content()
 }

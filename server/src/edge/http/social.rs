@@ -39,6 +39,7 @@ pub(super) async fn blocks(call: Call) -> Answer {
 /// `PUT /v1/players/{player}/blocks/{other}`: stops another player's challenges.
 pub(super) async fn block(Writer(call): Writer, _: NoQuery) -> Answer {
     let (player, other) = (call.own_player()?, new_id("other", &call.path::<String>("other")?)?);
+    call.check_may_play()?;
     run_to_completion(async move { call.app.league.block(player, other).await }).await
 }
 

@@ -273,6 +273,11 @@ impl Game {
         self.players.iter().filter_map(Participant::alias)
     }
 
+    /// Whether release 0.2.0 stored this game.
+    pub(crate) fn is_from_0_2_0(&self) -> bool {
+        self.hosted.is_none()
+    }
+
     /// Whether strangers may see this game in its players' lists.
     pub(crate) fn is_public(&self) -> bool {
         self.public || self.rules.rated() || self.tournament.is_some()

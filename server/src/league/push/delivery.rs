@@ -92,7 +92,9 @@ impl WebPush {
         // Check the endpoint again, because `--push-origins` may have changed since the browser subscribed.
         let endpoint = endpoints::parse_allowed(&to.endpoint, &self.options.push_origins)
             .map_err(|refusal| Undelivered::ForGood(refusal.message))?;
-        let _permit = self.request_permits.acquire().await;
+        let service = endpoints::service_of(&endpoint, &self.options.push_origins);
+        let _permit =
+            self.request_permits[service.expect("the endpoint is allowed")].acquire().await;
         let text = serde_json::to_vec(&message).expect("a message is valid JSON");
         let body = encrypt(&text, &to.keys).map_err(|_| Undelivered::Gone)?;
         let contact = self.options.push_contact.as_ref().unwrap_or(&to.site);

@@ -42,17 +42,26 @@ pub(super) fn parse(text: &str) -> Result<Url, Refusal> {
 /// Parses an endpoint, and refuses it unless it is at a browser's push service or at one of `other_origins`.
 pub(super) fn parse_allowed(text: &str, other_origins: &[String]) -> Result<Url, Refusal> {
     let url = parse(text)?;
-    if is_at_browsers_service(&url) || other_origins.contains(&url.origin().ascii_serialization()) {
+    if service_of(&url, other_origins).is_some() {
         return Ok(url);
     }
     let problem = "is neither at a browser's own push service nor in the server's --push-origins";
     Err(bad_field("endpoint", Why::WrongValue, problem))
 }
 
-fn is_at_browsers_service(url: &Url) -> bool {
-    let host = url.domain().unwrap_or_default();
-    let matches = |known: &str| host == known || (known.starts_with('.') && host.ends_with(known));
-    url.scheme() == "https" && url.port().is_none() && BROWSERS_HOSTS.into_iter().any(matches)
+/// Names the push service that an endpoint is at: one of the browsers' hosts, or one of `other_origins`.
+pub(super) fn service_of<'a>(url: &Url, other_origins: &'a [String]) -> Option<&'a str> {
+    let (host, origin) = (url.domain().unwrap_or_default(), url.origin().ascii_serialization());
+    let matches =
+        |known: &&str| host == *known || (known.starts_with('.') && host.ends_with(known));
+    let is_https = url.scheme() == "https" && url.port().is_none();
+    let browsers = BROWSERS_HOSTS.into_iter().find(matches).filter(|_| is_https);
+    browsers.or_else(|| other_origins.iter().map(String::as_str).find(|other| *other == origin))
+}
+
+/// The names of all the push services that may be posted to.
+pub(super) fn services(other_origins: &[String]) -> impl Iterator<Item = String> {
+    BROWSERS_HOSTS.into_iter().map(String::from).chain(other_origins.iter().cloned())
 }
 
 #[cfg(test)]

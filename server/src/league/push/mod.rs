@@ -10,6 +10,7 @@ mod sender;
 mod subscriptions;
 mod vapid;
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use tokio::sync::{OnceCell, Semaphore};
@@ -19,7 +20,7 @@ use super::Index;
 use crate::rooms::Services;
 use crate::settings::config::PushOptions;
 
-/// The most requests to push services that are under way at once.
+/// The most requests to one push service that are under way at once.
 const MAX_REQUESTS: usize = 64;
 
 /// Keeps players' push subscriptions, and sends them the messages that rooms have queued.
@@ -31,12 +32,15 @@ pub(crate) struct WebPush {
     key: OnceLock<VapidKey>,
     /// Created for the first message, because reading the system's certificates would slow the server's start.
     client: OnceCell<reqwest::Client>,
-    request_permits: Semaphore,
+    /// Each push service has its own permits, so that a slow one delays only its own users.
+    request_permits: HashMap<String, Semaphore>,
 }
 
 impl WebPush {
     pub(crate) fn new(index: Arc<Index>, services: Arc<Services>, options: PushOptions) -> Self {
-        let request_permits = Semaphore::new(MAX_REQUESTS);
+        let with_permits = |service| (service, Semaphore::new(MAX_REQUESTS));
+        let request_permits =
+            endpoints::services(&options.push_origins).map(with_permits).collect();
         let (key, client) = Default::default();
         Self { index, services, options, key, client, request_permits }
     }

@@ -67,18 +67,16 @@ impl WebPush {
         });
         let (current, earlier) = read.await?;
         self.index.restrictions().refuse_erased("player", &player)?;
-        match current {
-            Some((key, true))
-                if self.subscription(&key).await?.is_some_and(|it| it.keys == keys) =>
-            {
-                return Ok(());
-            }
-            // The new subscription would replace this one anyway, but only until an erasure removes the new one
-            // from the ledger.
-            Some((key, _)) => self.end_subscriptions(vec![key]).await?,
-            None => {}
+        if let Some((key, true)) = &current
+            && self.subscription(key).await?.is_some_and(|it| it.keys == keys)
+        {
+            return Ok(());
         }
         check_pace(earlier, at)?;
+        self.services.capacity.allow_room()?;
+        // The new subscription would replace this one anyway, but only until an erasure removes the new one
+        // from the ledger.
+        self.end_subscriptions(Vec::from_iter(current.map(|(key, _)| key))).await?;
         usage.count_write(SUBSCRIPTION_BYTES);
         let subscription = PushSubscription { endpoint: endpoint.into(), keys, site };
         let fact = Fact::Subscribed { digest: digest(&player), at, subscription };

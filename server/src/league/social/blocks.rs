@@ -36,6 +36,7 @@ impl League {
             let message = format!("a player may block only {MAX_BLOCKS} others; unblock someone");
             return Err(Refusal::new(ErrorCode::Limit, message).because(Why::TooManyBlocks));
         }
+        self.services.capacity.allow_room()?;
         self.allow_block_change(&player)?;
         for room in rooms {
             // A failing room must not stop the block, which takes the challenge off the player's list anyway.

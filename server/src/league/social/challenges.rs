@@ -40,9 +40,7 @@ fn refuse(why: Why) -> Refusal {
             (ErrorCode::NotAllowed, "has a player whom you have not met in a game or a tournament")
         }
         Why::Blocked => (ErrorCode::NotAllowed, "has a player who has blocked you"),
-        _ => {
-            (ErrorCode::Limit, "would give you too many open challenges; leave one of their rooms")
-        }
+        _ => (ErrorCode::Limit, "would give you or that player too many unanswered challenges"),
     };
     Refusal::of_field(code, "invite", problem).because(why)
 }
@@ -67,7 +65,7 @@ impl League {
         }
         self.obstacle(sender, &players).await?.map_or(Ok(()), |why| Err(refuse(why)))?;
         self.services.capacity.allow_room()?;
-        self.check_challenge_rates(sender, &players)?;
+        self.check_challenge_rates(sender, &players, usage)?;
         usage.count_write((1 + players.len()) * BYTES_PER_PLAYER);
 
         let at = self.services.time.now();
@@ -122,11 +120,14 @@ impl League {
         &self,
         sender: &PlayerId,
         players: &[PlayerId],
+        usage: &Usage,
     ) -> Result<(), Refusal> {
         let (limits, now) = (&self.services.limits, self.services.time.now());
         for player in players {
             let what = (Why::TooManyChallenges, "challenges to that player");
             self.player_rates.take((sender, player), limits.challenges_to_one(), now, what)?;
+            // Guests cost nothing to make, so their address has the same limit.
+            self.player_rates.take((usage.key(), player), limits.challenges_to_one(), now, what)?;
         }
         self.player_rates.take(
             sender,

@@ -45,7 +45,7 @@ impl League {
     /// the player's next `hello` tries again.
     pub(crate) async fn adopt_jwt_name(&self, player: &PlayerId, name: String, usage: &Usage) {
         let asked = player.clone();
-        let read = self.index.internal().read(move |tx| tx.name(&asked));
+        let read = self.index.client().read(move |tx| tx.name(&asked));
         if self.if_quick(read).await.is_some_and(|current| current != name) {
             let _ = self.set_name(player, name, usage).await;
         }
@@ -54,7 +54,7 @@ impl League {
     /// Returns the name for a player who takes a seat without giving one: their public name, unless a default.
     pub(crate) async fn name_for_seat(&self, player: &PlayerId) -> Option<String> {
         let asked = player.clone();
-        let read = self.index.internal().read_stale(move |tx| tx.public_name(&asked));
+        let read = self.index.client().read_stale(move |tx| tx.public_name(&asked));
         let PublicName { name, is_typed, .. } = self.if_quick(read).await?;
         is_typed.then_some(name)
     }

@@ -146,7 +146,8 @@ impl Publisher {
         match listing {
             Some(listing) => {
                 self.is_listed = true;
-                self.services.lobby.list(listing);
+                let slot = self.slot.as_ref().filter(|_| self.services.limits.are_on());
+                self.services.lobby.list(listing, slot.map(LobbySlot::address_key));
             }
             None => self.unlist(),
         }

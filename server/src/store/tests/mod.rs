@@ -116,6 +116,21 @@ async fn by_default_memory_keeps_empty_rooms_an_hour_and_sqlite_unplayed_ones_a_
 }
 
 #[tokio::test]
+async fn by_default_memory_keeps_a_room_for_as_long_as_its_players_may_be_away() {
+    let log = MemoryLog::new(None, usize::MAX);
+    for (room, rules) in
+        [(1, r#"{"clock":{"turn_ms":86400000}}"#), (2, r#"{"away_grace_ms":172800000}"#)]
+    {
+        let created =
+            format!(r#"{{"type":"created","rules":{rules},"public":false,"seq":1,"at":0}}"#);
+        log.append(Entry { lines: (created + "\n").into(), ..entry(room, 0, 1) }).await.unwrap();
+    }
+    assert_eq!(expire(&log, DAY, 0).await, [0; 0]);
+    assert_eq!(expire(&log, 2 * DAY, 0).await, [1]);
+    assert_eq!(expire(&log, 3 * DAY, 0).await, [2]);
+}
+
+#[tokio::test]
 async fn sqlite_measures_its_disk() {
     let folder = tempfile::tempdir().unwrap();
     let [_, sqlite] = memory_and_sqlite(&folder, None);

@@ -22,6 +22,7 @@ const VOLATILE_FIELDS: &[&str] = &[
     "since_at",
     "start_in_ms",
     "started_at",
+    "turn_ends_at",
     "turn_ms",
     "version",
 ];
@@ -69,8 +70,19 @@ impl Sample {
         for recorded in self.lines(name) {
             if let Some(route) = recorded["route"].as_str().filter(|route| wanted(route)) {
                 let actual = server.replay(route, &recorded);
+                // A player's unfinished games have clocks that are still running.
+                let running: &[_] = if route.ends_with("/rooms") {
+                    &["clocks_ms", "turn_ends_at", "turn_ms"]
+                } else {
+                    &[]
+                };
                 assert!(
-                    contains(&actual, &recorded, VOLATILE_FIELDS_IN_STORES, true),
+                    contains(
+                        &actual,
+                        &recorded,
+                        &[VOLATILE_FIELDS_IN_STORES, running].concat(),
+                        true
+                    ),
                     "recorded: {recorded}\n     now: {actual}"
                 );
             }

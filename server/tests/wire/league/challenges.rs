@@ -4,7 +4,9 @@ use serde_json::{Value, json};
 
 use super::sqlite_server::SqliteServer;
 use super::{challenge, join, text};
-use crate::harness::{KEY_FLAGS, Server, Signal, assert_refused, until, user_jwt};
+use crate::harness::{
+    JWT_KEY, KEY_FLAGS, Server, Signal, assert_refused, files_contain, sign, until, user_jwt,
+};
 
 fn decline(server: &Server, id: &str, room: &str) -> u16 {
     server.call_as(&user_jwt(id), &format!("DELETE /v1/players/{id}/rooms/{room}"), Value::Null).0
@@ -154,4 +156,39 @@ fn one_player_cannot_flood_another_with_challenges() {
         json!(["rate_limited", "too_many_challenges"])
     );
     assert_eq!(server.rooms_of("bo").as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn many_players_cannot_flood_one_with_challenges() {
+    for (limits, accepted, code) in [("on", 10, "rate_limited"), ("off", 30, "limit")] {
+        let server = Server::with(&[&KEY_FLAGS[..], &["--limits", limits]].concat());
+        let senders = Vec::from_iter((0..7).map(|number| format!("u{number}")));
+        senders.iter().for_each(|id| server.introduce([id, "bo"]));
+        let send = |id: &String| server.connect_as(&user_jwt(id)).ask(challenge(&["bo"]));
+        let refusal = senders.iter().cycle().map(send).find(|answer| answer["type"] == "error");
+        assert_refused(&refusal.unwrap(), code, (code == "limit").then_some("invite"));
+        let mut lists = server.connect_as(&user_jwt("bo"));
+        lists.ask(json!({"type": "subscribe"}));
+        assert_eq!(lists.next()["rooms"].as_array().unwrap().len(), accepted);
+    }
+}
+
+#[test]
+fn a_name_that_a_challenge_made_public_outlasts_the_other_players_erasure() {
+    let mut server = SqliteServer::with(&[]);
+    let nameless = sign("HS256", &json!({"sub": "ann", "exp": 4_000_000_000u64}), JWT_KEY);
+    let enter = |server: &Server, request: Value| {
+        let mut ann = server.connect_as(&nameless);
+        ann.act(request);
+        ann
+    };
+    let first = enter(&server, json!({"type": "create"}));
+    server.enter_as("bo", join(first.room())).next_of("started");
+    enter(&server, json!({"type": "create", "invite": ["bo"], "name": "First"}));
+    let second = enter(&server, json!({"type": "create", "name": "Second"}));
+    server.enter_as("cy", join(second.room())).next_of("started");
+    server.as_host("DELETE /v1/players/bo", Value::Null);
+    until("bo's name has left the ledger", || !files_contain(server.folder.path(), "\"BO\""));
+    server.restart(Signal::KILL, SqliteServer::remove_index);
+    assert_eq!(server.get_json("/v1/players/ann")["name"], "First");
 }

@@ -93,3 +93,15 @@ fn an_entrant_sees_the_tournament_start_and_their_game_open() {
     assert_eq!(list["rooms"][0]["status"], json!({"state": "waiting"}));
     assert_eq!(list["tournaments"][0]["state"], "running");
 }
+
+#[test]
+fn an_erased_player_leaves_the_lists_of_a_game_that_goes_on() {
+    let server = Server::with(&KEY_FLAGS);
+    let mut ann = server.enter_as("ann", json!({"type": "create", "rules": {"players": 3}}));
+    let _others = ["bo", "cy"].map(|id| server.enter_as(id, join(ann.room())));
+    ann.act(json!({"type": "leave"}));
+    let mut lists = subscribe(server.connect_as(&user_jwt("bo")), false);
+    assert_eq!(lists.next()["rooms"][0]["players"][0]["name"], "ANN");
+    server.as_host("DELETE /v1/players/ann", Value::Null);
+    assert_eq!(lists.next()["rooms"][0]["players"][0]["name"], "Deleted player");
+}

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::sqlite_server::SqliteServer;
 use crate::harness::{
-    KEY_FLAGS, PushService, Server, Signal, assert_refused, files_contain, until, user_jwt,
+    KEY_FLAGS, PushService, Server, Signal, Tournament, assert_refused, files_contain, until,
+    user_jwt,
 };
 
 fn count_subscription_facts(server: &SqliteServer) -> i64 {
@@ -84,6 +85,10 @@ fn a_subscription_is_checked_and_paced() {
     (1..20).for_each(|number| service.subscribe(&server, "ann", &number.to_string()));
     let (status, answer) = server.call_push("PUT", "ann", service.subscription("another"));
     assert_eq!((status, &answer["why"]), (429, &json!("too_many_subscriptions")));
+    let mut renewed = service.subscription("19");
+    renewed["keys"]["auth"] = "AAAAAAAAAAAAAAAAAAAAAA".into();
+    assert_eq!(server.call_push("PUT", "ann", renewed).0, 429);
+    // Repeating a subscription is free only while it lasts, so the refusal has not ended this one.
     service.subscribe(&server, "ann", "19");
     service.subscribe(&server, "bo", "another");
 }
@@ -162,4 +167,38 @@ fn a_damaged_key_is_replaced_once() {
     assert_ne!(first, second);
     server.restart(Signal::KILL, |_| {});
     assert_eq!(key(&server), second);
+}
+
+#[test]
+fn a_subscription_or_a_block_needs_the_right_to_play_and_space_in_the_store() {
+    let service = PushService::start();
+    let flags = [&KEY_FLAGS[..], &service.flags(), &["--require-jwt", "--max-store", "1KiB"]];
+    let server = Server::with_sqlite(&flags.concat());
+    until("the store is full", || server.get("/readyz").status() == 503);
+    let guest = "g_0123456789012345678901";
+    let guest_id = server.call_as(guest, "GET /v1/me", Value::Null).1["player"].take();
+    for (credential, id, status) in
+        [(guest, guest_id.as_str().unwrap(), 401), (&user_jwt("ann"), "ann", 503)]
+    {
+        let put = |rest, body| {
+            server.call_as(credential, &format!("PUT /v1/players/{id}/{rest}"), body).0
+        };
+        assert_eq!(
+            [put("push", service.subscription("phone")), put("blocks/bo", Value::Null)],
+            [status; 2]
+        );
+    }
+}
+
+#[test]
+fn a_slow_tournament_game_calls_its_first_player_only_for_the_round() {
+    let service = PushService::start();
+    let mut server = Server::with(&[&KEY_FLAGS[..], &service.flags()].concat());
+    ["ann", "bo"].into_iter().for_each(|id| service.subscribe(&server, id, id));
+    let body = json!({"rules": {"clock": {"turn_ms": 3_600_000}}});
+    Tournament::create(&server, &["ann", "bo"], body).start(&server).round(&server, 0);
+    // A server sends all its queued messages before it stops.
+    server.signal(Signal::TERM);
+    server.wait();
+    service.expect(&["ann", "bo"]);
 }

@@ -28,6 +28,8 @@ fn a_seek_is_listed_while_someone_waits_and_until_it_starts() {
     drop(leaver);
     spectator.next_of("unseated");
     assert_eq!(server.get_json("/v1/rooms")["rooms"], json!([]));
+    let late = server.connect().ask(json!({"type": "join", "room": room}));
+    assert_eq!(late["code"], "no_such_room");
 
     let mut ann = seek(&server, json!({}));
     assert_eq!(seeks(&server), [&*room]);

@@ -73,7 +73,8 @@ impl IndexTransaction<'_> {
             Fact::Tournament { id, action } => {
                 let member = match action {
                     Action::Enter { member, names_seen, .. } => {
-                        self.mark_alias_used(stored.number, &member.alias, names_seen.is_none())?;
+                        let is_from_0_2_0 = names_seen.is_none();
+                        self.mark_alias_used(stored.number, &member.alias, is_from_0_2_0)?;
                         Some(member.digest.as_str())
                     }
                     Action::Withdraw { digest, .. } => Some(digest.as_str()),

@@ -9,9 +9,11 @@ use crate::league::model::facts::Challenge;
 use crate::store::ledger::FactNumber;
 use crate::table::{ChallengeSeats, SENDER};
 
-/// The most unanswered challenges from one player to one other, and to anyone.
+/// The most unanswered challenges from one player to one other, from one player to anyone, and from anyone to one
+/// player.
 const MAX_TO_ONE: usize = 5;
 const MAX_SENT: usize = 100;
+const MAX_RECEIVED: usize = 30;
 
 /// A challenge as one of its players has it.
 pub(crate) struct OpenChallenge {
@@ -38,6 +40,8 @@ fn to_sets(rows: &[ChallengeSeat]) -> ChallengeSeats {
 impl IndexTransaction<'_> {
     /// Indexes a challenge, unless a block or another challenge has come since its sender's node checked it.
     pub(super) fn add_challenge(&self, number: FactNumber, challenge: &Challenge) -> Result<()> {
+        // Do this even for a challenge that is ignored, so that a later erasure cannot change the sender's name.
+        challenge.aliases.first().map_or(Ok(()), |it| self.mark_alias_used(number, it, false))?;
         let mut rows = Vec::new();
         for (seat, alias) in challenge.rules.seats().zip(&challenge.aliases) {
             let row = |player_key| ChallengeSeat { player_key, seat, is_invited: seat != SENDER };
@@ -47,7 +51,6 @@ impl IndexTransaction<'_> {
         if !to_sets(&rows).is_open() || self.obstacle_by_key(&keys[0], &keys[1..])?.is_some() {
             return Ok(());
         }
-        self.mark_alias_used(number, &challenge.aliases[0], false)?;
         let row = (number, challenge.room.to_bits(), checked_json(challenge)?);
         self.execute("REPLACE INTO challenges VALUES (?, ?, ?)", row)?;
         self.save_seats(number, &rows)
@@ -131,6 +134,12 @@ impl IndexTransaction<'_> {
         for other in others {
             if self.blocks_by_key(other, sender)? {
                 return Ok(Some(Why::Blocked));
+            }
+        }
+        for other in others {
+            let sql = "SELECT count(*) FROM challenge_seats WHERE player_key = ? AND invited";
+            if self.select_values(sql, [other])?.pop() >= Some(MAX_RECEIVED) {
+                return Ok(Some(Why::TooManyChallenges));
             }
         }
         let sql = "SELECT player_key FROM invitations WHERE sender_key = ?";

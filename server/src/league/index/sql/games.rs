@@ -38,7 +38,7 @@ impl IndexTransaction<'_> {
             return Ok(());
         }
         for alias in game.aliases() {
-            self.mark_alias_used(number, alias, game.hosted.is_none())?;
+            self.mark_alias_used(number, alias, game.is_from_0_2_0())?;
             self.execute(ADD_PLAYER, (number, alias))?;
         }
         self.add_opponents(number)?;
@@ -80,7 +80,7 @@ impl IndexTransaction<'_> {
         self.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?)", row)?;
         if game.rules.undo() != UndoRule::Off {
             // Release 0.2.0 did not store which game an undo reopened, so match by room and start time.
-            let started_at = game.hosted.is_none().then_some(outcome.started_at.0);
+            let started_at = game.is_from_0_2_0().then_some(outcome.started_at.0);
             let room = game.room.to_bits();
             if let Some(earlier) = self.select(SAME_START_SQL, (room, started_at), read_id)?.pop() {
                 self.mark_replaced(earlier, game)?;

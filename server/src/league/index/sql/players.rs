@@ -65,7 +65,7 @@ impl IndexTransaction<'_> {
         let digest = digest(player);
         // If the player was erased while this name was being written, queue the name for removal too.
         if at.map_or(Ok(false), |at| self.is_erased_since(&digest, at))? {
-            return self.queue_names_for_removal(stored, std::slice::from_ref(&stored.key));
+            return self.queue_facts_for_removal(stored, std::slice::from_ref(&stored.key));
         }
         let person = checked_json(&(player, name))?;
         self.execute("INSERT INTO people VALUES (?, ?)", (stored.number, person.as_bytes()))?;
@@ -108,23 +108,26 @@ impl IndexTransaction<'_> {
     ) -> Result<()> {
         const OVERWRITE: &str = "UPDATE people SET person = zeroblob(length(person))
             WHERE fact IN (SELECT fact FROM aliases WHERE player_key = ?)";
+        const NOTE_OPPONENTS: &str = "INSERT INTO changed_players SELECT other.player_key
+            FROM player_games AS own JOIN player_games AS other USING (fact) WHERE own.player_key = ?";
         let (old, new) = (self.player_key(digest)?, format!("{digest}.{}", stored.number));
         self.execute("REPLACE INTO erased VALUES (?, ?, ?)", (digest, until.0, new))?;
         let row = (stored.number, digest, &old);
         self.execute("INSERT INTO pending_cleanups VALUES (?, ?, ?)", row)?;
         self.execute(OVERWRITE, [&old])?;
+        self.execute(NOTE_OPPONENTS, [&old])?;
         self.execute("DELETE FROM public_names WHERE player_key = ?", [&old])?;
         self.execute("DELETE FROM blocks WHERE player_key = ?1 OR other_key = ?1", [&old])?;
         self.remove_from_challenges(&old)?;
         let found =
             self.select_values("DELETE FROM aliases WHERE player_key = ? RETURNING alias", [&old])?;
-        self.queue_names_for_removal(
+        self.queue_facts_for_removal(
             stored,
             &[&found, removed, &self.take_subscriptions(&old)?].concat(),
         )
     }
 
-    pub(super) fn queue_names_for_removal(
+    pub(super) fn queue_facts_for_removal(
         &self,
         stored: &StoredFact,
         aliases: &[String],

@@ -29,7 +29,7 @@ impl IndexTransaction<'_> {
             ORDER BY fact DESC LIMIT -1 OFFSET ?)";
         // If the player was erased while this subscription was being written, remove the subscription too.
         if self.is_erased_since(digest, at)? {
-            return self.queue_names_for_removal(stored, std::slice::from_ref(&stored.key));
+            return self.queue_facts_for_removal(stored, std::slice::from_ref(&stored.key));
         }
         let (player_key, browser) = (self.player_key(digest)?, browser_digest(endpoint));
         self.execute("UPDATE push_subscriptions SET browser = NULL WHERE browser = ?", [&browser])?;
