@@ -2,6 +2,7 @@
 // screen's state. This file imports `screens/`, which imports `app/`, `ui/` and `text/`.
 
 import { startAutoJoin } from "./app/auto-join.js";
+import { startChallengeNews } from "./app/challenge-news.js";
 import { followMyTournaments } from "./app/my-tournaments.js";
 import { navigation } from "./app/navigation.js";
 import { startNotifications } from "./app/notified-rooms.js";
@@ -47,5 +48,6 @@ navigation.start({
 followMyTournaments();
 startTournamentNews();
 startAutoJoin();
+startChallengeNews();
 startQuickMatch();
 infoLoaded.then(startNotifications);

@@ -37,10 +37,10 @@ async function notify({ what, room }, tabId) {
 async function openGame({ room, tabId }) {
   const tabs = await openTabs();
   const tab = tabs.find(({ id }) => id === tabId) ?? tabs[0];
-  if (room) tab?.postMessage({ type: "open", room });
   const isFocused = await tab?.focus().catch(() => null);
   if (!isFocused)
     await worker.clients.openWindow(room ? `./?room=${encodeURIComponent(room)}` : "./");
+  else if (room) tab.postMessage({ type: "open", room });
 }
 
 /**

@@ -4,8 +4,9 @@ import { isInOpening, startLength } from "../opening.js";
 
 /** @import { Cell, Rules, SeatState, State } from "../types.js" */
 
-const MIN_SLOW_TURN_MS = 3_600_000;
-const DAY_MS = 86_400_000;
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+const MIN_SLOW_TURN_MS = HOUR_MS;
 
 /**
  * Whether games under these rules are slow: the clock only limits each turn, to an hour or more.

@@ -371,6 +371,17 @@ export function describeOffer(state) {
   return `${seatName(state, state.offer.seats[0])} ${requests[state.offer.what]}.`;
 }
 
+const LAPSED = {
+  undo: "The undo offer is no longer open.",
+  draw: "The draw offer is no longer open.",
+  rematch: "The rematch offer is no longer open.",
+};
+const LAPSED_BY_MOVE = {
+  ...LAPSED,
+  undo: "A move was made, so the undo offer is no longer open.",
+  draw: "A move was made, so the draw offer is no longer open.",
+};
+
 /**
  * Says that an event closed the open offer without answering it. Returns "" if it did not, or ended the game.
  * @param {RoomEvent} event
@@ -382,9 +393,7 @@ export function describeLapse(event, state, offer) {
   const acceptance = { undo: "undone", draw: "draw_agreed", rematch: "started" }[offer.what];
   const isAnswer = event.type === "declined" || event.type === acceptance;
   if (isAnswer || ("status" in event && isOver(state))) return "";
-  return event.type === "moved"
-    ? `A move was made, so the ${offer.what} offer is no longer open.`
-    : `The ${offer.what} offer is no longer open.`;
+  return (event.type === "moved" ? LAPSED_BY_MOVE : LAPSED)[offer.what];
 }
 
 /**

@@ -141,6 +141,15 @@ for (const [colorScheme, device] of [
     await playTopRow(ann, bo);
     await audit("finished", ann);
 
+    await ann.page.goto(`${server.url}/?profile`);
+    await ann.press("Recovery link");
+    const recoveryLink = await ann.field("Recovery link").inputValue();
+    await audit("recovery link", ann);
+    await bo.page.goto(recoveryLink);
+    await bo.button("Use this profile").waitFor();
+    await audit("Use this profile here?", bo);
+    await bo.press("Keep mine");
+
     const host = server.client();
     await host.create({ rules: { size: 1000, players: 10 } });
     await bo.page.goto(`${server.url}/?room=${host.room}`);

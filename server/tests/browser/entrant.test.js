@@ -234,7 +234,7 @@ browserTest("another timed game is left only after a warning", async (t, visit) 
   await host.startTournament(id);
   await reminds(tab, "You play Bo");
   await tab.press("Play");
-  await asks(tab, "Your clock here keeps running");
+  await asks(tab, "This game goes on without you");
   await tab.answer("Go to game");
   await tab.says("Waiting for Bo");
 });
@@ -354,10 +354,11 @@ browserTest("the screen stays on only while a game is near or running", async (t
 });
 
 browserTest(
-  "someone in no tournament stops following their lists, and needs no wake lock",
+  "someone in no tournament stops following their lists, and plays where there is no wake lock",
   async (t, visit) => {
     const server = await Server.start(t);
     const tab = await visit(`http://${PLAIN_HOST}:${server.port}`);
+    assert.equal(await tab.page.evaluate(() => "wakeLock" in navigator), false);
     await tab.page.getByRole("combobox", { name: /^Clock/ }).selectOption("3+2");
     await tab.press("Play the computer");
     await tab.says("Your turn");

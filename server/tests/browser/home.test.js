@@ -6,7 +6,7 @@ import { KEYS } from "../../../scripts/js/harness/keys.js";
 import { Server } from "../../../scripts/js/harness/server.js";
 import { FRIDAY, people } from "../../../scripts/js/harness/tournaments.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
-import { browserTest } from "./harness/browser.js";
+import { OUTAGE, browserTest } from "./harness/browser.js";
 import { rowsIn } from "./harness/lists.js";
 import { NARROW, assertAccessible, link, visitAs } from "./harness/tournaments.js";
 
@@ -41,6 +41,9 @@ browserTest(
     const [me, ann, bo] = await people(server, ["Me", "Ann", "Bo"]);
     const tab = await visitAs(visit, me, server.url, NARROW);
     await assertOnFirstScreen(tab, "Quick match");
+    const { y: buttonsTop } = await tab.button("Invite friends").boundingBox();
+    for (const label of ["Rated", "Show my game"])
+      assert.ok((await tab.field(label).boundingBox()).y < buttonsTop, label);
     for (const [opponent, days] of [
       [ann, 7],
       [bo, 1],
@@ -94,8 +97,46 @@ browserTest(
     await anns.create({ invite: [me.player] });
     await tab.press("Accept: With Ann");
     await tab.says("Ann to move");
+
+    // A challenge waits until the game that the player must stay in has ended.
+    const news = tab.page.getByRole("complementary", { name: "You have a challenge" });
+    await ann.client.leave();
+    await ann.client.create({ rules: { preset: "renju" }, invite: [me.player] });
+    await anns.move({ row: 0, col: 0 });
+    await tab.play(1, 1);
+    assert.equal(await news.count(), 0);
+    await anns.resign();
+    await news.getByText("Renju").waitFor();
+    await tab.press("Open");
+    await tab.shows("challenges you");
+    await news.waitFor({ state: "hidden" });
   },
 );
+
+browserTest("someone who sits down in your timed game is waiting for you", async (t, visit) => {
+  const server = await Server.start(t);
+  const tab = await visit(server.url, { ...NARROW, ...OUTAGE });
+  await tab.page.getByRole("combobox", { name: "Clock" }).selectOption("5+3");
+  await tab.invite("Me");
+  const { room } = tab;
+  await tab.page.route(`**/v1/rooms/${room}`, (route) => route.abort(), { times: 1 });
+  await tab.press(link(tab, "Home"));
+  await tab.shows("Only you so far");
+  const [first, second] = [server.client(), server.client()];
+  await first.join({ room, name: "Ann" });
+  const { token } = first;
+  const rowOf = (name, status) => [`${name}|Tic-tac-toe · 5 min + 3 s|${status}|Open`];
+  await untilEqual(() => rowsIn(tab, URGENT), rowOf("Ann", "Ready to start"));
+  first.close();
+  await untilEqual(
+    () => rowsIn(tab, "Your games"),
+    rowOf("Ann", "Starts when everyone has it open"),
+  );
+  await second.resume({ room, token });
+  await until(async () => (await rowsIn(tab, URGENT)).length);
+  await tab.press("Open: With Ann");
+  await tab.says("Your turn");
+});
 
 browserTest("your games follow play elsewhere, and can be removed", async (t, visit) => {
   const server = await Server.start(t);
@@ -143,21 +184,21 @@ browserTest(
     const [me, ...others] = await people(server, ["Me", "Ann", "Bo", "Cy", "Di"]);
     const { id } = await server.host.createTournament({ ...FRIDAY, starts_at: Date.now() + DAY });
     await me.enter(id);
-    const tab = await visitAs(visit, me, server.url);
+    const tab = await visitAs(visit, me, `${server.url}/healthz`);
+    // Only the timers that start after this are under the test's control.
     await tab.page.clock.install();
+    await tab.page.goto(server.url);
     await tab.press("Play the computer");
     await tab.press(link(tab, "Home"));
     await tab.shows("Medium bot");
-    const now = () => tab.page.evaluate(() => performance.now());
-    const [requests, startedAt] = [[], await now()];
+    const requests = [];
     tab.page.on("request", (request) => requests.push(request.url()));
     for (const [index, other] of others.entries()) {
       await Promise.all([other.enter(id), other.client.create({ public: true })]);
       await tab.shows(`${index + 2} players`);
-      await tab.page.clock.fastForward(13_000);
+      await tab.page.clock.runFor(12_000);
     }
-    const minutes = Math.ceil(((await now()) - startedAt) / 60_000);
-    assert.ok(requests.length <= 2 * minutes, requests.join(" "));
+    assert.ok(requests.length <= 2, requests.join(" "));
   },
 );
 

@@ -20,7 +20,7 @@ browserTest("everything works under a path prefix", async (t, visit) => {
   assert.ok((await fetch(await history.evaluate((link) => link.href))).ok);
   await bo.answer("Close");
   await bo.press("Leave");
-  await bo.page.getByText("No public games").waitFor();
+  await bo.says("What shall we play?");
   assert.equal(bo.page.url(), url);
 });
 

@@ -65,3 +65,28 @@ browserTest("100,000 marks on 10,000×10,000 load, pan, zoom and take a move", a
   await ann.announces("Ann played row 2,251, column 3,400.");
   await untilEqual(async () => (await server.snapshot(room)).state.move_count, MARKS + 1);
 });
+
+browserTest("zoomed far out, a white stone's dot has a dark outline", async (t, visit) => {
+  const server = await Server.start(t);
+  const rules = { size: 10_000, win_length: 5 };
+  const [ann, bo] = [server.client(), server.client()];
+  await ann.create({ rules });
+  await bo.join({ room: ann.room });
+  await ann.ping();
+  await ann.move({ row: 1000, col: 1000 });
+  await bo.ping();
+  await bo.move({ row: 5000, col: 5000 });
+  await ann.ping();
+  // The last move has an outline of its own, so black moves again.
+  await ann.move({ row: 9000, col: 9000 });
+  const tab = await visit(`${server.url}/?room=${ann.room}`, { reducedMotion: "reduce" });
+  for (let step = 0; step < 25; step++) await tab.board.press("-");
+  await tab.settledPicture();
+  const [darkest, lightest] = await tab.board.evaluate((canvas) => {
+    const pen = new OffscreenCanvas(40, 40).getContext("2d");
+    pen.drawImage(canvas, 20 - canvas.width / 2, 20 - canvas.height / 2);
+    const blues = pen.getImageData(0, 0, 40, 40).data.filter((_, index) => index % 4 === 2);
+    return [Math.min(...blues), Math.max(...blues)];
+  });
+  assert.ok(darkest < 40 && lightest > 200, `${darkest} to ${lightest}`);
+});

@@ -57,7 +57,11 @@ browserTest(
     await tab.shows("This browser had that profile earlier");
     await tab.shows("replaces this browser’s profile, “Cy”");
     assert.deepEqual(await inCookie(), [bo]);
-    await tab.press("Keep mine");
+    await tab.button("Go back to “Bo”").waitFor();
+    await tab.press("Earlier profile’s link");
+    assert.equal(await tab.field("Recovery link").inputValue(), `${home}#guest=${bo}`);
+    await tab.answer("Close");
+    await tab.press("Keep only “Cy”");
     await untilEqual(inCookie, [cy]);
 
     await page.goto(`${home}#guest=${bo}`);

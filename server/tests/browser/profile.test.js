@@ -6,11 +6,11 @@ import { Api, guestCredential } from "../../../protocol/js/inarow.js";
 import { KEYS } from "../../../scripts/js/harness/keys.js";
 import { readQr } from "../../../scripts/js/harness/packages.js";
 import { Server } from "../../../scripts/js/harness/server.js";
-import { people } from "../../../scripts/js/harness/tournaments.js";
+import { FRIDAY, people } from "../../../scripts/js/harness/tournaments.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { PHONE, browserTest } from "./harness/browser.js";
 import { againstClient, playTopRow, twoPlayers } from "./harness/tab.js";
-import { assertAccessible } from "./harness/tournaments.js";
+import { assertAccessible, visitAs } from "./harness/tournaments.js";
 
 /** The browser logs the 404 for a player who has no games yet. */
 const NEWCOMER = { expectedErrors: /404/ };
@@ -51,7 +51,9 @@ browserTest("a finished game has a replay, for anyone with its link", async (t, 
 
   const stranger = await visit(shared, PHONE);
   await stranger.says("Ann wins");
-  await stranger.lists(2, "Bo");
+  await stranger.press(stranger.players.getByRole("button", { name: "Bo" }));
+  await stranger.button("Block").waitFor();
+  await stranger.answer("Close");
   const ending = await stranger.settledPicture();
   await stranger.press("Previous move");
   await stranger.announces("Move 4: Bo, b2");
@@ -168,6 +170,30 @@ browserTest("a link replaces a profile only when whole, and its seats go too", a
   await bo.press("Use this profile");
   await untilEqual(() => bo.field("Your name").inputValue(), "Cy");
   assert.equal(await bo.page.evaluate(() => localStorage.getItem("inarow:/:seats")), "[]");
+});
+
+browserTest("an organiser who has never played has a profile to keep", async (t, visit) => {
+  const server = await Server.start(t);
+  const [organiser] = await people(server, ["Ann"]);
+  await organiser.api.createTournament(FRIDAY);
+  const laptop = await visitAs(visit, organiser, server.url, NEWCOMER);
+  const carried = await transferLink(laptop, server);
+  await until(async () => (await laptop.page.context().cookies()).length);
+
+  const phone = await visit(server.url, NEWCOMER);
+  await phone.invite("Bo");
+  await phone.page.goto(carried);
+  await phone.shows("It replaces this browser’s profile.");
+  await phone.press("Use this profile");
+  await phone.shows("Friday");
+
+  // The organiser is in the laptop's cookie, and stays there until the player has chosen.
+  const guest = JSON.stringify({ credential: guestCredential(), hasPlayed: true });
+  await laptop.page.goto(`${server.url}/healthz`);
+  await laptop.page.evaluate((text) => (localStorage["inarow:/:guest"] = text), guest);
+  await laptop.page.goto(server.url);
+  await laptop.press("Go back to the earlier one");
+  await laptop.shows("Friday");
 });
 
 browserTest("one public name, and a name's buttons to challenge and block", async (t, visit) => {

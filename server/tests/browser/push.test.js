@@ -86,9 +86,20 @@ browserTest("a slow game calls its player back, under a path prefix", async (t, 
   await untilEqual(() => requests.slice(3), ["PUT", "DELETE"]);
   assert.equal(await bo.page.evaluate(() => localStorage.subscription), undefined);
 
+  // If the tab cannot be focused, the game opens in a new window, and only there.
+  await browser.worker.evaluate(() => {
+    globalThis.WindowClient.prototype.focus = () => Promise.reject(new Error("refused"));
+    globalThis.WindowClient.prototype.postMessage = (message) => (globalThis.posted = message);
+  });
+  await browser.press(pushed);
+  const opened = () => browser.worker.evaluate(() => globalThis.opened);
+  await untilEqual(opened, `./?room=${room}`);
+  assert.equal(await browser.worker.evaluate(() => globalThis.posted), undefined);
+
+  await browser.worker.evaluate(() => delete globalThis.opened);
   await bo.page.goto("about:blank");
   await browser.press(pushed);
-  await untilEqual(() => browser.worker.evaluate(() => globalThis.opened), `./?room=${room}`);
+  await untilEqual(opened, `./?room=${room}`);
 });
 
 browserTest("an iPhone's tab is told to install the page, until Not now", async (t, visit) => {

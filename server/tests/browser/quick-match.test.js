@@ -2,13 +2,14 @@
 
 import assert from "node:assert/strict";
 
-import { Client } from "../../../protocol/js/inarow.js";
+import { Client, guestCredential } from "../../../protocol/js/inarow.js";
 import { WebSocket } from "../../../scripts/js/harness/packages.js";
 import { Server } from "../../../scripts/js/harness/server.js";
 import { untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
 import { OUTAGE, browserTest } from "./harness/browser.js";
 import { rowsIn, seekOn } from "./harness/lists.js";
+import { middleOf } from "./harness/tab.js";
 import { NARROW, assertAccessible, link } from "./harness/tournaments.js";
 
 const OPEN_SEATS = "Open seats";
@@ -73,6 +74,7 @@ browserTest(
     await searchBar(ann).getByText("Tic-tac-toe").waitFor();
     isLobbyStale = false;
 
+    // Cy opens, and nothing below needs to happen before that turn runs out.
     await cy.match({
       rules: { preset: "connect6", clock: { initial_ms: 60_000, first_turn_ms: 500 } },
       name: "Cy",
@@ -88,10 +90,47 @@ browserTest(
     await searchBar(ann).waitFor({ state: "hidden" });
     wire.allow({});
     await untilEqual(async () => (await server.snapshot(room)).state.seats, []);
+    const stored = await ann.page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
+    assert.ok(!stored.includes(room), stored);
     await ann.page.goBack();
     await ann.says("Game called off");
   },
 );
+
+browserTest("a search ends before a join, on Cancel, and with its profile", async (t, visit) => {
+  const server = await Server.start(t);
+  const ann = await visit(`${server.url}/?leaderboard`);
+  await ann.press(link(ann, "inarow"));
+  async function search() {
+    await ann.press("Quick match");
+    const { room } = await seekOn(server);
+    return () => untilEqual(async () => (await server.snapshot(room)).state.seats, []);
+  }
+
+  let seatIsFreed = await search();
+  await ann.press("Cancel");
+  await seatIsFreed();
+  await ann.page.goBack();
+  await ann.says("Leaderboard");
+
+  // The server never gets this tab's `join`, so the search must have ended without its answer.
+  await ann.page.routeWebSocket(/v1\/ws/, (near) => {
+    const far = near.connectToServer();
+    near.onMessage((text) => JSON.parse(text).type === "join" || far.send(text));
+  });
+  await server.client().create({ name: "Bo", public: true });
+  await ann.page.goto(server.url);
+  seatIsFreed = await search();
+  await ann.press("Join: Bo");
+  await seatIsFreed();
+
+  await ann.page.reload();
+  seatIsFreed = await search();
+  const other = await ann.another(`${server.url}/healthz`);
+  const guest = JSON.stringify({ credential: guestCredential() });
+  await other.page.evaluate((text) => (localStorage["inarow:/:guest"] = text), guest);
+  await seatIsFreed();
+});
 
 browserTest("a button that a new row has just moved ignores a press", async (t, visit) => {
   const server = await Server.start(t);
@@ -100,13 +139,13 @@ browserTest("a button that a new row has just moved ignores a press", async (t, 
   await ann.freezeClickGuards();
   await server.client().create({ name: "Bo", public: true });
   await ann.button("Join: Bo").waitFor();
-  const isPressable = (button) => {
-    const { x, y, width, height } = button.getBoundingClientRect();
-    return button.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-  };
-  const controls = [ann.button("Join: Bo"), ann.button("Quick match")];
-  assert.deepEqual(await Promise.all(controls.map((one) => one.evaluate(isPressable))), [
-    false,
-    false,
-  ]);
+  for (const name of ["Join: Bo", "Quick match"]) {
+    const { x, y } = await middleOf(ann.button(name));
+    await ann.page.mouse.click(x, y);
+  }
+  // A press that counted would by now have disabled these buttons, or left this screen.
+  await server.client().create({ name: "Cy", public: true });
+  await ann.button("Join: Cy").waitFor();
+  assert.equal(await ann.button("Join: Bo").getAttribute("aria-disabled"), "false");
+  assert.deepEqual([ann.room, await searchBar(ann).count()], [null, 0]);
 });

@@ -27,17 +27,19 @@ browserTest("a rated quick match ends with each rating’s change", async (t, vi
   await winner.announces("Rating 1662, +162");
   await loser.lists(3 - opener, /1338\s+−162/);
   await assertAccessible(ann);
-  await winner.press("Recovery link");
+  await winner.press("Show link");
   assert.match(await winner.field("Recovery link").inputValue(), /#guest=g_/);
   await winner.answer("Close");
   await winner.press("Choose a name");
   await winner.field("Public name").fill("Winnie");
   await winner.answer("Save");
   await winner.button("Choose a name").waitFor({ state: "hidden" });
-  await loser.button("Recovery link").waitFor();
+  await loser.button("Show link").waitFor();
+  await loser.page.reload();
+  await loser.press("Skip");
   await loser.page.reload();
   await loser.button("Choose a name").waitFor();
-  assert.equal(await loser.button("Recovery link").count(), 0);
+  assert.equal(await loser.button("Show link").count(), 0);
 
   await winner.page.route("**/v1/players/**", (route) => route.abort());
   await winner.page.goto(`${server.url}/?profile`);

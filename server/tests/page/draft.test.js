@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { DAY_MS } from "../../../protocol/js/board/internals.js";
 import { info } from "../../web/info.js";
 import {
   BLANK_DRAFT,
@@ -11,7 +12,6 @@ import {
   validateDraft,
   withField,
 } from "../../web/screens/home/draft.js";
-import { DAY_MS } from "../../web/text/describe.js";
 
 info.max_edge = 1000;
 const away_grace_ms = 7 * DAY_MS;

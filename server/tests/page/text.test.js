@@ -3,10 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { DAY_MS, HOUR_MS } from "../../../protocol/js/board/internals.js";
 import { info } from "../../web/info.js";
 import {
-  DAY_MS,
-  HOUR_MS,
   describeRules,
   describeTournament,
   formatClock,

@@ -8,6 +8,7 @@ import {
   gameQuery,
   isPlayingIn,
   resultsOf,
+  roomsAwaitingRound,
   roundOfRoom,
 } from "../../web/app/tournament.js";
 import { describeProgress } from "../../web/screens/tournament/progress.js";
@@ -84,4 +85,16 @@ test("a tournament's progress says when it starts, and that it is paused", () =>
   ]) {
     assert.match(describeProgress({ ...SWISS, round_count: 3, ...changes }, waitMs), text);
   }
+});
+
+test("an unstarted room that no round names may belong to a round that is opening", () => {
+  const waiting = { state: "waiting" };
+  const rooms = [
+    { room: "named", status: waiting },
+    { room: "challenge", status: waiting, invited: true },
+    { room: "running", status: { state: "playing" } },
+    { room: "early", status: waiting },
+  ];
+  const known = [{ rounds: [] }, { rounds: [{ games: [{ room: "named" }] }] }];
+  assert.deepEqual(roomsAwaitingRound(rooms, known), [rooms[3]]);
 });

@@ -20,7 +20,7 @@ import { addReminderSource } from "../ui/reminder.js";
 import { playSound } from "../ui/sound.js";
 import { navigation } from "./navigation.js";
 import { stopSearchForGame } from "./quick-match.js";
-import { routeTo } from "./routes.js";
+import { isProjectorRoute, routeTo } from "./routes.js";
 import { SERVER } from "./server.js";
 import { settings } from "./storage.js";
 import { onTournamentUpdate } from "./tournament-updates.js";
@@ -48,8 +48,6 @@ let takeoverEndsAt = 0;
 /** @type {string | null} The big screen's query string, if the player was taken to their game from there. */
 let projectorQuery = null;
 
-const isProjector = () => new URLSearchParams(location.search).has("projector");
-
 /** Returns where to go after a game: the standings, or the big screen if the player came from it. @param {string} id */
 export const routeAfterGame = (id) =>
   projectorQuery && new URLSearchParams(projectorQuery).get("tournament") === id
@@ -58,16 +56,8 @@ export const routeAfterGame = (id) =>
 
 /** Opens the player's seat in a room, even if it is open in another tab or on another device. @param {string} room */
 export function goToGame(room) {
-  if (!navigation.client) projectorQuery = isProjector() ? location.search : null;
+  if (!navigation.client) projectorQuery = isProjectorRoute() ? location.search : null;
   return navigation.visit(room, { takesOver: true });
-}
-
-const isInTimedGameWithPerson = () => navigation.isInTimedGameWithPerson;
-
-/** Whether the room on screen is a hosted room, in which the player is waiting for the game to start. */
-function isInWaitingRoom() {
-  const { state, seat } = navigation.client ?? {};
-  return Boolean(seat && state?.hosted && state.status.state === "waiting");
 }
 
 /** One unfinished tournament game of the player's. */
@@ -199,19 +189,19 @@ class PairedGame {
 
   #shouldOpen() {
     const [state, mine] = [this.#state, this.#seat];
-    if (!state || !mine || isInTimedGameWithPerson()) return false;
-    const isAttended = !document.hidden && !isProjector();
+    if (!state || !mine || navigation.mustStayInGame) return false;
+    const isAttended = !document.hidden && !isProjectorRoute();
     const isJustOpened = isAttended && performance.now() < takeoverEndsAt;
     // A seat that is online may be in use elsewhere, or be held by a connection that has died.
     if (mine.online) return isJustOpened && !hasDialog();
-    const choseToLeave = this.#wasOnScreen && !isJustOpened && !isInWaitingRoom();
+    const choseToLeave = this.#wasOnScreen && !isJustOpened && !navigation.isInWaitingRoom;
     if ((choseToLeave || hasDialog()) && this.msLeft >= LAST_CALL_MS) return false;
     if (state.status.state === "playing")
       return isJustOpened || this.#isAwaited || this.msLeft < LAST_CALL_MS;
     // Taking the seat can start the clock, so a tab that nobody may be watching waits as long as it can.
     if (!isAttended) return this.msLeft < UNATTENDED_LAST_CALL_MS;
     if (!this.#hasCome || this.#isAwaited) return true;
-    return this.msLeft < LAST_CALL_MS && !isInWaitingRoom();
+    return this.msLeft < LAST_CALL_MS && !navigation.isInWaitingRoom;
   }
 
   /** @returns {import("../ui/reminder.js").Reminder | null} */
@@ -219,7 +209,7 @@ class PairedGame {
     const [state, mine] = [this.#state, this.#seat];
     if (!state || !mine || this.#isOnScreen || navigation.isEntering) return null;
     // The big screen is for everyone, so it says nothing of a game that its owner is playing elsewhere.
-    if (mine.online && isProjector()) return null;
+    if (mine.online && isProjectorRoute()) return null;
     const opponent = bidiIsolate(
       takenSeats(state).find(({ seat }) => seat !== mine.seat)?.name ?? "",
     );
@@ -234,8 +224,8 @@ class PairedGame {
 
   #goOnRequest() {
     const go = () => goToGame(this.room);
-    if (!isInTimedGameWithPerson()) return go();
-    confirmFirst(AUTO_JOIN.leavingOtherGame, go, isInTimedGameWithPerson);
+    if (!navigation.mustStayInGame) return go();
+    confirmFirst(AUTO_JOIN.leavingOtherGame, go, () => navigation.mustStayInGame);
   }
 }
 

@@ -34,14 +34,14 @@ async function fetchBlocks() {
   redraw();
 }
 
-/** Returns each blocked player's name by their id, or null until the list has loaded, which causes a redraw. */
-export function blockedPlayers() {
+/**
+ * Returns each blocked player's name by their id, or null until the list has loaded. If the list is missing
+ * or outdated, starts a fetch, which ends in a redraw.
+ */
+export function getOrFetchBlocks() {
   if (latestFetch?.credential !== credential()) fetchBlocks();
   return list.credential === credential() ? list.names : null;
 }
-
-/** Whether the player has blocked someone. @param {string | null | undefined} player */
-export const isBlocked = (player) => Boolean(player && blockedPlayers()?.has(player));
 
 /**
  * @param {string} other

@@ -6,10 +6,11 @@
 import { redraw } from "../ui/redraw.js";
 import { followLists, live, onListsChange } from "./live.js";
 import { navigation } from "./navigation.js";
+import { keepGuest } from "./own-profile.js";
+import { seatsIn } from "./storage.js";
 import { onTournamentUpdate, subscribeToTournament } from "./tournament-updates.js";
-import { entryOf } from "./tournament.js";
+import { entryOf, isUnfinished, roomsAwaitingRound } from "./tournament.js";
 
-/** @import { TournamentSummary } from "../../../protocol/js/types.js" */
 /** @import { TournamentSubscription } from "./tournament-updates.js" */
 
 /**
@@ -38,9 +39,6 @@ export const enteredTournaments = () =>
 /** @param {string} id */
 const summaryOf = (id) => live.mine?.tournaments.find((summary) => summary.id === id);
 
-/** @param {TournamentSummary | null | undefined} tournament */
-const isUnfinished = (tournament) => Boolean(tournament && tournament.state !== "finished");
-
 /** @param {string} id */
 function follow(id) {
   if (followed.has(id)) return;
@@ -55,6 +53,7 @@ function followOrDrop({ id, tournament, me, error }) {
   // Without the player's id, as after a failed request, there is no telling whether they have entered.
   if (!error && !(tournament && me)) return;
   const isMine = !error && tournament && (entryOf(tournament, me) || tournament.organiser === me);
+  if (isMine) keepGuest();
   if ((isMine && isUnfinished(tournament)) || isUnfinished(summaryOf(id))) return follow(id);
   followed.get(id)?.abort.abort();
   followed.delete(id);
@@ -71,6 +70,15 @@ function listedState(id) {
   return { version, outline: JSON.stringify([state, paused, settings, next_round_at, rooms]) };
 }
 
+/** Whether a tournament's next change may show a round in which the player has a game. @param {string} id */
+function mayBeOpeningRound(id) {
+  if (summaryOf(id)?.state !== "running") return false;
+  const tournaments = [...followed.values()].flatMap((one) => one.subscription.tournament ?? []);
+  const rooms = roomsAwaitingRound(live.mine?.rooms ?? [], tournaments);
+  // The player has a seat already in a challenge that they have sent or accepted.
+  return rooms.some(({ room }) => !seatsIn(room).length);
+}
+
 /** @param {Followed} entry */
 function fetchIfChanged(entry) {
   const { subscription, fetchedFor } = entry;
@@ -78,7 +86,7 @@ function fetchIfChanged(entry) {
   const listed = listedState(id);
   if (isLive || !tournament || [tournament.version, fetchedFor.version].includes(listed.version))
     return;
-  if (listed.outline === fetchedFor.outline) {
+  if (listed.outline === fetchedFor.outline && !mayBeOpeningRound(id)) {
     const intervalMs = navigation.client
       ? tournament.entrant_count * ROOM_FETCH_INTERVAL_PER_ENTRANT_MS
       : MINOR_FETCH_INTERVAL_MS;

@@ -1,12 +1,6 @@
 // Shows the screen that matches the URL, and owns the connection to the current room.
 
-import {
-  BOARD,
-  isCredentialError,
-  isInGame,
-  isSlow,
-  seatOf,
-} from "../../../protocol/js/board/internals.js";
+import { BOARD, isCredentialError, seatOf } from "../../../protocol/js/board/internals.js";
 import { Client } from "../../../protocol/js/inarow.js";
 import { TOURNAMENT_ROOM } from "../text/entrant.js";
 import { errorMessage } from "../text/errors.js";
@@ -23,6 +17,7 @@ import { parseRoute, routeTo } from "./routes.js";
 import { SERVER, publicApi } from "./server.js";
 import { forgetTypedName, offeredGuest, saveSeat, storeUrlSecrets } from "./storage.js";
 import { restartSubscriptions } from "./tournament-updates.js";
+import { mustStay } from "./turns.js";
 import { visit } from "./visit.js";
 
 /** @import { ErrorText } from "../text/general.js" */
@@ -90,11 +85,16 @@ class Navigation {
     return Boolean(this.#entering) && this.#entering?.connection !== "closed";
   }
 
-  /** Whether leaving the room on screen would soon let the player's clock run out against another person. */
-  get isInTimedGameWithPerson() {
+  /** Whether leaving the room on screen could soon lose its game to another person. */
+  get mustStayInGame() {
+    const { state, seat = null } = this.client ?? {};
+    return Boolean(state && mustStay(state, seat));
+  }
+
+  /** Whether the room on screen is a hosted room, in which the player is waiting for the game to start. */
+  get isInWaitingRoom() {
     const { state, seat } = this.client ?? {};
-    if (!state?.rules.clock || isSlow(state.rules) || !isInGame(state, seat ?? null)) return false;
-    return state.seats.some((other) => other.seat !== seat && !other.bot);
+    return Boolean(seat && state?.hosted && state.status.state === "waiting");
   }
 
   /** @param {() => void} listener Called when a screen is opened, and when the room on screen changes. */

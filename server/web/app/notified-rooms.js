@@ -45,6 +45,6 @@ export function startNotifications() {
   };
   refreshIfChanged();
   navigation.onChange(refreshIfChanged);
-  if ("PushManager" in window) navigator.serviceWorker.onmessage = onWorkerMessage;
+  if ("serviceWorker" in navigator) navigator.serviceWorker.onmessage = onWorkerMessage;
   document.addEventListener("visibilitychange", () => document.hidden || refresh());
 }

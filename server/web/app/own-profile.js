@@ -3,6 +3,7 @@
 // Safari clears localStorage after a week without a visit, and an app on iOS's home screen starts without
 // any. So once a guest has played, their credential is also kept in a cookie, which survives both.
 
+import { RequestError } from "../../../protocol/js/inarow.js";
 import { redraw } from "../ui/redraw.js";
 import { updateCookie } from "./guest-cookie.js";
 import { credential, myApi, myPlayerId, nullIfNotFound, onSeated } from "./identity.js";
@@ -45,7 +46,10 @@ export async function fetchOwnProfile() {
 }
 
 /** Refreshes the name that forms start from. After a failure they start from the name that was known before. */
-export const refreshPublicName = () => fetchOwnProfile().catch(() => {});
+export const refreshPublicName = () =>
+  fetchOwnProfile().catch((error) => {
+    if (!(error instanceof RequestError)) throw error;
+  });
 
 /** @param {string} name */
 export async function setPublicName(name) {
@@ -77,6 +81,7 @@ async function syncCookie() {
   const guest = savedGuest.get();
   if (before && before.credential !== guest?.credential) return syncCookie();
   if (before?.replaces) changeGuest({ replaces: undefined });
+  earlierGuest = undefined;
   if (!kept || kept === guest?.credential) return false;
   if (!guest?.hasPlayed) {
     savedGuest.set({ credential: kept, hasPlayed: true });

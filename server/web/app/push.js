@@ -1,8 +1,8 @@
 // This browser's subscription to the player's push messages: turning it on and off, and keeping it current.
 
+import { DAY_MS } from "../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../protocol/js/inarow.js";
 import { info } from "../info.js";
-import { DAY_MS } from "../text/describe.js";
 import { NOTIFICATION, PUSH } from "../text/push.js";
 import { toast } from "../ui/notices.js";
 import { redraw } from "../ui/redraw.js";

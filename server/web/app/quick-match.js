@@ -30,7 +30,7 @@ let search = null;
 export const searchingClient = () => search?.client;
 
 /** Ends the search at once. Closing the connection frees the seat, so no answer is needed. */
-export function cancelSearch() {
+function cancelSearch() {
   search?.client.close();
   forgetSearch();
 }
@@ -70,21 +70,17 @@ const restartSearch = (request, takeSeat) =>
   });
 
 /**
- * Takes a seat in someone else's search. If that fails, the player's own search goes on.
- * @param {string} room
- * @param {MatchRequest} request
+ * Ends the search and then takes another seat, so that the player cannot start two games.
+ * If taking the seat fails, the search starts again.
+ * @param {() => Promise<unknown>} takeSeat
  */
-export async function joinSeek(room, request) {
-  // The player's own search ends first, or two people who chose each other would start two games.
-  const own = search?.request;
+export async function insteadOfSearch(takeSeat) {
+  const request = search?.request;
+  cancelSearch();
   try {
-    await startSearch(request, async (client) => {
-      await client.join({ room, name: request.name });
-      if (client.state?.seats.length === 1)
-        throw new RequestError({ code: "no_such_room", message: "nobody is waiting there now" });
-    });
+    await takeSeat();
   } catch (error) {
-    if (own) restartSearch(own);
+    if (request) restartSearch(request);
     throw error;
   }
 }
@@ -115,7 +111,10 @@ function checkSearch(client) {
  * @type {(client: Client, request: MatchRequest) => void}
  */
 function searchAgainIfOpponentIsAbsent(client, request) {
-  const stopListening = client.on("change", () => {
+  const stopListening = client.on("change", check);
+  check();
+
+  function check() {
     const { state, seat } = client;
     if (state?.status.state === "playing") return;
     stopListening();
@@ -124,7 +123,7 @@ function searchAgainIfOpponentIsAbsent(client, request) {
     if (!absent.length || absent.some((player) => player.seat === seat)) return;
     toast(SEARCH.again, NOTICE_MS);
     restartSearch(request);
-  });
+  }
 }
 
 /** Ends the search, and says so, because the player has a game that a match must not interrupt. */
@@ -142,13 +141,17 @@ function reminder() {
   return { title: SEARCH.title, detail, tone: "quiet", label: PAGE.cancel, action: cancelSearch };
 }
 
+/** Ends the search if the browser has changed its player, or the player has a game to stay in. */
+function stopSearchIfOutdated() {
+  if (search && search.credential !== credential()) cancelSearch();
+  if (navigation.mustStayInGame) stopSearchForGame();
+}
+
 export function startQuickMatch() {
   addReminderSource(reminder);
   keepAwakeWhile(() => Boolean(search));
-  navigation.onChange(() => {
-    if (search && search.credential !== credential()) cancelSearch();
-    if (navigation.isInTimedGameWithPerson) stopSearchForGame();
-  });
+  navigation.onChange(stopSearchIfOutdated);
+  addEventListener("storage", ({ key }) => key?.endsWith(":guest") && stopSearchIfOutdated());
   const interrupted = pendingMatch.get();
   if (!interrupted) return;
   const request = { rules: interrupted.rules, name: interrupted.name };

@@ -24,6 +24,9 @@ export function parseRoute(query) {
   return { screen, id: params.get(screen ?? "") ?? "" };
 }
 
+/** Whether this tab shows a tournament on the big screen. */
+export const isProjectorRoute = () => new URLSearchParams(location.search).has("projector");
+
 /** @type {(screen: typeof SCREENS_WITH_ID[number] | typeof SCREENS_WITHOUT_ID[number], id: string) => string} */
 export const routeTo = (screen, id) => `?${screen}=${encodeURIComponent(id)}`;
 

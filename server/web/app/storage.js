@@ -14,7 +14,7 @@ import { claimsOf } from "./jwt.js";
  * @property {string} [player]
  * @property {boolean} [hasPlayed] Whether the guest has anything to lose, and so is kept in the cookie.
  * @property {string} [replaces] The credential of a replaced guest, until it has left the cookie.
- * @property {boolean} [knowsOfLink] Whether the recovery link has been offered or shown.
+ * @property {boolean} [knowsOfLink] Whether the guest has opened the recovery link, or skipped its offer.
  */
 /** @typedef {{room: string, seat: number, token: string, name?: string, isOver?: boolean}} HeldSeat */
 /** @typedef {{room: string, token: string, rules: RulesSpec, name: string}} PendingMatch */

@@ -1,9 +1,12 @@
 // Helper functions that answer questions about a tournament.
 
-/** @import { Standing, Tournament, TournamentGame, TournamentSummary } from "../../../protocol/js/types.js" */
+/** @import { PlayerRoom, Standing, Tournament, TournamentGame, TournamentSummary } from "../../../protocol/js/types.js" */
 
 /** @param {TournamentSummary} tournament */
 export const isSwiss = ({ settings }) => settings.system === "swiss";
+
+/** @param {TournamentSummary | null | undefined} tournament */
+export const isUnfinished = (tournament) => Boolean(tournament && tournament.state !== "finished");
 
 /** Whether every game paired so far has a result. @param {Tournament} tournament */
 export const isBetweenRounds = ({ rounds }) =>
@@ -61,6 +64,20 @@ export const gameQuery = ({ room, game_id, points }) =>
  */
 export const roundOfRoom = ({ rounds }, room) =>
   rounds.findIndex(({ games }) => games.some((game) => game.room === room)) + 1;
+
+/**
+ * Returns the player's unstarted rooms that may belong to a round which these tournaments do not show yet.
+ * A round shows only once all its rooms are open, so a player's own room can be listed before it.
+ * @param {PlayerRoom[]} rooms
+ * @param {Tournament[]} tournaments
+ */
+export const roomsAwaitingRound = (rooms, tournaments) =>
+  rooms.filter(
+    ({ room, invited, status }) =>
+      !invited &&
+      status?.state !== "playing" &&
+      !tournaments.some((tournament) => roundOfRoom(tournament, room)),
+  );
 
 /**
  * Returns a function that gives an entrant's name by their number. An erased player has a number, but no id.

@@ -1,6 +1,29 @@
-// Finds the games in which it is a player's turn.
+// Works out which games need a player: for a move, for the start, or to stay until the end.
 
-/** @import { PlayerRoom } from "../../../protocol/js/types.js" */
+import { isInGame, isUnhurried, takenSeats } from "../../../protocol/js/board/internals.js";
+
+/** @import { PlayerRoom, State } from "../../../protocol/js/types.js" */
+
+/** @type {(state: State, seat: number | null) => boolean} */
+export const isWithPerson = ({ seats }, seat) =>
+  seats.some((other) => other.seat !== seat && !other.bot);
+
+/**
+ * Whether a player who left a room could soon lose its game to another person, on time or by a claim.
+ * @type {(state: State, seat: number | null) => boolean}
+ */
+export const mustStay = (state, seat) =>
+  isInGame(state, seat) && !isUnhurried(state.rules) && isWithPerson(state, seat);
+
+/**
+ * Whether a game has all its players, and cannot start until this one comes back.
+ * @type {(state: State, seat: number) => boolean}
+ */
+export function startNeeds(state, seat) {
+  const players = takenSeats(state).filter(({ invited }) => !invited);
+  const isAway = players.some((at) => at.seat === seat && !at.online);
+  return state.status.state === "waiting" && players.length === state.rules.players && isAway;
+}
 
 /**
  * Returns the games in which another person waits for the player's move, the earliest deadline first.

@@ -1,7 +1,7 @@
 // A player's name, wherever it shows, and the dialog that it opens: their profile, Challenge and Block.
 
-import { bidiIsolate, isOver, isUnhurried } from "../../../protocol/js/board/internals.js";
-import { blockedPlayers, isBlocked, setBlocked } from "../app/blocks.js";
+import { bidiIsolate } from "../../../protocol/js/board/internals.js";
+import { getOrFetchBlocks, setBlocked } from "../app/blocks.js";
 import { knownPlayerId, myApi, nullIfNotFound } from "../app/identity.js";
 import { Loader } from "../app/loader.js";
 import { navigation } from "../app/navigation.js";
@@ -18,11 +18,7 @@ import { pageLink } from "../ui/page.js";
 /** A phrase names at most this many people, since more would leave no room for any of their names. */
 const MAX_NAMES_IN_PHRASE = 3;
 
-/** Whether the player has a seat in the room on screen, and a game there that they could lose by going. */
-function isNeededInRoom() {
-  const { state, seat } = navigation.client ?? {};
-  return Boolean(state && seat && !isOver(state) && !isUnhurried(state.rules));
-}
+const isNeededInRoom = () => navigation.mustStayInGame || navigation.isInWaitingRoom;
 
 /** Opens another screen, asking first if that takes the player from a game. @param {string} query */
 function leaveFor(query) {
@@ -38,8 +34,9 @@ function leaveFor(query) {
 export function playerActions(player, { linksToProfile }) {
   const loader = new Loader(() => myApi().player(player).catch(nullIfNotFound));
 
-  function explanation() {
-    if (isBlocked(player)) return PERSON.isBlocked;
+  /** @param {boolean} isBlocked */
+  function explanation(isBlocked) {
+    if (isBlocked) return PERSON.isBlocked;
     if (!loader.value) return PERSON.noProfile;
     return loader.value.can_challenge ? null : PERSON.notMet;
   }
@@ -51,9 +48,10 @@ export function playerActions(player, { linksToProfile }) {
         html`<p class="error" role="alert">${errorMessage(failure)}</p>`,
         button(PAGE.retry, load),
       ];
-    if (!blockedPlayers() || profile === undefined)
-      return html`<p class="muted">${PERSON.loading}</p>`;
-    const [blocked, whyNot] = [isBlocked(player), explanation()];
+    const blocks = getOrFetchBlocks();
+    if (!blocks || profile === undefined) return html`<p class="muted">${PERSON.loading}</p>`;
+    const blocked = blocks.has(player);
+    const whyNot = explanation(blocked);
     const challenge = () => leaveFor(`?challenge=${encodeURIComponent(player)}`);
     const toggleBlock = () => setBlocked(player, !blocked).then(load);
     return html`

@@ -1,6 +1,6 @@
 // Formats rules, dates and durations as text.
 
-import { formatCount } from "../../../protocol/js/board/internals.js";
+import { DAY_MS, HOUR_MS, formatCount } from "../../../protocol/js/board/internals.js";
 import { info } from "../info.js";
 import { GAMES } from "./general.js";
 import { SYSTEMS, TOURNAMENT } from "./tournaments.js";
@@ -8,8 +8,6 @@ import { SYSTEMS, TOURNAMENT } from "./tournaments.js";
 /** @import { Rules, TimeControl, Tournament } from "../../../protocol/js/types.js" */
 
 const MINUTE_MS = 60_000;
-export const HOUR_MS = 60 * MINUTE_MS;
-export const DAY_MS = 24 * HOUR_MS;
 
 /** @type {(keyof Rules)[]} */
 const RULES_THAT_IDENTIFY_A_PRESET = [

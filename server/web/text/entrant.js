@@ -30,7 +30,7 @@ export const AUTO_JOIN = {
   needed: "You are needed at your tournament game.",
   leavingOtherGame: {
     title: "Leave this game for your tournament game?",
-    detail: "Your clock here keeps running, so you may lose this game on time.",
+    detail: "This game goes on without you, and you can lose it while you are away.",
     confirm: "Go to game",
     cancel: "Keep playing",
   },

@@ -1,4 +1,4 @@
-// The words of the home screen, the new game form, quick matches and challenges.
+// The words of the home screen, the new game form and quick matches.
 
 import { bidiIsolate, formatCount } from "../../../protocol/js/board/internals.js";
 
@@ -108,6 +108,8 @@ export const HOME = {
   yourTurn: "Your turn",
   theirTurn: "Their turn",
   challenged: "Challenges you",
+  readyToStart: "Ready to start",
+  needsEveryone: "Starts when everyone has it open",
   seatReady: "Your seat is ready",
   roundReady: "Your tournament game is ready",
   alone: "Only you so far",
@@ -149,15 +151,6 @@ export const SEARCH = {
   stoppedForGame: "Quick match has stopped, because you have a game to play.",
   /** @param {string} reason A whole sentence. */
   failed: (reason) => `Quick match has stopped. ${reason}`,
-};
-
-export const CHALLENGE = {
-  /** @param {string} name */
-  title: (name) => `Challenge ${name}`,
-  send: "Send the challenge",
-  accept: "Accept",
-  decline: "Decline",
-  ended: "That challenge is no longer open.",
 };
 
 export const NEXT_GAME = {

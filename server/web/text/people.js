@@ -55,7 +55,9 @@ export const PUBLIC_NAME = {
 };
 
 export const AFTER_RATED_GAME = {
-  link: "Save this, to keep your rating safe.",
+  link: "Save your recovery link to keep your rating.",
+  showLink: "Show link",
+  skipLink: "Skip",
   name: "Your rating has no name yet.",
 };
 
@@ -83,23 +85,39 @@ export const TRANSFER = {
   title: "Use this profile here?",
   /** @param {number} count */
   ratedGames: (count) => (count ? formatCount(count, "rated game") : "No rated games"),
-  fromLink: "Go on only if this profile is yours.",
-  fromCookie: "This browser had that profile earlier. It can keep only one, and forgets the other.",
-  /** @param {string} name */
+  unnamed: "A guest with no name yet",
+  fromLink: {
+    explanation: "Go on only if this profile is yours.",
+    showOwnLink: "Show my recovery link first",
+    accept: () => "Use this profile",
+    decline: () => "Keep mine",
+  },
+  fromCookie: {
+    explanation:
+      "This browser had that profile earlier. It can keep only one, and forgets the other.",
+    showOwnLink: "Current profile’s link",
+    showEarlierLink: "Earlier profile’s link",
+    /** @param {string | null} name */
+    accept: (name) => (name ? `Go back to “${name}”` : "Go back to the earlier one"),
+    /** @param {string | null} name */
+    decline: (name) => (name ? `Keep only “${name}”` : "Keep only the current one"),
+  },
+  /** @param {string | null} name */
   losesProfile: (name) =>
-    `It replaces this browser’s profile, “${name}”. You lose that one’s games and ratings, unless you save its recovery link.`,
+    name
+      ? `It replaces this browser’s profile, “${name}”. You lose that one’s games, ratings and tournaments, unless you save its recovery link.`
+      : "It replaces this browser’s profile. You lose that one’s games and tournaments, unless you save its recovery link.",
   losesSeats: "This browser forgets its seats in unfinished games.",
   losesSignIn: "This tab is signed out of your site.",
   losesNothing: "This browser has no profile to lose.",
-  saveOwn: "Show my recovery link first",
-  accept: "Use this profile",
-  decline: "Keep mine",
-  /** @param {string} name */
-  done: (name) => `This browser now has the profile “${name}”.`,
+  /** @param {string | null} name */
+  done: (name) =>
+    name ? `This browser now has the profile “${name}”.` : "This browser now has that profile.",
   refusals: {
     empty: {
       title: "This link holds no profile",
-      detail: "It may have been cut short, so copy it again.",
+      detail:
+        "It may have been cut short, so copy it again. A link also holds nothing until its owner has a public name, a game with someone or a tournament.",
     },
     erased: { title: "This link’s profile has been erased", detail: "It can’t be brought back." },
   },

@@ -91,7 +91,9 @@ export const PROMPTS = {
   waitingFor: (names) => `Waiting for ${names}.`,
   /** @param {string[]} names */
   agreed: (names) =>
-    `The rematch is agreed. It starts when ${names.length === 1 ? names[0] : "everyone"} is back.`,
+    names.length === 1
+      ? `The rematch is agreed. It starts when ${names[0]} is back.`
+      : "The rematch is agreed. It starts when everyone is back.",
   /** @type {(name: string, wait: string) => string} */
   away: (name, wait) => `${name} is offline, and has ${wait} to come back.`,
   /** @param {string} name */
@@ -132,20 +134,6 @@ export const INVITE = {
   loopback: (port) =>
     "This link opens only on this computer. For friends elsewhere, start the server with " +
     `--listen 0.0.0.0:${port} and open it by this computer’s network address.`,
-};
-
-export const CHALLENGE = {
-  /** @param {string} name */
-  from: (name) => `${name} challenges you`,
-  awaitsAnswer: "Waiting for you",
-  sent: "The challenge is sent",
-  stay: "The game starts once it is accepted and everyone is on this page.",
-  mayGo: "You can close this page. The game starts as soon as it is accepted.",
-  /** @param {string} name */
-  declined: (name) => `${name} declined the challenge`,
-  inviteAnother: "Invite someone else",
-  ended: "This challenge is no longer open",
-  home: "Go to the home screen",
 };
 
 export const JOIN_CARD = {

@@ -1,13 +1,19 @@
 // Checks of a screen's layout. Each function runs in the page, so it can use nothing outside itself.
 
-/** Lists the visible controls that are too small to tap, and any overflow. A name is as high as its line. */
+/**
+ * Lists the visible controls that are too small to tap, and any overflow. A seat is the target of its
+ * player's name. Other names, and the seats of a crowded room, are only as high as their line.
+ */
 export function faults() {
   const root = document.documentElement;
   const controls = [
-    ...document.querySelectorAll(":is(a, button, input, select):not(.player-name)"),
+    ...document.querySelectorAll(
+      ":is(a, button, input, select):not(.player-name), .players ul:not(.crowded) button",
+    ),
   ];
   const small = controls.filter((control) => {
-    const { width, height } = (control.closest(".check") ?? control).getBoundingClientRect();
+    const target = control.closest(".check, .players li") ?? control;
+    const { width, height } = target.getBoundingClientRect();
     return width > 0 && Math.min(width, height) < 43.5;
   });
   const isRoom = document.querySelector(".room");

@@ -88,9 +88,9 @@ export function roomsSection() {
     };
   }
 
-  const parse = (/** @type {string} */ text) => parseRoomCode(text);
-  const formView = actionForm({ name: "room", label: ROOMS.field, parse, invalid: ROOMS.invalid }, [
-    [ROOMS.close, confirmClosing],
-  ]);
+  const formView = actionForm(
+    { name: "room", label: ROOMS.field, parse: parseRoomCode, invalid: ROOMS.invalid },
+    [[ROOMS.close, confirmClosing]],
+  );
   return () => [html`<div class="card">${formView()}</div>`, list.view()];
 }

@@ -3,8 +3,8 @@
 import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
 import { isWatchOnly } from "../../app/identity.js";
 import { info } from "../../info.js";
+import { CHALLENGE } from "../../text/challenges.js";
 import { MEMBERS_ONLY } from "../../text/general.js";
-import { CHALLENGE } from "../../text/home.js";
 import { pageView } from "../../ui/page.js";
 import { errorScreen } from "../error.js";
 import { newGame } from "./new-game.js";

@@ -1,8 +1,8 @@
 // Validates the values of the new game form, and converts them to rules.
 
-import { cellName } from "../../../../protocol/js/board/internals.js";
+import { DAY_MS, HOUR_MS, cellName } from "../../../../protocol/js/board/internals.js";
 import { info } from "../../info.js";
-import { DAY_MS, HOUR_MS, describeClock } from "../../text/describe.js";
+import { describeClock } from "../../text/describe.js";
 import { NEW_GAME, START } from "../../text/home.js";
 import { parseStartPosition } from "./start-position.js";
 
@@ -178,7 +178,7 @@ function findOutOfRangeField(ranges, values, isWhole) {
 export const numberError = (custom) => findOutOfRangeField(fieldRanges(custom), custom, true);
 
 /** Checks a typed time control's range. @param {Pick<Draft, "clock" | "minutes" | "seconds">} draft */
-export const clockError = (draft) =>
+const clockError = (draft) =>
   draft.clock === "other" ? findOutOfRangeField(CLOCK_RANGES, draft, false) : undefined;
 
 /**

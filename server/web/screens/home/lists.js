@@ -12,7 +12,7 @@ import { playerName } from "../player-name.js";
 /** @typedef {{name: string, player?: string | null, program?: boolean, bot?: unknown}} Person */
 
 /** How many rows a list shows at first, so that what follows it stays near. */
-export const SHORT_LIST_ROWS = 3;
+const SHORT_LIST_ROWS = 3;
 
 /** Returns people's names as plain text. @param {Person[]} people */
 export const namesOf = (people) => people.map(({ name }) => bidiIsolate(name));

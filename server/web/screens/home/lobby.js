@@ -1,16 +1,14 @@
 // The lobby's lists: people who are waiting for an opponent, and games to watch.
 
 import { formatList } from "../../../../protocol/js/board/internals.js";
-import { RequestError } from "../../../../protocol/js/inarow.js";
 import { isWatchOnly, knownPlayerId } from "../../app/identity.js";
+import { joinListing } from "../../app/joining.js";
 import { live } from "../../app/live.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
-import { cancelSearch, joinSeek, searchingClient } from "../../app/quick-match.js";
-import { heldSeats, savedName } from "../../app/storage.js";
-import { join } from "../../app/visit.js";
+import { searchingClient } from "../../app/quick-match.js";
+import { heldSeats } from "../../app/storage.js";
 import { HOME } from "../../text/home.js";
 import { button } from "../../ui/button.js";
-import { toast } from "../../ui/notices.js";
 import { titledCard } from "../../ui/page.js";
 import { steadyRows } from "../../ui/steady.js";
 import { namesOf, peopleView, shortList } from "./lists.js";
@@ -30,18 +28,6 @@ function othersRooms() {
 
 /** @param {Listing} listing */
 const canJoin = ({ open }) => open && !isWatchOnly();
-
-/** @param {Listing} listing */
-async function takeSeat({ room, rules, seek }) {
-  const name = savedName();
-  try {
-    if (seek) return await joinSeek(room, { rules, name });
-    await navigation.enter((client) => join(client, { room, name }).then(cancelSearch));
-  } catch (error) {
-    if (!(error instanceof RequestError && /room_full|no_such_room/.test(error.code))) throw error;
-    toast(HOME.seatGone);
-  }
-}
 
 /**
  * @param {Listing} listing
@@ -65,7 +51,7 @@ const seatsTaken = ({ seats, rules }) => HOME.filled(seats.length, rules.players
 /** @param {Listing} listing */
 function openSeatRow(listing) {
   const status = listing.rules.players > 2 ? seatsTaken(listing) : "";
-  const action = () => takeSeat(listing);
+  const action = () => joinListing(listing);
   return rowOf(listing, { status, label: HOME.join, action, classes: "primary" });
 }
 

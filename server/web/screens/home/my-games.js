@@ -1,20 +1,18 @@
 // The lists of the player's own rooms: those that need the player now, and the others.
 
 import { isCredentialError } from "../../../../protocol/js/board/internals.js";
-import { RequestError } from "../../../../protocol/js/inarow.js";
-import { myApi, myPlayerId } from "../../app/identity.js";
+import { acceptChallenge, declineChallenge } from "../../app/joining.js";
 import { live } from "../../app/live.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
 import { msUntil } from "../../app/server.js";
 import { savedName } from "../../app/storage.js";
-import { join } from "../../app/visit.js";
+import { CHALLENGE } from "../../text/challenges.js";
 import { formatWait } from "../../text/describe.js";
 import { errorMessage } from "../../text/errors.js";
 import { LISTS, PAGE } from "../../text/general.js";
-import { CHALLENGE, HOME } from "../../text/home.js";
+import { HOME } from "../../text/home.js";
 import { button, iconButton } from "../../ui/button.js";
 import { html } from "../../ui/lit.js";
-import { toast } from "../../ui/notices.js";
 import { titledCard } from "../../ui/page.js";
 import { every, redraw } from "../../ui/redraw.js";
 import { asGuestButton } from "../error.js";
@@ -26,7 +24,7 @@ import { myRooms } from "./my-rooms.js";
 /** @import { ListRow } from "../../ui/game-list.js" */
 
 /** @type {MyRoom["kind"][]} The kinds of room that need the player, in the order shown. */
-const URGENT_KINDS = ["hosted", "turn", "challenge"];
+const URGENT_KINDS = ["start", "turn", "challenge"];
 const MAX_OTHER_GAMES = 10;
 const COUNTDOWN_REDRAW_MS = 1000;
 
@@ -55,19 +53,12 @@ export function myGames(signal) {
 
   /** @param {string} room */
   async function accept(room) {
-    try {
-      await navigation.enter((client) => join(client, { room, name: savedName() }));
-    } catch (error) {
-      if (!(error instanceof RequestError && /room_full|no_such_room/.test(error.code)))
-        throw error;
-      rooms.hide(room);
-      toast(CHALLENGE.ended);
-    }
+    if (!(await acceptChallenge({ room, name: savedName() }))) rooms.hide(room);
   }
 
   /** @param {string} room */
   async function decline(room) {
-    await myApi().declineChallenge(await myPlayerId(), room);
+    await declineChallenge(room);
     rooms.hide(room);
   }
 

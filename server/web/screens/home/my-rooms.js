@@ -1,18 +1,21 @@
 // Works out what the player's rooms need. The live lists have their games with other people, and their
-// challenges. Any other room in which this browser holds a seat is fetched once.
+// challenges. Any other room in which this browser holds a seat is fetched once, and then watched until
+// its game starts, since the lists do not say who has sat down or who is there.
 
 import {
   headline,
   isOver,
   marksAllowed,
   seatOf,
+  sleep,
   takenSeats,
 } from "../../../../protocol/js/board/internals.js";
+import { Client } from "../../../../protocol/js/inarow.js";
 import { knownPlayerId } from "../../app/identity.js";
 import { live, onListsChange } from "../../app/live.js";
-import { fetchState } from "../../app/server.js";
+import { SERVER, fetchState } from "../../app/server.js";
 import { forgetSeat, heldSeats, isStillHeld, seatsIn, setGameOver } from "../../app/storage.js";
-import { gamesAwaitingMove } from "../../app/turns.js";
+import { gamesAwaitingMove, isWithPerson, startNeeds } from "../../app/turns.js";
 import { HOME } from "../../text/home.js";
 import { redraw } from "../../ui/redraw.js";
 
@@ -23,13 +26,18 @@ import { redraw } from "../../ui/redraw.js";
  * @property {string} room
  * @property {Rules} rules
  * @property {import("./lists.js").Person[]} others
- * @property {"hosted" | "turn" | "challenge" | "playing" | "waiting" | "finished"} kind `hosted` is a
- *   tournament's or a site's game that waits for the player to come.
+ * @property {"start" | "turn" | "challenge" | "playing" | "waiting" | "finished"} kind `start` is a
+ *   game that waits for the player to come.
  * @property {string} status
  * @property {number | null} [turnEndsAt] The date by which the player must move.
  */
 
 const MAX_FINISHED_GAMES = 3;
+/** Each watched room takes a WebSocket. */
+const MAX_WATCHED_ROOMS = 8;
+const ROOM_CLOSED = 4002;
+const FIRST_RETRY_DELAY_MS = 2000;
+const MAX_RETRY_DELAY_MS = 60_000;
 
 /** Whether the live lists say all that the home screen shows of a room. @param {PlayerRoom} listed */
 const isDescribed = ({ invited, status }) => invited || status?.state === "playing";
@@ -69,11 +77,19 @@ function fromState(room, state) {
   const common = { room, rules: state.rules, others, status: headline(state, mine.seat).text };
   if (isOver(state)) return { ...common, kind: "finished" };
   if (state.status.state === "playing") {
-    const isAwaited = state.rules.turns === "strict" && others.some(({ bot }) => !bot);
+    const isAwaited = state.rules.turns === "strict" && isWithPerson(state, mine.seat);
     return { ...common, kind: isAwaited && marksAllowed(state, mine.seat) ? "turn" : "playing" };
   }
-  if (!state.hosted) return { ...common, kind: "waiting" };
-  return { ...common, kind: "hosted", status: state.tournament ? HOME.roundReady : HOME.seatReady };
+  if (state.hosted)
+    return {
+      ...common,
+      kind: "start",
+      status: state.tournament ? HOME.roundReady : HOME.seatReady,
+    };
+  if (!startNeeds(state, mine.seat)) return { ...common, kind: "waiting" };
+  return others.some(({ online, bot }) => online && !bot)
+    ? { ...common, kind: "start", status: HOME.readyToStart }
+    : { ...common, kind: "waiting", status: HOME.needsEveryone };
 }
 
 /** Follows the player's rooms until `signal` is aborted. @param {AbortSignal} signal */
@@ -84,17 +100,61 @@ export function myRooms(signal) {
   const stages = new Map();
   /** @type {Set<string>} Rooms that the player has just declined or left, which may still be listed. */
   const dropped = new Set();
+  /** @type {Map<string, Client>} A spectator's connection to each of the newest unstarted rooms. */
+  const watchers = new Map();
   let fetching = Promise.resolve();
 
   const listedRooms = () => live.mine?.rooms ?? [];
 
   /** @param {string} room */
-  async function load(room) {
-    const state = await fetchState(room, signal);
+  const isShownFromState = (room) => stages.get(room) !== "described" && !dropped.has(room);
+
+  /** @type {(room: string, state: State | null) => void} A null state means that the room has gone. */
+  function setState(room, state) {
     if (state) setGameOver(room, isOver(state));
     else seatsIn(room).forEach(forgetSeat);
     states.set(room, state);
+    updateWatchers();
     redraw();
+  }
+
+  /** @param {string} room */
+  function watch(room) {
+    const client = new Client(SERVER);
+    client.on("change", () => {
+      if (client.closeReason?.code === ROOM_CLOSED) setState(room, null);
+      else if (client.connection === "open" && client.state) setState(room, client.state);
+    });
+    // If the room cannot be watched, its row stays as it was fetched.
+    client.watch({ room }).catch(() => client.close());
+    return client;
+  }
+
+  function updateWatchers() {
+    const unstarted = [...states].flatMap(([room, state]) =>
+      state?.status.state === "waiting" && isShownFromState(room) && fromState(room, state)
+        ? room
+        : [],
+    );
+    const wanted = signal.aborted ? [] : unstarted.slice(0, MAX_WATCHED_ROOMS);
+    for (const [room, client] of watchers) {
+      if (wanted.includes(room)) continue;
+      watchers.delete(room);
+      client.close();
+    }
+    for (const room of wanted) if (!watchers.has(room)) watchers.set(room, watch(room));
+  }
+  signal.addEventListener("abort", updateWatchers);
+
+  /** Fetches one room at a time, because the server limits the downloads that an address runs at once. @param {string} room */
+  function queueFetch(room, retryDelayMs = FIRST_RETRY_DELAY_MS) {
+    const load = async () => {
+      const isWatched = watchers.get(room)?.connection === "open";
+      if (!signal.aborted && !isWatched && isShownFromState(room))
+        setState(room, await fetchState(room, signal));
+    };
+    const retry = () => queueFetch(room, Math.min(2 * retryDelayMs, MAX_RETRY_DELAY_MS));
+    fetching = fetching.then(load).catch(() => void sleep(retryDelayMs, signal).then(retry));
   }
 
   /** Fetches each room that the live lists do not describe: at first, and when its place in them changes. */
@@ -104,12 +164,11 @@ export function myRooms(signal) {
     for (const room of new Set([...rooms, ...stages.keys()])) {
       const stage = stageOf(listedRooms().find((listed) => listed.room === room));
       if (stages.get(room) === stage) continue;
+      if (stages.get(room) === "described") states.delete(room);
       stages.set(room, stage);
-      states.delete(room);
-      if (stage === "described" || dropped.has(room)) continue;
-      // Fetch one room at a time, because the server limits the downloads that an address runs at once.
-      fetching = fetching.then(() => load(room)).catch(() => void stages.delete(room));
+      queueFetch(room);
     }
+    updateWatchers();
   }
   onListsChange(loadUndescribedRooms, signal);
 
@@ -124,8 +183,7 @@ export function myRooms(signal) {
         fromList(one, myTurn.includes(one)),
       );
       const fetched = [...states].flatMap(
-        ([room, state]) =>
-          (state && stages.get(room) !== "described" && fromState(room, state)) || [],
+        ([room, state]) => (state && isShownFromState(room) && fromState(room, state)) || [],
       );
       const finished = fetched.filter(({ kind }) => kind === "finished");
       const unfinished = fetched.filter(({ kind }) => kind !== "finished");

@@ -5,8 +5,9 @@ import { ENTER_ROOM, navigation } from "../../app/navigation.js";
 import { startSearch } from "../../app/quick-match.js";
 import { saveName, savedName, siteUser, storedObject } from "../../app/storage.js";
 import { info } from "../../info.js";
+import { CHALLENGE } from "../../text/challenges.js";
 import { PAGE } from "../../text/general.js";
-import { CHALLENGE, NEW_GAME } from "../../text/home.js";
+import { NEW_GAME } from "../../text/home.js";
 import { button } from "../../ui/button.js";
 import {
   Form,

@@ -3,6 +3,7 @@
 import { isWatchOnly, knownPlayerId } from "../../app/identity.js";
 import { live } from "../../app/live.js";
 import { routeTo } from "../../app/routes.js";
+import { isUnfinished } from "../../app/tournament.js";
 import { LISTS } from "../../text/general.js";
 import { NEW_TOURNAMENT, TOURNAMENTS } from "../../text/tournaments.js";
 import { html } from "../../ui/lit.js";
@@ -10,9 +11,6 @@ import { linkButton, titledCard } from "../../ui/page.js";
 import { shortList } from "./lists.js";
 
 /** @import { TournamentSummary } from "../../../../protocol/js/types.js" */
-
-/** @param {TournamentSummary} tournament */
-const isUnfinished = ({ state }) => state !== "finished";
 
 /** @param {TournamentSummary} tournament */
 const isMine = ({ id }) => live.mine?.tournaments.some((own) => own.id === id);

@@ -2,15 +2,12 @@
 
 import { isOver, seatOf } from "../../../../protocol/js/board/internals.js";
 import { changeGuest, publicName, savedGuest, siteUser } from "../../app/storage.js";
-import { AFTER_RATED_GAME, PUBLIC_NAME, RECOVERY_LINK } from "../../text/people.js";
+import { AFTER_RATED_GAME, PUBLIC_NAME } from "../../text/people.js";
 import { openNameDialog } from "./public-name.js";
 import { openRecoveryLink } from "./recovery.js";
 
-/** @type {string | null | undefined} The game after which this tab offers the recovery link, until it is opened. */
-let offeredAfter;
-
 /**
- * The recovery link is offered after one game only. Then a name is suggested, for as long as the player has none.
+ * The recovery link is offered until the player opens or skips it. Then a name is suggested, until they have one.
  * @type {import("../room/prompts.js").PromptSource}
  */
 export function profilePrompt({ client, state }) {
@@ -18,19 +15,11 @@ export function profilePrompt({ client, state }) {
   const hasEveryoneMoved = state.move_count >= state.rules.players;
   if (!state.rules.rated || !isOver(state) || !hasEveryoneMoved || !hasPlayed) return null;
   if (!siteUser() && !savedGuest.get()?.knowsOfLink) {
-    offeredAfter = state.game_id;
-    changeGuest({ knowsOfLink: true });
-  }
-  if (offeredAfter === state.game_id) {
-    const action = () => {
-      offeredAfter = null;
-      openRecoveryLink();
-    };
-    return {
-      key: "link",
-      text: AFTER_RATED_GAME.link,
-      answers: [{ label: RECOVERY_LINK.link, action }],
-    };
+    const answers = [
+      { label: AFTER_RATED_GAME.skipLink, action: () => changeGuest({ knowsOfLink: true }) },
+      { label: AFTER_RATED_GAME.showLink, action: openRecoveryLink },
+    ];
+    return { key: "link", text: AFTER_RATED_GAME.link, answers };
   }
   if (publicName.get() !== "" || siteUser()?.name) return null;
   const answers = [{ label: PUBLIC_NAME.choose, action: openNameDialog }];

@@ -1,12 +1,12 @@
 // Profile screens, with ratings and finished games. The player's own also has their name and their blocks.
 
 import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
-import { blockedPlayers, setBlocked } from "../../app/blocks.js";
+import { getOrFetchBlocks, setBlocked } from "../../app/blocks.js";
 import { knownPlayerId } from "../../app/identity.js";
 import { Loader } from "../../app/loader.js";
 import { navigation } from "../../app/navigation.js";
 import { fetchOwnProfile } from "../../app/own-profile.js";
-import { publicName, siteUser } from "../../app/storage.js";
+import { savedGuest, siteUser } from "../../app/storage.js";
 import { PERSON, PROFILE, RATINGS, RECOVERY_LINK } from "../../text/people.js";
 import { button } from "../../ui/button.js";
 import { html, repeat } from "../../ui/lit.js";
@@ -44,7 +44,7 @@ function blockList() {
     </li>
   `;
   return () => {
-    const { shown, controls } = paginate([...(blockedPlayers() ?? [])], PROFILE.blocked);
+    const { shown, controls } = paginate([...(getOrFetchBlocks() ?? [])], PROFILE.blocked);
     if (!shown.length) return null;
     const list = html`<ul class="blocks stack">
       ${repeat(shown, ([player]) => player, rowView)}
@@ -55,7 +55,7 @@ function blockList() {
 
 function accountView() {
   const user = siteUser();
-  const hasLink = !user && publicName.get() !== null;
+  const hasLink = !user && savedGuest.get()?.hasPlayed;
   const guestText = hasLink ? PROFILE.guest : PROFILE.newGuest;
   return html`
     <p class=${user ? "" : "muted"}>

@@ -18,11 +18,19 @@ import { qrPicture } from "../../ui/picture.js";
 import { linkField } from "../../ui/sharing.js";
 import { failureView } from "../error.js";
 
-/** @import { Profile } from "../../../../protocol/js/types.js" */
+/**
+ * What a guest's credential holds. A guest can have tournaments or seats before they have a public profile.
+ * @typedef {{credential: string, player: string, name: string | null, ratedGames: number}} Holder
+ */
 
 export function openRecoveryLink() {
-  const link = new URL(`#guest=${currentGuest().credential}`, SERVER).href;
   changeGuest({ knowsOfLink: true });
+  openLinkOf(currentGuest().credential);
+}
+
+/** @param {string} credential */
+function openLinkOf(credential) {
+  const link = new URL(`#guest=${credential}`, SERVER).href;
   openDialog({
     title: RECOVERY_LINK.title,
     body: () => html`
@@ -39,17 +47,28 @@ export function openRecoveryLink() {
   });
 }
 
+/** Whether a player has a tournament or a listed room. @type {(api: Api, player: string) => Promise<boolean>} */
+const takesPart = async (api, player) =>
+  (await api.playerTournaments(player)).tournaments.length > 0 ||
+  (await api.playerRooms(player)).rooms.length > 0;
+
 /**
- * Fetches the profile that a guest's credential holds, or else says why there is none.
+ * Fetches what a guest's credential holds, or else says why it holds nothing.
  * @param {string} credential
- * @returns {Promise<Profile | keyof typeof TRANSFER.refusals>}
+ * @param {boolean} [hasPlayed] Whether this browser knows that the guest has something to lose.
+ * @returns {Promise<Holder | keyof typeof TRANSFER.refusals>}
  */
-async function profileOf(credential) {
+async function holderOf(credential, hasPlayed) {
   // Anything else could be a JWT, which belongs to one tab and must not become the browser's guest.
   if (!credential.startsWith("g_")) return "empty";
   const api = new Api(SERVER, { credential });
   try {
-    return (await api.player((await api.me()).player).catch(nullIfNotFound)) ?? "empty";
+    const { player } = await api.me();
+    const profile = await api.player(player).catch(nullIfNotFound);
+    if (!profile && !hasPlayed && !(await takesPart(api, player))) return "empty";
+    const ratings = Object.values(profile?.ratings ?? {});
+    const ratedGames = ratings.reduce((sum, { games }) => sum + games, 0);
+    return { credential, player, name: profile && bidiIsolate(profile.name), ratedGames };
   } catch (error) {
     const { code, why } = /** @type {{code?: string, why?: string}} */ (error);
     if (code !== "unauthorized") throw error;
@@ -57,28 +76,22 @@ async function profileOf(credential) {
   }
 }
 
-/** @param {Profile} profile */
-function profileSummaryView({ name, ratings }) {
-  const games = Object.values(ratings).reduce((sum, { games }) => sum + games, 0);
-  return html`<p class="card profile-summary">
-    <strong><bdi>${name}</bdi></strong>
-    <span class="muted">${TRANSFER.ratedGames(games)}</span>
+/** @param {Holder} holder */
+const summaryView = ({ name, ratedGames }) =>
+  html`<p class="card profile-summary">
+    <strong>${name ?? TRANSFER.unnamed}</strong>
+    <span class="muted">${TRANSFER.ratedGames(ratedGames)}</span>
   </p>`;
-}
 
-/** Says what this browser loses by using another profile. @param {Profile | string} own */
+/** Says what this browser loses by using another profile. @param {Holder | null} own */
 function lossView(own) {
-  const hasProfile = typeof own !== "string";
   const losses = [
     siteUser() && TRANSFER.losesSignIn,
-    hasProfile && TRANSFER.losesProfile(bidiIsolate(own.name)),
+    own && TRANSFER.losesProfile(own.name),
     !siteUser() && heldSeats().some(({ isOver }) => !isOver) && TRANSFER.losesSeats,
   ].filter(Boolean);
   if (!losses.length) return html`<p class="muted">${TRANSFER.losesNothing}</p>`;
-  return [
-    html`<p class="hint">${losses.join(" ")}</p>`,
-    hasProfile ? button(TRANSFER.saveOwn, openRecoveryLink, { classes: "subtle" }) : null,
-  ];
+  return html`<p class="hint">${losses.join(" ")}</p>`;
 }
 
 /**
@@ -87,10 +100,14 @@ function lossView(own) {
  */
 export function transferScreen(signal, credential) {
   const profiles = new Loader(async () => {
-    const own = savedGuest.get()?.player ? currentGuest().credential : "";
-    const found = await Promise.all([profileOf(credential), profileOf(own)]);
-    // An earlier guest who has no profile is not worth asking about.
-    if (typeof found[0] === "string" && isEarlierGuest(credential)) await decline();
+    const guest = savedGuest.get();
+    const isEarlier = isEarlierGuest(credential);
+    const found = await Promise.all([
+      holderOf(credential, isEarlier),
+      holderOf(guest?.credential ?? "", guest?.hasPlayed),
+    ]);
+    // An earlier guest who has been erased is not worth asking about.
+    if (typeof found[0] === "string" && isEarlier) await decline();
     return found;
   });
 
@@ -100,10 +117,10 @@ export function transferScreen(signal, credential) {
   }
   const decline = () => declineGuest(credential).then(leave);
 
-  /** @param {Profile} profile */
+  /** @param {Holder} holder */
   async function accept({ player, name }) {
     await switchToGuest({ credential, player });
-    toast(TRANSFER.done(bidiIsolate(name)));
+    toast(TRANSFER.done(name));
     leave();
   }
 
@@ -121,13 +138,28 @@ export function transferScreen(signal, credential) {
         <p>${TRANSFER.refusals[offered].detail} ${TRANSFER.unchanged}</p>
         ${button(TRANSFER.carryOn, decline)}
       `;
+    return choiceView(offered, typeof own === "string" ? null : own);
+  }
+
+  /** @type {(offered: Holder, own: Holder | null) => unknown} */
+  function choiceView(offered, own) {
+    const isEarlier = isEarlierGuest(credential);
+    const words = isEarlier ? TRANSFER.fromCookie : TRANSFER.fromLink;
+    const ownName = own?.name ?? null;
+    const subtle = { classes: "subtle" };
+    // Declining an earlier profile forgets it, so its link is offered too.
+    const showEarlierLink = () => openLinkOf(credential);
     return html`
-      ${profileSummaryView(offered)}
-      <p>${isEarlierGuest(credential) ? TRANSFER.fromCookie : TRANSFER.fromLink}</p>
+      ${summaryView(offered)}
+      <p>${words.explanation}</p>
       ${lossView(own)}
       <div class="buttons">
-        ${button(TRANSFER.decline, decline, { key: "transfer" })}
-        ${button(TRANSFER.accept, () => accept(offered), { key: "transfer", classes: "primary" })}
+        ${own && button(words.showOwnLink, openRecoveryLink, subtle)}
+        ${isEarlier ? button(TRANSFER.fromCookie.showEarlierLink, showEarlierLink, subtle) : null}
+      </div>
+      <div class="buttons">
+        ${button(words.decline(ownName), decline, { key: "transfer" })}
+        ${button(words.accept(offered.name), () => accept(offered), { key: "transfer", classes: "primary" })}
       </div>
     `;
   }

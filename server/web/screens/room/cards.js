@@ -4,6 +4,7 @@ import { hasOpenSeat, isSlow, seatName, seatOf } from "../../../../protocol/js/b
 import { RequestError } from "../../../../protocol/js/inarow.js";
 import { isWatchOnly } from "../../app/identity.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
+import { insteadOfSearch } from "../../app/quick-match.js";
 import { isStillHeld, saveName, savedName, seatsIn, siteUser } from "../../app/storage.js";
 import { join, resume } from "../../app/visit.js";
 import { info } from "../../info.js";
@@ -85,7 +86,9 @@ function joinCard({ client: spectator, state, code }, dismiss) {
   const takeSeat = () => {
     if (!ownSeats().length) saveName(name);
     const isAnonymous = Boolean(ownSeat());
-    return navigation.enter((client) => join(client, { room: code(), name }), { isAnonymous });
+    return insteadOfSearch(() =>
+      navigation.enter((client) => join(client, { room: code(), name }), { isAnonymous }),
+    );
   };
   const resumeSeat = (/** @type {number} */ seat) =>
     navigation.enter(async (client) => {

@@ -6,12 +6,11 @@ import {
   seatName,
   seatOf,
 } from "../../../../protocol/js/board/internals.js";
-import { myApi } from "../../app/identity.js";
+import { acceptChallenge, declineChallenge } from "../../app/joining.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
 import { saveName, savedName, siteUser } from "../../app/storage.js";
-import { join } from "../../app/visit.js";
+import { CHALLENGE } from "../../text/challenges.js";
 import { describeRules } from "../../text/describe.js";
-import { CHALLENGE, PROMPTS } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { nameField } from "../../ui/fields.js";
 import { html } from "../../ui/lit.js";
@@ -50,10 +49,10 @@ export function challengeCard({ client, state, code }) {
   function accept() {
     const typed = name.trim() || undefined;
     if (typed) saveName(typed);
-    return navigation.enter((player) => join(player, { room: code(), name: typed }));
+    return acceptChallenge({ room: code(), name: typed });
   }
   async function decline() {
-    await myApi().declineChallenge(client.player ?? "", code());
+    await declineChallenge(code());
     navigation.home();
   }
 
@@ -62,8 +61,8 @@ export function challengeCard({ client, state, code }) {
     ${rulesView(state.rules)}
     ${needsName ? nameField({ value: name, change: (typed) => (name = typed) }) : null}
     <div class="buttons">
-      ${button(PROMPTS.decline, decline, { key: ENTER_ROOM })}
-      ${button(PROMPTS.accept, accept, { key: ENTER_ROOM, classes: "primary" })}
+      ${button(CHALLENGE.decline, decline, { key: ENTER_ROOM })}
+      ${button(CHALLENGE.accept, accept, { key: ENTER_ROOM, classes: "primary" })}
     </div>
   `;
   const endedView = () => [html`<h2>${CHALLENGE.ended}</h2>`, linkButton(CHALLENGE.home, "")];

@@ -1,6 +1,7 @@
 // The room's chat. On a small screen it is a drawer over the board.
 
-import { blockedPlayers } from "../../app/blocks.js";
+import { getOrFetchBlocks } from "../../app/blocks.js";
+import { newLinesOf } from "../../app/new-lines.js";
 import { info } from "../../info.js";
 import { CHAT } from "../../text/room.js";
 import { button } from "../../ui/button.js";
@@ -31,7 +32,7 @@ export function chat({ client, state }) {
   let sent = 0;
   /** Until the list of blocked players has loaded, anyone else with an id may be on it. @param {ChatLine} line */
   const isShown = ({ player }) =>
-    !player || player === client.player || blockedPlayers()?.has(player) === false;
+    !player || player === client.player || getOrFetchBlocks()?.has(player) === false;
   const unread = () => unreadLines.filter(isShown).length;
 
   /** Drops the unsent copy of a line that has arrived, even if its answer was lost. @param {ChatLine} line */
@@ -44,8 +45,8 @@ export function chat({ client, state }) {
   let source = state.chat;
   client.on("change", () => {
     if (state.chat === source) return;
+    newLinesOf(client.seat, lines, state.chat).forEach(confirm);
     lines = [...(source = state.chat)];
-    if (unsent.some(({ hasFailed }) => hasFailed)) lines.forEach(confirm);
   });
   client.on("event", (event) => {
     if (event.type !== "said") return;

@@ -2,9 +2,10 @@
 
 import { headline, isOver } from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/storage.js";
+import { CHALLENGE } from "../../text/challenges.js";
 import { describeRules, formatWait } from "../../text/describe.js";
 import { PAGE } from "../../text/general.js";
-import { CHALLENGE, MOVES, ROOM, SETTINGS } from "../../text/room.js";
+import { MOVES, ROOM, SETTINGS } from "../../text/room.js";
 import { button, iconButton } from "../../ui/button.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
 import { checkField } from "../../ui/fields.js";

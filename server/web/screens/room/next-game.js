@@ -1,9 +1,9 @@
-// After a move in a slow or untimed game, offers the next game that waits for the player's move.
+// After a move in a game whose players may come and go, offers the next game that waits for the player's move.
 
-import { bidiIsolate, isSlow, marksAllowed } from "../../../../protocol/js/board/internals.js";
+import { bidiIsolate, isUnhurried, marksAllowed } from "../../../../protocol/js/board/internals.js";
 import { followLists, live } from "../../app/live.js";
 import { navigation } from "../../app/navigation.js";
-import { gamesAwaitingMove } from "../../app/turns.js";
+import { gamesAwaitingMove, isWithPerson } from "../../app/turns.js";
 import { NEXT_GAME } from "../../text/home.js";
 
 /**
@@ -15,9 +15,8 @@ export function nextGamePrompt({ client, state, signal }) {
   client.on("event", (event) => {
     const isOwnMove =
       (event.type === "moved" || event.type === "chose") && event.seat === client.seat;
-    const isWithPerson = state.seats.some(({ seat, bot }) => seat !== client.seat && !bot);
-    const isUnhurried = !state.rules.clock || isSlow(state.rules);
-    if (hasMoved || signal.aborted || !(isOwnMove && isWithPerson && isUnhurried)) return;
+    if (hasMoved || signal.aborted || !isOwnMove) return;
+    if (!isUnhurried(state.rules) || !isWithPerson(state, client.seat)) return;
     hasMoved = true;
     followLists(signal);
   });

@@ -1,6 +1,7 @@
 // The room's list of players, with their clocks, their wins and any change in their ratings.
 
 import {
+  DAY_MS,
   colourName,
   hasColours,
   isOver,
@@ -12,7 +13,7 @@ import {
   teamOf,
 } from "../../../../protocol/js/board/internals.js";
 import { publicApi } from "../../app/server.js";
-import { DAY_MS, formatClock, formatWait } from "../../text/describe.js";
+import { formatClock, formatWait } from "../../text/describe.js";
 import { PLAYERS } from "../../text/room.js";
 import { RATINGS, signed } from "../../text/people.js";
 import { icon } from "../../ui/icons.js";

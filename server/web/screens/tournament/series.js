@@ -22,7 +22,7 @@ import { subtitleView } from "./subtitle.js";
 
 const EVENTS_PER_LOAD = 5;
 const PLAYERS_PER_PAGE = 16;
-const REFRESH_INTERVAL_MS = 30_000;
+const REFRESH_INTERVAL_MS = 60_000;
 
 /** @param {Tournament} event */
 const wasCalledOff = ({ state, rounds }) => state === "finished" && !rounds.length;

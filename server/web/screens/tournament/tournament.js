@@ -1,7 +1,7 @@
 // The tournament screen: its progress, the player's entry, the standings and the rounds.
 
 import { BOARD, bidiIsolate } from "../../../../protocol/js/board/internals.js";
-import { routeTo } from "../../app/routes.js";
+import { isProjectorRoute, routeTo } from "../../app/routes.js";
 import { publicApi } from "../../app/server.js";
 import { subscribeToTournament } from "../../app/tournament-updates.js";
 import { entrantNames } from "../../app/tournament.js";
@@ -73,7 +73,7 @@ function seriesLink({ subscription, signal }) {
 
 /** @type {import("../../app/navigation.js").Screens["tournament"]} */
 export function tournamentScreen(signal, id) {
-  const isProjector = new URLSearchParams(location.search).has("projector");
+  const isProjector = isProjectorRoute();
   keepAwakeWhile(() => isProjector, signal);
   const subscription = subscribeToTournament(id, signal, () => {
     banner(subscription.isOffline ? BOARD.reconnecting : "");

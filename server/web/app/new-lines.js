@@ -1,0 +1,16 @@
+// Finds what is new in a room's chat, whose lines have no ids.
+
+/** @import { ChatLine } from "../../../protocol/js/types.js" */
+
+/**
+ * Returns a seat's lines in `latest` that come after those already known. `latest` may lack the oldest lines.
+ * @type {(seat: number | null, known: ChatLine[], latest: ChatLine[]) => ChatLine[]}
+ */
+export function newLinesOf(seat, known, latest) {
+  const [before, after] = [known, latest].map((lines) => lines.filter((at) => at.seat === seat));
+  const overlapsBy = (/** @type {number} */ count) =>
+    before.slice(before.length - count).every(({ text }, index) => text === after[index].text);
+  let overlap = Math.min(before.length, after.length);
+  while (!overlapsBy(overlap)) overlap--;
+  return after.slice(overlap);
+}
