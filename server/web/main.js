@@ -3,6 +3,7 @@
 
 import { startAutoJoin } from "./app/auto-join.js";
 import { startChallengeNews } from "./app/challenge-news.js";
+import { remindOfLeftGame } from "./app/left-game.js";
 import { followMyTournaments } from "./app/my-tournaments.js";
 import { navigation } from "./app/navigation.js";
 import { startNotifications } from "./app/notified-rooms.js";
@@ -48,6 +49,7 @@ navigation.start({
 followMyTournaments();
 startTournamentNews();
 startAutoJoin();
+remindOfLeftGame();
 startChallengeNews();
 startQuickMatch();
 infoLoaded.then(startNotifications);

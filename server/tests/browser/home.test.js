@@ -6,6 +6,7 @@ import { KEYS } from "../../../scripts/js/harness/keys.js";
 import { Server } from "../../../scripts/js/harness/server.js";
 import { FRIDAY, people } from "../../../scripts/js/harness/tournaments.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
+import { Wire } from "../../../scripts/js/harness/wire.js";
 import { OUTAGE, browserTest } from "./harness/browser.js";
 import { rowsIn } from "./harness/lists.js";
 import { NARROW, assertAccessible, link, visitAs } from "./harness/tournaments.js";
@@ -72,7 +73,7 @@ browserTest(
 
     await tab.press("Open: With Bo");
     await tab.play(1, 1);
-    await tab.shows("It’s your turn against Ann.");
+    await tab.shows("It’s your turn against Ann in another game.");
     await tab.press("Next game");
     await tab.lists(2, "Ann");
     await tab.play(0, 0);
@@ -141,7 +142,7 @@ browserTest("someone who sits down in your timed game is waiting for you", async
 browserTest("your games follow play elsewhere, and can be removed", async (t, visit) => {
   const server = await Server.start(t);
   const [me, ann] = await people(server, ["Me", "Ann"]);
-  const [mine, anns] = await startGame(server, me, ann, {});
+  const [mine, anns] = await startGame(server, me, ann, { away_grace_ms: 7 * DAY });
   await anns.resign();
   const [withBot, invitation] = [1, 2].map(() => server.player(me.credential));
   await withBot.create({ name: "Me" });
@@ -280,4 +281,90 @@ browserTest("finished games do not push an unfinished one out of the list", asyn
   await tab.invite("Ann");
   const held = await heldSeats(tab);
   assert.deepEqual([held.length, held.at(-1).token], [40, seats.at(-1).token]);
+});
+
+browserTest("a timed game that you have left calls you back on every screen", async (t, visit) => {
+  const server = await Server.start(t);
+  const [me, ann] = await people(server, ["Me", "Ann"]);
+  await ann.client.create({ name: "Ann", rules: { clock: { initial_ms: 300_000 } } });
+  const tab = await visitAs(visit, me, `${server.url}/?room=${ann.client.room}`, NARROW);
+  await tab.join("Me");
+  await tab.press(link(tab, "Home"));
+  await untilEqual(
+    () => rowsIn(tab, URGENT),
+    ["Ann|Tic-tac-toe · 5 min + 0 s|Going on without you|Open"],
+  );
+  await tab.press(link(tab, "Leaderboards"));
+  const bar = (name) => tab.page.getByRole("complementary", { name });
+  await bar("Your game is still on").waitFor();
+  await ann.client.move({ row: 0, col: 0 });
+  await bar("It’s your turn").waitFor();
+  await tab.press("Go to game");
+  await tab.says("Your turn");
+  assert.equal(await bar("").getByRole("button").count(), 0);
+});
+
+browserTest("what happened while you were away is told once", async (t, visit) => {
+  const server = await Server.start(t);
+  const [me, ann] = await people(server, ["Me", "Ann"]);
+  const anns = ann.client;
+  await anns.create({ name: "Ann", rules: { clock: { turn_ms: DAY } } });
+  const tab = await visitAs(visit, me, `${server.url}/?room=${anns.room}`, NARROW);
+  const rowOf = (status) => [`Ann|Tic-tac-toe · 1 day a move|${status}|Open`];
+  await tab.join("Me");
+  await anns.chat("Good luck");
+  await tab.press("Chat, 1 unread");
+  await tab.press("Close chat");
+  await tab.press("Later");
+  await untilEqual(() => rowsIn(tab, "Your games"), rowOf("Their turn"));
+
+  for (const text of ["I must go", "Sorry"]) await anns.chat(text);
+  await anns.resign();
+  await untilEqual(() => rowsIn(tab, URGENT), rowOf("You win"));
+  await tab.press("Open: With Ann");
+  await tab.button("Chat, 2 unread").waitFor();
+  await tab.press(link(tab, "Home"));
+  await untilEqual(() => rowsIn(tab, "Your games"), rowOf("You win"));
+  await anns.offer("rematch");
+  await tab.page.reload();
+  await untilEqual(() => rowsIn(tab, URGENT), rowOf("Would like a rematch"));
+  await tab.press("Remove: With Ann");
+
+  await tab.page.goto(`${server.url}/?challenge=${ann.player}`);
+  await tab.press("Send the challenge");
+  const room = await until(() => tab.room);
+  await tab.press("Later");
+  await ann.api.declineChallenge(ann.player, room);
+  await untilEqual(() => rowsIn(tab, URGENT), ["Ann|Tic-tac-toe|Declined your challenge|Open"]);
+  await tab.press("Remove: With Ann");
+  await untilEqual(async () => (await server.snapshot(room)).state.seats, []);
+});
+
+browserTest("leaving a slow game does not drop a move in silence", async (t, visit) => {
+  const server = await Server.start(t);
+  const wire = await Wire.to(t, server);
+  const ann = server.client();
+  await ann.create({ name: "Ann", rules: { clock: { turn_ms: DAY } } });
+  const tab = await visit(`${wire.url}/?room=${ann.room}`, OUTAGE);
+  await tab.join("Me");
+  await ann.move({ row: 0, col: 0 });
+  await tab.says("Your turn");
+  wire.allow({ up: 0, down: 0 });
+  await tab.pick(1, 1);
+  await tab.shows("Sending");
+  await tab.press("Later");
+  assert.equal(tab.room, ann.room);
+  wire.allow({});
+  await untilEqual(
+    () => rowsIn(tab, "Your games"),
+    ["Ann|Tic-tac-toe · 1 day a move|Their turn|Open"],
+  );
+
+  await tab.press("Open: With Ann");
+  await ann.move({ row: 0, col: 1 });
+  await tab.says("Your turn");
+  await server.stop();
+  await tab.page.getByText("Reconnecting").first().waitFor();
+  await tab.press(link(tab, "Home"));
+  await tab.alerts("it may still be your turn");
 });

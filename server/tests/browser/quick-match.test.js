@@ -5,12 +5,13 @@ import assert from "node:assert/strict";
 import { Client, guestCredential } from "../../../protocol/js/inarow.js";
 import { WebSocket } from "../../../scripts/js/harness/packages.js";
 import { Server } from "../../../scripts/js/harness/server.js";
+import { people } from "../../../scripts/js/harness/tournaments.js";
 import { untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
 import { OUTAGE, browserTest } from "./harness/browser.js";
 import { rowsIn, seekOn } from "./harness/lists.js";
 import { middleOf } from "./harness/tab.js";
-import { NARROW, assertAccessible, link } from "./harness/tournaments.js";
+import { NARROW, assertAccessible, link, visitAs } from "./harness/tournaments.js";
 
 const OPEN_SEATS = "Open seats";
 
@@ -130,6 +131,43 @@ browserTest("a search ends before a join, on Cancel, and with its profile", asyn
   const guest = JSON.stringify({ credential: guestCredential() });
   await other.page.evaluate((text) => (localStorage["inarow:/:guest"] = text), guest);
   await seatIsFreed();
+});
+
+browserTest("two people who press each other's Join meet in one game", async (t, visit) => {
+  const server = await Server.start(t);
+  const bo = server.client();
+  await bo.match({ rules: { preset: "gomoku" }, name: "Bo" });
+  const ann = await visit("about:blank");
+  let isSlow = false;
+  // Bo's press overtakes Ann's: he joins her search just before she ends it.
+  await ann.page.routeWebSocket(/v1\/ws/, (near) => {
+    const far = near.connectToServer();
+    const isOlder = !isSlow;
+    far.onMessage((text) => (isSlow && isOlder) || near.send(text));
+  });
+  await ann.page.goto(server.url);
+  await ann.button("Join: Bo").waitFor();
+  await ann.press("Quick match");
+  await searchBar(ann).getByText("Tic-tac-toe").waitFor();
+  const { room } = await seekOn(server);
+  isSlow = true;
+  await bo.leave();
+  await bo.join({ room, name: "Bo" });
+  await ann.press("Join: Bo");
+  await ann.lists(2, "Bo");
+  assert.equal(ann.room, room);
+});
+
+browserTest("the seat of someone whom you have blocked is not listed", async (t, visit) => {
+  const server = await Server.start(t);
+  const [me, ann, bo] = await people(server, ["Me", "Ann", "Bo"]);
+  for (const { api, player, name } of [me, ann]) await api.setName(player, name);
+  for (const { client, name } of [ann, bo]) await client.create({ name, public: true });
+  await me.api.block(me.player, ann.player);
+  const tab = await visitAs(visit, me, `${server.url}/?profile`);
+  await tab.button("Unblock Ann").waitFor();
+  await tab.press(link(tab, "inarow"));
+  await untilEqual(() => rowsIn(tab, OPEN_SEATS), ["Bo|Tic-tac-toe|Join"]);
 });
 
 browserTest("a button that a new row has just moved ignores a press", async (t, visit) => {

@@ -57,7 +57,7 @@ browserTest("a rated quick match ends with each rating’s change", async (t, vi
   assert.ok(!(await server.snapshot(ann.room)).state.rules.rated);
   await bo.page.goto(server.url);
   await bo.press("Invite friends");
-  await bo.shows("5 min + 3 s · rated");
+  await bo.shows("Rated · Tic-tac-toe · 5 min + 3 s");
   assert.equal(await bo.button("Add computer").count(), 0);
 });
 

@@ -96,6 +96,7 @@ browserTest(
     await sender.lists(2, "invited");
     await bo.press("Decline");
     await sender.shows("Bo declined the challenge");
+    await sender.says("Challenge closed");
     await sender.press("Invite someone else");
     await sender.field("Invite link").waitFor();
 

@@ -61,7 +61,7 @@ function reminder() {
   const { room, players, rules } = challenge;
   return {
     title: CHALLENGE.arrived,
-    detail: `${bidiIsolate(players[0].name)} · ${describeRules(rules)}`,
+    detail: `${describeRules(rules)} · ${bidiIsolate(players[0].name)}`,
     label: CHALLENGE.open,
     action: () => navigation.go(routeTo("room", room)),
   };

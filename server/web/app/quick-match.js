@@ -18,6 +18,7 @@ import { resume } from "./visit.js";
 
 /** @import { Client } from "../../../protocol/js/inarow.js" */
 /** @import { RulesSpec } from "../../../protocol/js/types.js" */
+/** @import { PendingMatch } from "./storage.js" */
 /** @typedef {{rules: RulesSpec, name: string}} MatchRequest */
 
 const NOTICE_MS = 6000;
@@ -69,18 +70,26 @@ const restartSearch = (request, takeSeat) =>
     toast(SEARCH.failed(errorMessage(error)), NOTICE_MS);
   });
 
+/** Its match may have started just as the search was interrupted. @param {PendingMatch} interrupted */
+function resumeSearch({ rules, name, ...seat }) {
+  restartSearch(
+    { rules, name },
+    async (client) => (await resume(client, seat)) || client.match({ rules, name }),
+  );
+}
+
 /**
  * Ends the search and then takes another seat, so that the player cannot start two games.
- * If taking the seat fails, the search starts again.
+ * If taking the seat fails, the search goes on.
  * @param {() => Promise<unknown>} takeSeat
  */
 export async function insteadOfSearch(takeSeat) {
-  const request = search?.request;
+  const interrupted = pendingMatch.get();
   cancelSearch();
   try {
     await takeSeat();
   } catch (error) {
-    if (request) restartSearch(request);
+    if (interrupted) resumeSearch(interrupted);
     throw error;
   }
 }
@@ -153,11 +162,5 @@ export function startQuickMatch() {
   navigation.onChange(stopSearchIfOutdated);
   addEventListener("storage", ({ key }) => key?.endsWith(":guest") && stopSearchIfOutdated());
   const interrupted = pendingMatch.get();
-  if (!interrupted) return;
-  const request = { rules: interrupted.rules, name: interrupted.name };
-  // The match may have started while the page was reloading.
-  restartSearch(
-    request,
-    async (client) => (await resume(client, interrupted)) || client.match(request),
-  );
+  if (interrupted) resumeSearch(interrupted);
 }

@@ -16,7 +16,14 @@ import { claimsOf } from "./jwt.js";
  * @property {string} [replaces] The credential of a replaced guest, until it has left the cookie.
  * @property {boolean} [knowsOfLink] Whether the guest has opened the recovery link, or skipped its offer.
  */
-/** @typedef {{room: string, seat: number, token: string, name?: string, isOver?: boolean}} HeldSeat */
+/**
+ * @typedef {object} RoomNotes What this browser last knew of a room, from which it tells what is new.
+ * @property {boolean} [isOver] When too many seats are stored, finished games are dropped first.
+ * @property {boolean} [awaitsResult] Whether the room's screen was left before the game's end.
+ * @property {string[]} [challenged] The names of those who had yet to answer the player's challenge.
+ * @property {number} [lastRead] The `checksum` of the last chat line that the player has read.
+ */
+/** @typedef {{room: string, seat: number, token: string, name?: string} & RoomNotes} HeldSeat */
 /** @typedef {{room: string, token: string, rules: RulesSpec, name: string}} PendingMatch */
 /**
  * @template Value
@@ -185,20 +192,22 @@ export function saveSeat(held) {
     const finished = others.filter(({ isOver }) => isOver).at(-1);
     others.splice(finished ? others.indexOf(finished) : -1, 1);
   }
-  writeStoredJson("localStorage", perUserKey("seats"), [held, ...others]);
+  const { lastRead } = seatsIn(held.room)[0] ?? {};
+  writeStoredJson("localStorage", perUserKey("seats"), [{ ...held, lastRead }, ...others]);
   writeStoredJson("sessionStorage", perUserKey(held.room), held.token);
   joinKey(held.room).set(null);
 }
 
 /**
- * Records whether a room's game has ended. When too many seats are stored, finished games are dropped first.
+ * Adds notes to the seats that this browser has stored for a room.
  * @param {string} room
- * @param {boolean} isOver
+ * @param {RoomNotes} notes
  */
-export function setGameOver(room, isOver) {
-  const seats = heldSeats().map((held) => (held.room === room ? { ...held, isOver } : held));
-  if (seatsIn(room).some((held) => Boolean(held.isOver) !== isOver))
-    writeStoredJson("localStorage", perUserKey("seats"), seats);
+export function noteRoom(room, notes) {
+  const before = heldSeats();
+  const after = before.map((held) => (held.room === room ? { ...held, ...notes } : held));
+  if (JSON.stringify(after) !== JSON.stringify(before))
+    writeStoredJson("localStorage", perUserKey("seats"), after);
 }
 
 /** @param {{room: string, token: string}} held */

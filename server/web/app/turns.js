@@ -16,6 +16,15 @@ export const mustStay = (state, seat) =>
   isInGame(state, seat) && !isUnhurried(state.rules) && isWithPerson(state, seat);
 
 /**
+ * Whether the player could soon lose a listed game to another person, by staying away.
+ * @type {(listed: PlayerRoom, me: string | null | undefined) => boolean}
+ */
+export const cannotWait = ({ status, rules, players }, me) =>
+  status?.state === "playing" &&
+  !isUnhurried(rules) &&
+  players.some(({ player, bot }) => player !== me && !bot);
+
+/**
  * Whether a game has all its players, and cannot start until this one comes back.
  * @type {(state: State, seat: number) => boolean}
  */

@@ -3,6 +3,7 @@
 export const CHALLENGE = {
   /** @param {string} name */
   title: (name) => `Challenge ${name}`,
+  rated: "Rated",
   send: "Send the challenge",
   sent: "The challenge is sent",
   stay: "The game starts once it is accepted and everyone is on this page.",
@@ -15,6 +16,7 @@ export const CHALLENGE = {
   /** @param {string} name */
   from: (name) => `${name} challenges you`,
   awaitsAnswer: "Waiting for you",
+  over: "Challenge closed",
   accept: "Accept",
   decline: "Decline",
   ended: "That challenge is no longer open.",

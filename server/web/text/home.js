@@ -107,7 +107,10 @@ export const HOME = {
   playing: "Playing",
   yourTurn: "Your turn",
   theirTurn: "Their turn",
+  goesOn: "Going on without you",
   challenged: "Challenges you",
+  declined: "Declined your challenge",
+  wantsRematch: "Would like a rematch",
   readyToStart: "Ready to start",
   needsEveryone: "Starts when everyone has it open",
   seatReady: "Your seat is ready",
@@ -153,9 +156,15 @@ export const SEARCH = {
   failed: (reason) => `Quick match has stopped. ${reason}`,
 };
 
+export const LEFT_GAME = {
+  goesOn: "Your game is still on",
+  yourTurn: "It’s your turn",
+  go: "Go to game",
+};
+
 export const NEXT_GAME = {
   /** @param {string} name */
-  one: (name) => `It’s your turn against ${name}.`,
+  one: (name) => `It’s your turn against ${name} in another game.`,
   /** @param {number} count */
   several: (count) => `It’s your turn in ${count} other games.`,
   go: "Next game",

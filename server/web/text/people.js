@@ -193,5 +193,5 @@ export const LEADERBOARD = {
   games: "Games",
   loading: "Loading…",
   empty: "Nobody is listed for this game yet.",
-  how: "A player is listed after 20 rated games, or sooner if their rating is sure. On a server with a site’s sign-in, guests are not listed.",
+  how: "A player is listed after 20 rated games, or sooner once their rating has settled. If you sign in here through a site, guests are not listed.",
 };

@@ -12,6 +12,7 @@ export const NOTIFICATION = {
 export const PUSH = {
   offer: {
     turn: "Get notified when it’s your turn?",
+    start: "Get notified when this game needs you?",
     round: "Get notified when your game is ready?",
   },
   accept: "Notify me",

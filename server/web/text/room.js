@@ -33,6 +33,7 @@ export function explainRules({
 export const ROOM = {
   home: "Home",
   watching: "Watching",
+  rated: "Rated",
   waitsFor: "Time left to turn up",
   deadline: "Stay on this page. Whoever is not here when the time is up forfeits the game.",
   leavingHosted: {
@@ -49,6 +50,7 @@ export const ROOM = {
   rematch: "Rematch",
   leave: "Leave",
   later: "Later",
+  leftOffline: "You were offline, and it may still be your turn. Open that game again to check.",
   putAside: "Your game is kept. You can open it again from here.",
   invite: "Invite",
   join: "Join",

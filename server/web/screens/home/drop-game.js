@@ -6,24 +6,26 @@ import { myClient } from "../../app/identity.js";
 import { navigation } from "../../app/navigation.js";
 import { forgetSeat, seatsIn } from "../../app/storage.js";
 import { visit } from "../../app/visit.js";
+import { describeRules } from "../../text/describe.js";
 import { DROPPING } from "../../text/home.js";
 import { confirmFirst } from "../../ui/dialog.js";
 import { toast } from "../../ui/notices.js";
+import { titleOf } from "./lists.js";
 
-/** @import { MyRoom } from "./my-rooms.js" */
+/** @import { MyRoom } from "./room-needs.js" */
 
 /**
  * Gives up the player's seat, and returns true. If that would resign a game that the player did not
  * know was running, shows the game instead, and returns false.
  * @param {MyRoom} mine
  */
-async function leaveSeat({ room, kind }) {
+async function leaveSeat({ room, stage }) {
   const client = myClient();
   try {
     await visit(client, room, true);
     // Coming back can start a game that was waiting for everyone. The ping's answer follows that start.
     await client.ping();
-    if (kind !== "playing" && client.state && isInGame(client.state, client.seat)) {
+    if (stage !== "playing" && client.state && isInGame(client.state, client.seat)) {
       navigation.showRoom(client);
       toast(DROPPING.hasStarted);
       return false;
@@ -46,9 +48,13 @@ export function dropGame(mine, onDropped) {
     seatsIn(mine.room).forEach(forgetSeat);
     onDropped();
   };
-  if (mine.kind === "finished") return forget();
+  if (mine.stage === "finished") return forget();
   const isWithPerson = mine.others.some(({ bot }) => !bot);
   const running = isWithPerson ? DROPPING.withPerson : DROPPING.withComputer;
   const drop = async () => (await leaveSeat(mine)) && forget();
-  confirmFirst(mine.kind === "playing" ? running : DROPPING.waiting, drop, () => true);
+  // A challenge that was declined has nothing left to lose.
+  if (mine.needs === "look") return drop();
+  const text = mine.stage === "playing" ? running : DROPPING.waiting;
+  const detail = `${titleOf(mine)} · ${describeRules(mine.rules)}. ${text.detail}`;
+  confirmFirst({ ...text, detail }, drop, () => true);
 }

@@ -17,6 +17,10 @@ const SHORT_LIST_ROWS = 3;
 /** Returns people's names as plain text. @param {Person[]} people */
 export const namesOf = (people) => people.map(({ name }) => bidiIsolate(name));
 
+/** Names one of the player's rooms by who else is in it. @param {{others: Person[]}} room */
+export const titleOf = ({ others }) =>
+  others.length ? LISTS.against(namesOf(others)) : HOME.alone;
+
 /** Renders people's names on one line, and marks the programs among them. @param {Person[]} people */
 export function peopleView(people) {
   if (people.length > 3) return formatList(namesOf(people));

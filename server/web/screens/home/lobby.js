@@ -1,12 +1,13 @@
 // The lobby's lists: people who are waiting for an opponent, and games to watch.
 
 import { formatList } from "../../../../protocol/js/board/internals.js";
+import { getOrFetchBlocks } from "../../app/blocks.js";
 import { isWatchOnly, knownPlayerId } from "../../app/identity.js";
 import { joinListing } from "../../app/joining.js";
 import { live } from "../../app/live.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
 import { searchingClient } from "../../app/quick-match.js";
-import { heldSeats } from "../../app/storage.js";
+import { heldSeats, publicName } from "../../app/storage.js";
 import { HOME } from "../../text/home.js";
 import { button } from "../../ui/button.js";
 import { titledCard } from "../../ui/page.js";
@@ -25,6 +26,14 @@ function othersRooms() {
     ({ room, seats }) => !own.has(room) && !seats.some(({ player }) => me && player === me),
   );
 }
+
+/** Only a player who has a profile can have blocked anyone. @param {Listing} listing */
+const hasBlockedPlayer = ({ seats }) =>
+  publicName.get() !== null &&
+  seats.some(({ player }) => player && getOrFetchBlocks()?.has(player));
+
+/** @param {Listing} listing */
+const hasOnlyPrograms = ({ seats }) => seats.every(({ program }) => program);
 
 /** @param {Listing} listing */
 const canJoin = ({ open }) => open && !isWatchOnly();
@@ -63,11 +72,14 @@ function watchRow(listing) {
   return rowOf(listing, { status, label, action: () => navigation.visit(room) });
 }
 
-/** Creates the list of seeks and open rooms, and returns the function that renders it. */
+/** Creates the list of seeks and open rooms, people first, and returns the function that renders it. */
 export function openSeats() {
   const listView = shortList(HOME.openSeats, steadyRows());
   return () => {
-    const rows = othersRooms().filter(canJoin).map(openSeatRow);
+    const rows = othersRooms()
+      .filter((listing) => canJoin(listing) && !hasBlockedPlayer(listing))
+      .sort((a, b) => Number(hasOnlyPrograms(a)) - Number(hasOnlyPrograms(b)))
+      .map(openSeatRow);
     return rows.length ? titledCard(HOME.openSeats, listView(rows)) : null;
   };
 }

@@ -17,22 +17,19 @@ import { titledCard } from "../../ui/page.js";
 import { every, redraw } from "../../ui/redraw.js";
 import { asGuestButton } from "../error.js";
 import { dropGame } from "./drop-game.js";
-import { namesOf, peopleView, shortList } from "./lists.js";
+import { peopleView, shortList, titleOf } from "./lists.js";
 import { myRooms } from "./my-rooms.js";
 
-/** @import { MyRoom } from "./my-rooms.js" */
+/** @import { MyRoom } from "./room-needs.js" */
 /** @import { ListRow } from "../../ui/game-list.js" */
 
-/** @type {MyRoom["kind"][]} The kinds of room that need the player, in the order shown. */
-const URGENT_KINDS = ["start", "turn", "challenge"];
+/** @type {MyRoom["needs"][]} In the order shown. */
+const NEEDS = ["presence", "move", "answer", "look"];
 const MAX_OTHER_GAMES = 10;
 const COUNTDOWN_REDRAW_MS = 1000;
 
 /** @param {MyRoom} room */
-const isUrgent = ({ kind }) => URGENT_KINDS.includes(kind);
-
-/** @param {MyRoom} room */
-const titleOf = ({ others }) => (others.length ? LISTS.against(namesOf(others)) : HOME.alone);
+const isUrgent = ({ needs }) => Boolean(needs);
 
 /**
  * Picks the first row of each kind, and then others in order, so that many turns cannot hide a challenge.
@@ -64,31 +61,32 @@ export function myGames(signal) {
 
   /** @param {MyRoom} mine */
   function buttonsOf(mine) {
-    const { room, kind } = mine;
+    const { room, needs } = mine;
     const classes = isUrgent(mine) ? "primary" : "";
     const named = (/** @type {string} */ label) => `${label}: ${titleOf(mine)}`;
     /** @type {(label: string, action: () => unknown) => unknown} */
     const enterButton = (label, action) =>
       button(label, action, { key: ENTER_ROOM, name: named(label), classes });
-    if (kind === "challenge")
+    if (needs === "answer")
       return [
         button(CHALLENGE.decline, () => decline(room), { name: named(CHALLENGE.decline) }),
         enterButton(CHALLENGE.accept, () => accept(room)),
       ];
     const drop = () => dropGame(mine, () => rooms.hide(room));
+    const isAwaited = needs === "presence" || needs === "move";
     return [
-      isUrgent(mine) ? null : iconButton("close", named(HOME.remove), drop),
-      enterButton(LISTS.open, () => navigation.visit(room, { takesOver: isUrgent(mine) })),
+      isAwaited ? null : iconButton("close", named(HOME.remove), drop),
+      enterButton(LISTS.open, () => navigation.visit(room, { takesOver: isAwaited })),
     ];
   }
 
   /** @param {MyRoom} mine */
   function rowOf(mine) {
-    const { room, rules, others, kind, status, turnEndsAt } = mine;
+    const { room, rules, others, needs, status, turnEndsAt } = mine;
     const left = turnEndsAt && HOME.timeLeft(formatWait(Math.max(0, msUntil(turnEndsAt))));
     return {
       key: room,
-      kind,
+      kind: needs,
       title: others.length ? peopleView(others) : HOME.alone,
       rules,
       status: left ? `${status} · ${left}` : status,
@@ -111,7 +109,7 @@ export function myGames(signal) {
     isNeeded: () => rooms.all().some(isUrgent),
     urgentView() {
       const all = rooms.all();
-      const rows = URGENT_KINDS.flatMap((kind) => all.filter((room) => room.kind === kind));
+      const rows = NEEDS.flatMap((needs) => all.filter((room) => room.needs === needs));
       return rows.length
         ? titledCard(HOME.urgent, urgentListView(rows.map(rowOf)), "needs-you")
         : null;

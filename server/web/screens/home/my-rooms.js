@@ -1,36 +1,18 @@
-// Works out what the player's rooms need. The live lists have their games with other people, and their
+// Follows the player's rooms. The live lists have their games with other people, and their
 // challenges. Any other room in which this browser holds a seat is fetched once, and then watched until
 // its game starts, since the lists do not say who has sat down or who is there.
 
-import {
-  headline,
-  isOver,
-  marksAllowed,
-  seatOf,
-  sleep,
-  takenSeats,
-} from "../../../../protocol/js/board/internals.js";
+import { isOver, sleep } from "../../../../protocol/js/board/internals.js";
 import { Client } from "../../../../protocol/js/inarow.js";
 import { knownPlayerId } from "../../app/identity.js";
 import { live, onListsChange } from "../../app/live.js";
 import { SERVER, fetchState } from "../../app/server.js";
-import { forgetSeat, heldSeats, isStillHeld, seatsIn, setGameOver } from "../../app/storage.js";
-import { gamesAwaitingMove, isWithPerson, startNeeds } from "../../app/turns.js";
-import { HOME } from "../../text/home.js";
+import { forgetSeat, heldSeats, noteRoom, seatsIn } from "../../app/storage.js";
+import { gamesAwaitingMove } from "../../app/turns.js";
 import { redraw } from "../../ui/redraw.js";
+import { fromList, fromState } from "./room-needs.js";
 
-/** @import { PlayerRoom, Rules, State } from "../../../../protocol/js/types.js" */
-
-/**
- * @typedef {object} MyRoom
- * @property {string} room
- * @property {Rules} rules
- * @property {import("./lists.js").Person[]} others
- * @property {"start" | "turn" | "challenge" | "playing" | "waiting" | "finished"} kind `start` is a
- *   game that waits for the player to come.
- * @property {string} status
- * @property {number | null} [turnEndsAt] The date by which the player must move.
- */
+/** @import { PlayerRoom, State } from "../../../../protocol/js/types.js" */
 
 const MAX_FINISHED_GAMES = 3;
 /** Each watched room takes a WebSocket. */
@@ -43,7 +25,7 @@ const MAX_RETRY_DELAY_MS = 60_000;
 const isDescribed = ({ invited, status }) => invited || status?.state === "playing";
 
 /** Returns a string that changes when a room must be fetched again. @param {PlayerRoom | undefined} listed */
-function stageOf(listed) {
+function signatureOf(listed) {
   if (!listed) return "unlisted";
   return isDescribed(listed) ? "described" : JSON.stringify(listed);
 }
@@ -51,45 +33,8 @@ function stageOf(listed) {
 /** Returns this browser's seats, without those of older finished games. */
 function seatsToShow() {
   const seats = heldSeats();
-  const older = seats.filter((held) => held.isOver).slice(MAX_FINISHED_GAMES);
+  const older = seats.filter((held) => held.isOver && !held.awaitsResult).slice(MAX_FINISHED_GAMES);
   return seats.filter((held) => !older.includes(held));
-}
-
-/** @type {(listed: PlayerRoom, isMyTurn: boolean) => MyRoom} */
-function fromList({ room, rules, players, status, invited, turn_ends_at }, isMyTurn) {
-  const others = players.filter(({ player }) => player !== knownPlayerId());
-  const common = { room, rules, others };
-  if (invited)
-    return { ...common, others: [players[0]], kind: "challenge", status: HOME.challenged };
-  if (isMyTurn) return { ...common, kind: "turn", status: HOME.yourTurn, turnEndsAt: turn_ends_at };
-  const turn = status?.state === "playing" ? status.turn : null;
-  const text = others.some(({ seat }) => seat === turn) ? HOME.theirTurn : HOME.playing;
-  return { ...common, kind: "playing", status: text };
-}
-
-/** @type {(room: string, state: State) => MyRoom | null} Null if the player no longer has a seat there. */
-function fromState(room, state) {
-  const mine =
-    seatsIn(room).find((held) => isStillHeld(held, state)) ??
-    seatOf(state, knownPlayerId() ?? null);
-  if (!mine) return null;
-  const others = takenSeats(state).filter(({ seat }) => seat !== mine.seat);
-  const common = { room, rules: state.rules, others, status: headline(state, mine.seat).text };
-  if (isOver(state)) return { ...common, kind: "finished" };
-  if (state.status.state === "playing") {
-    const isAwaited = state.rules.turns === "strict" && isWithPerson(state, mine.seat);
-    return { ...common, kind: isAwaited && marksAllowed(state, mine.seat) ? "turn" : "playing" };
-  }
-  if (state.hosted)
-    return {
-      ...common,
-      kind: "start",
-      status: state.tournament ? HOME.roundReady : HOME.seatReady,
-    };
-  if (!startNeeds(state, mine.seat)) return { ...common, kind: "waiting" };
-  return others.some(({ online, bot }) => online && !bot)
-    ? { ...common, kind: "start", status: HOME.readyToStart }
-    : { ...common, kind: "waiting", status: HOME.needsEveryone };
 }
 
 /** Follows the player's rooms until `signal` is aborted. @param {AbortSignal} signal */
@@ -97,7 +42,7 @@ export function myRooms(signal) {
   /** @type {Map<string, State | null>} */
   const states = new Map();
   /** @type {Map<string, string>} What the live lists said of each room when it was last considered. */
-  const stages = new Map();
+  const signatures = new Map();
   /** @type {Set<string>} Rooms that the player has just declined or left, which may still be listed. */
   const dropped = new Set();
   /** @type {Map<string, Client>} A spectator's connection to each of the newest unstarted rooms. */
@@ -107,11 +52,11 @@ export function myRooms(signal) {
   const listedRooms = () => live.mine?.rooms ?? [];
 
   /** @param {string} room */
-  const isShownFromState = (room) => stages.get(room) !== "described" && !dropped.has(room);
+  const isShownFromState = (room) => signatures.get(room) !== "described" && !dropped.has(room);
 
   /** @type {(room: string, state: State | null) => void} A null state means that the room has gone. */
   function setState(room, state) {
-    if (state) setGameOver(room, isOver(state));
+    if (state) noteRoom(room, { isOver: isOver(state) });
     else seatsIn(room).forEach(forgetSeat);
     states.set(room, state);
     updateWatchers();
@@ -161,11 +106,11 @@ export function myRooms(signal) {
   function loadUndescribedRooms() {
     if (!live.mine && !live.refusal) return;
     const rooms = [...listedRooms(), ...seatsToShow()].map(({ room }) => room);
-    for (const room of new Set([...rooms, ...stages.keys()])) {
-      const stage = stageOf(listedRooms().find((listed) => listed.room === room));
-      if (stages.get(room) === stage) continue;
-      if (stages.get(room) === "described") states.delete(room);
-      stages.set(room, stage);
+    for (const room of new Set([...rooms, ...signatures.keys()])) {
+      const signature = signatureOf(listedRooms().find((listed) => listed.room === room));
+      if (signatures.get(room) === signature) continue;
+      if (signatures.get(room) === "described") states.delete(room);
+      signatures.set(room, signature);
       queueFetch(room);
     }
     updateWatchers();
@@ -185,9 +130,9 @@ export function myRooms(signal) {
       const fetched = [...states].flatMap(
         ([room, state]) => (state && isShownFromState(room) && fromState(room, state)) || [],
       );
-      const finished = fetched.filter(({ kind }) => kind === "finished");
-      const unfinished = fetched.filter(({ kind }) => kind !== "finished");
-      return [...listed, ...unfinished, ...finished.slice(0, MAX_FINISHED_GAMES)].filter(
+      const past = fetched.filter(({ stage, needs }) => stage === "finished" && !needs);
+      const current = fetched.filter((one) => !past.includes(one));
+      return [...listed, ...current, ...past.slice(0, MAX_FINISHED_GAMES)].filter(
         ({ room }) => !dropped.has(room),
       );
     },

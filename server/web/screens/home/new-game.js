@@ -64,10 +64,10 @@ export function newGame(opponent) {
   }
 
   /** @param {StartMode} mode */
-  async function startGame(mode) {
-    const invalid = validateDraft(draft, currentCustomRules(), mode);
+  async function startGame(mode, chosen = draft) {
+    const invalid = validateDraft(chosen, currentCustomRules(), mode);
     if (invalid) return form.showError(invalid);
-    const request = { rules: rulesOf(draft, currentCustomRules(), mode), name: savedName() };
+    const request = { rules: rulesOf(chosen, currentCustomRules(), mode), name: savedName() };
     try {
       if (mode === "match") return await startSearch(request).then(() => scrollTo(0, 0));
       const audience = opponent ? { invite: [opponent.player] } : { public: draft.isPublic };
@@ -119,12 +119,13 @@ export function newGame(opponent) {
           ${draft.clock === "other" ? customClockView(formField) : null}
         </div>
         <div class="options row">
-          ${checkField(formField("isRated"))}
+          ${checkField({ ...formField("isRated"), ...(opponent && { label: CHALLENGE.rated }) })}
           ${opponent || info.lobby === false ? null : checkField(formField("isPublic"))}
         </div>
         ${opponent ? sendButtonView() : startButtonsView()}
       </div>
     </form>
   `;
-  return { view, playComputer: () => startGame("computer") };
+  // The clock that is chosen during a search is meant for the match.
+  return { view, playComputer: () => startGame("computer", { ...draft, clock: "" }) };
 }

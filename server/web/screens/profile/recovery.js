@@ -8,6 +8,7 @@ import { navigation } from "../../app/navigation.js";
 import { declineGuest, isEarlierGuest, switchToGuest } from "../../app/own-profile.js";
 import { SERVER } from "../../app/server.js";
 import { changeGuest, heldSeats, offeredGuest, savedGuest, siteUser } from "../../app/storage.js";
+import { PAGE } from "../../text/general.js";
 import { PERSON, RECOVERY_LINK, TRANSFER } from "../../text/people.js";
 import { button } from "../../ui/button.js";
 import { closeButton, openDialog } from "../../ui/dialog.js";
@@ -158,7 +159,7 @@ export function transferScreen(signal, credential) {
         ${isEarlier ? button(TRANSFER.fromCookie.showEarlierLink, showEarlierLink, subtle) : null}
       </div>
       <div class="buttons">
-        ${button(words.decline(ownName), decline, { key: "transfer" })}
+        ${button(own ? words.decline(ownName) : PAGE.cancel, decline, { key: "transfer" })}
         ${button(words.accept(offered.name), () => accept(offered), { key: "transfer", classes: "primary" })}
       </div>
     `;

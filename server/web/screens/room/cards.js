@@ -145,7 +145,7 @@ export function cards(room) {
   const { client, state } = room;
   const join = joinCard(room, () => (isOpened = false));
   const inviteView = invitation(room);
-  const challengeView = challengeCard(room);
+  const currentChallenge = challengeCard(room);
   /**
    * Whether the dismissible join or invite card is open. It starts open for a spectator who can join.
    * @type {boolean}
@@ -157,8 +157,8 @@ export function cards(room) {
 
   function currentCardContent() {
     isOpened &&= isOptional();
-    const challenge = challengeView();
-    if (challenge) return challenge;
+    const challenge = currentChallenge();
+    if (challenge) return challenge.view;
     if (!client.seat && isOpened) return join.view();
     const startMs = client.startLeft();
     if (startMs !== null && room.tournament?.counts() !== false)
@@ -176,6 +176,7 @@ export function cards(room) {
       if (isNew(body ? "card" : "board") && !body) return html`<div class="click-guard"></div>`;
       return body && html`<div class="over-board"><div class="card">${body}</div></div>`;
     },
+    heading: () => currentChallenge()?.heading,
     openButton: () =>
       isOptional() &&
       !isOpened &&

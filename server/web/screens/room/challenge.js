@@ -23,13 +23,10 @@ import { sentenceView } from "./sentence.js";
 const SENDERS_SEAT = 1;
 
 /** Whether the viewer has yet to answer this room's challenge. @param {Pick<RoomContext, "client" | "state">} room */
-export const isChallenged = ({ client, state }) =>
+const isChallenged = ({ client, state }) =>
   !client.seat && Boolean(seatOf(state, client.player)?.invited);
 
-/**
- * Returns a function that renders the card's content, or gives null if no challenge concerns the viewer.
- * @param {RoomContext} room
- */
+/** Creates the card of a challenge. @param {RoomContext} room */
 export function challengeCard({ client, state, code }) {
   const invitees = () => state.reserved.filter(({ invited }) => invited);
   const wasChallenged = isChallenged({ client, state });
@@ -76,11 +73,19 @@ export function challengeCard({ client, state, code }) {
     <p class="muted">${state.rules.wait_for_all ? CHALLENGE.stay : CHALLENGE.mayGo}</p>
   `;
 
+  /**
+   * Returns the card's content and the heading that goes with it, or null if no challenge concerns the viewer.
+   * @returns {{view: unknown, heading?: string} | null}
+   */
   return () => {
-    if (isChallenged({ client, state })) return invitationView();
+    if (isChallenged({ client, state }))
+      return { view: invitationView(), heading: CHALLENGE.awaitsAnswer };
     if (state.status.state !== "waiting") return null;
-    if (!client.seat) return wasChallenged && !seatOf(state, client.player) ? endedView() : null;
-    if (decliner) return declinedView(decliner);
-    return invitees().length && !hasOpenSeat(state) ? waitingView() : null;
+    if (!client.seat) {
+      const hasEnded = wasChallenged && !seatOf(state, client.player);
+      return hasEnded ? { view: endedView(), heading: CHALLENGE.over } : null;
+    }
+    if (decliner) return { view: declinedView(decliner), heading: CHALLENGE.over };
+    return invitees().length && !hasOpenSeat(state) ? { view: waitingView() } : null;
   };
 }

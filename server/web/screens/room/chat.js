@@ -1,7 +1,8 @@
 // The room's chat. On a small screen it is a drawer over the board.
 
 import { getOrFetchBlocks } from "../../app/blocks.js";
-import { newLinesOf } from "../../app/new-lines.js";
+import { checksum, newLinesOf, unreadOf } from "../../app/new-lines.js";
+import { noteRoom, seatsIn } from "../../app/storage.js";
 import { info } from "../../info.js";
 import { CHAT } from "../../text/room.js";
 import { button } from "../../ui/button.js";
@@ -19,13 +20,12 @@ import { playerName } from "../player-name.js";
 const MAX_CHAT_MESSAGES_KEPT = 200;
 
 /** Creates the chat panel and the button that opens it. @param {RoomContext} room */
-export function chat({ client, state }) {
+export function chat({ client, state, code }) {
   /** The chat history. It is kept separately because `state.chat` holds only the latest messages. */
   let lines = [...state.chat];
   /** @type {UnsentLine[]} The player's lines that the server has not confirmed, oldest first. */
   let unsent = [];
-  /** @type {ChatLine[]} */
-  let unreadLines = [];
+  let unreadLines = client.seat ? unreadOf(lines, client.seat, seatsIn(code())[0]?.lastRead) : [];
   let isOpen = false;
   let isPrivate = false;
   let typed = "";
@@ -56,7 +56,8 @@ export function chat({ client, state }) {
     if (!event.text || !line) return;
     lines = [...lines, line].slice(-MAX_CHAT_MESSAGES_KEPT);
     confirm(line);
-    if (isOpen || line.seat === client.seat) return;
+    if (isOpen) return markAllRead();
+    if (line.seat === client.seat) return;
     unreadLines = [...unreadLines, line].slice(-MAX_CHAT_MESSAGES_KEPT);
     if (isShown(line) && !document.querySelector(".chat")?.clientWidth)
       announce(CHAT.unread(unread()));
@@ -84,9 +85,15 @@ export function chat({ client, state }) {
     await send(line);
   }
 
+  function markAllRead() {
+    unreadLines = [];
+    const last = lines.at(-1);
+    if (last) noteRoom(code(), { lastRead: checksum(last) });
+  }
+
   function toggleChatDrawer() {
     isOpen = !isOpen;
-    unreadLines = [];
+    markAllRead();
   }
 
   const chatMessageView = (/** @type {ChatLine} */ { seat, author, player, text }) =>

@@ -2,7 +2,6 @@
 
 import { headline, isOver } from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/storage.js";
-import { CHALLENGE } from "../../text/challenges.js";
 import { describeRules, formatWait } from "../../text/describe.js";
 import { PAGE } from "../../text/general.js";
 import { MOVES, ROOM, SETTINGS } from "../../text/room.js";
@@ -13,7 +12,6 @@ import { html } from "../../ui/lit.js";
 import { logo, pageLink } from "../../ui/page.js";
 import { markPicture } from "../../ui/picture.js";
 import { redraw } from "../../ui/redraw.js";
-import { isChallenged } from "./challenge.js";
 import { downloadsButton } from "./finished-game.js";
 import { LOW_TURN_MS } from "./players.js";
 import { removableSeatsView } from "./remove-player.js";
@@ -25,10 +23,11 @@ import { sentenceView } from "./sentence.js";
 /**
  * Returns the game's status text.
  * @param {RoomContext} room
+ * @param {string} [cardHeading] Replaces the status while a card over the board has one of its own.
  * @returns {ReturnType<typeof headline>}
  */
-export function headlineOf({ state, client, tournament }) {
-  if (isChallenged({ state, client })) return { text: CHALLENGE.awaitsAnswer };
+export function headlineOf({ state, client, tournament }, cardHeading) {
+  if (cardHeading) return { text: cardHeading };
   const status = headline(state, client.seat);
   if (!tournament) return status;
   // Before the start, the countdown explains the wait, which leaves this line for the round's name.
@@ -56,6 +55,15 @@ export function headlineView(state, { text, detail, side }, subtitle) {
   `;
 }
 
+/**
+ * Says first that a game is rated, since a narrow screen cuts off the end of the line.
+ * @param {RoomContext["state"]["rules"]} rules
+ */
+const describeGame = (rules) =>
+  rules.rated
+    ? `${ROOM.rated} · ${describeRules({ ...rules, rated: false })}`
+    : describeRules(rules);
+
 /** @param {number} ms */
 const turnCountdownView = (ms) => html`
   <p class="turn-limit ${ms < LOW_TURN_MS ? "low" : ""}" role="timer" aria-label=${ROOM.turnLimit}>
@@ -66,14 +74,15 @@ const turnCountdownView = (ms) => html`
 /**
  * @param {RoomContext} room
  * @param {number | null} shownMove The earlier move that the board shows, if any.
+ * @param {string} [cardHeading]
  */
-export function headingView(room, shownMove) {
+export function headingView(room, shownMove, cardHeading) {
   const { state, client } = room;
-  const about = room.tournament?.label() || describeRules(state.rules);
-  const subtitle = client.seat || isChallenged(room) ? about : `${ROOM.watching} · ${about}`;
+  const about = room.tournament?.label() || describeGame(state.rules);
+  const subtitle = client.seat || cardHeading ? about : `${ROOM.watching} · ${about}`;
   // If the turn's limit is the only clock, the seat shows it.
   const turnMs = state.rules.clock?.initial_ms ? client.turnLeft() : null;
-  const status = headlineOf(room);
+  const status = headlineOf(room, cardHeading);
   if (shownMove !== null && !isOver(state))
     status.detail = MOVES.showing(shownMove, state.moves.length);
   return html`

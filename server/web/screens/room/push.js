@@ -75,7 +75,8 @@ export function pushPrompt({ client, state, signal }) {
   return () => {
     const isOwnSeat = client.seat && seatOf(state, client.player)?.seat === client.seat;
     const isUnfinished = state.status.state === "waiting" || isInGame(state, client.seat);
-    const offer = isUseful && isOwnSeat && isUnfinished ? pushOffer("turn") : null;
+    const cause = state.status.state === "waiting" ? "start" : "turn";
+    const offer = isUseful && isOwnSeat && isUnfinished ? pushOffer(cause) : null;
     return offer && { key: "push", ...offer };
   };
 }

@@ -17,6 +17,7 @@ import { MAX_AWAKE_WAIT_MS, keepAwakeWhile } from "../../ui/wake-lock.js";
 import { cards } from "./cards.js";
 import { chat } from "./chat.js";
 import { headingView, headlineOf } from "./heading.js";
+import { noteWhatIsSeen, warnOfUnsentMove } from "./leaving.js";
 import { moveList } from "./moves.js";
 import { notifyOfEvents } from "./notifications.js";
 import { formatTimeLeft, keepTurnInView, playersView, ratingChanges } from "./players.js";
@@ -77,6 +78,8 @@ export function roomScreen(signal, client) {
   const hasChat = () => info.chat !== false;
   notifyOfEvents(room);
   notifyWhileHidden(room);
+  noteWhatIsSeen(room);
+  warnOfUnsentMove(room);
   client.on("change", redraw);
   redrawAsTimePasses(room);
   const isAwaitingStart = () => client.seat && (client.startLeft() ?? Infinity) < MAX_AWAKE_WAIT_MS;
@@ -96,12 +99,14 @@ export function roomScreen(signal, client) {
 
   return {
     title: () => {
-      const parts = [room.tournament?.round(), headlineOf(room).text].filter(Boolean);
+      const parts = [room.tournament?.round(), headlineOf(room, card.heading()).text].filter(
+        Boolean,
+      );
       return `${marksAllowed(room.state, client.seat) ? "● " : ""}${parts.join(" · ")}`;
     },
     view: () => html`
       <main class="room ${room.state.status.state} ${isOnTheClock() ? "on-clock" : ""}">
-        ${headingView(room, moves.shown())} ${playersView(room, recordedPlayers())}
+        ${headingView(room, moves.shown(), card.heading())} ${playersView(room, recordedPlayers())}
         <inarow-board
           data-takes-focus
           .client=${client}

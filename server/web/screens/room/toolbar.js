@@ -51,8 +51,11 @@ function confirmLeavingIfCostly(room) {
   confirmFirst(ROOM.leavingHosted, () => leaveRoom(room), risksForfeit);
 }
 
-/** Goes to the home screen, and keeps the seat. */
-function putGameAside() {
+/** Goes to the home screen, and keeps the seat. @param {RoomContext} room */
+async function putGameAside({ client, signal }) {
+  // The ping's answer follows that of any move which is still on its way.
+  await client.ping();
+  if (signal.aborted) return;
   navigation.home();
   toast(ROOM.putAside);
 }
@@ -99,7 +102,10 @@ function gameButtons(room) {
   const isChallenger = client.seat === 1 && state.reserved.some(({ invited }) => invited);
   const leaveLabel = isChallenger ? PAGE.cancel : ROOM.leave;
   return {
-    later: canPutAside && !room.tournament && button(ROOM.later, putGameAside, { icon: "later" }),
+    later:
+      canPutAside &&
+      !room.tournament &&
+      button(ROOM.later, () => putGameAside(room), { icon: "later" }),
     standings: room.tournament?.button(isOver(state)),
     rematch: canRematch && offerButton("rematch", { classes: "primary" }),
     undo: canUndo && offerButton("undo", { isDisabled: !hasMarkToUndo(state, client.seat) }),

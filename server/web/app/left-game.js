@@ -1,0 +1,33 @@
+// Leads a player back to a game that they have left in this tab, and could soon lose by staying away.
+
+import { describeRules } from "../text/describe.js";
+import { LEFT_GAME } from "../text/home.js";
+import { addReminderSource } from "../ui/reminder.js";
+import { knownPlayerId } from "./identity.js";
+import { live } from "./live.js";
+import { navigation } from "./navigation.js";
+import { parseRoute } from "./routes.js";
+import { thisTabsToken } from "./storage.js";
+import { cannotWait, gamesAwaitingMove } from "./turns.js";
+
+/** @returns {import("../ui/reminder.js").Reminder | null} */
+function reminder() {
+  const { screen, id } = parseRoute(location.search);
+  // The home screen lists the game first.
+  if (!screen || navigation.isEntering || navigation.mustStayInGame) return null;
+  const me = knownPlayerId();
+  const left = live.mine?.rooms.find(
+    (listed) => listed.room !== id && thisTabsToken(listed.room) && cannotWait(listed, me),
+  );
+  if (!left) return null;
+  const isMyTurn = gamesAwaitingMove([left], me).length > 0;
+  return {
+    title: isMyTurn ? LEFT_GAME.yourTurn : LEFT_GAME.goesOn,
+    detail: describeRules(left.rules),
+    tone: isMyTurn ? "urgent" : undefined,
+    label: LEFT_GAME.go,
+    action: () => navigation.visit(left.room, { takesOver: true }),
+  };
+}
+
+export const remindOfLeftGame = () => addReminderSource(reminder);
