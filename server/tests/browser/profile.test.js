@@ -123,7 +123,7 @@ browserTest("a guest moves to another device, and plays on there", async (t, vis
   await phone.shows("Bo");
   await phone.shows("no profile to lose");
   assert.equal(phone.page.url(), `${server.url}/`);
-  await phone.press("Keep mine");
+  await phone.press("Cancel");
   await phone.says("What shall we play?");
   assert.deepEqual(await guestOf(phone), before);
 

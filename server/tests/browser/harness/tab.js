@@ -47,7 +47,10 @@ export class Tab {
   /** Clicks a button. `name` is the button's accessible name, or any Playwright locator. */
   async press(name) {
     const target = typeof name === "string" ? this.button(name) : name;
-    await this.#pressSeparately(await middleOf(target), () => target.click());
+    const middle = await middleOf(target);
+    // A redraw that is on its way can move the same button back to where it was last pressed.
+    const point = name === this.#lastPress?.name ? this.#lastPress : { ...middle, name };
+    await this.#pressSeparately(point, () => target.click());
   }
 
   async pressTwice(name) {

@@ -158,12 +158,14 @@ fn the_trace_shows_each_stage_of_a_move_in_order_and_no_name_or_chat() {
     let _bo = server.join(ann.room());
     assert_eq!([&ann.next()["type"], &ann.next()["type"]], ["seated", "started"]);
     ann.ask(json!({"type": "chat", "text": "a private word"}));
+    // The room answers a ping only after it has logged the last stage of the request before it.
+    ann.ask(json!({"type": "ping"}));
     ann.ask(json!({"type": "move", "row": 1, "col": 2}));
-    // The room answers this ping only after it has logged the move's last stage.
     ann.ask(json!({"type": "ping"}));
 
     let log = server.log();
     let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).expect(line));
+    let lines = lines.filter(|line| line["fields"]["request"] != "ping");
     let lines = lines.skip_while(|line| line["fields"]["request"] != "move");
     let stages = Vec::from_iter(lines.take(5).map(|mut line| line["fields"].take()));
     let names = Vec::from_iter(stages.iter().map(|stage| &stage["message"]));
