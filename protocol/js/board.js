@@ -64,6 +64,11 @@ export class InarowBoard extends Base {
     this.#controller?.show();
   }
 
+  /** Whether the player has made a move that the server has not confirmed. Leaving may lose it. */
+  get hasUnconfirmedMove() {
+    return this.#controller?.hasUnconfirmedMove ?? false;
+  }
+
   /** @ignore */
   connectedCallback() {
     // Reassign properties that were set before this module loaded, because they shadow the setters.

@@ -92,6 +92,10 @@ export class Controller {
     this.show();
   }
 
+  get hasUnconfirmedMove() {
+    return this.#pending.length > 0 || this.#unsentMove !== null;
+  }
+
   close() {
     this.#isClosed = true;
     for (const unsubscribe of this.#unsubscribers) unsubscribe();

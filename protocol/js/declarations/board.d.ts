@@ -12,6 +12,8 @@ export class InarowBoard extends HTMLElement {
   set shown(count: number | null);
   /** How many of the game's marks are shown; null for all of them. */
   get shown(): number | null;
+  /** Whether the player has made a move that the server has not confirmed. Leaving may lose it. */
+  get hasUnconfirmedMove(): boolean;
   /** @ignore */
   connectedCallback(): void;
   /** @ignore */

@@ -296,7 +296,7 @@ browserTest("a timed game that you have left calls you back on every screen", as
   );
   await tab.press(link(tab, "Leaderboards"));
   const bar = (name) => tab.page.getByRole("complementary", { name });
-  await bar("Your game is still on").waitFor();
+  await bar("Game still on").waitFor();
   await ann.client.move({ row: 0, col: 0 });
   await bar("It’s your turn").waitFor();
   await tab.press("Go to game");
@@ -318,7 +318,7 @@ browserTest("what happened while you were away is told once", async (t, visit) =
   await tab.press("Later");
   await untilEqual(() => rowsIn(tab, "Your games"), rowOf("Their turn"));
 
-  for (const text of ["I must go", "Sorry"]) await anns.chat(text);
+  for (const text of ["I must go", "Good luck"]) await anns.chat(text);
   await anns.resign();
   await untilEqual(() => rowsIn(tab, URGENT), rowOf("You win"));
   await tab.press("Open: With Ann");
@@ -326,8 +326,9 @@ browserTest("what happened while you were away is told once", async (t, visit) =
   await tab.press(link(tab, "Home"));
   await untilEqual(() => rowsIn(tab, "Your games"), rowOf("You win"));
   await anns.offer("rematch");
-  await tab.page.reload();
   await untilEqual(() => rowsIn(tab, URGENT), rowOf("Would like a rematch"));
+  await anns.leave();
+  await untilEqual(() => rowsIn(tab, "Your games"), rowOf("You win"));
   await tab.press("Remove: With Ann");
 
   await tab.page.goto(`${server.url}/?challenge=${ann.player}`);
@@ -335,7 +336,10 @@ browserTest("what happened while you were away is told once", async (t, visit) =
   const room = await until(() => tab.room);
   await tab.press("Later");
   await ann.api.declineChallenge(ann.player, room);
-  await untilEqual(() => rowsIn(tab, URGENT), ["Ann|Tic-tac-toe|Declined your challenge|Open"]);
+  await untilEqual(
+    () => rowsIn(tab, URGENT),
+    ["Ann|Tic-tac-toe|Did not take up your challenge|Open"],
+  );
   await tab.press("Remove: With Ann");
   await untilEqual(async () => (await server.snapshot(room)).state.seats, []);
 });
@@ -360,11 +364,61 @@ browserTest("leaving a slow game does not drop a move in silence", async (t, vis
     ["Ann|Tic-tac-toe · 1 day a move|Their turn|Open"],
   );
 
+  // With no move to deliver, Later needs no connection.
+  await tab.press("Open: With Ann");
+  await tab.button("Later").waitFor();
+  wire.allow({ up: 0, down: 0 });
+  await tab.press("Later");
+  await tab.says("What shall we play?");
+  wire.allow({});
+
   await tab.press("Open: With Ann");
   await ann.move({ row: 0, col: 1 });
   await tab.says("Your turn");
-  await server.stop();
-  await tab.page.getByText("Reconnecting").first().waitFor();
+  wire.allow({ up: 0, down: 0 });
+  await tab.pick(2, 2);
   await tab.press(link(tab, "Home"));
   await tab.alerts("it may still be your turn");
+});
+
+browserTest("a rematch that is accepted while you are away calls you back", async (t, visit) => {
+  const server = await Server.start(t);
+  const [me, ann] = await people(server, ["Me", "Ann"]);
+  const anns = ann.client;
+  const tab = await visitAs(visit, me, server.url);
+  async function offerRematchAndGo(clock) {
+    await anns.create({ name: "Ann", rules: { clock } });
+    await tab.page.goto(`${server.url}/?room=${anns.room}`);
+    await tab.join("Me");
+    await anns.resign();
+    await tab.press("Rematch");
+    await until(() => anns.state.offer);
+    await tab.press(link(tab, "Home"));
+    await until(() => !anns.state.seats[1].online);
+    await anns.offer("rematch");
+  }
+  await offerRematchAndGo({ turn_ms: DAY });
+  await anns.resign();
+  await anns.leave();
+  const result = "Ann|Tic-tac-toe · 1 day a move|You win|Open";
+  await untilEqual(() => rowsIn(tab, URGENT), [result]);
+  await offerRematchAndGo({ initial_ms: 300_000 });
+  await untilEqual(
+    () => rowsIn(tab, URGENT),
+    ["Ann|Tic-tac-toe · 5 min + 0 s|Ready to start|Open", result],
+  );
+});
+
+browserTest("a game that you are out of does not call you back", async (t, visit) => {
+  const server = await Server.start(t);
+  const [me, ann, bo] = await people(server, ["Me", "Ann", "Bo"]);
+  await ann.client.create({ name: "Ann", rules: { preset: "gomoku", players: 3 } });
+  await bo.client.join({ room: ann.client.room, name: "Bo" });
+  const tab = await visitAs(visit, me, `${server.url}/?room=${ann.client.room}`);
+  await tab.join("Me");
+  await tab.press("Resign");
+  await tab.answer("Resign");
+  await untilEqual(() => tab.button("Resign").count(), 0);
+  await tab.press(link(tab, "Home"));
+  await tab.button("Remove: With Ann and Bo").waitFor();
 });

@@ -1,6 +1,7 @@
 // Leads a player back to a game that they have left in this tab, and could soon lose by staying away.
 
-import { describeRules } from "../text/describe.js";
+import { bidiIsolate } from "../../../protocol/js/board/internals.js";
+import { LISTS } from "../text/general.js";
 import { LEFT_GAME } from "../text/home.js";
 import { addReminderSource } from "../ui/reminder.js";
 import { knownPlayerId } from "./identity.js";
@@ -21,9 +22,12 @@ function reminder() {
   );
   if (!left) return null;
   const isMyTurn = gamesAwaitingMove([left], me).length > 0;
+  const names = left.players.flatMap(({ player, name }) =>
+    player === me ? [] : bidiIsolate(name),
+  );
   return {
     title: isMyTurn ? LEFT_GAME.yourTurn : LEFT_GAME.goesOn,
-    detail: describeRules(left.rules),
+    detail: LISTS.against(names),
     tone: isMyTurn ? "urgent" : undefined,
     label: LEFT_GAME.go,
     action: () => navigation.visit(left.room, { takesOver: true }),

@@ -2,16 +2,31 @@
 
 /** @import { ChatLine } from "../../../protocol/js/types.js" */
 
-/** Identifies a line without keeping its text. @param {ChatLine} line */
-export const checksum = ({ seat, text }) =>
+/**
+ * The last chat line that a player has read, without its text. Its index falls as older lines are dropped.
+ * @typedef {{index: number, checksum: number}} Bookmark
+ */
+
+/** @param {ChatLine} line */
+const checksumOf = ({ seat, text }) =>
   [...text].reduce((sum, char) => (31 * sum + (char.codePointAt(0) ?? 0)) | 0, seat);
+
+/** Marks the last of `lines`, of which there is at least one. @type {(lines: ChatLine[]) => Bookmark} */
+export function bookmarkOf(lines) {
+  const index = lines.length - 1;
+  return { index, checksum: checksumOf(lines[index]) };
+}
 
 /**
  * Returns the lines that came after both the last that a player read and the last that they wrote.
- * @type {(lines: ChatLine[], seat: number, lastRead?: number) => ChatLine[]}
+ * @type {(lines: ChatLine[], seat: number, read?: Bookmark) => ChatLine[]}
  */
-export const unreadOf = (lines, seat, lastRead) =>
-  lines.slice(lines.findLastIndex((line) => line.seat === seat || checksum(line) === lastRead) + 1);
+export function unreadOf(lines, seat, read) {
+  /** @type {(line: ChatLine, index: number) => unknown} */
+  const isSeen = (line, index) =>
+    line.seat === seat || (read && index <= read.index && checksumOf(line) === read.checksum);
+  return lines.slice(lines.findLastIndex(isSeen) + 1);
+}
 
 /**
  * Returns a seat's lines in `latest` that come after those already known. `latest` may lack the oldest lines.

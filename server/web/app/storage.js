@@ -18,10 +18,12 @@ import { claimsOf } from "./jwt.js";
  */
 /**
  * @typedef {object} RoomNotes What this browser last knew of a room, from which it tells what is new.
- * @property {boolean} [isOver] When too many seats are stored, finished games are dropped first.
- * @property {boolean} [awaitsResult] Whether the room's screen was left before the game's end.
+ * @property {boolean} [isOver] Whether the game has ended and needs no look. When too many seats are
+ *   stored, these are dropped first.
+ * @property {boolean} [isOut] Whether the player is out of a game that others play on.
+ * @property {number} [nextResult] The number of the first game whose result the player has not seen.
  * @property {string[]} [challenged] The names of those who had yet to answer the player's challenge.
- * @property {number} [lastRead] The `checksum` of the last chat line that the player has read.
+ * @property {import("./new-lines.js").Bookmark} [lastRead]
  */
 /** @typedef {{room: string, seat: number, token: string, name?: string} & RoomNotes} HeldSeat */
 /** @typedef {{room: string, token: string, rules: RulesSpec, name: string}} PendingMatch */

@@ -1,6 +1,7 @@
 // Works out which games need a player: for a move, for the start, or to stay until the end.
 
 import { isInGame, isUnhurried, takenSeats } from "../../../protocol/js/board/internals.js";
+import { seatsIn } from "./storage.js";
 
 /** @import { PlayerRoom, State } from "../../../protocol/js/types.js" */
 
@@ -16,22 +17,25 @@ export const mustStay = (state, seat) =>
   isInGame(state, seat) && !isUnhurried(state.rules) && isWithPerson(state, seat);
 
 /**
- * Whether the player could soon lose a listed game to another person, by staying away.
+ * Whether the player could soon lose a listed game to another person, by staying away from it in this browser.
  * @type {(listed: PlayerRoom, me: string | null | undefined) => boolean}
  */
-export const cannotWait = ({ status, rules, players }, me) =>
+export const cannotWait = ({ room, status, rules, players }, me) =>
   status?.state === "playing" &&
+  seatsIn(room).some(({ isOut }) => !isOut) &&
   !isUnhurried(rules) &&
   players.some(({ player, bot }) => player !== me && !bot);
 
 /**
- * Whether a game has all its players, and cannot start until this one comes back.
+ * Whether a game or a rematch has all its players, and cannot start until this one comes back.
  * @type {(state: State, seat: number) => boolean}
  */
 export function startNeeds(state, seat) {
   const players = takenSeats(state).filter(({ invited }) => !invited);
   const isAway = players.some((at) => at.seat === seat && !at.online);
-  return state.status.state === "waiting" && players.length === state.rules.players && isAway;
+  const rematchers = state.offer?.what === "rematch" ? state.offer.seats : [];
+  const ready = state.status.state === "waiting" ? players : rematchers;
+  return ready.length === state.rules.players && isAway;
 }
 
 /**

@@ -109,7 +109,7 @@ export const HOME = {
   theirTurn: "Their turn",
   goesOn: "Going on without you",
   challenged: "Challenges you",
-  declined: "Declined your challenge",
+  declined: "Did not take up your challenge",
   wantsRematch: "Would like a rematch",
   readyToStart: "Ready to start",
   needsEveryone: "Starts when everyone has it open",
@@ -157,7 +157,7 @@ export const SEARCH = {
 };
 
 export const LEFT_GAME = {
-  goesOn: "Your game is still on",
+  goesOn: "Game still on",
   yourTurn: "It’s your turn",
   go: "Go to game",
 };

@@ -50,7 +50,8 @@ export const ROOM = {
   rematch: "Rematch",
   leave: "Leave",
   later: "Later",
-  leftOffline: "You were offline, and it may still be your turn. Open that game again to check.",
+  leftUnconfirmed:
+    "Your move was not confirmed, so it may still be your turn. Open that game to check.",
   putAside: "Your game is kept. You can open it again from here.",
   invite: "Invite",
   join: "Join",

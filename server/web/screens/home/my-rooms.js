@@ -1,6 +1,6 @@
 // Follows the player's rooms. The live lists have their games with other people, and their
-// challenges. Any other room in which this browser holds a seat is fetched once, and then watched until
-// its game starts, since the lists do not say who has sat down or who is there.
+// challenges. Any other room in which this browser holds a seat is fetched once, and then watched while
+// it may change, since the lists do not say who has sat down, who is there, or who wants a rematch.
 
 import { isOver, sleep } from "../../../../protocol/js/board/internals.js";
 import { Client } from "../../../../protocol/js/inarow.js";
@@ -33,7 +33,7 @@ function signatureOf(listed) {
 /** Returns this browser's seats, without those of older finished games. */
 function seatsToShow() {
   const seats = heldSeats();
-  const older = seats.filter((held) => held.isOver && !held.awaitsResult).slice(MAX_FINISHED_GAMES);
+  const older = seats.filter((held) => held.isOver).slice(MAX_FINISHED_GAMES);
   return seats.filter((held) => !older.includes(held));
 }
 
@@ -45,7 +45,7 @@ export function myRooms(signal) {
   const signatures = new Map();
   /** @type {Set<string>} Rooms that the player has just declined or left, which may still be listed. */
   const dropped = new Set();
-  /** @type {Map<string, Client>} A spectator's connection to each of the newest unstarted rooms. */
+  /** @type {Map<string, Client>} A spectator's connection to each of the newest rooms that may change. */
   const watchers = new Map();
   let fetching = Promise.resolve();
 
@@ -56,7 +56,7 @@ export function myRooms(signal) {
 
   /** @type {(room: string, state: State | null) => void} A null state means that the room has gone. */
   function setState(room, state) {
-    if (state) noteRoom(room, { isOver: isOver(state) });
+    if (state) noteRoom(room, { isOver: isOver(state) && !fromState(room, state)?.needs });
     else seatsIn(room).forEach(forgetSeat);
     states.set(room, state);
     updateWatchers();
@@ -76,12 +76,10 @@ export function myRooms(signal) {
   }
 
   function updateWatchers() {
-    const unstarted = [...states].flatMap(([room, state]) =>
-      state?.status.state === "waiting" && isShownFromState(room) && fromState(room, state)
-        ? room
-        : [],
+    const changing = [...states].flatMap(([room, state]) =>
+      state && isShownFromState(room) && fromState(room, state)?.mayChange ? room : [],
     );
-    const wanted = signal.aborted ? [] : unstarted.slice(0, MAX_WATCHED_ROOMS);
+    const wanted = signal.aborted ? [] : changing.slice(0, MAX_WATCHED_ROOMS);
     for (const [room, client] of watchers) {
       if (wanted.includes(room)) continue;
       watchers.delete(room);

@@ -23,6 +23,7 @@ import { HOME } from "../../text/home.js";
  * @property {"presence" | "move" | "answer" | "look"} [needs] What the room needs from the player. It needs
  *   a `look` if something has happened that they have not seen.
  * @property {string} status
+ * @property {boolean} [mayChange] Whether its needs may soon change in a way that the live lists do not tell.
  * @property {number | null} [turnEndsAt] The date by which the player must move.
  */
 
@@ -48,6 +49,16 @@ export function fromList(listed, isMyTurn) {
  * @typedef {(state: State, mine: {seat: number} & RoomNotes) => Partial<MyRoom>} Needs
  */
 
+/** Whether another person is in the room now. @type {(state: State, seat: number) => boolean} */
+const hasCompany = (state, seat) =>
+  takenSeats(state).some((at) => at.seat !== seat && at.online && !at.bot);
+
+/** @type {Needs} */
+const beforeStart = (state, { seat }) =>
+  hasCompany(state, seat)
+    ? { needs: "presence", status: HOME.readyToStart }
+    : { status: HOME.needsEveryone };
+
 /** @type {Needs} */
 function whileWaiting(state, { seat, challenged }) {
   const others = takenSeats(state).filter((at) => at.seat !== seat);
@@ -55,10 +66,7 @@ function whileWaiting(state, { seat, challenged }) {
     return { needs: "presence", status: state.tournament ? HOME.roundReady : HOME.seatReady };
   if (challenged?.length && !others.length)
     return { needs: "look", status: HOME.declined, others: challenged.map((name) => ({ name })) };
-  if (!startNeeds(state, seat)) return {};
-  return others.some(({ online, bot }) => online && !bot)
-    ? { needs: "presence", status: HOME.readyToStart }
-    : { status: HOME.needsEveryone };
+  return startNeeds(state, seat) ? beforeStart(state, { seat }) : {};
 }
 
 /** @type {Needs} */
@@ -68,10 +76,16 @@ function whilePlaying(state, { seat }) {
 }
 
 /** @type {Needs} */
-function onceFinished({ offer, lineup }, { seat, awaitsResult }) {
+function onceFinished(state, { seat, nextResult = Infinity }) {
+  const { offer, lineup, game } = state;
+  if (startNeeds(state, seat)) return beforeStart(state, { seat });
   if (offer?.what === "rematch" && !offer.seats.includes(seat))
     return { needs: "look", status: HOME.wantsRematch };
-  return awaitsResult && lineup.some((at) => at.seat !== seat && !at.bot) ? { needs: "look" } : {};
+  // The result names those who played, even if they have left.
+  const others = lineup.filter((at) => at.seat !== seat);
+  return game >= nextResult && others.some(({ bot }) => !bot)
+    ? { others, needs: "look" }
+    : { others };
 }
 
 const NEEDS = { waiting: whileWaiting, playing: whilePlaying, finished: onceFinished };
@@ -86,5 +100,11 @@ export function fromState(room, state) {
   const phase = state.status.state;
   const stage = phase === "waiting" || phase === "playing" ? phase : "finished";
   const status = headline(state, mine.seat).text;
-  return { room, rules: state.rules, others, stage, status, ...NEEDS[stage](state, mine) };
+  const mayChange = {
+    waiting: true,
+    playing: isWithPerson(state, mine.seat),
+    finished: hasCompany(state, mine.seat),
+  }[stage];
+  const { rules } = state;
+  return { room, rules, others, stage, status, mayChange, ...NEEDS[stage](state, mine) };
 }

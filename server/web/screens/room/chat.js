@@ -1,7 +1,7 @@
 // The room's chat. On a small screen it is a drawer over the board.
 
 import { getOrFetchBlocks } from "../../app/blocks.js";
-import { checksum, newLinesOf, unreadOf } from "../../app/new-lines.js";
+import { bookmarkOf, newLinesOf, unreadOf } from "../../app/new-lines.js";
 import { noteRoom, seatsIn } from "../../app/storage.js";
 import { info } from "../../info.js";
 import { CHAT } from "../../text/room.js";
@@ -11,6 +11,7 @@ import { icon } from "../../ui/icons.js";
 import { html, live, nothing, repeat } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
 import { once } from "../../ui/once.js";
+import { redraw } from "../../ui/redraw.js";
 import { playerName } from "../player-name.js";
 
 /** @import { ChatLine } from "../../../../protocol/js/types.js" */
@@ -18,6 +19,9 @@ import { playerName } from "../player-name.js";
 /** @typedef {{text: string, hasFailed: boolean}} UnsentLine */
 
 const MAX_CHAT_MESSAGES_KEPT = 200;
+
+/** On a wide screen the chat is always in view, and otherwise while its drawer is open. */
+const isInView = () => Boolean(document.querySelector(".chat")?.clientWidth);
 
 /** Creates the chat panel and the button that opens it. @param {RoomContext} room */
 export function chat({ client, state, code }) {
@@ -56,11 +60,9 @@ export function chat({ client, state, code }) {
     if (!event.text || !line) return;
     lines = [...lines, line].slice(-MAX_CHAT_MESSAGES_KEPT);
     confirm(line);
-    if (isOpen) return markAllRead();
     if (line.seat === client.seat) return;
     unreadLines = [...unreadLines, line].slice(-MAX_CHAT_MESSAGES_KEPT);
-    if (isShown(line) && !document.querySelector(".chat")?.clientWidth)
-      announce(CHAT.unread(unread()));
+    if (isShown(line) && !isInView()) announce(CHAT.unread(unread()));
   });
 
   /** Sends a line. One that fails stays in the list, with a button to send it again. @param {UnsentLine} line */
@@ -87,8 +89,7 @@ export function chat({ client, state, code }) {
 
   function markAllRead() {
     unreadLines = [];
-    const last = lines.at(-1);
-    if (last) noteRoom(code(), { lastRead: checksum(last) });
+    if (state.chat.length) noteRoom(code(), { lastRead: bookmarkOf(state.chat) });
   }
 
   function toggleChatDrawer() {
@@ -129,6 +130,11 @@ export function chat({ client, state, code }) {
   `;
 
   return {
+    afterRender() {
+      if (!unreadLines.length || !isInView()) return;
+      markAllRead();
+      redraw();
+    },
     openButton: () => html`
       <button
         class="open-chat"

@@ -1,10 +1,11 @@
 // Makes sure that a player who leaves a room's screen learns what they miss.
 
-import { isOver, marksAllowed } from "../../../../protocol/js/board/internals.js";
+import { isInGame, marksAllowed } from "../../../../protocol/js/board/internals.js";
 import { noteRoom } from "../../app/storage.js";
 import { ROOM } from "../../text/room.js";
 import { toast } from "../../ui/notices.js";
 
+/** @import { InarowBoard } from "../../../../protocol/js/board.js" */
 /** @import { RoomContext } from "./room.js" */
 
 const WARNING_MS = 8000;
@@ -14,19 +15,24 @@ export function noteWhatIsSeen({ client, state, signal }) {
   const note = () => {
     if (signal.aborted || !client.room || !client.seat) return;
     const challenged = state.reserved.filter(({ invited }) => invited).map(({ name }) => name);
-    noteRoom(client.room, { awaitsResult: !isOver(state), challenged });
+    const isPlaying = state.status.state === "playing";
+    noteRoom(client.room, {
+      nextResult: isPlaying ? state.game : state.game + 1,
+      isOut: isPlaying && !isInGame(state, client.seat),
+      challenged,
+    });
   };
   note();
   client.on("change", note);
 }
 
+export const hasUnconfirmedMove = () =>
+  /** @type {InarowBoard | null} */ (document.querySelector("inarow-board"))?.hasUnconfirmedMove;
+
 /** Leaving closes the connection, and so drops a move that was waiting for it. @param {RoomContext} room */
 export function warnOfUnsentMove({ client, state, signal }) {
-  let mayHaveUnsentMove = false;
-  client.on("change", () => {
-    if (signal.aborted) return;
-    const isOffline = client.connection === "reconnecting" || client.stalled;
-    mayHaveUnsentMove = isOffline && marksAllowed(state, client.seat) > 0;
+  const { seat } = client;
+  signal.addEventListener("abort", () => {
+    if (hasUnconfirmedMove() && marksAllowed(state, seat)) toast(ROOM.leftUnconfirmed, WARNING_MS);
   });
-  signal.addEventListener("abort", () => mayHaveUnsentMove && toast(ROOM.leftOffline, WARNING_MS));
 }

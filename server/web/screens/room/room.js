@@ -124,6 +124,7 @@ export function roomScreen(signal, client) {
     afterRender: () => {
       keepTurnInView();
       moves.afterRender();
+      chatPanel.afterRender();
     },
   };
 }

@@ -18,6 +18,7 @@ import { html, repeat } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
 import { clickGuard } from "../../ui/once.js";
 import { openReplayLink } from "./finished-game.js";
+import { hasUnconfirmedMove } from "./leaving.js";
 
 /** @import { RoomContext } from "./room.js" */
 
@@ -54,10 +55,11 @@ function confirmLeavingIfCostly(room) {
 /** Goes to the home screen, and keeps the seat. @param {RoomContext} room */
 async function putGameAside({ client, signal }) {
   // The ping's answer follows that of any move which is still on its way.
-  await client.ping();
+  if (hasUnconfirmedMove()) await client.ping();
   if (signal.aborted) return;
-  navigation.home();
+  // A warning that the move was lost replaces this.
   toast(ROOM.putAside);
+  navigation.home();
 }
 
 /** Creates the row of buttons such as Undo, Draw and Resign. @param {RoomContext} room */
