@@ -8,7 +8,7 @@ import { knownPlayerId } from "./identity.js";
 import { live } from "./live.js";
 import { navigation } from "./navigation.js";
 import { parseRoute } from "./routes.js";
-import { thisTabsToken } from "./storage.js";
+import { seatsIn, thisTabsToken } from "./storage.js";
 import { cannotWait, gamesAwaitingMove } from "./turns.js";
 
 /** @returns {import("../ui/reminder.js").Reminder | null} */
@@ -18,7 +18,10 @@ function reminder() {
   if (!screen || navigation.isEntering || navigation.mustStayInGame) return null;
   const me = knownPlayerId();
   const left = live.mine?.rooms.find(
-    (listed) => listed.room !== id && thisTabsToken(listed.room) && cannotWait(listed, me),
+    (listed) =>
+      listed.room !== id &&
+      thisTabsToken(listed.room) &&
+      cannotWait(listed, me, seatsIn(listed.room)),
   );
   if (!left) return null;
   const isMyTurn = gamesAwaitingMove([left], me).length > 0;

@@ -1,7 +1,6 @@
 // Works out which games need a player: for a move, for the start, or to stay until the end.
 
 import { isInGame, isUnhurried, takenSeats } from "../../../protocol/js/board/internals.js";
-import { seatsIn } from "./storage.js";
 
 /** @import { PlayerRoom, State } from "../../../protocol/js/types.js" */
 
@@ -17,12 +16,13 @@ export const mustStay = (state, seat) =>
   isInGame(state, seat) && !isUnhurried(state.rules) && isWithPerson(state, seat);
 
 /**
- * Whether the player could soon lose a listed game to another person, by staying away from it in this browser.
- * @type {(listed: PlayerRoom, me: string | null | undefined) => boolean}
+ * Whether the player could soon lose a listed game to another person, by staying away.
+ * `held` has this browser's seats in that room.
+ * @type {(listed: PlayerRoom, me: string | null | undefined, held: {isOut?: boolean}[]) => boolean}
  */
-export const cannotWait = ({ room, status, rules, players }, me) =>
+export const cannotWait = ({ status, rules, players }, me, held) =>
   status?.state === "playing" &&
-  seatsIn(room).some(({ isOut }) => !isOut) &&
+  held.some(({ isOut }) => !isOut) &&
   !isUnhurried(rules) &&
   players.some(({ player, bot }) => player !== me && !bot);
 

@@ -36,7 +36,7 @@ export function fromList(listed, isMyTurn) {
   }
   const others = players.filter(({ player }) => player !== knownPlayerId());
   const common = /** @type {const} */ ({ room, rules, others, stage: "playing" });
-  const needs = cannotWait(listed, knownPlayerId()) ? "presence" : undefined;
+  const needs = cannotWait(listed, knownPlayerId(), seatsIn(room)) ? "presence" : undefined;
   if (isMyTurn) return { ...common, needs: needs ?? "move", status: HOME.yourTurn, turnEndsAt };
   if (needs) return { ...common, needs, status: HOME.goesOn };
   const turn = status?.state === "playing" ? status.turn : null;
