@@ -153,7 +153,7 @@ export function chat({ client, state, code }) {
         <div class="lines" role="log" aria-labelledby="chat-title" tabindex="0">
           <div>
             ${repeat(lines.filter(isShown), (line) => line, chatMessageView)}
-            ${unsent.map(unsentLineView)}
+            ${repeat(unsent, (line) => line, unsentLineView)}
           </div>
         </div>
         ${client.seat ? formView() : html`<p class="muted">${noteForSpectators()}</p>`}
