@@ -49,9 +49,12 @@ export function fromList(listed, isMyTurn) {
  * @typedef {(state: State, mine: {seat: number} & RoomNotes) => Partial<MyRoom>} Needs
  */
 
+/** @type {(state: State, seat: number) => ReturnType<typeof takenSeats>} */
+const otherSeats = (state, seat) => takenSeats(state).filter((at) => at.seat !== seat);
+
 /** Whether another person is in the room now. @type {(state: State, seat: number) => boolean} */
 const hasCompany = (state, seat) =>
-  takenSeats(state).some((at) => at.seat !== seat && at.online && !at.bot);
+  otherSeats(state, seat).some(({ online, bot }) => online && !bot);
 
 /** @type {Needs} */
 const beforeStart = (state, { seat }) =>
@@ -61,10 +64,9 @@ const beforeStart = (state, { seat }) =>
 
 /** @type {Needs} */
 function whileWaiting(state, { seat, challenged }) {
-  const others = takenSeats(state).filter((at) => at.seat !== seat);
   if (state.hosted)
     return { needs: "presence", status: state.tournament ? HOME.roundReady : HOME.seatReady };
-  if (challenged?.length && !others.length)
+  if (challenged?.length && !otherSeats(state, seat).length)
     return { needs: "look", status: HOME.declined, others: challenged.map((name) => ({ name })) };
   return startNeeds(state, seat) ? beforeStart(state, { seat }) : {};
 }
@@ -96,7 +98,7 @@ export function fromState(room, state) {
     seatsIn(room).find((held) => isStillHeld(held, state)) ??
     seatOf(state, knownPlayerId() ?? null);
   if (!mine) return null;
-  const others = takenSeats(state).filter(({ seat }) => seat !== mine.seat);
+  const others = otherSeats(state, mine.seat);
   const phase = state.status.state;
   const stage = phase === "waiting" || phase === "playing" ? phase : "finished";
   const status = headline(state, mine.seat).text;

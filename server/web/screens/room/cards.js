@@ -158,7 +158,7 @@ export function cards(room) {
   function currentCardContent() {
     isOpened &&= isOptional();
     const challenge = currentChallenge();
-    if (challenge) return challenge.view;
+    if (challenge) return challenge.view();
     if (!client.seat && isOpened) return join.view();
     const startMs = client.startLeft();
     if (startMs !== null && room.tournament?.counts() !== false)

@@ -75,17 +75,17 @@ export function challengeCard({ client, state, code }) {
 
   /**
    * Returns the card's content and the heading that goes with it, or null if no challenge concerns the viewer.
-   * @returns {{view: unknown, heading?: string} | null}
+   * @returns {{view: () => unknown, heading?: string} | null}
    */
   return () => {
     if (isChallenged({ client, state }))
-      return { view: invitationView(), heading: CHALLENGE.awaitsAnswer };
+      return { view: invitationView, heading: CHALLENGE.awaitsAnswer };
     if (state.status.state !== "waiting") return null;
     if (!client.seat) {
       const hasEnded = wasChallenged && !seatOf(state, client.player);
-      return hasEnded ? { view: endedView(), heading: CHALLENGE.over } : null;
+      return hasEnded ? { view: endedView, heading: CHALLENGE.over } : null;
     }
-    if (decliner) return { view: declinedView(decliner), heading: CHALLENGE.over };
-    return invitees().length && !hasOpenSeat(state) ? { view: waitingView() } : null;
+    if (decliner) return { view: declinedView.bind(null, decliner), heading: CHALLENGE.over };
+    return invitees().length && !hasOpenSeat(state) ? { view: waitingView } : null;
   };
 }
