@@ -1,6 +1,7 @@
 //! SQLite helpers shared by the store and by the index of archived games.
 
 use std::fs::{File, OpenOptions, TryLockError};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -38,6 +39,17 @@ impl<T: Send + 'static> Blocking<T> {
         let mut guard = self.0.clone().lock_owned().await;
         let work = move || work(guard.as_mut().context("the store is closed")?).map_err(Into::into);
         tokio::task::spawn_blocking(work).await?
+    }
+
+    /// Like [`Self::run`], for a thread that may block. A panic is returned as an error here too.
+    pub(crate) fn run_here<R, E: Into<anyhow::Error>>(
+        &self,
+        work: impl FnOnce(&mut T) -> Result<R, E>,
+    ) -> anyhow::Result<R> {
+        let mut guard = self.0.blocking_lock();
+        let value = guard.as_mut().context("the store is closed")?;
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(value))).ok().context("a panic")?;
+        outcome.map_err(Into::into)
     }
 
     /// Drops the value, after the work that is already queued.

@@ -1,14 +1,17 @@
-//! Group commit: all appends that arrive during one commit are written together in the next commit, so
-//! that many rooms share one fsync.
+//! Group commit: a thread writes all the appends that are waiting in one transaction, so that many rooms
+//! share one fsync. [`Pacing`] decides when it lets them gather first.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::thread::{self, Thread};
+use std::time::{Duration, Instant};
 
 use rusqlite::{ErrorCode, ffi};
+use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot};
-use tokio::time::MissedTickBehavior;
+use tokio_util::task::AbortOnDropHandle;
 
+use super::pacing::{ENOUGH_WRITES, Pacing, Urgency};
 use super::writer::{Write, Writer};
 use crate::base::downtime::Uptime;
 use crate::base::sqlite::Blocking;
@@ -21,25 +24,40 @@ const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 
 type QueuedWrite = (Write, oneshot::Sender<Result<(), AppendError>>);
 
-/// A handle to the task that commits. Dropping it ends the task.
+/// A handle to the thread that commits. Dropping it ends the thread.
 pub(super) struct Committer {
     appends: mpsc::Sender<QueuedWrite>,
+    /// The thread rests by parking, so a queued write does not wake it.
+    thread: Thread,
     writer: Blocking<Writer>,
     /// Whether the latest write failed.
     is_failing: Arc<AtomicBool>,
+    _probing: AbortOnDropHandle<()>,
 }
 
 impl Committer {
-    pub(super) fn spawn(writer: Blocking<Writer>) -> Self {
+    pub(super) fn spawn(writer: Blocking<Writer>, spacing: Duration) -> std::io::Result<Self> {
         let (appends, waiting) = mpsc::channel(MAX_GROUP);
         let is_failing = Arc::new(AtomicBool::new(false));
-        tokio::spawn(run_group_commit_loop(waiting, writer.clone(), is_failing.clone()));
-        Self { appends, writer, is_failing }
+        let pacing = Pacing::new(spacing, Instant::now());
+        let commit = {
+            let (writer, is_failing) = (writer.clone(), is_failing.clone());
+            let runtime = Handle::current();
+            move || commit_groups(waiting, pacing, &writer, &is_failing, &runtime)
+        };
+        let thread = thread::Builder::new().name("store-writer".into()).spawn(commit)?;
+        let probing = tokio::spawn(probe_while_failing(writer.clone(), is_failing.clone()));
+        let (thread, _probing) = (thread.thread().clone(), AbortOnDropHandle::new(probing));
+        Ok(Self { appends, thread, writer, is_failing, _probing })
     }
 
-    pub(super) async fn write(&self, write: Write) -> Result<(), AppendError> {
+    pub(super) async fn write(&self, write: Write, urgency: Urgency) -> Result<(), AppendError> {
         let (done, outcome) = oneshot::channel();
         self.appends.send((write, done)).await.map_err(|_| AppendError::Refused)?;
+        let waiting = MAX_GROUP - self.appends.capacity();
+        if urgency == Urgency::Now || waiting >= ENOUGH_WRITES {
+            self.thread.unpark();
+        }
         outcome.await.unwrap_or(Err(AppendError::InDoubt))
     }
 
@@ -69,31 +87,38 @@ fn record_outcome<T>(is_failing: &AtomicBool, outcome: &anyhow::Result<T>) {
     }
 }
 
-async fn run_group_commit_loop(
+fn commit_groups(
     mut waiting: mpsc::Receiver<QueuedWrite>,
-    writer: Blocking<Writer>,
-    is_failing: Arc<AtomicBool>,
+    mut pacing: Pacing,
+    writer: &Blocking<Writer>,
+    is_failing: &AtomicBool,
+    runtime: &Handle,
 ) {
     let mut group = Vec::new();
-    let mut probes = tokio::time::interval(PROBE_INTERVAL);
-    probes.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    loop {
-        tokio::select! {
-            count = waiting.recv_many(&mut group, MAX_GROUP) => if count == 0 { return },
-            _ = probes.tick() => {
-                if is_failing.load(Ordering::Relaxed) {
-                    record_outcome(&is_failing, &writer.run(Writer::probe).await);
-                    probes.reset();
-                }
-                continue;
-            }
-        }
+    while waiting.blocking_recv_many(&mut group, MAX_GROUP) > 0 {
+        let began = Instant::now();
         let (writes, senders): (Vec<_>, Vec<_>) = group.drain(..).unzip();
-        let committed = writer.run(move |writer| writer.commit(&writes)).await;
-        record_outcome(&is_failing, &committed);
+        let committed = writer.run_here(|writer| writer.commit(&writes));
+        record_outcome(is_failing, &committed);
         let outcomes = committed.unwrap_or_else(|error| vec![Err(classify(&error)); senders.len()]);
-        for (sender, outcome) in senders.into_iter().zip(outcomes) {
-            let _ = sender.send(outcome);
+        // Answer from a task, because each answer from this thread would wake the runtime anew.
+        runtime.spawn(async move {
+            for (sender, outcome) in senders.into_iter().zip(outcomes) {
+                let _ = sender.send(outcome);
+            }
+        });
+        if let Some(end) = pacing.rest_until(began, Instant::now()) {
+            thread::park_timeout(end.saturating_duration_since(Instant::now()));
+            pacing.note_rest(end, Instant::now(), waiting.len());
+        }
+    }
+}
+
+async fn probe_while_failing(writer: Blocking<Writer>, is_failing: Arc<AtomicBool>) {
+    loop {
+        tokio::time::sleep(PROBE_INTERVAL).await;
+        if is_failing.load(Ordering::Relaxed) {
+            record_outcome(&is_failing, &writer.run(Writer::probe).await);
         }
     }
 }
@@ -109,4 +134,42 @@ fn classify(error: &anyhow::Error) -> AppendError {
         matches!(error.code, ErrorCode::DiskFull | ErrorCode::DatabaseBusy | ErrorCode::ReadOnly)
             || error.extended_code == ffi::SQLITE_IOERR_WRITE;
     if stored_nothing { AppendError::Refused } else { AppendError::InDoubt }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::future::try_join_all;
+    use futures::{FutureExt, poll};
+    use inarow_protocol::{RoomCode, Seq, Timestamp};
+
+    use super::*;
+    use crate::store::{Entry, SqliteLog};
+
+    #[tokio::test]
+    async fn writes_wait_for_a_resting_writer_until_one_is_urgent_or_there_are_enough() {
+        let folder = tempfile::tempdir().unwrap();
+        let log = SqliteLog::open(&folder.path().join("db"), None).unwrap();
+        let committer = Committer::spawn(log.writer.clone(), Duration::from_hours(1)).unwrap();
+        let mut rooms = (0..).map(|number| RoomCode::new(0, number));
+        let mut write = |urgency| {
+            let (room, at, lines) = (rooms.next().unwrap(), Timestamp(1), "{}\n".into());
+            let entry = Entry { room, after: Seq(0), last: Seq(1), at, played: false, lines };
+            committer.write(Write::Entry(entry), urgency).boxed()
+        };
+        write(Urgency::CanWait).await.expect("nothing came before the first");
+
+        for (count, last) in [(ENOUGH_WRITES - 1, Urgency::CanWait), (5, Urgency::Now)] {
+            let mut group = Vec::new();
+            for _ in 0..count {
+                group.push(write(Urgency::CanWait));
+                // This takes its turn after any commit that has begun.
+                log.writer.run(|_| anyhow::Ok(())).await.unwrap();
+                for waiting in &mut group {
+                    assert!(poll!(waiting).is_pending());
+                }
+            }
+            group.push(write(last));
+            try_join_all(group).await.unwrap();
+        }
+    }
 }

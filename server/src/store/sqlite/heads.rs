@@ -46,9 +46,14 @@ impl Heads {
         Ok(Self(Mutex::new(heads.collect::<Result<_>>()?)))
     }
 
+    /// Returns the room's newest entry, if it was written since the last update of the `rooms` table.
+    pub(super) fn cached(&self, room: RoomCode) -> Option<Head> {
+        self.0.lock().get(&room_key(room)).copied()
+    }
+
     pub(super) fn get(&self, db: &Connection, room: RoomCode) -> Result<Option<Head>> {
-        if let Some(head) = self.0.lock().get(&room_key(room)) {
-            return Ok(Some(*head));
+        if let Some(head) = self.cached(room) {
+            return Ok(Some(head));
         }
         db.prepare_cached("SELECT head, last_seq, at, played FROM rooms WHERE room = ?")?
             .query_row([room_key(room)], Head::from_row)

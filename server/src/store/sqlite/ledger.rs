@@ -7,6 +7,7 @@ use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
 use super::SqliteLog;
+use super::pacing::Urgency;
 use super::writer::Write;
 use crate::base::sqlite::is_damage;
 use crate::store::ledger::{DAMAGED, FactNumber, Ledger, StoredFact, take_page};
@@ -83,7 +84,8 @@ fn select_by_prefix(db: &Connection, kind: &str, after_key: &str) -> Result<Vec<
 #[async_trait]
 impl Ledger for SqliteLog {
     async fn insert(&self, key: &str, body: Bytes) -> anyhow::Result<()> {
-        let outcome = self.committer.write(Write::Fact { key: key.into(), body }).await;
+        let fact = Write::Fact { key: key.into(), body };
+        let outcome = self.committer.write(fact, Urgency::Now).await;
         outcome.map_err(|_| anyhow!("the store is failing"))
     }
 

@@ -10,6 +10,7 @@ mod group_commit;
 mod heads;
 mod ledger;
 mod open;
+mod pacing;
 mod scrub;
 mod writer;
 
@@ -28,6 +29,7 @@ pub(crate) use self::backup::back_up;
 use self::cursor::Cursor;
 use self::group_commit::Committer;
 use self::heads::{Head, Heads};
+use self::pacing::Urgency;
 use self::writer::{Write, Writer};
 use super::{
     AppendError, EXPIRY_BATCH, Edit, Entry, IsLoaded, Lines, Log, Retention, Scan, Space,
@@ -104,7 +106,8 @@ fn read_uptime(db: &Connection) -> anyhow::Result<Uptime> {
 #[async_trait]
 impl Log for SqliteLog {
     async fn append(&self, entry: Entry) -> Result<(), AppendError> {
-        self.committer.write(Write::Entry(entry)).await
+        let urgency = Urgency::of(&entry, self.heads.cached(entry.room).map(|head| head.at));
+        self.committer.write(Write::Entry(entry), urgency).await
     }
 
     fn read(&self, room: RoomCode, after: Seq) -> Lines {

@@ -14,6 +14,7 @@ use rusqlite_migration::{M, Migrations};
 
 use super::group_commit::Committer;
 use super::heads::{self, Heads};
+use super::pacing::SPACING;
 use super::writer::Writer;
 use super::{SqliteLog, read_uptime, scrub};
 use crate::base::sqlite::{
@@ -168,7 +169,7 @@ fn open_locked_store(file: LockedFile, retention: Retention) -> anyhow::Result<S
         _ => tracing::info!("opened the store at {}", file.path.display()),
     }
     Ok(SqliteLog {
-        committer: Committer::spawn(writer.clone()),
+        committer: Committer::spawn(writer.clone(), SPACING)?,
         writer,
         reader: Blocking::new(reader),
         background: Blocking::new(background),
