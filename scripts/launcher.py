@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import urllib.request
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -57,9 +58,8 @@ class Server:
 
     def cpu_seconds(self) -> float:
         """Returns user plus system time over all threads, including ended ones. Linux only."""
-        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        user, system = fields[11:13]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+        # This is the id that `clock_getcpuclockid` gives. /proc counts only hundredths of a second.
+        return time.clock_gettime(~self.process.pid << 3 | 2)
 
 
 class Launcher(ExitStack):

@@ -78,7 +78,7 @@ class Scripts(unittest.TestCase):
         for name in ["floor", "hosted"]:
             row = replace(rows.against_peers(INAROW)[name], load=Load(rooms=10))
             (cells,) = row.measure(Timing(warm_up=0, duration=1, repeats=1))
-            self.assertGreater(int(cells[1].split()[0].replace(",", "")), 0)
+            self.assertGreater(float(cells[1].split()[0].replace(",", "")), 0)
 
     def test_record_release_writes_every_file_of_a_sample(self):
         folder = self.launcher.temporary_folder() / "sample"

@@ -63,8 +63,8 @@ def main() -> None:
         for server in row.servers:
             server.command()
 
-    print("| Row | Measure | inarow | Against | Ratio (range) | Target |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    print("| Row | Measure | inarow | Against | Ratio (range) |")
+    print("| --- | --- | --- | --- | --- |")
     for name, row in chosen.items():
         for cells in row.measure(timing):
             print(f"| `{name}` | {' | '.join(cells)} |", flush=True)

@@ -37,6 +37,7 @@ class Load:
 class Window:
     """What one server did in one interval of a measurement."""
 
+    seconds: float
     cpu_seconds: float
     moves: int
     deliveries: int
@@ -56,7 +57,7 @@ class Trial:
         folder = launcher.temporary_folder(TOOLS)
         command = ["taskset", "-c", server_core, *spec.command()]
         self._server = launcher.start_server(command, cwd=folder, env=self._env)
-        self._cpu_seconds = self._server.cpu_seconds()
+        self._began, self._cpu_seconds = time.monotonic(), self._server.cpu_seconds()
 
     def fill_rooms(self, load: Load) -> None:
         """Starts the driver, and waits until its clients have joined. They do not move yet."""
@@ -77,9 +78,10 @@ class Trial:
     def end_window(self) -> Window:
         """Returns what has happened since the last call. Exits if the driver saw an error."""
         self.send_command("report")
+        began, before = self._began, self._cpu_seconds
+        self._began, self._cpu_seconds = time.monotonic(), self._server.cpu_seconds()
         report = json.loads(self._read_line())
-        before, self._cpu_seconds = self._cpu_seconds, self._server.cpu_seconds()
-        return Window(cpu_seconds=self._cpu_seconds - before, **report)
+        return Window(self._began - began, self._cpu_seconds - before, **report)
 
     def resident_bytes(self) -> int:
         rollup = Path(f"/proc/{self._server.process.pid}/smaps_rollup").read_text()

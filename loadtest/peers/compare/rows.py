@@ -1,4 +1,4 @@
-"""The rows of the results table: each one's servers, load, metric and target."""
+"""The rows of the results table: each one's servers, load and metrics."""
 
 import operator
 from collections.abc import Callable, Iterator
@@ -11,7 +11,7 @@ from .servers import BOARDGAME, BUN, COLYSEUS, FLOOR, ServerSpec, inarow
 
 DUELS = Load(rooms=500)
 SPECTATORS = Load(rooms=1, spectators=2000)
-FIXED_RATE = Load(rooms=500, rate=1000)
+EVEN_RATES = (1000, 5000)
 IDLE_CONNECTIONS = 10_000
 
 
@@ -19,52 +19,33 @@ IDLE_CONNECTIONS = 10_000
 class Metric:
     title: str
     value: Callable[[Window], float]
-    format: str = ",.0f"
+    format: str = ",.1f"
 
 
-MOVES = Metric("Moves per CPU-second", lambda window: window.moves / window.cpu_seconds)
-DELIVERIES = Metric(
-    "Deliveries per CPU-second to 2,000 spectators",
-    lambda window: window.deliveries / window.cpu_seconds,
+CPU_PER_MOVE = Metric("CPU µs a move", lambda window: window.cpu_seconds / window.moves * 1e6)
+CPU_PER_DELIVERY = Metric(
+    "CPU µs a delivery", lambda window: window.cpu_seconds / window.deliveries * 1e6
 )
-CPU_PER_MOVE = Metric(
-    "CPU µs a move, at 5,000 rooms against 500",
-    lambda window: window.cpu_seconds / window.moves * 1e6,
-    ".1f",
-)
+SPEED = Metric("Moves a second", lambda window: window.moves / window.seconds, ",.0f")
 
 
 def latency(percentile: int) -> Metric:
     def value(window: Window) -> float:
         return sorted(window.latencies_ms)[len(window.latencies_ms) * percentile // 100]
 
-    return Metric(f"p{percentile} in ms at 1,000 moves a second", value, ".2f")
+    return Metric(f"Latency in ms, p{percentile}", value)
 
 
-LATENCIES = (latency(99), latency(50))
-
-
-@dataclass(frozen=True)
-class Target:
-    label: str
-    is_met: Callable[[float], bool]
-
-    def verdict(self, figure: float) -> str:
-        return f"{self.label}: {'met' if self.is_met(figure) else '**missed**'}"
-
-
-def at_least(minimum: float) -> Target:
-    return Target(f"{minimum} or more", lambda ratio: ratio >= minimum)
+CPU_AND_LATENCY = (CPU_PER_MOVE, latency(50), latency(99))
 
 
 @dataclass(frozen=True)
 class SideBySide:
-    """Compares two servers under load at the same time. The target applies to the first metric."""
+    """Compares two servers under load at the same time."""
 
     ours: ServerSpec
     theirs: ServerSpec
-    target: Target | None = None
-    metrics: tuple[Metric, ...] = (MOVES,)
+    metrics: tuple[Metric, ...] = (CPU_PER_MOVE,)
     load: Load = DUELS
     their_load: Load | None = None
 
@@ -78,63 +59,68 @@ class SideBySide:
         for metric in self.metrics:
             ours, theirs = ([metric.value(window) for window in windows] for windows in results)
             ratios = list(map(operator.truediv, ours, theirs))
-            target = self.target if metric is self.metrics[0] else None
             yield [
                 metric.title,
                 f"{median(ours):{metric.format}} ({self.ours.name})",
                 f"{median(theirs):{metric.format}} ({self.theirs.name})",
                 f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})",
-                target.verdict(median(ratios)) if target else "",
             ]
 
 
 @dataclass(frozen=True)
 class IdleMemory:
-    """Measures one server at a time, and compares `ours` with `theirs`, or else with a target."""
+    """Measures one server at a time, and compares `ours` with each of `theirs`."""
 
-    ours: tuple[ServerSpec, ...]
-    theirs: tuple[ServerSpec, ...] = ()
+    ours: ServerSpec
+    theirs: tuple[ServerSpec, ...]
 
     @property
     def servers(self) -> tuple[ServerSpec, ...]:
-        return self.ours + self.theirs
+        return self.ours, *self.theirs
 
     def measure(self, _: Timing) -> Iterator[list[str]]:
-        title = f"Bytes for each of {IDLE_CONNECTIONS:,} idle players"
-        target = Target("5,500 or less", lambda size: size <= 5500)
-        sizes, cells = [], []
-        for server in self.servers:
-            sizes.append(bytes_per_connection(server, IDLE_CONNECTIONS))
-            cells.append(f"{sizes[-1]:,.0f} ({server.name})")
-            if not self.theirs:
-                yield [title, cells[-1], "", "", target.verdict(sizes[-1])]
-            elif server in self.theirs:
-                yield [title, cells[0], cells[-1], f"{sizes[0] / sizes[-1]:.2f}", ""]
+        ours = bytes_per_connection(self.ours, IDLE_CONNECTIONS)
+        for server in self.theirs:
+            theirs = bytes_per_connection(server, IDLE_CONNECTIONS)
+            yield [
+                f"Bytes for each of {IDLE_CONNECTIONS:,} idle players",
+                f"{ours:,.0f} ({self.ours.name})",
+                f"{theirs:,.0f} ({server.name})",
+                f"{ours / theirs:.2f}",
+            ]
 
 
 Row = SideBySide | IdleMemory
+
+
+def at_even_rates(name: str, ours: ServerSpec, theirs: ServerSpec) -> dict[str, Row]:
+    return {
+        f"{name}-{rate}": SideBySide(ours, theirs, CPU_AND_LATENCY, replace(DUELS, rate=rate))
+        for rate in EVEN_RATES
+    }
 
 
 def against_peers(program: Path | None) -> dict[str, Row]:
     memory, sqlite = inarow("inarow", program)
     hosted = replace(memory, name=f"hosted, {memory.name}", protocol="hosted")
     hosted_sqlite = replace(sqlite, name=f"hosted, {sqlite.name}", protocol="hosted")
-    even = Target("within 5% of 1", lambda ratio: abs(ratio - 1) <= 0.05)
-    lower = Target("below 1", lambda ratio: ratio < 1)
+    many = Load(rooms=5000)
     return {
-        "control": SideBySide(memory, memory, even),
-        "bun": SideBySide(memory, BUN, at_least(1.0)),
-        "floor": SideBySide(memory, FLOOR, at_least(0.7)),
-        "colyseus": SideBySide(sqlite, COLYSEUS, at_least(2.5)),
+        **at_even_rates("control", sqlite, sqlite),
+        **at_even_rates("colyseus", sqlite, COLYSEUS),
+        **at_even_rates("bun", sqlite, BUN),
+        "control": SideBySide(memory, memory),
+        "colyseus": SideBySide(sqlite, COLYSEUS),
         "boardgame": SideBySide(sqlite, BOARDGAME),
-        "hosted": SideBySide(hosted, memory, at_least(0.9)),
-        "hosted-sqlite": SideBySide(hosted_sqlite, sqlite, at_least(0.9)),
-        "spectators": SideBySide(memory, FLOOR, at_least(0.85), (DELIVERIES,), SPECTATORS),
-        "latency": SideBySide(sqlite, COLYSEUS, lower, LATENCIES, FIXED_RATE),
-        "scale": SideBySide(memory, memory, None, (CPU_PER_MOVE,), Load(rooms=5000), DUELS),
-        "scale-floor": SideBySide(FLOOR, FLOOR, None, (CPU_PER_MOVE,), Load(rooms=5000), DUELS),
-        "idle": IdleMemory((sqlite, memory)),
-        "idle-peers": IdleMemory((sqlite,), (FLOOR, BUN, COLYSEUS, BOARDGAME)),
+        "bun-sqlite": SideBySide(sqlite, BUN),
+        "bun": SideBySide(memory, BUN),
+        "floor": SideBySide(memory, FLOOR),
+        "hosted": SideBySide(hosted, memory),
+        "hosted-sqlite": SideBySide(hosted_sqlite, sqlite),
+        "spectators": SideBySide(memory, FLOOR, (CPU_PER_DELIVERY,), SPECTATORS),
+        "scale": SideBySide(memory, memory, load=many, their_load=DUELS),
+        "scale-floor": SideBySide(FLOOR, FLOOR, load=many, their_load=DUELS),
+        "idle": IdleMemory(sqlite, (memory, FLOOR, BUN, COLYSEUS, BOARDGAME)),
     }
 
 
@@ -142,9 +128,11 @@ def against_build(program: Path | None, other: Path | None) -> dict[str, Row]:
     memory, sqlite = inarow("inarow", program)
     other_memory, other_sqlite = inarow("other build", other)
     return {
+        **at_even_rates("build", sqlite, other_sqlite),
         "build-memory": SideBySide(memory, other_memory),
         "build-sqlite": SideBySide(sqlite, other_sqlite),
-        "build-spectators": SideBySide(memory, other_memory, None, (DELIVERIES,), SPECTATORS),
-        "build-latency": SideBySide(sqlite, other_sqlite, None, LATENCIES, FIXED_RATE),
-        "build-idle": IdleMemory((sqlite,), (other_sqlite,)),
+        "build-one-room": SideBySide(sqlite, other_sqlite, (CPU_PER_MOVE, SPEED), Load(rooms=1)),
+        "build-ten-rooms": SideBySide(sqlite, other_sqlite, (CPU_PER_MOVE, SPEED), Load(rooms=10)),
+        "build-spectators": SideBySide(memory, other_memory, (CPU_PER_DELIVERY,), SPECTATORS),
+        "build-idle": IdleMemory(sqlite, (other_sqlite,)),
     }
