@@ -7,6 +7,7 @@ python bot.py --room CODE            joins a room
 """
 
 import argparse
+import gzip
 import itertools
 import json
 import os
@@ -214,7 +215,7 @@ def refusal_message(error: HTTPError) -> str:
 
 def call(url: str, credential: str | None = None, body: Json | None = None) -> Json:
     """Sends a GET, or a PUT of `body`, again and again until the server accepts or refuses it."""
-    headers = {"Content-Type": "application/json"}
+    headers = {"Content-Type": "application/json", "Accept-Encoding": "gzip"}
     if credential:
         headers["Authorization"] = f"Bearer {credential}"
     data = json.dumps(body).encode() if body else None
@@ -222,7 +223,9 @@ def call(url: str, credential: str | None = None, body: Json | None = None) -> J
         try:
             request = Request(url, data, headers, method="PUT" if body else "GET")
             with urlopen(request, timeout=60) as response:
-                return dict(json.loads(response.read() or "{}"))
+                is_packed = response.headers["Content-Encoding"] == "gzip"
+                text = gzip.decompress(response.read()) if is_packed else response.read()
+                return dict(json.loads(text or "{}"))
         except (HTTPException, OSError) as error:
             if isinstance(error, HTTPError) and error.code < 500 and error.code != 429:
                 raise Refused(refusal_message(error)) from error

@@ -13,6 +13,15 @@ from urllib.parse import quote
 from bot import Json, Refused, api_url, call, play_game, socket_url
 
 
+def next_view(route: str, credential: str, old: Json) -> Json:
+    """Waits for a change. The server sends null for each part that is the same as in `old`."""
+    query = f"after={old['summary']['version']}&wait=30s&have={old['have']}"
+    new = call(f"{route}?{query}", credential)
+    for key in ["people", "pairings", "results"]:
+        new[key] = [old[key][n] if part is None else part for n, part in enumerate(new[key])]
+    return new
+
+
 def play_tournament(url: str, tournament: str, credential: str, name: str | None) -> Json | None:
     """Returns the player's last standing, or none if the entry was removed before the start."""
     tournament = tournament.strip()
@@ -23,22 +32,25 @@ def play_tournament(url: str, tournament: str, credential: str, name: str | None
     me = call(f"{api}/me", credential)["player"]
 
     def standing(view: Json) -> Json | None:
-        return next((row for row in view["standings"] if row["player"] == me), None)
+        people = [person for part in view["people"] for person in part]
+        rows = (people[placing["entrant"]] | placing for placing in view["standings"])
+        return next((row for row in rows if row["player"] == me), None)
 
-    view = call(route, credential)
+    view = call(f"{route}?have=none", credential)
     if (mine := standing(view)) is None or mine["withdrawn"]:
         # Copies of this bot share its default name, so that name takes a number: "Pybot 2".
         entry = {"name": name or "Pybot", "add_number": not name}
         call(f"{route}/players/{quote(me)}", credential, entry)
-        view = call(route, credential)
-    while view["state"] != "finished" and standing(view):
-        for game in view["rounds"][-1]["games"] if view["rounds"] else []:
-            if me in game["players"] and game["points"] is None:
+        view = next_view(route, credential, view)
+    while (mine := standing(view)) and view["summary"]["state"] != "finished":
+        games = view["pairings"][-1]["games"] if view["pairings"] else []
+        for index, game in enumerate(games):
+            if mine["entrant"] in game["entrants"] and view["results"][-1][index]["points"] is None:
                 # If the game has ended and is not scored yet, this returns at once.
                 end = play_game(url, {"type": "join", "room": game["room"]}, credential)
                 print(f"game {end['game_id']}: scored {end['score']}", file=sys.stderr)
-        view = call(f"{route}?after={view['version']}&wait=30s", credential)
-    return standing(view)
+        view = next_view(route, credential, view)
+    return mine
 
 
 def main() -> None:

@@ -4,8 +4,10 @@ import { httpBaseUrl } from "./address.js";
 import { RequestError } from "./error.js";
 import { send } from "./http.js";
 import { retry, sleep } from "./retry.js";
+import { fillParts, joinParts } from "./tournament-parts.js";
 
 /** @import { Credential } from './credential.js' */
+/** @import { AllParts } from './tournament-parts.js' */
 /** @import { EntryRequest, Leaderboard, NewTournament, PoolsPage, Tournament, TournamentRequest, TournamentsPage } from './types.js' */
 /** @import { BlocksPage, Correction, PushRequest, Review, ReviewRequest, Series, TournamentChange } from './types.js' */
 /** @import { Info, LobbyPage, Me, RoomEvent, RoomSnapshot } from './types.js' */
@@ -14,6 +16,7 @@ import { retry, sleep } from "./retry.js";
 /** How long the server may wait for new data before it answers a long poll. */
 const LONG_POLL_WAIT = "30s";
 const MIN_TOURNAMENT_POLL_INTERVAL_MS = 500;
+const MAX_REMEMBERED_TOURNAMENTS = 16;
 
 /**
  * The client for the server's HTTP routes. Each method sends one request, and rejects with a
@@ -21,6 +24,8 @@ const MIN_TOURNAMENT_POLL_INTERVAL_MS = 500;
  */
 export class Api {
   #server;
+  /** @type {Map<string, AllParts>} The tournaments last fetched, oldest first. */
+  #tournaments = new Map();
 
   /**
    * @param {string | URL} [url] The server's address, in any form that `Client` accepts.
@@ -372,8 +377,26 @@ export class Api {
    * @param {string} id
    * @returns {Promise<Tournament>}
    */
-  tournament(id) {
-    return send(this.#server, "GET", ["tournaments", id]);
+  async tournament(id) {
+    return joinParts(await this.#fetchParts(id));
+  }
+
+  /**
+   * Fetches the parts of a tournament that have changed since `earlier`, and returns all its parts.
+   * @param {string} id
+   * @param {{ earlier?: AllParts, after?: number | null, signal?: AbortSignal }} [options] With
+   *   `after`, waits for a version greater than that.
+   */
+  async #fetchParts(id, { earlier = this.#tournaments.get(id), after = null, signal } = {}) {
+    const longPoll = after === null ? {} : { after: `${after}`, wait: LONG_POLL_WAIT };
+    const query = { ...longPoll, have: earlier?.have ?? "none" };
+    const answer = await send(this.#server, "GET", ["tournaments", id], { query, signal });
+    const parts = fillParts(answer, earlier);
+    this.#tournaments.delete(id);
+    this.#tournaments.set(id, parts);
+    const [oldest] = this.#tournaments.keys();
+    if (this.#tournaments.size > MAX_REMEMBERED_TOURNAMENTS) this.#tournaments.delete(oldest);
+    return parts;
   }
 
   /**
@@ -387,24 +410,26 @@ export class Api {
   async *followTournament(id, { signal, onRetry } = {}) {
     /** @type {number | null} */
     let version = null;
+    /** @type {AllParts | undefined} */
+    let earlier;
     let requestedAt = -Infinity;
     const pollTournament = async () => {
       const waitMs = requestedAt + MIN_TOURNAMENT_POLL_INTERVAL_MS - performance.now();
       if (waitMs > 0) await sleep(waitMs, signal);
       requestedAt = performance.now();
-      const query = version === null ? {} : { after: `${version}`, wait: LONG_POLL_WAIT };
-      return send(this.#server, "GET", ["tournaments", id], { query, signal });
+      return this.#fetchParts(id, { earlier, after: version, signal });
     };
     for (;;) {
-      const tournament = await retry(pollTournament, signal, (error) => {
+      const parts = await retry(pollTournament, signal, (error) => {
         // Forget the version, because the server may come back from a backup that has a lower version.
         version = null;
         onRetry?.(error);
       });
-      if (!tournament || signal?.aborted) return;
-      if (tournament.version === version) continue;
-      version = tournament.version;
-      yield tournament;
+      if (!parts || signal?.aborted) return;
+      if (parts.summary.version === version && parts.have === earlier?.have) continue;
+      version = parts.summary.version;
+      earlier = parts;
+      yield joinParts(parts);
     }
   }
 

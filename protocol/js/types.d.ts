@@ -162,6 +162,16 @@ export type Forbidden = [number, number, RenjuBan];
 /** The id of an archived game: 24 random hex digits, unrelated to its room's code. */
 export type GameId = string;
 
+/** Who plays a tournament's game, and where. */
+export type GamePairing = {
+  /** The two entrants' numbers, in seat order. */
+  entrants: [number, number];
+  /** The id of the game's archive record; null if the game has no room. */
+  game_id: GameId | null;
+  /** The game's room; null if no room was opened because a player had withdrawn. */
+  room: RoomCode | null;
+};
+
 /** A game that has ended. */
 export type GameRecord = {
   /**
@@ -217,6 +227,24 @@ export type GameRecord = {
    * game's players.
    */
   tournament?: TournamentId | null;
+};
+
+/** How a tournament's game is scored. */
+export type GameResult = {
+  /**
+   * Whether the points count for nobody, because one of the players left a round robin
+   * early.
+   */
+  annulled?: boolean;
+  /** Whether the organiser set the points. */
+  corrected?: boolean;
+  /**
+   * Whether the game was decided without being played, because a player missed it or was
+   * removed.
+   */
+  forfeit?: boolean;
+  /** Each player's score; null until the game has ended. */
+  points: [number, number] | null;
 };
 
 /** One page of archived games. */
@@ -459,6 +487,39 @@ export type PairingSystem =
   | "swiss"
   /** Everyone meets everyone. */
   | "round-robin";
+
+/** Who an entrant is. */
+export type Person = {
+  /** The entrant's name, or `Deleted player` if the player's data was erased. */
+  name: string;
+  /** The entrant's player id; null if the player's data was erased. */
+  player: PlayerId | null;
+};
+
+/** How an entrant stands. */
+export type Placing = {
+  /**
+   * The entrant's number, by which the rounds refer to the entrant. It is fixed from the
+   * start on.
+   */
+  entrant: number;
+  /** The entrant's points: 1 for each win, and 0.5 for each draw. */
+  points: number;
+  /** The entrant's rank, from 1. Entrants with equal points and tiebreaks share a rank. */
+  rank: number;
+  /** Whether the entrant is still in the tournament, and if not, why. */
+  status: EntrantStatus;
+  /**
+   * The tiebreak score: Buchholz in a Swiss tournament, and Sonneborn-Berger in a round
+   * robin.
+   */
+  tiebreak: number;
+  /**
+   * Whether the entrant is excluded from later rounds. True whenever `status` is not
+   * `playing`.
+   */
+  withdrawn: boolean;
+};
 
 /** A player's id: `guest:` followed by 20 hex digits, or the `sub` claim of a site's JWT. */
 export type PlayerId = string;
@@ -1277,6 +1338,14 @@ export type RoomSnapshot = {
   state: State;
 };
 
+/** Who plays whom in one round. */
+export type RoundPairing = {
+  /** The number of the entrant who has no opponent. */
+  bye_entrant: number | null;
+  /** The round's games. */
+  games: GamePairing[];
+};
+
 /** The validated rules of a game, with all defaults filled in. */
 export type Rules = {
   away_grace_ms?: number | null;
@@ -1725,6 +1794,25 @@ export type TournamentGame = {
 
 /** The id of a tournament: 24 random hex digits. */
 export type TournamentId = string;
+
+/**
+ * A tournament in parts. A part is null if the request's `have` shows that the caller has
+ * it.
+ */
+export type TournamentParts = {
+  /** The `have` parameter for the next request. It names every part, sent or not. */
+  have: string;
+  /** Each round's pairing. */
+  pairings: (RoundPairing | null)[];
+  /** The entrants, a few to each part. Joined, the parts are a list by entrant number. */
+  people: (Person[] | null)[];
+  /** Each round's results, in the order of its pairing's games. */
+  results: (GameResult[] | null)[];
+  /** Every entrant, the best first. */
+  standings: Placing[];
+  /** The tournament's summary. */
+  summary: TournamentSummary;
+};
 
 /** Creates a tournament. */
 export type TournamentRequest = {

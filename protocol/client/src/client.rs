@@ -1,12 +1,14 @@
 //! Connects to one server over HTTP and WebSocket. Uses TLS if the address is `https` or `wss`.
 
+use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use backon::{ExponentialBuilder, Retryable};
+use flate2::read::GzDecoder;
 use inarow_protocol::{Info, Preset, Refusal, RulesSpec, Token};
-use reqwest::header::CONTENT_TYPE;
+use reqwest::header::{ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_TYPE};
 use reqwest::{Method, RequestBuilder, redirect};
 use rustls::pki_types::{CertificateDer, pem::PemObject};
 use rustls::{ClientConfig, RootCertStore};
@@ -166,13 +168,19 @@ impl Client {
                 std::iter::successors(Some(&error as &dyn std::error::Error), |it| it.source());
             Error::Connection(format!("cannot reach {server}: {}", causes.last().unwrap_or(&error)))
         };
-        let mut response = request.timeout(HTTP_TIMEOUT).send().await.map_err(failed)?;
+        let request = request.header(ACCEPT_ENCODING, "gzip").timeout(HTTP_TIMEOUT);
+        let mut response = request.send().await.map_err(failed)?;
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(failed)? {
             body.extend(chunk);
             if body.len() > MAX_RESPONSE_BYTES {
                 return Err(Error::Protocol(format!("{server} sent too large a response")));
             }
+        }
+        if response.headers().contains_key(CONTENT_ENCODING) {
+            body = gunzip(&body).map_err(|error| {
+                Error::Protocol(format!("cannot unpack {server}'s response: {error}"))
+            })?;
         }
         let result = match response.status() {
             status if status.is_success() => Ok(body),
@@ -207,6 +215,14 @@ impl Client {
                 }
             })
             .await
+    }
+}
+
+fn gunzip(packed: &[u8]) -> std::io::Result<Vec<u8>> {
+    let mut body = Vec::new();
+    match GzDecoder::new(packed).take(MAX_RESPONSE_BYTES as u64).read_to_end(&mut body)? {
+        MAX_RESPONSE_BYTES => Err(std::io::Error::other("it is too large")),
+        _ => Ok(body),
     }
 }
 

@@ -28,6 +28,7 @@ mod error;
 mod parse;
 mod room;
 mod session;
+mod tournament;
 mod view;
 
 pub use inarow_protocol as protocol;
@@ -37,4 +38,5 @@ pub use crate::error::Error;
 pub use crate::parse::{Address, parse_rules};
 pub use crate::room::Room;
 pub use crate::session::Update;
+pub use crate::tournament::TournamentFollower;
 pub use crate::view::View;

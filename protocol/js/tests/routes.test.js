@@ -41,7 +41,8 @@ test("Api calls exactly the documented routes, with all their parameters", async
   let version = 0;
   t.mock.method(globalThis, "fetch", async (url, init) => {
     for (const entry of describe(url, init)) called.add(entry);
-    return Response.json({ games: [{}], version: ++version });
+    const parts = { standings: [], people: [], pairings: [], results: [] };
+    return Response.json({ games: [{}], summary: { version: ++version }, ...parts });
   });
   const api = new Api("http://127.0.0.1");
   const methods = Object.getOwnPropertyNames(Api.prototype).filter((it) => it !== "constructor");

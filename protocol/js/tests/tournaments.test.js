@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { Server } from "../../../scripts/js/harness/server.js";
-import { FRIDAY, people, playOut } from "../../../scripts/js/harness/tournaments.js";
+import { FRIDAY, people, playOut, roundOf } from "../../../scripts/js/harness/tournaments.js";
 import { until } from "../../../scripts/js/harness/waiting.js";
 import { Wire } from "../../../scripts/js/harness/wire.js";
 import { Api } from "../inarow.js";
@@ -50,6 +50,46 @@ test("a rated tournament is created, entered, followed, played and exported", as
   assert.deepEqual(await anyone.leaderboard("tic-tac-toe"), { players: [] });
   await assert.rejects(anyone.leaderboard("nonsense"), { code: "not_found" });
   await assert.rejects(anyone.followTournament("nonsense").next(), { code: "not_found" });
+});
+
+test("followTournament is sent only what has changed, and yields the whole tournament", async (t) => {
+  const server = await Server.start(t);
+  const everyone = await people(server, ["Ann", "Bo", "Cy"]);
+  const [{ api }, bo, cy] = everyone;
+  const { id } = await api.createTournament(FRIDAY);
+  for (const person of everyone) await person.enter(id);
+  await api.startTournament(id);
+  const [game] = (await roundOf(api, id, 1)).games;
+  await playOut(game, everyone);
+  await roundOf(api, id, 2);
+
+  const { fetch } = globalThis;
+  let answer;
+  t.mock.method(globalThis, "fetch", async (...request) => {
+    const response = await fetch(...request);
+    if (response.status === 200) answer = await response.clone().json();
+    return response;
+  });
+  const whole = async () => (await fetch(`${server.url}/v1/tournaments/${id}`)).json();
+  const following = api.followTournament(id);
+  /** Checks the next value, and then spoils it. Returns the lists of which a part was sent. */
+  async function next() {
+    const { value } = await following.next();
+    assert.deepEqual(value, await whole());
+    value.standings.pop().name = "Spoilt";
+    value.rounds[0].games[0].points.fill(9);
+    value.rounds.pop().games[0].entrants.reverse();
+    return ["people", "pairings", "results"].filter((list) => answer[list].some(Boolean));
+  }
+  assert.deepEqual(await next(), []);
+  await api.correctResult(id, game.game_id, [0, 0]);
+  assert.deepEqual(await next(), ["results"]);
+  await api.renameEntrant(id, bo.player, "Bob");
+  assert.deepEqual(await next(), ["people"]);
+  await api.endTournament(id);
+  await cy.api.erasePlayer(cy.player);
+  await until(async () => !JSON.stringify(await whole()).includes(cy.player));
+  assert.deepEqual(await next(), ["people"]);
 });
 
 test("followTournament polls at most twice a second, and ends with its signal", async (t) => {

@@ -7,6 +7,7 @@ mod push;
 mod ratings;
 mod requests;
 mod review;
+mod tournament_parts;
 mod tournament_requests;
 mod tournaments;
 
@@ -19,13 +20,14 @@ pub use push::{PushCause, PushKeys, PushMessage, PushRemoval, PushRequest};
 pub use ratings::{Leader, Leaderboard, Pool, PoolsPage, Rating, Uncounted};
 pub use requests::{Ban, GuestCookieRequest, HostRequest, HostedSeat};
 pub use review::{Review, ReviewRequest, ReviewedPosition};
+pub use tournament_parts::{RoundPairing, TournamentParts};
 pub use tournament_requests::{
     Correction, EntryRequest, RenameRequest, TournamentChange, TournamentRequest,
 };
 pub use tournaments::{
-    EntrantStatus, NewTournament, PairingSystem, Series, SeriesStanding, Standing, Tournament,
-    TournamentGame, TournamentRound, TournamentSettings, TournamentState, TournamentSummary,
-    TournamentsPage,
+    EntrantStatus, GamePairing, GameResult, NewTournament, PairingSystem, Person, Placing, Series,
+    SeriesStanding, Standing, Tournament, TournamentGame, TournamentRound, TournamentSettings,
+    TournamentState, TournamentSummary, TournamentsPage,
 };
 
 /// The OpenAPI document that describes every HTTP route.

@@ -110,12 +110,30 @@ pub struct Tournament {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Standing {
-    /// The entrant's number, by which the rounds refer to the entrant. It is fixed from the start on.
-    pub entrant: usize,
+    /// Who the entrant is.
+    #[serde(flatten)]
+    pub person: Person,
+    /// How the entrant stands.
+    #[serde(flatten)]
+    pub placing: Placing,
+}
+
+/// Who an entrant is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Person {
     /// The entrant's player id; null if the player's data was erased.
     pub player: Option<PlayerId>,
     /// The entrant's name, or `Deleted player` if the player's data was erased.
     pub name: String,
+}
+
+/// How an entrant stands.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Placing {
+    /// The entrant's number, by which the rounds refer to the entrant. It is fixed from the start on.
+    pub entrant: usize,
     /// The entrant's rank, from 1. Entrants with equal points and tiebreaks share a rank.
     pub rank: usize,
     /// The entrant's points: 1 for each win, and 0.5 for each draw.
@@ -159,14 +177,32 @@ pub struct TournamentRound {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TournamentGame {
+    /// Who plays, and where.
+    #[serde(flatten)]
+    pub pairing: GamePairing,
+    /// The two players' ids, in seat order; null for a player whose data was erased.
+    pub players: [Option<PlayerId>; 2],
+    /// How the game is scored.
+    #[serde(flatten)]
+    pub result: GameResult,
+}
+
+/// Who plays a tournament's game, and where.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct GamePairing {
     /// The game's room; null if no room was opened because a player had withdrawn.
     pub room: Option<RoomCode>,
     /// The id of the game's archive record; null if the game has no room.
     pub game_id: Option<GameId>,
-    /// The two players' ids, in seat order; null for a player whose data was erased.
-    pub players: [Option<PlayerId>; 2],
     /// The two entrants' numbers, in seat order.
     pub entrants: [usize; 2],
+}
+
+/// How a tournament's game is scored.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct GameResult {
     /// Each player's score; null until the game has ended.
     pub points: Option<[f64; 2]>,
     /// Whether the game was decided without being played, because a player missed it or was removed.

@@ -38,6 +38,7 @@ fn schema() -> Value {
     outgoing.subschema_for::<http::PoolsPage>();
     outgoing.subschema_for::<http::NewTournament>();
     outgoing.subschema_for::<http::Tournament>();
+    outgoing.subschema_for::<http::TournamentParts>();
     outgoing.subschema_for::<http::TournamentsPage>();
     outgoing.subschema_for::<http::Series>();
     outgoing.subschema_for::<http::PushMessage>();

@@ -32,6 +32,12 @@ fn parameter(name: &str) -> Value {
         "after=version" => {
             ("query", json!({"type": "integer", "minimum": 0}), "The `version` that you have.")
         }
+        "have" => (
+            "query",
+            text,
+            "Asks for `TournamentParts`, without the parts that you have. It is `none` at first, \
+             and then the `have` of the last answer.",
+        ),
         "format=tournament" => (
             "query",
             json!({"enum": ["json", "sgf", "zip", "xlsx"]}),
@@ -63,7 +69,8 @@ fn body(name: &str) -> Value {
         "RoomEvent" => json!({"application/x-ndjson": {}}),
         "GameRecord" => json!({"application/json": {"schema": schema_ref(name)},
             "application/x-go-sgf": {}, "text/plain": {}}),
-        "Tournament" => json!({"application/json": {"schema": schema_ref(name)},
+        "Tournament" => json!({
+            "application/json": {"schema": {"oneOf": [schema_ref(name), schema_ref("TournamentParts")]}},
             "application/x-go-sgf": {}, "application/zip": {},
             "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": {}}),
         _ => json!({"application/json": {"schema": schema_ref(name)}}),
@@ -101,7 +108,7 @@ const ROUTES: &[(&str, &str, Access, &str, &str, &str)] = &[
     ("get /v1/leaderboards/{pool}", "leaderboard", Access::OptionalCredential, "", "Leaderboard", "A pool's best players"),
     ("get /v1/tournaments after", "tournaments", Access::OptionalCredential, "", "TournamentsPage", "The public tournaments"),
     ("post /v1/tournaments", "createTournament", Access::PlayerOrHost, "TournamentRequest", "NewTournament", "Creates a tournament"),
-    ("get /v1/tournaments/{tournament} after=version wait format=tournament", "tournament", Access::OptionalCredential, "", "Tournament", "A tournament's standings and rounds"),
+    ("get /v1/tournaments/{tournament} after=version wait have format=tournament", "tournament", Access::OptionalCredential, "", "Tournament", "A tournament's standings and rounds"),
     ("delete /v1/tournaments/{tournament}", "endTournament", Access::PlayerOrHost, "", "", "Ends a tournament where it stands"),
     ("patch /v1/tournaments/{tournament}", "changeTournament", Access::PlayerOrHost, "TournamentChange", "", "Changes, pauses or resumes a tournament"),
     ("get /v1/tournaments/{tournament}/series", "tournamentSeries", Access::OptionalCredential, "", "Series", "The series that a tournament belongs to"),

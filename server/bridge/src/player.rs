@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use inarow_client::{Client, Error};
-use inarow_protocol::http::{EntrantStatus, RoomSnapshot, Standing, Tournament, TournamentState};
+use inarow_protocol::http::{EntrantStatus, Placing, RoomSnapshot, Tournament, TournamentState};
 use inarow_protocol::{Me, Request, RoomCode, Rules, RulesSpec, Token, TournamentId, Why};
 use serde_json::json;
 use tokio::time::{sleep, timeout};
@@ -59,14 +59,17 @@ impl Player {
     /// Plays a whole tournament. An engine that fails loses that game, and is restarted for the next.
     /// With no `name`, enters under the engine's, with a number after it if another entrant has that name.
     pub async fn play_tournament(&self, id: TournamentId, name: Option<&str>) -> Result<()> {
-        let route = format!("tournaments/{id}");
-        let Tournament { summary, .. } =
-            self.client.get(&route).await.context("cannot look at the tournament")?;
+        let Tournament { summary, .. } = self
+            .client
+            .follow_tournament(id)
+            .next()
+            .await
+            .context("cannot look at the tournament")?;
         let rules = summary.settings.rules;
         // Start the engine once as a test, so that an engine that cannot play these rules is never entered.
         Engine::start(&self.program, &rules).await?.stop().await;
         let Me { player, .. } = self.client.get("me").await.context("cannot enter")?;
-        let entry = format!("{route}/players/{player}");
+        let entry = format!("tournaments/{id}/players/{player}");
         let body = match name {
             Some(name) => json!({"name": name}),
             None => json!({"name": self.program.name(), "add_number": true}),
@@ -80,17 +83,16 @@ impl Player {
         report(format!("entered {:?}", summary.name));
 
         let me = Some(player);
-        let mut version = 0;
+        // A new follower answers at once, even if this player had entered before and so nothing has changed.
+        let mut follower = self.client.follow_tournament(id);
         let mut played_rooms = HashSet::new();
         let mut failures = 0;
         loop {
-            let Tournament { summary, standings, rounds, .. } =
-                self.client.get(&format!("{route}?after={version}&wait=30s")).await?;
-            version = summary.version;
-            let standing = standings.iter().find(|standing| standing.player == me);
-            let standing = standing.context("this player is no longer on the list of entrants")?;
+            let Tournament { summary, standings, rounds, .. } = follower.next().await?;
+            let standing = standings.iter().find(|standing| standing.person.player == me);
+            let Placing { rank, points, status, .. } =
+                standing.context("this player is no longer on the list of entrants")?.placing;
             if summary.state == TournamentState::Finished {
-                let Standing { rank, points, .. } = standing;
                 report(format!(
                     "finished in place {rank} of {}; points: {points}",
                     standings.len()
@@ -99,11 +101,13 @@ impl Player {
                 return Ok(());
             }
             let mut games = rounds.last().into_iter().flat_map(|round| &round.games);
-            let own_game = games.find(|game| game.points.is_none() && game.players.contains(&me));
-            let code =
-                own_game.and_then(|game| game.room).filter(|&code| played_rooms.insert(code));
+            let own_game =
+                games.find(|game| game.result.points.is_none() && game.players.contains(&me));
+            let code = own_game
+                .and_then(|game| game.pairing.room)
+                .filter(|&code| played_rooms.insert(code));
             let Some(code) = code else {
-                match standing.status {
+                match status {
                     EntrantStatus::Playing => sleep(POLL_DELAY).await,
                     EntrantStatus::Removed => bail!("the organiser has removed this player"),
                     EntrantStatus::Absent => {

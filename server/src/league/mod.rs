@@ -25,8 +25,10 @@ pub(crate) use self::index::{Index, IndexFile};
 pub(crate) use self::lists::PlayerLists;
 pub(crate) use self::push::WebPush;
 pub(crate) use self::refusals::{bad_cursor, bad_field, not_found};
-use self::tournaments::NameLocks;
-pub(crate) use self::tournaments::{MAX_TOURNAMENT_NAME, TournamentExport, WantedName};
+pub(crate) use self::tournaments::{
+    MAX_TOURNAMENT_NAME, PartsRequest, TournamentExport, WantedName,
+};
+use self::tournaments::{NameLocks, PartsCache};
 use crate::base::rate::Buckets;
 use crate::rooms::Services;
 use crate::rooms::registry::Registry;
@@ -39,6 +41,7 @@ pub(crate) struct League {
     registry: Registry,
     services: Arc<Services>,
     name_locks: Arc<NameLocks>,
+    parts_cache: Arc<PartsCache>,
     /// How fast each player is sending challenges, and changing names and blocks, through this node.
     player_rates: Arc<Buckets>,
 }
@@ -56,6 +59,7 @@ impl League {
             registry,
             services,
             name_locks: Arc::default(),
+            parts_cache: Arc::default(),
             player_rates: Arc::default(),
         }
     }

@@ -43,3 +43,9 @@ fn entering_at_once_through_three_nodes_gives_each_name_to_one_player() {
     let nats = Nats::cluster();
     Tournament::enter_at_once(&nodes::<3>(&nats, &KEY_FLAGS).each_ref());
 }
+
+#[test]
+fn a_followers_copy_is_the_whole_tournament_whichever_node_answers() {
+    let nats = Nats::cluster();
+    Tournament::follow_in_parts(&mut nodes::<3>(&nats, &KEY_FLAGS));
+}

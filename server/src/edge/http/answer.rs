@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use axum::Json;
-use axum::http::{Method, StatusCode, header};
+use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use inarow_protocol::{ErrorCode, Refusal, Reply, Why};
@@ -63,6 +63,16 @@ pub(super) async fn wrong_method(method: Method) -> impl IntoResponse {
 /// Reads the parameter `format`. Returns `None` for JSON.
 pub(super) fn export_format<F: FromStr>(name: Option<String>) -> Result<Option<F>, F::Err> {
     name.filter(|name| !name.eq_ignore_ascii_case("json")).map(|name| name.parse()).transpose()
+}
+
+/// Whether a request's `Accept-Encoding` names gzip, with a weight other than 0.
+pub(super) fn accepts_gzip(headers: &HeaderMap) -> bool {
+    let lines = headers.get_all(header::ACCEPT_ENCODING).iter().flat_map(|line| line.to_str());
+    lines.flat_map(|line| line.split(',')).any(|coding| {
+        let (name, weight) = coding.split_once(';').unwrap_or((coding, "1"));
+        name.trim().eq_ignore_ascii_case("gzip")
+            && weight.contains(|digit| matches!(digit, '1'..='9'))
+    })
 }
 
 /// Methods that build responses. Each response is delayed to keep within the address's download rate.

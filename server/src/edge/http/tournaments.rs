@@ -1,14 +1,16 @@
 //! `/v1/tournaments`: organising, entering and following tournaments.
 
+use axum::http::{HeaderMap, header};
+use axum::response::IntoResponse;
 use inarow_protocol::http::{
     Correction, EntryRequest, NewTournament, RenameRequest, TournamentChange, TournamentRequest,
     TournamentsPage,
 };
 use inarow_protocol::{PlayerId, Why};
 
-use super::answer::{Answer, created, export_format, no_content};
+use super::answer::{Answer, accepts_gzip, created, export_format, no_content};
 use super::extract::{self, Call, NoQuery, Text, Writer, bad_field};
-use crate::league::{TournamentExport, Viewer, WantedName};
+use crate::league::{PartsRequest, TournamentExport, Viewer, WantedName};
 use crate::settings::limits::Switch;
 
 /// `POST /v1/tournaments`: creates a tournament, with the caller as its organiser.
@@ -90,16 +92,23 @@ pub(super) async fn end(Writer(call): Writer, _: NoQuery) -> Answer {
     no_content()
 }
 
-/// `GET /v1/tournaments/{tournament}`: returns the standings and rounds, as JSON or as a file.
-pub(super) async fn show(call: Call) -> Answer {
+/// `GET /v1/tournaments/{tournament}`: returns the standings and rounds, whole, in parts or as a file.
+pub(super) async fn show(call: Call, headers: HeaderMap) -> Answer {
     let id = call.path("tournament")?;
-    let [after, wait, format] = call.query(["after", "wait", "format"])?;
+    let [after, wait, have, format] = call.query(["after", "wait", "have", "format"])?;
     let after = after.map_or(Ok(0), |text| text.parse());
     let after = after.map_err(|_| bad_field("after", Why::WrongValue, "must be a `version`"))?;
     let Some(format) = export_format::<TournamentExport>(format)? else {
-        let json = call.app.league.tournament_json(id, after, extract::wait(wait)?).await?;
-        return call.encoded_json(json).await;
+        let gzip = have.is_some() && accepts_gzip(&headers);
+        let parts =
+            have.map(|have| PartsRequest::new(&have, gzip, &call.address.usage)).transpose()?;
+        let body = call.app.league.tournament_json(id, after, extract::wait(wait)?, parts).await?;
+        let encoding = gzip.then_some([(header::CONTENT_ENCODING, "gzip")]);
+        return Ok((encoding, call.encoded_json(body).await?).into_response());
     };
+    if have.is_some() {
+        return Err(bad_field("have", Why::Conflicting, "cannot go with a file's `format`").into());
+    }
     let _permit = call.address.allow_download()?;
     let body = call.app.league.export_tournament(id, format, &call.address.usage).await?;
     call.file("tournament", format.file_type(), body).await

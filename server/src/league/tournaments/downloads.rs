@@ -86,7 +86,7 @@ impl League {
                 write_in_background(move || zip_of(&games)).await
             }
             TournamentExport::Xlsx => {
-                let json = self.tournament_json(id, 0, Duration::ZERO).await?;
+                let json = self.tournament_json(id, 0, Duration::ZERO, None).await?;
                 reader.throttle_download(json.len() * SPREADSHEET_COST_FACTOR).await;
                 write_in_background(move || spreadsheet::write(&serde_json::from_slice(&json)?))
                     .await

@@ -7,6 +7,7 @@ use inarow_protocol::http::TournamentsPage;
 use inarow_protocol::{Refusal, TournamentId};
 use tokio::time::{Instant, timeout_at};
 
+use super::parts::{Parts, PartsRequest};
 use crate::league::index::IndexTransaction;
 use crate::league::paging::{into_page, page_start};
 use crate::league::{League, Viewer};
@@ -16,11 +17,13 @@ pub(in crate::league) const TOURNAMENTS_PER_PAGE: usize = 20;
 
 impl League {
     /// Returns a tournament's JSON as soon as its version exceeds `after`, or else when `wait` has elapsed.
+    /// That is the whole tournament, unless `parts` asks for it in parts.
     pub(crate) async fn tournament_json(
         &self,
         id: TournamentId,
         after: u64,
         wait: Duration,
+        parts: Option<PartsRequest<'_>>,
     ) -> Result<Bytes, Refusal> {
         let mut changes = self.index.subscribe_to_tournament(id);
         let deadline = Instant::now() + wait;
@@ -31,12 +34,22 @@ impl League {
         }
         let tournament = latest.tournament.clone();
         let time = self.services.time.clone();
-        let encode = move |tx: &IndexTransaction<'_>| {
-            let people = tx.people(tournament.aliases())?;
-            Ok(serde_json::to_vec(&tournament.to_response(&people, |at| time.date_of(at)))?.into())
+        let read = move |tx: &IndexTransaction<'_>| {
+            anyhow::Ok(
+                tournament.to_parts(&tx.people(tournament.aliases())?, |at| time.date_of(at)),
+            )
         };
         // The cached JSON contains the next round's date, so it becomes stale if the system clock is changed.
         let date = latest.tournament.due_at().map(|at| self.services.time.date_of(at));
+        if let Some(request) = parts {
+            let version = self.parts_cache.get(&latest.tournament, date);
+            let load = || self.index.client().read_stale(move |tx| Ok(Parts::new(read(tx)?)));
+            return Ok(version.get_or_try_init(load).await?.answer(request).await);
+        }
+        let encode = move |tx: &IndexTransaction<'_>| {
+            let whole = read(tx)?.join().expect("no part has been left out");
+            Ok(serde_json::to_vec(&whole)?.into())
+        };
         let mut cached = latest.json.lock().await;
         match &*cached {
             Some((written_for, json)) if *written_for == date => Ok(json.clone()),

@@ -5,7 +5,9 @@
 
 use std::collections::HashMap;
 
-use inarow_protocol::http::{EntrantStatus, PairingSystem, Tournament, TournamentState};
+use inarow_protocol::http::{
+    EntrantStatus, PairingSystem, Standing, Tournament, TournamentGame, TournamentState,
+};
 use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 
 const STANDINGS_HEADINGS: [&str; 5] = ["Rank", "Name", "Points", "Tiebreak", "Status"];
@@ -31,23 +33,24 @@ fn standings_sheet(tournament: &Tournament) -> Result<Worksheet, XlsxError> {
     let mut sheet = Worksheet::new();
     sheet.set_name("Standings")?.write_row(0, 0, STANDINGS_HEADINGS)?;
     let mut rows = HashMap::new();
-    for (row, standing) in (1..).zip(&tournament.standings) {
-        rows.insert(standing.entrant, row);
-        let status = match standing.status {
+    for (row, Standing { person, placing }) in (1..).zip(&tournament.standings) {
+        rows.insert(placing.entrant, row);
+        let status = match placing.status {
             EntrantStatus::Withdrawn => "withdrawn",
             EntrantStatus::Removed => "removed",
             EntrantStatus::Absent => "absent",
             _ if tournament.summary.state == TournamentState::Finished => "finished",
             _ => "playing",
         };
-        sheet.write(row, 0, standing.rank as f64)?.write(row, 1, &standing.name)?;
-        sheet.write_row(row, 2, [standing.points, standing.tiebreak])?.write(row, 4, status)?;
+        sheet.write(row, 0, placing.rank as f64)?.write(row, 1, &person.name)?;
+        sheet.write_row(row, 2, [placing.points, placing.tiebreak])?.write(row, 4, status)?;
     }
     for (number, round) in (1..).zip(&tournament.rounds) {
         let column = STANDINGS_HEADINGS.len() as u16 + number - 1;
         sheet.write(0, column, format!("Round {number}"))?;
-        let counted = round.games.iter().filter(|game| !game.annulled);
-        let scores = counted.filter_map(|game| Some(game.entrants.into_iter().zip(game.points?)));
+        let counted = round.games.iter().filter(|game| !game.result.annulled);
+        let scores = counted
+            .filter_map(|game| Some(game.pairing.entrants.into_iter().zip(game.result.points?)));
         for (entrant, points) in
             scores.flatten().chain(round.bye_entrant.zip(bye_points(tournament)))
         {
@@ -60,21 +63,21 @@ fn standings_sheet(tournament: &Tournament) -> Result<Worksheet, XlsxError> {
 /// A row for each game and each bye.
 fn games_sheet(tournament: &Tournament) -> Result<Worksheet, XlsxError> {
     let names: HashMap<_, _> =
-        tournament.standings.iter().map(|it| (it.entrant, &it.name)).collect();
+        tournament.standings.iter().map(|it| (it.placing.entrant, &it.person.name)).collect();
     let mut sheet = Worksheet::new();
     sheet.set_name("Games")?.write_row(0, 0, GAMES_HEADINGS)?;
     let mut row = 0;
     for (number, round) in (1..).zip(&tournament.rounds) {
-        for game in &round.games {
+        for TournamentGame { pairing, result, .. } in &round.games {
             row += 1;
             let notes = [
-                game.forfeit.then_some("forfeit"),
-                game.corrected.then_some("corrected"),
-                game.annulled.then_some("annulled"),
+                result.forfeit.then_some("forfeit"),
+                result.corrected.then_some("corrected"),
+                result.annulled.then_some("annulled"),
             ];
             sheet.write(row, 0, number)?;
-            sheet.write_row(row, 1, game.entrants.map(|entrant| names[&entrant]))?;
-            sheet.write_row(row, 3, game.points.into_iter().flatten())?;
+            sheet.write_row(row, 1, pairing.entrants.map(|entrant| names[&entrant]))?;
+            sheet.write_row(row, 3, result.points.into_iter().flatten())?;
             sheet.write(row, 5, Vec::from_iter(notes.into_iter().flatten()).join(", "))?;
         }
         if let Some(entrant) = round.bye_entrant {

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use inarow_protocol::http::TournamentParts;
+use rand::prelude::*;
 use serde_json::{Value, json};
 
-use super::{API_KEY, Client, Server, mark, user_jwt};
+use super::{API_KEY, Client, Server, mark, until, user_jwt};
 
 pub(crate) struct Tournament {
     pub(crate) id: String,
@@ -121,6 +123,79 @@ impl Tournament {
         let shown = tournament.until(servers[0], |_| true);
         let names = shown["standings"].as_array().unwrap().iter().map(|it| it["name"].to_string());
         assert_eq!(BTreeSet::from_iter(names).len(), 13);
+    }
+
+    /// Brings `copy` up to date through `server`, until it equals the whole tournament. Returns that.
+    #[track_caller]
+    fn catch_up(&self, server: &Server, copy: &mut Option<TournamentParts>) -> Value {
+        loop {
+            let have = copy.as_ref().map_or("none", |parts| &parts.have);
+            let answer = server.get_json(&format!("/v1/tournaments/{}?have={have}", self.id));
+            let mut parts: TournamentParts = serde_json::from_value(answer).unwrap();
+            copy.take().into_iter().for_each(|earlier| parts.fill_from(earlier));
+            let joined = json!(copy.insert(parts).join().unwrap());
+            let whole = self.until(server, |_| true);
+            if joined["version"] == whole["version"] {
+                assert_eq!(joined, whole);
+                return whole;
+            }
+        }
+    }
+
+    /// Makes seeded changes of every kind to a Swiss, and checks two followers' copies: one after each change,
+    /// and one now and then. Each request goes to any of `servers`, and one of them restarts in each round.
+    pub(crate) fn follow_in_parts(servers: &mut [Server]) {
+        let rng = &mut SmallRng::seed_from_u64(7);
+        let cup = Self::create(&servers[0], &[], json!({"system": "swiss", "rounds": 3}));
+        let (mut keen, mut idle) = (None, None);
+        let mut step = |servers: &[Server], route: String, body, shows: &dyn Fn(&str) -> bool| {
+            servers.choose(rng).unwrap().as_host(&route, body);
+            until(&format!("{route} shows"), || {
+                let server = servers.choose(rng).unwrap();
+                if rng.random_ratio(1, 6) {
+                    cup.catch_up(server, &mut idle);
+                }
+                shows(&cup.catch_up(server, &mut keen).to_string())
+            });
+        };
+        let entry = |method, number: usize| cup.route(method, &format!("/players/p{number}_"));
+        let name = |number| json!({"name": format!("N{number}_")});
+        (0..31).for_each(|number| drop(servers[0].as_host(&entry("PUT", number), name(number))));
+        for number in 31..36 {
+            step(servers, entry("PUT", number), name(number), &|_| true);
+        }
+        // This renumbers the later entrants.
+        step(servers, entry("DELETE", 0), Value::Null, &|shown| !shown.contains("p0_"));
+        step(servers, cup.route("POST", "/start"), Value::Null, &|_| true);
+        let first_round = cup.round(&servers[0], 0);
+        let correct = |game: &Value| {
+            cup.route("PUT", &format!("/games/{}", game["game_id"].as_str().unwrap()))
+        };
+        for round in 0..3 {
+            let games = cup.round(&servers[0], round);
+            servers[round % servers.len()].restart();
+            step(
+                servers,
+                entry("PATCH", 33 + round),
+                json!({"name": format!("New{round}")}),
+                &|shown| shown.contains(&format!("New{round}")),
+            );
+            for game in &games[3..] {
+                servers[0].as_host(&correct(game), json!({"points": [0, 1]}));
+            }
+            for game in &games[..3] {
+                step(servers, correct(game), json!({"points": [1, 0]}), &|_| true);
+            }
+            step(servers, correct(&first_round[round]), json!({"points": [0.5, 0.5]}), &|_| true);
+            if round < 2 {
+                step(servers, entry("DELETE", 10 + round), Value::Null, &|_| true);
+            }
+            let erased = 20 + round;
+            step(servers, format!("DELETE /v1/players/p{erased}_"), Value::Null, &|shown| {
+                !shown.contains(&format!("{erased}_"))
+            });
+        }
+        assert_eq!(cup.catch_up(&servers[0], &mut idle)["state"], "finished");
     }
 
     /// Uses each of the organiser's controls in a round robin of four, and checks where that ends.

@@ -7,6 +7,7 @@ mod challenges;
 mod damage;
 mod downloads;
 mod erasure;
+mod following;
 mod hosted;
 mod lists;
 mod moderation;

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use inarow_protocol::http::{
-    self, EntrantStatus, PairingSystem, Standing, TournamentGame, TournamentRound,
-    TournamentSettings, TournamentState, TournamentSummary,
+    EntrantStatus, GamePairing, GameResult, PairingSystem, Person, Placing, RoundPairing,
+    TournamentParts, TournamentSettings, TournamentState, TournamentSummary,
 };
 use inarow_protocol::{GameId, PlayerId, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,9 @@ use serde::{Deserialize, Serialize};
 use super::{PairedGame, Pairing, Status, System, Tournament, TournamentSpec, WIN};
 use crate::league::model::PeopleByAlias;
 use crate::table::ERASED_NAME;
+
+/// How many entrants share a part. An entry, a rename or an erasure then sends followers only these few.
+const PEOPLE_PER_PART: usize = 32;
 
 /// The fields that are shown for each tournament in a list of tournaments.
 #[derive(Serialize, Deserialize)]
@@ -131,23 +134,25 @@ impl Tournament {
         rows.filter_map(score).collect()
     }
 
-    pub(crate) fn to_response(
+    /// Returns every part of the tournament's response, with `have` left empty.
+    pub(crate) fn to_parts(
         &self,
         people: &PeopleByAlias,
         date_of: impl Fn(Timestamp) -> Timestamp,
-    ) -> http::Tournament {
-        let person = |index| self.person(index, people);
-        let player = |index| person(index).map(|(player, _)| player.clone());
+    ) -> TournamentParts {
+        let person = |index| match self.person(index, people).cloned() {
+            Some((player, name)) => Person { player: Some(player), name },
+            None => Person { player: None, name: ERASED_NAME.into() },
+        };
+        let everyone = Vec::from_iter((0..self.entrants.len()).map(person));
         let points = self.points();
         let tiebreaks = self.tiebreaks(&points);
         let annulled = self.annulled_entrants();
         let sort_key = |index: usize| Reverse((points[index], tiebreaks[index]));
         let mut order = Vec::from_iter(0..points.len());
         order.sort_by_key(|&index| sort_key(index));
-        let standing = |&index: &usize| Standing {
+        let placing = |&index: &usize| Placing {
             entrant: index,
-            player: player(index),
-            name: person(index).map_or(ERASED_NAME, |(_, name)| name).into(),
             rank: 1 + order.partition_point(|&other| sort_key(other) < sort_key(index)),
             points: half_points_to_points(points[index]),
             tiebreak: half_points_to_points(tiebreaks[index]) / f64::from(WIN),
@@ -159,25 +164,29 @@ impl Tournament {
                 Status::Absent => EntrantStatus::Absent,
             },
         };
-        let game = |paired: &PairedGame| TournamentGame {
+        let game = |paired: &PairedGame| GamePairing {
             room: paired.game_room.map(|game_room| game_room.room),
             game_id: paired.game_room.map(|game_room| game_room.game),
-            players: paired.entrants.map(player),
             entrants: paired.entrants,
+        };
+        let result = |paired: &PairedGame| GameResult {
             points: paired.points().map(|points| points.map(half_points_to_points)),
             forfeit: paired.is_forfeit(),
             corrected: paired.was_corrected,
             annulled: paired.entrants.iter().any(|index| annulled[*index]),
         };
-        let round = |round: &Pairing| TournamentRound {
-            bye: round.bye.and_then(player),
+        let pairing = |round: &Pairing| RoundPairing {
             bye_entrant: round.bye,
             games: round.games.iter().map(game).collect(),
         };
-        http::Tournament {
+        let results = |round: &Pairing| round.games.iter().map(result).collect();
+        TournamentParts {
             summary: self.summary().into_response(people, date_of),
-            standings: order.iter().map(standing).collect(),
-            rounds: self.visible_rounds().map(round).collect(),
+            standings: order.iter().map(placing).collect(),
+            people: everyone.chunks(PEOPLE_PER_PART).map(|part| Some(part.into())).collect(),
+            pairings: self.visible_rounds().map(pairing).map(Some).collect(),
+            results: self.visible_rounds().map(results).map(Some).collect(),
+            have: String::new(),
         }
     }
 }

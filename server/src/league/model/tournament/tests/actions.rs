@@ -98,7 +98,8 @@ fn a_removal_forfeits_the_game_as_soon_as_its_room_is_open() {
     tournament.record_result(rooms[0].0.game, &game_outcome(Ending::Win(1)));
     tournament.record_result(rooms[1].0.game, &game_outcome(Ending::Win(2)));
     let games = tournament.http_response().rounds.remove(0).games;
-    let results = Vec::from_iter(games.iter().map(|it| (it.points.unwrap(), it.forfeit)));
+    let results =
+        Vec::from_iter(games.iter().map(|it| (it.result.points.unwrap(), it.result.forfeit)));
     assert_eq!(results, [([0.0, 1.0], true), ([1.0, 0.0], true)]);
     assert_eq!(tournament.next_round_at(), Some(Timestamp(1500)));
 }
@@ -113,7 +114,7 @@ fn correcting_a_missed_game_makes_it_a_played_one_and_brings_its_player_back() {
     let mut correct = |points| {
         assert_eq!(tournament.apply(&Action::Correct { game, points }), Ok(true));
         assert_eq!(tournament.apply(&Action::Correct { game, points }), Ok(false));
-        let shown = &tournament.http_response().rounds[1].games[0];
+        let shown = tournament.http_response().rounds[1].games[0].result;
         (shown.corrected, shown.forfeit, tournament.is_playing("0"))
     };
     assert_eq!(correct([0, WIN]), (true, true, false));
@@ -129,7 +130,7 @@ fn a_given_name_outlasts_entering_again() {
     assert!(tournament.involves("0"));
     assert_eq!(Vec::from_iter(tournament.names_of_others("1")), ["polite"]);
     tournament.apply(&enter_action(0)).unwrap();
-    assert_eq!(tournament.http_response().standings[1].name, "polite");
+    assert_eq!(tournament.http_response().standings[1].person.name, "polite");
 }
 
 #[test]

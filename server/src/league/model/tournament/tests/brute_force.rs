@@ -21,18 +21,18 @@ pub(super) struct Referee {
 
 impl Referee {
     pub(super) fn new(view: &Tournament, missed_last_game: &[bool]) -> Self {
-        let mut standings = view.standings.clone();
+        let mut standings = Vec::from_iter(view.standings.iter().map(|it| it.placing));
         standings.sort_by_key(|it| it.entrant);
         let mut seats = vec![Vec::new(); standings.len()];
         let mut used = Vec::new();
         for round in &view.rounds {
             used.extend(round.bye_entrant.map(|it| [it; 2]));
-            for TournamentGame { entrants, points, forfeit, .. } in &round.games {
-                for (seat, &entrant) in entrants.iter().enumerate() {
-                    if !forfeit {
+            for TournamentGame { pairing, result, .. } in &round.games {
+                for (seat, &entrant) in pairing.entrants.iter().enumerate() {
+                    if !result.forfeit {
                         seats[entrant].push(seat);
-                        used.push(*entrants);
-                    } else if points.unwrap()[seat] == 1.0 {
+                        used.push(pairing.entrants);
+                    } else if result.points.unwrap()[seat] == 1.0 {
                         used.push([entrant; 2]);
                     }
                 }

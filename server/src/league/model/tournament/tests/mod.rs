@@ -123,7 +123,8 @@ impl Tournament {
 
     fn http_response(&self) -> http::Tournament {
         let person = |alias: &str| (alias.to_owned(), (alias.parse().unwrap(), alias.to_owned()));
-        self.to_response(&PeopleByAlias::from_iter(self.aliases().map(person)), |time| time)
+        let people = PeopleByAlias::from_iter(self.aliases().map(person));
+        self.to_parts(&people, |time| time).join().unwrap()
     }
 
     /// Returns the standings, with each row as a name, rank, points and tiebreak.
@@ -131,7 +132,9 @@ impl Tournament {
         self.http_response()
             .standings
             .iter()
-            .map(|it| json!([it.name, it.rank, it.points, it.tiebreak]))
+            .map(|http::Standing { person, placing }| {
+                json!([person.name, placing.rank, placing.points, placing.tiebreak])
+            })
             .collect()
     }
 }

@@ -215,6 +215,7 @@ fn a_second_game_swaps_the_seats_and_keeps_the_bye() {
     let view = tournament.http_response();
     let ([a, b], [c, d]) = (&view.rounds[0].games[0].players, &view.rounds[1].games[0].players);
     assert_eq!(([a, b], &view.rounds[0].bye), ([d, c], &view.rounds[1].bye));
-    assert_eq!((&view.standings[0].player, view.standings[0].points), (&view.rounds[0].bye, 2.0));
+    let http::Standing { person, placing } = &view.standings[0];
+    assert_eq!((&person.player, placing.points), (&view.rounds[0].bye, 2.0));
     assert_eq!((view.summary.round_count, view.summary.next_round_at), (6, Some(Timestamp(1500))));
 }

@@ -93,10 +93,11 @@ fn the_games_of_one_who_leaves_a_round_robin_before_half_count_for_nobody() {
     assert_eq!(points(1, 0), [2, 5, 3, 5, 5]);
 
     let view = round_robin_left_after(1, EDITION).http_response();
-    let tied = view.standings.iter().filter(|it| (it.rank, it.tiebreak) == (1, 2.25));
+    let tied =
+        view.standings.iter().filter(|it| (it.placing.rank, it.placing.tiebreak) == (1, 2.25));
     assert_eq!(tied.count(), 4);
     for game in view.rounds.iter().flat_map(|round| &round.games) {
-        assert_eq!(game.annulled, game.entrants.contains(&0));
+        assert_eq!(game.result.annulled, game.pairing.entrants.contains(&0));
     }
 }
 

@@ -1,0 +1,236 @@
+//! Sends a follower only the parts of a tournament that it lacks.
+//!
+//! A follower names the parts that it has by digests of their contents. So no node needs any history, and a
+//! correction, an erasure or a restored backup needs no handling of its own.
+
+use std::io::Write;
+use std::sync::{Arc, Weak};
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use bytes::Bytes;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use foldhash::HashSet;
+use hashlink::LruCache;
+use inarow_protocol::http::TournamentParts;
+use inarow_protocol::{Refusal, Timestamp, Why};
+use parking_lot::Mutex;
+use serde::Serialize;
+use sha2::{Digest as _, Sha256};
+use tokio::sync::OnceCell;
+
+use crate::base::usage::Usage;
+use crate::league::model::tournament::Tournament;
+use crate::league::refusals::bad_field;
+
+const DIGEST_BYTES: usize = 6;
+/// How many different answers are kept for one version. Most followers lack the same parts.
+const MAX_ANSWERS: usize = 8;
+/// An answer is small but may have to be compressed, so its parts count as this many times their JSON.
+const COST_FACTOR: usize = 2;
+
+type Digest = [u8; DIGEST_BYTES];
+
+/// A follower's request for the parts that it lacks.
+pub(crate) struct PartsRequest<'a> {
+    have: HashSet<Digest>,
+    gzip: bool,
+    reader: &'a Usage,
+}
+
+impl<'a> PartsRequest<'a> {
+    /// Reads the parameter `have`. The answer will count against `reader`'s download limit.
+    pub(crate) fn new(have: &str, gzip: bool, reader: &'a Usage) -> Result<Self, Refusal> {
+        let is_first = have.eq_ignore_ascii_case(TournamentParts::HAVE_NONE);
+        let bytes = BASE64_URL_SAFE_NO_PAD.decode(if is_first { "" } else { have });
+        match bytes.as_deref().map(<[u8]>::as_chunks) {
+            Ok((digests, [])) => Ok(Self { have: digests.iter().copied().collect(), gzip, reader }),
+            _ => Err(bad_field(
+                "have",
+                Why::WrongValue,
+                "must be `none`, or the last answer's `have`",
+            )),
+        }
+    }
+}
+
+/// Everything that makes one answer of a version differ from another.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Variant {
+    /// Whether each part is sent, in the order of [`Parts::digests`].
+    is_sent: Vec<bool>,
+    gzip: bool,
+}
+
+/// One version of a tournament, with the answers that have been made from it.
+pub(super) struct Parts {
+    all: Arc<TournamentParts>,
+    /// Each part's digest and the length of its JSON: first the people, then the pairings, then the results.
+    digests: Vec<(Digest, usize)>,
+    answers: Mutex<LruCache<Variant, Arc<OnceCell<Bytes>>>>,
+}
+
+impl Parts {
+    pub(super) fn new(mut all: TournamentParts) -> Self {
+        let digests =
+            [digests_of(&all.people), digests_of(&all.pairings), digests_of(&all.results)].concat();
+        all.have = match &digests[..] {
+            [] => TournamentParts::HAVE_NONE.into(),
+            _ => BASE64_URL_SAFE_NO_PAD.encode(Vec::from_iter(digests.iter().flat_map(|it| it.0))),
+        };
+        Self { all: Arc::new(all), digests, answers: Mutex::new(LruCache::new(MAX_ANSWERS)) }
+    }
+
+    /// Returns the body of the answer. It is encoded once for all the followers that lack the same parts.
+    pub(super) async fn answer(
+        &self,
+        PartsRequest { have, gzip, reader }: PartsRequest<'_>,
+    ) -> Bytes {
+        let is_sent = Vec::from_iter(self.digests.iter().map(|(digest, _)| !have.contains(digest)));
+        let lengths =
+            self.digests.iter().zip(&is_sent).filter(|it| *it.1).map(|((_, length), _)| length);
+        reader.throttle_download(COST_FACTOR * lengths.sum::<usize>()).await;
+        let variant = Variant { is_sent, gzip };
+        let answer =
+            self.answers.lock().entry(variant.clone()).or_insert_with(Arc::default).clone();
+        let encode = || async {
+            let all = self.all.clone();
+            let encoded = tokio::task::spawn_blocking(move || encode(&all, &variant)).await;
+            encoded
+                .expect("encoding does not panic")
+                .expect("any tournament can be written to memory")
+        };
+        answer.get_or_init(encode).await.clone()
+    }
+}
+
+/// A digest covers the part's place in its list, because two rounds can have the same results.
+fn digests_of(parts: &[impl Serialize]) -> Vec<(Digest, usize)> {
+    let digest = |place_and_part| {
+        let json = serde_json::to_vec(&place_and_part).expect("a part is valid JSON");
+        (*Sha256::digest(&json).first_chunk().expect("a hash is longer than a digest"), json.len())
+    };
+    parts.iter().enumerate().map(digest).collect()
+}
+
+fn encode(all: &TournamentParts, variant: &Variant) -> anyhow::Result<Bytes> {
+    fn keep<T: Clone>(parts: &[Option<T>], is_sent: impl Iterator<Item = bool>) -> Vec<Option<T>> {
+        parts.iter().zip(is_sent).map(|(part, is_sent)| is_sent.then(|| part.clone())?).collect()
+    }
+    let mut is_sent = variant.is_sent.iter().copied();
+    let json = serde_json::to_vec(&TournamentParts {
+        summary: all.summary.clone(),
+        standings: all.standings.clone(),
+        people: keep(&all.people, &mut is_sent),
+        pairings: keep(&all.pairings, &mut is_sent),
+        results: keep(&all.results, &mut is_sent),
+        have: all.have.clone(),
+    })?;
+    if !variant.gzip {
+        return Ok(json.into());
+    }
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
+    encoder.write_all(&json)?;
+    Ok(encoder.finish()?.into())
+}
+
+struct CachedParts {
+    tournament: Weak<Tournament>,
+    next_round_date: Option<Timestamp>,
+    parts: Arc<OnceCell<Parts>>,
+}
+
+/// Holds the parts of each tournament version for as long as the index keeps that version in memory.
+#[derive(Default)]
+pub(in crate::league) struct PartsCache(Mutex<Vec<CachedParts>>);
+
+impl PartsCache {
+    pub(super) fn get(
+        &self,
+        tournament: &Arc<Tournament>,
+        next_round_date: Option<Timestamp>,
+    ) -> Arc<OnceCell<Parts>> {
+        let tournament = Arc::downgrade(tournament);
+        let mut cached = self.0.lock();
+        cached.retain(|it| match it.tournament.ptr_eq(&tournament) {
+            true => it.next_round_date == next_round_date,
+            false => it.tournament.strong_count() > 0,
+        });
+        if let Some(found) = cached.iter().find(|it| it.tournament.ptr_eq(&tournament)) {
+            return found.parts.clone();
+        }
+        cached
+            .push_mut(CachedParts { tournament, next_round_date, parts: Arc::default() })
+            .parts
+            .clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use inarow_protocol::{GameId, RoomCode, TournamentId};
+    use rand::prelude::*;
+    use serde_json::{from_value, json};
+
+    use super::*;
+    use crate::league::model::PeopleByAlias;
+    use crate::league::model::tournament::{Action, Member};
+
+    /// What a change may cost a follower: 20 KiB, less room for the headers.
+    const BUDGET: usize = 19 * 1024;
+
+    /// Adds a round in which lots decide who meets and who wins. Returns the id of one of its games.
+    fn add_round(tournament: &mut Tournament, rng: &mut SmallRng) -> GameId {
+        let mut entrants = Vec::from_iter(0..256);
+        entrants.shuffle(rng);
+        let games = Vec::from_iter(entrants.chunks(2).map(|pair| {
+            let (room, game) = (RoomCode::new(1, rng.random()), GameId::new(rng.random()));
+            let score = rng.random_range(0..=2);
+            json!({"entrants": pair, "venue": {"room": room, "game": game}, "progress": {"ended": [score, 2 - score]}})
+        }));
+        tournament.rounds.push(Arc::new(from_value(json!({"boards": games})).unwrap()));
+        from_value(games[0]["venue"]["game"].clone()).unwrap()
+    }
+
+    #[test]
+    fn no_change_to_the_largest_swiss_costs_a_follower_over_20_kib() {
+        let rng = &mut SmallRng::seed_from_u64(1);
+        let settings = json!({"name": "Cup", "system": "swiss", "rules": {}, "rounds": 20, "games_per_pairing": 2,
+            "start_within_ms": 1, "break_ms": 0, "public": false});
+        let spec = json!({"id": TournamentId::new([0; 12]), "settings": settings, "edition": 1});
+        let mut tournament = Tournament::new(from_value(spec).unwrap());
+        let mut people = PeopleByAlias::default();
+        for alias in (0..256).map(|number| number.to_string()) {
+            // The longest id and name, and both as hard to compress as hex can be.
+            let (id, name) =
+                (hex::encode(rng.random::<[u8; 64]>()), hex::encode(rng.random::<[u8; 16]>()));
+            people.insert(alias.clone(), (id.parse().unwrap(), name));
+            let member = Member { digest: alias.clone(), alias };
+            tournament.apply(&Action::Enter { member, by_host: true, names_seen: None }).unwrap();
+        }
+        tournament.apply(&Action::Start { at: Timestamp(1), revision: None }).unwrap();
+        let games = Vec::from_iter((0..37).map(|_| add_round(&mut tournament, rng)));
+
+        let mut have = HashSet::default();
+        let mut cost = |tournament: &Tournament, people: &PeopleByAlias| {
+            let Parts { all, digests, .. } = Parts::new(tournament.to_parts(people, |at| at));
+            let is_sent = digests.iter().map(|(digest, _)| !have.contains(digest)).collect();
+            have = digests.iter().map(|it| it.0).collect();
+            encode(&all, &Variant { is_sent, gzip: true }).unwrap().len()
+        };
+        assert!(cost(&tournament, &people) > 5 * BUDGET);
+
+        for _ in 0..3 {
+            add_round(&mut tournament, rng);
+        }
+        let three_rounds = cost(&tournament, &people);
+        for game in games {
+            tournament.apply(&Action::Correct { game, points: [0, 0] }).unwrap();
+        }
+        let every_round_corrected = cost(&tournament, &people);
+        people.remove("7");
+        tournament.erase_player("7");
+        let costs = [three_rounds, every_round_corrected, cost(&tournament, &people)];
+        assert!(costs.iter().all(|&cost| cost < BUDGET), "{costs:?}");
+    }
+}
