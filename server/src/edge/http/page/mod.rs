@@ -1,9 +1,11 @@
 //! The files for browsers: the page at `/`, and the client library at `/v1/`.
 //!
-//! The page consists of about ninety small files, served under `at/DIGEST/`. DIGEST is a hash of all the
+//! The page consists of many small files, served under `at/DIGEST/`. DIGEST is a hash of all the
 //! files, so a browser can cache them without revalidating on every visit. After that prefix, a file's URL is
 //! its path in the repository, so the page's relative imports of the library work both on disk and in a
 //! browser.
+
+mod gzip;
 
 use std::sync::Arc;
 
@@ -14,8 +16,11 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use inarow_protocol::JsClient;
+use parking_lot::RwLock;
 use rust_embed::{Embed, EmbeddedFile};
 use sha2::{Digest, Sha256};
+
+use self::gzip::GzipCache;
 
 const PAGE_FOLDER: &str = "server/web/";
 const LIBRARY_FOLDER: &str = "protocol/js/";
@@ -34,19 +39,20 @@ const TOP_LEVEL_FILES: [&str; 7] = [
 /// The text in `index.html` that the server replaces with `at/` and the hash of the page's files.
 const DIGEST_PLACEHOLDER: &str = "at/DIGEST/";
 const REVALIDATE: &str = "no-cache";
-/// `Cache-Control` for files whose URL has the hash. Debug builds revalidate, so that edits show on reload.
-const CACHE_FOR_EVER: &str =
-    if cfg!(debug_assertions) { REVALIDATE } else { "max-age=31536000, immutable" };
+/// `Cache-Control` for files whose URL has the hash.
+const CACHE_FOR_EVER: &str = "max-age=31536000, immutable";
 
 #[derive(Embed)]
 #[folder = "web"]
 #[exclude = "*.d.ts"]
 struct EmbeddedPageFiles;
 
-/// What serving the web page needs: its content security policy, and the hash of its files.
 struct Site {
+    /// The content security policy.
     policy: String,
-    digest: String,
+    /// The hash of all the files.
+    digest: RwLock<String>,
+    compressed: GzipCache,
 }
 
 pub(super) fn routes<S: Clone + Send + Sync + 'static>(frame_ancestors: &[String]) -> Router<S> {
@@ -62,7 +68,11 @@ pub(super) fn routes<S: Clone + Send + Sync + 'static>(frame_ancestors: &[String
     files
         .route("/", get(|site, headers| page(site, INDEX_PATH.into(), headers)))
         .route("/at/{digest}/{*path}", get(file_under_digest))
-        .with_state(Arc::new(Site { policy: policy(frame_ancestors), digest: hash_files() }))
+        .with_state(Arc::new(Site {
+            policy: policy(frame_ancestors),
+            digest: hash_files().into(),
+            compressed: GzipCache::default(),
+        }))
 }
 
 /// The content security policy: the page may load this server's files and talk to this server, and nothing else.
@@ -84,21 +94,32 @@ fn hash_files() -> String {
 
 /// `GET /` and the top-level files, which a browser must revalidate each time.
 async fn page(site: State<Arc<Site>>, path: String, request: HeaderMap) -> Response {
-    site.serve_file(&path, REVALIDATE, &request)
+    // A debug build reads the files from disk, so an edit makes a new release of the page.
+    if cfg!(debug_assertions) && path == INDEX_PATH {
+        let digest = hash_files();
+        *site.digest.write() = digest;
+    }
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, site.policy.as_str()),
+        // The page's URL contains a room code, which must not leak to other sites in `Referer`.
+        (header::REFERRER_POLICY, "no-referrer"),
+    ];
+    (headers, site.serve_file(&path, REVALIDATE, &request)).into_response()
 }
 
-/// `GET /at/{digest}/{*path}`: serves one of the web page's files. Browsers may cache it for ever only if
-/// `digest` is the hash of this release's files: during an upgrade, a page may ask for another release's.
+/// `GET /at/{digest}/{*path}`: serves one of the files that the page loads, under the page's own policy.
+///
+/// A tab that was opened before an upgrade asks for another release's files. This release's would not fit
+/// those that it has, so it gets none, and reloads.
 async fn file_under_digest(
     site: State<Arc<Site>>,
     Path((digest, path)): Path<(String, String)>,
     request: HeaderMap,
 ) -> Response {
-    site.serve_file(
-        &path,
-        if digest == site.digest { CACHE_FOR_EVER } else { REVALIDATE },
-        &request,
-    )
+    if digest != *site.digest.read() || path.ends_with(".html") {
+        return not_found();
+    }
+    site.serve_file(&path, CACHE_FOR_EVER, &request)
 }
 
 /// `GET /v1/{module}`: serves a file of the JavaScript client library, which any site may import.
@@ -109,32 +130,41 @@ async fn library(site: State<Arc<Site>>, path: String, request: HeaderMap) -> im
 
 impl Site {
     fn serve_file(&self, path: &str, caching: &str, request: &HeaderMap) -> Response {
-        let Some(file) = find_embedded_file(path) else {
-            return (StatusCode::NOT_FOUND, "not found\n").into_response();
-        };
-        let (mut data, mut tag) = (file.data, hex::encode(&file.metadata.sha256_hash()[..16]));
+        let Some(file) = find_embedded_file(path) else { return not_found() };
+        let (mut data, mut tag) = (file.data, hex::encode(&file.metadata.sha256_hash()[..8]));
         if path == INDEX_PATH {
-            let own = format!("at/{}/", self.digest);
+            let digest = self.digest.read();
             data = String::from_utf8_lossy(&data)
-                .replace(DIGEST_PLACEHOLDER, &own)
+                .replace(DIGEST_PLACEHOLDER, &format!("at/{digest}/"))
                 .into_bytes()
                 .into();
-            tag += &self.digest;
+            tag += &digest;
         }
-        let tag = format!("\"{tag}\"");
+        let content_type = file.metadata.mimetype();
+        let is_gzip = content_type != "image/png" && gzip::is_accepted(request);
+        let tag = format!("\"{tag}{}\"", if is_gzip { "-gzip" } else { "" });
         let headers = [
             (header::ETAG, tag.as_str()),
             (header::CACHE_CONTROL, caching),
-            (header::CONTENT_SECURITY_POLICY, &self.policy),
-            // The page's URL contains a room code, which must not leak to other sites in `Referer`.
-            (header::REFERRER_POLICY, "no-referrer"),
+            (header::VARY, "accept-encoding"),
         ];
-        let etag: ETag = tag.parse().expect("hex digits make a valid tag");
+        let etag: ETag = tag.parse().expect("letters and digits make a valid tag");
         if request.typed_get::<IfNoneMatch>().is_some_and(|it| !it.precondition_passes(&etag)) {
             return (StatusCode::NOT_MODIFIED, headers).into_response();
         }
-        (headers, [(header::CONTENT_TYPE, file.metadata.mimetype())], data).into_response()
+        let body = if is_gzip {
+            let compressed = self.compressed.get_or_compress(&tag, &data);
+            ([(header::CONTENT_ENCODING, "gzip")], compressed).into_response()
+        } else {
+            data.into_response()
+        };
+        (headers, [(header::CONTENT_TYPE, content_type)], body).into_response()
     }
+}
+
+/// No cache may keep this answer, because another release may have the file.
+fn not_found() -> Response {
+    (StatusCode::NOT_FOUND, [(header::CACHE_CONTROL, "no-store")], "not found\n").into_response()
 }
 
 fn find_embedded_file(path: &str) -> Option<EmbeddedFile> {
