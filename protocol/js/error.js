@@ -24,3 +24,11 @@ export class RequestError extends Error {
 
 /** Creates the error for a request that got no answer. @param {string} message */
 export const disconnected = (message) => new RequestError({ code: "disconnected", message });
+
+/**
+ * Whether an error means that the player's credential was rejected. False for a bad seat token.
+ * @param {{code: string | number, why?: Why | null}} problem
+ */
+export const isCredentialError = ({ code, why }) =>
+  (code === "bad_token" || code === "unauthorized") &&
+  (why === "expired" || why === "erased" || why === "wrong_value");

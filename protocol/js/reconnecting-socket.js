@@ -2,10 +2,10 @@
 
 import { httpBaseUrl } from "./address.js";
 import { probe } from "./http-probe.js";
-import { backoffMs } from "./retry.js";
+import { RETRYABLE_CODES, backoffMs } from "./retry.js";
 
 /** @import { CloseReason } from './error.js' */
-/** @import { Request, ServerMessage } from './types.js' */
+/** @import { Refusal, Request, ServerMessage } from './types.js' */
 
 /**
  * @typedef {object} SocketHandlers
@@ -50,12 +50,14 @@ export class ReconnectingSocket {
 
   /**
    * @param {string} url
-   * @param {typeof WebSocket} WebSocket
+   * @param {new (url: string) => unknown} WebSocket
    * @param {SocketHandlers} handlers
    */
   constructor(url, WebSocket, handlers) {
+    if (!WebSocket)
+      throw new TypeError("there is no WebSocket here: new Client(url, { WebSocket })");
     this.#url = url;
-    this.#WebSocket = WebSocket;
+    this.#WebSocket = /** @type {typeof globalThis.WebSocket} */ (WebSocket);
     this.#handlers = handlers;
     this.#connect();
     globalThis.addEventListener?.("online", this.#onOnline);
@@ -80,6 +82,14 @@ export class ReconnectingSocket {
     const delayMs = Math.max(backoffMs(this.#failures++), minDelayMs);
     this.#retryTimer = setTimeout(() => this.#retry(), delayMs);
     this.#handlers.onDisconnect();
+  }
+
+  /** Reconnects if a refusal may pass, and otherwise calls `onFatal`. @param {Refusal} refusal */
+  reconnectOrGiveUp({ code, message, why, retry_after_ms }) {
+    // With `retry_after_ms`, a token may be signed with a key that the server has yet to fetch.
+    if (RETRYABLE_CODES.includes(code) || retry_after_ms != null)
+      this.reconnect(retry_after_ms ?? 0);
+    else this.#handlers.onFatal({ code, message, ...(why && { why }) });
   }
 
   close() {

@@ -2,19 +2,18 @@
 // room, and then sends the queued requests. Incoming messages update the local copy of the room.
 
 import { ClockPoller } from "./clock-poller.js";
+import { helloWith } from "./credential.js";
 import { disconnected } from "./error.js";
 import { LocalRoom } from "./local-room.js";
 import { isSettingUp } from "./opening.js";
 import { ReconnectingSocket } from "./reconnecting-socket.js";
 import { RequestQueue } from "./request-queue.js";
-import { RETRYABLE_CODES, sleep } from "./retry.js";
 import { StallDetector } from "./stall-detector.js";
 
 /** @import { Credential } from './credential.js' */
 /** @import { CloseReason } from './error.js' */
-/** @import { LiveList, Refusal, Request, RoomEvent, ServerMessage } from './types.js' */
+/** @import { Refusal, Request, RoomEvent, ServerMessage } from './types.js' */
 
-const CREDENTIAL_TIMEOUT_MS = 10_000;
 /** @type {Refusal} Used in place of the server's answer if the credential function fails. */
 const CREDENTIAL_FAILED = { code: "unavailable", message: "the credential function failed" };
 
@@ -28,8 +27,6 @@ export class Session {
   player = null;
   /** @type {LocalRoom | null} */
   room = null;
-  /** @type {(list: LiveList) => void} Called for each list that follows a `subscribe`. */
-  onList = () => {};
   stallDetector = new StallDetector({
     isPlaying: () => this.connection === "open" && this.room?.state.status.state === "playing",
     ping: () => this.#send({ type: "ping" }),
@@ -73,10 +70,7 @@ export class Session {
     this.#credential = credential;
     this.#hello = { type: "hello", ...(program && { program }) };
     this.#emit = emit;
-    if (!WebSocket)
-      throw new TypeError("there is no WebSocket here: new Client(url, { WebSocket })");
-    const Socket = /** @type {typeof globalThis.WebSocket} */ (WebSocket);
-    this.#socket = new ReconnectingSocket(url, Socket, {
+    this.#socket = new ReconnectingSocket(url, WebSocket, {
       onOpen: () => this.#authenticate(),
       onMessage: (message) => {
         this.stallDetector.restart();
@@ -126,12 +120,12 @@ export class Session {
     const source = this.#credential;
     if (source == null) {
       // Without a credential, `hello` is refused only for a ban, so other requests need not wait for the reply.
-      this.#send(this.#hello, (refusal) => refusal && this.#reconnectOrClose(refusal));
+      this.#send(this.#hello, (refusal) => refusal && this.#socket.reconnectOrGiveUp(refusal));
       return this.#rejoinRoomOrMarkOpen();
     }
     this.#authentication = new AbortController();
     const { signal } = this.#authentication;
-    const hello = await Promise.race([helloWith(source), sleep(CREDENTIAL_TIMEOUT_MS, signal)]);
+    const hello = await helloWith(source, signal);
     if (signal.aborted) return;
     if (hello) this.#send({ ...this.#hello, ...hello }, (refusal) => this.#onHelloAnswer(refusal));
     else this.#onHelloAnswer(CREDENTIAL_FAILED);
@@ -141,7 +135,6 @@ export class Session {
   #onHelloAnswer(refusal) {
     this.#authentication?.abort();
     this.#authentication = null;
-    // With `retry_after_ms`, the token may be signed with a key that the server has yet to fetch.
     const isTooEarly = refusal?.code === "bad_token" && refusal.retry_after_ms != null;
     const isUnchecked = isTooEarly || refusal?.code === "unavailable";
     this.#needsFreshCredential = isUnchecked || refusal?.why === "expired";
@@ -150,8 +143,7 @@ export class Session {
     const { first } = this.#queue;
     const isReturning = this.room || (first?.type === "join" && first.token);
     if (!refusal || (this.#needsFreshCredential && isReturning)) this.#rejoinRoomOrMarkOpen();
-    else if (isTooEarly) this.#socket.reconnect(refusal.retry_after_ms ?? 0);
-    else this.#reconnectOrClose(refusal);
+    else this.#socket.reconnectOrGiveUp(refusal);
   }
 
   /**
@@ -191,7 +183,7 @@ export class Session {
       } else if (isSeatGone && match) {
         this.#rejoin(match);
       } else {
-        this.#reconnectOrClose(refusal);
+        this.#socket.reconnectOrGiveUp(refusal);
       }
     });
   }
@@ -199,12 +191,6 @@ export class Session {
   #markConnectionOpen() {
     this.connection = "open";
     this.#queue.resume();
-  }
-
-  /** @param {Refusal} refusal The server's answer to `hello` or to a rejoin. */
-  #reconnectOrClose({ code, message, why, retry_after_ms }) {
-    if (RETRYABLE_CODES.includes(code)) this.#socket.reconnect(retry_after_ms ?? 0);
-    else this.close({ code, message, ...(why && { why }) });
   }
 
   #onDisconnect() {
@@ -224,7 +210,7 @@ export class Session {
     this.#clockPoller.stop();
   }
 
-  /** @param {ServerMessage | (LiveList & { id?: undefined })} received */
+  /** @param {ServerMessage} received */
   #onMessage({ id, ...message }) {
     switch (message.type) {
       case "welcome":
@@ -242,11 +228,6 @@ export class Session {
         this.room = null;
         this.#runReplyCallback(id);
         return this.#emit("change");
-      case "lobby":
-      case "mine":
-        return this.onList(message);
-      case "subscribed":
-        return this.#runReplyCallback(id);
       case "pong":
       case "clocks":
         this.room?.countdowns.onMessage(message);
@@ -309,19 +290,6 @@ export class Session {
     if (wasSeated && !isSeated() && this.room?.seat)
       this.close({ code: "bad_token", why: "erased", message: "this player has been erased" });
     else this.#emit("change");
-  }
-}
-
-/**
- * Returns a `hello` with a fresh credential, or null if the credential function throws.
- * @param {Credential} source
- * @returns {Promise<Request | null>}
- */
-async function helloWith(source) {
-  try {
-    return { type: "hello", credential: typeof source === "function" ? await source() : source };
-  } catch {
-    return null;
   }
 }
 

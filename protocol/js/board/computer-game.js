@@ -4,9 +4,9 @@
 import { RequestError } from "../error.js";
 import { Connection } from "./connection.js";
 import { Controller } from "./controller.js";
+import { BOT_NAMES } from "./names.js";
 import { Preview, completeRules } from "./preview.js";
 import { SeatStore } from "./seat-store.js";
-import { BOT_NAMES } from "./text.js";
 
 /** @import { InarowBoard } from "../board.js" */
 /** @import { Client } from "../client.js" */

@@ -2,11 +2,10 @@
 
 import { httpBaseUrl } from "../address.js";
 import { Client } from "../client.js";
-import { RequestError } from "../error.js";
+import { claimsOf } from "../credential.js";
+import { RequestError, isCredentialError } from "../error.js";
 import { send } from "../http.js";
 import { backoffMs, sleep } from "../retry.js";
-import { claimsOf } from "./jwt.js";
-import { isCredentialError } from "./text.js";
 
 /** @import { InarowBoard } from "../board.js" */
 /** @import { Info } from "../types.js" */

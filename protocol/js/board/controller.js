@@ -1,5 +1,6 @@
 // Connects a client to the board: shows the room's state, sends the player's moves, and fires DOM events.
 
+import { isCredentialError } from "../error.js";
 import { isSettingUp } from "../opening.js";
 import { cellName } from "./coordinates.js";
 import {
@@ -22,7 +23,6 @@ import {
   describeOwnColour,
   describeStatus,
   explainError,
-  isCredentialError,
   openingInstructions,
   spokenCellName,
 } from "./text.js";

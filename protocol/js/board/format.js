@@ -2,6 +2,10 @@
 
 import { language } from "./language.js";
 
+export const MINUTE_MS = 60_000;
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+
 /**
  * Returns a function that gives a formatter for the language in use. Formatters are slow to create.
  * @template Formatter
@@ -46,3 +50,10 @@ export const plural = (count, forms) =>
  */
 export const joinSentences = (sentences) =>
   sentences.filter(Boolean).join(" ").replaceAll("。 ", "。");
+
+/**
+ * Wraps a right-to-left name in Unicode isolates, so that the name cannot reorder the surrounding text.
+ * @param {string} name
+ */
+export const bidiIsolate = (name) =>
+  /[\u0590-\u08ff\u200f-\u206f\ufb1d-\ufeff]/.test(name) ? `\u2068${name}\u2069` : name;

@@ -1,12 +1,10 @@
 // Helper functions that answer questions about a room's state.
 
 import { isInOpening, startLength } from "../opening.js";
+import { DAY_MS, HOUR_MS } from "./format.js";
 
 /** @import { Cell, Mark, OfferKind, Rules, SeatState, State } from "../types.js" */
 
-export const MINUTE_MS = 60_000;
-export const HOUR_MS = 3_600_000;
-export const DAY_MS = 24 * HOUR_MS;
 const MIN_SLOW_TURN_MS = HOUR_MS;
 
 /**

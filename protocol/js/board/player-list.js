@@ -2,8 +2,8 @@
 
 import { createElement, scrollToMiddle, setAttribute, setText } from "./elements.js";
 import { PLAYERS } from "./messages.js";
+import { localName } from "./names.js";
 import { drawSprite, groundOf, styleOf } from "./sprites.js";
-import { localName } from "./text.js";
 
 /** @import { Rules } from "../types.js" */
 /** @import { BoardDom } from "./dom.js" */

@@ -1,7 +1,7 @@
 // A game against the computer as it will start, which a board shows without opening a room.
 
 import { marksInTurn, seatAt, teamOf } from "./game.js";
-import { BOT_NAMES } from "./text.js";
+import { BOT_NAMES } from "./names.js";
 
 /** @import { BotLevel, Info, Rules, RulesSpec, State } from "../types.js" */
 

@@ -3,7 +3,8 @@
 import { joinSentences } from "./format.js";
 import { isInGame, isUnhurried, marksToUndo } from "./game.js";
 import { PROMPTS } from "./messages.js";
-import { describeOffer, nameInText, nameOrCount } from "./text.js";
+import { nameInText } from "./names.js";
+import { describeOffer, nameOrCount } from "./text.js";
 import { formatWait } from "./time.js";
 
 /** @typedef {{client: import("../client.js").Client, state: import("../types.js").State}} Room */

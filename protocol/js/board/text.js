@@ -1,5 +1,6 @@
 // Describes states, events and errors, by picking among the board's messages.
 
+import { isCredentialError } from "../error.js";
 import { isInOpening, isSettingUp, isStartMark } from "../opening.js";
 import { cellName, hasLetters } from "./coordinates.js";
 import { formatList, formatNumber, joinSentences } from "./format.js";
@@ -13,6 +14,7 @@ import {
   takenSeats,
 } from "./game.js";
 import { BOARD, BOARD_ERRORS, GAME_STATUS, NAMES, OFFERS, ROOM_EVENTS, SWAP2 } from "./messages.js";
+import { nameInText } from "./names.js";
 
 export { BOARD };
 
@@ -39,14 +41,6 @@ export const SIDE_CHOICES = /** @type {const} */ ([1, 2]).map((side) => ({
  */
 
 /**
- * Whether an error means that the player's credential was rejected. False for a bad seat token.
- * @param {Problem} problem
- */
-export const isCredentialError = ({ code, why }) =>
-  (code === "bad_token" || code === "unauthorized") &&
-  (why === "expired" || why === "erased" || why === "wrong_value");
-
-/**
  * @param {Problem} problem
  * @param {string} [fallback] The message to use if the board has no message for the error.
  */
@@ -66,29 +60,6 @@ export function spokenCellName(rules, cell) {
   const [row, col] = cell.map((index) => formatNumber(index + 1));
   return hasLetters(rules) ? cellName(rules, cell) : BOARD.place(row, col);
 }
-
-/**
- * Wraps a right-to-left name in Unicode isolates, so that the name cannot reorder the surrounding text.
- * @param {string} name
- */
-export const bidiIsolate = (name) =>
-  /[\u0590-\u08ff\u200f-\u206f\ufb1d-\ufeff]/.test(name) ? `\u2068${name}\u2069` : name;
-
-/** The names that the server gives its bots, by level. */
-export const BOT_NAMES = { easy: "Easy bot", medium: "Medium bot", hard: "Hard bot" };
-
-/** Translates a name that the server made up, and returns any other as it is. @param {string} name */
-export function localName(name) {
-  const [, label] = name.match(/^Player (\d\d?|[\da-f]{4})$/) ?? [];
-  if (label) return NAMES.player(label);
-  if (name === BOT_NAMES.easy) return NAMES.bots.easy;
-  if (name === BOT_NAMES.medium) return NAMES.bots.medium;
-  if (name === BOT_NAMES.hard) return NAMES.bots.hard;
-  return name === "Deleted player" ? NAMES.erased : name;
-}
-
-/** Returns a player's name, ready to be put in a message. @param {string} name */
-export const nameInText = (name) => bidiIsolate(localName(name));
 
 /**
  * Names people in a message, or counts them if they are too many for a line.

@@ -1,6 +1,7 @@
 // Writes the time that is left, and says when it is short.
 
-import { DAY_MS, HOUR_MS, MINUTE_MS, isSlow } from "./game.js";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "./format.js";
+import { isSlow } from "./game.js";
 import { DURATION } from "./messages.js";
 
 /** @import { Client } from "../client.js" */

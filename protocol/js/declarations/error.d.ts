@@ -27,6 +27,13 @@ export class RequestError extends Error {
   ban: import("../types.js").RenjuBan | null;
 }
 export function disconnected(message: string): RequestError;
+export function isCredentialError({
+  code,
+  why,
+}: {
+  code: string | number;
+  why?: Why | null;
+}): boolean;
 export type CloseReason = {
   code: number | ErrorCode;
   message: string;

@@ -1,7 +1,5 @@
 // Generated from subscription.js by `scripts/js/run format`.
 
-/** @import { Credential } from './credential.js' */
-/** @import { LiveList } from '../types.js' */
 /** Live lists, on a connection of their own that reconnects automatically. */
 export class Subscription {
   /**
@@ -40,7 +38,7 @@ export class Subscription {
   /** The connection's status. The lists may be out of date unless it is `open`. */
   get connection(): "connecting" | "open" | "reconnecting" | "closed";
   /** The close code or error that stopped the subscription, if any. */
-  get closeReason(): import("./error.js").CloseReason | null;
+  get closeReason(): CloseReason | null;
   /**
    * Calls `listener` after a list or the connection has changed. Returns a function that removes the listener.
    * @param {'change'} name
@@ -56,4 +54,5 @@ export class Subscription {
   #private;
 }
 import type { LiveList } from "../types.js";
+import type { CloseReason } from "./error.js";
 import type { Credential } from "./credential.js";

@@ -6,8 +6,7 @@
 
 // @ts-nocheck The test compares each message with the English one, which has the types.
 
-import { formatNumber, plural } from "../board/format.js";
-import { bidiIsolate } from "../board/text.js";
+import { bidiIsolate, formatNumber, plural } from "../board/format.js";
 
 /** Counts a noun, given its forms after 1, 2 and 5. */
 const counted = (count, one, few, other) => plural(count, { one, few, other });
@@ -316,6 +315,8 @@ export const DURATION = {
 // server/web/text/general.js
 
 export const PAGE = {
+  erasedElsewhere:
+    "Váš profil byl smazán, buď vámi odjinud, nebo správcem serveru. Teď jste nový host.",
   name: "inarow",
   lostSeat: "Vaše místo se během vaší nepřítomnosti uvolnilo.",
   badLink: "K tomuto odkazu nepatří místo v partii, takže ji jen sledujete.",
@@ -378,7 +379,6 @@ export const ERROR_SCREENS = {
     title: "Přihlaste se znovu",
     detail: "Vraťte se na web, který vás sem poslal, a otevřete partii odtamtud.",
   },
-  notLoaded: { title: "Tato obrazovka se nenačetla", detail: "Obnovte stránku." },
   failed: { title: "Tohle nejde otevřít", retry: "Zkusit znovu" },
 };
 
@@ -404,6 +404,19 @@ export const LISTS = {
   open: "Otevřít",
   withOne: (name) => `Vy a ${name}`,
   withSeveral: (names) => `Vy, ${names}`,
+};
+
+export const REVIEW = {
+  open: "Rozbor",
+  analysisBoard: "Deska pro analýzu",
+  analysisDetail: "Zkoušejte tahy, otevřete zápis partie nebo hrajte ve dvou na jednom zařízení.",
+};
+
+export const LOADING = {
+  slow: "Načítání…",
+  screenFailed: "Tato obrazovka se nenačetla",
+  failed: "Načtení se nezdařilo. Zkontrolujte připojení a zkuste to znovu.",
+  reloaded: "Stránka se musela znovu načíst. Zkuste to prosím ještě jednou.",
 };
 
 export const LANGUAGE = {
@@ -565,6 +578,8 @@ export const START = {
 };
 
 export const HOME = {
+  leaderboards: "Žebříčky",
+  profile: "Profil",
   urgent: "Čeká se na vás",
   openSeats: "Volná místa",
   mine: "Vaše partie",
@@ -612,6 +627,16 @@ export const DROPPING = {
     confirm: "Vzdát",
   },
   hasStarted: "Partie už začala, takže vám místo zůstává.",
+};
+
+export const TOURNAMENTS = {
+  title: "Turnaje",
+  more: "Další turnaje",
+  organise: "Uspořádat turnaj",
+  organising: "Pořádáte",
+  entered: "Účastníte se",
+  states: { open: "Ještě nezačal", running: "Probíhá", finished: "Skončil" },
+  players,
 };
 
 export const SEARCH = {
@@ -804,15 +829,6 @@ export const RULE_PICTURES = {
   overline: "Křížek v mezeře mezi třemi černými kameny a dalšími dvěma v téže řadě",
   swap2: "Tři očíslované kameny: černý, bílý a černý",
   start: (count) => `Deska a na ní ${stones(count)}`,
-};
-
-// server/web/text/review.js
-
-export const REVIEW = {
-  open: "Rozbor",
-  notLoaded: "Rozbor se nenačetl. Obnovte stránku a zkuste to znovu.",
-  analysisBoard: "Deska pro analýzu",
-  analysisDetail: "Zkoušejte tahy, otevřete zápis partie nebo hrajte ve dvou na jednom zařízení.",
 };
 
 // server/web/text/analysis.js
@@ -1038,7 +1054,6 @@ export const PERSON = {
 };
 
 export const PROFILE = {
-  link: "Profil",
   title: "Váš profil",
   guest:
     "Hrajete jako host, bez účtu. Odkazem pro obnovení přenesete profil do jiného zařízení, nebo ho získáte zpět po smazání cookies.",
@@ -1155,8 +1170,6 @@ export const ERASING = {
   keep: "Ponechat",
   confirm: "Smazat natrvalo",
   done: "Váš profil je smazaný. Teď jste nový host.",
-  doneElsewhere:
-    "Váš profil byl smazán, buď vámi odjinud, nebo správcem serveru. Teď jste nový host.",
   doneForUser: "Váš profil je smazaný. Teď jste tu jako host.",
 };
 
@@ -1184,7 +1197,6 @@ export const RATINGS = {
 };
 
 export const LEADERBOARD = {
-  link: "Žebříčky",
   title: "Žebříček",
   game: "Hra",
   rank: "Poř.",
@@ -1332,17 +1344,7 @@ export const POINTS = {
 
 export const SYSTEMS = { swiss: "Švýcarský systém", "round-robin": "Každý s každým" };
 
-export const TOURNAMENTS = {
-  title: "Turnaje",
-  more: "Další turnaje",
-  organising: "Pořádáte",
-  entered: "Účastníte se",
-  states: { open: "Ještě nezačal", running: "Probíhá", finished: "Skončil" },
-  players,
-};
-
 export const NEW_TOURNAMENT = {
-  title: "Uspořádat turnaj",
   intro: "Dostanete odkaz ke sdílení. Hráči se přihlásí jménem a kola poběží sama.",
   following: (name) => ({
     title: "Turnaj na příští týden",

@@ -6,7 +6,7 @@
 
 // @ts-nocheck The test compares each message with the English one, which has the types.
 
-import { bidiIsolate } from "../board/text.js";
+import { bidiIsolate } from "../board/format.js";
 
 // protocol/js/board/messages.js
 
@@ -299,6 +299,8 @@ export const DURATION = {
 // server/web/text/general.js
 
 export const PAGE = {
+  erasedElsewhere:
+    "別の場所でのあなたの操作か、サーバーの管理者によって、プロフィールが削除されました。新しいゲストになりました。",
   name: "inarow",
   lostSeat: "離れている間に席がなくなりました。",
   badLink: "このリンクには席がないため、観戦になります。",
@@ -362,7 +364,6 @@ export const ERROR_SCREENS = {
     title: "再ログインが必要です",
     detail: "元のサイトに戻り、そこから対局を開いてください。",
   },
-  notLoaded: { title: "画面を読み込めません", detail: "ページを再読み込みしてください。" },
   failed: { title: "開けませんでした", retry: "再試行" },
 };
 
@@ -388,6 +389,19 @@ export const LISTS = {
   open: "開く",
   withOne: (name) => `${name}と対局`,
   withSeveral: (names) => `${names}と対局`,
+};
+
+export const REVIEW = {
+  open: "検討",
+  analysisBoard: "検討盤",
+  analysisDetail: "手を試したり、棋譜を開いたり、1台の端末で2人で対局したりできます。",
+};
+
+export const LOADING = {
+  slow: "読み込み中…",
+  screenFailed: "画面を読み込めません",
+  failed: "読み込めませんでした。接続を確認して、もう一度お試しください。",
+  reloaded: "ページを再読み込みしました。もう一度操作してください。",
 };
 
 export const LANGUAGE = {
@@ -550,6 +564,8 @@ export const START = {
 };
 
 export const HOME = {
+  leaderboards: "ランキング",
+  profile: "プロフィール",
   urgent: "あなたを待っています",
   openSeats: "参加者募集中",
   mine: "あなたの対局",
@@ -597,6 +613,16 @@ export const DROPPING = {
     confirm: "投了する",
   },
   hasStarted: "対局が始まったため、席はそのままです。",
+};
+
+export const TOURNAMENTS = {
+  title: "大会",
+  more: "ほかの大会",
+  organise: "大会を主催する",
+  organising: "あなたが主催",
+  entered: "参加登録済み",
+  states: { open: "開始前", running: "開催中", finished: "終了" },
+  players: (count) => `${count}人`,
 };
 
 export const SEARCH = {
@@ -790,15 +816,6 @@ export const RULE_PICTURES = {
   start: (count) => `石が${count}個置かれた盤面`,
 };
 
-// server/web/text/review.js
-
-export const REVIEW = {
-  open: "検討",
-  notLoaded: "検討画面を読み込めませんでした。ページを再読み込みしてお試しください。",
-  analysisBoard: "検討盤",
-  analysisDetail: "手を試したり、棋譜を開いたり、1台の端末で2人で対局したりできます。",
-};
-
 // server/web/text/analysis.js
 
 export const ANALYSIS = {
@@ -990,7 +1007,6 @@ export const PERSON = {
 };
 
 export const PROFILE = {
-  link: "プロフィール",
   title: "プロフィール",
   guest:
     "アカウントなしのゲストとして利用中です。復元リンクがあれば、別の端末でも、Cookieを消した後でも、このプロフィールを使えます。",
@@ -1107,8 +1123,6 @@ export const ERASING = {
   keep: "やめる",
   confirm: "完全に削除",
   done: "プロフィールを削除しました。新しいゲストになりました。",
-  doneElsewhere:
-    "別の場所でのあなたの操作か、サーバーの管理者によって、プロフィールが削除されました。新しいゲストになりました。",
   doneForUser: "プロフィールを削除しました。ここではゲストになります。",
 };
 
@@ -1134,7 +1148,6 @@ export const RATINGS = {
 };
 
 export const LEADERBOARD = {
-  link: "ランキング",
   title: "ランキング",
   game: "ゲーム",
   rank: "順位",
@@ -1279,17 +1292,7 @@ export const POINTS = {
 
 export const SYSTEMS = { swiss: "スイス式", "round-robin": "総当たり" };
 
-export const TOURNAMENTS = {
-  title: "大会",
-  more: "ほかの大会",
-  organising: "あなたが主催",
-  entered: "参加登録済み",
-  states: { open: "開始前", running: "開催中", finished: "終了" },
-  players: (count) => `${count}人`,
-};
-
 export const NEW_TOURNAMENT = {
-  title: "大会を主催する",
   intro: "共有用のリンクができます。参加者は名前を入れるだけで、各回戦は自動で進みます。",
   following: (name) => ({
     title: "来週の大会",

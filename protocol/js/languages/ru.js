@@ -6,8 +6,7 @@
 
 // @ts-nocheck The test compares each message with the English one, which has the types.
 
-import { formatUnit, plural } from "../board/format.js";
-import { bidiIsolate } from "../board/text.js";
+import { bidiIsolate, formatUnit, plural } from "../board/format.js";
 
 /** Counts a noun, given its forms after 1, 2 and 5. */
 const counted = (count, one, few, many) => plural(count, { one, few, many, other: few });
@@ -313,6 +312,8 @@ export const DURATION = {
 // server/web/text/general.js
 
 export const PAGE = {
+  erasedElsewhere:
+    "Ваш профиль удалён — вами на другом устройстве или администратором сервера. Теперь вы новый гость.",
   name: "inarow",
   lostSeat: "Пока вас не было, ваше место освободили.",
   badLink: "Эта ссылка не даёт места в партии, поэтому вы зритель.",
@@ -375,7 +376,6 @@ export const ERROR_SCREENS = {
     title: "Войдите снова",
     detail: "Вернитесь на сайт, с которого вы пришли, и откройте игру оттуда.",
   },
-  notLoaded: { title: "Этот экран не загрузился", detail: "Обновите страницу." },
   failed: { title: "Не удаётся открыть", retry: "Повторить" },
 };
 
@@ -401,6 +401,19 @@ export const LISTS = {
   open: "Открыть",
   withOne: (name) => `Соперник: ${name}`,
   withSeveral: (names) => `Игроки: ${names}`,
+};
+
+export const REVIEW = {
+  open: "Разбор",
+  analysisBoard: "Доска анализа",
+  analysisDetail: "Пробуйте ходы, откройте запись партии или сыграйте вдвоём на одном устройстве.",
+};
+
+export const LOADING = {
+  slow: "Загрузка…",
+  screenFailed: "Этот экран не загрузился",
+  failed: "Не удалось загрузить. Проверьте подключение и попробуйте ещё раз.",
+  reloaded: "Страницу пришлось перезагрузить. Повторите действие.",
 };
 
 export const LANGUAGE = {
@@ -565,6 +578,8 @@ export const START = {
 };
 
 export const HOME = {
+  leaderboards: "Лидеры",
+  profile: "Профиль",
   urgent: "Вас ждут",
   openSeats: "Свободные места",
   mine: "Ваши партии",
@@ -612,6 +627,16 @@ export const DROPPING = {
     confirm: "Сдаться",
   },
   hasStarted: "Партия уже началась, поэтому место остаётся за вами.",
+};
+
+export const TOURNAMENTS = {
+  title: "Турниры",
+  more: "Ещё турниры",
+  organise: "Провести турнир",
+  organising: "Вы организатор",
+  entered: "Вы участвуете",
+  states: { open: "Не начат", running: "Идёт", finished: "Окончен" },
+  players: (count) => counted(count, "# игрок", "# игрока", "# игроков"),
 };
 
 export const SEARCH = {
@@ -782,7 +807,6 @@ export const PERSON = {
 };
 
 export const PROFILE = {
-  link: "Профиль",
   title: "Ваш профиль",
   guest:
     "Вы играете как гость, без учётной записи. Ссылка восстановления перенесёт профиль на другое устройство или вернёт его, если в браузере удалят cookie.",
@@ -900,8 +924,6 @@ export const ERASING = {
   keep: "Оставить",
   confirm: "Удалить навсегда",
   done: "Профиль удалён. Теперь вы новый гость.",
-  doneElsewhere:
-    "Ваш профиль удалён — вами на другом устройстве или администратором сервера. Теперь вы новый гость.",
   doneForUser: "Профиль удалён. Теперь вы здесь гость.",
 };
 
@@ -929,7 +951,6 @@ export const RATINGS = {
 };
 
 export const LEADERBOARD = {
-  link: "Лидеры",
   title: "Рейтинг-лист",
   game: "Игра",
   rank: "Место",
@@ -1079,17 +1100,7 @@ export const POINTS = {
 
 export const SYSTEMS = { swiss: "Швейцарская система", "round-robin": "Круговая система" };
 
-export const TOURNAMENTS = {
-  title: "Турниры",
-  more: "Ещё турниры",
-  organising: "Вы организатор",
-  entered: "Вы участвуете",
-  states: { open: "Не начат", running: "Идёт", finished: "Окончен" },
-  players: (count) => counted(count, "# игрок", "# игрока", "# игроков"),
-};
-
 export const NEW_TOURNAMENT = {
-  title: "Провести турнир",
   intro: "Вы получите ссылку для участников. Им достаточно указать имя, а туры пойдут сами.",
   following: (name) => ({
     title: "Турнир через неделю",
@@ -1492,15 +1503,6 @@ export const RULE_PICTURES = {
   overline: "Крестик в промежутке между тремя чёрными камнями и ещё двумя в том же ряду",
   swap2: "Три камня с номерами: чёрный, белый и чёрный",
   start: (count) => `Доска после ${counted(count, "# хода", "# ходов", "# ходов")}`,
-};
-
-// server/web/text/review.js
-
-export const REVIEW = {
-  open: "Разбор",
-  notLoaded: "Разбор не загрузился. Обновите страницу и повторите.",
-  analysisBoard: "Доска анализа",
-  analysisDetail: "Пробуйте ходы, откройте запись партии или сыграйте вдвоём на одном устройстве.",
 };
 
 // server/web/text/analysis.js

@@ -7,7 +7,7 @@
 
 // @ts-nocheck The test compares each message with the English one, which has the types.
 
-import { bidiIsolate } from "../board/text.js";
+import { bidiIsolate } from "../board/format.js";
 
 // protocol/js/board/messages.js
 
@@ -298,6 +298,7 @@ export const DURATION = {
 // server/web/text/general.js
 
 export const PAGE = {
+  erasedElsewhere: "你的档案已由你在别处注销，或被服务器管理员注销。你现在是一位新游客。",
   name: "inarow",
   lostSeat: "你离开期间，座位已被让出。",
   badLink: "这个链接在本局没有座位，你正在观战。",
@@ -344,7 +345,6 @@ export const ERROR_SCREENS = {
     detail: "管理员封禁了你或你所在的网络，只有管理员能解封。",
   },
   signedOut: { title: "请重新登录", detail: "请回到你来时的网站，从那里打开对局。" },
-  notLoaded: { title: "页面加载失败", detail: "请刷新页面。" },
   failed: { title: "无法打开", retry: "重试" },
 };
 
@@ -369,6 +369,19 @@ export const LISTS = {
   open: "打开",
   withOne: (name) => `与 ${name} 对局`,
   withSeveral: (names) => `与 ${names} 对局`,
+};
+
+export const REVIEW = {
+  open: "复盘",
+  analysisBoard: "分析棋盘",
+  analysisDetail: "试下变化、打开棋谱，或两人用同一台设备对弈。",
+};
+
+export const LOADING = {
+  slow: "加载中…",
+  screenFailed: "页面加载失败",
+  failed: "加载失败。请检查网络连接，然后重试。",
+  reloaded: "页面已重新加载，请再操作一次。",
 };
 
 export const LANGUAGE = {
@@ -507,6 +520,8 @@ export const START = {
 };
 
 export const HOME = {
+  leaderboards: "排行榜",
+  profile: "档案",
   urgent: "正在等你",
   openSeats: "有空位的对局",
   mine: "你的对局",
@@ -545,6 +560,16 @@ export const DROPPING = {
     confirm: "认输",
   },
   hasStarted: "本局已经开始，你的座位仍然保留。",
+};
+
+export const TOURNAMENTS = {
+  title: "比赛",
+  more: "更多比赛",
+  organise: "举办比赛",
+  organising: "由你举办",
+  entered: "已报名",
+  states: { open: "未开始", running: "进行中", finished: "已结束" },
+  players: (count) => `${count} 位棋手`,
 };
 
 export const SEARCH = {
@@ -730,15 +755,6 @@ export const RULE_PICTURES = {
   start: (count) => `摆有 ${count} 子的棋盘`,
 };
 
-// server/web/text/review.js
-
-export const REVIEW = {
-  open: "复盘",
-  notLoaded: "复盘加载失败，请刷新页面重试。",
-  analysisBoard: "分析棋盘",
-  analysisDetail: "试下变化、打开棋谱，或两人用同一台设备对弈。",
-};
-
 // server/web/text/analysis.js
 
 export const ANALYSIS = {
@@ -920,7 +936,6 @@ export const PERSON = {
 };
 
 export const PROFILE = {
-  link: "档案",
   title: "你的档案",
   guest:
     "你是游客，没有账号。用恢复链接可以把这份档案带到其他设备，或在浏览器的 Cookie 被清除后找回。",
@@ -1033,7 +1048,6 @@ export const ERASING = {
   keep: "保留档案",
   confirm: "永久注销",
   done: "档案已注销，你现在是一位新游客。",
-  doneElsewhere: "你的档案已由你在别处注销，或被服务器管理员注销。你现在是一位新游客。",
   doneForUser: "档案已注销，你现在是这里的游客。",
 };
 
@@ -1059,7 +1073,6 @@ export const RATINGS = {
 };
 
 export const LEADERBOARD = {
-  link: "排行榜",
   title: "排行榜",
   game: "棋种",
   rank: "名次",
@@ -1109,17 +1122,7 @@ export const POINTS = {
 
 export const SYSTEMS = { swiss: "瑞士制", "round-robin": "循环赛" };
 
-export const TOURNAMENTS = {
-  title: "比赛",
-  more: "更多比赛",
-  organising: "由你举办",
-  entered: "已报名",
-  states: { open: "未开始", running: "进行中", finished: "已结束" },
-  players: (count) => `${count} 位棋手`,
-};
-
 export const NEW_TOURNAMENT = {
-  title: "举办比赛",
   intro: "你会得到一个可分享的链接。大家填上昵称即可报名，各轮自动进行。",
   following: (name) => ({
     title: "下周的比赛",

@@ -4,10 +4,16 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 
+const REQUEST_LINES = /[A-Z]+ \/\S*(?= HTTP\/1\.1\r\n)/g;
+
 export class Wire {
   url = "";
   /** How many times a client has tried to connect through this proxy. */
   attempts = 0;
+  /** How many bytes have arrived, in both directions together. */
+  bytes = 0;
+  /** The method and path of each HTTP request so far, such as `GET /v1/ws`. */
+  requests = [];
   /** While true, new connections are closed at once. */
   isDown = false;
   /** The delay added in each direction. A change affects only new connections. */
@@ -65,6 +71,8 @@ export class Wire {
       end,
     };
     this.#links.add(link);
+    for (const socket of [near, far]) socket.on("data", ({ length }) => (this.bytes += length));
+    near.on("data", (bytes) => this.requests.push(...(`${bytes}`.match(REQUEST_LINES) ?? [])));
     const endInTurn = this.delayMs ? () => setTimeout(end, this.delayMs) : end;
     for (const socket of [near, far]) socket.on("error", end).on("close", endInTurn);
   }

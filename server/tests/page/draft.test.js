@@ -5,19 +5,17 @@ import { test } from "node:test";
 
 import { DAY_MS } from "../../../protocol/js/board/internals.js";
 import { info } from "../../web/info.js";
-import {
-  BLANK_DRAFT,
-  customFrom,
-  rulesOf,
-  validateDraft,
-  withField,
-} from "../../web/screens/home/draft.js";
+import { BLANK_DRAFT } from "../../web/screens/home/choices.js";
+import { customFrom, customRules, validateDraft, withField } from "../../web/screens/home/draft.js";
+import { completeRules, presetOf } from "../../web/screens/home/game-rules.js";
 
 info.max_edge = 1000;
 const away_grace_ms = 7 * DAY_MS;
 
 const draft = (changes) => ({ ...BLANK_DRAFT, game: "custom", ...changes });
 const custom = (changes) => ({ ...customFrom(), ...changes });
+const rulesOf = (draft, custom, start) =>
+  completeRules(draft.game === "custom" ? customRules(custom) : presetOf(draft), draft, start);
 const sizeOf = ({ rows, cols, win_length }) => `${rows}x${cols}/${win_length}`;
 
 test("a preset has no clock, unless the game is rated or a quick match", () => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { claimsOf } from "../../../protocol/js/board/internals.js";
+import { claimsOf } from "../../../protocol/js/credential.js";
 import { jwt } from "../../../scripts/js/harness/keys.js";
 import { parseLink, parseRoomCode, parseRoute, routeTo } from "../../web/app/routes.js";
 

@@ -11,10 +11,10 @@ import {
   formatWait,
 } from "../../../protocol/js/board/internals.js";
 import { info } from "../../web/info.js";
-import { describeRules, describeTournament } from "../../web/text/describe.js";
-import { errorMessage } from "../../web/text/errors.js";
+import { describeRules } from "../../web/text/describe.js";
 import { ENTRY } from "../../web/text/entrant.js";
-import { describePoints, pointsText } from "../../web/text/tournaments.js";
+import { errorMessage } from "../../web/text/errors.js";
+import { describePoints, describeTournament, pointsText } from "../../web/text/tournaments.js";
 
 const GOMOKU = { rows: 15, cols: 15, win_length: 5, overline: true, marks_per_turn: 1, players: 2 };
 info.presets = {

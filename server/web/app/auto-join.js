@@ -20,6 +20,7 @@ import { addReminderSource } from "../ui/reminder.js";
 import { playSound } from "../ui/sound.js";
 import { navigation } from "./navigation.js";
 import { stopSearchForGame } from "./quick-match.js";
+import { isEnteringRoom, isInWaitingRoom, mustStayInGame, visitRoom } from "./rooms.js";
 import { isProjectorRoute, routeTo } from "./routes.js";
 import { SERVER } from "./server.js";
 import { settings } from "./storage.js";
@@ -57,7 +58,7 @@ export const routeAfterGame = (id) =>
 /** Opens the player's seat in a room, even if it is open in another tab or on another device. @param {string} room */
 export function goToGame(room) {
   if (!navigation.client) projectorQuery = isProjectorRoute() ? location.search : null;
-  return navigation.visit(room, { takesOver: true });
+  return visitRoom(room, { takesOver: true });
 }
 
 /** One unfinished tournament game of the player's. */
@@ -175,7 +176,7 @@ class PairedGame {
     redraw();
     const hasJustLeft = performance.now() - this.#leftAt < RELOAD_MS;
     if (watcher.connection !== "open" || hasJustLeft || this.#isRefused) return;
-    if (this.#isOnScreen || navigation.isEntering || !this.#shouldOpen()) return;
+    if (this.#isOnScreen || isEnteringRoom() || !this.#shouldOpen()) return;
     const isReturn = this.#hasCome;
     this.#isRefused = (await goToGame(this.room)) === "refused";
     if (isReturn && this.#isOnScreen) toast(AUTO_JOIN.needed);
@@ -189,25 +190,25 @@ class PairedGame {
 
   #shouldOpen() {
     const [state, mine] = [this.#state, this.#seat];
-    if (!state || !mine || navigation.mustStayInGame) return false;
+    if (!state || !mine || mustStayInGame()) return false;
     const isAttended = !document.hidden && !isProjectorRoute();
     const isJustOpened = isAttended && performance.now() < takeoverEndsAt;
     // A seat that is online may be in use elsewhere, or be held by a connection that has died.
     if (mine.online) return isJustOpened && !hasDialog();
-    const choseToLeave = this.#wasOnScreen && !isJustOpened && !navigation.isInWaitingRoom;
+    const choseToLeave = this.#wasOnScreen && !isJustOpened && !isInWaitingRoom();
     if ((choseToLeave || hasDialog()) && this.msLeft >= LAST_CALL_MS) return false;
     if (state.status.state === "playing")
       return isJustOpened || this.#isAwaited || this.msLeft < LAST_CALL_MS;
     // Taking the seat can start the clock, so a tab that nobody may be watching waits as long as it can.
     if (!isAttended) return this.msLeft < UNATTENDED_LAST_CALL_MS;
     if (!this.#hasCome || this.#isAwaited) return true;
-    return this.msLeft < LAST_CALL_MS && !navigation.isInWaitingRoom;
+    return this.msLeft < LAST_CALL_MS && !isInWaitingRoom();
   }
 
   /** @returns {import("../ui/reminder.js").Reminder | null} */
   reminder() {
     const [state, mine] = [this.#state, this.#seat];
-    if (!state || !mine || this.#isOnScreen || navigation.isEntering) return null;
+    if (!state || !mine || this.#isOnScreen || isEnteringRoom()) return null;
     // The big screen is for everyone, so it says nothing of a game that its owner is playing elsewhere.
     if (mine.online && isProjectorRoute()) return null;
     const opponent = nameInText(
@@ -232,8 +233,8 @@ class PairedGame {
 
   #goOnRequest() {
     const go = () => goToGame(this.room);
-    if (!navigation.mustStayInGame) return go();
-    confirmFirst(AUTO_JOIN.leavingOtherGame, go, () => navigation.mustStayInGame);
+    if (!mustStayInGame()) return go();
+    confirmFirst(AUTO_JOIN.leavingOtherGame, go, () => mustStayInGame());
   }
 }
 

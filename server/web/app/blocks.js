@@ -3,7 +3,8 @@
 import { RETRYABLE_CODES } from "../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../protocol/js/inarow.js";
 import { redraw } from "../ui/redraw.js";
-import { credential, myApi, myPlayerId } from "./identity.js";
+import { myApi, myPlayerId } from "./identity.js";
+import { credential } from "./player.js";
 import { SERVER, pages } from "./server.js";
 
 /** Enough for the most blocks that a player may have. */

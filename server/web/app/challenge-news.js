@@ -7,6 +7,7 @@ import { redraw } from "../ui/redraw.js";
 import { addReminderSource } from "../ui/reminder.js";
 import { followLists, live, onListsChange } from "./live.js";
 import { navigation } from "./navigation.js";
+import { isInWaitingRoom, mustStayInGame } from "./rooms.js";
 import { isProjectorRoute, parseRoute, routeTo } from "./routes.js";
 import { publicName } from "./storage.js";
 
@@ -21,8 +22,7 @@ let newsTimer = 0;
 let following = null;
 
 const challenges = () => live.mine?.rooms.filter(({ invited }) => invited) ?? [];
-const mayInterrupt = () =>
-  !navigation.mustStayInGame && !navigation.isInWaitingRoom && !isProjectorRoute();
+const mayInterrupt = () => !mustStayInGame() && !isInWaitingRoom() && !isProjectorRoute();
 
 /** Whether the screen itself shows a challenge: the home screen, or its own room. @param {string} room */
 function isOnScreen(room) {

@@ -5,8 +5,8 @@ import { CHALLENGE } from "../text/challenges.js";
 import { HOME } from "../text/home.js";
 import { toast } from "../ui/notices.js";
 import { myApi, myPlayerId } from "./identity.js";
-import { navigation } from "./navigation.js";
 import { insteadOfSearch, startSearch } from "./quick-match.js";
+import { enterRoom } from "./rooms.js";
 import { savedName } from "./storage.js";
 import { join } from "./visit.js";
 
@@ -29,7 +29,7 @@ async function trySeat(takeSeat, goneText) {
 }
 
 /** @param {{room: string, name?: string}} request */
-const joinRoom = (request) => navigation.enter((client) => join(client, request));
+const joinRoom = (request) => enterRoom((client) => join(client, request));
 
 /** Joins someone's search, which may still need more players. @type {(listing: Listing, name: string) => Promise<void>} */
 const joinSeek = ({ room, rules }, name) =>

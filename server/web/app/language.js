@@ -1,6 +1,6 @@
 // The page's language: the one chosen in the settings, or else the browser's.
 
-import { language, matchLanguage, setLanguage } from "../../../protocol/js/board/internals.js";
+import { language, matchLanguage, setLanguage } from "../../../protocol/js/board/language.js";
 import { redraw } from "../ui/redraw.js";
 import { chosenLanguage } from "./storage.js";
 

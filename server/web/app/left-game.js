@@ -4,9 +4,9 @@ import { nameInText } from "../../../protocol/js/board/internals.js";
 import { describeCompany } from "../text/general.js";
 import { LEFT_GAME } from "../text/home.js";
 import { addReminderSource } from "../ui/reminder.js";
-import { knownPlayerId } from "./identity.js";
 import { live } from "./live.js";
-import { navigation } from "./navigation.js";
+import { knownPlayerId } from "./player.js";
+import { isEnteringRoom, mustStayInGame, visitRoom } from "./rooms.js";
 import { parseRoute } from "./routes.js";
 import { seatsIn, thisTabsToken } from "./storage.js";
 import { cannotWait, gamesAwaitingMove } from "./turns.js";
@@ -15,7 +15,7 @@ import { cannotWait, gamesAwaitingMove } from "./turns.js";
 function reminder() {
   const { screen, id } = parseRoute(location.search);
   // The home screen lists the game first.
-  if (!screen || navigation.isEntering || navigation.mustStayInGame) return null;
+  if (!screen || isEnteringRoom() || mustStayInGame()) return null;
   const me = knownPlayerId();
   const left = live.mine?.rooms.find(
     (listed) =>
@@ -31,7 +31,7 @@ function reminder() {
     detail: describeCompany(names),
     tone: isMyTurn ? "urgent" : undefined,
     label: LEFT_GAME.go,
-    action: () => navigation.visit(left.room, { takesOver: true }),
+    action: () => visitRoom(left.room, { takesOver: true }),
   };
 }
 

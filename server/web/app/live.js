@@ -1,13 +1,13 @@
 // The lists that the server keeps up to date: the lobby, and the player's rooms and tournaments.
 // A tab has one `Subscription` for them all, which is open only while some part of the page follows them.
 
-import { isCredentialError } from "../../../protocol/js/board/internals.js";
-import { Subscription } from "../../../protocol/js/inarow.js";
+import { isCredentialError } from "../../../protocol/js/error.js";
+import { Subscription } from "../../../protocol/js/subscription.js";
 import { redraw } from "../ui/redraw.js";
-import { credential, knownPlayerId, mySubscription } from "./identity.js";
-import { SERVER } from "./server.js";
+import { credential, knownPlayerId, mySubscription } from "./player.js";
+import { heldSeats, pendingMatch, publicName, savedGuest, savedPush, siteUser } from "./storage.js";
 
-/** @import { CloseReason } from "../../../protocol/js/inarow.js" */
+/** @import { CloseReason } from "../../../protocol/js/error.js" */
 
 /** @type {Set<{lobby: boolean}>} What each part of the page follows. */
 const followers = new Set();
@@ -99,7 +99,7 @@ function useSubscription(subscription, lobby) {
       refusal = closeReason;
       // Someone whose sign-in has expired can still see the lobby.
       if (isCredentialError(closeReason) && closeReason.why !== "erased")
-        useSubscription(new Subscription(SERVER, { lobby: used.lobby }), used.lobby);
+        useSubscription(new Subscription(".", { lobby: used.lobby }), used.lobby);
     }
     changes.dispatchEvent(new Event("change"));
     if (mine || refusal) isLookingUp = false;
@@ -107,6 +107,20 @@ function useSubscription(subscription, lobby) {
     redraw();
   });
 }
+
+/** Whether the player has anything of their own to show or follow, as far as this tab knows. */
+export const hasHistory = () =>
+  Boolean(
+    siteUser() ||
+    savedGuest.get()?.hasPlayed ||
+    heldSeats().length ||
+    publicName.get() !== null ||
+    pendingMatch.get() ||
+    savedPush.get() ||
+    live.mine?.rooms.length ||
+    live.mine?.tournaments.length ||
+    refusal,
+  );
 
 addEventListener("storage", ({ key }) => key?.endsWith(":guest") && renewLists());
 document.addEventListener("visibilitychange", () => document.hidden || renewLists());

@@ -7,8 +7,13 @@ import { redraw } from "../ui/redraw.js";
 import { followLists, live, onListsChange } from "./live.js";
 import { navigation } from "./navigation.js";
 import { keepGuest } from "./own-profile.js";
+import { credential } from "./player.js";
 import { seatsIn } from "./storage.js";
-import { onTournamentUpdate, subscribeToTournament } from "./tournament-updates.js";
+import {
+  onTournamentUpdate,
+  restartSubscriptions,
+  subscribeToTournament,
+} from "./tournament-updates.js";
 import { entryOf, isUnfinished, roomsAwaitingRound } from "./tournament.js";
 
 /** @import { TournamentSubscription } from "./tournament-updates.js" */
@@ -46,6 +51,7 @@ function follow(id) {
   const subscription = subscribeToTournament(id, abort.signal, undefined, () => false);
   followed.set(id, { subscription, abort, fetchedFor: listedState(id) });
   followLists(abort.signal);
+  navigation.screens.room.preload();
 }
 
 /** @param {TournamentSubscription} subscription */
@@ -113,6 +119,12 @@ function checkTournaments() {
 export function followMyTournaments() {
   onTournamentUpdate(followOrDrop);
   onListsChange(checkTournaments);
+  checkTournaments();
+  let followedAs = credential();
+  navigation.onChange(() => {
+    if (followedAs !== credential()) restartSubscriptions();
+    followedAs = credential();
+  });
   setInterval(() => {
     checkTournaments();
     // Redraw even if nothing has changed, because a start that has come near needs the wake lock.

@@ -1,7 +1,7 @@
 // Connects notifications to rooms: a press on one opens its room, and a room in view has none.
 
-import { credential } from "./identity.js";
 import { navigation } from "./navigation.js";
+import { credential } from "./player.js";
 import { pushState, renewPush, serviceWorker } from "./push.js";
 import { routeTo } from "./routes.js";
 

@@ -5,9 +5,10 @@
 
 import { Api, RequestError } from "../../../protocol/js/inarow.js";
 import { redraw } from "../ui/redraw.js";
-import { updateCookie } from "./guest-cookie.js";
-import { credential, myApi, myPlayerId, nullIfNotFound, onSeated } from "./identity.js";
+import { myApi, myPlayerId, nullIfNotFound, onSeated } from "./identity.js";
 import { navigation } from "./navigation.js";
+import { credential, updateCookie } from "./player.js";
+import { isEnteringRoom } from "./rooms.js";
 import { SERVER } from "./server.js";
 import {
   changeGuest,
@@ -104,7 +105,7 @@ async function syncCookie() {
     return !siteUser();
   }
   // Leave a player in their game, or with the link that they have opened. The next visit asks instead.
-  if (siteUser() || navigation.client || navigation.isEntering || offeredGuest.get()) {
+  if (siteUser() || navigation.client || isEnteringRoom() || offeredGuest.get()) {
     earlierGuest = kept;
     return false;
   }
@@ -127,11 +128,14 @@ function keepSeatedPlayer({ state, player }) {
 }
 
 /** Restores a guest whom the browser has forgotten. Await it before anything can create a new guest. */
-export async function restoreProfile() {
+export const restoreGuest = async () => void (await syncCookie());
+
+/** Keeps the profile and the cookie up to date for as long as the page is open. */
+export function keepProfile() {
   onSeated(keepSeatedPlayer);
   navigation.onChange(fetchSiteName);
+  fetchSiteName();
   if (publicName.get() !== null) refreshPublicName();
-  if (!savedGuest.get()) return void (await syncCookie());
   // A release that had no cookie did not record `hasPlayed`.
   if (!siteUser() && heldSeats().length) changeGuest({ hasPlayed: true });
   syncInBackground();

@@ -6,7 +6,8 @@ import { info } from "../info.js";
 import { NOTIFICATION, PUSH } from "../text/push.js";
 import { toast } from "../ui/notices.js";
 import { redraw } from "../ui/redraw.js";
-import { isWatchOnly, myApi, myPlayerId } from "./identity.js";
+import { myApi, myPlayerId } from "./identity.js";
+import { isWatchOnly } from "./player.js";
 import { SERVER } from "./server.js";
 import { pushDeclinedUntil, savedPush, siteUser } from "./storage.js";
 

@@ -11,8 +11,10 @@ import { redraw } from "../ui/redraw.js";
 import { addReminderSource } from "../ui/reminder.js";
 import { playSound } from "../ui/sound.js";
 import { keepAwakeWhile } from "../ui/wake-lock.js";
-import { credential, myClient } from "./identity.js";
+import { myClient } from "./identity.js";
 import { navigation } from "./navigation.js";
+import { credential } from "./player.js";
+import { loadRoomScreen, mustStayInGame, showIfPlayerRefused, showRoom } from "./rooms.js";
 import { pendingMatch, settings } from "./storage.js";
 import { resume } from "./visit.js";
 
@@ -52,11 +54,12 @@ export async function startSearch(request, takeSeat = (client) => client.match(r
   const client = myClient();
   search = { client, request, credential: credential() };
   try {
+    await loadRoomScreen();
     await takeSeat(client);
   } catch (error) {
     if (search?.client !== client) return;
     cancelSearch();
-    if (navigation.showIfPlayerRefused(client)) return;
+    if (showIfPlayerRefused(client)) return;
     throw error;
   }
   client.on("change", () => checkSearch(client));
@@ -107,7 +110,7 @@ function checkSearch(client) {
   } else if (state?.game) {
     forgetSearch();
     if (settings.values.sound) playSound("start");
-    navigation.showRoom(client);
+    showRoom(client);
     searchAgainIfOpponentIsAbsent(client, request);
   } else if (room && token) {
     pendingMatch.set({ ...request, room, token });
@@ -153,7 +156,7 @@ function reminder() {
 /** Ends the search if the browser has changed its player, or the player has a game to stay in. */
 function stopSearchIfOutdated() {
   if (search && search.credential !== credential()) cancelSearch();
-  if (navigation.mustStayInGame) stopSearchForGame();
+  if (mustStayInGame()) stopSearchForGame();
 }
 
 export function startQuickMatch() {

@@ -4,9 +4,9 @@
 // is this tab's, so two tabs can be two players. A JWT is stored only for its tab, and each JWT
 // user has a separate list of seats.
 
-import { claimsOf, takenSeats } from "../../../protocol/js/board/internals.js";
+import { claimsOf } from "../../../protocol/js/credential.js";
 
-/** @import { RulesSpec, State } from "../../../protocol/js/types.js" */
+/** @import { RulesSpec } from "../../../protocol/js/types.js" */
 /**
  * @typedef {object} Guest
  * @property {string} credential
@@ -176,14 +176,6 @@ export const heldSeats = () => readStoredJson("localStorage", perUserKey("seats"
 
 /** Returns the seats that this browser has stored for a room. @param {string} room */
 export const seatsIn = (room) => heldSeats().filter((held) => held.room === room);
-
-/**
- * Whether a stored seat probably still belongs to this browser, judging by the occupant's name.
- * @param {HeldSeat} held
- * @param {State} state
- */
-export const isStillHeld = ({ seat, name }, state) =>
-  takenSeats(state).some((at) => at.seat === seat && at.name === (name ?? at.name));
 
 /**
  * Returns the secret that reclaims this tab's seat in a room, if the tab has one.

@@ -51,3 +51,11 @@ export function gamesAwaitingMove(rooms, me) {
   const deadline = (/** @type {PlayerRoom} */ room) => room.turn_ends_at ?? Number.MAX_VALUE;
   return rooms.filter(isAwaitingMove).sort((a, b) => deadline(a) - deadline(b));
 }
+
+/**
+ * Whether a stored seat probably still belongs to this browser, judging by the occupant's name.
+ * @param {import("./storage.js").HeldSeat} held
+ * @param {State} state
+ */
+export const isStillHeld = ({ seat, name }, state) =>
+  takenSeats(state).some((at) => at.seat === seat && at.name === (name ?? at.name));

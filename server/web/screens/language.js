@@ -5,8 +5,8 @@ import { loadLanguage } from "../app/language.js";
 import { chosenLanguage } from "../app/storage.js";
 import { LANGUAGE } from "../text/general.js";
 import { inputOf } from "../ui/fields.js";
-import { html } from "../ui/lit.js";
 import { toast } from "../ui/notices.js";
+import { html } from "../vendor/lit-html/lit-html.js";
 
 /** @param {Event} event */
 async function chooseLanguage(event) {

@@ -8,17 +8,18 @@ import { publicApi } from "../app/server.js";
 import { presetNames } from "../text/describe.js";
 import { LEADERBOARD } from "../text/people.js";
 import { selectField } from "../ui/fields.js";
-import { html } from "../ui/lit.js";
 import { pageView } from "../ui/page.js";
 import { redraw } from "../ui/redraw.js";
+import { html } from "../vendor/lit-html/lit-html.js";
 import { failureView } from "./error.js";
 import { nameCell } from "./tournament/standings.js";
 
 /** @import { Leader } from "../../../protocol/js/types.js" */
+/** @import { Screen } from "../ui/render.js" */
 
 const DEFAULT_POOL = "gomoku";
 
-/** @type {import("../app/navigation.js").Screens["leaderboard"]} */
+/** @type {(signal: AbortSignal, pool: string) => Screen} */
 export function leaderboardScreen(signal, pool) {
   /** @type {Leader[] | null} */
   let leaders = null;

@@ -4,9 +4,9 @@ import { declinePush, mayOfferPush, pushState, turnPushOff, turnPushOn } from ".
 import { PUSH } from "../text/push.js";
 import { button } from "../ui/button.js";
 import { checkField } from "../ui/fields.js";
-import { html } from "../ui/lit.js";
 import { isRunning, once } from "../ui/once.js";
 import { titledCard } from "../ui/page.js";
+import { html } from "../vendor/lit-html/lit-html.js";
 
 /** @type {(isOn: boolean) => string} */
 const switchKey = (isOn) => `switching push to ${isOn}`;

@@ -4,11 +4,15 @@ import "../../../protocol/js/board.js";
 import { CONTROLS, headline } from "../../../protocol/js/board/internals.js";
 import { navigation } from "../app/navigation.js";
 import { replayClient } from "../app/record.js";
+import { publicApi } from "../app/server.js";
 import { settings } from "../app/storage.js";
 import { describeRules, formatDateTime } from "../text/describe.js";
+import { ERROR_SCREENS } from "../text/general.js";
 import { REPLAY } from "../text/room.js";
 import { button } from "../ui/button.js";
-import { html } from "../ui/lit.js";
+import { icon } from "../ui/icons.js";
+import { html } from "../vendor/lit-html/lit-html.js";
+import { fetchedScreen } from "./error.js";
 import { gameReview } from "./review/review.js";
 import { downloadsButton, openReplayLink } from "./room/finished-game.js";
 import { headlineView } from "./room/heading.js";
@@ -16,8 +20,12 @@ import { moveList } from "./room/moves.js";
 import { playersView } from "./room/players.js";
 import { rulesButton } from "./room/rules.js";
 
-/** @type {import("../app/navigation.js").Screens["replay"]} */
-export function replayScreen(signal, record) {
+/** @import { GameRecord } from "../../../protocol/js/types.js" */
+/** @import { Opener } from "../app/navigation.js" */
+/** @import { Screen } from "../ui/render.js" */
+
+/** @type {(signal: AbortSignal, record: GameRecord) => Screen} */
+function replayScreen(signal, record) {
   const client = replayClient(record);
   const { state } = client;
   const review = gameReview({ state, signal });
@@ -55,11 +63,15 @@ export function replayScreen(signal, record) {
             ${details().map((detail) => html`<span class="ellipsis">${detail}</span>`)}
           </p>
           ${review.button()}
-          ${button(REPLAY.share, () => openReplayLink(record.id ?? ""), { icon: "share" })}
-          ${button(CONTROLS.newGame, () => navigation.home(), { icon: "plus" })}
+          ${button(REPLAY.share, () => openReplayLink(record.id ?? ""), { icon: icon("share") })}
+          ${button(CONTROLS.newGame, () => navigation.home(), { icon: icon("plus") })}
         </section>
       </main>
     `,
     afterRender: moves.afterRender,
   });
 }
+
+/** @type {Opener} */
+export const openReplay = (signal, id) =>
+  fetchedScreen(signal, publicApi.game(id), replayScreen, ERROR_SCREENS.unrecorded);

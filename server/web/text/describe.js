@@ -2,19 +2,17 @@
 
 import {
   DAY_MS,
-  DURATION,
   HOUR_MS,
   MINUTE_MS,
   formatNumber,
   plural,
-  regionalLocale,
-  translatable,
-} from "../../../protocol/js/board/internals.js";
+} from "../../../protocol/js/board/format.js";
+import { regionalLocale, translatable } from "../../../protocol/js/board/language.js";
+import { DURATION } from "../../../protocol/js/board/messages.js";
 import { info } from "../info.js";
 import { GAMES } from "./general.js";
-import { SYSTEMS, TOURNAMENT } from "./tournaments.js";
 
-/** @import { Rules, TimeControl, Tournament } from "../../../protocol/js/types.js" */
+/** @import { Rules, TimeControl } from "../../../protocol/js/types.js" */
 
 /** The items of a one-line summary of a game's rules, which are joined with " · ". */
 export const SUMMARY = {
@@ -110,23 +108,6 @@ export function describeRules(rules) {
     rules.turns === "free" && SUMMARY.noTurns,
     rules.clock && describeClock(rules.clock),
     rules.rated && SUMMARY.rated,
-  ]
-    .filter(Boolean)
-    .join(" · ");
-}
-
-/** @param {Tournament} tournament */
-export function describeTournament({ settings, state, round_count, rounds: played }) {
-  const { system, rounds, games_per_pairing, rules } = settings;
-  // Before the start, show the planned number of rounds, because `round_count` changes as players enter.
-  const open = (rounds ?? 0) * games_per_pairing;
-  const count = { open, running: round_count, finished: played.length }[state];
-  const hasEndedEarly = state === "finished" && count < round_count;
-  return [
-    SYSTEMS[system],
-    count && (hasEndedEarly ? TOURNAMENT.endedEarly(count, round_count) : TOURNAMENT.rounds(count)),
-    games_per_pairing > 1 && TOURNAMENT.twoGames,
-    describeRules(rules),
   ]
     .filter(Boolean)
     .join(" · ");

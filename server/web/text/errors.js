@@ -1,10 +1,18 @@
 // Messages for the errors that only this page's requests can cause. The messages for errors in
 // joining and playing are in `protocol/js/board/messages.js`.
 
-import { explainError, formatWait, translatable } from "../../../protocol/js/board/internals.js";
+import {
+  explainError,
+  formatWait,
+  isCredentialError,
+  joinSentences,
+  translatable,
+} from "../../../protocol/js/board/internals.js";
+import { ERROR_SCREENS } from "./general.js";
 
 /** @import { Problem } from "../../../protocol/js/board/internals.js" */
 /** @import { Why } from "../../../protocol/js/types.js" */
+/** @import { ErrorText } from "./general.js" */
 
 export const ERRORS = {
   /** @type {Partial<Record<Problem["code"], string>>} */
@@ -42,6 +50,17 @@ export function errorMessage(problem) {
     (problem.why && ERRORS.byCause[problem.why]) ??
     explainError(problem, ERRORS.byCode[problem.code])
   );
+}
+
+/** Returns the words of the screen that explains an error. @type {(problem: Problem) => ErrorText} */
+export function errorScreenText(problem) {
+  const { banned, signedOut, elsewhere, closed, freed, failed } = ERROR_SCREENS;
+  if (problem.why === "banned") return banned;
+  if (isCredentialError(problem))
+    return { ...signedOut, detail: joinSentences([errorMessage(problem), signedOut.detail]) };
+  /** @type {Record<string, ErrorText>} Keyed by error code or WebSocket close code. */
+  const known = { 4001: elsewhere, 4002: closed, no_such_room: closed, bad_token: freed };
+  return known[problem.code] ?? { ...failed, detail: errorMessage(problem) };
 }
 
 translatable({ ERRORS });

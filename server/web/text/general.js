@@ -1,11 +1,14 @@
 // The page's user-facing text. Text for tournaments, errors and the board is in separate files.
 
-import { formatList, translatable } from "../../../protocol/js/board/internals.js";
+import { formatList } from "../../../protocol/js/board/format.js";
+import { translatable } from "../../../protocol/js/board/language.js";
 
 export const PAGE = {
   name: "inarow",
   lostSeat: "Your seat was given up while you were away.",
   badLink: "That link has no seat in this game, so you are watching.",
+  erasedElsewhere:
+    "Your profile was erased, either by you elsewhere or by whoever runs this server. You are now a new guest.",
   newGame: "Start a new game",
   retry: "Try again",
   asGuest: "Continue as a guest",
@@ -80,11 +83,6 @@ export const ERROR_SCREENS = {
     detail: "Go back to the site that sent you here, and open the game from there.",
     offersGuest: true,
   },
-  notLoaded: {
-    title: "This screen did not load",
-    detail: "Reload the page.",
-    isDeadEnd: true,
-  },
   failed: { title: "This can’t be opened", retry: "Try again" },
 };
 
@@ -122,6 +120,21 @@ export const LISTS = {
 export const describeCompany = (names) =>
   names.length === 1 ? LISTS.withOne(names[0]) : LISTS.withSeveral(formatList(names));
 
+/** The ways into Review and the analysis board. Their own text is in `analysis.js`. */
+export const REVIEW = {
+  open: "Review",
+  analysisBoard: "Analysis board",
+  analysisDetail: "Try out moves, open a game record, or play with two people at one device.",
+};
+
+/** For the parts of the page that load when they are first needed. */
+export const LOADING = {
+  slow: "Loading…",
+  screenFailed: "This screen did not load",
+  failed: "That did not load. Check your connection, and try again.",
+  reloaded: "The page had to reload. Please try that again.",
+};
+
 export const LANGUAGE = {
   label: "Language",
   automatic: "Same as the browser",
@@ -129,4 +142,4 @@ export const LANGUAGE = {
   notLoaded: "That language did not load. Reload the page to try again.",
 };
 
-translatable({ PAGE, PAGER, ERROR_SCREENS, GAMES, MEMBERS_ONLY, LISTS, LANGUAGE });
+translatable({ PAGE, PAGER, ERROR_SCREENS, GAMES, MEMBERS_ONLY, LISTS, REVIEW, LOADING, LANGUAGE });

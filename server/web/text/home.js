@@ -1,6 +1,7 @@
 // The words of the home screen, the new game form and quick matches.
 
-import { formatNumber, plural, translatable } from "../../../protocol/js/board/internals.js";
+import { formatNumber, plural } from "../../../protocol/js/board/format.js";
+import { translatable } from "../../../protocol/js/board/language.js";
 
 export const NEW_GAME = {
   title: "What shall we play?",
@@ -108,6 +109,8 @@ export const START = {
 };
 
 export const HOME = {
+  leaderboards: "Leaderboards",
+  profile: "Profile",
   urgent: "Waiting for you",
   openSeats: "Open seats",
   mine: "Your games",
@@ -160,6 +163,17 @@ export const DROPPING = {
   hasStarted: "This game has started, so you still have your seat.",
 };
 
+export const TOURNAMENTS = {
+  title: "Tournaments",
+  more: "More tournaments",
+  organise: "Organise a tournament",
+  organising: "You organise it",
+  entered: "You entered",
+  states: { open: "Not started", running: "In play", finished: "Finished" },
+  /** @param {number} count */
+  players: (count) => plural(count, { one: "# player", other: "# players" }),
+};
+
 export const SEARCH = {
   title: "Looking for a match…",
   detail: "Keep this tab open. Your game opens by itself, from any screen.",
@@ -190,4 +204,14 @@ export const NEXT_GAME = {
   go: "Next game",
 };
 
-translatable({ NEW_GAME, FIELD_ERRORS, START, HOME, DROPPING, SEARCH, LEFT_GAME, NEXT_GAME });
+translatable({
+  NEW_GAME,
+  FIELD_ERRORS,
+  START,
+  HOME,
+  DROPPING,
+  TOURNAMENTS,
+  SEARCH,
+  LEFT_GAME,
+  NEXT_GAME,
+});

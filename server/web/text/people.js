@@ -24,7 +24,6 @@ export const PERSON = {
 };
 
 export const PROFILE = {
-  link: "Profile",
   title: "Your profile",
   guest:
     "You play as a guest, with no account. Your recovery link brings this profile to another device, or back if this browser’s cookies are cleared.",
@@ -152,8 +151,6 @@ export const ERASING = {
   keep: "Keep it",
   confirm: "Erase for good",
   done: "Your profile is erased. You are now a new guest.",
-  doneElsewhere:
-    "Your profile was erased, either by you elsewhere or by whoever runs this server. You are now a new guest.",
   doneForUser: "Your profile is erased. You are now a guest here.",
 };
 
@@ -202,7 +199,6 @@ export const describeRatingChange = (rating, change) =>
   change ? RATINGS.changed(rating, signed(change)) : RATINGS.unchanged(rating);
 
 export const LEADERBOARD = {
-  link: "Leaderboards",
   title: "Leaderboard",
   game: "Game",
   rank: "Rank",

@@ -1,6 +1,7 @@
 // The page's text about tournaments.
 
 import { plural, translatable } from "../../../protocol/js/board/internals.js";
+import { describeRules } from "./describe.js";
 import { NEW_GAME } from "./home.js";
 
 /** @param {number} points A score such as 2.5, which is formatted as "2½". */
@@ -30,18 +31,7 @@ export const scoreText = (points) => points.map(pointsText).join("–");
 /** The display names of the ways to pair players. */
 export const SYSTEMS = { swiss: "Swiss", "round-robin": "Round robin" };
 
-export const TOURNAMENTS = {
-  title: "Tournaments",
-  more: "More tournaments",
-  organising: "You organise it",
-  entered: "You entered",
-  states: { open: "Not started", running: "In play", finished: "Finished" },
-  /** @param {number} count */
-  players: (count) => plural(count, { one: "# player", other: "# players" }),
-};
-
 export const NEW_TOURNAMENT = {
-  title: "Organise a tournament",
   intro: "You get a link to share. People enter with a name, and the rounds run by themselves.",
   /** @param {string} name */
   following: (name) => ({
@@ -290,10 +280,26 @@ export const SHARING = {
   leaveProjector: "Leave the big screen",
 };
 
+/** @param {import("../../../protocol/js/types.js").Tournament} tournament */
+export function describeTournament({ settings, state, round_count, rounds: played }) {
+  const { system, rounds, games_per_pairing, rules } = settings;
+  // Before the start, show the planned number of rounds, because `round_count` changes as players enter.
+  const open = (rounds ?? 0) * games_per_pairing;
+  const count = { open, running: round_count, finished: played.length }[state];
+  const hasEndedEarly = state === "finished" && count < round_count;
+  return [
+    SYSTEMS[system],
+    count && (hasEndedEarly ? TOURNAMENT.endedEarly(count, round_count) : TOURNAMENT.rounds(count)),
+    games_per_pairing > 1 && TOURNAMENT.twoGames,
+    describeRules(rules),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
 translatable({
   POINTS,
   SYSTEMS,
-  TOURNAMENTS,
   NEW_TOURNAMENT,
   TOURNAMENT,
   STANDINGS,

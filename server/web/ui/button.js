@@ -1,10 +1,7 @@
 // Buttons. Each button wraps its action in `once`, so that a double click runs the action only once.
 
-import { icon } from "./icons.js";
-import { html, nothing } from "./lit.js";
+import { html, nothing } from "../vendor/lit-html/lit-html.js";
 import { isRunning, once } from "./once.js";
-
-/** @import { IconName } from "./icons.js" */
 
 /**
  * @param {string} label
@@ -13,7 +10,7 @@ import { isRunning, once } from "./once.js";
  * @param {string} [options.key] Buttons with the same key cannot run at once. Default: the label.
  * @param {string} [options.classes] CSS classes.
  * @param {string} [options.name] The name for screen readers, if the label is not enough.
- * @param {IconName} [options.icon]
+ * @param {unknown} [options.icon] From `icons.js`.
  * @param {boolean} [options.isPressed] Makes it a toggle button.
  * @param {boolean} [options.isDisabled] Uses `aria-disabled`, so the button keeps keyboard focus.
  */
@@ -28,11 +25,7 @@ export function button(label, action, options = {}) {
       aria-disabled=${isDisabled || isRunning(key)}
       @click=${isDisabled ? null : once(key, action)}
     >
-      ${options.icon && icon(options.icon)}${label && html`<span class="ellipsis">${label}</span>`}
+      ${options.icon}${label && html`<span class="ellipsis">${label}</span>`}
     </button>
   `;
 }
-
-/** @type {(icon: IconName, name: string, action: () => unknown, isDisabled?: boolean) => unknown} */
-export const iconButton = (icon, name, action, isDisabled) =>
-  button("", action, { icon, name, isDisabled, classes: "borderless" });

@@ -1,8 +1,8 @@
 // The page's single modal dialog, which closes automatically when its `isRelevant` callback returns false.
 
 import { PAGE } from "../text/general.js";
+import { html } from "../vendor/lit-html/lit-html.js";
 import { button } from "./button.js";
-import { html } from "./lit.js";
 import { toastView } from "./notices.js";
 import { isRunning, once } from "./once.js";
 import { redraw } from "./redraw.js";

@@ -1,10 +1,9 @@
 // Labelled form controls and their error messages. Each control shows a value and reports changes.
 
-import { RequestError } from "../../../protocol/js/inarow.js";
 import { info } from "../info.js";
-import { errorMessage } from "../text/errors.js";
 import { PAGE } from "../text/general.js";
-import { html, live, nothing } from "./lit.js";
+import { live } from "../vendor/lit-html/directives/live.js";
+import { html, nothing } from "../vendor/lit-html/lit-html.js";
 import { redraw } from "./redraw.js";
 
 /**
@@ -119,17 +118,6 @@ export class Form {
   showError(error) {
     this.error = error;
     /** @type {HTMLElement | null} */ (document.querySelector(`[name=${error.field}]`))?.focus();
-  }
-
-  /**
-   * Shows the server's refusal beside the field that it names. Throws any other error again.
-   * @param {unknown} error
-   * @param {Record<string, string>} fields The form's field for each field of the request.
-   */
-  showRefusal(error, fields) {
-    const field = error instanceof RequestError && fields[error.field ?? ""];
-    if (!field) throw error;
-    this.showError({ field, text: errorMessage(error) });
   }
 
   clearError() {

@@ -1,6 +1,7 @@
-// SVG icons on a 24 by 24 grid, drawn in the colour of the surrounding text.
+// SVG icons on a 24 by 24 grid, drawn in the colour of the surrounding text, and buttons that show only one.
 
-import { html } from "./lit.js";
+import { html } from "../vendor/lit-html/lit-html.js";
+import { button } from "./button.js";
 
 const OUTLINES = {
   undo: "M9 5 4 10l5 5M4 10h10.5a4.5 4.5 0 0 1 0 9H11",
@@ -37,3 +38,7 @@ const OUTLINES = {
 /** @param {IconName} name */
 export const icon = (name) =>
   html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${OUTLINES[name]} /></svg>`;
+
+/** @type {(icon: IconName, name: string, action: () => unknown, isDisabled?: boolean) => unknown} */
+export const iconButton = (iconName, name, action, isDisabled) =>
+  button("", action, { icon: icon(iconName), name, isDisabled, classes: "borderless" });

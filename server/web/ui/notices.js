@@ -1,7 +1,7 @@
 // Toasts, the banner and screen reader announcements. Toasts and the banner are drawn over the
 // page's heading, so that they never hide a clock. During a game, `room.css` moves the toast lower.
 
-import { html } from "./lit.js";
+import { html } from "../vendor/lit-html/lit-html.js";
 import { redraw } from "./redraw.js";
 
 const TOAST_DURATION_MS = 3500;

@@ -3,13 +3,13 @@
 // An action cannot start while it is already running. The second half of a double press is also
 // discarded, since by then a different control may be under the pointer.
 
-import { REPEAT_MS, isRepeatOf } from "../../../protocol/js/board/internals.js";
-import { RequestError } from "../../../protocol/js/inarow.js";
-import { errorMessage } from "../text/errors.js";
+import { REPEAT_MS, isRepeatOf } from "../../../protocol/js/board/recogniser.js";
+import { RequestError } from "../../../protocol/js/error.js";
 import { toast } from "./notices.js";
+import { LoadError } from "./part.js";
 import { redraw } from "./redraw.js";
 
-/** @import { Press } from "../../../protocol/js/board/internals.js" */
+/** @import { Press } from "../../../protocol/js/board/recogniser.js" */
 
 /** A fake off-screen position for key presses, so that a key press and a click never form a double press. */
 const KEYBOARD_POINT = { x: -1000, y: -1000, isTouch: false };
@@ -80,7 +80,9 @@ export function once(key, action) {
       await action(event);
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
-      toast(errorMessage(error));
+      if (error instanceof LoadError) toast(error.message);
+      // The code that made the request has loaded these words already.
+      else toast((await import("../text/errors.js")).errorMessage(error));
     } finally {
       runningActionKeys.delete(key);
       redraw();

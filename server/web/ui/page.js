@@ -1,7 +1,7 @@
 // The parts that screens are built from: links to other screens, the page's frame, and cards.
 
 import { PAGE } from "../text/general.js";
-import { html, nothing } from "./lit.js";
+import { html, nothing } from "../vendor/lit-html/lit-html.js";
 
 /**
  * A link to one of the page's screens, which `navigation` opens without a reload.
@@ -16,7 +16,8 @@ export const pageLink = (content, query, { classes = "", name } = {}) =>
 export const linkButton = (label, query, name) =>
   pageLink(label, query, { classes: "button", name });
 
-export const logo = html`<img src="icon.svg" alt="" width="28" height="28" />`;
+const LOGO_URL = new URL("../icon.svg", import.meta.url);
+export const logo = html`<img src=${LOGO_URL} alt="" width="28" height="28" />`;
 
 /**
  * The header and main area of every screen except a room or a replay.
@@ -38,3 +39,18 @@ export const titledCard = (title, content, classes = "") => html`
     ${content}
   </section>
 `;
+
+/**
+ * A screen that says why another cannot be shown.
+ * @param {() => {title: string, detail?: string}} text
+ * @param {() => unknown} buttons
+ * @returns {import("./render.js").Screen}
+ */
+export function messageScreen(text, buttons) {
+  const contentView = () => html`
+    <h1>${text().title}</h1>
+    <p class="muted">${text().detail}</p>
+    <div class="buttons">${buttons()}</div>
+  `;
+  return { title: () => text().title, view: () => pageView("message-page", contentView()) };
+}

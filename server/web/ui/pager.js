@@ -1,8 +1,8 @@
 // Shows a long list a page at a time.
 
 import { PAGER } from "../text/general.js";
-import { iconButton } from "./button.js";
-import { html } from "./lit.js";
+import { html } from "../vendor/lit-html/lit-html.js";
+import { iconButton } from "./icons.js";
 import { placeOf, savePlace } from "./place.js";
 
 const AUTO_PAGE_TURN_INTERVAL_MS = 8000;

@@ -10,7 +10,7 @@ import {
   watchPalette,
 } from "../../../protocol/js/board/internals.js";
 import { generate } from "../vendor/lean-qr/nano.js";
-import { html } from "./lit.js";
+import { html } from "../vendor/lit-html/lit-html.js";
 import { redraw } from "./redraw.js";
 
 /** @import { Overlay } from "../../../protocol/js/board/internals.js" */

@@ -1,7 +1,7 @@
 // A bar at the foot of every screen, for something that is waiting for the player elsewhere.
 
+import { html } from "../vendor/lit-html/lit-html.js";
 import { button } from "./button.js";
-import { html } from "./lit.js";
 import { clickGuard } from "./once.js";
 
 /**

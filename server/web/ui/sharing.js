@@ -2,10 +2,11 @@
 
 import { PAGE } from "../text/general.js";
 import { INVITE } from "../text/room.js";
+import { html } from "../vendor/lit-html/lit-html.js";
 import { button } from "./button.js";
 import { closeButton, openDialog } from "./dialog.js";
 import { inputOf } from "./fields.js";
-import { html } from "./lit.js";
+import { icon } from "./icons.js";
 import { toast } from "./notices.js";
 import { qrPicture } from "./picture.js";
 
@@ -52,7 +53,7 @@ export function shareButton(message, field) {
     navigator
       .share(message)
       .catch((error) => (error.name === "AbortError" ? undefined : copyLink(field)));
-  return "share" in navigator ? button(INVITE.share, share, { icon: "share" }) : null;
+  return "share" in navigator ? button(INVITE.share, share, { icon: icon("share") }) : null;
 }
 
 /**
@@ -61,7 +62,7 @@ export function shareButton(message, field) {
  */
 export function qrButton({ title, url, isRelevant }) {
   const open = () => openDialog({ title, isRelevant, body: () => [qrPicture(url), closeButton()] });
-  return button(INVITE.qr, open, { icon: "qr", classes: "show-qr" });
+  return button(INVITE.qr, open, { icon: icon("qr"), classes: "show-qr" });
 }
 
 /** On localhost, renders a warning that the link will not work on other computers. */

@@ -1,6 +1,6 @@
 // Keeps a screen that changes by itself from changing what a finger is about to press.
 
-import { REPEAT_MS } from "../../../protocol/js/board/internals.js";
+import { REPEAT_MS } from "../../../protocol/js/board/recogniser.js";
 
 const CONTROLS = "main :is(a, button, label, input)";
 /** A control that moves less than this is still under the finger. */

@@ -5,8 +5,8 @@ import { routeTo } from "../../app/routes.js";
 import { apiKey } from "../../app/storage.js";
 import { ADMIN, KEY, PLAYER_ADMIN, ROOMS, TOURNAMENT_ADMIN } from "../../text/admin.js";
 import { button } from "../../ui/button.js";
-import { html } from "../../ui/lit.js";
 import { pageView } from "../../ui/page.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { keyForm } from "./key.js";
 import { playersSection } from "./players.js";
 import { roomsSection } from "./rooms.js";
@@ -18,13 +18,6 @@ const SECTIONS = [
   { name: "players", title: () => PLAYER_ADMIN.title, open: playersSection },
   { name: "tournaments", title: () => TOURNAMENT_ADMIN.title, open: tournamentsSection },
 ];
-
-// Wait for the styles, so that the screen is never drawn without them.
-await new Promise((resolve) => {
-  const href = new URL("admin.css", import.meta.url).href;
-  const link = { rel: "stylesheet", href, onload: resolve, onerror: resolve };
-  document.head.append(Object.assign(document.createElement("link"), link));
-});
 
 function forgetKey() {
   apiKey.set(null);

@@ -7,8 +7,9 @@ import { ADMIN, PLAYER_ADMIN, RENAMING } from "../../text/admin.js";
 import { button } from "../../ui/button.js";
 import { confirmFirst, dialogForm, openDialog } from "../../ui/dialog.js";
 import { Form, inputField } from "../../ui/fields.js";
-import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
+import { showRefusal } from "../../ui/refusal.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { hostApi } from "./key.js";
 
 /** @import { Api } from "../../../../protocol/js/inarow.js" */
@@ -87,7 +88,7 @@ export function renameButton({ name, detail, maxLength }, send, refresh) {
       try {
         await send(hostApi(), typed);
       } catch (error) {
-        return hasKey() && form.showRefusal(error, { name: "new-name" });
+        return hasKey() && showRefusal(form, error, { name: "new-name" });
       }
       toast(RENAMING.done);
       await refresh();

@@ -8,8 +8,8 @@ import { info } from "../../info.js";
 import { KEY } from "../../text/admin.js";
 import { errorMessage } from "../../text/errors.js";
 import { Form, inputField } from "../../ui/fields.js";
-import { html } from "../../ui/lit.js";
 import { once } from "../../ui/once.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 
 /** Returns an HTTP client that acts as the host. If the server refuses the key, the tab forgets it. */
 export function hostApi() {

@@ -3,8 +3,9 @@
 import { Loader as ValueLoader } from "../../app/loader.js";
 import { ADMIN } from "../../text/admin.js";
 import { PAGER } from "../../text/general.js";
-import { button, iconButton } from "../../ui/button.js";
-import { html } from "../../ui/lit.js";
+import { button } from "../../ui/button.js";
+import { iconButton } from "../../ui/icons.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { failureView } from "../error.js";
 
 /** @typedef {() => Promise<void>} Refresh Fetches a section's data again. */

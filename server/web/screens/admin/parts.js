@@ -2,8 +2,9 @@
 
 import { ADMIN } from "../../text/admin.js";
 import { Form, inputField } from "../../ui/fields.js";
-import { html, repeat } from "../../ui/lit.js";
 import { once } from "../../ui/once.js";
+import { repeat } from "../../vendor/lit-html/directives/repeat.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 
 /**
  * @typedef {object} Row

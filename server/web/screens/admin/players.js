@@ -3,7 +3,7 @@
 import { localName, nameInText } from "../../../../protocol/js/board/internals.js";
 import { publicApi } from "../../app/server.js";
 import { PLAYER_ADMIN } from "../../text/admin.js";
-import { html } from "../../ui/lit.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { confirmBanningAddress, confirmChange, confirmForPlayer, rowButton } from "./changes.js";
 import { hostApi } from "./key.js";
 import { pagedList } from "./loading.js";

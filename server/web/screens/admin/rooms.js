@@ -4,7 +4,7 @@ import { formatList, localName, nameInText } from "../../../../protocol/js/board
 import { parseRoomCode, routeTo } from "../../app/routes.js";
 import { PLAYER_ADMIN, ROOMS } from "../../text/admin.js";
 import { describeRules } from "../../text/describe.js";
-import { html } from "../../ui/lit.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { banAndEraseButtons, confirmBanningAddress, confirmChange, rowButton } from "./changes.js";
 import { hostApi } from "./key.js";
 import { pagedList } from "./loading.js";

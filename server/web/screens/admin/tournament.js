@@ -4,7 +4,7 @@ import { localName, nameInText } from "../../../../protocol/js/board/internals.j
 import { routeTo } from "../../app/routes.js";
 import { info } from "../../info.js";
 import { RENAMING, TOURNAMENT_ADMIN } from "../../text/admin.js";
-import { html } from "../../ui/lit.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { banAndEraseButtons, confirmChange, renameButton, rowButton } from "./changes.js";
 import { hostApi } from "./key.js";
 import { loader, refreshableCard } from "./loading.js";

@@ -3,8 +3,8 @@
 import "../../../../protocol/js/board.js";
 import { seatAt, teamOf } from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/storage.js";
-import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { sideAt } from "./rules.js";
 import { cellOf, pathTo } from "./tree.js";
 import { SIGNS, sideLabel } from "./wording.js";

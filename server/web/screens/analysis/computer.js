@@ -1,15 +1,16 @@
 // Starts a game with the computer from the position on the analysis board.
 
 import { seatAt } from "../../../../protocol/js/board/internals.js";
-import { ENTER_ROOM, navigation } from "../../app/navigation.js";
+import { ENTER_ROOM } from "../../app/navigation.js";
+import { enterRoom } from "../../app/rooms.js";
 import { savedName } from "../../app/storage.js";
 import { info } from "../../info.js";
 import { PLAY_FROM_HERE } from "../../text/analysis.js";
 import { PAGE } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
-import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { plainRules } from "./rules.js";
 import { hasEnded, movesTo } from "./tree.js";
 
@@ -18,7 +19,7 @@ import { hasEnded, movesTo } from "./tree.js";
 
 /** @type {(rules: Rules, start: Cell[], level: BotLevel) => Promise<unknown>} */
 const startGame = (rules, start, level) =>
-  navigation.enter(async (client) => {
+  enterRoom(async (client) => {
     const [name, seat] = [savedName(), seatAt(rules, start.length)];
     await client.create({ rules: { ...rules, ...(start.length && { start }) }, name, seat });
     await client.addBot(level);

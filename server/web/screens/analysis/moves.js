@@ -1,8 +1,8 @@
 // The moves of the line that is shown, each followed by the other moves that were tried in its place.
 
 import { ANALYSIS, FINDINGS } from "../../text/analysis.js";
-import { html } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { moveSteps } from "../room/move-steps.js";
 import { explainRules } from "../room/rules.js";
 import { plainRules } from "./rules.js";

@@ -9,14 +9,16 @@ import {
   placeMoves,
   readRecords,
 } from "../../records/read.js";
-import { OPEN_RECORD, ANALYSIS } from "../../text/analysis.js";
+import { ANALYSIS, OPEN_RECORD } from "../../text/analysis.js";
 import { describeRules } from "../../text/describe.js";
 import { button } from "../../ui/button.js";
 import { dialogForm, hasDialog, openDialog } from "../../ui/dialog.js";
 import { Form, errorNote, inputOf, selectField } from "../../ui/fields.js";
-import { html, live, nothing } from "../../ui/lit.js";
+import { icon } from "../../ui/icons.js";
 import { toast } from "../../ui/notices.js";
 import { redraw } from "../../ui/redraw.js";
+import { live } from "../../vendor/lit-html/directives/live.js";
+import { html, nothing } from "../../vendor/lit-html/lit-html.js";
 import { NOTICE_MS } from "./analysis.js";
 import { formatLink } from "./link.js";
 import { RulesForm } from "./rules-form.js";
@@ -138,7 +140,7 @@ class RecordDialog {
           @input=${onInput}
         ></textarea>
       </label>
-      ${button(this.#fileName || OPEN_RECORD.chooseFile, chooseFile, { icon: "open" })}
+      ${button(this.#fileName || OPEN_RECORD.chooseFile, chooseFile, { icon: icon("open") })}
       ${errorNote(error, "record")}
     `;
   }

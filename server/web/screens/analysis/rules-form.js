@@ -6,7 +6,7 @@ import { exactPreset, presetNames } from "../../text/describe.js";
 import { GAMES } from "../../text/general.js";
 import { NEW_GAME } from "../../text/home.js";
 import { checkField, inputField, selectField } from "../../ui/fields.js";
-import { html } from "../../ui/lit.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { analysisRules, invalidRule, ranges } from "./rules.js";
 
 /** @import { Rules } from "../../../../protocol/js/types.js" */

@@ -2,10 +2,11 @@
 
 import { navigation } from "../../app/navigation.js";
 import { ANALYSIS, NEW_BOARD } from "../../text/analysis.js";
-import { REVIEW } from "../../text/review.js";
+import { REVIEW } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { dialogForm, openDialog } from "../../ui/dialog.js";
 import { Form } from "../../ui/fields.js";
+import { icon } from "../../ui/icons.js";
 import { errorScreen } from "../error.js";
 import { Analysis, preferences } from "./analysis.js";
 import { formatLink, formatRules, parseLink } from "./link.js";
@@ -44,15 +45,15 @@ export function analysisScreen(signal, id) {
     title: () => REVIEW.analysisBoard,
     headingTools: () =>
       button("", () => analysis.toggleHints(), {
-        icon: "hint",
+        icon: icon("hint"),
         name: ANALYSIS.hints,
         isPressed: analysis.showsHints,
         classes: "borderless",
       }),
     tools: () => [
-      button(ANALYSIS.newBoard, () => openNewBoardDialog(tree.rules), { icon: "plus" }),
-      button(ANALYSIS.open, () => openRecordDialog(tree.rules), { icon: "open" }),
-      button(REVIEW.open, () => analysis.review(), { icon: "review" }),
+      button(ANALYSIS.newBoard, () => openNewBoardDialog(tree.rules), { icon: icon("plus") }),
+      button(ANALYSIS.open, () => openRecordDialog(tree.rules), { icon: icon("open") }),
+      button(REVIEW.open, () => analysis.review(), { icon: icon("review") }),
     ],
   });
 }

@@ -4,8 +4,9 @@ import { styleOf } from "../../../../protocol/js/board/internals.js";
 import { FINDINGS } from "../../text/analysis.js";
 import { inputOf } from "../../ui/fields.js";
 import { icon } from "../../ui/icons.js";
-import { html, live } from "../../ui/lit.js";
 import { markPicture } from "../../ui/picture.js";
+import { live } from "../../vendor/lit-html/directives/live.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { pathTo } from "./tree.js";
 import { SIGNS, describeMove } from "./wording.js";
 

@@ -1,14 +1,15 @@
 // Puts an analysis board's parts together, for its own screen and for the review of a room or a replay.
 
-import { describeRules } from "../../text/describe.js";
 import { ANALYSIS } from "../../text/analysis.js";
+import { describeRules } from "../../text/describe.js";
 import { ROOM } from "../../text/room.js";
-import { button, iconButton } from "../../ui/button.js";
+import { button } from "../../ui/button.js";
 import { closeButton, confirmFirst, openDialog } from "../../ui/dialog.js";
-import { html } from "../../ui/lit.js";
+import { icon, iconButton } from "../../ui/icons.js";
 import { logo, pageLink } from "../../ui/page.js";
 import { markPicture } from "../../ui/picture.js";
 import { linkField } from "../../ui/sharing.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { analysisBoard } from "./board.js";
 import { commentView } from "./comment.js";
 import { openComputerDialog } from "./computer.js";
@@ -32,13 +33,6 @@ import { describeState } from "./wording.js";
  * @property {() => unknown} [prompts]
  */
 
-// Wait for the styles, so that the board is never drawn without them.
-await new Promise((resolve) => {
-  const href = new URL("analysis.css", import.meta.url).href;
-  const link = { rel: "stylesheet", href, onload: resolve, onerror: resolve };
-  document.head.append(Object.assign(document.createElement("link"), link));
-});
-
 /** @param {Analysis} analysis */
 function openShareDialog({ tree }) {
   const link = new URL(formatLink(tree), location.href).href;
@@ -58,7 +52,7 @@ function deleteButton(analysis) {
   const remove = async () => analysis.remove(current);
   const ask = () => confirmFirst(ANALYSIS.removing, remove, () => true);
   return button(ANALYSIS.remove, current.children.length ? ask : remove, {
-    icon: "remove",
+    icon: icon("remove"),
     isDisabled: !current.parent || tree.isInGame(current),
   });
 }
@@ -97,7 +91,7 @@ export function analysisView(analysis, surroundings) {
         </div>
         <section class="toolbar" aria-label=${ANALYSIS.tools}>
           ${tools()}
-          ${button(ANALYSIS.computer, () => openComputerDialog(tree), { icon: "program" })}
+          ${button(ANALYSIS.computer, () => openComputerDialog(tree), { icon: icon("program") })}
           ${deleteButton(analysis)}
         </section>
       </main>

@@ -2,8 +2,9 @@
 
 import { NEW_GAME, START } from "../../text/home.js";
 import { checkField, errorNote, inputField, inputOf, selectField } from "../../ui/fields.js";
-import { html, live, nothing } from "../../ui/lit.js";
 import { startPicture } from "../../ui/picture.js";
+import { live } from "../../vendor/lit-html/directives/live.js";
+import { html, nothing } from "../../vendor/lit-html/lit-html.js";
 import {
   customRules,
   fieldRanges,
@@ -11,12 +12,15 @@ import {
   startPosition,
   teamBySeat,
   teamCounts,
+  validateDraft,
   withField,
 } from "./draft.js";
 
+export { currentCustomRules } from "./draft.js";
+
 /** @import { Rules } from "../../../../protocol/js/types.js" */
 /** @import { Field, Form } from "../../ui/fields.js" */
-/** @import { CustomRules } from "./draft.js" */
+/** @import { CustomRules, Draft, StartMode } from "./draft.js" */
 
 /**
  * @param {CustomRules} custom
@@ -95,4 +99,15 @@ function startView(custom) {
       <p class="muted">${startError ?? START.read(cells.length)}</p>
     </div>
   `;
+}
+
+/**
+ * Returns the rules that the fields describe, or the form's first error.
+ * @param {Draft} draft
+ * @param {CustomRules} custom
+ * @param {StartMode} start
+ */
+export function readCustomRules(draft, custom, start) {
+  const error = validateDraft(draft, custom, start);
+  return error ? { error } : { board: customRules(custom) };
 }

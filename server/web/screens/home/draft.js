@@ -1,11 +1,12 @@
-// Validates the values of the new game form, and converts them to rules.
+// Validates the values of the new game form, and converts its custom rules.
 
-import { DAY_MS, HOUR_MS, cellName } from "../../../../protocol/js/board/internals.js";
+import { cellName } from "../../../../protocol/js/board/internals.js";
 import { info } from "../../info.js";
-import { FIELD_ERRORS, NEW_GAME, START, describeRange } from "../../text/home.js";
+import { FIELD_ERRORS, NEW_GAME, START } from "../../text/home.js";
+import { clockError, findOutOfRangeField, startsRatedGame } from "./game-rules.js";
 import { parseStartPosition, rulesOfRecord } from "./start-position.js";
 
-/** @import { BotLevel, Rules, RulesSpec, TimeControl, Turns, UndoRule } from "../../../../protocol/js/types.js" */
+/** @import { Rules, RulesSpec, Turns, UndoRule } from "../../../../protocol/js/types.js" */
 /** @import { FieldError } from "../../ui/fields.js" */
 
 /**
@@ -16,34 +17,9 @@ import { parseStartPosition, rulesOfRecord } from "./start-position.js";
  *   teams: string, sides: Record<number, string>,
  * }} CustomRules `sides` maps a seat to its team, where the user picked one.
  */
-/** @typedef {typeof BLANK_DRAFT} Draft */
+/** @typedef {typeof import("./choices.js").BLANK_DRAFT} Draft */
 /** @typedef {"invite" | "computer" | "match" | "challenge"} StartMode */
 
-/** The initial values of the new game form. */
-export const BLANK_DRAFT = {
-  game: "tic-tac-toe",
-  /** The custom rules. Null until the user edits them; until then the form shows the last chosen preset. */
-  custom: /** @type {CustomRules | null} */ (null),
-  /** The chosen clock: "" for none, "other" for typed values, or one of `CLOCKS` or `SLOW_CLOCKS`. */
-  clock: "",
-  minutes: "10",
-  seconds: "5",
-  level: /** @type {BotLevel} */ ("medium"),
-  isRated: false,
-  isPublic: false,
-};
-
-/** Minutes each, plus the seconds gained a turn. */
-export const CLOCKS = ["1+1", "3+2", "5+3", "15+10"];
-/** Days a move. */
-export const SLOW_CLOCKS = ["1d", "3d", "7d"];
-
-const WEEK_MS = 7 * DAY_MS;
-/** The clock for a rated game or a quick match if none is chosen, so that an opponent cannot stall. */
-const DEFAULT_CLOCK = "5+3";
-const FIRST_TURN_LIMIT_MS = 30_000;
-/** The first turn's limit in swap2. It is longer, as the player reads instructions and places three marks. */
-const FIRST_SWAP2_TURN_MS = 90_000;
 /** The usual board for renju, swap2 and `h8` notation. */
 const GOMOKU = { rows: "15", cols: "15", win_length: "5" };
 
@@ -137,7 +113,6 @@ export const fieldRanges = ({ rows, cols }) => ({
   players: [1, 64],
   marks_per_turn: [1, 8],
 });
-export const CLOCK_RANGES = { minutes: [0.05, WEEK_MS / 60_000], seconds: [0, WEEK_MS / 1000] };
 
 /**
  * Returns the team counts to offer: from 2 to one less than the number of players.
@@ -170,42 +145,8 @@ function seatsByTeam(custom) {
   return Array.from({ length: Number(custom.teams) }, (_, index) => seatsOnTeam(index + 1));
 }
 
-/**
- * @param {Record<string, number[]>} ranges
- * @param {Record<string, unknown>} values
- * @param {boolean} isWhole
- */
-function findOutOfRangeField(ranges, values, isWhole) {
-  for (const [field, [min, max]] of Object.entries(ranges)) {
-    const number = values[field] === "" ? NaN : Number(values[field]);
-    if (number >= min && number <= max && (!isWhole || Number.isInteger(number))) continue;
-    const label = NEW_GAME.fields[/** @type {keyof typeof NEW_GAME.fields} */ (field)];
-    return { field, text: describeRange(label, min, max, isWhole) };
-  }
-}
-
 /** Returns an error if a numeric field is out of range. @param {CustomRules} custom */
 export const numberError = (custom) => findOutOfRangeField(fieldRanges(custom), custom, true);
-
-/** Checks a typed time control's range. @param {Pick<Draft, "clock" | "minutes" | "seconds">} draft */
-const clockError = (draft) =>
-  draft.clock === "other" ? findOutOfRangeField(CLOCK_RANGES, draft, false) : undefined;
-
-/**
- * Converts the form's time control to milliseconds.
- * @param {string} choice One of `CLOCKS` or `SLOW_CLOCKS`, or `other` for the numbers that were typed.
- * @param {Pick<Draft, "minutes" | "seconds">} typed
- * @returns {TimeControl}
- */
-export function clockOf(choice, typed) {
-  if (choice.endsWith("d")) return { turn_ms: parseInt(choice) * DAY_MS };
-  const [minutes, seconds] =
-    choice === "other" ? [typed.minutes, typed.seconds] : choice.split("+");
-  return {
-    initial_ms: Math.round(Number(minutes) * 60_000),
-    increment_ms: Math.round(Number(seconds) * 1000),
-  };
-}
 
 /** @param {CustomRules} custom */
 function ruleClashError(custom) {
@@ -214,9 +155,6 @@ function ruleClashError(custom) {
   );
   return field && { field, text: FIELD_ERRORS[custom.renju ? "renju" : "swap2"][field] };
 }
-
-/** @type {(draft: Pick<Draft, "isRated">, start: StartMode) => boolean} */
-const startsRatedGame = (draft, start) => draft.isRated && start !== "computer";
 
 /**
  * Returns the first error in the new game form's values, if there is one.
@@ -282,45 +220,14 @@ export function customRules(custom) {
   };
 }
 
-/** Returns the rule that lets a player stay away for a week, unless the server allows that anyway. */
-const weekOfGrace = () => ((info.away_grace_ms ?? 0) < WEEK_MS ? { away_grace_ms: WEEK_MS } : {});
-
 /**
- * Returns the rules that go with a clock.
- * @param {TimeControl} clock
- * @param {boolean} isSwap2
- * @returns {RulesSpec}
+ * Returns the custom rules that the form shows: those last edited, or else those of the preset last chosen.
+ * @param {Draft} draft
+ * @param {string} lastPreset
+ * @returns {CustomRules}
  */
-function timedRules(clock, isSwap2) {
-  if (!clock.initial_ms) return { clock };
-  // First moves have a separate time limit, so a player who misses the start loses no time from their clock.
-  const longest = Math.max(clock.initial_ms, clock.increment_ms ?? 0);
-  if (longest < HOUR_MS)
-    return {
-      clock: { ...clock, first_turn_ms: isSwap2 ? FIRST_SWAP2_TURN_MS : FIRST_TURN_LIMIT_MS },
-    };
-  // With hours on the clock, people come and go between moves.
-  return { clock: { ...clock, first_turn_ms: longest }, wait_for_all: false, ...weekOfGrace() };
-}
-
-/**
- * Converts the new game form's values (`draft`) to the rules to send to the server.
- * @param {Draft} draft A draft that has passed validation.
- * @param {CustomRules} custom
- * @param {StartMode} start
- * @returns {RulesSpec}
- */
-export function rulesOf(draft, custom, start) {
-  const isCustom = draft.game === "custom";
-  const preset = /** @type {RulesSpec["preset"]} */ (draft.game);
-  const board = isCustom ? customRules(custom) : { preset };
-  const rated = startsRatedGame(draft, start);
-  const rating = rated && /** @type {const} */ ({ rated, undo: "off" });
-  // Bots ask for the server's `quick_rules` too, so they meet whoever chose no clock.
-  const quickRules = start === "match" && !draft.clock && info.quick_rules?.[draft.game];
-  if (quickRules) return { ...quickRules, ...rating };
-  const choice = draft.clock || (start === "match" || rated ? DEFAULT_CLOCK : "");
-  if (!choice) return { ...board, ...((board.players ?? 2) === 2 && weekOfGrace()) };
-  const isSwap2 = isCustom ? custom.swap2 : draft.game === "gomoku-swap2";
-  return { ...board, ...timedRules(clockOf(choice, draft), isSwap2), ...rating };
+export function currentCustomRules(draft, lastPreset) {
+  // Rules stored by an earlier release may lack some fields.
+  if (draft.custom) return { ...customFrom(), ...draft.custom };
+  return customFrom({ ...info.presets?.[lastPreset], ...(draft.isRated && { undo: "off" }) });
 }

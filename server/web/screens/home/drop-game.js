@@ -4,13 +4,14 @@ import { isInGame } from "../../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../../protocol/js/inarow.js";
 import { myClient } from "../../app/identity.js";
 import { navigation } from "../../app/navigation.js";
+import { loadRoomScreen, showRoom } from "../../app/rooms.js";
 import { forgetSeat, seatsIn } from "../../app/storage.js";
 import { visit } from "../../app/visit.js";
 import { describeRules } from "../../text/describe.js";
 import { DROPPING } from "../../text/home.js";
 import { confirmFirst } from "../../ui/dialog.js";
 import { toast } from "../../ui/notices.js";
-import { titleOf } from "./lists.js";
+import { titleOf } from "../player-name.js";
 
 /** @import { MyRoom } from "./room-needs.js" */
 
@@ -20,13 +21,14 @@ import { titleOf } from "./lists.js";
  * @param {MyRoom} mine
  */
 async function leaveSeat({ room, stage }) {
+  await loadRoomScreen();
   const client = myClient();
   try {
     await visit(client, room, true);
     // Coming back can start a game that was waiting for everyone. The ping's answer follows that start.
     await client.ping();
     if (stage !== "playing" && client.state && isInGame(client.state, client.seat)) {
-      navigation.showRoom(client);
+      showRoom(client);
       toast(DROPPING.hasStarted);
       return false;
     }

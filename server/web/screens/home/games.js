@@ -1,13 +1,10 @@
 // The game picker: the server's presets, and custom rules.
 
-import { info } from "../../info.js";
 import { presetNames } from "../../text/describe.js";
 import { GAMES } from "../../text/general.js";
 import { NEW_GAME } from "../../text/home.js";
-import { html, live } from "../../ui/lit.js";
-import { boardPicture } from "../../ui/picture.js";
-
-/** @import { Cell, Mark, Rules } from "../../../../protocol/js/types.js" */
+import { live } from "../../vendor/lit-html/directives/live.js";
+import { html, svg } from "../../vendor/lit-html/lit-html.js";
 
 /** @type {Record<string, string>} Preview boards. A digit is a seat's mark, and x is a forbidden cell. */
 const SAMPLES = {
@@ -18,25 +15,43 @@ const SAMPLES = {
   "gomoku-swap2": "....... ....... ....1.. ..2.... ...1... ....... .......",
   renju: "....... ....2.. .11x... ...12.. ..21... ....2.. .......",
   connect6: "....... .21.2.. .1221.. .11212. ..2112. ..12... .......",
-  custom: "1..4. .3.2. .7.5. 2.3.. ..814",
+  custom: "1..4. .3.2. .4.1. 2.3.. ..214",
 };
-const CUSTOM_GAME_PREVIEW_RULES = /** @type {Rules} */ ({ players: 8 });
+/** @type {Record<string, string>} The look of each board that has no stones. */
+const LOOKS = { "tic-tac-toe": "paper", "four-in-a-row": "discs", custom: "paper" };
+/** Each side's mark on paper, around the middle of its cell. */
+const PEN_MARKS = [
+  "m-.23-.23.46.46m0-.46-.46.46",
+  "m0-.26a.26.26 0 1 0 .001 0",
+  "m0-.26.28.5h-.56z",
+  "m-.23-.23h.46v.46h-.46z",
+];
 
-/**
- * @param {Rules} game
- * @param {string} sample
- */
-function presetPreviewPicture(game, sample) {
-  const rows = sample.split(" ");
-  const cells = rows.flatMap((text, row) => [...text].map((sign, col) => ({ sign, row, col })));
-  /** @type {Mark[]} */
-  const moves = cells.flatMap(({ sign, row, col }) => (+sign ? [[+sign, row, col]] : []));
-  /** @type {Cell[]} */
-  const banned = cells.flatMap(({ sign, row, col }) => (sign === "x" ? [[row, col]] : []));
-  // Samples are not in move order. So put seat 1's marks first, as black, and turn off swap2's alternating colours.
-  moves.sort(([a], [b]) => a - b);
-  const rules = { ...game, rows: rows.length, cols: rows.length, opening: undefined };
-  return boardPicture(rules, moves, banned);
+/** Draws a sample as SVG, so that the home screen does without the board's code. @param {string} game */
+function tilePicture(game) {
+  const look = LOOKS[game] ?? "stones";
+  const rows = SAMPLES[game].split(" ");
+  const last = rows.length - 1;
+  const [from, to] = look === "paper" ? [-0.5, last + 0.5] : [0, last];
+  const lines = rows
+    .map((_, index) => index)
+    .flatMap((at) => (look === "stones" ? at : at ? at - 0.5 : []));
+  const grid = lines.map((at) => `M${from} ${at}H${to}M${at} ${from}V${to}`).join("");
+  /** @type {(sign: string, x: number, y: number) => unknown} */
+  const markView = (sign, x, y) => {
+    if (sign === "." && look !== "discs") return null;
+    if (look !== "paper" && sign !== "x")
+      return svg`<circle data-sign=${sign} cx=${x} cy=${y} r="0.44" />`;
+    return svg`<path data-sign=${sign} d="M${x} ${y}${PEN_MARKS[+sign - 1] ?? PEN_MARKS[0]}" />`;
+  };
+  const edge = look === "discs" ? 0.6 : 0.7;
+  const size = last + 2 * edge;
+  return html`
+    <svg class="preview ${look}" viewBox="${-edge} ${-edge} ${size} ${size}" aria-hidden="true">
+      <path class="grid" d=${look === "discs" ? "" : grid} />
+      ${rows.map((row, y) => [...row].map((sign, x) => markView(sign, x, y)))}
+    </svg>
+  `;
 }
 
 /**
@@ -45,8 +60,6 @@ function presetPreviewPicture(game, sample) {
  * @param {(game: string) => void} choose
  */
 export function gamesView(chosen, choose) {
-  /** @type {Record<string, Rules>} */
-  const all = { ...info.presets, custom: CUSTOM_GAME_PREVIEW_RULES };
   const gameChoiceView = (/** @type {string} */ game) => html`
     <label class="game">
       <input
@@ -56,7 +69,7 @@ export function gamesView(chosen, choose) {
         @input=${() => choose(game)}
       />
       <span class="tile card">
-        ${presetPreviewPicture(all[game], SAMPLES[game])}
+        ${tilePicture(game)}
         <span
           ><strong>${GAMES[game].name}</strong
           ><span class="muted">${GAMES[game].summary}</span></span

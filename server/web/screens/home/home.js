@@ -1,60 +1,73 @@
 // The home screen: what needs the player, who is waiting, the form that starts a game, and the other lists.
 
-import { BOARD } from "../../../../protocol/js/board/internals.js";
-import { isWatchOnly } from "../../app/identity.js";
-import { followLists, live, onListsChange } from "../../app/live.js";
+import { BOARD } from "../../../../protocol/js/board/messages.js";
+import { followLists, hasHistory, live, onListsChange } from "../../app/live.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
-import { searchingClient } from "../../app/quick-match.js";
+import { isWatchOnly } from "../../app/player.js";
 import { parseLink, parseRoomCode } from "../../app/routes.js";
 import { info } from "../../info.js";
-import { errorMessage } from "../../text/errors.js";
-import { MEMBERS_ONLY } from "../../text/general.js";
+import { MEMBERS_ONLY, REVIEW } from "../../text/general.js";
 import { HOME, SEARCH } from "../../text/home.js";
-import { LEADERBOARD, PROFILE } from "../../text/people.js";
-import { REVIEW } from "../../text/review.js";
 import { button } from "../../ui/button.js";
 import { errorNote, inputOf } from "../../ui/fields.js";
-import { html, nothing } from "../../ui/lit.js";
-import { banner } from "../../ui/notices.js";
+import { banner, toast } from "../../ui/notices.js";
 import { once } from "../../ui/once.js";
 import { linkButton, pageView } from "../../ui/page.js";
 import { redraw } from "../../ui/redraw.js";
 import { shiftGuard } from "../../ui/steady.js";
-import { gamesToWatch, openSeats } from "./lobby.js";
-import { myGames } from "./my-games.js";
-import { newGame } from "./new-game.js";
-import { tournamentList } from "./tournaments.js";
+import { html, nothing } from "../../vendor/lit-html/lit-html.js";
+import { actions, gamesToWatch, openSeats, tournamentList, withActions } from "./lobby.js";
+import { newGame, starting } from "./new-game.js";
 
-/** @import { Screens } from "../../app/navigation.js" */
+/** @import { Screen } from "../../ui/render.js" */
 
-/** @type {Screens["home"]} */
+/** @type {(signal: AbortSignal) => Screen} */
 export function homeScreen(signal) {
   followLists(signal, { lobby: true });
   onListsChange(() => banner(live.isOffline ? BOARD.reconnecting : ""), signal);
   const form = newGame();
-  const mine = myGames(signal);
+  /** @type {ReturnType<typeof import("./my-games.js").myGames> | undefined} */
+  let mine;
+  const loadMyGames = () => hasHistory() && actions.load().catch((error) => toast(error.message));
+  loadMyGames();
+  onListsChange(loadMyGames, signal);
+  preloadOnIntent(signal);
   const openSeatsView = openSeats();
   const codeView = createRoomCodeForm();
   const gamesToWatchView = gamesToWatch();
   const tournamentsView = tournamentList();
   const links = () =>
     html`<nav class="row">
-      ${linkButton(LEADERBOARD.link, "?leaderboard")} ${linkButton(PROFILE.link, "?profile")}
+      ${linkButton(HOME.leaderboards, "?leaderboard")} ${linkButton(HOME.profile, "?profile")}
     </nav>`;
   const contentView = () => html`
     <div class="first-lists stack">
-      ${searchingClient() ? searchView(form.playComputer) : null}${mine.urgentView()}${openSeatsView()}
+      ${actions.code?.searchingClient() ? searchView(form.playComputer) : null}${mine?.urgentView()}${openSeatsView()}
     </div>
     ${isWatchOnly() ? signInRequiredView() : form.view()}
     <div class="sidebar stack">
-      ${mine.othersView()}${codeView()}${analysisView()}${gamesToWatchView()}${tournamentsView()}
+      ${mine?.othersView()}${codeView()}${analysisView()}${gamesToWatchView()}${tournamentsView()}
     </div>
   `;
   return {
     ...shiftGuard(),
-    title: () => (mine.isNeeded() ? `● ${HOME.urgent}` : ""),
-    view: () => pageView("home", info.isSettled ? contentView() : nothing, links()),
+    title: () => (mine?.isNeeded() ? `● ${HOME.urgent}` : ""),
+    view() {
+      mine ??= actions.code?.myGames(signal);
+      return pageView("home", info.isSettled ? contentView() : nothing, links());
+    },
   };
+}
+
+/** Fetches the room screen while the player is still choosing a game. @param {AbortSignal} signal */
+function preloadOnIntent(signal) {
+  const preload = (/** @type {Event} */ { target }) => {
+    if (!(target instanceof Element && target.closest("main")) || target.closest("a")) return;
+    navigation.screens.room.preload();
+    starting.preload();
+    if (target.closest(".game-list, .sidebar form")) actions.preload();
+  };
+  for (const name of ["pointerover", "focusin"]) addEventListener(name, preload, { signal });
 }
 
 /** @param {() => unknown} playComputer */
@@ -91,9 +104,9 @@ function createRoomCodeForm() {
   const openTypedCodeOrLink = () => {
     const link = parseLink(typed);
     if (link) return navigation.go(link);
-    return navigation
-      .visit(parseRoomCode(typed))
-      .catch((failure) => (error = errorMessage(failure)));
+    return withActions(({ visitRoom, errorMessage }) =>
+      visitRoom(parseRoomCode(typed)).catch((failure) => (error = errorMessage(failure))),
+    );
   };
   return () => html`
     <form class="card" novalidate @submit=${once(ENTER_ROOM, openTypedCodeOrLink)}>

@@ -1,27 +1,45 @@
-// The lobby's lists: people who are waiting for an opponent, and games to watch.
+// The lobby's lists: people who are waiting for an opponent, games to watch, and tournaments.
 
-import { formatList } from "../../../../protocol/js/board/internals.js";
-import { getOrFetchBlocks } from "../../app/blocks.js";
-import { isWatchOnly, knownPlayerId } from "../../app/identity.js";
-import { joinListing } from "../../app/joining.js";
+import { formatList } from "../../../../protocol/js/board/format.js";
 import { live } from "../../app/live.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
-import { searchingClient } from "../../app/quick-match.js";
+import { isWatchOnly, knownPlayerId } from "../../app/player.js";
+import { routeTo } from "../../app/routes.js";
 import { heldSeats, publicName } from "../../app/storage.js";
-import { HOME } from "../../text/home.js";
+import { LISTS } from "../../text/general.js";
+import { HOME, TOURNAMENTS } from "../../text/home.js";
 import { button } from "../../ui/button.js";
-import { titledCard } from "../../ui/page.js";
+import { shortList } from "../../ui/game-list.js";
+import { linkButton, titledCard } from "../../ui/page.js";
+import { Part } from "../../ui/part.js";
 import { steadyRows } from "../../ui/steady.js";
-import { namesOf, peopleView, shortList } from "./lists.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
+import { namesOf, peopleView } from "../player-name.js";
 
-/** @import { Listing } from "../../../../protocol/js/types.js" */
+/** @import { Listing, TournamentSummary } from "../../../../protocol/js/types.js" */
 
 const MAX_GAMES_TO_WATCH = 5;
+
+/** The code that a newcomer needs only once they press something. */
+export const actions = new Part(() => import("./actions.js"));
+
+/**
+ * Loads what it takes to enter a room, and then does so.
+ * @template Result
+ * @param {(code: typeof import("./actions.js")) => Result} enter
+ */
+export function withActions(enter) {
+  navigation.screens.room.preload();
+  return navigation.withCode(actions, enter);
+}
 
 /** Returns the lobby's rooms, except the player's own. */
 function othersRooms() {
   const me = knownPlayerId();
-  const own = new Set([searchingClient()?.room, ...heldSeats().map(({ room }) => room)]);
+  const own = new Set([
+    actions.code?.searchingClient()?.room,
+    ...heldSeats().map(({ room }) => room),
+  ]);
   return (live.lobby?.rooms ?? []).filter(
     ({ room, seats }) => !own.has(room) && !seats.some(({ player }) => me && player === me),
   );
@@ -30,7 +48,7 @@ function othersRooms() {
 /** Only a player who has a profile can have blocked anyone. @param {Listing} listing */
 const hasBlockedPlayer = ({ seats }) =>
   publicName.get() !== null &&
-  seats.some(({ player }) => player && getOrFetchBlocks()?.has(player));
+  seats.some(({ player }) => player && actions.code?.getOrFetchBlocks()?.has(player));
 
 /** @param {Listing} listing */
 const hasOnlyPrograms = ({ seats }) => seats.every(({ program }) => program);
@@ -60,7 +78,7 @@ const seatsTaken = ({ seats, rules }) => HOME.filled(seats.length, rules.players
 /** @param {Listing} listing */
 function openSeatRow(listing) {
   const status = listing.rules.players > 2 ? seatsTaken(listing) : "";
-  const action = () => joinListing(listing);
+  const action = () => withActions((code) => code.joinListing(listing));
   return rowOf(listing, { status, label: HOME.join, action, classes: "primary" });
 }
 
@@ -69,7 +87,11 @@ function watchRow(listing) {
   const { room, playing, game } = listing;
   const status = playing ? HOME.playing : game ? HOME.finished : seatsTaken(listing);
   const label = game && !playing ? HOME.review : HOME.watch;
-  return rowOf(listing, { status, label, action: () => navigation.visit(room) });
+  return rowOf(listing, {
+    status,
+    label,
+    action: () => withActions((code) => code.visitRoom(room)),
+  });
 }
 
 /** Creates the list of seeks and open rooms, people first, and returns the function that renders it. */
@@ -93,5 +115,39 @@ export function gamesToWatch() {
       .sort((a, b) => Number(b.playing) - Number(a.playing))
       .map(watchRow);
     return rows.length ? titledCard(HOME.toWatch, listView(rows)) : null;
+  };
+}
+
+/** @param {TournamentSummary} tournament */
+const isMine = ({ id }) => live.mine?.tournaments.some((own) => own.id === id);
+
+/** @param {TournamentSummary} tournament */
+function tournamentRow(tournament) {
+  const { id, name, state, settings, entrant_count, organiser } = tournament;
+  const role =
+    isMine(tournament) && TOURNAMENTS[organiser === knownPlayerId() ? "organising" : "entered"];
+  const details = [TOURNAMENTS.states[state], TOURNAMENTS.players(entrant_count), role];
+  return {
+    key: id,
+    title: html`<bdi>${name}</bdi>`,
+    rules: settings.rules,
+    status: details.filter(Boolean).join(" · "),
+    isUrgent: Boolean(role) && state !== "finished",
+    button: linkButton(LISTS.open, routeTo("tournament", id), `${LISTS.open}: ${name}`),
+  };
+}
+
+/** Creates the list of the player's own tournaments and the public ones, and returns the function that renders it. */
+export function tournamentList() {
+  const listView = shortList(TOURNAMENTS.title);
+  return () => {
+    const others = live.lobby?.tournaments.filter((one) => !isMine(one)) ?? [];
+    const all = [...(live.mine?.tournaments ?? []), ...others];
+    if (!all.length && isWatchOnly()) return null;
+    all.sort((a, b) => Number(a.state === "finished") - Number(b.state === "finished"));
+    return titledCard(TOURNAMENTS.title, [
+      listView(all.map(tournamentRow)),
+      isWatchOnly() ? null : linkButton(TOURNAMENTS.organise, "?organise"),
+    ]);
   };
 }

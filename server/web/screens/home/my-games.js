@@ -3,20 +3,23 @@
 import { formatWait, isCredentialError } from "../../../../protocol/js/board/internals.js";
 import { acceptChallenge, declineChallenge } from "../../app/joining.js";
 import { live } from "../../app/live.js";
-import { ENTER_ROOM, navigation } from "../../app/navigation.js";
-import { msUntil } from "../../app/server.js";
+import { ENTER_ROOM } from "../../app/navigation.js";
+import { visitRoom } from "../../app/rooms.js";
 import { savedName } from "../../app/storage.js";
+import { msUntil } from "../../info.js";
 import { CHALLENGE } from "../../text/challenges.js";
 import { errorMessage } from "../../text/errors.js";
 import { ERROR_SCREENS, LISTS } from "../../text/general.js";
 import { HOME } from "../../text/home.js";
-import { button, iconButton } from "../../ui/button.js";
-import { html } from "../../ui/lit.js";
+import { button } from "../../ui/button.js";
+import { shortList } from "../../ui/game-list.js";
+import { iconButton } from "../../ui/icons.js";
 import { titledCard } from "../../ui/page.js";
 import { every, redraw } from "../../ui/redraw.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { asGuestButton } from "../error.js";
+import { peopleView, titleOf } from "../player-name.js";
 import { dropGame } from "./drop-game.js";
-import { peopleView, shortList, titleOf } from "./lists.js";
 import { myRooms } from "./my-rooms.js";
 
 /** @import { MyRoom } from "./room-needs.js" */
@@ -75,7 +78,7 @@ export function myGames(signal) {
     const isAwaited = needs === "presence" || needs === "move";
     return [
       isAwaited ? null : iconButton("close", named(HOME.remove), drop),
-      enterButton(LISTS.open, () => navigation.visit(room, { takesOver: isAwaited })),
+      enterButton(LISTS.open, () => visitRoom(room, { takesOver: isAwaited })),
     ];
   }
 

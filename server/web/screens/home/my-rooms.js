@@ -4,8 +4,8 @@
 
 import { isOver, sleep } from "../../../../protocol/js/board/internals.js";
 import { Client } from "../../../../protocol/js/inarow.js";
-import { knownPlayerId } from "../../app/identity.js";
 import { live, onListsChange } from "../../app/live.js";
+import { knownPlayerId } from "../../app/player.js";
 import { SERVER, fetchState } from "../../app/server.js";
 import { forgetSeat, heldSeats, noteRoom, seatsIn } from "../../app/storage.js";
 import { gamesAwaitingMove } from "../../app/turns.js";
@@ -114,6 +114,7 @@ export function myRooms(signal) {
     updateWatchers();
   }
   onListsChange(loadUndescribedRooms, signal);
+  loadUndescribedRooms();
 
   return {
     /** Hides a room for the rest of this visit. @param {string} room */

@@ -1,13 +1,11 @@
 // The form that starts a game.
 
-import { nameInText } from "../../../../protocol/js/board/internals.js";
+import { nameInText } from "../../../../protocol/js/board/names.js";
 import { ENTER_ROOM, navigation } from "../../app/navigation.js";
-import { startSearch } from "../../app/quick-match.js";
 import { saveName, savedName, siteUser, storedObject } from "../../app/storage.js";
 import { info } from "../../info.js";
-import { CHALLENGE } from "../../text/challenges.js";
 import { describeClock } from "../../text/describe.js";
-import { PAGE } from "../../text/general.js";
+import { LOADING, PAGE } from "../../text/general.js";
 import { NEW_GAME } from "../../text/home.js";
 import { button } from "../../ui/button.js";
 import {
@@ -18,20 +16,13 @@ import {
   nameField,
   selectField,
 } from "../../ui/fields.js";
-import { html } from "../../ui/lit.js";
 import { isRunning, once } from "../../ui/once.js";
-import { customRulesView } from "./custom-rules.js";
-import {
-  BLANK_DRAFT,
-  CLOCKS,
-  CLOCK_RANGES,
-  SLOW_CLOCKS,
-  clockOf,
-  customFrom,
-  rulesOf,
-  validateDraft,
-} from "./draft.js";
+import { Part } from "../../ui/part.js";
+import { redraw } from "../../ui/redraw.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
+import { BLANK_DRAFT, CLOCKS, CLOCK_RANGES, SLOW_CLOCKS, clockOf } from "./choices.js";
 import { gamesView } from "./games.js";
+import { actions } from "./lobby.js";
 
 /** @import { Profile } from "../../../../protocol/js/types.js" */
 /** @import { Draft, StartMode } from "./draft.js" */
@@ -48,20 +39,39 @@ export const clockChoices = (clocks) => [
   ["other", NEW_GAME.other],
 ];
 
-/** The form's field for each field of a request that the server may refuse. */
-const FORM_FIELDS = { name: "name", "rules.start": "start", invite: "send" };
+export const starting = new Part(() => import("./start-game.js"));
+const customFields = new Part(() => import("./custom-rules.js"));
 
-/** Creates the new game form. @param {Profile} [opponent] Makes the form a challenge to this player. */
-export function newGame(opponent) {
+/** Stands in for the custom rules until their code has loaded. */
+function customRulesLoader() {
+  /** @type {string | undefined} */
+  let status;
+  const load = () => {
+    status = LOADING.slow;
+    customFields
+      .load()
+      .catch((error) => (status = error.message))
+      .finally(redraw);
+  };
+  return () => {
+    if (!status) load();
+    return html`<div class="card">
+      <p class="muted" role="status">${status}</p>
+      ${status === LOADING.failed ? button(PAGE.retry, load) : null}
+    </div>`;
+  };
+}
+
+/**
+ * Creates the new game form.
+ * @param {{opponent: Profile, words: {title: (name: string) => string, rated: string, send: string}}} [challenge]
+ *   Makes the form a challenge to a player.
+ */
+export function newGame(challenge) {
+  const opponent = challenge?.opponent;
   const { values: draft, change: save } = storedObject("draft", BLANK_DRAFT);
   let lastPreset = draft.game;
   const form = new Form();
-
-  function currentCustomRules() {
-    // Rules stored by an earlier release may lack some fields.
-    if (draft.custom) return { ...customFrom(), ...draft.custom };
-    return customFrom({ ...info.presets?.[lastPreset], ...(draft.isRated && { undo: "off" }) });
-  }
 
   /** @param {Partial<Draft>} changes */
   function saveFormChanges(changes) {
@@ -71,21 +81,21 @@ export function newGame(opponent) {
   }
 
   /** @param {StartMode} mode */
-  async function startGame(mode, chosen = draft) {
-    const invalid = validateDraft(chosen, currentCustomRules(), mode);
-    if (invalid) return form.showError(invalid);
-    const request = { rules: rulesOf(chosen, currentCustomRules(), mode), name: savedName() };
-    try {
-      if (mode === "match") return await startSearch(request).then(() => scrollTo(0, 0));
-      const audience = opponent ? { invite: [opponent.player] } : { public: draft.isPublic };
-      await navigation.enter(async (client) => {
-        await client.create({ ...request, ...audience });
-        const bots = mode === "computer" ? (client.state?.rules.players ?? 0) - 1 : 0;
-        for (let count = 0; count < bots; count++) await client.addBot(draft.level);
-      });
-    } catch (error) {
-      form.showRefusal(error, FORM_FIELDS);
-    }
+  async function startGame(mode, chosen = { ...draft }) {
+    const { signal } = navigation;
+    navigation.screens.room.preload();
+    // The home screen shows a search with this code.
+    if (mode === "match") actions.preload();
+    const [start, fields] = await Promise.all([
+      starting.loadForPress(),
+      chosen.game === "custom" ? customFields.loadForPress() : undefined,
+    ]);
+    const custom = fields?.readCustomRules(
+      chosen,
+      fields.currentCustomRules(chosen, lastPreset),
+      mode,
+    );
+    if (!signal.aborted) await start.startGame(mode, chosen, { custom, form, opponent });
   }
 
   /** @template {Exclude<keyof Draft, "game" | "custom">} Name @param {Name} name */
@@ -93,8 +103,16 @@ export function newGame(opponent) {
     form.field(name, NEW_GAME.fields[name], draft[name], (value) => save({ [name]: value }));
   const playerName = () => ({ ...form.field("name", "", savedName(), saveName), classes: "wide" });
 
-  const customView = () =>
-    customRulesView(currentCustomRules(), (edited) => save({ custom: edited }), form);
+  const loaderView = customRulesLoader();
+  function customView() {
+    if (!customFields.code) return loaderView();
+    const { customRulesView, currentCustomRules } = customFields.code;
+    return customRulesView(
+      currentCustomRules(draft, lastPreset),
+      (custom) => save({ custom }),
+      form,
+    );
+  }
 
   const startButtonsView = () => html`
     <div class="start-buttons stack">
@@ -105,7 +123,7 @@ export function newGame(opponent) {
   `;
   const sendButtonView = () => html`
     <button name="send" class="primary" aria-disabled=${isRunning(ENTER_ROOM)}>
-      ${CHALLENGE.send}
+      ${challenge?.words.send}
     </button>
     ${errorNote(form.error?.field === "send" ? form.error.text : "", "send")}
   `;
@@ -114,7 +132,7 @@ export function newGame(opponent) {
   const view = () => html`
     <form class="new-game stack" novalidate @submit=${submit}>
       <h1 class="ellipsis">
-        ${opponent ? CHALLENGE.title(nameInText(opponent.name)) : NEW_GAME.title}
+        ${challenge ? challenge.words.title(nameInText(challenge.opponent.name)) : NEW_GAME.title}
       </h1>
       ${gamesView(draft.game, (game) => saveFormChanges({ game }))}
       ${draft.game === "custom" ? customView() : null}
@@ -126,7 +144,7 @@ export function newGame(opponent) {
           ${draft.clock === "other" ? customClockView(formField) : null}
         </div>
         <div class="options row">
-          ${checkField({ ...formField("isRated"), ...(opponent && { label: CHALLENGE.rated }) })}
+          ${checkField({ ...formField("isRated"), ...(challenge && { label: challenge.words.rated }) })}
           ${opponent || info.lobby === false ? null : checkField(formField("isPublic"))}
         </div>
         ${opponent ? sendButtonView() : startButtonsView()}

@@ -6,9 +6,9 @@ import {
   seatOf,
   takenSeats,
 } from "../../../../protocol/js/board/internals.js";
-import { knownPlayerId } from "../../app/identity.js";
-import { isStillHeld, seatsIn } from "../../app/storage.js";
-import { cannotWait, isWithPerson, startNeeds } from "../../app/turns.js";
+import { knownPlayerId } from "../../app/player.js";
+import { seatsIn } from "../../app/storage.js";
+import { cannotWait, isStillHeld, isWithPerson, startNeeds } from "../../app/turns.js";
 import { HOME } from "../../text/home.js";
 
 /** @import { PlayerRoom, Rules, State } from "../../../../protocol/js/types.js" */
@@ -18,7 +18,7 @@ import { HOME } from "../../text/home.js";
  * @typedef {object} MyRoom
  * @property {string} room
  * @property {Rules} rules
- * @property {import("./lists.js").Person[]} others
+ * @property {import("../player-name.js").Person[]} others
  * @property {"waiting" | "playing" | "finished"} stage
  * @property {"presence" | "move" | "answer" | "look"} [needs] What the room needs from the player. It needs
  *   a `look` if something has happened that they have not seen.

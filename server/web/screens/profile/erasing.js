@@ -1,15 +1,16 @@
 // The dialog that erases the player's profile.
 
 import { RequestError } from "../../../../protocol/js/inarow.js";
-import { credential, erase, myPlayerId } from "../../app/identity.js";
+import { erase, myPlayerId } from "../../app/identity.js";
 import { navigation } from "../../app/navigation.js";
+import { credential } from "../../app/player.js";
 import { siteUser } from "../../app/storage.js";
 import { errorMessage } from "../../text/errors.js";
 import { ERASING } from "../../text/people.js";
 import { button } from "../../ui/button.js";
 import { closeDialog, openDialog } from "../../ui/dialog.js";
-import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 
 /**
  * The heading takes the focus, because a focused button would scroll a small screen past the list.

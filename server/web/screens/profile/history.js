@@ -10,10 +10,10 @@ import { LISTS, describeCompany } from "../../text/general.js";
 import { HISTORY, PERSON, RATINGS, signed } from "../../text/people.js";
 import { REPLAY } from "../../text/room.js";
 import { button } from "../../ui/button.js";
-import { html } from "../../ui/lit.js";
 import { linkButton, titledCard } from "../../ui/page.js";
 import { placeOf, savePlace } from "../../ui/place.js";
-import { namesInPhrase } from "../player-name.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
+import { namesInPhrase } from "../names-in-phrase.js";
 
 /** @import { GameRecord } from "../../../../protocol/js/types.js" */
 

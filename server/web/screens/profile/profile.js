@@ -2,25 +2,34 @@
 
 import { localName, nameInText } from "../../../../protocol/js/board/internals.js";
 import { getOrFetchBlocks, setBlocked } from "../../app/blocks.js";
-import { knownPlayerId } from "../../app/identity.js";
 import { Loader } from "../../app/loader.js";
 import { navigation } from "../../app/navigation.js";
 import { fetchOwnProfile } from "../../app/own-profile.js";
+import { knownPlayerId } from "../../app/player.js";
+import { publicApi } from "../../app/server.js";
 import { savedGuest, siteUser } from "../../app/storage.js";
+import { ERROR_SCREENS } from "../../text/general.js";
 import { PERSON, PROFILE, RATINGS, RECOVERY_LINK } from "../../text/people.js";
 import { button } from "../../ui/button.js";
-import { html, repeat } from "../../ui/lit.js";
+import { icon } from "../../ui/icons.js";
 import { pageView, titledCard } from "../../ui/page.js";
 import { pager } from "../../ui/pager.js";
-import { failureView } from "../error.js";
+import { repeat } from "../../vendor/lit-html/directives/repeat.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
+import { failureView, fetchedScreen } from "../error.js";
 import { languageSettingView } from "../language.js";
-import { playerActions, playerName } from "../player-name.js";
+import { playerActions } from "../player-dialog.js";
+import { playerName } from "../player-name.js";
 import { pushSettingView } from "../push.js";
 import { confirmErasing } from "./erasing.js";
 import { gameHistory } from "./history.js";
 import { publicNameView } from "./public-name.js";
 import { ratings } from "./ratings.js";
 import { openRecoveryLink } from "./recovery.js";
+
+/** @import { Profile } from "../../../../protocol/js/types.js" */
+/** @import { Opener } from "../../app/navigation.js" */
+/** @import { Screen } from "../../ui/render.js" */
 
 const BLOCKS_PER_PAGE = 10;
 
@@ -63,13 +72,13 @@ function accountView() {
       ${user ? PROFILE.user(nameInText(user.name || user.player)) : guestText}
     </p>
     <div class="buttons">
-      ${hasLink ? button(RECOVERY_LINK.link, openRecoveryLink, { icon: "qr" }) : null}
+      ${hasLink ? button(RECOVERY_LINK.link, openRecoveryLink, { icon: icon("qr") }) : null}
       ${button(PROFILE.erase, confirmErasing)}
     </div>
   `;
 }
 
-/** @type {import("../../app/navigation.js").Screens["profile"]} */
+/** @type {(signal: AbortSignal) => Screen} */
 export function profileScreen(signal) {
   /** @type {ReturnType<typeof ratings> | undefined} */
   let ratingsCard;
@@ -92,9 +101,9 @@ export function profileScreen(signal) {
 
 /**
  * Any player's public profile: their ratings and public games.
- * @type {import("../../app/navigation.js").Screens["player"]}
+ * @type {(signal: AbortSignal, profile: Profile) => Screen}
  */
-export function playerScreen(signal, profile) {
+function playerScreen(signal, profile) {
   const actionsView = playerActions(profile.player, { linksToProfile: false });
   const ratingsCard = ratings(signal, profile, () => RATINGS.none);
   const games = gameHistory(signal, profile.player);
@@ -105,3 +114,7 @@ export function playerScreen(signal, profile) {
   `;
   return { title: () => nameInText(profile.name), view: () => pageView("narrow", contentView()) };
 }
+
+/** @type {Opener} */
+export const openPlayer = (signal, id) =>
+  fetchedScreen(signal, publicApi.player(id), playerScreen, ERROR_SCREENS.noPlayer);

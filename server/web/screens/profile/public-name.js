@@ -1,15 +1,16 @@
 // The player's public name, and the dialog that changes it.
 
 import { nameInText } from "../../../../protocol/js/board/internals.js";
-import { isWatchOnly } from "../../app/identity.js";
 import { setPublicName } from "../../app/own-profile.js";
+import { isWatchOnly } from "../../app/player.js";
 import { publicName, savedName, siteUser } from "../../app/storage.js";
 import { info } from "../../info.js";
 import { PUBLIC_NAME } from "../../text/people.js";
 import { button } from "../../ui/button.js";
 import { dialogForm, openDialog } from "../../ui/dialog.js";
 import { Form, inputField } from "../../ui/fields.js";
-import { html } from "../../ui/lit.js";
+import { showRefusal } from "../../ui/refusal.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 
 /** @import { Profile } from "../../../../protocol/js/types.js" */
 
@@ -18,7 +19,7 @@ export function openNameDialog() {
   let name = savedName();
   async function submit() {
     if (!name.trim()) return form.showError({ field: "name", text: PUBLIC_NAME.empty });
-    await setPublicName(name).catch((error) => form.showRefusal(error, { name: "name" }));
+    await setPublicName(name).catch((error) => showRefusal(form, error, { name: "name" }));
   }
   const field = () => form.field("name", PUBLIC_NAME.label, name, (typed) => (name = typed));
   const content = () => html`

@@ -6,10 +6,10 @@ import { routeTo } from "../../app/routes.js";
 import { pages, publicApi } from "../../app/server.js";
 import { formatDate } from "../../text/describe.js";
 import { LEADERBOARD, RATINGS } from "../../text/people.js";
-import { html } from "../../ui/lit.js";
 import { once } from "../../ui/once.js";
 import { linkButton, titledCard } from "../../ui/page.js";
 import { placeOf, savePlace } from "../../ui/place.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 
 /** @import { Profile, Rating } from "../../../../protocol/js/types.js" */
 /** @typedef {{at: number, before: number, after: number}} RatingChange One game's effect on a rating. */

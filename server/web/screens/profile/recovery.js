@@ -2,22 +2,25 @@
 
 import { joinSentences, nameInText } from "../../../../protocol/js/board/internals.js";
 import { Api } from "../../../../protocol/js/inarow.js";
-import { currentGuest, nullIfNotFound } from "../../app/identity.js";
+import { nullIfNotFound } from "../../app/identity.js";
 import { Loader } from "../../app/loader.js";
 import { navigation } from "../../app/navigation.js";
 import { declineGuest, isEarlierGuest, switchToGuest } from "../../app/own-profile.js";
+import { currentGuest } from "../../app/player.js";
 import { SERVER } from "../../app/server.js";
 import { changeGuest, heldSeats, offeredGuest, savedGuest, siteUser } from "../../app/storage.js";
 import { PAGE } from "../../text/general.js";
 import { PERSON, RECOVERY_LINK, TRANSFER } from "../../text/people.js";
 import { button } from "../../ui/button.js";
 import { closeButton, openDialog } from "../../ui/dialog.js";
-import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
 import { pageView } from "../../ui/page.js";
 import { qrPicture } from "../../ui/picture.js";
 import { linkField } from "../../ui/sharing.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { failureView } from "../error.js";
+
+/** @import { Screen } from "../../ui/render.js" */
 
 /**
  * What a guest's credential holds. A guest can have tournaments or seats before they have a public profile.
@@ -99,7 +102,7 @@ function lossView(own) {
 
 /**
  * Asks whether to use the profile in a recovery link, or an earlier one that the cookie holds.
- * @type {import("../../app/navigation.js").Screens["transfer"]}
+ * @type {(signal: AbortSignal, credential: string) => Screen}
  */
 export function transferScreen(signal, credential) {
   const profiles = new Loader(async () => {

@@ -2,12 +2,13 @@
 // the player keeps their seat. The review is an entry in the browser's history, so Back closes it.
 
 import { isOver } from "../../../../protocol/js/board/internals.js";
-import { REVIEW } from "../../text/review.js";
+import { REVIEW } from "../../text/general.js";
 import { button } from "../../ui/button.js";
 import { closeDialog } from "../../ui/dialog.js";
+import { icon } from "../../ui/icons.js";
 import { toast } from "../../ui/notices.js";
+import { Part } from "../../ui/part.js";
 import { placeOf, savePlace } from "../../ui/place.js";
-import { redraw } from "../../ui/redraw.js";
 
 /** @import { State } from "../../../../protocol/js/types.js" */
 /** @import { Screen } from "../../ui/render.js" */
@@ -15,15 +16,7 @@ import { redraw } from "../../ui/redraw.js";
 
 const NOTICE_MS = 6000;
 
-/** @type {typeof import("./screen.js") | null | undefined} Null if it failed to load. */
-let code;
-
-async function loadCode() {
-  code = await import("./screen.js").catch(() => null);
-  // A browser never fetches a module again after a failure, so only a reload can help.
-  if (!code) toast(REVIEW.notLoaded, NOTICE_MS);
-  redraw();
-}
+const part = new Part(() => import("./screen.js"), ["screens/analysis/analysis.css"]);
 
 /**
  * @param {{state: State, signal: AbortSignal}} context
@@ -41,8 +34,8 @@ export function gameReview({ state, signal }, onOpen) {
 
   async function open() {
     onOpen?.();
-    await loadCode();
-    if (!code || signal.aborted || !isOver(state) || place()) return;
+    const code = await part.loadForPress();
+    if (signal.aborted || !isOver(state) || place()) return;
     const refusal = code.refusalOf(state);
     if (refusal) return toast(refusal, NOTICE_MS);
     history.pushState({ review: left?.game === gameKey() ? left : { game: gameKey() } }, "");
@@ -66,8 +59,9 @@ export function gameReview({ state, signal }, onOpen) {
     const isCurrent = saved?.game === gameKey() && isOver(state);
     if (saved && !isCurrent) close();
     if (!saved || !isCurrent) return hide();
-    if (code === undefined) loadCode();
-    if (shown || !code) return;
+    const { code } = part;
+    if (!code) return part.preload();
+    if (shown) return;
     const life = new AbortController();
     // After Back, the review lasts until the next redraw, but its entry in the history has gone.
     const save = (/** @type {string} */ link) =>
@@ -97,6 +91,8 @@ export function gameReview({ state, signal }, onOpen) {
     around,
     isOpen: () => shown !== null,
     button: () =>
-      isOver(state) && state.moves.length ? button(REVIEW.open, open, { icon: "review" }) : null,
+      isOver(state) && state.moves.length
+        ? button(REVIEW.open, open, { icon: icon("review") })
+        : null,
   };
 }

@@ -1,8 +1,9 @@
 // The review of a room's or a replay's game: an analysis board with that game on it.
 
 import { ANALYSIS, NOT_REVIEWED } from "../../text/analysis.js";
-import { REVIEW } from "../../text/review.js";
+import { REVIEW } from "../../text/general.js";
 import { button } from "../../ui/button.js";
+import { icon } from "../../ui/icons.js";
 import { Analysis } from "../analysis/analysis.js";
 import { parseLink } from "../analysis/link.js";
 import { analysisView } from "../analysis/view.js";
@@ -34,6 +35,6 @@ export function reviewScreen(state, { signal, link, save, close, tools, prompts 
     signal,
     prompts,
     title: () => REVIEW.open,
-    tools: () => [button(ANALYSIS.back, close, { icon: "back" }), tools?.()],
+    tools: () => [button(ANALYSIS.back, close, { icon: icon("back") }), tools?.()],
   });
 }

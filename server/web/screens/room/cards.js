@@ -9,10 +9,12 @@ import {
   seatOf,
 } from "../../../../protocol/js/board/internals.js";
 import { RequestError } from "../../../../protocol/js/inarow.js";
-import { isWatchOnly } from "../../app/identity.js";
-import { ENTER_ROOM, navigation } from "../../app/navigation.js";
+import { ENTER_ROOM } from "../../app/navigation.js";
+import { isWatchOnly } from "../../app/player.js";
 import { insteadOfSearch } from "../../app/quick-match.js";
-import { isStillHeld, saveName, savedName, seatsIn, siteUser } from "../../app/storage.js";
+import { enterRoom } from "../../app/rooms.js";
+import { saveName, savedName, seatsIn, siteUser } from "../../app/storage.js";
+import { isStillHeld } from "../../app/turns.js";
 import { join, resume } from "../../app/visit.js";
 import { info } from "../../info.js";
 import { describeRules } from "../../text/describe.js";
@@ -21,10 +23,11 @@ import { MEMBERS_ONLY, PAGE } from "../../text/general.js";
 import { INVITE, JOIN_CARD, ROOM } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { nameField, selectField } from "../../ui/fields.js";
-import { html } from "../../ui/lit.js";
+import { icon } from "../../ui/icons.js";
 import { clickGuard, isRunning, once } from "../../ui/once.js";
 import { qrPicture } from "../../ui/picture.js";
 import { linkField, loopbackHint, qrButton, shareButton } from "../../ui/sharing.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { challengeCard } from "./challenge.js";
 import { removableSeatsView } from "./remove-player.js";
 import { explainRules, rulesView } from "./rules.js";
@@ -94,11 +97,11 @@ function joinCard({ client: spectator, state, code }, dismiss) {
     if (!ownSeats().length) saveName(name);
     const isAnonymous = Boolean(ownSeat());
     return insteadOfSearch(() =>
-      navigation.enter((client) => join(client, { room: code(), name }), { isAnonymous }),
+      enterRoom((client) => join(client, { room: code(), name }), { isAnonymous }),
     );
   };
   const resumeSeat = (/** @type {number} */ seat) =>
-    navigation.enter(async (client) => {
+    enterRoom(async (client) => {
       const known = storedSeats.find((taken) => taken.seat === seat);
       if (known && (await resume(client, known))) return;
       storedSeats = seatsIn(code());
@@ -188,7 +191,7 @@ export function cards(room) {
       isOptional() &&
       !isOpened &&
       button(client.seat ? ROOM.invite : ROOM.join, () => (isOpened = true), {
-        icon: "person",
+        icon: icon("person"),
         classes: "primary",
       }),
   };

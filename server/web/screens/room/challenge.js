@@ -13,8 +13,8 @@ import { CHALLENGE } from "../../text/challenges.js";
 import { describeRules } from "../../text/describe.js";
 import { button } from "../../ui/button.js";
 import { nameField } from "../../ui/fields.js";
-import { html } from "../../ui/lit.js";
 import { linkButton } from "../../ui/page.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { rulesView } from "./rules.js";
 import { sentenceView } from "./sentence.js";
 

@@ -9,10 +9,12 @@ import { CHAT } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { inputOf } from "../../ui/fields.js";
 import { icon } from "../../ui/icons.js";
-import { html, live, nothing, repeat } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
 import { once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
+import { live } from "../../vendor/lit-html/directives/live.js";
+import { repeat } from "../../vendor/lit-html/directives/repeat.js";
+import { html, nothing } from "../../vendor/lit-html/lit-html.js";
 import { playerName } from "../player-name.js";
 
 /** @import { ChatLine } from "../../../../protocol/js/types.js" */
@@ -150,7 +152,7 @@ export function chat({ client, state, code }) {
     view: () => html`
       <section class="chat card ${isOpen ? "open" : ""}" aria-labelledby="chat-title">
         <h2 id="chat-title">${CHAT.title}</h2>
-        ${button("", toggleChatDrawer, { name: CHAT.close, icon: "close", classes: "borderless close-chat" })}
+        ${button("", toggleChatDrawer, { name: CHAT.close, icon: icon("close"), classes: "borderless close-chat" })}
         <div class="lines" role="log" aria-labelledby="chat-title" tabindex="0">
           <div>
             ${repeat(lines.filter(isShown), (line) => line, chatMessageView)}

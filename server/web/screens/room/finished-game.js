@@ -10,11 +10,12 @@ import { myApi } from "../../app/identity.js";
 import { publicApi } from "../../app/server.js";
 import { info } from "../../info.js";
 import { DOWNLOADS, REPLAY } from "../../text/room.js";
-import { button, iconButton } from "../../ui/button.js";
+import { button } from "../../ui/button.js";
 import { closeButton, openDialog } from "../../ui/dialog.js";
-import { html } from "../../ui/lit.js";
+import { icon, iconButton } from "../../ui/icons.js";
 import { linkButton } from "../../ui/page.js";
 import { linkField, saveFile } from "../../ui/sharing.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 
 /** @import { Api } from "../../../../protocol/js/inarow.js" */
 /** @import { State } from "../../../../protocol/js/types.js" */
@@ -66,7 +67,7 @@ function openDownloadDialog(state, gameRef) {
   const rowView = (/** @type {Format} */ format) => {
     const { name, detail } = DOWNLOADS.formats[format];
     return html`<li>
-      ${button(name, () => download(gameRef, format), { icon: "download" })}
+      ${button(name, () => download(gameRef, format), { icon: icon("download") })}
       <p class="muted">${detail}</p>
     </li>`;
   };

@@ -2,8 +2,8 @@
 
 import { MOVES } from "../../text/room.js";
 import { icon } from "../../ui/icons.js";
-import { html } from "../../ui/lit.js";
 import { redraw } from "../../ui/redraw.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 
 /**
  * @param {object} list

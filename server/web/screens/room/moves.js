@@ -10,9 +10,10 @@ import {
   startLength,
 } from "../../../../protocol/js/board/internals.js";
 import { MOVES } from "../../text/room.js";
-import { html, repeat } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
 import { redraw } from "../../ui/redraw.js";
+import { repeat } from "../../vendor/lit-html/directives/repeat.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { moveSteps } from "./move-steps.js";
 import { explainRules } from "./rules.js";
 

@@ -2,7 +2,7 @@
 
 import { isUnhurried, marksAllowed, nameInText } from "../../../../protocol/js/board/internals.js";
 import { followLists, live } from "../../app/live.js";
-import { navigation } from "../../app/navigation.js";
+import { visitRoom } from "../../app/rooms.js";
 import { gamesAwaitingMove, isWithPerson } from "../../app/turns.js";
 import { NEXT_GAME } from "../../text/home.js";
 
@@ -27,7 +27,7 @@ export function nextGamePrompt({ client, state, signal }) {
     const [next, ...rest] = gamesAwaitingMove(others, client.player);
     if (!next) return null;
     const opponent = next.players.find(({ player, bot }) => player !== client.player && !bot);
-    const action = () => navigation.visit(next.room, { takesOver: true });
+    const action = () => visitRoom(next.room, { takesOver: true });
     return {
       key: `next ${next.room}`,
       text: rest.length

@@ -10,10 +10,10 @@ import {
 import { publicApi } from "../../app/server.js";
 import { RATINGS, describeRatingChange, signed } from "../../text/people.js";
 import { icon } from "../../ui/icons.js";
-import { html, nothing } from "../../ui/lit.js";
 import { announce } from "../../ui/notices.js";
 import { markPicture } from "../../ui/picture.js";
 import { redraw } from "../../ui/redraw.js";
+import { html, nothing } from "../../vendor/lit-html/lit-html.js";
 import { playerName } from "../player-name.js";
 
 /** @import { SeatDescription } from "../../../../protocol/js/board/internals.js" */

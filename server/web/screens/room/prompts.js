@@ -11,8 +11,9 @@ import {
   openingInstructions,
 } from "../../../../protocol/js/board/internals.js";
 import { button } from "../../ui/button.js";
-import { html, repeat } from "../../ui/lit.js";
 import { clickGuard } from "../../ui/once.js";
+import { repeat } from "../../vendor/lit-html/directives/repeat.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { profilePrompt } from "../profile/after-rated-game.js";
 import { nextGamePrompt } from "./next-game.js";
 import { pushPrompt } from "./push.js";

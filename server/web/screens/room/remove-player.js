@@ -7,8 +7,8 @@ import {
   takenSeats,
 } from "../../../../protocol/js/board/internals.js";
 import { button } from "../../ui/button.js";
-import { html } from "../../ui/lit.js";
 import { toast } from "../../ui/notices.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { playerName } from "../player-name.js";
 
 /** @import { SeatState } from "../../../../protocol/js/types.js" */

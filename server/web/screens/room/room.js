@@ -12,10 +12,10 @@ import {
 } from "../../../../protocol/js/board/internals.js";
 import { settings } from "../../app/storage.js";
 import { info } from "../../info.js";
-import { html } from "../../ui/lit.js";
 import { announce, toast } from "../../ui/notices.js";
 import { every, redraw } from "../../ui/redraw.js";
 import { MAX_AWAKE_WAIT_MS, keepAwakeWhile } from "../../ui/wake-lock.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { gameReview } from "../review/review.js";
 import { cards } from "./cards.js";
 import { chat } from "./chat.js";
@@ -29,14 +29,16 @@ import { notifyWhileHidden } from "./push.js";
 import { rematchButton, toolbar } from "./toolbar.js";
 import { tournamentPart } from "./tournament.js";
 
-/** @import { Screens } from "../../app/navigation.js" */
 /** @import { BoardEvents } from "../../../../protocol/js/board.js" */
+/** @import { Client } from "../../../../protocol/js/inarow.js" */
+/** @import { State } from "../../../../protocol/js/types.js" */
+/** @import { Screen } from "../../ui/render.js" */
 
 /**
  * The context that is passed to every component of the room screen.
  * @typedef {object} RoomContext
- * @property {import("../../../../protocol/js/inarow.js").Client} client
- * @property {import("../../../../protocol/js/types.js").State} state
+ * @property {Client} client
+ * @property {State} state
  * @property {AbortSignal} signal Aborted when the screen closes.
  * @property {() => string} code
  * @property {ReturnType<typeof tournamentPart>} tournament
@@ -58,7 +60,7 @@ function redrawAsTimePasses({ client, state, signal }) {
   });
 }
 
-/** @type {Screens["room"]} */
+/** @type {(signal: AbortSignal, client: Client) => Screen} */
 export function roomScreen(signal, client) {
   const context = {
     client,
@@ -138,3 +140,6 @@ export function roomScreen(signal, client) {
     prompts: () => promptsView({ suggests: false }),
   });
 }
+
+export { openRoom as open } from "../../app/rooms.js";
+export { errorScreen } from "../error.js";

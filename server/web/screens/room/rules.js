@@ -5,8 +5,8 @@ import { describeRules } from "../../text/describe.js";
 import { RULES, RULE_DETAILS, RULE_PICTURES } from "../../text/rules.js";
 import { button } from "../../ui/button.js";
 import { closeButton, openDialog } from "../../ui/dialog.js";
-import { html } from "../../ui/lit.js";
 import { startPicture } from "../../ui/picture.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import {
   banPicture,
   fallingPicture,

@@ -1,7 +1,7 @@
 // Renders a sentence about players so that a long name is shortened, and the other words stay whole.
 
 import { nameInText, takenSeats } from "../../../../protocol/js/board/internals.js";
-import { html } from "../../ui/lit.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 
 /** @import { State } from "../../../../protocol/js/types.js" */
 

@@ -15,9 +15,11 @@ import { PAGE } from "../../text/general.js";
 import { REPLAY, ROOM } from "../../text/room.js";
 import { button } from "../../ui/button.js";
 import { closeDialog, confirmFirst } from "../../ui/dialog.js";
-import { html, repeat } from "../../ui/lit.js";
+import { icon } from "../../ui/icons.js";
 import { toast } from "../../ui/notices.js";
 import { clickGuard } from "../../ui/once.js";
+import { repeat } from "../../vendor/lit-html/directives/repeat.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { openReplayLink } from "./finished-game.js";
 import { hasUnconfirmedMove } from "./leaving.js";
 
@@ -88,7 +90,7 @@ export function toolbar(room) {
 function offerButton({ client, state }, what, classes = "") {
   const isEnabled = offersOf(state, client.seat).get(what);
   if (isEnabled === undefined) return null;
-  const options = { key: "answer", icon: what, classes, isDisabled: !isEnabled };
+  const options = { key: "answer", icon: icon(what), classes, isDisabled: !isEnabled };
   return button(CONTROLS[what], () => client.offer(what), options);
 }
 
@@ -111,20 +113,21 @@ function gameButtons(room, review) {
     later:
       canPutAside &&
       !room.tournament &&
-      button(ROOM.later, () => putGameAside(room), { icon: "later" }),
+      button(ROOM.later, () => putGameAside(room), { icon: icon("later") }),
     standings: room.tournament?.button(isOver(state)),
     rematch: rematchButton(room),
     review,
     undo: offerButton(room, "undo"),
     draw: offerButton(room, "draw"),
-    resign: isPlaying && button(CONTROLS.resign, () => confirmResigning(room), { icon: "resign" }),
+    resign:
+      isPlaying && button(CONTROLS.resign, () => confirmResigning(room), { icon: icon("resign") }),
     share:
       isOver(state) &&
       game_id &&
-      button(REPLAY.share, () => openReplayLink(game_id, room), { icon: "share" }),
+      button(REPLAY.share, () => openReplayLink(game_id, room), { icon: icon("share") }),
     leave:
       !isPlaying &&
       !room.tournament &&
-      button(leaveLabel, () => confirmLeavingIfCostly(room), { icon: "leave" }),
+      button(leaveLabel, () => confirmLeavingIfCostly(room), { icon: icon("leave") }),
   };
 }

@@ -16,6 +16,7 @@ import { OUTCOME, TOURNAMENT_ROOM } from "../../text/entrant.js";
 import { ROUND, STANDINGS, scoreText } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { hasDialog } from "../../ui/dialog.js";
+import { icon } from "../../ui/icons.js";
 import { every, redraw } from "../../ui/redraw.js";
 
 /** @import { RoomContext } from "./room.js" */
@@ -87,7 +88,10 @@ export function tournamentPart({ client, state, signal, code }) {
     },
     /** @param {boolean} isMain */
     button: (isMain) =>
-      button(STANDINGS.title, goBack, { icon: "standings", classes: isMain ? "primary" : "" }),
+      button(STANDINGS.title, goBack, {
+        icon: icon("standings"),
+        classes: isMain ? "primary" : "",
+      }),
     prompt() {
       if (!counts() && !isOver(state))
         return { key: "dropped", text: TOURNAMENT_ROOM.dropped, answers: [] };

@@ -1,22 +1,27 @@
 // The form that creates a tournament, either a new one or the next of a series.
 
 import { bidiIsolate } from "../../../../protocol/js/board/internals.js";
-import { isWatchOnly, myApi } from "../../app/identity.js";
+import { myApi } from "../../app/identity.js";
 import { navigation } from "../../app/navigation.js";
 import { keepGuest } from "../../app/own-profile.js";
+import { isWatchOnly } from "../../app/player.js";
 import { routeTo } from "../../app/routes.js";
+import { publicApi } from "../../app/server.js";
 import { storedObject } from "../../app/storage.js";
 import { info } from "../../info.js";
 import { presetNames } from "../../text/describe.js";
 import { GAMES, MEMBERS_ONLY } from "../../text/general.js";
-import { NEW_TOURNAMENT, SYSTEMS, fieldLabels } from "../../text/tournaments.js";
+import { TOURNAMENTS } from "../../text/home.js";
+import { NEW_TOURNAMENT, SYSTEMS, TOURNAMENT, fieldLabels } from "../../text/tournaments.js";
 import { Form, checkField, selectField } from "../../ui/fields.js";
-import { html } from "../../ui/lit.js";
 import { isRunning, once } from "../../ui/once.js";
 import { pageView } from "../../ui/page.js";
-import { errorScreen } from "../error.js";
+import { showRefusal } from "../../ui/refusal.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
+import { errorScreen, fetchedScreen } from "../error.js";
+import { CLOCKS } from "../home/choices.js";
 import { customRulesView } from "../home/custom-rules.js";
-import { CLOCKS, customFrom } from "../home/draft.js";
+import { customFrom } from "../home/draft.js";
 import { clockChoices, customClockView } from "../home/new-game.js";
 import { BLANK_DRAFT, draftAfter, draftError, requestOf } from "./draft.js";
 import {
@@ -32,6 +37,8 @@ import {
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */
 /** @import { Draft } from "./draft.js" */
+/** @import { Opener } from "../../app/navigation.js" */
+/** @import { Screen } from "../../ui/render.js" */
 
 /**
  * Returns the form's values, and a function that changes them. The browser remembers only those
@@ -63,7 +70,7 @@ function tournamentForm(signal, previous) {
       save({ title: "", startsAt: "" });
       if (!signal.aborted) navigation.go(routeTo("tournament", id), "replaceState");
     } catch (error) {
-      form.showRefusal(error, FORM_FIELDS);
+      showRefusal(form, error, FORM_FIELDS);
     }
   }
 
@@ -114,11 +121,11 @@ function tournamentForm(signal, previous) {
   `;
 }
 
-/** @type {import("../../app/navigation.js").Screens["organise"]} */
-export function organiseScreen(signal, previous) {
+/** @type {(signal: AbortSignal, previous?: Tournament) => Screen} */
+function organiseScreen(signal, previous) {
   const { title, intro } = previous
     ? NEW_TOURNAMENT.following(bidiIsolate(previous.name))
-    : NEW_TOURNAMENT;
+    : { title: TOURNAMENTS.organise, intro: NEW_TOURNAMENT.intro };
   /** @type {(() => unknown) | undefined} Created once the server's presets are known. */
   let formView;
   const contentView = () => html`
@@ -134,3 +141,9 @@ export function organiseScreen(signal, previous) {
       isWatchOnly() ? errorScreen(MEMBERS_ONLY).view() : pageView("narrow", contentView()),
   };
 }
+
+/** @type {Opener} */
+export const openOrganise = (signal, id) =>
+  id
+    ? fetchedScreen(signal, publicApi.tournament(id), organiseScreen, TOURNAMENT.missing)
+    : organiseScreen(signal);

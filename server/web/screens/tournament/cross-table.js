@@ -3,8 +3,8 @@
 import { joinSentences, nameInText } from "../../../../protocol/js/board/internals.js";
 import { gameQuery, isSwiss, resultsOf } from "../../app/tournament.js";
 import { RESULT_NOTES, STANDINGS, describePoints, pointsText } from "../../text/tournaments.js";
-import { html } from "../../ui/lit.js";
 import { pageLink } from "../../ui/page.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { notesOf } from "./round.js";
 
 /** @import { Standing } from "../../../../protocol/js/types.js" */

@@ -3,8 +3,9 @@
 import { publicApi } from "../../app/server.js";
 import { DOWNLOADS } from "../../text/room.js";
 import { button } from "../../ui/button.js";
-import { html } from "../../ui/lit.js";
+import { icon } from "../../ui/icons.js";
 import { saveFile } from "../../ui/sharing.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { MAX_SGF_EDGE } from "../room/finished-game.js";
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */
@@ -27,7 +28,7 @@ export function downloadButtonsView(tournament) {
   const downloadButton = (format) => {
     const download = async () =>
       saveFile(`${fileNameOf(tournament)}.${format}`, await publicApi.exportTournament(id, format));
-    return button(DOWNLOADS.tournament[format], download, { icon: "download" });
+    return button(DOWNLOADS.tournament[format], download, { icon: icon("download") });
   };
   return html`<div class="buttons">
     ${downloadButton("xlsx")} ${hasGames ? downloadButton("zip") : null}

@@ -3,7 +3,8 @@
 import { info } from "../../info.js";
 import { exactPreset } from "../../text/describe.js";
 import { NEW_TOURNAMENT } from "../../text/tournaments.js";
-import { CLOCKS, clockOf, customFrom, customRules, validateDraft } from "../home/draft.js";
+import { CLOCKS, clockOf } from "../home/choices.js";
+import { customFrom, customRules, validateDraft } from "../home/draft.js";
 
 /** @import { PairingSystem, Preset, Tournament, TournamentRequest } from "../../../../protocol/js/types.js" */
 /** @import { CustomRules } from "../home/draft.js" */

@@ -5,10 +5,12 @@ import { myApi } from "../../app/identity.js";
 import { entryOf } from "../../app/tournament.js";
 import { info } from "../../info.js";
 import { ORGANISER } from "../../text/tournaments.js";
-import { button, iconButton } from "../../ui/button.js";
+import { button } from "../../ui/button.js";
 import { confirmFirst, dialogForm, openDialog } from "../../ui/dialog.js";
 import { Form, inputField } from "../../ui/fields.js";
-import { html } from "../../ui/lit.js";
+import { iconButton } from "../../ui/icons.js";
+import { showRefusal } from "../../ui/refusal.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 
 /** @import { Standing } from "../../../../protocol/js/types.js" */
 /** @import { TournamentData } from "./tournament.js" */
@@ -47,7 +49,7 @@ function openEntrantDialog({ tournament, subscription, me }, player, name) {
     if (wanted === name) return;
     await myApi()
       .renameEntrant(tournament.id, player, wanted)
-      .catch((error) => form.showRefusal(error, { name: "entrant" }));
+      .catch((error) => showRefusal(form, error, { name: "entrant" }));
   }
 
   const fieldView = () => [

@@ -4,22 +4,23 @@ import { isCredentialError, nameInText } from "../../../../protocol/js/board/int
 import { RequestError } from "../../../../protocol/js/inarow.js";
 import { goToGame } from "../../app/auto-join.js";
 import { describeOutcome, gamesOf, playersOf, wouldAnnulGames } from "../../app/entrant.js";
-import { isWatchOnly, myApi, myPlayerId } from "../../app/identity.js";
+import { myApi, myPlayerId } from "../../app/identity.js";
 import { ENTER_ROOM } from "../../app/navigation.js";
 import { refreshPublicName } from "../../app/own-profile.js";
+import { isWatchOnly } from "../../app/player.js";
 import { saveName, savedName, siteUser } from "../../app/storage.js";
 import { currentRoom, entryOf, isSwiss, latestGame } from "../../app/tournament.js";
 import { formatStart } from "../../text/describe.js";
+import { ENTRY } from "../../text/entrant.js";
 import { errorMessage } from "../../text/errors.js";
 import { MEMBERS_ONLY } from "../../text/general.js";
-import { ENTRY } from "../../text/entrant.js";
 import { describePoints } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { confirmFirst } from "../../ui/dialog.js";
 import { errorNote, nameField } from "../../ui/fields.js";
-import { html } from "../../ui/lit.js";
 import { isRunning, once } from "../../ui/once.js";
 import { redraw } from "../../ui/redraw.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { asGuestButton } from "../error.js";
 import { pushOfferView } from "../push.js";
 

@@ -3,9 +3,9 @@
 import { DURATION } from "../../../../protocol/js/board/internals.js";
 import { info } from "../../info.js";
 import { NEW_TOURNAMENT } from "../../text/tournaments.js";
-import { iconButton } from "../../ui/button.js";
 import { inputField, selectField } from "../../ui/fields.js";
-import { html } from "../../ui/lit.js";
+import { iconButton } from "../../ui/icons.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 
 /** @typedef {import("../../ui/fields.js").Field<string>} Field */
 

@@ -5,10 +5,11 @@ import { myApi } from "../../app/identity.js";
 import { navigation } from "../../app/navigation.js";
 import { routeTo } from "../../app/routes.js";
 import { isLastRound } from "../../app/tournament.js";
-import { CORRECTION, ORGANISER, TOURNAMENT, TOURNAMENTS } from "../../text/tournaments.js";
+import { TOURNAMENTS } from "../../text/home.js";
+import { CORRECTION, ORGANISER, TOURNAMENT } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
 import { closeButton, confirmFirst, openDialog } from "../../ui/dialog.js";
-import { html } from "../../ui/lit.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { correctableRounds, openResultDialog } from "./result-dialog.js";
 import { openSettingsDialog } from "./settings-dialog.js";
 

@@ -6,9 +6,10 @@ import { entrantNames } from "../../app/tournament.js";
 import { CORRECTION, ROUND, describePairing, scoreText } from "../../text/tournaments.js";
 import { dialogForm, openDialog } from "../../ui/dialog.js";
 import { Form, selectField } from "../../ui/fields.js";
-import { html, live } from "../../ui/lit.js";
 import { redraw } from "../../ui/redraw.js";
-import { namesInPhrase } from "../player-name.js";
+import { live } from "../../vendor/lit-html/directives/live.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
+import { namesInPhrase } from "../names-in-phrase.js";
 
 /** @import { Tournament, TournamentGame } from "../../../../protocol/js/types.js" */
 /** @import { TournamentData } from "./tournament.js" */

@@ -9,14 +9,16 @@ import {
   pointsText,
   scoreText,
 } from "../../text/tournaments.js";
-import { iconButton } from "../../ui/button.js";
-import { html, repeat } from "../../ui/lit.js";
+import { iconButton } from "../../ui/icons.js";
 import { pageLink } from "../../ui/page.js";
 import { pager } from "../../ui/pager.js";
 import { gamePicture, markPicture } from "../../ui/picture.js";
 import { placeOf, savePlace } from "../../ui/place.js";
 import { redraw } from "../../ui/redraw.js";
-import { namesInPhrase, playerName } from "../player-name.js";
+import { repeat } from "../../vendor/lit-html/directives/repeat.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
+import { namesInPhrase } from "../names-in-phrase.js";
+import { playerName } from "../player-name.js";
 import { positionLoader } from "./positions.js";
 
 /** @import { State, TournamentGame } from "../../../../protocol/js/types.js" */

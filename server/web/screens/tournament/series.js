@@ -5,20 +5,23 @@ import { parseRoute, routeTo } from "../../app/routes.js";
 import { SERVER, publicApi } from "../../app/server.js";
 import { formatDate } from "../../text/describe.js";
 import { LISTS } from "../../text/general.js";
-import { SERIES, STANDINGS, TOURNAMENTS, pointsText } from "../../text/tournaments.js";
+import { TOURNAMENTS } from "../../text/home.js";
+import { SERIES, STANDINGS, TOURNAMENT, pointsText } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
-import { html } from "../../ui/lit.js";
 import { linkButton, pageLink, pageView, titledCard } from "../../ui/page.js";
 import { pager } from "../../ui/pager.js";
 import { every, redraw } from "../../ui/redraw.js";
 import { linkField, qrButton, shareButton } from "../../ui/sharing.js";
-import { failureView } from "../error.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
+import { failureView, fetchedScreen } from "../error.js";
 import { describeProgress } from "./progress.js";
 import { nameCell } from "./standings.js";
 import { subtitleView } from "./subtitle.js";
 
 /** @import { Problem } from "../../../../protocol/js/board/internals.js" */
-/** @import { SeriesStanding, Tournament } from "../../../../protocol/js/types.js" */
+/** @import { Series, SeriesStanding, Tournament } from "../../../../protocol/js/types.js" */
+/** @import { Opener } from "../../app/navigation.js" */
+/** @import { Screen } from "../../ui/render.js" */
 
 const EVENTS_PER_LOAD = 5;
 const PLAYERS_PER_PAGE = 16;
@@ -61,8 +64,8 @@ function earlierEventView(event, number) {
   `;
 }
 
-/** @type {import("../../app/navigation.js").Screens["series"]} */
-export function seriesScreen(signal, series) {
+/** @type {(signal: AbortSignal, series: Series) => Screen} */
+function seriesScreen(signal, series) {
   const url = new URL(routeTo("series", series.tournaments[0]), SERVER).href;
   // Refresh by the same id, since a public tournament's id does not show the private ones of its series.
   const openedId = parseRoute(location.search).id;
@@ -174,3 +177,7 @@ export function seriesScreen(signal, series) {
 
   return { title, view: () => pageView("narrow series", contentView()) };
 }
+
+/** @type {Opener} */
+export const openSeries = (signal, id) =>
+  fetchedScreen(signal, publicApi.tournamentSeries(id), seriesScreen, TOURNAMENT.missing);

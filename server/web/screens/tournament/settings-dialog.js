@@ -5,7 +5,8 @@ import { isBetweenRounds, isSwiss } from "../../app/tournament.js";
 import { ORGANISER, fieldLabels } from "../../text/tournaments.js";
 import { dialogForm, openDialog } from "../../ui/dialog.js";
 import { Form } from "../../ui/fields.js";
-import { html } from "../../ui/lit.js";
+import { showRefusal } from "../../ui/refusal.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { millisecondsOf, pastStartError, startInputOf, startTimeOf, titleError } from "./draft.js";
 import {
   BREAK_SECONDS,
@@ -57,7 +58,7 @@ export function openSettingsDialog({ tournament, subscription }) {
     if (!Object.keys(changes).length) return;
     await myApi()
       .changeTournament(id, changes)
-      .catch((error) => form.showRefusal(error, FORM_FIELDS));
+      .catch((error) => showRefusal(form, error, FORM_FIELDS));
   }
 
   const formField = (/** @type {keyof values} */ name) =>

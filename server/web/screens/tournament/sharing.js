@@ -3,10 +3,10 @@
 import { routeTo } from "../../app/routes.js";
 import { SERVER } from "../../app/server.js";
 import { SHARING } from "../../text/tournaments.js";
-import { html } from "../../ui/lit.js";
 import { linkButton } from "../../ui/page.js";
 import { qrPicture } from "../../ui/picture.js";
 import { linkField, loopbackHint, qrButton, shareButton } from "../../ui/sharing.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { downloadButtonsView } from "./downloads.js";
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */

@@ -7,11 +7,13 @@ import {
   nameInText,
 } from "../../../../protocol/js/board/internals.js";
 import { entryOf } from "../../app/tournament.js";
-import { STANDINGS, TOURNAMENTS, describePairing, pointsText } from "../../text/tournaments.js";
+import { TOURNAMENTS } from "../../text/home.js";
+import { STANDINGS, describePairing, pointsText } from "../../text/tournaments.js";
 import { button } from "../../ui/button.js";
-import { html, nothing, repeat } from "../../ui/lit.js";
 import { pager } from "../../ui/pager.js";
 import { placeOf, savePlace } from "../../ui/place.js";
+import { repeat } from "../../vendor/lit-html/directives/repeat.js";
+import { html, nothing } from "../../vendor/lit-html/lit-html.js";
 import { playerName } from "../player-name.js";
 import { crossTable } from "./cross-table.js";
 import { editEntrantButton } from "./entrant-dialog.js";

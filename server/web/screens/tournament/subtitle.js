@@ -1,7 +1,7 @@
 // The line under a tournament's name, with its system, rounds, game and clock.
 
-import { describeTournament } from "../../text/describe.js";
-import { html } from "../../ui/lit.js";
+import { describeTournament } from "../../text/tournaments.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 
 /**
  * Renders each part of the description as an element, so that a line breaks only between two parts.

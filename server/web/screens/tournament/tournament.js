@@ -8,11 +8,11 @@ import { entrantNames } from "../../app/tournament.js";
 import { errorMessage } from "../../text/errors.js";
 import { PAGE } from "../../text/general.js";
 import { SERIES, SHARING, TOURNAMENT } from "../../text/tournaments.js";
-import { html } from "../../ui/lit.js";
 import { banner } from "../../ui/notices.js";
 import { linkButton, pageView } from "../../ui/page.js";
 import { every, redraw } from "../../ui/redraw.js";
 import { keepAwakeWhile } from "../../ui/wake-lock.js";
+import { html } from "../../vendor/lit-html/lit-html.js";
 import { errorScreen } from "../error.js";
 import { entryCard } from "./entry.js";
 import { organiserView } from "./organiser-controls.js";
@@ -23,6 +23,7 @@ import { standings } from "./standings.js";
 import { subtitleView } from "./subtitle.js";
 
 /** @import { Tournament } from "../../../../protocol/js/types.js" */
+/** @import { Screen } from "../../ui/render.js" */
 
 /**
  * The values that stay the same while the screen is open.
@@ -71,7 +72,7 @@ function seriesLink({ subscription, signal }) {
     hasOtherEvents ? linkButton(SERIES.table, routeTo("series", subscription.id)) : null;
 }
 
-/** @type {import("../../app/navigation.js").Screens["tournament"]} */
+/** @type {(signal: AbortSignal, id: string) => Screen} */
 export function tournamentScreen(signal, id) {
   const isProjector = isProjectorRoute();
   keepAwakeWhile(() => isProjector, signal);
