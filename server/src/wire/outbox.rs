@@ -28,8 +28,6 @@ use crate::base::limit_log;
 const WRITE_BYTES: usize = 64 * 1024;
 /// The most buffers that a system call takes (`IOV_MAX`).
 const WRITE_FRAMES: usize = 1024;
-/// When the queue becomes empty, its capacity shrinks to this many frames.
-const IDLE_CAPACITY: usize = 8;
 
 /// The sending half of a WebSocket connection: the socket, and a bounded queue of unsent frames.
 pub(crate) struct Outbox {
@@ -145,7 +143,8 @@ impl FrameQueue {
         self.stalled = !self.frames.is_empty();
         if !self.stalled {
             self.extra_backlog = 0;
-            self.frames.shrink_to(IDLE_CAPACITY);
+            // Most frames are written without being queued, so an idle connection keeps no space for them.
+            self.frames.shrink_to_fit();
         }
         written.unwrap_or(0)
     }
