@@ -13,7 +13,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::response;
 use crate::base::usage::Usage;
-use crate::league::model::facts::{Fact, FeedCursor, Game, record_key};
+use crate::league::model::facts::{Fact, FeedCursor, Game, Record, record_key};
 use crate::league::paging::{into_page, page_start, parse_fact_number};
 use crate::league::refusals::{bad_cursor, not_found};
 use crate::league::{League, Viewer};
@@ -157,7 +157,7 @@ impl League {
 
     async fn read_ended_game(&self, id: GameId) -> Result<Option<(Game, Outcome)>, Refusal> {
         Ok(match self.index.client().fact(&record_key(id)).await? {
-            Some(Fact::Recorded { game, outcome, .. }) => Some((game, outcome)),
+            Some(Fact::Recorded(Record { game, outcome, .. })) => Some((game, outcome)),
             _ => None,
         })
     }

@@ -16,7 +16,8 @@ use crate::base::spans::Span;
 use crate::base::time::Time;
 use crate::league::index::{Index, MAX_NAMES, NameKind};
 use crate::league::model::facts::{
-    Fact, Game, Participant, RatingContext, digest, ending_key, game_key, random_key, record_key,
+    Fact, Game, Participant, RatingContext, Record, Registration, digest, ending_key, game_key,
+    random_key, record_key,
 };
 use crate::league::refusals::not_found;
 use crate::rooms::Archive;
@@ -116,7 +117,9 @@ impl Registrar {
 
     pub(super) async fn write_record(&self, game: Game, outcome: Outcome) -> Result<(), Refusal> {
         let nonce = hex::encode(rand::random::<[u8; 4]>());
-        self.index.write(&record_key(game.id), &Fact::Recorded { game, outcome, nonce }).await
+        self.index
+            .write(&record_key(game.id), &Fact::Recorded(Record { game, outcome, nonce }))
+            .await
     }
 
     pub(crate) async fn write_challenge_seats(
@@ -168,7 +171,7 @@ impl Registrar {
     ) -> Result<(), Refusal> {
         let key = game_key(game.id.expect("only a game with an id is archived"));
         let game = match self.index.internal().fact(&key).await? {
-            Some(Fact::Registered { game }) => game,
+            Some(Fact::Registered(Registration { game })) => game,
             _ if self.index.internal().is_damaged(&key).await? => {
                 self.to_stored(room, Seq(0), game).await?
             }
@@ -198,7 +201,7 @@ impl Archive for Registrar {
             key += ".again";
         }
         let game = self.to_stored(room, after, game.clone()).await?;
-        self.index.write(&key, &Fact::Registered { game }).await
+        self.index.write(&key, &Fact::Registered(Registration { game })).await
     }
 
     async fn note_ending(&self, id: GameId) -> Result<(), Refusal> {

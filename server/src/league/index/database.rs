@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, ensure};
 use inarow_protocol::Timestamp;
 use rusqlite::Connection;
+use rusqlite::config::DbConfig;
 
 use super::file::IndexFile;
 use super::sql::{IndexTransaction, Progress, SCHEMA, VERSION};
@@ -35,6 +36,8 @@ fn connect(path: &Path) -> Result<Connection> {
     let db = Connection::open(path)?;
     db.busy_timeout(BUSY_TIMEOUT)?;
     db.set_prepared_statement_cache_capacity(128);
+    // Otherwise SQLite compiles a statement again for each call, if its plan could depend on the values.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     // Commits need no fsync, because any changes that a crash loses are applied from the ledger again.
     db.execute_batch(
         "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON",
@@ -89,8 +92,13 @@ impl Database {
     }
 
     fn from_write_connection(writer: Connection, path: &Path) -> Result<(Self, Progress)> {
-        // Up to 16 MB of cache, so that a large commit writes each page once.
-        writer.execute_batch("PRAGMA journal_mode = WAL; PRAGMA cache_size = -16000")?;
+        // Up to 16 MB of cache, so that a large commit seldom writes a page twice. Without `temp_store`, the
+        // statements of such a commit would each write their undo journal to a temporary file.
+        writer.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA cache_size = -16000; PRAGMA temp_store = MEMORY",
+        )?;
+        // Shrink the write-ahead log again after a large commit.
+        writer.execute_batch("PRAGMA journal_size_limit = 8000000")?;
         let readers = [connect(path)?, connect(path)?];
         // Make each connection open the write-ahead log now, in case file descriptors run out later.
         for reader in &readers {

@@ -1,18 +1,23 @@
 //! The background task that applies new ledger entries (facts) to the index, and rebuilds the index when needed.
 
+use std::convert::Infallible;
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use backon::{ConstantBuilder, Retryable};
+use futures::{Stream, StreamExt, stream};
 use inarow_protocol::RoomCode;
+use tokio::sync::watch;
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::database::{Database, is_damage};
 use super::restrictions::Restrictions;
-use super::{Index, IndexTransaction, Progress};
+use super::sql::Page;
+use super::{Index, Progress};
 use crate::league::model::facts::{Fact, NewerFact};
 use crate::store::ReplicaBehind;
 use crate::store::ledger::{FactNumber, StoredFact};
@@ -23,15 +28,14 @@ const START_TIMEOUT: Duration = Duration::from_secs(1);
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// How long to wait for more ledger entries to share one commit. A waiting reader ends the delay early.
 const BATCH_DELAY: Duration = Duration::from_millis(50);
-/// How many pages of ledger entries a rebuild applies in one commit. Larger commits cost less per entry.
-const READS_PER_COMMIT: usize = 16;
+/// The most pages of ledger entries in one commit. Larger commits cost less per entry, but start-up waits for one.
+const PAGES_PER_COMMIT: usize = 256;
+const PAGES_PER_COMMIT_AT_START: usize = 16;
 const RETRY_DELAY: Duration = Duration::from_millis(500);
 /// The retry policy for a ledger read that reached a replica without the newest entries.
 const REPLICA_RETRIES: ConstantBuilder =
     ConstantBuilder::new().with_delay(Duration::from_millis(10)).with_max_times(100);
 
-/// Ledger entries in order, each with its parsed form. The parsed form is `None` if the entry is damaged.
-type FactBatch = Vec<(StoredFact, Option<Fact>)>;
 /// A callback for each room that the API key's holder deletes.
 type OnClosed<'a> = &'a (dyn Fn(RoomCode) + Sync);
 
@@ -41,7 +45,7 @@ impl Index {
         self.load_bans_and_erasures().await?;
         let deadline = Instant::now() + START_TIMEOUT;
         loop {
-            match self.apply_next_batch(&|_| ()).await {
+            match self.apply_next_batch(PAGES_PER_COMMIT_AT_START, &|_| ()).await {
                 Ok(false) if Instant::now() < deadline => {}
                 Err(error) if error.is::<NewerFact>() => return Err(error),
                 // Ignore any other error here, because `follow` retries in the background and logs the error.
@@ -58,7 +62,7 @@ impl Index {
         loop {
             sync_target.mark_unchanged();
             self.behind_since.lock().get_or_insert(self.time.now());
-            match self.apply_next_batch(on_closed).await {
+            match self.apply_next_batch(PAGES_PER_COMMIT, on_closed).await {
                 Ok(false) => {}
                 Ok(true) => {
                     *self.behind_since.lock() = None;
@@ -82,19 +86,24 @@ impl Index {
     }
 
     /// Applies the next batch of ledger entries, and returns whether the index has reached the ledger's end.
-    async fn apply_next_batch(&self, on_closed: OnClosed<'_>) -> Result<bool> {
+    async fn apply_next_batch(&self, max_pages: usize, on_closed: OnClosed<'_>) -> Result<bool> {
+        let sync_target = self.sync_target.subscribe();
         let end = self.ledger.end().await?;
         // Apply bans and erasures first, so that they are enforced even if the index's file cannot be opened.
         let restricted = self.restrictions().last_fact;
-        let mut facts = self.read(restricted, end).await?;
-        self.apply_bans_erasures_and_closures(&facts, on_closed);
+        let page = self.read(restricted, end).await?;
+        self.apply_bans_erasures_and_closures(&page, on_closed);
         let database = self.usable_database(end).await?;
-        let applied = self.progress().last_fact;
+        let Progress { last_fact: applied, has_pending_cleanups, .. } = self.progress();
         if applied != restricted {
-            facts = self.read_ledger_pages(applied, end).await?;
-        }
-        if !facts.is_empty() || self.progress().has_pending_cleanups {
-            self.commit_ledger_entries(&database, facts).await?;
+            let pages = self.pages(applied, end).take(max_pages);
+            tokio::select! {
+                biased;
+                outcome = self.commit(&database, pages) => outcome?,
+                never = self.follow_restrictions(sync_target, on_closed) => match never {},
+            }
+        } else if !page.is_empty() || has_pending_cleanups {
+            self.commit(&database, stream::iter([Ok(page)])).await?;
         }
         let Progress { last_fact, built_from, built_until, .. } = self.progress();
         if last_fact >= end && built_until.is_none() {
@@ -107,8 +116,34 @@ impl Index {
         Ok(last_fact >= end && self.restrictions().last_fact >= end)
     }
 
+    /// Applies new bans, erasures and closures, so that they do not wait for a large commit of earlier entries.
+    async fn follow_restrictions(
+        &self,
+        mut sync_target: watch::Receiver<FactNumber>,
+        on_closed: OnClosed<'_>,
+    ) -> Infallible {
+        loop {
+            let _ = timeout(POLL_INTERVAL, sync_target.changed()).await;
+            // An error is left for the next batch, which reads the same entries.
+            let Ok(end) = self.ledger.end().await else { continue };
+            let restricted = self.restrictions().last_fact;
+            let mut pages = pin!(self.pages(restricted, end));
+            while let Some(Ok(page)) = pages.next().await {
+                self.apply_bans_erasures_and_closures(&page, on_closed);
+            }
+        }
+    }
+
+    /// Reads the ledger entries after number `after`, until they reach `end`.
+    fn pages(&self, after: FactNumber, end: FactNumber) -> impl Stream<Item = Result<Page>> {
+        stream::try_unfold(after, move |after| async move {
+            let page = self.read(after, end).await?;
+            Ok(page.last().map(|(last, _)| last.number).map(|reached| (page, reached)))
+        })
+    }
+
     /// Reads the ledger entries after number `after`: at least one, unless `after` has reached `end`.
-    async fn read(&self, after: FactNumber, end: FactNumber) -> Result<FactBatch> {
+    async fn read(&self, after: FactNumber, end: FactNumber) -> Result<Page> {
         if after >= end {
             return Ok(Vec::new());
         }
@@ -122,15 +157,6 @@ impl Index {
             .into_iter()
             .map(|stored| Ok(self.parse(&stored).map(|fact| (stored, fact))?))
             .collect()
-    }
-
-    async fn read_ledger_pages(&self, after: FactNumber, end: FactNumber) -> Result<FactBatch> {
-        let mut facts = FactBatch::new();
-        for _ in 0..READS_PER_COMMIT {
-            let reached = facts.last().map_or(after, |(last, _)| last.number);
-            facts.extend(self.read(reached, end).await?);
-        }
-        Ok(facts)
     }
 
     pub(super) fn parse(&self, stored: &StoredFact) -> Result<Option<Fact>, NewerFact> {
@@ -149,7 +175,7 @@ impl Index {
         Ok(())
     }
 
-    fn apply_bans_erasures_and_closures(&self, facts: &FactBatch, on_closed: OnClosed<'_>) {
+    fn apply_bans_erasures_and_closures(&self, facts: &Page, on_closed: OnClosed<'_>) {
         for (stored, fact) in facts {
             match fact {
                 Some(Fact::Closed { room }) => on_closed(*room),
@@ -162,21 +188,6 @@ impl Index {
             self.restrictions.write().last_fact = last.number;
             self.progress.send_modify(|_| ());
         }
-    }
-
-    async fn commit_ledger_entries(&self, database: &Database, facts: FactBatch) -> Result<()> {
-        let cache = self.tournament_cache.clone();
-        let apply = move |tx: &IndexTransaction<'_>| {
-            let cached = |id| cache.lock().get(id).ok().map(|cached| cached.tournament);
-            Ok((tx.apply_facts(&facts, &cached)?, tx.take_changed_players()?, tx.progress()?))
-        };
-        let (tournaments, players, progress) = database.write(apply).await?;
-        for tournament in tournaments {
-            self.tournament_cache.lock().publish(tournament);
-        }
-        self.progress.send_replace(progress);
-        players.iter().for_each(|digest| self.player_subscribers.lock().notify(digest));
-        Ok(())
     }
 
     /// After a player is erased, truncates SQLite's write-ahead log, which still holds copies of their names.

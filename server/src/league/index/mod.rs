@@ -3,6 +3,7 @@
 //! Queries are answered from a local SQLite file, which can always be rebuilt from the ledger. One
 //! task, the follower, applies new facts to that file.
 
+mod commit;
 mod database;
 mod file;
 mod follower;

@@ -61,22 +61,13 @@ pub(crate) enum Fact {
         seats: ChallengeSeats,
     },
     /// A game is about to start.
-    Registered {
-        game: Game,
-    },
+    Registered(Registration),
     /// A slow game is about to end. A server that starts reads the logs of only such slow games.
     Ending {
         id: GameId,
     },
     /// A game has ended. `Recorded` and `Void` use the same ledger key, so a game can have only one of them.
-    Recorded {
-        game: Game,
-        outcome: Outcome,
-        /// A random value included in the record's feed cursor, so that a record that is written again after
-        /// restoring a backup gets a different cursor. Empty in records from release 0.2.0.
-        #[serde(default, skip_serializing_if = "String::is_empty")]
-        nonce: String,
-    },
+    Recorded(Record),
     /// The webhook has been sent this game's record, and so every earlier one.
     Delivered {
         id: GameId,
@@ -148,6 +139,21 @@ pub(crate) enum Fact {
     Unsubscribed {
         keys: Vec<String>,
     },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Registration {
+    pub(crate) game: Game,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub(crate) game: Game,
+    pub(crate) outcome: Outcome,
+    /// A random value included in the record's feed cursor, so that a record that is written again after
+    /// restoring a backup gets a different cursor. Empty in records from release 0.2.0.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) nonce: String,
 }
 
 /// A private key of P-256, as a PKCS #8 document.
@@ -372,7 +378,16 @@ impl Fact {
 
     /// Parses a stored ledger entry. Returns `Ok(None)` if the entry is damaged.
     pub(crate) fn parse(stored: &StoredFact) -> Result<Option<Self>, NewerFact> {
-        match serde_json::from_slice(&stored.body) {
+        let body = &stored.body;
+        // To find the tag, serde copies a whole fact into a tree. Spare the two kinds that fill a ledger that cost.
+        let parsed = if body.starts_with(br#"{"type":"recorded""#) {
+            serde_json::from_slice(body).map(Self::Recorded)
+        } else if body.starts_with(br#"{"type":"registered""#) {
+            serde_json::from_slice(body).map(Self::Registered)
+        } else {
+            serde_json::from_slice(body)
+        };
+        match parsed {
             Ok(fact) => Ok(Some(fact)),
             // The store's checksum matched, so an unknown variant comes from a newer release, not from damage.
             Err(error) if error.to_string().starts_with("unknown variant") => {
@@ -413,8 +428,8 @@ mod tests {
             Fact::Challenged { .. } => 24,
             Fact::Answered { .. } => 25,
             Fact::Ending { .. } => 26,
-            Fact::Registered { .. } => 7,
-            Fact::Recorded { .. } => 8,
+            Fact::Registered(_) => 7,
+            Fact::Recorded(_) => 8,
             Fact::Void { .. } => 9,
             Fact::Hosted { .. } => 10,
             Fact::Banned { .. } => 11,

@@ -40,8 +40,6 @@ fn to_sets(rows: &[ChallengeSeat]) -> ChallengeSeats {
 impl IndexTransaction<'_> {
     /// Indexes a challenge, unless a block or another challenge has come since its sender's node checked it.
     pub(super) fn add_challenge(&self, number: FactNumber, challenge: &Challenge) -> Result<()> {
-        // Do this even for a challenge that is ignored, so that a later erasure cannot change the sender's name.
-        challenge.aliases.first().map_or(Ok(()), |it| self.mark_alias_used(number, it, false))?;
         let mut rows = Vec::new();
         for (seat, alias) in challenge.rules.seats().zip(&challenge.aliases) {
             let row = |player_key| ChallengeSeat { player_key, seat, is_invited: seat != SENDER };

@@ -1,16 +1,12 @@
-//! Indexes open games (registered, but not yet recorded) and game records, and lists both for each player.
-//!
-//! An erased player has no row in `aliases`, so an `INSERT … SELECT` from that table adds nothing for them.
+//! Lists open games (registered, but not yet recorded) and game records, for the host and for each player.
 
 use anyhow::Result;
-use inarow_protocol::{GameId, PlayerId, RoomCode, Seq, Timestamp, UndoRule};
+use inarow_protocol::{GameId, PlayerId, RoomCode, Seq, Timestamp};
 use rusqlite::Row;
 
-use super::{IndexTransaction, Rows, checked_json, read_id, read_json};
+use super::{IndexTransaction, Rows, read_id, read_json};
 use crate::league::model::facts::{FeedCursor, Game};
-use crate::store::MAX_APPEND_DELAY;
 use crate::store::ledger::FactNumber;
-use crate::table::Outcome;
 
 /// A game that is registered in the ledger, but whose result has not been recorded yet.
 pub(crate) struct OpenGame {
@@ -24,131 +20,6 @@ fn read_cursor(row: &Row<'_>) -> Result<FeedCursor> {
 }
 
 impl IndexTransaction<'_> {
-    /// Indexes a game that is about to start, and adds it to each player's unfinished games.
-    pub(super) fn add_open_game(&self, number: FactNumber, game: &Game) -> Result<()> {
-        const INSERT_GAME_SQL: &str =
-            "INSERT OR IGNORE INTO open_games VALUES (?, ?, ?, ?, NULL, ?, ?)";
-        const ADD_PLAYER: &str =
-            "INSERT OR IGNORE INTO player_games SELECT player_key, ? FROM aliases WHERE alias = ?";
-        // A slow game is first checked once it must have started, in case a crash prevented that.
-        let due_at = game.rules.is_slow().then_some((game.at + MAX_APPEND_DELAY).0);
-        let (id, room) = (game.id.to_string(), game.room.to_bits());
-        let row = (number, id, room, checked_json(game)?, due_at, due_at.is_none());
-        if self.count_changes(INSERT_GAME_SQL, row)? == 0 {
-            return Ok(());
-        }
-        for alias in game.aliases() {
-            self.mark_alias_used(number, alias, game.is_from_0_2_0())?;
-            self.execute(ADD_PLAYER, (number, alias))?;
-        }
-        self.add_opponents(number)?;
-        game.replaces.map_or(Ok(()), |earlier| self.mark_replaced(earlier, game))?;
-        self.add_to_counts(0, 1)
-    }
-
-    pub(super) fn note_ending(&self, id: GameId) -> Result<()> {
-        self.execute("UPDATE open_games SET may_end = TRUE WHERE id = ?", [id.to_string()])
-    }
-
-    pub(super) fn remove_open_game(&self, id: GameId) -> Result<()> {
-        let closed = self.count_changes("DELETE FROM open_games WHERE id = ?", [id.to_string()])?;
-        self.add_to_counts(0, -(closed as i64))
-    }
-
-    /// Removes a game that never started. If it came from undoing an ended game, restores that game's result.
-    pub(super) fn void_game(&self, id: GameId) -> Result<()> {
-        if let Some(game) = self.open_game(id)?
-            && let Some(earlier) = game.replaces
-        {
-            self.execute("DELETE FROM replacements WHERE id = ?", [id.to_string()])?;
-            self.update_earlier_lists(earlier, &game)?;
-        }
-        self.remove_open_game(id)
-    }
-
-    /// Indexes an ended game, and adds it to each player's list of games.
-    pub(super) fn add_record(
-        &self,
-        number: FactNumber,
-        game: &Game,
-        outcome: &Outcome,
-        nonce: &str,
-    ) -> Result<()> {
-        const SAME_START_SQL: &str = "SELECT id FROM undoable WHERE room = ? AND started_at = ?
-            ORDER BY fact DESC LIMIT 1";
-        let row = (number, game.id.to_string(), nonce, &game.tag, game.solo_player_alias());
-        self.execute("INSERT INTO records VALUES (?, ?, ?, ?, ?)", row)?;
-        if game.rules.undo() != UndoRule::Off {
-            // Release 0.2.0 did not store which game an undo reopened, so match by room and start time.
-            let started_at = game.is_from_0_2_0().then_some(outcome.started_at.0);
-            let room = game.room.to_bits();
-            if let Some(earlier) = self.select(SAME_START_SQL, (room, started_at), read_id)?.pop() {
-                self.mark_replaced(earlier, game)?;
-            }
-            let row = (game.id.to_string(), number, room, started_at);
-            self.execute("REPLACE INTO undoable VALUES (?, ?, ?, ?)", row)?;
-        }
-        self.update_lists(number, game.id, game)?;
-        self.add_to_counts(1, 0)
-    }
-
-    /// Records that an undo reopened the ended game `earlier` as `game`.
-    fn mark_replaced(&self, earlier: GameId, game: &Game) -> Result<()> {
-        let row = [game.id.to_string(), earlier.to_string()];
-        self.execute("REPLACE INTO replacements VALUES (?, ?)", row)?;
-        self.update_earlier_lists(earlier, game)
-    }
-
-    /// Updates the players' game lists for `earlier`, the ended game that an undo reopened as `game`.
-    fn update_earlier_lists(&self, earlier: GameId, game: &Game) -> Result<()> {
-        let sql = "SELECT fact FROM undoable WHERE id = ?";
-        let found = self.select_values(sql, [earlier.to_string()])?.pop();
-        found.map_or(Ok(()), |number| self.update_lists(number, earlier, game))
-    }
-
-    /// Adds a game's record to each player's list of games, or removes the record if an undo reopened the game.
-    fn update_lists(&self, number: FactNumber, id: GameId, game: &Game) -> Result<()> {
-        const LIST_GAME_SQL: &str = "INSERT OR IGNORE INTO player_records
-            SELECT player_key, ?, ? FROM aliases WHERE alias = ?";
-        const UNLIST_GAME_SQL: &str = "DELETE FROM player_records WHERE public = ? AND fact = ?
-            AND player_key = (SELECT player_key FROM aliases WHERE alias = ?)";
-        let sql = if self.is_taken_back(id)? { UNLIST_GAME_SQL } else { LIST_GAME_SQL };
-        game.aliases().try_for_each(|alias| self.execute(sql, (game.is_public(), number, alias)))
-    }
-
-    /// Remembers the position of an unreadable game record, so that paging cursors that point at it stay valid.
-    pub(super) fn add_damaged_record(&self, number: FactNumber, id: GameId) -> Result<()> {
-        let sql = "INSERT INTO removed_records VALUES (?, ?, NULL, NULL)";
-        self.execute(sql, (number, id.to_string()))
-    }
-
-    /// Removes an erased player's one-player games from the index.
-    pub(super) fn purge(
-        &self,
-        alias: &str,
-        erasure: FactNumber,
-        records: &[FeedCursor],
-    ) -> Result<()> {
-        // The numbers in `records` are invalid if `inarow migrate` has since renumbered the ledger.
-        let has_same_numbering =
-            self.exists("SELECT 1 FROM pending_scrubs WHERE fact = ?", [erasure])?;
-        for FeedCursor { number, id, nonce } in records {
-            // A node that was offline may have missed the deleted record, and still list the game as running.
-            self.remove_open_game(*id)?;
-            let id = id.to_string();
-            let sql = "DELETE FROM records WHERE fact = ? AND id = ?";
-            let removed = self.count_changes(sql, (number, &id))?;
-            self.execute("DELETE FROM undoable WHERE id = ?", [&id])?;
-            self.execute("DELETE FROM replacements WHERE id = ?", [&id])?;
-            if has_same_numbering || removed > 0 {
-                let row = (number, id, nonce, alias);
-                self.execute("REPLACE INTO removed_records VALUES (?, ?, ?, ?)", row)?;
-            }
-            self.add_to_counts(-(removed as i64), 0)?;
-        }
-        Ok(())
-    }
-
     /// Returns up to `count` records of one-player games played under the stored player name `alias`.
     pub(crate) fn solo_records(&self, alias: &str, count: usize) -> Result<Vec<FeedCursor>> {
         self.select("SELECT * FROM records WHERE owner = ? LIMIT ?", (alias, count), read_cursor)

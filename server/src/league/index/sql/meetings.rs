@@ -5,30 +5,16 @@ use inarow_protocol::PlayerId;
 use sha2::{Digest, Sha256};
 
 use super::IndexTransaction;
-use crate::store::ledger::FactNumber;
 
 /// How many of each player's latest tournaments are searched for the other player.
 const MAX_TOURNAMENTS_SEARCHED: usize = 1000;
 
 /// Shortens a player's key, because there can be a row of `opponents` for every game.
-fn short(player_key: &str) -> i64 {
+pub(super) fn short_key(player_key: &str) -> i64 {
     i64::from_be_bytes(*Sha256::digest(player_key).first_chunk().expect("a hash has 32 bytes"))
 }
 
 impl IndexTransaction<'_> {
-    /// Notes that the players of the game that ledger entry `number` has just registered have met each other.
-    pub(super) fn add_opponents(&self, number: FactNumber) -> Result<()> {
-        let sql = "SELECT player_key FROM player_games WHERE fact = ?";
-        let mut players = self.select(sql, [number], |row| Ok(short(row.get_ref(0)?.as_str()?)))?;
-        players.sort_unstable();
-        while let Some(higher) = players.pop() {
-            for lower in &players {
-                self.execute("INSERT OR IGNORE INTO opponents VALUES (?, ?)", (lower, higher))?;
-            }
-        }
-        Ok(())
-    }
-
     /// Whether two players have been in one archived game, or in one tournament as entrant or organiser.
     pub(crate) fn have_met(&self, one: &PlayerId, other: &PlayerId) -> Result<bool> {
         const IN_GAME: &str =
@@ -36,7 +22,7 @@ impl IndexTransaction<'_> {
         const IN_TOURNAMENT: &str = "SELECT 1 FROM members WHERE player_key = ? AND fact IN
             (SELECT fact FROM members WHERE player_key = ? ORDER BY fact DESC LIMIT ?)";
         let (one, other) = (self.player_key_of(one)?, self.player_key_of(other)?);
-        Ok(self.exists(IN_GAME, (short(&one), short(&other)))?
+        Ok(self.exists(IN_GAME, (short_key(&one), short_key(&other)))?
             || self.exists(IN_TOURNAMENT, (&one, &other, MAX_TOURNAMENTS_SEARCHED))?
             || self.exists(IN_TOURNAMENT, (&other, &one, MAX_TOURNAMENTS_SEARCHED))?)
     }

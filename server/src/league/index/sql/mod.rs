@@ -1,14 +1,19 @@
 //! The index's SQL: the queries, and how each ledger entry (fact) changes the rows. All calls are blocking.
 
+mod alias_batch;
 mod apply;
 mod blocks;
 mod challenges;
+mod game_batch;
 mod games;
 mod meetings;
 mod players;
 mod progress;
 mod push;
+mod rating_batch;
 mod ratings;
+#[cfg(test)]
+mod tests;
 mod tournaments;
 mod webhook;
 
@@ -20,6 +25,7 @@ use rusqlite::{Connection, Params, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub(super) use self::apply::{Batch, Page};
 pub(crate) use self::challenges::OpenChallenge;
 pub(crate) use self::games::OpenGame;
 pub(crate) use self::players::{MAX_NAMES, NameKind, PendingScrub, PublicName};
@@ -28,7 +34,7 @@ use crate::store::ledger::FactNumber;
 
 /// The index's format version; a mismatch causes a rebuild. Raise it when the schema or an entry's effect
 /// changes.
-pub(super) const VERSION: i32 = 9;
+pub(super) const VERSION: i32 = 10;
 pub(super) const SCHEMA: &str = include_str!("schema.sql");
 
 /// One transaction on the index's database. The submodules add methods for games, players, ratings and so on.
@@ -59,6 +65,12 @@ fn read_id<T: FromStr<Err: Into<anyhow::Error>>>(row: &Row<'_>) -> Result<T> {
 impl IndexTransaction<'_> {
     fn execute(&self, sql: &str, params: impl Params) -> Result<()> {
         self.count_changes(sql, params).map(drop)
+    }
+
+    /// Executes a statement once for each row.
+    fn execute_each(&self, sql: &str, rows: impl IntoIterator<Item: Params>) -> Result<()> {
+        let mut statement = self.0.prepare_cached(sql)?;
+        Ok(rows.into_iter().try_for_each(|row| statement.execute(row).map(drop))?)
     }
 
     /// Executes a statement, and returns how many rows it changed.

@@ -44,6 +44,17 @@ impl IndexTransaction<'_> {
         Ok(found.unwrap_or_else(|| digest.into()))
     }
 
+    /// Like [`Self::player_key`], but returns `None` if an erasure covers what the player did at time `since`.
+    pub(super) fn player_key_since(
+        &self,
+        digest: &str,
+        since: Timestamp,
+    ) -> Result<Option<String>> {
+        const SQL: &str = "SELECT iif(until >= ?, NULL, player_key) FROM erased WHERE digest = ?";
+        let found = self.select_values(SQL, (since.0, digest))?.pop();
+        Ok(found.unwrap_or_else(|| Some(digest.into())))
+    }
+
     pub(super) fn player_key_of(&self, player: &PlayerId) -> Result<String> {
         self.player_key(&digest(player))
     }
@@ -63,39 +74,19 @@ impl IndexTransaction<'_> {
         is_assigned: bool,
     ) -> Result<()> {
         let digest = digest(player);
+        let player_key = match at {
+            Some(at) => self.player_key_since(&digest, at)?,
+            None => Some(self.player_key(&digest)?),
+        };
         // If the player was erased while this name was being written, queue the name for removal too.
-        if at.map_or(Ok(false), |at| self.is_erased_since(&digest, at))? {
+        let Some(player_key) = player_key else {
             return self.queue_facts_for_removal(stored, std::slice::from_ref(&stored.key));
-        }
+        };
         let person = checked_json(&(player, name))?;
         self.execute("INSERT INTO people VALUES (?, ?)", (stored.number, person.as_bytes()))?;
         let is_typed = !(is_assigned || name.is_empty() || is_default_name(name));
-        let row = (&stored.key, self.player_key(&digest)?, stored.number, is_assigned, is_typed);
+        let row = (&stored.key, player_key, stored.number, is_assigned, is_typed);
         self.execute("REPLACE INTO aliases VALUES (?, ?, ?, ?, ?, 0)", row)
-    }
-
-    /// Notes that ledger entry `number` is the latest to use the player name stored under the key `alias`.
-    /// The name becomes public if it is the player's first, or first typed one, or if `always_public`. In release
-    /// 0.2.0 every use made a name public, so its entries still do.
-    pub(super) fn mark_alias_used(
-        &self,
-        number: FactNumber,
-        alias: &str,
-        always_public: bool,
-    ) -> Result<()> {
-        const MARK: &str = "UPDATE aliases SET used = iif(assigned, 1, ?) WHERE alias = ?";
-        const PUBLISH: &str = "INSERT INTO public_names
-            SELECT player_key, fact, typed FROM aliases WHERE alias = ?
-            ON CONFLICT DO UPDATE SET fact = excluded.fact, typed = excluded.typed
-            WHERE ? OR excluded.typed > typed";
-        self.execute(MARK, (number, alias))?;
-        self.execute(PUBLISH, (alias, always_public))
-    }
-
-    /// Makes the name under the key `alias` public. A chosen name counts as typed, even if it looks like a default.
-    pub(super) fn set_public_name(&self, number: FactNumber, alias: &str) -> Result<()> {
-        self.execute("UPDATE aliases SET typed = 1 WHERE alias = ?", [alias])?;
-        self.mark_alias_used(number, alias, true)
     }
 
     /// Erases a player's names. `removed` holds the ledger keys of further names, which may already be deleted.
@@ -148,11 +139,6 @@ impl IndexTransaction<'_> {
         let read =
             |row: &Row<'_>| Ok(PendingScrub { key: row.get(1)?, aliases: read_json(row, 2)? });
         self.select_rows(SQL, (through, count), read)
-    }
-
-    /// Whether an erasure covers what the player with id hash `digest` did at time `since`.
-    pub(super) fn is_erased_since(&self, digest: &str, since: Timestamp) -> Result<bool> {
-        self.exists("SELECT 1 FROM erased WHERE digest = ? AND until >= ?", (digest, since.0))
     }
 
     /// Returns a player's names of one kind as (ledger key, name) pairs, the most recently used first.

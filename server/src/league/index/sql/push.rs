@@ -28,10 +28,10 @@ impl IndexTransaction<'_> {
             SELECT fact FROM push_subscriptions WHERE player_key = ? AND browser IS NOT NULL
             ORDER BY fact DESC LIMIT -1 OFFSET ?)";
         // If the player was erased while this subscription was being written, remove the subscription too.
-        if self.is_erased_since(digest, at)? {
+        let Some(player_key) = self.player_key_since(digest, at)? else {
             return self.queue_facts_for_removal(stored, std::slice::from_ref(&stored.key));
-        }
-        let (player_key, browser) = (self.player_key(digest)?, browser_digest(endpoint));
+        };
+        let browser = browser_digest(endpoint);
         self.execute("UPDATE push_subscriptions SET browser = NULL WHERE browser = ?", [&browser])?;
         let row = (stored.number, &stored.key, &player_key, at.0, browser);
         self.execute("REPLACE INTO push_subscriptions VALUES (?, ?, ?, ?, ?)", row)?;

@@ -1,4 +1,4 @@
-//! Updates players' ratings after each rated game, and answers queries about ratings.
+//! Stores players' ratings, and answers queries about them.
 
 use anyhow::Result;
 use inarow_protocol::http::{Leader, Pool, Uncounted};
@@ -8,10 +8,8 @@ use serde::{Deserialize, Serialize};
 use skillratings::glicko2::Glicko2Rating;
 
 use super::{IndexTransaction, PublicName, checked_json, read_json};
-use crate::league::model::facts::Game;
-use crate::league::model::fair_play::{LIMIT_PERIOD, walked_out, why_uncounted};
-use crate::league::model::glicko::{Rating, long_pool_name, pool_name, rate};
-use crate::table::Outcome;
+use crate::league::model::fair_play::LIMIT_PERIOD;
+use crate::league::model::glicko::{Rating, pool_name};
 
 const LEADERBOARD_SIZE: usize = 100;
 const LIMIT_PERIOD_MS: u64 = LIMIT_PERIOD.as_millis() as u64;
@@ -44,73 +42,9 @@ fn read_rating(row: &Row<'_>) -> Result<Rating> {
 }
 
 impl IndexTransaction<'_> {
-    /// Updates the players' ratings after a rated game.
-    pub(super) fn rate(&self, game: &Game, outcome: &Outcome) -> Result<()> {
-        let pool = self.pool_of(game)?;
-        let (mut owners, mut before) = (Vec::new(), Vec::new());
-        for digest in &game.digests {
-            // A player who was erased during the game counts as a new player, and their new rating is not saved.
-            let owner = match digest {
-                Some(digest) if !self.is_erased_since(digest, game.at)? => {
-                    Some(self.player_key(digest)?)
-                }
-                _ => None,
-            };
-            let known = owner.as_ref().map(|it| self.pool_rating(it, &pool)).transpose()?.flatten();
-            before.push(known.unwrap_or(Rating::new(outcome.ended_at)));
-            owners.push(owner);
-        }
-
-        let guest_pair = game.guest_pair();
-        let count_games = |pair| self.guest_games_near(pair, outcome.ended_at);
-        let guest_games = guest_pair.as_deref().map(count_games).transpose()?;
-        let ratings = before.iter().zip(rate(&before, &game.rules, outcome));
-        let mut changes = RatingChanges { pool, seats: Vec::new() };
-        for ((seat, owner), (&before, rated)) in game.rules.seats().zip(owners).zip(ratings) {
-            let uncounted = why_uncounted(seat, outcome, guest_games);
-            let after = if uncounted.is_none() { rated } else { before };
-            changes.seats.push(RatingChange {
-                before: before.rounded(),
-                after: after.rounded(),
-                uncounted,
-            });
-            let Some(player_key) = owner else { continue };
-            if uncounted.is_none() {
-                self.save_rating(&player_key, &changes.pool, after)?;
-            } else if game.is_rated_match() && walked_out(seat, outcome) {
-                let row = (player_key, outcome.steady_end().0);
-                self.execute("INSERT INTO walkouts VALUES (?, ?)", row)?;
-            }
-        }
-
-        if changes.counted_for_anyone() {
-            let rules = checked_json(&game.rules.on_the_board())?;
-            self.execute("INSERT OR IGNORE INTO pools VALUES (?, ?)", [&changes.pool, &rules])?;
-            if let Some(pair) = guest_pair {
-                self.execute("INSERT INTO guest_games VALUES (?, ?)", (pair, outcome.ended_at.0))?;
-            }
-        }
-        let row = [game.id.to_string(), checked_json(&changes)?];
-        self.execute("REPLACE INTO rating_changes VALUES (?, ?)", row)
-    }
-
-    /// Names a game's rating pool. If two layouts of teams have the same name, the one used first keeps it.
-    fn pool_of(&self, game: &Game) -> Result<String> {
-        let name = pool_name(&game.rules);
-        let in_use: Option<Rules> =
-            self.select_json("SELECT rules FROM pools WHERE pool = ?", [&name])?.pop();
-        let is_taken = in_use.is_some_and(|rules| rules != game.rules.on_the_board());
-        // Release 0.2.0 let such layouts share a pool, and its games must keep their ratings.
-        Ok(if is_taken && game.rating_context.is_some() {
-            long_pool_name(&game.rules)
-        } else {
-            name
-        })
-    }
-
     /// Counts two guests' counted games within the limit's period of `at`. Later games are included, because
     /// games can reach the ledger out of order.
-    fn guest_games_near(&self, pair: &str, at: Timestamp) -> Result<u32> {
+    pub(super) fn guest_games_near(&self, pair: &str, at: Timestamp) -> Result<u32> {
         const SQL: &str =
             "SELECT count(*) FROM guest_games WHERE pair = ?1 AND at > ?2 - ?3 AND at < ?2 + ?3";
         Ok(self.select_values(SQL, (pair, at.0, LIMIT_PERIOD_MS))?.pop().unwrap_or_default())
@@ -129,14 +63,14 @@ impl IndexTransaction<'_> {
         Ok(rows.pop().unwrap_or_default())
     }
 
-    fn save_rating(&self, player_key: &str, pool: &str, rating: Rating) -> Result<()> {
+    pub(super) fn save_rating(&self, player_key: &str, pool: &str, rating: Rating) -> Result<()> {
         let Rating { glicko: Glicko2Rating { rating, deviation, volatility }, games, at } = rating;
         let exact = checked_json(&([rating, deviation, volatility].map(f64::to_bits), games, at))?;
         let row = (player_key, pool, rating, deviation, games, at.0, exact);
         self.execute("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)", row)
     }
 
-    fn pool_rating(&self, player_key: &str, pool: &str) -> Result<Option<Rating>> {
+    pub(super) fn pool_rating(&self, player_key: &str, pool: &str) -> Result<Option<Rating>> {
         let sql = "SELECT * FROM ratings WHERE player_key = ? AND pool = ?";
         Ok(self.select(sql, [player_key, pool], read_rating)?.pop())
     }

@@ -188,8 +188,9 @@ CREATE TABLE ratings (
 CREATE INDEX latest_ratings ON ratings (player_key, at);
 CREATE INDEX leaders ON ratings (pool, rating DESC) WHERE deviation < 110.5 OR games >= 20;
 
--- Each rated game's pool, and what the game did to each seat's rating, as JSON.
-CREATE TABLE rating_changes (id TEXT PRIMARY KEY, changes TEXT NOT NULL) STRICT, WITHOUT ROWID;
+-- Each rated game's pool, and what the game did to each seat's rating, as JSON. Ids are random,
+-- so the table has rowids: a commit then scatters its writes only over the small index of ids.
+CREATE TABLE rating_changes (id TEXT PRIMARY KEY, changes TEXT NOT NULL) STRICT;
 
 -- The date at which each counted game between two guests ended.
 CREATE TABLE guest_games (pair TEXT NOT NULL, at INTEGER NOT NULL) STRICT;
