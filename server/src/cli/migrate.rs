@@ -4,20 +4,22 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use futures::{StreamExt, stream};
 use sha2::{Digest, Sha256};
 
+use super::progress::Step;
 use crate::base::time::Time;
 use crate::settings::config::{NatsOptions, NatsServers, with_variable};
 use crate::settings::limits::positive_duration;
+use crate::store::copy::{Agreed, LedgerCopy, LedgersDiffer};
 use crate::store::ledger::Ledger;
 use crate::store::nats::{self, Imports, NatsBroker, NatsLedger};
 use crate::store::{
     Broker, Log, Migration, RoomSummary, SharedLog, SqliteLog, Topic, UnreadableEntry, copy,
 };
 
-const MAX_CONCURRENT_ROOM_COPIES: usize = 32;
+const MAX_CONCURRENT_ROOM_COPIES: usize = 256;
 const CLUSTER_IN_USE_ADVICE: &str = "copy into another NATS account, or, to lose all that this one holds, \
     first delete its streams whose names begin with INAROW_";
 
@@ -43,7 +45,9 @@ pub(crate) struct Migrate {
 pub(crate) async fn run(args: Migrate) -> Result<()> {
     let name = args.file.display();
     ensure!(args.file.is_file(), "there is no file {name}");
+    let opening = Step::uncounted("opening the file");
     let from = SqliteLog::open(&args.file, None).with_context(|| format!("cannot read {name}"))?;
+    drop(opening);
     let outcome = copy_store_to_cluster(&from, args).await;
     from.close().await;
     outcome
@@ -65,8 +69,9 @@ async fn copy_store_to_cluster(from: &SqliteLog, args: Migrate) -> Result<()> {
     let to = SharedLog::new(broker.clone(), Time::start());
     let mut damaged = Vec::new();
     let copy = async {
-        let room_count = copy_rooms(from, &to, &rooms, &mut damaged).await?;
-        let fact_count = copy::ledger(from, &NatsLedger::new(api), &mut damaged).await?;
+        let is_resumed = !broker.end(0).await.is_ok_and(|end| end == 0);
+        let room_count = copy_rooms(from, &to, &rooms, is_resumed, &mut damaged).await?;
+        let fact_count = copy_ledger(from, NatsLedger::new(api), &mut damaged).await?;
         // Copy the record of when the server last ran, so that clocks do not count the migration's downtime.
         let expected = broker.last(Topic::Uptime).await?.map_or(0, |stored| stored.offset);
         let uptime = serde_json::to_vec(&from.uptime().await?)?;
@@ -74,7 +79,10 @@ async fn copy_store_to_cluster(from: &SqliteLog, args: Migrate) -> Result<()> {
         to.save_migration(&Migration { fingerprint, is_finished: true }).await?;
         anyhow::Ok((room_count, fact_count))
     };
-    let (copied, facts) = copy.await.context("the copy has not finished; run this again")?;
+    let (copied, facts) = copy.await.map_err(|error| match error.is::<LedgersDiffer>() {
+        true => anyhow!("{error}; {CLUSTER_IN_USE_ADVICE}"),
+        false => error.context("the copy has not finished; run this again"),
+    })?;
     damaged.iter().for_each(|name| eprintln!("{name} is damaged"));
     ensure!(damaged.is_empty(), "all is copied but the above, and nodes can start without it");
     println!(
@@ -125,17 +133,38 @@ async fn copy_rooms(
     from: &SqliteLog,
     to: &SharedLog,
     rooms: &[RoomSummary],
+    is_resumed: bool,
     damaged: &mut Vec<String>,
 ) -> Result<usize> {
-    let copying =
-        stream::iter(rooms).map(async |room| (room.code, copy::room(from, to, room).await));
+    let copying = stream::iter(rooms)
+        .map(async |room| (room.code, copy::room(from, to, room, is_resumed).await));
     let mut copying = copying.buffer_unordered(MAX_CONCURRENT_ROOM_COPIES);
+    let step = Step::counted("copying rooms", rooms.len() as u64);
     let mut copied = 0;
     while let Some((room, outcome)) = copying.next().await {
         match outcome {
             Err(error) if error.is::<UnreadableEntry>() => damaged.push(format!("room {room}")),
             outcome => copied += usize::from(outcome.with_context(|| format!("room {room}"))?),
         }
+        step.advance(1);
     }
     Ok(copied)
+}
+
+/// Returns how many facts were copied. Facts that cannot be read are added to `damaged`.
+async fn copy_ledger(from: &SqliteLog, to: NatsLedger, damaged: &mut Vec<String>) -> Result<u64> {
+    let (total, copy) = (from.fact_count().await?, LedgerCopy { from, to });
+    let mut check = async |start: Agreed, end| {
+        let step = Step::counted("checking facts", end - start.copy);
+        copy.compare(start, end, damaged, |count| step.advance(count)).await
+    };
+    let start = match copy.end().await? {
+        0 => Agreed::default(),
+        copied_earlier => check(Agreed::default(), copied_earlier).await?,
+    };
+    let step = Step::counted("copying facts", total.saturating_sub(start.copy));
+    let end = copy.append(start, |count| step.advance(count)).await?;
+    drop(step);
+    check(start, end).await?;
+    Ok(end - start.copy)
 }

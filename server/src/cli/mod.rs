@@ -5,6 +5,7 @@ mod bridge;
 mod duel;
 mod judge;
 mod migrate;
+mod progress;
 mod serve;
 
 use std::io;

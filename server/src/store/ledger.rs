@@ -31,7 +31,12 @@ pub(crate) struct StoredFact {
 /// The body returned for a damaged ledger entry. It is deliberately not valid JSON.
 pub(super) const DAMAGED: &str = "damaged";
 
-/// An ordered list of entries (facts) with unique keys. A key consists of letters, digits and dots.
+/// Whether `key` is words of letters and digits joined by dots, as every key is unless it is damaged.
+pub(super) fn is_valid_key(key: &str) -> bool {
+    key.split('.').all(|word| !word.is_empty() && word.bytes().all(|it| it.is_ascii_alphanumeric()))
+}
+
+/// An ordered list of entries (facts) with unique keys.
 #[async_trait]
 pub(crate) trait Ledger: Send + Sync {
     /// Stores a ledger entry, unless its key already exists. After an error, the entry may or may not be stored.

@@ -12,6 +12,7 @@ mod erasure;
 mod faults;
 mod matchmaking;
 mod migrating;
+mod migrating_faults;
 mod outages;
 mod playing;
 mod push;

@@ -9,16 +9,16 @@ use tempfile::TempDir;
 use crate::harness::{KEY_FLAGS, Sample, Server, Tournament, mark, play, until};
 use crate::support::{Nats, nodes};
 
-fn command(file: &Path, nats: &Nats) -> Command {
+pub(crate) fn command(file: &Path, store: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
-    command.arg("migrate").arg(file).arg(nats.store());
+    command.arg("migrate").arg(file).arg(store);
     command
 }
 
 /// Runs `inarow migrate`, asserts that it exits with `code`, and returns its output.
 #[track_caller]
 pub(crate) fn migrate(file: &Path, nats: &Nats, code: i32) -> String {
-    let output = command(file, nats).output().unwrap();
+    let output = command(file, &nats.store()).output().unwrap();
     let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert_eq!(output.status.code(), Some(code), "{text}");
     text
@@ -59,7 +59,7 @@ fn a_copy_that_is_killed_goes_on_and_games_and_tournaments_play_on() {
     assert!(migrate(&file, &nats, 1).contains("in use"));
     drop(server);
 
-    let mut interrupted = command(&file, &nats).stdout(Stdio::null()).spawn().unwrap();
+    let mut interrupted = command(&file, &nats.store()).stdout(Stdio::null()).spawn().unwrap();
     let inspector = nats.inspect();
     until("some is copied", || inspector.stream(0)["state"]["messages"] != 0);
     interrupted.kill().and_then(|()| interrupted.wait()).unwrap();

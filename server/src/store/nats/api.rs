@@ -86,7 +86,7 @@ pub(super) async fn with_timeout<T>(call: impl Future<Output = T>) -> Result<T> 
 }
 
 /// Returns a retry schedule that repeats `delay` until `timeout` has passed.
-pub(super) fn retry_delays(delay: Duration, timeout: Duration) -> impl Iterator<Item = Duration> {
+pub(crate) fn retry_delays(delay: Duration, timeout: Duration) -> impl Iterator<Item = Duration> {
     let deadline = Instant::now() + timeout;
     std::iter::repeat(delay).take_while(move |_| Instant::now() < deadline)
 }
@@ -99,6 +99,30 @@ fn parse_api_response<T: DeserializeOwned>(answer: &Message) -> Result<T> {
     match serde_json::from_slice(&answer.payload)? {
         ResponseErrorField { error: Some(error) } => Err(error.into()),
         ResponseErrorField { error: None } => Ok(serde_json::from_slice(&answer.payload)?),
+    }
+}
+
+/// The condition that the offset of the last message on an append's NATS subject is `expected`.
+pub(super) fn expecting_on_subject(expected: Offset) -> HeaderMap {
+    let mut headers = HeaderMap::new();
+    headers.insert(NATS_EXPECTED_LAST_SUBJECT_SEQUENCE, expected.to_string());
+    headers
+}
+
+/// Reads a stream's answer to an append: the offset at which the message was stored.
+pub(super) fn read_acknowledgement(answer: &Message) -> Result<Offset, Rejection> {
+    #[derive(Deserialize)]
+    struct Acknowledgement {
+        seq: Option<Offset>,
+        error: Option<ApiError>,
+    }
+    if answer.status == Some(StatusCode::NO_RESPONDERS) {
+        return Err(Rejection::NotStored(anyhow!("the stream has no leader")));
+    }
+    match serde_json::from_slice(&answer.payload) {
+        Ok(Acknowledgement { error: Some(error), .. }) => Err(error.into_append_error()),
+        Ok(Acknowledgement { seq: Some(seq), .. }) => Ok(seq),
+        _ => Err(Rejection::Unknown(anyhow!("NATS's answer cannot be read"))),
     }
 }
 
@@ -177,28 +201,11 @@ impl Api {
         expected: Offset,
         payload: Bytes,
     ) -> Result<Offset, Rejection> {
-        #[derive(Deserialize)]
-        struct Acknowledgement {
-            seq: Option<Offset>,
-            error: Option<ApiError>,
-        }
-
         let _permit = self.acquire_call_permit().await;
         self.check_connected().map_err(Rejection::NotStored)?;
-        let mut headers = HeaderMap::new();
-        headers.insert(NATS_EXPECTED_LAST_SUBJECT_SEQUENCE, expected.to_string());
-        let answer = with_timeout(self.requests.send(subject, headers, payload))
-            .await
-            .map_err(Rejection::Unknown)?;
-        let answer = answer.map_err(|error| Rejection::NotStored(error.into()))?;
-        if answer.status == Some(StatusCode::NO_RESPONDERS) {
-            return Err(Rejection::NotStored(anyhow!("the stream has no leader")));
-        }
-        match serde_json::from_slice(&answer.payload) {
-            Ok(Acknowledgement { error: Some(error), .. }) => Err(error.into_append_error()),
-            Ok(Acknowledgement { seq: Some(seq), .. }) => Ok(seq),
-            _ => Err(Rejection::Unknown(anyhow!("NATS's answer cannot be read"))),
-        }
+        let request = self.requests.send(subject, expecting_on_subject(expected), payload);
+        let answer = with_timeout(request).await.map_err(Rejection::Unknown)?;
+        read_acknowledgement(&answer.map_err(|error| Rejection::NotStored(error.into()))?)
     }
 
     /// Reads the last message on a NATS subject from the stream's leader.

@@ -18,6 +18,7 @@ use tokio::time::Instant;
 use super::api::{
     Api, BATCH_MESSAGES, EVERY_SUBJECT, NO_STREAM, WithSubject, error_code, stored, with_timeout,
 };
+use super::atomic::Batcher;
 use super::connect::check_server;
 use super::streams::{
     Imports, LEDGER_STREAM, Layout, NOTES_PREFIX, NOTES_STREAM, StreamOptions, feed_subject,
@@ -36,6 +37,8 @@ const SWITCH_AGAIN_AFTER: Duration = Duration::from_secs(2);
 
 pub(crate) struct NatsBroker {
     api: Api,
+    /// Set for `inarow migrate`, whose rooms are all in one stream and can share flushes to disk.
+    room_batcher: Option<Batcher>,
     /// The cached stream configuration, and when the request that fetched it started.
     layout: Mutex<(Layout, Instant)>,
     /// Held while the stream configuration is being fetched, so that concurrent callers share one request.
@@ -57,6 +60,7 @@ impl NatsBroker {
         let now = Instant::now();
         let layout = options.set_up(&api).await?;
         Ok(Self {
+            room_batcher: (imports == Imports::Needed).then(|| Batcher::new(api.clone())),
             api,
             layout: Mutex::new((layout, now)),
             reading_layout: Default::default(),
@@ -129,7 +133,12 @@ impl Broker for NatsBroker {
         expected: Offset,
         payload: Bytes,
     ) -> Result<Offset, Rejection> {
-        self.api.append(subject_of(topic), expected, payload).await
+        match (topic, &self.room_batcher) {
+            (Topic::Room(_), Some(batcher)) => {
+                batcher.append(subject_of(topic), expected, payload).await
+            }
+            _ => self.api.append(subject_of(topic), expected, payload).await,
+        }
     }
 
     async fn last(&self, topic: Topic<'_>) -> Result<Option<StoredMessage>> {

@@ -3,12 +3,15 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use async_nats::HeaderMap;
+use async_nats::header::NATS_EXPECTED_LAST_SEQUENCE;
 use async_trait::async_trait;
 use backon::Retryable;
 use bytes::Bytes;
 use tokio::time::sleep;
 
 use super::api::{Api, BATCH_MESSAGES, EVERY_SUBJECT, WithSubject, retry_delays};
+use super::atomic::Outgoing;
 use super::streams::{LEDGER_PREFIX, LEDGER_STREAM};
 use crate::store::ledger::{FactNumber, Ledger, StoredFact};
 use crate::store::{Rejection, StoredMessage};
@@ -27,6 +30,28 @@ pub(crate) struct NatsLedger(Api);
 impl NatsLedger {
     pub(crate) fn new(api: Api) -> Self {
         Self(api.limited_to(CONCURRENT_CALLS))
+    }
+
+    /// Stores `facts` as one batch, only if entry `last` is the ledger's end, and returns the new end. Trying again
+    /// after an error is safe. This is for filling a new ledger, so it does not check that the keys are unused.
+    pub(crate) async fn append_all(
+        &self,
+        last: FactNumber,
+        facts: &[StoredFact],
+    ) -> Result<FactNumber> {
+        let mut messages = Vec::from_iter(facts.iter().map(|fact| Outgoing {
+            subject: format!("{LEDGER_PREFIX}{}", fact.key),
+            headers: HeaderMap::new(),
+            payload: fact.body.clone(),
+        }));
+        let Some(first) = messages.first_mut() else { return Ok(last) };
+        first.headers.insert(NATS_EXPECTED_LAST_SEQUENCE, last.to_string());
+        let end = last + facts.len() as u64;
+        match self.0.append_all(messages).await {
+            // An earlier try was stored, though its answer was lost.
+            Err(Rejection::Mismatch) if self.end().await? == end => Ok(end),
+            outcome => Ok(outcome?),
+        }
     }
 
     async fn find(&self, key: &str) -> Result<Option<StoredMessage>> {

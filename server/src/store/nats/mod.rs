@@ -1,13 +1,14 @@
 //! The NATS store. JetStream holds the shared log, and core NATS carries messages between nodes.
 
 mod api;
+mod atomic;
 mod broker;
 mod connect;
 mod ledger;
 mod requests;
 mod streams;
 
-pub(crate) use self::api::Api;
+pub(crate) use self::api::{Api, retry_delays};
 pub(crate) use self::broker::NatsBroker;
 pub(crate) use self::connect::connect;
 pub(crate) use self::ledger::NatsLedger;

@@ -118,7 +118,7 @@ fn remove_max_age(config: &mut Value) {
     config["max_age"] = 0.into();
 }
 
-/// Whether to create shard 0, which holds rooms copied from SQLite.
+/// Whether to get ready for a copy from SQLite, whose rooms go into shard 0.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Imports {
     IfPresent,
@@ -161,13 +161,16 @@ impl StreamOptions {
                 // At a size limit, make NATS refuse new messages instead of deleting old ones.
                 "discard": "new",
             });
-            let store_retention = |config: &mut Value| {
+            let adjust = |config: &mut Value| {
                 remove_max_age(config);
+                if shard == 0 {
+                    self.allow_imports(config);
+                }
                 if let Some(kept) = played {
                     config["metadata"][RETENTION_KEY] = format_duration(kept).to_string().into();
                 }
             };
-            self.create_or_update(api, &log_stream(shard), config, store_retention).await?;
+            self.create_or_update(api, &log_stream(shard), config, adjust).await?;
         }
         let config = json!({"subjects": [match_subject("*")], "max_msgs_per_subject": 1});
         let nanos = retention.unplayed().as_nanos() as u64;
@@ -178,10 +181,21 @@ impl StreamOptions {
         let config = json!({"subjects": [subject_of(Topic::Uptime)], "max_msgs_per_subject": 1});
         self.create_or_update(api, UPTIME_STREAM, config, remove_max_age).await?;
         let config = json!({"subjects": [format!("{LEDGER_PREFIX}>")], "allow_direct": true, "discard": "new"});
-        self.create_or_update(api, LEDGER_STREAM, config, remove_max_age).await?;
+        let adjust = |config: &mut Value| {
+            remove_max_age(config);
+            self.allow_imports(config);
+        };
+        self.create_or_update(api, LEDGER_STREAM, config, adjust).await?;
         let kept = played.map_or("ever".into(), |kept| format_duration(kept).to_string());
         tracing::info!("the cluster keeps played rooms for {kept}");
         Layout::read(api).await
+    }
+
+    /// Lets a stream take the atomic batches of `inarow migrate`, if that is who opens it.
+    fn allow_imports(&self, config: &mut Value) {
+        if self.imports == Imports::Needed {
+            config["allow_atomic"] = true.into();
+        }
     }
 
     /// Creates the stream with the settings `new` if it is missing. Always applies `adjust` to the settings.

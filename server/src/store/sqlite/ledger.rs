@@ -81,6 +81,17 @@ fn select_by_prefix(db: &Connection, kind: &str, after_key: &str) -> Result<Vec<
     take_page(db.prepare_cached(SQL)?.query_map((after_key, kind), |row| read_via_index(db, row))?)
 }
 
+impl SqliteLog {
+    /// Counts the ledger's entries. If damage prevents that, returns the most that there can be.
+    pub(crate) async fn fact_count(&self) -> anyhow::Result<u64> {
+        const SQL: &str = "SELECT count(*) FROM ledger";
+        match self.reader.run(|db| db.query_one(SQL, [], |row| row.get(0))).await {
+            Err(error) if error.downcast_ref().is_some_and(is_damage) => self.end().await,
+            outcome => outcome,
+        }
+    }
+}
+
 #[async_trait]
 impl Ledger for SqliteLog {
     async fn insert(&self, key: &str, body: Bytes) -> anyhow::Result<()> {

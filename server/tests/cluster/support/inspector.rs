@@ -81,12 +81,34 @@ impl Inspector {
         self.call("STREAM.MSG.DELETE.INAROW_LEDGER", &json!({"seq": sequence}), is_done);
     }
 
+    /// The keys of the ledger's facts in order, which must have no gaps.
+    pub(crate) fn ledger_keys(&self) -> Vec<String> {
+        let key = |sequence| {
+            let is_found = |answer: &Value| answer["error"].is_null();
+            let found =
+                self.call("STREAM.MSG.GET.INAROW_LEDGER", &json!({"seq": sequence}), is_found);
+            found["message"]["subject"].as_str().unwrap().replace("inarow.ledger.", "")
+        };
+        (1..=self.count("INAROW_LEDGER")).map(key).collect()
+    }
+
+    /// Changes one setting of a stream.
+    pub(crate) fn configure(&self, stream: &str, setting: &str, value: i64) {
+        let is_good = |answer: &Value| answer["error"].is_null();
+        let mut info = self.call(&format!("STREAM.INFO.{stream}"), &json!({}), is_good);
+        info["config"][setting] = value.into();
+        self.call(&format!("STREAM.UPDATE.{stream}"), &info["config"], is_good);
+    }
+
+    /// Makes a stream's leader hand over to another server.
+    pub(crate) fn change_leader(&self, stream: &str) {
+        let name = format!("STREAM.LEADER.STEPDOWN.{stream}");
+        self.call(&name, &json!({}), |answer| answer["success"] == true);
+    }
+
     /// Sets the size limit of the stream that holds `room`. -1 means no limit.
     pub(crate) fn set_max_bytes(&self, room: &str, max_bytes: i64) {
-        let mut config = self.stream(shard(room))["config"].take();
-        config["max_bytes"] = max_bytes.into();
-        let name = format!("STREAM.UPDATE.INAROW_LOG_{}", shard(room));
-        self.call(&name, &config, |answer| answer["error"].is_null());
+        self.configure(&format!("INAROW_LOG_{}", shard(room)), "max_bytes", max_bytes);
     }
 
     /// How many messages on `subject` NATS carries while `act` runs.

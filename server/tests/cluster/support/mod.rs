@@ -1,12 +1,14 @@
 //! Helpers that only the cluster tests need: NATS servers, and ways to inject faults.
 
 mod inspector;
+mod meddler;
 mod nats;
 mod player;
 mod relay;
 
 use std::{array, thread};
 
+pub(crate) use meddler::{Fate, meddle};
 pub(crate) use nats::Nats;
 pub(crate) use player::Player;
 pub(crate) use relay::Relay;
