@@ -87,8 +87,8 @@ export class ReconnectingSocket {
   /** Reconnects if a refusal may pass, and otherwise calls `onFatal`. @param {Refusal} refusal */
   reconnectOrGiveUp({ code, message, why, retry_after_ms }) {
     // With `retry_after_ms`, a token may be signed with a key that the server has yet to fetch.
-    if (RETRYABLE_CODES.includes(code) || retry_after_ms != null)
-      this.reconnect(retry_after_ms ?? 0);
+    const isTooEarly = code === "bad_token" && retry_after_ms != null;
+    if (RETRYABLE_CODES.includes(code) || isTooEarly) this.reconnect(retry_after_ms ?? 0);
     else this.#handlers.onFatal({ code, message, ...(why && { why }) });
   }
 

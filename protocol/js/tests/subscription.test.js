@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { KEYS, jwt } from "../../../scripts/js/harness/keys.js";
 import { WebSocket } from "../../../scripts/js/harness/packages.js";
 import { Server } from "../../../scripts/js/harness/server.js";
 import { until } from "../../../scripts/js/harness/waiting.js";
@@ -35,4 +36,23 @@ test("the lists follow a slow game from the lobby to the player's turn, across a
   await ann.move({ row: 0, col: 0 });
   await until(() => lists.mine.rooms[0].status.turn === 2);
   assert.equal(lists.lobby, null);
+});
+
+test("a failing credential function is called again, and a refused credential closes", async (t) => {
+  const server = await Server.start(t, KEYS);
+  const wire = await Wire.to(t, server);
+  const answers = [new Error("the site is down"), jwt({ sub: "ann" }), jwt({ sub: "ann", exp: 1 })];
+  const credential = () => {
+    const answer = answers.shift();
+    if (answer instanceof Error) throw answer;
+    return answer;
+  };
+  const lists = new Subscription(wire.url, { credential, WebSocket });
+  t.after(() => lists.close());
+  await until(() => lists.mine);
+  assert.deepEqual([lists.player, lists.connection], ["ann", "open"]);
+
+  wire.cut();
+  await until(() => lists.connection === "closed");
+  assert.equal(lists.closeReason.why, "expired");
 });

@@ -50,11 +50,11 @@ function forgetSearch() {
  * @param {(client: Client) => Promise<unknown>} [takeSeat]
  */
 export async function startSearch(request, takeSeat = (client) => client.match(request)) {
+  await loadRoomScreen();
   cancelSearch();
   const client = myClient();
   search = { client, request, credential: credential() };
   try {
-    await loadRoomScreen();
     await takeSeat(client);
   } catch (error) {
     if (search?.client !== client) return;

@@ -29,10 +29,12 @@ const isAboutPlayer = (problem) => problem.why === "banned" || isCredentialError
 
 /** @type {Client | undefined} The connection that is trying to enter a room. */
 let entering;
+let waitingForCode = 0;
 
-/** Whether a room is being entered, or its link is waiting for the room screen's code. */
+/** Whether a room is being entered, or waits for the room screen's code. */
 export const isEnteringRoom = () =>
   (entering?.connection ?? "closed") !== "closed" ||
+  waitingForCode > 0 ||
   (!navigation.screens.room.code && parseRoute(location.search).screen === "room");
 
 /** Whether leaving the room on screen could soon lose its game to another person. */
@@ -47,8 +49,14 @@ export function isInWaitingRoom() {
   return Boolean(seat && state?.hosted && state.status.state === "waiting");
 }
 
-/** Await this before asking for a seat, so that no clock can run in a room that the page cannot show. */
-export const loadRoomScreen = () => navigation.screens.room.load({ isForPress: true });
+/**
+ * Await this before connecting for a seat, so that no clock can run in a room that the page cannot show.
+ * A connection opened earlier could be closed for an expired JWT, before it has shown its seat's token.
+ */
+export async function loadRoomScreen() {
+  waitingForCode++;
+  await navigation.screens.room.loadForPress().finally(() => waitingForCode--);
+}
 
 function roomScreens() {
   const { code } = navigation.screens.room;
@@ -69,12 +77,14 @@ function showError(text) {
  * @returns {Promise<"entered" | "cancelled" | "refused">} `refused` is for a ban or a bad credential.
  */
 export async function enterRoom(takePlace, { isAnonymous } = { isAnonymous: false }) {
+  const { signal } = navigation;
+  await loadRoomScreen();
+  if (signal.aborted) return "cancelled";
   entering?.close();
   const client = (entering = isAnonymous ? new Client(SERVER) : myClient());
-  navigation.signal.addEventListener("abort", () => entering === client && client.close());
+  signal.addEventListener("abort", () => entering === client && client.close());
   const slow = setTimeout(() => banner(BOARD.connecting), SLOW_CONNECT_MS);
   try {
-    await loadRoomScreen();
     await takePlace(client);
   } catch (error) {
     const wasCancelled = client.connection === "closed" && !client.closeReason;
@@ -93,7 +103,7 @@ export async function enterRoom(takePlace, { isAnonymous } = { isAnonymous: fals
 
 /** If a connection was closed for a ban or a bad credential, says so and returns true. @param {Client} client */
 export function showIfPlayerRefused({ closeReason }) {
-  if (!closeReason || !isAboutPlayer(closeReason) || !navigation.screens.room.code) return false;
+  if (!closeReason || !isAboutPlayer(closeReason)) return false;
   // For an erased guest, the `onErased` listener has already reopened the screen.
   if (closeReason.why !== "erased") showError(errorScreenText(closeReason));
   return true;
