@@ -87,6 +87,12 @@ impl Call {
         Ok(([(header::CONTENT_TYPE, "application/json")], text).into_response())
     }
 
+    /// Like [`Self::encoded_json`], for JSON that has been compressed if `is_gzip` is set.
+    pub(super) async fn json_or_gzip(&self, body: Bytes, is_gzip: bool) -> Answer {
+        let encoding = is_gzip.then_some([(header::CONTENT_ENCODING, "gzip")]);
+        Ok((encoding, self.encoded_json(body).await?).into_response())
+    }
+
     /// Sends `body` as a file download. `name` is put in a header as it is, so it must need no escaping.
     pub(super) async fn file(&self, name: &str, file_type: FileType, body: Vec<u8>) -> Answer {
         let FileType { extension, media_type } = file_type;

@@ -1,7 +1,6 @@
 //! `/v1/tournaments`: organising, entering and following tournaments.
 
-use axum::http::{HeaderMap, header};
-use axum::response::IntoResponse;
+use axum::http::HeaderMap;
 use inarow_protocol::http::{
     Correction, EntryRequest, NewTournament, RenameRequest, TournamentChange, TournamentRequest,
     TournamentsPage,
@@ -67,10 +66,11 @@ pub(super) async fn correct(Writer(call): Writer, _: NoQuery, Text(body): Text) 
 }
 
 /// `GET /v1/tournaments/{tournament}/series`: returns the tournament's series, with the sum of its standings.
-pub(super) async fn series(call: Call, _: NoQuery) -> Answer {
+pub(super) async fn series(call: Call, headers: HeaderMap, _: NoQuery) -> Answer {
     let _permit = call.address.allow_download()?;
-    let id = call.path("tournament")?;
-    call.json(call.app.league.series(id, &call.viewer, &call.address.usage).await?).await
+    let (id, gzip) = (call.path("tournament")?, accepts_gzip(&headers));
+    let body = call.app.league.series_json(id, &call.viewer, &call.address.usage, gzip).await?;
+    call.json_or_gzip(body.into(), gzip).await
 }
 
 /// `DELETE /v1/tournaments/{tournament}/players/{player}`: withdraws a player from later rounds.
@@ -103,8 +103,7 @@ pub(super) async fn show(call: Call, headers: HeaderMap) -> Answer {
         let parts =
             have.map(|have| PartsRequest::new(&have, gzip, &call.address.usage)).transpose()?;
         let body = call.app.league.tournament_json(id, after, extract::wait(wait)?, parts).await?;
-        let encoding = gzip.then_some([(header::CONTENT_ENCODING, "gzip")]);
-        return Ok((encoding, call.encoded_json(body).await?).into_response());
+        return call.json_or_gzip(body, gzip).await;
     };
     if have.is_some() {
         return Err(bad_field("have", Why::Conflicting, "cannot go with a file's `format`").into());

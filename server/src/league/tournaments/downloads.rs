@@ -11,6 +11,7 @@ use inarow_protocol::{ErrorCode, Refusal, TournamentId, Why};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
+use super::encoding::write_in_background;
 use super::spreadsheet;
 use crate::base::usage::Usage;
 use crate::league::archive::{Export, FileType, SgfEvent, black_and_white_names};
@@ -132,14 +133,6 @@ impl League {
         }
         Ok(games)
     }
-}
-
-/// Runs `write` on a thread that serves no game, because a large tournament's file takes many milliseconds.
-async fn write_in_background(
-    write: impl FnOnce() -> anyhow::Result<Vec<u8>> + Send + 'static,
-) -> Vec<u8> {
-    let written = tokio::task::spawn_blocking(write).await.expect("writing a file does not panic");
-    written.expect("any tournament can be written to memory")
 }
 
 /// Puts each game in a file of its own, because RenLib reads only the first game of a collection.

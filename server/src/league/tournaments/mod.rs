@@ -2,6 +2,7 @@
 
 mod director;
 mod downloads;
+mod encoding;
 mod entering;
 mod organising;
 mod parts;

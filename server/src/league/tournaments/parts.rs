@@ -3,13 +3,10 @@
 //! A follower names the parts that it has by digests of their contents. So no node needs any history, and a
 //! correction, an erasure or a restored backup needs no handling of its own.
 
-use std::io::Write;
 use std::sync::{Arc, Weak};
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use bytes::Bytes;
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use foldhash::HashSet;
 use hashlink::LruCache;
 use inarow_protocol::http::TournamentParts;
@@ -19,6 +16,7 @@ use serde::Serialize;
 use sha2::{Digest as _, Sha256};
 use tokio::sync::OnceCell;
 
+use super::encoding::{encode_json, write_in_background};
 use crate::base::usage::Usage;
 use crate::league::model::tournament::Tournament;
 use crate::league::refusals::bad_field;
@@ -95,10 +93,7 @@ impl Parts {
             self.answers.lock().entry(variant.clone()).or_insert_with(Arc::default).clone();
         let encode = || async {
             let all = self.all.clone();
-            let encoded = tokio::task::spawn_blocking(move || encode(&all, &variant)).await;
-            encoded
-                .expect("encoding does not panic")
-                .expect("any tournament can be written to memory")
+            write_in_background(move || encode(&all, &variant)).await.into()
         };
         answer.get_or_init(encode).await.clone()
     }
@@ -113,25 +108,20 @@ fn digests_of(parts: &[impl Serialize]) -> Vec<(Digest, usize)> {
     parts.iter().enumerate().map(digest).collect()
 }
 
-fn encode(all: &TournamentParts, variant: &Variant) -> anyhow::Result<Bytes> {
+fn encode(all: &TournamentParts, variant: &Variant) -> anyhow::Result<Vec<u8>> {
     fn keep<T: Clone>(parts: &[Option<T>], is_sent: impl Iterator<Item = bool>) -> Vec<Option<T>> {
         parts.iter().zip(is_sent).map(|(part, is_sent)| is_sent.then(|| part.clone())?).collect()
     }
     let mut is_sent = variant.is_sent.iter().copied();
-    let json = serde_json::to_vec(&TournamentParts {
+    let answer = TournamentParts {
         summary: all.summary.clone(),
         standings: all.standings.clone(),
         people: keep(&all.people, &mut is_sent),
         pairings: keep(&all.pairings, &mut is_sent),
         results: keep(&all.results, &mut is_sent),
         have: all.have.clone(),
-    })?;
-    if !variant.gzip {
-        return Ok(json.into());
-    }
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::new(3));
-    encoder.write_all(&json)?;
-    Ok(encoder.finish()?.into())
+    };
+    encode_json(&answer, variant.gzip)
 }
 
 struct CachedParts {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use inarow_protocol::http::{Series, SeriesStanding};
 use inarow_protocol::{ErrorCode, Refusal, TournamentId, Why};
 
+use super::encoding::{encode_json, write_in_background};
 use super::organising::may_organise;
 use crate::base::usage::Usage;
 use crate::league::model::tournament::{Score, half_points_to_points};
@@ -51,14 +52,15 @@ impl League {
         Ok(first)
     }
 
-    /// Returns the series that tournament `id` belongs to. Anyone can learn a public tournament's id, so
-    /// through that id only the organiser is shown the private tournaments of the series.
-    pub(crate) async fn series(
+    /// Returns the JSON of the series that tournament `id` belongs to. Anyone can learn a public tournament's
+    /// id, so through that id only the organiser is shown the private tournaments of the series.
+    pub(crate) async fn series_json(
         &self,
         id: TournamentId,
         viewer: &Viewer,
         reader: &Usage,
-    ) -> Result<Series, Refusal> {
+        gzip: bool,
+    ) -> Result<Vec<u8>, Refusal> {
         let asked = self.index.client().tournament(id).await?.tournament;
         let shows_private = !asked.spec.settings.public || may_organise(&asked, viewer);
         let mut tournaments = Vec::new();
@@ -84,6 +86,6 @@ impl League {
             let points = standings[index].points;
             standings[index].rank = 1 + standings.partition_point(|other| other.points > points);
         }
-        Ok(Series { tournaments, standings })
+        Ok(write_in_background(move || encode_json(&Series { tournaments, standings }, gzip)).await)
     }
 }

@@ -36,23 +36,24 @@ fn parts_that_the_follower_has_are_left_out() {
 }
 
 #[test]
-fn parts_are_compressed_for_those_who_accept_it() {
+fn parts_and_series_are_compressed_for_those_who_accept_it() {
     let server = Server::with(&KEY_FLAGS);
-    let cup = Tournament::create(&server, &[], json!({}));
-    let url = format!("http://{}/v1/tournaments/{}?have=none", server.address(), cup.id);
+    let cup = Tournament::create(&server, &["ann"], json!({}));
     let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
-    for (accepted, is_packed) in [
-        ("gzip, deflate, br", true),
-        ("br;q=1, GZip ; q=0.5", true),
-        ("gzip;q=0.0, br", false),
-        ("identity", false),
-    ] {
-        let response = agent.get(&url).header("accept-encoding", accepted).call().unwrap();
-        assert_eq!(response.headers().contains_key("content-encoding"), is_packed, "{accepted}");
-        let body = response.into_body().into_reader();
-        let body: Box<dyn Read> =
-            if is_packed { Box::new(GzDecoder::new(body)) } else { Box::new(body) };
-        let parts: Value = serde_json::from_reader(body).unwrap();
-        assert_eq!(parts["have"], "none");
+    for path in ["?have=none", "/series"].map(|rest| format!("/v1/tournaments/{}{rest}", cup.id)) {
+        for (accepted, is_gzip) in [
+            ("gzip, deflate, br", true),
+            ("br;q=1, GZip ; q=0.5", true),
+            ("gzip;q=0.0, br", false),
+            ("identity", false),
+        ] {
+            let request = agent.get(format!("http://{}{path}", server.address()));
+            let response = request.header("accept-encoding", accepted).call().unwrap();
+            assert_eq!(response.headers().contains_key("content-encoding"), is_gzip, "{accepted}");
+            let body = response.into_body().into_reader();
+            let body: Box<dyn Read> =
+                if is_gzip { Box::new(GzDecoder::new(body)) } else { Box::new(body) };
+            assert_eq!(serde_json::from_reader::<_, Value>(body).unwrap(), server.get_json(&path));
+        }
     }
 }
