@@ -27,7 +27,7 @@ export function startBackground(infoLoaded) {
   remindOfLeftGame();
   startChallengeNews();
   startQuickMatch();
-  // The lists may have come and gone before anything followed them.
+  // Look up whether the player has anything to follow, now that there is code to follow it.
   renewLists();
   infoLoaded.then(startNotifications);
 }

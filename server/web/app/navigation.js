@@ -142,7 +142,7 @@ class Navigation {
     const signal = this.closeScreen();
     storeUrlSecrets();
     if (offeredGuest.get() === credential()) offeredGuest.set(null);
-    if (this.#credential !== credential()) renewLists();
+    if (this.#credential && this.#credential !== credential()) renewLists();
     this.#credential = credential();
     this.notify();
     const offered = offeredGuest.get();

@@ -23,7 +23,12 @@ let sharedPart;
 const styleSheets = new Map();
 
 if (reloadCause) savePlace("reloaded", null);
-addEventListener("click", () => (reloadCause = null), { capture: true });
+addEventListener("click", forgetReload, { capture: true });
+
+function forgetReload() {
+  if (reloadCause === "for a press") toast("");
+  reloadCause = null;
+}
 
 /** A part did not load, and may load at the next attempt. */
 export class LoadError extends RequestError {
