@@ -1,11 +1,15 @@
 //! Lists the files of the server's page, by following its links and imports as a browser does.
 
 use std::collections::{HashSet, VecDeque};
+use std::io::read_to_string;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use reqwest::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, HeaderValue};
-use reqwest::{Method, Url};
+use flate2::read::GzDecoder;
+use reqwest::header::{
+    ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, HeaderValue,
+};
+use reqwest::{Method, RequestBuilder, Url};
 
 use super::links;
 use crate::http::{self, Answer};
@@ -27,7 +31,12 @@ pub(super) struct Files {
     pub(super) missing: Vec<String>,
 }
 
-/// Fetches the page at `base` and all that it loads. Links that lead outside `base` are not followed.
+/// Asks for a file as a browser does. A compressed file has an `ETag` of its own.
+pub(super) fn request(server: &inarow_client::Client, path: &str) -> RequestBuilder {
+    http::request(server, Method::GET, path).header(ACCEPT_ENCODING, "gzip")
+}
+
+/// Fetches the page at `base` and all that it loads for a game. Links that lead outside `base` are not followed.
 pub(super) async fn crawl(
     server: &inarow_client::Client,
     base: &Url,
@@ -38,14 +47,19 @@ pub(super) async fn crawl(
     let mut queue = VecDeque::from([base.clone()]);
     while let Some(url) = queue.pop_front() {
         let Some(path) = url.as_str().strip_prefix(base.as_str()) else { continue };
-        let answer = http::fetch(http::request(server, Method::GET, path), timeout).await;
+        let answer = http::fetch(request(server, path), timeout).await;
         let Answer { status, headers, body } = answer.with_context(|| format!("GET {url}"))?;
         if !status.is_success() {
             files.missing.push(format!("{url} gave {status}"));
             continue;
         }
         let header = |name| headers.get(name).and_then(|it| it.to_str().ok()).unwrap_or_default();
-        let text = String::from_utf8_lossy(&body);
+        let text = match header(CONTENT_ENCODING) {
+            "gzip" => {
+                read_to_string(GzDecoder::new(&body[..])).with_context(|| format!("GET {url}"))?
+            }
+            _ => String::from_utf8_lossy(&body).into_owned(),
+        };
         let links = links::find(header(CONTENT_TYPE), &text);
         let linked = links.into_iter().filter_map(|link| url.join(link).ok());
         queue.extend(linked.filter(|url| seen.insert(url.clone())));

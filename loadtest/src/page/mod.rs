@@ -122,7 +122,7 @@ impl Browser<'_> {
         let needed = files.iter().filter(|file| !(has_cache && file.stays_fresh));
         let requests: Vec<_> = needed
             .map(|file| {
-                let request = self.get(&file.path);
+                let request = files::request(self.server, &file.path);
                 match file.etag.as_ref().filter(|_| has_cache) {
                     Some(etag) => self
                         .send(request.header(IF_NONE_MATCH, etag), Some(StatusCode::NOT_MODIFIED)),
