@@ -2,6 +2,7 @@
 
 pub(crate) mod damage;
 pub(crate) mod downtime;
+pub(crate) mod gzip;
 pub(crate) mod http_client;
 pub(crate) mod limit_log;
 pub(crate) mod metrics;

@@ -5,6 +5,7 @@
 //! every kind of store, and all nodes give the same answers.
 
 mod archive;
+mod encoding;
 mod index;
 mod lists;
 mod model;
@@ -21,14 +22,12 @@ use std::sync::Arc;
 use inarow_protocol::PlayerId;
 
 pub(crate) use self::archive::{Export, FileType, ROOMS_PER_PAGE, Registrar, Webhook};
-pub(crate) use self::index::{Index, IndexFile};
+pub(crate) use self::index::{Index, IndexFile, PartsRequest};
 pub(crate) use self::lists::PlayerLists;
 pub(crate) use self::push::WebPush;
 pub(crate) use self::refusals::{bad_cursor, bad_field, not_found};
-pub(crate) use self::tournaments::{
-    MAX_TOURNAMENT_NAME, PartsRequest, TournamentExport, WantedName,
-};
-use self::tournaments::{NameLocks, PartsCache};
+use self::tournaments::NameLocks;
+pub(crate) use self::tournaments::{MAX_TOURNAMENT_NAME, TournamentExport, WantedName};
 use crate::base::rate::Buckets;
 use crate::rooms::Services;
 use crate::rooms::registry::Registry;
@@ -41,7 +40,6 @@ pub(crate) struct League {
     registry: Registry,
     services: Arc<Services>,
     name_locks: Arc<NameLocks>,
-    parts_cache: Arc<PartsCache>,
     /// How fast each player is sending challenges, and changing names and blocks, through this node.
     player_rates: Arc<Buckets>,
 }
@@ -59,7 +57,6 @@ impl League {
             registry,
             services,
             name_locks: Arc::default(),
-            parts_cache: Arc::default(),
             player_rates: Arc::default(),
         }
     }

@@ -99,10 +99,10 @@ pub(super) async fn show(call: Call, headers: HeaderMap) -> Answer {
     let after = after.map_or(Ok(0), |text| text.parse());
     let after = after.map_err(|_| bad_field("after", Why::WrongValue, "must be a `version`"))?;
     let Some(format) = export_format::<TournamentExport>(format)? else {
-        let gzip = have.is_some() && accepts_gzip(&headers);
-        let parts =
-            have.map(|have| PartsRequest::new(&have, gzip, &call.address.usage)).transpose()?;
-        let body = call.app.league.tournament_json(id, after, extract::wait(wait)?, parts).await?;
+        let gzip = accepts_gzip(&headers);
+        let parts = have.map(|have| PartsRequest::new(&have, &call.address.usage)).transpose()?;
+        let body =
+            call.app.league.tournament_json(id, after, extract::wait(wait)?, parts, gzip).await?;
         return call.json_or_gzip(body, gzip).await;
     };
     if have.is_some() {

@@ -11,6 +11,7 @@ mod reader;
 mod restrictions;
 mod sql;
 mod subscribers;
+mod tournament_answers;
 mod tournament_cache;
 
 use std::sync::Arc;
@@ -31,6 +32,9 @@ pub(super) use self::sql::{
     IndexTransaction, MAX_NAMES, NameKind, OpenChallenge, OpenGame, PendingScrub, PublicName,
 };
 use self::subscribers::Subscribers;
+pub(super) use self::tournament_answers::Answers;
+pub(crate) use self::tournament_answers::PartsRequest;
+pub(super) use self::tournament_cache::CachedTournament;
 use self::tournament_cache::TournamentCache;
 use super::model::facts::{Fact, digest};
 use super::refusals::unavailable;

@@ -2,29 +2,29 @@
 
 use std::sync::Arc;
 
-use bytes::Bytes;
 use hashlink::LruCache;
 use inarow_protocol::{Timestamp, TournamentId};
 use tokio::sync::Mutex;
 
 use super::subscribers::Subscribers;
+use super::tournament_answers::Answers;
 use crate::league::model::tournament::Tournament;
 
 const CAPACITY: usize = 256;
 
-/// The next round's date at the time of encoding, and the tournament's encoded JSON response.
-type Json = (Option<Timestamp>, Bytes);
+/// The next round's date when the answers were made, and the answers.
+type DatedAnswers = (Option<Timestamp>, Arc<Answers>);
 
 #[derive(Clone)]
 pub(crate) struct CachedTournament {
     pub(crate) tournament: Arc<Tournament>,
-    /// The encoded response, cached because every client that watches the tournament fetches each new version.
-    pub(crate) json: Arc<Mutex<Option<Json>>>,
+    /// Cached, because every client that watches the tournament fetches each new version.
+    pub(in crate::league) answers: Arc<Mutex<Option<DatedAnswers>>>,
 }
 
 impl CachedTournament {
     pub(super) fn new(tournament: Tournament) -> Self {
-        Self { tournament: Arc::new(tournament), json: Arc::default() }
+        Self { tournament: Arc::new(tournament), answers: Arc::default() }
     }
 }
 

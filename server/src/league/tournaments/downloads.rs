@@ -11,10 +11,10 @@ use inarow_protocol::{ErrorCode, Refusal, TournamentId, Why};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::encoding::write_in_background;
 use super::spreadsheet;
 use crate::base::usage::Usage;
 use crate::league::archive::{Export, FileType, SgfEvent, black_and_white_names};
+use crate::league::encoding::write_in_background;
 use crate::league::refusals::bad_field;
 use crate::league::{League, Viewer};
 
@@ -87,7 +87,7 @@ impl League {
                 write_in_background(move || zip_of(&games)).await
             }
             TournamentExport::Xlsx => {
-                let json = self.tournament_json(id, 0, Duration::ZERO, None).await?;
+                let json = self.tournament_json(id, 0, Duration::ZERO, None, false).await?;
                 reader.throttle_download(json.len() * SPREADSHEET_COST_FACTOR).await;
                 write_in_background(move || spreadsheet::write(&serde_json::from_slice(&json)?))
                     .await

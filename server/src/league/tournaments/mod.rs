@@ -2,10 +2,8 @@
 
 mod director;
 mod downloads;
-mod encoding;
 mod entering;
 mod organising;
-mod parts;
 mod series;
 mod spectating;
 mod spreadsheet;
@@ -14,6 +12,4 @@ pub(crate) use self::downloads::TournamentExport;
 pub(super) use self::entering::NameLocks;
 pub(crate) use self::entering::WantedName;
 pub(crate) use self::organising::MAX_TOURNAMENT_NAME;
-pub(super) use self::parts::PartsCache;
-pub(crate) use self::parts::PartsRequest;
 pub(super) use self::spectating::TOURNAMENTS_PER_PAGE;

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use inarow_protocol::http::{Series, SeriesStanding};
 use inarow_protocol::{ErrorCode, Refusal, TournamentId, Why};
 
-use super::encoding::{encode_json, write_in_background};
 use super::organising::may_organise;
 use crate::base::usage::Usage;
+use crate::league::encoding::{encode_json, write_in_background};
 use crate::league::model::tournament::{Score, half_points_to_points};
 use crate::league::{League, Viewer};
 

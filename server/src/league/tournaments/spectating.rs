@@ -1,5 +1,6 @@
 //! The requests that read tournaments: long-polling a tournament, and listing.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -7,8 +8,7 @@ use inarow_protocol::http::TournamentsPage;
 use inarow_protocol::{Refusal, TournamentId};
 use tokio::time::{Instant, timeout_at};
 
-use super::parts::{Parts, PartsRequest};
-use crate::league::index::IndexTransaction;
+use crate::league::index::{Answers, CachedTournament, IndexTransaction, PartsRequest};
 use crate::league::paging::{into_page, page_start};
 use crate::league::{League, Viewer};
 use crate::store::ledger::FactNumber;
@@ -24,6 +24,7 @@ impl League {
         after: u64,
         wait: Duration,
         parts: Option<PartsRequest<'_>>,
+        gzip: bool,
     ) -> Result<Bytes, Refusal> {
         let mut changes = self.index.subscribe_to_tournament(id);
         let deadline = Instant::now() + wait;
@@ -32,28 +33,25 @@ impl League {
             let _ = timeout_at(deadline, changes.changed()).await;
             latest = self.index.client().tournament(id).await?;
         }
-        let tournament = latest.tournament.clone();
-        let time = self.services.time.clone();
+        let answers = self.answers_for(&latest).await?;
+        Ok(match parts {
+            Some(request) => answers.parts(request, gzip).await,
+            None => answers.whole(gzip).await,
+        })
+    }
+
+    async fn answers_for(&self, version: &CachedTournament) -> Result<Arc<Answers>, Refusal> {
+        let (tournament, time) = (version.tournament.clone(), self.services.time.clone());
+        // The answers contain the next round's date, so they become stale if the system clock is changed.
+        let date = tournament.due_at().map(|at| time.date_of(at));
         let read = move |tx: &IndexTransaction<'_>| {
-            anyhow::Ok(
-                tournament.to_parts(&tx.people(tournament.aliases())?, |at| time.date_of(at)),
-            )
+            let people = tx.people(tournament.aliases())?;
+            Ok(Arc::new(Answers::new(tournament.to_parts(&people, |at| time.date_of(at)))))
         };
-        // The cached JSON contains the next round's date, so it becomes stale if the system clock is changed.
-        let date = latest.tournament.due_at().map(|at| self.services.time.date_of(at));
-        if let Some(request) = parts {
-            let version = self.parts_cache.get(&latest.tournament, date);
-            let load = || self.index.client().read_stale(move |tx| Ok(Parts::new(read(tx)?)));
-            return Ok(version.get_or_try_init(load).await?.answer(request).await);
-        }
-        let encode = move |tx: &IndexTransaction<'_>| {
-            let whole = read(tx)?.join().expect("no part has been left out");
-            Ok(serde_json::to_vec(&whole)?.into())
-        };
-        let mut cached = latest.json.lock().await;
+        let mut cached = version.answers.lock().await;
         match &*cached {
-            Some((written_for, json)) if *written_for == date => Ok(json.clone()),
-            _ => Ok(cached.insert((date, self.index.client().read_stale(encode).await?)).1.clone()),
+            Some((written_for, answers)) if *written_for == date => Ok(answers.clone()),
+            _ => Ok(cached.insert((date, self.index.client().read_stale(read).await?)).1.clone()),
         }
     }
 

@@ -36,11 +36,13 @@ fn parts_that_the_follower_has_are_left_out() {
 }
 
 #[test]
-fn parts_and_series_are_compressed_for_those_who_accept_it() {
+fn a_tournament_its_parts_and_its_series_are_compressed_for_those_who_accept_it() {
     let server = Server::with(&KEY_FLAGS);
     let cup = Tournament::create(&server, &["ann"], json!({}));
     let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
-    for path in ["?have=none", "/series"].map(|rest| format!("/v1/tournaments/{}{rest}", cup.id)) {
+    for path in
+        ["", "?have=none", "/series"].map(|rest| format!("/v1/tournaments/{}{rest}", cup.id))
+    {
         for (accepted, is_gzip) in [
             ("gzip, deflate, br", true),
             ("br;q=1, GZip ; q=0.5", true),

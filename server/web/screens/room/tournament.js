@@ -30,7 +30,7 @@ const REDRAW_MS = 250;
  */
 export function tournamentPart({ client, state, signal, code }) {
   if (!state.tournament) return null;
-  // No long poll runs during the player's game, because each update downloads the whole tournament.
+  // No long poll runs during the player's game, which would not show its updates.
   const isLive = () => !isInGame(state, client.seat);
   const subscription = subscribeToTournament(state.tournament, signal, undefined, isLive);
   const goBack = () => navigation.go(routeAfterGame(subscription.id));

@@ -5,8 +5,6 @@
 //! its path in the repository, so the page's relative imports of the library work both on disk and in a
 //! browser.
 
-mod gzip;
-
 use std::sync::Arc;
 
 use axum::Router;
@@ -14,13 +12,17 @@ use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use bytes::Bytes;
+use dashmap::DashMap;
+use flate2::Compression;
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use inarow_protocol::JsClient;
 use parking_lot::RwLock;
 use rust_embed::{Embed, EmbeddedFile};
 use sha2::{Digest, Sha256};
 
-use self::gzip::GzipCache;
+use super::answer::accepts_gzip;
+use crate::base::gzip::gzip;
 
 const PAGE_FOLDER: &str = "server/web/";
 const LIBRARY_FOLDER: &str = "protocol/js/";
@@ -52,7 +54,8 @@ struct Site {
     policy: String,
     /// The hash of all the files.
     digest: RwLock<String>,
-    compressed: GzipCache,
+    /// The compressed copy of each file that has been asked for, by its `ETag`.
+    compressed: DashMap<String, Bytes>,
 }
 
 pub(super) fn routes<S: Clone + Send + Sync + 'static>(frame_ancestors: &[String]) -> Router<S> {
@@ -71,7 +74,7 @@ pub(super) fn routes<S: Clone + Send + Sync + 'static>(frame_ancestors: &[String
         .with_state(Arc::new(Site {
             policy: policy(frame_ancestors),
             digest: hash_files().into(),
-            compressed: GzipCache::default(),
+            compressed: DashMap::new(),
         }))
 }
 
@@ -141,7 +144,7 @@ impl Site {
             tag += &digest;
         }
         let content_type = file.metadata.mimetype();
-        let is_gzip = content_type != "image/png" && gzip::is_accepted(request);
+        let is_gzip = content_type != "image/png" && accepts_gzip(request);
         let tag = format!("\"{tag}{}\"", if is_gzip { "-gzip" } else { "" });
         let headers = [
             (header::ETAG, tag.as_str()),
@@ -153,7 +156,8 @@ impl Site {
             return (StatusCode::NOT_MODIFIED, headers).into_response();
         }
         let body = if is_gzip {
-            let compressed = self.compressed.get_or_compress(&tag, &data);
+            let compress = || gzip(&data, Compression::best()).into();
+            let compressed = self.compressed.entry(tag.clone()).or_insert_with(compress).clone();
             ([(header::CONTENT_ENCODING, "gzip")], compressed).into_response()
         } else {
             data.into_response()

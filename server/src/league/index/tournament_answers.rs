@@ -1,24 +1,23 @@
-//! Sends a follower only the parts of a tournament that it lacks.
+//! The answers about one version of a tournament: all of it, or only the parts that a follower lacks.
 //!
 //! A follower names the parts that it has by digests of their contents. So no node needs any history, and a
 //! correction, an erasure or a restored backup needs no handling of its own.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use bytes::Bytes;
 use foldhash::HashSet;
 use hashlink::LruCache;
 use inarow_protocol::http::TournamentParts;
-use inarow_protocol::{Refusal, Timestamp, Why};
+use inarow_protocol::{Refusal, Why};
 use parking_lot::Mutex;
 use serde::Serialize;
 use sha2::{Digest as _, Sha256};
 use tokio::sync::OnceCell;
 
-use super::encoding::{encode_json, write_in_background};
 use crate::base::usage::Usage;
-use crate::league::model::tournament::Tournament;
+use crate::league::encoding::{encode_json, write_in_background};
 use crate::league::refusals::bad_field;
 
 const DIGEST_BYTES: usize = 6;
@@ -32,17 +31,16 @@ type Digest = [u8; DIGEST_BYTES];
 /// A follower's request for the parts that it lacks.
 pub(crate) struct PartsRequest<'a> {
     have: HashSet<Digest>,
-    gzip: bool,
     reader: &'a Usage,
 }
 
 impl<'a> PartsRequest<'a> {
     /// Reads the parameter `have`. The answer will count against `reader`'s download limit.
-    pub(crate) fn new(have: &str, gzip: bool, reader: &'a Usage) -> Result<Self, Refusal> {
+    pub(crate) fn new(have: &str, reader: &'a Usage) -> Result<Self, Refusal> {
         let is_first = have.eq_ignore_ascii_case(TournamentParts::HAVE_NONE);
         let bytes = BASE64_URL_SAFE_NO_PAD.decode(if is_first { "" } else { have });
         match bytes.as_deref().map(<[u8]>::as_chunks) {
-            Ok((digests, [])) => Ok(Self { have: digests.iter().copied().collect(), gzip, reader }),
+            Ok((digests, [])) => Ok(Self { have: digests.iter().copied().collect(), reader }),
             _ => Err(bad_field(
                 "have",
                 Why::WrongValue,
@@ -55,34 +53,45 @@ impl<'a> PartsRequest<'a> {
 /// Everything that makes one answer of a version differ from another.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Variant {
-    /// Whether each part is sent, in the order of [`Parts::digests`].
+    /// Whether each part is sent, in the order of [`Answers::digests`].
     is_sent: Vec<bool>,
     gzip: bool,
 }
 
 /// One version of a tournament, with the answers that have been made from it.
-pub(super) struct Parts {
+pub(in crate::league) struct Answers {
     all: Arc<TournamentParts>,
     /// Each part's digest and the length of its JSON: first the people, then the pairings, then the results.
     digests: Vec<(Digest, usize)>,
-    answers: Mutex<LruCache<Variant, Arc<OnceCell<Bytes>>>>,
+    /// The whole tournament, plain and compressed.
+    whole: [OnceCell<Bytes>; 2],
+    in_parts: Mutex<LruCache<Variant, Arc<OnceCell<Bytes>>>>,
 }
 
-impl Parts {
-    pub(super) fn new(mut all: TournamentParts) -> Self {
+impl Answers {
+    pub(in crate::league) fn new(mut all: TournamentParts) -> Self {
         let digests =
             [digests_of(&all.people), digests_of(&all.pairings), digests_of(&all.results)].concat();
         all.have = match &digests[..] {
             [] => TournamentParts::HAVE_NONE.into(),
             _ => BASE64_URL_SAFE_NO_PAD.encode(Vec::from_iter(digests.iter().flat_map(|it| it.0))),
         };
-        Self { all: Arc::new(all), digests, answers: Mutex::new(LruCache::new(MAX_ANSWERS)) }
+        let in_parts = Mutex::new(LruCache::new(MAX_ANSWERS));
+        Self { all: Arc::new(all), digests, whole: Default::default(), in_parts }
     }
 
-    /// Returns the body of the answer. It is encoded once for all the followers that lack the same parts.
-    pub(super) async fn answer(
+    pub(in crate::league) async fn whole(&self, gzip: bool) -> Bytes {
+        let encode = move |all: &TournamentParts| {
+            encode_json(&all.join().expect("no part has been left out"), gzip)
+        };
+        self.encode_once(&self.whole[usize::from(gzip)], encode).await
+    }
+
+    /// Returns the parts that a follower lacks. They are encoded once for all who lack the same.
+    pub(in crate::league) async fn parts(
         &self,
-        PartsRequest { have, gzip, reader }: PartsRequest<'_>,
+        PartsRequest { have, reader }: PartsRequest<'_>,
+        gzip: bool,
     ) -> Bytes {
         let is_sent = Vec::from_iter(self.digests.iter().map(|(digest, _)| !have.contains(digest)));
         let lengths =
@@ -90,12 +99,18 @@ impl Parts {
         reader.throttle_download(COST_FACTOR * lengths.sum::<usize>()).await;
         let variant = Variant { is_sent, gzip };
         let answer =
-            self.answers.lock().entry(variant.clone()).or_insert_with(Arc::default).clone();
-        let encode = || async {
-            let all = self.all.clone();
-            write_in_background(move || encode(&all, &variant)).await.into()
-        };
-        answer.get_or_init(encode).await.clone()
+            self.in_parts.lock().entry(variant.clone()).or_insert_with(Arc::default).clone();
+        self.encode_once(&answer, move |all| encode(all, &variant)).await
+    }
+
+    async fn encode_once(
+        &self,
+        answer: &OnceCell<Bytes>,
+        encode: impl FnOnce(&TournamentParts) -> anyhow::Result<Vec<u8>> + Send + 'static,
+    ) -> Bytes {
+        let all = self.all.clone();
+        let write = || async { write_in_background(move || encode(&all)).await.into() };
+        answer.get_or_init(write).await.clone()
     }
 }
 
@@ -124,47 +139,15 @@ fn encode(all: &TournamentParts, variant: &Variant) -> anyhow::Result<Vec<u8>> {
     encode_json(&answer, variant.gzip)
 }
 
-struct CachedParts {
-    tournament: Weak<Tournament>,
-    next_round_date: Option<Timestamp>,
-    parts: Arc<OnceCell<Parts>>,
-}
-
-/// Holds the parts of each tournament version for as long as the index keeps that version in memory.
-#[derive(Default)]
-pub(in crate::league) struct PartsCache(Mutex<Vec<CachedParts>>);
-
-impl PartsCache {
-    pub(super) fn get(
-        &self,
-        tournament: &Arc<Tournament>,
-        next_round_date: Option<Timestamp>,
-    ) -> Arc<OnceCell<Parts>> {
-        let tournament = Arc::downgrade(tournament);
-        let mut cached = self.0.lock();
-        cached.retain(|it| match it.tournament.ptr_eq(&tournament) {
-            true => it.next_round_date == next_round_date,
-            false => it.tournament.strong_count() > 0,
-        });
-        if let Some(found) = cached.iter().find(|it| it.tournament.ptr_eq(&tournament)) {
-            return found.parts.clone();
-        }
-        cached
-            .push_mut(CachedParts { tournament, next_round_date, parts: Arc::default() })
-            .parts
-            .clone()
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use inarow_protocol::{GameId, RoomCode, TournamentId};
+    use inarow_protocol::{GameId, RoomCode, Timestamp, TournamentId};
     use rand::prelude::*;
     use serde_json::{from_value, json};
 
     use super::*;
     use crate::league::model::PeopleByAlias;
-    use crate::league::model::tournament::{Action, Member};
+    use crate::league::model::tournament::{Action, Member, Tournament};
 
     /// What a change may cost a follower: 20 KiB, less room for the headers.
     const BUDGET: usize = 19 * 1024;
@@ -203,7 +186,7 @@ mod tests {
 
         let mut have = HashSet::default();
         let mut cost = |tournament: &Tournament, people: &PeopleByAlias| {
-            let Parts { all, digests, .. } = Parts::new(tournament.to_parts(people, |at| at));
+            let Answers { all, digests, .. } = Answers::new(tournament.to_parts(people, |at| at));
             let is_sent = digests.iter().map(|(digest, _)| !have.contains(digest)).collect();
             have = digests.iter().map(|it| it.0).collect();
             encode(&all, &Variant { is_sent, gzip: true }).unwrap().len()
