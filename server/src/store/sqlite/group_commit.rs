@@ -11,7 +11,7 @@ use tokio::runtime::Handle;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::pacing::{ENOUGH_WRITES, Pacing, Urgency};
+use super::pacing::{Pacing, Urgency};
 use super::writer::{Write, Writer};
 use crate::base::downtime::Uptime;
 use crate::base::sqlite::Blocking;
@@ -54,8 +54,7 @@ impl Committer {
     pub(super) async fn write(&self, write: Write, urgency: Urgency) -> Result<(), AppendError> {
         let (done, outcome) = oneshot::channel();
         self.appends.send((write, done)).await.map_err(|_| AppendError::Refused)?;
-        let waiting = MAX_GROUP - self.appends.capacity();
-        if urgency == Urgency::Now || waiting >= ENOUGH_WRITES {
+        if urgency == Urgency::Now {
             self.thread.unpark();
         }
         outcome.await.unwrap_or(Err(AppendError::InDoubt))
@@ -146,7 +145,7 @@ mod tests {
     use crate::store::{Entry, SqliteLog};
 
     #[tokio::test]
-    async fn writes_wait_for_a_resting_writer_until_one_is_urgent_or_there_are_enough() {
+    async fn writes_wait_for_a_resting_writer_until_one_is_urgent() {
         let folder = tempfile::tempdir().unwrap();
         let log = SqliteLog::open(&folder.path().join("db"), None).unwrap();
         let committer = Committer::spawn(log.writer.clone(), Duration::from_hours(1)).unwrap();
@@ -158,18 +157,16 @@ mod tests {
         };
         write(Urgency::CanWait).await.expect("nothing came before the first");
 
-        for (count, last) in [(ENOUGH_WRITES - 1, Urgency::CanWait), (5, Urgency::Now)] {
-            let mut group = Vec::new();
-            for _ in 0..count {
-                group.push(write(Urgency::CanWait));
-                // This takes its turn after any commit that has begun.
-                log.writer.run(|_| anyhow::Ok(())).await.unwrap();
-                for waiting in &mut group {
-                    assert!(poll!(waiting).is_pending());
-                }
+        let mut group = Vec::new();
+        for _ in 0..50 {
+            group.push(write(Urgency::CanWait));
+            // This takes its turn after any commit that has begun.
+            log.writer.run(|_| anyhow::Ok(())).await.unwrap();
+            for waiting in &mut group {
+                assert!(poll!(waiting).is_pending());
             }
-            group.push(write(last));
-            try_join_all(group).await.unwrap();
         }
+        group.push(write(Urgency::Now));
+        try_join_all(group).await.unwrap();
     }
 }

@@ -10,13 +10,13 @@ use inarow_protocol::{Seq, Timestamp};
 use crate::store::Entry;
 
 /// A rest ends this long after the previous commit began. So a write on a quiet server does not wait at all.
-pub(super) const SPACING: Duration = Duration::from_millis(6);
-/// This many waiting writes end a rest, because more would hardly make each one cheaper.
-pub(super) const ENOUGH_WRITES: usize = 48;
+pub(super) const SPACING: Duration = Duration::from_millis(7);
 /// A room that writes again this soon is being played by programs, which a rest would slow down. It is well
 /// over `SPACING`, or a room that had waited once would never seem quick again.
 const QUICK: Duration = SPACING.saturating_mul(3);
-/// After a rest that saved no commit, the writer takes no other for this long.
+/// A rest in which one write waited alone was in vain. After this many in a row, there is none for `BACKOFF`.
+/// One alone proves nothing, because any short stall can cause it.
+const MAX_VAIN_RESTS: u32 = 3;
 const BACKOFF: Duration = Duration::from_millis(250);
 
 /// Whether a write ends the writer's rest.
@@ -36,12 +36,13 @@ impl Urgency {
 
 pub(super) struct Pacing {
     spacing: Duration,
+    vain_rests: u32,
     no_rest_until: Instant,
 }
 
 impl Pacing {
     pub(super) fn new(spacing: Duration, now: Instant) -> Self {
-        Self { spacing, no_rest_until: now }
+        Self { spacing, vain_rests: 0, no_rest_until: now }
     }
 
     /// When to end the rest that follows a commit which `began` then, if there is to be one.
@@ -51,7 +52,12 @@ impl Pacing {
 
     /// Records that a rest which was planned to last until `end` is over, with `waiting` writes in the queue.
     pub(super) fn note_rest(&mut self, end: Instant, now: Instant, waiting: usize) {
-        if now >= end && waiting < 2 {
+        match waiting {
+            1 if now >= end => self.vain_rests = self.vain_rests.saturating_add(1),
+            0 | 1 => return,
+            _ => self.vain_rests = 0,
+        }
+        if self.vain_rests >= MAX_VAIN_RESTS {
             self.no_rest_until = now + BACKOFF;
         }
     }
@@ -91,14 +97,15 @@ mod tests {
     fn the_writer_stops_resting_for_a_while_if_nobody_joins() {
         let start = Instant::now();
         let end = start + SPACING;
-        let rests_at = |woke, waiting, began| {
+        let rests_after = |woke, gathered: &[usize], began| {
             let mut pacing = Pacing::new(SPACING, start);
-            pacing.note_rest(end, woke, waiting);
+            gathered.iter().for_each(|&waiting| pacing.note_rest(end, woke, waiting));
             pacing.rest_until(began, began + MILLISECOND).is_some()
         };
-        assert!(rests_at(end, 2, end));
-        assert!(!rests_at(end, 1, end));
-        assert!(rests_at(end, 1, end + BACKOFF));
-        assert!(rests_at(end - MILLISECOND, 1, end), "a rest that was cut short shows nothing");
+        assert!(!rests_after(end, &[1, 1, 1], end));
+        assert!(rests_after(end, &[1, 1, 1], end + BACKOFF));
+        assert!(rests_after(end, &[1, 1, 2, 1, 1], end));
+        assert!(rests_after(end, &[0, 0, 0], end), "nobody was kept waiting");
+        assert!(rests_after(end - MILLISECOND, &[1, 1, 1], end), "these were cut short");
     }
 }
