@@ -2,7 +2,7 @@
 
 import { httpBaseUrl } from "./address.js";
 import { probe } from "./http-probe.js";
-import { RETRYABLE_CODES, backoffMs } from "./retry.js";
+import { RETRYABLE_CODES, backoffMs, isTooEarly } from "./retry.js";
 
 /** @import { CloseReason } from './error.js' */
 /** @import { Refusal, Request, ServerMessage } from './types.js' */
@@ -85,10 +85,9 @@ export class ReconnectingSocket {
   }
 
   /** Reconnects if a refusal may pass, and otherwise calls `onFatal`. @param {Refusal} refusal */
-  reconnectOrGiveUp({ code, message, why, retry_after_ms }) {
-    // With `retry_after_ms`, a token may be signed with a key that the server has yet to fetch.
-    const isTooEarly = code === "bad_token" && retry_after_ms != null;
-    if (RETRYABLE_CODES.includes(code) || isTooEarly) this.reconnect(retry_after_ms ?? 0);
+  reconnectOrGiveUp(refusal) {
+    const { code, message, why, retry_after_ms } = refusal;
+    if (RETRYABLE_CODES.includes(code) || isTooEarly(refusal)) this.reconnect(retry_after_ms ?? 0);
     else this.#handlers.onFatal({ code, message, ...(why && { why }) });
   }
 

@@ -9,6 +9,13 @@ const MAX_BACKOFF_MS = 4000;
 export const RETRYABLE_CODES = ["disconnected", "unavailable", "rate_limited", "limit"];
 
 /**
+ * Whether a token may be signed with a key that the server has yet to fetch.
+ * @param {{code: string, retry_after_ms?: number | null}} [refusal]
+ */
+export const isTooEarly = (refusal) =>
+  refusal?.code === "bad_token" && refusal.retry_after_ms != null;
+
+/**
  * Returns how long to wait before the next attempt, with random jitter.
  * @param {number} failures How many attempts in a row had failed before the latest one.
  */

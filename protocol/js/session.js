@@ -8,6 +8,7 @@ import { LocalRoom } from "./local-room.js";
 import { isSettingUp } from "./opening.js";
 import { ReconnectingSocket } from "./reconnecting-socket.js";
 import { RequestQueue } from "./request-queue.js";
+import { isTooEarly } from "./retry.js";
 import { StallDetector } from "./stall-detector.js";
 
 /** @import { Credential } from './credential.js' */
@@ -135,8 +136,7 @@ export class Session {
   #onHelloAnswer(refusal) {
     this.#authentication?.abort();
     this.#authentication = null;
-    const isTooEarly = refusal?.code === "bad_token" && refusal.retry_after_ms != null;
-    const isUnchecked = isTooEarly || refusal?.code === "unavailable";
+    const isUnchecked = isTooEarly(refusal) || refusal?.code === "unavailable";
     this.#needsFreshCredential = isUnchecked || refusal?.why === "expired";
     // Rejoining a room needs only the seat's token, so a player can continue while their credential has expired or
     // cannot be checked.

@@ -66,7 +66,7 @@ const background = new Part(async () => {
 });
 
 /** A failure is tried again when the lists next change, as they do on reconnecting. */
-const loadBackground = () => background.load().catch(() => null);
+const loadBackground = () => background.load(null).catch(() => null);
 
 /** Looks in the cookie for a guest whom this browser has forgotten, or who is not the one that it has. */
 async function findGuest() {

@@ -170,3 +170,38 @@ browserTest(
     );
   },
 );
+
+browserTest(
+  "a load that fails after the player has moved on leaves their game alone",
+  async (t, visit) => {
+    const server = await Server.start(t);
+    const tab = await visit(server.url, FAILED_LOADS);
+    const held = [];
+    await tab.page.route("**/leaderboard.js", (route) => held.push(route));
+    await tab.press(link(tab, "Leaderboards"));
+    await until(() => held.length);
+    await tab.page.goBack();
+    await tab.press("Invite friends");
+    await tab.field("Invite link").waitFor();
+
+    await tab.page.evaluate(() => (window.isSameDocument = true));
+    const probed = tab.page.waitForEvent("requestfinished", (request) =>
+      request.url().includes("/v1/"),
+    );
+    await held[0].abort();
+    await probed;
+    await tab.page.goBack();
+    await tab.says("What shall we play?");
+    assert.ok(await tab.page.evaluate(() => window.isSameDocument));
+  },
+);
+
+browserTest("a reload keeps the room code that was typed", async (t, visit) => {
+  const server = await Server.start(t);
+  const tab = await visit(server.url, FAILED_LOADS);
+  await tab.page.route("**/actions.js", (route) => route.fulfill({ status: 404 }), { times: 1 });
+  await tab.page.locator("#code").fill("7KQ2M-9XD4T");
+  await tab.press("Go");
+  await tab.alerts("The page had to reload.");
+  assert.equal(await tab.page.locator("#code").inputValue(), "7KQ2M-9XD4T");
+});

@@ -121,7 +121,7 @@ class Navigation {
    */
   async withCode(part, action) {
     const { signal } = this;
-    const code = await part.loadForPress();
+    const code = await part.loadForPress(signal);
     return signal.aborted ? undefined : action(code);
   }
 
@@ -159,7 +159,7 @@ class Navigation {
     /** @type {Part<{open: Opener}>} */
     const part = this.screens[name];
     show({ view: () => null });
-    const code = part.code ?? (await withBanner(part.load()).catch(() => null));
+    const code = part.code ?? (await withBanner(part.load(signal), signal).catch(() => null));
     if (signal.aborted) return;
     const screen = code ? await code.open(signal, id) : this.#notLoadedScreen();
     if (screen && !signal.aborted) show(screen);

@@ -6,10 +6,12 @@ import { TOURNAMENT_ROOM } from "../text/entrant.js";
 import { errorScreenText } from "../text/errors.js";
 import { ERROR_SCREENS } from "../text/general.js";
 import { banner, toast } from "../ui/notices.js";
+import { isRunning } from "../ui/once.js";
+import { withBanner } from "../ui/part.js";
 import { placeOf } from "../ui/place.js";
 import { show } from "../ui/render.js";
 import { myClient } from "./identity.js";
-import { navigation, roomQueryString, setUrl } from "./navigation.js";
+import { ENTER_ROOM, navigation, roomQueryString, setUrl } from "./navigation.js";
 import { parseRoute, routeTo } from "./routes.js";
 import { SERVER } from "./server.js";
 import { saveSeat } from "./storage.js";
@@ -55,7 +57,9 @@ export function isInWaitingRoom() {
  */
 export async function loadRoomScreen() {
   waitingForCode++;
-  await navigation.screens.room.loadForPress().finally(() => waitingForCode--);
+  const { screens, signal } = navigation;
+  const loading = screens.room.load(signal, { isForPress: isRunning(ENTER_ROOM) });
+  await withBanner(loading, signal).finally(() => waitingForCode--);
 }
 
 function roomScreens() {

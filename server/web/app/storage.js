@@ -5,6 +5,7 @@
 // user has a separate list of seats.
 
 import { claimsOf } from "../../../protocol/js/credential.js";
+import { preventReloads } from "../ui/part.js";
 
 /** @import { RulesSpec } from "../../../protocol/js/types.js" */
 /**
@@ -59,6 +60,7 @@ function writeStoredJson(storage, key, value) {
     memoryFallback[storage].delete(key);
   } catch {
     memoryFallback[storage].set(key, JSON.stringify(value));
+    if (value != null) preventReloads();
   }
 }
 

@@ -1,8 +1,8 @@
 // The parts of the page that load, with their styles, when they are first needed.
 //
 // A browser never fetches a module again after a failure, and a server that has been upgraded no longer has
-// this tab's files. A reload mends both, and loses nothing, since the page's state is in its address and in
-// storage. So a part that fails to load reloads the page, if the server answers.
+// this tab's files. A reload mends both, and the page's state is in its address and in storage. So a part
+// that fails to load reloads the page, if the server answers and the player is still waiting for the part.
 
 import { httpBaseUrl } from "../../../protocol/js/address.js";
 import { RequestError } from "../../../protocol/js/error.js";
@@ -14,20 +14,29 @@ import { redraw } from "./redraw.js";
 
 const SLOW_LOAD_MS = 700;
 const NOTICE_MS = 8000;
+/** The least time between reloads with no press, so that they cannot come in a rush. */
+const RELOAD_INTERVAL_MS = 20_000;
 
-/** @type {"for a press" | "by itself" | null} Why a part reloaded the page, until the next press. */
+/** @type {"for a press" | "by itself" | null} Why a part has just reloaded the page. */
 let reloadCause = placeOf("reloaded", null);
 /** @type {Part<unknown> | undefined} */
 let sharedPart;
+let isReloadSafe = true;
 /** @type {Map<string, Promise<unknown>>} */
 const styleSheets = new Map();
 
 if (reloadCause) savePlace("reloaded", null);
+setTimeout(() => (reloadCause = null), RELOAD_INTERVAL_MS);
 addEventListener("click", forgetReload, { capture: true });
 
 function forgetReload() {
   if (reloadCause === "for a press") toast("");
   reloadCause = null;
+}
+
+/** Call this when something is held only in memory, which a reload would lose. */
+export function preventReloads() {
+  isReloadSafe = false;
 }
 
 /** A part did not load, and may load at the next attempt. */
@@ -62,19 +71,20 @@ export function explainReload() {
 }
 
 /**
- * Shows a banner if loading is slow.
+ * Shows a banner if loading is slow, for as long as the screen that waits for it is open.
  * @template Code
  * @param {Promise<Code>} loading
+ * @param {AbortSignal} signal
  */
-export function withBanner(loading) {
+export function withBanner(loading, signal) {
   let isShown = false;
   const timer = setTimeout(() => {
-    isShown = true;
-    banner(LOADING.slow);
+    isShown = !signal.aborted;
+    if (isShown) banner(LOADING.slow);
   }, SLOW_LOAD_MS);
   return loading.finally(() => {
     clearTimeout(timer);
-    if (isShown) banner("");
+    if (isShown && !signal.aborted) banner("");
   });
 }
 
@@ -101,22 +111,27 @@ export class Part {
     this.#fetch().catch(() => {});
   }
 
-  /** Returns the part's code, reloads the page, or throws a `LoadError`. @returns {Promise<Code>} */
-  async load({ isForPress = false } = {}) {
+  /**
+   * Returns the part's code, reloads the page, or throws a `LoadError`.
+   * @param {AbortSignal | null} signal That of the screen that needs the part, or null if every screen does.
+   * @returns {Promise<Code>}
+   */
+  async load(signal, { isForPress = false } = {}) {
     try {
       return await this.#fetch();
     } catch (cause) {
       console.warn(cause);
-      // If a reload has not helped, the next one waits for a press, so that they cannot go on for ever.
-      if (reloadCause || !(await isServerUp())) throw new LoadError();
+      const mayReload = isReloadSafe && !reloadCause && (await isServerUp());
+      if (!mayReload || signal?.aborted) throw new LoadError();
       savePlace("reloaded", isForPress ? "for a press" : "by itself");
       location.reload();
       return new Promise(() => {});
     }
   }
 
-  loadForPress() {
-    return withBanner(this.load({ isForPress: true }));
+  /** @param {AbortSignal} signal */
+  loadForPress(signal) {
+    return withBanner(this.load(signal, { isForPress: true }), signal);
   }
 
   /** @returns {Promise<Code>} */

@@ -13,6 +13,7 @@ import { errorNote, inputOf } from "../../ui/fields.js";
 import { banner, toast } from "../../ui/notices.js";
 import { once } from "../../ui/once.js";
 import { linkButton, pageView } from "../../ui/page.js";
+import { placeOf, savePlace } from "../../ui/place.js";
 import { redraw } from "../../ui/redraw.js";
 import { shiftGuard } from "../../ui/steady.js";
 import { html, nothing } from "../../vendor/lit-html/lit-html.js";
@@ -28,7 +29,8 @@ export function homeScreen(signal) {
   const form = newGame();
   /** @type {ReturnType<typeof import("./my-games.js").myGames> | undefined} */
   let mine;
-  const loadMyGames = () => hasHistory() && actions.load().catch((error) => toast(error.message));
+  const loadMyGames = () =>
+    hasHistory() && actions.load(signal).catch((error) => toast(error.message));
   loadMyGames();
   onListsChange(loadMyGames, signal);
   preloadOnIntent(signal);
@@ -94,7 +96,7 @@ const signInRequiredView = () => html`
 `;
 
 function createRoomCodeForm() {
-  let typed = "";
+  let typed = placeOf("code", "");
   let error = "";
   const onInput = (/** @type {Event} */ event) => {
     typed = inputOf(event).value;
@@ -104,6 +106,7 @@ function createRoomCodeForm() {
   const openTypedCodeOrLink = () => {
     const link = parseLink(typed);
     if (link) return navigation.go(link);
+    savePlace("code", typed);
     return withActions(({ visitRoom, errorMessage }) =>
       visitRoom(parseRoomCode(typed)).catch((failure) => (error = errorMessage(failure))),
     );
@@ -114,6 +117,7 @@ function createRoomCodeForm() {
       <div class="input-row">
         <input
           id="code"
+          .value=${typed}
           placeholder="7KQ2M-9XD4T"
           autocomplete="off"
           autocapitalize="characters"

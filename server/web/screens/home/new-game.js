@@ -49,7 +49,7 @@ function customRulesLoader() {
   const load = () => {
     status = LOADING.slow;
     customFields
-      .load()
+      .load(navigation.signal)
       .catch((error) => (status = error.message))
       .finally(redraw);
   };
@@ -87,8 +87,8 @@ export function newGame(challenge) {
     // The home screen shows a search with this code.
     if (mode === "match") actions.preload();
     const [start, fields] = await Promise.all([
-      starting.loadForPress(),
-      chosen.game === "custom" ? customFields.loadForPress() : undefined,
+      starting.loadForPress(signal),
+      chosen.game === "custom" ? customFields.loadForPress(signal) : undefined,
     ]);
     const custom = fields?.readCustomRules(
       chosen,

@@ -34,7 +34,7 @@ export function gameReview({ state, signal }, onOpen) {
 
   async function open() {
     onOpen?.();
-    const code = await part.loadForPress();
+    const code = await part.loadForPress(signal);
     if (signal.aborted || !isOver(state) || place()) return;
     const refusal = code.refusalOf(state);
     if (refusal) return toast(refusal, NOTICE_MS);
