@@ -55,6 +55,8 @@ impl Committer {
         let (done, outcome) = oneshot::channel();
         self.appends.send((write, done)).await.map_err(|_| AppendError::Refused)?;
         if urgency == Urgency::Now {
+            // If the thread is not resting, this cancels its next rest. So an entry that follows its own
+            // fact does not wait either.
             self.thread.unpark();
         }
         outcome.await.unwrap_or(Err(AppendError::InDoubt))

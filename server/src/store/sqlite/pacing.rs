@@ -11,9 +11,9 @@ use crate::store::Entry;
 
 /// A rest ends this long after the previous commit began. So a write on a quiet server does not wait at all.
 pub(super) const SPACING: Duration = Duration::from_millis(7);
-/// A room that writes again this soon is being played by programs, which a rest would slow down. It is well
+/// A room that writes again this soon is being played by programs, which a rest would slow down. It is
 /// over `SPACING`, or a room that had waited once would never seem quick again.
-const QUICK: Duration = SPACING.saturating_mul(3);
+const QUICK: Duration = Duration::from_millis(10);
 /// A rest in which one write waited alone was in vain. After this many in a row, there is none for `BACKOFF`.
 /// One alone proves nothing, because any short stall can cause it.
 const MAX_VAIN_RESTS: u32 = 3;
@@ -81,7 +81,7 @@ mod tests {
         assert_eq!(urgency(8, Some(9_900)), Urgency::CanWait);
         assert_eq!(urgency(8, None), Urgency::CanWait);
         assert_eq!(urgency(8, Some(9_999)), Urgency::Now);
-        assert_eq!(urgency(8, Some(9_990)), Urgency::Now, "it has waited out one rest");
+        assert_eq!(urgency(8, Some(9_992)), Urgency::Now, "it has waited out one rest");
         assert_eq!(urgency(0, None), Urgency::Now, "it is new");
     }
 
