@@ -144,7 +144,7 @@ fn a_fact_that_does_not_fit_lets_no_later_one_in() {
         "max_bytes": 170_000,
     }));
     let output = migrate(&original.file, &nats, 1);
-    assert!(output.contains("maximum bytes exceeded"), "{output}");
+    assert!(output.contains("NATS is out of space: maximum bytes exceeded"), "{output}");
     inspector.configure(LEDGER, "max_bytes", -1);
     original.assert_resumes(&nats);
 }

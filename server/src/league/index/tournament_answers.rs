@@ -63,6 +63,8 @@ pub(in crate::league) struct Answers {
     all: Arc<TournamentParts>,
     /// Each part's digest and the length of its JSON: first the people, then the pairings, then the results.
     digests: Vec<(Digest, usize)>,
+    /// The length of the standings' JSON, which every answer has.
+    standings_bytes: usize,
     /// The whole tournament, plain and compressed.
     whole: [OnceCell<Bytes>; 2],
     in_parts: Mutex<LruCache<Variant, Arc<OnceCell<Bytes>>>>,
@@ -77,7 +79,9 @@ impl Answers {
             _ => BASE64_URL_SAFE_NO_PAD.encode(Vec::from_iter(digests.iter().flat_map(|it| it.0))),
         };
         let in_parts = Mutex::new(LruCache::new(MAX_ANSWERS));
-        Self { all: Arc::new(all), digests, whole: Default::default(), in_parts }
+        let standings = serde_json::to_vec(&all.standings).expect("standings are valid JSON");
+        let standings_bytes = standings.len();
+        Self { all: Arc::new(all), digests, standings_bytes, whole: Default::default(), in_parts }
     }
 
     pub(in crate::league) async fn whole(&self, gzip: bool) -> Bytes {
@@ -96,7 +100,8 @@ impl Answers {
         let is_sent = Vec::from_iter(self.digests.iter().map(|(digest, _)| !have.contains(digest)));
         let lengths =
             self.digests.iter().zip(&is_sent).filter(|it| *it.1).map(|((_, length), _)| length);
-        reader.throttle_download(COST_FACTOR * lengths.sum::<usize>()).await;
+        let bytes = self.standings_bytes + lengths.sum::<usize>();
+        reader.throttle_download(COST_FACTOR * bytes).await;
         let variant = Variant { is_sent, gzip };
         let answer =
             self.in_parts.lock().entry(variant.clone()).or_insert_with(Arc::default).clone();

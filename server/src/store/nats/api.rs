@@ -49,6 +49,9 @@ const NO_SPACE: [u32; 2] = [10002, 10023];
 /// The error code for a general storage failure. Replicas may still have stored the message.
 const STORE_FAILED: u32 = 10077;
 
+/// The error code for an atomic batch with more messages than the server allows.
+const BATCH_TOO_LARGE: u32 = 10199;
+
 /// A stored message, paired with its NATS subject.
 pub(super) type WithSubject = (String, StoredMessage);
 
@@ -68,7 +71,12 @@ impl ApiError {
         if MISMATCH.contains(&self.err_code) {
             Rejection::Mismatch
         } else if is_full {
-            Rejection::Full(self.into())
+            Rejection::Full(anyhow!(self).context("NATS is out of space"))
+        } else if self.err_code == BATCH_TOO_LARGE {
+            // As with a full store, no retry can help until the operator raises a limit.
+            Rejection::Full(
+                anyhow!(self).context("NATS's `jetstream.limits.batch.max_msgs` is under 500"),
+            )
         } else {
             Rejection::Unknown(self.into())
         }
