@@ -341,7 +341,7 @@ export type Info = {
   quick_rules: Record<string, Rules>;
   /** Whether taking a seat needs a JWT. */
   require_jwt: boolean;
-  /** The server's release, such as `0.2.0`. */
+  /** The server's release, such as `0.3.0`. */
   version: string;
 };
 

@@ -30,7 +30,7 @@ impl Me {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Info {
-    /// The server's release, such as `0.2.0`.
+    /// The server's release, such as `0.3.0`.
     pub version: String,
     /// Each preset's rules, by its name.
     pub presets: BTreeMap<String, Rules>,
