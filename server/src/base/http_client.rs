@@ -1,10 +1,13 @@
 //! The HTTP client with which the server calls other services.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::ensure;
 use reqwest::header::RETRY_AFTER;
 use reqwest::{Client, Response, redirect};
+use rustls::crypto::CryptoProvider;
+use rustls::pki_types::CertificateDer;
 use rustls::{ClientConfig, RootCertStore};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -16,15 +19,18 @@ const MAX_IDLE_CONNECTIONS: usize = 4;
 /// Creates a client that trusts the system's certificates. It uses no proxy and follows no redirect, so a
 /// request goes only to the address that the caller has checked.
 pub(crate) async fn new() -> Client {
+    trusting(Vec::new()).await
+}
+
+/// Like [`new`], for a client that also trusts `more_roots`.
+pub(crate) async fn trusting(more_roots: Vec<CertificateDer<'static>>) -> Client {
     let found = tokio::task::spawn_blocking(|| rustls_native_certs::load_native_certs().certs);
     let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(found.await.unwrap_or_default());
+    roots.add_parsable_certificates(found.await.unwrap_or_default().into_iter().chain(more_roots));
     if roots.is_empty() {
         tracing::warn!("the system has no certificate to trust, so no https service can be called");
     }
-    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds quickly")]
-    let provider = rustls::crypto::ring::default_provider();
-    let tls = ClientConfig::builder_with_provider(provider.into())
+    let tls = ClientConfig::builder_with_provider(crypto_provider())
         .with_safe_default_protocol_versions()
         .expect("ring supports the default versions");
     Client::builder()
@@ -37,6 +43,12 @@ pub(crate) async fn new() -> Client {
         .pool_max_idle_per_host(MAX_IDLE_CONNECTIONS)
         .build()
         .expect("the client's settings are valid")
+}
+
+/// The ciphers for TLS, as a client and as a server.
+pub(crate) fn crypto_provider() -> Arc<CryptoProvider> {
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds quickly")]
+    Arc::new(rustls::crypto::ring::default_provider())
 }
 
 /// The wait that an answer asks for in seconds, or zero if it asks for none.

@@ -38,6 +38,7 @@ pub(crate) struct Metrics {
     pub(crate) open_games: Gauge,
     pub(crate) ledger_lag: Gauge<f64, AtomicU64>,
     pub(crate) key_set_failing: Gauge,
+    pub(crate) certificate_expiry: Gauge,
     pub(crate) webhook_lag: Gauge<f64, AtomicU64>,
 }
 
@@ -115,6 +116,7 @@ impl Metrics {
             open_games: add(r, "archive_open_games", "Games that will be archived when they end"),
             ledger_lag: add(r, "ledger_lag_seconds", "How long the index has been behind"),
             key_set_failing: add(r, "key_set_failing", "1 while --jwks-url gives no usable key"),
+            certificate_expiry: add(r, "certificate_expiry_seconds", "In Unix time, or 0 if none"),
             webhook_lag: add(r, "webhook_lag_seconds", "How long ago the next game to post ended"),
             registry,
         };

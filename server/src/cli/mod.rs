@@ -3,6 +3,7 @@
 mod backup;
 mod bridge;
 mod duel;
+mod greeting;
 mod judge;
 mod migrate;
 mod progress;

@@ -3,10 +3,10 @@
 use std::io::{self, IsTerminal, Write};
 
 use tokio::runtime::Builder;
-use tracing::Dispatch;
+use tracing::{Dispatch, Level};
 use tracing_subscriber::EnvFilter;
 
-use super::stop_signal;
+use super::{greeting, stop_signal};
 use crate::server::Server;
 use crate::settings::config::{Config, with_variable};
 
@@ -17,6 +17,7 @@ const MAX_IO_EVENTS_PER_TICK: usize = 16;
 const EXAMPLES: &str = "\
 Examples:
   inarow serve --listen 0.0.0.0:8080                   Let friends on your network in
+  inarow serve --domain games.example.org              Serve https on the internet
   inarow serve --unlimited-from 10.0.0.5               Take a load test from there
   inarow serve --store nats://a:4222,nats://b:4222     Join a cluster";
 
@@ -61,15 +62,18 @@ async fn serve(args: Serve) -> anyhow::Result<()> {
         tracing::warn!("cannot raise the limit on open files: {error}");
     });
     let stop = stop_signal()?;
-    let server = Server::configured(args.config).await?;
+    let server = Server::configured(args.config.clone()).await?;
 
     let address = server.address();
+    let scheme = if args.config.https.domain.is_some() { "https" } else { "http" };
     // Ignore a write error, because the server should keep running even if standard output is closed.
-    let _ = writeln!(io::stdout(), "listening on http://{address}");
+    let _ = writeln!(io::stdout(), "listening on {scheme}://{address}");
     tracing::info!(open_files = open_files.ok(), "inarow {} is ready", env!("CARGO_PKG_VERSION"));
-    if address.ip().is_loopback() {
-        let port = address.port();
-        tracing::info!("only this machine can connect; to let others in: --listen 0.0.0.0:{port}");
+    if let Some(url) = greeting::log(&args.config, address)
+        && matches!(args.log_format, LogFormat::Text)
+        && tracing::enabled!(Level::INFO)
+    {
+        greeting::show_qr_code(&url);
     }
     server.serve(stop).await
 }

@@ -11,6 +11,7 @@ use crate::base::damage::DamageReporter;
 use crate::base::usage::Usage;
 use crate::edge::credentials::{Credentials, Identity};
 use crate::edge::gate::Gate;
+use crate::edge::https::Https;
 use crate::edge::subscription::LiveLobby;
 use crate::league::{Index, IndexFile, League, Registrar, WebPush, Webhook};
 use crate::rooms::Backend;
@@ -31,6 +32,7 @@ pub(crate) struct App {
     pub(crate) webhook: Option<Webhook>,
     pub(crate) credentials: Credentials,
     pub(crate) gate: Gate,
+    pub(crate) https: Option<Https>,
     /// The WebSocket connections' tasks.
     pub(crate) sockets: TaskTracker,
     /// The server cancels this token when it has stopped. Cancelling it ends all HTTP connections.
@@ -50,6 +52,7 @@ fn index_file(config: &Config) -> anyhow::Result<Option<IndexFile>> {
 
 impl App {
     pub(crate) async fn new(config: Config, keys: Keys, backend: Backend) -> anyhow::Result<Self> {
+        let https = Https::open(&config.https, &config.acme_folder()).await?;
         let (time, damage) = (backend.time.clone(), DamageReporter::new());
         let index =
             Index::open(backend.ledger.clone(), index_file(&config)?, time.clone(), damage.clone());
@@ -63,6 +66,7 @@ impl App {
         let league = League::new(index, registrar, registry.clone(), services.clone());
         Ok(Self {
             config,
+            https,
             push,
             webhook: keys.webhook.map(|settings| Webhook::new(league.clone(), settings)),
             credentials: Credentials::new(keys.api, keys.jwt, services.time.clone())?,

@@ -4,6 +4,7 @@ pub(crate) mod app;
 mod credentials;
 pub(crate) mod gate;
 pub(crate) mod http;
+pub(crate) mod https;
 mod seeker;
 mod session;
 mod socket;

@@ -2,20 +2,20 @@
 
 mod backend;
 mod background;
+mod ports;
 mod settings;
 
 use std::ffi::OsString;
-use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
 use clap::Parser;
-use tokio::net::{TcpListener, TcpSocket};
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
+pub(crate) use self::ports::Ports;
 pub use self::settings::Settings;
 use crate::edge::app::App;
 use crate::edge::http;
@@ -28,12 +28,10 @@ const STOP_TIMEOUT: Duration = Duration::from_secs(3);
 const SHUTDOWN_WRITE_TIMEOUT: Duration = Duration::from_secs(1);
 /// How long shutdown waits for erased players' data to be removed from the store.
 const SCRUB_TIMEOUT: Duration = Duration::from_secs(2);
-/// How many connections may wait to be accepted. It is large because all clients reconnect after a restart.
-const LISTEN_BACKLOG: u32 = 4096;
 
 /// A server that has opened its store and its port.
 pub struct Server {
-    listener: TcpListener,
+    ports: Ports,
     address: SocketAddr,
     app: Arc<App>,
 }
@@ -65,17 +63,16 @@ impl Server {
     /// Loads the keys, and opens the port and the store that `config` names.
     pub(crate) async fn configured(config: Config) -> anyhow::Result<Self> {
         let mut keys = config.load_keys()?;
-        let listener = listen(config.listen)
-            .with_context(|| format!("cannot listen on {} (see --listen)", config.listen))?;
+        let ports = Ports::open(&config)?;
         let backend = backend::open(&config).await?;
         if let (None, Store::Sqlite(store)) = (&keys.api, &config.store) {
             keys.api = Some(api_key_of_store(store)?);
         }
-        Self::new(listener, config, keys, backend).await
+        Self::new(ports, config, keys, backend).await
     }
 
     pub(crate) async fn new(
-        listener: TcpListener,
+        ports: Ports,
         config: Config,
         keys: Keys,
         backend: Backend,
@@ -84,7 +81,7 @@ impl Server {
         let awake_since = backend.cluster.as_ref().and_then(|it| it.heartbeats.awake_since());
         backend.downtime.start(uptime, awake_since);
         let app = Arc::new(App::new(config, keys, backend).await?);
-        Ok(Self { address: listener.local_addr()?, listener, app })
+        Ok(Self { address: ports.main.local_addr()?, ports, app })
     }
 
     #[cfg(test)]
@@ -106,12 +103,12 @@ impl Server {
     }
 
     pub(crate) async fn serve(self, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
-        let Self { listener, app, .. } = self;
+        let Self { ports, app, .. } = self;
         let _stopped = app.stopped.clone().drop_guard();
         let mut tasks = background::start(&app);
         let mut following =
             AbortOnDropHandle::new(tokio::spawn(background::follow_ledger(app.clone())));
-        let accepting = tasks.spawn(http::accept(listener, app.clone()));
+        let accepting = tasks.spawn(http::serve(ports.main, ports.redirect, app.clone()));
         let outcome = tokio::select! {
             () = stop => Ok(()),
             cause = &mut following => Err(cause.unwrap_or_else(Into::into)),
@@ -140,12 +137,4 @@ impl Server {
         log.close().await;
         outcome
     }
-}
-
-pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    #[cfg(unix)]
-    socket.set_reuseaddr(true)?;
-    socket.bind(address)?;
-    socket.listen(LISTEN_BACKLOG)
 }

@@ -23,7 +23,7 @@ impl Default for Settings {
 impl Settings {
     /// Sets the address to listen on. Port 0 selects any free port.
     pub fn listen(self, listen: SocketAddr) -> Self {
-        Self(Config { listen, ..self.0 })
+        Self(Config { listen: Some(listen), ..self.0 })
     }
 
     /// Stores rooms in memory, so they are lost when the server stops.

@@ -8,23 +8,27 @@ use std::time::Duration;
 use clap::{Arg, CommandFactory, FromArgMatches};
 use ipnet::IpNet;
 
+use crate::base::sqlite::with_suffix;
+use crate::settings::https::HttpsOptions;
 use crate::settings::jwt::{JwtOptions, JwtSettings};
 use crate::settings::keys::{ApiKeyOptions, Secret};
 use crate::settings::limits::{Limits, Switch, positive_duration};
 use crate::settings::networks::network;
 use crate::settings::webhook::{WebhookOptions, WebhookSettings};
 
+const DEFAULT_STORE: &str = "inarow.db";
+
 /// A server's settings, as `inarow serve` takes them.
 #[derive(Clone, Debug, clap::Parser)]
 #[command(about = None, mut_args = with_variable)]
 pub(crate) struct Config {
-    /// Where to accept connections; 0.0.0.0:8080 lets other machines in
-    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080",
-          value_parser = parse_socket_address)]
-    pub(crate) listen: SocketAddr,
+    /// Where to accept connections; 0.0.0.0:8080 lets other machines in [default: 127.0.0.1:8080, or
+    /// ports 443 and 80 with --domain]
+    #[arg(long, value_name = "ADDRESS", value_parser = parse_socket_address)]
+    pub(crate) listen: Option<SocketAddr>,
 
     /// An SQLite file, which is created if missing; `memory`; or nats://HOST:PORT,… for a cluster
-    #[arg(long, default_value = "inarow.db", hide_env_values = true)]
+    #[arg(long, default_value = DEFAULT_STORE, hide_env_values = true)]
     pub(crate) store: Store,
 
     /// Delete a room this long after its last event [default: keep played rooms for ever; a
@@ -83,6 +87,9 @@ pub(crate) struct Config {
     pub(crate) index: Option<PathBuf>,
 
     #[command(flatten)]
+    pub(crate) https: HttpsOptions,
+
+    #[command(flatten)]
     pub(crate) api_key: ApiKeyOptions,
 
     #[command(flatten)]
@@ -111,6 +118,14 @@ pub(crate) struct Keys {
 impl Config {
     pub(crate) fn load_keys(&self) -> anyhow::Result<Keys> {
         Ok(Keys { api: self.api_key.load()?, jwt: self.jwt.load()?, webhook: self.webhook.load()? })
+    }
+
+    /// The folder for the certificate. It is on disk whatever the store, since an authority issues only a few.
+    pub(crate) fn acme_folder(&self) -> PathBuf {
+        match &self.store {
+            Store::Sqlite(path) => with_suffix(path, "-acme"),
+            _ => with_suffix(DEFAULT_STORE.as_ref(), "-acme"),
+        }
     }
 
     /// Returns the default settings, ignoring environment variables.

@@ -1,7 +1,7 @@
 //! Reads secret keys, and makes an API key. Keys never appear in `--help`, logs or error messages.
 
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -35,36 +35,42 @@ pub(crate) struct ApiKeyOptions {
 }
 
 impl ApiKeyOptions {
+    pub(crate) fn is_given(&self) -> bool {
+        self.api_key.is_some() || self.api_key_file.is_some()
+    }
+
     pub(crate) fn load(&self) -> anyhow::Result<Option<Secret>> {
         let bytes = read("--api-key", &self.api_key, &self.api_key_file)?;
         bytes.map(|bytes| parse_api_key("--api-key", &bytes)).transpose()
     }
 }
 
+/// Where the API key of an SQLite store is kept.
+pub(crate) fn api_key_file(store: &Path) -> io::Result<PathBuf> {
+    Ok(with_suffix(&store.canonicalize()?, "-key"))
+}
+
 /// Returns the API key that is kept beside an SQLite store, and first makes one if there is none. The caller must
 /// hold the store's lock, so that no other server makes a key at the same time.
 pub(crate) fn api_key_of_store(store: &Path) -> anyhow::Result<Secret> {
-    let path = with_suffix(&store.canonicalize()?, "-key");
+    let path = api_key_file(store)?;
     let shown = path.display();
     // A broken symbolic link is reported below, and not replaced.
     if !path.exists() && !path.is_symlink() {
-        write_new_key(&path)
+        write_secret(&path, &(hex::encode(rand::random::<[u8; MIN_KEY_BYTES]>()) + "\n"))
             .with_context(|| format!("cannot make an API key in {shown} (see --api-key)"))?;
     }
     let key = fs::read(&path).map_err(Into::into).and_then(|bytes| parse_api_key("it", &bytes));
-    let key = key
-        .with_context(|| format!("cannot use the API key in {shown} (delete it for a new one)"))?;
-    tracing::info!("the API key is in {shown}; to moderate, open the page at /?admin and paste it");
-    Ok(key)
+    key.with_context(|| format!("cannot use the API key in {shown} (delete it for a new one)"))
 }
 
-/// Writes under another name and then renames, so that a crash leaves a whole key or none.
-fn write_new_key(path: &Path) -> std::io::Result<()> {
+/// Writes a file that only its owner can read. It is renamed into place, so that a crash leaves no part of one.
+pub(crate) fn write_secret(path: &Path, text: &str) -> io::Result<()> {
     let partial = with_suffix(path, "-partial");
     // Remove any file left by a crash. If that fails, `create_new` reports it.
     let _ = fs::remove_file(&partial);
     let mut file = private_file().write(true).create_new(true).open(&partial)?;
-    writeln!(file, "{}", hex::encode(rand::random::<[u8; MIN_KEY_BYTES]>()))?;
+    file.write_all(text.as_bytes())?;
     file.sync_all()?;
     fs::rename(partial, path)?;
     // The rename is durable only once the directory is synced.

@@ -4,3 +4,4 @@ pub(crate) mod caller;
 pub(crate) mod frame;
 pub(crate) mod outbox;
 mod round_trip;
+pub(crate) mod tls;

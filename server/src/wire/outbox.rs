@@ -22,6 +22,7 @@ use tokio::time::{Instant, sleep_until};
 use super::caller::Caller;
 use super::frame;
 use super::round_trip::RoundTrip;
+use super::tls::Tls;
 use crate::base::limit_log;
 
 /// The approximate limit on bytes per system call. It bounds how long a room spends writing to one client.
@@ -32,6 +33,7 @@ const WRITE_FRAMES: usize = 1024;
 /// The sending half of a WebSocket connection: the socket, and a bounded queue of unsent frames.
 pub(crate) struct Outbox {
     socket: OwnedWriteHalf,
+    pub(crate) tls: Option<Box<Tls>>,
     max_backlog: usize,
     /// Whether the client has been active since the ping task last called `take_alive`.
     alive: AtomicBool,
@@ -48,7 +50,7 @@ struct FrameQueue {
     bytes: usize,
     /// How many bytes may be queued beyond `--max-backlog`, until the queue next empties.
     extra_backlog: usize,
-    /// Whether the first queued frame is partly sent. If so, no frame may be inserted before it.
+    /// Whether the first queued frame is partly sent, or is encrypted. If so, no frame may be inserted before it.
     mid_frame: bool,
     /// A pong to send ahead of the queued frames. Only the client's latest ping needs an answer.
     pong: Option<Bytes>,
@@ -78,9 +80,9 @@ impl FrameQueue {
         self.push(frame);
     }
 
-    fn flush(&mut self, socket: &OwnedWriteHalf) {
+    fn flush(&mut self, outbox: &Outbox) {
         if !self.stalled {
-            self.write(socket);
+            self.write(outbox);
             if self.stalled {
                 self.wake_connection_task();
             }
@@ -125,14 +127,15 @@ impl FrameQueue {
     }
 
     /// Makes one attempt to write, and returns how many bytes the socket took.
-    fn write(&mut self, socket: &OwnedWriteHalf) -> usize {
+    fn write(&mut self, Outbox { socket, tls, .. }: &Outbox) -> usize {
         if let Some(pong) = self.pong.take() {
             self.bytes += pong.len();
             self.frames.insert(self.mid_frame.into(), pong);
         }
-        let written = match self.frames.len() {
-            0 => Ok(0),
-            1 => socket.try_write(&self.frames[0]),
+        let written = match (self.frames.len(), tls) {
+            (0, _) => Ok(0),
+            (_, Some(tls)) => self.encrypt_next_write(tls).and_then(|it| socket.try_write(it)),
+            (1, None) => socket.try_write(&self.frames[0]),
             _ => socket.try_write_vectored(&self.slices_for_next_write()),
         };
         match written {
@@ -147,6 +150,20 @@ impl FrameQueue {
             self.frames.shrink_to_fit();
         }
         written.unwrap_or(0)
+    }
+
+    /// Replaces the first frames with their encrypted form, unless some of that is still unsent, and returns it.
+    /// Frames are encrypted this late so that they can be dropped, or passed by a pong, until then.
+    fn encrypt_next_write(&mut self, tls: &Tls) -> io::Result<&[u8]> {
+        if !self.mid_frame {
+            let slices = self.slices_for_next_write();
+            let records = tls.encrypt(&slices)?;
+            self.remove_sent_bytes(slices.iter().map(|slice| slice.len()).sum());
+            self.bytes += records.len();
+            self.frames.push_front(records);
+            self.mid_frame = true;
+        }
+        Ok(&self.frames[0])
     }
 
     fn slices_for_next_write(&self) -> Vec<IoSlice<'_>> {
@@ -173,10 +190,16 @@ impl FrameQueue {
 }
 
 impl Outbox {
-    pub(crate) fn new(socket: OwnedWriteHalf, max_backlog: usize, caller: Caller) -> Self {
+    pub(crate) fn new(
+        socket: OwnedWriteHalf,
+        tls: Option<Box<Tls>>,
+        max_backlog: usize,
+        caller: Caller,
+    ) -> Self {
         Self {
             caller,
             socket,
+            tls,
             max_backlog,
             alive: AtomicBool::new(true),
             seeking: AtomicBool::new(false),
@@ -207,14 +230,15 @@ impl Outbox {
 
     /// Writes as much of the queue as the socket takes, without waiting.
     pub(crate) fn flush(&self) {
-        self.queue.lock().flush(&self.socket);
+        self.queue.lock().flush(self);
     }
 
-    /// Queues a frame and flushes. If the queue is empty, the frame is written directly.
+    /// Queues a frame and flushes. On a plain connection with an empty queue, the frame is written directly.
     pub(crate) fn send(&self, frame: &Bytes) {
         let mut queue = self.queue.lock();
         if queue.frames.is_empty()
             && !queue.closed
+            && self.tls.is_none()
             && let Ok(count) = self.socket.try_write(frame)
         {
             if count == frame.len() {
@@ -225,7 +249,7 @@ impl Outbox {
         } else {
             queue.push_or_close_if_full(self.max_backlog, frame.clone());
         }
-        queue.flush(&self.socket);
+        queue.flush(self);
     }
 
     /// Sends a pong ahead of the queued frames, so that the client's pings are answered during a long download.
@@ -234,7 +258,7 @@ impl Outbox {
         if !queue.closed {
             queue.pong = Some(pong);
         }
-        queue.flush(&self.socket);
+        queue.flush(self);
     }
 
     /// Ends the connection once what is queued has been sent. Later calls change nothing.
@@ -332,7 +356,7 @@ impl Outbox {
             if ready.is_err() {
                 queue.abort();
             }
-            let written = queue.write(&self.socket);
+            let written = queue.write(self);
             if written > 0 || queue.frames.is_empty() {
                 // The socket was full and now accepts data, which proves that the client is reading.
                 self.mark_alive();
@@ -345,6 +369,10 @@ impl Outbox {
     pub(crate) async fn finish(&self) {
         while !self.queue.lock().frames.is_empty() {
             self.write_some().await;
+        }
+        if let Some(tls) = &self.tls {
+            // The close frame has told the client already, so this need not wait for room in the socket.
+            let _ = tls.close().and_then(|record| self.socket.try_write(&record));
         }
         self.shut_down(Shutdown::Write);
     }

@@ -108,7 +108,7 @@ async fn search(level: BotLevel, game: &Game, seat: Seat, time: TurnTime) -> Res
         return Ok(Vec::new());
     };
     let marks = if game.is_in_opening() { 3 } else { game.rules().marks_per_turn() };
-    let time = time.thinking / marks.into();
+    let time = time.thinking / u32::from(marks);
     let (answer, play) = oneshot::channel();
     tokio::task::spawn_blocking(move || {
         let mut time_used = || match began.elapsed() {

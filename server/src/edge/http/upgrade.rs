@@ -9,14 +9,14 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use hyper_util::rt::TokioIo;
 use inarow_protocol::{ErrorCode, Refusal};
-use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use super::client::{Client, Remote};
-use super::tcp;
+use super::{Stream, tcp};
 use crate::edge::app::App;
 use crate::edge::socket::Socket;
 use crate::rooms::registry::Failure;
+use crate::wire::tls::Tls;
 
 /// `GET /v1/ws`: upgrades a request to a WebSocket. A connection over a limit is upgraded and then closed
 /// with a close code, because a browser's script cannot read the HTTP error of a failed handshake.
@@ -38,12 +38,18 @@ pub(super) async fn upgrade(
     tokio::spawn(async move {
         let Ok(upgraded) = upgrade.await else { return };
         // Unwrap the raw TCP stream, so that the HTTP server's buffers are freed.
-        let parts = upgraded.downcast::<TokioIo<TcpStream>>().expect("we serve only TCP streams");
-        let stream = parts.io.into_inner();
+        let parts = upgraded.downcast::<TokioIo<Stream>>().expect("we serve no other stream");
+        let (stream, tls) = match parts.io.into_inner() {
+            Stream::Left(stream) => (stream, None),
+            Stream::Right(stream) => {
+                let (stream, connection) = stream.into_inner();
+                (stream, Some(Tls::new(connection)))
+            }
+        };
         if tcp::tune_for_websocket(&stream).is_err() {
             return;
         }
-        let socket = Socket::new(&app, stream, parts.read_buf.to_vec(), ip, address);
+        let socket = Socket::new(&app, stream, tls, parts.read_buf.to_vec(), ip, address);
         app.sockets.spawn(socket.await.run(app.clone(), remote));
     });
     response

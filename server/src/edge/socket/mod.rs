@@ -29,6 +29,7 @@ use crate::edge::session::Session;
 use crate::rooms::Services;
 use crate::wire::caller::Caller;
 use crate::wire::outbox::Outbox;
+use crate::wire::tls::Tls;
 
 /// The size of tungstenite's read buffer, in bytes. It is far below the default of 128 KiB, because
 /// tungstenite zero-fills the buffer before every read. Several moves fit; a longer message needs several
@@ -52,6 +53,7 @@ impl Socket {
     pub(crate) async fn new(
         app: &App,
         stream: TcpStream,
+        tls: Option<Box<Tls>>,
         unread: Vec<u8>,
         ip: IpAddr,
         address: Arc<Address>,
@@ -66,6 +68,7 @@ impl Socket {
         let (reader, writer) = stream.into_split();
         let outbox = Arc::new(Outbox::new(
             writer,
+            tls,
             limits.max_backlog,
             Caller::new(ip, address.usage.clone()),
         ));

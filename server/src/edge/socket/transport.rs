@@ -1,4 +1,4 @@
-//! The stream that tungstenite uses. It counts the bytes read, and sends writes to the connection's outbox.
+//! The stream that tungstenite uses. It counts and decrypts what is read, and sends writes to the connection's outbox.
 
 use std::io;
 use std::pin::Pin;
@@ -10,6 +10,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, ReadBuf};
 use tokio::net::tcp::OwnedReadHalf;
 
 use crate::wire::outbox::Outbox;
+use crate::wire::tls::MAX_RECORD_BYTES;
 
 /// The most bytes read from the socket per byte of the largest allowed message. A message split into one-byte
 /// fragments needs 7 bytes per byte, and the other 3 allow for reading ahead.
@@ -26,7 +27,9 @@ pub(super) struct Transport {
 
 impl Transport {
     pub(super) fn new(reader: OwnedReadHalf, outbox: Arc<Outbox>, max_message: usize) -> Self {
-        Self { reader, outbox, count: 0, max_count: max_message.saturating_mul(MAX_EXPANSION) }
+        let record = if outbox.tls.is_some() { 2 * MAX_RECORD_BYTES } else { 0 };
+        let max_count = max_message.saturating_mul(MAX_EXPANSION).saturating_add(record);
+        Self { reader, outbox, count: 0, max_count }
     }
 
     /// The bytes read since the last call. Call this after every message.
@@ -42,17 +45,25 @@ impl Transport {
 
 impl AsyncRead for Transport {
     fn poll_read(
-        mut self: Pin<&mut Self>,
+        self: Pin<&mut Self>,
         context: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        if self.count > self.max_count {
-            return Poll::Ready(Err(io::ErrorKind::FileTooLarge.into()));
+        let Self { reader, outbox, count, max_count } = self.get_mut();
+        while count <= max_count {
+            let Some(tls) = &outbox.tls else {
+                let before = buffer.filled().len();
+                ready!(Pin::new(reader).poll_read(context, buffer))?;
+                *count += buffer.filled().len() - before;
+                return Poll::Ready(Ok(()));
+            };
+            // Count what the socket gave, because a record's padding takes time to decrypt too.
+            match ready!(tls.poll_read(reader, context, buffer))? {
+                Some(encrypted) => *count += encrypted,
+                None => return Poll::Ready(Ok(())),
+            }
         }
-        let before = buffer.filled().len();
-        ready!(Pin::new(&mut self.reader).poll_read(context, buffer))?;
-        self.count += buffer.filled().len() - before;
-        Poll::Ready(Ok(()))
+        Poll::Ready(Err(io::ErrorKind::FileTooLarge.into()))
     }
 }
 
