@@ -9,6 +9,7 @@ pub(crate) mod metrics;
 #[cfg(target_os = "linux")]
 mod process;
 pub(crate) mod rate;
+pub(crate) mod refusals;
 pub(crate) mod spans;
 pub(crate) mod sqlite;
 pub(crate) mod text;

@@ -1,4 +1,4 @@
-//! SQLite helpers shared by the store and by the index of archived games.
+//! The use of SQLite that the store and the ledger's index have in common.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::panic::{AssertUnwindSafe, catch_unwind};

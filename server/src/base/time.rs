@@ -49,9 +49,7 @@ struct ClockState {
 
 impl Time {
     pub(crate) fn start() -> Self {
-        Self::with_system_clock(|| {
-            Timestamp(0) + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
-        })
+        Self::with_system_clock(system_date)
     }
 
     /// Creates a `Time` that uses `read_date` as its system clock, starting at that clock's current value.
@@ -158,6 +156,11 @@ impl Time {
     fn monotonic_ms_at_start(&self, now: Timestamp) -> u64 {
         earlier(now, self.0.base.elapsed()).0
     }
+}
+
+/// Reads the system clock.
+pub(crate) fn system_date() -> Timestamp {
+    Timestamp(0) + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
 /// Returns `time` minus `by`, saturating at 0.

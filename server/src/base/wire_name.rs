@@ -1,4 +1,4 @@
-//! The protocol's names for enum variants, for use in metric labels and pool names.
+//! The protocol's names for enum variants, for use outside JSON, as in metric labels.
 
 /// The name that a variant with no fields has in JSON.
 pub(crate) fn wire_name(variant: impl serde::Serialize) -> String {

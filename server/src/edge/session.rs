@@ -17,7 +17,7 @@ use super::credentials::Identity;
 use super::gate::Address;
 use super::seeker::Seeker;
 use super::subscription;
-use crate::league::bad_field;
+use crate::base::refusals::{bad_field, not_allowed};
 use crate::rooms::registry::Failure;
 use crate::rooms::{
     Command, Join, MailError, Open, Requester, Responder, RoomHandle, Since, no_such_room,
@@ -345,8 +345,7 @@ impl<'a> Session<'a> {
     fn check_chat(&self, mut request: Request) -> Result<Request, Refusal> {
         if let Request::Chat { text } = &mut request {
             if self.app.config.chat == Switch::Off {
-                let refusal = Refusal::new(ErrorCode::NotAllowed, "this server allows no chat");
-                return Err(refusal.because(Why::ChatOff));
+                return Err(not_allowed(Why::ChatOff, "this server allows no chat"));
             }
             *text = self.app.services.limits.chat_line(text)?;
         }

@@ -1,4 +1,4 @@
-//! The features whose data outlives a room: the game archive, ratings, tournaments, moderation and push subscriptions.
+//! The features whose data outlives a room: the archive, ratings, tournaments, challenges, moderation and Web Push.
 //!
 //! Their data is stored as entries (facts) in the ledger, an ordered list that all nodes share. Each node
 //! applies the facts to its own [`Index`], which answers queries and can be rebuilt. So the same code works on
@@ -25,7 +25,7 @@ pub(crate) use self::archive::{Export, FileType, ROOMS_PER_PAGE, Registrar, Webh
 pub(crate) use self::index::{Index, IndexFile, PartsRequest};
 pub(crate) use self::lists::PlayerLists;
 pub(crate) use self::push::WebPush;
-pub(crate) use self::refusals::{bad_cursor, bad_field, not_found};
+pub(crate) use self::refusals::{bad_cursor, not_found};
 use self::tournaments::NameLocks;
 pub(crate) use self::tournaments::{MAX_TOURNAMENT_NAME, TournamentExport, WantedName};
 use crate::base::rate::Buckets;

@@ -1,4 +1,4 @@
-//! Pagination helpers for the lists of games, tournaments, rating pools and bans.
+//! Splits the league's lists into pages, and reads the cursors that continue them.
 
 use inarow_protocol::Refusal;
 

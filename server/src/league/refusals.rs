@@ -2,6 +2,8 @@
 
 use inarow_protocol::{ErrorCode, Refusal, Why};
 
+use crate::base::refusals::bad_field;
+
 /// Logs a storage error, and returns the "archive unavailable" error to send to the client.
 pub(super) fn unavailable(error: anyhow::Error) -> Refusal {
     // Log at debug level, because every failing request gets here, and the cause has already been logged.
@@ -12,10 +14,6 @@ pub(super) fn unavailable(error: anyhow::Error) -> Refusal {
 
 pub(crate) fn not_found(what: &str) -> Refusal {
     Refusal::new(ErrorCode::NotFound, format!("there is no such {what}"))
-}
-
-pub(crate) fn bad_field(field: &str, why: Why, problem: impl std::fmt::Display) -> Refusal {
-    Refusal::of_field(ErrorCode::BadRequest, field, problem).because(why)
 }
 
 pub(crate) fn bad_cursor(field: &str) -> Refusal {

@@ -146,7 +146,6 @@ impl Log for MemoryLog {
         let _ = downtime.check_store(async { self.is_ready().then_some(()).ok_or(()) }).await;
     }
 
-    /// Returns a batch of rooms that are old enough to delete.
     async fn past_retention(&self, now: Timestamp, is_loaded: IsLoaded<'_>) -> Vec<RoomCode> {
         let kept =
             |it: &RoomHistory| self.retention.unwrap_or(it.absence + UNOCCUPIED_ROOM_RETENTION);
@@ -251,13 +250,11 @@ impl Ledger for MemoryLedger {
         Ok(facts.by_key.get(key).map(|number| facts.in_order[number].clone()))
     }
 
-    /// Returns the next page of ledger entries after position `number`.
     async fn after(&self, number: FactNumber) -> Result<Vec<StoredFact>> {
         let facts = self.facts.lock();
         take_page(facts.in_order.range(number + 1..).map(|(_, fact)| Ok(fact.clone())))
     }
 
-    /// Returns the next page of ledger entries whose keys start with `kind` and a dot.
     async fn of_kind(&self, kind: &str, after: Option<StoredFact>) -> Result<Vec<StoredFact>> {
         let (facts, prefix) = (self.facts.lock(), format!("{kind}."));
         let later = facts.in_order.range(after.map_or(0, |fact| fact.number + 1)..);
@@ -265,7 +262,6 @@ impl Ledger for MemoryLedger {
         take_page(found.cloned().map(Ok))
     }
 
-    /// Returns the number of the last ledger entry, or 0 if there is none.
     async fn end(&self) -> Result<FactNumber> {
         Ok(self.facts.lock().in_order.last_key_value().map_or(0, |(number, _)| *number))
     }

@@ -6,7 +6,8 @@ use inarow_protocol::{ErrorCode, Event, PlayerId, Refusal, RetireReason, Seat, T
 
 use super::seats::{Occupant, Presence};
 use super::stored::StoredEvent;
-use super::{Context, Table, not_allowed};
+use super::{Context, Table};
+use crate::base::refusals::{bad_field, not_allowed};
 
 /// After this long without a heartbeat, a node is presumed dead and its players are marked offline. A
 /// live node needs less time than this to notice that its NATS server has died and connect to another.
@@ -159,8 +160,7 @@ impl Table {
     fn named_occupant(&self, seat: Seat) -> Result<&Occupant, Refusal> {
         if self.rules().side_of(seat).is_none() {
             let problem = format_args!("must be from 1 to {}", self.rules().players());
-            let refusal = Refusal::of_field(ErrorCode::BadRequest, "seat", problem);
-            return Err(refusal.because(Why::OutOfRange));
+            return Err(bad_field("seat", Why::OutOfRange, problem));
         }
         let is_empty = || not_allowed(Why::SeatEmpty, format!("seat {seat} is empty"));
         self.seats.get(seat).ok_or_else(is_empty)

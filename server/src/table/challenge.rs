@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::seats::SeatSet;
 use super::stored::{StoredEvent, TokenHash};
-use super::{Context, Table, not_allowed};
+use super::{Context, Table};
+use crate::base::refusals::not_allowed;
 
 /// The seat of a challenge's sender. The challenged players have the seats that follow.
 pub(crate) const SENDER: Seat = Seat(1);

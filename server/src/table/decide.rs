@@ -8,7 +8,8 @@ use inarow_protocol::{
 
 use super::bots::seat_bot;
 use super::clock::is_last_mark;
-use super::{Context, Table, not_allowed};
+use super::{Context, Table};
+use crate::base::refusals::{bad_field, not_allowed};
 
 /// The result of a player's request: the event that it causes, or the reason that it is refused.
 type Decision = Result<Event, Refusal>;
@@ -68,8 +69,7 @@ impl Table {
         match seen {
             Some(seen) if seen > self.seq => {
                 let problem = format_args!("is beyond this room's last event, {}", self.seq);
-                Err(Refusal::of_field(ErrorCode::BadRequest, "seen", problem)
-                    .because(Why::OutOfRange))
+                Err(bad_field("seen", Why::OutOfRange, problem))
             }
             Some(seen) if seen < changed => {
                 let message = format!("the game has changed since event {seen}");

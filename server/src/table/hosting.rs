@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::bots::seat_bot;
 use super::seats::Occupant;
 use super::stored::{StoredEvent, TokenHash};
-use super::{Context, Table, not_allowed};
+use super::{Context, Table};
+use crate::base::refusals::not_allowed;
 use crate::base::spans::clip;
 
 /// The minimum wait between checks of the start deadline, which keeps being postponed during downtime.

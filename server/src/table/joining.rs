@@ -5,7 +5,8 @@ use std::fmt::Display;
 use inarow_protocol::{ErrorCode, Event, PlayerId, Refusal, Rules, Seat, Token, Why};
 
 use super::stored::{StoredEvent, TokenHash};
-use super::{Challenged, Context, Table, not_allowed};
+use super::{Challenged, Context, Table};
+use crate::base::refusals::not_allowed;
 
 /// The ways to join a room.
 #[derive(Clone)]

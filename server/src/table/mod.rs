@@ -134,10 +134,6 @@ enum FinalBecause {
     SeatsChanged,
 }
 
-fn not_allowed(why: Why, message: impl Into<String>) -> Refusal {
-    Refusal::new(ErrorCode::NotAllowed, message).because(why)
-}
-
 impl Table {
     /// Creates the state of a room with no events. The `created` event is added with the room's first batch.
     pub(crate) fn new(setup: Setup) -> Self {

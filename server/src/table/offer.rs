@@ -2,7 +2,8 @@
 
 use inarow_protocol::{DrawReason, Event, OfferKind, Phase, Refusal, Seat, Seq, UndoRule, Why};
 
-use super::{Context, FinalBecause, Table, not_allowed};
+use super::{Context, FinalBecause, Table};
+use crate::base::refusals::not_allowed;
 
 impl Table {
     /// Whether an offer of this kind needs the consent of `seat`.

@@ -1,6 +1,6 @@
 //! Referees one game of a duel.
 
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
 use inarow_bridge::{Failure, Play, illegal_play};
@@ -13,6 +13,7 @@ use inarow_protocol::{
 use super::clock::Clock;
 use super::contestant::Contestant;
 use super::openings::set_up;
+use crate::base::time::system_date;
 use crate::table::MAX_RECORDED_MARKS;
 
 /// A finished game. Contestants are given by index: 0 is A, and 1 is B.
@@ -31,10 +32,6 @@ fn contestant_in(seat: Seat, number: u32) -> usize {
     (usize::from(seat.0) + 1 + number as usize) % 2
 }
 
-fn now() -> Timestamp {
-    Timestamp(0) + UNIX_EPOCH.elapsed().unwrap_or_default()
-}
-
 /// Plays a game from `opening`, which must be legal.
 pub(super) async fn play(
     number: u32,
@@ -43,7 +40,7 @@ pub(super) async fn play(
     contestants: &mut [Contestant; 2],
     turn_time: Duration,
 ) -> Played {
-    let started_at = now();
+    let started_at = system_date();
     let mut game = set_up(rules, opening).expect("the openings have been checked");
     let mut clocks = [(); 2].map(|()| Clock::new(rules.clock(), turn_time));
     let mut fault = None;
@@ -99,7 +96,13 @@ impl Played {
     /// A game with no moves, to find out whether a format can hold games under `rules`.
     pub(super) fn empty(rules: &Rules) -> Self {
         let game = Game::new(rules.clone());
-        Self { number: 0, game, fault: None, longest_turns: Default::default(), started_at: now() }
+        Self {
+            number: 0,
+            game,
+            fault: None,
+            longest_turns: Default::default(),
+            started_at: system_date(),
+        }
     }
 
     /// The contestant that had black in the end, which under swap2 need not be the one that began.
@@ -137,7 +140,7 @@ impl Played {
             moves: Some(Some(game.marks().collect())),
             move_count: game.mark_count(),
             started_at: self.started_at,
-            ended_at: now(),
+            ended_at: system_date(),
             black: Some(game.black()),
             id: None,
             tag: None,

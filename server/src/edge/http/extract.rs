@@ -16,9 +16,9 @@ use inarow_protocol::{ErrorCode, PlayerId, Refusal, RoomCode, Why};
 use tokio::time::{sleep, timeout};
 
 use super::client::Client;
+pub(super) use crate::base::refusals::bad_field;
 use crate::edge::app::App;
 use crate::edge::gate::Address;
-pub(super) use crate::league::bad_field;
 use crate::league::{Viewer, bad_cursor, not_found};
 use crate::rooms::no_such_room;
 use crate::rooms::registry::Failure;

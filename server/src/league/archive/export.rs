@@ -9,7 +9,7 @@ use inarow_protocol::{
     Cell, DrawReason, Mark, Phase, Refusal, RetireReason, Side, Timestamp, Why, WinReason,
 };
 
-use crate::league::refusals::bad_field;
+use crate::base::refusals::bad_field;
 
 /// The letter for each coordinate in SGF. `h8` uses only the lower-case ones.
 const LETTERS: &[u8; 52] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";

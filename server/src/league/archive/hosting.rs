@@ -4,14 +4,15 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use hmac::{Hmac, KeyInit, Mac};
 use inarow_protocol::http::{HostRequest, HostedRoom, HostedSeat, SeatToken};
 use inarow_protocol::{ErrorCode, GameId, Refusal, RoomCode, Rules, Seat, Token, UndoRule, Why};
+use ring::hmac;
 use sha2::{Digest, Sha256};
 
+use crate::base::refusals::bad_field;
 use crate::league::League;
 use crate::league::model::facts::{Fact, game_key};
-use crate::league::refusals::{bad_field, unavailable};
+use crate::league::refusals::unavailable;
 use crate::rooms::registry::Failure;
 use crate::rooms::{Archive, Control, Open};
 use crate::settings::keys::Secret;
@@ -24,8 +25,8 @@ const MAX_TAG_CHARS: u32 = 128;
 
 /// The first 128 bits of the HMAC of `text`, in hex.
 fn hmac_hex(key: &Secret, text: &str) -> String {
-    let mac = Hmac::<Sha256>::new_from_slice(&key.0).expect("HMAC takes a key of any length");
-    hex::encode(&mac.chain_update(text).finalize().into_bytes()[..16])
+    let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, &key.0), text.as_bytes());
+    hex::encode(&tag.as_ref()[..16])
 }
 
 /// Derives a seat's token from the API key, so that a retried request gets the same token on any node.

@@ -2,6 +2,7 @@
 
 mod archiver;
 mod challenges;
+mod deleting;
 mod export;
 mod hosting;
 mod player_rooms;

@@ -10,8 +10,8 @@ use inarow_protocol::{PlayerId, Refusal, Timestamp, Why};
 use ipnet::IpNet;
 
 use crate::base::damage::DamageReporter;
+use crate::base::refusals::bad_field;
 use crate::league::model::facts::{BAN, Ban, ERASED, FOREVER, Fact, digest};
-use crate::league::refusals::bad_field;
 use crate::store::ledger::{FactNumber, Ledger};
 use crate::wire::caller::Caller;
 

@@ -16,9 +16,9 @@ use serde::Serialize;
 use sha2::{Digest as _, Sha256};
 use tokio::sync::OnceCell;
 
+use crate::base::refusals::bad_field;
 use crate::base::usage::Usage;
 use crate::league::encoding::{encode_json, write_in_background};
-use crate::league::refusals::bad_field;
 
 const DIGEST_BYTES: usize = 6;
 /// How many different answers are kept for one version. Most followers lack the same parts.

@@ -3,10 +3,10 @@
 use inarow_protocol::http::{self, BansPage};
 use inarow_protocol::{ErrorCode, Refusal, Why};
 
+use crate::base::refusals::bad_field;
 use crate::league::League;
 use crate::league::model::facts::{BAN, Ban, Fact, random_key};
 use crate::league::paging::{into_page, parse_fact_number};
-use crate::league::refusals::bad_field;
 use crate::settings::networks::network;
 
 const MAX_BANS: usize = 100_000;

@@ -4,7 +4,7 @@
 use inarow_protocol::{Refusal, Why};
 use url::Url;
 
-use crate::league::refusals::bad_field;
+use crate::base::refusals::bad_field;
 
 const MAX_ENDPOINT_BYTES: usize = 2048;
 

@@ -8,9 +8,9 @@ use inarow_protocol::{ErrorCode, PlayerId, Refusal, Timestamp, Why};
 
 use super::encryption::encrypt;
 use super::{WebPush, endpoints};
+use crate::base::refusals::bad_field;
 use crate::base::usage::Usage;
 use crate::league::model::facts::{BrowserKeys, Fact, PushSubscription, digest, random_key};
-use crate::league::refusals::bad_field;
 
 /// The most subscriptions that a player may make in a day. Each stays in the ledger until the player is erased.
 const MAX_PER_DAY: usize = 20;

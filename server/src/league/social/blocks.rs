@@ -3,12 +3,12 @@
 use inarow_protocol::http::BlocksPage;
 use inarow_protocol::{ErrorCode, PlayerId, Refusal, Why};
 
+use crate::base::refusals::bad_field;
 use crate::base::usage::Usage;
 use crate::league::League;
 use crate::league::index::NameKind;
 use crate::league::model::facts::{Fact, digest, random_key};
 use crate::league::paging::{into_page, page_start};
-use crate::league::refusals::bad_field;
 use crate::settings::limits::Limits;
 
 const MAX_BLOCKS: usize = 1000;

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use futures::future::try_join_all;
 use inarow_protocol::{ErrorCode, PlayerId, Refusal, RoomCode, Rules, Seat, Why};
 
+use crate::base::refusals::bad_field;
 use crate::base::usage::Usage;
 use crate::league::League;
 use crate::league::index::NameKind;
 use crate::league::model::facts::{Challenge, Fact};
 use crate::league::paging::NEWEST;
-use crate::league::refusals::bad_field;
 use crate::rooms::registry::Failure;
 use crate::rooms::{Command, Open};
 use crate::settings::limits::Limits;

@@ -12,10 +12,10 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::spreadsheet;
+use crate::base::refusals::bad_field;
 use crate::base::usage::Usage;
 use crate::league::archive::{Export, FileType, SgfEvent, black_and_white_names};
 use crate::league::encoding::write_in_background;
-use crate::league::refusals::bad_field;
 use crate::league::{League, Viewer};
 
 const GAMES_PER_BATCH: usize = 32;

@@ -12,6 +12,7 @@ use inarow_protocol::http::{
 use inarow_protocol::{ErrorCode, GameId, Refusal, Rules, TournamentId, UndoRule, Why};
 use tokio::time::timeout;
 
+use crate::base::refusals::{bad_field, not_allowed};
 use crate::league::archive::DEFAULT_START_WITHIN_MS;
 use crate::league::index::NameKind;
 use crate::league::model::facts::{Fact, digest, random_key};
@@ -19,7 +20,6 @@ use crate::league::model::tournament::{
     Action, Change, EDITION, MAX_UNFINISHED, Member, Settings, StartTime, System, Tournament,
     TournamentSpec, WIN,
 };
-use crate::league::refusals::bad_field;
 use crate::league::{League, Viewer};
 use crate::settings::limits::plain_text;
 use crate::table::{Policy, playable_rules};
@@ -107,8 +107,7 @@ impl League {
     ) -> Result<Tournament, Refusal> {
         let tournament = self.latest_tournament(id).await?;
         if !may_organise(&tournament, viewer) {
-            let refusal = Refusal::new(ErrorCode::NotAllowed, "only the organiser may do that");
-            return Err(refusal.because(Why::NotYours));
+            return Err(not_allowed(Why::NotYours, "only the organiser may do that"));
         }
         Ok(tournament)
     }

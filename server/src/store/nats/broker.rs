@@ -156,7 +156,6 @@ impl Broker for NatsBroker {
         self.api.remove(&stream_of(topic), offset, true).await
     }
 
-    /// Reads the room's next batch of messages after `offset`.
     async fn after(&self, room: RoomCode, offset: Offset) -> Result<Vec<StoredMessage>> {
         let (stream, subject) = (log_stream(room.shard()), subject_of(Topic::Room(room)));
         let messages = self.api.batch(&stream, &subject, offset, BATCH_MESSAGES).await?;
@@ -167,7 +166,6 @@ impl Broker for NatsBroker {
         self.cached_stream_config().all_shards().collect()
     }
 
-    /// Returns the offset of the shard's newest message.
     async fn end(&self, shard: u8) -> Result<Offset> {
         self.stream_stat(&log_stream(shard), "last_seq").await
     }
@@ -199,13 +197,11 @@ impl Broker for NatsBroker {
         Ok(messages.map(|message| message.payload).boxed())
     }
 
-    /// Subscribes to the room's new messages.
     async fn feed(&self, room: RoomCode) -> Result<BoxStream<'static, StoredMessage>> {
         let messages = with_timeout(self.api.client.subscribe(feed_subject(room))).await??;
         Ok(messages.filter_map(|message| ready(stored(&message))).boxed())
     }
 
-    /// Returns the first internal record (note) after `offset` whose key matches `filter`.
     async fn next_note(
         &self,
         filter: &str,

@@ -87,13 +87,11 @@ impl Ledger for NatsLedger {
         Ok(self.find(key).await?.map(|stored| to_entry((format!("{LEDGER_PREFIX}{key}"), stored))))
     }
 
-    /// Returns the next page of ledger entries after position `number`.
     async fn after(&self, number: FactNumber) -> Result<Vec<StoredFact>> {
         let messages = self.0.batch(LEDGER_STREAM, EVERY_SUBJECT, number, BATCH_MESSAGES).await?;
         Ok(messages.into_iter().map(to_entry).collect())
     }
 
-    /// Returns the next page of ledger entries whose keys start with `kind` and a dot.
     async fn of_kind(&self, kind: &str, after: Option<StoredFact>) -> Result<Vec<StoredFact>> {
         let filter = format!("{LEDGER_PREFIX}{kind}.*");
         let after = after.map_or(0, |fact| fact.number);
@@ -101,7 +99,6 @@ impl Ledger for NatsLedger {
         Ok(messages.into_iter().map(to_entry).collect())
     }
 
-    /// Returns the number of the last ledger entry, or 0 if there is none.
     async fn end(&self) -> Result<FactNumber> {
         let last = match self.0.last(LEDGER_STREAM, EVERY_SUBJECT).await? {
             // The fast query finds nothing if the newest message was deleted, so use a slower wildcard query.

@@ -1,4 +1,4 @@
-//! The NATS store. JetStream holds the shared log, and core NATS carries messages between nodes.
+//! The NATS store: JetStream holds the shared log and the ledger.
 
 mod api;
 mod atomic;

@@ -334,7 +334,6 @@ impl Log for SharedLog {
         self.shared.metrics.clone()
     }
 
-    /// Returns a batch of rooms that are old enough to delete.
     async fn past_retention(&self, now: Timestamp, _: IsLoaded<'_>) -> Vec<RoomCode> {
         self.shared.past_retention(now).await
     }

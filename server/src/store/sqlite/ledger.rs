@@ -105,12 +105,10 @@ impl Ledger for SqliteLog {
         self.reader.run(move |db| select_entry_by_key(db, &key)).await
     }
 
-    /// Returns the next page of ledger entries after position `number`.
     async fn after(&self, number: FactNumber) -> anyhow::Result<Vec<StoredFact>> {
         self.reader.run(move |db| select_entries_after(db, number as i64)).await
     }
 
-    /// Returns the next page of ledger entries whose keys start with `kind` and a dot.
     async fn of_kind(
         &self,
         kind: &str,
@@ -121,7 +119,6 @@ impl Ledger for SqliteLog {
         self.reader.run(move |db| select_by_prefix(db, &kind, &after_key)).await
     }
 
-    /// Returns the number of the last ledger entry, or 0 if there is none.
     async fn end(&self) -> anyhow::Result<FactNumber> {
         const SQL: &str = "SELECT ifnull(max(position), 0) FROM ledger";
         let end = self.reader.run(|db| db.prepare_cached(SQL)?.query_one([], |row| row.get(0)));

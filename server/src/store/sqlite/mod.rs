@@ -141,7 +141,6 @@ impl Log for SqliteLog {
         }
     }
 
-    /// Returns a batch of rooms that are old enough to delete.
     async fn past_retention(&self, now: Timestamp, _: IsLoaded<'_>) -> Vec<RoomCode> {
         let warn = |error: &_| tracing::warn!("cannot tidy the store: {error}");
         self.expired_rooms(now).await.inspect_err(warn).unwrap_or_default()

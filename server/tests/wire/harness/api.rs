@@ -3,9 +3,8 @@
 use std::time::{Duration, UNIX_EPOCH};
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use hmac::{Hmac, KeyInit, Mac};
+use ring::hmac;
 use serde_json::{Value, json};
-use sha2::Sha256;
 
 use super::{Client, Server, TIMEOUT, until};
 
@@ -18,8 +17,8 @@ pub(crate) const KEY_FLAGS: [&str; 4] = ["--api-key", API_KEY, "--jwt-key", JWT_
 pub(crate) fn sign(algorithm: &str, claims: &Value, key: &str) -> String {
     let parts = [&json!({"alg": algorithm, "typ": "JWT"}), claims];
     let signed = parts.map(|part| BASE64_URL_SAFE_NO_PAD.encode(part.to_string())).join(".");
-    let mac = Hmac::<Sha256>::new_from_slice(key.as_bytes()).unwrap().chain_update(&signed);
-    format!("{signed}.{}", BASE64_URL_SAFE_NO_PAD.encode(mac.finalize().into_bytes()))
+    let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, key.as_bytes()), signed.as_bytes());
+    format!("{signed}.{}", BASE64_URL_SAFE_NO_PAD.encode(tag))
 }
 
 /// Returns a JWT for the user `id`, whose name is their id in capitals.

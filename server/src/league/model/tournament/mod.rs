@@ -30,6 +30,7 @@ pub(crate) use self::stored::{
 };
 use self::stored::{GameProgress, Newcomers, PairedGame};
 pub(crate) use self::view::{Score, Summary, half_points_to_points};
+use crate::base::refusals::bad_field;
 use crate::table::Ruling;
 
 /// How many unfinished tournaments one player may organise.
@@ -231,8 +232,7 @@ impl Tournament {
         let paired = self.pairings_made();
         if new.rounds.is_some_and(|rounds| (rounds as usize) < paired) {
             let problem = format_args!("must be at least the {paired} that have been paired");
-            let refusal = Refusal::of_field(ErrorCode::BadRequest, "rounds", problem);
-            return Err(refusal.because(Why::OutOfRange));
+            return Err(bad_field("rounds", Why::OutOfRange, problem));
         }
         self.spec.settings = new;
         self.is_paused = is_paused;
