@@ -48,11 +48,8 @@ export class Countdowns {
       if (claim_in_ms == null) continue;
       const isReported = reportsAllGraces || (message.type === "presence" && message.seat === seat);
       const known = (!isReported && earlier.get(seat)) || { ms: claim_in_ms, at: sentAt };
-      this.#graces.set(seat, known);
-      if (message.type !== "clocks") continue;
-      // An older server leaves the field out, so the client's own countdown stands.
-      const ms = message.claim_in_ms?.[seat - 1] ?? remaining(known.ms, known.at);
-      this.#graces.set(seat, { ms, at: sentAt });
+      const ms = message.type === "clocks" ? message.claim_in_ms?.[seat - 1] : null;
+      this.#graces.set(seat, ms == null ? known : { ms, at: sentAt });
     }
   }
 

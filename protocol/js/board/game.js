@@ -98,7 +98,7 @@ export const mayChoose = ({ status }, seat) =>
  * @param {State} state
  * @param {number | null} seat
  */
-export const hasMarkToUndo = (state, seat) =>
+const hasMarkToUndo = (state, seat) =>
   state.moves.findLastIndex(([mover]) => mover === seat) >= (state.status.fixed_marks ?? 0);
 
 /**

@@ -1,7 +1,6 @@
 // The board's internals that the server's web page also uses. Any release may change these exports.
 
 /** @typedef {import("./painter.js").Overlay} Overlay */
-/** @typedef {import("./recogniser.js").Press} Press */
 
 export { Camera } from "./camera.js";
 export { cellName, hasLetters, parseCell } from "./coordinates.js";
@@ -15,7 +14,6 @@ export { CONTROLS, DURATION, GAME_STATUS, NAMES, PLAYERS, PROMPTS } from "./mess
 export * from "./names.js";
 export { Painter } from "./painter.js";
 export { watchPalette } from "./palette.js";
-export { REPEAT_MS, isRepeatOf } from "./recogniser.js";
 export * from "./prompts.js";
 export * from "./seats.js";
 export * from "./text.js";

@@ -5,7 +5,15 @@ import { isCredentialError } from "../../../protocol/js/error.js";
 import { Subscription } from "../../../protocol/js/subscription.js";
 import { redraw } from "../ui/redraw.js";
 import { credential, knownPlayerId, mySubscription } from "./player.js";
-import { heldSeats, pendingMatch, publicName, savedGuest, savedPush, siteUser } from "./storage.js";
+import {
+  heldSeats,
+  onGuestChange,
+  pendingMatch,
+  publicName,
+  savedGuest,
+  savedPush,
+  siteUser,
+} from "./storage.js";
 
 /** @import { CloseReason } from "../../../protocol/js/error.js" */
 
@@ -122,5 +130,5 @@ export const hasHistory = () =>
     refusal,
   );
 
-addEventListener("storage", ({ key }) => key?.endsWith(":guest") && renewLists());
+onGuestChange(renewLists);
 document.addEventListener("visibilitychange", () => document.hidden || renewLists());

@@ -15,7 +15,7 @@ import { myClient } from "./identity.js";
 import { navigation } from "./navigation.js";
 import { credential } from "./player.js";
 import { loadRoomScreen, mustStayInGame, showIfPlayerRefused, showRoom } from "./rooms.js";
-import { pendingMatch, settings } from "./storage.js";
+import { onGuestChange, pendingMatch, settings } from "./storage.js";
 import { resume } from "./visit.js";
 
 /** @import { Client } from "../../../protocol/js/inarow.js" */
@@ -163,7 +163,7 @@ export function startQuickMatch() {
   addReminderSource(reminder);
   keepAwakeWhile(() => Boolean(search));
   navigation.onChange(stopSearchIfOutdated);
-  addEventListener("storage", ({ key }) => key?.endsWith(":guest") && stopSearchIfOutdated());
+  onGuestChange(stopSearchIfOutdated);
   const interrupted = pendingMatch.get();
   if (interrupted) resumeSearch(interrupted);
 }

@@ -105,6 +105,10 @@ export const chosenLanguage = storageEntry("localStorage", () => "language");
 /** @type {StoredItem<Guest>} The identity of this browser's player when nobody is signed in. */
 export const savedGuest = storageEntry("localStorage", () => "guest");
 
+/** Calls `listener` whenever another tab changes the browser's guest. @param {() => unknown} listener */
+export const onGuestChange = (listener) =>
+  addEventListener("storage", ({ key }) => key?.endsWith(":guest") && listener());
+
 /** @param {Partial<Guest>} changes */
 export function changeGuest(changes) {
   const guest = savedGuest.get();

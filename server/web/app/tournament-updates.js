@@ -4,6 +4,7 @@ import { RequestError } from "../../../protocol/js/inarow.js";
 import { redraw } from "../ui/redraw.js";
 import { myPlayerId } from "./identity.js";
 import { localTimeOf, publicApi } from "./server.js";
+import { onGuestChange } from "./storage.js";
 
 /** @import { Tournament } from "../../../protocol/js/types.js" */
 
@@ -120,6 +121,6 @@ export const restartSubscriptions = () =>
   subscriptions.forEach((subscription) => subscription.restart());
 
 for (const name of ["online", "offline"]) addEventListener(name, restartSubscriptions);
-addEventListener("storage", ({ key }) => key?.endsWith(":guest") && restartSubscriptions());
+onGuestChange(restartSubscriptions);
 // A hidden tab gives up its long poll, because all tabs share the browser's six connections to a host.
 document.addEventListener("visibilitychange", restartSubscriptions);

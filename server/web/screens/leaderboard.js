@@ -12,7 +12,7 @@ import { pageView } from "../ui/page.js";
 import { redraw } from "../ui/redraw.js";
 import { html } from "../vendor/lit-html/lit-html.js";
 import { failureView } from "./error.js";
-import { nameCell } from "./tournament/standings.js";
+import { rankingTable } from "./ranking.js";
 
 /** @import { Leader } from "../../../protocol/js/types.js" */
 /** @import { Screen } from "../ui/render.js" */
@@ -62,34 +62,23 @@ export function leaderboardScreen(signal, pool) {
     );
   }
 
-  /** @type {(leader: Leader, index: number) => unknown} */
-  const rowView = ({ player, name, rating, games }, index) => html`
-    <tr class=${player === me ? "me" : ""}>
-      <td class="rank">${index + 1}</td>
-      ${nameCell({ player, name }, player === me)}
-      <td class="main-number">${rating}</td>
-      <td class="secondary">${games}</td>
-    </tr>
-  `;
-
   function leaderboardTableView() {
     if (failure) return failureView(failure, () => loadLeaderboard(pool));
     if (!leaders?.length) return html`<p>${leaders ? LEADERBOARD.empty : LEADERBOARD.loading}</p>`;
-    return html`
-      <table class="ranking">
-        <thead>
-          <tr>
-            <th class="rank">${LEADERBOARD.rank}</th>
-            <th class="who">${LEADERBOARD.name}</th>
-            <th class="main-number">${LEADERBOARD.rating}</th>
-            <th class="secondary">${LEADERBOARD.games}</th>
-          </tr>
-        </thead>
-        <tbody>
-          ${leaders.map(rowView)}
-        </tbody>
-      </table>
-    `;
+    const headings = {
+      rank: LEADERBOARD.rank,
+      name: LEADERBOARD.name,
+      score: LEADERBOARD.rating,
+      count: LEADERBOARD.games,
+    };
+    const rows = leaders.map(({ player, name, rating, games }, index) => ({
+      player,
+      name,
+      rank: index + 1,
+      score: rating,
+      count: games,
+    }));
+    return rankingTable(headings, rows, me);
   }
 
   const contentView = () => html`

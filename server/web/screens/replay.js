@@ -2,8 +2,8 @@
 
 import "../../../protocol/js/board.js";
 import { CONTROLS, headline } from "../../../protocol/js/board/internals.js";
+import { replayClient } from "../app/archived-game.js";
 import { navigation } from "../app/navigation.js";
-import { replayClient } from "../app/record.js";
 import { publicApi } from "../app/server.js";
 import { settings } from "../app/storage.js";
 import { describeRules, formatDateTime } from "../text/describe.js";

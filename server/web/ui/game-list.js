@@ -13,7 +13,6 @@ import { button } from "./button.js";
  * @property {import("../../../protocol/js/types.js").Rules} rules
  * @property {string} status
  * @property {boolean} [isUrgent] Highlights the status.
- * @property {string} [note] A sentence to show below the status.
  * @property {unknown} button
  */
 
@@ -24,20 +23,19 @@ const rulesView = (rules) =>
     .map((rule) => html`<span class="rule">${rule}</span> `);
 
 /** @param {ListRow} row */
-const rowView = ({ title, rules, status, isUrgent, note, button }) => html`
+const rowView = ({ title, rules, status, isUrgent, button }) => html`
   <li class="row">
     <div>
       <p class="who ellipsis">${title}</p>
       <p class="muted">${rulesView(rules)}</p>
       ${status && html`<p class="muted ${isUrgent ? "urgent" : ""}">${status}</p>`}
-      ${note && html`<p class="muted">${note}</p>`}
     </div>
     ${button}
   </li>
 `;
 
 /** @param {ListRow[]} rows */
-export const gameList = (rows) =>
+const gameList = (rows) =>
   rows.length
     ? html`<ul class="game-list">
         ${repeat(rows, ({ key }) => key, rowView)}

@@ -14,7 +14,7 @@ import { html } from "../vendor/lit-html/lit-html.js";
 import { redraw } from "./redraw.js";
 
 /** @import { Overlay } from "../../../protocol/js/board/internals.js" */
-/** @import { Cell, Mark, Rules, State } from "../../../protocol/js/types.js" */
+/** @import { Mark, Rules, State } from "../../../protocol/js/types.js" */
 
 const MARK_PICTURE_PIXELS = 96;
 const PREVIEW_BOARD_PIXELS = 104;
@@ -119,11 +119,9 @@ export const samplePicture = (rules, moves, overlay) =>
     paintBoard(canvas, { rules, moves, pixels: PREVIEW_BOARD_PIXELS }, overlay),
   );
 
-/** @type {(rules: Rules, moves: Mark[], banned?: Cell[]) => unknown} */
-export const boardPicture = (rules, moves, banned) => samplePicture(rules, moves, { banned });
-
 /** The position from which games under these rules start. @param {Rules} rules */
-export const startPicture = (rules) => boardPicture(rules, marksInTurn(rules, rules.start ?? []));
+export const startPicture = (rules) =>
+  samplePicture(rules, marksInTurn(rules, rules.start ?? []), {});
 
 /**
  * A game's current position, with its last mark or winning line highlighted.

@@ -6,7 +6,7 @@ import { seatAt, teamOf } from "../../../../protocol/js/board/internals.js";
 
 /** The most rows or columns that the solver takes. */
 export const MAX_EDGE = 26;
-export const MAX_MARKS_PER_TURN = 8;
+const MAX_MARKS_PER_TURN = 8;
 const MAX_SEATS = 64;
 
 /**

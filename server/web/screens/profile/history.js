@@ -1,9 +1,9 @@
 // A player's finished games, each with its result and its replay.
 
 import { headline, nameInText } from "../../../../protocol/js/board/internals.js";
+import { stateOfRecord } from "../../app/archived-game.js";
 import { myApi, myPlayerId, nullIfNotFound } from "../../app/identity.js";
 import { Loader } from "../../app/loader.js";
-import { stateOfRecord } from "../../app/record.js";
 import { pages, publicApi } from "../../app/server.js";
 import { describeRules, formatDateTime } from "../../text/describe.js";
 import { LISTS, describeCompany } from "../../text/general.js";

@@ -17,7 +17,7 @@ import { html } from "../../vendor/lit-html/lit-html.js";
 import { moveSteps } from "./move-steps.js";
 import { explainRules } from "./rules.js";
 
-/** @import { GameContext } from "../../app/record.js" */
+/** @import { GameContext } from "../../app/archived-game.js" */
 
 /** Moves per page. Only two pages of the list are rendered, because a game can have a million moves. */
 const PAGE_LENGTH = 120;

@@ -18,7 +18,7 @@ import { playerName } from "../player-name.js";
 
 /** @import { SeatDescription } from "../../../../protocol/js/board/internals.js" */
 /** @import { GameRecord, RecordedPlayer } from "../../../../protocol/js/types.js" */
-/** @import { GameContext } from "../../app/record.js" */
+/** @import { GameContext } from "../../app/archived-game.js" */
 /** @import { RoomContext } from "./room.js" */
 
 const MAX_UNCROWDED_SEATS = 4;

@@ -2,7 +2,7 @@
 
 import { isOver } from "../../../../protocol/js/board/internals.js";
 import { Client } from "../../../../protocol/js/inarow.js";
-import { stateOfRecord } from "../../app/record.js";
+import { stateOfRecord } from "../../app/archived-game.js";
 import { SERVER, publicApi } from "../../app/server.js";
 import { redraw } from "../../ui/redraw.js";
 

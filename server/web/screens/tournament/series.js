@@ -14,12 +14,12 @@ import { every, redraw } from "../../ui/redraw.js";
 import { linkField, qrButton, shareButton } from "../../ui/sharing.js";
 import { html } from "../../vendor/lit-html/lit-html.js";
 import { failureView, fetchedScreen } from "../error.js";
+import { rankingTable } from "../ranking.js";
 import { describeProgress } from "./progress.js";
-import { nameCell } from "./standings.js";
 import { subtitleView } from "./subtitle.js";
 
 /** @import { Problem } from "../../../../protocol/js/board/internals.js" */
-/** @import { Series, SeriesStanding, Tournament } from "../../../../protocol/js/types.js" */
+/** @import { Series, Tournament } from "../../../../protocol/js/types.js" */
 /** @import { Opener } from "../../app/navigation.js" */
 /** @import { Screen } from "../../ui/render.js" */
 
@@ -101,35 +101,17 @@ function seriesScreen(signal, series) {
     .then((player) => (me = player))
     .then(redraw, () => {});
 
-  /** @param {SeriesStanding} row */
-  const rowView = (row) => html`
-    <tr class=${row.player === me ? "me" : ""}>
-      <td class="rank">${row.rank}</td>
-      ${nameCell(row, row.player === me)}
-      <td class="main-number">${pointsText(row.points)}</td>
-      <td class="secondary">${row.played}</td>
-    </tr>
-  `;
-
   function tableView() {
     if (!series.standings.length) return html`<p class="muted">${SERIES.noResults}</p>`;
     const { shown, controls } = paginate(series.standings, SERIES.table);
-    return html`
-      <table class="ranking">
-        <thead>
-          <tr>
-            <th class="rank">${STANDINGS.rank}</th>
-            <th class="who">${STANDINGS.name}</th>
-            <th class="main-number">${STANDINGS.points}</th>
-            <th class="secondary">${SERIES.played}</th>
-          </tr>
-        </thead>
-        <tbody>
-          ${shown.map(rowView)}
-        </tbody>
-      </table>
-      ${controls}
-    `;
+    const headings = {
+      rank: STANDINGS.rank,
+      name: STANDINGS.name,
+      score: STANDINGS.points,
+      count: SERIES.played,
+    };
+    const rows = shown.map((row) => ({ ...row, score: pointsText(row.points), count: row.played }));
+    return [rankingTable(headings, rows, me), controls];
   }
 
   /** @param {Tournament[]} events */

@@ -1,11 +1,6 @@
 // The table of entrants, as standings or as a cross-table.
 
-import {
-  PLAYERS,
-  formatList,
-  joinSentences,
-  nameInText,
-} from "../../../../protocol/js/board/internals.js";
+import { formatList, joinSentences, nameInText } from "../../../../protocol/js/board/internals.js";
 import { entryOf } from "../../app/tournament.js";
 import { TOURNAMENTS } from "../../text/home.js";
 import { STANDINGS, describePairing, pointsText } from "../../text/tournaments.js";
@@ -14,7 +9,7 @@ import { pager } from "../../ui/pager.js";
 import { placeOf, savePlace } from "../../ui/place.js";
 import { repeat } from "../../vendor/lit-html/directives/repeat.js";
 import { html, nothing } from "../../vendor/lit-html/lit-html.js";
-import { playerName } from "../player-name.js";
+import { nameCell } from "../ranking.js";
 import { crossTable } from "./cross-table.js";
 import { editEntrantButton } from "./entrant-dialog.js";
 
@@ -51,17 +46,6 @@ function rulingsView({ tournament: { rounds }, entrantName }) {
   return sentences.length ? html`<small class="rulings">${joinSentences(sentences)}</small>` : null;
 }
 
-/** @type {(entrant: {player?: string | null, name: string, status?: Standing["status"]}, isMe: boolean) => unknown} */
-export function nameCell({ player, name, status = "playing" }, isMe) {
-  const notes = [isMe && PLAYERS.you, STANDINGS.statuses[status]].filter(Boolean);
-  return html`<th scope="row" class="who">
-    <div class="entrant">
-      ${playerName({ player, name })}
-      ${notes.length ? html`<small>${notes.join(" · ")}</small>` : null}
-    </div>
-  </th>`;
-}
-
 /** Creates the card with the tournament's standings. @param {TournamentContext} context */
 export function standings({ isProjector }) {
   const paginate = pager(PLAYERS_PER_PAGE, isProjector);
@@ -84,11 +68,12 @@ export function standings({ isProjector }) {
     const showsEdit = data.isOrganiser && !cross;
     const rowView = (/** @type {Standing} */ entrant) => {
       const isMe = me !== null && entrant.player === me;
+      const person = isProjector ? { name: entrant.name } : entrant;
       const number = isScored && !cross ? entrant.rank : tournament.standings.indexOf(entrant) + 1;
       return html`
         <tr class="${isMe ? "me" : ""} ${entrant.withdrawn ? "withdrawn" : ""}">
           <td class="rank">${number}</td>
-          ${nameCell(isProjector ? { ...entrant, player: null } : entrant, isMe)}
+          ${nameCell(person, isMe, STANDINGS.statuses[entrant.status])}
           ${isScored ? html`<td class="main-number">${pointsText(entrant.points)}</td>` : null}
           ${cross?.cells(entrant)}
           ${isScored && !cross ? html`<td class="secondary">${pointsText(entrant.tiebreak)}</td>` : null}

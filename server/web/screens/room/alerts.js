@@ -16,7 +16,7 @@ import { playSound } from "../../ui/sound.js";
 const LOW_TIME_CHECK_INTERVAL_MS = 250;
 
 /** @param {RoomContext} room */
-export function notifyOfEvents({ client, state, signal }) {
+export function startAlerts({ client, state, signal }) {
   /** @type {typeof playSound} */
   const playSoundIfEnabled = (name) => void (settings.values.sound && playSound(name));
 
@@ -35,7 +35,7 @@ export function notifyOfEvents({ client, state, signal }) {
 
   // An alarm in the last seconds is no use for a turn of hours or days.
   if (!state.rules.clock || isSlow(state.rules)) return;
-  // Use `setInterval`, because the `every` helper pauses in a hidden tab and the low-time warning must sound.
+  // Use `setInterval`, because `every` pauses in a hidden tab and the low-time warning must sound.
   let wasLow = false;
   const timer = setInterval(() => {
     const isLow = shortTimeLeft(client, state) !== null;
