@@ -53,7 +53,8 @@ for (const jump of JUMPS) {
     rejoin(START + 9000 + jump);
     say(START + 3000, 57_000);
     assert.equal(countdowns.msUntilRefresh(), 0);
-    countdowns.onMessage({ type: "clocks", at: START + 9000 + jump, ...report(51_000) });
+    const answer = { type: "clocks", ...report(51_000), claim_in_ms: [51_000, null] };
+    countdowns.onMessage({ ...answer, at: START + 9000 + jump });
     assert.deepEqual([countdowns.msUntilRefresh(), countdowns.clocks()[0]], [5000, 51_000]);
   });
 }
