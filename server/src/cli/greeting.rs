@@ -33,7 +33,7 @@ pub(super) fn log(config: &Config, address: SocketAddr) -> Option<String> {
     match &config.store {
         _ if config.api_key.is_given() => info!("to moderate, open {admin} and paste your API key"),
         Store::Sqlite(path) => {
-            let file = api_key_file(path).ok()?;
+            let file = api_key_file(path).unwrap_or_default();
             info!("to moderate, open {admin} and paste the key in {}", file.display());
         }
         _ => info!("to moderate at {admin}, start the server with --api-key-file"),
@@ -74,12 +74,14 @@ fn network_addresses() -> Vec<IpAddr> {
     let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
     interfaces.retain(|it| it.is_oper_up() && it.ip().is_ipv4() && !it.is_loopback());
     let outward = outward_address().ok();
-    // A point-to-point link is a VPN. Without a gateway, prefer 192.168/16 to the ranges that containers use.
-    interfaces.sort_by_key(|it| {
-        let is_at_home = matches!(it.ip(), IpAddr::V4(ip) if matches!(ip.octets(), [192, 168, ..]));
-        (it.is_p2p(), Some(it.ip()) != outward, !is_at_home)
-    });
+    interfaces.sort_by_key(|it| rank(it.ip(), it.is_p2p(), outward));
     interfaces.iter().map(Interface::ip).collect()
+}
+
+/// Ranks a VPN last. Otherwise the way to the internet comes first, and then 192.168/16, which containers use least.
+fn rank(ip: IpAddr, is_vpn: bool, outward: Option<IpAddr>) -> impl Ord + use<> {
+    let is_of_a_router = matches!(ip, IpAddr::V4(ip) if matches!(ip.octets(), [192, 168, ..]));
+    (is_vpn, Some(ip) != outward, !is_of_a_router)
 }
 
 /// The address from which this machine would reach the internet. Finding it sends nothing.
@@ -88,4 +90,47 @@ fn outward_address() -> io::Result<IpAddr> {
     // An address that is reserved for examples, so that only the default route leads to it.
     socket.connect((Ipv4Addr::new(192, 0, 2, 1), 9))?;
     Ok(socket.local_addr()?.ip())
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[test]
+    fn others_are_given_an_address_only_beyond_loopback() {
+        let domain = &["--domain=games.example.org"][..];
+        for (flags, address, url) in [
+            (&[][..], "127.0.0.1:8080", None),
+            (&[], "[::1]:8080", None),
+            (&[], "192.0.2.7:8080", Some("http://192.0.2.7:8080")),
+            (&[], "[2001:db8::7]:8080", Some("http://[2001:db8::7]:8080")),
+            (domain, "[::]:443", Some("https://games.example.org")),
+            (domain, "0.0.0.0:8443", Some("https://games.example.org:8443")),
+        ] {
+            let config = Config::parse_from(["inarow", "--store=memory"].iter().chain(flags));
+            assert_eq!(log(&config, address.parse().unwrap()).as_deref(), url);
+        }
+    }
+
+    #[test]
+    fn the_wifi_comes_before_containers_and_a_vpn() {
+        let first = |outward: &str| {
+            let all = [
+                ("10.8.0.2", true),
+                ("172.17.0.1", false),
+                ("10.0.0.5", false),
+                ("192.168.1.5", false),
+            ];
+            all.into_iter()
+                .min_by_key(|&(ip, is_vpn)| rank(ip.parse().unwrap(), is_vpn, outward.parse().ok()))
+                .unwrap()
+                .0
+        };
+        assert_eq!(
+            ["10.0.0.5", "10.8.0.2", "none"].map(first),
+            ["10.0.0.5", "192.168.1.5", "192.168.1.5"]
+        );
+    }
 }

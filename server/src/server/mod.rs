@@ -1,6 +1,6 @@
 //! Starts, runs and shuts down a server.
 
-mod backend;
+pub(crate) mod backend;
 mod background;
 mod ports;
 mod settings;

@@ -14,9 +14,9 @@ const DEFAULT_ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::L
 const BACKLOG: u32 = 4096;
 
 pub(crate) struct Ports {
-    pub(super) main: TcpListener,
+    pub(crate) main: TcpListener,
     /// The port that redirects plain HTTP to https.
-    pub(super) redirect: Option<TcpListener>,
+    pub(crate) redirect: Option<TcpListener>,
 }
 
 impl Ports {

@@ -52,7 +52,7 @@ mod tests {
         for text in ["games.example.org", " Games.Example.ORG. ", "HTTPS://games.example.org/"] {
             assert_eq!(parse_domain(text).unwrap(), "games.example.org", "{text}");
         }
-        assert_eq!(parse_domain("piškvorky.example").unwrap(), "xn--pikvorky-rwb.example");
+        assert_eq!(parse_domain("piškvorky.example").unwrap(), "xn--pikvorky-6wb.example");
     }
 
     #[test]

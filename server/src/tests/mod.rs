@@ -3,6 +3,7 @@
 
 mod faults;
 mod layers;
+mod redirect;
 mod simulation;
 
 use clap::Parser;

@@ -13,9 +13,11 @@ use futures::future::BoxFuture;
 use http_body_util::Limited;
 use instant_acme::{
     Account, AuthorizationStatus, BodyWrapper, BytesResponse, ChallengeType, Error, HttpClient,
-    Identifier, Key, NewOrder, Order, OrderStatus, RetryPolicy,
+    Identifier, Key, NewOrder, Order, OrderStatus, Problem, RetryPolicy,
 };
-use rcgen::{CertificateParams, CustomExtension, KeyPair};
+use rcgen::{
+    CertificateParams, CustomExtension, DistinguishedName, KeyPair, PKCS_ECDSA_P256_SHA256,
+};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
 use rustls::sign::CertifiedKey;
@@ -45,10 +47,10 @@ impl Authority {
         let client = Client(http_client::trusting(roots.transpose()?.unwrap_or_default()).await);
         let shown = key_file.display();
         if !key_file.exists() {
-            write_secret(key_file, &KeyPair::generate()?.serialize_pem())
+            write_secret(key_file, &new_key()?.serialize_pem())
                 .with_context(|| format!("cannot write {shown}"))?;
         }
-        let account_key = PrivatePkcs8KeyDer::from_pem_file(key_file)
+        let account_key = read_account_key(key_file)
             .with_context(|| format!("cannot use {shown} (delete it for a new one)"))?;
         Ok(Self { directory: options.acme_directory.clone(), client, account_key })
     }
@@ -92,28 +94,41 @@ impl Authority {
             check_challenges(&mut order).await?;
         }
         ensure!(status? == OrderStatus::Ready, "it refused the order");
-        let private_key = order.finalize().await?;
-        Ok(private_key + &order.poll_certificate(&POLLING).await?)
+
+        let (key, mut request) = (new_key()?, CertificateParams::new([domain.to_owned()])?);
+        request.distinguished_name = DistinguishedName::new();
+        order.finalize_csr(request.serialize_request(&key)?.der()).await?;
+        Ok(key.serialize_pem() + &order.poll_certificate(&POLLING).await?)
     }
 }
 
+/// The authority did not find the proof on the https port.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+struct FailedChallenge(Problem);
+
 /// Returns why a challenge of `order` failed, if one did. The order itself may not say.
-async fn check_challenges(order: &mut Order) -> Result<(), Error> {
+async fn check_challenges(order: &mut Order) -> anyhow::Result<()> {
     let mut authorizations = order.authorizations();
     while let Some(mut authorization) = authorizations.next().await.transpose()? {
         let challenges = &authorization.refresh().await?.challenges;
         if let Some(problem) = challenges.iter().find_map(|challenge| challenge.error.clone()) {
-            return Err(problem.into());
+            return Err(FailedChallenge(problem).into());
         }
     }
     Ok(())
+}
+
+/// Makes a P-256 key. An account needs that curve, and it is the quickest in a handshake.
+fn new_key() -> Result<KeyPair, rcgen::Error> {
+    KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)
 }
 
 /// Makes the self-signed certificate that answers a challenge.
 fn proof(domain: &str, digest: &[u8]) -> anyhow::Result<Arc<CertifiedKey>> {
     let mut params = CertificateParams::new([domain.to_owned()])?;
     params.custom_extensions = vec![CustomExtension::new_acme_identifier(digest)];
-    let key = KeyPair::generate()?;
+    let key = new_key()?;
     let certificate = params.self_signed(&key)?.into();
     let key = crypto_provider().key_provider.load_private_key(key.into())?;
     Ok(Arc::new(CertifiedKey::new(vec![certificate], key)))
@@ -121,22 +136,33 @@ fn proof(domain: &str, digest: &[u8]) -> anyhow::Result<Arc<CertifiedKey>> {
 
 /// Says whether to check the name, the ports or the authority.
 fn advice(error: &anyhow::Error, domain: &str, directory: &str) -> String {
-    let kind = match error.downcast_ref() {
-        Some(Error::Api(problem)) => problem.r#type.as_deref().and_then(|it| it.rsplit(':').next()),
-        _ => None,
+    let (is_challenge, problem) = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(FailedChallenge(problem)), _) => (true, Some(problem)),
+        (_, Some(Error::Api(problem))) => (false, Some(problem)),
+        _ => (false, None),
     };
-    match kind {
-        Some("dns") => format!("check the name: {domain} needs a DNS record for this machine"),
+    match problem.and_then(|it| it.r#type.as_deref()?.rsplit(':').next()) {
+        Some("connection" | "tls" | "unauthorized" | "incorrectResponse") if is_challenge => {
+            format!(
+                "check the ports and the name: port 443 of each address in the DNS records of {domain} \
+             must reach this server, with no firewall or proxy in the way"
+            )
+        }
         Some("rejectedIdentifier" | "unsupportedIdentifier" | "caa") => {
             format!("check the name: the authority issues no certificate for {domain}")
         }
-        Some("connection" | "tls" | "unauthorized" | "incorrectResponse") => format!(
-            "check the ports and the name: port 443 of each address in the DNS records of {domain} \
-             must reach this server, with no firewall or proxy in the way"
-        ),
         Some("rateLimited") => format!("the authority, {directory}, limits how often one may ask"),
+        _ if is_challenge => {
+            format!("check the name: {domain} needs a DNS record for this machine")
+        }
         _ => format!("check the authority, {directory} (see --acme-directory and --acme-ca)"),
     }
+}
+
+fn read_account_key(path: &Path) -> anyhow::Result<PrivatePkcs8KeyDer<'static>> {
+    let key = PrivatePkcs8KeyDer::from_pem_file(path)?;
+    Key::from_pkcs8_der(key.clone_key())?;
+    Ok(key)
 }
 
 fn read_roots(path: &Path) -> anyhow::Result<Vec<CertificateDer<'static>>> {

@@ -70,9 +70,7 @@ impl Https {
         let Some(domain) = options.domain.clone() else { return Ok(None) };
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let authority = Authority::new(options, &folder.join("account.pem")).await?;
-        // Each authority has its own file, so that a certificate from a trial is never served for real.
-        let issuer = hex::encode(&Sha256::digest(&options.acme_directory)[..4]);
-        let file = folder.join(format!("{domain}-{issuer}.pem"));
+        let file = folder.join(certificate_file(&domain, &options.acme_directory));
         let certificates =
             Arc::new(Certificates { current: read(&file).into(), ..Default::default() });
         let mut config = ServerConfig::builder_with_provider(crypto_provider())
@@ -140,6 +138,11 @@ impl Https {
         );
         Ok(())
     }
+}
+
+/// Names a certificate's file. Each authority has its own, so that a trial's certificate is never served for real.
+pub(crate) fn certificate_file(domain: &str, directory: &str) -> String {
+    format!("{domain}-{}.pem", hex::encode(&Sha256::digest(directory)[..4]))
 }
 
 /// Reads a kept certificate. A damaged one is replaced as if it were missing.

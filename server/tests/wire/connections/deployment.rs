@@ -8,6 +8,21 @@ use super::{get_with, tcp};
 use crate::harness::{Client, Server, assert_refused};
 
 #[test]
+fn the_first_lines_say_where_the_store_is_and_how_to_moderate() {
+    let store = tempfile::tempdir().unwrap();
+    let path = store.path().join("club.db");
+    for (server, kept, key) in [
+        (Server::with_file(&path, &[]), path.to_str().unwrap(), "club.db-key"),
+        (Server::start(), "memory", "--api-key-file"),
+    ] {
+        server.connect().expect_nothing();
+        let (log, admin) = (server.log(), format!("http://{}/?admin", server.address()));
+        assert!(log.contains(&format!("games are kept in {kept}")), "{log}");
+        assert!(log.lines().any(|line| line.contains(&admin) && line.contains(key)), "{log}");
+    }
+}
+
+#[test]
 fn firefoxs_connection_header_is_upgraded() {
     let server = Server::start();
     Client::upgrade(tcp(&server), &[("connection", "keep-alive, Upgrade")]).expect_nothing();

@@ -1,5 +1,6 @@
 //! One WebSocket connection.
 
+use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::time::Instant;
 
@@ -12,8 +13,8 @@ use super::{TIMEOUT, take};
 /// A client that checks, on every message, that `seq` rises by one and that `at` is there.
 ///
 /// Dropping a client closes its TCP connection without a close frame.
-pub(crate) struct Client {
-    socket: WebSocket<TcpStream>,
+pub(crate) struct Client<S = TcpStream> {
+    socket: WebSocket<S>,
     /// The latest `joined` reply.
     joined: Value,
     /// The latest `seq`, while in a room.
@@ -35,13 +36,21 @@ impl Client {
     #[track_caller]
     pub(crate) fn upgrade(stream: TcpStream, headers: &[(&'static str, &str)]) -> Self {
         let url = format!("ws://{}/v1/ws", stream.peer_addr().unwrap());
+        stream.set_nodelay(true).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
+        stream.set_write_timeout(Some(TIMEOUT)).unwrap();
+        Self::over(stream, &url, headers)
+    }
+}
+
+impl<S: Read + Write> Client<S> {
+    /// Like [`Client::upgrade`], for any stream.
+    #[track_caller]
+    pub(crate) fn over(stream: S, url: &str, headers: &[(&'static str, &str)]) -> Self {
         let mut request = url.into_client_request().unwrap();
         for &(name, value) in headers {
             request.headers_mut().insert(name, value.parse().unwrap());
         }
-        stream.set_nodelay(true).unwrap();
-        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
-        stream.set_write_timeout(Some(TIMEOUT)).unwrap();
         let (socket, _) = tungstenite::client(request, stream).unwrap();
         Self { socket, joined: Value::Null, seq: None, since_at: Value::Null, last_id: 1_000_000 }
     }
@@ -78,7 +87,7 @@ impl Client {
     }
 
     /// The raw socket, for frames that this client would reject or skip.
-    pub(crate) fn socket(&mut self) -> &mut WebSocket<TcpStream> {
+    pub(crate) fn socket(&mut self) -> &mut WebSocket<S> {
         &mut self.socket
     }
 

@@ -63,9 +63,13 @@ impl Server {
 
     /// A server on `store`, with these flags.
     pub(crate) fn launch(store: &str, flags: &[&str]) -> Self {
+        Self::launch_at(ANY_PORT, store, flags)
+    }
+
+    pub(crate) fn launch_at(address: &str, store: &str, flags: &[&str]) -> Self {
         let dir = TempDir::new().unwrap();
         let flags: Vec<_> = ["--store", store].iter().chain(flags).map(|&f| f.to_owned()).collect();
-        let process = Process::spawn(dir.path(), ANY_PORT, &flags);
+        let process = Process::spawn(dir.path(), address, &flags);
         let mut server = Self { process, address: String::new(), flags, dir };
         server.address = server.process.address();
         server
@@ -266,7 +270,8 @@ impl Process {
 
     fn address(&self) -> String {
         let banner = self.stdout.recv_timeout(TIMEOUT).expect("the server should start");
-        banner.strip_prefix("listening on http://").expect(&banner).to_owned()
+        let url = banner.strip_prefix("listening on ").expect(&banner);
+        url.split_once("://").expect(&banner).1.to_owned()
     }
 
     fn kill(&mut self) {
