@@ -20,6 +20,15 @@ fn nodes_that_start_at_once_create_the_streams_between_them() {
         assert_eq!(json!([config["num_replicas"], config["storage"]]), json!([3, "file"]));
         assert_eq!(config["max_age"], 0);
     }
+    assert!(!nodes[0].log().contains("one replica"));
+}
+
+#[test]
+fn a_node_warns_of_streams_with_one_replica_whatever_its_own_flags() {
+    let nats = Nats::cluster();
+    drop(Server::launch(&nats.store(), &["--nats-shards", "1", "--nats-replicas", "1"]));
+    let log = Server::launch(&nats.store(), &["--nats-shards", "2"]).log();
+    assert!(log.contains("WARN INAROW_LOG_1, INAROW_LEDGER have one replica"), "{log}");
 }
 
 #[test]

@@ -113,6 +113,24 @@ impl Layout {
     }
 }
 
+/// Reads what the streams have, since `--nats-replicas` does not change one that exists.
+async fn warn_of_single_replicas(api: &Api, layout: Layout) -> anyhow::Result<()> {
+    let mut single = Vec::new();
+    for name in layout.all_shards().map(log_stream).chain([LEDGER_STREAM.into()]) {
+        if read_config(api, &name).await?.is_some_and(|config| config["num_replicas"] == 1) {
+            single.push(name);
+        }
+    }
+    if !single.is_empty() {
+        tracing::warn!(
+            "{} have one replica, so games are lost with that NATS server's disk; on three servers, \
+             `nats stream edit NAME --replicas 3` gives each three",
+            single.join(", ")
+        );
+    }
+    Ok(())
+}
+
 /// In JetStream, a `max_age` of 0 means no limit.
 fn remove_max_age(config: &mut Value) {
     config["max_age"] = 0.into();
@@ -188,7 +206,9 @@ impl StreamOptions {
         self.create_or_update(api, LEDGER_STREAM, config, adjust).await?;
         let kept = played.map_or("ever".into(), |kept| format_duration(kept).to_string());
         tracing::info!("the cluster keeps played rooms for {kept}");
-        Layout::read(api).await
+        let layout = Layout::read(api).await?;
+        warn_of_single_replicas(api, layout).await?;
+        Ok(layout)
     }
 
     /// Lets a stream take the atomic batches of `inarow migrate`, if that is who opens it.
