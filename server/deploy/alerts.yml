@@ -100,6 +100,14 @@ groups:
         annotations:
           summary: The sign-in provider's keys cannot be fetched, so a new key would not work.
 
+      - alert: InarowCertificateExpiring
+        expr: (inarow_certificate_expiry_seconds > 0) - time() < 7 * 24 * 60 * 60
+        for: 1h
+        labels:
+          severity: critical
+        annotations:
+          summary: The certificate has not been renewed. The log has the cause.
+
   - name: inarow-cluster
     rules:
       - alert: InarowNatsUnanswered
