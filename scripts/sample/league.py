@@ -106,6 +106,28 @@ def challenges(recorder: Recorder) -> None:
     recorder.routes_to_save += [f"GET {quin}", f"GET {quin}/blocks"]
 
 
+def last_games(recorder: Recorder) -> None:
+    """A player gives up a slow game and plays one alone, and is then erased."""
+    recorder.ask("rex", "hello", credential=jwt("rex"))
+    room = recorder.ask("rex", "create", rules={"clock": {"turn_ms": WEEK_MS}})["room"]
+    recorder.ask("sol", "join", room=room)
+    recorder.ask("rex", "resign")
+    for who in ["sol", "rex"]:
+        recorder.ask(who, "leave")
+    recorder.ask("rex", "create", rules={"players": 1, "win_length": 2})
+    recorder.play(("rex", 0, 0), ("rex", 0, 1))
+    recorder.await_answer("GET /v1/players/rex/games", lambda page: len(page["games"]) == 2)
+    recorder.ask("rex", "leave")
+    recorder.call("DELETE /v1/players/rex", jwt("rex"))
+
+
+def await_purge(recorder: Recorder) -> None:
+    """Waits until the erased player's solo game has left the feed. A cluster takes seconds."""
+    recorder.await_answer(
+        "GET /v1/games", lambda page: all(game["rules"]["players"] > 1 for game in page["games"])
+    )
+
+
 def bans(recorder: Recorder) -> None:
     for ban in [{"player": "hex"}, {"address": "192.0.2.0/24"}, {"address": "2001:db8::1"}]:
         recorder.call("PUT /v1/admin/bans", body=ban)

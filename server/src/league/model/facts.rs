@@ -458,36 +458,12 @@ mod tests {
     #[test]
     fn every_kind_of_ledger_entry_has_a_sample_that_round_trips() {
         let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
-        let id = "0".repeat(24);
-        let (room, rules) = (RoomCode::new(0, 1), Rules::default());
-        let unreleased = [
-            json!({"type": "named", "alias": "alias.a"}),
-            json!({"type": "blocked", "digest": "0a", "alias": "alias.a"}),
-            json!({"type": "unblocked", "digest": "0a", "other": "0b"}),
-            json!({"type": "challenged", "challenge":
-                {"room": room, "at": 1, "rules": rules, "aliases": ["alias.a", "alias.b"]}}),
-            json!({"type": "answered", "room": room, "seats": {"waiting": 3, "invited": 2}}),
-            json!({"type": "purged", "alias": "alias.a", "erasure": 9,
-                "records": [{"position": 3, "id": id, "nonce": "0a"}]}),
-            json!({"type": "ending", "id": id}),
-            json!({"type": "delivered", "id": id}),
-            json!({"type": "vapid", "private_key": "0a"}),
-            json!({"type": "subscribed", "digest": "0a", "at": 1, "subscription": {"endpoint": "https://a.example/b",
-                "keys": {"p256dh": "04", "auth": "0b"}, "site": "https://c.example"}}),
-            json!({"type": "unsubscribed", "keys": ["push.a"]}),
-            json!({"type": "scrubbed", "erasures": ["erased.a"]}),
-            json!({"type": "tournament", "id": id, "step":
-                {"type": "rename", "member": {"digest": "0a", "alias": "alias.a"}, "names_seen": 2}}),
-            json!({"type": "tournament", "id": id, "step": {"type": "change",
-                "name": null, "start": {"at": null}, "break_ms": 5, "rounds": null, "paused": true}}),
-            json!({"type": "tournament", "id": id, "step":
-                {"type": "correct", "game": id, "points": [1, 1]}}),
-        ];
-        let kinds = facts_in(&released.join("0.2.0")).into_iter().chain(unreleased).map(|stored| {
+        let facts = ["0.2.0", "0.3.0"].map(|release| facts_in(&released.join(release)));
+        let kinds = facts.into_iter().flatten().map(|stored| {
             let fact = Fact::deserialize(&stored).unwrap();
             // Rules with a clock now serialise `wait_for_all`, which release 0.2.0 omitted, so ignore that field.
-            let written = json!(fact).to_string().replace(r#""wait_for_all":false,"#, "");
-            assert_eq!(written, stored.to_string());
+            let text = |fact: Value| fact.to_string().replace(r#""wait_for_all":false,"#, "");
+            assert_eq!(text(json!(fact)), text(stored));
             number_of(&fact)
         });
         assert_eq!(BTreeSet::from_iter(kinds), BTreeSet::from_iter(0..=30));
