@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
-use std::path::absolute;
 
 use if_addrs::Interface;
 use qrcode::QrCode;
@@ -22,11 +21,10 @@ pub(super) fn log(config: &Config, address: SocketAddr) -> Option<String> {
     let ip = address.ip().to_canonical();
 
     match &config.store {
-        Store::Sqlite(path) => {
-            info!("games are kept in {}", absolute(path).as_ref().unwrap_or(path).display());
-        }
-        Store::Memory => info!("games are kept in memory, and lost when the server stops"),
-        Store::Nats(_) => info!("games are kept on the NATS servers"),
+        // It has logged its path already, and whether it is new.
+        Store::Sqlite(_) => {}
+        Store::Memory => info!("the store is in memory, so games are lost when the server stops"),
+        Store::Nats(_) => info!("the store is on the NATS servers"),
     }
 
     let admin = url(if ip.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { ip }) + "/?admin";

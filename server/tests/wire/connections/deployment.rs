@@ -17,7 +17,11 @@ fn the_first_lines_say_where_the_store_is_and_how_to_moderate() {
     ] {
         server.connect().expect_nothing();
         let (log, admin) = (server.log(), format!("http://{}/?admin", server.address()));
-        assert!(log.contains(&format!("games are kept in {kept}")), "{log}");
+        assert!(
+            log.lines()
+                .any(|line| line.contains("store") && line.contains(kept) && !line.contains(key)),
+            "{log}"
+        );
         assert!(log.lines().any(|line| line.contains(&admin) && line.contains(key)), "{log}");
     }
 }
