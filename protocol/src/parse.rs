@@ -28,7 +28,7 @@ impl Request {
 }
 
 /// Parses an ordinary move, the commonest request, in one pass. Returns `None` for anything else.
-/// The general parser gives the same result, but makes a stored move cost 2 to 3% more CPU time.
+/// The general parser gives the same result, more slowly.
 fn valid_move(text: &str) -> Option<Envelope<Result<Request, Refusal>>> {
     #[derive(serde::Deserialize)]
     #[serde(deny_unknown_fields)]

@@ -12,7 +12,7 @@ const MAX_PLAYERS: u32 = 64;
 const MAX_MARKS_PER_TURN: u32 = 8;
 /// The board sizes allowed with renju or an opening. The SGF export format has no coordinates beyond 52.
 const COMPETITION_EDGES: RangeInclusive<u32> = 5..=52;
-const DAY_MS: u32 = 24 * 60 * 60 * 1000;
+pub(crate) const DAY_MS: u32 = 24 * 60 * 60 * 1000;
 const MAX_CLOCK_MS: u32 = 7 * DAY_MS;
 const MAX_TURN_MS: u32 = 14 * DAY_MS;
 const MAX_AWAY_GRACE_MS: u32 = 30 * DAY_MS;

@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::fields::{Field, Fields, Read};
 use crate::parse::{read_player_id, rules, string};
+use crate::rules::DAY_MS;
 use crate::{BotLevel, PlayerId, Refusal, RulesSpec, Why};
-
-pub(super) const DAY_MS: u32 = 24 * 60 * 60 * 1000;
 
 /// Opens a room for one game, whose seats are all reserved.
 #[derive(Debug, Serialize)]

@@ -5,9 +5,10 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::PairingSystem;
-use super::requests::{DAY_MS, read_count_in_range};
+use super::requests::read_count_in_range;
 use crate::fields::{Field, Fields, Read};
 use crate::parse::{rules, string};
+use crate::rules::DAY_MS;
 use crate::{Refusal, RulesSpec, Timestamp, TournamentId, Why};
 
 const MAX_ROUNDS: u32 = 20;

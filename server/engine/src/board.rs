@@ -169,7 +169,7 @@ impl Board {
     }
 
     /// Adds a stone. The board must not have changed since [`Self::plan_placement`].
-    // Inlining is forced, because otherwise the compiler does not inline `push` and a move takes 20% longer.
+    // Inlining is forced, because every move calls this and the compiler would not inline it.
     #[inline(always)]
     pub(crate) fn push(&mut self, Placement { stone, adjacent }: Placement) {
         let mut runs = [0; 4];

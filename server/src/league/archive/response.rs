@@ -6,7 +6,7 @@ use inarow_protocol::{LineupEntry, Phase, RoomCode, Rules, TournamentId};
 use crate::league::Viewer;
 use crate::league::index::IndexTransaction;
 use crate::league::model::facts::{Game, Participant};
-use crate::league::model::glicko::pool_name;
+use crate::league::model::pools::pool_name;
 use crate::table::{Account, ERASED_NAME, GameDetails, Outcome};
 
 /// Lists a stored game's players for an HTTP response, with the names that a tournament's organiser gave them.

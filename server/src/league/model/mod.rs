@@ -3,6 +3,7 @@
 pub(super) mod facts;
 pub(super) mod fair_play;
 pub(super) mod glicko;
+pub(super) mod pools;
 pub(super) mod tournament;
 
 use std::collections::HashMap;

@@ -7,7 +7,7 @@ use inarow_protocol::{PlayerId, Preset, Refusal};
 
 use super::League;
 use super::index::PublicName;
-use super::model::glicko::pool_name;
+use super::model::pools::pool_name;
 use super::paging::into_page;
 use super::refusals::not_found;
 

@@ -10,7 +10,8 @@ use super::ratings::{RatingChange, RatingChanges};
 use super::{IndexTransaction, checked_json};
 use crate::league::model::facts::Game;
 use crate::league::model::fair_play::{walked_out, why_uncounted};
-use crate::league::model::glicko::{Rating, long_pool_name, pool_name, rate};
+use crate::league::model::glicko::{Rating, rate};
+use crate::league::model::pools::{long_pool_name, pool_name};
 use crate::table::Outcome;
 
 pub(super) struct RatingBatch<'a> {

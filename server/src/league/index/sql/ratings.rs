@@ -9,7 +9,8 @@ use skillratings::glicko2::Glicko2Rating;
 
 use super::{IndexTransaction, PublicName, checked_json, read_json};
 use crate::league::model::fair_play::LIMIT_PERIOD;
-use crate::league::model::glicko::{Rating, pool_name};
+use crate::league::model::glicko::Rating;
+use crate::league::model::pools::pool_name;
 
 const LEADERBOARD_SIZE: usize = 100;
 const LIMIT_PERIOD_MS: u64 = LIMIT_PERIOD.as_millis() as u64;
