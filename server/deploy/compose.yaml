@@ -7,11 +7,10 @@ services:
     build:
       context: ../..
       dockerfile: server/deploy/Dockerfile
+      target: https
     env_file: .env
     environment:
       INAROW_DOMAIN: ${DOMAIN:?put DOMAIN=games.example.org in server/deploy/.env}
-    # Ports 443 and 80, in place of the image's 8080.
-    command: [env, --unset=INAROW_LISTEN, inarow, serve]
     # Behind a published port, Docker can hide a player's address, which limits and bans go by.
     network_mode: host
     volumes:

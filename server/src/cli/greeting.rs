@@ -13,10 +13,10 @@ use crate::settings::keys::api_key_file;
 
 /// Logs the first lines of a server that listens on `address`. Returns the URL that other machines can open.
 pub(super) fn log(config: &Config, address: SocketAddr) -> Option<String> {
-    let url = |ip: IpAddr| match (&config.https.domain, address.port()) {
-        (Some(domain), 443) => format!("https://{domain}"),
-        (Some(domain), port) => format!("https://{domain}:{port}"),
-        (None, port) => format!("http://{}", SocketAddr::new(ip, port)),
+    let url = |ip: IpAddr| match &config.https.domain {
+        // The authority checks port 443, so that leads here whatever port the server has.
+        Some(domain) => format!("https://{domain}"),
+        None => format!("http://{}", SocketAddr::new(ip, address.port())),
     };
     let ip = address.ip().to_canonical();
 
@@ -105,7 +105,7 @@ mod tests {
             (&[], "192.0.2.7:8080", Some("http://192.0.2.7:8080")),
             (&[], "[2001:db8::7]:8080", Some("http://[2001:db8::7]:8080")),
             (domain, "[::]:443", Some("https://games.example.org")),
-            (domain, "0.0.0.0:8443", Some("https://games.example.org:8443")),
+            (domain, "0.0.0.0:8443", Some("https://games.example.org")),
         ] {
             let config = Config::parse_from(["inarow", "--store=memory"].iter().chain(flags));
             assert_eq!(log(&config, address.parse().unwrap()).as_deref(), url);

@@ -13,7 +13,7 @@ use crate::settings::config::{Config, NatsServers, Store};
 use crate::store::nats::{self, Imports, NatsBroker, NatsLedger};
 use crate::store::{MemoryLedger, MemoryLog, SharedLog, SqliteLog};
 
-pub(crate) async fn open(config: &Config) -> anyhow::Result<Backend> {
+pub(super) async fn open(config: &Config) -> anyhow::Result<Backend> {
     let retention = config.retention;
     match &config.store {
         Store::Memory => Ok(Backend::single_server(

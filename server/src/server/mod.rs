@@ -1,6 +1,6 @@
 //! Starts, runs and shuts down a server.
 
-pub(crate) mod backend;
+mod backend;
 mod background;
 mod ports;
 mod settings;
@@ -108,7 +108,7 @@ impl Server {
         let mut tasks = background::start(&app);
         let mut following =
             AbortOnDropHandle::new(tokio::spawn(background::follow_ledger(app.clone())));
-        let accepting = tasks.spawn(http::serve(ports.main, ports.redirect, app.clone()));
+        let accepting = tasks.spawn(http::serve(ports.main, ports.plain, app.clone()));
         let outcome = tokio::select! {
             () = stop => Ok(()),
             cause = &mut following => Err(cause.unwrap_or_else(Into::into)),

@@ -14,22 +14,22 @@ const DEFAULT_ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::L
 const BACKLOG: u32 = 4096;
 
 pub(crate) struct Ports {
-    pub(crate) main: TcpListener,
-    /// The port that redirects plain HTTP to https.
-    pub(crate) redirect: Option<TcpListener>,
+    pub(super) main: TcpListener,
+    /// Port 80, where browsers look for a site that was named without `https://`.
+    pub(super) plain: Option<TcpListener>,
 }
 
 impl Ports {
     pub(crate) fn open(config: &Config) -> anyhow::Result<Self> {
         if config.https.domain.is_some() && config.listen.is_none() {
             let main = listen_everywhere(443, "to go behind it, leave out --domain")?;
-            let redirect = listen_everywhere(80, "to do without it, add --listen [::]:443")?;
-            return Ok(Self { main, redirect: Some(redirect) });
+            let plain = listen_everywhere(80, "to do without it, add --listen [::]:443")?;
+            return Ok(Self { main, plain: Some(plain) });
         }
         let address = config.listen.unwrap_or(DEFAULT_ADDRESS);
         let main = listen(address)
             .with_context(|| format!("cannot listen on {address} (see --listen)"))?;
-        Ok(Self { main, redirect: None })
+        Ok(Self { main, plain: None })
     }
 }
 

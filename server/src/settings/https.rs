@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use url::{Host, Url};
+use url::{Host, Position, Url};
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "https")]
@@ -40,7 +40,9 @@ fn parse_domain(text: &str) -> Result<String, &'static str> {
 
 fn parse_directory(text: &str) -> Result<String, &'static str> {
     let url = Url::parse(text).ok().filter(|url| url.scheme() == "https");
-    url.map(String::from).ok_or("expected a whole address that begins with https://")
+    let url = url.ok_or("expected a whole address that begins with https://")?;
+    // ACME has no passwords, and this address is logged.
+    Ok(format!("https://{}", &url[Position::BeforeHost..]))
 }
 
 #[cfg(test)]
@@ -53,6 +55,14 @@ mod tests {
             assert_eq!(parse_domain(text).unwrap(), "games.example.org", "{text}");
         }
         assert_eq!(parse_domain("piškvorky.example").unwrap(), "xn--pikvorky-6wb.example");
+    }
+
+    #[test]
+    fn a_directory_keeps_no_password() {
+        assert_eq!(
+            parse_directory("https://a:b@ca.example:8443/dir").unwrap(),
+            "https://ca.example:8443/dir"
+        );
     }
 
     #[test]

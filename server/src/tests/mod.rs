@@ -3,7 +3,6 @@
 
 mod faults;
 mod layers;
-mod redirect;
 mod simulation;
 
 use clap::Parser;

@@ -1,7 +1,7 @@
 //! Getting, keeping and renewing a certificate, and what a failure says.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -78,6 +78,7 @@ fn an_authority_that_is_down_is_named_and_tried_again() {
     site.stop_authority();
     let server = site.start_server(HTTPS_PORT, &[&site.trust()]);
     assert_told_to(&server, "check the authority");
+    assert!(server.get("/").body().contains("no certificate yet"));
     site.start_new_authority();
     until("the server has a certificate", || site.certificate().is_some());
 }
@@ -107,4 +108,19 @@ fn an_acme_ca_with_no_certificate_stops_the_start() {
         let error = Server::startup_error(&[&flags[..], &[file]].concat());
         assert!(error.contains(&format!("cannot use {file} (--acme-ca)")), "{error}");
     }
+}
+
+#[test]
+fn a_folder_in_which_no_certificate_can_be_kept_stops_the_start() {
+    let dir = tempfile::tempdir().unwrap();
+    // Not even root can make a file there.
+    symlink("/proc", dir.path().join("games.db-acme")).unwrap();
+    let store = format!("--store={}", dir.path().join("games.db").display());
+    let error = Server::startup_error(&[
+        "--domain",
+        DOMAIN,
+        "--acme-directory=https://127.0.0.1:1",
+        &store,
+    ]);
+    assert!(error.contains("cannot keep a certificate in"), "{error}");
 }

@@ -6,8 +6,8 @@ use std::net::TcpStream;
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::harness::{Client, Signal, TIMEOUT, assert_refused, mark};
-use crate::site::{HTTPS_PORT, Site, Stream, get};
+use crate::harness::{Client, Signal, TIMEOUT, assert_refused, mark, until};
+use crate::site::{DOMAIN, HTTPS_PORT, Site, Stream, get};
 
 /// Enough marks for their events to overflow a small receive buffer several times.
 const MARKS: usize = 10_000;
@@ -71,6 +71,34 @@ fn limits_go_by_the_true_address() {
     for (from, status) in [(1, "HTTP/1.0 403"), (3, "HTTP/1.0 200")] {
         assert!(get(site.try_connect(from).unwrap(), "/metrics").starts_with(status));
     }
+}
+
+#[test]
+fn a_plain_request_is_sent_on_to_the_same_path_of_the_domain() {
+    let site = Site::working();
+    let server = site.serve(&[]);
+    for (target, path) in [("/?room=ABCD", "/?room=ABCD"), ("http://elsewhere.example/v1", "/v1")] {
+        let answer = get(TcpStream::connect(server.address()).unwrap(), target);
+        assert!(answer.starts_with("HTTP/1.0 308"), "{answer}");
+        assert!(answer.contains(&format!("location: https://{DOMAIN}{path}\r\n")), "{answer}");
+    }
+}
+
+#[test]
+fn records_that_hold_no_request_count_against_the_address() {
+    let site = Site::working();
+    let server = site.serve(&["--address-rate", "1000", "--unlimited-from", "127.0.0.1"]);
+    let mut stream = site.try_connect(2).unwrap();
+    assert!(!server.log().contains("--address-rate"));
+    // Each byte of the unfinished request lets the client update its keys 30 more times.
+    stream.write_all(b"GET /").unwrap();
+    for _ in 0..100 {
+        for _ in 0..30 {
+            stream.conn.refresh_traffic_keys().unwrap();
+        }
+        stream.write_all(b"a").unwrap();
+    }
+    until("the address is slowed", || server.log().contains("--address-rate"));
 }
 
 #[test]

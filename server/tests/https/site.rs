@@ -63,6 +63,12 @@ impl Site {
         let site = Self { ip, dir: TempDir::new().unwrap(), processes: vec![], roots: vec![] };
         let own = rcgen::generate_simple_self_signed([ip.to_string()]).unwrap();
         fs::write(site.file("authority.pem"), own.cert.pem()).unwrap();
+        // As Windows programs save it.
+        fs::write(
+            site.file("trusted.pem"),
+            format!("\u{feff}{}", own.cert.pem()).replace('\n', "\r\n"),
+        )
+        .unwrap();
         fs::write(site.file("authority.key"), own.signing_key.serialize_pem()).unwrap();
         site
     }
@@ -135,7 +141,7 @@ impl Site {
 
     /// The flag with which a server trusts the authority.
     pub(crate) fn trust(&self) -> String {
-        format!("--acme-ca={}", self.file("authority.pem").display())
+        format!("--acme-ca={}", self.file("trusted.pem").display())
     }
 
     /// Starts a server, and waits until it has a certificate.
@@ -193,8 +199,8 @@ fn handshake(
 }
 
 /// Makes a `GET`, and returns the response with its headers.
-pub(crate) fn get(mut stream: Stream, path: &str) -> String {
-    write!(stream, "GET {path} HTTP/1.0\r\n\r\n").unwrap();
+pub(crate) fn get(mut stream: impl Read + Write, path: &str) -> String {
+    write!(stream, "GET {path} HTTP/1.0\r\nHost: elsewhere.example\r\n\r\n").unwrap();
     let mut response = String::new();
     stream.read_to_string(&mut response).unwrap();
     response

@@ -1,4 +1,4 @@
-//! Port 80 of a server that has `--domain`: every request is sent on to https.
+//! Sends a plain request on to https, on a server that has `--domain`.
 
 use std::sync::Arc;
 

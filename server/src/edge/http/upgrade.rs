@@ -14,9 +14,9 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 use super::client::{Client, Remote};
 use super::{Stream, tcp};
 use crate::edge::app::App;
+use crate::edge::https;
 use crate::edge::socket::Socket;
 use crate::rooms::registry::Failure;
-use crate::wire::tls::Tls;
 
 /// `GET /v1/ws`: upgrades a request to a WebSocket. A connection over a limit is upgraded and then closed
 /// with a close code, because a browser's script cannot read the HTTP error of a failed handshake.
@@ -42,8 +42,8 @@ pub(super) async fn upgrade(
         let (stream, tls) = match parts.io.into_inner() {
             Stream::Left(stream) => (stream, None),
             Stream::Right(stream) => {
-                let (stream, connection) = stream.into_inner();
-                (stream, Some(Tls::new(connection)))
+                let (stream, tls) = https::into_parts(*stream);
+                (stream, Some(tls))
             }
         };
         if tcp::tune_for_websocket(&stream).is_err() {

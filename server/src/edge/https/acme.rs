@@ -166,7 +166,9 @@ fn read_account_key(path: &Path) -> anyhow::Result<PrivatePkcs8KeyDer<'static>> 
 }
 
 fn read_roots(path: &Path) -> anyhow::Result<Vec<CertificateDer<'static>>> {
-    let roots = CertificateDer::pem_file_iter(path)?.collect::<Result<Vec<_>, _>>()?;
+    let bytes = std::fs::read(path)?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let roots = CertificateDer::pem_slice_iter(text.as_bytes()).collect::<Result<Vec<_>, _>>()?;
     ensure!(!roots.is_empty(), "it has no PEM certificate");
     Ok(roots)
 }

@@ -2,11 +2,12 @@
 
 mod acme;
 mod certificate;
+mod metered;
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::{Path, PathBuf, absolute};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
-use std::{fs, io};
 
 use anyhow::Context;
 use humantime::{format_duration, format_rfc3339_seconds};
@@ -20,13 +21,19 @@ use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
+use tokio_util::either::Either;
 
 use self::acme::Authority;
 use self::certificate::Certificate;
+use self::metered::MeteredStream;
 use crate::base::http_client::crypto_provider;
+use crate::edge::gate::Address;
 use crate::settings::https::HttpsOptions;
 use crate::settings::keys::write_secret;
+use crate::wire::tls::Tls;
 
+/// The first byte of a TLS connection.
+const HANDSHAKE_RECORD: u8 = 22;
 /// The protocol that an authority asks for when it checks the name.
 const CHALLENGE_PROTOCOL: &[u8] = b"acme-tls/1";
 /// The wait after a failed order, which grows fivefold with each. Let's Encrypt allows five failures and then
@@ -34,6 +41,8 @@ const CHALLENGE_PROTOCOL: &[u8] = b"acme-tls/1";
 const FIRST_RETRY_DELAY: Duration = Duration::from_secs(5);
 /// The longest wait between orders. The date is read as often, since a timer stops while a machine sleeps.
 const MAX_WAIT: Duration = Duration::from_secs(60 * 60);
+
+pub(super) type EncryptedStream = TlsStream<MeteredStream>;
 
 pub(crate) struct Https {
     pub(crate) domain: String,
@@ -68,7 +77,11 @@ impl Https {
         folder: &Path,
     ) -> anyhow::Result<Option<Self>> {
         let Some(domain) = options.domain.clone() else { return Ok(None) };
-        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        // If certificates could not be kept, each start would order one, until the authority refused.
+        let folder = absolute(folder)?;
+        fs::create_dir_all(&folder)
+            .and_then(|()| tempfile::tempfile_in(&folder))
+            .with_context(|| format!("cannot keep a certificate in {}", folder.display()))?;
         let authority = Authority::new(options, &folder.join("account.pem")).await?;
         let file = folder.join(certificate_file(&domain, &options.acme_directory));
         let certificates =
@@ -81,13 +94,23 @@ impl Https {
         Ok(Some(Self { domain, authority, file, certificates, acceptor: Arc::new(config).into() }))
     }
 
-    /// Completes the handshake of a new connection. Returns `None` for the authority's, which ends there.
+    /// Completes the handshake of a new connection, or returns it untouched if it is plain. Returns `None` if the
+    /// handshake fails, or is the authority's, which ends there.
     pub(super) async fn accept(
         &self,
         stream: TcpStream,
-    ) -> io::Result<Option<Box<TlsStream<TcpStream>>>> {
-        let stream = Box::new(self.acceptor.accept(stream).await?);
-        Ok(Some(stream).filter(|it| it.get_ref().1.alpn_protocol() != Some(CHALLENGE_PROTOCOL)))
+        address: Arc<Address>,
+    ) -> Option<Either<TcpStream, Box<EncryptedStream>>> {
+        let mut first = [0];
+        stream.peek(&mut first).await.ok()?;
+        if first != [HANDSHAKE_RECORD] {
+            return Some(Either::Left(stream));
+        }
+        let outcome = self.acceptor.accept(metered::wrap(stream, address)).await;
+        let stream =
+            outcome.inspect_err(|error| tracing::debug!("a TLS handshake failed: {error}")).ok()?;
+        let is_client = stream.get_ref().1.alpn_protocol() != Some(CHALLENGE_PROTOCOL);
+        is_client.then(|| Either::Right(Box::new(stream)))
     }
 
     /// When the certificate expires, or `None` if there is none yet.
@@ -140,8 +163,14 @@ impl Https {
     }
 }
 
+/// Takes apart a connection that has become a WebSocket.
+pub(super) fn into_parts(stream: EncryptedStream) -> (TcpStream, Box<Tls>) {
+    let (stream, connection) = stream.into_inner();
+    (metered::unwrap(stream), Tls::new(connection))
+}
+
 /// Names a certificate's file. Each authority has its own, so that a trial's certificate is never served for real.
-pub(crate) fn certificate_file(domain: &str, directory: &str) -> String {
+fn certificate_file(domain: &str, directory: &str) -> String {
     format!("{domain}-{}.pem", hex::encode(&Sha256::digest(directory)[..4]))
 }
 

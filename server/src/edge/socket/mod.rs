@@ -136,6 +136,8 @@ impl Socket {
                 yield_now().await;
             }
         }
+        // What was read after the last whole message counts too.
+        address.count_input(frames.get_mut().take_count(), Instant::now());
         Box::pin(session.end(received)).await;
     }
 
