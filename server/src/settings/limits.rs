@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::value_parser;
-use inarow_protocol::{ErrorCode, Refusal, Why};
+use inarow_protocol::{Refusal, Why};
 use ipnet::IpNet;
 
 use crate::base::rate::Rate;
+use crate::base::refusals::bad_field;
 use crate::base::usage::Quota;
 use crate::base::{limit_log, text};
 use crate::settings::networks::{is_in_networks, network};
@@ -249,9 +250,7 @@ impl Limits {
     pub(crate) fn chat_line(&self, text: &str) -> Result<String, Refusal> {
         let line = plain_text("text", text, self.max_chat)
             .inspect_err(|it| log_if_too_long(it, "the length of a line of chat (--max-chat)"))?;
-        line.ok_or_else(|| {
-            Refusal::of_field(ErrorCode::BadRequest, "text", "is empty").because(Why::Blank)
-        })
+        line.ok_or_else(|| bad_field("text", Why::Blank, "is empty"))
     }
 }
 
@@ -271,7 +270,7 @@ pub(crate) fn plain_text(field: &str, given: &str, max: u32) -> Result<Option<St
     } else {
         return Ok((!text::is_blank(&cleaned)).then_some(cleaned));
     };
-    Err(Refusal::of_field(ErrorCode::BadRequest, field, problem).because(why))
+    Err(bad_field(field, why, problem))
 }
 
 fn parse_positive_integer(text: &str) -> Result<u32, &'static str> {

@@ -16,7 +16,7 @@ use inarow_protocol::{ErrorCode, PlayerId, Refusal, RoomCode, Why};
 use tokio::time::{sleep, timeout};
 
 use super::client::Client;
-pub(super) use crate::base::refusals::bad_field;
+use crate::base::refusals::{bad_field, not_allowed};
 use crate::edge::app::App;
 use crate::edge::gate::Address;
 use crate::league::{Viewer, bad_cursor, not_found};
@@ -165,8 +165,7 @@ impl Call {
         }
         let player = self.path("player")?;
         if !self.viewer.can_act_for(&player) {
-            let refusal = Refusal::new(ErrorCode::NotAllowed, "that is another player's");
-            return Err(refusal.because(Why::NotYours).into());
+            return Err(not_allowed(Why::NotYours, "that is another player's").into());
         }
         Ok(player)
     }

@@ -11,13 +11,14 @@ use axum::http::{HeaderMap, header};
 use axum::response::IntoResponse;
 use headers::{Cookie, HeaderMapExt};
 use inarow_protocol::http::GuestCookieRequest;
-use inarow_protocol::{ErrorCode, Refusal, Why};
+use inarow_protocol::{Refusal, Why};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::answer::Answer;
-use super::extract::{NoQuery, Text, bad_field};
+use super::extract::{NoQuery, Text};
 use super::origin::own_page_origin;
+use crate::base::refusals::{bad_field, not_allowed};
 use crate::edge::app::App;
 use crate::edge::credentials::is_guest_credential;
 
@@ -32,10 +33,8 @@ pub(super) async fn sync(
     _: NoQuery,
     Text(body): Text,
 ) -> Answer {
-    let origin = own_page_origin(&headers).ok_or_else(|| {
-        Refusal::new(ErrorCode::NotAllowed, "only the server's own page may use this route")
-            .because(Why::Origin)
-    })?;
+    let origin = own_page_origin(&headers)
+        .ok_or_else(|| not_allowed(Why::Origin, "only the server's own page may use this route"))?;
     let GuestCookieRequest { path, credential, replaces } = GuestCookieRequest::parse(&body)?;
     let cookie = GuestCookie::new(origin, &path)?;
     if credential.as_ref().is_some_and(|credential| !is_guest_credential(credential)) {

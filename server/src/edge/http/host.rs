@@ -6,7 +6,8 @@ use inarow_protocol::Why;
 use inarow_protocol::http::{Ban, HostRequest};
 
 use super::answer::{Answer, created, no_content, run_to_completion};
-use super::extract::{Host, NoQuery, Text, bad_field};
+use super::extract::{Host, NoQuery, Text};
+use crate::base::refusals::bad_field;
 use crate::league::Viewer;
 use crate::rooms::reports;
 

@@ -8,9 +8,10 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use inarow_protocol::{ErrorCode, Refusal, Reply, Why};
+use inarow_protocol::{Reply, Why};
 use url::{Host, Url};
 
+use crate::base::refusals::not_allowed;
 use crate::edge::app::App;
 use crate::settings::config::without_default_port;
 
@@ -32,7 +33,7 @@ fn refuse_origin(app: &App, headers: &HeaderMap) -> Response {
         tracing::warn!("refusing a page from \"{origin}\", which is not in --allowed-origins");
     }
     let message = "this page's origin is not in the server's --allowed-origins";
-    let refusal = Refusal::new(ErrorCode::NotAllowed, message).because(Why::Origin);
+    let refusal = not_allowed(Why::Origin, message);
     (StatusCode::FORBIDDEN, Json(Reply::Error(refusal))).into_response()
 }
 

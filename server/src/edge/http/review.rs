@@ -9,7 +9,8 @@ use inarow_protocol::{Cell, ErrorCode, Refusal, Rules, Status, Why};
 use inarow_solver::{Judgement, Review, ReviewError, Unsupported, Verdict};
 
 use super::answer::Answer;
-use super::extract::{Call, NoQuery, Public, Text, bad_field};
+use super::extract::{Call, NoQuery, Public, Text};
+use crate::base::refusals::bad_field;
 use crate::bot::{Purpose, TimeUsed};
 use crate::table::refuse_move;
 

@@ -4,7 +4,8 @@ use inarow_protocol::http::RenameRequest;
 use inarow_protocol::{PlayerId, Why};
 
 use super::answer::{Answer, no_content, run_to_completion};
-use super::extract::{Call, NoQuery, Text, Writer, bad_field};
+use super::extract::{Call, NoQuery, Text, Writer};
+use crate::base::refusals::bad_field;
 use crate::rooms::registry::Failure;
 
 /// Parses a player id in the path that is about to be stored.

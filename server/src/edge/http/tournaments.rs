@@ -8,7 +8,8 @@ use inarow_protocol::http::{
 use inarow_protocol::{PlayerId, Why};
 
 use super::answer::{Answer, accepts_gzip, created, export_format, no_content};
-use super::extract::{self, Call, NoQuery, Text, Writer, bad_field};
+use super::extract::{self, Call, NoQuery, Text, Writer};
+use crate::base::refusals::bad_field;
 use crate::league::{PartsRequest, TournamentExport, Viewer, WantedName};
 use crate::settings::limits::Switch;
 
