@@ -1,4 +1,4 @@
-// Runs the server's debug build as a child process, and stops the process when the test ends.
+// Runs the server as a child process, and stops the process when the test ends.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -14,7 +14,8 @@ import { WebSocket } from "./packages.js";
 import { until } from "./waiting.js";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
-const BINARY = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/inarow");
+const { CARGO_TARGET_DIR = "target", TEST_BUILD = "debug" } = process.env;
+const BINARY = resolve(ROOT, CARGO_TARGET_DIR, TEST_BUILD, "inarow");
 
 /** Removes what libfaketime leaves when its process is killed. A later process with that id would fail. */
 function removeFaketimeFiles(pid) {
