@@ -9,9 +9,11 @@ import { text } from "node:stream/consumers";
 import { test } from "node:test";
 
 import { KEYS, jwt } from "../../../scripts/js/harness/keys.js";
-import { Webhook } from "../../../scripts/js/harness/packages.js";
+import { load } from "../../../scripts/js/harness/packages.js";
 import { ROOT, Server } from "../../../scripts/js/harness/server.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
+
+const { Webhook } = await load("standardwebhooks");
 
 const SECRET = `whsec_${Buffer.from("a-webhook-secret-for-tests-01234").toString("base64")}`;
 

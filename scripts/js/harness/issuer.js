@@ -3,7 +3,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 
-import { jose } from "./packages.js";
+import { load } from "./packages.js";
+
+const jose = await load("jose");
 
 export class Issuer {
   /** The keys that are served, as JWKs. */

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 
 import { Api } from "../../../protocol/js/inarow.js";
-import { readQr } from "../../../scripts/js/harness/packages.js";
+import { load } from "../../../scripts/js/harness/packages.js";
 import { Server } from "../../../scripts/js/harness/server.js";
 import { roundOf } from "../../../scripts/js/harness/tournaments.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
@@ -23,6 +23,8 @@ import {
   rename,
   rowsOf,
 } from "./harness/tournaments.js";
+
+const { default: readQr } = await load("jsqr");
 
 const NAMES = ["Ann", "Bo", "=1+1", "Dée", "<b>Eli</b>", "Flo", "Rude"];
 /** The organiser's time zone, which has no daylight saving. */

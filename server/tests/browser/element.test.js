@@ -5,12 +5,14 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { guestCredential } from "../../../protocol/js/inarow.js";
-import { build } from "../../../scripts/js/harness/packages.js";
+import { load } from "../../../scripts/js/harness/packages.js";
 import { ROOT, Server } from "../../../scripts/js/harness/server.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { OUTAGE, browserTest } from "./harness/browser.js";
 import { heard, siteWith, status } from "./harness/embedding.js";
 import { serveHtml } from "./harness/sites.js";
+
+const { build } = await load("esbuild");
 
 const MANUAL = readFileSync(join(ROOT, "docs/embedding.md"), "utf8");
 

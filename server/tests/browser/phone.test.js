@@ -2,12 +2,14 @@
 
 import assert from "node:assert/strict";
 
-import { readQr } from "../../../scripts/js/harness/packages.js";
+import { load } from "../../../scripts/js/harness/packages.js";
 import { Server } from "../../../scripts/js/harness/server.js";
 import { until } from "../../../scripts/js/harness/waiting.js";
 import { PHONE, browserTest } from "./harness/browser.js";
 import { faults, isInView } from "./harness/layout.js";
 import { againstClient } from "./harness/tab.js";
+
+const { default: readQr } = await load("jsqr");
 
 const LONG_NAME = "Wolfeschlegelsteinhausenbergerdo";
 

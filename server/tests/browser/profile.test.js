@@ -4,13 +4,15 @@ import assert from "node:assert/strict";
 
 import { Api, guestCredential } from "../../../protocol/js/inarow.js";
 import { KEYS } from "../../../scripts/js/harness/keys.js";
-import { readQr } from "../../../scripts/js/harness/packages.js";
+import { load } from "../../../scripts/js/harness/packages.js";
 import { Server } from "../../../scripts/js/harness/server.js";
 import { FRIDAY, people } from "../../../scripts/js/harness/tournaments.js";
 import { until, untilEqual } from "../../../scripts/js/harness/waiting.js";
 import { PHONE, browserTest } from "./harness/browser.js";
 import { againstClient, playTopRow, twoPlayers } from "./harness/tab.js";
 import { assertAccessible, visitAs } from "./harness/tournaments.js";
+
+const { default: readQr } = await load("jsqr");
 
 /** The browser logs the 404 for a player who has no games yet. */
 const NEWCOMER = { expectedErrors: /404/ };

@@ -1,6 +1,8 @@
 // Finds what is wrong with a translation, and which English messages the source does not use.
 
-import { Linter } from "../../../scripts/js/harness/packages.js";
+import { load } from "../../../scripts/js/harness/packages.js";
+
+const { Linter } = await load("eslint");
 
 /**
  * The numbers that stand for a message's parameters: the second parameter gets 100 more than the first, and so

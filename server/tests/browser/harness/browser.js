@@ -3,9 +3,11 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { chromium } from "../../../../scripts/js/harness/packages.js";
+import { load } from "../../../../scripts/js/harness/packages.js";
 import { TIMEOUT_MS } from "../../../../scripts/js/harness/waiting.js";
 import { Tab } from "./tab.js";
+
+const { chromium } = await load("playwright-core");
 
 /** Options for `visit` that allow the errors that the browser logs while the server is down. */
 export const OUTAGE = {
