@@ -5,8 +5,9 @@ use std::net::TcpStream;
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use tokio_tungstenite::tungstenite::client::IntoClientRequest;
-use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+use tokio_tungstenite::tungstenite::client::{IntoClientRequest, client_with_config};
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::{Message, WebSocket};
 
 use super::{TIMEOUT, take};
 
@@ -51,7 +52,9 @@ impl<S: Read + Write> Client<S> {
         for &(name, value) in headers {
             request.headers_mut().insert(name, value.parse().unwrap());
         }
-        let (socket, _) = tungstenite::client(request, stream).unwrap();
+        // The buffer is zeroed before each read, which is slow in a debug build.
+        let config = WebSocketConfig::default().read_buffer_size(4096);
+        let (socket, _) = client_with_config(request, stream, Some(config)).unwrap();
         Self { socket, joined: Value::Null, seq: None, since_at: Value::Null, last_id: 1_000_000 }
     }
 
