@@ -100,7 +100,7 @@ export type EntryRequest = {
    */
   add_number?: boolean | null;
   /**
-   * The entrant's display name; by default, the player's latest name. A name in the JWT
+   * The entrant's display name; by default, the player's public name. A name in the JWT
    * overrides this field.
    */
   name?: string | null;
@@ -351,7 +351,7 @@ export type Leader = {
   deviation: number;
   /** How many games have counted towards the rating. */
   games: number;
-  /** The player's latest name. */
+  /** The player's public name. */
   name: string;
   /** The player's id. */
   player: PlayerId;

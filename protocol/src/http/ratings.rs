@@ -46,7 +46,7 @@ pub struct Leaderboard {
 pub struct Leader {
     /// The player's id.
     pub player: PlayerId,
-    /// The player's latest name.
+    /// The player's public name.
     pub name: String,
     /// The player's rating in this pool.
     #[serde(flatten)]

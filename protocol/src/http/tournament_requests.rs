@@ -73,7 +73,7 @@ pub struct TournamentChange {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct EntryRequest {
-    /// The entrant's display name; by default, the player's latest name. A name in the JWT overrides this
+    /// The entrant's display name; by default, the player's public name. A name in the JWT overrides this
     /// field.
     pub name: Option<String>,
     /// Whether to put a number after `name` if another entrant has that name, instead of refusing the entry.

@@ -159,7 +159,7 @@ fn open(folder: &tempfile::TempDir) -> SqliteLog {
 
 /// The numbers of the rooms whose markers, such as `<7>`, appear in `text`.
 fn markers_in(text: &str) -> BTreeSet<u64> {
-    text.split('<').filter_map(|rest| rest.split_once('>')?.0.parse().ok()).collect()
+    text.split("<room ").filter_map(|rest| rest.split_once('>')?.0.parse().ok()).collect()
 }
 
 #[tokio::test]
@@ -168,7 +168,7 @@ async fn after_a_wipe_sqlites_files_hold_nothing_that_was_deleted_or_replaced() 
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), StdRng::seed_from_u64(0));
     let log = open(&folder);
     for after in 0..10 {
-        let text = |room| format!("<{room}>{}", "x".repeat(rng.random_range(60..300)));
+        let text = |room| format!("<room {room}>{}", "x".repeat(rng.random_range(60..300)));
         let entries = (0..ROOMS).zip((0..ROOMS).map(text));
         let appends = entries.map(|(room, text)| log.append(chat_entry(room, after, &text)));
         futures::future::try_join_all(appends).await.unwrap();
@@ -180,13 +180,13 @@ async fn after_a_wipe_sqlites_files_hold_nothing_that_was_deleted_or_replaced() 
         let new = "y".repeat(rng.random_range(0..100));
         match room % 2 {
             0 => log.delete(&[room_code(room)]).await.unwrap(),
-            _ => replace(&log, room, &format!("<{room}>"), &new).await.unwrap(),
+            _ => replace(&log, room, &format!("<room {room}>"), &new).await.unwrap(),
         }
     }
     let db = Connection::open(folder.path().join("db")).unwrap();
     // SQLite only sometimes leaves deleted text inside a page, so force that to happen.
     let leave_copy =
-        "PRAGMA secure_delete = OFF; INSERT INTO ledger VALUES (1, 'k', 0, 'old <1000>');
+        "PRAGMA secure_delete = OFF; INSERT INTO ledger VALUES (1, 'k', 0, 'old <room 1000>');
         DELETE FROM ledger WHERE position = 1; PRAGMA wal_checkpoint(TRUNCATE)";
     db.execute_batch(leave_copy).unwrap();
     assert!(markers_in(&all_file_contents(folder.path())).contains(&ROOMS));
@@ -248,7 +248,7 @@ async fn a_corrupt_page_costs_only_the_rooms_on_it() {
     let folder = tempfile::tempdir().unwrap();
     let log = open(&folder);
     for room in 0..20 {
-        append_chats(&log, room, &[&format!("<{room}>{}", "x".repeat(3000))]).await;
+        append_chats(&log, room, &[&format!("<room {room}>{}", "x".repeat(3000))]).await;
     }
     log.close().await;
     let log = open(&folder);
