@@ -248,7 +248,7 @@ async fn a_corrupt_page_costs_only_the_rooms_on_it() {
     let folder = tempfile::tempdir().unwrap();
     let log = open(&folder);
     for room in 0..20 {
-        append_chats(&log, room, &[&format!("<room {room}>{}", "x".repeat(3000))]).await;
+        append_chats(&log, room, &[&format!("<{room}>{}", "x".repeat(3000))]).await;
     }
     log.close().await;
     let log = open(&folder);
