@@ -10,6 +10,7 @@ use flate2::read::GzDecoder;
 use inarow_protocol::{Info, Preset, Refusal, RulesSpec, Token};
 use reqwest::header::{ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_TYPE};
 use reqwest::{Method, RequestBuilder, redirect};
+use rustls::crypto::{CryptoProvider, ring};
 use rustls::pki_types::{CertificateDer, pem::PemObject};
 use rustls::{ClientConfig, RootCertStore};
 use serde::de::DeserializeOwned;
@@ -61,9 +62,7 @@ impl Client {
             "https" => load_certificates(ca_file)?,
             _ => RootCertStore::empty(),
         };
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds quickly")]
-        let provider = rustls::crypto::ring::default_provider();
-        let tls = ClientConfig::builder_with_provider(provider.into())
+        let tls = ClientConfig::builder_with_provider(crypto_provider().into())
             .with_safe_default_protocol_versions()
             .expect("ring supports the default versions")
             .with_root_certificates(roots)
@@ -239,4 +238,12 @@ fn load_certificates(ca_file: Option<&Path>) -> Result<RootCertStore> {
         return Err(Error::Config(format!("{source} has no certificate to trust")));
     }
     Ok(roots)
+}
+
+/// The ciphers for TLS. Key exchange tries P-384 last, because it takes many times as long as the others.
+#[doc(hidden)]
+pub fn crypto_provider() -> CryptoProvider {
+    use ring::kx_group::{SECP256R1, SECP384R1, X25519};
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds quickly")]
+    CryptoProvider { kx_groups: vec![X25519, SECP256R1, SECP384R1], ..ring::default_provider() }
 }

@@ -33,6 +33,8 @@ mod view;
 
 pub use inarow_protocol as protocol;
 
+#[doc(hidden)]
+pub use crate::client::crypto_provider;
 pub use crate::client::{Client, Socket};
 pub use crate::error::Error;
 pub use crate::parse::{Address, parse_rules};

@@ -1,12 +1,11 @@
 //! The HTTP client with which the server calls other services.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::ensure;
+use inarow_client::crypto_provider;
 use reqwest::header::RETRY_AFTER;
 use reqwest::{Client, Response, redirect};
-use rustls::crypto::CryptoProvider;
 use rustls::pki_types::CertificateDer;
 use rustls::{ClientConfig, RootCertStore};
 
@@ -30,7 +29,7 @@ pub(crate) async fn trusting(more_roots: Vec<CertificateDer<'static>>) -> Client
     if roots.is_empty() {
         tracing::warn!("the system has no certificate to trust, so no https service can be called");
     }
-    let tls = ClientConfig::builder_with_provider(crypto_provider())
+    let tls = ClientConfig::builder_with_provider(crypto_provider().into())
         .with_safe_default_protocol_versions()
         .expect("ring supports the default versions");
     Client::builder()
@@ -43,12 +42,6 @@ pub(crate) async fn trusting(more_roots: Vec<CertificateDer<'static>>) -> Client
         .pool_max_idle_per_host(MAX_IDLE_CONNECTIONS)
         .build()
         .expect("the client's settings are valid")
-}
-
-/// The ciphers for TLS, as a client and as a server.
-pub(crate) fn crypto_provider() -> Arc<CryptoProvider> {
-    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds quickly")]
-    Arc::new(rustls::crypto::ring::default_provider())
 }
 
 /// The wait that an answer asks for in seconds, or zero if it asks for none.

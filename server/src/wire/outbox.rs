@@ -34,7 +34,8 @@ const WRITE_FRAMES: usize = 1024;
 pub(crate) struct Outbox {
     socket: OwnedWriteHalf,
     pub(crate) tls: Option<Box<Tls>>,
-    max_backlog: usize,
+    /// A `usize` here would take every connection's outbox past an allocation of 256 bytes.
+    max_backlog: u32,
     /// Whether the client has been active since the ping task last called `take_alive`.
     alive: AtomicBool,
     /// Whether the client is waiting in a room that matchmaking is filling.
@@ -68,11 +69,11 @@ impl FrameQueue {
         self.frames.push_back(frame);
     }
 
-    fn push_or_close_if_full(&mut self, max_backlog: usize, frame: Bytes) {
+    fn push_or_close_if_full(&mut self, max_backlog: u32, frame: Bytes) {
         if self.closed {
             return;
         }
-        if self.stalled && self.bytes + frame.len() > max_backlog + self.extra_backlog {
+        if self.stalled && self.bytes + frame.len() > max_backlog as usize + self.extra_backlog {
             limit_log::reached("unsent events for a connection (--max-backlog)");
             self.drop_backlog();
             return self.close(frame::close(CloseCode::TryLater.into(), "too slow a reader"));
@@ -200,7 +201,7 @@ impl Outbox {
             caller,
             socket,
             tls,
-            max_backlog,
+            max_backlog: max_backlog.try_into().unwrap_or(u32::MAX),
             alive: AtomicBool::new(true),
             seeking: AtomicBool::new(false),
             queue: Mutex::default(),

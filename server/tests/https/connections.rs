@@ -102,6 +102,14 @@ fn records_that_hold_no_request_count_against_the_address() {
 }
 
 #[test]
+fn a_client_that_prefers_the_slow_key_exchange_gets_a_quick_one() {
+    let site = Site::working();
+    let _server = site.serve(&[]);
+    let group = site.try_connect(1).unwrap().conn.negotiated_key_exchange_group().unwrap();
+    assert_eq!(group.name(), rustls::NamedGroup::X25519);
+}
+
+#[test]
 fn a_handshake_that_never_ends_holds_up_nobody_and_is_dropped() {
     let site = Site::working();
     let _server = site.serve(&["--header-timeout", "3s"]);

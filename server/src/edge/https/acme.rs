@@ -11,6 +11,7 @@ use axum::http::{Request, Response};
 use bytes::Bytes;
 use futures::future::BoxFuture;
 use http_body_util::Limited;
+use inarow_client::crypto_provider;
 use instant_acme::{
     Account, AuthorizationStatus, BodyWrapper, BytesResponse, ChallengeType, Error, HttpClient,
     Identifier, Key, NewOrder, Order, OrderStatus, Problem, RetryPolicy,
@@ -22,7 +23,7 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer};
 use rustls::sign::CertifiedKey;
 
-use crate::base::http_client::{self, crypto_provider};
+use crate::base::http_client;
 use crate::settings::https::HttpsOptions;
 use crate::settings::keys::write_secret;
 

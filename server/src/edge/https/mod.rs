@@ -11,10 +11,11 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Context;
 use humantime::{format_duration, format_rfc3339_seconds};
+use inarow_client::crypto_provider;
 use parking_lot::Mutex;
-use rustls::ServerConfig;
 use rustls::server::{ClientHello, ResolvesServerCert};
 use rustls::sign::CertifiedKey;
+use rustls::{NamedGroup, ServerConfig};
 use sha2::{Digest, Sha256};
 use tokio::net::TcpStream;
 use tokio::task::spawn_blocking;
@@ -26,7 +27,6 @@ use tokio_util::either::Either;
 use self::acme::Authority;
 use self::certificate::Certificate;
 use self::metered::MeteredStream;
-use crate::base::http_client::crypto_provider;
 use crate::edge::gate::Address;
 use crate::settings::https::HttpsOptions;
 use crate::settings::keys::write_secret;
@@ -86,7 +86,10 @@ impl Https {
         let file = folder.join(certificate_file(&domain, &options.acme_directory));
         let certificates =
             Arc::new(Certificates { current: read(&file).into(), ..Default::default() });
-        let mut config = ServerConfig::builder_with_provider(crypto_provider())
+        // Every client has P-256. One that chose P-384 would cost far more than its address is charged.
+        let mut provider = crypto_provider();
+        provider.kx_groups.retain(|group| group.name() != NamedGroup::secp384r1);
+        let mut config = ServerConfig::builder_with_provider(provider.into())
             .with_safe_default_protocol_versions()?
             .with_no_client_auth()
             .with_cert_resolver(certificates.clone());
