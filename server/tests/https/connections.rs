@@ -87,17 +87,16 @@ fn a_plain_request_is_sent_on_to_the_same_path_of_the_domain() {
 #[test]
 fn records_that_hold_no_request_count_against_the_address() {
     let site = Site::working();
-    let server = site.serve(&["--address-rate", "1000", "--unlimited-from", "127.0.0.1"]);
+    let server = site.serve(&["--address-rate", "300", "--unlimited-from", "127.0.0.1"]);
     let mut stream = site.try_connect(2).unwrap();
     assert!(!server.log().contains("--address-rate"));
-    // Each byte of the unfinished request lets the client update its keys 30 more times.
-    stream.write_all(b"GET /").unwrap();
+    // Each byte of an unfinished request lets the client update its keys 30 more times. All are sent at once.
+    stream.conn.set_buffer_limit(None);
     for _ in 0..100 {
-        for _ in 0..30 {
-            stream.conn.refresh_traffic_keys().unwrap();
-        }
-        stream.write_all(b"a").unwrap();
+        stream.conn.writer().write_all(b"G").unwrap();
+        (0..30).for_each(|_| stream.conn.refresh_traffic_keys().unwrap());
     }
+    stream.flush().unwrap();
     until("the address is slowed", || server.log().contains("--address-rate"));
 }
 
