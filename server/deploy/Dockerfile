@@ -16,6 +16,8 @@ CMD ["inarow", "serve"]
 
 # For compose.yaml: an ordinary user may open ports 443 and 80 on the machine's own network.
 FROM base AS https
+# No version is pinned, because Debian withdraws old ones.
+# hadolint ignore=DL3008
 RUN apt-get update && apt-get install --yes --no-install-recommends libcap2-bin && rm -r /var/lib/apt/lists/* \
     && setcap cap_net_bind_service=+ep /usr/local/bin/inarow
 USER 10001:10001
