@@ -34,11 +34,10 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{Instant, sleep, timeout};
-use tokio_util::either::Either;
 
 use self::client::Remote;
 use crate::edge::app::App;
-use crate::edge::https::{EncryptedStream, Https};
+use crate::edge::https::Stream;
 
 /// The most bytes that a request's line and headers may take.
 const MAX_HEAD_BYTES: usize = 32 * 1024;
@@ -49,20 +48,24 @@ const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(100);
 /// The least time between two warnings about failing to accept.
 const WARNING_INTERVAL: Duration = Duration::from_secs(60);
 
-/// A client's connection, plain or encrypted.
-type Stream = Either<TcpStream, Box<EncryptedStream>>;
+#[derive(Clone)]
+struct Routes {
+    site: Router,
+    /// For a plain request to a server that has `--domain`.
+    redirect: Router,
+}
 
 /// Serves both ports for ever. With `--domain`, each serves https, and redirects a plain request to it.
 pub(crate) async fn serve(main: TcpListener, plain: Option<TcpListener>, app: Arc<App>) {
-    let routes = router::new(app.clone());
+    let routes = Routes { site: router::new(app.clone()), redirect: redirect::router(app.clone()) };
     tokio::join!(
         accept(main, &app, &routes),
         OptionFuture::from(plain.map(|port| accept(port, &app, &routes))),
-        OptionFuture::from(app.https.as_ref().map(Https::keep_renewed)),
+        OptionFuture::from(app.https.as_ref().map(|https| https.certificates.keep_renewed())),
     );
 }
 
-async fn accept(listener: TcpListener, app: &Arc<App>, routes: &Router) {
+async fn accept(listener: TcpListener, app: &Arc<App>, routes: &Routes) {
     let mut warned: Option<Instant> = None;
     loop {
         match listener.accept().await {
@@ -82,19 +85,19 @@ async fn accept(listener: TcpListener, app: &Arc<App>, routes: &Router) {
     }
 }
 
-async fn serve_http_client(stream: TcpStream, ip: IpAddr, app: Arc<App>, routes: Router) {
+async fn serve_http_client(stream: TcpStream, ip: IpAddr, app: Arc<App>, routes: Routes) {
     let Some(remote) = Remote::admit(&app, ip).map(Arc::new) else { return };
     if tcp::tune_for_http(&stream, app.services.limits.drop_after).is_err() {
         return;
     }
     let (stream, routes) = match &app.https {
-        None => (Stream::Left(stream), routes),
+        None => (Stream::Left(stream), routes.site),
         Some(https) => {
             // Boxed, so that the task does not grow on a server without https.
             let opening = Box::pin(https.accept(stream, app.gate.address(ip)));
             match timeout(app.services.limits.header_timeout, opening).await {
-                Ok(Some(plain @ Stream::Left(_))) => (plain, redirect::router(app.clone())),
-                Ok(Some(encrypted)) => (encrypted, routes),
+                Ok(Some(plain @ Stream::Left(_))) => (plain, routes.redirect),
+                Ok(Some(encrypted)) => (encrypted, routes.site),
                 Ok(None) | Err(_) => return,
             }
         }

@@ -56,7 +56,10 @@ pub(super) async fn metrics(
     metrics.open_games.set(progress.open_games);
     metrics.ledger_lag.set(index.lag().as_secs_f64());
     metrics.key_set_failing.set(app.credentials.key_set().is_some_and(KeySet::is_failing).into());
-    let expiry = app.https.as_ref().and_then(|it| it.expires_at()?.duration_since(UNIX_EPOCH).ok());
+    let expiry = app
+        .https
+        .as_ref()
+        .and_then(|it| it.certificates.expires_at()?.duration_since(UNIX_EPOCH).ok());
     metrics.certificate_expiry.set(expiry.unwrap_or_default().as_secs() as i64);
     metrics.webhook_lag.set(app.webhook.as_ref().map_or(0.0, |it| it.lag().as_secs_f64()));
     ([(header::CONTENT_TYPE, prometheus_text::CONTENT_TYPE)], metrics.render()).into_response()

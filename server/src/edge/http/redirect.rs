@@ -18,11 +18,12 @@ pub(super) fn router(app: Arc<App>) -> Router {
 
 /// Ignores the request's `Host`, so that nobody can make the server point to another site.
 async fn redirect(State(app): State<Arc<App>>, uri: Uri) -> Response {
-    let Some(https) = app.https.as_ref().filter(|https| https.expires_at().is_some()) else {
+    let certificates = app.https.as_ref().map(|https| &https.certificates);
+    let Some(certificates) = certificates.filter(|it| it.expires_at().is_some()) else {
         let why = "this server has no certificate yet; its log has the cause\n";
         return (StatusCode::SERVICE_UNAVAILABLE, why).into_response();
     };
     let path = uri.path_and_query().map_or("", |path| path.as_str());
     let path = path.strip_prefix('/').unwrap_or(path);
-    Redirect::permanent(&format!("https://{}/{path}", https.domain)).into_response()
+    Redirect::permanent(&format!("https://{}/{path}", certificates.domain)).into_response()
 }

@@ -12,9 +12,9 @@ use inarow_protocol::{ErrorCode, Refusal};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 use super::client::{Client, Remote};
-use super::{Stream, tcp};
+use super::tcp;
 use crate::edge::app::App;
-use crate::edge::https;
+use crate::edge::https::{self, Stream};
 use crate::edge::socket::Socket;
 use crate::rooms::registry::Failure;
 
@@ -39,13 +39,7 @@ pub(super) async fn upgrade(
         let Ok(upgraded) = upgrade.await else { return };
         // Unwrap the raw TCP stream, so that the HTTP server's buffers are freed.
         let parts = upgraded.downcast::<TokioIo<Stream>>().expect("we serve no other stream");
-        let (stream, tls) = match parts.io.into_inner() {
-            Stream::Left(stream) => (stream, None),
-            Stream::Right(stream) => {
-                let (stream, tls) = https::into_parts(*stream);
-                (stream, Some(tls))
-            }
-        };
+        let (stream, tls) = https::into_parts(parts.io.into_inner());
         if tcp::tune_for_websocket(&stream).is_err() {
             return;
         }

@@ -146,7 +146,7 @@ fn advice(error: &anyhow::Error, domain: &str, directory: &str) -> String {
         Some("connection" | "tls" | "unauthorized" | "incorrectResponse") if is_challenge => {
             format!(
                 "check the ports and the name: port 443 of each address in the DNS records of {domain} \
-             must reach this server, with no firewall or proxy in the way"
+                 must reach this server, with no firewall or proxy in the way"
             )
         }
         Some("rejectedIdentifier" | "unsupportedIdentifier" | "caa") => {
